@@ -1,0 +1,118 @@
+package bank
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+)
+
+// ExampleTransfer is a body for POST /transfer that the opening balances allow.
+const ExampleTransfer = `{"from": "checking", "to": "savings", "amount": 10}`
+
+var errBadBody = errors.New("the body must be one JSON object like " + ExampleTransfer)
+
+// ServeHTTP answers GET /accounts, POST /transfer, GET /statement and GET /ping.
+//
+// Paths are compared as they are, where a ServeMux would redirect to a cleaned
+// path that the client never signed.
+func (b *Bank) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	method, answer := http.MethodGet, http.HandlerFunc(nil)
+	switch r.URL.Path {
+	case "/accounts":
+		answer = b.serveAccounts
+	case "/transfer":
+		method, answer = http.MethodPost, b.serveTransfer
+	case "/statement":
+		answer = b.serveStatement
+	case "/ping":
+		answer = servePing
+	default:
+		decline(w, http.StatusNotFound, "not-found", "the bank has /accounts, /transfer, /statement and /ping")
+		return
+	}
+	if r.Method != method && (r.Method != http.MethodHead || method != http.MethodGet) {
+		w.Header().Set("Allow", method)
+		decline(w, http.StatusMethodNotAllowed, "wrong-method", r.URL.Path+" takes "+method)
+		return
+	}
+	answer(w, r)
+}
+
+func servePing(w http.ResponseWriter, _ *http.Request) {
+	reply(w, struct{}{}, nil)
+}
+
+func (b *Bank) serveAccounts(w http.ResponseWriter, _ *http.Request) {
+	balances, err := b.Balances()
+	reply(w, balances, err)
+}
+
+func (b *Bank) serveStatement(w http.ResponseWriter, _ *http.Request) {
+	entries, err := b.Statement()
+	reply(w, struct {
+		Transfers []Entry `json:"transfers"`
+	}{entries}, err)
+}
+
+func (b *Bank) serveTransfer(w http.ResponseWriter, r *http.Request) {
+	transfer, err := readTransfer(r.Body)
+	if err != nil {
+		reply(w, nil, err)
+		return
+	}
+	entry, err := b.Transfer(transfer)
+	reply(w, entry, err)
+}
+
+// readTransfer is strict, because a misspelt field must not move the wrong amount.
+func readTransfer(body io.Reader) (Transfer, error) {
+	decoder := json.NewDecoder(body)
+	decoder.DisallowUnknownFields()
+	var transfer Transfer
+	var mistyped *json.UnmarshalTypeError
+	switch err := decoder.Decode(&transfer); {
+	case errors.As(err, &mistyped) && mistyped.Field == "amount":
+		return Transfer{}, ErrBadAmount
+	case errors.Is(err, io.EOF):
+		return Transfer{}, fmt.Errorf("%w, but it is empty", errBadBody)
+	case err != nil:
+		return Transfer{}, fmt.Errorf("%w (%.80s)", errBadBody, err.Error())
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return Transfer{}, fmt.Errorf("%w, but more follows it", errBadBody)
+	}
+	return transfer, nil
+}
+
+// reply writes value as JSON, or the problem that err stands for.
+func reply(w http.ResponseWriter, value any, err error) {
+	switch {
+	case err == nil:
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(value) // fails only if the client has gone
+	case errors.Is(err, errBadBody):
+		decline(w, http.StatusBadRequest, "bad-transfer", err.Error())
+	case errors.Is(err, ErrBadAmount):
+		decline(w, http.StatusBadRequest, "bad-amount", err.Error())
+	case errors.Is(err, ErrUnknownAccount), errors.Is(err, ErrSameAccount):
+		decline(w, http.StatusBadRequest, "bad-account", err.Error())
+	case errors.Is(err, ErrInsufficientFunds):
+		decline(w, http.StatusUnprocessableEntity, "insufficient-funds", err.Error())
+	default:
+		decline(w, http.StatusInternalServerError, "bank-failed", "the bank cannot use its scratch file")
+	}
+}
+
+// decline writes an RFC 9457 problem.
+func decline(w http.ResponseWriter, status int, code, detail string) {
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(struct { // fails only if the client has gone
+		Title  string `json:"title"`
+		Status int    `json:"status"`
+		Code   string `json:"code"`
+		Detail string `json:"detail"`
+	}{http.StatusText(status), status, code, detail})
+}
