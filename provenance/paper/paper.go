@@ -1,0 +1,61 @@
+// Package paper computes the DNA of Chao, Li and Ji (2020): a block made from a
+// version's MD5 and its parents' DNA, encrypted under a key made from its two
+// version numbers. Start at [DNA]; [Back] undoes it.
+//
+// The key follows from public numbers, so anyone can compute a chain for any
+// content. A chain that checks out is consistent, which is less than authentic.
+package paper
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/md5"
+	"crypto/subtle"
+)
+
+// Composite XORs two version numbers digit by digit and writes the result in
+// lower-case hex. The two numbers of a version are equally long.
+func Composite(cversion, mversion string) string {
+	const hexDigits = "0123456789abcdef"
+	composite := make([]byte, min(len(cversion), len(mversion)))
+	for i := range composite {
+		// The low four bits of an ASCII digit are its value.
+		composite[i] = hexDigits[(cversion[i]^mversion[i])&0xf]
+	}
+	return string(composite)
+}
+
+// Key returns a version's AES key: the MD5 of its composite.
+func Key(cversion, mversion string) [16]byte {
+	return md5.Sum([]byte(Composite(cversion, mversion)))
+}
+
+// DNA returns the DNA of a version, given its content's MD5 and its parents' DNA.
+func DNA(cversion, mversion string, contentMD5 [16]byte, parents ...[16]byte) [16]byte {
+	block := xor(contentMD5, parents...)
+	versionCipher(cversion, mversion).Encrypt(block[:], block[:])
+	return block
+}
+
+// Back goes one step back from a version and returns its parent's DNA, or zero
+// for a first version. At a merge, name the other parents to get the remaining one.
+func Back(cversion, mversion string, contentMD5, dna [16]byte, otherParents ...[16]byte) [16]byte {
+	versionCipher(cversion, mversion).Decrypt(dna[:], dna[:])
+	return xor(xor(dna, contentMD5), otherParents...)
+}
+
+func versionCipher(cversion, mversion string) cipher.Block {
+	key := Key(cversion, mversion)
+	block, err := aes.NewCipher(key[:])
+	if err != nil {
+		panic(err) // AES takes every key of 16 bytes
+	}
+	return block
+}
+
+func xor(block [16]byte, others ...[16]byte) [16]byte {
+	for _, other := range others {
+		subtle.XORBytes(block[:], block[:], other[:])
+	}
+	return block
+}
