@@ -1,0 +1,92 @@
+// Package workspace is the folder where Trustbench keeps a user's data: one
+// database, and small files such as keys beside it.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/gofrs/flock"
+
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/store"
+)
+
+const databaseName = "trustbench.db"
+
+// Workspace is one such folder. Any number of processes may share it.
+type Workspace struct {
+	dir string
+	db  *store.DB
+}
+
+// At returns the workspace in dir. Nothing is made until something is stored.
+func At(dir string) (*Workspace, error) {
+	dir, err := files.Host{}.Resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Workspace{dir: dir, db: store.At(filepath.Join(dir, databaseName))}, nil
+}
+
+// DefaultDir returns the platform's usual place for a user's application data.
+func DefaultDir() (string, error) {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		dir, err := os.UserConfigDir()
+		return filepath.Join(dir, "Trustbench"), err
+	}
+	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "trustbench"), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share", "trustbench"), err
+}
+
+// Dir returns the folder's absolute path.
+func (w *Workspace) Dir() string { return w.dir }
+
+// DB returns the database.
+func (w *Workspace) DB() *store.DB { return w.db }
+
+// ReadFile returns a file kept beside the database. One that was never written
+// gives an error that matches [fs.ErrNotExist].
+func (w *Workspace) ReadFile(name string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(w.dir, name))
+}
+
+// WriteFile replaces a file beside the database, atomically and with mode 0600.
+func (w *Workspace) WriteFile(name string, content []byte) error {
+	path := filepath.Join(w.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return files.SaveBytes(files.Host{}, path, files.SaveOptions{Overwrite: true, Private: true}, content)
+}
+
+// EditFile replaces a file with what edit makes of it, while no other process
+// edits one. edit gets nil if there is no file yet, and returns nil to leave it
+// alone. EditFile returns the content that then stands, so two commands that
+// both make a key on first use end up with the same key.
+func (w *Workspace) EditFile(name string, edit func(old []byte) ([]byte, error)) ([]byte, error) {
+	if err := os.MkdirAll(w.dir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(w.dir, "files.lock"))
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("locking the workspace: %w", err)
+	}
+	defer lock.Close()
+	old, err := w.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	content, err := edit(old)
+	if err != nil || content == nil {
+		return old, err
+	}
+	return content, w.WriteFile(name, content)
+}

@@ -1,0 +1,101 @@
+// Package chart describes a chart as data, and draws it with gonum/plot for the
+// window, a picture file or a report. Start at [Chart].
+package chart
+
+import (
+	"image/color"
+	"math"
+)
+
+// Style is how a series is drawn.
+type Style int
+
+// The styles. Bars stand over a chart's Categories: a point's X is its category's index.
+const (
+	Line Style = iota
+	Steps
+	Dashed
+	Dots
+	Bars
+)
+
+// Point is one value of a series.
+type Point struct{ X, Y float64 }
+
+// Series is one named run of points.
+type Series struct {
+	Name   string // in the legend, unless empty
+	Style  Style
+	Colour int // an index into the palette, counted from 1; 0 takes the next
+	Points []Point
+}
+
+// Axis has a label with its unit, such as "Time (s)".
+type Axis struct {
+	Label    string
+	Log      bool    // points at or below zero are left out
+	Min, Max float64 // the axis always includes them; a linear one thus starts at 0
+}
+
+// Chart is a title, two axes and what is drawn between them.
+type Chart struct {
+	Title      string
+	X, Y       Axis
+	Categories []string // names along the X axis, for Bars
+	Series     []Series
+}
+
+// Colour returns the palette's i-th colour, counted from 0. The hues are Okabe
+// and Ito's, which stay apart under colour blindness.
+func Colour(i int, dark bool) color.NRGBA {
+	palette := [...]color.NRGBA{
+		{0x00, 0x72, 0xb2, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xd5, 0x5e, 0x00, 0xff},
+		{0xcc, 0x79, 0xa7, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x8c, 0x8c, 0x8c, 0xff},
+	}
+	if dark {
+		palette[0], palette[5] = palette[5], palette[0]
+	}
+	return palette[i%len(palette)]
+}
+
+const mostPoints = 300
+
+// drawable returns the points that the axes can show, thinned to mostPoints.
+func (c Chart) drawable(points []Point) []Point {
+	kept := make([]Point, 0, len(points))
+	for _, p := range points {
+		if c.X.shows(p.X) && c.Y.shows(p.Y) {
+			kept = append(kept, p)
+		}
+	}
+	return thin(kept)
+}
+
+func (a Axis) shows(v float64) bool {
+	return !math.IsNaN(v) && !math.IsInf(v, 0) && (!a.Log || v > 0)
+}
+
+// thin keeps the ends, and the lowest and highest point of each stretch
+// between, so that no spike disappears.
+func thin(points []Point) []Point {
+	if len(points) <= mostPoints {
+		return points
+	}
+	const stretches = mostPoints/2 - 1
+	inner := points[1 : len(points)-1]
+	kept := append(make([]Point, 0, mostPoints), points[0])
+	for s := range stretches {
+		stretch := inner[s*len(inner)/stretches : (s+1)*len(inner)/stretches]
+		low, high := 0, 0
+		for i, p := range stretch {
+			if p.Y < stretch[low].Y {
+				low = i
+			}
+			if p.Y >= stretch[high].Y {
+				high = i
+			}
+		}
+		kept = append(kept, stretch[min(low, high)], stretch[max(low, high)])
+	}
+	return append(kept, points[len(points)-1])
+}

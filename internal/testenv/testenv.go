@@ -1,0 +1,53 @@
+// Package testenv gives tests what lies outside the repository: public data,
+// outside tools and a real Redis.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Corpus returns the path of a public test file under $TRUSTBENCH_CORPUS, or
+// skips the test where that is not set.
+func Corpus(t testing.TB, name string) string {
+	t.Helper()
+	dir := os.Getenv("TRUSTBENCH_CORPUS")
+	if dir == "" {
+		t.Skip("TRUSTBENCH_CORPUS is not set, so the public test files are not here")
+	}
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
+
+// Tool returns the path of an outside program, or skips the test without it.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name)
+	}
+	return path
+}
+
+// Python returns an interpreter that can import module, or skips the test.
+// Debian's packages serve only the system's own, which may not be first on PATH.
+func Python(t testing.TB, module string) string {
+	t.Helper()
+	for _, python := range []string{"/usr/bin/python3", "python3"} {
+		if exec.Command(python, "-c", "import "+module).Run() == nil {
+			return python
+		}
+	}
+	missing(t, "Python's "+module)
+	return ""
+}
+
+// missing fails under TRUSTBENCH_ALL_TOOLS, so that CI cannot pass by skipping.
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("TRUSTBENCH_ALL_TOOLS") != "" {
+		t.Fatalf("%s is not installed", what)
+	}
+	t.Skipf("%s is not installed; `make test` installs it", what)
+}
