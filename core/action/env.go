@@ -1,0 +1,94 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/workspace"
+	"github.com/trustbench/trustbench/internal/files"
+)
+
+// Env is all that an action may reach. Handing it less is the whole sandbox.
+type Env struct {
+	Files     files.System
+	Sockets   Sockets
+	Workspace *workspace.Workspace
+	Server    *gateway.Embedded // lasts for the sitting; reached by its own means, not through Sockets
+	Now       func() time.Time
+
+	// Progress is told how long work is going. It is cheap, and safe to call
+	// often and from any goroutine. total is 0 where it is unknown.
+	Progress func(what string, done, total int64)
+
+	// Confirm asks the user a question with the answers yes and no. Where
+	// nobody can be asked, the answer is no.
+	Confirm func(question string) bool
+
+	// Out and Log take what an action that goes on running, as serve does, has
+	// to say meanwhile. In a terminal they are standard output and standard error.
+	Out, Log io.Writer
+}
+
+// NewEnv returns an Env that reaches all of this machine and tells nobody
+// anything. The caller closes it.
+func NewEnv(ws *workspace.Workspace) *Env {
+	return &Env{
+		Files:     files.Host{},
+		Sockets:   HostSockets{},
+		Workspace: ws,
+		Server:    gateway.NewEmbedded(os.TempDir()),
+		Now:       time.Now,
+		Progress:  func(string, int64, int64) {},
+		Confirm:   func(string) bool { return false },
+		Out:       io.Discard,
+		Log:       io.Discard,
+	}
+}
+
+// Close ends the sitting's embedded server.
+func (e *Env) Close() error { return e.Server.Close() }
+
+// Sandboxed reports whether the Env belongs to a scenario, so that an action
+// can refuse at once what could only fail later.
+func (e *Env) Sandboxed() bool {
+	_, closed := e.Sockets.(NoSockets)
+	return closed
+}
+
+// Sockets opens connections.
+type Sockets interface {
+	Dial(ctx context.Context, network, address string) (net.Conn, error)
+	Listen(ctx context.Context, network, address string) (net.Listener, error)
+}
+
+// HostSockets is this machine's network.
+type HostSockets struct{}
+
+// Dial implements [Sockets].
+func (HostSockets) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	return (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, network, address)
+}
+
+// Listen implements [Sockets].
+func (HostSockets) Listen(ctx context.Context, network, address string) (net.Listener, error) {
+	return new(net.ListenConfig).Listen(ctx, network, address)
+}
+
+// ErrNoSockets is the answer to a scenario that asks for the network.
+var ErrNoSockets = errors.New("a scenario may talk only to its own embedded server")
+
+// NoSockets refuses every connection.
+type NoSockets struct{}
+
+// Dial implements [Sockets].
+func (NoSockets) Dial(context.Context, string, string) (net.Conn, error) { return nil, ErrNoSockets }
+
+// Listen implements [Sockets].
+func (NoSockets) Listen(context.Context, string, string) (net.Listener, error) {
+	return nil, ErrNoSockets
+}
