@@ -1,0 +1,139 @@
+// Package topology holds a network: a simple, undirected graph whose nodes
+// have ratings and positions.
+//
+// A network has two forms. A [Graph] is frozen, and is what metrics, elections
+// and drawings read; a [Builder] makes one. A [Network] is the form to edit.
+package topology
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// Graph is a frozen network, stored as an adjacency array. Its nodes are
+// numbered from 0 in the order they were added. It is safe for concurrent use,
+// and the slices it returns must not be changed. The zero Graph is empty.
+type Graph struct {
+	nodes     []Node
+	index     map[string]int32
+	start     []int32 // node i's neighbours are adjacent[start[i]:start[i+1]]
+	adjacent  []int32
+	linkAttrs map[link][]Attr
+	attrs     []Attr
+	cleanup   Cleanup
+}
+
+// link is an unordered pair of nodes, held with the lesser first.
+type link struct{ a, b int32 }
+
+func linkOf(a, b int32) link { return link{min(a, b), max(a, b)} }
+
+// Cleanup counts what it took to make a graph simple and undirected.
+type Cleanup struct {
+	SelfLoops  int // links from a node to itself, dropped
+	Duplicates int // further links between the same two nodes, merged
+	Directed   int // links whose direction was dropped
+}
+
+// Len returns the number of nodes.
+func (g *Graph) Len() int { return len(g.nodes) }
+
+// Links returns the number of links.
+func (g *Graph) Links() int { return len(g.adjacent) / 2 }
+
+// Node returns node i.
+func (g *Graph) Node(i int32) Node { return g.nodes[i] }
+
+// Index returns the number of the node with the given id.
+func (g *Graph) Index(id string) (int32, bool) {
+	i, ok := g.index[id]
+	return i, ok
+}
+
+// Neighbours returns the nodes linked to i, in ascending order.
+func (g *Graph) Neighbours(i int32) []int32 {
+	from, to := g.start[i], g.start[i+1]
+	return g.adjacent[from:to:to]
+}
+
+// Degree returns the number of i's neighbours.
+func (g *Graph) Degree(i int32) int { return int(g.start[i+1] - g.start[i]) }
+
+// Linked reports whether a and b are neighbours.
+func (g *Graph) Linked(a, b int32) bool {
+	_, found := slices.BinarySearch(g.Neighbours(a), b)
+	return found
+}
+
+// AllLinks yields the ends of each link once, the lesser first, in ascending order.
+func (g *Graph) AllLinks() iter.Seq2[int32, int32] {
+	return func(yield func(a, b int32) bool) {
+		for a := range int32(g.Len()) {
+			for _, b := range g.Neighbours(a) {
+				if a < b && !yield(a, b) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Attrs returns the attributes of the network as a whole.
+func (g *Graph) Attrs() []Attr { return g.attrs }
+
+// LinkAttrs returns the attributes of the link between a and b.
+func (g *Graph) LinkAttrs(a, b int32) []Attr { return g.linkAttrs[linkOf(a, b)] }
+
+// Cleanup returns what was dropped or merged when g was built.
+func (g *Graph) Cleanup() Cleanup { return g.cleanup }
+
+// WithPositions returns a copy of g in which node i is placed at positions[i].
+func (g *Graph) WithPositions(positions []Point) *Graph {
+	placed := *g
+	placed.nodes = make([]Node, len(g.nodes))
+	for i, n := range g.nodes {
+		placed.nodes[i] = n.At(positions[i])
+	}
+	return &placed
+}
+
+// Components returns the nodes of each connected component in ascending order.
+// The largest comes first; among equals, the one with the least id by [CompareIDs].
+func (g *Graph) Components() [][]int32 {
+	type component struct {
+		nodes   []int32
+		leastID string
+	}
+	var found []component
+	seen := make([]bool, g.Len())
+	reached := make([]int32, 0, g.Len())
+	for root := range int32(g.Len()) {
+		if seen[root] {
+			continue
+		}
+		first, leastID := len(reached), g.nodes[root].ID
+		reached, seen[root] = append(reached, root), true
+		for next := first; next < len(reached); next++ {
+			i := reached[next]
+			if CompareIDs(g.nodes[i].ID, leastID) < 0 {
+				leastID = g.nodes[i].ID
+			}
+			for _, j := range g.Neighbours(i) {
+				if !seen[j] {
+					reached, seen[j] = append(reached, j), true
+				}
+			}
+		}
+		slices.Sort(reached[first:])
+		found = append(found, component{slices.Clip(reached[first:]), leastID})
+	}
+	slices.SortFunc(found, func(a, b component) int {
+		return cmp.Or(len(b.nodes)-len(a.nodes), CompareIDs(a.leastID, b.leastID))
+	})
+	components := make([][]int32, len(found))
+	for i, c := range found {
+		components[i] = c.nodes
+	}
+	return components
+}
