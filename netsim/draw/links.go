@@ -1,0 +1,103 @@
+package draw
+
+import "math"
+
+// The work that links may cost in a frame, counted in units of length. It is
+// about what covers a window twice, so a sample loses nothing that could be seen.
+const (
+	linkBudget = 900_000
+	linkSetUp  = 14 // what starting a line costs, as a length
+	mostDots   = 4000
+)
+
+// links draws the links in view, or an even sample of them if they are too many.
+func (f *frame) links() {
+	work := f.linkWork()
+	share := min(1, linkBudget/work)
+	// A crowd of links fades, so that the nodes stand out from it.
+	opacity := clamp(1.1-work/linkBudget, 0.45, 1)
+	for i, l := range f.scene.Links {
+		if (l.Bold || sampled(i, share)) && f.sides[l.From]&f.sides[l.To] == 0 {
+			f.link(l, opacity)
+		}
+	}
+}
+
+// linkWork estimates what drawing every link in view would cost.
+func (f *frame) linkWork() float64 {
+	const samples = 20_000
+	share := min(1, samples/float64(len(f.scene.Links)))
+	area, work := f.image.area(0), 0.0
+	for i, l := range f.scene.Links {
+		if !sampled(i, share) {
+			continue
+		}
+		a, b := f.at[l.From], f.at[l.To]
+		if enter, leave := area.clip(a, b); enter <= leave {
+			work += linkSetUp + (leave-enter)*b.Sub(a).length()/f.Scale
+		}
+	}
+	return work / share
+}
+
+// sampled picks a share of all indices, spread evenly by the golden ratio. A
+// larger share keeps the picks of a smaller one, so panning does not flicker.
+func sampled(i int, share float64) bool {
+	return float64(uint32(i)*0x9e3779b9) < share*(math.MaxUint32+1)
+}
+
+func (f *frame) link(l Link, opacity float64) {
+	p := pen{colour: f.Link, width: clamp(f.radius/6.5, f.Scale, 1.5*f.Scale), opacity: opacity}
+	if l.Colour != Neutral {
+		p.colour = f.Inks[l.Colour]
+	}
+	if l.Bold {
+		p.width, p.opacity = 2*p.width, 1
+	}
+	if l.Dashed {
+		p.dash = f.dash()
+	}
+	a, b := f.at[l.From], f.at[l.To]
+	if l.Directed && f.sides[l.To] == 0 {
+		head, short := 0.9*f.radius, 1.2*f.radius
+		if length := b.Sub(a).length(); length > head+2*short {
+			along := b.Sub(a).Mul(1 / length)
+			f.image.arrowhead(b.Sub(along.Mul(short)), along, head, p.colour)
+			b = b.Sub(along.Mul(short + 0.8*head))
+		}
+	}
+	f.image.line(a, b, p)
+}
+
+func (f *frame) dash() int { return int(math.Ceil(5 * f.Scale)) }
+
+func (f *frame) guides() {
+	for _, g := range f.scene.Guides {
+		f.image.line(f.project(g.From), f.project(g.To), pen{f.Inks[Blue], 1.5 * f.Scale, 1, f.dash()})
+	}
+}
+
+// dots draws what travels along the links in view, sampled like them.
+func (f *frame) dots() {
+	inView := func(d Dot) bool { return f.sides[d.From]&f.sides[d.To] == 0 }
+	count := 0
+	for _, d := range f.scene.Dots {
+		if inView(d) {
+			count++
+		}
+	}
+	radius := max(0.36*f.radius, 1.5*f.Scale)
+	area, share := f.image.area(radius), mostDots/float64(count)
+	for _, d := range f.scene.Dots {
+		if !inView(d) || !sampled(int(d.From)*31+int(d.To), share) {
+			continue
+		}
+		if at := f.at[d.From].toward(f.at[d.To], float64(d.Along)); area.Contains(at) {
+			colour := f.Faint // the grey of nodes would be lost against the links
+			if d.Colour != Neutral {
+				colour = f.Inks[d.Colour]
+			}
+			f.paint(figure(Circle), at, radius, colour)
+		}
+	}
+}

@@ -1,0 +1,119 @@
+// Package draw turns a graph into pixels. It knows nothing of windows or of
+// elections, so the same code serves a live canvas and an exported picture.
+//
+// Describe what to show in a [Scene], choose which part with a [View], and
+// hand both to a [Renderer]. The cost of a frame is bounded by the picture's
+// size plus one pass over the scene: what is out of sight is skipped, and a
+// crowded view gets a sample of the links and no labels.
+package draw
+
+import (
+	"math"
+	"slices"
+)
+
+// Scene is everything in a picture. Links and dots refer to nodes by index.
+type Scene struct {
+	Nodes []Node
+	Links []Link
+	Dots  []Dot
+
+	// Spacing is the usual distance between neighbouring nodes, as [Spacing]
+	// measures it. Nodes shrink and lose their labels as it gets small on the
+	// screen. At zero they keep their full size at any zoom.
+	Spacing float64
+	// Guides are dashed lines over the graph, such as a link being dragged out.
+	Guides []Guide
+	// Hint is written across the middle of a scene that has no nodes.
+	Hint string
+}
+
+// Node is one vertex.
+type Node struct {
+	At     Point
+	Shape  Shape
+	Colour Colour
+	Marks  Mark
+	// Label is written beside the node, and Caption in fainter ink below the
+	// label. Both are left out when they would cover a node or another label.
+	Label, Caption string
+}
+
+// Shape is the outline of a node.
+type Shape uint8
+
+// The shapes of nodes.
+const (
+	Circle Shape = iota
+	Square
+	Diamond
+	Triangle
+)
+
+// Mark is a set of signs on a node. They differ in form as well as in colour.
+type Mark uint8
+
+// The marks. A node that has any is drawn on top and is the first to be labelled.
+const (
+	Ring     Mark = 1 << iota // a ring around the node
+	Selected                  // a halo behind it
+	Warning                   // a badge with an exclamation mark
+	Cross                     // a cross over it
+	Pip                       // a dot in its middle
+)
+
+// Link joins two nodes.
+type Link struct {
+	From, To int32
+	Colour   Colour
+	Directed bool // an arrowhead points at To
+	Dashed   bool
+	Bold     bool // thicker, and never left out of a sample
+}
+
+// Dot is something on its way from one node to another.
+type Dot struct {
+	From, To int32
+	Along    float32 // 0 at From, 1 at To
+	Colour   Colour
+}
+
+// Guide is a line between two places of the scene.
+type Guide struct{ From, To Point }
+
+// Bounds returns the smallest rectangle that holds every node.
+func (s *Scene) Bounds() Rect {
+	if len(s.Nodes) == 0 {
+		return Rect{}
+	}
+	b := Rect{s.Nodes[0].At, s.Nodes[0].At}
+	for i := range s.Nodes {
+		p := s.Nodes[i].At
+		b.Min = Point{min(b.Min.X, p.X), min(b.Min.Y, p.Y)}
+		b.Max = Point{max(b.Max.X, p.X), max(b.Max.Y, p.Y)}
+	}
+	return b
+}
+
+// Spacing estimates the median distance from a node to the nearest node that
+// is somewhere else. It is 0 when all the nodes are in one place.
+func Spacing(nodes []Node) float64 {
+	const samples = 32
+	var gaps []float64
+	for i := 0; i < len(nodes); i += len(nodes)/samples + 1 {
+		nearest := math.Inf(1)
+		for j := range nodes {
+			if d := nodes[j].At.Sub(nodes[i].At).squared(); d > 0 && d < nearest {
+				nearest = d
+			}
+		}
+		if !math.IsInf(nearest, 1) {
+			gaps = append(gaps, nearest)
+		}
+	}
+	if len(gaps) == 0 {
+		return 0
+	}
+	slices.Sort(gaps)
+	return math.Sqrt(gaps[len(gaps)/2])
+}
