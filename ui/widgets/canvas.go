@@ -1,0 +1,151 @@
+package widgets
+
+import (
+	"image"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/netsim/draw"
+)
+
+// Canvas shows a graph of any size in one raster, with pan and zoom. It draws
+// only when it is refreshed or moved. Until the user pans or zooms, it keeps
+// the scene fitted as the window changes size.
+type Canvas struct {
+	widget.BaseWidget
+
+	// OnTapped is told of a click.
+	OnTapped func(Spot)
+	// OnHovered is told when the pointer comes onto a node, and with
+	// [draw.None] when it leaves.
+	OnHovered func(node int)
+	// OnDragStarted may take over a drag that begins at a spot. If it is nil
+	// or returns nil, the drag pans the view.
+	OnDragStarted func(Spot) Drag
+	// OnTypedKey is told of keys that the canvas does not use itself.
+	OnTypedKey func(*fyne.KeyEvent)
+
+	scene   *draw.Scene
+	view    draw.View
+	fitted  bool
+	raster  *canvas.Raster
+	pen     pen
+	pointer pointer
+}
+
+// NewCanvas returns a canvas with an empty scene.
+func NewCanvas() *Canvas {
+	c := &Canvas{scene: &draw.Scene{}, view: draw.View{Zoom: 1}, fitted: true}
+	c.pointer.hovered = draw.None
+	c.raster = canvas.NewRaster(c.frame)
+	c.raster.ScaleMode = canvas.ImageScaleFastest // the frame already has the screen's pixels
+	c.raster.SetMinSize(fyne.NewSize(160, 100))
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (c *Canvas) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(c.raster) }
+
+// Scene returns what is shown. After changing it, call Refresh.
+func (c *Canvas) Scene() *draw.Scene { return c.scene }
+
+// SetScene shows another scene from the same viewpoint. Call Fit to see all of it.
+func (c *Canvas) SetScene(s *draw.Scene) {
+	c.scene = s
+	c.Refresh()
+}
+
+// View returns the part of the scene that is shown.
+func (c *Canvas) View() draw.View { return c.view }
+
+// Fit brings the whole scene into view.
+func (c *Canvas) Fit() {
+	c.view.Fit(c.scene)
+	c.fitted = true
+	c.Refresh()
+}
+
+// Zoom magnifies the view about its middle; a factor below 1 zooms out.
+func (c *Canvas) Zoom(factor float64) {
+	c.view.ZoomAt(c.view.Size.Mul(0.5), factor)
+	c.moved()
+}
+
+// Reveal pans to a node if it is out of sight.
+func (c *Canvas) Reveal(node int) {
+	if at := c.scene.Nodes[node].At; !(draw.Rect{Max: c.view.Size}).Contains(c.view.ToScreen(at)) {
+		c.view.Centre = at
+		c.moved()
+	}
+}
+
+func (c *Canvas) moved() {
+	c.fitted = false
+	c.Refresh()
+}
+
+// Resize implements [fyne.CanvasObject].
+func (c *Canvas) Resize(size fyne.Size) {
+	if size == c.Size() {
+		return
+	}
+	c.view.Size = draw.Point{X: float64(size.Width), Y: float64(size.Height)}
+	if c.fitted {
+		c.view.Fit(c.scene)
+	}
+	c.BaseWidget.Resize(size)
+}
+
+// Picture returns what is shown at twice the size, as an image of its own.
+func (c *Canvas) Picture() image.Image {
+	return new(pen).draw(c, c.scene, c.view, 2)
+}
+
+// frame is called by the raster, with its size in pixels.
+func (c *Canvas) frame(width, height int) image.Image {
+	return c.pen.fill(c, c.scene, c.view, width, height)
+}
+
+// pen draws scenes in the font and colours of a widget's theme.
+type pen struct {
+	font     fyne.Resource
+	renderer *draw.Renderer
+	bare     bool // draw on the window's background, not on the canvas's
+}
+
+// fill draws exactly width by height pixels, so that the screen need not resample them.
+func (p *pen) fill(w fyne.Widget, scene *draw.Scene, view draw.View, width, height int) image.Image {
+	if view.Size.X <= 0 || width <= 0 {
+		return image.NewRGBA(image.Rect(0, 0, 1, 1))
+	}
+	scale := float64(width) / view.Size.X
+	view.Size.Y = float64(height) / scale
+	return p.draw(w, scene, view, scale)
+}
+
+func (p *pen) draw(w fyne.Widget, scene *draw.Scene, view draw.View, scale float64) image.Image {
+	th := theme.CurrentForWidget(w)
+	if font := th.Font(fyne.TextStyle{}); font != p.font {
+		renderer, err := draw.NewRenderer(font.Content())
+		if err != nil {
+			fyne.LogError("cannot draw the graph", err)
+			return image.NewRGBA(image.Rect(0, 0, 1, 1))
+		}
+		p.font, p.renderer = font, renderer
+	}
+	style := draw.Style{Palette: draw.Light(), Scale: scale, TextSize: 0.88 * float64(th.Size(theme.SizeNameText))}
+	// The background decides the palette, since a theme may ignore the system's variant.
+	background := theme.ColorForWidget(theme.ColorNameBackground, w)
+	if color.GrayModel.Convert(background).(color.Gray).Y < 128 {
+		style.Palette = draw.Dark()
+	}
+	if p.bare {
+		style.Background = color.RGBAModel.Convert(background).(color.RGBA)
+	}
+	return p.renderer.Draw(scene, view, style)
+}
