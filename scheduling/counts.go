@@ -1,0 +1,59 @@
+package scheduling
+
+import (
+	"time"
+
+	"github.com/DataDog/sketches-go/ddsketch"
+)
+
+// A Fate is the reason why a queue dropped a request.
+type Fate string
+
+// The two ways to be dropped.
+const (
+	TimedOut Fate = "timed out" // it waited more than the timeout
+	Rejected Fate = "rejected"  // the queue was full
+)
+
+// Counts says what became of the requests of one class. Each request that
+// arrived is in exactly one of the other counts.
+type Counts struct {
+	Arrived   int `json:"arrived"`
+	Served    int `json:"served"`
+	TimedOut  int `json:"timed_out"`
+	Rejected  int `json:"rejected"`
+	Cancelled int `json:"cancelled,omitempty"`
+	Left      int `json:"left"` // still waiting
+}
+
+// Waits says how long served requests had waited, in milliseconds. The mean is
+// exact, and a percentile is within 0.1%. All are 0 until a request is served.
+type Waits struct {
+	Mean float64 `json:"mean"`
+	P50  float64 `json:"p50"`
+	P99  float64 `json:"p99"`
+}
+
+const percentileAccuracy = 0.001
+
+// waits is a histogram whose size follows the range of the waits, not their number.
+// The sketch fails only on a bad accuracy, a value that is not finite, or a
+// percentile of nothing, and none of these reaches it.
+type waits struct {
+	sketch *ddsketch.DDSketchWithExactSummaryStatistics
+}
+
+func newWaits() waits {
+	sketch, _ := ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(percentileAccuracy)
+	return waits{sketch}
+}
+
+func (w waits) add(wait time.Duration) { _ = w.sketch.Add(Milliseconds(wait)) }
+
+func (w waits) summary() Waits {
+	if w.sketch.IsEmpty() {
+		return Waits{}
+	}
+	p, _ := w.sketch.GetValuesAtQuantiles([]float64{0.5, 0.99})
+	return Waits{Mean: w.sketch.GetSum() / w.sketch.GetCount(), P50: p[0], P99: p[1]}
+}

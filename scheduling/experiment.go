@@ -1,0 +1,113 @@
+package scheduling
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"time"
+)
+
+// An Experiment is the paper's test of its priority function. The queue is kept
+// full of requests that are high or low by the toss of a coin. At each turn the
+// server drops those that have timed out and serves the best of the rest.
+type Experiment struct {
+	setup       Setup
+	queue       *Queue[struct{}]
+	coin        splitMix64
+	turn, turns int64
+	timeline    []Sample
+}
+
+// A Sample is the state of an experiment at one moment, indexed by [High] and [Low].
+type Sample struct {
+	Time   time.Duration
+	Counts [2]Counts
+	Waits  [2]Waits
+}
+
+// timelineSamples is enough for a chart, however long the experiment.
+const timelineSamples = 120
+
+// NewExperiment returns an experiment at time 0, with its queue filled.
+func NewExperiment(setup Setup) (*Experiment, error) {
+	if err := setup.Validate(); err != nil {
+		return nil, err
+	}
+	classes := PaperClasses()
+	queue, err := NewQueue[struct{}](setup.config(), classes[:])
+	if err != nil {
+		return nil, err
+	}
+	e := &Experiment{
+		setup: setup,
+		queue: queue,
+		coin:  splitMix64(setup.Seed),
+		turns: int64((setup.Duration - 1) / setup.Service), // none at the very end
+	}
+	e.refill()
+	e.timeline = append(e.timeline, e.Sample())
+	return e, nil
+}
+
+// Step takes one turn. It does nothing, and returns false, after the last.
+func (e *Experiment) Step() bool {
+	if e.Done() {
+		return false
+	}
+	e.turn++
+	e.queue.Pop(e.Now())
+	e.refill()
+	if every := (e.turns-1)/timelineSamples + 1; e.turn%every == 0 || e.Done() {
+		e.timeline = append(e.timeline, e.Sample())
+	}
+	return true
+}
+
+func (e *Experiment) refill() {
+	for e.queue.Len() < e.setup.Capacity {
+		class := Low
+		if e.coin.next() > math.MaxInt64 {
+			class = High
+		}
+		e.queue.Push(e.Now(), class, struct{}{})
+	}
+}
+
+// Setup returns the experiment's parameters.
+func (e *Experiment) Setup() Setup { return e.setup }
+
+// Now returns the simulated time of the latest turn.
+func (e *Experiment) Now() time.Duration { return time.Duration(e.turn) * e.setup.Service }
+
+// Progress returns how many turns have been taken, and how many there are in all.
+func (e *Experiment) Progress() (turn, turns int64) { return e.turn, e.turns }
+
+// Done reports whether the last turn has been taken.
+func (e *Experiment) Done() bool { return e.turn == e.turns }
+
+// Waiting yields the waiting requests of a class, oldest first.
+func (e *Experiment) Waiting(class int) iter.Seq[Request[struct{}]] { return e.queue.Waiting(class) }
+
+// Sample returns the counts and waits so far.
+func (e *Experiment) Sample() Sample {
+	s := Sample{Time: e.Now()}
+	for class := range s.Counts {
+		s.Counts[class], s.Waits[class] = e.queue.Counts(class), e.queue.Waits(class)
+	}
+	return s
+}
+
+// Timeline returns evenly spaced samples from time 0 up to now.
+func (e *Experiment) Timeline() []Sample { return slices.Clone(e.timeline) }
+
+// splitMix64 is the generator of Steele, Lea and Flood. It is short enough to
+// write in any language, so anyone can repeat a seed's counts exactly.
+type splitMix64 uint64
+
+func (s *splitMix64) next() uint64 {
+	*s += 0x9e3779b97f4a7c15
+	z := uint64(*s)
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}

@@ -1,0 +1,92 @@
+package scheduling
+
+import (
+	"math"
+	"time"
+)
+
+// The constants of the Adaptive policy.
+const (
+	fairTurn            = 10 // one turn in so many ignores levels
+	staleShare          = 10 // a request is stale after this fraction of the timeout
+	staleWithoutTimeout = 50 * time.Millisecond
+)
+
+// overload is the state in which Adaptive differs from Paper.
+type overload struct {
+	active bool
+	turns  int // since it began
+}
+
+// rerank orders the classes as the policy now in force does.
+func (q *Queue[T]) rerank() {
+	switch {
+	case q.config.Policy == FIFO:
+		q.ranking.worth = 0
+	case q.config.Policy == Strict, q.overload.active, q.config.Weights.Wait == 0:
+		q.ranking.worth = math.Inf(1)
+	default:
+		q.ranking.worth = float64(time.Millisecond) / q.config.Weights.Wait
+	}
+	q.ranking.rebuild()
+}
+
+func (q *Queue[T]) beginOverload() {
+	if q.config.Policy == Adaptive && !q.overload.active {
+		q.overload.active = true
+		q.rerank()
+	}
+}
+
+func (q *Queue[T]) endOverloadIfEmpty() {
+	if q.overload.active && q.all.length == 0 {
+		q.overload = overload{}
+		q.rerank()
+	}
+}
+
+// choose spends a turn, and returns the seat of the request that gets it.
+func (q *Queue[T]) choose(now time.Duration) int32 {
+	l := &q.lines[q.ranking.leader()]
+	if !q.overload.active {
+		return l.oldest
+	}
+	if q.overload.turns++; q.overload.turns%fairTurn == 0 {
+		l = q.mostNeglectedLine()
+	}
+	// A line that has fallen behind would serve each request just before its
+	// timeout. Taking the newest serves as many, and serves them at once.
+	if q.waited(now, l.oldest) > q.staleAfter() {
+		return l.newest
+	}
+	return l.oldest
+}
+
+func (q *Queue[T]) staleAfter() time.Duration {
+	if q.config.Timeout == 0 {
+		return staleWithoutTimeout
+	}
+	return q.config.Timeout / staleShare
+}
+
+// mostNeglectedLine returns the waiting line that has gone longest without a turn.
+func (q *Queue[T]) mostNeglectedLine() *line {
+	var found *line
+	for class := range q.lines {
+		if l := &q.lines[class]; l.length > 0 && (found == nil || l.lastTurn < found.lastTurn) {
+			found = l
+		}
+	}
+	return found
+}
+
+// longestLine returns the line with most waiting; of two, the one of lower level.
+func (q *Queue[T]) longestLine() *line {
+	found, most, heads := 0, 0, q.ranking.heads
+	for class := range q.lines {
+		if n := q.lines[class].length; n > most || n == most && heads[class].level < heads[found].level {
+			found, most = class, n
+		}
+	}
+	return &q.lines[found]
+}

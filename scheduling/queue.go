@@ -1,0 +1,207 @@
+package scheduling
+
+import (
+	"iter"
+	"time"
+)
+
+// A Request is one entry of a [Queue].
+type Request[T any] struct {
+	Number  uint64 // counts arrivals from 1
+	Class   int    // an index into the queue's classes
+	Arrived time.Duration
+	Value   T // the caller's own
+}
+
+// A Ticket names a request, so that it can be cancelled.
+type Ticket struct {
+	seat   int32
+	number uint64
+}
+
+// A Queue holds requests until they are served or dropped, and counts both.
+//
+// It is a state machine, not safe for concurrent use. Its caller tells it the
+// time, as a duration since any fixed moment, and that time must not go back.
+// No change to a Queue takes longer because more requests are waiting.
+type Queue[T any] struct {
+	// Dropped, if set, hears of each request that times out or is rejected.
+	// It must not change the queue.
+	Dropped func(Request[T], Fate)
+
+	config   Config
+	room     room[T]
+	all      list
+	lines    []line
+	ranking  ranking
+	arrivals uint64
+	turns    uint64
+	overload overload
+}
+
+// A line is the requests of one class, and what became of the earlier ones.
+type line struct {
+	list
+	class    Class
+	lastTurn uint64
+	counts   Counts
+	waits    waits
+}
+
+// NewQueue returns an empty queue. Its methods name a class by its index in classes.
+func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
+	if err := require(len(classes) > 0, "classes", "must not be empty"); err != nil {
+		return nil, err
+	}
+	q := &Queue[T]{
+		room:    room[T]{seats: make([]seat[T], 1)},
+		all:     list{chain: ofAll},
+		ranking: ranking{heads: make([]head, len(classes))},
+	}
+	for _, class := range classes {
+		if err := class.validate(); err != nil {
+			return nil, err
+		}
+		q.lines = append(q.lines, line{list: list{chain: ofClass}, class: class, waits: newWaits()})
+	}
+	if err := q.Configure(config); err != nil {
+		return nil, err
+	}
+	return q, nil
+}
+
+// Configure changes the settings, for the requests already waiting too. A
+// smaller capacity turns none of them out. Wrong settings change nothing.
+func (q *Queue[T]) Configure(config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	q.config = config
+	if config.Policy != Adaptive {
+		q.overload = overload{}
+	}
+	for class := range q.lines {
+		q.ranking.heads[class].level = config.Weights.Level(q.lines[class].class)
+	}
+	q.rerank()
+	return nil
+}
+
+// Push admits a request. If the queue is full, this request or, under
+// [Adaptive], another is rejected.
+func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
+	q.Expire(now)
+	q.arrivals++
+	request := Request[T]{Number: q.arrivals, Class: class, Arrived: now, Value: value}
+	l := &q.lines[class]
+	l.counts.Arrived++
+
+	if q.config.Capacity > 0 && q.all.length >= q.config.Capacity {
+		if q.config.Policy != Adaptive {
+			q.drop(request, Rejected)
+			return Ticket{}
+		}
+		q.drop(q.remove(q.longestLine().oldest), Rejected)
+		q.beginOverload()
+	}
+
+	at := q.room.take(request)
+	q.room.append(&q.all, at)
+	q.room.append(&l.list, at)
+	if l.length == 1 {
+		q.ranking.update(class, now, request.Number)
+	}
+	return Ticket{seat: at, number: request.Number}
+}
+
+// Pop returns the request to serve now, or false if none is waiting. It never
+// returns one that has timed out.
+func (q *Queue[T]) Pop(now time.Duration) (Request[T], bool) {
+	q.Expire(now)
+	if q.all.length == 0 {
+		return Request[T]{}, false
+	}
+	request := q.remove(q.choose(now))
+	q.endOverloadIfEmpty()
+
+	q.turns++
+	l := &q.lines[request.Class]
+	l.lastTurn = q.turns
+	l.counts.Served++
+	l.waits.add(now - request.Arrived)
+	return request, true
+}
+
+// Expire drops the requests that have waited more than the timeout. Push and
+// Pop begin with it, so it is needed only while neither is called.
+func (q *Queue[T]) Expire(now time.Duration) {
+	for q.config.Timeout > 0 && q.all.length > 0 && q.waited(now, q.all.oldest) > q.config.Timeout {
+		q.drop(q.remove(q.all.oldest), TimedOut)
+		q.beginOverload()
+		q.endOverloadIfEmpty()
+	}
+}
+
+// Cancel withdraws a request, and reports whether it was still waiting.
+func (q *Queue[T]) Cancel(t Ticket) bool {
+	if t.seat == 0 || q.room.seats[t.seat].Number != t.number {
+		return false
+	}
+	request := q.remove(t.seat)
+	q.lines[request.Class].counts.Cancelled++
+	q.endOverloadIfEmpty()
+	return true
+}
+
+// Len returns the number of waiting requests.
+func (q *Queue[T]) Len() int { return q.all.length }
+
+// Waiting yields the waiting requests of a class, oldest first. The queue must
+// not change meanwhile.
+func (q *Queue[T]) Waiting(class int) iter.Seq[Request[T]] {
+	return func(yield func(Request[T]) bool) {
+		at := q.lines[class].oldest
+		for at != 0 && yield(q.room.seats[at].Request) {
+			at = q.room.seats[at].links[ofClass].newer
+		}
+	}
+}
+
+// Counts returns what has become of a class's requests.
+func (q *Queue[T]) Counts(class int) Counts {
+	counts := q.lines[class].counts
+	counts.Left = q.lines[class].length
+	return counts
+}
+
+// Waits returns how long a class's served requests had waited.
+func (q *Queue[T]) Waits(class int) Waits { return q.lines[class].waits.summary() }
+
+func (q *Queue[T]) waited(now time.Duration, at int32) time.Duration {
+	return now - q.room.seats[at].Arrived
+}
+
+func (q *Queue[T]) remove(at int32) Request[T] {
+	request := q.room.seats[at].Request
+	l := &q.lines[request.Class]
+	wasOldest := at == l.oldest
+	q.room.unlink(&q.all, at)
+	q.room.unlink(&l.list, at)
+	q.room.vacate(at)
+	if wasOldest {
+		next := &q.room.seats[l.oldest] // the empty seat 0, if the line has emptied
+		q.ranking.update(request.Class, next.Arrived, next.Number)
+	}
+	return request
+}
+
+func (q *Queue[T]) drop(request Request[T], fate Fate) {
+	if counts := &q.lines[request.Class].counts; fate == TimedOut {
+		counts.TimedOut++
+	} else {
+		counts.Rejected++
+	}
+	if q.Dropped != nil {
+		q.Dropped(request, fate)
+	}
+}

@@ -1,0 +1,117 @@
+package scheduling
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// A scan is the policies as they are defined: one slice, searched whole for
+// every decision. Weights are in hundredths and levels and milliseconds are
+// whole, so its priorities are exact.
+type scan struct {
+	policy                 Policy
+	content, session, wait int
+	capacity               int
+	timeout                time.Duration
+	classes                []Class
+
+	waiting       []Request[int]
+	dropped       []dropped
+	lastTurn      []int
+	turns         int
+	overloaded    bool
+	overloadTurns int
+}
+
+type dropped struct {
+	number uint64
+	fate   Fate
+}
+
+func (s *scan) config() Config {
+	weights := Weights{float64(s.content) / 100, float64(s.session) / 100, float64(s.wait) / 100}
+	return Config{Policy: s.policy, Weights: weights, Capacity: s.capacity, Timeout: s.timeout}
+}
+
+func (s *scan) level(class int) int {
+	return s.content*int(s.classes[class].Content) + s.session*int(s.classes[class].Session)
+}
+
+func (s *scan) of(class int) []Request[int] {
+	return slices.DeleteFunc(slices.Clone(s.waiting), func(r Request[int]) bool { return r.Class != class })
+}
+
+func (s *scan) remove(number uint64) bool {
+	before := len(s.waiting)
+	s.waiting = slices.DeleteFunc(s.waiting, func(r Request[int]) bool { return r.Number == number })
+	return len(s.waiting) < before
+}
+
+func (s *scan) settle() {
+	if len(s.waiting) == 0 || s.policy != Adaptive {
+		s.overloaded, s.overloadTurns = false, 0
+	}
+}
+
+func (s *scan) drop(r Request[int], fate Fate) {
+	s.remove(r.Number)
+	s.dropped = append(s.dropped, dropped{r.Number, fate})
+	s.overloaded = s.policy == Adaptive
+}
+
+func (s *scan) expire(now time.Duration) {
+	for _, r := range slices.Clone(s.waiting) {
+		if s.timeout > 0 && now-r.Arrived > s.timeout {
+			s.drop(r, TimedOut)
+		}
+	}
+	s.settle()
+}
+
+func (s *scan) push(r Request[int]) {
+	s.expire(r.Arrived)
+	if s.capacity > 0 && len(s.waiting) >= s.capacity {
+		if s.policy != Adaptive {
+			s.drop(r, Rejected)
+			return
+		}
+		s.drop(slices.MinFunc(s.waiting, func(a, b Request[int]) int {
+			return cmp.Or(len(s.of(b.Class))-len(s.of(a.Class)), s.level(a.Class)-s.level(b.Class), a.Class-b.Class)
+		}), Rejected)
+	}
+	s.waiting = append(s.waiting, r)
+}
+
+func (s *scan) priority(r Request[int], now time.Duration) int {
+	switch {
+	case s.policy == FIFO:
+		return 0
+	case s.policy == Strict || s.overloaded:
+		return s.level(r.Class)
+	}
+	return s.level(r.Class) + s.wait*int((now-r.Arrived).Milliseconds())
+}
+
+func (s *scan) pop(now time.Duration) Request[int] {
+	if s.expire(now); len(s.waiting) == 0 {
+		return Request[int]{}
+	}
+	// MaxFunc and MinFunc return the first of equals, which is the oldest.
+	best := slices.MaxFunc(s.waiting, func(a, b Request[int]) int { return s.priority(a, now) - s.priority(b, now) })
+	if s.overloaded {
+		if s.overloadTurns++; s.overloadTurns%10 == 0 {
+			best = slices.MinFunc(s.waiting, func(a, b Request[int]) int {
+				return cmp.Or(s.lastTurn[a.Class]-s.lastTurn[b.Class], a.Class-b.Class)
+			})
+		}
+		if line := s.of(best.Class); now-best.Arrived > cmp.Or(s.timeout/10, 50*time.Millisecond) {
+			best = line[len(line)-1]
+		}
+	}
+	s.remove(best.Number)
+	s.settle()
+	s.turns++
+	s.lastTurn[best.Class] = s.turns
+	return best
+}
