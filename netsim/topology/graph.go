@@ -106,27 +106,10 @@ func (g *Graph) Components() [][]int32 {
 		leastID string
 	}
 	var found []component
-	seen := make([]bool, g.Len())
-	reached := make([]int32, 0, g.Len())
-	for root := range int32(g.Len()) {
-		if seen[root] {
-			continue
-		}
-		first, leastID := len(reached), g.nodes[root].ID
-		reached, seen[root] = append(reached, root), true
-		for next := first; next < len(reached); next++ {
-			i := reached[next]
-			if CompareIDs(g.nodes[i].ID, leastID) < 0 {
-				leastID = g.nodes[i].ID
-			}
-			for _, j := range g.Neighbours(i) {
-				if !seen[j] {
-					reached, seen[j] = append(reached, j), true
-				}
-			}
-		}
-		slices.Sort(reached[first:])
-		found = append(found, component{slices.Clip(reached[first:]), leastID})
+	for p := range g.Parts() {
+		slices.Sort(p.Nodes)
+		least := slices.MinFunc(p.Nodes, func(a, b int32) int { return CompareIDs(g.nodes[a].ID, g.nodes[b].ID) })
+		found = append(found, component{p.Nodes, g.nodes[least].ID})
 	}
 	slices.SortFunc(found, func(a, b component) int {
 		return cmp.Or(len(b.nodes)-len(a.nodes), CompareIDs(a.leastID, b.leastID))

@@ -1,0 +1,108 @@
+// Package layout gives positions to the nodes of a network.
+//
+// [Complete] places the nodes that have none, and [Arrange] draws everything
+// afresh. Each component is sketched by pivot MDS (Brandes and Pich), refined by
+// sparse stress majorization (Ortmann, Klimenta and Brandes), and packed beside
+// the others. The work is linear in the size of the network, and the same
+// network always gets the same drawing.
+package layout
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// Spacing is the length that [Arrange] aims to give a link.
+const Spacing = 80
+
+// Arrange returns g with a new position for every node.
+func Arrange(ctx context.Context, g *topology.Graph) (*topology.Graph, error) {
+	return place(ctx, g, make([]bool, g.Len()))
+}
+
+// Complete returns g with every node placed. Placed nodes stay where they are,
+// and the others go beside their neighbours, at the scale of the drawing.
+func Complete(ctx context.Context, g *topology.Graph) (*topology.Graph, error) {
+	pinned := make([]bool, g.Len())
+	for i := range pinned {
+		pinned[i] = g.Node(int32(i)).Placed
+	}
+	if !slices.Contains(pinned, false) {
+		return g, nil
+	}
+	return place(ctx, g, pinned)
+}
+
+func place(ctx context.Context, g *topology.Graph, pinned []bool) (*topology.Graph, error) {
+	unit, effort := linkLength(g, pinned), effortFor(g)
+	random := rand.New(rand.NewPCG(1, 1))
+	var anchored, loose []*drawing
+	for part := range g.Parts() {
+		d := newDrawing(part, random)
+		for i, node := range part.Nodes {
+			if pinned[node] {
+				d.pin(i, r2.Scale(1/unit, r2.Vec(g.Node(node).Pos)))
+			}
+		}
+		if err := d.draw(ctx, effort); err != nil {
+			return nil, err
+		}
+		if d.pins > 0 {
+			anchored = append(anchored, d)
+		} else {
+			loose = append(loose, d)
+		}
+	}
+	pack(loose, below(anchored))
+
+	positions := make([]topology.Point, g.Len())
+	for _, d := range slices.Concat(anchored, loose) {
+		for i, node := range d.part.Nodes {
+			positions[node] = topology.Point(r2.Scale(unit, d.at[i]))
+			if pinned[node] {
+				positions[node] = g.Node(node).Pos // exactly, not scaled there and back
+			}
+		}
+	}
+	return g.WithPositions(positions), nil
+}
+
+// linkLength returns the median length of the links between pinned nodes, which
+// may be in degrees, metres or pixels.
+func linkLength(g *topology.Graph, pinned []bool) float64 {
+	const shortest = 1e-12 // below it, nodes share a position and say nothing of scale
+	var lengths []float64
+	for a, b := range g.AllLinks() {
+		if pinned[a] && pinned[b] {
+			if length := r2.Norm(r2.Sub(r2.Vec(g.Node(a).Pos), r2.Vec(g.Node(b).Pos))); length > shortest {
+				lengths = append(lengths, length)
+			}
+		}
+	}
+	if len(lengths) == 0 {
+		return Spacing
+	}
+	slices.Sort(lengths)
+	return lengths[len(lengths)/2]
+}
+
+// effort is how much work each node gets: the larger the network, the less.
+type effort struct{ pivots, sweeps int }
+
+func effortFor(g *topology.Graph) effort {
+	pivots := min(max(1_000_000/(g.Len()+1), sketchPivots), 200)
+	terms := g.Len()*pivots + 2*g.Links() + 1
+	return effort{pivots: pivots, sweeps: min(max(30_000_000/terms, 15), 300)}
+}
+
+// direction returns a random vector of length 1.
+func direction(random *rand.Rand) r2.Vec {
+	sin, cos := math.Sincos(2 * math.Pi * random.Float64())
+	return r2.Vec{X: cos, Y: sin}
+}

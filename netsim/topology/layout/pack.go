@@ -1,0 +1,57 @@
+package layout
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
+// gap is the room left between components, in link lengths.
+const gap = 1
+
+func (d *drawing) bounds() r2.Box {
+	box := r2.Box{Min: d.at[0], Max: d.at[0]}
+	for _, p := range d.at {
+		box.Min = r2.Vec{X: min(box.Min.X, p.X), Y: min(box.Min.Y, p.Y)}
+		box.Max = r2.Vec{X: max(box.Max.X, p.X), Y: max(box.Max.Y, p.Y)}
+	}
+	return box
+}
+
+// below returns the top left corner of the free space under the drawings.
+func below(drawings []*drawing) r2.Vec {
+	if len(drawings) == 0 {
+		return r2.Vec{}
+	}
+	corner := r2.Vec{X: math.Inf(1), Y: math.Inf(-1)}
+	for _, d := range drawings {
+		box := d.bounds()
+		corner = r2.Vec{X: min(corner.X, box.Min.X), Y: max(corner.Y, box.Max.Y+gap)}
+	}
+	return corner
+}
+
+// pack moves the drawings into rows from corner, largest first, so that
+// together they have about the shape of a screen.
+func pack(drawings []*drawing, corner r2.Vec) {
+	slices.SortStableFunc(drawings, func(a, b *drawing) int { return len(b.at) - len(a.at) })
+	var area float64
+	for _, d := range drawings {
+		size := d.bounds().Size()
+		area += (size.X + gap) * (size.Y + gap)
+	}
+	right := corner.X + math.Sqrt(area*16/9)
+	next, rowHeight := corner, 0.0
+	for _, d := range drawings {
+		box := d.bounds()
+		if next.X > corner.X && next.X+box.Size().X > right {
+			next, rowHeight = r2.Vec{X: corner.X, Y: next.Y + rowHeight + gap}, 0
+		}
+		for i, p := range d.at {
+			d.at[i] = r2.Add(r2.Sub(p, box.Min), next)
+		}
+		next.X += box.Size().X + gap
+		rowHeight = max(rowHeight, box.Size().Y)
+	}
+}

@@ -1,0 +1,81 @@
+// Package metrics measures a network as a whole, with the global view that no
+// node in an election has. Start at [CountTriangles] and [Eigenvector].
+package metrics
+
+import "github.com/trustbench/trustbench/netsim/topology"
+
+// Triangles says how many triangles each node of a graph is in.
+type Triangles struct {
+	graph *topology.Graph
+	at    []int
+}
+
+// CountTriangles finds each triangle once, from its corner of least degree. That
+// takes O(m√m) steps at worst for m links, and O(m) for a star.
+func CountTriangles(g *topology.Graph) Triangles {
+	start, above := upwardLinks(g)
+	at := make([]int, g.Len())
+	marked := make([]uint8, g.Len()) // 1 for the nodes above a: a number, since adding it beats a branch
+	for a := range at {
+		aboveA := above[start[a]:start[a+1]]
+		for _, b := range aboveA {
+			marked[b] = 1
+		}
+		for _, b := range aboveA {
+			closed := 0
+			for _, c := range above[start[b]:start[b+1]] {
+				closed += int(marked[c])
+				at[c] += int(marked[c])
+			}
+			at[a] += closed
+			at[b] += closed
+		}
+		for _, b := range aboveA {
+			marked[b] = 0
+		}
+	}
+	return Triangles{g, at}
+}
+
+// upwardLinks is an adjacency array that lists each link only at its end of lesser degree.
+func upwardLinks(g *topology.Graph) (start, above []int32) {
+	start, above = make([]int32, g.Len()+1), make([]int32, 0, g.Links())
+	for a := range int32(g.Len()) {
+		degree := g.Degree(a)
+		for _, b := range g.Neighbours(a) {
+			if other := g.Degree(b); other > degree || other == degree && b > a {
+				above = append(above, b)
+			}
+		}
+		start[a+1] = int32(len(above))
+	}
+	return start, above
+}
+
+// Total returns the number of triangles in the graph.
+func (t Triangles) Total() int {
+	corners := 0
+	for _, count := range t.at {
+		corners += count
+	}
+	return corners / 3
+}
+
+// Clustering returns the share of the pairs of i's neighbours that are linked,
+// or 0 if it has fewer than two.
+func (t Triangles) Clustering(i int32) float64 {
+	d := float64(t.graph.Degree(i))
+	if d < 2 {
+		return 0
+	}
+	return 2 * float64(t.at[i]) / (d * (d - 1))
+}
+
+// AverageClustering returns the mean clustering of all nodes, or 0 if there are none.
+func (t Triangles) AverageClustering() float64 {
+	var sum float64
+	for i := range t.at {
+		sum += t.Clustering(int32(i))
+	}
+	return sum / float64(max(len(t.at), 1))
+}
