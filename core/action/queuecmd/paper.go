@@ -1,0 +1,43 @@
+// Package queuecmd holds the actions of the Queue lab. Start at [Commands].
+package queuecmd
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// Commands are the subcommands of queue.
+type Commands struct {
+	Paper Paper `cmd:"" help:"Run the paper's experiment, and set its counts beside Table 1."`
+}
+
+// Paper is the action "queue paper": a [scheduling.Setup] as flags.
+type Paper struct {
+	Seed        uint64        `default:"1" help:"Seed of the coin that makes each request high or low."`
+	Capacity    int           `default:"100" help:"Waiting places, all kept full."`
+	LevelWeight float64       `default:"0.6" help:"Priority of a high request on arrival, from 0 to 1."`
+	WaitWeight  float64       `default:"0.05" help:"Priority gained by each millisecond of waiting, from 0 to 1."`
+	Service     time.Duration `default:"10ms" help:"Time to serve one request."`
+	Timeout     time.Duration `default:"500ms" help:"Longest wait before a request is dropped; 0 means no limit."`
+	Duration    time.Duration `default:"120s" help:"Simulated time to run for."`
+}
+
+// Run implements [action.Action].
+func (p *Paper) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	experiment, err := scheduling.NewExperiment(scheduling.Setup(*p))
+	if err != nil {
+		return nil, fmt.Errorf("--%w", err) // it begins with the name of the setting, which is the flag's
+	}
+	for experiment.Step() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		turn, turns := experiment.Progress()
+		env.Progress("Serving", turn, turns)
+	}
+	return NewPaperResult(experiment), nil
+}

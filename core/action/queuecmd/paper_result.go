@@ -1,0 +1,138 @@
+package queuecmd
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// PaperResult is how the paper's experiment stands, at its end or on the way.
+type PaperResult struct {
+	Seed    uint64                     `json:"seed"`
+	Served  int                        `json:"served"`
+	Classes ByClass[ClassResult]       `json:"classes"`
+	Table1  ByClass[scheduling.Counts] `json:"table1"` // as the paper prints it
+
+	// Experiment is the engine, for a view of who is still waiting.
+	Experiment *scheduling.Experiment `json:"-"`
+}
+
+// ByClass has a value for each of the paper's classes.
+type ByClass[T any] struct {
+	High T `json:"high"`
+	Low  T `json:"low"`
+}
+
+// ClassResult is what became of one class.
+type ClassResult struct {
+	scheduling.Counts
+	ServedShare float64          `json:"served_share"` // of those that arrived
+	Wait        scheduling.Waits `json:"wait_ms"`
+}
+
+// NewPaperResult sums up an experiment as far as it has run.
+func NewPaperResult(e *scheduling.Experiment) *PaperResult {
+	now, table1 := e.Sample(), scheduling.Table1()
+	result := func(class int) ClassResult {
+		return ClassResult{now.Counts[class], servedShare(now.Counts[class]), now.Waits[class]}
+	}
+	return &PaperResult{
+		Seed:       e.Setup().Seed,
+		Served:     now.Counts[scheduling.High].Served + now.Counts[scheduling.Low].Served,
+		Classes:    ByClass[ClassResult]{result(scheduling.High), result(scheduling.Low)},
+		Table1:     ByClass[scheduling.Counts]{table1[scheduling.High], table1[scheduling.Low]},
+		Experiment: e,
+	}
+}
+
+func servedShare(c scheduling.Counts) float64 {
+	return float64(c.Served) / float64(max(c.Arrived, 1))
+}
+
+// View implements [action.Result].
+func (r *PaperResult) View() action.View {
+	timeline := r.Experiment.Timeline()
+	return action.View{
+		Sentence: r.sentence(),
+		Notes:    r.notes(),
+		Tables:   []action.Table{r.CountsTable(), r.waitsTable()},
+		Charts:   []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
+	}
+}
+
+func (r *PaperResult) sentence() string {
+	shares := func(high, low scheduling.Counts) (string, string) {
+		return action.Percent(servedShare(high)), action.Percent(servedShare(low))
+	}
+	high, low := shares(r.Classes.High.Counts, r.Classes.Low.Counts)
+	sentence := fmt.Sprintf("%s of high requests were served, and %s of low", high, low)
+	if !r.Experiment.Setup().IsPaper() {
+		return sentence + "."
+	}
+	high, low = shares(r.Table1.High, r.Table1.Low)
+	return fmt.Sprintf("%s; Table 1 has %s and %s.", sentence, high, low)
+}
+
+func (r *PaperResult) notes() []string {
+	setup := r.Experiment.Setup()
+	notes := []string{HeadStart(setup)}
+	if !setup.IsPaper() {
+		notes = append(notes, "Table 1 was made with other settings than this run.")
+	}
+	return notes
+}
+
+// HeadStart says in a sentence what the weights do for a high request.
+func HeadStart(setup scheduling.Setup) string {
+	switch {
+	case setup.LevelWeight == 0:
+		return "Level counts for nothing, so the oldest request goes first."
+	case setup.WaitWeight == 0:
+		return "Waiting counts for nothing, so high always goes before low."
+	}
+	return fmt.Sprintf("A high request's level is worth %.4g ms of waiting.", setup.LevelWeight/setup.WaitWeight)
+}
+
+// CountsTable sets each class's counts above the paper's.
+func (r *PaperResult) CountsTable() action.Table {
+	type row struct {
+		name string
+		scheduling.Counts
+	}
+	rows := []row{
+		{"High, this run", r.Classes.High.Counts}, {"High, Table 1", r.Table1.High},
+		{"Low, this run", r.Classes.Low.Counts}, {"Low, Table 1", r.Table1.Low},
+	}
+	columns := []action.Column{
+		action.Text("Class"), action.Number("Arrived"), action.Number("Served"), action.Number("Timed out"), action.Number("Left"),
+	}
+	return action.NewTable("Requests", columns, rows, func(c row) []string {
+		return []string{c.name, action.Figure(c.Arrived), action.Figure(c.Served), action.Figure(c.TimedOut), action.Figure(c.Left)}
+	})
+}
+
+func (r *PaperResult) waitsTable() action.Table {
+	row := func(name string, c ClassResult) []string {
+		if c.Served == 0 {
+			return []string{name, "-", "-", "-"}
+		}
+		return []string{name, threeDigits(c.Wait.Mean), threeDigits(c.Wait.P50), threeDigits(c.Wait.P99)}
+	}
+	columns := []action.Column{action.Text("Class"), action.Number("Mean"), action.Number("Median"), action.Number("99th percentile")}
+	rows := [][]string{row("High", r.Classes.High), row("Low", r.Classes.Low)}
+	return action.NewTable("Wait of those served (ms)", columns, rows, func(cells []string) []string { return cells })
+}
+
+// threeDigits rounds to the digits that a percentile is good for.
+func threeDigits(ms float64) string {
+	if ms == 0 {
+		return "0"
+	}
+	scale := math.Pow10(2 - int(math.Floor(math.Log10(ms))))
+	return humanize.CommafWithDigits(math.Round(ms*scale)/scale, 6)
+}

@@ -1,0 +1,65 @@
+package queuecmd
+
+import (
+	"context"
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+func TestDefaultsAreThePapers(t *testing.T) {
+	var commands Commands
+	if _, err := kong.Must(&commands).Parse([]string{"paper"}); err != nil {
+		t.Fatal(err)
+	}
+	if got := scheduling.Setup(commands.Paper); got != scheduling.PaperSetup() {
+		t.Errorf("got %+v, want %+v", got, scheduling.PaperSetup())
+	}
+}
+
+func TestCancellingStopsALongRun(t *testing.T) {
+	paper := Paper(scheduling.PaperSetup())
+	paper.Duration = math.MaxInt64
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	env := &action.Env{Progress: func(string, int64, int64) { cancel() }}
+	if _, err := paper.Run(ctx, env); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want it cancelled", err)
+	}
+}
+
+// With no levels and no timeout, the nth request served has waited n turns,
+// until that reaches the number of places.
+func TestWaitsChartFollowsTheClosedForm(t *testing.T) {
+	paper := Paper(scheduling.PaperSetup())
+	paper.LevelWeight, paper.Timeout, paper.Capacity, paper.Duration = 0, 0, 20, time.Second
+	result, err := paper.Run(t.Context(), &action.Env{Progress: func(string, int64, int64) {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	points := 0
+	for _, series := range result.View().Charts[1].Series {
+		for _, p := range series.Points {
+			if points++; math.Abs(p.Y-min(1000*p.X, 200)) > 1e-6 {
+				t.Errorf("%s waited %v ms at %v s", series.Name, p.Y, p.X)
+			}
+		}
+	}
+	if points != 99 {
+		t.Errorf("%d points for 99 turns", points)
+	}
+}
+
+func TestThreeDigits(t *testing.T) {
+	for ms, want := range map[float64]string{0: "0", 0.012345: "0.0123", 9.996: "10", 489.62: "490", 12_345: "12,300", 100_004_000: "100,000,000"} {
+		if got := threeDigits(ms); got != want {
+			t.Errorf("threeDigits(%v) = %s, want %s", ms, got, want)
+		}
+	}
+}
