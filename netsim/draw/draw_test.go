@@ -1,0 +1,223 @@
+package draw
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"golang.org/x/image/font/gofont/goregular"
+	"pgregory.net/rapid"
+)
+
+func newRenderer(t testing.TB) *Renderer {
+	r, err := NewRenderer(goregular.TTF)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func style(scale float64) Style { return Style{Palette: Light(), Scale: scale, TextSize: 12} }
+
+// blackBoard returns a surface on which the red channel measures white paint.
+func blackBoard(side int) surface {
+	s := surface{image.NewRGBA(image.Rect(0, 0, side, side))}
+	s.clear(rgb(0))
+	return s
+}
+
+func paintedArea(s surface) (pixels float64) {
+	for i := 0; i < len(s.Pix); i += 4 {
+		pixels += float64(s.Pix[i]) / 255
+	}
+	return pixels
+}
+
+func TestALineCoversItsLengthTimesItsWidthAtAnyAngle(t *testing.T) {
+	for degrees := 0.0; degrees < 360; degrees += 7.5 {
+		sin, cos := math.Sincos(degrees * math.Pi / 180)
+		s, from := blackBoard(300), Point{150.3, 149.6}
+		s.line(from, from.Add(Point{cos, sin}.Mul(120)), pen{colour: rgb(0xffffff), width: 2.5, opacity: 1})
+		if got := paintedArea(s); math.Abs(got-300) > 6 {
+			t.Errorf("at %v degrees a line of 120 by 2.5 covers %.1f pixels", degrees, got)
+		}
+	}
+}
+
+func TestShapesCoverTheirAreas(t *testing.T) {
+	const r = 20.0
+	for shape, want := range map[Shape]float64{
+		Circle:   math.Pi * r * r,
+		Square:   1.8*r*1.8*r - (4-math.Pi)*0.25*r*0.25*r,
+		Diamond:  4 * 0.88 * r * 0.88 * r,
+		Triangle: 3 * math.Sqrt(3) * 0.7 * r * 0.7 * r,
+	} {
+		s := blackBoard(100)
+		stencils{}.paint(s, figure(shape), Point{50.3, 49.8}, r, rgb(0xffffff))
+		if got := paintedArea(s); math.Abs(got/want-1) > 0.01 {
+			t.Errorf("shape %d covers %.0f pixels, want %.0f", shape, got, want)
+		}
+	}
+}
+
+func TestANodeIsDrawnWhereItIsHitAtAnyScale(t *testing.T) {
+	scene := &Scene{
+		Nodes: []Node{{At: Point{-3, 1}, Colour: Orange}, {At: Point{8, 5}, Colour: Green, Shape: Diamond}},
+		Links: []Link{{From: 0, To: 1}},
+	}
+	view := View{Size: Point{300, 200}}
+	view.Fit(scene)
+	for _, scale := range []float64{1, 1.5, 2} {
+		picture := newRenderer(t).Draw(scene, view, style(scale))
+		if want := image.Pt(int(300*scale), int(200*scale)); picture.Rect.Size() != want {
+			t.Errorf("size %v, want %v", picture.Rect.Size(), want)
+		}
+		for i, n := range scene.Nodes {
+			p := view.ToScreen(n.At)
+			if got := picture.RGBAAt(int(p.X*scale), int(p.Y*scale)); got != Light().Inks[n.Colour] || view.NodeAt(scene, p) != i {
+				t.Errorf("scale %v: node %d has colour %v and hit %d", scale, i, got, view.NodeAt(scene, p))
+			}
+		}
+	}
+	middle := view.Size.Mul(0.5)
+	if view.NodeAt(scene, middle) != None || view.LinkAt(scene, middle) != 0 || view.LinkAt(scene, Point{150, 10}) != None {
+		t.Error("only the link should be hit, and only between the nodes")
+	}
+	if got := scene.NodesIn(Between(Point{9, 0}, Point{0, 9})); !slices.Equal(got, []int{1}) {
+		t.Errorf("the box holds %v", got)
+	}
+}
+
+func anyPoint(limit float64) *rapid.Generator[Point] {
+	return rapid.Custom(func(t *rapid.T) Point {
+		return Point{rapid.Float64Range(-limit, limit).Draw(t, "x"), rapid.Float64Range(-limit, limit).Draw(t, "y")}
+	})
+}
+
+func TestZoomKeepsThePointUnderThePointer(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		view := View{Point{640, 480}, anyPoint(1e4).Draw(t, "centre"), rapid.Float64Range(0.01, 100).Draw(t, "zoom")}
+		pointer := anyPoint(640).Draw(t, "pointer")
+		under := view.ToScene(pointer)
+		view.ZoomAt(pointer, rapid.Float64Range(0.1, 10).Draw(t, "factor"))
+		if moved := view.ToScreen(under).Sub(pointer).length(); moved > 1e-6 {
+			t.Fatalf("moved by %v", moved)
+		}
+	})
+}
+
+// The reused renderer has drawn other scenes, sizes and zooms; none may show.
+func TestAnySceneFitsAndDrawsAsOnAFreshRenderer(t *testing.T) {
+	reused := newRenderer(t)
+	rapid.Check(t, func(rt *rapid.T) {
+		scene := &Scene{}
+		for i, at := range rapid.SliceOfN(anyPoint(1e9), 1, 12).Draw(rt, "places") {
+			scene.Nodes = append(scene.Nodes, Node{at, Shape(i % 4), Series(i), Mark(rapid.IntRange(0, 31).Draw(rt, "marks")), rapid.String().Draw(rt, "label"), "v1"})
+			scene.Links = append(scene.Links, Link{From: int32(i), To: int32(i / 2), Directed: true, Dashed: i%2 == 0, Bold: i%3 == 0})
+			scene.Dots = append(scene.Dots, Dot{From: int32(i), To: int32(i / 2), Along: 0.3})
+		}
+		scene.Spacing = Spacing(scene.Nodes)
+		view := View{Size: Point{float64(rapid.IntRange(8, 160).Draw(rt, "width")), 90}}
+		view.Fit(scene)
+		for _, n := range scene.Nodes {
+			if p := view.ToScreen(n.At); !(Rect{Max: view.Size}).Contains(p) {
+				rt.Fatalf("fitted, a node is at %v", p)
+			}
+		}
+		view.ZoomAt(view.ToScreen(scene.Nodes[0].At), math.Pow(10, rapid.Float64Range(-3, 12).Draw(rt, "zoom")))
+		if !bytes.Equal(reused.Draw(scene, view, style(1)).Pix, newRenderer(t).Draw(scene, view, style(1)).Pix) {
+			rt.Fatal("the pictures differ")
+		}
+	})
+}
+
+func TestLabelsNeverOverlapOrLeaveThePicture(t *testing.T) {
+	random, bounds := rand.New(rand.NewPCG(1, 1)), image.Rect(0, 0, 400, 300)
+	var s space
+	s.reset(bounds)
+	var placed []image.Rectangle
+	for range 2000 {
+		wanted := image.Rect(0, 0, 5+random.IntN(60), 15).Add(image.Pt(random.IntN(440)-20, random.IntN(340)-20))
+		if box, ok := s.claim(wanted); ok {
+			if !box.In(bounds) || slices.ContainsFunc(placed, box.Overlaps) {
+				t.Fatalf("%v was not free", box)
+			}
+			placed = append(placed, box)
+		}
+	}
+	if len(placed) < 100 {
+		t.Errorf("only %d labels were placed", len(placed))
+	}
+}
+
+func TestZoomingOutDropsLabelsExceptOnMarkedNodes(t *testing.T) {
+	labelShows := func(zoom float64, marks Mark) bool {
+		scene, view := &Scene{Nodes: []Node{{Marks: marks}}, Spacing: 1}, View{Size: Point{120, 90}, Zoom: zoom}
+		bare := newRenderer(t).Draw(scene, view, style(1))
+		scene.Nodes[0].Label = "gate"
+		return !bytes.Equal(bare.Pix, newRenderer(t).Draw(scene, view, style(1)).Pix)
+	}
+	if near, far, marked := labelShows(50, 0), labelShows(5, 0), labelShows(5, Ring); !near || far || !marked {
+		t.Errorf("label shown: near %v, far %v, far but marked %v", near, far, marked)
+	}
+}
+
+func TestASampleHasItsShareAndKeepsSmallerSamples(t *testing.T) {
+	count := 0
+	for i := range 10_000 {
+		if sampled(i, 0.25) {
+			count++
+		} else if sampled(i, 0.1) || !sampled(i, 1) {
+			t.Fatalf("samples are not nested at %d", i)
+		}
+	}
+	if count < 2490 || count > 2510 {
+		t.Errorf("a quarter of 10,000 gave %d", count)
+	}
+}
+
+// field scatters n nodes, in no order, with about six links each. The links
+// are short, as in a radio network, or else join any two nodes.
+func field(n int, short bool) *Scene {
+	random, side := rand.New(rand.NewPCG(1, 2)), int(math.Sqrt(float64(n)))
+	scene, node := &Scene{Nodes: make([]Node, n)}, random.Perm(n)
+	for cell, i := range node {
+		at := Point{1.8 * (float64(cell%side) + random.Float64()), float64(cell/side) + random.Float64()}
+		scene.Nodes[i] = Node{At: at, Shape: Shape(i % 3), Colour: Series(cell * 6 / n), Label: fmt.Sprint("n", i)}
+	}
+	for k := range n * 596 / 100 {
+		from, to := k%n, random.IntN(n)
+		if short {
+			to = min(n-1, from/side*side+min(side-1, from%side+random.IntN(3))+side*random.IntN(3))
+		}
+		scene.Links = append(scene.Links, Link{From: int32(node[from]), To: int32(node[to])})
+	}
+	slices.SortFunc(scene.Links, func(a, b Link) int { return int(a.From - b.From) })
+	scene.Spacing = Spacing(scene.Nodes)
+	return scene
+}
+
+// BenchmarkFrame pans a view that fills a 1280 by 720 window.
+func BenchmarkFrame(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		for _, c := range []struct {
+			name  string
+			short bool
+			zoom  float64
+		}{{"whole", true, 1}, {"zoomed", true, 8}, {"tangled", false, 1}, {"tangled-zoomed", false, 8}} {
+			b.Run(fmt.Sprintf("%d/%s", n, c.name), func(b *testing.B) {
+				scene, view, r := field(n, c.short), View{Size: Point{1280, 720}}, newRenderer(b)
+				view.Fit(scene)
+				view.Zoom *= c.zoom
+				for step := 1.3; b.Loop(); step = -step {
+					view.Pan(Point{step, step})
+					r.Draw(scene, view, style(1))
+				}
+			})
+		}
+	}
+}
