@@ -15,7 +15,14 @@ type Experiment struct {
 	queue       *Queue[struct{}]
 	coin        splitMix64
 	turn, turns int64
+	last        Turn
 	timeline    []Sample
+}
+
+// A Turn is what happened in one step of an experiment.
+type Turn struct {
+	Served   Request[struct{}] // has number 0 if all had timed out
+	TimedOut int
 }
 
 // A Sample is the state of an experiment at one moment, indexed by [High] and [Low].
@@ -44,6 +51,7 @@ func NewExperiment(setup Setup) (*Experiment, error) {
 		coin:  splitMix64(setup.Seed),
 		turns: int64((setup.Duration - 1) / setup.Service), // none at the very end
 	}
+	queue.Dropped = func(Request[struct{}], Fate) { e.last.TimedOut++ }
 	e.refill()
 	e.timeline = append(e.timeline, e.Sample())
 	return e, nil
@@ -55,7 +63,8 @@ func (e *Experiment) Step() bool {
 		return false
 	}
 	e.turn++
-	e.queue.Pop(e.Now())
+	e.last = Turn{}
+	e.last.Served, _ = e.queue.Pop(e.Now())
 	e.refill()
 	if every := (e.turns-1)/timelineSamples + 1; e.turn%every == 0 || e.Done() {
 		e.timeline = append(e.timeline, e.Sample())
@@ -84,6 +93,15 @@ func (e *Experiment) Progress() (turn, turns int64) { return e.turn, e.turns }
 
 // Done reports whether the last turn has been taken.
 func (e *Experiment) Done() bool { return e.turn == e.turns }
+
+// LastTurn returns what the latest step did.
+func (e *Experiment) LastTurn() Turn { return e.last }
+
+// Leader returns the waiting request of highest priority.
+func (e *Experiment) Leader() Request[struct{}] {
+	leader, _ := e.queue.Leader() // the queue is always full
+	return leader
+}
 
 // Waiting yields the waiting requests of a class, oldest first.
 func (e *Experiment) Waiting(class int) iter.Seq[Request[struct{}]] { return e.queue.Waiting(class) }

@@ -156,6 +156,13 @@ func (q *Queue[T]) Cancel(t Ticket) bool {
 // Len returns the number of waiting requests.
 func (q *Queue[T]) Len() int { return q.all.length }
 
+// Leader returns the waiting request that ranks first, or false if there is
+// none. It is served next unless it times out, a newcomer outranks it, or
+// [Adaptive] passes it over.
+func (q *Queue[T]) Leader() (Request[T], bool) {
+	return q.room.seats[q.lines[q.ranking.leader()].oldest].Request, q.all.length > 0
+}
+
 // Waiting yields the waiting requests of a class, oldest first. The queue must
 // not change meanwhile.
 func (q *Queue[T]) Waiting(class int) iter.Seq[Request[T]] {

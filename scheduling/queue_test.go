@@ -87,6 +87,9 @@ func (p *pair) Check(t *rapid.T) {
 	if !slices.Equal(p.dropped, p.scan.dropped) {
 		t.Fatalf("dropped %v, want %v", p.dropped, p.scan.dropped)
 	}
+	if got, ok := p.queue.Leader(); ok != (len(p.scan.waiting) > 0) || ok && got != p.scan.leader(p.now) {
+		t.Fatalf("leader is %+v, %v, of %v", got, ok, p.scan.waiting)
+	}
 	for class := range p.scan.classes {
 		if got, want := slices.Collect(p.queue.Waiting(class)), p.scan.of(class); !slices.Equal(got, want) {
 			t.Fatalf("class %d has %v waiting, want %v", class, got, want)

@@ -93,12 +93,16 @@ func (s *scan) priority(r Request[int], now time.Duration) int {
 	return s.level(r.Class) + s.wait*int((now-r.Arrived).Milliseconds())
 }
 
+// leader relies on MaxFunc returning the first of equals, which is the oldest.
+func (s *scan) leader(now time.Duration) Request[int] {
+	return slices.MaxFunc(s.waiting, func(a, b Request[int]) int { return s.priority(a, now) - s.priority(b, now) })
+}
+
 func (s *scan) pop(now time.Duration) Request[int] {
 	if s.expire(now); len(s.waiting) == 0 {
 		return Request[int]{}
 	}
-	// MaxFunc and MinFunc return the first of equals, which is the oldest.
-	best := slices.MaxFunc(s.waiting, func(a, b Request[int]) int { return s.priority(a, now) - s.priority(b, now) })
+	best := s.leader(now)
 	if s.overloaded {
 		if s.overloadTurns++; s.overloadTurns%10 == 0 {
 			best = slices.MinFunc(s.waiting, func(a, b Request[int]) int {

@@ -2,7 +2,7 @@ package queuecmd
 
 import (
 	"fmt"
-	"math"
+	"strconv"
 
 	"github.com/dustin/go-humanize"
 
@@ -130,9 +130,6 @@ func (r *PaperResult) waitsTable() action.Table {
 
 // threeDigits rounds to the digits that a percentile is good for.
 func threeDigits(ms float64) string {
-	if ms == 0 {
-		return "0"
-	}
-	scale := math.Pow10(2 - int(math.Floor(math.Log10(ms))))
-	return humanize.CommafWithDigits(math.Round(ms*scale)/scale, 6)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(ms, 'g', 3, 64), 64)
+	return humanize.Commaf(rounded)
 }
