@@ -2,6 +2,10 @@ package action
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
@@ -51,15 +55,17 @@ func Facts(title string, facts ...Fact) Table {
 	return NewTable(title, []Column{{}, {}}, facts, func(f Fact) []string { return []string{f.Name, f.Value} })
 }
 
-// Headed reports whether any column has a name to show.
-func (t Table) Headed() bool {
-	for _, column := range t.Columns {
-		if column.Name != "" {
-			return true
-		}
+// Header returns the columns' names.
+func (t Table) Header() []string {
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
 	}
-	return false
+	return names
 }
+
+// Headed reports whether any column has a name to show.
+func (t Table) Headed() bool { return strings.Join(t.Header(), "") != "" }
 
 // Integer is any type that counts.
 type Integer interface {
@@ -88,4 +94,20 @@ func Percent(share float64) string {
 		return ">99.9%"
 	}
 	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// Printable spells out control characters and bytes that are not UTF-8, so that
+// a file name or a label cannot break a line or drive a terminal.
+func Printable(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		piece := s[:size]
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError && size == 1 {
+			piece = strings.Trim(strconv.QuoteToASCII(piece), `"`)
+		}
+		b.WriteString(piece)
+		s = s[size:]
+	}
+	return b.String()
 }

@@ -1,0 +1,111 @@
+// Package scenariocmd holds the scenario commands.
+package scenariocmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/scenario"
+)
+
+// Commands is `trustbench scenario`.
+type Commands struct {
+	List List `cmd:"" help:"Name the built-in lessons."`
+	Run  Run  `cmd:"" help:"Play a lesson or a scenario file in a sandbox, and check what it expects."`
+}
+
+// List is `scenario list`.
+type List struct{}
+
+// Listing names the lessons.
+type Listing struct {
+	Scenarios []Entry `json:"scenarios"`
+}
+
+// Entry is one lesson of a [Listing].
+type Entry struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Lab   string `json:"lab"`
+}
+
+// Run implements [action.Action].
+func (List) Run(context.Context, *action.Env) (action.Result, error) {
+	lessons, err := scenario.Lessons()
+	if err != nil {
+		return nil, err
+	}
+	listing := &Listing{}
+	for _, lesson := range lessons {
+		listing.Scenarios = append(listing.Scenarios, Entry{lesson.Name, lesson.Title, lesson.Lab})
+	}
+	return listing, nil
+}
+
+// View implements [action.Result].
+func (l *Listing) View() action.View {
+	columns := []action.Column{action.Text("Name"), action.Text("Title")}
+	return action.View{
+		Sentence: action.Count(len(l.Scenarios), "lesson") + "; play one with `trustbench scenario run NAME`.",
+		Tables:   []action.Table{action.NewTable("", columns, l.Scenarios, func(e Entry) []string { return []string{e.Name, e.Title} })},
+	}
+}
+
+// Run is `scenario run`.
+type Run struct {
+	Scenario string `arg:"" name:"name-or-file" help:"A lesson's name, or a scenario file."`
+}
+
+// Performance is a scenario played to its end.
+type Performance struct {
+	OK    bool              `json:"ok"`
+	Title string            `json:"title"`
+	Steps []scenario.Played `json:"steps"`
+}
+
+// Run implements [action.Action].
+func (r *Run) Run(ctx context.Context, env *action.Env) (_ action.Result, err error) {
+	loaded, err := scenario.Load(env.Files, r.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	player, err := scenario.Start(env, loaded)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, player.Close()) }()
+	ok := true
+	for !player.Done() {
+		played, err := player.Next(ctx, true)
+		if err != nil {
+			return nil, err
+		}
+		ok = ok && played.OK
+	}
+	return &Performance{OK: ok, Title: loaded.Title, Steps: player.Played}, nil
+}
+
+// View implements [action.Result].
+func (p *Performance) View() action.View {
+	var rows [][]string
+	failed := 0
+	for i, step := range p.Steps {
+		verdict := "ok"
+		if !step.OK {
+			verdict = "FAILED"
+			failed++
+		}
+		if step.Run != "" {
+			rows = append(rows, []string{strconv.Itoa(i + 1), verdict, step.Run}, []string{"", "", "  " + step.Detail})
+		}
+	}
+	sentence := fmt.Sprintf("%s: %s went as expected.", p.Title, action.Count(len(p.Steps), "step"))
+	if !p.OK {
+		sentence = fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, action.Count(len(p.Steps), "step"))
+	}
+	table := action.NewTable("", []action.Column{action.Number(""), {}, {}}, rows, func(row []string) []string { return row })
+	return action.View{Sentence: sentence, Failed: !p.OK, Tables: []action.Table{table}}
+}

@@ -1,0 +1,14 @@
+package command
+
+// Tree is every command of the four labs.
+type Tree struct {
+	// Net   netcmd.Commands   `cmd:"" help:"Elect a network's central node."`
+
+	// DNA   dnacmd.Commands   `cmd:"" name:"dna" help:"Record and verify the history of files."`
+
+	// HTTP  httpcmd.Commands  `cmd:"" name:"http" help:"Sign, send and replay requests."`
+
+	// Serve httpcmd.Serve     `cmd:"" help:"Run the guarded server."`
+
+	// Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
+}

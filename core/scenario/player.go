@@ -1,0 +1,97 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+)
+
+// Player goes through a scenario one step at a time, in a scratch folder and
+// workspace and with an embedded server that are all its own.
+type Player struct {
+	Scenario *Scenario
+	Scratch  *Scratch
+	Played   []Played // one for each step so far
+}
+
+// Played is what came of one step.
+type Played struct {
+	Run    string `json:"run"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"` // the result's sentence, or what was expected instead
+
+	Outcome command.Outcome `json:"-"` // empty for a step that runs nothing
+}
+
+// Start lays out the scenario's files. Of the user's Env, the steps get only
+// the clock and the progress report.
+func Start(user *action.Env, scenario *Scenario) (*Player, error) {
+	base := action.NewEnv(nil)
+	base.Now, base.Progress = user.Now, user.Progress
+	scratch, err := newScratch(*base)
+	if err != nil {
+		return nil, err
+	}
+	p := &Player{Scenario: scenario, Scratch: scratch}
+	if err = scratch.copyInputs(user.Files, scenario); err == nil {
+		err = scratch.write(scenario.Files, false)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", scenario.Name, err), p.Close())
+	}
+	return p, nil
+}
+
+// Close stops the server and deletes the scratch folder.
+func (p *Player) Close() error { return errors.Join(p.Scratch.Env.Close(), p.Scratch.Close()) }
+
+// Done reports whether every step has been played.
+func (p *Player) Done() bool { return len(p.Played) == len(p.Scenario.Steps) }
+
+// Next plays the next step. For a task it runs the solution if solve is set,
+// and else the line that the student starts from. After an error, which stands
+// for exit code 2, the step has not been played.
+func (p *Player) Next(ctx context.Context, solve bool) (Played, error) {
+	step := p.Scenario.Steps[len(p.Played)]
+	played := Played{Run: step.Run, OK: true}
+	if step.Task && solve {
+		played.Run = step.Solution
+	}
+	if err := p.play(ctx, step, &played); err != nil {
+		return Played{}, fmt.Errorf("%s: step %d: %w", p.Scenario.Name, len(p.Played)+1, err)
+	}
+	p.Played = append(p.Played, played)
+	return played, nil
+}
+
+func (p *Player) play(ctx context.Context, step Step, played *Played) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := errors.Join(p.Scratch.write(step.Write, false), p.Scratch.write(step.Rot, true)); err != nil || played.Run == "" {
+		return err
+	}
+	args, err := Words(played.Run)
+	if err != nil {
+		return err
+	}
+	if played.Outcome = command.Run(ctx, p.Scratch.Env, args); played.Outcome.Err != nil {
+		return played.Outcome.Err
+	}
+	played.OK, played.Detail = step.Judge(played.Outcome.Result)
+	return nil
+}
+
+// Judge says whether a result passes the step, and why. A check that said no
+// passes only where the step expects something of it.
+func (s Step) Judge(result action.Result) (ok bool, detail string) {
+	if broken := s.Expect.Check(result); len(broken) > 0 {
+		return false, strings.Join(broken, "; ")
+	}
+	view := result.View()
+	return !view.Failed || len(s.Expect) > 0, view.Sentence
+}

@@ -1,0 +1,155 @@
+// Package scenario reads scenario files and plays them in a sandbox. A lesson
+// is a scenario that is built in. Start at [Load] and [Start].
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
+)
+
+const sizeLimit = 1 << 20
+
+// Scenario is a story told in steps, with the files that it starts from.
+type Scenario struct {
+	Title   string   `toml:"title"`
+	Summary string   `toml:"summary,omitempty"`
+	Lab     string   `toml:"lab,omitempty"`  // where a lesson is listed, and the tab that it opens on
+	Order   int      `toml:"order,omitzero"` // among its lab's lessons
+	Inputs  []string `toml:"inputs,omitempty"`
+	Files   Contents `toml:"files,omitempty"`
+	Steps   []Step   `toml:"step"`
+
+	Name string `toml:"-"` // of the lesson, or the file's path
+}
+
+// Contents maps the paths of text files to what they hold.
+type Contents map[string]string
+
+// Step changes files, then runs at most one command and checks its result.
+type Step struct {
+	Say      string       `toml:"say,omitempty"` // Markdown
+	Ask      string       `toml:"ask,omitempty"` // put to the class before the result is shown
+	Write    Contents     `toml:"write,omitempty"`
+	Rot      Contents     `toml:"rot,omitempty"` // as Write, but the files keep their time
+	Run      string       `toml:"run,omitempty"`
+	Task     bool         `toml:"task,omitempty"` // the student changes Run's inputs until Expect holds
+	Solution string       `toml:"solution,omitempty"`
+	Expect   Expectations `toml:"expect,omitempty"`
+}
+
+// Load returns the lesson of that name, or else reads the file.
+func Load(sys files.System, name string) (*Scenario, error) {
+	if lesson, err := Lesson(name); !errors.Is(err, fs.ErrNotExist) {
+		return lesson, err
+	}
+	file, err := files.Open(sys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such lesson or file; `trustbench scenario list` names the lessons", name)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(name, file)
+}
+
+// Read parses a scenario, and refuses one that could not be played to its end
+// for a reason that shows in its text.
+func Read(name string, r io.Reader) (*Scenario, error) {
+	s := &Scenario{Name: name}
+	if err := s.decode(r); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return s, nil
+}
+
+func (s *Scenario) decode(r io.Reader) error {
+	text, err := input.ReadText(r, sizeLimit, "a scenario")
+	if err != nil {
+		return err
+	}
+	// TOML keeps the line ends of a long string, and a file's hash would follow them.
+	meta, err := toml.Decode(strings.ReplaceAll(string(text), "\r\n", "\n"), s)
+	if err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	for _, key := range meta.Undecoded() {
+		if len(key) < 2 || key[1] != "expect" {
+			return fmt.Errorf("unknown key %q", key.String())
+		}
+	}
+	if len(s.Steps) == 0 {
+		return errors.New("there is no [[step]]")
+	}
+	if s.Title == "" {
+		s.Title = filepath.Base(s.Name)
+	}
+	if err := allLocal(slices.Concat(s.Inputs, s.Files.paths())); err != nil {
+		return err
+	}
+	for i, step := range s.Steps {
+		if err := step.validate(); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (s Step) validate() error {
+	switch {
+	case s.Task && (s.Solution == "" || len(s.Expect) == 0):
+		return errors.New("a task needs a solution and an expect")
+	case !s.Task && s.Solution != "":
+		return errors.New("a solution needs task = true")
+	case !s.Task && s.Run == "" && len(s.Expect) > 0:
+		return errors.New("expect needs a run")
+	}
+	for _, line := range []string{s.Run, s.Solution} {
+		if line == "" {
+			continue
+		}
+		args, err := Words(line)
+		if err == nil {
+			_, err = command.Parse(args)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return allLocal(slices.Concat(s.Write.paths(), s.Rot.paths()))
+}
+
+// Words splits a step's line, which may begin with the program's name as a
+// copied command does.
+func Words(line string) ([]string, error) {
+	args, err := command.Split(line)
+	if err != nil {
+		return nil, err
+	}
+	if len(args) > 1 && args[0] == "trustbench" {
+		args = args[1:]
+	}
+	if !slices.Contains([]string{"net", "dna", "http", "queue"}, args[0]) {
+		return nil, fmt.Errorf("a scenario may run only net, dna, http and queue commands, not %q", args[0])
+	}
+	return args, nil
+}
+
+func allLocal(paths []string) error {
+	for _, path := range paths {
+		if !filepath.IsLocal(path) {
+			return fmt.Errorf("%q: %w", path, files.ErrOutside)
+		}
+	}
+	return nil
+}
