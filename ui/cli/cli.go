@@ -1,0 +1,144 @@
+// Package cli is the terminal front end: global flags, tables, progress and
+// exit codes. Start at [Terminal.Main].
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/scenariocmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/workspace"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitCheckFailed = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// OpenWindow shows the window, on a file unless that is empty, until it is closed.
+type OpenWindow func(ctx context.Context, env *action.Env, file string) error
+
+// Terminal is where commands are typed and answered.
+type Terminal struct {
+	In         io.Reader
+	Out, Err   io.Writer
+	OpenWindow OpenWindow
+}
+
+type grammar struct {
+	JSON      bool             `name:"json" help:"Print one JSON object instead of tables."`
+	Workspace string           `placeholder:"DIR" env:"TRUSTBENCH_WORKSPACE" help:"The folder that holds your ledger and keys."`
+	Version   kong.VersionFlag `help:"Print the version."`
+
+	command.Tree `embed:""`
+	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file."`
+	Open         open                 `cmd:"" default:"1" help:"Open the window. So does trustbench with no command."`
+}
+
+type open struct {
+	File string `arg:"" optional:"" help:"A topology, folder, trace or scenario to show."`
+
+	window OpenWindow
+}
+
+func (o *open) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	return nil, o.window(ctx, env, o.File)
+}
+
+// Main runs one command line and returns its exit code.
+func (t Terminal) Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	failed, err := t.run(ctx, args)
+	switch {
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(t.Err, "trustbench: stopped")
+		return exitInterrupted
+	case err != nil:
+		fmt.Fprintln(t.Err, "trustbench:", action.Printable(err.Error()))
+		return exitBadInput
+	case failed:
+		return exitCheckFailed
+	}
+	return exitDone
+}
+
+func (t Terminal) run(ctx context.Context, args []string) (failed bool, err error) {
+	line := grammar{Open: open{window: t.OpenWindow}}
+	chosen, err := t.parse(&line, args)
+	if chosen == nil {
+		return false, err
+	}
+	env, err := newEnv(line.Workspace)
+	if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, env.Close()) }()
+	bar := newProgress(t.Err)
+	env.Out, env.Log, env.Progress, env.Confirm = t.Out, t.Err, bar.report, t.confirm
+
+	result, err := chosen.Run(ctx, env)
+	bar.clear()
+	if err != nil || result == nil {
+		return false, err
+	}
+	view := result.View()
+	if line.JSON {
+		encoder := json.NewEncoder(t.Out)
+		encoder.SetEscapeHTML(false)
+		return view.Failed, encoder.Encode(result)
+	}
+	return view.Failed, printView(t.Out, view)
+}
+
+// parse returns no action and no error once it has printed help or the version.
+func (t Terminal) parse(line *grammar, args []string) (action.Action, error) {
+	answered := false
+	parser, err := command.NewParser(line,
+		kong.Description("A workbench for four mechanisms of trust in a network."),
+		kong.Vars{"version": "Trustbench " + assets.Version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
+		kong.Writers(t.Out, t.Err),
+		kong.Exit(func(int) { answered = true }),
+	)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parser.Parse(args)
+	switch {
+	case answered:
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("%w (see --help)", err)
+	}
+	return command.Selected(parsed)
+}
+
+func newEnv(dir string) (env *action.Env, err error) {
+	if dir == "" {
+		if dir, err = workspace.DefaultDir(); err != nil {
+			return nil, fmt.Errorf("%w; name a folder with --workspace", err)
+		}
+	}
+	ws, err := workspace.At(dir)
+	if err != nil {
+		return nil, err
+	}
+	return action.NewEnv(ws), nil
+}

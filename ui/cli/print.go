@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/trustbench/trustbench/core/action"
+)
+
+// mostRows keeps a table short. --json has every row.
+const mostRows = 40
+
+func printView(out io.Writer, view action.View) error {
+	w := bufio.NewWriter(out)
+	fmt.Fprintln(w, action.Printable(view.Sentence))
+	for _, note := range view.Notes {
+		fmt.Fprintln(w, action.Printable(note))
+	}
+	for _, table := range view.Tables {
+		if table.Len > 0 {
+			fmt.Fprintln(w)
+			printTable(w, table)
+		}
+	}
+	return w.Flush()
+}
+
+func printTable(w io.Writer, table action.Table) {
+	if table.Title != "" {
+		fmt.Fprintln(w, action.Printable(table.Title))
+	}
+	var rows [][]string
+	if table.Headed() {
+		rows = append(rows, table.Header())
+	}
+	for i := range min(table.Len, mostRows) {
+		rows = append(rows, table.Row(i))
+	}
+	widths := make([]int, len(table.Columns))
+	for _, row := range rows {
+		for c, cell := range row {
+			widths[c] = max(widths[c], columnsOf(action.Printable(cell)))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for c, cell := range row {
+			cell = action.Printable(cell)
+			padding := strings.Repeat(" ", widths[c]-columnsOf(cell))
+			if table.Columns[c].Number {
+				cell, padding = padding, cell
+			}
+			line.WriteString("  " + cell + padding)
+		}
+		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
+	}
+	if left := table.Len - mostRows; left > 0 {
+		fmt.Fprintf(w, "  and %s; --json lists all\n", action.Count(left, "more row"))
+	}
+}
+
+// columnsOf counts the terminal's cells that s takes.
+func columnsOf(s string) int {
+	n := 0
+	for _, r := range s {
+		n++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+	}
+	return n
+}
