@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+// bench is the four tabs on one desk. The user has one, and a lesson another, so
+// that a lesson disturbs nothing of the user's.
+type bench struct {
+	desk     *desk.Desk
+	view     *container.AppTabs
+	pages    []*page
+	onSelect func()
+}
+
+// page is one lab's place on a bench.
+type page struct {
+	lab
+	tab    desk.Tab // nil until first shown
+	holder *fyne.Container
+	last   command.Outcome // what can be copied and exported
+}
+
+func newBench(d *desk.Desk, onSelect func()) *bench {
+	b := &bench{desk: d, view: container.NewAppTabs(), onSelect: onSelect}
+	for _, lab := range labs() {
+		p := &page{lab: lab, holder: container.NewStack()}
+		b.pages = append(b.pages, p)
+		b.view.Append(container.NewTabItemWithIcon(lab.title, lab.icon, p.holder))
+	}
+	b.view.OnSelected = func(*container.TabItem) { b.setShown(true) }
+	return b
+}
+
+func (b *bench) current() *page { return b.pages[b.view.SelectedIndex()] }
+
+// find returns the first page that matches, or else the current one.
+func (b *bench) find(match func(*page) bool) *page {
+	if i := slices.IndexFunc(b.pages, match); i >= 0 {
+		return b.pages[i]
+	}
+	return b.current()
+}
+
+func (b *bench) named(name string) *page {
+	return b.find(func(p *page) bool { return p.name == name })
+}
+
+func (b *bench) pageOf(o command.Outcome) *page {
+	return b.find(func(p *page) bool { return p.command == o.Args[0] })
+}
+
+// bringUp selects a page and returns its tab.
+func (b *bench) bringUp(p *page) desk.Tab {
+	if p == b.current() {
+		b.setShown(true)
+	} else {
+		b.view.SelectIndex(slices.Index(b.pages, p))
+	}
+	return p.tab
+}
+
+// setShown tells each tab whether it can be seen, and makes the current one if need be.
+func (b *bench) setShown(shown bool) {
+	current := b.current()
+	if shown && current.tab == nil && current.newTab != nil {
+		current.tab = current.newTab(b.desk)
+		current.holder.Add(current.tab.Content())
+		current.holder.Refresh()
+	}
+	for _, p := range b.pages {
+		if p.tab != nil {
+			p.tab.SetShown(shown && p == current)
+		}
+	}
+	b.onSelect()
+}
+
+// show presents a result that the bench did not make, in its own tab.
+func (b *bench) show(o command.Outcome) {
+	p := b.pageOf(o)
+	p.last = o
+	b.bringUp(p).Show(o)
+}
+
+func (b *bench) close() {
+	b.desk.Close()
+	for _, p := range b.pages {
+		if p.tab != nil {
+			p.tab.Close()
+		}
+	}
+}

@@ -1,0 +1,90 @@
+// Package desk is what the window's shell and its tabs know of each other. A tab
+// is handed a [Desk] and provides a [Tab]. Package desktest makes a desk for tests.
+package desk
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+)
+
+// Desk runs a tab's commands and speaks to the user for it. Unless a method says
+// otherwise, it is called on the window's goroutine, and so are its callbacks.
+type Desk struct {
+	Window fyne.Window
+	Prefs  fyne.Preferences // outlive the program, except on a lesson's desk
+
+	// Env is where commands run. Read it afresh at each use, since a lesson
+	// replaces it at every step.
+	Env *action.Env
+
+	// Do runs a function on the window's goroutine, later. Call it from any other.
+	Do func(func())
+
+	Status   func(text string)     // puts a line in the status bar
+	Fail     func(err error)       // shows an error in a dialog
+	OnJobs   func()                // the list of [Desk.Jobs] has changed
+	OnRun    func(command.Outcome) // a command has given a result
+	OnOpened func(path string)     // a tab calls it for the list of recent files
+
+	jobs []*Job
+}
+
+// New returns a desk on a window, for the shell to add its callbacks to.
+func New(window fyne.Window, prefs fyne.Preferences, env *action.Env) *Desk {
+	d := &Desk{
+		Window: window, Prefs: prefs, Env: env, Do: fyne.Do,
+		Status: func(string) {}, OnJobs: func() {}, OnRun: func(command.Outcome) {}, OnOpened: func(string) {},
+	}
+	d.Fail = d.showError
+	return d
+}
+
+// InLesson reports whether the desk is a lesson's, and so sandboxed.
+func (d *Desk) InLesson() bool { return d.Env.Sandboxed() }
+
+// OwnPath returns where a tab may keep a file or folder of its own, such as an
+// unsaved drawing, so that commands can reach it through the Env's Files. The
+// folder that holds it may not exist yet.
+func (d *Desk) OwnPath(name string) string {
+	if d.InLesson() {
+		return name
+	}
+	return filepath.Join(d.Env.Workspace.Dir(), name)
+}
+
+// Run runs a command line in the background, with progress and a Cancel button.
+// done is always called. An error has by then been shown to the user.
+//
+// Write a user's text as --flag=value, or after "--", so that it stays a value.
+func (d *Desk) Run(args []string, done func(command.Outcome)) *Job {
+	var outcome command.Outcome
+	return d.Work(args[0]+" "+args[1], func(ctx context.Context, env *action.Env) error {
+		outcome = command.Run(ctx, env, args)
+		return outcome.Err
+	}, func(err error) {
+		outcome.Args, outcome.Err = args, err
+		if err != nil {
+			outcome.Result = nil
+		}
+		done(outcome)
+		if err == nil {
+			d.OnRun(outcome)
+		}
+	})
+}
+
+func (d *Desk) report(err error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+		d.Status(lang.L("Stopped."))
+	case err != nil:
+		d.Fail(err)
+	}
+}

@@ -1,0 +1,179 @@
+package desk
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+)
+
+const (
+	lastFolderKey = "desk.folder"
+	dialogWidth   = 560
+)
+
+func (d *Desk) showError(err error) {
+	box := dialog.NewCustom(lang.L("That did not work"), lang.L("OK"), paragraph(err.Error()), d.Window)
+	box.SetIcon(theme.ErrorIcon())
+	box.Show()
+}
+
+// paragraph wraps a message at the width of a dialog.
+func paragraph(text string) fyne.CanvasObject {
+	const longest = 900
+	if runes := []rune(text); len(runes) > longest {
+		text = string(runes[:longest]) + "…"
+	}
+	label := widget.NewLabel(action.Printable(text))
+	label.Wrapping = fyne.TextWrapWord
+	label.Resize(fyne.NewSize(dialogWidth, 0))
+	return container.NewGridWrap(fyne.NewSize(dialogWidth, label.MinSize().Height), label)
+}
+
+// Ask puts a question, with verb on the button that says yes.
+func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
+	dialog.ShowCustomConfirm(lang.L("Are you sure?"), verb, lang.L("Cancel"), paragraph(question), answer, d.Window)
+}
+
+func (d *Desk) askFromJob(ctx context.Context, question string) bool {
+	answer := make(chan bool, 1)
+	d.Do(func() { d.Ask(question, lang.L("Go on"), func(yes bool) { answer <- yes }) })
+	select {
+	case yes := <-answer:
+		return yes
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// AskToSave calls then once nothing of the editor's would be lost: at once, or
+// after the user has saved or chosen to discard.
+func (d *Desk) AskToSave(editor Editor, then func()) {
+	if !editor.Unsaved() {
+		then()
+		return
+	}
+	box := dialog.NewCustomWithoutButtons(lang.L("Save your changes?"), paragraph(lang.L("Changes that you do not save will be lost.")), d.Window)
+	button := func(label string, importance widget.Importance, do func()) fyne.CanvasObject {
+		return &widget.Button{Text: label, Importance: importance, OnTapped: func() { box.Hide(); do() }}
+	}
+	box.SetButtons([]fyne.CanvasObject{
+		button(lang.L("Cancel"), widget.MediumImportance, func() {}),
+		button(lang.L("Discard"), widget.MediumImportance, then),
+		button(lang.L("Save"), widget.HighImportance, func() { editor.Save(then) }),
+	})
+	box.Show()
+}
+
+// ChooseFile asks for a file to read, with one of the extensions (".json") if any are given.
+func (d *Desk) ChooseFile(extensions []string, chosen func(path string)) {
+	box := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+		if err != nil {
+			d.Fail(err)
+		} else if file != nil {
+			_ = file.Close() // only its name is wanted
+			path := filepath.FromSlash(file.URI().Path())
+			d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
+			chosen(path)
+		}
+	}, d.Window)
+	if len(extensions) > 0 {
+		box.SetFilter(storage.NewExtensionFileFilter(extensions))
+	}
+	d.browse(box)
+}
+
+// ChooseFolder asks for a folder.
+func (d *Desk) ChooseFolder(chosen func(path string)) {
+	d.browse(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		if err != nil {
+			d.Fail(err)
+		} else if folder != nil {
+			path := filepath.FromSlash(folder.Path())
+			d.Prefs.SetString(lastFolderKey, path)
+			chosen(path)
+		}
+	}, d.Window))
+}
+
+func (d *Desk) browse(box *dialog.FileDialog) {
+	if d.InLesson() {
+		d.Fail(errors.New(lang.L("A lesson works only on its own files. Close it to use yours.")))
+		return
+	}
+	if folder, err := storage.ListerForURI(storage.NewFileURI(d.lastFolder())); err == nil {
+		box.SetLocation(folder)
+	}
+	box.SetView(dialog.ListView)
+	box.Show()
+	size := d.Window.Canvas().Size()
+	box.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.85))
+}
+
+func (d *Desk) lastFolder() string {
+	if d.InLesson() {
+		return "."
+	}
+	working, _ := filepath.Abs(".")
+	return d.Prefs.StringWithFallback(lastFolderKey, working)
+}
+
+// ChooseTarget asks where to save a file, and asks again before one would be
+// replaced; the caller may then overwrite. It stands in for Fyne's save dialog,
+// which empties the chosen file before anything is written.
+func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
+	folder, name := widget.NewEntry(), widget.NewEntry()
+	folder.SetText(d.lastFolder())
+	name.SetText(suggested)
+	name.Validator = func(s string) error {
+		if strings.TrimSpace(s) == "" {
+			return errors.New(lang.L("give the file a name"))
+		}
+		return nil
+	}
+	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { d.ChooseFolder(folder.SetText) })
+	box := dialog.NewForm(title, lang.L("Save"), lang.L("Cancel"), []*widget.FormItem{
+		widget.NewFormItem(lang.L("Name"), name),
+		widget.NewFormItem(lang.L("Folder"), container.NewBorder(nil, nil, nil, browse, folder)),
+	}, func(ok bool) {
+		if !ok {
+			return
+		}
+		path := name.Text
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder.Text, path)
+		}
+		if filepath.Ext(path) == "" {
+			path += filepath.Ext(suggested)
+		}
+		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
+		d.confirmReplace(path, chosen)
+	}, d.Window)
+	name.OnSubmitted = func(string) { box.Submit() }
+	box.Resize(fyne.NewSize(dialogWidth, 0))
+	box.Show()
+	d.Window.Canvas().Focus(name)
+	name.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+func (d *Desk) confirmReplace(path string, chosen func(path string)) {
+	if _, err := d.Env.Files.Lstat(path); err != nil {
+		chosen(path)
+		return
+	}
+	d.Ask(path+" "+lang.L("exists already."), lang.L("Replace"), func(yes bool) {
+		if yes {
+			chosen(path)
+		}
+	})
+}

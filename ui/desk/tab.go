@@ -1,0 +1,55 @@
+package desk
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/trustbench/trustbench/core/command"
+)
+
+// Tab is one lab's part of the window. It is made when it is first shown. All
+// its methods are called on the window's goroutine.
+//
+// On a lesson's desk ([Desk.InLesson]) a tab starts quietly: it runs nothing by
+// itself, and reaches files only through the desk's Env, which changes with each step.
+type Tab interface {
+	Content() fyne.CanvasObject
+
+	// Show presents a result that was made elsewhere, such as by a lesson's
+	// step, and sets the controls to match its action. It runs no command.
+	Show(command.Outcome)
+
+	// SetShown says whether the user can see the tab. A hidden one draws nothing.
+	SetShown(bool)
+
+	// Primary presses the tab's primary button.
+	Primary()
+
+	// Close stops whatever the tab has running.
+	Close()
+}
+
+// Opener is a tab that opens files or folders.
+type Opener interface {
+	// Browse asks the user what to open.
+	Browse()
+	// Open shows a dropped, recent or named path, and reports any failure to the user.
+	Open(path string)
+}
+
+// Editor is a tab with a document that the user changes and saves.
+type Editor interface {
+	New()
+	Undo()
+	Redo()
+	Unsaved() bool
+	// Save and SaveAs call saved once the document is on disk, and not at all otherwise.
+	Save(saved func())
+	SaveAs(saved func())
+}
+
+// Pictured is a tab whose main view can be exported.
+type Pictured interface {
+	Picture() image.Image
+}

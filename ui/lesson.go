@@ -1,0 +1,180 @@
+package ui
+
+import (
+	"context"
+	"errors"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/scenario"
+)
+
+// lesson is a scenario being shown, on a bench of its own.
+type lesson struct {
+	bench    *bench
+	player   *scenario.Player // touched only by the job that plays a step
+	steps    []scenario.Step
+	title    string
+	onChange func()
+
+	first   *scenario.Scratch // a copy from before the first step
+	shown   []shownStep
+	at      int    // the step on the bar; len(shown) while its question waits
+	playing bool   // a step is running
+	verdict string // on the student's last try at a task
+}
+
+// shownStep is a step that has been played, with a copy of the scratch folder
+// as it left it, where the user may try things.
+type shownStep struct {
+	scenario.Played
+	scratch *scenario.Scratch
+}
+
+// openLesson starts the lesson of that name, or a scenario file.
+func (s *Shell) openLesson(name string) {
+	l := &lesson{}
+	s.own.desk.Work(lang.L("Opening the lesson"), func(_ context.Context, env *action.Env) error {
+		loaded, err := scenario.Load(env.Files, name)
+		if err != nil {
+			return err
+		}
+		if l.player, err = scenario.Start(env, loaded); err != nil {
+			return err
+		}
+		if l.first, err = l.player.Scratch.Copy(); err != nil {
+			return errors.Join(err, l.player.Close())
+		}
+		return nil
+	}, func(err error) {
+		if err == nil {
+			s.startLesson(l)
+		}
+	})
+}
+
+func (s *Shell) startLesson(l *lesson) {
+	s.closeLesson()
+	s.own.setShown(false)
+	d := s.own.desk.ForLesson(l.first.Env)
+	l.bench, l.steps, l.title = s.newBench(d), l.player.Scenario.Steps, l.player.Scenario.Title
+	l.onChange = func() { s.bar.show(l) }
+	s.lesson = l
+	s.putInFront(l.bench, l.player.Scenario.Lab)
+	l.goTo(0)
+}
+
+func (s *Shell) closeLesson() {
+	s.bar.hide()
+	if l := s.lesson; l != nil {
+		s.lesson = nil
+		l.close()
+		s.status.watch()
+		s.putInFront(s.own, "")
+	}
+}
+
+func (l *lesson) close() {
+	l.bench.close()
+	errs := []error{l.first.Close(), l.player.Close()}
+	for _, step := range l.shown {
+		errs = append(errs, step.scratch.Close())
+	}
+	if err := errors.Join(errs...); err != nil {
+		fyne.LogError("cleaning up after a lesson", err)
+	}
+}
+
+// waiting reports whether the step on the bar has yet to be played.
+func (l *lesson) waiting() bool { return l.at == len(l.shown) }
+
+func (l *lesson) finished() bool { return !l.waiting() && l.at == len(l.steps)-1 }
+
+func (l *lesson) next() {
+	switch {
+	case l.playing || l.finished():
+	case l.waiting():
+		l.play()
+	default:
+		l.goTo(l.at + 1)
+	}
+}
+
+func (l *lesson) back() {
+	if !l.playing && l.at > 0 {
+		l.goTo(l.at - 1)
+	}
+}
+
+// goTo shows a step. One that was played before shows its stored result and
+// runs nothing; a new one that asks a question waits for Next.
+func (l *lesson) goTo(step int) {
+	l.at, l.verdict = step, ""
+	switch {
+	case !l.waiting():
+		l.present()
+	case l.steps[step].Ask == "":
+		l.play()
+	}
+	l.onChange()
+}
+
+func (l *lesson) play() {
+	var step shownStep
+	l.playing = true
+	l.onChange()
+	l.bench.desk.Work(lang.L("Playing the step"), func(ctx context.Context, env *action.Env) (err error) {
+		l.player.Scratch.Env.Progress = env.Progress
+		if len(l.player.Played) == len(l.shown) { // else only the copy failed last time
+			if _, err = l.player.Next(ctx, false); err != nil {
+				return err
+			}
+		}
+		step.Played = l.player.Played[len(l.shown)]
+		step.scratch, err = l.player.Scratch.Copy()
+		return err
+	}, func(err error) {
+		if l.playing = false; err == nil {
+			l.shown = append(l.shown, step)
+			l.present()
+		}
+		l.onChange()
+	})
+}
+
+// present shows the latest result up to the current step.
+func (l *lesson) present() {
+	l.bench.desk.Env = l.shown[l.at].scratch.Env
+	for i := l.at; i >= 0; i-- {
+		if outcome := l.shown[i].Outcome; outcome.Result != nil {
+			l.bench.show(outcome)
+			return
+		}
+	}
+}
+
+// judge checks the student's own run against the task, if the step is one.
+func (l *lesson) judge(o command.Outcome) {
+	if l.waiting() || !l.steps[l.at].Task {
+		return
+	}
+	ok, detail := l.steps[l.at].Judge(o.Result)
+	if l.verdict = lang.L("Not yet:") + " " + detail; ok {
+		l.verdict = lang.L("Solved.") + " " + detail
+	}
+	l.onChange()
+}
+
+// solve runs the task's solution on the student's copy.
+func (l *lesson) solve() {
+	if args, err := scenario.Words(l.steps[l.at].Solution); err == nil {
+		l.bench.desk.Run(args, func(o command.Outcome) {
+			if o.Err == nil {
+				l.bench.show(o)
+			}
+		})
+	}
+}

@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// lessonBar lies under the tabs and tells a lesson's story. At the first start
+// it offers the lessons instead.
+type lessonBar struct {
+	content *fyne.Container
+	title   *widget.Label
+	story   *widget.RichText
+
+	choose, solution, back, next *widgets.Button
+}
+
+func newLessonBar(s *Shell) *lessonBar {
+	say := s.status.say
+	b := &lessonBar{
+		title:    widgets.Heading(""),
+		story:    &widget.RichText{Wrapping: fyne.TextWrapWord},
+		choose:   widgets.NewButton(say, lang.L("Choose a lesson"), theme.HelpIcon(), "", s.chooseLesson),
+		solution: widgets.NewButton(say, lang.L("Solution"), nil, lang.L("Run one answer to this task."), func() { s.lesson.solve() }),
+		back:     widgets.NewButton(say, lang.L("Back"), theme.NavigateBackIcon(), lang.L("Show the step before (Alt+Left)."), func() { s.lesson.back() }),
+		next:     widgets.NewButton(say, "", theme.NavigateNextIcon(), lang.L("Go on (Alt+Right)."), func() { s.lesson.next() }).AsPrimary(),
+	}
+	b.next.IconPlacement = widget.ButtonIconTrailingText
+	leave := widgets.NewButton(say, lang.L("Close"), theme.CancelIcon(), lang.L("Go back to your own work."), s.closeLesson)
+	head := container.NewBorder(nil, nil, nil, container.NewHBox(b.choose, b.solution, b.back, b.next, leave), b.title)
+	b.content = container.NewStack(widgets.NewTint(), container.NewPadded(container.NewBorder(head, nil, nil, nil, newRoom(b.story))))
+	b.hide()
+	return b
+}
+
+func (b *lessonBar) hide() { b.content.Hide() }
+
+func (b *lessonBar) welcome() {
+	b.title.SetText(lang.L("Welcome to Trustbench"))
+	b.story.Segments = widgets.Prose(lang.L("Each tab opens on a sample: press its blue button for a first answer. Or take a lesson, which shows one point in a few minutes."))
+	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = false, true, true, true
+	b.redraw()
+}
+
+func (b *lessonBar) show(l *lesson) {
+	step := l.steps[l.at]
+	b.title.SetText(fmt.Sprintf(lang.L("%s: step %d of %d"), action.Printable(l.title), l.at+1, len(l.steps)))
+	b.story.Segments = widgets.Prose(step.Say)
+	remark := func(text string, colour fyne.ThemeColorName) {
+		if text != "" {
+			style := widget.RichTextStyle{ColorName: colour, TextStyle: fyne.TextStyle{Bold: true}}
+			b.story.Segments = append(b.story.Segments, &widget.TextSegment{Text: action.Printable(text), Style: style})
+		}
+	}
+	remark(step.Ask, theme.ColorNamePrimary)
+	remark(l.verdict, theme.ColorNameForeground)
+	if !l.waiting() && !step.Task && !l.shown[l.at].OK {
+		remark(lang.L("Not as the scenario expects:")+" "+l.shown[l.at].Detail, theme.ColorNameError)
+	}
+
+	b.next.Text = lang.L("Next")
+	if l.waiting() && step.Ask != "" {
+		b.next.Text = lang.L("Show the result")
+	}
+	b.next.DisableBecause(reason(l, l.finished(), lang.L("This is the last step.")))
+	b.back.DisableBecause(reason(l, l.at == 0, lang.L("This is the first step.")))
+	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = !l.finished(), l.waiting() || !step.Task, false, false
+	b.redraw()
+}
+
+func reason(l *lesson, atEnd bool, end string) string {
+	switch {
+	case l.playing:
+		return lang.L("The step is still running.")
+	case atEnd:
+		return end
+	}
+	return ""
+}
+
+func (b *lessonBar) redraw() {
+	b.content.Show()
+	b.content.Refresh()
+}
+
+// newRoom gives the story a steady three lines, so that the tabs do not jump
+// from step to step. A longer one scrolls.
+func newRoom(story fyne.CanvasObject) fyne.CanvasObject {
+	return container.NewStack(widget.NewLabel("\n\n"), container.NewVScroll(story))
+}

@@ -1,0 +1,154 @@
+package ui
+
+import (
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+const (
+	control = fyne.KeyModifierShortcutDefault
+	shift   = fyne.KeyModifierShift
+	alt     = fyne.KeyModifierAlt
+)
+
+// item returns a menu item, which is disabled if it has nothing to do.
+func item(label string, do func()) *fyne.MenuItem {
+	if do == nil {
+		return &fyne.MenuItem{Label: label, Action: func() {}, Disabled: true}
+	}
+	return fyne.NewMenuItem(label, do)
+}
+
+// keyed gives an item a shortcut. On a menu item it works even while an entry has the focus.
+func keyed(item *fyne.MenuItem, modifier fyne.KeyModifier, key fyne.KeyName) *fyne.MenuItem {
+	item.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: modifier}
+	return item
+}
+
+func (s *Shell) menus() *fyne.MainMenu {
+	tab := s.front().current().tab
+	return fyne.NewMainMenu(s.fileMenu(tab), s.editMenu(tab), s.viewMenu(), s.lessonMenu(),
+		fyne.NewMenu(lang.L("Help"), item(lang.L("About Trustbench"), s.about)))
+}
+
+func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
+	var blank, browse, save, saveAs func()
+	if opener, ok := tab.(desk.Opener); ok {
+		browse = opener.Browse
+	}
+	if editor, ok := tab.(desk.Editor); ok {
+		blank, save, saveAs = editor.New, func() { editor.Save(func() {}) }, func() { editor.SaveAs(func() {}) }
+	}
+	recent := item(lang.L("Open recent"), nil)
+	if paths := s.prefs.StringList(recentKey); len(paths) > 0 {
+		recent = &fyne.MenuItem{Label: recent.Label, ChildMenu: fyne.NewMenu("")}
+		for _, path := range paths {
+			recent.ChildMenu.Items = append(recent.ChildMenu.Items, item(action.Printable(path), func() { s.open(path) }))
+		}
+	}
+	quit := keyed(item(lang.L("Quit"), s.quit), control, fyne.KeyQ)
+	quit.IsQuit = true
+	return fyne.NewMenu(lang.L("File"),
+		keyed(item(lang.L("New"), blank), control, fyne.KeyN),
+		keyed(item(lang.L("Open…"), browse), control, fyne.KeyO),
+		recent,
+		keyed(item(lang.L("Save"), save), control, fyne.KeyS),
+		keyed(item(lang.L("Save as…"), saveAs), control|shift, fyne.KeyS),
+		fyne.NewMenuItemSeparator(),
+		quit,
+	)
+}
+
+func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
+	var primary, undo, redo func()
+	if tab != nil {
+		primary = tab.Primary
+	}
+	if editor, ok := tab.(desk.Editor); ok {
+		undo, redo = editor.Undo, editor.Redo
+	}
+	return fyne.NewMenu(lang.L("Edit"),
+		s.unlessTyping(lang.L("Undo"), &fyne.ShortcutUndo{}, undo),
+		s.unlessTyping(lang.L("Redo"), &fyne.ShortcutRedo{}, redo),
+		fyne.NewMenuItemSeparator(),
+		keyed(item(lang.L("Run"), primary), control, fyne.KeyReturn),
+		keyed(item(lang.L("Copy as command"), s.copyCommand), control|shift, fyne.KeyC),
+	)
+}
+
+// unlessTyping returns an item whose shortcut goes to the text that is being
+// typed, if any, and else to the document.
+func (s *Shell) unlessTyping(label string, shortcut fyne.Shortcut, do func()) *fyne.MenuItem {
+	type typed interface {
+		fyne.Shortcutable
+		SelectedText() string
+	}
+	return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: func() {
+		if entry, ok := s.window.Canvas().Focused().(typed); ok {
+			entry.TypedShortcut(shortcut)
+		} else if do != nil {
+			do()
+		}
+	}}
+}
+
+func (s *Shell) viewMenu() *fyne.Menu {
+	menu, b := fyne.NewMenu(lang.L("View")), s.front()
+	for i, p := range b.pages {
+		menu.Items = append(menu.Items, keyed(item(p.title, func() { b.bringUp(p) }), control, fyne.KeyName(strconv.Itoa(i+1))))
+	}
+	option := func(label string, checked bool, set func()) *fyne.MenuItem {
+		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() { set(); s.applyTheme(); s.refresh() }}
+	}
+	shade := func(label string, shade desk.Shade) *fyne.MenuItem {
+		return option(label, s.shade() == shade, func() { s.prefs.SetString(shadeKey, string(shade)) })
+	}
+	large := s.prefs.Bool(presentationKey)
+	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
+		shade(lang.L("System theme"), desk.System), shade(lang.L("Light theme"), desk.Light), shade(lang.L("Dark theme"), desk.Dark),
+		fyne.NewMenuItemSeparator(),
+		keyed(option(lang.L("Presentation mode"), large, func() { s.prefs.SetBool(presentationKey, !large) }), control|shift, fyne.KeyP),
+	)
+	return menu
+}
+
+func (s *Shell) lessonMenu() *fyne.Menu {
+	var next, back, leave func()
+	if s.lesson != nil {
+		next, back, leave = s.lesson.next, s.lesson.back, s.closeLesson
+	}
+	return fyne.NewMenu(lang.L("Lessons"),
+		keyed(item(lang.L("Choose a lesson…"), s.chooseLesson), control, fyne.KeyL),
+		item(lang.L("Open a scenario…"), func() { s.own.desk.ChooseFile([]string{".toml"}, s.openLesson) }),
+		fyne.NewMenuItemSeparator(),
+		keyed(item(lang.L("Next step"), next), alt, fyne.KeyRight),
+		keyed(item(lang.L("Previous step"), back), alt, fyne.KeyLeft),
+		keyed(item(lang.L("Close the lesson"), leave), control, fyne.KeyW),
+	)
+}
+
+func (s *Shell) copyCommand() {
+	last := s.front().current().last
+	if last.Result == nil {
+		s.status.say(lang.L("This tab has no result yet."))
+		return
+	}
+	line := "trustbench " + command.Join(last.Args)
+	s.app.Clipboard().SetContent(line)
+	s.status.say(lang.L("Copied:") + " " + line)
+}
+
+func (s *Shell) about() {
+	dialog.ShowInformation("Trustbench "+assets.Version,
+		lang.L("A workbench for four mechanisms of trust in a network. MIT licence.")+"\n"+
+			lang.L("Your workspace:")+" "+action.Printable(s.own.desk.Env.Workspace.Dir()), s.window)
+}

@@ -1,0 +1,206 @@
+// Package ui is the window's shell: the tabs, the menus, the status line and the
+// lesson bar. Start at [NewShell]. Each tab is a package of its own.
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+// The shell's preferences.
+const (
+	widthKey        = "window.width"
+	heightKey       = "window.height"
+	tabKey          = "window.tab"
+	shadeKey        = "window.shade"
+	presentationKey = "window.presentation"
+	recentKey       = "window.recent"
+	welcomedKey     = "window.welcomed"
+)
+
+// Metadata says what FyneApp.toml says, for a build that the fyne tool did not make.
+func Metadata() fyne.AppMetadata {
+	return fyne.AppMetadata{
+		ID: "io.github.trustbench", Name: "Trustbench", Version: assets.Version, Release: true,
+		Migrations: map[string]bool{"fyneDo": true},
+	}
+}
+
+// Shell is the main window.
+type Shell struct {
+	app    fyne.App
+	window fyne.Window
+	prefs  fyne.Preferences
+
+	own    *bench
+	lesson *lesson // nil unless one is open
+
+	stage  *fyne.Container // holds the bench that is in front
+	bar    *lessonBar
+	status *statusBar
+}
+
+// NewShell builds the window, on the user's Env.
+func NewShell(app fyne.App, env *action.Env) *Shell {
+	return newShell(app, desk.New(app.NewWindow("Trustbench"), app.Preferences(), env))
+}
+
+func newShell(app fyne.App, d *desk.Desk) *Shell {
+	s := &Shell{app: app, window: d.Window, prefs: d.Prefs, stage: container.NewStack()}
+	s.applyTheme()
+	s.status = newStatusBar(d, s.jobs, s.chooseLesson, s.copyCommand)
+	s.bar = newLessonBar(s)
+	s.own = s.newBench(d)
+	d.OnOpened = s.remember
+
+	s.window.SetContent(container.NewBorder(nil, container.NewVBox(s.bar.content, s.status.content), nil, nil, s.stage))
+	s.window.Resize(fyne.NewSize(float32(s.prefs.FloatWithFallback(widthKey, 1280)), float32(s.prefs.FloatWithFallback(heightKey, 720))))
+	s.window.SetOnDropped(s.dropped)
+	s.window.SetCloseIntercept(s.quit)
+	s.window.SetMaster()
+	return s
+}
+
+func (s *Shell) newBench(d *desk.Desk) *bench {
+	b := newBench(d, s.refresh)
+	d.Status, d.OnJobs = s.status.say, s.status.watch
+	d.OnRun = func(o command.Outcome) {
+		b.pageOf(o).last = o
+		if s.lesson != nil && b == s.lesson.bench {
+			s.lesson.judge(o)
+		}
+		s.status.offerCopy(s.front().current().last.Result != nil)
+	}
+	return b
+}
+
+// Start shows the window, on a file unless that is empty.
+func (s *Shell) Start(file string) {
+	s.putInFront(s.own, s.prefs.String(tabKey))
+	s.window.Show()
+	switch {
+	case file != "":
+		s.open(file)
+	case !s.prefs.Bool(welcomedKey):
+		s.prefs.SetBool(welcomedKey, true)
+		s.bar.welcome()
+	}
+}
+
+// Close stops all work and deletes what a lesson left.
+func (s *Shell) Close() {
+	s.own.close()
+	if s.lesson != nil {
+		s.lesson.close()
+	}
+}
+
+func (s *Shell) front() *bench {
+	if s.lesson != nil {
+		return s.lesson.bench
+	}
+	return s.own
+}
+
+func (s *Shell) putInFront(b *bench, lab string) {
+	s.stage.Objects = []fyne.CanvasObject{b.view}
+	b.bringUp(b.named(lab))
+	s.stage.Refresh()
+}
+
+// refresh brings the menus and the status line up to date with the tab in front.
+func (s *Shell) refresh() {
+	s.window.SetMainMenu(s.menus())
+	s.status.say("")
+	s.status.offerCopy(s.front().current().last.Result != nil)
+}
+
+func (s *Shell) jobs() []*desk.Job {
+	if s.lesson == nil {
+		return s.own.desk.Jobs()
+	}
+	return slices.Concat(s.own.desk.Jobs(), s.lesson.bench.desk.Jobs())
+}
+
+func (s *Shell) applyTheme() {
+	s.app.Settings().SetTheme(desk.NewTheme(s.shade(), s.prefs.Bool(presentationKey)))
+}
+
+func (s *Shell) shade() desk.Shade {
+	return desk.Shade(s.prefs.StringWithFallback(shadeKey, string(desk.System)))
+}
+
+func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
+	for _, item := range items {
+		s.open(filepath.FromSlash(item.Path()))
+	}
+}
+
+// open hands a path to the tab that it is for.
+func (s *Shell) open(path string) {
+	extension := strings.ToLower(filepath.Ext(path))
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		s.own.desk.Fail(err)
+		return
+	case extension == ".toml":
+		s.openLesson(path)
+		return
+	}
+	s.closeLesson()
+	p := s.own.current()
+	if info.IsDir() {
+		p = s.own.named("files")
+	} else if p.name != "files" && !slices.Contains(p.extensions, extension) {
+		p = s.own.find(func(p *page) bool { return slices.Contains(p.extensions, extension) })
+	}
+	if opener, ok := s.own.bringUp(p).(desk.Opener); ok {
+		opener.Open(path)
+	} else {
+		s.status.say(lang.L("This tab opens no such file."))
+	}
+}
+
+// remember puts a path at the head of the recent files.
+func (s *Shell) remember(path string) {
+	const kept = 8
+	if path, err := filepath.Abs(path); err == nil {
+		others := slices.DeleteFunc(slices.Clone(s.prefs.StringList(recentKey)), func(p string) bool { return p == path })
+		s.prefs.SetStringList(recentKey, append([]string{path}, others[:min(len(others), kept-1)]...))
+		s.window.SetMainMenu(s.menus())
+	}
+}
+
+// quit closes the window once no work of the user's would be lost.
+func (s *Shell) quit() {
+	leave := func() {
+		size := s.window.Canvas().Size()
+		s.prefs.SetFloat(widthKey, float64(size.Width))
+		s.prefs.SetFloat(heightKey, float64(size.Height))
+		s.prefs.SetString(tabKey, s.own.current().name)
+		s.window.Close()
+	}
+	for _, p := range s.own.pages {
+		if editor, ok := p.tab.(desk.Editor); ok && editor.Unsaved() {
+			then := leave
+			leave = func() {
+				s.closeLesson()
+				s.own.bringUp(p)
+				s.own.desk.AskToSave(editor, then)
+			}
+		}
+	}
+	leave()
+}

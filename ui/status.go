@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// statusBar is the window's last line: a message, and the progress of any work.
+type statusBar struct {
+	content fyne.CanvasObject
+	message *widget.Label
+	copy    *widgets.Button
+
+	jobs     func() []*desk.Job
+	polling  *desk.Animation
+	working  *fyne.Container
+	what     *widget.Label
+	progress *widget.ProgressBar
+}
+
+func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand func()) *statusBar {
+	b := &statusBar{
+		jobs: jobs, message: &widget.Label{Truncation: fyne.TextTruncateEllipsis},
+		what: widget.NewLabel(""), progress: widget.NewProgressBar(),
+	}
+	// Work that ends before the first poll never shows, so quick commands do not flicker.
+	b.polling = d.NewAnimation(200*time.Millisecond, func(time.Duration) bool { return b.poll() })
+	quiet := func(text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
+		button := widgets.NewButton(b.say, text, icon, hint, tapped)
+		button.Importance = widget.LowImportance
+		return button
+	}
+	b.copy = quiet(lang.L("Copy as command"), theme.ContentCopyIcon(), lang.L("Copy the command line that gives this tab's last result."), copyCommand)
+	bar := container.NewGridWrap(fyne.NewSize(160, b.what.MinSize().Height), b.progress)
+	b.working = container.NewHBox(b.what, bar, quiet(lang.L("Cancel"), theme.CancelIcon(), "", b.cancel))
+	b.working.Hide()
+	right := container.NewHBox(b.working, b.copy, quiet(lang.L("Lessons"), theme.HelpIcon(), lang.L("Choose a guided lesson."), lessons))
+	b.content = container.NewBorder(widget.NewSeparator(), nil, nil, right, b.message)
+	return b
+}
+
+func (b *statusBar) say(text string) {
+	const longest = 400
+	b.message.SetText(action.Printable(text[:min(len(text), longest)]))
+}
+
+func (b *statusBar) offerCopy(possible bool) {
+	if possible {
+		b.copy.DisableBecause("")
+	} else {
+		b.copy.DisableBecause(lang.L("This tab has no result yet."))
+	}
+}
+
+// watch is called when a job starts or ends.
+func (b *statusBar) watch() {
+	if len(b.jobs()) > 0 {
+		b.polling.Start()
+		return
+	}
+	b.polling.Stop()
+	b.poll()
+}
+
+func (b *statusBar) poll() (busy bool) {
+	jobs := b.jobs()
+	if busy = len(jobs) > 0; busy {
+		what, done, total := jobs[len(jobs)-1].Progress()
+		b.what.SetText(action.Printable(what) + "…")
+		b.progress.TextFormatter = nil
+		if total <= 0 {
+			b.progress.TextFormatter = func() string { return lang.L("working") }
+			done, total = 0, 1
+		}
+		b.progress.SetValue(float64(done) / float64(total))
+	}
+	if busy || b.working.Visible() {
+		b.working.Hidden = !busy
+		b.content.Refresh()
+	}
+	return busy
+}
+
+func (b *statusBar) cancel() {
+	for _, job := range b.jobs() {
+		job.Cancel()
+	}
+}

@@ -1,0 +1,36 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+// lab describes one tab.
+type lab struct {
+	name       string // as a scenario's lab
+	command    string // the first word of its commands
+	title      string
+	icon       fyne.Resource
+	extensions []string // of the files that only this tab opens
+	newTab     func(*desk.Desk) desk.Tab
+}
+
+func labs() []lab {
+	return []lab{{
+		name: "network", command: "net", title: lang.L("Network"), icon: theme.ComputerIcon(),
+		extensions: []string{".graphml", ".json"},
+		// newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
+	}, {
+		name: "files", command: "dna", title: lang.L("Files"), icon: theme.FolderIcon(),
+		// newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
+	}, {
+		name: "requests", command: "http", title: lang.L("Requests"), icon: theme.MailSendIcon(),
+		// newTab: func(d *desk.Desk) desk.Tab { return requests.New(d) },
+	}, {
+		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
+		// newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
+	}}
+}

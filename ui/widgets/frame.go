@@ -1,0 +1,44 @@
+package widgets
+
+import (
+	"cmp"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Frame is the plan that every tab follows.
+type Frame struct {
+	Toolbar   fyne.CanvasObject
+	Headline  *Headline
+	Main      fyne.CanvasObject // takes most of the room
+	Inspector fyne.CanvasObject // to the right; it scrolls
+	Below     fyne.CanvasObject // charts or a log, under Main; may be nil
+	MainShare float64           // of the height, where there is a Below; 0 means 0.65
+}
+
+// Build places the parts. The user can drag the lines between them. Nothing in
+// the toolbar or the inspector can force the window wider.
+func (f Frame) Build() fyne.CanvasObject {
+	left := f.Main
+	if f.Below != nil {
+		rows := container.NewVSplit(f.Main, f.Below)
+		rows.Offset = cmp.Or(f.MainShare, 0.65)
+		left = rows
+	}
+	columns := container.NewHSplit(left, container.NewVScroll(f.Inspector))
+	columns.Offset = 0.76
+	top := container.NewVBox(container.NewHScroll(f.Toolbar), widget.NewSeparator(), f.Headline, widget.NewSeparator())
+	return container.NewBorder(top, nil, nil, nil, columns)
+}
+
+// Heading returns the title of a section.
+func Heading(text string) *widget.Label {
+	return &widget.Label{Text: text, TextStyle: fyne.TextStyle{Bold: true}, Truncation: fyne.TextTruncateEllipsis}
+}
+
+// Paragraph returns text that wraps to the room it has.
+func Paragraph(text string) *widget.Label {
+	return &widget.Label{Text: text, Wrapping: fyne.TextWrapWord}
+}

@@ -1,0 +1,105 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+)
+
+// Table shows an [action.Table] of any length, making only the rows in view.
+type Table struct {
+	widget.Table
+	OnRow func(i int) // the user chose a row
+
+	data   action.Table
+	widths []float32
+}
+
+// NewTable returns an empty table.
+func NewTable() *Table {
+	t := &Table{}
+	t.Length = func() (int, int) { return t.data.Len, len(t.data.Columns) }
+	t.CreateCell = func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
+	t.UpdateCell = func(id widget.TableCellID, cell fyne.CanvasObject) {
+		if id.Row < t.data.Len && id.Col < len(t.data.Columns) {
+			t.fill(cell, id.Col, t.data.Row(id.Row)[id.Col])
+		}
+	}
+	t.CreateHeader = func() fyne.CanvasObject {
+		return &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Truncation: fyne.TextTruncateEllipsis}
+	}
+	t.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
+		if id.Col >= 0 && id.Col < len(t.data.Columns) {
+			t.fill(cell, id.Col, t.data.Columns[id.Col].Name)
+		}
+	}
+	t.OnSelected = func(id widget.TableCellID) {
+		t.Unselect(id)
+		if t.OnRow != nil && id.Row >= 0 && id.Row < t.data.Len {
+			t.OnRow(id.Row)
+		}
+	}
+	t.ExtendBaseWidget(t)
+	return t
+}
+
+// Set replaces the rows.
+func (t *Table) Set(data action.Table) {
+	t.data, t.ShowHeaderRow = data, data.Headed()
+	t.Refresh()
+}
+
+// Data returns what is shown.
+func (t *Table) Data() action.Table { return t.data }
+
+// Refresh fits the columns to the first and last rows in the current theme, and redraws.
+func (t *Table) Refresh() {
+	const sampled, widest = 30, 640
+	widths := make([]float32, len(t.data.Columns))
+	measure := func(row []string, style fyne.TextStyle) {
+		for c, text := range row {
+			width := fyne.MeasureText(cellText(text), theme.TextSize(), style).Width + 3*theme.InnerPadding()
+			widths[c] = min(max(widths[c], width), widest)
+		}
+	}
+	measure(t.data.Header(), fyne.TextStyle{Bold: true})
+	for i := range min(t.data.Len, sampled) {
+		measure(t.data.Row(i), fyne.TextStyle{})
+		if last := t.data.Len - 1 - i; last >= sampled {
+			measure(t.data.Row(last), fyne.TextStyle{})
+		}
+	}
+	old := t.widths
+	t.widths = widths
+	for c, width := range widths {
+		if c >= len(old) || old[c] != width { // each call redraws the whole table
+			t.SetColumnWidth(c, width)
+		}
+	}
+	t.Table.Refresh()
+}
+
+func (t *Table) fill(cell fyne.CanvasObject, column int, text string) {
+	label, alignment := cell.(*widget.Label), fyne.TextAlignLeading
+	if t.data.Columns[column].Number {
+		alignment = fyne.TextAlignTrailing
+	}
+	if text = cellText(text); label.Text != text || label.Alignment != alignment {
+		label.Alignment = alignment
+		label.SetText(text)
+	}
+}
+
+// cellText keeps a cell to one line that is quick to lay out.
+func cellText(s string) string {
+	const longest = 240
+	count := 0
+	for at := range s {
+		if count++; count > longest {
+			return action.Printable(s[:at]) + "…"
+		}
+	}
+	return action.Printable(s)
+}
