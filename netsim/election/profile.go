@@ -60,7 +60,7 @@ func surveyAll(g *topology.Graph) []Figures {
 	figures := make([]Figures, g.Len())
 	var s survey
 	for i := range figures {
-		s.reset()
+		s.reset(g.Degree(NodeID(i)))
 		for _, j := range g.Neighbours(NodeID(i)) {
 			s.add(j, g.Neighbours(j))
 		}

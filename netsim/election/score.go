@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -56,7 +55,7 @@ func ParseWeights(text string) (Weights, error) {
 		*fields[i], given[i] = value, true
 	}
 	if w == (Weights{}) {
-		return Weights{}, errors.New("at least one weight must be above 0")
+		return Weights{}, errNoWeight
 	}
 	return w, nil
 }

@@ -25,8 +25,10 @@ type survey struct {
 	groups int
 }
 
-func (s *survey) reset() {
-	s.ids, s.cards, s.unread, s.parent = s.ids[:0], s.cards[:0], s.unread[:0], s.parent[:0]
+// reset empties the survey and makes room for so many neighbours.
+func (s *survey) reset(degree int) {
+	s.ids, s.cards = slices.Grow(s.ids[:0], degree), slices.Grow(s.cards[:0], degree)
+	s.unread, s.parent = slices.Grow(s.unread[:0], degree), slices.Grow(s.parent[:0], degree)
 	s.groups = 0
 }
 

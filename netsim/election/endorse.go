@@ -1,0 +1,47 @@
+package election
+
+import (
+	"cmp"
+	"slices"
+)
+
+// endorse answers a neighbour's report of RoundClaim, which has been recomputed.
+// A link carries one such report in an epoch, so a node is endorsed once.
+func (n *Node) endorse(to Port, r *Report) {
+	if n.links[to].flagged {
+		return
+	}
+	e := &Endorsement{Epoch: n.epoch, By: n.id, Trust: n.rate(r.Author)}
+	e.Signature = n.sign(e.AppendContent(n.content, r.Author, r.Figures))
+	n.send(to, e)
+}
+
+// takeEndorsement keeps the best Tolerate+1 endorsements, and announces the node
+// whenever that raises its rank.
+func (n *Node) takeEndorsement(from Port, e *Endorsement) {
+	l, needed := &n.links[from], n.protocol.Tolerate+1
+	if n.protocol.Rules != Hardened || n.round < RoundClaim || e.By != l.id || l.endorsed {
+		return
+	}
+	l.endorsed = true
+	if n.own != nil && e.Trust <= weakest(n.endorsements).Trust || !n.endorses(e, n.id, n.figures) {
+		return
+	}
+	if len(n.endorsements) == needed {
+		n.endorsements[slices.Index(n.endorsements, weakest(n.endorsements))] = e
+	} else if n.endorsements = append(n.endorsements, e); len(n.endorsements) < needed {
+		return
+	}
+	c := n.claim(weakest(n.endorsements).Trust)
+	if !c.Beats(n.own) {
+		return
+	}
+	c.Endorsements = slices.Clone(n.endorsements)
+	slices.SortFunc(c.Endorsements, func(a, b *Endorsement) int { return cmp.Compare(a.By, b.By) })
+	c.Signature = n.sign(c.AppendContent(n.content))
+	n.announce(c)
+}
+
+func weakest(endorsements []*Endorsement) *Endorsement {
+	return slices.MinFunc(endorsements, func(a, b *Endorsement) int { return cmp.Compare(a.Trust, b.Trust) })
+}

@@ -1,0 +1,142 @@
+package election
+
+// Port is a neighbour's position in the list that a node was started with.
+type Port int32
+
+// Everyone stands for all of a node's ports.
+const Everyone Port = -1
+
+// Send is a message that a node wants delivered.
+type Send struct {
+	To      Port
+	Message Message
+}
+
+// Node is one participant in an election. Its driver calls Start, then Receive
+// for each message and Wake when Timer comes due, and delivers what they return,
+// in order on each link. The messages of a tick come before its timer.
+//
+// A returned slice is good until the next call.
+type Node struct {
+	epoch  Epoch
+	round  Round // the last one sent
+	best   *Claim
+	timer  Tick
+	links  []link
+	outbox []Send
+	now    Tick
+
+	id       NodeID
+	protocol *Protocol
+	keys     Keys
+	rate     func(NodeID) float64
+	flags    []Flag
+	content  []byte // scratch space for signing
+
+	began Tick // the start of the epoch
+	rounds
+	vote
+}
+
+// link is what a node knows of one neighbour.
+type link struct {
+	id       NodeID
+	round    Round // the last one accepted from it
+	bridge   bool
+	dropped  bool // a report was late or wrong, so the later ones count as missing
+	flagged  bool
+	endorsed bool    // its one endorsement has come
+	report   *Report // the last one accepted
+	claim    *Claim  // the best that has come from it, if it is a bridge
+}
+
+// NewNode returns the node with the given place in the roster. rate gives the
+// trust that it has in a neighbour or in itself.
+func NewNode(p *Protocol, id NodeID, keys Keys, rate func(NodeID) float64) Node {
+	return Node{protocol: p, id: id, keys: keys, rate: rate, timer: Never, vote: vote{slotEnd: Never}}
+}
+
+// Start begins an epoch with the given neighbours, in ascending order. Only the
+// driver may start one: if a message could, an attacker would do so for ever.
+func (n *Node) Start(now Tick, epoch Epoch, neighbours []NodeID) []Send {
+	n.Stop()
+	n.begin(now)
+	n.epoch, n.began, n.round, n.missing = epoch, now, RoundHello, len(neighbours)
+	n.links = make([]link, len(neighbours))
+	for port, id := range neighbours {
+		n.links[port].id = id
+	}
+	n.recallFlags(neighbours)
+	n.send(Everyone, Hello{Epoch: epoch})
+	n.advance()
+	return n.finish()
+}
+
+// Stop ends the node's epoch. It keeps only its flags and its load.
+func (n *Node) Stop() {
+	n.round, n.best, n.timer, n.links = 0, nil, Never, nil
+	n.rounds, n.vote = rounds{}, vote{slotEnd: Never, relayed: n.relayed}
+}
+
+// Receive takes a message from the neighbour at a port.
+func (n *Node) Receive(now Tick, from Port, m Message) []Send {
+	if m.epoch() != n.epoch || n.round < RoundHello {
+		return nil
+	}
+	n.begin(now)
+	switch m := m.(type) {
+	case Hello:
+		n.takeHello(from)
+	case *Report:
+		n.takeReport(from, m)
+	case *Endorsement:
+		n.takeEndorsement(from, m)
+	case *Claim:
+		if !n.takeClaim(from, m) {
+			return nil // most deliveries end here, with nothing to recompute
+		}
+	}
+	n.advance()
+	return n.finish()
+}
+
+// Wake acts on whatever has come due.
+func (n *Node) Wake(now Tick) []Send {
+	n.begin(now)
+	if now >= n.roundDeadline() {
+		n.dropLate()
+		n.advance()
+	}
+	if now >= n.slotEnd {
+		n.closeSlot()
+	}
+	n.checkBridges()
+	return n.finish()
+}
+
+func (n *Node) begin(now Tick) { n.now, n.outbox = now, n.outbox[:0] }
+
+func (n *Node) send(to Port, m Message) { n.outbox = append(n.outbox, Send{To: to, Message: m}) }
+
+func (n *Node) finish() []Send {
+	n.timer = min(n.roundDeadline(), n.slotEnd)
+	if len(n.watches) > 0 {
+		n.timer = min(n.timer, n.watches[0].due)
+	}
+	return n.outbox
+}
+
+// Timer is when the node next wants Wake, or Never.
+func (n *Node) Timer() Tick { return n.timer }
+
+// Best is the claim that the node backs, or nil.
+func (n *Node) Best() *Claim { return n.best }
+
+// Round is the last round that the node has sent.
+func (n *Node) Round() Round { return n.round }
+
+// Figures are what the node has worked out so far.
+func (n *Node) Figures() Figures { return n.figures }
+
+// Role is the node's role, and whether it knows it yet.
+func (n *Node) Role() (role Role, known bool) { return n.figures.Role, n.round >= RoundRole }

@@ -1,0 +1,205 @@
+// Package sim runs an election on a simulated network, one tick at a time.
+// Delays and losses are drawn from a seed, so a run can be repeated exactly.
+// Start at [New], then call [Sim.Run], or [Sim.Step] to watch.
+package sim
+
+import (
+	"context"
+	"hash/maphash"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// Sim is an election in progress. It is not safe for concurrent use.
+type Sim struct {
+	graph    *topology.Graph // as it was before any kill or cut
+	config   Config
+	protocol *election.Protocol
+	nodes    []election.Node
+	now      election.Tick
+
+	delivered  int64
+	lastChange election.Tick
+	curve      []Sample
+
+	epoch
+}
+
+// epoch is the state that a kill or a cut replaces.
+type epoch struct {
+	number     election.Epoch
+	network    *topology.Graph
+	dead       []bool
+	components [][]election.NodeID
+	medium     medium
+	census     census
+	alarms     wheel[election.NodeID] // may hold timers that have since moved
+	timers     int                    // how many nodes have one set
+	giveUp     election.Tick
+	ends       election.Tick // the tick of the next kill or cut, or Never
+}
+
+// New returns a run at tick 0, with every node's hello in flight.
+func New(g *topology.Graph, c Config) (*Sim, error) {
+	if err := c.check(g); err != nil {
+		return nil, err
+	}
+	protocol, err := election.NewProtocol(g, c.Settings, maxDelay(c.Loss))
+	if err != nil {
+		return nil, err
+	}
+	s := &Sim{graph: g, config: c.clone(), protocol: protocol, nodes: make([]election.Node, g.Len())}
+	secret, trust := maphash.MakeSeed(), make([]float64, g.Len())
+	rate := func(id election.NodeID) float64 { return trust[id] }
+	for i := range s.nodes {
+		id := election.NodeID(i)
+		trust[i] = g.Node(id).Trust
+		s.nodes[i] = election.NewNode(protocol, id, &idealKeys{secret: secret, owner: id}, rate)
+	}
+	s.startEpoch()
+	return s, nil
+}
+
+// startEpoch restarts every node at once. Messages in flight are void.
+func (s *Sim) startEpoch() {
+	network, dead := s.config.survivors(s.graph, s.now)
+	var components [][]election.NodeID
+	for _, members := range network.Components() {
+		if !dead[members[0]] {
+			components = append(components, members)
+		}
+	}
+	s.epoch = epoch{
+		number: s.number + 1, network: network, dead: dead, components: components,
+		medium: newMedium(network, s.config, s.now),
+		census: newCensus(len(s.nodes), components),
+		alarms: newWheel[election.NodeID](s.protocol.LongestTimer()),
+		giveUp: s.now + s.protocol.Patience(),
+		ends:   s.config.nextDisturbance(s.now),
+	}
+	for i := range s.nodes {
+		id := election.NodeID(i)
+		if dead[i] {
+			s.nodes[i].Stop()
+			continue
+		}
+		s.apply(id, nil, election.Never, s.nodes[i].Start(s.now, s.number, network.Neighbours(id)))
+	}
+	s.record()
+}
+
+// Step advances one tick: its deliveries, then its timers, then its kills and
+// cuts. It does nothing once the run is done.
+func (s *Sim) Step() {
+	if s.Done() {
+		return
+	}
+	s.now++
+	s.medium.wheel.drain(s.now, s.deliver)
+	s.alarms.drain(s.now, s.wake)
+	if s.now == s.ends {
+		s.startEpoch()
+	}
+	s.record()
+}
+
+func (s *Sim) deliver(packets []packet) {
+	s.medium.inFlight -= len(packets)
+	s.delivered += int64(len(packets))
+	for _, p := range packets {
+		node := &s.nodes[p.to]
+		best, timer := node.Best(), node.Timer()
+		s.apply(p.to, best, timer, node.Receive(s.now, p.port, p.message))
+	}
+}
+
+func (s *Sim) wake(ids []election.NodeID) {
+	for _, id := range ids {
+		if node := &s.nodes[id]; node.Timer() == s.now {
+			best := node.Best()
+			s.apply(id, best, s.now, node.Wake(s.now))
+		}
+	}
+}
+
+// apply carries out what a node did in one call, given its best claim and its
+// timer from before the call.
+func (s *Sim) apply(id election.NodeID, best *election.Claim, timer election.Tick, sends []election.Send) {
+	for _, send := range sends {
+		s.medium.send(s.now, id, send)
+	}
+	node := &s.nodes[id]
+	if now := node.Best(); now != best && (best == nil || now.Candidate != best.Candidate) {
+		s.census.move(id, best, now)
+		s.lastChange = s.now
+	}
+	if next := node.Timer(); next != timer {
+		if timer != election.Never {
+			s.timers--
+		}
+		if next != election.Never {
+			s.timers++
+			s.alarms.add(next, id)
+		}
+	}
+}
+
+// record adds the present tick to the curve if anything has changed.
+func (s *Sim) record() {
+	if last := len(s.curve) - 1; last >= 0 && s.curve[last].Tick == s.now {
+		s.curve = s.curve[:last]
+	}
+	sample := s.census.sample(s.now)
+	if last := len(s.curve) - 1; last < 0 || s.curve[last].Candidates != sample.Candidates || s.curve[last].Consensus != sample.Consensus {
+		s.curve = append(s.curve, sample)
+	}
+}
+
+// Run steps until the run is done or ctx is cancelled. It calls progress, if
+// not nil, after each tick.
+func (s *Sim) Run(ctx context.Context, progress func(Sample)) error {
+	for !s.Done() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if s.Settled() {
+			s.now = s.ends - 1 // nothing can happen before the next kill or cut
+		}
+		s.Step()
+		if progress != nil {
+			progress(s.census.sample(s.now))
+		}
+	}
+	return nil
+}
+
+// Settled reports whether no node has a timer or a message in flight.
+func (s *Sim) Settled() bool { return s.timers == 0 && s.medium.inFlight == 0 }
+
+// Done reports whether the run has settled or run out of time, with no kill or
+// cut still to come.
+func (s *Sim) Done() bool { return s.ends == election.Never && (s.Settled() || s.now >= s.giveUp) }
+
+// Kill takes a node out now, and starts a new epoch.
+func (s *Sim) Kill(id election.NodeID) error {
+	c := s.Config()
+	c.Kills = append(c.Kills, Kill{Node: id, At: s.now})
+	return s.disturb(c)
+}
+
+// Cut takes a link out now, and starts a new epoch.
+func (s *Sim) Cut(a, b election.NodeID) error {
+	c := s.Config()
+	c.Cuts = append(c.Cuts, Cut{A: a, B: b, At: s.now})
+	return s.disturb(c)
+}
+
+func (s *Sim) disturb(c Config) error {
+	if err := c.check(s.graph); err != nil {
+		return err
+	}
+	s.config = c
+	s.startEpoch()
+	return nil
+}
