@@ -1,0 +1,122 @@
+// Package format reads and writes the files that hold a network: GraphML, which
+// is the native format, and node-link JSON. [Read] and [Write] choose by the
+// file's extension.
+//
+// A reader turns what it finds on a node into attributes, and describe picks
+// out the label, ratings and position. So a new format is a reader, a writer
+// and a row in formats.
+package format
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// MaxBytes is the size of the largest file that is read.
+const MaxBytes = 1 << 30
+
+const (
+	maxDepth   = 100
+	bufferSize = 64 << 10
+)
+
+var errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
+
+type format struct {
+	extensions []string
+	// read also returns the line that an error is on, or 0 if it is on none.
+	read func(io.Reader, *topology.Builder) (line int, err error)
+	// write leaves the errors of its writer for Flush to report.
+	write func(*bufio.Writer, *topology.Graph) error
+}
+
+func formats() []format {
+	return []format{
+		{[]string{".graphml", ".xml"}, readGraphML, writeGraphML},
+		{[]string{".json"}, readNodeLink, writeNodeLink},
+	}
+}
+
+// Extensions lists the file extensions that are understood, each with its dot,
+// and the native format's first.
+func Extensions() []string {
+	var all []string
+	for _, f := range formats() {
+		all = append(all, f.extensions...)
+	}
+	return all
+}
+
+func formatOf(name string) (format, error) {
+	for _, f := range formats() {
+		if slices.Contains(f.extensions, strings.ToLower(filepath.Ext(name))) {
+			return f, nil
+		}
+	}
+	return format{}, fmt.Errorf("unknown format: the name of a topology ends in one of %s", strings.Join(Extensions(), " "))
+}
+
+// Error says where and why a file could not be read or written.
+type Error struct {
+	File string
+	Line int // counted from 1; 0 if the cause is not on one line
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s: line %d: %v", e.File, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// Read reads the network in r, which is the content of the file called name.
+// Any error is an [*Error].
+func Read(name string, r io.Reader) (*topology.Graph, error) {
+	f, err := formatOf(name)
+	if err != nil {
+		return nil, &Error{File: name, Err: err}
+	}
+	var b topology.Builder
+	text := input.Text(input.Limit(bufio.NewReaderSize(r, bufferSize), MaxBytes, "a topology"))
+	if line, err := f.read(text, &b); err != nil {
+		return nil, &Error{File: name, Line: line, Err: err}
+	}
+	return b.Graph(), nil
+}
+
+// Write writes g to w as the content of a file called name. Any error is an [*Error].
+func Write(name string, w io.Writer, g *topology.Graph) error {
+	f, err := formatOf(name)
+	buffered := bufio.NewWriterSize(w, bufferSize)
+	if err == nil {
+		err = f.write(buffered, g)
+	}
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err != nil {
+		return &Error{File: name, Err: err}
+	}
+	return nil
+}
+
+func unknownEnd(id string) error {
+	return fmt.Errorf("a link ends at %q, which is not among the nodes", id)
+}
+
+// put writes the pieces. A bufio.Writer keeps its first error for Flush.
+func put(out *bufio.Writer, pieces ...string) {
+	for _, piece := range pieces {
+		_, _ = out.WriteString(piece)
+	}
+}

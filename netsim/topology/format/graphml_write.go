@@ -1,0 +1,128 @@
+package format
+
+import (
+	"bufio"
+	"encoding/xml"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// graphMLWriter makes two passes, since the keys come before the data that use them.
+type graphMLWriter struct {
+	out   *bufio.Writer
+	graph *topology.Graph
+	rated bool
+	keys  []key
+	ids   map[key]string
+	err   error
+}
+
+func writeGraphML(out *bufio.Writer, g *topology.Graph) error {
+	w := graphMLWriter{out: out, graph: g, rated: isRated(g), ids: map[key]string{}}
+	namespaces, ofGraph, ofFile := sortGraphAttrs(g.Attrs())
+	w.declare(forGraph, ofGraph)
+	w.declare(forFile, ofFile)
+	w.declareNodesAndLinks()
+
+	w.put(xml.Header, `<graphml xmlns="http://graphml.graphdrawing.org/xmlns"`)
+	for _, a := range namespaces {
+		w.put(" ", a.Name, `="`, escape(a.Value), `"`)
+	}
+	w.put(">\n")
+	for _, k := range w.keys {
+		w.put("  ", k.declaration(w.ids[k]), "\n")
+	}
+	w.put(`  <graph edgedefault="undirected">`)
+	w.data(forGraph, ofGraph)
+	w.put("\n")
+	w.nodesAndLinks()
+	w.put("  </graph>")
+	w.data(forFile, ofFile)
+	w.put("\n</graphml>\n")
+	return w.err
+}
+
+// sortGraphAttrs sorts the attributes of a network by where GraphML has them.
+func sortGraphAttrs(all attrs) (namespaces, ofGraph, ofFile attrs) {
+	for _, a := range all {
+		switch {
+		case a.Kind == topology.XML && strings.HasPrefix(a.Name, namespacePrefix):
+			namespaces = append(namespaces, a)
+		case a.Kind == topology.XML && a.Name == yFilesPictures:
+			ofFile = append(ofFile, a)
+		default:
+			ofGraph = append(ofGraph, a)
+		}
+	}
+	return namespaces, ofGraph, ofFile
+}
+
+func (w *graphMLWriter) declareNodesAndLinks() {
+	var as attrs
+	for i := range int32(w.graph.Len()) {
+		as = flatten(as[:0], foldIntoShape(w.graph.Node(i)), w.rated)
+		w.declare(forNode, as)
+	}
+	for a, b := range w.graph.AllLinks() {
+		w.declare(forEdge, w.graph.LinkAttrs(a, b))
+	}
+}
+
+func (w *graphMLWriter) declare(s scope, as attrs) {
+	for _, a := range as {
+		if k := (key{s, a.Name, a.Kind}); w.ids[k] == "" {
+			w.check(a.Name)
+			w.ids[k] = "d" + strconv.Itoa(len(w.keys))
+			w.keys = append(w.keys, k)
+		}
+	}
+}
+
+func (w *graphMLWriter) nodesAndLinks() {
+	ids := make([]string, w.graph.Len())
+	var as attrs
+	for i := range ids {
+		n := foldIntoShape(w.graph.Node(int32(i)))
+		w.check(n.ID)
+		ids[i], as = escape(n.ID), flatten(as[:0], n, w.rated)
+		w.put(`    <node id="`, ids[i])
+		w.finish(forNode, as)
+	}
+	for a, b := range w.graph.AllLinks() {
+		w.put(`    <edge source="`, ids[a], `" target="`, ids[b])
+		w.finish(forEdge, w.graph.LinkAttrs(a, b))
+	}
+}
+
+// finish ends a node or an edge whose last XML attribute lacks only its closing quote.
+func (w *graphMLWriter) finish(s scope, as attrs) {
+	if len(as) == 0 {
+		w.put("\"/>\n")
+		return
+	}
+	w.put(`">`)
+	w.data(s, as)
+	w.put("</", string(s), ">\n")
+}
+
+func (w *graphMLWriter) data(s scope, as attrs) {
+	for _, a := range as {
+		w.check(a.Value)
+		if a.Kind != topology.XML {
+			a.Value = escape(a.Value)
+		}
+		w.put(`<data key="`, w.ids[key{s, a.Name, a.Kind}], `">`, a.Value, "</data>")
+	}
+}
+
+func (w *graphMLWriter) check(text string) {
+	if w.err == nil && (strings.ContainsFunc(text, outsideXML) || !utf8.ValidString(text)) {
+		w.err = fmt.Errorf("%.40q has a character that GraphML cannot hold; JSON can hold more", text)
+	}
+}
+
+func (w *graphMLWriter) put(pieces ...string) { put(w.out, pieces...) }
