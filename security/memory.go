@@ -1,0 +1,166 @@
+package security
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// DefaultCapacity is how many nonces a [MemoryStore] holds unless told
+// otherwise: enough for 75,000 requests a second under the default window.
+const DefaultCapacity = 1_000_000
+
+// readyPoll is how often Ready looks at a clock that its owner may move.
+const readyPoll = 20 * time.Millisecond
+
+// MemoryOptions configure a [MemoryStore]. The zero value is safe.
+type MemoryOptions struct {
+	// Capacity is the most nonces held at once; by default [DefaultCapacity].
+	Capacity int
+	// Now is the clock; by default [time.Now]. Give the guard the same one.
+	Now func() time.Time
+	// FreshKeys promises that no other store has ever granted a request under
+	// the guard's keys, as when they were made in this run. The store is then
+	// ready at once, since there is nothing it could have forgotten.
+	FreshKeys bool
+}
+
+// A MemoryStore is the [NonceStore] of a single server. When it is full it
+// refuses: evicting a live nonce would let its request run again.
+type MemoryStore struct {
+	capacity int
+	clock    func() time.Time
+
+	mu      sync.Mutex
+	now     time.Time     // the latest time the clock has shown
+	horizon time.Time     // requests created before it may have been forgotten
+	window  time.Duration // the widest met
+	// Each live nonce is in live, and in expiring under the Unix second at
+	// which it ends, so that expiry costs nothing for those that stay.
+	live     map[string]struct{}
+	expiring map[int64][]string
+}
+
+// NewMemoryStore returns an empty store. It starts no goroutine.
+func NewMemoryStore(o MemoryOptions) *MemoryStore {
+	s := &MemoryStore{capacity: cmp.Or(o.Capacity, DefaultCapacity), clock: orSystemClock(o.Now)}
+	s.Flush()
+	if o.FreshKeys {
+		s.horizon = time.Time{}
+	}
+	return s
+}
+
+// Flush empties the store, as a restart would.
+func (s *MemoryStore) Flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.live, s.expiring = make(map[string]struct{}), make(map[int64][]string)
+	s.advance()
+	s.loseMemory()
+}
+
+// Claim implements [NonceStore].
+func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
+	// Neither part can hold a line break. The copy also lets go of the header.
+	name := c.KeyID + "\n" + c.Nonce
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.advance()
+	s.widen(c.Window)
+	if err := c.timely(s.now, MaxAhead); err != nil {
+		return err
+	}
+	if c.Created.Before(s.horizon) {
+		return fmt.Errorf("%w: the store's memory starts after the request was created", CodeStoreUnavailable)
+	}
+	if _, used := s.live[name]; used {
+		return CodeReplay
+	}
+	if len(s.live) >= s.capacity {
+		return fmt.Errorf("%w: the store is full, with %d nonces", CodeStoreUnavailable, s.capacity)
+	}
+	end := c.Created.Add(s.window + NonceGrace + time.Second - 1).Unix() // rounded up
+	s.live[name] = struct{}{}
+	s.expiring[end] = append(s.expiring[end], name)
+	return nil
+}
+
+// Ready implements [NonceStore].
+func (s *MemoryStore) Ready(ctx context.Context, window time.Duration) error {
+	for !s.vouches(window) {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(readyPoll):
+		}
+	}
+	return nil
+}
+
+func (s *MemoryStore) vouches(window time.Duration) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.advance()
+	s.widen(window)
+	return !s.now.Before(s.horizon)
+}
+
+// Entries implements [NonceStore]. It never fails.
+func (s *MemoryStore) Entries(_ context.Context, limit int) ([]Entry, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.advance()
+	var entries []Entry
+	for _, end := range slices.Backward(slices.Sorted(maps.Keys(s.expiring))) {
+		for _, name := range slices.Backward(s.expiring[end]) {
+			if len(entries) >= limit {
+				return entries, nil
+			}
+			keyID, nonce, _ := strings.Cut(name, "\n")
+			entries = append(entries, Entry{keyID, nonce, time.Unix(end, 0)})
+		}
+	}
+	return entries, nil
+}
+
+// advance reads the clock and drops the nonces that have ended. It ignores a
+// step back, which would make their requests fresh again.
+func (s *MemoryStore) advance() {
+	// Requests are dated by the wall clock, so the monotonic reading must go.
+	now, before := s.clock().Round(0), s.now
+	if !now.After(before) {
+		return
+	}
+	s.now = now
+	if now.Unix() == before.Unix() {
+		return
+	}
+	for end, names := range s.expiring {
+		if end > now.Unix() {
+			continue
+		}
+		for _, name := range names {
+			delete(s.live, name)
+		}
+		delete(s.expiring, end)
+	}
+}
+
+// widen notes a guard's window. Nonces kept for a narrower one end too soon.
+func (s *MemoryStore) widen(window time.Duration) {
+	if window > s.window && s.window != 0 {
+		s.loseMemory()
+	}
+	s.window = max(s.window, window)
+}
+
+func (s *MemoryStore) loseMemory() {
+	s.horizon = time.Unix(s.now.Add(MaxAhead).Unix()+1, 0)
+}

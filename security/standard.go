@@ -1,0 +1,172 @@
+package security
+
+import (
+	"encoding/base64"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/security/httpsig"
+)
+
+// maxNonce bounds, in characters, what one request can put in the store.
+const maxNonce = 256
+
+// standard is the scheme of HTTP Message Signatures, under the profile that the
+// package comment describes.
+type standard struct {
+	keys    *KeySet
+	origins []origin
+}
+
+func (s *standard) read(r *http.Request) (Claim, proof, error) {
+	var key *Key
+	signature, err := httpsig.Find(r.Header, func(id string) bool {
+		found, ok := s.keys.Key(id)
+		if ok {
+			key = found
+		}
+		return ok
+	})
+	switch {
+	case errors.Is(err, httpsig.ErrMissing):
+		return Claim{}, nil, CodeMissingSignature
+	case errors.Is(err, httpsig.ErrUnknownKey):
+		return Claim{}, nil, CodeUnknownKey
+	case err != nil:
+		return Claim{}, nil, refuse(CodeMalformed, "%v", err)
+	case signature.Created.IsZero():
+		return Claim{}, nil, refuse(CodeMalformed, "the signature needs a created parameter")
+	case signature.Nonce == "" || len(signature.Nonce) > maxNonce:
+		return Claim{}, nil, refuse(CodeMalformed, "the signature needs a nonce of 1 to %d characters", maxNonce)
+	}
+	claim := Claim{KeyID: key.id, Nonce: signature.Nonce, Created: signature.Created, Expires: signature.Expires}
+	return claim, func(body *heldBody, trace *Trace) error { return s.prove(r, signature, key, body, trace) }, nil
+}
+
+// prove checks the signature before the digest, so that only a request that
+// was signed can make the server read a body.
+func (s *standard) prove(r *http.Request, signature *httpsig.Signature, key *Key, body *heldBody, trace *Trace) error {
+	if trace != nil {
+		trace.note(proofStep, "key", key.String())
+		trace.note(proofStep, "host", r.Host)
+		trace.note(proofStep, "signature", base64.StdEncoding.EncodeToString(signature.Value))
+	}
+	to, ok := addressee(r, s.origins)
+	if !ok {
+		return CodeWrongHost
+	}
+	if signature.CoversTrailer() {
+		if _, err := body.bytes(); err != nil {
+			return err
+		}
+	}
+	message := httpsig.FromRequest(r, to.scheme)
+	if name := uncovered(signature, &message, r.ContentLength > 0); name != "" {
+		return refuse(CodeUncovered, "the signature must cover %s", name)
+	}
+	if name := hopByHop(signature, r.Header); name != "" {
+		return refuse(CodeMalformed, "the Connection header would have a proxy drop the signed %s", name)
+	}
+	if err := verify(signature, key, &message, trace); err != nil {
+		return err
+	}
+	return checkBody(signature, r.Header, body, trace)
+}
+
+func verify(signature *httpsig.Signature, key *Key, message *httpsig.Message, trace *Trace) error {
+	base, err := signature.Base(message)
+	if err != nil {
+		return refuse(CodeBadSignature, "%v", err)
+	}
+	if trace != nil {
+		trace.Base = string(base)
+	}
+	if signature.Algorithm != "" && signature.Algorithm != string(key.algorithm) {
+		return refuse(CodeBadSignature, "the alg parameter is not the key's algorithm")
+	}
+	if !key.verify(base, signature.Value) {
+		return CodeBadSignature
+	}
+	return nil
+}
+
+func checkBody(signature *httpsig.Signature, header http.Header, body *heldBody, trace *Trace) error {
+	data, err := body.bytes()
+	if err != nil {
+		return err
+	}
+	if !signature.Covers("content-digest") {
+		if len(data) > 0 { // a chunked body shows only now
+			return refuse(CodeUncovered, "the signature must cover content-digest")
+		}
+		return nil
+	}
+	field := header["Content-Digest"]
+	if trace != nil {
+		trace.note(proofStep, "signed digest", strings.Join(field, ", "))
+		trace.note(proofStep, "body's digest", httpsig.Digest(data))
+	}
+	if err := httpsig.CheckDigest(field, data); err != nil {
+		return refuse(CodeBadDigest, "%v", err)
+	}
+	return nil
+}
+
+// required appends the components that the profile asks of a request. The
+// signer covers them and the guard demands them, so the two cannot drift apart.
+func required(names []string, m *httpsig.Message, hasBody bool) []string {
+	names = append(names, "@method", "@authority", "@path")
+	if m.HasQuery() {
+		names = append(names, "@query")
+	}
+	if hasBody {
+		names = append(names, "content-digest")
+	}
+	fixed := len(names)
+	for name := range m.Header {
+		if changesMeaning(name) {
+			names = append(names, strings.ToLower(name))
+		}
+	}
+	slices.Sort(names[fixed:])
+	return names
+}
+
+// changesMeaning reports whether a header alters what the method or the body
+// means. Servers in the CGI tradition read an underscore as a hyphen.
+func changesMeaning(name string) bool {
+	if strings.Contains(name, "_") {
+		name = http.CanonicalHeaderKey(strings.ReplaceAll(name, "_", "-"))
+	}
+	switch name {
+	case "Content-Type", "Content-Encoding", "X-Http-Method-Override", "X-Http-Method", "X-Method-Override":
+		return true
+	}
+	return false
+}
+
+// uncovered returns a required component that the signature leaves out, if any.
+func uncovered(signature *httpsig.Signature, m *httpsig.Message, hasBody bool) string {
+	for _, name := range required(make([]string, 0, 8), m, hasBody) {
+		partOfURI := name == "@authority" || name == "@path" || name == "@query"
+		if !signature.Covers(name) && (!partOfURI || !signature.Covers("@target-uri")) {
+			return name
+		}
+	}
+	return ""
+}
+
+// hopByHop returns a signed header that Connection names, if any. Anyone on the
+// way can add such a name, and a proxy behind the guard would obey it.
+func hopByHop(signature *httpsig.Signature, header http.Header) string {
+	for _, line := range header["Connection"] {
+		for name := range strings.SplitSeq(strings.ToLower(line), ",") {
+			if name = strings.TrimSpace(name); signature.Covers(name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
