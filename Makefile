@@ -1,0 +1,36 @@
+# Each target installs the system packages that it needs; see scripts/setup.
+
+.PHONY: run build headless test lint smoke clean
+
+run: build
+	bin/trustbench
+
+build:
+	@scripts/setup build
+	go build -o bin/trustbench .
+
+headless:
+	@scripts/setup go
+	CGO_ENABLED=0 go build -tags headless -o bin/trustbench-headless .
+
+# The tabs are tested on Fyne's software driver, which needs no OpenGL.
+test:
+	@scripts/setup test
+	go test -race -tags headless ./...
+
+lint: bin/golangci-lint
+	@scripts/setup build
+	go vet ./...
+	go vet -tags headless .
+	bin/golangci-lint run ./...
+
+smoke: build
+	@scripts/setup window
+	scripts/smoke bin/trustbench
+
+bin/golangci-lint: internal/tools/go.mod
+	@scripts/setup go
+	go build -C internal/tools -o $(CURDIR)/$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,52 @@
+# Sourced by scripts that drive the real window. It starts a display of its own
+# and a scratch home, and removes both on exit.
+
+scratch=$(mktemp -d)
+started=()
+finish() {
+	kill "${started[@]}" 2>/dev/null || true
+	wait
+	rm -rf "$scratch"
+}
+trap finish EXIT
+
+export HOME=$scratch XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data XDG_CACHE_HOME=$scratch/cache
+unset TRUSTBENCH_WORKSPACE WAYLAND_DISPLAY
+
+# eventually COMMAND...: runs it until it succeeds, for a minute at most.
+eventually() {
+	local end=$((SECONDS + 60))
+	until "$@"; do
+		((SECONDS < end)) || { echo "gave up waiting for: $*" >&2; cat "$scratch/log" >&2; exit 1; }
+		sleep 0.2
+	done
+}
+
+Xvfb -displayfd 3 -screen 0 1280x720x24 3>"$scratch/display" 2>"$scratch/log" &
+started+=($!)
+eventually test -s "$scratch/display"
+DISPLAY=:$(<"$scratch/display")
+export DISPLAY
+
+window_is_up() { window=$(xdotool search --onlyvisible --name '^Trustbench'); }
+
+# open_window PROGRAM [ARG...]: starts the program as $app and focuses its window.
+open_window() {
+	"$@" 2>"$scratch/log" &
+	app=$!
+	started+=("$app")
+	eventually window_is_up
+	xdotool windowmove "$window" 0 0 windowfocus --sync "$window"
+}
+
+# copies WORDS: whether Copy as command gives a line that starts with these words.
+copies() {
+	xdotool key ctrl+shift+c
+	[[ $(timeout 2 xclip -out -selection clipboard 2>/dev/null) == "trustbench $1"* ]]
+}
+
+# answers TAB WORDS: presses a tab's primary button until it has a result.
+answers() {
+	xdotool key "ctrl+$1"
+	copies "$2" || { xdotool key ctrl+Return; sleep 1; copies "$2"; }
+}

@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// testShell is a started shell whose callbacks run inside settle.
+type testShell struct {
+	*Shell
+	desk *desktest.Desk
+}
+
+func startShell(t *testing.T) testShell {
+	d := desktest.New(t)
+	s := testShell{newShell(fyne.CurrentApp(), d.Desk), d}
+	t.Cleanup(s.Close)
+	s.Start("")
+	s.settle()
+	return s
+}
+
+func (s testShell) settle() { s.desk.Until(func() bool { return len(s.jobs()) == 0 }) }
+
+func (s testShell) press(button *widgets.Button) {
+	button.Press()
+	s.settle()
+}
+
+func TestEachTabAnswersAtOneClickAndCopiesItsCommand(t *testing.T) {
+	s := startShell(t)
+	for _, p := range s.own.pages {
+		tab := s.own.bringUp(p)
+		s.settle()
+		tab.Primary()
+		s.settle()
+		s.copyCommand()
+		if line := s.app.Clipboard().Content(); !strings.HasPrefix(line, "trustbench "+p.command+" ") {
+			t.Errorf("%s copied %q; errors: %v", p.title, line, s.desk.Errors)
+		}
+		if least := s.window.Content().MinSize(); least.Width > 1280 || least.Height > 690 {
+			t.Errorf("%s needs %v", p.title, least)
+		}
+	}
+}
+
+func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
+	lessons, _ := scenario.Lessons()
+	s := startShell(t)
+	for _, each := range lessons {
+		s.openLesson(each.Name)
+		s.settle()
+		l := s.lesson
+		for !l.finished() && len(s.desk.Errors) == 0 {
+			s.press(s.bar.next)
+		}
+		for l.at > 0 {
+			s.bar.back.Press()
+			stored := l.shown[l.at].Outcome.Result
+			if len(l.player.Played) != len(each.Steps) || stored != nil && l.bench.current().last.Result != stored {
+				t.Errorf("%s: Back to step %d did not show its stored result", each.Name, l.at+1)
+			}
+			s.settle()
+		}
+		scratch := l.shown[0].scratch.Env.Workspace.Dir()
+		s.closeLesson()
+		if _, err := os.Stat(scratch); len(s.desk.Errors) > 0 || err == nil || s.front() != s.own {
+			t.Fatalf("%s: errors %v; scratch folder: %v", each.Name, s.desk.Errors, err)
+		}
+	}
+}
+
+func TestAStoryLoadsNoImageAndHasNoLink(t *testing.T) {
+	var check func([]widget.RichTextSegment)
+	check = func(segments []widget.RichTextSegment) {
+		for _, segment := range segments {
+			switch segment := segment.(type) {
+			case *widget.TextSegment:
+			case widget.RichTextBlock:
+				check(segment.Segments())
+			default:
+				t.Errorf("the story has a %T", segment)
+			}
+		}
+	}
+	check(widgets.Prose("![a](a.png) [b](b.html)\n\n- ![c](c.png)\n\n| d |\n|---|\n| ![e](e.png) |\n"))
+}
