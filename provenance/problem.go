@@ -1,0 +1,71 @@
+package provenance
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+)
+
+// A ProblemKind says what is wrong with a path.
+type ProblemKind string
+
+// The kinds of problem.
+const (
+	Changed       ProblemKind = "changed"        // edited since its last version
+	Corrupt       ProblemKind = "corrupt"        // other content under the same size and time
+	Missing       ProblemKind = "missing"        // recorded, and not there
+	New           ProblemKind = "new"            // there, and never recorded
+	Moved         ProblemKind = "moved"          // a missing file's content under a new name
+	Unreadable    ProblemKind = "unreadable"     // the system refused it, or it kept changing
+	Forged        ProblemKind = "forged"         // a record or head is not what was signed
+	UnknownSigner ProblemKind = "unknown-signer" // no trusted key vouches for it
+	RolledBack    ProblemKind = "rolled-back"    // the log lacks records that were once signed
+)
+
+// A Problem is something that stands between a path and a pass.
+type Problem struct {
+	Path   string      `json:"path"`
+	Kind   ProblemKind `json:"kind"`
+	Detail string      `json:"detail"`
+}
+
+// A BrokenError says that the ledger itself cannot be believed, so nothing is
+// read from it or added to it. Path is set if one object's record is to blame.
+type BrokenError struct{ Problem }
+
+func (e *BrokenError) Error() string {
+	detail := e.Detail + "; restore the workspace from a backup"
+	if e.Path == "" {
+		return detail
+	}
+	return e.Path + ": " + detail
+}
+
+func broken(kind ProblemKind, detail string) *BrokenError {
+	return &BrokenError{Problem{Kind: kind, Detail: detail}}
+}
+
+// ErrNotRecorded reports a path that has no version.
+var ErrNotRecorded = errors.New("never recorded")
+
+func unreadable(path string, err error) Problem {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return Problem{path, Unreadable, err.Error()}
+}
+
+func corrupt(path string) Problem {
+	return Problem{path, Corrupt, "the content changed while size and time did not; restore it, or accept this file by name"}
+}
+
+func missing(path string) Problem {
+	return Problem{path, Missing, "it was recorded and is gone; restore it, or accept its removal"}
+}
+
+func sortProblems(problems []Problem) {
+	slices.SortFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind))
+	})
+}

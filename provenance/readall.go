@@ -1,0 +1,98 @@
+package provenance
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Progress says how far a call has come. Its callback is called often, from any
+// goroutine but never from two at once.
+type Progress struct {
+	Files, TotalFiles int
+	Bytes             int64 // read so far
+}
+
+type meter struct {
+	total        int
+	files, bytes atomic.Int64
+	reporting    sync.Mutex
+	callback     func(Progress)
+}
+
+func (m *meter) report() {
+	if m.callback != nil && m.reporting.TryLock() {
+		defer m.reporting.Unlock()
+		m.callback(Progress{int(m.files.Load()), m.total, m.bytes.Load()})
+	}
+}
+
+// A reading is an entry with what was found in it.
+type reading struct {
+	*entry
+	content
+	read bool  // false if there was no need to
+	at   int64 // when the reading began, in Unix nanoseconds
+	err  error
+}
+
+const (
+	// batchBytes ends a batch of large files early. That bounds both the
+	// fingerprints held in memory and the work that an interruption loses.
+	batchBytes = 64 << 20
+	maxReaders = 8
+)
+
+// readAll examines the entries on all cores. It hands the readings to take a
+// batch at a time, and never two batches at once; the other readers go on
+// meanwhile.
+func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Progress),
+	examine func(context.Context, *reader, *entry) reading, take func([]reading) error,
+) error {
+	m := &meter{total: len(entries), callback: progress}
+	defer m.report()
+	var next atomic.Int64
+	var taking sync.Mutex
+	var failed error // take is not called again once it has failed
+	group, ctx := errgroup.WithContext(ctx)
+	fill := func(r *reader) (batch []reading) {
+		for size := int64(0); len(batch) < batchSize && size < batchBytes && ctx.Err() == nil; {
+			i := int(next.Add(1)) - 1
+			if i >= len(entries) {
+				break
+			}
+			found := examine(ctx, r, &entries[i])
+			batch, size = append(batch, found), size+found.size
+			if m.files.Add(1)%32 == 1 {
+				m.report()
+			}
+		}
+		return batch
+	}
+	// One reader more than cores covers for the one that waits on a commit.
+	for range min(runtime.GOMAXPROCS(0)+1, maxReaders, len(entries)) {
+		group.Go(func() error {
+			r := newReader(l.config.Files, m)
+			defer r.close()
+			for {
+				batch := fill(r)
+				if len(batch) == 0 || ctx.Err() != nil {
+					return ctx.Err()
+				}
+				taking.Lock()
+				if failed == nil {
+					failed = take(batch)
+				}
+				err := failed
+				taking.Unlock()
+				if err != nil {
+					return err
+				}
+			}
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,225 @@
+package provenance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// RecordOptions adjusts [Ledger.Record]. The zero value is the safe default.
+type RecordOptions struct {
+	// From names recorded files as the parents of each path, which must be a
+	// file. If it is tracked already, its own last version is a parent too.
+	From []string
+	// Metadata holds the fields to set on everything at or under the paths.
+	// Empty ones keep their value, unless Clear names them, as in "why".
+	Metadata Metadata
+	Clear    []string
+	// Accept signs the removal of what is missing, and signs as an edit a
+	// corrupt file that is itself among the paths.
+	Accept bool
+	// Scheme is that of new chains. If empty it is the parents', or else Signed.
+	Scheme   Scheme
+	Progress func(Progress)
+}
+
+// A Recording is what [Ledger.Record] did. Its lists are sorted by path.
+type Recording struct {
+	Files     []*Version // new versions of files and links, removals included
+	Folders   []*Version
+	Unchanged int // files and links
+	Ignored   int // an ignored folder counts once
+	Skipped   int // pipes, devices, and new files that vanished before they were read
+	Problems  []Problem
+}
+
+// HeldBack reports whether a file that is there went unrecorded, being corrupt
+// or unreadable.
+func (r *Recording) HeldBack() bool {
+	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind != Missing })
+}
+
+// Record signs a new version of every file and folder at or under the paths
+// that is new or has changed. It stores them in batches, so with an error,
+// a cancelled ctx among them, the Recording still lists what was stored.
+func (l *Ledger) Record(ctx context.Context, paths []string, options RecordOptions) (*Recording, error) {
+	r := &recorder{ledger: l, options: options, signed: map[*node]bool{}}
+	err := r.run(ctx, paths)
+	slices.SortStableFunc(r.result.Files, byPath)
+	slices.SortStableFunc(r.result.Folders, byPath)
+	sortProblems(r.result.Problems)
+	return &r.result, err
+}
+
+func byPath(a, b *Version) int { return strings.Compare(a.Path, b.Path) }
+
+// A recorder is one call of Record.
+type recorder struct {
+	ledger  *Ledger
+	options RecordOptions
+	history *history
+	result  Recording
+	signed  map[*node]bool // the files that this call gave a version
+	unsound bool           // a commit failed, and left its leaves in history
+
+	from      []*Version
+	originals map[Hash]*Version // the tracked file with a content; nil if there are several
+	moves     *moves
+	overtaken bool // another recorder signed something that this pass had read
+}
+
+func (r *recorder) run(ctx context.Context, paths []string) (err error) {
+	if scheme := r.options.Scheme; scheme != "" && scheme != Signed && scheme != Paper {
+		return fmt.Errorf("%q is not a scheme; the schemes are %s and %s", scheme, Signed, Paper)
+	}
+	if err := checkFieldNames(r.options.Clear); err != nil {
+		return err
+	}
+	if r.history, err = r.ledger.takeHistory(ctx); err != nil {
+		return err
+	}
+	// A pass is overtaken only when another recorder has made progress, so
+	// between them they finish.
+	for again := true; again && err == nil; again = r.overtaken {
+		err = r.pass(ctx, paths)
+	}
+	if r.unsound {
+		return err
+	}
+	if keepErr := r.ledger.keepHead(context.WithoutCancel(ctx), r.history); keepErr != nil {
+		return cmp.Or(err, keepErr)
+	}
+	r.ledger.spare.Store(r.history)
+	return err
+}
+
+func (r *recorder) pass(ctx context.Context, paths []string) error {
+	s, err := r.ledger.survey(ctx, r.history, paths)
+	if err != nil {
+		return err
+	}
+	r.result = Recording{Files: r.result.Files, Folders: r.result.Folders, Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
+	r.overtaken, r.moves = false, newMoves(s.gone)
+	if err := r.prepare(s); err != nil {
+		return err
+	}
+	err = r.ledger.readAll(ctx, s.files, r.options.Progress, r.examine, func(readings []reading) error {
+		if len(r.from) == 0 {
+			readings = slices.DeleteFunc(readings, r.moves.hold)
+		}
+		return r.recordFiles(ctx, readings)
+	})
+	if err != nil {
+		return err
+	}
+	for readings := range slices.Chunk(r.moves.held(), batchSize) {
+		if err := r.recordFiles(ctx, readings); err != nil {
+			return err
+		}
+	}
+	if err := r.recordGone(ctx, slices.DeleteFunc(s.gone, r.moves.moved)); err != nil || r.overtaken {
+		return err
+	}
+	return r.recordFolders(ctx, s)
+}
+
+// prepare refuses bad paths before anything is stored, and looks up what the
+// readers need to know.
+func (r *recorder) prepare(s *survey) error {
+	for _, e := range s.given {
+		if e.kind == "" && !e.node.tracked() && !r.signed[e.node] {
+			return fmt.Errorf("%s: no such file or folder, or not one that can be recorded", e.path)
+		}
+	}
+	if err := r.findParents(s.given); err != nil {
+		return err
+	}
+	if r.originals == nil && slices.ContainsFunc(s.files, func(e entry) bool { return e.base == nil }) {
+		r.findOriginals()
+	}
+	return r.ledger.config.DB.View(func(tx *bolt.Tx) error {
+		for i := range s.files {
+			if e := &s.files[i]; e.base != nil {
+				e.stamp = loadStamp(tx, e.base)
+			}
+		}
+		return nil
+	})
+}
+
+func (r *recorder) findParents(children []entry) error {
+	r.from = nil
+	for _, path := range r.options.From {
+		n, _, err := r.ledger.locate(r.history, path)
+		if err != nil {
+			return err
+		}
+		switch parent := n.current(); {
+		case parent == nil:
+			return fmt.Errorf("%s: %w, so it cannot be a parent; record it first", path, ErrNotRecorded)
+		case parent.Kind == Folder:
+			return fmt.Errorf("%s: a folder cannot be the parent of a file", path)
+		case !slices.Contains(r.from, parent):
+			r.from = append(r.from, parent)
+		}
+	}
+	if len(r.from) == 0 {
+		return nil
+	}
+	for _, child := range children {
+		if child.kind != File {
+			return fmt.Errorf("%s: only a file can be given parents", child.path)
+		}
+		parents := r.parents(child.base)
+		scheme := cmp.Or(r.options.Scheme, parents[0].Scheme())
+		if i := slices.IndexFunc(parents, func(v *Version) bool { return v.Scheme() != scheme }); i >= 0 {
+			return fmt.Errorf("%s: its chain has the %s scheme and cannot go on under %s", parents[i].Path, parents[i].Scheme(), scheme)
+		}
+	}
+	return nil
+}
+
+// findOriginals notes what was tracked before this call. Equal files that arrive
+// together are not each other's duplicates, since neither came first.
+func (r *recorder) findOriginals() {
+	r.originals = map[Hash]*Version{}
+	for _, top := range r.history.tops {
+		top.eachCurrent(func(v *Version) {
+			if v.Kind != File || v.Size == 0 {
+				return
+			}
+			if _, taken := r.originals[v.Hash]; taken {
+				r.originals[v.Hash] = nil
+			} else {
+				r.originals[v.Hash] = v
+			}
+		})
+	}
+}
+
+// commit stores one batch, whose fill returns the versions that it added.
+func (r *recorder) commit(ctx context.Context, fill func(*batch) ([]*Version, error)) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var added []*Version
+	err := r.ledger.commit(context.WithoutCancel(ctx), r.history, func(b *batch) (err error) {
+		added, err = fill(b)
+		return err
+	})
+	if r.unsound = err != nil; r.unsound {
+		return err
+	}
+	for _, v := range added {
+		if v.Kind == Folder {
+			r.result.Folders = append(r.result.Folders, v)
+		} else {
+			r.result.Files = append(r.result.Files, v)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,212 @@
+package provenance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A spot is a path under one that the user gave.
+type spot struct {
+	node *node
+	home *node    // the folder that was given, or the folder of the file that was
+	base *Version // what was current at the time of the survey, or nil
+}
+
+// An entry is something found on disk.
+type entry struct {
+	spot
+	path  string // as it is spelled on disk
+	kind  Kind
+	named bool  // the user gave this very path
+	stamp stamp // of base
+}
+
+// A survey compares the names on disk with those in the log. It reads no content.
+type survey struct {
+	ledger *Ledger
+	named  map[*node]bool
+	seen   map[*node]bool
+
+	given    []entry // the user's paths; kind is empty where nothing is
+	files    []entry // and links; those of one folder are neighbours
+	folders  []entry
+	gone     []spot // files, links and empty folders
+	deserted []spot // folders that are gone along with what they held
+	problems []Problem
+	ignored  int
+	skipped  int
+}
+
+func (l *Ledger) survey(ctx context.Context, h *history, paths []string) (*survey, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no file or folder was given")
+	}
+	s := &survey{ledger: l, named: map[*node]bool{}, seen: map[*node]bool{}}
+	for _, path := range paths {
+		if path == "" {
+			return nil, errors.New("a path is empty")
+		}
+		n, onDisk, err := l.locate(h, path)
+		if err != nil {
+			return nil, err
+		}
+		if l.inWorkspace(onDisk) {
+			return nil, fmt.Errorf("%s: the workspace cannot track itself", path)
+		}
+		if !s.named[n] {
+			s.named[n] = true
+			s.given = append(s.given, entry{spot: spot{node: n}, path: onDisk})
+		}
+	}
+	// A folder goes before what it holds, which then has the folder as its home.
+	slices.SortFunc(s.given, func(a, b entry) int { return len(a.node.path) - len(b.node.path) })
+	for i := range s.given {
+		if err := s.visitGiven(ctx, &s.given[i]); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (l *Ledger) inWorkspace(path string) bool {
+	workspace := l.config.Workspace
+	return workspace != "" && strings.HasPrefix(path+string(filepath.Separator), workspace+string(filepath.Separator))
+}
+
+func kindOf(mode fs.FileMode) Kind {
+	switch mode.Type() {
+	case 0:
+		return File
+	case fs.ModeDir:
+		return Folder
+	case fs.ModeSymlink:
+		return Link
+	}
+	return ""
+}
+
+func (s *survey) visitGiven(ctx context.Context, e *entry) error {
+	e.home, e.base = e.node, e.node.current()
+	info, err := s.ledger.config.Files.Lstat(e.path)
+	if absent(err) {
+		s.markGone(e.node, e.home)
+		return nil
+	}
+	if err != nil {
+		e.kind = File
+		s.problems = append(s.problems, unreadable(e.path, err))
+		return nil
+	}
+	var rules ignoreRules
+	if e.kind = kindOf(info.Mode()); e.kind == Folder {
+		for _, above := range slices.Backward(e.node.enclosing()) {
+			if rules, err = rules.with(s.ledger.config.Files, above, above.path); err != nil {
+				return err
+			}
+		}
+	} else {
+		e.home = e.node.parent
+	}
+	return s.visit(ctx, *e, rules, false)
+}
+
+// visit takes in an entry. Within an ignored folder only what is tracked counts.
+func (s *survey) visit(ctx context.Context, e entry, rules ignoreRules, ignored bool) error {
+	if s.seen[e.node] {
+		return nil
+	}
+	if e.kind == "" { // a pipe, socket or device
+		s.skipped++
+		s.markGone(e.node, e.home)
+		return nil
+	}
+	s.seen[e.node] = true
+	e.named = s.named[e.node]
+	if e.kind == Folder {
+		return s.visitFolder(ctx, e, rules, ignored)
+	}
+	s.files = append(s.files, e)
+	for _, child := range e.node.children { // it was once a folder
+		s.markGone(child, e.home)
+	}
+	return nil
+}
+
+func (s *survey) visitFolder(ctx context.Context, folder entry, rules ignoreRules, ignored bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	listing, err := s.list(folder.path)
+	if err != nil {
+		s.problems = append(s.problems, unreadable(folder.path, err))
+		return nil
+	}
+	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return e.Name() == IgnoreFile }) {
+		if rules, err = rules.with(s.ledger.config.Files, folder.node, folder.path); err != nil {
+			return err
+		}
+	}
+	s.folders = append(s.folders, folder)
+	nodes, gone := matchListing(folder.node, listing)
+	for _, n := range gone {
+		s.markGone(n, folder.home)
+	}
+	for i, listed := range listing {
+		n := nodes[i]
+		e := entry{spot: spot{n, folder.home, n.current()}, path: n.path, kind: kindOf(listed.Type())}
+		if folder.path != folder.node.path || filepath.Base(n.path) != listed.Name() {
+			e.path = filepath.Join(folder.path, listed.Name())
+		}
+		ignore := !s.named[n] && (ignored || rules.ignore(n, e.kind == Folder))
+		if ignore && !n.tracked() || e.path == s.ledger.config.Workspace {
+			s.ignored++
+		} else if err := s.visit(ctx, e, rules, ignore); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list returns a folder's entries, its subfolders last.
+func (s *survey) list(path string) ([]fs.DirEntry, error) {
+	dir, err := s.ledger.config.Files.OpenFile(path, openFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	listing, err := dir.ReadDir(-1)
+	slices.SortFunc(listing, func(a, b os.DirEntry) int {
+		switch {
+		case a.IsDir() == b.IsDir():
+			return strings.Compare(a.Name(), b.Name())
+		case a.IsDir():
+			return 1
+		}
+		return -1
+	})
+	return listing, err
+}
+
+// markGone notes that nothing tracked at or under n is on disk.
+func (s *survey) markGone(n, home *node) {
+	if s.seen[n] {
+		return
+	}
+	s.seen[n] = true
+	switch at := (spot{n, home, n.current()}); {
+	case at.base == nil:
+	case at.base.Kind == Folder && n.tracksChildren():
+		s.deserted = append(s.deserted, at)
+	default:
+		s.gone = append(s.gone, at)
+	}
+	for _, child := range n.children {
+		s.markGone(child, home)
+	}
+}

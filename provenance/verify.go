@@ -1,0 +1,226 @@
+package provenance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// VerifyOptions adjusts [Ledger.Verify].
+type VerifyOptions struct {
+	// Scheme must be Paper for chains of the paper's scheme to pass.
+	Scheme   Scheme
+	Progress func(Progress)
+}
+
+// A Verification is what [Ledger.Verify] found.
+type Verification struct {
+	Intact int // files and links that match their latest version
+	// Consistent counts those of the intact ones that have the paper's DNA,
+	// which shows no more than that a chain agrees with itself.
+	Consistent int
+	Bytes      int64 // in the intact files
+	Ignored    int
+	Skipped    int
+	Problems   []Problem // sorted by path
+}
+
+// OK reports whether something was checked and nothing is wrong.
+func (v *Verification) OK() bool { return v.Intact > 0 && len(v.Problems) == 0 }
+
+// Verify checks every record of the ledger against a trusted signed head, and
+// then every byte of the files at or under the paths against their latest
+// versions. What it finds wrong, in the ledger too, is a Problem, not an error.
+func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptions) (*Verification, error) {
+	h, err := l.replay(ctx)
+	if fault, ok := errors.AsType[*BrokenError](err); ok && len(paths) > 0 {
+		l.spare.Store(nil)
+		fault.Path = cmp.Or(fault.Path, paths[0])
+		return &Verification{Problems: []Problem{fault.Problem}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := l.survey(ctx, h, paths)
+	if err != nil {
+		return nil, err
+	}
+	v := &verifier{ledger: l, options: options, moves: newMoves(s.gone)}
+	v.result = Verification{Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
+	if err := l.readAll(ctx, s.files, options.Progress, v.examine, v.take); err != nil {
+		return nil, err
+	}
+	if err := v.explainDifferences(); err != nil {
+		return nil, err
+	}
+	v.checkNames(s)
+	v.checkGiven(s)
+	sortProblems(v.result.Problems)
+	l.spare.Store(h)
+	return &v.result, nil
+}
+
+// A verifier is one call of Verify.
+type verifier struct {
+	ledger  *Ledger
+	options VerifyOptions
+	moves   *moves
+	differ  []reading
+	result  Verification
+}
+
+func (v *verifier) report(p Problem) { v.result.Problems = append(v.result.Problems, p) }
+
+// examine reads a tracked file, and a new one only if it may be a vanished one.
+func (v *verifier) examine(ctx context.Context, files *reader, e *entry) reading {
+	found := reading{entry: e}
+	var w want
+	if e.base != nil {
+		w = want{expect: &e.base.Hash, md5: e.base.Paper != nil}
+	} else if len(v.moves.sizes) == 0 {
+		return found
+	} else if info, err := files.lstat(e.path); err != nil || !v.moves.sizes[info.Size()] {
+		return found
+	}
+	found.content, found.err = files.read(ctx, e, w)
+	found.read = found.err == nil
+	return found
+}
+
+func (v *verifier) take(readings []reading) error {
+	for _, found := range readings {
+		switch {
+		case v.moves.hold(found):
+		case found.base == nil:
+			v.report(neverRecorded(found.path))
+		case absent(found.err):
+			v.report(missing(found.path))
+		case found.err != nil:
+			v.report(unreadable(found.path, found.err))
+		case found.hash != found.base.Hash || found.kind != found.base.Kind:
+			v.differ = append(v.differ, found)
+		case found.base.Paper == nil || v.checkPaperChain(found):
+			v.result.Intact++
+			v.result.Bytes += found.size
+		}
+	}
+	return nil
+}
+
+func neverRecorded(path string) Problem { return Problem{path, New, "it was never recorded"} }
+
+// checkPaperChain recomputes the paper's DNA from the content back to each root.
+func (v *verifier) checkPaperChain(found reading) bool {
+	if v.options.Scheme != Paper {
+		v.report(Problem{found.path, UnknownSigner, "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"})
+		return false
+	}
+	consistent := found.md5 == found.base.Paper.MD5
+	chain := found.base.Chain()
+	for _, n := range append(chain.Versions, chain.Merged...) {
+		consistent = consistent && n.paperDNA(n.CVersion, n.MVersion) == n.Paper.DNA
+	}
+	if consistent {
+		v.result.Consistent++
+	} else {
+		v.report(Problem{found.path, Forged, "the paper's DNA does not recompute"})
+	}
+	return consistent
+}
+
+// explainDifferences tells edits from corruption. It unsettles the stamp of a
+// corrupt file, so that Record reads it and does not call it unchanged.
+func (v *verifier) explainDifferences() error {
+	if len(v.differ) == 0 {
+		return nil
+	}
+	var suspects []reading
+	err := v.ledger.config.DB.View(func(tx *bolt.Tx) error {
+		for _, found := range v.differ {
+			if found.stamp = loadStamp(tx, found.base); !found.corrupt() {
+				v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.size)))
+				continue
+			}
+			if v.report(corrupt(found.path)); found.stamp.settled() {
+				suspects = append(suspects, found)
+			}
+		}
+		return nil
+	})
+	if err == nil && len(suspects) > 0 {
+		// A workspace that cannot be written must not cost the user the verdict.
+		_ = v.ledger.config.DB.Update(func(tx *bolt.Tx) error { return unsettle(tx, suspects) })
+	}
+	return err
+}
+
+func unsettle(tx *bolt.Tx, suspects []reading) error {
+	for _, found := range suspects {
+		if loadStamp(tx, found.base) != found.stamp {
+			continue // recorded meanwhile
+		}
+		unsettled := stamp{found.modified, found.modified + 1}
+		if err := tx.Bucket([]byte(stampsBucket)).Put(numberKey(found.base.origin), unsettled.encode(found.base)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func changed(e *entry, sizes string) Problem {
+	if e.kind != e.base.Kind {
+		return Problem{e.path, Changed, fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
+	}
+	return Problem{e.path, Changed, "it differs from its last version: " + sizes}
+}
+
+// checkNames reports what has gone or moved, and the folders for which no file
+// inside them speaks.
+func (v *verifier) checkNames(s *survey) {
+	for _, found := range v.moves.held() {
+		if source := v.moves.source(found); source != nil {
+			v.report(Problem{found.path, Moved, "it was recorded as " + source.Path})
+		} else {
+			v.report(neverRecorded(found.path))
+		}
+	}
+	for _, at := range s.gone {
+		if !v.moves.moved(at) {
+			v.report(missing(at.node.path))
+		}
+	}
+	occupied := map[*node]bool{}
+	for n := range s.seen {
+		occupied[n.parent] = true
+	}
+	for _, e := range s.folders {
+		if e.base == nil && !occupied[e.node] {
+			v.report(neverRecorded(e.path))
+		} else if e.base != nil && e.base.Kind != Folder {
+			v.report(changed(&e, ""))
+		}
+	}
+}
+
+// checkGiven fails a path under which nothing was checked, unless it has failed already.
+func (v *verifier) checkGiven(s *survey) {
+	failed := map[string]bool{}
+	for _, p := range v.result.Problems {
+		for path := p.Path; !failed[path]; path = filepath.Dir(path) {
+			failed[path] = true
+		}
+	}
+	for _, e := range s.given {
+		switch {
+		case failed[e.path] || failed[e.node.path]:
+		case !e.node.tracked():
+			v.report(neverRecorded(e.path))
+		case e.node.countFiles() == 0:
+			v.report(Problem{e.path, Missing, "it holds no recorded file, so nothing was checked"})
+		}
+	}
+}

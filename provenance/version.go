@@ -1,0 +1,149 @@
+package provenance
+
+import (
+	"crypto/md5"
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+
+	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/paper"
+)
+
+// A Hash is a SHA-256 sum.
+type Hash [sha256.Size]byte
+
+// String returns the hash in lower-case hex.
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// An ID names an object or a tracked folder, for which it is random, or a
+// signer, for which it is the fingerprint of the public key.
+type ID [16]byte
+
+// String returns the id in lower-case hex.
+func (id ID) String() string { return hex.EncodeToString(id[:]) }
+
+// A Scheme is a way to compute DNA. A chain keeps the one it began with.
+type Scheme string
+
+// The two schemes.
+const (
+	Signed Scheme = "signed" // the SHA-256 of a record in a signed log
+	Paper  Scheme = "paper"  // the paper's, which anyone can forge
+)
+
+// A Kind says what an object's content is.
+type Kind string
+
+// The kinds of object.
+const (
+	File   Kind = "file"   // its bytes
+	Link   Kind = "link"   // the target of a symbolic link, which is not followed
+	Folder Kind = "folder" // a line "kind hash name" for each child, sorted by name
+)
+
+// An Event says how a version came from its parents.
+type Event string
+
+// The events.
+const (
+	Created    Event = "create"    // no parent
+	Edited     Event = "edit"      // the same object, with other content or metadata
+	Renamed    Event = "rename"    // the same object at another path
+	Removed    Event = "remove"    // the object's last version, which has no content
+	Duplicated Event = "duplicate" // a new object with its parent's content
+	Derived    Event = "derive"    // a new object whose content differs from its parent's
+	Merged     Event = "merge"     // several parents
+)
+
+// A Version is one step in the life of an object. Versions are shared, and
+// must not be modified.
+type Version struct {
+	// Sum is the SHA-256 of [Version.Record]. Under the signed scheme it is the DNA.
+	Sum Hash
+	// Path is where the object was, as the file system resolves it.
+	Path string
+
+	Object        ID
+	TrackedFolder ID
+	Kind          Kind
+	Event         Event
+	ContentDigit  change.Digit
+	MetadataDigit change.Digit
+	Inferred      bool // the parent was found by its equal content, not named by the user
+	JudgedWhole   bool // the content digit comes from no diff of lines
+	Size          int64
+	Hash          Hash // of the content
+	// Name is the path within the tracked folder, with forward slashes. The
+	// metadata hash covers it and Metadata.
+	Name     string
+	Metadata Metadata
+	Parents  []*Version
+	Time     time.Time // the signer's claim
+	Signer   ID
+	Paper    *PaperDNA // nil under the signed scheme
+
+	position int64 // among all leaves of the ledger
+	origin   int64 // the position of the object's first version
+}
+
+// PaperDNA is what a version carries under the paper's scheme.
+type PaperDNA struct{ MD5, DNA [md5.Size]byte }
+
+// Scheme returns the scheme of the version's chain.
+func (v *Version) Scheme() Scheme {
+	if v.Paper != nil {
+		return Paper
+	}
+	return Signed
+}
+
+// DNA returns the version's DNA under its scheme, in lower-case hex.
+func (v *Version) DNA() string {
+	if v.Paper != nil {
+		return hex.EncodeToString(v.Paper.DNA[:])
+	}
+	return v.Sum.String()
+}
+
+// Numbers returns CVersion and MVersion: a digit for each step along the first
+// parents. It takes time in the chain's length; [Version.Chain] numbers a whole
+// chain at once.
+func (v *Version) Numbers() (cversion, mversion string) {
+	steps := 0
+	for at := v; at != nil; at = at.firstParent() {
+		steps++
+	}
+	content, metadata := make([]byte, steps), make([]byte, steps)
+	for at := v; at != nil; at = at.firstParent() {
+		steps--
+		content[steps], metadata[steps] = '0'+byte(at.ContentDigit), '0'+byte(at.MetadataDigit)
+	}
+	return string(content), string(metadata)
+}
+
+func (v *Version) firstParent() *Version {
+	if len(v.Parents) == 0 {
+		return nil
+	}
+	return v.Parents[0]
+}
+
+// previous returns the version of the same object that v supersedes, if any.
+func (v *Version) previous() *Version {
+	for _, parent := range v.Parents {
+		if parent.Object == v.Object {
+			return parent
+		}
+	}
+	return nil
+}
+
+// paperDNA computes the DNA of a version whose chain has the paper's scheme.
+func (v *Version) paperDNA(cversion, mversion string) [md5.Size]byte {
+	parents := make([][md5.Size]byte, len(v.Parents))
+	for i, parent := range v.Parents {
+		parents[i] = parent.Paper.DNA
+	}
+	return paper.DNA(cversion, mversion, v.Paper.MD5, parents...)
+}
