@@ -23,7 +23,7 @@ func (n *Node) judge(l *link, r *Report) (why Ground, ok bool) {
 	if !r.sound.ok {
 		return WrongReport, false
 	}
-	return OmittedAccuser, n.protocol.Rules != Hardened || r.mentions(n.id)
+	return OmittedAccuser, n.protocol.Rules != Hardened || r.mentions(n.id, l.report)
 }
 
 // recompute reports whether r follows from its evidence and its author's
@@ -86,10 +86,18 @@ func (s *Statement) lists(id NodeID) bool {
 	return found
 }
 
-// mentions reports whether a sound report counts the given neighbour.
-func (r *Report) mentions(id NodeID) bool {
+// mentions reports whether a sound report counts a neighbour that its author's
+// previous report counted.
+func (r *Report) mentions(id NodeID, previous *Report) bool {
 	if r.Round == RoundCard {
 		return r.lists(id)
+	}
+	counted := len(previous.Heard)
+	if previous.Round == RoundCard {
+		counted = len(previous.Card)
+	}
+	if len(r.Heard) == counted {
+		return true // it gains no link, so it has lost none
 	}
 	_, found := slices.BinarySearchFunc(r.Heard, id, func(s *Statement, id NodeID) int { return cmp.Compare(s.Author, id) })
 	return found

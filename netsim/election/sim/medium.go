@@ -3,6 +3,7 @@ package sim
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -29,6 +30,9 @@ type medium struct {
 	loss     float64
 	wheel    wheel[packet]
 	inFlight int
+
+	arrived []packet // scratch space for arrivals
+	offsets []int32
 }
 
 // arc is one direction of a link.
@@ -78,6 +82,37 @@ func (m *medium) send(now election.Tick, from election.NodeID, s election.Send) 
 		m.wheel.add(a.lastDue, packet{message: s.Message, to: a.to, port: a.port, sent: now})
 	}
 	m.inFlight += len(arcs)
+}
+
+// arrivals takes a tick's packets off the links. They are good until the next call.
+//
+// They come sorted by blocks of receivers, each link's still in order: a large
+// run spends its time on cache misses, and this visits the nodes in one sweep.
+func (m *medium) arrivals(now election.Tick) []packet {
+	count := m.wheel.count(now)
+	m.inFlight -= count
+	m.arrived = slices.Grow(m.arrived[:0], count)[:count]
+
+	// About a block per packet keeps the sort's cost in line with the tick's.
+	nodes := len(m.first)
+	shift := bits.Len(uint(nodes / (count + 1)))
+	blocks := nodes>>shift + 2
+	offsets := slices.Grow(m.offsets[:0], blocks)[:blocks]
+	clear(offsets)
+	for p := range m.wheel.at(now) {
+		offsets[p.to>>shift+1]++
+	}
+	for i := 1; i < blocks; i++ {
+		offsets[i] += offsets[i-1]
+	}
+	m.wheel.drain(now, func(packets []packet) {
+		for _, p := range packets {
+			m.arrived[offsets[p.to>>shift]] = p
+			offsets[p.to>>shift]++
+		}
+	})
+	m.offsets = offsets
+	return m.arrived
 }
 
 func (m *medium) delay() election.Tick {

@@ -78,6 +78,7 @@ func (s *Sim) startEpoch() {
 		giveUp: s.now + s.protocol.Patience(),
 		ends:   s.config.nextDisturbance(s.now),
 	}
+	s.lastChange = s.now // every node gives up its candidate
 	for i := range s.nodes {
 		id := election.NodeID(i)
 		if dead[i] {
@@ -96,7 +97,7 @@ func (s *Sim) Step() {
 		return
 	}
 	s.now++
-	s.medium.wheel.drain(s.now, s.deliver)
+	s.deliver(s.medium.arrivals(s.now))
 	s.alarms.drain(s.now, s.wake)
 	if s.now == s.ends {
 		s.startEpoch()
@@ -105,7 +106,6 @@ func (s *Sim) Step() {
 }
 
 func (s *Sim) deliver(packets []packet) {
-	s.medium.inFlight -= len(packets)
 	s.delivered += int64(len(packets))
 	for _, p := range packets {
 		node := &s.nodes[p.to]

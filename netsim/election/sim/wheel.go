@@ -70,6 +70,13 @@ func (w *wheel[T]) drain(at election.Tick, handle func([]T)) {
 	}
 }
 
+func (w *wheel[T]) count(at election.Tick) (events int) {
+	for c := w.bucket(at).first; c != nil; c = c.next {
+		events += c.used
+	}
+	return events
+}
+
 // at yields the events of a tick, and leaves them in place.
 func (w *wheel[T]) at(tick election.Tick) iter.Seq[T] {
 	return func(yield func(T) bool) {
