@@ -1,8 +1,10 @@
 package command
 
+import "github.com/trustbench/trustbench/core/action/netcmd"
+
 // Tree is every command of the four labs.
 type Tree struct {
-	// Net   netcmd.Commands   `cmd:"" help:"Elect a network's central node."`
+	Net netcmd.Commands `cmd:"" help:"Elect a network's central node."`
 
 	// DNA   dnacmd.Commands   `cmd:"" name:"dna" help:"Record and verify the history of files."`
 

@@ -19,10 +19,9 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// MaxBytes is the size of the largest file that is read.
-const MaxBytes = 1 << 30
-
 const (
+	maxBytes   = 1 << 30
+	limited    = "a topology"
 	maxDepth   = 100
 	bufferSize = 64 << 10
 )
@@ -79,6 +78,14 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// CheckSize refuses at once a file that [Read] would refuse only after 1 GiB.
+func CheckSize(name string, size int64) error {
+	if size > maxBytes {
+		return &Error{File: name, Err: &input.TooLargeError{What: limited, Limit: maxBytes}}
+	}
+	return nil
+}
+
 // Read reads the network in r, which is the content of the file called name.
 // Any error is an [*Error].
 func Read(name string, r io.Reader) (*topology.Graph, error) {
@@ -87,7 +94,7 @@ func Read(name string, r io.Reader) (*topology.Graph, error) {
 		return nil, &Error{File: name, Err: err}
 	}
 	var b topology.Builder
-	text := input.Text(input.Limit(bufio.NewReaderSize(r, bufferSize), MaxBytes, "a topology"))
+	text := input.Text(input.Limit(bufio.NewReaderSize(r, bufferSize), maxBytes, limited))
 	if line, err := f.read(text, &b); err != nil {
 		return nil, &Error{File: name, Line: line, Err: err}
 	}

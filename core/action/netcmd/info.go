@@ -1,0 +1,168 @@
+package netcmd
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/metrics"
+)
+
+// Info is net info.
+type Info struct {
+	Source
+	Profile bool `help:"Add each node's role, clustering, eigenvector centrality and score."`
+}
+
+// InfoResult measures a network.
+type InfoResult struct {
+	Nodes                int     `json:"nodes"`
+	Links                int     `json:"links"`
+	Components           int     `json:"components"`
+	Triangles            int     `json:"triangles"`
+	AverageClustering    float64 `json:"average_clustering"`
+	SelfLoopsDropped     int     `json:"self_loops_dropped"`
+	DuplicateLinksMerged int     `json:"duplicate_links_merged"`
+	DirectionsDropped    int     `json:"directions_dropped"`
+	NodesWithPositions   int     `json:"nodes_with_positions"`
+
+	Profile                map[string]NodeProfile `json:"profile,omitzero"` // by id
+	EigenvectorApproximate bool                   `json:"eigenvector_approximate,omitempty"`
+
+	Graph *topology.Graph `json:"-"`
+
+	ranking []election.NodeID
+}
+
+// NodeProfile measures one node.
+type NodeProfile struct {
+	Label       string        `json:"label,omitempty"`
+	Degree      int           `json:"degree"`
+	Role        election.Role `json:"role"`
+	Clustering  float64       `json:"clustering"`
+	Eigenvector float64       `json:"eigenvector"` // within the node's component
+	Score       int64         `json:"score"`       // in millionths
+	Eligible    bool          `json:"eligible"`
+	Rank        int           `json:"rank"`
+}
+
+// Run implements [action.Action].
+func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	g, err := c.Load(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	env.Progress("Measuring the network", 0, 0)
+	triangles, cleanup := metrics.CountTriangles(g), g.Cleanup()
+	r := &InfoResult{
+		Nodes:                g.Len(),
+		Links:                g.Links(),
+		Triangles:            triangles.Total(),
+		AverageClustering:    triangles.AverageClustering(),
+		SelfLoopsDropped:     cleanup.SelfLoops,
+		DuplicateLinksMerged: cleanup.Duplicates,
+		DirectionsDropped:    cleanup.Directed,
+		Graph:                g,
+	}
+	for range g.Parts() {
+		r.Components++
+	}
+	for i := range int32(g.Len()) {
+		if g.Node(i).Placed {
+			r.NodesWithPositions++
+		}
+	}
+	if c.Profile {
+		if err := r.addProfile(ctx, triangles, c.Weights); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *InfoResult) addProfile(ctx context.Context, triangles metrics.Triangles, weights election.Weights) error {
+	eigenvector, err := metrics.Eigenvector(ctx, r.Graph)
+	if err != nil {
+		return err
+	}
+	profiles := election.Profiles(r.Graph, weights)
+	r.ranking, r.EigenvectorApproximate = election.Ranking(profiles), eigenvector.Approximate
+	r.Profile = make(map[string]NodeProfile, len(profiles))
+	for i, p := range profiles {
+		node := r.Graph.Node(int32(i))
+		r.Profile[node.ID] = NodeProfile{
+			Label:       node.Label,
+			Degree:      int(p.Degree),
+			Role:        p.Role,
+			Clustering:  triangles.Clustering(int32(i)),
+			Eigenvector: eigenvector.Of[i],
+			Score:       p.Score,
+			Eligible:    p.Eligible,
+			Rank:        p.Rank,
+		}
+	}
+	return nil
+}
+
+// View implements [action.Result].
+func (r *InfoResult) View() action.View {
+	view := action.View{
+		Sentence: fmt.Sprintf("%s and %s in %s.",
+			action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), action.Count(r.Components, "component")),
+		Notes: CleanupNotes(r.Graph),
+		Tables: []action.Table{action.Facts("",
+			action.Fact{Name: "Triangles", Value: action.Figure(r.Triangles)},
+			action.Fact{Name: "Average clustering", Value: fmt.Sprintf("%.6f", r.AverageClustering)},
+			action.Fact{Name: "Nodes with positions", Value: action.Figure(r.NodesWithPositions)},
+		)},
+	}
+	if r.Profile == nil {
+		return view
+	}
+	if r.Components > 1 {
+		view.Notes = append(view.Notes, "Eigenvector centrality is measured within each component.")
+	}
+	if r.EigenvectorApproximate {
+		view.Notes = append(view.Notes, "Eigenvector centrality is approximate, because the network is thousands of hops long.")
+	}
+	view.Tables = append(view.Tables, r.profileTable())
+	return view
+}
+
+func (r *InfoResult) profileTable() action.Table {
+	columns := []action.Column{
+		action.Number("Rank"), action.Text("Node"), action.Text("Role"), action.Number("Links"),
+		action.Number("Clustering"), action.Number("Eigenvector"), action.Number("Score"), action.Text("Eligible"),
+	}
+	return action.NewTable("Nodes, best first", columns, r.ranking, func(i election.NodeID) []string {
+		name := r.Graph.Node(i).ID
+		p, eligible := r.Profile[name], "no"
+		if p.Label != "" && p.Label != name {
+			name = fmt.Sprintf("%s (%s)", p.Label, name)
+		}
+		if p.Eligible {
+			eligible = "yes"
+		}
+		return []string{
+			strconv.Itoa(p.Rank), name, p.Role.String(), action.Figure(p.Degree),
+			fmt.Sprintf("%.3f", p.Clustering), fmt.Sprintf("%.4f", p.Eigenvector), action.Figure(p.Score), eligible,
+		}
+	})
+}
+
+// CleanupNotes says, a sentence each, what was dropped or merged in reading g.
+func CleanupNotes(g *topology.Graph) []string {
+	var notes []string
+	note := func(sentence string, count int, noun string) {
+		if count > 0 {
+			notes = append(notes, fmt.Sprintf(sentence, action.Count(count, noun)))
+		}
+	}
+	note("Dropped %s.", g.Cleanup().SelfLoops, "self-loop")
+	note("Merged %s.", g.Cleanup().Duplicates, "duplicate link")
+	note("Dropped the direction of %s.", g.Cleanup().Directed, "link")
+	return notes
+}

@@ -1,0 +1,7 @@
+// Package netcmd holds the actions of the Network lab. Start at [Commands].
+package netcmd
+
+// Commands are the subcommands of net.
+type Commands struct {
+	Info Info `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
+}
