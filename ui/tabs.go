@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/queue"
 )
 
 // lab describes one tab.
@@ -31,6 +32,6 @@ func labs() []lab {
 		// newTab: func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
 		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
-		// newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
+		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}
 }

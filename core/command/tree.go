@@ -1,6 +1,9 @@
 package command
 
-import "github.com/trustbench/trustbench/core/action/netcmd"
+import (
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+)
 
 // Tree is every command of the four labs.
 type Tree struct {
@@ -12,5 +15,5 @@ type Tree struct {
 
 	// Serve httpcmd.Serve     `cmd:"" help:"Run the guarded server."`
 
-	// Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
+	Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
 }

@@ -60,7 +60,7 @@ func (r *PaperResult) View() action.View {
 	return action.View{
 		Sentence: r.sentence(),
 		Notes:    r.notes(),
-		Tables:   []action.Table{r.CountsTable(), r.waitsTable()},
+		Tables:   []action.Table{r.countsTable(), r.waitsTable()},
 		Charts:   []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
 	}
 }
@@ -98,8 +98,8 @@ func HeadStart(setup scheduling.Setup) string {
 	return fmt.Sprintf("A high request's level is worth %.4g ms of waiting.", setup.LevelWeight/setup.WaitWeight)
 }
 
-// CountsTable sets each class's counts above the paper's.
-func (r *PaperResult) CountsTable() action.Table {
+// countsTable sets each class's counts above the paper's.
+func (r *PaperResult) countsTable() action.Table {
 	type row struct {
 		name string
 		scheduling.Counts
