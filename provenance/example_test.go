@@ -9,20 +9,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
-
-// keyFolder keeps the ledger's keys in a folder.
-type keyFolder string
-
-func (k keyFolder) ReadFile(name string) ([]byte, error) {
-	return os.ReadFile(filepath.Join(string(k), name))
-}
-
-func (k keyFolder) WriteFile(name string, content []byte) error {
-	return files.SaveBytes(files.Host{}, filepath.Join(string(k), name), files.SaveOptions{Overwrite: true, Private: true}, content)
-}
 
 func check(err error) {
 	if err != nil {
@@ -37,7 +25,7 @@ func Example() {
 	db, err := bolt.Open(filepath.Join(dir, "ledger.db"), 0o600, nil)
 	check(err)
 	defer db.Close()
-	ledger := provenance.Open(provenance.Config{DB: db, Files: files.Host{}, Keys: keyFolder(dir)})
+	ledger := provenance.Open(provenance.Config{DB: db, Keys: provenance.KeyFolder(dir)})
 
 	ctx, notes := context.Background(), filepath.Join(dir, "notes.txt")
 	for _, text := range []string{"alpha\nbeta\n", "alpha\nbeta\ngamma\n", "alpha\ngamma\n"} {

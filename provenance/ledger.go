@@ -6,10 +6,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/internal/files"
 )
 
 // A Database runs bbolt transactions; a *bolt.DB is one. The ledger keeps them
@@ -39,14 +42,27 @@ type KeyStore interface {
 	WriteFile(name string, content []byte) error
 }
 
-// Config is what a [Ledger] works with. The first three fields are required.
-type Config struct {
-	DB    Database
-	Files FileSystem
-	Keys  KeyStore
+// KeyFolder is a [KeyStore] in a folder that exists. Its files have mode 0600.
+type KeyFolder string
 
-	Now  func() time.Time // time.Now if nil
-	Rand io.Reader        // for keys and ids; crypto/rand if nil
+// ReadFile implements [KeyStore].
+func (k KeyFolder) ReadFile(name string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(string(k), name))
+}
+
+// WriteFile implements [KeyStore].
+func (k KeyFolder) WriteFile(name string, content []byte) error {
+	return files.SaveBytes(files.Host{}, filepath.Join(string(k), name), files.SaveOptions{Overwrite: true, Private: true}, content)
+}
+
+// Config is what a [Ledger] works with. DB and Keys are required.
+type Config struct {
+	DB   Database
+	Keys KeyStore
+
+	Files FileSystem       // this machine's if nil
+	Now   func() time.Time // time.Now if nil
+	Rand  io.Reader        // for keys and ids; crypto/rand if nil
 	// Workspace is the resolved path of the folder that holds DB and Keys, if
 	// Files can see it. It is never tracked.
 	Workspace string
@@ -64,6 +80,9 @@ type Ledger struct {
 
 // Open returns the ledger in config.DB. It reads and writes nothing yet.
 func Open(config Config) *Ledger {
+	if config.Files == nil {
+		config.Files = files.Host{}
+	}
 	if config.Now == nil {
 		config.Now = time.Now
 	}

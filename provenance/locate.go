@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -15,11 +16,19 @@ func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// locate returns the node of a path that the user gave, and its resolved form.
+// locate returns the node of a path that the user gave, and the path on disk.
 func (l *Ledger) locate(h *history, path string) (*node, string, error) {
 	resolved, err := l.config.Files.Resolve(path)
 	if err != nil {
 		return nil, "", err
+	}
+	// Resolve follows a link to a folder, but one that was recorded is an object itself.
+	if dir, name := filepath.Split(path); name != "" && name != "." && name != ".." {
+		if dir, err := l.config.Files.Resolve(cmp.Or(dir, ".")); err == nil {
+			if n, onDisk := l.match(h, filepath.Join(dir, name)); n.last() != nil && n.last().Kind == Link {
+				return n, onDisk, nil
+			}
+		}
 	}
 	n, onDisk := l.match(h, resolved)
 	return n, onDisk, nil
@@ -36,18 +45,21 @@ func (l *Ledger) match(h *history, path string) (*node, string) {
 	parent, dir := l.match(h, dir)
 	exact, path := parent.child(name), filepath.Join(dir, name)
 	for _, spelling := range []string{norm.NFC.String(name), norm.NFD.String(name)} {
-		twin := parent.children[spelling]
-		if spelling == name || twin == nil || !twin.tracked() || exact.tracked() {
+		twin := parent.child(spelling)
+		if twin == exact || twin.tracked() == exact.tracked() {
 			continue
 		}
-		twinPath := filepath.Join(dir, spelling)
-		given, givenErr := l.config.Files.Lstat(path)
-		other, otherErr := l.config.Files.Lstat(twinPath)
-		switch {
-		case givenErr != nil:
-			return twin, twinPath
-		case otherErr != nil || os.SameFile(given, other):
-			return twin, path
+		recorded, twinPath := exact, filepath.Join(dir, spelling)
+		if twin.tracked() {
+			recorded = twin
+		}
+		given, noGiven := l.config.Files.Lstat(path)
+		other, noOther := l.config.Files.Lstat(twinPath)
+		if noGiven != nil && noOther == nil {
+			return recorded, twinPath
+		}
+		if noOther != nil || os.SameFile(given, other) {
+			return recorded, path
 		}
 	}
 	return exact, path

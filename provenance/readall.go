@@ -48,7 +48,7 @@ const (
 
 // readAll examines the entries on all cores. It hands the readings to take a
 // batch at a time, and never two batches at once; the other readers go on
-// meanwhile.
+// meanwhile. take must not keep the slice.
 func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Progress),
 	examine func(context.Context, *reader, *entry) reading, take func([]reading) error,
 ) error {
@@ -58,7 +58,7 @@ func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Pro
 	var taking sync.Mutex
 	var failed error // take is not called again once it has failed
 	group, ctx := errgroup.WithContext(ctx)
-	fill := func(r *reader) (batch []reading) {
+	fill := func(r *reader, batch []reading) []reading {
 		for size := int64(0); len(batch) < batchSize && size < batchBytes && ctx.Err() == nil; {
 			i := int(next.Add(1)) - 1
 			if i >= len(entries) {
@@ -72,25 +72,29 @@ func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Pro
 		}
 		return batch
 	}
+	hand := func(batch []reading) error {
+		taking.Lock()
+		defer taking.Unlock()
+		if failed == nil {
+			failed = take(batch)
+		}
+		return failed
+	}
 	// One reader more than cores covers for the one that waits on a commit.
 	for range min(runtime.GOMAXPROCS(0)+1, maxReaders, len(entries)) {
 		group.Go(func() error {
 			r := newReader(l.config.Files, m)
 			defer r.close()
+			var batch []reading
 			for {
-				batch := fill(r)
+				batch = fill(r, batch[:0])
 				if len(batch) == 0 || ctx.Err() != nil {
 					return ctx.Err()
 				}
-				taking.Lock()
-				if failed == nil {
-					failed = take(batch)
-				}
-				err := failed
-				taking.Unlock()
-				if err != nil {
+				if err := hand(batch); err != nil {
 					return err
 				}
+				clear(batch) // lets go of the fingerprints
 			}
 		})
 	}

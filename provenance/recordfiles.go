@@ -50,7 +50,7 @@ type step struct {
 
 // recordFiles stores one batch of readings.
 func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
-	var steps []step
+	steps := make([]step, 0, len(readings))
 	for _, found := range readings {
 		if r.holdBack(found) {
 			continue
@@ -116,7 +116,12 @@ func (r *recorder) isStale(s step) bool {
 // diff gives each edit its content digit. It holds the database only to fetch
 // the parents' fingerprints, a bounded amount at a time.
 func (r *recorder) diff(steps []step) error {
-	edits := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.version == nil || !s.version.JudgedWhole || s.lines == nil })
+	var edits []step
+	for _, s := range steps {
+		if s.version != nil && s.version.JudgedWhole && s.lines != nil {
+			edits = append(edits, s)
+		}
+	}
 	for len(edits) > 0 {
 		var before []change.Lines
 		err := r.ledger.config.DB.View(func(tx *bolt.Tx) error {

@@ -105,8 +105,9 @@ func (s *survey) visitGiven(ctx context.Context, e *entry) error {
 	}
 	var rules ignoreRules
 	if e.kind = kindOf(info.Mode()); e.kind == Folder {
-		for _, above := range slices.Backward(e.node.enclosing()) {
-			if rules, err = rules.with(s.ledger.config.Files, above, above.path); err != nil {
+		for i, above := range slices.Backward(e.node.enclosing()) {
+			dir := filepath.Join(e.path, strings.Repeat("../", i+1))
+			if rules, err = rules.with(s.ledger.config.Files, above, dir); err != nil {
 				return err
 			}
 		}

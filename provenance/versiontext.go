@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"strconv"
@@ -101,7 +102,7 @@ func parseVersion(record, metadata []byte, known map[Hash]*Version) (*Version, e
 		return v, errors.New("does not match its metadata")
 	}
 	scratch := make(leafText, 0, 1024)
-	if string(v.appendRecord(scratch, metadataHash)) != string(record) || string(v.appendMetadata(scratch)) != string(metadata) {
+	if !bytes.Equal(v.appendRecord(scratch, metadataHash), record) || !bytes.Equal(v.appendMetadata(scratch), metadata) {
 		return v, errMalformed
 	}
 	for _, parent := range v.Parents {
