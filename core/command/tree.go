@@ -1,6 +1,7 @@
 package command
 
 import (
+	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 )
@@ -9,7 +10,7 @@ import (
 type Tree struct {
 	Net netcmd.Commands `cmd:"" help:"Elect a network's central node."`
 
-	// DNA   dnacmd.Commands   `cmd:"" name:"dna" help:"Record and verify the history of files."`
+	DNA dnacmd.Commands `cmd:"" name:"dna" help:"Record and verify the history of files."`
 
 	// HTTP  httpcmd.Commands  `cmd:"" name:"http" help:"Sign, send and replay requests."`
 

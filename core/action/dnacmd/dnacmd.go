@@ -1,0 +1,48 @@
+// Package dnacmd holds the actions of the Files lab: the dna commands. Each one
+// opens the workspace's ledger with [OpenLedger], calls it once, and words the answer.
+package dnacmd
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Commands are the subcommands of dna.
+type Commands struct {
+	Record Record `cmd:"" help:"Sign a new version of every file that is new or has changed."`
+	Verify Verify `cmd:"" help:"Check every byte of the files against their signed versions."`
+	Log    Log    `cmd:"" help:"List the versions of a file or folder, oldest first."`
+}
+
+// SamplesFolder is the one folder in the workspace whose files may be recorded.
+const SamplesFolder = "samples"
+
+// OpenLedger returns the ledger of env's workspace, for work on the paths.
+func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
+	config := provenance.Config{DB: env.Workspace.DB(), Files: env.Files, Keys: env.Workspace, Now: env.Now}
+	samples := filepath.Join(env.Workspace.Dir(), SamplesFolder)
+	notSample := func(path string) bool { return !Within(samples, path) }
+	// Among the samples there is no database or key for the ledger to keep clear of.
+	if len(paths) == 0 || slices.ContainsFunc(resolve(env, paths), notSample) {
+		config.Workspace = env.Workspace.Dir()
+	}
+	return provenance.Open(config)
+}
+
+func progress(env *action.Env, what string) func(provenance.Progress) {
+	return func(p provenance.Progress) { env.Progress(what, int64(p.Files), int64(p.TotalFiles)) }
+}
+
+// leftOut says what a pass over a folder did not look at.
+func leftOut(ignored, skipped int) (notes []string) {
+	if ignored > 0 {
+		notes = append(notes, "Ignored "+action.Count(ignored, "name")+": system files, .git, the workspace, or patterns in "+provenance.IgnoreFile+".")
+	}
+	if skipped > 0 {
+		notes = append(notes, "Skipped "+action.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")
+	}
+	return notes
+}

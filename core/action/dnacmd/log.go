@@ -1,0 +1,90 @@
+package dnacmd
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Log is dna log.
+type Log struct {
+	Path string `arg:"" help:"A recorded file or folder. It need not exist any more."`
+}
+
+// History is the result of dna log.
+type History struct {
+	Versions []Entry `json:"versions"` // along first parents, oldest first
+	Merged   []Entry `json:"merged"`   // the other ancestors, which merges brought in
+}
+
+// An Entry is all that was signed about one version.
+type Entry struct {
+	Step
+	Scheme   provenance.Scheme `json:"scheme"`
+	Hash     string            `json:"hash"`
+	Size     int64             `json:"size"`
+	Parents  []string          `json:"parents"` // their DNA
+	Time     time.Time         `json:"time"`
+	Signer   string            `json:"signer"`
+	Metadata map[string]string `json:"metadata,omitempty"`
+}
+
+// Run implements [action.Action].
+func (l *Log) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	chain, err := OpenLedger(env, l.Path).Log(ctx, l.Path)
+	if err != nil {
+		return nil, err
+	}
+	return &History{Versions: entriesOf(chain.Versions), Merged: entriesOf(chain.Merged)}, nil
+}
+
+func entriesOf(versions []provenance.Numbered) []Entry {
+	entries := make([]Entry, len(versions))
+	for i, v := range versions {
+		e := Entry{
+			Step: stepOf(v), Scheme: v.Scheme(), Hash: v.Hash.String(), Size: v.Size,
+			Parents: []string{}, Time: v.Time, Signer: v.Signer.String(), Metadata: map[string]string{},
+		}
+		for _, parent := range v.Parents {
+			e.Parents = append(e.Parents, parent.DNA())
+		}
+		for _, field := range v.Metadata.Fields() {
+			e.Metadata[field.Name] = jsonText(field.Value)
+		}
+		entries[i] = e
+	}
+	return entries
+}
+
+// Latest returns the version whose history this is.
+func (h *History) Latest() Entry { return h.Versions[len(h.Versions)-1] }
+
+// View implements [action.Result].
+func (h *History) View() action.View {
+	latest := h.Latest()
+	columns := append(stepColumns(), action.Text("Time"), action.Text("Name"))
+	row := func(e Entry) []string {
+		return append(e.cells(), e.Time.UTC().Format(time.RFC3339), e.Version.Name)
+	}
+	facts := []action.Fact{
+		{Name: "DNA (" + string(latest.Scheme) + ")", Value: latest.DNA},
+		{Name: "SHA-256", Value: latest.Hash},
+		{Name: "Signer", Value: latest.Signer},
+	}
+	for _, field := range latest.Version.Metadata.Fields() {
+		facts = append(facts, action.Fact(field))
+	}
+	return action.View{
+		Sentence: fmt.Sprintf("%s has %s; the latest is %s (%s).", filepath.Base(latest.Path()),
+			action.Count(len(h.Versions), "version"), Brief(latest.CVersion), Describe(latest.Version)),
+		Tables: []action.Table{
+			action.NewTable("Versions", columns, h.Versions, row),
+			action.NewTable("Merged in", columns, h.Merged, row),
+			action.Facts("Latest version", facts...),
+		},
+	}
+}

@@ -1,0 +1,92 @@
+package dnacmd
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/trustbench/trustbench/core/action"
+)
+
+// A Name is a path as JSON can carry it. JSON has only Unicode, so a path that
+// is not UTF-8 is spelled with \x escapes, and its exact bytes stand beside it.
+type Name struct {
+	Text  string `json:"path"`
+	Bytes []byte `json:"path_base64,omitempty"`
+}
+
+func nameOf(path string) Name {
+	if utf8.ValidString(path) {
+		return Name{Text: path}
+	}
+	return Name{Text: action.Printable(path), Bytes: []byte(path)}
+}
+
+// Path returns the path as the file system has it.
+func (n Name) Path() string {
+	if n.Bytes != nil {
+		return string(n.Bytes)
+	}
+	return n.Text
+}
+
+// jsonText keeps the bytes of s that are not UTF-8 from all becoming U+FFFD.
+func jsonText(s string) string { return nameOf(s).Text }
+
+// Within reports whether path is folder or lies beneath it. Both are resolved.
+func Within(folder, path string) bool {
+	if folder == "." {
+		return !filepath.IsAbs(path)
+	}
+	rest, found := strings.CutPrefix(path, folder)
+	return found && folder != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
+}
+
+// A Scope is the resolved paths that an action was given.
+type Scope []string
+
+// resolve keeps a path that cannot be resolved, which the ledger then refuses by name.
+func resolve(env *action.Env, paths []string) Scope {
+	scope := make(Scope, len(paths))
+	for i, path := range paths {
+		if resolved, err := env.Files.Resolve(path); err == nil {
+			path = resolved
+		}
+		scope[i] = path
+	}
+	return scope
+}
+
+// Covers reports whether path is at or under one of the scope's.
+func (s Scope) Covers(path string) bool {
+	for _, folder := range s {
+		if Within(folder, path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Parent returns the deepest folder that holds all the paths.
+func (s Scope) Parent() string {
+	parent := filepath.Dir(s[0])
+	for _, path := range s {
+		for !Within(parent, path) && parent != filepath.Dir(parent) {
+			parent = filepath.Dir(parent)
+		}
+	}
+	return parent
+}
+
+// shortener returns a function that drops from a path the folders above the
+// scope, which every row of a table would repeat.
+func (s Scope) shortener() func(Name) string {
+	parent := s.Parent()
+	return func(n Name) string {
+		if short, err := filepath.Rel(parent, n.Path()); err == nil && filepath.IsLocal(short) {
+			return short
+		}
+		return n.Path()
+	}
+}

@@ -1,0 +1,72 @@
+package dnacmd
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// A Problem is something that stands between a path and a pass.
+type Problem struct {
+	Name
+	Kind   provenance.ProblemKind `json:"kind"`
+	Detail string                 `json:"detail"`
+}
+
+func problemsOf(found []provenance.Problem) []Problem {
+	problems := make([]Problem, len(found))
+	for i, p := range found {
+		problems[i] = Problem{nameOf(p.Path), p.Kind, jsonText(p.Detail)}
+	}
+	return problems
+}
+
+// predicate says what is wrong with one path, to follow its name.
+func predicate(kind provenance.ProblemKind) string {
+	switch kind {
+	case provenance.Changed:
+		return "has changed"
+	case provenance.New:
+		return "was never recorded"
+	case provenance.Moved:
+		return "was moved"
+	case provenance.UnknownSigner:
+		return "has no trusted signer"
+	case provenance.RolledBack:
+		return "has a history that was rolled back"
+	default:
+		return "is " + string(kind)
+	}
+}
+
+// summarise names one or two problems, and counts more by kind.
+func summarise(problems []Problem) string {
+	var parts []string
+	if len(problems) <= 2 {
+		for _, p := range problems {
+			parts = append(parts, filepath.Base(p.Path())+" "+predicate(p.Kind))
+		}
+		return strings.Join(parts, " and ")
+	}
+	var kinds []provenance.ProblemKind
+	counts := map[provenance.ProblemKind]int{}
+	for _, p := range problems {
+		if counts[p.Kind]++; counts[p.Kind] == 1 {
+			kinds = append(kinds, p.Kind)
+		}
+	}
+	for _, kind := range kinds {
+		parts = append(parts, action.Figure(counts[kind])+" "+string(kind))
+	}
+	return action.Count(len(problems), "problem") + " (" + strings.Join(parts, ", ") + ")"
+}
+
+func problemTable(scope Scope, problems []Problem) action.Table {
+	short := scope.shortener()
+	columns := []action.Column{action.Text("Path"), action.Text("Problem"), action.Text("Detail")}
+	return action.NewTable("Problems", columns, problems, func(p Problem) []string {
+		return []string{short(p.Name), string(p.Kind), p.Detail}
+	})
+}

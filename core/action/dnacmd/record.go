@@ -1,0 +1,101 @@
+package dnacmd
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Record is dna record.
+type Record struct {
+	Paths  []string          `arg:"" name:"path" sep:"none" help:"Files or folders."`
+	From   []string          `sep:"none" placeholder:"PARENT" help:"A recorded file that this one was made from. Give several for a merge."`
+	Accept bool              `help:"Sign the removal of missing files, and sign a corrupt file as an edit if it is named."`
+	Scheme provenance.Scheme `enum:"signed,paper," default:"" placeholder:"signed|paper" help:"The DNA of new chains: signed unless the parents have the paper's, which anyone can forge."`
+
+	Copyright string   `group:"Metadata" placeholder:"TEXT" help:"Who holds the rights."`
+	What      string   `group:"Metadata" placeholder:"TEXT" help:"What the data is."`
+	When      string   `group:"Metadata" placeholder:"TEXT" help:"When it came about."`
+	Where     string   `group:"Metadata" placeholder:"TEXT" help:"Where it came about."`
+	Who       string   `group:"Metadata" placeholder:"TEXT" help:"Who made it."`
+	How       string   `group:"Metadata" placeholder:"TEXT" help:"How it was made."`
+	Why       string   `group:"Metadata" placeholder:"TEXT" help:"Why it was made."`
+	Clear     []string `group:"Metadata" sep:"none" enum:"copyright,what,when,where,who,how,why" placeholder:"FIELD" help:"Remove a field. One that is not given keeps its value."`
+}
+
+// Recorded is the result of dna record.
+type Recorded struct {
+	Files     []Step    `json:"recorded"`
+	Folders   []Step    `json:"folders"`
+	Unchanged int       `json:"unchanged"`
+	Ignored   int       `json:"ignored"`
+	Skipped   int       `json:"skipped"`
+	Problems  []Problem `json:"problems"`
+
+	Scope    Scope `json:"-"`
+	heldBack bool
+}
+
+// Run implements [action.Action].
+func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, provenance.RecordOptions{
+		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear,
+		Metadata: provenance.Metadata{
+			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
+		},
+		Progress: progress(env, "Recording"),
+	})
+	if err != nil {
+		if done != nil && len(done.Files) > 0 {
+			err = fmt.Errorf("stopped after recording %s: %w", action.Count(len(done.Files), "file"), err)
+		}
+		return nil, err
+	}
+	return &Recorded{
+		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
+		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
+		Scope: resolve(env, r.Paths), heldBack: done.HeldBack(),
+	}, nil
+}
+
+// View implements [action.Result].
+func (r *Recorded) View() action.View {
+	short := r.Scope.shortener()
+	columns := append([]action.Column{action.Text("Path")}, stepColumns()...)
+	row := func(s Step) []string { return append([]string{short(s.Name)}, s.cells()...) }
+	return action.View{
+		Sentence: r.sentence(),
+		Failed:   r.heldBack,
+		Notes:    leftOut(r.Ignored, r.Skipped),
+		Tables: []action.Table{
+			problemTable(r.Scope, r.Problems),
+			action.NewTable("Files", columns, r.Files, row),
+			action.NewTable("Folders", columns, r.Folders, row),
+		},
+	}
+}
+
+func (r *Recorded) sentence() string {
+	var sentence string
+	switch {
+	case len(r.Files) == 1:
+		only := r.Files[0]
+		sentence = fmt.Sprintf("Recorded %s as version %s (%s)", filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version))
+	case len(r.Files) > 1:
+		sentence = "Recorded " + action.Count(len(r.Files), "file")
+	case len(r.Folders) > 0:
+		sentence = "Recorded " + action.Count(len(r.Folders), "folder")
+	default:
+		sentence = "Nothing new to record"
+	}
+	if len(r.Problems) > 0 {
+		sentence += "; " + summarise(r.Problems)
+	}
+	if r.Unchanged > 0 {
+		sentence += "; " + action.Count(r.Unchanged, "file") + " unchanged"
+	}
+	return sentence + "."
+}

@@ -1,0 +1,71 @@
+package dnacmd
+
+import (
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/change"
+)
+
+// A Step is one version of an object, and how it came about.
+type Step struct {
+	Name
+	CVersion    string           `json:"cversion"`
+	MVersion    string           `json:"mversion"`
+	DNA         string           `json:"dna"`
+	Event       provenance.Event `json:"event"`
+	Inferred    bool             `json:"inferred,omitempty"`
+	JudgedWhole bool             `json:"judged_whole,omitempty"`
+
+	Version *provenance.Version `json:"-"`
+}
+
+func stepOf(v provenance.Numbered) Step {
+	return Step{
+		Name: nameOf(v.Path), CVersion: v.CVersion, MVersion: v.MVersion, DNA: v.DNA(),
+		Event: v.Event, Inferred: v.Inferred, JudgedWhole: v.JudgedWhole, Version: v.Version,
+	}
+}
+
+func stepsOf(versions []*provenance.Version) []Step {
+	steps := make([]Step, len(versions))
+	for i, v := range versions {
+		cversion, mversion := v.Numbers()
+		steps[i] = stepOf(provenance.Numbered{Version: v, CVersion: cversion, MVersion: mversion})
+	}
+	return steps
+}
+
+func stepColumns() []action.Column {
+	return []action.Column{action.Text("Content"), action.Text("Metadata"), action.Text("Step"), action.Text("DNA")}
+}
+
+func (s Step) cells() []string {
+	return []string{Brief(s.CVersion), Brief(s.MVersion), Describe(s.Version), s.DNA[:12] + "…"}
+}
+
+// Brief shortens a long version number to its latest digits.
+func Brief(number string) string {
+	const longest = 12
+	if len(number) > longest {
+		return "…" + number[len(number)-longest+1:]
+	}
+	return number
+}
+
+// Describe says in a few words what a version's step was.
+func Describe(v *provenance.Version) string {
+	words := v.ContentDigit.String()
+	switch {
+	case v.Event == provenance.Renamed, v.Event == provenance.Removed, v.Event == provenance.Duplicated:
+		words = string(v.Event)
+	case v.ContentDigit == change.Unchanged:
+		words = "metadata: " + v.MetadataDigit.String()
+	}
+	if v.Inferred {
+		words += ", inferred"
+	}
+	if v.JudgedWhole {
+		words += ", judged whole"
+	}
+	return words
+}
