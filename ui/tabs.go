@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/files"
 	"github.com/trustbench/trustbench/ui/queue"
 )
 
@@ -26,7 +27,7 @@ func labs() []lab {
 		// newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
 		name: "files", command: "dna", title: lang.L("Files"), icon: theme.FolderIcon(),
-		// newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
+		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
 	}, {
 		name: "requests", command: "http", title: lang.L("Requests"), icon: theme.MailSendIcon(),
 		// newTab: func(d *desk.Desk) desk.Tab { return requests.New(d) },

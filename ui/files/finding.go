@@ -1,0 +1,125 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// A state is the word that the tree shows for a file: one of those below, or
+// the kind of its problem.
+type state string
+
+const (
+	unrecorded state = "not recorded"
+	unchecked  state = "not checked" // it has a version, and has not been looked at in this sitting
+	recorded   state = "recorded"
+	unchanged  state = "unchanged"
+	intact     state = "intact"
+	consistent state = "consistent" // the most that the paper's DNA can show
+	movedAway  state = "moved away"
+)
+
+func (s state) isProblem() bool {
+	switch s {
+	case "", unrecorded, unchecked, recorded, unchanged, intact, consistent:
+		return false
+	}
+	return true
+}
+
+// A mark is what is known of one path.
+type mark struct {
+	state  state
+	detail string
+}
+
+// A finding is what one command learned of the files in its scope.
+type finding struct {
+	scope   dnacmd.Scope
+	marks   map[string]mark
+	rest    state    // of the recorded files that have no mark
+	blocked []string // paths that could not be read, so nothing is known beneath them
+}
+
+func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) finding {
+	f := finding{scope: scope, rest: rest, marks: make(map[string]mark, len(problems))}
+	for _, p := range problems {
+		f.marks[p.Path()] = mark{state(p.Kind), p.Detail}
+		switch p.Kind {
+		case provenance.Unreadable:
+			f.blocked = append(f.blocked, p.Path())
+		case provenance.Moved:
+			// A move is one problem, at the new name. The old name must not look intact.
+			if _, source, ok := strings.Cut(p.Detail, " as "); ok {
+				f.marks[source] = mark{movedAway, "its content is now at " + p.Path()}
+			}
+		}
+	}
+	slices.Sort(f.blocked)
+	return f
+}
+
+func findingOfRecord(r *dnacmd.Recorded) finding {
+	f := newFinding(r.Scope, unchanged, r.Problems)
+	for _, step := range r.Files {
+		if step.Event != provenance.Removed {
+			f.marks[step.Path()] = mark{state: recorded}
+		}
+	}
+	return f
+}
+
+func findingOfVerify(v *dnacmd.Verified) finding {
+	if v.Intact == 0 { // as when the ledger itself is not to be believed
+		return newFinding(v.Scope, unchecked, v.Problems)
+	}
+	return newFinding(v.Scope, intact, v.Problems)
+}
+
+func (f finding) markOf(path string, v *provenance.Version) mark {
+	if m, ok := f.marks[path]; ok {
+		return m
+	}
+	switch {
+	case v == nil || v.Kind == provenance.Folder:
+		return mark{}
+	case f.isBlocked(path):
+		return mark{state: unchecked}
+	case f.rest == intact && v.Scheme() == provenance.Paper:
+		return mark{state: consistent}
+	}
+	return mark{state: f.rest}
+}
+
+func (f finding) isBlocked(path string) bool {
+	for ancestor := range ancestors(path) {
+		if _, found := slices.BinarySearch(f.blocked, ancestor); found {
+			return true
+		}
+	}
+	return false
+}
+
+// findings are those of a sitting, oldest first. A later one overrules an
+// earlier one within its scope, so accepting one file hides no other's problem.
+type findings []finding
+
+// with returns a new list, since the old one may be in use in the background.
+func (fs findings) with(latest finding) findings {
+	overruled := func(f finding) bool {
+		return !slices.ContainsFunc(f.scope, func(path string) bool { return !latest.scope.Covers(path) })
+	}
+	return append(slices.DeleteFunc(slices.Clone(fs), overruled), latest)
+}
+
+func (fs findings) markOf(path string, v *provenance.Version) mark {
+	for _, f := range slices.Backward(fs) {
+		if f.scope.Covers(path) {
+			return f.markOf(path, v)
+		}
+	}
+	return finding{rest: unchecked}.markOf(path, v)
+}

@@ -1,0 +1,124 @@
+package files
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// inspector shows the selected object's state, and one version of it.
+type inspector struct {
+	name    *widget.Label
+	state   *widget.Label
+	facts   *widget.RichText
+	dna     string
+	content fyne.CanvasObject
+}
+
+func newInspector(buttons fyne.CanvasObject) *inspector {
+	in := &inspector{name: widgets.Heading(""), state: widgets.Paragraph(""), facts: &widget.RichText{Wrapping: fyne.TextWrapWord}}
+	in.content = container.NewVBox(in.name, in.state, container.NewPadded(buttons), widget.NewSeparator(), in.facts)
+	return in
+}
+
+// showObject shows o, which may be nil, without a version.
+func (in *inspector) showObject(o *object) {
+	in.facts.Segments, in.state.Importance, in.dna = nil, widget.MediumImportance, ""
+	in.facts.Refresh()
+	if o == nil {
+		in.name.SetText(lang.L("Nothing is selected"))
+		in.state.SetText(lang.L("Click a file or folder in the tree."))
+		return
+	}
+	if o.problems > 0 {
+		in.state.Importance = widget.DangerImportance
+	}
+	in.name.SetText(action.Printable(o.name()))
+	in.state.SetText(action.Printable(explain(o)))
+}
+
+func explain(o *object) string {
+	switch o.state {
+	case "":
+		if o.problems > 0 {
+			return action.Count(o.files, "file") + ", " + action.Count(o.problems, "problem") + "."
+		}
+		return action.Count(o.files, "file") + "."
+	case unrecorded:
+		return lang.L("It has no version yet. Record signs the first.")
+	case unchecked:
+		return lang.L("Verify checks it against its latest version.")
+	case recorded:
+		return lang.L("A new version was just signed.")
+	case unchanged:
+		return lang.L("Record saw no change. Verify reads every byte.")
+	case intact:
+		return lang.L("Every byte matches its latest signed version.")
+	case consistent:
+		return lang.L("It agrees with the paper's DNA, which anyone can forge.")
+	}
+	return capitalised(string(o.state)) + ": " + o.detail + "."
+}
+
+func capitalised(words string) string {
+	first, rest, _ := strings.Cut(words, " ")
+	return strings.TrimSpace(cases.Title(language.English).String(first) + " " + rest)
+}
+
+func (in *inspector) showVersion(v provenance.Numbered) {
+	in.facts.Segments, in.dna = nil, v.DNA()
+	content := spell(v.ContentDigit, v.Event)
+	if v.JudgedWhole {
+		content += ", " + lang.L("judged whole")
+	}
+	if v.Inferred {
+		content += ", " + lang.L("parent inferred")
+	}
+	in.add(lang.L("Content version"), lastDigits(v.CVersion)+"  ("+content+")", false)
+	in.add(lang.L("Metadata version"), lastDigits(v.MVersion)+"  ("+spell(v.MetadataDigit, provenance.Edited)+")", false)
+	in.add(lang.L("DNA")+" ("+string(v.Scheme())+")", halves(v.DNA()), true)
+	in.add(lang.L("SHA-256 of")+" "+humanize.IBytes(uint64(v.Size)), halves(v.Hash.String()), true)
+	in.add(lang.L("Time, as the signer claims"), v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"), false)
+	in.add(lang.L("Signer"), v.Signer.String(), true)
+	in.add(lang.L("Recorded as"), action.Printable(v.Name), false)
+	for _, field := range v.Metadata.Fields() {
+		in.add(lang.L(capitalised(field.Name)), action.Printable(field.Value), false)
+	}
+	in.facts.Refresh()
+}
+
+func (in *inspector) add(name, value string, hex bool) {
+	in.facts.Segments = append(in.facts.Segments,
+		&widget.TextSegment{Text: name, Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}},
+		&widget.TextSegment{Text: value, Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Monospace: hex}}},
+	)
+}
+
+// lastDigits keeps the number of a very long chain to a few lines.
+func lastDigits(number string) string {
+	const most = 96
+	if len(number) > most {
+		return "…" + number[len(number)-most:]
+	}
+	return number
+}
+
+// halves breaks a SHA-256 into two even lines.
+func halves(hex string) string {
+	const line = 32
+	if len(hex) > line {
+		return hex[:line] + "\n" + hex[line:]
+	}
+	return hex
+}

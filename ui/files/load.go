@@ -1,0 +1,78 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// A listing is what the ledger has to show for a scope.
+type listing struct {
+	tree    *tree
+	tracked []string // the workspace's tracked folders
+	fresh   bool     // nothing in the scope has been recorded
+	broken  *provenance.BrokenError
+}
+
+// list reads the ledger, which takes long if it is large. also holds versions
+// to show although they may be no file's latest.
+func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findings, also ...*provenance.Version) (listing, error) {
+	root := rootOf(env, scope)
+	ledger := dnacmd.OpenLedger(env, scope...)
+	versions, err := ledger.Latest(ctx, root)
+	if broken, ok := errors.AsType[*provenance.BrokenError](err); ok {
+		fault := finding{scope: dnacmd.Scope{root}, marks: map[string]mark{root: {state(broken.Kind), broken.Error()}}}
+		return listing{tree: newTree(root, nil, findings{fault}), broken: broken}, nil
+	}
+	if err != nil {
+		return listing{}, err
+	}
+	if workspace := env.Workspace.Dir(); !dnacmd.Within(workspace, root) {
+		versions = slices.DeleteFunc(versions, func(v *provenance.Version) bool { return dnacmd.Within(workspace, v.Path) })
+	}
+	versions = append(versions, also...)
+
+	l := listing{fresh: !slices.ContainsFunc(versions, func(v *provenance.Version) bool { return scope.Covers(v.Path) })}
+	if l.fresh {
+		seen, err := preview(ctx, ledger, scope)
+		if err != nil {
+			return listing{}, err
+		}
+		found = append(findings{seen}, found...)
+	}
+	l.tree = newTree(root, versions, found)
+	folders, err := ledger.Folders(ctx)
+	for _, folder := range folders {
+		l.tracked = append(l.tracked, folder.Path)
+	}
+	return l, err
+}
+
+// rootOf returns the folder at the top of the tree: the scope, or the one around it.
+func rootOf(env *action.Env, scope dnacmd.Scope) string {
+	if info, err := env.Files.Lstat(scope[0]); len(scope) == 1 && (err != nil || info.IsDir()) {
+		return scope[0]
+	}
+	return scope.Parent()
+}
+
+// preview names the files that a first Record would take. Verify finds them
+// under the same rules, and reads none that has no version.
+func preview(ctx context.Context, ledger *provenance.Ledger, scope dnacmd.Scope) (finding, error) {
+	seen, err := ledger.Verify(ctx, scope, provenance.VerifyOptions{})
+	if err != nil {
+		return finding{}, err
+	}
+	f := finding{scope: scope, marks: make(map[string]mark, len(seen.Problems))}
+	for _, p := range seen.Problems {
+		f.marks[p.Path] = mark{state(p.Kind), p.Detail}
+		if p.Kind == provenance.New {
+			f.marks[p.Path] = mark{state: unrecorded}
+		}
+	}
+	return f, nil
+}

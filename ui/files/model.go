@@ -1,0 +1,105 @@
+package files
+
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// A tree of up to this many files starts with all its folders open.
+const smallTree = 40
+
+// model is the state of the tab, without its widgets.
+type model struct {
+	scope    dnacmd.Scope // what Record and Verify act on
+	scheme   provenance.Scheme
+	findings findings
+
+	tree         *tree
+	open         map[string]bool // the folders that were opened or closed on purpose
+	problemsOnly bool
+	rows         []*object // what the tree shows, top to bottom
+	selected     *object   // nil if nothing is
+}
+
+// focus turns to other files, and forgets what was found about the last.
+func (m *model) focus(scope dnacmd.Scope) {
+	*m = model{scope: scope, scheme: m.scheme, problemsOnly: m.problemsOnly, open: map[string]bool{}}
+}
+
+// command returns the line for "record" or "verify" on the paths.
+func (m *model) command(verb string, paths []string, flags ...string) []string {
+	if m.scheme == provenance.Paper {
+		flags = append(flags, "--scheme=paper")
+	}
+	return slices.Concat([]string{"dna", verb}, flags, []string{"--"}, paths)
+}
+
+// setTree shows a new tree. The selection goes to the wanted path if there is
+// one, else to what most needs attention, and stays put where that is a tie.
+func (m *model) setTree(t *tree, wanted string) {
+	var kept *object
+	if m.selected != nil {
+		kept = t.byPath[m.selected.path]
+	}
+	m.tree, m.selected = t, t.byPath[wanted]
+	for _, match := range []func(*object) bool{
+		func(o *object) bool { return o.state.isProblem() },
+		func(o *object) bool { return o.state == recorded },
+		func(o *object) bool { return o == kept },
+		func(o *object) bool { return !o.isFolder() && m.scope.Covers(o.path) },
+	} {
+		switch {
+		case m.selected != nil:
+		case kept != nil && match(kept):
+			m.selected = kept
+		default:
+			m.selected = t.first(match)
+		}
+	}
+	for o := m.selected; o != nil && o.parent != nil; o = o.parent {
+		m.open[o.parent.path] = true
+	}
+	m.listRows()
+}
+
+func (m *model) isOpen(o *object) bool {
+	if open, chosen := m.open[o.path]; chosen {
+		return open
+	}
+	return o == m.tree.root || m.tree.root.files <= smallTree || m.problemsOnly
+}
+
+func (m *model) toggle(o *object) {
+	m.open[o.path] = !m.isOpen(o)
+	m.listRows()
+}
+
+func (m *model) filter(problemsOnly bool) {
+	if m.problemsOnly = problemsOnly; problemsOnly {
+		// No problem may hide in a folder that was closed earlier.
+		for path, open := range m.open {
+			if !open {
+				delete(m.open, path)
+			}
+		}
+	}
+	m.listRows()
+}
+
+// listRows flattens the open part of the tree, so that a list can show any row
+// at once. Fyne's own tree walks every open node at each scroll.
+func (m *model) listRows() {
+	m.rows = m.rows[:0]
+	if m.tree == nil {
+		return
+	}
+	m.tree.root.walk(func(o *object) bool {
+		if m.problemsOnly && o.problems == 0 {
+			return false
+		}
+		m.rows = append(m.rows, o)
+		return len(o.children) > 0 && m.isOpen(o)
+	})
+}

@@ -1,0 +1,126 @@
+package files
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/internal/files"
+)
+
+//go:embed sample
+var sampleFiles embed.FS
+
+// A sample is the path of our own folder to practise on. Its files are the
+// only ones that the tab ever writes to.
+type sample string
+
+func sampleIn(workspace string) sample {
+	return sample(filepath.Join(workspace, dnacmd.SamplesFolder, "Weather station"))
+}
+
+func (s sample) holds(path string) bool { return dnacmd.Within(string(s), path) }
+
+// create makes the folder unless it is there. It appears whole or not at all.
+func (s sample) create(sys files.System) error {
+	if _, err := sys.Lstat(string(s)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	draft, written := string(s)+".tmp", time.Date(2024, time.March, 9, 12, 0, 0, 0, time.UTC)
+	err := fs.WalkDir(sampleFiles, "sample", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(draft, strings.TrimPrefix(name, "sample"))
+		if entry.IsDir() {
+			return sys.MkdirAll(path, 0o700)
+		}
+		content, err := sampleFiles.ReadFile(name)
+		if err == nil {
+			err = files.SaveBytes(sys, path, files.SaveOptions{Overwrite: true}, content)
+		}
+		if err != nil {
+			return err
+		}
+		return sys.Chtimes(path, written, written)
+	})
+	if err != nil {
+		return err
+	}
+	return sys.Rename(draft, string(s))
+}
+
+// A mishap is something that happens to a sample file outside the ledger.
+type mishap struct {
+	alter func(content []byte) []byte
+	later time.Duration // how far the file's time moves
+}
+
+// edit is the n-th of a round of edits that shows the basic digits in turn:
+// an insert, a replace, a delete, and two kinds at once.
+func edit(n int) mishap {
+	return mishap{later: time.Hour, alter: func(content []byte) []byte {
+		lines := slices.Collect(bytes.Lines(content))
+		note := fmt.Appendf(nil, "# note %d\n", n+1)
+		revise := func(i int) { lines[i] = slices.Concat(bytes.TrimSpace(lines[i]), []byte(" (revised)\n")) }
+		switch {
+		case n%4 == 0 || len(lines) < 3:
+			lines = append(lines, note)
+		case n%4 == 1:
+			revise(2)
+		case n%4 == 2:
+			lines = slices.Delete(lines, 1, 2)
+		default:
+			revise(0)
+			lines = append(lines, note)
+		}
+		return slices.Concat(lines...)
+	}}
+}
+
+// rot changes one byte and neither size nor time, as a failing disk would.
+func rot() mishap {
+	return mishap{alter: func(content []byte) []byte {
+		if len(content) > 0 {
+			content[len(content)/2]++
+		}
+		return content
+	}}
+}
+
+// suffer applies a mishap to a file, through a root that no path or link can leave.
+func (s sample) suffer(sys files.System, path string, m mishap) error {
+	root, err := sys.OpenRoot(string(s))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	name, err := filepath.Rel(string(s), path)
+	if err != nil {
+		return err
+	}
+	return rewrite(root, name, m)
+}
+
+func rewrite(root *os.Root, name string, m mishap) error {
+	info, err := root.Stat(name)
+	if err != nil {
+		return err
+	}
+	content, err := root.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	if err := files.SaveBytes(files.Sandbox{Root: root}, name, files.SaveOptions{Overwrite: true}, m.alter(content)); err != nil {
+		return err
+	}
+	return root.Chtimes(name, time.Time{}, info.ModTime().Add(m.later))
+}

@@ -1,0 +1,216 @@
+package files
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// A sitting is the tab on a test desk.
+type sitting struct {
+	*Tab
+	t *testing.T
+	d *desktest.Desk
+}
+
+func sit(t *testing.T, d *desktest.Desk) sitting {
+	s := sitting{New(d.Desk), t, d}
+	d.Window.SetContent(s.Content())
+	s.settle()
+	return s
+}
+
+func (s sitting) settle() {
+	s.t.Helper()
+	if s.d.Settle(); len(s.d.Errors) > 0 {
+		s.t.Fatal(s.d.Errors)
+	}
+}
+
+func (s sitting) tap(b *widgets.Button) {
+	s.t.Helper()
+	if !b.Visible() {
+		s.t.Fatalf("%s is hidden", b.Text)
+	}
+	test.Tap(b)
+	s.settle()
+}
+
+func (s sitting) open(path string) {
+	s.Open(path)
+	s.settle()
+}
+
+func (s sitting) wantHeadline(want string) {
+	s.t.Helper()
+	if got := s.headline.Text(); !strings.Contains(got, want) {
+		s.t.Errorf("the headline is %q, want %q", got, want)
+	}
+}
+
+func (s sitting) wantChain(want ...string) {
+	s.t.Helper()
+	var got []string
+	for _, n := range s.chain.canvas.Scene().Nodes {
+		got = append(got, n.Label)
+	}
+	if !slices.Equal(got, want) {
+		s.t.Errorf("the chain is %q, want %q", got, want)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, dir, name, content string) {
+	t.Helper()
+	must(t, os.MkdirAll(dir, 0o700))
+	must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+}
+
+func folderOfTwo(t *testing.T) string {
+	dir := filepath.Join(t.TempDir(), "data")
+	write(t, dir, "a.txt", "one\ntwo\n")
+	write(t, dir, "b.txt", "three\n")
+	return dir
+}
+
+func TestTheSampleAnswersInOneClickAndShowsTheDigits(t *testing.T) {
+	s := sit(t, desktest.New(t))
+	s.tap(s.toolbar.record)
+	s.wantHeadline("Recorded 6 files")
+	for range 4 {
+		s.tap(s.buttons.edit)
+		s.tap(s.toolbar.record)
+	}
+	s.wantChain("0 create", "1 insert", "5 replace", "3 delete", "6 insert and replace")
+
+	s.tap(s.buttons.rot)
+	s.tap(s.toolbar.verify)
+	s.wantHeadline("rainfall.csv is corrupt; 5 files are intact")
+	if !s.buttons.accept.Visible() {
+		t.Error("a corrupt file cannot be accepted")
+	}
+}
+
+func TestRecordEditVerifyAndRestart(t *testing.T) {
+	d, dir := desktest.New(t), folderOfTwo(t)
+	s := sit(t, d)
+	s.open(dir)
+	wantRows(t, &s.model, "data: 2 files", " a.txt: not recorded", " b.txt: not recorded")
+	s.tap(s.toolbar.record)
+	if s.buttons.edit.Visible() || s.buttons.rot.Visible() {
+		t.Error("the sample's buttons are offered for the user's own file")
+	}
+
+	write(t, dir, "a.txt", "two\n")
+	s.tap(s.toolbar.record)
+	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: unchanged")
+	s.wantChain("0 create", "3 delete")
+	latest := s.model.selected.version
+	if facts := strings.ReplaceAll(s.inspector.facts.String(), "\n", ""); !strings.Contains(facts, "03  (3 delete)") || !strings.Contains(facts, latest.DNA()) {
+		t.Errorf("the inspector shows %q", facts)
+	}
+	s.chain.canvas.OnTapped(widgets.Spot{Node: 0})
+	if s.inspector.dna != latest.Parents[0].DNA() {
+		t.Error("a click on the first version does not show it")
+	}
+
+	write(t, dir, "b.txt", "changed outside\n")
+	s.tap(s.toolbar.verify)
+	s.wantHeadline("b.txt has changed")
+	s.wantChain("0 create", "changed")
+	test.Tap(s.toolbar.problemsOnly)
+	wantRows(t, &s.model, "data: 1 problem", " b.txt: changed")
+
+	s.Close()
+	s = sit(t, d)
+	wantRows(t, &s.model, "data: 2 files", " a.txt: not checked", " b.txt: not checked")
+	s.wantChain("0 create", "3 delete")
+
+	// The ledger alone knows the tracked folders.
+	d.Prefs.RemoveValue(scopeKey)
+	s = sit(t, d)
+	s.toolbar.place.SetSelectedIndex(1)
+	s.settle()
+	s.wantHeadline("data: 2 files on record")
+}
+
+func TestTheOldNameOfAMovedFileIsNotCalledIntact(t *testing.T) {
+	s, dir := sit(t, desktest.New(t)), folderOfTwo(t)
+	s.open(dir)
+	s.tap(s.toolbar.record)
+	must(t, os.Rename(filepath.Join(dir, "a.txt"), filepath.Join(dir, "c as d.txt")))
+	s.tap(s.toolbar.verify)
+	wantRows(t, &s.model, "data: 2 problems", " a.txt: moved away", " b.txt: intact", " c as d.txt: moved")
+}
+
+func TestADroppedFileIsRecordedWithoutItsNeighbours(t *testing.T) {
+	s := sit(t, desktest.New(t))
+	s.open(filepath.Join(folderOfTwo(t), "b.txt"))
+	s.tap(s.toolbar.record)
+	wantRows(t, &s.model, "data: 1 file", " b.txt: recorded")
+}
+
+func TestAMishapCannotLeaveTheSample(t *testing.T) {
+	s, outside := sit(t, desktest.New(t)), filepath.Join(folderOfTwo(t), "b.txt")
+	link := filepath.Join(string(s.sample), "link")
+	must(t, os.Symlink(outside, link))
+	for _, path := range []string{outside, link} {
+		if s.sample.suffer(files.Host{}, path, rot()) == nil {
+			t.Errorf("%s was accepted", path)
+		}
+	}
+	if content, _ := os.ReadFile(outside); string(content) != "three\n" {
+		t.Errorf("the user's file is now %q", content)
+	}
+}
+
+func TestALessonsResultIsShown(t *testing.T) {
+	d, dir := desktest.New(t), folderOfTwo(t)
+	root, err := os.OpenRoot(dir)
+	must(t, err)
+	defer root.Close()
+	d.Env.Files, d.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
+	s := sit(t, d)
+	show := func(line string) {
+		outcome := command.Run(t.Context(), d.Env, strings.Fields(line))
+		must(t, outcome.Err)
+		s.Show(outcome)
+		s.settle()
+	}
+
+	show("dna record a.txt b.txt --scheme paper")
+	if !s.toolbar.paper.Checked {
+		t.Error("the scheme's control does not match")
+	}
+	s.tap(s.toolbar.verify)
+	wantRows(t, &s.model, ".: 2 files", " a.txt: consistent", " b.txt: consistent")
+
+	write(t, dir, "both.txt", "one\nthree\n")
+	show("dna record both.txt --from a.txt --from b.txt")
+	show("dna log both.txt")
+	s.wantChain("0 create", "7 merge", "0 create")
+	var places []draw.Point
+	for _, n := range s.chain.canvas.Scene().Nodes {
+		places = append(places, n.At)
+	}
+	if want := []draw.Point{{}, {X: 1}, {Y: laneGap}}; !slices.Equal(places, want) || len(s.chain.canvas.Scene().Links) != 2 {
+		t.Errorf("the merge is drawn at %v, want %v", places, want)
+	}
+}

@@ -1,0 +1,126 @@
+package files
+
+import (
+	"cmp"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// An object is a file or folder in the tree.
+type object struct {
+	path    string
+	version *provenance.Version // the latest; nil if there is none
+	mark
+
+	parent   *object
+	children []*object // folders first, then by name
+	depth    int
+	files    int // at or beneath it
+	problems int // likewise
+}
+
+func (o *object) name() string { return filepath.Base(o.path) }
+
+func (o *object) isFolder() bool {
+	return len(o.children) > 0 || o.version != nil && o.version.Kind == provenance.Folder
+}
+
+// ancestors yields the folders above a path, nearest first.
+func ancestors(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for above := filepath.Dir(path); above != path && yield(above); above = filepath.Dir(path) {
+			path = above
+		}
+	}
+}
+
+// A tree is a folder and what is known beneath it. It is built in the
+// background and never changed afterwards.
+type tree struct {
+	root   *object
+	byPath map[string]*object
+}
+
+// newTree joins the latest versions with what commands have found.
+func newTree(root string, versions []*provenance.Version, found findings) *tree {
+	t := &tree{root: &object{path: root}, byPath: make(map[string]*object, len(versions))}
+	t.byPath[root] = t.root
+	for _, v := range versions {
+		if dnacmd.Within(root, v.Path) {
+			t.add(v.Path).version = v
+		}
+	}
+	for _, f := range found {
+		for path := range f.marks {
+			if t.byPath[path] != nil || !dnacmd.Within(root, path) {
+				continue
+			}
+			if s := found.markOf(path, nil).state; s.isProblem() || s == unrecorded {
+				t.add(path)
+			}
+		}
+	}
+	t.root.settle(found)
+	return t
+}
+
+// add returns the object at a path within the root, making it and its folders if need be.
+func (t *tree) add(path string) *object {
+	o := t.byPath[path]
+	if o == nil {
+		parent := t.add(filepath.Dir(path))
+		o = &object{path: path, parent: parent, depth: parent.depth + 1}
+		t.byPath[path], parent.children = o, append(parent.children, o)
+	}
+	return o
+}
+
+// settle marks, counts and sorts o and all beneath it.
+func (o *object) settle(found findings) {
+	o.mark = found.markOf(o.path, o.version)
+	if o.state.isProblem() {
+		o.problems++
+	}
+	if !o.isFolder() && o.state != "" {
+		o.files++
+	}
+	for _, child := range o.children {
+		child.settle(found)
+		o.files += child.files
+		o.problems += child.problems
+	}
+	rank := func(o *object) int {
+		if o.isFolder() {
+			return 0
+		}
+		return 1
+	}
+	slices.SortFunc(o.children, func(a, b *object) int {
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a.path, b.path))
+	})
+}
+
+// walk visits o, and then the children of each object for which visit says so.
+func (o *object) walk(visit func(*object) (descend bool)) {
+	if visit(o) {
+		for _, child := range o.children {
+			child.walk(visit)
+		}
+	}
+}
+
+// first returns the first object that matches, in the order of the rows, or nil.
+func (t *tree) first(match func(*object) bool) (found *object) {
+	t.root.walk(func(o *object) bool {
+		if found == nil && match(o) {
+			found = o
+		}
+		return found == nil
+	})
+	return found
+}

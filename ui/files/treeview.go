@@ -1,0 +1,186 @@
+package files
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// treeView shows the model's rows under a header.
+type treeView struct {
+	model   *model
+	list    *widget.List
+	empty   *widget.Label
+	content fyne.CanvasObject
+}
+
+func newTreeView(m *model, selected func()) *treeView {
+	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}}
+	v.list = widget.NewList(
+		func() int { return len(m.rows) },
+		func() fyne.CanvasObject { return newRow(v.toggle) },
+		func(i int, item fyne.CanvasObject) { item.(*row).show(m.rows[i], m.isOpen(m.rows[i])) },
+	)
+	v.list.HideSeparators = true
+	v.list.OnHighlighted = v.list.Select
+	v.list.OnSelected = func(i int) {
+		if m.selected != m.rows[i] {
+			m.selected = m.rows[i]
+			selected()
+		}
+	}
+	header := container.NewStack(widgets.NewTint(), newHeader())
+	v.content = container.NewBorder(header, nil, nil, nil, container.NewStack(v.list, container.NewCenter(v.empty)))
+	return v
+}
+
+func (v *treeView) toggle(o *object) {
+	offset := v.list.GetScrollOffset()
+	v.model.toggle(o)
+	v.refresh()
+	v.list.ScrollToOffset(offset) // selecting has scrolled to the selection
+}
+
+func (v *treeView) refresh() {
+	m := v.model
+	switch {
+	case m.tree == nil || len(m.rows) > 0:
+		v.empty.SetText("")
+	case len(m.findings) == 0:
+		v.empty.SetText(lang.L("Nothing has been checked yet. Press Verify."))
+	default:
+		v.empty.SetText(lang.L("No problems were found."))
+	}
+	v.list.UnselectAll()
+	v.list.Refresh()
+	if i := slices.Index(m.rows, m.selected); i >= 0 {
+		v.list.Select(i)
+	}
+}
+
+// A row is one line of the tree.
+type row struct {
+	widget.BaseWidget
+	object              *object
+	fold                *foldIcon
+	kind, badge         *widget.Icon
+	name, number, state *widget.Label
+}
+
+func newRow(toggle func(*object)) *row {
+	cell := func() *widget.Label { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
+	r := &row{kind: widget.NewIcon(nil), badge: widget.NewIcon(nil), name: cell(), number: cell(), state: cell()}
+	r.fold = &foldIcon{tapped: func() {
+		if r.object != nil && len(r.object.children) > 0 {
+			toggle(r.object)
+		}
+	}}
+	r.fold.ExtendBaseWidget(r.fold)
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func newHeader() *row {
+	r := newRow(nil)
+	for label, text := range map[*widget.Label]string{r.name: lang.L("Name"), r.number: lang.L("Version"), r.state: lang.L("State")} {
+		label.Text, label.TextStyle.Bold = text, true
+	}
+	return r
+}
+
+func (r *row) show(o *object, open bool) {
+	r.object = o
+	var fold fyne.Resource
+	kind := theme.FileIcon()
+	switch {
+	case len(o.children) > 0 && open:
+		fold, kind = theme.MenuDropDownIcon(), theme.FolderOpenIcon()
+	case len(o.children) > 0:
+		fold, kind = theme.MenuExpandIcon(), theme.FolderIcon()
+	case o.isFolder():
+		kind = theme.FolderIcon()
+	}
+	r.fold.Resource, r.kind.Resource = fold, kind
+	r.name.Text, r.number.Text = action.Printable(o.name()), ""
+	if o.version != nil {
+		cversion, _ := o.version.Numbers()
+		r.number.Text = dnacmd.Brief(cversion)
+	}
+	r.state.Text, r.badge.Resource, r.state.Importance = looksOf(o)
+	r.Refresh()
+}
+
+// looksOf returns an object's state as a word, an icon and a colour.
+func looksOf(o *object) (string, fyne.Resource, widget.Importance) {
+	warning := theme.NewErrorThemedResource(theme.WarningIcon())
+	if o.state == "" {
+		if o.problems > 0 {
+			return action.Count(o.problems, "problem"), warning, widget.DangerImportance
+		}
+		return action.Count(o.files, "file"), nil, widget.LowImportance
+	}
+	word := lang.L(string(o.state))
+	switch {
+	case o.state.isProblem():
+		return word, warning, widget.DangerImportance
+	case o.state == intact || o.state == consistent:
+		return word, theme.NewSuccessThemedResource(theme.ConfirmIcon()), widget.SuccessImportance
+	case o.state == recorded:
+		return word, theme.NewPrimaryThemedResource(theme.DocumentSaveIcon()), widget.HighImportance
+	case o.state == unchanged:
+		return word, theme.ContentRemoveIcon(), widget.MediumImportance
+	case o.state == unchecked:
+		return word, theme.NewDisabledResource(theme.HistoryIcon()), widget.LowImportance
+	}
+	return word, theme.NewDisabledResource(theme.RadioButtonIcon()), widget.LowImportance
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (r *row) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.New(rowLayout{r}, r.fold, r.kind, r.name, r.number, r.badge, r.state))
+}
+
+// rowLayout indents the name and keeps the other cells in columns.
+type rowLayout struct{ row *row }
+
+func (l rowLayout) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(28*theme.TextSize(), l.row.name.MinSize().Height-theme.Padding())
+}
+
+func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	r, icon := l.row, theme.IconInlineSize()
+	place := func(cell fyne.CanvasObject, x, width float32) {
+		height := cell.MinSize().Height
+		cell.Resize(fyne.NewSize(width, height))
+		cell.Move(fyne.NewPos(x, (size.Height-height)/2))
+	}
+	column := min(size.Width/4, 13*theme.TextSize())
+	numberX, stateX := size.Width-2*column, size.Width-column
+	x := theme.Padding()
+	if r.object != nil {
+		x += min(float32(r.object.depth)*icon, numberX/2)
+	}
+	place(r.fold, x, icon)
+	place(r.kind, x+icon, icon)
+	place(r.name, x+2*icon, numberX-x-2*icon)
+	place(r.number, numberX, column-icon)
+	place(r.badge, stateX-icon, icon)
+	place(r.state, stateX, column)
+}
+
+// foldIcon is the arrow that opens and closes a folder.
+type foldIcon struct {
+	widget.Icon
+	tapped func()
+}
+
+// Tapped implements [fyne.Tappable].
+func (f *foldIcon) Tapped(*fyne.PointEvent) { f.tapped() }
