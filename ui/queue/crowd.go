@@ -4,8 +4,6 @@ import (
 	"math"
 	"time"
 
-	"gonum.org/v1/plot"
-
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -70,14 +68,3 @@ func ageSpan(e *scheduling.Experiment) time.Duration {
 
 // share places an age on the axis, from 0 to 1.
 func (c crowd) share(age time.Duration) float64 { return float64(age) / float64(c.span) }
-
-// ticks returns round ages to label, in milliseconds.
-func (c crowd) ticks() []float64 {
-	var ticks []float64
-	for _, tick := range (plot.DefaultTicks{}).Ticks(0, scheduling.Milliseconds(c.span)) {
-		if !tick.IsMinor() {
-			ticks = append(ticks, tick.Value)
-		}
-	}
-	return ticks
-}

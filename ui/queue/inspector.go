@@ -48,15 +48,24 @@ func (v *inspector) show(c choice, weights scheduling.Weights) {
 	class := scheduling.PaperClasses()[c.Class]
 	priority := weights.Priority(class, c.waited)
 	setText(v.title, fmt.Sprintf(lang.L("%s request %s"), className(c.Class), action.Figure(c.Number)))
-	setText(v.state, [...]string{
-		leading:  lang.L("It has the highest priority now."),
-		waiting:  lang.L("It is waiting."),
-		served:   lang.L("It was served, with this priority."),
-		timedOut: lang.L("It timed out, with this priority."),
-	}[c.state])
+	setText(v.state, c.describe())
 	v.level.set(fmt.Sprintf("%g × %g", weights.Content, class.Content), priority.Content)
 	v.wait.set(fmt.Sprintf("%g × %s", weights.Wait, inMilliseconds(c.waited)), priority.Wait)
 	v.total.set("", priority.Total())
+}
+
+func (c choice) describe() string {
+	switch {
+	case c.state == served:
+		return lang.L("It was served, with this priority.")
+	case c.state == timedOut:
+		return lang.L("It timed out, with this priority.")
+	case c.doomed:
+		return lang.L("It will time out before the next turn.")
+	case c.state == leading:
+		return lang.L("It has the highest priority now.")
+	}
+	return lang.L("It is waiting.")
 }
 
 func (t term) set(product string, value float64) {

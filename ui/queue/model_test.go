@@ -113,8 +113,11 @@ func TestAPickedRequestIsFollowedToItsFate(t *testing.T) {
 		m := modelWith(map[string]string{"wait-weight": "0", "timeout": "100ms"})
 		want.request = slices.Collect(m.playback.Waiting(class))[0]
 		m.playback.pick(want.request)
-		for range 20 {
+		for turn := 1; turn <= 20; turn++ {
 			m.step()
+			if doomed := m.playback.choice().doomed; doomed != (want.state == timedOut && turn == 10) {
+				t.Errorf("class %d, turn %d: doomed is %v", class, turn, doomed)
+			}
 		}
 		if got := m.playback.choice(); got != want {
 			t.Errorf("got %+v, want %+v", got, want)

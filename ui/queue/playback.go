@@ -41,6 +41,7 @@ type choice struct {
 	request
 	waited time.Duration
 	state  state
+	doomed bool // it is still waiting, but times out before the next turn
 }
 
 type state int
@@ -67,7 +68,7 @@ func (p *playback) advance(elapsed time.Duration, factor float64) {
 func (p *playback) step() {
 	if p.Step() && p.chosen.state == waiting {
 		p.chosen.waited = p.Now() - p.chosen.Arrived
-		if timeout := p.Setup().Timeout; timeout > 0 && p.chosen.waited > timeout {
+		if p.tooLong(p.chosen.waited) {
 			p.chosen.state = timedOut
 		} else if p.LastTurn().Served == p.chosen.request {
 			p.chosen.state = served
@@ -86,9 +87,17 @@ func (p *playback) pick(r request) {
 func (p *playback) unpick() { p.chosen = choice{} }
 
 func (p *playback) choice() choice {
-	if p.chosen.state != leading {
-		return p.chosen
+	c := p.chosen
+	if c.state == leading {
+		c.request = p.Leader()
+		c.waited = p.Now() - c.Arrived
 	}
-	leader := p.Leader()
-	return choice{request: leader, waited: p.Now() - leader.Arrived, state: leading}
+	c.doomed = c.inQueue() && p.tooLong(c.waited+p.Setup().Service)
+	return c
 }
+
+func (p *playback) tooLong(wait time.Duration) bool {
+	return p.Setup().Timeout > 0 && wait > p.Setup().Timeout
+}
+
+func (c choice) inQueue() bool { return c.state == leading || c.state == waiting }

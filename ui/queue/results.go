@@ -4,13 +4,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/chart"
-	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -29,38 +27,51 @@ func newResults() *results {
 		caption: widgets.Paragraph(""),
 	}
 	r.caption.SizeName = theme.SizeNameCaptionText
-	table := container.NewBorder(nil, r.caption, nil, nil, r.counts)
-	r.content = container.New(tableBeside{}, container.New(layout.NewGridLayout(2), r.charts[0], r.charts[1]), table)
+	r.content = container.New(resultsLayout{}, r.charts[0], r.charts[1], r.counts, r.caption)
 	return r
 }
 
 func (r *results) due() bool { return r.charts[0].Due() }
 
-func (r *results) show(view action.View, setup scheduling.Setup) {
+func (r *results) show(view action.View, m *model) {
 	for i, c := range r.charts {
 		c.Set(view.Charts[i])
 	}
 	r.counts.Set(view.Tables[0])
-	if setup.IsPaper() {
+	switch {
+	case m.outdated():
+		setText(r.caption, lang.L("The settings have changed since this run began."))
+	case m.setup.IsPaper():
 		setText(r.caption, lang.L("This run has the settings of the paper's Table 1."))
-	} else {
+	default:
 		setText(r.caption, lang.L("Table 1 was made with other settings than this run."))
 	}
 }
 
-// tableBeside gives its second object room for the table's five columns at the
-// present size of text, and its first the rest.
-type tableBeside struct{}
+// resultsLayout places the charts, the table and its caption. A table scrolls
+// rather than ask for room, so it is given what its five rows and columns need.
+type resultsLayout struct{}
 
-func (tableBeside) width() float32 { return 28.5 * theme.TextSize() }
-
-func (l tableBeside) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return objects[0].MinSize().AddWidthHeight(l.width(), 0).Max(fyne.NewSize(0, 14*theme.TextSize()))
+func (resultsLayout) tableSize() fyne.Size {
+	row := fyne.MeasureText("0", theme.TextSize(), fyne.TextStyle{}).Height + 2*theme.InnerPadding() + theme.Padding()
+	return fyne.NewSize(28.5*theme.TextSize(), 5*row)
 }
 
-func (l tableBeside) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	rest := size.Width - l.width()
-	objects[0].Resize(fyne.NewSize(rest, size.Height))
-	objects[1].Move(fyne.NewPos(rest, 0))
-	objects[1].Resize(fyne.NewSize(l.width(), size.Height))
+func (l resultsLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	plot, caption := objects[0], objects[3]
+	return l.tableSize().AddWidthHeight(2*plot.MinSize().Width, caption.MinSize().Height)
+}
+
+func (l resultsLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	plots, table, caption := objects[:2], objects[2], objects[3]
+	// A picture is sharp only on whole pixels.
+	plotSize := fyne.NewSize(float32(int(size.Width-l.tableSize().Width)/2), float32(int(size.Height)))
+	for i, plot := range plots {
+		plot.Move(fyne.NewPos(float32(i)*plotSize.Width, 0))
+		plot.Resize(plotSize)
+	}
+	table.Move(fyne.NewPos(2*plotSize.Width, 0))
+	table.Resize(l.tableSize())
+	caption.Move(table.Position().AddXY(0, table.Size().Height))
+	caption.Resize(fyne.NewSize(table.Size().Width, size.Height-table.Size().Height))
 }

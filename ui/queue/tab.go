@@ -57,7 +57,7 @@ func New(d *desk.Desk) *Tab {
 		Headline:  t.headline,
 		Main:      t.waiting,
 		Below:     t.results.content,
-		MainShare: 0.55,
+		MainShare: 0.52,
 		Inspector: container.NewPadded(container.NewVBox(t.inspector.content, widget.NewSeparator(), t.form.content)),
 	}.Build()
 	t.refresh()
@@ -188,7 +188,7 @@ func (t *Tab) redraw() {
 	t.waiting.Refresh()
 	t.toolbar.showClock(p)
 	t.inspector.show(p.choice(), p.Setup().Weights())
-	t.results.show(view, p.Setup())
+	t.results.show(view, t.model)
 	t.lead(view)
 }
 

@@ -95,7 +95,9 @@ func TestAWrongValueDisablesRunAndSaysWhy(t *testing.T) {
 
 func TestAHiddenTabStandsStill(t *testing.T) {
 	tab, _, _ := open(t)
-	tab.Primary()
+	if tab.Primary(); tab.toolbar.restart.Disabled() {
+		t.Error("a running experiment cannot be restarted")
+	}
 	for _, shown := range []bool{false, true} {
 		if tab.SetShown(shown); tab.animation.Running() != shown {
 			t.Errorf("shown %v, but animated %v", shown, !shown)

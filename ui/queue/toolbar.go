@@ -63,7 +63,7 @@ func (b *toolbar) enable(m *model, skipping bool) {
 	b.pause.DisableBecause(when(!playing && !skipping, lang.L("Nothing is running.")))
 	b.step.DisableBecause(wrong)
 	b.skip.DisableBecause(cmp.Or(wrong, when(current && m.playback.Done(), lang.L("The experiment has ended."))))
-	b.restart.DisableBecause(cmp.Or(wrong, when(current && m.playback.Now() == 0, lang.L("It is at time 0."))))
+	b.restart.DisableBecause(cmp.Or(wrong, when(current && !playing && m.playback.Now() == 0, lang.L("It is at time 0."))))
 }
 
 func (b *toolbar) showClock(p *playback) {

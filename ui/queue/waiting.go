@@ -2,6 +2,7 @@ package queue
 
 import (
 	"image/color"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -97,7 +98,7 @@ func (v *waitingView) draw(size fyne.Size) {
 	v.sketch.clear()
 	v.spots = v.spots[:0]
 	p := newPlan(size)
-	if chosen := v.playback.choice(); chosen.state == leading || chosen.state == waiting {
+	if chosen := v.playback.choice(); chosen.inQueue() {
 		p.chosenNumber = chosen.Number
 	}
 	crowd := newCrowd(v.playback.Experiment, p.stackHeight, p.chosenNumber)
@@ -127,12 +128,12 @@ func (v *waitingView) drawLegend(p plan) {
 	} else {
 		explain(lang.L("the request you follow"))
 	}
-	v.sketch.label(lang.L("+n  more than fit"), at.SubtractXY(p.pitch/2, 0), 0)
+	v.sketch.label(lang.L("+n: more of that age"), at.SubtractXY(p.pitch/2, 0), 0)
 }
 
 // drawAxis draws the lanes' ground, the ages below them and the line of the timeout.
 func (v *waitingView) drawAxis(p plan, c crowd) {
-	const gap = 3
+	const gap, ticks = 3, 5
 	for lane := range c.stacks {
 		at := fyne.NewPos(p.left-p.row, p.top+float32(lane)*p.lane)
 		ground := v.sketch.box(at, fyne.NewSize(p.right-p.left+2*p.row, p.lane-gap), theme.Color(theme.ColorNameHeaderBackground))
@@ -140,10 +141,10 @@ func (v *waitingView) drawAxis(p plan, c crowd) {
 	}
 	bottom := p.top + 2*p.lane - gap
 	v.sketch.label(lang.L("Wait (ms)"), fyne.NewPos(p.row/2, bottom+0.65*p.row), 0)
-	for _, ms := range c.ticks() {
-		x := p.x(ms / scheduling.Milliseconds(c.span))
-		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(1, bottom-p.top), theme.Color(theme.ColorNameSeparator))
-		v.sketch.label(humanize.Commaf(ms), fyne.NewPos(x, bottom+0.65*p.row), 0.5)
+	for tick := range ticks + 1 {
+		x, age := p.x(float64(tick)/ticks), c.span/ticks*time.Duration(tick)
+		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(1, bottom-p.top), theme.Color(theme.ColorNameInputBorder))
+		v.sketch.label(humanize.Commaf(scheduling.Milliseconds(age)), fyne.NewPos(x, bottom+0.65*p.row), 0.5)
 	}
 	if c.timeout {
 		warning, x := theme.Color(theme.ColorNameError), p.right+p.row-2

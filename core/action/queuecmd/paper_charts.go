@@ -7,7 +7,7 @@ import (
 
 // countsChart keeps a colour for each class and a style of line for each fate.
 func (r *PaperResult) countsChart(timeline []scheduling.Sample) chart.Chart {
-	c := chart.Chart{Title: "Served and timed out", X: r.timeAxis(), Y: chart.Axis{Label: "Requests", Max: 10}}
+	c := chart.Chart{Title: "Outcomes", X: r.timeAxis(), Y: chart.Axis{Label: "Requests", Max: 10}}
 	for class, named := range scheduling.PaperClasses() {
 		served := chart.Series{Name: named.Name + ", served", Colour: class + 1}
 		timedOut := chart.Series{Name: named.Name + ", timed out", Colour: class + 1, Style: chart.Dashed}
@@ -17,7 +17,21 @@ func (r *PaperResult) countsChart(timeline []scheduling.Sample) chart.Chart {
 		}
 		c.Series = append(c.Series, served, timedOut)
 	}
+	if r.Experiment.Setup().IsPaper() {
+		c.Series = append(c.Series, table1Dots())
+	}
 	return c
+}
+
+// table1Dots marks where the paper's lines would end.
+func table1Dots() chart.Series {
+	const grey = 7
+	dots := chart.Series{Name: "in the paper", Colour: grey, Style: chart.Dots}
+	end := scheduling.PaperSetup().Duration.Seconds()
+	for _, counts := range scheduling.Table1() {
+		dots.Points = append(dots.Points, chart.Point{X: end, Y: float64(counts.Served)}, chart.Point{X: end, Y: float64(counts.TimedOut)})
+	}
+	return dots
 }
 
 // waitsChart shows the mean wait of those served between one sample and the next.
