@@ -25,7 +25,7 @@ type chainGraph struct {
 
 func newChainGraph(o *object) chainGraph {
 	chain := o.version.Chain()
-	g := chainGraph{versions: slices.Concat(chain.Versions, chain.Merged), latest: len(chain.Versions) - 1, scene: &draw.Scene{Spacing: laneGap}}
+	g := chainGraph{versions: slices.Concat(chain.Versions, chain.Merged), latest: len(chain.Versions) - 1, scene: new(draw.Scene)}
 	index := make(map[*provenance.Version]int, len(g.versions))
 	for i, v := range g.versions {
 		index[v.Version] = i
@@ -40,6 +40,7 @@ func newChainGraph(o *object) chainGraph {
 	if o.state.isProblem() {
 		g.addPresent(o.state)
 	}
+	g.scene.Spacing = draw.Spacing(g.scene.Nodes)
 	return g
 }
 

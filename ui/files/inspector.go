@@ -27,7 +27,7 @@ type inspector struct {
 }
 
 func newInspector(buttons fyne.CanvasObject) *inspector {
-	in := &inspector{name: widgets.Heading(""), state: widgets.Paragraph(""), facts: &widget.RichText{Wrapping: fyne.TextWrapWord}}
+	in := &inspector{name: widgets.Heading(""), state: widgets.Paragraph(""), facts: &widget.RichText{Wrapping: fyne.TextWrapWord, Scroll: fyne.ScrollNone}}
 	in.content = container.NewVBox(in.name, in.state, container.NewPadded(buttons), widget.NewSeparator(), in.facts)
 	return in
 }
