@@ -32,7 +32,7 @@ func (n *Node) recompute(r, previous *Report) bool {
 	if n.protocol.Rules == Hardened && !(n.isGenuine(&r.Statement) && n.hasEvidence(r, previous)) {
 		return false
 	}
-	return r.Round == RoundCard || r.Figures == Derive(r.Round, previous.Figures, r.Heard)
+	return r.Round == RoundCard || r.Figures == n.protocol.Derive(r.Round, previous.Figures, r.Heard)
 }
 
 // hasEvidence reports whether r cites only genuine statements of the round

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -35,12 +36,15 @@ func (s Settings) MayStand(f Figures) bool {
 	return f.Eligible
 }
 
-// Protocol is what every node knows before an election starts.
+// Protocol is what every node knows before an election starts. Nodes on
+// different goroutines may share one. Make it with [NewProtocol].
 type Protocol struct {
 	Settings
 	// MaxDelay is the longest that a delivery takes. Every time-out is a multiple of it.
 	MaxDelay Tick
 	Roster   []Member
+
+	surveys sync.Pool // scratch space, too large for every node to keep its own
 }
 
 // Member is a node's entry in the roster. Its public key is held by [Keys].
@@ -58,6 +62,7 @@ func NewProtocol(g *topology.Graph, s Settings, maxDelay Tick) (*Protocol, error
 		return nil, errNoWeight
 	}
 	p := &Protocol{Settings: s, MaxDelay: maxDelay, Roster: make([]Member, g.Len())}
+	p.surveys.New = func() any { return new(survey) }
 	for i := range p.Roster {
 		node := g.Node(NodeID(i))
 		p.Roster[i] = Member{Resources: node.Resources, Lot: DrawLot(node.ID)}

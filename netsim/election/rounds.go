@@ -110,7 +110,7 @@ func (n *Node) nextReport() *Report {
 		heard := &n.heard[n.round-1-RoundCard]
 		r.Heard = slices.DeleteFunc(*heard, func(s *Statement) bool { return s == nil })
 		*heard = nil
-		n.figures = Derive(n.round, n.figures, r.Heard)
+		n.figures = n.protocol.Derive(n.round, n.figures, r.Heard)
 		r.Figures = n.figures
 	}
 	if n.protocol.Rules == Hardened {
@@ -122,9 +122,10 @@ func (n *Node) nextReport() *Report {
 // Derive returns a node's figures for a round after RoundCard, from its own
 // figures and its neighbours' statements of the round before. The author of a
 // report and those who check it both call it.
-func Derive(round Round, previous Figures, heard []*Statement) Figures {
+func (p *Protocol) Derive(round Round, previous Figures, heard []*Statement) Figures {
 	if round == RoundClustering {
-		var s survey
+		s := p.surveys.Get().(*survey)
+		defer p.surveys.Put(s)
 		s.reset(len(heard))
 		for _, card := range heard {
 			s.add(card.Author, card.Card)

@@ -24,7 +24,7 @@ func maxDelay(loss float64) election.Tick {
 
 // medium carries the messages of one epoch over ordered links.
 type medium struct {
-	first    []int32 // node i's arcs are arcs[first[i]:first[i+1]], by port
+	first    []int32 // seat i's arcs are arcs[first[i]:first[i+1]], by port
 	arcs     []arc
 	random   rand.PCG
 	loss     float64
@@ -37,41 +37,44 @@ type medium struct {
 
 // arc is one direction of a link.
 type arc struct {
-	to      election.NodeID
+	to      seat
 	port    election.Port // the sender's, at the receiver
 	lastDue election.Tick
 }
 
 type packet struct {
 	message election.Message
-	to      election.NodeID
+	to      seat
 	port    election.Port
 	sent    election.Tick
 }
 
 // newMedium seeds its delays by the epoch's first tick, so that a disturbance
 // made live and the same one read from a Config lead to the same run.
-func newMedium(g *topology.Graph, c Config, now election.Tick) medium {
+func newMedium(g *topology.Graph, seating seating, c Config, now election.Tick) medium {
 	m := medium{
-		first: make([]int32, 1, g.Len()+1),
-		arcs:  make([]arc, 0, 2*g.Links()),
+		first: make([]int32, g.Len()+1),
+		arcs:  make([]arc, 2*g.Links()),
 		loss:  c.Loss,
 		wheel: newWheel[packet](maxDelay(c.Loss)),
 	}
 	m.random.Seed(c.Seed, uint64(now))
+	for at, id := range seating.ids {
+		m.first[at+1] = m.first[at] + int32(g.Degree(id))
+	}
 	// Senders come in ascending order, which is the order of a receiver's ports.
 	ports := make([]election.Port, g.Len())
-	for from := range g.Len() {
-		for _, to := range g.Neighbours(election.NodeID(from)) {
-			m.arcs = append(m.arcs, arc{to: to, port: ports[to]})
+	for from, at := range seating.seats {
+		arcs := m.arcs[m.first[at]:]
+		for port, to := range g.Neighbours(election.NodeID(from)) {
+			arcs[port] = arc{to: seating.seats[to], port: ports[to]}
 			ports[to]++
 		}
-		m.first = append(m.first, int32(len(m.arcs)))
 	}
 	return m
 }
 
-func (m *medium) send(now election.Tick, from election.NodeID, s election.Send) {
+func (m *medium) send(now election.Tick, from seat, s election.Send) {
 	arcs := m.arcs[m.first[from]:m.first[from+1]]
 	if s.To != election.Everyone {
 		arcs = arcs[s.To : s.To+1]
@@ -86,12 +89,15 @@ func (m *medium) send(now election.Tick, from election.NodeID, s election.Send) 
 
 // arrivals takes a tick's packets off the links. They are good until the next call.
 //
-// They come sorted by blocks of receivers, each link's still in order: a large
-// run spends its time on cache misses, and this visits the nodes in one sweep.
+// They come sorted by blocks of receivers, each link's still in order, so that
+// a tick visits the seats in one sweep.
 func (m *medium) arrivals(now election.Tick) []packet {
 	count := m.wheel.count(now)
 	m.inFlight -= count
-	m.arrived = slices.Grow(m.arrived[:0], count)[:count]
+	if count > cap(m.arrived) {
+		m.arrived = make([]packet, 2*count)
+	}
+	m.arrived = m.arrived[:count]
 
 	// About a block per packet keeps the sort's cost in line with the tick's.
 	nodes := len(m.first)

@@ -22,11 +22,11 @@ func (s *Sim) Network() *topology.Graph { return s.network }
 func (s *Sim) Alive(id election.NodeID) bool { return !s.dead[id] }
 
 // Node returns a node, to read its role, queue, slot and load.
-func (s *Sim) Node(id election.NodeID) *election.Node { return &s.nodes[id] }
+func (s *Sim) Node(id election.NodeID) *election.Node { return &s.nodes[s.seats[id]] }
 
 // Backs is the candidate that a node backs, or election.Nobody.
 func (s *Sim) Backs(id election.NodeID) election.NodeID {
-	if best := s.nodes[id].Best(); best != nil {
+	if best := s.Node(id).Best(); best != nil {
 		return best.Candidate
 	}
 	return election.Nobody
@@ -44,8 +44,9 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 	return func(yield func(Delivery) bool) {
 		for due := s.now + 1; due <= s.now+s.protocol.MaxDelay; due++ {
 			for p := range s.medium.wheel.at(due) {
-				from := s.network.Neighbours(p.to)[p.port]
-				if !yield(Delivery{From: from, To: p.to, Sent: p.sent, Due: due, Message: p.message}) {
+				to := s.ids[p.to]
+				from := s.network.Neighbours(to)[p.port]
+				if !yield(Delivery{From: from, To: to, Sent: p.sent, Due: due, Message: p.message}) {
 					return
 				}
 			}
@@ -69,12 +70,12 @@ func (s *Sim) Curve() []Sample {
 // Outcome polls the nodes as they are now.
 func (s *Sim) Outcome() election.Outcome {
 	o := election.Outcome{Settled: s.Settled(), Ticks: s.now, LastChange: s.lastChange, Messages: s.delivered}
-	backs := func(id election.NodeID) *election.Claim { return s.nodes[id].Best() }
+	backs := func(id election.NodeID) *election.Claim { return s.Node(id).Best() }
 	for _, members := range s.components {
 		o.Components = append(o.Components, s.config.Poll(s.network, members, backs))
 	}
-	for i := range s.nodes {
-		o.Flags = append(o.Flags, s.nodes[i].Flags()...)
+	for _, at := range s.seats {
+		o.Flags = append(o.Flags, s.nodes[at].Flags()...)
 	}
 	return o
 }

@@ -16,13 +16,14 @@ type Sim struct {
 	graph    *topology.Graph // as it was before any kill or cut
 	config   Config
 	protocol *election.Protocol
-	nodes    []election.Node
+	nodes    []election.Node // by seat
 	now      election.Tick
 
 	delivered  int64
 	lastChange election.Tick
 	curve      []Sample
 
+	seating
 	epoch
 }
 
@@ -34,8 +35,8 @@ type epoch struct {
 	components [][]election.NodeID
 	medium     medium
 	census     census
-	alarms     wheel[election.NodeID] // may hold timers that have since moved
-	timers     int                    // how many nodes have one set
+	alarms     wheel[seat] // may hold timers that have since moved
+	timers     int         // how many nodes have one set
 	giveUp     election.Tick
 	ends       election.Tick // the tick of the next kill or cut, or Never
 }
@@ -49,13 +50,12 @@ func New(g *topology.Graph, c Config) (*Sim, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sim{graph: g, config: c.clone(), protocol: protocol, nodes: make([]election.Node, g.Len())}
+	s := &Sim{graph: g, config: c.clone(), protocol: protocol, seating: newSeating(g), nodes: make([]election.Node, g.Len())}
 	secret, trust := maphash.MakeSeed(), make([]float64, g.Len())
 	rate := func(id election.NodeID) float64 { return trust[id] }
-	for i := range s.nodes {
-		id := election.NodeID(i)
-		trust[i] = g.Node(id).Trust
-		s.nodes[i] = election.NewNode(protocol, id, &idealKeys{secret: secret, owner: id}, rate)
+	for at, id := range s.ids {
+		trust[id] = g.Node(id).Trust
+		s.nodes[at] = election.NewNode(protocol, id, &idealKeys{secret: secret, owner: id}, rate)
 	}
 	s.startEpoch()
 	return s, nil
@@ -72,20 +72,19 @@ func (s *Sim) startEpoch() {
 	}
 	s.epoch = epoch{
 		number: s.number + 1, network: network, dead: dead, components: components,
-		medium: newMedium(network, s.config, s.now),
+		medium: newMedium(network, s.seating, s.config, s.now),
 		census: newCensus(len(s.nodes), components),
-		alarms: newWheel[election.NodeID](s.protocol.LongestTimer()),
+		alarms: newWheel[seat](s.protocol.LongestTimer()),
 		giveUp: s.now + s.protocol.Patience(),
 		ends:   s.config.nextDisturbance(s.now),
 	}
 	s.lastChange = s.now // every node gives up its candidate
-	for i := range s.nodes {
-		id := election.NodeID(i)
-		if dead[i] {
-			s.nodes[i].Stop()
+	for at, id := range s.ids {
+		if dead[id] {
+			s.nodes[at].Stop()
 			continue
 		}
-		s.apply(id, nil, election.Never, s.nodes[i].Start(s.now, s.number, network.Neighbours(id)))
+		s.apply(seat(at), nil, election.Never, s.nodes[at].Start(s.now, s.number, network.Neighbours(id)))
 	}
 	s.record()
 }
@@ -114,24 +113,24 @@ func (s *Sim) deliver(packets []packet) {
 	}
 }
 
-func (s *Sim) wake(ids []election.NodeID) {
-	for _, id := range ids {
-		if node := &s.nodes[id]; node.Timer() == s.now {
+func (s *Sim) wake(seats []seat) {
+	for _, at := range seats {
+		if node := &s.nodes[at]; node.Timer() == s.now {
 			best := node.Best()
-			s.apply(id, best, s.now, node.Wake(s.now))
+			s.apply(at, best, s.now, node.Wake(s.now))
 		}
 	}
 }
 
 // apply carries out what a node did in one call, given its best claim and its
 // timer from before the call.
-func (s *Sim) apply(id election.NodeID, best *election.Claim, timer election.Tick, sends []election.Send) {
+func (s *Sim) apply(at seat, best *election.Claim, timer election.Tick, sends []election.Send) {
 	for _, send := range sends {
-		s.medium.send(s.now, id, send)
+		s.medium.send(s.now, at, send)
 	}
-	node := &s.nodes[id]
+	node := &s.nodes[at]
 	if now := node.Best(); now != best && (best == nil || now.Candidate != best.Candidate) {
-		s.census.move(id, best, now)
+		s.census.move(s.ids[at], best, now)
 		s.lastChange = s.now
 	}
 	if next := node.Timer(); next != timer {
@@ -140,7 +139,7 @@ func (s *Sim) apply(id election.NodeID, best *election.Claim, timer election.Tic
 		}
 		if next != election.Never {
 			s.timers++
-			s.alarms.add(next, id)
+			s.alarms.add(next, at)
 		}
 	}
 }

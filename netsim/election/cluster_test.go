@@ -1,0 +1,130 @@
+package election_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// maxDelay is the D of a cluster's time-outs.
+const maxDelay = 5
+
+// plainKeys sign by writing the signer's name beside the content.
+type plainKeys election.NodeID
+
+func (k plainKeys) Sign(content []byte) election.Signature {
+	return fmt.Appendf(nil, "%d:%s", k, content)
+}
+
+func (plainKeys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
+	return bytes.Equal(signature, plainKeys(signer).Sign(content))
+}
+
+// letter is a message between two nodes, named by id.
+type letter struct {
+	from, to string
+	sent     election.Tick
+	message  election.Message
+}
+
+// cluster drives nodes over links that all take one tick, and lets a test
+// rewrite or drop what they send.
+type cluster struct {
+	graph    *topology.Graph
+	protocol *election.Protocol
+	nodes    []election.Node
+	// tamper returns the message to deliver in place of a letter's, or nil.
+	tamper   func(letter) election.Message
+	now      election.Tick
+	inFlight []letter
+	log      []letter
+}
+
+func newCluster(rules election.Rules, g *topology.Graph) *cluster {
+	settings := election.DefaultSettings()
+	settings.Rules = rules
+	c := &cluster{graph: g, protocol: must(election.NewProtocol(g, settings, maxDelay))}
+	c.tamper = func(l letter) election.Message { return l.message }
+	rate := func(id election.NodeID) float64 { return g.Node(id).Trust }
+	for id := range election.NodeID(g.Len()) {
+		c.nodes = append(c.nodes, election.NewNode(c.protocol, id, plainKeys(id), rate))
+	}
+	return c
+}
+
+func (c *cluster) index(id string) election.NodeID {
+	i, _ := c.graph.Index(id)
+	return i
+}
+
+func (c *cluster) node(id string) *election.Node { return &c.nodes[c.index(id)] }
+
+func (c *cluster) start(epoch election.Epoch) {
+	for id := range election.NodeID(len(c.nodes)) {
+		c.post(id, c.nodes[id].Start(c.now, epoch, c.graph.Neighbours(id)))
+	}
+}
+
+func (c *cluster) post(from election.NodeID, sends []election.Send) {
+	for _, send := range sends {
+		for port, to := range c.graph.Neighbours(from) {
+			if send.To == election.Everyone || send.To == election.Port(port) {
+				l := letter{from: c.graph.Node(from).ID, to: c.graph.Node(to).ID, sent: c.now, message: send.Message}
+				c.inFlight, c.log = append(c.inFlight, l), append(c.log, l)
+			}
+		}
+	}
+}
+
+func (c *cluster) deliver(from, to string, m election.Message) {
+	port := slices.Index(c.graph.Neighbours(c.index(to)), c.index(from))
+	c.post(c.index(to), c.node(to).Receive(c.now, election.Port(port), m))
+}
+
+func (c *cluster) play(ticks int) {
+	for range ticks {
+		c.now++
+		due := c.inFlight
+		c.inFlight = nil
+		for _, l := range due {
+			if m := c.tamper(l); m != nil {
+				c.deliver(l.from, l.to, m)
+			}
+		}
+		for id := range election.NodeID(len(c.nodes)) {
+			if c.nodes[id].Timer() <= c.now {
+				c.post(id, c.nodes[id].Wake(c.now))
+			}
+		}
+	}
+}
+
+// elect plays a first epoch, for longer than any test's network needs.
+func (c *cluster) elect() *cluster {
+	c.start(1)
+	c.play(300)
+	return c
+}
+
+// grounds lists why one node has flagged another.
+func (c *cluster) grounds(by, of string) (grounds []election.Ground) {
+	for _, f := range c.node(by).Flags() {
+		if f.Node == c.index(of) {
+			grounds = append(grounds, f.Why)
+		}
+	}
+	return grounds
+}
+
+// claimOf returns the last claim that a node made for itself.
+func (c *cluster) claimOf(id string) *election.Claim {
+	for _, l := range slices.Backward(c.log) {
+		if claim, ok := l.message.(*election.Claim); ok && claim.Candidate == c.index(id) {
+			return claim
+		}
+	}
+	return nil
+}

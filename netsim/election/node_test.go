@@ -1,0 +1,175 @@
+package election_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// rumour is a claim for a node that is not in the network, above any real one.
+func rumour(epoch election.Epoch, score int64) *election.Claim {
+	return &election.Claim{Epoch: epoch, Candidate: 99, Rank: election.Rank{Eligible: true, Score: 1_000_000 + score}}
+}
+
+// sent returns the letters of one link, from a tick on.
+func (c *cluster) sent(from, to string, since election.Tick) []letter {
+	return slices.DeleteFunc(slices.Clone(c.log), func(l letter) bool { return l.from != from || l.to != to || l.sent < since })
+}
+
+func TestTheSixRounds(t *testing.T) {
+	for rules, want := range map[election.Rules][]string{
+		election.Paper:    {"hello", "card", "report", "report", "report", "claim"},
+		election.Hardened: {"hello", "card", "report", "report", "report", "report", "endorsement", "claim"},
+	} {
+		c := newCluster(rules, network("a b c"))
+		c.start(1)
+		c.play(9)
+		var got []string
+		for _, l := range c.sent("a", "b", 0) {
+			got = append(got, l.message.Kind().String())
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%v: a sent %v, want %v", rules, got, want)
+		}
+	}
+}
+
+func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
+	for silentFrom := range election.Tick(6) {
+		c := newCluster(election.Hardened, room())
+		c.tamper = func(l letter) election.Message {
+			if l.from == "x" && l.sent >= silentFrom {
+				return nil
+			}
+			return l.message
+		}
+		c.start(1)
+		c.play(int(silentFrom+1)*maxDelay - 1)
+		if round := c.node("a").Round(); round != election.Round(silentFrom+1) || c.grounds("a", "x") != nil {
+			t.Errorf("a gave up on round %d early, and is in round %d", silentFrom+1, round)
+		}
+		c.play(1)
+		if got := c.grounds("a", "x"); !slices.Equal(got, []election.Ground{election.LateReport}) {
+			t.Errorf("round %d: flagged for %v", silentFrom+1, got)
+		}
+		c.play(300)
+		for _, id := range []string{"a", "b", "c", "far"} {
+			accusesHonest := slices.ContainsFunc(c.node(id).Flags(), func(f election.Flag) bool { return f.Node != c.index("x") })
+			if best := c.node(id).Best(); best == nil || best != c.node("a").Best() || accusesHonest {
+				t.Errorf("round %d: %s backs %+v and flags %v", silentFrom+1, id, best, c.node(id).Flags())
+			}
+		}
+	}
+}
+
+func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
+	c := newCluster(election.Unchecked, network("a b c")).elect()
+	opened, settled := c.now, c.node("a").Best()
+	good, better := rumour(1, 1), rumour(1, 2)
+	c.deliver("b", "a", good)
+	c.play(5)
+	c.deliver("b", "a", better)
+	c.deliver("c", "a", good) // the number of votes never counts
+
+	// In a triangle x3 is 27, so c is 0.2 and the slot 18 ticks.
+	end, open := c.node("a").Slot()
+	if queue := c.node("a").Queue(); !open || end != opened+18 || !slices.Equal(queue, []*election.Claim{better, good, settled}) {
+		t.Fatalf("the slot ends at %d, with queue %v", end, queue)
+	}
+	c.play(100)
+	if got, want := c.sent("a", "c", opened), []letter{{"a", "c", end, better}}; !slices.Equal(got, want) || len(c.node("a").Queue()) != 1 {
+		t.Errorf("a sent %v, want %v; it holds %v", got, want, c.node("a").Queue())
+	}
+}
+
+func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
+	c := newCluster(election.Unchecked, network("a relay", "relay b")).elect()
+	relay, news := c.node("relay"), rumour(1, 2)
+	load := relay.Relayed()
+	c.deliver("a", "relay", news)
+	c.deliver("a", "relay", rumour(1, 1))
+	want := []letter{{"relay", "a", c.now, news}, {"relay", "b", c.now, news}}
+	if !slices.Equal(c.inFlight, want) || relay.Relayed() != load+1 || len(relay.Queue()) > 0 {
+		t.Errorf("sent %v, load %d, queue %v", c.inFlight, relay.Relayed()-load, relay.Queue())
+	}
+}
+
+func TestASilentBridgeIsFlagged(t *testing.T) {
+	c := newCluster(election.Paper, network("a relay", "relay b"))
+	c.tamper = func(l letter) election.Message {
+		if l.from == "relay" && l.to == "a" && l.message.Kind() == election.KindClaim {
+			return nil
+		}
+		return l.message
+	}
+	flaggedAt := func(by string) election.Tick {
+		for c.grounds(by, "relay") == nil && c.now < 1000 {
+			c.play(1)
+		}
+		return c.now
+	}
+	c.start(1)
+	if at := flaggedAt("a"); at != 6*maxDelay || c.grounds("a", "relay")[0] != election.SilentBridge {
+		t.Errorf("an early claim: flagged at tick %d", at)
+	}
+	c.play(100)
+	c.tamper = func(letter) election.Message { return nil }
+	c.deliver("relay", "b", rumour(1, 1))
+	if at := flaggedAt("b"); at != 1000 {
+		t.Errorf("flagged at tick %d for a claim that came from the bridge itself", at)
+	}
+}
+
+func TestABridgeHasTwoDelaysToAnswer(t *testing.T) {
+	c := newCluster(election.Paper, network("a b c", "a relay", "relay d")).elect()
+	c.tamper = func(letter) election.Message { return nil }
+	c.deliver("b", "a", rumour(1, 1))
+	sent, _ := c.node("a").Slot()
+	c.play(int(sent-c.now) + 2*maxDelay - 1)
+	early := c.grounds("a", "relay")
+	c.play(1)
+	if got := c.grounds("a", "relay"); early != nil || !slices.Equal(got, []election.Ground{election.SilentBridge}) {
+		t.Errorf("flagged for %v a tick early, and for %v on time", early, got)
+	}
+}
+
+func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
+	c := newCluster(election.Hardened, room()).elect()
+	old := c.node("a").Best()
+	for _, accuser := range []string{"a", "b"} {
+		c.deliver("x", accuser, rumour(1, 1))
+	}
+	c.start(2)
+	c.deliver("b", "a", old)
+	if best := c.node("a").Best(); best != nil {
+		t.Errorf("a backs %+v", best)
+	}
+	c.play(300)
+	if claim := c.claimOf("x"); claim.Epoch != 1 || c.node("x").Best().Epoch != 2 {
+		t.Errorf("x stood with %+v, though only c may still endorse it", claim)
+	}
+}
+
+func TestAClaimCarriesTheBestEndorsements(t *testing.T) {
+	c := newCluster(election.Hardened, network("a b c d x"))
+	ratings := map[string]float64{"a": 0.1, "b": 0.7, "c": 0.9, "d": 0.3}
+	c.tamper = func(l letter) election.Message {
+		e, ok := l.message.(*election.Endorsement)
+		if !ok || l.to != "x" {
+			return l.message
+		}
+		rated := &election.Endorsement{Epoch: e.Epoch, By: e.By, Trust: ratings[l.from]}
+		rated.Signature = plainKeys(e.By).Sign(rated.AppendContent(nil, c.index("x"), c.node("x").Figures()))
+		return rated
+	}
+	var announced []float64
+	for _, l := range c.elect().sent("x", "a", 0) {
+		if claim, ok := l.message.(*election.Claim); ok && claim.Candidate == c.index("x") {
+			announced = append(announced, claim.Trust)
+		}
+	}
+	if !slices.Equal(announced, []float64{0.1, 0.7}) || c.node("a").Best() != c.claimOf("x") {
+		t.Errorf("x announced a trust of %v, and a backs %+v", announced, c.node("a").Best())
+	}
+}
