@@ -3,5 +3,6 @@ package netcmd
 
 // Commands are the subcommands of net.
 type Commands struct {
-	Info Info `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
+	Info  Info  `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
+	Elect Elect `cmd:"" help:"Have the nodes elect a leader by exchanging messages."`
 }

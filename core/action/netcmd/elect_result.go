@@ -1,0 +1,118 @@
+package netcmd
+
+import (
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// ElectResult is what the nodes' messages decided.
+type ElectResult struct {
+	Rules      election.Rules `json:"rules"`
+	Components []Choice       `json:"components"` // largest first
+	Settled    bool           `json:"settled"`
+	Ticks      election.Tick  `json:"ticks"`
+	Messages   int64          `json:"messages"`
+	Flagged    []Flagged      `json:"flagged"`
+	// ElapsedMS runs from the first hello to the last change of mind, at a
+	// millisecond to the simulated tick.
+	ElapsedMS int64        `json:"elapsed_ms"`
+	Ranking   []Standing   `json:"ranking"` // the living nodes, best first
+	Curve     []CurvePoint `json:"curve"`
+
+	// Given to sim.New, these two play the same run again.
+	Graph  *topology.Graph `json:"-"`
+	Config sim.Config      `json:"-"`
+}
+
+// Choice is the decision of one component. Nodes are named by id.
+type Choice struct {
+	Nodes     int     `json:"nodes"`
+	Leader    *string `json:"leader"`
+	Agreement float64 `json:"agreement"`
+	Reason    string  `json:"reason"` // why there is no leader
+	// Expected is the best-ranked node that may stand, computed centrally as a check.
+	Expected *string `json:"expected"`
+	// Tied lists the candidates that lost to the leader only by lot.
+	Tied []string `json:"tied,omitempty"`
+}
+
+// Flagged is one node's accusation of a neighbour.
+type Flagged struct {
+	Node string `json:"node"`
+	By   string `json:"by"`
+	Why  string `json:"why"`
+}
+
+// Standing is a node's place in the ranking.
+type Standing struct {
+	Rank     int           `json:"rank"`
+	ID       string        `json:"id"`
+	Label    string        `json:"label,omitempty"`
+	Role     election.Role `json:"role"`
+	Score    int64         `json:"score"` // in millionths
+	Eligible bool          `json:"eligible"`
+	Stands   bool          `json:"stands"`  // the rules let it be a candidate
+	Relayed  int           `json:"relayed"` // the claims that it passed on as a bridge
+}
+
+// CurvePoint is the state of the vote from a tick until the next point's.
+type CurvePoint struct {
+	Tick       election.Tick `json:"tick"`
+	Candidates int           `json:"candidates"`
+	Consensus  float64       `json:"consensus"`
+}
+
+// NewElectResult describes a run on g as it stands, so it also serves one that
+// was stepped and disturbed by hand.
+func NewElectResult(g *topology.Graph, s *sim.Sim) *ElectResult {
+	outcome, config := s.Outcome(), s.Config()
+	r := &ElectResult{
+		Rules: config.Rules, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
+		ElapsedMS: int64(outcome.LastChange), Graph: g, Config: config,
+		Components: []Choice{}, Flagged: []Flagged{}, Ranking: make([]Standing, 0, g.Len()),
+	}
+	profiles := election.Profiles(s.Network(), config.Weights)
+	for _, c := range outcome.Components {
+		r.Components = append(r.Components, r.choice(c, profiles))
+	}
+	for _, f := range outcome.Flags {
+		r.Flagged = append(r.Flagged, Flagged{Node: g.Node(f.Node).ID, By: g.Node(f.By).ID, Why: f.Why.String()})
+	}
+	for _, i := range election.Ranking(profiles) {
+		if node, p := g.Node(i), profiles[i]; s.Alive(i) {
+			r.Ranking = append(r.Ranking, Standing{
+				Rank: len(r.Ranking) + 1, ID: node.ID, Label: node.Label, Role: p.Role, Score: p.Score,
+				Eligible: p.Eligible, Stands: config.MayStand(p.Figures), Relayed: s.Node(i).Relayed(),
+			})
+		}
+	}
+	for _, sample := range s.Curve() {
+		r.Curve = append(r.Curve, CurvePoint(sample))
+	}
+	return r
+}
+
+func (r *ElectResult) choice(c election.Component, profiles []election.Profile) Choice {
+	choice := Choice{
+		Nodes: len(c.Members), Leader: r.idOf(c.Leader), Agreement: c.Agreement, Reason: c.Reason,
+		Expected: r.idOf(r.Config.Winner(profiles, c.Members)),
+	}
+	if c.Leader == election.Nobody {
+		return choice
+	}
+	leader := profiles[c.Leader]
+	for _, i := range c.Members {
+		if p := profiles[i]; i != c.Leader && p.Score == leader.Score && p.Eligible == leader.Eligible && r.Config.MayStand(p.Figures) {
+			choice.Tied = append(choice.Tied, r.Graph.Node(i).ID)
+		}
+	}
+	return choice
+}
+
+func (r *ElectResult) idOf(i election.NodeID) *string {
+	if i == election.Nobody {
+		return nil
+	}
+	return new(r.Graph.Node(i).ID)
+}

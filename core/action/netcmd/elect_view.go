@@ -1,0 +1,163 @@
+package netcmd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// View implements [action.Result].
+func (r *ElectResult) View() action.View {
+	view := action.View{
+		Sentence: r.sentence(),
+		Notes:    append(r.notes(), CleanupNotes(r.Graph)...),
+		Tables: []action.Table{action.Facts("",
+			action.Fact{Name: "Rules", Value: r.Rules.String()},
+			action.Fact{Name: "Messages", Value: action.Figure(r.Messages)},
+			action.Fact{Name: "Last change of mind", Value: "tick " + action.Figure(r.ElapsedMS)},
+		)},
+		Charts: r.charts(),
+	}
+	if len(r.Components) > 1 {
+		view.Tables = append(view.Tables, r.componentTable())
+	}
+	if len(r.Flagged) > 0 {
+		view.Tables = append(view.Tables, r.flagTable())
+	}
+	view.Tables = append(view.Tables, r.rankingTable())
+	return view
+}
+
+// sentence speaks of the largest component.
+func (r *ElectResult) sentence() string {
+	if len(r.Components) == 0 {
+		return "There is no node left to elect."
+	}
+	c, where := r.Components[0], ""
+	if len(r.Components) > 1 {
+		where = " the largest of " + action.Count(len(r.Components), "component")
+	}
+	if c.Leader == nil {
+		return fmt.Sprintf("Nobody leads%s: %s.", where, c.Reason)
+	}
+	who := "all " + action.Count(c.Nodes, "node") + " agree"
+	if c.Agreement < 1 {
+		who = action.Percent(c.Agreement) + " of " + action.Count(c.Nodes, "node") + " agree"
+	} else if c.Nodes == 1 {
+		who = "it is alone"
+	}
+	return fmt.Sprintf("%s leads%s; %s after %s.", r.name(*c.Leader), where, who, action.Count(r.Ticks, "tick"))
+}
+
+func (r *ElectResult) notes() (notes []string) {
+	if !r.Settled {
+		notes = append(notes, "The election has not settled.")
+	}
+	if len(r.Components) == 0 {
+		return notes
+	}
+	c := r.Components[0]
+	if c.Expected == nil && r.Rules == election.Hardened && r.Config.Tolerate > 0 {
+		notes = append(notes, "Add links, or tolerate fewer captured nodes.")
+	}
+	if c.Expected != nil && (c.Leader == nil || *c.Leader != *c.Expected) {
+		notes = append(notes, fmt.Sprintf("The best-ranked node that may stand is %s.", r.name(*c.Expected)))
+	}
+	if len(c.Tied) > 0 {
+		notes = append(notes, fmt.Sprintf("It tied with %s, and won by lot.", r.someNames(c.Tied)))
+	}
+	return notes
+}
+
+func (r *ElectResult) name(id string) string {
+	i, _ := r.Graph.Index(id)
+	return nodeTitle(id, r.Graph.Node(i).Label)
+}
+
+func (r *ElectResult) someNames(ids []string) string {
+	const most = 4
+	var names []string
+	for _, id := range ids[:min(len(ids), most)] {
+		names = append(names, r.name(id))
+	}
+	last := len(names) - 1
+	if len(ids) > most {
+		names[last] = action.Count(len(ids)-last, "other")
+	}
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+func (r *ElectResult) componentTable() action.Table {
+	columns := []action.Column{action.Number("Nodes"), action.Number("Agreement"), action.Text("Leader")}
+	return action.NewTable("Components", columns, r.Components, func(c Choice) []string {
+		leader := "none: " + c.Reason
+		if c.Leader != nil {
+			leader = r.name(*c.Leader)
+		}
+		return []string{action.Figure(c.Nodes), action.Percent(c.Agreement), leader}
+	})
+}
+
+func (r *ElectResult) flagTable() action.Table {
+	columns := []action.Column{action.Text("Node"), action.Text("By"), action.Text("Why")}
+	return action.NewTable("Flagged", columns, r.Flagged, func(f Flagged) []string {
+		return []string{r.name(f.Node), r.name(f.By), f.Why}
+	})
+}
+
+func (r *ElectResult) rankingTable() action.Table {
+	columns := []action.Column{
+		action.Number("Rank"), action.Text("Node"), action.Text("Role"), action.Number("Score"),
+		action.Number("Relayed"), action.Text("May stand"),
+	}
+	return action.NewTable("Ranking", columns, r.Ranking, func(s Standing) []string {
+		return []string{
+			action.Figure(s.Rank), nodeTitle(s.ID, s.Label), s.Role.String(), action.Figure(s.Score),
+			action.Figure(s.Relayed), s.mayStand(r.Rules),
+		}
+	})
+}
+
+func (s Standing) mayStand(rules election.Rules) string {
+	switch {
+	case s.Stands && s.Eligible:
+		return "yes"
+	case s.Stands:
+		return "as a last resort: a bridge near a room"
+	case rules == election.Hardened:
+		return "no: too few neighbours to endorse it"
+	default:
+		return "no: a bridge near a room"
+	}
+}
+
+// charts are the paper's two curves.
+func (r *ElectResult) charts() []chart.Chart {
+	candidates, consensus := make([]chart.Point, len(r.Curve)), make([]chart.Point, len(r.Curve))
+	for i, p := range r.Curve {
+		candidates[i] = chart.Point{X: float64(p.Tick), Y: float64(p.Candidates)}
+		consensus[i] = chart.Point{X: float64(p.Tick), Y: 100 * p.Consensus}
+	}
+	ticks := chart.Axis{Label: "Time (ticks)"}
+	return []chart.Chart{{
+		Title: "Distinct candidates", X: ticks, Y: chart.Axis{Label: "Candidates", Max: 1},
+		Series: []chart.Series{{Style: chart.Steps, Points: candidates}},
+	}, {
+		Title: "Share in consensus", X: ticks, Y: chart.Axis{Label: "Nodes (%)", Max: 100},
+		Series: []chart.Series{{Style: chart.Steps, Points: consensus}},
+	}}
+}
+
+// nodeTitle shows a node by its label, with the id that commands know it by.
+func nodeTitle(id, label string) string {
+	if label == "" || label == id {
+		return id
+	}
+	return fmt.Sprintf("%s (%s)", label, id)
+}
