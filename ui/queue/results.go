@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"fmt"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
@@ -33,19 +35,22 @@ func newResults() *results {
 
 func (r *results) due() bool { return r.charts[0].Due() }
 
-func (r *results) show(view action.View, m *model) {
+func (r *results) show(view action.View, served int, m *model) {
 	for i, c := range r.charts {
 		c.Set(view.Charts[i])
 	}
 	r.counts.Set(view.Tables[0])
+	setText(r.caption, fmt.Sprintf(lang.L("%s served in all. %s"), action.Figure(served), caveat(m)))
+}
+
+func caveat(m *model) string {
 	switch {
 	case m.outdated():
-		setText(r.caption, lang.L("The settings have changed since this run began."))
+		return lang.L("The settings have changed since.")
 	case m.setup.IsPaper():
-		setText(r.caption, lang.L("This run has the settings of the paper's Table 1."))
-	default:
-		setText(r.caption, lang.L("Table 1 was made with other settings than this run."))
+		return lang.L("Table 1 has the same settings.")
 	}
+	return lang.L("Table 1 has other settings.")
 }
 
 // resultsLayout places the charts, the table and its caption. A table scrolls

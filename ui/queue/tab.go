@@ -5,10 +5,12 @@ package queue
 
 import (
 	"fmt"
+	"image"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
@@ -20,7 +22,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// Tab implements [desk.Tab].
+// Tab implements [desk.Tab] and [desk.Pictured].
 type Tab struct {
 	desk      *desk.Desk
 	model     *model
@@ -85,6 +87,15 @@ func (t *Tab) SetShown(shown bool) {
 
 // Primary implements [desk.Tab].
 func (t *Tab) Primary() { t.toolbar.run.Press() }
+
+// Picture implements [desk.Pictured]: the waiting requests, at twice the screen's size.
+func (t *Tab) Picture() image.Image {
+	sheet := software.NewCanvas()
+	sheet.SetScale(2)
+	sheet.SetContent(newWaitingView(&t.model.playback, nil))
+	sheet.Resize(t.waiting.Size())
+	return sheet.Capture()
+}
 
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
@@ -188,7 +199,7 @@ func (t *Tab) redraw() {
 	t.waiting.Refresh()
 	t.toolbar.showClock(p)
 	t.inspector.show(p.choice(), p.Setup().Weights())
-	t.results.show(view, t.model)
+	t.results.show(view, result.Served, t.model)
 	t.lead(view)
 }
 

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"image/color"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
@@ -110,7 +113,7 @@ func TestClickingARequestExplainsItsPriority(t *testing.T) {
 	for range 3 {
 		test.Tap(tab.toolbar.step)
 	}
-	i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == 0 })
+	i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
 	clicked := tab.waiting.spots[i+1]
 	test.TapAt(tab.waiting, clicked.centre)
 
@@ -137,5 +140,21 @@ func TestShowSetsTheControlsToMatch(t *testing.T) {
 	if tab.Show(outcome); tab.headline.Text() != outcome.Result.View().Sentence ||
 		!slices.Equal(tab.results.charts[0].Data().Series[0].Points, before) {
 		t.Errorf("headline %q", tab.headline.Text())
+	}
+}
+
+func TestThePictureShowsBothClasses(t *testing.T) {
+	tab, _, _ := open(t)
+	picture := tab.Picture()
+	seen := map[color.Color]bool{}
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() / 4 {
+			seen[color.NRGBAModel.Convert(picture.At(x, y))] = true
+		}
+	}
+	for class, named := range scheduling.PaperClasses() {
+		if !seen[chart.Colour(class, false)] {
+			t.Errorf("no %s request in the picture", named.Name)
+		}
 	}
 }
