@@ -35,12 +35,9 @@ type KeySet struct {
 // damaged key or a short secret. Keys meant for other algorithms or for
 // encryption are left unused: see [KeySet.Skipped].
 func ReadKeySet(r io.Reader) (*KeySet, error) {
-	text, err := io.ReadAll(io.LimitReader(input.Text(r), maxKeySet+1))
+	text, err := input.ReadText(r, maxKeySet, "a key set")
 	if err != nil {
 		return nil, err
-	}
-	if len(text) > maxKeySet {
-		return nil, fmt.Errorf("a key set may be %d MiB at most", maxKeySet>>20)
 	}
 	set := new(KeySet)
 	var syntax *json.SyntaxError

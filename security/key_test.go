@@ -1,0 +1,113 @@
+package security
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/security/httpsig"
+)
+
+// The bases themselves are rebuilt from the RFC's messages in package httpsig.
+func TestSignaturesOfTheRFC(t *testing.T) {
+	type example struct {
+		Name, Signature string
+		Algorithm       Algorithm
+		Input           string `json:"signature_input"`
+		Base            string `json:"signature_base"`
+		Deterministic   bool
+		Valid           *bool
+	}
+	var rfc struct {
+		Keys map[string]struct {
+			JWK    json.RawMessage
+			Secret []byte `json:"secret_base64"`
+		}
+		Cases, Transformations []example
+	}
+	check(t, json.Unmarshal(must(os.ReadFile(testenv.Corpus(t, "http/rfc9421.json"))), &rfc))
+	keys := must(ReadKeySet(strings.NewReader(fmt.Sprintf(`{"keys":[%s,%s,{"kty":"oct","kid":"test-shared-secret","k":%q}]}`,
+		rfc.Keys["test-key-ed25519"].JWK, rfc.Keys["test-key-ecc-p256"].JWK,
+		base64.RawURLEncoding.EncodeToString(rfc.Keys["test-shared-secret"].Secret)))))
+
+	examples := slices.DeleteFunc(append(rfc.Cases, rfc.Transformations...), func(c example) bool { return c.Algorithm == "rsa-pss-sha512" })
+	if len(examples) != 9 {
+		t.Fatalf("%d examples, want 9", len(examples))
+	}
+	for _, c := range examples {
+		signature := must(httpsig.Find(http.Header{"Signature-Input": {c.Input}, "Signature": {c.Signature}}, func(string) bool { return true }))
+		key, _ := keys.Key(signature.KeyID)
+		if want := c.Valid == nil || *c.Valid; key.Algorithm() != c.Algorithm || key.verify([]byte(c.Base), signature.Value) != want {
+			t.Errorf("%s: want valid=%t under %s", c.Name, want, c.Algorithm)
+		}
+		if c.Deterministic && !bytes.Equal(must(key.sign([]byte(c.Base))), signature.Value) {
+			t.Errorf("%s: our signature differs", c.Name)
+		}
+	}
+}
+
+const (
+	secret32 = `"k":"AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8"`
+	publicEd = `"kty":"OKP","crv":"Ed25519","x":"JrQLj5P_89iXES9-vFgrIy29clF9CC_oPPsw3c5D0bs"`
+)
+
+func TestKeySetKeepsWhatItCannotUse(t *testing.T) {
+	keys := must(ReadKeySet(strings.NewReader("\ufeff" + `{"owner":"ops","keys":[
+		{"kid":"future","kty":"AKP","pub":"xyz"}, {"kid":"aes","kty":"oct","use":"enc",` + secret32 + `},
+		{"kid":"512","kty":"oct","alg":"HS512",` + secret32 + `}, {"kid":"public",` + publicEd + `}]}`)))
+	for _, algorithm := range algorithms() {
+		must(keys.Generate(string(algorithm), algorithm))
+	}
+	if _, err := keys.Generate("future", Ed25519); err == nil {
+		t.Error("a skipped key's id was given out again")
+	}
+	var file strings.Builder
+	check(t, keys.Encode(&file))
+	again := must(ReadKeySet(strings.NewReader(file.String())))
+	if got := again.Skipped(); !slices.Equal(got, []string{"future", "aes", "512"}) || len(again.Keys()) != 4 ||
+		!strings.Contains(file.String(), `"xyz"`) || !strings.Contains(file.String(), `"ops"`) {
+		t.Errorf("skipped %v of\n%s", got, &file)
+	}
+	for _, algorithm := range algorithms() {
+		before, _ := keys.Key(string(algorithm))
+		after, _ := again.Key(string(algorithm))
+		if !before.verify([]byte("base"), must(after.sign([]byte("base")))) {
+			t.Errorf("%s changed when it was saved", before)
+		}
+	}
+	public, _ := again.Key("public")
+	if _, err := (Signer{Key: public}).Sign(transfer()); err == nil {
+		t.Error("a public key signed")
+	}
+}
+
+func TestBadKeySetsAreRefused(t *testing.T) {
+	set := func(keys string) string { return `{"keys":[` + keys + `]}` }
+	for text, want := range map[string]string{
+		"":                 "line 1",
+		"{\n\"keys\": [,]": "line 2",
+		"[]":               `"keys" array`,
+		`{"kty":"oct"}`:    `"keys" array`,
+
+		set(`null`):                                                   `"kid"`,
+		set(`{"kty":"oct",` + secret32 + `}`):                         `"kid"`,
+		set(`{"kid":"é","kty":"oct",` + secret32 + `}`):               "ASCII",
+		set(`{"kid":"a","kty":"oct","k":"c2hvcnQ"}`):                  "at least 32",
+		set(`{"kid":"a",` + publicEd + `},{"kid":"a","kty":"RSA"}`):   "key 2: the set already has",
+		set(`{"kid":"a","kty":"OKP","crv":"Ed25519","x":"AAEC"}`):     "damaged",
+		set(`{"kid":"a","kty":"EC","crv":"P-256","x":"AA","y":"AA"}`): "damaged",
+		set(`{"kid":"a",` + publicEd + `,"d":` + secret32[4:] + `}`):  "damaged",
+		set(`{"kid":"a",` + publicEd + `,"d":"AAEC"}`):                "damaged",
+	} {
+		if _, err := ReadKeySet(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
