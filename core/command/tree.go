@@ -2,6 +2,7 @@ package command
 
 import (
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 )
@@ -12,9 +13,9 @@ type Tree struct {
 
 	DNA dnacmd.Commands `cmd:"" name:"dna" help:"Record and verify the history of files."`
 
-	// HTTP  httpcmd.Commands  `cmd:"" name:"http" help:"Sign, send and replay requests."`
+	HTTP httpcmd.Commands `cmd:"" name:"http" help:"Sign, send and replay requests."`
 
-	// Serve httpcmd.Serve     `cmd:"" help:"Run the guarded server."`
+	Serve httpcmd.Serve `cmd:"" help:"Run the guarded server."`
 
 	Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
 }

@@ -1,0 +1,121 @@
+package httpcmd
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/security"
+)
+
+const (
+	answerTimeout = time.Minute
+	// keptBytes is shared among the response bodies of one command.
+	keptBytes = 32 << 20
+)
+
+// courier carries a signed request to its server unchanged. It uses no proxy,
+// asks for no compression and follows no redirect.
+type courier struct {
+	env       *action.Env
+	transport *http.Transport
+}
+
+func newCourier(env *action.Env, draft gateway.Draft, roots *x509.CertPool) (*courier, error) {
+	dial := env.Server.Dial
+	if !draft.ForEmbedded() {
+		if env.Sandboxed() {
+			return nil, fmt.Errorf("%w: give a path alone, such as /transfer, not a full URL", action.ErrNoSockets)
+		}
+		dial = env.Sockets.Dial
+	}
+	return &courier{env: env, transport: &http.Transport{
+		DialContext:            dial,
+		TLSClientConfig:        &tls.Config{RootCAs: roots},
+		DisableCompression:     true,
+		MaxResponseHeaderBytes: 256 << 10,
+	}}, nil
+}
+
+func (c *courier) close() { c.transport.CloseIdleConnections() }
+
+// deliver sends the same bytes a number of times, each after the last has been answered.
+func (c *courier) deliver(ctx context.Context, sent gateway.Sent, times int) (*Delivery, error) {
+	delivery := &Delivery{Request: sent.Number, Sent: sent}
+	for i := range times {
+		c.env.Progress("Sending", int64(i), int64(times))
+		response, err := c.watch(ctx, sent, keptBytes/times)
+		if err != nil && i > 0 {
+			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times, delivery.Responses[0].Status, err)
+		} else if err != nil {
+			return nil, err
+		}
+		response.Replay = i > 0
+		delivery.Responses = append(delivery.Responses, response)
+		if response.Observation != nil {
+			delivery.Balances = &response.After
+		}
+	}
+	return delivery, nil
+}
+
+// watch makes one exchange. With the embedded server it also sees the inside.
+func (c *courier) watch(ctx context.Context, sent gateway.Sent, keep int) (response Response, err error) {
+	if !sent.Draft.ForEmbedded() {
+		return c.exchange(ctx, sent.Signed, keep)
+	}
+	seen, err := c.env.Server.Watch(func() (err error) {
+		response, err = c.exchange(ctx, sent.Signed, keep)
+		return err
+	})
+	response.Observation = &seen
+	return response, err
+}
+
+func (c *courier) exchange(ctx context.Context, signed *security.SignedRequest, keep int) (Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	answer, err := signed.Send(ctx, c.transport)
+	if err != nil {
+		return Response{}, explain(err)
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, int64(keep)+1))
+	if err != nil {
+		return Response{}, fmt.Errorf("the server answered %d, but then: %w", answer.StatusCode, explain(err))
+	}
+	response := Response{
+		Status: answer.StatusCode, Header: answer.Header,
+		Body: string(body[:min(len(body), keep)]), Truncated: len(body) > keep,
+	}
+	if kind, _, _ := mime.ParseMediaType(answer.Header.Get("Content-Type")); kind == "application/problem+json" {
+		var problem security.Refusal
+		_ = json.Unmarshal(body, &problem) // another server's problem may have neither field
+		response.Code, response.Detail = string(problem.Code), problem.Detail
+	}
+	return response, nil
+}
+
+// explain says what to do about the usual failures of a connection.
+func explain(err error) error {
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+		return fmt.Errorf("nothing was sent, since the server cannot be reached; is it running? (%w)", failed)
+	}
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Errorf("nothing was sent: %w; if you trust its issuer, name it with --cacert", untrusted.Err)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("the server gave no full answer in %.0f s", answerTimeout.Seconds())
+	}
+	return err
+}

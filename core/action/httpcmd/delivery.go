@@ -1,0 +1,144 @@
+package httpcmd
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/security"
+)
+
+// Delivery is the result of [Send] and [Replay]: one signed request, and the
+// answer to each copy of it.
+type Delivery struct {
+	Request   int            `json:"request"` // the number that [Replay] takes
+	Responses []Response     `json:"responses"`
+	Balances  *bank.Balances `json:"balances,omitempty"` // of the embedded bank, at the end
+
+	Sent gateway.Sent `json:"-"`
+}
+
+// Response is the answer to one copy of a request.
+type Response struct {
+	Status    int    `json:"status"`
+	Code      string `json:"code"` // of a problem document; else empty
+	Detail    string `json:"detail,omitempty"`
+	Body      string `json:"body"`
+	Truncated bool   `json:"truncated,omitempty"` // Body is only the start
+	Replay    bool   `json:"replay"`              // these bytes had been sent before
+
+	Header http.Header `json:"-"`
+	// Observation is nil unless the server was the embedded one.
+	*gateway.Observation
+}
+
+// Failed reports whether the server refused the request or could not run it.
+func (r Response) Failed() bool { return r.Status >= http.StatusBadRequest }
+
+// Outcome returns the status with the code, or else with its usual name: "409 replay", "200 OK".
+func (r Response) Outcome() string {
+	return strings.TrimSpace(fmt.Sprintf("%d %.40s", r.Status, cmp.Or(r.Code, http.StatusText(r.Status))))
+}
+
+// Sentence says what became of the request, and of the money.
+func (r Response) Sentence() string {
+	var sentence string
+	switch {
+	case r.Code == string(security.CodeReplay):
+		sentence = "Refused with " + r.Outcome() + ": the server has seen this request before."
+	case r.Failed() && r.Detail != "":
+		sentence = fmt.Sprintf("Refused with %s: %.300s.", r.Outcome(), strings.TrimSuffix(r.Detail, "."))
+	case r.Failed():
+		sentence = "The server answered " + r.Outcome() + "."
+	case r.Status >= http.StatusMultipleChoices:
+		sentence = "The server answered " + r.Outcome() + "; a redirect is not followed."
+	case r.Replay:
+		sentence = "The replay was accepted with " + r.Outcome() + "."
+	default:
+		sentence = "Accepted with " + r.Outcome() + "."
+	}
+	if r.Observation == nil {
+		return sentence
+	}
+	return sentence + " " + movement(r.Before, r.After)
+}
+
+func movement(before, after bank.Balances) string {
+	if before == after {
+		return "Checking stays at " + action.Figure(after.Checking) + "."
+	}
+	return "Checking went from " + action.Figure(before.Checking) + " to " + action.Figure(after.Checking) + "."
+}
+
+// View implements [action.Result].
+func (d *Delivery) View() action.View {
+	last := d.Responses[len(d.Responses)-1]
+	view := action.View{Sentence: d.sentence(), Failed: slices.ContainsFunc(d.Responses, Response.Failed)}
+	if last.Truncated {
+		view.Notes = append(view.Notes, "The response was too long to keep; only its start is given.")
+	}
+	view.Tables = append(view.Tables, action.NewTable("Responses",
+		[]action.Column{action.Number("Status"), action.Text("Code"), action.Text("Body")}, d.Responses,
+		func(r Response) []string {
+			return []string{strconv.Itoa(r.Status), r.Code, excerpt(cmp.Or(r.Detail, r.Body))}
+		}))
+	if last.Observation != nil && last.Trace != nil {
+		view.Tables = append(view.Tables, checksTable(last.Trace))
+	}
+	return view
+}
+
+func (d *Delivery) sentence() string {
+	first, last := d.Responses[0], d.Responses[len(d.Responses)-1]
+	if len(d.Responses) == 1 {
+		return first.Sentence()
+	}
+	var outcomes []string
+	counts := make(map[string]int)
+	for _, response := range d.Responses {
+		outcome := response.Outcome()
+		if counts[outcome]++; counts[outcome] == 1 {
+			outcomes = append(outcomes, outcome)
+		}
+	}
+	for i, outcome := range outcomes {
+		outcomes[i] = action.Figure(counts[outcome]) + " got " + outcome
+	}
+	sentence := fmt.Sprintf("Sent the same bytes %s times: %s.", action.Figure(len(d.Responses)), strings.Join(outcomes, ", "))
+	if last.Observation == nil {
+		return sentence
+	}
+	return sentence + " " + movement(first.Before, last.After)
+}
+
+func checksTable(trace *security.Trace) action.Table {
+	var rows [][]string
+	for _, check := range trace.Checks {
+		if len(check.Values) == 0 {
+			rows = append(rows, []string{check.Name, string(check.Verdict), "", ""})
+		}
+		name, verdict := check.Name, string(check.Verdict)
+		for _, value := range check.Values {
+			rows = append(rows, []string{name, verdict, value.Name, value.Text})
+			name, verdict = "", ""
+		}
+	}
+	columns := []action.Column{action.Text("Check"), action.Text("Verdict"), action.Text("Compared"), action.Text("Value")}
+	return action.NewTable("Checks on the last copy", columns, rows, func(row []string) []string { return row })
+}
+
+// excerpt fits a body into one line of a table; the JSON result has all of it.
+func excerpt(body string) string {
+	const longest = 200
+	start := fmt.Sprintf("%.*s", longest, body)
+	if len(start) < len(body) {
+		start += "…"
+	}
+	return strings.Join(strings.Fields(start), " ")
+}

@@ -1,0 +1,111 @@
+package httpcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/trustbench/trustbench/core/gateway"
+)
+
+// CheckURL says what is wrong with a URL to send to, if anything. No message
+// repeats the URL, which may hold a credential.
+func CheckURL(text string) error {
+	text = strings.TrimSpace(text)
+	if (gateway.Draft{URL: text}).ForEmbedded() {
+		text = "http://localhost" + text
+	}
+	if scheme, _, ok := strings.Cut(strings.ToLower(text), "://"); !ok || scheme != "http" && scheme != "https" {
+		return errors.New("a URL starts with http:// or https://, or with / for the embedded server")
+	}
+	parsed, err := url.Parse(text)
+	switch {
+	case err != nil:
+		return fmt.Errorf("the URL cannot be read: %w", errors.Unwrap(err))
+	case parsed.Hostname() == "":
+		return errors.New("the URL names no host")
+	case parsed.User != nil:
+		return errors.New("a user name or password belongs in an Authorization header, not in the URL")
+	}
+	return nil
+}
+
+// ParseHeaders reads lines of the form "Name: value", and skips empty ones.
+func ParseHeaders(lines []string) (http.Header, error) {
+	header := make(http.Header)
+	for i, line := range lines {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		name, value, found := strings.Cut(line, ":")
+		name, value = http.CanonicalHeaderKey(strings.TrimSpace(name)), strings.TrimSpace(value)
+		switch {
+		case !found || !httpguts.ValidHeaderFieldName(name):
+			return nil, fmt.Errorf("header %d: write it as Name: value", i+1)
+		case !httpguts.ValidHeaderFieldValue(value):
+			return nil, fmt.Errorf("header %d: the value of %s holds a control character", i+1, name)
+		case name == "Host" && !httpguts.ValidHostHeader(value):
+			return nil, fmt.Errorf("header %d: the value of Host is not a host", i+1)
+		case computed(name):
+			return nil, fmt.Errorf("header %d: %s is worked out when the request is signed; leave it out", i+1, name)
+		}
+		header.Add(name, value)
+	}
+	return header, nil
+}
+
+func computed(name string) bool {
+	switch name {
+	case "Content-Length", "Transfer-Encoding", "Content-Digest", "Signature", "Signature-Input":
+		return true
+	}
+	return false
+}
+
+// newRequest turns a draft into a request that is ready to sign.
+func newRequest(ctx context.Context, draft gateway.Draft, embedded *gateway.Embedded) (*http.Request, error) {
+	if err := CheckURL(draft.URL); err != nil {
+		return nil, err
+	}
+	if !httpguts.ValidHeaderFieldName(draft.Method) { // both are tokens
+		return nil, fmt.Errorf("%q is not an HTTP method", draft.Method)
+	}
+	header, err := ParseHeaders(draft.Headers)
+	if err != nil {
+		return nil, err
+	}
+	target := draft.URL
+	if draft.ForEmbedded() {
+		target = embedded.Origin() + target
+	}
+	request, err := http.NewRequestWithContext(ctx, draft.Method, target, strings.NewReader(draft.Body))
+	if err != nil {
+		return nil, err
+	}
+	if host := header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	header.Del("Host")
+	if draft.Body != "" && header["Content-Type"] == nil {
+		header.Set("Content-Type", contentType(draft.Body))
+	}
+	if header["User-Agent"] == nil {
+		header.Set("User-Agent", "trustbench")
+	}
+	request.Header = header
+	return request, nil
+}
+
+// contentType calls even broken JSON by its name, so that the server's answer
+// is about the mistake and not about the type.
+func contentType(body string) string {
+	if start := strings.TrimSpace(body); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+		return "application/json"
+	}
+	return http.DetectContentType([]byte(body))
+}

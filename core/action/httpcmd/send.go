@@ -1,0 +1,187 @@
+package httpcmd
+
+import (
+	"bytes"
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/security"
+)
+
+const (
+	maxRepeat       = 10_000
+	maxRequestBody  = 64 << 20
+	maxCertificates = 8 << 20
+)
+
+// Send signs a request once and sends it.
+type Send struct {
+	URL      string        `arg:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
+	Method   string        `short:"X" help:"By default GET, or POST if there is a body."`
+	Header   []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
+	Data     string        `short:"d" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
+	DataFile string        `xor:"body" placeholder:"FILE" help:"A file whose bytes are the body."`
+	Keys     string        `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	Key      string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
+	Repeat   int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
+	Scheme   string        `enum:"standard" default:"standard" help:"How to sign: standard is RFC 9421."`
+	Skew     time.Duration `placeholder:"D" help:"Date the request by this machine's clock moved by D, not by the server's."`
+	CACert   string        `name:"cacert" placeholder:"FILE" help:"Trust these PEM certificates for HTTPS, not the system's."`
+}
+
+// Run implements [action.Action].
+func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	if s.Repeat < 1 || s.Repeat > maxRepeat {
+		return nil, fmt.Errorf("--repeat must be from 1 to %s", action.Figure(maxRepeat))
+	}
+	draft, err := s.draft(env)
+	if err != nil {
+		return nil, err
+	}
+	request, err := newRequest(ctx, draft, env.Server)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := readRoots(env, s.CACert)
+	if err != nil {
+		return nil, err
+	}
+	courier, err := newCourier(env, draft, roots)
+	if err != nil {
+		return nil, err
+	}
+	defer courier.close()
+	key, err := s.key(env, draft)
+	if err != nil {
+		return nil, err
+	}
+	draft.KeyID = key.ID()
+	signed, err := s.sign(env, request, key, courier)
+	if err != nil {
+		return nil, err
+	}
+	sent := env.Server.History.Add(gateway.Sent{Draft: draft, Signed: signed, Roots: roots})
+	return courier.deliver(ctx, sent, s.Repeat)
+}
+
+func (s *Send) draft(env *action.Env) (gateway.Draft, error) {
+	draft := gateway.Draft{
+		Method: strings.ToUpper(s.Method), URL: strings.TrimSpace(s.URL),
+		Headers: s.Header, Body: s.Data, KeyFile: s.Keys,
+	}
+	if s.DataFile != "" {
+		body, err := readFile(env, s.DataFile, maxRequestBody, "a request's body")
+		if err != nil {
+			return draft, err
+		}
+		draft.Body = string(body)
+	}
+	if draft.Method == "" {
+		draft.Method = http.MethodGet
+		if s.Data != "" || s.DataFile != "" {
+			draft.Method = http.MethodPost
+		}
+	}
+	return draft, nil
+}
+
+// key returns the key to sign with. The embedded server learns it here, as
+// serve would from the same key set.
+func (s *Send) key(env *action.Env, draft gateway.Draft) (*security.Key, error) {
+	key, err := signingKey(env, s.Keys, s.Key)
+	if err == nil && draft.ForEmbedded() {
+		err = env.Server.Trust(key)
+	}
+	return key, err
+}
+
+// sign dates the request by the server's clock, unless a skew is asked for,
+// which that would cancel.
+func (s *Send) sign(env *action.Env, request *http.Request, key *security.Key, c *courier) (*security.SignedRequest, error) {
+	signer := security.Signer{Key: key, Now: func() time.Time { return env.Now().Add(s.Skew) }}
+	if s.Skew != 0 {
+		return signer.Sign(request)
+	}
+	ctx, cancel := context.WithTimeout(request.Context(), answerTimeout)
+	defer cancel()
+	signed, err := (&security.Transport{Signer: signer, Base: c.transport}).Sign(request.WithContext(ctx))
+	return signed, explain(err)
+}
+
+func readRoots(env *action.Env, name string) (*x509.CertPool, error) {
+	if name == "" {
+		return nil, nil
+	}
+	pem, err := readFile(env, name, maxCertificates, "certificates")
+	if err != nil {
+		return nil, err
+	}
+	if pem, err = io.ReadAll(input.Text(bytes.NewReader(pem))); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%s: it holds no certificate in PEM form", name)
+	}
+	return roots, nil
+}
+
+func readFile(env *action.Env, name string, limit int64, what string) ([]byte, error) {
+	file, err := files.Open(env.Files, name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(input.Limit(file, limit, what))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return content, nil
+}
+
+// Replay sends a request of this sitting again, as someone who had copied it off the wire would.
+type Replay struct {
+	Number *int `arg:"" optional:"" name:"n" help:"The request's number. By default, the latest."`
+}
+
+var errNothingSent = errors.New("no request has been sent in this sitting, and in a terminal each command is a sitting of its own: " +
+	"start trustbench serve, and replay with http send URL --repeat 2")
+
+// Run implements [action.Action].
+func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	history := &env.Server.History
+	number := history.Len()
+	switch {
+	case number == 0 && env.Sandboxed():
+		return nil, errors.New("there is nothing to replay: an http send must come first")
+	case number == 0:
+		return nil, errNothingSent
+	case r.Number != nil:
+		number = *r.Number
+	}
+	sent, ok := history.Get(number)
+	if !ok {
+		return nil, fmt.Errorf("there is no request %d; this sitting has sent %s", number, action.Count(history.Len(), "request"))
+	}
+	courier, err := newCourier(env, sent.Draft, sent.Roots)
+	if err != nil {
+		return nil, err
+	}
+	defer courier.close()
+	delivery, err := courier.deliver(ctx, sent, 1)
+	if err != nil {
+		return nil, err
+	}
+	delivery.Responses[0].Replay = true
+	return delivery, nil
+}

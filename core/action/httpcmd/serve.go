@@ -1,0 +1,103 @@
+package httpcmd
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/redisstore"
+)
+
+// Serve runs the guarded demo bank until it is told to stop.
+type Serve struct {
+	Listen    string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
+	PublicURL []string      `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
+	Keys      string        `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	Redis     string        `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
+	Window    time.Duration `default:"10s" help:"How old a request may be."`
+}
+
+// Run implements [action.Action]. The end of ctx is the request to stop, and no error.
+func (s *Serve) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	err := s.serve(ctx, env)
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = nil
+	}
+	return nil, err
+}
+
+func (s *Serve) serve(ctx context.Context, env *action.Env) error {
+	switch {
+	case env.Sandboxed():
+		return fmt.Errorf("serve: %w", action.ErrNoSockets)
+	case s.Window < time.Second:
+		return errors.New("--window must be at least 1s, since signatures are dated in whole seconds")
+	case !strings.Contains(s.Listen, ":"):
+		return errors.New("--listen takes a host and a port, such as 127.0.0.1:8080")
+	}
+	keys, fresh, err := s.keys(env)
+	if err != nil {
+		return err
+	}
+	config := security.Config{Keys: keys, PublicURLs: s.PublicURL, Window: s.Window, Now: env.Now}
+	if s.Redis == "" {
+		config.Store = security.NewMemoryStore(security.MemoryOptions{Now: env.Now, FreshKeys: fresh})
+	} else {
+		store, err := redisstore.Open(ctx, s.Redis, env.Sockets.Dial)
+		if err != nil {
+			return err
+		}
+		defer store.Close()
+		config.Store = store
+	}
+	guard, err := security.NewGuard(config)
+	if err != nil {
+		return err
+	}
+	return s.listen(ctx, env, guard)
+}
+
+func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err error) {
+	if keys, fresh, err = loadKeys(env, s.Keys); err != nil {
+		return nil, false, err
+	}
+	if len(keys.Keys()) == 0 {
+		return nil, false, fmt.Errorf("%s: it holds no usable key; add one with http keygen", keysPath(env, s.Keys))
+	}
+	if skipped := keys.Skipped(); len(skipped) > 0 {
+		fmt.Fprintf(env.Log, "trustbench: not using the keys %q, which are for other algorithms or purposes\n", skipped)
+	}
+	return keys, fresh, nil
+}
+
+func (s *Serve) listen(ctx context.Context, env *action.Env, guard *security.Guard) (err error) {
+	listener, err := env.Sockets.Listen(ctx, "tcp", s.Listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	server, err := gateway.Start(listener, gateway.Config{Guard: guard, Now: env.Now, Log: env.Log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+	if err := guard.Ready(ctx); err != nil {
+		return err
+	}
+	ready := struct {
+		URL string `json:"url"`
+	}{server.URL()}
+	if err := json.NewEncoder(env.Out).Encode(ready); err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+	case <-server.Stopped():
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+// Package gateway is the server that the Requests lab talks to: the replay
+// guard, then the demo bank. [Start] runs one on a listener, as the serve
+// command does, and [Embedded] is the one that lasts for a sitting.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/security"
+)
+
+// A client that is slower or wordier than this is cut off, so that it cannot
+// hold a connection or memory for long.
+const (
+	headerTimeout  = 5 * time.Second
+	requestTimeout = time.Minute
+	idleTimeout    = time.Minute
+	maxHeaderBytes = 64 << 10
+)
+
+// drainTimeout is how long a closing server waits for the requests it has begun.
+const drainTimeout = 15 * time.Second
+
+// Config configures a [Server]. All but Dir is required.
+type Config struct {
+	Guard *security.Guard
+	Dir   string // holds the bank's scratch folder; by default the temporary folder
+	Now   func() time.Time
+	Log   io.Writer // takes the complaints of net/http
+}
+
+// Server answers HTTP requests: the guard checks each, and the bank runs those that pass.
+type Server struct {
+	url     string
+	bank    *bank.Bank
+	guarded atomic.Pointer[http.Handler]
+	http    *http.Server
+	stopped chan struct{}
+	err     error // why it stopped; set before stopped is closed
+}
+
+// Start opens a fresh bank and serves it on listener, which it takes over.
+func Start(listener net.Listener, c Config) (*Server, error) {
+	accounts, err := bank.Open(c.Dir, c.Now)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	s := &Server{url: localURL(listener.Addr()), bank: accounts, stopped: make(chan struct{})}
+	s.setGuard(c.Guard)
+	s.http = &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			(*s.guarded.Load()).ServeHTTP(w, r)
+		}),
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       requestTimeout,
+		WriteTimeout:      requestTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          log.New(c.Log, "", log.LstdFlags),
+	}
+	go func() {
+		defer close(s.stopped)
+		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			s.err = err
+		}
+	}()
+	return s, nil
+}
+
+// setGuard puts another guard before the bank, from the next request on.
+func (s *Server) setGuard(guard *security.Guard) {
+	s.guarded.Store(new(guard.Wrap(s.bank)))
+}
+
+// URL returns where a client on this machine reaches the server.
+func (s *Server) URL() string { return s.url }
+
+// Stopped is closed once the server takes no more connections. If that was not
+// asked for, [Server.Close] returns the cause.
+func (s *Server) Stopped() <-chan struct{} { return s.stopped }
+
+// Close takes no new request, lets those that have begun finish, and removes the bank.
+func (s *Server) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	if s.http.Shutdown(ctx) != nil {
+		_ = s.http.Close() // the stragglers have had their time
+	}
+	<-s.stopped
+	return errors.Join(s.err, s.bank.Close())
+}
+
+// localURL names loopback for a server on every interface, since "[::]" is no
+// address to send to.
+func localURL(addr net.Addr) string {
+	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		addr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: tcp.Port}
+	}
+	return "http://" + addr.String()
+}
