@@ -53,7 +53,29 @@ func (d *drawing) draw(ctx context.Context, e effort) error {
 			}
 		}
 	}
+	for hub := range d.at {
+		d.fanOut(int32(hub))
+	}
 	return nil
+}
+
+// fanOut sets a crowd of leaves round their hub like the seeds of a sunflower.
+// Their distances alone would heap them up, since all are alike.
+func (d *drawing) fanOut(hub int32) {
+	const crowd, goldenAngle = 24, 2 * math.Pi / (math.Phi * math.Phi)
+	var leaves []int32
+	for _, i := range d.part.Neighbours(hub) {
+		if !d.pinned[i] && len(d.part.Neighbours(i)) == 1 {
+			leaves = append(leaves, i)
+		}
+	}
+	if len(leaves) < crowd {
+		return
+	}
+	for k, i := range leaves {
+		sin, cos := math.Sincos(goldenAngle * float64(k))
+		d.at[i] = r2.Add(d.at[hub], r2.Scale(0.2*math.Sqrt(float64(k+9)), r2.Vec{X: cos, Y: sin}))
+	}
 }
 
 // growFromPins starts each free node beside a neighbour that is nearer to a pin.
@@ -104,7 +126,7 @@ func (d *drawing) relaxed(i int32, far *pivots) r2.Vec {
 			v.add(d.at[far.nodes[k]], float64(t.hops), float64(t.weight))
 		}
 	}
-	// Pivots see the leaves of a hub as one, so each also shies from a few siblings.
+	// Pivots cannot tell close siblings apart, so a node also shies from a few of its own.
 	if len(far.nodes) < len(d.at) {
 		const siblings, elbowRoom = 3, 1
 		for range siblings {

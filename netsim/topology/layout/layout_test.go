@@ -49,6 +49,16 @@ func TestRegularShapesComeOutRegular(t *testing.T) {
 	}
 }
 
+func TestTheLeavesOfALargeStarDoNotHeapUp(t *testing.T) {
+	drawn, err := layout.Arrange(t.Context(), shapes.Star(400))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if closest := closestPair(drawn); closest < layout.Spacing/4 {
+		t.Errorf("two nodes are %.1f apart", closest)
+	}
+}
+
 func TestAnyGraphGetsOneDrawingWithRoomForEachNode(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := shapes.Random(t)
