@@ -85,14 +85,15 @@ func (as attrs) find(names ...string) int {
 	return -1
 }
 
-func (as *attrs) take(name string) (topology.Attr, bool) {
+// take removes and returns an attribute. A missing one is empty.
+func (as *attrs) take(name string) topology.Attr {
 	i := as.find(name)
 	if i < 0 {
-		return topology.Attr{}, false
+		return topology.Attr{}
 	}
 	a := (*as)[i]
 	*as = slices.Delete(*as, i, i+1)
-	return a, true
+	return a
 }
 
 func (as attrs) number(names ...string) (float64, bool) {
@@ -103,7 +104,7 @@ func (as attrs) number(names ...string) (float64, bool) {
 }
 
 func (as *attrs) takeRating(name string) (float64, error) {
-	a, _ := as.take(name)
+	a := as.take(name)
 	if strings.TrimSpace(a.Value) == "" || a.Kind == topology.JSON && a.Value == "null" {
 		return topology.DefaultRating, nil
 	}
@@ -119,8 +120,7 @@ func (as *attrs) takeLabel() string {
 		return i >= 0 && (*as)[i].Value != "" && (*as)[i].Kind != topology.JSON && (*as)[i].Kind != topology.XML
 	}
 	if shown(as.find("label")) {
-		a, _ := as.take("label")
-		return a.Value
+		return as.take("label").Value
 	}
 	if i := as.find("name"); shown(i) {
 		return (*as)[i].Value
