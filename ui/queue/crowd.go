@@ -48,7 +48,7 @@ func newCrowd(e *scheduling.Experiment, height int, chosen uint64) crowd {
 func ageSpan(e *scheduling.Experiment) time.Duration {
 	setup := e.Setup()
 	span := 2 * float64(setup.Capacity) * float64(setup.Service)
-	for class := range scheduling.PaperClasses() {
+	for _, class := range []int{scheduling.High, scheduling.Low} {
 		for oldest := range e.Waiting(class) {
 			for span < float64(e.Now()-oldest.Arrived) {
 				span *= 2

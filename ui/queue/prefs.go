@@ -7,13 +7,11 @@ const (
 	speedKey   = "queue.speed"
 )
 
-// remember keeps the speed, and the settings if they are valid, for the next start.
+// remember keeps the speed, and the settings as they were typed, for the next start.
 func (t *Tab) remember() {
 	t.desk.Prefs.SetFloat(speedKey, t.model.speed)
-	if t.model.valid {
-		for _, s := range t.model.settings {
-			t.desk.Prefs.SetString(settingKey+s.flag, s.text)
-		}
+	for _, s := range t.model.settings {
+		t.desk.Prefs.SetString(settingKey+s.flag, s.text)
 	}
 }
 

@@ -90,6 +90,9 @@ func TestAWrongValueDisablesRunAndSaysWhy(t *testing.T) {
 	if markup := test.RenderObjectToMarkup(tab.form.fields[indexOf("duration")]); !strings.Contains(markup, "must be longer") {
 		t.Errorf("the duration is not marked:\n%s", markup)
 	}
+	if again := New(d.Desk); again.form.fields[indexOf("service")].Text() != "5m" || !again.toolbar.run.Disabled() {
+		t.Error("the next start does not have the settings as they were left")
+	}
 	test.Tap(tab.restore)
 	if tab.Primary(); !tab.model.playback.playing {
 		t.Error("the paper's settings do not run")

@@ -84,7 +84,7 @@ type plan struct {
 
 func newPlan(size fyne.Size) plan {
 	p := plan{row: 1.7 * theme.CaptionTextSize()}
-	p.left, p.right = 5.2*p.row, size.Width-1.6*p.row
+	p.left, p.right = 6.2*p.row, size.Width-1.6*p.row
 	p.top = 1.5 * p.row
 	p.lane = (size.Height - p.top - 1.3*p.row) / 2
 	p.pitch = min(max((p.right-p.left)/ageSteps, 5), 0.7*p.row)
@@ -114,7 +114,7 @@ func className(class int) string {
 }
 
 func (v *waitingView) drawLegend(p plan) {
-	at := fyne.NewPos(p.left, p.top/2)
+	at := fyne.NewPos(p.row, p.top/2)
 	explain := func(meaning string) {
 		at.X += v.sketch.label(meaning, at.AddXY(p.pitch, 0), 0).Size().Width + 2.6*p.pitch
 	}
