@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/files"
+	"github.com/trustbench/trustbench/ui/network"
 	"github.com/trustbench/trustbench/ui/queue"
 )
 
@@ -24,7 +25,7 @@ func labs() []lab {
 	return []lab{{
 		name: "network", command: "net", title: lang.L("Network"), icon: theme.ComputerIcon(),
 		extensions: []string{".graphml", ".json"},
-		// newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
+		newTab:     func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
 		name: "files", command: "dna", title: lang.L("Files"), icon: theme.FolderIcon(),
 		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },

@@ -1,0 +1,112 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// document is the network being shown, where it came from, and its edits.
+type document struct {
+	source string          // the file or sample that holds saved; empty if none does
+	graph  *topology.Graph // as it is now
+	saved  *topology.Graph // as it was opened or last saved
+
+	network *topology.Network // made at the first edit, since most files are only looked at
+	// done holds the steps that undo takes, and undone those that redo takes.
+	done, undone []step
+}
+
+// step is an edit in the history.
+type step struct {
+	edit
+	// restores is the saved graph, if that is what applying the edit leads back to.
+	restores *topology.Graph
+}
+
+func newDocument(g *topology.Graph, source string) *document {
+	return &document{source: source, graph: g, saved: g}
+}
+
+func (d *document) unsaved() bool { return d.graph != d.saved }
+
+// do makes an edit, after which nothing can be redone.
+func (d *document) do(e edit) error {
+	err := d.take(step{edit: e}, &d.done)
+	if err == nil {
+		d.undone = nil
+	}
+	return err
+}
+
+// amend makes an edit of one node. If the last edit had the same name and node,
+// and has not been saved, the two become one.
+func (d *document) amend(e edit) error {
+	continues := d.unsaved() && len(d.undone) == 0
+	if err := d.do(e); err != nil {
+		return err
+	}
+	if n := len(d.done); continues && n >= 2 {
+		if last := d.done[n-2]; last.name == e.name && last.after.nodes[0].ID == e.after.nodes[0].ID {
+			last.before = e.after
+			d.done = append(d.done[:n-2], last)
+		}
+	}
+	return nil
+}
+
+// undo takes back the last edit. It returns its name, or "" if there was none.
+func (d *document) undo() (string, error) { return d.travel(&d.done, &d.undone) }
+
+// redo makes again the edit that was last taken back.
+func (d *document) redo() (string, error) { return d.travel(&d.undone, &d.done) }
+
+func (d *document) travel(from, to *[]step) (string, error) {
+	if len(*from) == 0 {
+		return "", nil
+	}
+	last := (*from)[len(*from)-1]
+	if err := d.take(last, to); err != nil {
+		return "", err
+	}
+	*from = (*from)[:len(*from)-1]
+	return last.name, nil
+}
+
+// take applies a step, and puts the step that reverses it on a stack.
+func (d *document) take(s step, stack *[]step) error {
+	if d.network == nil {
+		d.network = d.graph.Edit()
+	}
+	if err := s.apply(d.network); err != nil {
+		d.network = nil // it may be half changed, and graph is not
+		return err
+	}
+	back := step{edit: s.reversed()}
+	if !d.unsaved() {
+		back.restores = d.saved
+	}
+	*stack = append(*stack, back)
+	if s.restores == d.saved {
+		// Not merely an equal graph: a node that comes back would be numbered last.
+		d.graph, d.network = d.saved, nil
+	} else {
+		d.graph = d.network.Freeze()
+	}
+	return nil
+}
+
+// sameVote reports whether two graphs hold the same election, node for node.
+// Labels and positions play no part in one.
+func sameVote(a, b *topology.Graph) bool {
+	if a.Len() != b.Len() {
+		return false
+	}
+	for i := range int32(a.Len()) {
+		m, n := a.Node(i), b.Node(i)
+		if m.ID != n.ID || m.Trust != n.Trust || m.Resources != n.Resources || !slices.Equal(a.Neighbours(i), b.Neighbours(i)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,74 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// legend is the strip under the canvas that explains its shapes and colours.
+type legend struct {
+	content fyne.CanvasObject
+	row     *fyne.Container
+	keys    []draw.Node
+}
+
+func newLegend() *legend {
+	l := &legend{row: container.NewHBox()}
+	l.content = container.NewHScroll(l.row)
+	return l
+}
+
+func (l *legend) show(m *model) {
+	keys := legendKeys(m)
+	if slices.Equal(keys, l.keys) {
+		return
+	}
+	objects := make([]fyne.CanvasObject, len(keys))
+	for i, key := range keys {
+		if i < len(l.keys) && key == l.keys[i] {
+			objects[i] = l.row.Objects[i]
+		} else {
+			objects[i] = widgets.NewLegendKey(key)
+		}
+	}
+	l.keys, l.row.Objects = keys, objects
+	l.content.Refresh()
+}
+
+func legendKeys(m *model) []draw.Node {
+	const named = 3
+	keys := []draw.Node{
+		{Shape: shapeOf(election.Core), Label: lang.L("Core")},
+		{Shape: shapeOf(election.Edge), Label: lang.L("Edge")},
+		{Shape: shapeOf(election.Bridge), Label: lang.L("Bridge")},
+		{Marks: draw.Ring, Label: lang.L("Leader")},
+	}
+	if m.playback == nil {
+		return keys
+	}
+	if len(m.playback.config.Kills) > 0 {
+		keys = append(keys, draw.Node{Marks: draw.Cross, Label: lang.L("Killed")})
+	}
+	front, others := m.frontRunners(named)
+	if len(front) == 0 {
+		return append(keys, draw.Node{Label: lang.L("Backs nobody")})
+	}
+	for _, candidate := range front {
+		label := fmt.Sprintf(lang.L("Backs %.24s"), action.Printable(m.graph().Node(candidate).Name()))
+		keys = append(keys, draw.Node{Colour: m.colourOf(candidate), Label: label})
+	}
+	if others > 0 {
+		last := &keys[len(keys)-1]
+		last.Label += "     " + lang.L("Other colours: other candidates")
+	}
+	return keys
+}

@@ -1,0 +1,158 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+)
+
+func voteOf(r *netcmd.ElectResult) vote {
+	return vote{graph: r.Graph, config: r.Config, ticks: r.Ticks, view: r.View()}
+}
+
+// run holds an election with net elect, and then plays it back.
+func (t *Tab) run() {
+	wanted, flags := t.running.begin(), t.settings.flags()
+	t.withFile(func(path string) {
+		if !wanted() {
+			return
+		}
+		t.running.job = t.desk.Run(slices.Concat([]string{"net", "elect"}, flags, []string{"--", path}), func(o command.Outcome) {
+			result, ok := o.Result.(*netcmd.ElectResult)
+			if !ok || !wanted() {
+				return
+			}
+			v := voteOf(result)
+			if !t.Unsaved() && path == t.model.doc.source && !sameVote(v.graph, t.model.graph()) {
+				t.load(v.graph, path, func() { t.watch(v, false) }) // the file has changed since it was opened
+			} else {
+				t.watch(v, false)
+			}
+		})
+	})
+}
+
+// Show implements [desk.Tab]. An election is shown as it ended, ready to be played again.
+func (t *Tab) Show(o command.Outcome) {
+	switch result := o.Result.(type) {
+	case *netcmd.InfoResult:
+		source, config := o.Action.(*netcmd.Info).Source, sim.DefaultConfig()
+		config.Weights = source.Weights
+		t.load(result.Graph, source.File, func() {
+			t.settings.set(config, result.Graph)
+			t.settingsChanged()
+			t.headline.Set(result.View())
+		})
+	case *netcmd.ElectResult:
+		t.load(result.Graph, o.Action.(*netcmd.Elect).File, func() {
+			t.settings.set(result.Config, result.Graph)
+			t.settingsChanged()
+			t.watch(voteOf(result), true)
+		})
+	}
+}
+
+// settingsChanged drops an election that was held under other settings.
+func (t *Tab) settingsChanged() {
+	t.running.abandon()
+	t.model.playback = nil
+	t.model.setWeights(t.settings.config().Weights)
+	t.model.paint()
+	t.refresh()
+}
+
+// watch plays a vote from its start, or shows its end.
+func (t *Tab) watch(v vote, finished bool) {
+	wanted := t.running.begin()
+	var p *playback
+	t.running.job = t.desk.Work(lang.L("Simulating the election"), func(ctx context.Context, _ *action.Env) (err error) {
+		p, err = newPlayback(ctx, v, finished)
+		return err
+	}, func(err error) {
+		switch {
+		case err != nil || !wanted():
+		case !sameVote(v.graph, t.model.graph()):
+			t.desk.Status(lang.L("The network changed during the election. Press Run again."))
+		default:
+			t.model.playback, t.playing = p, true
+			t.advanced()
+		}
+	})
+}
+
+// pause stops or resumes the playback, or starts a finished one again.
+func (t *Tab) pause() {
+	if p := t.model.playback; p.done() {
+		t.watch(p.vote, false)
+		return
+	}
+	t.playing = !t.playing
+	t.refresh()
+}
+
+func (t *Tab) step() {
+	t.playing = false
+	t.model.playback.step()
+	t.advanced()
+}
+
+func (t *Tab) finish() {
+	t.playing = false
+	t.refresh()
+	t.watch(t.model.playback.vote, true)
+}
+
+// advanced shows the playback where it now is. At the end, the inspector turns
+// to the leader, unless the user is looking at something else.
+func (t *Tab) advanced() {
+	m := t.model
+	if leaders := m.playback.leaders; len(leaders) > 0 && m.selected == (selection{}) {
+		m.choose(int(leaders[0]), draw.None)
+	}
+	m.paint()
+	t.refresh()
+}
+
+// animate has frames come only while they would be seen to change.
+func (t *Tab) animate() {
+	if t.playing && t.shown {
+		t.animation.Start()
+	} else {
+		t.animation.Stop()
+	}
+}
+
+func (t *Tab) frame(elapsed time.Duration) (more bool) {
+	p := t.model.playback
+	if p.play(elapsed, t.toolbar.speed(), time.Now); p.done() {
+		t.advanced()
+		return false
+	}
+	t.model.paint()
+	t.canvas.Refresh()
+	if t.panels.due() {
+		t.refreshLive()
+	}
+	return true
+}
+
+// progressOf says how an unfinished election stands.
+func progressOf(p *playback) string {
+	curve := p.sim.Curve()
+	now := curve[len(curve)-1]
+	when := fmt.Sprintf(lang.L("Tick %s of %s:"), action.Figure(now.Tick), action.Figure(p.ticks))
+	if now.Candidates == 0 {
+		return when + " " + lang.L("the nodes are working out their roles and scores.")
+	}
+	return when + " " + fmt.Sprintf(lang.L("%s in the running; %s of the nodes agree."),
+		action.Count(now.Candidates, "candidate"), action.Percent(now.Consensus))
+}
