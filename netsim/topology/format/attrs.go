@@ -142,7 +142,8 @@ func (as *attrs) takePosition() (topology.Point, bool) {
 		return topology.Point{X: x, Y: -y}, true
 	}
 	if i := as.find("pos"); i >= 0 {
-		if pair := strings.Split(strings.Trim((*as)[i].Value, "[]()"), ","); len(pair) >= 2 {
+		punctuation := func(r rune) bool { return strings.ContainsRune(`[]()", `, r) }
+		if pair := strings.FieldsFunc((*as)[i].Value, punctuation); len(pair) >= 2 {
 			x, hasX = parseReal(pair[0])
 			if y, hasY := parseReal(pair[1]); hasX && hasY {
 				return topology.Point{X: x, Y: -y}, true

@@ -103,6 +103,18 @@ func TestCleanupIsCounted(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfAPosition(t *testing.T) {
+	for _, position := range []string{
+		`"x": 1.5, "y": -2`, `"X": "1,5", "Y": "-2"`, `"lng": 1.5, "lat": 2`,
+		`"pos": [1.5, 2, 9]`, `"pos": ["1.5", "2"]`, `"pos": "(1.5, 2)"`,
+	} {
+		n := must(read("a.json", `{"links": [], "nodes": [{`+position+`}]}`)).Node(0)
+		if !n.Placed || n.Pos != (topology.Point{X: 1.5, Y: -2}) {
+			t.Errorf("%s: got %+v", position, n)
+		}
+	}
+}
+
 func TestWhatTheEndOfALinkRefersTo(t *testing.T) {
 	for _, c := range []struct{ nodes, source, target, want string }{
 		{`{"id":2},{"id":1},{"id":0}`, `0`, `1`, "1-0"},
