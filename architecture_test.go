@@ -18,7 +18,7 @@ func mayImport() map[string][]string {
 	labs := []string{"netsim", "provenance", "security", "scheduling"}
 	rules := map[string][]string{
 		"internal": nil,
-		"assets":   nil,
+		"assets":   {"netsim"},
 		"core":     slices.Concat(labs, []string{"internal", "assets"}),
 		"ui":       slices.Concat(labs, []string{"internal", "assets", "core", "fyne.io"}),
 	}

@@ -46,7 +46,7 @@ type grammar struct {
 
 	command.Tree `embed:""`
 	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file."`
-	Open         open                 `cmd:"" default:"1" help:"Open the window. So does trustbench with no command."`
+	Open         open                 `cmd:"" default:"withargs" help:"Open the window. So does trustbench with no command."`
 }
 
 type open struct {
