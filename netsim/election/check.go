@@ -29,7 +29,7 @@ func (n *Node) judge(l *link, r *Report) (why Ground, ok bool) {
 // recompute reports whether r follows from its evidence and its author's
 // previous report. The paper's rules take the evidence on trust.
 func (n *Node) recompute(r, previous *Report) bool {
-	if n.protocol.Rules == Hardened && !(n.isGenuine(&r.Statement) && n.hasEvidence(r, previous)) {
+	if n.protocol.Rules == Hardened && (!n.isGenuine(&r.Statement) || !n.hasEvidence(r, previous)) {
 		return false
 	}
 	return r.Round == RoundCard || r.Figures == n.protocol.Derive(r.Round, previous.Figures, r.Heard)

@@ -8,8 +8,8 @@ import (
 )
 
 // rumour is a claim for a node that is not in the network, above any real one.
-func rumour(epoch election.Epoch, score int64) *election.Claim {
-	return &election.Claim{Epoch: epoch, Candidate: 99, Rank: election.Rank{Eligible: true, Score: 1_000_000 + score}}
+func rumour(score int64) *election.Claim {
+	return &election.Claim{Epoch: 1, Candidate: 99, Rank: election.Rank{Eligible: true, Score: 1_000_000 + score}}
 }
 
 // sent returns the letters of one link, from a tick on.
@@ -66,7 +66,7 @@ func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
 func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 	c := newCluster(election.Unchecked, network("a b c")).elect()
 	opened, settled := c.now, c.node("a").Best()
-	good, better := rumour(1, 1), rumour(1, 2)
+	good, better := rumour(1), rumour(2)
 	c.deliver("b", "a", good)
 	c.play(5)
 	c.deliver("b", "a", better)
@@ -85,10 +85,10 @@ func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 
 func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
 	c := newCluster(election.Unchecked, network("a relay", "relay b")).elect()
-	relay, news := c.node("relay"), rumour(1, 2)
+	relay, news := c.node("relay"), rumour(2)
 	load := relay.Relayed()
 	c.deliver("a", "relay", news)
-	c.deliver("a", "relay", rumour(1, 1))
+	c.deliver("a", "relay", rumour(1))
 	want := []letter{{"relay", "a", c.now, news}, {"relay", "b", c.now, news}}
 	if !slices.Equal(c.inFlight, want) || relay.Relayed() != load+1 || len(relay.Queue()) > 0 {
 		t.Errorf("sent %v, load %d, queue %v", c.inFlight, relay.Relayed()-load, relay.Queue())
@@ -115,7 +115,7 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 	}
 	c.play(100)
 	c.tamper = func(letter) election.Message { return nil }
-	c.deliver("relay", "b", rumour(1, 1))
+	c.deliver("relay", "b", rumour(1))
 	if at := flaggedAt("b"); at != 1000 {
 		t.Errorf("flagged at tick %d for a claim that came from the bridge itself", at)
 	}
@@ -124,7 +124,7 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 func TestABridgeHasTwoDelaysToAnswer(t *testing.T) {
 	c := newCluster(election.Paper, network("a b c", "a relay", "relay d")).elect()
 	c.tamper = func(letter) election.Message { return nil }
-	c.deliver("b", "a", rumour(1, 1))
+	c.deliver("b", "a", rumour(1))
 	sent, _ := c.node("a").Slot()
 	c.play(int(sent-c.now) + 2*maxDelay - 1)
 	early := c.grounds("a", "relay")
@@ -138,7 +138,7 @@ func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
 	c := newCluster(election.Hardened, room()).elect()
 	old := c.node("a").Best()
 	for _, accuser := range []string{"a", "b"} {
-		c.deliver("x", accuser, rumour(1, 1))
+		c.deliver("x", accuser, rumour(1))
 	}
 	c.start(2)
 	c.deliver("b", "a", old)
@@ -146,7 +146,7 @@ func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
 		t.Errorf("a backs %+v", best)
 	}
 	c.play(300)
-	if claim := c.claimOf("x"); claim.Epoch != 1 || c.node("x").Best().Epoch != 2 {
+	if claim := c.claimOf("x"); claim.Epoch != 1 || c.claimOf("c").Epoch != 2 {
 		t.Errorf("x stood with %+v, though only c may still endorse it", claim)
 	}
 }

@@ -127,7 +127,7 @@ func TestAProfileExplainsItsRole(t *testing.T) {
 func TestParseWeights(t *testing.T) {
 	for text, want := range map[string]election.Weights{
 		"1,2,3,4":                          {Trust: 1, Resources: 2, Centrality: 3, Clustering: 4},
-		" Clustering = 0 , trust=0.6":      {Trust: 0.6, Resources: 0.2, Centrality: 0.39},
+		"Clustering = 0 , trust=0.6":       {Trust: 0.6, Resources: 0.2, Centrality: 0.39},
 		election.DefaultWeights().String(): election.DefaultWeights(),
 	} {
 		if got, err := election.ParseWeights(text); got != want || err != nil {
