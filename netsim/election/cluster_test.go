@@ -1,7 +1,6 @@
 package election_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -16,11 +15,11 @@ const maxDelay = 5
 type plainKeys election.NodeID
 
 func (k plainKeys) Sign(content []byte) election.Signature {
-	return fmt.Appendf(nil, "%d:%s", k, content)
+	return election.Signature(fmt.Sprintf("%d:%s", k, content))
 }
 
 func (plainKeys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
-	return bytes.Equal(signature, plainKeys(signer).Sign(content))
+	return signature == plainKeys(signer).Sign(content)
 }
 
 // letter is a message between two nodes, named by id.

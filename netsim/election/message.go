@@ -3,6 +3,7 @@ package election
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Epoch numbers the elections of a network. A new one voids all earlier messages.
@@ -114,6 +115,9 @@ type verdict[T any] struct {
 	ok bool
 }
 
+// fixedContent is the most that is signed, a card aside: a header and a rating.
+const fixedContent = 37
+
 // appendHeader starts the bytes to sign. The kind comes first, so that no
 // signature can be passed off as one of another kind.
 func appendHeader(b []byte, kind Kind, epoch Epoch, subject NodeID, f Figures) []byte {
@@ -134,6 +138,7 @@ func bit(set bool) byte {
 
 // AppendContent appends the bytes that the author signs.
 func (s *Statement) AppendContent(b []byte) []byte {
+	b = slices.Grow(b, fixedContent+4*len(s.Card))
 	b = append(appendHeader(b, KindReport, s.Epoch, s.Author, s.Figures), byte(s.Round))
 	for _, id := range s.Card {
 		b = binary.BigEndian.AppendUint32(b, uint32(id))

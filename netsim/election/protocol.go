@@ -91,8 +91,8 @@ func (p *Protocol) rank(candidate NodeID, trust float64, f Figures) Rank {
 	return Rank{Eligible: f.Eligible, Score: p.Weights.Terms(trust, member.Resources, f).Score(), Lot: member.Lot}
 }
 
-// Signature shows who made a statement.
-type Signature []byte
+// Signature shows who made a statement. It holds raw bytes.
+type Signature string
 
 // Keys are one node's private key and the public keys of the roster. Neither
 // method keeps content.

@@ -17,7 +17,7 @@ import (
 type Elect struct {
 	Source
 	Rules    election.Rules `default:"hardened" help:"How much a node believes: hardened, paper or unchecked."`
-	Tolerate int            `default:"1" placeholder:"F" help:"How many captured nodes the hardened rules withstand. A candidate needs one more neighbour than that."`
+	Tolerate int            `default:"1" help:"How many captured nodes the hardened rules withstand. A candidate needs one more neighbour than that."`
 	Kill     []string       `sep:"none" placeholder:"NODE@TICK" help:"Kill a node at a tick, which starts a new election. May be repeated."`
 	Cut      []string       `sep:"none" placeholder:"A,B@TICK" help:"Cut a link at a tick, which starts a new election. May be repeated."`
 	Loss     float64        `placeholder:"P" help:"The chance, from 0 to 1, that a transmission is lost and has to be resent."`

@@ -16,13 +16,17 @@ type idealKeys struct {
 }
 
 func (k *idealKeys) Sign(content []byte) election.Signature {
-	return binary.LittleEndian.AppendUint64(nil, k.seal(k.owner, content))
+	seal := k.seal(k.owner, content)
+	return election.Signature(seal[:])
 }
 
 func (k *idealKeys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
-	return len(signature) == 8 && binary.LittleEndian.Uint64(signature) == k.seal(signer, content)
+	seal := k.seal(signer, content)
+	return signature == election.Signature(seal[:])
 }
 
-func (k *idealKeys) seal(signer election.NodeID, content []byte) uint64 {
-	return maphash.Comparable(k.secret, [2]uint64{uint64(signer), maphash.Bytes(k.secret, content)})
+func (k *idealKeys) seal(signer election.NodeID, content []byte) (seal [8]byte) {
+	sum := maphash.Comparable(k.secret, [2]uint64{uint64(signer), maphash.Bytes(k.secret, content)})
+	binary.LittleEndian.PutUint64(seal[:], sum)
+	return seal
 }

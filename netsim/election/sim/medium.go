@@ -95,7 +95,7 @@ func (m *medium) arrivals(now election.Tick) []packet {
 	count := m.wheel.count(now)
 	m.inFlight -= count
 	if count > cap(m.arrived) {
-		m.arrived = make([]packet, 2*count)
+		m.arrived = make([]packet, count+count/2)
 	}
 	m.arrived = m.arrived[:count]
 
