@@ -9,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/ui/files"
 	"github.com/trustbench/trustbench/ui/network"
 	"github.com/trustbench/trustbench/ui/queue"
+	"github.com/trustbench/trustbench/ui/requests"
 )
 
 // lab describes one tab.
@@ -31,7 +32,7 @@ func labs() []lab {
 		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
 	}, {
 		name: "requests", command: "http", title: lang.L("Requests"), icon: theme.MailSendIcon(),
-		// newTab: func(d *desk.Desk) desk.Tab { return requests.New(d) },
+		newTab: func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
 		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
 		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },

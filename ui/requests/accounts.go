@@ -1,0 +1,52 @@
+package requests
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// accounts shows the demo bank's balances, and what the last request did to them.
+type accounts struct {
+	content           fyne.CanvasObject
+	checking, savings *widget.RichText
+}
+
+func newAccounts() *accounts {
+	a := &accounts{checking: widget.NewRichText(), savings: widget.NewRichText()}
+	a.content = container.NewVBox(widgets.Heading(lang.L("Demo bank")), container.NewPadded(container.NewGridWithColumns(2,
+		container.NewStack(widgets.NewTint(), a.checking), container.NewStack(widgets.NewTint(), a.savings))))
+	a.show(bank.Opening(), bank.Opening())
+	return a
+}
+
+func (a *accounts) show(before, after bank.Balances) {
+	showAccount(a.checking, lang.L("Checking"), before.Checking, after.Checking)
+	showAccount(a.savings, lang.L("Savings"), before.Savings, after.Savings)
+}
+
+func showAccount(text *widget.RichText, name string, before, after int64) {
+	var change string
+	switch {
+	case after > before:
+		change = "  +" + action.Figure(after-before)
+	case after < before:
+		change = "  −" + action.Figure(before-after)
+	}
+	text.Segments = []widget.RichTextSegment{
+		&widget.TextSegment{Text: name},
+		&widget.TextSegment{Text: action.Figure(after), Style: widget.RichTextStyle{
+			Inline: true, SizeName: theme.SizeNameHeadingText, TextStyle: fyne.TextStyle{Bold: true},
+		}},
+		&widget.TextSegment{Text: change, Style: widget.RichTextStyle{
+			Inline: true, ColorName: theme.ColorNamePrimary, TextStyle: fyne.TextStyle{Bold: true},
+		}},
+	}
+	text.Refresh()
+}

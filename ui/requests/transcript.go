@@ -1,0 +1,45 @@
+package requests
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// transcript shows the exact text of an exchange: what went out on the left,
+// and what came back on the right.
+type transcript struct {
+	content                      fyne.CanvasObject
+	base, request, body, headers *widgets.Lines
+}
+
+func newTranscript() *transcript {
+	t := &transcript{base: widgets.NewLines(), request: widgets.NewLines(), body: widgets.NewLines(), headers: widgets.NewLines()}
+	page := func(title string, lines *widgets.Lines) *container.TabItem {
+		return container.NewTabItem(title, container.NewPadded(lines))
+	}
+	sides := container.NewHSplit(
+		container.NewAppTabs(page(lang.L("Signature base"), t.base), page(lang.L("Request"), t.request)),
+		container.NewAppTabs(page(lang.L("Response"), t.body), page(lang.L("Response headers"), t.headers)))
+	sides.Offset = 0.62
+	t.content = sides
+	t.base.SetText(lang.L("The exact text that is signed appears here."))
+	return t
+}
+
+func (t *transcript) show(e exchange) {
+	response := e.response()
+	switch {
+	case response.Observation == nil:
+		t.base.SetText(lang.L("Only the embedded server shows the text that it checked."))
+	case response.Trace == nil || response.Trace.Base == "":
+		t.base.SetText(lang.L("The server answered before it came to the signature."))
+	default:
+		t.base.SetText(response.Trace.Base)
+	}
+	t.request.SetText(e.requestText())
+	t.body.SetText(e.bodyText())
+	t.headers.SetText(response.Outcome() + "\n" + headerText(response.Header))
+}
