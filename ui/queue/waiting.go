@@ -63,7 +63,7 @@ func (v *waitingView) CreateRenderer() fyne.WidgetRenderer { return waitingRende
 type waitingRenderer struct{ view *waitingView }
 
 func (r waitingRenderer) Layout(size fyne.Size)        { r.view.draw(size) }
-func (r waitingRenderer) MinSize() fyne.Size           { return fyne.NewSize(400, 13*theme.TextSize()) }
+func (r waitingRenderer) MinSize() fyne.Size           { return fyne.NewSize(400, 8*theme.TextSize()) }
 func (r waitingRenderer) Objects() []fyne.CanvasObject { return r.view.sketch.objects }
 func (r waitingRenderer) Destroy()                     {}
 
