@@ -46,13 +46,22 @@ type grammar struct {
 
 	command.Tree `embed:""`
 	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file."`
-	Open         open                 `cmd:"" default:"withargs" help:"Open the window. So does trustbench with no command."`
+	Open         open                 `cmd:"" help:"Open the window, as trustbench alone does, or open it on a file."`
+	Window       window               `cmd:"" default:"1" hidden:""`
 }
 
 type open struct {
 	File string `arg:"" optional:"" help:"A topology, folder, trace or scenario to show."`
 
 	window OpenWindow
+}
+
+// window is open without its file. Were open the default command, a mistyped
+// command would be taken for a file.
+type window struct{ open open }
+
+func (w *window) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	return w.open.Run(ctx, env)
 }
 
 func (o *open) Run(ctx context.Context, env *action.Env) (action.Result, error) {
@@ -80,7 +89,8 @@ func (t Terminal) Main(args []string) int {
 }
 
 func (t Terminal) run(ctx context.Context, args []string) (failed bool, err error) {
-	line := grammar{Open: open{window: t.OpenWindow}}
+	opener := open{window: t.OpenWindow}
+	line := grammar{Open: opener, Window: window{opener}}
 	chosen, err := t.parse(&line, args)
 	if chosen == nil {
 		return false, err
