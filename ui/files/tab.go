@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"path/filepath"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
@@ -111,7 +110,7 @@ func (t *Tab) Open(path string) {
 
 func (t *Tab) turnTo(scope dnacmd.Scope) {
 	t.model.focus(scope)
-	t.headline.Say(lang.L("Reading") + " " + filepath.Base(scope[0]) + "…")
+	t.headline.Say(lang.L("Reading") + " " + baseName(scope[0]) + "…")
 	t.load("", func(l listing) {
 		t.desk.Prefs.SetStringList(scopeKey, scope)
 		t.greet(l)
@@ -121,7 +120,7 @@ func (t *Tab) turnTo(scope dnacmd.Scope) {
 
 // greet says what a folder that was just opened holds, and what to do next.
 func (t *Tab) greet(l listing) {
-	name, count := filepath.Base(t.model.scope[0]), 0
+	name, count := baseName(t.model.scope[0]), 0
 	for _, path := range t.model.scope {
 		if o := l.tree.byPath[path]; o != nil {
 			count += o.files
@@ -140,6 +139,7 @@ func (t *Tab) greet(l listing) {
 // run submits a command line. Its result counts for the tree whichever folder
 // is open by then, since a finding holds only within its own scope.
 func (t *Tab) run(args []string) {
+	t.headline.Say(lang.L("Working on") + " " + baseName(args[len(args)-1]) + "…")
 	t.running = t.desk.Run(args, func(o command.Outcome) {
 		t.running = nil
 		if o.Err != nil {

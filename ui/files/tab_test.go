@@ -200,7 +200,7 @@ func TestALessonsResultIsShown(t *testing.T) {
 		t.Error("the scheme's control does not match")
 	}
 	s.tap(s.toolbar.verify)
-	wantRows(t, &s.model, ".: 2 files", " a.txt: consistent", " b.txt: consistent")
+	wantRows(t, &s.model, "Lesson folder: 2 files", " a.txt: consistent", " b.txt: consistent")
 
 	write(t, dir, "both.txt", "one\nthree\n")
 	show("dna record both.txt --from a.txt --from b.txt")

@@ -83,7 +83,7 @@ func (t *Tab) nameOf(scope dnacmd.Scope) string {
 	case name == string(t.sample):
 		name = lang.L("Sample:") + " " + filepath.Base(name)
 	case name == ".":
-		name = lang.L("The lesson's folder")
+		name = baseName(name)
 	case len(scope) > 1:
 		name += " " + lang.L("and") + " " + action.Count(len(scope)-1, "other path")
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2/lang"
+
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -24,7 +26,15 @@ type object struct {
 	problems int // likewise
 }
 
-func (o *object) name() string { return filepath.Base(o.path) }
+func (o *object) name() string { return baseName(o.path) }
+
+// baseName has a name for ".", which only a lesson's paths resolve to.
+func baseName(path string) string {
+	if path == "." {
+		return lang.L("Lesson folder")
+	}
+	return filepath.Base(path)
+}
 
 func (o *object) isFolder() bool {
 	return len(o.children) > 0 || o.version != nil && o.version.Kind == provenance.Folder
