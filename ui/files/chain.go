@@ -13,7 +13,7 @@ import (
 )
 
 // laneGap is the distance between two lines of ancestors, where one step is 1.
-const laneGap = 0.7
+const laneGap = 0.4
 
 // A chainGraph is an object's ancestry as a picture: time runs to the right,
 // its own line is on top, and each line that a merge brought in is below.
@@ -37,6 +37,7 @@ func newChainGraph(o *object) chainGraph {
 		}
 	}
 	g.arrange(index)
+	g.closeUp(index)
 	if o.state.isProblem() {
 		g.addPresent(o.state)
 	}
@@ -73,6 +74,26 @@ func (g chainGraph) arrange(index map[*provenance.Version]int) {
 			at.Y = lanes * laneGap
 		}
 		heads[v.Version] = true
+	}
+}
+
+// closeUp moves each merged line right, to just before the version that takes
+// it in, so that the link to that version crosses no other line's nodes.
+func (g chainGraph) closeUp(index map[*provenance.Version]int) {
+	limits := map[int]float64{}
+	for _, part := range [][]provenance.Numbered{g.versions[:g.latest+1], g.versions[g.latest+1:]} {
+		for _, v := range slices.Backward(part) {
+			i := index[v.Version]
+			if i > g.latest {
+				g.scene.Nodes[i].At.X = limits[i]
+			}
+			before := g.scene.Nodes[i].At.X - 1
+			for _, parent := range v.Parents {
+				if limit, set := limits[index[parent]]; !set || before < limit {
+					limits[index[parent]] = before
+				}
+			}
+		}
 	}
 }
 

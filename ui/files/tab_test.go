@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
@@ -158,6 +160,45 @@ func TestTheOldNameOfAMovedFileIsNotCalledIntact(t *testing.T) {
 	must(t, os.Rename(filepath.Join(dir, "a.txt"), filepath.Join(dir, "c as d.txt")))
 	s.tap(s.toolbar.verify)
 	wantRows(t, &s.model, "data: 2 problems", " a.txt: moved away", " b.txt: intact", " c as d.txt: moved")
+}
+
+// dialogPart returns the first part of the open dialog that matches.
+func dialogPart[W fyne.CanvasObject](s sitting, match func(W) bool) (found W) {
+	s.t.Helper()
+	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
+		if w, ok := o.(W); ok && match(w) {
+			return w
+		}
+	}
+	s.t.Fatalf("the dialog has no such %T", found)
+	return found
+}
+
+func (s sitting) answer(verb string) {
+	test.Tap(dialogPart(s, func(b *widget.Button) bool { return b.Text == verb }))
+	s.settle()
+}
+
+func TestMetadataAndAcceptActOnTheSelectedFileOnly(t *testing.T) {
+	s, dir := sit(t, desktest.New(t)), folderOfTwo(t)
+	s.open(dir)
+	s.tap(s.toolbar.record)
+	for _, what := range []string{"--rain, by day", ""} {
+		s.tap(s.buttons.describe)
+		dialogPart(s, func(*widget.Entry) bool { return true }).SetText(what)
+		s.answer("Record")
+		if got := s.model.selected.version.Metadata.What; got != what {
+			t.Errorf("what is %q, want %q", got, what)
+		}
+	}
+	s.wantChain("0 create", "2 unchanged", "2 unchanged")
+
+	must(t, os.Remove(filepath.Join(dir, "a.txt")))
+	must(t, os.Remove(filepath.Join(dir, "b.txt")))
+	s.tap(s.toolbar.verify)
+	s.tap(s.buttons.accept)
+	s.answer("Accept")
+	wantRows(t, &s.model, "data: 1 problem", " b.txt: missing")
 }
 
 func TestADroppedFileIsRecordedWithoutItsNeighbours(t *testing.T) {
