@@ -30,7 +30,6 @@ func newTreeView(m *model, selected func()) *treeView {
 		func(i int, item fyne.CanvasObject) { item.(*row).show(m.rows[i], m.isOpen(m.rows[i])) },
 	)
 	v.list.HideSeparators = true
-	v.list.OnHighlighted = v.list.Select
 	v.list.OnSelected = func(i int) {
 		if m.selected != m.rows[i] {
 			m.selected = m.rows[i]
