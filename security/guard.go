@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -52,6 +53,8 @@ func NewGuard(c Config) (*Guard, error) {
 	switch {
 	case c.Keys == nil:
 		return nil, errors.New("a guard needs a key set")
+	case len(c.Keys.Keys()) == 0 && len(c.Keys.Skipped()) > 0:
+		return nil, fmt.Errorf("none of the keys %q is for signing with %s, %s or %s", c.Keys.Skipped(), HMACSHA256, Ed25519, ECDSAP256)
 	case c.Window != 0 && c.Window < time.Second:
 		return nil, errors.New("the window must be at least 1s, since signatures are dated in whole seconds")
 	case c.MaxBody < 0 || c.MaxInFlight < 0:

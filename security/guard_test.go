@@ -217,6 +217,7 @@ func TestTheDefaultStoreRefusesWhatCameBeforeARestart(t *testing.T) {
 func TestBadConfigsAreRefused(t *testing.T) {
 	keys := new(KeySet)
 	for _, c := range []Config{
+		{Keys: must(ReadKeySet(strings.NewReader(`{"keys":[{"kid":"a","kty":"RSA"}]}`)))},
 		{}, {Keys: keys, Window: time.Millisecond}, {Keys: keys, Window: -time.Minute}, {Keys: keys, MaxBody: -1},
 		{Keys: keys, PublicURLs: []string{"bank.test"}}, {Keys: keys, PublicURLs: []string{bankURL + "/staging"}},
 	} {

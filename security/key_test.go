@@ -96,6 +96,7 @@ func TestBadKeySetsAreRefused(t *testing.T) {
 		"[]":               `"keys" array`,
 		`{"kty":"oct"}`:    `"keys" array`,
 
+		set(`{"kid":"a","kty":"OCT "}`):                               `as "oct"`,
 		set(`null`):                                                   `"kid"`,
 		set(`{"kty":"oct",` + secret32 + `}`):                         `"kid"`,
 		set(`{"kid":"é","kty":"oct",` + secret32 + `}`):               "ASCII",

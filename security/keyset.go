@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-jose/go-jose/v4"
@@ -85,6 +86,11 @@ func (s *KeySet) read(entry json.RawMessage) error {
 	var header keyHeader
 	if json.Unmarshal(entry, &header) != nil || header.ID == "" || header.Type == "" {
 		return errors.New(`a key needs a "kid" and a "kty", both as text`)
+	}
+	for _, known := range []string{"oct", "OKP", "EC"} {
+		if header.Type != known && strings.EqualFold(strings.TrimSpace(header.Type), known) {
+			return fmt.Errorf("%q: write its kty as %q, not %q", header.ID, known, header.Type)
+		}
 	}
 	if !header.usable() {
 		s.skipped = append(s.skipped, header.ID)

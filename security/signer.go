@@ -54,6 +54,8 @@ func (s Signer) signAt(r *http.Request, now time.Time) (*SignedRequest, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case r.URL.Host == "" || (r.URL.Scheme != "http" && r.URL.Scheme != "https"):
+		return nil, errors.New("a URL to sign must start with http:// or https:// and a host")
 	case s.Key == nil:
 		return nil, errors.New("there is no key to sign with")
 	case !s.Key.CanSign():

@@ -14,7 +14,9 @@ var ErrRedirected = errors.New("not signing the redirected request, since the fi
 
 // A Transport is an [http.RoundTripper] that signs each request, dating it by
 // the server's clock. It asks for the time at [TimePath] before its first
-// request to an origin, and again after a 401.
+// request to an origin, and again after a 401. That answer is only as safe as
+// the connection: whoever forges it can have a request dated late and hold it
+// back until then, though not run it twice.
 //
 // It never signs a request afresh after an error or a refusal: neither proves
 // that no copy ran. After a redirect it signs only safe methods such as GET, and

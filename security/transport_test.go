@@ -64,6 +64,15 @@ func TestClientFollowsTheServersClockAndNeverRetries(t *testing.T) {
 	expectFetch(t, client, get(server.URL), admitted)
 }
 
+func TestSigningNeedsAKeyAndAWholeURL(t *testing.T) {
+	key := must(GenerateKey("app", HMACSHA256))
+	for url, signer := range map[string]Signer{"/ping": {Key: key}, "localhost:80/ping": {Key: key}, bankURL: {}} {
+		if signed, err := signer.Sign(get(url)); err == nil {
+			t.Errorf("signed %+v", signed)
+		}
+	}
+}
+
 func TestFurtherHeadersCanBeCovered(t *testing.T) {
 	f := newBank()
 	f.signer.Cover = []string{"X-Tenant", "Content-Type", "Absent"}

@@ -69,6 +69,9 @@ func Open(ctx context.Context, url string, dial DialFunc) (*Store, error) {
 }
 
 func (s *Store) inspect(ctx context.Context) error {
+	if err := reach(ctx, s.client.Options()); err != nil {
+		return err
+	}
 	info := s.client.InfoMap(ctx, "memory")
 	if err := info.Err(); err != nil {
 		return err
@@ -133,8 +136,11 @@ func (s *Store) Entries(ctx context.Context, limit int) ([]security.Entry, error
 	ends := make(map[string]*redis.DurationCmd)
 	pipe := s.client.Pipeline()
 	keys := s.client.Scan(ctx, 0, noncePrefix+"*", maxBatch).Iterator()
-	for len(ends) < limit && keys.Next(ctx) {
-		ends[keys.Val()] = pipe.PExpireTime(ctx, keys.Val())
+	for key := range keys.Vals(ctx) {
+		if len(ends) >= limit {
+			break
+		}
+		ends[key] = pipe.PExpireTime(ctx, key)
 	}
 	if _, err := pipe.Exec(ctx); err != nil || keys.Err() != nil {
 		return nil, cmp.Or(keys.Err(), err)
