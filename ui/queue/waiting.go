@@ -87,8 +87,10 @@ func newPlan(size fyne.Size) plan {
 	p.left, p.right = 6.2*p.row, size.Width-1.6*p.row
 	p.top = 1.5 * p.row
 	p.lane = (size.Height - p.top - 1.3*p.row) / 2
-	p.pitch = min(max((p.right-p.left)/ageSteps, 5), 0.7*p.row)
-	p.stackHeight = max(int((p.lane-1.3*p.row)/p.pitch), 1)
+	// Requests shrink until neighbours clear each other and a stack holds three.
+	room := p.lane - 1.1*p.row
+	p.pitch = max(min((p.right-p.left)/ageSteps, room/3, 0.7*p.row), 0.35*p.row)
+	p.stackHeight = max(int(room/p.pitch+0.01), 1)
 	return p
 }
 
