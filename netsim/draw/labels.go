@@ -1,6 +1,10 @@
 package draw
 
-import "image"
+import (
+	"cmp"
+	"image"
+	"slices"
+)
 
 const (
 	labelGap   = 20   // the least gap between nodes, in units, at which all are labelled
@@ -70,12 +74,47 @@ func (f *frame) labels() {
 		at, r := f.pixel(i), int(f.radius)
 		f.space.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
 	}
-	for _, i := range labelled[:min(len(labelled), mostLabels)] {
+	labelled = labelled[:min(len(labelled), mostLabels)]
+	f.findPulls(labelled)
+	for _, i := range labelled {
 		f.label(i)
 	}
 }
 
-// label writes a node's texts on the first free side of it.
+// findPulls sums the directions in which each node's links leave it.
+func (f *frame) findPulls(nodes []int32) {
+	if len(nodes) == 0 {
+		return
+	}
+	f.pull, f.pulled = resize(f.pull, len(f.at)), resize(f.pulled, len(f.at))
+	clear(f.pulled)
+	for _, i := range nodes {
+		f.pull[i], f.pulled[i] = Point{}, true
+	}
+	for _, l := range f.scene.Links {
+		if !f.pulled[l.From] && !f.pulled[l.To] {
+			continue
+		}
+		if step := f.at[l.To].Sub(f.at[l.From]); step != (Point{}) {
+			step = step.Mul(1 / step.length())
+			f.pull[l.From], f.pull[l.To] = f.pull[l.From].Add(step), f.pull[l.To].Sub(step)
+		}
+	}
+}
+
+// sidesFor returns the four sides of a node, starting with the one that its
+// links leave clearest. Text reads best below, and then above.
+func sidesFor(pull Point) [4]image.Point {
+	sides := [4]image.Point{{0, 1}, {0, -1}, {1, 0}, {-1, 0}}
+	crowding := func(side image.Point) float64 {
+		const below, upright = 0.2, 1.1
+		return pull.dot(Point{float64(side.X), float64(side.Y)}) - below*float64(side.Y) - upright*float64(side.Y*side.Y)
+	}
+	slices.SortStableFunc(sides[:], func(a, b image.Point) int { return cmp.Compare(crowding(a), crowding(b)) })
+	return sides
+}
+
+// label writes a node's texts on the best side of it that is free.
 func (f *frame) label(i int32) {
 	n := &f.scene.Nodes[i]
 	label, caption := shorten(n.Label), shorten(n.Caption)
@@ -89,15 +128,15 @@ func (f *frame) label(i int32) {
 		return
 	}
 	away := int(f.radius) + cellSize + 1
-	if n.Marks&Ring != 0 {
+	if n.Marks&(Ring|Selected) != 0 {
 		away = int(f.ringRadius()) + cellSize + 1
 	}
-	place := func(x, y int) image.Rectangle {
-		return image.Rectangle{Max: size}.Add(f.pixel(i)).Add(image.Pt(x, y))
+	var boxes [4]image.Rectangle
+	for k, side := range sidesFor(f.pull[i]) {
+		centre := f.pixel(i).Add(image.Pt(side.X*(away+size.X/2), side.Y*(away+size.Y/2)))
+		boxes[k] = image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2)))
 	}
-	box, ok := f.space.claim(
-		place(-size.X/2, away), place(-size.X/2, -away-size.Y),
-		place(away, -size.Y/2), place(-away-size.X, -size.Y/2))
+	box, ok := f.space.claim(boxes[:]...)
 	if !ok {
 		return
 	}

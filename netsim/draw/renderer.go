@@ -29,6 +29,8 @@ type Renderer struct {
 	at            []Point // where each node is, in pixels
 	sides         []uint8 // which sides of the image each node lies beyond
 	plain, marked []int32 // the nodes in view
+	pull          []Point // which way a node's links lead, on the whole
+	pulled        []bool  // the nodes whose pull is known
 }
 
 // NewRenderer returns a renderer that writes labels in a TrueType or OpenType font.
@@ -98,7 +100,7 @@ func (f *frame) locate() {
 		f.sides[i] = area.sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
-		case nodes[i].Marks == 0:
+		case nodes[i].Marks&^Pip == 0:
 			f.plain = append(f.plain, int32(i))
 		default:
 			f.marked = append(f.marked, int32(i))
@@ -118,6 +120,9 @@ func (f *frame) node(n *Node, at Point, radius float64) {
 		radius -= 1.1 * f.Scale
 	}
 	f.paint(figure(n.Shape), at, radius, fill)
+	if n.Marks&Pip != 0 {
+		f.paint(figure(Circle), at, 0.36*radius, f.Background)
+	}
 }
 
 // markedRadius keeps a marked node large enough to find in a crowd.
@@ -136,9 +141,6 @@ func (f *frame) markedNode(n *Node, at Point) {
 		f.paint(hoop, at, f.ringRadius(), f.Text)
 	}
 	f.node(n, at, radius)
-	if n.Marks&Pip != 0 {
-		f.paint(figure(Circle), at, 0.3*radius, f.Background)
-	}
 	if n.Marks&Cross != 0 {
 		f.paint(saltire, at, 0.75*radius, f.Text)
 	}

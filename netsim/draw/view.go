@@ -41,7 +41,7 @@ func (v *View) ZoomAt(p Point, factor float64) {
 // Fit shows the whole scene with room for labels around it. A scene of a few
 // nodes is not stretched to the corners.
 func (v *View) Fit(s *Scene) {
-	const marginX, marginY, widestGap = 56, 36, 150
+	const marginX, marginY, widestGap = 56, 32, 150
 	b := s.Bounds()
 	extent := b.Max.Sub(b.Min)
 	v.Centre, v.Zoom = b.Min.toward(b.Max, 0.5), 1
@@ -70,7 +70,8 @@ func (v View) gap(s *Scene) float64 {
 // radius is the size of the nodes. It grows more slowly than the zoom, so that
 // zooming in opens up a crowd.
 func (v View) radius(s *Scene) float64 {
-	return clamp(1.25*math.Sqrt(v.gap(s)), leastRadius, fullRadius)
+	gap := v.gap(s)
+	return clamp(min(0.48*gap, 1.25*math.Sqrt(gap)), leastRadius, fullRadius)
 }
 
 // NodeAt returns the node nearest to the point p of the screen, or [None] if

@@ -1,11 +1,8 @@
 package network
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -32,7 +29,8 @@ type inspector struct {
 	role, score, terms      *widget.Label
 	standing                *widget.Label
 
-	node topology.Node // what the fields were last filled from, or typed into
+	filled topology.Node // what the fields were filled from
+	node   topology.Node // the same, with what has been typed since
 }
 
 // alterFunc makes a named edit of the selected node.
@@ -48,60 +46,30 @@ func newInspector(alter alterFunc) *inspector {
 		alter(name, change)
 	}
 	in.label.OnChanged = func() { typed("change label", func(n *topology.Node) { n.Label = in.label.Text() }) }
-	in.trust = newShareField(func(v float64) { typed("change trust", func(n *topology.Node) { n.Trust = v }) })
-	in.resources = newShareField(func(v float64) { typed("change resources", func(n *topology.Node) { n.Resources = v }) })
+	rating := func(name string, of func(*topology.Node) *float64) *widgets.Field {
+		field := widgets.NewField("0", check(parseShare))
+		field.OnChanged = func() {
+			v, err := parseShare(field.Text())
+			if err != nil { // or typing 1.5 would leave the 1 that it began with
+				v = *of(&in.filled)
+			}
+			typed(name, func(n *topology.Node) { *of(n) = v })
+		}
+		return field
+	}
+	in.trust = rating("change trust", func(n *topology.Node) *float64 { return &n.Trust })
+	in.resources = rating("change resources", func(n *topology.Node) *float64 { return &n.Resources })
 	in.details = container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding()),
-		container.NewPadded(form(row{lang.L("Label"), in.label}, row{lang.L("Trust"), in.trust}, row{lang.L("Resources"), in.resources})),
+		form(row{lang.L("Label"), in.label}, row{lang.L("Trust"), in.trust}, row{lang.L("Resources"), in.resources}),
 		in.standing, in.role, in.score, in.terms)
 	in.content = container.NewVBox(in.heading, in.hint, in.details)
 	return in
 }
 
-// row is one line of a form.
-type row struct {
-	name  string
-	field fyne.CanvasObject
-}
-
-func form(rows ...row) *fyne.Container {
-	c := container.New(layout.NewFormLayout())
-	for _, r := range rows {
-		c.Objects = append(c.Objects, widget.NewLabel(r.name), r.field)
-	}
-	return c
-}
-
-func note(text string) *widget.Label {
-	return &widget.Label{Text: text, Wrapping: fyne.TextWrapWord, SizeName: theme.SizeNameCaptionText}
-}
-
-// parseShare reads a number from 0 to 1, with a decimal point or comma.
-func parseShare(text string) (float64, error) {
-	v, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-	if err != nil || !(v >= 0 && v <= 1) {
-		return 0, errors.New(lang.L("Give a number from 0 to 1."))
-	}
-	return v, nil
-}
-
-func formatShare(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
-
-// check turns a parser into the check of a field.
-func check[T any](parse func(string) (T, error)) func(string) error {
-	return func(text string) error {
-		_, err := parse(text)
-		return err
-	}
-}
-
-func newShareField(set func(float64)) *widgets.Field {
-	f := widgets.NewField("0", check(parseShare))
-	f.OnChanged = func() {
-		if v, err := parseShare(f.Text()); err == nil {
-			set(v)
-		}
-	}
-	return f
+// problem says which of the node's fields is wrong, if one is.
+func (in *inspector) problem() string {
+	right := !in.details.Visible() || in.trust.Err() == nil && in.resources.Err() == nil
+	return unless(right, lang.L("Correct the marked rating of the node first."))
 }
 
 func (in *inspector) show(m *model, settings election.Settings) {
@@ -125,8 +93,8 @@ func (in *inspector) show(m *model, settings election.Settings) {
 
 func (in *inspector) showNode(m *model, i int32, settings election.Settings) {
 	node, p := m.graph().Node(i), m.profiles[i]
-	if was := in.node; was.ID != node.ID || was.Label != node.Label || was.Trust != node.Trust || was.Resources != node.Resources {
-		in.node = node
+	if !sameEntries(in.node, node) {
+		in.filled, in.node = node, node
 		in.label.Entry.SetPlaceHolder(action.Printable(node.ID))
 		in.label.SetText(node.Label)
 		in.trust.SetText(formatShare(node.Trust))
@@ -138,45 +106,7 @@ func (in *inspector) showNode(m *model, i int32, settings election.Settings) {
 	millionths := func(term float64) string { return action.Figure(int64(math.Round(term * 1e6))) }
 	in.terms.SetText(fmt.Sprintf(lang.L("%s for trust, %s for resources, %s for centrality and %s for clustering."),
 		millionths(p.Terms.Trust), millionths(p.Terms.Resources), millionths(p.Terms.Centrality), millionths(p.Terms.Clustering)))
-	standing := strings.TrimSpace(allegianceOf(m, i) + " " + handicapOf(p, settings))
+	standing := strings.Join(strings.Fields(allegianceOf(m, i)+" "+slotOf(m, i)+" "+handicapOf(p, settings)), " ")
 	setVisible(in.standing, standing != "")
 	in.standing.SetText(standing)
-}
-
-// handicapOf says what keeps a node from leading, if anything does.
-func handicapOf(p election.Profile, settings election.Settings) string {
-	switch stands := settings.MayStand(p.Figures); {
-	case !stands && settings.Rules == election.Hardened:
-		return fmt.Sprintf(lang.L("It cannot stand: it needs %s to endorse it."), action.Count(settings.Tolerate+1, "neighbour"))
-	case !stands:
-		return lang.L("It cannot stand, as a bridge near a room.")
-	case !p.Eligible:
-		return lang.L("As a bridge near a room, it ranks below every other kind of node.")
-	}
-	return ""
-}
-
-// allegianceOf says whom a node backs, if there is an election.
-func allegianceOf(m *model, i int32) string {
-	switch candidate := m.backs(i); {
-	case m.playback == nil:
-		return ""
-	case !m.playback.sim.Alive(i):
-		return lang.L("It has been killed.")
-	case slices.Contains(m.playback.leaders, i):
-		return lang.L("It is the leader.")
-	case candidate == election.Nobody:
-		return lang.L("It backs nobody.")
-	case candidate == i:
-		return lang.L("It backs itself.")
-	default:
-		return fmt.Sprintf(lang.L("It backs %.60s."), action.Printable(m.graph().Node(candidate).Name()))
-	}
-}
-
-// summaryOf describes a node in one line.
-func summaryOf(m *model, i int32) string {
-	p := m.profiles[i]
-	return fmt.Sprintf(lang.L("%.60s: %s, %s, score %s, rank %s. %s"), action.Printable(m.graph().Node(i).Name()),
-		lang.L(p.Role.String()), action.Count(p.Degree, "link"), action.Figure(p.Score), action.Figure(p.Rank), allegianceOf(m, i))
 }

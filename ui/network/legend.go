@@ -45,7 +45,6 @@ func (l *legend) show(m *model) {
 }
 
 func legendKeys(m *model) []draw.Node {
-	const named = 3
 	keys := []draw.Node{
 		{Shape: shapeOf(election.Core), Label: lang.L("Core")},
 		{Shape: shapeOf(election.Edge), Label: lang.L("Edge")},
@@ -58,17 +57,26 @@ func legendKeys(m *model) []draw.Node {
 	if len(m.playback.config.Kills) > 0 {
 		keys = append(keys, draw.Node{Marks: draw.Cross, Label: lang.L("Killed")})
 	}
-	front, others := m.frontRunners(named)
-	if len(front) == 0 {
-		return append(keys, draw.Node{Label: lang.L("Backs nobody")})
+	if !m.playback.done() {
+		keys = append(keys, draw.Node{Marks: draw.Pip, Label: lang.L("Collecting")})
 	}
-	for _, candidate := range front {
-		label := fmt.Sprintf(lang.L("Backs %.24s"), action.Printable(m.graph().Node(candidate).Name()))
-		keys = append(keys, draw.Node{Colour: m.colourOf(candidate), Label: label})
+	var used [draw.Red + 1]bool
+	for _, n := range m.scene.Nodes {
+		used[n.Colour] = used[n.Colour] || n.Marks&draw.Cross == 0
 	}
-	if others > 0 {
-		last := &keys[len(keys)-1]
-		last.Label += "     " + lang.L("Other colours: other candidates")
+	// The keys read as one phrase, "Backs a, b, others", to fit on a line.
+	phrase := lang.L("Backs %.14s")
+	add := func(colour draw.Colour, name string) {
+		keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf(phrase, name)})
+		phrase = "%.14s"
+	}
+	for i, candidate := range m.playback.colours {
+		if used[draw.Series(i)] {
+			add(draw.Series(i), action.Printable(m.graph().Node(candidate).Name()))
+		}
+	}
+	if used[draw.Neutral] {
+		add(draw.Neutral, lang.L("other or none"))
 	}
 	return keys
 }

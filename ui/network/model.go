@@ -126,9 +126,16 @@ func (m *model) alter(name string, change func(*topology.Node)) error {
 		return nil
 	}
 	now := m.graph().Node(i)
-	change(&now)
+	if change(&now); sameEntries(now, m.graph().Node(i)) {
+		return nil
+	}
 	defer m.follow(m.graph())
 	return m.doc.amend(changeNode(name, m.graph().Node(i), now))
+}
+
+// sameEntries reports whether two nodes agree in all that the inspector shows.
+func sameEntries(a, b topology.Node) bool {
+	return a.ID == b.ID && a.Label == b.Label && a.Trust == b.Trust && a.Resources == b.Resources
 }
 
 // backs returns the candidate that a node backs now, or election.Nobody.

@@ -124,7 +124,7 @@ func TestARefusedEditChangesNothing(t *testing.T) {
 
 func watching(t *testing.T, config sim.Config) *model {
 	m := newModel(rooms(t), "", config.Weights)
-	p, err := newPlayback(t.Context(), vote{graph: m.graph(), config: config}, false)
+	p, err := newPlayback(t.Context(), vote{graph: m.graph(), config: config, winner: config.Winner(m.profiles, m.ranking)}, false)
 	must(t, err)
 	m.playback = p
 	return m
@@ -135,6 +135,13 @@ func TestMessagesTravelAlongLinksUntilAllBackTheRingedWinner(t *testing.T) {
 	claims := 0
 	for !m.playback.done() {
 		m.paint()
+		means := map[draw.Colour]election.NodeID{}
+		for i, n := range m.scene.Nodes {
+			if other, seen := means[n.Colour]; seen && n.Colour != draw.Neutral && other != m.backs(int32(i)) {
+				t.Fatalf("at tick %d one colour stands for two candidates", m.playback.sim.Now())
+			}
+			means[n.Colour] = m.backs(int32(i))
+		}
 		for _, dot := range m.scene.Dots {
 			if !m.graph().Linked(dot.From, dot.To) || dot.Along < 0 || dot.Along > 1 {
 				t.Fatalf("a message is off its link: %+v", dot)
@@ -148,7 +155,7 @@ func TestMessagesTravelAlongLinksUntilAllBackTheRingedWinner(t *testing.T) {
 	m.paint()
 	winner := sim.DefaultConfig().Winner(m.profiles, m.ranking)
 	for i, n := range m.scene.Nodes {
-		if n.Colour != m.colourOf(winner) || (n.Marks == draw.Ring) != (int32(i) == winner) {
+		if n.Colour != draw.Blue || (n.Marks == draw.Ring) != (int32(i) == winner) {
 			t.Errorf("node %s ends with colour %d and marks %d", n.Label, n.Colour, n.Marks)
 		}
 	}

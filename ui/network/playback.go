@@ -18,6 +18,7 @@ type vote struct {
 	graph  *topology.Graph
 	config sim.Config
 	ticks  election.Tick
+	winner election.NodeID // of the largest component, or election.Nobody
 	view   action.View
 }
 
@@ -28,6 +29,7 @@ type playback struct {
 	sim     *sim.Sim
 	clock   float64           // in ticks; its whole part is the simulator's
 	leaders []election.NodeID // once the run is done
+	colours colours
 }
 
 // newPlayback returns a playback at the start of the vote, or at its end.
@@ -39,7 +41,7 @@ func newPlayback(ctx context.Context, v vote, finished bool) (*playback, error) 
 	if err != nil {
 		return nil, err
 	}
-	p := &playback{vote: v, sim: s, clock: float64(s.Now())}
+	p := &playback{vote: v, sim: s, clock: float64(s.Now()), colours: newColours(v.winner)}
 	p.noteLeaders()
 	return p, nil
 }

@@ -2,7 +2,6 @@ package network
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -12,11 +11,16 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
 
 func voteOf(r *netcmd.ElectResult) vote {
-	return vote{graph: r.Graph, config: r.Config, ticks: r.Ticks, view: r.View()}
+	v := vote{graph: r.Graph, config: r.Config, ticks: r.Ticks, winner: election.Nobody, view: r.View()}
+	if len(r.Components) > 0 && r.Components[0].Leader != nil {
+		v.winner, _ = r.Graph.Index(*r.Components[0].Leader)
+	}
+	return v
 }
 
 // run holds an election with net elect, and then plays it back.
@@ -143,16 +147,4 @@ func (t *Tab) frame(elapsed time.Duration) (more bool) {
 		t.refreshLive()
 	}
 	return true
-}
-
-// progressOf says how an unfinished election stands.
-func progressOf(p *playback) string {
-	curve := p.sim.Curve()
-	now := curve[len(curve)-1]
-	when := fmt.Sprintf(lang.L("Tick %s of %s:"), action.Figure(now.Tick), action.Figure(p.ticks))
-	if now.Candidates == 0 {
-		return when + " " + lang.L("the nodes are working out their roles and scores.")
-	}
-	return when + " " + fmt.Sprintf(lang.L("%s in the running; %s of the nodes agree."),
-		action.Count(now.Candidates, "candidate"), action.Percent(now.Consensus))
 }

@@ -1,10 +1,6 @@
 package network
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 )
@@ -18,18 +14,6 @@ func shapeOf(role election.Role) draw.Shape {
 	default:
 		return draw.Square
 	}
-}
-
-// colourOf gives a candidate a colour by its rank, so that it keeps it through
-// a run. The first is for the best alone; the others take turns.
-func (m *model) colourOf(candidate election.NodeID) draw.Colour {
-	if candidate == election.Nobody {
-		return draw.Neutral
-	}
-	if rank := m.profiles[candidate].Rank; rank > 1 {
-		return draw.Series(1 + (rank-2)%(draw.SeriesLength-1))
-	}
-	return draw.Series(0)
 }
 
 // sketch makes a new scene for the graph.
@@ -50,8 +34,7 @@ func (m *model) sketch() {
 // paint puts the selection and the state of the election on the scene.
 func (m *model) paint() {
 	for i := range m.scene.Nodes {
-		n := &m.scene.Nodes[i]
-		n.Colour, n.Marks = m.colourOf(m.backs(int32(i))), 0
+		m.scene.Nodes[i].Colour, m.scene.Nodes[i].Marks = draw.Neutral, 0
 	}
 	if i, ok := m.selectedNode(); ok {
 		m.scene.Nodes[i].Marks = draw.Selected
@@ -59,7 +42,7 @@ func (m *model) paint() {
 	m.paintLinks()
 	m.scene.Dots = m.scene.Dots[:0]
 	if m.playback != nil {
-		m.paintMarks()
+		m.paintNodes()
 		m.paintMessages()
 	}
 }
@@ -80,10 +63,21 @@ func (m *model) paintLinks() {
 	}
 }
 
-func (m *model) paintMarks() {
-	for i := range m.scene.Nodes {
-		if !m.playback.sim.Alive(int32(i)) {
-			m.scene.Nodes[i].Marks |= draw.Cross
+func (m *model) paintNodes() {
+	p, backed := m.playback, make([]bool, len(m.scene.Nodes))
+	for i := range int32(len(backed)) {
+		if candidate := m.backs(i); candidate != election.Nobody {
+			backed[candidate] = true
+		}
+	}
+	p.colours.award(m.ranking, backed)
+	for i := range int32(len(backed)) {
+		n := &m.scene.Nodes[i]
+		n.Colour = p.colours.of(m.backs(i))
+		if !p.sim.Alive(i) {
+			n.Marks |= draw.Cross
+		} else if _, open := p.sim.Node(i).Slot(); open {
+			n.Marks |= draw.Pip
 		}
 	}
 	for _, leader := range m.playback.leaders {
@@ -96,29 +90,8 @@ func (m *model) paintMessages() {
 	for d := range m.playback.sim.InFlight() {
 		dot := draw.Dot{From: d.From, To: d.To, Along: float32((m.playback.clock - float64(d.Sent)) / float64(d.Due-d.Sent))}
 		if claim, ok := d.Message.(*election.Claim); ok {
-			dot.Colour = m.colourOf(claim.Candidate)
+			dot.Colour = m.playback.colours.of(claim.Candidate)
 		}
 		m.scene.Dots = append(m.scene.Dots, dot)
 	}
-}
-
-// backers counts the nodes that back each candidate.
-func (m *model) backers() map[election.NodeID]int {
-	count := map[election.NodeID]int{}
-	for i := range int32(m.graph().Len()) {
-		if candidate := m.backs(i); candidate != election.Nobody {
-			count[candidate]++
-		}
-	}
-	return count
-}
-
-// frontRunners returns the best-ranked candidates that have a backer, as many
-// as are asked for, and how many more there are.
-func (m *model) frontRunners(most int) (front []election.NodeID, others int) {
-	all := slices.SortedFunc(maps.Keys(m.backers()), func(a, b election.NodeID) int {
-		return cmp.Compare(m.profiles[a].Rank, m.profiles[b].Rank)
-	})
-	most = min(most, len(all))
-	return all[:most], len(all) - most
 }

@@ -57,7 +57,7 @@ func newSettings(prefs fyne.Preferences, changed func()) *settings {
 	}
 	s.content = container.NewVBox(widget.NewSeparator(), widgets.Heading(lang.L("Election")), s.about, form(
 		row{lang.L("Tolerate"), s.tolerate}, row{lang.L("Loss"), s.loss}, row{lang.L("Seed"), s.seed}, row{lang.L("Weights"), s.weights},
-	), note(lang.L("Loss is the chance that a message must be resent. The weights are of trust, resources, centrality and clustering.")),
+	), note(lang.L("Loss: the chance that a message is resent. Weights: trust, resources, centrality, clustering.")),
 		s.disturbed, s.calm)
 	return s
 }

@@ -58,7 +58,7 @@ func New(d *desk.Desk) *Tab {
 		Toolbar:   t.toolbar.content,
 		Headline:  t.headline,
 		Main:      container.NewBorder(nil, t.legend.content, nil, nil, container.NewStack(t.canvas, t.zoomButtons())),
-		Inspector: container.NewVBox(t.inspector.content, t.settings.content),
+		Inspector: container.NewPadded(container.NewVBox(t.inspector.content, t.settings.content)),
 		Below:     t.panels.content,
 		MainShare: 0.7,
 	}.Build()
@@ -117,10 +117,10 @@ func (t *Tab) refresh() {
 		m.scene.Hint = lang.L("Click to place a node. Drag from a node to link it.")
 	}
 	t.canvas.SetScene(m.scene)
-	t.toolbar.show(t)
 	t.settings.showRules()
 	t.panels.showRanking(m, t.settings.config().Settings)
 	t.refreshLive()
+	t.toolbar.show(t)
 }
 
 // refreshLive updates the words and charts that change as an election goes on.

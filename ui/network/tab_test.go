@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 var _ interface {
@@ -183,10 +184,16 @@ func TestUnsavedWorkSurvivesBadFilesAndUnansweredQuestions(t *testing.T) {
 func TestAWrongValueIsNeverUsed(t *testing.T) {
 	s := sit(t)
 	test.TapAt(s.canvas, s.placeOf(0))
-	s.inspector.trust.Entry.SetText("NaN")
-	s.settings.loss.Entry.SetText("2")
-	if s.Unsaved() || !s.toolbar.run.Disabled() {
-		t.Errorf("unsaved: %v; Run disabled: %v", s.Unsaved(), s.toolbar.run.Disabled())
+	was := s.model.graph().Node(0).Trust
+	for _, field := range []*widgets.Field{s.inspector.trust, s.settings.loss} {
+		field.Entry.SetText("")
+		test.Type(field.Entry, "1.5")
+		if trust := s.model.graph().Node(0).Trust; trust != was || !s.toolbar.run.Disabled() {
+			t.Errorf("trust is %v; Run disabled: %v", trust, s.toolbar.run.Disabled())
+		}
+		if field.Entry.SetText("0.5"); s.toolbar.run.Disabled() {
+			t.Error("Run stays disabled after the correction")
+		}
 	}
 }
 

@@ -110,7 +110,7 @@ func (b *toolbar) show(t *Tab) {
 	b.redo.DisableBecause(unless(len(m.doc.undone) > 0, lang.L("There is nothing to redo.")))
 	empty := unless(m.graph().Len() > 0, lang.L("The network has no nodes yet."))
 	b.arrange.DisableBecause(empty)
-	b.run.DisableBecause(cmp.Or(empty, t.settings.problem()))
+	b.run.DisableBecause(cmp.Or(empty, t.settings.problem(), t.inspector.problem()))
 
 	notRun := unless(m.playback != nil, lang.L("Press Run first."))
 	over := m.playback != nil && m.playback.done()

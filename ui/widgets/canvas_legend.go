@@ -19,10 +19,14 @@ func NewLegendKey(sample draw.Node) fyne.CanvasObject {
 	meaning := widget.NewLabel(sample.Label)
 	meaning.SizeName = theme.SizeNameCaptionText
 	sample.Label, sample.At = "", draw.Point{}
+	overlap := theme.InnerPadding() // the swatch has a margin of its own
+	if sample.Marks&^draw.Pip != 0 {
+		overlap /= 3
+	}
 	// The spacing sets the node's size, to leave room for a ring.
 	s := &swatch{scene: draw.Scene{Nodes: []draw.Node{sample}, Spacing: 22}}
 	s.ExtendBaseWidget(s)
-	return container.New(layout.NewCustomPaddedHBoxLayout(-theme.InnerPadding()), container.NewCenter(s), meaning)
+	return container.New(layout.NewCustomPaddedHBoxLayout(-overlap), container.NewCenter(s), meaning)
 }
 
 // swatch is a picture of one node on the window's own background.

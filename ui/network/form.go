@@ -1,0 +1,51 @@
+package network
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// row is one line of a form.
+type row struct {
+	name  string
+	field fyne.CanvasObject
+}
+
+func form(rows ...row) *fyne.Container {
+	c := container.New(layout.NewFormLayout())
+	for _, r := range rows {
+		c.Objects = append(c.Objects, widget.NewLabel(r.name), r.field)
+	}
+	return c
+}
+
+func note(text string) *widget.Label {
+	return &widget.Label{Text: text, Wrapping: fyne.TextWrapWord, SizeName: theme.SizeNameCaptionText}
+}
+
+// parseShare reads a number from 0 to 1, with a decimal point or comma.
+func parseShare(text string) (float64, error) {
+	v, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+	if err != nil || !(v >= 0 && v <= 1) {
+		return 0, errors.New(lang.L("Give a number from 0 to 1."))
+	}
+	return v, nil
+}
+
+func formatShare(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+// check turns a parser into the check of a field.
+func check[T any](parse func(string) (T, error)) func(string) error {
+	return func(text string) error {
+		_, err := parse(text)
+		return err
+	}
+}
