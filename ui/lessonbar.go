@@ -27,7 +27,7 @@ func newLessonBar(s *Shell) *lessonBar {
 	say := s.status.say
 	b := &lessonBar{
 		title:    widgets.Heading(""),
-		story:    &widget.RichText{Wrapping: fyne.TextWrapWord},
+		story:    &widget.RichText{Wrapping: fyne.TextWrapWord, Scroll: container.ScrollNone},
 		choose:   widgets.NewButton(say, lang.L("Choose a lesson"), theme.HelpIcon(), "", s.chooseLesson),
 		solution: widgets.NewButton(say, lang.L("Solution"), nil, lang.L("Run one answer to this task."), func() { s.lesson.solve() }),
 		back:     widgets.NewButton(say, lang.L("Back"), theme.NavigateBackIcon(), lang.L("Show the step before (Alt+Left)."), func() { s.lesson.back() }),

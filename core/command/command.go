@@ -54,6 +54,10 @@ func NewParser[G any](grammar *G, options ...kong.Option) (*kong.Kong, error) {
 		kong.Name("trustbench"),
 		kong.WithHyphenPrefixedParameters(true), // as in --skew -5s
 		kong.KindMapper(reflect.String, kong.MapperFunc(keepBytes)),
+		kong.KindMapper(reflect.Int, kong.MapperFunc(decimal)),
+		kong.KindMapper(reflect.Int32, kong.MapperFunc(decimal)),
+		kong.KindMapper(reflect.Int64, kong.MapperFunc(decimal)),
+		kong.KindMapper(reflect.Uint64, kong.MapperFunc(decimal)),
 	}, options...)...)
 }
 
@@ -65,14 +69,4 @@ func Selected(parsed *kong.Context) (action.Action, error) {
 		}
 	}
 	return nil, errors.New("no command was given")
-}
-
-// keepBytes replaces kong's own mapper, which passes a string through JSON and
-// so spoils a file name that is not UTF-8.
-func keepBytes(ctx *kong.DecodeContext, target reflect.Value) error {
-	token, err := ctx.Scan.PopValue("string")
-	if err == nil {
-		target.SetString(token.String())
-	}
-	return err
 }

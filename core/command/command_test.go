@@ -94,6 +94,14 @@ func roundTrip(t *rapid.T, parser *kong.Kong, leaf *kong.Node, value *kong.Value
 	}
 }
 
+func TestALeadingZeroIsNotOctal(t *testing.T) {
+	padded, err := Parse(strings.Fields("queue paper --capacity 0100 --seed 010"))
+	plain, _ := Parse(strings.Fields("queue paper --capacity 100 --seed 10"))
+	if err != nil || !reflect.DeepEqual(padded, plain) {
+		t.Errorf("got %+v, %v; want %+v", padded, err, plain)
+	}
+}
+
 func FuzzSplit(f *testing.F) {
 	f.Add(`net elect "a b.json" --kill 'r1@5' $'\xff'`)
 	f.Fuzz(func(t *testing.T, line string) {

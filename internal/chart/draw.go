@@ -1,12 +1,15 @@
 package chart
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"io"
 	"math"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
@@ -23,6 +26,8 @@ type Look struct {
 	Scale         float64 // pixels to a point; 0 means 1
 	Dark          bool
 	Background    color.Color // nil means white
+
+	fonts *font.Cache // nil means gonum's own
 }
 
 // Image draws the chart as a picture.
@@ -34,8 +39,16 @@ func (c Chart) Image(look Look) image.Image {
 	dpi := math.Round(72 * scale)
 	length := func(pixels int) vg.Length { return vg.Length(float64(max(pixels, 1)) * 72 / dpi) }
 	canvas := vgimg.NewWith(vgimg.UseWH(length(look.Width), length(look.Height)), vgimg.UseDPI(int(dpi)), vgimg.UseBackgroundColor(look.background()))
+	look.fonts = unkernedFonts()
 	c.draw(draw.New(canvas), look)
 	return canvas.Image()
+}
+
+// unkernedFonts stands the Go font in for gonum's own. The rasteriser kerns every
+// size as if it were 32 points, so that small letters collide; this font has no kerning.
+func unkernedFonts() *font.Cache {
+	face, _ := opentype.Parse(goregular.TTF) // embedded, so it parses
+	return font.NewCache(font.Collection{{Font: font.Font{Typeface: "Liberation", Variant: "Sans"}, Face: face}})
 }
 
 // WriteSVG draws the chart as an SVG document.
@@ -64,7 +77,7 @@ func (l Look) text(size vg.Length) text.Style {
 	return text.Style{
 		Color:   l.ink(0xff),
 		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
-		Handler: plot.DefaultTextHandler,
+		Handler: text.Plain{Fonts: cmp.Or(l.fonts, font.DefaultCache)},
 	}
 }
 
@@ -166,7 +179,8 @@ func (a Axis) apply(axis *plot.Axis, look Look) {
 	axis.Label.Text, axis.Padding = a.Label, 2
 	axis.Color, axis.Tick.Color, axis.Tick.Length = look.ink(0x90), look.ink(0x90), 4
 	for _, style := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
-		style.Color, style.Font = look.ink(0xff), look.text(11).Font
+		plain := look.text(11)
+		style.Color, style.Font, style.Handler = plain.Color, plain.Font, plain.Handler
 	}
 }
 
