@@ -43,7 +43,7 @@ func New(d *desk.Desk) *Tab {
 		lang.L("Sign the request afresh, with the time and a new nonce, and send it."), t.sendDraft).AsPrimary()
 	t.replay = widgets.NewButton(status, lang.L("Replay"), theme.MediaReplayIcon(),
 		lang.L("Send the request on show again, byte for byte, as an eavesdropper could."), t.replayCurrent)
-	t.headline = widgets.NewHeadline(d.Window, lang.L("Press Send to sign this transfer, then Replay to try to run it twice."))
+	t.headline = widgets.NewHeadline(d.Window, lang.L("Press Send to sign this request, then Replay to try to run it twice."))
 	t.composer = newComposer(d, t.enableButtons, t.Primary)
 	t.store = newStoreControls(d, t.headline.Say, t.enableButtons)
 	t.history = newHistory(&t.model, t.recall)
@@ -53,7 +53,7 @@ func New(d *desk.Desk) *Tab {
 		Headline:  t.headline,
 		Main:      container.NewVScroll(container.NewBorder(t.composer.content, nil, nil, nil, t.checks.content)),
 		Below:     t.transcript.content,
-		MainShare: 0.6,
+		MainShare: 0.58,
 		Inspector: container.NewBorder(
 			container.NewVBox(t.accounts.content, widget.NewSeparator(), t.store.content, widget.NewSeparator()),
 			nil, nil, nil, t.history.content),

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
@@ -58,6 +59,9 @@ func TestSendMovesMoneyAndReplayDoesNot(t *testing.T) {
 		b.d.Until(func() bool { return b.verdicts() == want })
 	}
 	b.sees("200 OK", "passed passed passed", "990")
+	if shown := b.checks.cards[1].values.Objects[0].(*widget.Label).Text; shown != "default (hmac-sha256)" {
+		t.Errorf("the proof's first value is %q", shown)
+	}
 	base, request := b.transcript.base.Text(), b.transcript.request.Text()
 	if !strings.HasPrefix(base, `"@method": POST`) {
 		t.Errorf("the signature base is %q", base)

@@ -121,7 +121,7 @@ func (b *Bank) Transfer(t Transfer) (Entry, error) {
 		if entry.Number, err = statement.NextSequence(); err != nil {
 			return err
 		}
-		entry.Time = b.now().UTC()
+		entry.Time = b.now().UTC().Truncate(time.Millisecond)
 		value, err := json.Marshal(entry)
 		if err != nil {
 			return err
