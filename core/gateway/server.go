@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/redis/go-redis/v9/logging"
+
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 )
@@ -28,6 +30,10 @@ const (
 
 // drainTimeout is how long a closing server waits for the requests it has begun.
 const drainTimeout = 15 * time.Second
+
+// go-redis has one logger for the whole process, which writes to standard error
+// each failure that it also returns. The user is told once, by the caller.
+func init() { logging.Disable() }
 
 // Config configures a [Server]. All but Dir is required.
 type Config struct {

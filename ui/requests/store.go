@@ -67,6 +67,7 @@ func (s *storeControls) switching() bool { return s.job != nil }
 func (s *storeControls) choose(option string) {
 	if option == "Redis" {
 		s.redisRow.Show()
+		s.say(lang.L("Give the URL of your Redis, and press Connect."))
 		s.tell(lang.L("Nonces stay in memory until you press Connect."), widget.WarningImportance)
 		return
 	}
@@ -119,7 +120,7 @@ func (s *storeControls) switched(failure error) {
 		problem = lang.L("No Redis answers there. Start redis-server, or correct the URL")
 	}
 	s.tell(problem+".", widget.DangerImportance)
-	s.say(lang.L("That Redis cannot be used.") + " " + s.whereabouts())
+	s.say(lang.L("That Redis cannot be used, so the nonce store has not changed."))
 	s.desk.Status(failure.Error())
 }
 

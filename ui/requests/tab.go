@@ -113,6 +113,7 @@ func (t *Tab) run(line []string) {
 			return
 		}
 		t.headline.Say(lang.L("That request got no answer."))
+		t.composer.listKeys() // a vanished key is one cause
 		t.enableButtons()
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -184,6 +185,19 @@ func TestASandboxReachesOnlyItsOwnServer(t *testing.T) {
 	}
 	expect(t, env, "404 not-found", "send", strings.TrimPrefix(outside.URL, "http:"))
 	expect(t, env, "200 OK", "send", "/ping")
+}
+
+func TestKeysMadeAtOnceAreAllKept(t *testing.T) {
+	t.Parallel()
+	env, file := newEnv(t), filepath.Join(t.TempDir(), "keys.json")
+	var group sync.WaitGroup
+	for id := range strings.SplitSeq("abcdefgh", "") {
+		group.Go(func() { command.Run(t.Context(), env, []string{"http", "keygen", id, "--keys", file}) })
+	}
+	group.Wait()
+	if ids, err := httpcmd.SigningKeys(env, file); len(ids) != 8 {
+		t.Errorf("the set holds %q, %v; want 8 keys", ids, err)
+	}
 }
 
 func FuzzAcceptedHeadersStayOneLineEach(f *testing.F) {

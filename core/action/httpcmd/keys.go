@@ -38,35 +38,35 @@ type KeyMade struct {
 // Run implements [action.Action].
 func (k *Keygen) Run(_ context.Context, env *action.Env) (action.Result, error) {
 	made := &KeyMade{ID: k.ID, Algorithm: k.Algorithm, File: keysPath(env, k.Keys)}
-	add := func(set *security.KeySet) ([]byte, error) {
+	// The workspace's lock covers a key file too, or of two commands at once one
+	// would write over the other's key.
+	_, err := env.Workspace.EditFile(ownKeys, func(own []byte) ([]byte, error) {
+		set, err := k.read(env, own)
+		if err != nil {
+			return nil, err
+		}
 		if _, err := set.Generate(k.ID, k.Algorithm); err != nil {
 			return nil, fmt.Errorf("%s: %w", made.File, err)
 		}
 		made.Keys = len(set.Keys())
-		return encodeKeys(set)
-	}
+		content, err := encodeKeys(set)
+		if err != nil || k.Keys == "" {
+			return content, err
+		}
+		return nil, files.SaveBytes(env.Files, k.Keys, files.SaveOptions{Overwrite: true, Private: true}, content)
+	})
+	return made, err
+}
+
+func (k *Keygen) read(env *action.Env, own []byte) (*security.KeySet, error) {
 	if k.Keys == "" {
-		_, err := env.Workspace.EditFile(ownKeys, func(old []byte) ([]byte, error) {
-			set, err := decodeOwnKeys(env, old)
-			if err != nil {
-				return nil, err
-			}
-			return add(set)
-		})
-		return made, err
+		return decodeOwnKeys(env, own)
 	}
 	set, err := readKeyFile(env, k.Keys)
 	if errors.Is(err, fs.ErrNotExist) {
-		set, err = new(security.KeySet), nil
+		return new(security.KeySet), nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	content, err := add(set)
-	if err != nil {
-		return nil, err
-	}
-	return made, files.SaveBytes(env.Files, k.Keys, files.SaveOptions{Overwrite: true, Private: true}, content)
+	return set, err
 }
 
 // View implements [action.Result].
