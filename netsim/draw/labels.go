@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	labelGap   = 20   // the least gap between nodes, in units, at which all are labelled
+	labelGap   = 18   // the least gap between nodes, in units, at which all are labelled
 	mostLabels = 1500 // tried in one frame; more than a screen has room for
 	cellSize   = 3    // of the grid of taken space, in pixels
 )
@@ -66,18 +66,22 @@ next:
 // labels names the marked nodes, and then the rest if the view has room.
 func (f *frame) labels() {
 	f.space.reset(f.image.Rect)
-	labelled := f.marked
+	f.labelAll(f.marked, 0.9) // these may cover plain nodes
 	if f.view.gap(f.scene) >= labelGap {
-		labelled = append(labelled, f.plain...)
+		f.labelAll(f.plain, 0.72)
 	}
-	for _, i := range labelled {
+}
+
+// labelAll names some nodes, on a backing of the given opacity.
+func (f *frame) labelAll(nodes []int32, backing float64) {
+	for _, i := range nodes {
 		at, r := f.pixel(i), int(f.radius)
 		f.space.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
 	}
-	labelled = labelled[:min(len(labelled), mostLabels)]
-	f.findPulls(labelled)
-	for _, i := range labelled {
-		f.label(i)
+	nodes = nodes[:min(len(nodes), mostLabels)]
+	f.findPulls(nodes)
+	for _, i := range nodes {
+		f.label(i, backing)
 	}
 }
 
@@ -115,7 +119,7 @@ func sidesFor(pull Point) [4]image.Point {
 }
 
 // label writes a node's texts on the best side of it that is free.
-func (f *frame) label(i int32) {
+func (f *frame) label(i int32, backing float64) {
 	n := &f.scene.Nodes[i]
 	label, caption := shorten(n.Label), shorten(n.Caption)
 	size := image.Pt(max(f.text.width(label), f.text.width(caption))+4, 0)
@@ -140,7 +144,7 @@ func (f *frame) label(i int32) {
 	if !ok {
 		return
 	}
-	f.image.wash(box, f.Background, 0.72)
+	f.image.wash(box, f.Background, backing)
 	middle := box.Min.X + size.X/2
 	f.text.write(f.image, label, middle, box.Min.Y, f.Text)
 	f.text.write(f.image, caption, middle, box.Max.Y-f.text.height, f.Faint)

@@ -35,7 +35,8 @@ type Node struct {
 	Colour Colour
 	Marks  Mark
 	// Label is written beside the node, and Caption in fainter ink below the
-	// label. Both are left out when they would cover a node or another label.
+	// label. Both are left out when they would cover another label or, unless
+	// the node is marked, another node.
 	Label, Caption string
 }
 

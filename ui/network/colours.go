@@ -10,7 +10,10 @@ import (
 // colours says which candidate holds each colour of the series, if any does.
 // There are fewer colours than candidates, and one colour for two would show
 // an agreement that is not there, so only the front runners get one.
-type colours [draw.SeriesLength]election.NodeID
+type colours [frontRunners]election.NodeID
+
+// frontRunners is as many names as the legend has room for.
+const frontRunners = 5
 
 // newColours keeps the first colour for the winner, so that a result looks the
 // same whether it was watched or skipped to.

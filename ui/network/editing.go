@@ -41,12 +41,13 @@ func (t *Tab) newCanvas() *widgets.Canvas {
 	return c
 }
 
-// zoomButtons float in the corner of the canvas.
-func (t *Tab) zoomButtons() fyne.CanvasObject {
+// newCorner stacks the buttons that change the view in the canvas's upper right.
+func newCorner(t *Tab, arrange *widgets.Button) fyne.CanvasObject {
 	column := container.NewVBox(
 		widgets.NewButton(t.desk.Status, "", theme.ZoomInIcon(), lang.L("Zoom in (+, or the wheel)"), func() { t.canvas.Zoom(math.Sqrt2) }),
 		widgets.NewButton(t.desk.Status, "", theme.ZoomOutIcon(), lang.L("Zoom out (-, or the wheel)"), func() { t.canvas.Zoom(1 / math.Sqrt2) }),
 		widgets.NewButton(t.desk.Status, "", theme.ZoomFitIcon(), lang.L("Fit the whole network (0)"), t.canvas.Fit),
+		arrange,
 	)
 	return container.NewPadded(container.NewHBox(layout.NewSpacer(), column))
 }

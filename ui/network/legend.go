@@ -64,7 +64,7 @@ func legendKeys(m *model) []draw.Node {
 	for _, n := range m.scene.Nodes {
 		used[n.Colour] = used[n.Colour] || n.Marks&draw.Cross == 0
 	}
-	// The keys read as one phrase, "Backs a, b, others", to fit on a line.
+	// The keys read as one phrase, "Backs a, b, other or none", to fit on a line.
 	phrase := lang.L("Backs %.14s")
 	add := func(colour draw.Colour, name string) {
 		keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf(phrase, name)})

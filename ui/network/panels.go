@@ -44,7 +44,7 @@ func newPanels(onChose func(node int32)) *panels {
 		Alignment: fyne.TextAlignCenter, Importance: widget.LowImportance,
 	}
 	split := container.NewHSplit(p.ranking, container.NewStack(p.charts, container.NewCenter(p.prompt)))
-	split.Offset = 0.39
+	split.Offset = 0.41
 	p.content = split
 	return p
 }

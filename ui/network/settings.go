@@ -37,12 +37,12 @@ type settings struct {
 
 func newSettings(prefs fyne.Preferences, changed func()) *settings {
 	s := &settings{
-		rules:    widget.NewSelect([]string{lang.L("Hardened rules"), lang.L("The paper's rules"), lang.L("Unchecked rules")}, nil),
+		rules:    widget.NewSelect([]string{lang.L("Hardened rules"), lang.L("Paper's rules"), lang.L("Unchecked rules")}, nil),
 		tolerate: widgets.NewField("0", check(parseTolerate)), loss: widgets.NewField("0", check(parseShare)),
 		seed: widgets.NewField("0", check(parseSeed)), weights: widgets.NewField("", check(election.ParseWeights)),
 		about: note(""), disturbed: note(""),
 	}
-	s.rules.PlaceHolder = s.rules.Options[election.Paper] // the longest sets the width
+	s.rules.PlaceHolder = s.rules.Options[election.Unchecked] // the longest sets the width
 	s.calm = widget.NewButton(lang.L("Clear kills and cuts"), func() { s.disturb(nil); changed() })
 	config := sim.DefaultConfig()
 	_ = config.Rules.UnmarshalText([]byte(prefs.String(rulesKey))) // on a first start, the default stays

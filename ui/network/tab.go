@@ -57,7 +57,7 @@ func New(d *desk.Desk) *Tab {
 	t.content = widgets.Frame{
 		Toolbar:   t.toolbar.content,
 		Headline:  t.headline,
-		Main:      container.NewBorder(nil, t.legend.content, nil, nil, container.NewStack(t.canvas, t.zoomButtons())),
+		Main:      container.NewBorder(nil, t.legend.content, nil, nil, container.NewStack(t.canvas, t.toolbar.corner)),
 		Inspector: container.NewPadded(container.NewVBox(t.inspector.content, t.settings.content)),
 		Below:     t.panels.content,
 		MainShare: 0.7,

@@ -222,3 +222,17 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 		t.Errorf("shown as %q, with flags %v", s.headline.Text(), s.settings.flags())
 	}
 }
+
+func TestArrangeIsOneEditThatKeepsTheElection(t *testing.T) {
+	s := sit(t)
+	s.elect()
+	before := contents(s.model.graph())
+	s.press(s.toolbar.arrange)
+	if slices.Equal(contents(s.model.graph()), before) || s.model.playback == nil {
+		t.Error("nothing moved, or the election was dropped")
+	}
+	s.press(s.toolbar.undo)
+	if !slices.Equal(contents(s.model.graph()), before) || s.Unsaved() {
+		t.Error("undo did not bring the first drawing back")
+	}
+}

@@ -18,6 +18,7 @@ import (
 // toolbar has the file and drawing tools on the left, and the election's on the right.
 type toolbar struct {
 	content fyne.CanvasObject
+	corner  fyne.CanvasObject // the buttons that float over the canvas
 
 	tools                    []*widgets.Button   // by tool
 	bars                     []fyne.CanvasObject // under each tool, shown while it is in use
@@ -35,11 +36,11 @@ func newToolbar(t *Tab) *toolbar {
 	b := &toolbar{
 		undo:    button("", theme.ContentUndoIcon(), lang.L("Undo the last edit (Ctrl+Z)"), t.Undo),
 		redo:    button("", theme.ContentRedoIcon(), lang.L("Redo the edit (Ctrl+Y)"), t.Redo),
-		arrange: button(lang.L("Arrange"), theme.GridIcon(), lang.L("Lay the network out automatically."), t.arrange),
+		arrange: widgets.NewButton(t.desk.Status, "", theme.GridIcon(), lang.L("Arrange: lay the network out automatically."), t.arrange),
 		run:     button(lang.L("Run"), theme.MediaPlayIcon(), lang.L("Hold an election, and watch its messages (Ctrl+Enter)"), t.run).AsPrimary(),
 		pause:   button(lang.L("Pause"), theme.MediaPauseIcon(), lang.L("Pause, play or replay the election (Space)"), t.pause),
 		step:    button(lang.L("Step"), theme.NavigateNextIcon(), lang.L("Play one tick."), t.step),
-		finish:  button(lang.L("Finish"), theme.MediaSkipNextIcon(), lang.L("Skip to the result."), t.finish),
+		finish:  button("", theme.MediaSkipNextIcon(), lang.L("Skip to the result."), t.finish),
 		speeds:  widget.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
 	}
 	b.speeds.PlaceHolder = "1× " // it sets the width
@@ -55,9 +56,9 @@ func newToolbar(t *Tab) *toolbar {
 		b.tools, b.bars = append(b.tools, use), append(b.bars, bar)
 		row.Add(container.NewStack(use, container.NewBorder(nil, bar, nil, nil)))
 	}
-	row.Objects = append(row.Objects, widget.NewSeparator(), b.arrange, b.undo, b.redo, layout.NewSpacer(),
-		t.settings.rules, b.run, container.NewGridWithColumns(3, b.pause, b.step, b.finish), b.speeds)
-	b.content = row
+	row.Objects = append(row.Objects, widget.NewSeparator(), b.undo, b.redo, layout.NewSpacer(),
+		t.settings.rules, b.run, container.NewGridWithColumns(2, b.pause, b.step), b.finish, b.speeds)
+	b.content, b.corner = row, newCorner(t, b.arrange)
 	return b
 }
 
@@ -116,7 +117,7 @@ func (b *toolbar) show(t *Tab) {
 	over := m.playback != nil && m.playback.done()
 	switch {
 	case over:
-		b.pause.Text, b.pause.Icon = lang.L("Again"), theme.MediaReplayIcon()
+		b.pause.Text, b.pause.Icon = lang.L("Replay"), theme.MediaReplayIcon()
 	case m.playback != nil && !t.playing:
 		b.pause.Text, b.pause.Icon = lang.L("Play"), theme.MediaPlayIcon()
 	default:
@@ -124,7 +125,7 @@ func (b *toolbar) show(t *Tab) {
 	}
 	b.pause.DisableBecause(notRun)
 	b.pause.Refresh()
-	stuck := cmp.Or(notRun, unless(!over, lang.L("The election is over. Again plays it from the start.")))
+	stuck := cmp.Or(notRun, unless(!over, lang.L("The election is over. Replay plays it from the start.")))
 	b.step.DisableBecause(stuck)
 	b.finish.DisableBecause(stuck)
 }

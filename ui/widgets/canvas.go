@@ -103,15 +103,15 @@ func (c *Canvas) Resize(size fyne.Size) {
 
 // Picture returns what is shown at twice the size, as an image of its own.
 func (c *Canvas) Picture() image.Image {
-	return new(pen).draw(c, c.scene, c.view, 2)
+	return new(pen).draw(c.scene, c.view, 2)
 }
 
 // frame is called by the raster, with its size in pixels.
 func (c *Canvas) frame(width, height int) image.Image {
-	return c.pen.fill(c, c.scene, c.view, width, height)
+	return c.pen.fill(c.scene, c.view, width, height)
 }
 
-// pen draws scenes in the font and colours of a widget's theme.
+// pen draws scenes in the font and colours of the theme.
 type pen struct {
 	font     fyne.Resource
 	renderer *draw.Renderer
@@ -119,18 +119,17 @@ type pen struct {
 }
 
 // fill draws exactly width by height pixels, so that the screen need not resample them.
-func (p *pen) fill(w fyne.Widget, scene *draw.Scene, view draw.View, width, height int) image.Image {
+func (p *pen) fill(scene *draw.Scene, view draw.View, width, height int) image.Image {
 	if view.Size.X <= 0 || width <= 0 {
 		return image.NewRGBA(image.Rect(0, 0, 1, 1))
 	}
 	scale := float64(width) / view.Size.X
 	view.Size.Y = float64(height) / scale
-	return p.draw(w, scene, view, scale)
+	return p.draw(scene, view, scale)
 }
 
-func (p *pen) draw(w fyne.Widget, scene *draw.Scene, view draw.View, scale float64) image.Image {
-	th := theme.CurrentForWidget(w)
-	if font := th.Font(fyne.TextStyle{}); font != p.font {
+func (p *pen) draw(scene *draw.Scene, view draw.View, scale float64) image.Image {
+	if font := theme.TextFont(); font != p.font {
 		renderer, err := draw.NewRenderer(font.Content())
 		if err != nil {
 			fyne.LogError("cannot draw the graph", err)
@@ -138,14 +137,12 @@ func (p *pen) draw(w fyne.Widget, scene *draw.Scene, view draw.View, scale float
 		}
 		p.font, p.renderer = font, renderer
 	}
-	style := draw.Style{Palette: draw.Light(), Scale: scale, TextSize: 0.88 * float64(th.Size(theme.SizeNameText))}
-	// The background decides the palette, since a theme may ignore the system's variant.
-	background := theme.ColorForWidget(theme.ColorNameBackground, w)
-	if color.GrayModel.Convert(background).(color.Gray).Y < 128 {
+	style := draw.Style{Palette: draw.Light(), Scale: scale, TextSize: 0.88 * float64(theme.TextSize())}
+	if IsDark() {
 		style.Palette = draw.Dark()
 	}
 	if p.bare {
-		style.Background = color.RGBAModel.Convert(background).(color.RGBA)
+		style.Background = color.RGBAModel.Convert(theme.Color(theme.ColorNameBackground)).(color.RGBA)
 	}
 	return p.renderer.Draw(scene, view, style)
 }

@@ -40,7 +40,7 @@ func (s *swatch) CreateRenderer() fyne.WidgetRenderer {
 	const side = 26
 	s.pen.bare = true
 	raster := canvas.NewRaster(func(width, height int) image.Image {
-		return s.pen.fill(s, &s.scene, draw.View{Size: draw.Point{X: side, Y: side}, Zoom: 1}, width, height)
+		return s.pen.fill(&s.scene, draw.View{Size: draw.Point{X: side, Y: side}, Zoom: 1}, width, height)
 	})
 	raster.SetMinSize(fyne.NewSquareSize(side))
 	return widget.NewSimpleRenderer(raster)
