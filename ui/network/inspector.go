@@ -101,8 +101,16 @@ func (in *inspector) showNode(m *model, i int32, settings election.Settings) {
 		in.resources.SetText(formatShare(node.Resources))
 	}
 	in.heading.SetText(fmt.Sprintf(lang.L("Node %.60s"), action.Printable(node.ID)))
+	for _, line := range []*widget.Label{in.role, in.score, in.terms} {
+		setVisible(line, !m.killed(i))
+	}
+	if m.killed(i) {
+		in.standing.Show()
+		in.standing.SetText(allegianceOf(m, i))
+		return
+	}
 	in.role.SetText(fmt.Sprintf(lang.L("Its role is %s, because %s."), lang.L(p.Role.String()), p.Reason()))
-	in.score.SetText(fmt.Sprintf(lang.L("Score %s, rank %s of %s"), action.Figure(p.Score), action.Figure(p.Rank), action.Figure(len(m.profiles))))
+	in.score.SetText(fmt.Sprintf(lang.L("Score %s, rank %s of %s"), action.Figure(p.Score), action.Figure(p.Rank), action.Figure(len(m.ranking))))
 	millionths := func(term float64) string { return action.Figure(int64(math.Round(term * 1e6))) }
 	in.terms.SetText(fmt.Sprintf(lang.L("%s for trust, %s for resources, %s for centrality and %s for clustering."),
 		millionths(p.Terms.Trust), millionths(p.Terms.Resources), millionths(p.Terms.Centrality), millionths(p.Terms.Clustering)))

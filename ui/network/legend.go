@@ -65,10 +65,10 @@ func legendKeys(m *model) []draw.Node {
 		used[n.Colour] = used[n.Colour] || n.Marks&draw.Cross == 0
 	}
 	// The keys read as one phrase, "Backs a, b, other or none", to fit on a line.
-	phrase := lang.L("Backs %.14s")
+	phrase, rest := lang.L("Backs %.14s"), lang.L("nobody")
 	add := func(colour draw.Colour, name string) {
 		keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf(phrase, name)})
-		phrase = "%.14s"
+		phrase, rest = "%.14s", lang.L("other or none")
 	}
 	for i, candidate := range m.playback.colours {
 		if used[draw.Series(i)] {
@@ -76,7 +76,7 @@ func legendKeys(m *model) []draw.Node {
 		}
 	}
 	if used[draw.Neutral] {
-		add(draw.Neutral, lang.L("other or none"))
+		add(draw.Neutral, rest)
 	}
 	return keys
 }

@@ -1,6 +1,9 @@
 package network
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -12,7 +15,8 @@ type model struct {
 	doc      *document
 	weights  election.Weights
 	profiles []election.Profile
-	ranking  []election.NodeID
+	ranking  []election.NodeID // the living nodes, best first
+	remains  *topology.Graph   // what the two describe, if kills or cuts have changed the network
 	scene    *draw.Scene
 	selected selection
 	playback *playback // nil until an election has been run on the network as it is
@@ -35,10 +39,17 @@ func newModel(g *topology.Graph, source string, weights election.Weights) *model
 
 func (m *model) graph() *topology.Graph { return m.doc.graph }
 
+// analyse works out the roles, scores and ranks of the network as it stands.
 func (m *model) analyse() {
-	m.profiles = election.Profiles(m.graph(), m.weights)
-	m.ranking = election.Ranking(m.profiles)
+	m.remains = m.playback.remains()
+	m.profiles = election.Profiles(cmp.Or(m.remains, m.graph()), m.weights)
+	m.ranking = slices.DeleteFunc(election.Ranking(m.profiles), m.killed)
+	for place, i := range m.ranking {
+		m.profiles[i].Rank = place + 1
+	}
 }
+
+func (m *model) killed(i int32) bool { return m.playback != nil && !m.playback.sim.Alive(i) }
 
 // setWeights scores the nodes anew, which voids an election by other weights.
 func (m *model) setWeights(w election.Weights) {
@@ -140,7 +151,7 @@ func sameEntries(a, b topology.Node) bool {
 
 // backs returns the candidate that a node backs now, or election.Nobody.
 func (m *model) backs(i int32) election.NodeID {
-	if m.playback == nil || !m.playback.sim.Alive(i) {
+	if m.playback == nil || m.killed(i) {
 		return election.Nobody
 	}
 	return m.playback.sim.Backs(i)

@@ -29,8 +29,8 @@ type panels struct {
 
 // ranked is what the ranking was made from.
 type ranked struct {
-	graph    *topology.Graph
-	settings election.Settings
+	graph, remains *topology.Graph
+	settings       election.Settings
 }
 
 func newPanels(onChose func(node int32)) *panels {
@@ -51,10 +51,10 @@ func newPanels(onChose func(node int32)) *panels {
 
 func (p *panels) showRanking(m *model, settings election.Settings) {
 	g, profiles, order := m.graph(), m.profiles, m.ranking
-	if p.ranked == (ranked{g, settings}) {
+	if p.ranked == (ranked{g, m.remains, settings}) {
 		return
 	}
-	p.ranked = ranked{g, settings}
+	p.ranked = ranked{g, m.remains, settings}
 	columns := []action.Column{
 		action.Number(lang.L("Rank")), action.Text(lang.L("Node")), action.Text(lang.L("Role")),
 		action.Number(lang.L("Score")), action.Text(lang.L("Stands")),

@@ -48,6 +48,15 @@ func newPlayback(ctx context.Context, v vote, finished bool) (*playback, error) 
 
 func (p *playback) done() bool { return p.sim.Done() }
 
+// remains returns what kills and cuts have left of the network. It is nil
+// before the first of them, and for a nil playback.
+func (p *playback) remains() *topology.Graph {
+	if p == nil || p.sim.Network() == p.graph {
+		return nil
+	}
+	return p.sim.Network()
+}
+
 // pace is the ticks to a second at normal speed: slow enough to follow one
 // message, unless the run would then outlast anyone's patience.
 func (p *playback) pace() float64 {

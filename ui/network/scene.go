@@ -22,7 +22,7 @@ func (m *model) sketch() {
 	m.scene = &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
 	for i := range m.scene.Nodes {
 		node := g.Node(int32(i))
-		m.scene.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: node.Name(), Shape: shapeOf(m.profiles[i].Role)}
+		m.scene.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: node.Name()}
 	}
 	for a, b := range g.AllLinks() {
 		m.scene.Links = append(m.scene.Links, draw.Link{From: a, To: b})
@@ -31,10 +31,14 @@ func (m *model) sketch() {
 	m.paint()
 }
 
-// paint puts the selection and the state of the election on the scene.
+// paint puts the roles, the selection and the state of the election on the scene.
 func (m *model) paint() {
+	if m.playback.remains() != m.remains {
+		m.analyse()
+	}
 	for i := range m.scene.Nodes {
-		m.scene.Nodes[i].Colour, m.scene.Nodes[i].Marks = draw.Neutral, 0
+		n := &m.scene.Nodes[i]
+		n.Shape, n.Colour, n.Marks = shapeOf(m.profiles[i].Role), draw.Neutral, 0
 	}
 	if i, ok := m.selectedNode(); ok {
 		m.scene.Nodes[i].Marks = draw.Selected
@@ -49,14 +53,9 @@ func (m *model) paint() {
 
 func (m *model) paintLinks() {
 	a, b, selected := m.selectedLink()
-	left := m.graph() // what kills and cuts have left of it
-	if m.playback != nil {
-		left = m.playback.sim.Network()
-	}
-	disturbed := left.Links() < len(m.scene.Links)
 	for i := range m.scene.Links {
 		l := &m.scene.Links[i]
-		l.Colour, l.Bold, l.Dashed = draw.Neutral, false, disturbed && !left.Linked(l.From, l.To)
+		l.Colour, l.Bold, l.Dashed = draw.Neutral, false, m.remains != nil && !m.remains.Linked(l.From, l.To)
 		if selected && l.From == min(a, b) && l.To == max(a, b) {
 			l.Colour, l.Bold = draw.Sky, true
 		}
@@ -74,7 +73,7 @@ func (m *model) paintNodes() {
 	for i := range int32(len(backed)) {
 		n := &m.scene.Nodes[i]
 		n.Colour = p.colours.of(m.backs(i))
-		if !p.sim.Alive(i) {
+		if m.killed(i) {
 			n.Marks |= draw.Cross
 		} else if _, open := p.sim.Node(i).Slot(); open {
 			n.Marks |= draw.Pip

@@ -118,7 +118,6 @@ func (t *Tab) refresh() {
 	}
 	t.canvas.SetScene(m.scene)
 	t.settings.showRules()
-	t.panels.showRanking(m, t.settings.config().Settings)
 	t.refreshLive()
 	t.toolbar.show(t)
 }
@@ -126,7 +125,9 @@ func (t *Tab) refresh() {
 // refreshLive updates the words and charts that change as an election goes on.
 func (t *Tab) refreshLive() {
 	m := t.model
-	t.inspector.show(m, t.settings.config().Settings)
+	settings := t.settings.config().Settings
+	t.inspector.show(m, settings)
+	t.panels.showRanking(m, settings)
 	t.legend.show(m)
 	t.panels.showCurves(m.playback)
 	switch g, p := m.graph(), m.playback; {

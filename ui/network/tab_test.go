@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/testenv"
@@ -208,6 +209,12 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	killed, _ := s.model.graph().Index("r1")
 	if s.headline.Text() != want || s.last.Args != nil || s.model.scene.Nodes[killed].Marks != draw.Cross {
 		t.Fatalf("shown as %q, after running %v", s.headline.Text(), s.last.Args)
+	}
+	for i, want := range shown.Result.(*netcmd.ElectResult).Ranking {
+		row := []string{action.Figure(want.Rank), want.ID, want.Role.String(), action.Figure(want.Score)}
+		if got := s.panels.ranking.Data().Row(i); !slices.Equal(got[:len(row)], row) {
+			t.Errorf("after the kill the ranking has %v, want %v", got, row)
+		}
 	}
 	s.elect()
 	again := s.last.Result.(*netcmd.ElectResult)

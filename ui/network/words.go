@@ -28,7 +28,7 @@ func allegianceOf(m *model, i int32) string {
 	switch candidate := m.backs(i); {
 	case m.playback == nil:
 		return ""
-	case !m.playback.sim.Alive(i):
+	case m.killed(i):
 		return lang.L("It has been killed.")
 	case slices.Contains(m.playback.leaders, i):
 		return lang.L("It is the leader.")
@@ -43,7 +43,7 @@ func allegianceOf(m *model, i int32) string {
 
 // slotOf says how long a node goes on collecting claims before it passes the best on.
 func slotOf(m *model, i int32) string {
-	if m.playback != nil && m.playback.sim.Alive(i) {
+	if m.playback != nil {
 		if end, open := m.playback.sim.Node(i).Slot(); open {
 			return fmt.Sprintf(lang.L("It is collecting claims until tick %s."), action.Figure(end))
 		}
@@ -53,8 +53,11 @@ func slotOf(m *model, i int32) string {
 
 // summaryOf describes a node in one line.
 func summaryOf(m *model, i int32) string {
-	p := m.profiles[i]
-	return fmt.Sprintf(lang.L("%.60s: %s, %s, score %s, rank %s. %s"), action.Printable(m.graph().Node(i).Name()),
+	p, name := m.profiles[i], action.Printable(m.graph().Node(i).Name())
+	if m.killed(i) {
+		return fmt.Sprintf("%.60s: %s", name, allegianceOf(m, i))
+	}
+	return fmt.Sprintf(lang.L("%.60s: %s, %s, score %s, rank %s. %s"), name,
 		lang.L(p.Role.String()), action.Count(p.Degree, "link"), action.Figure(p.Score), action.Figure(p.Rank), allegianceOf(m, i))
 }
 
