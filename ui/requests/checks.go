@@ -26,9 +26,9 @@ type checks struct {
 
 func newChecks(d *desk.Desk) *checks {
 	c := &checks{cards: [3]*checkCard{
-		newCheckCard(lang.L("1. Time"), lang.L("Was the request signed within the window?")),
-		newCheckCard(lang.L("2. Proof"), lang.L("Do signature and digest match what arrived?")),
-		newCheckCard(lang.L("3. New"), lang.L("Is this the first request with its nonce?")),
+		newCheckCard(lang.L("1. Time"), lang.L("Signed within the window?")),
+		newCheckCard(lang.L("2. Proof"), lang.L("Signature and digest match?")),
+		newCheckCard(lang.L("3. New"), lang.L("First use of its nonce?")),
 	}}
 	c.content = container.NewPadded(container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
 	c.lighting = d.NewAnimation(lightingPause, func(time.Duration) bool { return c.lightNext() })
@@ -71,4 +71,3 @@ func (c *checks) finish() {
 		more = c.lightNext()
 	}
 }
-

@@ -53,7 +53,7 @@ func New(d *desk.Desk) *Tab {
 		Headline:  t.headline,
 		Main:      container.NewVScroll(container.NewBorder(t.composer.content, nil, nil, nil, t.checks.content)),
 		Below:     t.transcript.content,
-		MainShare: 0.58,
+		MainShare: 0.6,
 		Inspector: container.NewBorder(
 			container.NewVBox(t.accounts.content, widget.NewSeparator(), t.store.content, widget.NewSeparator()),
 			nil, nil, nil, t.history.content),

@@ -52,6 +52,8 @@ func (r Response) Sentence() string {
 	switch {
 	case r.Code == string(security.CodeReplay):
 		sentence = "Refused with " + r.Outcome() + ": the server has seen this request before."
+	case r.Code == string(security.CodeStale):
+		sentence = "Refused with " + r.Outcome() + ": the request is older than the server's window."
 	case r.Failed() && r.Detail != "":
 		sentence = fmt.Sprintf("Refused with %s: %.300s.", r.Outcome(), strings.TrimSuffix(r.Detail, "."))
 	case r.Failed():

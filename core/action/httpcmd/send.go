@@ -27,7 +27,7 @@ const (
 // Send signs a request once and sends it.
 type Send struct {
 	URL      string        `arg:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
-	Method   string        `short:"X" help:"By default GET, or POST if there is a body."`
+	Method   string        `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
 	Header   []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
 	Data     string        `short:"d" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
 	DataFile string        `xor:"body" placeholder:"FILE" help:"A file whose bytes are the body."`
