@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs; see scripts/setup.
 
-.PHONY: run build headless test lint smoke clean
+.PHONY: run build headless test lint smoke screenshots clean
 
 run: build
 	bin/trustbench
@@ -27,6 +27,10 @@ lint: bin/golangci-lint
 smoke: build
 	@scripts/setup window
 	scripts/smoke bin/trustbench
+
+screenshots: build
+	@scripts/setup window
+	scripts/screenshots bin/trustbench docs/images
 
 bin/golangci-lint: internal/tools/go.mod
 	@scripts/setup go

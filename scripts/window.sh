@@ -12,6 +12,7 @@ trap finish EXIT
 
 export HOME=$scratch XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data XDG_CACHE_HOME=$scratch/cache
 unset TRUSTBENCH_WORKSPACE WAYLAND_DISPLAY
+mkdir -p "$XDG_CONFIG_HOME/fyne" "$XDG_CACHE_HOME"
 
 # eventually COMMAND...: runs it until it succeeds, for a minute at most.
 eventually() {

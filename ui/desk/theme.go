@@ -57,6 +57,12 @@ func (t benchTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) c
 		return pick(0x24262b, 0xe8e8ec)
 	case theme.ColorNameDisabled, theme.ColorNamePlaceHolder:
 		return pick(0x70747c, 0x90949c)
+	case theme.ColorNameInputBorder:
+		return pick(0xa9aeb6, 0x666b74)
+	case theme.ColorNameShadow:
+		if variant == theme.VariantLight {
+			return color.NRGBA{A: 0x1e} // it also fills the bars between panes
+		}
 	case theme.ColorNameButton:
 		return pick(0xe9ecf0, 0x2f3238)
 	case theme.ColorNameHeaderBackground:
