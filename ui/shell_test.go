@@ -41,7 +41,7 @@ func TestEachTabAnswersAtOneClickAndCopiesItsCommand(t *testing.T) {
 		tab := s.own.bringUp(p)
 		s.settle()
 		tab.Primary()
-		s.settle()
+		s.desk.Until(func() bool { return p.last.Result != nil || len(s.desk.Errors) > 0 })
 		s.copyCommand()
 		if line := s.app.Clipboard().Content(); !strings.HasPrefix(line, "trustbench "+p.command+" ") {
 			t.Errorf("%s copied %q; errors: %v", p.title, line, s.desk.Errors)
