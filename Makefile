@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs; see scripts/setup.
 
-.PHONY: run build headless test lint smoke screenshots clean
+.PHONY: run build headless test lint smoke bench screenshots clean
 
 run: build
 	bin/trustbench
@@ -23,10 +23,16 @@ lint: bin/golangci-lint
 	go vet ./...
 	go vet -tags headless .
 	bin/golangci-lint run ./...
+	cd internal/bench && go vet ./... && ../../bin/golangci-lint run ./...
 
 smoke: build
 	@scripts/setup window
 	scripts/smoke bin/trustbench
+
+bench: build
+	@scripts/setup window
+	@scripts/setup bench
+	go run -C internal/bench . -only '$(ONLY)'
 
 screenshots: build
 	@scripts/setup window

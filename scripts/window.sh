@@ -51,3 +51,14 @@ answers() {
 	xdotool key "ctrl+$1"
 	copies "$2" || { xdotool key ctrl+Return; sleep 1; copies "$2"; }
 }
+
+# cpu_ns: the CPU time that the program has used.
+cpu_ns() { awk '{sum += $1} END {printf "%.0f\n", sum}' /proc/"$app"/task/*/schedstat; }
+
+# is_idle: whether the program goes a second with next to no work.
+is_idle() {
+	local before
+	before=$(cpu_ns)
+	sleep 1
+	(($(cpu_ns) - before < 30000000))
+}

@@ -1,0 +1,57 @@
+//go:build linux
+
+// Bench times Trustbench and its peers in one run on the same input, and prints
+// a Markdown table. It is a module of its own, so that the peers stay out of the
+// product's go.mod. Run it with `make bench`; ONLY=net picks one group of rows.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// group is the rows of one lab.
+type group struct {
+	name string
+	run  func(*bench)
+}
+
+func groups() []group {
+	return []group{
+		{"net", networkRows},
+	}
+}
+
+func main() {
+	log.SetFlags(0)
+	top := flag.String("top", "../..", "the checkout, with bin/trustbench built")
+	only := flag.String("only", "", "run only the groups in this comma-separated list")
+	runs := flag.Int("runs", 5, "how often each command is timed")
+	flag.Parse()
+
+	b := &bench{top: must(filepath.Abs(*top)), dir: must(os.MkdirTemp("", "trustbench-bench-")), runs: *runs}
+	defer os.RemoveAll(b.dir)
+	fmt.Println("| Job | Trustbench | Peak memory | Peer | Ratio | Target | Met |")
+	fmt.Println("| --- | --- | --- | --- | --- | --- | --- |")
+	for _, g := range groups() {
+		if *only == "" || strings.Contains(","+*only+",", ","+g.name+",") {
+			g.run(b)
+		}
+	}
+}
+
+// must ends the run on an error, since a figure without its job is worth nothing.
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}

@@ -1,0 +1,90 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// python is the interpreter that Debian's packages serve.
+const python = "/usr/bin/python3"
+
+// bench runs commands in a scratch folder.
+type bench struct {
+	top  string // the checkout
+	dir  string
+	runs int
+}
+
+// sample is one run of a whole command.
+type sample struct {
+	wall, cpu time.Duration
+	memory    int64 // peak resident bytes
+	out       []byte
+}
+
+func (b *bench) program() string { return filepath.Join(b.top, "bin", "trustbench") }
+
+// ours returns a Trustbench command that prints JSON.
+func (b *bench) ours(args ...string) []string {
+	return append([]string{b.program(), "--json"}, args...)
+}
+
+// peer returns the path of one of the peers' driver scripts.
+func (b *bench) peer(name string) string {
+	return filepath.Join(b.top, "internal", "bench", "peers", name)
+}
+
+func (b *bench) command(args []string) *exec.Cmd {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Stderr = b.dir, os.Stderr
+	cmd.Env = append(os.Environ(), "TRUSTBENCH_WORKSPACE="+filepath.Join(b.dir, "workspace"))
+	return cmd
+}
+
+// once runs a command, which must succeed.
+func (b *bench) once(args ...string) sample {
+	var out bytes.Buffer
+	cmd := b.command(args)
+	cmd.Stdout = &out
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		log.Panicf("%q: %v\n%.500s", args, err, out.Bytes())
+	}
+	s := usage(cmd.ProcessState)
+	s.wall, s.out = time.Since(start), out.Bytes()
+	return s
+}
+
+func usage(ended *os.ProcessState) sample {
+	return sample{cpu: ended.UserTime() + ended.SystemTime(), memory: ended.SysUsage().(*syscall.Rusage).Maxrss << 10}
+}
+
+// typical runs a command several times, and returns the run of median wall time.
+func (b *bench) typical(args ...string) sample {
+	return b.median(func() sample { return b.once(args...) })
+}
+
+func (b *bench) median(run func() sample) sample {
+	samples := make([]sample, b.runs)
+	for i := range samples {
+		samples[i] = run()
+	}
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
+	return samples[len(samples)/2]
+}
+
+// answer decodes what a command printed.
+func answer[T any](s sample) (value T) {
+	check(json.Unmarshal(s.out, &value))
+	return value
+}
