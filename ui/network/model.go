@@ -7,37 +7,32 @@ import (
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/network/editor"
 )
 
 // model is all that the tab shows, with no widget in it. A node has the same
 // number in the graph, the profiles, the scene and the playback.
 type model struct {
-	doc      *document
+	network  *topology.Graph
 	weights  election.Weights
 	profiles []election.Profile
 	ranking  []election.NodeID // the living nodes, best first
 	remains  *topology.Graph   // what the two describe, if kills or cuts have changed the network
 	scene    *draw.Scene
-	selected selection
+	selected editor.Selection
 	playback *playback // nil until an election has been run on the network as it is
-}
-
-// selection names a node or a link by id, since edits change numbers.
-type selection struct {
-	node  string // empty if nothing is selected
-	other string // the far end, if it is a link
 }
 
 // newModel does all the work that grows with the network, so that it can be
 // called in the background. Every node of g must be placed.
-func newModel(g *topology.Graph, source string, weights election.Weights) *model {
-	m := &model{doc: newDocument(g, source), weights: weights}
+func newModel(g *topology.Graph, weights election.Weights) *model {
+	m := &model{network: g, weights: weights}
 	m.analyse()
 	m.sketch()
 	return m
 }
 
-func (m *model) graph() *topology.Graph { return m.doc.graph }
+func (m *model) graph() *topology.Graph { return m.network }
 
 // analyse works out the roles, scores and ranks of the network as it stands.
 func (m *model) analyse() {
@@ -60,89 +55,42 @@ func (m *model) setWeights(w election.Weights) {
 	}
 }
 
-// do makes an edit.
-func (m *model) do(e edit) error {
-	defer m.follow(m.graph())
-	return m.doc.do(e)
-}
-
-// undo takes back the last edit. It returns its name, or "" if there was none.
-func (m *model) undo() (string, error) {
-	defer m.follow(m.graph())
-	return m.doc.undo()
-}
-
-// redo is the reverse of undo.
-func (m *model) redo() (string, error) {
-	defer m.follow(m.graph())
-	return m.doc.redo()
-}
-
-// follow brings everything up to date with a graph that used to be was. An
-// election survives a move or a new label, and no other edit.
-func (m *model) follow(was *topology.Graph) {
-	if !sameVote(was, m.graph()) {
+// follow brings everything up to date with the editor. An election survives a
+// move or a new label, and no other edit.
+func (m *model) follow(g *topology.Graph, selected editor.Selection) {
+	was := m.network
+	m.network, m.selected = g, selected
+	if g == was {
+		m.paint()
+		return
+	}
+	if !sameVote(was, g) {
 		m.playback = nil
 		m.analyse()
 	}
 	m.sketch()
 }
 
-// selectedNode returns the node that is selected, if one is.
-func (m *model) selectedNode() (int32, bool) {
-	i, ok := m.graph().Index(m.selected.node)
-	return i, ok && m.selected.other == ""
+// sameVote reports whether two graphs hold the same election, node for node.
+// Labels and positions play no part in one.
+func sameVote(a, b *topology.Graph) bool {
+	if a.Len() != b.Len() {
+		return false
+	}
+	for i := range int32(a.Len()) {
+		m, n := a.Node(i), b.Node(i)
+		if m.ID != n.ID || m.Trust != n.Trust || m.Resources != n.Resources || !slices.Equal(a.Neighbours(i), b.Neighbours(i)) {
+			return false
+		}
+	}
+	return true
 }
+
+// selectedNode returns the node that is selected, if just one is.
+func (m *model) selectedNode() (int32, bool) { return m.selected.Node(m.graph()) }
 
 // selectedLink returns the ends of the link that is selected, if one is.
-func (m *model) selectedLink() (a, b int32, ok bool) {
-	a, hasA := m.graph().Index(m.selected.node)
-	b, hasB := m.graph().Index(m.selected.other)
-	return a, b, hasA && hasB && m.graph().Linked(a, b)
-}
-
-// choose selects a node of the scene, or else a link, or else nothing.
-func (m *model) choose(node, link int) {
-	id := func(i int32) string { return m.graph().Node(i).ID }
-	switch {
-	case node != draw.None:
-		m.selected = selection{node: id(int32(node))}
-	case link != draw.None:
-		m.selected = selection{id(m.scene.Links[link].From), id(m.scene.Links[link].To)}
-	default:
-		m.selected = selection{}
-	}
-	m.paint()
-}
-
-// deleteSelected deletes the selected node or link, if there is one.
-func (m *model) deleteSelected() error {
-	node, isNode := m.selectedNode()
-	a, b, isLink := m.selectedLink()
-	m.selected = selection{}
-	switch {
-	case isNode:
-		return m.do(removeNode(m.graph(), node))
-	case isLink:
-		return m.do(removeLink(m.graph(), a, b))
-	}
-	return nil
-}
-
-// alter changes the selected node. Changes of one name in a row, such as the
-// keystrokes of a label, are undone together.
-func (m *model) alter(name string, change func(*topology.Node)) error {
-	i, ok := m.selectedNode()
-	if !ok {
-		return nil
-	}
-	now := m.graph().Node(i)
-	if change(&now); sameEntries(now, m.graph().Node(i)) {
-		return nil
-	}
-	defer m.follow(m.graph())
-	return m.doc.amend(changeNode(name, m.graph().Node(i), now))
-}
+func (m *model) selectedLink() (a, b int32, ok bool) { return m.selected.Link(m.graph()) }
 
 // sameEntries reports whether two nodes agree in all that the inspector shows.
 func sameEntries(a, b topology.Node) bool {

@@ -10,7 +10,6 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
@@ -25,19 +24,19 @@ func voteOf(r *netcmd.ElectResult) vote {
 
 // run holds an election with net elect, and then plays it back.
 func (t *Tab) run() {
-	wanted, flags := t.running.begin(), t.settings.flags()
-	t.withFile(func(path string) {
+	wanted, flags := t.running.Begin(), t.settings.flags()
+	t.WithFile(func(path string) {
 		if !wanted() {
 			return
 		}
-		t.running.job = t.desk.Run(slices.Concat([]string{"net", "elect"}, flags, []string{"--", path}), func(o command.Outcome) {
+		t.running.Job = t.desk.Run(slices.Concat([]string{"net", "elect"}, flags, []string{"--", path}), func(o command.Outcome) {
 			result, ok := o.Result.(*netcmd.ElectResult)
 			if !ok || !wanted() {
 				return
 			}
 			v := voteOf(result)
-			if !t.Unsaved() && path == t.model.doc.source && !sameVote(v.graph, t.model.graph()) {
-				t.load(v.graph, path, func() { t.watch(v, false) }) // the file has changed since it was opened
+			if !t.Unsaved() && path == t.Source() && !sameVote(v.graph, t.model.graph()) {
+				t.Load(v.graph, path, func() { t.watch(v, false) }) // the file has changed since it was opened
 			} else {
 				t.watch(v, false)
 			}
@@ -51,13 +50,13 @@ func (t *Tab) Show(o command.Outcome) {
 	case *netcmd.InfoResult:
 		source, config := o.Action.(*netcmd.Info).Source, sim.DefaultConfig()
 		config.Weights = source.Weights
-		t.load(result.Graph, source.File, func() {
+		t.Load(result.Graph, source.File, func() {
 			t.settings.set(config, result.Graph)
 			t.settingsChanged()
 			t.headline.Set(result.View())
 		})
 	case *netcmd.ElectResult:
-		t.load(result.Graph, o.Action.(*netcmd.Elect).File, func() {
+		t.Load(result.Graph, o.Action.(*netcmd.Elect).File, func() {
 			t.settings.set(result.Config, result.Graph)
 			t.settingsChanged()
 			t.watch(voteOf(result), true)
@@ -67,7 +66,7 @@ func (t *Tab) Show(o command.Outcome) {
 
 // settingsChanged drops an election that was held under other settings.
 func (t *Tab) settingsChanged() {
-	t.running.abandon()
+	t.running.Abandon()
 	t.model.playback = nil
 	t.model.setWeights(t.settings.config().Weights)
 	t.model.paint()
@@ -76,9 +75,9 @@ func (t *Tab) settingsChanged() {
 
 // watch plays a vote from its start, or shows its end.
 func (t *Tab) watch(v vote, finished bool) {
-	wanted := t.running.begin()
+	wanted := t.running.Begin()
 	var p *playback
-	t.running.job = t.desk.Work(lang.L("Simulating the election"), func(ctx context.Context, _ *action.Env) (err error) {
+	t.running.Job = t.desk.Work(lang.L("Simulating the election"), func(ctx context.Context, _ *action.Env) (err error) {
 		p, err = newPlayback(ctx, v, finished)
 		return err
 	}, func(err error) {
@@ -119,8 +118,8 @@ func (t *Tab) finish() {
 // to the leader, unless the user is looking at something else.
 func (t *Tab) advanced() {
 	m := t.model
-	if leaders := m.playback.leaders; len(leaders) > 0 && m.selected == (selection{}) {
-		m.choose(int(leaders[0]), draw.None)
+	if leaders := m.playback.leaders; len(leaders) > 0 && m.selected.Empty() {
+		t.Select(leaders[0])
 	}
 	m.paint()
 	t.refresh()

@@ -40,10 +40,8 @@ func (m *model) paint() {
 		n := &m.scene.Nodes[i]
 		n.Shape, n.Colour, n.Marks = shapeOf(m.profiles[i].Role), draw.Neutral, 0
 	}
-	if i, ok := m.selectedNode(); ok {
-		m.scene.Nodes[i].Marks = draw.Selected
-	}
 	m.paintLinks()
+	m.selected.Decorate(m.graph(), m.scene)
 	m.scene.Dots = m.scene.Dots[:0]
 	if m.playback != nil {
 		m.paintNodes()
@@ -52,13 +50,9 @@ func (m *model) paint() {
 }
 
 func (m *model) paintLinks() {
-	a, b, selected := m.selectedLink()
 	for i := range m.scene.Links {
 		l := &m.scene.Links[i]
 		l.Colour, l.Bold, l.Dashed = draw.Neutral, false, m.remains != nil && !m.remains.Linked(l.From, l.To)
-		if selected && l.From == min(a, b) && l.To == max(a, b) {
-			l.Colour, l.Bold = draw.Sky, true
-		}
 	}
 }
 

@@ -1,8 +1,9 @@
 // Package network is the Network tab: open or draw a network, and watch it
 // elect a leader.
 //
-// The model (model.go) holds the document with its edits, the scene and the
-// playback of an election, and has no widgets. [Tab] shows it: every action of
+// The model (model.go) holds the scene and the playback of an election, and has
+// no widgets; package editor holds the network itself.
+// [Tab] shows them: every action of
 // the user's changes the model and then calls refresh.
 package network
 
@@ -14,26 +15,24 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/netcmd"
-	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/network/editor"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-const firstSample = "rooms"
-
 // Tab is the Network tab. It is a [desk.Tab], [desk.Opener], [desk.Editor] and [desk.Pictured].
 type Tab struct {
+	*editor.Editor
+
 	desk  *desk.Desk
 	model *model
-	tool  tool
 
-	opening, running errand
-	animation        *desk.Animation
-	playing, shown   bool
+	running        desk.Errand
+	animation      *desk.Animation
+	playing, shown bool
 
 	content   fyne.CanvasObject
 	toolbar   *toolbar
@@ -50,25 +49,22 @@ func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, ""), legend: newLegend()}
 	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
 	t.settings = newSettings(d.Prefs, t.settingsChanged)
-	t.inspector = newInspector(t.alter)
-	t.panels = newPanels(t.reveal)
-	t.canvas = t.newCanvas()
+	t.panels = newPanels(func(node int32) { t.Reveal(node) })
+	t.canvas = widgets.NewCanvas()
+	t.canvas.OnHovered = t.hovered
+	t.Editor = editor.New(d, t.canvas, editor.View{Opening: t.opening, Changed: t.changed, TypedKey: t.typedKey})
+	t.inspector = newInspector(t.Alter)
 	t.toolbar = newToolbar(t)
 	t.content = widgets.Frame{
 		Toolbar:   t.toolbar.content,
 		Headline:  t.headline,
-		Main:      container.NewBorder(nil, t.legend.content, nil, nil, container.NewStack(t.canvas, t.toolbar.corner)),
+		Main:      container.NewBorder(nil, t.legend.content, nil, nil, container.NewStack(t.canvas, t.Corner())),
 		Inspector: container.NewPadded(container.NewVBox(t.inspector.content, t.settings.content)),
 		Below:     t.panels.content,
 		MainShare: 0.7,
 	}.Build()
 
-	sample, err := assets.Sample(firstSample)
-	if err != nil {
-		d.Fail(err)
-		sample = new(topology.Graph)
-	}
-	t.adopt(newModel(sample, netcmd.SamplePrefix+firstSample, election.DefaultWeights()))
+	t.Start()
 	return t
 }
 
@@ -87,24 +83,44 @@ func (t *Tab) SetShown(shown bool) {
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
 	t.SetShown(false)
-	t.opening.abandon()
-	t.running.abandon()
+	t.Editor.Close()
+	t.running.Abandon()
 }
 
 // Picture implements [desk.Pictured].
 func (t *Tab) Picture() image.Image { return t.canvas.Picture() }
 
+// opening analyses a network in the background, and then adopts it.
+func (t *Tab) opening() (prepare func(*topology.Graph), show func()) {
+	weights := t.settings.config().Weights
+	var m *model
+	return func(g *topology.Graph) { m = newModel(g, weights) }, func() { t.adopt(m) }
+}
+
+// changed follows an edit, or a new selection or tool.
+func (t *Tab) changed() {
+	t.model.follow(t.Graph(), t.Selection())
+	t.refresh()
+}
+
+func (t *Tab) hovered(node int) {
+	if node != draw.None {
+		t.desk.Status(summaryOf(t.model, int32(node)))
+	}
+}
+
+func (t *Tab) typedKey(e *fyne.KeyEvent) {
+	if e.Name == fyne.KeySpace {
+		t.toolbar.pause.Press()
+	}
+}
+
 // adopt shows another network.
 func (t *Tab) adopt(m *model) {
-	t.running.abandon()
+	t.running.Abandon()
 	t.settings.disturb(nil)
 	m.setWeights(t.settings.config().Weights)
-	t.model, t.tool, t.playing = m, moveTool, false
-	if m.graph().Len() == 0 {
-		t.tool = nodeTool
-	}
-	t.refresh()
-	t.canvas.Fit()
+	t.model, t.playing = m, false
 }
 
 // refresh makes every widget agree with the model.
@@ -112,10 +128,7 @@ func (t *Tab) refresh() {
 	m := t.model
 	t.playing = t.playing && m.playback != nil && !m.playback.done()
 	t.animate()
-	m.scene.Hint = lang.L("Choose Add node, then click here to place the first node.")
-	if t.tool == nodeTool {
-		m.scene.Hint = lang.L("Click to place a node. Drag from a node to link it.")
-	}
+	m.scene.Hint = t.Hint()
 	t.canvas.SetScene(m.scene)
 	t.settings.showRules()
 	t.refreshLive()
@@ -139,27 +152,6 @@ func (t *Tab) refreshLive() {
 		t.headline.Say(lang.L("Draw a network, or open a file."))
 	default:
 		t.headline.Say(fmt.Sprintf(lang.L("%s has %s and %s. Press Run to elect a leader."),
-			m.doc.title(), action.Count(g.Len(), "node"), action.Count(g.Links(), "link")))
+			t.Title(), action.Count(g.Len(), "node"), action.Count(g.Links(), "link")))
 	}
-}
-
-// errand keeps only the latest of one kind of background work, which may take
-// several jobs in a row.
-type errand struct {
-	job   *desk.Job
-	count int
-}
-
-// begin abandons the earlier errand. The function it returns reports whether
-// the new one is still wanted.
-func (e *errand) begin() (wanted func() bool) {
-	e.abandon()
-	mine := e.count
-	return func() bool { return e.count == mine }
-}
-
-func (e *errand) abandon() {
-	e.job.Cancel()
-	e.job = nil
-	e.count++
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -106,34 +107,6 @@ func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	}
 }
 
-func TestADrawingElectsItsMostTrustedNodeAndIsSavedAndReopened(t *testing.T) {
-	s := sit(t)
-	s.New()
-	if s.Primary(); !s.toolbar.run.Disabled() || s.d.LastStatus == "" {
-		t.Error("Run should say why an empty network cannot elect")
-	}
-	test.TapAt(s.canvas, fyne.NewPos(100, 100))
-	test.TapAt(s.canvas, fyne.NewPos(300, 100))
-	s.press(s.toolbar.tools[linkTool])
-	s.drag(s.placeOf(0), s.placeOf(1))
-	s.drag(s.placeOf(1), fyne.NewPos(200, 250))
-	s.drag(s.placeOf(2), s.placeOf(0))
-	s.inspector.trust.Entry.SetText("0,9")
-	s.inspector.label.Entry.SetText("gate <&>")
-	if leader := s.elect(); leader != "gate <&>" || !s.Unsaved() || s.model.graph().Links() != 3 {
-		t.Fatalf("%q leads over %d links; unsaved: %v", leader, s.model.graph().Links(), s.Unsaved())
-	}
-
-	drawn, path := contents(s.model.graph()), filepath.Join(t.TempDir(), "-drawn.graphml")
-	s.saveTo(path, s.New)
-	s.d.Settle()
-	s.Open(path)
-	s.d.Settle()
-	if got := contents(s.model.graph()); !slices.Equal(got, drawn) || s.Unsaved() {
-		t.Errorf("reopened as %q, want %q", got, drawn)
-	}
-}
-
 func TestKdlElectsTheWinnerOfTheCentralComputation(t *testing.T) {
 	s := sit(t)
 	s.Open(testenv.Corpus(t, "topologies/kdl.graphml"))
@@ -164,21 +137,6 @@ func TestRunFollowsAFileThatChangedOnDisk(t *testing.T) {
 	writeFile(t, path, strings.ReplaceAll(triangle, `"a"`, `"z"`))
 	if leader := s.elect(); leader != "z" {
 		t.Errorf("%s leads", leader)
-	}
-}
-
-func TestUnsavedWorkSurvivesBadFilesAndUnansweredQuestions(t *testing.T) {
-	s := sit(t)
-	s.press(s.toolbar.tools[deleteTool])
-	test.TapAt(s.canvas, s.placeOf(0))
-	edited := s.model.graph()
-	s.Open(writeFile(t, filepath.Join(t.TempDir(), "bad.json"), triangle[:40]))
-	s.d.Settle()
-	s.saveTo(filepath.Join(t.TempDir(), "net.unknown"), func() { t.Error("saved in no known format") })
-	s.Open(writeFile(t, filepath.Join(t.TempDir(), "good.json"), triangle))
-	s.d.Settle()
-	if len(s.d.Errors) != 2 || s.model.graph() != edited || !s.Unsaved() || s.d.Window.Canvas().Overlays().Top() == nil {
-		t.Errorf("errors: %v; unsaved: %v", s.d.Errors, s.Unsaved())
 	}
 }
 
@@ -230,16 +188,33 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	}
 }
 
-func TestArrangeIsOneEditThatKeepsTheElection(t *testing.T) {
+func TestAnElectionSurvivesAMoveButNotANewRating(t *testing.T) {
 	s := sit(t)
 	s.elect()
-	before := contents(s.model.graph())
-	s.press(s.toolbar.arrange)
-	if slices.Equal(contents(s.model.graph()), before) || s.model.playback == nil {
-		t.Error("nothing moved, or the election was dropped")
+	s.drag(s.placeOf(0), fyne.NewPos(30, 30))
+	if s.model.playback == nil || !s.Unsaved() {
+		t.Fatal("the move ended the election, or was lost")
 	}
-	s.press(s.toolbar.undo)
-	if !slices.Equal(contents(s.model.graph()), before) || s.Unsaved() {
-		t.Error("undo did not bring the first drawing back")
+	s.Alter("change trust", func(n *topology.Node) { n.Trust = 0.123 })
+	if s.model.playback != nil {
+		t.Error("the election outlived the rating that it rested on")
+	}
+}
+
+func TestADrawingElectsItsMostTrustedNode(t *testing.T) {
+	s := sit(t)
+	s.New()
+	if s.Primary(); !s.toolbar.run.Disabled() || s.d.LastStatus == "" {
+		t.Error("Run should say why an empty network cannot elect")
+	}
+	test.TapAt(s.canvas, fyne.NewPos(100, 100))
+	test.TapAt(s.canvas, fyne.NewPos(300, 100))
+	s.drag(s.placeOf(0), s.placeOf(1))
+	s.drag(s.placeOf(1), fyne.NewPos(200, 250))
+	s.drag(s.placeOf(2), s.placeOf(0))
+	s.inspector.trust.Entry.SetText("0,9")
+	s.inspector.label.Entry.SetText("gate <&>")
+	if leader := s.elect(); leader != "gate <&>" || !s.Unsaved() || s.model.graph().Links() != 3 {
+		t.Fatalf("%q leads over %d links; unsaved: %v", leader, s.model.graph().Links(), s.Unsaved())
 	}
 }

@@ -1,4 +1,4 @@
-package network
+package editor
 
 import (
 	"fmt"

@@ -1,8 +1,6 @@
-package network
+package editor
 
 import (
-	"slices"
-
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -94,19 +92,4 @@ func (d *document) take(s step, stack *[]step) error {
 		d.graph = d.network.Freeze()
 	}
 	return nil
-}
-
-// sameVote reports whether two graphs hold the same election, node for node.
-// Labels and positions play no part in one.
-func sameVote(a, b *topology.Graph) bool {
-	if a.Len() != b.Len() {
-		return false
-	}
-	for i := range int32(a.Len()) {
-		m, n := a.Node(i), b.Node(i)
-		if m.ID != n.ID || m.Trust != n.Trust || m.Resources != n.Resources || !slices.Equal(a.Neighbours(i), b.Neighbours(i)) {
-			return false
-		}
-	}
-	return true
 }

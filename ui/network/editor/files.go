@@ -1,4 +1,4 @@
-package network
+package editor
 
 import (
 	"context"
@@ -41,39 +41,39 @@ func (d *document) inFile() bool {
 }
 
 // New implements [desk.Editor].
-func (t *Tab) New() {
-	t.desk.AskToSave(t, func() {
-		t.opening.abandon()
-		t.adopt(newModel(new(topology.Graph), "", t.model.weights))
+func (e *Editor) New() {
+	e.desk.AskToSave(e, func() {
+		e.opening.Abandon()
+		e.adoptNow(new(topology.Graph), "")
 	})
 }
 
 // Browse implements [desk.Opener].
-func (t *Tab) Browse() { t.desk.ChooseFile(format.Extensions(), t.Open) }
+func (e *Editor) Browse() { e.desk.ChooseFile(format.Extensions(), e.Open) }
 
 // Open implements [desk.Opener]. What is on show stays until the file has been read.
-func (t *Tab) Open(path string) {
-	wanted := t.opening.begin()
-	t.opening.job = t.desk.Run([]string{"net", "info", "--", path}, func(o command.Outcome) {
+func (e *Editor) Open(path string) {
+	wanted := e.opening.Begin()
+	e.opening.Job = e.desk.Run([]string{"net", "info", "--", path}, func(o command.Outcome) {
 		info, ok := o.Result.(*netcmd.InfoResult)
 		if !ok || !wanted() {
 			return
 		}
-		t.load(info.Graph, path, func() {
-			t.desk.OnOpened(path)
-			t.desk.Status(strings.Join(append([]string{info.View().Sentence}, netcmd.CleanupNotes(info.Graph)...), " "))
+		e.Load(info.Graph, path, func() {
+			e.desk.OnOpened(path)
+			e.desk.Status(strings.Join(append([]string{info.View().Sentence}, netcmd.CleanupNotes(info.Graph)...), " "))
 		})
 	})
 }
 
-// load places and analyses a network in the background, shows it, and calls then.
-func (t *Tab) load(g *topology.Graph, source string, then func()) {
-	wanted, weights := t.opening.begin(), t.model.weights
-	var m *model
-	t.opening.job = t.desk.Work(lang.L("Drawing the network"), func(ctx context.Context, _ *action.Env) error {
-		placed, err := layout.Complete(ctx, g)
-		if err == nil {
-			m = newModel(placed, source, weights)
+// Load places and analyses a network in the background, shows it, and calls then.
+func (e *Editor) Load(g *topology.Graph, source string, then func()) {
+	wanted := e.opening.Begin()
+	prepare, prepared := e.view.Opening()
+	e.opening.Job = e.desk.Work(lang.L("Drawing the network"), func(ctx context.Context, _ *action.Env) error {
+		var err error
+		if g, err = layout.Complete(ctx, g); err == nil {
+			prepare(g)
 		}
 		return err
 	}, func(err error) {
@@ -81,65 +81,65 @@ func (t *Tab) load(g *topology.Graph, source string, then func()) {
 			return
 		}
 		show := func() {
-			t.adopt(m)
+			e.adopt(newDocument(g, source), prepared)
 			then()
 		}
-		if t.desk.InLesson() { // its steps go on, whatever was tried between them
+		if e.desk.InLesson() { // its steps go on, whatever was tried between them
 			show()
 		} else {
-			t.desk.AskToSave(t, show)
+			e.desk.AskToSave(e, show)
 		}
 	})
 }
 
 // Unsaved implements [desk.Editor].
-func (t *Tab) Unsaved() bool { return t.model.doc.unsaved() }
+func (e *Editor) Unsaved() bool { return e.doc.unsaved() }
 
 // Save implements [desk.Editor].
-func (t *Tab) Save(saved func()) {
-	if t.model.doc.inFile() {
-		t.saveTo(t.model.doc.source, saved)
+func (e *Editor) Save(saved func()) {
+	if e.doc.inFile() {
+		e.saveTo(e.doc.source, saved)
 	} else {
-		t.SaveAs(saved)
+		e.SaveAs(saved)
 	}
 }
 
 // SaveAs implements [desk.Editor].
-func (t *Tab) SaveAs(saved func()) {
+func (e *Editor) SaveAs(saved func()) {
 	suggested := "network" + format.Extensions()[0]
-	if t.model.doc.inFile() {
-		suggested = filepath.Base(t.model.doc.source)
+	if e.doc.inFile() {
+		suggested = filepath.Base(e.doc.source)
 	}
-	t.desk.ChooseTarget(lang.L("Save the network"), suggested, func(path string) { t.saveTo(path, saved) })
+	e.desk.ChooseTarget(lang.L("Save the network"), suggested, func(path string) { e.saveTo(path, saved) })
 }
 
-func (t *Tab) saveTo(path string, saved func()) {
-	doc, g := t.model.doc, t.model.graph()
-	t.desk.Work(lang.L("Saving the network"), func(_ context.Context, env *action.Env) error {
+func (e *Editor) saveTo(path string, saved func()) {
+	doc, g := e.doc, e.Graph()
+	e.desk.Work(lang.L("Saving the network"), func(_ context.Context, env *action.Env) error {
 		return write(env.Files, path, g)
 	}, func(err error) {
 		if err != nil {
 			return
 		}
 		doc.source, doc.saved = path, g
-		t.refresh()
-		t.desk.OnOpened(path)
-		t.desk.Status(fmt.Sprintf(lang.L("Saved %s."), path))
+		e.changed()
+		e.desk.OnOpened(path)
+		e.desk.Status(fmt.Sprintf(lang.L("Saved %s."), path))
 		saved()
 	})
 }
 
-// withFile calls then with the name of a file that holds the network as it is
+// WithFile calls then with the name of a file that holds the network as it is
 // now, since commands read files. Unsaved work goes to a draft in the workspace.
-func (t *Tab) withFile(then func(path string)) {
-	doc, g := t.model.doc, t.model.graph()
+func (e *Editor) WithFile(then func(path string)) {
+	doc, g := e.doc, e.Graph()
 	// A lesson's files are made afresh at each step, so its source may be gone.
-	if doc.source != "" && !doc.unsaved() && (!doc.inFile() || !t.desk.InLesson()) {
+	if doc.source != "" && !doc.unsaved() && (!doc.inFile() || !e.desk.InLesson()) {
 		then(doc.source)
 		return
 	}
-	draft := t.desk.OwnPath("drawing.graphml")
-	t.running.job = t.desk.Work(lang.L("Saving a draft"), func(_ context.Context, env *action.Env) error {
+	draft := e.desk.OwnPath("drawing.graphml")
+	e.desk.Work(lang.L("Saving a draft"), func(_ context.Context, env *action.Env) error {
 		if err := env.Files.MkdirAll(filepath.Dir(draft), 0o700); err != nil {
 			return err
 		}

@@ -1,0 +1,134 @@
+// Package editor is the drawing half of the Network tab: the network, its edits
+// with undo and redo, the selection, the tools, and opening and saving.
+//
+// Start at [Editor]. It knows nothing of elections. Its [View] turns the graph
+// into the canvas's scene, in which node i is the graph's node i.
+package editor
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+const firstSample = "rooms"
+
+// View is whatever shows the network that is being edited.
+type View struct {
+	// Opening is called when another network is on its way. prepare does the slow
+	// work for it, perhaps in the background. show is called once it has become
+	// the editor's, if it does.
+	Opening func() (prepare func(*topology.Graph), show func())
+	// Changed is told that the graph, the selection, the tool or the title may
+	// have changed. It must leave a scene of [Editor.Graph] on the canvas.
+	Changed func()
+	// Tapped, if set, sees each click first, and reports whether it has used it.
+	Tapped func(widgets.Spot) bool
+	// TypedKey, if set, is told of the keys that the editor does not use.
+	TypedKey func(*fyne.KeyEvent)
+}
+
+// Editor edits a network on a canvas. It is a [desk.Editor] and a [desk.Opener].
+type Editor struct {
+	desk    *desk.Desk
+	canvas  *widgets.Canvas
+	view    View
+	toolbar *toolbar
+
+	doc      *document
+	selected Selection
+	tool     tool
+	opening  desk.Errand
+}
+
+// New returns an editor that takes the canvas's clicks, drags and keys. Call
+// [Editor.Start] once the view is ready.
+func New(d *desk.Desk, canvas *widgets.Canvas, view View) *Editor {
+	e := &Editor{desk: d, canvas: canvas, view: view, doc: newDocument(new(topology.Graph), "")}
+	e.toolbar = newToolbar(e)
+	canvas.OnTapped, canvas.OnDragStarted, canvas.OnTypedKey = e.tapped, e.startDrag, e.typedKey
+	return e
+}
+
+// Start shows the first network.
+func (e *Editor) Start() {
+	sample, err := assets.Sample(firstSample)
+	if err != nil {
+		e.desk.Fail(err)
+		sample = new(topology.Graph)
+	}
+	e.adoptNow(sample, netcmd.SamplePrefix+firstSample)
+}
+
+// Close stops whatever the editor has running.
+func (e *Editor) Close() { e.opening.Abandon() }
+
+// Graph returns the network as it is now. Every node is placed.
+func (e *Editor) Graph() *topology.Graph { return e.doc.graph }
+
+// Source names the file or sample that the network came from, if any.
+func (e *Editor) Source() string { return e.doc.source }
+
+// Title names the network at the start of a sentence.
+func (e *Editor) Title() string { return e.doc.title() }
+
+// Hint says how to begin on an empty canvas.
+func (e *Editor) Hint() string {
+	if e.tool == nodeTool {
+		return lang.L("Click to place a node. Drag from a node to link it.")
+	}
+	return lang.L("Choose Add node, then click here to place the first node.")
+}
+
+// Alter changes the selected node. Changes of one name in a row, such as the
+// keystrokes of a label, are undone together.
+func (e *Editor) Alter(name string, change func(*topology.Node)) {
+	i, ok := e.selected.Node(e.Graph())
+	if !ok {
+		return
+	}
+	was := e.Graph().Node(i)
+	now := was
+	if change(&now); now.Label != was.Label || now.Trust != was.Trust || now.Resources != was.Resources {
+		e.edited(e.doc.amend(changeNode(name, was, now)))
+	} else {
+		e.changed()
+	}
+}
+
+// adoptNow shows a network that is too small to need the background.
+func (e *Editor) adoptNow(g *topology.Graph, source string) {
+	prepare, show := e.view.Opening()
+	prepare(g)
+	e.adopt(newDocument(g, source), show)
+}
+
+func (e *Editor) adopt(doc *document, show func()) {
+	e.doc, e.selected, e.tool = doc, Selection{}, moveTool
+	if doc.graph.Len() == 0 {
+		e.tool = nodeTool
+	}
+	show()
+	e.changed()
+	e.canvas.Fit()
+}
+
+func (e *Editor) do(change edit) { e.edited(e.doc.do(change)) }
+
+// edited shows the network after an edit.
+func (e *Editor) edited(err error) {
+	if err != nil {
+		e.desk.Fail(err)
+	}
+	e.changed()
+}
+
+func (e *Editor) changed() {
+	e.toolbar.show(e)
+	e.view.Changed()
+}

@@ -1,0 +1,74 @@
+package editor
+
+import (
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// Selection is some nodes, or else one link. It names them by id, since edits
+// change numbers. The zero Selection is empty.
+type Selection struct {
+	nodes []string
+	link  [2]string
+}
+
+// Empty reports whether nothing is selected.
+func (s Selection) Empty() bool { return len(s.nodes) == 0 && s.link[0] == "" }
+
+// Nodes returns the numbers in g of the selected nodes.
+func (s Selection) Nodes(g *topology.Graph) []int32 {
+	var nodes []int32
+	for _, id := range s.nodes {
+		if i, ok := g.Index(id); ok {
+			nodes = append(nodes, i)
+		}
+	}
+	return nodes
+}
+
+// Node returns the selected node, if there is just one.
+func (s Selection) Node(g *topology.Graph) (int32, bool) {
+	if len(s.nodes) != 1 {
+		return 0, false
+	}
+	return g.Index(s.nodes[0])
+}
+
+// Link returns the ends of the selected link, if there is one.
+func (s Selection) Link(g *topology.Graph) (a, b int32, ok bool) {
+	a, hasA := g.Index(s.link[0])
+	b, hasB := g.Index(s.link[1])
+	return a, b, hasA && hasB && g.Linked(a, b)
+}
+
+// Decorate marks the selection on a scene of g.
+func (s Selection) Decorate(g *topology.Graph, scene *draw.Scene) {
+	for _, i := range s.Nodes(g) {
+		scene.Nodes[i].Marks |= draw.Selected
+	}
+	if a, b, ok := s.Link(g); ok {
+		for i := range scene.Links {
+			if l := &scene.Links[i]; l.From == min(a, b) && l.To == max(a, b) {
+				l.Colour, l.Bold = draw.Sky, true
+			}
+		}
+	}
+}
+
+// Selection returns what is selected.
+func (e *Editor) Selection() Selection { return e.selected }
+
+// Select selects these nodes and nothing else.
+func (e *Editor) Select(nodes ...int32) {
+	e.selected = Selection{}
+	for _, i := range nodes {
+		e.selected.nodes = append(e.selected.nodes, e.Graph().Node(i).ID)
+	}
+	e.changed()
+}
+
+// Reveal selects a node and brings it into sight.
+func (e *Editor) Reveal(node int32) {
+	e.Select(node)
+	e.canvas.Reveal(int(node))
+}

@@ -1,0 +1,131 @@
+package editor
+
+import (
+	"math"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// toolbar has the file and drawing tools.
+type toolbar struct {
+	row, corner fyne.CanvasObject
+
+	tools               []*widgets.Button // by tool
+	bars                []*underline      // under each tool, shown while it is in use
+	undo, redo, arrange *widgets.Button
+}
+
+// Toolbar returns the row of file and drawing tools.
+func (e *Editor) Toolbar() fyne.CanvasObject { return e.toolbar.row }
+
+// Corner returns the buttons that float over the canvas, to be stacked on it.
+func (e *Editor) Corner() fyne.CanvasObject { return e.toolbar.corner }
+
+func newToolbar(e *Editor) *toolbar {
+	button := func(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
+		b := widgets.NewButton(e.desk.Status, text, icon, hint, do)
+		b.Importance = widget.LowImportance
+		return b
+	}
+	b := &toolbar{
+		undo:    button("", theme.ContentUndoIcon(), lang.L("Undo the last edit (Ctrl+Z)"), e.Undo),
+		redo:    button("", theme.ContentRedoIcon(), lang.L("Redo the edit (Ctrl+Y)"), e.Redo),
+		arrange: widgets.NewButton(e.desk.Status, "", theme.GridIcon(), lang.L("Arrange: lay the network out automatically."), e.arrange),
+	}
+	row := container.NewHBox(
+		button(lang.L("New"), theme.FileIcon(), lang.L("Start an empty drawing (Ctrl+N)"), e.New),
+		button(lang.L("Open"), theme.FolderOpenIcon(), lang.L("Open a network from a file (Ctrl+O)"), e.Browse),
+		button(lang.L("Save"), theme.DocumentSaveIcon(), lang.L("Save the network (Ctrl+S)"), func() { e.Save(func() {}) }),
+		widget.NewSeparator(),
+	)
+	for with, look := range toolLooks() {
+		use, bar := button(look.name, look.icon, look.hint, func() { e.use(tool(with)) }), newUnderline()
+		b.tools, b.bars = append(b.tools, use), append(b.bars, bar)
+		row.Add(container.NewStack(use, container.NewBorder(nil, bar, nil, nil)))
+	}
+	row.Objects = append(row.Objects, widget.NewSeparator(), b.undo, b.redo)
+	b.row, b.corner = row, newCorner(e, b.arrange)
+	return b
+}
+
+// newCorner stacks the buttons that change the view in the canvas's upper right.
+func newCorner(e *Editor, arrange *widgets.Button) fyne.CanvasObject {
+	column := container.NewVBox(
+		widgets.NewButton(e.desk.Status, "", theme.ZoomInIcon(), lang.L("Zoom in (+, or the wheel)"), func() { e.canvas.Zoom(math.Sqrt2) }),
+		widgets.NewButton(e.desk.Status, "", theme.ZoomOutIcon(), lang.L("Zoom out (-, or the wheel)"), func() { e.canvas.Zoom(1 / math.Sqrt2) }),
+		widgets.NewButton(e.desk.Status, "", theme.ZoomFitIcon(), lang.L("Fit the whole network (0)"), e.canvas.Fit),
+		arrange,
+	)
+	return container.NewPadded(container.NewHBox(layout.NewSpacer(), column))
+}
+
+func (b *toolbar) show(e *Editor) {
+	for with, use := range b.tools {
+		use.Importance, b.bars[with].Hidden = widget.LowImportance, tool(with) != e.tool
+		if tool(with) == e.tool {
+			use.Importance = widget.MediumImportance
+		}
+		use.Refresh()
+		b.bars[with].Refresh()
+	}
+	needs := func(button *widgets.Button, count int, whyNot string) {
+		if count > 0 {
+			whyNot = ""
+		}
+		button.DisableBecause(whyNot)
+	}
+	needs(b.undo, len(e.doc.done), lang.L("There is nothing to undo."))
+	needs(b.redo, len(e.doc.undone), lang.L("There is nothing to redo."))
+	needs(b.arrange, e.Graph().Len(), lang.L("The network has no nodes yet."))
+}
+
+type toolLook struct {
+	name, hint string
+	icon       fyne.Resource
+}
+
+func toolLooks() []toolLook {
+	return []toolLook{
+		moveTool: {lang.L("Move"), lang.L("Click to select. Drag a node to move it, or the background to pan."),
+			glyph("move", "M6 2v17l4.5-4 3 7 2.8-1.2-3-6.8H19z")},
+		nodeTool: {lang.L("Add node"), lang.L("Click to place a node. Drag from a node to link it."), theme.ContentAddIcon()},
+		linkTool: {lang.L("Link"), lang.L("Drag from one node to another, or to an empty place for a new node."),
+			glyph("link", "M2 18a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM14 6a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM7.2 15.2l1.6 1.6 8-8-1.6-1.6z")},
+		deleteTool: {lang.L("Delete"), lang.L("Click a node or a link to delete it. The Delete key deletes what is selected."), theme.DeleteIcon()},
+	}
+}
+
+// glyph makes an icon in the theme's colour from an SVG path on a grid of 24.
+func glyph(name, path string) fyne.Resource {
+	svg := `<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24" viewBox="0 0 24 24"><path d="` + path + `"/></svg>`
+	return theme.NewThemedResource(fyne.NewStaticResource("network-"+name+".svg", []byte(svg)))
+}
+
+// underline is a bar in the theme's primary colour.
+type underline struct {
+	widget.BaseWidget
+	bar canvas.Rectangle
+}
+
+func newUnderline() *underline {
+	u := &underline{}
+	u.bar.SetMinSize(fyne.NewSize(0, 2))
+	u.ExtendBaseWidget(u)
+	u.Refresh()
+	return u
+}
+
+func (u *underline) Refresh() {
+	u.bar.FillColor = theme.Color(theme.ColorNamePrimary)
+	u.BaseWidget.Refresh()
+}
+
+func (u *underline) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(&u.bar) }
