@@ -221,3 +221,15 @@ func BenchmarkFrame(b *testing.B) {
 		}
 	}
 }
+
+func TestCornersShowUpCloseAndLeaveACrowdAlone(t *testing.T) {
+	shows := func(zoom float64) bool {
+		scene, view := &Scene{Nodes: []Node{{}}, Spacing: 1}, View{Size: Point{120, 90}, Zoom: zoom}
+		bare := newRenderer(t).Draw(scene, view, style(1))
+		scene.Nodes[0].Marks = Corners
+		return !bytes.Equal(bare.Pix, newRenderer(t).Draw(scene, view, style(1)).Pix)
+	}
+	if near, far := shows(50), shows(2); !near || far {
+		t.Errorf("corners shown: near %v, far %v", near, far)
+	}
+}

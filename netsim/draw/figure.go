@@ -13,6 +13,7 @@ const (
 	hoop = figure(Triangle) + 1 + iota
 	saltire
 	exclamation
+	corners
 )
 
 // distance is how far p lies outside the figure of radius r at the origin;
@@ -33,6 +34,8 @@ func (f figure) distance(p Point, r float64) float64 {
 		return math.Abs(p.length()-r) - (0.55 + 0.055*r)
 	case saltire:
 		return Point{x, y}.distanceTo(Point{}, Point{r, r}) - 0.2*r
+	case corners:
+		return Point{max(x, y), min(x, y)}.distanceTo(Point{r, 0.5 * r}, Point{r, r}) - (0.4 + 0.03*r)
 	case exclamation:
 		return min(p.distanceTo(Point{0, -0.5 * r}, Point{0, 0.05 * r}), p.Sub(Point{0, 0.52 * r}).length()) - 0.16*r
 	default:

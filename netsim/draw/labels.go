@@ -132,7 +132,7 @@ func (f *frame) label(i int32, backing float64) {
 		return
 	}
 	away := int(f.radius) + cellSize + 1
-	if n.Marks&(Ring|Selected) != 0 {
+	if n.Marks&(Ring|Selected|Corners) != 0 {
 		away = int(f.ringRadius()) + cellSize + 1
 	}
 	var boxes [4]image.Rectangle

@@ -100,7 +100,7 @@ func (f *frame) locate() {
 		f.sides[i] = area.sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
-		case nodes[i].Marks&^Pip == 0:
+		case nodes[i].Marks&^(Pip|Corners) == 0:
 			f.plain = append(f.plain, int32(i))
 		default:
 			f.marked = append(f.marked, int32(i))
@@ -116,6 +116,9 @@ func (f *frame) paint(what figure, at Point, radius float64, colour color.RGBA) 
 func (f *frame) node(n *Node, at Point, radius float64) {
 	fill := f.Inks[n.Colour]
 	if radius >= 3*f.Scale {
+		if n.Marks&Corners != 0 {
+			f.paint(corners, at, 1.2*radius+2*f.Scale, f.Text)
+		}
 		f.paint(figure(n.Shape), at, radius, mix(fill, f.Text, 0.45))
 		radius -= 1.1 * f.Scale
 	}
