@@ -1,5 +1,6 @@
 // Package metrics measures a network as a whole, with the global view that no
-// node in an election has. Start at [CountTriangles] and [Eigenvector].
+// node in an election has. Start at [CountTriangles], [Eigenvector], [CutOff]
+// and [MeasurePaths].
 package metrics
 
 import "github.com/trustbench/trustbench/netsim/topology"
