@@ -16,28 +16,47 @@ const (
 	corners
 )
 
+// The proportions of the figures, as shares of the radius. The shapes are
+// scaled to look equally heavy.
+const (
+	squareSide, squareCorner = 0.9, 0.25 // a side's distance from the centre
+	diamondSide              = 0.88
+	triangleSide             = 0.7
+	saltireStroke            = 0.2 // half of its width
+	exclamationStroke        = 0.16
+	stemTop, stemFoot, stop  = -0.5, 0.05, 0.52 // of the exclamation mark
+	cornerStart              = 0.5
+	arrowSpread              = 0.424 // half of a head's width, to its length
+)
+
+// hoopStroke is half the width of a hoop of radius r.
+func hoopStroke(r float64) float64 { return 0.55 + 0.055*r }
+
+// cornerStroke is half the width of the corners of a box.
+func cornerStroke(r float64) float64 { return 0.4 + 0.03*r }
+
 // distance is how far p lies outside the figure of radius r at the origin;
 // inside, it is negative. A pixel's cover follows from it, which gives smooth
-// edges at any size. The shapes are scaled to look equally heavy.
+// edges at any size.
 func (f figure) distance(p Point, r float64) float64 {
 	x, y := math.Abs(p.X), math.Abs(p.Y)
 	switch f {
 	case figure(Square):
-		corner := 0.25 * r
-		x, y = x-0.9*r+corner, y-0.9*r+corner
+		corner := squareCorner * r
+		x, y = x-squareSide*r+corner, y-squareSide*r+corner
 		return Point{max(x, 0), max(y, 0)}.length() + min(max(x, y), 0) - corner
 	case figure(Diamond):
-		return (x+y)/math.Sqrt2 - 0.88*r
+		return (x+y)/math.Sqrt2 - diamondSide*r
 	case figure(Triangle):
-		return max(p.Y, x*math.Sqrt(3)/2-p.Y/2) - 0.7*r
+		return max(p.Y, x*math.Sqrt(3)/2-p.Y/2) - triangleSide*r
 	case hoop:
-		return math.Abs(p.length()-r) - (0.55 + 0.055*r)
+		return math.Abs(p.length()-r) - hoopStroke(r)
 	case saltire:
-		return Point{x, y}.distanceTo(Point{}, Point{r, r}) - 0.2*r
+		return Point{x, y}.distanceTo(Point{}, Point{r, r}) - saltireStroke*r
 	case corners:
-		return Point{max(x, y), min(x, y)}.distanceTo(Point{r, 0.5 * r}, Point{r, r}) - (0.4 + 0.03*r)
+		return Point{max(x, y), min(x, y)}.distanceTo(Point{r, cornerStart * r}, Point{r, r}) - cornerStroke(r)
 	case exclamation:
-		return min(p.distanceTo(Point{0, -0.5 * r}, Point{0, 0.05 * r}), p.Sub(Point{0, 0.52 * r}).length()) - 0.16*r
+		return min(p.distanceTo(Point{0, stemTop * r}, Point{0, stemFoot * r}), p.Sub(Point{0, stop * r}).length()) - exclamationStroke*r
 	default:
 		return p.length() - r
 	}
@@ -103,6 +122,6 @@ func (s surface) arrowhead(tip, along Point, length float64, colour color.RGBA) 
 	s.stamp(maskOf(int(1.1*length)+2, func(p Point) float64 {
 		p = p.Sub(shift)
 		behind, aside := -p.dot(along), math.Abs(p.dot(Point{-along.Y, along.X}))
-		return max(behind-length, 0.92*aside-0.39*behind)
+		return max(behind-length, (aside-arrowSpread*behind)/math.Sqrt(1+arrowSpread*arrowSpread))
 	}), pixel, colour)
 }

@@ -65,7 +65,7 @@ next:
 
 // labels names the marked nodes, and then the rest if the view has room.
 func (f *frame) labels() {
-	f.space.reset(f.image.Rect)
+	f.space.reset(f.bounds)
 	f.labelAll(f.marked, 0.9) // these may cover plain nodes
 	if f.view.gap(f.scene) >= labelGap {
 		f.labelAll(f.plain, 0.72)
@@ -144,10 +144,10 @@ func (f *frame) label(i int32, backing float64) {
 	if !ok {
 		return
 	}
-	f.image.wash(box, f.Background, backing)
+	f.wash(box, f.Background, backing)
 	middle := box.Min.X + size.X/2
-	f.text.write(f.image, label, middle, box.Min.Y, f.Text)
-	f.text.write(f.image, caption, middle, box.Max.Y-f.text.height, f.Faint)
+	f.write(label, middle, box.Min.Y, f.Text)
+	f.write(caption, middle, box.Max.Y-f.text.height, f.Faint)
 }
 
 func (f *frame) pixel(node int32) image.Point {

@@ -17,7 +17,7 @@ func (f *frame) links() {
 	// A crowd of links fades, so that the nodes stand out from it.
 	opacity := clamp(1.1-work/linkBudget, 0.45, 1)
 	for i, l := range f.scene.Links {
-		if (l.Bold || sampled(i, share)) && f.sides[l.From]&f.sides[l.To] == 0 {
+		if (f.EveryLink || l.Bold || sampled(i, share)) && f.sides[l.From]&f.sides[l.To] == 0 {
 			f.link(l, opacity)
 		}
 	}
@@ -27,7 +27,7 @@ func (f *frame) links() {
 func (f *frame) linkWork() float64 {
 	const samples = 20_000
 	share := min(1, samples/float64(len(f.scene.Links)))
-	area, work := f.image.area(0), 0.0
+	area, work := grown(f.bounds, 0), 0.0
 	for i, l := range f.scene.Links {
 		if !sampled(i, share) {
 			continue
@@ -62,18 +62,18 @@ func (f *frame) link(l Link, opacity float64) {
 		head, short := 0.9*f.radius, 1.2*f.radius
 		if length := b.Sub(a).length(); length > head+2*short {
 			along := b.Sub(a).Mul(1 / length)
-			f.image.arrowhead(b.Sub(along.Mul(short)), along, head, p.colour)
+			f.arrowhead(b.Sub(along.Mul(short)), along, head, p.colour)
 			b = b.Sub(along.Mul(short + 0.8*head))
 		}
 	}
-	f.image.line(a, b, p)
+	f.line(a, b, p)
 }
 
 func (f *frame) dash() int { return int(math.Ceil(5 * f.Scale)) }
 
 func (f *frame) guides() {
 	for _, g := range f.scene.Guides {
-		f.image.line(f.project(g.From), f.project(g.To), pen{f.Inks[Blue], 1.5 * f.Scale, 1, f.dash()})
+		f.line(f.project(g.From), f.project(g.To), pen{f.Inks[Blue], 1.5 * f.Scale, 1, f.dash()})
 	}
 }
 
@@ -87,7 +87,7 @@ func (f *frame) dots() {
 		}
 	}
 	radius := max(0.36*f.radius, 1.5*f.Scale)
-	area, share := f.image.area(radius), mostDots/float64(count)
+	area, share := grown(f.bounds, radius), mostDots/float64(count)
 	for _, d := range f.scene.Dots {
 		if !inView(d) || !sampled(int(d.From)*31+int(d.To), share) {
 			continue

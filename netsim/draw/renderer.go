@@ -15,6 +15,8 @@ type Style struct {
 	Palette
 	Scale    float64 // pixels to a unit: 2 on a dense screen
 	TextSize float64 // of labels, in units
+	// EveryLink draws a crowd of links in full, however long that takes.
+	EveryLink bool
 }
 
 // Renderer draws scenes. It keeps its image and working space from one frame
@@ -42,10 +44,37 @@ func NewRenderer(font []byte) (*Renderer, error) {
 	return &Renderer{font: f, stencils: stencils{}}, nil
 }
 
-// frame is one call of Draw.
+// canvas is what a frame is drawn on: pixels, or SVG. Every place and size is
+// worked out before it gets here, so the two show the same picture.
+type canvas interface {
+	line(a, b Point, p pen)
+	arrowhead(tip, along Point, length float64, colour color.RGBA)
+	paint(what figure, at Point, radius float64, colour color.RGBA)
+	wash(box image.Rectangle, colour color.RGBA, opacity float64)
+	write(text string, x, y int, colour color.RGBA)
+}
+
+// raster is the canvas of pixels.
+type raster struct {
+	surface
+	stencils stencils
+	text     *lettering
+}
+
+func (r *raster) paint(what figure, at Point, radius float64, colour color.RGBA) {
+	r.stencils.paint(r.surface, what, at, radius, colour)
+}
+
+func (r *raster) write(text string, x, y int, colour color.RGBA) {
+	r.text.write(r.surface, text, x, y, colour)
+}
+
+// frame is one picture in the making.
 type frame struct {
 	*Renderer
 	Style
+	canvas
+	bounds image.Rectangle
 	scene  *Scene
 	view   View
 	radius float64 // of a node, in pixels
@@ -53,38 +82,46 @@ type frame struct {
 
 // Draw returns a picture of the scene. The next call draws over it.
 func (r *Renderer) Draw(scene *Scene, view View, style Style) *image.RGBA {
-	r.prepare(view.Size, style)
-	f := frame{r, style, scene, view, view.radius(scene) * style.Scale}
+	const mostStencils = 2000
+	f := r.newFrame(scene, view, style)
+	if r.image.RGBA == nil || r.image.Rect != f.bounds {
+		r.image = surface{image.NewRGBA(f.bounds)}
+	}
+	r.image.clear(style.Background)
+	if len(r.stencils) > mostStencils {
+		clear(r.stencils)
+	}
+	f.drawOn(&raster{r.image, r.stencils, r.text})
+	return r.image.RGBA
+}
+
+func (r *Renderer) newFrame(scene *Scene, view View, style Style) *frame {
+	if size := style.TextSize * style.Scale; r.text == nil || r.text.size != size {
+		r.text = newLettering(r.font, size)
+	}
+	pixels := func(units float64) int { return max(1, int(math.Round(units*style.Scale))) }
+	return &frame{
+		Renderer: r, Style: style, scene: scene, view: view,
+		bounds: image.Rect(0, 0, pixels(view.Size.X), pixels(view.Size.Y)),
+		radius: view.radius(scene) * style.Scale,
+	}
+}
+
+func (f *frame) drawOn(c canvas) {
+	f.canvas = c
 	f.locate()
 	f.links()
 	f.guides()
 	f.dots()
 	for _, i := range f.plain {
-		f.node(&scene.Nodes[i], f.at[i], f.radius)
+		f.node(&f.scene.Nodes[i], f.at[i], f.radius)
 	}
 	for _, i := range f.marked {
-		f.markedNode(&scene.Nodes[i], f.at[i])
+		f.markedNode(&f.scene.Nodes[i], f.at[i])
 	}
 	f.labels()
-	if len(scene.Nodes) == 0 {
-		f.text.write(f.image, scene.Hint, f.image.Rect.Dx()/2, (f.image.Rect.Dy()-f.text.height)/2, f.Faint)
-	}
-	return r.image.RGBA
-}
-
-// prepare gets a blank image, and lettering of the right size.
-func (r *Renderer) prepare(size Point, style Style) {
-	const mostStencils = 2000
-	pixels := func(units float64) int { return max(1, int(math.Round(units*style.Scale))) }
-	if bounds := image.Rect(0, 0, pixels(size.X), pixels(size.Y)); r.image.RGBA == nil || r.image.Rect != bounds {
-		r.image = surface{image.NewRGBA(bounds)}
-	}
-	r.image.clear(style.Background)
-	if size := style.TextSize * style.Scale; r.text == nil || r.text.size != size {
-		r.text = newLettering(r.font, size)
-	}
-	if len(r.stencils) > mostStencils {
-		clear(r.stencils)
+	if len(f.scene.Nodes) == 0 {
+		f.write(f.scene.Hint, f.bounds.Dx()/2, (f.bounds.Dy()-f.text.height)/2, f.Faint)
 	}
 }
 
@@ -92,7 +129,7 @@ func (f *frame) project(p Point) Point { return f.view.ToScreen(p).Mul(f.Scale) 
 
 // locate finds each node's pixel, and lists those in view.
 func (f *frame) locate() {
-	nodes, area := f.scene.Nodes, f.image.area(2*f.ringRadius())
+	nodes, area := f.scene.Nodes, grown(f.bounds, 2*f.ringRadius())
 	f.at, f.sides = resize(f.at, len(nodes)), resize(f.sides, len(nodes))
 	f.plain, f.marked = f.plain[:0], f.marked[:0]
 	for i := range nodes {
@@ -106,10 +143,6 @@ func (f *frame) locate() {
 			f.marked = append(f.marked, int32(i))
 		}
 	}
-}
-
-func (f *frame) paint(what figure, at Point, radius float64, colour color.RGBA) {
-	f.stencils.paint(f.image, what, at, radius, colour)
 }
 
 // node draws a shape, with a rim if it is large enough to show one.

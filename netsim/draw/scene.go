@@ -1,4 +1,4 @@
-// Package draw turns a graph into pixels. It knows nothing of windows or of
+// Package draw turns a graph into pixels or SVG. It knows nothing of windows or of
 // elections, so the same code serves a live canvas and an exported picture.
 //
 // Describe what to show in a [Scene], choose which part with a [View], and

@@ -64,15 +64,15 @@ type pen struct {
 	dash    int // pixels on, and then as many off; 0 for a solid line
 }
 
-// area is the surface grown by a margin on every side.
-func (s surface) area(margin float64) Rect {
-	return Rect{Point{-margin, -margin}, Point{float64(s.Rect.Dx()) + margin, float64(s.Rect.Dy()) + margin}}
+// grown is the area of a picture with a margin on every side.
+func grown(picture image.Rectangle, margin float64) Rect {
+	return Rect{Point{-margin, -margin}, Point{float64(picture.Dx()) + margin, float64(picture.Dy()) + margin}}
 }
 
 // line walks along the longer axis from a to b, and at each step covers a short
 // run of pixels across it, the two at the ends only in part.
 func (s surface) line(a, b Point, p pen) {
-	enter, leave := s.area(p.width).clip(a, b)
+	enter, leave := grown(s.Rect, p.width).clip(a, b)
 	if !(enter <= leave) {
 		return
 	}

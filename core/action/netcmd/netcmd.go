@@ -3,6 +3,7 @@ package netcmd
 
 // Commands are the subcommands of net.
 type Commands struct {
-	Info  Info  `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
-	Elect Elect `cmd:"" help:"Have the nodes elect a leader by exchanging messages."`
+	Info    Info    `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
+	Elect   Elect   `cmd:"" help:"Have the nodes elect a leader by exchanging messages."`
+	Convert Convert `cmd:"" help:"Write a network in another format, or as a picture."`
 }

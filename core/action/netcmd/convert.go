@@ -1,0 +1,75 @@
+package netcmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/format"
+)
+
+// Convert is net convert.
+type Convert struct {
+	Source
+	Out   string `required:"" placeholder:"FILE" help:"The file to write. Its extension chooses the format: a topology such as .graphml, or a picture, .png or .svg."`
+	Force bool   `help:"Replace the file if it exists."`
+}
+
+// ConvertResult says what was written.
+type ConvertResult struct {
+	Out   string `json:"out"`
+	Nodes int    `json:"nodes"`
+	Links int    `json:"links"`
+
+	notes []string
+}
+
+// Run implements [action.Action].
+func (c *Convert) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	g, err := c.Load(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	env.Progress("Writing "+c.Out, 0, 0)
+	err = files.Save(env.Files, c.Out, files.SaveOptions{Overwrite: c.Force}, func(w io.Writer) error {
+		return Export(ctx, c.Out, w, g)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &ConvertResult{Out: c.Out, Nodes: g.Len(), Links: g.Links(), notes: CleanupNotes(g)}, nil
+}
+
+// Export writes g as the content of a file called name: a picture if that ends
+// in .png or .svg, and otherwise a topology.
+func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) error {
+	var write func(io.Writer, *draw.Scene) error
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".png":
+		write = picture.WritePNG
+	case ".svg":
+		write = picture.WriteSVG
+	default:
+		return format.Write(name, w, g)
+	}
+	scene, err := picture.Scene(ctx, g)
+	if err != nil {
+		return err
+	}
+	return write(w, scene)
+}
+
+// View implements [action.Result].
+func (r *ConvertResult) View() action.View {
+	return action.View{
+		Sentence: fmt.Sprintf("Wrote %s and %s to %s.", action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), r.Out),
+		Notes:    r.notes,
+	}
+}
