@@ -130,7 +130,7 @@ func (c *Claim) matches(reported Figures) bool {
 // lowest rating is no higher than an honest one.
 func (n *Node) isValid(c *Claim) bool {
 	p := n.protocol
-	if !p.enrolled(c.Candidate) || len(c.Endorsements) != p.Tolerate+1 {
+	if !p.Enrolled(c.Candidate) || len(c.Endorsements) != p.Tolerate+1 {
 		return false
 	}
 	for i, e := range c.Endorsements {
@@ -139,7 +139,7 @@ func (n *Node) isValid(c *Claim) bool {
 		}
 	}
 	return c.Trust == weakest(c.Endorsements).Trust &&
-		c.Rank == p.rank(c.Candidate, c.Trust, c.Figures) &&
+		c.Rank == p.Rank(c.Candidate, c.Trust, c.Figures) &&
 		n.verify(c.Candidate, c.AppendContent(n.content), c.Signature)
 }
 
@@ -158,5 +158,5 @@ func (n *Node) sign(content []byte) Signature {
 
 func (n *Node) verify(signer NodeID, content []byte, signature Signature) bool {
 	n.content = content[:0]
-	return n.protocol.enrolled(signer) && n.keys.Verify(signer, content, signature)
+	return n.protocol.Enrolled(signer) && n.keys.Verify(signer, content, signature)
 }

@@ -12,11 +12,21 @@ type Send struct {
 	Message Message
 }
 
-// Node is one participant in an election. Its driver calls Start, then Receive
-// for each message and Wake when Timer comes due, and delivers what they return,
-// in order on each link. The messages of a tick come before its timer.
+// Participant is an honest [Node] or a captured one. Its driver calls Start, then
+// Receive for each message and Wake when Timer comes due, and delivers what they
+// return, in order on each link. The messages of a tick come before its timer.
 //
 // A returned slice is good until the next call.
+type Participant interface {
+	Start(now Tick, epoch Epoch, neighbours []NodeID) []Send
+	Stop()
+	Receive(now Tick, from Port, m Message) []Send
+	Wake(now Tick) []Send
+	Timer() Tick
+	Best() *Claim
+}
+
+// Node is an honest [Participant] in an election.
 type Node struct {
 	epoch  Epoch
 	round  Round // the last one sent

@@ -83,10 +83,11 @@ func (p *Protocol) Patience() Tick {
 // deadline is the tick of an epoch by which a round's honest reports have arrived.
 func (p *Protocol) deadline(r Round) Tick { return Tick(r) * p.MaxDelay }
 
-func (p *Protocol) enrolled(id NodeID) bool { return id >= 0 && int(id) < len(p.Roster) }
+// Enrolled reports whether a node is in the roster. A phantom is not.
+func (p *Protocol) Enrolled(id NodeID) bool { return id >= 0 && int(id) < len(p.Roster) }
 
-// rank scores a candidate, whose resources the roster vouches for.
-func (p *Protocol) rank(candidate NodeID, trust float64, f Figures) Rank {
+// Rank scores a candidate, whose resources the roster vouches for.
+func (p *Protocol) Rank(candidate NodeID, trust float64, f Figures) Rank {
 	member := &p.Roster[candidate]
 	return Rank{Eligible: f.Eligible, Score: p.Weights.Terms(trust, member.Resources, f).Score(), Lot: member.Lot}
 }

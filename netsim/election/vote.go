@@ -59,7 +59,7 @@ func (n *Node) openVote() {
 func (n *Node) claim(trust float64) *Claim {
 	return &Claim{
 		Epoch: n.epoch, Candidate: n.id, Figures: n.figures, Trust: trust,
-		Rank: n.protocol.rank(n.id, trust, n.figures),
+		Rank: n.protocol.Rank(n.id, trust, n.figures),
 	}
 }
 

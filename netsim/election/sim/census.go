@@ -7,14 +7,14 @@ type Sample struct {
 	Tick election.Tick
 	// Candidates is how many distinct nodes have a backer.
 	Candidates int
-	// Consensus is the share of living nodes that back the most popular
+	// Consensus is the share of living honest nodes that back the most popular
 	// candidate of their own component.
 	Consensus float64
 }
 
 // census follows who backs whom, at a constant cost per change of mind.
 type census struct {
-	backers    []int32 // by candidate
+	backers    []int32 // by candidate; it grows to take in phantoms
 	component  []int32 // by node
 	polls      []poll  // by component
 	living     int
@@ -40,18 +40,29 @@ func newCensus(nodes int, components [][]election.NodeID) census {
 	return c
 }
 
-// move records that a node left one claim, which may be nil, for another.
+// move records that a node left one claim for another. Either may be nil.
 func (c *census) move(node election.NodeID, from, to *election.Claim) {
 	p := &c.polls[c.component[node]]
 	c.agreeing -= int(p.lead)
 	if from != nil {
 		c.count(p, from.Candidate, -1)
 	}
-	c.count(p, to.Candidate, +1)
+	if to != nil {
+		c.count(p, to.Candidate, +1)
+	}
 	c.agreeing += int(p.lead)
 }
 
+// exclude stops counting a node that has been captured.
+func (c *census) exclude(node election.NodeID, backs *election.Claim) {
+	c.move(node, backs, nil)
+	c.living--
+}
+
 func (c *census) count(p *poll, candidate election.NodeID, change int32) {
+	if missing := int(candidate) + 1 - len(c.backers); missing > 0 {
+		c.backers = append(c.backers, make([]int32, missing)...)
+	}
 	before := c.backers[candidate]
 	after := before + change
 	c.backers[candidate] = after

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -17,6 +18,8 @@ type Config struct {
 	// Kills and Cuts take effect at the end of their tick, and start a new epoch.
 	Kills []Kill
 	Cuts  []Cut
+	// Attacks start no epoch, since nobody knows of them. The attackers collude.
+	Attacks []Attack
 }
 
 // DefaultConfig is an undisturbed run under the default settings.
@@ -34,7 +37,14 @@ type Cut struct {
 	At   election.Tick
 }
 
-// LatestTick is the last tick for which a kill or a cut can be set.
+// Attack captures a node at the end of a tick; at 0, before it has said anything.
+type Attack struct {
+	Node election.NodeID
+	Kind attack.Kind
+	At   election.Tick
+}
+
+// LatestTick is the last tick for which a kill, a cut or an attack can be set.
 const LatestTick election.Tick = 1_000_000_000
 
 func (c Config) check(g *topology.Graph) error {
@@ -54,6 +64,23 @@ func (c Config) check(g *topology.Graph) error {
 			return fmt.Errorf("there is no link between %q and %q to cut", g.Node(cut.A).ID, g.Node(cut.B).ID)
 		}
 	}
+	return checkAttacks(g, c.Attacks)
+}
+
+func checkAttacks(g *topology.Graph, attacks []Attack) error {
+	captured := map[election.NodeID]bool{}
+	for _, a := range attacks {
+		if err := checkDisturbance(g, a.At, a.Node); err != nil {
+			return err
+		}
+		if a.Kind > attack.Mixed {
+			return fmt.Errorf("there is no attack number %d", a.Kind)
+		}
+		if captured[a.Node] {
+			return fmt.Errorf("%q is captured twice: give each node one attack", g.Node(a.Node).ID)
+		}
+		captured[a.Node] = true
+	}
 	return nil
 }
 
@@ -70,7 +97,7 @@ func checkDisturbance(g *topology.Graph, at election.Tick, nodes ...election.Nod
 }
 
 func (c Config) clone() Config {
-	c.Kills, c.Cuts = slices.Clone(c.Kills), slices.Clone(c.Cuts)
+	c.Kills, c.Cuts, c.Attacks = slices.Clone(c.Kills), slices.Clone(c.Cuts), slices.Clone(c.Attacks)
 	return c
 }
 

@@ -10,7 +10,7 @@ import (
 // Now is the last tick that has been played.
 func (s *Sim) Now() election.Tick { return s.now }
 
-// Config returns the run's configuration, with the kills and cuts made live.
+// Config returns the run's configuration, with the kills, cuts and captures made live.
 // A new run from it repeats this one.
 func (s *Sim) Config() Config { return s.config.clone() }
 
@@ -21,12 +21,22 @@ func (s *Sim) Network() *topology.Graph { return s.network }
 // Alive reports whether a node has not been killed.
 func (s *Sim) Alive(id election.NodeID) bool { return !s.dead[id] }
 
-// Node returns a node, to read its role, queue, slot and load.
+// Node returns a node, to read its role, queue and slot. That of an attacker
+// holds the truth, whatever the attacker tells others.
 func (s *Sim) Node(id election.NodeID) *election.Node { return &s.nodes[s.seats[id]] }
 
-// Backs is the candidate that a node backs, or election.Nobody.
+// Load counts the claims that a node has passed on as a bridge.
+func (s *Sim) Load(id election.NodeID) int {
+	if a := s.attacker(s.seats[id]); a != nil {
+		return a.Relayed()
+	}
+	return s.Node(id).Relayed()
+}
+
+// Backs is the candidate that a node backs, or election.Nobody. It may be a
+// phantom, which is not in the network: see [election.Name].
 func (s *Sim) Backs(id election.NodeID) election.NodeID {
-	if best := s.Node(id).Best(); best != nil {
+	if best := s.participant(s.seats[id]).Best(); best != nil {
 		return best.Candidate
 	}
 	return election.Nobody
@@ -44,15 +54,21 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 	return func(yield func(Delivery) bool) {
 		for due := s.now + 1; due <= s.now+s.protocol.MaxDelay; due++ {
 			for p := range s.medium.wheel.at(due) {
-				to := s.ids[p.to]
-				from := s.network.Neighbours(to)[p.port]
-				if !yield(Delivery{From: from, To: to, Sent: p.sent, Due: due, Message: p.message}) {
+				if !yield(s.delivery(p, due)) {
 					return
 				}
 			}
 		}
 	}
 }
+
+func (s *Sim) delivery(p packet, due election.Tick) Delivery {
+	to := s.ids[p.to]
+	return Delivery{From: s.network.Neighbours(to)[p.port], To: to, Sent: p.sent, Due: due, Message: p.message}
+}
+
+// Follow has each later delivery shown to see as it arrives. nil stops that.
+func (s *Sim) Follow(see func(Delivery)) { s.follow = see }
 
 // Messages counts the deliveries so far.
 func (s *Sim) Messages() int64 { return s.delivered }
@@ -67,15 +83,28 @@ func (s *Sim) Curve() []Sample {
 	return curve
 }
 
-// Outcome polls the nodes as they are now.
+// Outcome polls the honest nodes as they are now.
 func (s *Sim) Outcome() election.Outcome {
 	o := election.Outcome{Settled: s.Settled(), Ticks: s.now, LastChange: s.lastChange, Messages: s.delivered}
-	backs := func(id election.NodeID) *election.Claim { return s.Node(id).Best() }
 	for _, members := range s.components {
-		o.Components = append(o.Components, s.config.Poll(s.network, members, backs))
+		o.Components = append(o.Components, s.poll(members))
 	}
 	for _, at := range s.seats {
-		o.Flags = append(o.Flags, s.nodes[at].Flags()...)
+		if s.attacker(at) == nil {
+			o.Flags = append(o.Flags, s.nodes[at].Flags()...)
+		}
 	}
 	return o
+}
+
+func (s *Sim) poll(members []election.NodeID) election.Component {
+	backs := func(id election.NodeID) *election.Claim { return s.Node(id).Best() }
+	if len(s.captured) == 0 {
+		return s.config.Poll(s.network, members, backs)
+	}
+	if s.profiles == nil {
+		s.profiles = election.Profiles(s.network, s.config.Weights)
+	}
+	captured := func(id election.NodeID) bool { return s.attacker(s.seats[id]) != nil }
+	return s.config.PollUnderAttack(s.network, s.profiles, members, backs, captured)
 }

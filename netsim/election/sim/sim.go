@@ -22,21 +22,25 @@ type Sim struct {
 	delivered  int64
 	lastChange election.Tick
 	curve      []Sample
+	follow     func(Delivery)
 
 	seating
+	captures
 	epoch
 }
 
 // epoch is the state that a kill or a cut replaces.
 type epoch struct {
 	number     election.Epoch
+	began      election.Tick
 	network    *topology.Graph
 	dead       []bool
 	components [][]election.NodeID
 	medium     medium
 	census     census
-	alarms     wheel[seat] // may hold timers that have since moved
-	timers     int         // how many nodes have one set
+	alarms     wheel[seat]        // may hold timers that have since moved
+	timers     int                // how many honest nodes have one set
+	profiles   []election.Profile // made when an attack is first judged
 	giveUp     election.Tick
 	ends       election.Tick // the tick of the next kill or cut, or Never
 }
@@ -57,6 +61,7 @@ func New(g *topology.Graph, c Config) (*Sim, error) {
 		trust[id] = g.Node(id).Trust
 		s.nodes[at] = election.NewNode(protocol, id, &idealKeys{secret: secret, owner: id}, rate)
 	}
+	s.schedule(c.Attacks...)
 	s.startEpoch()
 	return s, nil
 }
@@ -71,7 +76,7 @@ func (s *Sim) startEpoch() {
 		}
 	}
 	s.epoch = epoch{
-		number: s.number + 1, network: network, dead: dead, components: components,
+		number: s.number + 1, began: s.now, network: network, dead: dead, components: components,
 		medium: newMedium(network, s.seating, s.config, s.now),
 		census: newCensus(len(s.nodes), components),
 		alarms: newWheel[seat](s.protocol.LongestTimer()),
@@ -79,34 +84,55 @@ func (s *Sim) startEpoch() {
 		ends:   s.config.nextDisturbance(s.now),
 	}
 	s.lastChange = s.now // every node gives up its candidate
+	for _, a := range s.dueAttacks() {
+		s.enlist(a)
+	}
 	for at, id := range s.ids {
-		if dead[id] {
-			s.nodes[at].Stop()
-			continue
-		}
-		s.apply(seat(at), nil, election.Never, s.nodes[at].Start(s.now, s.number, network.Neighbours(id)))
+		s.start(seat(at), id)
 	}
 	s.record()
 }
 
-// Step advances one tick: its deliveries, then its timers, then its kills and
-// cuts. It does nothing once the run is done.
+func (s *Sim) start(at seat, id election.NodeID) {
+	switch a := s.attacker(at); {
+	case s.dead[id]:
+		s.participant(at).Stop()
+	case a != nil:
+		s.census.exclude(id, nil)
+		s.applyAttacker(at, election.Never, a.Start(s.now, s.number, s.network.Neighbours(id)))
+	default:
+		s.apply(at, nil, election.Never, s.nodes[at].Start(s.now, s.number, s.network.Neighbours(id)))
+	}
+}
+
+// Step advances one tick: its deliveries, then its timers, then its kills, cuts
+// and captures. It does nothing once the run is done.
 func (s *Sim) Step() {
 	if s.Done() {
 		return
 	}
+	s.release()
 	s.now++
 	s.deliver(s.medium.arrivals(s.now))
 	s.alarms.drain(s.now, s.wake)
 	if s.now == s.ends {
 		s.startEpoch()
 	}
+	s.capture()
 	s.record()
 }
 
 func (s *Sim) deliver(packets []packet) {
 	s.delivered += int64(len(packets))
 	for _, p := range packets {
+		if s.follow != nil {
+			s.follow(s.delivery(p, s.now))
+		}
+		if a := s.attacker(p.to); a != nil {
+			timer := a.Timer()
+			s.applyAttacker(p.to, timer, a.Receive(s.now, p.port, p.message))
+			continue
+		}
 		node := &s.nodes[p.to]
 		best, timer := node.Best(), node.Timer()
 		s.apply(p.to, best, timer, node.Receive(s.now, p.port, p.message))
@@ -115,14 +141,18 @@ func (s *Sim) deliver(packets []packet) {
 
 func (s *Sim) wake(seats []seat) {
 	for _, at := range seats {
-		if node := &s.nodes[at]; node.Timer() == s.now {
+		if a := s.attacker(at); a != nil {
+			if a.Timer() == s.now {
+				s.applyAttacker(at, s.now, a.Wake(s.now))
+			}
+		} else if node := &s.nodes[at]; node.Timer() == s.now {
 			best := node.Best()
 			s.apply(at, best, s.now, node.Wake(s.now))
 		}
 	}
 }
 
-// apply carries out what a node did in one call, given its best claim and its
+// apply carries out what an honest node did in one call, given its best claim and its
 // timer from before the call.
 func (s *Sim) apply(at seat, best *election.Claim, timer election.Tick, sends []election.Send) {
 	for _, send := range sends {
@@ -162,8 +192,8 @@ func (s *Sim) Run(ctx context.Context, progress func(Sample)) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if s.Settled() {
-			s.now = s.ends - 1 // nothing can happen before the next kill or cut
+		if s.Settled() || s.quiet() && s.now >= s.giveUp {
+			s.now = s.nextEvent() - 1 // nothing can happen before it
 		}
 		s.Step()
 		if progress != nil {
@@ -173,12 +203,25 @@ func (s *Sim) Run(ctx context.Context, progress func(Sample)) error {
 	return nil
 }
 
-// Settled reports whether no node has a timer or a message in flight.
-func (s *Sim) Settled() bool { return s.timers == 0 && s.medium.inFlight == 0 }
+// Settled reports whether no honest node has a timer, no message is in flight,
+// and no attacker is holding a claim back.
+func (s *Sim) Settled() bool { return s.quiet() && !s.holding() }
 
-// Done reports whether the run has settled or run out of time, with no kill or
-// cut still to come.
-func (s *Sim) Done() bool { return s.ends == election.Never && (s.Settled() || s.now >= s.giveUp) }
+func (s *Sim) quiet() bool { return s.timers == 0 && s.medium.inFlight == 0 }
+
+// nextEvent is the tick of the next kill, cut or capture, or Never.
+func (s *Sim) nextEvent() election.Tick {
+	if len(s.pending) > 0 {
+		return min(s.ends, s.pending[0].At)
+	}
+	return s.ends
+}
+
+// Done reports whether the run has settled or run out of time, with no kill, cut
+// or capture still to come.
+func (s *Sim) Done() bool {
+	return s.nextEvent() == election.Never && (s.Settled() || s.now >= s.giveUp)
+}
 
 // Kill takes a node out now, and starts a new epoch.
 func (s *Sim) Kill(id election.NodeID) error {

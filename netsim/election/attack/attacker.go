@@ -1,0 +1,183 @@
+// Package attack makes the nodes of an election misbehave, to show what each
+// set of rules withstands. Start at [Coalition.Capture].
+//
+// An [Attacker] wraps the node that it captured. The node goes on working out
+// the truth; the attacker rewrites its reports and takes over its part in the
+// vote. It tries its lie under any rules, and also stands with the best claim
+// that those rules let through.
+package attack
+
+import (
+	"math/rand/v2"
+
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// Attacker is a captured node, and an [election.Participant]. Its driver also
+// calls Release whenever the honest nodes have settled and it is Holding.
+type Attacker struct {
+	node      *election.Node
+	id        election.NodeID
+	protocol  *election.Protocol
+	kind      Kind
+	seed      uint64
+	coalition *Coalition
+	relayed   int
+	outbox    []election.Send
+
+	plan
+}
+
+// plan is what an attacker does in one epoch, and how far it has got.
+type plan struct {
+	does       [Mixed]bool
+	random     *rand.Rand
+	mutes      float64 // the chance that it keeps a message from a neighbour
+	neighbours []election.NodeID
+	faces      []*face // the neighbour at port p sees faces[p%len(faces)]
+
+	voting bool
+	heard  *election.Claim   // the best that has come in
+	passed *election.Claim   // the best that it has dealt with as a relay
+	own    *election.Claim   // the last that it put forward
+	held   []*election.Claim // its own, kept for when the others have settled
+	stalls bool              // it will outbid the settled vote
+	bid    *election.Claim   // its last attempt at that
+}
+
+// Kind is the attack that the node was captured for.
+func (a *Attacker) Kind() Kind { return a.kind }
+
+// Start implements [election.Participant].
+func (a *Attacker) Start(now election.Tick, epoch election.Epoch, neighbours []election.NodeID) []election.Send {
+	sends := a.node.Start(now, epoch, neighbours)
+	a.makePlan(now)
+	return a.act(sends)
+}
+
+// Stop implements [election.Participant].
+func (a *Attacker) Stop() {
+	a.node.Stop()
+	a.plan = plan{}
+}
+
+// Receive implements [election.Participant].
+func (a *Attacker) Receive(now election.Tick, from election.Port, m election.Message) []election.Send {
+	if a.faces == nil {
+		return nil
+	}
+	switch m := m.(type) {
+	case *election.Endorsement:
+		a.outbox = a.outbox[:0]
+		a.takeEndorsement(from, m)
+		return a.outbox
+	case *election.Claim:
+		// The node sorts out valid claims. Under the other rules, all are worth relaying.
+		if !a.hardened() && m.Epoch == a.node.Epoch() && m.Beats(a.heard) {
+			a.heard = m
+		}
+	}
+	return a.act(a.node.Receive(now, from, m))
+}
+
+// Wake implements [election.Participant].
+func (a *Attacker) Wake(now election.Tick) []election.Send {
+	if a.node.Round() < election.RoundHello {
+		return nil
+	}
+	if a.faces == nil {
+		a.makePlan(now)
+	}
+	return a.act(a.node.Wake(now))
+}
+
+// Timer implements [election.Participant]. Only the rounds need one, since an
+// attacker opens no slot and watches no bridge.
+func (a *Attacker) Timer() election.Tick {
+	if a.voting {
+		return election.Never
+	}
+	return a.node.Timer()
+}
+
+// Best is the last claim that the attacker put forward, or nil.
+func (a *Attacker) Best() *election.Claim { return a.own }
+
+// Relayed counts the claims that it has passed on as a bridge.
+func (a *Attacker) Relayed() int { return a.relayed }
+
+func (a *Attacker) hardened() bool { return a.protocol.Rules == election.Hardened }
+
+// makePlan draws from the present tick, so that a run repeats whatever came before.
+func (a *Attacker) makePlan(now election.Tick) {
+	a.plan = plan{
+		random:     rand.New(rand.NewPCG(a.seed, uint64(now)<<24^uint64(a.id))),
+		neighbours: a.node.Neighbours(),
+		heard:      a.node.Best(),
+	}
+	if a.kind == Mixed {
+		a.mix()
+	} else {
+		a.does[a.kind] = true
+	}
+	a.stalls = a.does[Stall]
+	a.faces = []*face{{figures: a.node.Figures()}}
+	if a.does[Equivocate] && a.node.Round() < election.RoundClustering {
+		a.faces = append(a.faces, &face{hidden: evenPorts(a.neighbours)})
+	}
+}
+
+// mix picks up to three attacks, and sometimes silence towards some neighbours.
+func (a *Attacker) mix() {
+	for range 1 + a.random.IntN(3) {
+		a.does[a.random.IntN(len(a.does))] = true
+	}
+	if a.random.IntN(3) == 0 {
+		a.mutes = a.random.Float64() / 4
+	}
+}
+
+// act turns what the node would have sent into what the attacker sends.
+func (a *Attacker) act(honest []election.Send) []election.Send {
+	a.outbox = a.outbox[:0]
+	for _, s := range honest {
+		switch m := s.Message.(type) {
+		case *election.Report:
+			a.report(m)
+		case *election.Claim: // the vote is the attacker's own business
+		default:
+			a.send(s.To, m)
+		}
+	}
+	if a.node.Round() == election.RoundClaim {
+		if !a.voting {
+			a.openVote()
+		}
+		a.relay()
+	}
+	return a.outbox
+}
+
+func (a *Attacker) send(to election.Port, m election.Message) {
+	switch {
+	case a.does[Crash]:
+	case a.mutes > 0 && to == election.Everyone:
+		for port := range a.neighbours {
+			a.send(election.Port(port), m)
+		}
+	case a.mutes == 0 || a.random.Float64() >= a.mutes:
+		a.outbox = append(a.outbox, election.Send{To: to, Message: m})
+	}
+}
+
+// signAs signs in an accomplice's name if it can, and else with its own key,
+// which is all that it has.
+func (a *Attacker) signAs(id election.NodeID, content []byte) election.Signature {
+	if !a.hardened() {
+		return ""
+	}
+	if keys := a.coalition.keysOf(id); keys != nil {
+		return keys.Sign(content)
+	}
+	return a.node.Keys().Sign(content)
+}

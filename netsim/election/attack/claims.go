@@ -1,0 +1,185 @@
+package attack
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// unbeatable is a score above any that weights can give, with room to outbid it.
+const unbeatable = math.MaxInt32
+
+// openVote stands for election, once the rounds are over.
+func (a *Attacker) openVote() {
+	a.voting = true
+	f := a.faces[0]
+	if f.claim = a.node.Own(); f.claim == nil || !a.hardened() {
+		f.claim = nil
+		bare := a.claim(f.figures, a.node.Rate(a.id), nil)
+		if !a.hardened() {
+			a.stand(bare)
+		}
+		a.lie(bare)
+		return
+	}
+	a.own = f.claim // it was captured after it had announced itself
+	a.lie(f.claim)
+}
+
+// takeEndorsement stands again whenever a face's endorsements support a better claim.
+func (a *Attacker) takeEndorsement(from election.Port, e *election.Endorsement) {
+	if !a.voting || e.Epoch != a.node.Epoch() {
+		return
+	}
+	f, needed := a.faces[int(from)%len(a.faces)], a.protocol.Tolerate+1
+	if !a.node.Keys().Verify(e.By, e.AppendContent(nil, a.id, f.figures), e.Signature) {
+		return
+	}
+	f.endorsements = bestRated(append(f.endorsements, e), needed)
+	endorsements := bestRated(append(a.favours(f.figures), f.endorsements...), needed)
+	if len(endorsements) < needed {
+		return
+	}
+	if c := a.claim(f.figures, endorsements[needed-1].Trust, endorsements); c.Beats(f.claim) {
+		f.claim = c
+		a.stand(c)
+		a.lie(c)
+	}
+}
+
+// favours are an inflating attacker's endorsements by its accomplices, at full trust.
+func (a *Attacker) favours(f election.Figures) []*election.Endorsement {
+	if !a.does[Inflate] {
+		return nil
+	}
+	var favours []*election.Endorsement
+	for _, id := range a.coalition.accomplices(a.id) {
+		e := &election.Endorsement{Epoch: a.node.Epoch(), By: id, Trust: 1}
+		e.Signature = a.signAs(id, e.AppendContent(nil, a.id, f))
+		favours = append(favours, e)
+	}
+	return favours
+}
+
+// bestRated keeps at most so many endorsements, from distinct nodes, best first.
+func bestRated(endorsements []*election.Endorsement, most int) []*election.Endorsement {
+	slices.SortStableFunc(endorsements, func(a, b *election.Endorsement) int { return cmp.Compare(b.Trust, a.Trust) })
+	seen := map[election.NodeID]bool{}
+	endorsements = slices.DeleteFunc(endorsements, func(e *election.Endorsement) bool {
+		again := seen[e.By]
+		seen[e.By] = true
+		return again
+	})
+	return endorsements[:min(most, len(endorsements))]
+}
+
+// claim puts the attacker forward with the rank that follows from its figures.
+func (a *Attacker) claim(f election.Figures, trust float64, endorsements []*election.Endorsement) *election.Claim {
+	if !a.hardened() && a.does[InventNeighbours] {
+		f.Eligible = true // no report of the paper's rules covers it
+	}
+	byEndorser := func(a, b *election.Endorsement) int { return cmp.Compare(a.By, b.By) }
+	return a.signed(election.Claim{
+		Candidate: a.id, Figures: f, Trust: trust, Rank: a.protocol.Rank(a.id, trust, f),
+		Endorsements: slices.SortedFunc(slices.Values(endorsements), byEndorser),
+	})
+}
+
+// forge returns a claim like base, but for any candidate and score.
+func (a *Attacker) forge(base *election.Claim, candidate election.NodeID, trust float64, score int64) *election.Claim {
+	return a.signed(election.Claim{
+		Candidate: candidate, Figures: base.Figures, Trust: trust, Endorsements: base.Endorsements,
+		Rank: election.Rank{Eligible: true, Score: score, Lot: a.protocol.Roster[a.id].Lot},
+	})
+}
+
+func (a *Attacker) signed(c election.Claim) *election.Claim {
+	c.Epoch = a.node.Epoch()
+	c.Signature = a.signAs(a.id, c.AppendContent(nil))
+	return &c
+}
+
+// stand announces a claim that the rules allow, now or when it does most harm.
+func (a *Attacker) stand(c *election.Claim) {
+	if a.does[Late] || a.does[Stall] {
+		a.held = append(a.held, c)
+		return
+	}
+	a.announce(c)
+}
+
+func (a *Attacker) announce(c *election.Claim) {
+	a.own = c
+	a.send(election.Everyone, c)
+}
+
+// lie sends the forgeries that can be made of the attacker's own claim.
+func (a *Attacker) lie(c *election.Claim) {
+	if a.does[Inflate] {
+		a.announce(a.forge(c, a.id, 1, a.protocol.Weights.Terms(1, 1, c.Figures).Score()))
+	}
+	if a.does[Phantom] {
+		a.announce(a.forge(c, a.protocol.Phantom(a.id, 0), 1, unbeatable))
+	}
+	if a.does[Equivocate] {
+		// No claim beats another of the same rank, so each camp keeps its own.
+		for port := range a.neighbours {
+			a.own = a.forge(c, a.protocol.Phantom(a.id, port), 1, unbeatable)
+			a.send(election.Port(port), a.own)
+		}
+	}
+}
+
+// relay passes on the best claim heard, without waiting for a slot.
+func (a *Attacker) relay() {
+	if a.hardened() {
+		a.heard = a.node.Best()
+	}
+	c := a.heard
+	if c == nil || !c.Beats(a.passed) || a.does[Drop] || a.does[Crash] {
+		return
+	}
+	a.passed = c
+	if a.faces[0].figures.Role == election.Bridge {
+		a.relayed++
+	}
+	// Two attackers who outbid each other would never stop.
+	if a.does[Alter] && a.protocol.Enrolled(c.Candidate) && !a.coalition.has(c.Candidate) {
+		c = a.outbid(c)
+		a.own = c
+	}
+	a.send(election.Everyone, c)
+}
+
+// outbid rewrites a claim to name the attacker, with a slightly better score.
+// The figures become its own, which are what a neighbour can compare.
+func (a *Attacker) outbid(c *election.Claim) *election.Claim {
+	base := election.Claim{Figures: a.faces[0].figures, Endorsements: c.Endorsements}
+	return a.forge(&base, a.id, c.Trust, c.Rank.Score+1)
+}
+
+// Holding reports whether the attacker has more to say even if the honest nodes
+// have settled. A run is not over until it has none.
+func (a *Attacker) Holding() bool {
+	return a.faces != nil && !a.does[Crash] && (!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil)
+}
+
+// Release tells the attacker that the honest nodes have settled, and returns
+// the next claim that it has been holding.
+func (a *Attacker) Release() []election.Send {
+	a.outbox = a.outbox[:0]
+	switch {
+	case len(a.held) > 0:
+		a.announce(a.held[0])
+		a.held = a.held[1:]
+	case a.voting && a.stalls && a.heard != nil:
+		// It goes on for as long as its last bid comes back to it, that is, is believed.
+		if a.stalls = a.bid == nil || !a.bid.Beats(a.heard); a.stalls {
+			a.bid = a.outbid(a.heard)
+			a.announce(a.bid)
+		}
+	}
+	return a.outbox
+}

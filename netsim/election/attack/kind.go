@@ -1,0 +1,87 @@
+package attack
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Kind is a way to misbehave.
+type Kind uint8
+
+// The eleven attacks, and a random mix of them.
+const (
+	FalseRole Kind = iota
+	InventNeighbours
+	Inflate
+	Alter
+	Phantom
+	Equivocate
+	Stall
+	Late
+	Drop
+	Crash
+	HideLinks
+	Mixed
+)
+
+// Kinds lists the eleven attacks, and then Mixed.
+func Kinds() []Kind {
+	kinds := make([]Kind, Mixed+1)
+	for i := range kinds {
+		kinds[i] = Kind(i)
+	}
+	return kinds
+}
+
+func (k Kind) words() (name, summary string) {
+	entry := [...][2]string{
+		FalseRole:        {"false-role", "Reports a better role and centrality than it has, and changes nothing else."},
+		InventNeighbours: {"invent-neighbours", "Makes up neighbours, and their reports, to look central."},
+		Inflate:          {"inflate", "Claims full trust and resources."},
+		Alter:            {"alter", "Rewrites the claims that it relays in its own favour."},
+		Phantom:          {"phantom", "Recommends a node that does not exist."},
+		Equivocate:       {"equivocate", "Tells different neighbours different things."},
+		Stall:            {"stall", "Releases a slightly better claim whenever the vote settles."},
+		Late:             {"late", "Holds its claim back until the others have settled."},
+		Drop:             {"drop", "Takes part in the rounds, but relays no claim."},
+		Crash:            {"crash", "Falls silent altogether."},
+		HideLinks:        {"hide-links", "Leaves out real neighbours, to pass for a core node."},
+		Mixed:            {"mixed", "Combines the other attacks at random, afresh in each epoch."},
+	}[k]
+	return entry[0], entry[1]
+}
+
+func (k Kind) String() string {
+	name, _ := k.words()
+	return name
+}
+
+// Summary says in one sentence what the attacker does.
+func (k Kind) Summary() string {
+	_, summary := k.words()
+	return summary
+}
+
+// ParseKind reads the name of an attack, such as "false-role".
+func ParseKind(text string) (Kind, error) {
+	var names []string
+	for _, k := range Kinds() {
+		if strings.EqualFold(strings.TrimSpace(text), k.String()) {
+			return k, nil
+		}
+		names = append(names, k.String())
+	}
+	return 0, fmt.Errorf("unknown attack %q: choose from %s", text, strings.Join(names, ", "))
+}
+
+// MarshalText returns the name of the attack.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads what [ParseKind] does.
+func (k *Kind) UnmarshalText(text []byte) error {
+	parsed, err := ParseKind(string(text))
+	if err == nil {
+		*k = parsed
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+)
+
+// captures are the attackers of a run. Honest nodes are called directly, not
+// through an interface, so that a large run pays next to nothing for them.
+type captures struct {
+	coalition attack.Coalition
+	attackers []*attack.Attacker // by seat; nil until the first capture
+	captured  []seat
+	pending   []Attack // soonest first
+}
+
+// Capture turns a node into an attacker now. The epoch goes on, so an attack on
+// the rounds has no effect if they are over, until a kill or a cut repeats them.
+func (s *Sim) Capture(id election.NodeID, kind attack.Kind) error {
+	c, a := s.Config(), Attack{Node: id, Kind: kind, At: s.now}
+	c.Attacks = append(c.Attacks, a)
+	if err := c.check(s.graph); err != nil {
+		return err
+	}
+	s.config = c
+	s.schedule(a)
+	if s.now == s.began {
+		s.startEpoch() // as a run from the Config would, take the node before its hello
+		return nil
+	}
+	s.capture()
+	s.record()
+	return nil
+}
+
+// Attacker returns the attack that a node has been captured for, if it has.
+func (s *Sim) Attacker(id election.NodeID) (kind attack.Kind, captured bool) {
+	if a := s.attacker(s.seats[id]); a != nil {
+		return a.Kind(), true
+	}
+	return 0, false
+}
+
+func (s *Sim) attacker(at seat) *attack.Attacker {
+	if s.attackers == nil {
+		return nil
+	}
+	return s.attackers[at]
+}
+
+func (s *Sim) participant(at seat) election.Participant {
+	if a := s.attacker(at); a != nil {
+		return a
+	}
+	return &s.nodes[at]
+}
+
+func (s *Sim) schedule(attacks ...Attack) {
+	s.pending = append(s.pending, attacks...)
+	slices.SortStableFunc(s.pending, func(a, b Attack) int { return cmp.Compare(a.At, b.At) })
+}
+
+// dueAttacks takes the attacks of the present tick off the schedule.
+func (s *Sim) dueAttacks() []Attack {
+	count := 0
+	for count < len(s.pending) && s.pending[count].At <= s.now {
+		count++
+	}
+	due := s.pending[:count]
+	s.pending = s.pending[count:]
+	return due
+}
+
+func (s *Sim) enlist(a Attack) *attack.Attacker {
+	if s.attackers == nil {
+		s.attackers = make([]*attack.Attacker, len(s.nodes))
+	}
+	at := s.seats[a.Node]
+	s.attackers[at] = s.coalition.Capture(&s.nodes[at], a.Kind, s.config.Seed)
+	s.captured = append(s.captured, at)
+	return s.attackers[at]
+}
+
+// capture takes over the nodes that are due, in the middle of their epoch.
+func (s *Sim) capture() {
+	for _, a := range s.dueAttacks() {
+		node, attacker := s.Node(a.Node), s.enlist(a)
+		if s.dead[a.Node] {
+			continue
+		}
+		s.census.exclude(a.Node, node.Best())
+		if node.Timer() != election.Never {
+			s.timers--
+		}
+		s.giveUp = s.now + s.protocol.Patience()
+		s.applyAttacker(s.seats[a.Node], election.Never, attacker.Wake(s.now))
+	}
+}
+
+// applyAttacker carries out what an attacker did in one call, given its timer
+// from before the call. Neither its choice nor its timer counts.
+func (s *Sim) applyAttacker(at seat, timer election.Tick, sends []election.Send) {
+	for _, send := range sends {
+		s.medium.send(s.now, at, send)
+	}
+	if next := s.attackers[at].Timer(); next != timer && next != election.Never {
+		s.alarms.add(next, at)
+	}
+}
+
+func (s *Sim) holding() bool {
+	return slices.ContainsFunc(s.captured, func(at seat) bool { return s.attackers[at].Holding() })
+}
+
+// release lets the attackers act on a vote that seems to be over.
+func (s *Sim) release() {
+	if !s.quiet() || s.now >= s.giveUp {
+		return
+	}
+	for _, at := range s.captured {
+		if a := s.attackers[at]; a.Holding() {
+			s.applyAttacker(at, a.Timer(), a.Release())
+		}
+	}
+}
