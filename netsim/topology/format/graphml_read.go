@@ -40,13 +40,18 @@ func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
 	if r.graphs == 0 {
 		return 0, errors.New("not GraphML: there is no <graph>")
 	}
-	if len(r.awaited) > 0 {
-		first := slices.MinFunc(slices.Collect(maps.Keys(r.awaited)), func(a, b string) int {
-			return cmp.Or(r.awaited[a]-r.awaited[b], cmp.Compare(a, b))
-		})
-		return r.awaited[first], unknownEnd(first)
+	return firstUnknownEnd(r.awaited)
+}
+
+// firstUnknownEnd reports the earliest of the ids that links named and no node had.
+func firstUnknownEnd(awaited map[string]int) (line int, err error) {
+	if len(awaited) == 0 {
+		return 0, nil
 	}
-	return 0, nil
+	first := slices.MinFunc(slices.Collect(maps.Keys(awaited)), func(a, b string) int {
+		return cmp.Or(awaited[a]-awaited[b], cmp.Compare(a, b))
+	})
+	return awaited[first], unknownEnd(first)
 }
 
 func (r *graphMLReader) root(element xml.StartElement) error {

@@ -1,0 +1,278 @@
+package format
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// dotReader walks the tree of a DOT file. Any statement may add to a node, so
+// nodes are described only at the end.
+type dotReader struct {
+	builder       *topology.Builder
+	nodes         []dotNode
+	attrs         []*ast.Attr
+	links, filled int
+}
+
+type dotNode struct {
+	id    string // as written
+	attrs []*ast.Attr
+}
+
+// subgraph is a pair of braces. One with a name may be opened again.
+type subgraph struct {
+	parent                     *subgraph
+	named                      map[string]*subgraph
+	nodeDefaults, edgeDefaults []*ast.Attr
+	members                    []int32
+	has                        map[int32]bool
+}
+
+func readDOT(file io.Reader, b *topology.Builder) (int, error) {
+	text, line, err := wholeText(file)
+	if err != nil {
+		return line, err
+	}
+	graph, line, err := parseDOT(text)
+	if err != nil {
+		return line, err
+	}
+	r := dotReader{builder: b}
+	if err := r.statements(graph.Stmts, &subgraph{}); err != nil {
+		return 0, err
+	}
+	if graph.Directed {
+		b.DropDirection(r.links)
+	}
+	as := dotAttrs(r.attrs)
+	if name := dotText(graph.ID, false); name != "" && as.find("name") < 0 {
+		as = append(as, topology.Attr{Name: "name", Value: name})
+	}
+	b.AddAttrs(as...)
+	for _, node := range r.nodes {
+		n, err := node.describe()
+		if err == nil {
+			_, err = b.AddNode(n)
+		}
+		if err != nil {
+			return node.lineOfBadRating(text), err
+		}
+	}
+	return 0, nil
+}
+
+func (r *dotReader) statements(list []ast.Stmt, within *subgraph) error {
+	for _, statement := range list {
+		var err error
+		switch s := statement.(type) {
+		case *ast.NodeStmt:
+			err = r.chain(&ast.Edge{Vertex: s.Node}, s.Attrs, within)
+		case *ast.EdgeStmt:
+			err = r.chain(&ast.Edge{Vertex: s.From, To: s.To}, s.Attrs, within)
+		case *ast.Subgraph:
+			_, err = r.vertex(s, within)
+		case *ast.Attr:
+			r.set(ast.GraphKind, within, s)
+		case *ast.AttrStmt:
+			r.set(s.Kind, within, s.Attrs...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *dotReader) set(kind ast.Kind, within *subgraph, as ...*ast.Attr) {
+	switch {
+	case kind == ast.NodeKind:
+		within.nodeDefaults = latest(append(within.nodeDefaults, as...))
+	case kind == ast.EdgeKind:
+		within.edgeDefaults = latest(append(within.edgeDefaults, as...))
+	case within.parent == nil:
+		r.attrs = append(r.attrs, as...)
+	}
+}
+
+// defaults returns those in force for a node or an edge, the outermost first.
+func (s *subgraph) defaults(kind ast.Kind) []*ast.Attr {
+	if s == nil {
+		return nil
+	}
+	if kind == ast.NodeKind {
+		return append(s.parent.defaults(kind), s.nodeDefaults...)
+	}
+	return append(s.parent.defaults(kind), s.edgeDefaults...)
+}
+
+// chain reads groups of nodes, and links each node to all of the next group.
+// With only one group, the attributes are those of its nodes.
+func (r *dotReader) chain(first *ast.Edge, given []*ast.Attr, within *subgraph) error {
+	var groups [][]int32
+	for step, listed := first, false; step != nil; step = step.To {
+		if node, ok := step.Vertex.(*ast.Node); ok && node.ID == dotComma && step != first {
+			listed = true
+			continue
+		}
+		members, err := r.vertex(step.Vertex, within)
+		if err != nil {
+			return err
+		}
+		if last := len(groups) - 1; listed {
+			groups[last], listed = append(groups[last], members...), false
+		} else {
+			groups = append(groups, slices.Clip(members))
+		}
+	}
+	if len(groups) > 1 {
+		return r.link(groups, dotAttrs(append(within.defaults(ast.EdgeKind), given...)))
+	}
+	for _, i := range groups[0] {
+		r.nodes[i].attrs = append(r.nodes[i].attrs, given...)
+	}
+	return r.fill((len(groups[0]) - 1) * len(given))
+}
+
+func (r *dotReader) link(groups [][]int32, as attrs) error {
+	for i, next := range groups[1:] {
+		if r.links += len(groups[i]) * len(next); r.links > topology.MaxLinks {
+			return topology.ErrTooManyLinks
+		}
+	}
+	for i, next := range groups[1:] {
+		for _, from := range groups[i] {
+			for _, to := range next {
+				if err := r.builder.AddLink(from, to, as...); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return r.fill(len(as))
+}
+
+// fill counts attributes that the file gives once and that are held many times.
+func (r *dotReader) fill(values int) error {
+	if r.filled += values; r.filled > maxDefaults {
+		return errors.New("the attributes are over the limit of 20,000,000 values")
+	}
+	return nil
+}
+
+// vertex returns the nodes that one end of a link stands for. A port is part of its node.
+func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
+	if braces, ok := v.(*ast.Subgraph); ok {
+		inner := within.open(dotText(braces.ID, false))
+		err := r.statements(braces.Stmts, inner)
+		return inner.members, err
+	}
+	id := v.(*ast.Node).ID
+	i, err := r.builder.Ensure(dotText(id, false))
+	if err == nil && int(i) == len(r.nodes) {
+		r.nodes = append(r.nodes, dotNode{id, within.defaults(ast.NodeKind)})
+		err = r.fill(len(r.nodes[i].attrs))
+	}
+	for s := within; s.parent != nil && !s.has[i]; s = s.parent {
+		s.has[i], s.members = true, append(s.members, i)
+	}
+	return []int32{i}, err
+}
+
+func (s *subgraph) open(name string) *subgraph {
+	if name != "" && s.named[name] != nil {
+		return s.named[name]
+	}
+	if s.named == nil {
+		s.named = map[string]*subgraph{}
+	}
+	s.named[name] = &subgraph{parent: s, has: map[int32]bool{}}
+	return s.named[name]
+}
+
+// latest keeps the last value given for each name, in the place of the first.
+func latest(as []*ast.Attr) []*ast.Attr {
+	var kept []*ast.Attr
+	places := map[string]int{}
+	for _, a := range as {
+		name := dotText(a.Key, false)
+		if i, ok := places[name]; ok {
+			kept[i] = a
+		} else {
+			places[name], kept = len(kept), append(kept, a)
+		}
+	}
+	return kept
+}
+
+func dotAttrs(written []*ast.Attr) attrs {
+	var as attrs
+	for _, a := range latest(written) {
+		switch name := dotText(a.Key, false); {
+		case a.Val[0] == '"':
+			as = append(as, topology.Attr{Name: name, Value: dotText(a.Val, isDOTLabel(name))})
+		case a.Val[0] == '<' && isDOTLabel(name):
+			as = append(as, topology.Attr{Name: name, Value: withoutTags(a.Val)}, topology.Attr{Name: name + "_html", Value: a.Val})
+		default:
+			as = append(as, bareAttr(name, a.Val))
+		}
+	}
+	return as
+}
+
+func (d dotNode) describe() (topology.Node, error) {
+	id, written := dotText(d.id, false), latest(d.attrs)
+	// \N in a label is the node's id, and is what a node without a label shows.
+	label := slices.IndexFunc(written, func(a *ast.Attr) bool { return dotText(a.Key, false) == "label" })
+	switch {
+	case label >= 0 && written[label].Val == `"\N"`:
+		written = slices.Delete(written, label, label+1)
+	case label >= 0 && strings.Contains(written[label].Val, `\N`):
+		val := strings.NewReplacer(`\\`, `\\`, `\N`, quoteInDOT(id)).Replace(written[label].Val)
+		written[label] = &ast.Attr{Key: "label", Val: val}
+	}
+	as := dotAttrs(written)
+	at, placed := takePos(&as)
+	n, err := describe(id, as)
+	if placed {
+		n = n.At(at)
+	}
+	if shown := dotText(d.id, true); n.Label == "" && strings.Count(shown, "\n") > strings.Count(id, "\n") {
+		n.Label = shown
+	}
+	return n, err
+}
+
+// takePos reads Graphviz's "x,y", whose y grows upwards and which ! may pin.
+func takePos(as *attrs) (topology.Point, bool) {
+	if i := as.find("pos"); i >= 0 {
+		hint := attrs{{Name: "pos", Value: strings.TrimSuffix((*as)[i].Value, "!")}}
+		if at, placed := hint.takePosition(); placed {
+			as.take("pos")
+			return at, true
+		}
+	}
+	return topology.Point{}, false
+}
+
+// lineOfBadRating searches the text, since the tree has no lines.
+func (d dotNode) lineOfBadRating(text string) int {
+	for _, a := range latest(d.attrs) {
+		name := strings.ToLower(dotText(a.Key, false))
+		if v, ok := parseReal(dotText(a.Val, false)); name != "trust" && name != "resources" || ok && v >= 0 && v <= 1 {
+			continue
+		}
+		if assignment, err := regexp.Compile(regexp.QuoteMeta(a.Key) + `\s*=\s*` + regexp.QuoteMeta(a.Val)); err == nil {
+			if at := assignment.FindStringIndex(text); at != nil {
+				return 1 + strings.Count(text[:at[0]], "\n")
+			}
+		}
+	}
+	return 0
+}

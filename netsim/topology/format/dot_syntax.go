@@ -1,0 +1,200 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/graph/formats/dot"
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// dotComma stands, as a node in a chain, for the comma of a list of nodes such
+// as "a, b -- c", which Graphviz takes and the parser does not.
+const dotComma = "<,>"
+
+// parseDOT returns the tree of the one graph in text.
+func parseDOT(text string) (*ast.Graph, int, error) {
+	s := dotScreen{rest: text}
+	for s.rest != "" {
+		if err := s.step(); err != nil {
+			return nil, 1 + strings.Count(text[:len(text)-len(s.rest)], "\n"), err
+		}
+	}
+	file, err := dot.ParseString(s.out.String() + "\n")
+	if err != nil {
+		// The parser's error type is internal, so its place is read from its text.
+		place := regexp.MustCompile(`^(\d+):\d+: error: (?s:.*?)(?:got: (.*))?$`).FindStringSubmatch(err.Error())
+		if place == nil {
+			return nil, 0, fmt.Errorf("not valid DOT: %.200s", strings.Join(strings.Fields(err.Error()), " "))
+		}
+		line, _ := strconv.Atoi(place[1]) // only digits matched
+		return nil, min(line, 1+strings.Count(strings.TrimRight(text, "\n"), "\n")), fmt.Errorf("not valid DOT: unexpected %.60s", place[2])
+	}
+	if len(file.Graphs) > 1 {
+		return nil, 0, errors.New("a second graph: a file may hold only one network")
+	}
+	return file.Graphs[0], 0, nil
+}
+
+// dotScreen goes over DOT ahead of the parser. It enforces the limits that the
+// parser lacks, and respells what it would refuse, keeping each line's number.
+type dotScreen struct {
+	rest     string
+	out      strings.Builder
+	depth    int
+	inAttrs  bool
+	directed bool
+	links    int
+}
+
+func (s *dotScreen) step() error {
+	switch c := s.rest[0]; {
+	case c == '"':
+		return s.quoted()
+	case c == '<':
+		return s.markup()
+	case c == '#' || strings.HasPrefix(s.rest, "//"):
+		comment, _, _ := strings.Cut(s.rest, "\n")
+		s.rest = s.rest[len(comment):]
+		return nil
+	case strings.HasPrefix(s.rest, "/*"):
+		comment, rest, closed := strings.Cut(s.rest[2:], "*/")
+		if !closed {
+			return errors.New("a comment is never closed")
+		}
+		s.out.WriteString(" " + lineBreaks(comment))
+		s.rest = rest
+		return nil
+	case c == ',' && !s.inAttrs:
+		s.out.WriteString(" --" + dotComma + "-- ")
+		s.rest = s.rest[1:]
+		return nil
+	case c == '[' || c == ']':
+		s.inAttrs = c == '['
+	case c == '{':
+		if s.depth == 0 {
+			s.directed = strings.Contains(strings.ToLower(s.out.String()[max(0, s.out.Len()-4096):]), "digraph")
+		}
+		if s.depth++; s.depth > maxDepth {
+			return errTooDeep
+		}
+	case c == '}':
+		s.depth--
+	case strings.HasPrefix(s.rest, "->") && !s.directed:
+		return errors.New("-> belongs in a digraph; the links of a graph are written --")
+	case strings.HasPrefix(s.rest, "->") || strings.HasPrefix(s.rest, "--"):
+		if s.links++; s.links > topology.MaxLinks {
+			return topology.ErrTooManyLinks
+		}
+		s.pass(1)
+	}
+	s.pass(1)
+	return nil
+}
+
+func (s *dotScreen) pass(bytes int) {
+	s.out.WriteString(s.rest[:bytes])
+	s.rest = s.rest[bytes:]
+}
+
+func lineBreaks(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
+
+// quoted passes on a string, joined with any that + adds to it.
+func (s *dotScreen) quoted() error {
+	s.out.WriteByte('"')
+	for {
+		end := closingQuote(s.rest)
+		if end < 0 {
+			return errors.New("a quote is never closed")
+		}
+		inside, after := s.rest[1:end], s.rest[end+1:]
+		if strings.Contains(inside, "\n") && after != "" && !strings.ContainsAny(after[:1], " \t\n,;:=+-[]{}/#") {
+			return errors.New("a quote is not closed before the next one opens")
+		}
+		// The parser takes the end of an escaped backslash for a continued line.
+		s.out.WriteString(strings.ReplaceAll(inside, "\\\\\n", "\\\\\\\n\n"))
+		next, joined := strings.CutPrefix(strings.TrimLeft(after, " \t\n"), "+")
+		if next = strings.TrimLeft(next, " \t\n"); !joined || !strings.HasPrefix(next, `"`) {
+			s.out.WriteByte('"')
+			s.rest = after
+			return nil
+		}
+		s.out.WriteString(strings.ReplaceAll(lineBreaks(after[:len(after)-len(next)]), "\n", "\\\n"))
+		s.rest = next
+	}
+}
+
+// closingQuote finds the end of the string that text begins with, or returns -1.
+func closingQuote(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i
+		}
+	}
+	return -1
+}
+
+// markup passes on an HTML string.
+func (s *dotScreen) markup() error {
+	for i, open := 0, 0; i < len(s.rest); i++ {
+		switch s.rest[i] {
+		case '<':
+			open++
+		case '>':
+			if open--; open == 0 {
+				s.pass(i + 1)
+				return nil
+			}
+		}
+	}
+	return errors.New("a < is never closed")
+}
+
+// dotText returns what an id or a value says. In a label,
+// Graphviz's escapes for line breaks and its entities are resolved too.
+func dotText(raw string, isLabel bool) string {
+	if !strings.HasPrefix(raw, `"`) {
+		return raw
+	}
+	text := raw[1 : len(raw)-1]
+	if strings.Contains(text, `\`) {
+		var plain strings.Builder
+		for i := 0; i < len(text); i++ {
+			c := text[i]
+			if c == '\\' && i+1 < len(text) {
+				switch next := text[i+1]; {
+				case next == '\\' || next == '"':
+					c, i = next, i+1
+				case isLabel && (next == 'n' || next == 'l' || next == 'r'):
+					c, i = '\n', i+1
+				}
+			}
+			plain.WriteByte(c)
+		}
+		text = plain.String()
+	}
+	if isLabel {
+		return decodeEntities(text)
+	}
+	return text
+}
+
+func isDOTLabel(name string) bool { return strings.HasSuffix(name, "label") }
+
+// withoutTags returns the words of an HTML label.
+func withoutTags(markup string) string {
+	var words []string
+	for piece := range strings.SplitSeq(markup[1:len(markup)-1], ">") {
+		text, _, _ := strings.Cut(piece, "<")
+		words = append(words, strings.Fields(text)...)
+	}
+	return decodeEntities(strings.Join(words, " "))
+}

@@ -1,0 +1,158 @@
+package format
+
+import (
+	"bufio"
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// gexfRoot declares version 1.2, the latest that every NetworkX reads. The tb
+// namespace holds what GEXF has no place for, and other programs pass over it.
+const gexfRoot = `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" xmlns:tb="urn:trustbench" version="1.2">`
+
+type gexfWriter struct {
+	out   *bufio.Writer
+	graph *topology.Graph
+	ids   map[key]string
+	err   error
+}
+
+func writeGEXF(out *bufio.Writer, g *topology.Graph) error {
+	w := gexfWriter{out: out, graph: g, ids: map[key]string{}}
+	put(out, xml.Header, gexfRoot, "\n  <meta>\n")
+	for _, a := range g.Attrs() {
+		put(out, "    <tb:attr ", w.titleAndType(a), ` value="`, w.text(a.Value), "\"/>\n")
+	}
+	put(out, "  </meta>\n  <graph defaultedgetype=\"undirected\" mode=\"static\">\n")
+	rated := isRated(g)
+	w.declarations(rated)
+	put(out, "    <nodes>\n")
+	for i := range int32(g.Len()) {
+		w.node(g.Node(i), rated)
+	}
+	put(out, "    </nodes>\n    <edges>\n")
+	count := 0
+	for a, b := range g.AllLinks() {
+		put(out, `      <edge id="`, strconv.Itoa(count), `" source="`, escape(g.Node(a).ID), `" target="`, escape(g.Node(b).ID), `"`)
+		w.details(forEdge, g.LinkAttrs(a, b))
+		put(out, "</edge>\n")
+		count++
+	}
+	put(out, "    </edges>\n  </graph>\n</gexf>\n")
+	return w.err
+}
+
+// flattenUndrawn is flatten for a format with places of its own for the label and the position.
+func flattenUndrawn(n topology.Node, rated bool) attrs {
+	n.Label, n.Placed = "", false
+	return flatten(nil, n, rated)
+}
+
+func (w *gexfWriter) declarations(rated bool) {
+	put(w.out, "    <attributes class=\"node\">\n")
+	for i := range int32(w.graph.Len()) {
+		w.declare(forNode, flattenUndrawn(w.graph.Node(i), rated))
+	}
+	put(w.out, "    </attributes>\n    <attributes class=\"edge\">\n")
+	for a, b := range w.graph.AllLinks() {
+		w.declare(forEdge, w.graph.LinkAttrs(a, b))
+	}
+	put(w.out, "    </attributes>\n")
+}
+
+func (w *gexfWriter) declare(class scope, as attrs) {
+	for _, a := range as {
+		if k := (key{class, a.Name, a.Kind}); w.ids[k] == "" && !isWeight(class, a) && !isViz(a) {
+			w.ids[k] = strconv.Itoa(len(w.ids))
+			put(w.out, `      <attribute id="`, w.ids[k], `" `, w.titleAndType(a), "/>\n")
+		}
+	}
+}
+
+func (w *gexfWriter) titleAndType(a topology.Attr) string {
+	start := `title="` + w.text(a.Name) + `" type=`
+	switch a.Kind {
+	case topology.Integer:
+		return start + `"long"`
+	case topology.Real:
+		return start + `"double"`
+	case topology.Boolean:
+		return start + `"boolean"`
+	case topology.JSON:
+		return start + `"string" tb:json="true"`
+	}
+	return start + `"string"`
+}
+
+func (w *gexfWriter) node(n topology.Node, rated bool) {
+	put(w.out, `      <node id="`, w.text(n.ID), `"`)
+	if n.Label != "" {
+		put(w.out, ` label="`, w.text(n.Label), `"`)
+	}
+	w.details(forNode, flattenUndrawn(n, rated))
+	if n.Placed {
+		put(w.out, `<viz:position x="`, formatReal(n.Pos.X), `" y="`, formatReal(0-n.Pos.Y), `" z="0"/>`)
+	}
+	put(w.out, "</node>\n")
+}
+
+// details ends the opening tag of a node or an edge, and writes its children.
+func (w *gexfWriter) details(class scope, as attrs) {
+	if i := slices.IndexFunc(as, func(a topology.Attr) bool { return isWeight(class, a) }); i >= 0 {
+		put(w.out, ` weight="`, w.text(as[i].Value), `"`)
+	}
+	put(w.out, ">")
+	opening, closing := "<attvalues>", ""
+	for _, a := range as {
+		if !isWeight(class, a) && !isViz(a) {
+			put(w.out, opening, `<attvalue for="`, w.ids[key{class, a.Name, a.Kind}], `" value="`, w.text(a.Value), `"/>`)
+			opening, closing = "", "</attvalues>"
+		}
+	}
+	put(w.out, closing)
+	for _, a := range as {
+		if isViz(a) {
+			put(w.out, "<", a.Name)
+			for name, value := range gjson.Parse(a.Value).ForEach {
+				put(w.out, " ", name.Str, `="`, w.text(value.String()), `"`)
+			}
+			put(w.out, "/>")
+		}
+	}
+}
+
+func isWeight(class scope, a topology.Attr) bool {
+	return class == forEdge && a.Name == "weight" && (a.Kind == topology.Real || a.Kind == topology.Integer)
+}
+
+// isViz reports whether a can be written as an element of the drawing module.
+func isViz(a topology.Attr) bool {
+	element, prefixed := strings.CutPrefix(a.Name, vizPrefix)
+	if !prefixed || !isVizElement(element) || a.Kind != topology.JSON || !strings.HasPrefix(a.Value, "{") {
+		return false
+	}
+	unused := []string{"r", "g", "b", "a", "value", "uri"}
+	for name := range gjson.Parse(a.Value).ForEach {
+		i := slices.Index(unused, name.Str)
+		if i < 0 {
+			return false
+		}
+		unused = slices.Delete(unused, i, i+1)
+	}
+	return true
+}
+
+func (w *gexfWriter) text(text string) string {
+	if w.err == nil && (strings.ContainsFunc(text, outsideXML) || !utf8.ValidString(text)) {
+		w.err = fmt.Errorf("%.40q has a character that GEXF cannot hold; JSON can hold more", text)
+	}
+	return escape(text)
+}

@@ -1,0 +1,198 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// wholeText reads all of r, and makes every line end in a line feed alone.
+func wholeText(r io.Reader) (text string, line int, err error) {
+	var all strings.Builder
+	if _, err := io.Copy(&all, r); err != nil {
+		return "", 0, err
+	}
+	text = strings.ReplaceAll(strings.ReplaceAll(all.String(), "\r\n", "\n"), "\r", "\n")
+	for each := range strings.Lines(text) {
+		if line++; !utf8.ValidString(each) || strings.Contains(each, "\x00") {
+			return "", line, errors.New("the text is not UTF-8")
+		}
+	}
+	return text, 0, nil
+}
+
+// decodeEntities resolves references such as &amp; and &#233;. Unlike HTML it
+// wants the semicolon, so that "cut&copy" stays as it is.
+func decodeEntities(text string) string {
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	pieces := strings.Split(text, "&")
+	for i, piece := range pieces[1:] {
+		pieces[i+1] = "&" + piece
+		if name, rest, closed := strings.Cut(piece, ";"); closed {
+			if char := html.UnescapeString("&" + name + ";"); utf8.RuneCountInString(char) == 1 {
+				pieces[i+1] = char + rest
+			}
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
+// bareAttr gives an unquoted word the kind that it looks like.
+func bareAttr(name, word string) topology.Attr {
+	for _, kind := range []topology.Kind{topology.Integer, topology.Real} {
+		if a := (key{name: name, kind: kind}).attr(word, false); a.Kind == kind {
+			return a
+		}
+	}
+	if word == "true" || word == "false" {
+		return topology.Attr{Name: name, Value: word, Kind: topology.Boolean}
+	}
+	return topology.Attr{Name: name, Value: word}
+}
+
+// gmlScanner walks GML, which is a list of keys, each followed by a number, a
+// string or a list in brackets.
+type gmlScanner struct {
+	rest        string
+	line, depth int
+}
+
+// peek skips spaces and comments, and returns the next byte, or 0 at the end.
+func (s *gmlScanner) peek() byte {
+	for ; s.rest != ""; s.rest = s.rest[1:] {
+		switch c := s.rest[0]; {
+		case c == '\n':
+			s.line++
+		case c == '#':
+			comment, _, _ := strings.Cut(s.rest, "\n")
+			s.rest = s.rest[len(comment)-1:]
+		case c > ' ':
+			return c
+		}
+	}
+	return 0
+}
+
+func (s *gmlScanner) word() string {
+	end := 0
+	for end < len(s.rest) && s.rest[end] > ' ' && !strings.ContainsRune(`[]"`, rune(s.rest[end])) {
+		end++
+	}
+	word := s.rest[:end]
+	s.rest = s.rest[end:]
+	return word
+}
+
+// keys calls visit, which must read the value, for each key up to a closing
+// bracket or the end of the file.
+func (s *gmlScanner) keys(visit func(name string) error) error {
+	for c := s.peek(); c != 0 && c != ']'; c = s.peek() {
+		found, _, _ := strings.Cut(s.rest[:min(len(s.rest), 40)], "\n")
+		name := s.word()
+		if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) && first != '_' {
+			return fmt.Errorf("not valid GML: %q is where a key should be", found)
+		}
+		if err := visit(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list is keys for the list that comes next, which is the value of name.
+func (s *gmlScanner) list(name string, visit func(name string) error) error {
+	if s.peek() != '[' {
+		return fmt.Errorf("%.40q must be followed by [", name)
+	}
+	if s.depth++; s.depth > maxDepth {
+		return errTooDeep
+	}
+	opened := s.line
+	s.rest = s.rest[1:]
+	if err := s.keys(visit); err != nil {
+		return err
+	}
+	if s.rest == "" {
+		s.line = opened
+		return fmt.Errorf("the [ of %.40q is never closed", name)
+	}
+	s.rest = s.rest[1:]
+	s.depth--
+	return nil
+}
+
+// attrs reads the list that comes next.
+func (s *gmlScanner) attrs(name string) (attrs, error) {
+	var as attrs
+	err := s.list(name, func(name string) error {
+		a, err := s.value(name)
+		as = append(as, a)
+		return err
+	})
+	return as, err
+}
+
+// value reads the value of a key. A list becomes a JSON object.
+func (s *gmlScanner) value(name string) (topology.Attr, error) {
+	line := s.line
+	switch s.peek() {
+	case '[':
+		as, err := s.attrs(name)
+		return objectAttr(name, gatherRepeats(as)), err
+	case '"':
+		text, rest, closed := strings.Cut(s.rest[1:], `"`)
+		// A quote that runs into a word is the opening of the next string.
+		if !closed || rest != "" && rest[0] > ' ' && rest[0] != ']' {
+			return topology.Attr{}, fmt.Errorf("the quotes of %.40q do not pair up", name)
+		}
+		s.rest, s.line = rest, s.line+strings.Count(text, "\n")
+		return topology.Attr{Name: name, Value: decodeEntities(text)}, nil
+	}
+	a := bareAttr(name, s.word())
+	if _, isNumber := parseReal(a.Value); a.Kind == topology.Text && !isNumber {
+		s.line = line
+		return a, fmt.Errorf("%.40q needs a number, a quoted string or a list, and has %.40q", name, a.Value)
+	}
+	return a, nil
+}
+
+func objectAttr(name string, members attrs) topology.Attr {
+	written := make([]string, len(members))
+	for i, a := range members {
+		written[i] = quote(a.Name) + ":" + jsonValue(a)
+	}
+	return topology.Attr{Name: name, Value: "{" + strings.Join(written, ",") + "}", Kind: topology.JSON}
+}
+
+// gatherRepeats makes one JSON array of the values of a repeated key, which is
+// how GML spells a sequence.
+func gatherRepeats(as attrs) attrs {
+	if len(as) < 2 {
+		return as
+	}
+	const networkXMark = `"_networkx_list_start"` // makes a sequence of one repeat its key
+	places, sequences, gathered := map[string]int{}, map[int][]string{}, as[:0]
+	for _, a := range as {
+		i, repeated := places[a.Name]
+		if !repeated {
+			places[a.Name], gathered = len(gathered), append(gathered, a)
+			continue
+		}
+		if sequences[i] == nil && jsonValue(gathered[i]) != networkXMark {
+			sequences[i] = []string{jsonValue(gathered[i])}
+		}
+		sequences[i] = append(sequences[i], jsonValue(a))
+	}
+	for i, values := range sequences {
+		gathered[i].Value, gathered[i].Kind = "["+strings.Join(values, ",")+"]", topology.JSON
+	}
+	return gathered
+}
