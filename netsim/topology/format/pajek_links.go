@@ -32,7 +32,7 @@ func (r *pajekReader) list(words []string) error {
 		as := r.relation
 		neighbour, negative := strings.CutPrefix(word, "-")
 		if negative {
-			as = append(slices.Clip(as), bareAttr("weight", "-1"))
+			as = append(slices.Clip(as), realAttr("weight", -1))
 		}
 		if err := r.linkNumbers(words[0], neighbour, as); err != nil {
 			return err
