@@ -40,6 +40,10 @@ func formats() []format {
 	return []format{
 		{[]string{".graphml", ".xml"}, readGraphML, writeGraphML},
 		{[]string{".json"}, readNodeLink, writeNodeLink},
+		{[]string{".gexf"}, readGEXF, writeGEXF},
+		{[]string{".dot", ".gv"}, readDOT, writeDOT},
+		{[]string{".gml"}, readGML, nil},
+		{[]string{".net"}, readPajek, nil},
 	}
 }
 
@@ -104,6 +108,9 @@ func Read(name string, r io.Reader) (*topology.Graph, error) {
 // Write writes g to w as the content of a file called name. Any error is an [*Error].
 func Write(name string, w io.Writer, g *topology.Graph) error {
 	f, err := formatOf(name)
+	if err == nil && f.write == nil {
+		err = fmt.Errorf("%s files are read but not written; save as .graphml", filepath.Ext(name))
+	}
 	buffered := bufio.NewWriterSize(w, bufferSize)
 	if err == nil {
 		err = f.write(buffered, g)
