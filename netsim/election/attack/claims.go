@@ -15,29 +15,39 @@ const unbeatable = math.MaxInt32
 func (a *Attacker) openVote() {
 	a.voting = true
 	f := a.faces[0]
-	if f.claim = a.node.Own(); f.claim == nil || !a.hardened() {
-		f.claim = nil
-		bare := a.claim(f.figures, a.node.Rate(a.id), nil)
-		if !a.hardened() {
-			a.stand(bare)
-		}
-		a.lie(bare)
-		return
+	switch {
+	case !a.hardened():
+		// These rules have no report of the last round, so nobody checks eligibility.
+		f.figures.Eligible = a.node.Figures().Eligible || f.figures.Role != election.Bridge || a.does[InventNeighbours]
+		f.claim = a.claim(f.figures, a.node.Rate(a.id), nil)
+		a.stand(f.claim)
+		a.lie(f.claim)
+	case a.node.Own() != nil: // it was captured after it had announced itself
+		f.claim, a.own = a.node.Own(), a.node.Own()
+		f.endorsements = slices.Clone(f.claim.Endorsements)
+		a.lie(f.claim)
+		a.improve(f)
+	default:
+		a.lie(a.claim(f.figures, a.node.Rate(a.id), nil))
+		a.improve(f)
 	}
-	a.own = f.claim // it was captured after it had announced itself
-	a.lie(f.claim)
 }
 
-// takeEndorsement stands again whenever a face's endorsements support a better claim.
 func (a *Attacker) takeEndorsement(from election.Port, e *election.Endorsement) {
 	if !a.voting || e.Epoch != a.node.Epoch() {
 		return
 	}
-	f, needed := a.faces[int(from)%len(a.faces)], a.protocol.Tolerate+1
-	if !a.node.Keys().Verify(e.By, e.AppendContent(nil, a.id, f.figures), e.Signature) {
-		return
+	f := a.faces[int(from)%len(a.faces)]
+	if a.node.Keys().Verify(e.By, e.AppendContent(nil, a.id, f.figures), e.Signature) {
+		f.endorsements = append(f.endorsements, e)
+		a.improve(f)
 	}
-	f.endorsements = bestRated(append(f.endorsements, e), needed)
+}
+
+// improve stands again if a face's endorsements support a better claim.
+func (a *Attacker) improve(f *face) {
+	needed := a.protocol.Tolerate + 1
+	f.endorsements = bestRated(f.endorsements, needed)
 	endorsements := bestRated(append(a.favours(f.figures), f.endorsements...), needed)
 	if len(endorsements) < needed {
 		return
@@ -77,9 +87,6 @@ func bestRated(endorsements []*election.Endorsement, most int) []*election.Endor
 
 // claim puts the attacker forward with the rank that follows from its figures.
 func (a *Attacker) claim(f election.Figures, trust float64, endorsements []*election.Endorsement) *election.Claim {
-	if !a.hardened() && a.does[InventNeighbours] {
-		f.Eligible = true // no report of the paper's rules covers it
-	}
 	byEndorser := func(a, b *election.Endorsement) int { return cmp.Compare(a.By, b.By) }
 	return a.signed(election.Claim{
 		Candidate: a.id, Figures: f, Trust: trust, Rank: a.protocol.Rank(a.id, trust, f),

@@ -54,6 +54,9 @@ func (a *Attacker) rewrite(truth *election.Report, f *face) *election.Report {
 	if r.Round > election.RoundCard {
 		f.figures = a.protocol.Derive(r.Round, f.figures, r.Heard)
 		if a.does[FalseRole] && r.Round >= election.RoundRole {
+			f.figures.Role = election.Core
+		}
+		if a.does[FalseRole] && r.Round >= election.RoundCentrality {
 			f.figures = boast(f.figures)
 		}
 		r.Figures = f.figures
@@ -62,8 +65,10 @@ func (a *Attacker) rewrite(truth *election.Report, f *face) *election.Report {
 	return r
 }
 
+// boast is for the last step of power iteration. An earlier boast would flow
+// into the neighbours' centrality, and they would share the gain.
 func boast(f election.Figures) election.Figures {
-	f.Role, f.X, f.Eligible = election.Core, boastedX, true
+	f.X = boastedX
 	return f
 }
 
@@ -87,11 +92,14 @@ func (a *Attacker) invent(r *election.Report) {
 		return
 	}
 	for i := 1; i < len(room); i++ {
-		if r.Round == election.RoundClustering {
-			r.Heard = append(r.Heard, a.putInMouth(room[i], r, election.Figures{}, slices.Delete(slices.Clone(room), i, i+1)))
-		} else {
-			r.Heard = append(r.Heard, a.putInMouth(room[i], r, boast(election.Figures{Degree: inventedNeighbours}), nil))
+		f, card := election.Figures{Degree: inventedNeighbours, Role: election.Core}, []election.NodeID(nil)
+		switch r.Round {
+		case election.RoundClustering:
+			card = slices.Delete(slices.Clone(room), i, i+1)
+		case election.RoundCentrality:
+			f = boast(f)
 		}
+		r.Heard = append(r.Heard, a.putInMouth(room[i], r, f, card))
 	}
 }
 
