@@ -3,7 +3,10 @@ package netcmd
 
 // Commands are the subcommands of net.
 type Commands struct {
-	Info    Info    `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
-	Elect   Elect   `cmd:"" help:"Have the nodes elect a leader by exchanging messages."`
-	Convert Convert `cmd:"" help:"Write a network in another format, or as a picture."`
+	Info     Info     `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
+	Elect    Elect    `cmd:"" help:"Have the nodes elect a leader by exchanging messages."`
+	Convert  Convert  `cmd:"" help:"Write a network in another format, or as a picture."`
+	Generate Generate `cmd:"" help:"Make a network of a given kind and size."`
+	Rank     Rank     `cmd:"" help:"List the nodes to protect, and try each as the attacker."`
+	Sweep    Sweep    `cmd:"" help:"Measure how time and messages grow with the network, as the paper does."`
 }

@@ -52,6 +52,9 @@ func (s *sketch) smallWorld() {
 	for i := range s.size {
 		for step := 2; step <= s.quota(i); step++ {
 			to := (i + step) % s.size
+			if to < i && i-to <= s.quota(to) {
+				continue // the two are opposite, and the other has brought this link
+			}
 			if s.random.Float64() < rewired {
 				far := s.random.IntN(s.size)
 				if pair := [2]int{min(i, far), max(i, far)}; !shortcuts[pair] && !s.nearOnRing(i, far) {

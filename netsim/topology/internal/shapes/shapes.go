@@ -2,14 +2,12 @@
 package shapes
 
 import (
-	"math"
-	"math/rand/v2"
 	"strconv"
 
-	"gonum.org/v1/gonum/spatial/r2"
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/generate"
 )
 
 // Of returns n nodes, with ids from "0", joined by whatever links adds. It
@@ -72,25 +70,18 @@ func Grid(rows, columns int) *topology.Graph {
 	})
 }
 
-// Field returns n random points, linked within the range that gives a mean degree of 12.
+// Generated returns the network that spec describes. It panics if there is none.
+func Generated(spec generate.Spec) *topology.Graph {
+	g, err := spec.Graph()
+	if err != nil {
+		panic(err)
+	}
+	return g
+}
+
+// Field returns n radio nodes with a mean degree of 12.
 func Field(n int) *topology.Graph {
-	random := rand.New(rand.NewPCG(1, 2))
-	side := math.Sqrt(float64(n) * math.Pi / 12)
-	points, cells := make([]r2.Vec, n), map[[2]int][]int{}
-	return Of(n, func(link func(a, b int)) {
-		for i := range points {
-			points[i] = r2.Vec{X: side * random.Float64(), Y: side * random.Float64()}
-			x, y := int(points[i].X), int(points[i].Y)
-			for k := range 9 {
-				for _, j := range cells[[2]int{x + k%3 - 1, y + k/3 - 1}] {
-					if r2.Norm2(r2.Sub(points[i], points[j])) < 1 {
-						link(i, j)
-					}
-				}
-			}
-			cells[[2]int{x, y}] = append(cells[[2]int{x, y}], i)
-		}
-	})
+	return Generated(generate.Spec{Kind: generate.Radio, Nodes: n, Degree: 12})
 }
 
 // Random draws a graph of up to 30 nodes, which is often disconnected.

@@ -1,0 +1,79 @@
+package netcmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/generate"
+)
+
+// Family is the part of a command that says what sort of network to make.
+type Family struct {
+	Kind   generate.Kind `arg:"" help:"rooms, chain, radio, grid, ring, tree, small-world or scale-free."`
+	Degree float64       `placeholder:"D" help:"The mean number of links to a node: 10 by default for radio, and 4 for small-world and scale-free."`
+}
+
+func (f Family) spec(nodes int, seed uint64) generate.Spec {
+	return generate.Spec{Kind: f.Kind, Nodes: nodes, Degree: f.Degree, Seed: seed}
+}
+
+func (f Family) notes() []string {
+	if f.Degree != 0 && f.Kind.DefaultDegree() == 0 {
+		return []string{fmt.Sprintf("The shape of %s fixes its degree, so --degree had no effect.", f.Kind)}
+	}
+	return nil
+}
+
+// Generate is net generate.
+type Generate struct {
+	Family
+	Nodes int    `required:"" placeholder:"N" help:"How many nodes to make."`
+	Seed  uint64 `default:"1" help:"Chooses the network."`
+	Out   string `required:"" placeholder:"FILE" help:"The file to write. Its extension chooses the format."`
+	Force bool   `help:"Replace the file if it exists."`
+}
+
+// GenerateResult describes a new network.
+type GenerateResult struct {
+	Out        string `json:"out"`
+	Nodes      int    `json:"nodes"`
+	Links      int    `json:"links"`
+	Components int    `json:"components"`
+
+	Graph *topology.Graph `json:"-"`
+
+	notes []string
+}
+
+// Run implements [action.Action].
+func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	env.Progress("Making the network", 0, 0)
+	g, err := c.spec(c.Nodes, c.Seed).Graph()
+	if err != nil {
+		return nil, err
+	}
+	env.Progress("Writing "+c.Out, 0, 0)
+	err = files.Save(env.Files, c.Out, files.SaveOptions{Overwrite: c.Force}, func(w io.Writer) error {
+		return Export(ctx, c.Out, w, g)
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &GenerateResult{Out: c.Out, Nodes: g.Len(), Links: g.Links(), Graph: g, notes: c.notes()}
+	for range g.Parts() {
+		r.Components++
+	}
+	if r.Components > 1 {
+		r.notes = append(r.notes, fmt.Sprintf("It has %s. A higher --degree joins them.", action.Count(r.Components, "component")))
+	}
+	return r, nil
+}
+
+// View implements [action.Result].
+func (r *GenerateResult) View() action.View {
+	return (&ConvertResult{Out: r.Out, Nodes: r.Nodes, Links: r.Links, notes: r.notes}).View()
+}

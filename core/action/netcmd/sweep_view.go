@@ -1,0 +1,111 @@
+package netcmd
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/chart"
+)
+
+// View implements [action.Result].
+func (r *SweepResult) View() action.View {
+	view := action.View{
+		Sentence: r.sentence(),
+		Notes:    slices.Clone(r.notes),
+		Tables:   []action.Table{r.table()},
+		Charts: []chart.Chart{
+			r.growthChart("Time to settle", "Ticks", SweepRow.meanTicks),
+			r.growthChart("Messages", "Messages", SweepRow.meanMessages),
+			r.curveChart("Distinct candidates", chart.Axis{Label: "Candidates", Max: 1}, func(p MeanPoint) float64 { return p.Candidates }),
+			r.curveChart("Share in consensus", chart.Axis{Label: "Nodes (%)", Max: 100}, func(p MeanPoint) float64 { return 100 * p.Consensus }),
+		},
+	}
+	var all SweepRow
+	for _, row := range r.Rows {
+		all.Runs, all.Unsettled = all.Runs+row.Runs, all.Unsettled+row.Unsettled
+		all.Stolen, all.Split = all.Stolen+row.Stolen, all.Split+row.Split
+	}
+	if r.Attack != nil {
+		view.Sentence += fmt.Sprintf(" With %s under the %s rules, one attacker stole %s and split %s of %s.",
+			r.Attack, r.Rules, action.Figure(all.Stolen), action.Figure(all.Split), action.Count(all.Runs, "vote"))
+	}
+	if all.Unsettled > 0 {
+		view.Notes = append(view.Notes, fmt.Sprintf("%s did not settle, so the time and messages are too low.", action.Count(all.Unsettled, "run")))
+	}
+	if r.Out != "" {
+		view.Notes = append(view.Notes, fmt.Sprintf("Wrote the rows to %s.", r.Out))
+	}
+	return view
+}
+
+func (r *SweepResult) sentence() string {
+	if r.TimeExponent != nil && r.MessagesExponent != nil {
+		return fmt.Sprintf("On %s networks time grows as n^%.2f and messages as n^%.2f; the paper has both linear, n^1.",
+			r.Kind, *r.TimeExponent, *r.MessagesExponent)
+	}
+	row := r.Rows[len(r.Rows)-1]
+	return fmt.Sprintf("On average an election of %s takes %s and %s. Give more sizes to see how that grows.",
+		action.Count(row.Nodes, "node"), action.Count(whole(row.Ticks.Mean), "tick"), action.Count(whole(row.Messages.Mean), "message"))
+}
+
+func whole(v float64) int64 { return int64(math.Round(v)) }
+
+func (r *SweepResult) table() action.Table {
+	columns := []action.Column{
+		action.Number("Nodes"), action.Number("Links"), action.Number("Ticks"), action.Number("Messages"),
+		action.Number("Most candidates"), action.Number("Consensus"),
+	}
+	if r.Attack != nil {
+		columns = append(columns, action.Number("Stolen"), action.Number("Split"))
+	}
+	title := "Mean ± standard deviation of " + action.Count(r.Rows[0].Runs, "run")
+	return action.NewTable(title, columns, r.Rows, func(row SweepRow) []string {
+		figure := func(s Spread) string { return action.Figure(whole(s.Mean)) + " ± " + action.Figure(whole(s.SD)) }
+		return []string{
+			action.Figure(row.Nodes), figure(row.Links), figure(row.Ticks), figure(row.Messages), figure(row.Candidates),
+			action.Percent(row.Consensus.Mean) + " ± " + action.Percent(row.Consensus.SD),
+			action.Figure(row.Stolen), action.Figure(row.Split),
+		}[:len(columns)]
+	})
+}
+
+// growthChart sets the means beside the paper's claim: growth in proportion,
+// from the smallest size on.
+func (r *SweepResult) growthChart(title, unit string, figure func(SweepRow) float64) chart.Chart {
+	var measured, linear []chart.Point
+	for _, row := range r.Rows {
+		n := float64(row.Nodes)
+		measured = append(measured, chart.Point{X: n, Y: figure(row)})
+		linear = append(linear, chart.Point{X: n, Y: figure(r.Rows[0]) * n / float64(r.Rows[0].Nodes)})
+	}
+	name := "Measured"
+	if e := exponent(r.Rows, figure); e != nil {
+		name += fmt.Sprintf(": n^%.2f", *e)
+	}
+	return chart.Chart{
+		Title: title, X: chart.Axis{Label: "Nodes"}, Y: chart.Axis{Label: unit},
+		Series: []chart.Series{
+			{Name: name, Colour: 1, Points: measured},
+			{Style: chart.Dots, Colour: 1, Points: measured},
+			{Name: "The paper: linear", Style: chart.Dashed, Colour: 2, Points: linear},
+		},
+	}
+}
+
+// curveChart has a curve for each size, or for a few that span them.
+func (r *SweepResult) curveChart(title string, y chart.Axis, figure func(MeanPoint) float64) chart.Chart {
+	const mostCurves = 5
+	c := chart.Chart{Title: title, X: chart.Axis{Label: "Time (ticks)"}, Y: y}
+	curves := min(mostCurves, len(r.Rows))
+	for k := range curves {
+		row := r.Rows[k*(len(r.Rows)-1)/max(1, curves-1)]
+		series := chart.Series{Name: action.Count(row.Nodes, "node")}
+		for _, p := range row.Curve {
+			series.Points = append(series.Points, chart.Point{X: float64(p.Tick), Y: figure(p)})
+		}
+		c.Series = append(c.Series, series)
+	}
+	return c
+}
