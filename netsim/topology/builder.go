@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // The largest network that can be built.
@@ -35,6 +36,7 @@ func (b *Builder) Ensure(id string) (int32, error) {
 	if i, ok := b.index[id]; ok {
 		return i, nil
 	}
+	id = strings.Clone(id) // it may be a piece of a much longer text
 	n := NewNode(id)
 	if err := n.validate(); err != nil {
 		return 0, err
@@ -107,6 +109,10 @@ func (b *Builder) AddLink(from, to int32, attrs ...Attr) error {
 
 // DropDirection records that so many links had a direction in their source.
 func (b *Builder) DropDirection(links int) { b.cleanup.Directed += links }
+
+// SkipLines records that so many lines of the source were passed over: titles,
+// and those that were comments or empty.
+func (b *Builder) SkipLines(titles, idle int) { b.cleanup.skipLines(titles, idle) }
 
 // AddAttrs adds attributes of the network as a whole.
 func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) }

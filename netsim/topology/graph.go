@@ -29,11 +29,18 @@ type link struct{ a, b int32 }
 
 func linkOf(a, b int32) link { return link{min(a, b), max(a, b)} }
 
-// Cleanup counts what it took to make a graph simple and undirected.
+// Cleanup counts what it took to make a simple, undirected graph of a file.
 type Cleanup struct {
 	SelfLoops  int // links from a node to itself, dropped
 	Duplicates int // further links between the same two nodes, merged
 	Directed   int // links whose direction was dropped
+	Titles     int // lines of a table taken for a title or a stray header
+	IdleLines  int // comments and empty lines of a table
+}
+
+func (c *Cleanup) skipLines(titles, idle int) {
+	c.Titles += titles
+	c.IdleLines += idle
 }
 
 // Len returns the number of nodes.

@@ -27,6 +27,7 @@ type InfoResult struct {
 	SelfLoopsDropped     int     `json:"self_loops_dropped"`
 	DuplicateLinksMerged int     `json:"duplicate_links_merged"`
 	DirectionsDropped    int     `json:"directions_dropped"`
+	LinesSkipped         int     `json:"lines_skipped"`
 	NodesWithPositions   int     `json:"nodes_with_positions"`
 
 	Profile                map[string]NodeProfile `json:"profile,omitzero"` // by id
@@ -65,6 +66,7 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		SelfLoopsDropped:     cleanup.SelfLoops,
 		DuplicateLinksMerged: cleanup.Duplicates,
 		DirectionsDropped:    cleanup.Directed,
+		LinesSkipped:         cleanup.Titles + cleanup.IdleLines,
 		Graph:                g,
 	}
 	for range g.Parts() {
@@ -138,16 +140,13 @@ func (r *InfoResult) profileTable() action.Table {
 		action.Number("Clustering"), action.Number("Eigenvector"), action.Number("Score"), action.Text("Eligible"),
 	}
 	return action.NewTable("Nodes, best first", columns, r.ranking, func(i election.NodeID) []string {
-		name := r.Graph.Node(i).ID
-		p, eligible := r.Profile[name], "no"
-		if p.Label != "" && p.Label != name {
-			name = fmt.Sprintf("%s (%s)", p.Label, name)
-		}
+		id := r.Graph.Node(i).ID
+		p, eligible := r.Profile[id], "no"
 		if p.Eligible {
 			eligible = "yes"
 		}
 		return []string{
-			strconv.Itoa(p.Rank), name, p.Role.String(), action.Figure(p.Degree),
+			strconv.Itoa(p.Rank), nodeTitle(id, p.Label), p.Role.String(), action.Figure(p.Degree),
 			fmt.Sprintf("%.3f", p.Clustering), fmt.Sprintf("%.4f", p.Eigenvector), action.Figure(p.Score), eligible,
 		}
 	})
@@ -164,5 +163,10 @@ func CleanupNotes(g *topology.Graph) []string {
 	note("Dropped %s.", g.Cleanup().SelfLoops, "self-loop")
 	note("Merged %s.", g.Cleanup().Duplicates, "duplicate link")
 	note("Dropped the direction of %s.", g.Cleanup().Directed, "link")
+	note("Skipped %s of title or header.", g.Cleanup().Titles, "line")
+	note("Skipped %s holding a comment or nothing.", g.Cleanup().IdleLines, "line")
+	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
+		notes = append(notes, "The nodes have positions and no links; a radius (--radius) links those that are near each other.")
+	}
 	return notes
 }

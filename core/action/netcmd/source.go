@@ -20,16 +20,37 @@ const SamplePrefix = "sample:"
 // Source is the part of a command that says which network to work on, and how
 // to score its nodes. Each such command embeds it.
 type Source struct {
-	File    string           `arg:"" help:"A topology (.graphml, .json), or a built-in one such as sample:rooms."`
+	File    string           `arg:"" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
+	Radius  float64          `placeholder:"R" help:"Also link every two nodes that are at most this far apart, as for a table of id, x and y."`
+	Ratings string           `placeholder:"CSV" help:"A table that gives nodes a label, trust and resources, by id."`
 	Weights election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
 }
 
-// Load reads the network.
-func (s Source) Load(ctx context.Context, env *action.Env) (*topology.Graph, error) {
+// Load reads the network, joins its ratings and links it by radius.
+func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, err error) {
 	if name, ok := strings.CutPrefix(s.File, SamplePrefix); ok {
-		return assets.Sample(name)
+		g, err = assets.Sample(name)
+	} else {
+		g, err = readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
+			return format.ReadPositions(s.File, r, s.Radius != 0)
+		})
 	}
-	file, err := files.Open(env.Files, s.File)
+	if err == nil && s.Ratings != "" {
+		g, err = readGraphFile(ctx, env, s.Ratings, func(r io.Reader) (*topology.Graph, error) {
+			return format.JoinRatings(g, s.Ratings, r)
+		})
+	}
+	if err != nil || s.Radius == 0 {
+		return g, err
+	}
+	if g, err = g.WithRadius(s.Radius); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.File, err)
+	}
+	return g, nil
+}
+
+func readGraphFile(ctx context.Context, env *action.Env, name string, read func(io.Reader) (*topology.Graph, error)) (*topology.Graph, error) {
+	file, err := files.Open(env.Files, name)
 	if err != nil {
 		return nil, err
 	}
@@ -39,12 +60,12 @@ func (s Source) Load(ctx context.Context, env *action.Env) (*topology.Graph, err
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, fmt.Errorf("%s: a folder, where a topology file is needed", s.File)
+		return nil, fmt.Errorf("%s: a folder, where a file is needed", name)
 	}
-	if err := format.CheckSize(s.File, info.Size()); err != nil {
+	if err := format.CheckSize(name, info.Size()); err != nil {
 		return nil, err
 	}
-	return format.Read(s.File, &watchedReader{ctx: ctx, env: env, reader: file, size: info.Size()})
+	return read(&watchedReader{ctx: ctx, env: env, reader: file, size: info.Size()})
 }
 
 // watchedReader reports how far reading has come, and stops it when ctx ends.

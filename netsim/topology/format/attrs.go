@@ -119,6 +119,10 @@ func (as *attrs) takeLabel() string {
 	shown := func(i int) bool {
 		return i >= 0 && (*as)[i].Value != "" && (*as)[i].Kind != topology.JSON && (*as)[i].Kind != topology.XML
 	}
+	// The Topology Zoo labels a junction of cables with Python's word for no value.
+	if i := as.find("label"); i >= 0 && (*as)[i].Value == "None" && as.find("hyperedge") >= 0 {
+		as.take("label")
+	}
 	if shown(as.find("label")) {
 		return as.take("label").Value
 	}

@@ -40,12 +40,16 @@ func formats() []format {
 	return []format{
 		{[]string{".graphml", ".xml"}, readGraphML, writeGraphML},
 		{[]string{".json"}, readNodeLink, writeNodeLink},
+		{[]string{".csv"}, readTable, writeCSV},
+		{plainTables(), readTable, nil},
 		{[]string{".gexf"}, readGEXF, writeGEXF},
 		{[]string{".dot", ".gv"}, readDOT, writeDOT},
 		{[]string{".gml"}, readGML, nil},
 		{[]string{".net"}, readPajek, nil},
 	}
 }
+
+func plainTables() []string { return []string{".txt", ".tsv", ".edges", ".edgelist"} }
 
 // Extensions lists the file extensions that are understood, each with its dot,
 // and the native format's first.
@@ -92,17 +96,38 @@ func CheckSize(name string, size int64) error {
 
 // Read reads the network in r, which is the content of the file called name.
 // Any error is an [*Error].
-func Read(name string, r io.Reader) (*topology.Graph, error) {
+func Read(name string, r io.Reader) (*topology.Graph, error) { return ReadPositions(name, r, false) }
+
+// ReadPositions is [Read] for a caller who may know that the file holds
+// positions. If so, a table of three columns with no names is id, x and y.
+func ReadPositions(name string, r io.Reader, positions bool) (*topology.Graph, error) {
 	f, err := formatOf(name)
 	if err != nil {
 		return nil, &Error{File: name, Err: err}
 	}
+	if positions && (isCSV(name) || slices.Equal(f.extensions, plainTables())) {
+		f.read = readPositionTable
+	}
 	var b topology.Builder
-	text := input.Text(input.Limit(bufio.NewReaderSize(r, bufferSize), maxBytes, limited))
-	if line, err := f.read(text, &b); err != nil {
+	if line, err := f.read(textOf(r), &b); err != nil {
 		return nil, &Error{File: name, Line: line, Err: err}
 	}
 	return b.Graph(), nil
+}
+
+func textOf(r io.Reader) io.Reader {
+	return input.Text(input.Limit(bufio.NewReaderSize(r, bufferSize), maxBytes, limited))
+}
+
+func isCSV(name string) bool { return strings.EqualFold(filepath.Ext(name), ".csv") }
+
+// LeftOut names what [Write] cannot put of g in a file called name, such as
+// "positions". Tell the user of it.
+func LeftOut(name string, g *topology.Graph) []string {
+	if isCSV(name) {
+		return leftOutOfCSV(g)
+	}
+	return nil
 }
 
 // Write writes g to w as the content of a file called name. Any error is an [*Error].

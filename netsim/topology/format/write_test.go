@@ -188,14 +188,21 @@ func TestPublicFiles(t *testing.T) {
 	}
 	var graphs []*topology.Graph
 	for name, want := range expected {
-		if slices.Contains(format.Extensions(), filepath.Ext(name)) {
-			g := must(read(name, string(must(os.ReadFile(testenv.Corpus(t, "topologies/"+name))))))
-			if got := figuresOf(g); got != want {
-				t.Errorf("%s: got %+v, want %+v", name, got, want)
-			}
-			requireSame(t, saveAndOpen(t, "a.graphml", g), g)
-			graphs = append(graphs, g)
+		g, err := read(name, string(must(os.ReadFile(testenv.Corpus(t, "topologies/"+name)))))
+		if name == "londontube.net" && err != nil && strings.Contains(err.Error(), "line 71:") {
+			continue // a quote on that line is not closed
 		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if name == "mote_locs.txt" {
+			g = must(g.WithRadius(6.9))
+		}
+		if got := figuresOf(g); got != want {
+			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+		requireSame(t, saveAndOpen(t, "a.graphml", g), g)
+		graphs = append(graphs, g)
 	}
 	if len(graphs) == 0 {
 		t.Fatal("no public file was read")

@@ -1,0 +1,155 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trustbench/trustbench/internal/table"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// readTable reads delimited text that lists either links or positions.
+func readTable(text io.Reader, b *topology.Builder) (int, error) {
+	return lineOf(readRows(text, b, false))
+}
+
+// readPositionTable is readTable for a user who has given a radius, and has thereby
+// said that three columns with no names are id, x and y.
+func readPositionTable(text io.Reader, b *topology.Builder) (int, error) {
+	return lineOf(readRows(text, b, true))
+}
+
+func lineOf(err error) (int, error) {
+	if at, ok := errors.AsType[*table.Error](err); ok {
+		return at.Line, at.Err
+	}
+	return 0, err
+}
+
+func readRows(text io.Reader, b *topology.Builder, positions bool) error {
+	rows, err := table.NewReader(text, func(h table.Header) bool { return namesEnds(h) || namesNodes(h) })
+	if err != nil {
+		return err
+	}
+	add, err := chooseRows(rows, b, positions)
+	if err != nil {
+		return err
+	}
+	if err := eachRow(rows, add); err != nil {
+		return err
+	}
+	if rows.Width() == 0 {
+		return errors.New("there are no rows")
+	}
+	b.SkipLines(rows.Skipped().Titles, rows.Skipped().Comments+rows.Skipped().Empty)
+	return nil
+}
+
+func eachRow(rows *table.Reader, visit func(row []string) error) error {
+	for rows.Next() {
+		if err := visit(rows.Row()); err != nil {
+			return &table.Error{Line: rows.Line(), Err: err}
+		}
+	}
+	return rows.Err()
+}
+
+// chooseRows works out what the rows describe, and returns what adds one to b.
+func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (func([]string) error, error) {
+	header, sample := rows.Header(), rows.Sample()
+	if source, target := endColumns(header); source >= 0 {
+		return newLinkRows(rows, b, source, target).add, nil
+	}
+	if namesNodes(header) {
+		return newNodeRows(rows, b, header).add, nil
+	}
+	if isMatrix(header, sample) {
+		return nil, errors.New("this looks like a matrix; list the links, one a row, under the header Source,Target")
+	}
+	if rows.Width() == 3 && !positions {
+		var err error
+		if positions, err = listsPositions(sample); err != nil {
+			return nil, err
+		}
+	}
+	if rows.Width() == 3 && positions {
+		return newNodeRows(rows, b, table.Header{"id", "x", "y"}).add, nil
+	}
+	if header != nil {
+		b.SkipLines(1, 0) // its names mean nothing here, so the user should hear of it
+	}
+	return newLinkRows(rows, b, 0, 1).add, nil
+}
+
+func isMatrix(header table.Header, sample [][]string) bool {
+	if header != nil {
+		return header[0] == "" || len(sample) > 1 && sample[0][0] == header[1] && len(header) > 2 && sample[1][0] == header[2]
+	}
+	notSquare := func(row []string) bool {
+		return len(row) < len(sample) || strings.Trim(strings.Join(row, ""), "01.") != ""
+	}
+	return len(sample) > 2 && !slices.ContainsFunc(sample, notSquare)
+}
+
+// listsPositions tells rows of id, x and y from rows of source, target and weight.
+func listsPositions(sample [][]string) (bool, error) {
+	ids := map[string]bool{}
+	var repeated, unlikeIDs, unlikeLinks bool
+	for _, row := range sample {
+		if !table.IsNumber(row[1]) || !table.IsNumber(row[2]) {
+			return unlikeIDs, nil
+		}
+		unlikeIDs = unlikeIDs || isWhole(row[0]) && !isWhole(row[1])
+		unlikeLinks = unlikeLinks || row[0] == row[1] || row[2] == "0"
+		repeated, ids[row[0]] = repeated || ids[row[0]], true
+	}
+	if unlikeIDs || repeated {
+		return unlikeIDs, nil
+	}
+	// No id comes twice. Links like that form a tree, in which only the root is never a source.
+	strangers := map[string]bool{}
+	for _, row := range sample {
+		if !ids[row[1]] {
+			strangers[row[1]] = true
+		}
+	}
+	if len(strangers) <= 1 && !unlikeLinks {
+		return false, nil
+	}
+	return false, errors.New("the columns could be id, x and y, or source, target and weight; add a header that names them, or give a radius")
+}
+
+func isWhole(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789") == "" }
+
+// cellAttr returns a cell as an attribute. A number with zeros in front is a
+// code, and stays text.
+func cellAttr(rows *table.Reader, name, cell string) topology.Attr {
+	a := topology.Attr{Name: name, Value: strings.Clone(cell)}
+	switch digits := strings.TrimPrefix(cell, "-"); {
+	case !table.IsNumber(cell), strings.HasPrefix(cell, "+"), len(digits) > 1 && digits[0] == '0' && isWhole(digits[1:2]):
+	case isWhole(digits):
+		a.Kind = topology.Integer
+	default:
+		if v, err := rows.Number(cell); err == nil {
+			return realAttr(name, v)
+		}
+	}
+	return a
+}
+
+// columnNames names every column, by its number where the header does not.
+func columnNames(header table.Header, width int) []string {
+	names := make([]string, width)
+	for i := range names {
+		if names[i] = "column" + strconv.Itoa(i+1); i < len(header) && header[i] != "" {
+			names[i] = strings.Clone(header[i])
+		}
+	}
+	return names
+}
+
+func emptyCell(what string) error { return fmt.Errorf("the row has no %s", what) }

@@ -1,0 +1,129 @@
+package format
+
+import (
+	"bufio"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/internal/table"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// endColumns finds the columns of a link's ends, or returns -1 for both.
+func endColumns(h table.Header) (source, target int) {
+	for _, pair := range [][2]string{
+		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"src", "tgt"},
+		{"source", "destination"}, {"source", "dest"}, {"origin", "destination"}, {"start", "end"},
+		{"sender", "receiver"}, {"sender", "recipient"}, {"parent", "child"},
+		{"node1", "node2"}, {"nodea", "nodeb"}, {"id1", "id2"}, {"vertex1", "vertex2"},
+	} {
+		for _, suffix := range []string{"", "id", "node", "nodeid", "name", "ip"} {
+			if source, target = h.Column(pair[0]+suffix), h.Column(pair[1]+suffix); source >= 0 && target >= 0 {
+				return source, target
+			}
+		}
+	}
+	return -1, -1
+}
+
+func namesEnds(h table.Header) bool {
+	source, _ := endColumns(h)
+	return source >= 0
+}
+
+// linkRows reads an edge list.
+type linkRows struct {
+	rows           *table.Reader
+	builder        *topology.Builder
+	names          []string
+	source, target int
+	direction      int // Gephi's Type column, or -1
+}
+
+func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
+	header := rows.Header()
+	if sample := rows.Sample(); header == nil && rows.Width() == 3 && len(sample) > 0 && table.IsNumber(sample[0][2]) {
+		header = table.Header{"", "", "weight"}
+	}
+	return &linkRows{rows, b, columnNames(header, rows.Width()), source, target, header.Column("type")}
+}
+
+func (l *linkRows) add(row []string) error {
+	if row[l.source] == "" {
+		return emptyCell("source")
+	}
+	if l.target >= len(row) || row[l.target] == "" {
+		return emptyCell("target")
+	}
+	source, err := l.builder.Ensure(row[l.source])
+	if err != nil {
+		return err
+	}
+	target, err := l.builder.Ensure(row[l.target])
+	if err != nil {
+		return err
+	}
+	var as attrs
+	for i, cell := range row {
+		switch {
+		case i == l.source, i == l.target, cell == "", cell == "{}":
+		case i == l.direction && strings.EqualFold(cell, "undirected"):
+		case i == l.direction && strings.EqualFold(cell, "directed"):
+			l.builder.DropDirection(1)
+		default:
+			as = append(as, cellAttr(l.rows, l.names[i], cell))
+		}
+	}
+	return l.builder.AddLink(source, target, as...)
+}
+
+// writeCSV writes Gephi's table of links. See [LeftOut] for what that cannot hold.
+func writeCSV(out *bufio.Writer, g *topology.Graph) error {
+	const ends = 2
+	header, columns := []string{"Source", "Target"}, map[string]int{}
+	for a, b := range g.AllLinks() {
+		for _, attr := range g.LinkAttrs(a, b) {
+			if columns[attr.Name] == 0 {
+				columns[attr.Name], header = len(header), append(header, attr.Name)
+			}
+		}
+	}
+	w, row := table.NewWriter(out), slices.Clone(header)
+	w.Write(header)
+	for a, b := range g.AllLinks() {
+		row[0], row[1] = g.Node(a).ID, g.Node(b).ID
+		if slices.Equal(row[:ends], header[:ends]) { // it would read as the header again
+			slices.Reverse(row[:ends])
+		}
+		clear(row[ends:])
+		for _, attr := range g.LinkAttrs(a, b) {
+			row[columns[attr.Name]] = attr.Value
+		}
+		w.Write(row)
+	}
+	return w.Flush()
+}
+
+// leftOutOfCSV names what g has besides its links.
+func leftOutOfCSV(g *topology.Graph) []string {
+	var left []string
+	note := func(what string, has func(int32, topology.Node) bool) {
+		for i := range int32(g.Len()) {
+			if has(i, g.Node(i)) {
+				left = append(left, what)
+				return
+			}
+		}
+	}
+	note("nodes with no links", func(i int32, _ topology.Node) bool { return g.Degree(i) == 0 })
+	note("labels", func(_ int32, n topology.Node) bool { return n.Name() != n.ID })
+	note("positions", func(_ int32, n topology.Node) bool { return n.Placed })
+	if isRated(g) {
+		left = append(left, "ratings")
+	}
+	note("attributes of nodes", func(_ int32, n topology.Node) bool { return len(n.Attrs) > 0 })
+	if len(g.Attrs()) > 0 {
+		left = append(left, "attributes of the network")
+	}
+	return left
+}
