@@ -6,6 +6,12 @@ type Port int32
 // Everyone stands for all of a node's ports.
 const Everyone Port = -1
 
+// portFilter is a set of ports that may hold too many, but never too few.
+type portFilter uint64
+
+func (f *portFilter) add(p Port)         { *f |= 1 << (p & 63) }
+func (f portFilter) mayHold(p Port) bool { return f&(1<<(p&63)) != 0 }
+
 // Send is a message that a node wants delivered.
 type Send struct {
 	To      Port
@@ -28,13 +34,14 @@ type Participant interface {
 
 // Node is an honest [Participant] in an election.
 type Node struct {
-	epoch  Epoch
-	round  Round // the last one sent
-	best   *Claim
-	timer  Tick
-	links  []link
-	outbox []Send
-	now    Tick
+	epoch   Epoch
+	round   Round      // the last one sent
+	bridges portFilter // lets most claims be dropped without a look at their link
+	best    *Claim
+	timer   Tick
+	links   []link
+	outbox  []Send
+	now     Tick
 
 	id       NodeID
 	protocol *Protocol
@@ -84,7 +91,7 @@ func (n *Node) Start(now Tick, epoch Epoch, neighbours []NodeID) []Send {
 
 // Stop ends the node's epoch. It keeps only its flags and its load.
 func (n *Node) Stop() {
-	n.round, n.best, n.timer, n.links = 0, nil, Never, nil
+	n.round, n.bridges, n.best, n.timer, n.links = 0, 0, nil, Never, nil
 	n.rounds, n.vote = rounds{}, vote{slotEnd: Never, relayed: n.relayed}
 }
 

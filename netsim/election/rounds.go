@@ -41,6 +41,9 @@ func (n *Node) takeReport(from Port, r *Report) {
 	}
 	n.accept(l, r.Round)
 	l.report, l.bridge = r, r.Round >= RoundRole && r.Figures.Role == Bridge
+	if l.bridge {
+		n.bridges.add(from)
+	}
 	if r.Round == RoundClaim {
 		l.report = nil // nothing follows it, and it holds on to all its evidence
 		n.endorse(from, r)

@@ -74,11 +74,16 @@ func (n *Node) announce(c *Claim) {
 
 // takeClaim reports whether a claim was news. Any other is dropped unchecked.
 func (n *Node) takeClaim(from Port, c *Claim) bool {
-	l := &n.links[from]
-	if l.bridge && c.Beats(l.claim) {
-		l.claim = c
+	if n.bridges.mayHold(from) {
+		if l := &n.links[from]; l.bridge && c.Beats(l.claim) {
+			l.claim = c
+		}
 	}
-	if !c.Beats(n.best) || l.dropped && n.protocol.Rules == Paper {
+	if !c.Beats(n.best) {
+		return false
+	}
+	l := &n.links[from]
+	if n.protocol.Rules == Paper && l.dropped {
 		return false
 	}
 	switch {
@@ -128,7 +133,7 @@ func (n *Node) broadcast(c *Claim) {
 		return
 	}
 	n.sent = c
-	if slices.ContainsFunc(n.links, func(l link) bool { return l.owes(c) }) {
+	if n.bridges != 0 && slices.ContainsFunc(n.links, func(l link) bool { return l.owes(c) }) {
 		due := max(n.now+2*n.protocol.MaxDelay, n.began+n.protocol.deadline(RoundClaim))
 		n.watches = append(n.watches, watch{claim: c, due: due})
 	}
