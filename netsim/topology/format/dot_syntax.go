@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
@@ -46,7 +48,8 @@ func parseDOT(text string) (*ast.Graph, int, error) {
 type dotScreen struct {
 	rest     string
 	out      strings.Builder
-	depth    int
+	chain    int   // links so far in this statement and those around it
+	outer    []int // chain as it was at each open brace
 	inAttrs  bool
 	directed bool
 	links    int
@@ -70,31 +73,72 @@ func (s *dotScreen) step() error {
 		s.out.WriteString(" " + lineBreaks(comment))
 		s.rest = rest
 		return nil
+	case strings.IndexFunc(s.rest[:min(len(s.rest), 3)], unicode.IsSpace) == 0:
+		s.space()
+		return nil
 	case c == ',' && !s.inAttrs:
 		s.out.WriteString(" --" + dotComma + "-- ")
 		s.rest = s.rest[1:]
-		return nil
-	case c == '[' || c == ']':
-		s.inAttrs = c == '['
-	case c == '{':
-		if s.depth == 0 {
-			s.directed = strings.Contains(strings.ToLower(s.out.String()[max(0, s.out.Len()-4096):]), "digraph")
-		}
-		if s.depth++; s.depth > maxDepth {
-			return errTooDeep
-		}
-	case c == '}':
-		s.depth--
+		return s.lengthen(2)
 	case strings.HasPrefix(s.rest, "->") && !s.directed:
 		return errors.New("-> belongs in a digraph; the links of a graph are written --")
 	case strings.HasPrefix(s.rest, "->") || strings.HasPrefix(s.rest, "--"):
-		if s.links++; s.links > topology.MaxLinks {
-			return topology.ErrTooManyLinks
+		s.pass(2)
+		return s.lengthen(1)
+	}
+	return s.punctuation()
+}
+
+// punctuation passes on one byte, and follows brackets and braces.
+func (s *dotScreen) punctuation() error {
+	switch c := s.rest[0]; {
+	case c == '[' || c == ']':
+		s.inAttrs = c == '['
+	case c == ';':
+		s.endChain()
+	case c == '{':
+		if len(s.outer) == 0 {
+			s.directed = strings.Contains(strings.ToLower(s.out.String()[max(0, s.out.Len()-4096):]), "digraph")
 		}
-		s.pass(1)
+		if s.outer = append(s.outer, s.chain); len(s.outer) > maxDepth {
+			return errTooDeep
+		}
+	case c == '}' && len(s.outer) > 0:
+		s.endChain()
+		s.outer = s.outer[:len(s.outer)-1]
 	}
 	s.pass(1)
 	return nil
+}
+
+// space passes on a gap, in which a pasted no-break space is a space too. A gap
+// between two names ends a statement.
+func (s *dotScreen) space() {
+	next, before := strings.TrimLeftFunc(s.rest, unicode.IsSpace), s.out.String()
+	s.out.WriteString(" " + lineBreaks(s.rest[:len(s.rest)-len(next)]))
+	s.rest = next
+	before = strings.ToLower(strings.TrimRight(before[max(0, len(before)-32):], " \n"))
+	goesOn := slices.ContainsFunc([]string{"--", "->", ":", "subgraph"}, func(end string) bool { return strings.HasSuffix(before, end) })
+	if !goesOn && next != "" && !strings.ContainsAny(next[:1], "-,:{/#") {
+		s.endChain()
+	}
+}
+
+// lengthen limits a chain, since the parser recurses once for each of its links.
+func (s *dotScreen) lengthen(links int) error {
+	if s.chain += links; s.chain > topology.MaxNodes {
+		return errors.New("one statement is over the limit of 1,000,000 links in a row")
+	}
+	if s.links++; s.links > topology.MaxLinks {
+		return topology.ErrTooManyLinks
+	}
+	return nil
+}
+
+func (s *dotScreen) endChain() {
+	if len(s.outer) > 0 {
+		s.chain = s.outer[len(s.outer)-1]
+	}
 }
 
 func (s *dotScreen) pass(bytes int) {
@@ -106,7 +150,7 @@ func lineBreaks(text string) string { return strings.Repeat("\n", strings.Count(
 
 // quoted passes on a string, joined with any that + adds to it.
 func (s *dotScreen) quoted() error {
-	s.out.WriteByte('"')
+	start, pieces := s.rest, []string(nil)
 	for {
 		end := closingQuote(s.rest)
 		if end < 0 {
@@ -116,17 +160,22 @@ func (s *dotScreen) quoted() error {
 		if strings.Contains(inside, "\n") && after != "" && !strings.ContainsAny(after[:1], " \t\n,;:=+-[]{}/#") {
 			return errors.New("a quote is not closed before the next one opens")
 		}
-		// The parser takes the end of an escaped backslash for a continued line.
-		s.out.WriteString(strings.ReplaceAll(inside, "\\\\\n", "\\\\\\\n\n"))
-		next, joined := strings.CutPrefix(strings.TrimLeft(after, " \t\n"), "+")
-		if next = strings.TrimLeft(next, " \t\n"); !joined || !strings.HasPrefix(next, `"`) {
-			s.out.WriteByte('"')
-			s.rest = after
-			return nil
+		if strings.Contains(inside, "\\\n") {
+			inside = strings.NewReplacer(`\\`, `\\`, "\\\n", "").Replace(inside)
 		}
-		s.out.WriteString(strings.ReplaceAll(lineBreaks(after[:len(after)-len(next)]), "\n", "\\\n"))
-		s.rest = next
+		pieces = append(pieces, inside)
+		next, joined := strings.CutPrefix(strings.TrimLeft(after, " \t\n"), "+")
+		if s.rest = strings.TrimLeft(next, " \t\n"); !joined || !strings.HasPrefix(s.rest, `"`) {
+			s.rest = after
+			break
+		}
 	}
+	text := strings.Join(pieces, "")
+	// The parser takes any backslash at the end of a line for a continuation.
+	text = strings.ReplaceAll(text, "\\\n", "\\\\\n\n")
+	lost := strings.Count(start[:len(start)-len(s.rest)], "\n") - strings.Count(text, "\n")
+	s.out.WriteString(`"` + text + `"` + strings.Repeat("\n", max(lost, 0)))
+	return nil
 }
 
 // closingQuote finds the end of the string that text begins with, or returns -1.

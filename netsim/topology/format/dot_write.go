@@ -68,7 +68,15 @@ func (w *dotWriter) quoted(text string) string {
 	if w.err == nil && strings.ContainsAny(text, "\x00\r"+string(utf8.RuneError)) {
 		w.err = fmt.Errorf("%.40q has a character that DOT cannot hold; JSON can hold more", text)
 	}
-	return `"` + quoteInDOT(text) + `"`
+	const longest = 2000 // characters; Graphviz stops at 16 KiB between two quotes
+	if len(text) <= longest {
+		return `"` + quoteInDOT(text) + `"`
+	}
+	var pieces []string
+	for piece := range slices.Chunk([]rune(text), longest) {
+		pieces = append(pieces, `"`+quoteInDOT(string(piece))+`"`)
+	}
+	return strings.Join(pieces, " + ")
 }
 
 // quoteInDOT doubles backslashes, so that Graphviz draws them and obeys none.

@@ -84,8 +84,13 @@ func (r *gexfReader) section(element xml.StartElement) error {
 
 func gexfKey(class scope, element xml.StartElement) key {
 	k := key{class, cmp.Or(attribute(element, "title"), attribute(element, "id")), kindOfType(attribute(element, "type"))}
-	if slices.ContainsFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == "json" }) {
-		k.kind = topology.JSON
+	for _, a := range element.Attr {
+		switch qualified(a.Name) {
+		case "tb:json":
+			k.kind = topology.JSON
+		case "tb:name":
+			k.name = a.Value
+		}
 	}
 	return k
 }
@@ -116,15 +121,7 @@ func (r *gexfReader) node(element xml.StartElement, parent string) error {
 	if err != nil {
 		return err
 	}
-	n, err := describeDrawn(id, as)
-	if err == nil {
-		_, err = r.builder.AddNode(n)
-	}
-	if err != nil {
-		r.faultLine = line
-	}
-	delete(r.awaited, id)
-	return err
+	return r.addNode(id, as, line, describeDrawn)
 }
 
 // describeDrawn is describe for a node that may have a viz:position, whose y grows upwards.

@@ -79,6 +79,9 @@ func (w *gexfWriter) declare(class scope, as attrs) {
 
 func (w *gexfWriter) titleAndType(a topology.Attr) string {
 	start := `title="` + w.text(a.Name) + `" type=`
+	if a.Name == "key" { // NetworkX fails on an edge with an attribute of this title
+		start = `title="key_" tb:name="key" type=`
+	}
 	switch a.Kind {
 	case topology.Integer:
 		return start + `"long"`

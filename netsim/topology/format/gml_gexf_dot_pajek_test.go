@@ -83,6 +83,15 @@ shed\-gate
 	}
 }
 
+func TestANoBreakSpaceSeparatesWords(t *testing.T) {
+	for name, text := range map[string]string{"a.dot": "graph { 1 -- 2 }", "a.net": "*Vertices 2\n1 \"\"\n*Edges\n1 2"} {
+		want := listing(must(read(name, text)))
+		if got := listing(must(read(name, strings.ReplaceAll(text, " ", "\u00a0")))); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
 func TestATwoModeMatrix(t *testing.T) {
 	if got := listing(must(read("a.net", "*vertices 3 1\n*matrix\n0 1"))); !strings.HasSuffix(got, "0.5\n1-3 weight=1\n") {
 		t.Errorf("got %s", got)
@@ -119,6 +128,7 @@ func TestDamageInOtherProgramsFormats(t *testing.T) {
 		{dotFile, "digraph", "graph", "line 11: -> belongs in a digraph"},
 		{dotFile, "gate,", strings.Repeat("{", 100), "line 14: nested deeper"},
 		{dotFile, "gate,", "{" + crowd.String() + "} -> {" + crowd.String() + "}", "the network is over the limit of 20,000,000 links"},
+		{dotFile, "gate,", strings.Repeat("a,", 500_001), "line 14: one statement is over the limit"},
 		{pajekFile, "0.9", "1.2", `line 4: node "1": trust is 1.2`},
 		{pajekFile, `east>"`, "east>", "line 4: a quote is never closed"},
 		{pajekFile, "Vertices 5", "Vertices 99999999999999999999999", "line 3: the network is over the limit of 1,000,000 nodes"},
@@ -150,15 +160,18 @@ func TestGEXFAndDOTLoseNothing(t *testing.T) {
 
 func TestNetworkXAndGraphvizReadLabelsAsText(t *testing.T) {
 	labels := []string{`a" -- "b`, `<b>&amp;</b>`, `C:\new\N\`, "Café 😀", "node"}
+	long := topology.Attr{Name: "key", Value: strings.Repeat("é", 20_000) + strings.Repeat("\\\n\"", 2000)}
 	var b topology.Builder
 	for i, label := range labels {
 		n := topology.NewNode(label).At(topology.Point{X: float64(i), Y: 2})
 		n.Label = label + "!"
-		if err := b.AddLink(must(b.AddNode(n)), 0, topology.Attr{Name: "weight", Value: "2", Kind: topology.Integer}); err != nil {
+		if err := b.AddLink(must(b.AddNode(n)), 0, topology.Attr{Name: "weight", Value: "2", Kind: topology.Integer}, long); err != nil {
 			t.Fatal(err)
 		}
 	}
 	g, want := b.Graph(), strings.Join(labels, "!\n")+"!\n"
+	requireSame(t, saveAndOpen(t, "a.gexf", g), g)
+	requireSame(t, saveAndOpen(t, "a.dot", g), g)
 
 	python := exec.Command(testenv.Python(t, "networkx"), "-X", "utf8", "-c", `
 import sys, networkx as nx

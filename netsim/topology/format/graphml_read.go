@@ -103,6 +103,11 @@ func (r *graphMLReader) node(element xml.StartElement) error {
 	if err != nil {
 		return err
 	}
+	return r.addNode(id, as, line, describe)
+}
+
+// addNode blames any fault on the line where the node began.
+func (r *graphMLReader) addNode(id string, as attrs, line int, describe func(string, attrs) (topology.Node, error)) error {
 	n, err := describe(id, as)
 	if err == nil {
 		_, err = r.builder.AddNode(n)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -77,7 +78,7 @@ func pajekWords(text string) ([]string, error) {
 	}
 	var words []string
 	for ; text != ""; text = strings.TrimSpace(text) {
-		end := strings.IndexAny(text, " \t")
+		end := strings.IndexFunc(text, unicode.IsSpace)
 		if text[0] == '"' {
 			closing := closingQuote(text)
 			if closing < 0 { // Pajek itself has no escapes
