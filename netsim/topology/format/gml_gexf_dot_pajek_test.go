@@ -165,7 +165,7 @@ func TestNetworkXAndGraphvizReadLabelsAsText(t *testing.T) {
 	for i, label := range labels {
 		n := topology.NewNode(label).At(topology.Point{X: float64(i), Y: 2})
 		n.Label = label + "!"
-		if err := b.AddLink(must(b.AddNode(n)), 0, topology.Attr{Name: "weight", Value: "2", Kind: topology.Integer}, long); err != nil {
+		if err := b.AddLink(must(b.AddNode(n)), 0, topology.Attr{Name: "weight", Value: "2.5", Kind: topology.Real}, long); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -178,7 +178,7 @@ import sys, networkx as nx
 g = nx.read_gexf(sys.stdin.buffer)
 print(g.size("weight"), sum(a["viz"]["position"]["y"] for a in g.nodes.values()), *(a["label"] for a in g.nodes.values()), sep="\n")`)
 	python.Stdin = strings.NewReader(save(t, "a.gexf", g))
-	if got, err := python.CombinedOutput(); string(got) != "8.0\n-10.0\n"+want {
+	if got, err := python.CombinedOutput(); string(got) != "10.0\n-10.0\n"+want {
 		t.Errorf("NetworkX found\n%s(%v)", got, err)
 	}
 
