@@ -35,6 +35,9 @@ func (n *Network) Freeze() *Graph {
 	return g
 }
 
+// SetAttrs replaces the attributes of the network as a whole.
+func (n *Network) SetAttrs(attrs []Attr) { n.attrs = attrs }
+
 // Node returns the node with the given id.
 func (n *Network) Node(id string) (Node, bool) {
 	node, err := n.graph.Vertex(id)
