@@ -69,7 +69,7 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 	}
 	box.SetButtons([]fyne.CanvasObject{
 		button(lang.L("Cancel"), widget.MediumImportance, func() {}),
-		button(lang.L("Discard"), widget.MediumImportance, then),
+		button(lang.L("Discard"), widget.MediumImportance, func() { editor.Discard(); then() }),
 		button(lang.L("Save"), widget.HighImportance, func() { editor.Save(then) }),
 	})
 	box.Show()

@@ -47,6 +47,9 @@ type Editor interface {
 	// Save and SaveAs call saved once the document is on disk, and not at all otherwise.
 	Save(saved func())
 	SaveAs(saved func())
+	// Discard is told that the user has given up the unsaved changes, so that
+	// they need not outlive the program.
+	Discard()
 }
 
 // Pictured is a tab whose main view can be exported.

@@ -26,6 +26,11 @@ type Canvas struct {
 	// OnDragStarted may take over a drag that begins at a spot. If it is nil
 	// or returns nil, the drag pans the view.
 	OnDragStarted func(Spot) Drag
+	// OnArrow may use an arrow key, given as a step of length 1. If it is nil
+	// or returns false, the key pans the view.
+	OnArrow func(step draw.Point) bool
+	// OnShortcut is told of shortcuts that no menu has.
+	OnShortcut func(fyne.Shortcut)
 	// OnTypedKey is told of keys that the canvas does not use itself.
 	OnTypedKey func(*fyne.KeyEvent)
 
@@ -82,6 +87,16 @@ func (c *Canvas) Reveal(node int) {
 		c.view.Centre = at
 		c.moved()
 	}
+}
+
+// CloseIn puts a node in the middle, near enough to read its label.
+func (c *Canvas) CloseIn(node int) {
+	const legible = 48 // the distance between neighbours on the screen
+	c.view.Centre = c.scene.Nodes[node].At
+	if gap := c.scene.Spacing * c.view.Zoom; gap > 0 {
+		c.Zoom(max(1, legible/gap))
+	}
+	c.moved()
 }
 
 func (c *Canvas) moved() {

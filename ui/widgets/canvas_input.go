@@ -53,9 +53,7 @@ func (c *Canvas) Tapped(e *fyne.PointEvent) {
 func (c *Canvas) MouseDown(e *desktop.MouseEvent) {
 	at := e.Position
 	c.pointer.pressed, c.pointer.shift = &at, e.Modifier&fyne.KeyModifierShift != 0
-	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
-		window.Focus(c)
-	}
+	c.Focus()
 }
 
 // MouseUp implements [desktop.Mouseable].
@@ -147,14 +145,29 @@ func (c *Canvas) TypedRune(r rune) {
 
 // TypedKey implements [fyne.Focusable]: the arrows pan.
 func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
-	const step = 48
+	const stride = 48
 	arrows := map[fyne.KeyName]draw.Point{
-		fyne.KeyLeft: {X: step}, fyne.KeyRight: {X: -step}, fyne.KeyUp: {Y: step}, fyne.KeyDown: {Y: -step},
+		fyne.KeyLeft: {X: -1}, fyne.KeyRight: {X: 1}, fyne.KeyUp: {Y: -1}, fyne.KeyDown: {Y: 1},
 	}
-	if by, ok := arrows[e.Name]; ok {
-		c.view.Pan(by)
+	switch step, isArrow := arrows[e.Name]; {
+	case isArrow && (c.OnArrow == nil || !c.OnArrow(step)):
+		c.view.Pan(step.Mul(-stride))
 		c.moved()
-	} else if c.OnTypedKey != nil {
+	case !isArrow && c.OnTypedKey != nil:
 		c.OnTypedKey(e)
+	}
+}
+
+// TypedShortcut implements [fyne.Shortcutable].
+func (c *Canvas) TypedShortcut(s fyne.Shortcut) {
+	if c.OnShortcut != nil {
+		c.OnShortcut(s)
+	}
+}
+
+// Focus sends the keys to the canvas.
+func (c *Canvas) Focus() {
+	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
+		window.Focus(c)
 	}
 }

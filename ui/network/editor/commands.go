@@ -34,6 +34,8 @@ func (e *Editor) travel(move func() (string, error), report, nothing string) {
 	e.desk.Status(fmt.Sprintf(report, lang.L(name)))
 }
 
+const arrangeEdit = "arrange"
+
 // arrange lays the whole network out afresh, as one edit.
 func (e *Editor) arrange() {
 	was := e.Graph()
@@ -42,9 +44,57 @@ func (e *Editor) arrange() {
 		arranged, err = layout.Arrange(ctx, was)
 		return err
 	}, func(err error) {
-		if err == nil && e.Graph() == was {
+		if e.stillIs(was, err) {
 			e.do(rearrange(was, arranged))
 			e.canvas.Fit()
 		}
 	})
+}
+
+// stillIs reports whether background work on a graph succeeded and still applies.
+func (e *Editor) stillIs(was *topology.Graph, err error) bool {
+	if err == nil && e.Graph() != was {
+		e.desk.Status(lang.L("The network changed meanwhile. Try again."))
+	}
+	return err == nil && e.Graph() == was
+}
+
+// place makes an edit that adds or moves nodes, which in radio mode changes links too.
+func (e *Editor) place(do func(edit) error, change edit) {
+	change, err := inRange(e.Graph(), change)
+	if err == nil {
+		err = do(change)
+	}
+	e.edited(err)
+}
+
+// add makes an edit that adds nodes, and selects them.
+func (e *Editor) add(change edit) {
+	e.selected = Selection{nodes: change.after.ids()}
+	e.place(e.doc.do, change)
+}
+
+func (e *Editor) duplicateSelected() {
+	nodes := e.selected.Nodes(e.Graph())
+	if len(nodes) == 0 {
+		e.desk.Status(lang.L("Select the nodes to duplicate first."))
+		return
+	}
+	e.add(duplicate(e.Graph(), nodes, e.gap()))
+	if copies := e.selected.Nodes(e.Graph()); len(copies) > 0 {
+		e.canvas.Reveal(int(copies[0]))
+	}
+}
+
+func (e *Editor) deleteSelected() {
+	g := e.Graph()
+	nodes := e.selected.Nodes(g)
+	switch a, b, isLink := e.selected.Link(g); {
+	case len(nodes) > 0:
+		e.selected = Selection{}
+		e.do(removeNodes(g, nodes))
+	case isLink && !e.linksFollowRange():
+		e.selected = Selection{}
+		e.do(removeLink(g, a, b))
+	}
 }

@@ -1,6 +1,14 @@
 package editor
 
 import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -9,6 +17,8 @@ type document struct {
 	source string          // the file or sample that holds saved; empty if none does
 	graph  *topology.Graph // as it is now
 	saved  *topology.Graph // as it was opened or last saved
+	// inPlace says that Save may replace source: it holds nothing that saved lacks.
+	inPlace bool
 
 	network *topology.Network // made at the first edit, since most files are only looked at
 	// done holds the steps that undo takes, and undone those that redo takes.
@@ -23,10 +33,14 @@ type step struct {
 }
 
 func newDocument(g *topology.Graph, source string) *document {
-	return &document{source: source, graph: g, saved: g}
+	native := strings.EqualFold(filepath.Ext(source), nativeExtension)
+	return &document{source: source, graph: g, saved: g, inPlace: native && g.Cleanup() == topology.Cleanup{}}
 }
 
 func (d *document) unsaved() bool { return d.graph != d.saved }
+
+// orphan records that no file holds any version of the network.
+func (d *document) orphan() { d.saved = new(topology.Graph) }
 
 // do makes an edit, after which nothing can be redone.
 func (d *document) do(e edit) error {
@@ -37,15 +51,15 @@ func (d *document) do(e edit) error {
 	return err
 }
 
-// amend makes an edit of one node. If the last edit had the same name and node,
-// and has not been saved, the two become one.
+// amend makes an edit that changes nodes. If the last edit had the same name and
+// nodes and has not been saved, and neither touches a link, the two become one.
 func (d *document) amend(e edit) error {
 	continues := d.unsaved() && len(d.undone) == 0
 	if err := d.do(e); err != nil {
 		return err
 	}
 	if n := len(d.done); continues && n >= 2 {
-		if last := d.done[n-2]; last.name == e.name && last.after.nodes[0].ID == e.after.nodes[0].ID {
+		if last := d.done[n-2]; last.name == e.name && last.keepsLinks() && e.keepsLinks() && slices.Equal(last.after.ids(), e.after.ids()) {
 			last.before = e.after
 			d.done = append(d.done[:n-2], last)
 		}
@@ -92,4 +106,26 @@ func (d *document) take(s step, stack *[]step) error {
 		d.graph = d.network.Freeze()
 	}
 	return nil
+}
+
+// title names the document in a sentence.
+func (d *document) title() string {
+	name, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix)
+	switch {
+	case d.source == "":
+		name = lang.L("The drawing")
+	case isSample:
+		name = fmt.Sprintf(lang.L("The sample “%s”"), name)
+	default:
+		name = filepath.Base(name)
+	}
+	if d.unsaved() {
+		return name + " " + lang.L("(not saved)")
+	}
+	return name
+}
+
+// inFile reports whether the document has a file to be saved to.
+func (d *document) inFile() bool {
+	return d.source != "" && !strings.HasPrefix(d.source, netcmd.SamplePrefix)
 }

@@ -1,7 +1,7 @@
 package editor
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -17,6 +17,7 @@ type edit struct {
 type piece struct {
 	nodes []topology.Node
 	links []link
+	attrs *[]topology.Attr // of the whole network; nil if the edit leaves them alone
 }
 
 type link struct {
@@ -29,10 +30,16 @@ func (e edit) reversed() edit {
 	return e
 }
 
+func (e edit) keepsLinks() bool { return len(e.before.links)+len(e.after.links) == 0 }
+
 // apply replaces the piece before with the piece after. A node that is in both
 // is changed in place and keeps its links.
 func (e edit) apply(n *topology.Network) error {
-	for _, l := range e.before.links {
+	if e.after.attrs != nil {
+		n.SetAttrs(*e.after.attrs)
+	}
+	// From the end, so that a hub's list of neighbours is not shifted each time.
+	for _, l := range slices.Backward(e.before.links) {
 		if err := n.RemoveLink(l.a, l.b); err != nil {
 			return err
 		}
@@ -66,56 +73,14 @@ func (e edit) apply(n *topology.Network) error {
 	return nil
 }
 
-// addNode places a node with the first free id of the form n1, n2 and so on.
-func addNode(g *topology.Graph, at topology.Point) edit {
-	for number := g.Len() + 1; ; number++ {
-		id := fmt.Sprint("n", number)
-		if _, taken := g.Index(id); !taken {
-			return edit{name: "add node", after: piece{nodes: []topology.Node{topology.NewNode(id).At(at)}}}
-		}
+func (p piece) ids() []string {
+	ids := make([]string, len(p.nodes))
+	for i, n := range p.nodes {
+		ids[i] = n.ID
 	}
+	return ids
 }
 
 func linkOf(g *topology.Graph, a, b int32) link {
 	return link{g.Node(a).ID, g.Node(b).ID, g.LinkAttrs(a, b)}
-}
-
-func addLink(g *topology.Graph, a, b int32) edit {
-	return edit{name: "add link", after: piece{links: []link{linkOf(g, a, b)}}}
-}
-
-// addLinkedNode grows the network from a node, as dragging a link to an empty place does.
-func addLinkedNode(g *topology.Graph, from int32, at topology.Point) edit {
-	e := addNode(g, at)
-	e.after.links = []link{{a: g.Node(from).ID, b: e.after.nodes[0].ID}}
-	return e
-}
-
-func removeLink(g *topology.Graph, a, b int32) edit {
-	return edit{name: "delete link", before: piece{links: []link{linkOf(g, a, b)}}}
-}
-
-func removeNode(g *topology.Graph, i int32) edit {
-	e := edit{name: "delete node", before: piece{nodes: []topology.Node{g.Node(i)}}}
-	for _, j := range g.Neighbours(i) {
-		e.before.links = append(e.before.links, linkOf(g, i, j))
-	}
-	return e
-}
-
-// changeNode turns a node into another with the same id.
-func changeNode(name string, was, now topology.Node) edit {
-	return edit{name: name, before: piece{nodes: []topology.Node{was}}, after: piece{nodes: []topology.Node{now}}}
-}
-
-const arrangeEdit = "arrange"
-
-// rearrange moves every node to where it is in another drawing of the same network.
-func rearrange(was, now *topology.Graph) edit {
-	e := edit{name: arrangeEdit}
-	for i := range int32(was.Len()) {
-		e.before.nodes = append(e.before.nodes, was.Node(i))
-		e.after.nodes = append(e.after.nodes, now.Node(i))
-	}
-	return e
 }

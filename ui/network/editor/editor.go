@@ -29,7 +29,7 @@ type View struct {
 	Changed func()
 	// Tapped, if set, sees each click first, and reports whether it has used it.
 	Tapped func(widgets.Spot) bool
-	// TypedKey, if set, is told of the keys that the editor does not use.
+	// TypedKey, if set, is told of Escape, and of the keys that the editor does not use.
 	TypedKey func(*fyne.KeyEvent)
 }
 
@@ -44,6 +44,11 @@ type Editor struct {
 	selected Selection
 	tool     tool
 	opening  desk.Errand
+	preview  *preview // nil unless a drag is going on
+
+	drafter   *drafter        // nil in a lesson
+	drafted   *topology.Graph // what it was last given
+	abandoned *draft          // claimed at the start, and not yet reopened
 }
 
 // New returns an editor that takes the canvas's clicks, drags and keys. Call
@@ -52,10 +57,11 @@ func New(d *desk.Desk, canvas *widgets.Canvas, view View) *Editor {
 	e := &Editor{desk: d, canvas: canvas, view: view, doc: newDocument(new(topology.Graph), "")}
 	e.toolbar = newToolbar(e)
 	canvas.OnTapped, canvas.OnDragStarted, canvas.OnTypedKey = e.tapped, e.startDrag, e.typedKey
+	canvas.OnArrow, canvas.OnShortcut = e.nudge, e.typedShortcut
 	return e
 }
 
-// Start shows the first network.
+// Start shows a sample, and then any drawing that was left unsaved.
 func (e *Editor) Start() {
 	sample, err := assets.Sample(firstSample)
 	if err != nil {
@@ -63,10 +69,19 @@ func (e *Editor) Start() {
 		sample = new(topology.Graph)
 	}
 	e.adoptNow(sample, netcmd.SamplePrefix+firstSample)
+	if !e.desk.InLesson() {
+		e.startDrafts(nil)
+		e.recoverDraft()
+	}
 }
 
 // Close stops whatever the editor has running.
-func (e *Editor) Close() { e.opening.Abandon() }
+func (e *Editor) Close() {
+	e.opening.Abandon()
+	e.drafter.close()
+	e.abandoned.release()
+	e.drafter, e.abandoned = nil, nil
+}
 
 // Graph returns the network as it is now. Every node is placed.
 func (e *Editor) Graph() *topology.Graph { return e.doc.graph }
@@ -82,7 +97,7 @@ func (e *Editor) Hint() string {
 	if e.tool == nodeTool {
 		return lang.L("Click to place a node. Drag from a node to link it.")
 	}
-	return lang.L("Choose Add node, then click here to place the first node.")
+	return lang.L("Choose Node, then click here to place the first node.")
 }
 
 // Alter changes the selected node. Changes of one name in a row, such as the
@@ -94,8 +109,10 @@ func (e *Editor) Alter(name string, change func(*topology.Node)) {
 	}
 	was := e.Graph().Node(i)
 	now := was
-	if change(&now); now.Label != was.Label || now.Trust != was.Trust || now.Resources != was.Resources {
-		e.edited(e.doc.amend(changeNode(name, was, now)))
+	if change(&now); !sameRatings(was, now) {
+		altered := edit{name: name}
+		altered.change(was, now)
+		e.edited(e.doc.amend(altered))
 	} else {
 		e.changed()
 	}
@@ -129,6 +146,7 @@ func (e *Editor) edited(err error) {
 }
 
 func (e *Editor) changed() {
+	e.followDraft()
 	e.toolbar.show(e)
 	e.view.Changed()
 }

@@ -1,6 +1,12 @@
 package editor
 
 import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -71,4 +77,30 @@ func (e *Editor) Select(nodes ...int32) {
 func (e *Editor) Reveal(node int32) {
 	e.Select(node)
 	e.canvas.Reveal(int(node))
+}
+
+// selectMany selects nodes, which may repeat, and says how many they are.
+func (e *Editor) selectMany(nodes []int32) {
+	slices.Sort(nodes)
+	nodes = slices.Compact(nodes)
+	e.Select(nodes...)
+	e.desk.Status(fmt.Sprintf(lang.L("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete."), action.Count(len(nodes), "node")))
+}
+
+func (e *Editor) selectAll() {
+	nodes := make([]int32, e.Graph().Len())
+	for i := range nodes {
+		nodes[i] = int32(i)
+	}
+	e.selectMany(nodes)
+}
+
+// toggle adds a node to the selection, or takes it out.
+func (e *Editor) toggle(node int32) {
+	nodes := e.selected.Nodes(e.Graph())
+	if k := slices.Index(nodes, node); k >= 0 {
+		e.selectMany(slices.Delete(nodes, k, k+1))
+	} else {
+		e.selectMany(append(nodes, node))
+	}
 }

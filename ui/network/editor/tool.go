@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/netsim/draw"
-	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -13,14 +12,17 @@ type tool int
 
 const (
 	moveTool tool = iota
+	boxTool
 	nodeTool
 	linkTool
+	roomTool
 	deleteTool
 )
 
 func (e *Editor) use(with tool) {
 	e.tool = with
 	e.changed()
+	e.canvas.Focus()
 }
 
 func (e *Editor) tapped(at widgets.Spot) {
@@ -28,12 +30,17 @@ func (e *Editor) tapped(at widgets.Spot) {
 	switch {
 	case e.view.Tapped != nil && e.view.Tapped(at):
 		return
+	case at.Node != draw.None && at.Shift:
+		e.toggle(int32(at.Node))
+		return
 	case at.Node != draw.None:
 		e.Select(int32(at.Node))
 	case e.tool == nodeTool:
-		added := addNode(g, topology.Point(at.At))
-		e.selected = Selection{nodes: []string{added.after.nodes[0].ID}}
-		e.do(added)
+		e.add(addNode(g, at.At))
+	case e.tool == roomTool:
+		e.add(addRoom(g, at.At, e.gap()))
+	case at.Shift:
+		return // a miss should not cost the selection so far
 	case at.Link != draw.None:
 		l := e.canvas.Scene().Links[at.Link]
 		e.selected = Selection{link: [2]string{g.Node(l.From).ID, g.Node(l.To).ID}}
@@ -46,52 +53,41 @@ func (e *Editor) tapped(at widgets.Spot) {
 	}
 }
 
-func (e *Editor) deleteSelected() {
-	node, isNode := e.selected.Node(e.Graph())
-	a, b, isLink := e.selected.Link(e.Graph())
-	e.selected = Selection{}
-	switch {
-	case isNode:
-		e.do(removeNode(e.Graph(), node))
-	case isLink:
-		e.do(removeLink(e.Graph(), a, b))
+// gap is how far apart to put new nodes: as the others are, but near enough to
+// be seen together and, in radio mode, for a room to hear itself.
+func (e *Editor) gap() float64 {
+	const widest = 48
+	gap := widest / e.canvas.View().Zoom
+	for _, limit := range []float64{e.canvas.Scene().Spacing, 0.45 * radioRange(e.Graph())} {
+		if limit > 0 {
+			gap = min(gap, limit)
+		}
 	}
+	return gap
 }
 
 func (e *Editor) typedKey(key *fyne.KeyEvent) {
 	switch {
 	case key.Name == fyne.KeyDelete || key.Name == fyne.KeyBackspace:
 		e.deleteSelected()
+		return
 	case key.Name == fyne.KeyEscape:
 		e.tool = moveTool
+		e.endPreview()
 		e.Select()
-	case e.view.TypedKey != nil:
+	}
+	if e.view.TypedKey != nil {
 		e.view.TypedKey(key)
 	}
 }
 
-func (e *Editor) startDrag(start widgets.Spot) widgets.Drag {
-	if start.Node == draw.None || e.tool == deleteTool {
-		return nil
+// nudge moves the selected nodes a little, if there are any.
+func (e *Editor) nudge(step draw.Point) bool {
+	const stride = 6 // on the screen
+	g := e.Graph()
+	nodes := e.selected.Nodes(g)
+	if len(nodes) > 0 {
+		e.place(e.doc.amend, moveNodes("nudge", g, nodes, step.Mul(stride/e.canvas.View().Zoom)))
 	}
-	g, from, with := e.Graph(), int32(start.Node), e.tool
-	e.Select(from)
-	return func(at widgets.Spot, done bool) {
-		scene, to := e.canvas.Scene(), int32(at.Node)
-		scene.Guides = nil
-		switch {
-		case e.Graph() != g: // a key changed the network in mid-drag
-		case !done && with == moveTool:
-			scene.Nodes[from].At = at.At
-		case !done:
-			scene.Guides = []draw.Guide{{From: scene.Nodes[from].At, To: at.At}}
-		case with == moveTool:
-			e.do(changeNode("move", g.Node(from), g.Node(from).At(topology.Point(at.At))))
-		case to == draw.None:
-			e.do(addLinkedNode(g, from, topology.Point(at.At)))
-		case from != to && !g.Linked(from, to):
-			e.do(addLink(g, from, to))
-		}
-		e.canvas.Refresh()
-	}
+	return len(nodes) > 0
 }

@@ -1,0 +1,149 @@
+package editor
+
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// preview is a drag in progress. It changes only the scene, and remembers how
+// to put that back; the drop makes the edit.
+type preview struct {
+	graph *topology.Graph
+	scene *draw.Scene
+	links []draw.Link
+}
+
+// gesture is one kind of drag.
+type gesture struct {
+	show func(scene *draw.Scene, to widgets.Spot)
+	drop func(at widgets.Spot)
+}
+
+func (e *Editor) startDrag(from widgets.Spot) widgets.Drag {
+	var g gesture
+	switch onNode := from.Node != draw.None; {
+	case !onNode && (from.Shift || e.tool == boxTool):
+		g = e.boxing(from)
+	case !onNode || e.tool == deleteTool:
+		return nil
+	case (e.tool == nodeTool || e.tool == linkTool) && !e.linksFollowRange():
+		g = e.linking(int32(from.Node))
+	default:
+		g = e.moving(from)
+	}
+	mine := &preview{e.Graph(), e.canvas.Scene(), e.canvas.Scene().Links}
+	e.preview = mine
+	return func(to widgets.Spot, done bool) {
+		switch {
+		case e.preview != mine: // Escape was pressed
+		case e.Graph() != mine.graph: // a key changed the network in mid-drag
+			e.endPreview()
+		case done:
+			e.endPreview()
+			g.drop(to)
+		default:
+			g.show(mine.scene, to)
+		}
+		e.canvas.Refresh()
+	}
+}
+
+func (e *Editor) endPreview() {
+	if p := e.preview; p != nil {
+		for i := range p.scene.Nodes {
+			p.scene.Nodes[i].At = draw.Point(p.graph.Node(int32(i)).Pos)
+		}
+		p.scene.Links, p.scene.Guides, e.preview = p.links, nil, nil
+	}
+}
+
+// boxing selects what a rubber band surrounds. Shift adds it to the selection.
+func (e *Editor) boxing(from widgets.Spot) gesture {
+	return gesture{
+		show: func(scene *draw.Scene, to widgets.Spot) {
+			a, c := from.At, to.At
+			b, d := draw.Point{X: c.X, Y: a.Y}, draw.Point{X: a.X, Y: c.Y}
+			scene.Guides = []draw.Guide{{From: a, To: b}, {From: b, To: c}, {From: d, To: c}, {From: a, To: d}}
+		},
+		drop: func(at widgets.Spot) {
+			var nodes []int32
+			if from.Shift {
+				nodes = e.selected.Nodes(e.Graph())
+			}
+			for _, i := range e.canvas.Scene().NodesIn(draw.Between(from.At, at.At)) {
+				nodes = append(nodes, int32(i))
+			}
+			e.selectMany(nodes)
+		},
+	}
+}
+
+// linking links a node to the one at the drop, which it first adds if there is none.
+func (e *Editor) linking(from int32) gesture {
+	g := e.Graph()
+	e.Select(from)
+	return gesture{
+		show: func(scene *draw.Scene, to widgets.Spot) {
+			if to.Node != draw.None {
+				to.At = scene.Nodes[to.Node].At
+			}
+			scene.Guides = []draw.Guide{{From: scene.Nodes[from].At, To: to.At}}
+		},
+		drop: func(at widgets.Spot) {
+			switch to := int32(at.Node); {
+			case to == draw.None:
+				e.do(addLinkedNode(g, from, at.At))
+			case from != to && !g.Linked(from, to):
+				e.do(addLink(g, from, to))
+			}
+		},
+	}
+}
+
+// moving moves the selection, or the node that was grabbed if it is not part of it.
+func (e *Editor) moving(from widgets.Spot) gesture {
+	g := e.Graph()
+	nodes := e.selected.Nodes(g)
+	if !slices.Contains(nodes, int32(from.Node)) {
+		nodes = []int32{int32(from.Node)}
+		e.Select(nodes...)
+	}
+	reach, moved, links := radioRange(g), members(g, nodes), e.canvas.Scene().Links
+	return gesture{
+		show: func(scene *draw.Scene, to widgets.Spot) {
+			for _, i := range nodes {
+				scene.Nodes[i].At = draw.Point(g.Node(i).Pos).Add(to.At.Sub(from.At))
+			}
+			if reach > 0 {
+				scene.Links = linksInRange(scene.Nodes, links, moved, reach)
+			}
+		},
+		drop: func(at widgets.Spot) {
+			if at.At != from.At {
+				e.place(e.doc.do, moveNodes("move", g, nodes, at.At.Sub(from.At)))
+			}
+		},
+	}
+}
+
+// linksInRange returns links with those of the moved nodes made anew by the range.
+func linksInRange(nodes []draw.Node, links []draw.Link, moved []bool, reach float64) []draw.Link {
+	points := make([]topology.Point, len(nodes))
+	for i, n := range nodes {
+		points[i] = topology.Point(n.At)
+	}
+	pairs, err := topology.WithinRadius(points, reach)
+	if err != nil {
+		return links // the drop will say why
+	}
+	links = slices.DeleteFunc(slices.Clone(links), func(l draw.Link) bool { return moved[l.From] || moved[l.To] })
+	for a, b := range pairs {
+		if moved[a] || moved[b] {
+			links = append(links, draw.Link{From: a, To: b})
+		}
+	}
+	return links
+}

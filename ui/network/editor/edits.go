@@ -1,0 +1,140 @@
+package editor
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// freeIDs returns unused ids of the form n1, n2 and so on.
+func freeIDs(g *topology.Graph, count int) []string {
+	var ids []string
+	for number := g.Len() + 1; len(ids) < count; number++ {
+		id := "n" + strconv.Itoa(number)
+		if _, taken := g.Index(id); !taken {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// members tells for each node of g whether it is one of nodes.
+func members(g *topology.Graph, nodes []int32) []bool {
+	is := make([]bool, g.Len())
+	for _, i := range nodes {
+		is[i] = true
+	}
+	return is
+}
+
+func shifted(n topology.Node, by draw.Point) topology.Node {
+	return n.At(topology.Point(draw.Point(n.Pos).Add(by)))
+}
+
+func addNode(g *topology.Graph, at draw.Point) edit {
+	return edit{name: "add node", after: piece{nodes: []topology.Node{topology.NewNode(freeIDs(g, 1)[0]).At(topology.Point(at))}}}
+}
+
+func addLink(g *topology.Graph, a, b int32) edit {
+	return edit{name: "add link", after: piece{links: []link{linkOf(g, a, b)}}}
+}
+
+// addLinkedNode grows the network from a node, as dragging a link to an empty place does.
+func addLinkedNode(g *topology.Graph, from int32, at draw.Point) edit {
+	e := addNode(g, at)
+	e.after.links = []link{{a: g.Node(from).ID, b: e.after.nodes[0].ID}}
+	return e
+}
+
+// addRoom places a circle of nodes that are all linked.
+func addRoom(g *topology.Graph, centre draw.Point, radius float64) edit {
+	const size = 6
+	e, ids := edit{name: "add room"}, freeIDs(g, size)
+	for k, id := range ids {
+		y, x := math.Sincos(2 * math.Pi * float64(k) / size)
+		e.after.nodes = append(e.after.nodes, topology.NewNode(id).At(topology.Point{X: centre.X + radius*x, Y: centre.Y + radius*y}))
+		for _, other := range ids[:k] {
+			e.after.links = append(e.after.links, link{a: other, b: id})
+		}
+	}
+	return e
+}
+
+// duplicate copies nodes, and the links among them, to gap beyond their right edge.
+func duplicate(g *topology.Graph, nodes []int32, gap float64) edit {
+	left, right := math.Inf(1), math.Inf(-1)
+	for _, i := range nodes {
+		left, right = min(left, g.Node(i).Pos.X), max(right, g.Node(i).Pos.X)
+	}
+	e, copyOf := edit{name: "duplicate"}, make(map[int32]string, len(nodes))
+	for k, id := range freeIDs(g, len(nodes)) {
+		i := nodes[k]
+		twin := shifted(g.Node(i), draw.Point{X: right - left + gap})
+		twin.ID, copyOf[i] = id, id
+		e.after.nodes = append(e.after.nodes, twin)
+		for _, j := range g.Neighbours(i) {
+			if other, copied := copyOf[j]; copied {
+				e.after.links = append(e.after.links, link{other, id, g.LinkAttrs(i, j)})
+			}
+		}
+	}
+	return e
+}
+
+func removeLink(g *topology.Graph, a, b int32) edit {
+	return edit{name: "delete link", before: piece{links: []link{linkOf(g, a, b)}}}
+}
+
+func removeNodes(g *topology.Graph, nodes []int32) edit {
+	e, gone := edit{name: "delete"}, members(g, nodes)
+	for _, i := range nodes {
+		e.before.nodes = append(e.before.nodes, g.Node(i))
+	}
+	for a, b := range g.AllLinks() {
+		if gone[a] || gone[b] {
+			e.before.links = append(e.before.links, linkOf(g, a, b))
+		}
+	}
+	return e
+}
+
+func moveNodes(name string, g *topology.Graph, nodes []int32, by draw.Point) edit {
+	e := edit{name: name}
+	for _, i := range nodes {
+		e.change(g.Node(i), shifted(g.Node(i), by))
+	}
+	return e
+}
+
+// change adds the turning of a node into another with the same id.
+func (e *edit) change(was, now topology.Node) {
+	e.before.nodes, e.after.nodes = append(e.before.nodes, was), append(e.after.nodes, now)
+}
+
+// rearrange moves every node to where it is in another drawing of the same network.
+func rearrange(was, now *topology.Graph) edit {
+	e := edit{name: arrangeEdit}
+	for i := range int32(was.Len()) {
+		e.change(was.Node(i), now.Node(i))
+	}
+	return e
+}
+
+// rate gives each node the label and ratings that it has in rated.
+func rate(g, rated *topology.Graph) edit {
+	e := edit{name: "join ratings"}
+	for i := range int32(g.Len()) {
+		now := g.Node(i)
+		if j, ok := rated.Index(now.ID); ok && !sameRatings(now, rated.Node(j)) {
+			now.Label, now.Trust, now.Resources = rated.Node(j).Label, rated.Node(j).Trust, rated.Node(j).Resources
+			e.change(g.Node(i), now)
+		}
+	}
+	return e
+}
+
+func sameRatings(a, b topology.Node) bool {
+	return a.Label == b.Label && a.Trust == b.Trust && a.Resources == b.Resources
+}

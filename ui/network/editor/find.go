@@ -1,0 +1,72 @@
+package editor
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// find returns the nodes whose label or id holds the text, in any case. Those
+// that equal it come first, and exact says how many they are.
+func find(g *topology.Graph, text string) (nodes []int32, exact int) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	var partial []int32
+	for i := range int32(g.Len()) {
+		switch id, name := strings.ToLower(g.Node(i).ID), strings.ToLower(g.Node(i).Name()); {
+		case id == text || name == text:
+			nodes = append(nodes, i)
+		case strings.Contains(id, text) || strings.Contains(name, text):
+			partial = append(partial, i)
+		}
+	}
+	return append(nodes, partial...), len(nodes)
+}
+
+// search lists the nodes that match as the user types.
+func (e *Editor) search() {
+	g := e.Graph()
+	found, exact := find(g, "")
+	entry, count := widget.NewEntry(), widget.NewLabel("")
+	list := widget.NewList(func() int { return len(found) },
+		func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} },
+		func(row widget.ListItemID, o fyne.CanvasObject) {
+			o.(*widget.Label).SetText(fullName(g.Node(found[row])))
+		})
+	box := dialog.NewCustom(lang.L("Find a node"), lang.L("Close"), container.NewBorder(entry, count, nil, nil, list), e.desk.Window)
+	choose := func(nodes []int32) {
+		if len(nodes) > 0 && e.stillIs(g, nil) {
+			box.Hide()
+			e.selectMany(nodes)
+			e.canvas.CloseIn(int(nodes[0]))
+			e.canvas.Focus()
+		}
+	}
+	list.OnSelected = func(row widget.ListItemID) { choose(found[row : row+1]) }
+	entry.PlaceHolder = lang.L("Part of a label or an id")
+	entry.OnSubmitted = func(string) { choose(found[:cmp.Or(exact, len(found))]) }
+	entry.OnChanged = func(text string) {
+		found, exact = find(g, text)
+		count.SetText(fmt.Sprintf(lang.L("%s found. Enter selects %s."), action.Count(len(found), "node"), action.Figure(cmp.Or(exact, len(found)))))
+		list.ScrollToTop()
+		list.Refresh()
+	}
+	box.Resize(fyne.NewSize(formWidth, 360))
+	box.Show()
+	e.desk.Window.Canvas().Focus(entry)
+}
+
+func fullName(n topology.Node) string {
+	if n.Name() == n.ID {
+		return action.Printable(fmt.Sprintf("%.80s", n.ID))
+	}
+	return action.Printable(fmt.Sprintf("%.80s (%.40s)", n.Label, n.ID))
+}

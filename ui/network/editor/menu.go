@@ -1,0 +1,83 @@
+package editor
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action/netcmd"
+)
+
+func controlAnd(key fyne.KeyName) fyne.Shortcut {
+	return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+}
+
+// keyedItems are the menu's items that also have a shortcut on the canvas.
+func (e *Editor) keyedItems() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		{Label: lang.L("Find a node…"), Action: e.search, Shortcut: controlAnd(fyne.KeyF)},
+		{Label: lang.L("Select all"), Action: e.selectAll, Shortcut: controlAnd(fyne.KeyA)},
+		{Label: lang.L("Duplicate the selection"), Action: e.duplicateSelected, Shortcut: controlAnd(fyne.KeyD)},
+	}
+}
+
+func (e *Editor) typedShortcut(typed fyne.Shortcut) {
+	if _, all := typed.(*fyne.ShortcutSelectAll); all {
+		e.selectAll()
+	}
+	for _, item := range e.keyedItems() {
+		if item.Shortcut.ShortcutName() == typed.ShortcutName() {
+			item.Action()
+		}
+	}
+}
+
+// menu has what is too rare for a button of its own.
+func (e *Editor) menu() *fyne.Menu {
+	samples := fyne.NewMenu("")
+	for _, name := range assets.Samples() {
+		samples.Items = append(samples.Items, fyne.NewMenuItem(name, func() { e.Open(netcmd.SamplePrefix + name) }))
+	}
+	radio := []*fyne.MenuItem{fyne.NewMenuItem(lang.L("Radio mode: link by range…"), e.askRange)}
+	if reach := radioRange(e.Graph()); reach > 0 {
+		radio[0].Label, radio[0].Checked = fmt.Sprintf(lang.L("Radio mode: range %g…"), reach), true
+		radio = append(radio, fyne.NewMenuItem(lang.L("Leave radio mode, keeping the links"), func() { e.useRange(0) }))
+	}
+	return fyne.NewMenu("", slices.Concat([]*fyne.MenuItem{
+		fyne.NewMenuItem(lang.L("Generate a network…"), e.askGenerator),
+		{Label: lang.L("Open a sample"), ChildMenu: samples},
+		fyne.NewMenuItem(lang.L("Join ratings from a CSV file…"), func() { e.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, e.joinRatings) }),
+		{Label: lang.L("Export"), ChildMenu: e.exportMenu()},
+		fyne.NewMenuItemSeparator(),
+	}, e.keyedItems(), []*fyne.MenuItem{
+		fyne.NewMenuItem(lang.L("Delete the selection"), e.deleteSelected),
+		fyne.NewMenuItemSeparator(),
+	}, radio)...)
+}
+
+type exportFormat struct{ name, extension string }
+
+func exportFormats() []exportFormat {
+	return []exportFormat{
+		{"GraphML", nativeExtension}, {"GEXF", ".gexf"}, {"DOT", ".dot"}, {lang.L("CSV of links"), ".csv"},
+		{lang.L("Node-link JSON"), ".json"}, {lang.L("PNG picture"), ".png"}, {lang.L("SVG picture"), ".svg"},
+	}
+}
+
+func (e *Editor) exportMenu() *fyne.Menu {
+	menu := fyne.NewMenu("")
+	for _, f := range exportFormats() {
+		menu.Items = append(menu.Items, fyne.NewMenuItem(f.name+"…", func() { e.export(f.extension) }))
+	}
+	return menu
+}
+
+func (e *Editor) showMenu(under fyne.CanvasObject) {
+	e.canvas.Focus() // for the keys to reach it once the menu closes
+	widget.ShowPopUpMenuAtRelativePosition(e.menu(), e.desk.Window.Canvas(), fyne.NewPos(0, under.Size().Height), under)
+}

@@ -1,0 +1,126 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// rangeAttr is the attribute that puts a network in radio mode, where two nodes
+// are linked if they are at most that far apart. Being part of the network, the
+// mode is undone, saved and reopened with it.
+const rangeAttr = "radio_range"
+
+// radioRange returns the range of a network in radio mode, and else 0.
+func radioRange(g *topology.Graph) float64 {
+	for _, attr := range g.Attrs() {
+		if attr.Name == rangeAttr {
+			reach, _ := parsePositive(attr.Value)
+			return reach
+		}
+	}
+	return 0
+}
+
+// setRange links the whole network by a range. A range of 0 ends radio mode,
+// and keeps the links.
+func setRange(g *topology.Graph, reach float64) (edit, error) {
+	was := g.Attrs()
+	now := slices.DeleteFunc(slices.Clone(was), func(a topology.Attr) bool { return a.Name == rangeAttr })
+	e := edit{name: "radio mode", before: piece{attrs: &was}, after: piece{attrs: &now}}
+	if reach == 0 {
+		return e, nil
+	}
+	now = append(now, topology.Attr{Name: rangeAttr, Value: strconv.FormatFloat(reach, 'g', -1, 64), Kind: topology.Real})
+	return relinked(g, e, reach, true)
+}
+
+// relinked returns an edit that adds or moves nodes, with its links replaced by
+// the changes that the range makes: at those nodes, or everywhere.
+func relinked(g *topology.Graph, e edit, reach float64, everywhere bool) (edit, error) {
+	ids, points, touched := make([]string, g.Len()), make([]topology.Point, g.Len()), make([]bool, g.Len())
+	for i := range int32(g.Len()) {
+		ids[i], points[i], touched[i] = g.Node(i).ID, g.Node(i).Pos, everywhere
+	}
+	for _, n := range e.after.nodes {
+		if i, exists := g.Index(n.ID); exists {
+			points[i], touched[i] = n.Pos, true
+		} else {
+			ids, points, touched = append(ids, n.ID), append(points, n.Pos), append(touched, true)
+		}
+	}
+	pairs, err := topology.WithinRadius(points, reach)
+	if err != nil {
+		return edit{}, err
+	}
+	e.before.links, e.after.links = nil, nil
+	kept := make(map[[2]int32]bool)
+	for a, b := range pairs {
+		switch {
+		case !touched[a] && !touched[b]:
+		case int(b) < g.Len() && g.Linked(a, b):
+			kept[[2]int32{a, b}] = true
+		default:
+			e.after.links = append(e.after.links, link{a: ids[a], b: ids[b]})
+		}
+	}
+	for a, b := range g.AllLinks() {
+		if (touched[a] || touched[b]) && !kept[[2]int32{a, b}] {
+			e.before.links = append(e.before.links, linkOf(g, a, b))
+		}
+	}
+	return e, nil
+}
+
+// inRange completes an edit that adds or moves nodes, if g is in radio mode.
+func inRange(g *topology.Graph, e edit) (edit, error) {
+	if reach := radioRange(g); reach > 0 {
+		return relinked(g, e, reach, false)
+	}
+	return e, nil
+}
+
+// linksFollowRange reports whether the range decides the links, and if so tells
+// the user why they cannot be changed by hand.
+func (e *Editor) linksFollowRange() bool {
+	if radioRange(e.Graph()) == 0 {
+		return false
+	}
+	e.desk.Status(lang.L("In radio mode the range decides the links. Move a node, or leave the mode under More."))
+	return true
+}
+
+// askRange offers a range at which most nodes would have several neighbours.
+func (e *Editor) askRange() {
+	const usualGaps = 3
+	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.gap())
+	field := checkedEntry(strconv.FormatFloat(suggested, 'g', 4, 64), parsePositive)
+	e.ask(lang.L("Radio mode"), lang.L("Link"), func() {
+		reach, _ := parsePositive(field.Text)
+		e.useRange(reach)
+	}, &widget.FormItem{Text: lang.L("Range"), Widget: field, HintText: lang.L("Nodes at most this far apart are linked, and no others.")})
+}
+
+func (e *Editor) useRange(reach float64) {
+	was := e.Graph()
+	var change edit
+	e.desk.Work(lang.L("Linking the nodes in range"), func(context.Context, *action.Env) (err error) {
+		change, err = setRange(was, reach)
+		return err
+	}, func(err error) {
+		if e.stillIs(was, err) {
+			e.tool = moveTool
+			e.do(change)
+			e.desk.Status(fmt.Sprintf(lang.L("Added %s and removed %s."),
+				action.Count(len(change.after.links), "link"), action.Count(len(change.before.links), "link")))
+		}
+	})
+}
