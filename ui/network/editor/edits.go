@@ -6,6 +6,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/generate"
 )
 
 // freeIDs returns unused ids of the form n1, n2 and so on.
@@ -51,13 +52,14 @@ func addLinkedNode(g *topology.Graph, from int32, at draw.Point) edit {
 // addRoom places a circle of nodes that are all linked.
 func addRoom(g *topology.Graph, centre draw.Point, radius float64) edit {
 	const size = 6
+	room, _ := generate.Room(size, topology.Point{}) // only the size could be wrong
 	e, ids := edit{name: "add room"}, freeIDs(g, size)
-	for k, id := range ids {
-		y, x := math.Sincos(2 * math.Pi * float64(k) / size)
-		e.after.nodes = append(e.after.nodes, topology.NewNode(id).At(topology.Point{X: centre.X + radius*x, Y: centre.Y + radius*y}))
-		for _, other := range ids[:k] {
-			e.after.links = append(e.after.links, link{a: other, b: id})
-		}
+	for i, id := range ids {
+		at := draw.Point(room.Node(int32(i)).Pos)
+		e.after.nodes = append(e.after.nodes, topology.NewNode(id).At(topology.Point(centre.Add(at.Mul(radius/math.Hypot(at.X, at.Y))))))
+	}
+	for a, b := range room.AllLinks() {
+		e.after.links = append(e.after.links, link{a: ids[a], b: ids[b]})
 	}
 	return e
 }
