@@ -1,0 +1,139 @@
+package editor
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+func (s *sitting) file(name, content string) string {
+	path := filepath.Join(s.t.TempDir(), name)
+	must(s.t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func (s *sitting) open(path string) {
+	s.Open(path)
+	s.d.Settle()
+}
+
+func (s *sitting) asking() bool { return s.d.Window.Canvas().Overlays().Top() != nil }
+
+// answer presses a button of the dialog that is showing.
+func (s *sitting) answer(text string) {
+	s.t.Helper()
+	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
+		if b, ok := o.(*widget.Button); ok && b.Text == text {
+			test.Tap(b)
+			s.d.Settle()
+			return
+		}
+	}
+	s.t.Fatalf("no button says %s", text)
+}
+
+func TestOnlyAFileThatReadsBackWholeCountsAsSaved(t *testing.T) {
+	whole := map[string]bool{".graphml": true, ".json": true, ".gexf": true, ".dot": true}
+	for _, f := range exportFormats() {
+		s, path, saved := sit(t), filepath.Join(t.TempDir(), "-drawn"+f.extension), false
+		s.Select(0)
+		s.Alter("change label", func(n *topology.Node) { n.Label, n.Trust = "gate <&>", 0.9 })
+		drawn := contents(s.Graph())
+		s.saveTo(path, func() { saved = true })
+		s.d.Settle()
+		if _, err := os.Stat(path); err != nil || saved != whole[f.extension] || saved == s.Unsaved() || saved == (len(s.d.Errors) > 0) {
+			t.Fatalf("%s: %v; saved: %v; errors: %v", f.name, err, saved, s.d.Errors)
+		}
+		if saved {
+			if s.open(path); !slices.Equal(contents(s.Graph()), drawn) {
+				t.Errorf("%s reopens as %q", f.name, contents(s.Graph()))
+			}
+		}
+	}
+}
+
+func TestAnExportIsOfTheDrawingAndDoesNotSaveIt(t *testing.T) {
+	s, path := sit(t), filepath.Join(t.TempDir(), "copy.gexf")
+	s.row(3)
+	s.exportTo(path)
+	s.d.Settle()
+	back, err := netcmd.Source{File: path}.Load(t.Context(), s.d.Env)
+	if must(t, err); back.Len() != 3 || !s.Unsaved() || s.last.Args[1] != "convert" {
+		t.Errorf("%d nodes were exported by %v; unsaved: %v", back.Len(), s.last.Args, s.Unsaved())
+	}
+}
+
+func TestSaveDoesNotReplaceAFileThatHoldsMore(t *testing.T) {
+	const directed = "digraph { a -> b; b -> a; b -> b } // mine"
+	s := sit(t)
+	path := s.file("net.dot", directed)
+	if s.open(path); !strings.Contains(s.d.LastStatus, "1 self-loop") || !strings.Contains(s.d.LastStatus, "1 duplicate") {
+		t.Errorf("the status is %q", s.d.LastStatus)
+	}
+	s.Save(func() {})
+	s.d.Settle()
+	if now, _ := os.ReadFile(path); string(now) != directed || !s.asking() {
+		t.Errorf("the file now holds %s", now)
+	}
+}
+
+func TestUnsavedWorkSurvivesBadFilesAndUnansweredQuestions(t *testing.T) {
+	s := sit(t)
+	s.row(2)
+	edited := s.Graph()
+	s.open(s.file("bad.json", `{"nodes":[`))
+	s.saveTo(filepath.Join(t.TempDir(), "net.unknown"), func() { t.Error("saved in no known format") })
+	s.open(s.file("good.dot", "graph { a -- b }"))
+	if len(s.d.Errors) != 2 || s.Graph() != edited || !s.Unsaved() || !s.asking() {
+		t.Errorf("errors: %v; unsaved: %v", s.d.Errors, s.Unsaved())
+	}
+}
+
+func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
+	s := sit(t)
+	s.open(s.file("motes.txt", "a 0 0\nb 1.5 0\nc 3 0\nd 90 0\n"))
+	s.d.Window.Canvas().Focused().(*widget.Entry).SetText("1,6")
+	s.answer("Link")
+	s.expect(4, 2)
+	s.joinRatings(s.file("ratings.csv", "id,label,trust\nb,Gate,0.9\n"))
+	s.d.Settle()
+	if b := s.Graph().Node(1); b.Label != "Gate" || b.Trust != 0.9 || len(s.d.Errors) > 0 {
+		t.Errorf("b is %v; errors: %v", b, s.d.Errors)
+	}
+	if s.Undo(); s.Graph().Node(1).Trust != topology.DefaultRating {
+		t.Error("the ratings were not undone")
+	}
+}
+
+func TestTheGeneratorsFormRunsNetGenerate(t *testing.T) {
+	s := sit(t)
+	s.askGenerator()
+	s.answer("Generate")
+	if s.Graph().Len() != 100 || s.last.Args[1] != "generate" || s.doc.inPlace {
+		t.Errorf("%v made %d nodes; errors: %v", s.last.Args, s.Graph().Len(), s.d.Errors)
+	}
+}
+
+func TestTheFileOfACommandKeepsMeaningItsDrawing(t *testing.T) {
+	s := sit(t)
+	var paths []string
+	for nodes := range 3 {
+		s.row(nodes + 1)
+		s.WithFile(func(path string) { paths = append(paths, path) })
+		s.d.Settle()
+	}
+	for i := range 3 {
+		g, err := netcmd.Source{File: paths[i]}.Load(t.Context(), s.d.Env)
+		if must(t, err); g.Len() != i+1 {
+			t.Errorf("the file of drawing %d has %d nodes", i+1, g.Len())
+		}
+	}
+}
