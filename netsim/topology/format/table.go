@@ -95,6 +95,9 @@ func isMatrix(header table.Header, sample [][]string) bool {
 	return len(sample) > 2 && !slices.ContainsFunc(sample, notSquare)
 }
 
+// ErrUnnamedColumns refuses a table that only [ReadPositions] can read as positions.
+var ErrUnnamedColumns = errors.New("the columns could be id, x and y, or source, target and weight; add a header that names them, or give a radius")
+
 // listsPositions tells rows of id, x and y from rows of source, target and weight.
 func listsPositions(sample [][]string) (bool, error) {
 	ids := map[string]bool{}
@@ -120,7 +123,7 @@ func listsPositions(sample [][]string) (bool, error) {
 	if len(strangers) <= 1 && !unlikeLinks {
 		return false, nil
 	}
-	return false, errors.New("the columns could be id, x and y, or source, target and weight; add a header that names them, or give a radius")
+	return false, ErrUnnamedColumns
 }
 
 func isWhole(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789") == "" }
