@@ -80,7 +80,7 @@ func (e *Editor) duplicateSelected() {
 		e.desk.Status(lang.L("Select the nodes to duplicate first."))
 		return
 	}
-	e.add(duplicate(e.Graph(), nodes, e.gap()))
+	e.add(duplicate(e.Graph(), nodes, 2*e.gap()))
 	if copies := e.selected.Nodes(e.Graph()); len(copies) > 0 {
 		e.canvas.Reveal(int(copies[0]))
 	}

@@ -99,10 +99,16 @@ func TestUnsavedWorkSurvivesBadFilesAndUnansweredQuestions(t *testing.T) {
 
 func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
 	s := sit(t)
-	s.open(s.file("motes.txt", "a 0 0\nb 1.5 0\nc 3 0\nd 90 0\n"))
-	s.d.Window.Canvas().Focused().(*widget.Entry).SetText("1,6")
-	s.answer("Link")
-	s.expect(4, 2)
+	const rows = "a 0 0\nb 1.5 0\nc 3 0\nd 90 0\n"
+	for _, header := range []string{"", "id x y\n"} {
+		s.row(0)
+		if s.open(s.file("motes.txt", header+rows)); header == "" {
+			s.answer("Open as positions")
+		}
+		s.d.Window.Canvas().Focused().(*widget.Entry).SetText("1,6")
+		s.answer("Link")
+		s.expect(4, 2)
+	}
 	s.joinRatings(s.file("ratings.csv", "id,label,trust\nb,Gate,0.9\n"))
 	s.d.Settle()
 	if b := s.Graph().Node(1); b.Label != "Gate" || b.Trust != 0.9 || len(s.d.Errors) > 0 {

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
@@ -30,20 +32,55 @@ func (e *Editor) Browse() { e.desk.ChooseFile(format.Extensions(), e.Open) }
 // Open implements [desk.Opener]. What is on show stays until the file has been read.
 func (e *Editor) Open(path string) {
 	wanted := e.opening.Begin()
-	e.opening.Job = e.desk.Run([]string{"net", "info", "--", path}, func(o command.Outcome) {
-		info, ok := o.Result.(*netcmd.InfoResult)
-		if !ok || !wanted() {
+	var o command.Outcome
+	e.opening.Job = e.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) error {
+		if o = command.Run(ctx, env, []string{"net", "info", "--", path}); errors.Is(o.Err, format.ErrUnnamedColumns) {
+			return nil // the user can say
+		}
+		return o.Err
+	}, func(err error) {
+		switch {
+		case err != nil || !wanted():
+		case o.Err != nil:
+			e.offerPositions(path)
+		default:
+			e.desk.OnRun(o)
+			info := o.Result.(*netcmd.InfoResult)
+			e.Load(info.Graph, path, func() { e.opened(info) })
+		}
+	})
+}
+
+// opened tells what was dropped or merged, and asks how to link a table of positions.
+func (e *Editor) opened(info *netcmd.InfoResult) {
+	if e.doc.inFile() {
+		e.desk.OnOpened(e.doc.source)
+	}
+	e.desk.Status(strings.Join(append([]string{info.View().Sentence}, netcmd.CleanupNotes(info.Graph)...), " "))
+	if !e.doc.inPlace && info.Links == 0 && info.NodesWithPositions > 1 {
+		e.askRange()
+	}
+}
+
+// offerPositions opens a table of three unnamed columns as positions, if the
+// user says that they are. No command reads it so without a radius, and so the
+// document has no source.
+func (e *Editor) offerPositions(path string) {
+	question := fmt.Sprintf(lang.L("Are the columns of %s id, x and y? If they are source, target and weight, add a header that says so."), filepath.Base(path))
+	e.desk.Ask(question, lang.L("Open as positions"), func(yes bool) {
+		if !yes {
 			return
 		}
-		g := info.Graph
-		e.Load(g, path, func() {
-			if e.doc.inFile() {
-				e.desk.OnOpened(path)
+		e.load(func(_ context.Context, env *action.Env) (*topology.Graph, error) {
+			file, err := files.Open(env.Files, path)
+			if err != nil {
+				return nil, err
 			}
-			e.desk.Status(strings.Join(append([]string{info.View().Sentence}, netcmd.CleanupNotes(g)...), " "))
-			if !e.doc.inPlace && g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed { // a table of positions
-				e.askRange()
-			}
+			defer file.Close()
+			return format.ReadPositions(path, file, true)
+		}, "", func() {
+			e.desk.OnOpened(path)
+			e.askRange()
 		})
 	})
 }

@@ -49,8 +49,18 @@ func (s Selection) Link(g *topology.Graph) (a, b int32, ok bool) {
 
 // Decorate marks the selection on a scene of g.
 func (s Selection) Decorate(g *topology.Graph, scene *draw.Scene) {
-	for _, i := range s.Nodes(g) {
-		scene.Nodes[i].Marks |= draw.Selected
+	// A halo keeps a node at full size, which for a crowd is slow and hides the
+	// network. A crowd is tinted, and a sample of it has halos.
+	const mostHalos = 1000
+	nodes := s.Nodes(g)
+	every := len(nodes)/mostHalos + 1
+	for k, i := range nodes {
+		if every > 1 {
+			scene.Nodes[i].Colour = draw.Sky
+		}
+		if k%every == 0 {
+			scene.Nodes[i].Marks |= draw.Selected
+		}
 	}
 	if a, b, ok := s.Link(g); ok {
 		for i := range scene.Links {
