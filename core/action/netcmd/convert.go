@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -27,6 +28,8 @@ type ConvertResult struct {
 	Out   string `json:"out"`
 	Nodes int    `json:"nodes"`
 	Links int    `json:"links"`
+	// LeftOut names what the format has no place for, such as "positions".
+	LeftOut []string `json:"left_out,omitempty"`
 
 	notes []string
 }
@@ -44,19 +47,22 @@ func (c *Convert) Run(ctx context.Context, env *action.Env) (action.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	return &ConvertResult{Out: c.Out, Nodes: g.Len(), Links: g.Links(), notes: CleanupNotes(g)}, nil
+	return &ConvertResult{Out: c.Out, Nodes: g.Len(), Links: g.Links(), LeftOut: format.LeftOut(c.Out, g), notes: CleanupNotes(g)}, nil
 }
 
 // Export writes g as the content of a file called name: a picture if that ends
 // in .png or .svg, and otherwise a topology.
 func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) error {
 	var write func(io.Writer, *draw.Scene) error
-	switch strings.ToLower(filepath.Ext(name)) {
+	switch extension := strings.ToLower(filepath.Ext(name)); extension {
 	case ".png":
 		write = picture.WritePNG
 	case ".svg":
 		write = picture.WriteSVG
 	default:
+		if !slices.Contains(format.Extensions(), extension) {
+			return fmt.Errorf("%s: unknown format: end the name in .graphml, .gexf, .dot, .json, .csv, .png or .svg", name)
+		}
 		return format.Write(name, w, g)
 	}
 	scene, err := picture.Scene(ctx, g)
@@ -68,8 +74,12 @@ func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) er
 
 // View implements [action.Result].
 func (r *ConvertResult) View() action.View {
-	return action.View{
+	view := action.View{
 		Sentence: fmt.Sprintf("Wrote %s and %s to %s.", action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), r.Out),
-		Notes:    r.notes,
+		Notes:    slices.Clone(r.notes),
 	}
+	if len(r.LeftOut) > 0 {
+		view.Notes = append(view.Notes, fmt.Sprintf("This format leaves out: %s. GraphML keeps everything.", strings.Join(r.LeftOut, ", ")))
+	}
+	return view
 }
