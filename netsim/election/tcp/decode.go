@@ -1,0 +1,177 @@
+package tcp
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// maxFrame holds the longest report, which cites a full card from every other node.
+const maxFrame = 4 << 20
+
+var errMalformed = errors.New("a frame is malformed")
+
+// readFrame returns the next frame without its length.
+func readFrame(r *bufio.Reader) ([]byte, error) {
+	size, err := binary.ReadVarint(r)
+	if err != nil {
+		return nil, err
+	}
+	if size < 0 || size > maxFrame {
+		return nil, errMalformed
+	}
+	body := make([]byte, size)
+	_, err = io.ReadFull(r, body)
+	return body, err
+}
+
+// citations holds the statements that one node has seen cited, by their bytes.
+// Every member of a room cites the same ones, so this saves a copy for each.
+type citations map[string]*election.Statement
+
+// decode reads what readFrame returned. It checks form alone: whether to
+// believe a message is for the node to say.
+func (seen citations) decode(body []byte) (sent election.Tick, m election.Message, err error) {
+	d := decoder{rest: body}
+	sent = number[election.Tick](&d)
+	switch d.take(1)[0] {
+	case tagHello:
+		m = election.Hello{Epoch: number[election.Epoch](&d)}
+	case tagReport:
+		m = d.report(seen)
+	case tagEndorsement:
+		m = d.endorsement()
+	case tagClaim:
+		m = d.claim()
+	}
+	if m == nil || !d.finished() {
+		return 0, nil, errMalformed
+	}
+	return sent, m, nil
+}
+
+// decoder undoes encoder. After a fault it yields zeros, so its caller need
+// only ask at the end whether it has finished.
+type decoder struct {
+	rest   []byte
+	failed bool
+}
+
+func (d *decoder) fail() { d.rest, d.failed = nil, true }
+
+func (d *decoder) finished() bool { return !d.failed && len(d.rest) == 0 }
+
+func (d *decoder) report(seen citations) *election.Report {
+	return &election.Report{
+		Statement: d.statement(),
+		Heard:     list(d, func() *election.Statement { return d.citation(seen) }),
+	}
+}
+
+func (d *decoder) citation(seen citations) *election.Statement {
+	raw := d.text()
+	if s, ok := seen[string(raw)]; ok {
+		return s
+	}
+	cited := decoder{rest: raw}
+	s := new(cited.statement())
+	if !cited.finished() {
+		d.fail()
+		return nil
+	}
+	seen[string(raw)] = s
+	return s
+}
+
+func (d *decoder) statement() election.Statement {
+	return election.Statement{
+		Epoch:     number[election.Epoch](d),
+		Author:    number[election.NodeID](d),
+		Round:     number[election.Round](d),
+		Figures:   d.figures(),
+		Card:      list(d, func() election.NodeID { return number[election.NodeID](d) }),
+		Signature: election.Signature(d.text()),
+	}
+}
+
+func (d *decoder) endorsement() *election.Endorsement {
+	return &election.Endorsement{
+		Epoch:     number[election.Epoch](d),
+		By:        number[election.NodeID](d),
+		Trust:     d.rating(),
+		Signature: election.Signature(d.text()),
+	}
+}
+
+func (d *decoder) claim() *election.Claim {
+	return &election.Claim{
+		Epoch:        number[election.Epoch](d),
+		Candidate:    number[election.NodeID](d),
+		Rank:         election.Rank{Score: number[int64](d), Eligible: d.truth(), Lot: election.Lot(d.take(len(election.Lot{})))},
+		Figures:      d.figures(),
+		Trust:        d.rating(),
+		Endorsements: list(d, d.endorsement),
+		Signature:    election.Signature(d.text()),
+	}
+}
+
+func (d *decoder) figures() election.Figures {
+	return election.Figures{
+		X:          number[int64](d),
+		Degree:     number[int32](d),
+		Clustering: number[int32](d),
+		Shape:      number[election.Shape](d),
+		Role:       number[election.Role](d),
+		RoomNext:   d.truth(),
+		Eligible:   d.truth(),
+	}
+}
+
+// number reads a varint that must fit in N.
+func number[N ~uint8 | ~uint32 | ~int32 | ~int64](d *decoder) N {
+	n, size := binary.Varint(d.rest)
+	if size <= 0 || int64(N(n)) != n {
+		d.fail()
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return N(n)
+}
+
+// list grows only as items are read, so a false length reserves no memory.
+func list[T any](d *decoder, item func() T) (items []T) {
+	for left := d.length(); left > 0 && !d.failed; left-- {
+		items = append(items, item())
+	}
+	return items
+}
+
+// length reads a count of things that each take at least a byte.
+func (d *decoder) length() int {
+	n := number[int32](d)
+	if n < 0 || int(n) > len(d.rest) {
+		d.fail()
+		return 0
+	}
+	return int(n)
+}
+
+func (d *decoder) text() []byte { return d.take(d.length()) }
+
+func (d *decoder) rating() float64 { return math.Float64frombits(binary.BigEndian.Uint64(d.take(8))) }
+
+func (d *decoder) truth() bool { return number[uint8](d) != 0 }
+
+func (d *decoder) take(n int) []byte {
+	if n > len(d.rest) {
+		d.fail()
+		return make([]byte, n)
+	}
+	taken := d.rest[:n]
+	d.rest = d.rest[n:]
+	return taken
+}

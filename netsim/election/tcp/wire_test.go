@@ -1,0 +1,102 @@
+package tcp
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// messages has one of each kind, with every field set.
+func messages() []election.Message {
+	figures := election.Figures{
+		X: 1 << 40, Degree: 7, Clustering: 999_999, Shape: election.Scattered, Role: election.Bridge, RoomNext: true, Eligible: true,
+	}
+	card := election.Statement{Epoch: 3, Author: 900, Round: election.RoundCard, Card: []election.NodeID{-1, 5, 1 << 30}, Signature: "by 900"}
+	endorsement := &election.Endorsement{Epoch: 3, By: 4, Trust: 0.3, Signature: "by 4"}
+	return []election.Message{
+		election.Hello{Epoch: 1 << 31},
+		&election.Report{Statement: card},
+		&election.Report{
+			Statement: election.Statement{Epoch: 3, Author: 5, Round: election.RoundClustering, Figures: figures},
+			Heard:     []*election.Statement{&card, {Author: 1}, &card},
+		},
+		endorsement,
+		&election.Claim{
+			Epoch: 3, Candidate: 5, Rank: election.Rank{Score: 612_345, Eligible: true, Lot: election.DrawLot("5")},
+			Figures: figures, Trust: 0.1, Endorsements: []*election.Endorsement{endorsement, {By: 8}}, Signature: "by 5",
+		},
+	}
+}
+
+func unframe(t testing.TB, frame []byte) []byte {
+	t.Helper()
+	body, err := readFrame(bufio.NewReader(bytes.NewReader(frame)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return body
+}
+
+func TestMessagesSurviveTheWire(t *testing.T) {
+	for _, want := range messages() {
+		sent, got, err := citations{}.decode(unframe(t, encode(1234, want)))
+		if err != nil || sent != 1234 || !reflect.DeepEqual(got, want) {
+			t.Errorf("sent %+v at 1234, got %+v at %d, %v", want, got, sent, err)
+		}
+	}
+}
+
+func TestShortOrLongBodyIsRefused(t *testing.T) {
+	for _, m := range messages() {
+		body := unframe(t, encode(1, m))
+		for size := range body {
+			if _, _, err := (citations{}).decode(body[:size]); err == nil {
+				t.Errorf("a %s cut to %d of %d bytes was read", m.Kind(), size, len(body))
+			}
+		}
+		if _, _, err := (citations{}).decode(append(body, 0)); err == nil {
+			t.Errorf("a %s with a byte too many was read", m.Kind())
+		}
+	}
+}
+
+func TestFalseFrameLengthIsRefused(t *testing.T) {
+	for _, size := range []int64{-1, maxFrame + 1, 1 << 62} {
+		if _, err := readFrame(bufio.NewReader(bytes.NewReader(binary.AppendVarint(nil, size)))); !errors.Is(err, errMalformed) {
+			t.Errorf("length %d: got %v", size, err)
+		}
+	}
+}
+
+func TestLongestReportFitsAFrame(t *testing.T) {
+	card := &election.Statement{Author: MaxNodes, Signature: election.Signature(make([]byte, 64))}
+	var report election.Report
+	for id := range election.NodeID(MaxNodes) {
+		card.Card, report.Heard = append(card.Card, id), append(report.Heard, card)
+	}
+	if size := len(encode(0, &report)); size > maxFrame {
+		t.Errorf("it takes %d bytes", size)
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, m := range messages() {
+		f.Add(unframe(f, encode(77, m)))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		sent, m, err := citations{}.decode(body)
+		if err != nil {
+			return
+		}
+		frame := encode(sent, m)
+		sent, m, err = citations{}.decode(unframe(t, frame))
+		if err != nil || !bytes.Equal(encode(sent, m), frame) {
+			t.Errorf("what was read does not survive the wire: %v", err)
+		}
+	})
+}
