@@ -10,22 +10,34 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // Elect is net elect.
 type Elect struct {
 	Source
-	Rules    election.Rules `default:"hardened" help:"How much a node believes: hardened, paper or unchecked."`
-	Tolerate int            `default:"1" help:"How many captured nodes the hardened rules withstand. A candidate needs one more neighbour than that."`
-	Kill     []string       `sep:"none" placeholder:"NODE@TICK" help:"Kill a node at a tick, which starts a new election. May be repeated."`
-	Cut      []string       `sep:"none" placeholder:"A,B@TICK" help:"Cut a link at a tick, which starts a new election. May be repeated."`
-	Loss     float64        `placeholder:"P" help:"The chance, from 0 to 1, that a transmission is lost and has to be resent."`
-	Seed     uint64         `default:"1" help:"Chooses the delays and the losses."`
+	Rules     election.Rules `default:"hardened" help:"How much a node believes: hardened, paper or unchecked."`
+	Tolerate  int            `default:"1" help:"How many captured nodes the hardened rules withstand. A candidate needs one more neighbour than that."`
+	Attack    []string       `sep:"none" placeholder:"NODE=KIND[@TICK]" help:"Capture a node, from the start or at a tick: false-role, invent-neighbours, inflate, alter, phantom, equivocate, stall, late, drop, crash, hide-links or mixed. May be repeated."`
+	Kill      []string       `sep:"none" placeholder:"NODE@TICK" help:"Kill a node at a tick, which starts a new election. May be repeated."`
+	Cut       []string       `sep:"none" placeholder:"A,B@TICK" help:"Cut a link at a tick, which starts a new election. May be repeated."`
+	Loss      float64        `placeholder:"P" help:"The chance, from 0 to 1, that a transmission is lost and has to be resent."`
+	Seed      uint64         `default:"1" help:"Chooses the delays and the losses."`
+	Transport string         `default:"sim" enum:"sim,tcp" help:"Where the nodes run: sim, the simulator, or tcp, on real loopback sockets with Ed25519 keys, for up to 1,000 nodes."`
 }
+
+// The transports.
+const (
+	simulated = "sim"
+	overTCP   = "tcp"
+)
 
 // Run implements [action.Action].
 func (c *Elect) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	if c.Transport == overTCP && env.Sandboxed() {
+		return nil, fmt.Errorf("--transport tcp: %w", action.ErrNoSockets)
+	}
 	g, err := c.Load(ctx, env)
 	if err != nil {
 		return nil, err
@@ -34,17 +46,31 @@ func (c *Elect) Run(ctx context.Context, env *action.Env) (action.Result, error)
 	if err != nil {
 		return nil, err
 	}
+	progress := func(now sim.Sample) {
+		env.Progress("Nodes in consensus", int64(now.Consensus*float64(g.Len())), int64(g.Len()))
+	}
+	var run Run
+	if c.Transport == overTCP {
+		run, err = tcp.Run(ctx, env.Sockets, g, config, progress)
+	} else {
+		run, err = simulate(ctx, g, config, progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := NewElectResult(g, run)
+	if result.largest != nil {
+		result.Placement, err = measurePlacement(ctx, run.Network(), *result.largest)
+	}
+	return result, err
+}
+
+func simulate(ctx context.Context, g *topology.Graph, config sim.Config, progress func(sim.Sample)) (*sim.Sim, error) {
 	s, err := sim.New(g, config)
 	if err != nil {
 		return nil, err
 	}
-	err = s.Run(ctx, func(now sim.Sample) {
-		env.Progress("Nodes in consensus", int64(now.Consensus*float64(g.Len())), int64(g.Len()))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return NewElectResult(g, s), nil
+	return s, s.Run(ctx, progress)
 }
 
 func (c *Elect) config(g *topology.Graph) (sim.Config, error) {
@@ -52,6 +78,13 @@ func (c *Elect) config(g *topology.Graph) (sim.Config, error) {
 		Settings: election.Settings{Rules: c.Rules, Tolerate: c.Tolerate, Weights: c.Weights},
 		Loss:     c.Loss,
 		Seed:     c.Seed,
+	}
+	for _, text := range c.Attack {
+		capture, err := parseAttack(g, text)
+		if err != nil {
+			return config, fmt.Errorf("--attack %s: %w", text, err)
+		}
+		config.Attacks = append(config.Attacks, capture)
 	}
 	for _, text := range c.Kill {
 		kill, err := parseKill(g, text)

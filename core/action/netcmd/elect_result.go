@@ -3,26 +3,38 @@ package netcmd
 import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // ElectResult is what the nodes' messages decided.
 type ElectResult struct {
 	Rules      election.Rules `json:"rules"`
+	Transport  string         `json:"transport"`
 	Components []Choice       `json:"components"` // largest first
 	Settled    bool           `json:"settled"`
 	Ticks      election.Tick  `json:"ticks"`
 	Messages   int64          `json:"messages"`
 	Flagged    []Flagged      `json:"flagged"`
-	// ElapsedMS runs from the first hello to the last change of mind, at a
-	// millisecond to the simulated tick.
+	Attackers  []Attacker     `json:"attackers"`
+	// Verdict is that of the component that fared worst. A vote that was stolen
+	// may be split as well.
+	Verdict   election.Verdict `json:"verdict"`
+	Stolen    bool             `json:"stolen"`
+	Split     bool             `json:"split"`
+	Placement *Placement       `json:"placement,omitempty"`
+	// ElapsedMS runs from the first hello to the last change of mind. It is real
+	// time over TCP, and in the simulator a millisecond to the tick.
 	ElapsedMS int64        `json:"elapsed_ms"`
 	Ranking   []Standing   `json:"ranking"` // the living nodes, best first
 	Curve     []CurvePoint `json:"curve"`
 
-	// Given to sim.New, these two play the same run again.
+	// Given to sim.New, these two play a simulated run again.
 	Graph  *topology.Graph `json:"-"`
 	Config sim.Config      `json:"-"`
+
+	largest *election.Component // nil if every node is dead
+	judged  int                 // the first component with the verdict
 }
 
 // Choice is the decision of one component. Nodes are named by id.
@@ -63,14 +75,30 @@ type CurvePoint struct {
 	Consensus  float64       `json:"consensus"`
 }
 
+// Run is an election on either transport: a [sim.Sim] or a [tcp.Election].
+type Run interface {
+	Config() sim.Config
+	Outcome() election.Outcome
+	Curve() []sim.Sample
+	Network() *topology.Graph
+	Alive(election.NodeID) bool
+	Load(election.NodeID) int
+}
+
 // NewElectResult describes a run on g as it stands, so it also serves one that
 // was stepped and disturbed by hand.
-func NewElectResult(g *topology.Graph, s *sim.Sim) *ElectResult {
+func NewElectResult(g *topology.Graph, s Run) *ElectResult {
 	outcome, config := s.Outcome(), s.Config()
 	r := &ElectResult{
-		Rules: config.Rules, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
+		Rules: config.Rules, Transport: simulated, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
 		ElapsedMS: int64(outcome.LastChange), Graph: g, Config: config,
-		Components: []Choice{}, Flagged: []Flagged{}, Ranking: make([]Standing, 0, g.Len()),
+		Components: []Choice{}, Flagged: []Flagged{}, Attackers: []Attacker{}, Ranking: make([]Standing, 0, g.Len()),
+	}
+	if live, ok := s.(*tcp.Election); ok {
+		r.Transport, r.ElapsedMS = overTCP, live.Elapsed().Milliseconds()
+	}
+	if len(outcome.Components) > 0 {
+		r.largest = &outcome.Components[0]
 	}
 	profiles := election.Profiles(s.Network(), config.Weights)
 	for _, c := range outcome.Components {
@@ -79,11 +107,12 @@ func NewElectResult(g *topology.Graph, s *sim.Sim) *ElectResult {
 	for _, f := range outcome.Flags {
 		r.Flagged = append(r.Flagged, Flagged{Node: g.Node(f.Node).ID, By: g.Node(f.By).ID, Why: f.Why.String()})
 	}
+	r.judge(outcome)
 	for _, i := range election.Ranking(profiles) {
 		if node, p := g.Node(i), profiles[i]; s.Alive(i) {
 			r.Ranking = append(r.Ranking, Standing{
 				Rank: len(r.Ranking) + 1, ID: node.ID, Label: node.Label, Role: p.Role, Score: p.Score,
-				Eligible: p.Eligible, Stands: config.MayStand(p.Figures), Relayed: s.Node(i).Relayed(),
+				Eligible: p.Eligible, Stands: config.MayStand(p.Figures), Relayed: s.Load(i),
 			})
 		}
 	}
@@ -98,7 +127,7 @@ func (r *ElectResult) choice(c election.Component, profiles []election.Profile) 
 		Nodes: len(c.Members), Leader: r.idOf(c.Leader), Agreement: c.Agreement, Reason: c.Reason,
 		Expected: r.idOf(r.Config.Winner(profiles, c.Members)),
 	}
-	if c.Leader == election.Nobody {
+	if c.Leader == election.Nobody || c.Leader != c.Rightful {
 		return choice
 	}
 	leader := profiles[c.Leader]
@@ -114,5 +143,5 @@ func (r *ElectResult) idOf(i election.NodeID) *string {
 	if i == election.Nobody {
 		return nil
 	}
-	return new(r.Graph.Node(i).ID)
+	return new(election.Name(r.Graph, i))
 }

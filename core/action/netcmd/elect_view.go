@@ -2,6 +2,7 @@ package netcmd
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -13,13 +14,9 @@ import (
 func (r *ElectResult) View() action.View {
 	view := action.View{
 		Sentence: r.sentence(),
-		Notes:    append(r.notes(), CleanupNotes(r.Graph)...),
-		Tables: []action.Table{action.Facts("",
-			action.Fact{Name: "Rules", Value: r.Rules.String()},
-			action.Fact{Name: "Messages", Value: action.Figure(r.Messages)},
-			action.Fact{Name: "Last change of mind", Value: "tick " + action.Figure(r.ElapsedMS)},
-		)},
-		Charts: r.charts(),
+		Notes:    slices.Concat(r.notes(), r.attackNotes(), CleanupNotes(r.Graph)),
+		Tables:   []action.Table{action.Facts("", append(r.facts(), r.placementFacts()...)...)},
+		Charts:   r.charts(),
 	}
 	if len(r.Components) > 1 {
 		view.Tables = append(view.Tables, r.componentTable())
@@ -27,15 +24,38 @@ func (r *ElectResult) View() action.View {
 	if len(r.Flagged) > 0 {
 		view.Tables = append(view.Tables, r.flagTable())
 	}
+	if r.Placement != nil && len(r.Placement.Protect) > 0 {
+		view.Tables = append(view.Tables, r.protectTable())
+	}
 	view.Tables = append(view.Tables, r.rankingTable())
 	return view
 }
 
-// sentence speaks of the largest component.
-func (r *ElectResult) sentence() string {
-	if len(r.Components) == 0 {
-		return "There is no node left to elect."
+func (r *ElectResult) facts() []action.Fact {
+	when := "tick " + action.Figure(r.ElapsedMS)
+	if r.Transport == overTCP {
+		when = "after " + action.Figure(r.ElapsedMS) + " ms, over TCP"
 	}
+	return []action.Fact{
+		{Name: "Rules", Value: r.Rules.String()},
+		{Name: "Messages", Value: action.Figure(r.Messages)},
+		{Name: "Last change of mind", Value: when},
+	}
+}
+
+func (r *ElectResult) sentence() string {
+	switch {
+	case len(r.Components) == 0:
+		return "There is no node left to elect."
+	case len(r.Attackers) > 0:
+		return r.verdictSentence()
+	default:
+		return r.leaderSentence()
+	}
+}
+
+// leaderSentence speaks of the largest component.
+func (r *ElectResult) leaderSentence() string {
 	c, where := r.Components[0], ""
 	if len(r.Components) > 1 {
 		where = " the largest of " + action.Count(len(r.Components), "component")
@@ -48,8 +68,14 @@ func (r *ElectResult) sentence() string {
 		who = action.Percent(c.Agreement) + " of " + action.Count(c.Nodes, "node") + " agree"
 	} else if c.Nodes == 1 {
 		who = "it is alone"
+	} else if len(r.Attackers) > 0 {
+		who = "the honest nodes all agree"
 	}
-	return fmt.Sprintf("%s leads%s; %s after %s.", r.name(*c.Leader), where, who, action.Count(r.Ticks, "tick"))
+	took := action.Count(r.Ticks, "tick")
+	if r.Transport == overTCP {
+		took = action.Figure(r.ElapsedMS) + " ms"
+	}
+	return fmt.Sprintf("%s leads%s; %s after %s.", r.name(*c.Leader), where, who, took)
 }
 
 func (r *ElectResult) notes() (notes []string) {
@@ -73,7 +99,10 @@ func (r *ElectResult) notes() (notes []string) {
 }
 
 func (r *ElectResult) name(id string) string {
-	i, _ := r.Graph.Index(id)
+	i, exists := r.Graph.Index(id)
+	if !exists {
+		return id // a phantom
+	}
 	return nodeTitle(id, r.Graph.Node(i).Label)
 }
 

@@ -30,19 +30,27 @@ type clock struct {
 	wall func() time.Time
 	zero time.Time     // when tick 0 would have been, had the clock run evenly
 	held time.Duration // how long it has stood still
-	stop election.Tick // the end of the epoch
+	stop election.Tick // it goes no further
 
 	pending  map[election.Tick]int // messages by tick sent, and timers by tick due
 	oldest   election.Tick         // the least key of pending, or Never
 	inFlight int
 }
 
-// newClock returns a clock that reads start and will not pass stop.
-func newClock(wall func() time.Time, start, stop election.Tick) *clock {
+// newClock returns a clock that stands at start, having been held for so long already.
+func newClock(wall func() time.Time, start election.Tick, held time.Duration) *clock {
 	return &clock{
-		wall: wall, zero: wall().Add(-span(start)), stop: stop,
+		wall: wall, zero: wall().Add(-span(start)), held: held, stop: start,
 		pending: map[election.Tick]int{}, oldest: election.Never,
 	}
+}
+
+// runTo lets the clock go on as far as stop.
+func (c *clock) runTo(stop election.Tick) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.read()
+	c.stop = stop
 }
 
 func span(t election.Tick) time.Duration { return time.Duration(t) * time.Millisecond }

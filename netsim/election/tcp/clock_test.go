@@ -9,7 +9,8 @@ import (
 
 func TestClock(t *testing.T) {
 	wall := time.Unix(0, 0)
-	c := newClock(func() time.Time { return wall }, 100, 9000)
+	c := newClock(func() time.Time { return wall }, 100, 0)
+	c.runTo(9000)
 	after := func(why string, wait, tick, held election.Tick) {
 		t.Helper()
 		wall = wall.Add(span(wait))

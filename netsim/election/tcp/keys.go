@@ -2,6 +2,7 @@ package tcp
 
 import (
 	"crypto/ed25519"
+	"sync"
 
 	"github.com/trustbench/trustbench/netsim/election"
 )
@@ -10,9 +11,11 @@ import (
 // A statement reaches a node once from its author and again from every
 // neighbour that cites it, and is verified only the first time.
 type keys struct {
-	owner    election.NodeID
-	private  ed25519.PrivateKey
-	roster   []ed25519.PublicKey
+	owner   election.NodeID
+	private ed25519.PrivateKey
+	roster  []ed25519.PublicKey
+
+	mu       sync.Mutex // once the node is captured, its accomplices sign too
 	verdicts map[signed]bool
 }
 
@@ -38,6 +41,8 @@ func newKeys(nodes int) ([]*keys, error) {
 
 func (k *keys) Sign(content []byte) election.Signature {
 	signature := election.Signature(ed25519.Sign(k.private, content))
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	k.verdicts[signed{k.owner, string(content), signature}] = true
 	return signature
 }
@@ -47,6 +52,8 @@ func (k *keys) Verify(signer election.NodeID, content []byte, signature election
 		return false
 	}
 	s := signed{signer, string(content), signature}
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	ok, known := k.verdicts[s]
 	if !known {
 		ok = ed25519.Verify(k.roster[signer], content, []byte(signature))

@@ -1,0 +1,114 @@
+package netcmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// Attacker is a captured node, and what came of it.
+type Attacker struct {
+	Node    string        `json:"node"`
+	Kind    attack.Kind   `json:"kind"`
+	At      election.Tick `json:"at"`
+	Leads   bool          `json:"leads"`   // rightfully or not
+	Flagged bool          `json:"flagged"` // by at least one honest node
+}
+
+// parseAttack splits text at its last =, since an id may hold one too.
+func parseAttack(g *topology.Graph, text string) (a sim.Attack, err error) {
+	i := strings.LastIndexByte(text, '=')
+	if i < 0 {
+		return a, fmt.Errorf("say which attack, as in %s=%s", text, attack.Inflate)
+	}
+	kind := text[i+1:]
+	if strings.Contains(kind, "@") {
+		if kind, a.At, err = cutTick(kind); err != nil {
+			return a, err
+		}
+	}
+	if a.Kind, err = attack.ParseKind(kind); err != nil {
+		return a, err
+	}
+	a.Node, err = findNode(g, text[:i])
+	return a, err
+}
+
+// judge sums up the attacks, once the components and flags are filled in.
+func (r *ElectResult) judge(outcome election.Outcome) {
+	for _, c := range outcome.Components {
+		r.Verdict = max(r.Verdict, c.Verdict)
+		r.Split = r.Split || c.Verdict.Broken() && c.Agreement < 1
+	}
+	r.Stolen = r.Verdict == election.Stolen
+	r.judged = slices.IndexFunc(outcome.Components, func(c election.Component) bool { return c.Verdict == r.Verdict })
+	for _, a := range r.Config.Attacks {
+		r.Attackers = append(r.Attackers, Attacker{
+			Node: r.Graph.Node(a.Node).ID, Kind: a.Kind, At: a.At,
+			Leads:   slices.ContainsFunc(outcome.Components, func(c election.Component) bool { return c.Leader == a.Node }),
+			Flagged: slices.ContainsFunc(outcome.Flags, func(f election.Flag) bool { return f.Node == a.Node }),
+		})
+	}
+}
+
+// verdictSentence speaks of the component that fared worst.
+func (r *ElectResult) verdictSentence() string {
+	c, vote := r.Components[r.judged], "The vote"
+	if len(r.Components) > 1 {
+		vote += " in a component of " + action.Count(c.Nodes, "node")
+	}
+	if r.Verdict == election.Held {
+		return "The vote held. " + r.leaderSentence()
+	}
+	if c.Leader == nil {
+		return fmt.Sprintf("%s was blocked, and nobody leads: %s.", vote, c.Reason)
+	}
+	leader, backers := r.name(*c.Leader), "every honest node backs"
+	if c.Agreement < 1 {
+		backers = action.Percent(c.Agreement) + " of the honest nodes back"
+	}
+	switch r.Verdict {
+	case election.Swayed:
+		return fmt.Sprintf("%s was swayed, but not stolen: %s %s, which is honest.", vote, backers, leader)
+	case election.Split:
+		return fmt.Sprintf("%s was split: only %s %s.", vote, backers, leader)
+	}
+	what, who := "stolen", "is captured"
+	if c.Agreement < 1 {
+		what = "stolen and split"
+	}
+	if _, exists := r.Graph.Index(*c.Leader); !exists {
+		who = "does not exist"
+	}
+	return fmt.Sprintf("%s was %s: %s %s, which %s.", vote, what, backers, leader, who)
+}
+
+// attackNotes say of each attacker who flagged it and why.
+func (r *ElectResult) attackNotes() (notes []string) {
+	for _, a := range r.Attackers {
+		var accusers, grounds []string
+		for _, f := range r.Flagged {
+			if f.Node != a.Node {
+				continue
+			}
+			if accusers = append(accusers, f.By); !slices.Contains(grounds, f.Why) {
+				grounds = append(grounds, f.Why)
+			}
+		}
+		note := fmt.Sprintf("Nobody flagged the attacker %s.", r.name(a.Node))
+		if a.Flagged {
+			note = fmt.Sprintf("The attacker %s was flagged by %s: %s.", r.name(a.Node), r.someNames(accusers), strings.Join(grounds, "; "))
+		}
+		if slices.ContainsFunc(r.Components, func(c Choice) bool { return a.Leads && c.Expected != nil && *c.Expected == a.Node }) {
+			note += " It leads, as it would have without lying."
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}

@@ -1,0 +1,140 @@
+package tcp
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+)
+
+// glance is how often the lab looks at the nodes.
+const glance = 2 * time.Millisecond
+
+// sitting is one epoch in progress. Only the lab starts one, on fresh
+// connections, so a kill really closes a node's sockets.
+type sitting struct {
+	*Election
+	clock    *clock
+	stations []*station // by node; nil for the dead
+	ends     election.Tick
+	giveUp   election.Tick
+}
+
+// play runs an epoch until the tick at which it ends, or if that is Never,
+// until the run is over.
+func (e *Election) play(parent context.Context, sockets Sockets, ends election.Tick) error {
+	var (
+		m       mesh
+		running sync.WaitGroup
+	)
+	ctx, cancel := context.WithCancelCause(parent)
+	defer running.Wait()
+	defer m.close()
+	defer cancel(nil)
+	if err := m.connect(ctx, sockets, e.network, e.dead); err != nil {
+		return cmp.Or(parent.Err(), fmt.Errorf("cannot link the nodes: %w", err))
+	}
+
+	s := e.open(&m, ends)
+	for id, st := range s.stations {
+		if st == nil {
+			continue
+		}
+		fail := func(err error) { cancel(fmt.Errorf("node %q: %w", e.graph.Node(st.id).ID, err)) }
+		running.Go(func() { fail(st.serve(ctx)) })
+		for port, link := range m.ends[id] {
+			running.Go(func() { fail(st.inbox.fill(election.Port(port), link)) })
+		}
+	}
+	return s.watch(ctx)
+}
+
+// open starts every living node, whose hello then waits to be flushed.
+func (e *Election) open(m *mesh, ends election.Tick) *sitting {
+	s := &sitting{Election: e, stations: make([]*station, len(e.nodes)), ends: ends, giveUp: e.now + e.protocol.Patience()}
+	s.clock = newClock(time.Now, e.now, e.held)
+	e.log.restart(s.clock, len(e.nodes))
+	e.log.record(sim.Sample{Tick: e.now})
+	for _, a := range e.due() {
+		e.enlist(a)
+	}
+	for id := range election.NodeID(len(e.nodes)) {
+		st := &station{id: id, node: &e.nodes[id], clock: s.clock, log: &e.log, inbox: newInbox(), seen: citations{}, timer: election.Never}
+		if e.captured(id) {
+			st.node = e.attackers[id]
+		}
+		if e.dead[id] {
+			st.node.Stop()
+			continue
+		}
+		for _, link := range m.ends[id] {
+			st.links = append(st.links, bufio.NewWriterSize(link, linkBuffer))
+		}
+		st.apply(e.now, st.node.Start(e.now, e.epoch, e.network.Neighbours(id)))
+		s.stations[id] = st
+	}
+	s.clock.runTo(s.horizon())
+	return s
+}
+
+// watch follows the vote, and prompts the attackers, until the epoch is over.
+func (s *sitting) watch(ctx context.Context) error {
+	ticker := time.NewTicker(glance)
+	defer ticker.Stop()
+	components := s.components()
+	for {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-ticker.C:
+		}
+		if s.now, s.held = s.clock.now(); s.now == s.ends {
+			return nil
+		}
+		s.capture()
+		idle := s.clock.idle()
+		s.now, s.held = s.clock.now() // no earlier than the work that made it idle
+		s.log.record(s.log.sample(s.now, components, s.captured))
+		holding := idle && s.release()
+		s.settled = idle && !holding
+		if s.nextEvent() == election.Never && (s.settled || s.now >= s.giveUp) {
+			return nil
+		}
+		if (!holding || s.now >= s.giveUp) && s.clock.skipLull() {
+			s.rouse()
+		}
+	}
+}
+
+// nextEvent is the tick of the next kill, cut or capture, or Never.
+func (s *sitting) nextEvent() election.Tick {
+	next := s.ends
+	for _, a := range s.config.Attacks {
+		if !s.captured(a.Node) {
+			next = min(next, a.At)
+		}
+	}
+	return next
+}
+
+// horizon is the tick at which the clock must wait for the lab.
+func (s *sitting) horizon() election.Tick {
+	if next := s.nextEvent(); next != election.Never {
+		return next
+	}
+	return s.giveUp
+}
+
+// rouse has each node reset its alarm, after the clock has jumped.
+func (s *sitting) rouse() {
+	for _, st := range s.stations {
+		if st != nil {
+			st.inbox.ring()
+		}
+	}
+}
