@@ -24,6 +24,7 @@ type Builder struct {
 	nodes     []Node
 	declared  []bool // whether AddNode has described the node, or only Ensure named it
 	index     map[string]int32
+	byNumber  []int32 // index plus 1 for the ids that are small numbers, as most in large files are
 	links     []link
 	linkAttrs map[link][]Attr
 	attrs     []Attr
@@ -33,8 +34,14 @@ type Builder struct {
 // Ensure returns the number of the node with the given id, adding a default
 // node if there is none. A file may name a node in a link before describing it.
 func (b *Builder) Ensure(id string) (int32, error) {
-	if i, ok := b.index[id]; ok {
-		return i, nil
+	number, isNumber := smallNumber(id)
+	if isNumber && number < len(b.byNumber) && b.byNumber[number] != 0 {
+		return b.byNumber[number] - 1, nil
+	}
+	if !isNumber {
+		if i, ok := b.index[id]; ok {
+			return i, nil
+		}
 	}
 	id = strings.Clone(id) // it may be a piece of a much longer text
 	n := NewNode(id)
@@ -49,8 +56,27 @@ func (b *Builder) Ensure(id string) (int32, error) {
 	}
 	i := int32(len(b.nodes))
 	b.index[id] = i
+	if isNumber {
+		b.byNumber = append(b.byNumber, make([]int32, max(0, number+1-len(b.byNumber)))...)
+		b.byNumber[number] = i + 1
+	}
 	b.nodes, b.declared = append(doubled(b.nodes), n), append(b.declared, false)
 	return i, nil
+}
+
+// smallNumber returns the number below a million that id spells, if it does so
+// in the one usual way: 007 is another id than 7.
+func smallNumber(id string) (number int, ok bool) {
+	if id == "" || len(id) > 6 || id[0] == '0' && id != "0" {
+		return 0, false
+	}
+	for _, c := range []byte(id) {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		number = 10*number + int(c-'0')
+	}
+	return number, true
 }
 
 // doubled makes room for one more element. Left to itself, append grows a long

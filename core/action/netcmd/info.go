@@ -30,8 +30,8 @@ type InfoResult struct {
 	LinesSkipped         int     `json:"lines_skipped"`
 	NodesWithPositions   int     `json:"nodes_with_positions"`
 
-	Profile                map[string]NodeProfile `json:"profile,omitzero"` // by id
-	EigenvectorApproximate bool                   `json:"eigenvector_approximate,omitempty"`
+	Profile                map[string]*NodeProfile `json:"profile,omitzero"` // by id
+	EigenvectorApproximate bool                    `json:"eigenvector_approximate,omitempty"`
 
 	Graph *topology.Graph `json:"-"`
 
@@ -92,10 +92,12 @@ func (r *InfoResult) addProfile(ctx context.Context, triangles metrics.Triangles
 	}
 	profiles := election.Profiles(r.Graph, weights)
 	r.ranking, r.EigenvectorApproximate = election.Ranking(profiles), eigenvector.Approximate
-	r.Profile = make(map[string]NodeProfile, len(profiles))
+	r.Profile = make(map[string]*NodeProfile, len(profiles))
+	nodes := make([]NodeProfile, len(profiles))
 	for i, p := range profiles {
 		node := r.Graph.Node(int32(i))
-		r.Profile[node.ID] = NodeProfile{
+		r.Profile[node.ID] = &nodes[i]
+		nodes[i] = NodeProfile{
 			Label:       node.Label,
 			Degree:      int(p.Degree),
 			Role:        p.Role,
