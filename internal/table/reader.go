@@ -137,6 +137,11 @@ func (r *Reader) checkComment() error {
 // spaces, where there is no telling which are missing.
 func (r *Reader) fit() error {
 	width := r.Width()
+	if r.delimiter == '\t' && len(r.cells) == 1 { // a row typed into a file of tabs
+		if typed := strings.Fields(r.cells[0]); len(typed) == width && allNumbers(typed) {
+			r.cells = typed
+		}
+	}
 	if n := filled(r.cells); n > width || r.delimiter == spaces && len(r.cells) < width {
 		return fmt.Errorf("the table has %d columns, and this row has %d; quote a cell that holds the delimiter", width, n)
 	}

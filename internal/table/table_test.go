@@ -28,6 +28,7 @@ func readAll(text string) (rows [][]string, r *table.Reader, err error) {
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	for text, skipped := range map[string]table.Skipped{
 		"1,2\n3,4":                                  {},
+		"from\tto\n1\t2\n3 4\n":                     {},
 		"1;2\r3;4\r":                                {},
 		"1\t2\r\n3   4\r\n":                         {},
 		"  1 2 # first\n\n 3 4\n":                   {Empty: 1},

@@ -1,5 +1,6 @@
 // Package format reads and writes the files that hold a network: GraphML, which
-// is the native format, and node-link JSON. [Read] and [Write] choose by the
+// is the native format, GEXF, DOT, GML, Pajek, node-link JSON, and tables of
+// links or positions. [Read] and [Write] choose by the
 // file's extension.
 //
 // A reader turns what it finds on a node into attributes, and describe picks

@@ -70,6 +70,9 @@ func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (func([
 	if isMatrix(header, sample) {
 		return nil, errors.New("this looks like a matrix; list the links, one a row, under the header Source,Target")
 	}
+	if header.Column("source", "target") >= 0 || header.Column("type", "weight") == 1 {
+		return nil, errors.New("the header must name both ends of a link, as in Source,Target")
+	}
 	if rows.Width() == 3 && !positions {
 		var err error
 		if positions, err = listsPositions(sample); err != nil {

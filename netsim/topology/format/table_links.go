@@ -2,7 +2,10 @@ package format
 
 import (
 	"bufio"
+	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/trustbench/trustbench/internal/table"
@@ -38,6 +41,8 @@ type linkRows struct {
 	names          []string
 	source, target int
 	direction      int // Gephi's Type column, or -1
+	nodes          int32
+	respelled      map[string]string // ids such as 7.0, by their usual spelling
 }
 
 func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
@@ -45,7 +50,10 @@ func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *l
 	if sample := rows.Sample(); header == nil && rows.Width() == 3 && len(sample) > 0 && table.IsNumber(sample[0][2]) {
 		header = table.Header{"", "", "weight"}
 	}
-	return &linkRows{rows, b, columnNames(header, rows.Width()), source, target, header.Column("type")}
+	return &linkRows{
+		rows: rows, builder: b, names: columnNames(header, rows.Width()),
+		source: source, target: target, direction: header.Column("type"), respelled: map[string]string{},
+	}
 }
 
 func (l *linkRows) add(row []string) error {
@@ -55,11 +63,11 @@ func (l *linkRows) add(row []string) error {
 	if l.target >= len(row) || row[l.target] == "" {
 		return emptyCell("target")
 	}
-	source, err := l.builder.Ensure(row[l.source])
+	source, err := l.node(row[l.source])
 	if err != nil {
 		return err
 	}
-	target, err := l.builder.Ensure(row[l.target])
+	target, err := l.node(row[l.target])
 	if err != nil {
 		return err
 	}
@@ -75,6 +83,28 @@ func (l *linkRows) add(row []string) error {
 		}
 	}
 	return l.builder.AddLink(source, target, as...)
+}
+
+// node returns the number of the node with the given id. Spreadsheets and data
+// frames turn 7 into 7.0, which would split a node in two.
+func (l *linkRows) node(id string) (int32, error) {
+	i, err := l.builder.Ensure(id)
+	if err != nil || i < l.nodes {
+		return i, err
+	}
+	l.nodes++
+	other, clash := l.respelled[id]
+	if strings.Contains(id, ".") && table.IsNumber(id) {
+		if v, _ := parseReal(id); v == math.Trunc(v) {
+			other = strconv.FormatFloat(v, 'f', 0, 64)
+			_, clash = l.builder.Index(other)
+			l.respelled[other] = strings.Clone(id)
+		}
+	}
+	if clash {
+		return 0, fmt.Errorf("the ids %q and %q could be one node or two; spell them alike, or rename one", other, id)
+	}
+	return i, nil
 }
 
 // writeCSV writes Gephi's table of links. See [LeftOut] for what that cannot hold.

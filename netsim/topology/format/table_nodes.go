@@ -84,6 +84,12 @@ func (n *nodeRows) add(row []string) error {
 	if err != nil {
 		return err
 	}
+	if len(as) == 0 && slices.Contains(n.names, "x") {
+		return emptyCell("position")
+	}
+	if _, numbered := n.builder.Index(fmt.Sprint(n.count - 1)); numbered && strings.EqualFold(id, "total") {
+		return errors.New("this looks like a row of totals; remove it")
+	}
 	node, err := describe(id, as)
 	if err == nil {
 		_, err = n.builder.AddNode(node)

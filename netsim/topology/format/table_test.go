@@ -14,6 +14,7 @@ func TestWhatTheColumnsOfATableMean(t *testing.T) {
 		",source,target,code\n0,a,b,007\n":              "a-b column1=0 code=007",
 		"# FromNodeId\tToNodeId\n1\t2\n":                "1-2",
 		"a b {}\nb c {'w': 1, 'v': 2}\n":                "b-c column3={'w': 1, 'v': 2}",
+		"7 007\n0 00\n":                                 "7-007\n0-00",
 		"1 2 0.5\n2 3 4\n":                              "2-3 weight=4",
 		"ann,bob,3\nann,cy,4\n":                         "ann-cy weight=4",
 		"person,friend,calls\na,b,3\na,c,4\n":           "a-c calls=4",
@@ -31,15 +32,20 @@ func TestWhatTheColumnsOfATableMean(t *testing.T) {
 
 func TestATableThatCouldBeMisreadIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "no rows",
-		"1 10 20\n2 30 40\n":         "id, x and y, or source, target and weight",
-		",a,b\na,0,1\nb,1,0\n":       "matrix",
-		"0 1 1\n1 0 0\n1 0 0\n":      "matrix",
-		"Source,Target\na,b\nc,\n":   "line 3: the row has no target",
-		"1 1.5 2\n2 2.5 3\n3 x 4\n":  `line 3: node "3": x: "x" is not a number`,
-		"id,x,y\na,1,2\nb,1,\n":      "line 3: node \"b\" has only one",
-		"id,x,y\na,1,2\na,3,4\n":     "line 3: two nodes",
-		"id,x,y\na,1,2\nb,1,5,2,5\n": "line 3: the table has 3 columns",
+		"1,2\n2.0,3\n":                  `line 2: the ids "2" and "2.0"`,
+		"1,2.0\n2,3\n":                  `line 2: the ids "2.0" and "2"`,
+		"Source,Type,n\na,x,1\na,x,2\n": "both ends",
+		"id,x,y\n1,1,2\nend\n":          "line 3: the row has no position",
+		"id,x,y\n1,1,2\nTotal,1,2\n":    "line 3: this looks like a row of totals",
+		"":                              "no rows",
+		"1 10 20\n2 30 40\n":            "id, x and y, or source, target and weight",
+		",a,b\na,0,1\nb,1,0\n":          "matrix",
+		"0 1 1\n1 0 0\n1 0 0\n":         "matrix",
+		"Source,Target\na,b\nc,\n":      "line 3: the row has no target",
+		"1 1.5 2\n2 2.5 3\n3 x 4\n":     `line 3: node "3": x: "x" is not a number`,
+		"id,x,y\na,1,2\nb,1,\n":         "line 3: node \"b\" has only one",
+		"id,x,y\na,1,2\na,3,4\n":        "line 3: two nodes",
+		"id,x,y\na,1,2\nb,1,5,2,5\n":    "line 3: the table has 3 columns",
 	} {
 		if _, err := read("a.txt", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
