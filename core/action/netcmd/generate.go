@@ -8,6 +8,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 )
 
@@ -75,5 +76,5 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, err
 
 // View implements [action.Result].
 func (r *GenerateResult) View() action.View {
-	return (&ConvertResult{Out: r.Out, Nodes: r.Nodes, Links: r.Links, notes: r.notes}).View()
+	return (&ConvertResult{Out: r.Out, Nodes: r.Nodes, Links: r.Links, LeftOut: format.LeftOut(r.Out, r.Graph), notes: r.notes}).View()
 }

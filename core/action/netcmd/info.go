@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 
@@ -154,15 +152,6 @@ func (r *InfoResult) profileTable() action.Table {
 			fmt.Sprintf("%.3f", p.Clustering), fmt.Sprintf("%.4f", p.Eigenvector), action.Figure(p.Score), eligible,
 		}
 	})
-}
-
-// LeftOutNotes says what of g a file called name does not hold, if anything.
-func LeftOutNotes(name string, g *topology.Graph) []string {
-	left := format.LeftOut(name, g)
-	if len(left) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("CSV holds only links, so it leaves out %s; GraphML keeps everything.", strings.Join(left, ", "))}
 }
 
 // CleanupNotes says, a sentence each, what was dropped or merged in reading g.
