@@ -63,6 +63,7 @@ const (
 	Cross                     // a cross over it
 	Pip                       // a dot in its middle
 	Corners                   // the corners of a box around it
+	Raised                    // no sign, for a node whose shape and colour say enough
 )
 
 // Link joins two nodes.

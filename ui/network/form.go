@@ -2,6 +2,7 @@ package network
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -31,9 +32,29 @@ func note(text string) *widget.Label {
 	return &widget.Label{Text: text, Wrapping: fyne.TextWrapWord, SizeName: theme.SizeNameCaptionText}
 }
 
-// parseShare reads a number from 0 to 1, with a decimal point or comma.
+// preset makes a choice, and tells nobody.
+func preset(s *widget.Select, option string) {
+	s.Selected = option
+	s.Refresh()
+}
+
+// namesOf returns the options of a choice among values.
+func namesOf[T any](values []T) []string {
+	names := make([]string, len(values))
+	for i, v := range values {
+		names[i] = fmt.Sprint(v)
+	}
+	return names
+}
+
+// parseDecimal reads a number with a decimal point or comma.
+func parseDecimal(text string) (float64, error) {
+	return strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+}
+
+// parseShare reads a number from 0 to 1.
 func parseShare(text string) (float64, error) {
-	v, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+	v, err := parseDecimal(text)
 	if err != nil || !(v >= 0 && v <= 1) {
 		return 0, errors.New(lang.L("Give a number from 0 to 1."))
 	}

@@ -26,8 +26,10 @@ type inspector struct {
 	details fyne.CanvasObject
 
 	label, trust, resources *widgets.Field
-	role, score, terms      *widget.Label
-	standing                *widget.Label
+	role, score             *widget.Label
+	standing, queue         *widget.Label
+	terms                   *terms
+	living                  fyne.CanvasObject // what a killed node no longer has
 
 	filled topology.Node // what the fields were filled from
 	node   topology.Node // the same, with what has been typed since
@@ -39,7 +41,7 @@ type alterFunc func(name string, change func(*topology.Node))
 func newInspector(alter alterFunc) *inspector {
 	in := &inspector{
 		heading: widgets.Heading(""), hint: widgets.Paragraph(""), label: widgets.NewField("", func(string) error { return nil }),
-		role: widgets.Paragraph(""), score: widgets.Heading(""), terms: note(""), standing: widgets.Paragraph(""),
+		role: widgets.Paragraph(""), score: widgets.Heading(""), terms: newTerms(), standing: widgets.Paragraph(""), queue: widgets.Paragraph(""),
 	}
 	typed := func(name string, change func(*topology.Node)) {
 		change(&in.node) // so that show leaves the field as it was typed
@@ -59,10 +61,11 @@ func newInspector(alter alterFunc) *inspector {
 	}
 	in.trust = rating("change trust", func(n *topology.Node) *float64 { return &n.Trust })
 	in.resources = rating("change resources", func(n *topology.Node) *float64 { return &n.Resources })
-	in.details = container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding()),
-		form(row{lang.L("Label"), in.label}, row{lang.L("Trust"), in.trust}, row{lang.L("Resources"), in.resources}),
-		in.standing, in.role, in.score, in.terms)
-	in.content = container.NewVBox(in.heading, in.hint, in.details)
+	tight := layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding())
+	in.living = container.New(tight, in.role, in.score, in.terms.content, in.queue)
+	fields := form(row{lang.L("Label"), in.label}, row{lang.L("Trust"), in.trust}, row{lang.L("Resources"), in.resources})
+	in.details = container.New(tight, container.NewPadded(fields), in.standing, in.living)
+	in.content = container.New(tight, in.heading, in.hint, in.details)
 	return in
 }
 
@@ -72,18 +75,20 @@ func (in *inspector) problem() string {
 	return unless(right, lang.L("Correct the marked rating of the node first."))
 }
 
-func (in *inspector) show(m *model, settings election.Settings) {
+func (in *inspector) show(m *model) {
 	i, isNode := m.selectedNode()
 	setVisible(in.details, isNode)
 	setVisible(in.hint, !isNode)
-	name := func(i int32) string { return action.Printable(m.graph().Node(i).Name()) }
 	switch a, b, isLink := m.selectedLink(); {
 	case isNode:
-		in.showNode(m, i, settings)
+		in.showNode(m, i)
 		return
 	case isLink:
 		in.heading.SetText(lang.L("Link"))
-		in.hint.SetText(fmt.Sprintf(lang.L("It joins %.60s and %.60s. The Delete key removes it."), name(a), name(b)))
+		in.hint.SetText(fmt.Sprintf(lang.L("It joins %s and %s. The Delete key removes it."), m.name(a), m.name(b)))
+	case !m.selected.Empty():
+		in.heading.SetText(action.Count(len(m.selected.Nodes(m.graph())), "node"))
+		in.hint.SetText(lang.L("Drag one to move them all. The Delete key removes them."))
 	default:
 		in.heading.SetText(lang.L("No node selected"))
 		in.hint.SetText(lang.L("Click a node to see why it has its role and score, and to change its trust and resources."))
@@ -91,7 +96,7 @@ func (in *inspector) show(m *model, settings election.Settings) {
 	in.node = topology.Node{}
 }
 
-func (in *inspector) showNode(m *model, i int32, settings election.Settings) {
+func (in *inspector) showNode(m *model, i int32) {
 	node, p := m.graph().Node(i), m.profiles[i]
 	if !sameEntries(in.node, node) {
 		in.filled, in.node = node, node
@@ -101,20 +106,48 @@ func (in *inspector) showNode(m *model, i int32, settings election.Settings) {
 		in.resources.SetText(formatShare(node.Resources))
 	}
 	in.heading.SetText(fmt.Sprintf(lang.L("Node %.60s"), action.Printable(node.ID)))
-	for _, line := range []*widget.Label{in.role, in.score, in.terms} {
-		setVisible(line, !m.killed(i))
-	}
-	if m.killed(i) {
-		in.standing.Show()
-		in.standing.SetText(allegianceOf(m, i))
+	say(in.standing, sentences(allegianceOf(m, i), accusationOf(m, i)))
+	if setVisible(in.living, !m.killed(i)); m.killed(i) {
 		return
 	}
-	in.role.SetText(fmt.Sprintf(lang.L("Its role is %s, because %s."), lang.L(p.Role.String()), p.Reason()))
+	say(in.role, sentences(fmt.Sprintf(lang.L("Its role is %s, because %s."), lang.L(p.Role.String()), p.Reason()), handicapOf(p, m.settings), strandingOf(m, i)))
 	in.score.SetText(fmt.Sprintf(lang.L("Score %s, rank %s of %s"), action.Figure(p.Score), action.Figure(p.Rank), action.Figure(len(m.ranking))))
-	millionths := func(term float64) string { return action.Figure(int64(math.Round(term * 1e6))) }
-	in.terms.SetText(fmt.Sprintf(lang.L("%s for trust, %s for resources, %s for centrality and %s for clustering."),
-		millionths(p.Terms.Trust), millionths(p.Terms.Resources), millionths(p.Terms.Centrality), millionths(p.Terms.Clustering)))
-	standing := strings.Join(strings.Fields(allegianceOf(m, i)+" "+slotOf(m, i)+" "+handicapOf(p, settings)), " ")
-	setVisible(in.standing, standing != "")
-	in.standing.SetText(standing)
+	in.terms.show(node, p, m.settings.Weights)
+	say(in.queue, queueOf(m, i))
+}
+
+// say sets a label's text, and hides the label if there is none.
+func say(label *widget.Label, text string) {
+	if label.Text != text {
+		label.SetText(text)
+	}
+	setVisible(label, text != "")
+}
+
+// terms sets out a score as a sum: each term's name, its weight and value, and their product.
+type terms struct {
+	content           fyne.CanvasObject
+	factors, products *widget.Label
+}
+
+func newTerms() *terms {
+	t := &terms{factors: &widget.Label{}, products: &widget.Label{Alignment: fyne.TextAlignTrailing}}
+	names := widget.NewLabel(strings.Join([]string{lang.L("Trust"), lang.L("Resources"), lang.L("Centrality"), lang.L("Clustering")}, "\n"))
+	t.factors.Truncation = fyne.TextTruncateClip
+	t.content = container.NewBorder(nil, nil, names, t.products, t.factors)
+	return t
+}
+
+func (t *terms) show(node topology.Node, p election.Profile, w election.Weights) {
+	var factors, products []string
+	add := func(weight, value, product float64) {
+		factors = append(factors, fmt.Sprintf("%.3g × %.3g", weight, value))
+		products = append(products, action.Figure(int64(math.Round(product*1e6))))
+	}
+	add(w.Trust, node.Trust, p.Terms.Trust)
+	add(w.Resources, node.Resources, p.Terms.Resources)
+	add(w.Centrality, p.Centrality(), p.Terms.Centrality)
+	add(w.Clustering, float64(p.Clustering)/1e6, p.Terms.Clustering)
+	say(t.factors, strings.Join(factors, "\n"))
+	say(t.products, strings.Join(products, "\n"))
 }

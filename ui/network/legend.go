@@ -7,76 +7,109 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// legend is the strip under the canvas that explains its shapes and colours.
+// legend is the column beside a canvas that explains its shapes, marks and colours.
 type legend struct {
 	content fyne.CanvasObject
-	row     *fyne.Container
+	column  *fyne.Container
 	keys    []draw.Node
 }
 
 func newLegend() *legend {
-	l := &legend{row: container.NewHBox()}
-	l.content = container.NewHScroll(l.row)
+	l := &legend{column: container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()))}
+	// The longest key, in a scroller with no height, keeps the canvas from changing its width.
+	width := container.NewVScroll(widgets.NewLegendKey(draw.Node{Label: lang.L("Backs other or none")}))
+	width.Content.Hide()
+	l.content = container.NewStack(width, container.NewScroll(l.column))
 	return l
 }
 
-func (l *legend) show(m *model) {
-	keys := legendKeys(m)
+func (l *legend) show(keys []draw.Node) {
 	if slices.Equal(keys, l.keys) {
 		return
 	}
 	objects := make([]fyne.CanvasObject, len(keys))
 	for i, key := range keys {
-		if i < len(l.keys) && key == l.keys[i] {
-			objects[i] = l.row.Objects[i]
+		if was := slices.Index(l.keys, key); was >= 0 {
+			objects[i] = l.column.Objects[was]
 		} else {
 			objects[i] = widgets.NewLegendKey(key)
 		}
 	}
-	l.keys, l.row.Objects = keys, objects
+	l.keys, l.column.Objects = keys, objects
 	l.content.Refresh()
 }
 
-func legendKeys(m *model) []draw.Node {
+// signs is what some scenes use, so that a legend explains no more than that.
+type signs struct {
+	marks     draw.Mark
+	colours   [draw.Red + 1]bool // of living honest nodes
+	attackers bool
+}
+
+func (s *signs) add(scene *draw.Scene) {
+	for i := range scene.Nodes {
+		n := &scene.Nodes[i]
+		s.marks |= n.Marks
+		if n.Shape == attackerShape {
+			s.attackers = true
+		} else if n.Marks&draw.Cross == 0 {
+			s.colours[n.Colour] = true
+		}
+	}
+}
+
+// keys explains the signs. backed names what each colour stands for.
+func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 	keys := []draw.Node{
 		{Shape: shapeOf(election.Core), Label: lang.L("Core")},
 		{Shape: shapeOf(election.Edge), Label: lang.L("Edge")},
 		{Shape: shapeOf(election.Bridge), Label: lang.L("Bridge")},
+	}
+	if s.attackers {
+		keys = append(keys, draw.Node{Shape: attackerShape, Colour: draw.Red, Label: lang.L("Attacker")})
+	}
+	for _, key := range []draw.Node{
+		{Marks: draw.Corners, Label: lang.L("Cut vertex")},
 		{Marks: draw.Ring, Label: lang.L("Leader")},
-	}
-	if m.playback == nil {
-		return keys
-	}
-	if len(m.playback.config.Kills) > 0 {
-		keys = append(keys, draw.Node{Marks: draw.Cross, Label: lang.L("Killed")})
-	}
-	if !m.playback.done() {
-		keys = append(keys, draw.Node{Marks: draw.Pip, Label: lang.L("Collecting")})
-	}
-	var used [draw.Red + 1]bool
-	for _, n := range m.scene.Nodes {
-		used[n.Colour] = used[n.Colour] || n.Marks&draw.Cross == 0
-	}
-	// The keys read as one phrase, "Backs a, b, other or none", to fit on a line.
-	phrase, rest := lang.L("Backs %.14s"), lang.L("nobody")
-	add := func(colour draw.Colour, name string) {
-		keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf(phrase, name)})
-		phrase, rest = "%.14s", lang.L("other or none")
-	}
-	for i, candidate := range m.playback.colours {
-		if used[draw.Series(i)] {
-			add(draw.Series(i), action.Printable(m.graph().Node(candidate).Name()))
+		{Marks: draw.Warning, Label: lang.L("Flagged")},
+		{Marks: draw.Cross, Label: lang.L("Killed")},
+		{Marks: draw.Pip, Label: lang.L("Collecting")},
+	} {
+		if s.marks&key.Marks != 0 {
+			keys = append(keys, key)
 		}
 	}
-	if used[draw.Neutral] {
-		add(draw.Neutral, rest)
+	for i := range s.colours {
+		colour := draw.Colour((i + 1) % len(s.colours)) // grey comes last
+		if name := backed[colour]; s.colours[colour] && name != "" {
+			keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf(lang.L("Backs %s"), name)})
+		}
 	}
 	return keys
+}
+
+func legendKeys(m *model) []draw.Node {
+	var used signs
+	used.add(m.scene)
+	if m.playback == nil {
+		return used.keys(nil)
+	}
+	backed := map[draw.Colour]string{phantomColour: lang.L("a phantom"), draw.Neutral: lang.L("nobody")}
+	if m.playback.outvoted {
+		backed[draw.Neutral] = lang.L("other or none")
+	}
+	for i, candidate := range m.playback.colours {
+		if candidate != election.Nobody {
+			backed[draw.Series(i)] = fmt.Sprintf("%.11s", m.name(candidate))
+		}
+	}
+	return used.keys(backed)
 }

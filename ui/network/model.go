@@ -2,11 +2,16 @@ package network
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/metrics"
 	"github.com/trustbench/trustbench/ui/network/editor"
 )
 
@@ -14,19 +19,26 @@ import (
 // number in the graph, the profiles, the scene and the playback.
 type model struct {
 	network  *topology.Graph
-	weights  election.Weights
-	profiles []election.Profile
-	ranking  []election.NodeID // the living nodes, best first
-	remains  *topology.Graph   // what the two describe, if kills or cuts have changed the network
+	settings election.Settings
+	plan     plan
 	scene    *draw.Scene
 	selected editor.Selection
-	playback *playback // nil until an election has been run on the network as it is
+
+	profiles []election.Profile
+	ranking  []election.NodeID // the living nodes, best first
+	cutOff   []int             // how many nodes each one's loss would strand
+	remains  *topology.Graph   // what the three describe, if kills or cuts have changed the network
+
+	// Results, which hold for the network and the settings as they are.
+	playback *playback
+	protect  *netcmd.RankResult
+	told     *action.View // a result that is no election, for the headline
 }
 
 // newModel does all the work that grows with the network, so that it can be
 // called in the background. Every node of g must be placed.
-func newModel(g *topology.Graph, weights election.Weights) *model {
-	m := &model{network: g, weights: weights}
+func newModel(g *topology.Graph, settings election.Settings) *model {
+	m := &model{network: g, settings: settings}
 	m.analyse()
 	m.sketch()
 	return m
@@ -37,7 +49,8 @@ func (m *model) graph() *topology.Graph { return m.network }
 // analyse works out the roles, scores and ranks of the network as it stands.
 func (m *model) analyse() {
 	m.remains = m.playback.remains()
-	m.profiles = election.Profiles(cmp.Or(m.remains, m.graph()), m.weights)
+	g := cmp.Or(m.remains, m.graph())
+	m.profiles, m.cutOff = election.Profiles(g, m.settings.Weights), metrics.CutOff(g)
 	m.ranking = slices.DeleteFunc(election.Ranking(m.profiles), m.killed)
 	for place, i := range m.ranking {
 		m.profiles[i].Rank = place + 1
@@ -46,13 +59,49 @@ func (m *model) analyse() {
 
 func (m *model) killed(i int32) bool { return m.playback != nil && !m.playback.sim.Alive(i) }
 
-// setWeights scores the nodes anew, which voids an election by other weights.
-func (m *model) setWeights(w election.Weights) {
-	if w != m.weights {
-		m.weights, m.playback = w, nil
-		m.analyse()
-		m.paint()
+// now is the tick on show.
+func (m *model) now() election.Tick {
+	if m.playback == nil {
+		return 0
 	}
+	return m.playback.sim.Now()
+}
+
+// attackOf returns what a node does, if it has been captured by now. Before a
+// run, every capture that is planned counts.
+func (m *model) attackOf(i int32) (kind attack.Kind, captured bool) {
+	id := m.graph().Node(i).ID
+	for _, d := range m.plan {
+		if d.harm == capture && d.node == id && m.due(d) {
+			return d.kind, true
+		}
+	}
+	return 0, false
+}
+
+func (m *model) due(d disturbance) bool { return m.playback == nil || d.at <= m.now() }
+
+// name is what the user knows a node or a phantom by.
+func (m *model) name(i election.NodeID) string { return nameIn(m.graph(), i) }
+
+func nameIn(g *topology.Graph, i election.NodeID) string {
+	if election.IsPhantom(g, i) {
+		return action.Printable(election.Name(g, i))
+	}
+	return fmt.Sprintf("%.40s", action.Printable(g.Node(i).Name()))
+}
+
+// voidResults drops what was found under other settings, or of another network.
+func (m *model) voidResults() { m.playback, m.protect, m.told = nil, nil, nil }
+
+// configure changes the settings, and voids the results.
+func (m *model) configure(s election.Settings) {
+	reweighed := s.Weights != m.settings.Weights
+	m.settings = s
+	if m.voidResults(); reweighed {
+		m.analyse()
+	}
+	m.paint()
 }
 
 // follow brings everything up to date with the editor. An election survives a
@@ -65,7 +114,8 @@ func (m *model) follow(g *topology.Graph, selected editor.Selection) {
 		return
 	}
 	if !sameVote(was, g) {
-		m.playback = nil
+		m.voidResults()
+		m.plan = m.plan.within(g)
 		m.analyse()
 	}
 	m.sketch()
@@ -97,7 +147,7 @@ func sameEntries(a, b topology.Node) bool {
 	return a.ID == b.ID && a.Label == b.Label && a.Trust == b.Trust && a.Resources == b.Resources
 }
 
-// backs returns the candidate that a node backs now, or election.Nobody.
+// backs returns the candidate that a node backs now, or election.Nobody. It may be a phantom.
 func (m *model) backs(i int32) election.NodeID {
 	if m.playback == nil || m.killed(i) {
 		return election.Nobody

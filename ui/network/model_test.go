@@ -23,16 +23,16 @@ func rooms(t *testing.T) *topology.Graph {
 	return g
 }
 
-func watching(t *testing.T, config sim.Config) *model {
-	m := newModel(rooms(t), config.Weights)
-	p, err := newPlayback(t.Context(), vote{graph: m.graph(), config: config, winner: config.Winner(m.profiles, m.ranking)}, false)
+func begun(t *testing.T, config sim.Config) *model {
+	m := newModel(rooms(t), config.Settings)
+	p, err := newPlayback(t.Context(), vote{graph: m.graph(), config: config, ticks: 120, winner: config.Winner(m.profiles, m.ranking)}, 0)
 	must(t, err)
 	m.playback = p
 	return m
 }
 
 func TestMessagesTravelAlongLinksUntilAllBackTheRingedWinner(t *testing.T) {
-	m := watching(t, sim.DefaultConfig())
+	m := begun(t, sim.DefaultConfig())
 	claims := 0
 	for !m.playback.done() {
 		m.paint()
@@ -66,7 +66,7 @@ func TestMessagesTravelAlongLinksUntilAllBackTheRingedWinner(t *testing.T) {
 }
 
 func TestASlowSimulatorSlowsThePlaybackNotTheWindow(t *testing.T) {
-	p, now := watching(t, sim.DefaultConfig()).playback, time.Unix(0, 0)
+	p, now := begun(t, sim.DefaultConfig()).playback, time.Unix(0, 0)
 	p.play(time.Second, 8, func() time.Time { now = now.Add(time.Second); return now })
 	if p.sim.Now() != 1 || p.clock != 1 {
 		t.Errorf("one slow frame reached tick %d, with the clock at %v", p.sim.Now(), p.clock)

@@ -1,30 +1,74 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// panels are the ranking and the two curves, under the canvas.
+// panels are the pages under the canvas.
 type panels struct {
-	content fyne.CanvasObject
-	ranking *widgets.Table
-	curves  [2]*widgets.Chart
-	charts  fyne.CanvasObject
-	prompt  *widget.Label
+	*pager
+	curves   *curvesPage
+	ranking  *rankingPage
+	protect  *protectPage
+	bridges  *bridgesPage
+	messages *messagesPage
+}
 
-	ranked  ranked
-	onChose func(node int32)
+func newPanels(t *Tab) *panels {
+	p := &panels{
+		pager: newPager(t.turned), curves: newCurvesPage(), ranking: &rankingPage{table: widgets.NewTable(), reveal: t.Reveal},
+		protect: newProtectPage(t), bridges: newBridgesPage(t.Reveal), messages: newMessagesPage(t.Reveal, t.refreshLive),
+	}
+	p.add(lang.L("Curves"), p.curves)
+	p.add(lang.L("Ranking"), p.ranking)
+	p.add(lang.L("To protect"), p.protect)
+	p.add(lang.L("Bridge load"), p.bridges)
+	p.add(lang.L("Messages"), p.messages)
+	p.turnTo(p.curves)
+	return p
+}
+
+// curvesPage has the paper's two curves.
+type curvesPage struct {
+	prompted
+	charts [2]*widgets.Chart
+}
+
+func newCurvesPage() *curvesPage {
+	p := &curvesPage{charts: [2]*widgets.Chart{widgets.NewChart(chart.Chart{}), widgets.NewChart(chart.Chart{})}}
+	p.prompted = newPrompted(container.NewGridWithColumns(2, p.charts[0], p.charts[1]))
+	return p
+}
+
+func (p *curvesPage) show(m *model) {
+	if p.say(unless(m.playback != nil, lang.L("Run an election to chart the candidates, and the share of nodes in consensus."))) {
+		curves := m.playback.curves()
+		for i := range min(len(curves), len(p.charts)) {
+			p.charts[i].Set(curves[i])
+		}
+	}
+}
+
+// rankingPage lists the living nodes, best first.
+type rankingPage struct {
+	table  *widgets.Table
+	reveal func(election.NodeID)
+	ranked ranked
 }
 
 // ranked is what the ranking was made from.
@@ -33,56 +77,122 @@ type ranked struct {
 	settings       election.Settings
 }
 
-func newPanels(onChose func(node int32)) *panels {
-	p := &panels{ranking: widgets.NewTable(), onChose: onChose}
-	for i := range p.curves {
-		p.curves[i] = widgets.NewChart(chart.Chart{})
-	}
-	p.charts = container.NewGridWithColumns(len(p.curves), p.curves[0], p.curves[1])
-	p.prompt = &widget.Label{
-		Text:      lang.L("Run an election to chart the candidates,\nand the share of nodes in consensus."),
-		Alignment: fyne.TextAlignCenter, Importance: widget.LowImportance,
-	}
-	split := container.NewHSplit(p.ranking, container.NewStack(p.charts, container.NewCenter(p.prompt)))
-	split.Offset = 0.41
-	p.content = split
-	return p
-}
+func (p *rankingPage) content() fyne.CanvasObject { return p.table }
 
-func (p *panels) showRanking(m *model, settings election.Settings) {
-	g, profiles, order := m.graph(), m.profiles, m.ranking
-	if p.ranked == (ranked{g, m.remains, settings}) {
+func (p *rankingPage) show(m *model) {
+	now := ranked{m.graph(), m.remains, m.settings}
+	if p.ranked == now {
 		return
 	}
-	p.ranked = ranked{g, m.remains, settings}
+	p.ranked = now
 	columns := []action.Column{
 		action.Number(lang.L("Rank")), action.Text(lang.L("Node")), action.Text(lang.L("Role")),
-		action.Number(lang.L("Score")), action.Text(lang.L("Stands")),
+		action.Number(lang.L("Score")), action.Number(lang.L("Links")), action.Text(lang.L("May it lead?")),
 	}
-	p.ranking.OnRow = func(row int) { p.onChose(order[row]) }
-	p.ranking.Set(action.NewTable("", columns, order, func(i election.NodeID) []string {
-		stands := lang.L("no")
-		if settings.MayStand(profiles[i].Figures) {
-			stands = lang.L("yes")
-		}
+	profiles, order := m.profiles, m.ranking
+	p.table.OnRow = func(row int) { p.reveal(order[row]) }
+	p.table.Set(action.NewTable("", columns, order, func(i election.NodeID) []string {
+		node := profiles[i]
 		return []string{
-			action.Figure(profiles[i].Rank), fmt.Sprintf("%.20s", g.Node(i).Name()),
-			lang.L(profiles[i].Role.String()), action.Figure(profiles[i].Score), stands,
+			action.Figure(node.Rank), nameIn(now.graph, i), lang.L(node.Role.String()), action.Figure(node.Score),
+			action.Figure(node.Degree), cmp.Or(handicapOf(node, now.settings), lang.L("Yes.")),
 		}
 	}))
 }
 
-func (p *panels) showCurves(of *playback) {
-	setVisible(p.charts, of != nil)
-	setVisible(p.prompt, of == nil)
-	if of == nil {
-		return
-	}
-	curves := of.curves()
-	for i := range min(len(curves), len(p.curves)) {
-		p.curves[i].Set(curves[i])
-	}
+// bridgesPage shows how many claims each bridge has passed on so far.
+type bridgesPage struct {
+	prompted
+	table  *widgets.Table
+	bars   *widgets.Chart
+	reveal func(election.NodeID)
 }
 
-// due reports whether a live election should redraw its words and charts.
-func (p *panels) due() bool { return p.curves[0].Due() }
+func newBridgesPage(reveal func(election.NodeID)) *bridgesPage {
+	p := &bridgesPage{table: widgets.NewTable(), bars: widgets.NewChart(chart.Chart{}), reveal: reveal}
+	split := container.NewHSplit(p.table, p.bars)
+	split.Offset = 0.36
+	p.prompted = newPrompted(split)
+	return p
+}
+
+func (p *bridgesPage) show(m *model) {
+	const mostBars = 10
+	loads := m.bridgeLoads()
+	if !p.say(cmp.Or(
+		unless(m.playback != nil, lang.L("Run an election to count the claims that each bridge passes on.")),
+		unless(len(loads) > 0, lang.L("This network has no bridges.")),
+	)) {
+		return
+	}
+	g := m.graph()
+	columns := []action.Column{action.Text(lang.L("Bridge")), action.Number(lang.L("Claims passed on"))}
+	p.table.OnRow = func(row int) { p.reveal(loads[row].node) }
+	p.table.Set(action.NewTable("", columns, loads, func(l load) []string { return []string{nameIn(g, l.node), action.Figure(l.claims)} }))
+	bars := chart.Chart{Title: lang.L("The busiest bridges"), Y: chart.Axis{Label: lang.L("Claims"), Max: 1}, Series: []chart.Series{{Style: chart.Bars}}}
+	for i, l := range loads[:min(len(loads), mostBars)] {
+		bars.Categories = append(bars.Categories, fmt.Sprintf("%.7s", nameIn(g, l.node)))
+		bars.Series[0].Points = append(bars.Series[0].Points, chart.Point{X: float64(i), Y: float64(l.claims)})
+	}
+	p.bars.Set(bars)
+}
+
+// load is how many claims a bridge has passed on.
+type load struct {
+	node   election.NodeID
+	claims int
+}
+
+// bridgeLoads lists the bridges, busiest first.
+func (m *model) bridgeLoads() []load {
+	if m.playback == nil {
+		return nil
+	}
+	var loads []load
+	for _, i := range m.ranking {
+		if claims := m.playback.sim.Load(i); claims > 0 || m.profiles[i].Role == election.Bridge {
+			loads = append(loads, load{i, claims})
+		}
+	}
+	slices.SortFunc(loads, func(a, b load) int { return cmp.Or(b.claims-a.claims, cmp.Compare(a.node, b.node)) })
+	return loads
+}
+
+// messagesPage is the log of deliveries, newest first.
+type messagesPage struct {
+	prompted
+	table  *widgets.Table
+	filter *widget.Entry
+	count  *widget.Label
+	reveal func(election.NodeID)
+}
+
+func newMessagesPage(reveal func(election.NodeID), filtered func()) *messagesPage {
+	p := &messagesPage{table: widgets.NewTable(), filter: widget.NewEntry(), count: note(""), reveal: reveal}
+	p.filter.SetPlaceHolder(lang.L("Filter, as in: r1 claim"))
+	p.filter.OnChanged = func(string) { filtered() }
+	kinds := &widget.Label{SizeName: theme.SizeNameCaptionText, Text: lang.L("Name nodes, or one kind: hello,\ncard, report, endorsement, claim.")}
+	p.prompted = newPrompted(container.NewBorder(nil, nil, nil, container.NewVBox(p.filter, kinds, p.count), p.table))
+	return p
+}
+
+func (p *messagesPage) show(m *model) {
+	if !p.say(unless(m.playback != nil, lang.L("Run an election to read its messages."))) {
+		return
+	}
+	g, run := m.graph(), m.playback.sim
+	name := func(i election.NodeID) string { return nameIn(g, i) }
+	found := m.playback.log.matching(logFilter(p.filter.Text, name))
+	columns := []action.Column{
+		action.Number(lang.L("Tick")), action.Text(lang.L("From")), action.Text(lang.L("To")), action.Text(lang.L("Kind")), action.Text(lang.L("It says")),
+	}
+	p.table.OnRow = func(row int) { p.reveal(found[row].From) }
+	p.table.Set(action.NewTable("", columns, found, func(d sim.Delivery) []string {
+		return []string{action.Figure(d.Due), name(d.From), name(d.To), lang.L(d.Message.Kind().String()), contentOf(d.Message, name)}
+	}))
+	count := fmt.Sprintf(lang.L("%s of %s."), action.Figure(len(found)), action.Count(run.Messages(), "message"))
+	if run.Messages() > logLength {
+		count += " " + fmt.Sprintf(lang.L("The log keeps the last %s."), action.Figure(logLength))
+	}
+	p.count.SetText(count)
+}

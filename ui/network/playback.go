@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -15,36 +16,73 @@ import (
 // vote is an election that net elect has run: what it takes to run it again,
 // and what came of it.
 type vote struct {
-	graph  *topology.Graph
-	config sim.Config
-	ticks  election.Tick
-	winner election.NodeID // of the largest component, or election.Nobody
-	view   action.View
+	graph    *topology.Graph
+	config   sim.Config
+	ticks    election.Tick
+	messages int64
+	winner   election.NodeID // of the largest component; election.Nobody if that is no node
+	view     action.View
+	overTCP  *action.View // the same election on real sockets, if it was held there too
 }
+
+func voteOf(r *netcmd.ElectResult) vote {
+	v := vote{graph: r.Graph, config: r.Config, ticks: r.Ticks, messages: r.Messages, winner: election.Nobody, view: viewOf(r)}
+	if len(r.Components) > 0 && r.Components[0].Leader != nil {
+		if i, ok := r.Graph.Index(*r.Components[0].Leader); ok {
+			v.winner = i
+		}
+	}
+	return v
+}
+
+// viewOf is the result's view, with a warning in place of a tick if attackers broke the vote.
+func viewOf(r *netcmd.ElectResult) action.View {
+	view := r.View()
+	view.Failed = view.Failed || r.Verdict.Broken()
+	return view
+}
+
+// brief reports whether the vote can be played from start to end within a frame or two.
+func (v vote) brief() bool { return v.messages+int64(v.ticks)+int64(v.graph.Len()) < 50_000 }
 
 // playback runs a vote again on the simulator, slowly enough to watch. The
-// simulator is deterministic, so these are the messages that gave the result.
+// simulator is deterministic, so these are the messages that gave the result,
+// and going back in time is playing from the start to an earlier tick.
 type playback struct {
 	vote
-	sim     *sim.Sim
-	clock   float64           // in ticks; its whole part is the simulator's
-	leaders []election.NodeID // once the run is done
-	colours colours
+	sim      *sim.Sim
+	clock    float64           // in ticks; its whole part is the simulator's
+	leaders  []election.NodeID // once the run is done; phantoms are left out
+	log      messageLog
+	colours  colours
+	outvoted bool // some node backs a candidate that has no colour
 }
 
-// newPlayback returns a playback at the start of the vote, or at its end.
-func newPlayback(ctx context.Context, v vote, finished bool) (*playback, error) {
+// newPlayback returns a playback at a tick of the vote, or at its end if that comes first.
+func newPlayback(ctx context.Context, v vote, at election.Tick) (*playback, error) {
 	s, err := sim.New(v.graph, v.config)
-	if err == nil && finished {
+	if err != nil {
+		return nil, err
+	}
+	p := &playback{vote: v, sim: s, colours: newColours(v.winner)}
+	s.Follow(p.log.add)
+	if at >= v.ticks {
 		err = s.Run(ctx, nil)
+	}
+	for ; err == nil && s.Now() < at && !s.Done(); err = ctx.Err() {
+		s.Step()
 	}
 	if err != nil {
 		return nil, err
 	}
-	p := &playback{vote: v, sim: s, clock: float64(s.Now()), colours: newColours(v.winner)}
+	p.clock = float64(s.Now()) + midway
 	p.noteLeaders()
 	return p, nil
 }
+
+// midway is where in a tick a playback rests: a message that has just been sent
+// is by then clear of its sender.
+const midway = 0.5
 
 func (p *playback) done() bool { return p.sim.Done() }
 
@@ -84,11 +122,10 @@ func (p *playback) play(elapsed time.Duration, speed float64, now func() time.Ti
 	p.advance(min(elapsed, longestLeap).Seconds()*speed*p.pace(), func() bool { return now().After(deadline) })
 }
 
-// step plays one tick. It stops halfway to the next, where a message that has
-// just been sent is clear of its sender.
+// step plays one tick.
 func (p *playback) step() {
 	p.clock = math.Floor(p.clock)
-	p.advance(1.5, func() bool { return false })
+	p.advance(1+midway, func() bool { return false })
 }
 
 func (p *playback) noteLeaders() {
@@ -96,7 +133,7 @@ func (p *playback) noteLeaders() {
 		return
 	}
 	for _, c := range p.sim.Outcome().Components {
-		if c.Leader != election.Nobody {
+		if c.Leader != election.Nobody && !election.IsPhantom(p.graph, c.Leader) {
 			p.leaders = append(p.leaders, c.Leader)
 		}
 	}

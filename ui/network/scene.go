@@ -1,9 +1,20 @@
 package network
 
 import (
+	"iter"
+
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 )
+
+// An attacker's shape stands in for that of its role, which it may be faking.
+const (
+	attackerShape = draw.Triangle
+	phantomColour = draw.Red
+)
+
+// mostDots is as many messages as are drawn at once. More would hide the nodes.
+const mostDots = 20_000
 
 func shapeOf(role election.Role) draw.Shape {
 	switch role {
@@ -38,15 +49,20 @@ func (m *model) paint() {
 	}
 	for i := range m.scene.Nodes {
 		n := &m.scene.Nodes[i]
-		n.Shape, n.Colour, n.Marks = shapeOf(m.profiles[i].Role), draw.Neutral, 0
+		n.Shape, n.Colour, n.Marks, n.Caption = shapeOf(m.profiles[i].Role), draw.Neutral, 0, ""
+		if m.cutOff[i] > 0 {
+			n.Marks = draw.Corners
+		}
 	}
 	m.paintLinks()
 	m.selected.Decorate(m.graph(), m.scene)
 	m.scene.Dots = m.scene.Dots[:0]
 	if m.playback != nil {
-		m.paintNodes()
+		m.paintAllegiance()
+		m.paintStates()
 		m.paintMessages()
 	}
+	m.paintPlan()
 }
 
 func (m *model) paintLinks() {
@@ -56,25 +72,55 @@ func (m *model) paintLinks() {
 	}
 }
 
-func (m *model) paintNodes() {
+// colourOf returns the colour of a candidate, of its backers and of its claims.
+func (m *model) colourOf(candidate election.NodeID) draw.Colour {
+	if election.IsPhantom(m.graph(), candidate) {
+		return phantomColour
+	}
+	return m.playback.colours.of(candidate)
+}
+
+func (m *model) paintAllegiance() {
 	p, backed := m.playback, make([]bool, len(m.scene.Nodes))
 	for i := range int32(len(backed)) {
-		if candidate := m.backs(i); candidate != election.Nobody {
+		if candidate := m.backs(i); candidate != election.Nobody && !election.IsPhantom(m.graph(), candidate) {
 			backed[candidate] = true
 		}
 	}
 	p.colours.award(m.ranking, backed)
+	p.outvoted = false
 	for i := range int32(len(backed)) {
-		n := &m.scene.Nodes[i]
-		n.Colour = p.colours.of(m.backs(i))
-		if m.killed(i) {
-			n.Marks |= draw.Cross
-		} else if _, open := p.sim.Node(i).Slot(); open {
-			n.Marks |= draw.Pip
+		candidate := m.backs(i)
+		colour := m.colourOf(candidate)
+		m.scene.Nodes[i].Colour = colour
+		p.outvoted = p.outvoted || colour == draw.Neutral && candidate != election.Nobody
+	}
+}
+
+func (m *model) paintStates() {
+	for i := range int32(len(m.scene.Nodes)) {
+		if _, open := m.playback.sim.Node(i).Slot(); open {
+			m.scene.Nodes[i].Marks |= draw.Pip
 		}
+	}
+	for flag := range m.flags() {
+		m.scene.Nodes[flag.Node].Marks |= draw.Warning
 	}
 	for _, leader := range m.playback.leaders {
 		m.scene.Nodes[leader].Marks |= draw.Ring
+	}
+}
+
+// flags yields the accusations that honest nodes have made so far.
+func (m *model) flags() iter.Seq[election.Flag] {
+	return func(yield func(election.Flag) bool) {
+		for i := range int32(m.graph().Len()) {
+			for _, flag := range m.playback.sim.Node(i).Flags() {
+				if _, captured := m.attackOf(i); !captured && !yield(flag) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -83,8 +129,33 @@ func (m *model) paintMessages() {
 	for d := range m.playback.sim.InFlight() {
 		dot := draw.Dot{From: d.From, To: d.To, Along: float32((m.playback.clock - float64(d.Sent)) / float64(d.Due-d.Sent))}
 		if claim, ok := d.Message.(*election.Claim); ok {
-			dot.Colour = m.playback.colours.of(claim.Candidate)
+			dot.Colour = m.colourOf(claim.Candidate)
 		}
-		m.scene.Dots = append(m.scene.Dots, dot)
+		if m.scene.Dots = append(m.scene.Dots, dot); len(m.scene.Dots) == mostDots {
+			return
+		}
+	}
+}
+
+// paintPlan marks the disturbances that have happened or, before a run, that will.
+func (m *model) paintPlan() {
+	for _, d := range m.plan {
+		node, other, ok := d.find(m.graph())
+		if !ok || !m.due(d) {
+			continue
+		}
+		switch n := &m.scene.Nodes[node]; d.harm {
+		case capture:
+			n.Shape, n.Colour, n.Caption = attackerShape, draw.Red, d.kind.String()
+			n.Marks = n.Marks&^draw.Pip | draw.Raised
+		case kill:
+			n.Marks |= draw.Cross
+		case cut:
+			for i := range m.scene.Links {
+				if l := &m.scene.Links[i]; l.From == min(node, other) && l.To == max(node, other) {
+					l.Dashed, l.Bold, l.Colour = true, true, draw.Red
+				}
+			}
+		}
 	}
 }

@@ -10,10 +10,12 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -22,45 +24,66 @@ import (
 const rulesKey = "network.rules"
 
 // settings is the form of net elect. The choice of rules sits in the toolbar,
-// and the rest under the inspector.
+// and the rest in the sidebar.
 type settings struct {
 	content fyne.CanvasObject
 
 	rules                         *widget.Select // in the order of election.Rules
-	about                         *widget.Label
+	attack                        attackSelect   // of the next capture, and of net rank
+	aboutRules, aboutAttack       *widget.Label
 	tolerate, loss, seed, weights *widgets.Field
-
-	disturbances []string // the kills and cuts of a result that was shown, as flags
-	disturbed    *widget.Label
-	calm         *widget.Button
+	tcp                           *widget.Check
+	plan                          *planList
 }
 
-func newSettings(prefs fyne.Preferences, changed func()) *settings {
+func newSettings(t *Tab) *settings {
 	s := &settings{
-		rules:    widget.NewSelect([]string{lang.L("Hardened rules"), lang.L("Paper's rules"), lang.L("Unchecked rules")}, nil),
+		rules:    widget.NewSelect([]string{titleOf(election.Hardened), titleOf(election.Paper), titleOf(election.Unchecked)}, nil),
 		tolerate: widgets.NewField("0", check(parseTolerate)), loss: widgets.NewField("0", check(parseShare)),
 		seed: widgets.NewField("0", check(parseSeed)), weights: widgets.NewField("", check(election.ParseWeights)),
-		about: note(""), disturbed: note(""),
+		attack: newAttackSelect(attack.Phantom), aboutRules: note(""), aboutAttack: note(""),
+		tcp: widget.NewCheck(lang.L("Over TCP, with real keys"), nil), plan: newPlanList(t.desk.Status, t.replan),
 	}
 	s.rules.PlaceHolder = s.rules.Options[election.Unchecked] // the longest sets the width
-	s.calm = widget.NewButton(lang.L("Clear kills and cuts"), func() { s.disturb(nil); changed() })
 	config := sim.DefaultConfig()
-	_ = config.Rules.UnmarshalText([]byte(prefs.String(rulesKey))) // on a first start, the default stays
-	s.set(config, nil)
+	_ = config.Rules.UnmarshalText([]byte(t.desk.Prefs.String(rulesKey))) // on a first start, the default stays
+	s.set(config)
+	setVisible(s.tcp, !t.desk.InLesson()) // a lesson has no sockets
 
 	s.rules.OnChanged = func(string) {
-		prefs.SetString(rulesKey, s.chosenRules().String())
-		changed()
+		t.desk.Prefs.SetString(rulesKey, s.chosenRules().String())
+		t.settingsChanged()
 	}
+	s.attack.OnChanged = func(string) { t.attackChosen() }
+	s.tcp.OnChanged = func(bool) { t.settingsChanged() }
 	for _, field := range s.fields() {
-		field.OnChanged = changed
+		field.OnChanged = t.settingsChanged
 	}
-	s.content = container.NewVBox(widget.NewSeparator(), widgets.Heading(lang.L("Election")), s.about, form(
-		row{lang.L("Tolerate"), s.tolerate}, row{lang.L("Loss"), s.loss}, row{lang.L("Seed"), s.seed}, row{lang.L("Weights"), s.weights},
-	), note(lang.L("Loss: the chance that a message is resent. Weights: trust, resources, centrality, clustering.")),
-		s.disturbed, s.calm)
+	tight := layout.NewCustomPaddedVBoxLayout(-theme.Padding())
+	s.content = container.NewVBox(
+		container.New(tight, widgets.Heading(lang.L("Disturbances")), s.plan.content),
+		container.New(tight, form(row{lang.L("Next attack"), s.attack.Select}), s.aboutAttack), widget.NewSeparator(),
+		container.New(tight, s.aboutRules, form(
+			row{lang.L("Tolerate"), s.tolerate}, row{lang.L("Loss"), s.loss}, row{lang.L("Seed"), s.seed}, row{lang.L("Weights"), s.weights},
+		), note(lang.L("Loss: the chance that a message is resent. Weights: trust, resources, centrality, clustering.")), s.tcp),
+	)
 	return s
 }
+
+func titleOf(rules election.Rules) string {
+	return [...]string{election.Hardened: lang.L("Hardened rules"), election.Paper: lang.L("Paper's rules"), election.Unchecked: lang.L("Unchecked rules")}[rules]
+}
+
+// attackSelect is a choice among the attacks.
+type attackSelect struct{ *widget.Select }
+
+func newAttackSelect(kind attack.Kind) attackSelect {
+	s := attackSelect{widget.NewSelect(namesOf(attack.Kinds()), nil)}
+	s.Selected, s.PlaceHolder = kind.String(), kind.String() // the second sets the width
+	return s
+}
+
+func (s attackSelect) kind() attack.Kind { return attack.Kinds()[s.SelectedIndex()] }
 
 func (s *settings) fields() []*widgets.Field {
 	return []*widgets.Field{s.tolerate, s.loss, s.seed, s.weights}
@@ -84,32 +107,19 @@ func parseSeed(text string) (uint64, error) {
 
 func (s *settings) chosenRules() election.Rules { return election.Rules(s.rules.SelectedIndex()) }
 
-// set fills in the form, and tells nobody. The config's kills and cuts are of nodes of g.
-func (s *settings) set(c sim.Config, g *topology.Graph) {
-	s.rules.Selected = s.rules.Options[c.Rules]
-	s.rules.Refresh()
+// set fills in the form, and tells nobody.
+func (s *settings) set(c sim.Config) {
+	preset(s.rules, titleOf(c.Rules))
 	s.tolerate.SetText(strconv.Itoa(c.Tolerate))
 	s.loss.SetText(formatShare(c.Loss))
 	s.seed.SetText(strconv.FormatUint(c.Seed, 10))
 	s.weights.SetText(fmt.Sprintf("%g, %g, %g, %g", c.Weights.Trust, c.Weights.Resources, c.Weights.Centrality, c.Weights.Clustering))
-	var flags []string
-	for _, kill := range c.Kills {
-		flags = append(flags, fmt.Sprintf("--kill=%s@%d", g.Node(kill.Node).ID, kill.At))
+	if len(c.Attacks) > 0 {
+		preset(s.attack.Select, c.Attacks[0].Kind.String())
 	}
-	for _, cut := range c.Cuts {
-		flags = append(flags, fmt.Sprintf("--cut=%s,%s@%d", g.Node(cut.A).ID, g.Node(cut.B).ID, cut.At))
-	}
-	s.disturb(flags)
 }
 
-func (s *settings) disturb(flags []string) {
-	s.disturbances = flags
-	s.disturbed.SetText(lang.L("Run adds:") + " " + action.Printable(strings.Join(flags, " ")))
-	setVisible(s.disturbed, len(flags) > 0)
-	setVisible(s.calm, len(flags) > 0)
-}
-
-// config reads the form, apart from kills and cuts. A wrong field gives its default.
+// config reads the form, apart from the disturbances. A wrong field gives its default.
 func (s *settings) config() sim.Config {
 	c := sim.DefaultConfig()
 	c.Rules = s.chosenRules()
@@ -132,10 +142,10 @@ func (s *settings) problem() string {
 	return unless(!wrong, lang.L("Correct the marked setting of the election first."))
 }
 
-// flags returns the form as flags of net elect, leaving out the defaults.
-func (s *settings) flags() []string {
+// trialFlags returns the flags that net elect, rank and sweep share, leaving out the defaults.
+func (s *settings) trialFlags(rules election.Rules) []string {
 	c, usual := s.config(), sim.DefaultConfig()
-	flags := []string{"--rules=" + c.Rules.String()}
+	flags := []string{"--rules=" + rules.String()}
 	add := func(name string, differs bool, value string) {
 		if differs {
 			flags = append(flags, "--"+name+"="+value)
@@ -144,18 +154,29 @@ func (s *settings) flags() []string {
 	add("tolerate", c.Tolerate != usual.Tolerate, strconv.Itoa(c.Tolerate))
 	add("loss", c.Loss != usual.Loss, formatShare(c.Loss))
 	add("seed", c.Seed != usual.Seed, strconv.FormatUint(c.Seed, 10))
-	add("weights", c.Weights != usual.Weights, c.Weights.String())
-	return append(flags, s.disturbances...)
+	return flags
 }
 
-// showRules says what the chosen rules mean.
-func (s *settings) showRules() {
-	switch s.chosenRules() {
+func (s *settings) weightFlags() []string {
+	if w := s.config().Weights; w != election.DefaultWeights() {
+		return []string{"--weights=" + w.String()}
+	}
+	return nil
+}
+
+func (s *settings) show(m *model) {
+	s.plan.show(m)
+	say(s.aboutAttack, s.attack.kind().Summary())
+	say(s.aboutRules, aboutRules(s.chosenRules()))
+}
+
+func aboutRules(rules election.Rules) string {
+	switch rules {
 	case election.Hardened:
-		s.about.SetText(lang.L("Reports are signed and claims endorsed, to withstand as many captured nodes as are tolerated."))
+		return lang.L("Reports are signed and claims endorsed, to withstand as many captured nodes as are tolerated.")
 	case election.Paper:
-		s.about.SetText(lang.L("A neighbour recomputes a node's role and centrality, from evidence that it takes on trust."))
-	case election.Unchecked:
-		s.about.SetText(lang.L("Every node believes all that it is told."))
+		return lang.L("A neighbour recomputes a node's role and centrality, from evidence that it takes on trust.")
+	default:
+		return lang.L("Every node believes all that it is told.")
 	}
 }

@@ -1,15 +1,17 @@
-// Package network is the Network tab: open or draw a network, and watch it
-// elect a leader.
+// Package network is the Network tab: open or draw a network, watch it elect a
+// leader, and attack the election.
 //
-// The model (model.go) holds the scene and the playback of an election, and has
-// no widgets; package editor holds the network itself.
-// [Tab] shows them: every action of
-// the user's changes the model and then calls refresh.
+// Package editor holds the network. The model (model.go) holds its analysis, the
+// planned disturbances and the playback of an election, and has no widgets.
+// [Tab] shows them: every action of the user's changes the model, and then calls
+// refresh. The commands are run from run.go, and time is moved in play.go.
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"image"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -30,42 +32,71 @@ type Tab struct {
 	desk  *desk.Desk
 	model *model
 
-	running        desk.Errand
+	view           view
+	armed          harm        // what the next click on the canvas does
+	running        desk.Errand // the command that Run began
+	seeking        desk.Errand // a playback on its way to a tick
+	protecting     desk.Errand
+	sweeping       desk.Errand
 	animation      *desk.Animation
 	playing, shown bool
+	refreshed      time.Time // when the words and charts last were
 
-	content   fyne.CanvasObject
-	toolbar   *toolbar
-	headline  *widgets.Headline
-	canvas    *widgets.Canvas
-	legend    *legend
-	inspector *inspector
-	settings  *settings
-	panels    *panels
+	content    fyne.CanvasObject
+	parts      [sweeping + 1]parts // by view
+	toolbar    *toolbar
+	headline   *widgets.Headline
+	canvas     *widgets.Canvas
+	legend     *legend
+	timeline   *timeline
+	sidebar    *container.AppTabs
+	inspector  *inspector
+	settings   *settings
+	panels     *panels
+	comparison *comparison
+	sweep      *sweep
 }
+
+// parts is what a view puts in the three places of the frame.
+type parts struct{ main, side, below fyne.CanvasObject }
+
+// The pages of the sidebar.
+const (
+	electionPage = iota
+	nodePage
+)
 
 // New returns the tab, showing a sample network.
 func New(d *desk.Desk) *Tab {
-	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, ""), legend: newLegend()}
+	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, ""), legend: newLegend(), canvas: widgets.NewCanvas()}
 	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
-	t.settings = newSettings(d.Prefs, t.settingsChanged)
-	t.panels = newPanels(func(node int32) { t.Reveal(node) })
-	t.canvas = widgets.NewCanvas()
 	t.canvas.OnHovered = t.hovered
-	t.Editor = editor.New(d, t.canvas, editor.View{Opening: t.opening, Changed: t.changed, TypedKey: t.typedKey})
-	t.inspector = newInspector(t.Alter)
-	t.toolbar = newToolbar(t)
-	t.content = widgets.Frame{
-		Toolbar:   t.toolbar.content,
-		Headline:  t.headline,
-		Main:      container.NewBorder(nil, t.legend.content, nil, nil, container.NewStack(t.canvas, t.Corner())),
-		Inspector: container.NewPadded(container.NewVBox(t.inspector.content, t.settings.content)),
-		Below:     t.panels.content,
-		MainShare: 0.7,
-	}.Build()
-
+	t.Editor = editor.New(d, t.canvas, editor.View{Opening: t.opening, Changed: t.changed, Tapped: t.tapped, TypedKey: t.typedKey})
+	t.settings, t.inspector, t.panels = newSettings(t), newInspector(t.Alter), newPanels(t)
+	t.toolbar, t.timeline = newToolbar(t), newTimeline(t)
+	t.comparison, t.sweep = newComparison(), newSweep(t)
+	t.content = t.layOut()
 	t.Start()
 	return t
+}
+
+func (t *Tab) layOut() fyne.CanvasObject {
+	t.sidebar = container.NewAppTabs(
+		container.NewTabItem(lang.L("Election"), container.NewVScroll(container.NewPadded(t.settings.content))),
+		container.NewTabItem(lang.L("Node"), container.NewVScroll(t.inspector.content)),
+	)
+	stage := container.NewBorder(nil, t.timeline.content, t.legend.content, nil, container.NewStack(t.canvas, t.Corner()))
+	t.parts = [...]parts{
+		watching:  {stage, t.sidebar, t.panels.content},
+		comparing: {t.comparison.content(), t.sidebar, t.comparison.table},
+		sweeping:  {t.sweep.content(), t.sweep.form, t.sweep.table},
+	}
+	return widgets.Frame{
+		Toolbar: t.toolbar.content, Headline: t.headline, MainShare: 0.69,
+		Main:      container.NewStack(stage, t.comparison.content(), t.sweep.content()),
+		Inspector: container.NewStack(t.sidebar, t.sweep.form),
+		Below:     container.NewStack(t.panels.content, t.comparison.table, t.sweep.table),
+	}.Build()
 }
 
 // Content implements [desk.Tab].
@@ -84,23 +115,77 @@ func (t *Tab) SetShown(shown bool) {
 func (t *Tab) Close() {
 	t.SetShown(false)
 	t.Editor.Close()
+	t.abandon()
+}
+
+// abandon stops the work on results that are no longer wanted.
+func (t *Tab) abandon() {
 	t.running.Abandon()
+	t.seeking.Abandon()
+	t.protecting.Abandon()
+	t.sweeping.Abandon()
 }
 
 // Picture implements [desk.Pictured].
-func (t *Tab) Picture() image.Image { return t.canvas.Picture() }
+func (t *Tab) Picture() image.Image {
+	switch {
+	case t.view == comparing && t.comparison.verdict != nil:
+		return t.comparison.picture()
+	case t.view == sweeping && t.sweep.result != nil:
+		return t.sweep.picture()
+	}
+	return t.canvas.Picture()
+}
 
 // opening analyses a network in the background, and then adopts it.
 func (t *Tab) opening() (prepare func(*topology.Graph), show func()) {
-	weights := t.settings.config().Weights
+	settings := t.settings.config().Settings
 	var m *model
-	return func(g *topology.Graph) { m = newModel(g, weights) }, func() { t.adopt(m) }
+	return func(g *topology.Graph) { m = newModel(g, settings) }, func() { t.adopt(m) }
 }
 
-// changed follows an edit, or a new selection or tool.
+// adopt shows another network.
+func (t *Tab) adopt(m *model) {
+	t.abandon()
+	t.comparison.clear()
+	m.configure(t.settings.config().Settings)
+	t.model, t.view, t.armed, t.playing = m, watching, noHarm, false
+}
+
+// changed follows an edit, or a new selection or tool. A new selection is explained at once.
 func (t *Tab) changed() {
-	t.model.follow(t.Graph(), t.Selection())
+	m := t.model
+	if m.graph() != t.Graph() {
+		t.comparison.clear()
+		t.view = watching
+	}
+	was, had := m.selectedNode()
+	m.follow(t.Graph(), t.Selection())
+	if now, has := m.selectedNode(); has && (!had || now != was) {
+		t.sidebar.SelectIndex(nodePage)
+	}
+	t.armed = noHarm
 	t.refresh()
+}
+
+// settingsChanged drops the results that were found under other settings.
+func (t *Tab) settingsChanged() {
+	t.abandon()
+	t.comparison.clear()
+	t.model.configure(t.settings.config().Settings)
+	t.refresh()
+}
+
+// choose turns to a view. Compare answers at once, since it has no form to fill in.
+func (t *Tab) choose(v view) {
+	t.view, t.armed = v, noHarm
+	t.refresh()
+	if v == comparing {
+		t.sidebar.SelectIndex(electionPage)
+		if t.comparison.verdict == nil {
+			t.Primary()
+		}
+	}
 }
 
 func (t *Tab) hovered(node int) {
@@ -111,47 +196,70 @@ func (t *Tab) hovered(node int) {
 
 func (t *Tab) typedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeySpace {
-		t.toolbar.pause.Press()
+		t.timeline.pause.Press()
 	}
 }
 
-// adopt shows another network.
-func (t *Tab) adopt(m *model) {
-	t.running.Abandon()
-	t.settings.disturb(nil)
-	m.setWeights(t.settings.config().Weights)
-	t.model, t.playing = m, false
+// problem says why Run cannot be pressed, if it cannot.
+func (t *Tab) problem() string {
+	if t.view == sweeping {
+		return cmp.Or(t.sweep.problem(), t.settings.problem())
+	}
+	return cmp.Or(unless(t.model.graph().Len() > 0, lang.L("The network has no nodes yet.")), t.settings.problem(), t.inspector.problem())
 }
 
 // refresh makes every widget agree with the model.
 func (t *Tab) refresh() {
-	m := t.model
+	m, front := t.model, t.parts[t.view]
 	t.playing = t.playing && m.playback != nil && !m.playback.done()
 	t.animate()
+	for _, p := range t.parts {
+		setVisible(p.main, p.main == front.main)
+		setVisible(p.side, p.side == front.side)
+		setVisible(p.below, p.below == front.below)
+	}
 	m.scene.Hint = t.Hint()
 	t.canvas.SetScene(m.scene)
-	t.settings.showRules()
+	t.settings.show(m)
+	t.sweep.inherit(t.settings.config())
 	t.refreshLive()
 	t.toolbar.show(t)
+	t.timeline.show(t)
 }
 
 // refreshLive updates the words and charts that change as an election goes on.
 func (t *Tab) refreshLive() {
+	t.refreshed = time.Now()
+	t.inspector.show(t.model)
+	t.panels.front.show(t.model)
+	t.legend.show(legendKeys(t.model))
+	if result, prompt := t.news(); result != nil {
+		t.headline.Set(*result)
+	} else {
+		t.headline.Say(prompt)
+	}
+}
+
+// news is what the headline shows: a result, or else what is going on.
+func (t *Tab) news() (result *action.View, prompt string) {
 	m := t.model
-	settings := t.settings.config().Settings
-	t.inspector.show(m, settings)
-	t.panels.showRanking(m, settings)
-	t.legend.show(m)
-	t.panels.showCurves(m.playback)
 	switch g, p := m.graph(), m.playback; {
+	case t.view == sweeping:
+		return t.sweep.view, lang.L("The paper says that time and messages grow linearly with the network. Press Run to measure that.")
+	case t.view == comparing:
+		return t.comparison.verdict, lang.L("Press Run to hold this election under each set of rules.")
+	case t.armed != noHarm:
+		return nil, aimOf(t.armed, t.settings.attack.kind(), m.now())
+	case m.told != nil:
+		return m.told, ""
 	case p != nil && p.done():
-		t.headline.Set(p.view)
+		return cmp.Or(p.overTCP, &p.view), ""
 	case p != nil:
-		t.headline.Say(progressOf(p))
+		return nil, progressOf(p)
 	case g.Len() == 0:
-		t.headline.Say(lang.L("Draw a network, or open a file."))
+		return nil, lang.L("Draw a network, or open a file.")
 	default:
-		t.headline.Say(fmt.Sprintf(lang.L("%s has %s and %s. Press Run to elect a leader."),
-			t.Title(), action.Count(g.Len(), "node"), action.Count(g.Links(), "link")))
+		return nil, fmt.Sprintf(lang.L("%s has %s and %s. Press Run to elect a leader."),
+			t.Title(), action.Count(g.Len(), "node"), action.Count(g.Links(), "link"))
 	}
 }

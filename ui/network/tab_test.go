@@ -66,7 +66,7 @@ func (s *sitting) drag(from, to fyne.Position) {
 func (s *sitting) elect() string {
 	s.t.Helper()
 	s.press(s.toolbar.run)
-	s.press(s.toolbar.finish)
+	s.press(s.timeline.finish)
 	result, ok := s.last.Result.(*netcmd.ElectResult)
 	if !ok || len(s.d.Errors) > 0 || s.headline.Text() != result.View().Sentence {
 		s.t.Fatalf("the headline is %q; status: %q; errors: %v", s.headline.Text(), s.d.LastStatus, s.d.Errors)
@@ -93,16 +93,16 @@ func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	s.SetShown(true)
 	playing := s.model.playback.sim
 	s.d.Until(func() bool { return playing.Now() > 0 })
-	s.press(s.toolbar.pause)
+	s.press(s.timeline.pause)
 	paused := playing.Now()
-	s.press(s.toolbar.step)
+	s.press(s.timeline.step)
 	if playing.Now() != paused+1 || s.animation.Running() || len(s.canvas.Scene().Dots) == 0 {
 		t.Errorf("a step from tick %d reached %d, showing %d messages", paused, playing.Now(), len(s.canvas.Scene().Dots))
 	}
-	s.toolbar.speeds.SetSelected("8×")
-	s.press(s.toolbar.pause)
+	s.timeline.speeds.SetSelected("8×")
+	s.press(s.timeline.pause)
 	s.d.Until(func() bool { return !s.animation.Running() })
-	if want := s.last.Result.View(); s.headline.Text() != want.Sentence || s.panels.curves[1].Data().Title != want.Charts[1].Title {
+	if want := s.last.Result.View(); s.headline.Text() != want.Sentence || s.panels.curves.charts[1].Data().Title != want.Charts[1].Title {
 		t.Errorf("it ended with %q", s.headline.Text())
 	}
 }
@@ -168,9 +168,10 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	if s.headline.Text() != want || s.last.Args != nil || s.model.scene.Nodes[killed].Marks != draw.Cross {
 		t.Fatalf("shown as %q, after running %v", s.headline.Text(), s.last.Args)
 	}
+	s.turnTo(s.panels.ranking)
 	for i, want := range shown.Result.(*netcmd.ElectResult).Ranking {
 		row := []string{action.Figure(want.Rank), want.ID, want.Role.String(), action.Figure(want.Score)}
-		if got := s.panels.ranking.Data().Row(i); !slices.Equal(got[:len(row)], row) {
+		if got := s.panels.ranking.table.Data().Row(i); !slices.Equal(got[:len(row)], row) {
 			t.Errorf("after the kill the ranking has %v, want %v", got, row)
 		}
 	}
@@ -183,8 +184,8 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	info := command.Run(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
 	s.Show(info)
 	s.d.Settle()
-	if s.headline.Text() != info.Result.View().Sentence || s.model.playback != nil || len(s.settings.flags()) != 1 {
-		t.Errorf("shown as %q, with flags %v", s.headline.Text(), s.settings.flags())
+	if s.headline.Text() != info.Result.View().Sentence || s.model.playback != nil || len(s.electFlags(election.Hardened)) != 1 {
+		t.Errorf("shown as %q, with flags %v", s.headline.Text(), s.electFlags(election.Hardened))
 	}
 }
 

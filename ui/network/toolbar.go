@@ -1,9 +1,6 @@
 package network
 
 import (
-	"cmp"
-	"math"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
@@ -14,37 +11,61 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// toolbar has the file and drawing tools on the left, and the election's on the right.
+// view is what the middle of the tab shows, and so what Run runs.
+type view int
+
+const (
+	watching view = iota
+	comparing
+	sweeping
+)
+
+// toolbar has the editor's tools on the left, and the election's on the right.
 type toolbar struct {
-	content                  fyne.CanvasObject
-	run, pause, step, finish *widgets.Button
-	speeds                   *widget.Select
+	content fyne.CanvasObject
+	views   []*widgets.Button // by view
+	run     *widgets.Button
 }
 
 func newToolbar(t *Tab) *toolbar {
-	button := func(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
-		b := widgets.NewButton(t.desk.Status, text, icon, hint, do)
-		b.Importance = widget.LowImportance
-		return b
+	choice := func(v view, name, hint string) *widgets.Button {
+		return t.button(name, nil, hint, func() { t.choose(v) })
 	}
 	b := &toolbar{
-		run:    button(lang.L("Run"), theme.MediaPlayIcon(), lang.L("Hold an election, and watch its messages (Ctrl+Enter)"), t.run).AsPrimary(),
-		pause:  button(lang.L("Pause"), theme.MediaPauseIcon(), lang.L("Pause, play or replay the election (Space)"), t.pause),
-		step:   button(lang.L("Step"), theme.NavigateNextIcon(), lang.L("Play one tick."), t.step),
-		finish: button("", theme.MediaSkipNextIcon(), lang.L("Skip to the result."), t.finish),
-		speeds: widget.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
+		run: t.button(lang.L("Run"), theme.MediaPlayIcon(), lang.L("Hold the election, the comparison or the sweep (Ctrl+Enter)"), t.run).AsPrimary(),
+		views: []*widgets.Button{
+			watching:  choice(watching, lang.L("Watch"), lang.L("Draw the network, and watch one election message by message.")),
+			comparing: choice(comparing, lang.L("Compare"), lang.L("Hold the same election under the three sets of rules, side by side.")),
+			sweeping:  choice(sweeping, lang.L("Sweep"), lang.L("Repeat the paper's experiment: how time and messages grow with the network.")),
+		},
 	}
-	b.speeds.PlaceHolder = "1× " // it sets the width
-	b.speeds.SetSelectedIndex(normalSpeed)
 	b.content = container.NewHBox(t.Toolbar(), layout.NewSpacer(),
-		t.settings.rules, b.run, container.NewGridWithColumns(2, b.pause, b.step), b.finish, b.speeds)
+		b.views[watching], b.views[comparing], b.views[sweeping], widget.NewSeparator(), t.settings.rules, b.run)
 	return b
 }
 
-// normalSpeed is the place of 1× among the speeds, each twice the one before.
-const normalSpeed = 2
+func (b *toolbar) show(t *Tab) {
+	for v, button := range b.views {
+		highlight(button, view(v) == t.view)
+	}
+	b.run.DisableBecause(t.problem())
+}
 
-func (b *toolbar) speed() float64 { return math.Exp2(float64(b.speeds.SelectedIndex() - normalSpeed)) }
+// button returns a flat button that explains itself in the status line.
+func (t *Tab) button(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
+	b := widgets.NewButton(t.desk.Status, text, icon, hint, do)
+	b.Importance = widget.LowImportance
+	return b
+}
+
+// highlight shows whether a flat button is the one in use.
+func highlight(b *widgets.Button, inUse bool) {
+	b.Importance = widget.LowImportance
+	if inUse {
+		b.Importance = widget.MediumImportance
+	}
+	b.Refresh()
+}
 
 // unless returns the reason if the condition fails, and else nothing.
 func unless(condition bool, reason string) string {
@@ -54,32 +75,13 @@ func unless(condition bool, reason string) string {
 	return reason
 }
 
-func (b *toolbar) show(t *Tab) {
-	m := t.model
-	empty := unless(m.graph().Len() > 0, lang.L("The network has no nodes yet."))
-	b.run.DisableBecause(cmp.Or(empty, t.settings.problem(), t.inspector.problem()))
-
-	notRun := unless(m.playback != nil, lang.L("Press Run first."))
-	over := m.playback != nil && m.playback.done()
-	switch {
-	case over:
-		b.pause.Text, b.pause.Icon = lang.L("Replay"), theme.MediaReplayIcon()
-	case m.playback != nil && !t.playing:
-		b.pause.Text, b.pause.Icon = lang.L("Play"), theme.MediaPlayIcon()
-	default:
-		b.pause.Text, b.pause.Icon = lang.L("Pause"), theme.MediaPauseIcon()
-	}
-	b.pause.DisableBecause(notRun)
-	b.pause.Refresh()
-	stuck := cmp.Or(notRun, unless(!over, lang.L("The election is over. Replay plays it from the start.")))
-	b.step.DisableBecause(stuck)
-	b.finish.DisableBecause(stuck)
-}
-
 func setVisible(o fyne.CanvasObject, visible bool) {
-	if visible {
+	switch {
+	case visible == o.Visible():
+	case visible:
 		o.Show()
-	} else {
+		o.Refresh() // a container that is shown does not lay itself out
+	default:
 		o.Hide()
 	}
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -23,41 +24,100 @@ func handicapOf(p election.Profile, settings election.Settings) string {
 	return ""
 }
 
-// allegianceOf says whom a node backs, if there is an election.
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
+}
+
+// allegianceOf says whose side a node is on.
 func allegianceOf(m *model, i int32) string {
+	kind, captured := m.attackOf(i)
+	leads := unless(m.playback == nil || !slices.Contains(m.playback.leaders, i), lang.L("It is the leader."))
 	switch candidate := m.backs(i); {
-	case m.playback == nil:
-		return ""
 	case m.killed(i):
 		return lang.L("It has been killed.")
-	case slices.Contains(m.playback.leaders, i):
-		return lang.L("It is the leader.")
+	case captured:
+		return sentences(leads, fmt.Sprintf(lang.L("It is an attacker (%s)."), kind), kind.Summary())
+	case m.playback == nil || leads != "":
+		return leads
 	case candidate == election.Nobody:
 		return lang.L("It backs nobody.")
 	case candidate == i:
 		return lang.L("It backs itself.")
+	case election.IsPhantom(m.graph(), candidate):
+		return fmt.Sprintf(lang.L("It backs %s, a node that does not exist."), m.name(candidate))
 	default:
-		return fmt.Sprintf(lang.L("It backs %.60s."), action.Printable(m.graph().Node(candidate).Name()))
+		return fmt.Sprintf(lang.L("It backs %s."), m.name(candidate))
 	}
 }
 
-// slotOf says how long a node goes on collecting claims before it passes the best on.
-func slotOf(m *model, i int32) string {
-	if m.playback != nil {
-		if end, open := m.playback.sim.Node(i).Slot(); open {
-			return fmt.Sprintf(lang.L("It is collecting claims until tick %s."), action.Figure(end))
+// accusationOf says who has flagged a node, if anyone has.
+func accusationOf(m *model, i int32) string {
+	if m.playback == nil {
+		return ""
+	}
+	var against []election.Flag
+	for flag := range m.flags() {
+		if flag.Node == i {
+			against = append(against, flag)
 		}
 	}
-	return ""
+	switch len(against) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf(lang.L("%s has flagged it: %s."), m.name(against[0].By), against[0].Why)
+	default:
+		return fmt.Sprintf(lang.L("%s have flagged it; %s says: %s."), action.Count(len(against), "neighbour"), m.name(against[0].By), against[0].Why)
+	}
+}
+
+// strandingOf says what the network would lose with a cut vertex.
+func strandingOf(m *model, i int32) string {
+	return unless(m.cutOff[i] == 0, fmt.Sprintf(lang.L("It is a cut vertex: its loss would strand %s."), action.Count(m.cutOff[i], "node")))
+}
+
+// queueOf says what an honest node is doing with claims: its queue and its slot.
+func queueOf(m *model, i int32) string {
+	if _, captured := m.attackOf(i); captured || m.playback == nil {
+		return ""
+	}
+	node := m.playback.sim.Node(i)
+	role, known := node.Role()
+	switch end, open := node.Slot(); {
+	case open:
+		return sentences(claimsOf(m, node.Queue()), fmt.Sprintf(lang.L("Its slot is open until tick %s; then it sends the best."), action.Figure(end)))
+	case known && role == election.Bridge:
+		return fmt.Sprintf(lang.L("A bridge has no queue and no slot. It has passed on %s."), action.Count(node.Relayed(), "claim"))
+	case node.Round() < election.RoundClaim:
+		return fmt.Sprintf(lang.L("It has sent round %d of %d, and has no slot open."), node.Round(), election.RoundClaim)
+	default:
+		return sentences(claimsOf(m, node.Queue()), lang.L("It has no slot open, but would take a better claim."))
+	}
+}
+
+func claimsOf(m *model, queue []*election.Claim) string {
+	const most = 4
+	if len(queue) == 0 {
+		return lang.L("Its queue is empty.")
+	}
+	var claims []string
+	for _, claim := range queue[:min(len(queue), most)] {
+		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), action.Figure(claim.Rank.Score)))
+	}
+	if len(queue) > most {
+		claims = append(claims, fmt.Sprintf(lang.L("%s more"), action.Figure(len(queue)-most)))
+	}
+	return fmt.Sprintf(lang.L("Its queue holds %s."), strings.Join(claims, ", "))
 }
 
 // summaryOf describes a node in one line.
 func summaryOf(m *model, i int32) string {
-	p, name := m.profiles[i], action.Printable(m.graph().Node(i).Name())
+	p, name := m.profiles[i], m.name(i)
 	if m.killed(i) {
-		return fmt.Sprintf("%.60s: %s", name, allegianceOf(m, i))
+		return fmt.Sprintf("%s: %s", name, allegianceOf(m, i))
 	}
-	return fmt.Sprintf(lang.L("%.60s: %s, %s, score %s, rank %s. %s"), name,
+	return fmt.Sprintf(lang.L("%s: %s, %s, score %s, rank %s. %s"), name,
 		lang.L(p.Role.String()), action.Count(p.Degree, "link"), action.Figure(p.Score), action.Figure(p.Rank), allegianceOf(m, i))
 }
 

@@ -1,0 +1,146 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// arm makes the next click on the canvas do a harm, or takes that back. The
+// election waits, so that the user can aim.
+func (t *Tab) arm(with harm) {
+	if t.armed == with {
+		with = noHarm
+	}
+	t.armed = with
+	t.sidebar.SelectIndex(electionPage)
+	t.refresh()
+}
+
+// tapped does the armed harm to what was clicked, at the present tick.
+func (t *Tab) tapped(at widgets.Spot) (used bool) {
+	if t.armed == noHarm {
+		return false
+	}
+	m := t.model
+	d := disturbance{harm: t.armed, kind: t.settings.attack.kind(), at: m.now()}
+	id := func(i int32) string { return m.graph().Node(i).ID }
+	switch {
+	case d.harm == cut && at.Link != draw.None:
+		link := m.scene.Links[at.Link]
+		d.node, d.other = id(link.From), id(link.To)
+	case d.harm != cut && at.Node != draw.None:
+		d.node = id(int32(at.Node))
+	default:
+		t.desk.Status(lang.L("That was a miss. Click again, or press the button once more to leave the network alone."))
+		return true
+	}
+	if i := slices.IndexFunc(m.plan, d.repeats); i >= 0 {
+		d.at = min(d.at, m.plan[i].at) // what is dead cannot die later
+	}
+	t.armed = noHarm
+	t.replan(m.plan.with(d))
+	return true
+}
+
+// replan changes the disturbances. An election on show is held again with them,
+// and goes on from the tick that it had reached: a run repeats exactly, so the
+// two are the same until they are disturbed differently.
+func (t *Tab) replan(p plan) {
+	m := t.model
+	m.plan = p
+	if m.playback == nil || t.view != watching || t.problem() != "" {
+		t.settingsChanged()
+		return
+	}
+	t.playing = false
+	t.comparison.clear()
+	m.paint()
+	t.refresh()
+	t.elect(m.now())
+}
+
+// planList lists the disturbances, each with a button that removes it.
+type planList struct {
+	content *fyne.Container
+	shown   plan
+	status  func(string)
+	replan  func(plan)
+}
+
+func newPlanList(status func(string), replan func(plan)) *planList {
+	l := &planList{content: container.NewVBox(), status: status, replan: replan}
+	l.fill(nil)
+	return l
+}
+
+func (l *planList) show(m *model) {
+	if !slices.Equal(l.shown, m.plan) {
+		l.shown = m.plan
+		l.fill(m)
+	}
+}
+
+func (l *planList) fill(m *model) {
+	l.content.Objects = nil
+	for _, d := range l.shown {
+		remove := widgets.NewButton(l.status, "", theme.CancelIcon(), lang.L("Remove this disturbance."), func() { l.replan(l.shown.without(d)) })
+		remove.Importance = widget.LowImportance
+		right := container.NewHBox(remove)
+		if d.harm == capture {
+			kinds := newAttackSelect(d.kind)
+			kinds.OnChanged = func(string) {
+				changed := d
+				changed.kind = kinds.kind()
+				l.replan(l.shown.with(changed))
+			}
+			right.Objects = []fyne.CanvasObject{kinds.Select, remove}
+		}
+		l.content.Add(container.NewBorder(nil, nil, nil, right, &widget.Label{Text: describe(m, d), Truncation: fyne.TextTruncateEllipsis}))
+	}
+	if len(l.shown) == 0 {
+		l.content.Add(note(lang.L("None. Before or during a run, press Capture, Kill or Cut under the network, then click a node or a link.")))
+	}
+	l.content.Refresh()
+}
+
+func describe(m *model, d disturbance) string {
+	node, other, _ := d.find(m.graph())
+	what := m.name(node)
+	switch d.harm {
+	case kill:
+		what = fmt.Sprintf(lang.L("%s is killed"), what)
+	case cut:
+		what = fmt.Sprintf(lang.L("%s–%s is cut"), what, m.name(other))
+	}
+	if d.at == 0 {
+		return what
+	}
+	return fmt.Sprintf(lang.L("Tick %s: %s"), action.Figure(d.at), what)
+}
+
+// aimOf tells the user what to click for an armed harm.
+func aimOf(with harm, kind fmt.Stringer, now election.Tick) string {
+	when := lang.L("from the start")
+	if now > 0 {
+		when = fmt.Sprintf(lang.L("at tick %s"), action.Figure(now))
+	}
+	switch with {
+	case capture:
+		return fmt.Sprintf(lang.L("Click a node to capture it %s. Its attack will be %s."), when, kind)
+	case kill:
+		return fmt.Sprintf(lang.L("Click a node to kill it %s."), when)
+	default:
+		return fmt.Sprintf(lang.L("Click a link to cut it %s."), when)
+	}
+}

@@ -1,0 +1,251 @@
+package network
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+)
+
+func (s *sitting) node(id string) int {
+	s.t.Helper()
+	i, ok := s.model.graph().Index(id)
+	if !ok {
+		s.t.Fatalf("there is no node %s", id)
+	}
+	return int(i)
+}
+
+func (s *sitting) turnTo(p page) {
+	s.press(s.panels.names.Objects[slices.Index(s.panels.pages, p)].(fyne.Tappable))
+}
+
+// harm arms a tool, and clicks a node or the middle of a link.
+func (s *sitting) harm(with harm, ends ...string) {
+	s.press(s.timeline.harms[with])
+	a, b := s.placeOf(s.node(ends[0])), s.placeOf(s.node(ends[len(ends)-1]))
+	test.TapAt(s.canvas, fyne.NewPos((a.X+b.X)/2, (a.Y+b.Y)/2))
+	s.d.Settle()
+}
+
+func (s *sitting) show(line string) command.Outcome {
+	s.t.Helper()
+	o := command.Run(s.t.Context(), s.d.Env, strings.Fields(line))
+	must(s.t, o.Err)
+	s.Show(o)
+	s.d.Settle()
+	if want := o.Result.View().Sentence; s.headline.Text() != want || len(s.d.Errors) > 0 {
+		s.t.Fatalf("%s is shown as %q, want %q; errors: %v", line, s.headline.Text(), want, s.d.Errors)
+	}
+	return o
+}
+
+func (s *sitting) ran(want string) {
+	s.t.Helper()
+	if got := strings.Join(s.last.Args, " "); got != want || len(s.d.Errors) > 0 {
+		s.t.Fatalf("it ran %q, want %q; errors: %v", got, want, s.d.Errors)
+	}
+}
+
+func (s *sitting) explains(label string) bool {
+	return slices.ContainsFunc(s.legend.keys, func(key draw.Node) bool { return key.Label == label })
+}
+
+// state is all that can be seen of the election at its present tick.
+func (s *sitting) state() string {
+	state := fmt.Sprint(s.model.now(), s.model.playback.sim.Messages(), len(s.model.playback.log.ring), len(s.model.scene.Dots))
+	for i := range int32(s.model.graph().Len()) {
+		state += allegianceOf(s.model, i) + queueOf(s.model, i)
+	}
+	return state
+}
+
+func TestScrubbingShowsWhatSteppingShowed(t *testing.T) {
+	s := sit(t)
+	s.harm(capture, "r1")
+	s.press(s.toolbar.run)
+	states := []string{s.state()}
+	for range 45 {
+		s.model.playback.step()
+		s.model.paint()
+		states = append(states, s.state())
+	}
+	for _, tick := range []int{31, 2, 45, 0, 40} {
+		if s.timeline.slider.SetValue(float64(tick)); s.state() != states[tick] || s.playing {
+			t.Errorf("scrubbed to tick %d:\n%s\nwant\n%s", tick, s.state(), states[tick])
+		}
+	}
+	if s.press(s.timeline.back); s.state() != states[39] {
+		t.Errorf("a step back from tick 40 reached %d", s.model.now())
+	}
+}
+
+func TestAfterKillsAndCutsByClickEachPartAgrees(t *testing.T) {
+	s := sit(t)
+	s.press(s.toolbar.run)
+	s.timeline.slider.SetValue(50)
+	s.harm(kill, "r1")
+	if s.model.now() != 50 || !s.playing || !s.explains("Cut vertex") || s.model.scene.Nodes[s.node("r3")].Marks != draw.Corners {
+		t.Fatalf("the run goes on from tick %d, with the legend %v", s.model.now(), s.legend.keys)
+	}
+	s.timeline.slider.SetValue(60)
+	s.harm(cut, "a3", "r3")
+	s.harm(cut, "a4", "r3")
+	s.ran("net elect --rules=hardened --kill=r1@50 --cut=a3,r3@60 --cut=a4,r3@60 -- sample:rooms")
+	s.press(s.timeline.finish)
+	parts := s.last.Result.(*netcmd.ElectResult).Components
+	for _, part := range parts {
+		if part.Agreement != 1 || *part.Leader != *part.Expected || s.model.scene.Nodes[s.node(*part.Leader)].Marks&draw.Ring == 0 {
+			t.Errorf("a part ends as %+v", part)
+		}
+	}
+	if len(parts) != 2 || len(s.settings.plan.content.Objects) != 3 {
+		t.Fatalf("%d parts, and %d rows of disturbances", len(parts), len(s.settings.plan.content.Objects))
+	}
+	buttons := s.settings.plan.content.Objects[0].(*fyne.Container).Objects[1].(*fyne.Container)
+	s.press(buttons.Objects[0].(fyne.Tappable))
+	s.ran("net elect --rules=hardened --cut=a3,r3@60 --cut=a4,r3@60 -- sample:rooms")
+}
+
+func TestACaptureInMidRunCountsFromItsTick(t *testing.T) {
+	s := sit(t)
+	s.press(s.toolbar.run)
+	s.timeline.slider.SetValue(20)
+	s.settings.attack.SetSelected("alter")
+	s.harm(capture, "r1")
+	s.ran("net elect --rules=hardened --attack=r1=alter@20 -- sample:rooms")
+	s.press(s.timeline.finish)
+	r1 := &s.model.scene.Nodes[s.node("r1")]
+	if r1.Shape != attackerShape || r1.Marks&draw.Warning == 0 || !s.explains("Attacker") || !s.explains("Flagged") {
+		t.Errorf("the attacker ends as %+v, with the legend %v", r1, s.legend.keys)
+	}
+	if s.timeline.slider.SetValue(19); r1.Shape != draw.Diamond || r1.Marks != 0 {
+		t.Errorf("before its capture it is %+v", r1)
+	}
+}
+
+func TestAPhantomLeaderIsToldOnEveryPage(t *testing.T) {
+	s := sit(t)
+	s.show("net elect sample:rooms --rules paper --attack r1=phantom")
+	s.Select(int32(s.node("c3")))
+	if !strings.Contains(s.inspector.standing.Text, "does not exist") || !s.explains("Backs a phantom") || s.explains("Leader") {
+		t.Errorf("the inspector says %q, and the legend %v", s.inspector.standing.Text, s.legend.keys)
+	}
+	s.turnTo(s.panels.messages)
+	s.panels.messages.filter.SetText("C3 claims phantom")
+	log := s.panels.messages.table.Data()
+	for i := range log.Len {
+		if row := log.Row(i); !slices.Contains(row[1:3], "c3") || !strings.HasPrefix(row[4], "phantom") {
+			t.Errorf("the filter passed %v", row)
+		}
+	}
+	s.turnTo(s.panels.bridges)
+	if loads := s.panels.bridges.table.Data(); log.Len == 0 || loads.Len != 3 || loads.Row(0)[1] == "0" {
+		t.Errorf("%d messages, and %d bridges", log.Len, loads.Len)
+	}
+	s.settings.rules.SetSelected(titleOf(election.Hardened))
+	if leader := s.elect(); leader != "a2" {
+		t.Errorf("under the hardened rules %s leads", leader)
+	}
+	s.ran("net elect --rules=hardened --attack=r1=phantom -- sample:rooms")
+}
+
+func TestDisturbancesOutlastEditsUnlessTheirNodeGoes(t *testing.T) {
+	s := sit(t)
+	s.show("net elect sample:rooms --kill r1@200 --kill r3@400")
+	s.Select(int32(s.node("r1")))
+	s.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDelete})
+	if got := s.model.plan.flags(); !slices.Equal(got, []string{"--kill=r3@400"}) || s.model.playback != nil {
+		t.Errorf("the plan is %v", got)
+	}
+}
+
+func TestTheLogKeepsOnlyTheLatest(t *testing.T) {
+	var log messageLog
+	for tick := range election.Tick(2*logLength + 7) {
+		log.add(sim.Delivery{Due: tick})
+	}
+	kept := log.matching(func(sim.Delivery) bool { return true })
+	if len(kept) != logLength || kept[0].Due != 2*logLength+6 || kept[logLength-1].Due != logLength+7 {
+		t.Errorf("%d are kept, from tick %d back to %d", len(kept), kept[0].Due, kept[len(kept)-1].Due)
+	}
+}
+
+func TestCompareShowsWhichRulesAnAttackBeats(t *testing.T) {
+	s := sit(t)
+	s.harm(capture, "r1")
+	s.press(s.toolbar.views[comparing])
+	if want := "The vote is stolen when unchecked, stolen under the paper's rules, and held when hardened."; s.headline.Text() != want {
+		t.Fatalf("the headline is %q; errors: %v", s.headline.Text(), s.d.Errors)
+	}
+	for i, want := range []draw.Colour{phantomColour, phantomColour, draw.Blue} {
+		if got := s.comparison.canvases[i].Scene().Nodes[s.node("c3")].Colour; got != want {
+			t.Errorf("in column %d c3 has colour %d, want %d", i, got, want)
+		}
+	}
+	if s.settings.seed.Entry.SetText("2"); s.comparison.verdict != nil {
+		t.Error("the comparison outlived its seed")
+	}
+}
+
+func TestTheNodesToProtectFollowTheControls(t *testing.T) {
+	s := sit(t)
+	s.show("net rank sample:chain --rules paper --attack alter --seed 3")
+	s.settings.attack.SetSelected("drop")
+	s.d.Settle()
+	s.ran("net rank --rules=paper --seed=3 --attack=drop -- sample:chain")
+	first := s.last.Result.(*netcmd.RankResult).Nodes[0]
+	if row := s.panels.protect.table.Data().Row(0); row[0] != first.ID || s.model.scene.Nodes[s.node(first.ID)].Marks != draw.Corners {
+		t.Errorf("the first row is %v, want the cut vertex %s", row, first.ID)
+	}
+}
+
+func TestASweepIsShownRepeatedAndSaved(t *testing.T) {
+	s := sit(t)
+	dir := t.TempDir()
+	s.show("net sweep radio --nodes 20,40 --runs 2 --degree 6 --attack inflate --rules paper --seed 5 --out " + filepath.Join(dir, "command.csv"))
+	s.press(s.toolbar.run)
+	s.ran("net sweep radio --nodes=20,40 --runs=2 --degree=6 --attack=inflate --rules=paper --seed=5")
+	s.saveSweepTo(filepath.Join(dir, "window.csv"))
+	s.d.Settle()
+	want, err := os.ReadFile(filepath.Join(dir, "command.csv"))
+	must(t, err)
+	if got, err := os.ReadFile(filepath.Join(dir, "window.csv")); err != nil || string(got) != string(want) {
+		t.Errorf("saved %q, %v; want %q", got, err, want)
+	}
+	if s.sweep.nodes.Entry.SetText("20, lots"); !s.toolbar.run.Disabled() {
+		t.Error("a wrong size can be run")
+	}
+}
+
+func TestGeneratedAndConvertedNetworksAreShown(t *testing.T) {
+	s := sit(t)
+	dir := t.TempDir()
+	if s.show("net generate ring --nodes 9 --out " + filepath.Join(dir, "ring.graphml")); s.model.graph().Links() != 9 {
+		t.Errorf("the ring has %d links", s.model.graph().Links())
+	}
+	if s.show("net convert sample:rooms --out " + filepath.Join(dir, "rooms.svg")); s.model.graph().Len() != 21 {
+		t.Errorf("the rooms have %d nodes", s.model.graph().Len())
+	}
+}
+
+func TestOverTCPTheHeadlineIsOfTheRealRun(t *testing.T) {
+	s := sit(t)
+	s.settings.tcp.SetChecked(true)
+	s.press(s.toolbar.run)
+	s.ran("net elect --rules=hardened --transport=tcp -- sample:rooms")
+	if want := s.last.Result.View().Sentence; s.headline.Text() != want || s.model.scene.Nodes[s.node("a2")].Marks&draw.Ring == 0 {
+		t.Errorf("the headline is %q, want %q", s.headline.Text(), want)
+	}
+}

@@ -1,0 +1,90 @@
+package network
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// Show implements [desk.Tab]. An election is shown as it ended, ready to be played again.
+func (t *Tab) Show(o command.Outcome) {
+	tell := func() {
+		t.model.told = new(o.Result.View())
+		t.refresh()
+	}
+	switch result := o.Result.(type) {
+	case *netcmd.InfoResult:
+		source := o.Action.(*netcmd.Info).Source
+		t.present(result.Graph, source.File, weighed(source.Weights), func() {
+			t.panels.turnTo(t.panels.ranking)
+			tell()
+		})
+	case *netcmd.ElectResult:
+		t.present(result.Graph, o.Action.(*netcmd.Elect).File, result.Config, func() {
+			t.panels.turnTo(t.panels.curves)
+			t.watch(voteOf(result), election.Never, false)
+		})
+	case *netcmd.RankResult:
+		rank := o.Action.(*netcmd.Rank)
+		t.present(result.Graph, rank.File, configOf(rank.Trials, rank.Weights), func() {
+			preset(t.settings.attack.Select, rank.Attack.String())
+			t.showProtect(result)
+		})
+	case *netcmd.SweepResult:
+		sweep := o.Action.(*netcmd.Sweep)
+		t.Editor.Close() // or a network on its way would turn the view back
+		t.settings.set(configOf(sweep.Trials, election.DefaultWeights()))
+		t.settingsChanged()
+		t.sweep.set(sweep)
+		t.sweep.show(result)
+		t.choose(sweeping)
+	case *netcmd.GenerateResult:
+		t.present(result.Graph, result.Out, sim.DefaultConfig(), tell)
+	case *netcmd.ConvertResult:
+		source := o.Action.(*netcmd.Convert).Source // what it wrote may be a picture
+		t.read(source, func(g *topology.Graph) { t.present(g, source.File, weighed(source.Weights), tell) })
+	}
+}
+
+// present shows a network with the controls set to a config, and calls then.
+func (t *Tab) present(g *topology.Graph, source string, config sim.Config, then func()) {
+	t.Load(g, source, func() {
+		t.settings.set(config)
+		t.model.plan = planOf(config, g)
+		t.sidebar.SelectIndex(electionPage)
+		t.settingsChanged()
+		then()
+	})
+}
+
+func (t *Tab) read(source netcmd.Source, then func(*topology.Graph)) {
+	wanted := t.running.Begin()
+	var g *topology.Graph
+	t.running.Job = t.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) (err error) {
+		g, err = source.Load(ctx, env)
+		return err
+	}, func(err error) {
+		if err == nil && wanted() {
+			then(g)
+		}
+	})
+}
+
+func weighed(w election.Weights) sim.Config {
+	c := sim.DefaultConfig()
+	c.Weights = w
+	return c
+}
+
+func configOf(trials netcmd.Trials, w election.Weights) sim.Config {
+	c := weighed(w)
+	c.Rules, c.Tolerate, c.Loss, c.Seed = trials.Rules, trials.Tolerate, trials.Loss, trials.Seed
+	return c
+}

@@ -1,0 +1,189 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/topology/generate"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// sweep is the form of net sweep, and its result: four charts, and a row for each size.
+type sweep struct {
+	prompted
+	form fyne.CanvasObject
+
+	kind, attack        *widget.Select
+	nodes, runs, degree *widgets.Field
+	save                *widgets.Button
+	inherited, growth   *widget.Label
+	charts              []*widgets.Chart
+	table               *widgets.Table
+
+	result *netcmd.SweepResult // nil until there is one, and so is view
+	view   *action.View
+}
+
+func newSweep(t *Tab) *sweep {
+	s := &sweep{
+		kind: widget.NewSelect(namesOf(generate.Kinds()), nil), attack: widget.NewSelect(append([]string{lang.L("none")}, namesOf(attack.Kinds())...), nil),
+		nodes: widgets.NewField("50, 100, 200, 400", check(parseSizes)), runs: widgets.NewField("10", check(parseCount)),
+		degree: widgets.NewField("", check(parseDegree)), inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
+		save: widgets.NewButton(t.desk.Status, lang.L("Save as CSV"), theme.DocumentSaveIcon(), lang.L("Save a row of figures for each size."), t.saveSweep),
+	}
+	s.kind.Selected, s.attack.Selected = s.kind.Options[0], s.attack.Options[0]
+	s.degree.Entry.SetPlaceHolder(lang.L("the kind's own"))
+	s.nodes.OnChanged, s.runs.OnChanged, s.degree.OnChanged = t.refresh, t.refresh, t.refresh
+	s.form = container.NewPadded(container.NewVBox(widgets.Heading(lang.L("The paper's experiment")), form(
+		row{lang.L("Networks"), s.kind}, row{lang.L("Sizes"), s.nodes}, row{lang.L("Runs of each"), s.runs},
+		row{lang.L("Mean degree"), s.degree}, row{lang.L("Attacker"), s.attack},
+	), s.inherited, s.growth, s.save))
+	grid := container.NewGridWithColumns(2)
+	for range 4 {
+		s.charts = append(s.charts, widgets.NewChart(chart.Chart{}))
+		grid.Add(s.charts[len(s.charts)-1])
+	}
+	s.prompted = newPrompted(grid)
+	s.show(nil)
+	return s
+}
+
+// parseCount reads a whole number from 1. The command knows the upper limits.
+func parseCount(text string) (int, error) {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || n < 1 {
+		return 0, errors.New(lang.L("Give a whole number, such as 10."))
+	}
+	return n, nil
+}
+
+func parseSizes(text string) ([]string, error) {
+	sizes := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; ", r) })
+	if len(sizes) == 0 || slices.ContainsFunc(sizes, func(size string) bool { return check(parseCount)(size) != nil }) {
+		return nil, errors.New(lang.L("Give numbers of nodes, such as 50, 100, 200."))
+	}
+	return sizes, nil
+}
+
+// parseDegree reads a positive number, or nothing as 0.
+func parseDegree(text string) (float64, error) {
+	if strings.TrimSpace(text) == "" {
+		return 0, nil
+	}
+	v, err := parseDecimal(text)
+	if err != nil || !(v > 0) {
+		return 0, errors.New(lang.L("Give a number above 0, or nothing."))
+	}
+	return v, nil
+}
+
+func (s *sweep) problem() string {
+	return unless(cmp.Or(s.nodes.Err(), s.runs.Err(), s.degree.Err()) == nil, lang.L("Correct the marked setting of the sweep first."))
+}
+
+// set fills in the form, and tells nobody.
+func (s *sweep) set(c *netcmd.Sweep) {
+	preset(s.kind, string(c.Kind))
+	preset(s.attack, s.attack.Options[0])
+	if c.Attack != nil {
+		preset(s.attack, c.Attack.String())
+	}
+	s.nodes.SetText(strings.Join(namesOf(c.Nodes), ", "))
+	s.runs.SetText(strconv.Itoa(c.Runs))
+	s.degree.SetText(unless(c.Degree == 0, formatShare(c.Degree)))
+}
+
+// args returns the form as the words after net sweep. It has no problem.
+func (s *sweep) args() []string {
+	sizes, _ := parseSizes(s.nodes.Text())
+	args := []string{s.kind.Selected, "--nodes=" + strings.Join(sizes, ","), "--runs=" + strings.TrimSpace(s.runs.Text())}
+	if degree, _ := parseDegree(s.degree.Text()); degree > 0 {
+		args = append(args, "--degree="+formatShare(degree))
+	}
+	if s.attack.SelectedIndex() > 0 {
+		args = append(args, "--attack="+s.attack.Selected)
+	}
+	return args
+}
+
+// show presents a result, or nil.
+func (s *sweep) show(r *netcmd.SweepResult) {
+	s.result = r
+	s.save.DisableBecause(unless(r != nil, lang.L("Press Run first.")))
+	if !s.say(unless(r != nil, lang.L("Time, messages, candidates and consensus will be charted here, for each size."))) {
+		return
+	}
+	s.view = new(r.View())
+	for i := range min(len(s.charts), len(s.view.Charts)) {
+		s.charts[i].Set(s.view.Charts[i])
+	}
+	s.table.Set(s.view.Tables[0])
+	say(s.growth, sentences(growthOf(lang.L("Time"), r.TimeExponent), growthOf(lang.L("Messages"), r.MessagesExponent)))
+}
+
+// growthOf says what a fitted exponent means.
+func growthOf(what string, exponent *float64) string {
+	if exponent == nil {
+		return ""
+	}
+	return fmt.Sprintf(lang.L("%s: × %.2f for twice the nodes, where the paper has × 2."), what, math.Exp2(*exponent))
+}
+
+// inherit names the settings that a sweep shares with a single election.
+func (s *sweep) inherit(c sim.Config) {
+	say(s.inherited, fmt.Sprintf(lang.L("Tolerate %d, loss %g and seed %d, as set under Watch."), c.Tolerate, c.Loss, c.Seed))
+}
+
+func (s *sweep) picture() image.Image {
+	var pictures []image.Image
+	for _, c := range s.view.Charts {
+		pictures = append(pictures, c.Image(chart.Look{Width: 800, Height: 600, Scale: 2}))
+	}
+	return abreast(pictures)
+}
+
+func (t *Tab) runSweep() {
+	wanted := t.sweeping.Begin()
+	args := slices.Concat([]string{"net", "sweep"}, t.sweep.args(), t.settings.trialFlags(t.settings.chosenRules()))
+	t.sweeping.Job = t.desk.Run(args, func(o command.Outcome) {
+		if result, ok := o.Result.(*netcmd.SweepResult); ok && wanted() {
+			t.sweep.show(result)
+			t.refresh()
+		}
+	})
+}
+
+func (t *Tab) saveSweep() {
+	t.desk.ChooseTarget(lang.L("Save the sweep"), "sweep.csv", t.saveSweepTo)
+}
+
+func (t *Tab) saveSweepTo(path string) {
+	result := t.sweep.result
+	t.desk.Work(lang.L("Saving the sweep"), func(_ context.Context, env *action.Env) error {
+		return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, result.WriteCSV)
+	}, func(err error) {
+		if err == nil {
+			t.desk.Status(fmt.Sprintf(lang.L("Saved %s."), path))
+		}
+	})
+}
