@@ -3,9 +3,12 @@
 package picture
 
 import (
+	"cmp"
 	"context"
 	"image/png"
 	"io"
+	"maps"
+	"slices"
 
 	"golang.org/x/image/font/gofont/goregular"
 
@@ -42,9 +45,7 @@ func Sketch(g *topology.Graph) *draw.Scene {
 }
 
 // Scene is a [Sketch] in which every node has a place and the shape of its role.
-// Each of the components, if any are given, gets a ring on its leader. Its members
-// share a colour if they all agree, and are otherwise left grey.
-func Scene(ctx context.Context, g *topology.Graph, components ...election.Component) (*draw.Scene, error) {
+func Scene(ctx context.Context, g *topology.Graph) (*draw.Scene, error) {
 	g, err := layout.Complete(ctx, g)
 	if err != nil {
 		return nil, err
@@ -53,18 +54,32 @@ func Scene(ctx context.Context, g *topology.Graph, components ...election.Compon
 	for i, p := range election.Profiles(g, election.Weights{}) { // weights have no say in roles
 		scene.Nodes[i].Shape = ShapeOf(p.Role)
 	}
-	for k, c := range components {
-		if c.Leader < 0 || int(c.Leader) >= g.Len() { // nobody, or a phantom
-			continue
-		}
-		scene.Nodes[c.Leader].Marks |= draw.Ring
-		if c.Agreement == 1 {
-			for _, i := range c.Members {
-				scene.Nodes[i].Colour = draw.Series(k)
-			}
+	return scene, nil
+}
+
+// ShowVote rings the leaders and colours each node by the candidate that it backs.
+// Only the most backed get a colour, since one shared by two would show an
+// agreement that is not there.
+func ShowVote(scene *draw.Scene, backs []election.NodeID, leaders ...election.NodeID) {
+	backers := map[election.NodeID]int{}
+	for _, candidate := range backs {
+		backers[candidate]++
+	}
+	delete(backers, election.Nobody)
+	front := slices.SortedFunc(maps.Keys(backers), func(a, b election.NodeID) int {
+		return cmp.Or(backers[b]-backers[a], cmp.Compare(a, b))
+	})
+	front = front[:min(len(front), draw.SeriesLength)]
+	for i, candidate := range backs {
+		if place := slices.Index(front, candidate); place >= 0 {
+			scene.Nodes[i].Colour = draw.Series(place)
 		}
 	}
-	return scene, nil
+	for _, leader := range leaders {
+		if leader != election.Nobody && int(leader) < len(scene.Nodes) { // a phantom has no place
+			scene.Nodes[leader].Marks |= draw.Ring
+		}
+	}
 }
 
 // WriteSVG writes the whole scene as an svg element with no outside references.

@@ -17,15 +17,15 @@ func TestASceneShowsRolesAndTheLeader(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	scene, err := picture.Scene(t.Context(), g,
-		election.Component{Members: []election.NodeID{0, 1, 2}, Leader: 1, Agreement: 1},
-		election.Component{Members: []election.NodeID{3}, Leader: election.Nobody, Agreement: 1})
+	scene, err := picture.Scene(t.Context(), g)
 	if err != nil {
 		t.Fatal(err)
 	}
+	const phantom = 4
+	picture.ShowVote(scene, []election.NodeID{0, 1, 1, election.Nobody}, 1, election.Nobody, phantom)
 	places := map[draw.Point]bool{}
 	for i, want := range []draw.Node{
-		{Label: "a", Shape: draw.Square, Colour: draw.Blue},
+		{Label: "a", Shape: draw.Square, Colour: draw.Orange},
 		{Label: "b", Shape: draw.Diamond, Colour: draw.Blue, Marks: draw.Ring},
 		{Label: "c", Shape: draw.Square, Colour: draw.Blue},
 		{Label: "alone", Shape: draw.Circle},
