@@ -64,11 +64,12 @@ func (r *ElectResult) leaderSentence() string {
 		return fmt.Sprintf("Nobody leads%s: %s.", where, c.Reason)
 	}
 	who := "all " + action.Count(c.Nodes, "node") + " agree"
-	if c.Agreement < 1 {
+	switch {
+	case c.Agreement < 1:
 		who = action.Percent(c.Agreement) + " of " + action.Count(c.Nodes, "node") + " agree"
-	} else if c.Nodes == 1 {
+	case c.Nodes == 1:
 		who = "it is alone"
-	} else if len(r.Attackers) > 0 {
+	case len(r.Attackers) > 0:
 		who = "the honest nodes all agree"
 	}
 	took := action.Count(r.Ticks, "tick")
