@@ -42,7 +42,7 @@ func (w *Writer) Flush() error { return w.out.Flush() }
 // guards, so that a cell which begins with one gains another and reads back whole.
 func isFormula(cell string) bool {
 	cell = strings.TrimLeft(cell, guard+" ")
-	if cell == "" || !strings.Contains("=+-@\t\r\n", cell[:1]) {
+	if cell == "" || !strings.ContainsAny(cell[:1], "=+-@\t\r\n") {
 		return false
 	}
 	_, err := strconv.ParseFloat(cell, 64)
@@ -51,5 +51,5 @@ func isFormula(cell string) bool {
 
 // needsQuotes reports whether cell, left bare, would be split, trimmed or taken for a comment.
 func needsQuotes(cell string) bool {
-	return cell != "" && (strings.ContainsAny(cell, ",;\t\"\r\n") || strings.Contains("#%", cell[:1]) || strings.TrimSpace(cell) != cell)
+	return cell != "" && (strings.ContainsAny(cell, ",;\t\"\r\n") || strings.ContainsAny(cell[:1], "#%") || strings.TrimSpace(cell) != cell)
 }
