@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
@@ -72,7 +74,7 @@ func (c *Rank) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		node := g.Node(int32(i))
 		exposures[i] = Exposure{
 			ID: node.ID, Label: node.Name(), Score: profiles[i].Score,
-			MeanHops: paths.MeanHops[i], Betweenness: paths.Betweenness[i], CutOff: cutOff[i],
+			MeanHops: paths.MeanHops[i], Betweenness: scalar.Round(paths.Betweenness[i], 6), CutOff: cutOff[i],
 		}
 	}
 	order := paths.ToProtect(cutOff)
@@ -114,9 +116,7 @@ func (c *Rank) capture(ctx context.Context, g *topology.Graph, attacker election
 		return err
 	}
 	choice := componentOf(s.Outcome(), attacker)
-	if len(choice.Members) == 1 {
-		choice.Verdict = election.Held // alone, it has nobody to deceive
-	}
-	e.Steals, e.Verdict = new(choice.Leader == attacker || choice.Verdict == election.Stolen), new(choice.Verdict)
+	verdict := harm(choice)
+	e.Steals, e.Verdict = new(choice.Leader == attacker || verdict == election.Stolen), &verdict
 	return nil
 }

@@ -116,6 +116,6 @@ func (c *Sweep) once(ctx context.Context, nodes int, seed uint64) (sweepRun, err
 	o := s.Outcome()
 	return sweepRun{
 		links: g.Links(), ticks: o.Ticks, messages: o.Messages, settled: o.Settled,
-		verdict: o.Components[0].Verdict, curve: s.Curve(),
+		verdict: harm(o.Components[0]), curve: s.Curve(),
 	}, nil
 }

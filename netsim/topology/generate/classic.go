@@ -20,8 +20,10 @@ func (s *sketch) grid() {
 	}
 }
 
-func (s *sketch) ring() {
-	for i, p := range circle(topology.Point{}, s.size) {
+func (s *sketch) ring() { s.cycle(circle(topology.Point{}, s.size)) }
+
+func (s *sketch) cycle(points []topology.Point) {
+	for i, p := range points {
 		s.add(s.member().At(p))
 		s.link(i, (i+1)%s.size)
 	}
@@ -47,7 +49,7 @@ func (s *sketch) quota(i int) int {
 // ring itself is spared, so the network stays connected.
 func (s *sketch) smallWorld() {
 	const rewired = 0.1
-	s.ring()
+	s.cycle(zigzag(s.size))
 	shortcuts := map[[2]int]bool{}
 	for i := range s.size {
 		for step := 2; step <= s.quota(i); step++ {
@@ -64,6 +66,18 @@ func (s *sketch) smallWorld() {
 			s.link(i, to)
 		}
 	}
+}
+
+// zigzag is a circle with every other point moved outwards, so that the ring
+// does not hide the links that skip a node.
+func zigzag(n int) []topology.Point {
+	points := circle(topology.Point{}, n)
+	for i := 1; i < n; i += 2 {
+		p := points[i]
+		scale := 1 + spacing/math.Hypot(p.X, p.Y)
+		points[i] = point(scale*p.X, scale*p.Y)
+	}
+	return points
 }
 
 // nearOnRing reports whether either node has the other among its next few.

@@ -35,7 +35,8 @@ func (s *search) from(source int32) {
 		hops[i] = unreached
 	}
 	hops[source] = 0
-	order, onward := append(s.order[:0], source), s.onward[:0]
+	order, onward := s.order[:1], s.onward[:0]
+	order[0] = source
 	for next := 0; next < len(order); next++ {
 		i := order[next]
 		further := hops[i] + 1

@@ -65,3 +65,11 @@ func componentOf(o election.Outcome, node election.NodeID) election.Component {
 	i := slices.IndexFunc(o.Components, func(c election.Component) bool { return slices.Contains(c.Members, node) })
 	return o.Components[i]
 }
+
+// harm is what one attacker did to the others of its component.
+func harm(c election.Component) election.Verdict {
+	if len(c.Members) == 1 {
+		return election.Held // alone, it has nobody to deceive
+	}
+	return c.Verdict
+}
