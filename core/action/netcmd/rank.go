@@ -111,12 +111,32 @@ func suspects(byHarm, byRank []election.NodeID, count int) []election.NodeID {
 func (c *Rank) capture(ctx context.Context, g *topology.Graph, attacker election.NodeID, e *Exposure) error {
 	config := c.config(c.Weights)
 	config.Attacks = []sim.Attack{{Node: attacker, Kind: c.Attack}}
-	s, err := playOut(ctx, g, config)
+	s, err := sim.New(g, config)
 	if err != nil {
+		return err
+	}
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	err = s.Run(running, func(now sim.Sample) {
+		if gloats(s, now, attacker) {
+			stop()
+		}
+	})
+	if err != nil && ctx.Err() != nil {
 		return err
 	}
 	choice := componentOf(s.Outcome(), attacker)
 	verdict := harm(choice)
 	e.Steals, e.Verdict = new(choice.Leader == attacker || verdict == election.Stolen), &verdict
 	return nil
+}
+
+// gloats reports whether every honest node backs the attacker, after more
+// messages than it takes to hear every honest claim. An attacker that stalls
+// would go on until the run's time is up, and nothing more would be learnt.
+func gloats(s *sim.Sim, now sim.Sample, attacker election.NodeID) bool {
+	const messagesPerBulk = 25
+	g := s.Network()
+	return now.Consensus == 1 && s.Messages() > int64(messagesPerBulk*bulk(g)) &&
+		g.Degree(attacker) > 0 && s.Backs(g.Neighbours(attacker)[0]) == attacker
 }

@@ -109,8 +109,11 @@ func (c *Sweep) once(ctx context.Context, nodes int, seed uint64) (sweepRun, err
 		largest := g.Components()[0] // a stray node would have nobody to attack
 		config.Attacks = []sim.Attack{{Node: largest[rand.New(rand.NewPCG(seed, 1)).IntN(len(largest))], Kind: *c.Attack}}
 	}
-	s, err := playOut(ctx, g, config)
+	s, err := sim.New(g, config)
 	if err != nil {
+		return sweepRun{}, err
+	}
+	if err := s.Run(ctx, nil); err != nil {
 		return sweepRun{}, err
 	}
 	o := s.Outcome()

@@ -51,15 +51,6 @@ func holdTrials(ctx context.Context, env *action.Env, what string, count, bulk i
 	return ctx.Err()
 }
 
-// playOut simulates an election to its end.
-func playOut(ctx context.Context, g *topology.Graph, config sim.Config) (*sim.Sim, error) {
-	s, err := sim.New(g, config)
-	if err != nil {
-		return nil, err
-	}
-	return s, s.Run(ctx, nil)
-}
-
 // componentOf returns the choice of the component that holds node.
 func componentOf(o election.Outcome, node election.NodeID) election.Component {
 	i := slices.IndexFunc(o.Components, func(c election.Component) bool { return slices.Contains(c.Members, node) })
