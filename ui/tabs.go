@@ -25,7 +25,7 @@ type lab struct {
 func labs() []lab {
 	return []lab{{
 		name: "network", command: "net", title: lang.L("Network"), icon: theme.ComputerIcon(),
-		extensions: []string{".graphml", ".json"},
+		extensions: []string{".graphml", ".json", ".gexf", ".gml", ".dot", ".gv", ".net", ".edges", ".edgelist"},
 		newTab:     func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
 		name: "files", command: "dna", title: lang.L("Files"), icon: theme.FolderIcon(),
