@@ -6,6 +6,8 @@
 package editor
 
 import (
+	"fmt"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
@@ -90,7 +92,12 @@ func (e *Editor) Graph() *topology.Graph { return e.doc.graph }
 func (e *Editor) Source() string { return e.doc.source }
 
 // Title names the network at the start of a sentence.
-func (e *Editor) Title() string { return e.doc.title() }
+func (e *Editor) Title() string {
+	if reach := radioRange(e.Graph()); reach > 0 {
+		return fmt.Sprintf(lang.L("%s, linked at a range of %g,"), e.doc.title(), reach)
+	}
+	return e.doc.title()
+}
 
 // Hint says how to begin on an empty canvas.
 func (e *Editor) Hint() string {

@@ -276,9 +276,23 @@ func TestFindPutsExactNamesFirst(t *testing.T) {
 		s.Select(int32(i))
 		s.Alter("change label", func(n *topology.Node) { n.Label = label })
 	}
-	for text, want := range map[string]string{" gate": "[1 0] 1", "N3": "[2] 1", "ate": "[0 1] 0", "moat": "[] 0"} {
-		if got := fmt.Sprint(find(s.Graph(), text)); got != want {
+	for text, want := range map[string]string{"gate": "[1 0] 1", "N3": "[2] 1", "ate": "[0 1] 0", "moat": "[] 0"} {
+		if got := fmt.Sprint(find(s.Graph(), text+" ")); got != want {
 			t.Errorf("%q finds %s, want %s", text, got, want)
 		}
+	}
+}
+
+func TestArrangeIsOneEditAndIsRefusedInRadioMode(t *testing.T) {
+	s := sit(t)
+	before := contents(s.Graph())
+	s.toolbar.arrange.Press()
+	s.d.Settle()
+	if slices.Equal(contents(s.Graph()), before) || len(s.doc.done) != 1 {
+		t.Errorf("nothing moved, or it took %d edits", len(s.doc.done))
+	}
+	s.useRange(100)
+	if s.d.Settle(); !s.toolbar.arrange.Disabled() {
+		t.Error("arranging would relink the network")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -140,6 +141,20 @@ func TestTheFileOfACommandKeepsMeaningItsDrawing(t *testing.T) {
 		g, err := netcmd.Source{File: paths[i]}.Load(t.Context(), s.d.Env)
 		if must(t, err); g.Len() != i+1 {
 			t.Errorf("the file of drawing %d has %d nodes", i+1, g.Len())
+		}
+	}
+}
+
+func TestRealFilesAreSavedAndReopenedWithoutLoss(t *testing.T) {
+	for _, name := range strings.Fields(`abilene.graphml asoiaf.csv colorwheel.gv germany50.json happiness.gv interoute.gml
+lesmis.gexf miserables.json ninux.json smallinternet.graphml usair97.net`) {
+		s, path := sit(t), filepath.Join(t.TempDir(), "saved.graphml")
+		s.open(testenv.Corpus(t, "topologies/"+name))
+		opened := s.Graph()
+		s.saveTo(path, func() { s.Open(path) })
+		s.d.Settle()
+		if gone := lost(opened, s.Graph()); len(gone) > 0 || len(s.d.Errors) > 0 || s.Graph() == opened {
+			t.Errorf("%s loses %v; errors: %v", name, gone, s.d.Errors)
 		}
 	}
 }

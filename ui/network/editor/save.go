@@ -64,7 +64,7 @@ func (e *Editor) saveTo(path string, saved func()) {
 		case err != nil:
 		case len(lost) > 0:
 			e.replaced(doc, path)
-			e.desk.Fail(fmt.Errorf(lang.L("%s was written, but it cannot hold the network's %s. Save as %s to keep everything"),
+			e.desk.Fail(fmt.Errorf(lang.L("%s was written, but the network does not count as saved, since the file leaves out: %s (a %s file keeps everything)"),
 				filepath.Base(path), strings.Join(lost, ", "), nativeExtension))
 		default:
 			doc.source, doc.saved, doc.inPlace = path, g, true

@@ -67,11 +67,11 @@ func (e *Editor) gap() float64 {
 }
 
 func (e *Editor) typedKey(key *fyne.KeyEvent) {
-	switch {
-	case key.Name == fyne.KeyDelete || key.Name == fyne.KeyBackspace:
+	switch key.Name {
+	case fyne.KeyDelete, fyne.KeyBackspace:
 		e.deleteSelected()
 		return
-	case key.Name == fyne.KeyEscape:
+	case fyne.KeyEscape:
 		e.tool = moveTool
 		e.endPreview()
 		e.Select()
