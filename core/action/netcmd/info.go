@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"sync"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -86,11 +87,13 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 }
 
 func (r *InfoResult) addProfile(ctx context.Context, triangles metrics.Triangles, weights election.Weights) error {
+	var profiles []election.Profile
+	var beside sync.WaitGroup
+	beside.Go(func() { profiles = election.Profiles(r.Graph, weights) })
 	eigenvector, err := metrics.Eigenvector(ctx, r.Graph)
-	if err != nil {
+	if beside.Wait(); err != nil {
 		return err
 	}
-	profiles := election.Profiles(r.Graph, weights)
 	r.ranking, r.EigenvectorApproximate = election.Ranking(profiles), eigenvector.Approximate
 	r.Profile = make(map[string]*NodeProfile, len(profiles))
 	nodes := make([]NodeProfile, len(profiles))
