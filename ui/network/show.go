@@ -22,40 +22,43 @@ func (t *Tab) Show(o command.Outcome) {
 	switch result := o.Result.(type) {
 	case *netcmd.InfoResult:
 		source := o.Action.(*netcmd.Info).Source
-		t.present(result.Graph, source.File, weighed(source.Weights), func() {
+		t.present(result.Graph, source, weighed(source.Weights), func() {
 			t.panels.turnTo(t.panels.ranking)
 			tell()
 		})
 	case *netcmd.ElectResult:
-		t.present(result.Graph, o.Action.(*netcmd.Elect).File, result.Config, func() {
+		t.present(result.Graph, o.Action.(*netcmd.Elect).Source, result.Config, func() {
 			t.panels.turnTo(t.panels.curves)
 			t.watch(voteOf(result), election.Never, false)
 		})
 	case *netcmd.RankResult:
 		rank := o.Action.(*netcmd.Rank)
-		t.present(result.Graph, rank.File, configOf(rank.Trials, rank.Weights), func() {
+		t.present(result.Graph, rank.Source, configOf(rank.Trials, rank.Weights), func() {
 			preset(t.settings.attack.Select, rank.Attack.String())
 			t.showProtect(result)
 		})
 	case *netcmd.SweepResult:
 		sweep := o.Action.(*netcmd.Sweep)
-		t.Editor.Close() // or a network on its way would turn the view back
+		t.StopOpening() // or a network on its way would turn the view back
 		t.settings.set(configOf(sweep.Trials, election.DefaultWeights()))
 		t.settingsChanged()
 		t.sweep.set(sweep)
 		t.sweep.show(result)
 		t.choose(sweeping)
 	case *netcmd.GenerateResult:
-		t.present(result.Graph, result.Out, sim.DefaultConfig(), tell)
+		t.present(result.Graph, netcmd.Source{File: result.Out}, sim.DefaultConfig(), tell)
 	case *netcmd.ConvertResult:
 		source := o.Action.(*netcmd.Convert).Source // what it wrote may be a picture
-		t.read(source, func(g *topology.Graph) { t.present(g, source.File, weighed(source.Weights), tell) })
+		t.read(source, func(g *topology.Graph) { t.present(g, source, weighed(source.Weights), tell) })
 	}
 }
 
 // present shows a network with the controls set to a config, and calls then.
-func (t *Tab) present(g *topology.Graph, source string, config sim.Config, then func()) {
-	t.Load(g, source, func() {
+func (t *Tab) present(g *topology.Graph, source netcmd.Source, config sim.Config, then func()) {
+	if source.Radius != 0 || source.Ratings != "" {
+		source.File = "" // alone, it holds another network
+	}
+	t.Load(g, source.File, func() {
 		t.settings.set(config)
 		t.model.plan = planOf(config, g)
 		t.sidebar.SelectIndex(electionPage)

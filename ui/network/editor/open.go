@@ -85,6 +85,9 @@ func (e *Editor) offerPositions(path string) {
 	})
 }
 
+// StopOpening gives up any network that is on its way.
+func (e *Editor) StopOpening() { e.opening.Abandon() }
+
 // Load places and analyses a network in the background, shows it, and calls
 // then. source is the file or sample that holds g, or empty.
 func (e *Editor) Load(g *topology.Graph, source string, then func()) {
