@@ -26,7 +26,7 @@ type pager struct {
 }
 
 func newPager(turned func()) *pager {
-	p := &pager{names: container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding())), stack: container.NewStack(), turned: turned}
+	p := &pager{names: container.New(layout.NewCustomPaddedVBoxLayout(-1.5 * theme.Padding())), stack: container.NewStack(), turned: turned}
 	p.content = container.NewBorder(nil, nil, container.NewHBox(container.NewVScroll(p.names), widget.NewSeparator()), nil, p.stack)
 	return p
 }
