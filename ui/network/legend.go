@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -69,9 +70,9 @@ func (s *signs) add(scene *draw.Scene) {
 // keys explains the signs. backed names what each colour stands for.
 func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 	keys := []draw.Node{
-		{Shape: shapeOf(election.Core), Label: lang.L("Core")},
-		{Shape: shapeOf(election.Edge), Label: lang.L("Edge")},
-		{Shape: shapeOf(election.Bridge), Label: lang.L("Bridge")},
+		{Shape: picture.ShapeOf(election.Core), Label: lang.L("Core")},
+		{Shape: picture.ShapeOf(election.Edge), Label: lang.L("Edge")},
+		{Shape: picture.ShapeOf(election.Bridge), Label: lang.L("Bridge")},
 	}
 	if s.attackers {
 		keys = append(keys, draw.Node{Shape: attackerShape, Colour: draw.Red, Label: lang.L("Attacker")})

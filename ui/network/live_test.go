@@ -39,7 +39,7 @@ func (s *sitting) harm(with harm, ends ...string) {
 	s.d.Settle()
 }
 
-func (s *sitting) show(line string) command.Outcome {
+func (s *sitting) show(line string) {
 	s.t.Helper()
 	o := command.Run(s.t.Context(), s.d.Env, strings.Fields(line))
 	must(s.t, o.Err)
@@ -48,7 +48,6 @@ func (s *sitting) show(line string) command.Outcome {
 	if want := o.Result.View().Sentence; s.headline.Text() != want || len(s.d.Errors) > 0 {
 		s.t.Fatalf("%s is shown as %q, want %q; errors: %v", line, s.headline.Text(), want, s.d.Errors)
 	}
-	return o
 }
 
 func (s *sitting) ran(want string) {

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election"
 )
 
@@ -16,29 +17,9 @@ const (
 // mostDots is as many messages as are drawn at once. More would hide the nodes.
 const mostDots = 20_000
 
-func shapeOf(role election.Role) draw.Shape {
-	switch role {
-	case election.Core:
-		return draw.Circle
-	case election.Bridge:
-		return draw.Diamond
-	default:
-		return draw.Square
-	}
-}
-
 // sketch makes a new scene for the graph.
 func (m *model) sketch() {
-	g := m.graph()
-	m.scene = &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
-	for i := range m.scene.Nodes {
-		node := g.Node(int32(i))
-		m.scene.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: node.Name()}
-	}
-	for a, b := range g.AllLinks() {
-		m.scene.Links = append(m.scene.Links, draw.Link{From: a, To: b})
-	}
-	m.scene.Spacing = draw.Spacing(m.scene.Nodes)
+	m.scene = picture.Sketch(m.graph())
 	m.paint()
 }
 
@@ -49,7 +30,7 @@ func (m *model) paint() {
 	}
 	for i := range m.scene.Nodes {
 		n := &m.scene.Nodes[i]
-		n.Shape, n.Colour, n.Marks, n.Caption = shapeOf(m.profiles[i].Role), draw.Neutral, 0, ""
+		n.Shape, n.Colour, n.Marks, n.Caption = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, 0, ""
 		if m.cutOff[i] > 0 {
 			n.Marks = draw.Corners
 		}
