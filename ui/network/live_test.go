@@ -248,3 +248,11 @@ func TestOverTCPTheHeadlineIsOfTheRealRun(t *testing.T) {
 		t.Errorf("the headline is %q, want %q", s.headline.Text(), want)
 	}
 }
+
+func TestRunKeepsTheRatingsOfAResultThatWasShown(t *testing.T) {
+	s := sit(t)
+	s.show("net elect sample:rooms --ratings " + writeFile(t, filepath.Join(t.TempDir(), "ratings.csv"), "id,trust\nc3,1\n"))
+	if leader := s.elect(); leader != "c3" {
+		t.Errorf("%s leads", leader)
+	}
+}
