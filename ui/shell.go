@@ -151,8 +151,9 @@ func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
 func (s *Shell) open(path string) {
 	extension := strings.ToLower(filepath.Ext(path))
 	info, err := os.Stat(path)
+	sample := strings.HasPrefix(path, "sample:")
 	switch {
-	case err != nil:
+	case err != nil && !sample:
 		s.own.desk.Fail(err)
 		return
 	case extension == ".toml":
@@ -161,9 +162,12 @@ func (s *Shell) open(path string) {
 	}
 	s.closeLesson()
 	p := s.own.current()
-	if info.IsDir() {
+	switch {
+	case sample:
+		p = s.own.named("network")
+	case info.IsDir():
 		p = s.own.named("files")
-	} else if p.name != "files" && !slices.Contains(p.extensions, extension) {
+	case p.name != "files" && !slices.Contains(p.extensions, extension):
 		p = s.own.find(func(p *page) bool { return slices.Contains(p.extensions, extension) })
 	}
 	if opener, ok := s.own.bringUp(p).(desk.Opener); ok {

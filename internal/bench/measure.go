@@ -11,7 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"syscall"
+	"strconv"
 	"time"
 )
 
@@ -51,22 +51,23 @@ func (b *bench) command(args []string) *exec.Cmd {
 	return cmd
 }
 
-// once runs a command, which must succeed.
+// once runs a command, which must succeed. GNU time reads its peak memory,
+// since Linux starts a child's figure at its parent's.
 func (b *bench) once(args ...string) sample {
 	var out bytes.Buffer
-	cmd := b.command(args)
+	peak := filepath.Join(b.dir, "peak")
+	cmd := b.command(append([]string{"/usr/bin/time", "-f", "%M", "-o", peak}, args...))
 	cmd.Stdout = &out
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		log.Panicf("%q: %v\n%.500s", args, err, out.Bytes())
 	}
-	s := usage(cmd.ProcessState)
-	s.wall, s.out = time.Since(start), out.Bytes()
-	return s
-}
-
-func usage(ended *os.ProcessState) sample {
-	return sample{cpu: ended.UserTime() + ended.SystemTime(), memory: ended.SysUsage().(*syscall.Rusage).Maxrss << 10}
+	return sample{
+		wall:   time.Since(start),
+		cpu:    cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(),
+		memory: int64(must(strconv.Atoi(string(bytes.TrimSpace(must(os.ReadFile(peak))))))) << 10,
+		out:    out.Bytes(),
+	}
 }
 
 // typical runs a command several times, and returns the run of median wall time.
