@@ -28,6 +28,7 @@ type Problem struct {
 	Path   string      `json:"path"`
 	Kind   ProblemKind `json:"kind"`
 	Detail string      `json:"detail"`
+	From   string      `json:"from,omitempty"` // where a moved file was recorded
 }
 
 // A BrokenError says that the ledger itself cannot be believed, so nothing is
@@ -53,15 +54,15 @@ func unreadable(path string, err error) Problem {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
-	return Problem{path, Unreadable, err.Error()}
+	return Problem{Path: path, Kind: Unreadable, Detail: err.Error()}
 }
 
 func corrupt(path string) Problem {
-	return Problem{path, Corrupt, "the content changed while size and time did not; restore it, or accept this file by name"}
+	return Problem{Path: path, Kind: Corrupt, Detail: "the content changed while size and time did not; restore it, or accept this file by name"}
 }
 
 func missing(path string) Problem {
-	return Problem{path, Missing, "it was recorded and is gone; restore it, or accept its removal"}
+	return Problem{Path: path, Kind: Missing, Detail: "it was recorded and is gone; restore it, or accept its removal"}
 }
 
 func sortProblems(problems []Problem) {

@@ -111,12 +111,14 @@ func (v *verifier) take(readings []reading) error {
 	return nil
 }
 
-func neverRecorded(path string) Problem { return Problem{path, New, "it was never recorded"} }
+func neverRecorded(path string) Problem {
+	return Problem{Path: path, Kind: New, Detail: "it was never recorded"}
+}
 
 // checkPaperChain recomputes the paper's DNA from the content back to each root.
 func (v *verifier) checkPaperChain(found reading) bool {
 	if v.options.Scheme != Paper {
-		v.report(Problem{found.path, UnknownSigner, "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"})
+		v.report(Problem{Path: found.path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"})
 		return false
 	}
 	consistent := found.md5 == found.base.Paper.MD5
@@ -127,7 +129,7 @@ func (v *verifier) checkPaperChain(found reading) bool {
 	if consistent {
 		v.result.Consistent++
 	} else {
-		v.report(Problem{found.path, Forged, "the paper's DNA does not recompute"})
+		v.report(Problem{Path: found.path, Kind: Forged, Detail: "the paper's DNA does not recompute"})
 	}
 	return consistent
 }
@@ -173,9 +175,9 @@ func unsettle(tx *bolt.Tx, suspects []reading) error {
 
 func changed(e *entry, sizes string) Problem {
 	if e.kind != e.base.Kind {
-		return Problem{e.path, Changed, fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
+		return Problem{Path: e.path, Kind: Changed, Detail: fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
 	}
-	return Problem{e.path, Changed, "it differs from its last version: " + sizes}
+	return Problem{Path: e.path, Kind: Changed, Detail: "it differs from its last version: " + sizes}
 }
 
 // checkNames reports what has gone or moved, and the folders for which no file
@@ -183,7 +185,7 @@ func changed(e *entry, sizes string) Problem {
 func (v *verifier) checkNames(s *survey) {
 	for _, found := range v.moves.held() {
 		if source := v.moves.source(found); source != nil {
-			v.report(Problem{found.path, Moved, "it was recorded as " + source.Path})
+			v.report(Problem{Path: found.path, Kind: Moved, Detail: "it was recorded as " + source.Path, From: source.Path})
 		} else {
 			v.report(neverRecorded(found.path))
 		}
@@ -220,7 +222,7 @@ func (v *verifier) checkGiven(s *survey) {
 		case !e.node.tracked():
 			v.report(neverRecorded(e.path))
 		case e.node.countFiles() == 0:
-			v.report(Problem{e.path, Missing, "it holds no recorded file, so nothing was checked"})
+			v.report(Problem{Path: e.path, Kind: Missing, Detail: "it holds no recorded file, so nothing was checked"})
 		}
 	}
 }

@@ -13,12 +13,13 @@ type Problem struct {
 	Name
 	Kind   provenance.ProblemKind `json:"kind"`
 	Detail string                 `json:"detail"`
+	From   Name                   `json:"from,omitzero"` // where a moved file was recorded
 }
 
 func problemsOf(found []provenance.Problem) []Problem {
 	problems := make([]Problem, len(found))
 	for i, p := range found {
-		problems[i] = Problem{nameOf(p.Path), p.Kind, jsonText(p.Detail)}
+		problems[i] = Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From)}
 	}
 	return problems
 }
