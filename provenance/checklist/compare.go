@@ -1,0 +1,91 @@
+package checklist
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// compare reads the listed files of f and reports on them, and on the names
+// that should have been listed.
+func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlisted []string) error {
+	if err := c.hashAll(ctx, f, listed); err != nil {
+		return err
+	}
+	var gone []*file
+	for _, file := range listed {
+		switch broken := file.brokenClaim(); {
+		case errors.Is(file.err, fs.ErrNotExist), errors.Is(file.err, syscall.ENOTDIR):
+			gone = append(gone, file)
+		case file.err != nil:
+			c.reportUnreadable(f.pathOf(file.name), file.err)
+		case broken != nil:
+			c.report(f.pathOf(file.name), provenance.Changed,
+				fmt.Sprintf("its %s is not the one in %s; ask for it again", broken.algorithm.name, filepath.Base(broken.source)))
+		default:
+			c.found.Intact++
+			c.found.Bytes += file.size
+		}
+	}
+	return c.reportStrays(ctx, f, gone, unlisted)
+}
+
+// brokenClaim returns the first claim that the content does not bear out, or nil.
+func (f *file) brokenClaim() *claim {
+	for i, sum := range f.sums {
+		if sum != f.claims[i].sum {
+			return &f.claims[i]
+		}
+	}
+	return nil
+}
+
+// reportStrays reports the files that are gone or not listed. One of each with
+// the same content is a move.
+func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unlisted []string) error {
+	sought := map[string][]*file{} // by sum
+	probes := map[string]claim{}   // one for each algorithm among those sums
+	for _, file := range gone {
+		first := file.claims[0]
+		sought[first.sum] = append(sought[first.sum], file)
+		probes[first.algorithm.name] = first
+	}
+	strays, claims := make([]*file, len(unlisted)), slices.Collect(maps.Values(probes))
+	for i, name := range unlisted {
+		strays[i] = &file{name: name, claims: claims}
+	}
+	if len(gone) > 0 {
+		if err := c.hashAll(ctx, f, strays); err != nil {
+			return err
+		}
+	}
+	for _, stray := range strays {
+		i := slices.IndexFunc(stray.sums, func(sum string) bool { return len(sought[sum]) == 1 })
+		if i < 0 || stray.size == 0 {
+			c.report(f.pathOf(stray.name), provenance.New, "it is not listed")
+			continue
+		}
+		c.report(f.pathOf(stray.name), provenance.Moved, "it has the content listed for "+sought[stray.sums[i]][0].name)
+		delete(sought, stray.sums[i])
+	}
+	for _, file := range gone {
+		if first := file.claims[0]; sought[first.sum] != nil {
+			c.report(f.pathOf(file.name), provenance.Missing, filepath.Base(first.source)+" lists it, and it is not there")
+		}
+	}
+	return nil
+}
+
+func (c *checker) reportUnreadable(path string, err error) {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	c.report(path, provenance.Unreadable, err.Error())
+}

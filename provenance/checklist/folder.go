@@ -1,0 +1,127 @@
+package checklist
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// openFlags keeps an open from hanging on a pipe.
+const openFlags = os.O_RDONLY | syscall.O_NONBLOCK
+
+// A folder is what is on disk. Everything is opened through root, so no name or
+// link from a partner can lead outside.
+type folder struct {
+	path  string
+	root  *os.Root
+	types map[string]fs.FileMode // of all but folders, at any depth, by slashed name
+}
+
+// A file is a name in a folder with all that is claimed of it.
+type file struct {
+	name   string
+	claims []claim
+
+	size int64
+	sums []string // one for each claim
+	err  error
+}
+
+func newFolder(dir string, root *os.Root) *folder {
+	return &folder{path: dir, root: root, types: map[string]fs.FileMode{}}
+}
+
+func (c *checker) openFolder(ctx context.Context, dir string) (*folder, error) {
+	root, err := c.Files.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	f := newFolder(dir, root)
+	c.walk(ctx, f, ".")
+	return f, nil
+}
+
+// walk does without fs.WalkDir, which refuses names that are not UTF-8.
+func (c *checker) walk(ctx context.Context, f *folder, dir string) {
+	entries, err := f.list(dir)
+	if err != nil {
+		c.reportUnreadable(f.pathOf(dir), err)
+	}
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case !entry.IsDir():
+			f.types[name] = entry.Type()
+		case f.pathOf(name) == c.Workspace:
+			c.found.Ignored++
+		case ctx.Err() == nil:
+			c.walk(ctx, f, name)
+		}
+	}
+}
+
+func (f *folder) list(name string) ([]fs.DirEntry, error) {
+	dir, err := f.root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.ReadDir(-1)
+}
+
+func (f *folder) close() { _ = f.root.Close() }
+
+func (f *folder) pathOf(name string) string { return filepath.Join(f.path, filepath.FromSlash(name)) }
+
+// match groups the claims by the file that each means.
+func (f *folder) match(claims []claim) []*file {
+	spelled := map[string]bool{}
+	for _, c := range claims {
+		spelled[c.spellings[0]] = true
+	}
+	// A name that a line spells exactly is never taken for its other normal form.
+	byNormalForm := map[string]string{}
+	for name := range f.types {
+		if !spelled[name] {
+			byNormalForm[norm.NFC.String(name)] = name
+		}
+	}
+	var listed []*file
+	byName := map[string]*file{}
+	for _, c := range claims {
+		name := f.nameOf(c, byNormalForm)
+		if byName[name] == nil {
+			byName[name] = &file{name: name}
+			listed = append(listed, byName[name])
+		}
+		byName[name].claims = append(byName[name].claims, c)
+	}
+	return listed
+}
+
+func (f *folder) nameOf(c claim, byNormalForm map[string]string) string {
+	for _, spelling := range c.spellings {
+		if _, ok := f.types[spelling]; ok {
+			return spelling
+		}
+		if name, ok := byNormalForm[norm.NFC.String(spelling)]; ok {
+			return name
+		}
+	}
+	return c.spellings[0]
+}
+
+// unlisted returns the names on disk that are not among listed, sorted.
+func (f *folder) unlisted(listed []*file) []string {
+	rest := maps.Clone(f.types)
+	for _, file := range listed {
+		delete(rest, file.name)
+	}
+	return slices.Sorted(maps.Keys(rest))
+}
