@@ -154,7 +154,7 @@ func (h *history) checkHeads(tx *bolt.Tx, keys keyring) error {
 		if err != nil {
 			return broken(Forged, "the log's head "+err.Error())
 		}
-		if !slices.Contains(own, log.key) {
+		if !slices.Contains(own, log.key) && !slices.Contains(keys.also, log.key) {
 			return broken(UnknownSigner, fmt.Sprintf("the log is signed by %s, a key that %s does not list", log.signer, signersFile))
 		}
 		log.head = head

@@ -66,6 +66,7 @@ func (l *Ledger) NewKey(ctx context.Context) (PublicKey, error) {
 type keyring struct {
 	store KeyStore
 	rand  io.Reader
+	also  []PublicKey // others' keys, under which a log may be checked but not continued
 }
 
 // read returns a file of the key store, which is empty if it was never written.

@@ -111,4 +111,4 @@ func (l *Ledger) catchUp(ctx context.Context, h *history) error {
 	return l.config.DB.View(func(tx *bolt.Tx) error { return h.catchUp(ctx, tx, l.keyring()) })
 }
 
-func (l *Ledger) keyring() keyring { return keyring{l.config.Keys, l.config.Rand} }
+func (l *Ledger) keyring() keyring { return keyring{store: l.config.Keys, rand: l.config.Rand} }

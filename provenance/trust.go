@@ -126,7 +126,7 @@ func parseTrusted(line string) (Signer, bool) {
 }
 
 // Trust stores a key under its holder's name, or renames one that is stored.
-// A holder may have several keys.
+// A holder may have several keys. Our own are trusted already, and take no name.
 func (l *Ledger) Trust(key PublicKey, name string) error {
 	if name = strings.TrimSpace(name); name == "" {
 		return errors.New("a trusted key needs its holder's name")
@@ -150,6 +150,9 @@ func (l *Ledger) editTrust(key PublicKey, replacement string) error {
 			return err
 		}
 		if slices.Contains(own, key) {
+			if replacement != "" {
+				return nil
+			}
 			return fmt.Errorf("%s is this workspace's own key, which is always trusted", key.Fingerprint())
 		}
 		text, err := keys.read(signersFile)

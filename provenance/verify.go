@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -13,8 +14,15 @@ import (
 // VerifyOptions adjusts [Ledger.Verify].
 type VerifyOptions struct {
 	// Scheme must be Paper for chains of the paper's scheme to pass.
-	Scheme   Scheme
-	Progress func(Progress)
+	Scheme Scheme
+	// Trust names keys to believe for this call, beside the [Ledger.Trusted] ones.
+	Trust []PublicKey
+	// Receipt, if set, is a head that the log must still begin with.
+	Receipt *Receipt
+	// OlderThan, if positive, passes over the files that were found intact more
+	// recently than that and have kept their size and time.
+	OlderThan time.Duration
+	Progress  func(Progress)
 }
 
 // A Verification is what [Ledger.Verify] found.
@@ -23,20 +31,23 @@ type Verification struct {
 	// Consistent counts those of the intact ones that have the paper's DNA,
 	// which shows no more than that a chain agrees with itself.
 	Consistent int
-	Bytes      int64 // in the intact files
-	Ignored    int
-	Skipped    int
-	Problems   []Problem // sorted by path
+	// Recent counts the files that OlderThan passed over. They were not read,
+	// and are not among the intact.
+	Recent   int
+	Bytes    int64 // in the intact files
+	Ignored  int
+	Skipped  int
+	Problems []Problem // sorted by path
 }
 
-// OK reports whether something was checked and nothing is wrong.
-func (v *Verification) OK() bool { return v.Intact > 0 && len(v.Problems) == 0 }
+// OK reports whether something was checked, now or recently, and nothing is wrong.
+func (v *Verification) OK() bool { return v.Intact+v.Recent > 0 && len(v.Problems) == 0 }
 
 // Verify checks every record of the ledger against a trusted signed head, and
 // then every byte of the files at or under the paths against their latest
 // versions. What it finds wrong, in the ledger too, is a Problem, not an error.
 func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptions) (*Verification, error) {
-	h, err := l.replay(ctx)
+	h, err := l.replayToVerify(ctx, options)
 	if fault, ok := errors.AsType[*BrokenError](err); ok && len(paths) > 0 {
 		l.spare.Store(nil)
 		fault.Path = cmp.Or(fault.Path, paths[0])
@@ -51,7 +62,7 @@ func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptio
 	}
 	v := &verifier{ledger: l, options: options, moves: newMoves(s.gone)}
 	v.result = Verification{Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
-	if err := l.readAll(ctx, s.files, options.Progress, v.examine, v.take); err != nil {
+	if err := v.readFiles(ctx, s.files); err != nil {
 		return nil, err
 	}
 	if err := v.explainDifferences(); err != nil {
@@ -64,22 +75,56 @@ func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptio
 	return &v.result, nil
 }
 
+// replayToVerify reads every leaf afresh, under every key that is trusted.
+func (l *Ledger) replayToVerify(ctx context.Context, options VerifyOptions) (*history, error) {
+	trusted, err := l.TrustedKeys()
+	if err != nil {
+		return nil, err
+	}
+	h, keys := newHistory(), l.keyring()
+	keys.also = append(trusted, options.Trust...)
+	err = l.config.DB.View(func(tx *bolt.Tx) error { return h.catchUp(ctx, tx, keys) })
+	if err == nil && options.Receipt != nil {
+		err = h.checkReceipt(*options.Receipt)
+	}
+	return h, err
+}
+
 // A verifier is one call of Verify.
 type verifier struct {
 	ledger  *Ledger
 	options VerifyOptions
 	moves   *moves
+	began   time.Time
+	checks  checkRuns // nil without OlderThan
+	notes   checkNotes
 	differ  []reading
 	result  Verification
 }
 
 func (v *verifier) report(p Problem) { v.result.Problems = append(v.result.Problems, p) }
 
+// readFiles notes what it has checked even if it is interrupted.
+func (v *verifier) readFiles(ctx context.Context, entries []entry) (err error) {
+	v.began = v.ledger.config.Now()
+	if v.options.OlderThan > 0 {
+		if v.checks, err = v.ledger.loadChecks(entries); err != nil {
+			return err
+		}
+	}
+	v.notes = checkNotes{ledger: v.ledger, stored: v.began}
+	defer v.notes.store()
+	return v.ledger.readAll(ctx, entries, v.options.Progress, v.examine, v.take)
+}
+
 // examine reads a tracked file, and a new one only if it may be a vanished one.
 func (v *verifier) examine(ctx context.Context, files *reader, e *entry) reading {
 	found := reading{entry: e}
 	var w want
 	if e.base != nil {
+		if v.recent(files, e) {
+			return found
+		}
 		w = want{expect: &e.base.Hash, md5: e.base.Paper != nil}
 	} else if len(v.moves.sizes) == 0 {
 		return found
@@ -92,6 +137,7 @@ func (v *verifier) examine(ctx context.Context, files *reader, e *entry) reading
 }
 
 func (v *verifier) take(readings []reading) error {
+	v.notes.now = v.ledger.config.Now()
 	for _, found := range readings {
 		switch {
 		case v.moves.hold(found):
@@ -99,15 +145,22 @@ func (v *verifier) take(readings []reading) error {
 			v.report(neverRecorded(found.path))
 		case absent(found.err):
 			v.report(missing(found.path))
+			v.notes.failed(found.base)
 		case found.err != nil:
 			v.report(unreadable(found.path, found.err))
+			v.notes.failed(found.base)
+		case !found.read:
+			v.result.Recent++
 		case found.hash != found.base.Hash || found.kind != found.base.Kind:
 			v.differ = append(v.differ, found)
+			v.notes.failed(found.base)
 		case found.base.Paper == nil || v.checkPaperChain(found):
 			v.result.Intact++
 			v.result.Bytes += found.size
+			v.notes.passed(found)
 		}
 	}
+	v.notes.storeIfDue()
 	return nil
 }
 

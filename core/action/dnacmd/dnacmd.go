@@ -15,6 +15,9 @@ type Commands struct {
 	Record Record `cmd:"" help:"Sign a new version of every file that is new or has changed."`
 	Verify Verify `cmd:"" help:"Check every byte of the files against their signed versions."`
 	Log    Log    `cmd:"" help:"List the versions of a file or folder, oldest first."`
+	Export Export `cmd:"" help:"Write a sidecar, a checksum list, PROV-JSON or a receipt."`
+	Key    Key    `cmd:"" help:"Show or write the public key that partners need, or start a new key."`
+	Trust  Trust  `cmd:"" help:"Trust a partner's public key, list the trusted keys, or withdraw one."`
 }
 
 // SamplesFolder is the one folder in the workspace whose files may be recorded.

@@ -2,6 +2,8 @@ package dnacmd
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -13,6 +15,10 @@ import (
 type Verify struct {
 	Paths  []string          `arg:"" name:"path" sep:"none" help:"Files or folders."`
 	Scheme provenance.Scheme `enum:"signed,paper" default:"signed" help:"With paper, also pass chains of the paper's scheme, as consistent and no more."`
+
+	Trust     []string      `sep:"none" placeholder:"KEYFILE" help:"Believe this public key too, for this check only."`
+	Receipt   string        `placeholder:"FILE" help:"Also check that the records under this receipt were neither rolled back nor rewritten."`
+	OlderThan time.Duration `placeholder:"D" help:"Pass over unchanged files that were found intact within this time, such as 720h. This resumes an interrupted pass."`
 }
 
 // Verified is the result of dna verify.
@@ -20,26 +26,51 @@ type Verified struct {
 	OK         bool      `json:"ok"`
 	Intact     int       `json:"intact"`
 	Consistent int       `json:"consistent"` // those of the intact files that have the paper's DNA
+	Recent     int       `json:"recent"`     // passed over by --older-than: not read, and not among the intact
 	Bytes      int64     `json:"bytes"`
 	Ignored    int       `json:"ignored"`
 	Skipped    int       `json:"skipped"`
 	Problems   []Problem `json:"problems"`
 
-	Scope Scope `json:"-"`
+	Scope   Scope `json:"-"`
+	Receipt bool  `json:"-"` // one was given
 }
 
 // Run implements [action.Action].
 func (v *Verify) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	options := provenance.VerifyOptions{Scheme: v.Scheme, Progress: progress(env, "Verifying")}
+	options, err := v.options(env)
+	if err != nil {
+		return nil, err
+	}
 	found, err := OpenLedger(env, v.Paths...).Verify(ctx, v.Paths, options)
 	if err != nil {
 		return nil, err
 	}
 	return &Verified{
-		OK: found.OK(), Intact: found.Intact, Consistent: found.Consistent, Bytes: found.Bytes,
+		OK: found.OK(), Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent, Bytes: found.Bytes,
 		Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
-		Scope: resolve(env, v.Paths),
+		Scope: resolve(env, v.Paths), Receipt: v.Receipt != "",
 	}, nil
+}
+
+func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
+	options := provenance.VerifyOptions{Scheme: v.Scheme, OlderThan: v.OlderThan, Progress: progress(env, "Verifying")}
+	if v.OlderThan < 0 {
+		return options, errors.New("--older-than cannot be negative")
+	}
+	for _, name := range v.Trust {
+		key, err := parseFile(env, name, provenance.ReadPublicKey)
+		if err != nil {
+			return options, err
+		}
+		options.Trust = append(options.Trust, key)
+	}
+	if v.Receipt == "" {
+		return options, nil
+	}
+	receipt, err := parseFile(env, v.Receipt, provenance.ReadReceipt)
+	options.Receipt = &receipt
+	return options, err
 }
 
 // View implements [action.Result].
@@ -47,6 +78,9 @@ func (v *Verified) View() action.View {
 	var notes []string
 	if v.Intact > 0 {
 		notes = append(notes, "Read "+humanize.IBytes(uint64(v.Bytes))+" that match, and checked every record back to its root.")
+	}
+	if v.Receipt && v.Intact+v.Recent > 0 {
+		notes = append(notes, "The log still holds every record that the receipt covers.")
 	}
 	if v.Consistent > 0 {
 		notes = append(notes, "Anyone can compute the paper's DNA, so a consistent chain may still be forged.")
@@ -63,6 +97,8 @@ func (v *Verified) sentence() string {
 	signed := v.Intact - v.Consistent
 	passed := filesAre(signed) + " intact"
 	switch {
+	case v.Intact == 0 && v.Recent > 0 && len(v.Problems) == 0:
+		passed = "No file was due for a check"
 	case v.Intact == 0:
 		passed = "no file passed"
 	case signed == 0:
@@ -70,10 +106,13 @@ func (v *Verified) sentence() string {
 	case v.Consistent > 0:
 		passed += " and " + action.Figure(v.Consistent) + " consistent with the paper's DNA"
 	}
+	if v.Recent > 0 {
+		passed += "; " + action.Count(v.Recent, "file") + " checked recently and not read again"
+	}
 	switch {
 	case len(v.Problems) > 0:
 		return summarise(v.Problems) + "; " + passed + "."
-	case v.Consistent == 0 && signed > 1:
+	case v.Consistent == 0 && v.Recent == 0 && signed > 1:
 		return "All " + passed + "."
 	}
 	return passed + "."

@@ -1,0 +1,81 @@
+package dnacmd
+
+import (
+	"context"
+	"io"
+
+	"github.com/trustbench/trustbench/core/action"
+)
+
+// A Format is a kind of file that dna export writes.
+type Format string
+
+// The formats.
+const (
+	FormatSidecar Format = "sidecar"
+	FormatSums    Format = "sha256sum"
+	FormatProv    Format = "prov"
+	FormatReceipt Format = "receipt"
+)
+
+// Export is dna export.
+type Export struct {
+	Path   string `arg:"" help:"A recorded file or folder."`
+	Format Format `required:"" enum:"sha256sum,prov,receipt" placeholder:"sidecar|sha256sum|prov|receipt" help:"A sidecar proves a file's ancestry to a partner, sha256sum lists the signed hashes, prov is W3C PROV-JSON, and a receipt exposes a later rollback."`
+	Out    string `required:"" placeholder:"PATH" help:"The file to write. For a folder's sidecars, the folder to put them in."`
+	Force  bool   `help:"Replace the file if it exists."`
+}
+
+// Exported is the result of dna export.
+type Exported struct {
+	Format   Format `json:"format"`
+	Out      string `json:"out"`
+	Files    int    `json:"files,omitempty"`    // listed, or given a sidecar
+	Versions int    `json:"versions,omitempty"` // in a PROV document
+	Links    int    `json:"links_left_out,omitempty"`
+}
+
+// Run implements [action.Action].
+func (e *Export) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	ledger := OpenLedger(env, e.Path)
+	done := &Exported{Format: e.Format, Out: e.Out}
+	err := saveOutput(ctx, env, e.Out, e.Force, func(w io.Writer) (err error) {
+		switch e.Format {
+		case FormatSums:
+			done.Files, done.Links, err = ledger.WriteSums(ctx, w, e.Path)
+		case FormatProv:
+			done.Versions, err = ledger.WriteProv(ctx, w, e.Path)
+		default:
+			receipt, err := ledger.Receipt(ctx, e.Path)
+			if err == nil {
+				_, err = io.WriteString(w, receipt.String())
+			}
+			return err
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return done, nil
+}
+
+// View implements [action.Result].
+func (e *Exported) View() action.View {
+	var what, note string
+	switch e.Format {
+	case FormatSidecar:
+		what, note = action.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key from dna key --out."
+	case FormatSums:
+		what, note = "the signed hashes of "+action.Count(e.Files, "file"), "Check it with sha256sum -c, run in the files' folder."
+	case FormatProv:
+		what, note = action.Count(e.Versions, "version")+" as PROV-JSON", "It describes the history and bears no signature; a sidecar proves it."
+	case FormatReceipt:
+		what, note = "a receipt for all records so far", "Keep it away from the workspace, and give it to dna verify --receipt."
+	}
+	view := action.View{Sentence: "Wrote " + what + " to " + e.Out + ".", Notes: []string{note}}
+	if e.Links > 0 {
+		view.Notes = append(view.Notes, "Left out "+action.Count(e.Links, "symbolic link")+".")
+	}
+	return view
+}

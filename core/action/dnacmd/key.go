@@ -1,0 +1,68 @@
+package dnacmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Key is dna key.
+type Key struct {
+	Out   string `placeholder:"FILE" help:"Write the public key to this file, for a partner to trust."`
+	New   bool   `help:"Replace the signing key and start another log. Chains go on, and the old public key stays trusted here."`
+	Force bool   `help:"Replace the file if it exists."`
+}
+
+// OwnKey is the result of dna key.
+type OwnKey struct {
+	Key         provenance.PublicKey `json:"key"`
+	Fingerprint string               `json:"fingerprint"`
+	New         bool                 `json:"new"`
+	Out         string               `json:"out,omitempty"`
+}
+
+// Run implements [action.Action].
+func (k *Key) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	var key provenance.PublicKey
+	// As part of the writing, so that a refused file leaves the old key in use.
+	write := func(w io.Writer) (err error) {
+		if k.New {
+			key, err = OpenLedger(env).NewKey(ctx)
+		} else {
+			key, err = OpenLedger(env).PublicKey()
+		}
+		if err == nil {
+			_, err = fmt.Fprintln(w, key)
+		}
+		return err
+	}
+	var err error
+	if k.Out == "" {
+		err = write(io.Discard)
+	} else {
+		err = saveOutput(ctx, env, k.Out, k.Force, write)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &OwnKey{Key: key, Fingerprint: key.Fingerprint().String(), New: k.New, Out: k.Out}, nil
+}
+
+// View implements [action.Result].
+func (k *OwnKey) View() action.View {
+	view := action.View{
+		Sentence: "This workspace signs as " + k.Fingerprint + ".",
+		Tables:   []action.Table{action.Facts("", action.Fact{Name: "Public key", Value: string(k.Key)})},
+	}
+	if k.New {
+		view.Sentence = "This workspace now signs as " + k.Fingerprint + "."
+		view.Notes = append(view.Notes, "Partners need this key as well as the old one, and the workspace needs a fresh backup.")
+	}
+	if k.Out != "" {
+		view.Notes = append(view.Notes, "Wrote the public key to "+k.Out+". Tell your partner the fingerprint by another way than you send the file.")
+	}
+	return view
+}

@@ -1,0 +1,46 @@
+package dnacmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
+)
+
+// parseFile reads one of the user's files, and names it if it is malformed.
+func parseFile[T any](env *action.Env, name string, parse func(io.Reader) (T, error)) (parsed T, err error) {
+	file, err := files.Open(env.Files, name)
+	if err != nil {
+		return parsed, err
+	}
+	defer file.Close()
+	if parsed, err = parse(file); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return parsed, err
+}
+
+// saveOutput writes a file for the user. Even with force it replaces neither a
+// tracked file nor one of the workspace's own, such as the signing key.
+func saveOutput(ctx context.Context, env *action.Env, name string, force bool, write func(io.Writer) error) error {
+	path, err := env.Files.Resolve(name)
+	if err != nil {
+		return err
+	}
+	if filepath.Dir(path) == env.Workspace.Dir() {
+		return fmt.Errorf("%s: the workspace's own folder is no place for it; choose another", name)
+	}
+	if info, err := env.Files.Lstat(name); err == nil && !info.IsDir() {
+		tracked, err := OpenLedger(env, name).Latest(ctx, name)
+		if err != nil {
+			return err
+		}
+		if len(tracked) > 0 {
+			return fmt.Errorf("%s: a recorded file is never replaced; choose another name", name)
+		}
+	}
+	return files.Save(env.Files, name, files.SaveOptions{Overwrite: force}, write)
+}
