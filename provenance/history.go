@@ -84,6 +84,8 @@ func (h *history) replayLeaf(value []byte) error {
 func (h *history) replayOther(leaf storedLeaf) error {
 	text := string(leaf.text)
 	switch {
+	case strings.HasPrefix(text, foreignTag) && len(h.logs) > 0:
+		return h.replayForeign(leaf)
 	case len(leaf.metadata) > 0:
 		return errMalformed
 	case strings.HasPrefix(text, logTag):

@@ -9,6 +9,7 @@ import (
 
 // The first line of each type of leaf.
 const (
+	foreignTag = "trustbench foreign 1\n"
 	logTag     = "trustbench log 1\n"
 	folderTag  = "trustbench folder 1\n"
 	versionTag = "trustbench version 1\n"

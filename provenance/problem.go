@@ -61,6 +61,10 @@ func corrupt(path string) Problem {
 	return Problem{Path: path, Kind: Corrupt, Detail: "the content changed while size and time did not; restore it, or accept this file by name"}
 }
 
+func paperUnasked(path string) Problem {
+	return Problem{Path: path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"}
+}
+
 func missing(path string) Problem {
 	return Problem{Path: path, Kind: Missing, Detail: "it was recorded and is gone; restore it, or accept its removal"}
 }

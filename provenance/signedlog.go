@@ -45,12 +45,16 @@ func (s *signedLog) root(size int64) tlog.Hash {
 }
 
 // origin is the first line of this log's heads.
-func (s *signedLog) origin() string { return "trustbench/" + s.signer.String() + "\n" }
+func (s *signedLog) origin() string { return originOf(s.signer) }
+
+func originOf(signer ID) string { return "trustbench/" + signer.String() + "\n" }
 
 // headText is what a head signs: the log's name, its size and its root hash.
-func (s *signedLog) headText(size int64) string {
-	return fmt.Sprintf("%s%d\n%s\n", s.origin(), size, s.root(size))
+func headText(signer ID, size int64, root tlog.Hash) string {
+	return fmt.Sprintf("%s%d\n%s\n", originOf(signer), size, root)
 }
+
+func (s *signedLog) headText(size int64) string { return headText(s.signer, size, s.root(size)) }
 
 func (s *signedLog) sign(signer note.Signer) error {
 	head, err := note.Sign(&note.Note{Text: s.headText(s.size)}, signer)
@@ -65,17 +69,9 @@ var (
 
 // covered returns how many of the log's first leaves a signed head vouches for.
 func (s *signedLog) covered(head string) (int64, error) {
-	verifier, err := note.NewVerifier(string(s.key))
+	signed, err := openHead(s.key, head)
 	if err != nil {
-		return 0, errBadSignature
-	}
-	signed, err := note.Open([]byte(head), note.VerifierList(verifier))
-	if err != nil {
-		return 0, errBadSignature
-	}
-	// Open forgives spare bits in base64, which would let a changed byte pass.
-	if len(signed.Sigs) != 1 || !strictBase64(signed.Sigs[0].Base64) {
-		return 0, errBadSignature
+		return 0, err
 	}
 	count, _, _ := strings.Cut(strings.TrimPrefix(signed.Text, s.origin()), "\n")
 	size, err := strconv.ParseInt(count, 10, 64)

@@ -171,14 +171,10 @@ func neverRecorded(path string) Problem {
 // checkPaperChain recomputes the paper's DNA from the content back to each root.
 func (v *verifier) checkPaperChain(found reading) bool {
 	if v.options.Scheme != Paper {
-		v.report(Problem{Path: found.path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"})
+		v.report(paperUnasked(found.path))
 		return false
 	}
-	consistent := found.md5 == found.base.Paper.MD5
-	chain := found.base.Chain()
-	for _, n := range append(chain.Versions, chain.Merged...) {
-		consistent = consistent && n.paperDNA(n.CVersion, n.MVersion) == n.Paper.DNA
-	}
+	consistent := found.md5 == found.base.Paper.MD5 && found.base.paperChainRecomputes()
 	if consistent {
 		v.result.Consistent++
 	} else {

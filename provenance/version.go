@@ -50,6 +50,7 @@ const (
 	Created    Event = "create"    // no parent
 	Edited     Event = "edit"      // the same object, with other content or metadata
 	Renamed    Event = "rename"    // the same object at another path
+	Received   Event = "receive"   // a new object here, whose parent came in a sidecar
 	Removed    Event = "remove"    // the object's last version, which has no content
 	Duplicated Event = "duplicate" // a new object with its parent's content
 	Derived    Event = "derive"    // a new object whose content differs from its parent's
@@ -85,6 +86,8 @@ type Version struct {
 
 	position int64 // among all leaves of the ledger
 	origin   int64 // the position of the object's first version
+
+	foreign *proof // set if it came in a sidecar, and then Path is only its Name
 }
 
 // PaperDNA is what a version carries under the paper's scheme.
@@ -146,4 +149,15 @@ func (v *Version) paperDNA(cversion, mversion string) [md5.Size]byte {
 		parents[i] = parent.Paper.DNA
 	}
 	return paper.DNA(cversion, mversion, v.Paper.MD5, parents...)
+}
+
+// paperChainRecomputes reports whether v and all its ancestors have the paper's DNA that they claim.
+func (v *Version) paperChainRecomputes() bool {
+	chain := v.Chain()
+	for _, n := range append(chain.Versions, chain.Merged...) {
+		if n.paperDNA(n.CVersion, n.MVersion) != n.Paper.DNA {
+			return false
+		}
+	}
+	return true
 }

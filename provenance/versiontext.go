@@ -86,7 +86,7 @@ func parseVersion(record, metadata []byte, known map[Hash]*Version) (*Version, e
 	for r.has("parent") {
 		var sum Hash
 		if r.hexLine("parent", sum[:]); known[sum] == nil {
-			return v, errors.New("names a parent that is not in the log")
+			return v, errors.New("names a parent that does not come before it")
 		}
 		v.Parents = append(v.Parents, known[sum])
 	}
@@ -118,7 +118,7 @@ func (v *Version) readStep(r *leafReader) {
 	r.hexLine("object", v.Object[:])
 	r.hexLine("folder", v.TrackedFolder[:])
 	v.Kind = oneOf(r.line("kind"), File, Link, Folder)
-	v.Event = oneOf(r.line("event"), Created, Edited, Renamed, Removed, Duplicated, Derived, Merged)
+	v.Event = oneOf(r.line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Merged)
 	step, _ := strconv.ParseUint(r.line("step"), 10, 8)
 	v.ContentDigit, v.MetadataDigit = change.Digit(step/10%10), change.Digit(step%10)
 	v.Inferred = r.line("link") != ""

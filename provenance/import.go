@@ -1,0 +1,119 @@
+package provenance
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/provenance/change"
+)
+
+// A Reception is what [Ledger.Import] did.
+type Reception struct {
+	// Version is the file's latest, which is nil if there are Problems.
+	Version *Version
+	// Signed is false if the ledger had the sidecar's version for this file already.
+	Signed   bool
+	Problems []Problem
+}
+
+// Import checks a sidecar as [Ledger.VerifySidecar] does. If it passes, its
+// ancestry and proofs go into the log, and the file gets a version under our key
+// whose parent is the sidecar's. A history that the path had here is merged in.
+func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, trust ...PublicKey) (*Reception, error) {
+	s, found, problems, err := l.checkSidecar(ctx, sidecar, path, SidecarOptions{Trust: trust})
+	if s != nil && s.Latest().Scheme() == Paper {
+		problems = []Problem{{Path: found.path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which bears no signature and so cannot be imported"}}
+	}
+	if err != nil || len(problems) > 0 {
+		return &Reception{Problems: problems}, err
+	}
+	r := &recorder{ledger: l}
+	if r.history, err = l.takeHistory(ctx); err != nil {
+		return nil, err
+	}
+	place, err := l.survey(ctx, r.history, []string{path})
+	if err != nil {
+		return nil, err
+	}
+	if len(place.files) != 1 {
+		return nil, fmt.Errorf("%s: not a file that can be recorded", path)
+	}
+	found.entry = &place.files[0]
+	if err := r.commit(ctx, func(b *batch) ([]*Version, error) { return b.receive(s, found) }); err != nil {
+		return nil, err
+	}
+	if err := r.recordFolders(ctx, place); err != nil {
+		return nil, err
+	}
+	return &Reception{Version: found.node.current(), Signed: len(r.result.Files) > 0}, l.keepHead(ctx, r.history)
+}
+
+// receive stores the versions of a sidecar that the log lacks, and the step that goes on from them.
+func (b *batch) receive(s *Sidecar, found reading) (added []*Version, err error) {
+	base, sum := found.node.current(), s.Latest().Sum
+	switch {
+	case base == nil:
+	case base.Hash == found.hash && slices.ContainsFunc(base.parentsFirst(), func(v *Version) bool { return v.Sum == sum }):
+		return nil, nil
+	case base.Scheme() != Signed || base.Kind == Folder:
+		return nil, fmt.Errorf("%s has a history that a signed file's cannot join; import it under another name", found.path)
+	}
+	if err := b.begin(); err != nil {
+		return nil, err
+	}
+	for _, v := range s.Versions {
+		if err := b.addForeign(v, s.proofs[v]); err != nil {
+			return nil, err
+		}
+	}
+	sent := b.history.versions[sum]
+	v := RecordOptions{}.draft(found.kind, found.content, sent)
+	v.Event = Received
+	if base != nil {
+		if !slices.Contains(sent.parentsFirst(), base) {
+			v.Parents, v.ContentDigit, v.MetadataDigit = append(v.Parents, base), change.Merge, change.Merge
+		}
+		if err := b.putLines(base, nil); err != nil {
+			return nil, err
+		}
+	}
+	return []*Version{v}, b.store(step{found, v})
+}
+
+// addForeign appends another signer's version, unless the log has it.
+func (b *batch) addForeign(v *Version, p proof) error {
+	if b.history.versions[v.Sum] != nil {
+		return nil
+	}
+	text := foreignLeaf(v.Record(), p)
+	if err := b.history.replayForeign(storedLeaf{text: text, metadata: v.MetadataText()}); err != nil {
+		return err
+	}
+	return b.append(text, v.MetadataText())
+}
+
+// foreignLeaf wraps another signer's record in the proof that it came with, so
+// that our log covers both and can hand them on.
+func foreignLeaf(record []byte, p proof) leafText {
+	return append(p.appendPath(p.head.appendTo(leafText(foreignTag))), record...)
+}
+
+// replayForeign takes in a version that belongs to no path here. Its proof was
+// checked before we signed the leaf.
+func (h *history) replayForeign(leaf storedLeaf) error {
+	r := &leafReader{strings.TrimPrefix(string(leaf.text), foreignTag)}
+	p := readProof(r, readTreeHead(r))
+	v, err := parseVersion([]byte(r.rest), leaf.metadata, h.versions)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(foreignLeaf([]byte(r.rest), p), leaf.text) {
+		return errMalformed
+	}
+	v.Path, v.position, v.origin, v.foreign = v.Name, h.leaves, h.leaves, &p
+	h.versions[v.Sum] = v
+	return nil
+}
