@@ -66,7 +66,13 @@ type Config struct {
 	// Workspace is the resolved path of the folder that holds DB and Keys, if
 	// Files can see it. It is never tracked.
 	Workspace string
+	// Memory is where the ledger keeps the log between calls; its own if nil.
+	Memory *Memory
 }
+
+// A Memory holds a replayed log, so that the ledgers that share it read only
+// what was added since. The zero value is empty and ready to use.
+type Memory struct{ spare atomic.Pointer[history] }
 
 // A Ledger records and checks versions. It is safe for concurrent use, and any
 // number of ledgers may share a database. One that is kept remembers the log,
@@ -75,7 +81,7 @@ type Ledger struct {
 	config Config
 	// spare is a replayed history that no call is using. A call takes it, and
 	// hands it back only if it is still sound.
-	spare atomic.Pointer[history]
+	spare *atomic.Pointer[history]
 }
 
 // Open returns the ledger in config.DB. It reads and writes nothing yet.
@@ -89,7 +95,10 @@ func Open(config Config) *Ledger {
 	if config.Rand == nil {
 		config.Rand = rand.Reader
 	}
-	return &Ledger{config: config}
+	if config.Memory == nil {
+		config.Memory = new(Memory)
+	}
+	return &Ledger{config: config, spare: &config.Memory.spare}
 }
 
 // takeHistory returns the history as it now stands, for the caller's use alone.
@@ -103,6 +112,7 @@ func (l *Ledger) takeHistory(ctx context.Context) (*history, error) {
 
 // replay reads and checks every leaf.
 func (l *Ledger) replay(ctx context.Context) (*history, error) {
+	l.spare.Store(nil) // or two copies of the log would be in memory
 	h := newHistory()
 	return h, l.catchUp(ctx, h)
 }

@@ -66,10 +66,11 @@ type recorder struct {
 	signed  map[*node]bool // the files that this call gave a version
 	unsound bool           // a commit failed, and left its leaves in history
 
-	from      []*Version
-	originals map[Hash]*Version // the tracked file with a content; nil if there are several
-	moves     *moves
-	overtaken bool // another recorder signed something that this pass had read
+	from       []*Version
+	originals  map[Hash]*Version // the tracked file with a content; nil if there are several
+	moves      *moves
+	lookalikes *lookalikes
+	overtaken  bool // another recorder signed something that this pass had read
 }
 
 func (r *recorder) run(ctx context.Context, paths []string) (err error) {
@@ -107,7 +108,11 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.prepare(s); err != nil {
 		return err
 	}
+	if sound, err := r.guardAgainstCorruption(ctx, s); err != nil || !sound {
+		return err
+	}
 	err = r.ledger.readAll(ctx, s.files, r.options.Progress, r.examine, func(readings []reading) error {
+		readings = slices.DeleteFunc(readings, r.holdLookalike)
 		if len(r.from) == 0 {
 			readings = slices.DeleteFunc(readings, r.moves.hold)
 		}
@@ -116,12 +121,13 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	for readings := range slices.Chunk(r.moves.held(), batchSize) {
+	for readings := range slices.Chunk(append(r.moves.held(), r.judgeLookalikes()...), batchSize) {
 		if err := r.recordFiles(ctx, readings); err != nil {
 			return err
 		}
 	}
-	if err := r.recordGone(ctx, slices.DeleteFunc(s.gone, r.moves.moved)); err != nil || r.overtaken {
+	gone := slices.DeleteFunc(s.gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.rotten[at.base] })
+	if err := r.recordGone(ctx, gone); err != nil || r.overtaken {
 		return err
 	}
 	return r.recordFolders(ctx, s)

@@ -13,7 +13,7 @@ import (
 // goroutines, and so touches neither the history nor the result.
 func (r *recorder) examine(ctx context.Context, files *reader, e *entry) reading {
 	found := reading{entry: e, at: r.ledger.config.Now().UnixNano()}
-	if e.stamp.settled() && len(r.from) == 0 && !r.accepts(e) {
+	if e.stamp.settled() && len(r.from) == 0 && !r.accepts(e) && !r.describes(e.base) {
 		info, err := files.lstat(e.path)
 		if err == nil && e.looksUnchanged(info.Size(), info.ModTime().UnixNano()) {
 			return found
@@ -30,6 +30,12 @@ func (r *recorder) examine(ctx context.Context, files *reader, e *entry) reading
 
 // accepts reports whether the user vouches for this very file.
 func (r *recorder) accepts(e *entry) bool { return r.options.Accept && e.named }
+
+// describes reports whether the user's metadata would give a version a successor,
+// which must not be signed for content that nobody has looked at.
+func (r *recorder) describes(v *Version) bool {
+	return v.Metadata.edited(r.options.Metadata, r.options.Clear) != v.Metadata
+}
 
 // looksUnchanged reports whether a file has the size and time it was recorded with.
 func (e *entry) looksUnchanged(size, modified int64) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 // Env is all that an action may reach. Handing it less is the whole sandbox.
@@ -18,7 +19,8 @@ type Env struct {
 	Files     files.System
 	Sockets   Sockets
 	Workspace *workspace.Workspace
-	Server    *gateway.Embedded // lasts for the sitting; reached by its own means, not through Sockets
+	Server    *gateway.Embedded  // lasts for the sitting; reached by its own means, not through Sockets
+	Ledger    *provenance.Memory // the workspace's log, as far as the sitting has read it
 	Now       func() time.Time
 
 	// Progress is told how long work is going. It is cheap, and safe to call
@@ -42,6 +44,7 @@ func NewEnv(ws *workspace.Workspace) *Env {
 		Sockets:   HostSockets{},
 		Workspace: ws,
 		Server:    gateway.NewEmbedded(os.TempDir()),
+		Ledger:    new(provenance.Memory),
 		Now:       time.Now,
 		Progress:  func(string, int64, int64) {},
 		Confirm:   func(string) bool { return false },

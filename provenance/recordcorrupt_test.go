@@ -1,0 +1,71 @@
+package provenance
+
+import (
+	"os"
+	"testing"
+)
+
+func rottenSite(t *testing.T) *site {
+	s := newSite(t)
+	s.write("a", "one\ntwo\n", "other", "three\n")
+	s.recordAll()
+	s.rot("a", "one\ntwp\n")
+	return s
+}
+
+func (s *site) wantHeldBack(r *Recording, problems ...string) {
+	s.Helper()
+	s.wantProblems(r.Problems, problems...)
+	s.wantVersions(r.Files)
+}
+
+func TestCorruptionIsHeldBackUnderANewName(t *testing.T) {
+	s := rottenSite(t)
+	s.move("a", "b")
+	s.wantHeldBack(s.recordAll(), "b corrupt")
+	s.wantHeldBack(s.record(RecordOptions{Accept: true}, "."), "b corrupt")
+	s.wantHeldBack(s.record(RecordOptions{From: []string{"a"}}, "b"), "b corrupt")
+	s.move("b", "other")
+	s.wantHeldBack(s.recordAll(), "other corrupt")
+	s.wantVersions(s.record(RecordOptions{Accept: true}, "other").Files, "other 05/02 edit")
+}
+
+func TestACopyOfACorruptFileIsNoEditOfIt(t *testing.T) {
+	s := rottenSite(t)
+	s.write("copy", "one\ntwp\n")
+	s.wantHeldBack(s.record(RecordOptions{From: []string{"a"}}, "copy"), "a corrupt")
+	s.wantVersions(s.record(RecordOptions{}, "copy").Files, "copy 0/0 create")
+}
+
+func TestMetadataIsNotSignedForACorruptFile(t *testing.T) {
+	s := rottenSite(t)
+	s.must(os.Chmod(s.path("a"), 0o600))
+	s.wantHeldBack(s.record(RecordOptions{Metadata: Metadata{Why: "a study"}}, "a"), "a corrupt")
+}
+
+// The files of an unpacked archive often share one time.
+func TestANewFileMayLookLikeOneThatOnlyMoved(t *testing.T) {
+	s := newSite(t)
+	s.write("a", "one\n")
+	recorded := s.clock
+	s.recordAll()
+	s.move("a", "moved")
+	s.write("fresh", "two\n")
+	s.must(os.Chtimes(s.path("fresh"), recorded, recorded))
+	s.wantVersions(s.recordAll().Files, "fresh 0/0 create", "moved 02/05 rename")
+}
+
+func TestLedgersThatShareAMemoryReplayOnce(t *testing.T) {
+	s := newSite(t)
+	s.write("a", "one\n")
+	signed := s.recordAll().Files[0]
+	chain, err := Open(s.config).Log(t.Context(), "a")
+	if s.must(err); chain.Latest().Version != signed {
+		t.Error("the log was read again")
+	}
+	stranger := newSite(t).config
+	stranger.Memory = s.config.Memory
+	if _, err := Open(stranger).Log(t.Context(), "a"); err == nil {
+		t.Error("one workspace answered for another")
+	}
+}
