@@ -23,6 +23,7 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"net", networkRows},
+		{"dna", fileRows},
 	}
 }
 
