@@ -58,7 +58,7 @@ func Profiles(g *topology.Graph, w Weights) []Profile {
 
 func surveyAll(g *topology.Graph) []Figures {
 	figures := make([]Figures, g.Len())
-	var s survey
+	s := newSurvey(g.Len())
 	for i := range figures {
 		s.reset(g.Degree(NodeID(i)))
 		for _, j := range g.Neighbours(NodeID(i)) {

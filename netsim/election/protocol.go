@@ -62,7 +62,7 @@ func NewProtocol(g *topology.Graph, s Settings, maxDelay Tick) (*Protocol, error
 		return nil, errNoWeight
 	}
 	p := &Protocol{Settings: s, MaxDelay: maxDelay, Roster: make([]Member, g.Len())}
-	p.surveys.New = func() any { return new(survey) }
+	p.surveys.New = func() any { return newSurvey(len(p.Roster)) }
 	for i := range p.Roster {
 		node := g.Node(NodeID(i))
 		p.Roster[i] = Member{Resources: node.Resources, Lot: DrawLot(node.ID)}
