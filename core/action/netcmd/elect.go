@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -46,23 +48,39 @@ func (c *Elect) Run(ctx context.Context, env *action.Env) (action.Result, error)
 	if err != nil {
 		return nil, err
 	}
+	// What needs the whole network does not need the vote, so it is found meanwhile.
+	var (
+		run   Run
+		whole *overview
+	)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		whole, err = newOverview(ctx, config.Remains(g), config.Weights)
+		return err
+	})
+	group.Go(func() (err error) {
+		run, err = c.hold(ctx, env, g, config)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	result := newElectResult(g, run, whole.profiles)
+	if result.largest != nil {
+		result.Placement = whole.placement(*result.largest)
+	}
+	return result, nil
+}
+
+// hold runs the election on the chosen transport.
+func (c *Elect) hold(ctx context.Context, env *action.Env, g *topology.Graph, config sim.Config) (Run, error) {
 	progress := func(now sim.Sample) {
 		env.Progress("Nodes in consensus", int64(now.Consensus*float64(g.Len())), int64(g.Len()))
 	}
-	var run Run
 	if c.Transport == overTCP {
-		run, err = tcp.Run(ctx, env.Sockets, g, config, progress)
-	} else {
-		run, err = simulate(ctx, g, config, progress)
+		return tcp.Run(ctx, env.Sockets, g, config, progress)
 	}
-	if err != nil {
-		return nil, err
-	}
-	result := NewElectResult(g, run)
-	if result.largest != nil {
-		result.Placement, err = measurePlacement(ctx, run.Network(), *result.largest)
-	}
-	return result, err
+	return simulate(ctx, g, config, progress)
 }
 
 func simulate(ctx context.Context, g *topology.Graph, config sim.Config, progress func(sim.Sample)) (*sim.Sim, error) {

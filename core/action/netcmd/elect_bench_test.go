@@ -15,9 +15,12 @@ func BenchmarkPlacement(b *testing.B) {
 	}
 	members := g.Components()[0]
 	for b.Loop() {
-		p, err := measurePlacement(b.Context(), g, election.Component{Members: members, Leader: members[0]})
-		if err != nil || !p.Sampled {
-			b.Fatalf("got %+v, %v", p, err)
+		whole, err := newOverview(b.Context(), g, election.Weights{Centrality: 1})
+		if err != nil {
+			b.Fatal(err)
+		}
+		if p := whole.placement(election.Component{Members: members, Leader: members[0]}); !p.Sampled {
+			b.Fatalf("got %+v", p)
 		}
 	}
 }

@@ -35,12 +35,25 @@ type Ward struct {
 	Betweenness float64 `json:"betweenness"`
 }
 
-// measurePlacement takes the largest component of the surviving network g.
-func measurePlacement(ctx context.Context, g *topology.Graph, c election.Component) (*Placement, error) {
+// overview is the central view of the network that an election leaves.
+type overview struct {
+	graph    *topology.Graph
+	profiles []election.Profile
+	paths    *metrics.Paths
+	cutOff   []int
+}
+
+func newOverview(ctx context.Context, g *topology.Graph, weights election.Weights) (*overview, error) {
 	paths, err := metrics.MeasurePaths(ctx, g, metrics.Quick)
 	if err != nil {
 		return nil, err
 	}
+	return &overview{graph: g, profiles: election.Profiles(g, weights), paths: paths, cutOff: metrics.CutOff(g)}, nil
+}
+
+// placement takes the largest component.
+func (o *overview) placement(c election.Component) *Placement {
+	g, paths, cutOff := o.graph, o.paths, o.cutOff
 	best := paths.BestPlaced(c.Members)
 	p := &Placement{BestPlaced: g.Node(best).ID, BestMeanHops: metrics.MeanHops(g, best), Protect: []Ward{}, Sampled: paths.Sampled}
 	if slices.Contains(c.Members, c.Leader) {
@@ -50,13 +63,12 @@ func measurePlacement(ctx context.Context, g *topology.Graph, c election.Compone
 			p.BestPlaced, p.BestMeanHops = g.Node(c.Leader).ID, *p.LeaderMeanHops
 		}
 	}
-	cutOff := metrics.CutOff(g)
 	for _, i := range paths.ToProtect(cutOff)[:min(g.Len(), mostToProtect)] {
 		if cutOff[i] > 0 || paths.Betweenness[i] > 0 {
 			p.Protect = append(p.Protect, Ward{ID: g.Node(i).ID, CutOff: cutOff[i], Betweenness: math.Round(1000*paths.Betweenness[i]) / 1000})
 		}
 	}
-	return p, nil
+	return p
 }
 
 func (r *ElectResult) placementFacts() (facts []action.Fact) {

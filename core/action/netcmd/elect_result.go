@@ -88,6 +88,11 @@ type Run interface {
 // NewElectResult describes a run on g as it stands, so it also serves one that
 // was stepped and disturbed by hand.
 func NewElectResult(g *topology.Graph, s Run) *ElectResult {
+	return newElectResult(g, s, election.Profiles(s.Network(), s.Config().Weights))
+}
+
+// newElectResult is given the profiles of the surviving network.
+func newElectResult(g *topology.Graph, s Run, profiles []election.Profile) *ElectResult {
 	outcome, config := s.Outcome(), s.Config()
 	r := &ElectResult{
 		Rules: config.Rules, Transport: simulated, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
@@ -100,7 +105,6 @@ func NewElectResult(g *topology.Graph, s Run) *ElectResult {
 	if len(outcome.Components) > 0 {
 		r.largest = &outcome.Components[0]
 	}
-	profiles := election.Profiles(s.Network(), config.Weights)
 	for _, c := range outcome.Components {
 		r.Components = append(r.Components, r.choice(c, profiles))
 	}

@@ -117,6 +117,12 @@ func (c Config) nextDisturbance(after election.Tick) election.Tick {
 	return next
 }
 
+// Remains returns what the last kill or cut leaves of g, whose nodes c must name.
+func (c Config) Remains(g *topology.Graph) *topology.Graph {
+	remains, _ := c.survivors(g, LatestTick)
+	return remains
+}
+
 // survivors returns g as it is at the end of a tick, and which nodes are dead.
 // They keep their numbers and lose their links.
 func (c Config) survivors(g *topology.Graph, now election.Tick) (*topology.Graph, []bool) {
