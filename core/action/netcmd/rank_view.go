@@ -18,7 +18,7 @@ func (r *RankResult) View() action.View {
 		action.Number("Mean hops"), action.Number("Score"), action.Text("As the attacker"),
 	}
 	return action.View{
-		Sentence: r.advice() + " " + r.thefts(),
+		Sentence: r.advice() + " " + r.threat(),
 		Notes:    append(r.notes(), CleanupNotes(r.Graph)...),
 		Tables: []action.Table{action.NewTable("Nodes to protect", columns, r.Nodes, func(e Exposure) []string {
 			return []string{
@@ -36,17 +36,25 @@ func (r *RankResult) advice() string {
 	case first.CutOff > 0:
 		return fmt.Sprintf("Protect %s first: its loss cuts off %s.", name, action.Count(first.CutOff, "node"))
 	case first.Betweenness > 0:
-		return fmt.Sprintf("No single loss cuts a node off; protect %s first, since no node lies on more shortest paths.", name)
+		return fmt.Sprintf("Protect %s first: no node lies on more shortest paths.", name)
 	}
 	return "No node depends on another to reach the rest."
 }
 
-func (r *RankResult) thefts() string {
-	who := "none"
-	if n := r.count(election.Stolen); n > 0 {
-		who = action.Figure(n)
+// threat sums up what the attackers achieved.
+func (r *RankResult) threat() string {
+	steal, split := r.count(election.Stolen), r.count(election.Split)
+	switch {
+	case steal > 0 && split > 0:
+		return fmt.Sprintf("%s can steal the vote, and %s split it.", action.Count(steal, "node"), action.Figure(split))
+	case steal > 0:
+		return action.Count(steal, "node") + " can steal the vote."
+	case split > 0:
+		return action.Count(split, "node") + " can split the vote."
+	case r.Tried < len(r.Nodes):
+		return "None tried can steal or split the vote."
 	}
-	return fmt.Sprintf("With %s under the %s rules, %s of %s tried can steal the vote.", r.Attack, r.Rules, who, action.Count(r.Tried, "node"))
+	return "None can steal or split the vote."
 }
 
 func (r *RankResult) count(verdict election.Verdict) (nodes int) {
@@ -58,10 +66,8 @@ func (r *RankResult) count(verdict election.Verdict) (nodes int) {
 	return nodes
 }
 
-func (r *RankResult) notes() (notes []string) {
-	if n := r.count(election.Split); n > 0 {
-		notes = append(notes, fmt.Sprintf("%s can split the vote.", action.Count(n, "node")))
-	}
+func (r *RankResult) notes() []string {
+	notes := []string{fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", action.Count(r.Tried, "node"), r.Attack, r.Rules)}
 	if r.Tried < len(r.Nodes) {
 		notes = append(notes, fmt.Sprintf(
 			"Not tried as the attacker: %s. Those tried head this list or the ranking by score; --try %d tries all.",
