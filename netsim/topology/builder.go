@@ -140,6 +140,10 @@ func (b *Builder) DropDirection(links int) { b.cleanup.Directed += links }
 // and those that were comments or empty.
 func (b *Builder) SkipLines(titles, idle int) { b.cleanup.skipLines(titles, idle) }
 
+// DoubtFirstLink records that the link between the first two nodes comes from a
+// row that may be a header. Any other link to either node settles the doubt.
+func (b *Builder) DoubtFirstLink(row string) { b.cleanup.PossibleHeader = row }
+
 // AddAttrs adds attributes of the network as a whole.
 func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) }
 
@@ -148,6 +152,9 @@ func (b *Builder) Graph() *Graph {
 	g := &Graph{nodes: b.nodes, index: b.index, linkAttrs: b.linkAttrs, attrs: b.attrs, cleanup: b.cleanup}
 	g.start, g.adjacent = adjacency(len(b.nodes), b.links)
 	g.cleanup.Duplicates = len(b.links) - g.Links()
+	if g.Links() < 2 || g.Degree(0) > 1 || g.Degree(1) > 1 {
+		g.cleanup.PossibleHeader = ""
+	}
 	*b = Builder{}
 	return g
 }

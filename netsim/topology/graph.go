@@ -36,6 +36,9 @@ type Cleanup struct {
 	Directed   int // links whose direction was dropped
 	Titles     int // lines of a table taken for a title or a stray header
 	IdleLines  int // comments and empty lines of a table
+	// PossibleHeader quotes a first row of words that was read as a link, though
+	// no other link touches either of its ends.
+	PossibleHeader string
 }
 
 func (c *Cleanup) skipLines(titles, idle int) {

@@ -29,6 +29,7 @@ type InfoResult struct {
 	DuplicateLinksMerged int     `json:"duplicate_links_merged"`
 	DirectionsDropped    int     `json:"directions_dropped"`
 	LinesSkipped         int     `json:"lines_skipped"`
+	PossibleHeader       string  `json:"possible_header,omitempty"` // a first row that was read as a link
 	NodesWithPositions   int     `json:"nodes_with_positions"`
 
 	Profile                map[string]*NodeProfile `json:"profile,omitzero"` // by id
@@ -68,6 +69,7 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		DuplicateLinksMerged: cleanup.Duplicates,
 		DirectionsDropped:    cleanup.Directed,
 		LinesSkipped:         cleanup.Titles + cleanup.IdleLines,
+		PossibleHeader:       cleanup.PossibleHeader,
 		Graph:                g,
 	}
 	for range g.Parts() {
@@ -170,6 +172,9 @@ func CleanupNotes(g *topology.Graph) []string {
 	note("Dropped the direction of %s.", g.Cleanup().Directed, "link")
 	note("Skipped %s of title or header.", g.Cleanup().Titles, "line")
 	note("Skipped %s holding a comment or nothing.", g.Cleanup().IdleLines, "line")
+	if row := g.Cleanup().PossibleHeader; row != "" {
+		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id. If it is a header, name its first columns Source and Target.", row))
+	}
 	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
 		notes = append(notes, "The nodes have positions and no links; a radius (--radius) links those that are near each other.")
 	}

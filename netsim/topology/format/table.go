@@ -84,8 +84,15 @@ func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (func([
 	}
 	if header != nil {
 		b.SkipLines(1, 0) // its names mean nothing here, so the user should hear of it
+	} else if len(sample) > 0 && couldBeNames(sample[0]) {
+		b.DoubtFirstLink(strings.Join(sample[0], ", "))
 	}
 	return newLinkRows(rows, b, 0, 1).add, nil
+}
+
+// couldBeNames reports whether a row could name the columns of an edge list.
+func couldBeNames(row []string) bool {
+	return len(row) > 1 && row[0] != row[1] && !slices.ContainsFunc(row, table.IsNumber)
 }
 
 func isMatrix(header table.Header, sample [][]string) bool {
