@@ -40,14 +40,20 @@ func (c *Convert) Run(ctx context.Context, env *action.Env) (action.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	env.Progress("Writing "+c.Out, 0, 0)
-	err = files.Save(env.Files, c.Out, files.SaveOptions{Overwrite: c.Force}, func(w io.Writer) error {
-		return Export(ctx, c.Out, w, g)
-	})
-	if err != nil {
+	r := &ConvertResult{notes: CleanupNotes(g)}
+	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
-	return &ConvertResult{Out: c.Out, Nodes: g.Len(), Links: g.Links(), LeftOut: format.LeftOut(c.Out, g), notes: CleanupNotes(g)}, nil
+	return r, nil
+}
+
+// save exports g to the file out, and records in r what was written.
+func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.Graph, out string, overwrite bool) error {
+	r.Out, r.Nodes, r.Links, r.LeftOut = out, g.Len(), g.Links(), format.LeftOut(out, g)
+	env.Progress("Writing "+out, 0, 0)
+	return files.Save(env.Files, out, files.SaveOptions{Overwrite: overwrite}, func(w io.Writer) error {
+		return Export(ctx, out, w, g)
+	})
 }
 
 // Export writes g as the content of a file called name: a picture if that ends

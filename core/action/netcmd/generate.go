@@ -3,12 +3,9 @@ package netcmd
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 )
 
@@ -40,14 +37,10 @@ type Generate struct {
 
 // GenerateResult describes a new network.
 type GenerateResult struct {
-	Out        string `json:"out"`
-	Nodes      int    `json:"nodes"`
-	Links      int    `json:"links"`
-	Components int    `json:"components"`
+	ConvertResult
+	Components int `json:"components"`
 
 	Graph *topology.Graph `json:"-"`
-
-	notes []string
 }
 
 // Run implements [action.Action].
@@ -57,14 +50,10 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, err
 	if err != nil {
 		return nil, err
 	}
-	env.Progress("Writing "+c.Out, 0, 0)
-	err = files.Save(env.Files, c.Out, files.SaveOptions{Overwrite: c.Force}, func(w io.Writer) error {
-		return Export(ctx, c.Out, w, g)
-	})
-	if err != nil {
+	r := &GenerateResult{ConvertResult: ConvertResult{notes: c.notes()}, Graph: g}
+	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
-	r := &GenerateResult{Out: c.Out, Nodes: g.Len(), Links: g.Links(), Graph: g, notes: c.notes()}
 	for range g.Parts() {
 		r.Components++
 	}
@@ -72,9 +61,4 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, err
 		r.notes = append(r.notes, fmt.Sprintf("It has %s. A higher --degree joins them.", action.Count(r.Components, "component")))
 	}
 	return r, nil
-}
-
-// View implements [action.Result].
-func (r *GenerateResult) View() action.View {
-	return (&ConvertResult{Out: r.Out, Nodes: r.Nodes, Links: r.Links, LeftOut: format.LeftOut(r.Out, r.Graph), notes: r.notes}).View()
 }
