@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -74,13 +76,25 @@ func (c *Elect) Run(ctx context.Context, env *action.Env) (action.Result, error)
 
 // hold runs the election on the chosen transport.
 func (c *Elect) hold(ctx context.Context, env *action.Env, g *topology.Graph, config sim.Config) (Run, error) {
-	progress := func(now sim.Sample) {
-		env.Progress("Nodes in consensus", int64(now.Consensus*float64(g.Len())), int64(g.Len()))
-	}
+	progress := voteProgress(env, g.Len(), config)
 	if c.Transport == overTCP {
 		return tcp.Run(ctx, env.Sockets, g, config, progress)
 	}
 	return simulate(ctx, g, config, progress)
+}
+
+// voteProgress reports the nodes in consensus. Against an attacker that may stall
+// for ever it reports the tick, since consensus then comes and goes without end.
+func voteProgress(env *action.Env, nodes int, config sim.Config) func(sim.Sample) {
+	stalls := func(a sim.Attack) bool { return a.Kind == attack.Stall }
+	if config.Rules != election.Hardened && slices.ContainsFunc(config.Attacks, stalls) {
+		return func(now sim.Sample) {
+			env.Progress("An attacker is stalling the vote, at tick "+action.Figure(now.Tick), 0, 0)
+		}
+	}
+	return func(now sim.Sample) {
+		env.Progress("Nodes in consensus", int64(now.Consensus*float64(nodes)), int64(nodes))
+	}
 }
 
 func simulate(ctx context.Context, g *topology.Graph, config sim.Config, progress func(sim.Sample)) (*sim.Sim, error) {
