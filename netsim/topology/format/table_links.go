@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -86,7 +88,8 @@ func (l *linkRows) add(row []string) error {
 }
 
 // node returns the number of the node with the given id. Spreadsheets and data
-// frames turn 7 into 7.0, which would split a node in two.
+// frames turn 7 into 7.0, and some systems store é as e and an accent. Either would
+// split a node in two.
 func (l *linkRows) node(id string) (int32, error) {
 	i, err := l.builder.Ensure(id)
 	if err != nil || i < l.nodes {
@@ -94,17 +97,24 @@ func (l *linkRows) node(id string) (int32, error) {
 	}
 	l.nodes++
 	other, clash := l.respelled[id]
-	if strings.Contains(id, ".") && table.IsNumber(id) {
-		if v, _ := parseReal(id); v == math.Trunc(v) {
-			other = strconv.FormatFloat(v, 'f', 0, 64)
-			_, clash = l.builder.Index(other)
-			l.respelled[other] = strings.Clone(id)
-		}
+	if usual := usualSpelling(id); usual != id {
+		other = usual
+		_, clash = l.builder.Index(usual)
+		l.respelled[usual] = strings.Clone(id)
 	}
 	if clash {
-		return 0, fmt.Errorf("the ids %q and %q could be one node or two; spell them alike, or rename one", other, id)
+		return 0, fmt.Errorf("the ids %+q and %+q could be one node or two; spell them alike, or rename one", other, id)
 	}
 	return i, nil
+}
+
+func usualSpelling(id string) string {
+	if strings.Contains(id, ".") && table.IsNumber(id) {
+		if v, _ := parseReal(id); v == math.Trunc(v) {
+			return strconv.FormatFloat(v, 'f', 0, 64)
+		}
+	}
+	return norm.NFC.String(id)
 }
 
 // writeCSV writes Gephi's table of links. See [LeftOut] for what that cannot hold.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,6 +37,7 @@ type nodeRows struct {
 	numeric []bool
 	id      int // -1 if the nodes are to be numbered
 	count   int
+	sumX    float64 // of the rows so far
 }
 
 func newNodeRows(rows *table.Reader, b *topology.Builder, header table.Header) *nodeRows {
@@ -87,14 +89,26 @@ func (n *nodeRows) add(row []string) error {
 	if len(as) == 0 && slices.Contains(n.names, "x") {
 		return emptyCell("position")
 	}
-	if _, numbered := n.builder.Index(fmt.Sprint(n.count - 1)); numbered && strings.EqualFold(id, "total") {
+	node, err := describe(id, as)
+	if err != nil {
+		return err
+	}
+	if n.isTotal(node) {
 		return errors.New("this looks like a row of totals; remove it")
 	}
-	node, err := describe(id, as)
-	if err == nil {
-		_, err = n.builder.AddNode(node)
-	}
+	n.sumX += node.Pos.X
+	_, err = n.builder.AddNode(node)
 	return err
+}
+
+// isTotal reports whether a node called Total follows numbered nodes, or has
+// the sum of their x.
+func (n *nodeRows) isTotal(node topology.Node) bool {
+	if !strings.EqualFold(node.ID, "total") {
+		return false
+	}
+	_, numbered := n.builder.Index(fmt.Sprint(n.count - 1))
+	return numbered || n.sumX != 0 && math.Abs(node.Pos.X-n.sumX) <= 1e-3*math.Abs(n.sumX)
 }
 
 // JoinRatings returns a copy of g with what the table in r, the content of the

@@ -32,20 +32,22 @@ func TestWhatTheColumnsOfATableMean(t *testing.T) {
 
 func TestATableThatCouldBeMisreadIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"1,2\n2.0,3\n":                  `line 2: the ids "2" and "2.0"`,
-		"1,2.0\n2,3\n":                  `line 2: the ids "2.0" and "2"`,
-		"Source,Type,n\na,x,1\na,x,2\n": "both ends",
-		"id,x,y\n1,1,2\nend\n":          "line 3: the row has no position",
-		"id,x,y\n1,1,2\nTotal,1,2\n":    "line 3: this looks like a row of totals",
-		"":                              "no rows",
-		"1 10 20\n2 30 40\n":            "id, x and y, or source, target and weight",
-		",a,b\na,0,1\nb,1,0\n":          "matrix",
-		"0 1 1\n1 0 0\n1 0 0\n":         "matrix",
-		"Source,Target\na,b\nc,\n":      "line 3: the row has no target",
-		"1 1.5 2\n2 2.5 3\n3 x 4\n":     `line 3: node "3": x: "x" is not a number`,
-		"id,x,y\na,1,2\nb,1,\n":         "line 3: node \"b\" has only one",
-		"id,x,y\na,1,2\na,3,4\n":        "line 3: two nodes",
-		"id,x,y\na,1,2\nb,1,5,2,5\n":    "line 3: the table has 3 columns",
+		"1,2\n2.0,3\n":                    `line 2: the ids "2" and "2.0"`,
+		"1,2.0\n2,3\n":                    `line 2: the ids "2.0" and "2"`,
+		"Source,Type,n\na,x,1\na,x,2\n":   "both ends",
+		"id,x,y\n1,1,2\nend\n":            "line 3: the row has no position",
+		"id,x,y\n1,1,2\nTotal,1,2\n":      "line 3: this looks like a row of totals",
+		"id,x,y\na,1,2\nb,2,2\nTotal,3,4": "line 4: this looks like a row of totals",
+		"a,\u00e9\nb,e\u0301\n":           `line 2: the ids "\u00e9" and "e\u0301"`,
+		"":                                "no rows",
+		"1 10 20\n2 30 40\n":              "id, x and y, or source, target and weight",
+		",a,b\na,0,1\nb,1,0\n":            "matrix",
+		"0 1 1\n1 0 0\n1 0 0\n":           "matrix",
+		"Source,Target\na,b\nc,\n":        "line 3: the row has no target",
+		"1 1.5 2\n2 2.5 3\n3 x 4\n":       `line 3: node "3": x: "x" is not a number`,
+		"id,x,y\na,1,2\nb,1,\n":           "line 3: node \"b\" has only one",
+		"id,x,y\na,1,2\na,3,4\n":          "line 3: two nodes",
+		"id,x,y\na,1,2\nb,1,5,2,5\n":      "line 3: the table has 3 columns",
 	} {
 		if _, err := read("a.txt", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
