@@ -42,12 +42,21 @@ type arc struct {
 	lastDue election.Tick
 }
 
+// packet is a message on its way. Millions are, so it is kept to three words.
 type packet struct {
 	message election.Message
 	to      seat
-	port    election.Port
-	sent    election.Tick
+	stamp   uint32 // the port at the receiver, above a byte for the ticks in flight
 }
+
+// The build fails here if a port or a delay could outgrow its part of a stamp.
+const (
+	_ uint32 = topology.MaxNodes << 8
+	_ uint8  = longestFlight + maxResends*resendAfter
+)
+
+func (p packet) port() election.Port   { return election.Port(p.stamp >> 8) }
+func (p packet) flight() election.Tick { return election.Tick(uint8(p.stamp)) }
 
 // newMedium seeds its delays by the epoch's first tick, so that a disturbance
 // made live and the same one read from a Config lead to the same run.
@@ -82,7 +91,7 @@ func (m *medium) send(now election.Tick, from seat, s election.Send) {
 	for i := range arcs {
 		a := &arcs[i]
 		a.lastDue = max(a.lastDue, now+m.delay()) // a message never overtakes another
-		m.wheel.add(a.lastDue, packet{message: s.Message, to: a.to, port: a.port, sent: now})
+		m.wheel.add(a.lastDue, packet{message: s.Message, to: a.to, stamp: uint32(a.port)<<8 | uint32(a.lastDue-now)})
 	}
 	m.inFlight += len(arcs)
 }
@@ -95,7 +104,7 @@ func (m *medium) arrivals(now election.Tick) []packet {
 	count := m.wheel.count(now)
 	m.inFlight -= count
 	if count > cap(m.arrived) {
-		m.arrived = make([]packet, count+count/2)
+		m.arrived = make([]packet, 3*count) // room that is never used costs nothing
 	}
 	m.arrived = m.arrived[:count]
 

@@ -64,7 +64,7 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 
 func (s *Sim) delivery(p packet, due election.Tick) Delivery {
 	to := s.ids[p.to]
-	return Delivery{From: s.network.Neighbours(to)[p.port], To: to, Sent: p.sent, Due: due, Message: p.message}
+	return Delivery{From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.flight(), Due: due, Message: p.message}
 }
 
 // Follow has each later delivery shown to see as it arrives. nil stops that.

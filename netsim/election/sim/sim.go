@@ -130,12 +130,12 @@ func (s *Sim) deliver(packets []packet) {
 		}
 		if a := s.attacker(p.to); a != nil {
 			timer := a.Timer()
-			s.applyAttacker(p.to, timer, a.Receive(s.now, p.port, p.message))
+			s.applyAttacker(p.to, timer, a.Receive(s.now, p.port(), p.message))
 			continue
 		}
 		node := &s.nodes[p.to]
 		best, timer := node.Best(), node.Timer()
-		s.apply(p.to, best, timer, node.Receive(s.now, p.port, p.message))
+		s.apply(p.to, best, timer, node.Receive(s.now, p.port(), p.message))
 	}
 }
 
