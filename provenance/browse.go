@@ -21,17 +21,25 @@ func (l *Ledger) browse(ctx context.Context, look func(*history) error) error {
 // exist any more. If there is none the error matches [ErrNotRecorded].
 func (l *Ledger) Log(ctx context.Context, path string) (chain Chain, err error) {
 	err = l.browse(ctx, func(h *history) error {
-		n, _, err := l.locate(h, path)
-		if err != nil {
-			return err
+		v, err := l.lastVersion(h, path)
+		if err == nil {
+			chain = v.Chain()
 		}
-		if n.last() == nil {
-			return fmt.Errorf("%s: %w", path, ErrNotRecorded)
-		}
-		chain = n.last().Chain()
-		return nil
+		return err
 	})
 	return chain, err
+}
+
+// lastVersion returns the last version signed at a path that the user gave.
+func (l *Ledger) lastVersion(h *history, path string) (*Version, error) {
+	n, _, err := l.locate(h, path)
+	if err != nil {
+		return nil, err
+	}
+	if n.last() == nil {
+		return nil, fmt.Errorf("%s: %w", path, ErrNotRecorded)
+	}
+	return n.last(), nil
 }
 
 // Latest returns the latest version of every file, link and folder that is

@@ -17,6 +17,7 @@ type history struct {
 	logs     []*signedLog
 	leaves   int64 // over all logs, and so the next leaf's position
 	versions map[Hash]*Version
+	audits   map[ID]*Audit    // the latest of each object
 	folders  map[ID]*node     // where each tracked folder is
 	tops     map[string]*node // "/", a volume, or a sandbox's "."
 }
@@ -88,6 +89,8 @@ func (h *history) replayOther(leaf storedLeaf) error {
 		return h.replayForeign(leaf)
 	case len(leaf.metadata) > 0:
 		return errMalformed
+	case strings.HasPrefix(text, auditTag):
+		return h.addAudit(text)
 	case strings.HasPrefix(text, logTag):
 		r := leafReader{text[len(logTag):]}
 		log := newLog(PublicKey(r.line("key")))

@@ -1,0 +1,137 @@
+package provenance
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const auditTag = "trustbench audit 1\n"
+
+// PartPoints is what each of an audit's four parts is worth.
+const PartPoints = 25
+
+// Marks are an audit's points. Score is the sum of the four parts, or 0 if the
+// content or the DNA failed its check.
+type Marks struct {
+	Score             int `json:"score"`
+	Integrity         int `json:"integrity"`
+	Linkability       int `json:"linkability"`
+	Traceability      int `json:"traceability"`
+	Understandability int `json:"understandability"`
+}
+
+type mark struct {
+	name   string
+	points *int
+	most   int
+}
+
+// lines lists the marks in the order of the leaf.
+func (m *Marks) lines() [5]mark {
+	return [...]mark{
+		{"score", &m.Score, 4 * PartPoints},
+		{string(Integrity), &m.Integrity, PartPoints},
+		{string(Linkability), &m.Linkability, PartPoints},
+		{string(Traceability), &m.Traceability, PartPoints},
+		{string(Understandability), &m.Understandability, PartPoints},
+	}
+}
+
+// An AuditPart is one of an audit's four checks.
+type AuditPart string
+
+// The parts of an audit.
+const (
+	Integrity         AuditPart = "integrity"         // the hash matches the content
+	Linkability       AuditPart = "linkability"       // each step's digits agree with its parents
+	Traceability      AuditPart = "traceability"      // the DNA recomputes under a trusted signer, and copyright is stated
+	Understandability AuditPart = "understandability" // each semantic field is present and valid
+)
+
+// An Audit is a signed verdict on one version. It is a leaf of the log, and no
+// step in the object's chain. Audits are shared, and must not be modified.
+type Audit struct {
+	Marks
+	Sum     Hash // the SHA-256 of [Audit.Record]
+	Version *Version
+	Auditor string
+	Time    time.Time // the signer's claim
+	Signer  ID
+
+	position int64 // among all leaves of the ledger
+}
+
+// Record returns the canonical text that is the audit's leaf in the log:
+//
+//	trustbench audit 1
+//	version SHA-256      of the audited version's record
+//	auditor NAME         percent-encoded
+//	score 90
+//	integrity 25
+//	linkability 25
+//	traceability 15
+//	understandability 25
+//	time 2027-01-02T15:04:05Z
+//	signer ID
+func (a *Audit) Record() []byte {
+	t := leafText(auditTag).hexLine("version", a.Version.Sum[:]).line("auditor", escape(a.Auditor))
+	for _, m := range a.lines() {
+		t = t.line(m.name, strconv.Itoa(*m.points))
+	}
+	return t.line("time", a.Time.UTC().Format(time.RFC3339)).hexLine("signer", a.Signer[:])
+}
+
+// parseAudit reads an audit's record. known holds the versions that it may be of.
+func parseAudit(record string, known map[Hash]*Version) (*Audit, error) {
+	a := &Audit{Sum: sha256.Sum256([]byte(record))}
+	r := leafReader{strings.TrimPrefix(record, auditTag)}
+	var sum Hash
+	r.hexLine("version", sum[:])
+	if a.Version = known[sum]; a.Version == nil {
+		return nil, errors.New("audits a version that is not in the log")
+	}
+	a.Auditor = r.escapedLine("auditor")
+	for _, m := range a.lines() {
+		points, _ := strconv.Atoi(r.line(m.name))
+		*m.points = max(0, min(points, m.most))
+	}
+	a.Time, _ = time.Parse(time.RFC3339, r.line("time"))
+	r.hexLine("signer", a.Signer[:])
+	if string(a.Record()) != record {
+		return nil, errMalformed
+	}
+	return a, nil
+}
+
+// addAudit makes a record, which is the next leaf, the latest audit of its object.
+func (h *history) addAudit(record string) error {
+	a, err := parseAudit(record, h.versions)
+	if err != nil {
+		return err
+	}
+	if a.Signer != h.lastLog().signer {
+		return errors.New("names another signer than its log's")
+	}
+	if h.audits == nil {
+		h.audits = map[ID]*Audit{}
+	}
+	a.position, h.audits[a.Version.Object] = h.leaves, a
+	return nil
+}
+
+// LatestAudit returns the last audit of the object at path, or nil if it has had
+// none. The audit may be of an earlier version than the latest.
+func (l *Ledger) LatestAudit(ctx context.Context, path string) (audit *Audit, err error) {
+	err = l.browse(ctx, func(h *history) error {
+		v, err := l.lastVersion(h, path)
+		if err == nil {
+			audit = h.audits[v.Object]
+		}
+		return err
+	})
+	return audit, err
+}
