@@ -16,6 +16,8 @@ type Commands struct {
 	Verify Verify `cmd:"" help:"Check every byte of the files against their signed versions."`
 	Log    Log    `cmd:"" help:"List the versions of a file or folder, oldest first."`
 	Export Export `cmd:"" help:"Write a sidecar, a checksum list, PROV-JSON or a receipt."`
+	Import Import `cmd:"" help:"Take in a partner's file with its sidecar, and go on with its chain."`
+	Forge  Forge  `cmd:"" help:"Invent a history for a file, to show what the paper's DNA lets through."`
 	Key    Key    `cmd:"" help:"Show or write the public key that partners need, or start a new key."`
 	Trust  Trust  `cmd:"" help:"Trust a partner's public key, list the trusted keys, or withdraw one."`
 }

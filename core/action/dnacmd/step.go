@@ -56,6 +56,8 @@ func Brief(number string) string {
 func Describe(v *provenance.Version) string {
 	words := v.ContentDigit.String()
 	switch {
+	case v.Event == provenance.Received && len(v.Parents) > 0:
+		words = "received from " + v.Parents[0].Signer.String()[:12] + "…"
 	case v.Event == provenance.Renamed, v.Event == provenance.Removed, v.Event == provenance.Duplicated:
 		words = string(v.Event)
 	case v.ContentDigit == change.Unchanged:

@@ -58,12 +58,9 @@ func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
 	if v.OlderThan < 0 {
 		return options, errors.New("--older-than cannot be negative")
 	}
-	for _, name := range v.Trust {
-		key, err := parseFile(env, name, provenance.ReadPublicKey)
-		if err != nil {
-			return options, err
-		}
-		options.Trust = append(options.Trust, key)
+	var err error
+	if options.Trust, err = readKeys(env, v.Trust); err != nil {
+		return options, err
 	}
 	if v.Receipt == "" {
 		return options, nil

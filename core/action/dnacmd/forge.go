@@ -1,0 +1,108 @@
+package dnacmd
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"path/filepath"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Forge is dna forge.
+type Forge struct {
+	File   string            `arg:"" help:"Any file. It is not changed, and nothing is recorded."`
+	Out    string            `required:"" placeholder:"SIDECAR" help:"Where to write the forged sidecar."`
+	Scheme provenance.Scheme `enum:"paper,signed" default:"paper" help:"Which of the two forgeries to write."`
+	Force  bool              `help:"Replace the sidecar if it exists."`
+}
+
+// Forged is the result of dna forge.
+type Forged struct {
+	Name
+	Out    string            `json:"out"`
+	Scheme provenance.Scheme `json:"scheme"` // of the forgery that was written
+	Paper  Forgery           `json:"paper"`
+	Signed Forgery           `json:"signed"`
+}
+
+// A Forgery is an invented history, and what verifying it found.
+type Forgery struct {
+	Scheme   provenance.Scheme `json:"scheme"`
+	DNA      string            `json:"dna"`
+	OK       bool              `json:"ok"` // it passed
+	Problems []Problem         `json:"problems"`
+
+	sidecar []byte
+}
+
+// Run implements [action.Action].
+func (f *Forge) Run(ctx context.Context, env *action.Env) (_ action.Result, err error) {
+	ledger := OpenLedger(env, f.File)
+	result := &Forged{Name: nameOf(f.File), Out: f.Out, Scheme: f.Scheme}
+	if result.Paper, err = f.attempt(ctx, ledger, provenance.Paper); err != nil {
+		return nil, err
+	}
+	if result.Signed, err = f.attempt(ctx, ledger, provenance.Signed); err != nil {
+		return nil, err
+	}
+	chosen := result.Paper
+	if f.Scheme == provenance.Signed {
+		chosen = result.Signed
+	}
+	err = saveOutput(ctx, env, f.Out, f.Force, func(w io.Writer) error {
+		_, err := w.Write(chosen.sidecar)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// attempt forges a sidecar, and puts it through the check that a partner would run.
+func (f *Forge) attempt(ctx context.Context, ledger *provenance.Ledger, scheme provenance.Scheme) (Forgery, error) {
+	sidecar, err := ledger.Forge(ctx, f.File, scheme)
+	if err != nil {
+		return Forgery{}, err
+	}
+	text, err := sidecar.XML()
+	if err != nil {
+		return Forgery{}, err
+	}
+	found, err := ledger.VerifySidecar(ctx, bytes.NewReader(text), f.File, provenance.SidecarOptions{Scheme: scheme})
+	if err != nil {
+		return Forgery{}, err
+	}
+	return Forgery{scheme, sidecar.Latest().DNA(), found.OK(), problemsOf(found.Problems), text}, nil
+}
+
+// View implements [action.Result].
+func (f *Forged) View() action.View {
+	columns := []action.Column{action.Text("Scheme"), action.Text("DNA"), action.Text("Check"), action.Text("Detail")}
+	return action.View{
+		Sentence: "An invented history of " + filepath.Base(f.Path()) + " " + f.Paper.verdict() +
+			" under the paper's scheme, and " + f.Signed.verdict() + " under the signed one.",
+		Notes: []string{
+			"The paper's key follows from the version numbers, so anyone can compute its DNA. A signature can only be copied, and then covers other records.",
+			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ". Try it with dna verify --sidecar and --scheme " + string(f.Scheme) + ".",
+		},
+		Tables: []action.Table{action.NewTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
+	}
+}
+
+func (f Forgery) verdict() string {
+	if f.OK {
+		return "passes"
+	}
+	return "fails"
+}
+
+func (f Forgery) cells() []string {
+	check, detail := "consistent", "every DNA recomputes"
+	if !f.OK {
+		check, detail = string(f.Problems[0].Kind), f.Problems[0].Detail
+	}
+	return []string{string(f.Scheme), f.DNA[:12] + "…", check, detail}
+}

@@ -1,0 +1,79 @@
+package dnacmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Import is dna import.
+type Import struct {
+	Sidecar string   `arg:"" help:"The sidecar that came with the file."`
+	File    string   `arg:"" help:"The file, where it is to stay."`
+	Trust   []string `sep:"none" placeholder:"KEYFILE" help:"Believe this public key too, for this import only."`
+}
+
+// Imported is the result of dna import.
+type Imported struct {
+	OK       bool      `json:"ok"`
+	Recorded []Step    `json:"recorded"` // the step that was signed; none if the history was here already
+	Problems []Problem `json:"problems"`
+
+	Scope Scope `json:"-"`
+}
+
+// Run implements [action.Action].
+func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	trust, err := readKeys(env, i.Trust)
+	if err != nil {
+		return nil, err
+	}
+	reception, err := parseFile(env, i.Sidecar, func(sidecar io.Reader) (*provenance.Reception, error) {
+		return OpenLedger(env, i.File).Import(ctx, sidecar, i.File, trust...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := &Imported{
+		OK: len(reception.Problems) == 0, Recorded: []Step{},
+		Problems: problemsOf(reception.Problems), Scope: resolve(env, []string{i.File}),
+	}
+	if reception.Signed {
+		result.Recorded = stepsOf([]*provenance.Version{reception.Version})
+	}
+	return result, nil
+}
+
+// View implements [action.Result].
+func (i *Imported) View() action.View {
+	name := filepath.Base(i.Scope[0])
+	switch {
+	case !i.OK:
+		return action.View{
+			Sentence: "Nothing was imported: " + summarise(i.Problems) + ".", Failed: true,
+			Tables: []action.Table{problemTable(i.Scope, i.Problems)},
+		}
+	case len(i.Recorded) == 0:
+		return action.View{Sentence: "Nothing new to import; " + name + " has this history already."}
+	}
+	step := i.Recorded[0]
+	return action.View{
+		Sentence: fmt.Sprintf("Imported %s as version %s, received from %s.", name, Brief(step.CVersion), step.Version.Parents[0].Signer),
+		Notes:    []string{"Its history and proofs are in the workspace now, so the sidecar need not be kept."},
+		Tables:   []action.Table{action.NewTable("Recorded", stepColumns(), i.Recorded, Step.cells)},
+	}
+}
+
+func readKeys(env *action.Env, names []string) (keys []provenance.PublicKey, err error) {
+	keys = make([]provenance.PublicKey, len(names))
+	for i, name := range names {
+		if keys[i], err = parseFile(env, name, provenance.ReadPublicKey); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
+}
