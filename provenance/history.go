@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,19 +37,8 @@ func (h *history) lastLog() *signedLog {
 // catchUp replays the leaves that h has not seen, and checks that trusted heads
 // cover every leaf.
 func (h *history) catchUp(ctx context.Context, tx *bolt.Tx, keys keyring) error {
-	if bucket := tx.Bucket([]byte(leavesBucket)); bucket != nil {
-		cursor := bucket.Cursor()
-		for key, value := cursor.Seek(numberKey(h.leaves)); key != nil; key, value = cursor.Next() {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if !bytes.Equal(key, numberKey(h.leaves)) {
-				return broken(Forged, fmt.Sprintf("record %d of the log is gone", h.leaves))
-			}
-			if err := h.replayLeaf(value); err != nil {
-				return err
-			}
-		}
+	if _, err := h.replayLeaves(ctx, tx, math.MaxInt); err != nil {
+		return err
 	}
 	if err := h.checkHeads(tx, keys); err != nil {
 		return err

@@ -112,9 +112,7 @@ func (l *Ledger) takeHistory(ctx context.Context) (*history, error) {
 
 // replay reads and checks every leaf.
 func (l *Ledger) replay(ctx context.Context) (*history, error) {
-	l.spare.Store(nil) // or two copies of the log would be in memory
-	h := newHistory()
-	return h, l.catchUp(ctx, h)
+	return l.replayUnder(ctx, l.keyring())
 }
 
 func (l *Ledger) catchUp(ctx context.Context, h *history) error {

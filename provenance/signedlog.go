@@ -34,7 +34,7 @@ func (s *signedLog) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
 
 func (s *signedLog) append(leaf tlog.Hash) {
 	hashes, _ := tlog.StoredHashesForRecordHash(s.size, leaf, s) // only ReadHashes could fail
-	s.hashes = append(s.hashes, hashes...)
+	s.hashes = append(roomFor(s.hashes, len(hashes)), hashes...)
 	s.size++
 }
 

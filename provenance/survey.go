@@ -132,7 +132,7 @@ func (s *survey) visit(ctx context.Context, e entry, rules ignoreRules, ignored 
 	if e.kind == Folder {
 		return s.visitFolder(ctx, e, rules, ignored)
 	}
-	s.files = append(s.files, e)
+	s.files = append(roomFor(s.files, 1), e)
 	for _, child := range e.node.children { // it was once a folder
 		s.markGone(child, e.home)
 	}

@@ -81,9 +81,9 @@ func (l *Ledger) replayToVerify(ctx context.Context, options VerifyOptions) (*hi
 	if err != nil {
 		return nil, err
 	}
-	h, keys := newHistory(), l.keyring()
+	keys := l.keyring()
 	keys.also = append(trusted, options.Trust...)
-	err = l.config.DB.View(func(tx *bolt.Tx) error { return h.catchUp(ctx, tx, keys) })
+	h, err := l.replayUnder(ctx, keys)
 	if err == nil && options.Receipt != nil {
 		err = h.checkReceipt(*options.Receipt)
 	}

@@ -39,8 +39,10 @@ func (v *Version) MetadataText() []byte { return v.appendMetadata(nil) }
 
 func (v *Version) appendMetadata(t leafText) leafText {
 	t = t.line("path", escape(v.Name))
-	for _, field := range v.Metadata.Fields() {
-		t = t.line(field.Name, escape(field.Value))
+	for _, field := range v.Metadata.fields() {
+		if *field.value != "" {
+			t = t.line(field.name, escape(*field.value))
+		}
 	}
 	return t
 }

@@ -78,9 +78,7 @@ func filePeers(b *bench, record, verify sample, input string) {
 		}
 		r.print()
 	}
-	// Debian has no bagit, so it comes from its makers' own package.
-	b.once(python, "-m", "pip", "install", "--quiet", "--root-user-action", "ignore", "--target", "python", "bagit==1.9.0")
-	bagit := []string{"env", "PYTHONPATH=python", python, "-m", "bagit", "--quiet", "--processes", strconv.Itoa(runtime.NumCPU())}
+	bagit := []string{filepath.Join(b.top, "bin", "bagit", "bin", "python"), "-W", "ignore", "-m", "bagit", "--quiet", "--processes", strconv.Itoa(runtime.NumCPU())}
 	bagged := b.median(func() sample {
 		b.clear("bag")
 		b.once("cp", "-al", "few", "bag") // bagit moves what it bags
