@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 // A Format is a kind of file that dna export writes.
@@ -21,7 +22,7 @@ const (
 // Export is dna export.
 type Export struct {
 	Path   string `arg:"" help:"A recorded file or folder."`
-	Format Format `required:"" enum:"sha256sum,prov,receipt" placeholder:"sidecar|sha256sum|prov|receipt" help:"A sidecar proves a file's ancestry to a partner, sha256sum lists the signed hashes, prov is W3C PROV-JSON, and a receipt exposes a later rollback."`
+	Format Format `required:"" enum:"sidecar,sha256sum,prov,receipt" placeholder:"sidecar|sha256sum|prov|receipt" help:"A sidecar proves a file's ancestry to a partner, sha256sum lists the signed hashes, prov is W3C PROV-JSON, and a receipt exposes a later rollback."`
 	Out    string `required:"" placeholder:"PATH" help:"The file to write. For a folder's sidecars, the folder to put them in."`
 	Force  bool   `help:"Replace the file if it exists."`
 }
@@ -39,25 +40,32 @@ type Exported struct {
 func (e *Export) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	ledger := OpenLedger(env, e.Path)
 	done := &Exported{Format: e.Format, Out: e.Out}
-	err := saveOutput(ctx, env, e.Out, e.Force, func(w io.Writer) (err error) {
-		switch e.Format {
-		case FormatSums:
-			done.Files, done.Links, err = ledger.WriteSums(ctx, w, e.Path)
-		case FormatProv:
-			done.Versions, err = ledger.WriteProv(ctx, w, e.Path)
-		default:
-			receipt, err := ledger.Receipt(ctx, e.Path)
-			if err == nil {
-				_, err = io.WriteString(w, receipt.String())
-			}
-			return err
-		}
-		return err
-	})
+	var err error
+	if e.Format == FormatSidecar {
+		done.Files, err = e.sidecars(ctx, env, ledger)
+	} else {
+		err = saveOutput(ctx, env, e.Out, e.Force, func(w io.Writer) error { return e.write(ctx, ledger, w, done) })
+	}
 	if err != nil {
 		return nil, err
 	}
 	return done, nil
+}
+
+// write writes a format that is one file whatever the path, and counts into done.
+func (e *Export) write(ctx context.Context, ledger *provenance.Ledger, w io.Writer, done *Exported) (err error) {
+	switch e.Format {
+	case FormatSums:
+		done.Files, done.Links, err = ledger.WriteSums(ctx, w, e.Path)
+	case FormatProv:
+		done.Versions, err = ledger.WriteProv(ctx, w, e.Path)
+	default:
+		var receipt provenance.Receipt
+		if receipt, err = ledger.Receipt(ctx, e.Path); err == nil {
+			_, err = io.WriteString(w, receipt.String())
+		}
+	}
+	return err
 }
 
 // View implements [action.Result].

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 // parseFile reads one of the user's files, and names it if it is malformed.
@@ -26,21 +27,23 @@ func parseFile[T any](env *action.Env, name string, parse func(io.Reader) (T, er
 // saveOutput writes a file for the user. Even with force it replaces neither a
 // tracked file nor one of the workspace's own, such as the signing key.
 func saveOutput(ctx context.Context, env *action.Env, name string, force bool, write func(io.Writer) error) error {
-	path, err := env.Files.Resolve(name)
-	if err != nil {
+	if err := checkReplaceable(ctx, env, OpenLedger(env), name); err != nil {
 		return err
 	}
-	if filepath.Dir(path) == env.Workspace.Dir() {
-		return fmt.Errorf("%s: the workspace's own folder is no place for it; choose another", name)
-	}
-	if info, err := env.Files.Lstat(name); err == nil && !info.IsDir() {
-		tracked, err := OpenLedger(env, name).Latest(ctx, name)
-		if err != nil {
-			return err
-		}
-		if len(tracked) > 0 {
-			return fmt.Errorf("%s: a recorded file is never replaced; choose another name", name)
-		}
-	}
 	return files.Save(env.Files, name, files.SaveOptions{Overwrite: force}, write)
+}
+
+func checkReplaceable(ctx context.Context, env *action.Env, ledger *provenance.Ledger, name string) error {
+	info, err := env.Files.Lstat(name)
+	if exists := err == nil; !exists || info.IsDir() {
+		return nil
+	}
+	if filepath.Dir(resolve(env, []string{name})[0]) == env.Workspace.Dir() {
+		return fmt.Errorf("%s: a file of the workspace is never replaced; choose another name", name)
+	}
+	tracked, err := ledger.Latest(ctx, name)
+	if err == nil && len(tracked) > 0 {
+		err = fmt.Errorf("%s: a recorded file is never replaced; choose another name", name)
+	}
+	return err
 }

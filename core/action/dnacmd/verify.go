@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/checklist"
 )
 
 // Verify is dna verify.
@@ -16,6 +17,8 @@ type Verify struct {
 	Paths  []string          `arg:"" name:"path" sep:"none" help:"Files or folders."`
 	Scheme provenance.Scheme `enum:"signed,paper" default:"signed" help:"With paper, also pass chains of the paper's scheme, as consistent and no more."`
 
+	Sidecar   string        `placeholder:"FILE" help:"Check against this sidecar, or a folder against a folder of them. No workspace is needed."`
+	Against   string        `placeholder:"FILE" help:"Check against a partner's list from md5sum, sha256sum or sha512sum, or a BagIt bag."`
 	Trust     []string      `sep:"none" placeholder:"KEYFILE" help:"Believe this public key too, for this check only."`
 	Receipt   string        `placeholder:"FILE" help:"Also check that the records under this receipt were neither rolled back nor rewritten."`
 	OlderThan time.Duration `placeholder:"D" help:"Pass over unchanged files that were found intact within this time, such as 720h. This resumes an interrupted pass."`
@@ -24,6 +27,7 @@ type Verify struct {
 // Verified is the result of dna verify.
 type Verified struct {
 	OK         bool      `json:"ok"`
+	Basis      Basis     `json:"basis"`
 	Intact     int       `json:"intact"`
 	Consistent int       `json:"consistent"` // those of the intact files that have the paper's DNA
 	Recent     int       `json:"recent"`     // passed over by --older-than: not read, and not among the intact
@@ -32,25 +36,71 @@ type Verified struct {
 	Skipped    int       `json:"skipped"`
 	Problems   []Problem `json:"problems"`
 
-	Scope   Scope `json:"-"`
-	Receipt bool  `json:"-"` // one was given
+	Scope Scope `json:"-"`
 }
+
+// A Basis is what files were checked against.
+type Basis string
+
+// The bases.
+const (
+	ByLedger  Basis = "ledger"
+	ByReceipt Basis = "receipt" // the ledger, itself checked against a receipt
+	BySidecar Basis = "sidecar"
+	ByList    Basis = "list" // a partner's checksum list or bag
+)
 
 // Run implements [action.Action].
 func (v *Verify) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	options, err := v.options(env)
+	basis, err := v.basis()
 	if err != nil {
 		return nil, err
 	}
-	found, err := OpenLedger(env, v.Paths...).Verify(ctx, v.Paths, options)
+	found, err := v.check(ctx, env, basis)
 	if err != nil {
 		return nil, err
 	}
 	return &Verified{
-		OK: found.OK(), Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent, Bytes: found.Bytes,
-		Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
-		Scope: resolve(env, v.Paths), Receipt: v.Receipt != "",
+		OK: found.OK(), Basis: basis, Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent,
+		Bytes: found.Bytes, Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
+		Scope: resolve(env, v.Paths),
 	}, nil
+}
+
+// basis refuses a flag that would be left unheeded, since a pass would then
+// claim more than was checked.
+func (v *Verify) basis() (Basis, error) {
+	ofLedger := v.Receipt != "" || v.OlderThan != 0
+	switch {
+	case v.Against != "" && (ofLedger || v.Sidecar != "" || len(v.Trust) > 0):
+		return "", errors.New("--against compares with a list alone, so it takes no --sidecar, --trust, --receipt or --older-than")
+	case v.Sidecar != "" && ofLedger:
+		return "", errors.New("--sidecar checks without the workspace's records, so it takes no --receipt or --older-than")
+	case v.Against+v.Sidecar != "" && len(v.Paths) > 1:
+		return "", errors.New("--sidecar and --against check one file or folder at a time")
+	case v.Against != "":
+		return ByList, nil
+	case v.Sidecar != "":
+		return BySidecar, nil
+	case v.Receipt != "":
+		return ByReceipt, nil
+	}
+	return ByLedger, nil
+}
+
+func (v *Verify) check(ctx context.Context, env *action.Env, basis Basis) (*provenance.Verification, error) {
+	options, err := v.options(env)
+	switch {
+	case err != nil:
+		return nil, err
+	case basis == ByList:
+		return checklist.Check(ctx, v.Paths[0], v.Against, checklist.Options{
+			Files: env.Files, Workspace: env.Workspace.Dir(), Progress: options.Progress,
+		})
+	case basis == BySidecar:
+		return OpenLedger(env, v.Paths...).VerifySidecars(ctx, v.Sidecar, v.Paths[0], options)
+	}
+	return OpenLedger(env, v.Paths...).Verify(ctx, v.Paths, options)
 }
 
 func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
@@ -74,9 +124,9 @@ func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
 func (v *Verified) View() action.View {
 	var notes []string
 	if v.Intact > 0 {
-		notes = append(notes, "Read "+humanize.IBytes(uint64(v.Bytes))+" that match, and checked every record back to its root.")
+		notes = append(notes, "Read "+humanize.IBytes(uint64(v.Bytes))+" that match"+v.Basis.shown())
 	}
-	if v.Receipt && v.Intact+v.Recent > 0 {
+	if v.Basis == ByReceipt && v.Intact+v.Recent > 0 {
 		notes = append(notes, "The log still holds every record that the receipt covers.")
 	}
 	if v.Consistent > 0 {
@@ -87,6 +137,18 @@ func (v *Verified) View() action.View {
 		Failed:   !v.OK,
 		Notes:    append(notes, leftOut(v.Ignored, v.Skipped)...),
 		Tables:   []action.Table{problemTable(v.Scope, v.Problems)},
+	}
+}
+
+// shown ends a sentence with what a pass on this basis shows.
+func (b Basis) shown() string {
+	switch b {
+	case ByList:
+		return " the list, which does not show who made either."
+	case BySidecar:
+		return ". A sidecar shows a file's ancestry, not that this version is the latest."
+	default:
+		return ", and checked every record back to its root."
 	}
 }
 

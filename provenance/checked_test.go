@@ -1,0 +1,68 @@
+package provenance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+)
+
+func (s *site) wantOlderThan(age time.Duration, intact, recent int, problems ...string) {
+	s.Helper()
+	v, err := s.Verify(s.Context(), []string{"."}, VerifyOptions{OlderThan: age})
+	s.must(err)
+	s.wantProblems(v.Problems, problems...)
+	if v.Intact != intact || v.Recent != recent || v.OK() != (len(problems) == 0) {
+		s.Fatalf("got %+v, want %d intact and %d recent", v, intact, recent)
+	}
+}
+
+func TestOlderThanReadsWhatIsDueOrInDoubt(t *testing.T) {
+	s := newSite(t)
+	now := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
+	s.config.Now = func() time.Time { return now }
+	s.write("a", "one", "b", "two", "c", "three")
+	s.recordAll()
+	s.wantOlderThan(time.Hour, 3, 0)
+	now = now.Add(59 * time.Minute)
+	s.wantOlderThan(time.Hour, 0, 3)
+	now = now.Add(time.Minute) // being passed over was no check
+	s.wantOlderThan(time.Hour, 3, 0)
+	now = now.Add(-time.Second) // nor is one from the future
+	s.wantOlderThan(time.Hour, 3, 0)
+
+	s.write("a", "ONE")
+	s.wantOlderThan(time.Hour, 0, 2, "a changed")
+	s.recordAll()
+	s.wantOlderThan(time.Hour, 1, 2)
+
+	s.rot("b", "twO")
+	s.wantOlderThan(0, 2, 0, "b corrupt")
+	s.remove("c")
+	s.wantOlderThan(time.Hour, 0, 1, "b corrupt", "c missing")
+}
+
+func TestAnInterruptedPassResumes(t *testing.T) {
+	const total = (maxReaders + 1) * batchSize
+	s := newSite(t)
+	for i := range total {
+		s.write(fmt.Sprint("f", i), "")
+	}
+	s.recordAll()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	// Each reader holds at most one batch that it has not handed in.
+	interrupt := func(p Progress) {
+		if p.Files > maxReaders*batchSize {
+			cancel()
+		}
+	}
+	if _, err := s.Verify(ctx, []string{"."}, VerifyOptions{Progress: interrupt}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the pass ended with %v", err)
+	}
+	v, err := s.open().Verify(t.Context(), []string{"."}, VerifyOptions{OlderThan: time.Hour})
+	if err != nil || v.Recent < batchSize || v.Intact == 0 || v.Recent+v.Intact != total {
+		t.Errorf("got %+v, %v", v, err)
+	}
+}

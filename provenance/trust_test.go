@@ -1,0 +1,97 @@
+package provenance
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func (s *site) publicKey() PublicKey {
+	key, err := s.PublicKey()
+	s.must(err)
+	return key
+}
+
+// resaved returns a text as mail programs and editors hand it on.
+func resaved(text string) []string {
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	return []string{
+		text, "\ufeff" + text, wide, strings.TrimSpace(text), "\n" + text + "\n\n",
+		strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, "\n", " \n  "),
+	}
+}
+
+func TestAKeyFileReadsHoweverItWasSaved(t *testing.T) {
+	key := newSite(t).publicKey()
+	for _, text := range resaved("# the archive\n" + string(key) + "\n") {
+		if got, err := ReadPublicKey(strings.NewReader(text)); got != key {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestABadKeyFileSaysWhy(t *testing.T) {
+	s := newSite(t)
+	key := string(s.publicKey())
+	private, err := s.keyring().read(keyFile)
+	s.must(err)
+	for text, want := range map[string]string{
+		"":                          "no public key",
+		"\n" + key[:len(key)-4]:     "line 2: not a",
+		key + "\n" + key:            "line 2: a second key",
+		private:                     "private key",
+		strings.Repeat(key, 10_000): "a key file",
+	} {
+		if _, err := ReadPublicKey(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.30q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAHoldersNameCannotAddAKey(t *testing.T) {
+	s, partner, stranger := newSite(t), newSite(t).publicKey(), newSite(t).publicKey()
+	name := "50% of us\nown " + string(stranger)
+	s.must(s.Trust(partner, "old name"))
+	s.must(s.Trust(partner, name))
+	own := s.publicKey()
+	got, err := s.open().Trusted()
+	if want := []Signer{{Key: own, Own: true}, {Key: partner, Name: name}}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestALogWithoutItsKeysPassesOnlyUnderAKeyThatIsGiven(t *testing.T) {
+	s := newSite(t)
+	s.write("a", "one")
+	s.recordAll()
+	key := s.publicKey()
+	s.must(os.Remove(filepath.Join(s.workspace, keyFile)))
+	s.must(os.Remove(filepath.Join(s.workspace, signersFile)))
+	if v, err := s.Verify(t.Context(), []string{"."}, VerifyOptions{Trust: []PublicKey{key}}); err != nil || !v.OK() {
+		t.Errorf("got %+v, %v", v, err)
+	}
+	s.wantProblems(s.verify(".").Problems, ". unknown-signer")
+	if _, err := s.PublicKey(); err == nil {
+		t.Error("a missing key was replaced")
+	}
+}
+
+func FuzzKeyFilesAndReceipts(f *testing.F) {
+	s := newSite(f)
+	s.write("a", "one")
+	s.recordAll()
+	f.Add(string(s.publicKey()))
+	f.Add(s.receipt().String())
+	f.Fuzz(func(t *testing.T, text string) {
+		if key, err := ReadPublicKey(strings.NewReader(text)); err == nil && len(strings.Fields(string(key))) != 1 {
+			t.Errorf("the key %q is not one word", key)
+		}
+		if r, err := ReadReceipt(strings.NewReader(text)); err == nil && newHistory().checkReceipt(r) == nil {
+			t.Error("an empty log satisfied a receipt")
+		}
+	})
+}
