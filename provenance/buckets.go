@@ -19,6 +19,7 @@ const (
 	leavesBucket = "dna.leaves" // position over all logs: see storedLeaf
 	stampsBucket = "dna.stamps" // object number: a contentTag, then a stamp
 	linesBucket  = "dna.lines"  // object number: a contentTag, then change.Lines
+	rotBucket    = "dna.rot"    // object number: a version's Sum, then the hash of the corrupt content found in its place
 )
 
 // linesBudget bounds the line fingerprints of a ledger. Past it, texts are judged whole.

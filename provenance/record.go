@@ -70,6 +70,7 @@ type recorder struct {
 	originals  map[Hash]*Version // the tracked file with a content; nil if there are several
 	moves      *moves
 	lookalikes *lookalikes
+	rot        rot
 	overtaken  bool // another recorder signed something that this pass had read
 }
 
@@ -108,6 +109,9 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.prepare(s); err != nil {
 		return err
 	}
+	if err := r.loadRot(); err != nil {
+		return err
+	}
 	if sound, err := r.guardAgainstCorruption(ctx, s); err != nil || !sound {
 		return err
 	}
@@ -125,6 +129,9 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 		if err := r.recordFiles(ctx, readings); err != nil {
 			return err
 		}
+	}
+	if err := r.saveRot(); err != nil {
+		return err
 	}
 	gone := slices.DeleteFunc(s.gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.rotten[at.base] })
 	if err := r.recordGone(ctx, gone); err != nil || r.overtaken {

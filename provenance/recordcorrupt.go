@@ -126,8 +126,7 @@ func (r *recorder) judgeLookalikes() (innocent []reading) {
 				l.rotten[v] = true
 			}
 		}
-		r.result.Problems = append(r.result.Problems, Problem{Path: found.path, Kind: Corrupt,
-			Detail: "it has the size and time of " + sources[0].Path + ", which has vanished, but other content; restore it, or name it with --accept"})
+		r.result.Problems = append(r.result.Problems, corruptAs(found.path, sources[0]))
 	}
 	return innocent
 }

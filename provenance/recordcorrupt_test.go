@@ -34,7 +34,26 @@ func TestACopyOfACorruptFileIsNoEditOfIt(t *testing.T) {
 	s := rottenSite(t)
 	s.write("copy", "one\ntwp\n")
 	s.wantHeldBack(s.record(RecordOptions{From: []string{"a"}}, "copy"), "a corrupt")
-	s.wantVersions(s.record(RecordOptions{}, "copy").Files, "copy 0/0 create")
+	s.wantVersions(s.record(RecordOptions{From: []string{"a"}, Accept: true}, "copy").Files, "copy 05/02 derive")
+}
+
+func TestCorruptionOnceFoundOutlivesANewTimeAndACopy(t *testing.T) {
+	for name, find := range map[string]func(*site) []Problem{
+		"verify": func(s *site) []Problem { return s.verify(".").Problems },
+		"record": func(s *site) []Problem {
+			return s.record(RecordOptions{Metadata: Metadata{Why: "a study"}}, "a").Problems
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := rottenSite(t)
+			s.wantProblems(find(s), "a corrupt")
+			s.write("a", "one\ntwp\n", "copy", "one\ntwp\n")
+			s.wantProblems(s.verify("a").Problems, "a corrupt")
+			s.wantHeldBack(s.recordAll(), "a corrupt", "copy corrupt")
+			s.wantVersions(s.record(RecordOptions{Accept: true}, "a").Files, "a 05/02 edit")
+			s.wantVersions(s.recordAll().Files, "copy 052/022 duplicate")
+		})
+	}
 }
 
 func TestMetadataIsNotSignedForACorruptFile(t *testing.T) {

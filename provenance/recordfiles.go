@@ -103,6 +103,9 @@ func (r *recorder) holdBack(found reading) bool {
 		*problems = append(*problems, unreadable(found.path, found.err))
 	case found.corrupt() && !r.accepts(found.entry):
 		*problems = append(*problems, corrupt(found.path))
+		r.rot.found = append(r.rot.found, found)
+	case r.rot.matches(found) && !r.accepts(found.entry):
+		*problems = append(*problems, corruptAs(found.path, r.rot.noted[found.hash]))
 	default:
 		return false
 	}

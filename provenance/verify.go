@@ -192,11 +192,11 @@ func (v *verifier) explainDifferences() error {
 	var suspects []reading
 	err := v.ledger.config.DB.View(func(tx *bolt.Tx) error {
 		for _, found := range v.differ {
-			if found.stamp = loadStamp(tx, found.base); !found.corrupt() {
+			if found.stamp = loadStamp(tx, found.base); !found.corrupt() && !isNotedRot(tx, found) {
 				v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.size)))
 				continue
 			}
-			if v.report(corrupt(found.path)); found.stamp.settled() {
+			if v.report(corrupt(found.path)); !isNotedRot(tx, found) || found.corrupt() && found.stamp.settled() {
 				suspects = append(suspects, found)
 			}
 		}
@@ -213,6 +213,9 @@ func unsettle(tx *bolt.Tx, suspects []reading) error {
 	for _, found := range suspects {
 		if loadStamp(tx, found.base) != found.stamp {
 			continue // recorded meanwhile
+		}
+		if err := noteRot(tx, found); err != nil {
+			return err
 		}
 		unsettled := stamp{found.modified, found.modified + 1}
 		if err := tx.Bucket([]byte(stampsBucket)).Put(numberKey(found.base.origin), unsettled.encode(found.base)); err != nil {
