@@ -5,6 +5,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/action/workspacecmd"
 )
 
 // Tree is every command of the four labs.
@@ -18,4 +19,6 @@ type Tree struct {
 	Serve httpcmd.Serve `cmd:"" help:"Run the guarded server."`
 
 	Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
+
+	Workspace workspacecmd.Commands `cmd:"" help:"Back up and restore your ledger, keys and history."`
 }
