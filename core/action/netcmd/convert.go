@@ -28,7 +28,7 @@ type ConvertResult struct {
 	Out   string `json:"out"`
 	Nodes int    `json:"nodes"`
 	Links int    `json:"links"`
-	// LeftOut names what the format has no place for, such as "positions".
+	// LeftOut names what the format does not hold as it was, such as "positions".
 	LeftOut []string `json:"left_out,omitempty"`
 
 	notes []string
@@ -49,24 +49,47 @@ func (c *Convert) Run(ctx context.Context, env *action.Env) (action.Result, erro
 
 // save exports g to the file out, and records in r what was written.
 func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.Graph, out string, overwrite bool) error {
-	r.Out, r.Nodes, r.Links, r.LeftOut = out, g.Len(), g.Links(), format.LeftOut(out, g)
+	r.Out, r.Nodes, r.Links = out, g.Len(), g.Links()
 	env.Progress("Writing "+out, 0, 0)
-	return files.Save(env.Files, out, files.SaveOptions{Overwrite: overwrite}, func(w io.Writer) error {
+	err := files.Save(env.Files, out, files.SaveOptions{Overwrite: overwrite}, func(w io.Writer) error {
 		return Export(ctx, out, w, g)
 	})
+	if err == nil && pictureWriter(out) == nil {
+		r.LeftOut, err = LeftOut(ctx, env, out, g)
+	}
+	return err
+}
+
+// LeftOut reads back a file that was just written from g, and names what it
+// does not hold as g has it.
+func LeftOut(ctx context.Context, env *action.Env, name string, g *topology.Graph) ([]string, error) {
+	if strings.EqualFold(filepath.Ext(name), ".graphml") {
+		return nil, nil // it holds every network
+	}
+	back, err := readGraphFile(ctx, env, name, func(r io.Reader) (*topology.Graph, error) { return format.Read(name, r) })
+	if err != nil {
+		return nil, fmt.Errorf("the file was written, but cannot be read back: %w", err)
+	}
+	return format.LeftOut(g, back), nil
+}
+
+// pictureWriter returns nil unless name is that of a picture.
+func pictureWriter(name string) func(io.Writer, *draw.Scene) error {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".png":
+		return picture.WritePNG
+	case ".svg":
+		return picture.WriteSVG
+	}
+	return nil
 }
 
 // Export writes g as the content of a file called name: a picture if that ends
 // in .png or .svg, and otherwise a topology.
 func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) error {
-	var write func(io.Writer, *draw.Scene) error
-	switch extension := strings.ToLower(filepath.Ext(name)); extension {
-	case ".png":
-		write = picture.WritePNG
-	case ".svg":
-		write = picture.WriteSVG
-	default:
-		if !slices.Contains(format.Extensions(), extension) {
+	write := pictureWriter(name)
+	if write == nil {
+		if !slices.Contains(format.Extensions(), strings.ToLower(filepath.Ext(name))) {
 			return fmt.Errorf("%s: unknown format: end the name in .graphml, .gexf, .dot, .json, .csv, .png or .svg", name)
 		}
 		return format.Write(name, w, g)
@@ -85,7 +108,7 @@ func (r *ConvertResult) View() action.View {
 		Notes:    slices.Clone(r.notes),
 	}
 	if len(r.LeftOut) > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("This format leaves out: %s. GraphML keeps everything.", strings.Join(r.LeftOut, ", ")))
+		view.Notes = append(view.Notes, fmt.Sprintf("This format leaves out or alters: %s. GraphML keeps everything.", strings.Join(r.LeftOut, ", ")))
 	}
 	return view
 }

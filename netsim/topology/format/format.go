@@ -122,15 +122,6 @@ func textOf(r io.Reader) io.Reader {
 
 func isCSV(name string) bool { return strings.EqualFold(filepath.Ext(name), ".csv") }
 
-// LeftOut names what [Write] cannot put of g in a file called name, such as
-// "positions". Tell the user of it.
-func LeftOut(name string, g *topology.Graph) []string {
-	if isCSV(name) {
-		return leftOutOfCSV(g)
-	}
-	return nil
-}
-
 // Write writes g to w as the content of a file called name. Any error is an [*Error].
 func Write(name string, w io.Writer, g *topology.Graph) error {
 	f, err := formatOf(name)

@@ -117,7 +117,7 @@ func usualSpelling(id string) string {
 	return norm.NFC.String(id)
 }
 
-// writeCSV writes Gephi's table of links. See [LeftOut] for what that cannot hold.
+// writeCSV writes Gephi's table of links, which says nothing of the nodes.
 func writeCSV(out *bufio.Writer, g *topology.Graph) error {
 	const ends = 2
 	header, columns := []string{"Source", "Target"}, map[string]int{}
@@ -142,28 +142,4 @@ func writeCSV(out *bufio.Writer, g *topology.Graph) error {
 		w.Write(row)
 	}
 	return w.Flush()
-}
-
-// leftOutOfCSV names what g has besides its links.
-func leftOutOfCSV(g *topology.Graph) []string {
-	var left []string
-	note := func(what string, has func(int32, topology.Node) bool) {
-		for i := range int32(g.Len()) {
-			if has(i, g.Node(i)) {
-				left = append(left, what)
-				return
-			}
-		}
-	}
-	note("nodes with no links", func(i int32, _ topology.Node) bool { return g.Degree(i) == 0 })
-	note("labels", func(_ int32, n topology.Node) bool { return n.Name() != n.ID })
-	note("positions", func(_ int32, n topology.Node) bool { return n.Placed })
-	if isRated(g) {
-		left = append(left, "ratings")
-	}
-	note("attributes of nodes", func(_ int32, n topology.Node) bool { return len(n.Attrs) > 0 })
-	if len(g.Attrs()) > 0 {
-		left = append(left, "attributes of the network")
-	}
-	return left
 }

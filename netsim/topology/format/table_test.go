@@ -61,11 +61,11 @@ func TestCSVKeepsIDsAndSaysWhatItLeavesOut(t *testing.T) {
 	if text := save(t, "a.csv", g); !strings.Contains(text, "\n'=cmd(),") || !strings.Contains(text, ",-2.5\n-7,") {
 		t.Errorf("wrote %s", text)
 	}
-	if left := format.LeftOut("a.csv", g); left != nil {
+	if left := format.LeftOut(g, saveAndOpen(t, "a.csv", g)); left != nil {
 		t.Errorf("left out %v", left)
 	}
 	g = must(read("a.csv", "id,x,y,trust\na,1,2,1\n"))
-	if left := format.LeftOut("a.csv", g); !slices.Equal(left, []string{"nodes with no links", "positions", "ratings"}) {
+	if left := format.LeftOut(g, saveAndOpen(t, "a.csv", g)); !slices.Equal(left, []string{"nodes with no links", "positions", "ratings"}) {
 		t.Errorf("left out %v", left)
 	}
 }

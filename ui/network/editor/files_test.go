@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/format"
 )
 
 func (s *sitting) file(name, content string) string {
@@ -153,7 +154,7 @@ lesmis.gexf miserables.json ninux.json smallinternet.graphml usair97.net`) {
 		opened := s.Graph()
 		s.saveTo(path, func() { s.Open(path) })
 		s.d.Settle()
-		if gone := lost(opened, s.Graph()); len(gone) > 0 || len(s.d.Errors) > 0 || s.Graph() == opened {
+		if gone := format.LeftOut(opened, s.Graph()); len(gone) > 0 || len(s.d.Errors) > 0 || s.Graph() == opened {
 			t.Errorf("%s loses %v; errors: %v", name, gone, s.d.Errors)
 		}
 	}

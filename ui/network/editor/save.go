@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 )
 
@@ -76,6 +77,18 @@ func (e *Editor) saveTo(path string, saved func()) {
 			}
 		}
 	})
+}
+
+// lostIn names what a file just written from g lacks.
+func lostIn(ctx context.Context, env *action.Env, path string, g *topology.Graph) []string {
+	kinds, err := netcmd.LeftOut(ctx, env, path, g)
+	if err != nil { // as for a picture
+		return []string{lang.L("nodes and links as data")}
+	}
+	for i, kind := range kinds {
+		kinds[i] = lang.L(kind)
+	}
+	return kinds
 }
 
 // replaced notes that a file has been overwritten with less than the whole
