@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -82,7 +83,7 @@ func (l *Ledger) replayToVerify(ctx context.Context, options VerifyOptions) (*hi
 		return nil, err
 	}
 	keys := l.keyring()
-	keys.also = append(trusted, options.Trust...)
+	keys.also = slices.Concat(trusted, options.Trust)
 	h, err := l.replayUnder(ctx, keys)
 	if err == nil && options.Receipt != nil {
 		err = h.checkReceipt(*options.Receipt)
