@@ -69,8 +69,8 @@ type TrackedFolder struct {
 // within a whole one.
 func (l *Ledger) Folders(ctx context.Context) (folders []TrackedFolder, err error) {
 	err = l.browse(ctx, func(h *history) error {
-		for _, n := range h.folders {
-			if n.tracked() && len(n.enclosing()) == 0 {
+		for id, n := range h.folders {
+			if *n.folder == id && n.tracked() && len(n.enclosing()) == 0 {
 				folders = append(folders, TrackedFolder{n.path, n.countFiles(), n.isFolder()})
 			}
 		}

@@ -21,6 +21,7 @@
 //	trustbench folder 1   says where a tracked folder is
 //	trustbench version 1  one step of one object; see [Version.Record]
 //	trustbench audit 1    a verdict on one version; see [Audit.Record]
+//	trustbench attach 1   says that a folder has moved, with all that is tracked in it
 //	trustbench foreign 1  an imported version, with the proof from its signer's log
 //
 // Versions name their tracked folder by an id and their parents by the SHA-256

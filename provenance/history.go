@@ -57,6 +57,9 @@ func (h *history) replayLeaf(value []byte) error {
 	} else {
 		err = h.replayOther(leaf)
 	}
+	if intact && errors.Is(err, errAttachedMeanwhile) {
+		return err
+	}
 	if !intact {
 		err = errors.New("was altered after it was signed")
 	}
@@ -79,6 +82,8 @@ func (h *history) replayOther(leaf storedLeaf) error {
 		return h.replayForeign(leaf)
 	case len(leaf.metadata) > 0:
 		return errMalformed
+	case strings.HasPrefix(text, attachTag) && len(h.logs) > 0:
+		return h.replayAttachment(text)
 	case strings.HasPrefix(text, auditTag):
 		return h.addAudit(text)
 	case strings.HasPrefix(text, logTag):

@@ -54,6 +54,7 @@ const (
 	Removed    Event = "remove"    // the object's last version, which has no content
 	Duplicated Event = "duplicate" // a new object with its parent's content
 	Derived    Event = "derive"    // a new object whose content differs from its parent's
+	Extracted  Event = "extract"   // a new object that is a range of its parent's lines
 	Merged     Event = "merge"     // several parents
 )
 

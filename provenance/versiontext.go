@@ -120,7 +120,7 @@ func (v *Version) readStep(r *leafReader) {
 	r.hexLine("object", v.Object[:])
 	r.hexLine("folder", v.TrackedFolder[:])
 	v.Kind = oneOf(r.line("kind"), File, Link, Folder)
-	v.Event = oneOf(r.line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Merged)
+	v.Event = oneOf(r.line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Extracted, Merged)
 	step, _ := strconv.ParseUint(r.line("step"), 10, 8)
 	v.ContentDigit, v.MetadataDigit = change.Digit(step/10%10), change.Digit(step%10)
 	v.Inferred = r.line("link") != ""

@@ -32,7 +32,7 @@ func Key(cversion, mversion string) [16]byte {
 
 // DNA returns the DNA of a version, given its content's MD5 and its parents' DNA.
 func DNA(cversion, mversion string, contentMD5 [16]byte, parents ...[16]byte) [16]byte {
-	block := xor(contentMD5, parents...)
+	block := XOR(contentMD5, parents...)
 	versionCipher(cversion, mversion).Encrypt(block[:], block[:])
 	return block
 }
@@ -41,7 +41,13 @@ func DNA(cversion, mversion string, contentMD5 [16]byte, parents ...[16]byte) [1
 // for a first version. At a merge, name the other parents to get the remaining one.
 func Back(cversion, mversion string, contentMD5, dna [16]byte, otherParents ...[16]byte) [16]byte {
 	versionCipher(cversion, mversion).Decrypt(dna[:], dna[:])
-	return xor(xor(dna, contentMD5), otherParents...)
+	return XOR(XOR(dna, contentMD5), otherParents...)
+}
+
+// PrintedBack is the formula that section 4.3 prints for going back: it encrypts
+// the XOR of the content's MD5 and the DNA. That does not undo [DNA]; [Back] does.
+func PrintedBack(cversion, mversion string, contentMD5, dna [16]byte) [16]byte {
+	return DNA(cversion, mversion, contentMD5, dna)
 }
 
 func versionCipher(cversion, mversion string) cipher.Block {
@@ -53,7 +59,8 @@ func versionCipher(cversion, mversion string) cipher.Block {
 	return block
 }
 
-func xor(block [16]byte, others ...[16]byte) [16]byte {
+// XOR returns a block XORed with each of the others.
+func XOR(block [16]byte, others ...[16]byte) [16]byte {
 	for _, other := range others {
 		subtle.XORBytes(block[:], block[:], other[:])
 	}

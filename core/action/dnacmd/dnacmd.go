@@ -15,6 +15,13 @@ type Commands struct {
 	Record Record `cmd:"" help:"Sign a new version of every file that is new or has changed."`
 	Verify Verify `cmd:"" help:"Check every byte of the files against their signed versions."`
 	Log    Log    `cmd:"" help:"List the versions of a file or folder, oldest first."`
+
+	Lineage Lineage `cmd:"" help:"Say whether one object comes from another, and by which steps."`
+	Explain Explain `cmd:"" help:"Show how a version's DNA is computed, with the real values."`
+	Extract Extract `cmd:"" help:"Copy a range of lines to a new file, and record it as a fragment."`
+	Audit   Audit   `cmd:"" help:"Score a file or folder out of 100, list its problems, and sign the verdict."`
+	Attach  Attach  `cmd:"" help:"Tell the workspace that a tracked folder has moved."`
+
 	Export Export `cmd:"" help:"Write a sidecar, a checksum list, PROV-JSON or a receipt."`
 	Import Import `cmd:"" help:"Take in a partner's file with its sidecar, and go on with its chain."`
 	Forge  Forge  `cmd:"" help:"Invent a history for a file, to show what the paper's DNA lets through."`

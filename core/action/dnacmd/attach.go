@@ -1,0 +1,48 @@
+package dnacmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Attach is dna attach.
+type Attach struct {
+	Old   string `arg:"" help:"Where the folder was when it was recorded. It need not exist."`
+	New   string `arg:"" help:"Where it is now."`
+	Force bool   `help:"Attach it even if most of its files are missing or have changed."`
+}
+
+// Attached is the result of dna attach.
+type Attached struct {
+	Name           // where the folder is now
+	From    string `json:"from"`
+	Files   int    `json:"files"`
+	Sampled int    `json:"sampled"`
+	Matched int    `json:"matched"` // those of the sampled files that have their recorded content
+}
+
+// Run implements [action.Action].
+func (a *Attach) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	options := provenance.AttachOptions{Force: a.Force, Progress: progress(env, "Comparing")}
+	done, err := OpenLedger(env, a.New).Attach(ctx, a.Old, a.New, options)
+	if errors.Is(err, provenance.ErrOtherFolder) {
+		err = fmt.Errorf("%w; if it is, add --force", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Attached{nameOf(done.To), jsonText(done.From), done.Files, done.Sampled, done.Matched}, nil
+}
+
+// View implements [action.Result].
+func (a *Attached) View() action.View {
+	return action.View{
+		Sentence: fmt.Sprintf("Attached %s, with the chains of %s.", a.Path(), action.Count(a.Files, "file")),
+		Notes: []string{fmt.Sprintf("Compared %s and found %d unchanged; verify the folder to check every byte.",
+			action.Count(a.Sampled, "file"), a.Matched)},
+	}
+}

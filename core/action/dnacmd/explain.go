@@ -1,0 +1,58 @@
+package dnacmd
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Explain is dna explain.
+type Explain struct {
+	Path string `arg:"" help:"A recorded file or folder."`
+	At   string `placeholder:"CVERSION" help:"An earlier version, by its content number."`
+}
+
+// Explained is the result of dna explain.
+type Explained struct {
+	Step
+	Scheme provenance.Scheme    `json:"scheme"`
+	Steps  []provenance.Working `json:"steps"`
+}
+
+// Run implements [action.Action].
+func (e *Explain) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	chain, err := OpenLedger(env, e.Path).Log(ctx, e.Path)
+	if err != nil {
+		return nil, err
+	}
+	v := chain.Latest()
+	if e.At != "" {
+		i := slices.IndexFunc(chain.Versions, func(v provenance.Numbered) bool { return v.CVersion == e.At })
+		if i < 0 {
+			return nil, fmt.Errorf("%s: it has no version %q; the latest is %s", e.Path, e.At, Brief(v.CVersion))
+		}
+		v = chain.Versions[i]
+	}
+	return &Explained{Step: stepOf(v), Scheme: v.Scheme(), Steps: v.Workings()}, nil
+}
+
+// View implements [action.Result].
+func (e *Explained) View() action.View {
+	var rows [][]string
+	for _, step := range e.Steps {
+		for line := range strings.Lines(step.Value) {
+			rows = append(rows, []string{step.Name, strings.TrimSuffix(line, "\n"), step.How})
+			step.Name, step.How = "", ""
+		}
+	}
+	columns := []action.Column{action.Text("Step"), action.Text("Value"), action.Text("How")}
+	return action.View{
+		Sentence: fmt.Sprintf("Version %s of %s has the %s DNA %s.", Brief(e.CVersion), filepath.Base(e.Path()), e.Scheme, e.DNA),
+		Tables:   []action.Table{action.NewTable("How it is computed", columns, rows, slices.Clone)},
+	}
+}

@@ -1,0 +1,133 @@
+package provenance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// AuditOptions adjusts [Ledger.Audit].
+type AuditOptions struct {
+	Auditor  string // who audits; the signer's fingerprint if empty
+	Progress func(Progress)
+}
+
+// A Finding is a problem that cost points. Its detail says how to mend it.
+type Finding struct {
+	Problem
+	Part AuditPart
+}
+
+// The kinds of problem that only an audit reports.
+const (
+	Unlinked ProblemKind = "unlinked" // a step's digits contradict its parents
+	Unstated ProblemKind = "unstated" // a metadata field is absent
+	Invalid  ProblemKind = "invalid"  // a metadata field says nothing, or is no date
+)
+
+// An AuditReport is what [Ledger.Audit] found.
+type AuditReport struct {
+	Marks
+	Objects  int       // the one at the path, and all beneath it
+	Findings []Finding // in the order of the parts
+	// Signed is the audit's leaf. It is nil if the ledger is broken, since
+	// nothing is added to such a one.
+	Signed *Audit
+}
+
+// Audit marks the file or folder at path, reading every byte of it, and signs
+// the verdict. A folder's integrity is that of all it holds. Its other parts are
+// the means over itself and every object beneath, rounded down.
+func (l *Ledger) Audit(ctx context.Context, path string, options AuditOptions) (*AuditReport, error) {
+	report, err := l.audit(ctx, path, options)
+	if fault, ok := errors.AsType[*BrokenError](err); ok {
+		problem := Problem{Path: cmp.Or(fault.Path, path), Kind: fault.Kind, Detail: broken(fault.Kind, fault.Detail).Error()}
+		return &AuditReport{Findings: []Finding{{problem, Traceability}}}, nil
+	}
+	return report, err
+}
+
+func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (*AuditReport, error) {
+	h, err := l.replay(ctx) // a remembered history would hide a record that was altered since
+	if err != nil {
+		return nil, err
+	}
+	n, _, err := l.locate(h, path)
+	if err != nil {
+		return nil, err
+	}
+	subject := n.current()
+	if subject == nil {
+		return nil, fmt.Errorf("%s: %w, or since moved or removed; record it first", path, ErrNotRecorded)
+	}
+	verified, err := l.Verify(ctx, []string{path}, VerifyOptions{Scheme: Paper, Progress: options.Progress})
+	if err != nil {
+		return nil, err
+	}
+	report := markObjects(n)
+	report.takeVerification(verified)
+	err = l.commit(ctx, h, func(b *batch) error {
+		if n.current() != subject {
+			return fmt.Errorf("%s: it was recorded anew meanwhile; audit it again", path)
+		}
+		return b.addAudit(Audit{Marks: report.Marks, Version: subject, Auditor: strings.TrimSpace(options.Auditor)})
+	})
+	if err != nil {
+		return nil, err
+	}
+	report.Signed = h.audits[subject.Object]
+	return report, l.keepHead(context.WithoutCancel(ctx), h)
+}
+
+func (b *batch) addAudit(a Audit) error {
+	if err := b.begin(); err != nil {
+		return err
+	}
+	a.Time, a.Signer = b.now, b.history.lastLog().signer
+	a.Auditor = cmp.Or(a.Auditor, a.Signer.String())
+	record := a.Record()
+	if err := b.history.addAudit(string(record)); err != nil {
+		return err
+	}
+	return b.append(record, nil)
+}
+
+// takeVerification adds the two checks that can void the score, and sums it.
+func (r *AuditReport) takeVerification(v *Verification) {
+	r.Integrity = PartPoints
+	var findings []Finding
+	for _, p := range v.Problems {
+		part, points := Integrity, &r.Integrity
+		if p.Kind == Forged || p.Kind == UnknownSigner || p.Kind == RolledBack {
+			part, points = Traceability, &r.Traceability
+		}
+		*points = 0
+		p.Detail += remedy(p.Kind)
+		findings = append(findings, Finding{p, part})
+	}
+	if v.OK() {
+		r.Score = r.Integrity + r.Linkability + r.Traceability + r.Understandability
+	}
+	r.Findings = append(findings, r.Findings...)
+	order := []AuditPart{Integrity, Linkability, Traceability, Understandability}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return slices.Index(order, a.Part) - slices.Index(order, b.Part) })
+}
+
+// remedy completes the detail of a problem that does not say how to mend it.
+func remedy(kind ProblemKind) string {
+	switch kind {
+	case Changed:
+		return "; record the change, or restore the file"
+	case New, Moved:
+		return "; record its folder"
+	case Unreadable:
+		return "; make it readable, and audit again"
+	case Forged, RolledBack:
+		return "; restore the workspace from a backup"
+	default:
+		return ""
+	}
+}
