@@ -1,0 +1,100 @@
+package provenance
+
+import (
+	"bytes"
+	"testing"
+)
+
+func (s *site) receive(sidecar []byte, path string, trust ...PublicKey) *Reception {
+	s.Helper()
+	r, err := s.Import(s.Context(), bytes.NewReader(sidecar), path, trust...)
+	s.must(err)
+	return r
+}
+
+func TestImportedChainGoesOnAndProvesItsOrigin(t *testing.T) {
+	sender, receiver, third := newSender(t, Signed), newSite(t), newSite(t)
+	sidecar := sender.sidecarOf("sent")
+	receiver.write("own", "own\n")
+	receiver.recordAll()
+	receiver.write("got", sentText)
+	receiver.wantProblems(receiver.receive(sidecar, "got").Problems, "got unknown-signer")
+	receiver.wantProblems(receiver.receive(sidecar, "own", sender.signingAs()).Problems, "own changed")
+
+	receiver.must(receiver.Trust(sender.signingAs(), "sender"))
+	receiver.wantVersions([]*Version{receiver.receive(sidecar, "got").Version}, "got 0172/0272 receive")
+	if receiver.receive(sidecar, "got").Signed {
+		t.Error("the same import was signed twice")
+	}
+	if r := receiver.recordAll(); len(r.Files)+len(r.Folders) > 0 {
+		t.Errorf("the import left %+v to record", r)
+	}
+	receiver.write("got", "a\nc\n")
+	receiver.wantVersions(receiver.recordAll().Files, "got 01723/02722 edit")
+	receiver.wantIntact(2)
+	if got, want := receiver.log("got").Versions[0].Sum, sender.log("sent").Versions[0].Sum; got != want {
+		t.Errorf("the chain starts at %s, want %s", got, want)
+	}
+
+	third.write("copy", "a\nc\n")
+	onward := receiver.sidecarOf("got")
+	third.wantProblems(third.checkWith(onward, "copy", receiver.signingAs()).Problems, "copy unknown-signer")
+	third.wantProblems(third.receive(onward, "copy", receiver.signingAs(), sender.signingAs()).Problems)
+	third.wantProblems(third.checkWith(third.sidecarOf("copy"), "copy", receiver.signingAs(), sender.signingAs()).Problems)
+}
+
+func TestFileThatComesBack(t *testing.T) {
+	for want, editedMeanwhile := range map[string]bool{"sent 017212/027222 receive": false, "sent 017217/027227 receive": true} {
+		sender, receiver := newSender(t, Signed), newSite(t)
+		receiver.write("got", sentText)
+		receiver.receive(sender.sidecarOf("sent"), "got", sender.signingAs())
+		receiver.write("got", sentText+"d\n")
+		receiver.recordAll()
+		if editedMeanwhile {
+			sender.write("sent", "z\n")
+			sender.recordAll()
+		}
+		sender.write("sent", sentText+"d\n")
+		back := sender.receive(receiver.sidecarOf("got"), "sent", receiver.signingAs())
+		sender.wantVersions([]*Version{back.Version}, want)
+		sender.wantIntact(2)
+		sender.wantProblems(sender.checkWith(sender.sidecarOf("sent"), "sent", receiver.signingAs()).Problems)
+	}
+}
+
+func TestSidecarSpansANewKey(t *testing.T) {
+	sender := newSender(t, Signed)
+	old := sender.signingAs()
+	_, err := sender.NewKey(t.Context())
+	sender.must(err)
+	sender.write("sent", "new\n")
+	sender.recordAll()
+	partner := newSite(t)
+	partner.write("got", "new\n")
+	partner.wantProblems(partner.checkWith(sender.sidecarOf("sent"), "got", old, sender.signingAs()).Problems)
+}
+
+func TestForgeryPassesOnlyThePapersScheme(t *testing.T) {
+	s := newSender(t, Signed)
+	s.write("sent", "doctored\n", "unrecorded", "x")
+	for _, path := range []string{"sent", "unrecorded"} {
+		paper, err := s.Forge(t.Context(), path, Paper)
+		s.must(err)
+		if v := s.checkWith(s.xmlOf(paper), path); !v.OK() || v.Consistent != 1 {
+			t.Errorf("the paper forgery of %s gave %+v", path, v)
+		}
+		s.wantProblems(s.receive(s.xmlOf(paper), path).Problems, path+" unknown-signer")
+		signed, err := s.Forge(t.Context(), path, Signed)
+		s.must(err)
+		s.wantProblems(s.checkWith(s.xmlOf(signed), path).Problems, path+" forged")
+
+		paper.Versions[0].Paper.MD5[0]++
+		for _, v := range paper.Versions {
+			v.Sum = contentIn(v.Record()).hash
+		}
+		s.wantProblems(s.checkWith(s.xmlOf(paper), path).Problems, path+" forged")
+	}
+	if _, err := s.Forge(t.Context(), "absent", Paper); err == nil {
+		t.Error("a file that is not there was forged")
+	}
+}

@@ -1,0 +1,256 @@
+package provenance
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/mod/sumdb/tlog"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/trustbench/trustbench/internal/input"
+)
+
+const sentText = "a\nb\nc\n"
+
+// newSender has a file "sent" with an edit, a merge and awkward metadata behind it.
+func newSender(t testing.TB, scheme Scheme) *site {
+	s := newSite(t)
+	s.write("sent", "a\n", "other \xff%", "c\n")
+	awkward := Metadata{Who: " 李 <&> ", Why: "100%\r\nsure", What: "e\u0301", Copyright: "© Zoë"}
+	s.record(RecordOptions{Scheme: scheme, Metadata: awkward}, ".")
+	s.write("sent", "a\nb\n")
+	s.recordAll()
+	s.write("sent", sentText)
+	s.record(RecordOptions{From: []string{"other \xff%"}}, "sent")
+	return s
+}
+
+func (s *site) sidecarOf(path string) []byte {
+	s.Helper()
+	sidecar, err := s.open().Sidecar(s.Context(), path)
+	s.must(err)
+	return s.xmlOf(sidecar)
+}
+
+func (s *site) xmlOf(sidecar *Sidecar) []byte {
+	s.Helper()
+	text, err := sidecar.XML()
+	s.must(err)
+	return text
+}
+
+func (s *site) signingAs() PublicKey {
+	key, err := s.PublicKey()
+	s.must(err)
+	return key
+}
+
+func (s *site) checkWith(sidecar []byte, path string, trust ...PublicKey) *Verification {
+	s.Helper()
+	v, err := s.VerifySidecar(s.Context(), bytes.NewReader(sidecar), path, SidecarOptions{Scheme: Paper, Trust: trust})
+	s.must(err)
+	return v
+}
+
+func TestSidecarVerifiesWithoutAWorkspace(t *testing.T) {
+	sender, partner := newSender(t, Signed), newSite(t)
+	sidecar := sender.sidecarOf("sent")
+	partner.write("got", sentText, "edited", "a\nB\nc\n")
+	if v := partner.checkWith(sidecar, "got", sender.signingAs()); !v.OK() || v.Consistent != 0 {
+		t.Errorf("got %+v, want it intact", v)
+	}
+	partner.wantProblems(partner.checkWith(sidecar, "got").Problems, "got unknown-signer")
+	partner.wantProblems(partner.checkWith(sidecar, "edited", sender.signingAs()).Problems, "edited changed")
+	partner.wantProblems(partner.checkWith(sidecar, "gone", sender.signingAs()).Problems, "gone missing")
+	if made, _ := os.ReadDir(partner.workspace); len(made) > 0 {
+		t.Errorf("verifying created %v", made)
+	}
+	for _, want := range []string{"<CVersion>017</CVersion>", "<CopyrightInfo>© Zoë<", "<isFirstVersion>false<", "<URI>sent<"} {
+		if !bytes.Contains(sidecar, []byte(want)) {
+			t.Errorf("the sidecar lacks %s", want)
+		}
+	}
+}
+
+func (e *element) walk(visit func(*element)) {
+	visit(e)
+	for _, child := range e.children {
+		child.walk(visit)
+	}
+}
+
+// alterations returns e as it would be after each small change to it alone.
+func (e element) alterations() (altered []element) {
+	texts := []string{e.text + "1", "0" + e.text, "", strings.ToUpper(e.text)}
+	if last := len(e.text) - 2; last >= 0 && e.text[last] > '0' && e.text[last] < 'z' {
+		texts = append(texts, e.text[:last]+string(e.text[last]+1)+e.text[last+1:]) // base64's spare bits
+	}
+	for _, text := range texts {
+		if text != e.text && len(e.children) == 0 {
+			altered = append(altered, element{name: e.name, text: text})
+		}
+	}
+	for i, child := range e.children {
+		renamed, swapped := slices.Clone(e.children), slices.Clone(e.children)
+		renamed[i] = &element{child.name + "x", child.text, child.children}
+		next := (i + 1) % len(swapped)
+		swapped[i], swapped[next] = swapped[next], swapped[i]
+		dropped, doubled := slices.Delete(slices.Clone(e.children), i, i+1), slices.Insert(slices.Clone(e.children), i, child)
+		altered = append(altered, *group(e.name, renamed...), *group(e.name, dropped...), *group(e.name, doubled...))
+		if next != i {
+			altered = append(altered, *group(e.name, swapped...))
+		}
+	}
+	return altered
+}
+
+func TestEveryChangeToASidecarIsCaught(t *testing.T) {
+	sender := newSender(t, Signed)
+	root, err := readDocument(bytes.NewReader(sender.sidecarOf("sent")))
+	sender.must(err)
+	tried := 0
+	root.walk(func(e *element) {
+		genuine := *e
+		for _, *e = range genuine.alterations() {
+			if _, err := decodeSidecar(root); err == nil {
+				t.Errorf("%s passed as %+v", genuine.name, *e)
+			}
+			tried++
+		}
+		*e = genuine
+	})
+	if _, err := decodeSidecar(root); err != nil || tried < 500 {
+		t.Errorf("after %d changes the genuine sidecar gave %v", tried, err)
+	}
+	t.Log(tried, "changes")
+}
+
+func TestResignedVersionIsCaught(t *testing.T) {
+	sender, thief := newSender(t, Signed), newSite(t)
+	for i := range 4 {
+		s, err := sender.open().Sidecar(t.Context(), "sent")
+		sender.must(err)
+		key, err := thief.keyring().signingKey()
+		thief.must(err)
+		log, v := newLog(key.public), s.Versions[i]
+		resign := func() []byte {
+			log.append(tlog.RecordHash(v.Record()))
+			thief.must(log.sign(key.signer))
+			s.proofs[v] = log.prove(log.size - 1)
+			return thief.xmlOf(s)
+		}
+		sender.wantProblems(sender.checkWith(resign(), "sent", key.public).Problems, "sent forged")
+
+		// Taking the credit too changes the DNA, which only the last version can afford.
+		v.Signer = key.public.Fingerprint()
+		want := "sent forged"
+		if v == s.Latest() {
+			v.Sum, want = contentIn(v.Record()).hash, "sent unknown-signer"
+		}
+		sender.wantProblems(sender.checkWith(resign(), "sent").Problems, want)
+	}
+}
+
+func TestResavedSidecarStillVerifies(t *testing.T) {
+	sender := newSender(t, Signed)
+	text := string(sender.sidecarOf("sent"))
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.Replace(text, "UTF-8", "UTF-16", 1))
+	sender.must(err)
+	for name, saved := range map[string]string{
+		"mark":      "\ufeff" + text,
+		"UTF-16":    utf16,
+		"CRLF":      strings.ReplaceAll(text, "\n", "\r\n"),
+		"one line":  regexp.MustCompile(`\n *`).ReplaceAllString(text, ""),
+		"spread":    strings.ReplaceAll(text, ">", ">\n\t"),
+		"collapsed": regexp.MustCompile(`></\w+>`).ReplaceAllString(text, "/>"),
+	} {
+		if v := sender.checkWith([]byte(saved), "sent"); !v.OK() {
+			t.Errorf("%s: %+v", name, v)
+		}
+	}
+}
+
+func TestWhatIsNotASidecar(t *testing.T) {
+	sender := newSender(t, Signed)
+	text := string(sender.sidecarOf("sent"))
+	for _, bad := range []string{
+		"", "words", "<html/>", text[:len(text)/2], text + "<metadata/>", text + "words",
+		strings.Replace(text, "<who>", `<who role="author">`, 1),
+		strings.Replace(text, "<who>", "words<who>", 1),
+		strings.Replace(text, "<metadata>", "<!DOCTYPE metadata><metadata>", 1),
+		strings.Repeat("<metadata>", 1000),
+	} {
+		if _, err := readDocument(strings.NewReader(bad)); !errors.Is(err, ErrNotSidecar) {
+			t.Errorf("%.40q gave %v", bad, err)
+		}
+	}
+	_, err := readDocument(bytes.NewReader(make([]byte, MaxSidecar+1)))
+	if _, tooLarge := errors.AsType[*input.TooLargeError](err); !tooLarge {
+		t.Errorf("an oversized file gave %v", err)
+	}
+}
+
+// longChain records one file with a number of versions.
+func longChain(t testing.TB, versions int) *site {
+	s := newSite(t)
+	s.write("long", sentText)
+	s.record(RecordOptions{}, "long")
+	h, err := s.takeHistory(t.Context())
+	s.must(err)
+	at := spot{node: h.node("long")}
+	s.must(s.commit(t.Context(), h, func(b *batch) error {
+		for i := 1; i < versions; i++ {
+			base := at.node.current()
+			v := RecordOptions{Metadata: Metadata{Why: fmt.Sprint(i)}}.draft(File, contentOf(base), base)
+			v.Object = base.Object
+			s.must(b.add(v, at))
+		}
+		return nil
+	}))
+	return s
+}
+
+func TestSidecarGrowsWithItsChain(t *testing.T) {
+	s := longChain(t, 1000)
+	short, long := longChain(t, 100).sidecarOf("long"), s.sidecarOf("long")
+	if len(long) > 13*len(short) { // each Merkle path is three or four hashes longer
+		t.Errorf("100 versions take %d bytes and 1,000 take %d", len(short), len(long))
+	}
+	if v := s.checkWith(long, "long"); !v.OK() {
+		t.Errorf("%+v", v)
+	}
+}
+
+func BenchmarkSidecar(b *testing.B) {
+	for _, versions := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(versions), func(b *testing.B) {
+			s := longChain(b, versions)
+			for b.Loop() {
+				sidecar := s.sidecarOf("long")
+				s.wantProblems(s.checkWith(sidecar, "long").Problems)
+				b.ReportMetric(float64(len(sidecar)), "bytes")
+			}
+		})
+	}
+}
+
+func FuzzSidecar(f *testing.F) {
+	f.Add(newSender(f, Signed).sidecarOf("sent"))
+	f.Add(newSender(f, Paper).sidecarOf("sent"))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		root, err := readDocument(bytes.NewReader(text))
+		if err != nil {
+			return
+		}
+		s, err := decodeSidecar(root)
+		if err == nil && s.Latest().Scheme() == Signed && s.Latest().Hash != contentIn([]byte(sentText)).hash {
+			t.Errorf("a sidecar passed for content that nobody signed:\n%s", text)
+		}
+	})
+}
