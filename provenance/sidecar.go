@@ -24,27 +24,35 @@ const MaxSidecar = 64 << 20
 //	      record   a child for each line of [Version.Record]
 //	      fields   a child for each line of [Version.MetadataText]
 //	      proof    the number of its head, its index in that log, and its Merkle path
+//	  attestation  if there is an audit: its record and proof
 //	  heads
 //	    head       a signer's public key, and the size, root and signature of its log
 //
-// The four groups follow from the ancestry, and a reader recomputes them. A
-// chain of the paper's scheme has no proofs and no heads, as in the paper.
+// The four groups follow from the records, and a reader recomputes them. A
+// chain of the paper's scheme has no proof, head or audit, since it bears no signature.
 type Sidecar struct {
 	// Versions has every parent before its children, and ends with the file's own.
 	Versions []*Version
-	proofs   map[*Version]proof
+	// Audit is the last one of the file's own version, or nil.
+	Audit *Audit
+
+	proofs     map[*Version]proof
+	auditProof proof
 }
 
 // Latest returns the version that the sidecar describes.
 func (s *Sidecar) Latest() *Version { return s.Versions[len(s.Versions)-1] }
 
-// Signers returns the keys that signed the versions, in order of first use.
+// Signers returns the keys that signed the versions and the audit, in order of first use.
 func (s *Sidecar) Signers() (keys []PublicKey) {
 	seen := map[PublicKey]bool{}
 	for _, v := range s.Versions {
 		if p, signed := s.proofs[v]; signed && !seen[p.head.key] {
 			seen[p.head.key], keys = true, append(keys, p.head.key)
 		}
+	}
+	if s.Audit != nil && !seen[s.auditProof.head.key] {
+		keys = append(keys, s.auditProof.head.key)
 	}
 	return keys
 }
@@ -72,6 +80,9 @@ func (h *history) sidecar(latest *Version) *Sidecar {
 	if latest.Scheme() == Signed {
 		for _, v := range s.Versions {
 			s.proofs[v] = h.proveVersion(v)
+		}
+		if a := h.audits[latest.Object]; a != nil && a.Version == latest {
+			s.Audit, s.auditProof = a, h.prove(a.position)
 		}
 	}
 	return s
@@ -122,8 +133,21 @@ func (s *Sidecar) document() *element {
 		ancestry.children = append(ancestry.children, e)
 	}
 	v := s.Latest()
-	audit := group("audit", group("Auditor"), group("AuditHash"), group("AuditScore"))
-	return group("metadata", correlation(v), headward(v), semantic(v.Metadata), audit, ancestry, heads)
+	root := group("metadata", correlation(v), headward(v), semantic(v.Metadata), auditGroup(s.Audit), ancestry)
+	if s.Audit != nil {
+		record := linesElement("record", s.Audit.Record()[len(auditTag):])
+		root.children = append(root.children, group("attestation", record, proofElement(s.auditProof)))
+	}
+	root.children = append(root.children, heads)
+	return root
+}
+
+func auditGroup(a *Audit) *element {
+	var auditor, hash, score string
+	if a != nil {
+		auditor, hash, score = a.Auditor, a.Sum.String(), strconv.Itoa(a.Score)
+	}
+	return group("audit", textElement("Auditor", auditor), textElement("AuditHash", hash), textElement("AuditScore", score))
 }
 
 // correlation names each parent's DNA under the relation that the content digit stands for.

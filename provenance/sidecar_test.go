@@ -18,7 +18,7 @@ import (
 
 const sentText = "a\nb\nc\n"
 
-// newSender has a file "sent" with an edit, a merge and awkward metadata behind it.
+// newSender has a file "sent" with an edit, a merge, an audit and awkward metadata behind it.
 func newSender(t testing.TB, scheme Scheme) *site {
 	s := newSite(t)
 	s.write("sent", "a\n", "other \xff%", "c\n")
@@ -28,6 +28,8 @@ func newSender(t testing.TB, scheme Scheme) *site {
 	s.recordAll()
 	s.write("sent", sentText)
 	s.record(RecordOptions{From: []string{"other \xff%"}}, "sent")
+	_, err := s.Audit(t.Context(), "sent", AuditOptions{Auditor: "archive desk"})
+	s.must(err)
 	return s
 }
 
@@ -71,7 +73,7 @@ func TestSidecarVerifiesWithoutAWorkspace(t *testing.T) {
 	if made, _ := os.ReadDir(partner.workspace); len(made) > 0 {
 		t.Errorf("verifying created %v", made)
 	}
-	for _, want := range []string{"<CVersion>017</CVersion>", "<CopyrightInfo>© Zoë<", "<isFirstVersion>false<", "<URI>sent<"} {
+	for _, want := range []string{"<CVersion>017</CVersion>", "<CopyrightInfo>© Zoë<", "<isFirstVersion>false<", "<URI>sent<", "<Auditor>archive desk<"} {
 		if !bytes.Contains(sidecar, []byte(want)) {
 			t.Errorf("the sidecar lacks %s", want)
 		}
@@ -136,6 +138,7 @@ func TestResignedVersionIsCaught(t *testing.T) {
 	for i := range 4 {
 		s, err := sender.open().Sidecar(t.Context(), "sent")
 		sender.must(err)
+		s.Audit = nil
 		key, err := thief.keyring().signingKey()
 		thief.must(err)
 		log, v := newLog(key.public), s.Versions[i]

@@ -148,10 +148,24 @@ func decodeSidecar(root *element) (*Sidecar, error) {
 	if latest.Scheme() == Paper && !latest.paperChainRecomputes() {
 		return nil, errors.New("the paper's DNA does not recompute")
 	}
+	if err := s.decodeAudit(root.child("attestation"), heads); err != nil {
+		return nil, fmt.Errorf("the audit %w", err)
+	}
 	if path := root.difference(s.document()); path != "" {
 		return nil, fmt.Errorf("%s does not follow from the records", path)
 	}
 	return s, nil
+}
+
+func (s *Sidecar) decodeAudit(e *element, heads signedHeads) (err error) {
+	if len(e.children) == 0 {
+		return nil
+	}
+	record := append(leafText(auditTag), e.child("record").lines()...)
+	if s.Audit, err = parseAudit(string(record), map[Hash]*Version{s.Latest().Sum: s.Latest()}); err == nil {
+		s.auditProof, err = heads.decodeProof(e.child("proof"), record, s.Audit.Signer)
+	}
+	return err
 }
 
 // signedHeads are a sidecar's heads by their numbers. Their signatures are good.
