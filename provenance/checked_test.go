@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"testing"
 	"time"
 )
@@ -44,7 +45,8 @@ func TestOlderThanReadsWhatIsDueOrInDoubt(t *testing.T) {
 }
 
 func TestAnInterruptedPassResumes(t *testing.T) {
-	const total = (maxReaders + 1) * batchSize
+	readers := min(runtime.GOMAXPROCS(0)+1, maxReaders)
+	total := (readers + 1) * batchSize
 	s := newSite(t)
 	for i := range total {
 		s.write(fmt.Sprint("f", i), "")
@@ -54,7 +56,7 @@ func TestAnInterruptedPassResumes(t *testing.T) {
 	defer cancel()
 	// Each reader holds at most one batch that it has not handed in.
 	interrupt := func(p Progress) {
-		if p.Files > maxReaders*batchSize {
+		if p.Files > readers*batchSize {
 			cancel()
 		}
 	}
