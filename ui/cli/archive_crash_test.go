@@ -49,14 +49,13 @@ func TestKillsLoseNothingThatWasReported(t *testing.T) {
 
 // A limit on the size of a file fails a write as a full disk does.
 func TestAFullDiskLosesNothing(t *testing.T) {
-	limited := func(a archive, blocks int) *exec.Cmd {
+	limited := func(a archive, blocks int) {
 		cmd := a.process("sh", "-c", fmt.Sprintf("ulimit -f %d && exec trustbench --json dna record data", blocks))
 		_ = cmd.Run() // it must fail
 		message := fmt.Sprint(cmd.Stderr)
 		if cmd.ProcessState.ExitCode() != 2 || !strings.Contains(message, "file too large") || strings.Contains(message, "damaged") {
 			t.Fatalf("%d blocks: %v: %s", blocks, cmd.ProcessState, message)
 		}
-		return cmd
 	}
 	a := newArchive(t)
 	a.edit(5, 0)

@@ -1,0 +1,61 @@
+//go:build linux
+
+package cli_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+// The workspace in testdata/format1 is never regenerated: every later version
+// must open it. It holds two logs, a trusted signer, an import, a rename, a
+// removal, a fragment, a merge, an audit and an attach, and no private key.
+func firstFormat(t *testing.T) archive {
+	a := newArchive(t)
+	a.must(os.CopyFS(a.dir, os.DirFS("testdata/format1")))
+	a.dna("key", "--new")
+	a.dna("attach", "/tmp/trustbench-fixture/data", "data")
+	return a
+}
+
+func TestAWorkspaceOfTheFirstFormatOpens(t *testing.T) {
+	a := firstFormat(t)
+	if got := a.dna("verify", "data", "--receipt", "receipt"); !got.OK || got.Intact != 4 {
+		t.Fatalf("%+v", got)
+	}
+	for line, want := range map[string]string{
+		"trust":               "Partner",
+		"log data/gone.txt":   `"03"`,
+		"log data/merged.txt": `"027"`,
+		"lineage data/notes/text.txt data/fragment.txt": `"ancestor"`,
+	} {
+		cmd := a.command(strings.Fields(line)...)
+		if a.run(cmd, 0); !strings.Contains(fmt.Sprint(cmd.Stdout), want) {
+			t.Errorf("%s lacks %s: %s", line, want, cmd.Stdout)
+		}
+	}
+	a.write("data/rain.csv", "day,rain\n2,0\n")
+	if got := a.dna("record", "data").Recorded; len(got) != 1 || got[0].CVersion != "0213" {
+		t.Errorf("the imported chain goes on as %+v", got)
+	}
+	a.dna("export", "data/rain.csv", "--format", "sidecar", "--out", "rain.xml")
+	a.dna("verify", "data/rain.csv", "--sidecar", "rain.xml")
+}
+
+// The file also holds dead pages, so a record is altered in all its copies.
+func TestAFlippedBitInTheDatabaseFileIsCaught(t *testing.T) {
+	a := firstFormat(t)
+	sound, err := os.ReadFile(a.path("workspace/trustbench.db"))
+	a.must(err)
+	for _, text := range []string{"step 77", "event rename", "path fragment.txt", "why a survey", "Records office", "trustbench-fixture"} {
+		flipped := []byte(text)
+		flipped[len(flipped)-1] ^= 1
+		a.write("workspace/trustbench.db", string(bytes.ReplaceAll(sound, []byte(text), flipped)))
+		if got := a.run(a.command("verify", "data"), 1); len(got.Problems) != 1 || got.Problems[0].Kind != "forged" {
+			t.Errorf("%s: %+v", text, got)
+		}
+	}
+}
