@@ -67,7 +67,11 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 	if err != nil {
 		return nil, err
 	}
-	report := markObjects(n)
+	trusted, err := l.TrustedKeys()
+	if err != nil {
+		return nil, err
+	}
+	report := markObjects(n, trusted)
 	report.takeVerification(verified)
 	err = l.commit(ctx, h, func(b *batch) error {
 		if n.current() != subject {

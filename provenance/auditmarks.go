@@ -17,17 +17,25 @@ const copyrightPoints = 10
 // A marker marks objects one by one, and merges the findings that they share so
 // that a folder's list stays short enough to read.
 type marker struct {
-	findings []Finding
-	shared   map[Finding]int       // how many objects have a finding, its path aside
-	unlinked map[*Version]*Version // a version's ancestor whose digits are wrong, or nil
+	findings            []Finding
+	shared              map[Finding]int // how many objects have a finding, its path aside
+	unlinked, untrusted faultSearch
 }
 
 // markObjects marks the three parts that need only the log.
-func markObjects(n *node) *AuditReport {
+func markObjects(n *node, trusted []PublicKey) *AuditReport {
 	var objects []*Version
 	n.eachCurrent(func(v *Version) { objects = append(objects, v) })
 	slices.SortFunc(objects, byPath)
-	m := marker{shared: map[Finding]int{}, unlinked: map[*Version]*Version{}}
+	signers := map[ID]bool{}
+	for _, key := range trusted {
+		signers[key.Fingerprint()] = true
+	}
+	m := marker{
+		shared:    map[Finding]int{},
+		unlinked:  newFaultSearch(func(v *Version) bool { return v.contradiction() != "" }),
+		untrusted: newFaultSearch(func(v *Version) bool { return !signers[v.Signer] }),
+	}
 	var sum Marks
 	for _, v := range objects {
 		sum.Linkability += m.linkability(v)
@@ -54,7 +62,7 @@ func (m *marker) find(v *Version, part AuditPart, kind ProblemKind, detail strin
 }
 
 func (m *marker) linkability(v *Version) int {
-	bad := m.firstUnlinked(v)
+	bad := m.unlinked.first(v)
 	if bad == nil {
 		return PartPoints
 	}
@@ -62,20 +70,32 @@ func (m *marker) linkability(v *Version) int {
 	return 0
 }
 
-func (m *marker) firstUnlinked(v *Version) *Version {
-	bad, known := m.unlinked[v]
+// A faultSearch finds a faulty version in an ancestry. It remembers its answers,
+// so objects that share their past do not each pay for it.
+type faultSearch struct {
+	faulty func(*Version) bool
+	found  map[*Version]*Version
+}
+
+func newFaultSearch(faulty func(*Version) bool) faultSearch {
+	return faultSearch{faulty, map[*Version]*Version{}}
+}
+
+// first returns the earliest faulty one of v and its ancestors, or nil.
+func (s faultSearch) first(v *Version) *Version {
+	bad, known := s.found[v]
 	if known {
 		return bad
 	}
 	for _, parent := range v.Parents {
 		if bad == nil {
-			bad = m.firstUnlinked(parent)
+			bad = s.first(parent)
 		}
 	}
-	if bad == nil && v.contradiction() != "" {
+	if bad == nil && s.faulty(v) {
 		bad = v
 	}
-	m.unlinked[v] = bad
+	s.found[v] = bad
 	return bad
 }
 
@@ -107,9 +127,12 @@ func (v *Version) contradiction() string {
 
 func (m *marker) traceability(v *Version) int {
 	points := 0
-	if v.Scheme() == Signed {
+	switch stranger := m.untrusted.first(v); {
+	case stranger != nil:
+		m.find(v, Traceability, UnknownSigner, fmt.Sprintf("an ancestor is signed by %s, a key that is not trusted; check it with its holder, and trust it", stranger.Signer))
+	case v.Scheme() == Signed:
 		points += PartPoints - copyrightPoints
-	} else {
+	default:
 		m.find(v, Traceability, UnknownSigner, "its DNA has the paper's scheme, which anyone can forge; record a copy under the signed scheme")
 	}
 	if m.stated(v, Traceability, metadataField{"copyright", &v.Metadata.Copyright}) {
