@@ -15,95 +15,139 @@ import (
 // laneGap is the distance between two lines of ancestors, where one step is 1.
 const laneGap = 0.4
 
-// A chainGraph is an object's ancestry as a picture: time runs to the right,
-// its own line is on top, and each line that a merge brought in is below.
+// mostBranches keeps the chain of a file with many copies legible.
+const mostBranches = 6
+
+// A chainGraph is an object's ancestry as a picture. Time runs to the right
+// along its own line; what merges brought in is below, and branches are above.
 type chainGraph struct {
 	versions []provenance.Numbered // versions[i] is scene.Nodes[i]
-	latest   int
+	index    map[provenance.Hash]int
+	latest   int // the end of its own line
 	scene    *draw.Scene
 }
 
-func newChainGraph(o *object) chainGraph {
-	chain := o.version.Chain()
-	g := chainGraph{versions: slices.Concat(chain.Versions, chain.Merged), latest: len(chain.Versions) - 1, scene: new(draw.Scene)}
-	index := make(map[*provenance.Version]int, len(g.versions))
-	for i, v := range g.versions {
-		index[v.Version] = i
-		g.scene.Nodes = append(g.scene.Nodes, nodeOf(v.Version, o.path))
+// newChainGraph draws tip and its ancestors. A version that we did not sign is marked.
+func newChainGraph(tip *provenance.Version, known signers, branches ...*provenance.Version) chainGraph {
+	chain := tip.Chain()
+	g := chainGraph{index: map[provenance.Hash]int{}, latest: len(chain.Versions) - 1, scene: new(draw.Scene)}
+	add := func(chain provenance.Chain) {
+		for _, v := range slices.Concat(chain.Versions, chain.Merged) {
+			if _, drawn := g.index[v.Sum]; !drawn {
+				g.index[v.Sum], g.versions = len(g.versions), append(g.versions, v)
+				g.scene.Nodes = append(g.scene.Nodes, nodeOf(v.Version, tip.Path, known))
+			}
+		}
+	}
+	add(chain)
+	ancestry := len(g.versions)
+	for _, branch := range branches {
+		add(branch.Chain())
 	}
 	for i, v := range g.versions {
 		for _, parent := range v.Parents {
-			g.scene.Links = append(g.scene.Links, draw.Link{From: int32(index[parent]), To: int32(i), Directed: true, Dashed: v.Inferred})
+			g.scene.Links = append(g.scene.Links, draw.Link{From: int32(g.index[parent.Sum]), To: int32(i), Directed: true, Dashed: v.Inferred})
 		}
 	}
-	g.arrange(index)
-	g.closeUp(index)
-	if o.state.isProblem() {
-		g.addPresent(o.state)
-	}
+	g.placeInTime(0, ancestry)
+	g.closeUp(ancestry)
+	g.placeInTime(ancestry, len(g.versions))
+	g.placeInLanes(g.latest+1, ancestry, laneGap)
+	g.placeInLanes(ancestry, len(g.versions), -laneGap)
 	g.scene.Spacing = draw.Spacing(g.scene.Nodes)
 	return g
 }
 
-// arrange puts each version one step to the right of its latest parent.
-func (g chainGraph) arrange(index map[*provenance.Version]int) {
-	generations := map[*provenance.Version]float64{}
-	var generation func(*provenance.Version) float64
-	generation = func(v *provenance.Version) float64 {
-		n, known := generations[v]
-		if !known {
-			for _, parent := range v.Parents {
-				n = max(n, generation(parent)+1)
+// branchesOf returns the latest versions of objects that were made from tip's own line.
+func (t *tree) branchesOf(tip *provenance.Version) (branches []*provenance.Version) {
+	for _, v := range slices.Backward(tip.Chain().Versions) {
+		for _, branch := range t.branches[v.Sum] {
+			if branch.Object != tip.Object && len(branches) < mostBranches && !slices.Contains(branches, branch) {
+				branches = append(branches, branch)
 			}
-			generations[v] = n
 		}
-		return n
 	}
-	lanes, heads := 0.0, map[*provenance.Version]bool{} // heads end a merged line so far
-	for i, v := range g.versions {
+	return branches
+}
+
+// placeInTime puts each of versions[from:to] one step to the right of its latest parent.
+func (g chainGraph) placeInTime(from, to int) {
+	placed := make([]bool, to)
+	var place func(i int) float64
+	place = func(i int) float64 {
 		at := &g.scene.Nodes[i].At
-		at.X = generation(v.Version)
-		switch {
-		case i <= g.latest:
-			continue
-		case len(v.Parents) > 0 && heads[v.Parents[0]]:
-			at.Y = g.scene.Nodes[index[v.Parents[0]]].At.Y
-			delete(heads, v.Parents[0])
-		default:
-			lanes++
-			at.Y = lanes * laneGap
+		if i >= from && !placed[i] {
+			placed[i] = true
+			for _, parent := range g.versions[i].Parents {
+				at.X = max(at.X, place(g.index[parent.Sum])+1)
+			}
 		}
-		heads[v.Version] = true
+		return at.X
+	}
+	for i := from; i < to; i++ {
+		place(i)
+	}
+}
+
+// placeInLanes gives each line among versions[from:to] a lane of its own.
+func (g chainGraph) placeInLanes(from, to int, gap float64) {
+	lanes, heads := 0.0, map[provenance.Hash]float64{} // heads end a line so far
+	for i := from; i < to; i++ {
+		v, at := g.versions[i], &g.scene.Nodes[i].At
+		if len(v.Parents) > 0 {
+			at.Y = heads[v.Parents[0].Sum]
+			delete(heads, v.Parents[0].Sum)
+		}
+		if at.Y == 0 {
+			lanes++
+			at.Y = lanes * gap
+		}
+		heads[v.Sum] = at.Y
 	}
 }
 
 // closeUp moves each merged line right, to just before the version that takes
 // it in, so that the link to that version crosses no other line's nodes.
-func (g chainGraph) closeUp(index map[*provenance.Version]int) {
-	limits := map[int]float64{}
-	for _, part := range [][]provenance.Numbered{g.versions[:g.latest+1], g.versions[g.latest+1:]} {
+func (g chainGraph) closeUp(ancestry int) {
+	limits := map[provenance.Hash]float64{}
+	for _, part := range [][]provenance.Numbered{g.versions[:g.latest+1], g.versions[g.latest+1 : ancestry]} {
 		for _, v := range slices.Backward(part) {
-			i := index[v.Version]
+			i := g.index[v.Sum]
 			if i > g.latest {
-				g.scene.Nodes[i].At.X = limits[i]
+				g.scene.Nodes[i].At.X = limits[v.Sum]
 			}
 			before := g.scene.Nodes[i].At.X - 1
 			for _, parent := range v.Parents {
-				if limit, set := limits[index[parent]]; !set || before < limit {
-					limits[index[parent]] = before
+				if limit, set := limits[parent.Sum]; !set || before < limit {
+					limits[parent.Sum] = before
 				}
 			}
 		}
 	}
 }
 
-// addPresent shows, after the latest version, that the disk no longer agrees with it.
-func (g chainGraph) addPresent(s state) {
-	g.scene.Links = append(g.scene.Links, draw.Link{From: int32(g.latest), To: int32(len(g.versions)), Colour: draw.Red, Dashed: true})
-	g.scene.Nodes = append(g.scene.Nodes, draw.Node{
-		At: draw.Point{X: g.scene.Nodes[g.latest].At.X + 1}, Colour: draw.Red, Marks: draw.Warning,
-		Label: lang.L(string(s)), Caption: lang.L("now, not signed"),
-	})
+// markBreak shows where the chain first fails: at the oldest version that nobody
+// vouches for, or else between the latest version and what is on the disk now.
+func (g chainGraph) markBreak(s state, known signers) {
+	i := slices.IndexFunc(g.versions, func(v provenance.Numbered) bool { return !known.vouchFor(v.Version) })
+	if i < 0 || s != state(provenance.UnknownSigner) {
+		i = len(g.versions)
+		g.scene.Links = append(g.scene.Links, draw.Link{From: int32(g.latest), To: int32(i), Dashed: true})
+		g.scene.Nodes = append(g.scene.Nodes, draw.Node{At: draw.Point{X: g.scene.Nodes[g.latest].At.X + 1}, Label: lang.L(string(s))})
+		g.scene.Spacing = draw.Spacing(g.scene.Nodes)
+	}
+	n := &g.scene.Nodes[i]
+	n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, lang.L("the chain breaks here")
+	g.emphasise(draw.Red, func(_, to int) bool { return to == i })
+}
+
+// emphasise draws in bold the links that match.
+func (g chainGraph) emphasise(colour draw.Colour, match func(from, to int) bool) {
+	for i := range g.scene.Links {
+		if link := &g.scene.Links[i]; match(int(link.From), int(link.To)) {
+			link.Colour, link.Bold = colour, true
+		}
+	}
 }
 
 // highlight selects one version.
@@ -115,10 +159,15 @@ func (g chainGraph) highlight(chosen int) {
 }
 
 // nodeOf draws a version in the chain of the object at path.
-func nodeOf(v *provenance.Version, path string) draw.Node {
+func nodeOf(v *provenance.Version, path string, known signers) draw.Node {
 	n := symbolOf(v.Event)
 	n.Label = spell(v.ContentDigit, v.Event)
+	if v.Inferred {
+		n.Label += " (" + lang.L("inferred") + ")"
+	}
 	switch {
+	case !known.isOurs(v.Signer):
+		n.Marks, n.Caption = n.Marks|draw.Ring, lang.L("by")+" "+known.nameOf(v.Signer)
 	case v.Path != path:
 		n.Caption = action.Printable(v.Name)
 	case v.MetadataDigit != change.Unchanged && v.Event != provenance.Created:
@@ -135,19 +184,24 @@ func symbolOf(event provenance.Event) draw.Node {
 		return draw.Node{Shape: draw.Square, Colour: draw.Green, Label: lang.L("created")}
 	case provenance.Merged:
 		return draw.Node{Shape: draw.Diamond, Colour: draw.Pink, Label: lang.L("merged")}
-	case provenance.Renamed, provenance.Duplicated, provenance.Derived:
-		return draw.Node{Shape: draw.Triangle, Colour: draw.Orange, Label: lang.L("copied or renamed")}
+	case provenance.Renamed, provenance.Duplicated, provenance.Derived, provenance.Extracted, provenance.Received:
+		return draw.Node{Shape: draw.Triangle, Colour: draw.Orange, Label: lang.L("copied or moved")}
 	case provenance.Removed:
 		return draw.Node{Marks: draw.Cross, Label: lang.L("removed")}
 	}
 	return draw.Node{Colour: draw.Blue, Label: lang.L("edited")}
 }
 
-// spell writes a digit with its meaning. A 2 means duplicate only in a copy.
+// spell writes a digit with its meaning. What a 2 or a 3 means depends on the event.
 func spell(digit change.Digit, event provenance.Event) string {
 	meaning := digit.String()
-	if digit == change.Duplicate && event == provenance.Duplicated {
+	switch {
+	case digit == change.Duplicate && event == provenance.Duplicated:
 		meaning = "duplicate"
+	case digit == change.Duplicate && event == provenance.Received:
+		meaning = "received"
+	case digit == change.Delete && event == provenance.Extracted:
+		meaning = "extract"
 	}
 	return fmt.Sprintf("%d %s", digit, lang.L(meaning))
 }

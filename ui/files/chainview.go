@@ -12,7 +12,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// chainView shows the selected object's chain, and lets the user pick a version.
+// chainView shows a graph of versions under a title, and lets the user pick one.
 type chainView struct {
 	graph   chainGraph
 	title   *widget.Label
@@ -32,29 +32,34 @@ func newChainView(picked func(provenance.Numbered)) *chainView {
 	for _, event := range []provenance.Event{provenance.Created, provenance.Edited, provenance.Renamed, provenance.Merged} {
 		legend.Add(widgets.NewLegendKey(symbolOf(event)))
 	}
+	legend.Add(widgets.NewLegendKey(draw.Node{Marks: draw.Ring, Label: lang.L("other signer")}))
 	v.content = container.NewBorder(container.NewBorder(nil, nil, nil, legend, v.title), nil, nil, nil, v.canvas)
 	return v
 }
 
-// show draws o's chain and picks its latest version. o may be nil.
-func (v *chainView) show(o *object) {
-	if o == nil || o.version == nil {
-		v.graph = chainGraph{scene: &draw.Scene{Hint: lang.L("Once a file is recorded, its chain of versions appears here.")}}
-		v.title.SetText(lang.L("Chain"))
-		v.canvas.SetScene(v.graph.scene)
-		return
-	}
-	v.graph = newChainGraph(o)
-	v.title.SetText(lang.L("Chain of") + " " + action.Printable(o.name()) + " (" + action.Count(v.graph.latest+1, "version") + ")")
-	v.canvas.SetScene(v.graph.scene)
+// showHint says what would bring a graph here.
+func (v *chainView) showHint(text string) {
+	v.show("", chainGraph{scene: &draw.Scene{Hint: lang.L(text)}})
+}
+
+func (v *chainView) show(title string, graph chainGraph) {
+	v.graph = graph
+	v.title.SetText(action.Printable(title))
+	v.canvas.SetScene(graph.scene)
 	v.canvas.Fit()
 	// A long chain shows its end with labels, rather than all of it without.
 	const legibleStep = 80
-	if view := v.canvas.View(); view.Size.X > 0 && len(v.graph.versions) > 1 && view.Zoom < legibleStep {
+	if view := v.canvas.View(); view.Size.X > 0 && len(graph.versions) > 1 && view.Zoom < legibleStep {
 		v.canvas.Zoom(legibleStep / view.Zoom)
-		v.canvas.Reveal(v.graph.latest)
+		v.canvas.Reveal(graph.latest)
 	}
-	v.pick(v.graph.latest)
+}
+
+// pickVersion picks a version if it is drawn.
+func (v *chainView) pickVersion(version *provenance.Version) {
+	if i, drawn := v.graph.index[version.Sum]; drawn {
+		v.pick(i)
+	}
 }
 
 func (v *chainView) pick(i int) {

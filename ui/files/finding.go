@@ -2,9 +2,9 @@ package files
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -19,12 +19,14 @@ const (
 	unchanged  state = "unchanged"
 	intact     state = "intact"
 	consistent state = "consistent" // the most that the paper's DNA can show
+	proved     state = "proved"     // by a sidecar
+	agrees     state = "agrees"     // with a partner's list or bag
 	movedAway  state = "moved away"
 )
 
 func (s state) isProblem() bool {
 	switch s {
-	case "", unrecorded, unchecked, recorded, unchanged, intact, consistent:
+	case "", unrecorded, unchecked, recorded, unchanged, intact, consistent, proved, agrees:
 		return false
 	}
 	return true
@@ -38,24 +40,23 @@ type mark struct {
 
 // A finding is what one command learned of the files in its scope.
 type finding struct {
-	scope   dnacmd.Scope
-	marks   map[string]mark
-	rest    state    // of the recorded files that have no mark
-	blocked []string // paths that could not be read, so nothing is known beneath them
+	scope    dnacmd.Scope
+	marks    map[string]mark
+	rest     state    // of the recorded files that have no mark
+	external bool     // rest holds for files without a version too
+	blocked  []string // paths that could not be read, so nothing is known beneath them
 }
 
 func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) finding {
 	f := finding{scope: scope, rest: rest, marks: make(map[string]mark, len(problems))}
 	for _, p := range problems {
-		f.marks[p.Path()] = mark{state(p.Kind), p.Detail}
+		f.marks[p.Path()] = mark{state: state(p.Kind), detail: p.Detail}
 		switch p.Kind {
 		case provenance.Unreadable:
 			f.blocked = append(f.blocked, p.Path())
 		case provenance.Moved:
 			// A move is one problem, at the new name. The old name must not look intact.
-			if _, source, ok := strings.Cut(p.Detail, " as "); ok {
-				f.marks[source] = mark{movedAway, "its content is now at " + p.Path()}
-			}
+			f.marks[p.From.Path()] = mark{state: movedAway, detail: "its content is now at " + p.Path()}
 		}
 	}
 	slices.Sort(f.blocked)
@@ -79,12 +80,67 @@ func findingOfVerify(v *dnacmd.Verified) finding {
 	return newFinding(v.Scope, intact, v.Problems)
 }
 
+// findingOfEvidence is for a check against sidecars or a list, which says
+// nothing of the versions here, and covers files that have none.
+func findingOfEvidence(v *dnacmd.Verified, passed state) finding {
+	f := newFinding(v.Scope, passed, v.Problems)
+	switch {
+	case v.Intact == 0:
+		f.rest = unchecked
+	case v.Consistent > 0:
+		f.rest = consistent
+	}
+	f.external = v.Intact > 0
+	return f
+}
+
+// findingOfAudit keeps the files whose content failed.
+func findingOfAudit(a *dnacmd.Audited) finding {
+	var scope dnacmd.Scope
+	var failed []dnacmd.Problem
+	for _, p := range a.Problems {
+		if p.Part == provenance.Integrity {
+			failed = append(failed, p.Problem)
+		}
+	}
+	if failed != nil {
+		scope = dnacmd.Scope{a.Path()}
+	}
+	return newFinding(scope, unchecked, failed)
+}
+
+// findingOf returns what a command learned of the files, if anything.
+func findingOf(o command.Outcome) (f finding, ok bool) {
+	switch r := o.Result.(type) {
+	case *dnacmd.Recorded:
+		f = findingOfRecord(r)
+	case *dnacmd.Extracted:
+		f = finding{scope: dnacmd.Scope{r.Path()}, rest: recorded}
+	case *dnacmd.Imported:
+		if f = newFinding(r.Scope, unchecked, r.Problems); r.OK {
+			f.rest = proved
+		}
+	case *dnacmd.Audited:
+		f = findingOfAudit(r)
+	case *dnacmd.Verified:
+		switch verify := o.Action.(*dnacmd.Verify); {
+		case verify.Sidecar != "":
+			f = findingOfEvidence(r, proved)
+		case verify.Against != "":
+			f = findingOfEvidence(r, agrees)
+		default:
+			f = findingOfVerify(r)
+		}
+	}
+	return f, f.scope != nil
+}
+
 func (f finding) markOf(path string, v *provenance.Version) mark {
 	if m, ok := f.marks[path]; ok {
 		return m
 	}
 	switch {
-	case v == nil || v.Kind == provenance.Folder:
+	case v == nil && !f.external, v != nil && v.Kind == provenance.Folder:
 		return mark{}
 	case f.isBlocked(path):
 		return mark{state: unchecked}

@@ -65,6 +65,10 @@ func explain(o *object) string {
 		return lang.L("Record saw no change. Verify reads every byte.")
 	case intact:
 		return lang.L("Every byte matches its latest signed version.")
+	case proved:
+		return lang.L("It matches its sidecar, whose signers you trust.")
+	case agrees:
+		return lang.L("The partner's list or bag shows nothing wrong with it.")
 	case consistent:
 		return lang.L("It agrees with the paper's DNA, which anyone can forge.")
 	}
@@ -76,7 +80,7 @@ func capitalised(words string) string {
 	return strings.TrimSpace(cases.Title(language.English).String(first) + " " + rest)
 }
 
-func (in *inspector) showVersion(v provenance.Numbered) {
+func (in *inspector) showVersion(v provenance.Numbered, known signers) {
 	in.facts.Segments, in.dna = nil, v.DNA()
 	content := spell(v.ContentDigit, v.Event)
 	if v.JudgedWhole {
@@ -90,7 +94,7 @@ func (in *inspector) showVersion(v provenance.Numbered) {
 	in.add(lang.L("DNA")+" ("+string(v.Scheme())+")", halves(v.DNA()), true)
 	in.add(lang.L("SHA-256 of")+" "+humanize.IBytes(uint64(v.Size)), halves(v.Hash.String()), true)
 	in.add(lang.L("Time, as the signer claims"), v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"), false)
-	in.add(lang.L("Signer"), v.Signer.String(), true)
+	in.add(lang.L("Signer")+": "+known.nameOf(v.Signer), v.Signer.String(), true)
 	in.add(lang.L("Recorded as"), action.Printable(v.Name), false)
 	for _, field := range v.Metadata.Fields() {
 		in.add(lang.L(capitalised(field.Name)), action.Printable(field.Value), false)

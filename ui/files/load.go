@@ -14,7 +14,8 @@ import (
 type listing struct {
 	tree    *tree
 	tracked []string // the workspace's tracked folders
-	fresh   bool     // nothing in the scope has been recorded
+	signers signers
+	fresh   bool // nothing in the scope has been recorded
 	broken  *provenance.BrokenError
 }
 
@@ -25,7 +26,7 @@ func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findin
 	ledger := dnacmd.OpenLedger(env, scope...)
 	versions, err := ledger.Latest(ctx, root)
 	if broken, ok := errors.AsType[*provenance.BrokenError](err); ok {
-		fault := finding{scope: dnacmd.Scope{root}, marks: map[string]mark{root: {state(broken.Kind), broken.Error()}}}
+		fault := finding{scope: dnacmd.Scope{root}, marks: map[string]mark{root: {state: state(broken.Kind), detail: broken.Error()}}}
 		return listing{tree: newTree(root, nil, findings{fault}), broken: broken}, nil
 	}
 	if err != nil {
@@ -44,12 +45,35 @@ func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findin
 		}
 		found = append(findings{seen}, found...)
 	}
+	if env.Sandboxed() {
+		others, err := unrecordedInLesson(env, versions)
+		if err != nil {
+			return listing{}, err
+		}
+		found = append(findings{others}, found...)
+	}
 	l.tree = newTree(root, versions, found)
+	if l.signers, err = signersOf(ledger); err != nil {
+		return listing{}, err
+	}
 	folders, err := ledger.Folders(ctx)
 	for _, folder := range folders {
 		l.tracked = append(l.tracked, folder.Path)
 	}
 	return l, err
+}
+
+// unrecordedInLesson puts all of a lesson's files in the tree, for the student to work with.
+func unrecordedInLesson(env *action.Env, versions []*provenance.Version) (finding, error) {
+	paths, err := lessonPaths(env.Files, false)
+	f := finding{scope: dnacmd.Scope{"."}, rest: unchecked, marks: map[string]mark{}}
+	for _, path := range paths {
+		f.marks[path] = mark{state: unrecorded}
+	}
+	for _, v := range versions {
+		delete(f.marks, v.Path)
+	}
+	return f, err
 }
 
 // rootOf returns the folder at the top of the tree: the scope, or the one around it.
@@ -69,7 +93,7 @@ func preview(ctx context.Context, ledger *provenance.Ledger, scope dnacmd.Scope)
 	}
 	f := finding{scope: scope, marks: make(map[string]mark, len(seen.Problems))}
 	for _, p := range seen.Problems {
-		f.marks[p.Path] = mark{state(p.Kind), p.Detail}
+		f.marks[p.Path] = mark{state: state(p.Kind), detail: p.Detail}
 		if p.Kind == provenance.New {
 			f.marks[p.Path] = mark{state: unrecorded}
 		}

@@ -21,6 +21,7 @@ type model struct {
 	problemsOnly bool
 	rows         []*object // what the tree shows, top to bottom
 	selected     *object   // nil if nothing is
+	ticked       []string  // paths, in the order that they were ticked
 }
 
 // focus turns to other files, and forgets what was found about the last.
@@ -28,12 +29,51 @@ func (m *model) focus(scope dnacmd.Scope) {
 	*m = model{scope: scope, scheme: m.scheme, problemsOnly: m.problemsOnly, open: map[string]bool{}}
 }
 
+// root returns the folder at the top of the tree.
+func (m *model) root() string {
+	if m.tree == nil {
+		return m.scope[0]
+	}
+	return m.tree.root.path
+}
+
+func (m *model) isTicked(o *object) bool { return slices.Contains(m.ticked, o.path) }
+
+func (m *model) tick(o *object) {
+	if i := slices.Index(m.ticked, o.path); i >= 0 {
+		m.ticked = slices.Delete(m.ticked, i, i+1)
+	} else {
+		m.ticked = append(m.ticked, o.path)
+	}
+}
+
+// picked returns the ticked objects, or else the selected one.
+func (m *model) picked() (objects []*object) {
+	for _, path := range m.ticked {
+		if m.tree != nil && m.tree.byPath[path] != nil {
+			objects = append(objects, m.tree.byPath[path])
+		}
+	}
+	if objects == nil && m.selected != nil {
+		return []*object{m.selected}
+	}
+	return objects
+}
+
+// subject returns the path that a form starts with: the selected one, or else what is open.
+func (m *model) subject() string {
+	if m.selected == nil {
+		return m.scope[0]
+	}
+	return m.selected.path
+}
+
 // command returns the line for "record" or "verify" on the paths.
 func (m *model) command(verb string, paths []string, flags ...string) []string {
 	if m.scheme == provenance.Paper {
 		flags = append(flags, "--scheme=paper")
 	}
-	return slices.Concat([]string{"dna", verb}, flags, []string{"--"}, paths)
+	return line("dna "+verb, flags, paths...)
 }
 
 // setTree shows a new tree. The selection goes to the wanted path if there is

@@ -19,22 +19,32 @@ import (
 //go:embed sample
 var sampleFiles embed.FS
 
-// A sample is the path of our own folder to practise on. Its files are the
-// only ones that the tab ever writes to.
-type sample string
+// A sandbox is the path of a folder to practise in: our samples, or a lesson's
+// copy of its files. Its files are the only ones that the tab ever alters.
+type sandbox string
 
-func sampleIn(workspace string) sample {
-	return sample(filepath.Join(workspace, dnacmd.SamplesFolder, "Weather station"))
+const lessonSandbox sandbox = "."
+
+func sandboxIn(workspace string) sandbox {
+	return sandbox(filepath.Join(workspace, dnacmd.SamplesFolder))
 }
 
-func (s sample) holds(path string) bool { return dnacmd.Within(string(s), path) }
+func (s sandbox) holds(path string) bool { return dnacmd.Within(string(s), path) }
 
-// create makes the folder unless it is there. It appears whole or not at all.
-func (s sample) create(sys files.System) error {
-	if _, err := sys.Lstat(string(s)); !errors.Is(err, fs.ErrNotExist) {
+// first returns the folder that the tab starts on.
+func (s sandbox) first() string {
+	if s == lessonSandbox {
+		return string(s)
+	}
+	return filepath.Join(string(s), "Weather station")
+}
+
+// create makes the first folder unless it is there. It appears whole or not at all.
+func (s sandbox) create(sys files.System) error {
+	if _, err := sys.Lstat(s.first()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	draft, written := string(s)+".tmp", time.Date(2024, time.March, 9, 12, 0, 0, 0, time.UTC)
+	draft, written := s.first()+".tmp", time.Date(2024, time.March, 9, 12, 0, 0, 0, time.UTC)
 	err := fs.WalkDir(sampleFiles, "sample", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -55,7 +65,7 @@ func (s sample) create(sys files.System) error {
 	if err != nil {
 		return err
 	}
-	return sys.Rename(draft, string(s))
+	return sys.Rename(draft, s.first())
 }
 
 // A mishap is something that happens to a sample file outside the ledger.
@@ -97,7 +107,7 @@ func rot() mishap {
 }
 
 // suffer applies a mishap to a file, through a root that no path or link can leave.
-func (s sample) suffer(sys files.System, path string, m mishap) error {
+func (s sandbox) suffer(sys files.System, path string, m mishap) error {
 	root, err := sys.OpenRoot(string(s))
 	if err != nil {
 		return err

@@ -1,15 +1,17 @@
-// Package files is the Files tab: a tree of a folder with a state per file, the
-// selected object's chain of versions, and an inspector.
+// Package files is the Files tab: a tree of a folder with a state per file, an
+// inspector, and pages for the selected object's chain of versions, how its DNA
+// is computed, the lineage of two objects, and an audit.
 //
-// Start at [New]. The tab's state is a model without widgets. Record and Verify
-// are dna commands run through the desk; what each one finds is laid over the
-// ledger's latest versions to make the tree.
+// Start at [New]. The tab's state is a model without widgets. Every button and
+// form ends in a command line run through the desk; what each one finds is laid
+// over the ledger's latest versions to make the tree.
 package files
 
 import (
 	"context"
 	"errors"
 	"image"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
@@ -28,15 +30,18 @@ const scopeKey = "files.scope"
 type Tab struct {
 	desk    *desk.Desk
 	model   model
-	sample  sample // empty in a lesson
+	samples sandbox
 	tracked []string
+	signers signers
+	drafts  drafts
+	dropped []string // paths that are about to be opened together
 
 	running, loading *desk.Job
 
 	toolbar   *toolbar
 	headline  *widgets.Headline
 	tree      *treeView
-	chain     *chainView
+	pages     *pages
 	inspector *inspector
 	buttons   objectButtons
 	content   fyne.CanvasObject
@@ -47,17 +52,18 @@ func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, lang.L("Record a folder, and Verify will tell whether its files are intact."))}
 	t.toolbar, t.buttons = t.newToolbar(), t.newObjectButtons()
 	t.inspector = newInspector(t.buttons.content)
-	t.tree, t.chain = newTreeView(&t.model, t.showSelection), newChainView(t.inspector.showVersion)
+	t.tree, t.pages = newTreeView(&t.model, t.showSelection, t.updateButtons), t.newPages()
 	t.content = widgets.Frame{
 		Toolbar: t.toolbar.content, Headline: t.headline, Inspector: t.inspector.content,
-		Main: t.tree.content, Below: t.chain.content, MainShare: 0.58,
+		Main: t.tree.content, Below: t.pages.tabs, MainShare: 0.5,
 	}.Build()
 	if d.InLesson() {
+		t.samples = lessonSandbox
 		t.model.focus(dnacmd.Scope{"."})
 		t.refresh()
 		return t
 	}
-	t.sample = sampleIn(d.Env.Workspace.Dir())
+	t.samples = sandboxIn(d.Env.Workspace.Dir())
 	t.turnTo(t.lastScope())
 	return t
 }
@@ -70,7 +76,7 @@ func (t *Tab) lastScope() dnacmd.Scope {
 			return last
 		}
 	}
-	return dnacmd.Scope{string(t.sample)}
+	return dnacmd.Scope{t.samples.first()}
 }
 
 // Content implements [desk.Tab].
@@ -88,13 +94,20 @@ func (t *Tab) Close() {
 	t.loading.Cancel()
 }
 
-// Picture returns the chain as it is shown.
-func (t *Tab) Picture() image.Image { return t.chain.canvas.Picture() }
+// Picture returns the lineage if that is on show, and else the chain.
+func (t *Tab) Picture() image.Image {
+	if t.pages.isOn(t.pages.lineage.content) {
+		return t.pages.lineage.canvas.Picture()
+	}
+	t.pages.turnTo(t.pages.chain.content) // a page has no size until it is shown
+	return t.pages.chain.canvas.Picture()
+}
 
 // Browse asks for a folder to open.
-func (t *Tab) Browse() { t.desk.ChooseFolder(t.Open) }
+func (t *Tab) Browse() { t.chooseFolder(t.Open) }
 
-// Open turns to a folder or a single file. It records nothing.
+// Open turns to a folder or a file. It records nothing. Paths that come in one
+// event, as those of a drop do, are opened together.
 func (t *Tab) Open(path string) {
 	path, err := t.desk.Env.Files.Resolve(path)
 	if err == nil {
@@ -105,11 +118,21 @@ func (t *Tab) Open(path string) {
 		return
 	}
 	t.desk.OnOpened(path)
-	t.turnTo(dnacmd.Scope{path})
+	if !dnacmd.Scope(t.dropped).Covers(path) {
+		t.dropped = append(t.dropped, path)
+	}
+	t.turnTo(t.dropped)
+}
+
+// openBeside adds a path to what is open, since the file dialog takes only one.
+func (t *Tab) openBeside(path string) {
+	t.dropped = slices.Clone(t.model.scope)
+	t.Open(path)
 }
 
 func (t *Tab) turnTo(scope dnacmd.Scope) {
 	t.model.focus(scope)
+	t.pages.followSelection()
 	t.headline.Say(lang.L("Reading") + " " + baseName(scope[0]) + "…")
 	t.load("", func(l listing) {
 		t.desk.Prefs.SetStringList(scopeKey, scope)
@@ -126,6 +149,9 @@ func (t *Tab) greet(l listing) {
 			count += o.files
 		}
 	}
+	if len(t.model.scope) > 1 {
+		name = lang.L("The selection of") + " " + action.Count(len(t.model.scope), "path")
+	}
 	switch {
 	case l.broken != nil:
 		t.headline.Set(action.View{Sentence: capitalised(l.broken.Error()) + ".", Failed: true})
@@ -139,7 +165,7 @@ func (t *Tab) greet(l listing) {
 // run submits a command line. Its result counts for the tree whichever folder
 // is open by then, since a finding holds only within its own scope.
 func (t *Tab) run(args []string) {
-	t.headline.Say(lang.L("Working on") + " " + baseName(args[len(args)-1]) + "…")
+	t.headline.Say(lang.L("Working…"))
 	t.running = t.desk.Run(args, func(o command.Outcome) {
 		t.running = nil
 		if o.Err != nil {
@@ -148,53 +174,21 @@ func (t *Tab) run(args []string) {
 			t.load("", t.greet)
 			return
 		}
-		t.present(o.Result)
+		t.present(o)
 	})
 	t.updateButtons()
-}
-
-// Show implements [desk.Tab].
-func (t *Tab) Show(o command.Outcome) {
-	switch result := o.Result.(type) {
-	case *dnacmd.Recorded:
-		t.model.focus(result.Scope)
-		t.toolbar.paper.SetChecked(o.Action.(*dnacmd.Record).Scheme == provenance.Paper)
-	case *dnacmd.Verified:
-		t.model.focus(result.Scope)
-		t.toolbar.paper.SetChecked(o.Action.(*dnacmd.Verify).Scheme == provenance.Paper)
-	case *dnacmd.History:
-		t.model.focus(dnacmd.Scope{result.Latest().Path()})
-		t.toolbar.paper.SetChecked(result.Latest().Scheme == provenance.Paper)
-	}
-	t.toolbar.problemsOnly.SetChecked(false)
-	t.present(o.Result)
-	t.refresh()
-}
-
-func (t *Tab) present(result action.Result) {
-	t.headline.Set(result.View())
-	switch result := result.(type) {
-	case *dnacmd.Recorded:
-		t.model.findings = t.model.findings.with(findingOfRecord(result))
-	case *dnacmd.Verified:
-		t.model.findings = t.model.findings.with(findingOfVerify(result))
-	case *dnacmd.History:
-		t.load(result.Latest().Path(), nil, result.Latest().Version)
-		return
-	}
-	t.load("", nil)
 }
 
 // load rebuilds the tree in the background, selects the wanted path if it is
 // there, and then calls loaded unless that is nil. A later load replaces it.
 func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Version) {
 	t.loading.Cancel()
-	scope, found, practice := t.model.scope, t.model.findings, t.sample
+	scope, found, practice := t.model.scope, t.model.findings, t.samples
 	var l listing
 	var failure error
 	var job *desk.Job
 	job = t.desk.Work(lang.L("Reading the ledger"), func(ctx context.Context, env *action.Env) error {
-		if practice.holds(scope[0]) {
+		if dnacmd.Within(practice.first(), scope[0]) {
 			failure = practice.create(env.Files)
 		}
 		if failure == nil {
@@ -205,17 +199,17 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 		if job != t.loading {
 			return
 		}
-		t.loading = nil
+		t.loading, t.dropped = nil, nil
 		switch {
 		case errors.Is(failure, context.Canceled):
 			t.headline.Say(lang.L("Stopped before the files were listed."))
 		case failure != nil:
 			t.headline.Set(action.View{Sentence: lang.L("The files could not be listed:") + " " + failure.Error(), Failed: true})
 		default:
-			t.tracked = l.tracked
+			t.tracked, t.signers = l.tracked, l.signers
 			t.model.setTree(l.tree, wanted)
 			if loaded != nil {
-				loaded(l)
+				defer loaded(l) // once the new tree is on show
 			}
 		}
 		t.refresh()
@@ -231,8 +225,31 @@ func (t *Tab) refresh() {
 
 func (t *Tab) showSelection() {
 	t.inspector.showObject(t.model.selected)
-	t.chain.show(t.model.selected)
+	t.showChain(t.model.selected)
 	t.updateButtons()
+}
+
+// showChain draws o's chain and picks its latest version. o may be nil.
+func (t *Tab) showChain(o *object) {
+	if o == nil || o.version == nil {
+		t.pages.chain.showHint("Once a file is recorded, its chain of versions appears here.")
+		t.pages.working.show(provenance.Numbered{})
+		return
+	}
+	graph := newChainGraph(o.version, t.signers, t.model.tree.branchesOf(o.version)...)
+	if o.state.isProblem() {
+		graph.markBreak(o.state, t.signers)
+	}
+	t.pages.chain.show(o.name()+": "+action.Count(graph.latest+1, "version"), graph)
+	t.pages.chain.pick(graph.latest)
+}
+
+// reveal selects a path, if the tree has it.
+func (t *Tab) reveal(path string) {
+	if t.model.tree != nil && t.model.tree.byPath[path] != nil {
+		t.model.setTree(t.model.tree, path)
+		t.refresh()
+	}
 }
 
 func (t *Tab) updateButtons() {
@@ -240,8 +257,9 @@ func (t *Tab) updateButtons() {
 	if t.running != nil {
 		busy = lang.L("Wait for the work that is going on, or cancel it.")
 	}
-	t.toolbar.record.DisableBecause(busy)
-	t.toolbar.verify.DisableBecause(busy)
+	for _, button := range t.toolbar.commands {
+		button.DisableBecause(busy)
+	}
 	t.updateObjectButtons(busy)
 	t.inspector.content.Refresh()
 }

@@ -64,7 +64,7 @@ func (s sitting) wantHeadline(want string) {
 func (s sitting) wantChain(want ...string) {
 	s.t.Helper()
 	var got []string
-	for _, n := range s.chain.canvas.Scene().Nodes {
+	for _, n := range s.pages.chain.canvas.Scene().Nodes {
 		got = append(got, n.Label)
 	}
 	if !slices.Equal(got, want) {
@@ -116,7 +116,7 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	s.open(dir)
 	wantRows(t, &s.model, "data: 2 files", " a.txt: not recorded", " b.txt: not recorded")
 	s.tap(s.toolbar.record)
-	if s.buttons.edit.Visible() || s.buttons.rot.Visible() {
+	if s.buttons.edit.Visible() || s.buttons.rot.Visible() || s.buttons.forge.Visible() {
 		t.Error("the sample's buttons are offered for the user's own file")
 	}
 
@@ -128,7 +128,7 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	if facts := strings.ReplaceAll(s.inspector.facts.String(), "\n", ""); !strings.Contains(facts, "03  (3 delete)") || !strings.Contains(facts, latest.DNA()) {
 		t.Errorf("the inspector shows %q", facts)
 	}
-	s.chain.canvas.OnTapped(widgets.Spot{Node: 0})
+	s.pages.chain.canvas.OnTapped(widgets.Spot{Node: 0})
 	if s.inspector.dna != latest.Parents[0].DNA() {
 		t.Error("a click on the first version does not show it")
 	}
@@ -210,10 +210,10 @@ func TestADroppedFileIsRecordedWithoutItsNeighbours(t *testing.T) {
 
 func TestAMishapCannotLeaveTheSample(t *testing.T) {
 	s, outside := sit(t, desktest.New(t)), filepath.Join(folderOfTwo(t), "b.txt")
-	link := filepath.Join(string(s.sample), "link")
+	link := filepath.Join(s.samples.first(), "link")
 	must(t, os.Symlink(outside, link))
 	for _, path := range []string{outside, link} {
-		if s.sample.suffer(files.Host{}, path, rot()) == nil {
+		if s.samples.suffer(files.Host{}, path, rot()) == nil {
 			t.Errorf("%s was accepted", path)
 		}
 	}
@@ -248,10 +248,10 @@ func TestALessonsResultIsShown(t *testing.T) {
 	show("dna log both.txt")
 	s.wantChain("0 create", "7 merge", "0 create")
 	var places []draw.Point
-	for _, n := range s.chain.canvas.Scene().Nodes {
+	for _, n := range s.pages.chain.canvas.Scene().Nodes {
 		places = append(places, n.At)
 	}
-	if want := []draw.Point{{}, {X: 1}, {Y: laneGap}}; !slices.Equal(places, want) || len(s.chain.canvas.Scene().Links) != 2 {
+	if want := []draw.Point{{}, {X: 1}, {Y: laneGap}}; !slices.Equal(places, want) || len(s.pages.chain.canvas.Scene().Links) != 2 {
 		t.Errorf("the merge is drawn at %v, want %v", places, want)
 	}
 }

@@ -17,15 +17,25 @@ import (
 )
 
 type toolbar struct {
-	record, verify, choose *widgets.Button
-	place                  *widget.Select
-	places                 []dnacmd.Scope // place's options
-	paper, problemsOnly    *widget.Check
-	content                fyne.CanvasObject
+	record, verify, audit *widgets.Button
+	commands              []*widgets.Button // all that start one, menus included
+	place                 *widget.Select
+	places                []dnacmd.Scope // place's options
+	paper, problemsOnly   *widget.Check
+	content               fyne.CanvasObject
 }
 
 func (t *Tab) button(text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
 	return widgets.NewButton(func(s string) { t.desk.Status(s) }, lang.L(text), icon, lang.L(hint), tapped)
+}
+
+// menuButton opens a menu that is made afresh at each click.
+func (t *Tab) menuButton(text, hint string, items func() []*fyne.MenuItem) *widgets.Button {
+	b := t.button(text, theme.MenuDropDownIcon(), hint, nil)
+	b.IconPlacement, b.OnTapped = widget.ButtonIconTrailingText, func() {
+		widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", items()...), t.desk.Window.Canvas(), fyne.NewPos(0, b.Size().Height), b)
+	}
+	return b
 }
 
 func (t *Tab) newToolbar() *toolbar {
@@ -33,8 +43,16 @@ func (t *Tab) newToolbar() *toolbar {
 	b := &toolbar{
 		record: t.button("Record", theme.DocumentSaveIcon(), "Sign a new version of every file that is new or has changed. No file is altered or copied.", onScope("record")).AsPrimary(),
 		verify: t.button("Verify", theme.ConfirmIcon(), "Check every byte against the signed versions.", onScope("verify")),
-		choose: t.button("Choose folder…", theme.FolderOpenIcon(), "Work on a folder of your own. You can also drop a folder or a file on the window.", t.Browse),
+		audit:  t.button("Audit", theme.ListIcon(), "Score the selected file or folder, and list what to mend.", t.audit),
 		place:  &widget.Select{PlaceHolder: lang.L("No folder")},
+	}
+	b.commands = []*widgets.Button{
+		b.record, b.verify, b.audit,
+		t.menuButton("Check", "Verify against a sidecar, a receipt, or a partner's list or bag; test lineage.", t.checkMenu),
+		t.menuButton("Derive", "Record a file with chosen parents, or extract a fragment.", t.deriveMenu),
+		t.menuButton("Export", "Write a sidecar, a checksum list, PROV or a receipt.", t.exportMenu),
+		t.button("Import…", nil, "Take in a partner's file with its sidecar, and go on with its chain.", t.askToImport),
+		t.menuButton("Keys", "Trust a signer, share your key, back up and restore.", t.keysMenu),
 	}
 	b.place.OnChanged = func(string) {
 		if scope := b.places[b.place.SelectedIndex()]; !slices.Equal(scope, t.model.scope) {
@@ -51,10 +69,64 @@ func (t *Tab) newToolbar() *toolbar {
 		t.model.filter(on)
 		t.tree.refresh()
 	})
-	b.content = container.NewPadded(container.NewBorder(nil, nil,
-		container.NewHBox(b.record, b.verify, widget.NewSeparator(), b.choose),
-		container.NewHBox(b.problemsOnly, b.paper), b.place))
+	left := container.NewHBox()
+	for _, button := range b.commands {
+		left.Add(button)
+	}
+	left.Add(widget.NewSeparator())
+	left.Add(t.menuButton("Open", "Work on a folder or a file of your own. You can also drop them on the window.", t.openMenu))
+	b.content = container.NewPadded(container.NewBorder(nil, nil, left, container.NewHBox(b.problemsOnly, b.paper), b.place))
 	return b
+}
+
+func item(label string, do func()) *fyne.MenuItem { return fyne.NewMenuItem(lang.L(label), do) }
+
+func (t *Tab) openMenu() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		item("A folder…", t.Browse),
+		item("A file…", func() { t.chooseFile(t.Open) }),
+		item("Another file, beside what is open…", func() { t.chooseFile(t.openBeside) }),
+		fyne.NewMenuItemSeparator(),
+		item("Re-attach a moved folder…", t.askToAttach),
+	}
+}
+
+func (t *Tab) checkMenu() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		item("Verify against a sidecar…", t.askForSidecar),
+		item("Verify against a receipt…", t.askForReceipt),
+		item("Verify against a partner's list or bag…", t.askForList),
+		item("Verify only what is due…", t.askWhatIsDue),
+		fyne.NewMenuItemSeparator(),
+		item("Test the lineage of two objects…", t.askForLineage),
+	}
+}
+
+func (t *Tab) deriveMenu() []*fyne.MenuItem {
+	return []*fyne.MenuItem{
+		item("Record with parents, or as a merge…", t.askForParents),
+		item("Extract a fragment…", t.askToExtract),
+	}
+}
+
+func (t *Tab) exportMenu() []*fyne.MenuItem {
+	export := func(label, format, suffix string) *fyne.MenuItem {
+		return item(label, func() { t.askToExport(format, suffix) })
+	}
+	return []*fyne.MenuItem{
+		export("Sidecar of the selection, to send with it…", "sidecar", ".dna.xml"),
+		export("Checksum list, for sha256sum…", "sha256sum", ".sha256"),
+		export("PROV-JSON…", "prov", ".prov.json"),
+		export("Receipt, to keep elsewhere…", "receipt", ".receipt"),
+	}
+}
+
+func (t *Tab) keysMenu() []*fyne.MenuItem {
+	items := []*fyne.MenuItem{item("Trust a signer…", t.askToTrust), item("Share my key…", t.askToShareKey)}
+	if t.desk.InLesson() {
+		return items
+	}
+	return append(items, fyne.NewMenuItemSeparator(), item("Back up the workspace…", t.askToBackUp), item("Restore from a backup…", t.askToRestore))
 }
 
 // updatePlaces lists the sample, the tracked folders and what is open now.
@@ -67,7 +139,7 @@ func (t *Tab) updatePlaces() {
 		}
 		b.places, b.place.Options = append(b.places, scope), append(b.place.Options, t.nameOf(scope))
 	}
-	offer(dnacmd.Scope{string(t.sample)})
+	offer(dnacmd.Scope{t.samples.first()})
 	for _, folder := range t.tracked {
 		offer(dnacmd.Scope{folder})
 	}
@@ -80,11 +152,15 @@ func (t *Tab) updatePlaces() {
 func (t *Tab) nameOf(scope dnacmd.Scope) string {
 	name := scope[0]
 	switch {
-	case name == string(t.sample):
-		name = lang.L("Sample:") + " " + filepath.Base(name)
 	case name == ".":
 		name = baseName(name)
-	case len(scope) > 1:
+	case t.samples.holds(name) && !t.desk.InLesson():
+		name = lang.L("Sample:") + " " + filepath.Base(name)
+	case filepath.IsAbs(name):
+		// The end of a long path is cut off, so the name comes first.
+		name = filepath.Base(name) + "  (" + filepath.Dir(name) + ")"
+	}
+	if len(scope) > 1 {
 		name += " " + lang.L("and") + " " + action.Count(len(scope)-1, "other path")
 	}
 	return action.Printable(name)

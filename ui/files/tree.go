@@ -54,15 +54,19 @@ func ancestors(path string) iter.Seq[string] {
 type tree struct {
 	root   *object
 	byPath map[string]*object
+	// branches holds, under a version's sum, the latest version of each other
+	// object that was made from it.
+	branches map[provenance.Hash][]*provenance.Version
 }
 
 // newTree joins the latest versions with what commands have found.
 func newTree(root string, versions []*provenance.Version, found findings) *tree {
-	t := &tree{root: &object{path: root}, byPath: make(map[string]*object, len(versions))}
+	t := &tree{root: &object{path: root}, byPath: make(map[string]*object, len(versions)), branches: map[provenance.Hash][]*provenance.Version{}}
 	t.byPath[root] = t.root
 	for _, v := range versions {
 		if dnacmd.Within(root, v.Path) {
 			t.add(v.Path).version = v
+			t.noteBranches(v)
 		}
 	}
 	for _, f := range found {
@@ -70,13 +74,28 @@ func newTree(root string, versions []*provenance.Version, found findings) *tree 
 			if t.byPath[path] != nil || !dnacmd.Within(root, path) {
 				continue
 			}
-			if s := found.markOf(path, nil).state; s.isProblem() || s == unrecorded {
+			if s := found.markOf(path, nil).state; s != "" && s != recorded {
 				t.add(path)
 			}
 		}
 	}
 	t.root.settle(found)
 	return t
+}
+
+// noteBranches follows one object back, and notes where it drew on another.
+func (t *tree) noteBranches(latest *provenance.Version) {
+	for v := latest; v != nil; {
+		parents := v.Parents
+		v = nil
+		for _, parent := range parents {
+			if parent.Object == latest.Object {
+				v = parent
+			} else {
+				t.branches[parent.Sum] = append(t.branches[parent.Sum], latest)
+			}
+		}
+	}
 }
 
 // add returns the object at a path within the root, making it and its folders if need be.
@@ -95,6 +114,8 @@ func (o *object) settle(found findings) {
 	o.mark = found.markOf(o.path, o.version)
 	if o.state.isProblem() {
 		o.problems++
+	} else if o.isFolder() {
+		o.mark = mark{}
 	}
 	if !o.isFolder() && o.state != "" {
 		o.files++

@@ -22,12 +22,19 @@ type treeView struct {
 	content fyne.CanvasObject
 }
 
-func newTreeView(m *model, selected func()) *treeView {
+func newTreeView(m *model, selected, ticked func()) *treeView {
 	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}}
+	tick := func(o *object) {
+		m.tick(o)
+		v.list.Refresh()
+		ticked()
+	}
 	v.list = widget.NewList(
 		func() int { return len(m.rows) },
-		func() fyne.CanvasObject { return newRow(v.toggle) },
-		func(i int, item fyne.CanvasObject) { item.(*row).show(m.rows[i], m.isOpen(m.rows[i])) },
+		func() fyne.CanvasObject { return newRow(v.toggle, tick) },
+		func(i int, item fyne.CanvasObject) {
+			item.(*row).show(m.rows[i], m.isOpen(m.rows[i]), m.isTicked(m.rows[i]))
+		},
 	)
 	v.list.HideSeparators = true
 	v.list.OnSelected = func(i int) {
@@ -69,34 +76,41 @@ func (v *treeView) refresh() {
 type row struct {
 	widget.BaseWidget
 	object              *object
-	fold                *foldIcon
+	tick, fold          *tapIcon
 	kind, badge         *widget.Icon
 	name, number, state *widget.Label
 }
 
-func newRow(toggle func(*object)) *row {
+func newRow(toggle, tick func(*object)) *row {
 	cell := func() *widget.Label { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
 	r := &row{kind: widget.NewIcon(nil), badge: widget.NewIcon(nil), name: cell(), number: cell(), state: cell()}
-	r.fold = &foldIcon{tapped: func() {
+	r.fold = newTapIcon(func() {
 		if r.object != nil && len(r.object.children) > 0 {
 			toggle(r.object)
 		}
-	}}
-	r.fold.ExtendBaseWidget(r.fold)
+	})
+	r.tick = newTapIcon(func() {
+		if r.object != nil {
+			tick(r.object)
+		}
+	})
 	r.ExtendBaseWidget(r)
 	return r
 }
 
 func newHeader() *row {
-	r := newRow(nil)
+	r := newRow(nil, nil)
 	for label, text := range map[*widget.Label]string{r.name: lang.L("Name"), r.number: lang.L("Version"), r.state: lang.L("State")} {
 		label.Text, label.TextStyle.Bold = text, true
 	}
 	return r
 }
 
-func (r *row) show(o *object, open bool) {
+func (r *row) show(o *object, open, ticked bool) {
 	r.object = o
+	if r.tick.Resource = theme.NewDisabledResource(theme.CheckButtonIcon()); ticked {
+		r.tick.Resource = theme.NewPrimaryThemedResource(theme.CheckButtonCheckedIcon())
+	}
 	var fold fyne.Resource
 	kind := theme.FileIcon()
 	switch {
@@ -130,7 +144,7 @@ func looksOf(o *object) (string, fyne.Resource, widget.Importance) {
 	switch {
 	case o.state.isProblem():
 		return word, warning, widget.DangerImportance
-	case o.state == intact || o.state == consistent:
+	case slices.Contains([]state{intact, consistent, proved, agrees}, o.state):
 		return word, theme.NewSuccessThemedResource(theme.ConfirmIcon()), widget.SuccessImportance
 	case o.state == recorded:
 		return word, theme.NewPrimaryThemedResource(theme.DocumentSaveIcon()), widget.HighImportance
@@ -144,7 +158,7 @@ func looksOf(o *object) (string, fyne.Resource, widget.Importance) {
 
 // CreateRenderer implements [fyne.Widget].
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.New(rowLayout{r}, r.fold, r.kind, r.name, r.number, r.badge, r.state))
+	return widget.NewSimpleRenderer(container.New(rowLayout{r}, r.tick, r.fold, r.kind, r.name, r.number, r.badge, r.state))
 }
 
 // rowLayout indents the name and keeps the other cells in columns.
@@ -163,7 +177,8 @@ func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	}
 	column := min(size.Width/4, 13*theme.TextSize())
 	numberX, stateX := size.Width-2*column, size.Width-column
-	x := theme.Padding()
+	place(r.tick, theme.InnerPadding(), icon)
+	x := theme.InnerPadding() + icon
 	if r.object != nil {
 		x += min(float32(r.object.depth)*icon, numberX/2)
 	}
@@ -175,11 +190,17 @@ func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	place(r.state, stateX, column)
 }
 
-// foldIcon is the arrow that opens and closes a folder.
-type foldIcon struct {
+// A tapIcon is a row's tick box, or the arrow that opens and closes a folder.
+type tapIcon struct {
 	widget.Icon
 	tapped func()
 }
 
+func newTapIcon(tapped func()) *tapIcon {
+	i := &tapIcon{tapped: tapped}
+	i.ExtendBaseWidget(i)
+	return i
+}
+
 // Tapped implements [fyne.Tappable].
-func (f *foldIcon) Tapped(*fyne.PointEvent) { f.tapped() }
+func (i *tapIcon) Tapped(*fyne.PointEvent) { i.tapped() }

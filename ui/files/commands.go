@@ -1,0 +1,226 @@
+package files
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// drafts are the values that the forms start with: those of the last command
+// of each kind, whether the user or a lesson ran it.
+type drafts struct {
+	sidecar, receipt, list, key, signer string
+	believed                            string // a key for one check only
+	first, second                       string // of a lineage test
+	parents                             []string
+	lines                               string
+}
+
+// line joins the words of a command, its flags, and the arguments that must stay values.
+func line(words string, flags []string, args ...string) []string {
+	return slices.Concat(strings.Fields(words), flags, []string{"--"}, args)
+}
+
+func (t *Tab) fileField(label, value string) *field {
+	return &field{label: label, value: value, choose: t.chooseFile}
+}
+
+func (t *Tab) recordedField(label, value string) *field {
+	return &field{label: label, value: value, choose: t.chooseRecorded}
+}
+
+// askToVerify verifies a path against the evidence, which is the value of the flag.
+func (t *Tab) askToVerify(title, about, flag string, path, evidence *field, more ...*field) {
+	t.ask(form{title: lang.L(title), about: about, verb: "Verify", fields: append([]*field{path, evidence}, more...), submit: func() {
+		flags := evidence.flag(flag)
+		for _, key := range more {
+			flags = append(flags, key.flag("trust")...)
+		}
+		if flag == "against" { // a list has no scheme
+			t.run(line("dna verify", flags, path.value))
+			return
+		}
+		t.run(t.model.command("verify", []string{path.value}, flags...))
+	}})
+}
+
+func (t *Tab) askForSidecar() {
+	key := t.fileField("Signer's key", t.drafts.believed)
+	key.optional, key.hint = true, "Only if you do not trust the signer already"
+	t.askToVerify("Verify against a sidecar", "A sidecar carries a file's whole signed ancestry. The file need not be recorded here.",
+		"sidecar", t.fileField("File", t.model.subject()), t.fileField("Sidecar", t.drafts.sidecar), key)
+}
+
+func (t *Tab) askForReceipt() {
+	t.askToVerify("Verify against a receipt", "A receipt that was kept elsewhere shows whether the history before it has been rolled back or rewritten.",
+		"receipt", t.recordedField("File or folder", t.model.scope[0]), t.fileField("Receipt", t.drafts.receipt))
+}
+
+func (t *Tab) askForList() {
+	list := t.fileField("List or bag", t.drafts.list)
+	list.hint = "For a bag, its folder"
+	t.askToVerify("Verify against a partner's list or bag", "Checks a folder against a list from md5sum, sha256sum or sha512sum, or against a BagIt bag.",
+		"against", &field{label: "Folder", value: t.model.root(), choose: t.chooseFolder}, list)
+}
+
+func (t *Tab) askWhatIsDue() {
+	age := &field{label: "Older than", hint: "Such as 720h for 30 days", value: "720h", check: func(text string) error {
+		_, err := time.ParseDuration(text)
+		return err
+	}}
+	t.ask(form{
+		title: lang.L("Verify only what is due"), verb: "Verify", fields: []*field{age},
+		about:  "Passes over files that were found intact within this time, which also resumes a pass that was stopped.",
+		submit: func() { t.run(t.model.command("verify", t.model.scope, age.flag("older-than")...)) },
+	})
+}
+
+func (t *Tab) audit() { t.run(line("dna audit", nil, t.model.subject())) }
+
+// testLineage needs no form if two objects are ticked.
+func (t *Tab) testLineage() {
+	if pair := pathsOf(t.model.picked()); len(pair) == 2 {
+		t.run(line("dna lineage", nil, pair...))
+		return
+	}
+	t.askForLineage()
+}
+
+func (t *Tab) askForLineage() {
+	a, b := t.recordedField("First", t.model.subject()), t.recordedField("Second", t.drafts.second)
+	if pair := pathsOf(t.model.picked()); len(pair) == 2 {
+		a.value, b.value = pair[0], pair[1]
+	} else if a.value == b.value {
+		b.value = t.drafts.first
+	}
+	t.ask(form{
+		title: lang.L("Test the lineage of two objects"), verb: "Test", fields: []*field{a, b},
+		about:  "Finds whether one comes from the other, or both from a shared ancestor, along recorded parents.",
+		submit: func() { t.run(line("dna lineage", nil, a.value, b.value)) },
+	})
+}
+
+// askForParents takes the ticked objects as parents, and offers room for one more.
+func (t *Tab) askForParents() {
+	file := t.fileField("File", t.model.subject())
+	parents := slices.DeleteFunc(slices.Clone(t.model.ticked), func(path string) bool { return path == file.value })
+	if len(parents) == 0 {
+		parents = t.drafts.parents
+	}
+	fields := []*field{file}
+	for i := range max(len(parents), 2) + 1 {
+		parent := t.recordedField("Parent "+strconv.Itoa(i+1), "")
+		if i < len(parents) {
+			parent.value = parents[i]
+		}
+		if parent.optional = i > 0; parent.optional {
+			parent.hint = "Only for a merge"
+		}
+		fields = append(fields, parent)
+	}
+	t.ask(form{
+		title: lang.L("Record with parents"), verb: "Record", fields: fields,
+		about: "Says what a file was made from. One parent gives the digit of the diff against it; several give 7, a merge.",
+		submit: func() {
+			var flags []string
+			for _, parent := range fields[1:] {
+				flags = append(flags, parent.flag("from")...)
+			}
+			t.run(t.model.command("record", []string{file.value}, flags...))
+		},
+	})
+}
+
+func (t *Tab) askToExtract() {
+	file := t.recordedField("File", t.model.subject())
+	lines := &field{label: "Lines", hint: "First and last, such as 2-5", value: t.drafts.lines, check: checkLines}
+	out := t.fileField("New file", filepath.Join(filepath.Dir(file.value), "fragment"+filepath.Ext(file.value)))
+	t.ask(form{
+		title: lang.L("Extract a fragment"), verb: "Extract", fields: []*field{file, lines, out},
+		about:  "Writes some lines of a recorded file to a new file, and records that as its child.",
+		submit: func() { t.run(line("dna extract", slices.Concat(lines.flag("lines"), out.flag("out")), file.value)) },
+	})
+}
+
+func checkLines(text string) error {
+	_, err := provenance.ParseLineRange(text)
+	return err
+}
+
+// askToExport exports the selection as a sidecar, and what is open in any other format.
+func (t *Tab) askToExport(format, suffix string) {
+	path := t.model.root()
+	if format == "sidecar" {
+		if path = t.model.subject(); t.model.selected != nil && t.model.selected.isFolder() {
+			suffix = ".sidecars" // a folder of them
+		}
+	} else if len(t.model.scope) == 1 {
+		path = t.model.scope[0]
+	}
+	name := baseName(path)
+	t.desk.ChooseTarget(lang.L("Export")+" "+action.Printable(name), name+suffix, func(out string) {
+		t.run(line("dna export", []string{"--format=" + format, "--out=" + out, "--force"}, path))
+	})
+}
+
+func (t *Tab) askToImport() {
+	file, sidecar := t.fileField("File", ""), t.fileField("Sidecar", t.drafts.sidecar)
+	if o := t.model.selected; o != nil && o.version == nil && !o.isFolder() {
+		file.value = o.path
+	}
+	t.ask(form{
+		title: lang.L("Import a partner's file"), verb: "Import", fields: []*field{file, sidecar},
+		about:  "Checks the file against its sidecar and signs that you received it. Trust its signer first, under Keys.",
+		submit: func() { t.run(line("dna import", nil, sidecar.value, file.value)) },
+	})
+}
+
+func (t *Tab) askToAttach() {
+	old := &field{label: "It was at", value: t.model.root(), choose: func(chosen func(string)) {
+		t.chooseAmong(lang.L("Tracked folders"), "", t.tracked, chosen)
+	}}
+	moved := &field{label: "It is now at", choose: t.chooseFolder}
+	t.ask(form{
+		title: lang.L("Re-attach a moved folder"), verb: "Attach", fields: []*field{old, moved},
+		about:  "Lets the history of a tracked folder follow it to its new place.",
+		submit: func() { t.run(line("dna attach", nil, old.value, moved.value)) },
+	})
+}
+
+func (t *Tab) askToTrust() {
+	key, name := t.fileField("Public key", t.drafts.key), &field{label: "Name", hint: "What you call this signer", value: t.drafts.signer}
+	t.ask(form{
+		title: lang.L("Trust a signer"), verb: "Trust", fields: []*field{key, name},
+		about:  "Whatever this key has signed will pass. Compare its fingerprint with the signer by another route.",
+		submit: func() { t.run(line("dna trust", name.flag("name"), key.value)) },
+	})
+}
+
+func (t *Tab) askToShareKey() {
+	t.desk.ChooseTarget(lang.L("Share my public key"), "signer.pub", func(out string) {
+		t.run([]string{"dna", "key", "--out=" + out, "--force"})
+	})
+}
+
+func (t *Tab) askToBackUp() {
+	name := "trustbench-" + t.desk.Env.Now().Format(time.DateOnly) + ".tar.gz"
+	t.desk.ChooseTarget(lang.L("Back up the workspace, with its secret keys"), name, func(out string) {
+		t.run(line("workspace backup", []string{"--force"}, out))
+	})
+}
+
+func (t *Tab) askToRestore() {
+	backup := t.fileField("Backup", "")
+	t.ask(form{
+		title: lang.L("Restore from a backup"), verb: "Restore", fields: []*field{backup},
+		about:  "The backup's ledger, keys and trusted signers take the place of yours. Your present workspace is kept beside it.",
+		submit: func() { t.run(line("workspace restore", []string{"--force"}, backup.value)) },
+	})
+}

@@ -1,0 +1,132 @@
+package files
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// A form asks for the values of one command.
+type form struct {
+	title, about, verb string
+	fields             []*field
+	submit             func()
+}
+
+// A field is one value of a form: what it starts with, and later what was typed.
+type field struct {
+	label, hint string
+	value       string
+	optional    bool
+	check       func(string) error
+	// choose makes the value a path. One within the open folder is shown and
+	// typed relative to it.
+	choose func(chosen func(path string))
+}
+
+// ask shows a form. Its verb stays disabled while a value is missing or wrong.
+func (t *Tab) ask(f form) {
+	width, root := 44*theme.TextSize(), t.model.root()
+	entries, inputs := make([]*widget.Entry, len(f.fields)), widget.NewForm()
+	var box *dialog.CustomDialog
+	confirm := &widget.Button{Text: lang.L(f.verb), Importance: widget.HighImportance, OnTapped: func() {
+		for i, field := range f.fields {
+			if field.value = entries[i].Text; field.choose != nil && field.value != "" {
+				field.value = pathFrom(root, field.value)
+			}
+		}
+		box.Hide()
+		f.submit()
+	}}
+	review := func(string) {
+		confirm.Enable()
+		for i, field := range f.fields {
+			if field.fault(entries[i].Text) != nil {
+				confirm.Disable()
+			}
+		}
+	}
+	for i, field := range f.fields {
+		var input fyne.CanvasObject
+		entries[i], input = field.input(root)
+		entries[i].OnChanged = review
+		entries[i].OnSubmitted = func(string) { confirm.Tapped(nil) }
+		inputs.Append(lang.L(field.label), input)
+	}
+	review("")
+
+	about := widgets.Paragraph(lang.L(f.about))
+	about.Resize(fyne.NewSize(width, 0))
+	box = dialog.NewCustomWithoutButtons(f.title, container.NewVBox(
+		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs), t.desk.Window)
+	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), confirm})
+	box.Show()
+	t.desk.Window.Canvas().Focus(firstEmpty(entries))
+}
+
+func firstEmpty(entries []*widget.Entry) *widget.Entry {
+	for _, entry := range entries {
+		if entry.Text == "" {
+			return entry
+		}
+	}
+	return entries[0]
+}
+
+func (f *field) input(root string) (*widget.Entry, fyne.CanvasObject) {
+	entry := widget.NewEntry()
+	entry.Text, entry.PlaceHolder = f.value, lang.L(f.hint)
+	if f.check != nil {
+		entry.Validator = f.fault
+	}
+	if f.choose == nil {
+		return entry, entry
+	}
+	entry.Text = relativeTo(root, f.value)
+	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() {
+		f.choose(func(path string) { entry.SetText(relativeTo(root, path)) })
+	})
+	return entry, container.NewBorder(nil, nil, nil, browse, entry)
+}
+
+func (f *field) fault(text string) error {
+	switch {
+	case strings.TrimSpace(text) != "" && f.check != nil:
+		return f.check(text)
+	case strings.TrimSpace(text) == "" && !f.optional:
+		return errors.New(lang.L("this is needed"))
+	}
+	return nil
+}
+
+// flag writes the field as an option, or as nothing if it was left empty.
+func (f *field) flag(name string) []string {
+	if f.value == "" {
+		return nil
+	}
+	return []string{"--" + name + "=" + f.value}
+}
+
+// relativeTo shortens a path that lies beneath root. [pathFrom] undoes it.
+func relativeTo(root, path string) string {
+	if short, err := filepath.Rel(root, path); err == nil && short != "." && filepath.IsLocal(short) {
+		return short
+	}
+	return path
+}
+
+func pathFrom(root, typed string) string {
+	if filepath.IsAbs(typed) || typed == root {
+		return typed
+	}
+	return filepath.Join(root, typed)
+}

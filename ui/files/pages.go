@@ -1,0 +1,53 @@
+package files
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// pages are the views below the tree.
+type pages struct {
+	chain, lineage *chainView
+	working        *workingView
+	audit          *auditView
+	forgery        *forgeryView
+	tabs           *container.AppTabs
+}
+
+func (t *Tab) newPages() *pages {
+	p := &pages{working: newWorkingView(), audit: newAuditView(t.reveal), forgery: newForgeryView()}
+	picked := func(v provenance.Numbered) {
+		t.inspector.showVersion(v, t.signers)
+		p.working.show(v)
+	}
+	p.chain, p.lineage = newChainView(picked), newChainView(picked)
+	p.lineage.showHint("Tick two rows and press Lineage, to see how they are related.")
+	p.tabs = container.NewAppTabs(
+		container.NewTabItem(lang.L("Chain"), p.chain.content),
+		container.NewTabItem(lang.L("How it is computed"), p.working.content),
+		container.NewTabItem(lang.L("Lineage"), p.lineage.content),
+		container.NewTabItem(lang.L("Audit"), p.audit.content),
+		container.NewTabItem(lang.L("Forgery"), p.forgery.content),
+	)
+	return p
+}
+
+func (p *pages) isOn(content fyne.CanvasObject) bool { return p.tabs.Selected().Content == content }
+
+func (p *pages) turnTo(content fyne.CanvasObject) {
+	for _, page := range p.tabs.Items {
+		if page.Content == content {
+			p.tabs.Select(page)
+		}
+	}
+}
+
+// followSelection leaves a page that shows an earlier result.
+func (p *pages) followSelection() {
+	if !p.isOn(p.working.content) {
+		p.turnTo(p.chain.content)
+	}
+}

@@ -1,0 +1,39 @@
+package files
+
+import (
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// signers are the trusted keys, by fingerprint.
+type signers map[provenance.ID]provenance.Signer
+
+func signersOf(ledger *provenance.Ledger) (signers, error) {
+	trusted, err := ledger.Trusted()
+	known := make(signers, len(trusted))
+	for _, signer := range trusted {
+		known[signer.Key.Fingerprint()] = signer
+	}
+	return known, err
+}
+
+func (s signers) isOurs(id provenance.ID) bool { return s[id].Own }
+
+// vouchFor reports whether a trusted key stands behind a version's DNA.
+func (s signers) vouchFor(v *provenance.Version) bool {
+	_, trusted := s[v.Signer]
+	return trusted && v.Scheme() == provenance.Signed
+}
+
+func (s signers) nameOf(id provenance.ID) string {
+	switch signer, trusted := s[id]; {
+	case !trusted:
+		return lang.L("an unknown signer")
+	case signer.Own:
+		return lang.L("you")
+	default:
+		return action.Printable(signer.Name)
+	}
+}
