@@ -75,7 +75,7 @@ func TestFragmentsAndMergesAreDrawnAndTheirLineageTested(t *testing.T) {
 	s.tick("a.txt", "b.txt")
 	s.reveal(dir)
 	s.fill(s.askForParents, "Record", "both.txt")
-	s.wantChain("0 create", "7 merge", "0 create")
+	s.wantChain("0 create", "7 merge", "0 create", "3 extract") // the fragment branches off its first parent
 
 	s.reveal(filepath.Join(dir, "a.txt"))
 	s.wantChain("0 create", "7 merge", "0 create", "3 extract")

@@ -84,7 +84,9 @@ func firstEmpty(entries []*widget.Entry) *widget.Entry {
 
 func (f *field) input(root string) (*widget.Entry, fyne.CanvasObject) {
 	entry := widget.NewEntry()
-	entry.Text, entry.PlaceHolder = f.value, lang.L(f.hint)
+	if entry.Text = f.value; f.hint != "" {
+		entry.PlaceHolder = lang.L(f.hint)
+	}
 	if f.check != nil {
 		entry.Validator = f.fault
 	}
