@@ -51,9 +51,9 @@ func (l *Ledger) checkSidecar(ctx context.Context, sidecar io.Reader, path strin
 	}
 	s, err := decodeSidecar(root)
 	if err != nil {
-		return nil, reading{}, []Problem{{Path: path, Kind: Forged, Detail: "in the sidecar, " + err.Error()}}, nil
+		return nil, reading{}, forgedSidecar(path, err), nil
 	}
-	problems, err := l.strangers(ctx, s, path, options)
+	problems, err := l.strangers(s, path, options)
 	if err != nil {
 		return nil, reading{}, nil, err
 	}
@@ -61,8 +61,12 @@ func (l *Ledger) checkSidecar(ctx context.Context, sidecar io.Reader, path strin
 	return s, found, append(problems, found.mismatch()...), ctx.Err()
 }
 
+func forgedSidecar(path string, fault error) []Problem {
+	return []Problem{{Path: path, Kind: Forged, Detail: "in the sidecar, " + fault.Error()}}
+}
+
 // strangers reports each signer of a sidecar that is not trusted.
-func (l *Ledger) strangers(ctx context.Context, s *Sidecar, path string, options SidecarOptions) (problems []Problem, err error) {
+func (l *Ledger) strangers(s *Sidecar, path string, options SidecarOptions) (problems []Problem, err error) {
 	if s.Latest().Scheme() == Paper && options.Scheme != Paper {
 		return []Problem{paperUnasked(path)}, nil
 	}
