@@ -134,19 +134,10 @@ func numberAncestry(tips ...*Version) (graph []Numbered, numbered map[*Version]N
 			numbered[v.Version] = v
 		}
 	}
-	listed := map[*Version]bool{}
-	var list func(*Version)
-	list = func(v *Version) {
-		if !listed[v] {
-			listed[v] = true
-			for _, parent := range v.Parents {
-				list(parent)
-			}
-			graph = append(graph, numbered[v])
-		}
-	}
-	for _, tip := range tips {
-		list(tip)
+	// A stand-in child of all the tips has the ancestors of each, and comes last.
+	order := (&Version{Parents: tips}).parentsFirst()
+	for _, v := range order[:len(order)-1] {
+		graph = append(graph, numbered[v])
 	}
 	return graph, numbered
 }
