@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -203,7 +202,7 @@ func TestAKilledRestoreLeavesTheOldWorkspaceOrTheNew(t *testing.T) {
 		time.Sleep(time.Duration(kill) * 300 * time.Microsecond)
 		must(t, child.Process.Kill())
 		_ = child.Wait()
-		if mark := markOf(t, w); said[0] != '.' || !strings.Contains("ab", mark) {
+		if mark := markOf(t, w); said[0] != '.' || mark != "a" && mark != "b" {
 			t.Fatalf("the child said %q and left %q", said, mark)
 		}
 	}
