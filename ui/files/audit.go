@@ -28,15 +28,16 @@ type auditView struct {
 	content        *fyne.Container
 }
 
-// newAuditView tells reveal the path of a problem that is clicked.
-func newAuditView(reveal func(path string)) *auditView {
+// newAuditView tells reveal the path of a problem that is clicked. describe
+// is the button that mends missing metadata.
+func newAuditView(reveal func(path string), describe *widgets.Button) *auditView {
 	v := &auditView{
 		score:   &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, SizeName: theme.SizeNameHeadingText},
 		subject: &widget.Label{Truncation: fyne.TextTruncateEllipsis},
 		parts:   container.New(layout.NewFormLayout()), table: widgets.NewTable(), faultless: hint("There is nothing to mend."),
 	}
 	v.table.OnRow = func(i int) { reveal(v.problems[i].Path()) }
-	summary := container.NewVBox(container.NewBorder(nil, nil, v.score, nil, container.NewVBox(layout.NewSpacer(), v.subject)), v.parts)
+	summary := container.NewVBox(container.NewBorder(nil, nil, v.score, nil, container.NewVBox(layout.NewSpacer(), v.subject)), v.parts, describe)
 	v.report = container.NewBorder(nil, nil, container.NewPadded(container.NewVScroll(summary)), nil,
 		container.NewStack(v.table, container.NewCenter(v.faultless)))
 	v.content = container.NewStack(container.NewCenter(hint("Select a file or folder and press Audit, to score it and see what to mend.")))
@@ -70,9 +71,9 @@ func (v *auditView) show(a *dnacmd.Audited) {
 }
 
 func (v *auditView) addPart(name string, points int) {
-	bar := &widget.ProgressBar{Max: provenance.PartPoints, Value: float64(points), TextFormatter: func() string {
-		return fmt.Sprintf(lang.L("%d of %d"), points, provenance.PartPoints)
-	}}
+	bar := &widget.ProgressBar{Max: provenance.PartPoints, Value: float64(points), TextFormatter: func() string { return "" }}
 	v.parts.Add(widget.NewLabel(lang.L(name)))
-	v.parts.Add(container.NewCenter(container.NewGridWrap(fyne.NewSize(8*theme.TextSize(), 1.7*theme.TextSize()), bar)))
+	v.parts.Add(container.NewHBox(
+		container.NewCenter(container.NewGridWrap(fyne.NewSize(5*theme.TextSize(), theme.TextSize()), bar)),
+		widget.NewLabel(fmt.Sprintf(lang.L("%d of %d"), points, provenance.PartPoints))))
 }

@@ -170,7 +170,7 @@ func nodeOf(v *provenance.Version, path string, known signers) draw.Node {
 		n.Marks, n.Caption = n.Marks|draw.Ring, lang.L("by")+" "+known.nameOf(v.Signer)
 	case v.Path != path:
 		n.Caption = action.Printable(v.Name)
-	case v.MetadataDigit != change.Unchanged && v.Event != provenance.Created:
+	case v.MetadataDigit != change.Unchanged && v.Event != provenance.Created && v.Event != provenance.Merged:
 		n.Caption = lang.L("metadata") + " " + spell(v.MetadataDigit, provenance.Edited)
 	default:
 		n.Caption = v.Time.Local().Format("2 Jan 15:04")

@@ -65,7 +65,7 @@ func (t *Tab) ask(f form) {
 	review("")
 
 	about := widgets.Paragraph(lang.L(f.about))
-	about.Resize(fyne.NewSize(width, 0))
+	about.Resize(fyne.NewSize(width, about.MinSize().Height))
 	box = dialog.NewCustomWithoutButtons(f.title, container.NewVBox(
 		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs), t.desk.Window)
 	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), confirm})

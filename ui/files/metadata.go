@@ -10,6 +10,9 @@ import (
 // one, and records the fields that were changed.
 func (t *Tab) describe() {
 	objects := t.model.picked()
+	if len(objects) == 0 {
+		return
+	}
 	shared, mixed := sharedMetadata(objects)
 	names := []string{"what", "when", "where", "who", "how", "why", "copyright"}
 	hints := []string{"What the data is", "A date, such as 2024-03-09", "Where it came about", "Who made it", "How it was made", "Why it was made", "Who holds the rights"}

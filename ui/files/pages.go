@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -18,7 +19,9 @@ type pages struct {
 }
 
 func (t *Tab) newPages() *pages {
-	p := &pages{working: newWorkingView(), audit: newAuditView(t.reveal), forgery: newForgeryView()}
+	describe := t.button("Fill in the metadata…", theme.InfoIcon(), "State the copyright and the six fields, then press Audit again.", t.describe)
+	t.toolbar.commands = append(t.toolbar.commands, describe)
+	p := &pages{working: newWorkingView(), audit: newAuditView(t.reveal, describe), forgery: newForgeryView()}
 	picked := func(v provenance.Numbered) {
 		t.inspector.showVersion(v, t.signers)
 		p.working.show(v)

@@ -34,7 +34,7 @@ type Tab struct {
 	tracked []string
 	signers signers
 	drafts  drafts
-	dropped []string // paths that are about to be opened together
+	dropped []string // paths opened in the present event
 
 	running, loading *desk.Job
 
@@ -122,6 +122,7 @@ func (t *Tab) Open(path string) {
 		t.dropped = append(t.dropped, path)
 	}
 	t.turnTo(t.dropped)
+	t.desk.Do(func() { t.dropped = nil }) // once the event is over
 }
 
 // openBeside adds a path to what is open, since the file dialog takes only one.
@@ -199,7 +200,7 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 		if job != t.loading {
 			return
 		}
-		t.loading, t.dropped = nil, nil
+		t.loading = nil
 		switch {
 		case errors.Is(failure, context.Canceled):
 			t.headline.Say(lang.L("Stopped before the files were listed."))

@@ -39,8 +39,8 @@ func (v *workingView) show(version provenance.Numbered) {
 	for i, s := range v.steps {
 		v.rows.Objects = append(v.rows.Objects,
 			widget.NewRichText(
-				&widget.TextSegment{Text: fmt.Sprintf("%d. %s  ", i+1, lang.L(s.Name)), Style: widget.RichTextStyleStrong},
-				&widget.TextSegment{Text: action.Printable(s.How), Style: widget.RichTextStyle{Inline: true, ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}},
+				&widget.TextSegment{Text: fmt.Sprintf("%d. %s", i+1, lang.L(s.Name)), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
+				&widget.TextSegment{Text: action.Printable(s.How), Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}},
 			),
 			&widget.Label{Text: fitted(s.Value), TextStyle: fyne.TextStyle{Monospace: true}, Selectable: true})
 	}
