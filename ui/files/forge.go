@@ -24,7 +24,7 @@ func (t *Tab) forgeSample() {
 type forgeryView struct{ content *fyne.Container }
 
 func newForgeryView() *forgeryView {
-	prompt := hint("Select a recorded sample and press Forge, to invent a history for it under each scheme.")
+	prompt := hint("Select a sample file and press Forge, to invent a history for it under each scheme.")
 	return &forgeryView{container.NewStack(container.NewCenter(prompt))}
 }
 

@@ -43,14 +43,15 @@ func (t *Tab) updateObjectButtons(busy string) {
 	versioned := o != nil && o.version != nil
 	gone := versioned && (o.state == state(provenance.Missing) || o.state == movedAway)
 	practice := versioned && !gone && o.version.Kind == provenance.File && t.samples.holds(o.path)
+	forgeable := practice || o != nil && o.state == unrecorded && t.samples.holds(o.path) // a forger needs no record
 	for button, shown := range map[*widgets.Button]bool{
-		b.edit: practice, b.rot: practice, b.forge: practice, b.describe: o != nil && !gone, b.lineage: versioned, b.copyDNA: versioned,
+		b.edit: practice, b.rot: practice, b.forge: forgeable, b.describe: o != nil && !gone, b.lineage: versioned, b.copyDNA: versioned,
 		b.accept: versioned && (o.state == state(provenance.Missing) || o.state == state(provenance.Corrupt)),
 	} {
 		button.Hidden = !shown
 		button.DisableBecause(busy)
 	}
-	b.describe.Text, b.lineage.Text, b.sandbox.Hidden = lang.L("Metadata…"), lang.L("Lineage…"), !practice
+	b.describe.Text, b.lineage.Text, b.sandbox.Hidden = lang.L("Metadata…"), lang.L("Lineage…"), !forgeable
 	if ticked := len(t.model.picked()); ticked > 1 {
 		b.describe.Text = lang.L("Metadata") + " (" + action.Figure(ticked) + ")…"
 		if ticked == 2 {
