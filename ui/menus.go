@@ -142,7 +142,7 @@ func (s *Shell) copyCommand() {
 		s.status.say(lang.L("This tab has no result yet."))
 		return
 	}
-	line := "trustbench " + command.Join(last.Args)
+	line := "trustbench " + command.Join(command.Masked(last.Args))
 	s.app.Clipboard().SetContent(line)
 	s.status.say(lang.L("Copied:") + " " + line)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
@@ -52,6 +53,9 @@ func NewEnv(ws *workspace.Workspace) *Env {
 		Log:       io.Discard,
 	}
 }
+
+// History returns the requests that the workspace keeps.
+func (e *Env) History() history.History { return history.In(e.Workspace) }
 
 // Close ends the sitting's embedded server.
 func (e *Env) Close() error { return e.Server.Close() }

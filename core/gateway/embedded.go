@@ -33,9 +33,6 @@ var errClosed = errors.New("the embedded server has been closed")
 // signature covers that name, so no request of an earlier run is valid here, and
 // the server is ready at once although the user's keys outlive it.
 type Embedded struct {
-	// History holds the sitting's requests, to this server and to any other.
-	History History
-
 	dir    string
 	origin string
 	now    func() time.Time

@@ -16,8 +16,8 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -83,7 +83,7 @@ func newComposer(d *desk.Desk, changed, submit func()) *composer {
 	c.content = c.layOut()
 
 	first := examples()[0]
-	c.set(gateway.Draft{
+	c.set(history.Draft{
 		Method: d.Prefs.StringWithFallback(methodPref, first.method),
 		URL:    d.Prefs.StringWithFallback(pathPref, first.path),
 		Body:   d.Prefs.StringWithFallback(bodyPref, first.body),
@@ -112,7 +112,7 @@ func (c *composer) newExamples(changed func()) *widget.Select {
 	menu.OnChanged = func(title string) {
 		if title != "" {
 			e := examples()[menu.SelectedIndex()]
-			c.set(gateway.Draft{Method: e.method, URL: e.path, Body: e.body, KeyFile: c.keyFile, KeyID: c.key.Selected})
+			c.set(history.Draft{Method: e.method, URL: e.path, Body: e.body, KeyFile: c.keyFile, KeyID: c.key.Selected})
 			menu.ClearSelected()
 			changed()
 		}
@@ -120,14 +120,14 @@ func (c *composer) newExamples(changed func()) *widget.Select {
 	return menu
 }
 
-func (c *composer) draft() gateway.Draft {
-	return gateway.Draft{
+func (c *composer) draft() history.Draft {
+	return history.Draft{
 		Method: c.method.Selected, URL: strings.TrimSpace(c.url.Text()), Headers: strings.Split(c.headers.Text(), "\n"),
 		Body: cmp.Or(c.body.Text, c.longBody), KeyFile: c.keyFile, KeyID: c.key.Selected,
 	}
 }
 
-func (c *composer) set(draft gateway.Draft) {
+func (c *composer) set(draft history.Draft) {
 	if !slices.Contains(c.method.Options, draft.Method) {
 		c.method.SetOptions(append(c.method.Options, draft.Method))
 	}

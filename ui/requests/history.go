@@ -12,16 +12,16 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// history lists the model's exchanges, newest first.
-type history struct {
+// historyList lists the model's exchanges, newest first.
+type historyList struct {
 	content fyne.CanvasObject
 	model   *model
 	list    *widget.List
 	empty   *widget.Label
 }
 
-func newHistory(m *model, recall func(at int)) *history {
-	h := &history{model: m, empty: &widget.Label{Text: lang.L("Nothing has been sent yet."), Importance: widget.LowImportance}}
+func newHistory(m *model, recall func(at int)) *historyList {
+	h := &historyList{model: m, empty: &widget.Label{Text: lang.L("Nothing has been sent yet."), Importance: widget.LowImportance}}
 	h.list = widget.NewList(func() int { return len(m.exchanges) }, newHistoryRow, h.fillRow)
 	h.list.OnSelected = func(row widget.ListItemID) {
 		if at := h.flip(row); at != m.at {
@@ -33,9 +33,9 @@ func newHistory(m *model, recall func(at int)) *history {
 }
 
 // flip turns a row into its place in the model, and back.
-func (h *history) flip(i int) int { return len(h.model.exchanges) - 1 - i }
+func (h *historyList) flip(i int) int { return len(h.model.exchanges) - 1 - i }
 
-func (h *history) refresh() {
+func (h *historyList) refresh() {
 	h.empty.Hide()
 	h.list.Refresh()
 	h.list.Select(h.flip(h.model.at))
@@ -45,7 +45,7 @@ func newHistoryRow() fyne.CanvasObject {
 	return container.NewBorder(nil, nil, nil, widget.NewLabel(""), &widget.Label{Truncation: fyne.TextTruncateEllipsis})
 }
 
-func (h *history) fillRow(row widget.ListItemID, object fyne.CanvasObject) {
+func (h *historyList) fillRow(row widget.ListItemID, object fyne.CanvasObject) {
 	e, cells := h.model.exchanges[h.flip(row)], object.(*fyne.Container)
 	request, outcome := cells.Objects[0].(*widget.Label), cells.Objects[1].(*widget.Label)
 	sent, response := e.sent(), e.response()

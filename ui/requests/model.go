@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/history"
 )
 
 // exchange is one copy of a request, with its answer.
@@ -20,7 +20,7 @@ type exchange struct {
 	copy     int
 }
 
-func (e exchange) sent() gateway.Sent         { return e.delivery.Sent }
+func (e exchange) sent() history.Entry        { return e.delivery.Sent }
 func (e exchange) response() httpcmd.Response { return e.delivery.Responses[e.copy] }
 
 // model is the exchanges that the tab has seen, oldest first, and the one on show.
@@ -51,7 +51,7 @@ func (m *model) show(delivery *httpcmd.Delivery) {
 }
 
 // sendLine returns the command that signs and sends a draft.
-func sendLine(draft gateway.Draft) []string {
+func sendLine(draft history.Draft) []string {
 	line := []string{"http", "send", draft.URL, "--method=" + draft.Method}
 	flag := func(name, value string) {
 		if value != "" {

@@ -32,7 +32,7 @@ type Tab struct {
 	transcript   *transcript
 	accounts     *accounts
 	store        *storeControls
-	history      *history
+	history      *historyList
 }
 
 // New returns the tab, open on a transfer that is ready to send.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -160,7 +160,7 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 
 	b.Show(first)
 	b.sees("1 got 200 OK", "passed passed failed", "700")
-	want := gateway.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default"}
+	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default"}
 	if got := b.composer.draft(); !reflect.DeepEqual(got, want) || len(b.model.exchanges) != 4 || !b.store.choice.Disabled() {
 		t.Errorf("after Back the composer holds %+v, with %d exchanges", got, len(b.model.exchanges))
 	}

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -31,7 +32,7 @@ type courier struct {
 	transport *http.Transport
 }
 
-func newCourier(env *action.Env, draft gateway.Draft, roots *x509.CertPool) (*courier, error) {
+func newCourier(env *action.Env, draft history.Draft, roots *x509.CertPool) (*courier, error) {
 	dial := env.Server.Dial
 	if !draft.ForEmbedded() {
 		if env.Sandboxed() {
@@ -50,16 +51,18 @@ func newCourier(env *action.Env, draft gateway.Draft, roots *x509.CertPool) (*co
 func (c *courier) close() { c.transport.CloseIdleConnections() }
 
 // deliver sends the same bytes a number of times, each after the last has been answered.
-func (c *courier) deliver(ctx context.Context, sent gateway.Sent, times int) (*Delivery, error) {
+func (c *courier) deliver(ctx context.Context, sent history.Entry, times int) (*Delivery, error) {
 	delivery := &Delivery{Request: sent.Number, Sent: sent}
+	echoes := mask.Echoes(sent.Signed.URL, sent.Signed.Header, string(sent.Signed.Body))
 	for i := range times {
 		c.env.Progress("Sending", int64(i), int64(times))
 		response, err := c.watch(ctx, sent, keptBytes/times)
 		if err != nil && i > 0 {
-			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times, delivery.Responses[0].Status, err)
+			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times, delivery.Responses[0].Status, maskedError{err, echoes})
 		} else if err != nil {
-			return nil, err
+			return nil, maskedError{err, echoes}
 		}
+		response.mask(echoes)
 		response.Replay = i > 0
 		delivery.Responses = append(delivery.Responses, response)
 		if response.Observation != nil {
@@ -70,7 +73,7 @@ func (c *courier) deliver(ctx context.Context, sent gateway.Sent, times int) (*D
 }
 
 // watch makes one exchange. With the embedded server it also sees the inside.
-func (c *courier) watch(ctx context.Context, sent gateway.Sent, keep int) (response Response, err error) {
+func (c *courier) watch(ctx context.Context, sent history.Entry, keep int) (response Response, err error) {
 	if !sent.Draft.ForEmbedded() {
 		return c.exchange(ctx, sent.Signed, keep)
 	}

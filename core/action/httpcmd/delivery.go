@@ -11,6 +11,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -21,7 +22,8 @@ type Delivery struct {
 	Responses []Response     `json:"responses"`
 	Balances  *bank.Balances `json:"balances,omitempty"` // of the embedded bank, at the end
 
-	Sent gateway.Sent `json:"-"`
+	// Sent holds its credentials in the clear, for sending again. Show Sent.Masked().
+	Sent history.Entry `json:"-"`
 }
 
 // Response is the answer to one copy of a request.

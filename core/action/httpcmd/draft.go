@@ -11,13 +11,14 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/history"
 )
 
 // CheckURL says what is wrong with a URL to send to, if anything. No message
 // repeats the URL, which may hold a credential.
 func CheckURL(text string) error {
 	text = strings.TrimSpace(text)
-	if (gateway.Draft{URL: text}).ForEmbedded() {
+	if (history.Draft{URL: text}).ForEmbedded() {
 		text = "http://localhost" + text
 	}
 	if scheme, _, ok := strings.Cut(strings.ToLower(text), "://"); !ok || scheme != "http" && scheme != "https" {
@@ -42,21 +43,30 @@ func ParseHeaders(lines []string) (http.Header, error) {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		name, value, found := strings.Cut(line, ":")
-		name, value = http.CanonicalHeaderKey(strings.TrimSpace(name)), strings.TrimSpace(value)
-		switch {
-		case !found || !httpguts.ValidHeaderFieldName(name):
-			return nil, fmt.Errorf("header %d: write it as Name: value", i+1)
-		case !httpguts.ValidHeaderFieldValue(value):
-			return nil, fmt.Errorf("header %d: the value of %s holds a control character", i+1, name)
-		case name == "Host" && !httpguts.ValidHostHeader(value):
-			return nil, fmt.Errorf("header %d: the value of Host is not a host", i+1)
-		case computed(name):
-			return nil, fmt.Errorf("header %d: %s is worked out when the request is signed; leave it out", i+1, name)
+		name, value, err := parseHeader(line)
+		if err == nil && computed(name) {
+			err = fmt.Errorf("%s is worked out when the request is signed; leave it out", name)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("header %d: %w", i+1, err)
 		}
 		header.Add(name, value)
 	}
 	return header, nil
+}
+
+func parseHeader(line string) (name, value string, err error) {
+	name, value, found := strings.Cut(line, ":")
+	name, value = http.CanonicalHeaderKey(strings.TrimSpace(name)), strings.TrimSpace(value)
+	switch {
+	case !found || !httpguts.ValidHeaderFieldName(name):
+		err = errors.New("write it as Name: value")
+	case !httpguts.ValidHeaderFieldValue(value):
+		err = fmt.Errorf("the value of %s holds a control character", name)
+	case name == "Host" && !httpguts.ValidHostHeader(value):
+		err = errors.New("the value of Host is not a host")
+	}
+	return name, value, err
 }
 
 func computed(name string) bool {
@@ -68,7 +78,7 @@ func computed(name string) bool {
 }
 
 // newRequest turns a draft into a request that is ready to sign.
-func newRequest(ctx context.Context, draft gateway.Draft, embedded *gateway.Embedded) (*http.Request, error) {
+func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embedded) (*http.Request, error) {
 	if err := CheckURL(draft.URL); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,6 @@ package httpcmd
 // Commands are the subcommands of http.
 type Commands struct {
 	Send   Send   `cmd:"" help:"Sign a request and send it."`
-	Replay Replay `cmd:"" help:"Send a request of this sitting again, byte for byte."`
+	Replay Replay `cmd:"" help:"Send a stored request again, byte for byte or edited."`
 	Keygen Keygen `cmd:"" help:"Add a new key to a key set."`
 }

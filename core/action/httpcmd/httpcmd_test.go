@@ -127,12 +127,7 @@ func TestServersThatShareRedisRunARequestOnce(t *testing.T) {
 	expect(t, env, "401 wrong-host", "send", first+"/ping")
 	expect(t, env, "200 OK", "send", first+"/transfer", "-d", bank.ExampleTransfer, "-H", "Host: bank.example")
 
-	sent, _ := env.Server.History.Get(2)
-	redirected := *sent.Signed
-	redirected.URL = second + "/transfer"
-	sent.Signed = &redirected
-	env.Server.History.Add(sent)
-	expect(t, env, "409 replay", "replay")
+	expect(t, env, "409 replay", "replay", "--url", second+"/transfer")
 }
 
 func TestEveryCopyIsTheSameOnTheWire(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,7 +11,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/security"
@@ -26,10 +25,10 @@ const (
 
 // Send signs a request once and sends it.
 type Send struct {
-	URL      string        `arg:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
+	URL      string        `arg:"" secret:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
 	Method   string        `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
 	Header   []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
-	Data     string        `short:"d" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
+	Data     string        `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
 	DataFile string        `xor:"body" placeholder:"FILE" help:"A file whose bytes are the body."`
 	Keys     string        `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
 	Key      string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
@@ -52,11 +51,12 @@ func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	roots, err := readRoots(env, s.CACert)
+	sent := history.Entry{Time: env.Now(), Source: history.Sent}
+	sent.Authorities, err = readAuthorities(env, s.CACert)
 	if err != nil {
 		return nil, err
 	}
-	courier, err := newCourier(env, draft, roots)
+	courier, err := newCourier(env, draft, sent.Roots())
 	if err != nil {
 		return nil, err
 	}
@@ -70,12 +70,15 @@ func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	sent := env.Server.History.Add(gateway.Sent{Draft: draft, Signed: signed, Roots: roots})
+	sent.Draft, sent.Signed = draft, signed
+	if sent, err = env.History().Add(sent); err != nil {
+		return nil, err
+	}
 	return courier.deliver(ctx, sent, s.Repeat)
 }
 
-func (s *Send) draft(env *action.Env) (gateway.Draft, error) {
-	draft := gateway.Draft{
+func (s *Send) draft(env *action.Env) (history.Draft, error) {
+	draft := history.Draft{
 		Method: strings.ToUpper(s.Method), URL: strings.TrimSpace(s.URL),
 		Headers: s.Header, Body: s.Data, KeyFile: s.Keys,
 	}
@@ -97,7 +100,7 @@ func (s *Send) draft(env *action.Env) (gateway.Draft, error) {
 
 // key returns the key to sign with. The embedded server learns it here, as
 // serve would from the same key set.
-func (s *Send) key(env *action.Env, draft gateway.Draft) (*security.Key, error) {
+func (s *Send) key(env *action.Env, draft history.Draft) (*security.Key, error) {
 	key, err := signingKey(env, s.Keys, s.Key)
 	if err == nil && draft.ForEmbedded() {
 		err = env.Server.Trust(key)
@@ -118,7 +121,7 @@ func (s *Send) sign(env *action.Env, request *http.Request, key *security.Key, c
 	return signed, explain(err)
 }
 
-func readRoots(env *action.Env, name string) (*x509.CertPool, error) {
+func readAuthorities(env *action.Env, name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
 	}
@@ -129,11 +132,10 @@ func readRoots(env *action.Env, name string) (*x509.CertPool, error) {
 	if pem, err = io.ReadAll(input.Text(bytes.NewReader(pem))); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(pem) {
+	if !x509.NewCertPool().AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("%s: it holds no certificate in PEM form", name)
 	}
-	return roots, nil
+	return pem, nil
 }
 
 func readFile(env *action.Env, name string, limit int64, what string) ([]byte, error) {
@@ -147,41 +149,4 @@ func readFile(env *action.Env, name string, limit int64, what string) ([]byte, e
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return content, nil
-}
-
-// Replay sends a request of this sitting again, as someone who had copied it off the wire would.
-type Replay struct {
-	Number *int `arg:"" optional:"" name:"n" help:"The request's number. By default, the latest."`
-}
-
-var errNothingSent = errors.New("no request has been sent in this sitting, and in a terminal each command is a sitting of its own: " +
-	"start trustbench serve, and replay with http send URL --repeat 2")
-
-// Run implements [action.Action].
-func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	history := &env.Server.History
-	number := history.Len()
-	switch {
-	case number == 0 && env.Sandboxed():
-		return nil, errors.New("there is nothing to replay: an http send must come first")
-	case number == 0:
-		return nil, errNothingSent
-	case r.Number != nil:
-		number = *r.Number
-	}
-	sent, ok := history.Get(number)
-	if !ok {
-		return nil, fmt.Errorf("there is no request %d; this sitting has sent %s", number, action.Count(history.Len(), "request"))
-	}
-	courier, err := newCourier(env, sent.Draft, sent.Roots)
-	if err != nil {
-		return nil, err
-	}
-	defer courier.close()
-	delivery, err := courier.deliver(ctx, sent, 1)
-	if err != nil {
-		return nil, err
-	}
-	delivery.Responses[0].Replay = true
-	return delivery, nil
 }

@@ -1,0 +1,60 @@
+package command
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/internal/mask"
+)
+
+// Masked returns args with the credentials hidden, for showing or copying. It
+// looks at the fields tagged secret, and hides only the secret part of each: a
+// URL keeps its host and a header its name. If args do not parse, nothing tells
+// what is secret, so only the first two words, which name the command, are kept.
+func Masked(args []string) []string {
+	parsed, err := Parse(args)
+	if err != nil {
+		return slices.Clone(args[:min(2, len(args))])
+	}
+	masked := slices.Clone(args)
+	eachSecret(reflect.ValueOf(parsed).Elem(), func(kind, value string) {
+		hidden := hide(kind, value)
+		for i, arg := range args {
+			// The value stands alone, or after --flag= or -f.
+			flag, found := strings.CutSuffix(arg, value)
+			if found && hidden != value && (flag == "" || strings.HasPrefix(flag, "-")) {
+				masked[i] = flag + hidden
+			}
+		}
+	})
+	return masked
+}
+
+// eachSecret visits the strings in a struct's secret fields, with the tag's value.
+func eachSecret(action reflect.Value, visit func(kind, value string)) {
+	for field, value := range action.Fields() {
+		kind, secret := field.Tag.Lookup("secret")
+		switch value = reflect.Indirect(value); {
+		case value.Kind() == reflect.Struct:
+			eachSecret(value, visit)
+		case secret && value.Kind() == reflect.String:
+			visit(kind, value.String())
+		case secret && value.Kind() == reflect.Slice:
+			for _, item := range value.Seq2() {
+				visit(kind, item.String())
+			}
+		}
+	}
+}
+
+func hide(kind, value string) string {
+	start, rest, _ := strings.Cut(strings.TrimSpace(value), ":")
+	switch {
+	case kind == "body":
+		return mask.Body(value)
+	case strings.HasPrefix(start, "/") || strings.HasPrefix(rest, "//") && !mask.Secret(start):
+		return mask.URL(value)
+	}
+	return mask.HeaderLine(value)
+}

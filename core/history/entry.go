@@ -1,0 +1,91 @@
+package history
+
+import (
+	"crypto/x509"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/security"
+)
+
+// Draft is a request as the user wrote it, before it was signed.
+type Draft struct {
+	Method  string
+	URL     string   // a path alone stands for the embedded server
+	Headers []string // each "Name: value"
+	Body    string
+	KeyFile string // empty for the workspace's own keys
+	KeyID   string
+	Scheme  string // how it is signed; empty for the default
+}
+
+// ForEmbedded reports whether the request goes to the embedded server.
+func (d Draft) ForEmbedded() bool { return strings.HasPrefix(d.URL, "/") }
+
+// Source says how a request came into the history.
+type Source string
+
+// The sources of an entry.
+const (
+	Sent     Source = "sent"     // signed here
+	Edited   Source = "edited"   // another entry, changed under its old signature
+	Imported Source = "imported" // read from a HAR file or a curl line
+	Damaged  Source = "damaged"  // only in a [Summary]: its file cannot be read
+)
+
+// Entry is a request with all that sending it again takes. It holds its
+// credentials in the clear: show [Entry.Masked] instead.
+type Entry struct {
+	Number int       // from 1, and never used twice in a workspace
+	Time   time.Time // when it was first sent
+	Source Source
+	Draft  Draft
+	// Signed is the request as it goes on the wire. An imported one has only
+	// the signature that it came with, if any.
+	Signed *security.SignedRequest
+	// Authorities are the PEM certificates to trust for TLS; nil for the system's.
+	Authorities []byte
+}
+
+// Roots returns [Entry.Authorities] as a pool, or nil for the system's.
+func (e Entry) Roots() *x509.CertPool {
+	if e.Authorities == nil {
+		return nil
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(e.Authorities)
+	return roots
+}
+
+// Masked returns a copy for showing, with its credentials hidden.
+func (e Entry) Masked() Entry {
+	e.Draft.URL, e.Draft.Body = mask.URL(e.Draft.URL), mask.Body(e.Draft.Body)
+	e.Draft.Headers = slices.Clone(e.Draft.Headers)
+	for i, line := range e.Draft.Headers {
+		e.Draft.Headers[i] = mask.HeaderLine(line)
+	}
+	wire := *e.Signed
+	wire.URL, wire.Header, wire.Body = mask.URL(wire.URL), mask.Header(wire.Header), []byte(mask.Body(string(wire.Body)))
+	e.Signed = &wire
+	return e
+}
+
+// Summary is an entry's line in a list. It holds no credential.
+type Summary struct {
+	Number    int       `json:"number"`
+	Time      time.Time `json:"time"`
+	Source    Source    `json:"source"`
+	Method    string    `json:"method"`
+	URL       string    `json:"url"`
+	BodyBytes int       `json:"body_bytes"`
+}
+
+// Summary returns the entry's line in a list.
+func (e Entry) Summary() Summary {
+	return Summary{
+		Number: e.Number, Time: e.Time, Source: e.Source,
+		Method: e.Signed.Method, URL: mask.URL(e.Draft.URL), BodyBytes: len(e.Signed.Body),
+	}
+}
