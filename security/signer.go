@@ -50,7 +50,7 @@ func (s Signer) Sign(r *http.Request) (*SignedRequest, error) {
 }
 
 func (s Signer) signAt(r *http.Request, now time.Time) (*SignedRequest, error) {
-	signed, err := capture(r)
+	signed, err := Capture(r)
 	switch {
 	case err != nil:
 		return nil, err
@@ -98,8 +98,9 @@ func (s Signer) components(m *httpsig.Message, hasBody bool) []string {
 	return names
 }
 
-// capture copies r in the form that it will have on the wire.
-func capture(r *http.Request) (*SignedRequest, error) {
+// Capture copies r, unsigned, in the form that it will have on the wire. It
+// reads and closes r's body.
+func Capture(r *http.Request) (*SignedRequest, error) {
 	u := *r.URL
 	u.RawQuery = escapeUnprintable(u.RawQuery)
 	signed := &SignedRequest{Method: cmp.Or(r.Method, http.MethodGet), URL: u.String(), Header: make(http.Header)}

@@ -60,13 +60,20 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // Sign is [Signer.Sign] by the clock of the server that r is addressed to.
 func (t *Transport) Sign(r *http.Request) (*SignedRequest, error) {
-	now := orSystemClock(t.Signer.Now)
-	offset, err := t.offset(r, now)
+	now, err := t.ServerTime(r)
 	if err != nil {
 		closeBody(r)
 		return nil, err
 	}
-	return t.Signer.signAt(r, now().Add(offset))
+	return t.Signer.signAt(r, now)
+}
+
+// ServerTime returns the time at the server that r is addressed to, or the
+// signer's own if that server does not tell it.
+func (t *Transport) ServerTime(r *http.Request) (time.Time, error) {
+	now := orSystemClock(t.Signer.Now)
+	offset, err := t.offset(r, now)
+	return now().Add(offset), err
 }
 
 func (t *Transport) offset(r *http.Request, now func() time.Time) (time.Duration, error) {

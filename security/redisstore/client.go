@@ -11,7 +11,9 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
-func newClient(url string, dial DialFunc) (*redis.Client, error) {
+// NewClient returns a client for a redis://, rediss:// or unix:// URL that
+// connects through dial and never sends a command twice.
+func NewClient(url string, dial DialFunc) (*redis.Client, error) {
 	if dial == nil {
 		return nil, errors.New("the Redis store needs a function to dial with")
 	}

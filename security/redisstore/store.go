@@ -49,7 +49,7 @@ type Store struct {
 // refuses a Redis that may evict keys or cannot run the store's script. The
 // context bounds only the opening; call [Store.Close] to end the store.
 func Open(ctx context.Context, url string, dial DialFunc) (*Store, error) {
-	client, err := newClient(url, dial)
+	client, err := NewClient(url, dial)
 	if err != nil {
 		return nil, err
 	}
