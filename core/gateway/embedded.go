@@ -1,68 +1,87 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net"
-	"net/http"
-	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
-	"github.com/trustbench/trustbench/security/redisstore"
 )
 
-// EmbeddedWindow is how old a request to the embedded server may be. It is long
-// enough for a teacher to talk between Send and Replay.
+// EmbeddedWindow is how old a request to the embedded server may be at first. It
+// is long enough for a teacher to talk between Send and Replay.
 const EmbeddedWindow = 120 * time.Second
 
 var errClosed = errors.New("the embedded server has been closed")
 
-// Embedded is the one server of a sitting, on a loopback port. It starts when it
-// is first used, and is safe for concurrent use.
+// Embedded is a server on a loopback port that can be watched and controlled
+// from inside. It starts when it is first used, and is safe for concurrent use.
 //
-// It answers only to a host name made at random for this sitting. Every
+// Under [Standard] it answers only to a host name made at random for it. Every
 // signature covers that name, so no request of an earlier run is valid here, and
 // the server is ready at once although the user's keys outlive it.
 type Embedded struct {
-	dir    string
-	origin string
-	now    func() time.Time
-	nonces *switchingStore
+	dir  string
+	gate *gate
+	twin bool // the gate is another server's
 
 	mu      sync.Mutex
-	keys    map[string]*security.Key
 	server  *Server // nil until first used
 	address string
 	closed  bool
-
-	watching  sync.Mutex // held for the whole of one [Embedded.Watch]
-	lastTrace atomic.Pointer[security.Trace]
 }
 
-// NewEmbedded returns a server that may make its scratch folder in dir.
-func NewEmbedded(dir string) *Embedded {
-	e := &Embedded{
-		dir:    dir,
-		origin: "http://bank-" + strings.ToLower(rand.Text()[:13]) + ".localhost", // 65 random bits
-		now:    time.Now,
-		keys:   make(map[string]*security.Key),
+// Options configure an [Embedded]. The zero value is that of a sitting.
+type Options struct {
+	Dir    string        // holds the scratch folder; by default the temporary folder
+	Scheme Scheme        // by default [Standard]
+	Window time.Duration // by default [EmbeddedWindow]
+	Clock  *Clock        // may be shared between servers; by default a new one
+}
+
+// NewEmbedded returns the server of a sitting, which may make its scratch folder in dir.
+func NewEmbedded(dir string) *Embedded { return newEmbedded(Options{Dir: dir}) }
+
+// NewThrowaway returns a server for an experiment, with its caches in memory
+// until [Embedded.UseRedis]. Close it afterwards.
+func NewThrowaway(o Options) (*Embedded, error) {
+	e := newEmbedded(o)
+	if err := e.SetScheme(o.Scheme); err != nil {
+		return nil, err
 	}
-	e.nonces = &switchingStore{current: e.newMemory(), now: e.now}
-	return e
+	return e, nil
 }
+
+func newEmbedded(o Options) *Embedded {
+	clock := cmp.Or(o.Clock, new(Clock))
+	store, cache := newMemory(clock)
+	return &Embedded{dir: o.Dir, gate: &gate{
+		origin: "http://bank-" + strings.ToLower(rand.Text()[:13]) + ".localhost", // 65 random bits
+		clock:  clock,
+		nonces: &switchingStore{current: store, now: clock.Now},
+		settings: settings{
+			scheme: Standard, window: cmp.Or(o.Window, EmbeddedWindow),
+			keys: make(map[string]*security.Key), cache: cache,
+		},
+	}}
+}
+
+// Twin returns a second server of the same service, as behind a load balancer:
+// it has a port and a bank of its own, and shares the origin, settings, clock
+// and caches. Close it before e.
+func (e *Embedded) Twin() *Embedded { return &Embedded{dir: e.dir, gate: e.gate, twin: true} }
 
 // Origin returns the scheme and host that requests to this server are signed
 // for. Connect with [Embedded.Dial]; the name is in no DNS.
-func (e *Embedded) Origin() string { return e.origin }
+func (e *Embedded) Origin() string { return e.gate.origin }
 
 // Dial connects to the server, whatever address it is given.
 func (e *Embedded) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
@@ -83,8 +102,7 @@ func (e *Embedded) start(ctx context.Context) error {
 	case e.server != nil:
 		return nil
 	}
-	guard, err := e.newGuard()
-	if err != nil {
+	if err := e.gate.change(func(*settings) {}); err != nil { // builds the first guard
 		return err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
@@ -92,36 +110,8 @@ func (e *Embedded) start(ctx context.Context) error {
 		return fmt.Errorf("starting the embedded server: %w", err)
 	}
 	e.address = listener.Addr().String()
-	e.server, err = Start(listener, Config{Guard: guard, Dir: e.dir, Now: e.now, Log: io.Discard})
+	e.server, err = Start(listener, Config{Guard: e.gate, Dir: e.dir, Now: e.Clock().Now, Log: io.Discard})
 	return err
-}
-
-// Trust makes the server accept a key, in place of any earlier one with its id.
-func (e *Embedded) Trust(key *security.Key) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.keys[key.ID()] = key
-	if e.server == nil {
-		return nil
-	}
-	guard, err := e.newGuard()
-	if err == nil {
-		e.server.setGuard(guard)
-	}
-	return err
-}
-
-func (e *Embedded) newGuard() (*security.Guard, error) {
-	keys := new(security.KeySet)
-	for _, id := range slices.Sorted(maps.Keys(e.keys)) {
-		if err := keys.Add(e.keys[id]); err != nil {
-			return nil, err
-		}
-	}
-	return security.NewGuard(security.Config{
-		Keys: keys, PublicURLs: []string{e.origin}, Store: e.nonces, Window: EmbeddedWindow, Now: e.now,
-		Observe: func(_ *http.Request, trace security.Trace) { e.lastTrace.Store(&trace) },
-	})
 }
 
 // Observation is what one request did, seen from inside the embedded server.
@@ -134,17 +124,18 @@ type Observation struct {
 }
 
 // Watch calls send, which makes one request, and reports what that request did.
+// One call runs at a time, so send may first choose the scheme.
 func (e *Embedded) Watch(send func() error) (seen Observation, err error) {
-	e.watching.Lock()
-	defer e.watching.Unlock()
-	e.lastTrace.Store(nil)
+	e.gate.watching.Lock()
+	defer e.gate.watching.Unlock()
+	e.gate.lastTrace.Store(nil)
 	if seen.Before, err = e.Balances(); err != nil {
 		return seen, err
 	}
 	if err = send(); err != nil {
 		return seen, err
 	}
-	seen.Trace = e.lastTrace.Load()
+	seen.Trace = e.gate.lastTrace.Load()
 	seen.After, err = e.Balances()
 	return seen, err
 }
@@ -159,45 +150,14 @@ func (e *Embedded) Balances() (bank.Balances, error) {
 	return e.server.bank.Balances()
 }
 
-// UsesRedis reports whether the nonces are in Redis rather than in memory.
-func (e *Embedded) UsesRedis() bool {
-	_, inRedis := e.nonces.store().(*redisstore.Store)
-	return inRedis
-}
-
-// UseMemory keeps nonces in memory from now on. It returns once a new request would be admitted.
-func (e *Embedded) UseMemory(ctx context.Context) error {
-	if !e.UsesRedis() {
+// ResetBank returns the bank to its opening balances. The caches keep their memory.
+func (e *Embedded) ResetBank() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.server == nil {
 		return nil
 	}
-	return e.use(ctx, e.newMemory())
-}
-
-// UseRedis keeps nonces in the Redis at url from now on. It returns once a new
-// request would be admitted, which takes up to three seconds. If Redis cannot be
-// used, the nonces stay where they were.
-func (e *Embedded) UseRedis(ctx context.Context, url string, dial redisstore.DialFunc) error {
-	store, err := redisstore.Open(ctx, url, dial)
-	if err != nil {
-		return err
-	}
-	if err := store.Ready(ctx, EmbeddedWindow); err != nil {
-		return errors.Join(err, store.Close())
-	}
-	return e.use(ctx, store)
-}
-
-func (e *Embedded) use(ctx context.Context, store security.NonceStore) error {
-	if err := e.nonces.switchTo(store); err != nil {
-		return err
-	}
-	return e.nonces.Ready(ctx, EmbeddedWindow)
-}
-
-// newMemory needs no wait: the host name rules out other runs' requests, and the
-// switching store those that ran earlier in this one.
-func (e *Embedded) newMemory() security.NonceStore {
-	return security.NewMemoryStore(security.MemoryOptions{Now: e.now, FreshKeys: true})
+	return e.server.bank.Reset()
 }
 
 // Close stops the server, if it was started, and removes its scratch folder.
@@ -209,5 +169,8 @@ func (e *Embedded) Close() error {
 		err = e.server.Close()
 	}
 	e.server, e.closed = nil, true
-	return errors.Join(err, e.nonces.switchTo(e.newMemory()))
+	if e.twin {
+		return err
+	}
+	return errors.Join(err, e.use(newMemory(e.Clock())))
 }

@@ -10,7 +10,6 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9/logging"
@@ -35,9 +34,11 @@ const drainTimeout = 15 * time.Second
 // each failure that it also returns. The user is told once, by the caller.
 func init() { logging.Disable() }
 
+var errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, such as 127.0.0.1")
+
 // Config configures a [Server]. All but Dir is required.
 type Config struct {
-	Guard *security.Guard
+	Guard Guard
 	Dir   string // holds the bank's scratch folder; by default the temporary folder
 	Now   func() time.Time
 	Log   io.Writer // takes the complaints of net/http
@@ -47,24 +48,24 @@ type Config struct {
 type Server struct {
 	url     string
 	bank    *bank.Bank
-	guarded atomic.Pointer[http.Handler]
 	http    *http.Server
 	stopped chan struct{}
 	err     error // why it stopped; set before stopped is closed
 }
 
 // Start opens a fresh bank and serves it on listener, which it takes over.
+// Only the standard guard may face a network.
 func Start(listener net.Listener, c Config) (*Server, error) {
+	if _, standard := c.Guard.(*security.Guard); !standard && !onLoopback(listener.Addr()) {
+		return nil, errors.Join(errLoopbackOnly, listener.Close())
+	}
 	accounts, err := bank.Open(c.Dir, c.Now)
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	s := &Server{url: localURL(listener.Addr()), bank: accounts, stopped: make(chan struct{})}
-	s.setGuard(c.Guard)
 	s.http = &http.Server{
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			(*s.guarded.Load()).ServeHTTP(w, r)
-		}),
+		Handler:           c.Guard.Wrap(accounts),
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       requestTimeout,
 		WriteTimeout:      requestTimeout,
@@ -81,9 +82,9 @@ func Start(listener net.Listener, c Config) (*Server, error) {
 	return s, nil
 }
 
-// setGuard puts another guard before the bank, from the next request on.
-func (s *Server) setGuard(guard *security.Guard) {
-	s.guarded.Store(new(guard.Wrap(s.bank)))
+func onLoopback(addr net.Addr) bool {
+	tcp, ok := addr.(*net.TCPAddr)
+	return ok && tcp.IP.IsLoopback()
 }
 
 // URL returns where a client on this machine reaches the server.

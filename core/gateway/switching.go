@@ -42,6 +42,18 @@ func (s *switchingStore) switchTo(next security.NonceStore) error {
 	return nil
 }
 
+// restart makes the current store lose its memory. One that is not ours to empty
+// is treated as if it had been switched for another.
+func (s *switchingStore) restart() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if memory, ok := s.current.(*security.MemoryStore); ok {
+		memory.Flush()
+	} else {
+		s.forgotten = s.latest
+	}
+}
+
 // Claim implements [security.NonceStore].
 func (s *switchingStore) Claim(ctx context.Context, claim security.Claim) error {
 	s.mu.RLock()
@@ -49,7 +61,7 @@ func (s *switchingStore) Claim(ctx context.Context, claim security.Claim) error 
 	if !claim.Created.After(s.forgotten) {
 		return &security.Refusal{
 			Code:   security.CodeStoreUnavailable,
-			Detail: "it was signed before the nonce store was changed, so it may have run",
+			Detail: "it was signed before the nonce store was changed or restarted, so it may have run",
 		}
 	}
 	s.latestMu.Lock()

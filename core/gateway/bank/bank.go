@@ -80,14 +80,25 @@ func Open(dir string, now func() time.Time) (*Bank, error) {
 		return nil, errors.Join(fmt.Errorf("opening the demo bank: %w", err), os.RemoveAll(scratch))
 	}
 	b := &Bank{db: db, scratch: scratch, now: now}
-	err = db.Update(func(tx *bbolt.Tx) error {
-		_, err := tx.CreateBucket([]byte(statementBucket))
-		return err
-	})
-	if err != nil {
+	if err := db.Update(openStatement); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the demo bank: %w", err), b.Close())
 	}
 	return b, nil
+}
+
+func openStatement(tx *bbolt.Tx) error {
+	_, err := tx.CreateBucket([]byte(statementBucket))
+	return err
+}
+
+// Reset forgets every transfer, which leaves the opening balances.
+func (b *Bank) Reset() error {
+	return b.db.Update(func(tx *bbolt.Tx) error {
+		if err := tx.DeleteBucket([]byte(statementBucket)); err != nil {
+			return err
+		}
+		return openStatement(tx)
+	})
 }
 
 // Close shuts the bank and removes its scratch folder.

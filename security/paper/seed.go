@@ -1,0 +1,75 @@
+// Package paper is the protection against replay of Yanovsky (2025), as
+// published. It is here to be studied: guard a real service with package
+// security.
+//
+// A client sends a timestamp, a random string and a checksum of the two, merged
+// in an order that a secret [Seed] gives. Start with [Signer] and [NewGuard];
+// [Sizing] is the paper's bound on the window.
+//
+// The scheme's four gaps are kept:
+//
+//   - the checksum covers neither method, URL nor body;
+//   - a cache key lives for one window, while a timestamp is good for two;
+//   - looking a key up and storing it are two steps;
+//   - an emptied cache does not know that it has forgotten.
+package paper
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+const (
+	// TimestampLayout is the form of a timestamp, which is in UTC.
+	TimestampLayout = "2006-01-02T15:04:05.000000"
+	// RandomLength is the number of characters in a random string.
+	RandomLength = 20
+)
+
+// A Seed is the scheme's only secret: a row of the letters T and R, each of
+// which picks the next character of the timestamp or of the random string.
+// Make one with [ParseSeed].
+type Seed struct{ letters string }
+
+// ParseSeed refuses a seed that leaves a character unpicked, since anyone could
+// then change that character and keep the checksum.
+func ParseSeed(letters string) (Seed, error) {
+	t, r := strings.Count(letters, "T"), strings.Count(letters, "R")
+	switch {
+	case t+r != len(letters):
+		return Seed{}, errors.New("a seed is made of the letters T and R alone")
+	case t < len(TimestampLayout):
+		return Seed{}, fmt.Errorf("a seed needs %d letters T to cover the timestamp, but has %d", len(TimestampLayout), t)
+	case r < RandomLength:
+		return Seed{}, fmt.Errorf("a seed needs %d letters R to cover the random string, but has %d", RandomLength, r)
+	}
+	return Seed{letters}, nil
+}
+
+// Merge interleaves a timestamp and a random string, starting either again when
+// it runs out. Neither may be empty.
+func (s Seed) Merge(timestamp, random string) string {
+	merged := make([]byte, len(s.letters))
+	var t, r int
+	for i := range merged {
+		if s.letters[i] == 'T' {
+			merged[i] = timestamp[t%len(timestamp)]
+			t++
+		} else {
+			merged[i] = random[r%len(random)]
+			r++
+		}
+	}
+	return string(merged)
+}
+
+// Checksum returns the SHA-256 of [Seed.Merge], in hexadecimal.
+func (s Seed) Checksum(timestamp, random string) string {
+	sum := sha256.Sum256([]byte(s.Merge(timestamp, random)))
+	return hex.EncodeToString(sum[:])
+}
+
+var errNoSeed = errors.New("the paper's scheme needs a seed")

@@ -1,0 +1,43 @@
+package paper
+
+import (
+	"crypto/rand"
+	"net/http"
+	"time"
+
+	"github.com/trustbench/trustbench/security"
+)
+
+// The headers that carry the three values.
+const (
+	TimestampHeader = "X-Timestamp"
+	RandomHeader    = "X-Random"
+	ChecksumHeader  = "X-Checksum"
+)
+
+// A Signer is the scheme's client.
+type Signer struct {
+	Seed Seed
+	// Now is the clock; by default [time.Now].
+	Now func() time.Time
+}
+
+// Sign adds the three headers to a copy of r. It reads and closes r's body.
+// Nothing of r goes into the checksum, which is the first gap.
+func (s Signer) Sign(r *http.Request) (*security.SignedRequest, error) {
+	signed, err := security.Capture(r)
+	if err != nil {
+		return nil, err
+	}
+	if s.Seed == (Seed{}) {
+		return nil, errNoSeed
+	}
+	if s.Now == nil {
+		s.Now = time.Now
+	}
+	timestamp, random := s.Now().UTC().Format(TimestampLayout), rand.Text()[:RandomLength]
+	signed.Header.Set(TimestampHeader, timestamp)
+	signed.Header.Set(RandomHeader, random)
+	signed.Header.Set(ChecksumHeader, s.Seed.Checksum(timestamp, random))
+	return signed, nil
+}
