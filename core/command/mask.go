@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
@@ -53,6 +54,8 @@ func hide(kind, value string) string {
 	switch {
 	case kind == "body":
 		return mask.Body(value)
+	case kind == "curl":
+		return httpcmd.MaskedCurl(value)
 	case strings.HasPrefix(start, "/") || strings.HasPrefix(rest, "//") && !mask.Secret(start):
 		return mask.URL(value)
 	}

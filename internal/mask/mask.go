@@ -28,7 +28,7 @@ var (
 	portAndPath = regexp.MustCompile(`^\d+[/?#]`)
 	parameter   = regexp.MustCompile(`(^|[?&#;])([^?&#;=\s]+)=([^&#]*)`)
 	member      = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|(-?\d+))`)
-	formPart    = regexp.MustCompile(`(?i)form-data; name="([^"]*)"\r?\n\r?\n([^\r\n]*)`)
+	formPart    = regexp.MustCompile(`(?i)form-data; name="?([^"\s]*)"?\r?\n\r?\n([^\r\n]*)`)
 	authScheme  = regexp.MustCompile(`(?i)^(basic|bearer|digest|negotiate|ntlm|token|hawk|dpop|oauth) +`)
 )
 

@@ -5,7 +5,9 @@ package httpcmd
 
 // Commands are the subcommands of http.
 type Commands struct {
-	Send   Send   `cmd:"" help:"Sign a request and send it."`
-	Replay Replay `cmd:"" help:"Send a stored request again, byte for byte or edited."`
-	Keygen Keygen `cmd:"" help:"Add a new key to a key set."`
+	Send    Send    `cmd:"" help:"Sign a request and send it."`
+	Replay  Replay  `cmd:"" help:"Send a stored request again, byte for byte or edited."`
+	History History `cmd:"" help:"List, show or clear the stored requests."`
+	Import  Import  `cmd:"" help:"Store the requests of a HAR file or a curl command, without sending them."`
+	Keygen  Keygen  `cmd:"" help:"Add a new key to a key set."`
 }

@@ -1,0 +1,129 @@
+package httpcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/curl"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+)
+
+// History lists, shows or clears the requests that the workspace keeps.
+type History struct {
+	Number *int `arg:"" optional:"" name:"n" help:"Show this request in full."`
+	Curl   bool `xor:"what" help:"Write the request as a curl command. By default, the latest that was signed here."`
+	Clear  bool `xor:"what" help:"Remove every request, with its credentials."`
+}
+
+// Run implements [action.Action].
+func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error) {
+	switch {
+	case h.Clear && h.Number != nil:
+		return nil, errors.New("--clear removes every request, and takes no number")
+	case h.Clear:
+		count, err := env.History().Clear()
+		return &Cleared{Cleared: count}, err
+	case h.Number == nil && !h.Curl:
+		requests, err := env.History().List()
+		return &Listing{Requests: requests}, err
+	}
+	entry, err := Stored(env, h.Number)
+	if err != nil {
+		return nil, err
+	}
+	if h.Curl {
+		command, err := AsCurl(entry)
+		return &CurlCommand{Curl: command}, err
+	}
+	wire := entry.Masked().Signed
+	return &StoredRequest{Summary: entry.Summary(), Headers: headerLines(wire), Body: string(wire.Body)}, nil
+}
+
+// AsCurl returns a bash command that sends a stored request, signature and all,
+// with its credentials hidden.
+func AsCurl(entry history.Entry) (string, error) { return curl.Format(entry.Masked().Signed) }
+
+// MaskedCurl returns a command for the same request as another, with the
+// credentials hidden. One that cannot be read is hidden whole.
+func MaskedCurl(command string) string {
+	var read Imported
+	if read.readCurl(command) != nil {
+		return mask.Hidden
+	}
+	masked, _ := AsCurl(read.Stored[0]) // what came from a command line fits one
+	return masked
+}
+
+// Listing is the result of [History] without a number.
+type Listing struct {
+	Requests []history.Summary `json:"requests"` // oldest first
+}
+
+// View implements [action.Result].
+func (l *Listing) View() action.View {
+	if len(l.Requests) == 0 {
+		return action.View{Sentence: "The history is empty. http send and http import add to it."}
+	}
+	return action.View{
+		Sentence: "The history holds " + action.Count(len(l.Requests), "request") + ".",
+		Tables:   []action.Table{requestsTable(l.Requests)},
+	}
+}
+
+func requestsTable(requests []history.Summary) action.Table {
+	columns := []action.Column{action.Number("N"), action.Text("Time (UTC)"), action.Text("Source"), action.Text("Method"), action.Number("Body bytes"), action.Text("URL")}
+	return action.NewTable("Requests", columns, requests, func(s history.Summary) []string {
+		if s.Source == history.Damaged {
+			return []string{strconv.Itoa(s.Number), "", string(s.Source), "", "", ""}
+		}
+		return []string{strconv.Itoa(s.Number), s.Time.UTC().Format(time.DateTime), string(s.Source), s.Method, action.Figure(s.BodyBytes), excerpt(s.URL)}
+	})
+}
+
+// StoredRequest is the result of [History] with a number. Its credentials are hidden.
+type StoredRequest struct {
+	history.Summary
+	Headers []string `json:"headers"` // each "Name: value"
+	Body    string   `json:"body"`
+}
+
+// View implements [action.Result].
+func (s *StoredRequest) View() action.View {
+	view := action.View{Sentence: fmt.Sprintf("Request %d, %s: %s %s", s.Number, s.Source, s.Method, s.URL)}
+	var facts []action.Fact
+	for _, line := range s.Headers {
+		name, value, _ := strings.Cut(line, ": ")
+		facts = append(facts, action.Fact{Name: name, Value: value})
+	}
+	if facts != nil {
+		view.Tables = append(view.Tables, action.Facts("Headers", facts...))
+	}
+	if s.Body != "" {
+		view.Tables = append(view.Tables, action.Facts("Body", action.Fact{Name: action.Count(s.BodyBytes, "byte"), Value: excerpt(s.Body)}))
+	}
+	return view
+}
+
+// CurlCommand is the result of [History] with --curl.
+type CurlCommand struct {
+	Curl string `json:"curl"`
+}
+
+// View implements [action.Result]. It is the command alone, ready to paste.
+func (c *CurlCommand) View() action.View { return action.View{Sentence: c.Curl} }
+
+// Cleared is the result of [History] with --clear.
+type Cleared struct {
+	Cleared int `json:"cleared"`
+}
+
+// View implements [action.Result].
+func (c *Cleared) View() action.View {
+	return action.View{Sentence: "Removed " + action.Count(c.Cleared, "request") + " from the history."}
+}

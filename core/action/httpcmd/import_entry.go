@@ -1,0 +1,79 @@
+package httpcmd
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/security"
+)
+
+// importedEntry checks a request that was recorded elsewhere, and drafts it. The
+// request keeps any signature that it came with, for a replay; the draft leaves
+// that out, to be signed afresh.
+func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
+	if !httpguts.ValidHeaderFieldName(wire.Method) { // both are tokens
+		return history.Entry{}, fmt.Errorf("%.20q is not an HTTP method", wire.Method)
+	}
+	if err := settleTarget(wire); err != nil {
+		return history.Entry{}, err
+	}
+	wire.Header.Del("Content-Length") // both follow from the body
+	wire.Header.Del("Transfer-Encoding")
+	draft := history.Draft{Method: wire.Method, URL: wire.URL, Body: string(wire.Body)}
+	for _, line := range headerLines(wire) {
+		name, _, err := parseHeader(line)
+		if err != nil {
+			return history.Entry{}, fmt.Errorf("a header cannot be sent: %w", err)
+		}
+		if !computed(name) {
+			draft.Headers = append(draft.Headers, line)
+		}
+	}
+	return history.Entry{Source: history.Imported, Draft: draft, Signed: wire}, nil
+}
+
+// settleTarget moves a URL's user and password to a header, and the Host header to its field.
+func settleTarget(wire *security.SignedRequest) error {
+	text, _, _ := strings.Cut(strings.TrimSpace(wire.URL), "#")
+	target, err := url.Parse(strings.ReplaceAll(text, " ", "%20"))
+	switch {
+	case err != nil: // whose text would repeat the URL
+		return errors.New("the URL cannot be read")
+	case target.Scheme != "http" && target.Scheme != "https":
+		return errors.New("the URL starts with neither http:// nor https://")
+	}
+	if user := target.User; user != nil && wire.Header["Authorization"] == nil {
+		password, _ := user.Password()
+		wire.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+	}
+	target.User = nil
+	wire.URL = target.String()
+	if wire.Host = cmp.Or(wire.Host, wire.Header.Get("Host")); wire.Host == target.Host {
+		wire.Host = ""
+	}
+	wire.Header.Del("Host")
+	return CheckURL(wire.URL)
+}
+
+// headerLines returns each header as "Name: value", by name.
+func headerLines(wire *security.SignedRequest) []string {
+	var lines []string
+	if wire.Host != "" {
+		lines = append(lines, "Host: "+wire.Host)
+	}
+	for _, name := range slices.Sorted(maps.Keys(wire.Header)) {
+		for _, value := range wire.Header[name] {
+			lines = append(lines, name+": "+value)
+		}
+	}
+	return lines
+}
