@@ -24,6 +24,7 @@ func groups() []group {
 	return []group{
 		{"net", networkRows},
 		{"dna", fileRows},
+		{"http", requestRows},
 	}
 }
 

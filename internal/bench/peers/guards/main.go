@@ -1,0 +1,69 @@
+//go:build linux
+
+// Guards serves /ping bare, behind our guard, or behind the same checks made
+// with yaronf/httpsign. All three share this server, so only the guard differs.
+// Like trustbench serve, it prints its URL once it is ready.
+//
+// With -verify it serves nothing, and prints what one verification costs.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"log"
+	"net"
+	"net/http"
+	"os"
+
+	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/redisstore"
+)
+
+func main() {
+	name := flag.String("guard", "bare", "bare, trustbench or httpsign")
+	keyFile := flag.String("keys", "", "a key set of HMAC secrets")
+	redisURL := flag.String("redis", "", "keep nonces in this Redis, not in memory")
+	verify := flag.Bool("verify", false, "time one verification by each guard")
+	flag.Parse()
+
+	keys := must(os.ReadFile(*keyFile))
+	if *verify {
+		check(json.NewEncoder(os.Stdout).Encode(timeVerification(keys)))
+		return
+	}
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	host := listener.Addr().String()
+	var handler http.Handler = http.HandlerFunc(ping)
+	switch *name {
+	case "trustbench":
+		var store security.NonceStore = security.NewMemoryStore(security.MemoryOptions{FreshKeys: true})
+		if *redisURL != "" {
+			store = must(redisstore.Open(context.Background(), *redisURL, new(net.Dialer).DialContext))
+		}
+		handler = ourGuard(keys, host, store).Wrap(handler)
+	case "httpsign":
+		handler = newPeer(keys, host, *redisURL).wrap(handler)
+	}
+	check(json.NewEncoder(os.Stdout).Encode(map[string]string{"url": "http://" + host}))
+	log.Fatal(http.Serve(listener, handler))
+}
+
+func ping(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusOK) }
+
+func ourGuard(keys []byte, host string, store security.NonceStore) *security.Guard {
+	guard := must(security.NewGuard(security.Config{Keys: keySet(keys), PublicURLs: []string{"http://" + host}, Store: store}))
+	check(guard.Ready(context.Background()))
+	return guard
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}

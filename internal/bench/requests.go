@@ -1,0 +1,78 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/trustbench/trustbench/security"
+)
+
+func requestRows(b *bench) {
+	guards, keyFile := filepath.Join(b.dir, "guards"), filepath.Join(b.dir, "keys.json")
+	b.once("go", "build", "-C", b.peer("guards"), "-o", guards)
+	b.once(b.ours("http", "keygen", "bench", "--alg", "hmac-sha256", "--keys", keyFile)...)
+	signer := security.Signer{Key: must(security.ReadKeySet(bytes.NewReader(must(os.ReadFile(keyFile))))).Keys()[0]}
+
+	verification(b, guards, "-verify", "-keys", keyFile)
+	contenders := [][]string{
+		{guards, "-keys", keyFile, "-guard", "trustbench"},
+		{guards, "-keys", keyFile, "-guard", "httpsign"},
+		{b.program(), "serve", "--keys", keyFile, "--listen", "127.0.0.1:0"},
+	}
+	bare := b.startServer([]string{guards, "-keys", keyFile}, false)
+	defer bare.stop()
+	serving(b, "memory", contenders, bare, signer)
+	serving(b, "Redis", contenders, bare, signer)
+}
+
+func verification(b *bench, args ...string) {
+	var ours, theirs []time.Duration
+	for range b.runs {
+		got := answer[struct{ Ours, Theirs time.Duration }](b.once(args...))
+		ours, theirs = append(ours, got.Ours), append(theirs, got.Theirs)
+	}
+	ratio := times(middle(ours), middle(theirs))
+	row{
+		job: "Verify one HMAC signature, with the body's digest", ours: short(middle(ours)) + " CPU",
+		peer: "httpsign " + short(middle(theirs)) + " CPU", ratio: ratio, target: "3×", met: ratio >= 3,
+	}.print()
+}
+
+// serving loads the servers in turn, so that a busy spell on the machine falls
+// on all of them alike.
+func serving(b *bench, store string, contenders [][]string, bare *server, signer security.Signer) {
+	var servers []*server
+	for _, args := range contenders {
+		s := b.startServer(args, store == "Redis")
+		defer s.stop()
+		s.mustGuard(signer)
+		servers = append(servers, s)
+	}
+	bare.cpu = nil
+	for range b.runs {
+		for _, s := range append(servers, bare) {
+			s.load(signer)
+		}
+	}
+	guard, peer, serve := servers[0], servers[1], servers[2]
+	ratio := times(middle(guard.cpu), middle(peer.cpu))
+	row{
+		job: "Guarded `/ping`, server CPU a request, nonces in " + store, ours: guard.cost(), memory: guard.peakMemory(),
+		peer:  fmt.Sprintf("httpsign %s; bare `net/http` %s", peer.cost(), bare.cost()),
+		ratio: ratio, target: "2×", met: ratio >= 2,
+	}.print()
+	row{
+		job: "The same through `serve`", ours: serve.cost(), memory: serve.peakMemory(),
+		peer: "httpsign " + peer.cost(), ratio: times(middle(serve.cpu), middle(peer.cpu)),
+	}.print()
+}
+
+func middle(figures []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(figures))[len(figures)/2]
+}
