@@ -9,8 +9,10 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"math/big"
 	"strings"
+	"sync"
 )
 
 // An Algorithm is a signature algorithm, by its name in RFC 9421.
@@ -73,8 +75,9 @@ func newKey(id string, material any) (*Key, error) {
 			return nil, fmt.Errorf("the secret has %d bytes and needs at least %d", len(m), minSecret)
 		}
 		k.algorithm = HMACSHA256
-		k.sign = func(base []byte) ([]byte, error) { return mac(m, base), nil }
-		k.verify = func(base, signature []byte) bool { return hmac.Equal(mac(m, base), signature) }
+		mac := keyedMAC(m)
+		k.sign = func(base []byte) ([]byte, error) { return mac(base), nil }
+		k.verify = func(base, signature []byte) bool { return hmac.Equal(mac(base), signature) }
 	case ed25519.PrivateKey:
 		k.algorithm, k.verify = Ed25519, verifyEd25519(m.Public().(ed25519.PublicKey))
 		k.sign = func(base []byte) ([]byte, error) { return ed25519.Sign(m, base), nil }
@@ -102,10 +105,16 @@ func (k *Key) CanSign() bool { return k.sign != nil }
 // String names the key, so that printing one never shows its secret.
 func (k *Key) String() string { return fmt.Sprintf("%s (%s)", k.id, k.algorithm) }
 
-func mac(secret, base []byte) []byte {
-	h := hmac.New(sha256.New, secret)
-	h.Write(base)
-	return h.Sum(nil)
+// keyedMAC reuses its hashes, since keying one costs more than hashing a base.
+func keyedMAC(secret []byte) func(base []byte) []byte {
+	keyed := sync.Pool{New: func() any { return hmac.New(sha256.New, secret) }}
+	return func(base []byte) []byte {
+		h := keyed.Get().(hash.Hash)
+		defer keyed.Put(h)
+		h.Reset()
+		h.Write(base)
+		return h.Sum(nil)
+	}
 }
 
 func verifyEd25519(public ed25519.PublicKey) func(base, signature []byte) bool {

@@ -6,9 +6,12 @@ import (
 	"slices"
 )
 
+// usualLine is room for a line of the base, on average.
+const usualLine = 40
+
 // Base returns the signature base of m: the exact bytes that are signed.
 func (s *Signature) Base(m *Message) ([]byte, error) {
-	base := make([]byte, 0, 512)
+	base := make([]byte, 0, len(s.input)+len(m.Target)+usualLine*len(s.components))
 	for i := range s.components {
 		c := &s.components[i]
 		value, err := c.value(m)
@@ -18,17 +21,14 @@ func (s *Signature) Base(m *Message) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("component %q%s: %w", c.name, c.params, err)
 		}
-		base = appendLine(base, c.name, c.params, value)
-		base = append(base, '\n')
+		base = append(c.appendLine(base, value), '\n')
 	}
-	return appendLine(base, "@signature-params", "", s.input), nil
+	last := component{name: "@signature-params"}
+	return last.appendLine(base, s.input), nil
 }
 
-func appendLine(base []byte, name, params, value string) []byte {
-	for _, part := range [...]string{`"`, name, `"`, params, ": ", value} {
-		base = append(base, part...)
-	}
-	return base
+func (c *component) appendLine(base []byte, value string) []byte {
+	return append(append(c.appendID(base), ": "...), value...)
 }
 
 // printable keeps a value from forging further lines of the base.

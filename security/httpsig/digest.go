@@ -8,14 +8,22 @@ import (
 	"fmt"
 )
 
+// digestLength is the length of every field that [Digest] returns.
+const digestLength = len("sha-256=::") + (sha256.Size+2)/3*4
+
 // Digest returns the Content-Digest field for a body.
 func Digest(body []byte) string {
-	return "sha-256=" + byteSequence(sum("sha-256", body))
+	digest := sha256.Sum256(body)
+	return string(appendByteSequence(append(make([]byte, 0, digestLength), "sha-256="...), digest[:]))
 }
 
 // CheckDigest compares the lines of a Content-Digest field with a body. The
 // field needs sha-256 or sha-512, and each of the two that it has must match.
 func CheckDigest(field []string, body []byte) error {
+	// Most clients write just what we would, and comparing is cheaper than parsing.
+	if len(field) == 1 && len(field[0]) == digestLength && field[0] == Digest(body) {
+		return nil
+	}
 	digests, err := parseDictionary(field)
 	if err != nil {
 		return fmt.Errorf("reading Content-Digest: %w", err)

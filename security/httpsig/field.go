@@ -49,18 +49,46 @@ func joinLines(lines []string, canonical func(string) string) string {
 	return strings.Join(values, ", ")
 }
 
-func byteSequence(b []byte) string { return ":" + base64.StdEncoding.EncodeToString(b) + ":" }
+func byteSequence(b []byte) string { return string(appendByteSequence(nil, b)) }
+
+func appendByteSequence(text, b []byte) []byte {
+	return append(base64.StdEncoding.AppendEncode(append(text, ':'), b), ':')
+}
 
 func dictionaryMember(lines []string, key string) (string, error) {
-	dictionary, err := parseDictionary(lines)
+	member, err := findMember(lines, key)
 	if err != nil {
 		return "", err
 	}
-	member, ok := dictionary.Get(key)
-	if !ok {
+	if member == nil {
 		return "", errors.New("the dictionary has no such member")
 	}
 	return httpsfv.Marshal(member)
+}
+
+// findMember returns one member of a dictionary, or nil if it has no such key.
+func findMember(lines []string, key string) (httpsfv.Member, error) {
+	dictionary, err := parseDictionary(lines)
+	if err != nil {
+		return nil, err
+	}
+	member, _ := dictionary.Get(key)
+	return member, nil
+}
+
+// findBytes returns the byte sequence under a valid key of a dictionary.
+func findBytes(lines []string, key string) (value []byte, found bool, err error) {
+	// The usual field has only this member, which is cheaper to read as an item.
+	name, rest, _ := strings.Cut(lines[0], "=")
+	if len(lines) == 1 && name == key && strings.HasPrefix(rest, ":") && !tooLong(lines) {
+		if item, err := httpsfv.UnmarshalItem([]string{rest}); err == nil {
+			value, found = item.Value.([]byte)
+			return value, found, nil
+		}
+	}
+	member, err := findMember(lines, key)
+	value, found = bytesOf(member)
+	return value, found, err
 }
 
 // reserialize needs no table of field types: an item is a list of one, and

@@ -59,7 +59,7 @@ func New(label string, components []string, p Params) (*Signature, error) {
 	addText("keyid", p.KeyID)
 	addText("nonce", p.Nonce)
 	addText("alg", p.Algorithm)
-	return parseInput(label, input)
+	return parseInput(label, nil, input)
 }
 
 // Attach makes s the only signature in a header.
@@ -76,25 +76,24 @@ func Find(h http.Header, known func(keyID string) bool) (*Signature, error) {
 	if len(inputField) == 0 || len(valueField) == 0 {
 		return nil, ErrMissing
 	}
+	plain, inputField := liftPlainList(inputField)
 	inputs, err := parseDictionary(inputField)
 	if err != nil {
 		return nil, fmt.Errorf("reading Signature-Input: %w", err)
-	}
-	values, err := parseDictionary(valueField)
-	if err != nil {
-		return nil, fmt.Errorf("reading Signature: %w", err)
 	}
 	label, input, err := choose(inputs, known)
 	if err != nil {
 		return nil, err
 	}
-	s, err := parseInput(label, input)
+	s, err := parseInput(label, plain, input)
 	if err != nil {
 		return nil, err
 	}
-	member, _ := values.Get(label)
-	var ok bool
-	if s.Value, ok = bytesOf(member); !ok {
+	var found bool
+	if s.Value, found, err = findBytes(valueField, label); err != nil {
+		return nil, fmt.Errorf("reading Signature: %w", err)
+	}
+	if !found {
 		return nil, fmt.Errorf("the Signature header has no bytes labelled %s", label)
 	}
 	return s, nil
@@ -128,29 +127,45 @@ func choose(inputs *httpsfv.Dictionary, known func(string) bool) (label string, 
 	return "", chosen, errors.New("no signature has a keyid")
 }
 
-func parseInput(label string, input httpsfv.InnerList) (*Signature, error) {
-	if len(input.Items) > maxComponents {
+// parseInput reads a member of Signature-Input, less the components that
+// [liftPlainList] took from it.
+func parseInput(label string, lifted []component, input httpsfv.InnerList) (*Signature, error) {
+	if len(lifted)+len(input.Items) > maxComponents {
 		return nil, fmt.Errorf("a signature may cover %d components at most", maxComponents)
 	}
-	s := &Signature{Label: label, components: make([]component, 0, len(input.Items))}
+	s := &Signature{Label: label, components: slices.Grow(lifted, len(input.Items))}
 	for _, item := range input.Items {
 		c, err := parseComponent(item)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(s.components, c) {
+		s.components = append(s.components, c)
+	}
+	for i, c := range s.components {
+		if slices.Contains(s.components[:i], c) {
 			return nil, fmt.Errorf("%q is covered twice", c.name)
 		}
-		s.components = append(s.components, c)
 	}
 	for _, name := range input.Params.Names() {
 		if !s.set(input.Params, name) {
 			return nil, fmt.Errorf("the %s parameter has the wrong type", name)
 		}
 	}
-	var err error
-	s.input, err = httpsfv.Marshal(input)
+	params, err := httpsfv.Marshal(input.Params)
+	s.input = innerList(s.components, params)
 	return s, err
+}
+
+// innerList serializes components, followed by parameters that already are.
+func innerList(components []component, params string) string {
+	text := append(make([]byte, 0, 256), '(')
+	for i := range components {
+		if i > 0 {
+			text = append(text, ' ')
+		}
+		text = components[i].appendID(text)
+	}
+	return string(append(append(text, ')'), params...))
 }
 
 // set records one parameter and reports whether it has the right type.

@@ -3,6 +3,7 @@ package httpsig
 import (
 	"bytes"
 	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -90,6 +91,29 @@ func FuzzFind(f *testing.F) {
 		}
 		if again, _ := second.Base(m); !bytes.Equal(again, base) || second.Params != first.Params {
 			t.Fatalf("base changed from %q to %q", base, again)
+		}
+	})
+}
+
+// A second member sends a field through the general parser, which must agree
+// with the shortcuts for a field of one.
+func FuzzShortcuts(f *testing.F) {
+	f.Add(`s=("@method" "@path" "dict");created=1;keyid="k";nonce="a)b"`, "s=:AA==:")
+	f.Add(` s=("@method" "@method");keyid="k" `, "s=:AA==:;a ")
+	f.Add(`s=("@query-param");keyid="k"`, "s=::")
+	f.Add(`s=(""dict "dict"" ");keyid="k"`, "s=::")
+	f.Add(`s;a=("dict");keyid="k"`, "s=::")
+	f.Add(`s=("dict");keyid="k", s=();keyid="k"`, "s=:AA==:, s=:AQ==:")
+	f.Add(`s=("dict");keyid="k"`, "s= :AA==:")
+	f.Fuzz(func(t *testing.T, input, value string) {
+		const other = "unused-label=()"
+		if strings.Contains(input+value, "unused-label") || len(input+value) > maxParsed/2 {
+			t.Skip()
+		}
+		got, err := Find(http.Header{"Signature-Input": {input}, "Signature": {value}}, anyKey)
+		want, wantErr := Find(http.Header{"Signature-Input": {input, other}, "Signature": {value, other}}, anyKey)
+		if err == nil && !reflect.DeepEqual(got, want) || err != nil && wantErr == nil {
+			t.Fatalf("alone: %+v (%v); beside another member: %+v (%v)", got, err, want, wantErr)
 		}
 	})
 }
