@@ -27,6 +27,7 @@ const (
 
 const (
 	minSecret  = 32  // bytes of an HMAC secret
+	newSecret  = 64  // bytes of a generated one, since some libraries take no less
 	scalarSize = 32  // bytes of each half of a P-256 signature
 	maxKeyID   = 256 // characters; a key id is stored with every nonce
 )
@@ -48,7 +49,7 @@ func GenerateKey(id string, algorithm Algorithm) (*Key, error) {
 	var err error
 	switch algorithm {
 	case HMACSHA256:
-		secret := make([]byte, minSecret)
+		secret := make([]byte, newSecret)
 		_, err = rand.Read(secret)
 		material = secret
 	case Ed25519:
