@@ -162,6 +162,8 @@ func (s *SignedRequest) request(ctx context.Context) (*http.Request, error) {
 	if r.Host, err = httpguts.PunycodeHostPort(cmp.Or(s.Host, r.Host)); err != nil {
 		return nil, err
 	}
+	// Some verifiers take Host as it comes, so it is sent as it is signed.
+	r.Host = httpsig.Authority(r.URL.Scheme, r.Host)
 	if s.Header != nil {
 		r.Header = s.Header.Clone()
 	}
