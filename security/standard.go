@@ -69,7 +69,12 @@ func (s *standard) prove(r *http.Request, signature *httpsig.Signature, key *Key
 	if name := hopByHop(signature, r.Header); name != "" {
 		return refuse(CodeMalformed, "the Connection header would have a proxy drop the signed %s", name)
 	}
-	if err := verify(signature, key, &message, trace); err != nil {
+	err := verify(signature, key, &message, trace)
+	if err != nil && r.Host != to.authority && signature.Covers("@target-uri") {
+		message.LiteralHost = true // either spelling names this origin, and spends the same nonce
+		err = verify(signature, key, &message, trace)
+	}
+	if err != nil {
 		return err
 	}
 	return checkBody(signature, r.Header, body, trace)

@@ -147,6 +147,9 @@ func (c *component) uriValue(m *Message) (string, error) {
 	case "@query-param":
 		return queryParam(query, c.query)
 	}
+	if m.LiteralHost {
+		return m.Scheme + "://" + m.Host + target, nil
+	}
 	return m.Scheme + "://" + Authority(m.Scheme, m.Host) + target, nil
 }
 

@@ -23,6 +23,10 @@ type Message struct {
 	Status  int    // zero in a request
 	Header  http.Header
 	Trailer http.Header
+
+	// LiteralHost puts Host in @target-uri as it is, not in its normal form.
+	// RFC 9421 prescribes the normal form only for @authority, and signers differ.
+	LiteralHost bool
 }
 
 // FromRequest describes a request that a server received or a client will
