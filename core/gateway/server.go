@@ -64,6 +64,7 @@ func Start(listener net.Listener, c Config) (*Server, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	s := &Server{url: localURL(listener.Addr()), bank: accounts, stopped: make(chan struct{})}
+	waiting := &lobby{Listener: listener, room: lobbyRoom}
 	s.http = &http.Server{
 		Handler:           c.Guard.Wrap(accounts),
 		ReadHeaderTimeout: headerTimeout,
@@ -71,11 +72,12 @@ func Start(listener net.Listener, c Config) (*Server, error) {
 		WriteTimeout:      requestTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
+		ConnState:         waiting.track,
 		ErrorLog:          log.New(c.Log, "", log.LstdFlags),
 	}
 	go func() {
 		defer close(s.stopped)
-		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := s.http.Serve(waiting); !errors.Is(err, http.ErrServerClosed) {
 			s.err = err
 		}
 	}()
