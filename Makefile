@@ -17,6 +17,8 @@ headless:
 test:
 	@scripts/setup test
 	go test -race -tags headless ./...
+	cd internal/interop/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline
+	go test -C internal/interop -race ./...
 
 lint: bin/golangci-lint
 	@scripts/setup build
@@ -24,6 +26,7 @@ lint: bin/golangci-lint
 	go vet -tags headless .
 	bin/golangci-lint run ./...
 	cd internal/bench && go vet ./... && ../../bin/golangci-lint run ./...
+	cd internal/interop && go vet ./... && ../../bin/golangci-lint run ./...
 
 smoke: build
 	@scripts/setup window
