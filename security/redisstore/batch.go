@@ -81,11 +81,11 @@ func (s *Store) settle(ctx context.Context, batch []*pending) {
 // run runs the script. It also returns how long it will be until the store
 // vouches for new requests.
 func (s *Store) run(ctx context.Context, batch []*pending) (wait time.Duration, verdicts []int64, err error) {
-	keys := append(make([]string, 0, 1+len(batch)), markerKey)
+	keys := append(make([]string, 0, 1+len(batch)), s.space+markerKey)
 	args := make([]any, 3, 3+2*len(batch))
 	var window time.Duration
 	for _, p := range batch {
-		keys = append(keys, nonceKey(p.Claim))
+		keys = append(keys, s.space+nonceKey(p.Claim))
 		args = append(args, p.Created.UnixMilli(), p.Deadline().UnixMilli())
 		window = max(window, p.Window)
 	}

@@ -36,6 +36,7 @@ type DialFunc = func(ctx context.Context, network, address string) (net.Conn, er
 // A Store is a [security.NonceStore] in Redis.
 type Store struct {
 	client *redis.Client
+	space  string // goes before every key; empty but for a [Scratch]
 	script *redis.Script
 	queue  chan *pending
 	stop   context.CancelFunc
@@ -49,12 +50,17 @@ type Store struct {
 // refuses a Redis that may evict keys or cannot run the store's script. The
 // context bounds only the opening; call [Store.Close] to end the store.
 func Open(ctx context.Context, url string, dial DialFunc) (*Store, error) {
+	return open(ctx, url, dial, "")
+}
+
+func open(ctx context.Context, url string, dial DialFunc, space string) (*Store, error) {
 	client, err := NewClient(url, dial)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{
 		client: client,
+		space:  space,
 		script: redis.NewScript(claimScript),
 		queue:  make(chan *pending, maxQueued),
 		done:   make(chan struct{}),
@@ -135,7 +141,7 @@ func (s *Store) Ready(ctx context.Context, window time.Duration) error {
 func (s *Store) Entries(ctx context.Context, limit int) ([]security.Entry, error) {
 	ends := make(map[string]*redis.DurationCmd)
 	pipe := s.client.Pipeline()
-	keys := s.client.Scan(ctx, 0, noncePrefix+"*", maxBatch).Iterator()
+	keys := s.client.Scan(ctx, 0, s.space+noncePrefix+"*", maxBatch).Iterator()
 	for key := range keys.Vals(ctx) {
 		if len(ends) >= limit {
 			break
@@ -147,7 +153,7 @@ func (s *Store) Entries(ctx context.Context, limit int) ([]security.Entry, error
 	}
 	var entries []security.Entry
 	for key, end := range ends {
-		keyID, nonce, ok := splitKey(key)
+		keyID, nonce, ok := splitKey(strings.TrimPrefix(key, s.space))
 		if ok && end.Val() > 0 { // else it has ended since the scan
 			entries = append(entries, security.Entry{KeyID: keyID, Nonce: nonce, Expires: time.UnixMilli(end.Val().Milliseconds())})
 		}
