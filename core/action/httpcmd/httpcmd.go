@@ -10,4 +10,6 @@ type Commands struct {
 	History History `cmd:"" help:"List, show or clear the stored requests."`
 	Import  Import  `cmd:"" help:"Store the requests of a HAR file or a curl command, without sending them."`
 	Keygen  Keygen  `cmd:"" help:"Add a new key to a key set."`
+	Drill   Drill   `cmd:"" help:"Attack demo banks, or your own service, with copied and altered requests."`
+	Load    Load    `cmd:"" help:"Measure a server's rate and latency under freshly signed requests."`
 }

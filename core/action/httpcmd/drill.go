@@ -1,0 +1,72 @@
+package httpcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/drill"
+)
+
+// AllSchemes is the value of [Drill.Scheme] that asks for a column per scheme.
+const AllSchemes = "all"
+
+// Drill attacks demo banks or, given a request, the user's own service.
+type Drill struct {
+	URL    string   `arg:"" optional:"" secret:"" help:"Your own service. Without it, the drills attack demo banks."`
+	Only   []string `sep:"none" placeholder:"NAME" help:"Run only this drill, such as replay or race. Repeat it for more."`
+	Scheme string   `enum:"standard,paper,off,all" default:"standard" help:"How the demo banks are guarded: standard, paper, off, or all for a column each."`
+	Redis  string   `secret:"" placeholder:"URL" help:"Keep the demo banks' nonces in this Redis, under keys of their own."`
+
+	Request *int `placeholder:"N" help:"Attack your service with this request of http history, in place of a URL."`
+	RequestFlags
+	Key   string        `placeholder:"ID" help:"Sign the requests to your service with this key. Without it they go unsigned."`
+	Probe string        `secret:"" placeholder:"URL" help:"A GET that shows your service's state, to judge by in place of its answers."`
+	Wait  time.Duration `placeholder:"D" help:"Also replay to your service after D, which should be longer than its window."`
+	Yes   bool          `help:"Do not ask before repeating real requests."`
+}
+
+// Run implements [action.Action].
+func (d *Drill) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	drills, err := drill.Named(d.Only...)
+	if err != nil {
+		return nil, err
+	}
+	if d.URL != "" || d.Request != nil {
+		return d.attackService(ctx, env, drills)
+	}
+	if !reflect.ValueOf(d.RequestFlags).IsZero() || d.Key != "" || d.Probe != "" || d.Wait != 0 {
+		return nil, errors.New("flags that describe a request need the URL of your service; the demo banks' drills make their own")
+	}
+	return d.attackBanks(ctx, env, drills)
+}
+
+func (d *Drill) attackBanks(ctx context.Context, env *action.Env, drills []drill.Drill) (*DrillReport, error) {
+	if d.Redis != "" && env.Sandboxed() {
+		return nil, fmt.Errorf("--redis: %w", action.ErrNoSockets)
+	}
+	report := &DrillReport{Schemes: []string{d.Scheme}}
+	if d.Scheme == AllSchemes {
+		report.Schemes = []string{drill.Off, drill.Paper, drill.Standard}
+	}
+	begin := drillProgress(env, len(drills)*len(report.Schemes))
+	for _, scheme := range report.Schemes {
+		outcomes, err := drill.Range{Scheme: scheme, Redis: d.Redis, Dial: env.Sockets.Dial}.Run(ctx, drills, begin)
+		if err != nil {
+			return nil, err
+		}
+		report.Drills = append(report.Drills, outcomes...)
+	}
+	return report, nil
+}
+
+func drillProgress(env *action.Env, total int) func(drill.Drill) {
+	var done int64
+	return func(d drill.Drill) {
+		env.Progress(d.Title, done, int64(total))
+		done++
+	}
+}

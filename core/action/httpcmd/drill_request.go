@@ -1,0 +1,89 @@
+package httpcmd
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/security"
+)
+
+// RequestFlags are those flags of [Send] that describe a request which [Drill]
+// and [Load] make many times over.
+type RequestFlags struct {
+	Method   string   `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
+	Header   []string `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
+	Data     string   `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
+	DataFile string   `xor:"body" placeholder:"FILE" help:"A file whose bytes are the body."`
+	Keys     string   `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	CACert   string   `name:"cacert" placeholder:"FILE" help:"Trust these PEM certificates for HTTPS, not the system's."`
+}
+
+// entry reads the flags as [Send] would.
+func (f RequestFlags) entry(env *action.Env, target string) (entry history.Entry, err error) {
+	send := Send{URL: target, Method: f.Method, Header: f.Header, Data: f.Data, DataFile: f.DataFile, Keys: f.Keys}
+	if entry.Draft, err = send.draft(env); err != nil {
+		return entry, err
+	}
+	entry.Authorities, err = readAuthorities(env, f.CACert)
+	return entry, err
+}
+
+// pattern is a request that can be made again and again.
+type pattern struct {
+	*courier
+	draft   history.Draft
+	request *http.Request
+}
+
+func newPattern(ctx context.Context, env *action.Env, entry history.Entry) (*pattern, error) {
+	request, err := newRequest(ctx, entry.Draft, env.Server)
+	if err != nil {
+		return nil, err
+	}
+	courier, err := newCourier(env, entry.Draft, entry.Roots())
+	if err != nil {
+		return nil, err
+	}
+	courier.transport.ResponseHeaderTimeout = answerTimeout
+	return &pattern{courier: courier, draft: entry.Draft, request: request}, nil
+}
+
+// next returns the request with a body that has not been read.
+func (p *pattern) next() *http.Request {
+	r := p.request.WithContext(p.request.Context())
+	r.Body, _ = p.request.GetBody() // a string's reader cannot fail
+	return r
+}
+
+// signer dates requests by the server's clock, which it asks for once.
+func (p *pattern) signer(key *security.Key) *security.Transport {
+	return &security.Transport{Signer: security.Signer{Key: key, Now: p.env.Now}, Base: p.transport}
+}
+
+// unsigned returns the request as it goes on the wire with no signature.
+func (p *pattern) unsigned() *security.SignedRequest {
+	r := p.request
+	return &security.SignedRequest{
+		Method: r.Method, URL: strings.ReplaceAll(r.URL.String(), " ", "%20"), Host: r.Host,
+		Header: r.Header.Clone(), Body: []byte(p.draft.Body),
+	}
+}
+
+// summary names the request without its query, which may hold a credential.
+func (p *pattern) summary() string {
+	if p.draft.ForEmbedded() {
+		return p.request.Method + " " + p.request.URL.EscapedPath()
+	}
+	to := p.request.URL
+	return p.request.Method + " " + (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+}
+
+// explain says what went wrong, without the request's credentials.
+func (p *pattern) explain(err error) error {
+	return maskedError{explain(err), mask.Echoes(p.request.URL.String(), p.request.Header, p.draft.Body)}
+}

@@ -1,0 +1,102 @@
+package httpcmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/drill"
+)
+
+// DrillReport is the result of [Drill].
+type DrillReport struct {
+	// Schemes are those that the demo banks ran under; none for the user's own service.
+	Schemes []string `json:"schemes,omitempty"`
+	// Drills holds every drill of the first scheme, then the same for the next.
+	Drills []drill.Outcome `json:"drills"`
+	Probed bool            `json:"probed,omitempty"` // judged by the service's state
+}
+
+// Under returns the outcomes for one scheme.
+func (r *DrillReport) Under(scheme string) []drill.Outcome {
+	return slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool { return o.Scheme != scheme })
+}
+
+// View implements [action.Result].
+func (r *DrillReport) View() action.View {
+	view := action.View{Failed: slices.ContainsFunc(r.Drills, func(o drill.Outcome) bool { return !o.Blocked })}
+	if len(r.Schemes) == 0 {
+		return r.serviceView(view)
+	}
+	var sentences []string
+	for _, scheme := range r.Schemes {
+		sentences = append(sentences, bankSentence(scheme, r.Under(scheme)))
+	}
+	view.Sentence = strings.Join(sentences, " ")
+	if len(r.Schemes) > 1 {
+		view.Tables = []action.Table{r.comparison()}
+	} else {
+		view.Tables = []action.Table{r.details(bankResult)}
+	}
+	return view
+}
+
+func bankSentence(scheme string, outcomes []drill.Outcome) string {
+	var failed int
+	var lost int64
+	for _, outcome := range outcomes {
+		if lost += outcome.Lost; !outcome.Blocked {
+			failed++
+		}
+	}
+	if failed == 0 {
+		return fmt.Sprintf("Under %s the bank lost nothing in %s.", scheme, action.Count(len(outcomes), "drill"))
+	}
+	return fmt.Sprintf("Under %s the bank lost %s, in %d of %s.", scheme, action.Figure(lost), failed, action.Count(len(outcomes), "drill"))
+}
+
+func bankResult(o drill.Outcome) string {
+	if o.Blocked {
+		return "blocked"
+	}
+	return "lost " + action.Figure(o.Lost)
+}
+
+// comparison has a row for each drill and a column for each scheme.
+func (r *DrillReport) comparison() action.Table {
+	rows := len(r.Drills) / len(r.Schemes)
+	columns := []action.Column{action.Text("Drill"), action.Text("Attack")}
+	for _, scheme := range r.Schemes {
+		columns = append(columns, action.Text(scheme))
+	}
+	return action.Table{Title: "Drills", Columns: columns, Len: rows, Row: func(i int) []string {
+		row := []string{r.Drills[i].Name, r.Drills[i].Title}
+		for ; i < len(r.Drills); i += rows {
+			row = append(row, bankResult(r.Drills[i]))
+		}
+		return row
+	}}
+}
+
+func (r *DrillReport) details(result func(drill.Outcome) string) action.Table {
+	return action.NewTable("Drills", []action.Column{action.Text("Drill"), action.Text("Result"), action.Text("What happened")}, r.Drills,
+		func(o drill.Outcome) []string { return []string{o.Name, result(o), o.Detail} })
+}
+
+func (r *DrillReport) serviceView(view action.View) action.View {
+	counts := make(map[drill.Verdict]int)
+	for _, outcome := range r.Drills {
+		counts[outcome.Verdict]++
+	}
+	applied := action.Count(counts[drill.Refused]+counts[drill.AcceptedAgain], "drill")
+	view.Sentence = fmt.Sprintf("The service ran the original request, and let nothing through in the %s that applied.", applied)
+	if view.Failed {
+		view.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s that applied.", counts[drill.AcceptedAgain], applied)
+	}
+	if view.Failed && !r.Probed {
+		view.Notes = []string{"An idempotent service may answer a copy with success and not run it. Add --probe URL to judge by its state."}
+	}
+	view.Tables = []action.Table{r.details(func(o drill.Outcome) string { return string(o.Verdict) })}
+	return view
+}

@@ -1,0 +1,110 @@
+package httpcmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/security"
+)
+
+var errNotAgreed = errors.New("nothing was sent: a drill repeats real requests, and each may run; add --yes to agree")
+
+func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []drill.Drill) (*DrillReport, error) {
+	entry, err := d.original(env)
+	if err != nil {
+		return nil, err
+	}
+	pattern, err := newPattern(ctx, env, entry)
+	if err != nil {
+		return nil, err
+	}
+	defer pattern.close()
+	service := drill.Service{Transport: pattern.transport, Request: pattern.make, Window: d.Wait}
+	if d.Key != "" {
+		keys := cmp.Or(d.Keys, entry.Draft.KeyFile)
+		if service.Key, err = (&Send{Keys: keys, Key: d.Key}).key(env, entry.Draft); err != nil {
+			return nil, err
+		}
+	}
+	if d.Probe != "" {
+		if service.Probe, err = pattern.probe(ctx, strings.TrimSpace(d.Probe), service.Key); err != nil {
+			return nil, fmt.Errorf("--probe: %w", err)
+		}
+	}
+	question := fmt.Sprintf("This really sends %s, then copies of it, some slightly changed. Each that the service accepts will run. Go on?", pattern.summary())
+	if !d.Yes && !entry.Draft.ForEmbedded() && !env.Confirm(question) {
+		return nil, errNotAgreed
+	}
+	outcomes, err := service.Run(ctx, drills, drillProgress(env, len(drills)))
+	if err != nil {
+		return nil, pattern.explain(err)
+	}
+	if !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }) {
+		return nil, fmt.Errorf("the original request ran, but no chosen drill applies to it. %s", outcomes[0].Detail)
+	}
+	return &DrillReport{Drills: outcomes, Probed: d.Probe != ""}, nil
+}
+
+// original returns the request to attack with.
+func (d *Drill) original(env *action.Env) (history.Entry, error) {
+	var none history.Entry
+	switch {
+	case d.Redis != "" || d.Scheme != drill.Standard:
+		return none, errors.New("--scheme and --redis are for the demo banks; leave them out to drill your own service")
+	case d.Keys != "" && d.Key == "":
+		return none, errors.New("a drill signs only with a key that you name: add --key ID")
+	case d.Wait < 0:
+		return none, errors.New("--wait cannot be negative")
+	case d.Request == nil:
+		return d.entry(env, d.URL)
+	case d.URL != "" || d.Method != "" || d.Header != nil || d.Data != "" || d.DataFile != "":
+		return none, errors.New("--request takes the URL, method, headers and body from the history; leave them out")
+	}
+	entry, err := Stored(env, d.Request)
+	if err == nil && d.CACert != "" {
+		entry.Authorities, err = readAuthorities(env, d.CACert)
+	}
+	return entry, err
+}
+
+// make returns the request signed with key, or unsigned if that is nil.
+func (p *pattern) make(key *security.Key) (*security.SignedRequest, error) {
+	if key == nil {
+		return p.unsigned(), nil
+	}
+	return p.signer(key).Sign(p.next())
+}
+
+// probe returns the maker of a GET to target. Only on the request's own origin
+// does it carry the request's headers and a signature.
+func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (func() (*security.SignedRequest, error), error) {
+	draft := history.Draft{Method: http.MethodGet, URL: target}
+	switch to := p.request.URL; {
+	case draft.ForEmbedded():
+		draft.URL = to.Scheme + "://" + to.Host + target
+	case p.draft.ForEmbedded():
+		return nil, errors.New("the request goes to the embedded server, so give a path alone, such as /accounts")
+	}
+	request, err := newRequest(ctx, draft, p.env.Server)
+	if err != nil {
+		return nil, err
+	}
+	if request.URL.Scheme == p.request.URL.Scheme && strings.EqualFold(request.URL.Host, p.request.URL.Host) {
+		request.Host, request.Header = p.request.Host, p.request.Header.Clone()
+		for _, name := range []string{"Content-Type", "Content-Encoding", "Idempotency-Key", "X-Http-Method-Override", "X-Http-Method", "X-Method-Override"} {
+			request.Header.Del(name) // these would make it something other than a plain GET
+		}
+	} else {
+		key = nil
+	}
+	probe := &pattern{courier: p.courier, draft: draft, request: request}
+	return func() (*security.SignedRequest, error) { return probe.make(key) }, nil
+}

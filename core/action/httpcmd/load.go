@@ -1,0 +1,128 @@
+package httpcmd
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/drill/load"
+	"github.com/trustbench/trustbench/security"
+)
+
+// Load keeps a server busy with freshly signed requests, and measures its answers.
+type Load struct {
+	URL         string        `arg:"" secret:"" help:"Where to send them. A path alone, such as /ping, goes to the embedded server."`
+	Connections int           `default:"16" placeholder:"N" help:"How many clients, each waiting for its answer; by default ${default}."`
+	Duration    time.Duration `default:"5s" placeholder:"D" help:"How long to keep it up; by default ${default}."`
+	RequestFlags
+	Key string `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
+	Yes bool   `help:"Do not ask before loading a server beyond this machine."`
+}
+
+// Run implements [action.Action].
+func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	plan := load.Plan{Connections: l.Connections, Duration: l.Duration}
+	if err := plan.Check(); err != nil {
+		return nil, err
+	}
+	entry, err := l.entry(env, l.URL)
+	if err != nil {
+		return nil, err
+	}
+	pattern, err := newPattern(ctx, env, entry)
+	if err != nil {
+		return nil, err
+	}
+	defer pattern.close()
+	key, err := (&Send{Keys: l.Keys, Key: l.Key}).key(env, entry.Draft)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.ask(env, pattern); err != nil {
+		return nil, err
+	}
+	signer := pattern.signer(key)
+	// The first signature fetches the server's time, which is no part of the load.
+	if _, err := signer.Sign(pattern.next()); err != nil {
+		return nil, pattern.explain(err)
+	}
+	pattern.close()
+	start := time.Now()
+	plan.Dial, plan.Roots = pattern.transport.DialContext, entry.Roots()
+	plan.Sign = func() (*security.SignedRequest, error) {
+		env.Progress("Sending", min(time.Since(start), l.Duration).Milliseconds(), l.Duration.Milliseconds())
+		return signer.Sign(pattern.next())
+	}
+	report, err := load.Run(ctx, plan)
+	if err != nil {
+		return nil, pattern.explain(err)
+	}
+	return &LoadReport{Connections: l.Connections, Report: *report}, nil
+}
+
+func (l *Load) ask(env *action.Env, p *pattern) error {
+	if l.Yes || p.draft.ForEmbedded() || isLoopback(p.request.URL.Hostname()) {
+		return nil
+	}
+	question := fmt.Sprintf("This sends %s as fast as %s allow, for %s. It can overwhelm a server. Is this one yours to load?",
+		p.summary(), action.Count(l.Connections, "connection"), l.Duration)
+	if !env.Confirm(question) {
+		return fmt.Errorf("nothing was sent: %s is not this machine; add --yes if it is yours to load", p.request.URL.Host)
+	}
+	return nil
+}
+
+// isLoopback looks up no name: what one stands for can change before it is dialled.
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}
+
+// LoadReport is the result of [Load].
+type LoadReport struct {
+	Connections int `json:"connections"`
+	load.Report
+}
+
+// View implements [action.Result].
+func (r *LoadReport) View() action.View {
+	milliseconds := func(ms float64) string { return fmt.Sprintf("%.2f ms", ms) }
+	statuses := slices.Sorted(maps.Keys(r.Statuses))
+	refused := 0
+	for _, status := range statuses {
+		if (Response{Status: status}).Failed() {
+			refused += r.Statuses[status]
+		}
+	}
+	view := action.View{
+		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %s.", action.Count(r.Requests, "answer"),
+			r.ElapsedS, action.Count(r.Connections, "connection"), action.Figure(int(r.Rate+0.5)), milliseconds(r.Latency.P50)),
+		Failed: refused > 0 || r.Errors > 0,
+	}
+	if refused > 0 {
+		view.Notes = append(view.Notes, fmt.Sprintf("The server refused %s; the rate and latencies count those answers too.", action.Count(refused, "request")))
+	}
+	if r.Errors > 0 {
+		view.Notes = append(view.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", action.Count(r.Errors, "attempt"), r.FirstError))
+	}
+	view.Tables = []action.Table{
+		action.Facts("Latency",
+			action.Fact{Name: "Mean", Value: milliseconds(r.Latency.Mean)},
+			action.Fact{Name: "Median", Value: milliseconds(r.Latency.P50)},
+			action.Fact{Name: "90th percentile", Value: milliseconds(r.Latency.P90)},
+			action.Fact{Name: "99th percentile", Value: milliseconds(r.Latency.P99)},
+			action.Fact{Name: "Slowest", Value: milliseconds(r.Latency.Max)}),
+		action.NewTable("Answers", []action.Column{action.Number("Status"), action.Text("Meaning"), action.Number("Count")}, statuses,
+			func(status int) []string {
+				return []string{strconv.Itoa(status), http.StatusText(status), action.Figure(r.Statuses[status])}
+			}),
+	}
+	return view
+}

@@ -1,0 +1,191 @@
+package drill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/security"
+)
+
+const (
+	window       = security.DefaultWindow
+	honestAmount = 10
+	stolenAmount = 500
+)
+
+// bout is one drill against one scheme, with a bank, secrets and a clock of its own.
+type bout struct {
+	scheme    string
+	clock     *clock
+	gate      *gate
+	defence   defence
+	bank      *bank.Bank
+	origin    string // of the bank's first server
+	servers   []*http.Server
+	transport *http.Transport
+
+	rehearsed int // transfers that ran only to prove that the server works
+	meant     int // how often the attacked transfer was meant to run
+}
+
+func newBout(ctx context.Context, scheme string, shared *redisCache) (_ *bout, err error) {
+	start := time.Now()
+	if shared != nil {
+		if start, err = shared.start(ctx, scheme); err != nil {
+			return nil, err
+		}
+	}
+	b := &bout{scheme: scheme, clock: &clock{start: start.Truncate(time.Second)}, gate: new(gate), transport: new(http.Transport)}
+	if b.defence, err = newDefence(scheme, b.clock, b.gate, shared); err != nil {
+		return nil, err
+	}
+	if b.bank, err = bank.Open("", b.clock.now); err != nil {
+		return nil, err
+	}
+	if b.origin, err = b.serve(ctx, b.defence, ""); err != nil {
+		return nil, errors.Join(err, b.close())
+	}
+	return b, nil
+}
+
+func (b *bout) close() error {
+	b.transport.CloseIdleConnections()
+	for _, server := range b.servers {
+		server.Close()
+	}
+	return b.bank.Close()
+}
+
+// serve starts a server of the bank, and returns its origin. It answers to
+// publicOrigin or, if that is empty, to its own.
+func (b *bout) serve(ctx context.Context, d defence, publicOrigin string) (string, error) {
+	return b.listen(ctx, d, publicOrigin, withPreviews(b.bank))
+}
+
+// serveStaging starts a server that holds no money.
+func (b *bout) serveStaging(ctx context.Context) (string, error) {
+	return b.listen(ctx, b.defence.withOwnCache(), "", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+}
+
+func (b *bout) listen(ctx context.Context, d defence, publicOrigin string, logic http.Handler) (string, error) {
+	guarded, err := d.guard(publicOrigin, logic)
+	if err != nil {
+		return "", err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", fmt.Errorf("starting a demo bank: %w", err)
+	}
+	server := &http.Server{Handler: guarded, ReadTimeout: answerTimeout}
+	b.servers = append(b.servers, server)
+	go server.Serve(listener) //nolint:errcheck // if it fails, so does the drill's next request
+	return "http://" + listener.Addr().String(), nil
+}
+
+// withPreviews gives the bank three harmless requests, each of which differs
+// from a real transfer in one part alone: the method, the path or the query.
+func withPreviews(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodOptions || r.URL.Path == "/preview" || r.URL.Query().Get("preview") == "yes" {
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func transfer(amount int) string {
+	return fmt.Sprintf(`{"from": %q, "to": %q, "amount": %d}`, bank.Checking, bank.Savings, amount)
+}
+
+// sign makes a request as a client whose clock is ahead by skew. A path alone
+// goes to the bank's first server.
+func (b *bout) sign(ctx context.Context, d defence, skew time.Duration, method, target, body string) (*request, error) {
+	if strings.HasPrefix(target, "/") {
+		target = b.origin + target
+	}
+	r, err := http.NewRequestWithContext(ctx, method, target, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	r.Header.Set("Content-Type", "application/json")
+	return d.sign(r, b.clock.now().Add(skew))
+}
+
+// honest sends a request that must succeed.
+func (b *bout) honest(ctx context.Context, r *request) error {
+	got, err := send(ctx, b.transport, r)
+	if err == nil && !got.succeeded() {
+		return honestRefused(got)
+	}
+	return err
+}
+
+// pay makes an honest transfer, and returns it as an eavesdropper saw it.
+func (b *bout) pay(ctx context.Context, skew time.Duration) (*request, error) {
+	paid, err := b.sign(ctx, b.defence, skew, http.MethodPost, "/transfer", transfer(honestAmount))
+	if err != nil {
+		return nil, err
+	}
+	b.meant = 1
+	return paid, b.honest(ctx, paid)
+}
+
+// withhold proves that a request succeeds, then signs another like it and
+// returns that one unsent, as an interceptor would hold it.
+func (b *bout) withhold(ctx context.Context, method, path, body string) (*request, error) {
+	rehearsal, err := b.sign(ctx, b.defence, 0, method, path, body)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.honest(ctx, rehearsal); err != nil {
+		return nil, err
+	}
+	statement, err := b.bank.Statement()
+	if err != nil {
+		return nil, err
+	}
+	b.rehearsed = len(statement)
+	return b.sign(ctx, b.defence, 0, method, path, body)
+}
+
+// attack sends the attacker's request, and adds its answer to the story.
+func (b *bout) attack(ctx context.Context, r *request, story string, args ...any) (string, error) {
+	got, err := send(ctx, b.transport, r)
+	return fmt.Sprintf(story, args...) + "; it got " + got.String(), err
+}
+
+// elapse lets time pass for the servers, their caches and their clients.
+func (b *bout) elapse(ctx context.Context, d time.Duration) error {
+	b.clock.ahead.Add(int64(d))
+	return b.defence.elapse(ctx, d)
+}
+
+// judge compares checking with what it would hold had only honest transfers run.
+func (b *bout) judge(d Drill, story string) (Outcome, error) {
+	statement, err := b.bank.Statement()
+	if err != nil {
+		return Outcome{}, err
+	}
+	balances, err := b.bank.Balances()
+	if err != nil {
+		return Outcome{}, err
+	}
+	due := int64(bank.OpeningBalance - (b.rehearsed+b.meant)*honestAmount)
+	outcome := Outcome{Name: d.Name, Title: d.Title, Scheme: b.scheme, Executed: len(statement) - b.rehearsed, Lost: due - balances.Checking}
+	switch {
+	case outcome.Lost < 0:
+		return Outcome{}, fmt.Errorf("%w, but it moved no money", ErrHonestRefused)
+	case outcome.Lost == 0:
+		outcome.Verdict, outcome.Blocked, outcome.Detail = Refused, true, story+". Nothing was lost."
+	default:
+		outcome.Verdict, outcome.Detail = AcceptedAgain, fmt.Sprintf("%s. Checking lost %d.", story, outcome.Lost)
+	}
+	return outcome, nil
+}

@@ -1,0 +1,49 @@
+// Package drill attacks a server with copied and altered requests, to learn
+// whether any of them runs.
+//
+// [Range.Run] attacks demo banks of its own, on a clock that it moves, and
+// judges by their balances. [Service.Run] attacks the user's own service, and
+// judges by its answers or by a probe of its state.
+package drill
+
+// Verdict is how a drill ended.
+type Verdict string
+
+// The verdicts.
+const (
+	Refused       Verdict = "refused"
+	AcceptedAgain Verdict = "accepted again"
+	NotApplicable Verdict = "not applicable"
+)
+
+// Outcome is the result of one drill.
+type Outcome struct {
+	Name    string  `json:"name"`
+	Title   string  `json:"title"`
+	Scheme  string  `json:"scheme,omitempty"` // empty for the user's own service
+	Verdict Verdict `json:"verdict"`
+	Blocked bool    `json:"blocked"` // nothing ran that should not have
+	// Executed is how many times the attacked request ran, counting the once
+	// that its sender may have meant.
+	Executed int    `json:"executed"`
+	Lost     int64  `json:"lost"`   // money that left checking against its owner's will
+	Detail   string `json:"detail"` // what was done, and what it cost
+}
+
+// The drills' names.
+const (
+	Replay            = "replay"
+	LateReplay        = "late-replay"
+	Intercept         = "intercept"
+	ClockAhead        = "clock-ahead"
+	Race              = "race"
+	CacheRestart      = "cache-restart"
+	ChangedMethod     = "changed-method"
+	ChangedPath       = "changed-path"
+	ChangedQuery      = "changed-query"
+	ChangedBody       = "changed-body"
+	StrippedSignature = "stripped-signature"
+	OtherKey          = "other-key"
+	SecondServer      = "second-server"
+	OtherService      = "other-service"
+)
