@@ -27,9 +27,7 @@ func (b *bout) lateReplay(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := b.elapse(ctx, delay); err != nil {
-		return "", err
-	}
+	b.clock.advance(delay)
 	return b.attack(ctx, paid, "A transfer of %d was sent again %s later, with a window of %s", honestAmount, delay, window)
 }
 
@@ -41,9 +39,7 @@ func (b *bout) clockAhead(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := b.elapse(ctx, delay); err != nil {
-		return "", err
-	}
+	b.clock.advance(delay)
 	return b.attack(ctx, paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s", honestAmount, ahead, delay, window)
 }
 
@@ -67,12 +63,10 @@ func (b *bout) cacheRestart(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := b.defence.forget(ctx); err != nil {
+	if err := b.memory.forget(ctx); err != nil {
 		return "", err
 	}
-	if err := b.elapse(ctx, delay); err != nil {
-		return "", err
-	}
+	b.clock.advance(delay)
 	return b.attack(ctx, paid, "After a transfer of %d the cache was emptied, and %s later the transfer was sent again", honestAmount, delay)
 }
 
@@ -134,11 +128,11 @@ func (b *bout) otherKey(ctx context.Context) (string, error) {
 	if _, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
 		return "", err
 	}
-	impostor, err := newDefence(b.scheme, b.clock, b.gate, nil)
+	theft, err := b.compose(ctx, http.MethodPost, "/transfer", transfer(stolenAmount))
 	if err != nil {
 		return "", err
 	}
-	forged, err := b.sign(ctx, impostor, 0, http.MethodPost, "/transfer", transfer(stolenAmount))
+	forged, err := b.forge(theft)
 	if err != nil {
 		return "", err
 	}
@@ -146,7 +140,7 @@ func (b *bout) otherKey(ctx context.Context) (string, error) {
 }
 
 func (b *bout) secondServer(ctx context.Context) (string, error) {
-	second, err := b.serve(ctx, b.defence, b.origin)
+	second, err := b.serve(ctx, b.origin)
 	if err != nil {
 		return "", err
 	}
@@ -172,7 +166,7 @@ func (b *bout) otherService(ctx context.Context) (string, error) {
 	if _, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
 		return "", err
 	}
-	trial, err := b.sign(ctx, b.defence, 0, http.MethodPost, staging+"/transfer", transfer(honestAmount))
+	trial, err := b.sign(ctx, 0, http.MethodPost, staging+"/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
 	}

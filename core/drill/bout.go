@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 )
@@ -19,12 +20,13 @@ const (
 	stolenAmount = 500
 )
 
-// bout is one drill against one scheme, with a bank, secrets and a clock of its own.
+// bout is one drill against one scheme, with a bank, a key and a clock of its own.
 type bout struct {
-	scheme    string
+	scheme    gateway.Scheme
+	key       *security.Key
 	clock     *clock
-	gate      *gate
-	defence   defence
+	gate      gate
+	memory    memory
 	bank      *bank.Bank
 	origin    string // of the bank's first server
 	servers   []*http.Server
@@ -34,21 +36,15 @@ type bout struct {
 	meant     int // how often the attacked transfer was meant to run
 }
 
-func newBout(ctx context.Context, scheme string, shared *redisCache) (_ *bout, err error) {
-	start := time.Now()
-	if shared != nil {
-		if start, err = shared.start(ctx, scheme); err != nil {
-			return nil, err
-		}
-	}
-	b := &bout{scheme: scheme, clock: &clock{start: start.Truncate(time.Second)}, gate: new(gate), transport: new(http.Transport)}
-	if b.defence, err = newDefence(scheme, b.clock, b.gate, shared); err != nil {
+func newBout(ctx context.Context, scheme gateway.Scheme, c *clock, m memory) (_ *bout, err error) {
+	b := &bout{scheme: scheme, clock: c, memory: m, transport: new(http.Transport)}
+	if b.key, err = security.GenerateKey("customer", security.HMACSHA256); err != nil {
 		return nil, err
 	}
 	if b.bank, err = bank.Open("", b.clock.now); err != nil {
 		return nil, err
 	}
-	if b.origin, err = b.serve(ctx, b.defence, ""); err != nil {
+	if b.origin, err = b.serve(ctx, ""); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
 	return b, nil
@@ -64,17 +60,17 @@ func (b *bout) close() error {
 
 // serve starts a server of the bank, and returns its origin. It answers to
 // publicOrigin or, if that is empty, to its own.
-func (b *bout) serve(ctx context.Context, d defence, publicOrigin string) (string, error) {
-	return b.listen(ctx, d, publicOrigin, withPreviews(b.bank))
+func (b *bout) serve(ctx context.Context, publicOrigin string) (string, error) {
+	return b.listen(ctx, b.memory, publicOrigin, withPreviews(b.bank))
 }
 
-// serveStaging starts a server that holds no money.
+// serveStaging starts a server with the same key and a memory of its own. It holds no money.
 func (b *bout) serveStaging(ctx context.Context) (string, error) {
-	return b.listen(ctx, b.defence.withOwnCache(), "", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	return b.listen(ctx, newMemory(b.clock), "", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 }
 
-func (b *bout) listen(ctx context.Context, d defence, publicOrigin string, logic http.Handler) (string, error) {
-	guarded, err := d.guard(publicOrigin, logic)
+func (b *bout) listen(ctx context.Context, m memory, publicOrigin string, logic http.Handler) (string, error) {
+	guard, err := b.guard(m, publicOrigin)
 	if err != nil {
 		return "", err
 	}
@@ -82,7 +78,7 @@ func (b *bout) listen(ctx context.Context, d defence, publicOrigin string, logic
 	if err != nil {
 		return "", fmt.Errorf("starting a demo bank: %w", err)
 	}
-	server := &http.Server{Handler: guarded, ReadTimeout: answerTimeout}
+	server := &http.Server{Handler: guard.Wrap(logic), ReadTimeout: answerTimeout}
 	b.servers = append(b.servers, server)
 	go server.Serve(listener) //nolint:errcheck // if it fails, so does the drill's next request
 	return "http://" + listener.Addr().String(), nil
@@ -104,9 +100,8 @@ func transfer(amount int) string {
 	return fmt.Sprintf(`{"from": %q, "to": %q, "amount": %d}`, bank.Checking, bank.Savings, amount)
 }
 
-// sign makes a request as a client whose clock is ahead by skew. A path alone
-// goes to the bank's first server.
-func (b *bout) sign(ctx context.Context, d defence, skew time.Duration, method, target, body string) (*request, error) {
+// compose makes a request. A path alone goes to the bank's first server.
+func (b *bout) compose(ctx context.Context, method, target, body string) (*http.Request, error) {
 	if strings.HasPrefix(target, "/") {
 		target = b.origin + target
 	}
@@ -115,7 +110,16 @@ func (b *bout) sign(ctx context.Context, d defence, skew time.Duration, method, 
 		return nil, err
 	}
 	r.Header.Set("Content-Type", "application/json")
-	return d.sign(r, b.clock.now().Add(skew))
+	return r, nil
+}
+
+// sign makes a request as the customer, whose clock is ahead by skew.
+func (b *bout) sign(ctx context.Context, skew time.Duration, method, target, body string) (*request, error) {
+	r, err := b.compose(ctx, method, target, body)
+	if err != nil {
+		return nil, err
+	}
+	return b.scheme.Sign(r, b.key, b.clock.now().Add(skew))
 }
 
 // honest sends a request that must succeed.
@@ -129,7 +133,7 @@ func (b *bout) honest(ctx context.Context, r *request) error {
 
 // pay makes an honest transfer, and returns it as an eavesdropper saw it.
 func (b *bout) pay(ctx context.Context, skew time.Duration) (*request, error) {
-	paid, err := b.sign(ctx, b.defence, skew, http.MethodPost, "/transfer", transfer(honestAmount))
+	paid, err := b.sign(ctx, skew, http.MethodPost, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +144,7 @@ func (b *bout) pay(ctx context.Context, skew time.Duration) (*request, error) {
 // withhold proves that a request succeeds, then signs another like it and
 // returns that one unsent, as an interceptor would hold it.
 func (b *bout) withhold(ctx context.Context, method, path, body string) (*request, error) {
-	rehearsal, err := b.sign(ctx, b.defence, 0, method, path, body)
+	rehearsal, err := b.sign(ctx, 0, method, path, body)
 	if err != nil {
 		return nil, err
 	}
@@ -152,19 +156,13 @@ func (b *bout) withhold(ctx context.Context, method, path, body string) (*reques
 		return nil, err
 	}
 	b.rehearsed = len(statement)
-	return b.sign(ctx, b.defence, 0, method, path, body)
+	return b.sign(ctx, 0, method, path, body)
 }
 
 // attack sends the attacker's request, and adds its answer to the story.
 func (b *bout) attack(ctx context.Context, r *request, story string, args ...any) (string, error) {
 	got, err := send(ctx, b.transport, r)
 	return fmt.Sprintf(story, args...) + "; it got " + got.String(), err
-}
-
-// elapse lets time pass for the servers, their caches and their clients.
-func (b *bout) elapse(ctx context.Context, d time.Duration) error {
-	b.clock.ahead.Add(int64(d))
-	return b.defence.elapse(ctx, d)
 }
 
 // judge compares checking with what it would hold had only honest transfers run.

@@ -6,6 +6,8 @@
 // judges by its answers or by a probe of its state.
 package drill
 
+import "github.com/trustbench/trustbench/core/gateway"
+
 // Verdict is how a drill ended.
 type Verdict string
 
@@ -18,11 +20,11 @@ const (
 
 // Outcome is the result of one drill.
 type Outcome struct {
-	Name    string  `json:"name"`
-	Title   string  `json:"title"`
-	Scheme  string  `json:"scheme,omitempty"` // empty for the user's own service
-	Verdict Verdict `json:"verdict"`
-	Blocked bool    `json:"blocked"` // nothing ran that should not have
+	Name    string         `json:"name"`
+	Title   string         `json:"title"`
+	Scheme  gateway.Scheme `json:"scheme,omitempty"` // empty for the user's own service
+	Verdict Verdict        `json:"verdict"`
+	Blocked bool           `json:"blocked"` // nothing ran that should not have
 	// Executed is how many times the attacked request ran, counting the once
 	// that its sender may have meant.
 	Executed int    `json:"executed"`

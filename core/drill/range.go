@@ -1,18 +1,22 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
 // Range is where demo banks are attacked. Each drill gets a fresh bank on
-// loopback, with secrets and a clock of its own.
+// loopback, with a key and a clock of its own.
 type Range struct {
-	Scheme string
+	Scheme gateway.Scheme
 	// Redis is the URL of a Redis to keep the nonces in, which is reached
 	// through Dial; empty for memory. Only keys of the drills' own are touched.
 	Redis string
@@ -21,17 +25,22 @@ type Range struct {
 
 // Run runs the drills, and calls begin before each.
 func (r Range) Run(ctx context.Context, drills []Drill, begin func(Drill)) (_ []Outcome, err error) {
-	var shared *redisCache
-	if r.Redis != "" {
-		if shared, err = openRedis(ctx, r.Redis, r.Dial); err != nil {
+	run := r.inMemory
+	switch {
+	case r.Redis != "" && r.Scheme == gateway.Paper:
+		run = r.withChecksumsInRedis
+	case r.Redis != "" && r.Scheme == gateway.Standard:
+		var store *redisstore.Scratch
+		if store, err = redisstore.OpenScratch(ctx, r.Redis, r.Dial); err != nil {
 			return nil, err
 		}
-		defer func() { err = errors.Join(err, shared.close()) }()
+		defer func() { err = errors.Join(err, store.Close()) }()
+		run = func(ctx context.Context, d Drill) (Outcome, error) { return r.withNoncesInRedis(ctx, d, store) }
 	}
 	outcomes := make([]Outcome, len(drills))
 	for _, i := range runningOrder(drills) {
 		begin(drills[i])
-		if outcomes[i], err = r.run(ctx, drills[i], shared); err != nil {
+		if outcomes[i], err = run(ctx, drills[i]); err != nil {
 			return nil, fmt.Errorf("drill %s under %s: %w", drills[i].Name, r.Scheme, err)
 		}
 	}
@@ -52,8 +61,38 @@ func runningOrder(drills []Drill) []int {
 	return slices.Concat(first, last)
 }
 
-func (r Range) run(ctx context.Context, d Drill, shared *redisCache) (_ Outcome, err error) {
-	b, err := newBout(ctx, r.Scheme, shared)
+func (r Range) inMemory(ctx context.Context, d Drill) (Outcome, error) {
+	c := newClock(time.Now())
+	return r.fight(ctx, d, c, newMemory(c))
+}
+
+func (r Range) withChecksumsInRedis(ctx context.Context, d Drill) (Outcome, error) {
+	c := newClock(time.Now())
+	cache, err := paper.OpenRedis(ctx, r.Redis, r.Dial, c.now)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer cache.Close()
+	outcome, err := r.fight(ctx, d, c, memory{checksums: cache, forget: cache.Flush})
+	c.ahead.Store(0) // or the cache would not delete the keys that only the drill's clock has ended
+	return outcome, cmp.Or(err, cache.Flush(ctx))
+}
+
+// withNoncesInRedis starts the drill's clock by Redis's, which also judges each
+// request's date. Moving the drill's clock then moves only the servers'.
+func (r Range) withNoncesInRedis(ctx context.Context, d Drill, store *redisstore.Scratch) (Outcome, error) {
+	if err := store.Ready(ctx, window); err != nil {
+		return Outcome{}, err
+	}
+	start, err := store.Now(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return r.fight(ctx, d, newClock(start), memory{nonces: store, forget: store.Flush})
+}
+
+func (r Range) fight(ctx context.Context, d Drill, c *clock, m memory) (_ Outcome, err error) {
+	b, err := newBout(ctx, r.Scheme, c, m)
 	if err != nil {
 		return Outcome{}, err
 	}

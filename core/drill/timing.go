@@ -13,7 +13,12 @@ type clock struct {
 	ahead atomic.Int64
 }
 
+// newClock starts on a whole second, since signatures are dated in those.
+func newClock(start time.Time) *clock { return &clock{start: start.Truncate(time.Second)} }
+
 func (c *clock) now() time.Time { return c.start.Add(time.Duration(c.ahead.Load())) }
+
+func (c *clock) advance(d time.Duration) { c.ahead.Add(int64(d)) }
 
 // gatePatience ends the wait for copies that were refused before they reached the cache.
 const gatePatience = 3 * time.Second

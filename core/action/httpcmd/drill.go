@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway"
 )
 
 // AllSchemes is the value of [Drill.Scheme] that asks for a column per scheme.
@@ -48,9 +49,9 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env, drills []drill
 	if d.Redis != "" && env.Sandboxed() {
 		return nil, fmt.Errorf("--redis: %w", action.ErrNoSockets)
 	}
-	report := &DrillReport{Schemes: []string{d.Scheme}}
+	report := &DrillReport{Schemes: []gateway.Scheme{gateway.Scheme(d.Scheme)}}
 	if d.Scheme == AllSchemes {
-		report.Schemes = []string{drill.Off, drill.Paper, drill.Standard}
+		report.Schemes = gateway.Schemes()
 	}
 	begin := drillProgress(env, len(drills)*len(report.Schemes))
 	for _, scheme := range report.Schemes {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/history"
@@ -63,15 +62,6 @@ func (p *pattern) next() *http.Request {
 // signer dates requests by the server's clock, which it asks for once.
 func (p *pattern) signer(key *security.Key) *security.Transport {
 	return &security.Transport{Signer: security.Signer{Key: key, Now: p.env.Now}, Base: p.transport}
-}
-
-// unsigned returns the request as it goes on the wire with no signature.
-func (p *pattern) unsigned() *security.SignedRequest {
-	r := p.request
-	return &security.SignedRequest{
-		Method: r.Method, URL: strings.ReplaceAll(r.URL.String(), " ", "%20"), Host: r.Host,
-		Header: r.Header.Clone(), Body: []byte(p.draft.Body),
-	}
 }
 
 // summary names the request without its query, which may hold a credential.

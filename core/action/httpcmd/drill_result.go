@@ -7,19 +7,20 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway"
 )
 
 // DrillReport is the result of [Drill].
 type DrillReport struct {
 	// Schemes are those that the demo banks ran under; none for the user's own service.
-	Schemes []string `json:"schemes,omitempty"`
+	Schemes []gateway.Scheme `json:"schemes,omitempty"`
 	// Drills holds every drill of the first scheme, then the same for the next.
 	Drills []drill.Outcome `json:"drills"`
 	Probed bool            `json:"probed,omitempty"` // judged by the service's state
 }
 
 // Under returns the outcomes for one scheme.
-func (r *DrillReport) Under(scheme string) []drill.Outcome {
+func (r *DrillReport) Under(scheme gateway.Scheme) []drill.Outcome {
 	return slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool { return o.Scheme != scheme })
 }
 
@@ -42,7 +43,7 @@ func (r *DrillReport) View() action.View {
 	return view
 }
 
-func bankSentence(scheme string, outcomes []drill.Outcome) string {
+func bankSentence(scheme gateway.Scheme, outcomes []drill.Outcome) string {
 	var failed int
 	var lost int64
 	for _, outcome := range outcomes {
@@ -68,7 +69,7 @@ func (r *DrillReport) comparison() action.Table {
 	rows := len(r.Drills) / len(r.Schemes)
 	columns := []action.Column{action.Text("Drill"), action.Text("Attack")}
 	for _, scheme := range r.Schemes {
-		columns = append(columns, action.Text(scheme))
+		columns = append(columns, action.Text(string(scheme)))
 	}
 	return action.Table{Title: "Drills", Columns: columns, Len: rows, Row: func(i int) []string {
 		row := []string{r.Drills[i].Name, r.Drills[i].Title}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
 )
@@ -57,7 +58,7 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 func (d *Drill) original(env *action.Env) (history.Entry, error) {
 	var none history.Entry
 	switch {
-	case d.Redis != "" || d.Scheme != drill.Standard:
+	case d.Redis != "" || d.Scheme != string(gateway.Standard):
 		return none, errors.New("--scheme and --redis are for the demo banks; leave them out to drill your own service")
 	case d.Keys != "" && d.Key == "":
 		return none, errors.New("a drill signs only with a key that you name: add --key ID")
@@ -78,7 +79,7 @@ func (d *Drill) original(env *action.Env) (history.Entry, error) {
 // make returns the request signed with key, or unsigned if that is nil.
 func (p *pattern) make(key *security.Key) (*security.SignedRequest, error) {
 	if key == nil {
-		return p.unsigned(), nil
+		return security.Capture(p.next())
 	}
 	return p.signer(key).Sign(p.next())
 }
