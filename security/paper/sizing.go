@@ -22,7 +22,7 @@ type Sizing struct {
 // LongestWindow is the upper bound, in seconds: the window whose keys just fill the memory.
 func (s Sizing) LongestWindow() float64 { return s.Memory / (s.KeyBytes * s.Rate) }
 
-// MemoryFor returns the bytes that the keys of a window take.
-func (s Sizing) MemoryFor(window time.Duration) float64 {
-	return s.KeyBytes * s.Rate * window.Seconds()
+// MemoryFor returns the bytes that the keys of a window of so many seconds take.
+func (s Sizing) MemoryFor(seconds float64) float64 {
+	return s.KeyBytes * s.Rate * seconds
 }

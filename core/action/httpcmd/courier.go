@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
@@ -72,12 +73,16 @@ func (c *courier) deliver(ctx context.Context, sent history.Entry, times int) (*
 	return delivery, nil
 }
 
-// watch makes one exchange. With the embedded server it also sees the inside.
+// watch makes one exchange. It puts the embedded server under the scheme that
+// the request was signed by, and sees the inside.
 func (c *courier) watch(ctx context.Context, sent history.Entry, keep int) (response Response, err error) {
 	if !sent.Draft.ForEmbedded() {
 		return c.exchange(ctx, sent.Signed, keep)
 	}
 	seen, err := c.env.Server.Watch(func() (err error) {
+		if err := c.env.Server.SetScheme(gateway.Scheme(sent.Draft.Scheme)); err != nil {
+			return err
+		}
 		response, err = c.exchange(ctx, sent.Signed, keep)
 		return err
 	})

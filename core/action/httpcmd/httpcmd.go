@@ -9,6 +9,7 @@ type Commands struct {
 	Replay  Replay  `cmd:"" help:"Send a stored request again, byte for byte or edited."`
 	History History `cmd:"" help:"List, show or clear the stored requests."`
 	Import  Import  `cmd:"" help:"Store the requests of a HAR file or a curl command, without sending them."`
+	Size    Size    `cmd:"" help:"Work out the longest window whose keys fit in a cache."`
 	Keygen  Keygen  `cmd:"" help:"Add a new key to a key set."`
 	Drill   Drill   `cmd:"" help:"Attack demo banks, or your own service, with copied and altered requests."`
 	Load    Load    `cmd:"" help:"Measure a server's rate and latency under freshly signed requests."`

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
@@ -33,8 +34,8 @@ type Send struct {
 	Keys     string        `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
 	Key      string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
 	Repeat   int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
-	Scheme   string        `enum:"standard" default:"standard" help:"How to sign: standard is RFC 9421."`
-	Skew     time.Duration `placeholder:"D" help:"Date the request by this machine's clock moved by D, not by the server's."`
+	Scheme   string        `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
+	Skew     time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
 	CACert   string        `name:"cacert" placeholder:"FILE" help:"Trust these PEM certificates for HTTPS, not the system's."`
 }
 
@@ -65,8 +66,10 @@ func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	draft.KeyID = key.ID()
-	signed, err := s.sign(env, request, key, courier)
+	if key != nil {
+		draft.KeyID = key.ID()
+	}
+	signed, err := s.sign(env, draft, request, key, courier)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +83,7 @@ func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 func (s *Send) draft(env *action.Env) (history.Draft, error) {
 	draft := history.Draft{
 		Method: strings.ToUpper(s.Method), URL: strings.TrimSpace(s.URL),
-		Headers: s.Header, Body: s.Data, KeyFile: s.Keys,
+		Headers: s.Header, Body: s.Data, KeyFile: s.Keys, Scheme: s.Scheme,
 	}
 	if s.DataFile != "" {
 		body, err := readFile(env, s.DataFile, maxRequestBody, "a request's body")
@@ -98,9 +101,12 @@ func (s *Send) draft(env *action.Env) (history.Draft, error) {
 	return draft, nil
 }
 
-// key returns the key to sign with. The embedded server learns it here, as
-// serve would from the same key set.
+// key returns the key to sign with, or nil under a scheme that has none. The
+// embedded server learns it here, as serve would from the same key set.
 func (s *Send) key(env *action.Env, draft history.Draft) (*security.Key, error) {
+	if scheme := gateway.Scheme(s.Scheme); scheme == gateway.Paper || scheme == gateway.Off {
+		return nil, nil
+	}
 	key, err := signingKey(env, s.Keys, s.Key)
 	if err == nil && draft.ForEmbedded() {
 		err = env.Server.Trust(key)
@@ -108,17 +114,24 @@ func (s *Send) key(env *action.Env, draft history.Draft) (*security.Key, error) 
 	return key, err
 }
 
-// sign dates the request by the server's clock, unless a skew is asked for,
-// which that would cancel.
-func (s *Send) sign(env *action.Env, request *http.Request, key *security.Key, c *courier) (*security.SignedRequest, error) {
-	signer := security.Signer{Key: key, Now: func() time.Time { return env.Now().Add(s.Skew) }}
-	if s.Skew != 0 {
-		return signer.Sign(request)
+// sign dates the request by the server's clock. A skew is from the embedded
+// server's clock, which may have been moved, or else from this machine's.
+func (s *Send) sign(env *action.Env, draft history.Draft, request *http.Request, key *security.Key, c *courier) (*security.SignedRequest, error) {
+	scheme := gateway.Scheme(s.Scheme)
+	switch {
+	case draft.ForEmbedded():
+		return scheme.Sign(request, key, env.Server.Clock().Now().Add(s.Skew))
+	case s.Skew != 0 || scheme == gateway.Off:
+		return scheme.Sign(request, key, env.Now().Add(s.Skew))
 	}
 	ctx, cancel := context.WithTimeout(request.Context(), answerTimeout)
 	defer cancel()
-	signed, err := (&security.Transport{Signer: signer, Base: c.transport}).Sign(request.WithContext(ctx))
-	return signed, explain(err)
+	asker := security.Transport{Signer: security.Signer{Now: env.Now}, Base: c.transport}
+	now, err := asker.ServerTime(request.WithContext(ctx))
+	if err != nil {
+		return nil, explain(err)
+	}
+	return scheme.Sign(request, key, now)
 }
 
 func readAuthorities(env *action.Env, name string) ([]byte, error) {

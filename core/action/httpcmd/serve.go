@@ -11,16 +11,18 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
 // Serve runs the guarded demo bank until it is told to stop.
 type Serve struct {
-	Listen    string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
-	PublicURL []string      `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
-	Keys      string        `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
-	Redis     string        `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
-	Window    time.Duration `default:"10s" help:"How old a request may be."`
+	Listen    string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
+	PublicURL []string       `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
+	Keys      string         `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	Redis     string         `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
+	Window    time.Duration  `default:"10s" help:"How old a request may be."`
+	Scheme    gateway.Scheme `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
 }
 
 // Run implements [action.Action]. The end of ctx is the request to stop, and no error.
@@ -36,11 +38,19 @@ func (s *Serve) serve(ctx context.Context, env *action.Env) error {
 	switch {
 	case env.Sandboxed():
 		return fmt.Errorf("serve: %w", action.ErrNoSockets)
-	case s.Window < time.Second:
-		return errors.New("--window must be at least 1s, since signatures are dated in whole seconds")
 	case !strings.Contains(s.Listen, ":"):
 		return errors.New("--listen takes a host and a port, such as 127.0.0.1:8080")
 	}
+	if err := gateway.CheckWindow(s.Window); err != nil {
+		return fmt.Errorf("--window: %w", err)
+	}
+	if s.Scheme == gateway.Paper || s.Scheme == gateway.Off {
+		return s.serveUnsafe(ctx, env)
+	}
+	return s.serveStandard(ctx, env)
+}
+
+func (s *Serve) serveStandard(ctx context.Context, env *action.Env) error {
 	keys, fresh, err := s.keys(env)
 	if err != nil {
 		return err
@@ -60,7 +70,33 @@ func (s *Serve) serve(ctx context.Context, env *action.Env) error {
 	if err != nil {
 		return err
 	}
-	return s.listen(ctx, env, guard)
+	return s.listen(ctx, env, guard, guard.Ready)
+}
+
+// serveUnsafe refuses the flags that would suggest a protection which the scheme lacks.
+func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env) error {
+	switch {
+	case len(s.PublicURL) > 0:
+		return fmt.Errorf("--scheme %s is for loopback only, so it takes no --public-url", s.Scheme)
+	case s.Keys != "":
+		return fmt.Errorf("--scheme %s checks no key, so it takes no --keys", s.Scheme)
+	case s.Redis != "" && s.Scheme == gateway.Off:
+		return errors.New("--scheme off remembers nothing, so it takes no --redis")
+	}
+	var cache paper.Cache // nil for one in memory
+	if s.Redis != "" {
+		shared, err := paper.OpenRedis(ctx, s.Redis, env.Sockets.Dial, env.Now)
+		if err != nil {
+			return err
+		}
+		defer shared.Close()
+		cache = shared
+	}
+	guard, err := s.Scheme.NewGuard(security.Config{Window: s.Window, Now: env.Now}, cache)
+	if err != nil {
+		return err
+	}
+	return s.listen(ctx, env, guard, func(context.Context) error { return nil })
 }
 
 func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err error) {
@@ -76,7 +112,8 @@ func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err er
 	return keys, fresh, nil
 }
 
-func (s *Serve) listen(ctx context.Context, env *action.Env, guard *security.Guard) (err error) {
+// listen tells the URL once awaitGuard has returned, and serves until ctx ends.
+func (s *Serve) listen(ctx context.Context, env *action.Env, guard gateway.Guard, awaitGuard func(context.Context) error) (err error) {
 	listener, err := env.Sockets.Listen(ctx, "tcp", s.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -86,7 +123,7 @@ func (s *Serve) listen(ctx context.Context, env *action.Env, guard *security.Gua
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
-	if err := guard.Ready(ctx); err != nil {
+	if err := awaitGuard(ctx); err != nil {
 		return err
 	}
 	ready := struct {
