@@ -12,6 +12,9 @@ import (
 // shortestEcho keeps a cookie such as theme=dark from blotting out ordinary words.
 const shortestEcho = 6
 
+// searchedBody is how much of a body is searched for credentials, so that a large upload is not held up.
+const searchedBody = 256 << 10
+
 // Echoes returns a replacer that hides a request's credentials in any text, such
 // as an error or an answer that repeats them, plain or escaped for a URL or JSON.
 func Echoes(target string, header http.Header, body string) *strings.Replacer {
@@ -26,7 +29,7 @@ func Echoes(target string, header http.Header, body string) *strings.Replacer {
 	})
 	collect.url(target)
 	collect.header(header)
-	collect.body(body)
+	collect.body(body[:min(len(body), searchedBody)])
 
 	// A replacer tries its pairs in order, and one secret may begin another.
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -15,14 +16,17 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 )
 
+const longestLeap = 365 * 24 * time.Hour
+
 // Replay sends a stored request again, as someone who had copied it off the wire
 // would: unchanged, or edited under its old signature.
 type Replay struct {
-	Number *int     `arg:"" optional:"" name:"n" help:"The request's number in http history. By default, the latest that was signed here."`
-	Method string   `short:"X" placeholder:"METHOD" help:"Change the method, and keep the signature."`
-	URL    string   `name:"url" secret:"" placeholder:"URL" help:"Change the URL. A path alone stays on the same server."`
-	Header []string `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"Replace a header; with no value, remove it. Repeat it for more."`
-	Data   *string  `short:"d" secret:"body" placeholder:"BODY" help:"Change the body."`
+	Number *int          `arg:"" optional:"" name:"n" help:"The request's number in http history. By default, the latest that was signed here."`
+	After  time.Duration `placeholder:"D" help:"First move the embedded server's clock on by D."`
+	Method string        `short:"X" placeholder:"METHOD" help:"Change the method, and keep the signature."`
+	URL    string        `name:"url" secret:"" placeholder:"URL" help:"Change the URL. A path alone stays on the same server."`
+	Header []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"Replace a header; with no value, remove it. Repeat it for more."`
+	Data   *string       `short:"d" secret:"body" placeholder:"BODY" help:"Change the body."`
 }
 
 // Run implements [action.Action].
@@ -37,9 +41,8 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 			return nil, err
 		}
 	}
-	if entry.Draft.ForEmbedded() && !strings.HasPrefix(entry.Signed.URL, env.Server.Origin()+"/") {
-		return nil, fmt.Errorf("request %d went to an embedded server that ended with its command or window: "+
-			"start trustbench serve and send to its URL, or replay within one command with http send --repeat 2", entry.Number)
+	if err := r.check(env, entry); err != nil {
+		return nil, err
 	}
 	courier, err := newCourier(env, entry.Draft, entry.Roots())
 	if err != nil {
@@ -52,12 +55,27 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 			return nil, err
 		}
 	}
+	env.Server.Clock().Advance(r.After)
 	delivery, err := courier.deliver(ctx, entry, 1)
 	if err != nil {
 		return nil, err
 	}
 	delivery.Responses[0].Replay = true
 	return delivery, nil
+}
+
+// check refuses a replay that could not mean what the user takes it to.
+func (r *Replay) check(env *action.Env, entry history.Entry) error {
+	switch embedded := entry.Draft.ForEmbedded(); {
+	case embedded && !strings.HasPrefix(entry.Signed.URL, env.Server.Origin()+"/"):
+		return fmt.Errorf("request %d went to the embedded server of another command or window, which only that one can reach: "+
+			"start trustbench serve and send to its URL, or replay within one command with http send --repeat 2", entry.Number)
+	case r.After < 0 || r.After > longestLeap:
+		return errors.New("--after must be from 0s to 8760h, a year")
+	case r.After > 0 && !embedded:
+		return fmt.Errorf("--after moves only the embedded server's clock, and request %d is for another server: wait, then replay", entry.Number)
+	}
+	return nil
 }
 
 // Stored returns the request of the history with the given number or, for nil,
