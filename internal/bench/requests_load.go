@@ -120,7 +120,8 @@ func (s *server) exchange(status int, requests ...[]byte) error {
 	answers := bufio.NewReader(conn)
 	for _, request := range requests {
 		must(conn.Write(request))
-		response := must(http.ReadResponse(answers, nil))
+		response, err := http.ReadResponse(answers, nil)
+		check(err)
 		body := must(io.ReadAll(response.Body))
 		check(response.Body.Close())
 		if response.StatusCode != status {
