@@ -10,6 +10,9 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
+// ErrUnfinished marks an error that came after the service had run the original request.
+var ErrUnfinished = errors.New("the original request ran, but a drill could not finish")
+
 // Service is a server of the user's, and the request to attack it with. Every
 // request that a drill sends it is real, and may run.
 type Service struct {
@@ -35,7 +38,7 @@ func (s Service) Run(ctx context.Context, drills []Drill, begin func(Drill)) ([]
 		begin(d)
 		outcome, err := d.onService(v, ctx)
 		if err != nil {
-			return nil, fmt.Errorf("the original request ran, but drill %s could not finish: %w", d.Name, err)
+			return nil, fmt.Errorf("%w: %s: %w", ErrUnfinished, d.Name, err)
 		}
 		outcome.Name, outcome.Title, outcome.Blocked = d.Name, d.Title, outcome.Verdict != AcceptedAgain
 		outcomes = append(outcomes, outcome)

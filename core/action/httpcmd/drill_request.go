@@ -2,10 +2,12 @@ package httpcmd
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
@@ -75,5 +77,8 @@ func (p *pattern) summary() string {
 
 // explain says what went wrong, without the request's credentials.
 func (p *pattern) explain(err error) error {
-	return maskedError{explain(err), mask.Echoes(p.request.URL.String(), p.request.Header, p.draft.Body)}
+	if !errors.Is(err, drill.ErrUnfinished) { // else "nothing was sent" would be untrue
+		err = explain(err)
+	}
+	return maskedError{err, mask.Echoes(p.request.URL.String(), p.request.Header, p.draft.Body)}
 }

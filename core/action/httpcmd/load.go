@@ -48,9 +48,9 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err := l.ask(env, pattern); err != nil {
 		return nil, err
 	}
-	signer := pattern.signer(key)
+	sign := signerFor(pattern, key)
 	// The first signature fetches the server's time, which is no part of the load.
-	if _, err := signer.Sign(pattern.next()); err != nil {
+	if _, err := sign(pattern.next()); err != nil {
 		return nil, pattern.explain(err)
 	}
 	pattern.close()
@@ -58,13 +58,22 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	plan.Dial, plan.Roots = pattern.transport.DialContext, entry.Roots()
 	plan.Sign = func() (*security.SignedRequest, error) {
 		env.Progress("Sending", min(time.Since(start), l.Duration).Milliseconds(), l.Duration.Milliseconds())
-		return signer.Sign(pattern.next())
+		return sign(pattern.next())
 	}
 	report, err := load.Run(ctx, plan)
 	if err != nil {
 		return nil, pattern.explain(err)
 	}
 	return &LoadReport{Connections: l.Connections, Report: *report}, nil
+}
+
+// signerFor signs as the embedded server expects at present, and for any other by the standard.
+func signerFor(p *pattern, key *security.Key) func(*http.Request) (*security.SignedRequest, error) {
+	if !p.draft.ForEmbedded() {
+		return p.signer(key).Sign
+	}
+	scheme, clock := p.env.Server.Scheme(), p.env.Server.Clock()
+	return func(r *http.Request) (*security.SignedRequest, error) { return scheme.Sign(r, key, clock.Now()) }
 }
 
 func (l *Load) ask(env *action.Env, p *pattern) error {

@@ -1,0 +1,104 @@
+package drill
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/redisstore"
+)
+
+// checkLosses runs every drill, and compares with what each scheme's rules allow.
+func checkLosses(t *testing.T, r Range) {
+	t.Helper()
+	want := map[gateway.Scheme]map[string]int64{
+		gateway.Standard: {},
+		gateway.Paper: {
+			Intercept: 500, ClockAhead: 10, Race: 190, CacheRestart: 10,
+			// These follow from the first gap: nothing of the request is covered.
+			ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, ChangedBody: 500, OtherService: 10,
+		},
+	}
+	want[gateway.Off] = map[string]int64{Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10}
+	maps.Copy(want[gateway.Off], want[gateway.Paper])
+	for _, r.Scheme = range gateway.Schemes() {
+		outcomes, err := r.Run(t.Context(), All(), func(Drill) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, d := range All() {
+			got, lost := outcomes[i], want[r.Scheme][d.Name]
+			if got.Name != d.Name || got.Lost != lost || got.Blocked != (lost == 0) {
+				t.Errorf("%s under %s: %+v; want a loss of %d", d.Name, r.Scheme, got, lost)
+			}
+		}
+	}
+}
+
+func TestEachSchemeLosesWhatItsRulesAllow(t *testing.T) { checkLosses(t, Range{}) }
+
+func TestDrillsInRedisDisturbNobodyElse(t *testing.T) {
+	t.Parallel()
+	server, dial := testenv.Redis(t), new(net.Dialer).DialContext
+	client := redis.NewClient(&redis.Options{Addr: server.Addr})
+	defer client.Close()
+	neighbour, err := redisstore.Open(t.Context(), server.URL, dial)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer neighbour.Close()
+	client.Set(t.Context(), "rap:theirs", "ok", 0)
+	snapshot := func() ([]string, map[string]string) {
+		return slices.Sorted(slices.Values(client.Keys(t.Context(), "*").Val())), client.HGetAll(t.Context(), "trustbench:marker").Val()
+	}
+	keys, marker := snapshot()
+	if len(keys) != 2 || len(marker) == 0 {
+		t.Fatalf("the neighbours' keys are %q, with the marker %v", keys, marker)
+	}
+
+	checkLosses(t, Range{Redis: server.URL, Dial: dial})
+
+	if keysAfter, markerAfter := snapshot(); !slices.Equal(keys, keysAfter) || !maps.Equal(marker, markerAfter) {
+		t.Errorf("Redis held %q and %v, and now holds %q and %v", keys, marker, keysAfter, markerAfter)
+	}
+	if stats := client.InfoMap(t.Context(), "commandstats").Val()["Commandstats"]; stats["cmdstat_get"] == "" || stats["cmdstat_del"] == "" {
+		t.Errorf("the drills did not use Redis: %v", stats)
+	}
+}
+
+type refusingStore struct{ security.NonceStore }
+
+func (refusingStore) Claim(context.Context, security.Claim) error { return security.CodeReplay }
+
+func TestABankThatRefusesEverythingPassesNoDrill(t *testing.T) {
+	for _, d := range All() {
+		_, err := Range{Scheme: gateway.Standard}.fight(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
+		if !errors.Is(err, ErrHonestRefused) {
+			t.Errorf("%s: %v", d.Name, err)
+		}
+	}
+}
+
+func TestTheBalanceDecidesAndNotTheStatus(t *testing.T) {
+	accepted := Drill{onBank: func(b *bout, ctx context.Context) (string, error) {
+		held, err := b.withhold(ctx, http.MethodGet, "/accounts", "")
+		if err != nil {
+			return "", err
+		}
+		return b.attack(ctx, held, "A look at the accounts")
+	}}
+	got, err := Range{Scheme: gateway.Off}.inMemory(t.Context(), accepted)
+	if want := "A look at the accounts; it got 200 OK. Nothing was lost."; err != nil || !got.Blocked || got.Detail != want {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
