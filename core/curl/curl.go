@@ -27,7 +27,7 @@ var (
 	program = regexp.MustCompile(`(?i)^(?:\s*#.*\n)*\s*(?:[$%>] +)?(?:\S*[/\\])?(curl(?:\.exe)?(?:\s|$))`)
 	// Whichever of these signs comes first tells whose quoting a command uses.
 	bashSign    = regexp.MustCompile(`\s(-\w)?\$?'|\\\r?\n`)
-	windowsSign = regexp.MustCompile(`\s\^"|\^\r?\n|[^\s\\"]""\S`)
+	windowsSign = regexp.MustCompile(`\s\^"|\^[\\%]\^|\^\r?\n|[^\s\\"]""\S`)
 )
 
 // Parse returns the request that a command for bash or cmd.exe would make, less

@@ -56,12 +56,12 @@ func TestRealCurlSendsWhatIsParsedAndWhatIsFormatted(t *testing.T) {
 		"curl URL",
 		"curl 'URL/a?b\\[\\]=1' \\\n  -H 'accept: a, b' \\\n  -b 'x=1; y=2' \\\n  --data-raw $'{\"it\\'s\":\"\\r\\n\\xff\\x21\"}'",
 		"curl --location --request PUT 'URL/a' \\\n--header 'Content-Type: text/plain' \\\n--data 'it'\\''s\n  two lines'",
-		"curl -sSXPATCH URL/a/../b/./c#d -da=1 -d b=2 -u ann:p:w -A probe -e http://localhost/ -r 0-9",
+		"curl -sSXPATCH URL/a/../b/./c#d -da=1 -d b=2 -u ann:p:w -A probe -e http://localhost/",
 		"curl -G URL/q?x=1 --data-urlencode 'q=a b&c/é' --data-urlencode =d=e -d f",
 		`curl URL --json '{"a":' --json '1}' --url-query 'n=a b'`,
 		`curl URL --data-raw '@not a file $(or) a command' -H 'Content-Type:' -H 'X-Empty;' -H X-Two:1 -H X-Two:2`,
 		`curl URL --form 'a="x \"y\""' -F b=2 --form-string 'c=@d;e'`,
-		"curl -I --url URL/a%2Fb --oauth2-bearer t",
+		"curl -I --url URL/a%2Fb --oauth2-bearer t -r 0-9",
 		"curl -g --path-as-is 'URL/a/../b?c={d}' -X POST",
 	} {
 		command = strings.Replace(command, "URL", server.URL, 1)
@@ -83,10 +83,11 @@ func TestRealCurlSendsWhatIsParsedAndWhatIsFormatted(t *testing.T) {
 func TestEveryQuotingGivesTheSameRequest(t *testing.T) {
 	const want = `POST http://h/?a=1&b=%20 map["Content-Type":["text/json"]] "{\"a\":\"b & 'c'\"}"`
 	for name, command := range map[string]string{
-		"Chrome, cmd":  "curl ^\"http://h/?a=1^&b=^%^20^\" ^\r\n  -H ^\"content-type: text/json^\" ^\r\n  --data-raw ^\"^{^\\^\"a^\\^\":^\\^\"b ^& 'c'^\\^\"^}^\"\r\n",
-		"Firefox, cmd": `curl "http://h/?a=1&b="%"20" --compressed -X POST -H "Content-Type: text/json" --data-raw "{""a"":""b & 'c'""}"`,
-		"Postman, cmd": "curl.exe --location \"http://h/?a=1&b=%20\" ^\n--header \"Content-Type: text/json\" ^\n--data \"{\\\"a\\\":\\\"b & 'c'\\\"}\"",
-		"a manual":     "# Send it\r\n$ /usr/bin/curl 'h/?a=1&b=%20' \\\r\n  --header='Content-Type: text/json' \\\r\n  -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\";\r\n\r\n",
+		"Chrome, cmd":       "curl ^\"http://h/?a=1^&b=^%^20^\" ^\r\n  -H ^\"content-type: text/json^\" ^\r\n  --data-raw ^\"^{^\\^\"a^\\^\":^\\^\"b ^& 'c'^\\^\"^}^\"\r\n",
+		"older Chrome, cmd": `curl "http://h/?a=1&b=^%^20" -H "content-type: text/json" --data-raw "^{^\^"a^\^":^\^"b & 'c'^\^"^}"`,
+		"Firefox, cmd":      `curl "http://h/?a=1&b="%"20" --compressed -X POST -H "Content-Type: text/json" --data-raw "{""a"":""b & 'c'""}"`,
+		"Postman, cmd":      "curl.exe --location \"http://h/?a=1&b=%20\" ^\n--header \"Content-Type: text/json\" ^\n--data \"{\\\"a\\\":\\\"b & 'c'\\\"}\"",
+		"a manual":          "# Send it\r\n$ /usr/bin/curl 'h/?a=1&b=%20' \\\r\n  --header='Content-Type: text/json' \\\r\n  -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\";\r\n\r\n",
 	} {
 		if r, err := curl.Parse(command); err != nil {
 			t.Errorf("%s: %v", name, err)

@@ -43,6 +43,8 @@ func (t *transfer) request() (*security.SignedRequest, error) {
 	switch {
 	case t.hasData && t.form != nil:
 		return nil, errors.New("curl cannot send both --data and --form")
+	case t.implied["Range"] != nil && (t.hasData && !t.dataInQuery || t.form != nil):
+		return nil, errors.New("--range with a body is not supported; write the Content-Range header itself")
 	case t.hasData && t.dataInQuery:
 		t.query = slices.Insert(t.query, 0, string(t.data))
 	case t.hasData:

@@ -25,7 +25,7 @@ var (
 	// A password may hold anything when a person types it, so it runs to the last @.
 	password    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://[^/?#:\[]*:)((?s).*)@`)
 	loneUser    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://)([^/?#:]+)@`)
-	portAndPath = regexp.MustCompile(`^\d+[/?#]`)
+	hostAndPort = regexp.MustCompile(`^[^:]*://[^/?#:]+:\d+[/?#]`)
 	parameter   = regexp.MustCompile(`(^|[?&#;])([^?&#;=\s]+)=([^&#]*)`)
 	member      = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|(-?\d+))`)
 	formPart    = regexp.MustCompile(`(?i)form-data; name="?([^"\s]*)"?\r?\n\r?\n([^\r\n]*)`)
@@ -98,7 +98,7 @@ func (hide hider) headerValue(name, value string) string {
 }
 
 func (hide hider) url(text string) string {
-	if at := password.FindStringSubmatchIndex(text); at != nil && !portAndPath.MatchString(text[at[4]:at[5]]) {
+	if at := password.FindStringSubmatchIndex(text); at != nil && !hostAndPort.MatchString(text) {
 		// An @ in the query must not take the host with it.
 		if authority, _, _ := strings.Cut(text[at[4]:], "/"); strings.Contains(authority, "@") {
 			at[5] = at[4] + strings.LastIndex(authority, "@")

@@ -26,18 +26,24 @@ func SplitWindows(line string) ([]string, error) {
 	}
 }
 
+// dropCarets goes by what the line's writer meant where cmd.exe would not: Chrome
+// has escaped with carets even inside quotes, and Postman takes \" for no quote.
 func dropCarets(line string) (string, error) {
+	caretsInQuotes := strings.Contains(line, `^\^"`) || strings.Contains(line, "^%^")
 	var kept strings.Builder
 	quoted := false
 	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
-		case c == '^' && strings.HasPrefix(line[i+1:], "\n") && quoted:
-			i++ // Postman breaks the lines of a quoted body so
-		case c == '^' && !quoted:
+		case c == '^' && (!quoted || caretsInQuotes):
 			// After a line break, the caret applies to the next line's first character.
 			if i++; i < len(line) && line[i] == '\n' {
 				i++
 			}
+		case c == '^' && strings.HasPrefix(line[i+1:], "\n"):
+			i++ // Postman breaks the lines of a quoted body so
+		case c == '\\' && quoted && i+1 < len(line) && (line[i+1] == '"' || line[i+1] == '\\'):
+			kept.WriteByte(c)
+			i++
 		case c == '"':
 			quoted = !quoted
 		case !quoted && strings.IndexByte("\n&|<>", c) >= 0:

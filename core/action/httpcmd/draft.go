@@ -26,6 +26,8 @@ func CheckURL(text string) error {
 	}
 	parsed, err := url.Parse(text)
 	switch {
+	case err != nil && strings.Contains(text, "@"): // the cause may quote a password
+		return errors.New("the URL cannot be read; a user name or password belongs in an Authorization header")
 	case err != nil:
 		return fmt.Errorf("the URL cannot be read: %w", errors.Unwrap(err))
 	case parsed.Hostname() == "":

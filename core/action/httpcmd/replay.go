@@ -16,8 +16,6 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 )
 
-const longestLeap = 365 * 24 * time.Hour
-
 // Replay sends a stored request again, as someone who had copied it off the wire
 // would: unchanged, or edited under its old signature.
 type Replay struct {
@@ -49,13 +47,15 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 		return nil, err
 	}
 	defer courier.close()
+	if err := env.Server.Clock().Advance(r.After); err != nil {
+		return nil, fmt.Errorf("--after: %w", err)
+	}
 	if edited {
 		entry.Source, entry.Time = history.Edited, env.Now()
 		if entry, err = env.History().Add(entry); err != nil {
 			return nil, err
 		}
 	}
-	env.Server.Clock().Advance(r.After)
 	delivery, err := courier.deliver(ctx, entry, 1)
 	if err != nil {
 		return nil, err
@@ -70,9 +70,7 @@ func (r *Replay) check(env *action.Env, entry history.Entry) error {
 	case embedded && !strings.HasPrefix(entry.Signed.URL, env.Server.Origin()+"/"):
 		return fmt.Errorf("request %d went to the embedded server of another command or window, which only that one can reach: "+
 			"start trustbench serve and send to its URL, or replay within one command with http send --repeat 2", entry.Number)
-	case r.After < 0 || r.After > longestLeap:
-		return errors.New("--after must be from 0s to 8760h, a year")
-	case r.After > 0 && !embedded:
+	case r.After != 0 && !embedded:
 		return fmt.Errorf("--after moves only the embedded server's clock, and request %d is for another server: wait, then replay", entry.Number)
 	}
 	return nil
