@@ -1,0 +1,61 @@
+package httpcmd_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/internal/testenv"
+)
+
+func TestAReplayMeetsTheSchemeOfItsOriginal(t *testing.T) {
+	t.Parallel()
+	env := newEnv(t)
+	for _, scheme := range []string{"standard", "paper", "off"} {
+		expect(t, env, "200 OK", "send", "/transfer", "-d", bank.ExampleTransfer, "--scheme", scheme)
+	}
+	expect(t, env, "409 replay", "replay", "1")
+	expect(t, env, "200 OK", "replay", "3")
+	expect(t, env, "409 replay", "replay", "2")
+	expect(t, env, "200 OK", "replay", "3")
+	if last := expect(t, env, "401 missing-signature", "replay", "1", "-H", "Signature:", "-H", "Signature-Input:"); last.After.Checking != 950 {
+		t.Errorf("checking holds %d, want 950", last.After.Checking)
+	}
+}
+
+func TestSendFollowsAMovedClock(t *testing.T) {
+	t.Parallel()
+	env := newEnv(t)
+	if err := env.Server.Clock().Advance(time.Hour); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, env, "200 OK", "send", "/ping")
+	expect(t, env, "200 OK", "send", "/ping", "--scheme=paper", "--skew=1m")
+	expect(t, env, "401 early", "send", "/ping", "--skew=1m")
+}
+
+func TestServeUnderTheUnsafeSchemes(t *testing.T) {
+	t.Parallel()
+	env, redis := newEnv(t), testenv.Redis(t)
+	first, _ := serve(t, *env, "--scheme=paper", "--redis", redis.URL)
+	second, _ := serve(t, *env, "--scheme=paper", "--redis", redis.URL)
+	expect(t, env, "200 OK", "send", first+"/ping", "--scheme=paper")
+	expect(t, env, "409 replay", "replay", "--url", second+"/ping")
+	expect(t, env, "401 missing-signature", "send", first+"/ping")
+	open, _ := serve(t, *env, "--scheme=off")
+	expect(t, env, "200 OK", "send", open+"/transfer", "-d", bank.ExampleTransfer, "--scheme=off", "--repeat=2")
+}
+
+func TestSizeUsesTheMeasuredKey(t *testing.T) {
+	t.Parallel()
+	o := command.Run(t.Context(), newEnv(t), []string{"http", "size", "--memory=1GB", "--rate=1", "--redis", testenv.Redis(t).URL})
+	if o.Err != nil {
+		t.Fatal(o.Err)
+	}
+	const keyLength = 68
+	if b := o.Result.(*httpcmd.WindowBounds); b.MeasuredBytes <= keyLength || int64(1e9/b.Longest+0.5) != b.MeasuredBytes {
+		t.Errorf("got %+v", b)
+	}
+}
