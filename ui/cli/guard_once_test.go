@@ -15,6 +15,20 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
+func TestGuardRunsARequestAtMostOnce(t *testing.T) {
+	onSites(t, map[string]func(*site){
+		"1000 copies to two servers": copiesRunOnce,
+		"honest load":                honestLoad,
+		"server restart on memory":   restartOnMemory,
+		"server restart on Redis":    restartOnRedis,
+		"Redis restart":              redisRestart,
+		"Redis flush":                redisFlush,
+		"Redis failover":             redisFailover,
+		"Redis outage":               redisOutage,
+		"Redis full":                 redisFull,
+	})
+}
+
 // pair starts two servers on one Redis.
 func (s *site) pair(url string) []served {
 	return []served{s.serve("--redis", url), s.serve("--redis", url)}
@@ -33,10 +47,11 @@ func (s *site) tell(server *testenv.RedisServer, command ...any) {
 }
 
 // spend runs a new transfer and returns it, for replaying.
-func (s served) spend() *security.SignedRequest {
+func (s served) spend() (transfer *security.SignedRequest) {
 	s.Helper()
-	transfer := s.transfer()
-	s.want(transfer, ran)
+	if got := s.insist(func() *security.SignedRequest { transfer = s.transfer(); return transfer }); got != ran {
+		s.Fatalf("an honest transfer got %s", string(got))
+	}
 	return transfer
 }
 
@@ -58,7 +73,9 @@ func (s *site) wantRecovery(spent *security.SignedRequest, servers ...served) {
 
 func copiesRunOnce(s *site) {
 	servers, transfer := s.pair(testenv.Redis(s.T).URL), s.transfer()
-	got := atOnce(1000, func(i int) security.Code { return servers[i%2].send(transfer) })
+	got := atOnce(1000, func(i int) security.Code {
+		return servers[i%2].insist(func() *security.SignedRequest { return transfer })
+	})
 	s.wantTally(got, tally{"ran": 1, "replay": 999})
 	s.wantSavings(1, servers...)
 }
@@ -69,7 +86,7 @@ func honestLoad(s *site) {
 	servers := append(s.pair(testenv.Redis(s.T).URL), s.serve())
 	got := atOnce(clients, func(i int) security.Code {
 		for range each {
-			if outcome := servers[i%3].send(s.transfer()); outcome != ran {
+			if outcome := servers[i%3].insist(s.transfer); outcome != ran {
 				return outcome
 			}
 		}

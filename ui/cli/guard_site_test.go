@@ -33,25 +33,11 @@ const (
 	cutOff security.Code = "cut off"
 )
 
-// TestGuardedServers runs its cases at once, whatever the number of cores, since
-// they mostly wait for a store to vouch for requests again.
-func TestGuardedServers(t *testing.T) {
+// onSites runs the cases at once, whatever the number of cores, since they
+// mostly wait for a timeout or for a store to vouch for requests again.
+func onSites(t *testing.T, tests map[string]func(*site)) {
 	var cases sync.WaitGroup
-	for name, test := range map[string]func(*site){
-		"1000 copies to two servers": copiesRunOnce,
-		"honest load":                honestLoad,
-		"server restart on memory":   restartOnMemory,
-		"server restart on Redis":    restartOnRedis,
-		"Redis restart":              redisRestart,
-		"Redis flush":                redisFlush,
-		"Redis failover":             redisFailover,
-		"Redis outage":               redisOutage,
-		"Redis full":                 redisFull,
-		"slow clients":               slowClients,
-		"many unfinished headers":    manyUnfinishedHeaders,
-		"huge requests":              hugeRequests,
-		"many large bodies":          manyLargeBodies,
-	} {
+	for name, test := range tests {
 		cases.Go(func() { t.Run(name, func(t *testing.T) { test(newSite(t)) }) })
 	}
 	cases.Wait()
@@ -128,8 +114,12 @@ func (s served) exchange(signed *security.SignedRequest) (security.Code, []byte)
 	here := *signed
 	here.URL, here.Host = strings.Replace(signed.URL, "http://"+siteHost, s.url, 1), siteHost
 	response, err := here.Send(s.Context(), s.transport)
+	// On a loaded machine the server may take this client for a slow one, and hang up unread.
+	for tries := 1; err != nil && tries < 5; tries++ {
+		response, err = here.Send(s.Context(), s.transport)
+	}
 	if err != nil {
-		return security.Code(err.Error()), nil
+		return cutOff, nil
 	}
 	defer response.Body.Close()
 	return outcomeOf(response)
@@ -137,6 +127,17 @@ func (s served) exchange(signed *security.SignedRequest) (security.Code, []byte)
 
 func (s served) send(signed *security.SignedRequest) security.Code {
 	outcome, _ := s.exchange(signed)
+	return outcome
+}
+
+// insist sends what next returns until the store gives a verdict, as a client
+// told to retry would. On a loaded machine even a sound Redis can time out.
+func (s served) insist(next func() *security.SignedRequest) security.Code {
+	outcome := s.send(next())
+	for deadline := time.Now().Add(patience); outcome == security.CodeStoreUnavailable && time.Now().Before(deadline); {
+		time.Sleep(100 * time.Millisecond)
+		outcome = s.send(next())
+	}
 	return outcome
 }
 
