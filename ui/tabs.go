@@ -32,7 +32,8 @@ func labs() []lab {
 		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
 	}, {
 		name: "requests", command: "http", title: lang.L("Requests"), icon: theme.MailSendIcon(),
-		newTab: func(d *desk.Desk) desk.Tab { return requests.New(d) },
+		extensions: []string{".har"},
+		newTab:     func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
 		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
 		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },

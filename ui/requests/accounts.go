@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -16,17 +17,26 @@ import (
 type accounts struct {
 	content           fyne.CanvasObject
 	checking, savings *widget.RichText
+	shown             bank.Balances
 }
 
 func newAccounts() *accounts {
 	a := &accounts{checking: widget.NewRichText(), savings: widget.NewRichText()}
-	a.content = container.NewVBox(widgets.Heading(lang.L("Demo bank")), container.NewPadded(container.NewGridWithColumns(2,
-		container.NewStack(widgets.NewTint(), a.checking), container.NewStack(widgets.NewTint(), a.savings))))
+	a.content = container.NewPadded(container.NewGridWithColumns(2,
+		container.NewStack(widgets.NewTint(), a.checking), container.NewStack(widgets.NewTint(), a.savings)))
 	a.show(bank.Opening(), bank.Opening())
 	return a
 }
 
+// update follows a bank that something other than one request may have changed.
+func (a *accounts) update(server *gateway.Embedded) {
+	if now, err := server.Balances(); err == nil && now != a.shown {
+		a.show(now, now)
+	}
+}
+
 func (a *accounts) show(before, after bank.Balances) {
+	a.shown = after
 	showAccount(a.checking, lang.L("Checking"), before.Checking, after.Checking)
 	showAccount(a.savings, lang.L("Savings"), before.Savings, after.Savings)
 }

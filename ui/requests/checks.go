@@ -27,8 +27,8 @@ type checks struct {
 func newChecks(d *desk.Desk) *checks {
 	c := &checks{cards: [3]*checkCard{
 		newCheckCard(lang.L("1. Time"), lang.L("Signed within the window?")),
-		newCheckCard(lang.L("2. Proof"), lang.L("Signature and digest match?")),
-		newCheckCard(lang.L("3. New"), lang.L("First use of its nonce?")),
+		newCheckCard(lang.L("2. Proof"), lang.L("Does the proof match the request?")),
+		newCheckCard(lang.L("3. New"), lang.L("Never seen before?")),
 	}}
 	c.content = container.NewPadded(container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
 	c.lighting = d.NewAnimation(lightingPause, func(time.Duration) bool { return c.lightNext() })
@@ -37,18 +37,22 @@ func newChecks(d *desk.Desk) *checks {
 
 // show starts on the checks of one request. seen is nil for another server's.
 func (c *checks) show(seen *gateway.Observation) {
-	c.lighting.Stop()
-	c.trace, c.lit = nil, 0
-	var note string
 	switch {
 	case seen == nil:
-		note = lang.L("Only the embedded server shows its checks.")
+		c.clear(lang.L("Only the embedded server shows its checks."))
 	case seen.Trace == nil:
-		note = lang.L("This request was answered without any check.")
+		c.clear(lang.L("This request was answered without any check."))
 	default:
+		c.clear("")
 		c.trace = seen.Trace
 		c.lighting.Start()
 	}
+}
+
+// clear puts the lights out. A note, if any, stands in for each card's question.
+func (c *checks) clear(note string) {
+	c.lighting.Stop()
+	c.trace, c.lit = nil, 0
 	for _, card := range c.cards {
 		card.set(security.Check{}, note)
 	}

@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/core/history"
 )
 
-// historyList lists the model's exchanges, newest first.
+// historyList lists the model's rows, newest first.
 type historyList struct {
 	content fyne.CanvasObject
 	model   *model
@@ -20,43 +20,63 @@ type historyList struct {
 	empty   *widget.Label
 }
 
-func newHistory(m *model, recall func(at int)) *historyList {
+func newHistoryList(m *model, recall func(row)) *historyList {
 	h := &historyList{model: m, empty: &widget.Label{Text: lang.L("Nothing has been sent yet."), Importance: widget.LowImportance}}
-	h.list = widget.NewList(func() int { return len(m.exchanges) }, newHistoryRow, h.fillRow)
-	h.list.OnSelected = func(row widget.ListItemID) {
-		if at := h.flip(row); at != m.at {
-			recall(at)
+	h.list = widget.NewList(func() int { return len(m.rows) }, newHistoryRow, h.fillRow)
+	h.list.OnSelected = func(i widget.ListItemID) {
+		if chosen := m.rows[h.flip(i)]; chosen != m.at {
+			recall(chosen)
 		}
 	}
-	h.content = container.NewBorder(widgets.Heading(lang.L("History")), nil, nil, nil, h.list, h.empty)
+	h.content = container.NewStack(h.list, h.empty)
 	return h
 }
 
-// flip turns a row into its place in the model, and back.
-func (h *historyList) flip(i int) int { return len(h.model.exchanges) - 1 - i }
+// flip turns a place in the list into its place in the model, and back.
+func (h *historyList) flip(i int) int { return len(h.model.rows) - 1 - i }
 
 func (h *historyList) refresh() {
-	h.empty.Hide()
-	h.list.Refresh()
-	h.list.Select(h.flip(h.model.at))
+	h.empty.Hidden = len(h.model.rows) > 0
+	h.content.Refresh()
+	if at := h.model.place(); at >= 0 {
+		h.list.Select(h.flip(at))
+	} else {
+		h.list.UnselectAll()
+	}
 }
 
 func newHistoryRow() fyne.CanvasObject {
 	return container.NewBorder(nil, nil, nil, widget.NewLabel(""), &widget.Label{Truncation: fyne.TextTruncateEllipsis})
 }
 
-func (h *historyList) fillRow(row widget.ListItemID, object fyne.CanvasObject) {
-	e, cells := h.model.exchanges[h.flip(row)], object.(*fyne.Container)
+func (h *historyList) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
+	r, cells := h.model.rows[h.flip(i)], object.(*fyne.Container)
 	request, outcome := cells.Objects[0].(*widget.Label), cells.Objects[1].(*widget.Label)
-	sent, response := e.sent(), e.response()
-	text := fmt.Sprintf("#%d  %s %.80s", sent.Number, sent.Draft.Method, sent.Draft.URL)
-	if response.Replay {
-		text = fmt.Sprintf("#%d  %s", sent.Number, lang.L("replayed"))
-	}
-	request.SetText(action.Printable(text))
-	if outcome.Importance = widget.SuccessImportance; response.Failed() {
-		outcome.Importance = widget.DangerImportance
-	}
-	outcome.SetText(action.Printable(fmt.Sprintf("%.22s", response.Outcome())))
+	request.SetText(action.Printable(r.title()))
+	text, importance := r.outcome()
+	outcome.Importance = importance
+	outcome.SetText(action.Printable(fmt.Sprintf("%.22s", text)))
 	cells.Refresh() // the outcome's width has changed
+}
+
+func (r row) title() string {
+	switch {
+	case r.answered() && r.Source == history.Edited:
+		return fmt.Sprintf("#%d  %s", r.Number, lang.L("edited, replayed"))
+	case r.answered() && r.response().Replay:
+		return fmt.Sprintf("#%d  %s", r.Number, lang.L("replayed"))
+	}
+	return fmt.Sprintf("#%d  %s %.80s", r.Number, r.Method, r.URL)
+}
+
+func (r row) outcome() (string, widget.Importance) {
+	switch {
+	case r.answered() && r.response().Failed():
+		return r.response().Outcome(), widget.DangerImportance
+	case r.answered():
+		return r.response().Outcome(), widget.SuccessImportance
+	case r.Source == history.Sent:
+		return r.Time.Local().Format("2 Jan 15:04"), widget.LowImportance
+	}
+	return lang.L(string(r.Source)), widget.LowImportance
 }

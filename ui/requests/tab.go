@@ -1,166 +1,187 @@
-// Package requests is the Requests tab: compose a request, sign and send it,
-// replay it, and see the guard's three checks and the bank's balances. Start at [New].
+// Package requests is the Requests tab. Its console signs, sends and replays a
+// request under the guard's three checks; its other pages run the drills, size
+// the window and measure a server under load. The demo bank and its server stay
+// beside them all. Start at [New].
 package requests
 
 import (
-	"strconv"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// Tab implements [desk.Tab].
+// Tab implements [desk.Tab] and [desk.Opener].
 type Tab struct {
 	desk    *desk.Desk
-	model   model
-	sending bool
 	content fyne.CanvasObject
+	shown   bool
 
-	send, replay *widgets.Button
-	headline     *widgets.Headline
-	composer     *composer
-	checks       *checks
-	transcript   *transcript
-	accounts     *accounts
-	store        *storeControls
-	history      *historyList
+	console *console
+	drills  *drillsPage
+	service *servicePage
+	sizing  *sizingPage
+	load    *loadPage
+	pages   []*page
+	chooser *container.AppTabs
+
+	accounts  *accounts
+	server    *serverControls
+	cache     *cacheView
+	cacheItem *container.TabItem
+	lists     *container.AppTabs
 }
 
 // New returns the tab, open on a transfer that is ready to send.
 func New(d *desk.Desk) *Tab {
-	t := &Tab{desk: d, checks: newChecks(d), transcript: newTranscript(), accounts: newAccounts()}
-	status := func(text string) { d.Status(text) }
-	t.send = widgets.NewButton(status, lang.L("Send"), theme.MailSendIcon(),
-		lang.L("Sign the request afresh, with the time and a new nonce, and send it."), t.sendDraft).AsPrimary()
-	t.replay = widgets.NewButton(status, lang.L("Replay"), theme.MediaReplayIcon(),
-		lang.L("Send the request on show again, byte for byte, as an eavesdropper could."), t.replayCurrent)
-	t.headline = widgets.NewHeadline(d.Window, lang.L("Press Send to sign this request, then Replay to try to run it twice."))
-	t.composer = newComposer(d, t.enableButtons, t.Primary)
-	t.store = newStoreControls(d, t.headline.Say, t.enableButtons)
-	t.history = newHistory(&t.model, t.recall)
+	t := &Tab{desk: d, accounts: newAccounts(), cache: newCacheView(d)}
+	t.server = newServerControls(d, func(text string) { t.page().headline.Say(text) }, t.serverChanged)
+	t.console = newConsole(d, t.Show, t.server.unready, func() { t.turnTo(t.console.page) })
+	t.drills = newDrillsPage(d, t.Show)
+	t.service = newServicePage(d, t.Show, t.console.composer.draft)
+	t.sizing = newSizingPage(d, t.Show)
+	t.load = newLoadPage(d, t.Show, t.console.composer.draft)
+	t.pages = []*page{t.console.page, t.drills.page, t.service.page, t.sizing.page, t.load.page}
 
-	t.content = widgets.Frame{
-		Toolbar:   container.NewHBox(t.send, t.replay, widget.NewSeparator(), t.composer.examples),
-		Headline:  t.headline,
-		Main:      container.NewVScroll(container.NewBorder(t.composer.content, nil, nil, nil, t.checks.content)),
-		Below:     t.transcript.content,
-		MainShare: 0.6,
-		Inspector: container.NewBorder(
-			container.NewVBox(t.accounts.content, widget.NewSeparator(), t.store.content, widget.NewSeparator()),
-			nil, nil, nil, t.history.content),
-	}.Build()
-	t.enableButtons()
+	// A request to the embedded server must be signed by the scheme that it checks.
+	t.console.composer.scheme.OnChanged = t.server.setScheme
+	t.server.scheme.OnChanged = func(scheme string) {
+		choose(t.console.composer.scheme, scheme)
+		t.server.setScheme(scheme)
+	}
+	t.content = t.layOut()
+	t.turned()
+	t.serverChanged()
+	if !d.InLesson() {
+		t.console.listStored()
+	}
 	return t
+}
+
+func (t *Tab) layOut() fyne.CanvasObject {
+	t.chooser = container.NewAppTabs()
+	toolbars, headlines := container.NewStack(), container.NewStack()
+	for _, p := range t.pages {
+		t.chooser.Append(p.item)
+		toolbars.Add(p.toolbar)
+		headlines.Add(p.headline)
+	}
+	t.chooser.OnSelected = func(*container.TabItem) { t.turned() }
+	t.cacheItem = container.NewTabItem(lang.L("Cache"), t.cache.content)
+	t.lists = container.NewAppTabs(container.NewTabItem(lang.L("History"), t.console.history.content), t.cacheItem)
+	t.lists.OnSelected = func(*container.TabItem) { t.watchCache() }
+	return widgets.Frame{
+		Toolbar: toolbars, Headline: headlines, Main: t.chooser,
+		Inspector: container.NewBorder(container.NewVBox(t.accounts.content, t.server.content, widget.NewSeparator()), nil, nil, nil, t.lists),
+	}.Build()
 }
 
 // Content implements [desk.Tab].
 func (t *Tab) Content() fyne.CanvasObject { return t.content }
 
-// Primary implements [desk.Tab]: it presses Send.
-func (t *Tab) Primary() { t.send.Press() }
+// Primary implements [desk.Tab]: it presses the primary button of the page in view.
+func (t *Tab) Primary() { t.page().primary.Press() }
 
 // SetShown implements [desk.Tab].
 func (t *Tab) SetShown(shown bool) {
-	if shown {
-		t.composer.listKeys()
-	} else {
-		t.checks.finish()
+	t.shown = shown
+	t.watchCache()
+	if !shown {
+		t.console.checks.finish()
+		return
 	}
+	t.listKeys()
+	t.server.refresh()
+	t.accounts.update(t.desk.Env.Server) // another tab may have sent it requests
 }
 
 // Close implements [desk.Tab].
-func (t *Tab) Close() { t.checks.finish() }
+func (t *Tab) Close() { t.SetShown(false) }
 
-// Show implements [desk.Tab].
+// Browse implements [desk.Opener].
+func (t *Tab) Browse() { t.console.browse() }
+
+// Open implements [desk.Opener]: it imports a HAR file, or a file with a curl command.
+func (t *Tab) Open(path string) { t.console.open(path) }
+
+// Show implements [desk.Tab]. The tab's own results come this way too.
 func (t *Tab) Show(outcome command.Outcome) {
+	on := t.console.page
 	switch result := outcome.Result.(type) {
 	case *httpcmd.Delivery:
-		t.composer.set(result.Sent.Draft)
-		t.present(result)
+		t.console.present(result, outcome.Action)
+	case *httpcmd.DrillReport:
+		on = t.presentDrills(result, outcome.Action.(*httpcmd.Drill))
+	case *httpcmd.WindowBounds:
+		on = t.sizing.page
+		t.sizing.present(result, outcome.Action.(*httpcmd.Size))
+	case *httpcmd.LoadReport:
+		on = t.load.page
+		t.load.present(result, outcome.Action.(*httpcmd.Load))
 	case *httpcmd.KeyMade:
-		t.composer.chooseKey(outcome.Action.(*httpcmd.Keygen).Keys, result.ID)
-		t.headline.Set(result.View())
+		t.console.composer.key.choose(outcome.Action.(*httpcmd.Keygen).Keys, result.ID)
+	case *httpcmd.Imported:
+		t.console.imported(result)
+		t.lists.SelectIndex(0)
+	case *httpcmd.Listing:
+		t.console.list(result.Requests)
+		t.lists.SelectIndex(0)
+	case *httpcmd.StoredRequest:
+		t.console.showListed(result.Summary)
+	case *httpcmd.Cleared:
+		t.console.cleared()
 	}
-}
-
-func (t *Tab) sendDraft() {
-	t.composer.remember()
-	t.run(sendLine(t.composer.draft()))
-}
-
-func (t *Tab) replayCurrent() {
-	if current, ok := t.model.current(); ok {
-		t.run([]string{"http", "replay", strconv.Itoa(current.sent().Number)})
-	}
-}
-
-func (t *Tab) run(line []string) {
-	t.sending = true
-	t.enableButtons()
-	t.desk.Run(line, func(outcome command.Outcome) {
-		t.sending = false
-		if delivery, ok := outcome.Result.(*httpcmd.Delivery); ok {
-			t.present(delivery)
-			return
-		}
-		t.headline.Say(lang.L("That request got no answer."))
-		t.composer.listKeys() // a vanished key is one cause
-		t.enableButtons()
-	})
-}
-
-// present shows a delivery with the balances that it left.
-func (t *Tab) present(delivery *httpcmd.Delivery) {
-	t.model.show(delivery)
-	if delivery.Balances != nil {
+	on.headline.Set(outcome.Result.View())
+	t.turnTo(on)
+	t.serverChanged()
+	if delivery, ok := outcome.Result.(*httpcmd.Delivery); ok && delivery.Balances != nil {
 		t.accounts.show(delivery.Responses[0].Before, *delivery.Balances)
 	}
-	t.showCurrent(delivery.View())
 }
 
-// recall goes back to an exchange of the history. The balances stay today's.
-func (t *Tab) recall(at int) {
-	t.model.at = at
-	current, _ := t.model.current()
-	t.composer.set(current.sent().Draft)
-	alone := *current.delivery
-	alone.Responses = []httpcmd.Response{current.response()}
-	t.showCurrent(alone.View())
+func (t *Tab) presentDrills(report *httpcmd.DrillReport, made *httpcmd.Drill) *page {
+	if len(report.Schemes) == 0 {
+		t.service.present(report, made)
+		return t.service.page
+	}
+	t.drills.present(report, made)
+	return t.drills.page
 }
 
-func (t *Tab) showCurrent(view action.View) {
-	current, _ := t.model.current()
-	t.headline.Set(view)
-	t.checks.show(current.response().Observation)
-	t.transcript.show(current)
-	t.history.refresh()
-	t.enableButtons()
+func (t *Tab) page() *page { return t.pages[t.chooser.SelectedIndex()] }
+
+func (t *Tab) turnTo(p *page) { t.chooser.Select(p.item) }
+
+// turned brings out the toolbar and the headline of the page in view.
+func (t *Tab) turned() {
+	for _, p := range t.pages {
+		p.toolbar.Hidden, p.headline.Hidden = p != t.page(), p != t.page()
+	}
+	t.listKeys()
+	t.page().enable()
+	t.content.Refresh()
 }
 
-func (t *Tab) enableButtons() {
-	var waiting string
-	switch {
-	case t.sending:
-		waiting = lang.L("The last request has not been answered yet.")
-	case t.store.switching():
-		waiting = lang.L("The nonce store is getting ready.")
+// serverChanged brings every view of the embedded server up to date.
+func (t *Tab) serverChanged() {
+	t.server.refresh()
+	t.server.content.Refresh()
+	t.console.enable()
+	if t.server.unready() == nil {
+		t.accounts.update(t.desk.Env.Server)
+		t.cache.read()
 	}
-	sendBlock, replayBlock := waiting, waiting
-	if err := t.composer.err(); err != nil {
-		sendBlock = err.Error()
+}
+
+func (t *Tab) watchCache() { t.cache.setInSight(t.shown && t.lists.Selected() == t.cacheItem) }
+
+func (t *Tab) listKeys() {
+	for _, key := range []*keyChooser{t.console.composer.key, t.service.target.key, t.load.target.key} {
+		key.relist()
 	}
-	if _, ok := t.model.current(); !ok {
-		replayBlock = lang.L("Send a request first.")
-	}
-	t.send.DisableBecause(sendBlock)
-	t.replay.DisableBecause(replayBlock)
 }

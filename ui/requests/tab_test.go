@@ -26,6 +26,8 @@ func newBench(t *testing.T, d *desktest.Desk) bench {
 	tab := New(d.Desk)
 	d.Window.SetContent(tab.Content())
 	t.Cleanup(tab.Close)
+	tab.SetShown(true)
+	d.Settle()
 	return bench{tab, t, d}
 }
 
@@ -35,109 +37,109 @@ func (b bench) tap(button *widgets.Button) {
 }
 
 func (b bench) verdicts() string {
-	return string(b.checks.cards[0].verdict + " " + b.checks.cards[1].verdict + " " + b.checks.cards[2].verdict)
+	return string(b.console.checks.cards[0].verdict + " " + b.console.checks.cards[1].verdict + " " + b.console.checks.cards[2].verdict)
 }
 
 // sees requires a part of the headline, the three verdicts, and checking's balance.
 func (b bench) sees(headline, verdicts, checking string) {
 	b.t.Helper()
-	b.checks.finish()
+	b.console.checks.finish()
 	balance := b.accounts.checking.Segments[1].Textual()
-	if !strings.Contains(b.headline.Text(), headline) || b.verdicts() != verdicts || balance != checking || len(b.d.Errors) > 0 {
+	if !strings.Contains(b.page().headline.Text(), headline) || b.verdicts() != verdicts || balance != checking || len(b.d.Errors) > 0 {
 		b.t.Fatalf("the tab shows %q, %q, %s and errors %v; want %q, %q, %s",
-			b.headline.Text(), b.verdicts(), balance, b.d.Errors, headline, verdicts, checking)
+			b.page().headline.Text(), b.verdicts(), balance, b.d.Errors, headline, verdicts, checking)
 	}
 }
 
 func TestSendMovesMoneyAndReplayDoesNot(t *testing.T) {
 	b := newBench(t, desktest.New(t))
-	if !b.replay.Disabled() {
+	if !b.console.replay.Disabled() {
 		t.Error("Replay is offered with nothing to replay")
 	}
-	b.tap(b.send)
+	b.tap(b.console.primary)
 	for _, want := range []string{"passed  ", "passed passed ", "passed passed passed"} {
 		b.d.Until(func() bool { return b.verdicts() == want })
 	}
 	b.sees("200 OK", "passed passed passed", "990")
-	if shown := b.checks.cards[1].values.Objects[0].(*widget.Label).Text; shown != "default (hmac-sha256)" {
+	if shown := b.console.checks.cards[1].values.Objects[0].(*widget.Label).Text; shown != "default (hmac-sha256)" {
 		t.Errorf("the proof's first value is %q", shown)
 	}
-	base, request := b.transcript.base.Text(), b.transcript.request.Text()
+	base, request := b.console.transcript.base.Text(), b.console.transcript.request.Text()
 	if !strings.HasPrefix(base, `"@method": POST`) {
 		t.Errorf("the signature base is %q", base)
 	}
 
-	b.tap(b.replay)
+	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "990")
-	if b.transcript.base.Text() != base || b.transcript.request.Text() != request {
+	if b.console.transcript.base.Text() != base || b.console.transcript.request.Text() != request {
 		t.Error("the replay differs from the original")
 	}
-	b.tap(b.send)
+	b.tap(b.console.primary)
 	b.sees("200 OK", "passed passed passed", "980")
 
-	b.history.list.Select(2)
+	b.console.history.list.Select(2)
 	b.sees("from 1,000 to 990", "passed passed passed", "980")
-	b.tap(b.replay)
+	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "980")
-	if current, _ := b.model.current(); current.sent().Number != 1 {
-		t.Errorf("request %d was replayed, not the chosen one", current.sent().Number)
+	if current, _ := b.console.model.current(); current != 1 {
+		t.Errorf("request %d was replayed, not the chosen one", current)
 	}
 }
 
 func TestTheSameHoldsInRedis(t *testing.T) {
 	b, redis := newBench(t, desktest.New(t)), testenv.Redis(t)
-	b.store.choice.SetSelected("Redis")
-	b.store.url.SetText(redis.URL)
-	test.Tap(b.store.connect)
-	if !b.send.Disabled() {
+	b.server.store.SetSelected("Redis")
+	b.server.url.SetText(redis.URL)
+	test.Tap(b.server.connect)
+	if !b.console.primary.Disabled() {
 		t.Error("Send is offered while Redis is getting ready")
 	}
 	b.d.Settle()
-	b.tap(b.send)
+	b.tap(b.console.primary)
 	b.sees("200 OK", "passed passed passed", "990")
-	b.tap(b.replay)
+	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "990")
 
 	redis.Stop()
-	b.tap(b.send)
+	b.tap(b.console.primary)
 	b.sees("503 store-unavailable", "passed passed failed", "990")
-	b.store.choice.SetSelected("Memory")
+	b.server.store.SetSelected("Memory")
 	b.d.Settle()
 
-	b.store.choice.SetSelected("Redis")
-	test.Tap(b.store.connect)
+	b.server.store.SetSelected("Redis")
+	test.Tap(b.server.connect)
 	b.d.Settle()
-	if state := b.store.state.Text; !strings.HasPrefix(state, "No Redis answers") {
+	if state := b.server.problem.Text; !strings.HasPrefix(state, "No Redis answers") {
 		t.Errorf("a stopped Redis is reported as %q", state)
 	}
-	b.tap(b.send)
+	b.tap(b.console.primary)
 	b.sees("200 OK", "passed passed passed", "980")
 }
 
 func TestAWrongFieldBlocksSend(t *testing.T) {
 	b := newBench(t, desktest.New(t))
-	for field, right := range map[*widgets.Field]string{b.composer.url: "/ping", b.composer.headers: "Accept: */*\n"} {
+	for field, right := range map[*veiledField]string{b.console.composer.url: "/ping", b.console.composer.headers: "Accept: */*\n"} {
 		field.Entry.SetText("--wrong")
-		blocked := b.send.Disabled()
+		blocked := b.console.primary.Disabled()
 		field.Entry.SetText(right)
-		if !blocked || b.send.Disabled() {
-			t.Errorf("Send was blocked: %v; and still is with %q: %v", blocked, right, b.send.Disabled())
+		if !blocked || b.console.primary.Disabled() {
+			t.Errorf("Send was blocked: %v; and still is with %q: %v", blocked, right, b.console.primary.Disabled())
 		}
 	}
 }
 
 func TestANewKeySignsAndCredentialsStayOutOfSight(t *testing.T) {
 	b := newBench(t, desktest.New(t))
-	b.composer.makeKey("-teller", "ed25519")
+	b.console.composer.key.makeKey("-teller", "ed25519")
 	b.d.Settle()
-	b.composer.examples.SetSelected("Ping")
-	b.composer.headers.SetText("authorization: Bearer hunter2")
-	b.tap(b.send)
+	b.console.composer.examples.SetSelected("Ping")
+	b.console.composer.headers.SetText("authorization: Bearer hunter2")
+	b.tap(b.console.primary)
 	b.sees("200 OK", "passed passed passed", "1,000")
-	if request := b.transcript.request.Text(); !strings.Contains(request, `keyid="-teller"`) || strings.Contains(request, "hunter2") {
+	if request := b.console.transcript.request.Text(); !strings.Contains(request, `keyid="-teller"`) || strings.Contains(request, "hunter2") {
 		t.Errorf("the request is shown as\n%s", request)
 	}
-	if next := New(b.desk).composer.draft(); next.URL != "/ping" || next.KeyID != "-teller" || next.Headers[0] != "" {
+	if next := New(b.desk).console.composer.draft(); next.URL != "/ping" || next.KeyID != "-teller" || next.Headers != nil {
 		t.Errorf("the next start opens on %+v", next)
 	}
 }
@@ -157,11 +159,14 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 	step("send", "/transfer", "-d", body)
 	step("send", "/ping", "--skew=-5m")
 	b.sees("401 stale", "failed skipped skipped", "400")
+	if reading := b.console.composer.skew.reading.Text; reading != "300 s behind" {
+		t.Errorf("the client's clock reads %q", reading)
+	}
 
 	b.Show(first)
 	b.sees("1 got 200 OK", "passed passed failed", "700")
-	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default"}
-	if got := b.composer.draft(); !reflect.DeepEqual(got, want) || len(b.model.exchanges) != 4 || !b.store.choice.Disabled() {
-		t.Errorf("after Back the composer holds %+v, with %d exchanges", got, len(b.model.exchanges))
+	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default", Scheme: "standard"}
+	if got := b.console.composer.draft(); !reflect.DeepEqual(got, want) || len(b.console.model.rows) != 4 {
+		t.Errorf("after Back the composer holds %+v, with %d exchanges", got, len(b.console.model.rows))
 	}
 }

@@ -1,10 +1,13 @@
 package requests
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
+	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -25,8 +28,21 @@ func newTranscript() *transcript {
 		container.NewAppTabs(page(lang.L("Response"), t.body), page(lang.L("Response headers"), t.headers)))
 	sides.Offset = 0.62
 	t.content = sides
-	t.base.SetText(lang.L("The exact text that is signed appears here."))
+	t.clear()
 	return t
+}
+
+func (t *transcript) clear() {
+	t.base.SetText(lang.L("The exact text that is signed appears here."))
+	t.request.SetText("")
+	t.body.SetText("")
+	t.headers.SetText("")
+}
+
+// showStored shows a request that has no answer in this sitting.
+func (t *transcript) showStored(entry history.Entry) {
+	t.clear()
+	t.request.SetText(requestText(entry))
 }
 
 func (t *transcript) show(e exchange) {
@@ -39,7 +55,7 @@ func (t *transcript) show(e exchange) {
 	default:
 		t.base.SetText(response.Trace.Base)
 	}
-	t.request.SetText(e.requestText())
+	t.request.SetText(requestText(e.delivery.Sent))
 	t.body.SetText(e.bodyText())
-	t.headers.SetText(response.Outcome() + "\n" + headerText(response.Header))
+	t.headers.SetText(response.Outcome() + "\n" + strings.Join(headerLines(response.Header), "\n"))
 }

@@ -11,7 +11,7 @@ import (
 // Frame is the plan that every tab follows.
 type Frame struct {
 	Toolbar   fyne.CanvasObject
-	Headline  *Headline
+	Headline  fyne.CanvasObject // a [Headline], or a stack of them
 	Main      fyne.CanvasObject // takes most of the room
 	Inspector fyne.CanvasObject // to the right; it scrolls
 	Below     fyne.CanvasObject // charts or a log, under Main; may be nil

@@ -1,0 +1,114 @@
+package requests
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// mostEntries is how many of the cache's entries are listed.
+const mostEntries = 200
+
+// cacheView lists what the embedded server remembers, each entry with the time
+// that it has left. It reads the cache only when that may have changed, and
+// counts down only while it is in sight and has an entry.
+type cacheView struct {
+	desk    *desk.Desk
+	content fyne.CanvasObject
+	list    *widget.List
+	note    *widget.Label
+
+	entries   []security.Entry
+	clock     *gateway.Clock
+	inSight   bool
+	reading   desk.Errand
+	countdown *desk.Animation
+}
+
+func newCacheView(d *desk.Desk) *cacheView {
+	c := &cacheView{desk: d, note: widgets.Paragraph("")}
+	c.note.Importance, c.note.SizeName = widget.LowImportance, theme.SizeNameCaptionText
+	c.list = widget.NewList(func() int { return len(c.entries) }, newCacheRow, c.fillRow)
+	c.list.OnSelected = c.list.Unselect
+	c.content = container.NewBorder(c.note, nil, nil, nil, c.list)
+	c.countdown = d.NewAnimation(time.Second, func(time.Duration) bool { return c.draw() })
+	return c
+}
+
+func (c *cacheView) setInSight(inSight bool) {
+	c.inSight = inSight
+	c.read()
+}
+
+// read lists the cache afresh, if it is in sight.
+func (c *cacheView) read() {
+	c.countdown.Stop()
+	wanted := c.reading.Begin()
+	if !c.inSight {
+		return
+	}
+	var entries []security.Entry
+	var failure error
+	c.clock = c.desk.Env.Server.Clock()
+	c.reading.Job = c.desk.Work(lang.L("Reading the cache"), func(ctx context.Context, env *action.Env) error {
+		entries, failure = env.Server.Entries(ctx, mostEntries)
+		return nil
+	}, func(error) {
+		if !wanted() {
+			return
+		}
+		if c.entries = entries; c.draw() {
+			c.countdown.Start()
+		}
+		if failure != nil {
+			c.note.SetText(lang.L("The cache cannot be read:") + " " + action.Printable(failure.Error()) + ".")
+		}
+	})
+}
+
+// draw drops the entries that have expired, and reports whether any is left.
+func (c *cacheView) draw() bool {
+	now := c.clock.Now()
+	c.entries = slices.DeleteFunc(c.entries, func(e security.Entry) bool { return !e.Expires.After(now) })
+	note := lang.L("Requests that the server remembers, and for how long.")
+	switch {
+	case c.desk.Env.Server.Scheme() == gateway.Off:
+		note = lang.L("With the scheme off, the server remembers nothing.")
+	case len(c.entries) == 0:
+		note = lang.L("The cache is empty. Each accepted request leaves an entry, which expires with the window.")
+	case len(c.entries) == mostEntries:
+		note = fmt.Sprintf(lang.L("The %d entries that have longest to live."), mostEntries)
+	}
+	if note != c.note.Text {
+		c.note.SetText(note)
+		c.content.Refresh()
+	}
+	c.list.Refresh()
+	return len(c.entries) > 0
+}
+
+func newCacheRow() fyne.CanvasObject {
+	return container.NewBorder(nil, nil, nil, &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Importance: widget.HighImportance},
+		&widget.Label{TextStyle: fyne.TextStyle{Monospace: true}, Truncation: fyne.TextTruncateEllipsis})
+}
+
+func (c *cacheView) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
+	entry, cells := c.entries[i], object.(*fyne.Container)
+	cells.Objects[0].(*widget.Label).SetText(action.Printable(entry.Nonce))
+	cells.Objects[1].(*widget.Label).SetText(fmt.Sprintf("%.0f s", math.Ceil(max(entry.Expires.Sub(c.clock.Now()), 0).Seconds())))
+	cells.Refresh() // the time's width may have changed
+}

@@ -1,0 +1,95 @@
+package requests
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/history"
+)
+
+// listStored adds the requests of earlier sittings, and of other programs, to the history's list.
+func (c *console) listStored() {
+	var stored []history.Summary
+	c.desk.Work(lang.L("Reading the history"), func(_ context.Context, env *action.Env) (err error) {
+		stored, err = env.History().List()
+		return err
+	}, func(error) { c.list(stored) })
+}
+
+func (c *console) list(stored []history.Summary) {
+	c.model.merge(stored)
+	c.refresh()
+}
+
+func (c *console) askToClear() {
+	c.desk.Ask(lang.L("Remove every request from the history? They cannot be brought back."), lang.L("Clear"), func(yes bool) {
+		if yes {
+			c.clearStored()
+		}
+	})
+}
+
+func (c *console) clearStored() {
+	c.work(lang.L("Clearing the history…"), line{"http", "history", "--clear"}, c.show)
+}
+
+// cleared empties the views. The composer keeps its request.
+func (c *console) cleared() {
+	c.reading.Abandon()
+	c.model = model{}
+	c.checks.clear("")
+	c.transcript.clear()
+	c.refresh()
+}
+
+func (c *console) pasteCurl() {
+	pasted := strings.TrimSpace(fyne.CurrentApp().Clipboard().Content())
+	if pasted == "" {
+		c.headline.Say(lang.L("The clipboard is empty. Copy a curl command first, as with a browser's Copy as cURL."))
+		return
+	}
+	c.work(lang.L("Reading the curl command…"), line{"http", "import"}.with("curl", pasted), c.show)
+}
+
+func (c *console) browse() { c.desk.ChooseFile([]string{".har"}, c.open) }
+
+func (c *console) open(path string) {
+	c.work(lang.L("Reading the file…"), line{"http", "import", "--", path}, func(outcome command.Outcome) {
+		c.desk.OnOpened(path)
+		c.show(outcome)
+	})
+}
+
+// imported lists the new requests, and puts the first on show.
+func (c *console) imported(result *httpcmd.Imported) {
+	c.reading.Abandon()
+	c.list(result.Requests)
+	if len(result.Stored) > 0 {
+		c.showStored(result.Stored[0])
+	}
+}
+
+func (c *console) copyAsCurl() {
+	c.withCurrent(func(entry history.Entry) {
+		curl, err := httpcmd.AsCurl(entry)
+		if err != nil {
+			c.desk.Fail(err)
+			return
+		}
+		fyne.CurrentApp().Clipboard().SetContent(curl)
+		c.desk.Status(lang.L("Copied as a curl command. Any credential in it is hidden by stars."))
+	})
+}
+
+// showListed puts a stored request on show, and leaves the headline alone.
+func (c *console) showListed(summary history.Summary) {
+	c.model.at = row{Summary: summary}
+	c.list([]history.Summary{summary})
+	c.withCurrent(c.showStored)
+}

@@ -1,0 +1,240 @@
+package requests
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+func (b bench) pick(menu *widget.Select, option string) {
+	menu.SetSelected(option)
+	b.d.Settle()
+}
+
+// tamper replays the request on show with what edit changes in the dialog.
+func (b bench) tamper(edit func(*tampering)) {
+	b.console.withCurrent(func(entry history.Entry) {
+		dialog := showTampering(b.desk, entry, b.console.replayWith)
+		if !dialog.replay.Disabled() {
+			b.t.Errorf("an unchanged request has the edits %q", dialog.edits())
+		}
+		edit(dialog)
+		test.Tap(dialog.replay)
+	})
+	b.d.Settle()
+}
+
+func TestTheServersControlsDecideWhatAReplayCosts(t *testing.T) {
+	b := newBench(t, desktest.New(t))
+	b.pick(b.server.scheme, "off")
+	b.tap(b.console.primary)
+	b.tap(b.console.replay)
+	b.sees("replay was accepted", "  ", "980")
+
+	b.tap(b.server.reset)
+	b.pick(b.console.composer.scheme, "paper")
+	b.tap(b.console.primary)
+	b.tap(b.console.replay)
+	b.sees("409 replay", "passed passed failed", "990")
+	b.tap(b.server.restart)
+	b.tap(b.console.replay)
+	b.sees("replay was accepted", "passed passed passed", "980")
+
+	b.pick(b.server.window, "10s")
+	b.pick(b.console.delay, delayText(15*time.Second))
+	b.tap(b.console.replay)
+	b.sees("401 stale", "failed skipped skipped", "980")
+}
+
+func TestTheSliderSkewsTheClientsClock(t *testing.T) {
+	b := newBench(t, desktest.New(t))
+	slider := b.console.composer.skew.slider
+	slider.SetValue(slider.Max)
+	b.tap(b.console.primary)
+	b.sees("401 early", "failed skipped skipped", "1,000")
+	slider.SetValue(-1)
+	b.tap(b.console.primary)
+	b.sees("200 OK", "passed passed passed", "990")
+}
+
+func TestAnEditedReplayKeepsItsOldProof(t *testing.T) {
+	b := newBench(t, desktest.New(t))
+	b.tap(b.console.primary)
+	b.tamper(func(edit *tampering) { edit.body.Entry.SetText(strings.Replace(edit.body.Text(), "10", "500", 1)) })
+	b.sees("401 bad-digest", "passed failed skipped", "990")
+	b.tamper(func(edit *tampering) { edit.headers.Entry.SetText("") })
+	if headline := b.console.headline.Text(); !strings.Contains(headline, "401 missing-signature") {
+		t.Errorf("with no headers: %s", headline)
+	}
+}
+
+func TestTheCacheCountsDownOnlyInSight(t *testing.T) {
+	b := newBench(t, desktest.New(t))
+	expect := func(when string, entries int, counting bool) {
+		t.Helper()
+		b.d.Settle()
+		if len(b.cache.entries) != entries || b.cache.countdown.Running() != counting {
+			t.Fatalf("%s: %d entries, counting: %v", when, len(b.cache.entries), b.cache.countdown.Running())
+		}
+	}
+	b.lists.Select(b.cacheItem)
+	expect("at first", 0, false)
+	b.tap(b.console.primary)
+	expect("after Send", 1, true)
+	if nonce := b.cache.entries[0].Nonce; !strings.Contains(b.console.transcript.base.Text(), nonce) {
+		t.Errorf("the cache holds %q, which the request did not sign", nonce)
+	}
+	b.SetShown(false)
+	expect("behind another tab", 1, false)
+	b.SetShown(true)
+	expect("in sight again", 1, true)
+	b.desk.Env.Server.Clock().Advance(time.Hour)
+	b.d.Until(func() bool { return !b.cache.countdown.Running() })
+	expect("an hour later", 0, false)
+}
+
+func TestHistoryOutlivesTheTabUntilItIsCleared(t *testing.T) {
+	d := desktest.New(t)
+	first := newBench(t, d)
+	first.console.composer.examples.SetSelected("Read the statement")
+	first.tap(first.console.primary)
+	first.console.composer.examples.SetSelected("Ping")
+	first.tap(first.console.primary)
+
+	b := newBench(t, d)
+	b.console.history.list.Select(1)
+	d.Settle()
+	if url := b.console.composer.url.Text(); url != "/statement" {
+		t.Fatalf("the older request is shown as %q", url)
+	}
+	b.tap(b.console.replay)
+	b.sees("409 replay", "passed passed failed", "1,000")
+	b.console.clearStored()
+	d.Settle()
+	if rows := newBench(t, d).console.model.rows; len(rows)+len(b.console.model.rows) > 0 || !b.console.replay.Disabled() {
+		t.Errorf("after clearing, the history holds %v", rows)
+	}
+}
+
+// recorder is a service that accepts everything, and repeats it in its answer.
+type recorder struct {
+	*httptest.Server
+	mu   sync.Mutex
+	last string
+}
+
+func newRecorder(t *testing.T) *recorder {
+	r := &recorder{}
+	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		body, _ := io.ReadAll(request.Body)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.last = request.RequestURI + " " + request.Header.Get("Authorization") + " " + string(body)
+		w.Header().Set("Content-Type", "text/plain")
+		_, _ = io.WriteString(w, r.last)
+	}))
+	t.Cleanup(r.Close)
+	return r
+}
+
+func (r *recorder) got() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.last
+}
+
+// words returns all the text in an object, on the pages that are out of sight too.
+func words(object fyne.CanvasObject) string {
+	var parts []fyne.CanvasObject
+	switch o := object.(type) {
+	case *widgets.Lines:
+		return o.Text()
+	case *widget.Entry:
+		return o.Text
+	case *widget.Label:
+		return o.Text
+	case *container.AppTabs:
+		for _, item := range o.Items {
+			parts = append(parts, item.Content)
+		}
+	case *fyne.Container:
+		parts = o.Objects
+	case fyne.Widget:
+		parts = test.WidgetRenderer(o).Objects()
+	}
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(words(part) + "\n")
+	}
+	return text.String()
+}
+
+func TestAPastedCredentialIsSentButNeverShown(t *testing.T) {
+	b, service := newBench(t, desktest.New(t)), newRecorder(t)
+	clipboard := fyne.CurrentApp().Clipboard()
+	clipboard.SetContent(`curl '` + service.URL + `/pay?token=hunter2-a&n=1' -H 'Authorization: Bearer hunter2-b' -d '{"password":"hunter2-c","n":1}'`)
+	b.console.pasteCurl()
+	b.d.Settle()
+	if service.got() != "" {
+		t.Fatal("pasting sent the request")
+	}
+	for _, field := range []*veiledField{b.console.composer.url, b.console.composer.body} {
+		field.Entry.SetText(strings.NewReplacer("n=1", "n=2", `"n":1`, `"n":2`).Replace(field.Text()))
+	}
+	b.tap(b.console.primary)
+	if got, want := service.got(), `/pay?token=hunter2-a&n=2 Bearer hunter2-b {"password":"hunter2-c","n":2}`; got != want {
+		t.Errorf("the service got %s\nwant %s", got, want)
+	}
+	b.tap(b.console.copyCurl)
+	b.service.target.set(b.console.composer.draft())
+	b.tap(b.console.tamper)
+	shown := words(b.Content()) + words(b.d.Window.Canvas().Overlays().Top()) + clipboard.Content()
+	if strings.Contains(shown, "hunter2") || strings.Count(shown, "Bearer "+mask.Hidden) < 5 {
+		t.Errorf("the window and the clipboard hold:\n%s", strings.Join(strings.Fields(shown), " "))
+	}
+}
+
+func TestPreferencesGetNoCredential(t *testing.T) {
+	b := newBench(t, desktest.New(t))
+	for _, draft := range []history.Draft{{Method: "GET", URL: "/ping?token=hunter2"}, {Method: "POST", URL: "/ping", Body: "password=hunter2"}} {
+		b.console.composer.set(draft)
+		b.tap(b.console.primary)
+		if kept := b.d.Prefs.String(pathPref) + b.d.Prefs.String(bodyPref); strings.Contains(kept+words(b.Content()), "hunter2") {
+			t.Errorf("the credential of %+v is shown, or kept in %q", draft, kept)
+		}
+	}
+}
+
+func TestAnArchiveOpensIntoTheHistory(t *testing.T) {
+	b, path := newBench(t, desktest.New(t)), filepath.Join(t.TempDir(), "visit.har")
+	const archive = `{"log": {"entries": [
+		{"request": {"method": "GET", "url": "http://127.0.0.1/first"}},
+		{"request": {"method": "PUT", "url": "http://127.0.0.1/second"}}]}}`
+	if err := os.WriteFile(path, []byte(archive), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b.Open(path)
+	b.d.Settle()
+	b.sees("Imported 2 requests", "  ", "1,000")
+	b.console.history.list.Select(0)
+	b.d.Settle()
+	if draft := b.console.composer.draft(); draft.Method != "PUT" || draft.URL != "http://127.0.0.1/second" {
+		t.Errorf("the newest request is %+v", draft)
+	}
+}

@@ -1,0 +1,160 @@
+package requests
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// drillsPage attacks demo banks, and fills a table with a row for each drill
+// and a column for each scheme. A cell stays filled until it is run again.
+type drillsPage struct {
+	*page
+	drills  []drill.Drill
+	schemes []gateway.Scheme
+	results map[bout]drill.Outcome
+
+	which, against *widget.Select
+	only           []string // the drills that which names; none for all
+	table          *widget.Table
+	title, story   *widget.Label
+}
+
+// bout is one drill against one scheme.
+type bout struct {
+	drill  string
+	scheme gateway.Scheme
+}
+
+func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
+	p := &drillsPage{drills: drill.All(), schemes: gateway.Schemes(), results: make(map[bout]drill.Outcome)}
+	p.page = newPage(d, lang.L("Drills"), lang.L("Press Run drills to attack a scratch bank under each scheme, and count what it loses."),
+		newButton(d, lang.L("Run drills"), theme.MediaPlayIcon(), lang.L("Attack scratch banks. The one on the right is left alone."), func() {
+			p.work(lang.L("Running the drills…"), line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)
+		}))
+	p.against = newSchemeSelect()
+	p.against.Options, p.against.Selected = append(p.against.Options, httpcmd.AllSchemes), httpcmd.AllSchemes
+	p.which = &widget.Select{Options: []string{lang.L("Every drill")}, Selected: lang.L("Every drill"), OnChanged: func(string) { p.chooseDrill() }}
+	for _, each := range p.drills {
+		if p.which.Options = append(p.which.Options, each.Title); len(each.Title) > len(p.which.PlaceHolder) {
+			p.which.PlaceHolder = each.Title // which sets the width
+		}
+	}
+	p.toolbar.Objects = append(p.toolbar.Objects, p.which, labelled(lang.L("against"), p.against))
+
+	p.title, p.story = widgets.Paragraph(""), widgets.Paragraph(lang.L("Run the drills, then click a cell for its story."))
+	p.title.TextStyle.Bold = true
+	p.title.SetText(lang.L("What happened"))
+	p.table = p.newTable()
+	sides := container.NewHSplit(p.table, container.NewStack(widgets.NewTint(), container.NewVScroll(container.NewVBox(p.title, p.story))))
+	sides.Offset = 0.68
+	p.item.Content = sides
+	return p
+}
+
+func (p *drillsPage) chooseDrill() {
+	p.only = nil
+	if at := p.which.SelectedIndex(); at > 0 && at <= len(p.drills) {
+		p.only = []string{p.drills[at-1].Name}
+	}
+}
+
+func (p *drillsPage) newTable() *widget.Table {
+	table := widget.NewTable(
+		func() (int, int) { return len(p.drills), 1 + len(p.schemes) },
+		func() fyne.CanvasObject {
+			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel(lang.L("lost")+" 100,000"))
+		},
+		p.fillCell)
+	table.ShowHeaderRow = true
+	table.CreateHeader = func() fyne.CanvasObject { return widgets.Heading("") }
+	table.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
+		heading := lang.L("Attack")
+		if id.Col > 0 {
+			heading = string(p.schemes[id.Col-1])
+		}
+		cell.(*widget.Label).SetText(heading)
+	}
+	table.OnSelected = p.tell
+	table.SetColumnWidth(0, 300)
+	return table
+}
+
+func (p *drillsPage) outcomeAt(id widget.TableCellID) (outcome drill.Outcome, ok bool) {
+	if id.Row >= 0 && id.Col > 0 {
+		outcome, ok = p.results[bout{p.drills[id.Row].Name, p.schemes[id.Col-1]}]
+	}
+	return outcome, ok
+}
+
+func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
+	parts := cell.(*fyne.Container).Objects
+	label, icon := parts[0].(*widget.Label), parts[1].(*widget.Icon)
+	outcome, ran := p.outcomeAt(id)
+	icon.Hidden = !ran
+	switch {
+	case id.Col == 0:
+		label.Text, label.Importance = p.drills[id.Row].Title, widget.MediumImportance
+	case !ran:
+		label.Text, label.Importance = "–", widget.LowImportance
+	case outcome.Blocked:
+		label.Text, label.Importance, icon.Resource = lang.L("blocked"), widget.SuccessImportance, theme.NewSuccessThemedResource(theme.ConfirmIcon())
+	default:
+		label.Text, label.Importance = lang.L("lost")+" "+action.Figure(outcome.Lost), widget.DangerImportance
+		icon.Resource = theme.NewErrorThemedResource(theme.CancelIcon())
+	}
+	cell.Refresh()
+}
+
+// tell shows the story of a cell.
+func (p *drillsPage) tell(id widget.TableCellID) {
+	if outcome, ok := p.outcomeAt(id); ok {
+		p.title.SetText(fmt.Sprintf(lang.L("%s, under %s"), outcome.Title, outcome.Scheme))
+		p.story.SetText(action.Printable(outcome.Detail))
+	} else if id.Row >= 0 {
+		p.title.SetText(p.drills[id.Row].Title)
+		p.story.SetText(lang.L("Run this drill, then click one of its results."))
+	}
+}
+
+// present fills in a report's cells, and tells the story of its most telling
+// one: the first loss under the strongest scheme that has one.
+func (p *drillsPage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
+	lead := report.Drills[0]
+	for _, outcome := range report.Drills {
+		p.results[bout{outcome.Name, outcome.Scheme}] = outcome
+		if !outcome.Blocked && (lead.Blocked || lead.Scheme != outcome.Scheme) {
+			lead = outcome
+		}
+	}
+	p.only = made.Only
+	choose(p.against, made.Scheme)
+	switch len(made.Only) {
+	case 0:
+		choose(p.which, p.which.Options[0])
+	case 1:
+		choose(p.which, lead.Title)
+	default:
+		p.which.Selected = action.Count(len(made.Only), "drill")
+		p.which.Refresh()
+	}
+	p.table.UnselectAll()
+	p.table.Refresh()
+	p.table.Select(widget.TableCellID{
+		Row: slices.IndexFunc(p.drills, func(d drill.Drill) bool { return d.Name == lead.Name }),
+		Col: 1 + slices.Index(p.schemes, lead.Scheme),
+	})
+}

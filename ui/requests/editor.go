@@ -1,0 +1,118 @@
+package requests
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// longestEditable is the most text that an entry holds without freezing.
+const longestEditable = 16 << 10
+
+// veiledField is a field that shows the text it is given with the credentials
+// hidden, and gives it back whole.
+type veiledField struct {
+	*widgets.Field
+	hide        func(string) string
+	placeholder string
+	veil        veil
+}
+
+func newVeiledField(placeholder string, hide func(string) string, check func(string) error) *veiledField {
+	f := &veiledField{hide: hide, placeholder: placeholder}
+	f.Field = widgets.NewField("", func(text string) error {
+		plain, err := f.veil.lift(text)
+		if err != nil {
+			return err
+		}
+		return check(plain)
+	})
+	return f
+}
+
+func (f *veiledField) multiLine(rows int) *veiledField {
+	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.Wrapping = true, true, fyne.TextWrapBreak
+	f.Entry.SetMinRowsVisible(rows)
+	return f
+}
+
+func (f *veiledField) set(plain string) {
+	f.veil, f.Entry.PlaceHolder = newVeil(plain, f.hide), f.placeholder
+	if len(f.veil.shown) > longestEditable || !utf8.ValidString(plain) {
+		f.veil.shown, f.Entry.PlaceHolder = "", lang.L("Too long to edit here, or not text; it is sent as it was.")
+	}
+	f.SetText(f.veil.shown)
+}
+
+// plain returns the text to send. It is empty while the field has an error.
+func (f *veiledField) plain() string {
+	plain, _ := f.veil.lift(f.Text())
+	return plain
+}
+
+// editor is the fields of a request: its method, URL, headers and body.
+type editor struct {
+	method             *widget.Select
+	url, headers, body *veiledField
+}
+
+// newEditor returns an editor whose headers and body are rows lines high.
+func newEditor(rows int, checkHeaders func(lines []string) error, changed func()) *editor {
+	e := &editor{
+		method: &widget.Select{PlaceHolder: http.MethodOptions, Options: []string{ // the placeholder sets the width
+			http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions,
+		}},
+		url: newVeiledField(lang.L("/transfer for the demo bank, or https://your.service/path"), mask.URL, httpcmd.CheckURL),
+		headers: newVeiledField(lang.L("Name: value"), hideHeaders, func(text string) error {
+			return checkHeaders(strings.Split(text, "\n"))
+		}).multiLine(rows),
+		body: newVeiledField(lang.L("None"), mask.Body, func(string) error { return nil }).multiLine(rows),
+	}
+	e.method.OnChanged = func(string) { changed() }
+	e.url.OnChanged, e.headers.OnChanged, e.body.OnChanged = changed, changed, changed
+	return e
+}
+
+// rows lays the fields out in two rows. corner, if any, ends the first.
+func (e *editor) rows(corner fyne.CanvasObject) fyne.CanvasObject {
+	parts := container.NewHSplit(labelled(lang.L("Body"), e.body), labelled(lang.L("Headers"), e.headers))
+	parts.Offset = 0.58
+	return container.NewVBox(container.NewBorder(nil, nil, container.NewVBox(e.method), corner, e.url), parts)
+}
+
+func checkDraftHeaders(lines []string) error {
+	_, err := httpcmd.ParseHeaders(lines)
+	return err
+}
+
+func (e *editor) set(draft history.Draft) {
+	choose(e.method, draft.Method)
+	e.url.set(draft.URL)
+	e.headers.set(strings.Join(draft.Headers, "\n"))
+	e.body.set(draft.Body)
+}
+
+// draft returns the request with its real credentials.
+func (e *editor) draft() history.Draft {
+	draft := history.Draft{Method: e.method.Selected, URL: strings.TrimSpace(e.url.plain()), Body: e.body.plain()}
+	for header := range strings.Lines(e.headers.plain()) {
+		if header = strings.TrimSpace(header); header != "" {
+			draft.Headers = append(draft.Headers, header)
+		}
+	}
+	return draft
+}
+
+// err says why the request cannot be sent, if it cannot.
+func (e *editor) err() error { return cmp.Or(e.url.Err(), e.headers.Err(), e.body.Err()) }

@@ -1,0 +1,63 @@
+package requests
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/history"
+)
+
+// exchange is one copy of a request, with its answer.
+type exchange struct {
+	delivery *httpcmd.Delivery
+	copy     int
+}
+
+func (e exchange) response() httpcmd.Response { return e.delivery.Responses[e.copy] }
+
+// alone returns the delivery as if this had been its only copy.
+func (e exchange) alone() *httpcmd.Delivery {
+	alone := *e.delivery
+	alone.Responses = []httpcmd.Response{e.response()}
+	return &alone
+}
+
+// bodyText returns the response's body, indented if it is JSON of modest size.
+func (e exchange) bodyText() string {
+	const indentedUpTo = 64 << 10 // deep nesting grows by its square when indented
+	body := e.response().Body
+	var indented bytes.Buffer
+	if len(body) <= indentedUpTo && json.Indent(&indented, []byte(body), "", "  ") == nil {
+		return indented.String()
+	}
+	return body
+}
+
+// requestText writes out a request as it goes on the wire, with its credentials hidden.
+func requestText(entry history.Entry) string {
+	signed := entry.Masked().Signed
+	target, err := url.Parse(signed.URL)
+	if err != nil {
+		return err.Error()
+	}
+	lines := []string{signed.Method + " " + target.RequestURI(), "Host: " + cmp.Or(signed.Host, target.Host)}
+	return strings.Join(slices.Concat(lines, headerLines(signed.Header), []string{"", string(signed.Body)}), "\n")
+}
+
+// headerLines lists headers by name, each as "Name: value".
+func headerLines(header http.Header) []string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			lines = append(lines, name+": "+value)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,84 @@
+package requests
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+// keyChooser offers the keys of one set.
+type keyChooser struct {
+	widget.Select
+	desk *desk.Desk
+	file string // a lesson's key set, where it names one
+}
+
+func newKeyChooser(d *desk.Desk) *keyChooser {
+	k := &keyChooser{desk: d}
+	k.PlaceHolder = lang.L("(no key yet)")
+	k.ExtendBaseWidget(k)
+	return k
+}
+
+// relist reads the key set again, since a command may have added to it.
+func (k *keyChooser) relist() { k.choose(k.file, "") }
+
+// choose selects a key of a set. With no id it keeps the one that is chosen,
+// and takes the set's first if it has no such key.
+func (k *keyChooser) choose(file, id string) {
+	ids, err := httpcmd.SigningKeys(k.desk.Env, file)
+	if err != nil {
+		k.desk.Status(err.Error())
+	}
+	id = cmp.Or(id, k.Selected)
+	k.file, k.Options, k.Selected = file, ids, ""
+	if len(ids) > 0 {
+		k.Selected = ids[max(slices.Index(ids, id), 0)]
+	}
+	k.Refresh()
+}
+
+func (k *keyChooser) askForKey() {
+	name := widget.NewEntry()
+	name.Validator = func(id string) error {
+		if strings.TrimSpace(id) == "" {
+			return errors.New(lang.L("give the key a name"))
+		}
+		return nil
+	}
+	algorithm := widget.NewSelect([]string{string(security.HMACSHA256), string(security.Ed25519), string(security.ECDSAP256)}, nil)
+	algorithm.SetSelectedIndex(0)
+	box := dialog.NewForm(lang.L("New key"), lang.L("Make"), lang.L("Cancel"), []*widget.FormItem{
+		widget.NewFormItem(lang.L("Name"), name),
+		widget.NewFormItem(lang.L("Algorithm"), algorithm),
+	}, func(confirmed bool) {
+		if confirmed {
+			k.makeKey(strings.TrimSpace(name.Text), algorithm.Selected)
+		}
+	}, k.desk.Window)
+	name.OnSubmitted = func(string) { box.Submit() }
+	box.Resize(fyne.NewSize(420, 0))
+	box.Show()
+	k.desk.Window.Canvas().Focus(name)
+}
+
+func (k *keyChooser) makeKey(id, algorithm string) {
+	args := line{"http", "keygen"}.with("alg", algorithm).with("keys", k.file)
+	k.desk.Run(append(args, "--", id), func(outcome command.Outcome) {
+		if outcome.Err == nil {
+			k.choose(k.file, id)
+			k.desk.Status(outcome.Result.View().Sentence)
+		}
+	})
+}

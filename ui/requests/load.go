@@ -1,0 +1,51 @@
+package requests
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// loadPage measures a server under a stream of freshly signed requests.
+type loadPage struct {
+	*page
+	target                *target
+	connections, duration *widgets.Field
+	report                *report
+}
+
+func newLoadPage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *loadPage {
+	p := &loadPage{report: newReport()}
+	p.page = newPage(d, lang.L("Load test"), lang.L("Press Start to see how many signed requests a server answers, and how fast."),
+		newButton(d, lang.L("Start"), theme.MediaPlayIcon(), lang.L("Send the request over and over, signed afresh. Beyond this machine you are asked first."), func() {
+			p.work(lang.L("Sending…"), p.command(), show)
+		}))
+	p.target = newTarget(p.page, history.Draft{Method: http.MethodGet, URL: "/ping"}, composed)
+	p.connections, p.duration = p.field("8", checkCount), p.field("2s", checkDuration)
+	p.obstacle = func() error { return cmp.Or(p.target.err(), p.connections.Err(), p.duration.Err()) }
+	p.item.Content = p.report.under(p.target.content, container.NewGridWithColumns(3,
+		captioned(lang.L("Key"), p.target.key), captioned(lang.L("Connections"), p.connections), captioned(lang.L("Duration"), p.duration)))
+	return p
+}
+
+func (p *loadPage) command() line {
+	return p.target.command("load").with("keys", p.target.key.file).with("key", p.target.key.Selected).
+		with("connections", p.connections.Text()).with("duration", p.duration.Text())
+}
+
+func (p *loadPage) present(report *httpcmd.LoadReport, made *httpcmd.Load) {
+	p.target.setFlags(made.URL, made.Key, made.RequestFlags)
+	p.connections.SetText(strconv.Itoa(made.Connections))
+	p.duration.SetText(durationText(made.Duration))
+	p.report.show(report.View())
+}

@@ -1,0 +1,78 @@
+package requests
+
+import (
+	"cmp"
+	"net/http"
+
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// servicePage drills the user's own service. It opens on the demo bank, so
+// that there is something to try first.
+type servicePage struct {
+	*page
+	target *target
+	signed *widget.Check
+	probe  *veiledField
+	wait   *widgets.Field
+	report *report
+}
+
+func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *servicePage {
+	p := &servicePage{report: newReport(), signed: &widget.Check{Text: lang.L("Sign it with"), Checked: true}}
+	p.page = newPage(d, lang.L("Your service"), lang.L("Describe a request that your service accepts, to learn whether a copy of it runs too."),
+		newButton(d, lang.L("Drill the service"), theme.MediaPlayIcon(), lang.L("Send the request for real, then copies of it. You are asked first."), func() {
+			p.work(lang.L("Drilling the service…"), p.command(), show)
+		}))
+	p.target = newTarget(p.page, history.Draft{Method: http.MethodPost, URL: "/transfer", Body: bank.ExampleTransfer}, composed)
+	p.probe = newVeiledField(lang.L("None: judge by the answers"), mask.URL, optional(httpcmd.CheckURL))
+	p.probe.OnChanged = p.enable
+	p.probe.set("")
+	p.wait = p.field("", optional(checkDuration))
+	p.wait.Entry.PlaceHolder = lang.L("Never")
+	p.obstacle = func() error { return cmp.Or(p.target.err(), p.probe.Err(), p.wait.Err()) }
+	p.item.Content = p.report.under(p.target.content, container.NewGridWithColumns(3,
+		captioned(lang.L("Signature"), container.NewBorder(nil, nil, p.signed, nil, p.target.key)),
+		captioned(lang.L("A GET that shows the service's state, such as /accounts"), p.probe),
+		captioned(lang.L("Also replay after its window, such as 15s"), p.wait)))
+	return p
+}
+
+func (p *servicePage) command() line {
+	p.probe.set(p.probe.plain())
+	args := p.target.command("drill").with("probe", p.probe.plain()).with("wait", p.wait.Text())
+	if p.signed.Checked {
+		args = args.with("keys", p.target.key.file).with("key", p.target.key.Selected)
+	}
+	return args
+}
+
+func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
+	if made.URL != "" {
+		p.target.setFlags(made.URL, made.Key, made.RequestFlags)
+	}
+	p.signed.SetChecked(made.Key != "")
+	p.probe.set(made.Probe)
+	var wait string
+	if made.Wait != 0 {
+		wait = durationText(made.Wait)
+	}
+	p.wait.SetText(wait)
+	view := action.View{Notes: report.View().Notes, Tables: []action.Table{action.NewTable("",
+		[]action.Column{action.Text(lang.L("Attack")), action.Text(lang.L("Verdict")), action.Text(lang.L("What happened"))}, report.Drills,
+		func(o drill.Outcome) []string { return []string{o.Title, string(o.Verdict), o.Detail} })}}
+	p.report.show(view)
+}

@@ -1,0 +1,83 @@
+package requests
+
+import (
+	"cmp"
+	"strconv"
+
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/security/paper"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// sizingPage is the paper's calculator for the window. It opens on the paper's own figures.
+type sizingPage struct {
+	*page
+	memory, rate, bytes *widgets.Field
+	redis               *veiledField
+	report              *report
+}
+
+func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
+	p := &sizingPage{report: newReport()}
+	p.page = newPage(d, lang.L("Sizing"), lang.L("Press Calculate to see how long a window this cache can afford."),
+		newButton(d, lang.L("Calculate"), theme.MediaPlayIcon(), lang.L("Work out the shortest and the longest window."), func() {
+			p.work(lang.L("Calculating…"), p.command(), show)
+		}))
+	p.memory, p.rate, p.bytes = p.field("32GiB", checkMemory), p.field("50000", checkRate), p.field("", optional(checkCount))
+	p.bytes.Entry.PlaceHolder = lang.L("128, or as measured")
+	p.redis = newVeiledField(lang.L("None, or")+" "+defaultRedis, mask.URL, func(string) error { return nil })
+	p.redis.set("")
+	p.redis.OnChanged = p.enable
+	if d.InLesson() {
+		p.redis.placeholder = lang.L("A lesson cannot reach Redis")
+		p.redis.set("")
+		p.redis.Entry.Disable()
+	}
+	p.obstacle = func() error { return cmp.Or(p.memory.Err(), p.rate.Err(), p.bytes.Err(), p.redis.Err()) }
+	p.item.Content = p.report.under(
+		widgets.Paragraph(lang.L("The window must be long enough for a request to arrive, and short enough for the cache to hold a key for every request within it.")),
+		container.NewGridWithColumns(4, captioned(lang.L("Memory of the cache"), p.memory), captioned(lang.L("Requests a second"), p.rate),
+			captioned(lang.L("Bytes a key"), p.bytes), captioned(lang.L("Measure a key in this Redis"), p.redis)))
+	return p
+}
+
+func (p *sizingPage) command() line {
+	p.redis.set(p.redis.plain())
+	return line{"http", "size"}.with("memory", p.memory.Text()).with("rate", p.rate.Text()).with("bytes", p.bytes.Text()).with("redis", p.redis.plain())
+}
+
+func (p *sizingPage) present(bounds *httpcmd.WindowBounds, made *httpcmd.Size) {
+	p.memory.SetText(made.Memory)
+	p.rate.SetText(strconv.FormatFloat(made.Rate, 'f', -1, 64))
+	var bytes string
+	if made.Bytes != nil {
+		bytes = strconv.FormatInt(*made.Bytes, 10)
+	}
+	p.bytes.SetText(bytes)
+	p.redis.set(made.Redis)
+	view := bounds.View()
+	view.Charts = append(view.Charts, memoryChart(bounds))
+	p.report.show(view)
+}
+
+// memoryChart shows the keys' memory growing with the window until it meets the cache's.
+func memoryChart(bounds *httpcmd.WindowBounds) chart.Chart {
+	const mebibyte = 1 << 20
+	memory, end := float64(bounds.Memory)/mebibyte, 1.25*max(bounds.Longest, bounds.Shortest)
+	sizing := paper.Sizing{KeyBytes: float64(bounds.KeyBytes), Rate: bounds.Rate}
+	return chart.Chart{
+		X: chart.Axis{Label: lang.L("Window (s)")}, Y: chart.Axis{Label: lang.L("Memory (MiB)")},
+		Series: []chart.Series{
+			{Name: lang.L("taken by keys"), Points: []chart.Point{{}, {X: end, Y: sizing.MemoryFor(end) / mebibyte}}},
+			{Name: lang.L("in the cache"), Style: chart.Dashed, Points: []chart.Point{{Y: memory}, {X: end, Y: memory}}},
+		},
+	}
+}

@@ -1,0 +1,54 @@
+package requests
+
+import (
+	"cmp"
+	"net/http"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/history"
+)
+
+// target is the request that a page makes many times over, with the key that signs it.
+type target struct {
+	*editor
+	key     *keyChooser
+	content fyne.CanvasObject
+}
+
+// newTarget opens on a draft, and gives the page a button that takes the console's instead.
+func newTarget(p *page, first history.Draft, composed func() history.Draft) *target {
+	t := &target{editor: newEditor(2, checkDraftHeaders, p.enable), key: newKeyChooser(p.desk)}
+	t.content = t.rows(nil)
+	t.set(first)
+	p.toolbar.Add(newButton(p.desk, lang.L("Use the console's request"), theme.ContentPasteIcon(),
+		lang.L("Copy the request from the console, such as one that you imported."), func() {
+			t.set(composed())
+			p.enable()
+		}))
+	return t
+}
+
+func (t *target) set(draft history.Draft) {
+	t.editor.set(draft)
+	t.key.choose(draft.KeyFile, draft.KeyID)
+}
+
+// setFlags shows the request that a command's flags describe.
+func (t *target) setFlags(url, key string, flags httpcmd.RequestFlags) {
+	method := http.MethodGet
+	if flags.Data != "" || flags.DataFile != "" {
+		method = http.MethodPost
+	}
+	t.set(history.Draft{Method: cmp.Or(flags.Method, method), URL: url, Headers: flags.Header, Body: flags.Data, KeyFile: flags.Keys, KeyID: key})
+}
+
+// command starts a command line on the request, and hides the credentials that were typed.
+func (t *target) command(name string) line {
+	draft := t.draft()
+	t.editor.set(draft)
+	return line{"http", name, draft.URL}.withRequest(draft)
+}
