@@ -34,6 +34,9 @@ var (
 // the Accept and User-Agent headers that curl adds by itself. An option that it
 // cannot honour is an error, unless it has no bearing on the request.
 func Parse(command string) (*security.SignedRequest, error) {
+	if !strings.Contains(command, "\n") { // some programs end a line with a carriage return alone
+		command = strings.ReplaceAll(command, "\r", "\n")
+	}
 	at := program.FindStringSubmatchIndex(command)
 	switch {
 	case at == nil:

@@ -87,6 +87,7 @@ func TestEveryQuotingGivesTheSameRequest(t *testing.T) {
 		"older Chrome, cmd": `curl "http://h/?a=1&b=^%^20" -H "content-type: text/json" --data-raw "^{^\^"a^\^":^\^"b & 'c'^\^"^}"`,
 		"Firefox, cmd":      `curl "http://h/?a=1&b="%"20" --compressed -X POST -H "Content-Type: text/json" --data-raw "{""a"":""b & 'c'""}"`,
 		"Postman, cmd":      "curl.exe --location \"http://h/?a=1&b=%20\" ^\n--header \"Content-Type: text/json\" ^\n--data \"{\\\"a\\\":\\\"b & 'c'\\\"}\"",
+		"bare returns":      "curl 'h/?a=1&b=%20' \\\r -H Content-Type:text/json \\\r -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\"\r",
 		"a manual":          "# Send it\r\n$ /usr/bin/curl 'h/?a=1&b=%20' \\\r\n  --header='Content-Type: text/json' \\\r\n  -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\";\r\n\r\n",
 	} {
 		if r, err := curl.Parse(command); err != nil {

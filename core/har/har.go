@@ -117,7 +117,7 @@ func (a *archive) explain(err error) error {
 		return err
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%q cannot be a JSON %.6s", wrong.Field, wrong.Value)
+		err = fmt.Errorf("%q cannot be a JSON %.20s", wrong.Field, wrong.Value)
 	} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file is cut short; export it again")
 	}

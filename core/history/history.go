@@ -7,6 +7,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trustbench/trustbench/core/workspace"
 )
@@ -31,6 +34,9 @@ const (
 	counter   = folder + "/last-number"
 	extension = ".gob" // unlike JSON, it keeps bytes that are not UTF-8
 )
+
+// parallelWrites lets the files of an import share the disk's flushes.
+const parallelWrites = 32
 
 // ErrNoEntry reports a number that the history does not hold.
 var ErrNoEntry = errors.New("the history holds no such request")
@@ -60,11 +66,13 @@ func (h History) Add(entry Entry) (Entry, error) {
 func (h History) AddAll(entries []Entry) ([]Entry, error) {
 	first, err := h.reserve(len(entries))
 	entries = slices.Clone(entries)
+	var writers errgroup.Group
+	writers.SetLimit(parallelWrites)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		entries[i].Number = first + i
-		err = h.write(entries[i])
+		writers.Go(func() error { return h.write(entries[i]) })
 	}
-	if err == nil {
+	if err = cmp.Or(err, writers.Wait()); err == nil {
 		err = h.trim()
 	}
 	if err != nil {
