@@ -22,7 +22,7 @@ type Scratch struct {
 
 // OpenScratch is [Open] for a [Scratch].
 func OpenScratch(ctx context.Context, url string, dial DialFunc) (*Scratch, error) {
-	store, err := open(ctx, url, dial, "scratch-"+rand.Text()+":")
+	store, err := openSpace(ctx, url, dial, "scratch-"+rand.Text()+":")
 	if err != nil {
 		return nil, err
 	}

@@ -50,10 +50,10 @@ type Store struct {
 // refuses a Redis that may evict keys or cannot run the store's script. The
 // context bounds only the opening; call [Store.Close] to end the store.
 func Open(ctx context.Context, url string, dial DialFunc) (*Store, error) {
-	return open(ctx, url, dial, "")
+	return openSpace(ctx, url, dial, "")
 }
 
-func open(ctx context.Context, url string, dial DialFunc, space string) (*Store, error) {
+func openSpace(ctx context.Context, url string, dial DialFunc, space string) (*Store, error) {
 	client, err := NewClient(url, dial)
 	if err != nil {
 		return nil, err
