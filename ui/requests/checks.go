@@ -4,8 +4,10 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
@@ -30,7 +32,9 @@ func newChecks(d *desk.Desk) *checks {
 		newCheckCard(lang.L("2. Proof"), lang.L("Does the proof match the request?")),
 		newCheckCard(lang.L("3. New"), lang.L("Never seen before?")),
 	}}
-	c.content = container.NewPadded(container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
+	room := &canvas.Rectangle{} // for a full card, so that nothing jumps as they light up
+	room.SetMinSize(fyne.NewSquareSize(12 * theme.TextSize()))
+	c.content = container.NewPadded(room, container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
 	c.lighting = d.NewAnimation(lightingPause, func(time.Duration) bool { return c.lightNext() })
 	return c
 }

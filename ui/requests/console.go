@@ -53,9 +53,9 @@ func newConsole(d *desk.Desk, show func(command.Outcome), unready func() error, 
 	c.onEnable = c.enableReplay
 	c.fillToolbar()
 
-	rows := container.NewVSplit(container.NewVScroll(container.NewBorder(c.composer.content, nil, nil, nil, c.checks.content)), c.transcript.content)
-	rows.Offset = 0.67
-	c.item.Content = rows
+	rows := container.NewVSplit(container.NewBorder(c.composer.content, nil, nil, nil, c.checks.content), c.transcript.content)
+	rows.Offset = 0 // the transcript gets all that the checks do not need
+	c.item.Content = container.NewVScroll(rows)
 	return c
 }
 

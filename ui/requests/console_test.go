@@ -104,7 +104,9 @@ func TestTheCacheCountsDownOnlyInSight(t *testing.T) {
 	expect("behind another tab", 1, false)
 	b.SetShown(true)
 	expect("in sight again", 1, true)
-	b.desk.Env.Server.Clock().Advance(time.Hour)
+	if err := b.desk.Env.Server.Clock().Advance(time.Hour); err != nil {
+		t.Fatal(err)
+	}
 	b.d.Until(func() bool { return !b.cache.countdown.Running() })
 	expect("an hour later", 0, false)
 }
@@ -234,7 +236,7 @@ func TestAnArchiveOpensIntoTheHistory(t *testing.T) {
 	b.sees("Imported 2 requests", "  ", "1,000")
 	b.console.history.list.Select(0)
 	b.d.Settle()
-	if draft := b.console.composer.draft(); draft.Method != "PUT" || draft.URL != "http://127.0.0.1/second" {
+	if draft := b.console.composer.draft(); draft.Method != http.MethodPut || draft.URL != "http://127.0.0.1/second" {
 		t.Errorf("the newest request is %+v", draft)
 	}
 }

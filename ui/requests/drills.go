@@ -153,8 +153,13 @@ func (p *drillsPage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
 	}
 	p.table.UnselectAll()
 	p.table.Refresh()
-	p.table.Select(widget.TableCellID{
+	at := widget.TableCellID{
 		Row: slices.IndexFunc(p.drills, func(d drill.Drill) bool { return d.Name == lead.Name }),
 		Col: 1 + slices.Index(p.schemes, lead.Scheme),
-	})
+	}
+	p.table.Select(at)
+	p.table.ScrollToTop() // Select scrolls too far in a table that has not been laid out yet
+	if at.Row > len(p.drills)/2 {
+		p.table.ScrollToBottom()
+	}
 }

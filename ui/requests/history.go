@@ -2,6 +2,7 @@ package requests
 
 import (
 	"fmt"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -66,7 +67,20 @@ func (r row) title() string {
 	case r.answered() && r.response().Replay:
 		return fmt.Sprintf("#%d  %s", r.Number, lang.L("replayed"))
 	}
-	return fmt.Sprintf("#%d  %s %.80s", r.Number, r.Method, r.URL)
+	return fmt.Sprintf("#%d  %s %.80s", r.Number, r.Method, telling(r.URL))
+}
+
+// telling returns the part of a URL that best tells it from its neighbours in a narrow list.
+func telling(url string) string {
+	_, rest, full := strings.Cut(url, "://")
+	switch host, path, _ := strings.Cut(rest, "/"); {
+	case !full || strings.HasPrefix(url, "/"):
+		return url
+	case path == "":
+		return host
+	default:
+		return "…/" + path
+	}
 }
 
 func (r row) outcome() (string, widget.Importance) {

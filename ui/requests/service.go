@@ -3,6 +3,7 @@ package requests
 import (
 	"cmp"
 	"net/http"
+	"slices"
 
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
@@ -61,8 +62,11 @@ func (p *servicePage) command() line {
 }
 
 func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
-	if made.URL != "" {
+	if made.Request == nil {
 		p.target.setFlags(made.URL, made.Key, made.RequestFlags)
+	} else if entry, err := httpcmd.Stored(p.desk.Env, made.Request); err == nil {
+		entry.Draft.KeyID = made.Key
+		p.target.set(entry.Draft)
 	}
 	p.signed.SetChecked(made.Key != "")
 	p.probe.set(made.Probe)
@@ -71,8 +75,12 @@ func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) 
 		wait = durationText(made.Wait)
 	}
 	p.wait.SetText(wait)
+	order := []drill.Verdict{drill.AcceptedAgain, drill.Refused, drill.NotApplicable}
+	worstFirst := slices.SortedStableFunc(slices.Values(report.Drills), func(a, b drill.Outcome) int {
+		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
+	})
 	view := action.View{Notes: report.View().Notes, Tables: []action.Table{action.NewTable("",
-		[]action.Column{action.Text(lang.L("Attack")), action.Text(lang.L("Verdict")), action.Text(lang.L("What happened"))}, report.Drills,
+		[]action.Column{action.Text(lang.L("Attack")), action.Text(lang.L("Verdict")), action.Text(lang.L("What happened"))}, worstFirst,
 		func(o drill.Outcome) []string { return []string{o.Title, string(o.Verdict), o.Detail} })}}
 	p.report.show(view)
 }

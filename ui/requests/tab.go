@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -111,17 +112,20 @@ func (t *Tab) Open(path string) { t.console.open(path) }
 
 // Show implements [desk.Tab]. The tab's own results come this way too.
 func (t *Tab) Show(outcome command.Outcome) {
-	on := t.console.page
+	on := t.pageFor(outcome.Result)
+	t.turnTo(on)
 	switch result := outcome.Result.(type) {
 	case *httpcmd.Delivery:
 		t.console.present(result, outcome.Action)
 	case *httpcmd.DrillReport:
-		on = t.presentDrills(result, outcome.Action.(*httpcmd.Drill))
+		if made := outcome.Action.(*httpcmd.Drill); on == t.service.page {
+			t.service.present(result, made)
+		} else {
+			t.drills.present(result, made)
+		}
 	case *httpcmd.WindowBounds:
-		on = t.sizing.page
 		t.sizing.present(result, outcome.Action.(*httpcmd.Size))
 	case *httpcmd.LoadReport:
-		on = t.load.page
 		t.load.present(result, outcome.Action.(*httpcmd.Load))
 	case *httpcmd.KeyMade:
 		t.console.composer.key.choose(outcome.Action.(*httpcmd.Keygen).Keys, result.ID)
@@ -137,20 +141,26 @@ func (t *Tab) Show(outcome command.Outcome) {
 		t.console.cleared()
 	}
 	on.headline.Set(outcome.Result.View())
-	t.turnTo(on)
+	on.enable()
 	t.serverChanged()
 	if delivery, ok := outcome.Result.(*httpcmd.Delivery); ok && delivery.Balances != nil {
 		t.accounts.show(delivery.Responses[0].Before, *delivery.Balances)
 	}
 }
 
-func (t *Tab) presentDrills(report *httpcmd.DrillReport, made *httpcmd.Drill) *page {
-	if len(report.Schemes) == 0 {
-		t.service.present(report, made)
-		return t.service.page
+func (t *Tab) pageFor(result action.Result) *page {
+	switch result := result.(type) {
+	case *httpcmd.DrillReport:
+		if len(result.Schemes) == 0 {
+			return t.service.page
+		}
+		return t.drills.page
+	case *httpcmd.WindowBounds:
+		return t.sizing.page
+	case *httpcmd.LoadReport:
+		return t.load.page
 	}
-	t.drills.present(report, made)
-	return t.drills.page
+	return t.console.page
 }
 
 func (t *Tab) page() *page { return t.pages[t.chooser.SelectedIndex()] }
