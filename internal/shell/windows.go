@@ -61,7 +61,7 @@ func dropCarets(line string) (string, error) {
 func windowsWord(line string) (word, rest string, err error) {
 	var text strings.Builder
 	quoted := false
-	for line != "" && (quoted || !strings.Contains(" \t\n", line[:1])) {
+	for line != "" && (quoted || strings.IndexByte(" \t\n", line[0]) < 0) {
 		after := strings.TrimLeft(line, `\`)
 		slashes := len(line) - len(after)
 		if !strings.HasPrefix(after, `"`) {
