@@ -1,0 +1,63 @@
+package sim
+
+import (
+	"math/rand/v2"
+	"sort"
+	"time"
+)
+
+// MaxRate bounds a class's arrivals a second.
+const MaxRate = 1e9
+
+// Poisson is an endless [Source] in which each class arrives at random, at its
+// own mean rate. [Simulator.SetRates] changes the rates while it runs.
+//
+// Poisson processes add up to one, so it draws the next arrival of any class,
+// and then whose it is.
+type Poisson struct {
+	random  *rand.Rand
+	service Service
+	sums    []float64 // of the rates up to each class
+	clock   float64   // nanoseconds, with the fraction that a high rate needs
+}
+
+// NewPoisson returns a source with the given arrivals a second for each class.
+func NewPoisson(rates []float64, service Service, seed uint64) (*Poisson, error) {
+	if err := service.Validate(); err != nil {
+		return nil, err
+	}
+	p := &Poisson{random: rand.New(rand.NewPCG(seed, seed)), service: service}
+	if err := p.restart(0, rates); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// restart goes on from now at new rates. The process has no memory, so an
+// arrival already drawn for later can simply be forgotten.
+func (p *Poisson) restart(now time.Duration, rates []float64) error {
+	sums, sum := make([]float64, len(rates)), 0.0
+	for class, rate := range rates {
+		if err := require(0 <= rate && rate <= MaxRate, "rate", "must be from 0 to 1,000,000,000 a second"); err != nil {
+			return err
+		}
+		sum += rate
+		sums[class] = sum
+	}
+	p.sums, p.clock = sums, float64(now)
+	return nil
+}
+
+// Next implements [Source]. It returns false while every rate is 0.
+func (p *Poisson) Next() (Arrival, bool) {
+	if len(p.sums) == 0 {
+		return Arrival{}, false
+	}
+	total := p.sums[len(p.sums)-1]
+	p.clock += p.random.ExpFloat64() * float64(time.Second) / total
+	if p.clock >= float64(Forever) {
+		return Arrival{}, false
+	}
+	class := sort.SearchFloat64s(p.sums, (1-p.random.Float64())*total)
+	return Arrival{At: time.Duration(p.clock), Class: class, Service: p.service.Draw(p.random)}, true
+}
