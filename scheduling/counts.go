@@ -6,13 +6,15 @@ import (
 	"github.com/DataDog/sketches-go/ddsketch"
 )
 
-// A Fate is the reason why a queue dropped a request.
+// A Fate is the way in which a request left a queue.
 type Fate string
 
-// The two ways to be dropped.
+// Every request meets exactly one of these. All but the first count as dropped.
 const (
-	TimedOut Fate = "timed out" // it waited more than the timeout
-	Rejected Fate = "rejected"  // the queue was full
+	Served    Fate = "served"    // it got its turn
+	TimedOut  Fate = "timed out" // it waited more than the timeout
+	Rejected  Fate = "rejected"  // the queue was full
+	Cancelled Fate = "cancelled" // its sender gave it up
 )
 
 // Counts says what became of the requests of one class. Each request that

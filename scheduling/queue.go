@@ -25,9 +25,13 @@ type Ticket struct {
 // time, as a duration since any fixed moment, and that time must not go back.
 // No change to a Queue takes longer because more requests are waiting.
 type Queue[T any] struct {
-	// Dropped, if set, hears of each request that times out or is rejected.
-	// It must not change the queue.
+	// Dropped, if set, hears of each request that leaves unserved. It must not
+	// change the queue.
 	Dropped func(Request[T], Fate)
+	// Abandoned, if set, is asked about a request as it arrives and as its turn
+	// comes. One that its sender has given up is counted as cancelled, and takes
+	// neither a place nor a worker. It must not change the queue.
+	Abandoned func(Request[T]) bool
 
 	config   Config
 	room     room[T]
@@ -48,6 +52,10 @@ type line struct {
 	waits    waits
 }
 
+func newLine(class Class) line {
+	return line{list: list{chain: ofClass}, class: class, waits: newWaits()}
+}
+
 // NewQueue returns an empty queue. Its methods name a class by its index in classes.
 func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 	if err := require(len(classes) > 0, "classes", "must not be empty"); err != nil {
@@ -62,7 +70,7 @@ func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 		if err := class.validate(); err != nil {
 			return nil, err
 		}
-		q.lines = append(q.lines, line{list: list{chain: ofClass}, class: class, waits: newWaits()})
+		q.lines = append(q.lines, newLine(class))
 	}
 	if err := q.Configure(config); err != nil {
 		return nil, err
@@ -96,6 +104,10 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 	l := &q.lines[class]
 	l.counts.Arrived++
 
+	if q.abandoned(request) {
+		q.drop(request, Cancelled)
+		return Ticket{}
+	}
 	if q.config.Capacity > 0 && q.all.length >= q.config.Capacity {
 		if q.config.Policy != Adaptive {
 			q.drop(request, Rejected)
@@ -118,18 +130,28 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 // returns one that has timed out.
 func (q *Queue[T]) Pop(now time.Duration) (Request[T], bool) {
 	q.Expire(now)
-	if q.all.length == 0 {
-		return Request[T]{}, false
+	for q.all.length > 0 {
+		request := q.remove(q.choose(now))
+		q.endOverloadIfEmpty()
+		if !q.abandoned(request) {
+			q.serve(now, request)
+			return request, true
+		}
+		q.drop(request, Cancelled)
 	}
-	request := q.remove(q.choose(now))
-	q.endOverloadIfEmpty()
+	return Request[T]{}, false
+}
 
+func (q *Queue[T]) abandoned(request Request[T]) bool {
+	return q.Abandoned != nil && q.Abandoned(request)
+}
+
+func (q *Queue[T]) serve(now time.Duration, request Request[T]) {
 	q.turns++
 	l := &q.lines[request.Class]
 	l.lastTurn = q.turns
 	l.counts.Served++
 	l.waits.add(now - request.Arrived)
-	return request, true
 }
 
 // Expire drops the requests that have waited more than the timeout. Push and
@@ -142,16 +164,27 @@ func (q *Queue[T]) Expire(now time.Duration) {
 	}
 }
 
+// UntilExpiry returns how long after now the next request will time out, or
+// false if none will.
+func (q *Queue[T]) UntilExpiry(now time.Duration) (time.Duration, bool) {
+	if q.config.Timeout == 0 || q.all.length == 0 {
+		return 0, false
+	}
+	return q.config.Timeout - q.waited(now, q.all.oldest) + time.Nanosecond, true
+}
+
 // Cancel withdraws a request, and reports whether it was still waiting.
 func (q *Queue[T]) Cancel(t Ticket) bool {
 	if t.seat == 0 || q.room.seats[t.seat].Number != t.number {
 		return false
 	}
-	request := q.remove(t.seat)
-	q.lines[request.Class].counts.Cancelled++
+	q.drop(q.remove(t.seat), Cancelled)
 	q.endOverloadIfEmpty()
 	return true
 }
+
+// Overloaded reports whether [Adaptive] has left the order of [Paper].
+func (q *Queue[T]) Overloaded() bool { return q.overload.active }
 
 // Len returns the number of waiting requests.
 func (q *Queue[T]) Len() int { return q.all.length }
@@ -203,10 +236,13 @@ func (q *Queue[T]) remove(at int32) Request[T] {
 }
 
 func (q *Queue[T]) drop(request Request[T], fate Fate) {
-	if counts := &q.lines[request.Class].counts; fate == TimedOut {
+	switch counts := &q.lines[request.Class].counts; fate {
+	case TimedOut:
 		counts.TimedOut++
-	} else {
+	case Rejected:
 		counts.Rejected++
+	default:
+		counts.Cancelled++
 	}
 	if q.Dropped != nil {
 		q.Dropped(request, fate)

@@ -1,0 +1,79 @@
+package live
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// DefaultMaxBody is the longest body that a [Handler] holds, unless told otherwise.
+const DefaultMaxBody = 1 << 20
+
+// ErrBadBody wraps the error that kept a request's body from being read. One
+// that is too long also gives an [*http.MaxBytesError].
+var ErrBadBody = errors.New("the body could not be read")
+
+// A Handler makes each HTTP request wait for a worker before Next serves it.
+//
+// It reads the body before the request joins the queue: net/http notices that a
+// client has gone only after that, and a slow upload must not hold a worker.
+type Handler struct {
+	Scheduler *Scheduler
+	Classify  func(*http.Request) scheduling.Class
+	Next      http.Handler
+
+	// MaxBody bounds the memory of one waiting request; 0 means [DefaultMaxBody].
+	MaxBody int64
+	// Dropped answers a request that Next will never see, given [ErrBadBody] or
+	// an error of [Scheduler.Do]. By default it is 413, 400 or 503 in plain text.
+	Dropped func(http.ResponseWriter, *http.Request, error)
+}
+
+// ServeHTTP implements [http.Handler].
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	held, err := h.holdBody(w, r)
+	if err == nil {
+		err = h.Scheduler.acquire(r.Context(), h.Classify(held), r.Method+" "+r.URL.Path)
+	}
+	switch {
+	case err == nil:
+		defer h.Scheduler.release()
+		h.Next.ServeHTTP(w, held)
+	case h.Dropped != nil:
+		h.Dropped(w, r, err)
+	default:
+		writeDropped(w, err)
+	}
+}
+
+// holdBody returns r with its body in memory. A server's request has a GetBody
+// only if earlier middleware holds the body, which is then not copied again.
+func (h *Handler) holdBody(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
+	if r.Body == nil || r.Body == http.NoBody || r.GetBody != nil {
+		return r, nil
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, cmp.Or(h.MaxBody, DefaultMaxBody)))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadBody, err)
+	}
+	held := *r
+	held.Body = io.NopCloser(bytes.NewReader(body))
+	return &held, nil
+}
+
+func writeDropped(w http.ResponseWriter, err error) {
+	status := http.StatusServiceUnavailable
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		status = http.StatusRequestEntityTooLarge
+	} else if errors.Is(err, ErrBadBody) {
+		status = http.StatusBadRequest
+	} else {
+		w.Header().Set("Retry-After", "1")
+	}
+	http.Error(w, http.StatusText(status), status)
+}

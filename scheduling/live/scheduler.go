@@ -1,0 +1,234 @@
+// Package live schedules real work: a [scheduling.Queue], driven by the
+// system's clock, decides which of the waiting goroutines goes next. It is the
+// queue that the simulator runs, so a policy serves as it was simulated.
+//
+// Start with [New] and [Scheduler.Do], which runs any function, or with
+// [Handler], which does so for HTTP requests.
+package live
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// The reasons for which [Scheduler.Do] drops work that is still wanted.
+var (
+	ErrRejected = errors.New("the queue is full")
+	ErrTimedOut = errors.New("the request waited too long in the queue")
+)
+
+// Config holds the settings of a [Scheduler].
+type Config struct {
+	scheduling.Config
+	Workers int // how many requests may run at once
+}
+
+// DefaultConfig returns settings that suit a small web service.
+func DefaultConfig() Config {
+	return Config{Workers: 64, Config: scheduling.Config{
+		Policy: scheduling.Adaptive, Weights: scheduling.DefaultWeights(), Capacity: 1000, Timeout: 5 * time.Second,
+	}}
+}
+
+// Validate returns a [*scheduling.SettingError] for the first setting that is wrong.
+func (c Config) Validate() error {
+	if c.Workers < 1 {
+		return &scheduling.SettingError{Setting: "workers", Problem: "must be at least 1"}
+	}
+	return c.Config.Validate()
+}
+
+// A Scheduler lets a bounded number of requests run at once, and queues the rest.
+//
+// A worker is a permit, not a goroutine: work runs on its caller's, so there is
+// nothing to close. A Scheduler is safe for concurrent use.
+type Scheduler struct {
+	start time.Time
+
+	// Whenever mu is free, no request waits while a worker is idle.
+	mu      sync.Mutex
+	config  Config
+	queue   *scheduling.Queue[caller]
+	indexes map[string]int // of the queue's classes, by name
+	now     time.Duration  // since start, read once mu is held so that it never goes back
+	busy    int
+	alarm   *time.Timer // if not nil, rings no later than the next timeout
+	recent  history
+}
+
+// A caller is a goroutine in Do.
+type caller struct {
+	ctx   context.Context
+	label string
+	fate  chan scheduling.Fate // has room for its one message; nil if a worker was idle
+}
+
+// New returns an idle scheduler. It needs at least one class, and learns of
+// others as their requests arrive.
+func New(config Config, classes ...scheduling.Class) (*Scheduler, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	queue, err := scheduling.NewQueue[caller](config.Config, classes)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scheduler{start: time.Now(), config: config, queue: queue, indexes: make(map[string]int)}
+	for index, class := range classes {
+		s.indexes[class.Name] = index
+	}
+	queue.Dropped = s.tell
+	queue.Abandoned = func(r scheduling.Request[caller]) bool { return r.Value.ctx.Err() != nil }
+	return s, nil
+}
+
+// Do waits for a worker, calls work, and returns its error. If the request is
+// dropped first, work is never called, and Do returns [ErrRejected],
+// [ErrTimedOut] or the context's error. A panic in work frees the worker and goes on.
+//
+// A class is known by its name, and has the levels that it was last given. Each
+// name is remembered, so names must come from a fixed set, not from clients.
+func (s *Scheduler) Do(ctx context.Context, class scheduling.Class, work func(context.Context) error) error {
+	if err := s.acquire(ctx, class, ""); err != nil {
+		return err
+	}
+	defer s.release()
+	return work(ctx)
+}
+
+// Config returns the settings in force.
+func (s *Scheduler) Config() Config {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.config
+}
+
+// Configure changes the settings, for the requests already waiting too. Fewer
+// workers or places turn no request out. Wrong settings change nothing.
+func (s *Scheduler) Configure(config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	s.lock()
+	defer s.unlock()
+	s.config = config
+	s.clearAlarm() // the timeout may be shorter now
+	return s.queue.Configure(config.Config)
+}
+
+// acquire returns nil once the caller has a worker, which it must release.
+func (s *Scheduler) acquire(ctx context.Context, class scheduling.Class, label string) error {
+	c := caller{ctx: ctx, label: label}
+	s.lock()
+	index, err := s.indexOf(class)
+	if err != nil {
+		s.unlock()
+		return err
+	}
+	if s.busy >= s.config.Workers {
+		c.fate = make(chan scheduling.Fate, 1)
+	}
+	ticket := s.queue.Push(s.now, index, c)
+	if c.fate != nil {
+		s.unlock()
+		return s.await(c, ticket)
+	}
+	defer s.unlock()
+	if !s.serveNext() { // the request is alone in the queue, unless it was abandoned
+		return ctx.Err()
+	}
+	return nil
+}
+
+func (s *Scheduler) await(c caller, ticket scheduling.Ticket) error {
+	var fate scheduling.Fate
+	select {
+	case fate = <-c.fate:
+	case <-c.ctx.Done():
+		s.lock()
+		s.queue.Cancel(ticket) // does nothing if the request has just met another fate
+		s.unlock()
+		fate = <-c.fate
+	}
+	switch fate {
+	case scheduling.Served:
+		return nil
+	case scheduling.Rejected:
+		return ErrRejected
+	case scheduling.TimedOut:
+		return ErrTimedOut
+	default:
+		return c.ctx.Err()
+	}
+}
+
+func (s *Scheduler) release() {
+	s.lock()
+	defer s.unlock()
+	s.busy--
+}
+
+func (s *Scheduler) indexOf(class scheduling.Class) (index int, err error) {
+	index, known := s.indexes[class.Name]
+	if !known {
+		if index, err = s.queue.AddClass(class); err == nil {
+			s.indexes[class.Name] = index
+		}
+	} else if s.queue.Class(index) != class {
+		err = s.queue.SetClass(index, class)
+	}
+	return index, err
+}
+
+func (s *Scheduler) lock() {
+	s.mu.Lock()
+	s.now = time.Since(s.start)
+}
+
+// unlock first puts idle workers to work, and sets the alarm for those left waiting.
+func (s *Scheduler) unlock() {
+	defer s.mu.Unlock()
+	for s.busy < s.config.Workers && s.queue.Len() > 0 {
+		s.serveNext()
+	}
+	if wait, expires := s.queue.UntilExpiry(s.now); !expires {
+		s.clearAlarm()
+	} else if s.alarm == nil {
+		s.alarm = time.AfterFunc(wait, s.expire)
+	}
+}
+
+func (s *Scheduler) serveNext() bool {
+	request, found := s.queue.Pop(s.now)
+	if found {
+		s.busy++
+		s.tell(request, scheduling.Served)
+	}
+	return found
+}
+
+// tell records a request's fate, and wakes its caller.
+func (s *Scheduler) tell(request scheduling.Request[caller], fate scheduling.Fate) {
+	s.recent.add(Outcome{Request: s.describe(request), Fate: fate})
+	if request.Value.fate != nil {
+		request.Value.fate <- fate
+	}
+}
+
+func (s *Scheduler) expire() {
+	s.lock()
+	defer s.unlock()
+	s.clearAlarm()
+	s.queue.Expire(s.now)
+}
+
+func (s *Scheduler) clearAlarm() {
+	if s.alarm != nil {
+		s.alarm.Stop()
+		s.alarm = nil
+	}
+}
