@@ -1,0 +1,133 @@
+package queuecmd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
+)
+
+// SimResult is how one simulation stands, at its end or on the way.
+type SimResult struct {
+	Policy  scheduling.Policy      `json:"policy"`
+	Workers int                    `json:"workers"`
+	Seed    uint64                 `json:"seed"`
+	Classes map[string]ClassResult `json:"classes"`
+	Overall ClassResult            `json:"overall"`
+
+	classes  []scheduling.Class
+	ranked   []int // the classes' indexes, highest level first
+	timeline []sim.Sample
+	notes    []string
+}
+
+// NewSimResult sums up a simulation as far as it has run.
+func NewSimResult(s *sim.Simulator) *SimResult {
+	r := &SimResult{
+		Policy:   s.Settings().Policy,
+		Workers:  s.Settings().Workers,
+		Classes:  map[string]ClassResult{},
+		Overall:  newClassResult(s.Overall()),
+		classes:  s.Classes(),
+		ranked:   byLevel(s.Classes(), s.Settings().Weights),
+		timeline: s.Timeline(),
+	}
+	for class, named := range r.classes {
+		r.Classes[named.Name] = newClassResult(s.Counts(class), s.Waits(class))
+	}
+	return r
+}
+
+func newClassResult(counts scheduling.Counts, waits scheduling.Waits) ClassResult {
+	return ClassResult{counts, servedShare(counts), waits}
+}
+
+// byLevel returns the indexes of the classes, highest level first.
+func byLevel(classes []scheduling.Class, weights scheduling.Weights) []int {
+	order := make([]int, len(classes))
+	for class := range order {
+		order[class] = class
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights.Level(classes[b]), weights.Level(classes[a])) })
+	return order
+}
+
+// View implements [action.Result].
+func (r *SimResult) View() action.View {
+	return action.View{Sentence: r.sentence(), Notes: r.notes, Tables: []action.Table{r.table()}, Charts: r.charts()}
+}
+
+// arrived returns the classes that have had a request, highest level first.
+func (r *SimResult) arrived() []int {
+	return slices.DeleteFunc(slices.Clone(r.ranked), func(class int) bool { return r.Classes[r.classes[class].Name].Arrived == 0 })
+}
+
+func (r *SimResult) sentence() string {
+	arrived := r.arrived()
+	if len(arrived) == 0 {
+		return "No request arrived."
+	}
+	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, action.Count(r.Workers, "worker"),
+		action.Percent(r.Overall.ServedShare), action.Count(r.Overall.Arrived, "request"))
+	if len(arrived) == 1 {
+		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, threeDigits(r.Overall.Wait.P50))
+	}
+	share := func(class int) string {
+		name := r.classes[class].Name
+		return action.Percent(r.Classes[name].ServedShare) + " of " + name
+	}
+	return fmt.Sprintf("%s: %s and %s.", sentence, share(arrived[0]), share(arrived[len(arrived)-1]))
+}
+
+func (r *SimResult) table() action.Table {
+	columns := []action.Column{
+		action.Text("Class"), action.Number("Arrived"), action.Number("Served"), action.Number("Timed out"), action.Number("Rejected"),
+		action.Number("Left"), action.Number("Mean wait"), action.Number("Median"), action.Number("p99"),
+	}
+	return action.NewTable("Requests, and the wait of those served (ms)", columns, r.ranked, func(class int) []string {
+		name := r.classes[class].Name
+		c := r.Classes[name]
+		row := []string{name, action.Figure(c.Arrived), action.Figure(c.Served), action.Figure(c.TimedOut), action.Figure(c.Rejected), action.Figure(c.Left)}
+		if c.Served == 0 {
+			return append(row, "-", "-", "-")
+		}
+		return append(row, threeDigits(c.Wait.Mean), threeDigits(c.Wait.P50), threeDigits(c.Wait.P99))
+	})
+}
+
+// chartedClasses is as many as a legend can hold; the highest levels are shown.
+const chartedClasses = 4
+
+func (r *SimResult) charts() []chart.Chart {
+	x := chart.Axis{Label: "Simulated time (s)"}
+	if len(r.timeline) > 0 {
+		x.Min, x.Max = r.timeline[0].Time.Seconds(), r.timeline[len(r.timeline)-1].Time.Seconds()
+	}
+	outcomes := chart.Chart{Title: "Outcomes", X: x, Y: chart.Axis{Label: "Requests a second"}}
+	waits := chart.Chart{Title: "Wait of those served", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
+	arrived := r.arrived()
+	for colour, class := range arrived[:min(len(arrived), chartedClasses)] {
+		series := func(what string, style chart.Style) chart.Series {
+			return chart.Series{Name: r.classes[class].Name + ", " + what, Colour: colour + 1, Style: style}
+		}
+		served, dropped := series("served", chart.Line), series("dropped", chart.Dashed)
+		median, p99 := series("median", chart.Line), series("p99", chart.Dashed)
+		for i := 1; i < len(r.timeline); i++ {
+			before, now := r.timeline[i-1], r.timeline[i]
+			a, b := before.Counts[class], now.Counts[class]
+			at, seconds := now.Time.Seconds(), (now.Time - before.Time).Seconds()
+			served.Points = append(served.Points, chart.Point{X: at, Y: float64(b.Served-a.Served) / seconds})
+			dropped.Points = append(dropped.Points, chart.Point{X: at, Y: float64(b.TimedOut+b.Rejected-a.TimedOut-a.Rejected) / seconds})
+			if b.Served > a.Served {
+				median.Points = append(median.Points, chart.Point{X: at, Y: now.Waits[class].P50})
+				p99.Points = append(p99.Points, chart.Point{X: at, Y: now.Waits[class].P99})
+			}
+		}
+		outcomes.Series, waits.Series = append(outcomes.Series, served, dropped), append(waits.Series, median, p99)
+	}
+	return []chart.Chart{outcomes, waits}
+}
