@@ -11,6 +11,7 @@ import (
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/desk"
 )
 
@@ -142,7 +143,7 @@ func (s *Shell) copyCommand() {
 		s.status.say(lang.L("This tab has no result yet."))
 		return
 	}
-	line := "trustbench " + command.Join(command.Masked(last.Args))
+	line := "trustbench " + shell.Join(command.Masked(last.Args))
 	s.app.Clipboard().SetContent(line)
 	s.status.say(lang.L("Copied:") + " " + line)
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/internal/testenv"
 )
 
@@ -24,8 +25,8 @@ func TestACopiedLineMeansTheSameToUsAndToBash(t *testing.T) {
 	bash := testenv.Tool(t, "bash")
 	rapid.Check(t, func(t *rapid.T) {
 		args := append([]string{"printf", `%s\0`}, rapid.SliceOfN(awkwardText(), 1, 4).Draw(t, "args")...)
-		line := Join(args)
-		if got, err := Split(line); err != nil || !slices.Equal(got, args) {
+		line := shell.Join(args)
+		if got, err := shell.Split(line); err != nil || !slices.Equal(got, args) {
 			t.Fatalf("%s split into %q, %v", line, got, err)
 		}
 		out, err := exec.Command(bash, "-c", line).Output()
@@ -36,12 +37,12 @@ func TestACopiedLineMeansTheSameToUsAndToBash(t *testing.T) {
 }
 
 func TestSplitRemovesQuotesAndExpandsNothing(t *testing.T) {
-	got, err := Split(`a\ b "c \"d\" \e" 'f\' ~ * {x,y} \` + "\n" + `$'g\n' # remark`)
+	got, err := shell.Split(`a\ b "c \"d\" \e" 'f\' ~ * {x,y} \` + "\n" + `$'g\n' # remark`)
 	if want := []string{"a b", `c "d" \e`, `f\`, "~", "*", "{x,y}", "g\n"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for _, line := range []string{"", "a $HOME", `a "$(b)"`, "a `b`", "a | b", "a; b", "a > b", "a &", "X=1 a", "a 'b", "a <(b)"} {
-		if got, err := Split(line); err == nil {
+		if got, err := shell.Split(line); err == nil {
 			t.Errorf("%s split into %q", line, got)
 		}
 	}
@@ -77,7 +78,7 @@ func roundTrip(t *rapid.T, parser *kong.Kong, leaf *kong.Node, value *kong.Value
 	} else {
 		args = slices.Concat(args, []string{"--"}, slices.Repeat([]string{text}, value.Position+1))
 	}
-	args, err := Split(Join(args))
+	args, err := shell.Split(shell.Join(args))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -105,12 +106,12 @@ func TestALeadingZeroIsNotOctal(t *testing.T) {
 func FuzzSplit(f *testing.F) {
 	f.Add(`net elect "a b.json" --kill 'r1@5' $'\xff'`)
 	f.Fuzz(func(t *testing.T, line string) {
-		args, err := Split(line)
+		args, err := shell.Split(line)
 		if err != nil || strings.Contains(strings.Join(args, ""), "\x00") {
 			return
 		}
 		args = append([]string{"trustbench"}, args...)
-		if again, err := Split(Join(args)); err != nil || !slices.Equal(again, args) {
+		if again, err := shell.Split(shell.Join(args)); err != nil || !slices.Equal(again, args) {
 			t.Errorf("%q came back as %q, %v", args, again, err)
 		}
 	})

@@ -1,6 +1,10 @@
 package command
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/trustbench/trustbench/internal/shell"
+)
 
 func TestMaskedHidesOnlyTheSecretPart(t *testing.T) {
 	for line, want := range map[string]string{
@@ -11,8 +15,8 @@ func TestMaskedHidesOnlyTheSecretPart(t *testing.T) {
 		"http send --no-such-flag -H 'Authorization: Bearer x'": "http send",
 		"net info 'a?token=b'":                                  "net info 'a?token=b'",
 	} {
-		args, err := Split(line)
-		if got := Join(Masked(args)); err != nil || got != want {
+		args, err := shell.Split(line)
+		if got := shell.Join(Masked(args)); err != nil || got != want {
 			t.Errorf("%s\nbecame %s (%v)\n  want %s", line, got, err, want)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/internal/shell"
 )
 
 const sizeLimit = 1 << 20
@@ -132,7 +133,7 @@ func (s Step) validate() error {
 // Words splits a step's line, which may begin with the program's name as a
 // copied command does.
 func Words(line string) ([]string, error) {
-	args, err := command.Split(line)
+	args, err := shell.Split(line)
 	if err != nil {
 		return nil, err
 	}

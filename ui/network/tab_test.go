@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -84,7 +85,7 @@ func (s *sitting) elect() string {
 func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	s := sit(t)
 	s.press(s.toolbar.run)
-	if got := command.Join(s.last.Args); got != "net elect --rules=hardened -- sample:rooms" {
+	if got := shell.Join(s.last.Args); got != "net elect --rules=hardened -- sample:rooms" {
 		t.Errorf("Run ran %s", got)
 	}
 	if s.animation.Running() {

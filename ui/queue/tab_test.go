@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
@@ -20,7 +21,7 @@ import (
 func open(t *testing.T) (*Tab, *desktest.Desk, *[]string) {
 	d := desktest.New(t)
 	var lines []string
-	d.OnRun = func(o command.Outcome) { lines = append(lines, command.Join(o.Args)) }
+	d.OnRun = func(o command.Outcome) { lines = append(lines, shell.Join(o.Args)) }
 	tab := New(d.Desk)
 	d.Window.SetContent(tab.Content())
 	d.Window.Resize(fyne.NewSize(1280, 640))

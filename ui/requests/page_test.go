@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
@@ -61,7 +62,7 @@ func TestALessonsControlsRepeatItsCommand(t *testing.T) {
 		d := desktest.New(t)
 		d.Env.Sockets = action.NoSockets{}
 		b := newBench(t, d)
-		args, err := command.Split("http " + step)
+		args, err := shell.Split("http " + step)
 		shown := command.Run(t.Context(), d.Env, args)
 		if err != nil || shown.Err != nil {
 			t.Fatal(step, err, shown.Err)

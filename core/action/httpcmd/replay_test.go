@@ -12,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/internal/shell"
 )
 
 func TestEachEditFailsItsOwnCheck(t *testing.T) {
@@ -88,7 +89,7 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 		}
 		w.Header().Set("Set-Cookie", "id=PLANTED-by-server")
 		w.Header().Set("X-Echo", r.Header.Get("Authorization"))
-		r.Write(w)
+		_ = r.Write(w)
 	}))
 	defer echo.Close()
 	const credentials = ` -H 'Authorization: Bearer PLANTED1' -H 'Cookie: a=PLANTED2' -H 'X-API-Key: PLANTED3' -d '{"password": "PLANTED4"}'`
@@ -115,7 +116,7 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 		{line: "http import --curl 'curl localhost -H Authorization: PLANTED'", fails: true},
 		{line: "serve --redis redis://:PLANTED/1@localhost/", fails: true},
 	} {
-		args, _ := command.Split(strings.Replace(c.line, "SERVER", echo.URL, 1))
+		args, _ := shell.Split(strings.Replace(c.line, "SERVER", echo.URL, 1))
 		outcome := command.Run(t.Context(), env, args)
 		if text := shown(outcome); (outcome.Err != nil) != c.fails || strings.Contains(text, "PLANTED") {
 			t.Errorf("%s shows\n%s", c.line, text)
