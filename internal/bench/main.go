@@ -25,6 +25,7 @@ func groups() []group {
 		{"net", networkRows},
 		{"dna", fileRows},
 		{"http", requestRows},
+		{"queue", queueRows},
 	}
 }
 
