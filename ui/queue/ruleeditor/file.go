@@ -1,0 +1,125 @@
+package ruleeditor
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/scheduling/rules"
+)
+
+// New implements [desk.Editor]: it starts again from the example.
+func (e *Editor) New() {
+	e.desk.AskToSave(e, func() {
+		e.opening.Abandon()
+		e.doc = newDocument("", example)
+		e.show()
+	})
+}
+
+// Browse implements [desk.Opener].
+func (e *Editor) Browse() { e.desk.ChooseFile([]string{".toml"}, e.Load) }
+
+// Open implements [desk.Opener].
+func (e *Editor) Open(path string) { e.Load(path) }
+
+// Load shows a file, once nothing unsaved would be lost. It applies nothing, and
+// a file with a fault is shown too, so that it can be corrected.
+func (e *Editor) Load(path string) {
+	e.desk.AskToSave(e, func() {
+		wanted := e.opening.Begin()
+		var doc *document
+		e.opening.Job = e.desk.Work(lang.L("Reading the rules"), func(_ context.Context, env *action.Env) (err error) {
+			doc, err = read(env.Files, path)
+			return err
+		}, func(err error) {
+			if err == nil && wanted() {
+				e.doc = doc
+				e.show()
+			}
+		})
+	})
+}
+
+func read(sys files.System, path string) (*document, error) {
+	file, err := files.Open(sys, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := rules.ReadText(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return newDocument(path, text), nil
+}
+
+// Unsaved implements [desk.Editor].
+func (e *Editor) Unsaved() bool { return e.doc.unsaved() }
+
+// Discard implements [desk.Editor]. Unsaved rules are kept nowhere, so there is nothing to delete.
+func (e *Editor) Discard() {}
+
+// Save implements [desk.Editor].
+func (e *Editor) Save(saved func()) {
+	if e.doc.path == "" {
+		e.SaveAs(saved)
+	} else {
+		e.saveTo(e.doc.path, saved)
+	}
+}
+
+// SaveAs implements [desk.Editor].
+func (e *Editor) SaveAs(saved func()) {
+	e.desk.ChooseTarget(lang.L("Save the rules"), "rules.toml", func(path string) { e.saveTo(path, saved) })
+}
+
+func (e *Editor) saveTo(path string, saved func()) {
+	doc, text := e.doc, e.doc.text
+	e.desk.Work(lang.L("Saving the rules"), func(_ context.Context, env *action.Env) error {
+		return files.SaveBytes(env.Files, path, files.SaveOptions{Overwrite: true}, []byte(text))
+	}, func(err error) {
+		if err != nil {
+			return
+		}
+		doc.path, doc.saved = path, text
+		e.show()
+		e.desk.Status(fmt.Sprintf(lang.L("Saved %s."), action.Printable(path)))
+		if !e.Unsaved() { // an edit made meanwhile is not in the file
+			saved()
+		}
+	})
+}
+
+// Apply hands the rules to the tab, unless they have a fault. Commands read
+// files, so rules that are in none are first copied to the workspace, under a name
+// made from their text: a copied command then goes on meaning these rules.
+func (e *Editor) Apply() {
+	path, text, applied := e.doc.path, e.doc.text, e.doc.rules
+	if applied == nil {
+		e.desk.Status(lang.L("Correct the rules first."))
+		return
+	}
+	folder := e.desk.OwnPath("rules")
+	e.desk.Work(lang.L("Applying the rules"), func(_ context.Context, env *action.Env) error {
+		if onDisk, err := read(env.Files, path); err == nil && onDisk.text == text {
+			return nil
+		}
+		if err := env.Files.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		sum := sha256.Sum256([]byte(text))
+		path = filepath.Join(folder, fmt.Sprintf("rules-%x.toml", sum[:8]))
+		// Rules may list session cookies.
+		return files.SaveBytes(env.Files, path, files.SaveOptions{Overwrite: true, Private: true}, []byte(text))
+	}, func(err error) {
+		if err == nil {
+			e.onApply(path, applied)
+		}
+	})
+}
