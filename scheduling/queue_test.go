@@ -79,6 +79,8 @@ func (p *pair) Cancel(t *rapid.T) {
 	number := len(p.tickets) - rapid.IntRange(0, len(p.tickets)-1).Draw(t, "back")
 	if got, want := p.queue.Cancel(p.tickets[number-1]), p.scan.remove(uint64(number)); got != want {
 		t.Fatalf("Cancel = %v, want %v", got, want)
+	} else if want {
+		p.scan.dropped = append(p.scan.dropped, dropped{uint64(number), Cancelled})
 	}
 	p.scan.settle()
 }

@@ -142,7 +142,7 @@ func TestOnlyTheStandardSchemeFacesANetwork(t *testing.T) {
 			must(t, err)
 			listener, err := net.Listen("tcp", "127.0.0.1:0")
 			must(t, err)
-			server, err := gateway.Start(posingListener{listener, ip}, gateway.Config{Guard: guard, Dir: t.TempDir(), Now: time.Now, Log: io.Discard})
+			server, err := gateway.Start(posingListener{listener, ip}, gateway.Config{Guard: guard, Queue: newQueue(t), Dir: t.TempDir(), Now: time.Now, Log: io.Discard})
 			if (err == nil) != (loopback || scheme == gateway.Standard) {
 				t.Errorf("%s on %s: %v", scheme, ip, err)
 			}

@@ -29,9 +29,10 @@ var errClosed = errors.New("the embedded server has been closed")
 // signature covers that name, so no request of an earlier run is valid here, and
 // the server is ready at once although the user's keys outlive it.
 type Embedded struct {
-	dir  string
-	gate *gate
-	twin bool // the gate is another server's
+	dir   string
+	gate  *gate
+	queue *Queue
+	twin  bool // the gate is another server's
 
 	mu      sync.Mutex
 	server  *Server // nil until first used
@@ -63,7 +64,7 @@ func NewThrowaway(o Options) (*Embedded, error) {
 func newEmbedded(o Options) *Embedded {
 	clock := cmp.Or(o.Clock, new(Clock))
 	store, cache := newMemory(clock)
-	return &Embedded{dir: o.Dir, gate: &gate{
+	return &Embedded{dir: o.Dir, queue: newEmbeddedQueue(), gate: &gate{
 		origin: "http://bank-" + strings.ToLower(rand.Text()[:13]) + ".localhost", // 65 random bits
 		clock:  clock,
 		nonces: &switchingStore{current: store, now: clock.Now},
@@ -75,9 +76,15 @@ func newEmbedded(o Options) *Embedded {
 }
 
 // Twin returns a second server of the same service, as behind a load balancer:
-// it has a port and a bank of its own, and shares the origin, settings, clock
+// it has a port, a queue and a bank of its own, and shares the origin, settings, clock
 // and caches. Close it before e.
-func (e *Embedded) Twin() *Embedded { return &Embedded{dir: e.dir, gate: e.gate, twin: true} }
+func (e *Embedded) Twin() *Embedded {
+	return &Embedded{dir: e.dir, gate: e.gate, queue: newEmbeddedQueue(), twin: true}
+}
+
+// Queue returns the queue between the guard and the bank, to watch or to set. It
+// starts with the [EmbeddedRules], and keeps true time whatever [Embedded.Clock] says.
+func (e *Embedded) Queue() *Queue { return e.queue }
 
 // Origin returns the scheme and host that requests to this server are signed
 // for. Connect with [Embedded.Dial]; the name is in no DNS.
@@ -110,7 +117,7 @@ func (e *Embedded) start(ctx context.Context) error {
 		return fmt.Errorf("starting the embedded server: %w", err)
 	}
 	e.address = listener.Addr().String()
-	e.server, err = Start(listener, Config{Guard: e.gate, Dir: e.dir, Now: e.Clock().Now, Log: io.Discard})
+	e.server, err = Start(listener, Config{Guard: e.gate, Queue: e.queue, Dir: e.dir, Now: e.Clock().Now, Log: io.Discard})
 	return err
 }
 
@@ -166,6 +173,7 @@ func (e *Embedded) Close() error {
 	defer e.mu.Unlock()
 	var err error
 	if e.server != nil {
+		e.queue.service.Store(0) // so that a queue built up for show drains at once
 		err = e.server.Close()
 	}
 	e.server, e.closed = nil, true

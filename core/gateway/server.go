@@ -1,6 +1,6 @@
 // Package gateway is the server that the Requests lab talks to: the replay
-// guard, then the demo bank. [Start] runs one on a listener, as the serve
-// command does, and [Embedded] is the one that lasts for a sitting.
+// guard, then a [Queue], then the demo bank. [Start] runs one on a listener, as
+// the serve command does, and [Embedded] is the one that lasts for a sitting.
 package gateway
 
 import (
@@ -39,12 +39,14 @@ var errLoopbackOnly = errors.New("the schemes paper and off let replays through,
 // Config configures a [Server]. All but Dir is required.
 type Config struct {
 	Guard Guard
+	Queue *Queue
 	Dir   string // holds the bank's scratch folder; by default the temporary folder
 	Now   func() time.Time
 	Log   io.Writer // takes the complaints of net/http
 }
 
-// Server answers HTTP requests: the guard checks each, and the bank runs those that pass.
+// Server answers HTTP requests: the guard checks each, those that pass wait in
+// the queue, and the bank runs them.
 type Server struct {
 	url     string
 	bank    *bank.Bank
@@ -66,7 +68,7 @@ func Start(listener net.Listener, c Config) (*Server, error) {
 	s := &Server{url: localURL(listener.Addr()), bank: accounts, stopped: make(chan struct{})}
 	waiting := &lobby{Listener: listener, room: lobbyRoom}
 	s.http = &http.Server{
-		Handler:           c.Guard.Wrap(accounts),
+		Handler:           c.Guard.Wrap(c.Queue.Wrap(accounts)),
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       requestTimeout,
 		WriteTimeout:      requestTimeout,

@@ -51,10 +51,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// holdBody returns r with its body in memory. A server's request has a GetBody
-// only if earlier middleware holds the body, which is then not copied again.
+// holdBody returns r with its body in memory.
 func (h *Handler) holdBody(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
-	if r.Body == nil || r.Body == http.NoBody || r.GetBody != nil {
+	if r.Body == nil || r.Body == http.NoBody {
 		return r, nil
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, cmp.Or(h.MaxBody, DefaultMaxBody)))

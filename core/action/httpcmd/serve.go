@@ -10,6 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/redisstore"
@@ -23,6 +24,12 @@ type Serve struct {
 	Redis     string         `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
 	Window    time.Duration  `default:"10s" help:"How old a request may be."`
 	Scheme    gateway.Scheme `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
+
+	Rules    string            `placeholder:"FILE" help:"The rules that give each request its level. Without them all are equal."`
+	Workers  int               `default:"64" help:"How many requests may run at once."`
+	Capacity int               `default:"1000" help:"How many may wait; 0 means no limit."`
+	Timeout  time.Duration     `default:"5s" help:"How long one may wait; 0 means no limit."`
+	Policy   scheduling.Policy `enum:"fifo,strict,paper,adaptive" default:"adaptive" help:"Who is served next: one of ${enum}."`
 }
 
 // Run implements [action.Action]. The end of ctx is the request to stop, and no error.
@@ -44,13 +51,17 @@ func (s *Serve) serve(ctx context.Context, env *action.Env) error {
 	if err := gateway.CheckWindow(s.Window); err != nil {
 		return fmt.Errorf("--window: %w", err)
 	}
-	if s.Scheme == gateway.Paper || s.Scheme == gateway.Off {
-		return s.serveUnsafe(ctx, env)
+	queue, err := s.queue(env)
+	if err != nil {
+		return err
 	}
-	return s.serveStandard(ctx, env)
+	if s.Scheme == gateway.Paper || s.Scheme == gateway.Off {
+		return s.serveUnsafe(ctx, env, queue)
+	}
+	return s.serveStandard(ctx, env, queue)
 }
 
-func (s *Serve) serveStandard(ctx context.Context, env *action.Env) error {
+func (s *Serve) serveStandard(ctx context.Context, env *action.Env, queue *gateway.Queue) error {
 	keys, fresh, err := s.keys(env)
 	if err != nil {
 		return err
@@ -59,7 +70,11 @@ func (s *Serve) serveStandard(ctx context.Context, env *action.Env) error {
 	if s.Redis == "" {
 		config.Store = security.NewMemoryStore(security.MemoryOptions{Now: env.Now, FreshKeys: fresh})
 	} else {
-		store, err := redisstore.Open(ctx, s.Redis, env.Sockets.Dial)
+		var store *redisstore.Store
+		err := keepTrying(ctx, func(ctx context.Context) (err error) {
+			store, err = redisstore.Open(ctx, s.Redis, env.Sockets.Dial)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -70,11 +85,11 @@ func (s *Serve) serveStandard(ctx context.Context, env *action.Env) error {
 	if err != nil {
 		return err
 	}
-	return s.listen(ctx, env, guard, guard.Ready)
+	return s.listen(ctx, env, gateway.Config{Guard: guard, Queue: queue}, guard.Ready)
 }
 
 // serveUnsafe refuses the flags that would suggest a protection which the scheme lacks.
-func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env) error {
+func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, queue *gateway.Queue) error {
 	switch {
 	case len(s.PublicURL) > 0:
 		return fmt.Errorf("--scheme %s is for loopback only, so it takes no --public-url", s.Scheme)
@@ -96,7 +111,7 @@ func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env) error {
 	if err != nil {
 		return err
 	}
-	return s.listen(ctx, env, guard, func(context.Context) error { return nil })
+	return s.listen(ctx, env, gateway.Config{Guard: guard, Queue: queue}, func(context.Context) error { return nil })
 }
 
 func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err error) {
@@ -113,17 +128,18 @@ func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err er
 }
 
 // listen tells the URL once awaitGuard has returned, and serves until ctx ends.
-func (s *Serve) listen(ctx context.Context, env *action.Env, guard gateway.Guard, awaitGuard func(context.Context) error) (err error) {
+func (s *Serve) listen(ctx context.Context, env *action.Env, config gateway.Config, awaitGuard func(context.Context) error) (err error) {
 	listener, err := env.Sockets.Listen(ctx, "tcp", s.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	server, err := gateway.Start(listener, gateway.Config{Guard: guard, Now: env.Now, Log: env.Log})
+	config.Now, config.Log = env.Now, env.Log
+	server, err := gateway.Start(listener, config)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
-	if err := awaitGuard(ctx); err != nil {
+	if err := keepTrying(ctx, awaitGuard); err != nil {
 		return err
 	}
 	ready := struct {

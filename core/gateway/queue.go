@@ -1,0 +1,141 @@
+package gateway
+
+import (
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/live"
+	"github.com/trustbench/trustbench/scheduling/rules"
+	"github.com/trustbench/trustbench/security"
+)
+
+// EmbeddedRules is the rules file that an [Embedded] starts with.
+const EmbeddedRules = `[[content]]
+name = "payment"
+method = "POST"
+path = "/transfer"
+level = 1
+
+[[session]]
+name = "gold"
+key = "gold-client"
+level = 1
+
+[[session]]
+name = "member"
+key = "default"
+level = 0.5
+`
+
+// MaxServiceTime bounds [Queue.SetServiceTime].
+const MaxServiceTime = 10 * time.Second
+
+// A Queue classifies requests by rules, and makes them wait for a worker. It
+// stands behind the guard, so a forged or replayed request takes no place in it,
+// and a key rule sees only a key that was verified. It is safe for concurrent use.
+type Queue struct {
+	scheduler  *live.Scheduler
+	classifier atomic.Pointer[classifier]
+	service    atomic.Int64 // a time.Duration
+}
+
+// A classifier is rules and their classes, which change together.
+type classifier struct {
+	rules   *rules.Rules
+	classes []scheduling.Class
+}
+
+// NewQueue returns an idle queue. It takes its weights from the rules, not from config.
+func NewQueue(config live.Config, r *rules.Rules) (*Queue, error) {
+	scheduler, err := live.New(config, r.Classes()[0]) // the others join when they have a request
+	if err != nil {
+		return nil, err
+	}
+	q := &Queue{scheduler: scheduler}
+	if err := q.SetRules(r); err != nil {
+		return nil, err
+	}
+	return q, nil
+}
+
+func newEmbeddedQueue() *Queue {
+	r, err := rules.Parse(EmbeddedRules)
+	if err != nil {
+		panic(err) // the text is a constant
+	}
+	q, err := NewQueue(live.DefaultConfig(), r)
+	if err != nil {
+		panic(err) // and so are the settings
+	}
+	return q
+}
+
+// Scheduler returns what orders the requests, to watch or to configure.
+func (q *Queue) Scheduler() *live.Scheduler { return q.scheduler }
+
+// Rules returns the rules in force.
+func (q *Queue) Rules() *rules.Rules { return q.classifier.Load().rules }
+
+// SetRules classifies by r from the next request on, and takes its weights at once.
+func (q *Queue) SetRules(r *rules.Rules) error {
+	config := q.scheduler.Config()
+	config.Weights = r.Weights()
+	if err := q.scheduler.Configure(config); err != nil {
+		return err
+	}
+	q.classifier.Store(&classifier{r, r.Classes()})
+	return nil
+}
+
+// ServiceTime returns the time that is added to the work of each request.
+func (q *Queue) ServiceTime() time.Duration { return time.Duration(q.service.Load()) }
+
+// SetServiceTime makes each request keep its worker for d longer. The bank is
+// too quick for a queue to build up without it.
+func (q *Queue) SetServiceTime(d time.Duration) error {
+	if d < 0 || d > MaxServiceTime {
+		return &scheduling.SettingError{Setting: "service", Problem: "must be from 0 to " + MaxServiceTime.String()}
+	}
+	q.service.Store(int64(d))
+	return nil
+}
+
+// Wrap returns a handler that passes each request on to next when its turn comes.
+func (q *Queue) Wrap(next http.Handler) http.Handler {
+	return &live.Handler{
+		Scheduler: q.scheduler, Classify: q.classify, MaxBody: security.DefaultMaxBody, Dropped: refuse,
+		Next: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			time.Sleep(q.ServiceTime())
+			allowTimeToAnswer(w)
+			next.ServeHTTP(w, r)
+		}),
+	}
+}
+
+func (q *Queue) classify(r *http.Request) scheduling.Class {
+	c, request := q.classifier.Load(), rules.FromHTTP(r, security.KeyID(r.Context()))
+	return c.classes[c.rules.Classify(&request)]
+}
+
+// allowTimeToAnswer keeps the wait in the queue, which may have no limit, from
+// counting against the client's time to read the answer.
+func allowTimeToAnswer(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(requestTimeout)) // fails only if the client has gone
+}
+
+func refuse(w http.ResponseWriter, _ *http.Request, cause error) {
+	refusal := security.Refusal{
+		Code:   security.CodeOverloaded,
+		Detail: cause.Error() + "; it did not run, and must be signed again to be retried",
+	}
+	if _, tooLong := errors.AsType[*http.MaxBytesError](cause); tooLong {
+		refusal = security.Refusal{Code: security.CodeTooLarge, Detail: security.CodeTooLarge.Error()}
+	} else if errors.Is(cause, live.ErrBadBody) {
+		refusal = security.Refusal{Code: security.CodeMalformed, Detail: live.ErrBadBody.Error()}
+	}
+	allowTimeToAnswer(w)
+	refusal.Write(w)
+}
