@@ -10,6 +10,8 @@ import (
 
 const anyDelimiter = "\t;, "
 
+var errMisfit = errors.New("quote a cell that holds the delimiter")
+
 // Error says where and why a table could not be read.
 type Error struct {
 	Line int // counted from 1
@@ -125,6 +127,16 @@ func (r *Reader) Next() bool {
 	return false
 }
 
+// Resume reports whether [Reader.Next] stopped at a fault within one row, and if
+// so lets it go on with the row after.
+func (r *Reader) Resume() bool {
+	if errors.Is(r.err, errAfterQuote) || errors.Is(r.err, errNotText) || errors.Is(r.err, errMisfit) {
+		r.err = nil
+		return true
+	}
+	return false
+}
+
 // checkComment refuses a line such as #go,#rust, which may well be a row.
 func (r *Reader) checkComment() error {
 	if r.line < r.first || r.spaced || r.delimiter == spaces || len(r.cells) != r.Width() || filled(r.cells) < 2 {
@@ -143,7 +155,7 @@ func (r *Reader) fit() error {
 		}
 	}
 	if n := filled(r.cells); n > width || r.delimiter == spaces && len(r.cells) < width {
-		return fmt.Errorf("the table has %d columns, and this row has %d; quote a cell that holds the delimiter", width, n)
+		return fmt.Errorf("the table has %d columns, and this row has %d; %w", width, n, errMisfit)
 	}
 	for len(r.cells) < width {
 		r.cells = append(r.cells, "")
