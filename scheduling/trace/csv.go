@@ -1,0 +1,236 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/internal/table"
+)
+
+// timeColumn returns the place of the column that says when a request arrived, or -1.
+func timeColumn(header table.Header) int {
+	bare := make(table.Header, len(header))
+	for i, name := range header {
+		bare[i], _ = cutUnit(strings.TrimPrefix(name, "@"))
+	}
+	return bare.Column("arrivaltime", "arrival", "arrivedat", "arrived", "timestamp", "datetime", "date/time", "starttime",
+		"startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc", "eventtime", "createdat", "ts", "start",
+		"unixtime", "epoch", "offset", "date", "at", "t")
+}
+
+// times reads the cells of a time column.
+type times struct {
+	dates   calendar
+	unit    time.Duration // of numbers; 0 if the column's name does not say
+	counted bool          // whether a number has been read
+	clock   time.Duration // the last time of day that had no date; -1 before the first
+}
+
+func newTimes(name string) *times {
+	_, unit := cutUnit(name)
+	if strings.Contains(strings.ToLower(name), "days") {
+		unit = day
+	}
+	return &times{dates: calendar{}, unit: unit, clock: -1}
+}
+
+func (t *times) parse(text string) (s stamp, err error) {
+	date, clock := cutClock(text)
+	switch {
+	case table.IsNumber(text):
+		s, err = t.count(text)
+	case date == "" && strings.Count(clock, ":") == 1 && strings.ContainsAny(clock, ".,"):
+		err = refusal{errors.New("has lost its date and hour; in the spreadsheet, format the column as yyyy-mm-dd hh:mm:ss.000")}
+	default:
+		if s, err = t.dates.parse(text); err == nil && date == "" {
+			if t.clock >= 0 && (s.at-t.clock).Abs() > day/2 {
+				err = refusal{errors.New("may be on another day than the row above; add the dates")}
+			}
+			t.clock = s.at
+		}
+	}
+	if err != nil {
+		return s, fmt.Errorf("%.40q %w", text, err)
+	}
+	return s, nil
+}
+
+func (t *times) count(text string) (stamp, error) {
+	if strings.Contains(text, "E+") {
+		return stamp{}, refusal{errors.New("has lost digits; in the spreadsheet, format the column as a number")}
+	}
+	if compact, err := time.Parse("20060102150405", text); err == nil && t.unit == 0 && strings.HasPrefix(text, "20") {
+		return stamp{at: time.Duration(compact.UnixNano()), grain: grainOf(time.Duration(compact.Nanosecond()))}, nil
+	}
+	s, err := parseCount(text, t.unit)
+	// A spreadsheet counts days, and these are the years from 1995 to 2050.
+	if t.unit == 0 && !t.counted && 34700*time.Second <= s.at && s.at < 54800*time.Second {
+		return s, refusal{errors.New(`could be seconds or a spreadsheet's days; name the column "time (s)" or "time (days)"`)}
+	}
+	t.counted = t.counted || err == nil
+	return s, err
+}
+
+// readTimes reads a table of one column, whose name is on the given line.
+func (c *collector) readTimes(text io.Reader, name string, line int) error {
+	c.trace.Format = CSV
+	if c.options.Service.wanted() {
+		return errors.New("there are only times, and no column for the service time")
+	}
+	times, described := newTimes(name), request{column: func(string) string { return "" }}
+	return c.eachLine(text, func(text string) error {
+		if text = loneCell(text); c.line <= line || text == "" || text == name || text[0] == '#' {
+			return nil
+		}
+		s, err := times.parse(text)
+		if err != nil {
+			return err
+		}
+		return c.add(entry{stamp: s, written: text}, &described)
+	})
+}
+
+func loneCell(line string) string { return unquote(strings.TrimRight(strings.TrimSpace(line), ",;")) }
+
+// columns holds the places of a table's columns, with -1 for one that it lacks.
+type columns struct {
+	date, time, service                       int
+	client, method, target, destination, port int
+}
+
+func findColumns(rows *table.Reader, service ServiceColumn) (columns, error) {
+	header := rows.Header()
+	at := columns{
+		date: header.Column("date", "day"), time: timeColumn(header), service: service.Number - 1,
+		client:      header.Column("client", "clientip", "clientaddress", "remoteaddr", "cip", "sourceip", "ip"),
+		method:      header.Column("method", "httpmethod", "requestmethod", "csmethod"),
+		target:      header.Column("path", "url", "uri", "requesturi", "target", "csuristem", "endpoint"),
+		destination: header.Column("destination", "serveraddr", "sip"),
+		port:        header.Column("port", "serverport", "sport"),
+	}
+	if at.time < 0 {
+		at.time = slices.Index(datedColumns(rows), true)
+	}
+	if service.Name != "" {
+		at.service = namedColumn(header, service.Name)
+	}
+	names := "it has no header"
+	if header != nil {
+		names = fmt.Sprintf("its columns are %.200q", strings.Join(header, ", "))
+	}
+	switch {
+	case at.time < 0:
+		return at, fmt.Errorf(`not an access log, nor a table with a column named "time" or "timestamp"; %s`, names)
+	case service.wanted() && (at.service < 0 || at.service >= rows.Width()):
+		return at, fmt.Errorf("the table has no column %.40q for the service time; %s", service.label(), names)
+	case header == nil && at.time > 0: // between spaces, a date and its clock are two cells
+		if _, err := parseDate(rows.Sample()[0][at.time-1]); err == nil {
+			at.date = at.time - 1
+		}
+	}
+	return at, nil
+}
+
+// datedColumns reports, for each column, whether its first cell is plainly a time.
+func datedColumns(rows *table.Reader) (dated []bool) {
+	if sample := rows.Sample(); len(sample) > 0 {
+		for _, cell := range sample[0] {
+			_, err := calendar{}.parse(cell)
+			unix, _ := parseCount(cell, 0)
+			dated = append(dated, err == nil || unix.at > 1e9*time.Second)
+		}
+	}
+	return dated
+}
+
+// namedColumn finds a column by the name that a user gave.
+func namedColumn(header table.Header, name string) int {
+	if i := slices.IndexFunc(header, func(written string) bool { return strings.EqualFold(written, name) }); i >= 0 {
+		return i
+	}
+	return header.Column(strings.ToLower(strings.NewReplacer(" ", "", "_", "", "-", "", ".", "").Replace(name)))
+}
+
+func cell(rows *table.Reader, column int) string {
+	if column < 0 {
+		return ""
+	}
+	return rows.Row()[column]
+}
+
+// columnsByName returns a look-up of cells by name for the current row.
+func columnsByName(rows *table.Reader) func(string) string {
+	places := map[string]int{}
+	return func(name string) string {
+		place, known := places[name]
+		if !known {
+			place = namedColumn(rows.Header(), name)
+			places[name] = place
+		}
+		return cell(rows, place)
+	}
+}
+
+// readTable reads a table with a time column.
+func (c *collector) readTable(text io.Reader) error {
+	rows, err := table.NewReader(text, func(h table.Header) bool {
+		// A title such as "Date:, 2024-02-01" is no header.
+		return timeColumn(h) >= 0 && !slices.ContainsFunc(h, func(name string) bool { _, err := parseDate(name); return err == nil })
+	})
+	if err != nil {
+		return err
+	}
+	at, err := findColumns(rows, c.options.Service)
+	if err != nil {
+		return err
+	}
+	c.trace.Format = CSV
+	read := c.rowReader(rows, at)
+	for {
+		if rows.Next() {
+			err = read()
+		} else if err = errors.Unwrap(rows.Err()); !rows.Resume() {
+			return rows.Err()
+		}
+		c.line = rows.Line()
+		if err = c.skip(err); err != nil {
+			return err
+		}
+	}
+}
+
+// rowReader returns a function that adds the current row to the trace.
+func (c *collector) rowReader(rows *table.Reader, at columns) func() error {
+	times, service := newTimes(""), c.options.Service
+	if header := rows.Header(); header != nil {
+		times = newTimes(header[at.time])
+		if service.wanted() {
+			_, unit := cutUnit(header[at.service])
+			service.Unit = cmp.Or(service.Unit, unit, serverUnit(service.Name))
+		}
+	}
+	described := request{column: columnsByName(rows)}
+	return func() (err error) {
+		c.line = rows.Line()
+		e := entry{written: cell(rows, at.time)}
+		if date, clock := cutClock(e.written); date == "" && clock != "" && at.date >= 0 && at.date != at.time {
+			e.written = cmp.Or(cell(rows, at.date), "?") + " " + clock
+		}
+		if e.stamp, err = times.parse(e.written); err != nil {
+			return err
+		}
+		if service.wanted() {
+			if e.service, err = service.parse(cell(rows, at.service), rows.Number); err != nil {
+				return err
+			}
+		}
+		described.client, described.destination, described.port = cell(rows, at.client), cell(rows, at.destination), cell(rows, at.port)
+		described.method, described.target = cell(rows, at.method), cell(rows, at.target)
+		return c.add(e, &described)
+	}
+}

@@ -1,0 +1,254 @@
+package trace
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// The places of a log's fields after the request, whose own place is 5.
+const (
+	statusField = iota
+	sizeField
+	refererField
+	agentField
+)
+
+var errNotLog = errors.New("is not in common or combined log format")
+
+// logLine is a line of an access log, cut into its fields:
+//
+//	client ident user [time] "request" status size "referer" "agent" more...
+type logLine struct {
+	before  []string // client, ident and user; Apache's vhost_combined puts host:port first
+	time    string
+	request string
+	after   []string
+}
+
+// cut fills l from text, and reports whether that is a line of a log.
+func (l *logLine) cut(text string) bool {
+	head, rest, found := strings.Cut(text, `] "`)
+	open := strings.LastIndexByte(head, '[')
+	if !found || open < 0 {
+		return false
+	}
+	l.before, l.time = appendFields(l.before[:0], head[:open]), head[open+1:]
+	if l.request, rest, found = cutRequest(rest); !found {
+		return false
+	}
+	l.after = appendFields(l.after[:0], rest)
+	return len(l.before) > 0 && len(l.after) > sizeField
+}
+
+// cutRequest ends the request at the quote before the status, since old servers
+// did not escape the quotes within it.
+func cutRequest(text string) (request, rest string, found bool) {
+	for end := closingQuote(text, 0); end < len(text); end = closingQuote(text, end+1) {
+		rest = strings.TrimLeft(text[end+1:], " \t")
+		if len(rest) > 3 && isDigit(rest[0]) && isDigit(rest[1]) && isDigit(rest[2]) && isSpace(rest[3]) {
+			return text[:end], rest, true
+		}
+	}
+	return "", "", false
+}
+
+// closingQuote returns the place of the next quote that is not escaped, or len(text).
+func closingQuote(text string, from int) int {
+	for {
+		n := strings.IndexByte(text[from:], '"')
+		if n < 0 {
+			return len(text)
+		}
+		if escapes := n - len(strings.TrimRight(text[from:from+n], `\`)); escapes%2 == 0 {
+			return from + n
+		}
+		from += n + 1
+	}
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' }
+
+// appendFields splits text at the spaces that are outside quotes.
+func appendFields(fields []string, text string) []string {
+	for i := 0; i < len(text); i++ {
+		start := i
+		for ; i < len(text) && !isSpace(text[i]); i++ {
+			if text[i] == '"' {
+				i = closingQuote(text, i+1)
+			}
+		}
+		if i > start {
+			fields = append(fields, text[start:min(i, len(text))])
+		}
+	}
+	return fields
+}
+
+func unquote(field string) string { return strings.TrimSuffix(strings.TrimPrefix(field, `"`), `"`) }
+
+func (l *logLine) combined() bool {
+	return len(l.after) > agentField && l.after[refererField][0] == '"' && l.after[agentField][0] == '"'
+}
+
+// numbered returns field n, counted from 1.
+func (l *logLine) numbered(n int) string {
+	switch i := n - 1 - len(l.before); {
+	case i < 0:
+		return l.before[n-1]
+	case i == 0:
+		return l.time
+	case i == 1:
+		return l.request
+	case i-2 < len(l.after):
+		return unquote(l.after[i-2])
+	}
+	return ""
+}
+
+// column returns a field by its usual name, its number, or its key.
+func (l *logLine) column(name string) string {
+	is := func(known string) bool { return len(name) == len(known) && strings.EqualFold(name, known) }
+	switch {
+	case is("status"):
+		return l.after[statusField]
+	case is("size") || is("bytes"):
+		return l.after[sizeField]
+	case is("user"):
+		return l.before[len(l.before)-1]
+	case is("referer") && l.combined():
+		return unquote(l.after[refererField])
+	case (is("user-agent") || is("user_agent")) && l.combined():
+		return unquote(l.after[agentField])
+	case name != "" && isDigit(name[0]):
+		if n, _ := strconv.Atoi(name); n > 0 {
+			return l.numbered(n)
+		}
+	}
+	for _, field := range l.after[sizeField+1:] {
+		if key, value, found := strings.Cut(field, "="); found && strings.EqualFold(key, name) {
+			return unquote(value)
+		}
+	}
+	return ""
+}
+
+// service returns the text of the service time.
+func (l *logLine) service(c ServiceColumn) (string, error) {
+	value := l.column(c.label())
+	if value == "" && serverUnit(c.Name) != 0 {
+		for i, field := range l.after[sizeField+1:] {
+			switch field = unquote(field); {
+			case field == "" || strings.Trim(field, digits) != "" && strings.Trim(field, digits) != ".":
+			case value != "":
+				return "", refusal{fmt.Errorf("%s could be %.20s or %.20s; give the field's number, such as %d for the second",
+					c.Name, value, field, len(l.before)+sizeField+4+i)}
+			default:
+				value = field
+			}
+		}
+	}
+	if value == "" {
+		return "", fmt.Errorf("there is no field %.40q for the service time; the line has %d fields, counting [...] and \"...\" as one each",
+			c.label(), len(l.before)+2+len(l.after))
+	}
+	return value, nil
+}
+
+// describe fills in what a classifier may ask about. A request such as "-",
+// from a client that sent nothing, still arrived; it has no method or target.
+func (l *logLine) describe(r *request) {
+	r.client, r.destination, r.method, r.target = l.before[0], "", "", ""
+	if first := l.before[0]; len(l.before) == 4 && strings.Count(first, ":") == 1 {
+		r.destination, r.client = first, l.before[1]
+	}
+	if method, target, found := strings.Cut(l.request, " "); found {
+		if version := strings.LastIndex(target, " HTTP/"); version >= 0 {
+			target = target[:version]
+		}
+		r.method, r.target = method, target
+	}
+}
+
+// readLog reads an access log.
+func (c *collector) readLog(text io.Reader) error {
+	var line logLine
+	described, dates, service := request{column: line.column}, calendar{}, c.options.Service
+	service.Unit = cmp.Or(service.Unit, serverUnit(service.Name))
+	number := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
+	return c.eachLine(text, func(text string) (err error) {
+		if !line.cut(text) {
+			return fmt.Errorf("%.60q %w", text, errNotLog)
+		}
+		e := entry{written: line.time}
+		if e.stamp, err = dates.parse(line.time); err != nil {
+			return fmt.Errorf("%.40q %w", line.time, err)
+		}
+		if service.wanted() {
+			if text, err = line.service(service); err != nil {
+				return err
+			}
+			if e.service, err = service.parse(text, number); err != nil {
+				return err
+			}
+		}
+		if c.trace.Format = cmp.Or(c.trace.Format, Common); line.combined() {
+			c.trace.Format = Combined
+		}
+		line.describe(&described)
+		return c.add(e, &described)
+	})
+}
+
+const maxLine = 1 << 20
+
+// eachLine hands read the lines that are not empty, and counts those it fails on.
+func (c *collector) eachLine(text io.Reader, read func(line string) error) error {
+	lines, overlong := bufio.NewScanner(text), false
+	lines.Buffer(make([]byte, maxLine), maxLine)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line := cutLine(data, atEOF)
+		if advance == 0 && len(data) == maxLine {
+			overlong = true
+			return len(data) - 1, nil, nil
+		}
+		return advance, line, nil
+	})
+	for lines.Scan() {
+		c.line++
+		var err error
+		// A log that was emptied while its server wrote to it begins with NULs.
+		if line := string(bytes.Trim(lines.Bytes(), " \t\x00\ufeff")); overlong {
+			overlong, err = false, errors.New("the line is over the limit of 1 MiB")
+		} else if line != "" {
+			err = read(line)
+		}
+		if err = c.skip(err); err != nil {
+			return err
+		}
+	}
+	return lines.Err()
+}
+
+// cutLine finds the first line, which ends in LF, CRLF or CR. It advances by 0
+// if it needs more data.
+func cutLine(data []byte, atEOF bool) (advance int, line []byte) {
+	for end, c := range data {
+		switch {
+		case c > '\r':
+		case c == '\r' && end+1 < len(data) && data[end+1] == '\n':
+			return end + 2, data[:end]
+		case c == '\n', c == '\r' && (end+1 < len(data) || atEOF):
+			return end + 1, data[:end]
+		}
+	}
+	if atEOF && len(data) > 0 {
+		return len(data), data
+	}
+	return 0, nil
+}

@@ -1,0 +1,168 @@
+package trace
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/internal/table"
+	"github.com/trustbench/trustbench/scheduling/rules"
+)
+
+// Options say what to keep of each request, beside its time.
+type Options struct {
+	// Rules give each request its class, an index into [rules.Rules.Classes].
+	// If they are nil, all are of class 0.
+	//
+	// A rule on a column finds any column of a table by its name. A log has
+	// status, size, user, referer, user-agent, the keys of key=value fields, and
+	// each field's number. The columns named key, host, cookie, referer,
+	// user-agent and x-forwarded-for also meet the rules on keys and headers.
+	Rules *rules.Rules
+	// Service, unless it is zero, gives each request its service time.
+	Service ServiceColumn
+}
+
+// A LineError says which line could not be read, and why.
+type LineError = table.Error
+
+// A refusal is a fault that spoils the whole trace, and not only its own line.
+type refusal struct{ error }
+
+// Read reads an access log or a table, which may be gzipped, in one pass. Lines
+// may be in any order. Those it cannot read are counted, and it fails if there
+// is no other kind, or if a value has two readings.
+func Read(r io.Reader, options Options) (*Trace, error) {
+	r, err := unzip(r)
+	if err != nil {
+		return nil, err
+	}
+	const headSize = 256 << 10
+	text := bufio.NewReaderSize(input.Text(r), headSize)
+	peeked, err := text.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	head := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(peeked)), "\n")
+	c := &collector{options: options, classifier: newClassifier(options.Rules), trace: &Trace{Grain: time.Minute, timed: options.Service.wanted()}}
+	switch name, line := loneHeader(head); {
+	case strings.TrimSpace(string(peeked)) == "" && err != nil:
+		err = nil
+	case slices.ContainsFunc(head, new(logLine).cut):
+		err = c.readLog(text)
+	case name != "":
+		err = c.readTimes(text, name, line)
+	default:
+		err = c.readTable(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.finish()
+}
+
+// loneHeader finds the name of a time column that has no other beside it.
+func loneHeader(head []string) (name string, line int) {
+	for i, text := range head[:min(len(head), 20)] {
+		if name = loneCell(text); !strings.ContainsAny(name, ",;\t") && timeColumn(table.Header{name}) == 0 {
+			return name, i + 1
+		}
+	}
+	return "", 0
+}
+
+func unzip(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	magic, err := buffered.Peek(2)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if string(magic) != "\x1f\x8b" {
+		return buffered, nil
+	}
+	unzipped, err := gzip.NewReader(buffered)
+	return whole{unzipped}, notCutShort(err)
+}
+
+// whole keeps a gzip file that is cut short from passing for a shorter trace.
+type whole struct{ io.Reader }
+
+func (w whole) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	return n, notCutShort(err)
+}
+
+func notCutShort(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the gzip file is cut short")
+	}
+	return err
+}
+
+// A collector builds a trace from the lines of any format.
+type collector struct {
+	options    Options
+	trace      *Trace
+	line       int // the one being read
+	dating     dating
+	classifier *classifier
+}
+
+// An entry is what a line says about time.
+type entry struct {
+	stamp   stamp
+	written string // the stamp, for a message
+	service time.Duration
+}
+
+func (c *collector) add(e entry, described *request) error {
+	r := record{at: e.stamp.at, micros: float32(float64(e.service) / float64(time.Microsecond))}
+	if c.classifier != nil {
+		r.class = int32(c.classifier.classify(described))
+	}
+	t := c.trace
+	t.records, t.Grain = append(t.records, r), min(t.Grain, e.stamp.grain)
+	if err := c.dating.note(t.records, e.stamp, c.line, e.written); err != nil {
+		return refusal{err}
+	}
+	return nil
+}
+
+// skip counts the current line as unreadable if err is not nil, and returns
+// only an error that ends the reading.
+func (c *collector) skip(err error) error {
+	if err == nil {
+		return nil
+	}
+	located := &LineError{Line: c.line, Err: err}
+	if errors.As(err, new(refusal)) {
+		return located
+	}
+	c.trace.Skipped++
+	c.trace.FirstSkipped = cmp.Or(c.trace.FirstSkipped, located)
+	return nil
+}
+
+func (c *collector) finish() (*Trace, error) {
+	t := c.trace
+	switch {
+	case len(t.records) == 0 && t.Skipped > 0:
+		return nil, fmt.Errorf("no line can be read; %w", t.FirstSkipped)
+	case len(t.records) == 0:
+		return nil, errors.New("there are no requests in it")
+	case len(c.dating.open) > 0:
+		return nil, c.dating.doubt
+	}
+	if c.classifier != nil {
+		t.EmptyColumns = c.classifier.emptyColumns()
+	}
+	slices.SortFunc(t.records, compareRecords)
+	return t, nil
+}

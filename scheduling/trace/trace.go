@@ -1,0 +1,138 @@
+// Package trace reads a record of real requests, and plays it to a simulator.
+//
+// Start with [Read], which takes an access log in common or combined format, or
+// a table with a time column. It keeps 16 bytes of each request. [Trace.Play]
+// then gives a [sim.Source] as often as it is asked.
+package trace
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
+)
+
+// A Format is the way a trace is written.
+type Format string
+
+// The formats that [Read] tells apart.
+const (
+	Common   Format = "common"
+	Combined Format = "combined"
+	CSV      Format = "csv"
+)
+
+// A Trace holds requests in order of time. It never changes, so any number of
+// goroutines may play it.
+type Trace struct {
+	Format Format
+	// Grain is a second if every time is a whole second, a minute if none has
+	// seconds at all, and otherwise 0.
+	Grain        time.Duration
+	Skipped      int        // lines that could not be read
+	FirstSkipped *LineError // the first of them
+	EmptyColumns []string   // those that a rule looks at, and in which no request has a value
+
+	records []record
+	timed   bool // whether the records have service times
+}
+
+type record struct {
+	at     time.Duration // since 1970
+	micros float32       // of service: exact up to 16 s, and to seven digits beyond
+	class  int32
+}
+
+// compareRecords is a total order, so that the order of the lines leaves no mark.
+func compareRecords(a, b record) int {
+	if a.at != b.at {
+		return cmp.Compare(a.at, b.at)
+	}
+	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.micros, b.micros))
+}
+
+// Len returns the number of requests, which is at least 1.
+func (t *Trace) Len() int { return len(t.records) }
+
+// Start returns the earliest time. A trace with no dates begins in 1970.
+func (t *Trace) Start() time.Time { return time.Unix(0, int64(t.records[0].at)).UTC() }
+
+// Span returns the time from the earliest stamp to the latest.
+func (t *Trace) Span() time.Duration { return t.records[len(t.records)-1].at - t.records[0].at }
+
+// Playback says how to play a trace.
+type Playback struct {
+	Speed   float64     // 2 makes requests arrive twice as fast; their service takes as long as before
+	Service sim.Service // for a trace that was read without service times
+	Seed    uint64
+}
+
+// Length returns a time after which no request arrives, at the given speed.
+func (t *Trace) Length(speed float64) time.Duration {
+	return time.Duration(float64(t.Span()+t.Grain) / speed)
+}
+
+// Play returns the trace's arrivals, from time 0. Those that share a stamp are
+// spread over its [Trace.Grain] from the seed. An error is a [*scheduling.SettingError].
+func (t *Trace) Play(p Playback) (sim.Source, error) {
+	if !(0.001 <= p.Speed && p.Speed <= 1e9) {
+		return nil, &scheduling.SettingError{Setting: "speed", Problem: "must be from 0.001 to 1,000,000,000"}
+	}
+	if float64(t.Span()+t.Grain)/p.Speed >= float64(sim.Forever) {
+		return nil, &scheduling.SettingError{Setting: "speed", Problem: "would make this trace last more than 292 years"}
+	}
+	if err := p.Service.Validate(); err != nil && !t.timed {
+		return nil, err
+	}
+	return &player{Playback: p, trace: t, ahead: t.records, random: rand.New(rand.NewPCG(p.Seed, p.Seed))}, nil
+}
+
+type player struct {
+	Playback
+	trace  *Trace
+	random *rand.Rand
+	ahead  []record // with later stamps than the current one
+	due    []record // what is left of the current stamp
+	spread []record // the room behind due, used again for each stamp
+}
+
+// Next implements [sim.Source].
+func (p *player) Next() (sim.Arrival, bool) {
+	if len(p.due) == 0 {
+		if len(p.ahead) == 0 {
+			return sim.Arrival{}, false
+		}
+		p.nextStamp()
+	}
+	r := p.due[0]
+	p.due = p.due[1:]
+	service := time.Duration(float64(r.micros)*float64(time.Microsecond) + 0.5)
+	if !p.trace.timed {
+		service = p.Service.Draw(p.random)
+	}
+	at := time.Duration(float64(r.at-p.trace.records[0].at) / p.Speed)
+	return sim.Arrival{At: at, Class: int(r.class), Service: service}, true
+}
+
+func (p *player) nextStamp() {
+	n := 1
+	for n < len(p.ahead) && p.ahead[n].at == p.ahead[0].at {
+		n++
+	}
+	if p.due, p.ahead = p.ahead[:n], p.ahead[n:]; n == 1 {
+		return
+	}
+	p.spread = append(p.spread[:0], p.due...)
+	p.due = p.spread
+	if p.trace.Grain == 0 { // a true tie, which no class should always win
+		p.random.Shuffle(n, func(i, j int) { p.due[i], p.due[j] = p.due[j], p.due[i] })
+		return
+	}
+	for i := range p.due {
+		p.due[i].at += time.Duration(p.random.Int64N(int64(p.trace.Grain)))
+	}
+	slices.SortFunc(p.due, compareRecords)
+}
