@@ -30,16 +30,22 @@ func Read(r io.Reader) (*Rules, error) {
 // ReadText returns the text of a rules file, unchecked, for an editor.
 func ReadText(r io.Reader) (string, error) {
 	text, err := input.ReadText(r, MaxSize, "a rules file")
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), err
 }
 
 // Parse reads the text of a rules file. Its error is an [*Error].
 func Parse(text string) (*Rules, error) {
+	if err := checkNesting(text); err != nil {
+		return nil, err
+	}
 	var file table
 	if _, err := toml.Decode(text, &file); err != nil {
 		var syntax toml.ParseError
 		errors.As(err, &syntax)
 		return nil, &Error{Line: syntax.Position.Line, Problem: syntax.Message}
+	}
+	if len(file) == 0 {
+		return nil, &Error{Problem: "there are no rules and no weights"}
 	}
 	rules := None()
 	if f := rules.fill(file); f != nil {

@@ -42,7 +42,7 @@ type Rules struct {
 	columns          []string
 }
 
-// None returns the rules of an empty file: the paper's weights, and one class.
+// None returns the rules that hold without a file: the paper's weights, and one class.
 func None() *Rules { return &Rules{weights: scheduling.DefaultWeights()} }
 
 // Weights returns the file's weights. One that it leaves out is the paper's.

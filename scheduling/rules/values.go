@@ -104,10 +104,11 @@ func readGlob(text string) (string, error) {
 }
 
 func readMethod(text string) (string, error) {
-	if !httpguts.ValidHeaderFieldName(text) {
+	name := strings.ToUpper(text)
+	if strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") != "" {
 		return "", fmt.Errorf(`%q is not a method; write several as ["GET", "HEAD"]`, text)
 	}
-	return strings.ToUpper(text), nil
+	return name, nil
 }
 
 func readPort(text string) (uint16, error) {

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// maxNesting is far more than a rules file has use for. The TOML parser's time and
+// memory grow with the square of a key's depth, so depth is checked before it runs.
+const maxNesting = 16
+
+// TOML's comments and four kinds of string, and the signs that open and close a level.
+const nestingTokens = `#.*|"""(?s:\\.|[^\\])*?(?:"{3,5}|\\?$)|'''(?s:.)*?(?:'{3,5}|$)|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|[\[\]{}.,\n]`
+
+func checkNesting(text string) error {
+	var brackets, dots int
+	tokens := regexp.MustCompile(nestingTokens)
+	for read := 0; ; {
+		at := tokens.FindStringIndex(text[read:])
+		if at == nil {
+			return nil
+		}
+		sign := text[read+at[0]]
+		read += at[1]
+		switch sign {
+		case '[', '{':
+			brackets++
+		case ']', '}':
+			brackets--
+		case '.':
+			dots++
+		case ',', '\n':
+			dots = 0
+		}
+		if brackets+dots > maxNesting {
+			return &Error{Line: 1 + strings.Count(text[:read], "\n"), Problem: fmt.Sprintf("keys and lists are nested more than %d deep", maxNesting)}
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package ruleeditor
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/scheduling/rules"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+)
+
+var (
+	_ desk.Editor = (*Editor)(nil)
+	_ desk.Opener = (*Editor)(nil)
+)
+
+type page struct {
+	*Editor
+	bench   *desktest.Desk
+	applied []string
+}
+
+func newPage(t *testing.T) *page {
+	p := &page{bench: desktest.New(t)}
+	p.Editor = New(p.bench.Desk, func(path string, _ *rules.Rules) { p.applied = append(p.applied, path) })
+	p.bench.Window.SetContent(p.Content())
+	p.bench.Window.Resize(fyne.NewSize(900, 500))
+	return p
+}
+
+// load shows a new file, and returns its path.
+func (p *page) load(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "rules.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p.Load(path)
+	p.bench.Settle()
+	return path
+}
+
+func (p *page) fill(values map[string]string) {
+	for _, f := range p.adder.fields {
+		if value, ok := values[f.key]; ok {
+			f.Entry.SetText(value)
+		}
+	}
+}
+
+func want(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%q lacks %q", got, part)
+		}
+	}
+}
+
+func TestSampleShowsClassAndPriority(t *testing.T) {
+	p := newPage(t)
+	want(t, p.sample.class.Text, "payment+office")
+	want(t, p.sample.reasons.Text, "0.3 × 1 + 0.3 × 1 + 0.05 × 10 ms = 1.100")
+	p.sample.client.Entry.SetText("198.18.1.7")
+	want(t, p.sample.reasons.Text, "Session: no rule matches", "= 0.800")
+	p.sample.client.Entry.SetText("office")
+	want(t, p.sample.class.Text, "No class")
+}
+
+func TestAFaultIsMarkedAsItIsTyped(t *testing.T) {
+	p := newPage(t)
+	p.sheet.entry.CursorRow = 10
+	test.Type(p.sheet.entry, "url")
+	want(t, p.verdict.Text, `line 11: content rule 1: "urlpath": unknown key`)
+	want(t, p.sheet.numbers.Text, "\n! 11\n")
+	p.Apply()
+	if p.bench.Settle(); len(p.applied) > 0 || !p.apply.Disabled() || !p.Unsaved() {
+		t.Error("wrong rules were applied, or count as saved")
+	}
+	p.sheet.entry.TypedShortcut(&fyne.ShortcutUndo{})
+	if p.sheet.entry.Text != example || p.Unsaved() || p.sheet.mark.Visible() {
+		t.Errorf("undo left %q", p.sheet.entry.Text)
+	}
+	p.Redo()
+	want(t, p.sheet.entry.Text, "urlpath")
+}
+
+func TestAnAddedRuleIsSavedWithTheComments(t *testing.T) {
+	p := newPage(t)
+	path := p.load(t, "# Mine.\r\n[weights]\r\nwait = 0 # no aging")
+	if p.fill(map[string]string{"port": "http"}); !p.adder.button.Disabled() {
+		t.Error("a wrong port can be added")
+	}
+	p.adder.list.SetSelected("session")
+	p.fill(map[string]string{"name": `"vip" \`, "port": "80 | 443", "cookie": "sid=1 | sid=2", "header": "X-Plugin: a=b", "column": "plan=gold", "level": "0,5"})
+	p.adder.button.Press()
+	p.sample.destination.Entry.SetText("198.18.1.1:443")
+	p.sample.headers.Entry.SetText("cookie: sid=2 | x-plugin: a=b")
+	p.sample.columns.Entry.SetText("plan = gold")
+	want(t, p.sample.class.Text, `Class "vip" \`)
+
+	p.Save(p.Apply)
+	p.bench.Settle()
+	saved, _ := os.ReadFile(path)
+	want(t, string(saved), "# Mine.\n", "# no aging\n\n[[session]]\n", "level = 0.5\n")
+	if p.Unsaved() || len(p.applied) != 1 || p.applied[0] != path {
+		t.Errorf("applied %q, want the saved file", p.applied)
+	}
+}
+
+func TestALongFileIsListed(t *testing.T) {
+	p := newPage(t)
+	p.load(t, strings.Repeat("# A line of comment.\n", 5000)+"[weight]")
+	want(t, p.verdict.Text, "line 5001", "too long")
+	if p.sheet.entry.Text != "" || !p.sheet.listing.Visible() || p.Unsaved() {
+		t.Error("the long text is in the entry, or was changed")
+	}
+}
+
+func TestASandboxHoldsTheEditor(t *testing.T) {
+	p := newPage(t)
+	root, err := os.OpenRoot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	p.bench.Env.Files = files.Sandbox{Root: root}
+	if p.load(t, "[weights]"); len(p.bench.Errors) != 1 || p.doc.text != example {
+		t.Errorf("a file outside was read; errors: %v", p.bench.Errors)
+	}
+	p.Apply()
+	if p.bench.Settle(); len(p.applied) != 1 {
+		t.Fatalf("not applied: %v", p.bench.Errors)
+	}
+	if copied, err := root.ReadFile(p.applied[0]); string(copied) != example {
+		t.Errorf("the copy is %q: %v", copied, err)
+	}
+}
