@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
@@ -139,3 +141,11 @@ func flagError(err error) error {
 	}
 	return err
 }
+
+// SourceFlags say which load to compare policies or plan workers for.
+type SourceFlags struct {
+	ClassFlags
+	ServiceFlag
+}
+
+func (f SourceFlags) open(context.Context, *action.Env) (Load, error) { return f.load(f.Service) }

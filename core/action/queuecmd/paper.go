@@ -12,9 +12,11 @@ import (
 
 // Commands are the subcommands of queue.
 type Commands struct {
-	Paper  Paper  `cmd:"" help:"Run the paper's experiment, and set its counts beside Table 1."`
-	Sim    Sim    `cmd:"" help:"Simulate classes of requests that arrive at random."`
-	Replay Replay `cmd:"" help:"Simulate the requests of an access log or a CSV file."`
+	Paper   Paper   `cmd:"" help:"Run the paper's experiment, and set its counts beside Table 1."`
+	Sim     Sim     `cmd:"" help:"Simulate classes of requests that arrive at random."`
+	Compare Compare `cmd:"" help:"Run every policy on the same arrivals."`
+	Plan    Plan    `cmd:"" help:"Find the fewest workers that meet a goal."`
+	Replay  Replay  `cmd:"" help:"Simulate the requests of an access log or a CSV file."`
 }
 
 // Paper is the action "queue paper": a [scheduling.Setup] as flags.

@@ -1,0 +1,105 @@
+package queuecmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// CompareResult sets the policies side by side.
+type CompareResult struct {
+	Workers  int                                `json:"workers"`
+	Runs     int                                `json:"runs"`
+	Policies map[scheduling.Policy]PolicyResult `json:"policies"`
+
+	ranked []string // the classes that had requests, highest level first
+	notes  []string
+}
+
+// View implements [action.Result].
+func (r *CompareResult) View() action.View {
+	if len(r.ranked) == 0 {
+		return action.View{Sentence: "No request arrived.", Notes: r.notes}
+	}
+	return action.View{
+		Sentence: r.sentence(),
+		Notes:    append(slices.Clone(r.notes), "Every policy met the same arrivals and service times.", intervalNote(r.Runs)),
+		Tables:   []action.Table{r.table()},
+		Charts: []chart.Chart{
+			r.bars("Served", "Share of arrivals (%)", 100, func(c ClassEstimate) *Estimate { return c.ServedShare }),
+			r.bars("Wait of those served", "Median wait (ms)", 1, func(c ClassEstimate) *Estimate { return c.Wait.P50 }),
+		},
+	}
+}
+
+// sentence speaks of the highest class, and ranks no policy above another
+// that the intervals cannot tell from it.
+func (r *CompareResult) sentence() string {
+	top := r.ranked[0]
+	of := func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] }
+	best := slices.DeleteFunc(policies(), func(p scheduling.Policy) bool { return of(p).Wait.P50 == nil })
+	if len(best) == 0 {
+		return fmt.Sprintf("Too few requests of %s were served to compare the policies.", top)
+	}
+	const sameShare = 0.005 // a smaller loss does not outweigh the wait
+	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).ServedShare.Low > of(b).ServedShare.High+sameShare })
+	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).Wait.P50.High < of(b).Wait.P50.Low })
+	figures := func(p scheduling.Policy) string {
+		return fmt.Sprintf("%s serves %s after a median wait of %s ms", p, action.Percent(of(p).ServedShare.Mean), threeDigits(of(p).Wait.P50.Mean))
+	}
+	last := best[len(best)-1]
+	switch len(best) {
+	case len(policies()):
+		return fmt.Sprintf("For %s, no policy is clearly ahead: %s.", top, figures(last))
+	case 1:
+		return fmt.Sprintf("For %s, one policy does best: %s.", top, figures(last))
+	}
+	var others []string
+	for _, policy := range best[:len(best)-1] {
+		others = append(others, string(policy))
+	}
+	return fmt.Sprintf("For %s, %s and %s do best: %s.", top, strings.Join(others, ", "), last, figures(last))
+}
+
+func unbeaten(all []scheduling.Policy, beats func(a, b scheduling.Policy) bool) []scheduling.Policy {
+	return slices.DeleteFunc(slices.Clone(all), func(b scheduling.Policy) bool {
+		return slices.ContainsFunc(all, func(a scheduling.Policy) bool { return beats(a, b) })
+	})
+}
+
+func (r *CompareResult) table() action.Table {
+	all := policies()
+	return action.Table{
+		Title: "Policies",
+		Columns: []action.Column{
+			action.Text("Class"), action.Text("Policy"), action.Number("Served"), action.Number("Median wait (ms)"), action.Number("p99 wait (ms)"),
+		},
+		Len: len(r.ranked) * len(all),
+		Row: func(i int) []string {
+			name, policy := r.ranked[i/len(all)], all[i%len(all)]
+			c := r.Policies[policy].Classes[name]
+			return []string{name, string(policy), c.ServedShare.text(action.Percent), c.Wait.P50.text(threeDigits), c.Wait.P99.text(threeDigits)}
+		},
+	}
+}
+
+func (r *CompareResult) bars(title, label string, scale float64, figure func(ClassEstimate) *Estimate) chart.Chart {
+	c := chart.Chart{Title: title, Y: chart.Axis{Label: label, Max: scale}}
+	for _, policy := range policies() {
+		c.Categories = append(c.Categories, string(policy))
+	}
+	for colour, name := range r.ranked[:min(len(r.ranked), chartedClasses)] {
+		series := chart.Series{Name: name, Style: chart.Bars, Colour: colour + 1}
+		for x, policy := range policies() {
+			if e := figure(r.Policies[policy].Classes[name]); e != nil {
+				series.Points = append(series.Points, chart.Point{X: float64(x), Y: scale * e.Mean})
+			}
+		}
+		c.Series = append(c.Series, series)
+	}
+	return c
+}

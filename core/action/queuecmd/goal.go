@@ -1,0 +1,151 @@
+package queuecmd
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/DataDog/sketches-go/ddsketch"
+
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
+)
+
+type metric int
+
+const (
+	shareServed metric = iota
+	meanWait
+	percentileWait
+)
+
+// allClasses is the class of a target that names none.
+const allClasses = -1
+
+// A target is one part of a goal, such as "p99=200ms" or "high:served=0.999".
+type target struct {
+	name     string // what stands before the "="
+	class    int
+	metric   metric
+	quantile float64 // of a percentileWait, from 0 to 1
+	limit    float64 // the least share, or the longest wait in milliseconds
+}
+
+func parseGoal(text string, classes []scheduling.Class) ([]target, error) {
+	var goal []target
+	for part := range strings.SplitSeq(text, ",") {
+		t, err := parseTarget(part, classes)
+		if err == nil && slices.ContainsFunc(goal, func(other target) bool { return other.name == t.name }) {
+			err = errors.New("it is given twice")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--goal %q: %w", part, err)
+		}
+		goal = append(goal, t)
+	}
+	return goal, nil
+}
+
+func parseTarget(text string, classes []scheduling.Class) (target, error) {
+	name, value, _ := strings.Cut(text, "=")
+	t := target{name: strings.TrimSpace(name), class: allClasses}
+	colon := strings.LastIndex(t.name, ":")
+	if colon >= 0 {
+		class := t.name[:colon]
+		if t.class = slices.IndexFunc(classes, func(c scheduling.Class) bool { return c.Name == class }); t.class < 0 {
+			return t, fmt.Errorf("there is no class %q", class)
+		}
+	}
+	measure := strings.ToLower(t.name[colon+1:])
+	percent, err := strconv.ParseFloat(strings.TrimPrefix(measure, "p"), 64)
+	switch {
+	case measure == "served":
+		t.limit, err = parseShare(strings.TrimSpace(value))
+		return t, err
+	case measure == "mean":
+		t.metric = meanWait
+	case strings.HasPrefix(measure, "p") && err == nil && 0 < percent && percent <= 100:
+		t.metric, t.quantile = percentileWait, percent/100
+	default:
+		return t, errors.New("want served, mean or a percentile, as in p99=200ms,served=0.999")
+	}
+	wait, err := time.ParseDuration(strings.TrimSpace(value))
+	if err != nil || wait < 0 {
+		return t, errors.New("the wait must be a duration, such as 200ms")
+	}
+	t.limit = scheduling.Milliseconds(wait)
+	return t, nil
+}
+
+func parseShare(text string) (float64, error) {
+	number, isPercent := strings.CutSuffix(text, "%")
+	share, err := strconv.ParseFloat(number, 64)
+	if isPercent {
+		share /= 100
+	}
+	if err != nil || !(0 <= share && share <= 1) {
+		return 0, errors.New("the share must be from 0 to 1, such as 0.999 or 99.9%")
+	}
+	return share, nil
+}
+
+func (t target) metBy(figure float64) bool {
+	if t.metric == shareServed {
+		return figure >= t.limit
+	}
+	return figure <= t.limit
+}
+
+// most is the greatest figure that t can have.
+func (t target) most() float64 {
+	if t.metric == shareServed {
+		return 1
+	}
+	return math.Inf(1)
+}
+
+// watch returns what reads t's figure once s has run: NaN if it has none.
+func (t target) watch(s *sim.Simulator) func() float64 {
+	if t.metric == percentileWait {
+		return t.watchPercentile(s)
+	}
+	return func() float64 {
+		counts, waits := s.Overall()
+		if t.class != allClasses {
+			counts, waits = s.Counts(t.class), s.Waits(t.class)
+		}
+		switch {
+		case t.metric == shareServed && counts.Arrived > 0:
+			return servedShare(counts)
+		case t.metric == meanWait && counts.Served > 0:
+			return waits.Mean
+		}
+		return math.NaN()
+	}
+}
+
+// watchPercentile keeps a histogram, as a goal may name any percentile.
+func (t target) watchPercentile(s *sim.Simulator) func() float64 {
+	const accuracy = 0.001
+	sketch, _ := ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(accuracy) // fails only on a bad accuracy
+	others := s.Served
+	s.Served = func(r sim.Request) {
+		if others != nil {
+			others(r)
+		}
+		if t.class == allClasses || t.class == r.Class {
+			_ = sketch.Add(scheduling.Milliseconds(s.Now() - r.Arrived)) // a wait is finite
+		}
+	}
+	return func() float64 {
+		wait, err := sketch.GetValueAtQuantile(t.quantile)
+		if err != nil {
+			return math.NaN() // none was served
+		}
+		return wait
+	}
+}
