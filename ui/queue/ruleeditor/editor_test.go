@@ -130,11 +130,15 @@ func TestASandboxHoldsTheEditor(t *testing.T) {
 	}
 	defer root.Close()
 	p.bench.Env.Files = files.Sandbox{Root: root}
-	if p.load(t, "[weights]"); len(p.bench.Errors) != 1 || p.doc.text != example {
+	p.desk = p.bench.ForLesson(p.bench.Env)
+	defer p.desk.Close()
+	settle := func() { p.bench.Until(func() bool { return len(p.desk.Jobs()) == 0 }) }
+	p.load(t, "[weights]")
+	if settle(); len(p.bench.Errors) != 1 || p.doc.text != example {
 		t.Errorf("a file outside was read; errors: %v", p.bench.Errors)
 	}
 	p.Apply()
-	if p.bench.Settle(); len(p.applied) != 1 {
+	if settle(); len(p.applied) != 1 {
 		t.Fatalf("not applied: %v", p.bench.Errors)
 	}
 	if copied, err := root.ReadFile(p.applied[0]); string(copied) != example {

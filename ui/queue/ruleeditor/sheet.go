@@ -30,6 +30,7 @@ type sheet struct {
 	page    *fyne.Container
 	scroll  *container.Scroll
 	listing *widget.List
+	cursor  fyne.Position
 	setting bool // the entry is being changed by show, and not by the user
 }
 
@@ -113,8 +114,12 @@ func (s *sheet) lineHeight() float32 {
 // followCursor scrolls no further than it takes to keep the cursor in view.
 func (s *sheet) followCursor() {
 	cursor, room, margin := s.entry.CursorPosition(), s.scroll.Size(), 2*s.lineHeight()
+	if cursor == s.cursor { // the entry also calls at each redrawing
+		return
+	}
+	s.cursor = cursor
 	within := func(offset, from, to, room float32) float32 { return max(0, min(max(offset, to-room), from)) }
-	s.scroll.Refresh()
+	s.page.Resize(s.page.MinSize().Max(room))
 	s.scroll.ScrollToOffset(fyne.NewPos(
 		within(s.scroll.Offset.X, cursor.X-margin, cursor.X+s.numbers.Size().Width+margin, room.Width),
 		within(s.scroll.Offset.Y, cursor.Y-margin, cursor.Y+margin, room.Height)))
