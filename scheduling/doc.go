@@ -5,6 +5,6 @@
 // that weighs what it asks for, who asks, and how long it has waited: see
 // [Weights]. Start with [Queue], which keeps requests in that order or in that
 // of another [Policy]. A Queue owns no clock and no goroutine, so simulated and
-// real time drive it alike. [Experiment] drives one through the paper's own
-// experiment, a turn at a time.
+// real time drive it alike: see packages sim and live. [Experiment] drives one
+// through the paper's own experiment, a turn at a time.
 package scheduling
