@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -74,10 +75,10 @@ func TestSampleShowsClassAndPriority(t *testing.T) {
 
 func TestAFaultIsMarkedAsItIsTyped(t *testing.T) {
 	p := newPage(t)
-	p.sheet.entry.CursorRow = 10
+	p.sheet.entry.CursorRow = 11
 	test.Type(p.sheet.entry, "url")
-	want(t, p.verdict.Text, `line 11: content rule 1: "urlpath": unknown key`)
-	want(t, p.sheet.numbers.Text, "\n! 11\n")
+	want(t, p.verdict.Text, `line 12: content rule 1: "urlpath": unknown key`)
+	want(t, p.sheet.numbers.Text, "\n! 12\n")
 	p.Apply()
 	if p.bench.Settle(); len(p.applied) > 0 || !p.apply.Disabled() || !p.Unsaved() {
 		t.Error("wrong rules were applied, or count as saved")
@@ -129,16 +130,12 @@ func TestASandboxHoldsTheEditor(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	p.bench.Env.Files = files.Sandbox{Root: root}
-	p.desk = p.bench.ForLesson(p.bench.Env)
-	defer p.desk.Close()
-	settle := func() { p.bench.Until(func() bool { return len(p.desk.Jobs()) == 0 }) }
-	p.load(t, "[weights]")
-	if settle(); len(p.bench.Errors) != 1 || p.doc.text != example {
+	p.bench.Env.Files, p.bench.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
+	if p.load(t, "[weights]"); len(p.bench.Errors) != 1 || p.doc.text != example {
 		t.Errorf("a file outside was read; errors: %v", p.bench.Errors)
 	}
 	p.Apply()
-	if settle(); len(p.applied) != 1 {
+	if p.bench.Settle(); len(p.applied) != 1 {
 		t.Fatalf("not applied: %v", p.bench.Errors)
 	}
 	if copied, err := root.ReadFile(p.applied[0]); string(copied) != example {
