@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -63,6 +64,10 @@ func (t *times) parse(text string) (s stamp, err error) {
 func (t *times) count(text string) (stamp, error) {
 	if strings.Contains(text, "E+") {
 		return stamp{}, refusal{errors.New("has lost digits; in the spreadsheet, format the column as a number")}
+	}
+	if strings.ContainsAny(text, "eE") { // as programs print floats
+		n, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+		text = strconv.FormatFloat(n, 'f', -1, 64)
 	}
 	if compact, err := time.Parse("20060102150405", text); err == nil && t.unit == 0 && strings.HasPrefix(text, "20") {
 		return stamp{at: time.Duration(compact.UnixNano()), grain: grainOf(time.Duration(compact.Nanosecond()))}, nil
