@@ -20,7 +20,7 @@ func timeColumn(header table.Header) int {
 		bare[i], _ = cutUnit(strings.TrimPrefix(name, "@"))
 	}
 	return bare.Column("arrivaltime", "arrival", "arrivedat", "arrived", "timestamp", "datetime", "date/time", "starttime",
-		"startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc", "eventtime", "createdat", "ts", "start",
+		"startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc", "eventtime", "createdat", "ts", "start", "when",
 		"unixtime", "epoch", "offset", "date", "at", "t")
 }
 
@@ -109,7 +109,10 @@ type columns struct {
 }
 
 func findColumns(rows *table.Reader, service ServiceColumn) (columns, error) {
-	header := rows.Header()
+	header, first := rows.Header(), []string(nil)
+	if sample := rows.Sample(); len(sample) > 0 {
+		first = sample[0]
+	}
 	at := columns{
 		date: header.Column("date", "day"), time: timeColumn(header), service: service.Number - 1,
 		client:      header.Column("client", "clientip", "clientaddress", "remoteaddr", "cip", "sourceip", "ip"),
@@ -119,7 +122,9 @@ func findColumns(rows *table.Reader, service ServiceColumn) (columns, error) {
 		port:        header.Column("port", "serverport", "sport"),
 	}
 	if at.time < 0 {
-		at.time = slices.Index(datedColumns(rows), true)
+		at.time = slices.IndexFunc(first, func(cell string) bool { return isClock(cell) || isUnixTime(cell) })
+	} else if at.date >= 0 && first != nil && isClock(first[at.date]) && !isClock(first[at.time]) {
+		at.time = at.date // the column named "time" is then the time taken
 	}
 	if service.Name != "" {
 		at.service = namedColumn(header, service.Name)
@@ -134,23 +139,22 @@ func findColumns(rows *table.Reader, service ServiceColumn) (columns, error) {
 	case service.wanted() && (at.service < 0 || at.service >= rows.Width()):
 		return at, fmt.Errorf("the table has no column %.40q for the service time; %s", service.label(), names)
 	case header == nil && at.time > 0: // between spaces, a date and its clock are two cells
-		if _, err := parseDate(rows.Sample()[0][at.time-1]); err == nil {
+		if _, err := parseDate(first[at.time-1]); err == nil {
 			at.date = at.time - 1
 		}
 	}
 	return at, nil
 }
 
-// datedColumns reports, for each column, whether its first cell is plainly a time.
-func datedColumns(rows *table.Reader) (dated []bool) {
-	if sample := rows.Sample(); len(sample) > 0 {
-		for _, cell := range sample[0] {
-			_, err := calendar{}.parse(cell)
-			unix, _ := parseCount(cell, 0)
-			dated = append(dated, err == nil || unix.at > 1e9*time.Second)
-		}
-	}
-	return dated
+func isClock(cell string) bool {
+	_, err := calendar{}.parse(cell)
+	return err == nil
+}
+
+// isUnixTime reports whether cell is a count that reaches past the year 2001.
+func isUnixTime(cell string) bool {
+	s, _ := parseCount(cell, 0)
+	return s.at > 1e9*time.Second
 }
 
 // namedColumn finds a column by the name that a user gave.

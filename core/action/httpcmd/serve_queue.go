@@ -5,7 +5,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/rules"
@@ -27,17 +26,9 @@ func (s *Serve) queue(env *action.Env) (*gateway.Queue, error) {
 }
 
 func (s *Serve) rules(env *action.Env) (*rules.Rules, error) {
-	if s.Rules == "" {
-		return rules.None(), nil
-	}
-	file, err := files.Open(env.Files, s.Rules)
+	r, err := env.Rules(s.Rules)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	r, err := rules.Read(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Rules, err)
 	}
 	if columns := r.Columns(); len(columns) > 0 {
 		return nil, fmt.Errorf("%s: a rule looks at the column %q, but only a trace has columns", s.Rules, columns[0])

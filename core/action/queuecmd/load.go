@@ -2,7 +2,6 @@ package queuecmd
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
@@ -141,11 +139,3 @@ func flagError(err error) error {
 	}
 	return err
 }
-
-// SourceFlags say which load to compare policies or plan workers for.
-type SourceFlags struct {
-	ClassFlags
-	ServiceFlag
-}
-
-func (f SourceFlags) open(context.Context, *action.Env) (Load, error) { return f.load(f.Service) }

@@ -11,10 +11,41 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/scheduling/rules"
+	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
+
+// SourceFlags say which load to compare policies or plan workers for.
+type SourceFlags struct {
+	Trace string `arg:"" optional:"" help:"Access log or CSV file, as for replay. Without one, give --class."`
+	TraceFlags
+	ClassFlags
+	ServiceFlag
+}
+
+func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
+	switch {
+	case f.Trace != "" && len(f.Class) > 0:
+		return Load{}, errors.New("give a trace or --class, not both; a trace takes its classes from --rules")
+	case f.Trace != "" && f.changed():
+		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; a trace runs whole, and takes its weights from --rules")
+	case f.Trace != "":
+		load, _, err := f.read(ctx, env, f.Trace, f.Service)
+		return load, err
+	case f.Rules != "" || f.ServiceColumn != "" || f.Speed != 1:
+		return Load{}, errors.New("--rules, --service-column and --speed need a trace")
+	case len(f.Class) == 0:
+		return Load{}, errors.New("there is no load: name a trace, or give --class NAME:LEVEL:RATE, such as --class high:1:60")
+	}
+	return f.load(f.Service)
+}
+
+// changed reports whether a flag beside --class is not at its default.
+func (f ClassFlags) changed() bool {
+	paper := scheduling.PaperSetup()
+	return f.Duration != paper.Duration || f.LevelWeight != paper.LevelWeight || f.WaitWeight != paper.WaitWeight
+}
 
 // TraceFlags say how a trace becomes a load.
 type TraceFlags struct {
@@ -30,7 +61,7 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, name, serviceText
 	if err != nil {
 		return Load{}, nil, err
 	}
-	ruleSet, err := readRules(env, f.Rules)
+	ruleSet, err := env.Rules(f.Rules)
 	if err != nil {
 		return Load{}, nil, err
 	}
@@ -65,23 +96,6 @@ func (f TraceFlags) service(text string) (service sim.Service, column trace.Serv
 		}
 	}
 	return service, column, flagError(err)
-}
-
-// readRules reads a rules file. With no name, every request is of one class.
-func readRules(env *action.Env, name string) (*rules.Rules, error) {
-	if name == "" {
-		return rules.None(), nil
-	}
-	file, err := files.Open(env.Files, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	ruleSet, err := rules.Read(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return ruleSet, nil
 }
 
 func readTrace(ctx context.Context, env *action.Env, name string, options trace.Options) (*trace.Trace, error) {
