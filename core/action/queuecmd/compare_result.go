@@ -36,33 +36,39 @@ func (r *CompareResult) View() action.View {
 	}
 }
 
-// sentence speaks of the highest class, and ranks no policy above another
-// that the intervals cannot tell from it.
+// sentence speaks of the highest class, and of all requests if there are others.
 func (r *CompareResult) sentence() string {
 	top := r.ranked[0]
-	of := func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] }
+	sentence := verdict(top, func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] })
+	if len(r.ranked) == 1 {
+		return sentence
+	}
+	return sentence + " " + verdict("all requests", func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Overall })
+}
+
+// verdict ranks the policies by share served and then by median wait, but none
+// above another that the intervals cannot tell from it.
+func verdict(whom string, of func(scheduling.Policy) ClassEstimate) string {
 	best := slices.DeleteFunc(policies(), func(p scheduling.Policy) bool { return of(p).Wait.P50 == nil })
 	if len(best) == 0 {
-		return fmt.Sprintf("Too few requests of %s were served to compare the policies.", top)
+		return fmt.Sprintf("For %s, too few were served to compare the policies.", whom)
 	}
 	const sameShare = 0.005 // a smaller loss does not outweigh the wait
 	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).ServedShare.Low > of(b).ServedShare.High+sameShare })
 	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).Wait.P50.High < of(b).Wait.P50.Low })
-	figures := func(p scheduling.Policy) string {
-		return fmt.Sprintf("%s serves %s after a median wait of %s ms", p, action.Percent(of(p).ServedShare.Mean), threeDigits(of(p).Wait.P50.Mean))
-	}
 	last := best[len(best)-1]
+	figures := fmt.Sprintf("serves %s after a median wait of %s ms", action.Percent(of(last).ServedShare.Mean), threeDigits(of(last).Wait.P50.Mean))
 	switch len(best) {
 	case len(policies()):
-		return fmt.Sprintf("For %s, no policy is clearly ahead: %s.", top, figures(last))
+		return fmt.Sprintf("For %s, no policy is clearly ahead: %s %s.", whom, last, figures)
 	case 1:
-		return fmt.Sprintf("For %s, one policy does best: %s.", top, figures(last))
+		return fmt.Sprintf("For %s, %s does best: it %s.", whom, last, figures)
 	}
 	var others []string
 	for _, policy := range best[:len(best)-1] {
 		others = append(others, string(policy))
 	}
-	return fmt.Sprintf("For %s, %s and %s do best: %s.", top, strings.Join(others, ", "), last, figures(last))
+	return fmt.Sprintf("For %s, %s and %s do best: %[3]s %[4]s.", whom, strings.Join(others, ", "), last, figures)
 }
 
 func unbeaten(all []scheduling.Policy, beats func(a, b scheduling.Policy) bool) []scheduling.Policy {

@@ -29,6 +29,7 @@ const allClasses = -1
 // A target is one part of a goal, such as "p99=200ms" or "high:served=0.999".
 type target struct {
 	name     string // what stands before the "="
+	value    string // and after it
 	class    int
 	metric   metric
 	quantile float64 // of a percentileWait, from 0 to 1
@@ -47,12 +48,32 @@ func parseGoal(text string, classes []scheduling.Class) ([]target, error) {
 		}
 		goal = append(goal, t)
 	}
-	return goal, nil
+	return withLossLimits(goal), nil
+}
+
+// withLossLimits adds served=0.99 to each wait that has no share beside it.
+// Waits are of those served, so dropping nearly all would otherwise meet any goal.
+func withLossLimits(goal []target) []target {
+	for _, t := range goal {
+		if !slices.ContainsFunc(goal, func(o target) bool { return o.metric == shareServed && o.class == t.class }) {
+			prefix := t.name[:strings.LastIndex(t.name, ":")+1]
+			goal = append(goal, target{name: prefix + "served", value: "0.99", class: t.class, metric: shareServed, limit: 0.99})
+		}
+	}
+	return goal
+}
+
+func goalText(goal []target) string {
+	parts := make([]string, len(goal))
+	for i, t := range goal {
+		parts[i] = t.name + "=" + t.value
+	}
+	return strings.Join(parts, ",")
 }
 
 func parseTarget(text string, classes []scheduling.Class) (target, error) {
 	name, value, _ := strings.Cut(text, "=")
-	t := target{name: strings.TrimSpace(name), class: allClasses}
+	t := target{name: strings.TrimSpace(name), value: strings.TrimSpace(value), class: allClasses}
 	colon := strings.LastIndex(t.name, ":")
 	if colon >= 0 {
 		class := t.name[:colon]
@@ -64,7 +85,7 @@ func parseTarget(text string, classes []scheduling.Class) (target, error) {
 	percent, err := strconv.ParseFloat(strings.TrimPrefix(measure, "p"), 64)
 	switch {
 	case measure == "served":
-		t.limit, err = parseShare(strings.TrimSpace(value))
+		t.limit, err = parseShare(t.value)
 		return t, err
 	case measure == "mean":
 		t.metric = meanWait
@@ -73,7 +94,7 @@ func parseTarget(text string, classes []scheduling.Class) (target, error) {
 	default:
 		return t, errors.New("want served, mean or a percentile, as in p99=200ms,served=0.999")
 	}
-	wait, err := time.ParseDuration(strings.TrimSpace(value))
+	wait, err := time.ParseDuration(t.value)
 	if err != nil || wait < 0 {
 		return t, errors.New("the wait must be a duration, such as 200ms")
 	}

@@ -13,7 +13,7 @@ import (
 
 // Plan is the action "queue plan": the fewest workers that meet a goal.
 type Plan struct {
-	Goal string `required:"" placeholder:"p99=200ms,served=0.999" help:"The longest waits (mean, or any percentile) and the least share served. A class's own is written high:p99=50ms."`
+	Goal string `required:"" placeholder:"p99=200ms,served=0.999" help:"The longest waits (mean, or any percentile) and the least share served, which is 0.99 unless given. A class's own is written high:p99=50ms."`
 	SourceFlags
 	Policy     scheduling.Policy `default:"fifo" help:"Who is served next: fifo, strict, paper or adaptive."`
 	MaxWorkers int               `default:"10000" help:"The most workers to try."`
@@ -34,7 +34,7 @@ func (p *Plan) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	result := &PlanResult{Goal: p.Goal, Policy: p.Policy, Runs: p.Runs, goal: goal, notes: load.Notes}
+	result := &PlanResult{Goal: goalText(goal), Policy: p.Policy, Runs: p.Runs, goal: goal, notes: load.Notes}
 	result.Workers, err = least(p.MaxWorkers, func(workers int) (bool, error) {
 		row, err := p.try(ctx, env, load, goal, workers)
 		result.Rows = append(result.Rows, row)

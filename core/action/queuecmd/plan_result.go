@@ -41,22 +41,12 @@ func (r *PlanResult) View() action.View {
 		view.Notes = append(view.Notes, "Raise --max-workers, or ease the goal.")
 	} else {
 		view.Sentence = fmt.Sprintf("Under %s, the goal %s takes %s.", r.Policy, r.Goal, action.Count(*r.Workers, "worker"))
-		view.Notes = append(view.Notes, r.caveats()...)
+		if slices.ContainsFunc(r.Rows, func(row PlanRow) bool { return row.Workers == *r.Workers && !row.Sure }) {
+			view.Notes = append(view.Notes, "It is a close call: an interval reaches past the goal. Add a worker, or narrow it with more --runs.")
+		}
 	}
-	view.Notes = append(view.Notes, "A wait ends when service begins.", intervalNote(r.Runs))
+	view.Notes = append(view.Notes, "Waits are of those served, up to the start of service.", intervalNote(r.Runs))
 	return view
-}
-
-func (r *PlanResult) caveats() (notes []string) {
-	answer := r.Rows[slices.IndexFunc(r.Rows, func(row PlanRow) bool { return row.Workers == *r.Workers })]
-	if !answer.Sure {
-		notes = append(notes, "It is a close call: an interval reaches past the goal. Add a worker, or narrow it with more --runs.")
-	}
-	if answer.ServedShare.Mean < 1 && !slices.ContainsFunc(r.goal, func(t target) bool { return t.metric == shareServed }) {
-		notes = append(notes, fmt.Sprintf("Waits count only the %s that are served; add served=0.999 to the goal to limit the loss.",
-			finePercent(answer.ServedShare.Mean)))
-	}
-	return notes
 }
 
 // finePercent has the digits to tell a share from a goal such as 0.9999.
