@@ -18,9 +18,6 @@ import (
 // This database has one writer at a time. Left to itself it takes writers as
 // they come; behind a scheduler, a payment overtakes the reports that wait.
 func ExampleScheduler_Do() {
-	db, remove := scratchDatabase()
-	defer remove()
-
 	payment := scheduling.Class{Name: "payment", Content: 1}
 	report := scheduling.Class{Name: "report"}
 	config := live.Config{Workers: 1, Config: scheduling.Config{Policy: scheduling.Strict, Weights: scheduling.DefaultWeights()}}
@@ -28,6 +25,8 @@ func ExampleScheduler_Do() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	db, remove := scratchDatabase()
+	defer remove()
 	write := func(class scheduling.Class, update func(*bbolt.Tx) error) {
 		err := writers.Do(context.Background(), class, func(context.Context) error { return db.Update(update) })
 		if err != nil {
