@@ -180,9 +180,9 @@ func (c *collector) readLog(text io.Reader) error {
 	var line logLine
 	described, dates, service := request{column: line.column}, calendar{}, c.options.Service
 	service.Unit = cmp.Or(service.Unit, serverUnit(service.Name))
-	number := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
+	number := func(text string) (float64, error) { return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) }
 	return c.eachLine(text, func(text string) (err error) {
-		if !line.cut(text) {
+		if !line.cut(text) && !line.cut(strings.ReplaceAll(text, "\u00a0", " ")) {
 			return fmt.Errorf("%.60q %w", text, errNotLog)
 		}
 		e := entry{written: line.time}

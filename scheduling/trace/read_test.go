@@ -121,6 +121,7 @@ func TestServiceColumns(t *testing.T) {
 		{combined + " 0.025", "$request_time"}, {combined + ` "-" 0.025`, "request_time"}, {combined + " 0.025 0.020", "10:s"},
 		{logLine + " 25000", "%D"}, {logLine + " 25000", "8:us"}, {combined + ` rt=0.025 uct="0.001"`, "rt:s"},
 		{"time,Latency (ms)\n1,25", "latency"}, {"time,tookUs\n1,25000", "2"}, {"time;took\n1;0,025", "TOOK:s"},
+		{"time;us\n1;25.000,0", "us"}, {"time,us\n1,\"25,000.0\"", "us"}, {"time;us\n1;25\u00a0000", "us"},
 		{"time,took\n1,25 ms", "took"}, {"time,tokens\n1,5", "tokens:5ms"},
 	} {
 		got, err := read(c[0], c[1])

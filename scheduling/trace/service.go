@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/trustbench/trustbench/internal/table"
 )
 
 // A ServiceColumn says where a trace records how long each request took.
@@ -84,6 +87,27 @@ func cutUnit(name string) (bare string, unit time.Duration) {
 	return name, 0
 }
 
+// ungroup drops the marks of thousands from 1,200.25, 1.200,25 and 1 200. A lone
+// comma or point stays, since it may be the decimal mark.
+func ungroup(amount string) string {
+	first := strings.IndexAny(amount, ",.' \u00a0\u202f")
+	if first < 1 || first > 3 {
+		return amount
+	}
+	_, size := utf8.DecodeRuneInString(amount[first:])
+	mark := amount[first : first+size]
+	if (mark == "," || mark == ".") && !strings.ContainsAny(amount[first+1:], ",.") {
+		return amount
+	}
+	groups := strings.Split(amount, mark)
+	for _, group := range groups[1:] {
+		if len(group)-len(strings.TrimLeft(group, digits)) != 3 {
+			return amount
+		}
+	}
+	return strings.Join(groups, "")
+}
+
 // maxService keeps any sum of service times within a time.Duration's reach.
 const maxService = day
 
@@ -94,9 +118,9 @@ func (c ServiceColumn) parse(text string, number func(string) (float64, error)) 
 	if unit == 0 {
 		amount, unit = text, c.Unit
 	}
-	n, err := number(strings.TrimSpace(amount))
+	n, err := number(ungroup(strings.TrimSpace(amount)))
 	switch service := n * float64(unit); {
-	case err != nil && strings.Contains(text, ","):
+	case err != nil && table.IsNumber(amount):
 		return 0, refusal{err}
 	case err != nil || !(0 <= service && service <= float64(maxService)):
 		return 0, fmt.Errorf("%.40q is not a service time from 0 to 24 hours", text)
