@@ -7,7 +7,6 @@ import (
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
-	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
 func (s *Serve) queue(env *action.Env) (*gateway.Queue, error) {
@@ -18,14 +17,6 @@ func (s *Serve) queue(env *action.Env) (*gateway.Queue, error) {
 	if err := config.Validate(); err != nil {
 		return nil, fmt.Errorf("--%w", err) // it begins with the setting's name, which is the flag's
 	}
-	r, err := s.rules(env)
-	if err != nil {
-		return nil, err
-	}
-	return gateway.NewQueue(config, r)
-}
-
-func (s *Serve) rules(env *action.Env) (*rules.Rules, error) {
 	r, err := env.Rules(s.Rules)
 	if err != nil {
 		return nil, err
@@ -33,5 +24,5 @@ func (s *Serve) rules(env *action.Env) (*rules.Rules, error) {
 	if columns := r.Columns(); len(columns) > 0 {
 		return nil, fmt.Errorf("%s: a rule looks at the column %q, but only a trace has columns", s.Rules, columns[0])
 	}
-	return r, nil
+	return gateway.NewQueue(config, r)
 }
