@@ -42,7 +42,7 @@ func newAdder(status func(string), add func(rule string)) *adder {
 	form := container.New(layout.NewFormLayout())
 	field := func(key, hint string, value func(string) (string, error)) {
 		f := keyField{key: key, value: value}
-		f.Field = widgets.NewField("", func(text string) error { return f.check(text) })
+		f.Field = widgets.NewField("", f.check)
 		f.Entry.PlaceHolder, f.OnChanged = hint, a.judge
 		a.fields = append(a.fields, f)
 		form.Objects = append(form.Objects, widget.NewLabel(key), f.Field)
