@@ -22,16 +22,16 @@ type dating struct {
 }
 
 type shift struct {
-	record int
+	record *record
 	by     time.Duration
 }
 
-// note takes in the stamp of the last of records, and corrects what it can.
-func (d *dating) note(records []record, s stamp, line int, text string) error {
+// note takes in the stamp of a record, and corrects what it can.
+func (d *dating) note(r *record, s stamp, line int, text string) error {
 	const fix = "write dates with the year first, as in 2024-02-01"
 	switch {
 	case s.shift != 0:
-		d.open = append(d.open, shift{len(records) - 1, s.shift})
+		d.open = append(d.open, shift{r, s.shift})
 		if d.doubt == nil {
 			d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, fix)}
 		}
@@ -42,7 +42,7 @@ func (d *dating) note(records []record, s stamp, line int, text string) error {
 	}
 	if d.order == monthFirst {
 		for _, open := range d.open {
-			records[open.record].at += open.by
+			open.record.at += open.by
 		}
 	}
 	if d.order != unshown {

@@ -110,6 +110,7 @@ func notCutShort(err error) error {
 type collector struct {
 	options    Options
 	trace      *Trace
+	blocks     [][]record
 	line       int // the one being read
 	dating     dating
 	classifier *classifier
@@ -127,12 +128,23 @@ func (c *collector) add(e entry, described *request) error {
 	if c.classifier != nil {
 		r.class = int32(c.classifier.classify(described))
 	}
-	t := c.trace
-	t.records, t.Grain = append(t.records, r), min(t.Grain, e.stamp.grain)
-	if err := c.dating.note(t.records, e.stamp, c.line, e.written); err != nil {
+	c.trace.Grain = min(c.trace.Grain, e.stamp.grain)
+	if err := c.dating.note(c.keep(r), e.stamp, c.line, e.written); err != nil {
 		return refusal{err}
 	}
 	return nil
+}
+
+// keep stores r in blocks that never move. One growing slice would leave several
+// copies of a large trace for the garbage collector.
+func (c *collector) keep(r record) *record {
+	const blockSize = 4096
+	if n := len(c.blocks); n == 0 || len(c.blocks[n-1]) == blockSize {
+		c.blocks = append(c.blocks, make([]record, 0, blockSize))
+	}
+	block := &c.blocks[len(c.blocks)-1]
+	*block = append(*block, r)
+	return &(*block)[len(*block)-1]
 }
 
 // skip counts the current line as unreadable if err is not nil, and returns
@@ -152,6 +164,7 @@ func (c *collector) skip(err error) error {
 
 func (c *collector) finish() (*Trace, error) {
 	t := c.trace
+	t.records = slices.Concat(c.blocks...)
 	switch {
 	case len(t.records) == 0 && t.Skipped > 0:
 		return nil, fmt.Errorf("no line can be read; %w", t.FirstSkipped)
