@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/DataDog/sketches-go/ddsketch"
+
+	"github.com/trustbench/trustbench/internal/percentile"
 )
 
 // A Fate is the way in which a request left a queue.
@@ -56,6 +58,5 @@ func (w waits) summary() Waits {
 	if w.sketch.IsEmpty() {
 		return Waits{}
 	}
-	p, _ := w.sketch.GetValuesAtQuantiles([]float64{0.5, 0.99})
-	return Waits{Mean: w.sketch.GetSum() / w.sketch.GetCount(), P50: p[0], P99: p[1]}
+	return Waits{Mean: w.sketch.GetSum() / w.sketch.GetCount(), P50: percentile.Of(w.sketch, 0.5), P99: percentile.Of(w.sketch, 0.99)}
 }

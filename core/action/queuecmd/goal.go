@@ -11,6 +11,7 @@ import (
 
 	"github.com/DataDog/sketches-go/ddsketch"
 
+	"github.com/trustbench/trustbench/internal/percentile"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
@@ -162,11 +163,5 @@ func (t target) watchPercentile(s *sim.Simulator) func() float64 {
 			_ = sketch.Add(scheduling.Milliseconds(s.Now() - r.Arrived)) // a wait is finite
 		}
 	}
-	return func() float64 {
-		wait, err := sketch.GetValueAtQuantile(t.quantile)
-		if err != nil {
-			return math.NaN() // none was served
-		}
-		return wait
-	}
+	return func() float64 { return percentile.Of(sketch, t.quantile) }
 }

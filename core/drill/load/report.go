@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/DataDog/sketches-go/ddsketch"
+
+	"github.com/trustbench/trustbench/internal/percentile"
 )
 
 // Report is what a run measured.
@@ -67,11 +69,11 @@ func (t *tally) report(elapsed time.Duration) (*Report, error) {
 		return nil, fmt.Errorf("no request was answered: %w", t.firstError)
 	}
 	answers := t.latencies.GetCount()
-	p, _ := t.latencies.GetValuesAtQuantiles([]float64{0.5, 0.9, 0.99})
+	p := func(q float64) float64 { return percentile.Of(t.latencies, q) }
 	slowest, _ := t.latencies.GetMaxValue()
 	report := &Report{
 		Requests: int(answers), ElapsedS: elapsed.Seconds(), Rate: answers / elapsed.Seconds(),
-		Latency:  Latency{Mean: t.latencies.GetSum() / answers, P50: p[0], P90: p[1], P99: p[2], Max: slowest},
+		Latency:  Latency{Mean: t.latencies.GetSum() / answers, P50: p(0.5), P90: p(0.9), P99: p(0.99), Max: slowest},
 		Statuses: t.statuses, Errors: t.errors,
 	}
 	if t.firstError != nil {
