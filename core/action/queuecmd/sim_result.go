@@ -19,6 +19,9 @@ type SimResult struct {
 	Classes map[string]ClassResult `json:"classes"`
 	Overall ClassResult            `json:"overall"`
 
+	// Simulator is the engine, for a view of who is still waiting.
+	Simulator *sim.Simulator `json:"-"`
+
 	classes  []scheduling.Class
 	ranked   []int // the classes' indexes, highest level first
 	timeline []sim.Sample
@@ -58,7 +61,7 @@ func byLevel(classes []scheduling.Class, weights scheduling.Weights) []int {
 
 // View implements [action.Result].
 func (r *SimResult) View() action.View {
-	return action.View{Sentence: r.sentence(), Notes: r.notes, Tables: []action.Table{r.table()}, Charts: r.charts()}
+	return action.View{Sentence: r.sentence(), Notes: r.notes, Tables: []action.Table{r.table()}, Charts: TimelineCharts(r.timeline, r.classes, r.arrived())}
 }
 
 // arrived returns the classes that have had a request, highest level first.
@@ -102,22 +105,22 @@ func (r *SimResult) table() action.Table {
 // chartedClasses is as many as a legend can hold; the highest levels are shown.
 const chartedClasses = 4
 
-func (r *SimResult) charts() []chart.Chart {
+// TimelineCharts draws the outcomes and the waits of the first few of the ranked classes.
+func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []int) []chart.Chart {
 	x := chart.Axis{Label: "Simulated time (s)"}
-	if len(r.timeline) > 0 {
-		x.Min, x.Max = r.timeline[0].Time.Seconds(), r.timeline[len(r.timeline)-1].Time.Seconds()
+	if len(timeline) > 0 {
+		x.Min, x.Max = timeline[0].Time.Seconds(), timeline[len(timeline)-1].Time.Seconds()
 	}
 	outcomes := chart.Chart{Title: "Outcomes", X: x, Y: chart.Axis{Label: "Requests a second"}}
 	waits := chart.Chart{Title: "Wait of those served", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
-	arrived := r.arrived()
-	for colour, class := range arrived[:min(len(arrived), chartedClasses)] {
+	for colour, class := range ranked[:min(len(ranked), chartedClasses)] {
 		series := func(what string, style chart.Style) chart.Series {
-			return chart.Series{Name: r.classes[class].Name + ", " + what, Colour: colour + 1, Style: style}
+			return chart.Series{Name: classes[class].Name + ", " + what, Colour: colour + 1, Style: style}
 		}
 		served, dropped := series("served", chart.Line), series("dropped", chart.Dashed)
 		median, p99 := series("median", chart.Line), series("p99", chart.Dashed)
-		for i := 1; i < len(r.timeline); i++ {
-			before, now := r.timeline[i-1], r.timeline[i]
+		for i := 1; i < len(timeline); i++ {
+			before, now := timeline[i-1], timeline[i]
 			a, b := before.Counts[class], now.Counts[class]
 			at, seconds := now.Time.Seconds(), (now.Time - before.Time).Seconds()
 			served.Points = append(served.Points, chart.Point{X: at, Y: float64(b.Served-a.Served) / seconds})
