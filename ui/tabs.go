@@ -36,6 +36,7 @@ func labs() []lab {
 		newTab:     func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
 		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
-		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
+		extensions: []string{".log", ".csv", ".tsv", ".gz"},
+		newTab:     func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}
 }

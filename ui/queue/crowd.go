@@ -1,21 +1,29 @@
 package queue
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
-
-	"github.com/trustbench/trustbench/scheduling"
 )
 
-// A crowd is the waiting requests, sorted by class and age into stacks. Its size
-// follows the room there is to draw it, not the length of the queue.
+// A crowd is the waiting requests, sorted by class into lanes and by age into
+// stacks. Its size follows the room there is to draw it, not the length of the
+// queue or the number of classes.
 type crowd struct {
 	span    time.Duration // the age at the last stack
 	timeout bool          // whether span is the timeout
-	stacks  [2][]stack    // by class, youngest first
+	lanes   []lane
 }
 
-// A stack is the requests of one class that are about as old as each other.
+// A lane has one class, unless it is the last and more did not fit.
+type lane struct {
+	classes []int
+	waiting int
+	stacks  [ageSteps + 1]stack // youngest first
+}
+
+// A stack is the requests of one lane that are about as old as each other.
 type stack struct {
 	shown []request
 	count int
@@ -24,47 +32,86 @@ type stack struct {
 // ageSteps gives the paper's experiment a stack for each turn of waiting.
 const ageSteps = 50
 
-// newCrowd shows at most height requests of a stack; the chosen one is among them.
-func newCrowd(e *scheduling.Experiment, height int, chosen uint64) crowd {
-	c := crowd{span: ageSpan(e)}
-	c.timeout = c.span == e.Setup().Timeout
-	for class := range c.stacks {
-		c.stacks[class] = make([]stack, ageSteps+1)
-		for r := range e.Waiting(class) {
-			s := &c.stacks[class][int(math.Round(c.share(e.Now()-r.Arrived)*ageSteps))]
-			if s.count++; len(s.shown) < height {
-				s.shown = append(s.shown, r)
-			} else if r.Number == chosen {
-				s.shown[height-1] = r
+// lanesOf returns at most so many empty lanes, the highest level first.
+func lanesOf(s scene, most int) []lane {
+	order := prominent(s)
+	lanes := make([]lane, min(len(order), most))
+	for rank, class := range order {
+		l := &lanes[min(rank, most-1)]
+		l.classes = append(l.classes, class)
+		l.waiting += s.classes[class].Left
+	}
+	return lanes
+}
+
+// fewClasses can all be shown, even those that no request has come in.
+const fewClasses = 4
+
+// prominent returns the classes that are worth showing, the highest level first.
+func prominent(s scene) []int {
+	var order []int
+	all := len(s.classes) <= fewClasses || s.total().Arrived == 0
+	for class, c := range s.classes {
+		if all || c.Arrived > 0 {
+			order = append(order, class)
+		}
+	}
+	level := func(class int) float64 { return s.config.Weights.Level(s.classes[class].Class) }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(level(b), level(a)) })
+	return order
+}
+
+// arrived returns the classes that have had a request, in the order of the charts' colours.
+func arrived(s scene) []int {
+	return slices.DeleteFunc(prominent(s), func(class int) bool { return s.classes[class].Arrived == 0 })
+}
+
+// newCrowd fills the lanes. It shows at most height requests of a stack; the
+// chosen one is among them.
+func newCrowd(s scene, lanes []lane, height int, chosen uint64) crowd {
+	c := crowd{span: ageSpan(s), lanes: lanes}
+	c.timeout = c.span == s.config.Timeout
+	for i := range lanes {
+		for _, class := range lanes[i].classes {
+			for r := range s.waiting(class) {
+				lanes[i].stacks[c.step(s.now-r.Arrived)].add(r, height, chosen)
+			}
+			if s.classes[class].Left > 0 {
+				continue // those that have left would be in the way
+			}
+			for _, gone := range s.departed {
+				if gone.Class == class {
+					lanes[i].stacks[c.step(gone.waited)].add(gone.request, height, chosen)
+				}
 			}
 		}
 	}
 	return c
 }
 
-// ageSpan is the timeout, if requests come anywhere near it. Otherwise it is
-// the time to serve a full queue, doubled until the oldest request fits, so
-// that the axis seldom moves.
-func ageSpan(e *scheduling.Experiment) time.Duration {
-	setup := e.Setup()
-	span := 2 * float64(setup.Capacity) * float64(setup.Service)
-	for _, class := range []int{scheduling.High, scheduling.Low} {
-		for oldest := range e.Waiting(class) {
-			for span < float64(e.Now()-oldest.Arrived) {
-				span *= 2
-			}
-			break
-		}
+func (s *stack) add(r request, height int, chosen uint64) {
+	if s.count++; len(s.shown) < height {
+		s.shown = append(s.shown, r)
+	} else if r.Number == chosen {
+		s.shown[height-1] = r
 	}
-	limit := setup.Timeout
-	if limit == 0 {
-		limit = setup.Duration
-	}
-	if span >= float64(limit) {
-		return limit
-	}
-	return time.Duration(span)
 }
 
-// share places an age on the axis, from 0 to 1.
-func (c crowd) share(age time.Duration) float64 { return float64(age) / float64(c.span) }
+// ageSpan is the timeout, if it is short or requests come near it. Otherwise it
+// is half a second, doubled until the oldest request fits, so that the axis
+// seldom moves.
+func ageSpan(s scene) time.Duration {
+	span, oldest := 500*time.Millisecond, s.longestWait()
+	for span < oldest && span < math.MaxInt64/2 {
+		span *= 2
+	}
+	if s.config.Timeout > 0 && s.config.Timeout/2 <= span {
+		return s.config.Timeout
+	}
+	return span
+}
+
+// step returns the stack of an age. One past a timeout that was just shortened is in the last.
+func (c crowd) step(age time.Duration) int {
+	return int(math.Round(min(max(float64(age)/float64(c.span), 0), 1) * ageSteps))
+}

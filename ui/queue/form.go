@@ -8,48 +8,109 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// form has a field for each of the model's settings.
+// A form has a control for each of some settings, and keeps the two in step.
 type form struct {
-	content   *fyne.Container
-	model     *model
-	fields    []*widgets.Field
-	headStart *widget.Label
+	content *fyne.Container
+
+	onEdit, onSubmit func()
+	controls         map[*setting]*control
 }
 
-func newForm(m *model, restore fyne.CanvasObject, onEdit, onSubmit func()) *form {
-	f := &form{model: m, headStart: widgets.Paragraph("")}
-	f.headStart.SizeName = theme.SizeNameCaptionText
-	rows := container.New(layout.NewFormLayout())
-	for i, s := range m.settings {
-		field := widgets.NewField(s.text, func(text string) error { return m.settings.judge(i, text) })
-		field.OnChanged = func() {
-			m.edit(i, field.Text())
-			f.fill(field) // one setting can put another in the wrong
-			onEdit()
-		}
-		field.Entry.OnSubmitted = func(string) { onSubmit() }
-		f.fields = append(f.fields, field)
-		rows.Add(container.NewVBox(widget.NewLabel(lang.L(s.label))))
-		rows.Add(field)
-	}
-	heading := container.NewBorder(nil, nil, nil, restore, widgets.Heading(lang.L("Settings")))
-	f.content = container.NewVBox(heading, rows, f.headStart)
-	f.fill(nil)
-	return f
+// A control enters one setting: in a field, with or without a slider, or from a list.
+type control struct {
+	entry   *widget.Entry
+	dial    *dial
+	list    *widget.Select
+	problem *widget.Label
 }
 
-// fill shows the model's settings, except in the field that is being typed in.
-func (f *form) fill(typing *widgets.Field) {
-	for i, field := range f.fields {
-		if field != typing {
-			field.SetText(f.model.settings[i].text)
+// The widths of a row's parts, in letters.
+const labelWidth, valueWidth = 7.6, 4.9
+
+func newForm(onEdit, onSubmit func()) *form {
+	return &form{content: container.New(layout.NewCustomPaddedVBoxLayout(2)), onEdit: onEdit, onSubmit: onSubmit}
+}
+
+func (f *form) clear() { f.content.Objects, f.controls = nil, map[*setting]*control{} }
+
+func (f *form) add(objects ...fyne.CanvasObject) {
+	f.content.Objects = append(f.content.Objects, objects...)
+}
+
+// addRows gives each setting a row, with room beneath it for what is wrong.
+func (f *form) addRows(all settings) {
+	for _, s := range all {
+		c, label := f.control(s), widget.NewLabel(lang.L(s.label))
+		switch {
+		case c.list != nil:
+			f.add(container.New(columns{labelWidth, 0}, label, c.list))
+		case c.dial != nil:
+			f.add(container.New(columns{labelWidth, 0, valueWidth}, label, c.dial.slider, c.entry))
+		default:
+			f.add(container.New(columns{labelWidth, 0}, label, c.entry))
+		}
+		f.add(c.problem)
+	}
+}
+
+// addClasses gives each class a row, which ends in the button that remove makes for it.
+func (f *form) addClasses(all classes, more fyne.CanvasObject, remove func(i int) fyne.CanvasObject) {
+	const name, level, button = 4.7, 2.9, 2.4
+	head := func(text string) *widget.Label { return &widget.Label{Text: text, SizeName: theme.SizeNameCaptionText} }
+	f.add(container.New(columns{name - 0.4, level + 0.8, 0, button}, head(lang.L("Class")), head(lang.L("Level")), head(lang.L("Arrivals a second")), more))
+	for i, class := range all {
+		n, l, r := f.control(class[0]), f.control(class[1]), f.control(class[2])
+		f.add(container.New(columns{name, level, 0, valueWidth - 1, button}, n.entry, l.entry, r.dial.slider, r.entry, remove(i)))
+		f.add(n.problem, l.problem, r.problem)
+	}
+}
+
+func (f *form) control(s *setting) *control {
+	c := &control{problem: widgets.Paragraph("")}
+	c.problem.Importance, c.problem.SizeName, c.problem.Hidden = widget.DangerImportance, theme.SizeNameCaptionText, true
+	f.controls[s] = c
+	edit := func(text string) {
+		if text != s.text {
+			s.text = text
+			f.onEdit()
 		}
 	}
-	f.headStart.Hidden = !f.model.valid
-	f.headStart.SetText(queuecmd.HeadStart(f.model.setup))
-	f.content.Refresh()
+	if s.kind.choices != nil {
+		c.list = &widget.Select{Options: s.kind.choices, Selected: s.text, OnChanged: edit}
+		c.list.ExtendBaseWidget(c.list)
+		return c
+	}
+	c.entry = widget.NewEntry()
+	c.entry.Text, c.entry.PlaceHolder, c.entry.OnChanged = s.text, s.kind.example, edit
+	c.entry.OnSubmitted = func(string) { f.onSubmit() }
+	if len(s.kind.scale.stops) > 0 {
+		c.dial = newDial(c.entry, s.kind.scale)
+	}
+	return c
+}
+
+// fill shows the settings' values and problems.
+func (f *form) fill() {
+	moved := false
+	for s, c := range f.controls {
+		switch {
+		case c.list != nil && c.list.Selected != s.text:
+			c.list.SetSelected(s.text)
+		case c.entry != nil && c.entry.Text != s.text:
+			c.entry.SetText(s.text)
+		}
+		if c.dial != nil {
+			c.dial.follow()
+		}
+		if s.problem != c.problem.Text {
+			c.problem.Hidden, moved = s.problem == "", true
+			c.problem.SetText(s.problem)
+		}
+	}
+	if moved {
+		f.content.Refresh()
+	}
 }

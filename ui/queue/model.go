@@ -1,75 +1,191 @@
 package queue
 
 import (
+	"slices"
+
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/rules"
+	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // model is the state of the tab, with no widgets.
 type model struct {
-	settings settings
-	setup    scheduling.Setup // what the settings say, if they are valid
-	valid    bool
-	speed    float64
-	playback playback
+	paper, load, trace, server *source
+	source                     *source // the one of those in use
+	classes                    classes // of the synthetic load
+	compare, plan              *question
+	playback                   playback
+
+	queue     func() *gateway.Queue // of the embedded server, which a lesson replaces at each step
+	loaded    queuecmd.Load         // the trace that was read last
+	loadedFor []string              // and the settings that it was read with
 }
 
-func newModel() *model {
-	m := &model{speed: usualSpeed}
-	m.adopt(scheduling.PaperSetup())
-	m.rewind()
+func newModel(queue func() *gateway.Queue) *model {
+	m := &model{
+		paper: paperSource(), load: loadSource(), trace: traceSource(), server: serverSource(),
+		classes: newClasses([]string{"high:1:60", "low:0:140"}),
+		compare: compareQuestion(), plan: planQuestion(), queue: queue,
+	}
+	m.choose(m.paper)
 	return m
 }
 
-// adopt fills in the settings, and leaves the experiment on show as it is.
-func (m *model) adopt(setup scheduling.Setup) {
-	m.settings, m.setup, m.valid = settingsOf(setup), setup, true
+func (m *model) sources() []*source { return []*source{m.paper, m.load, m.trace, m.server} }
+
+// choose puts a source on show: the server as it runs, and any other at time 0.
+func (m *model) choose(s *source) {
+	m.source = s
+	if s == m.server {
+		texts := serverTexts(m.queue())
+		for _, setting := range s.settings {
+			setting.text, setting.usual = texts[setting.flag], texts[setting.flag]
+		}
+	}
+	m.check()
+	if !m.rewind() {
+		m.put(blankFeed())
+	}
+	m.playback.playing = s == m.server
 }
 
-// edit changes one setting. The experiment on show stays, to be compared with,
-// until the next is started.
-func (m *model) edit(i int, text string) {
-	m.settings[i].text = text
-	m.setup, m.valid = m.settings.check()
+func (m *model) check() {
+	m.source.settings.check(m.source.validate)
+	m.classes.check()
+	m.compare.check()
+	m.plan.check()
 }
 
-// show puts an experiment on show, with the settings to match.
-func (m *model) show(e *scheduling.Experiment) {
-	m.adopt(e.Setup())
-	m.playback = playback{Experiment: e}
+// valid reports whether the source's settings are all right.
+func (m *model) valid() bool {
+	return m.source.settings.valid() && (m.source != m.load || slices.Concat(m.classes...).valid())
 }
 
-// rewind puts the experiment of the settings on show at time 0, and reports
-// whether they allowed it.
+func (m *model) lacksTrace() bool {
+	return m.source == m.trace && m.trace.settings.text(traceFile) == ""
+}
+
+// put puts a feed on show, as the run of the present settings.
+func (m *model) put(f feed) {
+	m.playback = playback{feed: f, line: m.line(), fixed: m.fixed()}
+	m.playback.look()
+}
+
+// rewind puts the run of the settings on show at time 0, and reports whether it could.
 func (m *model) rewind() bool {
-	if !m.valid {
+	if !m.valid() || m.source == m.trace && !slices.Equal(m.loadedFor, m.traceKey()) {
 		return false
 	}
-	e, err := scheduling.NewExperiment(m.setup)
+	f, err := m.newFeed()
 	if err == nil {
-		m.playback = playback{Experiment: e}
+		m.put(f)
 	}
 	return err == nil
 }
 
-// outdated reports whether the settings have left the experiment on show behind.
-func (m *model) outdated() bool { return !m.valid || m.setup != m.playback.Setup() }
-
-// ready makes sure of a turn to take, by starting afresh if it must.
-func (m *model) ready() bool {
-	return !m.outdated() && !m.playback.Done() || m.rewind()
-}
-
-func (m *model) play() {
-	if m.ready() {
-		m.playback.playing = true
+func (m *model) newFeed() (feed, error) {
+	s := m.source.settings
+	switch m.source {
+	case m.paper:
+		experiment, err := scheduling.NewExperiment(paperSetup(s))
+		return &paperFeed{experiment: experiment}, err
+	case m.trace:
+		return newSimFeed(m.loaded, simSettings(s, m.loaded.Weights), s.seed())
+	case m.server:
+		return newServerFeed(m.queue().Scheduler()), nil
 	}
+	service, _ := sim.ParseService(s.text("service"))
+	classes, rates := m.classes.read()
+	// The command's own source stops at the duration, and so cannot take new rates.
+	load := queuecmd.Load{Classes: classes, Span: s.span("duration"), Source: func(seed uint64) (sim.Source, error) {
+		return sim.NewPoisson(rates, service, seed)
+	}}
+	f, err := newSimFeed(load, simSettings(s, loadWeights(s)), s.seed())
+	if err == nil {
+		f.service = service.Mean
+	}
+	return f, err
 }
 
-func (m *model) pause() { m.playback.playing = false }
+// blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
+func blankFeed() *simFeed {
+	settings := sim.Settings{Config: scheduling.Config{Policy: scheduling.FIFO}, Workers: 1}
+	f, _ := newSimFeed(queuecmd.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) {
+		return new(sim.Poisson), nil
+	}}, settings, 0) // the settings are right
+	return f
+}
+
+// outdated reports whether the settings have left the run on show behind.
+func (m *model) outdated() bool { return !m.valid() || !slices.Equal(m.line(), m.playback.line) }
+
+// edited lets changed settings act at once. A run takes them as it goes if it
+// can, and otherwise begins again. One that has ended stays, to be compared with.
+func (m *model) edited() error {
+	m.check()
+	p := &m.playback
+	switch f, simulated := p.feed.(*simFeed); {
+	case !m.valid():
+	case m.source == m.server:
+		return m.configureServer()
+	case !m.outdated(), p.feed.done():
+	case simulated && p.scene.total().Arrived > 0 && slices.Equal(m.fixed(), p.fixed):
+		return m.tune(f)
+	default:
+		playing := p.playing
+		m.rewind()
+		p.playing = playing
+	}
+	return nil
+}
+
+func (m *model) tune(f *simFeed) error {
+	weights, rates := m.loaded.Weights, []float64(nil)
+	if m.source == m.load {
+		weights = loadWeights(m.load.settings)
+		_, rates = m.classes.read()
+	}
+	p := &m.playback
+	p.line, p.altered = m.line(), true
+	defer p.look()
+	return f.tune(simSettings(m.source.settings, weights), rates, &p.chosen)
+}
+
+func (m *model) configureServer() error {
+	if err := m.queue().Scheduler().Configure(serverConfig(m.server.settings)); err != nil {
+		return err
+	}
+	return m.queue().SetServiceTime(m.server.settings.span("service"))
+}
+
+// ready makes sure of something to watch, by starting afresh if it must.
+func (m *model) ready() bool { return !m.outdated() && !m.playback.feed.done() || m.rewind() }
+
+// play watches the run of the settings: from where it was paused, if nothing has changed.
+func (m *model) play() {
+	if m.playback.altered && !m.rewind() {
+		return
+	}
+	m.playback.playing = m.ready()
+}
 
 func (m *model) step() {
 	if m.ready() {
-		m.pause()
 		m.playback.step()
+	}
+}
+
+func (m *model) burst() {
+	p := &m.playback
+	if !m.ready() {
+		return
+	}
+	p.playing = p.playing || p.scene.now == 0
+	if f, ok := p.feed.(*simFeed); ok {
+		f.burst(&p.chosen)
+		p.altered = true
+		p.look()
 	}
 }

@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -9,20 +11,38 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
-func indexOf(flag string) int {
-	return slices.IndexFunc(settingsOf(scheduling.Setup{}), func(s setting) bool { return s.flag == flag })
+// modelWith returns a model at time 0 of the paper's experiment, or of a load if it has classes.
+func modelWith(typed map[string]string, classes ...string) *model {
+	m := newModel(nil)
+	if len(classes) > 0 {
+		m.source, m.classes = m.load, newClasses(classes)
+	}
+	for flag, text := range typed {
+		m.source.settings.find(flag).text = text
+	}
+	m.choose(m.source)
+	return m
 }
 
-func modelWith(typed map[string]string) *model {
-	m := newModel()
-	for flag, text := range typed {
-		m.edit(indexOf(flag), text)
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
-	m.rewind()
-	return m
+}
+
+// watch lets so much simulated time pass, in as many frames as it takes.
+func watch(t *testing.T, m *model, span time.Duration) {
+	t.Helper()
+	p := &m.playback
+	for end := p.scene.now + span; p.scene.now < end && !p.feed.done(); {
+		_, err := p.advance(end - p.scene.now)
+		must(t, err)
+	}
 }
 
 func anySetup(t *rapid.T) scheduling.Setup {
@@ -40,112 +60,142 @@ func anySetup(t *rapid.T) scheduling.Setup {
 
 func TestAnySetupGoesToALineAndBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		want := anySetup(t)
-		parsed, err := command.Parse(settingsOf(want).line())
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := scheduling.Setup(*parsed.(*queuecmd.Paper)); got != want {
-			t.Fatalf("got %+v, want %+v", got, want)
+		want, m := queuecmd.Paper(anySetup(t)), newModel(nil)
+		m.adopt(&want)
+		if got, err := command.Parse(m.line()); err != nil || *got.(*queuecmd.Paper) != want {
+			t.Fatalf("got %+v and %v, want %+v", got, err, want)
 		}
 	})
+}
+
+func TestTheControlsCanHoldEveryCommand(t *testing.T) {
+	const (
+		load  = " --class a:2:5 --class b:0:0.5 --duration 9s --level-weight 1 --wait-weight 0 --service exp:1ms --capacity 0 --timeout 2s --seed 7"
+		trace = " --service-column 10:s --rules r.toml --speed 3 --capacity 5 --timeout 0 --seed 7 -- -a.log"
+	)
+	m := newModel(nil)
+	for _, line := range []string{
+		"sim --policy fifo --workers 3" + load, "replay --policy strict --workers 3" + trace,
+		"compare --runs 3 --workers 2" + load, "compare" + trace,
+		"plan --goal p50=1ms --policy paper --max-workers 9 --runs 2" + load, "plan --goal served=1" + trace,
+		"sim --class a:1:1", "replay a.log --service exp:1ms", "compare --class a:1:1", "paper",
+	} {
+		args, err := shell.Split("queue " + line)
+		must(t, err)
+		want, err := command.Parse(args)
+		must(t, err)
+		if asked := m.adopt(want); asked != nil {
+			args = m.asking(asked)
+		} else {
+			args = m.line()
+		}
+		if got, err := command.Parse(args); err != nil || !reflect.DeepEqual(got, want) || !m.valid() {
+			t.Errorf("%s came back as %q (%v)", line, args, err)
+		}
+	}
 }
 
 func TestEveryWrongSettingIsMarked(t *testing.T) {
 	m := modelWith(map[string]string{
 		"level-weight": "2", "wait-weight": "much", "capacity": "0", "timeout": "500", "service": " 3 m ", "seed": "",
 	})
-	want := map[string]string{
-		"level-weight": "must be from 0 to 1",
-		"wait-weight":  string(weight),
-		"capacity":     "must be from 1 to 1,000,000, as every place is kept full",
-		"timeout":      string(span),
-		"duration":     "must be longer than the service time",
-		"seed":         string(whole),
-	}
-	for _, s := range m.settings {
-		if s.problem != want[s.flag] {
-			t.Errorf("%s %q: problem %q, want %q", s.flag, s.text, s.problem, want[s.flag])
+	for _, s := range m.paper.settings {
+		if (s.problem == "") != (s.flag == "service") { // which is longer than the duration
+			t.Errorf("%s %q: problem %q", s.flag, s.text, s.problem)
 		}
 	}
 	if m.play(); m.playback.playing {
 		t.Error("wrong settings were played")
 	}
+	for _, class := range []string{":1:1", "a:1:1", "b:high:1", "b:1:-1", "b:1:1:1"} {
+		if modelWith(nil, "a:1:1", class).valid() {
+			t.Errorf("the class %q was taken", class)
+		}
+	}
 }
 
-func TestTheUsualRunIsWatchedInTenSeconds(t *testing.T) {
-	m := newModel()
-	frames := 0
-	for m.play(); m.playback.playing; frames++ {
-		m.playback.advance(time.Second/30, m.speed)
+func TestASliderActsOnTheRunningLoad(t *testing.T) {
+	m := modelWith(nil, "a:1:200")
+	watch(t, m, 10*time.Second)
+	m.load.settings.find("workers").text = "8"
+	m.classes[0].find("rate").text = "400"
+	must(t, m.edited())
+	before := m.playback.scene.total()
+	watch(t, m, 10*time.Second)
+	after := m.playback.scene.total()
+	if served := after.Served - before.Served; served < 3700 || served > 4400 || m.playback.scene.now != 20*time.Second {
+		t.Errorf("%d more were served by %v, want about 4,000 by 20 s", served, m.playback.scene.now)
 	}
-	if frames < 299 || frames > 301 {
-		t.Errorf("%d frames at 30 a second", frames)
+	if m.play(); m.playback.scene.now != 0 {
+		t.Error("Run went on with a run that no command gives")
 	}
 }
 
 func TestRunResumesUnlessTheSettingsChanged(t *testing.T) {
-	m := newModel()
+	m := newModel(nil)
 	m.step()
-	if m.play(); m.playback.Now() != 10*time.Millisecond {
-		t.Errorf("resumed at %v", m.playback.Now())
+	if m.play(); m.playback.scene.now != 10*time.Millisecond {
+		t.Errorf("resumed at %v", m.playback.scene.now)
 	}
-	m.edit(indexOf("seed"), "2")
-	if m.play(); m.playback.Now() != 0 || m.playback.Setup().Seed != 2 {
-		t.Errorf("seed %d at %v", m.playback.Setup().Seed, m.playback.Now())
+	m.paper.settings.find("seed").text = "2"
+	if must(t, m.edited()); m.playback.scene.now != 0 || !m.playback.playing {
+		t.Errorf("playing %v at %v", m.playback.playing, m.playback.scene.now)
 	}
 }
 
 func TestAFrameDoesBoundedWork(t *testing.T) {
-	m := modelWith(map[string]string{"service": "1ns", "timeout": "0"})
-	m.play()
-	m.playback.advance(time.Hour, m.speed)
-	if turn, _ := m.playback.Progress(); turn != mostWorkAFrame || m.playback.owed != 0 {
-		t.Errorf("%d turns taken and %v owed", turn, m.playback.owed)
+	for _, m := range []*model{modelWith(map[string]string{"service": "1ns", "timeout": "0"}), modelWith(nil, "a:1:1e9")} {
+		_, err := m.playback.advance(time.Minute)
+		if now := m.playback.scene.now; err != nil || now == 0 || now > time.Second {
+			t.Errorf("%s: at %v, %v", m.source.name, now, err)
+		}
 	}
 }
 
 func TestAPickedRequestIsFollowedToItsFate(t *testing.T) {
-	for class, want := range map[int]choice{
-		scheduling.High: {state: served, waited: 10 * time.Millisecond},
-		scheduling.Low:  {state: timedOut, waited: 110 * time.Millisecond},
+	for want, m := range map[scheduling.Fate]*model{
+		scheduling.Served:   modelWith(map[string]string{"policy": "fifo", "timeout": "0"}, "high:1:5000", "low:0:0"),
+		scheduling.TimedOut: modelWith(map[string]string{"policy": "strict", "capacity": "0"}, "high:1:5000", "low:0:0"),
+		scheduling.Rejected: modelWith(map[string]string{"capacity": "2"}, "high:1:5000", "low:0:0"),
 	} {
-		m := modelWith(map[string]string{"wait-weight": "0", "timeout": "100ms"})
-		want.request = slices.Collect(m.playback.Waiting(class))[0]
-		m.playback.pick(want.request)
-		for turn := 1; turn <= 20; turn++ {
-			m.step()
-			if doomed := m.playback.choice().doomed; doomed != (want.state == timedOut && turn == 10) {
-				t.Errorf("class %d, turn %d: doomed is %v", class, turn, doomed)
-			}
+		m.burst()
+		m.playback.feed.(*simFeed).simulator.Burst(1, 1, time.Millisecond)
+		low := slices.Collect(m.playback.scene.waiting(1))
+		m.playback.pick(low[len(low)-1])
+		if watch(t, m, 5*time.Second); m.playback.choice().fate != want {
+			t.Errorf("got %+v, want it %s", m.playback.choice(), want)
 		}
-		if got := m.playback.choice(); got != want {
-			t.Errorf("got %+v, want %+v", got, want)
+	}
+	for class, want := range map[int]scheduling.Fate{scheduling.High: scheduling.Served, scheduling.Low: scheduling.TimedOut} {
+		m := modelWith(map[string]string{"wait-weight": "0", "timeout": "100ms"})
+		m.playback.pick(slices.Collect(m.playback.scene.waiting(class))[0])
+		if watch(t, m, time.Second); m.playback.choice().fate != want {
+			t.Errorf("got %+v, want it %s", m.playback.choice(), want)
 		}
 	}
 }
 
 func TestACrowdAccountsForEveryRequest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := newModel()
-		m.adopt(anySetup(t))
-		m.rewind()
-		for range rapid.IntRange(0, 300).Draw(t, "steps") {
-			m.playback.step()
+		var classes []string
+		for i := range rapid.IntRange(1, 30).Draw(t, "classes") {
+			classes = append(classes, fmt.Sprintf("c%d:%d:100", i, i%3))
 		}
-		leader, leaderShown := m.playback.Leader(), false
-		for class, stacks := range newCrowd(m.playback.Experiment, 3, leader.Number).stacks {
-			total := 0
-			for _, s := range stacks {
-				total += s.count
-				leaderShown = leaderShown || slices.Contains(s.shown, leader)
-			}
-			if want := m.playback.Sample().Counts[class].Left; total != want {
-				t.Fatalf("%d of class %d in stacks, want %d", total, class, want)
+		m := modelWith(map[string]string{"timeout": rapid.SampledFrom([]string{"0", "20ms", "1h"}).Draw(t, "timeout")}, classes...)
+		for range rapid.IntRange(0, 100).Draw(t, "steps") {
+			m.step()
+		}
+		s, room := m.playback.scene, rapid.IntRange(1, 8).Draw(t, "lanes")
+		lanes := newCrowd(s, lanesOf(s, room), 3, s.leader.Number).lanes
+		total, leaderShown := 0, s.leader.Number == 0
+		for _, l := range lanes {
+			for _, stack := range l.stacks {
+				total += stack.count
+				leaderShown = leaderShown || slices.Contains(stack.shown, s.leader)
 			}
 		}
-		if !leaderShown {
-			t.Fatal("the chosen request is hidden")
+		if total != s.total().Left || !leaderShown || len(lanes) > room {
+			t.Fatalf("%d of %d in %d lanes; the leader is shown: %v", total, s.total().Left, len(lanes), leaderShown)
 		}
 	})
 }

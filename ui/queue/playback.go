@@ -3,10 +3,9 @@ package queue
 import (
 	"time"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling"
 )
-
-type request = scheduling.Request[struct{}]
 
 // A speed is how many simulated seconds pass in a real one.
 type speed struct {
@@ -14,90 +13,99 @@ type speed struct {
 	factor float64
 }
 
-// usualSpeed plays the paper's two minutes in ten seconds.
-const usualSpeed = 12
-
 func speeds() []speed {
 	return []speed{
-		{"50× slower", 0.02}, {"10× slower", 0.1}, {"Real time", 1}, {"12× faster", usualSpeed}, {"100× faster", 100},
+		{"50× slower", 0.02}, {"10× slower", 0.1}, {"Real time", 1}, {"12× faster", 12}, {"100× faster", 100}, {"5,000× faster", 5000},
 	}
 }
 
-// mostWorkAFrame bounds the requests that one frame may serve or drop. Past it
-// the playback runs slower than asked, and the window still answers.
-const mostWorkAFrame = 100_000
-
-// A playback steps an experiment to the clock, and follows one of its requests.
-type playback struct {
-	*scheduling.Experiment
-	playing   bool
-	justEnded bool    // the last turn was taken here, and nobody has been told
-	owed      float64 // turns that are due, of which a fraction is left after a frame
-	chosen    choice
+// A feed is a queue that the monitor can watch. As it moves, it tells the
+// followed request its fate.
+type feed interface {
+	scene() scene
+	// advance lets so much time pass, or less if that is too much work for one
+	// frame: the feed then runs slower than asked, and the window still answers.
+	advance(by time.Duration, followed *choice) error
+	step(followed *choice)
+	done() bool
+	// length is how long the feed will run, or 0 if nobody knows.
+	length() time.Duration
+	// view sums up the run so far, with two charts and a narrow table.
+	view() action.View
+	// latest says what has just happened.
+	latest() string
 }
 
-// A choice is the request that the inspector explains.
+// A playback runs a feed to the clock, and follows one of its requests.
+type playback struct {
+	feed    feed
+	scene   scene
+	playing bool
+	line    []string // the command whose run this is, or was until it was altered
+	fixed   []string // the settings that it cannot take new values of
+	altered bool     // no command gives this run, as it was changed on the way
+	chosen  choice
+}
+
+// A choice is the request whose priority is explained.
 type choice struct {
 	request
 	waited time.Duration
-	state  state
-	doomed bool // it is still waiting, but times out before the next turn
+	picked bool            // if not, the request that ranks first stands in
+	fate   scheduling.Fate // empty while it waits
 }
 
-type state int
+func (c choice) inQueue() bool { return c.fate == "" }
 
-const (
-	leading state = iota // nobody was picked, so the request of highest priority stands in
-	waiting
-	served
-	timedOut
-)
+func (c choice) followed() bool { return c.picked && c.inQueue() }
 
-// advance takes the turns that fall in so much real time.
-func (p *playback) advance(elapsed time.Duration, factor float64) {
-	p.owed += factor * float64(elapsed) / float64(p.Setup().Service)
-	for work := 0; p.playing && p.owed >= 1; p.owed-- {
-		p.step()
-		if work += 1 + p.LastTurn().TimedOut; work >= mostWorkAFrame {
-			p.owed = 0
-			return
-		}
-	}
+func (c *choice) leave(fate scheduling.Fate, at time.Duration) { c.fate, c.waited = fate, at-c.Arrived }
+
+// advance reports whether there is anything new to draw.
+func (p *playback) advance(by time.Duration) (changed bool, err error) {
+	before := p.scene
+	err = p.feed.advance(by, &p.chosen)
+	p.look()
+	p.playing = p.playing && err == nil
+	total := p.scene.total()
+	return total != before.total() || total.Left > 0 && p.scene.now != before.now, err
 }
 
 func (p *playback) step() {
-	if p.Step() && p.chosen.state == waiting {
-		p.chosen.waited = p.Now() - p.chosen.Arrived
-		if p.tooLong(p.chosen.waited) {
-			p.chosen.state = timedOut
-		} else if p.LastTurn().Served == p.chosen.request {
-			p.chosen.state = served
-		}
-	}
-	if p.Done() {
-		p.playing, p.justEnded = false, true
-	}
+	p.playing = false
+	p.feed.step(&p.chosen)
+	p.look()
 }
 
-// pick follows a waiting request until it leaves.
+// look takes a new picture of the feed.
+func (p *playback) look() {
+	p.scene = p.feed.scene()
+	p.playing = p.playing && !p.feed.done()
+}
+
+// pick follows a request until it leaves, if it has not already.
 func (p *playback) pick(r request) {
-	p.chosen = choice{request: r, waited: p.Now() - r.Arrived, state: waiting}
+	p.chosen = choice{request: r}
+	if gone, ok := p.scene.departure(r.Number); ok {
+		p.chosen = gone
+	}
+	p.chosen.picked = true
 }
 
 func (p *playback) unpick() { p.chosen = choice{} }
 
+// choice returns the picked request, else the first in rank, else the last to
+// leave. Its number is 0 if there is none of these.
 func (p *playback) choice() choice {
 	c := p.chosen
-	if c.state == leading {
-		c.request = p.Leader()
-		c.waited = p.Now() - c.Arrived
+	if !c.picked || c.Class >= len(p.scene.classes) {
+		c = choice{request: p.scene.leader}
 	}
-	c.doomed = c.inQueue() && p.tooLong(c.waited+p.Setup().Service)
+	if c.Number == 0 && len(p.scene.departed) > 0 {
+		return p.scene.departed[0]
+	}
+	if c.inQueue() {
+		c.waited = p.scene.now - c.Arrived
+	}
 	return c
 }
-
-func (p *playback) tooLong(wait time.Duration) bool {
-	return p.Setup().Timeout > 0 && wait > p.Setup().Timeout
-}
-
-func (c choice) inQueue() bool { return c.state == leading || c.state == waiting }

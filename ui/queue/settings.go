@@ -7,119 +7,118 @@ import (
 	"strings"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-	"github.com/alecthomas/kong"
-
-	"github.com/trustbench/trustbench/core/action/queuecmd"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
-// A setting is one field of the form, and the flag of "queue paper" that it fills.
+// A setting is one field of a form, and the flag that it fills.
 type setting struct {
 	flag, label string
 	kind        kind
-	text        string
+	usual       string // what the command assumes without the flag
+	tunable     bool   // a run can take a new value as it goes
+	text        string // as typed
 	problem     string // empty if the text is right
 }
 
-// A kind of value says, to someone who typed something else, what it looks like.
-type kind string
-
-const (
-	whole  kind = "must be a whole number, such as 100"
-	weight kind = "must be a number, such as 0.5"
-	span   kind = "must be a time with a unit, such as 10ms or 2m"
-)
-
-// settings are the experiment's parameters as the user has typed them.
-type settings []setting
-
-func settingsOf(s scheduling.Setup) settings {
-	number := func(f float64) string { return strconv.FormatFloat(f, 'g', -1, 64) }
-	return settings{
-		{flag: "level-weight", label: "Level weight", kind: weight, text: number(s.LevelWeight)},
-		{flag: "wait-weight", label: "Wait weight", kind: weight, text: number(s.WaitWeight)},
-		{flag: "capacity", label: "Places", kind: whole, text: strconv.Itoa(s.Capacity)},
-		{flag: "service", label: "Service time", kind: span, text: spanText(s.Service)},
-		{flag: "timeout", label: "Timeout", kind: span, text: spanText(s.Timeout)},
-		{flag: "duration", label: "Duration", kind: span, text: spanText(s.Duration)},
-		{flag: "seed", label: "Seed", kind: whole, text: strconv.FormatUint(s.Seed, 10)},
+// typed returns the text as a command takes it.
+func (s *setting) typed() string {
+	if s.kind.tight {
+		return strings.ReplaceAll(s.text, " ", "") // "10 ms"
 	}
+	return strings.TrimSpace(s.text)
 }
 
-// spanText writes whole seconds as the charts count them: 120s, and not 2m0s.
-func spanText(d time.Duration) string {
-	if d%time.Second == 0 {
-		return strconv.FormatInt(int64(d/time.Second), 10) + "s"
-	}
-	return d.String()
-}
+// settings are the fields of one form.
+type settings []*setting
 
-func (s setting) argument() string {
-	text := strings.TrimSpace(s.text)
-	if s.kind == span {
-		text = strings.ReplaceAll(text, " ", "") // "10 ms"
-	}
-	return "--" + s.flag + "=" + text
-}
-
-// line returns the command that runs the experiment, without the flags that
-// are at their default.
-func (all settings) line() []string {
-	line := []string{"queue", "paper"}
-	for i, usual := range settingsOf(scheduling.PaperSetup()) {
-		if argument := all[i].argument(); argument != usual.argument() {
-			line = append(line, argument)
-		}
-	}
-	return line
-}
-
-// check reads the settings as the command would, and gives each wrong one its problem.
-func (all settings) check() (setup scheduling.Setup, ok bool) {
+// newSettings returns fields that hold their usual values, unless they have a text.
+func newSettings(all ...setting) settings {
+	made := make(settings, len(all))
 	for i, s := range all {
-		all[i].problem = ""
-		if _, err := parse([]string{s.argument()}); err != nil {
-			all[i].problem = string(s.kind)
+		if s.text == "" {
+			s.text = s.usual
 		}
+		made[i] = &s
 	}
-	// Validate names one setting at a time: leave that one out, and ask again.
-	for {
-		var sound []string
-		for _, s := range all {
-			if s.problem == "" {
-				sound = append(sound, s.argument())
-			}
-		}
-		setup, _ = parse(sound)
-		wrong, found := errors.AsType[*scheduling.SettingError](setup.Validate())
-		if !found {
-			return setup, len(sound) == len(all)
-		}
-		i := slices.IndexFunc(all, func(s setting) bool { return s.flag == wrong.Setting })
-		if all[i].problem != "" {
-			return setup, false
-		}
-		all[i].problem = wrong.Problem
-	}
+	return made
 }
 
-// judge returns what would be wrong with setting i if it held text.
-func (all settings) judge(i int, text string) error {
-	trial := slices.Clone(all)
-	trial[i].text = text
-	if trial.check(); trial[i].problem != "" {
-		return errors.New(lang.L(trial[i].problem))
+// find returns the setting of a flag, or nil.
+func (all settings) find(flag string) *setting {
+	if i := slices.IndexFunc(all, func(s *setting) bool { return s.flag == flag }); i >= 0 {
+		return all[i]
 	}
 	return nil
 }
 
-func parse(flags []string) (scheduling.Setup, error) {
-	var paper queuecmd.Paper
-	parser, err := command.NewParser(&paper, kong.NoDefaultHelp())
-	if err == nil {
-		_, err = parser.Parse(flags)
+func (all settings) without(flags ...string) settings {
+	return slices.DeleteFunc(slices.Clone(all), func(s *setting) bool { return slices.Contains(flags, s.flag) })
+}
+
+func (all settings) valid() bool {
+	return !slices.ContainsFunc(all, func(s *setting) bool { return s.problem != "" })
+}
+
+// arguments returns the flags that are not at their default.
+func (all settings) arguments() (arguments []string) {
+	for _, s := range all {
+		if s.typed() != s.usual {
+			arguments = append(arguments, "--"+s.flag+"="+s.typed())
+		}
 	}
-	return scheduling.Setup(paper), err
+	return arguments
+}
+
+// check gives each wrong setting its problem. validate names one at a time; a
+// wrong one then reads as its usual value, so that the next can be found.
+func (all settings) check(validate func(settings) error) {
+	for _, s := range all {
+		s.problem = s.kind.problem(s.typed())
+	}
+	for validate != nil {
+		wrong, found := errors.AsType[*scheduling.SettingError](validate(all))
+		if !found {
+			return
+		}
+		s := all.find(wrong.Setting)
+		if s == nil || s.problem != "" {
+			return
+		}
+		s.problem = wrong.Problem
+	}
+}
+
+// text returns a setting's value, or its usual one if that is wrong. So the
+// readers below cannot fail, and give 0 for a flag that the form lacks.
+func (all settings) text(flag string) string {
+	switch s := all.find(flag); {
+	case s == nil:
+		return ""
+	case s.problem != "":
+		return s.usual
+	default:
+		return s.typed()
+	}
+}
+
+func (all settings) number(flag string) float64 {
+	value, _ := readNumber(all.text(flag))
+	return value
+}
+
+func (all settings) span(flag string) time.Duration {
+	value, _ := time.ParseDuration(all.text(flag))
+	return value
+}
+
+func (all settings) seed() uint64 {
+	value, _ := strconv.ParseUint(all.text("seed"), 10, 64)
+	return value
+}
+
+// config returns the queue's settings, with the given weights.
+func (all settings) config(weights scheduling.Weights) scheduling.Config {
+	return scheduling.Config{
+		Policy: scheduling.Policy(all.text("policy")), Weights: weights, Capacity: int(all.number("capacity")), Timeout: all.span("timeout"),
+	}
 }

@@ -1,69 +1,89 @@
-// Package queue is the window's Queue tab, which plays the paper's experiment
-// on the lab's own engine and shows who waits, and who is served. Start at [New].
-// The state is in model.go and playback.go, which know no widget.
+// Package queue is the window's Queue tab. Its monitor shows who waits and who
+// is served, in the paper's experiment, a synthetic load, a trace or the embedded
+// server; its other pages compare policies, plan workers and edit rules.
+//
+// Start at [New]. The state is in model.go and playback.go, which know no
+// widget, and each feed_ file makes one engine look like the others.
 package queue
 
 import (
-	"fmt"
 	"image"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/queue/ruleeditor"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// Tab implements [desk.Tab] and [desk.Pictured].
+// Tab implements [desk.Tab], [desk.Opener] and [desk.Pictured]. It is a
+// [desk.Editor] of its rules.
 type Tab struct {
+	desk.Editor
 	desk      *desk.Desk
 	model     *model
 	animation *desk.Animation
-	skipping  *desk.Job // nil unless the end is being worked out
+	working   desk.Errand     // on the result of the settings
+	outcome   command.Outcome // of the monitor's last command
 	shown     bool
+	stale     bool // the words and charts lag behind the requests
 
-	content   fyne.CanvasObject
-	toolbar   *toolbar
-	headline  *widgets.Headline
-	waiting   *waitingView
-	inspector *inspector
-	form      *form
-	restore   *widgets.Button
-	results   *results
+	content  fyne.CanvasObject
+	toolbar  *toolbar
+	headline *widgets.Headline
+	form     *form
+	remark   *widget.Label
+	restore  *widgets.Button
+
+	pages              *container.AppTabs
+	monitor, rulesPage *container.TabItem
+	answers            []*answerPage
+	rules              *ruleeditor.Editor
+	waiting            *waitingView
+	priority           *priorityView
+	results            *results
 }
 
-// New returns the tab at time 0 of an experiment with the settings last used.
+// New returns the tab at time 0 of the source and settings last used.
 func New(d *desk.Desk) *Tab {
-	t := &Tab{desk: d, model: newModel(), inspector: newInspector(), results: newResults()}
+	t := &Tab{desk: d, priority: newPriorityView(), results: newResults(), remark: widgets.Paragraph("")}
+	t.model = newModel(func() *gateway.Queue { return d.Env.Server.Queue() })
 	t.recall()
 	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
-	t.toolbar = newToolbar(t)
+	t.toolbar, t.restore = newToolbar(t), t.restoreButton()
 	t.headline = widgets.NewHeadline(d.Window, "")
 	t.waiting = newWaitingView(&t.model.playback, t.refresh)
-	t.restore = widgets.NewButton(t.status, lang.L("Use the paper's"), nil, lang.L("Go back to the settings of Table 1."), func() {
-		t.model.adopt(scheduling.PaperSetup())
-		t.form.fill(nil)
-		t.edited()
-	})
-	t.form = newForm(t.model, t.restore, t.edited, t.Primary)
+	t.form = newForm(t.edited, t.Primary)
+	t.remark.SizeName = theme.SizeNameCaptionText
+	t.rules = ruleeditor.New(d, t.applyRules)
+	t.Editor = t.rules
+	t.layOutPages()
 	t.content = widgets.Frame{
-		Toolbar:   t.toolbar.content,
-		Headline:  t.headline,
-		Main:      t.waiting,
-		Below:     t.results.content,
-		MainShare: 0.52,
-		Inspector: container.NewPadded(container.NewVBox(t.inspector.content, widget.NewSeparator(), t.form.content)),
+		Toolbar: t.toolbar.content, Headline: t.headline, Main: t.pages, Inspector: container.NewPadded(t.form.content),
 	}.Build()
-	t.refresh()
+	t.turned()
 	return t
+}
+
+func (t *Tab) layOutPages() {
+	rows := container.NewVSplit(container.NewBorder(nil, t.priority.content, nil, nil, t.waiting), t.results.content)
+	rows.Offset = 0.52
+	t.monitor, t.rulesPage = container.NewTabItem(lang.L("Monitor"), rows), container.NewTabItem(lang.L("Rules"), t.rules.Content())
+	t.answers = []*answerPage{
+		newAnswerPage(t.model.compare, lang.L("Compare"), lang.L("Which policy suits this load? Press Run."),
+			lang.L("All four policies meet the same arrivals and service times, once for each seed. Every figure comes with its confidence interval.")),
+		newAnswerPage(t.model.plan, lang.L("Plan"), lang.L("How many workers does this load need? Set a goal, and press Run."),
+			lang.L("A goal gives the longest waits and the least share served: p99=200ms,served=0.999. One class's own is written high:p99=50ms.")),
+	}
+	t.pages = container.NewAppTabs(t.monitor, t.answers[0].item, t.answers[1].item, t.rulesPage)
+	t.pages.OnSelected = func(*container.TabItem) { t.turned() }
 }
 
 // Content implements [desk.Tab].
@@ -71,12 +91,23 @@ func (t *Tab) Content() fyne.CanvasObject { return t.content }
 
 // Show implements [desk.Tab].
 func (t *Tab) Show(outcome command.Outcome) {
-	if result, ok := outcome.Result.(*queuecmd.PaperResult); ok {
-		t.stopSkipping()
-		t.model.show(result.Experiment)
-		t.form.fill(nil)
-		t.refresh()
+	if outcome.Result == nil {
+		return
 	}
+	t.working.Abandon()
+	asked, on := t.model.adopt(outcome.Action), t.monitor
+	for _, p := range t.answers {
+		if p.question == asked {
+			t.model.choose(t.model.source)
+			p.show(t.model.asking(asked), outcome.Result.View())
+			on = p.item
+		}
+	}
+	if asked == nil {
+		t.model.conclude(outcome.Result)
+		t.outcome, t.outcome.Args = outcome, t.model.line()
+	}
+	t.turnTo(on)
 }
 
 // SetShown implements [desk.Tab]. Simulated time stands still while the tab is hidden.
@@ -86,144 +117,92 @@ func (t *Tab) SetShown(shown bool) {
 }
 
 // Primary implements [desk.Tab].
-func (t *Tab) Primary() { t.toolbar.run.Press() }
+func (t *Tab) Primary() {
+	if t.pages.Selected() == t.rulesPage {
+		t.rules.Apply()
+	} else {
+		t.toolbar.run.Press()
+	}
+}
 
-// Picture implements [desk.Pictured]: the waiting requests, at twice the screen's size.
+// Picture implements [desk.Pictured]: the waiting requests, or an answer's
+// first chart, at twice the screen's size.
 func (t *Tab) Picture() image.Image {
+	var subject fyne.CanvasObject = newWaitingView(&t.model.playback, nil)
+	size := t.waiting.Size()
+	if p := t.answerInView(); p != nil && len(p.view.Charts) > 0 {
+		subject, size = widgets.NewChart(p.view.Charts[0]), p.body.Size()
+	}
 	sheet := software.NewCanvas()
 	sheet.SetScale(2)
-	sheet.SetContent(newWaitingView(&t.model.playback, nil))
-	sheet.Resize(t.waiting.Size())
+	sheet.SetContent(subject)
+	sheet.Resize(size)
 	return sheet.Capture()
 }
 
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
-	t.stopSkipping()
+	t.working.Abandon()
 	t.SetShown(false)
 }
 
-// button returns a control of the playback. Each overrules a skip to the end.
 func (t *Tab) button(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
-	return widgets.NewButton(t.status, text, icon, hint, func() {
-		t.stopSkipping()
-		do()
-		t.refresh()
-	})
+	return widgets.NewButton(func(text string) { t.desk.Status(text) }, text, icon, hint, do)
 }
 
-func (t *Tab) status(text string) { t.desk.Status(text) }
-
-func (t *Tab) edited() {
-	t.remember()
-	if t.model.playback.Now() == 0 && !t.model.playback.playing {
-		t.model.rewind() // there is no result to lose, so show what Run would begin with
+func (t *Tab) answerInView() *answerPage {
+	for _, p := range t.answers {
+		if p.item == t.pages.Selected() {
+			return p
+		}
 	}
+	return nil
+}
+
+// asked returns the question of the page in view, if it has one.
+func (t *Tab) asked() *question {
+	if p := t.answerInView(); p != nil {
+		return p.question
+	}
+	return nil
+}
+
+func (t *Tab) turnTo(page *container.TabItem) {
+	if t.pages.Selected() == page {
+		t.turned()
+	} else {
+		t.pages.Select(page)
+	}
+}
+
+// turned suits the controls to the page in view. A question needs arrivals that
+// do not depend on the policy, which only a synthetic load or a trace has.
+func (t *Tab) turned() {
+	if m := t.model; t.asked() != nil && (m.source == m.paper || m.source == m.server) {
+		m.choose(m.load)
+	}
+	t.layOutForm()
 	t.refresh()
 }
 
-// skip has the command work out the end, in the background.
-func (t *Tab) skip() {
-	t.model.pause()
-	var job *desk.Job
-	job = t.desk.Run(t.model.settings.line(), func(outcome command.Outcome) {
-		if job != t.skipping {
-			return
-		}
-		t.skipping = nil
-		if result, ok := outcome.Result.(*queuecmd.PaperResult); ok {
-			t.model.playback = playback{Experiment: result.Experiment}
-		}
-		t.refresh()
-	})
-	t.skipping = job
-}
-
-func (t *Tab) stopSkipping() {
-	t.skipping.Cancel()
-	t.skipping = nil
-}
-
-// announce tells the desk of an experiment that was watched to its end, so that
-// it can be copied and exported like any command's result.
-func (t *Tab) announce(e *scheduling.Experiment) {
-	paper := queuecmd.Paper(e.Setup())
-	t.desk.OnRun(command.Outcome{Args: settingsOf(e.Setup()).line(), Action: &paper, Result: queuecmd.NewPaperResult(e)})
-}
-
-func (t *Tab) animate() {
-	if t.shown && t.model.playback.playing {
-		t.animation.Start()
+func (t *Tab) choose(s *source) {
+	if s == t.model.source {
+		return
+	}
+	t.working.Abandon()
+	t.model.choose(s)
+	t.remember()
+	if t.asked() != nil && (s == t.model.paper || s == t.model.server) {
+		t.turnTo(t.monitor)
 	} else {
-		t.animation.Stop()
+		t.turned()
 	}
 }
 
-// frame moves the requests. Words and charts follow less often, as nobody could read them so fast.
-func (t *Tab) frame(elapsed time.Duration) (more bool) {
-	p := &t.model.playback
-	before := p.Now()
-	p.advance(elapsed, t.model.speed)
-	switch {
-	case p.Done():
-		t.refresh()
-	case p.Now() == before:
-	case t.results.due():
-		t.redraw()
-	default:
-		t.waiting.Refresh()
+func (t *Tab) edited() {
+	if err := t.model.edited(); err != nil {
+		t.desk.Fail(err)
 	}
-	return p.playing
-}
-
-// refresh brings all of the tab in line with the model.
-func (t *Tab) refresh() {
-	if p := &t.model.playback; p.justEnded {
-		p.justEnded = false
-		t.announce(p.Experiment)
-	}
-	t.toolbar.enable(t.model, t.skipping != nil)
-	if t.model.valid && t.model.setup == scheduling.PaperSetup() {
-		t.restore.DisableBecause(lang.L("These are the paper's settings."))
-	} else {
-		t.restore.DisableBecause("")
-	}
-	t.redraw()
-	t.animate()
-}
-
-func (t *Tab) redraw() {
-	p := &t.model.playback
-	result := queuecmd.NewPaperResult(p.Experiment)
-	view := result.View()
-	t.waiting.Refresh()
-	t.toolbar.showClock(p)
-	t.inspector.show(p.choice(), p.Setup().Weights())
-	t.results.show(view, result.Served, t.model)
-	t.lead(view)
-}
-
-// lead writes the headline: the result at the end, and until then what is going on.
-func (t *Tab) lead(view action.View) {
-	switch p := &t.model.playback; {
-	case p.Done():
-		t.headline.Set(view)
-	case p.Now() == 0:
-		t.headline.Say(lang.L("The queue is full, and will be kept full. Press Run to see who is served."))
-	case p.playing && t.model.speed >= 1:
-		t.headline.Say(lang.L("So far, ") + view.Sentence)
-	default:
-		t.headline.Say(describeTurn(p))
-	}
-}
-
-func describeTurn(p *playback) string {
-	turn, _ := p.Progress()
-	last := p.LastTurn()
-	text := fmt.Sprintf(lang.L("Turn %s: %s timed out"), action.Figure(turn), action.Count(last.TimedOut, "request"))
-	if last.Served.Number == 0 {
-		return text + lang.L(", and none was left to serve.")
-	}
-	return text + fmt.Sprintf(lang.L(", and %s request %s was served after %s."),
-		scheduling.PaperClasses()[last.Served.Class].Name, action.Figure(last.Served.Number), inMilliseconds(p.Now()-last.Served.Arrived))
+	t.remember()
+	t.refresh()
 }

@@ -2,9 +2,12 @@ package queue
 
 import (
 	"image/color"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -30,7 +33,9 @@ func open(t *testing.T) (*Tab, *desktest.Desk, *[]string) {
 	return tab, d, &lines
 }
 
-func (t *Tab) field(flag string) *widget.Entry { return t.form.fields[indexOf(flag)].Entry }
+func (t *Tab) field(flag string) *widget.Entry {
+	return t.form.controls[t.model.source.settings.find(flag)].entry
+}
 
 func requireRow(t *testing.T, tab *Tab, row int, want ...string) {
 	t.Helper()
@@ -39,20 +44,34 @@ func requireRow(t *testing.T, tab *Tab, row int, want ...string) {
 	}
 }
 
-func TestWatchingGivesTheVectorsCounts(t *testing.T) {
+func TestRunGivesTheResultAtOnceAndPlaysToTheVectorsCounts(t *testing.T) {
 	tab, d, lines := open(t)
-	tab.model.speed = 1e6
+	tab.model.paper.speed = 1
 	test.Tap(tab.toolbar.run)
-	d.Until(tab.model.playback.Done)
-
+	d.Settle()
+	if !strings.HasPrefix(tab.headline.Text(), "81.3% of high") || !tab.model.playback.playing {
+		t.Errorf("headline %q, playing %v", tab.headline.Text(), tab.model.playback.playing)
+	}
+	tab.model.paper.speed = 5000
+	d.Until(func() bool { return !tab.model.playback.playing })
 	requireRow(t, tab, 0, "High, this run", "11,810", "9,602", "2,153", "55")
 	requireRow(t, tab, 1, "High, Table 1", "12,079", "9,802", "2,228", "49")
-	requireRow(t, tab, 2, "Low, this run", "12,137", "2,397", "9,695", "45")
-	if !strings.HasPrefix(tab.headline.Text(), "81.3% of high") || !slices.Equal(*lines, []string{"queue paper"}) {
-		t.Errorf("headline %q, commands %q", tab.headline.Text(), *lines)
+	if tab.animation.Running() || !tab.toolbar.pause.Disabled() || !slices.Equal(*lines, []string{"queue paper"}) {
+		t.Errorf("the tab has not come to rest, or ran %q", *lines)
 	}
-	if tab.animation.Running() || tab.toolbar.run.Disabled() || !tab.toolbar.pause.Disabled() {
-		t.Error("the tab has not come to rest")
+}
+
+func TestAWatchedLoadIsTheRunOfItsCommand(t *testing.T) {
+	tab, d, _ := open(t)
+	tab.toolbar.source.SetSelectedIndex(1)
+	tab.field("service").SetText("exp:10ms")
+	watch(t, tab.model, time.Hour)
+	want := command.Run(t.Context(), d.Env, tab.model.line()).Result.View().Tables[0]
+	got := tab.model.playback.feed.view().Tables[1]
+	for i := range 2 {
+		if !slices.Equal(got.Row(i), want.Row(i)) {
+			t.Errorf("watched %q, but the command gives %q", got.Row(i), want.Row(i))
+		}
 	}
 }
 
@@ -62,22 +81,8 @@ func TestSkipRunsTheFormsCommand(t *testing.T) {
 	test.Tap(tab.toolbar.skip)
 	d.Settle()
 	requireRow(t, tab, 0, "High, this run", "12,008", "9,703", "2,246", "59")
-	if !slices.Equal(*lines, []string{"queue paper --seed=3"}) {
-		t.Errorf("commands %q", *lines)
-	}
-	if again := New(d.Desk); again.model.playback.Setup().Seed != 3 {
-		t.Error("the seed was not remembered")
-	}
-}
-
-func TestStepOverrulesALongSkip(t *testing.T) {
-	tab, d, _ := open(t)
-	tab.field("duration").SetText("1000000h")
-	test.Tap(tab.toolbar.skip)
-	test.Tap(tab.toolbar.step)
-	d.Settle()
-	if want := "Turn 1: 0 requests timed out, and high request 1 was served after 10 ms."; tab.headline.Text() != want || d.Errors != nil {
-		t.Errorf("headline %q, errors %v", tab.headline.Text(), d.Errors)
+	if again := New(d.Desk); again.field("seed").Text != "3" || !slices.Equal(*lines, []string{"queue paper --seed=3"}) {
+		t.Errorf("seed %q at the next start, commands %q", again.field("seed").Text, *lines)
 	}
 }
 
@@ -88,10 +93,10 @@ func TestAWrongValueDisablesRunAndSaysWhy(t *testing.T) {
 	if tab.model.playback.playing || d.LastStatus != "Correct the marked setting first." {
 		t.Errorf("playing %v, status %q", tab.model.playback.playing, d.LastStatus)
 	}
-	if markup := test.RenderObjectToMarkup(tab.form.fields[indexOf("duration")]); !strings.Contains(markup, "must be longer") {
+	if markup := test.RenderObjectToMarkup(tab.form.content); !strings.Contains(markup, "must be longer") {
 		t.Errorf("the duration is not marked:\n%s", markup)
 	}
-	if again := New(d.Desk); again.form.fields[indexOf("service")].Text() != "5m" || !again.toolbar.run.Disabled() {
+	if again := New(d.Desk); again.field("service").Text != "5m" || !again.toolbar.run.Disabled() {
 		t.Error("the next start does not have the settings as they were left")
 	}
 	test.Tap(tab.restore)
@@ -102,9 +107,7 @@ func TestAWrongValueDisablesRunAndSaysWhy(t *testing.T) {
 
 func TestAHiddenTabStandsStill(t *testing.T) {
 	tab, _, _ := open(t)
-	if tab.Primary(); tab.toolbar.restart.Disabled() {
-		t.Error("a running experiment cannot be restarted")
-	}
+	tab.Primary()
 	for _, shown := range []bool{false, true} {
 		if tab.SetShown(shown); tab.animation.Running() != shown {
 			t.Errorf("shown %v, but animated %v", shown, !shown)
@@ -118,32 +121,60 @@ func TestClickingARequestExplainsItsPriority(t *testing.T) {
 		test.Tap(tab.toolbar.step)
 	}
 	i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
-	clicked := tab.waiting.spots[i+1]
-	test.TapAt(tab.waiting, clicked.centre)
-
-	v := tab.inspector
-	got := []string{v.level.product.Text, v.level.value.Text, v.wait.product.Text, v.wait.value.Text, v.total.value.Text}
-	want := []string{"0.6 × 1", "0.600", "0.05 × 30 ms", "1.500", "2.100"}
-	if !slices.Equal(got, want) || tab.model.playback.choice().request != clicked.request {
-		t.Errorf("got %q for %+v, want %q for %+v", got, tab.model.playback.choice(), want, clicked)
+	test.TapAt(tab.waiting, tab.waiting.spots[i].centre)
+	if got, want := tab.priority.sum.Text, "Priority = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500 = 2.100"; got != want || !tab.model.playback.choice().picked {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-func TestShowSetsTheControlsToMatch(t *testing.T) {
-	tab, d, lines := open(t)
-	tab.Primary()
-	outcome := command.Run(t.Context(), d.Env, []string{"queue", "paper", "--level-weight", "0", "--duration", "2m"})
-	tab.Show(outcome)
-	if got := tab.form.fields[indexOf("level-weight")].Text(); got != "0" || tab.animation.Running() || len(*lines) > 0 {
-		t.Errorf("level weight %q, animated %v, commands %q", got, tab.animation.Running(), *lines)
+func TestAShownResultCanBeChangedAndRunAgain(t *testing.T) {
+	const load = " --class=a:1:200 --duration=2s"
+	for shown, want := range map[string]string{
+		"paper --level-weight 0":        "paper --level-weight=0 --seed=2",
+		"sim --policy strict" + load:    "sim --class=a:1:200 --policy=strict --duration=2s --seed=2",
+		"compare" + load:                "compare --class=a:1:200 --duration=2s --seed=2",
+		"plan --goal served=0.9" + load: "plan --class=a:1:200 --duration=2s --seed=2 --goal=served=0.9",
+	} {
+		tab, d, lines := open(t)
+		outcome := command.Run(t.Context(), d.Env, strings.Fields("queue "+shown))
+		must(t, outcome.Err)
+		if tab.Show(outcome); tab.headline.Text() != outcome.Result.View().Sentence || tab.animation.Running() {
+			t.Errorf("%s: headline %q, animated %v", shown, tab.headline.Text(), tab.animation.Running())
+		}
+		tab.field("seed").SetText("2")
+		tab.Primary()
+		if d.Settle(); !slices.Equal(*lines, []string{"queue " + want}) {
+			t.Errorf("%s: ran %q", shown, *lines)
+		}
 	}
+}
 
-	// Going on from there must leave the stored result as it was.
-	before := outcome.Result.View().Charts[0].Series[0].Points
-	test.Tap(tab.toolbar.step)
-	if tab.Show(outcome); tab.headline.Text() != outcome.Result.View().Sentence ||
-		!slices.Equal(tab.results.charts[0].Data().Series[0].Points, before) {
-		t.Errorf("headline %q", tab.headline.Text())
+func TestATraceWaitsForItsServiceTime(t *testing.T) {
+	tab, d, lines := open(t)
+	path := filepath.Join(t.TempDir(), "a.csv")
+	must(t, os.WriteFile(path, []byte("time,took\n2026-01-01T00:00:00.1Z,900\n2026-01-01T00:00:00.2Z,10\n"), 0o600))
+	if tab.Open(path); !tab.toolbar.run.Disabled() || len(d.Jobs()) > 0 {
+		t.Error("a service time was made up")
+	}
+	tab.field("service-column").SetText("took:ms")
+	tab.Primary()
+	d.Settle()
+	d.Until(func() bool { return !tab.model.playback.playing })
+	requireRow(t, tab, 0, "unmatched", "50.0%", "1", "0", "0")
+	if len(*lines) != 1 || d.Errors != nil {
+		t.Errorf("commands %q, errors %v", *lines, d.Errors)
+	}
+}
+
+func TestASentRequestAppearsAtTheLevelOfItsKey(t *testing.T) {
+	tab, d, _ := open(t)
+	tab.toolbar.source.SetSelectedIndex(3)
+	tab.field("session-weight").SetText("0.8")
+	must(t, command.Run(t.Context(), d.Env, []string{"http", "send", "/ping"}).Err)
+	d.Until(func() bool { return tab.results.counts.Data().Len > 0 })
+	requireRow(t, tab, 0, "GET /ping", "member", "0.4", "served")
+	if changed, _ := tab.model.playback.advance(time.Second); changed || len(tab.waiting.spots) != 1 {
+		t.Errorf("%d requests are drawn; an idle server changed: %v", len(tab.waiting.spots), changed)
 	}
 }
 

@@ -3,6 +3,8 @@ package queue
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -14,62 +16,78 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// toolbar holds the controls of the playback, and its clock.
+// toolbar holds the choice of source, the controls of the playback, and its clock.
 type toolbar struct {
-	content                         fyne.CanvasObject
-	run, pause, step, skip, restart *widgets.Button
-	speed                           *widget.Select
-	clock                           *widget.Label
+	content                                *fyne.Container
+	watching                               *fyne.Container // what only the monitor has a use for
+	run, pause, step, skip, restart, burst *widgets.Button
+	source, speed                          *widget.Select
+	clock                                  *widget.Label
 }
 
 func newToolbar(t *Tab) *toolbar {
+	m := t.model
+	button := func(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
+		return t.button(lang.L(text), icon, lang.L(hint), func() { do(); t.refresh() })
+	}
 	b := &toolbar{
-		run:     t.button(lang.L("Run"), theme.MediaPlayIcon(), lang.L("Run the experiment, and watch the queue."), t.model.play).AsPrimary(),
-		pause:   t.button(lang.L("Pause"), theme.MediaPauseIcon(), lang.L("Hold the queue still."), t.model.pause),
-		step:    t.button(lang.L("Step"), theme.MediaSkipNextIcon(), lang.L("Take one turn: drop, serve and refill."), t.model.step),
-		skip:    t.button(lang.L("Skip to end"), theme.MediaFastForwardIcon(), lang.L("Get the result without watching."), t.skip),
-		restart: t.button(lang.L("Restart"), theme.MediaReplayIcon(), lang.L("Go back to time 0."), func() { t.model.rewind() }),
-		speed:   widget.NewSelect(nil, nil),
-		clock:   widget.NewLabel(""),
+		run:     button("Run", theme.MediaPlayIcon(), "Work out the result of these settings.", t.run).AsPrimary(),
+		pause:   button("Pause", theme.MediaPauseIcon(), "Hold the queue still, or let it go on.", t.pause),
+		step:    button("Step", theme.MediaSkipNextIcon(), "Go on by one turn, arrival or end of service.", t.step),
+		skip:    button("Skip to end", theme.MediaFastForwardIcon(), "Get the result without watching.", t.skip),
+		restart: button("Restart", theme.MediaReplayIcon(), "Go back to time 0, with nothing counted.", t.restart),
+		burst:   button("Burst", theme.UploadIcon(), "Send 100 requests at once.", t.burst),
+		source:  widget.NewSelect(nil, nil), speed: widget.NewSelect(nil, nil), clock: widget.NewLabel(""),
+	}
+	for _, s := range m.sources() {
+		b.source.Options = append(b.source.Options, lang.L(s.title))
 	}
 	for _, s := range speeds() {
 		b.speed.Options = append(b.speed.Options, lang.L(s.name))
-		if s.factor == t.model.speed {
-			b.speed.Selected = lang.L(s.name)
-		}
 	}
+	// A list is as wide as its placeholder.
+	b.source.PlaceHolder, b.speed.PlaceHolder = b.source.Options[0]+" ", b.speed.Options[len(speeds())-1]
+	b.source.OnChanged = func(string) { t.choose(m.sources()[b.source.SelectedIndex()]) }
 	b.speed.OnChanged = func(string) {
-		t.model.speed = speeds()[b.speed.SelectedIndex()].factor
+		m.source.speed = speeds()[b.speed.SelectedIndex()].factor
 		t.remember()
 	}
-	b.content = container.NewHBox(
-		b.run, b.pause, b.step, b.skip, b.restart, widget.NewSeparator(),
-		widget.NewLabel(lang.L("Speed")), b.speed, widget.NewSeparator(), b.clock,
-	)
+	b.watching = container.NewHBox(b.pause, b.step, b.skip, b.restart, b.burst, widget.NewSeparator(), b.speed, b.clock)
+	b.content = container.NewHBox(widget.NewLabel(lang.L("Source")), b.source, widget.NewSeparator(), b.run, b.watching)
 	return b
 }
 
-// enable disables the buttons that would do nothing, each with its reason.
-func (b *toolbar) enable(m *model, skipping bool) {
-	when := func(condition bool, reason string) string {
-		if condition {
-			return reason
-		}
-		return ""
+// show sets the lists, and disables the buttons that would do nothing, each with its reason.
+func (b *toolbar) show(m *model, asked *question, monitor bool) {
+	when := func(condition bool, reason string) string { return unless(!condition, lang.L(reason)) }
+	p, server := &m.playback, m.source == m.server
+	wrong := cmp.Or(
+		when(m.lacksTrace(), "Open a trace first."),
+		when(!m.valid() || asked != nil && !asked.settings.valid(), "Correct the marked setting first."),
+	)
+	unread := when(m.source == m.trace && !slices.Equal(m.loadedFor, m.traceKey()), "Press Run to read the trace.")
+	current, atStart := !m.outdated() && !p.altered, !p.playing && p.scene.now == 0 && !p.altered
+	b.run.DisableBecause(cmp.Or(wrong, when(monitor && server && p.playing, "The server is being watched.")))
+	b.pause.DisableBecause(when(atStart || p.feed.done(), "Nothing is running."))
+	b.step.DisableBecause(cmp.Or(wrong, unread))
+	b.skip.DisableBecause(cmp.Or(when(server, "Real traffic has no end."), wrong, when(current && p.feed.done(), "The run has ended.")))
+	b.restart.DisableBecause(cmp.Or(wrong, unread, when(current && atStart, "It is at time 0.")))
+	b.burst.DisableBecause(cmp.Or(when(m.source == m.paper, "The paper's queue is always full. Choose another source."), wrong, unread))
+
+	b.pause.Text, b.pause.Icon = lang.L("Pause"), theme.MediaPauseIcon()
+	if !p.playing && !b.pause.Disabled() {
+		b.pause.Text, b.pause.Icon = lang.L("Go on"), theme.MediaPlayIcon()
 	}
-	wrong := when(!m.valid, lang.L("Correct the marked setting first."))
-	current, playing := !m.outdated(), m.playback.playing
-	b.run.DisableBecause(cmp.Or(wrong, when(playing && current, lang.L("It is running."))))
-	b.pause.DisableBecause(when(!playing && !skipping, lang.L("Nothing is running.")))
-	b.step.DisableBecause(wrong)
-	b.skip.DisableBecause(cmp.Or(wrong, when(current && m.playback.Done(), lang.L("The experiment has ended."))))
-	b.restart.DisableBecause(cmp.Or(wrong, when(current && !playing && m.playback.Now() == 0, lang.L("It is at time 0."))))
+	b.source.Selected = lang.L(m.source.title)
+	b.speed.Selected = b.speed.Options[slices.IndexFunc(speeds(), func(s speed) bool { return s.factor == m.source.speed })]
+	b.speed.Hidden, b.clock.Hidden, b.watching.Hidden = server, server, !monitor
+	b.content.Refresh()
 }
 
 func (b *toolbar) showClock(p *playback) {
-	now := p.Now()
-	if p.Done() {
-		now = p.Setup().Duration
+	now, length := p.scene.now, p.feed.length()
+	if p.feed.done() {
+		now = length
 	}
-	setText(b.clock, fmt.Sprintf(lang.L("Simulated time: %.2f of %s s"), now.Seconds(), humanize.Commaf(p.Setup().Duration.Seconds())))
+	setText(b.clock, fmt.Sprintf(lang.L("%.3f of %s s simulated"), now.Seconds(), humanize.Commaf(length.Round(time.Millisecond).Seconds())))
 }

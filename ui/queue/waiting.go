@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"fmt"
 	"image/color"
 	"time"
 
@@ -63,7 +64,7 @@ func (v *waitingView) CreateRenderer() fyne.WidgetRenderer { return waitingRende
 type waitingRenderer struct{ view *waitingView }
 
 func (r waitingRenderer) Layout(size fyne.Size)        { r.view.draw(size) }
-func (r waitingRenderer) MinSize() fyne.Size           { return fyne.NewSize(400, 8*theme.TextSize()) }
+func (r waitingRenderer) MinSize() fyne.Size           { return fyne.NewSize(400, 7*theme.TextSize()) }
 func (r waitingRenderer) Objects() []fyne.CanvasObject { return r.view.sketch.objects }
 func (r waitingRenderer) Destroy()                     {}
 
@@ -74,24 +75,31 @@ func (r waitingRenderer) Refresh() {
 
 // A plan is the geometry of one drawing.
 type plan struct {
-	row          float32 // the height of a line of text
-	left, right  float32 // where the youngest and the oldest requests stand
-	top, lane    float32 // of the first lane, and the height of each
-	pitch        float32 // from one request of a stack to the next
-	stackHeight  int
-	chosenNumber uint64
+	row         float32 // the height of a line of text
+	left, right float32 // where the youngest and the oldest requests stand
+	top, bottom float32 // of all lanes
+	lane        float32 // the height of each
+	pitch       float32 // from one request of a stack to the next
+	stackHeight int
+	chosen      uint64        // the number of the request to ring
+	colours     []color.Color // by class, as in the charts
 }
 
 func newPlan(size fyne.Size) plan {
 	p := plan{row: 1.7 * theme.CaptionTextSize()}
-	p.left, p.right = 6.2*p.row, size.Width-1.6*p.row
-	p.top = 1.5 * p.row
-	p.lane = (size.Height - p.top - 1.3*p.row) / 2
-	// Requests shrink until neighbours clear each other and a stack holds three.
-	room := p.lane - 1.1*p.row
-	p.pitch = max(min((p.right-p.left)/ageSteps, room/3, 0.7*p.row), 0.35*p.row)
-	p.stackHeight = max(int(room/p.pitch+0.01), 1)
+	p.left, p.right = 7.2*p.row, size.Width-1.6*p.row
+	p.top, p.bottom = 1.4*p.row, size.Height-1.1*p.row
 	return p
+}
+
+func (p plan) mostLanes() int { return max(int((p.bottom-p.top)/(1.1*p.row)), 1) }
+
+// divide shrinks the requests until neighbours clear each other and a stack holds three.
+func (p *plan) divide(lanes int) {
+	p.lane = (p.bottom - p.top) / float32(max(lanes, 1))
+	room := p.lane - 0.5*p.row
+	p.pitch = max(min((p.right-p.left)/ageSteps, room/3, 0.7*p.row), 0.45*p.row)
+	p.stackHeight = max(int(room/p.pitch+0.01), 1)
 }
 
 func (p plan) x(share float64) float32 { return p.left + float32(share)*(p.right-p.left) }
@@ -99,97 +107,133 @@ func (p plan) x(share float64) float32 { return p.left + float32(share)*(p.right
 func (v *waitingView) draw(size fyne.Size) {
 	v.sketch.clear()
 	v.spots = v.spots[:0]
-	p := newPlan(size)
-	if chosen := v.playback.choice(); chosen.inQueue() {
-		p.chosenNumber = chosen.Number
+	s, p := v.playback.scene, newPlan(size)
+	lanes := lanesOf(s, p.mostLanes())
+	p.divide(len(lanes))
+	p.chosen, p.colours = v.playback.choice().Number, make([]color.Color, len(s.classes))
+	for rank, class := range arrived(s) {
+		p.colours[class] = chart.Colour(rank, widgets.IsDark())
 	}
-	crowd := newCrowd(v.playback.Experiment, p.stackHeight, p.chosenNumber)
+	crowd := newCrowd(s, lanes, p.stackHeight, p.chosen)
 	v.drawLegend(p)
 	v.drawAxis(p, crowd)
-	for class, stacks := range crowd.stacks {
-		v.drawLane(p, class, stacks)
+	for i := range crowd.lanes {
+		top := p.top + float32(i)*p.lane
+		v.drawName(p, top, &crowd.lanes[i])
+		v.drawStacks(p, top, &crowd.lanes[i])
 	}
-}
-
-func className(class int) string {
-	return [...]string{scheduling.High: lang.L("High"), scheduling.Low: lang.L("Low")}[class]
 }
 
 func (v *waitingView) drawLegend(p plan) {
-	at := fyne.NewPos(p.row, p.top/2)
+	p.pitch = 0.6 * p.row
+	ink := theme.Color(theme.ColorNamePlaceHolder)
+	at := fyne.NewPos(p.left-p.row/2, p.top/2)
 	explain := func(meaning string) {
-		at.X += v.sketch.label(meaning, at.AddXY(p.pitch, 0), 0).Size().Width + 2.6*p.pitch
+		at.X += v.sketch.label(meaning, at.AddXY(1.1*p.pitch, 0), 0).Size().Width + 3*p.pitch
 	}
-	v.mark(p, scheduling.High, at)
-	explain(lang.L("a high request"))
-	v.mark(p, scheduling.Low, at)
-	explain(lang.L("a low request"))
+	v.mark(p, ink, at, false)
+	explain(lang.L("a waiting request"))
+	if len(v.playback.scene.departed) > 0 {
+		v.mark(p, ink, at, true)
+		explain(lang.L("one that has left"))
+	}
+	v.bar(p, ink, at.AddXY(0, p.pitch*0.7), 1.4*p.pitch)
+	explain(lang.L("many of one age"))
 	v.ring(p, at)
-	if v.playback.choice().state == leading {
-		explain(lang.L("highest priority (click a request to follow it)"))
-	} else {
-		explain(lang.L("the request you follow"))
-	}
-	v.sketch.label(lang.L("+n: more of that age"), at.SubtractXY(p.pitch/2, 0), 0)
+	explain(lang.L("explained below (click another to follow it)"))
 }
 
 // drawAxis draws the lanes' ground, the ages below them and the line of the timeout.
 func (v *waitingView) drawAxis(p plan, c crowd) {
-	const gap, ticks = 3, 5
-	for lane := range c.stacks {
+	const gap, ticks = 2, 5
+	for lane := range c.lanes {
 		at := fyne.NewPos(p.left-p.row, p.top+float32(lane)*p.lane)
 		ground := v.sketch.box(at, fyne.NewSize(p.right-p.left+2*p.row, p.lane-gap), theme.Color(theme.ColorNameHeaderBackground))
 		ground.CornerRadius = theme.InputRadiusSize()
 	}
-	bottom := p.top + 2*p.lane - gap
-	v.sketch.label(lang.L("Wait (ms)"), fyne.NewPos(p.row/2, bottom+0.65*p.row), 0)
+	height, below := p.bottom-gap-p.top, p.bottom+0.5*p.row
+	v.sketch.label(lang.L("Wait (ms)"), fyne.NewPos(p.row/2, below), 0)
 	for tick := range ticks + 1 {
 		x, age := p.x(float64(tick)/ticks), c.span/ticks*time.Duration(tick)
-		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(1, bottom-p.top), theme.Color(theme.ColorNameInputBorder))
-		v.sketch.label(humanize.Commaf(scheduling.Milliseconds(age)), fyne.NewPos(x, bottom+0.65*p.row), 0.5)
+		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(1, height), theme.Color(theme.ColorNameInputBorder))
+		v.sketch.label(humanize.Commaf(scheduling.Milliseconds(age)), fyne.NewPos(x, below), 0.5)
 	}
 	if c.timeout {
 		warning, x := theme.Color(theme.ColorNameError), p.right+p.row-2
-		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(2, bottom-p.top), warning)
+		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(2, height), warning)
 		v.sketch.label(lang.L("timeout"), fyne.NewPos(x+2, p.top/2), 1).Color = warning
 	}
 }
 
-func (v *waitingView) drawLane(p plan, class int, stacks []stack) {
-	floor := p.top + float32(class+1)*p.lane - 0.4*p.row
-	total := 0
-	for step, s := range stacks {
+// drawName writes whose lane it is and how many wait in it, on two lines if there is room.
+func (v *waitingView) drawName(p plan, top float32, l *lane) {
+	at, count := fyne.NewPos(p.row/2, top+p.lane/2), action.Figure(l.waiting)
+	name := fmt.Sprintf(lang.L("%d more classes"), len(l.classes))
+	if len(l.classes) == 1 {
+		name = v.playback.scene.classes[l.classes[0]].Name
+	}
+	if p.lane < 2*p.row {
+		v.sketch.label(shorten(name, 15), at, 0)
+		v.sketch.label(count, fyne.NewPos(p.left-1.2*p.row, at.Y), 1)
+		return
+	}
+	v.sketch.label(shorten(name, 19), at.SubtractXY(0, 0.45*p.row), 0)
+	v.sketch.label(fmt.Sprintf(lang.L("%s waiting"), count), at.AddXY(0, 0.45*p.row), 0).Color = theme.Color(theme.ColorNamePlaceHolder)
+}
+
+// drawStacks draws each request, or for a stack that is too high a bar, whose
+// height is in proportion to the lane's highest.
+func (v *waitingView) drawStacks(p plan, top float32, l *lane) {
+	floor, highest := top+p.lane-0.3*p.row, 0
+	for _, s := range l.stacks {
+		highest = max(highest, s.count)
+	}
+	for step, s := range l.stacks {
 		at := fyne.NewPos(p.x(float64(step)/ageSteps), floor-p.pitch/2)
+		rise := p.pitch * min(float32(p.stackHeight)/float32(highest), 1)
+		if s.count > 1 && rise < p.pitch {
+			v.bar(p, p.colours[s.shown[0].Class], fyne.NewPos(at.X, floor), max(rise*float32(s.count), 0.84*p.pitch))
+		}
 		for _, r := range s.shown {
-			v.mark(p, class, at)
-			if r.Number == p.chosenNumber {
+			if s.count == 1 || rise == p.pitch {
+				_, gone := v.playback.scene.departure(r.Number)
+				v.mark(p, p.colours[r.Class], at, gone)
+			}
+			if r.Number == p.chosen {
 				defer v.ring(p, at) // over its neighbours
 			}
 			v.spots = append(v.spots, spot{r, at})
-			at.Y -= p.pitch
+			at.Y -= rise
 		}
-		if hidden := s.count - len(s.shown); hidden > 0 {
-			v.sketch.label("+"+action.Figure(hidden), at, 0.5)
-		}
-		total += s.count
 	}
-	middle := fyne.NewPos(p.row/2, p.top+(float32(class)+0.5)*p.lane)
-	v.sketch.label(className(class), middle.SubtractXY(0, p.row/2), 0)
-	v.sketch.label(lang.L("{{.N}} waiting", map[string]string{"N": action.Figure(total)}), middle.AddXY(0, p.row/2), 0)
 }
 
-// mark draws a request: round if it is high and square if it is low, in the
-// colour that its class has in the charts.
-func (v *waitingView) mark(p plan, class int, centre fyne.Position) {
+// mark draws a request, hollow if it has left.
+func (v *waitingView) mark(p plan, ink color.Color, centre fyne.Position, gone bool) {
 	side := 0.84 * p.pitch
-	box := v.sketch.box(centre.SubtractXY(side/2, side/2), fyne.NewSquareSize(side), chart.Colour(class, widgets.IsDark()))
-	if class == scheduling.High {
-		box.CornerRadius = side / 2
+	box := v.bar(p, ink, centre.AddXY(0, side/2), side)
+	box.CornerRadius = side / 2
+	if gone {
+		box.FillColor, box.StrokeColor, box.StrokeWidth = color.Transparent, ink, 2
 	}
+}
+
+func (v *waitingView) bar(p plan, ink color.Color, foot fyne.Position, height float32) *canvas.Rectangle {
+	width := 0.84 * p.pitch
+	return v.sketch.box(foot.SubtractXY(width/2, height), fyne.NewSize(width, height), ink)
 }
 
 func (v *waitingView) ring(p plan, centre fyne.Position) {
 	side := 1.55 * p.pitch
 	box := v.sketch.box(centre.SubtractXY(side/2, side/2), fyne.NewSquareSize(side), color.Transparent)
 	box.CornerRadius, box.StrokeWidth, box.StrokeColor = side/2, 2, theme.Color(theme.ColorNameForeground)
+}
+
+// shorten keeps a class's name to one line of at most so many letters.
+func shorten(name string, most int) string {
+	letters := []rune(action.Printable(name))
+	if len(letters) > most {
+		letters = append(letters[:most-1], '…')
+	}
+	return string(letters)
 }

@@ -1,0 +1,51 @@
+package queue
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// An answerPage shows the answer to a question: its table beside its charts, over its notes.
+type answerPage struct {
+	item     *container.TabItem
+	question *question
+	prompt   string // the headline until there is an answer
+
+	body  *fyne.Container
+	table *widgets.Table
+	view  action.View
+	line  []string // the command that gave the view; nil until one has
+}
+
+func newAnswerPage(q *question, title, prompt, about string) *answerPage {
+	p := &answerPage{question: q, prompt: prompt, table: widgets.NewTable()}
+	p.body = container.NewStack(container.NewPadded(widgets.Paragraph(about)))
+	p.item = container.NewTabItem(title, p.body)
+	return p
+}
+
+func (p *answerPage) show(line []string, view action.View) {
+	const mostCharts = 2 // the rest are in the details
+	p.line, p.view = line, view
+	var table action.Table
+	if len(view.Tables) > 0 {
+		table = view.Tables[0]
+	}
+	p.table.Set(table)
+	charts := container.NewGridWithColumns(1)
+	for _, c := range view.Charts[:min(len(view.Charts), mostCharts)] {
+		charts.Add(widgets.NewChart(c))
+	}
+	notes := widgets.Paragraph(action.Printable(strings.Join(view.Notes, " ")))
+	notes.SizeName = theme.SizeNameCaptionText
+	split := container.NewHSplit(container.NewBorder(nil, notes, nil, nil, p.table), charts)
+	split.Offset = 0.6
+	p.body.Objects = []fyne.CanvasObject{split}
+	p.body.Refresh()
+}

@@ -1,0 +1,74 @@
+package queue
+
+import (
+	"fmt"
+	"time"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// mostWorkAFrame bounds the requests that one frame may serve or drop.
+const mostWorkAFrame = 100_000
+
+// paperFeed is the paper's experiment.
+type paperFeed struct {
+	experiment *scheduling.Experiment
+	owed       time.Duration // has passed, but is too short for a turn
+}
+
+func (f *paperFeed) scene() scene {
+	e, setup := f.experiment, f.experiment.Setup()
+	s := scene{now: e.Now(), leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
+		Policy: scheduling.Paper, Weights: setup.Weights(), Capacity: setup.Capacity, Timeout: setup.Timeout,
+	}}
+	for class, counts := range e.Sample().Counts {
+		s.classes = append(s.classes, standing{scheduling.PaperClasses()[class], counts})
+	}
+	return s
+}
+
+func (f *paperFeed) advance(by time.Duration, followed *choice) error {
+	turn, work := f.experiment.Setup().Service, 0
+	for f.owed += by; f.owed >= turn && !f.done() && work < mostWorkAFrame; f.owed -= turn {
+		f.step(followed)
+		work += 1 + f.experiment.LastTurn().TimedOut
+	}
+	f.owed %= turn
+	return nil
+}
+
+func (f *paperFeed) step(followed *choice) {
+	e := f.experiment
+	if !e.Step() || !followed.followed() {
+		return
+	}
+	if limit := e.Setup().Timeout; limit > 0 && e.Now()-followed.Arrived > limit {
+		followed.leave(scheduling.TimedOut, e.Now())
+	} else if e.LastTurn().Served == followed.request {
+		followed.leave(scheduling.Served, e.Now())
+	}
+}
+
+func (f *paperFeed) done() bool { return f.experiment.Done() }
+
+func (f *paperFeed) length() time.Duration { return f.experiment.Setup().Duration }
+
+func (f *paperFeed) view() action.View { return queuecmd.NewPaperResult(f.experiment).View() }
+
+func (f *paperFeed) latest() string {
+	turn, _ := f.experiment.Progress()
+	if turn == 0 {
+		return lang.L("The queue is full, and will be kept full. Press Run to see who is served.")
+	}
+	last := f.experiment.LastTurn()
+	text := fmt.Sprintf(lang.L("Turn %s: %s timed out"), action.Figure(turn), action.Count(last.TimedOut, "request"))
+	if last.Served.Number == 0 {
+		return text + lang.L(", and none was left to serve.")
+	}
+	return text + fmt.Sprintf(lang.L(", and %s request %s was served after %s."), scheduling.PaperClasses()[last.Served.Class].Name,
+		action.Figure(last.Served.Number), inMilliseconds(f.experiment.Now()-last.Served.Arrived))
+}

@@ -1,0 +1,148 @@
+package queue
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/live"
+	"github.com/trustbench/trustbench/scheduling/sim"
+)
+
+const (
+	// mostOfAClass bounds how long a look at the server holds up its requests.
+	mostOfAClass = 10_000
+	// sampleInterval is the time between two points of the server's charts.
+	sampleInterval = 250 * time.Millisecond
+)
+
+// serverFeed is the real traffic of the embedded server, which goes on whether
+// or not anybody watches.
+type serverFeed struct {
+	scheduler *live.Scheduler
+	snapshot  live.Snapshot
+	classes   []live.ClassState // in order of appearance, so that each keeps its index
+	timeline  []sim.Sample
+}
+
+func newServerFeed(scheduler *live.Scheduler) *serverFeed {
+	f := &serverFeed{scheduler: scheduler}
+	f.step(&choice{})
+	return f
+}
+
+func (f *serverFeed) index(class scheduling.Class) int {
+	i := slices.IndexFunc(f.classes, func(c live.ClassState) bool { return c.Class.Name == class.Name })
+	if i < 0 {
+		i, f.classes = len(f.classes), append(f.classes, live.ClassState{Class: class})
+	}
+	return i
+}
+
+func (f *serverFeed) plain(r live.Request) request {
+	return request{Number: r.Number, Class: f.index(r.Class), Arrived: r.Arrived}
+}
+
+func (f *serverFeed) advance(_ time.Duration, followed *choice) error {
+	f.step(followed)
+	return nil
+}
+
+func (f *serverFeed) step(followed *choice) {
+	f.snapshot = f.scheduler.Snapshot(mostOfAClass)
+	for _, c := range f.snapshot.Classes {
+		i := f.index(c.Class)
+		f.classes[i] = c
+	}
+	f.sample()
+	if s := f.scene(); followed.followed() && !s.holds(followed.request) {
+		followed.leave(unseen, s.now)
+		if gone, ok := s.departure(followed.Number); ok {
+			followed.fate, followed.waited = gone.fate, gone.waited
+		}
+	}
+}
+
+// unseen is the fate of a request that left among too many to be listed.
+const unseen scheduling.Fate = "gone"
+
+func (f *serverFeed) sample() {
+	if n := len(f.timeline); n > 0 && f.snapshot.Now-f.timeline[n-1].Time < sampleInterval {
+		return
+	}
+	sample := sim.Sample{Time: f.snapshot.Now}
+	for _, c := range f.classes {
+		sample.Counts, sample.Waits = append(sample.Counts, c.Counts), append(sample.Waits, c.Waits)
+	}
+	f.timeline = append(f.timeline[max(len(f.timeline)-sim.TimelineLength, 0):], sample)
+}
+
+func (f *serverFeed) scene() scene {
+	s := scene{now: f.snapshot.Now, config: f.snapshot.Config.Config, waiting: f.waiting}
+	for _, outcome := range f.snapshot.Recent {
+		s.departed = append(s.departed, choice{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
+	}
+	var best float64
+	for _, c := range f.classes {
+		s.classes = append(s.classes, standing{c.Class, c.Counts})
+		if len(c.Waiting) == 0 {
+			continue
+		}
+		if priority := s.config.Weights.Priority(c.Class, c.Waiting[0].Waited).Total(); s.leader.Number == 0 || priority > best {
+			s.leader, best = f.plain(c.Waiting[0]), priority
+		}
+	}
+	return s
+}
+
+func (f *serverFeed) waiting(class int) iter.Seq[request] {
+	return func(yield func(request) bool) {
+		for _, r := range f.classes[class].Waiting {
+			if !yield(request{Number: r.Number, Class: class, Arrived: r.Arrived}) {
+				return
+			}
+		}
+	}
+}
+
+func (f *serverFeed) done() bool { return false }
+
+func (f *serverFeed) length() time.Duration { return 0 }
+
+func (f *serverFeed) view() action.View {
+	var classes []scheduling.Class
+	for _, c := range f.classes {
+		classes = append(classes, c.Class)
+	}
+	for i := range f.timeline { // a class had nothing before it appeared
+		sample := &f.timeline[i]
+		sample.Counts = append(sample.Counts, make([]scheduling.Counts, len(classes)-len(sample.Counts))...)
+		sample.Waits = append(sample.Waits, make([]scheduling.Waits, len(classes)-len(sample.Waits))...)
+	}
+	charts := queuecmd.TimelineCharts(f.timeline, classes, arrived(f.scene()))
+	for i := range charts {
+		charts[i].X.Label = lang.L("Time (s)")
+	}
+	charts[1].Title = lang.L("Wait of all served so far")
+	columns := []action.Column{action.Text("Latest"), action.Text("Class"), action.Number("Level"), action.Text("Fate")}
+	weights := f.snapshot.Config.Weights
+	table := action.NewTable("", columns, f.snapshot.Recent, func(o live.Outcome) []string {
+		return []string{shorten(o.Label, 16), shorten(o.Class.Name, 16), numberText(weights.Level(o.Class)), string(o.Fate)}
+	})
+	return action.View{Sentence: f.latest(), Tables: []action.Table{table}, Charts: charts}
+}
+
+func (f *serverFeed) latest() string {
+	total := f.scene().total()
+	if total.Arrived == 0 {
+		return lang.L("No request has reached the queue. Send one in the Requests tab, or press Burst.")
+	}
+	return fmt.Sprintf(lang.L("The server has served %s of %s, and dropped %s. Waiting: %s."), action.Figure(total.Served),
+		action.Count(total.Arrived, "request"), action.Figure(total.Arrived-total.Served-total.Left), action.Figure(total.Left))
+}

@@ -1,0 +1,72 @@
+package queue
+
+import (
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/scheduling/rules"
+)
+
+// Browse implements [desk.Opener]: it asks for a trace, or on the Rules page for rules.
+func (t *Tab) Browse() {
+	if t.pages.Selected() == t.rulesPage {
+		t.rules.Browse()
+	} else {
+		t.browseTrace()
+	}
+}
+
+// browseTrace offers every file, since a log may be called anything.
+func (t *Tab) browseTrace() { t.desk.ChooseFile(nil, t.Open) }
+
+// Open implements [desk.Opener]. A trace is run as soon as its service time is known.
+func (t *Tab) Open(path string) {
+	if strings.EqualFold(filepath.Ext(path), ".toml") {
+		t.turnTo(t.rulesPage)
+		t.rules.Open(path)
+		return
+	}
+	t.desk.OnOpened(path)
+	t.model.loadedFor = nil // the file may have grown
+	if t.setTrace(traceFile, path) {
+		t.run()
+	} else if c := t.form.controls[t.model.trace.settings.find("service")]; c != nil {
+		t.desk.Window.Canvas().Focus(c.entry)
+	}
+}
+
+// setTrace shows the trace with one setting changed, and reports whether it can be run.
+func (t *Tab) setTrace(flag, text string) bool {
+	m := t.model
+	t.working.Abandon()
+	m.trace.settings.find(flag).text = text
+	m.choose(m.trace)
+	t.remember()
+	if t.asked() != nil {
+		t.turned()
+	} else {
+		t.turnTo(t.monitor)
+	}
+	return m.valid() && !m.lacksTrace()
+}
+
+// applyRules gives the editor's rules to the trace, if that is the source, and
+// otherwise to the embedded server: the other sources have nothing to classify.
+func (t *Tab) applyRules(path string, r *rules.Rules) {
+	m := t.model
+	if m.source == m.trace {
+		if m.loadedFor = nil; t.setTrace("rules", path) {
+			t.run()
+		}
+		return
+	}
+	if err := m.queue().SetRules(r); err != nil {
+		t.desk.Fail(err)
+		return
+	}
+	m.choose(m.server)
+	t.turnTo(t.monitor)
+	t.desk.Status(lang.L("The embedded server now classifies by these rules."))
+}

@@ -1,0 +1,111 @@
+package queue
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
+)
+
+func (t *Tab) animate() {
+	if t.shown && t.model.playback.playing && t.pages.Selected() == t.monitor {
+		t.animation.Start()
+	} else {
+		t.animation.Stop()
+	}
+}
+
+// frame moves the requests. Words and charts follow less often, as nobody could
+// read them so fast. An idle server draws nothing.
+func (t *Tab) frame(elapsed time.Duration) (more bool) {
+	m, p := t.model, &t.model.playback
+	if f, ok := p.feed.(*serverFeed); ok && f.scheduler != m.queue().Scheduler() {
+		m.choose(m.server)
+		t.refresh()
+	}
+	changed, err := p.advance(time.Duration(m.source.speed * float64(elapsed)))
+	t.stale = t.stale || changed || m.source != m.server
+	switch {
+	case err != nil:
+		t.desk.Fail(err)
+		t.refresh()
+	case !p.playing:
+		t.settle()
+		t.refresh()
+	case t.stale && t.results.due():
+		t.redraw()
+	case changed:
+		t.waiting.Refresh()
+	}
+	return p.playing
+}
+
+// refresh brings all of the tab in line with the model.
+func (t *Tab) refresh() {
+	m := t.model
+	t.toolbar.show(m, t.asked(), t.pages.Selected() == t.monitor)
+	t.form.fill()
+	setText(t.remark, remarkOn(m))
+	t.restore.DisableBecause(unless(!m.isPaper(), lang.L("These are the paper's settings.")))
+	t.redraw()
+	t.animate()
+}
+
+func (t *Tab) redraw() {
+	m, p := t.model, &t.model.playback
+	view := p.feed.view()
+	t.stale = false
+	t.waiting.Refresh()
+	t.toolbar.showClock(p)
+	t.priority.show(p.choice(), p.scene, m.source == m.paper || m.source == m.load)
+	t.results.show(view)
+	t.lead(view)
+}
+
+// lead writes the headline: what is missing, else the result, else what is going on.
+func (t *Tab) lead(soFar action.View) {
+	m, answer := t.model, t.answerInView()
+	switch {
+	case t.pages.Selected() == t.rulesPage && m.source == m.trace:
+		t.headline.Say(lang.L("Rules give each request its class. Apply them to the trace."))
+	case t.pages.Selected() == t.rulesPage:
+		t.headline.Say(lang.L("Rules give each request its class. Apply them to the embedded server, or choose a trace as the source."))
+	case m.lacksTrace():
+		t.headline.Say(lang.L("Open an access log or a CSV file, or drop one on the window."))
+	case m.source == m.trace && m.trace.settings.text("service")+m.trace.settings.text("service-column") == "":
+		t.headline.Say(lang.L("How long does a request take? Give a service time such as exp:10ms, or the column that has it."))
+	case answer == nil:
+		t.leadMonitor(soFar)
+	case answer.line == nil:
+		t.headline.Say(answer.prompt)
+	case !slices.Equal(answer.line, m.asking(answer.question)):
+		t.headline.Say(lang.L("The settings have changed since this answer. Press Run."))
+	default:
+		t.headline.Set(answer.view)
+	}
+}
+
+func (t *Tab) leadMonitor(soFar action.View) {
+	m, p := t.model, &t.model.playback
+	watched := !p.feed.done() && (!p.playing || m.source.speed < 1)
+	switch {
+	case m.source == m.server:
+		t.headline.Say(p.feed.latest())
+	case !m.valid():
+		t.headline.Say(lang.L("Correct the marked setting."))
+	case m.source == m.trace && p.feed.length() == 0 && p.scene.total().Arrived == 0:
+		t.headline.Say(lang.L("Press Run to replay the trace."))
+	case m.outdated():
+		t.headline.Say(lang.L("The settings have changed since this run. Press Run."))
+	case watched:
+		t.headline.Say(p.feed.latest())
+	case p.altered:
+		t.headline.Say(lang.L("Changed on the way. ") + soFar.Sentence)
+	case t.hasResult():
+		t.headline.Set(t.outcome.Result.View())
+	default:
+		t.headline.Say(lang.L("So far: ") + soFar.Sentence)
+	}
+}
