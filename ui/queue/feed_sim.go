@@ -156,11 +156,16 @@ func (f *simFeed) view() action.View {
 		result = queuecmd.NewSimResult(f.simulator)
 	}
 	view := result.View()
+	// The time axis doubles as the run goes on, so that it seldom moves.
+	reach := f.load.Span
+	for reach > f.load.Span/8 && reach/2 > f.simulator.Now() {
+		reach /= 2
+	}
 	for i := range view.Charts {
-		view.Charts[i].X.Max = max(view.Charts[i].X.Max, f.load.Span.Seconds()) // so that the axis stands still
+		view.Charts[i].X.Max = max(view.Charts[i].X.Max, reach.Seconds())
 	}
 	columns := []action.Column{
-		action.Text("Class"), action.Number("Served"), action.Number("Dropped"), action.Number("Median ms"), action.Number("p99 ms"),
+		action.Text("Class"), action.Number("Served"), action.Number("Dropped"), action.Number("p50 ms"), action.Number("p99 ms"),
 	}
 	narrow := action.NewTable("", columns, prominent(f.scene()), func(class int) []string {
 		name := f.load.Classes[class].Name

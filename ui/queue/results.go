@@ -38,7 +38,7 @@ type resultsLayout struct{}
 
 func (resultsLayout) tableSize() fyne.Size {
 	row := fyne.MeasureText("0", theme.TextSize(), fyne.TextStyle{}).Height + 2*theme.InnerPadding() + theme.Padding()
-	return fyne.NewSize(28.5*theme.TextSize(), 5*row)
+	return fyne.NewSize(29*theme.TextSize(), 5*row)
 }
 
 func (l resultsLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
