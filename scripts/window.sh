@@ -14,12 +14,12 @@ export HOME=$scratch XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
 unset TRUSTBENCH_WORKSPACE WAYLAND_DISPLAY
 mkdir -p "$XDG_CONFIG_HOME/fyne" "$XDG_CACHE_HOME"
 
-# eventually COMMAND...: runs it until it succeeds, for a minute at most.
+# eventually COMMAND...: runs it every $poll seconds until it succeeds, for a minute at most.
 eventually() {
 	local end=$((SECONDS + 60))
 	until "$@"; do
 		((SECONDS < end)) || { echo "gave up waiting for: $*" >&2; cat "$scratch/log" >&2; exit 1; }
-		sleep 0.2
+		sleep "${poll:-0.2}"
 	done
 }
 

@@ -3,6 +3,7 @@
 // Bench times Trustbench and its peers in one run on the same input, and prints
 // a Markdown table. It is a module of its own, so that the peers stay out of the
 // product's go.mod. Run it with `make bench`; ONLY=net picks one group of rows.
+// The soak takes ten minutes, and runs only when it is picked.
 package main
 
 import (
@@ -14,18 +15,22 @@ import (
 	"strings"
 )
 
-// group is the rows of one lab.
+// group is the rows of one subject.
 type group struct {
 	name string
 	run  func(*bench)
+	long bool // too long to run unless it is named
 }
 
 func groups() []group {
 	return []group{
-		{"net", networkRows},
-		{"dna", fileRows},
-		{"http", requestRows},
-		{"queue", queueRows},
+		{name: "net", run: networkRows},
+		{name: "dna", run: fileRows},
+		{name: "http", run: requestRows},
+		{name: "queue", run: queueRows},
+		{name: "gateway", run: gatewayRows},
+		{name: "start", run: startRows},
+		{name: "soak", run: soakRows, long: true},
 	}
 }
 
@@ -41,7 +46,7 @@ func main() {
 	fmt.Println("| Job | Trustbench | Peak memory | Peer | Ratio | Target | Met |")
 	fmt.Println("| --- | --- | --- | --- | --- | --- | --- |")
 	for _, g := range groups() {
-		if *only == "" || strings.Contains(","+*only+",", ","+g.name+",") {
+		if *only == "" && !g.long || strings.Contains(","+*only+",", ","+g.name+",") {
 			g.run(b)
 		}
 	}

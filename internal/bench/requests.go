@@ -13,12 +13,24 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-func requestRows(b *bench) {
-	guards, keyFile := filepath.Join(b.dir, "guards"), filepath.Join(b.dir, "keys.json")
-	b.once("go", "build", "-C", b.peer("guards"), "-o", guards)
-	b.once(b.ours("http", "keygen", "bench", "--alg", "hmac-sha256", "--keys", keyFile)...)
-	signer := security.Signer{Key: must(security.ReadKeySet(bytes.NewReader(must(os.ReadFile(keyFile))))).Keys()[0]}
+// A rig is what every group with a server needs.
+type rig struct {
+	guards, keyFile string // the peers' server, and a key set of one
+	signer          security.Signer
+}
 
+func (b *bench) newRig() rig {
+	dir := must(os.MkdirTemp(b.dir, "rig-"))
+	r := rig{guards: filepath.Join(dir, "guards"), keyFile: filepath.Join(dir, "keys.json")}
+	b.once("go", "build", "-C", b.peer("guards"), "-o", r.guards)
+	b.once(b.ours("http", "keygen", "bench", "--alg", "hmac-sha256", "--keys", r.keyFile)...)
+	r.signer.Key = must(security.ReadKeySet(bytes.NewReader(must(os.ReadFile(r.keyFile))))).Keys()[0]
+	return r
+}
+
+func requestRows(b *bench) {
+	r := b.newRig()
+	guards, keyFile, signer := r.guards, r.keyFile, r.signer
 	verification(b, guards, "-verify", "-keys", keyFile)
 	contenders := [][]string{
 		{guards, "-keys", keyFile, "-guard", "trustbench"},
@@ -57,7 +69,7 @@ func serving(b *bench, store string, contenders [][]string, bare *server, signer
 	bare.cpu = nil
 	for range b.runs {
 		for _, s := range append(servers, bare) {
-			s.load(signer)
+			s.load(signer, 400)
 		}
 	}
 	guard, peer, serve := servers[0], servers[1], servers[2]

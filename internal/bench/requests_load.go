@@ -23,11 +23,8 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// One round of load: each connection sends a request when its last is answered.
-const (
-	connections   = 64
-	perConnection = 400
-)
+// connections make up a round of load. Each sends a request when its last is answered.
+const connections = 64
 
 // A server is a process on loopback, with a Redis of its own or none.
 type server struct {
@@ -39,9 +36,7 @@ type server struct {
 func (b *bench) startServer(args []string, withRedis bool) *server {
 	s := new(server)
 	if withRedis {
-		probe := must(net.Listen("tcp", "127.0.0.1:0"))
-		address := probe.Addr().(*net.TCPAddr)
-		check(probe.Close())
+		address := freeAddress()
 		s.redis = b.command([]string{"redis-server", "--bind", "127.0.0.1", "--port", strconv.Itoa(address.Port), "--save", ""})
 		for lines := bufio.NewReader(start(s.redis)); !strings.Contains(must(lines.ReadString('\n')), "Ready to accept"); {
 			continue
@@ -53,6 +48,12 @@ func (b *bench) startServer(args []string, withRedis bool) *server {
 	check(json.NewDecoder(start(s.process)).Decode(&ready))
 	s.url = ready.URL
 	return s
+}
+
+func freeAddress() *net.TCPAddr {
+	probe := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer probe.Close()
+	return probe.Addr().(*net.TCPAddr)
 }
 
 // start runs a process that cannot outlive the benchmark, and returns its output.
@@ -95,40 +96,54 @@ func (s *server) mustGuard(signer security.Signer) {
 
 // load runs one round. The requests are signed beforehand, so that the client
 // takes little of the machine and the server is kept busy.
-func (s *server) load(signer security.Signer) {
-	var requests [connections][perConnection][]byte
+func (s *server) load(signer security.Signer, perConnection int) {
+	var requests [connections][][]byte
 	for i := range requests {
-		for j := range requests[i] {
-			requests[i][j] = s.ping(signer)
+		for range perConnection {
+			requests[i] = append(requests[i], s.ping(signer))
 		}
 	}
 	before, redisBefore := cpuOf(s.process), cpuOf(s.redis)
 	var clients errgroup.Group
 	for i := range requests {
-		clients.Go(func() error { return s.exchange(http.StatusOK, requests[i][:]...) })
+		clients.Go(func() error { return s.exchange(http.StatusOK, requests[i]...) })
 	}
 	check(clients.Wait())
-	s.cpu = append(s.cpu, (cpuOf(s.process)-before)/(connections*perConnection))
-	s.redisCPU = append(s.redisCPU, (cpuOf(s.redis)-redisBefore)/(connections*perConnection))
+	count := time.Duration(connections * perConnection)
+	s.cpu = append(s.cpu, (cpuOf(s.process)-before)/count)
+	s.redisCPU = append(s.redisCPU, (cpuOf(s.redis)-redisBefore)/count)
 }
 
 // exchange sends requests over one connection. Each must get the given status.
 func (s *server) exchange(status int, requests ...[]byte) error {
-	conn := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
-	defer conn.Close()
-	check(conn.SetDeadline(time.Now().Add(time.Minute)))
-	answers := bufio.NewReader(conn)
+	c := s.connect()
+	defer c.Close()
 	for _, request := range requests {
-		must(conn.Write(request))
-		response, err := http.ReadResponse(answers, nil)
-		check(err)
-		body := must(io.ReadAll(response.Body))
-		check(response.Body.Close())
-		if response.StatusCode != status {
-			return fmt.Errorf("%q answered %d, not %d: %s", s.process.Args, response.StatusCode, status, body)
+		if got, body := c.ask(request); got != status {
+			return fmt.Errorf("%q answered %d, not %d: %s", s.process.Args, got, status, body)
 		}
 	}
 	return nil
+}
+
+// A client is one connection, which is good for a minute.
+type client struct {
+	net.Conn
+	answers *bufio.Reader
+}
+
+func (s *server) connect() client {
+	conn := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+	check(conn.SetDeadline(time.Now().Add(time.Minute)))
+	return client{conn, bufio.NewReader(conn)}
+}
+
+func (c client) ask(request []byte) (status int, body []byte) {
+	must(c.Write(request))
+	response, err := http.ReadResponse(c.answers, nil)
+	check(err)
+	defer response.Body.Close()
+	return response.StatusCode, must(io.ReadAll(response.Body))
 }
 
 // cpuOf returns the CPU time of all the threads of a running process, if any.
@@ -148,11 +163,14 @@ func (s *server) cost() string {
 	return fmt.Sprintf("%s (and %s in Redis)", short(middle(s.cpu)), short(middle(s.redisCPU)))
 }
 
-func (s *server) peakMemory() int64 {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))), "VmHWM:")
+func (s *server) peakMemory() int64 { return s.memory("VmHWM") }
+
+// memory returns a figure of the process's status, in bytes.
+func (s *server) memory(field string) int64 {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))), field+":")
 	var kilobytes int64
 	if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
-		log.Panicf("reading the peak memory of %q: %v", s.process.Args, err)
+		log.Panicf("reading the memory of %q: %v", s.process.Args, err)
 	}
 	return kilobytes << 10
 }

@@ -4,6 +4,7 @@
 // with yaronf/httpsign. All three share this server, so only the guard differs.
 // Like trustbench serve, it prints its URL once it is ready.
 //
+// With -upstream it is a reverse proxy, and with -delay a slow service.
 // With -verify it serves nothing, and prints what one verification costs.
 package main
 
@@ -15,6 +16,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"time"
 
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/redisstore"
@@ -25,6 +27,8 @@ func main() {
 	keyFile := flag.String("keys", "", "a key set of HMAC secrets")
 	redisURL := flag.String("redis", "", "keep nonces in this Redis, not in memory")
 	verify := flag.Bool("verify", false, "time one verification by each guard")
+	upstream := flag.String("upstream", "", "pass each request on to this URL")
+	delay := flag.Duration("delay", 0, "take this long over each answer")
 	flag.Parse()
 
 	keys := must(os.ReadFile(*keyFile))
@@ -34,7 +38,10 @@ func main() {
 	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	host := listener.Addr().String()
-	var handler http.Handler = http.HandlerFunc(ping)
+	handler := ping(*delay)
+	if *upstream != "" {
+		handler = tunedProxy(*upstream)
+	}
 	switch *name {
 	case "trustbench":
 		var store security.NonceStore = security.NewMemoryStore(security.MemoryOptions{FreshKeys: true})
@@ -49,7 +56,12 @@ func main() {
 	log.Fatal(http.Serve(listener, handler))
 }
 
-func ping(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusOK) }
+func ping(delay time.Duration) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(delay)
+		w.WriteHeader(http.StatusOK)
+	})
+}
 
 func ourGuard(keys []byte, host string, store security.NonceStore) *security.Guard {
 	guard := must(security.NewGuard(security.Config{Keys: keySet(keys), PublicURLs: []string{"http://" + host}, Store: store}))

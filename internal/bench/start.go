@@ -1,0 +1,45 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+func startRows(b *bench) {
+	commandStart(b, "--help")
+	commandStart(b, "http", "history") // it opens the workspace and its database
+	windowStart(b)
+}
+
+func commandStart(b *bench, args ...string) {
+	const target = 30 * time.Millisecond
+	s := b.typical(append([]string{b.program()}, args...)...)
+	row{
+		job: fmt.Sprintf("`trustbench %s`, start to exit", strings.Join(args, " ")), ours: short(s.wall), memory: s.memory,
+		target: short(target), met: s.wall <= target,
+	}.print()
+}
+
+func windowStart(b *bench) {
+	// idleLimit is 1% of a core. The toolkit polls for events, so none reach zero.
+	const idleLimit = 10 * time.Millisecond
+	type figures struct {
+		FirstFrame time.Duration   `json:"first_frame_ns"`
+		Idle       []time.Duration `json:"idle_cpu_ns"`
+	}
+	got := answer[figures](b.once(filepath.Join(b.top, "scripts", "starting"), b.program()))
+	row{
+		job: "The window, from start to its first frame, in a new home", ours: short(got.FirstFrame),
+		target: short(time.Second), met: got.FirstFrame <= time.Second,
+	}.print()
+	for i, tab := range []string{"Network", "Files", "Requests", "Queue"} {
+		row{
+			job: "The idle window on the " + tab + " tab", ours: short(got.Idle[i]) + " CPU a second",
+			target: "under 1% of a core", met: got.Idle[i] < idleLimit,
+		}.print()
+	}
+}
