@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"container/list"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"sync"
@@ -45,6 +46,9 @@ func (l *lobby) Accept() (net.Conn, error) {
 
 // track is the server's ConnState. A connection turns active once its header is whole.
 func (l *lobby) track(conn net.Conn, state http.ConnState) {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
 	v := conn.(*visitor)
 	l.mu.Lock()
 	l.release(v)

@@ -106,10 +106,9 @@ func (q *Queue) SetServiceTime(d time.Duration) error {
 // Wrap returns a handler that passes each request on to next when its turn comes.
 func (q *Queue) Wrap(next http.Handler) http.Handler {
 	return &live.Handler{
-		Scheduler: q.scheduler, Classify: q.classify, MaxBody: security.DefaultMaxBody, Dropped: refuse,
+		Scheduler: q.scheduler, Classify: q.classify, MaxBody: security.DefaultMaxBody, InMemory: heldByGuard, Dropped: refuse,
 		Next: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			time.Sleep(q.ServiceTime())
-			allowTimeToAnswer(w)
 			next.ServeHTTP(w, r)
 		}),
 	}
@@ -120,11 +119,9 @@ func (q *Queue) classify(r *http.Request) scheduling.Class {
 	return c.classes[c.rules.Classify(&request)]
 }
 
-// allowTimeToAnswer keeps the wait in the queue, which may have no limit, from
-// counting against the client's time to read the answer.
-func allowTimeToAnswer(w http.ResponseWriter) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(requestTimeout)) // fails only if the client has gone
-}
+// heldByGuard relies on the standard guard, which has read the whole body of
+// any request whose key it names.
+func heldByGuard(r *http.Request) bool { return security.KeyID(r.Context()) != "" }
 
 func refuse(w http.ResponseWriter, _ *http.Request, cause error) {
 	refusal := security.Refusal{
@@ -136,6 +133,5 @@ func refuse(w http.ResponseWriter, _ *http.Request, cause error) {
 	} else if errors.Is(cause, live.ErrBadBody) {
 		refusal = security.Refusal{Code: security.CodeMalformed, Detail: live.ErrBadBody.Error()}
 	}
-	allowTimeToAnswer(w)
 	refusal.Write(w)
 }

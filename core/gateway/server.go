@@ -1,13 +1,15 @@
-// Package gateway is the server that the Requests lab talks to: the replay
-// guard, then a [Queue], then the demo bank. [Start] runs one on a listener, as
-// the serve command does, and [Embedded] is the one that lasts for a sitting.
+// Package gateway is a server in three parts: the replay guard, then a [Queue],
+// then the demo bank or the user's own [Upstream]. [Start] runs one on a listener,
+// as the serve command does, and [Embedded] is the one that lasts for a sitting.
 package gateway
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
-	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"time"
@@ -21,68 +23,118 @@ import (
 // A client that is slower or wordier than this is cut off, so that it cannot
 // hold a connection or memory for long.
 const (
-	headerTimeout  = 5 * time.Second
-	requestTimeout = time.Minute
-	idleTimeout    = time.Minute
-	maxHeaderBytes = 64 << 10
+	headerTimeout        = 5 * time.Second
+	defaultClientTimeout = time.Minute
+	idleTimeout          = time.Minute
+	maxHeaderBytes       = 64 << 10
 )
 
-// drainTimeout is how long a closing server waits for the requests it has begun.
-const drainTimeout = 15 * time.Second
+const defaultDrain = 15 * time.Second
 
 // go-redis has one logger for the whole process, which writes to standard error
 // each failure that it also returns. The user is told once, by the caller.
 func init() { logging.Disable() }
 
-var errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, such as 127.0.0.1")
+var (
+	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, such as 127.0.0.1")
+	errBankOnly     = errors.New("the schemes paper and off let replays through, so they guard only the demo bank, never an upstream")
+)
 
-// Config configures a [Server]. All but Dir is required.
+// Config configures a [Server]. Guard, Queue, Now and Log are required.
 type Config struct {
 	Guard Guard
 	Queue *Queue
-	Dir   string // holds the bank's scratch folder; by default the temporary folder
 	Now   func() time.Time
-	Log   io.Writer // takes the complaints of net/http
+	Log   io.Writer // takes JSON lines: one for each request, and the server's own events
+
+	Upstream    *Upstream        // by default the demo bank
+	Dir         string           // holds the bank's scratch folder; by default the temporary folder
+	Certificate *tls.Certificate // by default the server speaks plain HTTP
+
+	// ClientTimeout is how long a client may take to send a request, or to take
+	// the next part of a reply; by default a minute.
+	ClientTimeout time.Duration
+	// Drain is how long [Server.Close] waits for requests; by default 15 s.
+	Drain time.Duration
+}
+
+// A service is what runs the requests.
+type service interface {
+	http.Handler
+	io.Closer
 }
 
 // Server answers HTTP requests: the guard checks each, those that pass wait in
-// the queue, and the bank runs them.
+// the queue, and the bank or the upstream runs them.
 type Server struct {
 	url     string
-	bank    *bank.Bank
+	service service
+	bank    *bank.Bank // the service, unless there is an upstream
+	door    door
+	drain   time.Duration
+	lines   logBuffer
+	log     *slog.Logger
 	http    *http.Server
 	stopped chan struct{}
 	err     error // why it stopped; set before stopped is closed
 }
 
-// Start opens a fresh bank and serves it on listener, which it takes over.
-// Only the standard guard may face a network.
+// Start serves on listener, which it takes over. Only the standard guard may
+// face a network or stand before an upstream.
 func Start(listener net.Listener, c Config) (*Server, error) {
-	if _, standard := c.Guard.(*security.Guard); !standard && !onLoopback(listener.Addr()) {
-		return nil, errors.Join(errLoopbackOnly, listener.Close())
-	}
-	accounts, err := bank.Open(c.Dir, c.Now)
+	s, err := newServer(listener.Addr(), c)
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	s := &Server{url: localURL(listener.Addr()), bank: accounts, stopped: make(chan struct{})}
 	waiting := &lobby{Listener: listener, room: lobbyRoom}
-	s.http = &http.Server{
-		Handler:           c.Guard.Wrap(c.Queue.Wrap(accounts)),
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       requestTimeout,
-		WriteTimeout:      requestTimeout,
-		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ConnState:         waiting.track,
-		ErrorLog:          log.New(c.Log, "", log.LstdFlags),
+	s.http.ConnState, listener = waiting.track, waiting
+	if c.Certificate != nil { // offers no HTTP/2, whose streams the lobby could not count
+		listener = tls.NewListener(waiting, &tls.Config{Certificates: []tls.Certificate{*c.Certificate}, NextProtos: []string{"http/1.1"}})
 	}
+	s.log.Info("listening", "url", s.url)
 	go func() {
 		defer close(s.stopped)
-		if err := s.http.Serve(waiting); !errors.Is(err, http.ErrServerClosed) {
+		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			s.err = err
 		}
 	}()
+	return s, nil
+}
+
+func newServer(addr net.Addr, c Config) (*Server, error) {
+	s := &Server{
+		url: localURL(addr, c.Certificate != nil), drain: cmp.Or(c.Drain, defaultDrain),
+		lines: logBuffer{out: c.Log}, stopped: make(chan struct{}),
+	}
+	switch guard, standard := c.Guard.(*security.Guard); {
+	case standard:
+		s.door.storeReady = guard.Ready
+	case c.Upstream != nil:
+		return nil, errBankOnly
+	case !onLoopback(addr):
+		return nil, errLoopbackOnly
+	}
+	s.log = NewLog(&s.lines)
+	complaints := slog.NewLogLogger(s.log.Handler(), slog.LevelWarn)
+	if c.Upstream != nil {
+		s.service = newProxy(c.Upstream, complaints)
+	} else {
+		accounts, err := bank.Open(c.Dir, c.Now)
+		if err != nil {
+			return nil, err
+		}
+		s.service, s.bank = accounts, accounts
+	}
+	patience := cmp.Or(c.ClientTimeout, defaultClientTimeout)
+	s.http = &http.Server{
+		Handler:           logged(s.log, patience, s.door.wrap(c.Guard.Wrap(noteSigner(c.Queue.Wrap(s.service))))),
+		ReadHeaderTimeout: min(headerTimeout, patience),
+		ReadTimeout:       patience,
+		WriteTimeout:      patience,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          complaints,
+	}
 	return s, nil
 }
 
@@ -98,22 +150,31 @@ func (s *Server) URL() string { return s.url }
 // asked for, [Server.Close] returns the cause.
 func (s *Server) Stopped() <-chan struct{} { return s.stopped }
 
-// Close takes no new request, lets those that have begun finish, and removes the bank.
+// Close takes no new request, lets those that are queued or running finish, and
+// removes the bank. Meanwhile the health check says that the server is draining.
 func (s *Server) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer s.lines.finish()
+	ctx, cancel := context.WithTimeout(context.Background(), s.drain)
 	defer cancel()
+	s.log.Info("draining")
+	s.door.drain(s.drain)
 	if s.http.Shutdown(ctx) != nil {
-		_ = s.http.Close() // the stragglers have had their time
+		s.log.Warn("cutting off the requests that outlasted the drain")
+		_ = s.http.Close()
 	}
 	<-s.stopped
-	return errors.Join(s.err, s.bank.Close())
+	s.log.Info("stopped")
+	return errors.Join(s.err, s.service.Close())
 }
 
 // localURL names loopback for a server on every interface, since "[::]" is no
 // address to send to.
-func localURL(addr net.Addr) string {
+func localURL(addr net.Addr, secure bool) string {
 	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
 		addr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: tcp.Port}
+	}
+	if secure {
+		return "https://" + addr.String()
 	}
 	return "http://" + addr.String()
 }

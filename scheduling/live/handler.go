@@ -22,6 +22,8 @@ var ErrBadBody = errors.New("the body could not be read")
 //
 // It reads the body before the request joins the queue: net/http notices that a
 // client has gone only after that, and a slow upload must not hold a worker.
+// Nor does a slow download: a client that has kept its worker waiting for 100 ms
+// in all gets the rest of its reply without one.
 type Handler struct {
 	Scheduler *Scheduler
 	Classify  func(*http.Request) scheduling.Class
@@ -29,6 +31,9 @@ type Handler struct {
 
 	// MaxBody bounds the memory of one waiting request; 0 means [DefaultMaxBody].
 	MaxBody int64
+	// InMemory, if set, reports whether an earlier handler holds a request's whole
+	// body already, so that it needs no second copy.
+	InMemory func(*http.Request) bool
 	// Dropped answers a request that Next will never see, given [ErrBadBody] or
 	// an error of [Scheduler.Do]. By default it is 413, 400 or 503 in plain text.
 	Dropped func(http.ResponseWriter, *http.Request, error)
@@ -42,8 +47,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case err == nil:
-		defer h.Scheduler.release()
-		h.Next.ServeHTTP(w, held)
+		running := &turn{ResponseWriter: w, scheduler: h.Scheduler}
+		defer running.end()
+		h.Next.ServeHTTP(running, held)
 	case h.Dropped != nil:
 		h.Dropped(w, r, err)
 	default:
@@ -53,7 +59,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // holdBody returns r with its body in memory.
 func (h *Handler) holdBody(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
-	if r.Body == nil || r.Body == http.NoBody {
+	if r.Body == nil || r.Body == http.NoBody || h.InMemory != nil && h.InMemory(r) {
 		return r, nil
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, cmp.Or(h.MaxBody, DefaultMaxBody)))

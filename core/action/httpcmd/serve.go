@@ -16,7 +16,7 @@ import (
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
-// Serve runs the guarded demo bank until it is told to stop.
+// Serve guards the demo bank, or the user's own service, until it is told to stop.
 type Serve struct {
 	Listen    string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
 	PublicURL []string       `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
@@ -24,6 +24,14 @@ type Serve struct {
 	Redis     string         `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
 	Window    time.Duration  `default:"10s" help:"How old a request may be."`
 	Scheme    gateway.Scheme `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
+
+	Upstream        string        `secret:"" placeholder:"URL" help:"Guard this service, such as http://127.0.0.1:3000, in place of the demo bank."`
+	UpstreamCACert  string        `name:"upstream-cacert" placeholder:"FILE" help:"Trust these PEM certificates for an https upstream, in place of the system's."`
+	UpstreamTimeout time.Duration `default:"1m" help:"How long the upstream may take to begin a reply; 0 means no limit."`
+	TLSCert         string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey          string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM private key."`
+	ClientTimeout   time.Duration `default:"1m" help:"How long a client may take to send a request, or to take the next part of a reply."`
+	Drain           time.Duration `default:"90s" help:"How long requests may take to finish once the server is told to stop."`
 
 	Rules    string            `placeholder:"FILE" help:"The rules that give each request its level. Without them all are equal."`
 	Workers  int               `default:"64" help:"How many requests may run at once."`
@@ -51,17 +59,17 @@ func (s *Serve) serve(ctx context.Context, env *action.Env) error {
 	if err := gateway.CheckWindow(s.Window); err != nil {
 		return fmt.Errorf("--window: %w", err)
 	}
-	queue, err := s.queue(env)
+	server, err := s.server(env)
 	if err != nil {
 		return err
 	}
 	if s.Scheme == gateway.Paper || s.Scheme == gateway.Off {
-		return s.serveUnsafe(ctx, env, queue)
+		return s.serveUnsafe(ctx, env, server)
 	}
-	return s.serveStandard(ctx, env, queue)
+	return s.serveStandard(ctx, env, server)
 }
 
-func (s *Serve) serveStandard(ctx context.Context, env *action.Env, queue *gateway.Queue) error {
+func (s *Serve) serveStandard(ctx context.Context, env *action.Env, server gateway.Config) error {
 	keys, fresh, err := s.keys(env)
 	if err != nil {
 		return err
@@ -85,14 +93,17 @@ func (s *Serve) serveStandard(ctx context.Context, env *action.Env, queue *gatew
 	if err != nil {
 		return err
 	}
-	return s.listen(ctx, env, gateway.Config{Guard: guard, Queue: queue}, guard.Ready)
+	server.Guard = guard
+	return s.listen(ctx, env, server, guard.Ready)
 }
 
 // serveUnsafe refuses the flags that would suggest a protection which the scheme lacks.
-func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, queue *gateway.Queue) error {
+func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, server gateway.Config) error {
 	switch {
 	case len(s.PublicURL) > 0:
 		return fmt.Errorf("--scheme %s is for loopback only, so it takes no --public-url", s.Scheme)
+	case s.Upstream != "":
+		return fmt.Errorf("--scheme %s lets replays through, so it takes no --upstream", s.Scheme)
 	case s.Keys != "":
 		return fmt.Errorf("--scheme %s checks no key, so it takes no --keys", s.Scheme)
 	case s.Redis != "" && s.Scheme == gateway.Off:
@@ -111,7 +122,8 @@ func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, queue *gateway
 	if err != nil {
 		return err
 	}
-	return s.listen(ctx, env, gateway.Config{Guard: guard, Queue: queue}, func(context.Context) error { return nil })
+	server.Guard = guard
+	return s.listen(ctx, env, server, func(context.Context) error { return nil })
 }
 
 func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err error) {
@@ -122,7 +134,7 @@ func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err er
 		return nil, false, fmt.Errorf("%s: it holds no usable key; add one with http keygen", keysPath(env, s.Keys))
 	}
 	if skipped := keys.Skipped(); len(skipped) > 0 {
-		fmt.Fprintf(env.Log, "trustbench: not using the keys %q, which are for other algorithms or purposes\n", skipped)
+		gateway.NewLog(env.Log).Warn("not using the keys that are for other algorithms or purposes", "keys", skipped)
 	}
 	return keys, fresh, nil
 }
@@ -133,7 +145,6 @@ func (s *Serve) listen(ctx context.Context, env *action.Env, config gateway.Conf
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	config.Now, config.Log = env.Now, env.Log
 	server, err := gateway.Start(listener, config)
 	if err != nil {
 		return err

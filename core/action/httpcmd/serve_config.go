@@ -1,0 +1,98 @@
+package httpcmd
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
+)
+
+// server returns all of the server's configuration but its guard.
+func (s *Serve) server(env *action.Env) (c gateway.Config, err error) {
+	switch {
+	case s.ClientTimeout <= 0:
+		return c, errors.New("--client-timeout must be more than 0")
+	case s.Drain <= 0:
+		return c, errors.New("--drain must be more than 0")
+	}
+	c = gateway.Config{Now: env.Now, Log: env.Log, ClientTimeout: s.ClientTimeout, Drain: s.Drain}
+	if c.Queue, err = s.queue(env); err != nil {
+		return c, err
+	}
+	if c.Upstream, err = s.upstream(env); err != nil {
+		return c, err
+	}
+	c.Certificate, err = s.certificate(env)
+	return c, err
+}
+
+// upstream returns nil for the demo bank.
+func (s *Serve) upstream(env *action.Env) (*gateway.Upstream, error) {
+	switch {
+	case s.UpstreamTimeout < 0:
+		return nil, errors.New("--upstream-timeout must not be negative")
+	case s.Upstream == "" && s.UpstreamCACert == "":
+		return nil, nil
+	}
+	address, err := gateway.ParseUpstream(s.Upstream)
+	switch {
+	case s.Upstream != "" && err != nil:
+		return nil, fmt.Errorf("--upstream: %w", err)
+	case s.UpstreamCACert != "" && (address == nil || address.Scheme != "https"):
+		return nil, errors.New("--upstream-cacert needs an --upstream that begins with https://")
+	}
+	upstream := &gateway.Upstream{URL: address, Dial: env.Sockets.Dial, Timeout: s.UpstreamTimeout}
+	if s.UpstreamCACert != "" {
+		pem, err := readAuthorities(env, s.UpstreamCACert)
+		if err != nil {
+			return nil, err
+		}
+		upstream.Roots = x509.NewCertPool()
+		upstream.Roots.AppendCertsFromPEM(pem)
+	}
+	return upstream, nil
+}
+
+// certificate returns nil for plain HTTP.
+func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
+	switch {
+	case s.TLSCert == "" && s.TLSKey == "":
+		return nil, nil
+	case s.TLSCert == "" || s.TLSKey == "":
+		return nil, errors.New("--tls-cert and --tls-key go together; give both the same file if it holds both")
+	}
+	chain, err := readAuthorities(env, s.TLSCert)
+	if err != nil {
+		return nil, err
+	}
+	key, err := readPrivateKey(env, s.TLSKey)
+	if err != nil {
+		return nil, err
+	}
+	certificate, err := tls.X509KeyPair(chain, key)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not the key of %s: %w", s.TLSKey, s.TLSCert, err)
+	}
+	return &certificate, nil
+}
+
+// maxPrivateKey is far more than any private key takes.
+const maxPrivateKey = 1 << 20
+
+func readPrivateKey(env *action.Env, name string) ([]byte, error) {
+	file, err := files.Open(env.Files, name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	pem, err := input.ReadText(file, maxPrivateKey, "a private key")
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return pem, nil
+}

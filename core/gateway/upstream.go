@@ -1,0 +1,117 @@
+package gateway
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// idleUpstream is shorter than common servers keep an idle connection. A
+	// request that met one as it closed would fail, since none is sent twice.
+	idleUpstream = time.Second
+	// flushPause is the longest that a part of a reply waits for the next.
+	flushPause       = 20 * time.Millisecond
+	handshakeTimeout = 10 * time.Second
+	maxReplyHeader   = 256 << 10
+	copyBufferSize   = 32 << 10
+)
+
+var errUnreachable = errors.New("connecting")
+
+// Upstream is the user's own service, which a [Server] guards in place of the bank.
+type Upstream struct {
+	URL     *url.URL // see [ParseUpstream]
+	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
+	Roots   *x509.CertPool // whom to trust for HTTPS; nil for the system's authorities
+	Timeout time.Duration  // for a reply to begin; 0 means no limit
+}
+
+// ParseUpstream reads a service's address. Its error never repeats the text,
+// which may hold a password.
+func ParseUpstream(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil || u.RequestURI() != "/" {
+		return nil, errors.New("it must be a scheme and a host alone, such as http://127.0.0.1:3000, since requests keep their own paths")
+	}
+	return u, nil
+}
+
+// A proxy passes requests to an [Upstream], and streams its replies back.
+type proxy struct {
+	httputil.ReverseProxy
+	transport *http.Transport
+}
+
+func newProxy(u *Upstream, complaints *log.Logger) *proxy {
+	transport := &http.Transport{
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := u.Dial(ctx, network, address)
+			if err != nil {
+				return nil, fmt.Errorf("%w: %w", errUnreachable, err)
+			}
+			return conn, nil
+		},
+		Protocols:              new(http.Protocols),
+		TLSClientConfig:        &tls.Config{RootCAs: u.Roots},
+		TLSHandshakeTimeout:    handshakeTimeout,
+		ResponseHeaderTimeout:  u.Timeout,
+		MaxResponseHeaderBytes: maxReplyHeader,
+		DisableCompression:     true,
+		MaxIdleConnsPerHost:    math.MaxInt, // the workers bound them
+		IdleConnTimeout:        idleUpstream,
+	}
+	transport.Protocols.SetHTTP1(true) // HTTP/2 resends in more cases, and those cannot be turned off
+	return &proxy{transport: transport, ReverseProxy: httputil.ReverseProxy{
+		Rewrite:       func(r *httputil.ProxyRequest) { forward(r, u.URL) },
+		Transport:     transport,
+		FlushInterval: flushPause,
+		BufferPool:    &bufferPool{sync.Pool{New: func() any { return new([copyBufferSize]byte) }}},
+		ErrorHandler:  upstreamFailed,
+		ErrorLog:      complaints,
+	}}
+}
+
+// Close ends the connections that are kept for later requests.
+func (p *proxy) Close() error {
+	p.transport.CloseIdleConnections()
+	return nil
+}
+
+// upstreamFailed tells the client whether its request may have run, and only the log why.
+func upstreamFailed(w http.ResponseWriter, r *http.Request, cause error) {
+	const mayHaveRun = "; the request may have run"
+	status, code, detail := http.StatusBadGateway, "upstream-failed", "the service gave no reply"+mayHaveRun
+	if errors.Is(cause, errUnreachable) {
+		code, detail = "upstream-unreachable", "the service cannot be reached; the request did not run, and must be signed again to be retried"
+	} else if errors.Is(cause, context.DeadlineExceeded) {
+		status, code, detail = http.StatusGatewayTimeout, "upstream-timeout", "the service did not reply in time"+mayHaveRun
+	}
+	replyTo(r).cause = cause
+	writeJSON(w, status, problemType, struct {
+		Title  string `json:"title"`
+		Status int    `json:"status"`
+		Code   string `json:"code"`
+		Detail string `json:"detail"`
+	}{http.StatusText(status), status, code, detail})
+}
+
+// A bufferPool spares each reply a buffer of its own.
+type bufferPool struct{ pool sync.Pool }
+
+// Get implements [httputil.BufferPool].
+func (p *bufferPool) Get() []byte { return p.pool.Get().(*[copyBufferSize]byte)[:] }
+
+// Put implements [httputil.BufferPool].
+func (p *bufferPool) Put(b []byte) { p.pool.Put((*[copyBufferSize]byte)(b)) }
