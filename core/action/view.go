@@ -1,6 +1,7 @@
 package action
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/netsim/draw"
 )
 
 // View describes a result once, for the terminal, the window and a report.
@@ -19,6 +21,15 @@ type View struct {
 	Notes    []string // reasons and caveats, a sentence each
 	Tables   []Table
 	Charts   []chart.Chart
+	Drawings []Drawing
+}
+
+// Drawing is a graph for a report. It is laid out only when it is asked for.
+type Drawing struct {
+	Title  string
+	Legend string // what its shapes and colours mean, or why there is no Scene
+	// Scene makes a new scene at each call. It is nil if the graph is too large to draw.
+	Scene func(context.Context) (*draw.Scene, error)
 }
 
 // Table is rows of text. Each is made only when it is shown, so a result with

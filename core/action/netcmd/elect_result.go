@@ -35,6 +35,8 @@ type ElectResult struct {
 
 	largest *election.Component // nil if every node is dead
 	judged  int                 // the first component with the verdict
+	leaders []election.NodeID   // of each component
+	backs   []election.NodeID   // whom each node backs
 }
 
 // Choice is the decision of one component. Nodes are named by id.
@@ -82,6 +84,7 @@ type Run interface {
 	Curve() []sim.Sample
 	Network() *topology.Graph
 	Alive(election.NodeID) bool
+	Backs(election.NodeID) election.NodeID
 	Load(election.NodeID) int
 }
 
@@ -107,6 +110,12 @@ func newElectResult(g *topology.Graph, s Run, profiles []election.Profile) *Elec
 	}
 	for _, c := range outcome.Components {
 		r.Components = append(r.Components, r.choice(c, profiles))
+		r.leaders = append(r.leaders, c.Leader)
+	}
+	for i := range election.NodeID(g.Len()) {
+		if r.backs = append(r.backs, election.Nobody); s.Alive(i) {
+			r.backs[i] = s.Backs(i)
+		}
 	}
 	for _, f := range outcome.Flags {
 		r.Flagged = append(r.Flagged, Flagged{Node: g.Node(f.Node).ID, By: g.Node(f.By).ID, Why: f.Why.String()})

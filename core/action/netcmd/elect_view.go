@@ -17,6 +17,7 @@ func (r *ElectResult) View() action.View {
 		Notes:    slices.Concat(r.notes(), r.attackNotes(), CleanupNotes(r.Graph)),
 		Tables:   []action.Table{action.Facts("", append(r.facts(), r.placementFacts()...)...)},
 		Charts:   r.charts(),
+		Drawings: r.drawings(),
 	}
 	if len(r.Components) > 1 {
 		view.Tables = append(view.Tables, r.componentTable())

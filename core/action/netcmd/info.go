@@ -121,7 +121,8 @@ func (r *InfoResult) View() action.View {
 	view := action.View{
 		Sentence: fmt.Sprintf("%s and %s in %s.",
 			action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), action.Count(r.Components, "component")),
-		Notes: CleanupNotes(r.Graph),
+		Notes:    CleanupNotes(r.Graph),
+		Drawings: drawingOf(r.Graph, "The network", "", nil),
 		Tables: []action.Table{action.Facts("",
 			action.Fact{Name: "Triangles", Value: action.Figure(r.Triangles)},
 			action.Fact{Name: "Average clustering", Value: fmt.Sprintf("%.6f", r.AverageClustering)},

@@ -164,6 +164,14 @@ func (e *Election) Network() *topology.Graph { return e.network }
 // Alive reports whether a node has not been killed.
 func (e *Election) Alive(id election.NodeID) bool { return !e.dead[id] }
 
+// Backs is the candidate that an honest node backs, or election.Nobody.
+func (e *Election) Backs(id election.NodeID) election.NodeID {
+	if best := e.log.backs[id]; best != nil {
+		return best.Candidate
+	}
+	return election.Nobody
+}
+
 // Load counts the claims that a node has passed on as a bridge.
 func (e *Election) Load(id election.NodeID) int {
 	if e.captured(id) {

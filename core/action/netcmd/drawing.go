@@ -1,0 +1,66 @@
+package netcmd
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// A larger network is a smudge on a page, and megabytes of it.
+const mostDrawnNodes, mostDrawnLinks = 1000, 5000
+
+// drawingOf offers a picture of g, unless it is too large for a page. mark may add to it.
+func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) []action.Drawing {
+	if g.Len() == 0 {
+		return nil
+	}
+	if g.Len() > mostDrawnNodes || g.Links() > mostDrawnLinks {
+		return []action.Drawing{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
+			action.Count(mostDrawnNodes, "node"), action.Count(mostDrawnLinks, "link"))}}
+	}
+	return []action.Drawing{{
+		Title: title, Legend: "A circle is a core node, a square an edge node and a diamond a bridge. " + legend,
+		Scene: func(ctx context.Context) (*draw.Scene, error) {
+			scene, err := picture.Scene(ctx, g)
+			if err == nil && mark != nil {
+				mark(scene)
+			}
+			return scene, err
+		},
+	}}
+}
+
+// drawings show where the vote ended.
+func (r *ElectResult) drawings() []action.Drawing {
+	legend := "Nodes of one colour back one candidate, and a leader has a ring."
+	if len(r.Config.Attacks) > 0 {
+		legend += " An attacker is red, with a badge."
+	}
+	if len(r.Config.Kills)+len(r.Config.Cuts) > 0 {
+		legend += " A dead node is crossed out and a cut link dashed; roles are those from before."
+	}
+	return drawingOf(r.Graph, "The network after the vote", legend, r.markVote)
+}
+
+func (r *ElectResult) markVote(scene *draw.Scene) {
+	picture.ShowVote(scene, r.backs, r.leaders...)
+	for _, a := range r.Config.Attacks {
+		n := &scene.Nodes[a.Node]
+		n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, a.Kind.String()
+	}
+	for _, kill := range r.Config.Kills {
+		n := &scene.Nodes[kill.Node]
+		n.Colour, n.Marks = draw.Neutral, draw.Cross
+	}
+	for _, cut := range r.Config.Cuts {
+		for i, link := range scene.Links {
+			if min(link.From, link.To) == min(cut.A, cut.B) && max(link.From, link.To) == max(cut.A, cut.B) {
+				scene.Links[i].Dashed, scene.Links[i].Colour = true, draw.Red
+			}
+		}
+	}
+}
