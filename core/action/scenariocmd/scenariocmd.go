@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/files"
 )
 
 // Commands is `trustbench scenario`.
@@ -57,21 +60,40 @@ func (l *Listing) View() action.View {
 // Run is `scenario run`.
 type Run struct {
 	Scenario string `arg:"" name:"name-or-file" help:"A lesson's name, or a scenario file."`
+	Report   string `placeholder:"FILE.html" help:"Also write the text, commands, tables and charts as one HTML page."`
+	Force    bool   `help:"Replace the report if it exists."`
 }
 
 // Performance is a scenario played to its end.
 type Performance struct {
-	OK    bool              `json:"ok"`
-	Title string            `json:"title"`
-	Steps []scenario.Played `json:"steps"`
+	OK     bool              `json:"ok"`
+	Title  string            `json:"title"`
+	Steps  []scenario.Played `json:"steps"`
+	Report string            `json:"report,omitempty"` // the file that was written
 }
 
 // Run implements [action.Action].
-func (r *Run) Run(ctx context.Context, env *action.Env) (_ action.Result, err error) {
+func (r *Run) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	loaded, err := scenario.Load(env.Files, r.Scenario)
 	if err != nil {
 		return nil, err
 	}
+	if r.Report == "" {
+		return perform(ctx, env, loaded)
+	}
+	// The scenario plays inside Save, so that a report that cannot be written is refused first.
+	var p *Performance
+	err = files.Save(env.Files, r.Report, files.SaveOptions{Overwrite: r.Force}, func(w io.Writer) (err error) {
+		if p, err = perform(ctx, env, loaded); err != nil {
+			return err
+		}
+		p.Report = r.Report
+		return report.OfScenario(loaded, p.Steps).WriteHTML(ctx, w)
+	})
+	return p, err
+}
+
+func perform(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_ *Performance, err error) {
 	player, err := scenario.Start(env, loaded)
 	if err != nil {
 		return nil, err
@@ -107,5 +129,8 @@ func (p *Performance) View() action.View {
 		sentence = fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, action.Count(len(p.Steps), "step"))
 	}
 	table := action.NewTable("", []action.Column{action.Number(""), {}, {}}, rows, func(row []string) []string { return row })
+	if p.Report != "" {
+		sentence += " The report is in " + p.Report + "."
+	}
 	return action.View{Sentence: sentence, Failed: !p.OK, Tables: []action.Table{table}}
 }

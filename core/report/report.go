@@ -1,0 +1,128 @@
+// Package report writes results for people who do not have the program: as one
+// HTML page that refers to nothing outside itself, or a table at a time as CSV.
+// Start at [OfScenario] or [OfOutcomes].
+package report
+
+import (
+	"context"
+	_ "embed" // for the page's template
+	"html/template"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/shell"
+)
+
+// mostRows is as many rows of one table as fit a printed page or so.
+const mostRows = 50
+
+//go:embed page.html
+var pageTemplate string
+
+// Report is a title and the steps that it tells of.
+type Report struct {
+	title, summary string
+	steps          []step
+}
+
+// step is what was said, and what was run if anything was.
+type step struct {
+	scenario.Step
+	outcome    command.Outcome
+	unexpected string // how the result differs from what the scenario expects
+}
+
+// OfScenario reports on the steps of a scenario that have been played.
+func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
+	r := Report{title: s.Title, summary: s.Summary}
+	for i, p := range played {
+		next := step{Step: s.Steps[i], outcome: p.Outcome}
+		if !p.OK {
+			next.unexpected = p.Detail
+		}
+		r.steps = append(r.steps, next)
+	}
+	return r
+}
+
+// OfOutcomes reports on commands that no story joins.
+func OfOutcomes(title string, outcomes ...command.Outcome) Report {
+	r := Report{title: title}
+	for _, outcome := range outcomes {
+		r.steps = append(r.steps, step{outcome: outcome})
+	}
+	return r
+}
+
+// page is a report as its template sees it. Only what has the type
+// [template.HTML] escapes escaping, and that comes from prose.go and figures.go.
+type page struct {
+	Title, Summary, Version string
+	Sections                []section
+}
+
+type section struct {
+	Number          int
+	Say             template.HTML
+	Ask, Unexpected string
+	Task            bool
+	Edited, Rotted  []string
+	Command, Seed   string
+	action.View
+	Figures []figure
+}
+
+// WriteHTML writes the report as a page with no script, link or secret.
+func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
+	p := page{Title: r.title, Summary: r.summary, Version: assets.Version}
+	for i, s := range r.steps {
+		next, err := s.section(ctx)
+		if err != nil {
+			return err
+		}
+		next.Number = i + 1
+		p.Sections = append(p.Sections, next)
+	}
+	functions := template.FuncMap{"text": action.Printable, "figure": action.Figure[int], "firstRows": firstRows}
+	return template.Must(template.New("page").Funcs(functions).Parse(pageTemplate)).Execute(w, p)
+}
+
+func (s step) section(ctx context.Context) (out section, err error) {
+	out = section{
+		Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
+		Edited: slices.Sorted(maps.Keys(s.Write)), Rotted: slices.Sorted(maps.Keys(s.Rot)),
+	}
+	if out.Say, err = prose(s.Say); err != nil || s.outcome.Result == nil {
+		return out, err
+	}
+	out.Command = "trustbench " + shell.Join(command.Masked(s.outcome.Args))
+	out.Seed, out.View = seedOf(s.outcome.Action), s.outcome.Result.View()
+	out.Figures, err = figuresOf(ctx, out.View)
+	return out, err
+}
+
+// seedOf returns the value of a command's --seed, which its line leaves out if
+// it is the default. It is empty for a command with no such flag.
+func seedOf(a action.Action) string {
+	if flags := reflect.Indirect(reflect.ValueOf(a)); flags.Kind() == reflect.Struct {
+		if seed := flags.FieldByName("Seed"); seed.CanUint() {
+			return strconv.FormatUint(seed.Uint(), 10)
+		}
+	}
+	return ""
+}
+
+func firstRows(t action.Table) [][]string {
+	rows := make([][]string, min(t.Len, mostRows))
+	for i := range rows {
+		rows[i] = t.Row(i)
+	}
+	return rows
+}

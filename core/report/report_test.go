@@ -1,0 +1,150 @@
+package report_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/netsim/draw"
+)
+
+// textOf parses a report as a browser would, fails the test for any element or
+// attribute that a report has no use for, and returns the text outside and inside its SVG.
+func textOf(t *testing.T, r report.Report) (prose, drawn string) {
+	t.Helper()
+	var page strings.Builder
+	if err := r.WriteHTML(t.Context(), &page); err != nil {
+		t.Fatal(err)
+	}
+	document, err := html.Parse(strings.NewReader(page.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	elements := strings.Fields(`html head meta title style body section div h1 h2 p pre code ul ol li b em strong
+		table caption thead tbody tr th td figure figcaption svg g path rect circle polygon text`)
+	var outside, inside strings.Builder
+	for n := range document.Descendants() {
+		switch {
+		case n.Type == html.TextNode && n.Parent.Namespace == "svg":
+			inside.WriteString(n.Data)
+		case n.Type == html.TextNode:
+			outside.WriteString(n.Data)
+		case n.Type == html.ElementNode && (!slices.Contains(elements, n.Data) || n.Data == "style" && n.Parent.Data != "head"):
+			t.Errorf("the page has a <%s>", n.Data)
+		}
+		for _, a := range n.Attr {
+			if a.Key == "href" || a.Key == "src" || strings.HasPrefix(a.Key, "on") || strings.Contains(a.Val, "url(") {
+				t.Errorf("<%s> has %s=%q", n.Data, a.Key, a.Val)
+			}
+		}
+	}
+	return outside.String(), inside.String()
+}
+
+func play(t *testing.T, text string) report.Report {
+	t.Helper()
+	s, err := scenario.Read("test.toml", strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	player, err := scenario.Start(action.NewEnv(nil), s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for err == nil && !player.Done() {
+		_, err = player.Next(t.Context(), true)
+	}
+	if err := errors.Join(err, player.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return report.OfScenario(s, player.Played)
+}
+
+func require(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+}
+
+type canned action.View
+
+func (c canned) View() action.View { return action.View(c) }
+
+func TestMarkupStaysTextInEveryPlace(t *testing.T) {
+	var inProse, inSVG []string
+	hostile := func(places *[]string) string {
+		*places = append(*places, fmt.Sprintf(`</svg>"><img src=%d>&lt;`, len(inProse)+len(inSVG)))
+		return (*places)[len(*places)-1]
+	}
+	p, svg := func() string { return hostile(&inProse) }, func() string { return hostile(&inSVG) }
+	scene := &draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}}
+	view := canned{
+		Sentence: p(), Notes: []string{p()},
+		Tables: []action.Table{action.NewTable(p(), []action.Column{action.Text(p())}, []string{p()}, func(s string) []string { return []string{s} })},
+		Charts: []chart.Chart{{
+			Title: svg(), X: chart.Axis{Label: svg()}, Y: chart.Axis{Label: svg()}, Categories: []string{svg()},
+			Series: []chart.Series{{Name: svg(), Style: chart.Bars, Points: []chart.Point{{Y: 1}}}},
+		}},
+		Drawings: []action.Drawing{{Title: p(), Legend: p(), Scene: func(context.Context) (*draw.Scene, error) { return scene, nil }}},
+	}
+	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{Ask: p(), Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""}}}}
+	outcome := command.Outcome{Args: []string{"net", "info", p()}, Result: view}
+	prose, drawn := textOf(t, report.OfScenario(story, []scenario.Played{{Detail: p(), Outcome: outcome}}))
+	require(t, prose, inProse...)
+	for _, label := range inSVG {
+		if start := label[:12]; strings.Count(drawn, start) != len(inSVG) { // a long label may be cut
+			t.Fatalf("the SVG does not show %d labels: %q", len(inSVG), drawn)
+		}
+	}
+}
+
+func TestAStoryKeepsItsWordsAndLosesItsLinks(t *testing.T) {
+	prose, _ := textOf(t, play(t, `[[step]]
+say = """
+<script>alert(1)</script>
+
+**Bold** [a link](javascript:alert(2)) ![an image](a.png) <http://a.example> <i onclick=x>
+"""`))
+	require(t, prose, "<script>alert(1)</script>", "Bold a link an image <http://a.example> <i onclick=x>")
+}
+
+func TestAnElectionHasItsCommandSeedGraphAndCutTable(t *testing.T) {
+	prose, drawn := textOf(t, play(t, `files."<b>.csv" = "source,target\n<a>,b\nb,c\nc,<a>\n"
+[[step]]
+run = "net elect '<b>.csv'"
+[[step]]
+run = "net generate radio --nodes 1001 --seed 7 --out big.graphml"
+[[step]]
+run = "net elect big.graphml"`))
+	require(t, prose, "trustbench net elect '<b>.csv'", "Seed 1", "Seed 7", "The first 50 of 1,001 rows.", "Not drawn", assets.Version)
+	require(t, drawn, "<a>")
+}
+
+func TestNoCredentialIsShown(t *testing.T) {
+	prose, _ := textOf(t, play(t, `[[step]]
+run = """http send '/ping?token=hush1' -H 'Authorization: Bearer hush2' -d '{"password":"hush3"}'"""
+[[step]]
+run = "http history"
+[[step]]
+run = "http history 1"
+[[step]]
+run = "http history 1 --curl"`))
+	require(t, prose, "Authorization", "password")
+	if strings.Contains(prose, "hush") {
+		t.Errorf("a credential is in %s", prose)
+	}
+}
