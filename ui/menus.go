@@ -58,15 +58,16 @@ func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 	}
 	quit := keyed(item(lang.L("Quit"), s.quit), control, fyne.KeyQ)
 	quit.IsQuit = true
-	return fyne.NewMenu(lang.L("File"),
+	menu := fyne.NewMenu(lang.L("File"),
 		keyed(item(lang.L("New"), blank), control, fyne.KeyN),
 		keyed(item(lang.L("Open…"), browse), control, fyne.KeyO),
 		recent,
 		keyed(item(lang.L("Save"), save), control, fyne.KeyS),
 		keyed(item(lang.L("Save as…"), saveAs), control|shift, fyne.KeyS),
 		fyne.NewMenuItemSeparator(),
-		quit,
 	)
+	menu.Items = append(append(menu.Items, s.exportItems()...), fyne.NewMenuItemSeparator(), quit)
+	return menu
 }
 
 func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
@@ -138,9 +139,8 @@ func (s *Shell) lessonMenu() *fyne.Menu {
 }
 
 func (s *Shell) copyCommand() {
-	last := s.front().current().last
-	if last.Result == nil {
-		s.status.say(lang.L("This tab has no result yet."))
+	last, ok := s.lastResult()
+	if !ok {
 		return
 	}
 	line := "trustbench " + shell.Join(command.Masked(last.Args))

@@ -3,14 +3,11 @@
 package ui
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
@@ -139,42 +136,6 @@ func (s *Shell) applyTheme() {
 
 func (s *Shell) shade() desk.Shade {
 	return desk.Shade(s.prefs.StringWithFallback(shadeKey, string(desk.System)))
-}
-
-func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
-	for _, item := range items {
-		s.open(filepath.FromSlash(item.Path()))
-	}
-}
-
-// open hands a path to the tab that it is for.
-func (s *Shell) open(path string) {
-	extension := strings.ToLower(filepath.Ext(path))
-	info, err := os.Stat(path)
-	sample := strings.HasPrefix(path, "sample:")
-	switch {
-	case err != nil && !sample:
-		s.own.desk.Fail(err)
-		return
-	case extension == ".toml":
-		s.openLesson(path)
-		return
-	}
-	s.closeLesson()
-	p := s.own.current()
-	switch {
-	case sample:
-		p = s.own.named("network")
-	case info.IsDir():
-		p = s.own.named("files")
-	case p.name != "files" && !slices.Contains(p.extensions, extension):
-		p = s.own.find(func(p *page) bool { return slices.Contains(p.extensions, extension) })
-	}
-	if opener, ok := s.own.bringUp(p).(desk.Opener); ok {
-		opener.Open(path)
-	} else {
-		s.status.say(lang.L("This tab opens no such file."))
-	}
 }
 
 // remember puts a path at the head of the recent files.

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/files"
 	"github.com/trustbench/trustbench/ui/network"
@@ -18,15 +19,16 @@ type lab struct {
 	command    string // the first word of its commands
 	title      string
 	icon       fyne.Resource
-	extensions []string // of the files that only this tab opens
+	extensions []string                            // of the files that the tab opens
+	reads      func(name string, head []byte) bool // settles an extension that two tabs share
 	newTab     func(*desk.Desk) desk.Tab
 }
 
 func labs() []lab {
 	return []lab{{
 		name: "network", command: "net", title: lang.L("Network"), icon: theme.ComputerIcon(),
-		extensions: []string{".graphml", ".json", ".gexf", ".gml", ".dot", ".gv", ".net", ".edges", ".edgelist"},
-		newTab:     func(d *desk.Desk) desk.Tab { return network.New(d) },
+		extensions: format.Extensions(), reads: readsAsNetwork,
+		newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
 		name: "files", command: "dna", title: lang.L("Files"), icon: theme.FolderIcon(),
 		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
@@ -36,7 +38,7 @@ func labs() []lab {
 		newTab:     func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
 		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
-		extensions: []string{".log", ".csv", ".tsv", ".gz"},
-		newTab:     func(d *desk.Desk) desk.Tab { return queue.New(d) },
+		extensions: []string{".log", ".csv", ".tsv", ".txt", ".gz"}, reads: readsAsTrace,
+		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}
 }

@@ -1,0 +1,143 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+func (s *Shell) exportItems() []*fyne.MenuItem {
+	whole := item(lang.L("Export a report of this sitting…"), s.exportSitting)
+	if s.lesson != nil {
+		whole = item(lang.L("Export a report of this lesson…"), s.exportLesson)
+	}
+	return []*fyne.MenuItem{
+		item(lang.L("Export a picture…"), s.exportPicture),
+		item(lang.L("Export a table as CSV…"), s.exportTable),
+		keyed(item(lang.L("Export a report of this result…"), s.exportResult), control, fyne.KeyE),
+		whole,
+	}
+}
+
+// export asks for a file and fills it in the background. It uses the user's desk
+// even during a lesson, whose own desk reaches only a scratch folder.
+func (s *Shell) export(title, suggested string, write func(context.Context, io.Writer) error) {
+	d := s.own.desk
+	d.ChooseTarget(title, suggested, func(path string) {
+		d.Work(lang.L("Exporting"), func(ctx context.Context, env *action.Env) error {
+			return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, func(w io.Writer) error { return write(ctx, w) })
+		}, func(err error) {
+			if err == nil {
+				s.status.say(lang.L("Saved") + " " + path)
+			}
+		})
+	})
+}
+
+// lastResult returns the last result of the tab in front, or says that there is none.
+func (s *Shell) lastResult() (last command.Outcome, ok bool) {
+	if last = s.front().current().last; last.Result == nil {
+		s.status.say(lang.L("This tab has no result yet."))
+	}
+	return last, last.Result != nil
+}
+
+// fileNameOf suggests a name such as net-elect.csv.
+func fileNameOf(o command.Outcome, extension string) string {
+	return strings.Join(o.Args[:2], "-") + extension
+}
+
+func (s *Shell) exportPicture() {
+	p := s.front().current()
+	var picture image.Image
+	if tab, ok := p.tab.(desk.Pictured); ok {
+		picture = tab.Picture()
+	} else if last, ok := s.lastResult(); !ok {
+		return
+	} else if charts := last.Result.View().Charts; len(charts) > 0 {
+		picture = charts[0].Image(chart.Look{Width: 1600, Height: 900, Scale: 2})
+	} else {
+		s.status.say(lang.L("This result has no chart. Export a table or a report instead."))
+		return
+	}
+	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+}
+
+func (s *Shell) exportTable() {
+	last, ok := s.lastResult()
+	if !ok {
+		return
+	}
+	save := func(t action.Table) {
+		s.export(lang.L("Export a table"), fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, t) })
+	}
+	switch tables := slices.DeleteFunc(last.Result.View().Tables, func(t action.Table) bool { return t.Len == 0 }); len(tables) {
+	case 0:
+		s.status.say(lang.L("This result has no table. Export a report instead."))
+	case 1:
+		save(tables[0])
+	default:
+		s.chooseTable(tables, save)
+	}
+}
+
+func (s *Shell) chooseTable(tables []action.Table, chosen func(action.Table)) {
+	list := container.NewVBox()
+	box := dialog.NewCustom(lang.L("Which table?"), lang.L("Cancel"), list, s.window)
+	for _, t := range tables {
+		name := t.Title
+		if name == "" && t.Headed() {
+			name = strings.Join(t.Header(), ", ")
+		}
+		label := fmt.Sprintf("%.80s (%s)", action.Printable(cmp.Or(name, lang.L("Summary"))), action.Count(t.Len, "row"))
+		list.Add(&widget.Button{Text: label, Alignment: widget.ButtonAlignLeading, OnTapped: func() { box.Hide(); chosen(t) }})
+	}
+	box.Show()
+}
+
+func (s *Shell) exportReport(suggested string, r report.Report) {
+	s.export(lang.L("Export a report"), suggested, r.WriteHTML)
+}
+
+func (s *Shell) exportResult() {
+	if last, ok := s.lastResult(); ok {
+		title := s.front().current().title + ": " + last.Args[1]
+		s.exportReport(fileNameOf(last, ".html"), report.OfOutcomes(title, last))
+	}
+}
+
+// exportLesson reports on the steps that have been shown so far.
+func (s *Shell) exportLesson() {
+	var played []scenario.Played
+	for _, step := range s.lesson.shown {
+		played = append(played, step.Played)
+	}
+	if len(played) == 0 {
+		s.status.say(lang.L("No step has been played yet."))
+		return
+	}
+	s.exportReport("lesson.html", report.OfScenario(s.lesson.player.Scenario, played))
+}
+
+func (s *Shell) exportSitting() {
+	s.exportReport("sitting.html", report.OfOutcomes(lang.L("A sitting with Trustbench")))
+}

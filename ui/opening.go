@@ -1,0 +1,107 @@
+package ui
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/scheduling/trace"
+	"github.com/trustbench/trustbench/ui/desk"
+)
+
+func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
+	for _, item := range items {
+		s.open(filepath.FromSlash(item.Path()))
+	}
+}
+
+// open hands a path to the tab that it is for, or plays it if it is a scenario.
+func (s *Shell) open(path string) {
+	extension := strings.ToLower(filepath.Ext(path))
+	var p *page
+	switch info, err := os.Stat(path); {
+	case strings.HasPrefix(path, "sample:"):
+		p = s.own.named("network")
+	case err != nil:
+		s.own.desk.Fail(err)
+		return
+	case info.IsDir():
+		p = s.own.named("files")
+	case extension != ".toml":
+		p = s.own.readerOf(path, extension)
+	case isRules(headOf(path, 1<<20)):
+		p = s.own.named("queue")
+	default:
+		s.openLesson(path)
+		return
+	}
+	s.closeLesson()
+	if opener, ok := s.own.bringUp(p).(desk.Opener); ok {
+		opener.Open(path)
+	} else {
+		s.status.say(lang.L("This tab opens no such file."))
+	}
+}
+
+// readerOf chooses the page for a file: the one in front if it can read it, as
+// Files always can. Where two labs share an extension, the first lines decide.
+func (b *bench) readerOf(path, extension string) *page {
+	able := slices.DeleteFunc(slices.Clone(b.pages), func(p *page) bool { return !slices.Contains(p.extensions, extension) })
+	if len(able) > 1 {
+		head := headOf(path, 64<<10)
+		if sure := slices.DeleteFunc(slices.Clone(able), func(p *page) bool { return !p.reads(path, head) }); len(sure) > 0 {
+			able = sure
+		}
+	}
+	if front := b.current(); front.name == "files" || len(able) == 0 || slices.Contains(able, front) {
+		return front
+	}
+	return able[0]
+}
+
+// headOf returns the whole lines among a file's first bytes. Of a file that cannot
+// be read it returns nothing, and whoever then opens the file says why.
+func headOf(path string, size int64) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil // a pipe would hold up the window
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(input.Text(file), size))
+	if int64(len(head)) == size {
+		head = head[:bytes.LastIndexAny(head, "\r\n")+1]
+	}
+	return head
+}
+
+// isRules tells a queue's rules from a scenario. It goes by the look of the lines,
+// so that rules with a syntax error still reach the editor where they are mended.
+func isRules(text []byte) bool {
+	has := func(keys string) bool {
+		return regexp.MustCompile(`(?m)^[ \t\[]*(` + keys + `)[ \t]*[\]=.]`).Match(text)
+	}
+	return has("weights|content|session|proxies") && !has("step")
+}
+
+func readsAsNetwork(name string, head []byte) bool {
+	_, err := format.Read(name, bytes.NewReader(head))
+	return err == nil || errors.Is(err, format.ErrUnnamedColumns)
+}
+
+func readsAsTrace(_ string, head []byte) bool {
+	_, err := trace.Read(bytes.NewReader(head), trace.Options{})
+	return err == nil
+}
