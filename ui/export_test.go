@@ -51,7 +51,7 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 func TestATableGoesToTheTabThatReadsIt(t *testing.T) {
 	const (
 		links     = "source,target\na,b\nb,c\n"
-		numbered  = "source,target\n1,2\n2,3\n"
+		numbered  = "1,2\n2,3\n"
 		positions = "id,x,y\n1,0,0\n2,1,1\n"
 		requests  = "time,path\n2024-05-01T10:00:00Z,/a\n2024-05-01T10:00:01Z,/b\n"
 		timed     = "timestamp,method,path,ms\n1714557600,GET,/a,12\n1714557601,GET,/b,30\n"
@@ -66,6 +66,15 @@ func TestATableGoesToTheTabThatReadsIt(t *testing.T) {
 			if got := s.own.readerOf(path, ".csv").name; got != want {
 				t.Errorf("from %s, %q went to %s", front, content, got)
 			}
+		}
+	}
+	if err := os.WriteFile(path, []byte("source,target,time\na,b,1714557600\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, front := range []string{"network", "files", "queue"} {
+		s.own.bringUp(s.own.named(front))
+		if got := s.own.readerOf(path, ".csv").name; got != front {
+			t.Errorf("%s can read timed links, but they went to %s", front, got)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/scheduling/trace"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -96,7 +97,14 @@ func isRules(text []byte) bool {
 	return has("weights|content|session|proxies") && !has("step")
 }
 
+// readsAsNetwork leaves a trace to the queue, though any two columns could be the
+// ends of links, unless its header says that they are.
 func readsAsNetwork(name string, head []byte) bool {
+	if readsAsTrace(name, head) {
+		namesEnds := func(h table.Header) bool { return h.Column("source", "from") >= 0 && h.Column("target", "to") >= 0 }
+		rows, err := table.NewReader(bytes.NewReader(head), namesEnds)
+		return err == nil && namesEnds(rows.Header())
+	}
 	_, err := format.Read(name, bytes.NewReader(head))
 	return err == nil || errors.Is(err, format.ErrUnnamedColumns)
 }

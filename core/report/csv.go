@@ -5,16 +5,14 @@ import (
 	"context"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/table"
 )
 
 // WriteCSV writes every row of a table for a spreadsheet. A figure becomes a
-// plain number: its unit moves to the header, and its interval or deviation to
+// plain number: a percent sign moves to the header, and its interval or deviation to
 // columns of their own.
 func WriteCSV(ctx context.Context, w io.Writer, t action.Table) error {
 	columns := layoutOf(t)
@@ -39,10 +37,8 @@ func WriteCSV(ctx context.Context, w io.Writer, t action.Table) error {
 // column is how one column of a table is spread over those of a spreadsheet.
 type column struct {
 	action.Column
-	facts               bool // it holds the values of a table of names and values
-	unit                string
-	mixed               bool // its figures differ in unit, so each keeps its own
-	interval, deviation bool
+	facts                        bool // it holds the values of a table of names and values
+	percent, interval, deviation bool
 }
 
 func layoutOf(t action.Table) []column {
@@ -50,17 +46,11 @@ func layoutOf(t action.Table) []column {
 	for i, c := range t.Columns {
 		columns[i] = column{Column: c, facts: !t.Headed() && i > 0}
 	}
-	met := make([]bool, len(columns))
 	for i := range t.Len {
 		for j, cell := range t.Row(i) {
-			c := &columns[j]
-			if !c.Number {
-				continue
-			}
-			if m, ok := readMeasure(cell); ok && (m.unit != "" || m.value != "0") { // zero needs no unit
-				c.mixed = c.mixed || met[j] && c.unit != m.unit
-				c.unit, met[j] = m.unit, true
-				c.interval, c.deviation = c.interval || m.low != "", c.deviation || m.deviation != ""
+			if c := &columns[j]; c.Number {
+				m, _ := readMeasure(cell)
+				c.percent, c.interval, c.deviation = c.percent || m.percent, c.interval || m.low != "", c.deviation || m.deviation != ""
 			}
 		}
 	}
@@ -69,8 +59,8 @@ func layoutOf(t action.Table) []column {
 
 func (c column) headings() []string {
 	unit := ""
-	if c.unit != "" && !c.mixed {
-		unit = " (" + c.unit + ")"
+	if c.percent {
+		unit = " (%)"
 	}
 	return c.spread(c.Name+unit, c.Name+", low"+unit, c.Name+", high"+unit, c.Name+", deviation"+unit)
 }
@@ -83,7 +73,7 @@ func (c column) cells(cell string) []string {
 	switch {
 	case c.Number && cell == "-":
 		return c.spread("", "", "", "")
-	case !ok || (c.mixed || c.facts) && m != measure{value: m.value}:
+	case !ok || c.facts && m != measure{value: m.value}: // a fact has no header to take the rest
 		return c.spread(cell, "", "", "")
 	}
 	// An interval too narrow to show is written as its mean alone.
@@ -102,40 +92,22 @@ func (c column) spread(value, low, high, deviation string) []string {
 }
 
 // measure is a figure taken apart into plain numbers.
-type measure struct{ value, low, high, deviation, unit string }
+type measure struct {
+	value, low, high, deviation string
+	percent                     bool
+}
 
-var (
-	measureSyntax = regexp.MustCompile(`^(.+?)(?: \((.+) to (.+)\)| ± (.+))?$`)
-	numberSyntax  = regexp.MustCompile(`^-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?%?$`)
-)
+// A share too near all or nothing to round, such as <0.1%, counts as its bound.
+const number = `[<>]?(-?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?)%?`
 
-// readMeasure reads "12,079", "1.5 s (900 ms to 2.1 s)" or "97.0% ± 1.2%".
+var measureSyntax = regexp.MustCompile(`^` + number + `(?: \(` + number + ` to ` + number + `\)| ± ` + number + `)?$`)
+
+// readMeasure reads "12,079", "1.5 (0.9 to 2.1)" or "97.0% ± 1.2%".
 func readMeasure(cell string) (m measure, ok bool) {
 	parts := measureSyntax.FindStringSubmatch(cell)
 	if parts == nil {
 		return m, false
 	}
-	for i, plain := range []*string{&m.value, &m.low, &m.high, &m.deviation} {
-		if part := parts[i+1]; part != "" {
-			number, unit := readQuantity(part)
-			if number == "" {
-				return m, false
-			}
-			*plain, m.unit = number, cmp.Or(m.unit, unit)
-		}
-	}
-	return m, true
-}
-
-// readQuantity gives times in milliseconds, and no number for what is not one.
-func readQuantity(text string) (number, unit string) {
-	bare := strings.NewReplacer(",", "", " ", "", "min", "m").Replace(text)
-	if numberSyntax.MatchString(text) {
-		number = strings.TrimSuffix(bare, "%")
-		return number, bare[len(number):]
-	}
-	if d, err := time.ParseDuration(bare); err == nil {
-		return strconv.FormatFloat(float64(d)/float64(time.Millisecond), 'f', -1, 64), "ms"
-	}
-	return "", ""
+	plain := func(i int) string { return strings.ReplaceAll(parts[i], ",", "") }
+	return measure{plain(1), plain(2), plain(3), plain(4), strings.Contains(cell, "%")}, true
 }

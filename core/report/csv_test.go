@@ -15,9 +15,7 @@ func TestFiguresBecomePlainNumbers(t *testing.T) {
 	n := action.Number("N")
 	for want, table := range map[string]action.Table{
 		"N\n12079\n-1.5\n\n":                       one(n, "12,079", "-1.5", "-"),
-		"N (%)\n99.5\n<0.1%\n":                     one(n, "99.5%", "<0.1%"),
-		"N (ms)\n1500\n0.25\n0\n120000\n":          one(n, "1.5 s", "250µs", "0", "2 min"),
-		"N\n5\n5%\n":                               one(n, "5", "5%"),
+		"N (%)\n99.5\n0.1\n":                       one(n, "99.5%", "<0.1%"),
 		"N,\"N, deviation\"\n1200,30\n":            one(n, "1,200 ± 30"),
 		"N,\"N, low\",\"N, high\"\n2,1,3\n4,4,4\n": one(n, "2 (1 to 3)", "4"),
 		"Name\n\"1,200\"\n'=1+1\n":                 one(action.Text("Name"), "1,200", "=1+1"),
