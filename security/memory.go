@@ -56,6 +56,22 @@ func NewMemoryStore(o MemoryOptions) *MemoryStore {
 	return s
 }
 
+// Clone returns a store that knows what s knows now, and goes on by another
+// clock. Each may then grant the same nonce once, so they must not guard the
+// same effects.
+func (s *MemoryStore) Clone(now func() time.Time) *MemoryStore {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clone := &MemoryStore{
+		capacity: s.capacity, clock: orSystemClock(now), now: s.now, horizon: s.horizon, window: s.window,
+		live: maps.Clone(s.live), expiring: make(map[int64][]string),
+	}
+	for end, names := range s.expiring {
+		clone.expiring[end] = slices.Clone(names)
+	}
+	return clone
+}
+
 // Flush empties the store, as a restart would.
 func (s *MemoryStore) Flush() {
 	s.mu.Lock()

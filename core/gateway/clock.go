@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"time"
@@ -13,14 +14,35 @@ const maxAhead = 10 * 365 * 24 * time.Hour
 // which would make old requests fresh again. The zero value tells the true time,
 // and it is safe for concurrent use.
 type Clock struct {
-	mu    sync.Mutex
-	ahead time.Duration
+	mu       sync.Mutex
+	ahead    time.Duration
+	pausedAt time.Time // by the system's clock; zero while it runs
 }
 
 // Now returns the time by this clock.
-func (c *Clock) Now() time.Time { return time.Now().Add(c.Ahead()) }
+func (c *Clock) Now() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return cmp.Or(c.pausedAt, time.Now()).Add(c.ahead)
+}
 
-// Ahead returns how far the clock has been moved in all.
+// Pause makes the clock stand still until [Clock.Resume].
+func (c *Clock) Pause() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pausedAt = cmp.Or(c.pausedAt, time.Now())
+}
+
+// Resume lets the clock go on from where it was paused.
+func (c *Clock) Resume() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.pausedAt.IsZero() {
+		c.ahead, c.pausedAt = c.ahead-time.Since(c.pausedAt), time.Time{}
+	}
+}
+
+// Ahead returns how far the clock has been moved in all, less its pauses.
 func (c *Clock) Ahead() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -11,7 +11,8 @@ import (
 )
 
 // Player goes through a scenario one step at a time, in a scratch folder and
-// workspace and with an embedded server that are all its own.
+// workspace and with an embedded server that are all its own. The server's clock
+// stands still between steps, so no request goes stale while a teacher talks.
 type Player struct {
 	Scenario *Scenario
 	Scratch  *Scratch
@@ -32,6 +33,7 @@ type Played struct {
 func Start(user *action.Env, scenario *Scenario) (*Player, error) {
 	base := action.NewEnv(nil)
 	base.Now, base.Progress = user.Now, user.Progress
+	base.Server.Clock().Pause()
 	scratch, err := newScratch(*base)
 	if err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func Start(user *action.Env, scenario *Scenario) (*Player, error) {
 }
 
 // Close stops the server and deletes the scratch folder.
-func (p *Player) Close() error { return errors.Join(p.Scratch.Env.Close(), p.Scratch.Close()) }
+func (p *Player) Close() error { return p.Scratch.Close() }
 
 // Done reports whether every step has been played.
 func (p *Player) Done() bool { return len(p.Played) == len(p.Scenario.Steps) }
@@ -79,6 +81,9 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 	if err != nil {
 		return err
 	}
+	clock := p.Scratch.Env.Server.Clock()
+	clock.Resume()
+	defer clock.Pause()
 	if played.Outcome = command.Run(ctx, p.Scratch.Env, args); played.Outcome.Err != nil {
 		return played.Outcome.Err
 	}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +17,7 @@ import (
 	"github.com/trustbench/trustbench/internal/files"
 )
 
-// Scratch is a temporary folder and workspace, and the Env that reaches only them.
+// Scratch is a temporary folder, workspace and embedded server, and the Env that reaches only them.
 type Scratch struct {
 	Env *action.Env
 
@@ -24,7 +25,7 @@ type Scratch struct {
 	root *os.Root
 }
 
-// newScratch returns an empty scratch that talks to base's embedded server.
+// newScratch returns an empty scratch that takes over base's embedded server.
 func newScratch(base action.Env) (s *Scratch, err error) {
 	s = &Scratch{Env: &base}
 	if s.dir, err = os.MkdirTemp("", "trustbench-scenario-"); err != nil {
@@ -44,15 +45,23 @@ func newScratch(base action.Env) (s *Scratch, err error) {
 	return s, nil
 }
 
-// Close deletes the folder and the workspace.
-func (s *Scratch) Close() error { return errors.Join(s.root.Close(), os.RemoveAll(s.dir)) }
+// Close stops the server, and deletes the folder and the workspace.
+func (s *Scratch) Close() error {
+	return errors.Join(s.Env.Close(), s.root.Close(), os.RemoveAll(s.dir))
+}
 
-// Copy returns a scratch with the same files, times and workspace, where the
-// user can try things without changing the story.
+// Copy returns a scratch with the same files, times, workspace and bank, where
+// the user can try things without changing the story.
 func (s *Scratch) Copy() (*Scratch, error) {
-	twin, err := newScratch(*s.Env)
+	server, err := s.Env.Server.Copy(context.Background())
 	if err != nil {
 		return nil, err
+	}
+	base := *s.Env
+	base.Server = server
+	twin, err := newScratch(base)
+	if err != nil {
+		return nil, errors.Join(err, server.Close())
 	}
 	if err := copyTree(twin.dir, os.DirFS(s.dir), "."); err != nil {
 		return nil, errors.Join(err, twin.Close())

@@ -101,6 +101,16 @@ func (b *Bank) Reset() error {
 	})
 }
 
+// CopyTo gives a fresh bank this one's statement, and so its balances.
+func (b *Bank) CopyTo(fresh *Bank) error {
+	return b.db.View(func(from *bbolt.Tx) error {
+		return fresh.db.Update(func(to *bbolt.Tx) error {
+			source, target := from.Bucket([]byte(statementBucket)), to.Bucket([]byte(statementBucket))
+			return errors.Join(target.SetSequence(source.Sequence()), source.ForEach(target.Put))
+		})
+	})
+}
+
 // Close shuts the bank and removes its scratch folder.
 func (b *Bank) Close() error {
 	return errors.Join(b.db.Close(), os.RemoveAll(b.scratch))
