@@ -103,7 +103,7 @@ func (c *courier) exchange(ctx context.Context, signed *security.SignedRequest, 
 		return Response{}, fmt.Errorf("the server answered %d, but then: %w", answer.StatusCode, explain(err))
 	}
 	response := Response{
-		Status: answer.StatusCode, Header: answer.Header,
+		Status: answer.StatusCode, Header: answer.Header, received: body,
 		Body: string(body[:min(len(body), keep)]), Truncated: len(body) > keep,
 	}
 	if kind, _, _ := mime.ParseMediaType(answer.Header.Get("Content-Type")); kind == "application/problem+json" {

@@ -20,7 +20,9 @@ import (
 type Delivery struct {
 	Request   int            `json:"request"` // the number that [Replay] takes
 	Responses []Response     `json:"responses"`
-	Balances  *bank.Balances `json:"balances,omitempty"` // of the embedded bank, at the end
+	Balances  *bank.Balances `json:"balances,omitempty"`  // of the embedded bank, at the end
+	Saved     string         `json:"saved,omitempty"`     // the file that holds the first response's body
+	NotSaved  string         `json:"not_saved,omitempty"` // or why the one asked for does not
 
 	// Sent holds its credentials in the clear, for sending again. Show Sent.Masked().
 	Sent history.Entry `json:"-"`
@@ -38,6 +40,8 @@ type Response struct {
 	Header http.Header `json:"-"`
 	// Observation is nil unless the server was the embedded one.
 	*gateway.Observation
+
+	received []byte // the body before its credentials were masked
 }
 
 // Failed reports whether the server refused the request or could not run it.
@@ -84,6 +88,11 @@ func movement(before, after bank.Balances) string {
 func (d *Delivery) View() action.View {
 	last := d.Responses[len(d.Responses)-1]
 	view := action.View{Sentence: d.sentence(), Failed: slices.ContainsFunc(d.Responses, Response.Failed)}
+	if d.Saved != "" {
+		view.Sentence += " Saved as " + d.Saved + "."
+	} else if d.NotSaved != "" {
+		view.Sentence, view.Failed = view.Sentence+" Nothing was saved: "+d.NotSaved+".", true
+	}
 	if last.Truncated {
 		view.Notes = append(view.Notes, "The response was too long to keep; only its start is given.")
 	}

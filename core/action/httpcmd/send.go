@@ -37,6 +37,8 @@ type Send struct {
 	Scheme   string        `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
 	Skew     time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
 	CACert   string        `name:"cacert" placeholder:"FILE" help:"Trust these PEM certificates for HTTPS, not the system's."`
+	Out      string        `placeholder:"FILE" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
+	Force    bool          `help:"Replace the file if it exists."`
 }
 
 // Run implements [action.Action].
@@ -44,6 +46,18 @@ func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if s.Repeat < 1 || s.Repeat > maxRepeat {
 		return nil, fmt.Errorf("--repeat must be from 1 to %s", action.Figure(maxRepeat))
 	}
+	send := s.send
+	if s.Out != "" {
+		send = s.sendAndSave
+	}
+	delivery, err := send(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	return delivery, nil
+}
+
+func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 	draft, err := s.draft(env)
 	if err != nil {
 		return nil, err

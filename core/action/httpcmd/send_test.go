@@ -1,6 +1,8 @@
 package httpcmd_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -58,4 +60,27 @@ func TestSizeUsesTheMeasuredKey(t *testing.T) {
 	if b := o.Result.(*httpcmd.WindowBounds); b.MeasuredBytes <= keyLength || int64(1e9/b.Longest+0.5) != b.MeasuredBytes {
 		t.Errorf("got %+v", b)
 	}
+}
+
+func TestOutSavesOnlyASuccessAndSendsNothingIfItCannotSave(t *testing.T) {
+	t.Parallel()
+	env, dir := newEnv(t), t.TempDir()
+	file := filepath.Join(dir, "accounts.json")
+	holds := func(want string) {
+		t.Helper()
+		if got, err := os.ReadFile(file); string(got) != want+"\n" {
+			t.Errorf("the file holds %q (%v), want %q", got, err, want)
+		}
+	}
+	expect(t, env, "409 replay", "send", "/accounts", "--repeat=2", "--out", file)
+	for _, out := range []string{file, filepath.Join(file, "below")} {
+		if o := command.Run(t.Context(), env, []string{"http", "send", "/transfer", "-d", bank.ExampleTransfer, "--out", out}); o.Err == nil {
+			t.Errorf("%s was accepted", out)
+		}
+	}
+	expect(t, env, "404 not-found", "send", "/nowhere", "--out", file, "--force")
+	holds(`{"checking":1000,"savings":0}`)
+	expect(t, env, "200 OK", "send", "/transfer", "-d", bank.ExampleTransfer)
+	expect(t, env, "200 OK", "send", "/accounts", "--out", file, "--force")
+	holds(`{"checking":990,"savings":10}`)
 }
