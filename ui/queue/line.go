@@ -36,11 +36,12 @@ func planQuestion() *question {
 	)}
 }
 
-func (q *question) check() {
+// check takes the classes that a goal may name, or nil if they are not known.
+func (q *question) check(classes []scheduling.Class) {
 	q.settings.check(func(s settings) error {
 		return cmp.Or(
 			refuse(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
-			refuse(s.text("goal") != "", "goal", "give one, such as p99=200ms"), // ignored by a form that has none
+			queuecmd.CheckGoal(s.text("goal"), classes), // ignored by a form that has none
 		)
 	})
 }

@@ -54,8 +54,12 @@ func (m *model) choose(s *source) {
 func (m *model) check() {
 	m.source.settings.check(m.source.validate)
 	m.classes.check()
-	m.compare.check()
-	m.plan.check()
+	var known []scheduling.Class
+	if m.source == m.load && m.valid() {
+		known, _ = m.classes.read()
+	}
+	m.compare.check(known)
+	m.plan.check(known)
 }
 
 // valid reports whether the source's settings are all right.

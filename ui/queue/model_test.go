@@ -199,3 +199,21 @@ func TestACrowdAccountsForEveryRequest(t *testing.T) {
 		}
 	})
 }
+
+func TestAWrongGoalIsMarkedAtItsField(t *testing.T) {
+	m := newModel(nil)
+	goal := m.plan.settings.find("goal")
+	for _, c := range []struct {
+		source *source
+		text   string
+		right  bool
+	}{
+		{m.load, "high:p99=50ms, served=0.9", true}, {m.trace, "gold:mean=1s", true},
+		{m.load, "gold:mean=1s", false}, {m.load, "", false}, {m.load, "p99=fast", false}, {m.trace, "quick", false},
+	} {
+		m.source, goal.text = c.source, c.text
+		if m.check(); (goal.problem == "") != c.right {
+			t.Errorf("%q has the problem %q", c.text, goal.problem)
+		}
+	}
+}

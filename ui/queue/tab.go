@@ -113,6 +113,11 @@ func (t *Tab) Show(outcome command.Outcome) {
 // SetShown implements [desk.Tab]. Simulated time stands still while the tab is hidden.
 func (t *Tab) SetShown(shown bool) {
 	t.shown = shown
+	m := t.model
+	if f, ok := m.playback.feed.(*serverFeed); ok && f.scheduler != m.queue().Scheduler() { // each step of a lesson has its own
+		m.choose(m.server)
+		t.refresh()
+	}
 	t.animate()
 }
 

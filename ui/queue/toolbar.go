@@ -36,7 +36,7 @@ func newToolbar(t *Tab) *toolbar {
 		step:    button("Step", theme.MediaSkipNextIcon(), "Go on by one turn, arrival or end of service.", t.step),
 		skip:    button("Skip to end", theme.MediaFastForwardIcon(), "Get the result without watching.", t.skip),
 		restart: button("Restart", theme.MediaReplayIcon(), "Go back to time 0, with nothing counted.", t.restart),
-		burst:   button("Burst", theme.UploadIcon(), "Send 100 requests at once.", t.burst),
+		burst:   button("Burst", theme.UploadIcon(), "", t.burst),
 		source:  widget.NewSelect(nil, nil), speed: widget.NewSelect(nil, nil), clock: widget.NewLabel(""),
 	}
 	for _, s := range m.sources() {
@@ -73,6 +73,11 @@ func (b *toolbar) show(m *model, asked *question, monitor bool) {
 	b.skip.DisableBecause(cmp.Or(when(server, "Real traffic has no end."), wrong, when(current && p.feed.done(), "The run has ended.")))
 	b.restart.DisableBecause(cmp.Or(wrong, unread, when(current && atStart, "It is at time 0.")))
 	b.burst.DisableBecause(cmp.Or(when(m.source == m.paper, "The paper's queue is always full. Choose another source."), wrong, unread))
+
+	b.burst.Hint = cmp.Or(
+		when(server, "Send signed pings over 100 connections for a quarter of a second, each as soon as the last is answered."),
+		lang.L("Add 100 requests at once."),
+	)
 
 	b.pause.Text, b.pause.Icon = lang.L("Pause"), theme.MediaPauseIcon()
 	if !p.playing && !b.pause.Disabled() {

@@ -165,3 +165,18 @@ func (t target) watchPercentile(s *sim.Simulator) func() float64 {
 	}
 	return func() float64 { return percentile.Of(sketch, t.quantile) }
 }
+
+// CheckGoal says what is wrong with a goal, if anything. Without classes, as
+// before a trace has been read, it may name any class.
+func CheckGoal(text string, classes []scheduling.Class) error {
+	if classes == nil {
+		for part := range strings.SplitSeq(text, ",") {
+			name, _, _ := strings.Cut(strings.TrimSpace(part), "=")
+			classes = append(classes, scheduling.Class{Name: name[:max(strings.LastIndex(name, ":"), 0)]})
+		}
+	}
+	if _, err := parseGoal(text, classes); err != nil {
+		return &scheduling.SettingError{Setting: "goal", Problem: errors.Unwrap(err).Error()}
+	}
+	return nil
+}
