@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -36,7 +37,8 @@ func newLessonBar(s *Shell) *lessonBar {
 	b.next.IconPlacement = widget.ButtonIconTrailingText
 	leave := widgets.NewButton(say, lang.L("Close"), theme.CancelIcon(), lang.L("Go back to your own work."), s.closeLesson)
 	head := container.NewBorder(nil, nil, nil, container.NewHBox(b.choose, b.solution, b.back, b.next, leave), b.title)
-	b.content = container.NewStack(widgets.NewTint(), container.NewPadded(container.NewBorder(head, nil, nil, nil, newRoom(b.story))))
+	margins := layout.NewCustomPaddedLayout(theme.Padding(), 0, theme.Padding(), theme.Padding())
+	b.content = container.NewStack(widgets.NewTint(), container.New(margins, container.NewBorder(head, nil, nil, nil, newRoom(b.story))))
 	b.hide()
 	return b
 }
@@ -91,8 +93,11 @@ func (b *lessonBar) redraw() {
 	b.content.Refresh()
 }
 
-// newRoom gives the story a steady three lines, so that the tabs do not jump
-// from step to step. A longer one scrolls.
+// newRoom gives the story a steady two lines and a question, so that the tabs do
+// not jump from step to step. A longer one scrolls.
 func newRoom(story fyne.CanvasObject) fyne.CanvasObject {
-	return container.NewStack(widget.NewLabel("\n\n"), container.NewVScroll(story))
+	blank := func() widget.RichTextSegment {
+		return &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph}
+	}
+	return container.NewStack(widget.NewRichText(blank(), blank(), blank()), container.NewVScroll(story))
 }

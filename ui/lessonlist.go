@@ -5,36 +5,58 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// chooseLesson lists the lessons by lab, each with what it teaches.
+// chooseLesson lists the lessons in a column for each lab, each with what it teaches.
 func (s *Shell) chooseLesson() {
 	lessons, err := scenario.Lessons()
 	if err != nil {
 		s.own.desk.Fail(err)
 		return
 	}
-	list := container.New(layout.NewFormLayout())
+	perLab := container.NewGridWithRows(1)
+	list := container.NewVBox(perLab)
 	box := dialog.NewCustom(lang.L("Lessons"), lang.L("Close"), container.NewVScroll(list), s.window)
+	var column *fyne.Container
 	for i, lesson := range lessons {
 		if i == 0 || lessons[i-1].Lab != lesson.Lab {
-			list.Add(widgets.Heading(labTitle(lesson.Lab)))
-			list.Add(widget.NewLabel(""))
+			column = container.NewVBox(widgets.Heading(labTitle(lesson.Lab)))
+			if lesson.Lab == everyLab {
+				list.Add(column)
+			} else {
+				perLab.Add(column)
+			}
 		}
-		list.Add(&widget.Button{Text: lesson.Title, Alignment: widget.ButtonAlignLeading, OnTapped: func() {
+		column.Add(newLessonCard(lesson, func() {
 			box.Hide()
 			s.openLesson(lesson.Name)
-		}})
-		list.Add(&widget.Label{Text: lesson.Summary, Truncation: fyne.TextTruncateEllipsis})
+		}))
 	}
 	size := s.window.Canvas().Size()
-	box.Resize(fyne.NewSize(size.Width*0.85, min(size.Height*0.95, list.MinSize().Height+130)))
+	box.Resize(fyne.NewSize(size.Width*0.97, min(size.Height*0.97, 48*theme.TextSize())))
 	box.Show()
+}
+
+// everyLab is the lab of a lesson that joins them all.
+const everyLab = "all"
+
+// newLessonCard returns a button that shows a lesson's title over its summary.
+func newLessonCard(lesson *scenario.Scenario, open func()) fyne.CanvasObject {
+	text := widget.NewRichText(
+		&widget.TextSegment{Text: lesson.Title, Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
+		&widget.TextSegment{Text: lesson.Summary},
+	)
+	text.Wrapping = fyne.TextWrapWord
+	card := container.NewStack(widget.NewButton("", open), text)
+	if lesson.Lab != everyLab {
+		card.Add(widget.NewLabel("\n\n\n")) // keeps the columns' cards level
+	}
+	return card
 }
 
 func labTitle(name string) string {

@@ -32,7 +32,8 @@ type console struct {
 	reading desk.Errand
 	// composed is the result of Send while it is being shown, which must not undo what was typed while it was awaited.
 	composed action.Result
-	orphan   int // the number of the last request shown that went to an earlier sitting's server
+	own      bool // the result being shown is the user's, not a lesson's
+	orphan   int  // the number of the last request shown that went to an earlier sitting's server
 
 	replay, tamper, copyCurl, clear *widgets.Button
 	delay                           *widget.Select
@@ -138,8 +139,9 @@ func (c *console) deliver(request line) {
 		if _, sent := outcome.Action.(*httpcmd.Send); sent {
 			c.composed = outcome.Result
 		}
+		c.own = true
 		c.show(outcome)
-		c.composed = nil
+		c.composed, c.own = nil, false
 	}, func() {
 		c.headline.Say(lang.L("That request got no answer."))
 		c.composer.key.relist() // a vanished key is one cause
@@ -149,7 +151,11 @@ func (c *console) deliver(request line) {
 
 // present shows a delivery, and sets the controls as its command had them.
 func (c *console) present(delivery *httpcmd.Delivery, made action.Action) {
-	c.model.show(delivery)
+	if c.desk.InLesson() && !c.own {
+		c.model.tell(delivery)
+	} else {
+		c.model.show(delivery)
+	}
 	c.showAnswered(delivery.View())
 	if c.composed == delivery {
 		return

@@ -21,6 +21,7 @@ func (r row) answered() bool { return r.delivery != nil }
 type model struct {
 	rows []row
 	at   row // zero while nothing is on show
+	told int // how many of the rows, from the first, a lesson's story made
 }
 
 // current returns the number of the request on show, which is the one that Replay repeats.
@@ -40,6 +41,15 @@ func (m *model) show(delivery *httpcmd.Delivery) {
 	for i := range delivery.Responses {
 		m.rows = append(m.rows, row{summary, exchange{delivery, i}})
 	}
+}
+
+// tell shows a step of a lesson's story. The rows of later steps and of the
+// student's own tries go, since this step's workspace does not hold them.
+func (m *model) tell(delivery *httpcmd.Delivery) {
+	m.rows = m.rows[:min(m.told, len(m.rows))]
+	m.show(delivery)
+	m.told = m.place() + 1
+	m.rows = m.rows[:m.told]
 }
 
 // merge adds the stored requests that have no row yet, each before the first
