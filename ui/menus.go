@@ -65,6 +65,7 @@ func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 		keyed(item(lang.L("Save"), save), control, fyne.KeyS),
 		keyed(item(lang.L("Save as…"), saveAs), control|shift, fyne.KeyS),
 		fyne.NewMenuItemSeparator(),
+		item(lang.L("Save this sitting as a scenario…"), s.saveSitting),
 	)
 	menu.Items = append(append(menu.Items, s.exportItems()...), fyne.NewMenuItemSeparator(), quit)
 	return menu

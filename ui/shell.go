@@ -12,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/ui/desk"
 )
 
@@ -43,6 +44,8 @@ type Shell struct {
 	own    *bench
 	lesson *lesson // nil unless one is open
 
+	sitting sitting.Sitting // what was done on the user's own bench
+
 	stage  *fyne.Container // holds the bench that is in front
 	bar    *lessonBar
 	status *statusBar
@@ -58,6 +61,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s.applyTheme()
 	s.status = newStatusBar(d, s.jobs, s.chooseLesson, s.copyCommand)
 	s.bar = newLessonBar(s)
+	d.Execute = s.sitting.Run
 	s.own = s.newBench(d)
 	d.OnOpened = s.remember
 

@@ -36,15 +36,19 @@ func Run(ctx context.Context, env *action.Env, args []string) Outcome {
 // Parse returns the action that args name. It reads no file and no environment
 // variable, and prints nothing.
 func Parse(args []string) (action.Action, error) {
-	parser, err := NewParser(new(Tree), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
-	if err != nil {
-		return nil, err
-	}
-	parsed, err := parser.Parse(args)
+	parsed, err := parse(args)
 	if err != nil {
 		return nil, err
 	}
 	return Selected(parsed)
+}
+
+func parse(args []string) (*kong.Context, error) {
+	parser, err := NewParser(new(Tree), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
+	if err != nil {
+		return nil, err
+	}
+	return parser.Parse(args)
 }
 
 // NewParser returns a parser for a [Tree], or for a struct that embeds one and

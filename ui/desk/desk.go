@@ -24,6 +24,9 @@ type Desk struct {
 	// replaces it at every step.
 	Env *action.Env
 
+	// Execute is how [Desk.Run] runs a line, on the job's goroutine.
+	Execute func(context.Context, *action.Env, []string) command.Outcome
+
 	// Do runs a function on the window's goroutine, later. Call it from any other.
 	Do func(func())
 
@@ -39,7 +42,7 @@ type Desk struct {
 // New returns a desk on a window, for the shell to add its callbacks to.
 func New(window fyne.Window, prefs fyne.Preferences, env *action.Env) *Desk {
 	d := &Desk{
-		Window: window, Prefs: prefs, Env: env, Do: fyne.Do,
+		Window: window, Prefs: prefs, Env: env, Execute: command.Run, Do: fyne.Do,
 		Status: func(string) {}, OnJobs: func() {}, OnRun: func(command.Outcome) {}, OnOpened: func(string) {},
 	}
 	d.Fail = d.showError
@@ -66,7 +69,7 @@ func (d *Desk) OwnPath(name string) string {
 func (d *Desk) Run(args []string, done func(command.Outcome)) *Job {
 	var outcome command.Outcome
 	return d.Work(args[0]+" "+args[1], func(ctx context.Context, env *action.Env) error {
-		outcome = command.Run(ctx, env, args)
+		outcome = d.Execute(ctx, env, args)
 		return outcome.Err
 	}, func(err error) {
 		outcome.Args, outcome.Err = args, err

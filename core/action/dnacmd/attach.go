@@ -11,8 +11,8 @@ import (
 
 // Attach is dna attach.
 type Attach struct {
-	Old   string `arg:"" help:"Where the folder was when it was recorded. It need not exist."`
-	New   string `arg:"" help:"Where it is now."`
+	Old   string `arg:"" path:"name" help:"Where the folder was when it was recorded. It need not exist."`
+	New   string `arg:"" path:"in" help:"Where it is now."`
 	Force bool   `help:"Attach it even if most of its files are missing or have changed."`
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Audit is dna audit.
 type Audit struct {
-	Path    string `arg:"" help:"A recorded file or folder."`
+	Path    string `arg:"" path:"in" help:"A recorded file or folder."`
 	Auditor string `placeholder:"NAME" help:"Who audits. Without it, the fingerprint of our key."`
 }
 

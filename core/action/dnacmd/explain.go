@@ -13,7 +13,7 @@ import (
 
 // Explain is dna explain.
 type Explain struct {
-	Path string `arg:"" help:"A recorded file or folder."`
+	Path string `arg:"" path:"name" help:"A recorded file or folder."`
 	At   string `placeholder:"CVERSION" help:"An earlier version, by its content number."`
 }
 

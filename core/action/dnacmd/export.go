@@ -21,9 +21,9 @@ const (
 
 // Export is dna export.
 type Export struct {
-	Path   string `arg:"" help:"A recorded file or folder."`
+	Path   string `arg:"" path:"name" help:"A recorded file or folder."`
 	Format Format `required:"" enum:"sidecar,sha256sum,prov,receipt" placeholder:"sidecar|sha256sum|prov|receipt" help:"A sidecar proves a file's ancestry to a partner, sha256sum lists the signed hashes, prov is W3C PROV-JSON, and a receipt exposes a later rollback."`
-	Out    string `required:"" placeholder:"PATH" help:"The file to write. For a folder's sidecars, the folder to put them in."`
+	Out    string `required:"" placeholder:"PATH" path:"out" help:"The file to write. For a folder's sidecars, the folder to put them in."`
 	Force  bool   `help:"Replace the file if it exists."`
 }
 

@@ -13,9 +13,9 @@ import (
 
 // Extract is dna extract.
 type Extract struct {
-	File  string `arg:"" help:"A recorded text file, unchanged since."`
+	File  string `arg:"" path:"in" help:"A recorded text file, unchanged since."`
 	Lines string `required:"" placeholder:"A-B" help:"The first and the last line, counted from 1."`
-	Out   string `required:"" placeholder:"FILE" help:"Where to write the fragment."`
+	Out   string `required:"" placeholder:"FILE" path:"out" help:"Where to write the fragment."`
 	Force bool   `help:"Replace the file if it exists and is not tracked."`
 }
 

@@ -12,8 +12,8 @@ import (
 
 // Forge is dna forge.
 type Forge struct {
-	File   string            `arg:"" help:"Any file. It is not changed, and nothing is recorded."`
-	Out    string            `required:"" placeholder:"SIDECAR" help:"Where to write the forged sidecar."`
+	File   string            `arg:"" path:"in" help:"Any file. It is not changed, and nothing is recorded."`
+	Out    string            `required:"" placeholder:"SIDECAR" path:"out" help:"Where to write the forged sidecar."`
 	Scheme provenance.Scheme `enum:"paper,signed" default:"paper" help:"Which of the two forgeries to write."`
 	Force  bool              `help:"Replace the sidecar if it exists."`
 }

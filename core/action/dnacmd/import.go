@@ -12,9 +12,9 @@ import (
 
 // Import is dna import.
 type Import struct {
-	Sidecar string   `arg:"" help:"The sidecar that came with the file."`
-	File    string   `arg:"" help:"The file, where it is to stay."`
-	Trust   []string `sep:"none" placeholder:"KEYFILE" help:"Believe this public key too, for this import only."`
+	Sidecar string   `arg:"" path:"in" help:"The sidecar that came with the file."`
+	File    string   `arg:"" path:"in" help:"The file, where it is to stay."`
+	Trust   []string `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this import only."`
 }
 
 // Imported is the result of dna import.

@@ -11,7 +11,7 @@ import (
 
 // Key is dna key.
 type Key struct {
-	Out   string `placeholder:"FILE" help:"Write the public key to this file, for a partner to trust."`
+	Out   string `placeholder:"FILE" path:"out" help:"Write the public key to this file, for a partner to trust."`
 	New   bool   `help:"Replace the signing key and start another log. Chains go on, and the old public key stays trusted here."`
 	Force bool   `help:"Replace the file if it exists."`
 }

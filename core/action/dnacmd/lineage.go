@@ -11,8 +11,8 @@ import (
 
 // Lineage is dna lineage.
 type Lineage struct {
-	A string `arg:"" help:"A recorded file or folder. It need not exist any more."`
-	B string `arg:"" help:"Another."`
+	A string `arg:"" path:"name" help:"A recorded file or folder. It need not exist any more."`
+	B string `arg:"" path:"name" help:"Another."`
 }
 
 // Kinship is the result of dna lineage.

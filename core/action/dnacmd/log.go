@@ -12,7 +12,7 @@ import (
 
 // Log is dna log.
 type Log struct {
-	Path string `arg:"" help:"A recorded file or folder. It need not exist any more."`
+	Path string `arg:"" path:"name" help:"A recorded file or folder. It need not exist any more."`
 }
 
 // History is the result of dna log.

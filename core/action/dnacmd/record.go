@@ -11,8 +11,8 @@ import (
 
 // Record is dna record.
 type Record struct {
-	Paths  []string          `arg:"" name:"path" sep:"none" help:"Files or folders."`
-	From   []string          `sep:"none" placeholder:"PARENT" help:"A recorded file that this one was made from. Give several for a merge."`
+	Paths  []string          `arg:"" name:"path" sep:"none" path:"in" help:"Files or folders."`
+	From   []string          `sep:"none" placeholder:"PARENT" path:"in" help:"A recorded file that this one was made from. Give several for a merge."`
 	Accept bool              `help:"Sign the removal of missing files, and sign a corrupt file as an edit if it is named."`
 	Scheme provenance.Scheme `enum:"signed,paper," default:"" placeholder:"signed|paper" help:"The DNA of new chains: signed unless the parents have the paper's, which anyone can forge."`
 

@@ -13,7 +13,7 @@ import (
 
 // Trust is dna trust.
 type Trust struct {
-	KeyFile  string `arg:"" optional:"" name:"keyfile" help:"A partner's public key, from dna key --out. Without one, the trusted keys are listed."`
+	KeyFile  string `arg:"" optional:"" name:"keyfile" path:"in" help:"A partner's public key, from dna key --out. Without one, the trusted keys are listed."`
 	Name     string `placeholder:"NAME" help:"Whose key it is."`
 	Withdraw string `placeholder:"NAME|FINGERPRINT" help:"Stop trusting one key, or all keys under a name."`
 }

@@ -14,13 +14,13 @@ import (
 
 // Verify is dna verify.
 type Verify struct {
-	Paths  []string          `arg:"" name:"path" sep:"none" help:"Files or folders."`
+	Paths  []string          `arg:"" name:"path" sep:"none" path:"in" help:"Files or folders."`
 	Scheme provenance.Scheme `enum:"signed,paper" default:"signed" help:"With paper, also pass chains of the paper's scheme, as consistent and no more."`
 
-	Sidecar   string        `placeholder:"FILE" help:"Check against this sidecar, or a folder against a folder of them. No workspace is needed."`
-	Against   string        `placeholder:"FILE" help:"Check against a partner's list from md5sum, sha256sum or sha512sum, or a BagIt bag."`
-	Trust     []string      `sep:"none" placeholder:"KEYFILE" help:"Believe this public key too, for this check only."`
-	Receipt   string        `placeholder:"FILE" help:"Also check that the records under this receipt were neither rolled back nor rewritten."`
+	Sidecar   string        `placeholder:"FILE" path:"in" help:"Check against this sidecar, or a folder against a folder of them. No workspace is needed."`
+	Against   string        `placeholder:"FILE" path:"in" help:"Check against a partner's list from md5sum, sha256sum or sha512sum, or a BagIt bag."`
+	Trust     []string      `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this check only."`
+	Receipt   string        `placeholder:"FILE" path:"in" help:"Also check that the records under this receipt were neither rolled back nor rewritten."`
 	OlderThan time.Duration `placeholder:"D" help:"Pass over unchanged files that were found intact within this time, such as 720h. This resumes an interrupted pass."`
 }
 

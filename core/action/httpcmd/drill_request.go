@@ -19,9 +19,9 @@ type RequestFlags struct {
 	Method   string   `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
 	Header   []string `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
 	Data     string   `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
-	DataFile string   `xor:"body" placeholder:"FILE" help:"A file whose bytes are the body."`
-	Keys     string   `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
-	CACert   string   `name:"cacert" placeholder:"FILE" help:"Trust these PEM certificates for HTTPS, not the system's."`
+	DataFile string   `xor:"body" placeholder:"FILE" path:"body" help:"A file whose bytes are the body."`
+	Keys     string   `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
+	CACert   string   `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
 }
 
 // entry reads the flags as [Send] would.

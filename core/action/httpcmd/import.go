@@ -28,7 +28,7 @@ const (
 // Import puts the requests of a HAR file, or that of a curl command, into the
 // history. It sends nothing.
 type Import struct {
-	File  string `arg:"" optional:"" help:"A HAR file, or a text file with one curl command."`
+	File  string `arg:"" optional:"" path:"in" help:"A HAR file, or a text file with one curl command."`
 	Curl  string `secret:"curl" placeholder:"COMMAND" help:"A curl command, in place of a file. It is read, never run."`
 	Match string `placeholder:"TEXT" help:"Of a HAR file, keep only the requests whose URL holds this text."`
 }

@@ -24,7 +24,7 @@ const ownKeys = "http-keys.json"
 type Keygen struct {
 	ID        string             `arg:"" help:"The key's name, which a signature gives as its keyid."`
 	Algorithm security.Algorithm `name:"alg" enum:"hmac-sha256,ed25519,ecdsa-p256-sha256" default:"hmac-sha256" help:"One of ${enum}."`
-	Keys      string             `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	Keys      string             `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
 }
 
 // KeyMade is the result of [Keygen]. It holds no secret.

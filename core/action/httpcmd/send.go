@@ -30,14 +30,14 @@ type Send struct {
 	Method   string        `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
 	Header   []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
 	Data     string        `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
-	DataFile string        `xor:"body" placeholder:"FILE" help:"A file whose bytes are the body."`
-	Keys     string        `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	DataFile string        `xor:"body" placeholder:"FILE" path:"body" help:"A file whose bytes are the body."`
+	Keys     string        `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
 	Key      string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
 	Repeat   int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
 	Scheme   string        `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
 	Skew     time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
-	CACert   string        `name:"cacert" placeholder:"FILE" help:"Trust these PEM certificates for HTTPS, not the system's."`
-	Out      string        `placeholder:"FILE" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
+	CACert   string        `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
+	Out      string        `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
 	Force    bool          `help:"Replace the file if it exists."`
 }
 

@@ -19,7 +19,7 @@ import (
 // Convert is net convert.
 type Convert struct {
 	Source
-	Out   string `required:"" placeholder:"FILE" help:"The file to write. Its extension chooses the format: a topology such as .graphml, or a picture, .png or .svg."`
+	Out   string `required:"" placeholder:"FILE" path:"out" help:"The file to write. Its extension chooses the format: a topology such as .graphml, or a picture, .png or .svg."`
 	Force bool   `help:"Replace the file if it exists."`
 }
 

@@ -31,7 +31,7 @@ type Generate struct {
 	Family
 	Nodes int    `required:"" placeholder:"N" help:"How many nodes to make."`
 	Seed  uint64 `default:"1" help:"Chooses the network."`
-	Out   string `required:"" placeholder:"FILE" help:"The file to write. Its extension chooses the format."`
+	Out   string `required:"" placeholder:"FILE" path:"out" help:"The file to write. Its extension chooses the format."`
 	Force bool   `help:"Replace the file if it exists."`
 }
 

@@ -20,9 +20,9 @@ const SamplePrefix = "sample:"
 // Source is the part of a command that says which network to work on, and how
 // to score its nodes. Each such command embeds it.
 type Source struct {
-	File    string           `arg:"" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
+	File    string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
 	Radius  float64          `placeholder:"R" help:"Also link every two nodes that are at most this far apart, as for a table of id, x and y."`
-	Ratings string           `placeholder:"CSV" help:"A table that gives nodes a label, trust and resources, by id."`
+	Ratings string           `placeholder:"CSV" path:"in" help:"A table that gives nodes a label, trust and resources, by id."`
 	Weights election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
 }
 

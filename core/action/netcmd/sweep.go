@@ -23,7 +23,7 @@ type Sweep struct {
 	Runs  int   `default:"10" help:"How many networks of each size hold an election."`
 	Trials
 	Attack *attack.Kind `placeholder:"KIND" help:"Have one random node of each network make this attack: any of net elect."`
-	Out    string       `placeholder:"CSV" help:"Write the rows to this file too."`
+	Out    string       `placeholder:"CSV" path:"out" help:"Write the rows to this file too."`
 	Force  bool         `help:"Replace the file if it exists."`
 }
 

@@ -10,7 +10,7 @@ import (
 
 // Replay is the action "queue replay": one run of a whole trace.
 type Replay struct {
-	Trace string `arg:"" help:"Access log in common or combined format, or CSV with a time column. It may be gzipped."`
+	Trace string `arg:"" path:"in" help:"Access log in common or combined format, or CSV with a time column. It may be gzipped."`
 	ServiceFlag
 	TraceFlags
 	RunFlags

@@ -18,7 +18,7 @@ import (
 
 // SourceFlags say which load to compare policies or plan workers for.
 type SourceFlags struct {
-	Trace string `arg:"" optional:"" help:"Access log or CSV file, as for replay. Without one, give --class."`
+	Trace string `arg:"" optional:"" path:"in" help:"Access log or CSV file, as for replay. Without one, give --class."`
 	TraceFlags
 	ClassFlags
 	ServiceFlag
@@ -50,7 +50,7 @@ func (f ClassFlags) changed() bool {
 // TraceFlags say how a trace becomes a load.
 type TraceFlags struct {
 	ServiceColumn string  `placeholder:"NAME|N:UNIT" help:"Where the trace has each request's service time: latency:ms, 10:s, request_time or %D. In a log, [...] and \"...\" are one field each."`
-	Rules         string  `placeholder:"FILE" help:"Rules file that gives the trace's requests their classes, and the weights."`
+	Rules         string  `placeholder:"FILE" path:"in" help:"Rules file that gives the trace's requests their classes, and the weights."`
 	Speed         float64 `default:"1" help:"How many times faster the trace's requests arrive. Their service takes as long as before."`
 }
 

@@ -1,0 +1,98 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// Line is a command line taken apart, so that a value can be changed by its meaning.
+type Line struct {
+	Command string // as in "net elect"
+	Help    string // what the command does
+	Fields  []Field
+}
+
+// Field is one flag or positional argument, as it was given.
+type Field struct {
+	Name       string // a flag's long name
+	Value      string
+	Positional bool
+	Switch     bool   // a flag that takes no value, unless after "="
+	Path       string // the field's path tag: see action.Action
+}
+
+// Dissect parses args, and tells which field of the action each word went to.
+func Dissect(args []string) (Line, error) {
+	parsed, err := parse(args)
+	if err != nil {
+		return Line{}, err
+	}
+	var line Line
+	rest, dashed := args, false
+	for _, path := range parsed.Path {
+		words := slices.Clone(rest[:len(rest)-len(path.Remainder())])
+		rest = rest[len(words):]
+		switch {
+		case path.Command != nil:
+			line.Command, line.Help = strings.TrimSpace(line.Command+" "+path.Command.Name), path.Command.Help
+		case path.Flag != nil:
+			line.Fields = append(line.Fields, flagField(path.Flag, words))
+		case path.Positional != nil:
+			if at := slices.Index(words, "--"); at >= 0 && !dashed {
+				words, dashed = slices.Delete(words, at, at+1), true
+			}
+			for _, word := range words {
+				line.Fields = append(line.Fields, Field{Name: path.Positional.Name, Value: word, Positional: true, Path: path.Positional.Tag.Get("path")})
+			}
+		}
+	}
+	return line, nil
+}
+
+func flagField(flag *kong.Flag, words []string) Field {
+	field := Field{Name: flag.Name, Switch: flag.IsBool(), Path: flag.Tag.Get("path")}
+	switch last := words[len(words)-1]; {
+	case len(words) > 1:
+		field.Value = last
+	case strings.HasPrefix(last, "--"):
+		_, field.Value, _ = strings.Cut(last, "=")
+	default: // as in -XPOST
+		field.Value = last[2:]
+	}
+	return field
+}
+
+// Value returns the last value given for a name, or "".
+func (l Line) Value(name string) (value string) {
+	for _, field := range l.Fields {
+		if field.Name == name {
+			value = field.Value
+		}
+	}
+	return value
+}
+
+// Args puts the line together as a person would type it.
+func (l Line) Args() []string {
+	var flags, positionals []string
+	for _, field := range l.Fields {
+		switch flag := "--" + field.Name; {
+		case field.Positional:
+			positionals = append(positionals, field.Value)
+		case field.Switch && field.Value == "":
+			flags = append(flags, flag)
+		case field.Switch || hyphened(field.Value):
+			flags = append(flags, flag+"="+field.Value)
+		default:
+			flags = append(flags, flag, field.Value)
+		}
+	}
+	if slices.ContainsFunc(positionals, hyphened) {
+		return slices.Concat(strings.Fields(l.Command), flags, []string{"--"}, positionals)
+	}
+	return slices.Concat(strings.Fields(l.Command), positionals, flags)
+}
+
+func hyphened(word string) bool { return strings.HasPrefix(word, "-") }

@@ -1,0 +1,126 @@
+package sitting
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/shell"
+)
+
+// Beyond these sizes a file would make the scenario hard to read, or too long.
+const (
+	maxEmbeddedFile = 64 << 10
+	maxEmbedded     = 384 << 10
+)
+
+func embeddedSize(f file) int { return len(f.path) + len(quoteText(f.bytes())) }
+
+// layout gives the user's files their places in a scenario. Each outermost file
+// or folder that a step names goes to the top, so nothing above it is revealed.
+type layout struct {
+	names            map[string]string // of the outermost paths
+	embedded, beside []file
+}
+
+// newLayout places the plan's files. own is the workspace, and folder is where
+// the files go that are not embedded.
+func newLayout(p *plan, own, folder string) layout {
+	l := layout{names: make(map[string]string)}
+	room := maxEmbedded
+	for _, f := range slices.SortedStableFunc(slices.Values(p.initial), func(a, b file) int { return cmp.Compare(a.size, b.size) }) {
+		if f.isText() && f.size <= maxEmbeddedFile && embeddedSize(f) <= room {
+			l.embedded, room = append(l.embedded, f), room-embeddedSize(f)
+		} else {
+			l.beside = append(l.beside, f)
+		}
+	}
+	taken := map[string]bool{strings.ToLower(folder): true}
+	for _, top := range p.outermost() {
+		name := filepath.Base(top)
+		if parent := filepath.Dir(top); filepath.Dir(parent) == own { // a draft, whose name is a hash
+			name = filepath.Base(parent) + filepath.Ext(name)
+		}
+		// Some file systems ignore case, and some refuse a colon.
+		name = unused(strings.ReplaceAll(name, ":", "-"), func(name string) bool { return taken[strings.ToLower(name)] })
+		taken[strings.ToLower(name)] = true
+		if slices.ContainsFunc(l.beside, func(f file) bool { return dnacmd.Within(top, f.path) }) {
+			name = path.Join(folder, name)
+		}
+		l.names[top] = name
+	}
+	return l
+}
+
+// outermost returns the paths that the steps name and that lie in no other, in order of use.
+func (p *plan) outermost() []string {
+	var all []string
+	for _, s := range p.steps {
+		for _, field := range s.adapted.Fields {
+			if isPath(field) && !slices.Contains(all, field.Value) {
+				all = append(all, field.Value)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(inner string) bool {
+		return slices.ContainsFunc(all, func(outer string) bool { return outer != inner && dnacmd.Within(outer, inner) })
+	})
+}
+
+// unused returns name, or else the first of name-2, name-3 and so on that is not taken.
+func unused(name string, taken func(string) bool) string {
+	stem, extensions := name, ""
+	if dot := strings.Index(name, "."); dot > 0 {
+		stem, extensions = name[:dot], name[dot:]
+	}
+	for n := 2; taken(name); n++ {
+		name = fmt.Sprintf("%s-%d%s", stem, n, extensions)
+	}
+	return name
+}
+
+// name returns the scenario's path for one of the user's.
+func (l layout) name(original string) string {
+	for top, name := range l.names {
+		if dnacmd.Within(top, original) {
+			return path.Join(name, filepath.ToSlash(original[len(top):]))
+		}
+	}
+	return original
+}
+
+func (l layout) contents(list []file) scenario.Contents {
+	contents := make(scenario.Contents)
+	for _, f := range list {
+		contents[l.name(f.path)] = f.bytes()
+	}
+	return contents
+}
+
+func (l layout) scenario(title string, p *plan) *scenario.Scenario {
+	s := &scenario.Scenario{Title: title, Files: l.contents(l.embedded)}
+	for _, f := range l.beside {
+		s.Inputs = append(s.Inputs, l.name(f.path))
+	}
+	slices.Sort(s.Inputs)
+	s.Inputs = slices.Compact(s.Inputs)
+	for _, each := range p.steps {
+		line := each.adapted
+		line.Fields = slices.Clone(line.Fields)
+		for i, field := range line.Fields {
+			if isPath(field) {
+				line.Fields[i].Value = l.name(field.Value)
+			}
+		}
+		s.Steps = append(s.Steps, scenario.Step{
+			Say: each.Say, Write: l.contents(each.write), Rot: l.contents(each.rot),
+			Run: shell.Join(line.Args()), Expect: each.expect,
+		})
+	}
+	return s
+}

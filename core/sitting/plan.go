@@ -1,0 +1,141 @@
+package sitting
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
+)
+
+// maxEdits is the share of a scenario's 1 MiB that goes to write and rot.
+const maxEdits = 384 << 10
+
+// plan is a scenario whose files still have the user's own paths.
+type plan struct {
+	initial []file // as they are before the first step
+	steps   []step
+	notes   []Note
+
+	sys      files.System
+	state    map[string]file // as the steps so far leave them
+	seen     dnacmd.Scope    // where a file that turns up is new, and was not there all along
+	edits    int
+	requests requests
+}
+
+type step struct {
+	Entry
+	index      int // among the entries
+	adapted    command.Line
+	write, rot []file
+}
+
+// newPlan makes steps of the entries, but for those that failed gives a reason for.
+func newPlan(sys files.System, entries []Entry, failed map[int]string) *plan {
+	p := &plan{sys: sys, state: make(map[string]file), requests: requests{numbers: make(map[int]int)}}
+	for i, entry := range entries {
+		reason := entry.Refusal() + failed[i]
+		if reason == "" {
+			if err := p.add(step{Entry: entry, index: i}); err != nil {
+				reason = err.Error()
+			}
+		}
+		if reason != "" {
+			p.notes = append(p.notes, Note{Entry: i, Kind: LeftOut, Why: reason})
+		}
+	}
+	return p
+}
+
+// add appends a step, or else changes nothing.
+func (p *plan) add(s step) error {
+	line, rekeyed, err := p.requests.adapt(s.Entry)
+	if err != nil {
+		return err
+	}
+	s.adapted = line
+	if err := p.checkNoneRemoved(s.before); err != nil {
+		return err
+	}
+	initial, edits, err := p.sortInputs(&s)
+	if err != nil {
+		return err
+	}
+	p.initial, p.edits, p.steps = append(p.initial, initial...), edits, append(p.steps, s)
+	for _, f := range slices.Concat(s.before.files, s.after.files) {
+		p.state[f.path] = f
+	}
+	p.seen = slices.Concat(p.seen, s.before.scope, s.after.scope)
+	p.requests.note(s.Entry)
+	p.noteChanges(s, rekeyed)
+	return nil
+}
+
+func (p *plan) checkNoneRemoved(now snapshot) error {
+	present := make(map[string]bool)
+	for _, f := range now.files {
+		present[f.path] = true
+	}
+	for _, path := range slices.Sorted(maps.Keys(p.state)) {
+		if !present[path] && now.scope.Covers(path) {
+			return fmt.Errorf("%s had been removed or moved, which a scenario cannot do", filepath.Base(path))
+		}
+	}
+	return nil
+}
+
+// sortInputs finds which of a step's inputs the scenario starts with, and which
+// the step must write. edits is the size of all that is written up to here.
+func (p *plan) sortInputs(s *step) (initial []file, edits int, err error) {
+	edits = p.edits
+	for _, f := range s.before.files {
+		switch old, known := p.state[f.path]; {
+		case known && old.same(f):
+			continue
+		case !known && !p.seen.Covers(f.path):
+			if !p.available(f) {
+				return nil, 0, fmt.Errorf("%s is large, and has changed since", filepath.Base(f.path))
+			}
+			initial = append(initial, f)
+			continue
+		case !f.isText():
+			return nil, 0, fmt.Errorf("%s had changed, and a step can write only small text files", filepath.Base(f.path))
+		case known && old.looksLike(f):
+			s.rot = append(s.rot, f)
+		default:
+			s.write = append(s.write, f)
+		}
+		if edits += embeddedSize(f); edits > maxEdits {
+			return nil, 0, errors.New("the changes to its files do not fit in a scenario")
+		}
+	}
+	return initial, edits, nil
+}
+
+// available reports whether a file can still be had as the action found it.
+func (p *plan) available(f file) bool {
+	if f.held() {
+		return true
+	}
+	info, err := p.sys.Stat(f.path)
+	return err == nil && f.looksLike(file{size: info.Size(), time: info.ModTime()})
+}
+
+func (p *plan) noteChanges(s step, rekeyed bool) {
+	note := func(why string) { p.notes = append(p.notes, Note{Entry: s.index, Kind: Changed, Why: why}) }
+	if s.masked {
+		note("its credentials are masked")
+	}
+	if rekeyed {
+		note("it uses the scenario's own keys in place of your key file")
+	}
+	if omitted := s.before.omitted; len(omitted) > 0 {
+		note(fmt.Sprintf("private keys, links and names that are not UTF-8 are not saved: %.200s", strings.Join(omitted, ", ")))
+	}
+}

@@ -1,0 +1,149 @@
+package sitting
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/files"
+)
+
+// Saved says what became of a sitting.
+type Saved struct {
+	Steps    int
+	Embedded int    // how many files the scenario itself holds
+	Folder   string // beside the scenario, with its large and binary files; "" if there are none
+	Notes    []Note // in the order of the entries
+}
+
+// Note is something that the user should know about one action.
+type Note struct {
+	Entry int // its index among those given to [Save]
+	Kind  Kind
+	Why   string
+}
+
+// Kind is what a [Note] is about.
+type Kind int
+
+// The kinds of note.
+const (
+	LeftOut Kind = iota // the action is not in the scenario
+	Changed             // it is, without its secrets
+	Differs             // it is, but gave another result when it was played
+)
+
+// Save plays the entries in a sandbox, and then writes them as a scenario, in
+// place of any file at path. It replaces no other file. If no step is left, it
+// writes nothing, and the notes say why.
+func Save(ctx context.Context, env *action.Env, path, title string, entries []Entry) (Saved, error) {
+	dir := filepath.Dir(path)
+	root, err := env.Files.OpenRoot(dir)
+	if err != nil {
+		return Saved{}, err
+	}
+	defer root.Close()
+	folder := unused(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))+"-inputs", func(name string) bool {
+		_, err := root.Lstat(name)
+		return err == nil
+	})
+	d := draft{env: env, path: path, title: title, folder: folder, failed: make(map[int]string)}
+	for {
+		saved, done, err := d.try(ctx, entries)
+		if done && err == nil {
+			return saved, nil
+		}
+		if err = errors.Join(err, root.RemoveAll(folder)); err != nil {
+			return Saved{}, err
+		}
+	}
+}
+
+// draft is a scenario on its way to a file.
+type draft struct {
+	env                 *action.Env
+	path, title, folder string
+	failed              map[int]string // why an entry ended the scenario when it was played
+}
+
+// try saves the scenario, unless it finds more steps that must be left out.
+func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool, err error) {
+	p := newPlan(d.env.Files, entries, d.failed)
+	if len(p.steps) == 0 {
+		return Saved{Notes: p.notes}, true, nil
+	}
+	l := newLayout(p, ownFolder(d.env), d.folder)
+	written := text(l.scenario(d.title, p))
+	read, err := scenario.Read(d.path, strings.NewReader(written))
+	if err != nil {
+		return Saved{}, false, err
+	}
+	saved = Saved{Steps: len(p.steps), Embedded: len(l.embedded)}
+	for _, f := range l.beside {
+		saved.Folder = d.folder
+		if err := d.copyBeside(ctx, f, l.name(f.path)); err != nil {
+			return Saved{}, false, err
+		}
+	}
+	differences, failed, err := rehearse(ctx, d.env, read, p.steps)
+	if maps.Copy(d.failed, failed); err != nil || len(failed) > 0 {
+		return Saved{}, false, err
+	}
+	saved.Notes = slices.Concat(p.notes, differences)
+	slices.SortStableFunc(saved.Notes, func(a, b Note) int { return a.Entry - b.Entry })
+	return saved, true, files.SaveBytes(d.env.Files, d.path, files.SaveOptions{Overwrite: true}, []byte(written))
+}
+
+func (d draft) copyBeside(ctx context.Context, f file, name string) error {
+	sys, target := d.env.Files, filepath.Join(filepath.Dir(d.path), filepath.FromSlash(name))
+	if err := errors.Join(ctx.Err(), sys.MkdirAll(filepath.Dir(target), 0o750)); err != nil {
+		return err
+	}
+	var source io.Reader = strings.NewReader(f.bytes())
+	if !f.held() {
+		large, err := files.Open(sys, f.path)
+		if err != nil {
+			return err
+		}
+		defer large.Close()
+		source = large
+	}
+	return files.Save(sys, target, files.SaveOptions{Overwrite: true}, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}
+
+// rehearse plays a scenario as its reader will. It returns the steps that give
+// another result, and by entry those that give an error.
+func rehearse(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]string, err error) {
+	player, err := scenario.Start(env, s)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, player.Close()) }()
+	failed = make(map[int]string)
+	for i, each := range steps {
+		switch played, err := player.Next(ctx, true); {
+		case ctx.Err() != nil:
+			return nil, nil, ctx.Err()
+		case err != nil:
+			cause := strings.TrimPrefix(err.Error(), fmt.Sprintf("%s: step %d: ", s.Name, i+1))
+			failed[each.index] = "it needs something from outside these steps (" + cause + ")"
+			if each.request != 0 { // the later requests' numbers no longer hold
+				return nil, failed, nil
+			}
+			player.Played = append(player.Played, scenario.Played{})
+		case !played.OK:
+			differences = append(differences, Note{Entry: each.index, Kind: Differs, Why: played.Detail})
+		}
+	}
+	return differences, failed, nil
+}

@@ -1,0 +1,169 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/internal/shell"
+)
+
+// sittingForm is where the user chooses a scenario's steps and writes their text.
+type sittingForm struct {
+	entries []sitting.Entry
+	dropped map[int]bool
+	title   *widget.Entry
+	list    *widget.List
+}
+
+func newSittingForm(entries []sitting.Entry) *sittingForm {
+	f := &sittingForm{entries: entries, dropped: make(map[int]bool), title: widget.NewEntry()}
+	f.title.SetPlaceHolder(lang.L("What the scenario shows"))
+	f.list = widget.NewList(func() int { return len(entries) },
+		func() fyne.CanvasObject { return newStepRow() },
+		func(i widget.ListItemID, row fyne.CanvasObject) { f.fill(row.(*stepRow), i) })
+	f.list.OnSelected = f.list.Unselect
+	return f
+}
+
+// stepRow shows one action: whether to keep it, its command, and its text.
+type stepRow struct {
+	widget.BaseWidget
+	keep *widget.Check
+	line *widget.Label
+	say  *widget.Entry
+}
+
+func newStepRow() *stepRow {
+	r := &stepRow{keep: widget.NewCheck("", nil), say: widget.NewEntry()}
+	r.line = &widget.Label{TextStyle: fyne.TextStyle{Monospace: true}, Truncation: fyne.TextTruncateEllipsis}
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (r *stepRow) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewPadded(container.NewBorder(nil, nil, r.keep, nil, container.NewVBox(r.line, r.say))))
+}
+
+func (f *sittingForm) fill(row *stepRow, i int) {
+	entry := &f.entries[i]
+	row.keep.OnChanged, row.say.OnChanged = nil, nil // they still belong to the row's last action
+	row.line.SetText(commandOf(*entry))
+	if why := entry.Refusal(); why != "" {
+		row.keep.SetChecked(false)
+		row.say.SetText(lang.L("Left out:") + " " + action.Printable(why))
+		row.keep.Disable()
+		row.say.Disable()
+		return
+	}
+	row.keep.Enable()
+	row.say.Enable()
+	row.keep.SetChecked(!f.dropped[i])
+	row.say.SetText(entry.Say)
+	row.keep.OnChanged = func(keep bool) { f.dropped[i] = !keep }
+	row.say.OnChanged = func(text string) { entry.Say = text }
+}
+
+func (f *sittingForm) kept() (entries []sitting.Entry) {
+	for i, entry := range f.entries {
+		if !f.dropped[i] {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func commandOf(entry sitting.Entry) string {
+	return action.Printable(fmt.Sprintf("%.160s", shell.Join(entry.Args)))
+}
+
+// saveSitting offers the actions done so far as the steps of a scenario.
+func (s *Shell) saveSitting() {
+	entries, forgotten := s.sitting.Entries()
+	if len(entries) == 0 {
+		s.status.say(lang.L("There is nothing to save yet: run something in a tab first."))
+		return
+	}
+	form := newSittingForm(entries)
+	hint := lang.L("Untick the steps to drop, and write what each should say. The files that they read are saved too.")
+	if forgotten > 0 {
+		hint += " " + lang.L("Older actions that are no longer kept:") + " " + action.Figure(forgotten)
+	}
+	head := container.NewVBox(widget.NewForm(widget.NewFormItem(lang.L("Title"), form.title)), &widget.Label{Text: hint, Wrapping: fyne.TextWrapWord})
+	box := dialog.NewCustomWithoutButtons(lang.L("Save this sitting as a scenario"), container.NewBorder(head, nil, nil, nil, form.list), s.window)
+	save := func() {
+		s.own.desk.ChooseTarget(lang.L("Save the scenario"), "sitting.toml", func(path string) {
+			box.Hide()
+			s.writeSitting(form, path, box.Show)
+		})
+	}
+	box.SetButtons([]fyne.CanvasObject{
+		widget.NewButton(lang.L("Cancel"), box.Hide),
+		&widget.Button{Text: lang.L("Save…"), Importance: widget.HighImportance, OnTapped: save},
+	})
+	size := s.window.Canvas().Size()
+	box.Resize(fyne.NewSize(size.Width*0.85, size.Height*0.9))
+	box.Show()
+	s.window.Canvas().Focus(form.title)
+}
+
+// writeSitting plays and saves the form's steps. If nothing is saved, reopen brings the form back.
+func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
+	var saved sitting.Saved
+	var failure error // shown here, so that it lies over the form
+	entries, title := form.kept(), strings.TrimSpace(form.title.Text)
+	s.own.desk.Work(lang.L("Playing the scenario"), func(ctx context.Context, env *action.Env) error {
+		saved, failure = sitting.Save(ctx, env, path, title, entries)
+		return ctx.Err()
+	}, func(stopped error) {
+		if saved.Steps == 0 || failure != nil {
+			reopen()
+		}
+		switch {
+		case failure == nil:
+			s.showSaved(savedText(saved, path, entries))
+		case stopped == nil:
+			s.own.desk.Fail(failure)
+		}
+	})
+}
+
+func (s *Shell) showSaved(text string) {
+	label := &widget.Label{Text: text, Wrapping: fyne.TextWrapWord}
+	size := s.window.Canvas().Size()
+	label.Resize(fyne.NewSize(size.Width*0.6, 0))
+	box := dialog.NewCustom(lang.L("Scenario"), lang.L("OK"), container.NewVScroll(label), s.window)
+	box.Resize(fyne.NewSize(size.Width*0.65, min(size.Height*0.9, label.MinSize().Height+150)))
+	box.Show()
+}
+
+func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string {
+	headings := map[sitting.Kind]string{
+		sitting.LeftOut: lang.L("Left out:"), sitting.Changed: lang.L("Changed:"), sitting.Differs: lang.L("Does not repeat:"),
+	}
+	var notes strings.Builder
+	verdict := lang.L("Played in a sandbox, every step gave the same result.")
+	for _, note := range saved.Notes {
+		fmt.Fprintf(&notes, "\n\n%s %s\n%s", headings[note.Kind], commandOf(entries[note.Entry]), action.Printable(note.Why))
+		if note.Kind == sitting.Differs {
+			verdict = lang.L("Played in a sandbox, some steps gave another result. They may rest on earlier records, dropped steps or the server's controls.")
+		}
+	}
+	if saved.Steps == 0 {
+		return lang.L("Nothing was saved, because no step is left.") + notes.String()
+	}
+	text := fmt.Sprintf(lang.L("Saved %s and %s in %s."), action.Count(saved.Steps, "step"), action.Count(saved.Embedded, "file"), action.Printable(path))
+	if saved.Folder != "" {
+		text += " " + fmt.Sprintf(lang.L("Keep the folder %s beside it."), action.Printable(saved.Folder))
+	}
+	return text + " " + verdict + notes.String()
+}
