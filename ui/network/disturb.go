@@ -84,11 +84,14 @@ func newPlanList(status func(string), replan func(plan)) *planList {
 	return l
 }
 
-func (l *planList) show(m *model) {
-	if !slices.Equal(l.shown, m.plan) {
-		l.shown = m.plan
-		l.fill(m)
+// show lists the model's plan, and reports whether that changed the list.
+func (l *planList) show(m *model) bool {
+	if slices.Equal(l.shown, m.plan) {
+		return false
 	}
+	l.shown = m.plan
+	l.fill(m)
+	return true
 }
 
 func (l *planList) fill(m *model) {

@@ -21,8 +21,6 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-const rulesKey = "network.rules"
-
 // settings is the form of net elect. The choice of rules sits in the toolbar,
 // and the rest in the sidebar.
 type settings struct {
@@ -45,15 +43,10 @@ func newSettings(t *Tab) *settings {
 		tcp: widget.NewCheck(lang.L("Over TCP, with real keys"), nil), plan: newPlanList(t.desk.Status, t.replan),
 	}
 	s.rules.PlaceHolder = s.rules.Options[election.Unchecked] // the longest sets the width
-	config := sim.DefaultConfig()
-	_ = config.Rules.UnmarshalText([]byte(t.desk.Prefs.String(rulesKey))) // on a first start, the default stays
-	s.set(config)
+	s.set(sim.DefaultConfig())
 	setVisible(s.tcp, !t.desk.InLesson()) // a lesson has no sockets
 
-	s.rules.OnChanged = func(string) {
-		t.desk.Prefs.SetString(rulesKey, s.chosenRules().String())
-		t.settingsChanged()
-	}
+	s.rules.OnChanged = func(string) { t.settingsChanged() }
 	s.attack.OnChanged = func(string) { t.attackChosen() }
 	s.tcp.OnChanged = func(bool) { t.settingsChanged() }
 	for _, field := range s.fields() {
@@ -165,7 +158,9 @@ func (s *settings) weightFlags() []string {
 }
 
 func (s *settings) show(m *model) {
-	s.plan.show(m)
+	if s.plan.show(m) {
+		defer s.content.Refresh() // a note knows its height only once it has been given a width
+	}
 	say(s.aboutAttack, s.attack.kind().Summary())
 	say(s.aboutRules, aboutRules(s.chosenRules()))
 }

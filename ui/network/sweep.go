@@ -53,6 +53,8 @@ func newSweep(t *Tab) *sweep {
 	}
 	s.kind.Selected, s.attack.Selected = s.kind.Options[0], s.attack.Options[0]
 	s.degree.Entry.SetPlaceHolder(lang.L("the kind's own"))
+	s.kind.OnChanged = func(string) { t.refresh() }
+	s.attack.OnChanged = s.kind.OnChanged
 	s.nodes.OnChanged, s.runs.OnChanged, s.degree.OnChanged = t.refresh, t.refresh, t.refresh
 	s.form = container.NewPadded(container.NewVBox(widgets.Heading(lang.L("The paper's experiment")), form(
 		row{lang.L("Networks"), s.kind}, row{lang.L("Sizes"), s.nodes}, row{lang.L("Runs of each"), s.runs},

@@ -75,6 +75,7 @@ func New(d *desk.Desk) *Tab {
 	t.settings, t.inspector, t.panels = newSettings(t), newInspector(t.Alter), newPanels(t)
 	t.toolbar, t.timeline = newToolbar(t), newTimeline(t)
 	t.comparison, t.sweep = newComparison(), newSweep(t)
+	t.recall()
 	t.content = t.layOut()
 	t.Start()
 	return t
@@ -225,6 +226,7 @@ func (t *Tab) refresh() {
 	t.refreshLive()
 	t.toolbar.show(t)
 	t.timeline.show(t)
+	t.remember()
 }
 
 // refreshLive updates the words and charts that change as an election goes on.
