@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -63,11 +64,20 @@ func (v *auditView) show(a *dnacmd.Audited) {
 	v.problems = a.Problems
 	columns := []action.Column{action.Text(lang.L("Name")), action.Text(lang.L("Problem, and how to mend it"))}
 	v.table.Set(action.NewTable("", columns, a.Problems, func(f dnacmd.Finding) []string {
-		return []string{baseName(f.Path()), f.Detail}
+		return []string{baseName(f.Path()), adviceOf(f)}
 	}))
 	v.table.Hidden, v.faultless.Hidden = len(a.Problems) == 0, len(a.Problems) > 0
 	v.content.Objects = []fyne.CanvasObject{v.report}
 	v.content.Refresh()
+}
+
+// adviceOf words a problem for the window, which has a form where a terminal has flags.
+func adviceOf(f dnacmd.Finding) string {
+	problem, mend, byFlag := strings.Cut(f.Detail, "; record it with --")
+	if !byFlag {
+		return f.Detail
+	}
+	return problem + "; " + lang.L("under Metadata…, fill in") + " " + capitalised(mend)
 }
 
 func (v *auditView) addPart(name string, points int) {

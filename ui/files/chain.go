@@ -185,7 +185,7 @@ func symbolOf(event provenance.Event) draw.Node {
 	case provenance.Merged:
 		return draw.Node{Shape: draw.Diamond, Colour: draw.Pink, Label: lang.L("merged")}
 	case provenance.Renamed, provenance.Duplicated, provenance.Derived, provenance.Extracted, provenance.Received:
-		return draw.Node{Shape: draw.Triangle, Colour: draw.Orange, Label: lang.L("copied or moved")}
+		return draw.Node{Shape: draw.Triangle, Colour: draw.Orange, Label: lang.L("copied, extracted or moved")}
 	case provenance.Removed:
 		return draw.Node{Marks: draw.Cross, Label: lang.L("removed")}
 	}

@@ -33,7 +33,8 @@ type field struct {
 	choose func(chosen func(path string))
 }
 
-// ask shows a form. Its verb stays disabled while a value is missing or wrong.
+// ask shows a form. While a value is missing or wrong its verb stays disabled,
+// and a line above it says why.
 func (t *Tab) ask(f form) {
 	width, root := 44*theme.TextSize(), t.model.root()
 	entries, inputs := make([]*widget.Entry, len(f.fields)), widget.NewForm()
@@ -47,12 +48,12 @@ func (t *Tab) ask(f form) {
 		box.Hide()
 		f.submit()
 	}}
+	whyNot := &widget.Label{SizeName: theme.SizeNameCaptionText, Alignment: fyne.TextAlignCenter, Truncation: fyne.TextTruncateEllipsis}
 	review := func(string) {
-		confirm.Enable()
-		for i, field := range f.fields {
-			if field.fault(entries[i].Text) != nil {
-				confirm.Disable()
-			}
+		if whyNot.SetText(f.problem(entries)); whyNot.Text == "" {
+			confirm.Enable()
+		} else {
+			confirm.Disable()
 		}
 	}
 	for i, field := range f.fields {
@@ -67,10 +68,20 @@ func (t *Tab) ask(f form) {
 	about := widgets.Paragraph(lang.L(f.about))
 	about.Resize(fyne.NewSize(width, about.MinSize().Height))
 	box = dialog.NewCustomWithoutButtons(f.title, container.NewVBox(
-		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs), t.desk.Window)
+		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs, whyNot), t.desk.Window)
 	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), confirm})
 	box.Show()
 	t.desk.Window.Canvas().Focus(firstEmpty(entries))
+}
+
+// problem names the first value that is missing or wrong, if there is one.
+func (f form) problem(entries []*widget.Entry) string {
+	for i, field := range f.fields {
+		if err := field.fault(entries[i].Text); err != nil {
+			return lang.L(field.label) + ": " + err.Error()
+		}
+	}
+	return ""
 }
 
 func firstEmpty(entries []*widget.Entry) *widget.Entry {

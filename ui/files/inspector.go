@@ -60,7 +60,7 @@ func explain(o *object) string {
 	case unchecked:
 		return lang.L("Verify checks it against its latest version.")
 	case recorded:
-		return lang.L("A new version was just signed.")
+		return lang.L("A new version was just recorded.")
 	case unchanged:
 		return lang.L("Record saw no change. Verify reads every byte.")
 	case intact:
