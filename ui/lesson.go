@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
@@ -162,10 +163,21 @@ func (l *lesson) judge(o command.Outcome) {
 		return
 	}
 	ok, detail := l.steps[l.at].Judge(o.Result)
+	if !ok && !isAttempt(o.Args, l.steps[l.at]) {
+		return
+	}
 	if l.verdict = lang.L("Not yet:") + " " + detail; ok {
 		l.verdict = lang.L("Solved.") + " " + detail
 	}
 	l.onChange()
+}
+
+// isAttempt reports whether args are the command that the task's solution uses.
+// Any other, such as an audit after mending a file, is only a look around.
+func isAttempt(args []string, task scenario.Step) bool {
+	const nameWords = 2                          // a lab and a verb
+	solution, _ := scenario.Words(task.Solution) // checked when the scenario was read
+	return slices.Equal(args[:min(nameWords, len(args))], solution[:min(nameWords, len(solution))])
 }
 
 // solve runs the task's solution on the student's copy.
