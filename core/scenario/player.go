@@ -31,6 +31,9 @@ type Played struct {
 // Start lays out the scenario's files. Of the user's Env, the steps get only
 // the clock and the progress report.
 func Start(user *action.Env, scenario *Scenario) (*Player, error) {
+	if err := scenario.keepClearOf(user); err != nil {
+		return nil, err
+	}
 	base := action.NewEnv(nil)
 	base.Now, base.Progress = user.Now, user.Progress
 	base.Server.Clock().Pause()

@@ -79,6 +79,9 @@ func (s *Scenario) decode(r io.Reader) error {
 	if err != nil {
 		return err
 	}
+	if line := input.DeepTOML(string(text)); line > 0 {
+		return fmt.Errorf("line %d: %s", line, input.TooDeep)
+	}
 	// TOML keeps the line ends of a long string, and a file's hash would follow them.
 	meta, err := toml.Decode(strings.ReplaceAll(string(text), "\r\n", "\n"), s)
 	if err != nil {

@@ -70,6 +70,7 @@ func TestNoTaskIsSolvedFromTheStart(t *testing.T) {
 
 func TestReadNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
+		strings.Repeat("a.", 400_000) + "a = 1":     "line 1: keys and lists are nested",
 		"title = 'x'":                               "no [[step]]",
 		"[[step]]\nsay = 'x":                        "line 2",
 		"[[step]]\nexpekt = 1":                      `unknown key "step.expekt"`,

@@ -35,8 +35,8 @@ func ReadText(r io.Reader) (string, error) {
 
 // Parse reads the text of a rules file. Its error is an [*Error].
 func Parse(text string) (*Rules, error) {
-	if err := checkNesting(text); err != nil {
-		return nil, err
+	if line := input.DeepTOML(text); line > 0 {
+		return nil, &Error{Line: line, Problem: input.TooDeep}
 	}
 	var file table
 	if _, err := toml.Decode(text, &file); err != nil {

@@ -1,25 +1,28 @@
-package rules
+package input
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 )
 
-// maxNesting is far more than a rules file has use for. The TOML parser's time and
+// maxNesting is far more than any file of ours has use for. The TOML parser's time and
 // memory grow with the square of a key's depth, so depth is checked before it runs.
 const maxNesting = 16
 
 // TOML's comments and four kinds of string, and the signs that open and close a level.
 const nestingTokens = `#.*|"""(?s:\\.|[^\\])*?(?:"{3,5}|\\?$)|'''(?s:.)*?(?:'{3,5}|$)|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|[\[\]{}.,\n]`
 
-func checkNesting(text string) error {
+// TooDeep is the fault that [DeepTOML] finds.
+const TooDeep = "keys and lists are nested more than 16 deep"
+
+// DeepTOML returns the first line of text that is nested too deep to parse, or 0.
+func DeepTOML(text string) (line int) {
 	var brackets, dots int
 	tokens := regexp.MustCompile(nestingTokens)
 	for read := 0; ; {
 		at := tokens.FindStringIndex(text[read:])
 		if at == nil {
-			return nil
+			return 0
 		}
 		sign := text[read+at[0]]
 		read += at[1]
@@ -34,7 +37,7 @@ func checkNesting(text string) error {
 			dots = 0
 		}
 		if brackets+dots > maxNesting {
-			return &Error{Line: 1 + strings.Count(text[:read], "\n"), Problem: fmt.Sprintf("keys and lists are nested more than %d deep", maxNesting)}
+			return 1 + strings.Count(text[:read], "\n")
 		}
 	}
 }
