@@ -158,7 +158,7 @@ func TestCloseLetsABegunRequestFinish(t *testing.T) {
 
 	closed := make(chan error)
 	go func() { closed <- server.Close() }()
-	<-server.Stopped()
+	eventually(t, "it drains", func() bool { return health(t, server.URL()) == "503 draining" })
 	fmt.Fprint(conn, bank.ExampleTransfer)
 	await(http.StatusOK)
 	must(t, <-closed)
