@@ -115,13 +115,17 @@ func (s *Shell) chooseTable(tables []action.Table, chosen func(action.Table)) {
 }
 
 func (s *Shell) exportReport(suggested string, r report.Report) {
+	if r.Empty() {
+		s.status.say(lang.L("There is nothing to report yet."))
+		return
+	}
 	s.export(lang.L("Export a report"), suggested, r.WriteHTML)
 }
 
 func (s *Shell) exportResult() {
 	if last, ok := s.lastResult(); ok {
 		title := s.front().current().title + ": " + last.Args[1]
-		s.exportReport(fileNameOf(last, ".html"), report.OfOutcomes(title, last))
+		s.exportReport(fileNameOf(last, ".html"), report.OfOutcome(title, last))
 	}
 }
 
@@ -131,13 +135,9 @@ func (s *Shell) exportLesson() {
 	for _, step := range s.lesson.shown {
 		played = append(played, step.Played)
 	}
-	if len(played) == 0 {
-		s.status.say(lang.L("No step has been played yet."))
-		return
-	}
 	s.exportReport("lesson.html", report.OfScenario(s.lesson.player.Scenario, played))
 }
 
 func (s *Shell) exportSitting() {
-	s.exportReport("sitting.html", report.OfOutcomes(lang.L("A sitting with Trustbench")))
+	s.exportReport("sitting.html", report.OfSitting(lang.L("A sitting with Trustbench"), &s.sitting))
 }

@@ -1,6 +1,6 @@
 // Package report writes results for people who do not have the program: as one
 // HTML page that refers to nothing outside itself, or a table at a time as CSV.
-// Start at [OfScenario] or [OfOutcomes].
+// Start at [OfScenario], [OfSitting] or [OfOutcome].
 package report
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
@@ -52,13 +53,37 @@ func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
 	return r
 }
 
-// OfOutcomes reports on commands that no story joins.
-func OfOutcomes(title string, outcomes ...command.Outcome) Report {
+// OfOutcome reports on one command.
+func OfOutcome(title string, outcome command.Outcome) Report {
+	return Report{title: title, steps: []step{{outcome: outcome}}}
+}
+
+// OfSitting reports on the actions that a sitting has kept.
+func OfSitting(title string, s *sitting.Sitting) Report {
+	entries, forgotten := s.Entries()
 	r := Report{title: title}
-	for _, outcome := range outcomes {
+	if forgotten > 0 {
+		r.summary = "This leaves out " + action.Count(forgotten, "earlier action") + "."
+	}
+	for _, entry := range entries {
+		outcome := command.Outcome{Args: entry.Args, Result: entry.Result}
+		outcome.Action, _ = command.Parse(entry.Args) // it is needed only for the seed
+		if entry.Result == nil {
+			outcome.Result = remembered(entry.Sentence)
+		}
 		r.steps = append(r.steps, step{outcome: outcome})
 	}
 	return r
+}
+
+// Empty reports whether there is no step to tell of.
+func (r Report) Empty() bool { return len(r.steps) == 0 }
+
+// remembered is the sentence of a result that a long sitting has let go.
+type remembered string
+
+func (r remembered) View() action.View {
+	return action.View{Sentence: string(r), Notes: []string{"The details of this result are no longer kept."}}
 }
 
 // page is a report as its template sees it. Only what has the type

@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/draw"
 )
@@ -147,4 +148,15 @@ run = "http history 1 --curl"`))
 	if strings.Contains(prose, "hush") {
 		t.Errorf("a credential is in %s", prose)
 	}
+}
+
+func TestALongSittingKeepsEachCommandAndSentence(t *testing.T) {
+	var s sitting.Sitting
+	env := action.NewEnv(nil)
+	first := s.Run(t.Context(), env, []string{"net", "elect", "sample:rooms", "--seed=9"})
+	for range 45 {
+		s.Run(t.Context(), env, []string{"net", "rank", "sample:rooms"})
+	}
+	prose, _ := textOf(t, report.OfSitting("A sitting", &s))
+	require(t, prose, "Seed 9", first.Result.View().Sentence, "no longer kept", "Step 46", "Betweenness")
 }
