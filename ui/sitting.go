@@ -148,7 +148,7 @@ func (s *Shell) showSaved(text string) {
 
 func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string {
 	headings := map[sitting.Kind]string{
-		sitting.LeftOut: lang.L("Left out:"), sitting.Changed: lang.L("Changed:"), sitting.Differs: lang.L("Does not repeat:"),
+		sitting.LeftOut: lang.L("Left out:"), sitting.Secrets: lang.L("Note:"), sitting.Differs: lang.L("Does not repeat:"),
 	}
 	var notes strings.Builder
 	verdict := lang.L("Played in a sandbox, every step gave the same result.")

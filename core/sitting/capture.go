@@ -19,6 +19,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 // What is read for one action is bounded, so that recording never slows it much.
@@ -122,17 +123,11 @@ func capture(ctx context.Context, env *action.Env, line command.Line, roles ...s
 }
 
 func (s *snapshot) addFolder(ctx context.Context, env *action.Env, folder string) error {
-	root, err := env.Files.OpenRoot(folder)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
 	own := ownFolder(env)
-	return fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, filepath.FromSlash(name))
-		switch err = errors.Join(err, ctx.Err()); {
-		case err != nil:
-			return err
+	return provenance.Walk(env.Files, folder, func(path string, entry fs.DirEntry) error {
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case path == own:
 			return fs.SkipDir
 		case entry.IsDir():

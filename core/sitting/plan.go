@@ -73,7 +73,7 @@ func (p *plan) add(s step) error {
 	}
 	p.seen = slices.Concat(p.seen, s.before.scope, s.after.scope)
 	p.requests.note(s.Entry)
-	p.noteChanges(s, rekeyed)
+	p.noteSecrets(s, rekeyed)
 	return nil
 }
 
@@ -127,13 +127,16 @@ func (p *plan) available(f file) bool {
 	return err == nil && f.looksLike(file{size: info.Size(), time: info.ModTime()})
 }
 
-func (p *plan) noteChanges(s step, rekeyed bool) {
-	note := func(why string) { p.notes = append(p.notes, Note{Entry: s.index, Kind: Changed, Why: why}) }
+func (p *plan) noteSecrets(s step, rekeyed bool) {
+	note := func(why string) { p.notes = append(p.notes, Note{Entry: s.index, Kind: Secrets, Why: why}) }
 	if s.masked {
 		note("its credentials are masked")
 	}
 	if rekeyed {
 		note("it uses the scenario's own keys in place of your key file")
+	}
+	if slices.ContainsFunc(s.before.files, func(f file) bool { return f.path == s.line.Value("rules") && strings.Contains(f.bytes(), "cookie") }) {
+		note("the cookies in its rules and its trace are saved as they are")
 	}
 	if omitted := s.before.omitted; len(omitted) > 0 {
 		note(fmt.Sprintf("private keys, links and names that are not UTF-8 are not saved: %.200s", strings.Join(omitted, ", ")))

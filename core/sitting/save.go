@@ -36,7 +36,7 @@ type Kind int
 // The kinds of note.
 const (
 	LeftOut Kind = iota // the action is not in the scenario
-	Changed             // it is, without its secrets
+	Secrets             // it is, and this became of its secrets
 	Differs             // it is, but gave another result when it was played
 )
 

@@ -58,6 +58,8 @@ func quoteText(s string) string {
 		return "'''\n" + s + "'''"
 	case lines:
 		return `"""` + "\n" + escape(s) + `"""`
+	case literal && !strings.Contains(s, "'"):
+		return "'" + s + "'"
 	case literal && !strings.HasPrefix(s, "'"):
 		return "'''" + s + "'''"
 	}
