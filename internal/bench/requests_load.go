@@ -44,8 +44,14 @@ func (b *bench) startServer(args []string, withRedis bool) *server {
 		args = append(args[:len(args):len(args)], "--redis", "redis://"+address.String())
 	}
 	s.process = b.command(args)
+	// A server's log is part of its cost, and would bury the table.
+	logFile := must(os.CreateTemp(b.dir, "log-"))
+	defer logFile.Close()
+	s.process.Stderr = logFile
 	var ready struct{ URL string }
-	check(json.NewDecoder(start(s.process)).Decode(&ready))
+	if err := json.NewDecoder(start(s.process)).Decode(&ready); err != nil {
+		log.Panicf("%q: %v\n%.500s", args, err, must(os.ReadFile(logFile.Name())))
+	}
 	s.url = ready.URL
 	return s
 }
