@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -77,12 +76,18 @@ func (s *site) serve(args ...string) served {
 	}, args...)...)
 	// A killed server leaves its bank behind, and a race must not go unseen.
 	cmd.Env = append(cmd.Env, "TMPDIR="+s.dir, "GORACE=halt_on_error=1")
-	cmd.Stdout, cmd.Stderr = nil, os.Stderr
+	cmd.Stdout = nil
 	out, err := cmd.StdoutPipe()
 	s.must(err)
 	s.must(cmd.Start())
 	server := served{site: s, cmd: cmd}
-	s.Cleanup(server.kill)
+	s.Cleanup(func() {
+		// The log has a line for each request, so only a failure shows it, and only its end.
+		if server.kill(); s.Failed() {
+			log := cmd.Stderr.(*bytes.Buffer).Bytes()
+			s.Logf("the server's log ends:\n%s", log[max(0, len(log)-8<<10):])
+		}
+	})
 	var ready struct{ URL string }
 	s.must(json.NewDecoder(out).Decode(&ready))
 	server.url = ready.URL
