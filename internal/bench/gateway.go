@@ -14,7 +14,7 @@ func gatewayRows(b *bench) {
 	r := b.newRig()
 	upstream := b.startServer([]string{r.guards, "-keys", r.keyFile}, false)
 	defer upstream.stop()
-	ours := b.startGateway(r, upstream)
+	ours := b.startGateway(r, upstream, "--window", "50s") // on a busy machine a round outlasts the default
 	defer ours.stop()
 	bare := b.startServer([]string{r.guards, "-keys", r.keyFile, "-upstream", upstream.url}, false)
 	defer bare.stop()
