@@ -96,8 +96,14 @@ func (b *lessonBar) redraw() {
 // newRoom gives the story a steady two lines and a question, so that the tabs do
 // not jump from step to step. A longer one scrolls.
 func newRoom(story fyne.CanvasObject) fyne.CanvasObject {
-	blank := func() widget.RichTextSegment {
-		return &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph}
+	return container.NewStack(blankLines(3), container.NewVScroll(story))
+}
+
+// blankLines is as high as so many lines of text can be, and shows nothing.
+func blankLines(n int) fyne.CanvasObject {
+	blank := widget.NewRichText()
+	for range n {
+		blank.Segments = append(blank.Segments, &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph})
 	}
-	return container.NewStack(widget.NewRichText(blank(), blank(), blank()), container.NewVScroll(story))
+	return blank
 }

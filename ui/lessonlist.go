@@ -54,7 +54,7 @@ func newLessonCard(lesson *scenario.Scenario, open func()) fyne.CanvasObject {
 	text.Wrapping = fyne.TextWrapWord
 	card := container.NewStack(widget.NewButton("", open), text)
 	if lesson.Lab != everyLab {
-		card.Add(widget.NewLabel("\n\n\n")) // keeps the columns' cards level
+		card.Add(blankLines(4)) // keeps the columns' cards level
 	}
 	return card
 }

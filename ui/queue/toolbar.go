@@ -16,6 +16,8 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
+const burstHint = "Add 100 requests at once."
+
 // toolbar holds the choice of source, the controls of the playback, and its clock.
 type toolbar struct {
 	content                                *fyne.Container
@@ -36,7 +38,7 @@ func newToolbar(t *Tab) *toolbar {
 		step:    button("Step", theme.MediaSkipNextIcon(), "Go on by one turn, arrival or end of service.", t.step),
 		skip:    button("Skip to end", theme.MediaFastForwardIcon(), "Get the result without watching.", t.skip),
 		restart: button("Restart", theme.MediaReplayIcon(), "Go back to time 0, with nothing counted.", t.restart),
-		burst:   button("Burst", theme.UploadIcon(), "", t.burst),
+		burst:   button("Burst", theme.UploadIcon(), burstHint, t.burst),
 		source:  widget.NewSelect(nil, nil), speed: widget.NewSelect(nil, nil), clock: widget.NewLabel(""),
 	}
 	for _, s := range m.sources() {
@@ -76,7 +78,7 @@ func (b *toolbar) show(m *model, asked *question, monitor bool) {
 
 	b.burst.Hint = cmp.Or(
 		when(server, "Send signed pings over 100 connections for a quarter of a second, each as soon as the last is answered."),
-		lang.L("Add 100 requests at once."),
+		lang.L(burstHint),
 	)
 
 	b.pause.Text, b.pause.Icon = lang.L("Pause"), theme.MediaPauseIcon()
