@@ -166,7 +166,7 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 	b.Show(first)
 	b.sees("1 got 200 OK", "passed passed failed", "700")
 	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default", Scheme: "standard"}
-	if got := b.console.composer.draft(); !reflect.DeepEqual(got, want) || len(b.console.model.rows) != 4 {
+	if got := b.console.composer.draft(); !reflect.DeepEqual(got, want) || len(b.console.model.rows) != 2 {
 		t.Errorf("after Back the composer holds %+v, with %d exchanges", got, len(b.console.model.rows))
 	}
 }
