@@ -88,7 +88,7 @@ func (w *Workspace) walk(visit func(name string, info fs.FileInfo) error) error 
 			return err
 		}
 		name := filepath.ToSlash(strings.TrimPrefix(path, w.dir+string(filepath.Separator)))
-		if transient(name) {
+		if transient(name) || w.db.Transient(path) {
 			return nil
 		}
 		info, err := os.Stat(path)
@@ -106,12 +106,8 @@ func (w *Workspace) walk(visit func(name string, info fs.FileInfo) error) error 
 
 // transient reports whether a name is a lock, or a file that is still being saved.
 func transient(name string) bool {
-	switch name {
-	case databaseName + ".gate", databaseName + ".lock", databaseName + ".new", "files.lock", restoreLock:
-		return true
-	}
 	saving, _ := filepath.Match(".trustbench-*.tmp", filepath.Base(name))
-	return saving
+	return saving || name == filesLock || name == restoreLock
 }
 
 // readThrough visits every page in use, so that the store finds any damage to

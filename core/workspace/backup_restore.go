@@ -102,21 +102,16 @@ func (w *Workspace) unusedName(suffix string) string {
 // replace puts staged in the workspace's place and the workspace at kept. If it
 // fails, both are where they were.
 func (w *Workspace) replace(staged, kept string, restoring *flock.Flock) error {
-	// The store's own turn cannot be had on a damaged database, which is the one to replace.
-	locks := []*flock.Flock{restoring}
-	unlock := func() {
-		for _, lock := range locks {
-			_ = lock.Close()
-		}
+	editing, err := w.lockFiles()
+	if err != nil {
+		return err
 	}
-	defer unlock()
-	for _, name := range []string{"files.lock", databaseName + ".gate", databaseName + ".lock"} {
-		lock := flock.New(filepath.Join(w.dir, name))
-		if err := lock.Lock(); err != nil {
-			return fmt.Errorf("locking the workspace: %w", err)
-		}
-		locks = append(locks, lock)
+	defer editing.Close()
+	release, err := w.db.Hold()
+	if err != nil {
+		return fmt.Errorf("locking the workspace: %w", err)
 	}
+	defer release()
 	defer files.SyncFolder(files.Host{}, filepath.Dir(w.dir))
 
 	// The old workspace must never bear the staging name, which the next restore clears.
@@ -130,7 +125,8 @@ func (w *Workspace) replace(staged, kept string, restoring *flock.Flock) error {
 		return err
 	}
 	// Without an exchange it takes two steps, and Windows moves no folder with a file open.
-	unlock()
+	release()
+	_, _ = editing.Close(), restoring.Close()
 	if err := os.Rename(w.dir, kept); err != nil {
 		return err
 	}

@@ -16,7 +16,10 @@ import (
 	"github.com/trustbench/trustbench/internal/store"
 )
 
-const databaseName = "trustbench.db"
+const (
+	databaseName = "trustbench.db"
+	filesLock    = "files.lock"
+)
 
 // Workspace is one such folder. Any number of processes may share it.
 type Workspace struct {
@@ -75,9 +78,9 @@ func (w *Workspace) EditFile(name string, edit func(old []byte) ([]byte, error))
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(w.dir, "files.lock"))
-	if err := lock.Lock(); err != nil {
-		return nil, fmt.Errorf("locking the workspace: %w", err)
+	lock, err := w.lockFiles()
+	if err != nil {
+		return nil, err
 	}
 	defer lock.Close()
 	old, err := w.ReadFile(name)
@@ -89,4 +92,13 @@ func (w *Workspace) EditFile(name string, edit func(old []byte) ([]byte, error))
 		return old, err
 	}
 	return content, w.WriteFile(name, content)
+}
+
+// lockFiles waits until no other process is in [Workspace.EditFile].
+func (w *Workspace) lockFiles() (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(w.dir, filesLock))
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("locking the workspace: %w", err)
+	}
+	return lock, nil
 }

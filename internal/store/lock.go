@@ -7,6 +7,39 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// The files beside the database are named after it, with these endings.
+const (
+	gateEnding = ".gate"
+	turnEnding = ".lock"
+	newEnding  = ".new"
+)
+
+// Transient reports whether path is a lock of the database, or a database still
+// being made. Such a file holds no data, and is left out of a copy.
+func (db *DB) Transient(path string) bool {
+	return path == db.path+gateEnding || path == db.path+turnEnding || path == db.path+newEnding
+}
+
+// Hold waits for the transactions under way, and keeps out all others until
+// release is first called. It never reads the file, so it also holds a damaged one.
+// The database's folder must exist.
+func (db *DB) Hold() (release func(), err error) {
+	gate, turn := db.locks()
+	release = func() { _, _ = turn.Close(), gate.Close() }
+	if err = gate.Lock(); err == nil {
+		err = turn.Lock()
+	}
+	if err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+func (db *DB) locks() (gate, turn *flock.Flock) {
+	return flock.New(db.path + gateEnding), flock.New(db.path + turnEnding)
+}
+
 // lock waits for a turn at the file. bbolt's own lock polls, and lets a busy
 // writer starve everyone else. Here each comer first passes a gate and holds it
 // while it waits, so whoever just finished cannot cut in again.
@@ -14,7 +47,7 @@ func (db *DB) lock(write bool) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(db.path), 0o700); err != nil {
 		return nil, err
 	}
-	gate, turn := flock.New(db.path+".gate"), flock.New(db.path+".lock")
+	gate, turn := db.locks()
 	if err := gate.Lock(); err != nil {
 		return nil, err
 	}

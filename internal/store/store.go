@@ -90,7 +90,7 @@ func (db *DB) create() error {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	beside := db.path + ".new"
+	beside := db.path + newEnding
 	if err := os.RemoveAll(beside); err != nil {
 		return err
 	}
