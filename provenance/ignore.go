@@ -39,11 +39,13 @@ func (rules ignoreRules) ignore(n *node, isFolder bool) bool {
 			return !rule.negated
 		}
 	}
-	switch filepath.Base(n.path) {
-	case ".DS_Store", "Thumbs.db", "desktop.ini", ".git":
-		return true
-	}
-	return false
+	return IgnoredByDefault(filepath.Base(n.path))
+}
+
+// IgnoredByDefault reports whether a file or folder of this name is one that a
+// file manager or Git leaves among the user's own.
+func IgnoredByDefault(name string) bool {
+	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || name == ".git"
 }
 
 // with returns the rules and those of the list in a folder, which is at dir on disk.

@@ -136,7 +136,7 @@ func (c *checker) strangers(f *folder, listed []*file, list string) []string {
 	return slices.DeleteFunc(f.unlisted(listed), func(name string) bool {
 		switch {
 		case f.pathOf(name) == list:
-		case slices.ContainsFunc(strings.Split(name, "/"), isLitter):
+		case slices.ContainsFunc(strings.Split(name, "/"), provenance.IgnoredByDefault):
 			c.found.Ignored++
 		case !f.types[name].IsRegular():
 			c.found.Skipped++
@@ -145,8 +145,4 @@ func (c *checker) strangers(f *folder, listed []*file, list string) []string {
 		}
 		return true
 	})
-}
-
-func isLitter(name string) bool {
-	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || name == ".git"
 }
