@@ -11,7 +11,7 @@ import (
 )
 
 // Copy returns a server that starts from this one's origin, settings, time, caches
-// and statement, with an idle queue. Unlike a [Embedded.Twin] it shares nothing:
+// and statement, with an idle queue. The two share nothing:
 // a stored request meets the same answer at both, and changes only the one that it
 // is sent to. The caller closes it.
 func (e *Embedded) Copy(ctx context.Context) (*Embedded, error) {

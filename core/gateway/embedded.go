@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -32,7 +31,6 @@ type Embedded struct {
 	dir   string
 	gate  *gate
 	queue *Queue
-	twin  bool // the gate is another server's
 
 	mu      sync.Mutex
 	server  *Server // nil until first used
@@ -40,46 +38,19 @@ type Embedded struct {
 	closed  bool
 }
 
-// Options configure an [Embedded]. The zero value is that of a sitting.
-type Options struct {
-	Dir    string        // holds the scratch folder; by default the temporary folder
-	Scheme Scheme        // by default [Standard]
-	Window time.Duration // by default [EmbeddedWindow]
-	Clock  *Clock        // may be shared between servers; by default a new one
-}
-
 // NewEmbedded returns the server of a sitting, which may make its scratch folder in dir.
-func NewEmbedded(dir string) *Embedded { return newEmbedded(Options{Dir: dir}) }
-
-// NewThrowaway returns a server for an experiment, with its caches in memory
-// until [Embedded.UseRedis]. Close it afterwards.
-func NewThrowaway(o Options) (*Embedded, error) {
-	e := newEmbedded(o)
-	if err := e.SetScheme(o.Scheme); err != nil {
-		return nil, err
-	}
-	return e, nil
-}
-
-func newEmbedded(o Options) *Embedded {
-	clock := cmp.Or(o.Clock, new(Clock))
+func NewEmbedded(dir string) *Embedded {
+	clock := new(Clock)
 	store, cache := newMemory(clock)
-	return &Embedded{dir: o.Dir, queue: newEmbeddedQueue(), gate: &gate{
+	return &Embedded{dir: dir, queue: newEmbeddedQueue(), gate: &gate{
 		origin: "http://bank-" + strings.ToLower(rand.Text()[:13]) + ".localhost", // 65 random bits
 		clock:  clock,
 		nonces: &switchingStore{current: store, now: clock.Now},
 		settings: settings{
-			scheme: Standard, window: cmp.Or(o.Window, EmbeddedWindow),
+			scheme: Standard, window: EmbeddedWindow,
 			keys: make(map[string]*security.Key), cache: cache,
 		},
 	}}
-}
-
-// Twin returns a second server of the same service, as behind a load balancer:
-// it has a port, a queue and a bank of its own, and shares the origin, settings, clock
-// and caches. Close it before e.
-func (e *Embedded) Twin() *Embedded {
-	return &Embedded{dir: e.dir, gate: e.gate, queue: newEmbeddedQueue(), twin: true}
 }
 
 // Queue returns the queue between the guard and the bank, to watch or to set. It
@@ -177,8 +148,5 @@ func (e *Embedded) Close() error {
 		err = e.server.Close()
 	}
 	e.server, e.closed = nil, true
-	if e.twin {
-		return err
-	}
 	return errors.Join(err, e.use(newMemory(e.Clock())))
 }

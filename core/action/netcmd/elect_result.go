@@ -88,13 +88,7 @@ type Run interface {
 	Load(election.NodeID) int
 }
 
-// NewElectResult describes a run on g as it stands, so it also serves one that
-// was stepped and disturbed by hand.
-func NewElectResult(g *topology.Graph, s Run) *ElectResult {
-	return newElectResult(g, s, election.Profiles(s.Network(), s.Config().Weights))
-}
-
-// newElectResult is given the profiles of the surviving network.
+// newElectResult describes a run on g, given the profiles of the surviving network.
 func newElectResult(g *topology.Graph, s Run, profiles []election.Profile) *ElectResult {
 	outcome, config := s.Outcome(), s.Config()
 	r := &ElectResult{
