@@ -61,7 +61,10 @@ func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) comma
 		return outcome
 	}
 	entry.Result, entry.Sentence = outcome.Result, outcome.Result.View().Sentence
-	entry.after, entry.expect = capture(ctx, env, entry.line, "out"), headlines(line.Command, outcome.Result)
+	entry.expect = headlines(line.Command, outcome.Result)
+	if entry.Refusal() == "" { // else it is never saved, and what it wrote may be a backup of the keys
+		entry.after = capture(ctx, env, entry.line, "out")
+	}
 	if delivery, ok := outcome.Result.(*httpcmd.Delivery); ok {
 		entry.request = delivery.Request
 	}

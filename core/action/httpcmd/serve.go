@@ -20,20 +20,20 @@ import (
 type Serve struct {
 	Listen    string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
 	PublicURL []string       `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
-	Keys      string         `placeholder:"FILE" help:"A JSON Web Key Set. By default, the workspace's own."`
+	Keys      string         `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
 	Redis     string         `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
 	Window    time.Duration  `default:"10s" help:"How old a request may be."`
 	Scheme    gateway.Scheme `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
 
 	Upstream        string        `secret:"" placeholder:"URL" help:"Guard this service, such as http://127.0.0.1:3000, in place of the demo bank."`
-	UpstreamCACert  string        `name:"upstream-cacert" placeholder:"FILE" help:"Trust these PEM certificates for an https upstream, in place of the system's."`
+	UpstreamCACert  string        `name:"upstream-cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for an https upstream, in place of the system's."`
 	UpstreamTimeout time.Duration `default:"1m" help:"How long the upstream may take to begin a reply; 0 means no limit."`
-	TLSCert         string        `name:"tls-cert" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
-	TLSKey          string        `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM private key."`
+	TLSCert         string        `name:"tls-cert" placeholder:"FILE" path:"in" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey          string        `name:"tls-key" placeholder:"FILE" path:"in" help:"The certificate's PEM private key."`
 	ClientTimeout   time.Duration `default:"1m" help:"How long a client may take to send a request, or to take the next part of a reply."`
 	Drain           time.Duration `default:"90s" help:"How long requests may take to finish once the server is told to stop."`
 
-	Rules    string            `placeholder:"FILE" help:"The rules that give each request its level. Without them all are equal."`
+	Rules    string            `placeholder:"FILE" path:"in" help:"The rules that give each request its level. Without them all are equal."`
 	Workers  int               `default:"64" help:"How many requests may run at once."`
 	Capacity int               `default:"1000" help:"How many may wait; 0 means no limit."`
 	Timeout  time.Duration     `default:"5s" help:"How long one may wait; 0 means no limit."`

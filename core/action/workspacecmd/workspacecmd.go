@@ -25,7 +25,7 @@ type Commands struct {
 
 // Backup is workspace backup.
 type Backup struct {
-	File  string `arg:"" help:"The archive to write, a .tar.gz."`
+	File  string `arg:"" path:"out" help:"The archive to write, a .tar.gz."`
 	Force bool   `help:"Replace the file if it exists."`
 }
 
@@ -65,7 +65,7 @@ func (b *BackedUp) View() action.View {
 
 // Restore is workspace restore.
 type Restore struct {
-	File  string `arg:"" help:"An archive that workspace backup wrote."`
+	File  string `arg:"" path:"in" help:"An archive that workspace backup wrote."`
 	Force bool   `help:"Replace a workspace that holds data, and keep that one beside it."`
 }
 

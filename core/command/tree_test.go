@@ -1,0 +1,40 @@
+package command
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/alecthomas/kong"
+)
+
+// A sitting finds the files to save by this tag. Without it, the scenario would
+// name a file of the user's that it does not carry.
+func TestEveryFieldThatNamesAFileHasAPathTag(t *testing.T) {
+	parser, err := NewParser(new(Tree))
+	if err != nil {
+		t.Fatal(err)
+	}
+	fileWord := regexp.MustCompile(`(?i)^(\w*file|path|dir|folder|csv|sidecar|trace|parent)(\.\w+)?$`)
+	roles, checked := []string{"in", "out", "name", "body", "keys"}, 0
+	for _, leaf := range parser.Model.Leaves(false) {
+		check := func(shownAs string, value *kong.Value) {
+			if !fileWord.MatchString(shownAs) && !value.Tag.Has("path") {
+				return
+			}
+			checked++
+			if role := value.Tag.Get("path"); !slices.Contains(roles, role) {
+				t.Errorf("%s: %s has the path tag %q, want one of %q", leaf.Path(), value.Name, role, roles)
+			}
+		}
+		for _, flag := range leaf.Flags {
+			check(flag.PlaceHolder, flag.Value)
+		}
+		for _, positional := range leaf.Positional {
+			check(positional.Name, positional)
+		}
+	}
+	if checked == 0 {
+		t.Error("no field names a file")
+	}
+}
