@@ -2,6 +2,8 @@ package history
 
 import (
 	"crypto/x509"
+	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +25,17 @@ type Draft struct {
 
 // ForEmbedded reports whether the request goes to the embedded server.
 func (d Draft) ForEmbedded() bool { return strings.HasPrefix(d.URL, "/") }
+
+// HeaderLines lists a header by name, in the form of [Draft.Headers].
+func HeaderLines(header http.Header) []string {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			lines = append(lines, name+": "+value)
+		}
+	}
+	return lines
+}
 
 // Source says how a request came into the history.
 type Source string

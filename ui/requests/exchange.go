@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -48,16 +46,5 @@ func requestText(entry history.Entry) string {
 		return err.Error()
 	}
 	lines := []string{signed.Method + " " + target.RequestURI(), "Host: " + cmp.Or(signed.Host, target.Host)}
-	return strings.Join(slices.Concat(lines, headerLines(signed.Header), []string{"", string(signed.Body)}), "\n")
-}
-
-// headerLines lists headers by name, each as "Name: value".
-func headerLines(header http.Header) []string {
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		for _, value := range header[name] {
-			lines = append(lines, name+": "+value)
-		}
-	}
-	return lines
+	return strings.Join(slices.Concat(lines, history.HeaderLines(signed.Header), []string{"", string(signed.Body)}), "\n")
 }

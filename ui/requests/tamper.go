@@ -31,7 +31,7 @@ type tampering struct {
 func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *tampering {
 	t := &tampering{}
 	t.editor = newEditor(6, checkWireHeaders, t.enable)
-	t.set(history.Draft{Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: headerLines(entry.Signed.Header), Body: string(entry.Signed.Body)})
+	t.set(history.Draft{Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: history.HeaderLines(entry.Signed.Header), Body: string(entry.Signed.Body)})
 	t.original = t.draft()
 	t.body.multiLine(3)
 

@@ -57,5 +57,5 @@ func (t *transcript) show(e exchange) {
 	}
 	t.request.SetText(requestText(e.delivery.Sent))
 	t.body.SetText(e.bodyText())
-	t.headers.SetText(response.Outcome() + "\n" + strings.Join(headerLines(response.Header), "\n"))
+	t.headers.SetText(response.Outcome() + "\n" + strings.Join(history.HeaderLines(response.Header), "\n"))
 }

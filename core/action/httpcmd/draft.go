@@ -38,6 +38,13 @@ func CheckURL(text string) error {
 	return nil
 }
 
+func checkMethod(method string) error {
+	if !httpguts.ValidHeaderFieldName(method) { // both are tokens
+		return fmt.Errorf("%.20q is not an HTTP method", method)
+	}
+	return nil
+}
+
 // ParseHeaders reads lines of the form "Name: value", and skips empty ones.
 func ParseHeaders(lines []string) (http.Header, error) {
 	header := make(http.Header)
@@ -84,8 +91,8 @@ func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embe
 	if err := CheckURL(draft.URL); err != nil {
 		return nil, err
 	}
-	if !httpguts.ValidHeaderFieldName(draft.Method) { // both are tokens
-		return nil, fmt.Errorf("%q is not an HTTP method", draft.Method)
+	if err := checkMethod(draft.Method); err != nil {
+		return nil, err
 	}
 	header, err := ParseHeaders(draft.Headers)
 	if err != nil {

@@ -30,8 +30,7 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 	defer pattern.close()
 	service := drill.Service{Transport: pattern.transport, Request: pattern.make, Window: d.Wait}
 	if d.Key != "" {
-		keys := cmp.Or(d.Keys, entry.Draft.KeyFile)
-		if service.Key, err = (&Send{Keys: keys, Key: d.Key}).key(env, entry.Draft); err != nil {
+		if service.Key, err = keyFor(env, entry.Draft, cmp.Or(d.Keys, entry.Draft.KeyFile), d.Key); err != nil {
 			return nil, err
 		}
 	}

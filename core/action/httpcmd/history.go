@@ -42,7 +42,7 @@ func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error)
 		return &CurlCommand{Curl: command}, err
 	}
 	wire := entry.Masked().Signed
-	return &StoredRequest{Summary: entry.Summary(), Headers: headerLines(wire), Body: string(wire.Body)}, nil
+	return &StoredRequest{Summary: entry.Summary(), Headers: wireHeaders(wire), Body: string(wire.Body)}, nil
 }
 
 // AsCurl returns a bash command that sends a stored request, signature and all,

@@ -5,12 +5,9 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
@@ -20,8 +17,8 @@ import (
 // request keeps any signature that it came with, for a replay; the draft leaves
 // that out, to be signed afresh.
 func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
-	if !httpguts.ValidHeaderFieldName(wire.Method) { // both are tokens
-		return history.Entry{}, fmt.Errorf("%.20q is not an HTTP method", wire.Method)
+	if err := checkMethod(wire.Method); err != nil {
+		return history.Entry{}, err
 	}
 	if err := settleTarget(wire); err != nil {
 		return history.Entry{}, err
@@ -29,7 +26,7 @@ func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
 	wire.Header.Del("Content-Length") // both follow from the body
 	wire.Header.Del("Transfer-Encoding")
 	draft := history.Draft{Method: wire.Method, URL: wire.URL, Body: string(wire.Body)}
-	for _, line := range headerLines(wire) {
+	for _, line := range wireHeaders(wire) {
 		name, _, err := parseHeader(line)
 		if err != nil {
 			return history.Entry{}, fmt.Errorf("a header cannot be sent: %w", err)
@@ -64,16 +61,11 @@ func settleTarget(wire *security.SignedRequest) error {
 	return CheckURL(wire.URL)
 }
 
-// headerLines returns each header as "Name: value", by name.
-func headerLines(wire *security.SignedRequest) []string {
-	var lines []string
+// wireHeaders returns a request's headers as lines, after its Host if that is not the URL's.
+func wireHeaders(wire *security.SignedRequest) []string {
+	lines := history.HeaderLines(wire.Header)
 	if wire.Host != "" {
-		lines = append(lines, "Host: "+wire.Host)
-	}
-	for _, name := range slices.Sorted(maps.Keys(wire.Header)) {
-		for _, value := range wire.Header[name] {
-			lines = append(lines, name+": "+value)
-		}
+		return slices.Insert(lines, 0, "Host: "+wire.Host)
 	}
 	return lines
 }

@@ -3,11 +3,8 @@ package httpcmd
 import (
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/netip"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -41,7 +38,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		return nil, err
 	}
 	defer pattern.close()
-	key, err := (&Send{Keys: l.Keys, Key: l.Key}).key(env, entry.Draft)
+	key, err := keyFor(env, entry.Draft, l.Keys, l.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -92,46 +89,4 @@ func (l *Load) ask(env *action.Env, p *pattern) error {
 func isLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
-// LoadReport is the result of [Load].
-type LoadReport struct {
-	Connections int `json:"connections"`
-	load.Report
-}
-
-// View implements [action.Result].
-func (r *LoadReport) View() action.View {
-	milliseconds := func(ms float64) string { return fmt.Sprintf("%.2f ms", ms) }
-	statuses := slices.Sorted(maps.Keys(r.Statuses))
-	refused := 0
-	for _, status := range statuses {
-		if (Response{Status: status}).Failed() {
-			refused += r.Statuses[status]
-		}
-	}
-	view := action.View{
-		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %s.", action.Count(r.Requests, "answer"),
-			r.ElapsedS, action.Count(r.Connections, "connection"), action.Figure(int(r.Rate+0.5)), milliseconds(r.Latency.P50)),
-		Failed: refused > 0 || r.Errors > 0,
-	}
-	if refused > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("The server refused %s; the rate and latencies count those answers too.", action.Count(refused, "request")))
-	}
-	if r.Errors > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", action.Count(r.Errors, "attempt"), r.FirstError))
-	}
-	view.Tables = []action.Table{
-		action.Facts("Latency",
-			action.Fact{Name: "Mean", Value: milliseconds(r.Latency.Mean)},
-			action.Fact{Name: "Median", Value: milliseconds(r.Latency.P50)},
-			action.Fact{Name: "90th percentile", Value: milliseconds(r.Latency.P90)},
-			action.Fact{Name: "99th percentile", Value: milliseconds(r.Latency.P99)},
-			action.Fact{Name: "Slowest", Value: milliseconds(r.Latency.Max)}),
-		action.NewTable("Answers", []action.Column{action.Number("Status"), action.Text("Meaning"), action.Number("Count")}, statuses,
-			func(status int) []string {
-				return []string{strconv.Itoa(status), http.StatusText(status), action.Figure(r.Statuses[status])}
-			}),
-	}
-	return view
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpguts"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/history"
 )
@@ -96,8 +94,8 @@ func Stored(env *action.Env, number *int) (history.Entry, error) {
 // edit changes the request on the wire, and its draft to match.
 func (r *Replay) edit(entry history.Entry) (history.Entry, error) {
 	if r.Method != "" {
-		if !httpguts.ValidHeaderFieldName(r.Method) { // both are tokens
-			return entry, fmt.Errorf("%q is not an HTTP method", r.Method)
+		if err := checkMethod(r.Method); err != nil {
+			return entry, err
 		}
 		entry.Draft.Method = strings.ToUpper(r.Method)
 		entry.Signed.Method = entry.Draft.Method

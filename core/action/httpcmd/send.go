@@ -1,44 +1,29 @@
 package httpcmd
 
 import (
-	"bytes"
 	"context"
-	"crypto/x509"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/security"
 )
 
-const (
-	maxRepeat       = 10_000
-	maxRequestBody  = 64 << 20
-	maxCertificates = 8 << 20
-)
+const maxRepeat = 10_000
 
 // Send signs a request once and sends it.
 type Send struct {
-	URL      string        `arg:"" secret:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
-	Method   string        `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
-	Header   []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
-	Data     string        `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
-	DataFile string        `xor:"body" placeholder:"FILE" path:"body" help:"A file whose bytes are the body."`
-	Keys     string        `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
-	Key      string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
-	Repeat   int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
-	Scheme   string        `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
-	Skew     time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
-	CACert   string        `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
-	Out      string        `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
-	Force    bool          `help:"Replace the file if it exists."`
+	URL string `arg:"" secret:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
+	RequestFlags
+	Key    string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
+	Repeat int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
+	Scheme string        `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
+	Skew   time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
+	Out    string        `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
+	Force  bool          `help:"Replace the file if it exists."`
 }
 
 // Run implements [action.Action].
@@ -58,10 +43,11 @@ func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 }
 
 func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
-	draft, err := s.draft(env)
+	draft, err := s.draft(env, s.URL)
 	if err != nil {
 		return nil, err
 	}
+	draft.Scheme = s.Scheme
 	request, err := newRequest(ctx, draft, env.Server)
 	if err != nil {
 		return nil, err
@@ -94,34 +80,18 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 	return courier.deliver(ctx, sent, s.Repeat)
 }
 
-func (s *Send) draft(env *action.Env) (history.Draft, error) {
-	draft := history.Draft{
-		Method: strings.ToUpper(s.Method), URL: strings.TrimSpace(s.URL),
-		Headers: s.Header, Body: s.Data, KeyFile: s.Keys, Scheme: s.Scheme,
-	}
-	if s.DataFile != "" {
-		body, err := readFile(env, s.DataFile, maxRequestBody, "a request's body")
-		if err != nil {
-			return draft, err
-		}
-		draft.Body = string(body)
-	}
-	if draft.Method == "" {
-		draft.Method = http.MethodGet
-		if s.Data != "" || s.DataFile != "" {
-			draft.Method = http.MethodPost
-		}
-	}
-	return draft, nil
-}
-
-// key returns the key to sign with, or nil under a scheme that has none. The
-// embedded server learns it here, as serve would from the same key set.
+// key returns the key to sign with, or nil under a scheme that has none.
 func (s *Send) key(env *action.Env, draft history.Draft) (*security.Key, error) {
 	if scheme := gateway.Scheme(s.Scheme); scheme == gateway.Paper || scheme == gateway.Off {
 		return nil, nil
 	}
-	key, err := signingKey(env, s.Keys, s.Key)
+	return keyFor(env, draft, s.Keys, s.Key)
+}
+
+// keyFor returns the key of a set to sign a draft with. The embedded server
+// learns it here, as serve would from the same set.
+func keyFor(env *action.Env, draft history.Draft, file, id string) (*security.Key, error) {
+	key, err := signingKey(env, file, id)
 	if err == nil && draft.ForEmbedded() {
 		err = env.Server.Trust(key)
 	}
@@ -146,34 +116,4 @@ func (s *Send) sign(env *action.Env, draft history.Draft, request *http.Request,
 		return nil, explain(err)
 	}
 	return scheme.Sign(request, key, now)
-}
-
-func readAuthorities(env *action.Env, name string) ([]byte, error) {
-	if name == "" {
-		return nil, nil
-	}
-	pem, err := readFile(env, name, maxCertificates, "certificates")
-	if err != nil {
-		return nil, err
-	}
-	if pem, err = io.ReadAll(input.Text(bytes.NewReader(pem))); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if !x509.NewCertPool().AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("%s: it holds no certificate in PEM form", name)
-	}
-	return pem, nil
-}
-
-func readFile(env *action.Env, name string, limit int64, what string) ([]byte, error) {
-	file, err := files.Open(env.Files, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(input.Limit(file, limit, what))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return content, nil
 }

@@ -13,27 +13,6 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// RequestFlags are those flags of [Send] that describe a request which [Drill]
-// and [Load] make many times over.
-type RequestFlags struct {
-	Method   string   `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
-	Header   []string `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
-	Data     string   `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
-	DataFile string   `xor:"body" placeholder:"FILE" path:"body" help:"A file whose bytes are the body."`
-	Keys     string   `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
-	CACert   string   `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
-}
-
-// entry reads the flags as [Send] would.
-func (f RequestFlags) entry(env *action.Env, target string) (entry history.Entry, err error) {
-	send := Send{URL: target, Method: f.Method, Header: f.Header, Data: f.Data, DataFile: f.DataFile, Keys: f.Keys}
-	if entry.Draft, err = send.draft(env); err != nil {
-		return entry, err
-	}
-	entry.Authorities, err = readAuthorities(env, f.CACert)
-	return entry, err
-}
-
 // pattern is a request that can be made again and again.
 type pattern struct {
 	*courier
