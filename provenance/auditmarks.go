@@ -162,7 +162,7 @@ func (m *marker) stated(v *Version, part AuditPart, field metadataField) bool {
 		m.find(v, part, Unstated, fmt.Sprintf("%q is not stated%s", field.name, mend))
 	case isPlaceholder(value):
 		m.find(v, part, Invalid, fmt.Sprintf("%q holds only a placeholder%s", field.name, mend))
-	case field.name == "when" && !isDateOrSpan(value):
+	case field.name == "when" && !IsDateOrSpan(value):
 		m.find(v, part, Invalid, `"when" is not a date`+mend+", as in 2026-03-14, 2026-03 or 2024/2026")
 	default:
 		return true
@@ -175,8 +175,9 @@ func isPlaceholder(value string) bool {
 	return slices.Contains([]string{"", "n/a", "none", "null", "tba", "tbd", "todo", "unknown", "xxx"}, word)
 }
 
-// isDateOrSpan takes a date, or two in order with "/" between them as in ISO 8601.
-func isDateOrSpan(value string) bool {
+// IsDateOrSpan reports whether an audit accepts value as a When: a date, or two
+// in order with "/" between them as in ISO 8601.
+func IsDateOrSpan(value string) bool {
 	first, second, span := strings.Cut(value, "/")
 	start, ok := parseDate(first)
 	if !ok || !span {
