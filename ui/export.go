@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -23,6 +24,7 @@ import (
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func (s *Shell) exportItems() []*fyne.MenuItem {
@@ -66,20 +68,28 @@ func fileNameOf(o command.Outcome, extension string) string {
 	return strings.Join(o.Args[:2], "-") + extension
 }
 
+// exportPicture saves the tab's own picture, or its result's chart, or else the window as it looks.
 func (s *Shell) exportPicture() {
 	p := s.front().current()
-	var picture image.Image
+	save := func(picture image.Image) {
+		s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+	}
 	if tab, ok := p.tab.(desk.Pictured); ok {
-		picture = tab.Picture()
-	} else if last, ok := s.lastResult(); !ok {
-		return
-	} else if charts := last.Result.View().Charts; len(charts) > 0 {
-		picture = charts[0].Image(chart.Look{Width: 1600, Height: 900, Scale: 2})
-	} else {
-		s.status.say(lang.L("This result has no chart. Export a table or a report instead."))
+		save(tab.Picture())
 		return
 	}
-	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+	if p.last.Result != nil {
+		if charts := p.last.Result.View().Charts; len(charts) > 0 {
+			save(charts[0].Image(chart.Look{Width: 1600, Height: 900, Scale: 2}))
+			return
+		}
+	}
+	// A capture is of the last frame drawn, which still has the open menu in it.
+	const untilRedrawn = 400 * time.Millisecond
+	s.own.desk.NewAnimation(untilRedrawn, func(time.Duration) bool {
+		save(s.window.Canvas().Capture())
+		return false
+	}).Start()
 }
 
 func (s *Shell) exportTable() {
@@ -111,7 +121,7 @@ func (s *Shell) chooseTable(tables []action.Table, chosen func(action.Table)) {
 		label := fmt.Sprintf("%.80s (%s)", action.Printable(cmp.Or(name, lang.L("Summary"))), action.Count(t.Len, "row"))
 		list.Add(&widget.Button{Text: label, Alignment: widget.ButtonAlignLeading, OnTapped: func() { box.Hide(); chosen(t) }})
 	}
-	box.Show()
+	widgets.ShowDialog(s.window, box)
 }
 
 func (s *Shell) exportReport(suggested string, r report.Report) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
@@ -165,6 +166,9 @@ func (l *lesson) judge(o command.Outcome) {
 	ok, detail := l.steps[l.at].Judge(o.Result)
 	if !ok && !isAttempt(o.Args, l.steps[l.at]) {
 		return
+	}
+	if broken := l.steps[l.at].Expect.Explain(o.Result); len(broken) > 0 {
+		detail = strings.Join(broken, "; ") + "."
 	}
 	if l.verdict = lang.L("Not yet:") + " " + detail; ok {
 		l.verdict = lang.L("Solved.") + " " + detail

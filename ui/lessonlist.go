@@ -39,7 +39,7 @@ func (s *Shell) chooseLesson() {
 	}
 	size := s.window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.97, min(size.Height*0.97, 48*theme.TextSize())))
-	box.Show()
+	widgets.ShowDialog(s.window, box)
 }
 
 // everyLab is the lab of a lesson that joins them all.

@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 const (
@@ -37,9 +38,34 @@ func keyed(item *fyne.MenuItem, modifier fyne.KeyModifier, key fyne.KeyName) *fy
 
 func (s *Shell) menus() *fyne.MainMenu {
 	tab := s.front().current().tab
-	return fyne.NewMainMenu(s.fileMenu(tab), s.editMenu(tab), s.viewMenu(), s.lessonMenu(),
+	menus := fyne.NewMainMenu(s.fileMenu(tab), s.editMenu(tab), s.viewMenu(), s.lessonMenu(),
 		fyne.NewMenu(lang.L("Help"), item(lang.L("About Trustbench"), s.about)))
+	for _, menu := range menus.Items {
+		for _, item := range menu.Items {
+			s.yieldToDialogs(item)
+		}
+	}
+	return menus
 }
+
+// yieldToDialogs keeps an item's shortcut from acting behind a dialog. There
+// Ctrl+W closes the dialog instead.
+func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
+	shortcut, ok := item.Shortcut.(*desktop.CustomShortcut)
+	if !ok || item.IsQuit {
+		return
+	}
+	do := item.Action
+	item.Action = func() {
+		if !s.inDialog() {
+			do()
+		} else if shortcut.KeyName == fyne.KeyW {
+			widgets.DismissDialog(s.window)
+		}
+	}
+}
+
+func (s *Shell) inDialog() bool { return s.window.Canvas().Overlays().Top() != nil }
 
 func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 	var blank, browse, save, saveAs func()
@@ -98,7 +124,7 @@ func (s *Shell) unlessTyping(label string, shortcut fyne.Shortcut, do func()) *f
 	return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: func() {
 		if entry, ok := s.window.Canvas().Focused().(typed); ok {
 			entry.TypedShortcut(shortcut)
-		} else if do != nil {
+		} else if do != nil && !s.inDialog() {
 			do()
 		}
 	}}
@@ -150,7 +176,7 @@ func (s *Shell) copyCommand() {
 }
 
 func (s *Shell) about() {
-	dialog.ShowInformation("Trustbench "+assets.Version,
+	widgets.ShowDialog(s.window, dialog.NewInformation("Trustbench "+assets.Version,
 		lang.L("A workbench for four mechanisms of trust in a network. MIT licence.")+"\n"+
-			lang.L("Your workspace:")+" "+action.Printable(s.own.desk.Env.Workspace.Dir()), s.window)
+			lang.L("Your workspace:")+" "+action.Printable(s.own.desk.Env.Workspace.Dir()), s.window))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/internal/shell"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // sittingForm is where the user chooses a scenario's steps and writes their text.
@@ -103,7 +104,7 @@ func (s *Shell) saveSitting() {
 	save := func() {
 		s.own.desk.ChooseTarget(lang.L("Save the scenario"), "sitting.toml", func(path string) {
 			box.Hide()
-			s.writeSitting(form, path, box.Show)
+			s.writeSitting(form, path, func() { widgets.ShowDialog(s.window, box) })
 		})
 	}
 	box.SetButtons([]fyne.CanvasObject{
@@ -112,7 +113,7 @@ func (s *Shell) saveSitting() {
 	})
 	size := s.window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.85, size.Height*0.9))
-	box.Show()
+	widgets.ShowDialog(s.window, box)
 	s.window.Canvas().Focus(form.title)
 }
 
@@ -143,7 +144,7 @@ func (s *Shell) showSaved(text string) {
 	label.Resize(fyne.NewSize(size.Width*0.6, 0))
 	box := dialog.NewCustom(lang.L("Scenario"), lang.L("OK"), container.NewVScroll(label), s.window)
 	box.Resize(fyne.NewSize(size.Width*0.65, min(size.Height*0.9, label.MinSize().Height+150)))
-	box.Show()
+	widgets.ShowDialog(s.window, box)
 }
 
 func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string {

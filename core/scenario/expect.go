@@ -73,6 +73,15 @@ func bounds(table map[string]any) (low, high float64, err error) {
 
 // Check returns a sentence for each claim that result does not bear out.
 func (e Expectations) Check(result action.Result) (broken []string) {
+	return e.check(result, Expectation.exactly)
+}
+
+// Explain is [Expectations.Check] for a student, in words and round figures.
+func (e Expectations) Explain(result action.Result) (broken []string) {
+	return e.check(result, Expectation.inWords)
+}
+
+func (e Expectations) check(result action.Result, tell func(Expectation, gjson.Result) string) (broken []string) {
 	if len(e) == 0 {
 		return nil
 	}
@@ -81,11 +90,8 @@ func (e Expectations) Check(result action.Result) (broken []string) {
 		return []string{err.Error()}
 	}
 	for _, claim := range e {
-		switch got := gjson.GetBytes(document, literalPath(claim.Path)); {
-		case !got.Exists():
-			broken = append(broken, fmt.Sprintf("the result has no %s", claim.Path))
-		case !claim.holds(got):
-			broken = append(broken, fmt.Sprintf("%s is %.200s, expected %s", claim.Path, got.Raw, claim.wanted()))
+		if got := gjson.GetBytes(document, literalPath(claim.Path)); !got.Exists() || !claim.holds(got) {
+			broken = append(broken, tell(claim, got))
 		}
 	}
 	return broken

@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 func (d *Desk) showError(err error) {
 	box := dialog.NewCustom(lang.L("That did not work"), lang.L("OK"), paragraph(err.Error()), d.Window)
 	box.SetIcon(theme.ErrorIcon())
-	box.Show()
+	widgets.ShowDialog(d.Window, box)
 }
 
 // paragraph wraps a message at the width of a dialog.
@@ -42,7 +43,7 @@ func paragraph(text string) fyne.CanvasObject {
 
 // Ask puts a question, with verb on the button that says yes.
 func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
-	dialog.ShowCustomConfirm(lang.L("Are you sure?"), verb, lang.L("Cancel"), paragraph(question), answer, d.Window)
+	widgets.ShowDialog(d.Window, dialog.NewCustomConfirm(lang.L("Are you sure?"), verb, lang.L("Cancel"), paragraph(question), answer, d.Window))
 }
 
 func (d *Desk) askFromJob(ctx context.Context, question string) bool {
@@ -72,7 +73,7 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 		button(lang.L("Discard"), widget.MediumImportance, func() { editor.Discard(); then() }),
 		button(lang.L("Save"), widget.HighImportance, func() { editor.Save(then) }),
 	})
-	box.Show()
+	widgets.ShowDialog(d.Window, box)
 }
 
 // ChooseFile asks for a file to read, with one of the extensions (".json") if any are given.
@@ -115,7 +116,7 @@ func (d *Desk) browse(box *dialog.FileDialog) {
 		box.SetLocation(folder)
 	}
 	box.SetView(dialog.ListView)
-	box.Show()
+	widgets.ShowDialog(d.Window, box)
 	size := d.Window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.85))
 }
@@ -161,7 +162,7 @@ func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
 	}, d.Window)
 	name.OnSubmitted = func(string) { box.Submit() }
 	box.Resize(fyne.NewSize(dialogWidth, 0))
-	box.Show()
+	widgets.ShowDialog(d.Window, box)
 	d.Window.Canvas().Focus(name)
 	name.TypedShortcut(&fyne.ShortcutSelectAll{})
 }

@@ -87,6 +87,8 @@ func (t benchTheme) Size(name fyne.ThemeSizeName) float32 {
 		return 19 * scale
 	case theme.SizeNameInlineIcon:
 		return 17 * scale
+	case theme.SizeNameModalBlurRadius:
+		return 0 // without a graphics card, a blur slows every frame of a dialog
 	case theme.SizeNamePadding:
 		return 3
 	case theme.SizeNameInnerPadding:

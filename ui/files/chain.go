@@ -60,9 +60,11 @@ func newChainGraph(tip *provenance.Version, known signers, branches ...*provenan
 
 // branchesOf returns the latest versions of objects that were made from tip's own line.
 func (t *tree) branchesOf(tip *provenance.Version) (branches []*provenance.Version) {
+	seen := map[*provenance.Version]bool{}
 	for _, v := range slices.Backward(tip.Chain().Versions) {
 		for _, branch := range t.branches[v.Sum] {
-			if branch.Object != tip.Object && len(branches) < mostBranches && !slices.Contains(branches, branch) {
+			if branch.Object != tip.Object && !seen[branch] {
+				seen[branch] = true
 				branches = append(branches, branch)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // chooseFile asks for any file, which in a lesson is one of the lesson's own.
@@ -105,6 +106,6 @@ func (t *Tab) chooseAmong(title, root string, paths []string, chosen func(path s
 		list.Refresh()
 	}
 	box.Resize(fyne.NewSize(36*theme.TextSize(), 0.7*t.desk.Window.Canvas().Size().Height))
-	box.Show()
+	widgets.ShowDialog(t.desk.Window, box)
 	t.desk.Window.Canvas().Focus(search)
 }

@@ -70,7 +70,7 @@ func (t *Tab) ask(f form) {
 	box = dialog.NewCustomWithoutButtons(f.title, container.NewVBox(
 		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs, whyNot), t.desk.Window)
 	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), confirm})
-	box.Show()
+	widgets.ShowDialog(t.desk.Window, box)
 	t.desk.Window.Canvas().Focus(firstEmpty(entries))
 }
 

@@ -1,9 +1,12 @@
 package files
 
 import (
+	"errors"
+
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 // describe asks for the metadata of the ticked objects, or else of the selected
@@ -19,6 +22,9 @@ func (t *Tab) describe() {
 	fields := make([]*field, len(names))
 	for i, name := range names {
 		fields[i] = &field{label: capitalised(name), hint: hints[i], value: shared[name], optional: true}
+		if name == "when" {
+			fields[i].check = checkWhen(shared[name])
+		}
 		if mixed[name] {
 			fields[i].hint = "These differ; leave it empty to keep each"
 		}
@@ -42,6 +48,16 @@ func (t *Tab) describe() {
 			}
 		},
 	})
+}
+
+// checkWhen refuses what an audit would object to, unless it is recorded already.
+func checkWhen(recorded string) func(string) error {
+	return func(text string) error {
+		if text != recorded && !provenance.IsDateOrSpan(text) {
+			return errors.New(lang.L("write a date, as in 2026-03-14, 2026-03 or 2024/2026"))
+		}
+		return nil
+	}
 }
 
 // sharedMetadata returns the fields on which the objects and all files in them

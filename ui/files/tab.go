@@ -10,6 +10,7 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 
@@ -24,7 +25,10 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-const scopeKey = "files.scope"
+const (
+	scopeKey = "files.scope"
+	paperKey = "files.paper"
+)
 
 // Tab is the Files tab. It is a [desk.Tab], a [desk.Opener] and [desk.Pictured].
 type Tab struct {
@@ -64,6 +68,7 @@ func New(d *desk.Desk) *Tab {
 		return t
 	}
 	t.samples = sandboxIn(d.Env.Workspace.Dir())
+	t.toolbar.paper.SetChecked(d.Prefs.Bool(paperKey))
 	t.turnTo(t.lastScope())
 	return t
 }
@@ -237,11 +242,16 @@ func (t *Tab) showChain(o *object) {
 		t.pages.working.show(provenance.Numbered{})
 		return
 	}
-	graph := newChainGraph(o.version, t.signers, t.model.tree.branchesOf(o.version)...)
+	title, branches := o.name()+": "+action.Count(len(o.version.Chain().Versions), "version"), t.model.tree.branchesOf(o.version)
+	if len(branches) > mostBranches {
+		title += fmt.Sprintf(lang.L(", %d of %s branches drawn"), mostBranches, action.Figure(len(branches)))
+		branches = branches[:mostBranches]
+	}
+	graph := newChainGraph(o.version, t.signers, branches...)
 	if o.state.isProblem() {
 		graph.markBreak(o.state, t.signers)
 	}
-	t.pages.chain.show(o.name()+": "+action.Count(graph.latest+1, "version"), graph)
+	t.pages.chain.show(title, graph)
 	t.pages.chain.pick(graph.latest)
 }
 

@@ -60,6 +60,7 @@ func (t *Tab) newToolbar() *toolbar {
 		}
 	}
 	b.paper = widget.NewCheck(lang.L("Paper's DNA"), func(on bool) {
+		t.desk.Prefs.SetBool(paperKey, on)
 		if t.model.scheme = provenance.Signed; on {
 			t.model.scheme = provenance.Paper
 			t.desk.Status(lang.L("New chains get the paper's DNA, which anyone can forge, and Verify lets such chains pass."))

@@ -12,7 +12,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/ui/desk"
 )
 
@@ -57,12 +56,7 @@ func newComposer(d *desk.Desk, changed, submit func()) *composer {
 	c.content = c.layOut()
 
 	first := examples()[0]
-	c.set(history.Draft{
-		Method: d.Prefs.StringWithFallback(methodPref, first.method),
-		URL:    d.Prefs.StringWithFallback(pathPref, first.path),
-		Body:   d.Prefs.StringWithFallback(bodyPref, first.body),
-		KeyID:  d.Prefs.String(keyPref),
-	})
+	c.set(consoleDraft.recall(d.Prefs, history.Draft{Method: first.method, URL: first.path, Body: first.body}))
 	return c
 }
 
@@ -101,14 +95,4 @@ func (c *composer) set(draft history.Draft) {
 	choose(c.scheme, cmp.Or(draft.Scheme, c.scheme.Selected))
 }
 
-// remember keeps a request to the demo bank for the next start. Preferences are
-// not private, so they get no header and nothing else that holds a credential.
-func (c *composer) remember() {
-	draft := c.draft()
-	c.desk.Prefs.SetString(keyPref, draft.KeyID)
-	if draft.ForEmbedded() && len(draft.Body) <= longestEditable && mask.URL(draft.URL) == draft.URL && mask.Body(draft.Body) == draft.Body {
-		c.desk.Prefs.SetString(methodPref, draft.Method)
-		c.desk.Prefs.SetString(pathPref, draft.URL)
-		c.desk.Prefs.SetString(bodyPref, draft.Body)
-	}
-}
+func (c *composer) remember() { consoleDraft.remember(c.desk.Prefs, c.draft()) }

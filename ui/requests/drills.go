@@ -53,6 +53,9 @@ func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 			p.which.PlaceHolder = each.Title // which sets the width
 		}
 	}
+	p.which.SetSelected(d.Prefs.StringWithFallback(drillPref, p.which.Selected))
+	p.against.SetSelected(d.Prefs.StringWithFallback(againstPref, p.against.Selected))
+	p.against.OnChanged = func(scheme string) { d.Prefs.SetString(againstPref, scheme) }
 	p.toolbar.Objects = append(p.toolbar.Objects, p.which, labelled(lang.L("against"), p.against))
 
 	p.title, p.story = widgets.Paragraph(""), widgets.Paragraph(lang.L("Run the drills, then click a cell for its story."))
@@ -66,6 +69,7 @@ func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 }
 
 func (p *drillsPage) chooseDrill() {
+	p.desk.Prefs.SetString(drillPref, p.which.Selected)
 	p.only = nil
 	if at := p.which.SelectedIndex(); at > 0 && at <= len(p.drills) {
 		p.only = []string{p.drills[at-1].Name}

@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // keyChooser offers the keys of one set.
@@ -69,7 +70,7 @@ func (k *keyChooser) askForKey() {
 	}, k.desk.Window)
 	name.OnSubmitted = func(string) { box.Submit() }
 	box.Resize(fyne.NewSize(420, 0))
-	box.Show()
+	widgets.ShowDialog(k.desk.Window, box)
 	k.desk.Window.Canvas().Focus(name)
 }
 

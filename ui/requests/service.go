@@ -45,10 +45,10 @@ func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() hi
 	p.wait = p.field("", optional(checkDuration))
 	p.wait.Entry.PlaceHolder = lang.L("Never")
 	p.obstacle = func() error { return cmp.Or(p.target.err(), p.probe.Err(), p.wait.Err()) }
-	p.item.Content = p.report.under(p.target.content, container.NewGridWithColumns(3,
+	p.item.Content = p.report.under(p.target.content, container.NewBorder(nil, nil,
 		captioned(lang.L("Signature"), container.NewBorder(nil, nil, p.signed, nil, p.target.key)),
-		captioned(lang.L("A GET that shows the service's state, such as /accounts"), p.probe),
-		captioned(lang.L("Also replay after its window, such as 15s"), p.wait)))
+		captioned(lang.L("Also replay after its window, such as 15s"), p.wait),
+		captioned(lang.L("A GET that shows its state, such as /accounts"), p.probe)))
 	return p
 }
 

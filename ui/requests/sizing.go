@@ -31,7 +31,8 @@ func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
 		newButton(d, lang.L("Calculate"), theme.MediaPlayIcon(), lang.L("Work out the shortest and the longest window."), func() {
 			p.work(lang.L("Calculating…"), p.command(), show)
 		}))
-	p.memory, p.rate, p.bytes = p.field("32GiB", checkMemory), p.field("50000", checkRate), p.field("", optional(checkCount))
+	p.memory, p.rate = p.keptField(memoryPref, "32GiB", checkMemory), p.keptField(ratePref, "50000", checkRate)
+	p.bytes = p.keptField(bytesPref, "", optional(checkCount))
 	p.bytes.Entry.PlaceHolder = lang.L("128, or as measured")
 	p.redis = newVeiledField(lang.L("None, or")+" "+defaultRedis, mask.URL, func(string) error { return nil })
 	p.redis.set("")

@@ -46,7 +46,7 @@ func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *
 	}).AsPrimary()
 	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), t.replay})
 	box.Resize(fyne.NewSize(860, 0))
-	box.Show()
+	widgets.ShowDialog(d.Window, box)
 	t.enable()
 	return t
 }

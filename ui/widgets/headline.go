@@ -71,7 +71,7 @@ func ShowView(window fyne.Window, view action.View) {
 	box := dialog.NewCustom(lang.L("Details"), lang.L("Close"), NewView(view), window)
 	size := window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.8, size.Height*0.85))
-	box.Show()
+	ShowDialog(window, box)
 }
 
 // NewView lays out all of a result: its words, then a page for each table and chart.

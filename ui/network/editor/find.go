@@ -13,6 +13,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // find returns the nodes whose label or id holds the text, in any case. Those
@@ -60,7 +61,7 @@ func (e *Editor) search() {
 		list.Refresh()
 	}
 	box.Resize(fyne.NewSize(formWidth, 360))
-	box.Show()
+	widgets.ShowDialog(e.desk.Window, box)
 	e.desk.Window.Canvas().Focus(entry)
 }
 

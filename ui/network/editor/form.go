@@ -11,6 +11,8 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 const formWidth = 460
@@ -34,7 +36,7 @@ func (e *Editor) ask(title, verb string, confirmed func(), items ...*widget.Form
 		}
 	}, e.desk.Window)
 	box.Resize(fyne.NewSize(formWidth, 0))
-	box.Show()
+	widgets.ShowDialog(e.desk.Window, box)
 	var first *widget.Entry
 	for _, item := range items {
 		if entry, ok := item.Widget.(*widget.Entry); ok {

@@ -1,0 +1,61 @@
+package requests
+
+import (
+	"fyne.io/fyne/v2"
+
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// The preferences of the pages beside the console.
+const (
+	drillPref       = "requests.drills.which"
+	againstPref     = "requests.drills.scheme"
+	memoryPref      = "requests.sizing.memory"
+	ratePref        = "requests.sizing.rate"
+	bytesPref       = "requests.sizing.bytes"
+	connectionsPref = "requests.load.connections"
+	durationPref    = "requests.load.duration"
+)
+
+// A draftSlot names one remembered request. It ends the keys of its preferences.
+type draftSlot string
+
+const (
+	consoleDraft draftSlot = ""
+	loadDraft    draftSlot = ".load"
+)
+
+// recall returns the remembered request, or else first.
+func (s draftSlot) recall(prefs fyne.Preferences, first history.Draft) history.Draft {
+	return history.Draft{
+		Method: prefs.StringWithFallback(methodPref+string(s), first.Method),
+		URL:    prefs.StringWithFallback(pathPref+string(s), first.URL),
+		Body:   prefs.StringWithFallback(bodyPref+string(s), first.Body),
+		KeyID:  prefs.String(keyPref + string(s)),
+	}
+}
+
+// remember keeps a request to the demo bank for the next start. Preferences are
+// not private, so they get no header and nothing else that holds a credential.
+func (s draftSlot) remember(prefs fyne.Preferences, draft history.Draft) {
+	prefs.SetString(keyPref+string(s), draft.KeyID)
+	if draft.ForEmbedded() && len(draft.Body) <= longestEditable && mask.URL(draft.URL) == draft.URL && mask.Body(draft.Body) == draft.Body {
+		prefs.SetString(methodPref+string(s), draft.Method)
+		prefs.SetString(pathPref+string(s), draft.URL)
+		prefs.SetString(bodyPref+string(s), draft.Body)
+	}
+}
+
+// keptField is a [page.field] that opens on the last good value typed into it.
+func (p *page) keptField(pref, first string, check func(string) error) *widgets.Field {
+	field := p.field(p.desk.Prefs.StringWithFallback(pref, first), check)
+	field.OnChanged = func() {
+		if field.Err() == nil {
+			p.desk.Prefs.SetString(pref, field.Text())
+		}
+		p.enable()
+	}
+	return field
+}

@@ -1,0 +1,32 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+)
+
+// ShowDialog shows a dialog that Escape dismisses. Fyne hands a key to the
+// focused control alone, so while one has the focus it takes [DismissDialog].
+func ShowDialog(window fyne.Window, box dialog.Dialog) {
+	canvas := window.Canvas()
+	var beneath func(*fyne.KeyEvent)
+	if canvas.Overlays().Top() != nil {
+		beneath = canvas.OnTypedKey()
+	}
+	box.Show()
+	overlay := canvas.Overlays().Top()
+	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
+		if key.Name == fyne.KeyEscape && canvas.Overlays().Top() == overlay {
+			box.Dismiss()
+		} else if beneath != nil {
+			beneath(key)
+		}
+	})
+}
+
+// DismissDialog cancels the dialog in front, whatever has the focus.
+func DismissDialog(window fyne.Window) {
+	if typed := window.Canvas().OnTypedKey(); typed != nil {
+		typed(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	}
+}
