@@ -34,7 +34,10 @@ func newBench(d *desk.Desk, onSelect func()) *bench {
 		b.pages = append(b.pages, p)
 		b.view.Append(container.NewTabItemWithIcon(lab.title, lab.icon, p.holder))
 	}
-	b.view.OnSelected = func(*container.TabItem) { b.setShown(true) }
+	b.view.OnSelected = func(*container.TabItem) {
+		d.Window.Canvas().Unfocus() // or typing would go on in a field that is out of sight
+		b.setShown(true)
+	}
 	return b
 }
 

@@ -9,11 +9,11 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
@@ -68,28 +68,28 @@ func fileNameOf(o command.Outcome, extension string) string {
 	return strings.Join(o.Args[:2], "-") + extension
 }
 
-// exportPicture saves the tab's own picture, or its result's chart, or else the window as it looks.
 func (s *Shell) exportPicture() {
 	p := s.front().current()
-	save := func(picture image.Image) {
-		s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
-	}
+	picture := p.picture()
+	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+}
+
+// picture returns the tab's own picture, or its result's chart, or else the tab as it looks.
+func (p *page) picture() image.Image {
 	if tab, ok := p.tab.(desk.Pictured); ok {
-		save(tab.Picture())
-		return
+		return tab.Picture()
 	}
 	if p.last.Result != nil {
 		if charts := p.last.Result.View().Charts; len(charts) > 0 {
-			save(charts[0].Image(chart.Look{Width: 1600, Height: 900, Scale: 2}))
-			return
+			return charts[0].Image(chart.Look{Width: 1600, Height: 900, Scale: 2})
 		}
 	}
-	// A capture is of the last frame drawn, which still has the open menu in it.
-	const untilRedrawn = 400 * time.Millisecond
-	s.own.desk.NewAnimation(untilRedrawn, func(time.Duration) bool {
-		save(s.window.Canvas().Capture())
-		return false
-	}).Start()
+	// The window's own Capture comes out black with some OpenGL drivers.
+	canvas := software.NewCanvas()
+	canvas.SetPadded(false)
+	canvas.SetContent(container.NewWithoutLayout(p.tab.Content()))
+	canvas.Resize(p.holder.Size())
+	return canvas.Capture()
 }
 
 func (s *Shell) exportTable() {

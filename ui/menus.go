@@ -52,7 +52,7 @@ func (s *Shell) menus() *fyne.MainMenu {
 // Ctrl+W closes the dialog instead.
 func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
 	shortcut, ok := item.Shortcut.(*desktop.CustomShortcut)
-	if !ok || item.IsQuit {
+	if !ok || item.IsQuit || shortcut.KeyName == fyne.KeyTab {
 		return
 	}
 	do := item.Action
@@ -135,6 +135,19 @@ func (s *Shell) viewMenu() *fyne.Menu {
 	for i, p := range b.pages {
 		menu.Items = append(menu.Items, keyed(item(p.title, func() { b.bringUp(p) }), control, fyne.KeyName(strconv.Itoa(i+1))))
 	}
+	turn := func(by int) func() {
+		return func() {
+			pages := b.current().tab.Pages()
+			s.window.Canvas().Unfocus()
+			pages.SelectIndex((pages.SelectedIndex() + by + len(pages.Items)) % len(pages.Items))
+		}
+	}
+	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
+		keyed(item(lang.L("Next page"), turn(1)), control, fyne.KeyPageDown),
+		keyed(item(lang.L("Previous page"), turn(-1)), control, fyne.KeyPageUp),
+		// A field of several lines keeps Tab for itself.
+		keyed(item(lang.L("Next control"), s.window.Canvas().FocusNext), fyne.KeyModifierControl, fyne.KeyTab),
+	)
 	option := func(label string, checked bool, set func()) *fyne.MenuItem {
 		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() { set(); s.applyTheme(); s.refresh() }}
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 
 	"github.com/trustbench/trustbench/core/command"
 )
@@ -15,6 +16,10 @@ import (
 // itself, and reaches files only through the desk's Env, which changes with each step.
 type Tab interface {
 	Content() fyne.CanvasObject
+
+	// Pages returns the tab's chief row of pages. Fyne gives such a row no
+	// focus, so the shell turns it for the keyboard.
+	Pages() *container.AppTabs
 
 	// Show presents a result that was made elsewhere, such as by a lesson's
 	// step, and sets the controls to match its action. It runs no command.

@@ -99,7 +99,7 @@ func (f *field) input(root string) (*widget.Entry, fyne.CanvasObject) {
 		entry.PlaceHolder = lang.L(f.hint)
 	}
 	if f.check != nil {
-		entry.Validator = f.fault
+		entry.Validator, entry.AlwaysShowValidationError = f.fault, f.optional
 	}
 	if f.choose == nil {
 		return entry, entry

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -86,6 +87,9 @@ func (t *Tab) lastScope() dnacmd.Scope {
 
 // Content implements [desk.Tab].
 func (t *Tab) Content() fyne.CanvasObject { return t.content }
+
+// Pages implements [desk.Tab].
+func (t *Tab) Pages() *container.AppTabs { return t.pages.tabs }
 
 // SetShown implements [desk.Tab]. Nothing here draws by itself.
 func (t *Tab) SetShown(bool) {}

@@ -103,6 +103,9 @@ func (t *Tab) layOut() fyne.CanvasObject {
 // Content implements [desk.Tab].
 func (t *Tab) Content() fyne.CanvasObject { return t.content }
 
+// Pages implements [desk.Tab].
+func (t *Tab) Pages() *container.AppTabs { return t.sidebar }
+
 // Primary implements [desk.Tab]: it presses Run.
 func (t *Tab) Primary() { t.toolbar.run.Press() }
 

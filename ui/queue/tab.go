@@ -89,6 +89,9 @@ func (t *Tab) layOutPages() {
 // Content implements [desk.Tab].
 func (t *Tab) Content() fyne.CanvasObject { return t.content }
 
+// Pages implements [desk.Tab].
+func (t *Tab) Pages() *container.AppTabs { return t.pages }
+
 // Show implements [desk.Tab].
 func (t *Tab) Show(outcome command.Outcome) {
 	if outcome.Result == nil {

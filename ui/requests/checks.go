@@ -1,6 +1,7 @@
 package requests
 
 import (
+	"image/color"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -32,7 +33,7 @@ func newChecks(d *desk.Desk) *checks {
 		newCheckCard(lang.L("2. Proof"), lang.L("Does the proof match the request?")),
 		newCheckCard(lang.L("3. New"), lang.L("Never seen before?")),
 	}}
-	room := &canvas.Rectangle{} // for a full card, so that nothing jumps as they light up
+	room := canvas.NewRectangle(color.Transparent) // for a full card, so that nothing jumps as they light up
 	room.SetMinSize(fyne.NewSquareSize(12 * theme.TextSize()))
 	c.content = container.NewPadded(room, container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
 	c.lighting = d.NewAnimation(lightingPause, func(time.Duration) bool { return c.lightNext() })

@@ -85,6 +85,9 @@ func (t *Tab) layOut() fyne.CanvasObject {
 // Content implements [desk.Tab].
 func (t *Tab) Content() fyne.CanvasObject { return t.content }
 
+// Pages implements [desk.Tab].
+func (t *Tab) Pages() *container.AppTabs { return t.chooser }
+
 // Primary implements [desk.Tab]: it presses the primary button of the page in view.
 func (t *Tab) Primary() { t.page().primary.Press() }
 

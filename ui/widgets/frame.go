@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -30,7 +31,7 @@ func (f Frame) Build() fyne.CanvasObject {
 	columns := container.NewHSplit(left, container.NewVScroll(f.Inspector))
 	columns.Offset = 0.76
 	top := container.NewVBox(container.NewHScroll(f.Toolbar), widget.NewSeparator(), f.Headline, widget.NewSeparator())
-	return container.NewBorder(top, nil, nil, nil, columns)
+	return container.New(layout.NewBorderLayout(top, nil, nil, nil), top, columns) // in the order that Tab visits them
 }
 
 // Heading returns the title of a section.
