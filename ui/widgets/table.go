@@ -1,7 +1,10 @@
 package widgets
 
 import (
+	"math"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -43,6 +46,24 @@ func NewTable() *Table {
 	}
 	t.ExtendBaseWidget(t)
 	return t
+}
+
+// CreateRenderer implements [fyne.Widget]. If the rows come to fit while a scroll
+// bar is being dragged, Fyne divides zero by zero, and its table panics on that offset.
+func (t *Table) CreateRenderer() fyne.WidgetRenderer {
+	renderer := t.Table.CreateRenderer()
+	for _, part := range renderer.Objects() {
+		if scroll, ok := part.(*container.Scroll); ok {
+			scrolled := scroll.OnScrolled
+			scroll.OnScrolled = func(offset fyne.Position) {
+				if math.IsNaN(float64(offset.X + offset.Y)) {
+					scroll.Offset = fyne.Position{}
+				}
+				scrolled(scroll.Offset)
+			}
+		}
+	}
+	return renderer
 }
 
 // Set replaces the rows.
