@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 )
 
 func TestEscapeDeclinesDialogsFromTheFrontAndShortcutsWaitForThem(t *testing.T) {
@@ -28,4 +29,15 @@ func TestEscapeDeclinesDialogsFromTheFrontAndShortcutsWaitForThem(t *testing.T) 
 	if s.inDialog() || !slices.Equal(declined, []string{"in front", "behind"}) {
 		t.Errorf("declined %q; a dialog is left: %v", declined, s.inDialog())
 	}
+}
+
+func TestTheSpaceThatOpenedADialogLeavesItsNameAlone(t *testing.T) {
+	s := startShell(t)
+	s.own.desk.ChooseTarget("Export", "table.csv", func(path string) { t.Errorf("saved as %q", path) })
+	name := s.window.Canvas().Focused().(*widget.Entry)
+	if name.TypedRune(' '); name.Text != "table.csv" {
+		t.Errorf("the name is %q", name.Text)
+	}
+	name.SetText(" ")
+	name.OnSubmitted(name.Text)
 }

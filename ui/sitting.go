@@ -114,7 +114,7 @@ func (s *Shell) saveSitting() {
 	size := s.window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.85, size.Height*0.9))
 	widgets.ShowDialog(s.window, box)
-	s.window.Canvas().Focus(form.title)
+	widgets.FocusEntry(s.window, form.title)
 }
 
 // writeSitting plays and saves the form's steps. If nothing is saved, reopen brings the form back.

@@ -160,10 +160,14 @@ func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
 		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
 		d.confirmReplace(path, chosen)
 	}, d.Window)
-	name.OnSubmitted = func(string) { box.Submit() }
+	name.OnSubmitted = func(string) {
+		if name.Validate() == nil {
+			box.Submit()
+		}
+	}
 	box.Resize(fyne.NewSize(dialogWidth, 0))
 	widgets.ShowDialog(d.Window, box)
-	d.Window.Canvas().Focus(name)
+	widgets.FocusEntry(d.Window, name)
 	name.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 

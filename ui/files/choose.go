@@ -107,5 +107,5 @@ func (t *Tab) chooseAmong(title, root string, paths []string, chosen func(path s
 	}
 	box.Resize(fyne.NewSize(36*theme.TextSize(), 0.7*t.desk.Window.Canvas().Size().Height))
 	widgets.ShowDialog(t.desk.Window, box)
-	t.desk.Window.Canvas().Focus(search)
+	widgets.FocusEntry(t.desk.Window, search)
 }

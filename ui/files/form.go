@@ -71,7 +71,7 @@ func (t *Tab) ask(f form) {
 		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs, whyNot), t.desk.Window)
 	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), confirm})
 	widgets.ShowDialog(t.desk.Window, box)
-	t.desk.Window.Canvas().Focus(firstEmpty(entries))
+	widgets.FocusEntry(t.desk.Window, firstEmpty(entries))
 }
 
 // problem names the first value that is missing or wrong, if there is one.

@@ -71,7 +71,7 @@ func (k *keyChooser) askForKey() {
 	name.OnSubmitted = func(string) { box.Submit() }
 	box.Resize(fyne.NewSize(420, 0))
 	widgets.ShowDialog(k.desk.Window, box)
-	k.desk.Window.Canvas().Focus(name)
+	widgets.FocusEntry(k.desk.Window, name)
 }
 
 func (k *keyChooser) makeKey(id, algorithm string) {

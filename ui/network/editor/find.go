@@ -62,7 +62,7 @@ func (e *Editor) search() {
 	}
 	box.Resize(fyne.NewSize(formWidth, 360))
 	widgets.ShowDialog(e.desk.Window, box)
-	e.desk.Window.Canvas().Focus(entry)
+	widgets.FocusEntry(e.desk.Window, entry)
 }
 
 func fullName(n topology.Node) string {
