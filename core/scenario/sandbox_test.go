@@ -156,10 +156,11 @@ func TestEveryCommandIsTriedAgainstTheSandbox(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	tried := everyPath + everySocket
 	reachNothing := []string{"http history", "queue paper", "queue sim"}
 	for _, leaf := range parser.Model.Leaves(false) {
 		name := leaf.Path()
-		if _, refused := Words(name); refused == nil && !slices.Contains(reachNothing, name) && !strings.Contains(everyPath+everySocket, name+" ") {
+		if _, refused := Words(name); refused == nil && !slices.Contains(reachNothing, name) && !strings.Contains(tried, name+" ") {
 			t.Errorf("%s is not tried", name)
 		}
 	}

@@ -29,6 +29,16 @@ func TestAFailedSaveLeavesTheOldFileAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestAReplacedFileKeepsItsMode(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "ours.csv")
+	if err := errors.Join(os.WriteFile(name, nil, 0o600), os.Chmod(name, 0o666), SaveBytes(Host{}, name, SaveOptions{Overwrite: true}, nil)); err != nil {
+		t.Fatal(err)
+	}
+	if info, _ := os.Stat(name); info.Mode() != 0o666 {
+		t.Errorf("mode %v", info.Mode())
+	}
+}
+
 func TestSaveNamesItsTargetInAnError(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "absent", "out.csv")
 	failed, ok := errors.AsType[*fs.PathError](SaveBytes(Host{}, name, SaveOptions{}, nil))

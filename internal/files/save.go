@@ -2,6 +2,7 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ type SaveOptions struct {
 // at any point leaves the old file whole. Without Overwrite, an existing file
 // gives an error that matches [fs.ErrExist].
 func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error) error {
-	perm := fs.FileMode(0o666)
+	var perm fs.FileMode // 0 leaves a new file's mode to the umask
 	if old, err := sys.Lstat(name); err == nil {
 		switch {
 		case !opt.Overwrite:
@@ -70,11 +71,14 @@ func SyncFolder(sys System, dir string) {
 }
 
 func writeSynced(sys System, name string, perm fs.FileMode, write func(io.Writer) error) error {
-	file, err := sys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	file, err := sys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	if perm != 0 {
+		_ = file.Chmod(perm) // undoes the umask; some file systems have no modes
+	}
 	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err := write(buffer); err != nil {
 		return err
