@@ -26,10 +26,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-const (
-	scopeKey = "files.scope"
-	paperKey = "files.paper"
-)
+const scopeKey = "files.scope"
 
 // Tab is the Files tab. It is a [desk.Tab], a [desk.Opener] and [desk.Pictured].
 type Tab struct {
@@ -69,7 +66,6 @@ func New(d *desk.Desk) *Tab {
 		return t
 	}
 	t.samples = sandboxIn(d.Env.Workspace.Dir())
-	t.toolbar.paper.SetChecked(d.Prefs.Bool(paperKey))
 	t.turnTo(t.lastScope())
 	return t
 }

@@ -59,8 +59,8 @@ func (t *Tab) newToolbar() *toolbar {
 			t.turnTo(scope)
 		}
 	}
+	// It is not remembered, lest a real folder get a forgeable chain unawares.
 	b.paper = widget.NewCheck(lang.L("Paper's DNA"), func(on bool) {
-		t.desk.Prefs.SetBool(paperKey, on)
 		if t.model.scheme = provenance.Signed; on {
 			t.model.scheme = provenance.Paper
 			t.desk.Status(lang.L("New chains get the paper's DNA, which anyone can forge, and Verify lets such chains pass."))
