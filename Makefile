@@ -1,6 +1,9 @@
 # Each target installs the system packages that it needs; see scripts/setup.
 
-.PHONY: run build headless test lint smoke bench screenshots clean
+.PHONY: run build headless test lint smoke bench screenshots package package-mac check-packages install uninstall clean
+
+PREFIX ?= $(HOME)/.local
+HEADLESS ?= linux/amd64 darwin/arm64 windows/amd64
 
 run: build
 	bin/trustbench
@@ -40,6 +43,37 @@ bench: build
 screenshots: build
 	@scripts/setup window
 	scripts/screenshots bin/trustbench docs/images
+
+package: bin/fyne bin/nfpm
+	@scripts/setup build
+	@scripts/setup package
+	rm -rf dist
+	scripts/package linux windows $(HEADLESS) sums
+
+package-mac: bin/fyne
+	scripts/package mac
+
+# Tries what `make package` left in dist/, and a clone of the last commit.
+check-packages:
+	@scripts/setup window
+	@scripts/setup check-packages
+	scripts/package-check archive deb source wine
+
+install: bin/fyne
+	@scripts/setup build
+	scripts/package tree
+	bin/tree/install "$(PREFIX)"
+
+uninstall:
+	packaging/install --remove "$(PREFIX)"
+
+bin/fyne: internal/tools/packaging/go.mod
+	@scripts/setup go
+	go build -C $(<D) -o "$(CURDIR)/$@" fyne.io/tools/cmd/fyne
+
+bin/nfpm: internal/tools/packaging/go.mod
+	@scripts/setup go
+	go build -C $(<D) -o "$(CURDIR)/$@" github.com/goreleaser/nfpm/v2/cmd/nfpm
 
 bin/golangci-lint: internal/tools/go.mod
 	@scripts/setup go

@@ -47,6 +47,8 @@ type grammar struct {
 	command.Tree `embed:""`
 	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file."`
 	Open         open                 `cmd:"" help:"Open the window, as trustbench alone does, or open it on a file."`
+	Completion   completion           `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
+	Complete     complete             `cmd:"" hidden:""`
 	Window       window               `cmd:"" default:"1" hidden:""`
 }
 
