@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs; see scripts/setup.
 
-.PHONY: run build headless test lint smoke bench screenshots package package-mac check-packages install uninstall clean
+.PHONY: run build headless test lint smoke bench screenshots package package-mac check-packages check-wine install uninstall clean
 
 PREFIX ?= $(HOME)/.local
 HEADLESS ?= linux/amd64 darwin/arm64 windows/amd64
@@ -57,7 +57,11 @@ package-mac: bin/fyne
 check-packages:
 	@scripts/setup window
 	@scripts/setup check-packages
-	scripts/package-check archive deb source wine
+	scripts/package-check archive deb source
+
+check-wine:
+	@scripts/setup check-wine
+	scripts/package-check wine
 
 install: bin/fyne
 	@scripts/setup build
