@@ -71,6 +71,10 @@ func fileNameOf(o command.Outcome, extension string) string {
 func (s *Shell) exportPicture() {
 	p := s.front().current()
 	picture := p.picture()
+	if picture == nil {
+		s.status.say(lang.L("A pane is too narrow to draw. Widen it, and export again."))
+		return
+	}
 	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
 }
 
@@ -89,6 +93,13 @@ func (p *page) picture() image.Image {
 	canvas.SetPadded(false)
 	canvas.SetContent(container.NewWithoutLayout(p.tab.Content()))
 	canvas.Resize(p.holder.Size())
+	return capture(canvas)
+}
+
+// capture returns nil if the canvas cannot be drawn: Fyne's software painter
+// panics on a control that a divider has squeezed to less than no width.
+func capture(canvas fyne.Canvas) image.Image {
+	defer func() { _ = recover() }()
 	return canvas.Capture()
 }
 
