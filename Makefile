@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs; see scripts/setup.
 
-.PHONY: run build headless test lint smoke bench screenshots package package-mac check-packages check-wine install uninstall clean
+.PHONY: run build headless test monkey lint smoke bench screenshots package package-mac check-packages check-wine install uninstall clean
 
 PREFIX ?= $(HOME)/.local
 HEADLESS ?= linux/amd64 darwin/arm64 windows/amd64
@@ -22,6 +22,11 @@ test:
 	go test -race -tags headless ./...
 	cd internal/interop/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline
 	go test -C internal/interop -race ./...
+
+# 10,000 random interactions with the window, under the race detector.
+monkey:
+	@scripts/setup test
+	go test -race -tags headless ./ui -run TestAMonkey -v -monkey.seeds 5
 
 lint: bin/golangci-lint
 	@scripts/setup build

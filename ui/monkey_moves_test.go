@@ -40,7 +40,7 @@ func (m *monkey) move() {
 	case m.oneIn(25):
 		m.say("primary")
 		m.front().current().tab.Primary()
-	case m.oneIn(100):
+	case m.oneIn(90):
 		m.useOne(visible(nil, m.window.Content()))
 	default:
 		m.useOne(visible(nil, m.front().current().holder))

@@ -19,7 +19,9 @@ func Lesson(name string) (*Scenario, error) {
 		return nil, fs.ErrNotExist
 	}
 	defer file.Close()
-	return Read(name, file)
+	// The tests validate the lessons; doing it here would slow their list.
+	lesson := &Scenario{Name: name}
+	return lesson, lesson.decode(file)
 }
 
 // Lessons returns all built-in scenarios in the order that they are taught.

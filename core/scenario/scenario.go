@@ -68,7 +68,11 @@ func Load(sys files.System, name string) (*Scenario, error) {
 // for a reason that shows in its text.
 func Read(name string, r io.Reader) (*Scenario, error) {
 	s := &Scenario{Name: name}
-	if err := s.decode(r); err != nil {
+	err := s.decode(r)
+	if err == nil {
+		err = s.validate()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return s, nil
@@ -98,6 +102,10 @@ func (s *Scenario) decode(r io.Reader) error {
 	if s.Title == "" {
 		s.Title = filepath.Base(s.Name)
 	}
+	return nil
+}
+
+func (s *Scenario) validate() error {
 	if err := allLocal(slices.Concat(s.Inputs, s.Files.paths())); err != nil {
 		return err
 	}

@@ -44,6 +44,9 @@ func TestEveryLessonBearsOutItsClaims(t *testing.T) {
 	for _, lesson := range lessons {
 		t.Run(lesson.Name, func(t *testing.T) {
 			t.Parallel()
+			if err := lesson.validate(); err != nil {
+				t.Fatal(err)
+			}
 			for player := start(t, lesson); !player.Done(); {
 				if played, err := player.Next(t.Context(), true); err != nil || !played.OK {
 					t.Fatalf("%s: %s %v", played.Run, played.Detail, err)
