@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
@@ -66,7 +65,7 @@ type cagedFiles struct {
 
 func (c cagedFiles) admit(name string) error {
 	path, err := c.Resolve(name)
-	if err == nil && !dnacmd.Within(c.cage, path) {
+	if err == nil && !files.Within(c.cage, path) {
 		c.t.Errorf("the monkey reached for %s", path)
 		return fs.ErrPermission
 	}

@@ -85,7 +85,7 @@ func (e Expectations) check(result action.Result, tell func(Expectation, gjson.R
 	if len(e) == 0 {
 		return nil
 	}
-	document, err := json.Marshal(result)
+	document, err := action.JSON(result)
 	if err != nil {
 		return []string{err.Error()}
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
 )
 
 // keepClearOf refuses inputs that would bring in any of the user's workspace, as
@@ -22,14 +23,9 @@ func (s *Scenario) keepClearOf(user *action.Env) error {
 		if err != nil {
 			return err
 		}
-		if holds(path, user.Workspace.Dir()) || holds(user.Workspace.Dir(), path) {
+		if files.Within(path, user.Workspace.Dir()) || files.Within(user.Workspace.Dir(), path) {
 			return fmt.Errorf("%s: inputs: %q would take in your workspace, where your keys are", s.Name, name)
 		}
 	}
 	return nil
-}
-
-func holds(folder, path string) bool {
-	rest, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rest)
 }

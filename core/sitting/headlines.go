@@ -51,7 +51,7 @@ func headlinePaths(command string) string {
 // headlines returns what a step should expect, to give this result again.
 func headlines(command string, result action.Result) (expect scenario.Expectations) {
 	const longest = 400
-	document, _ := json.Marshal(result) // what has no JSON has no figures
+	document, _ := action.JSON(result) // what has no JSON has no figures
 	for _, pattern := range strings.Fields(headlinePaths(command)) {
 		for _, path := range expand(document, pattern) {
 			if value := gjson.GetBytes(document, path); exact(value) && len(value.Raw) <= longest {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
@@ -49,7 +49,7 @@ func newLayout(p *plan, own, folder string) layout {
 		// Some file systems ignore case, and some refuse a colon.
 		name = unused(strings.ReplaceAll(name, ":", "-"), func(name string) bool { return taken[strings.ToLower(name)] })
 		taken[strings.ToLower(name)] = true
-		if slices.ContainsFunc(l.beside, func(f file) bool { return dnacmd.Within(top, f.path) }) {
+		if slices.ContainsFunc(l.beside, func(f file) bool { return files.Within(top, f.path) }) {
 			name = path.Join(folder, name)
 		}
 		l.names[top] = name
@@ -68,7 +68,7 @@ func (p *plan) outermost() []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(inner string) bool {
-		return slices.ContainsFunc(all, func(outer string) bool { return outer != inner && dnacmd.Within(outer, inner) })
+		return slices.ContainsFunc(all, func(outer string) bool { return outer != inner && files.Within(outer, inner) })
 	})
 }
 
@@ -87,7 +87,7 @@ func unused(name string, taken func(string) bool) string {
 // name returns the scenario's path for one of the user's.
 func (l layout) name(original string) string {
 	for top, name := range l.names {
-		if dnacmd.Within(top, original) {
+		if files.Within(top, original) {
 			return path.Join(name, filepath.ToSlash(original[len(top):]))
 		}
 	}

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -112,9 +111,7 @@ func (t Terminal) run(ctx context.Context, args []string) (failed bool, err erro
 	}
 	view := result.View()
 	if line.JSON {
-		encoder := json.NewEncoder(t.Out)
-		encoder.SetEscapeHTML(false)
-		return view.Failed, encoder.Encode(result)
+		return view.Failed, action.WriteJSON(t.Out, result)
 	}
 	return view.Failed, printView(t.Out, view)
 }

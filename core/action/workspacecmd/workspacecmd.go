@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
@@ -37,7 +36,7 @@ type BackedUp struct {
 
 // Run implements [action.Action].
 func (b *Backup) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	if path, err := env.Files.Resolve(b.File); err == nil && dnacmd.Within(env.Workspace.Dir(), path) {
+	if path, err := env.Files.Resolve(b.File); err == nil && files.Within(env.Workspace.Dir(), path) {
 		return nil, fmt.Errorf("%s: a backup inside the workspace would be lost with it", b.File)
 	}
 	if !env.Workspace.HoldsData() {
