@@ -7,10 +7,8 @@ import "context"
 
 // Action is a struct whose kong tags make it a command. A flag that repeats has
 // sep:"none", and a file is a plain string that is opened through the Env.
-// A field that holds a credential has the tag secret:"", or secret:"body"
-// or secret:"curl" if it is a request's body or a curl command. A field that names
-// a file has the tag path, with "in" if it is read, "out" if it is written, "name"
-// if it is only looked up, "body" for a request's body, or "keys" for a key set.
+// A field that holds a credential has the tag secret, and one that names a file
+// has the tag path; package command lists their values.
 //
 // An error means bad usage or input. It is one line that names the file, the
 // place and the cause. A check that says no is a Result whose view has Failed.

@@ -48,7 +48,11 @@ func parse(args []string) (*kong.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parser.Parse(args)
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return nil, UsageError(err, args)
+	}
+	return parsed, nil
 }
 
 // NewParser returns a parser for a [Tree], or for a struct that embeds one and

@@ -19,8 +19,8 @@ type Field struct {
 	Name       string // a flag's long name
 	Value      string
 	Positional bool
-	Switch     bool   // a flag that takes no value, unless after "="
-	Path       string // the field's path tag: see action.Action
+	Switch     bool // a flag that takes no value, unless after "="
+	Path       PathRole
 }
 
 // Dissect parses args, and tells which field of the action each word went to.
@@ -44,15 +44,17 @@ func Dissect(args []string) (Line, error) {
 				words, dashed = slices.Delete(words, at, at+1), true
 			}
 			for _, word := range words {
-				line.Fields = append(line.Fields, Field{Name: path.Positional.Name, Value: word, Positional: true, Path: path.Positional.Tag.Get("path")})
+				line.Fields = append(line.Fields, Field{Name: path.Positional.Name, Value: word, Positional: true, Path: roleOf(path.Positional)})
 			}
 		}
 	}
 	return line, nil
 }
 
+func roleOf(value *kong.Value) PathRole { return PathRole(value.Tag.Get("path")) }
+
 func flagField(flag *kong.Flag, words []string) Field {
-	field := Field{Name: flag.Name, Switch: flag.IsBool(), Path: flag.Tag.Get("path")}
+	field := Field{Name: flag.Name, Switch: flag.IsBool(), Path: roleOf(flag.Value)}
 	switch last := words[len(words)-1]; {
 	case len(words) > 1:
 		field.Value = last

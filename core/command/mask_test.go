@@ -1,6 +1,7 @@
 package command
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/trustbench/trustbench/internal/shell"
@@ -18,6 +19,22 @@ func TestMaskedHidesOnlyTheSecretPart(t *testing.T) {
 		args, err := shell.Split(line)
 		if got := shell.Join(Masked(args)); err != nil || got != want {
 			t.Errorf("%s\nbecame %s (%v)\n  want %s", line, got, err, want)
+		}
+	}
+}
+
+func TestAUsageErrorRepeatsNoCredential(t *testing.T) {
+	for _, line := range []string{
+		"http send /a 'Authorization: Bearer hunter2'",
+		"http send /a https://me:hunter2@example.com/",
+		"http send /a '/b?token=hunter2'",
+		`http send /a '{"password": "hunter2"}'`,
+		"serve --window redis://:hunter2@h",
+		"serve --window=redis://:hunter2@h",
+	} {
+		args, _ := shell.Split(line)
+		if _, err := Parse(args); err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "****") {
+			t.Errorf("%s: %v", line, err)
 		}
 	}
 }

@@ -28,6 +28,16 @@ type Played struct {
 	Outcome command.Outcome `json:"-"` // empty for a step that runs nothing
 }
 
+// StepError is why a step could not be played.
+type StepError struct {
+	Scenario string
+	Step     int // counted from 1
+	Err      error
+}
+
+func (e *StepError) Error() string { return fmt.Sprintf("%s: step %d: %v", e.Scenario, e.Step, e.Err) }
+func (e *StepError) Unwrap() error { return e.Err }
+
 // Start lays out the scenario's files. Of the user's Env, the steps get only
 // the clock and the progress report.
 func Start(user *action.Env, scenario *Scenario) (*Player, error) {
@@ -58,8 +68,8 @@ func (p *Player) Close() error { return p.Scratch.Close() }
 func (p *Player) Done() bool { return len(p.Played) == len(p.Scenario.Steps) }
 
 // Next plays the next step. For a task it runs the solution if solve is set,
-// and else the line that the student starts from. After an error, which stands
-// for exit code 2, the step has not been played.
+// and else the line that the student starts from. After an error, which is a
+// [*StepError] and stands for exit code 2, the step has not been played.
 func (p *Player) Next(ctx context.Context, solve bool) (Played, error) {
 	step := p.Scenario.Steps[len(p.Played)]
 	played := Played{Run: step.Run, OK: true}
@@ -67,11 +77,14 @@ func (p *Player) Next(ctx context.Context, solve bool) (Played, error) {
 		played.Run = step.Solution
 	}
 	if err := p.play(ctx, step, &played); err != nil {
-		return Played{}, fmt.Errorf("%s: step %d: %w", p.Scenario.Name, len(p.Played)+1, err)
+		return Played{}, &StepError{Scenario: p.Scenario.Name, Step: len(p.Played) + 1, Err: err}
 	}
 	p.Played = append(p.Played, played)
 	return played, nil
 }
+
+// Skip passes over a step that could not be played.
+func (p *Player) Skip() { p.Played = append(p.Played, Played{}) }
 
 func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 	if err := ctx.Err(); err != nil {

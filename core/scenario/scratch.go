@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 // Scratch is a temporary folder, workspace and embedded server, and the Env that reaches only them.
@@ -58,7 +59,7 @@ func (s *Scratch) Copy() (*Scratch, error) {
 		return nil, err
 	}
 	base := *s.Env
-	base.Server = server
+	base.Server, base.Ledger = server, new(provenance.Memory) // the two logs are about to part
 	twin, err := newScratch(base)
 	if err != nil {
 		return nil, errors.Join(err, server.Close())

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,9 +29,6 @@ const (
 	maxCopied    = 1 << 30
 	fileOverhead = 64
 )
-
-// privateKey matches a key in PEM form, or the secret of a JSON Web Key.
-var privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----|"kty"\s*:[^{}]*"[kd]"\s*:|"[kd]"\s*:[^{}]*"kty"\s*:`)
 
 // content is interned, since most actions read what the last one did.
 type content = unique.Handle[string]
@@ -79,7 +75,7 @@ type snapshot struct {
 }
 
 func isPath(field command.Field) bool {
-	return field.Path != "" && field.Value != "" && !strings.HasPrefix(field.Value, "sample:")
+	return field.Path != command.NoPath && field.Value != "" && !strings.HasPrefix(field.Value, "sample:")
 }
 
 // resolved gives each file one name, however it was typed.
@@ -97,7 +93,7 @@ func resolved(env *action.Env, line command.Line) command.Line {
 }
 
 // capture reads the paths of the line that have one of the roles.
-func capture(ctx context.Context, env *action.Env, line command.Line, roles ...string) snapshot {
+func capture(ctx context.Context, env *action.Env, line command.Line, roles ...command.PathRole) snapshot {
 	var s snapshot
 	for _, field := range line.Fields {
 		if !isPath(field) || !slices.Contains(roles, field.Path) {
@@ -113,7 +109,7 @@ func capture(ctx context.Context, env *action.Env, line command.Line, roles ...s
 		case !info.Mode().IsRegular():
 			s.err = fmt.Errorf("%s is not a plain file", filepath.Base(field.Value))
 		default:
-			s.err = s.addFile(env.Files, field.Value, info, field.Path == "body")
+			s.err = s.addFile(env.Files, field.Value, info, field.Path == command.PathBody)
 		}
 		if s.err != nil {
 			return snapshot{err: s.err}

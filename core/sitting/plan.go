@@ -135,9 +135,6 @@ func (p *plan) noteSecrets(s step, rekeyed bool) {
 	if rekeyed {
 		note("it uses the scenario's own keys in place of your key file")
 	}
-	if slices.ContainsFunc(s.before.files, func(f file) bool { return f.path == s.line.Value("rules") && strings.Contains(f.bytes(), "cookie") }) {
-		note("the cookies in its rules and its trace are saved as they are")
-	}
 	if omitted := s.before.omitted; len(omitted) > 0 {
 		note(fmt.Sprintf("private keys, links and names that are not UTF-8 are not saved: %.200s", strings.Join(omitted, ", ")))
 	}

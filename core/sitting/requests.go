@@ -52,8 +52,8 @@ type requests struct {
 func (r *requests) adapt(e Entry) (line command.Line, rekeyed bool, err error) {
 	line = e.line
 	line.Fields = slices.DeleteFunc(slices.Clone(line.Fields), func(field command.Field) bool {
-		foreign := field.Path == "keys" || field.Name == "key" && !slices.Contains(r.keys, field.Value)
-		rekeyed = rekeyed || field.Path == "keys" && field.Value != ""
+		foreign := field.Path == command.PathKeys || field.Name == "key" && !slices.Contains(r.keys, field.Value)
+		rekeyed = rekeyed || field.Path == command.PathKeys && field.Value != ""
 		return foreign || e.replayed != 0 && field.Positional
 	})
 	if e.replayed != 0 {

@@ -130,17 +130,16 @@ func rehearse(ctx context.Context, env *action.Env, s *scenario.Scenario, steps 
 	}
 	defer func() { err = errors.Join(err, player.Close()) }()
 	failed = make(map[int]string)
-	for i, each := range steps {
+	for _, each := range steps {
 		switch played, err := player.Next(ctx, true); {
 		case ctx.Err() != nil:
 			return nil, nil, ctx.Err()
 		case err != nil:
-			cause := strings.TrimPrefix(err.Error(), fmt.Sprintf("%s: step %d: ", s.Name, i+1))
-			failed[each.index] = "it needs something from outside these steps (" + cause + ")"
+			failed[each.index] = fmt.Sprintf("it needs something from outside these steps (%v)", errors.Unwrap(err))
 			if each.request != 0 { // the later requests' numbers no longer hold
 				return nil, failed, nil
 			}
-			player.Played = append(player.Played, scenario.Played{})
+			player.Skip()
 		case !played.OK:
 			differences = append(differences, Note{Entry: each.index, Kind: Differs, Why: played.Detail})
 		}

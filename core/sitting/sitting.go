@@ -5,6 +5,7 @@ package sitting
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -52,7 +53,10 @@ func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) comma
 	}
 	entry.line, entry.Say, entry.masked = resolved(env, line), line.Help, !slices.Equal(args, entry.Args)
 	if entry.Refusal() == "" {
-		entry.before = capture(ctx, env, entry.line, "in", "body")
+		entry.before = capture(ctx, env, entry.line, command.PathIn, command.PathBody)
+	}
+	if entry.Refusal() == "" && strings.HasPrefix(line.Command, "queue") {
+		entry.before.err = queueCredentials(env.Files, line)
 	}
 	entry.replayed = replayTarget(env, line)
 
@@ -61,9 +65,9 @@ func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) comma
 		return outcome
 	}
 	entry.Result, entry.Sentence = outcome.Result, outcome.Result.View().Sentence
-	entry.expect = headlines(line.Command, outcome.Result)
 	if entry.Refusal() == "" { // else it is never saved, and what it wrote may be a backup of the keys
-		entry.after = capture(ctx, env, entry.line, "out")
+		entry.expect = headlines(line.Command, outcome.Result)
+		entry.after = capture(ctx, env, entry.line, command.PathOut)
 	}
 	if delivery, ok := outcome.Result.(*httpcmd.Delivery); ok {
 		entry.request = delivery.Request

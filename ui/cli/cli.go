@@ -134,7 +134,7 @@ func (t Terminal) parse(line *grammar, args []string) (action.Action, error) {
 	case answered:
 		return nil, nil
 	case err != nil:
-		return nil, fmt.Errorf("%w (see --help)", err)
+		return nil, fmt.Errorf("%w (see --help)", command.UsageError(err, args))
 	}
 	return command.Selected(parsed)
 }

@@ -1,0 +1,24 @@
+package command
+
+// PathRole is what an action does with the file that a field names. It is the
+// value of the field's path tag.
+type PathRole string
+
+// The roles of a path.
+const (
+	NoPath   PathRole = ""
+	PathIn   PathRole = "in"   // it is read
+	PathOut  PathRole = "out"  // it is written
+	PathName PathRole = "name" // it is only looked up
+	PathBody PathRole = "body" // it is read as a request's body
+	PathKeys PathRole = "keys" // it is a key set
+)
+
+// secretKind is the value of a field's secret tag.
+type secretKind string
+
+const (
+	secretInLine secretKind = "" // a URL or a header
+	secretInBody secretKind = "body"
+	secretInCurl secretKind = "curl"
+)

@@ -1,0 +1,64 @@
+package sitting
+
+import (
+	"compress/gzip"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/scheduling/rules"
+)
+
+// privateKey matches a key in PEM form, or the secret of a JSON Web Key.
+var privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----|"kty"\s*:[^{}]*"[kd]"\s*:|"[kd]"\s*:[^{}]*"kty"\s*:`)
+
+// credentialColumn matches the name of a table's column, or of a log's key=value field.
+var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
+
+// queueCredentials refuses a queue command whose rules or trace hold cookies or
+// tokens. Masking them would change which class a request is in.
+func queueCredentials(sys files.System, line command.Line) error {
+	switch {
+	case listsCredentials(topOf(sys, line.Value("rules"))):
+		return errors.New("its rules list cookies or other credentials")
+	case credentialColumn.MatchString(topOf(sys, line.Value("trace"))):
+		return errors.New("its trace holds cookies or other credentials")
+	}
+	return nil
+}
+
+func listsCredentials(rulesText string) bool {
+	if input.DeepTOML(rulesText) > 0 {
+		return false // the command refuses such rules, and so is not noted
+	}
+	meta, _ := toml.Decode(rulesText, &struct{}{}) // the same goes for those that do not parse
+	for _, key := range meta.Keys() {
+		// As in session.cookie.sid and session.header.X-Api-Key.
+		if len(key) > 2 && (strings.EqualFold(key[1], "cookie") || mask.Secret(key[2])) {
+			return true
+		}
+	}
+	return false
+}
+
+// topOf returns the start of a text file that may be gzipped, or "" if there is none.
+func topOf(sys files.System, name string) string {
+	file, err := files.Open(sys, name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var source io.Reader = io.NewSectionReader(file, 0, rules.MaxSize)
+	if unzipped, err := gzip.NewReader(io.NewSectionReader(file, 0, rules.MaxSize)); err == nil {
+		source = unzipped
+	}
+	top, _ := io.ReadAll(io.LimitReader(input.Text(source), rules.MaxSize)) // what was read is enough
+	return string(top)
+}
