@@ -3,25 +3,25 @@ package provenance
 import (
 	"errors"
 	"strings"
-)
 
-const attachTag = "trustbench attach 1\n"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
+)
 
 // errAttachedMeanwhile retires a history that is in use. Taking a move in would
 // change the paths of versions that have been handed out.
 var errAttachedMeanwhile = errors.New("a folder was attached meanwhile; try again")
 
 // attachLeaf says that all that was tracked under one path is now under another.
-func attachLeaf(from, to string) leafText {
-	return leafText(attachTag).line("from", escape(from)).line("to", escape(to))
+func attachLeaf(from, to string) canon.Text {
+	return canon.Text(attachTag).EscapedLine("from", from).EscapedLine("to", to)
 }
 
 func (h *history) replayAttachment(text string) error {
 	if h.logs[0].head != "" { // only a finished replay sets it
 		return errAttachedMeanwhile
 	}
-	r := leafReader{strings.TrimPrefix(text, attachTag)}
-	from, to := r.escapedLine("from"), r.escapedLine("to")
+	r := canon.Reader{Rest: strings.TrimPrefix(text, attachTag)}
+	from, to := r.EscapedLine("from"), r.EscapedLine("to")
 	source, target := h.node(from), h.node(to)
 	if string(attachLeaf(from, to)) != text || source.within(target) || target.within(source) {
 		return errMalformed

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-)
 
-const auditTag = "trustbench audit 1\n"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
+)
 
 // PartPoints is what each of an audit's four parts is worth.
 const PartPoints = 25
@@ -78,29 +78,29 @@ type Audit struct {
 //	time 2027-01-02T15:04:05Z
 //	signer ID
 func (a *Audit) Record() []byte {
-	t := leafText(auditTag).hexLine("version", a.Version.Sum[:]).line("auditor", escape(a.Auditor))
+	t := canon.Text(auditTag).HexLine("version", a.Version.Sum[:]).EscapedLine("auditor", a.Auditor)
 	for _, m := range a.lines() {
-		t = t.line(m.name, strconv.Itoa(*m.points))
+		t = t.Line(m.name, strconv.Itoa(*m.points))
 	}
-	return t.line("time", a.Time.UTC().Format(time.RFC3339)).hexLine("signer", a.Signer[:])
+	return t.Line("time", a.Time.UTC().Format(time.RFC3339)).HexLine("signer", a.Signer[:])
 }
 
 // parseAudit reads an audit's record. known holds the versions that it may be of.
 func parseAudit(record string, known map[Hash]*Version) (*Audit, error) {
 	a := &Audit{Sum: sha256.Sum256([]byte(record))}
-	r := leafReader{strings.TrimPrefix(record, auditTag)}
+	r := canon.Reader{Rest: strings.TrimPrefix(record, auditTag)}
 	var sum Hash
-	r.hexLine("version", sum[:])
+	r.HexLine("version", sum[:])
 	if a.Version = known[sum]; a.Version == nil {
 		return nil, errors.New("audits a version that is not in the log")
 	}
-	a.Auditor = r.escapedLine("auditor")
+	a.Auditor = r.EscapedLine("auditor")
 	for _, m := range a.lines() {
-		points, _ := strconv.Atoi(r.line(m.name))
+		points, _ := strconv.Atoi(r.Line(m.name))
 		*m.points = max(0, min(points, m.most))
 	}
-	a.Time, _ = time.Parse(time.RFC3339, r.line("time"))
-	r.hexLine("signer", a.Signer[:])
+	a.Time, _ = time.Parse(time.RFC3339, r.Line("time"))
+	r.HexLine("signer", a.Signer[:])
 	if string(a.Record()) != record {
 		return nil, errMalformed
 	}

@@ -11,6 +11,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	"golang.org/x/mod/sumdb/tlog"
+
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // batchSize is about how many versions share a transaction and a signature.
@@ -156,7 +158,7 @@ func (b *batch) add(v *Version, at spot) (err error) {
 		v.Paper.DNA = v.paperDNA(v.Numbers())
 	}
 	metadata := v.MetadataText()
-	record := v.appendRecord(make(leafText, 0, 512), sha256.Sum256(metadata))
+	record := v.appendRecord(make(canon.Text, 0, 512), sha256.Sum256(metadata))
 	v.Sum = sha256.Sum256(record)
 	if err := b.history.addVersion(v); err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // A history is what the logs say, found by replaying them. After an error it
@@ -87,8 +89,8 @@ func (h *history) replayOther(leaf storedLeaf) error {
 	case strings.HasPrefix(text, auditTag):
 		return h.addAudit(text)
 	case strings.HasPrefix(text, logTag):
-		r := leafReader{text[len(logTag):]}
-		log := newLog(PublicKey(r.line("key")))
+		r := canon.Reader{Rest: text[len(logTag):]}
+		log := newLog(PublicKey(r.Line("key")))
 		if string(log.openingLeaf(h.lastLog())) != text {
 			return errors.New("does not follow from the log before it")
 		}

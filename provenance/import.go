@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // A Reception is what [Ledger.Import] did.
@@ -97,20 +98,20 @@ func (b *batch) addForeign(v *Version, p proof) error {
 
 // foreignLeaf wraps another signer's record in the proof that it came with, so
 // that our log covers both and can hand them on.
-func foreignLeaf(record []byte, p proof) leafText {
-	return append(p.appendPath(p.head.appendTo(leafText(foreignTag))), record...)
+func foreignLeaf(record []byte, p proof) canon.Text {
+	return append(p.appendPath(p.head.appendTo(canon.Text(foreignTag))), record...)
 }
 
 // replayForeign takes in a version that belongs to no path here. Its proof was
 // checked before we signed the leaf.
 func (h *history) replayForeign(leaf storedLeaf) error {
-	r := &leafReader{strings.TrimPrefix(string(leaf.text), foreignTag)}
+	r := &canon.Reader{Rest: strings.TrimPrefix(string(leaf.text), foreignTag)}
 	p := readProof(r, readTreeHead(r))
-	v, err := parseVersion([]byte(r.rest), leaf.metadata, h.versions)
+	v, err := parseVersion([]byte(r.Rest), leaf.metadata, h.versions)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(foreignLeaf([]byte(r.rest), p), leaf.text) {
+	if !slices.Equal(foreignLeaf([]byte(r.Rest), p), leaf.text) {
 		return errMalformed
 	}
 	v.Path, v.position, v.origin, v.foreign = v.Name, h.leaves, h.leaves, &p

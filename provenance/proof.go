@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
+
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // A treeHead is a signed head taken apart, with the key that signed it.
@@ -85,33 +87,33 @@ func (h *history) proveVersion(v *Version) proof {
 	return h.prove(v.position)
 }
 
-func (t treeHead) appendTo(text leafText) leafText {
-	return text.line("key", escape(string(t.key))).line("size", strconv.FormatInt(t.size, 10)).
-		line("root", t.root.String()).line("signature", escape(t.signature))
+func (t treeHead) appendTo(text canon.Text) canon.Text {
+	return text.EscapedLine("key", string(t.key)).Line("size", strconv.FormatInt(t.size, 10)).
+		Line("root", t.root.String()).EscapedLine("signature", t.signature)
 }
 
-func readTreeHead(r *leafReader) (t treeHead) {
-	t.key = PublicKey(r.escapedLine("key"))
-	t.size, _ = strconv.ParseInt(r.line("size"), 10, 64)
-	t.root, _ = tlog.ParseHash(r.line("root"))
-	t.signature = r.escapedLine("signature")
+func readTreeHead(r *canon.Reader) (t treeHead) {
+	t.key = PublicKey(r.EscapedLine("key"))
+	t.size, _ = strconv.ParseInt(r.Line("size"), 10, 64)
+	t.root, _ = tlog.ParseHash(r.Line("root"))
+	t.signature = r.EscapedLine("signature")
 	return t
 }
 
 // appendPath writes all of the proof but its head, which many proofs share.
-func (p proof) appendPath(text leafText) leafText {
-	text = text.line("index", strconv.FormatInt(p.index, 10))
+func (p proof) appendPath(text canon.Text) canon.Text {
+	text = text.Line("index", strconv.FormatInt(p.index, 10))
 	for _, hash := range p.path {
-		text = text.line("hash", hash.String())
+		text = text.Line("hash", hash.String())
 	}
 	return text
 }
 
-func readProof(r *leafReader, head treeHead) proof {
+func readProof(r *canon.Reader, head treeHead) proof {
 	p := proof{head: head}
-	p.index, _ = strconv.ParseInt(r.line("index"), 10, 64)
-	for r.has("hash") {
-		hash, _ := tlog.ParseHash(r.line("hash"))
+	p.index, _ = strconv.ParseInt(r.Line("index"), 10, 64)
+	for r.Has("hash") {
+		hash, _ := tlog.ParseHash(r.Line("hash"))
 		p.path = append(p.path, hash)
 	}
 	return p

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // A folderVisit is a folder whose children may have changed.
@@ -83,9 +84,9 @@ func (r *recorder) draftFolder(visit folderVisit) *Version {
 	if visit.deserted && !n.tracksChildren() {
 		return r.draftRemoval(base)
 	}
-	var text leafText
+	var text canon.Text
 	for _, child := range children {
-		text = text.line(child.Value, escape(child.Name))
+		text = text.EscapedLine(child.Value, child.Name)
 	}
 	if base == nil {
 		return options.draft(Folder, contentIn(text))

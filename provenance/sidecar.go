@@ -10,6 +10,8 @@ import (
 
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
+	"github.com/trustbench/trustbench/provenance/internal/xmltree"
 )
 
 // MaxSidecar is the size of the largest sidecar, in bytes.
@@ -109,77 +111,77 @@ func (v *Version) parentsFirst() (order []*Version) {
 // XML returns the sidecar's file. It fails if that would exceed [MaxSidecar].
 func (s *Sidecar) XML() ([]byte, error) {
 	out := bytes.NewBufferString(xml.Header)
-	if s.document().write(out, ""); out.Len() > MaxSidecar {
+	if s.document().Write(out, ""); out.Len() > MaxSidecar {
 		return nil, &input.TooLargeError{What: "a sidecar", Limit: MaxSidecar}
 	}
 	return out.Bytes(), nil
 }
 
-func (s *Sidecar) document() *element {
-	ancestry, heads := group("ancestry"), group("heads")
+func (s *Sidecar) document() *xmltree.Element {
+	ancestry, heads := xmltree.Group("ancestry"), xmltree.Group("heads")
 	numbers := map[treeHead]int{}
-	proofElement := func(p proof) *element {
+	proofElement := func(p proof) *xmltree.Element {
 		if numbers[p.head] == 0 {
-			heads.children = append(heads.children, linesElement("head", p.head.appendTo(nil)))
-			numbers[p.head] = len(heads.children)
+			heads.Children = append(heads.Children, xmltree.FromLines("head", p.head.appendTo(nil)))
+			numbers[p.head] = len(heads.Children)
 		}
-		return linesElement("proof", p.appendPath(leafText(nil).line("head", strconv.Itoa(numbers[p.head]))))
+		return xmltree.FromLines("proof", p.appendPath(canon.Text(nil).Line("head", strconv.Itoa(numbers[p.head]))))
 	}
 	for _, v := range s.Versions {
-		e := group("version", linesElement("record", v.Record()[len(versionTag):]), linesElement("fields", v.MetadataText()))
+		e := xmltree.Group("version", xmltree.FromLines("record", v.Record()[len(versionTag):]), xmltree.FromLines("fields", v.MetadataText()))
 		if p, signed := s.proofs[v]; signed {
-			e.children = append(e.children, proofElement(p))
+			e.Children = append(e.Children, proofElement(p))
 		}
-		ancestry.children = append(ancestry.children, e)
+		ancestry.Children = append(ancestry.Children, e)
 	}
 	v := s.Latest()
-	root := group("metadata", correlation(v), headward(v), semantic(v.Metadata), auditGroup(s.Audit), ancestry)
+	root := xmltree.Group("metadata", correlation(v), headward(v), semantic(v.Metadata), auditGroup(s.Audit), ancestry)
 	if s.Audit != nil {
-		record := linesElement("record", s.Audit.Record()[len(auditTag):])
-		root.children = append(root.children, group("attestation", record, proofElement(s.auditProof)))
+		record := xmltree.FromLines("record", s.Audit.Record()[len(auditTag):])
+		root.Children = append(root.Children, xmltree.Group("attestation", record, proofElement(s.auditProof)))
 	}
-	root.children = append(root.children, heads)
+	root.Children = append(root.Children, heads)
 	return root
 }
 
-func auditGroup(a *Audit) *element {
+func auditGroup(a *Audit) *xmltree.Element {
 	var auditor, hash, score string
 	if a != nil {
 		auditor, hash, score = a.Auditor, a.Sum.String(), strconv.Itoa(a.Score)
 	}
-	return group("audit", textElement("Auditor", auditor), textElement("AuditHash", hash), textElement("AuditScore", score))
+	return xmltree.Group("audit", xmltree.Value("Auditor", auditor), xmltree.Value("AuditHash", hash), xmltree.Value("AuditScore", score))
 }
 
 // correlation names each parent's DNA under the relation that the content digit stands for.
-func correlation(v *Version) *element {
+func correlation(v *Version) *xmltree.Element {
 	relations := [...]string{
 		change.Insert: "InsertOn", change.Duplicate: "DuplicateFrom", change.Delete: "DeleteOn",
 		change.InsertDelete: "InsertAndDeleteOn", change.Replace: "ReplaceOn", change.InsertReplace: "InsertAndReplaceOn",
 		change.Merge: "MergeFrom", change.DeleteReplace: "DeleteAndReplaceOn", change.InsertDeleteReplace: "InsertDeleteAndReplaceOn",
 	}
-	e := group("correlation")
+	e := xmltree.Group("correlation")
 	for _, name := range relations[change.Insert:] {
 		if name != relations[v.ContentDigit] {
-			e.children = append(e.children, group(name))
+			e.Children = append(e.Children, xmltree.Group(name))
 			continue
 		}
 		for _, parent := range v.Parents {
-			e.children = append(e.children, textElement(name, parent.DNA()))
+			e.Children = append(e.Children, xmltree.Value(name, parent.DNA()))
 		}
 	}
-	e.children = append(e.children, textElement("isFirstVersion", strconv.FormatBool(len(v.Parents) == 0)))
+	e.Children = append(e.Children, xmltree.Value("isFirstVersion", strconv.FormatBool(len(v.Parents) == 0)))
 	return e
 }
 
-func headward(v *Version) *element {
+func headward(v *Version) *xmltree.Element {
 	cversion, mversion := v.Numbers()
 	uri := &url.URL{Path: v.Name}
-	return group("headward", &element{name: "URI", text: uri.String()},
-		textElement("CVersion", cversion), textElement("MVersion", mversion), textElement("DNA", v.DNA()),
-		textElement("Hash", v.Hash.String()), textElement("CopyrightInfo", v.Metadata.Copyright))
+	return xmltree.Group("headward", &xmltree.Element{Name: "URI", Text: uri.String()},
+		xmltree.Value("CVersion", cversion), xmltree.Value("MVersion", mversion), xmltree.Value("DNA", v.DNA()),
+		xmltree.Value("Hash", v.Hash.String()), xmltree.Value("CopyrightInfo", v.Metadata.Copyright))
 }
 
-func semantic(m Metadata) *element {
-	return group("semantic", textElement("what", m.What), textElement("when", m.When), textElement("where", m.Where),
-		textElement("who", m.Who), textElement("how", m.How), textElement("why", m.Why))
+func semantic(m Metadata) *xmltree.Element {
+	return xmltree.Group("semantic", xmltree.Value("what", m.What), xmltree.Value("when", m.When), xmltree.Value("where", m.Where),
+		xmltree.Value("who", m.Who), xmltree.Value("how", m.How), xmltree.Value("why", m.Why))
 }

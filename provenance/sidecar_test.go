@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/provenance/internal/xmltree"
 )
 
 const sentText = "a\nb\nc\n"
@@ -80,33 +81,33 @@ func TestSidecarVerifiesWithoutAWorkspace(t *testing.T) {
 	}
 }
 
-func (e *element) walk(visit func(*element)) {
+func walk(e *xmltree.Element, visit func(*xmltree.Element)) {
 	visit(e)
-	for _, child := range e.children {
-		child.walk(visit)
+	for _, child := range e.Children {
+		walk(child, visit)
 	}
 }
 
 // alterations returns e as it would be after each small change to it alone.
-func (e element) alterations() (altered []element) {
-	texts := []string{e.text + "1", "0" + e.text, "", strings.ToUpper(e.text)}
-	if last := len(e.text) - 2; last >= 0 && e.text[last] > '0' && e.text[last] < 'z' {
-		texts = append(texts, e.text[:last]+string(e.text[last]+1)+e.text[last+1:]) // base64's spare bits
+func alterations(e xmltree.Element) (altered []xmltree.Element) {
+	texts := []string{e.Text + "1", "0" + e.Text, "", strings.ToUpper(e.Text)}
+	if last := len(e.Text) - 2; last >= 0 && e.Text[last] > '0' && e.Text[last] < 'z' {
+		texts = append(texts, e.Text[:last]+string(e.Text[last]+1)+e.Text[last+1:]) // base64's spare bits
 	}
 	for _, text := range texts {
-		if text != e.text && len(e.children) == 0 {
-			altered = append(altered, element{name: e.name, text: text})
+		if text != e.Text && len(e.Children) == 0 {
+			altered = append(altered, xmltree.Element{Name: e.Name, Text: text})
 		}
 	}
-	for i, child := range e.children {
-		renamed, swapped := slices.Clone(e.children), slices.Clone(e.children)
-		renamed[i] = &element{child.name + "x", child.text, child.children}
+	for i, child := range e.Children {
+		renamed, swapped := slices.Clone(e.Children), slices.Clone(e.Children)
+		renamed[i] = &xmltree.Element{Name: child.Name + "x", Text: child.Text, Children: child.Children}
 		next := (i + 1) % len(swapped)
 		swapped[i], swapped[next] = swapped[next], swapped[i]
-		dropped, doubled := slices.Delete(slices.Clone(e.children), i, i+1), slices.Insert(slices.Clone(e.children), i, child)
-		altered = append(altered, *group(e.name, renamed...), *group(e.name, dropped...), *group(e.name, doubled...))
+		dropped, doubled := slices.Delete(slices.Clone(e.Children), i, i+1), slices.Insert(slices.Clone(e.Children), i, child)
+		altered = append(altered, *xmltree.Group(e.Name, renamed...), *xmltree.Group(e.Name, dropped...), *xmltree.Group(e.Name, doubled...))
 		if next != i {
-			altered = append(altered, *group(e.name, swapped...))
+			altered = append(altered, *xmltree.Group(e.Name, swapped...))
 		}
 	}
 	return altered
@@ -117,11 +118,11 @@ func TestEveryChangeToASidecarIsCaught(t *testing.T) {
 	root, err := readDocument(bytes.NewReader(sender.sidecarOf("sent")))
 	sender.must(err)
 	tried := 0
-	root.walk(func(e *element) {
+	walk(root, func(e *xmltree.Element) {
 		genuine := *e
-		for _, *e = range genuine.alterations() {
+		for _, *e = range alterations(genuine) {
 			if _, err := decodeSidecar(root); err == nil {
-				t.Errorf("%s passed as %+v", genuine.name, *e)
+				t.Errorf("%s passed as %+v", genuine.Name, *e)
 			}
 			tried++
 		}

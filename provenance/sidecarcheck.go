@@ -10,6 +10,8 @@ import (
 	"strconv"
 
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
+	"github.com/trustbench/trustbench/provenance/internal/xmltree"
 )
 
 // ErrNotSidecar reports a file that is not a sidecar at all, as opposed to one that was altered.
@@ -108,17 +110,17 @@ func (r reading) mismatch() []Problem {
 	return nil
 }
 
-func readDocument(r io.Reader) (*element, error) {
+func readDocument(r io.Reader) (*xmltree.Element, error) {
 	text, err := input.ReadText(r, MaxSidecar, "a sidecar")
 	if err != nil {
 		return nil, err
 	}
-	root, err := parseElements(text)
+	root, err := xmltree.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotSidecar, err)
 	}
-	if root.name != "metadata" {
-		return nil, fmt.Errorf("%w: its root element is %s, not metadata", ErrNotSidecar, root.name)
+	if root.Name != "metadata" {
+		return nil, fmt.Errorf("%w: its root element is %s, not metadata", ErrNotSidecar, root.Name)
 	}
 	return root, nil
 }
@@ -126,19 +128,19 @@ func readDocument(r io.Reader) (*element, error) {
 // decodeSidecar returns a sidecar that agrees with itself and with its
 // signatures. As with a leaf, it reads leniently, then writes out what it has
 // read and compares, so nothing in the document goes unchecked.
-func decodeSidecar(root *element) (*Sidecar, error) {
-	heads, err := decodeHeads(root.child("heads"))
+func decodeSidecar(root *xmltree.Element) (*Sidecar, error) {
+	heads, err := decodeHeads(root.Child("heads"))
 	if err != nil {
 		return nil, err
 	}
 	s := &Sidecar{proofs: map[*Version]proof{}}
 	known := map[Hash]*Version{}
 	var latest *Version
-	for i, e := range root.child("ancestry").children {
-		record := append(leafText(versionTag), e.child("record").lines()...)
-		latest, err = parseVersion(record, e.child("fields").lines(), known)
+	for i, e := range root.Child("ancestry").Children {
+		record := append(canon.Text(versionTag), e.Child("record").Lines()...)
+		latest, err = parseVersion(record, e.Child("fields").Lines(), known)
 		if err == nil && latest.Scheme() == Signed {
-			s.proofs[latest], err = heads.decodeProof(e.child("proof"), record, latest.Signer)
+			s.proofs[latest], err = heads.decodeProof(e.Child("proof"), record, latest.Signer)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("version %d %w", i+1, err)
@@ -152,22 +154,22 @@ func decodeSidecar(root *element) (*Sidecar, error) {
 	if latest.Scheme() == Paper && !latest.paperChainRecomputes() {
 		return nil, errors.New("the paper's DNA does not recompute")
 	}
-	if err := s.decodeAudit(root.child("attestation"), heads); err != nil {
+	if err := s.decodeAudit(root.Child("attestation"), heads); err != nil {
 		return nil, fmt.Errorf("the audit %w", err)
 	}
-	if path := root.difference(s.document()); path != "" {
+	if path := root.Difference(s.document()); path != "" {
 		return nil, fmt.Errorf("%s does not follow from the records", path)
 	}
 	return s, nil
 }
 
-func (s *Sidecar) decodeAudit(e *element, heads signedHeads) (err error) {
-	if len(e.children) == 0 {
+func (s *Sidecar) decodeAudit(e *xmltree.Element, heads signedHeads) (err error) {
+	if len(e.Children) == 0 {
 		return nil
 	}
-	record := append(leafText(auditTag), e.child("record").lines()...)
+	record := append(canon.Text(auditTag), e.Child("record").Lines()...)
 	if s.Audit, err = parseAudit(string(record), map[Hash]*Version{s.Latest().Sum: s.Latest()}); err == nil {
-		s.auditProof, err = heads.decodeProof(e.child("proof"), record, s.Audit.Signer)
+		s.auditProof, err = heads.decodeProof(e.Child("proof"), record, s.Audit.Signer)
 	}
 	return err
 }
@@ -175,10 +177,10 @@ func (s *Sidecar) decodeAudit(e *element, heads signedHeads) (err error) {
 // signedHeads are a sidecar's heads by their numbers. Their signatures are good.
 type signedHeads map[string]treeHead
 
-func decodeHeads(list *element) (signedHeads, error) {
+func decodeHeads(list *xmltree.Element) (signedHeads, error) {
 	heads := signedHeads{}
-	for i, e := range list.children {
-		head := readTreeHead(&leafReader{string(e.lines())})
+	for i, e := range list.Children {
+		head := readTreeHead(&canon.Reader{Rest: string(e.Lines())})
 		if err := head.checkSignature(); err != nil {
 			return nil, fmt.Errorf("head %d %w", i+1, err)
 		}
@@ -188,9 +190,9 @@ func decodeHeads(list *element) (signedHeads, error) {
 }
 
 // decodeProof returns a proof that holds for a leaf of signer's.
-func (heads signedHeads) decodeProof(e *element, leaf []byte, signer ID) (proof, error) {
-	r := &leafReader{string(e.lines())}
-	head, signed := heads[r.line("head")]
+func (heads signedHeads) decodeProof(e *xmltree.Element, leaf []byte, signer ID) (proof, error) {
+	r := &canon.Reader{Rest: string(e.Lines())}
+	head, signed := heads[r.Line("head")]
 	if !signed {
 		return proof{}, errors.New("has no signed head")
 	}

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
+
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // A signedLog is the Merkle tree (RFC 6962) of the leaves that one key signed.
@@ -88,10 +90,10 @@ func strictBase64(text string) bool {
 
 // openingLeaf is the first leaf of a log. It pins where the log before it
 // ended, so logs can be neither reordered, dropped nor cut short.
-func (s *signedLog) openingLeaf(before *signedLog) leafText {
-	t := leafText(logTag).line("key", string(s.key))
+func (s *signedLog) openingLeaf(before *signedLog) canon.Text {
+	t := canon.Text(logTag).Line("key", string(s.key))
 	if before != nil {
-		t = t.line("follows", fmt.Sprintf("%s %d %s", before.signer, before.size, before.root(before.size)))
+		t = t.Line("follows", fmt.Sprintf("%s %d %s", before.signer, before.size, before.root(before.size)))
 	}
 	return t
 }

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
 // Record returns the canonical text that is the version's leaf in the log:
@@ -37,37 +39,37 @@ func (v *Version) Record() []byte {
 // with Name, then a line for each field present. Values are percent-encoded.
 func (v *Version) MetadataText() []byte { return v.appendMetadata(nil) }
 
-func (v *Version) appendMetadata(t leafText) leafText {
-	t = t.line("path", escape(v.Name))
+func (v *Version) appendMetadata(t canon.Text) canon.Text {
+	t = t.EscapedLine("path", v.Name)
 	for _, field := range v.Metadata.fields() {
 		if *field.value != "" {
-			t = t.line(field.name, escape(*field.value))
+			t = t.EscapedLine(field.name, *field.value)
 		}
 	}
 	return t
 }
 
-func (v *Version) appendRecord(t leafText, metadata Hash) leafText {
+func (v *Version) appendRecord(t canon.Text, metadata Hash) canon.Text {
 	t = append(t, versionTag...).
-		hexLine("object", v.Object[:]).
-		hexLine("folder", v.TrackedFolder[:]).
-		line("kind", string(v.Kind)).
-		line("event", string(v.Event)).
-		line("step", string([]byte{'0' + byte(v.ContentDigit), '0' + byte(v.MetadataDigit)}))
+		HexLine("object", v.Object[:]).
+		HexLine("folder", v.TrackedFolder[:]).
+		Line("kind", string(v.Kind)).
+		Line("event", string(v.Event)).
+		Line("step", string([]byte{'0' + byte(v.ContentDigit), '0' + byte(v.MetadataDigit)}))
 	if v.Inferred {
-		t = t.line("link", "inferred")
+		t = t.Line("link", "inferred")
 	}
 	if v.JudgedWhole {
-		t = t.line("judged", "whole")
+		t = t.Line("judged", "whole")
 	}
-	t = t.line("size", strconv.FormatInt(v.Size, 10)).hexLine("content", v.Hash[:]).hexLine("metadata", metadata[:])
+	t = t.Line("size", strconv.FormatInt(v.Size, 10)).HexLine("content", v.Hash[:]).HexLine("metadata", metadata[:])
 	for _, parent := range v.Parents {
-		t = t.hexLine("parent", parent.Sum[:])
+		t = t.HexLine("parent", parent.Sum[:])
 	}
 	if v.Paper != nil {
-		t = t.hexLine("paper-md5", v.Paper.MD5[:]).hexLine("paper-dna", v.Paper.DNA[:])
+		t = t.HexLine("paper-md5", v.Paper.MD5[:]).HexLine("paper-dna", v.Paper.DNA[:])
 	}
-	return t.line("time", v.Time.UTC().Format(time.RFC3339)).hexLine("signer", v.Signer[:])
+	return t.Line("time", v.Time.UTC().Format(time.RFC3339)).HexLine("signer", v.Signer[:])
 }
 
 // parseVersion reads a record and its metadata text. known holds the versions
@@ -75,35 +77,35 @@ func (v *Version) appendRecord(t leafText, metadata Hash) leafText {
 // so that a damaged record can be named.
 func parseVersion(record, metadata []byte, known map[Hash]*Version) (*Version, error) {
 	v := &Version{Sum: sha256.Sum256(record)}
-	m := leafReader{string(metadata)}
-	v.Name = m.escapedLine("path")
+	m := canon.Reader{Rest: string(metadata)}
+	v.Name = m.EscapedLine("path")
 	for _, field := range v.Metadata.fields() {
-		*field.value = m.escapedLine(field.name)
+		*field.value = m.EscapedLine(field.name)
 	}
 
-	r := leafReader{strings.TrimPrefix(string(record), versionTag)}
+	r := canon.Reader{Rest: strings.TrimPrefix(string(record), versionTag)}
 	v.readStep(&r)
 	var metadataHash Hash
-	r.hexLine("metadata", metadataHash[:])
-	for r.has("parent") {
+	r.HexLine("metadata", metadataHash[:])
+	for r.Has("parent") {
 		var sum Hash
-		if r.hexLine("parent", sum[:]); known[sum] == nil {
+		if r.HexLine("parent", sum[:]); known[sum] == nil {
 			return v, errors.New("names a parent that does not come before it")
 		}
 		v.Parents = append(v.Parents, known[sum])
 	}
-	if r.has("paper-md5") {
+	if r.Has("paper-md5") {
 		v.Paper = new(PaperDNA)
-		r.hexLine("paper-md5", v.Paper.MD5[:])
-		r.hexLine("paper-dna", v.Paper.DNA[:])
+		r.HexLine("paper-md5", v.Paper.MD5[:])
+		r.HexLine("paper-dna", v.Paper.DNA[:])
 	}
-	v.Time, _ = time.Parse(time.RFC3339, r.line("time"))
-	r.hexLine("signer", v.Signer[:])
+	v.Time, _ = time.Parse(time.RFC3339, r.Line("time"))
+	r.HexLine("signer", v.Signer[:])
 
 	if sha256.Sum256(metadata) != metadataHash {
 		return v, errors.New("does not match its metadata")
 	}
-	scratch := make(leafText, 0, 1024)
+	scratch := make(canon.Text, 0, 1024)
 	if !bytes.Equal(v.appendRecord(scratch, metadataHash), record) || !bytes.Equal(v.appendMetadata(scratch), metadata) {
 		return v, errMalformed
 	}
@@ -116,16 +118,21 @@ func parseVersion(record, metadata []byte, known map[Hash]*Version) (*Version, e
 }
 
 // readStep reads a record from its object to its content.
-func (v *Version) readStep(r *leafReader) {
-	r.hexLine("object", v.Object[:])
-	r.hexLine("folder", v.TrackedFolder[:])
-	v.Kind = oneOf(r.line("kind"), File, Link, Folder)
-	v.Event = oneOf(r.line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Extracted, Merged)
-	step, _ := strconv.ParseUint(r.line("step"), 10, 8)
+func (v *Version) readStep(r *canon.Reader) {
+	r.HexLine("object", v.Object[:])
+	r.HexLine("folder", v.TrackedFolder[:])
+	v.Kind = oneOf(r.Line("kind"), File, Link, Folder)
+	v.Event = oneOf(r.Line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Extracted, Merged)
+	step, _ := strconv.ParseUint(r.Line("step"), 10, 8)
 	v.ContentDigit, v.MetadataDigit = change.Digit(step/10%10), change.Digit(step%10)
-	v.Inferred = r.line("link") != ""
-	v.JudgedWhole = r.line("judged") != ""
-	size, _ := strconv.ParseUint(r.line("size"), 10, 63)
+	v.Inferred = r.Line("link") != ""
+	v.JudgedWhole = r.Line("judged") != ""
+	size, _ := strconv.ParseUint(r.Line("size"), 10, 63)
 	v.Size = int64(size)
-	r.hexLine("content", v.Hash[:])
+	r.HexLine("content", v.Hash[:])
+}
+
+// oneOf returns the known word that is spelled like word, or else the first.
+func oneOf[Word ~string](word string, known ...Word) Word {
+	return known[max(0, slices.Index(known, Word(word)))]
 }

@@ -2,10 +2,12 @@ package dnacmd
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/prov"
 )
 
 // A Format is a kind of file that dna export writes.
@@ -58,7 +60,7 @@ func (e *Export) write(ctx context.Context, ledger *provenance.Ledger, w io.Writ
 	case FormatSums:
 		done.Files, done.Links, err = ledger.WriteSums(ctx, w, e.Path)
 	case FormatProv:
-		done.Versions, err = ledger.WriteProv(ctx, w, e.Path)
+		done.Versions, err = e.writeProv(ctx, ledger, w)
 	default:
 		var receipt provenance.Receipt
 		if receipt, err = ledger.Receipt(ctx, e.Path); err == nil {
@@ -66,6 +68,17 @@ func (e *Export) write(ctx context.Context, ledger *provenance.Ledger, w io.Writ
 		}
 	}
 	return err
+}
+
+func (e *Export) writeProv(ctx context.Context, ledger *provenance.Ledger, w io.Writer) (versions int, err error) {
+	latest, err := ledger.Latest(ctx, e.Path)
+	if err != nil {
+		return 0, err
+	}
+	if len(latest) == 0 {
+		return 0, fmt.Errorf("%s: %w", e.Path, provenance.ErrNotRecorded)
+	}
+	return prov.Write(ctx, w, latest)
 }
 
 // View implements [action.Result].

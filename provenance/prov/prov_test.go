@@ -1,12 +1,12 @@
-package provenance
+package prov
 
 import (
 	"bytes"
 	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 const listDerivations = `
@@ -26,14 +26,11 @@ func TestPythonReadsTheLineageFromProvJSON(t *testing.T) {
 	if exec.CommandContext(t.Context(), python, "-c", "import prov").Run() != nil {
 		t.Skip("python3-prov is not installed")
 	}
-	s := newSite(t)
-	s.write("a", "one\n", "b c", "two\n", "other", "three\n")
-	s.recordAll()
-	s.write("a", "one\nmore\n", "m", "one\ntwo\n")
-	s.record(RecordOptions{Metadata: Metadata{Why: `"<fix>"`}}, "a")
-	s.record(RecordOptions{From: []string{"a", "b c"}, Metadata: Metadata{Why: "caf\xe9"}}, "m")
+	first, other := &provenance.Version{Sum: provenance.Hash{1}, Name: "a"}, &provenance.Version{Sum: provenance.Hash{2}, Name: "b c"}
+	edit := &provenance.Version{Sum: provenance.Hash{3}, Name: "a", Parents: []*provenance.Version{first}, Metadata: provenance.Metadata{Why: `"<fix>"`}}
+	merge := &provenance.Version{Sum: provenance.Hash{4}, Name: "m", Parents: []*provenance.Version{edit, other}, Metadata: provenance.Metadata{Why: "caf\xe9"}}
 	var doc bytes.Buffer
-	versions, err := s.WriteProv(t.Context(), &doc, "m")
+	versions, err := Write(t.Context(), &doc, []*provenance.Version{merge, other})
 	if err != nil || versions != 4 {
 		t.Fatalf("%d versions, %v", versions, err)
 	}
@@ -43,6 +40,7 @@ func TestPythonReadsTheLineageFromProvJSON(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	s.wantLines(strings.Split(strings.TrimSpace(string(out)), "\n"),
-		[]string{`a("<fix>")<a() m(caf%E9)<a("<fix>") m(caf%E9)<b c()`, "4 4 1 3 4", "4"})
+	if want := `a("<fix>")<a() m(caf%E9)<a("<fix>") m(caf%E9)<b c()` + "\n4 4 1 3 4\n4\n"; string(out) != want {
+		t.Errorf("got:\n%swant:\n%s", out, want)
+	}
 }
