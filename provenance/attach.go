@@ -55,6 +55,7 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 	if err != nil {
 		return nil, err
 	}
+	// h has the leaf and not the move, so it is not handed back.
 	return a, l.keepHead(context.WithoutCancel(ctx), h)
 }
 

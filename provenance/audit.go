@@ -63,7 +63,7 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 	if subject == nil {
 		return nil, fmt.Errorf("%s: %w, or since moved or removed; record it first", path, ErrNotRecorded)
 	}
-	verified, err := l.Verify(ctx, []string{path}, VerifyOptions{Scheme: Paper, Progress: options.Progress})
+	verified, err := l.verifyFiles(ctx, h, []string{path}, VerifyOptions{Scheme: Paper, Progress: options.Progress})
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 		return nil, err
 	}
 	report.Signed = h.audits[subject.Object]
-	return report, l.keepHead(context.WithoutCancel(ctx), h)
+	return report, l.finish(ctx, h)
 }
 
 func (b *batch) addAudit(a Audit) error {

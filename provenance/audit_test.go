@@ -35,9 +35,9 @@ func TestAuditIsSignedAndMakesNoVersion(t *testing.T) {
 	s.wantAudit("a", Marks{100, 25, 25, 25, 25})
 	s.rot("a", "0ne\n")
 	report := s.wantAudit("a", Marks{0, 0, 25, 25, 25}, "integrity corrupt")
-	stored, err := s.open().LatestAudit(t.Context(), "a")
+	sidecar, err := s.open().Sidecar(t.Context(), "a")
 	s.must(err)
-	if stored.Sum != report.Signed.Sum || stored.Auditor != "front desk" || stored.Score != 0 || len(s.log("a").Versions) != 1 {
+	if stored := sidecar.Audit; stored.Sum != report.Signed.Sum || stored.Auditor != "front desk" || stored.Score != 0 || len(s.log("a").Versions) != 1 {
 		t.Errorf("stored %s", stored.Record())
 	}
 }

@@ -1,7 +1,6 @@
 package provenance
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"strconv"
@@ -116,22 +115,6 @@ func (h *history) addAudit(record string) error {
 	if a.Signer != h.lastLog().signer {
 		return errors.New("names another signer than its log's")
 	}
-	if h.audits == nil {
-		h.audits = map[ID]*Audit{}
-	}
 	a.position, h.audits[a.Version.Object] = h.leaves, a
 	return nil
-}
-
-// LatestAudit returns the last audit of the object at path, or nil if it has had
-// none. The audit may be of an earlier version than the latest.
-func (l *Ledger) LatestAudit(ctx context.Context, path string) (audit *Audit, err error) {
-	err = l.browse(ctx, func(h *history) error {
-		v, err := l.lastVersion(h, path)
-		if err == nil {
-			audit = h.audits[v.Object]
-		}
-		return err
-	})
-	return audit, err
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"github.com/trustbench/trustbench/provenance/change"
 )
@@ -39,8 +37,11 @@ func markObjects(n *node, trusted []PublicKey) *AuditReport {
 	var sum Marks
 	for _, v := range objects {
 		sum.Linkability += m.linkability(v)
-		sum.Traceability += m.traceability(v)
-		sum.Understandability += m.understandability(v)
+		sum.Traceability += m.signature(v)
+	}
+	for _, alike := range groupByMetadata(objects) {
+		sum.Traceability += alike.count * m.copyright(alike)
+		sum.Understandability += alike.count * m.understandability(alike)
 	}
 	for i, f := range m.findings {
 		f.Path = ""
@@ -53,10 +54,30 @@ func markObjects(n *node, trusted []PublicKey) *AuditReport {
 	return &AuditReport{Marks: mean, Objects: count, Findings: m.findings}
 }
 
-func (m *marker) find(v *Version, part AuditPart, kind ProblemKind, detail string) {
+// A group is some objects that are marked as one, and named by the first.
+type group struct {
+	first *Version
+	count int
+}
+
+// groupByMetadata spares a large folder the marking of the same fields again and again.
+func groupByMetadata(objects []*Version) (groups []group) {
+	places := map[Metadata]int{}
+	for _, v := range objects {
+		i, known := places[v.Metadata]
+		if !known {
+			i, groups = len(groups), append(groups, group{first: v})
+			places[v.Metadata] = i
+		}
+		groups[i].count++
+	}
+	return groups
+}
+
+func (m *marker) find(g group, part AuditPart, kind ProblemKind, detail string) {
 	f := Finding{Problem{Kind: kind, Detail: detail}, part}
-	if m.shared[f]++; m.shared[f] == 1 {
-		f.Path = v.Path
+	if m.shared[f] += g.count; m.shared[f] == g.count {
+		f.Path = g.first.Path
 		m.findings = append(m.findings, f)
 	}
 }
@@ -66,7 +87,7 @@ func (m *marker) linkability(v *Version) int {
 	if bad == nil {
 		return PartPoints
 	}
-	m.find(v, Linkability, Unlinked, fmt.Sprintf("the step with the DNA %s %s; get a sound chain from its signer, %s", bad.DNA(), bad.contradiction(), bad.Signer))
+	m.find(group{v, 1}, Linkability, Unlinked, fmt.Sprintf("the step with the DNA %s %s; get a sound chain from its signer, %s", bad.DNA(), bad.contradiction(), bad.Signer))
 	return 0
 }
 
@@ -83,6 +104,9 @@ func newFaultSearch(faulty func(*Version) bool) faultSearch {
 
 // first returns the earliest faulty one of v and its ancestors, or nil.
 func (s faultSearch) first(v *Version) *Version {
+	if len(v.Parents) == 0 && !s.faulty(v) { // as most are, and not worth remembering
+		return nil
+	}
 	bad, known := s.found[v]
 	if known {
 		return bad
@@ -125,29 +149,33 @@ func (v *Version) contradiction() string {
 	return ""
 }
 
-func (m *marker) traceability(v *Version) int {
-	points := 0
+// signature marks the share of traceability that is for the DNA.
+func (m *marker) signature(v *Version) int {
 	switch stranger := m.untrusted.first(v); {
 	case stranger != nil:
-		m.find(v, Traceability, UnknownSigner, fmt.Sprintf("an ancestor is signed by %s, a key that is not trusted; check it with its holder, and trust it", stranger.Signer))
-	case v.Scheme() == Signed:
-		points += PartPoints - copyrightPoints
+		m.find(group{v, 1}, Traceability, UnknownSigner, fmt.Sprintf("an ancestor is signed by %s, a key that is not trusted; check it with its holder, and trust it", stranger.Signer))
+	case v.Scheme() == Paper:
+		m.find(group{v, 1}, Traceability, UnknownSigner, "its DNA has the paper's scheme, which anyone can forge; record a copy under the signed scheme")
 	default:
-		m.find(v, Traceability, UnknownSigner, "its DNA has the paper's scheme, which anyone can forge; record a copy under the signed scheme")
+		return PartPoints - copyrightPoints
 	}
-	if m.stated(v, Traceability, metadataField{"copyright", &v.Metadata.Copyright}) {
-		points += copyrightPoints
-	}
-	return points
+	return 0
 }
 
-func (m *marker) understandability(v *Version) int {
+func (m *marker) copyright(g group) int {
+	if m.stated(g, Traceability, "copyright", g.first.Metadata.Copyright) {
+		return copyrightPoints
+	}
+	return 0
+}
+
+func (m *marker) understandability(g group) int {
 	valid, fields := 0, 0
-	for _, field := range v.Metadata.fields() {
-		if field.value == &v.Metadata.Copyright {
+	for _, field := range g.first.Metadata.fields() {
+		if field.name == "copyright" {
 			continue
 		}
-		if fields++; m.stated(v, Understandability, field) {
+		if fields++; m.stated(g, Understandability, field.name, *field.value) {
 			valid++
 		}
 	}
@@ -155,48 +183,17 @@ func (m *marker) understandability(v *Version) int {
 }
 
 // stated reports whether a field is present and valid.
-func (m *marker) stated(v *Version, part AuditPart, field metadataField) bool {
-	mend := "; record it with --" + field.name
-	switch value := strings.TrimSpace(*field.value); {
+func (m *marker) stated(g group, part AuditPart, name, value string) bool {
+	mend := "; record it with --" + name
+	switch value = strings.TrimSpace(value); {
 	case value == "":
-		m.find(v, part, Unstated, fmt.Sprintf("%q is not stated%s", field.name, mend))
+		m.find(g, part, Unstated, fmt.Sprintf("%q is not stated%s", name, mend))
 	case isPlaceholder(value):
-		m.find(v, part, Invalid, fmt.Sprintf("%q holds only a placeholder%s", field.name, mend))
-	case field.name == "when" && !IsDateOrSpan(value):
-		m.find(v, part, Invalid, `"when" is not a date`+mend+", as in 2026-03-14, 2026-03 or 2024/2026")
+		m.find(g, part, Invalid, fmt.Sprintf("%q holds only a placeholder%s", name, mend))
+	case name == "when" && !IsDateOrSpan(value):
+		m.find(g, part, Invalid, `"when" is not a date`+mend+", as in 2026-03-14, 2026-03 or 2024/2026")
 	default:
 		return true
 	}
 	return false
-}
-
-func isPlaceholder(value string) bool {
-	word := strings.TrimFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-	return slices.Contains([]string{"", "n/a", "none", "null", "tba", "tbd", "todo", "unknown", "xxx"}, word)
-}
-
-// IsDateOrSpan reports whether an audit accepts value as a When: a date, or two
-// in order with "/" between them as in ISO 8601.
-func IsDateOrSpan(value string) bool {
-	first, second, span := strings.Cut(value, "/")
-	start, ok := parseDate(first)
-	if !ok || !span {
-		return ok
-	}
-	end, ok := parseDate(second)
-	return ok && !end.Before(start)
-}
-
-// parseDate takes the forms in which day and month cannot be mistaken for each other.
-func parseDate(text string) (time.Time, bool) {
-	for _, layout := range []string{
-		"2006", "2006-01", time.DateOnly, time.DateTime, time.RFC3339,
-		"2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00",
-		"January 2006", "2 January 2006", "January 2, 2006", "Jan 2006", "2 Jan 2006", "Jan 2, 2006",
-	} {
-		if date, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			return date, true
-		}
-	}
-	return time.Time{}, false
 }

@@ -67,6 +67,16 @@ func (l *Ledger) keepHead(ctx context.Context, h *history) error {
 	})
 }
 
+// finish ends a call that has committed, even a cancelled one. It hands h back
+// for the next call, so the caller must not touch it again.
+func (l *Ledger) finish(ctx context.Context, h *history) error {
+	err := l.keepHead(context.WithoutCancel(ctx), h)
+	if err == nil {
+		l.spare.Store(h)
+	}
+	return err
+}
+
 func (b *batch) bucket(name string) (*bolt.Bucket, error) {
 	if bucket := b.buckets[name]; bucket != nil {
 		return bucket, nil
@@ -155,7 +165,7 @@ func (b *batch) add(v *Version, at spot) (err error) {
 	}
 	v.Time, v.Signer = b.now, b.history.lastLog().signer
 	if v.Paper != nil {
-		v.Paper.DNA = v.paperDNA(v.Numbers())
+		v.Paper.DNA = v.paperDNA()
 	}
 	metadata := v.MetadataText()
 	record := v.appendRecord(make(canon.Text, 0, 512), sha256.Sum256(metadata))

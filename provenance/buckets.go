@@ -50,7 +50,7 @@ func (s storedLeaf) encode() []byte {
 // decodeLeaf reports whether the text still has its hash.
 func decodeLeaf(value []byte) (s storedLeaf, intact bool) {
 	value = value[copy(s.hash[:], value):]
-	end := bytes.Index(value, []byte("\n\n"))
+	end := bytes.LastIndex(value, []byte("\n\n"))
 	if end < 0 {
 		return s, false
 	}

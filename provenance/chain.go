@@ -11,6 +11,12 @@ type Numbered struct {
 	CVersion, MVersion string
 }
 
+// Numbered returns v with its [Version.Numbers].
+func (v *Version) Numbered() Numbered {
+	cversion, mversion := v.Numbers()
+	return Numbered{v, cversion, mversion}
+}
+
 // A Chain is a version and all its ancestors. Each list is oldest first.
 type Chain struct {
 	// Versions follows first parents, across copies and renames: one for each

@@ -161,5 +161,5 @@ func (l *Ledger) recordFragment(ctx context.Context, h *history, path string, pa
 	if err := r.recordFolders(ctx, s); err != nil {
 		return nil, err
 	}
-	return v, l.keepHead(ctx, h)
+	return v, l.finish(ctx, h)
 }

@@ -24,7 +24,9 @@ func (l *Ledger) Forge(ctx context.Context, path string, scheme Scheme) (s *Side
 		if err != nil {
 			return err
 		}
-		found := l.readOne(ctx, onDisk, nil)
+		files := newReader(l.config.Files, new(meter))
+		defer files.close()
+		found := l.readOne(ctx, files, onDisk, want{md5: true})
 		if found.err != nil {
 			return fmt.Errorf("%s: %s", path, unreadable(path, found.err).Detail)
 		}
@@ -54,7 +56,7 @@ func (l *Ledger) invent(found reading, scheme Scheme, copied proof) *Sidecar {
 		v.Object, v.Name, v.Signer = ID(found.hash[:len(ID{})]), filepath.Base(found.path), copied.head.key.Fingerprint()
 		v.Time = l.config.Now().AddDate(i-len(contents), 0, 0)
 		if scheme == Paper {
-			v.Paper.DNA = v.paperDNA(v.Numbers())
+			v.Paper.DNA = v.paperDNA()
 		} else {
 			s.proofs[v] = copied
 		}

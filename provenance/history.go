@@ -26,7 +26,7 @@ type history struct {
 }
 
 func newHistory() *history {
-	return &history{versions: map[Hash]*Version{}, folders: map[ID]*node{}, tops: map[string]*node{}}
+	return &history{versions: map[Hash]*Version{}, audits: map[ID]*Audit{}, folders: map[ID]*node{}, tops: map[string]*node{}}
 }
 
 func (h *history) lastLog() *signedLog {

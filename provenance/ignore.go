@@ -67,17 +67,17 @@ func (rules ignoreRules) with(files FileSystem, folder *node, dir string) (ignor
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	own, err := parseIgnoreRules(string(text), folder)
+	own, err := parseIgnoreRules(text, folder)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return slices.Concat(rules, own), nil
 }
 
-func parseIgnoreRules(text string, folder *node) (ignoreRules, error) {
+func parseIgnoreRules(text []byte, folder *node) (ignoreRules, error) {
 	var rules ignoreRules
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		pattern := norm.NFC.String(strings.TrimSpace(line))
+	for i, line := range trimmedLines(text) {
+		pattern := norm.NFC.String(line)
 		if pattern == "" || pattern[0] == '#' {
 			continue
 		}

@@ -24,7 +24,8 @@ type Reception struct {
 // ancestry and proofs go into the log, and the file gets a version under our key
 // whose parent is the sidecar's. A history that the path had here is merged in.
 func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, trust ...PublicKey) (*Reception, error) {
-	s, found, problems, err := l.checkSidecar(ctx, sidecar, path, SidecarOptions{Trust: trust})
+	verdict, err := l.checkSidecar(ctx, sidecar, path, SidecarOptions{Trust: trust})
+	s, found, problems := verdict.sidecar, verdict.found, verdict.problems
 	if s != nil && s.Latest().Scheme() == Paper {
 		problems = []Problem{{Path: found.path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which bears no signature and so cannot be imported"}}
 	}
@@ -49,7 +50,8 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, tru
 	if err := r.recordFolders(ctx, place); err != nil {
 		return nil, err
 	}
-	return &Reception{Version: found.node.current(), Signed: len(r.result.Files) > 0}, l.keepHead(ctx, r.history)
+	reception := &Reception{Version: found.node.current(), Signed: len(r.result.Files) > 0}
+	return reception, l.finish(ctx, r.history)
 }
 
 // receive stores the versions of a sidecar that the log lacks, and the step that goes on from them.

@@ -60,7 +60,8 @@ func (l *Ledger) NewKey(ctx context.Context) (PublicKey, error) {
 	if err != nil {
 		return "", err
 	}
-	return h.lastLog().key, l.keepHead(ctx, h)
+	key := h.lastLog().key
+	return key, l.finish(ctx, h)
 }
 
 type keyring struct {

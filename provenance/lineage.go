@@ -3,8 +3,6 @@ package provenance
 import (
 	"context"
 	"slices"
-
-	"github.com/trustbench/trustbench/provenance/paper"
 )
 
 // A Relation is what one version is to another.
@@ -140,29 +138,4 @@ func numberAncestry(tips ...*Version) (graph []Numbered, numbered map[*Version]N
 		graph = append(graph, numbered[v])
 	}
 	return graph, numbered
-}
-
-// PaperRelation is the answer of the paper's own test, [paper.IsAncestor], run
-// in both directions. It is empty unless A and B have the paper's scheme. The
-// test knows only lines of descent, so it calls cousins unrelated.
-func (l Lineage) PaperRelation() Relation {
-	if l.A.Paper == nil || l.B.Paper == nil {
-		return ""
-	}
-	stated := make(map[*Version]*paper.Version, len(l.Graph))
-	for _, v := range l.Graph {
-		stated[v.Version] = &paper.Version{CVersion: v.CVersion, MVersion: v.MVersion, MD5: v.Paper.MD5, DNA: v.Paper.DNA}
-		for _, parent := range v.Parents {
-			stated[v.Version].Parents = append(stated[v.Version].Parents, stated[parent])
-		}
-	}
-	switch a, b := stated[l.A.Version], stated[l.B.Version]; {
-	case a.DNA == b.DNA:
-		return Same
-	case paper.IsAncestor(a, b):
-		return Ancestor
-	case paper.IsAncestor(b, a):
-		return Descendant
-	}
-	return Unrelated
 }

@@ -16,7 +16,7 @@ func paperChild(text string, parents ...*Version) *Version {
 	if len(parents) > 1 {
 		v.ContentDigit, v.MetadataDigit = change.Merge, change.Merge
 	}
-	v.Paper.DNA = v.paperDNA(v.Numbers())
+	v.Paper.DNA = v.paperDNA()
 	return v
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 
 	"github.com/trustbench/trustbench/provenance/change"
 )
@@ -60,4 +62,35 @@ func checkFieldNames(names []string) error {
 		}
 	}
 	return nil
+}
+
+func isPlaceholder(value string) bool {
+	word := strings.TrimFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return slices.Contains([]string{"", "n/a", "none", "null", "tba", "tbd", "todo", "unknown", "xxx"}, word)
+}
+
+// IsDateOrSpan reports whether an audit accepts value as a When: a date, or two
+// in order with "/" between them as in ISO 8601.
+func IsDateOrSpan(value string) bool {
+	first, second, span := strings.Cut(value, "/")
+	start, ok := parseDate(first)
+	if !ok || !span {
+		return ok
+	}
+	end, ok := parseDate(second)
+	return ok && !end.Before(start)
+}
+
+// parseDate takes the forms in which day and month cannot be mistaken for each other.
+func parseDate(text string) (time.Time, bool) {
+	for _, layout := range []string{
+		"2006", "2006-01", time.DateOnly, time.DateTime, time.RFC3339,
+		"2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00",
+		"January 2006", "2 January 2006", "January 2, 2006", "Jan 2006", "2 Jan 2006", "Jan 2, 2006",
+	} {
+		if date, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
+			return date, true
+		}
+	}
+	return time.Time{}, false
 }

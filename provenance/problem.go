@@ -3,6 +3,7 @@ package provenance
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 )
@@ -63,6 +64,21 @@ func corrupt(path string) Problem {
 
 func paperUnasked(path string) Problem {
 	return Problem{Path: path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"}
+}
+
+func neverRecorded(path string) Problem {
+	return Problem{Path: path, Kind: New, Detail: "it was never recorded"}
+}
+
+func changed(e *entry, sizes string) Problem {
+	if e.kind != e.base.Kind {
+		return Problem{Path: e.path, Kind: Changed, Detail: fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
+	}
+	return Problem{Path: e.path, Kind: Changed, Detail: "it differs from its last version: " + sizes}
+}
+
+func paperForged(path string) Problem {
+	return Problem{Path: path, Kind: Forged, Detail: "the paper's DNA does not recompute"}
 }
 
 func missing(path string) Problem {

@@ -92,11 +92,7 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 	if r.unsound {
 		return err
 	}
-	if keepErr := r.ledger.keepHead(context.WithoutCancel(ctx), r.history); keepErr != nil {
-		return cmp.Or(err, keepErr)
-	}
-	r.ledger.spare.Store(r.history)
-	return err
+	return cmp.Or(err, r.ledger.finish(ctx, r.history))
 }
 
 func (r *recorder) pass(ctx context.Context, paths []string) error {

@@ -77,6 +77,22 @@ func (l *Ledger) Sidecar(ctx context.Context, path string) (s *Sidecar, err erro
 	return s, err
 }
 
+// EachSidecar hands visit the sidecar of each of the versions, which must have
+// come from this ledger, until visit fails. It reads the log once for all of them.
+func (l *Ledger) EachSidecar(ctx context.Context, versions []*Version, visit func(i int, s *Sidecar) error) error {
+	return l.browse(ctx, func(h *history) error {
+		for i, v := range versions {
+			if h.versions[v.Sum] == nil {
+				return fmt.Errorf("%s: %w", v.Path, ErrNotRecorded)
+			}
+			if err := visit(i, h.sidecar(h.versions[v.Sum])); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 func (h *history) sidecar(latest *Version) *Sidecar {
 	s := &Sidecar{Versions: latest.parentsFirst(), proofs: map[*Version]proof{}}
 	if latest.Scheme() == Signed {

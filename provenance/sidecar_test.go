@@ -121,14 +121,14 @@ func TestEveryChangeToASidecarIsCaught(t *testing.T) {
 	walk(root, func(e *xmltree.Element) {
 		genuine := *e
 		for _, *e = range alterations(genuine) {
-			if _, err := decodeSidecar(root); err == nil {
+			if _, err := decodeSidecar(root, new(goodHeads)); err == nil {
 				t.Errorf("%s passed as %+v", genuine.Name, *e)
 			}
 			tried++
 		}
 		*e = genuine
 	})
-	if _, err := decodeSidecar(root); err != nil || tried < 500 {
+	if _, err := decodeSidecar(root, new(goodHeads)); err != nil || tried < 500 {
 		t.Errorf("after %d changes the genuine sidecar gave %v", tried, err)
 	}
 	t.Log(tried, "changes")
@@ -252,7 +252,7 @@ func FuzzSidecar(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s, err := decodeSidecar(root)
+		s, err := decodeSidecar(root, new(goodHeads))
 		if err == nil && s.Latest().Scheme() == Signed && s.Latest().Hash != contentIn([]byte(sentText)).hash {
 			t.Errorf("a sidecar passed for content that nobody signed:\n%s", text)
 		}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/trustbench/trustbench/internal/files"
 )
 
 // A spot is a path under one that the user gave.
@@ -56,7 +58,7 @@ func (l *Ledger) survey(ctx context.Context, h *history, paths []string) (*surve
 		if err != nil {
 			return nil, err
 		}
-		if l.inWorkspace(onDisk) {
+		if files.Within(l.config.Workspace, onDisk) {
 			return nil, fmt.Errorf("%s: the workspace cannot track itself", path)
 		}
 		if !s.named[n] {
@@ -72,11 +74,6 @@ func (l *Ledger) survey(ctx context.Context, h *history, paths []string) (*surve
 		}
 	}
 	return s, nil
-}
-
-func (l *Ledger) inWorkspace(path string) bool {
-	workspace := l.config.Workspace
-	return workspace != "" && strings.HasPrefix(path+string(filepath.Separator), workspace+string(filepath.Separator))
 }
 
 func kindOf(mode fs.FileMode) Kind {

@@ -50,13 +50,18 @@ func (v *Verification) OK() bool { return v.Intact+v.Recent > 0 && len(v.Problem
 func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptions) (*Verification, error) {
 	h, err := l.replayToVerify(ctx, options)
 	if fault, ok := errors.AsType[*BrokenError](err); ok && len(paths) > 0 {
-		l.spare.Store(nil)
 		fault.Path = cmp.Or(fault.Path, paths[0])
 		return &Verification{Problems: []Problem{fault.Problem}}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
+	defer l.spare.Store(h)
+	return l.verifyFiles(ctx, h, paths, options)
+}
+
+// verifyFiles compares the disk with a history that was just replayed.
+func (l *Ledger) verifyFiles(ctx context.Context, h *history, paths []string, options VerifyOptions) (*Verification, error) {
 	s, err := l.survey(ctx, h, paths)
 	if err != nil {
 		return nil, err
@@ -72,7 +77,6 @@ func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptio
 	v.checkNames(s)
 	v.checkGiven(s)
 	sortProblems(v.result.Problems)
-	l.spare.Store(h)
 	return &v.result, nil
 }
 
@@ -165,10 +169,6 @@ func (v *verifier) take(readings []reading) error {
 	return nil
 }
 
-func neverRecorded(path string) Problem {
-	return Problem{Path: path, Kind: New, Detail: "it was never recorded"}
-}
-
 // checkPaperChain recomputes the paper's DNA from the content back to each root.
 func (v *verifier) checkPaperChain(found reading) bool {
 	if v.options.Scheme != Paper {
@@ -179,7 +179,7 @@ func (v *verifier) checkPaperChain(found reading) bool {
 	if consistent {
 		v.result.Consistent++
 	} else {
-		v.report(Problem{Path: found.path, Kind: Forged, Detail: "the paper's DNA does not recompute"})
+		v.report(paperForged(found.path))
 	}
 	return consistent
 }
@@ -224,13 +224,6 @@ func unsettle(tx *bolt.Tx, suspects []reading) error {
 		}
 	}
 	return nil
-}
-
-func changed(e *entry, sizes string) Problem {
-	if e.kind != e.base.Kind {
-		return Problem{Path: e.path, Kind: Changed, Detail: fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
-	}
-	return Problem{Path: e.path, Kind: Changed, Detail: "it differs from its last version: " + sizes}
 }
 
 // checkNames reports what has gone or moved, and the folders for which no file

@@ -3,9 +3,12 @@ package provenance
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -17,64 +20,93 @@ const SidecarSuffix = ".dna.xml"
 // against a tree of sidecars of the same shape, which may be the folder itself.
 // It is [Ledger.VerifySidecar] for each, and a file that has none is [New].
 func (l *Ledger) VerifySidecars(ctx context.Context, sidecars, path string, options VerifyOptions) (*Verification, error) {
-	pairs, total, err := l.pairSidecars(ctx, sidecars, path)
-	if err != nil {
-		return nil, err
+	checkOptions := SidecarOptions{Scheme: options.Scheme, Trust: options.Trust}
+	switch many := l.isFolderOnDisk(sidecars); {
+	case many != l.isFolderOnDisk(path):
+		return nil, fmt.Errorf("%s and %s must be a file and its sidecar, or a folder and a folder of sidecars", path, sidecars)
+	case many:
+		return l.verifySidecarTree(ctx, sidecars, path, checkOptions, options.Progress)
 	}
-	for i, pair := range pairs {
-		found, err := l.verifyPair(ctx, pair, SidecarOptions{Scheme: options.Scheme, Trust: options.Trust})
-		if err != nil {
-			return nil, err
-		}
-		total.Intact += found.Intact
-		total.Consistent += found.Consistent
-		total.Bytes += found.Bytes
-		total.Problems = append(total.Problems, found.Problems...)
-		if options.Progress != nil {
-			options.Progress(Progress{Files: i + 1, TotalFiles: len(pairs), Bytes: total.Bytes})
-		}
-	}
-	sortProblems(total.Problems)
-	return total, nil
+	var result *Verification
+	err := l.openSidecar(sidecars, func(sidecar io.Reader) (err error) {
+		result, err = l.VerifySidecar(ctx, sidecar, path, checkOptions)
+		return err
+	})
+	return result, err
 }
 
-type sidecarPair struct{ sidecar, file string }
+// openSidecar names the sidecar in an error of use.
+func (l *Ledger) openSidecar(path string, use func(io.Reader) error) error {
+	sidecar, err := l.config.Files.OpenFile(path, os.O_RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer sidecar.Close()
+	if err := use(sidecar); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
 
-func (l *Ledger) verifyPair(ctx context.Context, pair sidecarPair, options SidecarOptions) (*Verification, error) {
-	sidecar, err := l.config.Files.OpenFile(pair.sidecar, os.O_RDONLY, 0)
+func (l *Ledger) verifySidecarTree(ctx context.Context, sidecars, path string, options SidecarOptions, progress func(Progress)) (*Verification, error) {
+	pairs, result, err := l.pairSidecars(ctx, sidecars, path)
 	if err != nil {
 		return nil, err
 	}
-	defer sidecar.Close()
-	found, err := l.VerifySidecar(ctx, sidecar, pair.file, options)
+	c, err := l.newSidecarChecker(options)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", pair.sidecar, err)
+		return nil, err
 	}
-	return found, nil
+	var taking sync.Mutex
+	examine := func(ctx context.Context, files *reader, e *entry) reading {
+		return reading{err: l.openSidecar(pairs.sidecars[e.path], func(sidecar io.Reader) error {
+			verdict, err := c.check(ctx, files, sidecar, e.path)
+			if err == nil {
+				taking.Lock()
+				defer taking.Unlock()
+				result.takeVerdict(verdict)
+			}
+			return err
+		})}
+	}
+	if err := l.readAll(ctx, pairs.files, progress, examine, firstError); err != nil {
+		return nil, err
+	}
+	sortProblems(result.Problems)
+	return result, nil
+}
+
+func firstError(readings []reading) error {
+	for _, found := range readings {
+		if found.err != nil {
+			return found.err
+		}
+	}
+	return nil
+}
+
+// sidecarPairs are the files that sidecars stand for, which need not exist.
+type sidecarPairs struct {
+	files    []entry
+	sidecars map[string]string // by the file's path
 }
 
 // pairSidecars also returns what it could tell from the names alone.
-func (l *Ledger) pairSidecars(ctx context.Context, sidecars, path string) ([]sidecarPair, *Verification, error) {
-	switch many := l.isFolderOnDisk(sidecars); {
-	case !many && !l.isFolderOnDisk(path):
-		return []sidecarPair{{sidecars, path}}, &Verification{}, nil
-	case !many || !l.isFolderOnDisk(path):
-		return nil, nil, fmt.Errorf("%s and %s must be a file and its sidecar, or a folder and a folder of sidecars", path, sidecars)
-	}
+func (l *Ledger) pairSidecars(ctx context.Context, sidecars, path string) (sidecarPairs, *Verification, error) {
 	// With no history, a survey lists what is on disk and is not ignored.
 	held, err := l.survey(ctx, newHistory(), []string{sidecars})
 	if err != nil {
-		return nil, nil, err
+		return sidecarPairs{}, nil, err
 	}
 	data, err := l.survey(ctx, newHistory(), []string{path})
 	if err != nil {
-		return nil, nil, err
+		return sidecarPairs{}, nil, err
 	}
 	pairs, unpaired := pairSurveys(held, data)
-	if len(pairs) == 0 {
-		return nil, nil, fmt.Errorf("%s holds no sidecar, whose name would end in %s", sidecars, SidecarSuffix)
+	if len(pairs.files) == 0 {
+		return pairs, nil, fmt.Errorf("%s holds no sidecar, whose name would end in %s", sidecars, SidecarSuffix)
 	}
-	result := &Verification{Ignored: data.ignored, Skipped: data.skipped, Problems: append(held.problems, data.problems...)}
+	result := &Verification{Ignored: data.ignored, Skipped: data.skipped, Problems: slices.Concat(held.problems, data.problems)}
 	for file := range unpaired {
 		result.Problems = append(result.Problems, Problem{Path: file, Kind: New, Detail: "it has no sidecar"})
 	}
@@ -87,23 +119,26 @@ func (l *Ledger) isFolderOnDisk(path string) bool {
 }
 
 // pairSurveys finds each sidecar's file, in whichever Unicode normal form it is named.
-func pairSurveys(held, data *survey) (pairs []sidecarPair, unpaired map[string]bool) {
+func pairSurveys(held, data *survey) (pairs sidecarPairs, unpaired map[string]bool) {
+	pairs.sidecars = map[string]string{}
 	unpaired, spelling := map[string]bool{}, map[string]string{}
 	for _, e := range data.files {
 		unpaired[e.path], spelling[norm.NFC.String(e.path)] = true, e.path
 	}
 	for _, e := range held.files {
-		name, isSidecar := strings.CutSuffix(e.node.nameIn(e.home), SidecarSuffix)
-		if !isSidecar {
-			continue
+		if name, isSidecar := strings.CutSuffix(e.node.nameIn(e.home), SidecarSuffix); isSidecar {
+			file := filepath.Join(data.given[0].path, name)
+			pairs.files, pairs.sidecars[file] = append(pairs.files, entry{path: file}), e.path
 		}
-		file := filepath.Join(data.given[0].path, name)
-		if twin := spelling[norm.NFC.String(file)]; !unpaired[file] && unpaired[twin] {
-			file = twin
+	}
+	for i := range pairs.files {
+		file := &pairs.files[i].path
+		// A name that a sidecar spells exactly is never taken for its other form.
+		if twin := spelling[norm.NFC.String(*file)]; !unpaired[*file] && unpaired[twin] && pairs.sidecars[twin] == "" {
+			pairs.sidecars[twin], *file = pairs.sidecars[*file], twin
 		}
-		pairs = append(pairs, sidecarPair{e.path, file})
-		delete(unpaired, file)
-		delete(unpaired, e.path)
+		delete(unpaired, *file)
+		delete(unpaired, pairs.sidecars[*file])
 	}
 	return pairs, unpaired
 }

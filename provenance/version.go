@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/provenance/change"
-	"github.com/trustbench/trustbench/provenance/paper"
 )
 
 // A Hash is a SHA-256 sum.
@@ -141,24 +140,4 @@ func (v *Version) previous() *Version {
 		}
 	}
 	return nil
-}
-
-// paperDNA computes the DNA of a version whose chain has the paper's scheme.
-func (v *Version) paperDNA(cversion, mversion string) [md5.Size]byte {
-	parents := make([][md5.Size]byte, len(v.Parents))
-	for i, parent := range v.Parents {
-		parents[i] = parent.Paper.DNA
-	}
-	return paper.DNA(cversion, mversion, v.Paper.MD5, parents...)
-}
-
-// paperChainRecomputes reports whether v and all its ancestors have the paper's DNA that they claim.
-func (v *Version) paperChainRecomputes() bool {
-	chain := v.Chain()
-	for _, n := range append(chain.Versions, chain.Merged...) {
-		if n.paperDNA(n.CVersion, n.MVersion) != n.Paper.DNA {
-			return false
-		}
-	}
-	return true
 }

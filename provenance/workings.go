@@ -43,10 +43,8 @@ func (v *Version) paperWorkings(cversion, mversion string) []Working {
 	step := func(name, how string, block [md5.Size]byte) Working {
 		return Working{name, how, hex.EncodeToString(block[:])}
 	}
-	var parents, others [][md5.Size]byte
-	for _, parent := range v.Parents {
-		parents = append(parents, parent.Paper.DNA)
-	}
+	var others [][md5.Size]byte
+	parents := v.parentsPaperDNA()
 	back, goal := "decrypt(key, DNA) XOR MD5", "zero, as there is no parent"
 	if len(parents) > 0 {
 		others, goal = parents[1:], "the DNA of parent 1"
@@ -54,7 +52,7 @@ func (v *Version) paperWorkings(cversion, mversion string) []Working {
 	if len(others) > 0 {
 		back += " XOR the other parents"
 	}
-	sum, dna := v.Paper.MD5, v.paperDNA(cversion, mversion)
+	sum, dna := v.Paper.MD5, v.paperDNA()
 	return []Working{
 		{"Composite", "CVersion XOR MVersion, digit by digit", paper.Composite(cversion, mversion)},
 		step("Key", "MD5(composite), which anyone can compute", paper.Key(cversion, mversion)),

@@ -135,6 +135,14 @@ func TestEachKindOfProblem(t *testing.T) {
 	expect(t, filepath.Join(dir, "renamed"), filepath.Join(dir, "SUMS"), 0, "new renamed")
 }
 
+func TestAMoveSaysWhereTheFileWasListed(t *testing.T) {
+	dir := tree{"new": "a"}.write(t, t.TempDir())
+	found, err := Check(t.Context(), dir, saveList(t, sum("a")+"  old\n"), Options{})
+	if must(t, err); len(found.Problems) != 1 || filepath.Base(found.Problems[0].From) != "old" {
+		t.Errorf("got %+v", found.Problems)
+	}
+}
+
 func TestOneFileDoesNotStandForBothNormalForms(t *testing.T) {
 	dir := tree{"\u00e9": "a"}.write(t, t.TempDir())
 	expect(t, dir, saveList(t, sum("a")+"  \u00e9\n"+sum("a")+"  e\u0301\n"), 1, "missing e\u0301")

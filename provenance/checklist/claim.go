@@ -39,7 +39,7 @@ func findAlgorithm(fits func(algorithm) bool) (algorithm, bool) {
 }
 
 func algorithmNamed(name string) (algorithm, error) {
-	plain := strings.NewReplacer("SHA2-", "SHA", "-", "").Replace(strings.ToUpper(name))
+	plain := strings.ReplaceAll(strings.Replace(strings.ToUpper(name), "SHA2-", "SHA", 1), "-", "")
 	a, ok := findAlgorithm(func(a algorithm) bool { return a.name == plain })
 	if !ok {
 		return a, fmt.Errorf("%.20q is not MD5, SHA-1 or SHA-2", name)

@@ -72,7 +72,10 @@ func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unl
 			c.report(f.pathOf(stray.name), provenance.New, "it is not listed")
 			continue
 		}
-		c.report(f.pathOf(stray.name), provenance.Moved, "it has the content listed for "+sought[stray.sums[i]][0].name)
+		listed := sought[stray.sums[i]][0].name
+		c.found.Problems = append(c.found.Problems, provenance.Problem{
+			Path: f.pathOf(stray.name), Kind: provenance.Moved, Detail: "it has the content listed for " + listed, From: f.pathOf(listed),
+		})
 		delete(sought, stray.sums[i])
 	}
 	for _, file := range gone {

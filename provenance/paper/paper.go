@@ -32,15 +32,13 @@ func Key(cversion, mversion string) [16]byte {
 
 // DNA returns the DNA of a version, given its content's MD5 and its parents' DNA.
 func DNA(cversion, mversion string, contentMD5 [16]byte, parents ...[16]byte) [16]byte {
-	block := XOR(contentMD5, parents...)
-	versionCipher(cversion, mversion).Encrypt(block[:], block[:])
-	return block
+	return encrypt(Key(cversion, mversion), XOR(contentMD5, parents...))
 }
 
 // Back goes one step back from a version and returns its parent's DNA, or zero
 // for a first version. At a merge, name the other parents to get the remaining one.
 func Back(cversion, mversion string, contentMD5, dna [16]byte, otherParents ...[16]byte) [16]byte {
-	versionCipher(cversion, mversion).Decrypt(dna[:], dna[:])
+	cipherOf(Key(cversion, mversion)).Decrypt(dna[:], dna[:])
 	return XOR(XOR(dna, contentMD5), otherParents...)
 }
 
@@ -50,8 +48,12 @@ func PrintedBack(cversion, mversion string, contentMD5, dna [16]byte) [16]byte {
 	return DNA(cversion, mversion, contentMD5, dna)
 }
 
-func versionCipher(cversion, mversion string) cipher.Block {
-	key := Key(cversion, mversion)
+func encrypt(key, block [16]byte) [16]byte {
+	cipherOf(key).Encrypt(block[:], block[:])
+	return block
+}
+
+func cipherOf(key [16]byte) cipher.Block {
 	block, err := aes.NewCipher(key[:])
 	if err != nil {
 		panic(err) // AES takes every key of 16 bytes

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/trustbench/trustbench/provenance/change"
@@ -77,4 +78,27 @@ func Example() {
 	second := paper.DNA("01", "02", edited, first)
 	fmt.Println(paper.Composite("01", "02"), paper.Back("01", "02", edited, second) == first)
 	// Output: 03 true
+}
+
+// The chain is long enough to cross several of MD5's blocks.
+func TestAChainIsConsistentOnlyIfEveryStepIs(t *testing.T) {
+	var chain []*paper.Version
+	for i := range 200 {
+		v := &paper.Version{CVersion: "0", MVersion: "0", MD5: [16]byte{byte(i)}}
+		var parents [][16]byte
+		if i > 0 {
+			last := chain[i-1]
+			v.CVersion, v.MVersion = last.CVersion+fmt.Sprint(1+i%9), last.MVersion+fmt.Sprint(1+i%4)
+			v.Parents, parents = []*paper.Version{last}, [][16]byte{last.DNA}
+		}
+		v.DNA = paper.DNA(v.CVersion, v.MVersion, v.MD5, parents...)
+		chain = append(chain, v)
+	}
+	if !paper.Consistent(slices.Values(chain)) || !paper.IsAncestor(chain[0], chain[199]) {
+		t.Error("a genuine chain fails")
+	}
+	chain[130].MD5[5]++
+	if paper.Consistent(slices.Values(chain)) || paper.IsAncestor(chain[0], chain[199]) {
+		t.Error("an altered chain passes")
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -32,8 +33,8 @@ func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findin
 	if err != nil {
 		return listing{}, err
 	}
-	if workspace := env.Workspace.Dir(); !dnacmd.Within(workspace, root) {
-		versions = slices.DeleteFunc(versions, func(v *provenance.Version) bool { return dnacmd.Within(workspace, v.Path) })
+	if workspace := env.Workspace.Dir(); !files.Within(workspace, root) {
+		versions = slices.DeleteFunc(versions, func(v *provenance.Version) bool { return files.Within(workspace, v.Path) })
 	}
 	versions = append(versions, also...)
 

@@ -29,7 +29,7 @@ func sandboxIn(workspace string) sandbox {
 	return sandbox(filepath.Join(workspace, dnacmd.SamplesFolder))
 }
 
-func (s sandbox) holds(path string) bool { return dnacmd.Within(string(s), path) }
+func (s sandbox) holds(path string) bool { return files.Within(string(s), path) }
 
 // first returns the folder that the tab starts on.
 func (s sandbox) first() string {

@@ -21,6 +21,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -194,7 +195,7 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 	var failure error
 	var job *desk.Job
 	job = t.desk.Work(lang.L("Reading the ledger"), func(ctx context.Context, env *action.Env) error {
-		if dnacmd.Within(practice.first(), scope[0]) {
+		if files.Within(practice.first(), scope[0]) {
 			failure = practice.create(env.Files)
 		}
 		if failure == nil {

@@ -9,7 +9,7 @@ import (
 
 	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -64,14 +64,14 @@ func newTree(root string, versions []*provenance.Version, found findings) *tree 
 	t := &tree{root: &object{path: root}, byPath: make(map[string]*object, len(versions)), branches: map[provenance.Hash][]*provenance.Version{}}
 	t.byPath[root] = t.root
 	for _, v := range versions {
-		if dnacmd.Within(root, v.Path) {
+		if files.Within(root, v.Path) {
 			t.add(v.Path).version = v
 			t.noteBranches(v)
 		}
 	}
 	for _, f := range found {
 		for path := range f.marks {
-			if t.byPath[path] != nil || !dnacmd.Within(root, path) {
+			if t.byPath[path] != nil || !files.Within(root, path) {
 				continue
 			}
 			if s := found.markOf(path, nil).state; s != "" && s != recorded {

@@ -41,9 +41,9 @@ func (a *Audit) Run(ctx context.Context, env *action.Env) (action.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	r := &Audited{Name: nameOf(resolve(env, []string{a.Path})[0]), Marks: report.Marks, Objects: report.Objects, Problems: []Finding{}}
+	r := &Audited{Name: nameOf(resolve(env, a.Path)), Marks: report.Marks, Objects: report.Objects, Problems: []Finding{}}
 	for _, f := range report.Findings {
-		r.Problems = append(r.Problems, Finding{problemsOf([]provenance.Problem{f.Problem})[0], f.Part})
+		r.Problems = append(r.Problems, Finding{problemOf(f.Problem), f.Part})
 	}
 	if leaf := report.Signed; leaf != nil {
 		r.Auditor, r.Hash, r.Time = jsonText(leaf.Auditor), leaf.Sum.String(), leaf.Time

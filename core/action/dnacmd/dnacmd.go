@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -36,9 +37,9 @@ const SamplesFolder = "samples"
 func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
 	config := provenance.Config{DB: env.Workspace.DB(), Files: env.Files, Keys: env.Workspace, Now: env.Now, Memory: env.Ledger}
 	samples := filepath.Join(env.Workspace.Dir(), SamplesFolder)
-	notSample := func(path string) bool { return !Within(samples, path) }
+	notSample := func(path string) bool { return !files.Within(samples, path) }
 	// Among the samples there is no database or key for the ledger to keep clear of.
-	if len(paths) == 0 || slices.ContainsFunc(resolve(env, paths), notSample) {
+	if len(paths) == 0 || slices.ContainsFunc(scopeOf(env, paths...), notSample) {
 		config.Workspace = env.Workspace.Dir()
 	}
 	return provenance.Open(config)

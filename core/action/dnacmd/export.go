@@ -36,12 +36,14 @@ type Exported struct {
 	Files    int    `json:"files,omitempty"`    // listed, or given a sidecar
 	Versions int    `json:"versions,omitempty"` // in a PROV document
 	Links    int    `json:"links_left_out,omitempty"`
+
+	Scope Scope `json:"-"`
 }
 
 // Run implements [action.Action].
 func (e *Export) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	ledger := OpenLedger(env, e.Path)
-	done := &Exported{Format: e.Format, Out: e.Out}
+	done := &Exported{Format: e.Format, Out: e.Out, Scope: scopeOf(env, e.Path)}
 	var err error
 	if e.Format == FormatSidecar {
 		done.Files, err = e.sidecars(ctx, env, ledger)

@@ -1,89 +1,94 @@
 package dnacmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
 
-// A plannedSidecar says which file's sidecar goes where.
-type plannedSidecar struct{ of, out string }
+// sidecarWriters is well above the number of cores, since each file waits for
+// the disk, which can then sync many at once.
+const sidecarWriters = 32
 
 // sidecars writes a file's sidecar, or for a folder a tree of the same shape
-// with one for each file, and counts them. A name that is taken stops it
-// before it has written any.
+// with one for each file, and counts them.
 func (e *Export) sidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger) (int, error) {
-	plan, err := e.planSidecars(ctx, env, ledger)
+	latest, err := ledger.Latest(ctx, e.Path)
 	if err != nil {
 		return 0, err
 	}
-	for _, p := range plan {
-		if err := checkReplaceable(ctx, env, ledger, p.out); err != nil {
-			return 0, err
-		}
-		if _, err := env.Files.Lstat(p.out); err == nil && !e.Force {
-			return 0, fmt.Errorf("%s: %w; give --force to replace it", p.out, fs.ErrExist)
-		}
+	folder := resolve(env, e.Path)
+	if chain, err := ledger.Log(ctx, e.Path); err == nil {
+		folder = chain.Latest().Path // as the ledger spells it
 	}
-	for i, p := range plan {
-		env.Progress("Writing sidecars", int64(i), int64(len(plan)))
-		if err := e.saveSidecar(ctx, env, ledger, p); err != nil {
-			return 0, err
-		}
+	isFolder := func(v *provenance.Version) bool { return v.Kind == provenance.Folder }
+	if len(latest) == 0 || latest[0].Path == folder && !isFolder(latest[0]) {
+		return 1, e.oneSidecar(ctx, env, ledger)
 	}
-	return len(plan), nil
-}
-
-func (e *Export) planSidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger) ([]plannedSidecar, error) {
-	latest, err := ledger.Latest(ctx, e.Path)
-	if err != nil {
-		return nil, err
+	if latest = slices.DeleteFunc(latest, isFolder); len(latest) == 0 {
+		return 0, fmt.Errorf("%s: it holds no recorded file", e.Path)
 	}
-	chain, err := ledger.Log(ctx, e.Path)
-	folder := resolve(env, []string{e.Path})[0]
-	if err == nil {
-		folder = chain.Latest().Path
-	}
-	if len(latest) == 0 || latest[0].Path == folder && latest[0].Kind != provenance.Folder {
-		return []plannedSidecar{{e.Path, e.Out}}, nil
-	}
-	var plan []plannedSidecar
-	for _, v := range latest {
+	outs := make([]string, len(latest))
+	for i, v := range latest {
 		name, err := filepath.Rel(folder, v.Path)
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
-		if v.Kind != provenance.Folder {
-			plan = append(plan, plannedSidecar{v.Path, filepath.Join(e.Out, name+provenance.SidecarSuffix)})
-		}
+		outs[i] = filepath.Join(e.Out, name+provenance.SidecarSuffix)
 	}
-	if len(plan) == 0 {
-		return nil, fmt.Errorf("%s: it holds no recorded file", e.Path)
-	}
-	return plan, nil
+	return len(outs), e.saveSidecars(ctx, env, ledger, latest, outs)
 }
 
-func (e *Export) saveSidecar(ctx context.Context, env *action.Env, ledger *provenance.Ledger, p plannedSidecar) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	sidecar, err := ledger.Sidecar(ctx, p.of)
+func (e *Export) oneSidecar(ctx context.Context, env *action.Env, ledger *provenance.Ledger) error {
+	sidecar, err := ledger.Sidecar(ctx, e.Path)
 	if err != nil {
 		return err
 	}
-	text, err := sidecar.XML()
-	if err != nil {
-		return fmt.Errorf("%s: %w", p.of, err)
+	if err := checkReplaceable(ctx, env, ledger, e.Out); err != nil {
+		return err
 	}
-	if p.out != e.Out {
-		if err := env.Files.MkdirAll(filepath.Dir(p.out), 0o777); err != nil {
+	return e.saveSidecar(env, sidecar, e.Out)
+}
+
+// saveSidecars writes the sidecar of versions[i] to outs[i]. A name that is
+// taken stops it before it has written any.
+func (e *Export) saveSidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger, versions []*provenance.Version, outs []string) error {
+	for _, out := range outs {
+		if err := checkReplaceable(ctx, env, ledger, out); err != nil {
 			return err
 		}
+		if _, err := env.Files.Lstat(out); err == nil && !e.Force {
+			return fmt.Errorf("%s: %w; give --force to replace it", out, fs.ErrExist)
+		}
 	}
-	return files.SaveBytes(env.Files, p.out, files.SaveOptions{Overwrite: e.Force}, text)
+	writers, ctx := errgroup.WithContext(ctx)
+	writers.SetLimit(sidecarWriters)
+	err := ledger.EachSidecar(ctx, versions, func(i int, sidecar *provenance.Sidecar) error {
+		env.Progress("Writing sidecars", int64(i), int64(len(outs)))
+		writers.Go(func() error {
+			if err := env.Files.MkdirAll(filepath.Dir(outs[i]), 0o777); err != nil {
+				return err
+			}
+			return e.saveSidecar(env, sidecar, outs[i])
+		})
+		return ctx.Err()
+	})
+	return cmp.Or(writers.Wait(), err)
+}
+
+func (e *Export) saveSidecar(env *action.Env, sidecar *provenance.Sidecar, out string) error {
+	text, err := sidecar.XML()
+	if err != nil {
+		return fmt.Errorf("%s: %w", sidecar.Latest().Path, err)
+	}
+	return files.SaveBytes(env.Files, out, files.SaveOptions{Overwrite: e.Force}, text)
 }

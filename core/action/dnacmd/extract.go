@@ -42,7 +42,7 @@ func (e *Extract) Run(ctx context.Context, env *action.Env) (action.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Extracted{entriesOf([]provenance.Numbered{v.Chain().Latest()})[0], lines.First, lines.Last}, nil
+	return &Extracted{entryOf(v.Numbered()), lines.First, lines.Last}, nil
 }
 
 // View implements [action.Result].

@@ -40,7 +40,7 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error
 	}
 	result := &Imported{
 		OK: len(reception.Problems) == 0, Recorded: []Step{},
-		Problems: problemsOf(reception.Problems), Scope: resolve(env, []string{i.File}),
+		Problems: problemsOf(reception.Problems), Scope: scopeOf(env, i.File),
 	}
 	if reception.Signed {
 		result.Recorded = stepsOf([]*provenance.Version{reception.Version})

@@ -41,7 +41,8 @@ func (l *Lineage) Run(ctx context.Context, env *action.Env) (action.Result, erro
 
 // View implements [action.Result].
 func (k *Kinship) View() action.View {
-	short := Scope{k.Lineage.A.Path, k.Lineage.B.Path}.shortener()
+	scope := Scope{k.Lineage.A.Path, k.Lineage.B.Path}
+	short := scope.shortener()
 	var notes []string
 	if k.Inferred {
 		notes = append(notes, "A link marked inferred was found by equal content; nobody named that parent.")
@@ -49,12 +50,10 @@ func (k *Kinship) View() action.View {
 	if k.PaperTest != "" {
 		notes = append(notes, k.paperNote())
 	}
-	columns := append([]action.Column{action.Text("Path")}, stepColumns()...)
-	row := func(s Step) []string { return append([]string{short(s.Name)}, s.cells()...) }
 	return action.View{
 		Sentence: k.sentence(short(nameOf(k.Lineage.A.Path)), short(nameOf(k.Lineage.B.Path))),
 		Notes:    notes,
-		Tables:   []action.Table{action.NewTable("From one to the other", columns, k.Path, row)},
+		Tables:   []action.Table{stepTable("From one to the other", scope, k.Path)},
 	}
 }
 

@@ -42,20 +42,24 @@ func (l *Log) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	return &History{Versions: entriesOf(chain.Versions), Merged: entriesOf(chain.Merged)}, nil
 }
 
+func entryOf(v provenance.Numbered) Entry {
+	e := Entry{
+		Step: stepOf(v), Scheme: v.Scheme(), Hash: v.Hash.String(), Size: v.Size,
+		Parents: []string{}, Time: v.Time, Signer: v.Signer.String(), Metadata: map[string]string{},
+	}
+	for _, parent := range v.Parents {
+		e.Parents = append(e.Parents, parent.DNA())
+	}
+	for _, field := range v.Metadata.Fields() {
+		e.Metadata[field.Name] = jsonText(field.Value)
+	}
+	return e
+}
+
 func entriesOf(versions []provenance.Numbered) []Entry {
 	entries := make([]Entry, len(versions))
 	for i, v := range versions {
-		e := Entry{
-			Step: stepOf(v), Scheme: v.Scheme(), Hash: v.Hash.String(), Size: v.Size,
-			Parents: []string{}, Time: v.Time, Signer: v.Signer.String(), Metadata: map[string]string{},
-		}
-		for _, parent := range v.Parents {
-			e.Parents = append(e.Parents, parent.DNA())
-		}
-		for _, field := range v.Metadata.Fields() {
-			e.Metadata[field.Name] = jsonText(field.Value)
-		}
-		entries[i] = e
+		entries[i] = entryOf(v)
 	}
 	return entries
 }

@@ -1,12 +1,12 @@
 package dnacmd
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/files"
 )
 
 // A Name is a path as JSON can carry it. JSON has only Unicode, so a path that
@@ -34,45 +34,35 @@ func (n Name) Path() string {
 // jsonText keeps the bytes of s that are not UTF-8 from all becoming U+FFFD.
 func jsonText(s string) string { return nameOf(s).Text }
 
-// Within reports whether path is folder or lies beneath it. Both are resolved.
-func Within(folder, path string) bool {
-	if folder == "." {
-		return !filepath.IsAbs(path)
-	}
-	rest, found := strings.CutPrefix(path, folder)
-	return found && folder != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
-}
-
 // A Scope is the resolved paths that an action was given.
 type Scope []string
 
 // resolve keeps a path that cannot be resolved, which the ledger then refuses by name.
-func resolve(env *action.Env, paths []string) Scope {
+func resolve(env *action.Env, path string) string {
+	if resolved, err := env.Files.Resolve(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func scopeOf(env *action.Env, paths ...string) Scope {
 	scope := make(Scope, len(paths))
 	for i, path := range paths {
-		if resolved, err := env.Files.Resolve(path); err == nil {
-			path = resolved
-		}
-		scope[i] = path
+		scope[i] = resolve(env, path)
 	}
 	return scope
 }
 
 // Covers reports whether path is at or under one of the scope's.
 func (s Scope) Covers(path string) bool {
-	for _, folder := range s {
-		if Within(folder, path) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s, func(folder string) bool { return files.Within(folder, path) })
 }
 
 // Parent returns the deepest folder that holds all the paths.
 func (s Scope) Parent() string {
 	parent := filepath.Dir(s[0])
 	for _, path := range s {
-		for !Within(parent, path) && parent != filepath.Dir(parent) {
+		for !files.Within(parent, path) && parent != filepath.Dir(parent) {
 			parent = filepath.Dir(parent)
 		}
 	}

@@ -2,7 +2,6 @@ package dnacmd
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,7 +12,7 @@ import (
 func TestAnyPathSurvivesJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		path := string(rapid.SliceOf(rapid.Byte()).Draw(t, "path"))
-		encoded, err := json.Marshal(problemsOf([]provenance.Problem{{Path: path}})[0])
+		encoded, err := json.Marshal(problemOf(provenance.Problem{Path: path}))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -27,19 +26,5 @@ func TestAnyPathSurvivesJSON(t *testing.T) {
 func TestNamesThatAreNotUTF8ReadDifferently(t *testing.T) {
 	if got := nameOf("caf\xe9").Text; got != `caf\xe9` {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestWithin(t *testing.T) {
-	for _, c := range []struct {
-		folder, path string
-		want         bool
-	}{
-		{"/a", "/a", true}, {"/a", "/a/b", true}, {"/a", "/ab", false}, {"/a/b", "/a", false},
-		{"/", "/a", true}, {".", "a/b", true}, {"", "/a", false},
-	} {
-		if got := Within(filepath.FromSlash(c.folder), filepath.FromSlash(c.path)); got != c.want {
-			t.Errorf("Within(%q, %q) = %v", c.folder, c.path, got)
-		}
 	}
 }

@@ -16,10 +16,14 @@ type Problem struct {
 	From   Name                   `json:"from,omitzero"` // where a moved file was recorded
 }
 
+func problemOf(p provenance.Problem) Problem {
+	return Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From)}
+}
+
 func problemsOf(found []provenance.Problem) []Problem {
 	problems := make([]Problem, len(found))
 	for i, p := range found {
-		problems[i] = Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From)}
+		problems[i] = problemOf(p)
 	}
 	return problems
 }

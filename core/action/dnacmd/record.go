@@ -49,7 +49,7 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error
 		Progress: progress(env, "Recording"),
 	})
 	if err != nil {
-		if done != nil && len(done.Files) > 0 {
+		if len(done.Files) > 0 {
 			err = fmt.Errorf("stopped after recording %s: %w", action.Count(len(done.Files), "file"), err)
 		}
 		return nil, err
@@ -57,23 +57,20 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error
 	return &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
-		Scope: resolve(env, r.Paths), heldBack: done.HeldBack(),
+		Scope: scopeOf(env, r.Paths...), heldBack: done.HeldBack(),
 	}, nil
 }
 
 // View implements [action.Result].
 func (r *Recorded) View() action.View {
-	short := r.Scope.shortener()
-	columns := append([]action.Column{action.Text("Path")}, stepColumns()...)
-	row := func(s Step) []string { return append([]string{short(s.Name)}, s.cells()...) }
 	return action.View{
 		Sentence: r.sentence(),
 		Failed:   r.heldBack,
 		Notes:    leftOut(r.Ignored, r.Skipped),
 		Tables: []action.Table{
 			problemTable(r.Scope, r.Problems),
-			action.NewTable("Files", columns, r.Files, row),
-			action.NewTable("Folders", columns, r.Folders, row),
+			stepTable("Files", r.Scope, r.Files),
+			stepTable("Folders", r.Scope, r.Folders),
 		},
 	}
 }

@@ -29,14 +29,21 @@ func stepOf(v provenance.Numbered) Step {
 func stepsOf(versions []*provenance.Version) []Step {
 	steps := make([]Step, len(versions))
 	for i, v := range versions {
-		cversion, mversion := v.Numbers()
-		steps[i] = stepOf(provenance.Numbered{Version: v, CVersion: cversion, MVersion: mversion})
+		steps[i] = stepOf(v.Numbered())
 	}
 	return steps
 }
 
 func stepColumns() []action.Column {
 	return []action.Column{action.Text("Content"), action.Text("Metadata"), action.Text("Step"), action.Text("DNA")}
+}
+
+// stepTable has a row for each step, headed by its path within the scope.
+func stepTable(title string, scope Scope, steps []Step) action.Table {
+	short := scope.shortener()
+	return action.NewTable(title, append([]action.Column{action.Text("Path")}, stepColumns()...), steps, func(s Step) []string {
+		return append([]string{short(s.Name)}, s.cells()...)
+	})
 }
 
 func (s Step) cells() []string {

@@ -38,7 +38,7 @@ func checkReplaceable(ctx context.Context, env *action.Env, ledger *provenance.L
 	if exists := err == nil; !exists || info.IsDir() {
 		return nil
 	}
-	if filepath.Dir(resolve(env, []string{name})[0]) == env.Workspace.Dir() {
+	if filepath.Dir(resolve(env, name)) == env.Workspace.Dir() {
 		return fmt.Errorf("%s: a file of the workspace is never replaced; choose another name", name)
 	}
 	tracked, err := ledger.Latest(ctx, name)

@@ -63,7 +63,7 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (action.Result, error
 	return &Verified{
 		OK: found.OK(), Basis: basis, Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent,
 		Bytes: found.Bytes, Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
-		Scope: resolve(env, v.Paths),
+		Scope: scopeOf(env, v.Paths...),
 	}, nil
 }
 
