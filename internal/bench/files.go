@@ -17,6 +17,8 @@ func fileRows(b *bench) {
 	b.smallFiles("few", few)
 	record, verify := b.recordAndVerify("few", few)
 	filePeers(b, record, verify, thousands(few)+" small files")
+	fewJobs := b.folderJobs("few")
+	sidecarRows(b, "few", few)
 	b.clear("few")
 
 	b.smallFiles("many", many)
@@ -32,8 +34,11 @@ func fileRows(b *bench) {
 			target: "about 10 times (12 at most)", met: growth <= 12,
 		}.print()
 	}
+	printGrowth(fewJobs, b.folderJobs("many"), thousands(many)+" small files")
 	b.clear("many")
 	largeFile(b)
+	editRows(b)
+	chainRows(b)
 }
 
 func (b *bench) clear(name string) { check(os.RemoveAll(filepath.Join(b.dir, name))) }
@@ -85,7 +90,9 @@ func filePeers(b *bench, record, verify sample, input string) {
 		return b.once(append(bagit, "--sha256", "bag")...)
 	})
 	against("record", record, "bagit on all cores", bagged, 2)
-	against("verify", verify, "bagit on all cores", b.typical(append(bagit, "--validate", "bag")...), 3)
+	validated := b.typical(append(bagit, "--validate", "bag")...)
+	against("verify", verify, "bagit on all cores", validated, 3)
+	against("verify --against", b.typical(b.ours("dna", "verify", "bag", "--against", "bag")...), "bagit on all cores, on its own bag", validated, 0)
 	b.clear("bag")
 
 	hashdeep := []string{"hashdeep", "-c", "sha256", "-r", "-l"}
@@ -110,4 +117,9 @@ func largeFile(b *bench) {
 			target: "within 1.1× of its time; 100 MB", met: s.wall <= limit+limit/10 && s.memory <= 100e6,
 		}.print()
 	}
+	appended := b.median(func() sample {
+		b.once("sh", "-c", "echo more >>large")
+		return b.once(b.program(), "dna", "record", "large")
+	})
+	row{job: "`dna record`, the same file with bytes appended", ours: short(appended.wall), memory: appended.memory}.print()
 }
