@@ -12,9 +12,8 @@ func (q *Queue[T]) AddClass(class Class) (int, error) {
 		return 0, err
 	}
 	q.lines = append(q.lines, newLine(class))
-	q.ranking.heads = append(q.ranking.heads, head{level: q.config.Weights.Level(class)})
-	q.ranking.rebuild()
-	return len(q.lines) - 1, nil
+	index := len(q.lines) - 1
+	return index, q.SetClass(index, class)
 }
 
 // SetClass changes a class, for its waiting requests too. Its counts go on.
@@ -22,9 +21,8 @@ func (q *Queue[T]) SetClass(index int, class Class) error {
 	if err := class.validate(); err != nil {
 		return err
 	}
-	q.lines[index].class = class
-	q.ranking.heads[index].level = q.config.Weights.Level(class)
-	q.ranking.rebuild()
+	q.lines[index].class, q.lines[index].level = class, q.config.Weights.Level(class)
+	q.rerank()
 	return nil
 }
 
@@ -34,4 +32,25 @@ func (q *Queue[T]) ResetCounts() {
 		l := &q.lines[class]
 		l.counts, l.waits = Counts{Arrived: l.length}, newWaits()
 	}
+}
+
+// Counts returns what has become of a class's requests.
+func (q *Queue[T]) Counts(class int) Counts {
+	counts := q.lines[class].counts
+	counts.Left = q.lines[class].length
+	return counts
+}
+
+// Waits returns how long a class's served requests had waited.
+func (q *Queue[T]) Waits(class int) Waits { return q.lines[class].waits.summary() }
+
+// Overall returns the counts and waits of all classes together.
+func (q *Queue[T]) Overall() (Counts, Waits) {
+	var sum Counts
+	merged := newWaits()
+	for class := range q.lines {
+		sum = sum.Plus(q.Counts(class))
+		_ = merged.sketch.MergeWith(q.lines[class].waits.sketch) // fails only if their accuracies differ
+	}
+	return sum, merged.summary()
 }

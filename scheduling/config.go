@@ -3,6 +3,7 @@ package scheduling
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -25,12 +26,24 @@ const (
 	Adaptive Policy = "adaptive"
 )
 
+// Policies returns every policy, the simplest first.
+func Policies() []Policy { return []Policy{FIFO, Strict, Paper, Adaptive} }
+
 // Config holds the settings of a [Queue].
 type Config struct {
 	Policy   Policy
 	Weights  Weights
 	Capacity int           // waiting places; 0 means no limit
 	Timeout  time.Duration // the longest wait; 0 means no limit
+}
+
+// MaxWorkers bounds [Settings.Workers].
+const MaxWorkers = 1_000_000
+
+// Settings describe a server, simulated or live: its queue, and the workers that take from it.
+type Settings struct {
+	Config
+	Workers int // how many requests are served at once
 }
 
 // A SettingError says which setting is wrong, so that a form can mark its field.
@@ -43,27 +56,36 @@ func (e *SettingError) Error() string { return e.Setting + " " + e.Problem }
 
 // Validate returns a [*SettingError] for the first setting that is wrong.
 func (c Config) Validate() error {
-	known := c.Policy == FIFO || c.Policy == Strict || c.Policy == Paper || c.Policy == Adaptive
 	return cmp.Or(
-		require(known, "policy", "must be fifo, strict, paper or adaptive"),
+		Require(slices.Contains(Policies(), c.Policy), "policy", "must be fifo, strict, paper or adaptive"),
 		requireWeight(c.Weights.Content, "content-weight"),
 		requireWeight(c.Weights.Session, "session-weight"),
 		requireWeight(c.Weights.Wait, "wait-weight"),
-		require(c.Capacity >= 0, "capacity", "must not be negative; 0 means no limit"),
-		require(c.Timeout >= 0, "timeout", "must not be negative; 0 means no limit"),
+		Require(c.Capacity >= 0, "capacity", "must not be negative; 0 means no limit"),
+		Require(c.Timeout >= 0, "timeout", "must not be negative; 0 means no limit"),
+	)
+}
+
+// Validate returns a [*SettingError] for the first setting that is wrong.
+func (s Settings) Validate() error {
+	return cmp.Or(
+		Require(s.Workers >= 1, "workers", "must be at least 1"),
+		Require(s.Workers <= MaxWorkers, "workers", "must be at most 1,000,000"),
+		s.Config.Validate(),
 	)
 }
 
 func (c Class) validate() error {
 	sum := c.Content + c.Session
-	return require(!math.IsNaN(sum) && !math.IsInf(sum, 0), "class "+c.Name, "must have finite levels")
+	return Require(!math.IsNaN(sum) && !math.IsInf(sum, 0), "class "+c.Name, "must have finite levels")
 }
 
 func requireWeight(w float64, setting string) error {
-	return require(0 <= w && w <= 1, setting, "must be from 0 to 1")
+	return Require(0 <= w && w <= 1, setting, "must be from 0 to 1")
 }
 
-func require(ok bool, setting, problem string) error {
+// Require returns a [*SettingError] unless ok.
+func Require(ok bool, setting, problem string) error {
 	if ok {
 		return nil
 	}

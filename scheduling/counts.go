@@ -30,6 +30,17 @@ type Counts struct {
 	Left      int `json:"left"` // still waiting
 }
 
+// Plus returns the counts of two classes together.
+func (c Counts) Plus(d Counts) Counts {
+	return Counts{
+		Arrived: c.Arrived + d.Arrived, Served: c.Served + d.Served, TimedOut: c.TimedOut + d.TimedOut,
+		Rejected: c.Rejected + d.Rejected, Cancelled: c.Cancelled + d.Cancelled, Left: c.Left + d.Left,
+	}
+}
+
+// Dropped returns how many have left unserved.
+func (c Counts) Dropped() int { return c.TimedOut + c.Rejected + c.Cancelled }
+
 // Waits says how long served requests had waited, in milliseconds. The mean is
 // exact, and a percentile is within 0.1%. All are 0 until a request is served.
 type Waits struct {

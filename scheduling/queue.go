@@ -37,19 +37,31 @@ type Queue[T any] struct {
 	room     room[T]
 	all      list
 	lines    []line
-	ranking  ranking
+	ranking  tournament // by the priority of each class's oldest request
 	arrivals uint64
 	turns    uint64
 	overload overload
+	// worth is how many nanoseconds of waiting equal one level. It is all that
+	// tells three policies apart: 0 is FIFO, infinity Strict, and between them Paper.
+	worth float64
 }
 
 // A line is the requests of one class, and what became of the earlier ones.
 type line struct {
 	list
-	class    Class
+	level    float64
+	head     head
 	lastTurn uint64
+	class    Class
 	counts   Counts
 	waits    waits
+}
+
+// A head is a line's oldest request, or has number 0 if none is waiting. The
+// ranking reads this copy, as the seats of a long queue are seldom in the cache.
+type head struct {
+	arrived time.Duration
+	number  uint64
 }
 
 func newLine(class Class) line {
@@ -58,14 +70,11 @@ func newLine(class Class) line {
 
 // NewQueue returns an empty queue. Its methods name a class by its index in classes.
 func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
-	if err := require(len(classes) > 0, "classes", "must not be empty"); err != nil {
+	if err := Require(len(classes) > 0, "classes", "must not be empty"); err != nil {
 		return nil, err
 	}
-	q := &Queue[T]{
-		room:    room[T]{seats: make([]seat[T], 1)},
-		all:     list{chain: ofAll},
-		ranking: ranking{heads: make([]head, len(classes))},
-	}
+	q := &Queue[T]{room: room[T]{seats: make([]seat[T], 1)}, all: list{chain: ofAll}}
+	q.ranking.beats, q.overload.longest.beats, q.overload.neglected.beats = q.outranks, q.longer, q.moreNeglected
 	for _, class := range classes {
 		if err := class.validate(); err != nil {
 			return nil, err
@@ -85,11 +94,9 @@ func (q *Queue[T]) Configure(config Config) error {
 		return err
 	}
 	q.config = config
-	if config.Policy != Adaptive {
-		q.overload = overload{}
-	}
+	q.overload.active = q.overload.active && config.Policy == Adaptive
 	for class := range q.lines {
-		q.ranking.heads[class].level = config.Weights.Level(q.lines[class].class)
+		q.lines[class].level = config.Weights.Level(q.lines[class].class)
 	}
 	q.rerank()
 	return nil
@@ -113,16 +120,17 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 			q.drop(request, Rejected)
 			return Ticket{}
 		}
-		q.drop(q.remove(q.longestLine().oldest), Rejected)
 		q.beginOverload()
+		q.drop(q.remove(q.lines[q.overload.longest.leader()].oldest), Rejected)
 	}
 
 	at := q.room.take(request)
 	q.room.append(&q.all, at)
 	q.room.append(&l.list, at)
 	if l.length == 1 {
-		q.ranking.update(class, now, request.Number)
+		q.newHead(class)
 	}
+	q.resized(class)
 	return Ticket{seat: at, number: request.Number}
 }
 
@@ -149,7 +157,9 @@ func (q *Queue[T]) abandoned(request Request[T]) bool {
 func (q *Queue[T]) serve(now time.Duration, request Request[T]) {
 	q.turns++
 	l := &q.lines[request.Class]
-	l.lastTurn = q.turns
+	if l.lastTurn = q.turns; q.overload.active {
+		q.overload.neglected.replay(request.Class)
+	}
 	l.counts.Served++
 	l.waits.add(now - request.Arrived)
 }
@@ -207,16 +217,6 @@ func (q *Queue[T]) Waiting(class int) iter.Seq[Request[T]] {
 	}
 }
 
-// Counts returns what has become of a class's requests.
-func (q *Queue[T]) Counts(class int) Counts {
-	counts := q.lines[class].counts
-	counts.Left = q.lines[class].length
-	return counts
-}
-
-// Waits returns how long a class's served requests had waited.
-func (q *Queue[T]) Waits(class int) Waits { return q.lines[class].waits.summary() }
-
 func (q *Queue[T]) waited(now time.Duration, at int32) time.Duration {
 	return now - q.room.seats[at].Arrived
 }
@@ -229,10 +229,17 @@ func (q *Queue[T]) remove(at int32) Request[T] {
 	q.room.unlink(&l.list, at)
 	q.room.vacate(at)
 	if wasOldest {
-		next := &q.room.seats[l.oldest] // the empty seat 0, if the line has emptied
-		q.ranking.update(request.Class, next.Arrived, next.Number)
+		q.newHead(request.Class)
 	}
+	q.resized(request.Class)
 	return request
+}
+
+func (q *Queue[T]) newHead(class int) {
+	l := &q.lines[class]
+	oldest := &q.room.seats[l.oldest] // the empty seat 0, if the line has emptied
+	l.head = head{oldest.Arrived, oldest.Number}
+	q.ranking.replay(class)
 }
 
 func (q *Queue[T]) drop(request Request[T], fate Fate) {

@@ -25,7 +25,7 @@ func newPair(t *rapid.T) *pair {
 		level := rapid.SampledFrom([]float64{0, 1, 2, 3})
 		return Class{Content: level.Draw(t, "content"), Session: level.Draw(t, "session")}
 	})
-	classes := rapid.SliceOfN(class, 1, 7).Draw(t, "classes")
+	classes := rapid.SliceOfN(class, 1, 13).Draw(t, "classes")
 	p := &pair{scan: scan{policy: FIFO, classes: classes, lastTurn: make([]int, len(classes))}}
 	var err error
 	if p.queue, err = NewQueue[int](p.scan.config(), classes); err != nil {

@@ -67,12 +67,12 @@ func (s Setup) Weights() Weights {
 // Validate returns a [*SettingError] for the first parameter that is wrong.
 func (s Setup) Validate() error {
 	return cmp.Or(
-		require(1 <= s.Capacity && s.Capacity <= MaxExperimentCapacity,
+		Require(1 <= s.Capacity && s.Capacity <= MaxExperimentCapacity,
 			"capacity", "must be from 1 to 1,000,000, as every place is kept full"),
 		requireWeight(s.LevelWeight, "level-weight"),
 		s.config().Validate(),
-		require(s.Service > 0, "service", "must be longer than 0"),
-		require(s.Duration > s.Service, "duration", "must be longer than the service time"),
+		Require(s.Service > 0, "service", "must be longer than 0"),
+		Require(s.Duration > s.Service, "duration", "must be longer than the service time"),
 	)
 }
 

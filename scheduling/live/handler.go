@@ -41,14 +41,14 @@ type Handler struct {
 
 // ServeHTTP implements [http.Handler].
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	running := &turn{ResponseWriter: w, scheduler: h.Scheduler, patience: readerPatience}
 	held, err := h.holdBody(w, r)
 	if err == nil {
-		err = h.Scheduler.acquire(r.Context(), h.Classify(held), r.Method+" "+r.URL.Path)
+		err = h.Scheduler.acquire(caller{ctx: r.Context(), method: r.Method, path: r.URL.Path, turn: running}, h.Classify(held))
 	}
 	switch {
 	case err == nil:
-		running := &turn{ResponseWriter: w, scheduler: h.Scheduler}
-		defer running.end()
+		defer h.Scheduler.finish(running)
 		h.Next.ServeHTTP(running, held)
 	case h.Dropped != nil:
 		h.Dropped(w, r, err)

@@ -32,7 +32,7 @@ func post(h http.Handler, body io.Reader) *httptest.ResponseRecorder {
 func TestHandlerAnswersEveryRequest(t *testing.T) {
 	atCounter(t, func(t *testing.T, c counter) {
 		h := echo(c.Scheduler)
-		if w := post(h, strings.NewReader("hello")); w.Body.String() != "hello" || c.Snapshot(0).Recent[0].Label != "POST /echo" {
+		if w := post(h, strings.NewReader("hello")); w.Body.String() != "hello" || c.Snapshot(0).Recent[0].Path != "/echo" {
 			t.Errorf("got %q and %+v", w.Body, c.Snapshot(0).Recent)
 		}
 		c.call(low)
@@ -92,4 +92,20 @@ func TestAClientThatHangsUpLeavesTheQueue(t *testing.T) {
 		}
 		return nil
 	}))
+}
+
+// discard is a client that takes any reply at once.
+type discard struct{ http.ResponseWriter }
+
+func (discard) Write(p []byte) (int, error) { return len(p), nil }
+
+func BenchmarkHandlerWithAnIdleWorker(b *testing.B) {
+	s, err := live.New(live.DefaultConfig(), low)
+	must(b, err)
+	h, reply := echo(s), []byte("pong")
+	h.Next = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(reply) })
+	r := httptest.NewRequestWithContext(b.Context(), http.MethodGet, "/ping", nil)
+	for b.Loop() {
+		h.ServeHTTP(discard{}, r)
+	}
 }

@@ -22,24 +22,13 @@ var (
 )
 
 // Config holds the settings of a [Scheduler].
-type Config struct {
-	scheduling.Config
-	Workers int // how many requests may run at once
-}
+type Config = scheduling.Settings
 
 // DefaultConfig returns settings that suit a small web service.
 func DefaultConfig() Config {
 	return Config{Workers: 64, Config: scheduling.Config{
 		Policy: scheduling.Adaptive, Weights: scheduling.DefaultWeights(), Capacity: 1000, Timeout: 5 * time.Second,
 	}}
-}
-
-// Validate returns a [*scheduling.SettingError] for the first setting that is wrong.
-func (c Config) Validate() error {
-	if c.Workers < 1 {
-		return &scheduling.SettingError{Setting: "workers", Problem: "must be at least 1"}
-	}
-	return c.Config.Validate()
 }
 
 // A Scheduler lets a bounded number of requests run at once, and queues the rest.
@@ -56,15 +45,17 @@ type Scheduler struct {
 	indexes map[string]int // of the queue's classes, by name
 	now     time.Duration  // since start, read once mu is held so that it never goes back
 	busy    int
-	alarm   *time.Timer // if not nil, rings no later than the next timeout
+	turns   []*turn     // those of the busy workers that serve a Handler
+	alarm   *time.Timer // if not nil, rings no later than the next timeout or patrol
 	recent  history
 }
 
 // A caller is a goroutine in Do.
 type caller struct {
-	ctx   context.Context
-	label string
-	fate  chan scheduling.Fate // has room for its one message; nil if a worker was idle
+	ctx          context.Context
+	method, path string
+	turn         *turn                // nil unless it came through a Handler
+	fate         chan scheduling.Fate // has room for its one message; nil if a worker was idle
 }
 
 // New returns an idle scheduler. It needs at least one class, and learns of
@@ -93,7 +84,7 @@ func New(config Config, classes ...scheduling.Class) (*Scheduler, error) {
 // A class is known by its name, and has the levels that it was last given. Each
 // name is remembered, so names must come from a fixed set, not from clients.
 func (s *Scheduler) Do(ctx context.Context, class scheduling.Class, work func(context.Context) error) error {
-	if err := s.acquire(ctx, class, ""); err != nil {
+	if err := s.acquire(caller{ctx: ctx}, class); err != nil {
 		return err
 	}
 	defer s.release()
@@ -121,8 +112,7 @@ func (s *Scheduler) Configure(config Config) error {
 }
 
 // acquire returns nil once the caller has a worker, which it must release.
-func (s *Scheduler) acquire(ctx context.Context, class scheduling.Class, label string) error {
-	c := caller{ctx: ctx, label: label}
+func (s *Scheduler) acquire(c caller, class scheduling.Class) error {
 	s.lock()
 	index, err := s.indexOf(class)
 	if err != nil {
@@ -139,7 +129,7 @@ func (s *Scheduler) acquire(ctx context.Context, class scheduling.Class, label s
 	}
 	defer s.unlock()
 	if !s.serveNext() { // the request is alone in the queue, unless it was abandoned
-		return ctx.Err()
+		return c.ctx.Err()
 	}
 	return nil
 }
@@ -184,9 +174,11 @@ func (s *Scheduler) indexOf(class scheduling.Class) (index int, err error) {
 	return index, err
 }
 
+func (s *Scheduler) clock() time.Duration { return time.Since(s.start) }
+
 func (s *Scheduler) lock() {
 	s.mu.Lock()
-	s.now = time.Since(s.start)
+	s.now = s.clock()
 }
 
 // unlock first puts idle workers to work, and sets the alarm for those left waiting.
@@ -195,20 +187,35 @@ func (s *Scheduler) unlock() {
 	for s.busy < s.config.Workers && s.queue.Len() > 0 {
 		s.serveNext()
 	}
-	if wait, expires := s.queue.UntilExpiry(s.now); !expires {
+	if wait, needed := s.untilAlarm(); !needed {
 		s.clearAlarm()
 	} else if s.alarm == nil {
-		s.alarm = time.AfterFunc(wait, s.expire)
+		s.alarm = time.AfterFunc(wait, s.ring)
 	}
+}
+
+func (s *Scheduler) untilAlarm() (wait time.Duration, needed bool) {
+	wait, needed = s.queue.UntilExpiry(s.now)
+	if s.queue.Len() > 0 && len(s.turns) > 0 && (!needed || wait > patrolInterval) {
+		return patrolInterval, true
+	}
+	return wait, needed
 }
 
 func (s *Scheduler) serveNext() bool {
 	request, found := s.queue.Pop(s.now)
-	if found {
-		s.busy++
-		s.tell(request, scheduling.Served)
+	if !found {
+		return false
 	}
-	return found
+	s.busy++
+	if t := request.Value.turn; t != nil {
+		if len(s.turns) == 0 {
+			s.clearAlarm() // it was set with nothing to patrol
+		}
+		t.place, s.turns = len(s.turns), append(s.turns, t)
+	}
+	s.tell(request, scheduling.Served)
+	return true
 }
 
 // tell records a request's fate, and wakes its caller.
@@ -219,11 +226,12 @@ func (s *Scheduler) tell(request scheduling.Request[caller], fate scheduling.Fat
 	}
 }
 
-func (s *Scheduler) expire() {
+func (s *Scheduler) ring() {
 	s.lock()
 	defer s.unlock()
 	s.clearAlarm()
 	s.queue.Expire(s.now)
+	s.patrol()
 }
 
 func (s *Scheduler) clearAlarm() {

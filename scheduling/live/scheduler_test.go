@@ -32,12 +32,7 @@ func must(t testing.TB, err error) {
 // total adds up the counts of all classes.
 func total(s *live.Scheduler) (sum scheduling.Counts) {
 	for _, class := range s.Snapshot(0).Classes {
-		sum.Arrived += class.Counts.Arrived
-		sum.Served += class.Counts.Served
-		sum.TimedOut += class.Counts.TimedOut
-		sum.Rejected += class.Counts.Rejected
-		sum.Cancelled += class.Counts.Cancelled
-		sum.Left += class.Counts.Left
+		sum = sum.Plus(class.Counts)
 	}
 	return sum
 }

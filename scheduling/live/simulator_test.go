@@ -59,7 +59,7 @@ func TestServesExactlyAsSimulated(t *testing.T) {
 	for _, policy := range policies {
 		synctest.Test(t, func(t *testing.T) {
 			config := scheduling.Config{Policy: policy, Weights: scheduling.DefaultWeights(), Capacity: 16, Timeout: 60 * time.Millisecond}
-			simulator, err := sim.New(sim.Settings{Config: config, Workers: 3}, classes, swell(t))
+			simulator, err := sim.New(scheduling.Settings{Config: config, Workers: 3}, classes, swell(t))
 			must(t, err)
 			var want []turn
 			simulator.Served = func(r sim.Request) { want = append(want, turn{r.Number, simulator.Now()}) }

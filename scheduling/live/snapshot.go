@@ -28,7 +28,8 @@ type ClassState struct {
 type Request struct {
 	Number  uint64 // counts arrivals from 1
 	Class   scheduling.Class
-	Label   string        // the method and path, if it came through a [Handler]
+	Method  string        // empty unless it came through a [Handler]
+	Path    string        // likewise
 	Arrived time.Duration // on the clock of [Snapshot.Now]
 	Waited  time.Duration
 }
@@ -43,6 +44,7 @@ type Outcome struct {
 func (s *Scheduler) Snapshot(limit int) Snapshot {
 	s.lock()
 	defer s.unlock()
+	s.patrol()
 	snapshot := Snapshot{
 		Now: s.now, Config: s.config, Busy: s.busy, Overloaded: s.queue.Overloaded(), Recent: s.recent.latestFirst(),
 	}
@@ -75,7 +77,8 @@ func (s *Scheduler) classState(class, limit int) ClassState {
 
 func (s *Scheduler) describe(r scheduling.Request[caller]) Request {
 	return Request{
-		Number: r.Number, Class: s.queue.Class(r.Class), Label: r.Value.label, Arrived: r.Arrived, Waited: s.now - r.Arrived,
+		Number: r.Number, Class: s.queue.Class(r.Class), Method: r.Value.method, Path: r.Value.path,
+		Arrived: r.Arrived, Waited: s.now - r.Arrived,
 	}
 }
 

@@ -41,6 +41,40 @@ func TestOnlyWaitingForTheClientEndsATurnEarly(t *testing.T) {
 	})
 }
 
+// deafClient takes nothing until it is gone.
+type deafClient struct {
+	http.ResponseWriter
+	gone <-chan struct{}
+}
+
+func (c deafClient) Write([]byte) (int, error) {
+	<-c.gone
+	return 0, io.ErrClosedPipe
+}
+
+func TestClientsThatNeverReadHoldUpOthersOnlyBriefly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config := live.DefaultConfig()
+		config.Workers, config.Timeout = 3, 0
+		s, err := live.New(config, low)
+		must(t, err)
+		h, gone := echo(s), make(chan struct{})
+		for range 2 * config.Workers {
+			go h.ServeHTTP(deafClient{gone: gone}, httptest.NewRequest(http.MethodPost, "/", strings.NewReader("hi")))
+		}
+		synctest.Wait()
+		start := time.Now()
+		if post(h, nil); time.Since(start) != 200*time.Millisecond {
+			t.Errorf("served after %v behind two deaf clients for each worker", time.Since(start))
+		}
+		close(gone)
+		synctest.Wait()
+		if busy := s.Snapshot(0).Busy; busy != 0 {
+			t.Errorf("%d workers are busy at the end", busy)
+		}
+	})
+}
+
 func TestABodyInMemoryIsNotCopied(t *testing.T) {
 	s, err := live.New(live.DefaultConfig(), low)
 	must(t, err)

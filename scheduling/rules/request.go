@@ -41,11 +41,16 @@ func FromHTTP(r *http.Request, key string) Request {
 // ParseAddress reads an address with or without a port. Anything else, such as
 // a host's name, gives the zero address.
 func ParseAddress(text string) netip.Addr {
-	if address, err := netip.ParseAddr(text); err == nil {
-		return address
+	// Trying one form and then the other would allocate an error for most requests.
+	switch {
+	case text == "":
+		return netip.Addr{}
+	case text[0] == '[' || strings.Count(text, ":") == 1:
+		withPort, _ := netip.ParseAddrPort(text)
+		return withPort.Addr()
 	}
-	withPort, _ := netip.ParseAddrPort(text)
-	return withPort.Addr()
+	address, _ := netip.ParseAddr(text)
+	return address
 }
 
 // examined is a request, and what is worked out from it once for all rules.

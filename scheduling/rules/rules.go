@@ -78,10 +78,17 @@ func className(content, session string) string {
 // Classify returns the index of the request's class in [Rules.Classes].
 func (r *Rules) Classify(request *Request) int {
 	seen := r.examine(request)
-	first := func(list []Rule) int {
-		return 1 + slices.IndexFunc(list, func(rule Rule) bool { return rule.matches(&seen) })
+	return firstMatch(r.content, &seen)*(len(r.session)+1) + firstMatch(r.session, &seen)
+}
+
+// firstMatch returns the number of the first rule that matches, from 1, or 0.
+func firstMatch(list []Rule, seen *examined) int {
+	for i := range list {
+		if list[i].matches(seen) {
+			return i + 1
+		}
 	}
-	return first(r.content)*(len(r.session)+1) + first(r.session)
+	return 0
 }
 
 // Matching returns the rules of each list that the request matches, in the

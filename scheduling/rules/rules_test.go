@@ -142,6 +142,15 @@ func TestRangesAgreeWithAScan(t *testing.T) {
 	})
 }
 
+func TestClassifyingAServersRequestAllocatesNothing(t *testing.T) {
+	r, received := parse(t, shopText(t)), httptest.NewRequest(http.MethodGet, "/catalogue/chairs/17?colour=red", nil)
+	for _, received.RemoteAddr = range []string{"198.18.7.7:40000", "[2001:db8::7]:40000"} {
+		if n := testing.AllocsPerRun(100, func() { request := rules.FromHTTP(received, ""); r.Classify(&request) }); n > 0 {
+			t.Errorf("%v allocations from %s", n, received.RemoteAddr)
+		}
+	}
+}
+
 func BenchmarkClassify(b *testing.B) {
 	r, request := parse(b, shopText(b)), from("198.18.7.7")
 	request.Method, request.Target = "GET", "/catalogue/chairs/17?colour=red"

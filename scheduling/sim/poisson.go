@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"sort"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 // MaxRate bounds a class's arrivals a second.
@@ -38,7 +40,7 @@ func NewPoisson(rates []float64, service Service, seed uint64) (*Poisson, error)
 func (p *Poisson) restart(now time.Duration, rates []float64) error {
 	sums, sum := make([]float64, len(rates)), 0.0
 	for class, rate := range rates {
-		if err := require(0 <= rate && rate <= MaxRate, "rate", "must be from 0 to 1,000,000,000 a second"); err != nil {
+		if err := scheduling.Require(0 <= rate && rate <= MaxRate, "rate", "must be from 0 to 1,000,000,000 a second"); err != nil {
 			return err
 		}
 		sum += rate

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 // A Distribution is the shape of service times.
@@ -27,7 +29,7 @@ func ParseService(text string) (Service, error) {
 	distribution, mean, _ := strings.Cut(text, ":")
 	duration, err := time.ParseDuration(strings.TrimSpace(mean))
 	s := Service{Distribution(strings.ToLower(strings.TrimSpace(distribution))), duration}
-	return s, cmp.Or(require(err == nil, "service", serviceForm), s.Validate())
+	return s, cmp.Or(scheduling.Require(err == nil, "service", serviceForm), s.Validate())
 }
 
 const serviceForm = "must be exp or fixed and a duration, such as exp:10ms"
@@ -35,8 +37,8 @@ const serviceForm = "must be exp or fixed and a duration, such as exp:10ms"
 // Validate returns a [*scheduling.SettingError] if s cannot be drawn from.
 func (s Service) Validate() error {
 	return cmp.Or(
-		require(s.Distribution == Fixed || s.Distribution == Exponential, "service", serviceForm),
-		require(0 < s.Mean && s.Mean <= 24*time.Hour, "service", "must be longer than 0 and at most 24h"),
+		scheduling.Require(s.Distribution == Fixed || s.Distribution == Exponential, "service", serviceForm),
+		scheduling.Require(0 < s.Mean && s.Mean <= 24*time.Hour, "service", "must be longer than 0 and at most 24h"),
 	)
 }
 

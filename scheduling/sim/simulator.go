@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -11,25 +10,11 @@ import (
 	"github.com/trustbench/trustbench/scheduling"
 )
 
-// MaxWorkers bounds [Settings.Workers].
-const MaxWorkers = 1_000_000
-
 // maxWaiting stops a queue that has no limits before it fills the memory.
 const maxWaiting = 20_000_000
 
 // ErrBacklog ends a run in which the queue grows without bound.
 var ErrBacklog = errors.New("more than 20,000,000 requests are waiting; set a capacity or a timeout, or add workers")
-
-// Settings describe the simulated server.
-type Settings struct {
-	scheduling.Config
-	Workers int
-}
-
-// Validate returns a [*scheduling.SettingError] for the first setting that is wrong.
-func (s Settings) Validate() error {
-	return cmp.Or(s.Config.Validate(), require(1 <= s.Workers && s.Workers <= MaxWorkers, "workers", "must be from 1 to 1,000,000"))
-}
 
 // A Request is a waiting request. Its Value is its service time.
 type Request = scheduling.Request[time.Duration]
@@ -41,7 +26,7 @@ type Simulator struct {
 	// Served, if set, hears of each request as a worker takes it.
 	Served func(Request)
 
-	settings Settings
+	settings scheduling.Settings
 	classes  []scheduling.Class
 	queue    *scheduling.Queue[time.Duration]
 	source   Source
@@ -52,7 +37,7 @@ type Simulator struct {
 }
 
 // New returns a simulator at time 0, with nobody waiting.
-func New(settings Settings, classes []scheduling.Class, source Source) (*Simulator, error) {
+func New(settings scheduling.Settings, classes []scheduling.Class, source Source) (*Simulator, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
@@ -67,7 +52,7 @@ func New(settings Settings, classes []scheduling.Class, source Source) (*Simulat
 
 // Configure changes the settings at once. A worker that is no longer wanted
 // finishes its request first. Wrong settings change nothing.
-func (s *Simulator) Configure(settings Settings) error {
+func (s *Simulator) Configure(settings scheduling.Settings) error {
 	if err := settings.Validate(); err != nil {
 		return err
 	}
@@ -195,7 +180,7 @@ func (s *Simulator) Now() time.Duration { return s.now }
 func (s *Simulator) Done() bool { return s.next.At == Forever && len(s.busy) == 0 }
 
 // Settings returns the settings in force.
-func (s *Simulator) Settings() Settings { return s.settings }
+func (s *Simulator) Settings() scheduling.Settings { return s.settings }
 
 // Classes returns the classes, whose indexes the other methods take.
 func (s *Simulator) Classes() []scheduling.Class { return slices.Clone(s.classes) }

@@ -14,7 +14,7 @@ import (
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
-func drawSettings(t *rapid.T) sim.Settings {
+func drawSettings(t *rapid.T) scheduling.Settings {
 	s := usual(rapid.SampledFrom([]scheduling.Policy{scheduling.FIFO, scheduling.Strict, scheduling.Paper, scheduling.Adaptive}).Draw(t, "policy"))
 	s.Workers = rapid.IntRange(1, 5).Draw(t, "workers")
 	s.Capacity = rapid.IntRange(0, 20).Draw(t, "capacity")
@@ -78,7 +78,7 @@ func TestRatesChangeAtOnce(t *testing.T) {
 
 // The nth request of a burst waits for the n−1 before it.
 func TestTimelineFollowsABurst(t *testing.T) {
-	s := start(t, sim.Settings{Workers: 1, Config: scheduling.Config{Policy: scheduling.FIFO}}, sim.Fixed, 0)
+	s := start(t, scheduling.Settings{Workers: 1, Config: scheduling.Config{Policy: scheduling.FIFO}}, sim.Fixed, 0)
 	s.Record(20 * time.Second)
 	s.Burst(0, 4000, serviceTime)
 	s.AdvanceTo(40 * time.Second)
@@ -119,7 +119,7 @@ func ExampleSimulator() {
 		// Twice as many requests as one worker can serve.
 		source, _ := sim.NewPoisson([]float64{60, 140}, sim.Service{Distribution: sim.Fixed, Mean: 10 * time.Millisecond}, 1)
 		config := scheduling.Config{Policy: policy, Weights: scheduling.DefaultWeights(), Capacity: 100, Timeout: 500 * time.Millisecond}
-		s, _ := sim.New(sim.Settings{Config: config, Workers: 1}, classes[:], source)
+		s, _ := sim.New(scheduling.Settings{Config: config, Workers: 1}, classes[:], source)
 		s.AdvanceTo(2 * time.Minute)
 		high := s.Counts(scheduling.High)
 		fmt.Printf("%s serves %.1f of high\n", policy, float64(high.Served)/float64(high.Arrived))

@@ -8,8 +8,6 @@ package sim
 import (
 	"math"
 	"time"
-
-	"github.com/trustbench/trustbench/scheduling"
 )
 
 // Forever is later than any arrival.
@@ -40,11 +38,4 @@ type ending struct {
 func (e ending) Next() (Arrival, bool) {
 	arrival, ok := e.source.Next()
 	return arrival, ok && arrival.At <= e.end
-}
-
-func require(ok bool, setting, problem string) error {
-	if ok {
-		return nil
-	}
-	return &scheduling.SettingError{Setting: setting, Problem: problem}
 }

@@ -16,13 +16,13 @@ import (
 const serviceTime = 10 * time.Millisecond
 
 // usual has one worker, 100 places and a timeout of 500 ms.
-func usual(policy scheduling.Policy) sim.Settings {
+func usual(policy scheduling.Policy) scheduling.Settings {
 	weights := scheduling.PaperSetup().Weights()
-	return sim.Settings{Workers: 1, Config: scheduling.Config{Policy: policy, Weights: weights, Capacity: 100, Timeout: 500 * time.Millisecond}}
+	return scheduling.Settings{Workers: 1, Config: scheduling.Config{Policy: policy, Weights: weights, Capacity: 100, Timeout: 500 * time.Millisecond}}
 }
 
 // start returns a simulator whose first class is high and whose others are low.
-func start(t testing.TB, settings sim.Settings, distribution sim.Distribution, rates ...float64) *sim.Simulator {
+func start(t testing.TB, settings scheduling.Settings, distribution sim.Distribution, rates ...float64) *sim.Simulator {
 	t.Helper()
 	source, err := sim.NewPoisson(rates, sim.Service{Distribution: distribution, Mean: serviceTime}, 1)
 	if err != nil {
@@ -96,7 +96,7 @@ func (f closedForm) check(t *testing.T) {
 
 // In M/M/1 a wait is longer than t with probability ρ·exp(−(μ−λ)t).
 func TestPercentilesOfMM1(t *testing.T) {
-	s := start(t, sim.Settings{Workers: 1, Config: scheduling.Config{Policy: scheduling.FIFO}}, sim.Exponential, 35, 35)
+	s := start(t, scheduling.Settings{Workers: 1, Config: scheduling.Config{Policy: scheduling.FIFO}}, sim.Exponential, 35, 35)
 	s.AdvanceTo(2 * time.Hour)
 	_, waits := s.Overall()
 	near(t, "the median", waits.P50, 1000*math.Log(0.7/0.5)/30, 0.5)

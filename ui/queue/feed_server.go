@@ -133,7 +133,7 @@ func (f *serverFeed) view() action.View {
 	columns := []action.Column{action.Text("Latest"), action.Text("Class"), action.Number("Level"), action.Text("Fate")}
 	weights := f.snapshot.Config.Weights
 	table := action.NewTable("", columns, f.snapshot.Recent, func(o live.Outcome) []string {
-		return []string{shorten(o.Label, 16), shorten(o.Class.Name, 16), numberText(weights.Level(o.Class)), string(o.Fate)}
+		return []string{shorten(o.Method+" "+o.Path, 16), shorten(o.Class.Name, 16), numberText(weights.Level(o.Class)), string(o.Fate)}
 	})
 	return action.View{Sentence: f.latest(), Tables: []action.Table{table}, Charts: charts}
 }
@@ -144,5 +144,5 @@ func (f *serverFeed) latest() string {
 		return lang.L("No request has reached the queue. Send one in the Requests tab, or press Burst.")
 	}
 	return fmt.Sprintf(lang.L("The server has served %s of %s, and dropped %s. Waiting: %s."), action.Figure(total.Served),
-		action.Count(total.Arrived, "request"), action.Figure(total.Arrived-total.Served-total.Left), action.Figure(total.Left))
+		action.Count(total.Arrived, "request"), action.Figure(total.Dropped()), action.Figure(total.Left))
 }

@@ -33,7 +33,7 @@ type simFeed struct {
 	before scheduling.Counts // the totals before the last move
 }
 
-func newSimFeed(load queuecmd.Load, settings sim.Settings, seed uint64) (*simFeed, error) {
+func newSimFeed(load queuecmd.Load, settings scheduling.Settings, seed uint64) (*simFeed, error) {
 	source, err := load.Source(seed)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (f *simFeed) burst(followed *choice) {
 }
 
 // tune changes the settings of the run, and its rates unless they are nil.
-func (f *simFeed) tune(settings sim.Settings, rates []float64, followed *choice) (err error) {
+func (f *simFeed) tune(settings scheduling.Settings, rates []float64, followed *choice) (err error) {
 	f.move(followed, func() {
 		if err = f.simulator.Configure(settings); err == nil && rates != nil {
 			err = f.simulator.SetRates(rates)
@@ -170,7 +170,7 @@ func (f *simFeed) view() action.View {
 	narrow := action.NewTable("", columns, prominent(f.scene()), func(class int) []string {
 		name := f.load.Classes[class].Name
 		c := result.Classes[name]
-		row := []string{shorten(name, 14), action.Percent(c.ServedShare), action.Figure(c.TimedOut + c.Rejected), "-", "-"}
+		row := []string{shorten(name, 14), action.Percent(c.ServedShare), action.Figure(c.Dropped()), "-", "-"}
 		if c.Served > 0 {
 			row[3], row[4] = rounded(c.Wait.P50), rounded(c.Wait.P99)
 		}
@@ -187,6 +187,6 @@ func (f *simFeed) latest() string {
 	}
 	return fmt.Sprintf(lang.L("Just now %s arrived, %s served and %s dropped. Waiting: %s. Workers busy: %s of %s."),
 		action.Figure(now.Arrived-f.before.Arrived), action.Figure(now.Served-f.before.Served),
-		action.Figure(now.TimedOut+now.Rejected-f.before.TimedOut-f.before.Rejected),
+		action.Figure(now.Dropped()-f.before.Dropped()),
 		action.Figure(now.Left), action.Figure(f.simulator.Busy()), action.Figure(f.simulator.Settings().Workers))
 }

@@ -40,7 +40,7 @@ func planQuestion() *question {
 func (q *question) check(classes []scheduling.Class) {
 	q.settings.check(func(s settings) error {
 		return cmp.Or(
-			refuse(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
+			scheduling.Require(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
 			queuecmd.CheckGoal(s.text("goal"), classes), // ignored by a form that has none
 		)
 	})

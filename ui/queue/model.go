@@ -115,7 +115,7 @@ func (m *model) newFeed() (feed, error) {
 
 // blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
 func blankFeed() *simFeed {
-	settings := sim.Settings{Config: scheduling.Config{Policy: scheduling.FIFO}, Workers: 1}
+	settings := scheduling.Settings{Config: scheduling.Config{Policy: scheduling.FIFO}, Workers: 1}
 	f, _ := newSimFeed(queuecmd.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) {
 		return new(sim.Poisson), nil
 	}}, settings, 0) // the settings are right

@@ -58,11 +58,7 @@ func (s scene) longestWait() (longest time.Duration) {
 // total adds up the counts of all classes.
 func (s scene) total() (sum scheduling.Counts) {
 	for _, c := range s.classes {
-		sum.Arrived += c.Arrived
-		sum.Served += c.Served
-		sum.TimedOut += c.TimedOut
-		sum.Rejected += c.Rejected
-		sum.Left += c.Left
+		sum = sum.Plus(c.Counts)
 	}
 	return sum
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
-	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // A source is where the monitor's requests come from.
@@ -53,15 +52,8 @@ func queueSettings() []setting {
 	}
 }
 
-func simSettings(s settings, weights scheduling.Weights) sim.Settings {
-	return sim.Settings{Config: s.config(weights), Workers: int(s.number("workers"))}
-}
-
-func refuse(ok bool, flag, problem string) error {
-	if ok {
-		return nil
-	}
-	return &scheduling.SettingError{Setting: flag, Problem: problem}
+func simSettings(s settings, weights scheduling.Weights) scheduling.Settings {
+	return scheduling.Settings{Config: s.config(weights), Workers: int(s.number("workers"))}
 }
 
 func loadSource() *source {
@@ -72,7 +64,7 @@ func loadSource() *source {
 		setting{flag: "duration", label: "Duration", kind: span(""), usual: "120s"},
 		setting{flag: "seed", label: "Seed", kind: whole(""), usual: "1"},
 	)...), validate: func(s settings) error {
-		return cmp.Or(simSettings(s, loadWeights(s)).Validate(), refuse(s.span("duration") > 0, "duration", "must be longer than 0"))
+		return cmp.Or(simSettings(s, loadWeights(s)).Validate(), scheduling.Require(s.span("duration") > 0, "duration", "must be longer than 0"))
 	}}
 }
 
@@ -96,8 +88,8 @@ func traceSource() *source {
 		service, column := s.find("service").typed() != "", s.find("service-column").typed() != ""
 		return cmp.Or(
 			simSettings(s, scheduling.Weights{}).Validate(),
-			refuse(!service || !column, "service-column", "give the service time or its column, not both"),
-			refuse(service || column || s.text(traceFile) == "", "service", "say how long a request takes, or name the column that does"),
+			scheduling.Require(!service || !column, "service-column", "give the service time or its column, not both"),
+			scheduling.Require(service || column || s.text(traceFile) == "", "service", "say how long a request takes, or name the column that does"),
 		)
 	}}
 }
@@ -111,7 +103,7 @@ func serverSource() *source {
 	)...), validate: func(s settings) error {
 		work := s.span("service")
 		return cmp.Or(serverConfig(s).Validate(),
-			refuse(0 <= work && work <= gateway.MaxServiceTime, "service", "must be from 0 to "+gateway.MaxServiceTime.String()))
+			scheduling.Require(0 <= work && work <= gateway.MaxServiceTime, "service", "must be from 0 to "+gateway.MaxServiceTime.String()))
 	}}
 }
 
@@ -164,8 +156,8 @@ func (all classes) check() {
 		name := c[0].typed()
 		c.check(func(settings) error {
 			return cmp.Or(
-				refuse(name != "" && !strings.Contains(name, ":"), "name", "a class needs a name, with no colon"),
-				refuse(!taken[name], "name", "another class has that name"),
+				scheduling.Require(name != "" && !strings.Contains(name, ":"), "name", "a class needs a name, with no colon"),
+				scheduling.Require(!taken[name], "name", "another class has that name"),
 			)
 		})
 		taken[name] = true

@@ -17,10 +17,6 @@ type Compare struct {
 	SeedFlags
 }
 
-func policies() []scheduling.Policy {
-	return []scheduling.Policy{scheduling.FIFO, scheduling.Strict, scheduling.Paper, scheduling.Adaptive}
-}
-
 // Run implements [action.Action].
 func (c *Compare) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	load, err := c.open(ctx, env)
@@ -28,7 +24,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (action.Result, erro
 		return nil, err
 	}
 	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: map[scheduling.Policy]PolicyResult{}, notes: load.Notes}
-	for _, policy := range policies() {
+	for _, policy := range scheduling.Policies() {
 		t := trial{"Simulating " + string(policy), load, c.settings(load, policy, c.Workers)}
 		runs, err := overSeeds(ctx, env, c.SeedFlags, t, func(s *sim.Simulator) func() *SimResult {
 			return func() *SimResult { return NewSimResult(s) }

@@ -49,7 +49,7 @@ func (r *CompareResult) sentence() string {
 // verdict ranks the policies by share served and then by median wait, but none
 // above another that the intervals cannot tell from it.
 func verdict(whom string, of func(scheduling.Policy) ClassEstimate) string {
-	best := slices.DeleteFunc(policies(), func(p scheduling.Policy) bool { return of(p).Wait.P50 == nil })
+	best := slices.DeleteFunc(scheduling.Policies(), func(p scheduling.Policy) bool { return of(p).Wait.P50 == nil })
 	if len(best) == 0 {
 		return fmt.Sprintf("For %s, too few were served to compare the policies.", whom)
 	}
@@ -59,7 +59,7 @@ func verdict(whom string, of func(scheduling.Policy) ClassEstimate) string {
 	last := best[len(best)-1]
 	figures := fmt.Sprintf("serves %s after a median wait of %s ms", action.Percent(of(last).ServedShare.Mean), threeDigits(of(last).Wait.P50.Mean))
 	switch len(best) {
-	case len(policies()):
+	case len(scheduling.Policies()):
 		return fmt.Sprintf("For %s, no policy is clearly ahead: %s %s.", whom, last, figures)
 	case 1:
 		return fmt.Sprintf("For %s, %s does best: it %s.", whom, last, figures)
@@ -78,7 +78,7 @@ func unbeaten(all []scheduling.Policy, beats func(a, b scheduling.Policy) bool) 
 }
 
 func (r *CompareResult) table() action.Table {
-	all := policies()
+	all := scheduling.Policies()
 	return action.Table{
 		Title: "Policies",
 		Columns: []action.Column{
@@ -95,12 +95,12 @@ func (r *CompareResult) table() action.Table {
 
 func (r *CompareResult) bars(title, label string, scale float64, figure func(ClassEstimate) *Estimate) chart.Chart {
 	c := chart.Chart{Title: title, Y: chart.Axis{Label: label, Max: scale}}
-	for _, policy := range policies() {
+	for _, policy := range scheduling.Policies() {
 		c.Categories = append(c.Categories, string(policy))
 	}
 	for colour, name := range r.ranked[:min(len(r.ranked), chartedClasses)] {
 		series := chart.Series{Name: name, Style: chart.Bars, Colour: colour + 1}
-		for x, policy := range policies() {
+		for x, policy := range scheduling.Policies() {
 			if e := figure(r.Policies[policy].Classes[name]); e != nil {
 				series.Points = append(series.Points, chart.Point{X: float64(x), Y: scale * e.Mean})
 			}

@@ -46,9 +46,9 @@ type RunFlags struct {
 	QueueFlags
 }
 
-func (f QueueFlags) settings(load Load, policy scheduling.Policy, workers int) sim.Settings {
+func (f QueueFlags) settings(load Load, policy scheduling.Policy, workers int) scheduling.Settings {
 	config := scheduling.Config{Policy: policy, Weights: load.Weights, Capacity: f.Capacity, Timeout: f.Timeout}
-	return sim.Settings{Config: config, Workers: workers}
+	return scheduling.Settings{Config: config, Workers: workers}
 }
 
 // ClassFlags describe a made-up load.
@@ -115,7 +115,7 @@ func ParseClass(text string) (class scheduling.Class, rate float64, err error) {
 }
 
 // start returns a simulator at the beginning of the load.
-func (l Load) start(settings sim.Settings, seed uint64) (*sim.Simulator, error) {
+func (l Load) start(settings scheduling.Settings, seed uint64) (*sim.Simulator, error) {
 	source, err := l.Source(seed)
 	if err != nil {
 		return nil, flagError(err)

@@ -22,7 +22,7 @@ type Plan struct {
 
 // Run implements [action.Action].
 func (p *Plan) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	if p.MaxWorkers < 1 || p.MaxWorkers > sim.MaxWorkers {
+	if p.MaxWorkers < 1 || p.MaxWorkers > scheduling.MaxWorkers {
 		return nil, errors.New("--max-workers must be from 1 to 1,000,000")
 	}
 	load, err := p.open(ctx, env)

@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
@@ -28,7 +29,7 @@ type SeedFlags struct {
 type trial struct {
 	what     string // for the progress bar
 	load     Load
-	settings sim.Settings
+	settings scheduling.Settings
 }
 
 // overSeeds runs a trial for each seed, on all cores. observe is handed each

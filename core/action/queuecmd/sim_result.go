@@ -124,7 +124,7 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 			a, b := before.Counts[class], now.Counts[class]
 			at, seconds := now.Time.Seconds(), (now.Time - before.Time).Seconds()
 			served.Points = append(served.Points, chart.Point{X: at, Y: float64(b.Served-a.Served) / seconds})
-			dropped.Points = append(dropped.Points, chart.Point{X: at, Y: float64(b.TimedOut+b.Rejected-a.TimedOut-a.Rejected) / seconds})
+			dropped.Points = append(dropped.Points, chart.Point{X: at, Y: float64(b.Dropped()-a.Dropped()) / seconds})
 			if b.Served > a.Served {
 				median.Points = append(median.Points, chart.Point{X: at, Y: now.Waits[class].P50})
 				p99.Points = append(p99.Points, chart.Point{X: at, Y: now.Waits[class].P99})
