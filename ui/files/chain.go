@@ -58,20 +58,6 @@ func newChainGraph(tip *provenance.Version, known signers, branches ...*provenan
 	return g
 }
 
-// branchesOf returns the latest versions of objects that were made from tip's own line.
-func (t *tree) branchesOf(tip *provenance.Version) (branches []*provenance.Version) {
-	seen := map[*provenance.Version]bool{}
-	for _, v := range slices.Backward(tip.Chain().Versions) {
-		for _, branch := range t.branches[v.Sum] {
-			if branch.Object != tip.Object && !seen[branch] {
-				seen[branch] = true
-				branches = append(branches, branch)
-			}
-		}
-	}
-	return branches
-}
-
 // placeInTime puts each of versions[from:to] one step to the right of its latest parent.
 func (g chainGraph) placeInTime(from, to int) {
 	placed := make([]bool, to)

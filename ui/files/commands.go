@@ -10,18 +10,9 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/provenance"
 )
-
-// drafts are the values that the forms start with: those of the last command
-// of each kind, whether the user or a lesson ran it.
-type drafts struct {
-	sidecar, receipt, list, key, signer string
-	believed                            string // a key for one check only
-	first, second                       string // of a lineage test
-	parents                             []string
-	lines                               string
-}
 
 // line joins the words of a command, its flags, and the arguments that must stay values.
 func line(words string, flags []string, args ...string) []string {
@@ -36,38 +27,35 @@ func (t *Tab) recordedField(label, value string) *field {
 	return &field{label: label, value: value, choose: t.chooseRecorded}
 }
 
-// askToVerify verifies a path against the evidence, which is the value of the flag.
-func (t *Tab) askToVerify(title, about, flag string, path, evidence *field, more ...*field) {
-	t.ask(form{title: lang.L(title), about: about, verb: "Verify", fields: append([]*field{path, evidence}, more...), submit: func() {
-		flags := evidence.flag(flag)
-		for _, key := range more {
-			flags = append(flags, key.flag("trust")...)
-		}
-		if flag == "against" { // a list has no scheme
-			t.run(line("dna verify", flags, path.value))
-			return
-		}
-		t.run(t.model.command("verify", []string{path.value}, flags...))
-	}})
-}
-
 func (t *Tab) askForSidecar() {
-	key := t.fileField("Signer's key", t.drafts.believed)
+	file, sidecar, key := t.fileField("File", t.model.subject()), t.fileField("Sidecar", t.drafts.sidecar), t.fileField("Signer's key", t.drafts.believed)
 	key.optional, key.hint = true, "Only if you do not trust the signer already"
-	t.askToVerify("Verify against a sidecar", "A sidecar carries a file's whole signed ancestry. The file need not be recorded here.",
-		"sidecar", t.fileField("File", t.model.subject()), t.fileField("Sidecar", t.drafts.sidecar), key)
+	t.ask(form{
+		title: lang.L("Verify against a sidecar"), verb: "Verify", fields: []*field{file, sidecar, key},
+		about: "A sidecar carries a file's whole signed ancestry. The file need not be recorded here.",
+		submit: func() {
+			t.run(t.model.command("verify", []string{file.value}, slices.Concat(sidecar.flag("sidecar"), key.flag("trust"))...))
+		},
+	})
 }
 
 func (t *Tab) askForReceipt() {
-	t.askToVerify("Verify against a receipt", "A receipt that was kept elsewhere shows whether the history before it has been rolled back or rewritten.",
-		"receipt", t.recordedField("File or folder", t.model.scope[0]), t.fileField("Receipt", t.drafts.receipt))
+	path, receipt := t.recordedField("File or folder", t.model.scope[0]), t.fileField("Receipt", t.drafts.receipt)
+	t.ask(form{
+		title: lang.L("Verify against a receipt"), verb: "Verify", fields: []*field{path, receipt},
+		about:  "A receipt that was kept elsewhere shows whether the history before it has been rolled back or rewritten.",
+		submit: func() { t.run(t.model.command("verify", []string{path.value}, receipt.flag("receipt")...)) },
+	})
 }
 
 func (t *Tab) askForList() {
-	list := t.fileField("List or bag", t.drafts.list)
-	list.hint = "For a bag, its folder"
-	t.askToVerify("Verify against a partner's list or bag", "Checks a folder against a list from md5sum, sha256sum or sha512sum, or against a BagIt bag.",
-		"against", &field{label: "Folder", value: t.model.root(), choose: t.chooseFolder}, list)
+	folder, list := &field{label: "Folder", value: t.model.root(), choose: t.chooseFolder}, t.fileField("List or bag", t.drafts.list)
+	list.hint = "For a bag, its folder or its bagit.txt"
+	t.ask(form{
+		title: lang.L("Verify against a partner's list or bag"), verb: "Verify", fields: []*field{folder, list},
+		about:  "Checks a folder against a list from md5sum, sha256sum or sha512sum, or against a BagIt bag.",
+		submit: func() { t.run(line("dna verify", list.flag("against"), folder.value)) },
+	})
 }
 
 func (t *Tab) askWhatIsDue() {
@@ -155,9 +143,9 @@ func checkLines(text string) error {
 }
 
 // askToExport exports the selection as a sidecar, and what is open in any other format.
-func (t *Tab) askToExport(format, suffix string) {
+func (t *Tab) askToExport(format dnacmd.Format, suffix string) {
 	path := t.model.root()
-	if format == "sidecar" {
+	if format == dnacmd.FormatSidecar {
 		if path = t.model.subject(); t.model.selected != nil && t.model.selected.isFolder() {
 			suffix = ".sidecars" // a folder of them
 		}
@@ -166,7 +154,7 @@ func (t *Tab) askToExport(format, suffix string) {
 	}
 	name := baseName(path)
 	t.desk.ChooseTarget(lang.L("Export")+" "+action.Printable(name), name+suffix, func(out string) {
-		t.run(line("dna export", []string{"--format=" + format, "--out=" + out, "--force"}, path))
+		t.run(line("dna export", []string{"--format=" + string(format), "--out=" + out, "--force"}, path))
 	})
 }
 

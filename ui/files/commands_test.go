@@ -219,3 +219,11 @@ func TestALessonSetsTheFormsAndOffersOnlyItsOwnFiles(t *testing.T) {
 		t.Errorf("%q was chosen", chosen)
 	}
 }
+
+func TestFilesThatWerePassedOverAreNotCalledRead(t *testing.T) {
+	s, dir := recordedFolder(t)
+	s.run(line("dna verify", nil, filepath.Join(dir, "a.txt")))
+	s.settle()
+	s.fill(s.askWhatIsDue, "Verify")
+	wantRows(t, &s.model, "data: 2 files", " a.txt: intact lately", " b.txt: intact lately")
+}

@@ -1,10 +1,10 @@
 package files
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -13,23 +13,25 @@ import (
 type state string
 
 const (
-	unrecorded state = "not recorded"
-	unchecked  state = "not checked" // it has a version, and has not been looked at in this sitting
-	recorded   state = "recorded"
-	unchanged  state = "unchanged"
-	intact     state = "intact"
-	consistent state = "consistent" // the most that the paper's DNA can show
-	proved     state = "proved"     // by a sidecar
-	agrees     state = "agrees"     // with a partner's list or bag
-	movedAway  state = "moved away"
+	unrecorded   state = "not recorded"
+	unchecked    state = "not checked" // it has a version, and has not been looked at in this sitting
+	recorded     state = "recorded"
+	unchanged    state = "unchanged"
+	intact       state = "intact"
+	intactLately state = "intact lately" // within the time that was given, and perhaps not read now
+	consistent   state = "consistent"    // the most that the paper's DNA can show
+	proved       state = "proved"        // by a sidecar
+	agrees       state = "agrees"        // with a partner's list or bag
+	movedAway    state = "moved away"
 )
 
 func (s state) isProblem() bool {
-	switch s {
-	case "", unrecorded, unchecked, recorded, unchanged, intact, consistent, proved, agrees:
-		return false
-	}
-	return true
+	return !s.isPass() && !slices.Contains([]state{"", unrecorded, unchecked, recorded, unchanged}, s)
+}
+
+// isPass reports whether a check has found nothing wrong.
+func (s state) isPass() bool {
+	return slices.Contains([]state{intact, intactLately, consistent, proved, agrees}, s)
 }
 
 // A mark is what is known of one path.
@@ -42,24 +44,23 @@ type mark struct {
 type finding struct {
 	scope    dnacmd.Scope
 	marks    map[string]mark
-	rest     state    // of the recorded files that have no mark
-	external bool     // rest holds for files without a version too
-	blocked  []string // paths that could not be read, so nothing is known beneath them
+	rest     state           // of the recorded files that have no mark
+	external bool            // rest holds for files without a version too
+	blocked  map[string]bool // paths that could not be read, so nothing is known beneath them
 }
 
 func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) finding {
-	f := finding{scope: scope, rest: rest, marks: make(map[string]mark, len(problems))}
+	f := finding{scope: scope, rest: rest, marks: make(map[string]mark, len(problems)), blocked: map[string]bool{}}
 	for _, p := range problems {
 		f.marks[p.Path()] = mark{state: state(p.Kind), detail: p.Detail}
 		switch p.Kind {
 		case provenance.Unreadable:
-			f.blocked = append(f.blocked, p.Path())
+			f.blocked[p.Path()] = true
 		case provenance.Moved:
 			// A move is one problem, at the new name. The old name must not look intact.
 			f.marks[p.From.Path()] = mark{state: movedAway, detail: "its content is now at " + p.Path()}
 		}
 	}
-	slices.Sort(f.blocked)
 	return f
 }
 
@@ -74,7 +75,14 @@ func findingOfRecord(r *dnacmd.Recorded) finding {
 }
 
 func findingOfVerify(v *dnacmd.Verified) finding {
-	if v.Intact == 0 { // as when the ledger itself is not to be believed
+	switch {
+	case v.Basis == dnacmd.BySidecar:
+		return findingOfEvidence(v, proved)
+	case v.Basis == dnacmd.ByList:
+		return findingOfEvidence(v, agrees)
+	case v.Recent > 0: // the result does not say which files were read
+		return newFinding(v.Scope, intactLately, v.Problems)
+	case v.Intact == 0: // as when the ledger itself is not to be believed
 		return newFinding(v.Scope, unchecked, v.Problems)
 	}
 	return newFinding(v.Scope, intact, v.Problems)
@@ -94,45 +102,25 @@ func findingOfEvidence(v *dnacmd.Verified, passed state) finding {
 	return f
 }
 
-// findingOfAudit keeps the files whose content failed.
+func findingOfImport(i *dnacmd.Imported) finding {
+	if i.OK {
+		return finding{scope: i.Scope, rest: proved}
+	}
+	return newFinding(i.Scope, unchecked, i.Problems)
+}
+
+// findingOfAudit keeps what the audit found in reading every byte.
 func findingOfAudit(a *dnacmd.Audited) finding {
-	var scope dnacmd.Scope
+	if a.Hash == "" { // the ledger is broken, so nothing was read
+		return finding{}
+	}
 	var failed []dnacmd.Problem
 	for _, p := range a.Problems {
-		if p.Part == provenance.Integrity {
+		if p.Part == provenance.Integrity || p.Kind == provenance.Forged {
 			failed = append(failed, p.Problem)
 		}
 	}
-	if failed != nil {
-		scope = dnacmd.Scope{a.Path()}
-	}
-	return newFinding(scope, unchecked, failed)
-}
-
-// findingOf returns what a command learned of the files, if anything.
-func findingOf(o command.Outcome) (f finding, ok bool) {
-	switch r := o.Result.(type) {
-	case *dnacmd.Recorded:
-		f = findingOfRecord(r)
-	case *dnacmd.Extracted:
-		f = finding{scope: dnacmd.Scope{r.Path()}, rest: recorded}
-	case *dnacmd.Imported:
-		if f = newFinding(r.Scope, unchecked, r.Problems); r.OK {
-			f.rest = proved
-		}
-	case *dnacmd.Audited:
-		f = findingOfAudit(r)
-	case *dnacmd.Verified:
-		switch verify := o.Action.(*dnacmd.Verify); {
-		case verify.Sidecar != "":
-			f = findingOfEvidence(r, proved)
-		case verify.Against != "":
-			f = findingOfEvidence(r, agrees)
-		default:
-			f = findingOfVerify(r)
-		}
-	}
-	return f, f.scope != nil
+	return newFinding(dnacmd.Scope{a.Path()}, intact, failed)
 }
 
 func (f finding) markOf(path string, v *provenance.Version) mark {
@@ -144,15 +132,15 @@ func (f finding) markOf(path string, v *provenance.Version) mark {
 		return mark{}
 	case f.isBlocked(path):
 		return mark{state: unchecked}
-	case f.rest == intact && v.Scheme() == provenance.Paper:
+	case (f.rest == intact || f.rest == intactLately) && v.Scheme() == provenance.Paper:
 		return mark{state: consistent}
 	}
 	return mark{state: f.rest}
 }
 
 func (f finding) isBlocked(path string) bool {
-	for ancestor := range ancestors(path) {
-		if _, found := slices.BinarySearch(f.blocked, ancestor); found {
+	for above := filepath.Dir(path); len(f.blocked) > 0 && above != path; above = filepath.Dir(path) {
+		if path = above; f.blocked[path] {
 			return true
 		}
 	}

@@ -65,6 +65,8 @@ func explain(o *object) string {
 		return lang.L("Record saw no change. Verify reads every byte.")
 	case intact:
 		return lang.L("Every byte matches its latest signed version.")
+	case intactLately:
+		return lang.L("It was found intact within the time that you gave, and has kept its size and time.")
 	case proved:
 		return lang.L("It matches its sidecar, whose signers you trust.")
 	case agrees:

@@ -2,6 +2,7 @@ package files
 
 import (
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -16,32 +17,19 @@ func (t *Tab) describe() {
 	if len(objects) == 0 {
 		return
 	}
-	shared, mixed := sharedMetadata(objects)
-	names := []string{"what", "when", "where", "who", "how", "why", "copyright"}
-	hints := []string{"What the data is", "A date, such as 2024-03-09", "Where it came about", "Who made it", "How it was made", "Why it was made", "Who holds the rights"}
-	fields := make([]*field, len(names))
-	for i, name := range names {
-		fields[i] = &field{label: capitalised(name), hint: hints[i], value: shared[name], optional: true}
-		if name == "when" {
-			fields[i].check = checkWhen(shared[name])
-		}
-		if mixed[name] {
-			fields[i].hint = "These differ; leave it empty to keep each"
-		}
+	entries, recorded := metadataEntries(), metadataOf(objects)
+	var fields []*field
+	for _, entry := range entries {
+		entry.startFrom(recorded)
+		fields = append(fields, entry.field)
 	}
 	t.ask(form{
 		title: lang.L("Metadata of") + " " + nameAll(objects), verb: "Record", fields: fields,
 		about: "The fields that you change are signed as a new version, along with any edit that is not recorded yet.",
 		submit: func() {
 			var flags []string
-			for i, name := range names {
-				switch fields[i].value {
-				case shared[name]:
-				case "":
-					flags = append(flags, "--clear="+name)
-				default:
-					flags = append(flags, fields[i].flag(name)...)
-				}
+			for _, entry := range entries {
+				flags = append(flags, entry.flags()...)
 			}
 			if len(flags) > 0 {
 				t.run(t.model.command("record", pathsOf(objects), flags...))
@@ -50,45 +38,76 @@ func (t *Tab) describe() {
 	})
 }
 
-// checkWhen refuses what an audit would object to, unless it is recorded already.
-func checkWhen(recorded string) func(string) error {
-	return func(text string) error {
-		if text != recorded && !provenance.IsDateOrSpan(text) {
-			return errors.New(lang.L("write a date, as in 2026-03-14, 2026-03 or 2024/2026"))
-		}
-		return nil
+// A metadataEntry is one field of the metadata form.
+type metadataEntry struct {
+	*field
+	name   string // of its flag
+	in     func(*provenance.Metadata) string
+	shared string // what all the files say, if they agree
+}
+
+func metadataEntries() []*metadataEntry {
+	entry := func(name, hint string, in func(*provenance.Metadata) string) *metadataEntry {
+		return &metadataEntry{field: &field{label: capitalised(name), hint: hint, optional: true}, name: name, in: in}
+	}
+	when := entry("when", "A date, such as 2024-03-09", func(m *provenance.Metadata) string { return m.When })
+	when.check = when.checkDate
+	return []*metadataEntry{
+		entry("what", "What the data is", func(m *provenance.Metadata) string { return m.What }),
+		when,
+		entry("where", "Where it came about", func(m *provenance.Metadata) string { return m.Where }),
+		entry("who", "Who made it", func(m *provenance.Metadata) string { return m.Who }),
+		entry("how", "How it was made", func(m *provenance.Metadata) string { return m.How }),
+		entry("why", "Why it was made", func(m *provenance.Metadata) string { return m.Why }),
+		entry("copyright", "Who holds the rights", func(m *provenance.Metadata) string { return m.Copyright }),
 	}
 }
 
-// sharedMetadata returns the fields on which the objects and all files in them
-// agree, and the names of those on which they differ.
-func sharedMetadata(objects []*object) (shared map[string]string, mixed map[string]bool) {
-	shared, mixed = map[string]string{}, map[string]bool{}
-	total, agreeing := 0, map[string]int{}
+// checkDate refuses what an audit would object to, unless it is recorded already.
+func (e *metadataEntry) checkDate(text string) error {
+	if text != e.shared && !provenance.IsDateOrSpan(text) {
+		return errors.New(lang.L("write a date, as in 2026-03-14, 2026-03 or 2024/2026"))
+	}
+	return nil
+}
+
+// startFrom fills the field in if all the files agree on it.
+func (e *metadataEntry) startFrom(all []*provenance.Metadata) {
+	if slices.ContainsFunc(all, func(m *provenance.Metadata) bool { return e.in(m) != e.in(all[0]) }) {
+		e.hint = "These differ; leave it empty to keep each"
+	} else if len(all) > 0 {
+		e.shared = e.in(all[0])
+		e.value = e.shared
+	}
+}
+
+// flags returns those that record what the user changed.
+func (e *metadataEntry) flags() []string {
+	switch e.value {
+	case e.shared:
+		return nil
+	case "":
+		return []string{"--clear=" + e.name}
+	}
+	return e.flag(e.name)
+}
+
+// metadataOf returns the metadata of each file among the objects or in them.
+func metadataOf(objects []*object) (all []*provenance.Metadata) {
+	none := new(provenance.Metadata)
 	for _, top := range objects {
 		top.walk(func(o *object) bool {
-			if !o.isFolder() {
-				total++
-			}
-			if o.isFolder() || o.version == nil {
-				return true
-			}
-			for _, field := range o.version.Metadata.Fields() {
-				if agreeing[field.Name] == 0 || shared[field.Name] == field.Value {
-					shared[field.Name] = field.Value
-					agreeing[field.Name]++
-				}
+			switch {
+			case o.isFolder():
+			case o.version == nil:
+				all = append(all, none)
+			default:
+				all = append(all, &o.version.Metadata)
 			}
 			return true
 		})
 	}
-	for name, count := range agreeing {
-		if count < total {
-			mixed[name] = true
-			delete(shared, name)
-		}
-	}
-	return shared, mixed
+	return all
 }
 
 func nameAll(objects []*object) string {

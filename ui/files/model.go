@@ -37,6 +37,11 @@ func (m *model) root() string {
 	return m.tree.root.path
 }
 
+// isAwayFrom reports whether the tree would show none of some paths.
+func (m *model) isAwayFrom(paths []string) bool {
+	return m.tree != nil && len(paths) > 0 && !slices.ContainsFunc(paths, dnacmd.Scope{m.root()}.Covers)
+}
+
 func (m *model) isTicked(o *object) bool { return slices.Contains(m.ticked, o.path) }
 
 func (m *model) tick(o *object) {

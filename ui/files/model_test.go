@@ -87,18 +87,3 @@ func TestALargeTreeOpensOnlyTheWayToItsProblem(t *testing.T) {
 		t.Errorf("%d rows, with %s selected", len(m.rows), m.selected.path)
 	}
 }
-
-func BenchmarkTreeOf200000Files(b *testing.B) {
-	paths := manyPaths(200_000, 200_000)
-	b.Run("build", func(b *testing.B) {
-		for b.Loop() {
-			modelOf(verified(), paths...)
-		}
-	})
-	b.Run("rows", func(b *testing.B) {
-		m := modelOf(verified(), paths...)
-		for b.Loop() {
-			m.listRows()
-		}
-	})
-}

@@ -1,9 +1,9 @@
 package files
 
 import (
-	"cmp"
 	"slices"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -14,124 +14,119 @@ import (
 	"github.com/trustbench/trustbench/provenance"
 )
 
+// An upshot is what a command's result means for the tab. Any field may be zero.
+type upshot struct {
+	scope   dnacmd.Scope // the paths that it was about
+	scheme  provenance.Scheme
+	finding finding // of no scope, if it learned nothing of the files
+	afresh  bool    // what was found before held for other paths, or another ledger
+
+	ticked []string
+	wanted string                // the row to select
+	also   []*provenance.Version // to list, although they may be no file's latest
+	page   fyne.CanvasObject
+	fill   func()        // puts the result on its page
+	loaded func(listing) // does what needs the new tree
+}
+
+// upshotOf is the one place that knows each type of result.
+func (t *Tab) upshotOf(o command.Outcome) upshot {
+	p := t.pages
+	switch r := o.Result.(type) {
+	case *dnacmd.Recorded:
+		u := upshot{scope: r.Scope, scheme: o.Action.(*dnacmd.Record).Scheme, finding: findingOfRecord(r)}
+		if len(r.Files) > 0 {
+			u.scheme = r.Files[0].Version.Scheme()
+		}
+		return u
+	case *dnacmd.Verified:
+		return upshot{scope: r.Scope, scheme: o.Action.(*dnacmd.Verify).Scheme, finding: findingOfVerify(r)}
+	case *dnacmd.Imported:
+		return upshot{scope: r.Scope, finding: findingOfImport(r)}
+	case *dnacmd.Extracted:
+		scope := dnacmd.Scope{r.Path()}
+		return upshot{scope: scope, scheme: r.Scheme, finding: finding{scope: scope, rest: recorded}}
+	case *dnacmd.Exported:
+		return upshot{scope: r.Scope}
+	case *dnacmd.Attached:
+		return upshot{scope: dnacmd.Scope{r.Path()}, afresh: true}
+	case *workspacecmd.Restored:
+		return upshot{scope: t.model.scope, afresh: true}
+	case *dnacmd.History:
+		latest := r.Latest()
+		u := onPage(p.chain.content, latest.Path(), latest.Scheme)
+		u.also = []*provenance.Version{latest.Version}
+		return u
+	case *dnacmd.Explained:
+		u := onPage(p.working.content, r.Path(), r.Scheme)
+		u.loaded = func(listing) { p.chain.pickVersion(r.Version) }
+		return u
+	case *dnacmd.Audited:
+		u := onPage(p.audit.content, r.Path(), "")
+		u.finding, u.fill = findingOfAudit(r), func() { p.audit.show(r) }
+		return u
+	case *dnacmd.Forged:
+		u := onPage(p.forgery.content, r.Path(), r.Scheme)
+		u.fill = func() { p.forgery.show(r) }
+		return u
+	case *dnacmd.Kinship:
+		a, b := r.Lineage.A, r.Lineage.B
+		u := onPage(p.lineage.content, a.Path, a.Scheme())
+		u.loaded = func(listing) { t.showLineage(r.Lineage) }
+		u.scope, u.ticked = slices.Compact(dnacmd.Scope{a.Path, b.Path}), []string{a.Path, b.Path}
+		return u
+	}
+	return upshot{}
+}
+
+// onPage is the upshot of a result about one object, which has a page to itself.
+func onPage(page fyne.CanvasObject, path string, scheme provenance.Scheme) upshot {
+	return upshot{scope: dnacmd.Scope{path}, scheme: scheme, wanted: path, page: page}
+}
+
 // Show implements [desk.Tab].
 func (t *Tab) Show(o command.Outcome) {
-	scope := t.scopeOf(o)
-	if scope == nil {
-		scope = t.model.scope
+	u := t.upshotOf(o)
+	if u.scope == nil {
+		u.scope = t.model.scope
 	}
-	t.model.focus(scope)
-	t.toolbar.paper.SetChecked(schemeOf(o) == provenance.Paper)
+	t.model.focus(u.scope)
+	t.model.ticked = u.ticked
+	t.toolbar.paper.SetChecked(u.scheme == provenance.Paper)
 	t.toolbar.problemsOnly.SetChecked(false)
-	if k, ok := o.Result.(*dnacmd.Kinship); ok {
-		t.model.ticked = []string{k.Lineage.A.Path, k.Lineage.B.Path}
-	}
-	t.present(o)
+	t.present(o, u)
 	t.refresh()
 }
 
-// scopeOf returns the paths that a command was about, or nil if it was about none.
-func (t *Tab) scopeOf(o command.Outcome) dnacmd.Scope {
-	switch r := o.Result.(type) {
-	case *dnacmd.Recorded:
-		return r.Scope
-	case *dnacmd.Verified:
-		return r.Scope
-	case *dnacmd.Imported:
-		return r.Scope
-	case *dnacmd.History:
-		return dnacmd.Scope{r.Latest().Path()}
-	case *dnacmd.Kinship:
-		return slices.Compact(dnacmd.Scope{r.Lineage.A.Path, r.Lineage.B.Path})
-	case interface{ Path() string }:
-		return dnacmd.Scope{r.Path()}
-	}
-	if export, ok := o.Action.(*dnacmd.Export); ok {
-		if path, err := t.desk.Env.Files.Resolve(export.Path); err == nil {
-			return dnacmd.Scope{path}
-		}
-	}
-	return nil
-}
-
-// schemeOf returns the scheme that a command asked for, or that its chain has.
-func schemeOf(o command.Outcome) provenance.Scheme {
-	switch r := o.Result.(type) {
-	case *dnacmd.Recorded:
-		if len(r.Files) > 0 {
-			return r.Files[0].Version.Scheme()
-		}
-		return o.Action.(*dnacmd.Record).Scheme
-	case *dnacmd.Verified:
-		return o.Action.(*dnacmd.Verify).Scheme
-	case *dnacmd.History:
-		return r.Latest().Scheme
-	case *dnacmd.Extracted:
-		return r.Scheme
-	case *dnacmd.Explained:
-		return r.Scheme
-	case *dnacmd.Forged:
-		return r.Scheme
-	case *dnacmd.Kinship:
-		return r.Lineage.A.Scheme()
-	}
-	return provenance.Signed
-}
-
 // present shows a result in the headline, on its page and in the tree.
-func (t *Tab) present(o command.Outcome) {
+func (t *Tab) present(o command.Outcome, u upshot) {
 	t.headline.Set(o.Result.View())
 	t.drafts.note(o.Action)
-	t.follow(o)
-	if f, ok := findingOf(o); ok {
-		t.model.findings = t.model.findings.with(f)
+	if u.afresh || t.model.isAwayFrom(u.scope) {
+		t.model.focus(u.scope)
+		t.desk.Prefs.SetStringList(scopeKey, u.scope)
 	}
-	var wanted string
-	if scope := t.scopeOf(o); len(scope) == 1 {
-		wanted = scope[0]
+	if u.finding.scope != nil {
+		t.model.findings = t.model.findings.with(u.finding)
 	}
-	switch r := o.Result.(type) {
-	case *dnacmd.History:
-		t.pages.turnTo(t.pages.chain.content)
-		t.load(wanted, nil, r.Latest().Version)
-	case *dnacmd.Explained:
-		t.pages.turnTo(t.pages.working.content)
-		t.load(wanted, func(listing) { t.pages.chain.pickVersion(r.Version) })
-	case *dnacmd.Audited:
-		t.pages.audit.show(r)
-		t.pages.turnTo(t.pages.audit.content)
-		t.load(wanted, nil)
-	case *dnacmd.Forged:
-		t.pages.forgery.show(r)
-		t.pages.turnTo(t.pages.forgery.content)
-		t.load(wanted, nil)
-	case *dnacmd.Kinship:
-		t.pages.turnTo(t.pages.lineage.content)
-		t.load(r.Lineage.A.Path, func(listing) { t.showLineage(r.Lineage) })
-	default:
+	if u.fill != nil {
+		u.fill()
+	}
+	if u.page != nil {
+		t.pages.turnTo(u.page)
+	} else {
 		t.pages.followSelection()
-		if info, err := t.desk.Env.Files.Lstat(wanted); err == nil && info.IsDir() {
-			wanted = "" // the selection goes to what most needs attention in it
-		}
-		t.load(wanted, nil)
 	}
+	// In a folder, the selection goes to what most needs attention.
+	if len(u.scope) == 1 && !t.isFolder(u.scope[0]) {
+		u.wanted = u.scope[0]
+	}
+	t.load(u.wanted, u.loaded, u.also...)
 }
 
-// follow turns to the files of a result if the tree would not show them.
-func (t *Tab) follow(o command.Outcome) {
-	scope := t.scopeOf(o)
-	switch o.Result.(type) {
-	case *workspacecmd.Restored:
-		scope = t.model.scope // what was found held for another ledger
-	case *dnacmd.Attached:
-	default:
-		root := dnacmd.Scope{t.model.root()}
-		if t.model.tree == nil || len(scope) == 0 || slices.ContainsFunc(scope, root.Covers) {
-			return
-		}
-	}
-	t.model.focus(scope)
-	t.desk.Prefs.SetStringList(scopeKey, scope)
+func (t *Tab) isFolder(path string) bool {
+	info, err := t.desk.Env.Files.Lstat(path)
+	return err == nil && info.IsDir()
 }
 
 func (t *Tab) showLineage(l provenance.Lineage) {
@@ -152,34 +147,4 @@ func (t *Tab) showLineage(l provenance.Lineage) {
 		n.Marks, n.Label, n.Caption = n.Marks|draw.Corners|draw.Raised, action.Printable(baseName(end.Path)), spell(end.ContentDigit, end.Event)
 	}
 	t.pages.lineage.show(lang.L(capitalised(string(l.Relation))), graph)
-}
-
-// note keeps the values of a command for its form, and for the forms that take its output.
-func (d *drafts) note(a action.Action) {
-	switch a := a.(type) {
-	case *dnacmd.Record:
-		d.parents = a.From
-	case *dnacmd.Verify:
-		d.sidecar, d.receipt, d.list = cmp.Or(a.Sidecar, d.sidecar), cmp.Or(a.Receipt, d.receipt), cmp.Or(a.Against, d.list)
-		d.believed = cmp.Or(a.Trust...)
-	case *dnacmd.Lineage:
-		d.first, d.second = a.A, a.B
-	case *dnacmd.Extract:
-		d.lines = a.Lines
-	case *dnacmd.Import:
-		d.sidecar = a.Sidecar
-	case *dnacmd.Forge:
-		d.sidecar = a.Out
-	case *dnacmd.Trust:
-		d.key, d.signer = a.KeyFile, a.Name
-	case *dnacmd.Export:
-		switch a.Format {
-		case dnacmd.FormatSidecar:
-			d.sidecar = a.Out
-		case dnacmd.FormatReceipt:
-			d.receipt = a.Out
-		case dnacmd.FormatSums:
-			d.list = a.Out
-		}
-	}
 }

@@ -55,7 +55,7 @@ func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, lang.L("Record a folder, and Verify will tell whether its files are intact."))}
 	t.toolbar, t.buttons = t.newToolbar(), t.newObjectButtons()
 	t.inspector = newInspector(t.buttons.content)
-	t.tree, t.pages = newTreeView(&t.model, t.showSelection, t.updateButtons), t.newPages()
+	t.tree, t.pages = newTreeView(&t.model, func(s string) { d.Status(s) }, t.showSelection, t.updateButtons), t.newPages()
 	t.content = widgets.Frame{
 		Toolbar: t.toolbar.content, Headline: t.headline, Inspector: t.inspector.content,
 		Main: t.tree.content, Below: t.pages.tabs, MainShare: 0.5,
@@ -181,7 +181,7 @@ func (t *Tab) run(args []string) {
 			t.load("", t.greet)
 			return
 		}
-		t.present(o)
+		t.present(o, t.upshotOf(o))
 	})
 	t.updateButtons()
 }
@@ -243,7 +243,8 @@ func (t *Tab) showChain(o *object) {
 		t.pages.working.show(provenance.Numbered{})
 		return
 	}
-	title, branches := o.name()+": "+action.Count(len(o.version.Chain().Versions), "version"), t.model.tree.branchesOf(o.version)
+	cversion, _ := o.version.Numbers()
+	title, branches := o.name()+": "+action.Count(len(cversion), "version"), t.model.tree.branchesOf(o.version)
 	if len(branches) > mostBranches {
 		title += fmt.Sprintf(lang.L(", %d of %s branches drawn"), mostBranches, action.Figure(len(branches)))
 		branches = branches[:mostBranches]

@@ -22,11 +22,11 @@ import (
 // A sitting is the tab on a test desk.
 type sitting struct {
 	*Tab
-	t *testing.T
+	t testing.TB
 	d *desktest.Desk
 }
 
-func sit(t *testing.T, d *desktest.Desk) sitting {
+func sit(t testing.TB, d *desktest.Desk) sitting {
 	s := sitting{New(d.Desk), t, d}
 	d.Window.SetContent(s.Content())
 	s.settle()

@@ -111,14 +111,14 @@ func (t *Tab) deriveMenu() []*fyne.MenuItem {
 }
 
 func (t *Tab) exportMenu() []*fyne.MenuItem {
-	export := func(label, format, suffix string) *fyne.MenuItem {
+	export := func(label string, format dnacmd.Format, suffix string) *fyne.MenuItem {
 		return item(label, func() { t.askToExport(format, suffix) })
 	}
 	return []*fyne.MenuItem{
-		export("Sidecar of the selection, to send with it…", "sidecar", ".dna.xml"),
-		export("Checksum list, for sha256sum…", "sha256sum", ".sha256"),
-		export("PROV-JSON…", "prov", ".prov.json"),
-		export("Receipt, to keep elsewhere…", "receipt", ".receipt"),
+		export("Sidecar of the selection, to send with it…", dnacmd.FormatSidecar, provenance.SidecarSuffix),
+		export("Checksum list, for sha256sum…", dnacmd.FormatSums, ".sha256"),
+		export("PROV-JSON…", dnacmd.FormatProv, ".prov.json"),
+		export("Receipt, to keep elsewhere…", dnacmd.FormatReceipt, ".receipt"),
 	}
 }
 

@@ -2,7 +2,6 @@ package files
 
 import (
 	"cmp"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,15 +37,6 @@ func baseName(path string) string {
 
 func (o *object) isFolder() bool {
 	return len(o.children) > 0 || o.version != nil && o.version.Kind == provenance.Folder
-}
-
-// ancestors yields the folders above a path, nearest first.
-func ancestors(path string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for above := filepath.Dir(path); above != path && yield(above); above = filepath.Dir(path) {
-			path = above
-		}
-	}
 }
 
 // A tree is a folder and what is known beneath it. It is built in the
@@ -96,6 +86,20 @@ func (t *tree) noteBranches(latest *provenance.Version) {
 			}
 		}
 	}
+}
+
+// branchesOf returns the latest versions of objects that were made from tip's own line.
+func (t *tree) branchesOf(tip *provenance.Version) (branches []*provenance.Version) {
+	seen := map[*provenance.Version]bool{}
+	for _, v := range slices.Backward(tip.Chain().Versions) {
+		for _, branch := range t.branches[v.Sum] {
+			if branch.Object != tip.Object && !seen[branch] {
+				seen[branch] = true
+				branches = append(branches, branch)
+			}
+		}
+	}
+	return branches
 }
 
 // add returns the object at a path within the root, making it and its folders if need be.

@@ -6,36 +6,48 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // treeView shows the model's rows under a header.
 type treeView struct {
 	model   *model
-	list    *widget.List
+	list    *rowList
 	empty   *widget.Label
+	ticked  func()
 	content fyne.CanvasObject
 }
 
-func newTreeView(m *model, selected, ticked func()) *treeView {
-	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}}
-	tick := func(o *object) {
-		m.tick(o)
-		v.list.Refresh()
-		ticked()
+// A rowList is a list with keys of its own. Fyne's moves only a highlight, and
+// so could neither fold nor tick a row.
+type rowList struct {
+	widget.List
+	typed   func(fyne.KeyName)
+	focused func()
+}
+
+// TypedKey implements [fyne.Focusable].
+func (l *rowList) TypedKey(key *fyne.KeyEvent) { l.typed(key.Name) }
+
+// FocusGained implements [fyne.Focusable].
+func (l *rowList) FocusGained() {
+	l.List.FocusGained()
+	l.focused()
+}
+
+func newTreeView(m *model, status func(string), selected, ticked func()) *treeView {
+	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}, ticked: ticked}
+	v.list = &rowList{typed: v.typed, focused: func() {
+		status(lang.L("Up and Down select a row, Left and Right fold a folder, and Space ticks."))
+	}}
+	v.list.ExtendBaseWidget(v.list)
+	v.list.Length = func() int { return len(m.rows) }
+	v.list.CreateItem = func() fyne.CanvasObject { return newRow(v.toggle, v.tick) }
+	v.list.UpdateItem = func(i int, item fyne.CanvasObject) {
+		item.(*row).show(m.rows[i], m.isOpen(m.rows[i]), m.isTicked(m.rows[i]))
 	}
-	v.list = widget.NewList(
-		func() int { return len(m.rows) },
-		func() fyne.CanvasObject { return newRow(v.toggle, tick) },
-		func(i int, item fyne.CanvasObject) {
-			item.(*row).show(m.rows[i], m.isOpen(m.rows[i]), m.isTicked(m.rows[i]))
-		},
-	)
 	v.list.HideSeparators = true
 	v.list.OnSelected = func(i int) {
 		if m.selected != m.rows[i] {
@@ -46,6 +58,59 @@ func newTreeView(m *model, selected, ticked func()) *treeView {
 	header := container.NewStack(widgets.NewTint(), newHeader())
 	v.content = container.NewBorder(header, nil, nil, nil, container.NewStack(v.list, container.NewCenter(v.empty)))
 	return v
+}
+
+// pageOfRows is how far Page Up and Page Down go.
+const pageOfRows = 10
+
+func (v *treeView) typed(key fyne.KeyName) {
+	m := v.model
+	at := slices.Index(m.rows, m.selected)
+	if at < 0 {
+		v.goTo(0)
+		return
+	}
+	o := m.selected
+	open := len(o.children) > 0 && m.isOpen(o)
+	switch key {
+	case fyne.KeyUp:
+		v.goTo(at - 1)
+	case fyne.KeyDown:
+		v.goTo(at + 1)
+	case fyne.KeyPageUp:
+		v.goTo(at - pageOfRows)
+	case fyne.KeyPageDown:
+		v.goTo(at + pageOfRows)
+	case fyne.KeyHome:
+		v.goTo(0)
+	case fyne.KeyEnd:
+		v.goTo(len(m.rows))
+	case fyne.KeySpace:
+		v.tick(o)
+	case fyne.KeyLeft:
+		if open {
+			v.toggle(o)
+		} else {
+			v.goTo(slices.Index(m.rows, o.parent))
+		}
+	case fyne.KeyRight:
+		if len(o.children) > 0 && !open {
+			v.toggle(o)
+		}
+	}
+}
+
+// goTo selects the row nearest to an index, and moves the list's focus there.
+func (v *treeView) goTo(i int) {
+	i = max(0, min(i, len(v.model.rows)-1))
+	v.list.Highlight(i)
+	v.list.Select(i)
+}
+
+func (v *treeView) tick(o *object) {
+	v.model.tick(o)
+	v.list.Refresh()
+	v.ticked()
 }
 
 func (v *treeView) toggle(o *object) {
@@ -68,139 +133,6 @@ func (v *treeView) refresh() {
 	v.list.UnselectAll()
 	v.list.Refresh()
 	if i := slices.Index(m.rows, m.selected); i >= 0 {
-		v.list.Select(i)
+		v.goTo(i)
 	}
 }
-
-// A row is one line of the tree.
-type row struct {
-	widget.BaseWidget
-	object              *object
-	tick, fold          *tapIcon
-	kind, badge         *widget.Icon
-	name, number, state *widget.Label
-}
-
-func newRow(toggle, tick func(*object)) *row {
-	cell := func() *widget.Label { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
-	r := &row{kind: widget.NewIcon(nil), badge: widget.NewIcon(nil), name: cell(), number: cell(), state: cell()}
-	r.fold = newTapIcon(func() {
-		if r.object != nil && len(r.object.children) > 0 {
-			toggle(r.object)
-		}
-	})
-	r.tick = newTapIcon(func() {
-		if r.object != nil {
-			tick(r.object)
-		}
-	})
-	r.ExtendBaseWidget(r)
-	return r
-}
-
-func newHeader() *row {
-	r := newRow(nil, nil)
-	for label, text := range map[*widget.Label]string{r.name: lang.L("Name"), r.number: lang.L("Version"), r.state: lang.L("State")} {
-		label.Text, label.TextStyle.Bold = text, true
-	}
-	return r
-}
-
-func (r *row) show(o *object, open, ticked bool) {
-	r.object = o
-	if r.tick.Resource = theme.NewDisabledResource(theme.CheckButtonIcon()); ticked {
-		r.tick.Resource = theme.NewPrimaryThemedResource(theme.CheckButtonCheckedIcon())
-	}
-	var fold fyne.Resource
-	kind := theme.FileIcon()
-	switch {
-	case len(o.children) > 0 && open:
-		fold, kind = theme.MenuDropDownIcon(), theme.FolderOpenIcon()
-	case len(o.children) > 0:
-		fold, kind = theme.MenuExpandIcon(), theme.FolderIcon()
-	case o.isFolder():
-		kind = theme.FolderIcon()
-	}
-	r.fold.Resource, r.kind.Resource = fold, kind
-	r.name.Text, r.number.Text = action.Printable(o.name()), ""
-	if o.version != nil {
-		cversion, _ := o.version.Numbers()
-		r.number.Text = dnacmd.Brief(cversion)
-	}
-	r.state.Text, r.badge.Resource, r.state.Importance = looksOf(o)
-	r.Refresh()
-}
-
-// looksOf returns an object's state as a word, an icon and a colour.
-func looksOf(o *object) (string, fyne.Resource, widget.Importance) {
-	warning := theme.NewErrorThemedResource(theme.WarningIcon())
-	if o.state == "" {
-		if o.problems > 0 {
-			return action.Count(o.problems, "problem"), warning, widget.DangerImportance
-		}
-		return action.Count(o.files, "file"), nil, widget.LowImportance
-	}
-	word := lang.L(string(o.state))
-	switch {
-	case o.state.isProblem():
-		return word, warning, widget.DangerImportance
-	case slices.Contains([]state{intact, consistent, proved, agrees}, o.state):
-		return word, theme.NewSuccessThemedResource(theme.ConfirmIcon()), widget.SuccessImportance
-	case o.state == recorded:
-		return word, theme.NewPrimaryThemedResource(theme.DocumentSaveIcon()), widget.HighImportance
-	case o.state == unchanged:
-		return word, theme.ContentRemoveIcon(), widget.MediumImportance
-	case o.state == unchecked:
-		return word, theme.NewDisabledResource(theme.HistoryIcon()), widget.LowImportance
-	}
-	return word, theme.NewDisabledResource(theme.RadioButtonIcon()), widget.LowImportance
-}
-
-// CreateRenderer implements [fyne.Widget].
-func (r *row) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.New(rowLayout{r}, r.tick, r.fold, r.kind, r.name, r.number, r.badge, r.state))
-}
-
-// rowLayout indents the name and keeps the other cells in columns.
-type rowLayout struct{ row *row }
-
-func (l rowLayout) MinSize([]fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(28*theme.TextSize(), l.row.name.MinSize().Height-theme.Padding())
-}
-
-func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
-	r, icon := l.row, theme.IconInlineSize()
-	place := func(cell fyne.CanvasObject, x, width float32) {
-		height := cell.MinSize().Height
-		cell.Resize(fyne.NewSize(width, height))
-		cell.Move(fyne.NewPos(x, (size.Height-height)/2))
-	}
-	column := min(size.Width/4, 13*theme.TextSize())
-	numberX, stateX := size.Width-2*column, size.Width-column
-	place(r.tick, theme.InnerPadding(), icon)
-	x := theme.InnerPadding() + icon
-	if r.object != nil {
-		x += min(float32(r.object.depth)*icon, numberX/2)
-	}
-	place(r.fold, x, icon)
-	place(r.kind, x+icon, icon)
-	place(r.name, x+2*icon, numberX-x-2*icon)
-	place(r.number, numberX, column-icon)
-	place(r.badge, stateX-icon, icon)
-	place(r.state, stateX, column)
-}
-
-// A tapIcon is a row's tick box, or the arrow that opens and closes a folder.
-type tapIcon struct {
-	widget.Icon
-	tapped func()
-}
-
-func newTapIcon(tapped func()) *tapIcon {
-	i := &tapIcon{tapped: tapped}
-	i.ExtendBaseWidget(i)
-	return i
-}
-
-// Tapped implements [fyne.Tappable].
-func (i *tapIcon) Tapped(*fyne.PointEvent) { i.tapped() }

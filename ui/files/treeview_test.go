@@ -1,0 +1,61 @@
+package files
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+)
+
+func (s sitting) press(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		s.tree.list.TypedKey(&fyne.KeyEvent{Name: key})
+	}
+}
+
+func TestTheKeysSelectTickAndFold(t *testing.T) {
+	s, dir := recordedFolder(t)
+	s.press(fyne.KeyEnd, fyne.KeyDown, fyne.KeySpace, fyne.KeyUp, fyne.KeySpace)
+	if want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}; !slices.Equal(s.model.ticked, want) || s.inspector.name.Text != "a.txt" {
+		t.Errorf("%v are ticked, and %s is shown", s.model.ticked, s.inspector.name.Text)
+	}
+	s.press(fyne.KeyLeft, fyne.KeyLeft)
+	wantRows(t, &s.model, "data: 2 files")
+	s.press(fyne.KeyRight)
+	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: recorded")
+}
+
+// BenchmarkLargeFolder times the tab on one folder of 200,000 files, a tenth of
+// them missing. All but "build" hold up the window's goroutine.
+func BenchmarkLargeFolder(b *testing.B) {
+	s := sit(b, desktest.New(b))
+	paths := manyPaths(200_000, 200_000)
+	var problems []dnacmd.Problem
+	for some := range slices.Chunk(paths, 10) {
+		problems = append(problems, problem(some[0], provenance.Missing))
+	}
+	found := verified(problems...)
+	s.model = *modelOf(found, paths...)
+	s.refresh()
+	for _, job := range []struct {
+		name string
+		do   func(i int)
+	}{
+		{"build", func(int) { modelOf(found, paths...) }},
+		{"show", func(int) { s.model.setTree(s.model.tree, ""); s.refresh() }},
+		{"scroll", func(i int) { s.tree.list.ScrollTo(i * 7919 % len(s.model.rows)) }},
+		{"select", func(int) { s.press(fyne.KeyDown) }},
+		{"filter", func(i int) { s.toolbar.problemsOnly.SetChecked(i%2 == 0) }},
+	} {
+		b.Run(job.name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				job.do(i)
+			}
+		})
+	}
+}
