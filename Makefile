@@ -5,6 +5,9 @@
 PREFIX ?= $(HOME)/.local
 HEADLESS ?= linux/amd64 darwin/arm64 windows/amd64
 
+# Where scripts/setup puts a Go, if the system's is too old.
+export PATH := $(CURDIR)/bin/go/bin:$(PATH)
+
 run: build
 	bin/trustbench
 

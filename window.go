@@ -5,8 +5,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
@@ -16,11 +18,20 @@ import (
 	"github.com/trustbench/trustbench/ui"
 )
 
-func openWindow(ctx context.Context, env *action.Env, file string) error {
-	// Fyne's driver panics where there is no display.
+var errNoDisplay = errors.New("there is no display to open the window on; `trustbench --help` lists the commands")
+
+func openWindow(ctx context.Context, env *action.Env, file string) (err error) {
 	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		return errors.New("there is no display to open the window on; `trustbench --help` lists the commands")
+		return errNoDisplay
 	}
+	// Where the display does not answer, as after an SSH login has ended, Fyne's driver panics.
+	defer func() {
+		if cause := recover(); strings.HasPrefix(fmt.Sprint(cause), "NotInitialized:") {
+			err = errNoDisplay
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
 	app.SetMetadata(ui.Metadata())
 	application := app.NewWithID(ui.Metadata().ID)
 	application.SetIcon(fyne.NewStaticResource("trustbench.png", assets.Icon()))

@@ -23,7 +23,8 @@ eventually() {
 	done
 }
 
-Xvfb -displayfd 3 -screen 0 1280x720x24 3>"$scratch/display" 2>"$scratch/log" &
+# Without -noreset the server turns clients away for a moment whenever its last one leaves.
+Xvfb -noreset -displayfd 3 -screen 0 1280x720x24 3>"$scratch/display" 2>"$scratch/log" &
 started+=($!)
 eventually test -s "$scratch/display"
 DISPLAY=:$(<"$scratch/display")

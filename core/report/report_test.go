@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
 )
 
@@ -124,6 +125,7 @@ say = """
 }
 
 func TestAnElectionHasItsCommandSeedGraphAndCutTable(t *testing.T) {
+	testenv.Unix(t, "file names with < in them")
 	prose, drawn := textOf(t, play(t, `files."<b>.csv" = "source,target\n<a>,b\nb,c\nc,<a>\n"
 [[step]]
 run = "net elect '<b>.csv'"

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/testenv"
 )
 
 func start(t *testing.T, s *Scenario) *Player {
@@ -151,8 +152,8 @@ func TestOnlyListedInputsAreCopiedAndNoLinkLeadsOut(t *testing.T) {
 	top := t.TempDir()
 	t.Chdir(top)
 	if err := errors.Join(os.Mkdir("mail", 0o700), os.WriteFile("private", nil, 0o600), os.WriteFile("mail/listed", nil, 0o600),
-		os.WriteFile("mail/unlisted", nil, 0o600), os.Symlink("../private", "mail/link")); err != nil {
-		t.Skip("links cannot be made here:", err)
+		os.WriteFile("mail/unlisted", nil, 0o600)); err != nil {
+		t.Fatal(err)
 	}
 	s := &Scenario{Name: filepath.Join("mail", "s.toml"), Inputs: []string{"listed"}}
 	sandbox := start(t, s).Scratch.Env.Files
@@ -161,6 +162,7 @@ func TestOnlyListedInputsAreCopiedAndNoLinkLeadsOut(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+	testenv.Symlink(t, "../private", "mail/link")
 	s.Inputs = []string{"link"}
 	if _, err := Start(action.NewEnv(nil), s); err == nil || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a link out of the folder gave %v", err)

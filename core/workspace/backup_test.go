@@ -15,6 +15,8 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/internal/testenv"
 )
 
 func must(t *testing.T, err error) {
@@ -74,6 +76,7 @@ func restore(t *testing.T, w *Workspace, archive []byte, force bool) (kept strin
 }
 
 func TestARestoreKeepsNamesTimesAndPrivacy(t *testing.T) {
+	testenv.Unix(t, "modes, and names that are not text")
 	const name = "samples/a b\n\xff"
 	from, to, when := stamped(t, "one"), emptyWorkspace(t), time.Unix(1e9, 123456789)
 	must(t, from.WriteFile(name, []byte("sample")))
@@ -184,6 +187,7 @@ func TestARefusedArchiveChangesNothing(t *testing.T) {
 }
 
 func TestAKilledRestoreLeavesTheOldWorkspaceOrTheNew(t *testing.T) {
+	testenv.Unix(t, "a way to exchange two folders in one step")
 	const variable = "TRUSTBENCH_TEST_RESTORE"
 	if dir := os.Getenv(variable); dir != "" {
 		restoreForever(t, dir)

@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/store"
@@ -58,7 +59,7 @@ func (w *Workspace) DB() *store.DB { return w.db }
 // ReadFile returns a file kept beside the database. One that was never written
 // gives an error that matches [fs.ErrNotExist].
 func (w *Workspace) ReadFile(name string) ([]byte, error) {
-	return os.ReadFile(filepath.Join(w.dir, name))
+	return robustio.ReadFile(filepath.Join(w.dir, name)) // on Windows a read can meet a rename
 }
 
 // WriteFile replaces a file beside the database, atomically and with mode 0600.

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // System is a place where files live. Its methods behave as their namesakes in
@@ -57,8 +59,8 @@ func (Host) Readlink(name string) (string, error) { return os.Readlink(name) }
 // MkdirAll implements [System].
 func (Host) MkdirAll(name string, perm fs.FileMode) error { return os.MkdirAll(name, perm) }
 
-// Rename implements [System].
-func (Host) Rename(oldname, newname string) error { return os.Rename(oldname, newname) }
+// Rename implements [System]. On Windows it waits out a reader of either file.
+func (Host) Rename(oldname, newname string) error { return robustio.Rename(oldname, newname) }
 
 // Remove implements [System].
 func (Host) Remove(name string) error { return os.Remove(name) }

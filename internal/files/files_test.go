@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/trustbench/trustbench/internal/testenv"
 )
 
 func TestAFailedSaveLeavesTheOldFileAndNothingElse(t *testing.T) {
@@ -50,9 +52,11 @@ func TestSaveNamesItsTargetInAnError(t *testing.T) {
 func TestHostResolvesFoldersButKeepsALinkToAFile(t *testing.T) {
 	dir, _ := filepath.EvalSymlinks(t.TempDir())
 	t.Chdir(dir)
-	if err := errors.Join(os.Mkdir("real", 0o700), os.WriteFile("real/a", nil, 0o600), os.Symlink("real", "alias"), os.Symlink("a", "real/b")); err != nil {
-		t.Skip("links cannot be made here:", err)
+	if err := errors.Join(os.Mkdir("real", 0o700), os.WriteFile("real/a", nil, 0o600)); err != nil {
+		t.Fatal(err)
 	}
+	testenv.Symlink(t, "real", "alias")
+	testenv.Symlink(t, "a", "real/b")
 	for name, want := range map[string]string{"alias": "real", "alias/a": "real/a", "alias/b": "real/b", "alias/no/such": "real/no/such"} {
 		if got, err := (Host{}).Resolve(name); err != nil || got != filepath.Join(dir, want) {
 			t.Errorf("Resolve(%s) = %s, %v; want %s", name, got, err, want)

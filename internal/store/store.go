@@ -62,6 +62,18 @@ func (db *DB) transact(write bool, fn func(*bolt.Tx) error) (err error) {
 			err = db.damaged(fmt.Sprint(cause))
 		}
 	}()
+	// On Windows, bbolt pads a file with zeros as it opens it for writing. That
+	// would hide that it was cut short, so the file is first checked by a reader.
+	if write {
+		if err := db.within(false, func(*bolt.Tx) error { return nil }); err != nil {
+			return err
+		}
+	}
+	return db.within(write, fn)
+}
+
+// within opens the file for one transaction.
+func (db *DB) within(write bool, fn func(*bolt.Tx) error) (err error) {
 	file, err := db.open(write)
 	if err != nil {
 		return err
