@@ -1,11 +1,15 @@
 package ui
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func TestEscapeDeclinesDialogsFromTheFrontAndShortcutsWaitForThem(t *testing.T) {
@@ -31,13 +35,54 @@ func TestEscapeDeclinesDialogsFromTheFrontAndShortcutsWaitForThem(t *testing.T) 
 	}
 }
 
-func TestTheSpaceThatOpenedADialogLeavesItsNameAlone(t *testing.T) {
-	s := startShell(t)
-	s.own.desk.ChooseTarget("Export", "table.csv", func(path string) { t.Errorf("saved as %q", path) })
-	name := s.window.Canvas().Focused().(*widget.Entry)
-	if name.TypedRune(' '); name.Text != "table.csv" {
-		t.Errorf("the name is %q", name.Text)
+// key gives a key to the focused control, or else to the window, as the driver does.
+func (s testShell) key(name fyne.KeyName) {
+	canvas, key := s.window.Canvas(), &fyne.KeyEvent{Name: name}
+	if focused := canvas.Focused(); focused != nil {
+		focused.TypedKey(key)
+	} else {
+		canvas.OnTypedKey()(key)
 	}
-	name.SetText(" ")
-	name.OnSubmitted(name.Text)
+}
+
+func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing.T) {
+	s := startShell(t)
+	canvas := s.window.Canvas()
+	s.own.current().tab.Primary()
+	s.settle()
+	canvas.FocusNext()
+	before := canvas.Focused()
+	for name, open := range map[string]func(){
+		"export": s.exportResult, "sitting": s.saveSitting, "lessons": s.chooseLesson, "keys": s.listKeys, "about": s.about,
+		"find":    s.own.current().tab.(desk.Extender).EditItems()[0].Action,
+		"details": func() { widgets.ShowView(s.window, s.own.current().last.Result.View()) },
+	} {
+		for tabs := range 6 {
+			if open(); !s.inDialog() {
+				t.Fatalf("%s did not open", name)
+			}
+			for range tabs {
+				canvas.FocusNext()
+			}
+			focused := canvas.Focused()
+			if s.key(fyne.KeyEscape); s.inDialog() || canvas.Focused() != before {
+				t.Fatalf("%s: Escape on a %T left the focus on a %T", name, focused, canvas.Focused())
+			}
+		}
+	}
+}
+
+func TestReturnConfirmsAFormOnceItIsRight(t *testing.T) {
+	s := startShell(t)
+	var chosen string
+	s.own.desk.ChooseTarget("Export", "table.csv", func(path string) { chosen = filepath.Base(path) })
+	for _, typed := range []string{" ", "rows"} {
+		name := s.window.Canvas().Focused().(*widgets.Entry)
+		name.TypedShortcut(&fyne.ShortcutSelectAll{})
+		test.Type(name, typed)
+		s.key(fyne.KeyReturn)
+	}
+	if chosen != "rows.csv" || s.inDialog() {
+		t.Errorf("chose %q", chosen)
+	}
 }

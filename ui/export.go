@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
@@ -123,14 +122,16 @@ func (s *Shell) exportTable() {
 
 func (s *Shell) chooseTable(tables []action.Table, chosen func(action.Table)) {
 	list := container.NewVBox()
-	box := dialog.NewCustom(lang.L("Which table?"), lang.L("Cancel"), list, s.window)
+	box := widgets.NewDialog(s.window, lang.L("Which table?"), lang.L("Cancel"), list)
 	for _, t := range tables {
 		name := t.Title
 		if name == "" && t.Headed() {
 			name = strings.Join(t.Header(), ", ")
 		}
 		label := fmt.Sprintf("%.80s (%s)", action.Printable(cmp.Or(name, lang.L("Summary"))), action.Count(t.Len, "row"))
-		list.Add(&widget.Button{Text: label, Alignment: widget.ButtonAlignLeading, OnTapped: func() { box.Hide(); chosen(t) }})
+		choice := widgets.PlainButton(label, func() { box.Hide(); chosen(t) })
+		choice.Alignment = widget.ButtonAlignLeading
+		list.Add(choice)
 	}
 	widgets.ShowDialog(s.window, box)
 }

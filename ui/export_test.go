@@ -8,16 +8,18 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2"
+
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // saved answers the dialog that export opens, and returns what was written.
 func (s testShell) saved(t *testing.T, export func()) []byte {
 	t.Helper()
 	export()
-	name, path := s.window.Canvas().Focused().(*widget.Entry), filepath.Join(t.TempDir(), "out.file")
+	name, path := s.window.Canvas().Focused().(*widgets.Entry), filepath.Join(t.TempDir(), "out.file")
 	name.SetText(path)
-	name.OnSubmitted(path)
+	name.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	s.settle()
 	content, err := os.ReadFile(path)
 	if err != nil {

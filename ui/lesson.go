@@ -71,6 +71,7 @@ func (s *Shell) startLesson(l *lesson) {
 
 func (s *Shell) closeLesson() {
 	s.bar.hide()
+	s.window.Canvas().Unfocus() // or keys would go on to a control that is out of sight
 	if l := s.lesson; l != nil {
 		s.lesson = nil
 		l.close()

@@ -3,7 +3,6 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -21,7 +20,7 @@ func (s *Shell) chooseLesson() {
 	}
 	perLab := container.NewGridWithRows(1)
 	list := container.NewVBox(perLab)
-	box := dialog.NewCustom(lang.L("Lessons"), lang.L("Close"), container.NewVScroll(list), s.window)
+	box := widgets.NewDialog(s.window, lang.L("Lessons"), lang.L("Close"), container.NewVScroll(list))
 	var column *fyne.Container
 	for i, lesson := range lessons {
 		if i == 0 || lessons[i-1].Lab != lesson.Lab {
@@ -52,7 +51,7 @@ func newLessonCard(lesson *scenario.Scenario, open func()) fyne.CanvasObject {
 		&widget.TextSegment{Text: lesson.Summary},
 	)
 	text.Wrapping = fyne.TextWrapWord
-	card := container.NewStack(widget.NewButton("", open), text)
+	card := container.NewStack(widgets.PlainButton("", open), text)
 	if lesson.Lab != everyLab {
 		card.Add(blankLines(4)) // keeps the columns' cards level
 	}

@@ -1,14 +1,13 @@
 package ui
 
 import (
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -39,7 +38,7 @@ func keyed(item *fyne.MenuItem, modifier fyne.KeyModifier, key fyne.KeyName) *fy
 func (s *Shell) menus() *fyne.MainMenu {
 	tab := s.front().current().tab
 	menus := fyne.NewMainMenu(s.fileMenu(tab), s.editMenu(tab), s.viewMenu(), s.lessonMenu(),
-		fyne.NewMenu(lang.L("Help"), item(lang.L("About Trustbench"), s.about)))
+		s.helpMenu())
 	for _, menu := range menus.Items {
 		for _, item := range menu.Items {
 			s.yieldToDialogs(item)
@@ -49,10 +48,10 @@ func (s *Shell) menus() *fyne.MainMenu {
 }
 
 // yieldToDialogs keeps an item's shortcut from acting behind a dialog. There
-// Ctrl+W closes the dialog instead.
+// Ctrl+W closes the dialog instead, and the keys that move the focus act within it.
 func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
 	shortcut, ok := item.Shortcut.(*desktop.CustomShortcut)
-	if !ok || item.IsQuit || shortcut.KeyName == fyne.KeyTab {
+	if !ok || item.IsQuit || slices.Contains([]fyne.KeyName{fyne.KeyTab, fyne.KeyPageDown, fyne.KeyPageUp}, shortcut.KeyName) {
 		return
 	}
 	do := item.Action
@@ -105,29 +104,37 @@ func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
 	if editor, ok := tab.(desk.Editor); ok {
 		undo, redo = editor.Undo, editor.Redo
 	}
-	return fyne.NewMenu(lang.L("Edit"),
-		s.unlessTyping(lang.L("Undo"), &fyne.ShortcutUndo{}, undo),
-		s.unlessTyping(lang.L("Redo"), &fyne.ShortcutRedo{}, redo),
+	items := []*fyne.MenuItem{
+		{Label: lang.L("Undo"), Shortcut: &fyne.ShortcutUndo{}, Action: undo},
+		{Label: lang.L("Redo"), Shortcut: &fyne.ShortcutRedo{}, Action: redo},
+	}
+	if extender, ok := tab.(desk.Extender); ok {
+		items = append(items, extender.EditItems()...)
+	}
+	for _, item := range items {
+		s.yieldToTyping(item)
+	}
+	return fyne.NewMenu(lang.L("Edit"), append(items,
 		fyne.NewMenuItemSeparator(),
 		keyed(item(lang.L("Run"), primary), control, fyne.KeyReturn),
 		keyed(item(lang.L("Copy as command"), s.copyCommand), control|shift, fyne.KeyC),
-	)
+	)...)
 }
 
-// unlessTyping returns an item whose shortcut goes to the text that is being
-// typed, if any, and else to the document.
-func (s *Shell) unlessTyping(label string, shortcut fyne.Shortcut, do func()) *fyne.MenuItem {
-	type typed interface {
-		fyne.Shortcutable
-		SelectedText() string
+// yieldToTyping sends a shortcut that entries know, such as Undo, to the text
+// that is being typed, if any, and else to the document.
+func (s *Shell) yieldToTyping(item *fyne.MenuItem) {
+	if _, custom := item.Shortcut.(*desktop.CustomShortcut); custom || item.Shortcut == nil {
+		return
 	}
-	return &fyne.MenuItem{Label: label, Shortcut: shortcut, Action: func() {
-		if entry, ok := s.window.Canvas().Focused().(typed); ok {
-			entry.TypedShortcut(shortcut)
+	do := item.Action
+	item.Action = func() {
+		if entry, ok := s.window.Canvas().Focused().(widgets.Typable); ok {
+			entry.TypedShortcut(item.Shortcut)
 		} else if do != nil && !s.inDialog() {
 			do()
 		}
-	}}
+	}
 }
 
 func (s *Shell) viewMenu() *fyne.Menu {
@@ -136,17 +143,14 @@ func (s *Shell) viewMenu() *fyne.Menu {
 		menu.Items = append(menu.Items, keyed(item(p.title, func() { b.bringUp(p) }), control, fyne.KeyName(strconv.Itoa(i+1))))
 	}
 	turn := func(by int) func() {
-		return func() {
-			pages := b.current().tab.Pages()
-			s.window.Canvas().Unfocus()
-			pages.SelectIndex((pages.SelectedIndex() + by + len(pages.Items)) % len(pages.Items))
-		}
+		return func() { widgets.TurnPages(s.window.Canvas(), b.current().tab.Pages(), by) }
 	}
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
 		keyed(item(lang.L("Next page"), turn(1)), control, fyne.KeyPageDown),
 		keyed(item(lang.L("Previous page"), turn(-1)), control, fyne.KeyPageUp),
 		// A field of several lines keeps Tab for itself.
 		keyed(item(lang.L("Next control"), s.window.Canvas().FocusNext), fyne.KeyModifierControl, fyne.KeyTab),
+		keyed(item(lang.L("Previous control"), s.window.Canvas().FocusPrevious), fyne.KeyModifierControl|shift, fyne.KeyTab),
 	)
 	option := func(label string, checked bool, set func()) *fyne.MenuItem {
 		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() { set(); s.applyTheme(); s.refresh() }}
@@ -186,10 +190,4 @@ func (s *Shell) copyCommand() {
 	line := "trustbench " + shell.Join(command.Masked(last.Args))
 	s.app.Clipboard().SetContent(line)
 	s.status.say(lang.L("Copied:") + " " + line)
-}
-
-func (s *Shell) about() {
-	widgets.ShowDialog(s.window, dialog.NewInformation("Trustbench "+assets.Version,
-		lang.L("A workbench for four mechanisms of trust in a network. MIT licence.")+"\n"+
-			lang.L("Your workspace:")+" "+action.Printable(s.own.desk.Env.Workspace.Dir()), s.window))
 }

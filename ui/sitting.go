@@ -21,14 +21,14 @@ import (
 type sittingForm struct {
 	entries []sitting.Entry
 	dropped map[int]bool
-	title   *widget.Entry
-	list    *widget.List
+	title   *widgets.Entry
+	list    *widgets.List
 }
 
 func newSittingForm(entries []sitting.Entry) *sittingForm {
-	f := &sittingForm{entries: entries, dropped: make(map[int]bool), title: widget.NewEntry()}
+	f := &sittingForm{entries: entries, dropped: make(map[int]bool), title: widgets.NewEntry("")}
 	f.title.SetPlaceHolder(lang.L("What the scenario shows"))
-	f.list = widget.NewList(func() int { return len(entries) },
+	f.list = widgets.NewList(func() int { return len(entries) },
 		func() fyne.CanvasObject { return newStepRow() },
 		func(i widget.ListItemID, row fyne.CanvasObject) { f.fill(row.(*stepRow), i) })
 	f.list.OnSelected = f.list.Unselect
@@ -38,13 +38,13 @@ func newSittingForm(entries []sitting.Entry) *sittingForm {
 // stepRow shows one action: whether to keep it, its command, and its text.
 type stepRow struct {
 	widget.BaseWidget
-	keep *widget.Check
+	keep *widgets.Check
 	line *widget.Label
-	say  *widget.Entry
+	say  *widgets.Entry
 }
 
 func newStepRow() *stepRow {
-	r := &stepRow{keep: widget.NewCheck("", nil), say: widget.NewEntry()}
+	r := &stepRow{keep: widgets.NewCheck("", nil), say: widgets.NewEntry("")}
 	r.line = &widget.Label{TextStyle: fyne.TextStyle{Monospace: true}, Truncation: fyne.TextTruncateEllipsis}
 	r.ExtendBaseWidget(r)
 	return r
@@ -108,13 +108,12 @@ func (s *Shell) saveSitting() {
 		})
 	}
 	box.SetButtons([]fyne.CanvasObject{
-		widget.NewButton(lang.L("Cancel"), box.Hide),
-		&widget.Button{Text: lang.L("Save…"), Importance: widget.HighImportance, OnTapped: save},
+		widgets.PlainButton(lang.L("Cancel"), box.Hide),
+		widgets.PlainButton(lang.L("Save…"), save).AsPrimary(),
 	})
 	size := s.window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.85, size.Height*0.9))
 	widgets.ShowDialog(s.window, box)
-	widgets.FocusEntry(s.window, form.title)
 }
 
 // writeSitting plays and saves the form's steps. If nothing is saved, reopen brings the form back.
@@ -142,7 +141,7 @@ func (s *Shell) showSaved(text string) {
 	label := &widget.Label{Text: text, Wrapping: fyne.TextWrapWord}
 	size := s.window.Canvas().Size()
 	label.Resize(fyne.NewSize(size.Width*0.6, 0))
-	box := dialog.NewCustom(lang.L("Scenario"), lang.L("OK"), container.NewVScroll(label), s.window)
+	box := widgets.NewDialog(s.window, lang.L("Scenario"), lang.L("OK"), container.NewVScroll(label))
 	box.Resize(fyne.NewSize(size.Width*0.65, min(size.Height*0.9, label.MinSize().Height+150)))
 	widgets.ShowDialog(s.window, box)
 }

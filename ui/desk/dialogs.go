@@ -24,7 +24,7 @@ const (
 )
 
 func (d *Desk) showError(err error) {
-	box := dialog.NewCustom(lang.L("That did not work"), lang.L("OK"), paragraph(err.Error()), d.Window)
+	box := widgets.NewDialog(d.Window, lang.L("That did not work"), lang.L("OK"), paragraph(err.Error()))
 	box.SetIcon(theme.ErrorIcon())
 	widgets.ShowDialog(d.Window, box)
 }
@@ -64,16 +64,10 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 		then()
 		return
 	}
-	box := dialog.NewCustomWithoutButtons(lang.L("Save your changes?"), paragraph(lang.L("Changes that you do not save will be lost.")), d.Window)
-	button := func(label string, importance widget.Importance, do func()) fyne.CanvasObject {
-		return &widget.Button{Text: label, Importance: importance, OnTapped: func() { box.Hide(); do() }}
-	}
-	box.SetButtons([]fyne.CanvasObject{
-		button(lang.L("Cancel"), widget.MediumImportance, func() {}),
-		button(lang.L("Discard"), widget.MediumImportance, func() { editor.Discard(); then() }),
-		button(lang.L("Save"), widget.HighImportance, func() { editor.Save(then) }),
-	})
-	widgets.ShowDialog(d.Window, box)
+	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, lang.L("Save your changes?"), lang.L("Cancel"),
+		paragraph(lang.L("Changes that you do not save will be lost.")),
+		widgets.PlainButton(lang.L("Discard"), func() { editor.Discard(); then() }),
+		widgets.PlainButton(lang.L("Save"), func() { editor.Save(then) }).AsPrimary()))
 }
 
 // ChooseFile asks for a file to read, with one of the extensions (".json") if any are given.
@@ -133,23 +127,16 @@ func (d *Desk) lastFolder() string {
 // replaced; the caller may then overwrite. It stands in for Fyne's save dialog,
 // which empties the chosen file before anything is written.
 func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
-	folder, name := widget.NewEntry(), widget.NewEntry()
-	folder.SetText(d.lastFolder())
-	name.SetText(suggested)
+	folder, name := widgets.NewEntry(d.lastFolder()), widgets.NewEntry(suggested)
 	name.Validator = func(s string) error {
 		if strings.TrimSpace(s) == "" {
 			return errors.New(lang.L("give the file a name"))
 		}
 		return nil
 	}
-	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { d.ChooseFolder(folder.SetText) })
-	box := dialog.NewForm(title, lang.L("Save"), lang.L("Cancel"), []*widget.FormItem{
-		widget.NewFormItem(lang.L("Name"), name),
-		widget.NewFormItem(lang.L("Folder"), container.NewBorder(nil, nil, nil, browse, folder)),
-	}, func(ok bool) {
-		if !ok {
-			return
-		}
+	browse := widgets.PlainButton("", func() { d.ChooseFolder(folder.SetText) })
+	browse.Icon = theme.FolderOpenIcon()
+	widgets.ShowForm(d.Window, title, lang.L("Save"), dialogWidth, func() {
 		path := name.Text
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(folder.Text, path)
@@ -159,16 +146,7 @@ func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
 		}
 		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
 		d.confirmReplace(path, chosen)
-	}, d.Window)
-	name.OnSubmitted = func(string) {
-		if name.Validate() == nil {
-			box.Submit()
-		}
-	}
-	box.Resize(fyne.NewSize(dialogWidth, 0))
-	widgets.ShowDialog(d.Window, box)
-	widgets.FocusEntry(d.Window, name)
-	name.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}, widget.NewFormItem(lang.L("Name"), name), widget.NewFormItem(lang.L("Folder"), container.NewBorder(nil, nil, nil, browse, folder)))
 }
 
 func (d *Desk) confirmReplace(path string, chosen func(path string)) {

@@ -17,8 +17,8 @@ import (
 type Tab interface {
 	Content() fyne.CanvasObject
 
-	// Pages returns the tab's chief row of pages. Fyne gives such a row no
-	// focus, so the shell turns it for the keyboard.
+	// Pages returns the tab's chief row of pages, which Ctrl+PageDown turns
+	// unless the focus is within another.
 	Pages() *container.AppTabs
 
 	// Show presents a result that was made elsewhere, such as by a lesson's
@@ -55,6 +55,12 @@ type Editor interface {
 	// Discard is told that the user has given up the unsaved changes, so that
 	// they need not outlive the program.
 	Discard()
+}
+
+// Extender is a tab with items of its own for the Edit menu, where their
+// shortcuts work whatever has the focus.
+type Extender interface {
+	EditItems() []*fyne.MenuItem
 }
 
 // Pictured is a tab whose main view can be exported.

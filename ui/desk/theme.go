@@ -63,6 +63,8 @@ func (t benchTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) c
 		if variant == theme.VariantLight {
 			return color.NRGBA{A: 0x1e} // it also fills the bars between panes
 		}
+	case theme.ColorNameFocus:
+		return color.NRGBA{R: 0x2b, G: 0x8f, B: 0xd0, A: 0x70}
 	case theme.ColorNameButton:
 		return pick(0xe9ecf0, 0x2f3238)
 	case theme.ColorNameHeaderBackground:

@@ -12,6 +12,8 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // row is one line of a form.
@@ -33,7 +35,7 @@ func note(text string) *widget.Label {
 }
 
 // preset makes a choice, and tells nobody.
-func preset(s *widget.Select, option string) {
+func preset(s *widgets.Select, option string) {
 	s.Selected = option
 	s.Refresh()
 }

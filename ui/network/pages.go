@@ -6,6 +6,8 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // page is one of the views under the canvas. Only the one in front is kept up to date.
@@ -33,17 +35,19 @@ func newPager(turned func()) *pager {
 
 func (p *pager) add(name string, added page) {
 	p.pages = append(p.pages, added)
-	p.names.Add(&widget.Button{Text: name, Alignment: widget.ButtonAlignLeading, OnTapped: func() {
+	button := widgets.PlainButton(name, func() {
 		p.turnTo(added)
 		p.turned()
-	}})
+	})
+	button.Alignment = widget.ButtonAlignLeading
+	p.names.Add(button)
 	p.stack.Add(added.content())
 }
 
 func (p *pager) turnTo(front page) {
 	p.front = front
 	for i, each := range p.pages {
-		name := p.names.Objects[i].(*widget.Button)
+		name := p.names.Objects[i].(*widgets.Button)
 		name.Importance = widget.LowImportance
 		if each == front {
 			name.Importance = widget.MediumImportance

@@ -162,13 +162,13 @@ func (m *model) bridgeLoads() []load {
 type messagesPage struct {
 	prompted
 	table  *widgets.Table
-	filter *widget.Entry
+	filter *widgets.Entry
 	count  *widget.Label
 	reveal func(election.NodeID)
 }
 
 func newMessagesPage(reveal func(election.NodeID), filtered func()) *messagesPage {
-	p := &messagesPage{table: widgets.NewTable(), filter: widget.NewEntry(), count: note(""), reveal: reveal}
+	p := &messagesPage{table: widgets.NewTable(), filter: widgets.NewEntry(""), count: note(""), reveal: reveal}
 	p.filter.SetPlaceHolder(lang.L("Filter, as in: r1 claim"))
 	p.filter.OnChanged = func(string) { filtered() }
 	kinds := &widget.Label{SizeName: theme.SizeNameCaptionText, Text: lang.L("Name nodes, or one kind: hello,\ncard, report, endorsement, claim.")}

@@ -3,8 +3,6 @@ package network
 import (
 	"slices"
 
-	"fyne.io/fyne/v2/widget"
-
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -18,8 +16,8 @@ func (t *Tab) keptFields() map[string]*widgets.Field {
 }
 
 // keptChoices returns the chosen inputs that outlive the program, by key.
-func (t *Tab) keptChoices() map[string]*widget.Select {
-	return map[string]*widget.Select{
+func (t *Tab) keptChoices() map[string]*widgets.Select {
+	return map[string]*widgets.Select{
 		"network.rules": t.settings.rules, "network.attack": t.settings.attack.Select,
 		"network.sweep.kind": t.sweep.kind, "network.sweep.attack": t.sweep.attack,
 	}

@@ -26,21 +26,21 @@ import (
 type settings struct {
 	content fyne.CanvasObject
 
-	rules                         *widget.Select // in the order of election.Rules
-	attack                        attackSelect   // of the next capture, and of net rank
+	rules                         *widgets.Select // in the order of election.Rules
+	attack                        attackSelect    // of the next capture, and of net rank
 	aboutRules, aboutAttack       *widget.Label
 	tolerate, loss, seed, weights *widgets.Field
-	tcp                           *widget.Check
+	tcp                           *widgets.Check
 	plan                          *planList
 }
 
 func newSettings(t *Tab) *settings {
 	s := &settings{
-		rules:    widget.NewSelect([]string{titleOf(election.Hardened), titleOf(election.Paper), titleOf(election.Unchecked)}, nil),
+		rules:    widgets.NewSelect([]string{titleOf(election.Hardened), titleOf(election.Paper), titleOf(election.Unchecked)}, nil),
 		tolerate: widgets.NewField("0", check(parseTolerate)), loss: widgets.NewField("0", check(parseShare)),
 		seed: widgets.NewField("0", check(parseSeed)), weights: widgets.NewField("", check(election.ParseWeights)),
 		attack: newAttackSelect(attack.Phantom), aboutRules: note(""), aboutAttack: note(""),
-		tcp: widget.NewCheck(lang.L("Over TCP, with real keys"), nil), plan: newPlanList(t.desk.Status, t.replan),
+		tcp: widgets.NewCheck(lang.L("Over TCP, with real keys"), nil), plan: newPlanList(t.desk.Status, t.replan),
 	}
 	s.rules.PlaceHolder = s.rules.Options[election.Unchecked] // the longest sets the width
 	s.set(sim.DefaultConfig())
@@ -68,10 +68,10 @@ func titleOf(rules election.Rules) string {
 }
 
 // attackSelect is a choice among the attacks.
-type attackSelect struct{ *widget.Select }
+type attackSelect struct{ *widgets.Select }
 
 func newAttackSelect(kind attack.Kind) attackSelect {
-	s := attackSelect{widget.NewSelect(namesOf(attack.Kinds()), nil)}
+	s := attackSelect{widgets.NewSelect(namesOf(attack.Kinds()), nil)}
 	s.Selected, s.PlaceHolder = kind.String(), kind.String() // the second sets the width
 	return s
 }

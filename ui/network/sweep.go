@@ -33,7 +33,7 @@ type sweep struct {
 	prompted
 	form fyne.CanvasObject
 
-	kind, attack        *widget.Select
+	kind, attack        *widgets.Select
 	nodes, runs, degree *widgets.Field
 	save                *widgets.Button
 	inherited, growth   *widget.Label
@@ -46,7 +46,7 @@ type sweep struct {
 
 func newSweep(t *Tab) *sweep {
 	s := &sweep{
-		kind: widget.NewSelect(namesOf(generate.Kinds()), nil), attack: widget.NewSelect(append([]string{lang.L("none")}, namesOf(attack.Kinds())...), nil),
+		kind: widgets.NewSelect(namesOf(generate.Kinds()), nil), attack: widgets.NewSelect(append([]string{lang.L("none")}, namesOf(attack.Kinds())...), nil),
 		nodes: widgets.NewField("50, 100, 200, 400", check(parseSizes)), runs: widgets.NewField("10", check(parseCount)),
 		degree: widgets.NewField("", check(parseDegree)), inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
 		save: widgets.NewButton(t.desk.Status, lang.L("Save as CSV"), theme.DocumentSaveIcon(), lang.L("Save a row of figures for each size."), t.saveSweep),

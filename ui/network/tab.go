@@ -86,16 +86,17 @@ func (t *Tab) layOut() fyne.CanvasObject {
 		container.NewTabItem(lang.L("Election"), container.NewVScroll(container.NewPadded(t.settings.content))),
 		container.NewTabItem(lang.L("Node"), container.NewVScroll(t.inspector.content)),
 	)
+	side := widgets.Turnable(t.sidebar)
 	stage := container.NewBorder(nil, t.timeline.content, t.legend.content, nil, container.NewStack(t.canvas, t.Corner()))
 	t.parts = [...]parts{
-		watching:  {stage, t.sidebar, t.panels.content},
-		comparing: {t.comparison.content(), t.sidebar, t.comparison.table},
+		watching:  {stage, side, t.panels.content},
+		comparing: {t.comparison.content(), side, t.comparison.table},
 		sweeping:  {t.sweep.content(), t.sweep.form, t.sweep.table},
 	}
 	return widgets.Frame{
 		Toolbar: t.toolbar.content, Headline: t.headline, MainShare: 0.69,
 		Main:      container.NewStack(stage, t.comparison.content(), t.sweep.content()),
-		Inspector: container.NewStack(t.sidebar, t.sweep.form),
+		Inspector: container.NewStack(side, t.sweep.form),
 		Below:     container.NewStack(t.panels.content, t.comparison.table, t.sweep.table),
 	}.Build()
 }

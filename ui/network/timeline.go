@@ -22,7 +22,7 @@ const normalSpeed = 2
 type timeline struct {
 	content                   fyne.CanvasObject
 	pause, back, step, finish *widgets.Button
-	speeds                    *widget.Select
+	speeds                    *widgets.Select
 	slider                    *widget.Slider
 	harms                     map[harm]*widgets.Button
 }
@@ -36,7 +36,7 @@ func newTimeline(t *Tab) *timeline {
 		back:   t.button("", theme.NavigateBackIcon(), lang.L("Go back one tick."), func() { t.seek(t.model.now() - 1) }),
 		step:   t.button(lang.L("Step"), theme.NavigateNextIcon(), lang.L("Play one tick."), t.step),
 		finish: t.button("", theme.MediaSkipNextIcon(), lang.L("Skip to the result."), func() { t.seek(election.Never) }),
-		speeds: widget.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
+		speeds: widgets.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
 		slider: widget.NewSlider(0, 1),
 		harms: map[harm]*widgets.Button{
 			capture: arm(capture, lang.L("Capture"), theme.WarningIcon(), lang.L("Turn a node into an attacker, at the present tick.")),

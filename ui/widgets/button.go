@@ -14,8 +14,10 @@ type Button struct {
 	widget.Button
 	Hint string
 
-	status func(string)
-	whyNot string
+	status    func(string)
+	whyNot    string
+	explained bool // the status line has this button's words
+	ring      ring
 }
 
 // NewButton returns a button that speaks through status. icon may be nil, and
@@ -27,7 +29,12 @@ func NewButton(status func(string), text string, icon fyne.Resource, hint string
 	return b
 }
 
-// AsPrimary makes it the tab's one primary button.
+// PlainButton returns a button whose text says it all, as in a dialog.
+func PlainButton(text string, tapped func()) *Button {
+	return NewButton(func(string) {}, text, nil, "", tapped)
+}
+
+// AsPrimary makes it the one primary button of its tab or dialog.
 func (b *Button) AsPrimary() *Button {
 	b.Importance = widget.HighImportance
 	return b
@@ -43,16 +50,21 @@ func (b *Button) DisableBecause(reason string) {
 	}
 }
 
-// Press does what a click does.
-func (b *Button) Press() { b.Tapped(&fyne.PointEvent{}) }
-
-// Tapped implements [fyne.Tappable].
-func (b *Button) Tapped(event *fyne.PointEvent) {
+// Press does what a click does, but leaves the focus where it is: Fyne's own
+// button drops it, and Tab would start again from the top.
+func (b *Button) Press() {
 	if b.Disabled() {
 		b.explain()
+		return
 	}
-	b.Button.Tapped(event)
+	b.retract() // now, so that what the press has to say stays
+	if b.OnTapped != nil {
+		b.OnTapped()
+	}
 }
+
+// Tapped implements [fyne.Tappable].
+func (b *Button) Tapped(*fyne.PointEvent) { b.Press() }
 
 // MouseIn implements [desktop.Hoverable].
 func (b *Button) MouseIn(event *desktop.MouseEvent) {
@@ -60,14 +72,51 @@ func (b *Button) MouseIn(event *desktop.MouseEvent) {
 	b.Button.MouseIn(event)
 }
 
+// MouseOut implements [desktop.Hoverable].
+func (b *Button) MouseOut() {
+	b.retract()
+	b.Button.MouseOut()
+}
+
 // FocusGained implements [fyne.Focusable].
 func (b *Button) FocusGained() {
 	b.explain()
+	b.ring.show(true)
 	b.Button.FocusGained()
+	reveal(b)
+}
+
+// FocusLost implements [fyne.Focusable].
+func (b *Button) FocusLost() {
+	b.retract()
+	b.ring.show(false)
+	b.Button.FocusLost()
+}
+
+// TypedKey implements [fyne.Focusable]: Space and Return press the button.
+func (b *Button) TypedKey(key *fyne.KeyEvent) {
+	if b.Visible() && (key.Name == fyne.KeySpace || isReturn(key)) {
+		b.Press()
+	} else {
+		passOn(b, key)
+	}
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (b *Button) CreateRenderer() fyne.WidgetRenderer {
+	return b.ring.around(b.Button.CreateRenderer())
 }
 
 func (b *Button) explain() {
 	if text := cmp.Or(b.whyNot, b.Hint); text != "" {
 		b.status(text)
+		b.explained = true
+	}
+}
+
+func (b *Button) retract() {
+	if b.explained {
+		b.status("")
+		b.explained = false
 	}
 }

@@ -29,8 +29,6 @@ type Canvas struct {
 	// OnArrow may use an arrow key, given as a step of length 1. If it is nil
 	// or returns false, the key pans the view.
 	OnArrow func(step draw.Point) bool
-	// OnShortcut is told of shortcuts that no menu has.
-	OnShortcut func(fyne.Shortcut)
 	// OnTypedKey is told of keys that the canvas does not use itself.
 	OnTypedKey func(*fyne.KeyEvent)
 
@@ -40,6 +38,7 @@ type Canvas struct {
 	raster  *canvas.Raster
 	pen     pen
 	pointer pointer
+	ring    ring
 }
 
 // NewCanvas returns a canvas with an empty scene.
@@ -54,7 +53,9 @@ func NewCanvas() *Canvas {
 }
 
 // CreateRenderer implements [fyne.Widget].
-func (c *Canvas) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(c.raster) }
+func (c *Canvas) CreateRenderer() fyne.WidgetRenderer {
+	return c.ring.around(widget.NewSimpleRenderer(c.raster))
+}
 
 // Scene returns what is shown. After changing it, call Refresh.
 func (c *Canvas) Scene() *draw.Scene { return c.scene }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -126,10 +127,15 @@ func (c *Canvas) Cursor() desktop.Cursor {
 }
 
 // FocusGained implements [fyne.Focusable].
-func (c *Canvas) FocusGained() {}
+func (c *Canvas) FocusGained() { c.showRing(c.pointer.pressed == nil) } // a click needs no sign
 
 // FocusLost implements [fyne.Focusable].
-func (c *Canvas) FocusLost() {}
+func (c *Canvas) FocusLost() { c.showRing(false) }
+
+func (c *Canvas) showRing(shown bool) {
+	c.ring.show(shown)
+	canvas.Refresh(c) // repaints the window, and keeps the frame
+}
 
 // TypedRune implements [fyne.Focusable]: + and - zoom, and 0 fits.
 func (c *Canvas) TypedRune(r rune) {
@@ -158,16 +164,9 @@ func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
 	}
 }
 
-// TypedShortcut implements [fyne.Shortcutable].
-func (c *Canvas) TypedShortcut(s fyne.Shortcut) {
-	if c.OnShortcut != nil {
-		c.OnShortcut(s)
-	}
-}
-
 // Focus sends the keys to the canvas.
 func (c *Canvas) Focus() {
-	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
+	if window := canvasOf(c); window != nil {
 		window.Focus(c)
 	}
 }

@@ -11,7 +11,7 @@ import (
 // what is wrong with it.
 type Field struct {
 	widget.BaseWidget
-	Entry     *widget.Entry
+	Entry     *Entry
 	OnChanged func() // the user typed; the value may be wrong
 
 	check   func(string) error
@@ -21,7 +21,7 @@ type Field struct {
 
 // NewField returns a field that holds text, and judges each value with check.
 func NewField(text string, check func(string) error) *Field {
-	f := &Field{Entry: widget.NewEntry(), check: check, problem: &widget.Label{
+	f := &Field{Entry: NewEntry(""), check: check, problem: &widget.Label{
 		Importance: widget.DangerImportance, SizeName: theme.SizeNameCaptionText, Wrapping: fyne.TextWrapWord,
 	}}
 	f.ExtendBaseWidget(f)
@@ -48,6 +48,8 @@ func (f *Field) SetText(text string) {
 
 // Err returns what is wrong with the value, if anything.
 func (f *Field) Err() error { return f.check(f.Entry.Text) }
+
+func (f *Field) entry() *Entry { return f.Entry }
 
 func (f *Field) mark() {
 	if err := f.Err(); err != nil {

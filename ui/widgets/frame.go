@@ -22,6 +22,11 @@ type Frame struct {
 // Build places the parts. The user can drag the lines between them. Nothing in
 // the toolbar or the inspector can force the window wider.
 func (f Frame) Build() fyne.CanvasObject {
+	for _, part := range []*fyne.CanvasObject{&f.Main, &f.Inspector, &f.Below} {
+		if pages, ok := (*part).(*container.AppTabs); ok {
+			*part = Turnable(pages)
+		}
+	}
 	left := f.Main
 	if f.Below != nil {
 		rows := container.NewVSplit(f.Main, f.Below)

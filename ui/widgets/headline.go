@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -21,7 +20,7 @@ type Headline struct {
 
 	icon    *widget.Icon
 	label   *widget.Label
-	details *widget.Button
+	details *Button
 }
 
 // NewHeadline returns a headline that shows its details over window.
@@ -29,7 +28,7 @@ func NewHeadline(window fyne.Window, prompt string) *Headline {
 	h := &Headline{icon: widget.NewIcon(nil), label: &widget.Label{
 		TextStyle: fyne.TextStyle{Bold: true}, SizeName: theme.SizeNameSubHeadingText, Truncation: fyne.TextTruncateEllipsis,
 	}}
-	h.details = widget.NewButton(lang.L("Details"), func() { ShowView(window, h.view) })
+	h.details = PlainButton(lang.L("Details"), func() { ShowView(window, h.view) })
 	h.ExtendBaseWidget(h)
 	h.Say(prompt)
 	return h
@@ -68,7 +67,7 @@ func (h *Headline) CreateRenderer() fyne.WidgetRenderer {
 
 // ShowView shows all of a result in a dialog.
 func ShowView(window fyne.Window, view action.View) {
-	box := dialog.NewCustom(lang.L("Details"), lang.L("Close"), NewView(view), window)
+	box := NewDialog(window, lang.L("Details"), lang.L("Close"), NewView(view))
 	size := window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.8, size.Height*0.85))
 	ShowDialog(window, box)
@@ -96,5 +95,5 @@ func NewView(view action.View) fyne.CanvasObject {
 	for _, data := range view.Charts {
 		pages.Append(container.NewTabItem(cmp.Or(data.Title, lang.L("Chart")), NewChart(data)))
 	}
-	return container.NewBorder(sentence, nil, nil, nil, pages)
+	return container.NewBorder(sentence, nil, nil, nil, Turnable(pages))
 }

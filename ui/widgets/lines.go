@@ -15,7 +15,7 @@ import (
 // Lines shows text of any length in a fixed-width font, broken at its width.
 // An Entry freezes on more than a few pages.
 type Lines struct {
-	widget.List
+	List
 	text string
 	rows []string
 }
@@ -34,7 +34,7 @@ func NewLines() *Lines {
 		}
 	}
 	l.OnSelected = l.Unselect
-	l.ExtendBaseWidget(l)
+	l.extend(l)
 	return l
 }
 

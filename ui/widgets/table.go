@@ -1,10 +1,7 @@
 package widgets
 
 import (
-	"math"
-
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -13,7 +10,7 @@ import (
 
 // Table shows an [action.Table] of any length, making only the rows in view.
 type Table struct {
-	widget.Table
+	Grid
 	OnRow func(i int) // the user chose a row
 
 	data   action.Table
@@ -40,30 +37,12 @@ func NewTable() *Table {
 	}
 	t.OnSelected = func(id widget.TableCellID) {
 		t.Unselect(id)
-		if t.OnRow != nil && id.Row >= 0 && id.Row < t.data.Len {
+		if t.OnRow != nil {
 			t.OnRow(id.Row)
 		}
 	}
-	t.ExtendBaseWidget(t)
+	t.extend(t)
 	return t
-}
-
-// CreateRenderer implements [fyne.Widget]. If the rows come to fit while a scroll
-// bar is being dragged, Fyne divides zero by zero, and its table panics on that offset.
-func (t *Table) CreateRenderer() fyne.WidgetRenderer {
-	renderer := t.Table.CreateRenderer()
-	for _, part := range renderer.Objects() {
-		if scroll, ok := part.(*container.Scroll); ok {
-			scrolled := scroll.OnScrolled
-			scroll.OnScrolled = func(offset fyne.Position) {
-				if math.IsNaN(float64(offset.X + offset.Y)) {
-					scroll.Offset = fyne.Position{}
-				}
-				scrolled(scroll.Offset)
-			}
-		}
-	}
-	return renderer
 }
 
 // Set replaces the rows.

@@ -57,7 +57,7 @@ func BenchmarkEdits(b *testing.B) {
 		use("Node")
 		run("add", func(turn int) { c.OnTapped(beside(turn)) })
 		run("link", func(turn int) { c.OnDragStarted(spot(turn))(spot(nodes-1-turn), true) })
-		c.TypedShortcut(&fyne.ShortcutSelectAll{})
+		tab.EditItems()[1].Action()
 		run("view-all-selected", func(int) {})
 		tab.Close()
 	}

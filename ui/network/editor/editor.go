@@ -59,7 +59,7 @@ func New(d *desk.Desk, canvas *widgets.Canvas, view View) *Editor {
 	e := &Editor{desk: d, canvas: canvas, view: view, doc: newDocument(new(topology.Graph), "")}
 	e.toolbar = newToolbar(e)
 	canvas.OnTapped, canvas.OnDragStarted, canvas.OnTypedKey = e.tapped, e.startDrag, e.typedKey
-	canvas.OnArrow, canvas.OnShortcut = e.nudge, e.typedShortcut
+	canvas.OnArrow = e.nudge
 	return e
 }
 

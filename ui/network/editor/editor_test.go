@@ -240,13 +240,13 @@ func TestASelectionIsBoxedMovedDuplicatedAndDeleted(t *testing.T) {
 	if g := s.Graph(); g.Node(0).Pos.Y != 0 || g.Node(1).Pos != (topology.Point{X: 100, Y: 70}) {
 		t.Errorf("after the move: %q", contents(g))
 	}
-	s.canvas.TypedShortcut(controlAnd(fyne.KeyD))
+	s.duplicateSelected()
 	s.expect(7, 3, 4, 5, 6)
 	s.key(fyne.KeyDown)
 	if g := s.Graph(); g.Node(4).Pos.X <= 300 || g.Node(4).Pos.Y <= 70 || !g.Linked(4, 5) {
 		t.Errorf("after the copy and the arrow: %q", contents(g))
 	}
-	s.canvas.TypedShortcut(&fyne.ShortcutSelectAll{})
+	s.selectAll()
 	s.key(fyne.KeyDelete)
 	s.expect(0, 0)
 	s.use(roomTool)

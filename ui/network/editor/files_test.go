@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func (s *sitting) file(name, content string) string {
@@ -33,6 +34,9 @@ func (s *sitting) asking() bool { return s.d.Window.Canvas().Overlays().Top() !=
 func (s *sitting) answer(text string) {
 	s.t.Helper()
 	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
+		if b, ok := o.(*widgets.Button); ok {
+			o = &b.Button
+		}
 		if b, ok := o.(*widget.Button); ok && b.Text == text {
 			test.Tap(b)
 			s.d.Settle()
@@ -107,7 +111,7 @@ func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
 		if s.open(s.file("motes.txt", header+rows)); header == "" {
 			s.answer("Open as positions")
 		}
-		s.d.Window.Canvas().Focused().(*widget.Entry).SetText("1,6")
+		s.d.Window.Canvas().Focused().(*widgets.Entry).SetText("1,6")
 		s.answer("Link")
 		s.expect(4, 2)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
@@ -36,13 +35,13 @@ func find(g *topology.Graph, text string) (nodes []int32, exact int) {
 func (e *Editor) search() {
 	g := e.Graph()
 	found, exact := find(g, "")
-	entry, count := widget.NewEntry(), widget.NewLabel("")
-	list := widget.NewList(func() int { return len(found) },
+	entry, count := widgets.NewEntry(""), widget.NewLabel("")
+	list := widgets.NewList(func() int { return len(found) },
 		func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} },
 		func(row widget.ListItemID, o fyne.CanvasObject) {
 			o.(*widget.Label).SetText(fullName(g.Node(found[row])))
 		})
-	box := dialog.NewCustom(lang.L("Find a node"), lang.L("Close"), container.NewBorder(entry, count, nil, nil, list), e.desk.Window)
+	box := widgets.NewDialog(e.desk.Window, lang.L("Find a node"), lang.L("Close"), container.NewBorder(entry, count, nil, nil, list))
 	choose := func(nodes []int32) {
 		if len(nodes) > 0 && e.stillIs(g, nil) {
 			box.Hide()
@@ -62,7 +61,6 @@ func (e *Editor) search() {
 	}
 	box.Resize(fyne.NewSize(formWidth, 360))
 	widgets.ShowDialog(e.desk.Window, box)
-	widgets.FocusEntry(e.desk.Window, entry)
 }
 
 func fullName(n topology.Node) string {

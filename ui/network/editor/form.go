@@ -1,14 +1,11 @@
 package editor
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"strconv"
 	"strings"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
@@ -18,9 +15,8 @@ import (
 const formWidth = 460
 
 // checkedEntry returns an entry that is marked unless parse accepts its text.
-func checkedEntry[T any](text string, parse func(string) (T, error)) *widget.Entry {
-	entry := widget.NewEntry()
-	entry.SetText(text)
+func checkedEntry[T any](text string, parse func(string) (T, error)) *widgets.Entry {
+	entry := widgets.NewEntry(text)
 	entry.Validator = func(text string) error {
 		_, err := parse(text)
 		return err
@@ -30,22 +26,7 @@ func checkedEntry[T any](text string, parse func(string) (T, error)) *widget.Ent
 
 // ask shows a form, and calls confirmed if the user accepts it with every entry right.
 func (e *Editor) ask(title, verb string, confirmed func(), items ...*widget.FormItem) {
-	box := dialog.NewForm(title, verb, lang.L("Cancel"), items, func(ok bool) {
-		if ok {
-			confirmed()
-		}
-	}, e.desk.Window)
-	box.Resize(fyne.NewSize(formWidth, 0))
-	widgets.ShowDialog(e.desk.Window, box)
-	var first *widget.Entry
-	for _, item := range items {
-		if entry, ok := item.Widget.(*widget.Entry); ok {
-			entry.OnSubmitted = func(string) { box.Submit() }
-			first = cmp.Or(first, entry)
-		}
-	}
-	e.desk.Window.Canvas().Focus(first)
-	first.TypedShortcut(&fyne.ShortcutSelectAll{})
+	widgets.ShowForm(e.desk.Window, title, verb, formWidth, confirmed, items...)
 }
 
 // parsePositive reads a number above 0, with a decimal point or comma.

@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // askGenerator asks what kind of network to make, and how large.
@@ -32,7 +33,7 @@ func (e *Editor) askGenerator() {
 	for _, k := range generate.Kinds() {
 		names = append(names, string(k))
 	}
-	kind := widget.NewSelect(names, func(name string) {
+	kind := widgets.NewSelect(names, func(name string) {
 		usual := generate.Kind(name).DefaultDegree()
 		degree.Enable()
 		degree.SetText(fmt.Sprint(cmp.Or(usual, 4)))

@@ -17,23 +17,12 @@ func controlAnd(key fyne.KeyName) fyne.Shortcut {
 	return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
 }
 
-// keyedItems are the menu's items that also have a shortcut on the canvas.
-func (e *Editor) keyedItems() []*fyne.MenuItem {
+// EditItems implements [desk.Extender].
+func (e *Editor) EditItems() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		{Label: lang.L("Find a node…"), Action: e.search, Shortcut: controlAnd(fyne.KeyF)},
-		{Label: lang.L("Select all"), Action: e.selectAll, Shortcut: controlAnd(fyne.KeyA)},
+		{Label: lang.L("Select all"), Action: e.selectAll, Shortcut: &fyne.ShortcutSelectAll{}},
 		{Label: lang.L("Duplicate the selection"), Action: e.duplicateSelected, Shortcut: controlAnd(fyne.KeyD)},
-	}
-}
-
-func (e *Editor) typedShortcut(typed fyne.Shortcut) {
-	if _, all := typed.(*fyne.ShortcutSelectAll); all {
-		e.selectAll()
-	}
-	for _, item := range e.keyedItems() {
-		if item.Shortcut.ShortcutName() == typed.ShortcutName() {
-			item.Action()
-		}
 	}
 }
 
@@ -54,7 +43,7 @@ func (e *Editor) menu() *fyne.Menu {
 		fyne.NewMenuItem(lang.L("Join ratings from a CSV file…"), func() { e.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, e.joinRatings) }),
 		{Label: lang.L("Export"), ChildMenu: e.exportMenu()},
 		fyne.NewMenuItemSeparator(),
-	}, e.keyedItems(), []*fyne.MenuItem{
+	}, e.EditItems(), []*fyne.MenuItem{
 		fyne.NewMenuItem(lang.L("Delete the selection"), e.deleteSelected),
 		fyne.NewMenuItemSeparator(),
 	}, radio)...)

@@ -1,0 +1,75 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Entry is Fyne's entry, made to share its keys with a dialog.
+type Entry struct{ widget.Entry }
+
+// NewEntry returns an entry of one line.
+func NewEntry(text string) *Entry {
+	e := &Entry{}
+	e.Text, e.Wrapping = text, fyne.TextWrap(fyne.TextTruncateClip)
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+// FocusGained implements [fyne.Focusable].
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	reveal(e)
+}
+
+// TypedKey implements [fyne.Focusable].
+func (e *Entry) TypedKey(key *fyne.KeyEvent) {
+	if key.Name == fyne.KeyEscape || isReturn(key) && !e.MultiLine && e.OnSubmitted == nil {
+		passOn(e, key)
+	} else {
+		e.Entry.TypedKey(key)
+	}
+}
+
+// Select is Fyne's drop-down choice, made to share its keys with a dialog.
+type Select struct{ widget.Select }
+
+// NewSelect returns a choice with nothing chosen. changed may be nil.
+func NewSelect(options []string, changed func(string)) *Select {
+	s := &Select{}
+	s.Options, s.OnChanged = options, changed
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// FocusGained implements [fyne.Focusable].
+func (s *Select) FocusGained() {
+	s.Select.FocusGained()
+	reveal(s)
+}
+
+// TypedKey implements [fyne.Focusable].
+func (s *Select) TypedKey(key *fyne.KeyEvent) {
+	s.Select.TypedKey(key)
+	passOn(s, key)
+}
+
+// Check is Fyne's tick box, made to share its keys with a dialog.
+type Check struct{ widget.Check }
+
+// NewCheck returns a box with no tick. changed may be nil.
+func NewCheck(label string, changed func(bool)) *Check {
+	c := &Check{}
+	c.Text, c.OnChanged = label, changed
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// FocusGained implements [fyne.Focusable].
+func (c *Check) FocusGained() {
+	c.Check.FocusGained()
+	reveal(c)
+}
+
+// TypedKey implements [fyne.Focusable].
+func (c *Check) TypedKey(key *fyne.KeyEvent) { passOn(c, key) }

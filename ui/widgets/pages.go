@@ -1,0 +1,109 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Turnable returns a row of pages with a stop for the Tab key on their names,
+// where the left and right arrows turn them. Fyne gives such a row no focus.
+func Turnable(pages *container.AppTabs) fyne.CanvasObject {
+	stop := &pageStop{pages: pages}
+	stop.ExtendBaseWidget(stop)
+	return container.NewStack(stop, pages)
+}
+
+// TurnPages goes forwards or back by one page, in the row that has the focus or
+// lies around it. Failing that it turns the dialog's row, or else chief.
+func TurnPages(window fyne.Canvas, chief *container.AppTabs, by int) {
+	focused, _ := window.Focused().(fyne.CanvasObject)
+	if stop, ok := focused.(*pageStop); ok {
+		turn(stop.pages, by)
+		return
+	}
+	candidates := pathTo(front(window), focused)
+	if window.Overlays().Top() != nil {
+		candidates = append(candidates, visibleIn(front(window))...)
+	} else { // the outermost row is the window's tabs
+		candidates = append(withoutOutermostRow(candidates), chief)
+	}
+	for _, o := range candidates {
+		if pages, ok := o.(*container.AppTabs); ok {
+			turn(pages, by)
+			focusFirst(window, pages)
+			return
+		}
+	}
+}
+
+func withoutOutermostRow(path []fyne.CanvasObject) []fyne.CanvasObject {
+	for i := len(path) - 1; i >= 0; i-- {
+		if _, ok := path[i].(*container.AppTabs); ok {
+			return path[:i]
+		}
+	}
+	return nil
+}
+
+func turn(pages *container.AppTabs, by int) {
+	if count := len(pages.Items); count > 0 {
+		pages.SelectIndex((pages.SelectedIndex() + by + count) % count)
+	}
+}
+
+// focusFirst moves the focus onto a page that has just been turned to, so that the
+// next turn is of the same row, and typing goes on in no field that is out of sight.
+func focusFirst(window fyne.Canvas, pages *container.AppTabs) {
+	window.Unfocus()
+	for _, o := range visibleIn(front(window)) {
+		if stop, ok := o.(*pageStop); ok && stop.pages == pages {
+			window.Focus(stop)
+			return
+		}
+	}
+	for _, o := range visibleIn(pages) {
+		if control, ok := o.(fyne.Focusable); ok && enabled(o) {
+			window.Focus(control)
+			return
+		}
+	}
+}
+
+// pageStop lies under a row of pages, and takes the focus for it.
+type pageStop struct {
+	widget.BaseWidget
+	pages *container.AppTabs
+	ring  ring
+}
+
+func (s *pageStop) CreateRenderer() fyne.WidgetRenderer {
+	s.ring.paint()
+	return widget.NewSimpleRenderer(container.NewWithoutLayout(&s.ring.outline))
+}
+
+func (s *pageStop) FocusGained() {
+	if page := s.pages.Selected(); page != nil {
+		s.ring.outline.Resize(fyne.NewSize(s.Size().Width, page.Content.Position().Y))
+	}
+	s.ring.show(true)
+	s.Refresh()
+}
+
+func (s *pageStop) FocusLost() {
+	s.ring.show(false)
+	s.Refresh()
+}
+
+func (s *pageStop) TypedRune(rune) {}
+
+func (s *pageStop) TypedKey(key *fyne.KeyEvent) {
+	switch key.Name {
+	case fyne.KeyLeft:
+		turn(s.pages, -1)
+	case fyne.KeyRight, fyne.KeySpace:
+		turn(s.pages, 1)
+	default:
+		passOn(s, key)
+	}
+}
