@@ -42,6 +42,7 @@ lint: bin/golangci-lint
 smoke: build
 	@scripts/setup window
 	scripts/smoke bin/trustbench
+	scripts/smoke-no-display bin/trustbench
 
 bench: build
 	@scripts/setup window
@@ -67,7 +68,9 @@ check-packages:
 	@scripts/setup check-packages
 	scripts/package-check archive deb source
 
+# Tries both Windows programs that `make package` left in dist/.
 check-wine:
+	@scripts/setup window
 	@scripts/setup check-wine
 	scripts/package-check wine
 
