@@ -48,7 +48,7 @@ func layoutOf(t action.Table) []column {
 	}
 	for i := range t.Len {
 		for j, cell := range t.Row(i) {
-			if c := &columns[j]; c.Number {
+			if c := &columns[j]; c.Number && strings.ContainsAny(cell, "%(±") {
 				m, _ := readMeasure(cell)
 				c.percent, c.interval, c.deviation = c.percent || m.percent, c.interval || m.low != "", c.deviation || m.deviation != ""
 			}
@@ -104,6 +104,9 @@ var measureSyntax = regexp.MustCompile(`^` + number + `(?: \(` + number + ` to `
 
 // readMeasure reads "12,079", "1.5 (0.9 to 2.1)" or "97.0% ± 1.2%".
 func readMeasure(cell string) (m measure, ok bool) {
+	if strings.Trim(cell, "0123456789.") == "" { // as most are, and the pattern is slow
+		return measure{value: cell}, true
+	}
 	parts := measureSyntax.FindStringSubmatch(cell)
 	if parts == nil {
 		return m, false

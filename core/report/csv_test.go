@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -24,6 +25,21 @@ func TestFiguresBecomePlainNumbers(t *testing.T) {
 		var got strings.Builder
 		if err := report.WriteCSV(t.Context(), &got, table); err != nil || got.String() != want {
 			t.Errorf("got %q, %v; want %q", &got, err, want)
+		}
+	}
+}
+
+func BenchmarkLargeCSV(b *testing.B) {
+	table := action.Table{
+		Columns: []action.Column{action.Text("Node"), action.Number("Links"), action.Number("Score"), action.Number("Served")},
+		Len:     100_000,
+		Row: func(i int) []string {
+			return []string{"node", action.Figure(i % 30), action.Figure(i * 7), action.Percent(float64(i) / 1e5)}
+		},
+	}
+	for b.Loop() {
+		if err := report.WriteCSV(b.Context(), io.Discard, table); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

@@ -25,21 +25,26 @@ func commandStart(b *bench, args ...string) {
 }
 
 func windowStart(b *bench) {
-	// Fyne polls for events 60 times a second, so even an empty window takes about 1% of a core.
-	const idleLimit = 20 * time.Millisecond
 	type figures struct {
 		FirstFrame time.Duration   `json:"first_frame_ns"`
 		Idle       []time.Duration `json:"idle_cpu_ns"`
 	}
-	got := answer[figures](b.once(filepath.Join(b.top, "scripts", "starting"), b.program()))
+	watch := func(program string) figures {
+		return answer[figures](b.once(filepath.Join(b.top, "scripts", "starting"), program))
+	}
+	peer := filepath.Join(b.dir, "emptywindow")
+	b.once("go", "build", "-C", b.peer("emptywindow"), "-o", peer)
+	ours, empty := watch(b.program()), watch(peer)
 	row{
-		job: "The window, from start to its first frame, in a new home", ours: short(got.FirstFrame),
-		target: short(time.Second), met: got.FirstFrame <= time.Second,
+		job: "The window, from start to its first frame, in a new home", ours: short(ours.FirstFrame),
+		peer: "an empty Fyne window " + short(empty.FirstFrame), ratio: times(ours.FirstFrame, empty.FirstFrame),
+		target: short(time.Second), met: ours.FirstFrame <= time.Second,
 	}.print()
 	for i, tab := range []string{"Network", "Files", "Requests", "Queue"} {
 		row{
-			job: "The idle window on the " + tab + " tab", ours: short(got.Idle[i]) + " CPU a second",
-			target: "Fyne's polling alone: under 2% of a core", met: got.Idle[i] < idleLimit,
+			job: "The idle window on the " + tab + " tab", ours: short(ours.Idle[i]) + " CPU a second",
+			peer: "an empty Fyne window " + short(empty.Idle[i]), ratio: times(ours.Idle[i], empty.Idle[i]),
+			target: "no CPU", met: ours.Idle[i] < time.Millisecond,
 		}.print()
 	}
 }

@@ -1,0 +1,39 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// workspaceRows times the jobs that belong to no one lab.
+func workspaceRows(b *bench) {
+	const files, nodes = 200_000, 100_000
+	printGrowth(b.backupJobs(files/10), b.backupJobs(files), "a ledger of "+thousands(files)+" files")
+	printGrowth(b.reportJobs(nodes/10), b.reportJobs(nodes), thousands(nodes)+" nodes")
+	s := b.typical(b.program(), "scenario", "run", "all-together", "--report", "out.html", "--force")
+	row{job: "`scenario run --report`, the lesson `all-together`", ours: short(s.wall), memory: s.memory}.print()
+}
+
+func (b *bench) backupJobs(files int) []fileJob {
+	b.clear("workspace")
+	b.smallFiles("tracked", files)
+	b.once(b.program(), "dna", "record", "tracked")
+	b.clear("tracked")
+	backup := b.typical(b.program(), "workspace", "backup", "backup.tar.gz", "--force")
+	restore := b.median(func() sample {
+		b.clear("workspace")
+		return b.once(b.program(), "workspace", "restore", "backup.tar.gz")
+	})
+	b.clear("workspace")
+	return []fileJob{{"`workspace backup`", backup}, {"`workspace restore`", restore}}
+}
+
+func (b *bench) reportJobs(nodes int) []fileJob {
+	text := fmt.Sprintf("inputs = [%[1]q]\n[[step]]\nrun = 'net info %[1]s --profile'\nexpect = { nodes = %d }\n",
+		filepath.Base(b.generate("radio", nodes, ".json")), nodes)
+	check(os.WriteFile(filepath.Join(b.dir, "profile.toml"), []byte(text), 0o644))
+	return []fileJob{{"`scenario run --report` of `net info --profile`", b.typical(b.program(), "scenario", "run", "profile.toml", "--report", "out.html", "--force")}}
+}
