@@ -162,7 +162,7 @@ func (r *reader) readFile(ctx context.Context, name string, w want) (content, er
 		return content{}, err
 	}
 	if !before.Mode().IsRegular() {
-		return content{}, errors.New("it is no longer a regular file")
+		return content{}, errors.New("it is not a regular file")
 	}
 	w.lines = w.lines && before.Size() <= change.MaxText
 	r.digest.reset(w)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"errors"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -59,15 +60,19 @@ func (t *Tab) askForList() {
 }
 
 func (t *Tab) askWhatIsDue() {
-	age := &field{label: "Older than", hint: "Such as 720h for 30 days", value: "720h", check: func(text string) error {
-		_, err := time.ParseDuration(text)
-		return err
-	}}
+	age := &field{label: "Older than", hint: "Such as 720h for 30 days", value: "720h", check: checkAge}
 	t.ask(form{
 		title: lang.L("Verify only what is due"), verb: "Verify", fields: []*field{age},
 		about:  "Passes over files that were found intact within this time, which also resumes a pass that was stopped.",
 		submit: func() { t.run(t.model.command("verify", t.model.scope, age.flag("older-than")...)) },
 	})
+}
+
+func checkAge(text string) error {
+	if age, err := time.ParseDuration(text); err != nil || age < 0 {
+		return errors.New(lang.L("write hours or minutes, as in 720h or 30m"))
+	}
+	return nil
 }
 
 func (t *Tab) audit() { t.run(line("dna audit", nil, t.model.subject())) }
@@ -129,12 +134,25 @@ func (t *Tab) askForParents() {
 func (t *Tab) askToExtract() {
 	file := t.recordedField("File", t.model.subject())
 	lines := &field{label: "Lines", hint: "First and last, such as 2-5", value: t.drafts.lines, check: checkLines}
-	out := t.fileField("New file", filepath.Join(filepath.Dir(file.value), "fragment"+filepath.Ext(file.value)))
+	suggested := t.freeFragmentName(file.value)
+	out := &field{label: "New file", value: suggested, choose: func(chosen func(string)) {
+		t.chooseFolder(func(folder string) { chosen(filepath.Join(folder, filepath.Base(suggested))) })
+	}}
 	t.ask(form{
 		title: lang.L("Extract a fragment"), verb: "Extract", fields: []*field{file, lines, out},
 		about:  "Writes some lines of a recorded file to a new file, and records that as its child.",
 		submit: func() { t.run(line("dna extract", slices.Concat(lines.flag("lines"), out.flag("out")), file.value)) },
 	})
+}
+
+// freeFragmentName returns a path beside source at which there is no file yet.
+func (t *Tab) freeFragmentName(source string) string {
+	for n, name := 2, "fragment"; ; n, name = n+1, "fragment-"+strconv.Itoa(n) {
+		path := filepath.Join(filepath.Dir(source), name+filepath.Ext(source))
+		if _, err := t.desk.Env.Files.Lstat(path); err != nil {
+			return path
+		}
+	}
 }
 
 func checkLines(text string) error {

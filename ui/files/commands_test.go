@@ -227,3 +227,31 @@ func TestFilesThatWerePassedOverAreNotCalledRead(t *testing.T) {
 	s.fill(s.askWhatIsDue, "Verify")
 	wantRows(t, &s.model, "data: 2 files", " a.txt: intact lately", " b.txt: intact lately")
 }
+
+func TestASecondFragmentIsOfferedAFreeName(t *testing.T) {
+	s, dir := recordedFolder(t)
+	s.fill(s.askToExtract, "Extract", "a.txt", "1")
+	s.fill(s.askToExtract, "Extract", "a.txt", "2")
+	if got, err := os.ReadFile(filepath.Join(dir, "fragment-2.txt")); string(got) != "two\n" {
+		t.Errorf("the second fragment is %q: %v", got, err)
+	}
+}
+
+func TestAFailedCommandLosesNeitherItsValuesNorWhatWasFound(t *testing.T) {
+	s, dir := recordedFolder(t)
+	write(t, dir, "a.txt", "edited\n")
+	s.tap(s.toolbar.verify)
+	mistyped := filepath.Join(dir, "recipt")
+	s.run(line("dna verify", []string{"--receipt=" + mistyped}, dir))
+	if s.d.Settle(); len(s.d.Errors) != 1 || s.drafts.receipt != mistyped {
+		t.Errorf("after %v the form offers %q", s.d.Errors, s.drafts.receipt)
+	}
+	wantRows(t, &s.model, "data: 1 problem", " a.txt: changed", " b.txt: intact")
+}
+
+func TestAnEmptyFolderIsNotShownAsAFile(t *testing.T) {
+	s, dir := sit(t, desktest.New(t)), filepath.Join(t.TempDir(), "empty")
+	must(t, os.Mkdir(dir, 0o700))
+	s.open(dir)
+	wantRows(t, &s.model, "empty: 0 files")
+}

@@ -176,8 +176,10 @@ func (t *Tab) run(args []string) {
 	t.running = t.desk.Run(args, func(o command.Outcome) {
 		t.running = nil
 		if o.Err != nil {
-			// A Record that was cut short may have stored some versions.
-			t.model.findings = nil
+			t.drafts.note(o.Action) // so that its form can be put right
+			if _, recording := o.Action.(*dnacmd.Record); recording {
+				t.model.findings = nil // it may have stored some versions
+			}
 			t.load("", t.greet)
 			return
 		}

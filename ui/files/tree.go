@@ -36,7 +36,10 @@ func baseName(path string) string {
 }
 
 func (o *object) isFolder() bool {
-	return len(o.children) > 0 || o.version != nil && o.version.Kind == provenance.Folder
+	if o.version == nil {
+		return len(o.children) > 0 || o.parent == nil
+	}
+	return len(o.children) > 0 || o.version.Kind == provenance.Folder
 }
 
 // A tree is a folder and what is known beneath it. It is built in the
