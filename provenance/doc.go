@@ -3,7 +3,9 @@
 // came from and who vouches for it. It never changes a tracked file and keeps
 // no copy of one.
 //
-// Start at [Open], then [Ledger.Record], [Ledger.Verify] and [Ledger.Log].
+// Start at [Open], then [Ledger.Record], [Ledger.Verify] and [Ledger.Log]. Inside,
+// most calls take the same steps: replay the log into a history, survey the disk
+// against that, read the files, and commit what is new in batches.
 //
 // # The log is the only truth
 //

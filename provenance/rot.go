@@ -74,3 +74,45 @@ func corruptAs(path string, of *Version) Problem {
 	}
 	return problem
 }
+
+// explainDifferences tells edits from corruption. It unsettles the stamp of a
+// corrupt file, so that Record reads it and does not call it unchanged.
+func (v *verifier) explainDifferences() error {
+	if len(v.differ) == 0 {
+		return nil
+	}
+	var suspects []reading
+	err := v.ledger.config.DB.View(func(tx *bolt.Tx) error {
+		for _, found := range v.differ {
+			if found.stamp = loadStamp(tx, found.base); !found.corrupt() && !isNotedRot(tx, found) {
+				v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.size)))
+				continue
+			}
+			if v.report(corrupt(found.path)); !isNotedRot(tx, found) || found.corrupt() && found.stamp.settled() {
+				suspects = append(suspects, found)
+			}
+		}
+		return nil
+	})
+	if err == nil && len(suspects) > 0 {
+		// A workspace that cannot be written must not cost the user the verdict.
+		_ = v.ledger.config.DB.Update(func(tx *bolt.Tx) error { return unsettle(tx, suspects) })
+	}
+	return err
+}
+
+func unsettle(tx *bolt.Tx, suspects []reading) error {
+	for _, found := range suspects {
+		if loadStamp(tx, found.base) != found.stamp {
+			continue // recorded meanwhile
+		}
+		if err := noteRot(tx, found); err != nil {
+			return err
+		}
+		unsettled := stamp{found.modified, found.modified + 1}
+		if err := tx.Bucket([]byte(stampsBucket)).Put(numberKey(found.base.origin), unsettled.encode(found.base)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
