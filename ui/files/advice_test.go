@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func TestTheAuditPointsToTheFormAndNotToAFlag(t *testing.T) {
@@ -26,12 +27,12 @@ func TestAFormSaysWhyItCannotBeSubmitted(t *testing.T) {
 	s := sit(t, desktest.New(t))
 	s.settle()
 	s.ask(form{verb: "Extract", fields: []*field{{label: "Lines", check: checkLines}}})
-	verb := dialogPart(s, func(b *widget.Button) bool { return b.Text == "Extract" })
+	verb := dialogPart(s, func(b *widgets.Button) bool { return b.Text == "Extract" })
 	whyNot := dialogPart(s, func(l *widget.Label) bool { return l.Text == "Lines: this is needed" })
 	if !verb.Disabled() {
 		t.Error("an empty form can be submitted")
 	}
-	dialogPart(s, func(*widget.Entry) bool { return true }).SetText("2-5")
+	dialogPart(s, func(*widgets.Entry) bool { return true }).SetText("2-5")
 	if verb.Disabled() || whyNot.Text != "" {
 		t.Errorf("a right form: disabled %v, because %q", verb.Disabled(), whyNot.Text)
 	}

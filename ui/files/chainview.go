@@ -15,6 +15,7 @@ import (
 // chainView shows a graph of versions under a title, and lets the user pick one.
 type chainView struct {
 	graph   chainGraph
+	chosen  int // among the graph's versions
 	title   *widget.Label
 	canvas  *widgets.Canvas
 	picked  func(provenance.Numbered)
@@ -28,6 +29,7 @@ func newChainView(picked func(provenance.Numbered)) *chainView {
 			v.pick(at.Node)
 		}
 	}
+	v.canvas.OnArrow = v.step
 	legend := container.NewHBox()
 	for _, event := range []provenance.Event{provenance.Created, provenance.Edited, provenance.Renamed, provenance.Merged} {
 		legend.Add(widgets.NewLegendKey(symbolOf(event)))
@@ -43,7 +45,7 @@ func (v *chainView) showHint(text string) {
 }
 
 func (v *chainView) show(title string, graph chainGraph) {
-	v.graph = graph
+	v.graph, v.chosen = graph, graph.latest
 	v.title.SetText(action.Printable(title))
 	v.canvas.SetScene(graph.scene)
 	v.canvas.Fit()
@@ -62,7 +64,19 @@ func (v *chainView) pickVersion(version *provenance.Version) {
 	}
 }
 
+// step lets Left and Right go through the versions: the object's own line, and
+// beyond its end the other lines.
+func (v *chainView) step(arrow draw.Point) bool {
+	if arrow.X == 0 || len(v.graph.versions) == 0 {
+		return false
+	}
+	v.pick(max(0, min(v.chosen+int(arrow.X), len(v.graph.versions)-1)))
+	v.canvas.Reveal(v.chosen)
+	return true
+}
+
 func (v *chainView) pick(i int) {
+	v.chosen = i
 	v.graph.highlight(i)
 	v.canvas.Refresh()
 	v.picked(v.graph.versions[i])

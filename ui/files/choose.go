@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -78,7 +77,7 @@ func (t *Tab) chooseRecorded(chosen func(path string)) {
 // chooseAmong shows paths beneath root in a list that typing narrows.
 func (t *Tab) chooseAmong(title, root string, paths []string, chosen func(path string)) {
 	matching := paths
-	list := widget.NewList(
+	list := widgets.NewList(
 		func() int { return len(matching) },
 		func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} },
 		func(i int, item fyne.CanvasObject) {
@@ -89,8 +88,8 @@ func (t *Tab) chooseAmong(title, root string, paths []string, chosen func(path s
 			item.(*widget.Label).SetText(action.Printable(name))
 		},
 	)
-	search := widget.NewEntry()
-	box := dialog.NewCustom(title, lang.L("Cancel"), container.NewBorder(search, nil, nil, nil, list), t.desk.Window)
+	search := widgets.NewEntry("")
+	box := widgets.NewDialog(t.desk.Window, title, lang.L("Cancel"), container.NewBorder(search, nil, nil, nil, list))
 	list.OnSelected = func(i int) {
 		box.Hide()
 		chosen(matching[i])
@@ -102,10 +101,9 @@ func (t *Tab) chooseAmong(title, root string, paths []string, chosen func(path s
 		matching = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 			return !strings.Contains(strings.ToLower(strings.TrimPrefix(path, root)), part)
 		})
-		list.ScrollToTop()
+		list.Highlight(0)
 		list.Refresh()
 	}
 	box.Resize(fyne.NewSize(36*theme.TextSize(), 0.7*t.desk.Window.Canvas().Size().Height))
 	widgets.ShowDialog(t.desk.Window, box)
-	widgets.FocusEntry(t.desk.Window, search)
 }

@@ -1,12 +1,12 @@
 package files
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"errors"
 
 	"fyne.io/fyne/v2/lang"
 

@@ -8,18 +8,18 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (s sitting) entries() (entries []*widget.Entry) {
+func (s sitting) entries() (entries []*widgets.Entry) {
 	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
-		if entry, ok := o.(*widget.Entry); ok {
+		if entry, ok := o.(*widgets.Entry); ok {
 			entries = append(entries, entry)
 		}
 	}
@@ -214,7 +214,7 @@ func TestALessonSetsTheFormsAndOffersOnlyItsOwnFiles(t *testing.T) {
 	var chosen string
 	s.chooseFile(func(path string) { chosen = path })
 	s.entries()[0].SetText("KEY")
-	dialogPart(s, func(*widget.List) bool { return true }).Select(0)
+	dialogPart(s, func(*widgets.List) bool { return true }).Select(0)
 	if chosen != "key.pub" {
 		t.Errorf("%q was chosen", chosen)
 	}

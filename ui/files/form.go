@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -37,17 +36,15 @@ type field struct {
 // and a line above it says why.
 func (t *Tab) ask(f form) {
 	width, root := 44*theme.TextSize(), t.model.root()
-	entries, inputs := make([]*widget.Entry, len(f.fields)), widget.NewForm()
-	var box *dialog.CustomDialog
-	confirm := &widget.Button{Text: lang.L(f.verb), Importance: widget.HighImportance, OnTapped: func() {
+	entries, inputs := make([]*widgets.Entry, len(f.fields)), widget.NewForm()
+	confirm := widgets.PlainButton(lang.L(f.verb), func() {
 		for i, field := range f.fields {
 			if field.value = entries[i].Text; field.choose != nil && field.value != "" {
 				field.value = pathFrom(root, field.value)
 			}
 		}
-		box.Hide()
 		f.submit()
-	}}
+	}).AsPrimary()
 	whyNot := &widget.Label{SizeName: theme.SizeNameCaptionText, Alignment: fyne.TextAlignCenter, Truncation: fyne.TextTruncateEllipsis}
 	review := func(string) {
 		if whyNot.SetText(f.problem(entries)); whyNot.Text == "" {
@@ -58,24 +55,21 @@ func (t *Tab) ask(f form) {
 	}
 	for i, field := range f.fields {
 		var input fyne.CanvasObject
-		entries[i], input = field.input(root)
+		entries[i], input = field.input(t.desk.Window.Canvas(), root)
 		entries[i].OnChanged = review
-		entries[i].OnSubmitted = func(string) { confirm.Tapped(nil) }
 		inputs.Append(lang.L(field.label), input)
 	}
 	review("")
 
 	about := widgets.Paragraph(lang.L(f.about))
 	about.Resize(fyne.NewSize(width, about.MinSize().Height))
-	box = dialog.NewCustomWithoutButtons(f.title, container.NewVBox(
-		container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs, whyNot), t.desk.Window)
-	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), confirm})
-	widgets.ShowDialog(t.desk.Window, box)
+	content := container.NewVBox(container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs, whyNot)
+	widgets.ShowDialog(t.desk.Window, widgets.NewDialog(t.desk.Window, f.title, lang.L("Cancel"), content, confirm))
 	widgets.FocusEntry(t.desk.Window, firstEmpty(entries))
 }
 
 // problem names the first value that is missing or wrong, if there is one.
-func (f form) problem(entries []*widget.Entry) string {
+func (f form) problem(entries []*widgets.Entry) string {
 	for i, field := range f.fields {
 		if err := field.fault(entries[i].Text); err != nil {
 			return lang.L(field.label) + ": " + err.Error()
@@ -84,7 +78,7 @@ func (f form) problem(entries []*widget.Entry) string {
 	return ""
 }
 
-func firstEmpty(entries []*widget.Entry) *widget.Entry {
+func firstEmpty(entries []*widgets.Entry) *widgets.Entry {
 	for _, entry := range entries {
 		if entry.Text == "" {
 			return entry
@@ -93,9 +87,9 @@ func firstEmpty(entries []*widget.Entry) *widget.Entry {
 	return entries[0]
 }
 
-func (f *field) input(root string) (*widget.Entry, fyne.CanvasObject) {
-	entry := widget.NewEntry()
-	if entry.Text = f.value; f.hint != "" {
+func (f *field) input(window fyne.Canvas, root string) (*widgets.Entry, fyne.CanvasObject) {
+	entry := widgets.NewEntry(f.value)
+	if f.hint != "" {
 		entry.PlaceHolder = lang.L(f.hint)
 	}
 	if f.check != nil {
@@ -105,9 +99,13 @@ func (f *field) input(root string) (*widget.Entry, fyne.CanvasObject) {
 		return entry, entry
 	}
 	entry.Text = relativeTo(root, f.value)
-	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() {
-		f.choose(func(path string) { entry.SetText(relativeTo(root, path)) })
+	browse := widgets.PlainButton("", func() {
+		f.choose(func(path string) {
+			entry.SetText(relativeTo(root, path))
+			window.Focus(entry) // from where Return submits the form
+		})
 	})
+	browse.Icon = theme.FolderOpenIcon()
 	return entry, container.NewBorder(nil, nil, nil, browse, entry)
 }
 

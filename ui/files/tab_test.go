@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
@@ -175,7 +174,7 @@ func dialogPart[W fyne.CanvasObject](s sitting, match func(W) bool) (found W) {
 }
 
 func (s sitting) answer(verb string) {
-	test.Tap(dialogPart(s, func(b *widget.Button) bool { return b.Text == verb }))
+	test.Tap(dialogPart(s, func(b *widgets.Button) bool { return b.Text == verb }))
 	s.settle()
 }
 
@@ -185,7 +184,7 @@ func TestMetadataAndAcceptActOnTheSelectedFileOnly(t *testing.T) {
 	s.tap(s.toolbar.record)
 	for _, what := range []string{"--rain, by day", ""} {
 		s.tap(s.buttons.describe)
-		dialogPart(s, func(*widget.Entry) bool { return true }).SetText(what)
+		dialogPart(s, func(*widgets.Entry) bool { return true }).SetText(what)
 		s.answer("Record")
 		if got := s.model.selected.version.Metadata.What; got != what {
 			t.Errorf("what is %q, want %q", got, what)

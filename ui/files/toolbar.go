@@ -19,9 +19,9 @@ import (
 type toolbar struct {
 	record, verify, audit *widgets.Button
 	commands              []*widgets.Button // all that start one, menus included
-	place                 *widget.Select
+	place                 *widgets.Select
 	places                []dnacmd.Scope // place's options
-	paper, problemsOnly   *widget.Check
+	paper, problemsOnly   *widgets.Check
 	content               fyne.CanvasObject
 }
 
@@ -44,7 +44,7 @@ func (t *Tab) newToolbar() *toolbar {
 		record: t.button("Record", theme.DocumentSaveIcon(), "Sign a new version of every file that is new or has changed. No file is altered or copied.", onScope("record")).AsPrimary(),
 		verify: t.button("Verify", theme.ConfirmIcon(), "Check every byte against the signed versions.", onScope("verify")),
 		audit:  t.button("Audit", theme.ListIcon(), "Score the selected file or folder, and list what to mend.", t.audit),
-		place:  &widget.Select{PlaceHolder: lang.L("No folder")},
+		place:  widgets.NewSelect(nil, nil),
 	}
 	b.commands = []*widgets.Button{
 		b.record, b.verify, b.audit,
@@ -54,19 +54,20 @@ func (t *Tab) newToolbar() *toolbar {
 		t.button("Import…", nil, "Take in a partner's file with its sidecar, and go on with its chain.", t.askToImport),
 		t.menuButton("Keys", "Trust a signer, share your key, back up and restore.", t.keysMenu),
 	}
+	b.place.PlaceHolder = lang.L("No folder")
 	b.place.OnChanged = func(string) {
 		if scope := b.places[b.place.SelectedIndex()]; !slices.Equal(scope, t.model.scope) {
 			t.turnTo(scope)
 		}
 	}
 	// It is not remembered, lest a real folder get a forgeable chain unawares.
-	b.paper = widget.NewCheck(lang.L("Paper's DNA"), func(on bool) {
+	b.paper = widgets.NewCheck(lang.L("Paper's DNA"), func(on bool) {
 		if t.model.scheme = provenance.Signed; on {
 			t.model.scheme = provenance.Paper
 			t.desk.Status(lang.L("New chains get the paper's DNA, which anyone can forge, and Verify lets such chains pass."))
 		}
 	})
-	b.problemsOnly = widget.NewCheck(lang.L("Problems only"), func(on bool) {
+	b.problemsOnly = widgets.NewCheck(lang.L("Problems only"), func(on bool) {
 		t.model.filter(on)
 		t.tree.refresh()
 	})

@@ -20,16 +20,22 @@ type treeView struct {
 	content fyne.CanvasObject
 }
 
-// A rowList is a list with keys of its own. Fyne's moves only a highlight, and
-// so could neither fold nor tick a row.
+// A rowList is a list with keys of its own. The usual ones move only a highlight,
+// and could neither fold nor tick a row.
 type rowList struct {
-	widget.List
+	widgets.List
 	typed   func(fyne.KeyName)
 	focused func()
 }
 
 // TypedKey implements [fyne.Focusable].
-func (l *rowList) TypedKey(key *fyne.KeyEvent) { l.typed(key.Name) }
+func (l *rowList) TypedKey(key *fyne.KeyEvent) {
+	if key.Name == fyne.KeyEscape {
+		l.List.TypedKey(key)
+	} else {
+		l.typed(key.Name)
+	}
+}
 
 // FocusGained implements [fyne.Focusable].
 func (l *rowList) FocusGained() {

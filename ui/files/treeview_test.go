@@ -30,6 +30,16 @@ func TestTheKeysSelectTickAndFold(t *testing.T) {
 	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: recorded")
 }
 
+func TestTheArrowsGoThroughAChain(t *testing.T) {
+	s, dir := recordedFolder(t)
+	write(t, dir, "a.txt", "two\n")
+	s.tap(s.toolbar.record)
+	s.pages.chain.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
+	if want := s.model.selected.version.Parents[0].DNA(); s.inspector.dna != want {
+		t.Errorf("the inspector shows %s, want the parent, %s", s.inspector.dna, want)
+	}
+}
+
 // BenchmarkLargeFolder times the tab on one folder of 200,000 files, a tenth of
 // them missing. All but "build" hold up the window's goroutine.
 func BenchmarkLargeFolder(b *testing.B) {
