@@ -26,7 +26,7 @@ func TestTheAuditPointsToTheFormAndNotToAFlag(t *testing.T) {
 func TestAFormSaysWhyItCannotBeSubmitted(t *testing.T) {
 	s := sit(t, desktest.New(t))
 	s.settle()
-	s.ask(form{verb: "Extract", fields: []*field{{label: "Lines", check: checkLines}}})
+	s.ask(form{about: "Cuts.", verb: "Extract", fields: []*field{{label: "Lines", check: checkLines}}})
 	verb := dialogPart(s, func(b *widgets.Button) bool { return b.Text == "Extract" })
 	whyNot := dialogPart(s, func(l *widget.Label) bool { return l.Text == "Lines: this is needed" })
 	if !verb.Disabled() {

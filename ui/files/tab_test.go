@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
@@ -173,8 +174,18 @@ func dialogPart[W fyne.CanvasObject](s sitting, match func(W) bool) (found W) {
 	return found
 }
 
+type tappable interface {
+	fyne.CanvasObject
+	fyne.Tappable
+}
+
 func (s sitting) answer(verb string) {
-	test.Tap(dialogPart(s, func(b *widgets.Button) bool { return b.Text == verb }))
+	says := func(b tappable) bool {
+		ours, isOurs := b.(*widgets.Button)
+		fynes, isFynes := b.(*widget.Button)
+		return isOurs && ours.Text == verb || isFynes && fynes.Text == verb
+	}
+	test.Tap(dialogPart(s, says))
 	s.settle()
 }
 
