@@ -1,9 +1,6 @@
 package trace
 
-import (
-	"fmt"
-	"time"
-)
+import "fmt"
 
 // order is the order of day and month in dates such as 01/02/2024.
 type order int
@@ -14,39 +11,42 @@ const (
 	monthFirst
 )
 
-// dating lets one date that shows the order settle it for the whole trace.
+// dating collects records, and lets one date that shows the order of day and
+// month settle it for the whole trace.
 type dating struct {
 	order order
-	doubt error   // the first date with two readings
-	open  []shift // the records with such a date, while the order is unshown
+	doubt error // the first date with two readings
+	// piles[unshown] has the records with one reading. The others are in both
+	// of the other piles, each with its own.
+	piles [3]pile
 }
 
-type shift struct {
-	record *record
-	by     time.Duration
-}
-
-// note takes in the stamp of a record, and corrects what it can.
-func (d *dating) note(r *record, s stamp, line int, text string) error {
+// add keeps a record, whose time is the first reading of its stamp.
+func (d *dating) add(r record, s stamp, line int, text string) error {
 	const fix = "write dates with the year first, as in 2024-02-01"
-	switch {
-	case s.shift != 0:
-		d.open = append(d.open, shift{r, s.shift})
-		if d.doubt == nil {
-			d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, fix)}
+	if s.order != unshown {
+		if d.order != unshown && d.order != s.order {
+			return fmt.Errorf("%.40q has day and month in another order than the dates above; %s", text, fix)
 		}
-	case s.order != unshown && d.order != unshown && s.order != d.order:
-		return fmt.Errorf("%.40q has day and month in another order than the dates above; %s", text, fix)
-	case s.order != unshown:
 		d.order = s.order
 	}
-	if d.order == monthFirst {
-		for _, open := range d.open {
-			open.record.at += open.by
-		}
+	if s.shift == 0 {
+		d.piles[unshown].add(r)
+		return nil
 	}
-	if d.order != unshown {
-		d.open = d.open[:0]
+	if d.doubt == nil {
+		d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, fix)}
 	}
+	d.piles[dayFirst].add(r)
+	r.at += s.shift
+	d.piles[monthFirst].add(r)
 	return nil
+}
+
+// runs returns every record, or an error if some still have two readings.
+func (d *dating) runs() ([]run, error) {
+	if d.order == unshown {
+		return d.piles[unshown].pack(), d.doubt
+	}
+	return append(d.piles[unshown].pack(), d.piles[d.order].pack()...), nil
 }

@@ -110,7 +110,6 @@ func notCutShort(err error) error {
 type collector struct {
 	options    Options
 	trace      *Trace
-	blocks     [][]record
 	line       int // the one being read
 	dating     dating
 	classifier *classifier
@@ -129,22 +128,10 @@ func (c *collector) add(e entry, described *request) error {
 		r.class = int32(c.classifier.classify(described))
 	}
 	c.trace.Grain = min(c.trace.Grain, e.stamp.grain)
-	if err := c.dating.note(c.keep(r), e.stamp, c.line, e.written); err != nil {
+	if err := c.dating.add(r, e.stamp, c.line, e.written); err != nil {
 		return refusal{err}
 	}
 	return nil
-}
-
-// keep stores r in blocks that never move. One growing slice would leave several
-// copies of a large trace for the garbage collector.
-func (c *collector) keep(r record) *record {
-	const blockSize = 4096
-	if n := len(c.blocks); n == 0 || len(c.blocks[n-1]) == blockSize {
-		c.blocks = append(c.blocks, make([]record, 0, blockSize))
-	}
-	block := &c.blocks[len(c.blocks)-1]
-	*block = append(*block, r)
-	return &(*block)[len(*block)-1]
 }
 
 // skip counts the current line as unreadable if err is not nil, and returns
@@ -164,18 +151,21 @@ func (c *collector) skip(err error) error {
 
 func (c *collector) finish() (*Trace, error) {
 	t := c.trace
-	t.records = slices.Concat(c.blocks...)
-	switch {
-	case len(t.records) == 0 && t.Skipped > 0:
+	var err error
+	switch t.runs, err = c.dating.runs(); {
+	case err != nil:
+		return nil, err
+	case len(t.runs) == 0 && t.Skipped > 0:
 		return nil, fmt.Errorf("no line can be read; %w", t.FirstSkipped)
-	case len(t.records) == 0:
+	case len(t.runs) == 0:
 		return nil, errors.New("there are no requests in it")
-	case len(c.dating.open) > 0:
-		return nil, c.dating.doubt
+	}
+	t.first, t.last = t.runs[0].first.at, t.runs[0].last
+	for _, r := range t.runs {
+		t.count, t.first, t.last = t.count+r.count, min(t.first, r.first.at), max(t.last, r.last)
 	}
 	if c.classifier != nil {
 		t.EmptyColumns = c.classifier.emptyColumns()
 	}
-	slices.SortFunc(t.records, compareRecords)
 	return t, nil
 }

@@ -1,7 +1,7 @@
 // Package trace reads a record of real requests, and plays it to a simulator.
 //
 // Start with [Read], which takes an access log in common or combined format, or
-// a table with a time column. It keeps 16 bytes of each request. [Trace.Play]
+// a table with a time column. It keeps a few bytes of each request. [Trace.Play]
 // then gives a [sim.Source] as often as it is asked.
 package trace
 
@@ -36,32 +36,20 @@ type Trace struct {
 	FirstSkipped *LineError // the first of them
 	EmptyColumns []string   // those that a rule looks at, and in which no request has a value
 
-	records []record
-	timed   bool // whether the records have service times
-}
-
-type record struct {
-	at     time.Duration // since 1970
-	micros float32       // of service: exact up to 16 s, and to seven digits beyond
-	class  int32
-}
-
-// compareRecords is a total order, so that the order of the lines leaves no mark.
-func compareRecords(a, b record) int {
-	if a.at != b.at {
-		return cmp.Compare(a.at, b.at)
-	}
-	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.micros, b.micros))
+	runs        []run
+	count       int
+	first, last time.Duration // since 1970
+	timed       bool          // whether the records have service times
 }
 
 // Len returns the number of requests, which is at least 1.
-func (t *Trace) Len() int { return len(t.records) }
+func (t *Trace) Len() int { return t.count }
 
 // Start returns the earliest time. A trace with no dates begins in 1970.
-func (t *Trace) Start() time.Time { return time.Unix(0, int64(t.records[0].at)).UTC() }
+func (t *Trace) Start() time.Time { return time.Unix(0, int64(t.first)).UTC() }
 
 // Span returns the time from the earliest stamp to the latest.
-func (t *Trace) Span() time.Duration { return t.records[len(t.records)-1].at - t.records[0].at }
+func (t *Trace) Span() time.Duration { return t.last - t.first }
 
 // Playback says how to play a trace.
 type Playback struct {
@@ -78,23 +66,24 @@ func (t *Trace) Length(speed float64) time.Duration {
 // Play returns the trace's arrivals, from time 0. Those that share a stamp are
 // spread over its [Trace.Grain] from the seed. An error is a [*scheduling.SettingError].
 func (t *Trace) Play(p Playback) (sim.Source, error) {
-	if !(0.001 <= p.Speed && p.Speed <= 1e9) {
-		return nil, &scheduling.SettingError{Setting: "speed", Problem: "must be from 0.001 to 1,000,000,000"}
-	}
-	if float64(t.Span()+t.Grain)/p.Speed >= float64(sim.Forever) {
-		return nil, &scheduling.SettingError{Setting: "speed", Problem: "would make this trace last more than 292 years"}
+	err := cmp.Or(
+		scheduling.Require(0.001 <= p.Speed && p.Speed <= 1e9, "speed", "must be from 0.001 to 1,000,000,000"),
+		scheduling.Require(float64(t.Span()+t.Grain)/p.Speed < float64(sim.Forever), "speed", "would make this trace last more than 292 years"),
+	)
+	if err != nil {
+		return nil, err
 	}
 	if err := p.Service.Validate(); err != nil && !t.timed {
 		return nil, err
 	}
-	return &player{Playback: p, trace: t, ahead: t.records, random: rand.New(rand.NewPCG(p.Seed, p.Seed))}, nil
+	return &player{Playback: p, trace: t, ahead: newMerge(t.runs), random: rand.New(rand.NewPCG(p.Seed, p.Seed))}, nil
 }
 
 type player struct {
 	Playback
 	trace  *Trace
 	random *rand.Rand
-	ahead  []record // with later stamps than the current one
+	ahead  *merge   // with later stamps than the current one
 	due    []record // what is left of the current stamp
 	spread []record // the room behind due, used again for each stamp
 }
@@ -102,7 +91,7 @@ type player struct {
 // Next implements [sim.Source].
 func (p *player) Next() (sim.Arrival, bool) {
 	if len(p.due) == 0 {
-		if len(p.ahead) == 0 {
+		if p.ahead.Len() == 0 {
 			return sim.Arrival{}, false
 		}
 		p.nextStamp()
@@ -113,22 +102,20 @@ func (p *player) Next() (sim.Arrival, bool) {
 	if !p.trace.timed {
 		service = p.Service.Draw(p.random)
 	}
-	at := time.Duration(float64(r.at-p.trace.records[0].at) / p.Speed)
+	at := time.Duration(float64(r.at-p.trace.first) / p.Speed)
 	return sim.Arrival{At: at, Class: int(r.class), Service: service}, true
 }
 
 func (p *player) nextStamp() {
-	n := 1
-	for n < len(p.ahead) && p.ahead[n].at == p.ahead[0].at {
-		n++
+	p.spread = append(p.spread[:0], p.ahead.take())
+	for p.ahead.Len() > 0 && p.ahead.peek().at == p.spread[0].at {
+		p.spread = append(p.spread, p.ahead.take())
 	}
-	if p.due, p.ahead = p.ahead[:n], p.ahead[n:]; n == 1 {
+	if p.due = p.spread; len(p.due) == 1 {
 		return
 	}
-	p.spread = append(p.spread[:0], p.due...)
-	p.due = p.spread
 	if p.trace.Grain == 0 { // a true tie, which no class should always win
-		p.random.Shuffle(n, func(i, j int) { p.due[i], p.due[j] = p.due[j], p.due[i] })
+		p.random.Shuffle(len(p.due), func(i, j int) { p.due[i], p.due[j] = p.due[j], p.due[i] })
 		return
 	}
 	for i := range p.due {

@@ -1,0 +1,120 @@
+package trace
+
+import (
+	"bytes"
+	"cmp"
+	"container/heap"
+	"encoding/binary"
+	"math"
+	"slices"
+	"time"
+)
+
+// A record is all that is kept of a request.
+type record struct {
+	at     time.Duration // since 1970
+	micros float32       // of service: exact up to 16 s, and to seven digits beyond
+	class  int32
+}
+
+// compareRecords is a total order, so that the order of the lines leaves no mark.
+func compareRecords(a, b record) int {
+	if a.at != b.at {
+		return cmp.Compare(a.at, b.at)
+	}
+	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.micros, b.micros))
+}
+
+// runLength is how many records are sorted at a time.
+const runLength = 1 << 16
+
+// A pile takes records in any order. The last line of a file may be its first
+// request, so something of each must be kept: a pile sorts them in runs, in
+// which a time is a short step from the one before and packs into a few bytes.
+type pile struct {
+	runs  []run
+	loose []record // in no run yet
+}
+
+// A run is records in order: its first, and the rest packed as varints.
+type run struct {
+	first record
+	rest  []byte
+	last  time.Duration // the time of its last record
+	count int
+}
+
+func (p *pile) add(r record) {
+	if p.loose = append(p.loose, r); len(p.loose) == runLength {
+		p.pack()
+	}
+}
+
+// pack makes a run of the loose records, and returns all runs.
+func (p *pile) pack() []run {
+	if len(p.loose) == 0 {
+		return p.runs
+	}
+	slices.SortFunc(p.loose, compareRecords)
+	var packed []byte
+	for i, r := range p.loose[1:] {
+		packed = binary.AppendUvarint(packed, uint64(r.at-p.loose[i].at))
+		packed = binary.AppendUvarint(packed, uint64(r.class))
+		packed = binary.AppendUvarint(packed, uint64(math.Float32bits(r.micros)))
+	}
+	p.runs = append(p.runs, run{first: p.loose[0], rest: bytes.Clone(packed), last: p.loose[len(p.loose)-1].at, count: len(p.loose)})
+	p.loose = p.loose[:0]
+	return p.runs
+}
+
+// shift drops the first record, and reports whether there was another.
+func (r *run) shift() bool {
+	if len(r.rest) == 0 {
+		return false
+	}
+	r.first = record{at: r.first.at + time.Duration(r.number()), class: int32(r.number()), micros: math.Float32frombits(uint32(r.number()))}
+	return true
+}
+
+func (r *run) number() uint64 {
+	n, size := binary.Uvarint(r.rest)
+	r.rest = r.rest[size:]
+	return n
+}
+
+// A merge gives the records of many runs in order. It is a [heap.Interface].
+type merge []*run
+
+func newMerge(runs []run) *merge {
+	m := make(merge, len(runs))
+	for i, r := range runs {
+		m[i] = &r // a copy, so that the runs can be merged again
+	}
+	heap.Init(&m)
+	return &m
+}
+
+// peek returns the earliest record. The merge must not be empty.
+func (m merge) peek() record { return m[0].first }
+
+// take removes and returns the earliest record.
+func (m *merge) take() record {
+	earliest := m.peek()
+	if (*m)[0].shift() {
+		heap.Fix(m, 0)
+	} else {
+		heap.Pop(m)
+	}
+	return earliest
+}
+
+func (m merge) Len() int           { return len(m) }
+func (m merge) Less(i, j int) bool { return compareRecords(m[i].first, m[j].first) < 0 }
+func (m merge) Swap(i, j int)      { m[i], m[j] = m[j], m[i] }
+func (m *merge) Push(r any)        { *m = append(*m, r.(*run)) }
+
+func (m *merge) Pop() any {
+	last := (*m)[len(*m)-1]
+	*m = (*m)[:len(*m)-1]
+	return last
+}
