@@ -12,8 +12,9 @@ func (q *Queue[T]) AddClass(class Class) (int, error) {
 		return 0, err
 	}
 	q.lines = append(q.lines, newLine(class))
-	index := len(q.lines) - 1
-	return index, q.SetClass(index, class)
+	q.ranking.heads = append(q.ranking.heads, head{})
+	q.relevel()
+	return len(q.lines) - 1, nil
 }
 
 // SetClass changes a class, for its waiting requests too. Its counts go on.
@@ -21,8 +22,8 @@ func (q *Queue[T]) SetClass(index int, class Class) error {
 	if err := class.validate(); err != nil {
 		return err
 	}
-	q.lines[index].class, q.lines[index].level = class, q.config.Weights.Level(class)
-	q.rerank()
+	q.lines[index].class = class
+	q.relevel()
 	return nil
 }
 

@@ -37,31 +37,20 @@ type Queue[T any] struct {
 	room     room[T]
 	all      list
 	lines    []line
-	ranking  tournament // by the priority of each class's oldest request
+	ranking  ranking
+	crowding crowding
 	arrivals uint64
 	turns    uint64
 	overload overload
-	// worth is how many nanoseconds of waiting equal one level. It is all that
-	// tells three policies apart: 0 is FIFO, infinity Strict, and between them Paper.
-	worth float64
 }
 
 // A line is the requests of one class, and what became of the earlier ones.
 type line struct {
 	list
-	level    float64
-	head     head
-	lastTurn uint64
 	class    Class
+	lastTurn uint64
 	counts   Counts
 	waits    waits
-}
-
-// A head is a line's oldest request, or has number 0 if none is waiting. The
-// ranking reads this copy, as the seats of a long queue are seldom in the cache.
-type head struct {
-	arrived time.Duration
-	number  uint64
 }
 
 func newLine(class Class) line {
@@ -73,8 +62,11 @@ func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 	if err := Require(len(classes) > 0, "classes", "must not be empty"); err != nil {
 		return nil, err
 	}
-	q := &Queue[T]{room: room[T]{seats: make([]seat[T], 1)}, all: list{chain: ofAll}}
-	q.ranking.beats, q.overload.longest.beats, q.overload.neglected.beats = q.outranks, q.longer, q.moreNeglected
+	q := &Queue[T]{
+		room:    room[T]{seats: make([]seat[T], 1)},
+		all:     list{chain: ofAll},
+		ranking: ranking{heads: make([]head, len(classes))},
+	}
 	for _, class := range classes {
 		if err := class.validate(); err != nil {
 			return nil, err
@@ -94,12 +86,20 @@ func (q *Queue[T]) Configure(config Config) error {
 		return err
 	}
 	q.config = config
-	q.overload.active = q.overload.active && config.Policy == Adaptive
-	for class := range q.lines {
-		q.lines[class].level = config.Weights.Level(q.lines[class].class)
+	if config.Policy != Adaptive {
+		q.overload = overload{}
 	}
-	q.rerank()
+	q.relevel()
 	return nil
+}
+
+// relevel takes in a change to the weights or the classes.
+func (q *Queue[T]) relevel() {
+	for class := range q.lines {
+		q.ranking.heads[class].level = q.config.Weights.Level(q.lines[class].class)
+	}
+	q.crowding.rebuild(q.lines, q.ranking.heads)
+	q.rerank()
 }
 
 // Push admits a request. If the queue is full, this request or, under
@@ -120,17 +120,17 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 			q.drop(request, Rejected)
 			return Ticket{}
 		}
+		q.drop(q.remove(q.lines[q.crowding.longest()].oldest), Rejected)
 		q.beginOverload()
-		q.drop(q.remove(q.lines[q.overload.longest.leader()].oldest), Rejected)
 	}
 
 	at := q.room.take(request)
 	q.room.append(&q.all, at)
 	q.room.append(&l.list, at)
+	q.crowding.update(class, l.length)
 	if l.length == 1 {
-		q.newHead(class)
+		q.ranking.update(class, now, request.Number)
 	}
-	q.resized(class)
 	return Ticket{seat: at, number: request.Number}
 }
 
@@ -157,9 +157,7 @@ func (q *Queue[T]) abandoned(request Request[T]) bool {
 func (q *Queue[T]) serve(now time.Duration, request Request[T]) {
 	q.turns++
 	l := &q.lines[request.Class]
-	if l.lastTurn = q.turns; q.overload.active {
-		q.overload.neglected.replay(request.Class)
-	}
+	l.lastTurn = q.turns
 	l.counts.Served++
 	l.waits.add(now - request.Arrived)
 }
@@ -228,18 +226,12 @@ func (q *Queue[T]) remove(at int32) Request[T] {
 	q.room.unlink(&q.all, at)
 	q.room.unlink(&l.list, at)
 	q.room.vacate(at)
+	q.crowding.update(request.Class, l.length)
 	if wasOldest {
-		q.newHead(request.Class)
+		next := &q.room.seats[l.oldest] // the empty seat 0, if the line has emptied
+		q.ranking.update(request.Class, next.Arrived, next.Number)
 	}
-	q.resized(request.Class)
 	return request
-}
-
-func (q *Queue[T]) newHead(class int) {
-	l := &q.lines[class]
-	oldest := &q.room.seats[l.oldest] // the empty seat 0, if the line has emptied
-	l.head = head{oldest.Arrived, oldest.Number}
-	q.ranking.replay(class)
 }
 
 func (q *Queue[T]) drop(request Request[T], fate Fate) {

@@ -3,6 +3,7 @@ package rules
 import (
 	"net/netip"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -32,7 +33,7 @@ type condition struct {
 	exact  map[string]bool
 	ports  []uint16
 	ranges ranges
-	globs  []string
+	globs  []glob
 }
 
 func (c *condition) holds(r *examined) bool {
@@ -63,8 +64,18 @@ func (c *condition) holds(r *examined) bool {
 }
 
 func (c *condition) holdsForPath(path string) bool {
-	return path != "" && (c.exact[path] ||
-		slices.ContainsFunc(c.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }))
+	for _, g := range c.globs {
+		if strings.HasPrefix(path, g.start) && path != "" && doublestar.MatchUnvalidated(g.pattern, path) {
+			return true
+		}
+	}
+	return c.exact[path]
+}
+
+// A glob is a pattern of paths.
+type glob struct {
+	pattern string
+	start   string // of every path that matches; it rules most out at a fraction of the cost
 }
 
 func (c *condition) holdsForCookies(line string) bool {
@@ -77,30 +88,22 @@ func (c *condition) holdsForCookies(line string) bool {
 	return false
 }
 
-// ranges is a set of address ranges. A look-up costs one probe for each
-// different prefix length, however many ranges there are.
-type ranges struct {
-	prefixes map[netip.Prefix]bool
-	lengths  []int
-}
+// ranges is a set of address ranges, in order and with none inside another.
+type ranges []netip.Prefix
 
-func (s *ranges) add(prefix netip.Prefix) {
-	if s.prefixes == nil {
-		s.prefixes = map[netip.Prefix]bool{}
-	}
-	s.prefixes[prefix.Masked()] = true
-	if !slices.Contains(s.lengths, prefix.Bits()) {
-		s.lengths = append(s.lengths, prefix.Bits())
-	}
-}
-
-func (s *ranges) contains(address netip.Addr) bool {
-	// A socket that takes both families reports an IPv4 peer as ::ffff:a.b.c.d.
-	address = address.Unmap()
-	for _, length := range s.lengths {
-		if prefix, err := address.Prefix(length); err == nil && s.prefixes[prefix] {
-			return true
+func newRanges(prefixes []netip.Prefix) (set ranges) {
+	slices.SortFunc(prefixes, netip.Prefix.Compare) // of two that begin alike, the wider is first
+	for _, prefix := range prefixes {
+		if len(set) == 0 || !set[len(set)-1].Overlaps(prefix) {
+			set = append(set, prefix.Masked())
 		}
 	}
-	return false
+	return set
+}
+
+func (set ranges) contains(address netip.Addr) bool {
+	// A socket that takes both families reports an IPv4 peer as ::ffff:a.b.c.d.
+	address = address.Unmap().WithZone("")
+	after := sort.Search(len(set), func(i int) bool { return address.Less(set[i].Addr()) })
+	return after > 0 && set[after-1].Contains(address)
 }

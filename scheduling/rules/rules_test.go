@@ -7,9 +7,12 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"os"
+	"path"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/scheduling"
@@ -138,6 +141,34 @@ func TestRangesAgreeWithAScan(t *testing.T) {
 		}
 		if got := parse(t, "[[session]]\nlevel = 1\nclient = ["+list+"]").Classify(&rules.Request{Client: client}); got != want {
 			rt.Errorf("%s in %s: class %d", client, list, got)
+		}
+	})
+}
+
+func TestAListMatchesAsItsMembersDo(t *testing.T) {
+	address := rapid.Custom(func(t *rapid.T) netip.Addr {
+		return netip.AddrFrom4([4]byte{198, 18, 0, byte(rapid.IntRange(0, 31).Draw(t, "host"))})
+	})
+	text := func(parts ...string) *rapid.Generator[string] {
+		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 4), func(s []string) string { return path.Clean("/" + strings.Join(s, "")) })
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		request := rules.Request{Client: address.Draw(t, "client"), Target: text("a", "b", "/").Draw(t, "path")}
+		var prefixes, globs []string
+		var inRange, onPath bool
+		for range rapid.IntRange(1, 4).Draw(t, "members") {
+			prefix := netip.PrefixFrom(address.Draw(t, "address"), rapid.IntRange(27, 32).Draw(t, "bits"))
+			glob := text("a", "b", "/", "*", "**", "?", "{a,}", "{/b,a}").Draw(t, "glob")
+			prefixes, globs = append(prefixes, prefix.String()), append(globs, glob)
+			inRange, onPath = inRange || prefix.Contains(request.Client), onPath || doublestar.MatchUnvalidated(glob, request.Target)
+		}
+		r, err := rules.Parse(fmt.Sprintf("content = [{path = ['%s'], level = 1}]\nsession = [{client = ['%s'], level = 1}]",
+			strings.Join(globs, "', '"), strings.Join(prefixes, "', '")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if class := r.Classify(&request); (class/2 == 1) != onPath || (class%2 == 1) != inRange {
+			t.Fatalf("class %d, want the path to match: %v, and the client: %v", class, onPath, inRange)
 		}
 	})
 }

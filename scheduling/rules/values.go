@@ -80,12 +80,12 @@ func readNamed(s subject, value any) ([]condition, error) {
 
 func readPaths(value any) (condition, error) {
 	c := condition{subject: urlPath, exact: map[string]bool{}}
-	globs, err := readEach(value, readGlob)
-	for _, glob := range globs {
-		if strings.ContainsAny(glob, `*?[{\`) {
-			c.globs = append(c.globs, glob)
+	patterns, err := readEach(value, readGlob)
+	for _, pattern := range patterns {
+		if wild := strings.IndexAny(pattern, `*?[{\`); wild >= 0 {
+			c.globs = append(c.globs, glob{pattern, strings.TrimSuffix(pattern[:wild], "/")}) // "/pay/**" matches "/pay"
 		} else {
-			c.exact[glob] = true
+			c.exact[pattern] = true
 		}
 	}
 	return c, err
@@ -93,14 +93,14 @@ func readPaths(value any) (condition, error) {
 
 // readGlob cleans a glob as a request's path is cleaned, or "/pay/" would match nothing.
 func readGlob(text string) (string, error) {
-	glob := path.Clean(unescape(text))
+	pattern := path.Clean(unescape(text))
 	switch {
-	case !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "**"):
+	case !strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "**"):
 		return "", fmt.Errorf(`%q must begin with / or **, as in "/api/**" or "**/*.png"`, text)
-	case !doublestar.ValidatePattern(glob):
+	case !doublestar.ValidatePattern(pattern):
 		return "", fmt.Errorf("%q is not a glob: a bracket or brace is left open", text)
 	}
-	return glob, nil
+	return pattern, nil
 }
 
 func readMethod(text string) (string, error) {
@@ -120,12 +120,8 @@ func readPort(text string) (uint16, error) {
 }
 
 func readRanges(value any) (ranges, error) {
-	var set ranges
 	prefixes, err := readEach(value, readRange)
-	for _, prefix := range prefixes {
-		set.add(prefix)
-	}
-	return set, err
+	return newRanges(prefixes), err
 }
 
 func readRange(text string) (netip.Prefix, error) {
