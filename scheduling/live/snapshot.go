@@ -12,6 +12,7 @@ type Snapshot struct {
 	Config     Config
 	Busy       int          // workers that are running a request
 	Overloaded bool         // see [scheduling.Queue.Overloaded]
+	Leader     Request      // see [scheduling.Queue.Leader]; has number 0 if nobody waits
 	Classes    []ClassState // those that have had a request, in a fixed order
 	Recent     []Outcome    // the last requests to leave the queue, latest first
 }
@@ -47,6 +48,9 @@ func (s *Scheduler) Snapshot(limit int) Snapshot {
 	s.patrol()
 	snapshot := Snapshot{
 		Now: s.now, Config: s.config, Busy: s.busy, Overloaded: s.queue.Overloaded(), Recent: s.recent.latestFirst(),
+	}
+	if leader, found := s.queue.Leader(); found {
+		snapshot.Leader = s.describe(leader)
 	}
 	for class := range s.queue.Classes() {
 		if s.queue.Counts(class).Arrived > 0 {

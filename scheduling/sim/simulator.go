@@ -25,6 +25,8 @@ type Request = scheduling.Request[time.Duration]
 type Simulator struct {
 	// Served, if set, hears of each request as a worker takes it.
 	Served func(Request)
+	// Dropped, if set, hears of each request that leaves unserved.
+	Dropped func(Request, scheduling.Fate)
 
 	settings scheduling.Settings
 	classes  []scheduling.Class
@@ -46,6 +48,11 @@ func New(settings scheduling.Settings, classes []scheduling.Class, source Source
 		return nil, err
 	}
 	s := &Simulator{settings: settings, classes: slices.Clone(classes), queue: queue, source: source, recorder: recorder{due: Forever}}
+	queue.Dropped = func(r Request, fate scheduling.Fate) {
+		if s.Dropped != nil {
+			s.Dropped(r, fate)
+		}
+	}
 	s.fetch()
 	return s, nil
 }

@@ -2,10 +2,8 @@ package trace
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -104,68 +102,4 @@ func notCutShort(err error) error {
 		return errors.New("the gzip file is cut short")
 	}
 	return err
-}
-
-// A collector builds a trace from the lines of any format.
-type collector struct {
-	options    Options
-	trace      *Trace
-	line       int // the one being read
-	dating     dating
-	classifier *classifier
-}
-
-// An entry is what a line says about time.
-type entry struct {
-	stamp   stamp
-	written string // the stamp, for a message
-	service time.Duration
-}
-
-func (c *collector) add(e entry, described *request) error {
-	r := record{at: e.stamp.at, micros: float32(float64(e.service) / float64(time.Microsecond))}
-	if c.classifier != nil {
-		r.class = int32(c.classifier.classify(described))
-	}
-	c.trace.Grain = min(c.trace.Grain, e.stamp.grain)
-	if err := c.dating.add(r, e.stamp, c.line, e.written); err != nil {
-		return refusal{err}
-	}
-	return nil
-}
-
-// skip counts the current line as unreadable if err is not nil, and returns
-// only an error that ends the reading.
-func (c *collector) skip(err error) error {
-	if err == nil {
-		return nil
-	}
-	located := &LineError{Line: c.line, Err: err}
-	if errors.As(err, new(refusal)) {
-		return located
-	}
-	c.trace.Skipped++
-	c.trace.FirstSkipped = cmp.Or(c.trace.FirstSkipped, located)
-	return nil
-}
-
-func (c *collector) finish() (*Trace, error) {
-	t := c.trace
-	var err error
-	switch t.runs, err = c.dating.runs(); {
-	case err != nil:
-		return nil, err
-	case len(t.runs) == 0 && t.Skipped > 0:
-		return nil, fmt.Errorf("no line can be read; %w", t.FirstSkipped)
-	case len(t.runs) == 0:
-		return nil, errors.New("there are no requests in it")
-	}
-	t.first, t.last = t.runs[0].first.at, t.runs[0].last
-	for _, r := range t.runs {
-		t.count, t.first, t.last = t.count+r.count, min(t.first, r.first.at), max(t.last, r.last)
-	}
-	if c.classifier != nil {
-		t.EmptyColumns = c.classifier.emptyColumns()
-	}
-	return t, nil
 }

@@ -57,7 +57,7 @@ func verdict(whom string, of func(scheduling.Policy) ClassEstimate) string {
 	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).ServedShare.Low > of(b).ServedShare.High+sameShare })
 	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).Wait.P50.High < of(b).Wait.P50.Low })
 	last := best[len(best)-1]
-	figures := fmt.Sprintf("serves %s after a median wait of %s ms", action.Percent(of(last).ServedShare.Mean), threeDigits(of(last).Wait.P50.Mean))
+	figures := fmt.Sprintf("serves %s after a median wait of %s ms", action.Percent(of(last).ServedShare.Mean), ThreeDigits(of(last).Wait.P50.Mean))
 	switch len(best) {
 	case len(scheduling.Policies()):
 		return fmt.Sprintf("For %s, no policy is clearly ahead: %s %s.", whom, last, figures)
@@ -88,7 +88,7 @@ func (r *CompareResult) table() action.Table {
 		Row: func(i int) []string {
 			name, policy := r.ranked[i/len(all)], all[i%len(all)]
 			c := r.Policies[policy].Classes[name]
-			return []string{name, string(policy), c.ServedShare.text(action.Percent), c.Wait.P50.text(threeDigits), c.Wait.P99.text(threeDigits)}
+			return []string{name, string(policy), c.ServedShare.text(action.Percent), c.Wait.P50.text(ThreeDigits), c.Wait.P99.text(ThreeDigits)}
 		},
 	}
 }

@@ -9,11 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/DataDog/sketches-go/ddsketch"
-
-	"github.com/trustbench/trustbench/internal/percentile"
 	"github.com/trustbench/trustbench/scheduling"
-	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 type metric int
@@ -128,42 +124,6 @@ func (t target) most() float64 {
 		return 1
 	}
 	return math.Inf(1)
-}
-
-// watch returns what reads t's figure once s has run: NaN if it has none.
-func (t target) watch(s *sim.Simulator) func() float64 {
-	if t.metric == percentileWait {
-		return t.watchPercentile(s)
-	}
-	return func() float64 {
-		counts, waits := s.Overall()
-		if t.class != allClasses {
-			counts, waits = s.Counts(t.class), s.Waits(t.class)
-		}
-		switch {
-		case t.metric == shareServed && counts.Arrived > 0:
-			return servedShare(counts)
-		case t.metric == meanWait && counts.Served > 0:
-			return waits.Mean
-		}
-		return math.NaN()
-	}
-}
-
-// watchPercentile keeps a histogram, as a goal may name any percentile.
-func (t target) watchPercentile(s *sim.Simulator) func() float64 {
-	const accuracy = 0.001
-	sketch, _ := ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(accuracy) // fails only on a bad accuracy
-	others := s.Served
-	s.Served = func(r sim.Request) {
-		if others != nil {
-			others(r)
-		}
-		if t.class == allClasses || t.class == r.Class {
-			_ = sketch.Add(scheduling.Milliseconds(s.Now() - r.Arrived)) // a wait is finite
-		}
-	}
-	return func() float64 { return percentile.Of(sketch, t.quantile) }
 }
 
 // CheckGoal says what is wrong with a goal, if anything. Without classes, as

@@ -124,18 +124,19 @@ func (l Load) start(settings scheduling.Settings, seed uint64) (*sim.Simulator, 
 	return simulator, flagError(err)
 }
 
+// Charted returns a simulator at the beginning of the load, which keeps a timeline of it.
+func (l Load) Charted(settings scheduling.Settings, seed uint64) (*sim.Simulator, error) {
+	simulator, err := l.start(settings, seed)
+	if err == nil {
+		simulator.Record(max(l.Span/(sim.TimelineLength/2), time.Millisecond))
+	}
+	return simulator, err
+}
+
 // end returns the simulated time at which a run stops.
 func (l Load) end() time.Duration {
 	if l.Whole {
 		return sim.Forever
 	}
 	return l.Span
-}
-
-// flagError words a wrong setting as the flag of the same name.
-func flagError(err error) error {
-	if setting := new(scheduling.SettingError); errors.As(err, &setting) {
-		return fmt.Errorf("--%w", err)
-	}
-	return err
 }

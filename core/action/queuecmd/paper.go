@@ -1,23 +1,12 @@
-// Package queuecmd holds the actions of the Queue lab. Start at [Commands].
 package queuecmd
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling"
 )
-
-// Commands are the subcommands of queue.
-type Commands struct {
-	Paper   Paper   `cmd:"" help:"Run the paper's experiment, and set its counts beside Table 1."`
-	Sim     Sim     `cmd:"" help:"Simulate classes of requests that arrive at random."`
-	Compare Compare `cmd:"" help:"Run every policy on the same arrivals."`
-	Plan    Plan    `cmd:"" help:"Find the fewest workers that meet a goal."`
-	Replay  Replay  `cmd:"" help:"Simulate the requests of an access log or a CSV file."`
-}
 
 // Paper is the action "queue paper": a [scheduling.Setup] as flags.
 type Paper struct {
@@ -34,7 +23,7 @@ type Paper struct {
 func (p *Paper) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	experiment, err := scheduling.NewExperiment(scheduling.Setup(*p))
 	if err != nil {
-		return nil, fmt.Errorf("--%w", err) // it begins with the name of the setting, which is the flag's
+		return nil, flagError(err)
 	}
 	for experiment.Step() {
 		if err := ctx.Err(); err != nil {

@@ -2,9 +2,6 @@ package queuecmd
 
 import (
 	"fmt"
-	"strconv"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/chart"
@@ -28,18 +25,11 @@ type ByClass[T any] struct {
 	Low  T `json:"low"`
 }
 
-// ClassResult is what became of one class.
-type ClassResult struct {
-	scheduling.Counts
-	ServedShare float64          `json:"served_share"` // of those that arrived
-	Wait        scheduling.Waits `json:"wait_ms"`
-}
-
 // NewPaperResult sums up an experiment as far as it has run.
 func NewPaperResult(e *scheduling.Experiment) *PaperResult {
 	now, table1 := e.Sample(), scheduling.Table1()
 	result := func(class int) ClassResult {
-		return ClassResult{now.Counts[class], servedShare(now.Counts[class]), now.Waits[class]}
+		return newClassResult(now.Counts[class], now.Waits[class])
 	}
 	return &PaperResult{
 		Seed:       e.Setup().Seed,
@@ -48,10 +38,6 @@ func NewPaperResult(e *scheduling.Experiment) *PaperResult {
 		Table1:     ByClass[scheduling.Counts]{table1[scheduling.High], table1[scheduling.Low]},
 		Experiment: e,
 	}
-}
-
-func servedShare(c scheduling.Counts) float64 {
-	return float64(c.Served) / float64(max(c.Arrived, 1))
 }
 
 // View implements [action.Result].
@@ -117,19 +103,7 @@ func (r *PaperResult) countsTable() action.Table {
 }
 
 func (r *PaperResult) waitsTable() action.Table {
-	row := func(name string, c ClassResult) []string {
-		if c.Served == 0 {
-			return []string{name, "-", "-", "-"}
-		}
-		return []string{name, threeDigits(c.Wait.Mean), threeDigits(c.Wait.P50), threeDigits(c.Wait.P99)}
-	}
 	columns := []action.Column{action.Text("Class"), action.Number("Mean"), action.Number("Median"), action.Number("99th percentile")}
-	rows := [][]string{row("High", r.Classes.High), row("Low", r.Classes.Low)}
+	rows := [][]string{append([]string{"High"}, r.Classes.High.waitCells()...), append([]string{"Low"}, r.Classes.Low.waitCells()...)}
 	return action.NewTable("Wait of those served (ms)", columns, rows, func(cells []string) []string { return cells })
-}
-
-// threeDigits rounds to the digits that a percentile is good for.
-func threeDigits(ms float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(ms, 'g', 3, 64), 64)
-	return humanize.Commaf(rounded)
 }

@@ -98,16 +98,3 @@ func (p *Plan) try(ctx context.Context, env *action.Env, load Load, goal []targe
 	}
 	return row, nil
 }
-
-func watchAll(s *sim.Simulator, targets []target) func() []float64 {
-	var readers []func() float64
-	for _, t := range targets {
-		readers = append(readers, t.watch(s))
-	}
-	return func() (figures []float64) {
-		for _, read := range readers {
-			figures = append(figures, read())
-		}
-		return figures
-	}
-}

@@ -67,7 +67,7 @@ func (r *PlanResult) table() action.Table {
 	return action.NewTable("Counts tried", append(columns, action.Text("Meets the goal")), r.Rows, func(row PlanRow) []string {
 		cells := []string{action.Figure(row.Workers)}
 		for _, t := range r.goal {
-			format := threeDigits
+			format := ThreeDigits
 			if t.metric == shareServed {
 				format = finePercent
 			}

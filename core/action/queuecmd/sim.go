@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // Sim is the action "queue sim": one run of a made-up load.
@@ -30,11 +29,10 @@ func (s *Sim) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 
 // simulate runs a load once, and keeps a timeline for the charts.
 func (f RunFlags) simulate(ctx context.Context, env *action.Env, load Load) (*SimResult, error) {
-	simulator, err := load.start(f.settings(load, f.Policy, f.Workers), f.Seed)
+	simulator, err := load.Charted(f.settings(load, f.Policy, f.Workers), f.Seed)
 	if err != nil {
 		return nil, err
 	}
-	simulator.Record(max(load.Span/(sim.TimelineLength/2), time.Millisecond))
 	progress := func(now time.Duration) { env.Progress("Simulating", int64(min(now, load.Span)), int64(load.Span)) }
 	if err := simulator.Run(ctx, load.Span, progress); err != nil {
 		return nil, err

@@ -45,10 +45,6 @@ func NewSimResult(s *sim.Simulator) *SimResult {
 	return r
 }
 
-func newClassResult(counts scheduling.Counts, waits scheduling.Waits) ClassResult {
-	return ClassResult{counts, servedShare(counts), waits}
-}
-
 // byLevel returns the indexes of the classes, highest level first.
 func byLevel(classes []scheduling.Class, weights scheduling.Weights) []int {
 	order := make([]int, len(classes))
@@ -77,7 +73,7 @@ func (r *SimResult) sentence() string {
 	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, action.Count(r.Workers, "worker"),
 		action.Percent(r.Overall.ServedShare), action.Count(r.Overall.Arrived, "request"))
 	if len(arrived) == 1 {
-		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, threeDigits(r.Overall.Wait.P50))
+		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, ThreeDigits(r.Overall.Wait.P50))
 	}
 	share := func(class int) string {
 		name := r.classes[class].Name
@@ -95,10 +91,7 @@ func (r *SimResult) table() action.Table {
 		name := r.classes[class].Name
 		c := r.Classes[name]
 		row := []string{name, action.Figure(c.Arrived), action.Figure(c.Served), action.Figure(c.TimedOut), action.Figure(c.Rejected), action.Figure(c.Left)}
-		if c.Served == 0 {
-			return append(row, "-", "-", "-")
-		}
-		return append(row, threeDigits(c.Wait.Mean), threeDigits(c.Wait.P50), threeDigits(c.Wait.P99))
+		return append(row, c.waitCells()...)
 	})
 }
 

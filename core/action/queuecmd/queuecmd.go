@@ -1,0 +1,26 @@
+// Package queuecmd holds the actions of the Queue lab. Start at [Commands].
+package queuecmd
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// Commands are the subcommands of queue.
+type Commands struct {
+	Paper   Paper   `cmd:"" help:"Run the paper's experiment, and set its counts beside Table 1."`
+	Sim     Sim     `cmd:"" help:"Simulate classes of requests that arrive at random."`
+	Compare Compare `cmd:"" help:"Run every policy on the same arrivals."`
+	Plan    Plan    `cmd:"" help:"Find the fewest workers that meet a goal."`
+	Replay  Replay  `cmd:"" help:"Simulate the requests of an access log or a CSV file."`
+}
+
+// flagError words a wrong setting as the flag of the same name.
+func flagError(err error) error {
+	if _, isSetting := errors.AsType[*scheduling.SettingError](err); isSetting {
+		return fmt.Errorf("--%w", err)
+	}
+	return err
+}
