@@ -61,12 +61,17 @@ func (f *serverFeed) step(followed *choice) {
 		f.classes[i] = c
 	}
 	f.sample()
-	if s := f.scene(); followed.followed() && !s.holds(followed.request) {
+	if s := f.scene(); followed.followed() && !f.holds(followed.request) {
 		followed.leave(unseen, s.now)
 		if gone, ok := s.departure(followed.Number); ok {
 			followed.fate, followed.waited = gone.fate, gone.waited
 		}
 	}
+}
+
+// holds reports whether r is still waiting.
+func (f *serverFeed) holds(r request) bool {
+	return slices.ContainsFunc(f.classes[r.Class].Waiting, func(other live.Request) bool { return other.Number == r.Number })
 }
 
 // unseen is the fate of a request that left among too many to be listed.
@@ -88,15 +93,11 @@ func (f *serverFeed) scene() scene {
 	for _, outcome := range f.snapshot.Recent {
 		s.departed = append(s.departed, choice{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
 	}
-	var best float64
+	if f.snapshot.Leader.Number != 0 {
+		s.leader = f.plain(f.snapshot.Leader)
+	}
 	for _, c := range f.classes {
 		s.classes = append(s.classes, standing{c.Class, c.Counts})
-		if len(c.Waiting) == 0 {
-			continue
-		}
-		if priority := s.config.Weights.Priority(c.Class, c.Waiting[0].Waited).Total(); s.leader.Number == 0 || priority > best {
-			s.leader, best = f.plain(c.Waiting[0]), priority
-		}
 	}
 	return s
 }

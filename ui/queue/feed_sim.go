@@ -34,16 +34,8 @@ type simFeed struct {
 }
 
 func newSimFeed(load queuecmd.Load, settings scheduling.Settings, seed uint64) (*simFeed, error) {
-	source, err := load.Source(seed)
-	if err != nil {
-		return nil, err
-	}
-	simulator, err := sim.New(settings, load.Classes, source)
-	if err != nil {
-		return nil, err
-	}
-	simulator.Record(max(load.Span/(sim.TimelineLength/2), time.Millisecond))
-	return &simFeed{simulator: simulator, load: load}, nil
+	simulator, err := load.Charted(settings, seed)
+	return &simFeed{simulator: simulator, load: load}, err
 }
 
 func plain(r sim.Request) request {
@@ -74,17 +66,11 @@ func (f *simFeed) waiting(class int) iter.Seq[request] {
 func (f *simFeed) advance(by time.Duration, followed *choice) (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), frameBudget)
 	defer cancel()
-	now, stops := f.simulator.Now(), []time.Duration{f.simulator.Now() + by}
+	end := f.simulator.Now() + by
 	if !f.load.Whole {
-		stops[0] = min(stops[0], f.load.Span)
+		end = min(end, f.load.Span)
 	}
-	// A look just before its timeout tells whether a request was turned out instead.
-	if last := followed.Arrived + f.simulator.Settings().Timeout; followed.followed() && now < last && last < stops[0] {
-		stops = []time.Duration{last, stops[0]}
-	}
-	for _, stop := range stops {
-		f.move(followed, func() { err = f.simulator.Run(ctx, stop, func(time.Duration) {}) })
-	}
+	f.move(followed, func() { err = f.simulator.Run(ctx, end, func(time.Duration) {}) })
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil
 	}
@@ -122,23 +108,25 @@ func (f *simFeed) tune(settings scheduling.Settings, rates []float64, followed *
 	return err
 }
 
-// move makes a change to the simulator, and finds out what it did to the followed request.
+// move makes a change to the simulator, and tells the followed request its fate.
 func (f *simFeed) move(followed *choice, change func()) {
 	f.before = f.scene().total()
-	f.simulator.Served = func(r sim.Request) {
-		if f.served = r; followed.followed() && r.Number == followed.Number {
-			followed.leave(scheduling.Served, f.simulator.Now())
+	left := func(r sim.Request, fate scheduling.Fate) {
+		if !followed.followed() || r.Number != followed.Number {
+			return
 		}
+		at := f.simulator.Now()
+		if fate == scheduling.TimedOut { // the simulator notices only at its next event
+			at = r.Arrived + f.simulator.Settings().Timeout
+		}
+		followed.leave(fate, at)
+	}
+	f.simulator.Dropped = left
+	f.simulator.Served = func(r sim.Request) {
+		f.served = r
+		left(r, scheduling.Served)
 	}
 	change()
-	s := f.scene()
-	switch deadline := followed.Arrived + s.config.Timeout; {
-	case !followed.followed() || s.holds(followed.request):
-	case s.config.Timeout > 0 && s.now > deadline:
-		followed.leave(scheduling.TimedOut, deadline)
-	default:
-		followed.leave(scheduling.Rejected, s.now)
-	}
 }
 
 func (f *simFeed) done() bool {
@@ -172,7 +160,7 @@ func (f *simFeed) view() action.View {
 		c := result.Classes[name]
 		row := []string{shorten(name, 14), action.Percent(c.ServedShare), action.Figure(c.Dropped()), "-", "-"}
 		if c.Served > 0 {
-			row[3], row[4] = rounded(c.Wait.P50), rounded(c.Wait.P99)
+			row[3], row[4] = queuecmd.ThreeDigits(c.Wait.P50), queuecmd.ThreeDigits(c.Wait.P99)
 		}
 		return row
 	})

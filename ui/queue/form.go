@@ -21,9 +21,9 @@ type form struct {
 
 // A control enters one setting: in a field, with or without a slider, or from a list.
 type control struct {
-	entry   *widget.Entry
+	entry   *widgets.Entry
 	dial    *dial
-	list    *widget.Select
+	list    *widgets.Select
 	problem *widget.Label
 }
 
@@ -79,12 +79,12 @@ func (f *form) control(s *setting) *control {
 		}
 	}
 	if s.kind.choices != nil {
-		c.list = &widget.Select{Options: s.kind.choices, Selected: s.text, OnChanged: edit}
-		c.list.ExtendBaseWidget(c.list)
+		c.list = widgets.NewSelect(s.kind.choices, edit)
+		c.list.Selected = s.text
 		return c
 	}
-	c.entry = widget.NewEntry()
-	c.entry.Text, c.entry.PlaceHolder, c.entry.OnChanged = s.text, s.kind.example, edit
+	c.entry = widgets.NewEntry(s.text)
+	c.entry.PlaceHolder, c.entry.OnChanged = s.kind.example, edit
 	c.entry.OnSubmitted = func(string) { f.onSubmit() }
 	if len(s.kind.scale.stops) > 0 {
 		c.dial = newDial(c.entry, s.kind.scale)

@@ -86,7 +86,9 @@ func timeout() kind { return span("10ms 20ms 50ms 100ms 200ms 300ms 500ms 1s 2s 
 
 func policy() kind {
 	k := anyText("")
-	k.choices = []string{string(scheduling.FIFO), string(scheduling.Strict), string(scheduling.Paper), string(scheduling.Adaptive)}
+	for _, p := range scheduling.Policies() {
+		k.choices = append(k.choices, string(p))
+	}
 	return k
 }
 

@@ -96,7 +96,7 @@ func (m *model) newFeed() (feed, error) {
 		experiment, err := scheduling.NewExperiment(paperSetup(s))
 		return &paperFeed{experiment: experiment}, err
 	case m.trace:
-		return newSimFeed(m.loaded, simSettings(s, m.loaded.Weights), s.seed())
+		return newSimFeed(m.loaded, s.server(m.loaded.Weights), s.seed())
 	case m.server:
 		return newServerFeed(m.queue().Scheduler()), nil
 	}
@@ -106,7 +106,7 @@ func (m *model) newFeed() (feed, error) {
 	load := queuecmd.Load{Classes: classes, Span: s.span("duration"), Source: func(seed uint64) (sim.Source, error) {
 		return sim.NewPoisson(rates, service, seed)
 	}}
-	f, err := newSimFeed(load, simSettings(s, loadWeights(s)), s.seed())
+	f, err := newSimFeed(load, s.server(loadWeights(s)), s.seed())
 	if err == nil {
 		f.service = service.Mean
 	}
@@ -154,7 +154,7 @@ func (m *model) tune(f *simFeed) error {
 	p := &m.playback
 	p.line, p.altered = m.line(), true
 	defer p.look()
-	return f.tune(simSettings(m.source.settings, weights), rates, &p.chosen)
+	return f.tune(m.source.settings.server(weights), rates, &p.chosen)
 }
 
 func (m *model) configureServer() error {
@@ -192,4 +192,9 @@ func (m *model) burst() {
 		p.altered = true
 		p.look()
 	}
+}
+
+// isPaper reports whether the experiment has the settings of Table 1.
+func (m *model) isPaper() bool {
+	return m.paper.settings.valid() && paperSetup(m.paper.settings) == scheduling.PaperSetup()
 }

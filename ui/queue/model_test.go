@@ -28,7 +28,7 @@ func modelWith(typed map[string]string, classes ...string) *model {
 	return m
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -36,7 +36,7 @@ func must(t *testing.T, err error) {
 }
 
 // watch lets so much simulated time pass, in as many frames as it takes.
-func watch(t *testing.T, m *model, span time.Duration) {
+func watch(t testing.TB, m *model, span time.Duration) {
 	t.Helper()
 	p := &m.playback
 	for end := p.scene.now + span; p.scene.now < end && !p.feed.done(); {

@@ -29,19 +29,19 @@ func (t *Tab) Open(path string) {
 		return
 	}
 	t.desk.OnOpened(path)
-	t.model.loadedFor = nil // the file may have grown
-	if t.setTrace(traceFile, path) {
-		t.run()
-	} else if c := t.form.controls[t.model.trace.settings.find("service")]; c != nil {
-		t.desk.Window.Canvas().Focus(c.entry)
-	}
+	t.leaveSample()
+	t.runTrace(map[string]string{traceFile: path})
 }
 
-// setTrace shows the trace with one setting changed, and reports whether it can be run.
-func (t *Tab) setTrace(flag, text string) bool {
+// runTrace gives the trace's settings new texts, by flag, and reads it afresh. If
+// it lacks a service time, it asks for that instead.
+func (t *Tab) runTrace(texts map[string]string) {
 	m := t.model
 	t.working.Abandon()
-	m.trace.settings.find(flag).text = text
+	for flag, text := range texts {
+		m.trace.settings.find(flag).text = text
+	}
+	m.loadedFor = nil // the files may have changed
 	m.choose(m.trace)
 	t.remember()
 	if t.asked() != nil {
@@ -49,7 +49,12 @@ func (t *Tab) setTrace(flag, text string) bool {
 	} else {
 		t.turnTo(t.monitor)
 	}
-	return m.valid() && !m.lacksTrace()
+	if service := m.trace.settings.find("service"); service.problem != "" {
+		t.focus(service)
+	} else if m.valid() && !m.lacksTrace() {
+		t.run()
+		t.refresh()
+	}
 }
 
 // applyRules gives the editor's rules to the trace, if that is the source, and
@@ -57,9 +62,7 @@ func (t *Tab) setTrace(flag, text string) bool {
 func (t *Tab) applyRules(path string, r *rules.Rules) {
 	m := t.model
 	if m.source == m.trace {
-		if m.loadedFor = nil; t.setTrace("rules", path) {
-			t.run()
-		}
+		t.runTrace(map[string]string{"rules": path})
 		return
 	}
 	if err := m.queue().SetRules(r); err != nil {

@@ -27,7 +27,10 @@ func (t *Tab) layOutForm() {
 		f.addClasses(m.classes, t.addClassButton(), t.removeClassButton)
 		f.add(widget.NewSeparator())
 	case m.trace:
-		f.add(container.NewPadded(t.button(lang.L("Open a trace…"), theme.FolderOpenIcon(), lang.L("Choose an access log or a CSV file."), t.browseTrace)))
+		f.add(container.NewPadded(container.NewGridWithColumns(2,
+			t.button(lang.L("Open a trace…"), theme.FolderOpenIcon(), lang.L("Choose an access log or a CSV file."), t.browseTrace),
+			t.button(lang.L("Try the sample"), nil, lang.L("Replay five minutes of a made-up bank's log, with a rush in the middle."), t.openSample),
+		)))
 	}
 	f.addRows(all)
 	f.add(t.remark)
@@ -55,7 +58,10 @@ func (t *Tab) setClasses(all classes) {
 	t.model.classes = all
 	t.layOutForm()
 	t.edited()
+	t.focus(all[len(all)-1][0]) // the button that had it has been made anew
 }
+
+func (t *Tab) focus(s *setting) { t.desk.Window.Canvas().Focus(t.form.controls[s].entry) }
 
 func (t *Tab) restoreButton() *widgets.Button {
 	return t.button(lang.L("Use the paper's settings"), nil, lang.L("Go back to the settings of Table 1."), func() {

@@ -13,9 +13,12 @@ type speed struct {
 	factor float64
 }
 
+// briskSpeed plays the paper's experiment in ten seconds.
+const briskSpeed = 12
+
 func speeds() []speed {
 	return []speed{
-		{"50× slower", 0.02}, {"10× slower", 0.1}, {"Real time", 1}, {"12× faster", 12}, {"100× faster", 100}, {"5,000× faster", 5000},
+		{"50× slower", 0.02}, {"10× slower", 0.1}, {"Real time", 1}, {"12× faster", briskSpeed}, {"100× faster", 100}, {"5,000× faster", 5000},
 	}
 }
 

@@ -2,7 +2,6 @@ package queue
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -75,12 +74,6 @@ func (c choice) describe() string {
 		return lang.L("is waiting.")
 	}
 	return lang.L("ranks first.")
-}
-
-// rounded keeps the digits that a percentile is good for.
-func rounded(value float64) string {
-	near, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
-	return humanize.Commaf(near)
 }
 
 func inMilliseconds(d time.Duration) string {

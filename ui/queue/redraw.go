@@ -17,14 +17,20 @@ func (t *Tab) animate() {
 	}
 }
 
+// followServer turns to the desk's server, if another is on show: each step of a lesson has its own.
+func (t *Tab) followServer() {
+	m := t.model
+	if f, ok := m.playback.feed.(*serverFeed); ok && f.scheduler != m.queue().Scheduler() {
+		m.choose(m.server)
+		t.refresh()
+	}
+}
+
 // frame moves the requests. Words and charts follow less often, as nobody could
 // read them so fast. An idle server draws nothing.
 func (t *Tab) frame(elapsed time.Duration) (more bool) {
 	m, p := t.model, &t.model.playback
-	if f, ok := p.feed.(*serverFeed); ok && f.scheduler != m.queue().Scheduler() {
-		m.choose(m.server)
-		t.refresh()
-	}
+	t.followServer()
 	changed, err := p.advance(time.Duration(m.source.speed * float64(elapsed)))
 	t.stale = t.stale || changed || m.source != m.server
 	switch {
@@ -73,7 +79,7 @@ func (t *Tab) lead(soFar action.View) {
 	case t.pages.Selected() == t.rulesPage:
 		t.headline.Say(lang.L("Rules give each request its class. Apply them to the embedded server, or choose a trace as the source."))
 	case m.lacksTrace():
-		t.headline.Say(lang.L("Open an access log or a CSV file, or drop one on the window."))
+		t.headline.Say(lang.L("Open an access log or a CSV file, drop one on the window, or try the sample."))
 	case m.source == m.trace && m.trace.settings.text("service")+m.trace.settings.text("service-column") == "":
 		t.headline.Say(lang.L("How long does a request take? Give a service time such as exp:10ms, or the column that has it."))
 	case answer == nil:

@@ -31,19 +31,6 @@ type standing struct {
 	scheduling.Counts
 }
 
-// holds reports whether r is still waiting.
-func (s scene) holds(r request) bool {
-	if r.Class >= len(s.classes) {
-		return false
-	}
-	for other := range s.waiting(r.Class) {
-		if other.Number >= r.Number {
-			return other == r
-		}
-	}
-	return false
-}
-
 // longestWait returns the age of the oldest waiting request.
 func (s scene) longestWait() (longest time.Duration) {
 	for class := range s.classes {

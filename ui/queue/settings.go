@@ -116,9 +116,9 @@ func (all settings) seed() uint64 {
 	return value
 }
 
-// config returns the queue's settings, with the given weights.
-func (all settings) config(weights scheduling.Weights) scheduling.Config {
-	return scheduling.Config{
+// server returns the settings of the queue and its workers, with the given weights.
+func (all settings) server(weights scheduling.Weights) scheduling.Settings {
+	return scheduling.Settings{Workers: int(all.number("workers")), Config: scheduling.Config{
 		Policy: scheduling.Policy(all.text("policy")), Weights: weights, Capacity: int(all.number("capacity")), Timeout: all.span("timeout"),
-	}
+	}}
 }

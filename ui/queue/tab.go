@@ -11,7 +11,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -116,11 +115,7 @@ func (t *Tab) Show(outcome command.Outcome) {
 // SetShown implements [desk.Tab]. Simulated time stands still while the tab is hidden.
 func (t *Tab) SetShown(shown bool) {
 	t.shown = shown
-	m := t.model
-	if f, ok := m.playback.feed.(*serverFeed); ok && f.scheduler != m.queue().Scheduler() { // each step of a lesson has its own
-		m.choose(m.server)
-		t.refresh()
-	}
+	t.followServer()
 	t.animate()
 }
 
@@ -141,11 +136,7 @@ func (t *Tab) Picture() image.Image {
 	if p := t.answerInView(); p != nil && len(p.view.Charts) > 0 {
 		subject, size = widgets.NewChart(p.view.Charts[0]), p.body.Size()
 	}
-	sheet := software.NewCanvas()
-	sheet.SetScale(2)
-	sheet.SetContent(subject)
-	sheet.Resize(size)
-	return sheet.Capture()
+	return widgets.Snapshot(subject, size)
 }
 
 // Close implements [desk.Tab].

@@ -1,27 +1,31 @@
 package queue
 
 import (
+	"context"
 	"image/color"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // open returns a tab on show, and the command lines that the desk has heard of.
-func open(t *testing.T) (*Tab, *desktest.Desk, *[]string) {
+func open(t testing.TB) (*Tab, *desktest.Desk, *[]string) {
 	d := desktest.New(t)
 	var lines []string
 	d.OnRun = func(o command.Outcome) { lines = append(lines, shell.Join(o.Args)) }
@@ -33,7 +37,7 @@ func open(t *testing.T) (*Tab, *desktest.Desk, *[]string) {
 	return tab, d, &lines
 }
 
-func (t *Tab) field(flag string) *widget.Entry {
+func (t *Tab) field(flag string) *widgets.Entry {
 	return t.form.controls[t.model.source.settings.find(flag)].entry
 }
 
@@ -192,4 +196,61 @@ func TestThePictureShowsBothClasses(t *testing.T) {
 			t.Errorf("no %s request in the picture", named.Name)
 		}
 	}
+}
+
+func TestASqueezedTabStillGivesAPicture(t *testing.T) {
+	tab, _, _ := open(t)
+	if tab.waiting.Resize(fyne.Size{}); tab.Picture().Bounds().Empty() {
+		t.Error("the picture is empty")
+	}
+}
+
+func TestArrowKeysPickARequest(t *testing.T) {
+	tab, _, _ := open(t)
+	for range 10 {
+		test.Tap(tab.toolbar.step)
+	}
+	p := &tab.model.playback
+	first := p.choice()
+	if tab.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft}); !p.choice().picked || p.choice().waited >= first.waited {
+		t.Errorf("to the left of %+v is %+v", first, p.choice())
+	}
+	if tab.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); p.choice() != first {
+		t.Errorf("Escape leaves %+v", p.choice())
+	}
+}
+
+func TestTheSampleTraceRunsAtOnceAndLeavesNoGuessBehind(t *testing.T) {
+	tab, d, _ := open(t)
+	tab.openSample()
+	d.Settle()
+	result := tab.outcome.Result.(*queuecmd.ReplayResult)
+	if high, low := result.Classes["payment+office"], result.Classes["unmatched"]; result.SkippedLines > 0 || high.ServedShare < 0.99 || low.ServedShare > 0.8 {
+		t.Errorf("%d lines skipped; high %+v, low %+v", result.SkippedLines, high, low)
+	}
+	if !tab.model.playback.playing {
+		t.Error("it is not being played")
+	}
+	if tab.Open(filepath.Join(t.TempDir(), "mine.log")); len(d.Jobs()) > 0 || tab.field("rules").Text != "" {
+		t.Errorf("another trace was run as %q", tab.model.line())
+	}
+}
+
+func TestTheServersFirstInRankFollowsItsPolicy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config := live.DefaultConfig()
+		config.Policy, config.Workers = scheduling.FIFO, 1
+		low, high := scheduling.Class{Name: "low"}, scheduling.Class{Name: "high", Content: 1}
+		scheduler, err := live.New(config, low)
+		must(t, err)
+		for _, class := range []scheduling.Class{low, low, high} {
+			go func() {
+				_ = scheduler.Do(t.Context(), class, func(ctx context.Context) error { <-ctx.Done(); return nil })
+			}()
+			synctest.Wait()
+		}
+		if leader := newServerFeed(scheduler).scene().leader; leader.Number != 2 {
+			t.Errorf("request %d ranks first under fifo, want 2", leader.Number)
+		}
+	})
 }

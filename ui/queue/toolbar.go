@@ -23,7 +23,7 @@ type toolbar struct {
 	content                                *fyne.Container
 	watching                               *fyne.Container // what only the monitor has a use for
 	run, pause, step, skip, restart, burst *widgets.Button
-	source, speed                          *widget.Select
+	source, speed                          *widgets.Select
 	clock                                  *widget.Label
 }
 
@@ -39,7 +39,7 @@ func newToolbar(t *Tab) *toolbar {
 		skip:    button("Skip to end", theme.MediaFastForwardIcon(), "Get the result without watching.", t.skip),
 		restart: button("Restart", theme.MediaReplayIcon(), "Go back to time 0, with nothing counted.", t.restart),
 		burst:   button("Burst", theme.UploadIcon(), burstHint, t.burst),
-		source:  widget.NewSelect(nil, nil), speed: widget.NewSelect(nil, nil), clock: widget.NewLabel(""),
+		source:  widgets.NewSelect(nil, nil), speed: widgets.NewSelect(nil, nil), clock: widget.NewLabel(""),
 	}
 	for _, s := range m.sources() {
 		b.source.Options = append(b.source.Options, lang.L(s.title))

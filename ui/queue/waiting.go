@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -26,14 +25,9 @@ type waitingView struct {
 	playback *playback
 	onPick   func()
 
-	sketch sketch
-	spots  []spot
-}
-
-// A spot is where a request was last drawn.
-type spot struct {
-	request
-	centre fyne.Position
+	sketch  sketch
+	spots   []spot
+	focused bool
 }
 
 func newWaitingView(p *playback, onPick func()) *waitingView {
@@ -41,22 +35,6 @@ func newWaitingView(p *playback, onPick func()) *waitingView {
 	v.ExtendBaseWidget(v)
 	return v
 }
-
-// Tapped picks the nearest request, or none if none is near.
-func (v *waitingView) Tapped(event *fyne.PointEvent) {
-	v.playback.unpick()
-	nearest := theme.TextSize() * theme.TextSize()
-	for _, s := range v.spots {
-		if d := s.centre.Subtract(event.Position); d.X*d.X+d.Y*d.Y < nearest {
-			nearest = d.X*d.X + d.Y*d.Y
-			v.playback.pick(s.request)
-		}
-	}
-	v.onPick()
-}
-
-// Cursor implements [desktop.Cursorable].
-func (v *waitingView) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
 // CreateRenderer implements [fyne.Widget].
 func (v *waitingView) CreateRenderer() fyne.WidgetRenderer { return waitingRenderer{v} }
@@ -122,6 +100,10 @@ func (v *waitingView) draw(size fyne.Size) {
 		v.drawName(p, top, &crowd.lanes[i])
 		v.drawStacks(p, top, &crowd.lanes[i])
 	}
+	if v.focused {
+		outline := v.sketch.box(fyne.Position{}, size, color.Transparent)
+		outline.CornerRadius, outline.StrokeWidth, outline.StrokeColor = theme.InputRadiusSize(), 2, theme.Color(theme.ColorNameForeground)
+	}
 }
 
 func (v *waitingView) drawLegend(p plan) {
@@ -140,7 +122,11 @@ func (v *waitingView) drawLegend(p plan) {
 	v.bar(p, ink, at.AddXY(0, p.pitch*0.7), 1.4*p.pitch)
 	explain(lang.L("many of one age"))
 	v.ring(p, at)
-	explain(lang.L("explained below (click another to follow it)"))
+	if v.focused {
+		explain(lang.L("explained below (the arrow keys pick another)"))
+	} else {
+		explain(lang.L("explained below (click another to follow it)"))
+	}
 }
 
 // drawAxis draws the lanes' ground, the ages below them and the line of the timeout.

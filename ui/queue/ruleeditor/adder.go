@@ -44,6 +44,7 @@ func newAdder(status func(string), add func(rule string)) *adder {
 		f := keyField{key: key, value: value}
 		f.Field = widgets.NewField("", f.check)
 		f.Entry.PlaceHolder, f.OnChanged = hint, a.judge
+		f.Entry.OnSubmitted = func(string) { a.button.Press() }
 		a.fields = append(a.fields, f)
 		form.Objects = append(form.Objects, widget.NewLabel(key), f.Field)
 	}

@@ -10,6 +10,9 @@ import (
 //go:embed example.toml
 var example string
 
+// Starter returns the rules that the editor begins with.
+func Starter() string { return example }
+
 const undoLimit = 200
 
 // A document is a rules file being edited. The text is all there is to it, and

@@ -56,7 +56,7 @@ func New(d *desk.Desk, onApply func(path string, r *rules.Rules)) *Editor {
 	side := container.NewAppTabs(
 		container.NewTabItem(lang.L("Try a request"), e.sample.content),
 		container.NewTabItem(lang.L("Add a rule"), container.NewVScroll(e.adder.content)))
-	split := container.NewHSplit(container.NewBorder(container.NewBorder(nil, nil, nil, buttons, e.title), e.verdict, nil, nil, e.sheet.content), side)
+	split := container.NewHSplit(container.NewBorder(container.NewBorder(nil, nil, nil, buttons, e.title), e.verdict, nil, nil, e.sheet.content), widgets.Turnable(side))
 	split.Offset = 0.6
 	e.content = split
 	e.show()

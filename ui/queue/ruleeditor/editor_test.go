@@ -41,7 +41,7 @@ func (p *page) load(t *testing.T, text string) string {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p.Load(path)
+	p.Open(path)
 	p.bench.Settle()
 	return path
 }

@@ -2,9 +2,7 @@ package ruleeditor
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -12,6 +10,9 @@ import (
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
+
+// Folder is where the workspace keeps rules that have no file of their own.
+const Folder = "rules"
 
 // New implements [desk.Editor]: it starts again from the example.
 func (e *Editor) New() {
@@ -23,14 +24,11 @@ func (e *Editor) New() {
 }
 
 // Browse implements [desk.Opener].
-func (e *Editor) Browse() { e.desk.ChooseFile([]string{".toml"}, e.Load) }
+func (e *Editor) Browse() { e.desk.ChooseFile([]string{".toml"}, e.Open) }
 
-// Open implements [desk.Opener].
-func (e *Editor) Open(path string) { e.Load(path) }
-
-// Load shows a file, once nothing unsaved would be lost. It applies nothing, and
-// a file with a fault is shown too, so that it can be corrected.
-func (e *Editor) Load(path string) {
+// Open implements [desk.Opener]. It shows a file once nothing unsaved would be
+// lost, and applies nothing. A file with a fault is shown too, to be corrected.
+func (e *Editor) Open(path string) {
 	e.desk.AskToSave(e, func() {
 		wanted := e.opening.Begin()
 		var doc *document
@@ -97,26 +95,20 @@ func (e *Editor) saveTo(path string, saved func()) {
 }
 
 // Apply hands the rules to the tab, unless they have a fault. Commands read
-// files, so rules that are in none are first copied to the workspace, under a name
-// made from their text: a copied command then goes on meaning these rules.
+// files, so rules that are in none are first copied to the workspace.
 func (e *Editor) Apply() {
 	path, text, applied := e.doc.path, e.doc.text, e.doc.rules
 	if applied == nil {
 		e.desk.Status(lang.L("Correct the rules first."))
 		return
 	}
-	folder := e.desk.OwnPath("rules")
-	e.desk.Work(lang.L("Applying the rules"), func(_ context.Context, env *action.Env) error {
+	folder := e.desk.OwnPath(Folder)
+	e.desk.Work(lang.L("Applying the rules"), func(_ context.Context, env *action.Env) (err error) {
 		if onDisk, err := read(env.Files, path); err == nil && onDisk.text == text {
 			return nil
 		}
-		if err := env.Files.MkdirAll(folder, 0o700); err != nil {
-			return err
-		}
-		sum := sha256.Sum256([]byte(text))
-		path = filepath.Join(folder, fmt.Sprintf("rules-%x.toml", sum[:8]))
-		// Rules may list session cookies.
-		return files.SaveBytes(env.Files, path, files.SaveOptions{Overwrite: true, Private: true}, []byte(text))
+		path, err = files.Keep(env.Files, folder, ".toml", []byte(text))
+		return err
 	}, func(err error) {
 		if err == nil {
 			e.onApply(path, applied)

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // typingLimit is the longest text in bytes that an entry takes without freezing.
@@ -29,7 +30,7 @@ type sheet struct {
 	mark    *canvas.Rectangle
 	page    *fyne.Container
 	scroll  *container.Scroll
-	listing *widget.List
+	listing *widgets.List
 	cursor  fyne.Position
 	setting bool // the entry is being changed by show, and not by the user
 }
@@ -52,7 +53,7 @@ func newSheet(typed func(string), undo, redo func()) *sheet {
 	}
 	s.page = container.New(s, container.NewBorder(nil, nil, s.numbers, nil, s.entry), s.mark)
 	s.scroll = container.NewScroll(s.page)
-	s.listing = widget.NewList(func() int { return len(s.lines) },
+	s.listing = widgets.NewList(func() int { return len(s.lines) },
 		func() fyne.CanvasObject { return &widget.Label{TextStyle: mono, Truncation: fyne.TextTruncateEllipsis} },
 		func(i int, row fyne.CanvasObject) {
 			row.(*widget.Label).SetText(s.number(i+1) + " " + action.Printable(fmt.Sprintf("%.200s", s.lines[i])))
@@ -140,6 +141,9 @@ type textEntry struct {
 	widget.Entry
 	undo, redo func()
 }
+
+// AcceptsTab implements [fyne.Tabbable]. Rules need no tabs, and the keyboard needs a way out.
+func (e *textEntry) AcceptsTab() bool { return false }
 
 // TypedShortcut implements [fyne.Shortcutable].
 func (e *textEntry) TypedShortcut(shortcut fyne.Shortcut) {
