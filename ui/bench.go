@@ -72,7 +72,7 @@ func (b *bench) bringUp(p *page) desk.Tab {
 // setShown tells each tab whether it can be seen, and makes the current one if need be.
 func (b *bench) setShown(shown bool) {
 	current := b.current()
-	if shown && current.tab == nil && current.newTab != nil {
+	if shown && current.tab == nil {
 		current.tab = current.newTab(b.desk)
 		current.holder.Add(current.tab.Content())
 		current.holder.Refresh()

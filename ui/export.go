@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
@@ -70,10 +69,6 @@ func fileNameOf(o command.Outcome, extension string) string {
 func (s *Shell) exportPicture() {
 	p := s.front().current()
 	picture := p.picture()
-	if picture == nil {
-		s.status.say(lang.L("A pane is too narrow to draw. Widen it, and export again."))
-		return
-	}
 	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
 }
 
@@ -88,18 +83,8 @@ func (p *page) picture() image.Image {
 		}
 	}
 	// The window's own Capture comes out black with some OpenGL drivers.
-	canvas := software.NewCanvas()
-	canvas.SetPadded(false)
-	canvas.SetContent(container.NewWithoutLayout(p.tab.Content()))
-	canvas.Resize(p.holder.Size())
-	return capture(canvas)
-}
-
-// capture returns nil if the canvas cannot be drawn: Fyne's software painter
-// panics on a control that a divider has squeezed to less than no width.
-func capture(canvas fyne.Canvas) image.Image {
-	defer func() { _ = recover() }()
-	return canvas.Capture()
+	defer p.holder.Refresh() // puts the content back at the window's size
+	return widgets.Snapshot(p.tab.Content(), p.holder.Size())
 }
 
 func (s *Shell) exportTable() {

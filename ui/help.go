@@ -30,6 +30,7 @@ func (s *Shell) listKeys() {
 		{"Tab, Shift+Tab", lang.L("Go to the next or the previous control")},
 		{"Space, Enter", lang.L("Press a button, or choose a row")},
 		{lang.L("Arrows"), lang.L("Move in a list, turn a row of pages, or pan a graph")},
+		{"Enter", lang.L("Click what is under the sight in the middle of a graph")},
 		{"Enter, Escape", lang.L("Confirm or cancel a dialog")},
 		{"Alt", lang.L("Open the menu bar")},
 		{"+, -, 0", lang.L("Zoom a graph in or out, or fit it")},

@@ -97,10 +97,7 @@ func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 }
 
 func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
-	var primary, undo, redo func()
-	if tab != nil {
-		primary = tab.Primary
-	}
+	var undo, redo func()
 	if editor, ok := tab.(desk.Editor); ok {
 		undo, redo = editor.Undo, editor.Redo
 	}
@@ -116,7 +113,7 @@ func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
 	}
 	return fyne.NewMenu(lang.L("Edit"), append(items,
 		fyne.NewMenuItemSeparator(),
-		keyed(item(lang.L("Run"), primary), control, fyne.KeyReturn),
+		keyed(item(lang.L("Run"), tab.Primary), control, fyne.KeyReturn),
 		keyed(item(lang.L("Copy as command"), s.copyCommand), control|shift, fyne.KeyC),
 	)...)
 }

@@ -48,10 +48,7 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand fu
 	return b
 }
 
-func (b *statusBar) say(text string) {
-	const longest = 400
-	b.message.SetText(action.Printable(text[:min(len(text), longest)]))
-}
+func (b *statusBar) say(text string) { b.message.SetText(widgets.Excerpt(text, 400)) }
 
 func (b *statusBar) offerCopy(possible bool) {
 	if possible {

@@ -6,7 +6,7 @@ import "math"
 const (
 	leastRadius = 1.0
 	fullRadius  = 11.0
-	reach       = 5.0 // how far the pointer may miss a node or a link
+	Reach       = 5.0 // how far the pointer may miss a node or a link
 
 	leastZoom = 1e-9
 	mostZoom  = 1e9
@@ -77,7 +77,7 @@ func (v View) radius(s *Scene) float64 {
 // NodeAt returns the node nearest to the point p of the screen, or [None] if
 // p is not on one.
 func (v View) NodeAt(s *Scene, p Point) int {
-	at, limit := v.ToScene(p), (v.radius(s)+reach)/v.Zoom
+	at, limit := v.ToScene(p), (v.radius(s)+Reach)/v.Zoom
 	found, nearest := None, limit*limit
 	for i := range s.Nodes {
 		if d := s.Nodes[i].At.Sub(at).squared(); d <= nearest {
@@ -91,7 +91,7 @@ func (v View) NodeAt(s *Scene, p Point) int {
 // p is not on one.
 func (v View) LinkAt(s *Scene, p Point) int {
 	at := v.ToScene(p)
-	found, nearest := None, reach/v.Zoom
+	found, nearest := None, Reach/v.Zoom
 	for i, l := range s.Links {
 		if d := at.distanceTo(s.Nodes[l.From].At, s.Nodes[l.To].At); d <= nearest {
 			found, nearest = i, d

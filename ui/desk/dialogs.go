@@ -14,7 +14,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -31,12 +30,7 @@ func (d *Desk) showError(err error) {
 
 // paragraph wraps a message at the width of a dialog.
 func paragraph(text string) fyne.CanvasObject {
-	const longest = 900
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
-	label := widget.NewLabel(action.Printable(text))
-	label.Wrapping = fyne.TextWrapWord
+	label := widgets.Paragraph(widgets.Excerpt(text, 900))
 	label.Resize(fyne.NewSize(dialogWidth, 0))
 	return container.NewGridWrap(fyne.NewSize(dialogWidth, label.MinSize().Height), label)
 }

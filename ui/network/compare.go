@@ -39,7 +39,7 @@ func (t *Tab) compareRest(endings []ending) {
 		t.refresh()
 		return
 	}
-	g := t.model.graph()
+	g := t.model.network
 	t.submit(&t.running, "elect", t.electFlags(comparedRules()[len(endings)]), func(r action.Result, _ string) {
 		result, ok := r.(*netcmd.ElectResult)
 		if !ok {
@@ -50,7 +50,7 @@ func (t *Tab) compareRest(endings []ending) {
 			e.scene, err = finalScene(ctx, g, voteOf(result))
 			return err
 		}, func(err error) {
-			if err == nil && wanted() && g == t.model.graph() {
+			if err == nil && wanted() && g == t.model.network {
 				t.compareRest(append(endings, e))
 			}
 		})
@@ -91,6 +91,7 @@ type comparison struct {
 
 func newComparison() *comparison {
 	c := &comparison{legend: newLegend(), table: widgets.NewTable()}
+	c.table.LeastRows = len(comparedRules())
 	top, middle := container.NewGridWithRows(1), container.NewGridWithRows(1)
 	bottom := container.NewGridWithRows(1)
 	for range comparedRules() {

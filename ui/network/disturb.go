@@ -25,16 +25,16 @@ func (t *Tab) arm(with harm) {
 	t.armed = with
 	t.sidebar.SelectIndex(electionPage)
 	t.refresh()
+	t.canvas.Focus() // for the keys that aim, and for Escape
 }
 
+func (t *Tab) aiming() bool { return t.armed != noHarm }
+
 // tapped does the armed harm to what was clicked, at the present tick.
-func (t *Tab) tapped(at widgets.Spot) (used bool) {
-	if t.armed == noHarm {
-		return false
-	}
+func (t *Tab) tapped(at widgets.Spot) {
 	m := t.model
 	d := disturbance{harm: t.armed, kind: t.settings.attack.kind(), at: m.now()}
-	id := func(i int32) string { return m.graph().Node(i).ID }
+	id := func(i int32) string { return m.network.Node(i).ID }
 	switch {
 	case d.harm == cut && at.Link != draw.None:
 		link := m.scene.Links[at.Link]
@@ -43,14 +43,13 @@ func (t *Tab) tapped(at widgets.Spot) (used bool) {
 		d.node = id(int32(at.Node))
 	default:
 		t.desk.Status(lang.L("That was a miss. Click again, or press the button once more to leave the network alone."))
-		return true
+		return
 	}
 	if i := slices.IndexFunc(m.plan, d.repeats); i >= 0 {
 		d.at = min(d.at, m.plan[i].at) // what is dead cannot die later
 	}
 	t.armed = noHarm
 	t.replan(m.plan.with(d))
-	return true
 }
 
 // replan changes the disturbances. An election on show is held again with them,
@@ -118,7 +117,7 @@ func (l *planList) fill(m *model) {
 }
 
 func describe(m *model, d disturbance) string {
-	node, other, _ := d.find(m.graph())
+	node, other, _ := d.find(m.network)
 	what := m.name(node)
 	switch d.harm {
 	case kill:

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -49,14 +48,9 @@ func namesOf[T any](values []T) []string {
 	return names
 }
 
-// parseDecimal reads a number with a decimal point or comma.
-func parseDecimal(text string) (float64, error) {
-	return strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-}
-
 // parseShare reads a number from 0 to 1.
 func parseShare(text string) (float64, error) {
-	v, err := parseDecimal(text)
+	v, err := widgets.ParseDecimal(text)
 	if err != nil || !(v >= 0 && v <= 1) {
 		return 0, errors.New(lang.L("Give a number from 0 to 1."))
 	}
@@ -64,11 +58,3 @@ func parseShare(text string) (float64, error) {
 }
 
 func formatShare(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
-
-// check turns a parser into the check of a field.
-func check[T any](parse func(string) (T, error)) func(string) error {
-	return func(text string) error {
-		_, err := parse(text)
-		return err
-	}
-}

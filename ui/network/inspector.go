@@ -49,7 +49,7 @@ func newInspector(alter alterFunc) *inspector {
 	}
 	in.label.OnChanged = func() { typed("change label", func(n *topology.Node) { n.Label = in.label.Text() }) }
 	rating := func(name string, of func(*topology.Node) *float64) *widgets.Field {
-		field := widgets.NewField("0", check(parseShare))
+		field := widgets.NewField("0", widgets.Checking(parseShare))
 		field.OnChanged = func() {
 			v, err := parseShare(field.Text())
 			if err != nil { // or typing 1.5 would leave the 1 that it began with
@@ -87,7 +87,7 @@ func (in *inspector) show(m *model) {
 		in.heading.SetText(lang.L("Link"))
 		in.hint.SetText(fmt.Sprintf(lang.L("It joins %s and %s. The Delete key removes it."), m.name(a), m.name(b)))
 	case !m.selected.Empty():
-		in.heading.SetText(action.Count(len(m.selected.Nodes(m.graph())), "node"))
+		in.heading.SetText(action.Count(len(m.selected.Nodes(m.network)), "node"))
 		in.hint.SetText(lang.L("Drag one to move them all. The Delete key removes them."))
 	default:
 		in.heading.SetText(lang.L("No node selected"))
@@ -97,7 +97,7 @@ func (in *inspector) show(m *model) {
 }
 
 func (in *inspector) showNode(m *model, i int32) {
-	node, p := m.graph().Node(i), m.profiles[i]
+	node, p := m.network.Node(i), m.profiles[i]
 	if !sameEntries(in.node, node) {
 		in.filled, in.node = node, node
 		in.label.Entry.SetPlaceHolder(action.Printable(node.ID))
@@ -107,7 +107,8 @@ func (in *inspector) showNode(m *model, i int32) {
 	}
 	in.heading.SetText(fmt.Sprintf(lang.L("Node %.60s"), action.Printable(node.ID)))
 	say(in.standing, sentences(allegianceOf(m, i), accusationOf(m, i)))
-	if setVisible(in.living, !m.killed(i)); m.killed(i) {
+	scored := !m.killed(i) && !m.stale
+	if setVisible(in.living, scored); !scored {
 		return
 	}
 	say(in.role, sentences(fmt.Sprintf(lang.L("Its role is %s, because %s."), lang.L(p.Role.String()), p.Reason()), handicapOf(p, m.settings), strandingOf(m, i)))

@@ -20,7 +20,7 @@ import (
 
 func (s *sitting) node(id string) int {
 	s.t.Helper()
-	i, ok := s.model.graph().Index(id)
+	i, ok := s.model.network.Index(id)
 	if !ok {
 		s.t.Fatalf("there is no node %s", id)
 	}
@@ -64,7 +64,7 @@ func (s *sitting) explains(label string) bool {
 // state is all that can be seen of the election at its present tick.
 func (s *sitting) state() string {
 	state := fmt.Sprint(s.model.now(), s.model.playback.sim.Messages(), len(s.model.playback.log.ring), len(s.model.scene.Dots))
-	for i := range int32(s.model.graph().Len()) {
+	for i := range int32(s.model.network.Len()) {
 		state += allegianceOf(s.model, i) + queueOf(s.model, i)
 	}
 	return state
@@ -231,11 +231,11 @@ func TestASweepIsShownRepeatedAndSaved(t *testing.T) {
 func TestGeneratedAndConvertedNetworksAreShown(t *testing.T) {
 	s := sit(t)
 	dir := t.TempDir()
-	if s.show("net generate ring --nodes 9 --out " + filepath.Join(dir, "ring.graphml")); s.model.graph().Links() != 9 {
-		t.Errorf("the ring has %d links", s.model.graph().Links())
+	if s.show("net generate ring --nodes 9 --out " + filepath.Join(dir, "ring.graphml")); s.model.network.Links() != 9 {
+		t.Errorf("the ring has %d links", s.model.network.Links())
 	}
-	if s.show("net convert sample:rooms --out " + filepath.Join(dir, "rooms.svg")); s.model.graph().Len() != 21 {
-		t.Errorf("the rooms have %d nodes", s.model.graph().Len())
+	if s.show("net convert sample:rooms --out " + filepath.Join(dir, "rooms.svg")); s.model.network.Len() != 21 {
+		t.Errorf("the rooms have %d nodes", s.model.network.Len())
 	}
 }
 

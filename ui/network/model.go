@@ -11,7 +11,6 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/metrics"
 	"github.com/trustbench/trustbench/ui/network/editor"
 )
 
@@ -24,10 +23,8 @@ type model struct {
 	scene    *draw.Scene
 	selected editor.Selection
 
-	profiles []election.Profile
-	ranking  []election.NodeID // the living nodes, best first
-	cutOff   []int             // how many nodes each one's loss would strand
-	remains  *topology.Graph   // what the three describe, if kills or cuts have changed the network
+	*analysis
+	remains *topology.Graph // what the analysis is of, if kills or cuts have changed the network
 
 	// Results, which hold for the network and the settings as they are.
 	playback *playback
@@ -44,16 +41,19 @@ func newModel(g *topology.Graph, settings election.Settings) *model {
 	return m
 }
 
-func (m *model) graph() *topology.Graph { return m.network }
-
 // analyse works out the roles, scores and ranks of the network as it stands.
 func (m *model) analyse() {
 	m.remains = m.playback.remains()
-	g := cmp.Or(m.remains, m.graph())
-	m.profiles, m.cutOff = election.Profiles(g, m.settings.Weights), metrics.CutOff(g)
-	m.ranking = slices.DeleteFunc(election.Ranking(m.profiles), m.killed)
-	for place, i := range m.ranking {
-		m.profiles[i].Rank = place + 1
+	m.analysis = analyse(cmp.Or(m.remains, m.network), m.settings.Weights, m.killed)
+}
+
+// outdate follows a change that has voided the results. For a large network it
+// leaves the work to [Tab.catchUp].
+func (m *model) outdate(was *topology.Graph) {
+	if m.network.Len()+m.network.Links() <= mostAtOnce {
+		m.analyse()
+	} else {
+		m.analysis, m.remains = m.carriedOver(was, m.network), nil
 	}
 }
 
@@ -70,7 +70,7 @@ func (m *model) now() election.Tick {
 // attackOf returns what a node does, if it has been captured by now. Before a
 // run, every capture that is planned counts.
 func (m *model) attackOf(i int32) (kind attack.Kind, captured bool) {
-	id := m.graph().Node(i).ID
+	id := m.network.Node(i).ID
 	for _, d := range m.plan {
 		if d.harm == capture && d.node == id && m.due(d) {
 			return d.kind, true
@@ -82,7 +82,7 @@ func (m *model) attackOf(i int32) (kind attack.Kind, captured bool) {
 func (m *model) due(d disturbance) bool { return m.playback == nil || d.at <= m.now() }
 
 // name is what the user knows a node or a phantom by.
-func (m *model) name(i election.NodeID) string { return nameIn(m.graph(), i) }
+func (m *model) name(i election.NodeID) string { return nameIn(m.network, i) }
 
 func nameIn(g *topology.Graph, i election.NodeID) string {
 	if election.IsPhantom(g, i) {
@@ -99,7 +99,7 @@ func (m *model) configure(s election.Settings) {
 	reweighed := s.Weights != m.settings.Weights
 	m.settings = s
 	if m.voidResults(); reweighed {
-		m.analyse()
+		m.outdate(m.network)
 	}
 	m.paint()
 }
@@ -116,7 +116,7 @@ func (m *model) follow(g *topology.Graph, selected editor.Selection) {
 	if !sameVote(was, g) {
 		m.voidResults()
 		m.plan = m.plan.within(g)
-		m.analyse()
+		m.outdate(was)
 	}
 	m.sketch()
 }
@@ -137,10 +137,10 @@ func sameVote(a, b *topology.Graph) bool {
 }
 
 // selectedNode returns the node that is selected, if just one is.
-func (m *model) selectedNode() (int32, bool) { return m.selected.Node(m.graph()) }
+func (m *model) selectedNode() (int32, bool) { return m.selected.Node(m.network) }
 
 // selectedLink returns the ends of the link that is selected, if one is.
-func (m *model) selectedLink() (a, b int32, ok bool) { return m.selected.Link(m.graph()) }
+func (m *model) selectedLink() (a, b int32, ok bool) { return m.selected.Link(m.network) }
 
 // sameEntries reports whether two nodes agree in all that the inspector shows.
 func sameEntries(a, b topology.Node) bool {

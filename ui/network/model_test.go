@@ -25,7 +25,7 @@ func rooms(t *testing.T) *topology.Graph {
 
 func begun(t *testing.T, config sim.Config) *model {
 	m := newModel(rooms(t), config.Settings)
-	p, err := newPlayback(t.Context(), vote{graph: m.graph(), config: config, ticks: 120, winner: config.Winner(m.profiles, m.ranking)}, 0)
+	p, err := newPlayback(t.Context(), vote{graph: m.network, config: config, ticks: 120, winner: config.Winner(m.profiles, m.ranking)}, 0)
 	must(t, err)
 	m.playback = p
 	return m
@@ -44,7 +44,7 @@ func TestMessagesTravelAlongLinksUntilAllBackTheRingedWinner(t *testing.T) {
 			means[n.Colour] = m.backs(int32(i))
 		}
 		for _, dot := range m.scene.Dots {
-			if !m.graph().Linked(dot.From, dot.To) || dot.Along < 0 || dot.Along > 1 {
+			if !m.network.Linked(dot.From, dot.To) || dot.Along < 0 || dot.Along > 1 {
 				t.Fatalf("a message is off its link: %+v", dot)
 			}
 			if dot.Colour != draw.Neutral {

@@ -73,14 +73,15 @@ type rankingPage struct {
 
 // ranked is what the ranking was made from.
 type ranked struct {
-	graph, remains *topology.Graph
-	settings       election.Settings
+	graph    *topology.Graph
+	analysis *analysis
+	settings election.Settings
 }
 
 func (p *rankingPage) content() fyne.CanvasObject { return p.table }
 
 func (p *rankingPage) show(m *model) {
-	now := ranked{m.graph(), m.remains, m.settings}
+	now := ranked{m.network, m.analysis, m.settings}
 	if p.ranked == now {
 		return
 	}
@@ -125,7 +126,7 @@ func (p *bridgesPage) show(m *model) {
 	)) {
 		return
 	}
-	g := m.graph()
+	g := m.network
 	columns := []action.Column{action.Text(lang.L("Bridge")), action.Number(lang.L("Claims passed on"))}
 	p.table.OnRow = func(row int) { p.reveal(loads[row].node) }
 	p.table.Set(action.NewTable("", columns, loads, func(l load) []string { return []string{nameIn(g, l.node), action.Figure(l.claims)} }))
@@ -180,7 +181,7 @@ func (p *messagesPage) show(m *model) {
 	if !p.say(unless(m.playback != nil, lang.L("Run an election to read its messages."))) {
 		return
 	}
-	g, run := m.graph(), m.playback.sim
+	g, run := m.network, m.playback.sim
 	name := func(i election.NodeID) string { return nameIn(g, i) }
 	found := m.playback.log.matching(logFilter(p.filter.Text, name))
 	columns := []action.Column{

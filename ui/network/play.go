@@ -20,7 +20,7 @@ func (t *Tab) watch(v vote, at election.Tick, play bool) {
 		case !wanted():
 		case err != nil:
 			t.refresh()
-		case !sameVote(v.graph, t.model.graph()):
+		case !sameVote(v.graph, t.model.network):
 			t.desk.Status(lang.L("The network changed during the election. Press Run again."))
 		default:
 			t.model.playback, t.playing = p, play

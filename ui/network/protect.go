@@ -79,10 +79,10 @@ func (t *Tab) attackChosen() {
 
 // rank runs net rank with the chosen rules and attack.
 func (t *Tab) rank() {
-	g := t.model.graph()
+	g := t.model.network
 	flags := append(t.settings.trialFlags(t.settings.chosenRules()), "--attack="+t.settings.attack.kind().String())
 	t.submit(&t.protecting, "rank", append(flags, t.settings.weightFlags()...), func(r action.Result, _ string) {
-		if result, ok := r.(*netcmd.RankResult); ok && sameVote(g, t.model.graph()) {
+		if result, ok := r.(*netcmd.RankResult); ok && sameVote(g, t.model.network) {
 			t.model.protect = result
 			t.turned()
 		}

@@ -62,7 +62,7 @@ func (t *Tab) elect(from election.Tick) {
 				t.watch(v, from, true)
 			}
 		}
-		if t.Unsaved() || path != t.Source() || sameVote(v.graph, t.model.graph()) {
+		if t.Unsaved() || path != t.Source() || sameVote(v.graph, t.model.network) {
 			show()
 			return
 		}

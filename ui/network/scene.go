@@ -19,13 +19,13 @@ const mostDots = 20_000
 
 // sketch makes a new scene for the graph.
 func (m *model) sketch() {
-	m.scene = picture.Sketch(m.graph())
+	m.scene = picture.Sketch(m.network)
 	m.paint()
 }
 
 // paint puts the roles, the selection and the state of the election on the scene.
 func (m *model) paint() {
-	if m.playback.remains() != m.remains {
+	if m.playback.remains() != m.remains || m.playback != nil && m.stale {
 		m.analyse()
 	}
 	for i := range m.scene.Nodes {
@@ -36,7 +36,7 @@ func (m *model) paint() {
 		}
 	}
 	m.paintLinks()
-	m.selected.Decorate(m.graph(), m.scene)
+	m.selected.Decorate(m.network, m.scene)
 	m.scene.Dots = m.scene.Dots[:0]
 	if m.playback != nil {
 		m.paintAllegiance()
@@ -55,7 +55,7 @@ func (m *model) paintLinks() {
 
 // colourOf returns the colour of a candidate, of its backers and of its claims.
 func (m *model) colourOf(candidate election.NodeID) draw.Colour {
-	if election.IsPhantom(m.graph(), candidate) {
+	if election.IsPhantom(m.network, candidate) {
 		return phantomColour
 	}
 	return m.playback.colours.of(candidate)
@@ -64,7 +64,7 @@ func (m *model) colourOf(candidate election.NodeID) draw.Colour {
 func (m *model) paintAllegiance() {
 	p, backed := m.playback, make([]bool, len(m.scene.Nodes))
 	for i := range int32(len(backed)) {
-		if candidate := m.backs(i); candidate != election.Nobody && !election.IsPhantom(m.graph(), candidate) {
+		if candidate := m.backs(i); candidate != election.Nobody && !election.IsPhantom(m.network, candidate) {
 			backed[candidate] = true
 		}
 	}
@@ -95,7 +95,7 @@ func (m *model) paintStates() {
 // flags yields the accusations that honest nodes have made so far.
 func (m *model) flags() iter.Seq[election.Flag] {
 	return func(yield func(election.Flag) bool) {
-		for i := range int32(m.graph().Len()) {
+		for i := range int32(m.network.Len()) {
 			for _, flag := range m.playback.sim.Node(i).Flags() {
 				if _, captured := m.attackOf(i); !captured && !yield(flag) {
 					return
@@ -121,7 +121,7 @@ func (m *model) paintMessages() {
 // paintPlan marks the disturbances that have happened or, before a run, that will.
 func (m *model) paintPlan() {
 	for _, d := range m.plan {
-		node, other, ok := d.find(m.graph())
+		node, other, ok := d.find(m.network)
 		if !ok || !m.due(d) {
 			continue
 		}

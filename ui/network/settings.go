@@ -37,8 +37,8 @@ type settings struct {
 func newSettings(t *Tab) *settings {
 	s := &settings{
 		rules:    widgets.NewSelect([]string{titleOf(election.Hardened), titleOf(election.Paper), titleOf(election.Unchecked)}, nil),
-		tolerate: widgets.NewField("0", check(parseTolerate)), loss: widgets.NewField("0", check(parseShare)),
-		seed: widgets.NewField("0", check(parseSeed)), weights: widgets.NewField("", check(election.ParseWeights)),
+		tolerate: widgets.NewField("0", widgets.Checking(parseTolerate)), loss: widgets.NewField("0", widgets.Checking(parseShare)),
+		seed: widgets.NewField("0", widgets.Checking(widgets.ParseWhole)), weights: widgets.NewField("", widgets.Checking(election.ParseWeights)),
 		attack: newAttackSelect(attack.Phantom), aboutRules: note(""), aboutAttack: note(""),
 		tcp: widgets.NewCheck(lang.L("Over TCP, with real keys"), nil), plan: newPlanList(t.desk.Status, t.replan),
 	}
@@ -90,14 +90,6 @@ func parseTolerate(text string) (int, error) {
 	return n, nil
 }
 
-func parseSeed(text string) (uint64, error) {
-	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
-	if err != nil {
-		return 0, errors.New(lang.L("Give a whole number, such as 1."))
-	}
-	return n, nil
-}
-
 func (s *settings) chosenRules() election.Rules { return election.Rules(s.rules.SelectedIndex()) }
 
 // set fills in the form, and tells nobody.
@@ -118,7 +110,7 @@ func (s *settings) config() sim.Config {
 	c.Rules = s.chosenRules()
 	read(&c.Tolerate, s.tolerate, parseTolerate)
 	read(&c.Loss, s.loss, parseShare)
-	read(&c.Seed, s.seed, parseSeed)
+	read(&c.Seed, s.seed, widgets.ParseWhole)
 	read(&c.Weights, s.weights, election.ParseWeights)
 	return c
 }

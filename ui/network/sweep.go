@@ -47,11 +47,12 @@ type sweep struct {
 func newSweep(t *Tab) *sweep {
 	s := &sweep{
 		kind: widgets.NewSelect(namesOf(generate.Kinds()), nil), attack: widgets.NewSelect(append([]string{lang.L("none")}, namesOf(attack.Kinds())...), nil),
-		nodes: widgets.NewField("50, 100, 200, 400", check(parseSizes)), runs: widgets.NewField("10", check(parseCount)),
-		degree: widgets.NewField("", check(parseDegree)), inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
+		nodes: widgets.NewField("50, 100, 200, 400", widgets.Checking(parseSizes)), runs: widgets.NewField("10", widgets.Checking(parseCount)),
+		degree: widgets.NewField("", widgets.Checking(parseDegree)), inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
 		save: widgets.NewButton(t.desk.Status, lang.L("Save as CSV"), theme.DocumentSaveIcon(), lang.L("Save a row of figures for each size."), t.saveSweep),
 	}
 	s.kind.Selected, s.attack.Selected = s.kind.Options[0], s.attack.Options[0]
+	s.table.LeastRows = 4
 	s.degree.Entry.SetPlaceHolder(lang.L("the kind's own"))
 	s.kind.OnChanged = func(string) { t.refresh() }
 	s.attack.OnChanged = s.kind.OnChanged
@@ -81,7 +82,7 @@ func parseCount(text string) (int, error) {
 
 func parseSizes(text string) ([]string, error) {
 	sizes := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; ", r) })
-	if len(sizes) == 0 || slices.ContainsFunc(sizes, func(size string) bool { return check(parseCount)(size) != nil }) {
+	if len(sizes) == 0 || slices.ContainsFunc(sizes, func(size string) bool { return widgets.Checking(parseCount)(size) != nil }) {
 		return nil, errors.New(lang.L("Give numbers of nodes, such as 50, 100, 200."))
 	}
 	return sizes, nil
@@ -92,11 +93,7 @@ func parseDegree(text string) (float64, error) {
 	if strings.TrimSpace(text) == "" {
 		return 0, nil
 	}
-	v, err := parseDecimal(text)
-	if err != nil || !(v > 0) {
-		return 0, errors.New(lang.L("Give a number above 0, or nothing."))
-	}
-	return v, nil
+	return widgets.ParsePositive(text)
 }
 
 func (s *sweep) problem() string {

@@ -40,6 +40,7 @@ type Tab struct {
 	sweeping       desk.Errand
 	animation      *desk.Animation
 	playing, shown bool
+	analysing      bool
 	refreshed      time.Time // when the words and charts last were
 
 	content    fyne.CanvasObject
@@ -71,7 +72,7 @@ func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, ""), legend: newLegend(), canvas: widgets.NewCanvas()}
 	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
 	t.canvas.OnHovered = t.hovered
-	t.Editor = editor.New(d, t.canvas, editor.View{Opening: t.opening, Changed: t.changed, Tapped: t.tapped, TypedKey: t.typedKey})
+	t.Editor = editor.New(d, t.canvas, editor.View{Opening: t.opening, Changed: t.changed, Tapped: t.tapped, Aiming: t.aiming, TypedKey: t.typedKey})
 	t.settings, t.inspector, t.panels = newSettings(t), newInspector(t.Alter), newPanels(t)
 	t.toolbar, t.timeline = newToolbar(t), newTimeline(t)
 	t.comparison, t.sweep = newComparison(), newSweep(t)
@@ -160,7 +161,7 @@ func (t *Tab) adopt(m *model) {
 // changed follows an edit, or a new selection or tool. A new selection is explained at once.
 func (t *Tab) changed() {
 	m := t.model
-	if m.graph() != t.Graph() {
+	if m.network != t.Graph() {
 		t.comparison.clear()
 		t.view = watching
 	}
@@ -210,7 +211,7 @@ func (t *Tab) problem() string {
 	if t.view == sweeping {
 		return cmp.Or(t.sweep.problem(), t.settings.problem())
 	}
-	return cmp.Or(unless(t.model.graph().Len() > 0, lang.L("The network has no nodes yet.")), t.settings.problem(), t.inspector.problem())
+	return cmp.Or(unless(t.model.network.Len() > 0, lang.L("The network has no nodes yet.")), t.settings.problem(), t.inspector.problem())
 }
 
 // refresh makes every widget agree with the model.
@@ -218,6 +219,7 @@ func (t *Tab) refresh() {
 	m, front := t.model, t.parts[t.view]
 	t.playing = t.playing && m.playback != nil && !m.playback.done()
 	t.animate()
+	t.catchUp()
 	for _, p := range t.parts {
 		setVisible(p.main, p.main == front.main)
 		setVisible(p.side, p.side == front.side)
@@ -249,7 +251,7 @@ func (t *Tab) refreshLive() {
 // news is what the headline shows: a result, or else what is going on.
 func (t *Tab) news() (result *action.View, prompt string) {
 	m := t.model
-	switch g, p := m.graph(), m.playback; {
+	switch g, p := m.network, m.playback; {
 	case t.view == sweeping:
 		return t.sweep.view, lang.L("The paper says that time and messages grow linearly with the network. Press Run to measure that.")
 	case t.view == comparing:

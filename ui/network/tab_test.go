@@ -112,7 +112,7 @@ func TestKdlElectsTheWinnerOfTheCentralComputation(t *testing.T) {
 	s := sit(t)
 	s.Open(testenv.Corpus(t, "topologies/kdl.graphml"))
 	s.d.Settle()
-	g := s.model.graph()
+	g := s.model.network
 	winner := election.DefaultSettings().Winner(s.model.profiles, s.model.ranking)
 	if leader := s.elect(); g.Len() != 754 || leader != g.Node(winner).Name() {
 		t.Errorf("%s leads %d nodes", leader, g.Len())
@@ -144,11 +144,11 @@ func TestRunFollowsAFileThatChangedOnDisk(t *testing.T) {
 func TestAWrongValueIsNeverUsed(t *testing.T) {
 	s := sit(t)
 	test.TapAt(s.canvas, s.placeOf(0))
-	was := s.model.graph().Node(0).Trust
+	was := s.model.network.Node(0).Trust
 	for _, field := range []*widgets.Field{s.inspector.trust, s.settings.loss} {
 		field.Entry.SetText("")
 		test.Type(field.Entry, "1.5")
-		if trust := s.model.graph().Node(0).Trust; trust != was || !s.toolbar.run.Disabled() {
+		if trust := s.model.network.Node(0).Trust; trust != was || !s.toolbar.run.Disabled() {
 			t.Errorf("trust is %v; Run disabled: %v", trust, s.toolbar.run.Disabled())
 		}
 		if field.Entry.SetText("0.5"); s.toolbar.run.Disabled() {
@@ -165,7 +165,7 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	s.Show(shown)
 	s.d.Settle()
 	want := shown.Result.View().Sentence
-	killed, _ := s.model.graph().Index("r1")
+	killed, _ := s.model.network.Index("r1")
 	if s.headline.Text() != want || s.last.Args != nil || s.model.scene.Nodes[killed].Marks != draw.Cross {
 		t.Fatalf("shown as %q, after running %v", s.headline.Text(), s.last.Args)
 	}
@@ -216,7 +216,7 @@ func TestADrawingElectsItsMostTrustedNode(t *testing.T) {
 	s.drag(s.placeOf(2), s.placeOf(0))
 	s.inspector.trust.Entry.SetText("0,9")
 	s.inspector.label.Entry.SetText("gate <&>")
-	if leader := s.elect(); leader != "gate <&>" || !s.Unsaved() || s.model.graph().Links() != 3 {
-		t.Fatalf("%q leads over %d links; unsaved: %v", leader, s.model.graph().Links(), s.Unsaved())
+	if leader := s.elect(); leader != "gate <&>" || !s.Unsaved() || s.model.network.Links() != 3 {
+		t.Fatalf("%q leads over %d links; unsaved: %v", leader, s.model.network.Links(), s.Unsaved())
 	}
 }

@@ -44,7 +44,7 @@ func allegianceOf(m *model, i int32) string {
 		return lang.L("It backs nobody.")
 	case candidate == i:
 		return lang.L("It backs itself.")
-	case election.IsPhantom(m.graph(), candidate):
+	case election.IsPhantom(m.network, candidate):
 		return fmt.Sprintf(lang.L("It backs %s, a node that does not exist."), m.name(candidate))
 	default:
 		return fmt.Sprintf(lang.L("It backs %s."), m.name(candidate))
@@ -114,7 +114,7 @@ func claimsOf(m *model, queue []*election.Claim) string {
 // summaryOf describes a node in one line.
 func summaryOf(m *model, i int32) string {
 	p, name := m.profiles[i], m.name(i)
-	if m.killed(i) {
+	if m.killed(i) || m.stale {
 		return fmt.Sprintf("%s: %s", name, allegianceOf(m, i))
 	}
 	return fmt.Sprintf(lang.L("%s: %s, %s, score %s, rank %s. %s"), name,

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -18,7 +19,7 @@ import (
 type Canvas struct {
 	widget.BaseWidget
 
-	// OnTapped is told of a click.
+	// OnTapped is told of a click, and of Return as a click in the middle.
 	OnTapped func(Spot)
 	// OnHovered is told when the pointer comes onto a node, and with
 	// [draw.None] when it leaves.
@@ -39,7 +40,10 @@ type Canvas struct {
 	pen     pen
 	pointer pointer
 	ring    ring
+	sight   canvas.Circle // where Return clicks; shown with the ring
 }
+
+const sightSize = 16
 
 // NewCanvas returns a canvas with an empty scene.
 func NewCanvas() *Canvas {
@@ -48,13 +52,15 @@ func NewCanvas() *Canvas {
 	c.raster = canvas.NewRaster(c.frame)
 	c.raster.ScaleMode = canvas.ImageScaleFastest // the frame already has the screen's pixels
 	c.raster.SetMinSize(fyne.NewSize(160, 100))
+	c.sight.Hidden, c.sight.StrokeWidth = true, 2
+	c.sight.Resize(fyne.NewSquareSize(sightSize))
 	c.ExtendBaseWidget(c)
 	return c
 }
 
 // CreateRenderer implements [fyne.Widget].
 func (c *Canvas) CreateRenderer() fyne.WidgetRenderer {
-	return c.ring.around(widget.NewSimpleRenderer(c.raster))
+	return c.ring.around(widget.NewSimpleRenderer(container.NewStack(c.raster, container.NewWithoutLayout(&c.sight))))
 }
 
 // Scene returns what is shown. After changing it, call Refresh.
@@ -114,6 +120,7 @@ func (c *Canvas) Resize(size fyne.Size) {
 	if c.fitted {
 		c.view.Fit(c.scene)
 	}
+	c.sight.Move(fyne.NewPos((size.Width-sightSize)/2, (size.Height-sightSize)/2))
 	c.BaseWidget.Resize(size)
 }
 

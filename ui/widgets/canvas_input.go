@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -124,49 +123,4 @@ func (c *Canvas) Cursor() desktop.Cursor {
 		return desktop.PointerCursor
 	}
 	return desktop.DefaultCursor
-}
-
-// FocusGained implements [fyne.Focusable].
-func (c *Canvas) FocusGained() { c.showRing(c.pointer.pressed == nil) } // a click needs no sign
-
-// FocusLost implements [fyne.Focusable].
-func (c *Canvas) FocusLost() { c.showRing(false) }
-
-func (c *Canvas) showRing(shown bool) {
-	c.ring.show(shown)
-	canvas.Refresh(c) // repaints the window, and keeps the frame
-}
-
-// TypedRune implements [fyne.Focusable]: + and - zoom, and 0 fits.
-func (c *Canvas) TypedRune(r rune) {
-	switch r {
-	case '+', '=':
-		c.Zoom(math.Sqrt2)
-	case '-':
-		c.Zoom(1 / math.Sqrt2)
-	case '0':
-		c.Fit()
-	}
-}
-
-// TypedKey implements [fyne.Focusable]: the arrows pan.
-func (c *Canvas) TypedKey(e *fyne.KeyEvent) {
-	const stride = 48
-	arrows := map[fyne.KeyName]draw.Point{
-		fyne.KeyLeft: {X: -1}, fyne.KeyRight: {X: 1}, fyne.KeyUp: {Y: -1}, fyne.KeyDown: {Y: 1},
-	}
-	switch step, isArrow := arrows[e.Name]; {
-	case isArrow && (c.OnArrow == nil || !c.OnArrow(step)):
-		c.view.Pan(step.Mul(-stride))
-		c.moved()
-	case !isArrow && c.OnTypedKey != nil:
-		c.OnTypedKey(e)
-	}
-}
-
-// Focus sends the keys to the canvas.
-func (c *Canvas) Focus() {
-	if window := canvasOf(c); window != nil {
-		window.Focus(c)
-	}
 }

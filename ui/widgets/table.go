@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"fmt"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -11,7 +13,8 @@ import (
 // Table shows an [action.Table] of any length, making only the rows in view.
 type Table struct {
 	Grid
-	OnRow func(i int) // the user chose a row
+	OnRow     func(i int) // the user chose a row
+	LeastRows int         // how many rows it keeps room for, if it has them
 
 	data   action.Table
 	widths []float32
@@ -49,6 +52,16 @@ func NewTable() *Table {
 func (t *Table) Set(data action.Table) {
 	t.data, t.ShowHeaderRow = data, data.Headed()
 	t.Refresh()
+}
+
+// MinSize implements [fyne.CanvasObject].
+func (t *Table) MinSize() fyne.Size {
+	least := t.Grid.MinSize()
+	if rows := min(t.LeastRows, t.data.Len); rows > 0 {
+		row := fyne.MeasureText("0", theme.TextSize(), fyne.TextStyle{}).Height + 2*theme.InnerPadding() + theme.Padding()
+		least.Height = float32(1+rows) * row // with the header
+	}
+	return least
 }
 
 // Data returns what is shown.
@@ -93,13 +106,13 @@ func (t *Table) fill(cell fyne.CanvasObject, column int, text string) {
 }
 
 // cellText keeps a cell to one line that is quick to lay out.
-func cellText(s string) string {
-	const longest = 240
-	count := 0
-	for at := range s {
-		if count++; count > longest {
-			return action.Printable(s[:at]) + "…"
-		}
+func cellText(s string) string { return Excerpt(s, 240) }
+
+// Excerpt makes a text safe to show, and cuts it off after so many characters.
+func Excerpt(s string, longest int) string {
+	start := fmt.Sprintf("%.*s", longest, s)
+	if len(start) < len(s) {
+		start += "…"
 	}
-	return action.Printable(s)
+	return action.Printable(start)
 }

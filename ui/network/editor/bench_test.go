@@ -10,14 +10,16 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/network"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// BenchmarkEdits times one gesture in the whole tab, with the frame that shows it.
-func BenchmarkEdits(b *testing.B) {
+// BenchmarkLargeEdits times what the window's goroutine does for one gesture in
+// the whole tab, with the frame that shows it.
+func BenchmarkLargeEdits(b *testing.B) {
 	for _, nodes := range []int{10_000, 100_000} {
 		g, err := generate.Spec{Kind: generate.Radio, Nodes: nodes, Seed: 1}.Graph()
 		if err != nil {
@@ -32,12 +34,15 @@ func BenchmarkEdits(b *testing.B) {
 		d.Settle()
 		objects := test.LaidOutObjects(tab.Content())
 		c := objects[slices.IndexFunc(objects, func(o fyne.CanvasObject) bool { _, is := o.(*widgets.Canvas); return is })].(*widgets.Canvas)
-		raster := test.WidgetRenderer(c).Objects()[0].(*canvas.Raster)
+		raster := test.WidgetRenderer(c).Objects()[0].(*fyne.Container).Objects[0].(*canvas.Raster)
 		run := func(name string, gesture func(turn int)) {
 			b.Run(fmt.Sprint(name, "/", nodes), func(b *testing.B) {
 				for turn := 0; b.Loop(); turn++ {
 					gesture(turn)
 					raster.Generator(int(c.Size().Width), int(c.Size().Height))
+					b.StopTimer()
+					d.Settle()
+					b.StartTimer()
 				}
 			})
 		}
@@ -59,6 +64,18 @@ func BenchmarkEdits(b *testing.B) {
 		run("link", func(turn int) { c.OnDragStarted(spot(turn))(spot(nodes-1-turn), true) })
 		tab.EditItems()[1].Action()
 		run("view-all-selected", func(int) {})
+		tab.Select()
+		use("Move")
+		radio := g.Edit()
+		radio.SetAttrs([]topology.Attr{{Name: "radio_range", Value: fmt.Sprint(3 * c.Scene().Spacing), Kind: topology.Real}})
+		for tab.Unsaved() {
+			tab.Undo()
+		}
+		tab.Load(radio.Freeze(), "", func() {})
+		d.Settle()
+		drag = c.OnDragStarted(spot(0))
+		run("radio-drag", func(turn int) { drag(beside(turn), false) })
+		run("radio-move", func(turn int) { c.OnDragStarted(spot(turn))(beside(turn), true) })
 		tab.Close()
 	}
 }

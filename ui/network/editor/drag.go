@@ -93,11 +93,10 @@ func (e *Editor) linking(from int32) gesture {
 			scene.Guides = []draw.Guide{{From: scene.Nodes[from].At, To: to.At}}
 		},
 		drop: func(at widgets.Spot) {
-			switch to := int32(at.Node); {
-			case to == draw.None:
+			if at.Node == draw.None {
 				e.do(addLinkedNode(g, from, at.At))
-			case from != to && !g.Linked(from, to):
-				e.do(addLink(g, from, to))
+			} else {
+				e.link(from, int32(at.Node))
 			}
 		},
 	}
@@ -135,15 +134,13 @@ func linksInRange(nodes []draw.Node, links []draw.Link, moved []bool, reach floa
 	for i, n := range nodes {
 		points[i] = topology.Point(n.At)
 	}
-	pairs, err := topology.WithinRadius(points, reach)
+	pairs, err := pairsAt(moved, points, reach)
 	if err != nil {
 		return links // the drop will say why
 	}
 	links = slices.DeleteFunc(slices.Clone(links), func(l draw.Link) bool { return moved[l.From] || moved[l.To] })
 	for a, b := range pairs {
-		if moved[a] || moved[b] {
-			links = append(links, draw.Link{From: a, To: b})
-		}
+		links = append(links, draw.Link{From: a, To: b})
 	}
 	return links
 }

@@ -29,9 +29,10 @@ type View struct {
 	// Changed is told that the graph, the selection, the tool or the title may
 	// have changed. It must leave a scene of [Editor.Graph] on the canvas.
 	Changed func()
-	// Tapped, if set, sees each click first, and reports whether it has used it.
-	Tapped func(widgets.Spot) bool
-	// TypedKey, if set, is told of Escape, and of the keys that the editor does not use.
+	// Aiming reports whether the view wants the next click, which then goes to Tapped.
+	Aiming func() bool
+	Tapped func(widgets.Spot)
+	// TypedKey is told of Escape, and of the keys that the editor does not use.
 	TypedKey func(*fyne.KeyEvent)
 }
 

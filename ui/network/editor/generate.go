@@ -2,11 +2,9 @@ package editor
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2/lang"
@@ -20,15 +18,8 @@ import (
 
 // askGenerator asks what kind of network to make, and how large.
 func (e *Editor) askGenerator() {
-	whole := func(text string) (uint64, error) {
-		n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
-		if err != nil {
-			return 0, errors.New(lang.L("Give a whole number."))
-		}
-		return n, nil
-	}
-	nodes, seed := checkedEntry("100", whole), checkedEntry("1", whole)
-	degree := checkedEntry("", parsePositive)
+	nodes, seed := checkedEntry("100", widgets.ParseWhole), checkedEntry("1", widgets.ParseWhole)
+	degree := checkedEntry("", widgets.ParsePositive)
 	var names []string
 	for _, k := range generate.Kinds() {
 		names = append(names, string(k))
@@ -44,7 +35,7 @@ func (e *Editor) askGenerator() {
 	kind.SetSelectedIndex(0)
 	e.ask(lang.L("Generate a network"), lang.L("Generate"), func() {
 		flags := []string{"--nodes=" + strings.TrimSpace(nodes.Text), "--seed=" + strings.TrimSpace(seed.Text)}
-		if mean, _ := parsePositive(degree.Text); !degree.Disabled() {
+		if mean, _ := widgets.ParsePositive(degree.Text); !degree.Disabled() {
 			flags = append(flags, fmt.Sprint("--degree=", mean))
 		}
 		e.generate(kind.Selected, flags...)

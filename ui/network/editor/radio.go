@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -11,7 +12,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // rangeAttr is the attribute that puts a network in radio mode, where two nodes
@@ -23,7 +26,7 @@ const rangeAttr = "radio_range"
 func radioRange(g *topology.Graph) float64 {
 	for _, attr := range g.Attrs() {
 		if attr.Name == rangeAttr {
-			reach, _ := parsePositive(attr.Value)
+			reach, _ := widgets.ParsePositive(attr.Value)
 			return reach
 		}
 	}
@@ -57,18 +60,16 @@ func relinked(g *topology.Graph, e edit, reach float64, everywhere bool) (edit, 
 			ids, points, touched = append(ids, n.ID), append(points, n.Pos), append(touched, true)
 		}
 	}
-	pairs, err := topology.WithinRadius(points, reach)
+	pairs, err := pairsAt(touched, points, reach)
 	if err != nil {
 		return edit{}, err
 	}
 	e.before.links, e.after.links = nil, nil
 	kept := make(map[[2]int32]bool)
 	for a, b := range pairs {
-		switch {
-		case !touched[a] && !touched[b]:
-		case int(b) < g.Len() && g.Linked(a, b):
+		if int(b) < g.Len() && g.Linked(a, b) {
 			kept[[2]int32{a, b}] = true
-		default:
+		} else {
 			e.after.links = append(e.after.links, link{a: ids[a], b: ids[b]})
 		}
 	}
@@ -78,6 +79,34 @@ func relinked(g *topology.Graph, e edit, reach float64, everywhere bool) (edit, 
 		}
 	}
 	return e, nil
+}
+
+// pairsAt yields the pairs of points in range of which at least one is touched. It
+// searches only around those, so that moving a node of a large network is quick.
+func pairsAt(touched []bool, points []topology.Point, reach float64) (iter.Seq2[int32, int32], error) {
+	var around draw.Scene
+	for i, p := range points {
+		if touched[i] {
+			around.Nodes = append(around.Nodes, draw.Node{At: draw.Point(p)})
+		}
+	}
+	box, margin := around.Bounds(), draw.Point{X: 2 * reach, Y: 2 * reach} // twice, to be clear of rounding
+	box = draw.Rect{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
+	var near []topology.Point
+	var numbers []int32
+	for i, p := range points {
+		if box.Contains(draw.Point(p)) {
+			near, numbers = append(near, p), append(numbers, int32(i))
+		}
+	}
+	pairs, err := topology.WithinRadius(near, reach)
+	return func(yield func(a, b int32) bool) {
+		for a, b := range pairs {
+			if a, b = numbers[a], numbers[b]; (touched[a] || touched[b]) && !yield(a, b) {
+				return
+			}
+		}
+	}, err
 }
 
 // inRange completes an edit that adds or moves nodes, if g is in radio mode.
@@ -102,9 +131,9 @@ func (e *Editor) linksFollowRange() bool {
 func (e *Editor) askRange() {
 	const usualGaps = 3
 	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.gap())
-	field := checkedEntry(strconv.FormatFloat(suggested, 'g', 4, 64), parsePositive)
+	field := checkedEntry(strconv.FormatFloat(suggested, 'g', 4, 64), widgets.ParsePositive)
 	e.ask(lang.L("Radio mode"), lang.L("Link"), func() {
-		reach, _ := parsePositive(field.Text)
+		reach, _ := widgets.ParsePositive(field.Text)
 		e.useRange(reach)
 	}, &widget.FormItem{Text: lang.L("Range"), Widget: field, HintText: lang.L("Nodes at most this far apart are linked, and no others.")})
 }

@@ -3,7 +3,6 @@ package editor
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -136,17 +135,13 @@ func (e *Editor) WithFile(then func(path string)) {
 func (e *Editor) withSnapshot(then func(path string)) {
 	g, folder := e.Graph(), e.desk.OwnPath("drawings")
 	var path string
-	e.desk.Work(lang.L("Keeping a copy of the drawing"), func(_ context.Context, env *action.Env) error {
+	e.desk.Work(lang.L("Keeping a copy of the drawing"), func(_ context.Context, env *action.Env) (err error) {
 		var content bytes.Buffer
 		if err := format.Write(nativeExtension, &content, g); err != nil {
 			return err
 		}
-		if err := env.Files.MkdirAll(folder, 0o700); err != nil {
-			return err
-		}
-		sum := sha256.Sum256(content.Bytes())
-		path = filepath.Join(folder, fmt.Sprintf("%x%s", sum[:8], nativeExtension))
-		return files.SaveBytes(env.Files, path, files.SaveOptions{Overwrite: true, Private: true}, content.Bytes())
+		path, err = files.Keep(env.Files, folder, nativeExtension, content.Bytes())
+		return err
 	}, func(err error) {
 		if err == nil {
 			then(path)

@@ -28,12 +28,18 @@ func (e *Editor) use(with tool) {
 func (e *Editor) tapped(at widgets.Spot) {
 	g := e.Graph()
 	switch {
-	case e.view.Tapped != nil && e.view.Tapped(at):
+	case e.view.Aiming():
+		e.view.Tapped(at)
 		return
 	case at.Node != draw.None && at.Shift:
 		e.toggle(int32(at.Node))
 		return
 	case at.Node != draw.None:
+		if from, ok := e.selected.Node(g); ok && e.tool == linkTool && !e.linksFollowRange() {
+			e.link(from, int32(at.Node))
+			e.Select() // so that the next click begins another link
+			return
+		}
 		e.Select(int32(at.Node))
 	case e.tool == nodeTool:
 		e.add(addNode(g, at.At))
@@ -50,6 +56,12 @@ func (e *Editor) tapped(at widgets.Spot) {
 	}
 	if e.tool == deleteTool {
 		e.deleteSelected()
+	}
+}
+
+func (e *Editor) link(from, to int32) {
+	if g := e.Graph(); from != to && !g.Linked(from, to) {
+		e.do(addLink(g, from, to))
 	}
 }
 
@@ -76,18 +88,18 @@ func (e *Editor) typedKey(key *fyne.KeyEvent) {
 		e.endPreview()
 		e.Select()
 	}
-	if e.view.TypedKey != nil {
-		e.view.TypedKey(key)
-	}
+	e.view.TypedKey(key)
 }
 
-// nudge moves the selected nodes a little, if there are any.
+// nudge moves the selected nodes a little, if there are any. With a tool or a
+// harm that takes aim, it leaves the arrows to move the view under the sight.
 func (e *Editor) nudge(step draw.Point) bool {
 	const stride = 6 // on the screen
 	g := e.Graph()
 	nodes := e.selected.Nodes(g)
-	if len(nodes) > 0 {
-		e.place(e.doc.amend, moveNodes("nudge", g, nodes, step.Mul(stride/e.canvas.View().Zoom)))
+	if len(nodes) == 0 || e.view.Aiming() || e.tool != moveTool && e.tool != boxTool {
+		return false
 	}
-	return len(nodes) > 0
+	e.place(e.doc.amend, moveNodes("nudge", g, nodes, step.Mul(stride/e.canvas.View().Zoom)))
+	return true
 }

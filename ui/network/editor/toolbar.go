@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
@@ -19,7 +18,7 @@ type toolbar struct {
 	row, corner fyne.CanvasObject
 
 	tools               []*widgets.Button // by tool
-	bars                []*underline      // under each tool, shown while it is in use
+	bars                []*widgets.Tint   // under each tool, shown while it is in use
 	undo, redo, arrange *widgets.Button
 }
 
@@ -47,7 +46,7 @@ func newToolbar(e *Editor) *toolbar {
 		widget.NewSeparator(),
 	)
 	for with, look := range toolLooks() {
-		use, bar := button(look.name, look.icon, look.hint, func() { e.use(tool(with)) }), newUnderline()
+		use, bar := button(look.name, look.icon, look.hint, func() { e.use(tool(with)) }), widgets.NewUnderline()
 		b.tools, b.bars = append(b.tools, use), append(b.bars, bar)
 		row.Add(container.NewStack(use, container.NewBorder(nil, bar, nil, nil)))
 	}
@@ -105,7 +104,7 @@ func toolLooks() []toolLook {
 		boxTool: {"", lang.L("Select: drag a box around nodes. Shift and a click or a drag adds to the selection."),
 			glyph("box", "M3 3h5v2H5v3H3zM10 3h4v2h-4zM16 3h5v5h-2V5h-3zM3 10h2v4H3zM19 10h2v4h-2zM3 16h2v3h3v2H3zM10 19h4v2h-4zM19 16h2v5h-5v-2h3z")},
 		nodeTool: {lang.L("Node"), lang.L("Click to place a node. Drag from a node to link it."), theme.ContentAddIcon()},
-		linkTool: {lang.L("Link"), lang.L("Drag from one node to another, or to an empty place for a new node."),
+		linkTool: {lang.L("Link"), lang.L("Click two nodes, or drag from one to another. Drag to an empty place for a new node."),
 			glyph("link", "M2 18a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM14 6a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM7.2 15.2l1.6 1.6 8-8-1.6-1.6z")},
 		roomTool: {lang.L("Room"), lang.L("Click to stamp a room: six nodes that are all linked."),
 			glyph("room", "M9 4a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM1 11a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM17 11a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM4 20a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM14 20a3 3 0 1 0 6 0a3 3 0 1 0-6 0z")},
@@ -118,24 +117,3 @@ func glyph(name, path string) fyne.Resource {
 	svg := `<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24" viewBox="0 0 24 24"><path d="` + path + `"/></svg>`
 	return theme.NewThemedResource(fyne.NewStaticResource("network-"+name+".svg", []byte(svg)))
 }
-
-// underline is a bar in the theme's primary colour.
-type underline struct {
-	widget.BaseWidget
-	bar canvas.Rectangle
-}
-
-func newUnderline() *underline {
-	u := &underline{}
-	u.bar.SetMinSize(fyne.NewSize(0, 2))
-	u.ExtendBaseWidget(u)
-	u.Refresh()
-	return u
-}
-
-func (u *underline) Refresh() {
-	u.bar.FillColor = theme.Color(theme.ColorNamePrimary)
-	u.BaseWidget.Refresh()
-}
-
-func (u *underline) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(&u.bar) }
