@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -69,6 +70,17 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 				t.Fatalf("%s: Escape on a %T left the focus on a %T", name, focused, canvas.Focused())
 			}
 		}
+	}
+}
+
+func TestADialogThatGrowsOnceShownStaysInTheWindow(t *testing.T) {
+	s := startShell(t)
+	s.own.desk.ChooseFile(nil, func(string) {})
+	canvas := s.window.Canvas()
+	objects := test.LaidOutObjects(canvas.Overlays().Top())
+	box := objects[slices.IndexFunc(objects, func(o fyne.CanvasObject) bool { _, is := o.(*widget.PopUp); return is })]
+	if far := box.Position().Add(box.Size()); far.X > canvas.Size().Width || far.Y > canvas.Size().Height {
+		t.Errorf("it reaches to %v", far)
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
 		if !s.inDialog() {
 			do()
 		} else if shortcut.KeyName == fyne.KeyW {
-			widgets.DismissDialog(s.window)
+			widgets.DismissDialog()
 		}
 	}
 }

@@ -48,6 +48,7 @@ func TestTheKeysAloneDrawLinkAndDisturb(t *testing.T) {
 	s.aimAt(a)
 	s.aimAt(b)
 	use("Link")
+	s.aimAt(b)
 	s.aimAt(a)
 	use("Cut")
 	s.aimAt(draw.Point{X: 100})

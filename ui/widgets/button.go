@@ -83,7 +83,7 @@ func (b *Button) FocusGained() {
 	b.explain()
 	b.ring.show(true)
 	b.Button.FocusGained()
-	reveal(b)
+	revealFocus()
 }
 
 // FocusLost implements [fyne.Focusable].
@@ -98,7 +98,7 @@ func (b *Button) TypedKey(key *fyne.KeyEvent) {
 	if b.Visible() && (key.Name == fyne.KeySpace || isReturn(key)) {
 		b.Press()
 	} else {
-		passOn(b, key)
+		passOn(key)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Focus sends the keys to the canvas. It shows no sign of that until one is typed.
 func (c *Canvas) Focus() {
-	if window := canvasOf(c); window != nil {
+	if window := fyne.CurrentApp().Driver().CanvasForObject(c); window != nil {
 		window.Focus(c)
 	}
 	c.showSight(false)

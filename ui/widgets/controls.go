@@ -19,13 +19,13 @@ func NewEntry(text string) *Entry {
 // FocusGained implements [fyne.Focusable].
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
-	reveal(e)
+	revealFocus()
 }
 
 // TypedKey implements [fyne.Focusable].
 func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	if key.Name == fyne.KeyEscape || isReturn(key) && !e.MultiLine && e.OnSubmitted == nil {
-		passOn(e, key)
+		passOn(key)
 	} else {
 		e.Entry.TypedKey(key)
 	}
@@ -45,13 +45,13 @@ func NewSelect(options []string, changed func(string)) *Select {
 // FocusGained implements [fyne.Focusable].
 func (s *Select) FocusGained() {
 	s.Select.FocusGained()
-	reveal(s)
+	revealFocus()
 }
 
 // TypedKey implements [fyne.Focusable].
 func (s *Select) TypedKey(key *fyne.KeyEvent) {
 	s.Select.TypedKey(key)
-	passOn(s, key)
+	passOn(key)
 }
 
 // Check is Fyne's tick box, made to share its keys with a dialog.
@@ -68,8 +68,8 @@ func NewCheck(label string, changed func(bool)) *Check {
 // FocusGained implements [fyne.Focusable].
 func (c *Check) FocusGained() {
 	c.Check.FocusGained()
-	reveal(c)
+	revealFocus()
 }
 
 // TypedKey implements [fyne.Focusable].
-func (c *Check) TypedKey(key *fyne.KeyEvent) { passOn(c, key) }
+func (c *Check) TypedKey(key *fyne.KeyEvent) { passOn(key) }

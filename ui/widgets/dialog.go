@@ -82,9 +82,7 @@ func ShowDialog(window fyne.Window, box dialog.Dialog) {
 }
 
 // DismissDialog cancels the dialog in front, whatever has the focus.
-func DismissDialog(window fyne.Window) {
-	passOn(window.Content(), &fyne.KeyEvent{Name: fyne.KeyEscape})
-}
+func DismissDialog() { passOn(&fyne.KeyEvent{Name: fyne.KeyEscape}) }
 
 // Typable is any entry: Fyne's, or one that extends it.
 type Typable interface {

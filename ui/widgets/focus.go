@@ -7,23 +7,29 @@ import (
 	"fyne.io/fyne/v2/theme"
 )
 
-func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }
+// screen returns the canvas of the program's one window. The driver cannot be
+// asked for a control's own, since it does not know one that is embedded in another.
+func screen() fyne.Canvas {
+	windows := fyne.CurrentApp().Driver().AllWindows()
+	return windows[len(windows)-1].Canvas()
+}
 
 func isReturn(key *fyne.KeyEvent) bool {
 	return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter
 }
 
 // passOn gives a key to whatever would have had it with nothing in focus: the dialog in front.
-func passOn(from fyne.CanvasObject, key *fyne.KeyEvent) {
-	if window := canvasOf(from); window != nil && window.OnTypedKey() != nil {
-		window.OnTypedKey()(key)
+func passOn(key *fyne.KeyEvent) {
+	if typed := screen().OnTypedKey(); typed != nil {
+		typed(key)
 	}
 }
 
-// reveal scrolls the panes around a control until it can be seen.
-func reveal(control fyne.CanvasObject) {
-	window := canvasOf(control)
-	if window == nil {
+// revealFocus scrolls the panes around the focused control until it can be seen.
+func revealFocus() {
+	window := screen()
+	control, ok := window.Focused().(fyne.CanvasObject)
+	if !ok {
 		return
 	}
 	place := fyne.CurrentApp().Driver().AbsolutePositionForObject

@@ -54,7 +54,7 @@ func (l *List) TypedKey(key *fyne.KeyEvent) {
 	case isReturn(key) || key.Name == fyne.KeySpace:
 		l.Select(l.row)
 	default:
-		passOn(l, key)
+		passOn(key)
 	}
 }
 
@@ -110,7 +110,7 @@ func (g *Grid) TypedKey(key *fyne.KeyEvent) {
 	case isReturn(key):
 		g.Select(g.cell)
 	case key.Name == fyne.KeyEscape:
-		passOn(g, key)
+		passOn(key)
 	default:
 		g.Table.TypedKey(key)
 	}

@@ -104,6 +104,6 @@ func (s *pageStop) TypedKey(key *fyne.KeyEvent) {
 	case fyne.KeyRight, fyne.KeySpace:
 		turn(s.pages, 1)
 	default:
-		passOn(s, key)
+		passOn(key)
 	}
 }

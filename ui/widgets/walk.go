@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"reflect"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
@@ -8,12 +10,15 @@ import (
 
 // front returns what the user can act on: the dialog in front, or else the window's content.
 func front(window fyne.Canvas) fyne.CanvasObject {
-	overlay, ok := window.Overlays().Top().(fyne.Widget)
-	if !ok {
+	overlay := window.Overlays().Top()
+	if overlay == nil {
 		return window.Content()
 	}
-	layers := overlay.CreateRenderer().Objects() // Fyne has no other way into an overlay
-	return layers[len(layers)-1]
+	// Fyne wraps a dialog in a type that it does not export.
+	if content := reflect.ValueOf(overlay).Elem().FieldByName("Content"); content.IsValid() {
+		return content.Interface().(fyne.CanvasObject)
+	}
+	return overlay
 }
 
 // parts returns what a container holds, and nothing for a control.

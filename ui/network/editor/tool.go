@@ -20,7 +20,9 @@ const (
 )
 
 func (e *Editor) use(with tool) {
-	e.tool = with
+	if e.tool = with; with == linkTool {
+		e.selected = Selection{} // or the first click would link to it
+	}
 	e.changed()
 	e.canvas.Focus()
 }
@@ -37,7 +39,6 @@ func (e *Editor) tapped(at widgets.Spot) {
 	case at.Node != draw.None:
 		if from, ok := e.selected.Node(g); ok && e.tool == linkTool && !e.linksFollowRange() {
 			e.link(from, int32(at.Node))
-			e.Select() // so that the next click begins another link
 			return
 		}
 		e.Select(int32(at.Node))
@@ -63,6 +64,7 @@ func (e *Editor) link(from, to int32) {
 	if g := e.Graph(); from != to && !g.Linked(from, to) {
 		e.do(addLink(g, from, to))
 	}
+	e.Select() // so that the next click begins another link
 }
 
 // gap is how far apart to put new nodes: as the others are, but near enough to
