@@ -255,3 +255,10 @@ func TestAnEmptyFolderIsNotShownAsAFile(t *testing.T) {
 	s.open(dir)
 	wantRows(t, &s.model, "empty: 0 files")
 }
+
+func TestRecordingOneFileLeavesTheOthersInTheTree(t *testing.T) {
+	s, dir := sit(t, desktest.New(t)), folderOfTwo(t)
+	s.open(dir)
+	s.fill(s.describe, "Record", "A list")
+	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: not recorded")
+}

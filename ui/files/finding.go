@@ -124,7 +124,7 @@ func findingOfAudit(a *dnacmd.Audited) finding {
 }
 
 func (f finding) markOf(path string, v *provenance.Version) mark {
-	if m, ok := f.marks[path]; ok {
+	if m, ok := f.marks[path]; ok && (m.state != unrecorded || v == nil) {
 		return m
 	}
 	switch {

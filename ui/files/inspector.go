@@ -1,7 +1,8 @@
 package files
 
 import (
-	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -9,8 +10,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/provenance"
@@ -78,8 +77,8 @@ func explain(o *object) string {
 }
 
 func capitalised(words string) string {
-	first, rest, _ := strings.Cut(words, " ")
-	return strings.TrimSpace(cases.Title(language.English).String(first) + " " + rest)
+	first, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(first)) + words[size:]
 }
 
 func (in *inspector) showVersion(v provenance.Numbered, known signers) {

@@ -16,13 +16,14 @@ type listing struct {
 	tree    *tree
 	tracked []string // the workspace's tracked folders
 	signers signers
-	fresh   bool // nothing in the scope has been recorded
+	fresh   bool    // nothing in the scope has been recorded
+	preview finding // the files that the scope held when it was last fresh
 	broken  *provenance.BrokenError
 }
 
-// list reads the ledger, which takes long if it is large. also holds versions
-// to show although they may be no file's latest.
-func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findings, also ...*provenance.Version) (listing, error) {
+// list reads the ledger, which takes long if it is large. seen is the last
+// listing's preview, and also holds versions that may be no file's latest.
+func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, seen finding, found findings, also ...*provenance.Version) (listing, error) {
 	root := rootOf(env, scope)
 	ledger := dnacmd.OpenLedger(env, scope...)
 	versions, err := ledger.Latest(ctx, root)
@@ -40,14 +41,13 @@ func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findin
 
 	l := listing{fresh: !slices.ContainsFunc(versions, func(v *provenance.Version) bool { return scope.Covers(v.Path) })}
 	if l.fresh {
-		seen, err := preview(ctx, ledger, scope)
-		if err != nil {
+		if seen, err = preview(ctx, ledger, scope); err != nil {
 			return listing{}, err
 		}
-		found = append(findings{seen}, found...)
 	}
+	l.preview, found = seen, append(findings{seen}, found...)
 	if env.Sandboxed() {
-		others, err := unrecordedInLesson(env, versions)
+		others, err := unrecordedInLesson(env)
 		if err != nil {
 			return listing{}, err
 		}
@@ -65,14 +65,11 @@ func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, found findin
 }
 
 // unrecordedInLesson puts all of a lesson's files in the tree, for the student to work with.
-func unrecordedInLesson(env *action.Env, versions []*provenance.Version) (finding, error) {
+func unrecordedInLesson(env *action.Env) (finding, error) {
 	paths, err := lessonPaths(env.Files, false)
 	f := finding{scope: dnacmd.Scope{"."}, rest: unchecked, marks: map[string]mark{}}
 	for _, path := range paths {
 		f.marks[path] = mark{state: unrecorded}
-	}
-	for _, v := range versions {
-		delete(f.marks, v.Path)
 	}
 	return f, err
 }
@@ -92,7 +89,7 @@ func preview(ctx context.Context, ledger *provenance.Ledger, scope dnacmd.Scope)
 	if err != nil {
 		return finding{}, err
 	}
-	f := finding{scope: scope, marks: make(map[string]mark, len(seen.Problems))}
+	f := finding{scope: scope, rest: unchecked, marks: make(map[string]mark, len(seen.Problems))}
 	for _, p := range seen.Problems {
 		f.marks[p.Path] = mark{state: state(p.Kind), detail: p.Detail}
 		if p.Kind == provenance.New {

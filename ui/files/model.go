@@ -15,6 +15,7 @@ type model struct {
 	scope    dnacmd.Scope // what Record and Verify act on
 	scheme   provenance.Scheme
 	findings findings
+	preview  finding // keeps a folder's other files in the tree while they are recorded one by one
 
 	tree         *tree
 	open         map[string]bool // the folders that were opened or closed on purpose

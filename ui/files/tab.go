@@ -192,7 +192,7 @@ func (t *Tab) run(args []string) {
 // there, and then calls loaded unless that is nil. A later load replaces it.
 func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Version) {
 	t.loading.Cancel()
-	scope, found, practice := t.model.scope, t.model.findings, t.samples
+	scope, seen, found, practice := t.model.scope, t.model.preview, t.model.findings, t.samples
 	var l listing
 	var failure error
 	var job *desk.Job
@@ -201,7 +201,7 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 			failure = practice.create(env.Files)
 		}
 		if failure == nil {
-			l, failure = list(ctx, env, scope, found, also...)
+			l, failure = list(ctx, env, scope, seen, found, also...)
 		}
 		return nil // the failure of a load that was replaced is no news
 	}, func(error) {
@@ -215,7 +215,7 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 		case failure != nil:
 			t.headline.Set(action.View{Sentence: lang.L("The files could not be listed:") + " " + failure.Error(), Failed: true})
 		default:
-			t.tracked, t.signers = l.tracked, l.signers
+			t.tracked, t.signers, t.model.preview = l.tracked, l.signers, l.preview
 			t.model.setTree(l.tree, wanted)
 			if loaded != nil {
 				defer loaded(l) // once the new tree is on show
