@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -77,8 +76,9 @@ func TestADialogThatGrowsOnceShownStaysInTheWindow(t *testing.T) {
 	s := startShell(t)
 	s.own.desk.ChooseFile(nil, func(string) {})
 	canvas := s.window.Canvas()
-	objects := test.LaidOutObjects(canvas.Overlays().Top())
-	box := objects[slices.IndexFunc(objects, func(o fyne.CanvasObject) bool { _, is := o.(*widget.PopUp); return is })]
+	overlay := test.WidgetRenderer(canvas.Overlays().Top().(fyne.Widget))
+	overlay.Layout(canvas.Size()) // as the driver does before a frame
+	box := overlay.Objects()[1]
 	if far := box.Position().Add(box.Size()); far.X > canvas.Size().Width || far.Y > canvas.Size().Height {
 		t.Errorf("it reaches to %v", far)
 	}

@@ -58,6 +58,7 @@ func (t *Tab) tapped(at widgets.Spot) {
 func (t *Tab) replan(p plan) {
 	m := t.model
 	m.plan = p
+	t.hovered(draw.None)
 	if m.playback == nil || t.view != watching || t.problem() != "" {
 		t.settingsChanged()
 		return

@@ -29,7 +29,8 @@ type pager struct {
 
 func newPager(turned func()) *pager {
 	p := &pager{names: container.New(layout.NewCustomPaddedVBoxLayout(-1.5 * theme.Padding())), stack: container.NewStack(), turned: turned}
-	p.content = container.NewBorder(nil, nil, container.NewHBox(container.NewVScroll(p.names), widget.NewSeparator()), nil, p.stack)
+	column := container.NewHBox(container.NewVScroll(p.names), widget.NewSeparator())
+	p.content = container.New(layout.NewBorderLayout(nil, nil, column, nil), column, p.stack)
 	return p
 }
 

@@ -41,6 +41,7 @@ type Tab struct {
 	animation      *desk.Animation
 	playing, shown bool
 	analysing      bool
+	describing     bool      // the status line has the node under the pointer
 	refreshed      time.Time // when the words and charts last were
 
 	content    fyne.CanvasObject
@@ -161,6 +162,7 @@ func (t *Tab) adopt(m *model) {
 // changed follows an edit, or a new selection or tool. A new selection is explained at once.
 func (t *Tab) changed() {
 	m := t.model
+	t.hovered(draw.None) // what it said may no longer hold
 	if m.network != t.Graph() {
 		t.comparison.clear()
 		t.view = watching
@@ -194,10 +196,14 @@ func (t *Tab) choose(v view) {
 	}
 }
 
+// hovered describes a node in the status line, or takes the last description back.
 func (t *Tab) hovered(node int) {
 	if node != draw.None {
 		t.desk.Status(summaryOf(t.model, int32(node)))
+	} else if t.describing {
+		t.desk.Status("")
 	}
+	t.describing = node != draw.None
 }
 
 func (t *Tab) typedKey(e *fyne.KeyEvent) {

@@ -50,8 +50,9 @@ func newTimeline(t *Tab) *timeline {
 	l.slider.OnChangeEnded = func(tick float64) { t.scrub(election.Tick(tick), true) }
 	// The widest of the button's three words keeps its room, so that the row stays still.
 	pause := container.New(layout.NewGridWrapLayout(l.pause.MinSize()), l.pause)
-	l.content = container.NewBorder(widget.NewSeparator(), nil, container.NewHBox(pause, l.back, l.step, l.finish),
-		container.NewHBox(l.speeds, widget.NewSeparator(), l.harms[capture], l.harms[kill], l.harms[cut]), l.slider)
+	line, moves := widget.NewSeparator(), container.NewHBox(pause, l.back, l.step, l.finish)
+	harms := container.NewHBox(l.speeds, widget.NewSeparator(), l.harms[capture], l.harms[kill], l.harms[cut])
+	l.content = container.New(layout.NewBorderLayout(line, nil, moves, harms), line, moves, l.slider, harms) // in the order that Tab visits them
 	return l
 }
 

@@ -94,10 +94,12 @@ func (e *Editor) linking(from int32) gesture {
 		},
 		drop: func(at widgets.Spot) {
 			if at.Node == draw.None {
-				e.selected = Selection{}
 				e.do(addLinkedNode(g, from, at.At))
 			} else {
 				e.link(from, int32(at.Node))
+			}
+			if e.tool == linkTool {
+				e.Select() // or the next click would link to from
 			}
 		},
 	}

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -41,7 +42,7 @@ func (e *Editor) search() {
 		func(row widget.ListItemID, o fyne.CanvasObject) {
 			o.(*widget.Label).SetText(fullName(g.Node(found[row])))
 		})
-	box := widgets.NewDialog(e.desk.Window, lang.L("Find a node"), lang.L("Close"), container.NewBorder(entry, count, nil, nil, list))
+	box := widgets.NewDialog(e.desk.Window, lang.L("Find a node"), lang.L("Close"), container.New(layout.NewBorderLayout(entry, count, nil, nil), entry, list, count))
 	choose := func(nodes []int32) {
 		if len(nodes) > 0 && e.stillIs(g, nil) {
 			box.Hide()

@@ -39,6 +39,7 @@ func (e *Editor) tapped(at widgets.Spot) {
 	case at.Node != draw.None:
 		if from, ok := e.selected.Node(g); ok && e.tool == linkTool && !e.linksFollowRange() {
 			e.link(from, int32(at.Node))
+			e.Select() // so that the next click begins another link
 			return
 		}
 		e.Select(int32(at.Node))
@@ -64,7 +65,6 @@ func (e *Editor) link(from, to int32) {
 	if g := e.Graph(); from != to && !g.Linked(from, to) {
 		e.do(addLink(g, from, to))
 	}
-	e.Select() // so that the next click begins another link
 }
 
 // gap is how far apart to put new nodes: as the others are, but near enough to
