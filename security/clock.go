@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/trustbench/trustbench/internal/httpjson"
 )
 
 // TimePath is where a guard tells its time to anyone, without a signature.
@@ -22,7 +24,7 @@ type timeDocument struct {
 func TimeHandler(now func() time.Time) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		t := now().UTC()
-		writeJSON(w, http.StatusOK, "application/json", timeDocument{t, t.Unix()})
+		httpjson.Write(w, http.StatusOK, timeDocument{t, t.Unix()})
 	})
 }
 

@@ -1,12 +1,13 @@
 package security
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -41,9 +42,20 @@ type MemoryStore struct {
 	horizon time.Time     // requests created before it may have been forgotten
 	window  time.Duration // the widest met
 	// Each live nonce is in live, and in expiring under the Unix second at
-	// which it ends, so that expiry costs nothing for those that stay.
-	live     map[string]struct{}
-	expiring map[int64][]string
+	// which it ends, so that expiry costs nothing for those that stay. Neither
+	// holds a pointer for a nonce, which the collector would have to follow.
+	live     map[fingerprint]struct{}
+	expiring map[int64]*cohort
+}
+
+// A fingerprint is the start of the SHA-256 of a key id and a nonce. Were two
+// ever alike, a new request would be refused, and no copy admitted.
+type fingerprint [16]byte
+
+// A cohort is the nonces that end in the same second, in the order of their claims.
+type cohort struct {
+	fingerprints []fingerprint
+	names        []byte // for each, a line with the key id and a line with the nonce
 }
 
 // NewMemoryStore returns an empty store. It starts no goroutine.
@@ -64,10 +76,10 @@ func (s *MemoryStore) Clone(now func() time.Time) *MemoryStore {
 	defer s.mu.Unlock()
 	clone := &MemoryStore{
 		capacity: s.capacity, clock: orSystemClock(now), now: s.now, horizon: s.horizon, window: s.window,
-		live: maps.Clone(s.live), expiring: make(map[int64][]string),
+		live: maps.Clone(s.live), expiring: make(map[int64]*cohort),
 	}
-	for end, names := range s.expiring {
-		clone.expiring[end] = slices.Clone(names)
+	for end, c := range s.expiring {
+		clone.expiring[end] = &cohort{slices.Clone(c.fingerprints), slices.Clone(c.names)}
 	}
 	return clone
 }
@@ -76,15 +88,19 @@ func (s *MemoryStore) Clone(now func() time.Time) *MemoryStore {
 func (s *MemoryStore) Flush() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.live, s.expiring = make(map[string]struct{}), make(map[int64][]string)
+	s.live, s.expiring = make(map[fingerprint]struct{}), make(map[int64]*cohort)
 	s.advance()
 	s.loseMemory()
 }
 
 // Claim implements [NonceStore].
 func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
-	// Neither part can hold a line break. The copy also lets go of the header.
-	name := c.KeyID + "\n" + c.Nonce
+	name := make([]byte, 0, 128)
+	for _, line := range [...]string{c.KeyID, c.Nonce} { // neither can hold a line break
+		name = append(append(name, line...), '\n')
+	}
+	sum := sha256.Sum256(name)
+	id := fingerprint(sum[:])
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -96,15 +112,20 @@ func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
 	if c.Created.Before(s.horizon) {
 		return fmt.Errorf("%w: the store's memory starts after the request was created", CodeStoreUnavailable)
 	}
-	if _, used := s.live[name]; used {
+	if _, used := s.live[id]; used {
 		return CodeReplay
 	}
 	if len(s.live) >= s.capacity {
 		return fmt.Errorf("%w: the store is full, with %d nonces", CodeStoreUnavailable, s.capacity)
 	}
 	end := c.Created.Add(s.window + NonceGrace + time.Second - 1).Unix() // rounded up
-	s.live[name] = struct{}{}
-	s.expiring[end] = append(s.expiring[end], name)
+	ending := s.expiring[end]
+	if ending == nil {
+		ending = new(cohort)
+		s.expiring[end] = ending
+	}
+	ending.fingerprints, ending.names = append(ending.fingerprints, id), append(ending.names, name...)
+	s.live[id] = struct{}{}
 	return nil
 }
 
@@ -135,15 +156,20 @@ func (s *MemoryStore) Entries(_ context.Context, limit int) ([]Entry, error) {
 	s.advance()
 	var entries []Entry
 	for _, end := range slices.Backward(slices.Sorted(maps.Keys(s.expiring))) {
-		for _, name := range slices.Backward(s.expiring[end]) {
-			if len(entries) >= limit {
-				return entries, nil
-			}
-			keyID, nonce, _ := strings.Cut(name, "\n")
-			entries = append(entries, Entry{keyID, nonce, time.Unix(end, 0)})
+		for names := s.expiring[end].names; len(names) > 0 && len(entries) < limit; {
+			entry := Entry{Expires: time.Unix(end, 0)}
+			names, entry.Nonce = cutLastLine(names)
+			names, entry.KeyID = cutLastLine(names)
+			entries = append(entries, entry)
 		}
 	}
 	return entries, nil
+}
+
+func cutLastLine(lines []byte) (before []byte, last string) {
+	lines = bytes.TrimSuffix(lines, []byte("\n"))
+	start := bytes.LastIndexByte(lines, '\n') + 1
+	return lines[:start], string(lines[start:])
 }
 
 // advance reads the clock and drops the nonces that have ended. It ignores a
@@ -158,12 +184,12 @@ func (s *MemoryStore) advance() {
 	if now.Unix() == before.Unix() {
 		return
 	}
-	for end, names := range s.expiring {
+	for end, ending := range s.expiring {
 		if end > now.Unix() {
 			continue
 		}
-		for _, name := range names {
-			delete(s.live, name)
+		for _, id := range ending.fingerprints {
+			delete(s.live, id)
 		}
 		delete(s.expiring, end)
 	}

@@ -1,10 +1,11 @@
 package security
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+
+	"github.com/trustbench/trustbench/internal/httpjson"
 )
 
 // A Code says why a request was refused. It is also an error, so a
@@ -112,16 +113,5 @@ func (r *Refusal) Write(w http.ResponseWriter) {
 	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
-	writeJSON(w, status, "application/problem+json", struct {
-		Title  string `json:"title"`
-		Status int    `json:"status"`
-		*Refusal
-	}{http.StatusText(status), status, r})
-}
-
-func writeJSON(w http.ResponseWriter, status int, contentType string, document any) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Cache-Control", "no-store")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(document) // it fails only if the client has gone
+	httpjson.Problem(w, status, string(r.Code), r.Detail)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -75,7 +76,7 @@ func (d *door) tellHealth(w http.ResponseWriter, r *http.Request, open bool) {
 	} else if d.probe(r.Context()) != nil {
 		status, health = http.StatusServiceUnavailable, string(security.CodeStoreUnavailable)
 	}
-	writeJSON(w, status, "application/json", struct {
+	httpjson.Write(w, status, struct {
 		Status string `json:"status"`
 	}{health})
 }

@@ -44,19 +44,25 @@ func (l *lobby) Accept() (net.Conn, error) {
 	return &visitor{Conn: conn, lobby: l}, nil
 }
 
-// track is the server's ConnState. A connection turns active once its header is whole.
-func (l *lobby) track(conn net.Conn, state http.ConnState) {
+func visitorOf(conn net.Conn) *visitor {
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()
 	}
-	v := conn.(*visitor)
+	return conn.(*visitor)
+}
+
+// track is the server's ConnState. A connection turns active once its header is whole.
+func (l *lobby) track(conn net.Conn, state http.ConnState) {
+	v, waits := visitorOf(conn), state == http.StateNew || state == http.StateIdle
 	l.mu.Lock()
 	l.release(v)
-	if state == http.StateNew || state == http.StateIdle {
+	if waits {
 		v.seat = l.waiting.PushBack(v)
 	}
 	l.mu.Unlock()
-	l.charge(v, seatSize)
+	if waits {
+		l.charge(v, seatSize)
+	}
 }
 
 // charge counts n bytes against v if it is waiting, and makes room for them.

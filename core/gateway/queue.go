@@ -76,6 +76,8 @@ func newEmbeddedQueue() *Queue {
 // Scheduler returns what orders the requests, to watch or to configure.
 func (q *Queue) Scheduler() *live.Scheduler { return q.scheduler }
 
+func (q *Queue) workers() int { return q.scheduler.Config().Workers }
+
 // Rules returns the rules in force.
 func (q *Queue) Rules() *rules.Rules { return q.classifier.Load().rules }
 
@@ -115,7 +117,11 @@ func (q *Queue) Wrap(next http.Handler) http.Handler {
 }
 
 func (q *Queue) classify(r *http.Request) scheduling.Class {
-	c, request := q.classifier.Load(), rules.FromHTTP(r, security.KeyID(r.Context()))
+	c := q.classifier.Load()
+	if len(c.classes) == 1 { // there are no rules to look at the request
+		return c.classes[0]
+	}
+	request := rules.FromHTTP(r, security.KeyID(r.Context()))
 	return c.classes[c.rules.Classify(&request)]
 }
 

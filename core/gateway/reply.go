@@ -1,16 +1,15 @@
 package gateway
 
 import (
-	"context"
 	"encoding/json"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/security"
 )
-
-const problemType = "application/problem+json"
 
 // maxLogged bounds what a client can put in one field of the log.
 const maxLogged = 256
@@ -20,7 +19,13 @@ const maxLogged = 256
 // stream counts against the client.
 type reply struct {
 	http.ResponseWriter
+	began    time.Time     // the other times count from this one
 	patience time.Duration // with one write
+	renewed  time.Duration // when the deadline for writing was last set
+
+	// Both are a time.Duration, and [readers] looks at them from other goroutines.
+	writing atomic.Int64 // when the write under way began; 0 if there is none
+	waited  atomic.Int64 // for all the writes before it
 
 	status int
 	bytes  int64
@@ -29,16 +34,25 @@ type reply struct {
 	cause  error // of an upstream's failure
 }
 
-type replyKey struct{}
-
-func replyTo(r *http.Request) *reply { return r.Context().Value(replyKey{}).(*reply) }
+// replyOf finds the reply under the writers that later stages have put around it.
+func replyOf(w http.ResponseWriter) *reply {
+	for {
+		if answer, ok := w.(*reply); ok {
+			return answer
+		}
+		w = w.(interface{ Unwrap() http.ResponseWriter }).Unwrap()
+	}
+}
 
 // logged gives next a [reply] to write to, and logs a line when it has ended.
-func logged(log *slog.Logger, patience time.Duration, next http.Handler) http.Handler {
+// The server's WriteTimeout must be patience.
+func logged(log slog.Handler, patience time.Duration, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, answer, whole := time.Now(), &reply{ResponseWriter: w, patience: patience}, false
-		defer func() { answer.log(log, r, time.Since(began), whole) }() // a stream that breaks ends in a panic
-		next.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), replyKey{}, answer)))
+		answer, whole := &reply{ResponseWriter: w, began: time.Now(), patience: patience}, false
+		defer func() { // a stream that breaks ends in a panic
+			_ = log.Handle(r.Context(), answer.record(r, whole)) // a logBuffer never fails
+		}()
+		next.ServeHTTP(answer, r)
 		answer.allowTime() // for what net/http has buffered
 		whole = true
 	})
@@ -47,13 +61,15 @@ func logged(log *slog.Logger, patience time.Duration, next http.Handler) http.Ha
 // noteSigner stands behind the guard, and tells the log whom that admitted.
 func noteSigner(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		replyTo(r).keyID = security.KeyID(r.Context())
+		replyOf(w).keyID = security.KeyID(r.Context())
 		next.ServeHTTP(w, r)
 	})
 }
 
-// log leaves out the query, the headers and the body, where credentials travel.
-func (a *reply) log(log *slog.Logger, r *http.Request, took time.Duration, whole bool) {
+// record leaves out the query, the headers and the body, where credentials
+// travel. A [slog.Logger] would make it too, but walks the stack to do so.
+func (a *reply) record(r *http.Request, whole bool) slog.Record {
+	took := time.Since(a.began)
 	level, fields := slog.LevelInfo, append(make([]slog.Attr, 0, 10),
 		slog.String("client", r.RemoteAddr), slog.String("method", clip(r.Method)), slog.String("path", clip(r.URL.Path)),
 		slog.Int("status", a.status), slog.Int64("bytes", a.bytes), slog.Int64("duration_us", took.Microseconds()))
@@ -68,17 +84,35 @@ func (a *reply) log(log *slog.Logger, r *http.Request, took time.Duration, whole
 	} else if !whole {
 		level, fields = slog.LevelWarn, append(fields, slog.String("error", "the reply broke off"))
 	}
-	if handler := log.Handler(); handler.Enabled(r.Context(), level) { // Logger.LogAttrs would also walk the stack
-		record := slog.NewRecord(time.Now(), level, "request", 0)
-		record.AddAttrs(fields...)
-		_ = handler.Handle(r.Context(), record) // a logBuffer never fails
-	}
+	record := slog.NewRecord(a.began.Add(took), level, "request", 0)
+	record.AddAttrs(fields...)
+	return record
 }
 
 func clip(text string) string { return text[:min(len(text), maxLogged)] }
 
-func (a *reply) allowTime() {
-	_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(time.Now().Add(a.patience)) // fails only if the client has gone
+// allowTime gives the client its patience afresh, and returns the time. A
+// deadline costs a timer, so one that has lost under a hundredth is left alone.
+func (a *reply) allowTime() time.Duration {
+	now := time.Since(a.began)
+	if now-a.renewed > a.patience/100 {
+		a.renewed = now
+		_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(a.began.Add(now + a.patience)) // fails only if the client has gone
+	}
+	return now
+}
+
+func (a *reply) beginWrite() { a.writing.Store(int64(max(a.allowTime(), 1))) }
+
+func (a *reply) endWrite() { a.waited.Add(int64(time.Since(a.began)) - a.writing.Swap(0)) }
+
+// heldUp returns how long the client has kept the reply waiting, in all.
+func (a *reply) heldUp() time.Duration {
+	waited := time.Duration(a.waited.Load())
+	if since := time.Duration(a.writing.Load()); since != 0 {
+		waited += time.Since(a.began) - since
+	}
+	return waited
 }
 
 // WriteHeader implements [http.ResponseWriter].
@@ -97,13 +131,14 @@ func (a *reply) Write(p []byte) (int, error) {
 	if a.status < http.StatusOK {
 		a.WriteHeader(http.StatusOK)
 	}
-	if a.status >= http.StatusBadRequest && a.bytes == 0 && a.Header().Get("Content-Type") == problemType {
+	if a.status >= http.StatusBadRequest && a.bytes == 0 && a.Header().Get("Content-Type") == httpjson.ProblemType {
 		var problem struct{ Code string }
 		if json.Unmarshal(p, &problem) == nil {
 			a.code = problem.Code
 		}
 	}
-	a.allowTime()
+	a.beginWrite()
+	defer a.endWrite()
 	n, err := a.ResponseWriter.Write(p)
 	a.bytes += int64(n)
 	return n, err
@@ -111,16 +146,10 @@ func (a *reply) Write(p []byte) (int, error) {
 
 // FlushError is what [http.ResponseController.Flush] calls.
 func (a *reply) FlushError() error {
-	a.allowTime()
+	a.beginWrite()
+	defer a.endWrite()
 	return http.NewResponseController(a.ResponseWriter).Flush()
 }
 
 // Unwrap lets an [http.ResponseController] reach the connection.
 func (a *reply) Unwrap() http.ResponseWriter { return a.ResponseWriter }
-
-func writeJSON[Document any](w http.ResponseWriter, status int, contentType string, document Document) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Cache-Control", "no-store")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(document) // fails only if the client has gone
-}

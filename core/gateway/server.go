@@ -54,6 +54,9 @@ type Config struct {
 	// ClientTimeout is how long a client may take to send a request, or to take
 	// the next part of a reply; by default a minute.
 	ClientTimeout time.Duration
+	// SlowReaders is how many replies may go on without a worker, because their
+	// clients read slowly; by default [DefaultSlowReaders].
+	SlowReaders int
 	// Drain is how long [Server.Close] waits for requests; by default 15 s.
 	Drain time.Duration
 }
@@ -126,8 +129,11 @@ func newServer(addr net.Addr, c Config) (*Server, error) {
 		s.service, s.bank = accounts, accounts
 	}
 	patience := cmp.Or(c.ClientTimeout, defaultClientTimeout)
+	open := &readers{slow: cmp.Or(c.SlowReaders, DefaultSlowReaders), workers: c.Queue.workers, open: make(map[*reply]net.Conn)}
+	admitted := noteSigner(c.Queue.Wrap(open.wrap(s.service)))
 	s.http = &http.Server{
-		Handler:           logged(s.log, patience, s.door.wrap(c.Guard.Wrap(noteSigner(c.Queue.Wrap(s.service))))),
+		Handler:           logged(s.log.Handler(), patience, s.door.wrap(c.Guard.Wrap(admitted))),
+		ConnContext:       withConn,
 		ReadHeaderTimeout: min(headerTimeout, patience),
 		ReadTimeout:       patience,
 		WriteTimeout:      patience,

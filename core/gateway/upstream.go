@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/trustbench/trustbench/internal/httpjson"
 )
 
 const (
@@ -90,7 +92,7 @@ func (p *proxy) Close() error {
 }
 
 // upstreamFailed tells the client whether its request may have run, and only the log why.
-func upstreamFailed(w http.ResponseWriter, r *http.Request, cause error) {
+func upstreamFailed(w http.ResponseWriter, _ *http.Request, cause error) {
 	const mayHaveRun = "; the request may have run"
 	status, code, detail := http.StatusBadGateway, "upstream-failed", "the service gave no reply"+mayHaveRun
 	if errors.Is(cause, errUnreachable) {
@@ -98,13 +100,8 @@ func upstreamFailed(w http.ResponseWriter, r *http.Request, cause error) {
 	} else if errors.Is(cause, context.DeadlineExceeded) {
 		status, code, detail = http.StatusGatewayTimeout, "upstream-timeout", "the service did not reply in time"+mayHaveRun
 	}
-	replyTo(r).cause = cause
-	writeJSON(w, status, problemType, struct {
-		Title  string `json:"title"`
-		Status int    `json:"status"`
-		Code   string `json:"code"`
-		Detail string `json:"detail"`
-	}{http.StatusText(status), status, code, detail})
+	replyOf(w).cause = cause
+	httpjson.Problem(w, status, code, detail)
 }
 
 // A bufferPool spares each reply a buffer of its own.

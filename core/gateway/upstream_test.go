@@ -196,6 +196,32 @@ func TestAClientThatDoesNotReadHoldsNoWorker(t *testing.T) {
 	read(t, f.get("/")).want(t, 200, "")
 }
 
+func TestPastTheBoundTheSlowestReaderLosesItsUpstreamConnection(t *testing.T) {
+	began, ended := make(chan struct{}), make(chan string, 3)
+	f := newFront(t, newService(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			return
+		}
+		began <- struct{}{}
+		for part := make([]byte, 64<<10); r.Context().Err() == nil; {
+			_, _ = w.Write(part)
+		}
+		ended <- r.URL.Path
+	}), func(c *gateway.Config) { c.SlowReaders = 1 })
+	var unread []net.Conn
+	for _, path := range []string{"/first", "/second"} { // the second begins once the first has given up the worker
+		unread = append(unread, f.get(path))
+		<-began
+	}
+	read(t, f.get("/")).want(t, 200, "")
+	if cut := <-ended; cut != "/first" {
+		t.Errorf("%s was cut off", cut)
+	}
+	if _, err := io.CopyN(io.Discard, unread[1], 32<<20); err != nil {
+		t.Errorf("the reader within the bound got %v", err)
+	}
+}
+
 func TestOnlyTheStandardSchemeGuardsAnUpstream(t *testing.T) {
 	for _, scheme := range []gateway.Scheme{gateway.Off, gateway.Paper} {
 		guard, err := scheme.NewGuard(security.Config{Now: time.Now}, nil)

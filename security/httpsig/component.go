@@ -51,29 +51,6 @@ func parseComponent(item httpsfv.Item) (component, error) {
 	return c, err
 }
 
-// liftPlainList spares the parser its dearest work, in the usual Signature-Input:
-// one member, whose components are valid names without parameters. It returns
-// those components, and the field with spaces in their place, so that its length
-// and the positions in errors stay true. Any other field is returned as it is.
-func liftPlainList(field []string) ([]component, []string) {
-	label, member, _ := strings.Cut(field[0], "=")
-	member, opened := strings.CutPrefix(member, "(")
-	list, params, closed := strings.Cut(member, ")")
-	count := strings.Count(list, " ") + 1
-	if len(field) > 1 || strings.Contains(field[0], ",") || !opened || !closed || count > maxComponents {
-		return nil, field
-	}
-	components := make([]component, 0, count)
-	for quoted := range strings.SplitSeq(list, " ") {
-		name := strings.Trim(quoted, `"`)
-		if len(quoted) != len(name)+2 || quoted[0] != '"' || quoted[len(quoted)-1] != '"' || !validName(name) || name == "@query-param" {
-			return nil, field
-		}
-		components = append(components, component{name: name})
-	}
-	return components, []string{label + "=(" + strings.Repeat(" ", len(list)) + ")" + params}
-}
-
 func validName(name string) bool {
 	switch name {
 	case "@method", "@target-uri", "@authority", "@scheme", "@request-target",

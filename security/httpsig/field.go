@@ -76,21 +76,6 @@ func findMember(lines []string, key string) (httpsfv.Member, error) {
 	return member, nil
 }
 
-// findBytes returns the byte sequence under a valid key of a dictionary.
-func findBytes(lines []string, key string) (value []byte, found bool, err error) {
-	// The usual field has only this member, which is cheaper to read as an item.
-	name, rest, _ := strings.Cut(lines[0], "=")
-	if len(lines) == 1 && name == key && strings.HasPrefix(rest, ":") && !tooLong(lines) {
-		if item, err := httpsfv.UnmarshalItem([]string{rest}); err == nil {
-			value, found = item.Value.([]byte)
-			return value, found, nil
-		}
-	}
-	member, err := findMember(lines, key)
-	value, found = bytesOf(member)
-	return value, found, err
-}
-
 // reserialize needs no table of field types: an item is a list of one, and
 // text that is both a list and a dictionary is written the same way as either,
 // except that a dictionary would drop repeats.

@@ -59,7 +59,7 @@ func New(label string, components []string, p Params) (*Signature, error) {
 	addText("keyid", p.KeyID)
 	addText("nonce", p.Nonce)
 	addText("alg", p.Algorithm)
-	return parseInput(label, nil, input)
+	return parseInput(label, input)
 }
 
 // Attach makes s the only signature in a header.
@@ -76,7 +76,9 @@ func Find(h http.Header, known func(keyID string) bool) (*Signature, error) {
 	if len(inputField) == 0 || len(valueField) == 0 {
 		return nil, ErrMissing
 	}
-	plain, inputField := liftPlainList(inputField)
+	if s := readPlain(inputField, valueField); s != nil && known(s.KeyID) {
+		return s, nil
+	}
 	inputs, err := parseDictionary(inputField)
 	if err != nil {
 		return nil, fmt.Errorf("reading Signature-Input: %w", err)
@@ -85,15 +87,16 @@ func Find(h http.Header, known func(keyID string) bool) (*Signature, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := parseInput(label, plain, input)
+	s, err := parseInput(label, input)
 	if err != nil {
 		return nil, err
 	}
-	var found bool
-	if s.Value, found, err = findBytes(valueField, label); err != nil {
+	value, err := findMember(valueField, label)
+	if err != nil {
 		return nil, fmt.Errorf("reading Signature: %w", err)
 	}
-	if !found {
+	var found bool
+	if s.Value, found = bytesOf(value); !found {
 		return nil, fmt.Errorf("the Signature header has no bytes labelled %s", label)
 	}
 	return s, nil
@@ -127,13 +130,12 @@ func choose(inputs *httpsfv.Dictionary, known func(string) bool) (label string, 
 	return "", chosen, errors.New("no signature has a keyid")
 }
 
-// parseInput reads a member of Signature-Input, less the components that
-// [liftPlainList] took from it.
-func parseInput(label string, lifted []component, input httpsfv.InnerList) (*Signature, error) {
-	if len(lifted)+len(input.Items) > maxComponents {
+// parseInput reads a member of Signature-Input.
+func parseInput(label string, input httpsfv.InnerList) (*Signature, error) {
+	if len(input.Items) > maxComponents {
 		return nil, fmt.Errorf("a signature may cover %d components at most", maxComponents)
 	}
-	s := &Signature{Label: label, components: slices.Grow(lifted, len(input.Items))}
+	s := &Signature{Label: label, components: make([]component, 0, len(input.Items))}
 	for _, item := range input.Items {
 		c, err := parseComponent(item)
 		if err != nil {

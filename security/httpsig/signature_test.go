@@ -96,8 +96,8 @@ func FuzzFind(f *testing.F) {
 }
 
 // A second member sends a field through the general parser, which must agree
-// with the shortcuts for a field of one.
-func FuzzShortcuts(f *testing.F) {
+// with the reader of plain fields.
+func FuzzPlain(f *testing.F) {
 	f.Add(`s=("@method" "@path" "dict");created=1;keyid="k";nonce="a)b"`, "s=:AA==:")
 	f.Add(` s=("@method" "@method");keyid="k" `, "s=:AA==:;a ")
 	f.Add(`s=("@query-param");keyid="k"`, "s=::")
@@ -105,6 +105,16 @@ func FuzzShortcuts(f *testing.F) {
 	f.Add(`s;a=("dict");keyid="k"`, "s=::")
 	f.Add(`s=("dict");keyid="k", s=();keyid="k"`, "s=:AA==:, s=:AQ==:")
 	f.Add(`s=("dict");keyid="k"`, "s= :AA==:")
+	for _, params := range []string{
+		`created=1618884473;expires=2;nonce="a b";alg="x"`, `created=01`, `created=+1`, `created=1;created=2`, `created=1000000000000000`,
+		`nonce="";nonce="a"`, `nonce="a;alg="b"`, `nonce="a\"b"`, `nonce="\\"`, "nonce=\"\x7f\"", `keyid="j"`, `nonce`, ` nonce="a"`, ``,
+	} {
+		f.Add(`sig-1=("@method" "dict");keyid="k";`+params, "sig-1=:AA==:")
+	}
+	for _, value := range []string{"t=:AA==:", "s=:AA:", "s=:A\nA==:", "s=:", "s=:AB==:"} {
+		f.Add(`s=("dict");keyid="k"`, value)
+	}
+	f.Add(`1=("dict");keyid="k"`, "1=::")
 	f.Fuzz(func(t *testing.T, input, value string) {
 		const other = "unused-label=()"
 		if strings.Contains(input+value, "unused-label") || len(input+value) > maxParsed/2 {

@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
@@ -106,7 +107,7 @@ func (c *courier) exchange(ctx context.Context, signed *security.SignedRequest, 
 		Status: answer.StatusCode, Header: answer.Header, received: body,
 		Body: string(body[:min(len(body), keep)]), Truncated: len(body) > keep,
 	}
-	if kind, _, _ := mime.ParseMediaType(answer.Header.Get("Content-Type")); kind == "application/problem+json" {
+	if kind, _, _ := mime.ParseMediaType(answer.Header.Get("Content-Type")); kind == httpjson.ProblemType {
 		var problem security.Refusal
 		_ = json.Unmarshal(body, &problem) // another server's problem may have neither field
 		response.Code, response.Detail = string(problem.Code), problem.Detail

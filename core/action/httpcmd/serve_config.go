@@ -17,10 +17,12 @@ func (s *Serve) server(env *action.Env) (c gateway.Config, err error) {
 	switch {
 	case s.ClientTimeout <= 0:
 		return c, errors.New("--client-timeout must be more than 0")
+	case s.SlowReaders < 1:
+		return c, errors.New("--slow-readers must be at least 1")
 	case s.Drain <= 0:
 		return c, errors.New("--drain must be more than 0")
 	}
-	c = gateway.Config{Now: env.Now, Log: env.Log, ClientTimeout: s.ClientTimeout, Drain: s.Drain}
+	c = gateway.Config{Now: env.Now, Log: env.Log, ClientTimeout: s.ClientTimeout, SlowReaders: s.SlowReaders, Drain: s.Drain}
 	if c.Queue, err = s.queue(env); err != nil {
 		return c, err
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+
+	"github.com/trustbench/trustbench/internal/httpjson"
 )
 
 // ExampleTransfer is a body for POST /transfer that the opening balances allow.
@@ -29,12 +31,12 @@ func (b *Bank) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/ping":
 		answer = servePing
 	default:
-		decline(w, http.StatusNotFound, "not-found", "the bank has /accounts, /transfer, /statement and /ping")
+		httpjson.Problem(w, http.StatusNotFound, "not-found", "the bank has /accounts, /transfer, /statement and /ping")
 		return
 	}
 	if r.Method != method && (r.Method != http.MethodHead || method != http.MethodGet) {
 		w.Header().Set("Allow", method)
-		decline(w, http.StatusMethodNotAllowed, "wrong-method", r.URL.Path+" takes "+method)
+		httpjson.Problem(w, http.StatusMethodNotAllowed, "wrong-method", r.URL.Path+" takes "+method)
 		return
 	}
 	answer(w, r)
@@ -59,7 +61,7 @@ func (b *Bank) serveStatement(w http.ResponseWriter, _ *http.Request) {
 func (b *Bank) serveTransfer(w http.ResponseWriter, r *http.Request) {
 	transfer, err := readTransfer(r.Body)
 	if err != nil {
-		reply(w, nil, err)
+		reply(w, transfer, err)
 		return
 	}
 	entry, err := b.Transfer(transfer)
@@ -87,32 +89,19 @@ func readTransfer(body io.Reader) (Transfer, error) {
 }
 
 // reply writes value as JSON, or the problem that err stands for.
-func reply(w http.ResponseWriter, value any, err error) {
+func reply[Value any](w http.ResponseWriter, value Value, err error) {
 	switch {
 	case err == nil:
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(value) // fails only if the client has gone
+		httpjson.Write(w, http.StatusOK, value)
 	case errors.Is(err, errBadBody):
-		decline(w, http.StatusBadRequest, "bad-transfer", err.Error())
+		httpjson.Problem(w, http.StatusBadRequest, "bad-transfer", err.Error())
 	case errors.Is(err, ErrBadAmount):
-		decline(w, http.StatusBadRequest, "bad-amount", err.Error())
+		httpjson.Problem(w, http.StatusBadRequest, "bad-amount", err.Error())
 	case errors.Is(err, ErrUnknownAccount), errors.Is(err, ErrSameAccount):
-		decline(w, http.StatusBadRequest, "bad-account", err.Error())
+		httpjson.Problem(w, http.StatusBadRequest, "bad-account", err.Error())
 	case errors.Is(err, ErrInsufficientFunds):
-		decline(w, http.StatusUnprocessableEntity, "insufficient-funds", err.Error())
+		httpjson.Problem(w, http.StatusUnprocessableEntity, "insufficient-funds", err.Error())
 	default:
-		decline(w, http.StatusInternalServerError, "bank-failed", "the bank cannot use its scratch file")
+		httpjson.Problem(w, http.StatusInternalServerError, "bank-failed", "the bank cannot use its scratch file")
 	}
-}
-
-// decline writes an RFC 9457 problem.
-func decline(w http.ResponseWriter, status int, code, detail string) {
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(struct { // fails only if the client has gone
-		Title  string `json:"title"`
-		Status int    `json:"status"`
-		Code   string `json:"code"`
-		Detail string `json:"detail"`
-	}{http.StatusText(status), status, code, detail})
 }

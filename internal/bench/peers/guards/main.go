@@ -18,6 +18,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
@@ -56,10 +57,11 @@ func main() {
 	log.Fatal(http.Serve(listener, handler))
 }
 
+// ping answers as the demo bank does, so that serve has no more to write than its peers.
 func ping(delay time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		time.Sleep(delay)
-		w.WriteHeader(http.StatusOK)
+		httpjson.Write(w, http.StatusOK, struct{}{})
 	})
 }
 
