@@ -19,8 +19,8 @@ func BenchmarkVerify(b *testing.B) {
 			for b.Loop() {
 				content.Reset(signed.Body)
 				body := &heldBody{budget: f.guard.bodies, r: r}
-				_, prove, err := f.guard.read(r)
-				if err != nil || prove(body, nil) != nil {
+				offered, err := f.guard.read(r)
+				if err != nil || f.guard.prove(r, offered, body, nil) != nil {
 					b.Fatal("the request was refused")
 				}
 				body.release()

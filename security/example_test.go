@@ -2,12 +2,14 @@ package security_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 
 	"github.com/trustbench/trustbench/security"
 )
@@ -74,4 +76,44 @@ func ExampleSignedRequest() {
 	// Output:
 	// 200 OK
 	// 409 Conflict
+}
+
+// A whole server, with its keys in a file.
+func Example_server() {
+	serve := func(ctx context.Context, file io.Reader, handler http.Handler) error {
+		keys, err := security.ReadKeySet(file)
+		if err != nil {
+			return err
+		}
+		guard, err := security.NewGuard(security.Config{Keys: keys, PublicURLs: []string{"https://api.example.com"}})
+		if err != nil {
+			return err
+		}
+		if err := guard.Ready(ctx); err != nil {
+			return err
+		}
+		return http.ListenAndServe("localhost:8080", guard.Wrap(handler)) // security.KeyID(r.Context()) names the signer
+	}
+	log.Fatal(serve(context.Background(), os.Stdin, http.HandlerFunc(greet)))
+}
+
+// A client of that server.
+func Example_client() {
+	post := func(keys *security.KeySet, body io.Reader) (*http.Response, error) {
+		key, ok := keys.Key("billing")
+		if !ok {
+			return nil, errors.New("there is no key for billing")
+		}
+		return security.NewClient(key).Post("https://api.example.com/transfer", "application/json", body)
+	}
+	keys, err := security.ReadKeySet(os.Stdin)
+	if err != nil {
+		log.Fatal(err)
+	}
+	response, err := post(keys, strings.NewReader(`{"amount": 10}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer response.Body.Close()
+	fmt.Println(response.Status)
 }

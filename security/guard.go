@@ -34,19 +34,14 @@ type Config struct {
 
 // A Guard lets each signed request through at most once.
 type Guard struct {
-	// read is the scheme: it finds the credential in a request, trusting nothing.
-	read    func(*http.Request) (Claim, proof, error)
+	keys    *KeySet
+	origins []origin // its own; none for the address that a connection arrived at
 	store   NonceStore
 	window  time.Duration
-	ahead   time.Duration
 	bodies  *bodyBudget
 	now     func() time.Time
 	observe func(*http.Request, Trace)
 }
-
-// A proof checks that a request and its claim come from the holder of a
-// secret. The trace is nil unless someone is observing.
-type proof func(*heldBody, *Trace) error
 
 // NewGuard returns a guard for requests signed as the package comment says.
 func NewGuard(c Config) (*Guard, error) {
@@ -68,10 +63,10 @@ func NewGuard(c Config) (*Guard, error) {
 		c.Store = NewMemoryStore(MemoryOptions{Now: c.Now})
 	}
 	return &Guard{
-		read:    (&standard{c.Keys, origins}).read,
+		keys:    c.Keys,
+		origins: origins,
 		store:   c.Store,
 		window:  cmp.Or(c.Window, DefaultWindow),
-		ahead:   MaxAhead,
 		bodies:  &bodyBudget{each: cmp.Or(c.MaxBody, DefaultMaxBody), total: cmp.Or(c.MaxInFlight, DefaultMaxInFlight)},
 		now:     orSystemClock(c.Now),
 		observe: c.Observe,
@@ -134,17 +129,17 @@ func (g *Guard) judge(r *http.Request, body *heldBody) (keyID string, refusal *R
 // check goes from the cheapest check to the dearest. The nonce comes last, so
 // that a forged or damaged copy cannot spend the nonce of the real request.
 func (g *Guard) check(r *http.Request, body *heldBody, trace *Trace) (Claim, error) {
-	claim, prove, err := g.read(r)
+	offered, err := g.read(r)
 	if err != nil {
-		return claim, trace.conclude(proofStep, err)
+		return Claim{}, trace.conclude(proofStep, err)
 	}
-	claim.Window = g.window
+	claim := Claim{KeyID: offered.KeyID, Nonce: offered.Nonce, Created: offered.Created, Expires: offered.Expires, Window: g.window}
 	now := g.now()
 	if err := g.checkTime(claim, now, trace); err != nil {
 		return claim, err
 	}
 	body.patience = claim.Deadline().Sub(now)
-	if err := trace.conclude(proofStep, prove(body, trace)); err != nil {
+	if err := trace.conclude(proofStep, g.prove(r, offered, body, trace)); err != nil {
 		return claim, err
 	}
 	return claim, g.checkNew(r.Context(), claim, trace)
@@ -156,9 +151,9 @@ func (g *Guard) checkTime(claim Claim, now time.Time, trace *Trace) error {
 		trace.note(timeStep, "created", claim.Created.UTC().Format(layout))
 		trace.note(timeStep, "server time", now.UTC().Format(layout))
 		trace.note(timeStep, "age", now.Sub(claim.Created).Round(time.Millisecond).String())
-		trace.note(timeStep, "allowed age", (-g.ahead).String()+" to "+claim.Deadline().Sub(claim.Created).String())
+		trace.note(timeStep, "allowed age", (-MaxAhead).String()+" to "+claim.Deadline().Sub(claim.Created).String())
 	}
-	return trace.conclude(timeStep, claim.timely(now, g.ahead))
+	return trace.conclude(timeStep, claim.timely(now))
 }
 
 func (g *Guard) checkNew(ctx context.Context, claim Claim, trace *Trace) error {

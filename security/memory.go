@@ -106,7 +106,7 @@ func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
 	defer s.mu.Unlock()
 	s.advance()
 	s.widen(c.Window)
-	if err := c.timely(s.now, MaxAhead); err != nil {
+	if err := c.timely(s.now); err != nil {
 		return err
 	}
 	if c.Created.Before(s.horizon) {

@@ -33,11 +33,11 @@ func (c Claim) Deadline() time.Time {
 }
 
 // timely refuses a claim that is stale, or dated further ahead than allowed.
-func (c Claim) timely(now time.Time, ahead time.Duration) error {
+func (c Claim) timely(now time.Time) error {
 	switch {
 	case now.After(c.Deadline()):
 		return CodeStale
-	case c.Created.After(now.Add(ahead)):
+	case c.Created.After(now.Add(MaxAhead)):
 		return CodeEarly
 	}
 	return nil

@@ -137,7 +137,9 @@ func (t *transfer) imply(name, value string) error {
 		if value != "" && !strings.Contains(value, "=") {
 			return errFile
 		}
-		t.implied.Set("Cookie", strings.Trim(t.implied.Get("Cookie")+";"+value, ";"))
+		if value = strings.Trim(value, ";"); value != "" {
+			t.cookies = append(t.cookies, value)
+		}
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ type transfer struct {
 	header  http.Header
 	implied http.Header // by options such as --user; --header overrides it
 	removed []string
+	cookies []string
 	data    []byte
 	form    []field
 
@@ -53,6 +54,7 @@ func (t *transfer) request() (*security.SignedRequest, error) {
 	case t.form != nil:
 		t.encodeForm(r)
 	}
+	r.Header.Set("Cookie", strings.Join(t.cookies, ";"))
 	if t.head {
 		r.Method = http.MethodHead
 	}

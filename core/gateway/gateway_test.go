@@ -135,7 +135,7 @@ func TestCloseLetsABegunRequestFinish(t *testing.T) {
 	must(t, err)
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
 	must(t, err)
-	server, err := gateway.Start(listener, gateway.Config{Guard: guard, Queue: newQueue(t), Dir: t.TempDir(), Now: time.Now, Log: io.Discard})
+	server, err := gateway.Start(listener, gateway.Config{Guard: guard, Queue: newQueue(t), Dir: t.TempDir(), Now: time.Now, Log: io.Discard, Drain: time.Minute})
 	must(t, err)
 
 	conn, err := net.Dial("tcp", listener.Addr().String())

@@ -14,8 +14,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/redis/go-redis/v9/logging"
-
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 )
@@ -30,10 +28,6 @@ const (
 )
 
 const defaultDrain = 15 * time.Second
-
-// go-redis has one logger for the whole process, which writes to standard error
-// each failure that it also returns. The user is told once, by the caller.
-func init() { logging.Disable() }
 
 var (
 	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, such as 127.0.0.1")

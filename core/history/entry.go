@@ -72,17 +72,11 @@ func (e Entry) Roots() *x509.CertPool {
 	return roots
 }
 
-// Masked returns a copy for showing, with its credentials hidden.
-func (e Entry) Masked() Entry {
-	e.Draft.URL, e.Draft.Body = mask.URL(e.Draft.URL), mask.Body(e.Draft.Body)
-	e.Draft.Headers = slices.Clone(e.Draft.Headers)
-	for i, line := range e.Draft.Headers {
-		e.Draft.Headers[i] = mask.HeaderLine(line)
-	}
+// Masked returns a copy of the request for showing, with its credentials hidden.
+func (e Entry) Masked() *security.SignedRequest {
 	wire := *e.Signed
 	wire.URL, wire.Header, wire.Body = mask.URL(wire.URL), mask.Header(wire.Header), []byte(mask.Body(string(wire.Body)))
-	e.Signed = &wire
-	return e
+	return &wire
 }
 
 // Summary is an entry's line in a list. It holds no credential.

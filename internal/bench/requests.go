@@ -31,7 +31,10 @@ func (b *bench) newRig() rig {
 func requestRows(b *bench) {
 	r := b.newRig()
 	guards, keyFile, signer := r.guards, r.keyFile, r.signer
-	verification(b, guards, "-verify", "-keys", keyFile)
+	verification(b, r, keyFile, "HMAC", 3)
+	edwards := keyFile + ".ed25519"
+	b.once(b.ours("http", "keygen", "bench", "--alg", "ed25519", "--keys", edwards)...)
+	verification(b, r, edwards, "Ed25519", 0)
 	contenders := [][]string{
 		{guards, "-keys", keyFile, "-guard", "trustbench"},
 		{guards, "-keys", keyFile, "-guard", "httpsign"},
@@ -41,19 +44,25 @@ func requestRows(b *bench) {
 	defer bare.stop()
 	serving(b, "memory", contenders, bare, signer)
 	serving(b, "Redis", contenders, bare, signer)
+	requestCommandRows(b)
 }
 
-func verification(b *bench, args ...string) {
+// verification has no target if that is 0.
+func verification(b *bench, r rig, keyFile, algorithm string, target float64) {
 	var ours, theirs []time.Duration
 	for range b.runs {
-		got := answer[struct{ Ours, Theirs time.Duration }](b.once(args...))
+		got := answer[struct{ Ours, Theirs time.Duration }](b.once(r.guards, "-verify", "-keys", keyFile))
 		ours, theirs = append(ours, got.Ours), append(theirs, got.Theirs)
 	}
 	ratio := times(middle(ours), middle(theirs))
-	row{
-		job: "Verify one HMAC signature, with the body's digest", ours: short(middle(ours)) + " CPU",
-		peer: "httpsign " + short(middle(theirs)) + " CPU", ratio: ratio, target: "3×", met: ratio >= 3,
-	}.print()
+	verified := row{
+		job: "Verify one " + algorithm + " signature, with the body's digest", ours: short(middle(ours)) + " CPU",
+		peer: "httpsign " + short(middle(theirs)) + " CPU", ratio: ratio, met: ratio >= target,
+	}
+	if target > 0 {
+		verified.target = fmt.Sprintf("%g×", target)
+	}
+	verified.print()
 }
 
 // serving loads the servers in turn, so that a busy spell on the machine falls
@@ -79,9 +88,10 @@ func serving(b *bench, store string, contenders [][]string, bare *server, signer
 		peer:  fmt.Sprintf("httpsign %s; bare `net/http` %s", peer.cost(), bare.cost()),
 		ratio: ratio, target: "2×", met: ratio >= 2,
 	}.print()
+	ratio = times(middle(serve.cpu), middle(peer.cpu))
 	row{
 		job: "The same through `serve`", ours: serve.cost(), memory: serve.peakMemory(),
-		peer: "httpsign " + peer.cost(), ratio: times(middle(serve.cpu), middle(peer.cpu)),
+		peer: "httpsign " + peer.cost(), ratio: ratio, target: "2×", met: ratio >= 2,
 	}.print()
 }
 

@@ -36,18 +36,6 @@ func NewClient(url string, dial DialFunc) (*redis.Client, error) {
 	return redis.NewClient(options), nil
 }
 
-// reach tries the address outside the client's pool, which would write a
-// failure to standard error as well as return it.
-func reach(ctx context.Context, options *redis.Options) error {
-	ctx, cancel := context.WithTimeout(ctx, options.DialTimeout)
-	defer cancel()
-	conn, err := options.Dialer(ctx, options.Network, options.Addr)
-	if err != nil {
-		return err
-	}
-	return conn.Close()
-}
-
 // withTLS is needed because go-redis leaves TLS to a dialer that it is given.
 func withTLS(dial DialFunc, config *tls.Config) DialFunc {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {

@@ -75,9 +75,6 @@ func openSpace(ctx context.Context, url string, dial DialFunc, space string) (*S
 }
 
 func (s *Store) inspect(ctx context.Context) error {
-	if err := reach(ctx, s.client.Options()); err != nil {
-		return err
-	}
 	info := s.client.InfoMap(ctx, "memory")
 	if err := info.Err(); err != nil {
 		return err

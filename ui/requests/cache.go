@@ -29,7 +29,7 @@ const mostEntries = 200
 type cacheView struct {
 	desk    *desk.Desk
 	content fyne.CanvasObject
-	list    *widget.List
+	list    *widgets.List
 	note    *widget.Label
 
 	entries   []security.Entry
@@ -42,7 +42,7 @@ type cacheView struct {
 func newCacheView(d *desk.Desk) *cacheView {
 	c := &cacheView{desk: d, note: widgets.Paragraph("")}
 	c.note.Importance, c.note.SizeName = widget.LowImportance, theme.SizeNameCaptionText
-	c.list = widget.NewList(func() int { return len(c.entries) }, newCacheRow, c.fillRow)
+	c.list = widgets.NewList(func() int { return len(c.entries) }, newCacheRow, c.fillRow)
 	c.list.OnSelected = c.list.Unselect
 	c.content = container.NewBorder(c.note, nil, nil, nil, c.list)
 	c.countdown = d.NewAnimation(time.Second, func(time.Duration) bool { return c.draw() })

@@ -8,11 +8,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 const (
@@ -41,9 +41,9 @@ type composer struct {
 	*editor
 	desk     *desk.Desk
 	content  fyne.CanvasObject
-	examples *widget.Select
+	examples *widgets.Select
 
-	scheme *widget.Select
+	scheme *widgets.Select
 	key    *keyChooser
 	skew   *skewSlider
 }
@@ -66,8 +66,8 @@ func (c *composer) layOut() fyne.CanvasObject {
 	return container.NewPadded(container.NewVBox(c.rows(container.NewVBox(c.examples)), container.NewBorder(nil, nil, signing, nil, c.skew.content)))
 }
 
-func (c *composer) newExamples(changed func()) *widget.Select {
-	menu := &widget.Select{PlaceHolder: lang.L("Example requests")}
+func (c *composer) newExamples(changed func()) *widgets.Select {
+	menu := newMenu(lang.L("Example requests"))
 	for _, e := range examples() {
 		menu.Options = append(menu.Options, e.title)
 	}

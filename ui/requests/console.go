@@ -12,7 +12,6 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -36,7 +35,7 @@ type console struct {
 	orphan   int  // the number of the last request shown that went to an earlier sitting's server
 
 	replay, tamper, copyCurl, clear *widgets.Button
-	delay                           *widget.Select
+	delay                           *widgets.Select
 
 	composer   *composer
 	checks     *checks
@@ -68,7 +67,7 @@ func (c *console) fillToolbar() {
 		lang.L("Change the request on show, and send it under its old proof."), func() {
 			c.withCurrent(func(entry history.Entry) { showTampering(d, entry, c.replayWith) })
 		})
-	c.delay = &widget.Select{PlaceHolder: delayText(time.Hour) + "00"} // which sets the width
+	c.delay = newMenu(delayText(time.Hour) + "00")
 	for _, seconds := range []time.Duration{0, 5, 15, 60, 125, 300} {
 		c.delay.Options = append(c.delay.Options, delayText(seconds*time.Second))
 	}

@@ -77,13 +77,16 @@ func (c *console) imported(result *httpcmd.Imported) {
 
 func (c *console) copyAsCurl() {
 	c.withCurrent(func(entry history.Entry) {
-		curl, err := httpcmd.AsCurl(entry)
-		if err != nil {
-			c.desk.Fail(err)
-			return
-		}
-		fyne.CurrentApp().Clipboard().SetContent(curl)
-		c.desk.Status(lang.L("Copied as a curl command. Any credential in it is hidden by stars."))
+		var curl string
+		c.desk.Work(lang.L("Writing the curl command"), func(context.Context, *action.Env) (err error) {
+			curl, err = httpcmd.AsCurl(entry)
+			return err
+		}, func(err error) {
+			if err == nil {
+				fyne.CurrentApp().Clipboard().SetContent(curl)
+				c.desk.Status(lang.L("Copied as a curl command, with stars for the credentials that were recognised. Read it before you share it."))
+			}
+		})
 	})
 }
 

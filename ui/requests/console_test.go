@@ -22,7 +22,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (b bench) pick(menu *widget.Select, option string) {
+func (b bench) pick(menu *widgets.Select, option string) {
 	menu.SetSelected(option)
 	b.d.Settle()
 }
@@ -167,7 +167,7 @@ func words(object fyne.CanvasObject) string {
 	switch o := object.(type) {
 	case *widgets.Lines:
 		return o.Text()
-	case *widget.Entry:
+	case *widgets.Entry:
 		return o.Text
 	case *widget.Label:
 		return o.Text

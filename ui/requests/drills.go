@@ -27,9 +27,9 @@ type drillsPage struct {
 	schemes []gateway.Scheme
 	results map[bout]drill.Outcome
 
-	which, against *widget.Select
+	which, against *widgets.Select
 	only           []string // the drills that which names; none for all
-	table          *widget.Table
+	table          *widgets.Grid
 	title, story   *widget.Label
 }
 
@@ -47,7 +47,8 @@ func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 		}))
 	p.against = newSchemeSelect()
 	p.against.Options, p.against.Selected = append(p.against.Options, httpcmd.AllSchemes), httpcmd.AllSchemes
-	p.which = &widget.Select{Options: []string{lang.L("Every drill")}, Selected: lang.L("Every drill"), OnChanged: func(string) { p.chooseDrill() }}
+	p.which = widgets.NewSelect([]string{lang.L("Every drill")}, func(string) { p.chooseDrill() })
+	p.which.Selected = p.which.Options[0]
 	for _, each := range p.drills {
 		if p.which.Options = append(p.which.Options, each.Title); len(each.Title) > len(p.which.PlaceHolder) {
 			p.which.PlaceHolder = each.Title // which sets the width
@@ -76,8 +77,8 @@ func (p *drillsPage) chooseDrill() {
 	}
 }
 
-func (p *drillsPage) newTable() *widget.Table {
-	table := widget.NewTable(
+func (p *drillsPage) newTable() *widgets.Grid {
+	table := widgets.NewGrid(
 		func() (int, int) { return len(p.drills), 1 + len(p.schemes) },
 		func() fyne.CanvasObject {
 			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel(lang.L("lost")+" 100,000"))

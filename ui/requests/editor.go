@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
@@ -48,9 +47,9 @@ func (f *veiledField) multiLine(rows int) *veiledField {
 }
 
 func (f *veiledField) set(plain string) {
-	f.veil, f.Entry.PlaceHolder = newVeil(plain, f.hide), f.placeholder
-	if len(f.veil.shown) > longestEditable || !utf8.ValidString(plain) {
-		f.veil.shown, f.Entry.PlaceHolder = "", lang.L("Too long to edit here, or not text; it is sent as it was.")
+	f.veil, f.Entry.PlaceHolder = veil{plain: plain}, lang.L("Too long to edit here, or not text; it is sent as it was.")
+	if len(plain) <= longestEditable && utf8.ValidString(plain) {
+		f.veil, f.Entry.PlaceHolder = newVeil(plain, f.hide), f.placeholder
 	}
 	f.SetText(f.veil.shown)
 }
@@ -63,16 +62,15 @@ func (f *veiledField) plain() string {
 
 // editor is the fields of a request: its method, URL, headers and body.
 type editor struct {
-	method             *widget.Select
+	method             *widgets.Select
 	url, headers, body *veiledField
 }
 
 // newEditor returns an editor whose headers and body are rows lines high.
 func newEditor(rows int, checkHeaders func(lines []string) error, changed func()) *editor {
 	e := &editor{
-		method: &widget.Select{PlaceHolder: http.MethodOptions, Options: []string{ // the placeholder sets the width
-			http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions,
-		}},
+		method: newMenu(http.MethodOptions,
+			http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions),
 		url: newVeiledField(lang.L("/transfer for the demo bank, or https://your.service/path"), mask.URL, httpcmd.CheckURL),
 		headers: newVeiledField(lang.L("Name: value"), hideHeaders, func(text string) error {
 			return checkHeaders(strings.Split(text, "\n"))

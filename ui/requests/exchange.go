@@ -4,10 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2/lang"
+
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
 )
@@ -38,9 +42,17 @@ func (e exchange) bodyText() string {
 	return body
 }
 
+// longestShown is the longest body in which credentials can be hidden without holding up the window.
+const longestShown = 128 << 10
+
 // requestText writes out a request as it goes on the wire, with its credentials hidden.
 func requestText(entry history.Entry) string {
-	signed := entry.Masked().Signed
+	if size := len(entry.Signed.Body); size > longestShown {
+		short := *entry.Signed
+		short.Body = fmt.Appendf(nil, lang.L("(A body of %s, too long to show here.)"), action.Count(size, "byte"))
+		entry.Signed = &short
+	}
+	signed := entry.Masked()
 	target, err := url.Parse(signed.URL)
 	if err != nil {
 		return err.Error()

@@ -11,19 +11,20 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // historyList lists the model's rows, newest first.
 type historyList struct {
 	content fyne.CanvasObject
 	model   *model
-	list    *widget.List
+	list    *widgets.List
 	empty   *widget.Label
 }
 
 func newHistoryList(m *model, recall func(row)) *historyList {
 	h := &historyList{model: m, empty: &widget.Label{Text: lang.L("Nothing has been sent yet."), Importance: widget.LowImportance}}
-	h.list = widget.NewList(func() int { return len(m.rows) }, newHistoryRow, h.fillRow)
+	h.list = widgets.NewList(func() int { return len(m.rows) }, newHistoryRow, h.fillRow)
 	h.list.OnSelected = func(i widget.ListItemID) {
 		if chosen := m.rows[h.flip(i)]; chosen != m.at {
 			recall(chosen)

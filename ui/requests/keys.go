@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
@@ -20,7 +18,7 @@ import (
 
 // keyChooser offers the keys of one set.
 type keyChooser struct {
-	widget.Select
+	widgets.Select
 	desk *desk.Desk
 	file string // a lesson's key set, where it names one
 }
@@ -51,27 +49,18 @@ func (k *keyChooser) choose(file, id string) {
 }
 
 func (k *keyChooser) askForKey() {
-	name := widget.NewEntry()
+	name := widgets.NewEntry("")
 	name.Validator = func(id string) error {
 		if strings.TrimSpace(id) == "" {
 			return errors.New(lang.L("give the key a name"))
 		}
 		return nil
 	}
-	algorithm := widget.NewSelect([]string{string(security.HMACSHA256), string(security.Ed25519), string(security.ECDSAP256)}, nil)
+	algorithm := widgets.NewSelect([]string{string(security.HMACSHA256), string(security.Ed25519), string(security.ECDSAP256)}, nil)
 	algorithm.SetSelectedIndex(0)
-	box := dialog.NewForm(lang.L("New key"), lang.L("Make"), lang.L("Cancel"), []*widget.FormItem{
-		widget.NewFormItem(lang.L("Name"), name),
-		widget.NewFormItem(lang.L("Algorithm"), algorithm),
-	}, func(confirmed bool) {
-		if confirmed {
-			k.makeKey(strings.TrimSpace(name.Text), algorithm.Selected)
-		}
-	}, k.desk.Window)
-	name.OnSubmitted = func(string) { box.Submit() }
-	box.Resize(fyne.NewSize(420, 0))
-	widgets.ShowDialog(k.desk.Window, box)
-	widgets.FocusEntry(k.desk.Window, name)
+	widgets.ShowForm(k.desk.Window, lang.L("New key"), lang.L("Make"), 420,
+		func() { k.makeKey(strings.TrimSpace(name.Text), algorithm.Selected) },
+		widget.NewFormItem(lang.L("Name"), name), widget.NewFormItem(lang.L("Algorithm"), algorithm))
 }
 
 func (k *keyChooser) makeKey(id, algorithm string) {

@@ -85,8 +85,15 @@ func newButton(d *desk.Desk, text string, icon fyne.Resource, hint string, tappe
 	return widgets.NewButton(func(text string) { d.Status(text) }, text, icon, hint, tapped)
 }
 
+// newMenu returns a choice that is as wide as widest.
+func newMenu(widest string, options ...string) *widgets.Select {
+	menu := widgets.NewSelect(options, nil)
+	menu.PlaceHolder = widest
+	return menu
+}
+
 // choose selects an option, and adds it first if it is new. It calls no OnChanged.
-func choose(menu *widget.Select, option string) {
+func choose(menu *widgets.Select, option string) {
 	if !slices.Contains(menu.Options, option) {
 		menu.Options = append(menu.Options, option)
 	}

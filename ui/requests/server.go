@@ -33,16 +33,17 @@ type serverControls struct {
 	changing bool
 
 	content               *fyne.Container
-	scheme, window, store *widget.Select
-	url                   *widget.Entry
+	scheme, window, store *widgets.Select
+	url                   *widgets.Entry
 	connect               *widgets.Button
 	restart, reset        *widgets.Button
 	redisRow              fyne.CanvasObject
 	problem               *widget.Label
 }
 
-func newSchemeSelect() *widget.Select {
-	menu := &widget.Select{Selected: string(gateway.Standard), PlaceHolder: string(gateway.Standard)}
+func newSchemeSelect() *widgets.Select {
+	menu := newMenu(string(gateway.Standard))
+	menu.Selected = string(gateway.Standard)
 	for _, scheme := range gateway.Schemes() {
 		menu.Options = append(menu.Options, string(scheme))
 	}
@@ -50,11 +51,10 @@ func newSchemeSelect() *widget.Select {
 }
 
 func newServerControls(d *desk.Desk, say func(string), changed func()) *serverControls {
-	s := &serverControls{desk: d, say: say, changed: changed, scheme: newSchemeSelect(), url: widget.NewEntry()}
-	s.window = &widget.Select{Options: []string{"2s", "5s", "10s", "30s", "1m", "2m", "5m"}, PlaceHolder: "10s", OnChanged: s.setWindow}
-	s.store = &widget.Select{Options: []string{lang.L("Memory"), "Redis"}, Selected: lang.L("Memory"), PlaceHolder: lang.L("Memory"), OnChanged: s.chooseStore}
+	s := &serverControls{desk: d, say: say, changed: changed, scheme: newSchemeSelect(), url: widgets.NewEntry(d.Prefs.StringWithFallback(redisPref, defaultRedis))}
+	s.window, s.store = newMenu("10s", "2s", "5s", "10s", "30s", "1m", "2m", "5m"), newMenu(lang.L("Memory"), lang.L("Memory"), "Redis")
+	s.window.OnChanged, s.store.OnChanged, s.store.Selected = s.setWindow, s.chooseStore, lang.L("Memory")
 	s.problem = &widget.Label{Wrapping: fyne.TextWrapWord, SizeName: theme.SizeNameCaptionText, Importance: widget.DangerImportance}
-	s.url.SetText(d.Prefs.StringWithFallback(redisPref, defaultRedis))
 	s.url.OnChanged = func(url string) { s.url.Password = mayHoldPassword(url); s.url.Refresh() }
 	s.url.OnSubmitted = func(string) { s.connect.Press() }
 	s.connect = newButton(d, lang.L("Connect"), nil, lang.L("Keep the server's cache in this Redis."), s.useRedis)
@@ -91,7 +91,7 @@ func (s *serverControls) refresh() {
 	for _, button := range []*widgets.Button{s.connect, s.restart, s.reset} {
 		button.DisableBecause(waiting)
 	}
-	for _, menu := range []*widget.Select{s.scheme, s.window, s.store} {
+	for _, menu := range []*widgets.Select{s.scheme, s.window, s.store} {
 		if s.changing {
 			menu.Disable()
 		} else {

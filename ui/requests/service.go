@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -26,14 +25,15 @@ import (
 type servicePage struct {
 	*page
 	target *target
-	signed *widget.Check
+	signed *widgets.Check
 	probe  *veiledField
 	wait   *widgets.Field
 	report *report
 }
 
 func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *servicePage {
-	p := &servicePage{report: newReport(), signed: &widget.Check{Text: lang.L("Sign it with"), Checked: true}}
+	p := &servicePage{report: newReport(), signed: widgets.NewCheck(lang.L("Sign it with"), nil)}
+	p.signed.Checked = true
 	p.page = newPage(d, lang.L("Your service"), lang.L("Describe a request that your service accepts, to learn whether a copy of it runs too."),
 		newButton(d, lang.L("Drill the service"), theme.MediaPlayIcon(), lang.L("Send the request for real, then copies of it. You are asked first."), func() {
 			p.work(lang.L("Drilling the service…"), p.command(), show)

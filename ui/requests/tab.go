@@ -77,8 +77,8 @@ func (t *Tab) layOut() fyne.CanvasObject {
 	t.lists = container.NewAppTabs(container.NewTabItem(lang.L("History"), t.console.history.content), t.cacheItem)
 	t.lists.OnSelected = func(*container.TabItem) { t.watchCache() }
 	return widgets.Frame{
-		Toolbar: toolbars, Headline: headlines, Main: t.chooser,
-		Inspector: container.NewBorder(container.NewVBox(t.accounts.content, t.server.content, widget.NewSeparator()), nil, nil, nil, t.lists),
+		Toolbar: toolbars, Headline: headlines, Main: widgets.Turnable(t.chooser),
+		Inspector: container.NewBorder(container.NewVBox(t.accounts.content, t.server.content, widget.NewSeparator()), nil, nil, nil, widgets.Turnable(t.lists)),
 	}.Build()
 }
 

@@ -9,10 +9,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -35,16 +33,12 @@ func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *
 	t.original = t.draft()
 	t.body.multiLine(3)
 
-	box := dialog.NewCustomWithoutButtons(lang.L("Edit and replay"), container.NewVBox(
+	t.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(), "", func() { replay(t.edits()) }).AsPrimary()
+	box := widgets.NewDialog(d.Window, lang.L("Edit and replay"), lang.L("Cancel"), container.NewVBox(
 		widgets.Paragraph(lang.L("Change anything. The request is not signed again: it goes out with the proof that it had.")),
 		container.NewBorder(nil, nil, container.NewVBox(t.method), nil, t.url),
 		captioned(lang.L("Body"), t.body), captioned(lang.L("Headers"), t.headers),
-	), d.Window)
-	t.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(), "", func() {
-		box.Hide()
-		replay(t.edits())
-	}).AsPrimary()
-	box.SetButtons([]fyne.CanvasObject{widget.NewButton(lang.L("Cancel"), box.Hide), t.replay})
+	), t.replay)
 	box.Resize(fyne.NewSize(860, 0))
 	widgets.ShowDialog(d.Window, box)
 	t.enable()

@@ -1,9 +1,6 @@
 package requests
 
 import (
-	"cmp"
-	"net/http"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
@@ -39,11 +36,9 @@ func (t *target) set(draft history.Draft) {
 
 // setFlags shows the request that a command's flags describe.
 func (t *target) setFlags(url, key string, flags httpcmd.RequestFlags) {
-	method := http.MethodGet
-	if flags.Data != "" || flags.DataFile != "" {
-		method = http.MethodPost
-	}
-	t.set(history.Draft{Method: cmp.Or(flags.Method, method), URL: url, Headers: flags.Header, Body: flags.Data, KeyFile: flags.Keys, KeyID: key})
+	draft := flags.Draft(url)
+	draft.KeyID = key
+	t.set(draft)
 }
 
 // command starts a command line on the request, and hides the credentials that were typed.

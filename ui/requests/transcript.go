@@ -24,8 +24,8 @@ func newTranscript() *transcript {
 		return container.NewTabItem(title, container.NewPadded(lines))
 	}
 	sides := container.NewHSplit(
-		container.NewAppTabs(page(lang.L("Signature base"), t.base), page(lang.L("Request"), t.request)),
-		container.NewAppTabs(page(lang.L("Response"), t.body), page(lang.L("Response headers"), t.headers)))
+		widgets.Turnable(container.NewAppTabs(page(lang.L("Signature base"), t.base), page(lang.L("Request"), t.request))),
+		widgets.Turnable(container.NewAppTabs(page(lang.L("Response"), t.body), page(lang.L("Response headers"), t.headers))))
 	sides.Offset = 0.62
 	t.content = sides
 	t.clear()

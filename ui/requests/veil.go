@@ -31,7 +31,7 @@ func nameBefore(text string) string {
 // newVeil hides what hide finds in plain.
 func newVeil(plain string, hide func(string) string) veil {
 	v := veil{plain: plain, shown: hide(plain)}
-	if v.shown == plain || len(v.shown) > longestEditable {
+	if v.shown == plain {
 		return v
 	}
 	visible := strings.Split(v.shown, mask.Hidden)

@@ -3,7 +3,6 @@ package httpcmd
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,9 +33,9 @@ type courier struct {
 	transport *http.Transport
 }
 
-func newCourier(env *action.Env, draft history.Draft, roots *x509.CertPool) (*courier, error) {
+func newCourier(env *action.Env, to history.Entry) (*courier, error) {
 	dial := env.Server.Dial
-	if !draft.ForEmbedded() {
+	if !to.Draft.ForEmbedded() {
 		if env.Sandboxed() {
 			return nil, fmt.Errorf("%w: give a path alone, such as /transfer, not a full URL", action.ErrNoSockets)
 		}
@@ -44,7 +43,8 @@ func newCourier(env *action.Env, draft history.Draft, roots *x509.CertPool) (*co
 	}
 	return &courier{env: env, transport: &http.Transport{
 		DialContext:            dial,
-		TLSClientConfig:        &tls.Config{RootCAs: roots},
+		TLSClientConfig:        &tls.Config{RootCAs: to.Roots()},
+		ResponseHeaderTimeout:  answerTimeout,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: 256 << 10,
 	}}, nil

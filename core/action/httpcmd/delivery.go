@@ -12,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -84,6 +85,13 @@ func movement(before, after bank.Balances) string {
 	return "Checking went from " + action.Figure(before.Checking) + " to " + action.Figure(after.Checking) + "."
 }
 
+// gist is the answer for a table, which may go into a report. So it also hides the
+// credentials that the body hands out.
+func (r Response) gist() string {
+	const searched = 16 << 10 // so far past the excerpt that no credential in that is cut short
+	return excerpt(cmp.Or(r.Detail, mask.Body(r.Body[:min(len(r.Body), searched)])))
+}
+
 // View implements [action.Result].
 func (d *Delivery) View() action.View {
 	last := d.Responses[len(d.Responses)-1]
@@ -99,7 +107,7 @@ func (d *Delivery) View() action.View {
 	view.Tables = append(view.Tables, action.NewTable("Responses",
 		[]action.Column{action.Number("Status"), action.Text("Code"), action.Text("Body")}, d.Responses,
 		func(r Response) []string {
-			return []string{strconv.Itoa(r.Status), r.Code, excerpt(cmp.Or(r.Detail, r.Body))}
+			return []string{strconv.Itoa(r.Status), r.Code, r.gist()}
 		}))
 	if last.Observation != nil && last.Trace != nil {
 		view.Tables = append(view.Tables, checksTable(last.Trace))

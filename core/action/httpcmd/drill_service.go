@@ -30,7 +30,7 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 	defer pattern.close()
 	service := drill.Service{Transport: pattern.transport, Request: pattern.make, Window: d.Wait}
 	if d.Key != "" {
-		if service.Key, err = keyFor(env, entry.Draft, cmp.Or(d.Keys, entry.Draft.KeyFile), d.Key); err != nil {
+		if service.Key, err = pattern.key(cmp.Or(d.Keys, entry.Draft.KeyFile), d.Key); err != nil {
 			return nil, err
 		}
 	}
@@ -46,6 +46,10 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 	outcomes, err := service.Run(ctx, drills, drillProgress(env, len(drills)))
 	if err != nil {
 		return nil, pattern.explain(err)
+	}
+	echoes := pattern.echoes()
+	for i := range outcomes {
+		outcomes[i].Detail = echoes.Replace(outcomes[i].Detail)
 	}
 	if !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }) {
 		return nil, fmt.Errorf("the original request ran, but no chosen drill applies to it. %s", outcomes[0].Detail)
@@ -90,7 +94,7 @@ func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (
 	switch to := p.request.URL; {
 	case draft.ForEmbedded():
 		draft.URL = to.Scheme + "://" + to.Host + target
-	case p.draft.ForEmbedded():
+	case p.entry.Draft.ForEmbedded():
 		return nil, errors.New("the request goes to the embedded server, so give a path alone, such as /accounts")
 	}
 	request, err := newRequest(ctx, draft, p.env.Server)
@@ -105,6 +109,6 @@ func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (
 	} else {
 		key = nil
 	}
-	probe := &pattern{courier: p.courier, draft: draft, request: request}
+	probe := &pattern{courier: p.courier, entry: history.Entry{Draft: draft}, request: request}
 	return func() (*security.SignedRequest, error) { return probe.make(key) }, nil
 }

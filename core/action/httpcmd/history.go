@@ -41,13 +41,13 @@ func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error)
 		command, err := AsCurl(entry)
 		return &CurlCommand{Curl: command}, err
 	}
-	wire := entry.Masked().Signed
+	wire := entry.Masked()
 	return &StoredRequest{Summary: entry.Summary(), Headers: wireHeaders(wire), Body: string(wire.Body)}, nil
 }
 
 // AsCurl returns a bash command that sends a stored request, signature and all,
 // with its credentials hidden.
-func AsCurl(entry history.Entry) (string, error) { return curl.Format(entry.Masked().Signed) }
+func AsCurl(entry history.Entry) (string, error) { return curl.Format(entry.Masked()) }
 
 // MaskedCurl returns a command for the same request as another, with the
 // credentials hidden. One that cannot be read is hidden whole.

@@ -15,7 +15,8 @@ import (
 
 // importedEntry checks a request that was recorded elsewhere, and drafts it. The
 // request keeps any signature that it came with, for a replay; the draft leaves
-// that out, to be signed afresh.
+// that out, to be signed afresh, and does not ask for a compressed answer, which
+// could not be shown.
 func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
 	if err := checkMethod(wire.Method); err != nil {
 		return history.Entry{}, err
@@ -31,7 +32,7 @@ func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
 		if err != nil {
 			return history.Entry{}, fmt.Errorf("a header cannot be sent: %w", err)
 		}
-		if !computed(name) {
+		if !computed(name) && name != "Accept-Encoding" {
 			draft.Headers = append(draft.Headers, line)
 		}
 	}

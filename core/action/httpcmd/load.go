@@ -29,16 +29,12 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	entry, err := l.entry(env, l.URL)
-	if err != nil {
-		return nil, err
-	}
-	pattern, err := newPattern(ctx, env, entry)
+	pattern, err := l.pattern(ctx, env, l.URL)
 	if err != nil {
 		return nil, err
 	}
 	defer pattern.close()
-	key, err := keyFor(env, entry.Draft, l.Keys, l.Key)
+	key, err := pattern.key(l.Keys, l.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +48,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	}
 	pattern.close()
 	start := time.Now()
-	plan.Dial, plan.Roots = pattern.transport.DialContext, entry.Roots()
+	plan.Dial, plan.Roots = pattern.transport.DialContext, pattern.entry.Roots()
 	plan.Sign = func() (*security.SignedRequest, error) {
 		env.Progress("Sending", min(time.Since(start), l.Duration).Milliseconds(), l.Duration.Milliseconds())
 		return sign(pattern.next())
@@ -61,12 +57,13 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, pattern.explain(err)
 	}
+	report.FirstError = pattern.echoes().Replace(report.FirstError)
 	return &LoadReport{Connections: l.Connections, Report: *report}, nil
 }
 
 // signerFor signs as the embedded server expects at present, and for any other by the standard.
 func signerFor(p *pattern, key *security.Key) func(*http.Request) (*security.SignedRequest, error) {
-	if !p.draft.ForEmbedded() {
+	if !p.entry.Draft.ForEmbedded() {
 		return p.signer(key).Sign
 	}
 	scheme, clock := p.env.Server.Scheme(), p.env.Server.Clock()
@@ -74,7 +71,7 @@ func signerFor(p *pattern, key *security.Key) func(*http.Request) (*security.Sig
 }
 
 func (l *Load) ask(env *action.Env, p *pattern) error {
-	if l.Yes || p.draft.ForEmbedded() || isLoopback(p.request.URL.Hostname()) {
+	if l.Yes || p.entry.Draft.ForEmbedded() || isLoopback(p.request.URL.Hostname()) {
 		return nil
 	}
 	question := fmt.Sprintf("This sends %s as fast as %s allow, for %s. It can overwhelm a server. Is this one yours to load?",

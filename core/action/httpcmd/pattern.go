@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill"
@@ -13,24 +14,34 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// pattern is a request that can be made again and again.
+// pattern is a request that can be made again and again, with the way to its server.
 type pattern struct {
 	*courier
-	draft   history.Draft
+	entry   history.Entry // its draft, and whom to trust
 	request *http.Request
 }
 
+// newPattern connects to nothing yet. The caller closes it.
 func newPattern(ctx context.Context, env *action.Env, entry history.Entry) (*pattern, error) {
 	request, err := newRequest(ctx, entry.Draft, env.Server)
 	if err != nil {
 		return nil, err
 	}
-	courier, err := newCourier(env, entry.Draft, entry.Roots())
+	courier, err := newCourier(env, entry)
 	if err != nil {
 		return nil, err
 	}
-	courier.transport.ResponseHeaderTimeout = answerTimeout
-	return &pattern{courier: courier, draft: entry.Draft, request: request}, nil
+	return &pattern{courier: courier, entry: entry, request: request}, nil
+}
+
+// key returns a key of a set to sign with. The embedded server learns it here,
+// as serve would from the same set.
+func (p *pattern) key(file, id string) (*security.Key, error) {
+	key, err := signingKey(p.env, file, id)
+	if err == nil && p.entry.Draft.ForEmbedded() {
+		err = p.env.Server.Trust(key)
+	}
+	return key, err
 }
 
 // next returns the request with a body that has not been read.
@@ -47,7 +58,7 @@ func (p *pattern) signer(key *security.Key) *security.Transport {
 
 // summary names the request without its query, which may hold a credential.
 func (p *pattern) summary() string {
-	if p.draft.ForEmbedded() {
+	if p.entry.Draft.ForEmbedded() {
 		return p.request.Method + " " + p.request.URL.EscapedPath()
 	}
 	to := p.request.URL
@@ -59,5 +70,10 @@ func (p *pattern) explain(err error) error {
 	if !errors.Is(err, drill.ErrUnfinished) { // else "nothing was sent" would be untrue
 		err = explain(err)
 	}
-	return maskedError{err, mask.Echoes(p.request.URL.String(), p.request.Header, p.draft.Body)}
+	return maskedError{err, p.echoes()}
+}
+
+// echoes hides the request's credentials in what a server says about it.
+func (p *pattern) echoes() *strings.Replacer {
+	return mask.Echoes(p.request.URL.String(), p.request.Header, p.entry.Draft.Body)
 }

@@ -40,7 +40,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 	if err := r.check(env, entry); err != nil {
 		return nil, err
 	}
-	courier, err := newCourier(env, entry.Draft, entry.Roots())
+	courier, err := newCourier(env, entry)
 	if err != nil {
 		return nil, err
 	}

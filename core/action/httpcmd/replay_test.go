@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -72,19 +73,26 @@ func shown(o command.Outcome) string {
 		}
 	}
 	if delivery, ok := o.Result.(*httpcmd.Delivery); ok {
-		masked := delivery.Sent.Masked()
-		text += fmt.Sprintf("%v %s %v", masked.Draft, *masked.Signed, delivery.Responses[0].Header)
+		text += fmt.Sprintf("%s %v", *delivery.Sent.Masked(), delivery.Responses[0].Header)
 	}
 	return text
 }
 
 func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 	t.Parallel()
+	var copies sync.Map
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/garbled" {
 			conn, _, _ := http.NewResponseController(w).Hijack()
 			fmt.Fprintf(conn, "%s\r\n\r\n", r.URL.RawQuery)
 			conn.Close()
+			return
+		}
+		if r.URL.Path == "/coded" {
+			if _, seen := copies.LoadOrStore(r.URL.Path, true); seen {
+				w.WriteHeader(http.StatusConflict)
+				fmt.Fprintf(w, `{"code": %q}`, r.URL.RawQuery)
+			}
 			return
 		}
 		w.Header().Set("Set-Cookie", "id=PLANTED-by-server")
@@ -108,6 +116,7 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 		{line: "http history 1"},
 		{line: "http history 5"},
 		{line: "http history 1 --curl"},
+		{line: "http drill SERVER/coded?token=PLANTED5 --only replay --yes"},
 		{line: "http send SERVER/garbled?token=PLANTED5", fails: true},
 		{line: "http send http://ann:PLANTED@localhost/", fails: true},
 		{line: "http send http://ann:PLANTED/1@localhost/", fails: true},
@@ -121,5 +130,14 @@ func TestAPlantedSecretIsInNoOutput(t *testing.T) {
 		if text := shown(outcome); (outcome.Err != nil) != c.fails || strings.Contains(text, "PLANTED") {
 			t.Errorf("%s shows\n%s", c.line, text)
 		}
+	}
+}
+
+func TestOnlyTheJSONShowsATokenThatAnAnswerHandsOut(t *testing.T) {
+	const answer = `{"access_token": "PLANTED"}`
+	url := host(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }))
+	delivery := command.Run(t.Context(), newEnv(t), []string{"http", "send", url}).Result.(*httpcmd.Delivery)
+	if cell := delivery.View().Tables[0].Row(0)[2]; cell != `{"access_token": "****"}` || delivery.Responses[0].Body != answer {
+		t.Errorf("the table has %s, and the result %s", cell, delivery.Responses[0].Body)
 	}
 }

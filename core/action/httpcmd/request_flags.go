@@ -1,8 +1,10 @@
 package httpcmd
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,8 +17,8 @@ import (
 )
 
 const (
-	maxRequestBody  = 64 << 20
-	maxCertificates = 8 << 20
+	maxRequestBody = 64 << 20
+	maxPEM         = 8 << 20
 )
 
 // RequestFlags describe a request, for [Send], [Drill] and [Load] alike.
@@ -29,60 +31,63 @@ type RequestFlags struct {
 	CACert   string   `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
 }
 
-// entry returns the request to target, with the certificates to trust for it.
+// Draft returns the request to target, less a body that is in a file.
+func (f RequestFlags) Draft(target string) history.Draft {
+	method := http.MethodGet
+	if f.Data != "" || f.DataFile != "" {
+		method = http.MethodPost
+	}
+	return history.Draft{
+		Method: cmp.Or(strings.ToUpper(f.Method), method), URL: strings.TrimSpace(target),
+		Headers: f.Header, Body: f.Data, KeyFile: f.Keys,
+	}
+}
+
+// entry returns the whole request to target, with the certificates to trust for it.
 func (f RequestFlags) entry(env *action.Env, target string) (entry history.Entry, err error) {
-	if entry.Draft, err = f.draft(env, target); err != nil {
-		return entry, err
+	entry.Draft = f.Draft(target)
+	if f.DataFile != "" {
+		body, err := readFile(env, f.DataFile, func(r io.Reader) ([]byte, error) {
+			return io.ReadAll(input.Limit(r, maxRequestBody, "a request's body"))
+		})
+		if err != nil {
+			return entry, err
+		}
+		entry.Draft.Body = string(body)
 	}
 	entry.Authorities, err = readAuthorities(env, f.CACert)
 	return entry, err
 }
 
-func (f RequestFlags) draft(env *action.Env, target string) (history.Draft, error) {
-	draft := history.Draft{
-		Method: strings.ToUpper(f.Method), URL: strings.TrimSpace(target),
-		Headers: f.Header, Body: f.Data, KeyFile: f.Keys,
+func (f RequestFlags) pattern(ctx context.Context, env *action.Env, target string) (*pattern, error) {
+	entry, err := f.entry(env, target)
+	if err != nil {
+		return nil, err
 	}
-	if f.DataFile != "" {
-		body, err := readFile(env, f.DataFile, maxRequestBody, "a request's body")
-		if err != nil {
-			return draft, err
-		}
-		draft.Body = string(body)
-	}
-	if draft.Method == "" {
-		draft.Method = http.MethodGet
-		if f.Data != "" || f.DataFile != "" {
-			draft.Method = http.MethodPost
-		}
-	}
-	return draft, nil
+	return newPattern(ctx, env, entry)
 }
 
 func readAuthorities(env *action.Env, name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
 	}
-	pem, err := readFile(env, name, maxCertificates, "certificates")
-	if err != nil {
-		return nil, err
-	}
-	if pem, err = io.ReadAll(input.Text(bytes.NewReader(pem))); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if !x509.NewCertPool().AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("%s: it holds no certificate in PEM form", name)
-	}
-	return pem, nil
+	return readFile(env, name, func(r io.Reader) ([]byte, error) {
+		pem, err := input.ReadText(r, maxPEM, "certificates")
+		if err == nil && !x509.NewCertPool().AppendCertsFromPEM(pem) {
+			return nil, errors.New("it holds no certificate in PEM form")
+		}
+		return pem, err
+	})
 }
 
-func readFile(env *action.Env, name string, limit int64, what string) ([]byte, error) {
+// readFile puts the file's name before an error of read.
+func readFile(env *action.Env, name string, read func(io.Reader) ([]byte, error)) ([]byte, error) {
 	file, err := files.Open(env.Files, name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(input.Limit(file, limit, what))
+	content, err := read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -5,10 +5,10 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 )
 
@@ -72,7 +72,7 @@ func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
 	if err != nil {
 		return nil, err
 	}
-	key, err := readPrivateKey(env, s.TLSKey)
+	key, err := readFile(env, s.TLSKey, func(r io.Reader) ([]byte, error) { return input.ReadText(r, maxPEM, "a private key") })
 	if err != nil {
 		return nil, err
 	}
@@ -81,20 +81,4 @@ func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
 		return nil, fmt.Errorf("%s is not the key of %s: %w", s.TLSKey, s.TLSCert, err)
 	}
 	return &certificate, nil
-}
-
-// maxPrivateKey is far more than any private key takes.
-const maxPrivateKey = 1 << 20
-
-func readPrivateKey(env *action.Env, name string) ([]byte, error) {
-	file, err := files.Open(env.Files, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	pem, err := input.ReadText(file, maxPrivateKey, "a private key")
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return pem, nil
 }

@@ -4,9 +4,11 @@ package main
 
 import (
 	"context"
+	"crypto/ed25519"
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -42,9 +44,14 @@ func newPeer(keys []byte, host, redisURL string) *peer {
 	covered := httpsign.Headers("@method", "@authority", "@path")
 	covered.AddHeaderOptional("content-digest").AddHeaderOptional("content-type")
 	for _, key := range set.Keys {
-		// The library wants 64 bytes. HMAC pads a shorter secret to that with zeros.
-		secret := append(key.Key.([]byte), make([]byte, 64)...)[:64]
-		p.verifiers[key.KeyID] = must(httpsign.NewHMACSHA256Verifier(secret, config, covered))
+		switch material := key.Key.(type) {
+		case []byte:
+			// The library wants 64 bytes. HMAC pads a shorter secret to that with zeros.
+			secret := slices.Concat(material, make([]byte, 64))[:64]
+			p.verifiers[key.KeyID] = must(httpsign.NewHMACSHA256Verifier(secret, config, covered))
+		case ed25519.PrivateKey:
+			p.verifiers[key.KeyID] = must(httpsign.NewEd25519Verifier(material.Public().(ed25519.PublicKey), config, covered))
+		}
 	}
 	if redisURL != "" {
 		client := redis.NewClient(must(redis.ParseURL(redisURL)))

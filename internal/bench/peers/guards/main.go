@@ -25,7 +25,7 @@ import (
 
 func main() {
 	name := flag.String("guard", "bare", "bare, trustbench or httpsign")
-	keyFile := flag.String("keys", "", "a key set of HMAC secrets")
+	keyFile := flag.String("keys", "", "a key set of HMAC secrets or Ed25519 keys")
 	redisURL := flag.String("redis", "", "keep nonces in this Redis, not in memory")
 	verify := flag.Bool("verify", false, "time one verification by each guard")
 	upstream := flag.String("upstream", "", "pass each request on to this URL")

@@ -13,17 +13,17 @@ import (
 // maxNonce bounds, in characters, what one request can put in the store.
 const maxNonce = 256
 
-// standard is the scheme of HTTP Message Signatures, under the profile that the
-// package comment describes.
-type standard struct {
-	keys    *KeySet
-	origins []origin
+// A proof is a request's signature, with the key that it claims to be under.
+type proof struct {
+	*httpsig.Signature
+	key *Key
 }
 
-func (s *standard) read(r *http.Request) (Claim, proof, error) {
+// read finds the proof in a request, and trusts none of it yet.
+func (g *Guard) read(r *http.Request) (proof, error) {
 	var key *Key
 	signature, err := httpsig.Find(r.Header, func(id string) bool {
-		found, ok := s.keys.Key(id)
+		found, ok := g.keys.Key(id)
 		if ok {
 			key = found
 		}
@@ -31,29 +31,30 @@ func (s *standard) read(r *http.Request) (Claim, proof, error) {
 	})
 	switch {
 	case errors.Is(err, httpsig.ErrMissing):
-		return Claim{}, nil, CodeMissingSignature
+		return proof{}, CodeMissingSignature
 	case errors.Is(err, httpsig.ErrUnknownKey):
-		return Claim{}, nil, CodeUnknownKey
+		return proof{}, CodeUnknownKey
 	case err != nil:
-		return Claim{}, nil, refuse(CodeMalformed, "%v", err)
+		return proof{}, refuse(CodeMalformed, "%v", err)
 	case signature.Created.IsZero():
-		return Claim{}, nil, refuse(CodeMalformed, "the signature needs a created parameter")
+		return proof{}, refuse(CodeMalformed, "the signature needs a created parameter")
 	case signature.Nonce == "" || len(signature.Nonce) > maxNonce:
-		return Claim{}, nil, refuse(CodeMalformed, "the signature needs a nonce of 1 to %d characters", maxNonce)
+		return proof{}, refuse(CodeMalformed, "the signature needs a nonce of 1 to %d characters", maxNonce)
 	}
-	claim := Claim{KeyID: key.id, Nonce: signature.Nonce, Created: signature.Created, Expires: signature.Expires}
-	return claim, func(body *heldBody, trace *Trace) error { return s.prove(r, signature, key, body, trace) }, nil
+	return proof{signature, key}, nil
 }
 
 // prove checks the signature before the digest, so that only a request that
 // was signed can make the server read a body.
-func (s *standard) prove(r *http.Request, signature *httpsig.Signature, key *Key, body *heldBody, trace *Trace) error {
+// The trace is nil unless someone is observing.
+func (g *Guard) prove(r *http.Request, p proof, body *heldBody, trace *Trace) error {
+	signature := p.Signature
 	if trace != nil {
-		trace.note(proofStep, "key", key.String())
+		trace.note(proofStep, "key", p.key.String())
 		trace.note(proofStep, "host", r.Host)
 		trace.note(proofStep, "signature", base64.StdEncoding.EncodeToString(signature.Value))
 	}
-	to, ok := addressee(r, s.origins)
+	to, ok := addressee(r, g.origins)
 	if !ok {
 		return CodeWrongHost
 	}
@@ -69,10 +70,10 @@ func (s *standard) prove(r *http.Request, signature *httpsig.Signature, key *Key
 	if name := hopByHop(signature, r.Header); name != "" {
 		return refuse(CodeMalformed, "the Connection header would have a proxy drop the signed %s", name)
 	}
-	err := verify(signature, key, &message, trace)
+	err := p.verify(&message, trace)
 	if err != nil && r.Host != to.authority && signature.Covers("@target-uri") {
 		message.LiteralHost = true // either spelling names this origin, and spends the same nonce
-		err = verify(signature, key, &message, trace)
+		err = p.verify(&message, trace)
 	}
 	if err != nil {
 		return err
@@ -80,18 +81,18 @@ func (s *standard) prove(r *http.Request, signature *httpsig.Signature, key *Key
 	return checkBody(signature, r.Header, body, trace)
 }
 
-func verify(signature *httpsig.Signature, key *Key, message *httpsig.Message, trace *Trace) error {
-	base, err := signature.Base(message)
+func (p proof) verify(message *httpsig.Message, trace *Trace) error {
+	base, err := p.Base(message)
 	if err != nil {
 		return refuse(CodeBadSignature, "%v", err)
 	}
 	if trace != nil {
 		trace.Base = string(base)
 	}
-	if signature.Algorithm != "" && signature.Algorithm != string(key.algorithm) {
+	if p.Algorithm != "" && p.Algorithm != string(p.key.algorithm) {
 		return refuse(CodeBadSignature, "the alg parameter is not the key's algorithm")
 	}
-	if !key.verify(base, signature.Value) {
+	if !p.key.verify(base, p.Value) {
 		return CodeBadSignature
 	}
 	return nil
