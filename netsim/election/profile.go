@@ -14,6 +14,8 @@ type Profile struct {
 	Score int64
 	// Rank is the node's place in the whole network; the best is 1.
 	Rank int
+	// Triangles counts the links among the node's neighbours.
+	Triangles int
 
 	rule   roleRule
 	around int64 // the sum of the neighbours' clustering
@@ -26,7 +28,7 @@ func (p Profile) Reason() string { return p.rule.explain(p.Figures, p.around) }
 // nodes use. It serves to explain an election and to check one.
 func Profiles(g *topology.Graph, w Weights) []Profile {
 	profiles := make([]Profile, g.Len())
-	figures := surveyAll(g)
+	figures := surveyAll(g, profiles)
 	next := make([]Figures, len(figures))
 	for round := RoundRole; round <= RoundClaim; round++ {
 		for i, f := range figures {
@@ -42,29 +44,50 @@ func Profiles(g *topology.Graph, w Weights) []Profile {
 		figures, next = next, figures
 	}
 
-	ranks, order := make([]Rank, len(figures)), make([]NodeID, len(figures))
 	for i, f := range figures {
 		node, p := g.Node(NodeID(i)), &profiles[i]
 		p.Figures, p.Terms = f, w.Terms(node.Trust, node.Resources, f)
 		p.Score = p.Terms.Score()
-		ranks[i], order[i] = Rank{Eligible: f.Eligible, Score: p.Score, Lot: DrawLot(node.ID)}, NodeID(i)
 	}
-	slices.SortFunc(order, func(a, b NodeID) int { return ranks[a].Compare(&ranks[b]) })
-	for place, i := range order {
-		profiles[i].Rank = place + 1
-	}
+	rankAll(g, profiles)
 	return profiles
 }
 
-func surveyAll(g *topology.Graph) []Figures {
+// rankAll fills in the ranks. Plain numbers sort several times faster than ranks,
+// so it sorts by eligibility and score first, and then only each run of ties by lot.
+func rankAll(g *topology.Graph, profiles []Profile) {
+	const nodeBits, ineligible = 24, 1 << 62
+	node := func(key int64) int64 { return key & (1<<nodeBits - 1) }
+	keys, lots := make([]int64, len(profiles)), make([]Lot, len(profiles))
+	for i := range profiles {
+		if keys[i] = -profiles[i].Score<<nodeBits | int64(i); !profiles[i].Eligible {
+			keys[i] += ineligible
+		}
+		lots[i] = DrawLot(g.Node(NodeID(i)).ID)
+	}
+	slices.Sort(keys)
+	for from, to := 0, 0; from < len(keys); from = to {
+		for to < len(keys) && keys[to]>>nodeBits == keys[from]>>nodeBits {
+			to++
+		}
+		slices.SortFunc(keys[from:to], func(a, b int64) int { return lots[node(a)].compare(&lots[node(b)]) })
+	}
+	for place, key := range keys {
+		profiles[node(key)].Rank = place + 1
+	}
+}
+
+// surveyAll returns the figures of RoundClustering, and fills in the triangles.
+func surveyAll(g *topology.Graph, profiles []Profile) []Figures {
 	figures := make([]Figures, g.Len())
 	s := newSurvey(g.Len())
 	for i := range figures {
-		s.reset(g.Degree(NodeID(i)))
+		s.reset()
 		for _, j := range g.Neighbours(NodeID(i)) {
 			s.add(j, g.Neighbours(j))
 		}
 		figures[i] = s.figures()
+		profiles[i].Triangles = int(s.links)
 	}
 	return figures
 }

@@ -130,7 +130,7 @@ func (p *Protocol) Derive(round Round, previous Figures, heard []*Statement) Fig
 	if round == RoundClustering {
 		s := p.surveys.Get().(*survey)
 		defer p.surveys.Put(s)
-		s.reset(len(heard))
+		s.reset()
 		for _, card := range heard {
 			s.add(card.Author, card.Card)
 		}

@@ -108,6 +108,8 @@ type Lot [sha256.Size]byte
 // DrawLot returns the lot of the node with the given id.
 func DrawLot(id string) Lot { return sha256.Sum256([]byte(id)) }
 
+func (l *Lot) compare(other *Lot) int { return bytes.Compare(l[:], other[:]) }
+
 // Rank orders candidates: eligible before ineligible, then by score, then by lot.
 type Rank struct {
 	Score    int64
@@ -125,6 +127,6 @@ func (r *Rank) Compare(other *Rank) int {
 	case r.Score != other.Score:
 		return cmp.Compare(other.Score, r.Score)
 	default:
-		return bytes.Compare(r.Lot[:], other.Lot[:])
+		return r.Lot.compare(&other.Lot)
 	}
 }

@@ -1,6 +1,9 @@
 package election
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Shape says how a node's neighbours are linked among themselves.
 type Shape uint8
@@ -22,163 +25,106 @@ type survey struct {
 	cards [][]NodeID // whom each one lists, ascending
 
 	// places holds 1 more than a neighbour's place, by id, and otherwise 0.
-	places []int32
-	// listed holds the places of the neighbours that each card lists, card after card.
-	listed []int32
-	unread []span  // each card's part of listed, less what has been matched
-	parent []int32 // a union-find forest; a root holds minus its group's size
-	groups int
-}
+	places   []int32
+	invented bool // some neighbour's id lies beyond places
+	crowd    crowd
 
-type span struct{ from, to int }
+	// What the cards say. A link needs both ends to list it.
+	links   int64
+	groups  int   // sets of neighbours that are connected among themselves
+	members int64 // the neighbours in groups of two or more
+	degrees int64 // the sum of those members' degrees
+}
 
 // newSurvey returns a survey for a network of so many nodes.
 func newSurvey(nodes int) *survey { return &survey{places: make([]int32, nodes)} }
 
-// reset empties the survey and makes room for so many neighbours.
-func (s *survey) reset(degree int) {
-	s.ids, s.cards = slices.Grow(s.ids[:0], degree), slices.Grow(s.cards[:0], degree)
-	s.unread, s.parent = slices.Grow(s.unread[:0], degree), slices.Grow(s.parent[:0], degree)
-	s.listed, s.groups = s.listed[:0], 0
+// reset empties the survey.
+func (s *survey) reset() {
+	*s = survey{ids: s.ids[:0], cards: s.cards[:0], places: s.places, crowd: s.crowd}
 }
 
 // add takes the next neighbour, in ascending order.
 func (s *survey) add(id NodeID, card []NodeID) {
-	s.ids = append(s.ids, id)
-	s.cards = append(s.cards, card)
-	s.parent = append(s.parent, -1)
-	s.groups++
+	s.ids, s.cards = append(s.ids, id), append(s.cards, card)
 }
 
 // figures returns the figures of RoundClustering.
 func (s *survey) figures() Figures {
-	d := int64(len(s.ids))
-	f := Figures{Degree: int32(d), X: 1 + d}
-	if d < 2 {
-		return f
-	}
-	s.readCards()
-	var links int64
-	for i := range int32(d) {
-		links += s.joinLater(i)
-	}
-	f.Clustering = int32(2 * links * million / (d * (d - 1)))
-	f.Shape = s.shape()
-	return f
-}
-
-// readCards fills listed and unread. A hub's card is searched rather than read
-// through, so that meeting it costs the logarithm of its length.
-func (s *survey) readCards() {
-	const hub = 16 // times as long as the list of neighbours
-
-	invented := false
 	for i, id := range s.ids {
-		if s.hasPlace(id) {
-			s.places[id] = int32(i) + 1
-		} else {
-			invented = true
-		}
+		s.mark(id, int32(i)+1)
 	}
-	for _, card := range s.cards {
-		from := len(s.listed)
-		if invented || len(card) > hub*len(s.ids) {
-			s.search(card)
-		} else {
-			s.scan(card)
-		}
-		s.unread = append(s.unread, span{from, len(s.listed)})
+	if len(s.ids) <= few && !slices.ContainsFunc(s.cards, s.needsSearch) {
+		s.linkFew()
+	} else {
+		s.linkCrowd()
 	}
 	for _, id := range s.ids {
-		if s.hasPlace(id) {
-			s.places[id] = 0
-		}
+		s.mark(id, 0)
+	}
+	d := int64(len(s.ids))
+	return Figures{Degree: int32(d), X: 1 + d, Clustering: int32(2 * s.links * million / max(1, d*(d-1))), Shape: s.shape()}
+}
+
+func (s *survey) mark(id NodeID, mark int32) {
+	if uint(id) < uint(len(s.places)) {
+		s.places[id] = mark
+	} else {
+		s.invented = true
 	}
 }
 
-func (s *survey) hasPlace(id NodeID) bool { return uint(id) < uint(len(s.places)) }
-
-// scan writes down every id's place and keeps those of neighbours. That beats a
-// branch on each id, which the processor could not predict.
-func (s *survey) scan(card []NodeID) {
-	kept, places := len(s.listed), s.places
-	listed := slices.Grow(s.listed, len(card))[:kept+len(card)]
-	for _, id := range card {
-		if uint(id) < uint(len(places)) {
-			place := places[id]
-			listed[kept] = place - 1
-			kept += int(uint32(-place) >> 31) // 1 unless place is 0
-		}
-	}
-	s.listed = listed[:kept]
+// needsSearch reports whether to search a card for the neighbours rather than
+// read it through. Meeting a hub then costs only the logarithm of its degree.
+func (s *survey) needsSearch(card []NodeID) bool {
+	const hub = 16 // times as long as the list of neighbours
+	return s.invented || len(card) > hub*len(s.ids)
 }
 
-func (s *survey) search(card []NodeID) {
-	for i, id := range s.ids {
-		if _, found := slices.BinarySearch(card, id); found {
-			s.listed = append(s.listed, int32(i))
-		}
-	}
-}
+// few is the most neighbours that a word has bits for. Bit 0 is for all other nodes.
+const few = 63
 
-// joinLater merges neighbour i's group with those of the later neighbours that
-// it is linked to, and counts those links. A link needs both ends to list it.
-func (s *survey) joinLater(i int32) (links int64) {
-	listed, unread, root := s.listed, s.unread, s.root(i)
-	for _, j := range listed[unread[i].from:unread[i].to] {
-		if j <= i {
-			continue
-		}
-		other := &unread[j]
-		for other.from < other.to && listed[other.from] < i {
-			other.from++
-		}
-		if other.from < other.to && listed[other.from] == i {
-			other.from++
-			links++
-			if s.groups > 1 && s.parent[j] != root {
-				root = s.join(root, s.root(j))
+// linkFew holds each set of neighbours in a word, so that it needs no branch
+// for each link, which the processor could not predict.
+func (s *survey) linkFew() {
+	var lists, listedBy [few + 1]uint64
+	places := s.places
+	for i, card := range s.cards {
+		own, listed := uint64(2)<<(i&few), uint64(0)
+		for _, id := range card {
+			if uint(id) < uint(len(places)) {
+				bit := places[id] & few
+				listed |= 1 << bit
+				listedBy[bit] |= own
 			}
 		}
+		lists[i+1] = listed &^ own
 	}
-	return links
+	for left := uint64(2)<<len(s.ids) - 2; left != 0; s.groups++ {
+		for reached := left & -left; reached != 0; reached &= left {
+			bit := bits.TrailingZeros64(reached)
+			linked := lists[bit] & listedBy[bit]
+			if linked != 0 {
+				s.addMember(bit - 1)
+			}
+			left &^= 1 << bit
+			s.links += int64(bits.OnesCount64(linked & left))
+			reached |= linked
+		}
+	}
 }
 
-func (s *survey) root(i int32) int32 {
-	for s.parent[i] >= 0 {
-		i = s.parent[i]
-	}
-	return i
-}
-
-// join merges two groups, given by their roots, and returns the root of the whole.
-func (s *survey) join(a, b int32) int32 {
-	if a == b {
-		return a
-	}
-	if s.parent[a] > s.parent[b] {
-		a, b = b, a
-	}
-	s.parent[a] += s.parent[b]
-	s.parent[b] = a
-	s.groups--
-	return a
+func (s *survey) addMember(place int) {
+	s.members++
+	s.degrees += int64(len(s.cards[place]))
 }
 
 func (s *survey) shape() Shape {
-	if s.groups == 1 {
-		return Connected
-	}
-	var members, degrees int64 // over the groups of two or more
-	for i, parent := range s.parent {
-		if parent != -1 {
-			members++
-			degrees += int64(len(s.cards[i]))
-		}
-	}
 	d := int64(len(s.ids))
-	rooms := int64(s.groups) - (d - members)
-	if rooms == 1 && 2*members > d && 2*members*members >= degrees {
+	switch rooms := int64(s.groups) - (d - s.members); {
+	case s.groups <= 1:
+		return Connected
+	case rooms == 1 && 2*s.members > d && 2*s.members*s.members >= s.degrees:
 		return OneRoom
 	}
 	return Scattered

@@ -21,10 +21,9 @@ var (
 
 // Builder collects nodes and links for a [Graph]. The zero Builder is ready to use.
 type Builder struct {
-	nodes     []Node
-	declared  []bool // whether AddNode has described the node, or only Ensure named it
-	index     map[string]int32
-	byNumber  []int32 // index plus 1 for the ids that are small numbers, as most in large files are
+	ids       []string
+	described []Node // by number; without an id where only Ensure has named the node
+	index     index
 	links     []link
 	linkAttrs map[link][]Attr
 	attrs     []Attr
@@ -34,49 +33,19 @@ type Builder struct {
 // Ensure returns the number of the node with the given id, adding a default
 // node if there is none. A file may name a node in a link before describing it.
 func (b *Builder) Ensure(id string) (int32, error) {
-	number, isNumber := smallNumber(id)
-	if isNumber && number < len(b.byNumber) && b.byNumber[number] != 0 {
-		return b.byNumber[number] - 1, nil
+	if i, ok := b.index.find(id); ok {
+		return i, nil
 	}
-	if !isNumber {
-		if i, ok := b.index[id]; ok {
-			return i, nil
-		}
-	}
-	id = strings.Clone(id) // it may be a piece of a much longer text
-	n := NewNode(id)
-	if err := n.validate(); err != nil {
-		return 0, err
-	}
-	if len(b.nodes) == MaxNodes {
+	switch {
+	case id == "":
+		return 0, errNoID
+	case len(b.ids) == MaxNodes:
 		return 0, ErrTooManyNodes
 	}
-	if b.index == nil {
-		b.index = make(map[string]int32)
-	}
-	i := int32(len(b.nodes))
-	b.index[id] = i
-	if isNumber {
-		b.byNumber = append(b.byNumber, make([]int32, max(0, number+1-len(b.byNumber)))...)
-		b.byNumber[number] = i + 1
-	}
-	b.nodes, b.declared = append(doubled(b.nodes), n), append(b.declared, false)
+	id, i := strings.Clone(id), int32(len(b.ids)) // it may be a piece of a much longer text
+	b.index.add(id, i)
+	b.ids = append(doubled(b.ids), id)
 	return i, nil
-}
-
-// smallNumber returns the number below a million that id spells, if it does so
-// in the one usual way: 007 is another id than 7.
-func smallNumber(id string) (number int, ok bool) {
-	if id == "" || len(id) > 6 || id[0] == '0' && id != "0" {
-		return 0, false
-	}
-	for _, c := range []byte(id) {
-		if c < '0' || c > '9' {
-			return 0, false
-		}
-		number = 10*number + int(c-'0')
-	}
-	return number, true
 }
 
 // doubled makes room for one more element. Left to itself, append grows a long
@@ -88,11 +57,16 @@ func doubled[T any](s []T) []T {
 	return slices.Grow(s, len(s))
 }
 
-// Index returns the number of the node with the given id, if there is one yet.
-func (b *Builder) Index(id string) (int32, bool) {
-	i, ok := b.index[id]
-	return i, ok
+// extended returns s, with zeros added if it is shorter than length.
+func extended[T any](s []T, length int) []T {
+	if length <= len(s) {
+		return s
+	}
+	return append(doubled(s), make([]T, length-len(s))...)
 }
+
+// Index returns the number of the node with the given id, if there is one yet.
+func (b *Builder) Index(id string) (int32, bool) { return b.index.find(id) }
 
 // AddNode describes a node and returns its number. It refuses a rating outside
 // 0 to 1, and an id that it has been given before.
@@ -104,10 +78,11 @@ func (b *Builder) AddNode(n Node) (int32, error) {
 	if err != nil {
 		return 0, err
 	}
-	if b.declared[i] {
+	if b.described = extended(b.described, int(i)+1); b.described[i].ID != "" {
 		return 0, fmt.Errorf("two nodes have the id %q", n.ID)
 	}
-	b.nodes[i], b.declared[i] = n, true
+	n.ID = b.ids[i]
+	b.described[i] = n
 	return i, nil
 }
 
@@ -149,40 +124,19 @@ func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) 
 
 // Graph returns what has been built, and leaves b empty.
 func (b *Builder) Graph() *Graph {
-	g := &Graph{nodes: b.nodes, index: b.index, linkAttrs: b.linkAttrs, attrs: b.attrs, cleanup: b.cleanup}
-	g.start, g.adjacent = adjacency(len(b.nodes), b.links)
+	g := &Graph{
+		adjacency: newAdjacency(len(b.ids), b.links), nodes: extended(b.described, len(b.ids)),
+		index: b.index, linkAttrs: b.linkAttrs, attrs: b.attrs, cleanup: b.cleanup,
+	}
+	for i, id := range b.ids {
+		if g.nodes[i].ID == "" {
+			g.nodes[i] = NewNode(id)
+		}
+	}
 	g.cleanup.Duplicates = len(b.links) - g.Links()
 	if g.Links() < 2 || g.Degree(0) > 1 || g.Degree(1) > 1 {
 		g.cleanup.PossibleHeader = ""
 	}
 	*b = Builder{}
 	return g
-}
-
-// adjacency sorts links into an adjacency array without duplicates.
-func adjacency(nodes int, links []link) (start, adjacent []int32) {
-	start = make([]int32, nodes+1)
-	for _, l := range links {
-		start[l.a+1]++
-		start[l.b+1]++
-	}
-	for i := range nodes {
-		start[i+1] += start[i]
-	}
-	adjacent = make([]int32, 2*len(links))
-	end := slices.Clone(start)
-	for _, l := range links {
-		adjacent[end[l.a]], adjacent[end[l.b]] = l.b, l.a
-		end[l.a]++
-		end[l.b]++
-	}
-	kept := 0
-	for i := range nodes {
-		row := adjacent[start[i]:end[i]]
-		slices.Sort(row)
-		start[i] = int32(kept)
-		kept += copy(adjacent[kept:], slices.Compact(row))
-	}
-	start[nodes] = int32(kept)
-	return start, adjacent[:kept]
 }

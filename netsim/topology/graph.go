@@ -15,10 +15,9 @@ import (
 // numbered from 0 in the order they were added. It is safe for concurrent use,
 // and the slices it returns must not be changed. The zero Graph is empty.
 type Graph struct {
+	adjacency
 	nodes     []Node
-	index     map[string]int32
-	start     []int32 // node i's neighbours are adjacent[start[i]:start[i+1]]
-	adjacent  []int32
+	index     index
 	linkAttrs map[link][]Attr
 	attrs     []Attr
 	cleanup   Cleanup
@@ -49,26 +48,11 @@ func (c *Cleanup) skipLines(titles, idle int) {
 // Len returns the number of nodes.
 func (g *Graph) Len() int { return len(g.nodes) }
 
-// Links returns the number of links.
-func (g *Graph) Links() int { return len(g.adjacent) / 2 }
-
 // Node returns node i.
 func (g *Graph) Node(i int32) Node { return g.nodes[i] }
 
 // Index returns the number of the node with the given id.
-func (g *Graph) Index(id string) (int32, bool) {
-	i, ok := g.index[id]
-	return i, ok
-}
-
-// Neighbours returns the nodes linked to i, in ascending order.
-func (g *Graph) Neighbours(i int32) []int32 {
-	from, to := g.start[i], g.start[i+1]
-	return g.adjacent[from:to:to]
-}
-
-// Degree returns the number of i's neighbours.
-func (g *Graph) Degree(i int32) int { return int(g.start[i+1] - g.start[i]) }
+func (g *Graph) Index(id string) (int32, bool) { return g.index.find(id) }
 
 // Linked reports whether a and b are neighbours.
 func (g *Graph) Linked(a, b int32) bool {

@@ -38,10 +38,12 @@ func (n Node) At(p Point) Node {
 	return n
 }
 
+var errNoID = errors.New("a node has no id")
+
 func (n Node) validate() error {
 	switch {
 	case n.ID == "":
-		return errors.New("a node has no id")
+		return errNoID
 	case !isRating(n.Trust):
 		return fmt.Errorf("node %q: trust is %v, and must be from 0 to 1", n.ID, n.Trust)
 	case !isRating(n.Resources):

@@ -55,7 +55,7 @@ func (g *Graph) WithRadius(radius float64) (*Graph, error) {
 		links = append(doubled(links), link{placed[a], placed[b]})
 	}
 	linked := *g
-	linked.start, linked.adjacent = adjacency(g.Len(), links)
+	linked.adjacency = newAdjacency(g.Len(), links)
 	return &linked, nil
 }
 

@@ -34,11 +34,10 @@ func newStore(g *Graph) *store {
 		arcs:      len(g.adjacent),
 		linkAttrs: make(map[link][]Attr, len(g.linkAttrs)),
 	}
-	maps.Copy(s.index, g.index)
 	maps.Copy(s.linkAttrs, g.linkAttrs)
-	own := Graph{start: g.start, adjacent: slices.Clone(g.adjacent)}
+	own := adjacency{g.start, slices.Clone(g.adjacent)}
 	for i, n := range g.nodes {
-		s.slots[i] = slot{n, own.Neighbours(int32(i))}
+		s.slots[i], s.index[n.ID] = slot{n, own.Neighbours(int32(i))}, int32(i)
 	}
 	return s
 }
@@ -48,16 +47,14 @@ func newStore(g *Graph) *store {
 func (s *store) freeze() *Graph {
 	g := &Graph{
 		nodes:     make([]Node, 0, len(s.index)),
-		index:     make(map[string]int32, len(s.index)),
-		start:     make([]int32, 1, len(s.index)+1),
-		adjacent:  make([]int32, 0, s.arcs),
+		adjacency: adjacency{start: make([]int32, 1, len(s.index)+1), adjacent: make([]int32, 0, s.arcs)},
 		linkAttrs: make(map[link][]Attr, len(s.linkAttrs)),
 	}
 	number := make([]int32, len(s.slots))
 	for i, sl := range s.slots {
 		if sl.node.ID != "" {
 			number[i] = int32(len(g.nodes))
-			g.index[sl.node.ID] = number[i]
+			g.index.add(sl.node.ID, number[i])
 			g.nodes = append(g.nodes, sl.node)
 		}
 	}

@@ -32,24 +32,14 @@ type InfoResult struct {
 	PossibleHeader       string  `json:"possible_header,omitempty"` // a first row that was read as a link
 	NodesWithPositions   int     `json:"nodes_with_positions"`
 
-	Profile                map[string]*NodeProfile `json:"profile,omitzero"` // by id
-	EigenvectorApproximate bool                    `json:"eigenvector_approximate,omitempty"`
+	EigenvectorApproximate bool `json:"eigenvector_approximate,omitempty"`
 
 	Graph *topology.Graph `json:"-"`
 
-	ranking []election.NodeID
-}
-
-// NodeProfile measures one node.
-type NodeProfile struct {
-	Label       string        `json:"label,omitempty"`
-	Degree      int           `json:"degree"`
-	Role        election.Role `json:"role"`
-	Clustering  float64       `json:"clustering"`
-	Eigenvector float64       `json:"eigenvector"` // within the node's component
-	Score       int64         `json:"score"`       // in millionths
-	Eligible    bool          `json:"eligible"`
-	Rank        int           `json:"rank"`
+	// By node number. The last two are nil unless a profile was asked for.
+	triangles   metrics.Triangles
+	profiles    []election.Profile
+	eigenvector []float64 // within the node's component
 }
 
 // Run implements [action.Action].
@@ -59,12 +49,10 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		return nil, err
 	}
 	env.Progress("Measuring the network", 0, 0)
-	triangles, cleanup := metrics.CountTriangles(g), g.Cleanup()
+	cleanup := g.Cleanup()
 	r := &InfoResult{
 		Nodes:                g.Len(),
 		Links:                g.Links(),
-		Triangles:            triangles.Total(),
-		AverageClustering:    triangles.AverageClustering(),
 		SelfLoopsDropped:     cleanup.SelfLoops,
 		DuplicateLinksMerged: cleanup.Duplicates,
 		DirectionsDropped:    cleanup.Directed,
@@ -80,39 +68,28 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 			r.NodesWithPositions++
 		}
 	}
-	if c.Profile {
-		if err := r.addProfile(ctx, triangles, c.Weights); err != nil {
-			return nil, err
-		}
+	if !c.Profile {
+		r.triangles = metrics.CountTriangles(g)
+	} else if err := r.addProfile(ctx, c.Weights); err != nil {
+		return nil, err
 	}
+	r.Triangles, r.AverageClustering = r.triangles.Total(), r.triangles.AverageClustering()
 	return r, nil
 }
 
-func (r *InfoResult) addProfile(ctx context.Context, triangles metrics.Triangles, weights election.Weights) error {
-	var profiles []election.Profile
+func (r *InfoResult) addProfile(ctx context.Context, weights election.Weights) error {
 	var beside sync.WaitGroup
-	beside.Go(func() { profiles = election.Profiles(r.Graph, weights) })
+	beside.Go(func() { r.profiles = election.Profiles(r.Graph, weights) })
 	eigenvector, err := metrics.Eigenvector(ctx, r.Graph)
 	if beside.Wait(); err != nil {
 		return err
 	}
-	r.ranking, r.EigenvectorApproximate = election.Ranking(profiles), eigenvector.Approximate
-	r.Profile = make(map[string]*NodeProfile, len(profiles))
-	nodes := make([]NodeProfile, len(profiles))
-	for i, p := range profiles {
-		node := r.Graph.Node(int32(i))
-		r.Profile[node.ID] = &nodes[i]
-		nodes[i] = NodeProfile{
-			Label:       node.Label,
-			Degree:      int(p.Degree),
-			Role:        p.Role,
-			Clustering:  triangles.Clustering(int32(i)),
-			Eigenvector: eigenvector.Of[i],
-			Score:       p.Score,
-			Eligible:    p.Eligible,
-			Rank:        p.Rank,
-		}
+	r.eigenvector, r.EigenvectorApproximate = eigenvector.Of, eigenvector.Approximate
+	triangles := make([]int, len(r.profiles))
+	for i := range triangles {
+		triangles[i] = r.profiles[i].Triangles
 	}
+	r.triangles = metrics.KnownTriangles(r.Graph, triangles)
 	return nil
 }
 
@@ -129,7 +106,7 @@ func (r *InfoResult) View() action.View {
 			action.Fact{Name: "Nodes with positions", Value: action.Figure(r.NodesWithPositions)},
 		)},
 	}
-	if r.Profile == nil {
+	if r.profiles == nil {
 		return view
 	}
 	if r.Components > 1 {
@@ -147,15 +124,14 @@ func (r *InfoResult) profileTable() action.Table {
 		action.Number("Rank"), action.Text("Node"), action.Text("Role"), action.Number("Links"),
 		action.Number("Clustering"), action.Number("Eigenvector"), action.Number("Score"), action.Text("Eligible"),
 	}
-	return action.NewTable("Nodes, best first", columns, r.ranking, func(i election.NodeID) []string {
-		id := r.Graph.Node(i).ID
-		p, eligible := r.Profile[id], "no"
+	return action.NewTable("Nodes, best first", columns, election.Ranking(r.profiles), func(i election.NodeID) []string {
+		node, p, eligible := r.Graph.Node(i), r.profiles[i], "no"
 		if p.Eligible {
 			eligible = "yes"
 		}
 		return []string{
-			strconv.Itoa(p.Rank), nodeTitle(id, p.Label), p.Role.String(), action.Figure(p.Degree),
-			fmt.Sprintf("%.3f", p.Clustering), fmt.Sprintf("%.4f", p.Eigenvector), action.Figure(p.Score), eligible,
+			strconv.Itoa(p.Rank), nodeTitle(node.ID, node.Label), p.Role.String(), action.Figure(p.Degree),
+			fmt.Sprintf("%.3f", r.triangles.Clustering(i)), fmt.Sprintf("%.4f", r.eigenvector[i]), action.Figure(p.Score), eligible,
 		}
 	})
 }

@@ -65,7 +65,7 @@ func (d *drawing) fanOut(hub int32) {
 	const crowd, goldenAngle = 24, 2 * math.Pi / (math.Phi * math.Phi)
 	var leaves []int32
 	for _, i := range d.part.Neighbours(hub) {
-		if !d.pinned[i] && len(d.part.Neighbours(i)) == 1 {
+		if !d.pinned[i] && d.part.Degree(i) == 1 {
 			leaves = append(leaves, i)
 		}
 	}

@@ -11,6 +11,9 @@ type Triangles struct {
 	at    []int
 }
 
+// KnownTriangles is for a caller who has already counted the triangles at each node.
+func KnownTriangles(g *topology.Graph, at []int) Triangles { return Triangles{g, at} }
+
 // CountTriangles finds each triangle once, from its corner of least degree. That
 // takes O(m√m) steps at worst for m links, and O(m) for a star.
 func CountTriangles(g *topology.Graph) Triangles {

@@ -3,7 +3,6 @@ package metrics
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,13 +11,10 @@ import (
 
 const (
 	// tolerance is the residual |Ax − λx|, relative to λ, at which x is accepted.
-	tolerance = 1e-10
+	tolerance = 1e-9
 	// maxSteps bounds the time spent on a component. Only one that is thousands
 	// of hops long needs more.
 	maxSteps = 4000
-	// basisBudget is how many numbers of the Lanczos basis are kept. The rest of
-	// it is computed a second time, so that memory does not grow with the steps.
-	basisBudget = 12 << 20
 )
 
 // Centrality is the eigenvector centrality of every node.
@@ -38,14 +34,15 @@ func Eigenvector(ctx context.Context, g *topology.Graph) (Centrality, error) {
 		if part.Len() == 1 {
 			continue
 		}
-		x, converged, err := leadingVector(ctx, part)
+		m := newMatrix(part)
+		x, converged, err := leadingVector(ctx, m)
 		if err != nil {
 			return Centrality{}, err
 		}
 		c.Approximate = c.Approximate || !converged
 		length := floats.Norm(x, 2)
-		for i, node := range part.Nodes {
-			c.Of[node] = math.Abs(x[i]) / length // rounding can leave a far node just below 0
+		for row, i := range m.nodes {
+			c.Of[part.Nodes[i]] = math.Abs(x[row]) / length // rounding can leave a far node just below 0
 		}
 	}
 	return c, nil
@@ -53,72 +50,57 @@ func Eigenvector(ctx context.Context, g *topology.Graph) (Centrality, error) {
 
 // leadingVector runs the Lanczos iteration. Unlike power iteration it does not
 // oscillate on stars and trees, and it needs about the square root of the steps.
-func leadingVector(ctx context.Context, part *topology.Part) (x []float64, converged bool, err error) {
-	var (
-		t      tridiagonal
-		basis  [][]float64
-		resume *lanczos // the iteration just after the last vector of basis
-		mix    []float64
-	)
-	l := newLanczos(part)
-	for steps, check := 1, 1; !converged && steps <= maxSteps; steps++ {
-		if err := ctx.Err(); err != nil {
-			return nil, false, err
+//
+// The vector is a mix of all the steps' basis vectors. They are computed a second
+// time once the mix is known, which takes little longer than storing them.
+func leadingVector(ctx context.Context, m matrix) (x []float64, converged bool, err error) {
+	mix, converged := leadingMix(ctx, newLanczos(m))
+	x, again := m.vector(), newLanczos(m)
+	for _, share := range mix {
+		if ctx.Err() != nil {
+			break
 		}
-		if len(basis)*part.Len() < basisBudget {
-			basis = append(basis, slices.Clone(l.current))
-		} else if resume == nil {
-			resume = l.clone()
-		}
+		floats.AddScaled(x, share, again.current)
+		again.step()
+	}
+	return x, converged, ctx.Err()
+}
+
+// leadingMix returns the leading eigenvector as a share of each vector that l generates.
+func leadingMix(ctx context.Context, l *lanczos) (mix []float64, converged bool) {
+	var t tridiagonal
+	for steps, check := 1, 1; !converged && steps <= maxSteps && ctx.Err() == nil; steps++ {
 		alpha, beta := l.step()
 		t.diagonal, t.beside = append(t.diagonal, alpha), append(t.beside, beta)
 		if steps == check || steps == maxSteps || beta < tolerance {
 			var value float64
 			value, mix = t.leading()
 			converged = beta*mix[steps-1] <= tolerance*value
-			check += 1 + steps/16
+			check += 1 + steps/32
 		}
 	}
-	x = make([]float64, part.Len())
-	for k, share := range mix {
-		if k < len(basis) {
-			floats.AddScaled(x, share, basis[k])
-			continue
-		}
-		floats.AddScaled(x, share, resume.current)
-		resume.step()
-	}
-	return x, converged, ctx.Err()
+	return mix, converged
 }
 
 // lanczos generates an orthonormal basis in which the adjacency matrix is tridiagonal.
 type lanczos struct {
-	part              *topology.Part
+	matrix            matrix
 	previous, current []float64
 	beta              float64
 }
 
 // newLanczos starts from the uniform vector, which is never orthogonal to the
 // answer and, in a ring or a clique, is the answer.
-func newLanczos(part *topology.Part) *lanczos {
-	n := part.Len()
-	return &lanczos{part: part, previous: make([]float64, n), current: slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n)}
-}
-
-func (l *lanczos) clone() *lanczos {
-	return &lanczos{l.part, slices.Clone(l.previous), slices.Clone(l.current), l.beta}
+func newLanczos(m matrix) *lanczos {
+	l := &lanczos{matrix: m, previous: m.vector(), current: m.vector()}
+	floats.AddConst(1/math.Sqrt(float64(len(m.nodes))), l.current[:len(m.nodes)])
+	return l
 }
 
 // step moves to the next basis vector and returns the new entries of the tridiagonal matrix.
 func (l *lanczos) step() (alpha, beta float64) {
 	current, next := l.current, l.previous
-	for i := range next {
-		sum := -l.beta * next[i]
-		for _, j := range l.part.Neighbours(int32(i)) {
-			sum += current[j]
-		}
-		next[i] = sum
-	}
+	l.matrix.multiply(next, -l.beta, current)
 	alpha = floats.Dot(next, current)
 	floats.AddScaled(next, -alpha, current)
 	if beta = math.Sqrt(floats.Dot(next, next)); beta > 0 {

@@ -88,8 +88,7 @@ func TestEigenvectorMatchesClosedForms(t *testing.T) {
 		"clique": {shapes.Clique(100), func(int) float64 { return 0.1 }},
 		"star":   {shapes.Star(20_001), func(i int) float64 { return []float64{math.Sqrt(0.5), 0.005}[min(i, 1)] }},
 		"path":   {shapes.Grid(1, 1000), func(i int) float64 { return path(i, 1000) }},
-		// Large enough that part of the basis is computed twice.
-		"grid": {shapes.Grid(150, 250), func(i int) float64 { return path(i/250, 150) * path(i%250, 250) }},
+		"grid":   {shapes.Grid(150, 250), func(i int) float64 { return path(i/250, 150) * path(i%250, 250) }},
 	} {
 		got, err := metrics.Eigenvector(t.Context(), c.graph)
 		if err != nil || got.Approximate {
