@@ -17,13 +17,13 @@ func (n *Node) judge(l *link, r *Report) (why Ground, ok bool) {
 	if n.protocol.Rules == Unchecked {
 		return 0, true
 	}
-	if r.sound.of != r || r.follows != l.report {
-		r.sound, r.follows = verdict[Report]{of: r, ok: n.recompute(r, l.report)}, l.report
+	if r.checked.of != r || r.checked.follows != l.report {
+		r.checked = reportCheck{of: r, follows: l.report, sound: n.recompute(r, l.report), whole: r.countsAsMany(l.report)}
 	}
-	if !r.sound.ok {
+	if !r.checked.sound {
 		return WrongReport, false
 	}
-	return OmittedAccuser, n.protocol.Rules != Hardened || r.mentions(n.id, l.report)
+	return OmittedAccuser, n.protocol.Rules != Hardened || r.checked.whole || r.mentions(n.id)
 }
 
 // recompute reports whether r follows from its evidence and its author's
@@ -86,18 +86,22 @@ func (s *Statement) lists(id NodeID) bool {
 	return found
 }
 
-// mentions reports whether a sound report counts a neighbour that its author's
-// previous report counted.
-func (r *Report) mentions(id NodeID, previous *Report) bool {
+// countsAsMany reports whether r counts as many neighbours as its author's
+// previous report. A sound report gains none, so it has then lost none.
+func (r *Report) countsAsMany(previous *Report) bool {
+	switch r.Round {
+	case RoundCard:
+		return false
+	case RoundClustering:
+		return len(r.Heard) == len(previous.Card)
+	}
+	return len(r.Heard) == len(previous.Heard)
+}
+
+// mentions reports whether a sound report counts a neighbour.
+func (r *Report) mentions(id NodeID) bool {
 	if r.Round == RoundCard {
 		return r.lists(id)
-	}
-	counted := len(previous.Heard)
-	if previous.Round == RoundCard {
-		counted = len(previous.Card)
-	}
-	if len(r.Heard) == counted {
-		return true // it gains no link, so it has lost none
 	}
 	_, found := slices.BinarySearchFunc(r.Heard, id, func(s *Statement, id NodeID) int { return cmp.Compare(s.Author, id) })
 	return found

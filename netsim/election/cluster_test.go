@@ -49,7 +49,7 @@ func newCluster(rules election.Rules, g *topology.Graph) *cluster {
 	c.tamper = func(l letter) election.Message { return l.message }
 	rate := func(id election.NodeID) float64 { return g.Node(id).Trust }
 	for id := range election.NodeID(g.Len()) {
-		c.nodes = append(c.nodes, election.NewNode(c.protocol, id, plainKeys(id), rate))
+		c.nodes = append(c.nodes, election.NewNode(election.NewHost(c.protocol, rate), id, plainKeys(id)))
 	}
 	return c
 }

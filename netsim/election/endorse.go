@@ -17,29 +17,30 @@ func (n *Node) endorse(to Port, r *Report) {
 }
 
 // takeEndorsement keeps the best Tolerate+1 endorsements, and announces the node
-// whenever that raises its rank.
-func (n *Node) takeEndorsement(from Port, e *Endorsement) {
+// whenever that raises its rank, which it reports.
+func (n *Node) takeEndorsement(from Port, e *Endorsement) bool {
 	l, needed := &n.links[from], n.protocol.Tolerate+1
 	if n.protocol.Rules != Hardened || n.round < RoundClaim || e.By != l.id || l.endorsed {
-		return
+		return false
 	}
 	l.endorsed = true
 	if n.own != nil && e.Trust <= weakest(n.endorsements).Trust || !n.endorses(e, n.id, n.figures) {
-		return
+		return false
 	}
 	if len(n.endorsements) == needed {
 		n.endorsements[slices.Index(n.endorsements, weakest(n.endorsements))] = e
 	} else if n.endorsements = append(n.endorsements, e); len(n.endorsements) < needed {
-		return
+		return false
 	}
 	c := n.claim(weakest(n.endorsements).Trust)
 	if !c.Beats(n.own) {
-		return
+		return false
 	}
 	c.Endorsements = slices.Clone(n.endorsements)
 	slices.SortFunc(c.Endorsements, func(a, b *Endorsement) int { return cmp.Compare(a.By, b.By) })
 	c.Signature = n.sign(c.AppendContent(n.content))
 	n.announce(c)
+	return true
 }
 
 func weakest(endorsements []*Endorsement) *Endorsement {

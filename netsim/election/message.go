@@ -50,12 +50,17 @@ type Statement struct {
 
 // Report is a statement with the evidence from which it can be recomputed.
 type Report struct {
+	checked reportCheck // first, to lie beside what else each receiver reads
 	Statement
 	// Heard is the neighbours' statements of the round before, by ascending author.
 	Heard []*Statement
+}
 
-	sound   verdict[Report]
-	follows *Report // the author's previous report, as given to the check that sound records
+// reportCheck is a [verdict] on a report, which holds only after one previous report.
+type reportCheck struct {
+	of, follows *Report
+	sound       bool
+	whole       bool // it counts every neighbour that the previous report did
 }
 
 // Endorsement is a neighbour's word that it recomputed a candidate's figures.

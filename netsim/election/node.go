@@ -22,7 +22,7 @@ type Send struct {
 // Receive for each message and Wake when Timer comes due, and delivers what they
 // return, in order on each link. The messages of a tick come before its timer.
 //
-// A returned slice is good until the next call.
+// A returned slice is good until the next call to any node of the same [Host].
 type Participant interface {
 	Start(now Tick, epoch Epoch, neighbours []NodeID) []Send
 	Stop()
@@ -32,27 +32,39 @@ type Participant interface {
 	Best() *Claim
 }
 
-// Node is an honest [Participant] in an election.
+// Host is what the nodes that one goroutine drives have in common. They share its
+// scratch space, which therefore stays in the processor's cache.
+type Host struct {
+	protocol *Protocol
+	rate     func(NodeID) float64
+
+	// For the call in progress.
+	now     Tick
+	outbox  []Send
+	content []byte // what is being signed or verified
+}
+
+// NewHost returns a host for nodes that follow p. rate gives the trust that
+// they have in a neighbour or in themselves.
+func NewHost(p *Protocol, rate func(NodeID) float64) *Host { return &Host{protocol: p, rate: rate} }
+
+// Node is an honest [Participant] in an election. What every message needs comes first.
 type Node struct {
+	*Host
 	epoch   Epoch
 	round   Round      // the last one sent
 	bridges portFilter // lets most claims be dropped without a look at their link
 	best    *Claim
 	timer   Tick
 	links   []link
-	outbox  []Send
-	now     Tick
-
-	id       NodeID
-	protocol *Protocol
-	keys     Keys
-	rate     func(NodeID) float64
-	flags    []Flag
-	content  []byte // scratch space for signing
 
 	began Tick // the start of the epoch
 	rounds
 	vote
+
+	id    NodeID
+	keys  Keys
+	flags []Flag
 }
 
 // link is what a node knows of one neighbour.
@@ -67,10 +79,9 @@ type link struct {
 	claim    *Claim  // the best that has come from it, if it is a bridge
 }
 
-// NewNode returns the node with the given place in the roster. rate gives the
-// trust that it has in a neighbour or in itself.
-func NewNode(p *Protocol, id NodeID, keys Keys, rate func(NodeID) float64) Node {
-	return Node{protocol: p, id: id, keys: keys, rate: rate, timer: Never, vote: vote{slotEnd: Never}}
+// NewNode returns the node with the given place in the roster.
+func NewNode(h *Host, id NodeID, keys Keys) Node {
+	return Node{Host: h, id: id, keys: keys, timer: Never, vote: vote{slotEnd: Never}}
 }
 
 // Start begins an epoch with the given neighbours, in ascending order. Only the
@@ -101,17 +112,21 @@ func (n *Node) Receive(now Tick, from Port, m Message) []Send {
 		return nil
 	}
 	n.begin(now)
+	var news bool
 	switch m := m.(type) {
 	case Hello:
 		n.takeHello(from)
+		news = n.missing == 0
 	case *Report:
 		n.takeReport(from, m)
+		news = n.missing == 0
 	case *Endorsement:
-		n.takeEndorsement(from, m)
+		news = n.takeEndorsement(from, m)
 	case *Claim:
-		if !n.takeClaim(from, m) {
-			return nil // most deliveries end here, with nothing to recompute
-		}
+		news = n.takeClaim(from, m)
+	}
+	if !news {
+		return n.outbox // most deliveries neither end a round nor move the timer
 	}
 	n.advance()
 	return n.finish()
@@ -142,6 +157,9 @@ func (n *Node) finish() []Send {
 	}
 	return n.outbox
 }
+
+// Neighbour is the node at a port.
+func (n *Node) Neighbour(p Port) NodeID { return n.links[p].id }
 
 // Timer is when the node next wants Wake, or Never.
 func (n *Node) Timer() Tick { return n.timer }

@@ -75,10 +75,11 @@ var errNoWeight = errors.New("at least one weight must be above 0")
 // LongestTimer is how far ahead of the present a node may set its timer.
 func (p *Protocol) LongestTimer() Tick { return max(p.deadline(RoundClaim), longestSlot) }
 
-// Patience is how long an epoch may last before it is given up as not settled.
-func (p *Protocol) Patience() Tick {
-	return 2 * Tick(len(p.Roster)+10) * (p.MaxDelay + longestSlot)
-}
+// Patience is how long an epoch of so many nodes may last before it is given up as not settled.
+func Patience(nodes int, maxDelay Tick) Tick { return 2 * Tick(nodes+10) * (maxDelay + longestSlot) }
+
+// Patience is that of the nodes in the roster.
+func (p *Protocol) Patience() Tick { return Patience(len(p.Roster), p.MaxDelay) }
 
 // deadline is the tick of an epoch by which a round's honest reports have arrived.
 func (p *Protocol) deadline(r Round) Tick { return Tick(r) * p.MaxDelay }

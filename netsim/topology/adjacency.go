@@ -47,3 +47,19 @@ func (a *adjacency) Neighbours(i int32) []int32 {
 
 // Degree returns the number of i's neighbours.
 func (a *adjacency) Degree(i int32) int { return int(a.start[i+1] - a.start[i]) }
+
+// CountHops fills hops with each node's distance from root, or 0 if there is no
+// path, and returns how many nodes it reached. queue is empty scratch space.
+func (a *adjacency) CountHops(root int32, hops, queue []int32) (reached int) {
+	clear(hops)
+	queue = append(queue, root)
+	for next := 0; next < len(queue); next++ {
+		i := queue[next]
+		for _, j := range a.Neighbours(i) {
+			if hops[j] == 0 && j != root {
+				hops[j], queue = hops[i]+1, append(queue, j)
+			}
+		}
+	}
+	return len(queue)
+}

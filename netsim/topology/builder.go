@@ -71,7 +71,7 @@ func (b *Builder) Index(id string) (int32, bool) { return b.index.find(id) }
 // AddNode describes a node and returns its number. It refuses a rating outside
 // 0 to 1, and an id that it has been given before.
 func (b *Builder) AddNode(n Node) (int32, error) {
-	if err := n.validate(); err != nil {
+	if err := n.Check(); err != nil {
 		return 0, err
 	}
 	i, err := b.Ensure(n.ID)
@@ -115,8 +115,7 @@ func (b *Builder) DropDirection(links int) { b.cleanup.Directed += links }
 // and those that were comments or empty.
 func (b *Builder) SkipLines(titles, idle int) { b.cleanup.skipLines(titles, idle) }
 
-// DoubtFirstLink records that the link between the first two nodes comes from a
-// row that may be a header. Any other link to either node settles the doubt.
+// DoubtFirstLink records that the first link comes from a row that may be a header.
 func (b *Builder) DoubtFirstLink(row string) { b.cleanup.PossibleHeader = row }
 
 // AddAttrs adds attributes of the network as a whole.
@@ -134,9 +133,6 @@ func (b *Builder) Graph() *Graph {
 		}
 	}
 	g.cleanup.Duplicates = len(b.links) - g.Links()
-	if g.Links() < 2 || g.Degree(0) > 1 || g.Degree(1) > 1 {
-		g.cleanup.PossibleHeader = ""
-	}
 	*b = Builder{}
 	return g
 }

@@ -66,7 +66,7 @@ func (n *Network) Link(a, b string) ([]Attr, bool) {
 
 // AddNode adds a node whose id is not yet taken.
 func (n *Network) AddNode(node Node) error {
-	if err := node.validate(); err != nil {
+	if err := node.Check(); err != nil {
 		return err
 	}
 	if err := n.graph.AddVertex(node); err != nil {
@@ -81,7 +81,7 @@ func (n *Network) UpdateNode(node Node) error {
 	if err != nil {
 		return fmt.Errorf("cannot change node %q: %w", node.ID, err)
 	}
-	if err := node.validate(); err != nil {
+	if err := node.Check(); err != nil {
 		return err
 	}
 	sl.node = node // the graph library has no call that changes a vertex

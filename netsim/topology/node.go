@@ -40,7 +40,8 @@ func (n Node) At(p Point) Node {
 
 var errNoID = errors.New("a node has no id")
 
-func (n Node) validate() error {
+// Check reports why n cannot be part of a network.
+func (n Node) Check() error {
 	switch {
 	case n.ID == "":
 		return errNoID

@@ -15,7 +15,7 @@ func (g *Graph) Revise() *Revision {
 // Set replaces all of node i but its id.
 func (r *Revision) Set(i int32, n Node) error {
 	n.ID = r.graph.nodes[i].ID
-	if err := n.validate(); err != nil {
+	if err := n.Check(); err != nil {
 		return err
 	}
 	r.graph.nodes[i] = n

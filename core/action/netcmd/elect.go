@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -76,21 +74,19 @@ func (c *Elect) Run(ctx context.Context, env *action.Env) (action.Result, error)
 
 // hold runs the election on the chosen transport.
 func (c *Elect) hold(ctx context.Context, env *action.Env, g *topology.Graph, config sim.Config) (Run, error) {
-	progress := voteProgress(env, g.Len(), config)
 	if c.Transport == overTCP {
-		return tcp.Run(ctx, env.Sockets, g, config, progress)
+		return tcp.Run(ctx, env.Sockets, g, config, voteProgress(env, g.Len(), config, tcp.MaxDelay))
 	}
-	return simulate(ctx, g, config, progress)
+	return simulate(ctx, g, config, voteProgress(env, g.Len(), config, config.MaxDelay()))
 }
 
-// voteProgress reports the nodes in consensus. Against an attacker that may stall
-// for ever it reports the tick, since consensus then comes and goes without end.
-func voteProgress(env *action.Env, nodes int, config sim.Config) func(sim.Sample) {
-	stalls := func(a sim.Attack) bool { return a.Kind == attack.Stall }
-	if config.Rules != election.Hardened && slices.ContainsFunc(config.Attacks, stalls) {
-		return func(now sim.Sample) {
-			env.Progress("An attacker is stalling the vote, at tick "+action.Figure(now.Tick), 0, 0)
-		}
+// voteProgress reports the nodes in consensus. Against an attacker that stalls it
+// reports the ticks until the vote is given up, since consensus then comes and goes.
+func voteProgress(env *action.Env, nodes int, config sim.Config, maxDelay election.Tick) func(sim.Sample) {
+	if staller := stallerOf(config); staller != nil {
+		giveUp := staller.At + election.Patience(nodes, maxDelay)
+		what := "An attacker is stalling the vote; ticks until it is given up"
+		return func(now sim.Sample) { env.Progress(what, int64(min(now.Tick, giveUp)), int64(giveUp)) }
 	}
 	return func(now sim.Sample) {
 		env.Progress("Nodes in consensus", int64(now.Consensus*float64(nodes)), int64(nodes))

@@ -40,6 +40,15 @@ func parseAttack(g *topology.Graph, text string) (a sim.Attack, err error) {
 	return a, err
 }
 
+// stallerOf returns an attack that can keep the vote from ending, or nil.
+func stallerOf(config sim.Config) *sim.Attack {
+	i := slices.IndexFunc(config.Attacks, func(a sim.Attack) bool { return a.Kind == attack.Stall })
+	if i < 0 || config.Rules == election.Hardened {
+		return nil
+	}
+	return &config.Attacks[i]
+}
+
 // judge sums up the attacks, once the components and flags are filled in.
 func (r *ElectResult) judge(outcome election.Outcome) {
 	for _, c := range outcome.Components {

@@ -55,7 +55,7 @@ func newOverview(ctx context.Context, g *topology.Graph, weights election.Weight
 func (o *overview) placement(c election.Component) *Placement {
 	g, paths, cutOff := o.graph, o.paths, o.cutOff
 	best := paths.BestPlaced(c.Members)
-	p := &Placement{BestPlaced: g.Node(best).ID, BestMeanHops: metrics.MeanHops(g, best), Protect: []Ward{}, Sampled: paths.Sampled}
+	p := &Placement{BestPlaced: g.Node(best).ID, BestMeanHops: paths.MeanHops[best], Protect: []Ward{}, Sampled: paths.Sampled}
 	if slices.Contains(c.Members, c.Leader) {
 		p.LeaderMeanHops = new(metrics.MeanHops(g, c.Leader))
 		// The leader wins a tie, and may beat the pick of a sample.

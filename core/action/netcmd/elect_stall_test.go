@@ -10,11 +10,11 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 )
 
-func TestAStalledVoteShowsItsTickAndCanBeStopped(t *testing.T) {
+func TestAStalledVoteShowsHowFarItIsAndCanBeStopped(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	env := &action.Env{Progress: func(what string, _, _ int64) {
-		if strings.HasSuffix(what, "stalling the vote, at tick 1,000") {
+	env := &action.Env{Progress: func(what string, done, total int64) {
+		if strings.Contains(what, "stalling the vote") && done == 1000 && total == 2*(21+10)*(5+50) {
 			stop()
 		}
 	}}

@@ -82,7 +82,11 @@ func (r *ElectResult) leaderSentence() string {
 
 func (r *ElectResult) notes() (notes []string) {
 	if !r.Settled {
-		notes = append(notes, "The election has not settled.")
+		note := "The election has not settled, and was given up at tick " + action.Figure(r.Ticks)
+		if staller := stallerOf(r.Config); staller != nil {
+			note += fmt.Sprintf(": %s outbids the vote whenever it is about to end", r.name(r.Graph.Node(staller.Node).ID))
+		}
+		notes = append(notes, note+".")
 	}
 	if len(r.Components) == 0 {
 		return notes

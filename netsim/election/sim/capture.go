@@ -22,7 +22,7 @@ type captures struct {
 func (s *Sim) Capture(id election.NodeID, kind attack.Kind) error {
 	c, a := s.Config(), Attack{Node: id, Kind: kind, At: s.now}
 	c.Attacks = append(c.Attacks, a)
-	if err := c.check(s.graph); err != nil {
+	if err := c.Check(s.graph); err != nil {
 		return err
 	}
 	s.config = c

@@ -47,7 +47,8 @@ type Attack struct {
 // LatestTick is the last tick for which a kill, a cut or an attack can be set.
 const LatestTick election.Tick = 1_000_000_000
 
-func (c Config) check(g *topology.Graph) error {
+// Check reports why c describes no run on g.
+func (c Config) Check(g *topology.Graph) error {
 	if !(c.Loss >= 0 && c.Loss <= 1) {
 		return fmt.Errorf("a loss of %v is not a chance from 0 to 1", c.Loss)
 	}
@@ -101,8 +102,8 @@ func (c Config) clone() Config {
 	return c
 }
 
-// nextDisturbance is the first tick after the given one with a kill or a cut, or Never.
-func (c Config) nextDisturbance(after election.Tick) election.Tick {
+// NextDisturbance is the first tick after the given one with a kill or a cut, or Never.
+func (c Config) NextDisturbance(after election.Tick) election.Tick {
 	next := election.Never
 	for _, k := range c.Kills {
 		if k.At > after {
@@ -119,13 +120,13 @@ func (c Config) nextDisturbance(after election.Tick) election.Tick {
 
 // Remains returns what the last kill or cut leaves of g, whose nodes c must name.
 func (c Config) Remains(g *topology.Graph) *topology.Graph {
-	remains, _ := c.survivors(g, LatestTick)
+	remains, _ := c.Survivors(g, LatestTick)
 	return remains
 }
 
-// survivors returns g as it is at the end of a tick, and which nodes are dead.
+// Survivors returns g as it is at the end of a tick, and which nodes are dead.
 // They keep their numbers and lose their links.
-func (c Config) survivors(g *topology.Graph, now election.Tick) (*topology.Graph, []bool) {
+func (c Config) Survivors(g *topology.Graph, now election.Tick) (*topology.Graph, []bool) {
 	dead, cut := make([]bool, g.Len()), map[[2]election.NodeID]bool{}
 	for _, k := range c.Kills {
 		dead[k.Node] = dead[k.Node] || k.At <= now

@@ -15,8 +15,9 @@ const (
 	maxResends    = 20 // after which a message arrives
 )
 
-func maxDelay(loss float64) election.Tick {
-	if loss > 0 {
+// MaxDelay is the longest that a delivery takes.
+func (c Config) MaxDelay() election.Tick {
+	if c.Loss > 0 {
 		return longestFlight + maxResends*resendAfter
 	}
 	return longestFlight
@@ -65,7 +66,7 @@ func newMedium(g *topology.Graph, seating seating, c Config, now election.Tick) 
 		first: make([]int32, g.Len()+1),
 		arcs:  make([]arc, 2*g.Links()),
 		loss:  c.Loss,
-		wheel: newWheel[packet](maxDelay(c.Loss)),
+		wheel: newWheel[packet](c.MaxDelay()),
 	}
 	m.random.Seed(c.Seed, uint64(now))
 	for at, id := range seating.ids {

@@ -6,6 +6,7 @@ package sim
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -23,6 +24,7 @@ type Sim struct {
 	lastChange election.Tick
 	curve      []Sample
 	follow     func(Delivery)
+	warmth     election.NodeID // keeps the compiler from dropping the reads of warm
 
 	seating
 	captures
@@ -47,19 +49,19 @@ type epoch struct {
 
 // New returns a run at tick 0, with every node's hello in flight.
 func New(g *topology.Graph, c Config) (*Sim, error) {
-	if err := c.check(g); err != nil {
+	if err := c.Check(g); err != nil {
 		return nil, err
 	}
-	protocol, err := election.NewProtocol(g, c.Settings, maxDelay(c.Loss))
+	protocol, err := election.NewProtocol(g, c.Settings, c.MaxDelay())
 	if err != nil {
 		return nil, err
 	}
 	s := &Sim{graph: g, config: c.clone(), protocol: protocol, seating: newSeating(g), nodes: make([]election.Node, g.Len())}
 	secret, trust := maphash.MakeSeed(), make([]float64, g.Len())
-	rate := func(id election.NodeID) float64 { return trust[id] }
+	host := election.NewHost(protocol, func(id election.NodeID) float64 { return trust[id] })
 	for at, id := range s.ids {
 		trust[id] = g.Node(id).Trust
-		s.nodes[at] = election.NewNode(protocol, id, &idealKeys{secret: secret, owner: id}, rate)
+		s.nodes[at] = election.NewNode(host, id, &idealKeys{secret: secret, owner: id})
 	}
 	s.schedule(c.Attacks...)
 	s.startEpoch()
@@ -68,7 +70,7 @@ func New(g *topology.Graph, c Config) (*Sim, error) {
 
 // startEpoch restarts every node at once. Messages in flight are void.
 func (s *Sim) startEpoch() {
-	network, dead := s.config.survivors(s.graph, s.now)
+	network, dead := s.config.Survivors(s.graph, s.now)
 	var components [][]election.NodeID
 	for _, members := range network.Components() {
 		if !dead[members[0]] {
@@ -81,7 +83,7 @@ func (s *Sim) startEpoch() {
 		census: newCensus(len(s.nodes), components),
 		alarms: newWheel[seat](s.protocol.LongestTimer()),
 		giveUp: s.now + s.protocol.Patience(),
-		ends:   s.config.nextDisturbance(s.now),
+		ends:   s.config.NextDisturbance(s.now),
 	}
 	s.lastChange = s.now // every node gives up its candidate
 	for _, a := range s.dueAttacks() {
@@ -113,13 +115,29 @@ func (s *Sim) Step() {
 	}
 	s.release()
 	s.now++
-	s.deliver(s.medium.arrivals(s.now))
+	for packets := range slices.Chunk(s.medium.arrivals(s.now), batch) {
+		s.warm(packets)
+		s.deliver(packets)
+	}
 	s.alarms.drain(s.now, s.wake)
 	if s.now == s.ends {
 		s.startEpoch()
 	}
 	s.capture()
 	s.record()
+}
+
+// batch is how many packets are warmed at once.
+const batch = 64
+
+// warm reads what delivering the packets will need. These reads do not wait for
+// each other, so their cache misses overlap, as those of the deliveries cannot.
+func (s *Sim) warm(packets []packet) {
+	var sum election.NodeID
+	for _, p := range packets {
+		sum += s.nodes[p.to].Neighbour(p.port()) + election.NodeID(p.message.Kind())
+	}
+	s.warmth = sum
 }
 
 func (s *Sim) deliver(packets []packet) {
@@ -238,7 +256,7 @@ func (s *Sim) Cut(a, b election.NodeID) error {
 }
 
 func (s *Sim) disturb(c Config) error {
-	if err := c.check(s.graph); err != nil {
+	if err := c.Check(s.graph); err != nil {
 		return err
 	}
 	s.config = c

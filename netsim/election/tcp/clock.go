@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	// maxDelay is the longest that the rules allow a delivery to take.
-	maxDelay election.Tick = 1000
+	// MaxDelay is the longest that the rules allow a delivery to take.
+	MaxDelay election.Tick = 1000
 	// slack is how overdue a timer or a message may be. A report that is sent
 	// that late, and then read that late, is still in time.
-	slack = maxDelay/2 - 1
+	slack = MaxDelay/2 - 1
 	// lull is the longest silence that is sat out. It is longer than any slot.
 	lull election.Tick = 100
 )

@@ -47,10 +47,9 @@ func Run(ctx context.Context, sockets Sockets, g *topology.Graph, c sim.Config, 
 	}
 	e.log.progress = progress
 	for {
-		if err := e.survey(); err != nil {
-			return nil, err
-		}
-		ends := e.nextDisturbance()
+		e.epoch++
+		e.network, e.dead = c.Survivors(g, e.now)
+		ends := c.NextDisturbance(e.now)
 		if err := e.play(ctx, sockets, ends); err != nil {
 			return nil, err
 		}
@@ -71,10 +70,10 @@ func newElection(g *topology.Graph, c sim.Config) (*Election, error) {
 	if c.Loss != 0 {
 		return nil, errLoss
 	}
-	if _, err := sim.New(g, c); err != nil { // both transports accept the same runs
+	if err := c.Check(g); err != nil {
 		return nil, err
 	}
-	protocol, err := election.NewProtocol(g, c.Settings, maxDelay)
+	protocol, err := election.NewProtocol(g, c.Settings, MaxDelay)
 	if err != nil {
 		return nil, err
 	}
@@ -85,46 +84,9 @@ func newElection(g *topology.Graph, c sim.Config) (*Election, error) {
 	e := &Election{graph: g, config: c, protocol: protocol, attackers: make([]*attack.Attacker, g.Len())}
 	rate := func(id election.NodeID) float64 { return g.Node(id).Trust }
 	for _, k := range all {
-		e.nodes = append(e.nodes, election.NewNode(protocol, k.owner, k, rate))
+		e.nodes = append(e.nodes, election.NewNode(election.NewHost(protocol, rate), k.owner, k))
 	}
 	return e, nil
-}
-
-// survey begins an epoch on what the kills and cuts so far have left. That is
-// the network on which the simulator would start, had they all come at tick 0.
-func (e *Election) survey() error {
-	past := sim.Config{Settings: e.config.Settings}
-	for _, k := range e.config.Kills {
-		if k.At <= e.now {
-			past.Kills = append(past.Kills, sim.Kill{Node: k.Node})
-		}
-	}
-	for _, c := range e.config.Cuts {
-		if c.At <= e.now {
-			past.Cuts = append(past.Cuts, sim.Cut{A: c.A, B: c.B})
-		}
-	}
-	s, err := sim.New(e.graph, past)
-	if err != nil {
-		return err
-	}
-	e.epoch, e.network, e.dead = e.epoch+1, s.Network(), make([]bool, len(e.nodes))
-	for id := range e.dead {
-		e.dead[id] = !s.Alive(election.NodeID(id))
-	}
-	return nil
-}
-
-// nextDisturbance is the tick of the next kill or cut, or Never.
-func (e *Election) nextDisturbance() election.Tick {
-	ticks := []election.Tick{election.Never}
-	for _, k := range e.config.Kills {
-		ticks = append(ticks, k.At)
-	}
-	for _, c := range e.config.Cuts {
-		ticks = append(ticks, c.At)
-	}
-	return slices.Min(slices.DeleteFunc(ticks, func(at election.Tick) bool { return at <= e.now }))
 }
 
 func (e *Election) captured(id election.NodeID) bool { return e.attackers[id] != nil }

@@ -212,9 +212,7 @@ func (r *pajekReader) vertex(words []string) error {
 	if r.nodes[i], err = describe(r.nodes[i].ID, withParameters(as, rest)); err != nil {
 		return err
 	}
-	var alone topology.Builder // judges the ratings while their line is known
-	_, err = alone.AddNode(r.nodes[i])
-	return err
+	return r.nodes[i].Check() // now, while its line is known
 }
 
 // leadingNumbers names the numbers that words begin with, and returns the other words.

@@ -35,18 +35,18 @@ func readRows(text io.Reader, b *topology.Builder, positions bool) error {
 	if err != nil {
 		return err
 	}
-	add, err := chooseRows(rows, b, positions)
+	meaning, err := chooseRows(rows, b, positions)
 	if err != nil {
 		return err
 	}
-	if err := eachRow(rows, add); err != nil {
+	if err := eachRow(rows, meaning.add); err != nil {
 		return err
 	}
 	if rows.Width() == 0 {
 		return errors.New("there are no rows")
 	}
 	b.SkipLines(rows.Skipped().Titles, rows.Skipped().Comments+rows.Skipped().Empty)
-	return nil
+	return meaning.finish()
 }
 
 func eachRow(rows *table.Reader, visit func(row []string) error) error {
@@ -58,20 +58,28 @@ func eachRow(rows *table.Reader, visit func(row []string) error) error {
 	return rows.Err()
 }
 
-// chooseRows works out what the rows describe, and returns what adds one to b.
-func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (func([]string) error, error) {
+// meaning is what the rows of a table describe: links or nodes.
+type meaning interface {
+	add(row []string) error
+	finish() error
+}
+
+func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (meaning, error) {
 	header, sample := rows.Header(), rows.Sample()
 	if source, target := endColumns(header); source >= 0 {
-		return newLinkRows(rows, b, source, target).add, nil
+		return newLinkRows(rows, b, source, target), nil
 	}
 	if namesNodes(header) {
-		return newNodeRows(rows, b, header).add, nil
+		return newNodeRows(rows, b, header), nil
 	}
 	if isMatrix(header, sample) {
 		return nil, errors.New("this looks like a matrix; list the links, one a row, under the header Source,Target")
 	}
 	if header.Column("source", "target") >= 0 || header.Column("type", "weight") == 1 {
-		return nil, errors.New("the header must name both ends of a link, as in Source,Target")
+		return nil, errUnnamedEnds
+	}
+	if err := checkNotEvents(header, sample); err != nil {
+		return nil, err
 	}
 	if rows.Width() == 3 && !positions {
 		var err error
@@ -80,19 +88,9 @@ func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (func([
 		}
 	}
 	if rows.Width() == 3 && positions {
-		return newNodeRows(rows, b, table.Header{"id", "x", "y"}).add, nil
+		return newNodeRows(rows, b, table.Header{"id", "x", "y"}), nil
 	}
-	if header != nil {
-		b.SkipLines(1, 0) // its names mean nothing here, so the user should hear of it
-	} else if len(sample) > 0 && couldBeNames(sample[0]) {
-		b.DoubtFirstLink(strings.Join(sample[0], ", "))
-	}
-	return newLinkRows(rows, b, 0, 1).add, nil
-}
-
-// couldBeNames reports whether a row could name the columns of an edge list.
-func couldBeNames(row []string) bool {
-	return len(row) > 1 && row[0] != row[1] && !slices.ContainsFunc(row, table.IsNumber)
+	return unnamedLinkRows(rows, b)
 }
 
 func isMatrix(header table.Header, sample [][]string) bool {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -45,6 +46,11 @@ type linkRows struct {
 	direction      int // Gephi's Type column, or -1
 	nodes          int32
 	respelled      map[string]string // ids such as 7.0, by their usual spelling
+
+	// The first row, until another link has one of its ids.
+	first     []string
+	firstLine int
+	verdict   firstRow
 }
 
 func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
@@ -58,7 +64,60 @@ func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *l
 	}
 }
 
+// unnamedLinkRows reads an edge list whose header, if it has one, is of unknown names.
+func unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*linkRows, error) {
+	header, sample := rows.Header(), rows.Sample()
+	source, target, err := guessEnds(header)
+	l := newLinkRows(rows, b, source, target)
+	switch {
+	case len(header) == 2:
+		l.first, l.firstLine, l.verdict = header, 1, plainHeader
+	case header != nil:
+		b.SkipLines(1, 0) // its names mean nothing here, so the user should hear of it
+	case len(sample) > 0 && rows.Width() > 1:
+		if l.verdict = judgeFirstRow(sample[0], sample[1:]); l.verdict != plainLink {
+			l.first = sample[0]
+		}
+	}
+	return l, err
+}
+
 func (l *linkRows) add(row []string) error {
+	switch {
+	case l.first == nil:
+	case l.firstLine == 0:
+		if l.firstLine = l.rows.Line(); l.verdict == plainHeader {
+			return nil
+		}
+	case slices.Contains(l.first[:2], row[0]) != slices.Contains(l.first[:2], row[1]):
+		first := l.first
+		if l.first = nil; l.verdict == plainHeader { // it was a link after all
+			return cmp.Or(l.addLink(first), l.addLink(row))
+		}
+	case slices.Equal(row, l.first) && l.verdict == plainHeader: // tables joined end to end
+		l.builder.SkipLines(1, 0)
+		return nil
+	}
+	return l.addLink(row)
+}
+
+// finish deals with a first row whose ids no other link had.
+func (l *linkRows) finish() error {
+	row := strings.Join(l.first, ", ")
+	switch {
+	case l.first == nil:
+	case l.verdict == plainHeader:
+		l.builder.SkipLines(1, 0)
+	case l.verdict == likelyLink:
+		l.builder.DoubtFirstLink(row)
+	default:
+		return &table.Error{Line: l.firstLine, Err: fmt.Errorf(
+			"%.80q could be a header or a link; name the ends Source and Target, in its place or above it", row)}
+	}
+	return nil
+}
+
+func (l *linkRows) addLink(row []string) error {
 	if row[l.source] == "" {
 		return emptyCell("source")
 	}

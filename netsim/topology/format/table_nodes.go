@@ -101,6 +101,8 @@ func (n *nodeRows) add(row []string) error {
 	return err
 }
 
+func (n *nodeRows) finish() error { return nil }
+
 // isTotal reports whether a node called Total follows numbered nodes, or has
 // the sum of their x.
 func (n *nodeRows) isTotal(node topology.Node) bool {

@@ -1,6 +1,7 @@
 package format_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,45 @@ func TestATableThatCouldBeMisreadIsRefused(t *testing.T) {
 	} {
 		if _, err := read("a.txt", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAFirstRowOfUnknownWords(t *testing.T) {
+	late := strings.Repeat("1,2\n", 150)
+	for text, want := range map[string]string{
+		"alpha,beta\n1,2\n":                           "1 of 2",
+		"alpha,beta\n1,2\n2,3\n":                      "2 of 3",
+		"alpha,beta\n10.0.0.1,10.0.0.2\n":             "1 of 2",
+		"Router A,Router B\nr1,r2\nr2,r3\n":           "2 of 3",
+		"Router A;Router B\nOslo;Bergen\n":            "1 of 2",
+		"host1 host2\nann bob\nhost1 host2\nbob cy\n": "2 of 3",
+		"from_town,to_town,by\nElm,Oak,bus\n":         "1 of 2",
+		"n,Site A,Site B\n1,ann,bob\n2,bob,cy\n":      "2 of 3",
+		"Router A,Router B\nRouter C,Router D\n":      "2 of 4",
+		"s1,s2\nr1,r2\nr2,r3\n":                       "3 of 5",
+		"host1,host2\nr1,r2\n":                        "could be a header or a link",
+		"n1,n2\nn3,n4\n":                              "2 of 4",
+		"a b\nc d\nd e\n":                             "3 of 5",
+		"ann,bob\ncy,di\ndi,ed\n":                     "3 of 5",
+		"person,friend\nfriend,ann\n":                 "2 of 3",
+		"r17,s20\nann,bob\n":                          "2 of 4",
+		"host1,host2\n" + late + "x,y\nhost2,1\n":     "4 of 6",
+		"person,friend\nann,bob\nbob,cy\n":            `line 1: "person, friend" could be a header or a link`,
+		"# note\nalpha,beta\nr1,r2\n":                 `line 2: "alpha, beta" could be a header or a link`,
+		"id,person,friend\n1,ann,bob\n2,bob,cy\n":     "must name both ends",
+		"time,class,service\n0.1,gold,2\n0.4,tin,1\n": `the column "time" holds no nodes`,
+		"class,Time (s)\ngold,noon\n":                 `the column "Time (s)" holds no nodes`,
+		"2024-05-01T10:00:00Z,gold\n":                 "looks like a log",
+		"h1 - - [03/Jul/1995:13:50:40 -0400] 200\n":   "looks like a log",
+	} {
+		g, err := read("a.csv", text)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprintf("%d of %d", g.Links(), g.Len())
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%.60q: got %s, want %s", text, got, want)
 		}
 	}
 }

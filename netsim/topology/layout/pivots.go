@@ -41,7 +41,7 @@ func choosePivots(ctx context.Context, part *topology.Part, count int) (pivots, 
 			return pivots{}, err
 		}
 		p.nodes[k] = int32(slices.Index(nearest, slices.Max(nearest)))
-		countHops(part, p.nodes[k], hops, queue)
+		part.CountHops(p.nodes[k], hops, queue)
 		for i, h := range hops {
 			p.terms[i*count+k].hops = float32(h)
 			if h < nearest[i] {
@@ -51,20 +51,6 @@ func choosePivots(ctx context.Context, part *topology.Part, count int) (pivots, 
 	}
 	p.weigh(nearest, region)
 	return p, nil
-}
-
-// countHops fills hops with each node's distance from root. queue is scratch space.
-func countHops(part *topology.Part, root int32, hops, queue []int32) {
-	clear(hops)
-	queue = append(queue, root)
-	for next := 0; next < len(queue); next++ {
-		i := queue[next]
-		for _, j := range part.Neighbours(i) {
-			if hops[j] == 0 && j != root {
-				hops[j], queue = hops[i]+1, append(queue, j)
-			}
-		}
-	}
 }
 
 // weigh lets a pivot speak, to a node h hops away, for the nodes of its region

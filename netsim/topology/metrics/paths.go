@@ -131,12 +131,10 @@ func (p *Paths) ToProtect(cutOff []int) []int32 {
 
 // MeanHops returns one node's exact mean distance to the rest of its component.
 func MeanHops(g *topology.Graph, node int32) float64 {
-	for part := range g.Parts() {
-		if i := slices.Index(part.Nodes, node); i >= 0 {
-			s := newSearch(part)
-			s.from(int32(i))
-			return s.meanHops()
-		}
+	hops, sum := make([]int32, g.Len()), 0
+	reached := g.CountHops(node, hops, make([]int32, 0, g.Len()))
+	for _, h := range hops {
+		sum += int(h)
 	}
-	return 0
+	return float64(sum) / float64(max(1, reached-1))
 }

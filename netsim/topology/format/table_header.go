@@ -1,0 +1,132 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/trustbench/trustbench/internal/table"
+)
+
+// firstRow is what the first row of an edge list is, if it names no known
+// columns and no other link has either of its ids.
+type firstRow uint8
+
+const (
+	plainLink    firstRow = iota
+	likelyLink            // words, as the other ids are
+	linkOrHeader          // there is no telling
+	plainHeader
+)
+
+// judgeFirstRow compares a row with the rows below it.
+func judgeFirstRow(row []string, below [][]string) firstRow {
+	var ids []string
+	pairsBelow := false
+	for _, other := range below {
+		if !slices.Equal(other, row) {
+			_, paired := sharedStem(other[0], other[1])
+			ids, pairsBelow = append(ids, other[:2]...), pairsBelow || paired
+		}
+	}
+	a, b := row[0], row[1]
+	if len(ids) == 0 || a == b || !isName(a) || !isName(b) || slices.ContainsFunc(row, table.IsNumber) || slices.Contains(ids, a) || slices.Contains(ids, b) {
+		return plainLink
+	}
+	stem, _ := sharedStem(a, b)
+	some := func(test func(id string) bool) bool { return slices.ContainsFunc(ids, test) }
+	alike := some(func(id string) bool { return spellingOf(id) == spellingOf(a) || spellingOf(id) == spellingOf(b) })
+	switch {
+	case !some(func(id string) bool { return strings.ContainsFunc(id, unicode.IsLetter) }):
+		return plainHeader
+	case stem != "" && some(func(id string) bool { return strings.HasPrefix(strings.ToLower(id), stem) }):
+		return likelyLink
+	case stem != "" && (!alike || !pairsBelow && !spellingOf(a).digits):
+		return plainHeader
+	case !alike, isNodeWord(stem), isNodeWord(a) && isNodeWord(b):
+		return linkOrHeader
+	}
+	return likelyLink
+}
+
+// isName reports whether cell could name a column: it is words, and at most one digit ends them.
+func isName(cell string) bool {
+	words := strings.TrimRight(cell, "012")
+	return words != "" && len(cell)-len(words) <= 1 && !strings.ContainsAny(words, "0123456789@")
+}
+
+// spelling is how an id is written, so that ann is like bob, and unlike r7 or x.
+type spelling struct{ digits, single bool }
+
+func spellingOf(id string) spelling {
+	return spelling{strings.ContainsFunc(id, unicode.IsDigit), len(id) == 1}
+}
+
+// sharedStem finds "router" in the names of two ends, such as Router A and
+// Router B, router1 and router2, or from_router and to_router.
+func sharedStem(a, b string) (stem string, paired bool) {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	for _, marks := range [][2]string{
+		{"a", "b"}, {"1", "2"}, {"0", "1"}, {"a", "z"}, {"from", "to"}, {"source", "target"}, {"source", "destination"},
+		{"src", "dst"}, {"start", "end"}, {"local", "remote"}, {"left", "right"}, {"first", "second"},
+	} {
+		for _, cut := range []func(string, string) (string, bool){strings.CutSuffix, strings.CutPrefix} {
+			stem, marked := cut(a, marks[0])
+			if other, too := cut(b, marks[1]); marked && too && stem == other {
+				return strings.Trim(stem, " _-."), true
+			}
+		}
+	}
+	return "", false
+}
+
+// isNodeWord reports whether name is a common word for a kind of node, or for a link's end.
+func isNodeWord(name string) bool {
+	return table.Header{name}.Column(
+		"node", "vertex", "end", "endpoint", "side", "id", "name", "neighbour", "neighbor", "peer", "head", "tail",
+		"router", "switch", "host", "device", "server", "client", "site", "station", "sensor", "gateway", "uplink",
+		"person", "friend", "user", "follower", "caller", "callee", "employee", "manager", "author", "actor", "character", "city",
+	) == 0
+}
+
+// guessEnds finds the columns of a link's ends under a header of unknown names,
+// or none: the first two, unless the links are numbered or the next two are a pair.
+func guessEnds(header table.Header) (source, target int, err error) {
+	if len(header) > 2 {
+		if _, paired := sharedStem(header[1], header[2]); paired {
+			return 1, 2, nil
+		}
+	}
+	if len(header) > 2 && header.Column("id", "index", "no", "link", "linkid", "edge", "edgeid") == 0 {
+		return 0, 0, errUnnamedEnds
+	}
+	return 0, 1, nil
+}
+
+var errUnnamedEnds = errors.New("the header must name both ends of a link, as in Source,Target")
+
+// checkNotEvents refuses a log or a trace, whose first columns are no nodes.
+func checkNotEvents(names table.Header, sample [][]string) error {
+	if names == nil && len(sample) > 0 {
+		names = sample[0] // with no column of numbers, a header passes for a row
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	const remedy = "if it lists links, name their ends in a header, as in Source,Target"
+	if i := names[:2].Column(
+		"time", "timestamp", "date", "datetime", "arrival", "arrivaltime", "arrivedat", "starttime", "duration", "servicetime",
+	); i >= 0 {
+		return fmt.Errorf("the column %q holds no nodes, so this looks like a table of events; %s", names[i], remedy)
+	}
+	noID := regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d\d?:\d\d:\d\d(\.\d+)?$|-$)`)
+	for column := range 2 {
+		if len(sample) > 0 && !slices.ContainsFunc(sample, func(row []string) bool { return !noID.MatchString(row[column]) }) {
+			return fmt.Errorf("column %d holds %.40q and the like, so this looks like a log; %s", column+1, sample[0][column], remedy)
+		}
+	}
+	return nil
+}
