@@ -8,7 +8,7 @@ import (
 // endorse answers a neighbour's report of RoundClaim, which has been recomputed.
 // A link carries one such report in an epoch, so a node is endorsed once.
 func (n *Node) endorse(to Port, r *Report) {
-	if n.links[to].flagged {
+	if n.links[to].is(flagged) {
 		return
 	}
 	e := &Endorsement{Epoch: n.epoch, By: n.id, Trust: n.rate(r.Author)}
@@ -20,11 +20,11 @@ func (n *Node) endorse(to Port, r *Report) {
 // whenever that raises its rank, which it reports.
 func (n *Node) takeEndorsement(from Port, e *Endorsement) bool {
 	l, needed := &n.links[from], n.protocol.Tolerate+1
-	if n.protocol.Rules != Hardened || n.round < RoundClaim || e.By != l.id || l.endorsed {
+	if n.protocol.Rules != Hardened || n.round < RoundClaim || e.By != l.id || l.is(endorsed) {
 		return false
 	}
-	l.endorsed = true
-	if n.own != nil && e.Trust <= weakest(n.endorsements).Trust || !n.endorses(e, n.id, n.figures) {
+	l.marks |= endorsed
+	if n.own != nil && e.Trust <= n.leastTrust || !n.endorses(e, n.id, n.figures) {
 		return false
 	}
 	if len(n.endorsements) == needed {
@@ -32,7 +32,8 @@ func (n *Node) takeEndorsement(from Port, e *Endorsement) bool {
 	} else if n.endorsements = append(n.endorsements, e); len(n.endorsements) < needed {
 		return false
 	}
-	c := n.claim(weakest(n.endorsements).Trust)
+	n.leastTrust = weakest(n.endorsements).Trust
+	c := n.claim(n.leastTrust)
 	if !c.Beats(n.own) {
 		return false
 	}

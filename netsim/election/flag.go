@@ -35,8 +35,8 @@ type Flag struct {
 func (n *Node) Flags() []Flag { return n.flags }
 
 func (n *Node) flag(l *link, why Ground) {
-	if !l.flagged {
-		l.flagged = true
+	if !l.is(flagged) {
+		l.marks |= flagged
 		n.flags = append(n.flags, Flag{Node: l.id, By: n.id, Why: why})
 	}
 }
@@ -45,7 +45,7 @@ func (n *Node) flag(l *link, why Ground) {
 func (n *Node) recallFlags(neighbours []NodeID) {
 	for _, f := range n.flags {
 		if port, ok := slices.BinarySearch(neighbours, f.Node); ok {
-			n.links[port].flagged = true
+			n.links[port].marks |= flagged
 		}
 	}
 }

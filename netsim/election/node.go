@@ -48,7 +48,8 @@ type Host struct {
 // they have in a neighbour or in themselves.
 func NewHost(p *Protocol, rate func(NodeID) float64) *Host { return &Host{protocol: p, rate: rate} }
 
-// Node is an honest [Participant] in an election. What every message needs comes first.
+// Node is an honest [Participant] in an election. What every message needs
+// comes first, since a large run spends most of its time waiting for memory.
 type Node struct {
 	*Host
 	epoch   Epoch
@@ -58,9 +59,9 @@ type Node struct {
 	timer   Tick
 	links   []link
 
+	vote
 	began Tick // the start of the epoch
 	rounds
-	vote
 
 	id    NodeID
 	keys  Keys
@@ -69,15 +70,23 @@ type Node struct {
 
 // link is what a node knows of one neighbour.
 type link struct {
-	id       NodeID
-	round    Round // the last one accepted from it
-	bridge   bool
-	dropped  bool // a report was late or wrong, so the later ones count as missing
-	flagged  bool
-	endorsed bool    // its one endorsement has come
-	report   *Report // the last one accepted
-	claim    *Claim  // the best that has come from it, if it is a bridge
+	report *Report // the last one accepted
+	id     NodeID
+	round  Round // the last one accepted from it
+	marks  marks
 }
+
+// marks are facts about a link. As bits, they let four links share a cache line.
+type marks uint8
+
+const (
+	bridge  marks = 1 << iota
+	dropped       // a report was late or wrong, so the later ones count as missing
+	flagged
+	endorsed // its one endorsement has come
+)
+
+func (l *link) is(m marks) bool { return l.marks&m != 0 }
 
 // NewNode returns the node with the given place in the roster.
 func NewNode(h *Host, id NodeID, keys Keys) Node {
@@ -157,9 +166,6 @@ func (n *Node) finish() []Send {
 	}
 	return n.outbox
 }
-
-// Neighbour is the node at a port.
-func (n *Node) Neighbour(p Port) NodeID { return n.links[p].id }
 
 // Timer is when the node next wants Wake, or Never.
 func (n *Node) Timer() Tick { return n.timer }

@@ -14,7 +14,7 @@ type rounds struct {
 // awaited reports whether the node is still waiting for l in the present round.
 // Only the hardened rules oblige every node to send RoundClaim.
 func (n *Node) awaited(l *link) bool {
-	return !l.dropped && l.round < n.round && (n.round < RoundClaim || n.protocol.Rules == Hardened)
+	return !l.is(dropped) && l.round < n.round && (n.round < RoundClaim || n.protocol.Rules == Hardened)
 }
 
 func (n *Node) roundDeadline() Tick {
@@ -25,14 +25,14 @@ func (n *Node) roundDeadline() Tick {
 }
 
 func (n *Node) takeHello(from Port) {
-	if l := &n.links[from]; !l.dropped && l.round < RoundHello {
+	if l := &n.links[from]; !l.is(dropped) && l.round < RoundHello {
 		n.accept(l, RoundHello)
 	}
 }
 
 func (n *Node) takeReport(from Port, r *Report) {
 	l := &n.links[from]
-	if l.dropped {
+	if l.is(dropped) {
 		return
 	}
 	if why, ok := n.judge(l, r); !ok {
@@ -40,9 +40,12 @@ func (n *Node) takeReport(from Port, r *Report) {
 		return
 	}
 	n.accept(l, r.Round)
-	l.report, l.bridge = r, r.Round >= RoundRole && r.Figures.Role == Bridge
-	if l.bridge {
-		n.bridges.add(from)
+	l.report, l.marks = r, l.marks&^bridge
+	if r.Round >= RoundRole && r.Figures.Role == Bridge {
+		l.marks |= bridge
+		if n.bridges.add(from); n.offers == nil {
+			n.offers = make([]*Claim, len(n.links))
+		}
 	}
 	if r.Round == RoundClaim {
 		l.report = nil // nothing follows it, and it holds on to all its evidence
@@ -68,7 +71,7 @@ func (n *Node) drop(l *link, why Ground) {
 	if n.awaited(l) {
 		n.missing--
 	}
-	l.dropped = true
+	l.marks |= dropped
 	if n.protocol.Rules != Unchecked {
 		n.flag(l, why)
 	}

@@ -13,15 +13,18 @@ const (
 
 // vote is a node's part in spreading the best claim.
 type vote struct {
-	// queue holds the claims that were news, each better than the one before.
-	queue   []*Claim
 	slotEnd Tick
 	sent    *Claim  // the best that the neighbours have been told
 	watches []watch // in order of due tick
+	// queue holds the claims that were news, each better than the one before.
+	queue []*Claim
+	// offers holds the best claim that has come from each bridge, by port.
+	offers  []*Claim
 	relayed int
 
 	own          *Claim
 	endorsements []*Endorsement
+	leastTrust   float64 // among them, once they are enough
 }
 
 // watch is a claim that the neighbouring bridges must match by the due tick.
@@ -75,15 +78,15 @@ func (n *Node) announce(c *Claim) {
 // takeClaim reports whether a claim was news. Any other is dropped unchecked.
 func (n *Node) takeClaim(from Port, c *Claim) bool {
 	if n.bridges.mayHold(from) {
-		if l := &n.links[from]; l.bridge && c.Beats(l.claim) {
-			l.claim = c
+		if n.links[from].is(bridge) && c.Beats(n.offers[from]) {
+			n.offers[from] = c
 		}
 	}
 	if !c.Beats(n.best) {
 		return false
 	}
 	l := &n.links[from]
-	if n.protocol.Rules == Paper && l.dropped {
+	if n.protocol.Rules == Paper && l.is(dropped) {
 		return false
 	}
 	switch {
@@ -133,14 +136,26 @@ func (n *Node) broadcast(c *Claim) {
 		return
 	}
 	n.sent = c
-	if n.bridges != 0 && slices.ContainsFunc(n.links, func(l link) bool { return l.owes(c) }) {
+	if n.isOwed(c) {
 		due := max(n.now+2*n.protocol.MaxDelay, n.began+n.protocol.deadline(RoundClaim))
 		n.watches = append(n.watches, watch{claim: c, due: due})
 	}
 }
 
-// owes reports whether l is a bridge that has sent nothing as good as c.
-func (l *link) owes(c *Claim) bool { return l.bridge && !l.flagged && c.Beats(l.claim) }
+// owes reports whether the neighbour at a port is a bridge that has sent nothing as good as c.
+func (n *Node) owes(port int, c *Claim) bool {
+	l := &n.links[port]
+	return n.bridges.mayHold(Port(port)) && l.is(bridge) && !l.is(flagged) && c.Beats(n.offers[port])
+}
+
+func (n *Node) isOwed(c *Claim) bool {
+	for port := range n.offers {
+		if n.owes(port, c) {
+			return true
+		}
+	}
+	return false
+}
 
 func (n *Node) checkBridges() {
 	due := 0
@@ -151,9 +166,9 @@ func (n *Node) checkBridges() {
 		return
 	}
 	// Each watched claim beats those before it, so the last speaks for all.
-	for port := range n.links {
-		if l := &n.links[port]; l.owes(n.watches[due-1].claim) {
-			n.flag(l, SilentBridge)
+	for port := range n.offers {
+		if n.owes(port, n.watches[due-1].claim) {
+			n.flag(&n.links[port], SilentBridge)
 		}
 	}
 	n.watches = slices.Delete(n.watches, 0, due)

@@ -46,6 +46,28 @@ func TestBadNodesAreRefusedByName(t *testing.T) {
 	}
 }
 
+// Ids that end in a count are held apart from the others.
+func TestEveryIDIsANodeOfItsOwn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var b topology.Builder
+		want := map[string]int32{}
+		for _, id := range rapid.SliceOf(rapid.StringMatching(`(|n|r)(|0|00|1|7|10|1000000|9{20})[07/:]?`)).Draw(t, "ids") {
+			if _, known := b.Index(id); known != (want[id] > 0) {
+				t.Fatalf("%q is known: %v", id, known)
+			}
+			if i, err := b.Ensure(id); err == nil {
+				want[id] = i + 1
+			}
+		}
+		g := b.Graph()
+		for id, number := range want {
+			if i, ok := g.Index(id); !ok || i != number-1 || g.Node(i).ID != id {
+				t.Fatalf("%q is node %d, want %d", id, i, number-1)
+			}
+		}
+	})
+}
+
 func TestNodeLimit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds a million nodes")

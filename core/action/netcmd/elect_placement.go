@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -40,7 +42,7 @@ type overview struct {
 	graph    *topology.Graph
 	profiles []election.Profile
 	paths    *metrics.Paths
-	cutOff   []int
+	protect  []Ward
 }
 
 func newOverview(ctx context.Context, g *topology.Graph, weights election.Weights) (*overview, error) {
@@ -48,24 +50,25 @@ func newOverview(ctx context.Context, g *topology.Graph, weights election.Weight
 	if err != nil {
 		return nil, err
 	}
-	return &overview{graph: g, profiles: election.Profiles(g, weights), paths: paths, cutOff: metrics.CutOff(g)}, nil
+	o, cutOff := &overview{graph: g, profiles: election.Profiles(g, weights), paths: paths, protect: []Ward{}}, metrics.CutOff(g)
+	for _, i := range paths.ToProtect(cutOff)[:min(g.Len(), mostToProtect)] {
+		if cutOff[i] > 0 || paths.Betweenness[i] > 0 {
+			o.protect = append(o.protect, Ward{ID: g.Node(i).ID, CutOff: cutOff[i], Betweenness: scalar.Round(paths.Betweenness[i], 3)})
+		}
+	}
+	return o, nil
 }
 
 // placement takes the largest component.
 func (o *overview) placement(c election.Component) *Placement {
-	g, paths, cutOff := o.graph, o.paths, o.cutOff
+	g, paths := o.graph, o.paths
 	best := paths.BestPlaced(c.Members)
-	p := &Placement{BestPlaced: g.Node(best).ID, BestMeanHops: paths.MeanHops[best], Protect: []Ward{}, Sampled: paths.Sampled}
+	p := &Placement{BestPlaced: g.Node(best).ID, BestMeanHops: paths.MeanHops[best], Protect: o.protect, Sampled: paths.Sampled}
 	if slices.Contains(c.Members, c.Leader) {
 		p.LeaderMeanHops = new(metrics.MeanHops(g, c.Leader))
 		// The leader wins a tie, and may beat the pick of a sample.
 		if *p.LeaderMeanHops <= p.BestMeanHops {
 			p.BestPlaced, p.BestMeanHops = g.Node(c.Leader).ID, *p.LeaderMeanHops
-		}
-	}
-	for _, i := range paths.ToProtect(cutOff)[:min(g.Len(), mostToProtect)] {
-		if cutOff[i] > 0 || paths.Betweenness[i] > 0 {
-			p.Protect = append(p.Protect, Ward{ID: g.Node(i).ID, CutOff: cutOff[i], Betweenness: math.Round(1000*paths.Betweenness[i]) / 1000})
 		}
 	}
 	return p

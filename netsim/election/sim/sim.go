@@ -6,7 +6,6 @@ package sim
 import (
 	"context"
 	"hash/maphash"
-	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -24,7 +23,6 @@ type Sim struct {
 	lastChange election.Tick
 	curve      []Sample
 	follow     func(Delivery)
-	warmth     election.NodeID // keeps the compiler from dropping the reads of warm
 
 	seating
 	captures
@@ -115,29 +113,13 @@ func (s *Sim) Step() {
 	}
 	s.release()
 	s.now++
-	for packets := range slices.Chunk(s.medium.arrivals(s.now), batch) {
-		s.warm(packets)
-		s.deliver(packets)
-	}
+	s.deliver(s.medium.arrivals(s.now))
 	s.alarms.drain(s.now, s.wake)
 	if s.now == s.ends {
 		s.startEpoch()
 	}
 	s.capture()
 	s.record()
-}
-
-// batch is how many packets are warmed at once.
-const batch = 64
-
-// warm reads what delivering the packets will need. These reads do not wait for
-// each other, so their cache misses overlap, as those of the deliveries cannot.
-func (s *Sim) warm(packets []packet) {
-	var sum election.NodeID
-	for _, p := range packets {
-		sum += s.nodes[p.to].Neighbour(p.port()) + election.NodeID(p.message.Kind())
-	}
-	s.warmth = sum
 }
 
 func (s *Sim) deliver(packets []packet) {

@@ -15,7 +15,10 @@ type wheel[T any] struct {
 	spare   *chunk[T]
 }
 
-type bucket[T any] struct{ first, last *chunk[T] }
+type bucket[T any] struct {
+	first, last *chunk[T]
+	events      int
+}
 
 type chunk[T any] struct {
 	used   int
@@ -39,6 +42,7 @@ func (w *wheel[T]) add(at election.Tick, event T) {
 	}
 	b.last.events[b.last.used] = event
 	b.last.used++
+	b.events++
 }
 
 func (w *wheel[T]) extend(b *bucket[T]) {
@@ -70,12 +74,7 @@ func (w *wheel[T]) drain(at election.Tick, handle func([]T)) {
 	}
 }
 
-func (w *wheel[T]) count(at election.Tick) (events int) {
-	for c := w.bucket(at).first; c != nil; c = c.next {
-		events += c.used
-	}
-	return events
-}
+func (w *wheel[T]) count(at election.Tick) int { return w.bucket(at).events }
 
 // at yields the events of a tick, and leaves them in place.
 func (w *wheel[T]) at(tick election.Tick) iter.Seq[T] {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -35,13 +34,17 @@ func writeGEXF(out *bufio.Writer, g *topology.Graph) error {
 	rated := isRated(g)
 	w.declarations(rated)
 	put(out, "    <nodes>\n")
-	for i := range int32(g.Len()) {
-		w.node(g.Node(i), rated)
+	ids := make([]string, g.Len())
+	for i := range ids {
+		n := g.Node(int32(i))
+		ids[i] = w.text(n.ID)
+		put(out, `      <node id="`, ids[i], `"`)
+		w.finishNode(n, rated)
 	}
 	put(out, "    </nodes>\n    <edges>\n")
 	count := 0
 	for a, b := range g.AllLinks() {
-		put(out, `      <edge id="`, strconv.Itoa(count), `" source="`, escape(g.Node(a).ID), `" target="`, escape(g.Node(b).ID), `"`)
+		put(out, `      <edge id="`, strconv.Itoa(count), `" source="`, ids[a], `" target="`, ids[b], `"`)
 		w.details(forEdge, g.LinkAttrs(a, b))
 		put(out, "</edge>\n")
 		count++
@@ -78,25 +81,17 @@ func (w *gexfWriter) declare(class scope, as attrs) {
 }
 
 func (w *gexfWriter) titleAndType(a topology.Attr) string {
-	start := `title="` + w.text(a.Name) + `" type=`
+	written := `title="` + w.text(a.Name) + `"`
 	if a.Name == "key" { // NetworkX fails on an edge with an attribute of this title
-		start = `title="key_" tb:name="key" type=`
+		written = `title="key_" tb:name="key"`
 	}
-	switch a.Kind {
-	case topology.Integer:
-		return start + `"long"`
-	case topology.Real:
-		return start + `"double"`
-	case topology.Boolean:
-		return start + `"boolean"`
-	case topology.JSON:
-		return start + `"string" tb:json="true"`
+	if written += ` type="` + typeOfKind(a.Kind) + `"`; a.Kind == topology.JSON {
+		written += ` tb:json="true"`
 	}
-	return start + `"string"`
+	return written
 }
 
-func (w *gexfWriter) node(n topology.Node, rated bool) {
-	put(w.out, `      <node id="`, w.text(n.ID), `"`)
+func (w *gexfWriter) finishNode(n topology.Node, rated bool) {
 	if n.Label != "" {
 		put(w.out, ` label="`, w.text(n.Label), `"`)
 	}
@@ -154,7 +149,7 @@ func isViz(a topology.Attr) bool {
 }
 
 func (w *gexfWriter) text(text string) string {
-	if w.err == nil && (strings.ContainsFunc(text, outsideXML) || !utf8.ValidString(text)) {
+	if w.err == nil && !fitsXML(text) {
 		w.err = fmt.Errorf("%.40q has a character that GEXF cannot hold; JSON can hold more", text)
 	}
 	return escape(text)

@@ -83,7 +83,7 @@ func (s *gmlScanner) peek() byte {
 
 func (s *gmlScanner) word() string {
 	end := 0
-	for end < len(s.rest) && s.rest[end] > ' ' && !strings.ContainsRune(`[]"`, rune(s.rest[end])) {
+	for end < len(s.rest) && s.rest[end] > ' ' && s.rest[end] != '[' && s.rest[end] != ']' && s.rest[end] != '"' {
 		end++
 	}
 	word := s.rest[:end]

@@ -108,8 +108,7 @@ func (k key) attr(content string, isMarkup bool) topology.Attr {
 	case isMarkup:
 		return topology.Attr{Name: k.name, Value: content, Kind: topology.XML}
 	case k.kind == topology.Integer:
-		digits := strings.TrimPrefix(value, "-")
-		valid = digits != "" && strings.Trim(digits, "0123456789") == ""
+		valid = isWhole(strings.TrimPrefix(value, "-"))
 	case k.kind == topology.Real:
 		_, err := strconv.ParseFloat(value, 64)
 		valid = err == nil
@@ -137,22 +136,28 @@ func kindOfType(name string) topology.Kind {
 	return topology.Text
 }
 
+// typeOfKind names a kind as both GraphML and GEXF do.
+func typeOfKind(kind topology.Kind) string {
+	switch kind {
+	case topology.Integer:
+		return "long"
+	case topology.Real:
+		return "double"
+	case topology.Boolean:
+		return "boolean"
+	}
+	return "string"
+}
+
 // declaration returns the <key> element for k.
 func (k key) declaration(id string) string {
 	start := `<key id="` + id + `" for="` + string(k.scope) + `" `
 	if yType, ok := strings.CutPrefix(k.name, yFiles); ok && yType != "" && k.kind == topology.XML {
 		return start + `yfiles.type="` + escape(yType) + `"/>`
 	}
-	start += `attr.name="` + escape(k.name) + `" attr.type=`
-	switch k.kind {
-	case topology.Integer:
-		return start + `"long"/>`
-	case topology.Real:
-		return start + `"double"/>`
-	case topology.Boolean:
-		return start + `"boolean"/>`
-	case topology.JSON:
-		return start + `"string"><desc>` + jsonNote + `</desc></key>`
+	start += `attr.name="` + escape(k.name) + `" attr.type="` + typeOfKind(k.kind)
+	if k.kind == topology.JSON {
+		return start + `"><desc>` + jsonNote + `</desc></key>`
 	}
-	return start + `"string"/>`
+	return start + `"/>`
 }

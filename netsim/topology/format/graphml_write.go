@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -120,7 +119,7 @@ func (w *graphMLWriter) data(s scope, as attrs) {
 }
 
 func (w *graphMLWriter) check(text string) {
-	if w.err == nil && (strings.ContainsFunc(text, outsideXML) || !utf8.ValidString(text)) {
+	if w.err == nil && !fitsXML(text) {
 		w.err = fmt.Errorf("%.40q has a character that GraphML cannot hold; JSON can hold more", text)
 	}
 }

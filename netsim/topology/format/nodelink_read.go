@@ -130,7 +130,7 @@ func (r *nodeLinkReader) node() error {
 		id = idOf(given[0])
 	}
 	r.numberIDs = r.numberIDs || given[0].Type == gjson.Number
-	r.wordIDs = r.wordIDs || strings.Trim(id, "0123456789") != ""
+	r.wordIDs = r.wordIDs || !isWhole(id)
 	n, err := describe(id, as)
 	if err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -76,7 +78,4 @@ func jsonValue(a topology.Attr) string {
 	return quote(a.Value)
 }
 
-func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always has an encoding
-	return string(quoted)
-}
+func quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }

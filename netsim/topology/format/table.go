@@ -134,7 +134,9 @@ func listsPositions(sample [][]string) (bool, error) {
 	return false, ErrUnnamedColumns
 }
 
-func isWhole(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789") == "" }
+func isWhole(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 // cellAttr returns a cell as an attribute. A number with zeros in front is a
 // code, and stays text.

@@ -189,8 +189,12 @@ func writeCSV(out *bufio.Writer, g *topology.Graph) error {
 	}
 	w, row := table.NewWriter(out), slices.Clone(header)
 	w.Write(header)
+	ids := make([]string, g.Len()) // these fit the cache, as whole nodes do not
+	for i := range ids {
+		ids[i] = g.Node(int32(i)).ID
+	}
 	for a, b := range g.AllLinks() {
-		row[0], row[1] = g.Node(a).ID, g.Node(b).ID
+		row[0], row[1] = ids[a], ids[b]
 		if slices.Equal(row[:ends], header[:ends]) { // it would read as the header again
 			slices.Reverse(row[:ends])
 		}

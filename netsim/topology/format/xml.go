@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
@@ -146,7 +147,9 @@ func escape(text string) string {
 // escapeText is escape for the inside of an element, where line breaks can stay.
 func escapeText(text string) string { return strings.ReplaceAll(escape(text), "&#xA;", "\n") }
 
-// outsideXML reports whether XML 1.0 has no way to write r.
-func outsideXML(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+// fitsXML reports whether XML 1.0 has a way to write all of text.
+func fitsXML(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool {
+		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
+	})
 }
