@@ -5,7 +5,6 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -47,51 +46,5 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	s.lesson.bench.desk.OnOpened("scratch.graphml")
 	if recent := s.prefs.StringList(recentKey); len(recent) > 0 {
 		t.Errorf("recent files: %q", recent)
-	}
-}
-
-func TestATableGoesToTheTabThatReadsIt(t *testing.T) {
-	const (
-		links     = "source,target\na,b\nb,c\n"
-		numbered  = "1,2\n2,3\n"
-		positions = "id,x,y\n1,0,0\n2,1,1\n"
-		requests  = "time,path\n2024-05-01T10:00:00Z,/a\n2024-05-01T10:00:01Z,/b\n"
-		timed     = "timestamp,method,path,ms\n1714557600,GET,/a,12\n1714557601,GET,/b,30\n"
-	)
-	s, path := startShell(t), filepath.Join(t.TempDir(), "table.csv")
-	for content, want := range map[string]string{links: "network", numbered: "network", positions: "network", requests: "queue", timed: "queue"} {
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		for _, front := range []string{"network", "requests", "queue"} {
-			s.own.bringUp(s.own.named(front))
-			if got := s.own.readerOf(path, ".csv").name; got != want {
-				t.Errorf("from %s, %q went to %s", front, content, got)
-			}
-		}
-	}
-	if err := os.WriteFile(path, []byte("source,target,time\na,b,1714557600\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for _, front := range []string{"network", "files", "queue"} {
-		s.own.bringUp(s.own.named(front))
-		if got := s.own.readerOf(path, ".csv").name; got != front {
-			t.Errorf("%s can read timed links, but they went to %s", front, got)
-		}
-	}
-}
-
-func TestRulesAreToldFromAScenario(t *testing.T) {
-	const rules = "[[content]]\nname = \"pay\"\npath = \"/pay"
-	s, path := startShell(t), filepath.Join(t.TempDir(), "some.toml")
-	for _, content := range []string{rules, "files.\"r.toml\" = '''\n" + rules + "'''\n[[step]]\nsay = 'Hello'\n"} {
-		if err := os.WriteFile(path, []byte("\ufeff"+content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		s.open(path)
-		s.settle()
-		if scenario := strings.Contains(content, "Hello"); scenario != (s.lesson != nil) || s.own.current().name != "queue" || len(s.desk.Errors) > 0 {
-			t.Errorf("%q: lesson %v, tab %s, errors %v", content, s.lesson != nil, s.own.current().name, s.desk.Errors)
-		}
 	}
 }

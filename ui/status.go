@@ -40,7 +40,7 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand fu
 		return button
 	}
 	b.copy = quiet(lang.L("Copy as command"), theme.ContentCopyIcon(), lang.L("Copy the command line that gives this tab's last result."), copyCommand)
-	bar := container.NewGridWrap(fyne.NewSize(160, b.what.MinSize().Height), b.progress)
+	bar := container.NewCenter(container.NewGridWrap(fyne.NewSize(160, b.what.MinSize().Height), b.progress))
 	b.working = container.NewHBox(b.what, bar, quiet(lang.L("Cancel"), theme.CancelIcon(), "", b.cancel))
 	b.working.Hide()
 	right := container.NewHBox(b.working, b.copy, quiet(lang.L("Lessons"), theme.HelpIcon(), lang.L("Choose a guided lesson."), lessons))

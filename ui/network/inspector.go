@@ -117,14 +117,6 @@ func (in *inspector) showNode(m *model, i int32) {
 	say(in.queue, queueOf(m, i))
 }
 
-// say sets a label's text, and hides the label if there is none.
-func say(label *widget.Label, text string) {
-	if label.Text != text {
-		label.SetText(text)
-	}
-	setVisible(label, text != "")
-}
-
 // terms sets out a score as a sum: each term's name, its weight and value, and their product.
 type terms struct {
 	content           fyne.CanvasObject

@@ -25,9 +25,8 @@ type legend struct {
 
 func newLegend() *legend {
 	l := &legend{column: container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding() / 2))}
-	// The longest key, in a scroller with no height, keeps the canvas from changing its width.
-	width := container.NewVScroll(widgets.NewLegendKey(draw.Node{Label: lang.L("Backs other or none")}))
-	width.Content.Hide()
+	// The longest key keeps the canvas from changing its width.
+	width := widthOf(widgets.NewLegendKey(draw.Node{Label: lang.L("Backs other or none")}))
 	l.content = container.NewStack(width, container.NewScroll(l.column))
 	return l
 }

@@ -61,12 +61,13 @@ func newSweep(t *Tab) *sweep {
 		row{lang.L("Networks"), s.kind}, row{lang.L("Sizes"), s.nodes}, row{lang.L("Runs of each"), s.runs},
 		row{lang.L("Mean degree"), s.degree}, row{lang.L("Attacker"), s.attack},
 	), s.inherited, s.growth, s.save))
-	grid := container.NewGridWithColumns(2)
 	for range 4 {
 		s.charts = append(s.charts, widgets.NewChart(chart.Chart{}))
-		grid.Add(s.charts[len(s.charts)-1])
 	}
-	s.prompted = newPrompted(grid)
+	s.prompted = newPrompted(widgets.Turnable(container.NewAppTabs(
+		container.NewTabItem(lang.L("By size"), container.NewGridWithColumns(2, s.charts[0], s.charts[1])),
+		container.NewTabItem(lang.L("Over time"), container.NewGridWithColumns(2, s.charts[2], s.charts[3])),
+	)))
 	s.show(nil)
 	return s
 }

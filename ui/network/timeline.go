@@ -49,7 +49,7 @@ func newTimeline(t *Tab) *timeline {
 	l.slider.OnChanged = func(tick float64) { t.scrub(election.Tick(tick), false) }
 	l.slider.OnChangeEnded = func(tick float64) { t.scrub(election.Tick(tick), true) }
 	// The widest of the button's three words keeps its room, so that the row stays still.
-	pause := container.New(layout.NewGridWrapLayout(l.pause.MinSize()), l.pause)
+	pause := container.NewStack(widthOf(widget.NewButtonWithIcon(l.pause.Text, l.pause.Icon, nil)), l.pause)
 	line, moves := widget.NewSeparator(), container.NewHBox(pause, l.back, l.step, l.finish)
 	harms := container.NewHBox(l.speeds, widget.NewSeparator(), l.harms[capture], l.harms[kill], l.harms[cut])
 	l.content = container.New(layout.NewBorderLayout(line, nil, moves, harms), line, moves, l.slider, harms) // in the order that Tab visits them

@@ -66,22 +66,3 @@ func highlight(b *widgets.Button, inUse bool) {
 	}
 	b.Refresh()
 }
-
-// unless returns the reason if the condition fails, and else nothing.
-func unless(condition bool, reason string) string {
-	if condition {
-		return ""
-	}
-	return reason
-}
-
-func setVisible(o fyne.CanvasObject, visible bool) {
-	switch {
-	case visible == o.Visible():
-	case visible:
-		o.Show()
-		o.Refresh() // a container that is shown does not lay itself out
-	default:
-		o.Hide()
-	}
-}

@@ -132,3 +132,11 @@ func progressOf(p *playback) string {
 	return when + " " + fmt.Sprintf(lang.L("%s in the running; %s of the nodes agree."),
 		action.Count(now.Candidates, "candidate"), action.Percent(now.Consensus))
 }
+
+// unless returns the reason if the condition fails, and else nothing.
+func unless(condition bool, reason string) string {
+	if condition {
+		return ""
+	}
+	return reason
+}

@@ -55,10 +55,12 @@ func (c *Chart) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (c *Chart) draw(width, height int) image.Image {
-	const plainText = 13
+	const plainText, plainHeight = 13, 130
+	// Large text would leave a low chart no room for its lines.
+	zoom := min(theme.TextSize()/plainText, max(c.Size().Height/plainHeight, 0.85))
 	look := chart.Look{
 		Width: width, Height: height, Dark: IsDark(), Background: theme.Color(theme.ColorNameBackground),
-		Scale: float64(width) / float64(max(c.Size().Width, 1)) * float64(theme.TextSize()) / plainText,
+		Scale: float64(width) / float64(max(c.Size().Width, 1)) * float64(zoom),
 	}
 	if c.drawn == nil || look != c.drawnLook {
 		c.drawn, c.drawnLook = c.data.Image(look), look
