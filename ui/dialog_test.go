@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -28,7 +29,7 @@ func TestEscapeDeclinesDialogsFromTheFrontAndShortcutsWaitForThem(t *testing.T) 
 		t.Errorf("%d dialogs are open", n)
 	}
 	for range 3 {
-		canvas.OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyEscape})
+		s.key(fyne.KeyEscape)
 	}
 	if s.inDialog() || !slices.Equal(declined, []string{"in front", "behind"}) {
 		t.Errorf("declined %q; a dialog is left: %v", declined, s.inDialog())
@@ -68,6 +69,24 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 			if s.key(fyne.KeyEscape); s.inDialog() || canvas.Focused() != before {
 				t.Fatalf("%s: Escape on a %T left the focus on a %T", name, focused, canvas.Focused())
 			}
+		}
+	}
+}
+
+func TestAReturnTooManyReplacesNoFile(t *testing.T) {
+	s, path := startShell(t), filepath.Join(t.TempDir(), "kept.csv")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, tabs := range []int{0, 1} {
+		replaced := false
+		s.own.desk.ChooseTarget("Export", path, func(string) { replaced = true })
+		s.key(fyne.KeyReturn)
+		for range tabs {
+			s.window.Canvas().FocusNext()
+		}
+		if s.key(fyne.KeyReturn); replaced != (tabs == 1) || s.inDialog() {
+			t.Errorf("after %d tabs, replaced is %v", tabs, replaced)
 		}
 	}
 }

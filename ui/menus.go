@@ -67,10 +67,7 @@ func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
 func (s *Shell) inDialog() bool { return s.window.Canvas().Overlays().Top() != nil }
 
 func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
-	var blank, browse, save, saveAs func()
-	if opener, ok := tab.(desk.Opener); ok {
-		browse = opener.Browse
-	}
+	var blank, save, saveAs func()
 	if editor, ok := tab.(desk.Editor); ok {
 		blank, save, saveAs = editor.New, func() { editor.Save(func() {}) }, func() { editor.SaveAs(func() {}) }
 	}
@@ -85,7 +82,7 @@ func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 	quit.IsQuit = true
 	menu := fyne.NewMenu(lang.L("File"),
 		keyed(item(lang.L("New"), blank), control, fyne.KeyN),
-		keyed(item(lang.L("Open…"), browse), control, fyne.KeyO),
+		keyed(item(lang.L("Open…"), tab.Browse), control, fyne.KeyO),
 		recent,
 		keyed(item(lang.L("Save"), save), control, fyne.KeyS),
 		keyed(item(lang.L("Save as…"), saveAs), control|shift, fyne.KeyS),

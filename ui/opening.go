@@ -11,13 +11,11 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/scheduling/trace"
-	"github.com/trustbench/trustbench/ui/desk"
 )
 
 func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
@@ -47,11 +45,7 @@ func (s *Shell) open(path string) {
 		return
 	}
 	s.closeLesson()
-	if opener, ok := s.own.bringUp(p).(desk.Opener); ok {
-		opener.Open(path)
-	} else {
-		s.status.say(lang.L("This tab opens no such file."))
-	}
+	s.own.bringUp(p).Open(path)
 }
 
 // readerOf chooses the page for a file: the one in front if it can read it, as

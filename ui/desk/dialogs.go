@@ -35,9 +35,15 @@ func paragraph(text string) fyne.CanvasObject {
 	return container.NewGridWrap(fyne.NewSize(dialogWidth, label.MinSize().Height), label)
 }
 
-// Ask puts a question, with verb on the button that says yes.
+// Ask puts a question, with verb on the button that says yes. The focus starts
+// on Cancel, so that a Return too many from the dialog before loses nothing.
 func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
-	widgets.ShowDialog(d.Window, dialog.NewCustomConfirm(lang.L("Are you sure?"), verb, lang.L("Cancel"), paragraph(question), answer, d.Window))
+	box, yes := dialog.NewCustomWithoutButtons(lang.L("Are you sure?"), paragraph(question), d.Window), false
+	cancel := widgets.PlainButton(lang.L("Cancel"), box.Hide)
+	box.SetButtons([]fyne.CanvasObject{cancel, widgets.PlainButton(verb, func() { yes = true; box.Hide() }).AsPrimary()})
+	box.SetOnClosed(func() { answer(yes) })
+	widgets.ShowDialog(d.Window, box)
+	d.Window.Canvas().Focus(cancel)
 }
 
 func (d *Desk) askFromJob(ctx context.Context, question string) bool {

@@ -15,6 +15,8 @@ import (
 // On a lesson's desk ([Desk.InLesson]) a tab starts quietly: it runs nothing by
 // itself, and reaches files only through the desk's Env, which changes with each step.
 type Tab interface {
+	Opener
+
 	Content() fyne.CanvasObject
 
 	// Pages returns the tab's chief row of pages, which Ctrl+PageDown turns
@@ -35,7 +37,7 @@ type Tab interface {
 	Close()
 }
 
-// Opener is a tab that opens files or folders.
+// Opener opens files or folders.
 type Opener interface {
 	// Browse asks the user what to open.
 	Browse()

@@ -37,6 +37,7 @@ type sweep struct {
 	nodes, runs, degree *widgets.Field
 	save                *widgets.Button
 	inherited, growth   *widget.Label
+	pages               *container.AppTabs
 	charts              []*widgets.Chart
 	table               *widgets.Table
 
@@ -64,10 +65,11 @@ func newSweep(t *Tab) *sweep {
 	for range 4 {
 		s.charts = append(s.charts, widgets.NewChart(chart.Chart{}))
 	}
-	s.prompted = newPrompted(widgets.Turnable(container.NewAppTabs(
+	s.pages = container.NewAppTabs(
 		container.NewTabItem(lang.L("By size"), container.NewGridWithColumns(2, s.charts[0], s.charts[1])),
 		container.NewTabItem(lang.L("Over time"), container.NewGridWithColumns(2, s.charts[2], s.charts[3])),
-	)))
+	)
+	s.prompted = newPrompted(widgets.Turnable(s.pages))
 	s.show(nil)
 	return s
 }

@@ -25,7 +25,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// Tab is the Network tab. It is a [desk.Tab], [desk.Opener], [desk.Editor] and [desk.Pictured].
+// Tab is the Network tab. It is a [desk.Tab], [desk.Editor], [desk.Extender] and [desk.Pictured].
 type Tab struct {
 	*editor.Editor
 
@@ -107,7 +107,12 @@ func (t *Tab) layOut() fyne.CanvasObject {
 func (t *Tab) Content() fyne.CanvasObject { return t.content }
 
 // Pages implements [desk.Tab].
-func (t *Tab) Pages() *container.AppTabs { return t.sidebar }
+func (t *Tab) Pages() *container.AppTabs {
+	if t.view == sweeping {
+		return t.sweep.pages
+	}
+	return t.sidebar
+}
 
 // Primary implements [desk.Tab]: it presses Run.
 func (t *Tab) Primary() { t.toolbar.run.Press() }

@@ -25,7 +25,7 @@ import (
 
 var _ interface {
 	desk.Tab
-	desk.Opener
+	desk.Extender
 	desk.Editor
 	desk.Pictured
 } = (*Tab)(nil)

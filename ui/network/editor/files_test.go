@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/internal/testenv"
@@ -34,10 +33,7 @@ func (s *sitting) asking() bool { return s.d.Window.Canvas().Overlays().Top() !=
 func (s *sitting) answer(text string) {
 	s.t.Helper()
 	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
-		if b, ok := o.(*widgets.Button); ok {
-			o = &b.Button
-		}
-		if b, ok := o.(*widget.Button); ok && b.Text == text {
+		if b, ok := o.(*widgets.Button); ok && b.Text == text {
 			test.Tap(b)
 			s.d.Settle()
 			return
