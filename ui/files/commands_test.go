@@ -262,3 +262,14 @@ func TestRecordingOneFileLeavesTheOthersInTheTree(t *testing.T) {
 	s.fill(s.describe, "Record", "A list")
 	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: not recorded")
 }
+
+func TestAFolderCanBeGivenWhatItsFilesSayAlready(t *testing.T) {
+	s, dir := recordedFolder(t)
+	s.tick("a.txt", "b.txt")
+	s.fill(s.describe, "Record", "Counts")
+	s.tick(".")
+	s.fill(s.describe, "Record", "Counts")
+	if got := s.model.tree.byPath[dir].version.Metadata.What; got != "Counts" {
+		t.Errorf("the folder is %q", got)
+	}
+}

@@ -29,7 +29,7 @@ func newForgeryView() *forgeryView {
 }
 
 func (v *forgeryView) show(f *dnacmd.Forged) {
-	v.content.Objects = []fyne.CanvasObject{container.NewVScroll(container.NewGridWithColumns(2,
+	v.content.Objects = []fyne.CanvasObject{scrollable(container.NewGridWithColumns(2,
 		forgeryCard("The paper's DNA", "Its key follows from the version numbers, so the forger computes every DNA of the invented history.", f.Paper),
 		forgeryCard("Signed DNA", "The forger computes every hash just as well, but can only copy a signature, which covers other records.", f.Signed),
 	))}
@@ -48,6 +48,6 @@ func forgeryCard(scheme, why string, f dnacmd.Forgery) fyne.CanvasObject {
 		container.NewBorder(nil, nil, widget.NewIcon(icon), nil, verdict),
 		widgets.Paragraph(lang.L(why)),
 		widgets.Paragraph(lang.L("Verify says:")+" "+action.Printable(found)+"."),
-		&widget.Label{Text: halves(f.DNA), TextStyle: fyne.TextStyle{Monospace: true}, Importance: widget.LowImportance},
+		&widget.Label{Text: grouped(f.DNA), Wrapping: fyne.TextWrapWord, TextStyle: fyne.TextStyle{Monospace: true}, Importance: widget.LowImportance},
 	))))
 }

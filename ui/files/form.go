@@ -92,9 +92,6 @@ func (f *field) input(window fyne.Canvas, root string) (*widgets.Entry, fyne.Can
 	if f.hint != "" {
 		entry.PlaceHolder = lang.L(f.hint)
 	}
-	if f.check != nil {
-		entry.Validator, entry.AlwaysShowValidationError = f.fault, f.optional
-	}
 	if f.choose == nil {
 		return entry, entry
 	}

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,7 +29,7 @@ type inspector struct {
 
 func newInspector(buttons fyne.CanvasObject) *inspector {
 	in := &inspector{name: widgets.Heading(""), state: widgets.Paragraph(""), facts: &widget.RichText{Wrapping: fyne.TextWrapWord, Scroll: fyne.ScrollNone}}
-	in.content = container.NewVBox(in.name, in.state, container.NewPadded(buttons), widget.NewSeparator(), in.facts)
+	in.content = scrollable(container.NewVBox(in.name, in.state, container.NewPadded(buttons), widget.NewSeparator(), in.facts))
 	return in
 }
 
@@ -92,10 +94,10 @@ func (in *inspector) showVersion(v provenance.Numbered, known signers) {
 	}
 	in.add(lang.L("Content version"), lastDigits(v.CVersion)+"  ("+content+")", false)
 	in.add(lang.L("Metadata version"), lastDigits(v.MVersion)+"  ("+spell(v.MetadataDigit, provenance.Edited)+")", false)
-	in.add(lang.L("DNA")+" ("+string(v.Scheme())+")", halves(v.DNA()), true)
-	in.add(lang.L("SHA-256 of")+" "+humanize.IBytes(uint64(v.Size)), halves(v.Hash.String()), true)
+	in.add(lang.L("DNA")+" ("+string(v.Scheme())+")", grouped(v.DNA()), true)
+	in.add(lang.L("SHA-256 of")+" "+humanize.IBytes(uint64(v.Size)), grouped(v.Hash.String()), true)
 	in.add(lang.L("Time, as the signer claims"), v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"), false)
-	in.add(lang.L("Signer")+": "+known.nameOf(v.Signer), v.Signer.String(), true)
+	in.add(lang.L("Signer")+": "+known.nameOf(v.Signer), grouped(v.Signer.String()), true)
 	in.add(lang.L("Recorded as"), action.Printable(v.Name), false)
 	for _, field := range v.Metadata.Fields() {
 		in.add(lang.L(capitalised(field.Name)), action.Printable(field.Value), false)
@@ -119,11 +121,7 @@ func lastDigits(number string) string {
 	return number
 }
 
-// halves breaks a SHA-256 into two even lines.
-func halves(hex string) string {
-	const line = 32
-	if len(hex) > line {
-		return hex[:line] + "\n" + hex[line:]
-	}
-	return hex
+// grouped spaces out a hash, so that it wraps into even lines at any width.
+func grouped(hex string) string {
+	return string(bytes.Join(slices.Collect(slices.Chunk([]byte(hex), 16)), []byte(" ")))
 }

@@ -43,7 +43,7 @@ type metadataEntry struct {
 	*field
 	name   string // of its flag
 	in     func(*provenance.Metadata) string
-	shared string // what all the files say, if they agree
+	shared string // what all the objects say, if they agree
 }
 
 func metadataEntries() []*metadataEntry {
@@ -71,7 +71,7 @@ func (e *metadataEntry) checkDate(text string) error {
 	return nil
 }
 
-// startFrom fills the field in if all the files agree on it.
+// startFrom fills the field in if all the objects agree on it.
 func (e *metadataEntry) startFrom(all []*provenance.Metadata) {
 	if slices.ContainsFunc(all, func(m *provenance.Metadata) bool { return e.in(m) != e.in(all[0]) }) {
 		e.hint = "These differ; leave it empty to keep each"
@@ -92,17 +92,15 @@ func (e *metadataEntry) flags() []string {
 	return e.flag(e.name)
 }
 
-// metadataOf returns the metadata of each file among the objects or in them.
+// metadataOf returns the metadata of the objects and of all that is in them.
 func metadataOf(objects []*object) (all []*provenance.Metadata) {
 	none := new(provenance.Metadata)
 	for _, top := range objects {
 		top.walk(func(o *object) bool {
-			switch {
-			case o.isFolder():
-			case o.version == nil:
-				all = append(all, none)
-			default:
+			if o.version != nil {
 				all = append(all, &o.version.Metadata)
+			} else if !o.isFolder() {
+				all = append(all, none)
 			}
 			return true
 		})

@@ -125,7 +125,7 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: unchanged")
 	s.wantChain("0 create", "3 delete")
 	latest := s.model.selected.version
-	if facts := strings.ReplaceAll(s.inspector.facts.String(), "\n", ""); !strings.Contains(facts, "03  (3 delete)") || !strings.Contains(facts, latest.DNA()) {
+	if facts := s.inspector.facts.String(); !strings.Contains(facts, "03  (3 delete)") || !strings.Contains(strings.ReplaceAll(facts, " ", ""), latest.DNA()) {
 		t.Errorf("the inspector shows %q", facts)
 	}
 	s.pages.chain.canvas.OnTapped(widgets.Spot{Node: 0})

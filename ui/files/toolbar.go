@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -77,7 +78,9 @@ func (t *Tab) newToolbar() *toolbar {
 	}
 	left.Add(widget.NewSeparator())
 	left.Add(t.menuButton("Open", "Work on a folder or a file of your own. You can also drop them on the window.", t.openMenu))
-	b.content = container.NewPadded(container.NewBorder(nil, nil, left, container.NewHBox(b.problemsOnly, b.paper), b.place))
+	right := container.NewHBox(b.problemsOnly, b.paper)
+	// Tab goes by the order of the objects, and NewBorder would put the middle first.
+	b.content = container.NewPadded(container.New(layout.NewBorderLayout(nil, nil, left, right), left, b.place, right))
 	return b
 }
 

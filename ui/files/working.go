@@ -19,12 +19,12 @@ import (
 type workingView struct {
 	steps   []provenance.Working
 	rows    *fyne.Container
-	content *container.Scroll
+	content fyne.CanvasObject
 }
 
 func newWorkingView() *workingView {
 	v := &workingView{rows: container.New(layout.NewFormLayout())}
-	v.content = container.NewScroll(v.rows)
+	v.content = scrollable(v.rows)
 	return v
 }
 
@@ -42,7 +42,7 @@ func (v *workingView) show(version provenance.Numbered) {
 				&widget.TextSegment{Text: fmt.Sprintf("%d. %s", i+1, lang.L(s.Name)), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
 				&widget.TextSegment{Text: action.Printable(s.How), Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}},
 			),
-			&widget.Label{Text: fitted(s.Value), TextStyle: fyne.TextStyle{Monospace: true}, Selectable: true})
+			&widget.Label{Text: fitted(s.Value), TextStyle: fyne.TextStyle{Monospace: true}, Wrapping: fyne.TextWrapBreak, Selectable: true})
 	}
 	v.rows.Refresh()
 	v.content.Refresh()

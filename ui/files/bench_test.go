@@ -1,7 +1,6 @@
 package files
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -11,34 +10,6 @@ import (
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
-
-func (s sitting) press(keys ...fyne.KeyName) {
-	for _, key := range keys {
-		s.tree.list.TypedKey(&fyne.KeyEvent{Name: key})
-	}
-}
-
-func TestTheKeysSelectTickAndFold(t *testing.T) {
-	s, dir := recordedFolder(t)
-	s.press(fyne.KeyEnd, fyne.KeyDown, fyne.KeySpace, fyne.KeyUp, fyne.KeySpace)
-	if want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}; !slices.Equal(s.model.ticked, want) || s.inspector.name.Text != "a.txt" {
-		t.Errorf("%v are ticked, and %s is shown", s.model.ticked, s.inspector.name.Text)
-	}
-	s.press(fyne.KeyLeft, fyne.KeyLeft)
-	wantRows(t, &s.model, "data: 2 files")
-	s.press(fyne.KeyRight)
-	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: recorded")
-}
-
-func TestTheArrowsGoThroughAChain(t *testing.T) {
-	s, dir := recordedFolder(t)
-	write(t, dir, "a.txt", "two\n")
-	s.tap(s.toolbar.record)
-	s.pages.chain.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
-	if want := s.model.selected.version.Parents[0].DNA(); s.inspector.dna != want {
-		t.Errorf("the inspector shows %s, want the parent, %s", s.inspector.dna, want)
-	}
-}
 
 // BenchmarkLargeFolder times the tab on one folder of 200,000 files, a tenth of
 // them missing. All but "build" hold up the window's goroutine.

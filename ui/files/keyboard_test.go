@@ -1,0 +1,52 @@
+package files
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+)
+
+func (s sitting) press(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		s.tree.list.TypedKey(&fyne.KeyEvent{Name: key})
+	}
+}
+
+func TestTheKeysSelectTickAndFold(t *testing.T) {
+	s, dir := recordedFolder(t)
+	s.press(fyne.KeyEnd, fyne.KeyDown, fyne.KeySpace, fyne.KeyUp, fyne.KeySpace)
+	if want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}; !slices.Equal(s.model.ticked, want) || s.inspector.name.Text != "a.txt" {
+		t.Errorf("%v are ticked, and %s is shown", s.model.ticked, s.inspector.name.Text)
+	}
+	s.press(fyne.KeyLeft, fyne.KeyLeft)
+	wantRows(t, &s.model, "data: 2 files")
+	s.press(fyne.KeyRight)
+	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: recorded")
+}
+
+func TestTheArrowsGoThroughAChain(t *testing.T) {
+	s, dir := recordedFolder(t)
+	write(t, dir, "a.txt", "two\n")
+	s.tap(s.toolbar.record)
+	s.pages.chain.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
+	if want := s.model.selected.version.Parents[0].DNA(); s.inspector.dna != want {
+		t.Errorf("the inspector shows %s, want the parent, %s", s.inspector.dna, want)
+	}
+}
+
+func TestTheKeysScrollAPaneOfText(t *testing.T) {
+	desktest.New(t)
+	box := scrollable(widget.NewLabel(strings.Repeat("line\n", 50))).(*fyne.Container)
+	box.Resize(fyne.NewSize(100, 100))
+	stop := box.Objects[0].(*scrollStop)
+	stop.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd})
+	if got, want := stop.pane.Offset.Y, stop.pane.Content.Size().Height-100; got != want || got <= 0 {
+		t.Errorf("End scrolls to %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,53 @@
+package files
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// scrollable puts text in a pane that the keyboard can scroll too. Fyne's own
+// takes no focus, so what lies below its edge would need a mouse.
+func scrollable(content fyne.CanvasObject) fyne.CanvasObject {
+	stop := &scrollStop{pane: container.NewVScroll(content)}
+	stop.ExtendBaseWidget(stop)
+	return container.NewStack(stop, stop.pane)
+}
+
+// A scrollStop lies under a pane, and takes the focus for it.
+type scrollStop struct {
+	widget.BaseWidget
+	pane    *container.Scroll
+	outline canvas.Rectangle
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (s *scrollStop) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(&s.outline)
+}
+
+// FocusGained implements [fyne.Focusable].
+func (s *scrollStop) FocusGained() {
+	s.outline.StrokeWidth, s.outline.StrokeColor = 2, theme.Color(theme.ColorNameForeground)
+	s.Refresh()
+}
+
+// FocusLost implements [fyne.Focusable].
+func (s *scrollStop) FocusLost() {
+	s.outline.StrokeWidth = 0
+	s.Refresh()
+}
+
+// TypedRune implements [fyne.Focusable].
+func (s *scrollStop) TypedRune(rune) {}
+
+// TypedKey implements [fyne.Focusable].
+func (s *scrollStop) TypedKey(key *fyne.KeyEvent) {
+	line, page, all := 3*theme.TextSize(), s.Size().Height, s.pane.Content.Size().Height
+	step := map[fyne.KeyName]float32{
+		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}[key.Name]
+	s.pane.ScrollToOffset(fyne.NewPos(0, max(0, min(s.pane.Offset.Y+step, all-page))))
+}
