@@ -45,7 +45,7 @@ func (p *answerPage) show(line []string, view action.View) {
 	notes := widgets.Paragraph(action.Printable(strings.Join(view.Notes, " ")))
 	notes.SizeName = theme.SizeNameCaptionText
 	split := container.NewHSplit(container.NewBorder(nil, notes, nil, nil, p.table), charts)
-	split.Offset = 0.6
+	split.Offset = 0.68
 	p.body.Objects = []fyne.CanvasObject{split}
 	p.body.Refresh()
 }

@@ -158,7 +158,10 @@ func (f *simFeed) view() action.View {
 	narrow := action.NewTable("", columns, prominent(f.scene()), func(class int) []string {
 		name := f.load.Classes[class].Name
 		c := result.Classes[name]
-		row := []string{shorten(name, 14), action.Percent(c.ServedShare), action.Figure(c.Dropped()), "-", "-"}
+		row := []string{shorten(name, 14), "-", action.Figure(c.Dropped()), "-", "-"}
+		if c.Arrived > 0 {
+			row[1] = action.Percent(c.ServedShare)
+		}
 		if c.Served > 0 {
 			row[3], row[4] = queuecmd.ThreeDigits(c.Wait.P50), queuecmd.ThreeDigits(c.Wait.P99)
 		}

@@ -11,7 +11,7 @@ import (
 
 // Browse implements [desk.Opener]: it asks for a trace, or on the Rules page for rules.
 func (t *Tab) Browse() {
-	if t.pages.Selected() == t.rulesPage {
+	if t.onRulesPage() {
 		t.rules.Browse()
 	} else {
 		t.browseTrace()

@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -61,7 +63,7 @@ func (t *Tab) setClasses(all classes) {
 	t.focus(all[len(all)-1][0]) // the button that had it has been made anew
 }
 
-func (t *Tab) focus(s *setting) { t.desk.Window.Canvas().Focus(t.form.controls[s].entry) }
+func (t *Tab) focus(s *setting) { widgets.FocusEntry(t.desk.Window, t.form.controls[s].entry) }
 
 func (t *Tab) restoreButton() *widgets.Button {
 	return t.button(lang.L("Use the paper's settings"), nil, lang.L("Go back to the settings of Table 1."), func() {
@@ -77,8 +79,11 @@ func remarkOn(m *model) string {
 	switch {
 	case m.source == m.server:
 		return lang.L("The bank is quick. For a queue to build, give it few workers and some extra work.")
-	case m.source == m.trace:
+	case m.lacksTrace():
 		return lang.L("Classes and weights come from the rules: see the Rules page.")
+	case m.source == m.trace: // its field is too narrow to show where the path ends
+		return fmt.Sprintf(lang.L("The trace is %s. Its classes and weights come from the rules. Traffic × 2 makes it arrive twice as fast."),
+			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40))
 	case m.source == m.paper && m.valid():
 		return queuecmd.HeadStart(paperSetup(m.source.settings))
 	}

@@ -74,10 +74,10 @@ func (t *Tab) redraw() {
 func (t *Tab) lead(soFar action.View) {
 	m, answer := t.model, t.answerInView()
 	switch {
-	case t.pages.Selected() == t.rulesPage && m.source == m.trace:
-		t.headline.Say(lang.L("Rules give each request its class. Apply them to the trace."))
-	case t.pages.Selected() == t.rulesPage:
-		t.headline.Say(lang.L("Rules give each request its class. Apply them to the embedded server, or choose a trace as the source."))
+	case t.onRulesPage() && m.source == m.trace:
+		t.headline.Say(lang.L("Rules give each request its class. Press Use these rules to replay the trace under them."))
+	case t.onRulesPage():
+		t.headline.Say(lang.L("Rules give each request its class. Use them on the embedded server, or choose a trace as the source."))
 	case m.lacksTrace():
 		t.headline.Say(lang.L("Open an access log or a CSV file, drop one on the window, or try the sample."))
 	case m.source == m.trace && m.trace.settings.text("service")+m.trace.settings.text("service-column") == "":

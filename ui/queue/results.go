@@ -47,12 +47,13 @@ func (l resultsLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (l resultsLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	plots, table := objects[:2], objects[2]
-	// A picture is sharp only on whole pixels.
-	plotSize := fyne.NewSize(float32(int(size.Width-l.tableSize().Width)/2), float32(int(size.Height)))
+	// Where the charts can spare it, the table gets more, for long names of classes.
+	plotWidth := max(plots[0].MinSize().Width, (size.Width-1.12*l.tableSize().Width)/2)
+	plotSize := fyne.NewSize(float32(int(plotWidth)), float32(int(size.Height))) // a picture is sharp only on whole pixels
 	for i, plot := range plots {
 		plot.Move(fyne.NewPos(float32(i)*plotSize.Width, 0))
 		plot.Resize(plotSize)
 	}
 	table.Move(fyne.NewPos(2*plotSize.Width, 0))
-	table.Resize(fyne.NewSize(l.tableSize().Width, size.Height))
+	table.Resize(fyne.NewSize(size.Width-2*plotSize.Width, size.Height))
 }

@@ -14,7 +14,6 @@ func (t *Tab) run() {
 		t.work(m.asking(p.question), func(outcome command.Outcome) { p.show(outcome.Args, outcome.Result.View()) })
 		return
 	}
-	t.pages.Select(t.monitor)
 	if m.play(); m.source == m.server {
 		return
 	}

@@ -121,12 +121,34 @@ func (t *Tab) SetShown(shown bool) {
 
 // Primary implements [desk.Tab].
 func (t *Tab) Primary() {
-	if t.pages.Selected() == t.rulesPage {
+	if t.onRulesPage() {
 		t.rules.Apply()
 	} else {
 		t.toolbar.run.Press()
 	}
 }
+
+// New implements [desk.Editor], on the Rules page.
+func (t *Tab) New() {
+	t.turnTo(t.rulesPage)
+	t.rules.New()
+}
+
+// Undo implements [desk.Editor]. It leaves rules that are out of sight alone.
+func (t *Tab) Undo() {
+	if t.onRulesPage() {
+		t.rules.Undo()
+	}
+}
+
+// Redo implements [desk.Editor], likewise.
+func (t *Tab) Redo() {
+	if t.onRulesPage() {
+		t.rules.Redo()
+	}
+}
+
+func (t *Tab) onRulesPage() bool { return t.pages.Selected() == t.rulesPage }
 
 // Picture implements [desk.Pictured]: the waiting requests, or an answer's
 // first chart, at twice the screen's size.

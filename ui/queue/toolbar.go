@@ -87,7 +87,8 @@ func (b *toolbar) show(m *model, asked *question, monitor bool) {
 	}
 	b.source.Selected = lang.L(m.source.title)
 	b.speed.Selected = b.speed.Options[slices.IndexFunc(speeds(), func(s speed) bool { return s.factor == m.source.speed })]
-	b.speed.Hidden, b.clock.Hidden, b.watching.Hidden = server, server, !monitor
+	b.speed.Hidden, b.clock.Hidden, b.watching.Hidden = server, server || unread != "", !monitor
+	b.run.Hidden = !monitor && asked == nil // the Rules page has a primary button of its own
 	b.content.Refresh()
 }
 

@@ -25,25 +25,19 @@ func (r *CompareResult) View() action.View {
 	if len(r.ranked) == 0 {
 		return action.View{Sentence: "No request arrived.", Notes: r.notes}
 	}
+	top, notes := r.ranked[0], slices.Clone(r.notes)
+	if len(r.ranked) > 1 {
+		notes = slices.Insert(notes, 0, verdict("all requests", func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Overall }))
+	}
 	return action.View{
-		Sentence: r.sentence(),
-		Notes:    append(slices.Clone(r.notes), "Every policy met the same arrivals and service times.", intervalNote(r.Runs)),
+		Sentence: verdict(top, func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] }),
+		Notes:    append(notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs)),
 		Tables:   []action.Table{r.table()},
 		Charts: []chart.Chart{
 			r.bars("Served", "Share of arrivals (%)", 100, func(c ClassEstimate) *Estimate { return c.ServedShare }),
 			r.bars("Wait of those served", "Median wait (ms)", 1, func(c ClassEstimate) *Estimate { return c.Wait.P50 }),
 		},
 	}
-}
-
-// sentence speaks of the highest class, and of all requests if there are others.
-func (r *CompareResult) sentence() string {
-	top := r.ranked[0]
-	sentence := verdict(top, func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] })
-	if len(r.ranked) == 1 {
-		return sentence
-	}
-	return sentence + " " + verdict("all requests", func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Overall })
 }
 
 // verdict ranks the policies by share served and then by median wait, but none

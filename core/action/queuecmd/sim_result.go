@@ -98,20 +98,18 @@ func (r *SimResult) table() action.Table {
 // chartedClasses is as many as a legend can hold; the highest levels are shown.
 const chartedClasses = 4
 
-// TimelineCharts draws the outcomes and the waits of the first few of the ranked classes.
+// TimelineCharts draws the outcomes and the waits of the first few of the ranked
+// classes. A legend names each class once, or it would crowd out a small chart.
 func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []int) []chart.Chart {
 	x := chart.Axis{Label: "Simulated time (s)"}
 	if len(timeline) > 0 {
 		x.Min, x.Max = timeline[0].Time.Seconds(), timeline[len(timeline)-1].Time.Seconds()
 	}
-	outcomes := chart.Chart{Title: "Outcomes", X: x, Y: chart.Axis{Label: "Requests a second"}}
-	waits := chart.Chart{Title: "Wait of those served", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
+	outcomes := chart.Chart{Title: "Served, and dropped (dashed)", X: x, Y: chart.Axis{Label: "Requests a second"}}
+	waits := chart.Chart{Title: "Median wait, and p99 (dashed)", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
 	for colour, class := range ranked[:min(len(ranked), chartedClasses)] {
-		series := func(what string, style chart.Style) chart.Series {
-			return chart.Series{Name: classes[class].Name + ", " + what, Colour: colour + 1, Style: style}
-		}
-		served, dropped := series("served", chart.Line), series("dropped", chart.Dashed)
-		median, p99 := series("median", chart.Line), series("p99", chart.Dashed)
+		solid, dashed := chart.Series{Name: classes[class].Name, Colour: colour + 1}, chart.Series{Colour: colour + 1, Style: chart.Dashed}
+		served, dropped, median, p99 := solid, dashed, solid, dashed
 		for i := 1; i < len(timeline); i++ {
 			before, now := timeline[i-1], timeline[i]
 			a, b := before.Counts[class], now.Counts[class]

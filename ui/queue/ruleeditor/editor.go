@@ -48,7 +48,7 @@ func New(d *desk.Desk, onApply func(path string, r *rules.Rules)) *Editor {
 	status := func(text string) { d.Status(text) }
 	e.sheet = newSheet(func(text string) { e.doc.typed(text); e.show() }, e.Undo, e.Redo)
 	e.adder = newAdder(status, e.add)
-	e.apply = widgets.NewButton(status, lang.L("Use these rules"), theme.ConfirmIcon(), lang.L("Classify the queue's requests by these rules."), e.Apply)
+	e.apply = widgets.NewButton(status, lang.L("Use these rules"), theme.ConfirmIcon(), lang.L("Classify the queue's requests by these rules."), e.Apply).AsPrimary()
 	buttons := container.NewHBox(
 		widgets.NewButton(status, lang.L("Open…"), theme.FolderOpenIcon(), lang.L("Open a rules file."), e.Browse),
 		widgets.NewButton(status, lang.L("Save"), theme.DocumentSaveIcon(), lang.L("Save the rules, with their comments."), func() { e.Save(func() {}) }),
