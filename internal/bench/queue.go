@@ -3,14 +3,9 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"log"
 	"math"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"time"
 )
 
 // queueRun is the part of a queue command's answer that the rows use.
@@ -33,8 +28,7 @@ func (r queueRun) totals() (arrived, left, meanWait float64) {
 func queueRows(b *bench) {
 	againstSimPy(b)
 	crowdedQueue(b)
-	replayedLog(b, 1_000_000)
-	replayedLog(b, 10_000_000)
+	traceRows(b)
 }
 
 func perCPUSecond(requests float64, s sample) (float64, string) {
@@ -73,20 +67,4 @@ func crowdedQueue(b *bench) {
 	arrived, left, _ := answer[queueRun](s).totals()
 	rate, ours := perCPUSecond(arrived, s)
 	row{job: "`queue sim`, 100 classes, " + thousands(int(left)) + " waiting", ours: ours, memory: s.memory, target: "3 million", met: rate >= 3e6}.print()
-}
-
-func replayedLog(b *bench, lines int) {
-	path := filepath.Join(b.dir, "access.log")
-	file := must(os.Create(path))
-	defer os.Remove(path)
-	w, random, start := bufio.NewWriter(file), rand.New(rand.NewPCG(7, 7)), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	for i := range lines {
-		at := start.Add(time.Duration(i/90-random.IntN(3)) * time.Second) // a little out of order, as real logs are
-		fmt.Fprintf(w, "198.18.%d.%d - - [%s] \"GET /item/%d HTTP/1.1\" 200 %d \"-\" \"bench\"\n",
-			random.IntN(256), random.IntN(256), at.Format("02/Jan/2006:15:04:05 -0700"), random.IntN(1e5), random.IntN(1e4))
-	}
-	check(w.Flush())
-	check(file.Close())
-	s := b.once(b.ours("queue", "replay", path, "--service", "exp:10ms")...)
-	row{job: "`queue replay`, a log of " + thousands(lines) + " lines", ours: short(s.wall), memory: s.memory}.print()
 }

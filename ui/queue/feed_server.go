@@ -130,7 +130,7 @@ func (f *serverFeed) view() action.View {
 	for i := range charts {
 		charts[i].X.Label = lang.L("Time (s)")
 	}
-	charts[1].Title = lang.L("Median so far, and p99 (dashed)")
+	charts[1].Y.Label = lang.L("Wait so far (ms)")
 	columns := []action.Column{action.Text("Latest"), action.Text("Class"), action.Number("Level"), action.Text("Fate")}
 	weights := f.snapshot.Config.Weights
 	table := action.NewTable("", columns, f.snapshot.Recent, func(o live.Outcome) []string {

@@ -46,6 +46,7 @@ func (v *priorityView) show(c choice, s scene, merged bool) {
 	}
 }
 
+// spellOut puts the total first, where a narrow window does not cut it off.
 func spellOut(w scheduling.Weights, class scheduling.Class, waited time.Duration, merged bool) string {
 	var products, values []string
 	term := func(weight float64, of string, value float64) {
@@ -59,7 +60,7 @@ func spellOut(w scheduling.Weights, class scheduling.Class, waited time.Duration
 		term(w.Session, lang.L("session ")+numberText(class.Session), priority.Session)
 	}
 	term(w.Wait, inMilliseconds(waited), priority.Wait)
-	return fmt.Sprintf(lang.L("Priority = %s = %s = %.3f"), strings.Join(products, " + "), strings.Join(values, " + "), priority.Total())
+	return fmt.Sprintf(lang.L("Priority %.3f = %s = %s"), priority.Total(), strings.Join(products, " + "), strings.Join(values, " + "))
 }
 
 func (c choice) describe() string {

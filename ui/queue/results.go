@@ -33,12 +33,12 @@ func (r *results) show(view action.View) {
 }
 
 // resultsLayout places the charts and the table. A table scrolls rather than
-// ask for room, so it is given what the five rows and columns of Table 1 need.
+// ask for room, so it is given what five rows and columns need with a long class name.
 type resultsLayout struct{}
 
 func (resultsLayout) tableSize() fyne.Size {
 	row := fyne.MeasureText("0", theme.TextSize(), fyne.TextStyle{}).Height + 2*theme.InnerPadding() + theme.Padding()
-	return fyne.NewSize(29*theme.TextSize(), 5*row)
+	return fyne.NewSize(17*theme.TextSize()+200, 5*row)
 }
 
 func (l resultsLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
@@ -47,13 +47,12 @@ func (l resultsLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (l resultsLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	plots, table := objects[:2], objects[2]
-	// Where the charts can spare it, the table gets more, for long names of classes.
-	plotWidth := max(plots[0].MinSize().Width, (size.Width-1.12*l.tableSize().Width)/2)
-	plotSize := fyne.NewSize(float32(int(plotWidth)), float32(int(size.Height))) // a picture is sharp only on whole pixels
+	// A picture is sharp only on whole pixels.
+	plotSize := fyne.NewSize(float32(int(size.Width-l.tableSize().Width)/2), float32(int(size.Height)))
 	for i, plot := range plots {
 		plot.Move(fyne.NewPos(float32(i)*plotSize.Width, 0))
 		plot.Resize(plotSize)
 	}
 	table.Move(fyne.NewPos(2*plotSize.Width, 0))
-	table.Resize(fyne.NewSize(size.Width-2*plotSize.Width, size.Height))
+	table.Resize(fyne.NewSize(l.tableSize().Width, size.Height))
 }

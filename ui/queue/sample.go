@@ -38,5 +38,6 @@ func (t *Tab) openSample() {
 func (t *Tab) leaveSample() {
 	if all := t.model.trace.settings; filepath.Clean(all.text(traceFile)) == t.samplePath() {
 		all.find("service-column").text, all.find("rules").text = "", ""
+		t.model.trace.speed = traceSource().speed
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
@@ -126,7 +127,7 @@ func TestClickingARequestExplainsItsPriority(t *testing.T) {
 	}
 	i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
 	test.TapAt(tab.waiting, tab.waiting.spots[i].centre)
-	if got, want := tab.priority.sum.Text, "Priority = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500 = 2.100"; got != want || !tab.model.playback.choice().picked {
+	if got, want := tab.priority.sum.Text, "Priority 2.100 = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500"; got != want || !tab.model.playback.choice().picked {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -253,4 +254,20 @@ func TestTheServersFirstInRankFollowsItsPolicy(t *testing.T) {
 			t.Errorf("request %d ranks first under fifo, want 2", leader.Number)
 		}
 	})
+}
+
+func TestUndoLeavesRulesThatAreOutOfSightAlone(t *testing.T) {
+	tab, _, _ := open(t)
+	tab.New()
+	for _, o := range test.LaidOutObjects(tab.rules.Content()) {
+		if text, ok := o.(fyne.Tabbable); ok && !tab.Unsaved() {
+			test.Type(text.(fyne.Focusable), "#")
+		}
+	}
+	for _, page := range []*container.TabItem{tab.monitor, tab.rulesPage} {
+		tab.turnTo(page)
+		if tab.Undo(); tab.Unsaved() != (page == tab.monitor) {
+			t.Errorf("after Undo on the %s page, the rules are changed: %v", page.Text, tab.Unsaved())
+		}
+	}
 }

@@ -25,7 +25,6 @@ func (r *PaperResult) countsChart(timeline []scheduling.Sample) chart.Chart {
 
 // table1Dots marks where the paper's lines would end.
 func table1Dots() chart.Series {
-	const grey = 7
 	dots := chart.Series{Name: "in the paper", Colour: grey, Style: chart.Dots}
 	end := scheduling.PaperSetup().Duration.Seconds()
 	for _, counts := range scheduling.Table1() {

@@ -98,6 +98,9 @@ func (r *SimResult) table() action.Table {
 // chartedClasses is as many as a legend can hold; the highest levels are shown.
 const chartedClasses = 4
 
+// grey is the colour of what belongs to no class.
+const grey = 7
+
 // TimelineCharts draws the outcomes and the waits of the first few of the ranked
 // classes. A legend names each class once, or it would crowd out a small chart.
 func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []int) []chart.Chart {
@@ -105,8 +108,8 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 	if len(timeline) > 0 {
 		x.Min, x.Max = timeline[0].Time.Seconds(), timeline[len(timeline)-1].Time.Seconds()
 	}
-	outcomes := chart.Chart{Title: "Served, and dropped (dashed)", X: x, Y: chart.Axis{Label: "Requests a second"}}
-	waits := chart.Chart{Title: "Median wait, and p99 (dashed)", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
+	outcomes := chart.Chart{Title: "Served and dropped", X: x, Y: chart.Axis{Label: "Requests a second"}}
+	waits := chart.Chart{Title: "Median and p99 wait", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
 	for colour, class := range ranked[:min(len(ranked), chartedClasses)] {
 		solid, dashed := chart.Series{Name: classes[class].Name, Colour: colour + 1}, chart.Series{Colour: colour + 1, Style: chart.Dashed}
 		served, dropped, median, p99 := solid, dashed, solid, dashed
@@ -123,5 +126,11 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 		}
 		outcomes.Series, waits.Series = append(outcomes.Series, served, dropped), append(waits.Series, median, p99)
 	}
+	outcomes.Series, waits.Series = append(outcomes.Series, dashedKey("dropped", x)), append(waits.Series, dashedKey("p99", x))
 	return []chart.Chart{outcomes, waits}
+}
+
+// dashedKey says in a legend what the dashed lines are. A line of one point draws nothing else.
+func dashedKey(name string, x chart.Axis) chart.Series {
+	return chart.Series{Name: name, Colour: grey, Style: chart.Dashed, Points: []chart.Point{{X: x.Min}}}
 }
