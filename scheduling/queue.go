@@ -124,14 +124,7 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 		q.beginOverload()
 	}
 
-	at := q.room.take(request)
-	q.room.append(&q.all, at)
-	q.room.append(&l.list, at)
-	q.crowding.update(class, l.length)
-	if l.length == 1 {
-		q.ranking.update(class, now, request.Number)
-	}
-	return Ticket{seat: at, number: request.Number}
+	return Ticket{seat: q.insert(request), number: request.Number}
 }
 
 // Pop returns the request to serve now, or false if none is waiting. It never
@@ -219,19 +212,33 @@ func (q *Queue[T]) waited(now time.Duration, at int32) time.Duration {
 	return now - q.room.seats[at].Arrived
 }
 
+func (q *Queue[T]) insert(request Request[T]) (at int32) {
+	at, l := q.room.take(request), &q.lines[request.Class]
+	q.follow(request.Class, l.newest, arrival{request.Arrived, request.Number})
+	q.room.append(&q.all, at)
+	q.room.append(&l.list, at)
+	q.crowding.update(request.Class, l.length)
+	return at
+}
+
 func (q *Queue[T]) remove(at int32) Request[T] {
-	request := q.room.seats[at].Request
-	l := &q.lines[request.Class]
-	wasOldest := at == l.oldest
+	leaving := &q.room.seats[at]
+	request, l := leaving.Request, &q.lines[leaving.Class]
+	q.follow(request.Class, leaving.links[ofClass].older, leaving.next)
 	q.room.unlink(&q.all, at)
 	q.room.unlink(&l.list, at)
 	q.room.vacate(at)
 	q.crowding.update(request.Class, l.length)
-	if wasOldest {
-		next := &q.room.seats[l.oldest] // the empty seat 0, if the line has emptied
-		q.ranking.update(request.Class, next.Arrived, next.Number)
-	}
 	return request
+}
+
+// follow records who comes next in a class after a seat. After seat 0 comes its head.
+func (q *Queue[T]) follow(class int, after int32, next arrival) {
+	if after == 0 {
+		q.ranking.update(class, next)
+	} else {
+		q.room.seats[after].next = next
+	}
 }
 
 func (q *Queue[T]) drop(request Request[T], fate Fate) {

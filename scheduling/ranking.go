@@ -1,9 +1,6 @@
 package scheduling
 
-import (
-	"math"
-	"time"
-)
+import "math"
 
 // A ranking knows which class's oldest request has the highest priority.
 //
@@ -20,11 +17,10 @@ type ranking struct {
 	winners []int
 }
 
-// A head is a class's oldest request, or has number 0 if none is waiting.
+// A head is a class's oldest request.
 type head struct {
-	level   float64
-	arrived time.Duration
-	number  uint64
+	level float64
+	arrival
 }
 
 // rebuild replays every match.
@@ -43,8 +39,8 @@ func (r *ranking) rebuild() {
 
 // update records a class's new oldest request. A match that another class wins,
 // as it did before, leaves those above it as they are.
-func (r *ranking) update(class int, arrived time.Duration, number uint64) {
-	r.heads[class].arrived, r.heads[class].number = arrived, number
+func (r *ranking) update(class int, oldest arrival) {
+	r.heads[class].arrival = oldest
 	for match := (len(r.heads) + class) / 2; match > 0; match /= 2 {
 		before := r.winners[match]
 		if r.play(match); r.winners[match] == before && before != class {
@@ -70,7 +66,7 @@ func (r *ranking) beats(a, b *head) bool {
 	if a.level != b.level {
 		// Comparing whole nanoseconds keeps a tie from turning on rounding error.
 		headStart := math.RoundToEven((a.level - b.level) * r.worth)
-		if later := float64(a.arrived - b.arrived); headStart != later {
+		if later := float64(a.at - b.at); headStart != later {
 			return headStart > later
 		}
 	}

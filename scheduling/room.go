@@ -1,5 +1,7 @@
 package scheduling
 
+import "time"
+
 // A room holds the waiting requests, each on two doubly linked lists: that of
 // all requests, which finds the next to time out, and that of its class. Both
 // are in order of arrival, and a request leaves from anywhere in constant time.
@@ -14,6 +16,15 @@ type room[T any] struct {
 type seat[T any] struct {
 	Request[T]
 	links [2]link // indexed by a list's chain
+	// next is the next request of its class. With this copy, a long line gets its
+	// new head without waiting for a seat that has long left the processor's cache.
+	next arrival
+}
+
+// An arrival is what ranks a request within its level. It has number 0 if there is none.
+type arrival struct {
+	at     time.Duration
+	number uint64
 }
 
 type link struct{ older, newer int32 }
@@ -37,7 +48,7 @@ func (m *room[T]) take(r Request[T]) int32 {
 	if n := len(m.free); n > 0 {
 		at := m.free[n-1]
 		m.free = m.free[:n-1]
-		m.seats[at].Request = r
+		m.seats[at] = seat[T]{Request: r}
 		return at
 	}
 	m.seats = append(m.seats, seat[T]{Request: r})
