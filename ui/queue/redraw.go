@@ -26,6 +26,10 @@ func (t *Tab) followServer() {
 	}
 }
 
+// mostDrawnEachFrame is the longest queue that can be counted by age in a few
+// milliseconds. A longer one moves only as often as the charts do.
+const mostDrawnEachFrame = 50_000
+
 // frame moves the requests. Words and charts follow less often, as nobody could
 // read them so fast. An idle server draws nothing.
 func (t *Tab) frame(elapsed time.Duration) (more bool) {
@@ -42,7 +46,7 @@ func (t *Tab) frame(elapsed time.Duration) (more bool) {
 		t.refresh()
 	case t.stale && t.results.due():
 		t.redraw()
-	case changed:
+	case changed && p.scene.total().Left <= mostDrawnEachFrame:
 		t.waiting.Refresh()
 	}
 	return p.playing
