@@ -48,6 +48,12 @@ func (a *adjacency) Neighbours(i int32) []int32 {
 // Degree returns the number of i's neighbours.
 func (a *adjacency) Degree(i int32) int { return int(a.start[i+1] - a.start[i]) }
 
+// find returns where in a sorted array j is listed among i's neighbours.
+func (a *adjacency) find(i, j int32) (place int, found bool) {
+	place, found = slices.BinarySearch(a.Neighbours(i), j)
+	return int(a.start[i]) + place, found
+}
+
 // CountHops fills hops with each node's distance from root, or 0 if there is no
 // path, and returns how many nodes it reached. queue is empty scratch space.
 func (a *adjacency) CountHops(root int32, hops, queue []int32) (reached int) {

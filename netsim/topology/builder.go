@@ -25,7 +25,7 @@ type Builder struct {
 	described []Node // by number; without an id where only Ensure has named the node
 	index     index
 	links     []link
-	linkAttrs map[link][]Attr
+	linkAttrs []attributed
 	attrs     []Attr
 	cleanup   Cleanup
 }
@@ -99,11 +99,8 @@ func (b *Builder) AddLink(from, to int32, attrs ...Attr) error {
 	}
 	l := linkOf(from, to)
 	b.links = append(doubled(b.links), l)
-	if len(attrs) > 0 && b.linkAttrs[l] == nil {
-		if b.linkAttrs == nil {
-			b.linkAttrs = make(map[link][]Attr)
-		}
-		b.linkAttrs[l] = attrs
+	if len(attrs) > 0 {
+		b.linkAttrs = append(doubled(b.linkAttrs), attributed{l, attrs})
 	}
 	return nil
 }
@@ -125,13 +122,14 @@ func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) 
 func (b *Builder) Graph() *Graph {
 	g := &Graph{
 		adjacency: newAdjacency(len(b.ids), b.links), nodes: extended(b.described, len(b.ids)),
-		index: b.index, linkAttrs: b.linkAttrs, attrs: b.attrs, cleanup: b.cleanup,
+		index: b.index, attrs: b.attrs, cleanup: b.cleanup,
 	}
 	for i, id := range b.ids {
 		if g.nodes[i].ID == "" {
 			g.nodes[i] = NewNode(id)
 		}
 	}
+	g.linkAttrs = newLinkAttrs(g.adjacency, b.linkAttrs)
 	g.cleanup.Duplicates = len(b.links) - g.Links()
 	*b = Builder{}
 	return g

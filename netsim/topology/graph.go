@@ -18,7 +18,7 @@ type Graph struct {
 	adjacency
 	nodes     []Node
 	index     index
-	linkAttrs map[link][]Attr
+	linkAttrs linkAttrs
 	attrs     []Attr
 	cleanup   Cleanup
 }
@@ -56,7 +56,7 @@ func (g *Graph) Index(id string) (int32, bool) { return g.index.find(id) }
 
 // Linked reports whether a and b are neighbours.
 func (g *Graph) Linked(a, b int32) bool {
-	_, found := slices.BinarySearch(g.Neighbours(a), b)
+	_, found := g.find(a, b)
 	return found
 }
 
@@ -75,9 +75,6 @@ func (g *Graph) AllLinks() iter.Seq2[int32, int32] {
 
 // Attrs returns the attributes of the network as a whole.
 func (g *Graph) Attrs() []Attr { return g.attrs }
-
-// LinkAttrs returns the attributes of the link between a and b.
-func (g *Graph) LinkAttrs(a, b int32) []Attr { return g.linkAttrs[linkOf(a, b)] }
 
 // Cleanup returns what was dropped or merged when g was built.
 func (g *Graph) Cleanup() Cleanup { return g.cleanup }

@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -15,7 +16,7 @@ func WithinRadius(points []Point, radius float64) (iter.Seq2[int32, int32], erro
 	if !(radius > 0) || math.IsInf(radius, 0) {
 		return nil, fmt.Errorf("the radius is %v, and must be a number above 0", radius)
 	}
-	pairs, count := newGrid(points, radius).pairs, 0
+	pairs, count := newStrips(points, radius).pairs, 0
 	for range pairs {
 		if count++; count > MaxLinks {
 			return nil, fmt.Errorf("at a radius of %v, %w", radius, ErrTooManyLinks)
@@ -56,56 +57,73 @@ func (g *Graph) WithRadius(radius float64) (*Graph, error) {
 	}
 	linked := *g
 	linked.adjacency = newAdjacency(g.Len(), links)
+	linked.linkAttrs = newLinkAttrs(linked.adjacency, g.linkAttrs.given)
 	return &linked, nil
 }
 
-// grid sorts points into square cells as wide as the radius, so that a point is
-// compared only with those in its own cell and the cells around it.
-type grid struct {
-	points []Point
-	reach  float64
-	cells  []cell // in the order of their first points
-	within map[cell][]int32
+// strips holds points in upright strips as wide as the radius, each sorted from
+// the top. A point is then compared only with a few of its own strip and the next.
+type strips struct {
+	reach float64
+	spots []spot // strip after strip
 }
 
-// cell counts in floats, since a tiny radius would overflow an integer.
-type cell struct{ column, row float64 }
+type spot struct {
+	strip float64 // a tiny radius would overflow an integer
+	Point
+	place int32
+}
 
 // slack lets points that are exactly a radius apart in decimal, such as 0.1 and
 // 0.4 at 0.3, stay so in binary.
 const slack = 1 + 1e-9
 
-func newGrid(points []Point, radius float64) *grid {
-	g := &grid{points: points, reach: radius * slack, within: make(map[cell][]int32)}
-	width := max(g.reach*slack, 1e-100)
+func newStrips(points []Point, radius float64) strips {
+	s := strips{reach: radius * slack, spots: make([]spot, len(points))}
+	width := max(s.reach*slack, 1e-100)
 	for i, p := range points {
-		c := cell{math.Floor(p.X / width), math.Floor(p.Y / width)}
-		if g.within[c] == nil {
-			g.cells = append(g.cells, c)
-		}
-		g.within[c] = append(g.within[c], int32(i))
+		s.spots[i] = spot{math.Floor(p.X / width), p, int32(i)}
 	}
-	return g
+	slices.SortFunc(s.spots, func(a, b spot) int {
+		if a.strip != b.strip {
+			return cmp.Compare(a.strip, b.strip)
+		}
+		return cmp.Compare(a.Y, b.Y)
+	})
+	return s
 }
 
-func (g *grid) pairs(yield func(a, b int32) bool) {
-	var near []int32
-	for _, c := range g.cells {
-		near = near[:0]
-		// Half of the cells around: the other half has this one in its own half.
-		around := []cell{c, {c.column, c.row + 1}, {c.column + 1, c.row - 1}, {c.column + 1, c.row}, {c.column + 1, c.row + 1}}
-		for k, other := range around {
-			if !slices.Contains(around[:k], other) { // far enough out, adding 1 changes nothing
-				near = append(near, g.within[other]...)
+func (s strips) pairs(yield func(a, b int32) bool) {
+	// meet yields the pairs of a with those of others, down to where they are out of reach.
+	meet := func(a spot, others []spot) bool {
+		for _, b := range others {
+			dx, dy := b.X-a.X, b.Y-a.Y
+			if dy > s.reach {
+				break
+			}
+			if dx*dx+dy*dy <= s.reach*s.reach && !yield(min(a.place, b.place), max(a.place, b.place)) {
+				return false
 			}
 		}
-		for k, a := range g.within[c] {
-			for _, b := range near[k+1:] {
-				dx, dy := g.points[a].X-g.points[b].X, g.points[a].Y-g.points[b].Y
-				if dx*dx+dy*dy <= g.reach*g.reach && !yield(min(a, b), max(a, b)) {
-					return
-				}
+		return true
+	}
+	for own, rest := cutStrip(s.spots); len(own) > 0; own, rest = cutStrip(rest) {
+		next, _ := cutStrip(rest)
+		for k, a := range own {
+			for len(next) > 0 && a.Y-next[0].Y > s.reach {
+				next = next[1:]
+			}
+			if !meet(a, own[k+1:]) || !meet(a, next) {
+				return
 			}
 		}
 	}
+}
+
+func cutStrip(spots []spot) (first, rest []spot) {
+	end := 0
+	for end < len(spots) && spots[end].strip == spots[0].strip {
+		end++
+	}
+	return spots[:end], spots[end:]
 }

@@ -32,9 +32,11 @@ func newStore(g *Graph) *store {
 		slots:     make([]slot, g.Len()),
 		index:     make(map[string]int32, g.Len()),
 		arcs:      len(g.adjacent),
-		linkAttrs: make(map[link][]Attr, len(g.linkAttrs)),
+		linkAttrs: make(map[link][]Attr, len(g.linkAttrs.given)),
 	}
-	maps.Copy(s.linkAttrs, g.linkAttrs)
+	for _, l := range slices.Backward(g.linkAttrs.given) { // the first prevails
+		s.linkAttrs[l.link] = l.attrs
+	}
 	own := adjacency{g.start, slices.Clone(g.adjacent)}
 	for i, n := range g.nodes {
 		s.slots[i], s.index[n.ID] = slot{n, own.Neighbours(int32(i))}, int32(i)
@@ -48,7 +50,6 @@ func (s *store) freeze() *Graph {
 	g := &Graph{
 		nodes:     make([]Node, 0, len(s.index)),
 		adjacency: adjacency{start: make([]int32, 1, len(s.index)+1), adjacent: make([]int32, 0, s.arcs)},
-		linkAttrs: make(map[link][]Attr, len(s.linkAttrs)),
 	}
 	number := make([]int32, len(s.slots))
 	for i, sl := range s.slots {
@@ -66,9 +67,11 @@ func (s *store) freeze() *Graph {
 			g.start = append(g.start, int32(len(g.adjacent)))
 		}
 	}
+	given := make([]attributed, 0, len(s.linkAttrs))
 	for l, attrs := range s.linkAttrs {
-		g.linkAttrs[link{number[l.a], number[l.b]}] = attrs
+		given = append(given, attributed{link{number[l.a], number[l.b]}, attrs})
 	}
+	g.linkAttrs = newLinkAttrs(g.adjacency, given)
 	return g
 }
 

@@ -30,6 +30,29 @@ func TestBuilderMakesTheGraphSimple(t *testing.T) {
 	}
 }
 
+func TestALinkKeepsItsFirstAttributes(t *testing.T) {
+	var b topology.Builder
+	for x := range 3 {
+		if _, err := b.AddNode(topology.NewNode(string(rune('a' + x))).At(topology.Point{X: float64(x)})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	first := []topology.Attr{{Name: "first"}}
+	if err := errors.Join(b.AddLink(0, 2), b.AddLink(2, 0, first...), b.AddLink(0, 2, topology.Attr{Name: "second"})); err != nil {
+		t.Fatal(err)
+	}
+	built := b.Graph()
+	denser, err := built.WithRadius(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, g := range map[string]*topology.Graph{"built": built, "with more links": denser, "edited": denser.Edit().Freeze()} {
+		if !slices.Equal(g.LinkAttrs(2, 0), first) || g.LinkAttrs(0, 1) != nil {
+			t.Errorf("%s: got %v and %v", name, g.LinkAttrs(2, 0), g.LinkAttrs(0, 1))
+		}
+	}
+}
+
 func TestBadNodesAreRefusedByName(t *testing.T) {
 	for want, n := range map[string]topology.Node{
 		"no id":                 {},

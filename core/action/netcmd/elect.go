@@ -2,10 +2,7 @@ package netcmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -99,101 +96,4 @@ func simulate(ctx context.Context, g *topology.Graph, config sim.Config, progres
 		return nil, err
 	}
 	return s, s.Run(ctx, progress)
-}
-
-func (c *Elect) config(g *topology.Graph) (sim.Config, error) {
-	config := sim.Config{
-		Settings: election.Settings{Rules: c.Rules, Tolerate: c.Tolerate, Weights: c.Weights},
-		Loss:     c.Loss,
-		Seed:     c.Seed,
-	}
-	for _, text := range c.Attack {
-		capture, err := parseAttack(g, text)
-		if err != nil {
-			return config, fmt.Errorf("--attack %s: %w", text, err)
-		}
-		config.Attacks = append(config.Attacks, capture)
-	}
-	for _, text := range c.Kill {
-		kill, err := parseKill(g, text)
-		if err != nil {
-			return config, fmt.Errorf("--kill %s: %w", text, err)
-		}
-		config.Kills = append(config.Kills, kill)
-	}
-	for _, text := range c.Cut {
-		cut, err := parseCut(g, text)
-		if err != nil {
-			return config, fmt.Errorf("--cut %s: %w", text, err)
-		}
-		config.Cuts = append(config.Cuts, cut)
-	}
-	return config, nil
-}
-
-func parseKill(g *topology.Graph, text string) (sim.Kill, error) {
-	id, at, err := cutTick(text)
-	if err != nil {
-		return sim.Kill{}, err
-	}
-	node, err := findNode(g, id)
-	return sim.Kill{Node: node, At: at}, err
-}
-
-// parseCut tries each comma, since an id may hold one too.
-func parseCut(g *topology.Graph, text string) (sim.Cut, error) {
-	ends, at, err := cutTick(text)
-	if err != nil {
-		return sim.Cut{}, err
-	}
-	var found []sim.Cut
-	problem := errors.New("name both ends of the link, as in a,b@100")
-	for i, r := range ends {
-		if r != ',' {
-			continue
-		}
-		a, errA := findNode(g, ends[:i])
-		b, errB := findNode(g, ends[i+1:])
-		switch {
-		case errA != nil:
-			problem = errA
-		case errB != nil:
-			problem = errB
-		default:
-			found = append(found, sim.Cut{A: a, B: b, At: at})
-		}
-	}
-	switch len(found) {
-	case 0:
-		return sim.Cut{}, problem
-	case 1:
-		return found[0], nil
-	default:
-		return sim.Cut{}, errors.New("the ids hold commas, and this names more than one pair of nodes")
-	}
-}
-
-// cutTick splits text at its last @, since an id may hold one too.
-func cutTick(text string) (subject string, at election.Tick, err error) {
-	i := strings.LastIndexByte(text, '@')
-	if i < 0 {
-		return "", 0, fmt.Errorf("say when, as in %s@100", text)
-	}
-	tick, err := strconv.ParseInt(text[i+1:], 10, 64)
-	if at = election.Tick(tick); err != nil || at < 0 || at > sim.LatestTick {
-		return "", 0, fmt.Errorf("the tick %q is not a whole number from 0 to %s", text[i+1:], action.Figure(sim.LatestTick))
-	}
-	return text[:i], at, nil
-}
-
-func findNode(g *topology.Graph, id string) (election.NodeID, error) {
-	if i, ok := g.Index(id); ok {
-		return i, nil
-	}
-	for i := range election.NodeID(g.Len()) {
-		if node := g.Node(i); node.Name() == id {
-			return 0, fmt.Errorf("%q is a label; name the node by its id, %q", id, node.ID)
-		}
-	}
-	return 0, fmt.Errorf("the network has no node %q", id)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
-	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // Attacker is a captured node, and what came of it.
@@ -19,25 +18,6 @@ type Attacker struct {
 	At      election.Tick `json:"at"`
 	Leads   bool          `json:"leads"`   // rightfully or not
 	Flagged bool          `json:"flagged"` // by at least one honest node
-}
-
-// parseAttack splits text at its last =, since an id may hold one too.
-func parseAttack(g *topology.Graph, text string) (a sim.Attack, err error) {
-	i := strings.LastIndexByte(text, '=')
-	if i < 0 {
-		return a, fmt.Errorf("say which attack, as in %s=%s", text, attack.Inflate)
-	}
-	kind := text[i+1:]
-	if strings.Contains(kind, "@") {
-		if kind, a.At, err = cutTick(kind); err != nil {
-			return a, err
-		}
-	}
-	if a.Kind, err = attack.ParseKind(kind); err != nil {
-		return a, err
-	}
-	a.Node, err = findNode(g, text[:i])
-	return a, err
 }
 
 // stallerOf returns an attack that can keep the vote from ending, or nil.

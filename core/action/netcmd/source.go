@@ -68,6 +68,28 @@ func readGraphFile(ctx context.Context, env *action.Env, name string, read func(
 	return read(&watchedReader{ctx: ctx, env: env, reader: file, size: info.Size()})
 }
 
+// CleanupNotes says, a sentence each, what was dropped or merged in reading g.
+func CleanupNotes(g *topology.Graph) []string {
+	var notes []string
+	note := func(sentence string, count int, noun string) {
+		if count > 0 {
+			notes = append(notes, fmt.Sprintf(sentence, action.Count(count, noun)))
+		}
+	}
+	note("Dropped %s.", g.Cleanup().SelfLoops, "self-loop")
+	note("Merged %s.", g.Cleanup().Duplicates, "duplicate link")
+	note("Dropped the direction of %s.", g.Cleanup().Directed, "link")
+	note("Skipped %s of title or header.", g.Cleanup().Titles, "line")
+	note("Skipped %s holding a comment or nothing.", g.Cleanup().IdleLines, "line")
+	if row := g.Cleanup().PossibleHeader; row != "" {
+		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id. If it is a header, name its first columns Source and Target.", row))
+	}
+	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
+		notes = append(notes, "The nodes have positions and no links; a radius (--radius) links those that are near each other.")
+	}
+	return notes
+}
+
 // watchedReader reports how far reading has come, and stops it when ctx ends.
 type watchedReader struct {
 	ctx        context.Context

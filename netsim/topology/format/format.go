@@ -1,7 +1,6 @@
 // Package format reads and writes the files that hold a network: GraphML, which
 // is the native format, GEXF, DOT, GML, Pajek, node-link JSON, and tables of
-// links or positions. [Read] and [Write] choose by the
-// file's extension.
+// links or positions. [Read] and [Write] choose by the file's extension.
 //
 // A reader turns what it finds on a node into attributes, and describe picks
 // out the label, ratings and position. So a new format is a reader, a writer
@@ -139,10 +138,6 @@ func Write(name string, w io.Writer, g *topology.Graph) error {
 		return &Error{File: name, Err: err}
 	}
 	return nil
-}
-
-func unknownEnd(id string) error {
-	return fmt.Errorf("a link ends at %q, which is not among the nodes", id)
 }
 
 // put writes the pieces. A bufio.Writer keeps its first error for Flush.

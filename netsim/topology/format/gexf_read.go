@@ -30,7 +30,7 @@ func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
 		document: newDocument(text),
 		builder:  b,
 		keys:     keys{byID: map[scopedID]key{}, defaults: map[scope]attrs{}},
-		awaited:  map[string]int{},
+		awaited:  awaited{},
 	}}
 	err := r.children(func(root xml.StartElement) error {
 		if root.Name.Local != "gexf" {
@@ -44,7 +44,7 @@ func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
 	if r.graphs == 0 {
 		return 0, errors.New("not GEXF: there is no <graph>")
 	}
-	return firstUnknownEnd(r.awaited)
+	return r.awaited.first()
 }
 
 // section reads an element that is outside any node or edge.

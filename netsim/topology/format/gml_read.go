@@ -16,7 +16,7 @@ import (
 type gmlReader struct {
 	gmlScanner
 	builder       *topology.Builder
-	awaited       map[string]int
+	awaited       awaited
 	attrs         attrs
 	graphs, links int
 }
@@ -26,7 +26,7 @@ func readGML(file io.Reader, b *topology.Builder) (int, error) {
 	if err != nil {
 		return line, err
 	}
-	r := gmlReader{gmlScanner: gmlScanner{rest: text, line: 1}, builder: b, awaited: map[string]int{}}
+	r := gmlReader{gmlScanner: gmlScanner{rest: text, line: 1}, builder: b, awaited: awaited{}}
 	switch err := r.keys(r.entry); {
 	case err != nil:
 		return r.line, err
@@ -40,7 +40,7 @@ func readGML(file io.Reader, b *topology.Builder) (int, error) {
 	}
 	r.attrs.take("multigraph")
 	b.AddAttrs(gatherRepeats(r.attrs)...)
-	return firstUnknownEnd(r.awaited)
+	return r.awaited.first()
 }
 
 // entry reads a key of the file or of its graph.
@@ -131,12 +131,8 @@ func (r *gmlReader) edge(as attrs, line int) error {
 		if err != nil {
 			return fmt.Errorf("an edge %w", err)
 		}
-		var known bool
-		if ends[i], known = r.builder.Index(id); !known {
-			r.awaited[id] = line
-			if ends[i], err = r.builder.Ensure(id); err != nil {
-				return err
-			}
+		if ends[i], err = r.awaited.linkEnd(r.builder, id, line); err != nil {
+			return err
 		}
 	}
 	r.links++

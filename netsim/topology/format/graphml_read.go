@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -22,8 +21,8 @@ type graphMLReader struct {
 	keys       keys
 	graphs     int
 	namespaces map[string]bool
-	awaited    map[string]int // ids that only links have named so far, and the first line to do so
-	faultLine  int            // where a fault is, if not where reading stopped
+	awaited    awaited
+	faultLine  int // where a fault is, if not where reading stopped
 }
 
 func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
@@ -32,7 +31,7 @@ func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
 		builder:    b,
 		keys:       keys{byID: map[scopedID]key{}, defaults: map[scope]attrs{}},
 		namespaces: map[string]bool{},
-		awaited:    map[string]int{},
+		awaited:    awaited{},
 	}
 	if err := r.children(r.root); err != nil {
 		return cmp.Or(r.faultLine, r.line()), err
@@ -40,18 +39,7 @@ func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
 	if r.graphs == 0 {
 		return 0, errors.New("not GraphML: there is no <graph>")
 	}
-	return firstUnknownEnd(r.awaited)
-}
-
-// firstUnknownEnd reports the earliest of the ids that links named and no node had.
-func firstUnknownEnd(awaited map[string]int) (line int, err error) {
-	if len(awaited) == 0 {
-		return 0, nil
-	}
-	first := slices.MinFunc(slices.Collect(maps.Keys(awaited)), func(a, b string) int {
-		return cmp.Or(awaited[a]-awaited[b], cmp.Compare(a, b))
-	})
-	return awaited[first], unknownEnd(first)
+	return r.awaited.first()
 }
 
 func (r *graphMLReader) root(element xml.StartElement) error {
@@ -140,14 +128,10 @@ func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
 
 func (r *graphMLReader) end(edge xml.StartElement, side string) (int32, error) {
 	id := attribute(edge, side)
-	if i, ok := r.builder.Index(id); ok {
-		return i, nil
-	}
 	if id == "" {
 		return 0, fmt.Errorf("an <edge> has no %s", side)
 	}
-	r.awaited[id] = r.line()
-	return r.builder.Ensure(id)
+	return r.awaited.linkEnd(r.builder, id, r.line())
 }
 
 // attrsOf reads the rest of a node or an edge: its data, then its XML

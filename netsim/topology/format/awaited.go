@@ -1,0 +1,36 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// awaited serves a format in which every node is declared, but perhaps after its
+// links. It holds the ids that only links have named so far, and the first line to do so.
+type awaited map[string]int
+
+// linkEnd returns the number of the node that a link on the given line names.
+func (a awaited) linkEnd(b *topology.Builder, id string, line int) (int32, error) {
+	if i, ok := b.Index(id); ok {
+		return i, nil
+	}
+	a[id] = line
+	return b.Ensure(id)
+}
+
+// first reports the earliest of the ids that no node turned out to have.
+func (a awaited) first() (line int, err error) {
+	if len(a) == 0 {
+		return 0, nil
+	}
+	first := slices.MinFunc(slices.Collect(maps.Keys(a)), func(x, y string) int { return cmp.Or(a[x]-a[y], cmp.Compare(x, y)) })
+	return a[first], unknownEnd(first)
+}
+
+func unknownEnd(id string) error {
+	return fmt.Errorf("a link ends at %q, which is not among the nodes", id)
+}
