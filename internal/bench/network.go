@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"os"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -29,12 +30,19 @@ func networkRows(b *bench) {
 	socketElection(b, 200, 2600*time.Millisecond, 7938*time.Millisecond)
 	panning(b, 10_000, 35*time.Millisecond)
 	panning(b, 100_000, 60*time.Millisecond)
+	readerRows(b)
+	writerRows(b)
+	generatorRows(b)
+	trialRows(b)
 }
 
-// generate writes a topology, and returns its path.
+// generate writes a topology unless it has before, and returns its path.
 func (b *bench) generate(kind string, nodes int, extension string) string {
 	name := filepath.Join(b.dir, fmt.Sprintf("%s-%d%s", kind, nodes, extension))
-	args := b.ours("net", "generate", kind, "--nodes", strconv.Itoa(nodes), "--seed", "77", "--out", name, "--force")
+	if _, err := os.Stat(name); err == nil {
+		return name
+	}
+	args := b.ours("net", "generate", kind, "--nodes", strconv.Itoa(nodes), "--seed", "77", "--out", name)
 	if kind == "radio" {
 		args = append(args, "--degree", "12")
 	}
