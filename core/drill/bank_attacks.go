@@ -132,7 +132,7 @@ func (b *bout) otherKey(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	forged, err := b.forge(theft)
+	forged, err := b.scheme.Forge(theft, b.key, b.clock.now())
 	if err != nil {
 		return "", err
 	}

@@ -2,8 +2,6 @@ package drill
 
 import (
 	"context"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/gateway"
@@ -48,22 +46,6 @@ func (b *bout) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 		return nil, err
 	}
 	return b.scheme.NewGuard(config, nil)
-}
-
-// forge signs a request in the scheme's form, but with a secret that the server does not have.
-func (b *bout) forge(r *http.Request) (*request, error) {
-	if b.scheme == gateway.Paper {
-		seed, err := paper.ParseSeed(strings.Repeat("TR", len(gateway.DemoSeed)/2))
-		if err != nil {
-			return nil, err
-		}
-		return paper.Signer{Seed: seed, Now: b.clock.now}.Sign(r)
-	}
-	impostor, err := security.GenerateKey(b.key.ID(), b.key.Algorithm())
-	if err != nil {
-		return nil, err
-	}
-	return b.scheme.Sign(r, impostor, b.clock.now())
 }
 
 // gatedStore and gatedCache hold a race's copies just before the step that

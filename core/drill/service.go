@@ -13,15 +13,17 @@ import (
 // ErrUnfinished marks an error that came after the service had run the original request.
 var ErrUnfinished = errors.New("the original request ran, but a drill could not finish")
 
+// A Maker returns a request that is ready to send.
+type Maker func() (*security.SignedRequest, error)
+
 // Service is a server of the user's, and the request to attack it with. Every
 // request that a drill sends it is real, and may run.
 type Service struct {
 	Transport http.RoundTripper
-	// Request makes the request anew: signed with key, or unsigned if that is nil.
-	Request func(key *security.Key) (*security.SignedRequest, error)
+	// Each of these makes the request anew. Signed and Forged are nil if there is no key.
+	Unsigned, Signed, Forged Maker
 	// Probe, if set, makes a request whose answer shows the service's state.
-	Probe func() (*security.SignedRequest, error)
-	Key   *security.Key // nil if the requests are not to be signed
+	Probe Maker
 	// Window is how long the late replay waits. If it is 0, that drill is not applicable.
 	Window time.Duration
 }
@@ -63,7 +65,11 @@ func (v *visit) sendOriginal(ctx context.Context) error {
 	} else if again != steady {
 		return errors.New("the probe's answer changes by itself, so it cannot show what a copy does; the request was not sent")
 	}
-	if v.original, err = v.Request(v.Key); err != nil {
+	original := v.Signed
+	if original == nil {
+		original = v.Unsigned
+	}
+	if v.original, err = original(); err != nil {
 		return err
 	}
 	got, changed, err := v.observe(ctx, v.original)

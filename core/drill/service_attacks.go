@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	"github.com/trustbench/trustbench/security"
 )
 
 // The attacks on a user's service alter a request as little as they can: if the
@@ -39,10 +37,10 @@ func (v *visit) lateReplay(ctx context.Context) (Outcome, error) {
 }
 
 func (v *visit) race(ctx context.Context) (Outcome, error) {
-	if v.Key == nil {
+	if v.Signed == nil {
 		return skipped("It needs a key, to make a request that the service has not seen.")
 	}
-	fresh, err := v.Request(v.Key)
+	fresh, err := v.Signed()
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -73,12 +71,12 @@ func (v *visit) race(ctx context.Context) (Outcome, error) {
 // alter attacks with a changed request. With a key it changes one that the
 // service has not seen, so that only the signature can give the change away.
 func (v *visit) alter(ctx context.Context, how string, change func(*request)) (Outcome, error) {
-	if v.Key == nil {
+	if v.Signed == nil {
 		altered := clone(v.original)
 		change(altered)
 		return v.attempt(ctx, "A copy "+how, altered, 1)
 	}
-	fresh, err := v.Request(v.Key)
+	fresh, err := v.Signed()
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -129,10 +127,10 @@ func (v *visit) changedBody(ctx context.Context) (Outcome, error) {
 }
 
 func (v *visit) strippedSignature(ctx context.Context) (Outcome, error) {
-	if v.Key == nil {
+	if v.Signed == nil {
 		return skipped(needsKey)
 	}
-	bare, err := v.Request(nil)
+	bare, err := v.Unsigned()
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -140,14 +138,10 @@ func (v *visit) strippedSignature(ctx context.Context) (Outcome, error) {
 }
 
 func (v *visit) otherKey(ctx context.Context) (Outcome, error) {
-	if v.Key == nil {
+	if v.Signed == nil {
 		return skipped(needsKey)
 	}
-	impostor, err := security.GenerateKey(v.Key.ID(), v.Key.Algorithm())
-	if err != nil {
-		return Outcome{}, err
-	}
-	forged, err := v.Request(impostor)
+	forged, err := v.Forged()
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -3,6 +3,7 @@ package gateway
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/security"
@@ -27,17 +28,31 @@ func Schemes() []Scheme { return []Scheme{Off, Paper, Standard} }
 // letter and is shipped in every client, so it guards nothing but the demo bank.
 const DemoSeed = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRTTTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
 
-// cacheRoundTrip is long enough for copies sent together to overlap on a busy machine.
-const cacheRoundTrip = 100 * time.Millisecond
+// PaperPause is how long a [Paper] guard waits between looking a key up and storing
+// it: long enough for copies sent together to overlap on a busy machine.
+const PaperPause = 100 * time.Millisecond
 
 // Sign dates a copy of r by now and signs it. Only [Standard] uses the key.
 func (s Scheme) Sign(r *http.Request, key *security.Key, now time.Time) (*security.SignedRequest, error) {
+	return s.sign(r, key, DemoSeed, now)
+}
+
+// Forge is [Scheme.Sign] with a secret that no server has, under the name of key.
+func (s Scheme) Forge(r *http.Request, key *security.Key, now time.Time) (*security.SignedRequest, error) {
+	impostor, err := security.GenerateKey(key.ID(), key.Algorithm())
+	if err != nil {
+		return nil, err
+	}
+	return s.sign(r, impostor, strings.Repeat("TR", len(DemoSeed)/2), now)
+}
+
+func (s Scheme) sign(r *http.Request, key *security.Key, letters string, now time.Time) (*security.SignedRequest, error) {
 	clock := func() time.Time { return now }
 	switch s {
 	case Standard, "":
 		return security.Signer{Key: key, Now: clock}.Sign(r)
 	case Paper:
-		seed, err := paper.ParseSeed(DemoSeed)
+		seed, err := paper.ParseSeed(letters)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +80,7 @@ func (s Scheme) NewGuard(c security.Config, cache paper.Cache) (Guard, error) {
 			return nil, err
 		}
 		return paper.NewGuard(paper.Config{
-			Seed: seed, Cache: cache, Window: c.Window, RoundTrip: cacheRoundTrip, Now: c.Now, Observe: c.Observe,
+			Seed: seed, Cache: cache, Window: c.Window, RoundTrip: PaperPause, Now: c.Now, Observe: c.Observe,
 		})
 	case Off:
 		return noGuard{security.TimeHandler(c.Now)}, nil

@@ -115,6 +115,12 @@ func (c *console) enableReplay() {
 	c.tamper.DisableBecause(cmp.Or(nothing, waiting))
 	c.copyCurl.DisableBecause(nothing)
 	c.clear.DisableBecause(empty)
+	if nothing != "" || (history.Draft{URL: c.model.at.URL}).ForEmbedded() {
+		c.delay.Enable()
+	} else { // only the embedded server's clock can be moved
+		c.setDelay(0)
+		c.delay.Disable()
+	}
 }
 
 func (c *console) send() {

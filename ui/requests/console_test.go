@@ -240,3 +240,15 @@ func TestAnArchiveOpensIntoTheHistory(t *testing.T) {
 		t.Errorf("the newest request is %+v", draft)
 	}
 }
+
+func TestADelayIsNotAskedOfAnotherServer(t *testing.T) {
+	b, service := newBench(t, desktest.New(t)), httptest.NewServer(http.NotFoundHandler())
+	defer service.Close()
+	b.pick(b.console.delay, "Replay after 15s")
+	b.console.composer.url.set(service.URL)
+	b.tap(b.console.primary)
+	b.tap(b.console.replay)
+	if len(b.d.Errors) > 0 || !b.console.delay.Disabled() || !b.console.model.at.response().Replay {
+		t.Errorf("the tab shows %q, and the errors %v", b.page().headline.Text(), b.d.Errors)
+	}
+}

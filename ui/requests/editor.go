@@ -19,12 +19,16 @@ import (
 // longestEditable is the most text that an entry holds without freezing.
 const longestEditable = 16 << 10
 
+// mostRows is how far a field grows for a text of many lines, such as a browser's headers.
+const mostRows = 6
+
 // veiledField is a field that shows the text it is given with the credentials
 // hidden, and gives it back whole.
 type veiledField struct {
 	*widgets.Field
 	hide        func(string) string
 	placeholder string
+	rows        int // the fewest that it shows; 0 for a single line
 	veil        veil
 }
 
@@ -42,6 +46,7 @@ func newVeiledField(placeholder string, hide func(string) string, check func(str
 
 func (f *veiledField) multiLine(rows int) *veiledField {
 	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.Wrapping = true, true, fyne.TextWrapBreak
+	f.rows = rows
 	f.Entry.SetMinRowsVisible(rows)
 	return f
 }
@@ -50,6 +55,9 @@ func (f *veiledField) set(plain string) {
 	f.veil, f.Entry.PlaceHolder = veil{plain: plain}, lang.L("Too long to edit here, or not text; it is sent as it was.")
 	if len(plain) <= longestEditable && utf8.ValidString(plain) {
 		f.veil, f.Entry.PlaceHolder = newVeil(plain, f.hide), f.placeholder
+	}
+	if f.rows > 0 {
+		f.Entry.SetMinRowsVisible(max(f.rows, min(strings.Count(f.veil.shown, "\n")+1, mostRows)))
 	}
 	f.SetText(f.veil.shown)
 }

@@ -29,9 +29,9 @@ type tampering struct {
 func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *tampering {
 	t := &tampering{}
 	t.editor = newEditor(6, checkWireHeaders, t.enable)
+	t.body.multiLine(3)
 	t.set(history.Draft{Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: history.HeaderLines(entry.Signed.Header), Body: string(entry.Signed.Body)})
 	t.original = t.draft()
-	t.body.multiLine(3)
 
 	t.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(), "", func() { replay(t.edits()) }).AsPrimary()
 	box := widgets.NewDialog(d.Window, lang.L("Edit and replay"), lang.L("Cancel"), container.NewVBox(

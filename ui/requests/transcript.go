@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -47,9 +48,13 @@ func (t *transcript) showStored(entry history.Entry) {
 
 func (t *transcript) show(e exchange) {
 	response := e.response()
-	switch {
+	switch scheme := gateway.Scheme(e.delivery.Sent.Draft.Scheme); {
 	case response.Observation == nil:
 		t.base.SetText(lang.L("Only the embedded server shows the text that it checked."))
+	case scheme == gateway.Off:
+		t.base.SetText(lang.L("With the scheme off, nothing is signed."))
+	case scheme == gateway.Paper:
+		t.base.SetText(lang.L("The paper's checksum is made from the timestamp and the random string alone, merged in a secret order."))
 	case response.Trace == nil || response.Trace.Base == "":
 		t.base.SetText(lang.L("The server answered before it came to the signature."))
 	default:

@@ -31,6 +31,7 @@ const (
 type courier struct {
 	env       *action.Env
 	transport *http.Transport
+	clocks    *security.Transport // only to ask servers for their time
 }
 
 func newCourier(env *action.Env, to history.Entry) (*courier, error) {
@@ -41,13 +42,15 @@ func newCourier(env *action.Env, to history.Entry) (*courier, error) {
 		}
 		dial = env.Sockets.Dial
 	}
-	return &courier{env: env, transport: &http.Transport{
+	transport := &http.Transport{
 		DialContext:            dial,
 		TLSClientConfig:        &tls.Config{RootCAs: to.Roots()},
 		ResponseHeaderTimeout:  answerTimeout,
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: 256 << 10,
-	}}, nil
+	}
+	clocks := &security.Transport{Signer: security.Signer{Now: env.Now}, Base: transport}
+	return &courier{env, transport, clocks}, nil
 }
 
 func (c *courier) close() { c.transport.CloseIdleConnections() }

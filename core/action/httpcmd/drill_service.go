@@ -28,16 +28,9 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 		return nil, err
 	}
 	defer pattern.close()
-	service := drill.Service{Transport: pattern.transport, Request: pattern.make, Window: d.Wait}
-	if d.Key != "" {
-		if service.Key, err = pattern.key(cmp.Or(d.Keys, entry.Draft.KeyFile), d.Key); err != nil {
-			return nil, err
-		}
-	}
-	if d.Probe != "" {
-		if service.Probe, err = pattern.probe(ctx, strings.TrimSpace(d.Probe), service.Key); err != nil {
-			return nil, fmt.Errorf("--probe: %w", err)
-		}
+	service, err := d.service(ctx, pattern)
+	if err != nil {
+		return nil, err
 	}
 	question := fmt.Sprintf("This really sends %s, then copies of it, some slightly changed. Each that the service accepts will run. Go on?", pattern.summary())
 	if !d.Yes && !entry.Draft.ForEmbedded() && !env.Confirm(question) {
@@ -55,6 +48,23 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 		return nil, fmt.Errorf("the original request ran, but no chosen drill applies to it. %s", outcomes[0].Detail)
 	}
 	return &DrillReport{Drills: outcomes, Probed: d.Probe != ""}, nil
+}
+
+func (d *Drill) service(ctx context.Context, p *pattern) (service drill.Service, err error) {
+	service = drill.Service{Transport: p.transport, Unsigned: p.unsigned, Window: d.Wait}
+	var key *security.Key
+	if d.Key != "" {
+		if key, err = p.key(cmp.Or(d.Keys, p.entry.Draft.KeyFile), d.Key); err != nil {
+			return service, err
+		}
+		service.Signed, service.Forged = p.signed(key), p.forged(key)
+	}
+	if d.Probe != "" {
+		if service.Probe, err = p.probe(ctx, strings.TrimSpace(d.Probe), key); err != nil {
+			return service, fmt.Errorf("--probe: %w", err)
+		}
+	}
+	return service, nil
 }
 
 // original returns the request to attack with.
@@ -79,17 +89,9 @@ func (d *Drill) original(env *action.Env) (history.Entry, error) {
 	return entry, err
 }
 
-// make returns the request signed with key, or unsigned if that is nil.
-func (p *pattern) make(key *security.Key) (*security.SignedRequest, error) {
-	if key == nil {
-		return security.Capture(p.next())
-	}
-	return p.signer(key).Sign(p.next())
-}
-
 // probe returns the maker of a GET to target. Only on the request's own origin
 // does it carry the request's headers and a signature.
-func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (func() (*security.SignedRequest, error), error) {
+func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (drill.Maker, error) {
 	draft := history.Draft{Method: http.MethodGet, URL: target}
 	switch to := p.request.URL; {
 	case draft.ForEmbedded():
@@ -109,6 +111,9 @@ func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (
 	} else {
 		key = nil
 	}
-	probe := &pattern{courier: p.courier, entry: history.Entry{Draft: draft}, request: request}
-	return func() (*security.SignedRequest, error) { return probe.make(key) }, nil
+	probe := &pattern{courier: p.courier, entry: p.entry, request: request}
+	if key == nil {
+		return probe.unsigned, nil
+	}
+	return probe.signed(key), nil
 }

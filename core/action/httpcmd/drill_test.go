@@ -17,6 +17,8 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -197,6 +199,24 @@ func TestASandboxDrillsOnlyDemoBanks(t *testing.T) {
 	for _, args := range [][]string{{url, "--yes"}, {"--redis", "redis" + strings.TrimPrefix(url, "http")}} {
 		if _, err := drilled(t, env, args...); !errors.Is(err, action.ErrNoSockets) {
 			t.Errorf("%q: %v", args, err)
+		}
+	}
+}
+
+func TestTheEmbeddedServerIsDrilledUnderItsOwnScheme(t *testing.T) {
+	t.Parallel()
+	env := newEnv(t)
+	if err := env.Server.SetScheme(gateway.Paper); err != nil {
+		t.Fatal(err)
+	}
+	o := command.Run(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",
+		"--only=replay", "--only=changed-body", "--only=other-key"})
+	if o.Err != nil {
+		t.Fatal(o.Err)
+	}
+	for i, want := range []drill.Verdict{drill.Refused, drill.AcceptedAgain, drill.Refused} {
+		if got := o.Result.(*httpcmd.DrillReport).Drills[i]; got.Verdict != want {
+			t.Errorf("%s: %s, want %s", got.Name, got.Detail, want)
 		}
 	}
 }

@@ -3,13 +3,13 @@ package httpcmd
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/netip"
 	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill/load"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -41,9 +41,9 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err := l.ask(env, pattern); err != nil {
 		return nil, err
 	}
-	sign := signerFor(pattern, key)
+	sign := pattern.signed(key)
 	// The first signature fetches the server's time, which is no part of the load.
-	if _, err := sign(pattern.next()); err != nil {
+	if _, err := sign(); err != nil {
 		return nil, pattern.explain(err)
 	}
 	pattern.close()
@@ -51,23 +51,14 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	plan.Dial, plan.Roots = pattern.transport.DialContext, pattern.entry.Roots()
 	plan.Sign = func() (*security.SignedRequest, error) {
 		env.Progress("Sending", min(time.Since(start), l.Duration).Milliseconds(), l.Duration.Milliseconds())
-		return sign(pattern.next())
+		return sign()
 	}
 	report, err := load.Run(ctx, plan)
 	if err != nil {
 		return nil, pattern.explain(err)
 	}
 	report.FirstError = pattern.echoes().Replace(report.FirstError)
-	return &LoadReport{Connections: l.Connections, Report: *report}, nil
-}
-
-// signerFor signs as the embedded server expects at present, and for any other by the standard.
-func signerFor(p *pattern, key *security.Key) func(*http.Request) (*security.SignedRequest, error) {
-	if !p.entry.Draft.ForEmbedded() {
-		return p.signer(key).Sign
-	}
-	scheme, clock := p.env.Server.Scheme(), p.env.Server.Clock()
-	return func(r *http.Request) (*security.SignedRequest, error) { return scheme.Sign(r, key, clock.Now()) }
+	return &LoadReport{Connections: l.Connections, Report: *report, paused: pattern.scheme() == gateway.Paper}, nil
 }
 
 func (l *Load) ask(env *action.Env, p *pattern) error {

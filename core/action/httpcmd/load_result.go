@@ -9,12 +9,15 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill/load"
+	"github.com/trustbench/trustbench/core/gateway"
 )
 
 // LoadReport is the result of [Load].
 type LoadReport struct {
 	Connections int `json:"connections"`
 	load.Report
+
+	paused bool // the server was the embedded one, under the paper's scheme
 }
 
 // View implements [action.Result].
@@ -34,6 +37,9 @@ func (r *LoadReport) View() action.View {
 	}
 	if refused > 0 {
 		view.Notes = append(view.Notes, fmt.Sprintf("The server refused %s; the rate and latencies count those answers too.", action.Count(refused, "request")))
+	}
+	if r.paused {
+		view.Notes = append(view.Notes, fmt.Sprintf("Under paper the demo bank holds each request for %s, so that its race can be seen. This is not the scheme's own speed.", gateway.PaperPause))
 	}
 	if r.Errors > 0 {
 		view.Notes = append(view.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", action.Count(r.Errors, "attempt"), r.FirstError))

@@ -6,9 +6,11 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
@@ -51,9 +53,39 @@ func (p *pattern) next() *http.Request {
 	return r
 }
 
-// signer dates requests by the server's clock, which it asks for once.
-func (p *pattern) signer(key *security.Key) *security.Transport {
-	return &security.Transport{Signer: security.Signer{Key: key, Now: p.env.Now}, Base: p.transport}
+// unsigned is the [drill.Maker] of the request as it is.
+func (p *pattern) unsigned() (*security.SignedRequest, error) { return security.Capture(p.next()) }
+
+// signed returns the maker of the request under a key, dated by the server's clock.
+func (p *pattern) signed(key *security.Key) drill.Maker { return p.maker(p.scheme().Sign, key) }
+
+// forged is signed with a secret that the server does not have.
+func (p *pattern) forged(key *security.Key) drill.Maker { return p.maker(p.scheme().Forge, key) }
+
+func (p *pattern) maker(sign func(*http.Request, *security.Key, time.Time) (*security.SignedRequest, error), key *security.Key) drill.Maker {
+	return func() (*security.SignedRequest, error) {
+		now, err := p.serverTime(p.request)
+		if err != nil {
+			return nil, err
+		}
+		return sign(p.next(), key, now)
+	}
+}
+
+// scheme is what the embedded server checks at present, and for any other the standard.
+func (p *pattern) scheme() gateway.Scheme {
+	if p.entry.Draft.ForEmbedded() {
+		return p.env.Server.Scheme()
+	}
+	return gateway.Standard
+}
+
+// serverTime asks a server other than the embedded one only once.
+func (p *pattern) serverTime(r *http.Request) (time.Time, error) {
+	if p.entry.Draft.ForEmbedded() {
+		return p.env.Server.Clock().Now(), nil
+	}
+	return p.clocks.ServerTime(r)
 }
 
 // summary names the request without its query, which may hold a credential.

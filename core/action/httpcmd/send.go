@@ -72,17 +72,14 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 // clock returns the time to date the request by: the server's. A skew is from the
 // embedded server's clock, which may have been moved, or else from this machine's.
 func (s *Send) clock(p *pattern) (time.Time, error) {
-	switch {
-	case p.entry.Draft.ForEmbedded():
-		return p.env.Server.Clock().Now().Add(s.Skew), nil
-	case s.Skew != 0 || s.Scheme == gateway.Off:
+	if !p.entry.Draft.ForEmbedded() && (s.Skew != 0 || s.Scheme == gateway.Off) {
 		return p.env.Now().Add(s.Skew), nil
 	}
 	ctx, cancel := context.WithTimeout(p.request.Context(), answerTimeout)
 	defer cancel()
-	now, err := p.signer(nil).ServerTime(p.request.WithContext(ctx))
+	now, err := p.serverTime(p.request.WithContext(ctx))
 	if err != nil {
 		return now, explain(err)
 	}
-	return now, nil
+	return now.Add(s.Skew), nil
 }
