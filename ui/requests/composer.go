@@ -63,7 +63,7 @@ func newComposer(d *desk.Desk, changed, submit func()) *composer {
 func (c *composer) layOut() fyne.CanvasObject {
 	newKey := newButton(c.desk, "", theme.ContentAddIcon(), lang.L("Make a new key."), c.key.askForKey)
 	signing := container.NewHBox(labelled(lang.L("Scheme"), c.scheme), labelled(lang.L("Key"), c.key), newKey)
-	return container.NewPadded(container.NewVBox(c.rows(container.NewVBox(c.examples)), container.NewBorder(nil, nil, signing, nil, c.skew.content)))
+	return container.NewPadded(container.NewVBox(c.rows(container.NewVBox(c.examples)), across(signing, c.skew.content, nil)))
 }
 
 func (c *composer) newExamples(changed func()) *widgets.Select {

@@ -53,7 +53,7 @@ func newConsole(d *desk.Desk, show func(command.Outcome), unready func() error, 
 	c.onEnable = c.enableReplay
 	c.fillToolbar()
 
-	rows := container.NewVSplit(container.NewBorder(c.composer.content, nil, nil, nil, c.checks.content), c.transcript.content)
+	rows := container.NewVSplit(above(c.composer.content, c.checks.content), c.transcript.content)
 	rows.Offset = 0 // the transcript gets all that the checks do not need
 	c.item.Content = container.NewVScroll(rows)
 	return c
@@ -210,6 +210,7 @@ func (c *console) showStored(entry history.Entry) {
 }
 
 func (c *console) refresh() {
+	c.item.Content.Refresh() // the composer may have grown
 	c.history.refresh()
 	c.enable()
 }

@@ -64,7 +64,7 @@ func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 	p.title.SetText(lang.L("What happened"))
 	p.table = p.newTable()
 	sides := container.NewHSplit(p.table, container.NewStack(widgets.NewTint(), container.NewVScroll(container.NewVBox(p.title, p.story))))
-	sides.Offset = 0.68
+	sides.Offset = 0.72
 	p.item.Content = sides
 	return p
 }
@@ -81,7 +81,7 @@ func (p *drillsPage) newTable() *widgets.Grid {
 	table := widgets.NewGrid(
 		func() (int, int) { return len(p.drills), 1 + len(p.schemes) },
 		func() fyne.CanvasObject {
-			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel(lang.L("lost")+" 100,000"))
+			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel(lang.L("lost")+" 1,000"))
 		},
 		p.fillCell)
 	table.ShowHeaderRow = true

@@ -94,7 +94,7 @@ func newEditor(rows int, checkHeaders func(lines []string) error, changed func()
 func (e *editor) rows(corner fyne.CanvasObject) fyne.CanvasObject {
 	parts := container.NewHSplit(labelled(lang.L("Body"), e.body), labelled(lang.L("Headers"), e.headers))
 	parts.Offset = 0.58
-	return container.NewVBox(container.NewBorder(nil, nil, container.NewVBox(e.method), corner, e.url), parts)
+	return container.NewVBox(across(container.NewVBox(e.method), e.url, corner), parts)
 }
 
 func checkDraftHeaders(lines []string) error {

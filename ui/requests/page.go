@@ -1,15 +1,11 @@
 package requests
 
 import (
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -81,32 +77,9 @@ func (p *page) field(text string, check func(string) error) *widgets.Field {
 	return field
 }
 
-func newButton(d *desk.Desk, text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
-	return widgets.NewButton(func(text string) { d.Status(text) }, text, icon, hint, tapped)
-}
-
-// newMenu returns a choice that is as wide as widest.
-func newMenu(widest string, options ...string) *widgets.Select {
-	menu := widgets.NewSelect(options, nil)
-	menu.PlaceHolder = widest
-	return menu
-}
-
-// choose selects an option, and adds it first if it is new. It calls no OnChanged.
-func choose(menu *widgets.Select, option string) {
-	if !slices.Contains(menu.Options, option) {
-		menu.Options = append(menu.Options, option)
-	}
-	menu.Selected = option
-	menu.Refresh()
-}
-
-// labelled puts a label to the left of a control.
-func labelled(label string, control fyne.CanvasObject) fyne.CanvasObject {
-	return container.NewBorder(nil, nil, widget.NewLabel(label), nil, control)
-}
-
-// captioned puts a label above a control.
-func captioned(label string, control fyne.CanvasObject) fyne.CanvasObject {
-	return container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding()), &widget.Label{Text: label, SizeName: theme.SizeNameCaptionText}, control)
+// watch makes a veiled field behave as one from [page.field].
+func (p *page) watch(field *veiledField) *veiledField {
+	field.OnChanged = p.enable
+	field.Entry.OnSubmitted = func(string) { p.primary.Press() }
+	return field
 }

@@ -34,7 +34,7 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 	if len(stories) < 2 {
 		t.Errorf("every cell has the same story: %v", stories)
 	}
-	b.sees("Under standard the bank lost nothing", "  ", "1,000")
+	b.sees("500 under paper, nothing under standard", "  ", "1,000")
 }
 
 func TestAStudentSizesTheWindow(t *testing.T) {

@@ -60,11 +60,11 @@ func newServerControls(d *desk.Desk, say func(string), changed func()) *serverCo
 	s.connect = newButton(d, lang.L("Connect"), nil, lang.L("Keep the server's cache in this Redis."), s.useRedis)
 	s.restart = newButton(d, lang.L("Restart cache"), theme.ViewRefreshIcon(), lang.L("Make the cache forget every request, as a crash would."), s.restartCache)
 	s.reset = newButton(d, lang.L("Reset bank"), theme.ContentUndoIcon(), lang.L("Give the accounts their opening balances."), s.resetBank)
-	s.redisRow = container.NewBorder(nil, nil, nil, s.connect, s.url)
+	s.redisRow = across(nil, s.url, s.connect)
 	s.redisRow.Hide()
 	s.problem.Hide()
 	s.content = container.NewPadded(container.NewVBox(
-		container.NewBorder(nil, nil, captioned(lang.L("Server's scheme"), s.scheme), captioned(lang.L("Cache in"), s.store), captioned(lang.L("Window"), s.window)),
+		across(captioned(lang.L("Server's scheme"), s.scheme), captioned(lang.L("Window"), s.window), captioned(lang.L("Cache in"), s.store)),
 		s.redisRow, s.problem, container.NewGridWithColumns(2, s.restart, s.reset)))
 	return s
 }

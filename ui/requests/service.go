@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
@@ -39,16 +38,15 @@ func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() hi
 			p.work(lang.L("Drilling the service…"), p.command(), show)
 		}))
 	p.target = newTarget(p.page, history.Draft{Method: http.MethodPost, URL: "/transfer", Body: bank.ExampleTransfer}, composed)
-	p.probe = newVeiledField(lang.L("None: judge by the answers"), mask.URL, optional(httpcmd.CheckURL))
-	p.probe.OnChanged = p.enable
+	p.probe = p.watch(newVeiledField(lang.L("None: judge by the answers"), mask.URL, optional(httpcmd.CheckURL)))
 	p.probe.set("")
 	p.wait = p.field("", optional(checkDuration))
 	p.wait.Entry.PlaceHolder = lang.L("Never")
 	p.obstacle = func() error { return cmp.Or(p.target.err(), p.probe.Err(), p.wait.Err()) }
-	p.item.Content = p.report.under(p.target.content, container.NewBorder(nil, nil,
-		captioned(lang.L("Signature"), container.NewBorder(nil, nil, p.signed, nil, p.target.key)),
-		captioned(lang.L("Also replay after its window, such as 15s"), p.wait),
-		captioned(lang.L("A GET that shows its state, such as /accounts"), p.probe)))
+	p.item.Content = p.report.under(p.target.content, across(
+		captioned(lang.L("Signature"), across(p.signed, p.target.key, nil)),
+		captioned(lang.L("Probe: a GET of its state, such as /accounts"), p.probe),
+		captioned(lang.L("Also replay after its window, such as 15s"), p.wait)))
 	return p
 }
 

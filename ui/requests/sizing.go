@@ -34,9 +34,8 @@ func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
 	p.memory, p.rate = p.keptField(memoryPref, "32GiB", checkMemory), p.keptField(ratePref, "50000", checkRate)
 	p.bytes = p.keptField(bytesPref, "", optional(checkCount))
 	p.bytes.Entry.PlaceHolder = lang.L("128, or as measured")
-	p.redis = newVeiledField(lang.L("None, or")+" "+defaultRedis, mask.URL, func(string) error { return nil })
+	p.redis = p.watch(newVeiledField(lang.L("None, or")+" "+defaultRedis, mask.URL, func(string) error { return nil }))
 	p.redis.set("")
-	p.redis.OnChanged = p.enable
 	if d.InLesson() {
 		p.redis.placeholder = lang.L("A lesson cannot reach Redis")
 		p.redis.set("")

@@ -36,7 +36,7 @@ func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *
 	t.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(), "", func() { replay(t.edits()) }).AsPrimary()
 	box := widgets.NewDialog(d.Window, lang.L("Edit and replay"), lang.L("Cancel"), container.NewVBox(
 		widgets.Paragraph(lang.L("Change anything. The request is not signed again: it goes out with the proof that it had.")),
-		container.NewBorder(nil, nil, container.NewVBox(t.method), nil, t.url),
+		across(container.NewVBox(t.method), t.url, nil),
 		captioned(lang.L("Body"), t.body), captioned(lang.L("Headers"), t.headers),
 	), t.replay)
 	box.Resize(fyne.NewSize(860, 0))

@@ -19,6 +19,7 @@ type target struct {
 // newTarget opens on a draft, and gives the page a button that takes the console's instead.
 func newTarget(p *page, first history.Draft, composed func() history.Draft) *target {
 	t := &target{editor: newEditor(2, checkDraftHeaders, p.enable), key: newKeyChooser(p.desk)}
+	p.watch(t.url)
 	t.content = t.rows(nil)
 	t.set(first)
 	p.toolbar.Add(newButton(p.desk, lang.L("Use the console's request"), theme.ContentPasteIcon(),

@@ -30,31 +30,41 @@ func (r *DrillReport) View() action.View {
 	if len(r.Schemes) == 0 {
 		return r.serviceView(view)
 	}
-	var sentences []string
+	if len(r.Schemes) == 1 {
+		view.Sentence, view.Tables = r.bankSentence(), []action.Table{r.details(bankResult)}
+		return view
+	}
+	var losses []string
 	for _, scheme := range r.Schemes {
-		sentences = append(sentences, bankSentence(scheme, r.Under(scheme)))
+		lost, _ := r.loss(scheme)
+		losses = append(losses, lost+" under "+string(scheme))
 	}
-	view.Sentence = strings.Join(sentences, " ")
-	if len(r.Schemes) > 1 {
-		view.Tables = []action.Table{r.comparison()}
-	} else {
-		view.Tables = []action.Table{r.details(bankResult)}
-	}
+	view.Sentence = fmt.Sprintf("In %s the bank lost %s.", action.Count(len(r.Drills)/len(r.Schemes), "drill"), strings.Join(losses, ", "))
+	view.Tables = []action.Table{r.comparison()}
 	return view
 }
 
-func bankSentence(scheme gateway.Scheme, outcomes []drill.Outcome) string {
-	var failed int
-	var lost int64
-	for _, outcome := range outcomes {
-		if lost += outcome.Lost; !outcome.Blocked {
-			failed++
+// loss returns the money that was lost under a scheme, as text, and in how many drills.
+func (r *DrillReport) loss(scheme gateway.Scheme) (lost string, drills int) {
+	var sum int64
+	for _, outcome := range r.Under(scheme) {
+		if sum += outcome.Lost; !outcome.Blocked {
+			drills++
 		}
 	}
-	if failed == 0 {
-		return fmt.Sprintf("Under %s the bank lost nothing in %s.", scheme, action.Count(len(outcomes), "drill"))
+	if drills == 0 {
+		return "nothing", 0
 	}
-	return fmt.Sprintf("Under %s the bank lost %s, in %d of %s.", scheme, action.Figure(lost), failed, action.Count(len(outcomes), "drill"))
+	return action.Figure(sum), drills
+}
+
+func (r *DrillReport) bankSentence() string {
+	scheme, all := r.Schemes[0], action.Count(len(r.Drills), "drill")
+	lost, failed := r.loss(scheme)
+	if failed == 0 {
+		return fmt.Sprintf("Under %s the bank lost nothing in %s.", scheme, all)
+	}
+	return fmt.Sprintf("Under %s the bank lost %s, in %d of %s.", scheme, lost, failed, all)
 }
 
 func bankResult(o drill.Outcome) string {

@@ -91,7 +91,7 @@ func (i *Import) readFile(ctx context.Context, env *action.Env, result *Imported
 	if info.Size() > har.MaxBytes {
 		return fmt.Errorf("%s: %w", i.File, &input.TooLargeError{What: "a HAR file", Limit: har.MaxBytes})
 	}
-	text := bufio.NewReader(input.Text(file))
+	text := bufio.NewReader(input.Text(io.TeeReader(file, &gauge{env: env, total: info.Size()})))
 	// An error here comes again at the next read.
 	if start, _ := text.Peek(text.Size()); bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		err = result.readHAR(ctx, text, i.Match)
@@ -104,6 +104,18 @@ func (i *Import) readFile(ctx context.Context, env *action.Env, result *Imported
 		return fmt.Errorf("%s: %w", i.File, err)
 	}
 	return nil
+}
+
+// A gauge tells the progress of a reader whose bytes are written to it.
+type gauge struct {
+	env         *action.Env
+	done, total int64
+}
+
+func (g *gauge) Write(p []byte) (int, error) {
+	g.done += int64(len(p))
+	g.env.Progress("Reading", g.done, g.total)
+	return len(p), nil
 }
 
 func (r *Imported) readCurl(command string) error {
@@ -161,6 +173,9 @@ func (r *Imported) View() action.View {
 	case count > 1:
 		view.Sentence = fmt.Sprintf("Imported %s, as numbers %d to %d. Nothing was sent.",
 			action.Count(count, "request"), r.Requests[0].Number, r.Requests[count-1].Number)
+	}
+	if missing := r.Skipped + r.LeftOut; missing > 0 {
+		view.Sentence += " Not imported: " + action.Count(missing, "request") + "."
 	}
 	view.Notes = append(view.Notes, r.Reasons...)
 	if more := r.Skipped - len(r.Reasons); more > 0 {
