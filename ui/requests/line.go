@@ -57,7 +57,7 @@ func durationText(d time.Duration) string {
 }
 
 func checkDuration(text string) error {
-	if d, err := time.ParseDuration(text); err != nil || d < 0 {
+	if d, err := time.ParseDuration(text); err != nil || d <= 0 {
 		return errors.New(lang.L("write a time such as 10s or 2m"))
 	}
 	return nil
