@@ -54,10 +54,7 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, err
 	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
-	for range g.Parts() {
-		r.Components++
-	}
-	if r.Components > 1 {
+	if r.Components = countComponents(g); r.Components > 1 {
 		r.notes = append(r.notes, fmt.Sprintf("It has %s. A higher --degree joins them.", action.Count(r.Components, "component")))
 	}
 	return r, nil

@@ -60,16 +60,13 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		PossibleHeader:       cleanup.PossibleHeader,
 		Graph:                g,
 	}
-	for range g.Parts() {
-		r.Components++
-	}
 	for i := range int32(g.Len()) {
 		if g.Node(i).Placed {
 			r.NodesWithPositions++
 		}
 	}
 	if !c.Profile {
-		r.triangles = metrics.CountTriangles(g)
+		r.triangles, r.Components = metrics.CountTriangles(g), countComponents(g)
 	} else if err := r.addProfile(ctx, c.Weights); err != nil {
 		return nil, err
 	}
@@ -77,6 +74,14 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	return r, nil
 }
 
+func countComponents(g *topology.Graph) (count int) {
+	for range g.Parts() {
+		count++
+	}
+	return count
+}
+
+// addProfile finds the triangles and the components too, which come with it at no cost.
 func (r *InfoResult) addProfile(ctx context.Context, weights election.Weights) error {
 	var beside sync.WaitGroup
 	beside.Go(func() { r.profiles = election.Profiles(r.Graph, weights) })
@@ -84,7 +89,7 @@ func (r *InfoResult) addProfile(ctx context.Context, weights election.Weights) e
 	if beside.Wait(); err != nil {
 		return err
 	}
-	r.eigenvector, r.EigenvectorApproximate = eigenvector.Of, eigenvector.Approximate
+	r.eigenvector, r.EigenvectorApproximate, r.Components = eigenvector.Of, eigenvector.Approximate, eigenvector.Components
 	triangles := make([]int, len(r.profiles))
 	for i := range triangles {
 		triangles[i] = r.profiles[i].Triangles

@@ -74,9 +74,11 @@ func sharedStem(a, b string) (stem string, paired bool) {
 		{"src", "dst"}, {"start", "end"}, {"local", "remote"}, {"left", "right"}, {"first", "second"},
 	} {
 		for _, cut := range []func(string, string) (string, bool){strings.CutSuffix, strings.CutPrefix} {
-			stem, marked := cut(a, marks[0])
-			if other, too := cut(b, marks[1]); marked && too && stem == other {
-				return strings.Trim(stem, " _-."), true
+			for first := range marks {
+				stem, marked := cut(a, marks[first])
+				if other, too := cut(b, marks[1-first]); marked && too && stem == other {
+					return strings.Trim(stem, " _-."), true
+				}
 			}
 		}
 	}

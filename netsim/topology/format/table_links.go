@@ -168,7 +168,7 @@ func (l *linkRows) node(id string) (int32, error) {
 }
 
 func usualSpelling(id string) string {
-	if strings.Contains(id, ".") && table.IsNumber(id) {
+	if strings.ContainsAny(id, ".+") && table.IsNumber(id) {
 		if v, _ := parseReal(id); v == math.Trunc(v) {
 			return strconv.FormatFloat(v, 'f', 0, 64)
 		}

@@ -35,6 +35,7 @@ func TestATableThatCouldBeMisreadIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"1,2\n2.0,3\n":                    `line 2: the ids "2" and "2.0"`,
 		"1,2.0\n2,3\n":                    `line 2: the ids "2.0" and "2"`,
+		"1,2\n2E+00,3\n":                  `line 2: the ids "2" and "2E+00"`,
 		"Source,Type,n\na,x,1\na,x,2\n":   "both ends",
 		"id,x,y\n1,1,2\nend\n":            "line 3: the row has no position",
 		"id,x,y\n1,1,2\nTotal,1,2\n":      "line 3: this looks like a row of totals",
@@ -63,7 +64,7 @@ func TestAFirstRowOfUnknownWords(t *testing.T) {
 		"alpha,beta\n1,2\n2,3\n":                      "2 of 3",
 		"alpha,beta\n10.0.0.1,10.0.0.2\n":             "1 of 2",
 		"Router A,Router B\nr1,r2\nr2,r3\n":           "2 of 3",
-		"Router A;Router B\nOslo;Bergen\n":            "1 of 2",
+		"Router B;Router A\nOslo;Bergen\n":            "1 of 2",
 		"host1 host2\nann bob\nhost1 host2\nbob cy\n": "2 of 3",
 		"from_town,to_town,by\nElm,Oak,bus\n":         "1 of 2",
 		"n,Site A,Site B\n1,ann,bob\n2,bob,cy\n":      "2 of 3",

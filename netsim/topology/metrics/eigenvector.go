@@ -11,7 +11,7 @@ import (
 
 const (
 	// tolerance is the residual |Ax − λx|, relative to λ, at which x is accepted.
-	tolerance = 1e-9
+	tolerance = 1e-8
 	// maxSteps bounds the time spent on a component. Only one that is thousands
 	// of hops long needs more.
 	maxSteps = 4000
@@ -20,6 +20,8 @@ const (
 // Centrality is the eigenvector centrality of every node.
 type Centrality struct {
 	Of []float64 // by node number
+	// Components counts those that were measured apart, lone nodes included.
+	Components int
 	// Approximate is set if a component is so long and thin that its leading
 	// eigenvalues could not be told apart within the limit on work.
 	Approximate bool
@@ -31,7 +33,7 @@ type Centrality struct {
 func Eigenvector(ctx context.Context, g *topology.Graph) (Centrality, error) {
 	c := Centrality{Of: make([]float64, g.Len())}
 	for part := range g.Parts() {
-		if part.Len() == 1 {
+		if c.Components++; part.Len() == 1 {
 			continue
 		}
 		m := newMatrix(part)
