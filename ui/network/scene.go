@@ -62,16 +62,15 @@ func (m *model) colourOf(candidate election.NodeID) draw.Colour {
 }
 
 func (m *model) paintAllegiance() {
-	p, backed := m.playback, make([]bool, len(m.scene.Nodes))
-	for i := range int32(len(backed)) {
-		if candidate := m.backs(i); candidate != election.Nobody && !election.IsPhantom(m.network, candidate) {
-			backed[candidate] = true
+	p, backs, backed := m.playback, make([]election.NodeID, len(m.scene.Nodes)), make([]bool, len(m.scene.Nodes))
+	for i := range backs {
+		if backs[i] = m.backs(int32(i)); backs[i] != election.Nobody && !election.IsPhantom(m.network, backs[i]) {
+			backed[backs[i]] = true
 		}
 	}
 	p.colours.award(m.ranking, backed)
 	p.outvoted = false
-	for i := range int32(len(backed)) {
-		candidate := m.backs(i)
+	for i, candidate := range backs {
 		colour := m.colourOf(candidate)
 		m.scene.Nodes[i].Colour = colour
 		p.outvoted = p.outvoted || colour == draw.Neutral && candidate != election.Nobody

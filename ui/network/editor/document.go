@@ -87,24 +87,29 @@ func (d *document) travel(from, to *[]step) (string, error) {
 
 // take applies a step, and puts the step that reverses it on a stack.
 func (d *document) take(s step, stack *[]step) error {
-	if d.network == nil {
-		d.network = d.graph.Edit()
-	}
-	if err := s.apply(d.network); err != nil {
-		d.network = nil // it may be half changed, and graph is not
-		return err
-	}
 	back := step{edit: s.reversed()}
 	if !d.unsaved() {
 		back.restores = d.saved
 	}
-	*stack = append(*stack, back)
 	if s.restores == d.saved {
 		// Not merely an equal graph: a node that comes back would be numbered last.
 		d.graph, d.network = d.saved, nil
-	} else {
-		d.graph = d.network.Freeze()
+	} else if err := d.apply(s.edit); err != nil {
+		return err
 	}
+	*stack = append(*stack, back)
+	return nil
+}
+
+func (d *document) apply(e edit) error {
+	if d.network == nil {
+		d.network = d.graph.Edit()
+	}
+	if err := e.apply(d.network); err != nil {
+		d.network = nil // it may be half changed, and graph is not
+		return err
+	}
+	d.graph = d.network.Freeze()
 	return nil
 }
 

@@ -48,7 +48,6 @@ func (e *Editor) search() {
 			box.Hide()
 			e.selectMany(nodes)
 			e.canvas.CloseIn(int(nodes[0]))
-			e.canvas.Focus()
 		}
 	}
 	list.OnSelected = func(row widget.ListItemID) { choose(found[row : row+1]) }
