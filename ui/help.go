@@ -32,6 +32,7 @@ func (s *Shell) listKeys() {
 		{lang.L("Arrows"), lang.L("Move in a list, turn a row of pages, or pan a graph")},
 		{"Enter", lang.L("Click what is under the sight in the middle of a graph")},
 		{"Enter, Escape", lang.L("Confirm or cancel a dialog")},
+		{"Ctrl+W", lang.L("Cancel a dialog, even from within the list of files")},
 		{"Alt", lang.L("Open the menu bar")},
 		{"+, -, 0", lang.L("Zoom a graph in or out, or fit it")},
 	}

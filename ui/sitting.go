@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -99,8 +100,8 @@ func (s *Shell) saveSitting() {
 	if forgotten > 0 {
 		hint += " " + lang.L("Older actions that are no longer kept:") + " " + action.Figure(forgotten)
 	}
-	head := container.NewVBox(widget.NewForm(widget.NewFormItem(lang.L("Title"), form.title)), &widget.Label{Text: hint, Wrapping: fyne.TextWrapWord})
-	box := dialog.NewCustomWithoutButtons(lang.L("Save this sitting as a scenario"), container.NewBorder(head, nil, nil, nil, form.list), s.window)
+	head := container.NewVBox(widget.NewForm(widget.NewFormItem(lang.L("Title"), form.title)), widgets.Paragraph(hint))
+	box := dialog.NewCustomWithoutButtons(lang.L("Save this sitting as a scenario"), container.New(layout.NewBorderLayout(head, nil, nil, nil), head, form.list), s.window)
 	save := func() {
 		s.own.desk.ChooseTarget(lang.L("Save the scenario"), "sitting.toml", func(path string) {
 			box.Hide()
@@ -138,11 +139,12 @@ func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
 }
 
 func (s *Shell) showSaved(text string) {
-	label := &widget.Label{Text: text, Wrapping: fyne.TextWrapWord}
+	label := widgets.Paragraph(text)
 	size := s.window.Canvas().Size()
 	label.Resize(fyne.NewSize(size.Width*0.6, 0))
+	height := label.MinSize().Height + 150 // now, before the dialog has narrowed it
 	box := widgets.NewDialog(s.window, lang.L("Scenario"), lang.L("OK"), container.NewVScroll(label))
-	box.Resize(fyne.NewSize(size.Width*0.65, min(size.Height*0.9, label.MinSize().Height+150)))
+	box.Resize(fyne.NewSize(size.Width*0.65, min(size.Height*0.9, height)))
 	widgets.ShowDialog(s.window, box)
 }
 

@@ -58,3 +58,12 @@ func TestTheKeysAloneDrawLinkAndDisturb(t *testing.T) {
 		t.Errorf("the plan is %q, on %d nodes and %d links", got, s.Graph().Len(), s.Graph().Links())
 	}
 }
+
+func TestSelectingFromAnotherViewBringsTheCanvasBack(t *testing.T) {
+	s := sit(t)
+	s.choose(sweeping)
+	s.EditItems()[1].Action() // Ctrl+A
+	if s.view != watching || s.d.Window.Canvas().Focused() != s.canvas {
+		t.Errorf("the view is %d, and the focus is on a %T", s.view, s.d.Window.Canvas().Focused())
+	}
+}

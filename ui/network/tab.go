@@ -73,7 +73,9 @@ func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, ""), legend: newLegend(), canvas: widgets.NewCanvas()}
 	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
 	t.canvas.OnHovered = t.hovered
-	t.Editor = editor.New(d, t.canvas, editor.View{Opening: t.opening, Changed: t.changed, Tapped: t.tapped, Aiming: t.aiming, TypedKey: t.typedKey})
+	t.Editor = editor.New(d, t.canvas, editor.View{
+		Opening: t.opening, Changed: t.changed, Needed: func() { t.choose(watching) }, Aiming: t.aiming, Tapped: t.tapped, TypedKey: t.typedKey,
+	})
 	t.settings, t.inspector, t.panels = newSettings(t), newInspector(t.Alter), newPanels(t)
 	t.toolbar, t.timeline = newToolbar(t), newTimeline(t)
 	t.comparison, t.sweep = newComparison(), newSweep(t)

@@ -24,14 +24,11 @@ func press(window fyne.Canvas, keys ...fyne.KeyName) {
 	}
 }
 
-func labels(count int) (func() int, func() fyne.CanvasObject, func(int, fyne.CanvasObject)) {
-	return func() int { return count }, func() fyne.CanvasObject { return widget.NewLabel("row") }, func(int, fyne.CanvasObject) {}
-}
-
 func TestTheKeysChooseTheSameRowsOfAListAndATable(t *testing.T) {
 	test.NewTempApp(t)
 	var chosen []int
-	list, table := NewList(labels(30)), NewTable()
+	list := NewList(func() int { return 30 }, func() fyne.CanvasObject { return widget.NewLabel("row") }, func(int, fyne.CanvasObject) {})
+	table := NewTable()
 	table.Set(action.NewTable("", []action.Column{{Name: "A"}}, make([]int, 30), func(int) []string { return []string{""} }))
 	list.OnSelected = func(row int) { chosen = append(chosen, row) }
 	table.OnRow = list.OnSelected

@@ -29,6 +29,8 @@ type View struct {
 	// Changed is told that the graph, the selection, the tool or the title may
 	// have changed. It must leave a scene of [Editor.Graph] on the canvas.
 	Changed func()
+	// Needed is told that the user has turned to the canvas, which must then be in sight.
+	Needed func()
 	// Aiming reports whether the view wants the next click, which then goes to Tapped.
 	Aiming func() bool
 	Tapped func(widgets.Spot)
@@ -141,6 +143,12 @@ func (e *Editor) adopt(doc *document, show func()) {
 	show()
 	e.changed()
 	e.canvas.Fit()
+}
+
+// focus brings the canvas into sight, and sends it the keys.
+func (e *Editor) focus() {
+	e.view.Needed()
+	e.canvas.Focus()
 }
 
 func (e *Editor) do(change edit) { e.edited(e.doc.do(change)) }

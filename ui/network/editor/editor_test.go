@@ -60,7 +60,7 @@ func sitAt(t testing.TB, d *desktest.Desk) *sitting {
 	s.Editor = New(d.Desk, canvas, View{
 		Opening: func() (func(*topology.Graph), func()) { return func(*topology.Graph) {}, func() {} },
 		Changed: func() { canvas.SetScene(sceneOf(s.Graph())) },
-		Aiming:  func() bool { return false }, TypedKey: func(*fyne.KeyEvent) {},
+		Needed:  func() {}, Aiming: func() bool { return false }, TypedKey: func(*fyne.KeyEvent) {},
 	})
 	s.Start()
 	t.Cleanup(s.Close)

@@ -94,7 +94,7 @@ func (e *Editor) selectMany(nodes []int32) {
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
 	e.Select(nodes...)
-	e.canvas.Focus() // for the keys that the status line names
+	e.focus() // for the keys that the status line names
 	e.desk.Status(fmt.Sprintf(lang.L("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete."), action.Count(len(nodes), "node")))
 }
 

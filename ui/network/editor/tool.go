@@ -24,7 +24,7 @@ func (e *Editor) use(with tool) {
 		e.selected = Selection{} // or the first click would link to it
 	}
 	e.changed()
-	e.canvas.Focus()
+	e.focus()
 }
 
 func (e *Editor) tapped(at widgets.Spot) {
