@@ -2,6 +2,7 @@ package provenance
 
 import (
 	"errors"
+	"path/filepath"
 	"testing"
 )
 
@@ -20,7 +21,7 @@ func TestAttachKeepsChainsThereAndBack(t *testing.T) {
 	s.write("new/a", "a\nmore\n")
 	r := s.record(RecordOptions{}, "new") // by a ledger that remembers the old place
 	s.wantVersions(append(r.Files, r.Folders...), "new/a 01/02 edit", "new 05/02 edit")
-	if before.Path != "old/a" {
+	if filepath.ToSlash(before.Path) != "old/a" {
 		t.Errorf("a version that was handed out moved to %s", before.Path)
 	}
 	s.move("new", "old")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -22,13 +23,17 @@ const sentText = "a\nb\nc\n"
 // newSender has a file "sent" with an edit, a merge, an audit and awkward metadata behind it.
 func newSender(t testing.TB, scheme Scheme) *site {
 	s := newSite(t)
-	s.write("sent", "a\n", "other \xff%", "c\n")
+	other := "other %"
+	if runtime.GOOS == "linux" {
+		other = "other \xff%"
+	}
+	s.write("sent", "a\n", other, "c\n")
 	awkward := Metadata{Who: " 李 <&> ", Why: "100%\r\nsure", What: "e\u0301", Copyright: "© Zoë"}
 	s.record(RecordOptions{Scheme: scheme, Metadata: awkward}, ".")
 	s.write("sent", "a\nb\n")
 	s.recordAll()
 	s.write("sent", sentText)
-	s.record(RecordOptions{From: []string{"other \xff%"}}, "sent")
+	s.record(RecordOptions{From: []string{other}}, "sent")
 	_, err := s.Audit(t.Context(), "sent", AuditOptions{Auditor: "archive desk"})
 	s.must(err)
 	return s

@@ -76,7 +76,7 @@ func restore(t *testing.T, w *Workspace, archive []byte, force bool) (kept strin
 }
 
 func TestARestoreKeepsNamesTimesAndPrivacy(t *testing.T) {
-	testenv.Unix(t, "modes, and names that are not text")
+	testenv.AnyNames(t)
 	const name = "samples/a b\n\xff"
 	from, to, when := stamped(t, "one"), emptyWorkspace(t), time.Unix(1e9, 123456789)
 	must(t, from.WriteFile(name, []byte("sample")))

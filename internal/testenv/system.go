@@ -1,7 +1,6 @@
 package testenv
 
 import (
-	"io/fs"
 	"os"
 	"runtime"
 	"testing"
@@ -30,8 +29,11 @@ func Unix(t testing.TB, needs string) {
 	}
 }
 
-// Private reports whether only a file's owner may read it. Windows has no
-// modes, and leaves that to the access list of the user's folder.
-func Private(info fs.FileInfo) bool {
-	return runtime.GOOS == "windows" || info.Mode().Perm() == 0o600
+// AnyNames skips a test whose files have names that are not UTF-8, which macOS
+// and Windows refuse.
+func AnyNames(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux takes any bytes for a file's name")
+	}
 }

@@ -4,9 +4,12 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/trustbench/trustbench/internal/testenv"
 )
 
-func smallBag() tree {
+func smallBag(t *testing.T) tree {
+	testenv.Unix(t, "file names with a line break")
 	manifest := sum("a") + "  data/a\n" + sum("bb") + " \t data/50%25%0Aoff\n"
 	return tree{
 		"bagit.txt":              "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n",
@@ -39,7 +42,7 @@ func TestEachFaultOfABag(t *testing.T) {
 		}, 2, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := c.edit.write(t, smallBag().write(t, t.TempDir()))
+			dir := c.edit.write(t, smallBag(t).write(t, t.TempDir()))
 			expect(t, dir, dir, c.intact, c.problems...)
 			expect(t, filepath.Join(dir, "data"), filepath.Join(dir, "manifest-sha256.txt"), c.intact, c.problems...)
 		})
@@ -47,9 +50,9 @@ func TestEachFaultOfABag(t *testing.T) {
 }
 
 func TestACopyOfThePayloadIsCheckedAndNotTheBagsOwn(t *testing.T) {
-	bag := smallBag().write(t, t.TempDir())
+	bag := smallBag(t).write(t, t.TempDir())
 	expect(t, tree{"a": "a"}.write(t, t.TempDir()), bag, 1, "missing 50%\noff")
-	expect(t, tree{"data/a": "b"}.write(t, smallBag().write(t, t.TempDir())), bag, 1, "changed a")
+	expect(t, tree{"data/a": "b"}.write(t, smallBag(t).write(t, t.TempDir())), bag, 1, "changed a")
 }
 
 func TestBadBagsAreRefused(t *testing.T) {
@@ -62,7 +65,7 @@ func TestBadBagsAreRefused(t *testing.T) {
 		"crc32":                 {"manifest-crc32.txt": ""},
 		"line 1: a sum of SHA1": {"manifest-sha1.txt": sum("a") + " data/a\n"},
 	} {
-		dir := edit.write(t, smallBag().write(t, t.TempDir()))
+		dir := edit.write(t, smallBag(t).write(t, t.TempDir()))
 		expectRefusal(t, dir, dir, cause)
 	}
 }

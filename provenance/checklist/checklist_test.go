@@ -67,6 +67,7 @@ func expectRefusal(t *testing.T, path, against, cause string) {
 }
 
 func TestListsOfTheRealTools(t *testing.T) {
+	testenv.AnyNames(t)
 	files := tree{}
 	for _, name := range []string{
 		"plain", "sub/deep/a b", "-dash", " blank ", "*star", "line\nbreak", "re\rturn", `back\slash`, `back\n`,
@@ -125,8 +126,8 @@ func TestEachKindOfProblem(t *testing.T) {
 	dir := tree{
 		"SUMS": list.String(), "edited": "x", "folder/.DS_Store": "", "good": "good", "renamed": "old", "sub/extra": "y", "twice": "1",
 	}.write(t, filepath.Join(top, "in"))
-	must(t, os.Symlink("../outside", filepath.Join(dir, "outside")))
-	must(t, os.Symlink("../good", filepath.Join(dir, "sub/inside")))
+	testenv.Symlink(t, "../outside", filepath.Join(dir, "outside"))
+	testenv.Symlink(t, "../good", filepath.Join(dir, "sub/inside"))
 	expect(t, dir, filepath.Join(dir, "SUMS"), 2,
 		"changed edited", "unreadable folder", "missing gone", "unreadable outside", "moved renamed", "new extra", "changed twice")
 
