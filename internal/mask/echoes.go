@@ -29,7 +29,7 @@ func Echoes(target string, header http.Header, body string) *strings.Replacer {
 	})
 	collect.url(target)
 	collect.header(header)
-	collect.body(body[:min(len(body), searchedBody)])
+	collect.text(body[:min(len(body), searchedBody)], 0)
 
 	// A replacer tries its pairs in order, and one secret may begin another.
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })

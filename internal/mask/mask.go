@@ -1,7 +1,7 @@
 // Package mask hides the credentials in a request, and leaves the rest readable.
 // A credential is known by the name that it goes under, such as Authorization or
-// access_token. [URL], [Header] and [Body] hide it where it stands, and [Echoes]
-// wherever else it turns up.
+// access_token, or by its shape, as a JSON Web Token is. [URL], [Header] and [Body]
+// hide it where it stands, and [Echoes] wherever else it turns up.
 package mask
 
 import (
@@ -15,32 +15,13 @@ import (
 const Hidden = "****"
 
 var (
-	// secretName matches a name in lower case, with a dash between its words.
-	secretName = regexp.MustCompile(`authorization|authentication|cookie|token|secret|passw(or)?d|passphrase|credential|` +
-		`(api|access|private|app|auth|license)-?key|sess(ion)?-?id|[cx]srf|assertion|` +
-		`(^|-)(auth|key|pass|pwd|jwt|otp|sid|session|bearer)($|-\d*$)|^x-auth-|^(sig|code-verifier)$|.-signature$`)
-	wordStart = regexp.MustCompile(`([a-z\d])([A-Z])`)
-	wordGap   = regexp.MustCompile(`[^a-z\d]+`)
-
 	// A password may hold anything when a person types it, so it runs to the last @.
 	password    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://[^/?#:\[]*:)((?s).*)@`)
 	loneUser    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://)([^/?#:]+)@`)
 	hostAndPort = regexp.MustCompile(`^[^:]*://[^/?#:]+:\d+[/?#]`)
 	parameter   = regexp.MustCompile(`(^|[?&#;])([^?&#;=\s]+)=([^&#]*)`)
-	member      = regexp.MustCompile(`"([^"\\]{1,100})"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|(-?\d+))`)
-	formPart    = regexp.MustCompile(`(?i)form-data; name="?([^"\s]*)"?\r?\n\r?\n([^\r\n]*)`)
 	authScheme  = regexp.MustCompile(`(?i)^(basic|bearer|digest|negotiate|ntlm|token|hawk|dpop|oauth) +`)
 )
-
-// Secret reports whether a header, a parameter or a member of this name holds a credential.
-func Secret(name string) bool {
-	words := wordGap.ReplaceAllString(strings.ToLower(wordStart.ReplaceAllString(name, "$1-$2")), "-")
-	switch words = strings.Trim(words, "-"); words {
-	case "idempotency-key", "x-idempotency-key", "sec-websocket-key", "sec-web-socket-key", "www-authenticate", "access-control-allow-credentials":
-		return false
-	}
-	return secretName.MatchString(words)
-}
 
 // hider is given each credential that is found, and returns what to put in its place.
 type hider func(secret string) string
@@ -56,8 +37,8 @@ func stars(secret string) string {
 // query. It need not be well formed.
 func URL(text string) string { return hider(stars).url(text) }
 
-// Body hides the credentials among the fields of a JSON text or a form.
-func Body(text string) string { return hider(stars).body(text) }
+// Body hides the credentials in JSON, a form, XML or other text.
+func Body(text string) string { return hider(stars).text(text, 0) }
 
 // Header returns a copy with the credentials hidden.
 func Header(header http.Header) http.Header { return hider(stars).header(header) }
@@ -93,8 +74,10 @@ func (hide hider) headerValue(name, value string) string {
 		return scheme + hide(value[len(scheme):])
 	case strings.Contains(value, "://") || strings.Contains(value, "?"): // as in Referer and Location
 		return hide.url(value)
+	case strings.HasPrefix(value, "{"):
+		return hide.text(value, 0)
 	}
-	return value
+	return hide.signs(shapes, value)
 }
 
 func (hide hider) url(text string) string {
@@ -107,50 +90,41 @@ func (hide hider) url(text string) string {
 	} else if at := loneUser.FindStringSubmatchIndex(text); at != nil { // a token in the user's place
 		text = text[:at[4]] + hide(text[at[4]:at[5]]) + text[at[5]:]
 	}
-	return hide.parameters(text)
+	return hide.parameters(hide.signs(shapes, text), 0)
 }
 
-func (hide hider) parameters(text string) string {
-	return replace(parameter, text, func(found []string) string {
-		start, value := found[1]+found[2]+"=", found[3]
-		name := unescape(found[2])
-		// These two are ordinary words in a header or a JSON text, but OAuth's and a signed link's secrets here.
-		if Secret(name) || (name == "code" && len(value) >= 16) || strings.EqualFold(name, "signature") {
-			return start + hide(value)
-		}
-		// The value may go on with ;name=value, or be a URL of its own.
-		if at := strings.IndexAny(value, ";?"); at >= 0 && len(value) < 4096 {
-			return start + value[:at] + hide.parameters(value[at:])
-		}
-		return found[0]
-	})
-}
-
-func (hide hider) body(text string) string {
-	if start := strings.TrimSpace(text); strings.HasPrefix(start, "--") {
-		return replace(formPart, text, func(found []string) string {
-			if !Secret(found[1]) {
-				return found[0]
-			}
-			return strings.TrimSuffix(found[0], found[2]) + hide(found[2])
-		})
-	} else if !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") {
-		return hide.parameters(text)
+func (hide hider) parameters(text string, depth int) string {
+	if !strings.Contains(text, "=") {
+		return text
 	}
-	return replace(member, text, func(found []string) string {
-		switch {
-		case !Secret(found[1]):
-			return found[0]
-		case found[3] != "":
-			return strings.TrimSuffix(found[0], found[3]) + `"` + hide(found[3]) + `"`
-		}
-		return strings.TrimSuffix(found[0], found[2]+`"`) + hide(found[2]) + `"`
+	return parameter.ReplaceAllStringFunc(text, func(match string) string {
+		found := parameter.FindStringSubmatch(match)
+		return found[1] + found[2] + "=" + hide.parameter(unescape(found[2]), found[3], depth)
 	})
 }
 
-// replace is [regexp.Regexp.ReplaceAllStringFunc] with the submatches at hand.
-func replace(pattern *regexp.Regexp, text string, with func(found []string) string) string {
-	return pattern.ReplaceAllStringFunc(text, func(match string) string { return with(pattern.FindStringSubmatch(match)) })
+func (hide hider) parameter(name, value string, depth int) string {
+	// These two are ordinary words in a header or a JSON text, but OAuth's and a signed link's secrets here.
+	if Secret(name) || (name == "code" && len(value) >= 16) || strings.EqualFold(name, "signature") {
+		return hide(value)
+	}
+	// The value may be an escaped URL or JSON text.
+	if plain := unescape(value); strings.Contains(value, "%") && plain != value {
+		if hidden := hide.text(plain, depth+1); hidden != plain {
+			return strings.ReplaceAll(url.QueryEscape(hidden), "%2A", "*")
+		}
+		return value
+	}
+	// Or it may go on with ;name=value, or be a URL or JSON as it stands.
+	switch at := strings.IndexAny(value, ";?{"); {
+	case at < 0:
+		return value
+	case value[at] == '{':
+		return value[:at] + hide.text(value[at:], depth+1)
+	case len(value) < 4096: // each further parameter reads the rest again
+		return value[:at] + hide.parameters(value[at:], depth)
+	}
+	return value
 }
 
 func unescape(text string) string {

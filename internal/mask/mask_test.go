@@ -1,6 +1,8 @@
 package mask_test
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/trustbench/trustbench/internal/mask"
@@ -33,6 +35,22 @@ func TestOnlyTheCredentialIsHidden(t *testing.T) {
 		{mask.Body, `{"a": "b", "password": "x\"y", "otp": 12}`, `{"a": "b", "password": "****", "otp": "****"}`},
 		{mask.Body, "user=a&client_secret=x", "user=a&client_secret=****"},
 		{mask.Body, "--b\r\nContent-Disposition: form-data; name=\"pwd\"\r\n\r\nx\r\n--b--", "--b\r\nContent-Disposition: form-data; name=\"pwd\"\r\n\r\n****\r\n--b--"},
+		{mask.URL, "/bot123:AAAAAAAAAAAAAAAAAAAAAAAA/send", "/bot****/send"},
+		{mask.URL, "/services/T0/B0/aaaaaaaaaaaaaaaaaaaaaaaa", "/services/T0/B0/****"},
+		{mask.URL, "/a?next=%2Fb%3Ftoken%3Dx&q=a%20b", "/a?next=%2Fb%3Ftoken%3D****&q=a%20b"},
+		{mask.URL, "/a?v=%7B%22pin%22%3A1234%7D", "/a?v=%7B%22pin%22%3A%22****%22%7D"},
+		{mask.HeaderLine, "X-Mine: Bearer aaaaaaaaaaaaaaaa", "X-Mine: Bearer ****"},
+		{mask.HeaderLine, "X-Mine: eyJhbGciOiJub25lIn0.eyJzdWIiOiJhIn0.", "X-Mine: ****"},
+		{mask.Body, `{"tokens": ["x", 1], "auth": {"a": "x"}, "n": [1, {"b": "c"}]}`, `{"tokens": ["****", "****"], "auth": {"a": "****"}, "n": [1, {"b": "c"}]}`},
+		{mask.Body, `[{"name": "password", "value": "x"}, {"name": "a", "value": "b"}]`, `[{"name": "password", "value": "****"}, {"name": "a", "value": "b"}]`},
+		{mask.Body, `{"data": "{\"cvv\": \"123\"}", "db": "redis://:x@h"}`, `{"data": "{\"cvv\": \"****\"}", "db": "redis://:****@h"}`},
+		{mask.Body, `{"query": "{ login(user: \"a\", password: \"x\") }"}`, `{"query": "{ login(user: \"a\", password: \"****\") }"}`},
+		{mask.Body, `{"pass\u0077ord": "cut sho`, `{"pass\u0077ord": "****"`},
+		{mask.Body, `{"to": "savings", "amount": -1.5e3, "note": "the bearer of \u00e9 news: 10%"}`, ""},
+		{mask.Body, `<a token="x"><user>a</user><w:Password Type="t">x</w:Password></a>`, `<a token="****"><user>a</user><w:Password Type="t">****</w:Password></a>`},
+		{mask.Body, "[db]\npassword = \"x\"", "[db]\npassword = \"****\""},
+		{mask.Body, "a=1;b=2;c=3;d=4;e=5;f=6;g=7;h=8;pwd=x", "a=1;b=2;c=3;d=4;e=5;f=6;g=7;h=8;pwd=****"},
+		{mask.Body, "user: a\npassword: x y\n", "user: a\npassword: ****\n"},
 		{mask.SignatureBase, "\"cookie\";bs: x\n\"@query\": ?key=y\n\"@authority\": h", "\"cookie\";bs: ****\n\"@query\": ?key=****\n\"@authority\": h"},
 		{mask.SignatureBase, `"@signature-params": ("cookie");keyid="a"`, ""},
 	} {
@@ -49,5 +67,28 @@ func TestEchoesAreHiddenInEverySpelling(t *testing.T) {
 	echoes := mask.Echoes("/?token=a%2Bb%3Cdef", map[string][]string{"Cookie": {"theme=dark; id=abcdefgh"}}, "")
 	if got, want := echoes.Replace(`a+b<def a%2Bb%3Cdef a+b\u003cdef abcdefgh dark`), "**** **** **** **** dark"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func FuzzBody(f *testing.F) {
+	f.Add(`{"a": ["b=%7B%22pin%22%3A1%7D", 1e3], "token": {"c": -2.5}}`)
+	f.Add(`{"pin": 1e3}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		hidden := mask.Body(body)
+		if strings.HasPrefix(body, `{"`) && json.Valid([]byte(body)) && !json.Valid([]byte(hidden)) {
+			t.Errorf("%s became %s, which is not JSON", body, hidden)
+		}
+		wrapped, _ := json.Marshal(struct{ Note, Password string }{body, "hunter2"})
+		if got := mask.Body(string(wrapped)); !strings.HasSuffix(got, `"Password":"****"}`) {
+			t.Errorf("%s became %s", wrapped, got)
+		}
+	})
+}
+
+func BenchmarkLargeBody(b *testing.B) {
+	body := "[" + strings.Repeat(`{"id": 12345, "title": "some ordinary words", "token": "abcdefgh"},`, 15_000) + "{}]"
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		mask.Body(body)
 	}
 }
