@@ -17,13 +17,15 @@ func (n *Node) judge(l *link, r *Report) (why Ground, ok bool) {
 	if n.protocol.Rules == Unchecked {
 		return 0, true
 	}
-	if r.checked.of != r || r.checked.follows != l.report {
-		r.checked = reportCheck{of: r, follows: l.report, sound: n.recompute(r, l.report), whole: r.countsAsMany(l.report)}
+	m := r.remembered()
+	if !m.recomputed || m.follows != l.report {
+		m.recomputed, m.follows = true, l.report
+		m.sound, m.whole = n.recompute(r, l.report), r.countsAsMany(l.report)
 	}
-	if !r.checked.sound {
+	if !m.sound {
 		return WrongReport, false
 	}
-	return OmittedAccuser, n.protocol.Rules != Hardened || r.checked.whole || r.mentions(n.id)
+	return OmittedAccuser, n.protocol.Rules != Hardened || m.whole || r.mentions(n.id)
 }
 
 // recompute reports whether r follows from its evidence and its author's
@@ -65,11 +67,11 @@ func (n *Node) hasEvidence(r, previous *Report) bool {
 
 // isGenuine reports whether s is well formed and signed by its author.
 func (n *Node) isGenuine(s *Statement) bool {
-	if s.genuine.of != s {
-		ok := s.wellFormed() && n.verify(s.Author, s.AppendContent(n.content), s.Signature)
-		s.genuine = verdict[Statement]{of: s, ok: ok}
+	m := s.remembered()
+	if !m.verified {
+		m.verified, m.genuine = true, s.wellFormed() && n.verify(s.Author, s.AppendContent(n.content), s.Signature)
 	}
-	return s.genuine.ok
+	return m.genuine
 }
 
 func (s *Statement) wellFormed() bool {
@@ -116,10 +118,10 @@ func (n *Node) believes(l *link, c *Claim) bool {
 		// Only a neighbour's claim for itself has anything to be held against.
 		return c.Candidate != l.id || l.round == RoundCentrality && c.matches(l.report.Figures)
 	default:
-		if c.valid.of != c {
-			c.valid = verdict[Claim]{of: c, ok: n.isValid(c)}
+		if c.checked != c {
+			c.checked, c.valid = c, n.isValid(c)
 		}
-		return c.valid.ok
+		return c.valid
 	}
 }
 

@@ -38,29 +38,21 @@ type Hello struct{ Epoch Epoch }
 // Statement is what a node says of itself in one round. It is signed apart
 // from its evidence, so that it can serve as evidence in the next round.
 type Statement struct {
+	memo memo // first, to share a cache line with what else each receiver reads
+
 	Figures   Figures
 	Epoch     Epoch
 	Author    NodeID
 	Round     Round
 	Card      []NodeID // the author's neighbours, ascending; only in RoundCard
 	Signature Signature
-
-	genuine verdict[Statement]
 }
 
 // Report is a statement with the evidence from which it can be recomputed.
 type Report struct {
-	checked reportCheck // first, to lie beside what else each receiver reads
 	Statement
 	// Heard is the neighbours' statements of the round before, by ascending author.
 	Heard []*Statement
-}
-
-// reportCheck is a [verdict] on a report, which holds only after one previous report.
-type reportCheck struct {
-	of, follows *Report
-	sound       bool
-	whole       bool // it counts every neighbour that the previous report did
 }
 
 // Endorsement is a neighbour's word that it recomputed a candidate's figures.
@@ -82,7 +74,8 @@ type Claim struct {
 	Endorsements []*Endorsement // by ascending endorser
 	Signature    Signature
 
-	valid verdict[Claim]
+	checked *Claim // as in a [memo]
+	valid   bool
 }
 
 // Beats reports whether c ranks above other. Any claim beats nil.
@@ -112,12 +105,22 @@ func (r *Report) epoch() Epoch      { return r.Epoch }
 func (e *Endorsement) epoch() Epoch { return e.Epoch }
 func (c *Claim) epoch() Epoch       { return c.Epoch }
 
-// verdict remembers the result of a check that is the same for every receiver,
-// or a hub's reports would be recomputed once per neighbour. It names the value
-// that was checked, so an altered copy does not inherit it.
-type verdict[T any] struct {
-	of *T
-	ok bool
+// memo remembers the checks of a statement and its report that are the same for
+// every receiver, or a hub's reports would be recomputed once per neighbour.
+type memo struct {
+	of      *Statement // so that an altered copy does not inherit the results
+	follows *Report    // the author's previous report, as given to the check of soundness
+
+	verified, genuine bool
+	recomputed, sound bool
+	whole             bool // the report counts every neighbour that the previous one did
+}
+
+func (s *Statement) remembered() *memo {
+	if s.memo.of != s {
+		s.memo = memo{of: s}
+	}
+	return &s.memo
 }
 
 // fixedContent is the most that is signed, a card aside: a header and a rating.

@@ -59,9 +59,9 @@ type Node struct {
 	timer   Tick
 	links   []link
 
+	rounds
 	vote
 	began Tick // the start of the epoch
-	rounds
 
 	id    NodeID
 	keys  Keys

@@ -4,11 +4,11 @@ import "slices"
 
 // rounds is a node's progress through the exchanges that precede the vote.
 type rounds struct {
-	figures Figures
-	// missing counts the neighbours whose message of the node's own round is awaited.
-	missing int
 	// heard holds the accepted statements of each round from RoundCard, by port.
 	heard [RoundClaim - RoundCard][]*Statement
+	// missing counts the neighbours whose message of the node's own round is awaited.
+	missing int
+	figures Figures
 }
 
 // awaited reports whether the node is still waiting for l in the present round.

@@ -77,10 +77,8 @@ func (n *Node) announce(c *Claim) {
 
 // takeClaim reports whether a claim was news. Any other is dropped unchecked.
 func (n *Node) takeClaim(from Port, c *Claim) bool {
-	if n.bridges.mayHold(from) {
-		if n.links[from].is(bridge) && c.Beats(n.offers[from]) {
-			n.offers[from] = c
-		}
+	if n.bridges.mayHold(from) && c.Beats(n.offers[from]) && n.links[from].is(bridge) {
+		n.offers[from] = c
 	}
 	if !c.Beats(n.best) {
 		return false
