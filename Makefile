@@ -26,7 +26,7 @@ test:
 	cd internal/interop/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline
 	go test -C internal/interop -race ./...
 
-# 10,000 random interactions with the window, under the race detector.
+# 10,000 random interactions with the window, of which `make test` makes the first 2,000.
 monkey:
 	@scripts/setup test
 	go test -race -tags headless ./ui -run TestAMonkey -v -monkey.seeds 5

@@ -14,19 +14,17 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// typable is any kind of entry.
-type typable interface {
-	fyne.Focusable
-	fyne.Shortcutable
-	SelectedText() string
-}
-
 // move does one thing that a user could do now, mostly within the tab in front.
 func (m *monkey) move() {
 	dialog := m.window.Canvas().Overlays().Top()
 	switch {
+	case dialog != nil && m.oneIn(3): // or it would spend half its time in dialogs
+		m.say("escape")
+		widgets.DismissDialog()
 	case dialog != nil:
 		m.answer(dialog)
+	case m.oneIn(20):
+		m.tabOn()
 	case m.oneIn(400):
 		m.takeLesson()
 	case m.lesson != nil && m.oneIn(15):
@@ -44,6 +42,17 @@ func (m *monkey) move() {
 		m.useOne(visible(nil, m.window.Content()))
 	default:
 		m.useOne(visible(nil, m.front().current().holder))
+	}
+}
+
+// tabOn presses Tab a few times, and then a key wherever that has led.
+func (m *monkey) tabOn() {
+	for range 1 + m.random.IntN(8) {
+		m.window.Canvas().FocusNext()
+	}
+	focused, ok := m.window.Canvas().Focused().(fyne.CanvasObject)
+	if _, entry := focused.(widgets.Typable); ok && !entry {
+		m.key(focused)
 	}
 }
 
@@ -112,7 +121,7 @@ func (m *monkey) gestures(o fyne.CanvasObject) (gestures []func(fyne.CanvasObjec
 	if control, ok := o.(fyne.Disableable); ok && control.Disabled() {
 		return nil
 	}
-	if _, ok := o.(typable); ok {
+	if _, ok := o.(widgets.Typable); ok {
 		return append(gestures, m.retype)
 	}
 	if _, ok := o.(fyne.Tappable); ok {
@@ -194,7 +203,7 @@ func (m *monkey) retype(o fyne.CanvasObject) {
 		value = oneOf(m, "", " ", "0", "-1", "1,5", "NaN", "1e999", "99999999999999999999", "-5s", "--json", "é\u202e字", "'\"<&%s", "a=[")
 	}
 	m.say("type %q over %T %.40q", value, o, textOf(o))
-	entry := o.(typable)
+	entry := o.(widgets.Typable)
 	m.window.Canvas().Focus(entry)
 	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
 	before := test.NewClipboard()

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	monkeySeeds = flag.Uint64("monkey.seeds", 0, "how many sittings the monkey has, each with the next seed")
+	monkeySeeds = flag.Uint64("monkey.seeds", 1, "how many sittings the monkey has, each with the next seed")
 	monkeyMoves = flag.Int("monkey.moves", 2000, "how many interactions make a sitting")
 )
 
@@ -42,9 +42,6 @@ type recordedVersion struct{ Path, DNA string }
 
 // To repeat one sitting, give -run TestAMonkey/seed=N and enough -monkey.seeds.
 func TestAMonkeyBreaksNothingAndLosesNoWork(t *testing.T) {
-	if *monkeySeeds == 0 {
-		t.Skip("no two runs are quite the same, so it runs apart: make monkey")
-	}
 	lessons, err := scenario.Lessons()
 	must(t, err)
 	for seed := range *monkeySeeds {

@@ -29,6 +29,8 @@ jobs:
         with:
           go-version-file: go.mod
       - run: go test -tags headless ./...
+      - if: runner.os == 'Linux'
+        run: make monkey
 
   package:
     strategy:
