@@ -6,7 +6,6 @@ package mask
 
 import (
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 )
@@ -19,7 +18,6 @@ var (
 	password    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://[^/?#:\[]*:)((?s).*)@`)
 	loneUser    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://)([^/?#:]+)@`)
 	hostAndPort = regexp.MustCompile(`^[^:]*://[^/?#:]+:\d+[/?#]`)
-	parameter   = regexp.MustCompile(`(^|[?&#;])([^?&#;=\s]+)=([^&#]*)`)
 	authScheme  = regexp.MustCompile(`(?i)^(basic|bearer|digest|negotiate|ntlm|token|hawk|dpop|oauth) +`)
 )
 
@@ -91,45 +89,4 @@ func (hide hider) url(text string) string {
 		text = text[:at[4]] + hide(text[at[4]:at[5]]) + text[at[5]:]
 	}
 	return hide.parameters(hide.signs(shapes, text), 0)
-}
-
-func (hide hider) parameters(text string, depth int) string {
-	if !strings.Contains(text, "=") {
-		return text
-	}
-	return parameter.ReplaceAllStringFunc(text, func(match string) string {
-		found := parameter.FindStringSubmatch(match)
-		return found[1] + found[2] + "=" + hide.parameter(unescape(found[2]), found[3], depth)
-	})
-}
-
-func (hide hider) parameter(name, value string, depth int) string {
-	// These two are ordinary words in a header or a JSON text, but OAuth's and a signed link's secrets here.
-	if Secret(name) || (name == "code" && len(value) >= 16) || strings.EqualFold(name, "signature") {
-		return hide(value)
-	}
-	// The value may be an escaped URL or JSON text.
-	if plain := unescape(value); strings.Contains(value, "%") && plain != value {
-		if hidden := hide.text(plain, depth+1); hidden != plain {
-			return strings.ReplaceAll(url.QueryEscape(hidden), "%2A", "*")
-		}
-		return value
-	}
-	// Or it may go on with ;name=value, or be a URL or JSON as it stands.
-	switch at := strings.IndexAny(value, ";?{"); {
-	case at < 0:
-		return value
-	case value[at] == '{':
-		return value[:at] + hide.text(value[at:], depth+1)
-	case len(value) < 4096: // each further parameter reads the rest again
-		return value[:at] + hide.parameters(value[at:], depth)
-	}
-	return value
-}
-
-func unescape(text string) string {
-	if plain, err := url.QueryUnescape(text); err == nil {
-		return plain
-	}
-	return text
 }

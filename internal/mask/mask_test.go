@@ -51,6 +51,18 @@ func TestOnlyTheCredentialIsHidden(t *testing.T) {
 		{mask.Body, "[db]\npassword = \"x\"", "[db]\npassword = \"****\""},
 		{mask.Body, "a=1;b=2;c=3;d=4;e=5;f=6;g=7;h=8;pwd=x", "a=1;b=2;c=3;d=4;e=5;f=6;g=7;h=8;pwd=****"},
 		{mask.Body, "user: a\npassword: x y\n", "user: a\npassword: ****\n"},
+		{mask.Body, `{"note": "Bearer certificates. The bearer acknowledges it."}`, ""},
+		{mask.Body, "sent with bearer aBcDeFgHiJkLm", "sent with bearer ****"},
+		{mask.URL, "/in?back=http://localhost:3000&hint=a@example.com", ""},
+		{mask.Body, "https://example.com:8443,a@example.com", ""},
+		{mask.Body, "db is postgres://a:1x&y@h", "db is postgres://a:****@h"},
+		{mask.Body, "@book{a, " + strings.Repeat("x;title={T}, ", 9) + "}", ""},
+		{mask.Body, strings.Repeat("a={b={", 9), ""},
+		{mask.Body, strings.Repeat("a=1;", 2000) + "pwd=x", strings.Repeat("a=1;", 2000) + "pwd=****"},
+		{mask.URL, `/a?v={"q":"why?","pin":1};pwd=x`, `/a?v={"q":"why?","pin":"****"};pwd=****`},
+		{mask.URL, "/a?v={%22q%22:%22why?%22,%22pin%22:1}&b=c", "/a?v=%7B%22q%22%3A%22why%3F%22%2C%22pin%22%3A%22****%22%7D&b=c"},
+		{mask.Body, "user={password=x}", "user={password=****"},
+		{mask.URL, "/a?b=1%20%;pwd=x", "/a?b=1%20%;pwd=****"},
 		{mask.SignatureBase, "\"cookie\";bs: x\n\"@query\": ?key=y\n\"@authority\": h", "\"cookie\";bs: ****\n\"@query\": ?key=****\n\"@authority\": h"},
 		{mask.SignatureBase, `"@signature-params": ("cookie");keyid="a"`, ""},
 	} {
@@ -71,6 +83,7 @@ func TestEchoesAreHiddenInEverySpelling(t *testing.T) {
 }
 
 func FuzzBody(f *testing.F) {
+	f.Add(`a={"b":1};c=%20;d={e=f}`)
 	f.Add(`{"a": ["b=%7B%22pin%22%3A1%7D", 1e3], "token": {"c": -2.5}}`)
 	f.Add(`{"pin": 1e3}`)
 	f.Fuzz(func(t *testing.T, body string) {

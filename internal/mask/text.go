@@ -9,14 +9,20 @@ import (
 type sign struct {
 	mark    string // which every match holds, so that most text is spared the pattern
 	pattern *regexp.Regexp
-	named   bool // the first group is a name, which must be a [Secret]
+	named   bool           // the first group is a name, which must be a [Secret]
+	unless  *regexp.Regexp // matches what only looks like a credential
 }
+
+var (
+	ordinaryWord  = regexp.MustCompile(`^[A-Za-z][a-z]{0,13}\.?$`) // as in "bearer certificates"
+	portThenField = regexp.MustCompile(`^\d{2,5}[&,;]`)            // as in "http://host:80&mail=a@b"
+)
 
 // shapes give a credential away by themselves.
 var shapes = []sign{
-	{mark: "earer ", pattern: regexp.MustCompile(`\b[Bb]earer +([\w.~+/=-]{12,})`)},
+	{mark: "earer ", pattern: regexp.MustCompile(`\b[Bb]earer +([\w.~+/=-]{12,})`), unless: ordinaryWord},
 	{mark: "eyJ", pattern: regexp.MustCompile(`(eyJ[\w-]{8,}\.[\w.-]{8,})`)}, // a JSON Web Token
-	{mark: "://", pattern: regexp.MustCompile(`://[^/?#:\s"'<>]*:([^/?#\s"'<>]+)@`)},
+	{mark: "://", pattern: regexp.MustCompile(`://[^/?#:\s"'<>]*:([^/?#\s"'<>]+)@`), unless: portThenField},
 	{mark: "xox", pattern: regexp.MustCompile(`\b(xox[a-z]-[\w-]{10,})`)},               // Slack
 	{mark: "/services/T", pattern: regexp.MustCompile(`/services/T\w+/B\w+/(\w{16,})`)}, // a webhook of Slack
 	{mark: "/webhooks/", pattern: regexp.MustCompile(`/webhooks/\d+/([\w-]{32,})`)},     // and of Discord
@@ -46,11 +52,13 @@ func (hide hider) sign(s sign, text string) string {
 	var out strings.Builder
 	done := 0
 	for _, at := range s.pattern.FindAllStringSubmatchIndex(text, -1) {
-		if start, end := at[len(at)-2], at[len(at)-1]; !s.named || Secret(text[at[2]:at[3]]) {
-			out.WriteString(text[done:start])
-			out.WriteString(hide(text[start:end]))
-			done = end
+		start, end := at[len(at)-2], at[len(at)-1]
+		if s.named && !Secret(text[at[2]:at[3]]) || s.unless != nil && s.unless.MatchString(text[start:end]) {
+			continue
 		}
+		out.WriteString(text[done:start])
+		out.WriteString(hide(text[start:end]))
+		done = end
 	}
 	return out.String() + text[done:]
 }
