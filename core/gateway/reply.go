@@ -23,9 +23,9 @@ type reply struct {
 	patience time.Duration // with one write
 	renewed  time.Duration // when the deadline for writing was last set
 
-	// Both are a time.Duration, and [readers] looks at them from other goroutines.
-	writing atomic.Int64 // when the write under way began; 0 if there is none
-	waited  atomic.Int64 // for all the writes before it
+	// writing is the time.Duration at which the write under way began, or 0 if
+	// there is none. [readers] looks at it from other goroutines.
+	writing atomic.Int64
 
 	status int
 	bytes  int64
@@ -104,15 +104,14 @@ func (a *reply) allowTime() time.Duration {
 
 func (a *reply) beginWrite() { a.writing.Store(int64(max(a.allowTime(), 1))) }
 
-func (a *reply) endWrite() { a.waited.Add(int64(time.Since(a.began)) - a.writing.Swap(0)) }
+func (a *reply) endWrite() { a.writing.Store(0) }
 
-// heldUp returns how long the client has kept the reply waiting, in all.
+// heldUp returns how long the client has kept the write under way waiting.
 func (a *reply) heldUp() time.Duration {
-	waited := time.Duration(a.waited.Load())
 	if since := time.Duration(a.writing.Load()); since != 0 {
-		waited += time.Since(a.began) - since
+		return time.Since(a.began) - since
 	}
-	return waited
+	return 0
 }
 
 // WriteHeader implements [http.ResponseWriter].

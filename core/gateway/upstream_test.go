@@ -181,44 +181,68 @@ func TestAReplyStreamsForLongerThanTheClientTimeout(t *testing.T) {
 	}
 }
 
-func TestAClientThatDoesNotReadHoldsNoWorker(t *testing.T) {
-	began := make(chan struct{})
-	f := newFront(t, newService(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/endless" {
-			close(began)
-			for part := make([]byte, 64<<10); r.Context().Err() == nil; {
-				_, _ = w.Write(part)
-			}
-		}
-	}))
-	f.get("/endless")
-	<-began
-	read(t, f.get("/")).want(t, 200, "")
+// downloads is a front with one worker and room for one slow reader. Its service
+// answers / at once, and any other path without end.
+type downloads struct {
+	*front
+	began, ended chan string
 }
 
-func TestPastTheBoundTheSlowestReaderLosesItsUpstreamConnection(t *testing.T) {
-	began, ended := make(chan struct{}), make(chan string, 3)
-	f := newFront(t, newService(t, func(w http.ResponseWriter, r *http.Request) {
+func newDownloads(t *testing.T) downloads {
+	d := downloads{began: make(chan string), ended: make(chan string, 2)}
+	d.front = newFront(t, newService(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/" {
 			return
 		}
-		began <- struct{}{}
+		d.began <- r.URL.Path
 		for part := make([]byte, 64<<10); r.Context().Err() == nil; {
 			_, _ = w.Write(part)
 		}
-		ended <- r.URL.Path
+		d.ended <- r.URL.Path
 	}), func(c *gateway.Config) { c.SlowReaders = 1 })
-	var unread []net.Conn
-	for _, path := range []string{"/first", "/second"} { // the second begins once the first has given up the worker
-		unread = append(unread, f.get(path))
-		<-began
+	return d
+}
+
+// open returns once the download has begun, and so the one before has given up the worker.
+func (d downloads) open(path string) net.Conn {
+	conn := d.get(path)
+	<-d.began
+	return conn
+}
+
+// readSteadily is slower than the service, and stops when the test closes conn.
+func readSteadily(conn net.Conn) {
+	for err := error(nil); err == nil; time.Sleep(5 * time.Millisecond) {
+		_, err = io.CopyN(io.Discard, conn, 128<<10)
 	}
-	read(t, f.get("/")).want(t, 200, "")
-	if cut := <-ended; cut != "/first" {
+}
+
+func TestAClientThatDoesNotReadHoldsNoWorker(t *testing.T) {
+	d := newDownloads(t)
+	d.open("/unread")
+	read(t, d.get("/")).want(t, 200, "")
+}
+
+func TestPastTheBoundAStalledReaderIsCutOffBeforeAnOlderOne(t *testing.T) {
+	t.Parallel()
+	d := newDownloads(t)
+	go readSteadily(d.open("/steady"))
+	time.Sleep(500 * time.Millisecond) // so that in all it has kept its reply waiting longer
+	d.open("/unread")
+	read(t, d.get("/")).want(t, 200, "")
+	if cut := <-d.ended; cut != "/unread" {
 		t.Errorf("%s was cut off", cut)
 	}
-	if _, err := io.CopyN(io.Discard, unread[1], 32<<20); err != nil {
-		t.Errorf("the reader within the bound got %v", err)
+}
+
+func TestPastTheBoundNoReaderThatKeepsReadingIsCutOff(t *testing.T) {
+	t.Parallel()
+	d := newDownloads(t)
+	go readSteadily(d.open("/first"))
+	go readSteadily(d.open("/second"))
+	read(t, d.get("/")).want(t, 503, "overloaded")
+	if len(d.ended) > 0 {
+		t.Errorf("%s was cut off", <-d.ended)
 	}
 }
 

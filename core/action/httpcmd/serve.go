@@ -31,7 +31,7 @@ type Serve struct {
 	TLSCert         string        `name:"tls-cert" placeholder:"FILE" path:"in" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey          string        `name:"tls-key" placeholder:"FILE" path:"in" help:"The certificate's PEM private key."`
 	ClientTimeout   time.Duration `default:"1m" help:"How long a client may take to send a request, or to take the next part of a reply."`
-	SlowReaders     int           `default:"256" help:"How many clients may read their replies slowly at once; beyond that the slowest is cut off."`
+	SlowReaders     int           `default:"256" help:"How many clients may read their replies slowly at once; beyond that a stalled one is cut off, or a new request refused."`
 	Drain           time.Duration `default:"90s" help:"How long requests may take to finish once the server is told to stop."`
 
 	Rules    string            `placeholder:"FILE" path:"in" help:"The rules that give each request its level. Without them all are equal."`
