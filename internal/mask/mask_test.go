@@ -61,6 +61,8 @@ func TestOnlyTheCredentialIsHidden(t *testing.T) {
 		{mask.Body, strings.Repeat("a=1;", 2000) + "pwd=x", strings.Repeat("a=1;", 2000) + "pwd=****"},
 		{mask.URL, `/a?v={"q":"why?","pin":1};pwd=x`, `/a?v={"q":"why?","pin":"****"};pwd=****`},
 		{mask.URL, "/a?v={%22q%22:%22why?%22,%22pin%22:1}&b=c", "/a?v=%7B%22q%22%3A%22why%3F%22%2C%22pin%22%3A%22****%22%7D&b=c"},
+		{mask.Body, `{"disk": "5" wide", "password": "x", "otp": 12}`, `{"disk": "5" wide", "password": "****", "otp": ****}`},
+		{mask.Body, "{ // a remark\n\"otp\": 12}", "{ // a remark\n\"otp\": ****}"},
 		{mask.Body, "user={password=x}", "user={password=****"},
 		{mask.URL, "/a?b=1%20%;pwd=x", "/a?b=1%20%;pwd=****"},
 		{mask.SignatureBase, "\"cookie\";bs: x\n\"@query\": ?key=y\n\"@authority\": h", "\"cookie\";bs: ****\n\"@query\": ?key=****\n\"@authority\": h"},

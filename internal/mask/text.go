@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 )
@@ -36,6 +37,7 @@ var labels = []sign{
 	{named: true, mark: "form-data", pattern: regexp.MustCompile(`(?i)form-data; name="?([^"\s]*)"?\r?\n\r?\n([^\r\n]*)`)},
 	{named: true, mark: "</", pattern: regexp.MustCompile(`<([\w:.-]+)(?:\s[^<>]*)?>([^<]+)<`)},          // XML
 	{named: true, mark: `"`, pattern: regexp.MustCompile(`([\w-]+)"?\s*[:=]\s*"((?:[^"\\]|\\.)*)"`)},     // GraphQL, TOML, an attribute
+	{named: true, mark: `"`, pattern: regexp.MustCompile(`"([\w-]+)"\s*:\s*(-?\d+)`)},                    // JSON with a comment
 	{named: true, mark: ": ", pattern: regexp.MustCompile(`(?m)^[ \t-]*([\w-]+): +([^"\s{\[][^\r\n]*)`)}, // YAML
 }
 
@@ -73,7 +75,10 @@ func (hide hider) text(text string, depth int) string {
 	case depth > maxDepth:
 		return hide(text)
 	case strings.ContainsAny(text, "{[") && jsonStart.MatchString(text):
-		return hide.json(text, depth)
+		if json.Valid([]byte(text)) {
+			return hide.json(text, depth)
+		}
+		return hide.signs(labels, hide.json(text, depth)) // one stray quote puts the walk out of step
 	}
 	return hide.parameters(hide.signs(labels, hide.signs(shapes, text)), depth)
 }
