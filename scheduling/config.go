@@ -37,7 +37,7 @@ type Config struct {
 	Timeout  time.Duration // the longest wait; 0 means no limit
 }
 
-// MaxWorkers bounds [Settings.Workers].
+// MaxWorkers bounds [Settings.Workers] in a simulation. A live worker is only a permit.
 const MaxWorkers = 1_000_000
 
 // Settings describe a server, simulated or live: its queue, and the workers that take from it.
@@ -70,7 +70,6 @@ func (c Config) Validate() error {
 func (s Settings) Validate() error {
 	return cmp.Or(
 		Require(s.Workers >= 1, "workers", "must be at least 1"),
-		Require(s.Workers <= MaxWorkers, "workers", "must be at most 1,000,000"),
 		s.Config.Validate(),
 	)
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -40,7 +41,7 @@ type Simulator struct {
 
 // New returns a simulator at time 0, with nobody waiting.
 func New(settings scheduling.Settings, classes []scheduling.Class, source Source) (*Simulator, error) {
-	if err := settings.Validate(); err != nil {
+	if err := validate(settings); err != nil {
 		return nil, err
 	}
 	queue, err := scheduling.NewQueue[time.Duration](settings.Config, classes)
@@ -57,10 +58,14 @@ func New(settings scheduling.Settings, classes []scheduling.Class, source Source
 	return s, nil
 }
 
+func validate(s scheduling.Settings) error {
+	return cmp.Or(s.Validate(), scheduling.Require(s.Workers <= scheduling.MaxWorkers, "workers", "must be at most 1,000,000"))
+}
+
 // Configure changes the settings at once. A worker that is no longer wanted
 // finishes its request first. Wrong settings change nothing.
 func (s *Simulator) Configure(settings scheduling.Settings) error {
-	if err := settings.Validate(); err != nil {
+	if err := validate(settings); err != nil {
 		return err
 	}
 	if err := s.queue.Configure(settings.Config); err != nil {

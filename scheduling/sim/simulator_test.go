@@ -15,7 +15,7 @@ import (
 )
 
 func drawSettings(t *rapid.T) scheduling.Settings {
-	s := usual(rapid.SampledFrom([]scheduling.Policy{scheduling.FIFO, scheduling.Strict, scheduling.Paper, scheduling.Adaptive}).Draw(t, "policy"))
+	s := usual(rapid.SampledFrom(scheduling.Policies()).Draw(t, "policy"))
 	s.Workers = rapid.IntRange(1, 5).Draw(t, "workers")
 	s.Capacity = rapid.IntRange(0, 20).Draw(t, "capacity")
 	s.Timeout = time.Duration(rapid.IntRange(0, 100).Draw(t, "timeout")) * time.Millisecond
@@ -93,6 +93,15 @@ func TestTimelineFollowsABurst(t *testing.T) {
 	timeline = s.Timeline()
 	if want := s.Now() - (sim.TimelineLength-1)*20*time.Second; len(timeline) != sim.TimelineLength || timeline[0].Time != want {
 		t.Errorf("%d samples from %v, want them from %v", len(timeline), timeline[0].Time, want)
+	}
+}
+
+func TestASimulationHasAMostWorkers(t *testing.T) {
+	settings := usual(scheduling.FIFO)
+	s := start(t, settings, sim.Fixed, 1)
+	settings.Workers = scheduling.MaxWorkers + 1
+	if _, err := sim.New(settings, s.Classes(), nil); err == nil || s.Configure(settings) == nil {
+		t.Error("too many workers were taken")
 	}
 }
 
