@@ -110,10 +110,10 @@ func TestAuditOfThePapersScheme(t *testing.T) {
 func TestAuditOfAnAncestorWhoseSignerIsNoLongerTrusted(t *testing.T) {
 	sender, s := newSender(t, Signed), newSite(t)
 	s.write("got", sentText)
-	s.must(s.Trust(sender.signingAs(), "sender"))
+	s.must(s.Trust(sender.publicKey(), "sender"))
 	s.receive(sender.sidecarOf("sent"), "got")
 	s.record(described(), "got")
 	s.wantAudit("got", Marks{100, 25, 25, 25, 25})
-	s.must(s.Distrust(sender.signingAs()))
+	s.must(s.Distrust(sender.publicKey()))
 	s.wantAudit("got", Marks{85, 25, 25, 10, 25}, "traceability unknown-signer")
 }

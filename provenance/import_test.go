@@ -19,9 +19,9 @@ func TestImportedChainGoesOnAndProvesItsOrigin(t *testing.T) {
 	receiver.recordAll()
 	receiver.write("got", sentText)
 	receiver.wantProblems(receiver.receive(sidecar, "got").Problems, "got unknown-signer")
-	receiver.wantProblems(receiver.receive(sidecar, "own", sender.signingAs()).Problems, "own changed")
+	receiver.wantProblems(receiver.receive(sidecar, "own", sender.publicKey()).Problems, "own changed")
 
-	receiver.must(receiver.Trust(sender.signingAs(), "sender"))
+	receiver.must(receiver.Trust(sender.publicKey(), "sender"))
 	receiver.wantVersions([]*Version{receiver.receive(sidecar, "got").Version}, "got 0172/0272 receive")
 	if receiver.receive(sidecar, "got").Signed {
 		t.Error("the same import was signed twice")
@@ -38,16 +38,16 @@ func TestImportedChainGoesOnAndProvesItsOrigin(t *testing.T) {
 
 	third.write("copy", "a\nc\n")
 	onward := receiver.sidecarOf("got")
-	third.wantProblems(third.checkWith(onward, "copy", receiver.signingAs()).Problems, "copy unknown-signer")
-	third.wantProblems(third.receive(onward, "copy", receiver.signingAs(), sender.signingAs()).Problems)
-	third.wantProblems(third.checkWith(third.sidecarOf("copy"), "copy", receiver.signingAs(), sender.signingAs()).Problems)
+	third.wantProblems(third.checkWith(onward, "copy", receiver.publicKey()).Problems, "copy unknown-signer")
+	third.wantProblems(third.receive(onward, "copy", receiver.publicKey(), sender.publicKey()).Problems)
+	third.wantProblems(third.checkWith(third.sidecarOf("copy"), "copy", receiver.publicKey(), sender.publicKey()).Problems)
 }
 
 func TestFileThatComesBack(t *testing.T) {
 	for want, editedMeanwhile := range map[string]bool{"sent 017212/027222 receive": false, "sent 017217/027227 receive": true} {
 		sender, receiver := newSender(t, Signed), newSite(t)
 		receiver.write("got", sentText)
-		receiver.receive(sender.sidecarOf("sent"), "got", sender.signingAs())
+		receiver.receive(sender.sidecarOf("sent"), "got", sender.publicKey())
 		receiver.write("got", sentText+"d\n")
 		receiver.recordAll()
 		if editedMeanwhile {
@@ -55,23 +55,23 @@ func TestFileThatComesBack(t *testing.T) {
 			sender.recordAll()
 		}
 		sender.write("sent", sentText+"d\n")
-		back := sender.receive(receiver.sidecarOf("got"), "sent", receiver.signingAs())
+		back := sender.receive(receiver.sidecarOf("got"), "sent", receiver.publicKey())
 		sender.wantVersions([]*Version{back.Version}, want)
 		sender.wantIntact(2)
-		sender.wantProblems(sender.checkWith(sender.sidecarOf("sent"), "sent", receiver.signingAs()).Problems)
+		sender.wantProblems(sender.checkWith(sender.sidecarOf("sent"), "sent", receiver.publicKey()).Problems)
 	}
 }
 
 func TestSidecarSpansANewKey(t *testing.T) {
 	sender := newSender(t, Signed)
-	old := sender.signingAs()
+	old := sender.publicKey()
 	_, err := sender.NewKey(t.Context())
 	sender.must(err)
 	sender.write("sent", "new\n")
 	sender.recordAll()
 	partner := newSite(t)
 	partner.write("got", "new\n")
-	partner.wantProblems(partner.checkWith(sender.sidecarOf("sent"), "got", old, sender.signingAs()).Problems)
+	partner.wantProblems(partner.checkWith(sender.sidecarOf("sent"), "got", old, sender.publicKey()).Problems)
 }
 
 func TestForgeryPassesOnlyThePapersScheme(t *testing.T) {

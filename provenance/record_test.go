@@ -22,7 +22,7 @@ func TestPaperChainEqualsVectors(t *testing.T) {
 	type vector struct{ Name, Content, CVersion, MVersion, DNA string }
 	var vectors struct{ Steps []vector }
 	s := newSite(t)
-	data, err := os.ReadFile("testdata/dna.json")
+	data, err := os.ReadFile("paper/testdata/dna.json")
 	s.must(err)
 	s.must(json.Unmarshal(data, &vectors))
 	options := map[string]RecordOptions{

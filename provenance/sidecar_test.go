@@ -53,12 +53,6 @@ func (s *site) xmlOf(sidecar *Sidecar) []byte {
 	return text
 }
 
-func (s *site) signingAs() PublicKey {
-	key, err := s.PublicKey()
-	s.must(err)
-	return key
-}
-
 func (s *site) checkWith(sidecar []byte, path string, trust ...PublicKey) *Verification {
 	s.Helper()
 	v, err := s.VerifySidecar(s.Context(), bytes.NewReader(sidecar), path, SidecarOptions{Scheme: Paper, Trust: trust})
@@ -70,12 +64,12 @@ func TestSidecarVerifiesWithoutAWorkspace(t *testing.T) {
 	sender, partner := newSender(t, Signed), newSite(t)
 	sidecar := sender.sidecarOf("sent")
 	partner.write("got", sentText, "edited", "a\nB\nc\n")
-	if v := partner.checkWith(sidecar, "got", sender.signingAs()); !v.OK() || v.Consistent != 0 {
+	if v := partner.checkWith(sidecar, "got", sender.publicKey()); !v.OK() || v.Consistent != 0 {
 		t.Errorf("got %+v, want it intact", v)
 	}
 	partner.wantProblems(partner.checkWith(sidecar, "got").Problems, "got unknown-signer")
-	partner.wantProblems(partner.checkWith(sidecar, "edited", sender.signingAs()).Problems, "edited changed")
-	partner.wantProblems(partner.checkWith(sidecar, "gone", sender.signingAs()).Problems, "gone missing")
+	partner.wantProblems(partner.checkWith(sidecar, "edited", sender.publicKey()).Problems, "edited changed")
+	partner.wantProblems(partner.checkWith(sidecar, "gone", sender.publicKey()).Problems, "gone missing")
 	if made, _ := os.ReadDir(partner.workspace); len(made) > 0 {
 		t.Errorf("verifying created %v", made)
 	}
@@ -136,7 +130,6 @@ func TestEveryChangeToASidecarIsCaught(t *testing.T) {
 	if _, err := decodeSidecar(root, new(goodHeads)); err != nil || tried < 500 {
 		t.Errorf("after %d changes the genuine sidecar gave %v", tried, err)
 	}
-	t.Log(tried, "changes")
 }
 
 func TestResignedVersionIsCaught(t *testing.T) {

@@ -16,14 +16,14 @@ func TestEveryFieldThatNamesAFileHasAPathTag(t *testing.T) {
 		t.Fatal(err)
 	}
 	fileWord := regexp.MustCompile(`(?i)^(\w*file|path|dir|folder|csv|sidecar|trace|parent)(\.\w+)?$`)
-	roles, checked := []string{"in", "out", "name", "body", "keys"}, 0
+	roles, checked := []PathRole{PathIn, PathOut, PathName, PathBody, PathKeys}, 0
 	for _, leaf := range parser.Model.Leaves(false) {
 		check := func(shownAs string, value *kong.Value) {
 			if !fileWord.MatchString(shownAs) && !value.Tag.Has("path") {
 				return
 			}
 			checked++
-			if role := value.Tag.Get("path"); !slices.Contains(roles, role) {
+			if role := roleOf(value); !slices.Contains(roles, role) {
 				t.Errorf("%s: %s has the path tag %q, want one of %q", leaf.Path(), value.Name, role, roles)
 			}
 		}

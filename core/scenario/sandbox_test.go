@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/workspace"
+	"github.com/trustbench/trustbench/internal/files"
 )
 
 const sandboxFiles = `[files]
@@ -95,6 +96,11 @@ func contentsOf(t *testing.T, dir string) Contents {
 	return found
 }
 
+// leavesTheSandbox tells the sandbox's refusal from any other error. [os.Root] does not export its own.
+func leavesTheSandbox(err error) bool {
+	return errors.Is(err, files.ErrOutside) || err != nil && strings.Contains(err.Error(), "path escapes")
+}
+
 // Before each honest line, each of its paths in turn is aimed at a twin of the
 // scratch folder, where the line would work if nothing stopped it.
 func TestNoPathOfAnyCommandLeavesTheScratchFolder(t *testing.T) {
@@ -111,8 +117,8 @@ func TestNoPathOfAnyCommandLeavesTheScratchFolder(t *testing.T) {
 		for _, at := range marked.FindAllStringIndex(line, -1) {
 			for _, folder := range []string{outside, relative} {
 				leaving := unmark(line[:at[0]] + folder + string(filepath.Separator) + line[at[0]:])
-				if runLine(t, player, leaving) == nil {
-					t.Errorf("this was allowed: %s", leaving)
+				if err := runLine(t, player, leaving); !leavesTheSandbox(err) {
+					t.Errorf("%s gave %v", leaving, err)
 				}
 			}
 		}

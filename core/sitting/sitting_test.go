@@ -92,10 +92,9 @@ func TestASittingRepeatsElsewhere(t *testing.T) {
 	}
 	for _, want := range []string{`rot."day-inputs/data/new.txt" = "NEW"`, `write."day-inputs/data/notes.txt"`, "http replay 2", `"day-inputs/trace.csv",`, `["corrupt"]`, `"rules.toml" = '''`} {
 		if !strings.Contains(written, want) {
-			t.Errorf("the scenario lacks %s", want)
+			t.Errorf("the scenario lacks %s:\n%s", want, written)
 		}
 	}
-	t.Log(written)
 
 	reader := newUser(t)
 	u.must(os.Rename(filepath.Dir(path), filepath.Join(reader.home, "mail")))

@@ -22,10 +22,7 @@ print(sum(g.args[2] is not None for g in doc.get_records(ProvGeneration)))
 `
 
 func TestPythonReadsTheLineageFromProvJSON(t *testing.T) {
-	python := testenv.Tool(t, "/usr/bin/python3")
-	if exec.CommandContext(t.Context(), python, "-c", "import prov").Run() != nil {
-		t.Skip("python3-prov is not installed")
-	}
+	python := testenv.Python(t, "prov")
 	first, other := &provenance.Version{Sum: provenance.Hash{1}, Name: "a"}, &provenance.Version{Sum: provenance.Hash{2}, Name: "b c"}
 	edit := &provenance.Version{Sum: provenance.Hash{3}, Name: "a", Parents: []*provenance.Version{first}, Metadata: provenance.Metadata{Why: `"<fix>"`}}
 	merge := &provenance.Version{Sum: provenance.Hash{4}, Name: "m", Parents: []*provenance.Version{edit, other}, Metadata: provenance.Metadata{Why: "caf\xe9"}}

@@ -17,9 +17,8 @@ import (
 // of these tests also shows that none leaks.
 
 var (
-	high     = scheduling.Class{Name: "high", Content: 1}
-	low      = scheduling.Class{Name: "low"}
-	policies = []scheduling.Policy{scheduling.FIFO, scheduling.Strict, scheduling.Paper, scheduling.Adaptive}
+	high = scheduling.Class{Name: "high", Content: 1}
+	low  = scheduling.Class{Name: "low"}
 )
 
 func must(t testing.TB, err error) {

@@ -56,7 +56,7 @@ func serveLive(t *testing.T, s *live.Scheduler, classes []scheduling.Class, sour
 func TestServesExactlyAsSimulated(t *testing.T) {
 	classes := []scheduling.Class{high, {Name: "middle", Session: 0.5}, low}
 	var earlier [][]turn
-	for _, policy := range policies {
+	for _, policy := range scheduling.Policies() {
 		synctest.Test(t, func(t *testing.T) {
 			config := scheduling.Config{Policy: policy, Weights: scheduling.DefaultWeights(), Capacity: 16, Timeout: 60 * time.Millisecond}
 			simulator, err := sim.New(scheduling.Settings{Config: config, Workers: 3}, classes, swell(t))

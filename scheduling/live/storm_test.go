@@ -61,7 +61,7 @@ func (s *storm) request(t *testing.T, random *rand.Rand) {
 
 func (s *storm) meddle(t *testing.T, random *rand.Rand) {
 	config := live.Config{Workers: 1 + random.IntN(mostWorkers), Config: scheduling.Config{
-		Policy:   policies[random.IntN(len(policies))],
+		Policy:   scheduling.Policies()[random.IntN(len(scheduling.Policies()))],
 		Weights:  scheduling.Weights{Content: random.Float64(), Wait: random.Float64()},
 		Capacity: random.IntN(40),
 		Timeout:  max(0, upTo(6, random)-time.Nanosecond),

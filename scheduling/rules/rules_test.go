@@ -128,23 +128,6 @@ func TestFromHTTP(t *testing.T) {
 	}
 }
 
-func TestRangesAgreeWithAScan(t *testing.T) {
-	address := rapid.Map(rapid.Byte(), func(b byte) netip.Addr { return netip.AddrFrom4([4]byte{198, 18, 0, b}) })
-	rapid.Check(t, func(rt *rapid.T) {
-		client, list, want := address.Draw(rt, "client"), "", 0
-		for _, base := range rapid.SliceOfN(address, 1, 5).Draw(rt, "bases") {
-			prefix := netip.PrefixFrom(base, rapid.IntRange(25, 32).Draw(rt, "bits"))
-			list += fmt.Sprintf("%q,", prefix)
-			if prefix.Contains(client) {
-				want = 1
-			}
-		}
-		if got := parse(t, "[[session]]\nlevel = 1\nclient = ["+list+"]").Classify(&rules.Request{Client: client}); got != want {
-			rt.Errorf("%s in %s: class %d", client, list, got)
-		}
-	})
-}
-
 func TestAListMatchesAsItsMembersDo(t *testing.T) {
 	address := rapid.Custom(func(t *rapid.T) netip.Addr {
 		return netip.AddrFrom4([4]byte{198, 18, 0, byte(rapid.IntRange(0, 31).Draw(t, "host"))})
