@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/internal/input"
 )
 
 // A backup is a gzipped tar file. Its first entry is labelName, which gives the
@@ -156,19 +158,6 @@ func (a *archiver) add(ctx context.Context, dir, name string, info fs.FileInfo) 
 	}
 	a.contents.Files++
 	a.contents.Bytes += info.Size()
-	_, err = io.CopyN(a.tar, cancellable{ctx, file}, info.Size())
+	_, err = io.CopyN(a.tar, input.Cancellable(ctx, file), info.Size())
 	return err
-}
-
-// cancellable is a reader that stops once its context is done.
-type cancellable struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
 )
 
 const restoreLock = "restore.lock"
@@ -66,7 +67,7 @@ func stage(ctx context.Context, dir string, archive io.Reader, check func(*Works
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return Contents{}, err
 	}
-	contents, err := unpack(dir, cancellable{ctx, archive})
+	contents, err := unpack(dir, input.Cancellable(ctx, archive))
 	if err != nil {
 		return contents, err
 	}

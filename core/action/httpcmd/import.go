@@ -13,7 +13,6 @@ import (
 	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/har"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 )
 
@@ -79,19 +78,15 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error
 }
 
 func (i *Import) readFile(ctx context.Context, env *action.Env, result *Imported) error {
-	file, err := files.Open(env.Files, i.File)
+	file, err := env.Open(ctx, i.File, "Reading")
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if info.Size() > har.MaxBytes {
+	if file.Size > har.MaxBytes {
 		return fmt.Errorf("%s: %w", i.File, &input.TooLargeError{What: "a HAR file", Limit: har.MaxBytes})
 	}
-	text := bufio.NewReader(input.Text(io.TeeReader(file, &gauge{env: env, total: info.Size()})))
+	text := bufio.NewReader(input.Text(file))
 	// An error here comes again at the next read.
 	if start, _ := text.Peek(text.Size()); bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		err = result.readHAR(ctx, text, i.Match)
@@ -104,18 +99,6 @@ func (i *Import) readFile(ctx context.Context, env *action.Env, result *Imported
 		return fmt.Errorf("%s: %w", i.File, err)
 	}
 	return nil
-}
-
-// A gauge tells the progress of a reader whose bytes are written to it.
-type gauge struct {
-	env         *action.Env
-	done, total int64
-}
-
-func (g *gauge) Write(p []byte) (int, error) {
-	g.done += int64(len(p))
-	g.env.Progress("Reading", g.done, g.total)
-	return len(p), nil
 }
 
 func (r *Imported) readCurl(command string) error {

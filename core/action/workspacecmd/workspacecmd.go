@@ -77,12 +77,11 @@ type Restored struct {
 
 // Run implements [action.Action].
 func (r *Restore) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	archive, err := files.Open(env.Files, r.File)
+	archive, err := env.Open(ctx, r.File, "Restoring")
 	if err != nil {
 		return nil, err
 	}
 	defer archive.Close()
-	env.Progress("Restoring", 0, 0)
 	contents, kept, err := env.Workspace.Restore(ctx, archive, workspace.RestoreOptions{
 		Force: r.Force, Now: env.Now(),
 		Check: func(staged *workspace.Workspace) error { return checkLedger(ctx, staged) },
