@@ -170,6 +170,7 @@ func (f *frame) markedNode(n *Node, at Point) {
 	radius := f.markedRadius()
 	if n.Marks&Selected != 0 {
 		f.paint(figure(Circle), at, f.ringRadius()+2*f.Scale, mix(f.Background, f.Inks[Sky], 0.5))
+		f.paint(figure(n.Shape), at, radius+1.5*f.Scale, f.Background) // or a blue node's shape is lost in it
 	} else if n.Marks&Ring != 0 {
 		f.paint(figure(Circle), at, f.ringRadius(), f.Background)
 	}
