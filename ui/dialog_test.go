@@ -3,11 +3,15 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -56,6 +60,7 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 	for name, open := range map[string]func(){
 		"export": s.exportResult, "sitting": s.saveSitting, "lessons": s.chooseLesson, "keys": s.listKeys, "about": s.about,
 		"find":    s.own.current().tab.(desk.Extender).EditItems()[0].Action,
+		"file":    s.own.current().tab.Browse,
 		"details": func() { widgets.ShowView(s.window, s.own.current().last.Result.View()) },
 	} {
 		for tabs := range 6 {
@@ -85,9 +90,10 @@ func TestAReturnTooManyReplacesNoFile(t *testing.T) {
 		for range tabs {
 			s.window.Canvas().FocusNext()
 		}
-		if s.key(fyne.KeyReturn); replaced != (tabs == 1) || s.inDialog() {
-			t.Errorf("after %d tabs, replaced is %v", tabs, replaced)
+		if s.key(fyne.KeyReturn); replaced != (tabs == 1) || s.inDialog() == replaced {
+			t.Errorf("after %d tabs, replaced is %v; asked for another name: %v", tabs, replaced, s.inDialog())
 		}
+		s.key(fyne.KeyEscape)
 	}
 }
 
@@ -115,5 +121,41 @@ func TestReturnConfirmsAFormOnceItIsRight(t *testing.T) {
 	}
 	if chosen != "rows.csv" || s.inDialog() {
 		t.Errorf("chose %q", chosen)
+	}
+}
+
+func TestAMessageOfAnyLengthEndsAboveItsButtonsAndInTheWindow(t *testing.T) {
+	s := startShell(t)
+	place := s.app.Driver().AbsolutePositionForObject
+	for _, words := range []int{3, 40, 3000} {
+		text := strings.Repeat("word ", words)
+		s.own.desk.Tell("Note", text)
+		var label *widget.Label
+		var pane *container.Scroll
+		var buttonTop float32
+		for _, o := range test.LaidOutObjects(s.window.Canvas().Overlays().Top()) {
+			switch o := o.(type) {
+			case *container.Scroll:
+				pane, label = o, o.Content.(*widget.Label)
+			case *widgets.Button:
+				buttonTop = place(o).Y
+			}
+		}
+		scrolls := label.MinSize().Height > pane.Size().Height+1
+		if end := place(pane).Y + pane.Size().Height; scrolls != (words == 3000) || end > buttonTop || buttonTop > 690 {
+			t.Errorf("%d words end at %v, with the button at %v; they scroll: %v", words, end, buttonTop, scrolls)
+		}
+		s.key(fyne.KeyEscape)
+	}
+}
+
+func TestAMenuSpellsItsKeysAndStillAnswersToThem(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("the system draws the menu bar")
+	}
+	s := startShell(t)
+	open, want := s.window.MainMenu().Items[0].Items[1], s.menus().Items[0].Items[1].Shortcut
+	if _, drawn := open.Shortcut.(fyne.KeyboardShortcut); drawn || !strings.HasSuffix(open.Label, "(Ctrl+O)") || open.Shortcut.ShortcutName() != want.ShortcutName() {
+		t.Errorf("the item is %q, for %s", open.Label, open.Shortcut.ShortcutName())
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
@@ -21,7 +20,7 @@ func (s *Shell) helpMenu() *fyne.Menu {
 func (s *Shell) about() {
 	text := lang.L("A workbench for four mechanisms of trust in a network. MIT licence.") + "\n" +
 		lang.L("Your workspace:") + " " + action.Printable(s.own.desk.Env.Workspace.Dir())
-	widgets.ShowDialog(s.window, widgets.NewDialog(s.window, "Trustbench "+assets.Version, lang.L("OK"), widget.NewLabel(text)))
+	s.own.desk.Tell("Trustbench "+assets.Version, text)
 }
 
 // listKeys shows the keys that no menu names, and then the menus' own.
@@ -32,14 +31,13 @@ func (s *Shell) listKeys() {
 		{lang.L("Arrows"), lang.L("Move in a list, turn a row of pages, or pan a graph")},
 		{"Enter", lang.L("Click what is under the sight in the middle of a graph")},
 		{"Enter, Escape", lang.L("Confirm or cancel a dialog")},
-		{"Ctrl+W", lang.L("Cancel a dialog, even from within the list of files")},
 		{"Alt", lang.L("Open the menu bar")},
 		{"+, -, 0", lang.L("Zoom a graph in or out, or fit it")},
 	}
 	for _, menu := range s.menus().Items {
 		for _, item := range menu.Items {
 			if shortcut, ok := item.Shortcut.(fyne.KeyboardShortcut); ok {
-				rows = append(rows, []string{keyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
+				rows = append(rows, []string{widgets.KeyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
 			}
 		}
 	}
@@ -50,19 +48,4 @@ func (s *Shell) listKeys() {
 	box.Resize(fyne.NewSize(size.Width*0.55, size.Height*0.9))
 	widgets.ShowDialog(s.window, box)
 	s.window.Canvas().Focus(table)
-}
-
-// keyName spells a shortcut as a keyboard does, such as Ctrl+Shift+S.
-func keyName(shortcut fyne.KeyboardShortcut) string {
-	var keys []string
-	for _, modifier := range []struct {
-		bit  fyne.KeyModifier
-		name string
-	}{{fyne.KeyModifierControl, "Ctrl"}, {fyne.KeyModifierSuper, "Cmd"}, {alt, "Alt"}, {shift, "Shift"}} {
-		if shortcut.Mod()&modifier.bit != 0 {
-			keys = append(keys, modifier.name)
-		}
-	}
-	engraved := strings.NewReplacer(string(fyne.KeyPageDown), "PageDown", string(fyne.KeyPageUp), "PageUp", string(fyne.KeyReturn), "Enter")
-	return strings.Join(append(keys, engraved.Replace(string(shortcut.Key()))), "+")
 }

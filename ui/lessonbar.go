@@ -20,6 +20,7 @@ type lessonBar struct {
 	content *fyne.Container
 	title   *widget.Label
 	story   *widget.RichText
+	room    *widget.RichText // blank, and as high as the story may be without scrolling
 
 	choose, solution, back, next *widgets.Button
 }
@@ -29,6 +30,7 @@ func newLessonBar(s *Shell) *lessonBar {
 	b := &lessonBar{
 		title:    widgets.Heading(""),
 		story:    &widget.RichText{Wrapping: fyne.TextWrapWord, Scroll: container.ScrollNone},
+		room:     widget.NewRichText(),
 		choose:   widgets.NewButton(say, lang.L("Choose a lesson"), theme.HelpIcon(), "", s.chooseLesson),
 		solution: widgets.NewButton(say, lang.L("Solution"), nil, lang.L("Run one answer to this task."), func() { s.lesson.solve() }),
 		back:     widgets.NewButton(say, lang.L("Back"), theme.NavigateBackIcon(), lang.L("Show the step before (Alt+Left)."), func() { s.lesson.back() }),
@@ -38,7 +40,7 @@ func newLessonBar(s *Shell) *lessonBar {
 	leave := widgets.NewButton(say, lang.L("Close"), theme.CancelIcon(), lang.L("Go back to your own work."), s.closeLesson)
 	head := container.NewBorder(nil, nil, nil, container.NewHBox(b.choose, b.solution, b.back, b.next, leave), b.title)
 	margins := layout.NewCustomPaddedLayout(theme.Padding(), 0, theme.Padding(), theme.Padding())
-	b.content = container.NewStack(widgets.NewTint(), container.New(margins, container.NewBorder(head, nil, nil, nil, newRoom(b.story))))
+	b.content = container.NewStack(widgets.NewTint(), container.New(margins, widgets.Between(head, container.NewStack(b.room, container.NewVScroll(b.story)), nil)))
 	b.hide()
 	return b
 }
@@ -49,7 +51,7 @@ func (b *lessonBar) welcome() {
 	b.title.SetText(lang.L("Welcome to Trustbench"))
 	b.story.Segments = widgets.Prose(lang.L("Each tab opens on a sample: press its blue button for a first answer. Or take a lesson, which shows one point in a few minutes."))
 	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = false, true, true, true
-	b.redraw()
+	b.redraw(1)
 }
 
 func (b *lessonBar) show(l *lesson) {
@@ -75,7 +77,7 @@ func (b *lessonBar) show(l *lesson) {
 	b.next.DisableBecause(reason(l, l.finished(), lang.L("This is the last step.")))
 	b.back.DisableBecause(reason(l, l.at == 0, lang.L("This is the first step.")))
 	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = !l.finished(), l.waiting() || !step.Task, false, false
-	b.redraw()
+	b.redraw(3) // two lines and a question at every step, so that the tabs do not jump
 }
 
 func reason(l *lesson, atEnd bool, end string) string {
@@ -88,22 +90,18 @@ func reason(l *lesson, atEnd bool, end string) string {
 	return ""
 }
 
-func (b *lessonBar) redraw() {
+// redraw shows the bar with room for so many lines of story. A longer one scrolls.
+func (b *lessonBar) redraw(lines int) {
+	b.room.Segments = blankLines(lines)
+	b.room.Refresh()
 	b.content.Show()
 	b.content.Refresh()
 }
 
-// newRoom gives the story a steady two lines and a question, so that the tabs do
-// not jump from step to step. A longer one scrolls.
-func newRoom(story fyne.CanvasObject) fyne.CanvasObject {
-	return container.NewStack(blankLines(3), container.NewVScroll(story))
-}
-
 // blankLines is as high as so many lines of text can be, and shows nothing.
-func blankLines(n int) fyne.CanvasObject {
-	blank := widget.NewRichText()
+func blankLines(n int) (lines []widget.RichTextSegment) {
 	for range n {
-		blank.Segments = append(blank.Segments, &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph})
+		lines = append(lines, &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph})
 	}
-	return blank
+	return lines
 }

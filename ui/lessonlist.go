@@ -53,7 +53,7 @@ func newLessonCard(lesson *scenario.Scenario, open func()) fyne.CanvasObject {
 	text.Wrapping = fyne.TextWrapWord
 	card := container.NewStack(widgets.PlainButton("", open), text)
 	if lesson.Lab != everyLab {
-		card.Add(blankLines(4)) // keeps the columns' cards level
+		card.Add(widget.NewRichText(blankLines(4)...)) // keeps the columns' cards level
 	}
 	return card
 }

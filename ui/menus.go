@@ -35,6 +35,14 @@ func keyed(item *fyne.MenuItem, modifier fyne.KeyModifier, key fyne.KeyName) *fy
 	return item
 }
 
+func (s *Shell) showMenus() {
+	menus := s.menus()
+	for _, menu := range menus.Items {
+		widgets.SpellKeys(menu)
+	}
+	s.window.SetMainMenu(menus)
+}
+
 func (s *Shell) menus() *fyne.MainMenu {
 	tab := s.front().current().tab
 	menus := fyne.NewMainMenu(s.fileMenu(tab), s.editMenu(tab), s.viewMenu(), s.lessonMenu(),
@@ -121,10 +129,10 @@ func (s *Shell) yieldToTyping(item *fyne.MenuItem) {
 	if _, custom := item.Shortcut.(*desktop.CustomShortcut); custom || item.Shortcut == nil {
 		return
 	}
-	do := item.Action
+	do, shortcut := item.Action, item.Shortcut
 	item.Action = func() {
 		if entry, ok := s.window.Canvas().Focused().(widgets.Typable); ok {
-			entry.TypedShortcut(item.Shortcut)
+			entry.TypedShortcut(shortcut)
 		} else if do != nil && !s.inDialog() {
 			do()
 		}

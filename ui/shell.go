@@ -122,7 +122,7 @@ func (s *Shell) putInFront(b *bench, lab string) {
 
 // refresh brings the menus and the status line up to date with the tab in front.
 func (s *Shell) refresh() {
-	s.window.SetMainMenu(s.menus())
+	s.showMenus()
 	s.status.say("")
 	s.status.offerCopy(s.front().current().last.Result != nil)
 }
@@ -148,17 +148,18 @@ func (s *Shell) remember(path string) {
 	if path, err := filepath.Abs(path); err == nil {
 		others := slices.DeleteFunc(slices.Clone(s.prefs.StringList(recentKey)), func(p string) bool { return p == path })
 		s.prefs.SetStringList(recentKey, append([]string{path}, others[:min(len(others), kept-1)]...))
-		s.window.SetMainMenu(s.menus())
+		s.showMenus()
 	}
 }
 
 // quit closes the window once no work of the user's would be lost.
 func (s *Shell) quit() {
+	tab := s.own.current().name // before any question brings up another
 	leave := func() {
 		size := s.window.Canvas().Size()
 		s.prefs.SetFloat(widthKey, float64(size.Width))
 		s.prefs.SetFloat(heightKey, float64(size.Height))
-		s.prefs.SetString(tabKey, s.own.current().name)
+		s.prefs.SetString(tabKey, tab)
 		s.window.Close()
 	}
 	for _, p := range s.own.pages {

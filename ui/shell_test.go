@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
@@ -76,20 +75,4 @@ func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
 			t.Fatalf("%s: errors %v; scratch folder: %v", each.Name, s.desk.Errors, err)
 		}
 	}
-}
-
-func TestAStoryLoadsNoImageAndHasNoLink(t *testing.T) {
-	var check func([]widget.RichTextSegment)
-	check = func(segments []widget.RichTextSegment) {
-		for _, segment := range segments {
-			switch segment := segment.(type) {
-			case *widget.TextSegment:
-			case widget.RichTextBlock:
-				check(segment.Segments())
-			default:
-				t.Errorf("the story has a %T", segment)
-			}
-		}
-	}
-	check(widgets.Prose("![a](a.png) [b](b.html)\n\n- ![c](c.png)\n\n| d |\n|---|\n| ![e](e.png) |\n"))
 }

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -101,7 +100,7 @@ func (s *Shell) saveSitting() {
 		hint += " " + lang.L("Older actions that are no longer kept:") + " " + action.Figure(forgotten)
 	}
 	head := container.NewVBox(widget.NewForm(widget.NewFormItem(lang.L("Title"), form.title)), widgets.Paragraph(hint))
-	box := dialog.NewCustomWithoutButtons(lang.L("Save this sitting as a scenario"), container.New(layout.NewBorderLayout(head, nil, nil, nil), head, form.list), s.window)
+	box := dialog.NewCustomWithoutButtons(lang.L("Save this sitting as a scenario"), widgets.Between(head, form.list, nil), s.window)
 	save := func() {
 		s.own.desk.ChooseTarget(lang.L("Save the scenario"), "sitting.toml", func(path string) {
 			box.Hide()
@@ -131,21 +130,11 @@ func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
 		}
 		switch {
 		case failure == nil:
-			s.showSaved(savedText(saved, path, entries))
+			s.own.desk.Tell(lang.L("Scenario"), savedText(saved, path, entries))
 		case stopped == nil:
 			s.own.desk.Fail(failure)
 		}
 	})
-}
-
-func (s *Shell) showSaved(text string) {
-	label := widgets.Paragraph(text)
-	size := s.window.Canvas().Size()
-	label.Resize(fyne.NewSize(size.Width*0.6, 0))
-	height := label.MinSize().Height + 150 // now, before the dialog has narrowed it
-	box := widgets.NewDialog(s.window, lang.L("Scenario"), lang.L("OK"), container.NewVScroll(label))
-	box.Resize(fyne.NewSize(size.Width*0.65, min(size.Height*0.9, height)))
-	widgets.ShowDialog(s.window, box)
 }
 
 func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string {

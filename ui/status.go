@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -32,6 +33,7 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand fu
 		jobs: jobs, message: &widget.Label{Truncation: fyne.TextTruncateEllipsis},
 		what: widget.NewLabel(""), progress: widget.NewProgressBar(),
 	}
+	b.progress.TextFormatter = func() string { return "" } // on the bar, text is legible only over the part that is done
 	// Work that ends before the first poll never shows, so quick commands do not flicker.
 	b.polling = d.NewAnimation(200*time.Millisecond, func(time.Duration) bool { return b.poll() })
 	quiet := func(text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
@@ -72,13 +74,13 @@ func (b *statusBar) poll() (busy bool) {
 	jobs := b.jobs()
 	if busy = len(jobs) > 0; busy {
 		what, done, total := jobs[len(jobs)-1].Progress()
-		b.what.SetText(action.Printable(what) + "…")
-		b.progress.TextFormatter = nil
-		if total <= 0 {
-			b.progress.TextFormatter = func() string { return lang.L("working") }
-			done, total = 0, 1
+		words, share := action.Printable(what)+"…", 0.0
+		if total > 0 {
+			share = float64(done) / float64(total)
+			words += fmt.Sprintf(" %.0f%%", 100*share)
 		}
-		b.progress.SetValue(float64(done) / float64(total))
+		b.what.SetText(words)
+		b.progress.SetValue(share)
 	}
 	if busy || b.working.Visible() {
 		b.working.Hidden = !busy

@@ -24,6 +24,9 @@ type Desk struct {
 	// replaces it at every step.
 	Env *action.Env
 
+	// TopFolder, if set, is where the Up button of [Desk.ChooseFile] stops.
+	TopFolder string
+
 	// Execute is how [Desk.Run] runs a line, on the job's goroutine.
 	Execute func(context.Context, *action.Env, []string) command.Outcome
 
@@ -67,6 +70,16 @@ func (d *Desk) OwnPath(name string) string {
 //
 // Write a user's text as --flag=value, or after "--", so that it stays a value.
 func (d *Desk) Run(args []string, done func(command.Outcome)) *Job {
+	return d.RunAside(args, func(outcome command.Outcome) {
+		if done(outcome); outcome.Err == nil {
+			d.OnRun(outcome)
+		}
+	})
+}
+
+// RunAside is [Desk.Run] for a chore, such as an export. The result on show
+// stays the one that is copied, reported and judged.
+func (d *Desk) RunAside(args []string, done func(command.Outcome)) *Job {
 	var outcome command.Outcome
 	return d.Work(args[0]+" "+args[1], func(ctx context.Context, env *action.Env) error {
 		outcome = d.Execute(ctx, env, args)
@@ -77,9 +90,6 @@ func (d *Desk) Run(args []string, done func(command.Outcome)) *Job {
 			outcome.Result = nil
 		}
 		done(outcome)
-		if err == nil {
-			d.OnRun(outcome)
-		}
 	})
 }
 

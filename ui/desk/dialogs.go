@@ -10,35 +10,40 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-const (
-	lastFolderKey = "desk.folder"
-	dialogWidth   = 560
-)
+const lastFolderKey = "desk.folder"
+
+// dialogWidth grows with the text, as in presentation mode.
+func dialogWidth() float32 { return 44 * theme.TextSize() }
 
 func (d *Desk) showError(err error) {
-	box := widgets.NewDialog(d.Window, lang.L("That did not work"), lang.L("OK"), paragraph(err.Error()))
-	box.SetIcon(theme.ErrorIcon())
-	widgets.ShowDialog(d.Window, box)
+	d.Tell(lang.L("That did not work"), widgets.Excerpt(err.Error(), 900))
 }
 
-// paragraph wraps a message at the width of a dialog.
-func paragraph(text string) fyne.CanvasObject {
-	label := widgets.Paragraph(widgets.Excerpt(text, 900))
-	label.Resize(fyne.NewSize(dialogWidth, 0))
-	return container.NewGridWrap(fyne.NewSize(dialogWidth, label.MinSize().Height), label)
+// Tell shows a message of any length.
+func (d *Desk) Tell(title, text string) {
+	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, title, lang.L("OK"), d.paragraph(text)))
+}
+
+// paragraph wraps a message at the width of a dialog. It scrolls if the window is too low for it.
+func (d *Desk) paragraph(text string) fyne.CanvasObject {
+	label := widgets.Paragraph(text)
+	label.ExtendBaseWidget(label) // or Resize would not wrap it
+	label.Resize(fyne.NewSize(dialogWidth(), 0))
+	pane := container.NewVScroll(label)
+	pane.SetMinSize(fyne.NewSize(dialogWidth(), min(label.MinSize().Height, 0.65*d.Window.Canvas().Size().Height)))
+	return pane
 }
 
 // Ask puts a question, with verb on the button that says yes. The focus starts
 // on Cancel, so that a Return too many from the dialog before loses nothing.
 func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
-	box, yes := dialog.NewCustomWithoutButtons(lang.L("Are you sure?"), paragraph(question), d.Window), false
+	box, yes := dialog.NewCustomWithoutButtons(lang.L("Are you sure?"), d.paragraph(widgets.Excerpt(question, 900)), d.Window), false
 	cancel := widgets.PlainButton(lang.L("Cancel"), box.Hide)
 	box.SetButtons([]fyne.CanvasObject{cancel, widgets.PlainButton(verb, func() { yes = true; box.Hide() }).AsPrimary()})
 	box.SetOnClosed(func() { answer(yes) })
@@ -65,62 +70,21 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 		return
 	}
 	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, lang.L("Save your changes?"), lang.L("Cancel"),
-		paragraph(lang.L("Changes that you do not save will be lost.")),
+		d.paragraph(lang.L("Changes that you do not save will be lost.")),
 		widgets.PlainButton(lang.L("Discard"), func() { editor.Discard(); then() }),
 		widgets.PlainButton(lang.L("Save"), func() { editor.Save(then) }).AsPrimary()))
 }
 
-// ChooseFile asks for a file to read, with one of the extensions (".json") if any are given.
-func (d *Desk) ChooseFile(extensions []string, chosen func(path string)) {
-	box := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-		if err != nil {
-			d.Fail(err)
-		} else if file != nil {
-			_ = file.Close() // only its name is wanted
-			path := filepath.FromSlash(file.URI().Path())
-			d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
-			chosen(path)
-		}
-	}, d.Window)
-	if len(extensions) > 0 {
-		box.SetFilter(storage.NewExtensionFileFilter(extensions))
-	}
-	d.browse(box)
-}
-
-// ChooseFolder asks for a folder.
-func (d *Desk) ChooseFolder(chosen func(path string)) {
-	d.browse(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		if err != nil {
-			d.Fail(err)
-		} else if folder != nil {
-			path := filepath.FromSlash(folder.Path())
-			d.Prefs.SetString(lastFolderKey, path)
-			chosen(path)
-		}
-	}, d.Window))
-}
-
-func (d *Desk) browse(box *dialog.FileDialog) {
-	if d.InLesson() {
-		d.Fail(errors.New(lang.L("A lesson works only on its own files. Close it to use yours.")))
-		return
-	}
-	if folder, err := storage.ListerForURI(storage.NewFileURI(d.lastFolder())); err == nil {
-		box.SetLocation(folder)
-	}
-	box.SetView(dialog.ListView)
-	widgets.ShowDialog(d.Window, box)
-	size := d.Window.Canvas().Size()
-	box.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.85))
-}
-
+// lastFolder is where the user last chose a file, if that still exists, or else the working folder.
 func (d *Desk) lastFolder() string {
 	if d.InLesson() {
 		return "."
 	}
-	working, _ := filepath.Abs(".")
-	return d.Prefs.StringWithFallback(lastFolderKey, working)
+	last := d.Prefs.String(lastFolderKey)
+	if info, err := d.Env.Files.Stat(last); err != nil || !info.IsDir() {
+		last, _ = filepath.Abs(".")
+	}
+	return last
 }
 
 // ChooseTarget asks where to save a file, and asks again before one would be
@@ -136,20 +100,17 @@ func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
 	}
 	browse := widgets.PlainButton("", func() { d.ChooseFolder(folder.SetText) })
 	browse.Icon = theme.FolderOpenIcon()
-	widgets.ShowForm(d.Window, title, lang.L("Save"), dialogWidth, func() {
-		path := name.Text
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(folder.Text, path)
-		}
+	widgets.ShowForm(d.Window, title, lang.L("Save"), dialogWidth(), func() {
+		path := inFolder(inFolder(d.lastFolder(), folder.Text), name.Text)
 		if filepath.Ext(path) == "" {
 			path += filepath.Ext(suggested)
 		}
 		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
-		d.confirmReplace(path, chosen)
+		d.confirmReplace(path, chosen, func() { d.ChooseTarget(title, filepath.Base(path), chosen) })
 	}, widget.NewFormItem(lang.L("Name"), name), widget.NewFormItem(lang.L("Folder"), container.NewBorder(nil, nil, nil, browse, folder)))
 }
 
-func (d *Desk) confirmReplace(path string, chosen func(path string)) {
+func (d *Desk) confirmReplace(path string, chosen func(path string), declined func()) {
 	if _, err := d.Env.Files.Lstat(path); err != nil {
 		chosen(path)
 		return
@@ -157,6 +118,8 @@ func (d *Desk) confirmReplace(path string, chosen func(path string)) {
 	d.Ask(path+" "+lang.L("exists already."), lang.L("Replace"), func(yes bool) {
 		if yes {
 			chosen(path)
+		} else {
+			declined()
 		}
 	})
 }

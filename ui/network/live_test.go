@@ -1,6 +1,8 @@
 package network
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -223,8 +225,32 @@ func TestASweepIsShownRepeatedAndSaved(t *testing.T) {
 	if got, err := os.ReadFile(filepath.Join(dir, "window.csv")); err != nil || string(got) != string(want) {
 		t.Errorf("saved %q, %v; want %q", got, err, want)
 	}
-	if s.sweep.nodes.Entry.SetText("20, lots"); !s.toolbar.run.Disabled() {
-		t.Error("a wrong size can be run")
+}
+
+func TestASweepsFieldsAreMarkedJustWhenTheCommandWouldRefuse(t *testing.T) {
+	s := sit(t)
+	s.choose(sweeping)
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	sizes := func(count int) (text string) {
+		for i := range count {
+			text += fmt.Sprint(",", 20+i)
+		}
+		return text[1:]
+	}
+	for _, c := range [][4]string{
+		{"radio", "20", "1000", "19"}, {"radio", "20", "1001", "6"}, {"radio", "20", "0", "6"}, {"radio", "20,40", "1", "20"},
+		{"radio", "20,lots", "1", "6"}, {"ring", "1000001", "1", "6"}, {"ring", "1", "1", "6"}, {"ring", "20", "1", "50"},
+		{"ring", sizes(100), "1", "6"}, {"ring", sizes(101), "1", "6"},
+	} {
+		s.sweep.nodes.Entry.SetText(c[1])
+		s.sweep.runs.Entry.SetText(c[2])
+		s.sweep.degree.Entry.SetText(c[3])
+		s.sweep.kind.SetSelected(c[0])
+		err := command.Run(stopped, s.d.Env, []string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
+		if refused := err != nil && !errors.Is(err, context.Canceled); s.toolbar.run.Disabled() != refused {
+			t.Errorf("%.20q: Run disabled: %v; the command says %v", c, s.toolbar.run.Disabled(), err)
+		}
 	}
 }
 

@@ -3,7 +3,6 @@ package network
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -48,16 +47,21 @@ type sweep struct {
 func newSweep(t *Tab) *sweep {
 	s := &sweep{
 		kind: widgets.NewSelect(namesOf(generate.Kinds()), nil), attack: widgets.NewSelect(append([]string{lang.L("none")}, namesOf(attack.Kinds())...), nil),
-		nodes: widgets.NewField("50, 100, 200, 400", widgets.Checking(parseSizes)), runs: widgets.NewField("10", widgets.Checking(parseCount)),
-		degree: widgets.NewField("", widgets.Checking(parseDegree)), inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
+		inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
 		save: widgets.NewButton(t.desk.Status, lang.L("Save as CSV"), theme.DocumentSaveIcon(), lang.L("Save a row of figures for each size."), t.saveSweep),
 	}
 	s.kind.Selected, s.attack.Selected = s.kind.Options[0], s.attack.Options[0]
+	s.nodes, s.runs = widgets.NewField("50, 100, 200, 400", s.checkSizes), widgets.NewField("10", checkRuns)
+	s.degree = widgets.NewField("", s.checkDegree)
 	s.table.LeastRows = 4
 	s.degree.Entry.SetPlaceHolder(lang.L("the kind's own"))
-	s.kind.OnChanged = func(string) { t.refresh() }
+	changed := func() {
+		s.remark()
+		t.refresh()
+	}
+	s.kind.OnChanged = func(string) { changed() }
 	s.attack.OnChanged = s.kind.OnChanged
-	s.nodes.OnChanged, s.runs.OnChanged, s.degree.OnChanged = t.refresh, t.refresh, t.refresh
+	s.nodes.OnChanged, s.runs.OnChanged, s.degree.OnChanged = changed, changed, changed
 	s.form = container.NewPadded(container.NewVBox(widgets.Heading(lang.L("The paper's experiment")), form(
 		row{lang.L("Networks"), s.kind}, row{lang.L("Sizes"), s.nodes}, row{lang.L("Runs of each"), s.runs},
 		row{lang.L("Mean degree"), s.degree}, row{lang.L("Attacker"), s.attack},
@@ -74,29 +78,10 @@ func newSweep(t *Tab) *sweep {
 	return s
 }
 
-// parseCount reads a whole number from 1. The command knows the upper limits.
-func parseCount(text string) (int, error) {
-	n, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || n < 1 {
-		return 0, errors.New(lang.L("Give a whole number, such as 10."))
-	}
-	return n, nil
-}
-
-func parseSizes(text string) ([]string, error) {
-	sizes := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",; ", r) })
-	if len(sizes) == 0 || slices.ContainsFunc(sizes, func(size string) bool { return widgets.Checking(parseCount)(size) != nil }) {
-		return nil, errors.New(lang.L("Give numbers of nodes, such as 50, 100, 200."))
-	}
-	return sizes, nil
-}
-
-// parseDegree reads a positive number, or nothing as 0.
-func parseDegree(text string) (float64, error) {
-	if strings.TrimSpace(text) == "" {
-		return 0, nil
-	}
-	return widgets.ParsePositive(text)
+// remark judges again the fields whose limits depend on the others.
+func (s *sweep) remark() {
+	s.nodes.Mark()
+	s.degree.Mark()
 }
 
 func (s *sweep) problem() string {
@@ -118,7 +103,7 @@ func (s *sweep) set(c *netcmd.Sweep) {
 // args returns the form as the words after net sweep. It has no problem.
 func (s *sweep) args() []string {
 	sizes, _ := parseSizes(s.nodes.Text())
-	args := []string{s.kind.Selected, "--nodes=" + strings.Join(sizes, ","), "--runs=" + strings.TrimSpace(s.runs.Text())}
+	args := []string{s.kind.Selected, "--nodes=" + strings.Join(namesOf(sizes), ","), "--runs=" + strings.TrimSpace(s.runs.Text())}
 	if degree, _ := parseDegree(s.degree.Text()); degree > 0 {
 		args = append(args, "--degree="+formatShare(degree))
 	}

@@ -53,7 +53,7 @@ func newConsole(d *desk.Desk, show func(command.Outcome), unready func() error, 
 	c.onEnable = c.enableReplay
 	c.fillToolbar()
 
-	rows := container.NewVSplit(above(c.composer.content, c.checks.content), c.transcript.content)
+	rows := container.NewVSplit(widgets.Between(c.composer.content, c.checks.content, nil), c.transcript.content)
 	rows.Offset = 0 // the transcript gets all that the checks do not need
 	c.item.Content = container.NewVScroll(rows)
 	return c

@@ -45,7 +45,7 @@ func newVeiledField(placeholder string, hide func(string) string, check func(str
 }
 
 func (f *veiledField) multiLine(rows int) *veiledField {
-	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.Wrapping = true, true, fyne.TextWrapBreak
+	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.Wrapping = true, true, fyne.TextWrapWord
 	f.rows = rows
 	f.Entry.SetMinRowsVisible(rows)
 	return f

@@ -65,7 +65,7 @@ func (k *keyChooser) askForKey() {
 
 func (k *keyChooser) makeKey(id, algorithm string) {
 	args := line{"http", "keygen"}.with("alg", algorithm).with("keys", k.file)
-	k.desk.Run(append(args, "--", id), func(outcome command.Outcome) {
+	k.desk.RunAside(append(args, "--", id), func(outcome command.Outcome) {
 		if outcome.Err == nil {
 			k.choose(k.file, id)
 			k.desk.Status(outcome.Result.View().Sentence)

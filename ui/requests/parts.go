@@ -49,8 +49,3 @@ func across(left, middle, right fyne.CanvasObject) *fyne.Container {
 	parts := slices.DeleteFunc([]fyne.CanvasObject{left, middle, right}, func(o fyne.CanvasObject) bool { return o == nil })
 	return container.New(layout.NewBorderLayout(nil, nil, left, right), parts...)
 }
-
-// above gives rest the spare height, and has Tab visit top first.
-func above(top, rest fyne.CanvasObject) *fyne.Container {
-	return container.New(layout.NewBorderLayout(top, nil, nil, nil), top, rest)
-}

@@ -53,5 +53,5 @@ func newReportTable(data action.Table) fyne.CanvasObject {
 // under returns a whole page: its form, and then the report.
 func (r *report) under(form ...fyne.CanvasObject) fyne.CanvasObject {
 	top := container.NewVBox(container.NewPadded(container.NewVBox(form...)), widget.NewSeparator())
-	return container.NewVScroll(above(top, r.content))
+	return container.NewVScroll(widgets.Between(top, r.content, nil))
 }

@@ -171,6 +171,7 @@ func (s *serverControls) change(doing, done string, apply func(context.Context, 
 	}
 	s.changing = true
 	s.problem.Hide()
+	s.desk.Status("") // it may hold the last change's failure
 	s.say(doing + "…")
 	s.changed()
 	var failure error

@@ -78,7 +78,7 @@ func (t *Tab) layOut() fyne.CanvasObject {
 	t.lists.OnSelected = func(*container.TabItem) { t.watchCache() }
 	return widgets.Frame{
 		Toolbar: toolbars, Headline: headlines, Main: widgets.Turnable(t.chooser),
-		Inspector: above(container.NewVBox(t.accounts.content, t.server.content, widget.NewSeparator()), widgets.Turnable(t.lists)),
+		Inspector: widgets.Between(container.NewVBox(t.accounts.content, t.server.content, widget.NewSeparator()), widgets.Turnable(t.lists), nil),
 	}.Build()
 }
 

@@ -12,6 +12,7 @@ import (
 // has the focus, and says why when it is disabled.
 type Button struct {
 	widget.Button
+	menuShutter
 	Hint string
 
 	status    func(string)

@@ -31,8 +31,17 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	}
 }
 
+// KeyUp implements [desktop.Keyable].
+func (e *Entry) KeyUp(key *fyne.KeyEvent) {
+	e.Entry.KeyUp(key)
+	shutMenuBehindDialog(key)
+}
+
 // Select is Fyne's drop-down choice, made to share its keys with a dialog.
-type Select struct{ widget.Select }
+type Select struct {
+	widget.Select
+	menuShutter
+}
 
 // NewSelect returns a choice with nothing chosen. changed may be nil.
 func NewSelect(options []string, changed func(string)) *Select {
@@ -55,7 +64,10 @@ func (s *Select) TypedKey(key *fyne.KeyEvent) {
 }
 
 // Check is Fyne's tick box, made to share its keys with a dialog.
-type Check struct{ widget.Check }
+type Check struct {
+	widget.Check
+	menuShutter
+}
 
 // NewCheck returns a box with no tick. changed may be nil.
 func NewCheck(label string, changed func(bool)) *Check {

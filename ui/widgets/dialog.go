@@ -3,6 +3,7 @@ package widgets
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 )
@@ -73,6 +74,9 @@ func ShowDialog(window fyne.Window, box dialog.Dialog) {
 			pressPrimary(content)
 		}
 	})
+	if keyboard, ok := canvas.(desktop.Canvas); ok {
+		keyboard.SetOnKeyUp(shutMenuBehindDialog)
+	}
 	for _, o := range visibleIn(content) {
 		if entry, ok := o.(Typable); ok && enabled(o) {
 			FocusEntry(window, entry)

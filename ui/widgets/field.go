@@ -26,7 +26,7 @@ func NewField(text string, check func(string) error) *Field {
 	}}
 	f.ExtendBaseWidget(f)
 	f.Entry.OnChanged = func(string) {
-		f.mark()
+		f.Mark()
 		if f.OnChanged != nil && !f.setting {
 			f.OnChanged()
 		}
@@ -42,7 +42,7 @@ func (f *Field) Text() string { return f.Entry.Text }
 func (f *Field) SetText(text string) {
 	f.setting = true
 	f.Entry.SetText(text)
-	f.mark()
+	f.Mark()
 	f.setting = false
 }
 
@@ -51,7 +51,8 @@ func (f *Field) Err() error { return f.check(f.Entry.Text) }
 
 func (f *Field) entry() *Entry { return f.Entry }
 
-func (f *Field) mark() {
+// Mark judges the value again, for a check that depends on other controls.
+func (f *Field) Mark() {
 	if err := f.Err(); err != nil {
 		f.problem.SetText(err.Error())
 		f.problem.Show()

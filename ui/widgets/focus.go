@@ -7,12 +7,14 @@ import (
 	"fyne.io/fyne/v2/theme"
 )
 
-// screen returns the canvas of the program's one window. The driver cannot be
-// asked for a control's own, since it does not know one that is embedded in another.
-func screen() fyne.Canvas {
+// onlyWindow returns the program's one window. The driver cannot be asked for a
+// control's own, since it does not know one that is embedded in another.
+func onlyWindow() fyne.Window {
 	windows := fyne.CurrentApp().Driver().AllWindows()
-	return windows[len(windows)-1].Canvas()
+	return windows[len(windows)-1]
 }
+
+func screen() fyne.Canvas { return onlyWindow().Canvas() }
 
 func isReturn(key *fyne.KeyEvent) bool {
 	return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter

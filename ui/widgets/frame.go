@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"cmp"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -36,7 +37,14 @@ func (f Frame) Build() fyne.CanvasObject {
 	columns := container.NewHSplit(left, container.NewVScroll(f.Inspector))
 	columns.Offset = 0.76
 	top := container.NewVBox(container.NewHScroll(f.Toolbar), widget.NewSeparator(), f.Headline, widget.NewSeparator())
-	return container.New(layout.NewBorderLayout(top, nil, nil, nil), top, columns) // in the order that Tab visits them
+	return Between(top, columns, nil)
+}
+
+// Between gives middle the room that top and bottom leave; either may be nil.
+// Tab visits them from the top down, whereas in Fyne's border it starts in the middle.
+func Between(top, middle, bottom fyne.CanvasObject) *fyne.Container {
+	parts := slices.DeleteFunc([]fyne.CanvasObject{top, middle, bottom}, func(o fyne.CanvasObject) bool { return o == nil })
+	return container.New(layout.NewBorderLayout(top, bottom, nil, nil), parts...)
 }
 
 // Heading returns the title of a section.

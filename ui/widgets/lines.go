@@ -1,7 +1,6 @@
 package widgets
 
 import (
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -69,13 +68,27 @@ func (l *Lines) Refresh() {
 	l.rows = l.rows[:0]
 	for line := range strings.Lines(l.text) {
 		line = action.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
-		if len(line) <= columns {
-			l.rows = append(l.rows, line)
-			continue
-		}
-		for piece := range slices.Chunk([]rune(line), columns) {
-			l.rows = append(l.rows, string(piece))
-		}
+		l.rows = appendBroken(l.rows, line, columns)
 	}
 	l.List.Refresh()
+}
+
+// appendBroken adds a line in rows of at most so many characters. A row ends
+// after a space if its second half has one.
+func appendBroken(rows []string, line string, columns int) []string {
+	if len(line) <= columns {
+		return append(rows, line)
+	}
+	rest := []rune(line)
+	for len(rest) > columns {
+		end := columns
+		for end > columns/2 && rest[end-1] != ' ' {
+			end--
+		}
+		if rest[end-1] != ' ' {
+			end = columns
+		}
+		rows, rest = append(rows, string(rest[:end])), rest[end:]
+	}
+	return append(rows, string(rest))
 }

@@ -12,6 +12,7 @@ import (
 // Home, End and the page keys move.
 type List struct {
 	widget.List
+	menuShutter
 	ring ring
 	row  int // the one that the keys are on
 }
@@ -61,6 +62,7 @@ func (l *List) TypedKey(key *fyne.KeyEvent) {
 // Grid is Fyne's table with the keys of a [List].
 type Grid struct {
 	widget.Table
+	menuShutter
 	ring ring
 	cell widget.TableCellID // the one that the keys are on
 }

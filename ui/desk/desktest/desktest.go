@@ -2,6 +2,7 @@
 package desktest
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -24,7 +25,8 @@ type Desk struct {
 	posted chan func()
 }
 
-// New returns a desk that is closed with the test.
+// New returns a desk that is closed with the test. No click in its file dialogs
+// leads above the working folder.
 func New(t testing.TB) *Desk {
 	t.Helper()
 	ws, err := workspace.At(t.TempDir())
@@ -37,6 +39,9 @@ func New(t testing.TB) *Desk {
 	window.Resize(fyne.NewSize(1280, 720))
 	env := action.NewEnv(ws)
 	d := &Desk{Desk: desk.New(window, app.Preferences(), env), t: t, posted: make(chan func(), 1<<12)}
+	if d.TopFolder, err = filepath.Abs("."); err != nil {
+		t.Fatal(err)
+	}
 	d.Do = func(fn func()) { d.posted <- fn }
 	d.Fail = func(err error) { d.Errors = append(d.Errors, err) }
 	d.Status = func(text string) { d.LastStatus = text }

@@ -64,6 +64,17 @@ func BenchmarkLargeEdits(b *testing.B) {
 		run("link", func(turn int) { c.OnDragStarted(spot(turn))(spot(nodes-1-turn), true) })
 		tab.EditItems()[1].Action()
 		run("view-all-selected", func(int) {})
+		b.Run(fmt.Sprint("delete-all/", nodes), func(b *testing.B) {
+			for b.Loop() {
+				c.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDelete})
+				b.StopTimer()
+				d.Settle()
+				tab.Undo()
+				tab.EditItems()[1].Action()
+				d.Settle()
+				b.StartTimer()
+			}
+		})
 		tab.Select()
 		use("Move")
 		radio := g.Edit()

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -74,15 +75,46 @@ func (e *Editor) add(change edit) {
 	e.place(e.doc.do, change)
 }
 
-func (e *Editor) duplicateSelected() {
-	nodes := e.selected.Nodes(e.Graph())
-	if len(nodes) == 0 {
-		e.desk.Status(lang.L("Select the nodes to duplicate first."))
-		return
+// crowd is how many nodes an edit may add or delete without holding up the window.
+const crowd = 2000
+
+// doToCrowd works out a large edit in the background, and then makes it. plan
+// must not touch the editor.
+func (e *Editor) doToCrowd(what string, plan func(*topology.Graph) (edit, error)) {
+	was := e.Graph()
+	var change edit
+	var added []string
+	e.desk.Work(what, func(ctx context.Context, _ *action.Env) (err error) {
+		if change, err = plan(was); err != nil {
+			return err
+		}
+		added = change.after.ids()
+		change, err = change.swap(was)
+		return cmp.Or(err, ctx.Err())
+	}, func(err error) {
+		if e.stillIs(was, err) {
+			e.selected = Selection{nodes: added}
+			e.do(change)
+			e.revealSelected()
+		}
+	})
+}
+
+func (e *Editor) revealSelected() {
+	if nodes := e.selected.Nodes(e.Graph()); len(nodes) > 0 {
+		e.canvas.Reveal(int(nodes[0]))
 	}
-	e.add(duplicate(e.Graph(), nodes, 2*e.gap()))
-	if copies := e.selected.Nodes(e.Graph()); len(copies) > 0 {
-		e.canvas.Reveal(int(copies[0]))
+}
+
+func (e *Editor) duplicateSelected() {
+	switch nodes, gap := e.selected.Nodes(e.Graph()), 2*e.gap(); {
+	case len(nodes) == 0:
+		e.desk.Status(lang.L("Select the nodes to duplicate first."))
+	case len(nodes) > crowd:
+		e.doToCrowd(lang.L("Duplicating"), func(g *topology.Graph) (edit, error) { return inRange(g, duplicate(g, nodes, gap)) })
+	default:
+		e.add(duplicate(e.Graph(), nodes, gap))
+		e.revealSelected()
 	}
 }
 
@@ -90,6 +122,8 @@ func (e *Editor) deleteSelected() {
 	g := e.Graph()
 	nodes := e.selected.Nodes(g)
 	switch a, b, isLink := e.selected.Link(g); {
+	case len(nodes) > crowd:
+		e.doToCrowd(lang.L("Deleting"), func(g *topology.Graph) (edit, error) { return removeNodes(g, nodes), nil })
 	case len(nodes) > 0:
 		e.selected = Selection{}
 		e.do(removeNodes(g, nodes))

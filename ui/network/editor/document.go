@@ -102,6 +102,10 @@ func (d *document) take(s step, stack *[]step) error {
 }
 
 func (d *document) apply(e edit) error {
+	if e.after.whole != nil {
+		d.graph, d.network = e.after.whole, nil
+		return nil
+	}
 	if d.network == nil {
 		d.network = d.graph.Edit()
 	}

@@ -18,6 +18,8 @@ type piece struct {
 	nodes []topology.Node
 	links []link
 	attrs *[]topology.Attr // of the whole network; nil if the edit leaves them alone
+
+	whole *topology.Graph // if set, the piece is this entire network, and the rest is unused
 }
 
 type link struct {
@@ -28,6 +30,16 @@ type link struct {
 func (e edit) reversed() edit {
 	e.before, e.after = e.after, e.before
 	return e
+}
+
+// swap works out an edit of g in advance. What it returns only exchanges two
+// networks, so that doing and undoing it take no time.
+func (e edit) swap(g *topology.Graph) (edit, error) {
+	n := g.Edit()
+	if err := e.apply(n); err != nil {
+		return edit{}, err
+	}
+	return edit{name: e.name, before: piece{whole: g}, after: piece{whole: n.Freeze()}}, nil
 }
 
 func (e edit) keepsLinks() bool { return len(e.before.links)+len(e.after.links) == 0 }

@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/netsim/topology/generate"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -295,5 +296,34 @@ func TestArrangeIsOneEditAndIsRefusedInRadioMode(t *testing.T) {
 	s.useRange(100)
 	if s.d.Settle(); !s.toolbar.arrange.Disabled() {
 		t.Error("arranging would relink the network")
+	}
+}
+
+func TestACrowdIsDuplicatedAndDeletedInTheBackground(t *testing.T) {
+	const size = crowd + 1
+	g, err := generate.Spec{Kind: generate.Ring, Nodes: size}.Graph()
+	must(t, err)
+	s := sit(t)
+	s.Load(g, "", func() {})
+	s.d.Settle()
+	history, links := [][]string{contents(s.Graph())}, g.Links()
+	for i, gesture := range []func(){s.duplicateSelected, s.deleteSelected} {
+		s.selectAll()
+		was := s.Graph()
+		if gesture(); s.Graph() != was {
+			t.Fatal("the window waited for the edit")
+		}
+		s.d.Settle()
+		copies := []int{size, 0}[i]
+		if g := s.Graph(); g.Len() != 2*copies || g.Links() != 2*copies/size*links || len(s.selected.nodes) != copies {
+			t.Fatalf("edit %d leaves %d nodes, %d links and %d selected", i, g.Len(), g.Links(), len(s.selected.nodes))
+		}
+		history = append(history, contents(s.Graph()))
+	}
+	s.add(addNode(s.Graph(), draw.Point{}))
+	for step, want := range slices.Backward(history) {
+		if s.Undo(); !slices.Equal(contents(s.Graph()), want) || s.Unsaved() != (step > 0) {
+			t.Errorf("undoing did not lead back to step %d", step)
+		}
 	}
 }

@@ -62,14 +62,14 @@ func TestOnlyAFileThatReadsBackWholeCountsAsSaved(t *testing.T) {
 	}
 }
 
-func TestAnExportIsOfTheDrawingAndDoesNotSaveIt(t *testing.T) {
+func TestAnExportIsOfTheDrawingAndIsNeitherASaveNorAResult(t *testing.T) {
 	s, path := sit(t), filepath.Join(t.TempDir(), "copy.gexf")
 	s.row(3)
 	s.exportTo(path)
 	s.d.Settle()
 	back, err := netcmd.Source{File: path}.Load(t.Context(), s.d.Env)
-	if must(t, err); back.Len() != 3 || !s.Unsaved() || s.last.Args[1] != "convert" {
-		t.Errorf("%d nodes were exported by %v; unsaved: %v", back.Len(), s.last.Args, s.Unsaved())
+	if must(t, err); back.Len() != 3 || !s.Unsaved() || s.last.Result != nil {
+		t.Errorf("%d nodes were exported; the last result is of %v; unsaved: %v", back.Len(), s.last.Args, s.Unsaved())
 	}
 }
 
@@ -124,6 +124,12 @@ func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
 func TestTheGeneratorsFormRunsNetGenerate(t *testing.T) {
 	s := sit(t)
 	s.askGenerator()
+	nodes := s.d.Window.Canvas().Focused().(*widgets.Entry)
+	nodes.SetText("2000000")
+	if s.answer("Generate"); !s.asking() || len(s.d.Errors) > 0 {
+		t.Fatalf("too many nodes closed the form; errors: %v", s.d.Errors)
+	}
+	nodes.SetText("100")
 	s.answer("Generate")
 	if s.Graph().Len() != 100 || s.last.Args[1] != "generate" || s.doc.inPlace {
 		t.Errorf("%v made %d nodes; errors: %v", s.last.Args, s.Graph().Len(), s.d.Errors)

@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -42,7 +40,7 @@ func (e *Editor) search() {
 		func(row widget.ListItemID, o fyne.CanvasObject) {
 			o.(*widget.Label).SetText(fullName(g.Node(found[row])))
 		})
-	box := widgets.NewDialog(e.desk.Window, lang.L("Find a node"), lang.L("Close"), container.New(layout.NewBorderLayout(entry, count, nil, nil), entry, list, count))
+	box := widgets.NewDialog(e.desk.Window, lang.L("Find a node"), lang.L("Close"), widgets.Between(entry, list, count))
 	choose := func(nodes []int32) {
 		if len(nodes) > 0 && e.stillIs(g, nil) {
 			box.Hide()

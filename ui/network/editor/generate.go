@@ -3,6 +3,7 @@ package editor
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,20 +19,30 @@ import (
 
 // askGenerator asks what kind of network to make, and how large.
 func (e *Editor) askGenerator() {
-	nodes, seed := checkedEntry("100", widgets.ParseWhole), checkedEntry("1", widgets.ParseWhole)
-	degree := checkedEntry("", widgets.ParsePositive)
+	nodes, degree, seed := widgets.NewEntry("100"), widgets.NewEntry(""), checkedEntry("1", widgets.ParseWhole)
 	var names []string
 	for _, k := range generate.Kinds() {
 		names = append(names, string(k))
 	}
-	kind := widgets.NewSelect(names, func(name string) {
+	kind := widgets.NewSelect(names, nil)
+	nodes.Validator = func(text string) error { return checkNetwork(kind.Selected, text, 0) }
+	degree.Validator = func(text string) error {
+		mean, err := widgets.ParsePositive(text)
+		if err != nil || nodes.Validator(nodes.Text) != nil { // a wrong size has its own mark
+			return err
+		}
+		return checkNetwork(kind.Selected, nodes.Text, mean)
+	}
+	nodes.OnChanged = func(string) { _ = degree.Validate() } // it marks the entry
+	kind.OnChanged = func(name string) {
 		usual := generate.Kind(name).DefaultDegree()
 		degree.Enable()
 		degree.SetText(fmt.Sprint(cmp.Or(usual, 4)))
 		if usual == 0 {
 			degree.Disable()
 		}
-	})
+		_, _ = nodes.Validate(), degree.Validate()
+	}
 	kind.SetSelectedIndex(0)
 	e.ask(lang.L("Generate a network"), lang.L("Generate"), func() {
 		flags := []string{"--nodes=" + strings.TrimSpace(nodes.Text), "--seed=" + strings.TrimSpace(seed.Text)}
@@ -43,6 +54,15 @@ func (e *Editor) askGenerator() {
 		widget.NewFormItem(lang.L("Kind"), kind), widget.NewFormItem(lang.L("Nodes"), nodes),
 		&widget.FormItem{Text: lang.L("Degree"), Widget: degree, HintText: lang.L("Mean links to a node, unless the kind fixes it.")},
 		widget.NewFormItem(lang.L("Seed"), seed))
+}
+
+// checkNetwork says why a network of that kind and size cannot be made. A degree of 0 is left out of account.
+func checkNetwork(kind, size string, degree float64) error {
+	nodes, err := widgets.ParseWhole(size)
+	if err != nil {
+		return err
+	}
+	return generate.Spec{Kind: generate.Kind(kind), Nodes: int(min(nodes, math.MaxInt32)), Degree: degree}.Check()
 }
 
 // generate shows what net generate makes, as a drawing with no file of its own.

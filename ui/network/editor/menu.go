@@ -11,6 +11,7 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func controlAnd(key fyne.KeyName) fyne.Shortcut {
@@ -68,5 +69,5 @@ func (e *Editor) exportMenu() *fyne.Menu {
 
 func (e *Editor) showMenu(under fyne.CanvasObject) {
 	e.canvas.Focus() // for the keys to reach it once the menu closes
-	widget.ShowPopUpMenuAtRelativePosition(e.menu(), e.desk.Window.Canvas(), fyne.NewPos(0, under.Size().Height), under)
+	widget.ShowPopUpMenuAtRelativePosition(widgets.SpellKeys(e.menu()), e.desk.Window.Canvas(), fyne.NewPos(0, under.Size().Height), under)
 }

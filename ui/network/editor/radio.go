@@ -148,8 +148,14 @@ func (e *Editor) useRange(reach float64) {
 		if e.stillIs(was, err) {
 			e.tool = moveTool
 			e.do(change)
-			e.desk.Status(fmt.Sprintf(lang.L("Added %s and removed %s."),
-				action.Count(len(change.after.links), "link"), action.Count(len(change.before.links), "link")))
+			e.desk.Status(rangeReport(change, reach))
 		}
 	})
+}
+
+func rangeReport(change edit, reach float64) string {
+	if reach == 0 {
+		return lang.L("Radio mode is off. The links stay, and can be changed by hand.")
+	}
+	return fmt.Sprintf(lang.L("Added %s and removed %s."), action.Count(len(change.after.links), "link"), action.Count(len(change.before.links), "link"))
 }

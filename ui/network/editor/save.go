@@ -109,7 +109,7 @@ func (e *Editor) export(extension string) {
 func (e *Editor) exportTo(target string) {
 	doc := e.doc
 	e.withSnapshot(func(path string) {
-		e.desk.Run([]string{"net", "convert", "--force", "--out=" + target, "--", path}, func(o command.Outcome) {
+		e.desk.RunAside([]string{"net", "convert", "--force", "--out=" + target, "--", path}, func(o command.Outcome) {
 			if o.Err == nil {
 				e.replaced(doc, target)
 				view := o.Result.View()
