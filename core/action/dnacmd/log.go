@@ -1,8 +1,12 @@
 package dnacmd
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"path/filepath"
 	"time"
 
@@ -66,6 +70,41 @@ func entriesOf(versions []provenance.Numbered) []Entry {
 
 // Latest returns the version whose history this is.
 func (h *History) Latest() Entry { return h.Versions[len(h.Versions)-1] }
+
+// WriteJSON implements [action.Streamed]. Each version spells out its whole
+// numbers, so the text grows as the square of the chain's length.
+func (h *History) WriteJSON(w io.Writer) error {
+	out := bufio.NewWriterSize(w, 64<<10) // it keeps its first error for the next write
+	_, _ = out.WriteString(`{"versions":[`)
+	if err := writeEntries(out, h.Versions); err != nil {
+		return err
+	}
+	_, _ = out.WriteString(`],"merged":[`)
+	if err := writeEntries(out, h.Merged); err != nil {
+		return err
+	}
+	_, _ = out.WriteString("]}\n")
+	return out.Flush()
+}
+
+// writeEntries writes the members of a JSON array, holding one at a time.
+func writeEntries(out *bufio.Writer, entries []Entry) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	for i := range entries {
+		if line.Reset(); i > 0 {
+			line.WriteByte(',')
+		}
+		if err := encoder.Encode(&entries[i]); err != nil {
+			return err
+		}
+		if _, err := out.Write(bytes.TrimSuffix(line.Bytes(), []byte("\n"))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // View implements [action.Result].
 func (h *History) View() action.View {
