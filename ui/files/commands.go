@@ -24,12 +24,20 @@ func (t *Tab) fileField(label, value string) *field {
 	return &field{label: label, value: value, choose: t.chooseFile}
 }
 
+func (t *Tab) folderField(label, value string) *field {
+	return &field{label: label, value: value, choose: t.chooseFolder}
+}
+
 func (t *Tab) recordedField(label, value string) *field {
 	return &field{label: label, value: value, choose: t.chooseRecorded}
 }
 
 func (t *Tab) askForSidecar() {
-	file, sidecar, key := t.fileField("File", t.model.subject()), t.fileField("Sidecar", t.drafts.sidecar), t.fileField("Signer's key", t.drafts.believed)
+	subject := t.model.subject()
+	file, sidecar, key := t.fileField("File", subject), t.fileField("Sidecar", t.likelySidecar(subject)), t.fileField("Signer's key", t.drafts.believed)
+	if t.isFolder(subject) {
+		file, sidecar = t.folderField("Folder", subject), t.folderField("Folder of sidecars", sidecar.value)
+	}
 	key.optional, key.hint = true, "Only if you do not trust the signer already"
 	t.ask(form{
 		title: lang.L("Verify against a sidecar"), verb: "Verify", fields: []*field{file, sidecar, key},
@@ -38,6 +46,27 @@ func (t *Tab) askForSidecar() {
 			t.run(t.model.command("verify", []string{file.value}, slices.Concat(sidecar.flag("sidecar"), key.flag("trust"))...))
 		},
 	})
+}
+
+// sidecarSuffix ends the name of a file's sidecar, or of a folder's folder of them.
+func (t *Tab) sidecarSuffix(path string) string {
+	if t.isFolder(path) {
+		return ".sidecars"
+	}
+	return provenance.SidecarSuffix
+}
+
+// likelySidecar returns the sidecar that lies beside path, or else the last one
+// that was used, unless only one of the two is a folder.
+func (t *Tab) likelySidecar(path string) string {
+	beside := path + t.sidecarSuffix(path)
+	if _, err := t.desk.Env.Files.Lstat(beside); err == nil && path != "" {
+		return beside
+	}
+	if t.isFolder(t.drafts.sidecar) != t.isFolder(path) {
+		return ""
+	}
+	return t.drafts.sidecar
 }
 
 func (t *Tab) askForReceipt() {
@@ -50,14 +79,19 @@ func (t *Tab) askForReceipt() {
 }
 
 func (t *Tab) askForList() {
-	folder, list := &field{label: "Folder", value: t.model.root(), choose: t.chooseFolder}, t.fileField("List or bag", t.drafts.list)
-	list.hint = "For a bag, its folder or its bagit.txt"
+	folder, list := t.folderField("Folder", t.model.root()), t.fileField("List", t.drafts.list)
+	list.hint = "Such as SHA256SUMS"
 	t.ask(form{
-		title: lang.L("Verify against a partner's list or bag"), verb: "Verify", fields: []*field{folder, list},
-		about:  "Checks a folder against a list from md5sum, sha256sum or sha512sum, or against a BagIt bag.",
+		title: lang.L("Verify against a partner's list"), verb: "Verify", fields: []*field{folder, list},
+		about:  "Checks a folder against a list from md5sum, sha256sum or sha512sum.",
 		submit: func() { t.run(line("dna verify", list.flag("against"), folder.value)) },
 	})
 }
+
+// askForBag needs no form, since a bag holds both the files and their list.
+func (t *Tab) askForBag() { t.chooseFolder(t.verifyBag) }
+
+func (t *Tab) verifyBag(bag string) { t.run(line("dna verify", []string{"--against=" + bag}, bag)) }
 
 func (t *Tab) askWhatIsDue() {
 	age := &field{label: "Older than", hint: "Such as 720h for 30 days", value: "720h", check: checkAge}
@@ -164,9 +198,8 @@ func checkLines(text string) error {
 func (t *Tab) askToExport(format dnacmd.Format, suffix string) {
 	path := t.model.root()
 	if format == dnacmd.FormatSidecar {
-		if path = t.model.subject(); t.model.selected != nil && t.model.selected.isFolder() {
-			suffix = ".sidecars" // a folder of them
-		}
+		path = t.model.subject()
+		suffix = t.sidecarSuffix(path)
 	} else if len(t.model.scope) == 1 {
 		path = t.model.scope[0]
 	}
@@ -177,10 +210,11 @@ func (t *Tab) askToExport(format dnacmd.Format, suffix string) {
 }
 
 func (t *Tab) askToImport() {
-	file, sidecar := t.fileField("File", ""), t.fileField("Sidecar", t.drafts.sidecar)
-	if o := t.model.selected; o != nil && o.version == nil && !o.isFolder() {
+	file := t.fileField("File", "")
+	if o := t.model.selected; o != nil && o.version == nil && !o.isFolder() && !o.isGone() {
 		file.value = o.path
 	}
+	sidecar := t.fileField("Sidecar", t.likelySidecar(file.value))
 	t.ask(form{
 		title: lang.L("Import a partner's file"), verb: "Import", fields: []*field{file, sidecar},
 		about:  "Checks the file against its sidecar and signs that you received it. Trust its signer first, under Keys.",
@@ -192,7 +226,7 @@ func (t *Tab) askToAttach() {
 	old := &field{label: "It was at", value: t.model.root(), choose: func(chosen func(string)) {
 		t.chooseAmong(lang.L("Tracked folders"), "", t.tracked, chosen)
 	}}
-	moved := &field{label: "It is now at", choose: t.chooseFolder}
+	moved := t.folderField("It is now at", "")
 	t.ask(form{
 		title: lang.L("Re-attach a moved folder"), verb: "Attach", fields: []*field{old, moved},
 		about:  "Lets the history of a tracked folder follow it to its new place.",

@@ -142,6 +142,60 @@ func TestAPartnersFileIsCheckedTrustedAndImported(t *testing.T) {
 	}
 }
 
+func TestAFormOffersOnlyASidecarOfTheRightKind(t *testing.T) {
+	s, dir := recordedFolder(t)
+	wantOffered := func(open func(), want string) {
+		t.Helper()
+		open()
+		if got := s.entries()[1].Text; got != want {
+			t.Errorf("the sidecar is %q, want %q", got, want)
+		}
+		s.answer("Cancel")
+	}
+	sidecars := filepath.Join(t.TempDir(), "all.sidecars")
+	s.reveal(dir)
+	s.fill(func() { s.askToExport("sidecar", "") }, "Save", sidecars)
+	s.reveal(dir)
+	wantOffered(s.askForSidecar, sidecars)
+	wantOffered(s.askToImport, "")
+	s.reveal(filepath.Join(dir, "a.txt"))
+	wantOffered(s.askForSidecar, "")
+	write(t, dir, "a.txt.dna.xml", "")
+	wantOffered(s.askForSidecar, "a.txt.dna.xml")
+}
+
+func TestAPartnersListNeitherBreaksAChainNorInventsFiles(t *testing.T) {
+	s, dir := recordedFolder(t)
+	post := t.TempDir()
+	write(t, post, "list", strings.Repeat("0", 64)+"  a.txt\n"+strings.Repeat("1", 64)+"  lost.txt\n")
+	s.fill(s.askForList, "Verify", "", filepath.Join(post, "list"))
+	wantRows(t, &s.model, "data: 3 problems", " a.txt: changed", " b.txt: new", " lost.txt: missing")
+	s.wantChain("0 create")
+	if s.reveal(filepath.Join(dir, "lost.txt")); s.buttons.describe.Visible() {
+		t.Error("a file that is not there can be given metadata")
+	}
+}
+
+func TestABagIsCheckedAgainstItselfWhateverIsOpen(t *testing.T) {
+	s, _ := recordedFolder(t)
+	bag, err := filepath.Abs("../../provenance/checklist/testdata/bag")
+	must(t, err)
+	s.verifyBag(bag)
+	s.settle()
+	s.wantHeadline("All 4 files are intact")
+}
+
+func TestAPaperChainIsNamedAndTheWayToCheckItGiven(t *testing.T) {
+	s := sit(t, desktest.New(t))
+	s.toolbar.paper.SetChecked(true)
+	s.tap(s.toolbar.record)
+	s.wantHeadline("Recorded 6 files, using the paper's DNA.")
+	s.toolbar.paper.SetChecked(false)
+	if s.tap(s.toolbar.verify); !strings.Contains(s.inspector.state.Text, "Tick Paper's DNA") {
+		t.Errorf("the inspector says %q", s.inspector.state.Text)
+	}
+}
+
 func TestAMovedFolderIsReattachedAndPassesItsReceipt(t *testing.T) {
 	s, dir := recordedFolder(t)
 	receipt, moved := filepath.Join(t.TempDir(), "data.receipt"), filepath.Join(t.TempDir(), "archive")

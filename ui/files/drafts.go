@@ -23,7 +23,10 @@ func (d *drafts) note(a action.Action) {
 	case *dnacmd.Record:
 		d.parents = a.From
 	case *dnacmd.Verify:
-		d.sidecar, d.receipt, d.list = cmp.Or(a.Sidecar, d.sidecar), cmp.Or(a.Receipt, d.receipt), cmp.Or(a.Against, d.list)
+		d.sidecar, d.receipt = cmp.Or(a.Sidecar, d.sidecar), cmp.Or(a.Receipt, d.receipt)
+		if a.Against != a.Paths[0] { // a bag is no list
+			d.list = cmp.Or(a.Against, d.list)
+		}
 		d.believed = cmp.Or(a.Trust...)
 	case *dnacmd.Lineage:
 		d.first, d.second = a.A, a.B

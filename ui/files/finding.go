@@ -38,6 +38,7 @@ func (s state) isPass() bool {
 type mark struct {
 	state  state
 	detail string
+	byList bool // a partner's list was checked, which says nothing of the chain
 }
 
 // A finding is what one command learned of the files in its scope.
@@ -79,7 +80,7 @@ func findingOfVerify(v *dnacmd.Verified) finding {
 	case v.Basis == dnacmd.BySidecar:
 		return findingOfEvidence(v, proved)
 	case v.Basis == dnacmd.ByList:
-		return findingOfEvidence(v, agrees)
+		return findingOfList(v)
 	case v.Recent > 0: // the result does not say which files were read
 		return newFinding(v.Scope, intactLately, v.Problems)
 	case v.Intact == 0: // as when the ledger itself is not to be believed
@@ -99,6 +100,15 @@ func findingOfEvidence(v *dnacmd.Verified, passed state) finding {
 		f.rest = consistent
 	}
 	f.external = v.Intact > 0
+	return f
+}
+
+func findingOfList(v *dnacmd.Verified) finding {
+	f := findingOfEvidence(v, agrees)
+	for path, m := range f.marks {
+		m.byList = true
+		f.marks[path] = m
+	}
 	return f
 }
 

@@ -74,6 +74,10 @@ func explain(o *object) string {
 		return lang.L("The partner's list or bag shows nothing wrong with it.")
 	case consistent:
 		return lang.L("It agrees with the paper's DNA, which anyone can forge.")
+	case state(provenance.UnknownSigner):
+		if o.version != nil && o.version.Scheme() == provenance.Paper {
+			return lang.L("Nobody vouches for the paper's DNA, which anyone can forge. Tick Paper's DNA, and Verify checks that it is consistent.")
+		}
 	}
 	return capitalised(string(o.state)) + ": " + o.detail + "."
 }
@@ -98,7 +102,9 @@ func (in *inspector) showVersion(v provenance.Numbered, known signers) {
 	in.add(lang.L("SHA-256 of")+" "+humanize.IBytes(uint64(v.Size)), grouped(v.Hash.String()), true)
 	in.add(lang.L("Time, as the signer claims"), v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"), false)
 	in.add(lang.L("Signer")+": "+known.nameOf(v.Signer), grouped(v.Signer.String()), true)
-	in.add(lang.L("Recorded as"), action.Printable(v.Name), false)
+	if v.Name != "." { // the tracked folder itself has no name within it
+		in.add(lang.L("Recorded as"), action.Printable(v.Name), false)
+	}
 	for _, field := range v.Metadata.Fields() {
 		in.add(lang.L(capitalised(field.Name)), action.Printable(field.Value), false)
 	}

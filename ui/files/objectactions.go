@@ -41,11 +41,11 @@ func (t *Tab) newObjectButtons() objectButtons {
 func (t *Tab) updateObjectButtons(busy string) {
 	o, b := t.model.selected, t.buttons
 	versioned := o != nil && o.version != nil
-	gone := versioned && (o.state == state(provenance.Missing) || o.state == movedAway)
-	practice := versioned && !gone && o.version.Kind == provenance.File && t.samples.holds(o.path)
+	present := o != nil && !o.isGone()
+	practice := versioned && present && o.version.Kind == provenance.File && t.samples.holds(o.path)
 	forgeable := practice || o != nil && o.state == unrecorded && t.samples.holds(o.path) // a forger needs no record
 	for button, shown := range map[*widgets.Button]bool{
-		b.edit: practice, b.rot: practice, b.forge: forgeable, b.describe: o != nil && !gone, b.lineage: versioned, b.copyDNA: versioned,
+		b.edit: practice, b.rot: practice, b.forge: forgeable, b.describe: present, b.lineage: versioned, b.copyDNA: versioned,
 		b.accept: versioned && (o.state == state(provenance.Missing) || o.state == state(provenance.Corrupt)),
 	} {
 		button.Hidden = !shown

@@ -252,7 +252,7 @@ func (t *Tab) showChain(o *object) {
 		branches = branches[:mostBranches]
 	}
 	graph := newChainGraph(o.version, t.signers, branches...)
-	if o.state.isProblem() {
+	if o.state.isProblem() && !o.byList {
 		graph.markBreak(o.state, t.signers)
 	}
 	t.pages.chain.show(title, graph)

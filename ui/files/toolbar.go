@@ -100,7 +100,8 @@ func (t *Tab) checkMenu() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		item("Verify against a sidecar…", t.askForSidecar),
 		item("Verify against a receipt…", t.askForReceipt),
-		item("Verify against a partner's list or bag…", t.askForList),
+		item("Verify against a partner's list…", t.askForList),
+		item("Verify a BagIt bag…", t.askForBag),
 		item("Verify only what is due…", t.askWhatIsDue),
 		fyne.NewMenuItemSeparator(),
 		item("Test the lineage of two objects…", t.askForLineage),

@@ -42,6 +42,8 @@ func (o *object) isFolder() bool {
 	return len(o.children) > 0 || o.version.Kind == provenance.Folder
 }
 
+func (o *object) isGone() bool { return o.state == state(provenance.Missing) || o.state == movedAway }
+
 // A tree is a folder and what is known beneath it. It is built in the
 // background and never changed afterwards.
 type tree struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/provenance"
@@ -87,6 +88,9 @@ func (r *Recorded) sentence() string {
 		sentence = "Recorded " + action.Count(len(r.Folders), "folder")
 	default:
 		sentence = "Nothing new to record"
+	}
+	if slices.ContainsFunc(r.Files, func(s Step) bool { return s.Version.Scheme() == provenance.Paper }) {
+		sentence += ", using the paper's DNA"
 	}
 	if len(r.Problems) > 0 {
 		sentence += "; " + summarise(r.Problems)

@@ -18,6 +18,9 @@ func parseFile[T any](env *action.Env, name string, parse func(io.Reader) (T, er
 		return parsed, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return parsed, fmt.Errorf("%s is a folder; name one file in it", name)
+	}
 	if parsed, err = parse(file); err != nil {
 		err = fmt.Errorf("%s: %w", name, err)
 	}
