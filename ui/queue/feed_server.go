@@ -26,13 +26,14 @@ const (
 // or not anybody watches.
 type serverFeed struct {
 	scheduler *live.Scheduler
+	began     time.Duration // when the watching did, on the server's clock
 	snapshot  live.Snapshot
 	classes   []live.ClassState // in order of appearance, so that each keeps its index
 	timeline  []sim.Sample
 }
 
 func newServerFeed(scheduler *live.Scheduler) *serverFeed {
-	f := &serverFeed{scheduler: scheduler}
+	f := &serverFeed{scheduler: scheduler, began: scheduler.Snapshot(0).Now}
 	f.step(&choice{})
 	return f
 }
@@ -78,10 +79,10 @@ func (f *serverFeed) holds(r request) bool {
 const unseen scheduling.Fate = "gone"
 
 func (f *serverFeed) sample() {
-	if n := len(f.timeline); n > 0 && f.snapshot.Now-f.timeline[n-1].Time < sampleInterval {
+	sample := sim.Sample{Time: f.snapshot.Now - f.began}
+	if n := len(f.timeline); n > 0 && sample.Time-f.timeline[n-1].Time < sampleInterval {
 		return
 	}
-	sample := sim.Sample{Time: f.snapshot.Now}
 	for _, c := range f.classes {
 		sample.Counts, sample.Waits = append(sample.Counts, c.Counts), append(sample.Waits, c.Waits)
 	}

@@ -58,12 +58,12 @@ func (f *form) addRows(all settings) {
 
 // addClasses gives each class a row, which ends in the button that remove makes for it.
 func (f *form) addClasses(all classes, more fyne.CanvasObject, remove func(i int) fyne.CanvasObject) {
-	const name, level, button = 4.7, 2.9, 2.4
+	const name, level, rate, button = 4.7, 2.9, 4.4, 2.4
 	head := func(text string) *widget.Label { return &widget.Label{Text: text, SizeName: theme.SizeNameCaptionText} }
 	f.add(container.New(columns{name - 0.4, level + 0.8, 0, button}, head(lang.L("Class")), head(lang.L("Level")), head(lang.L("Arrivals a second")), more))
 	for i, class := range all {
 		n, l, r := f.control(class[0]), f.control(class[1]), f.control(class[2])
-		f.add(container.New(columns{name, level, 0, valueWidth - 1, button}, n.entry, l.entry, r.dial.slider, r.entry, remove(i)))
+		f.add(container.New(columns{name, level, 0, rate, button}, n.entry, l.entry, r.dial.slider, r.entry, remove(i)))
 		f.add(n.problem, l.problem, r.problem)
 	}
 }

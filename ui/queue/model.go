@@ -198,3 +198,6 @@ func (m *model) burst() {
 func (m *model) isPaper() bool {
 	return m.paper.settings.valid() && paperSetup(m.paper.settings) == scheduling.PaperSetup()
 }
+
+// hasOneLevel reports whether the source merges a class's content and session levels.
+func (m *model) hasOneLevel() bool { return m.source == m.paper || m.source == m.load }

@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/scheduling"
 )
@@ -32,9 +33,12 @@ func planQuestion() *question {
 // check takes the classes that a goal may name, or nil if they are not known.
 func (q *question) check(classes []scheduling.Class) {
 	q.settings.check(func(s settings) error {
+		most := s.number("max-workers")
 		return cmp.Or(
 			scheduling.Require(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
-			queuecmd.CheckGoal(s.text("goal"), classes), // ignored by a form that has none
+			// A form that lacks the rest ignores them.
+			queuecmd.CheckGoal(s.text("goal"), classes),
+			scheduling.Require(1 <= most && most <= scheduling.MaxWorkers, "max-workers", "must be from 1 to "+action.Figure(scheduling.MaxWorkers)),
 		)
 	})
 }

@@ -69,7 +69,7 @@ func (t *Tab) redraw() {
 	t.stale = false
 	t.waiting.Refresh()
 	t.toolbar.showClock(p)
-	t.priority.show(p.choice(), p.scene, m.source == m.paper || m.source == m.load)
+	t.priority.show(p.choice(), p.scene, m.hasOneLevel())
 	t.results.show(view)
 	t.lead(view)
 }
@@ -88,6 +88,10 @@ func (t *Tab) lead(soFar action.View) {
 		t.headline.Say(lang.L("How long does a request take? Give a service time such as exp:10ms, or the column that has it."))
 	case answer == nil:
 		t.leadMonitor(soFar)
+	case !m.valid() || !answer.question.settings.valid():
+		t.headline.Say(lang.L("Correct the marked setting."))
+	case t.isWorking():
+		t.headline.Say(lang.L("Working…"))
 	case answer.line == nil:
 		t.headline.Say(answer.prompt)
 	case !slices.Equal(answer.line, m.asking(answer.question)):
@@ -105,6 +109,8 @@ func (t *Tab) leadMonitor(soFar action.View) {
 		t.headline.Say(p.feed.latest())
 	case !m.valid():
 		t.headline.Say(lang.L("Correct the marked setting."))
+	case m.source == m.trace && t.isWorking() && !p.playing:
+		t.headline.Say(lang.L("Reading the trace…"))
 	case m.source == m.trace && p.feed.length() == 0 && p.scene.total().Arrived == 0:
 		t.headline.Say(lang.L("Press Run to replay the trace."))
 	case m.outdated():

@@ -31,12 +31,17 @@ func (t *Tab) run() {
 func (t *Tab) work(line []string, then func(command.Outcome)) {
 	wanted := t.working.Begin()
 	t.working.Job = t.desk.Run(line, func(outcome command.Outcome) {
-		if wanted() && outcome.Err == nil {
-			then(outcome)
-			t.refresh()
+		if !wanted() {
+			return
 		}
+		if t.working.Job = nil; outcome.Err == nil {
+			then(outcome)
+		}
+		t.refresh()
 	})
 }
+
+func (t *Tab) isWorking() bool { return t.working.Job != nil }
 
 // hasResult reports whether the command of the present settings has been run.
 func (t *Tab) hasResult() bool {

@@ -150,15 +150,18 @@ func (t *Tab) Redo() {
 
 func (t *Tab) onRulesPage() bool { return t.pages.Selected() == t.rulesPage }
 
-// Picture implements [desk.Pictured]: the waiting requests, or an answer's
-// first chart, at twice the screen's size.
+// Picture implements [desk.Pictured]: an answer's first chart, or else the
+// monitor, at twice the screen's size. It is made of new widgets, since a
+// widget can be on only one canvas.
 func (t *Tab) Picture() image.Image {
-	var subject fyne.CanvasObject = newWaitingView(&t.model.playback, nil)
-	size := t.waiting.Size()
 	if p := t.answerInView(); p != nil && len(p.view.Charts) > 0 {
-		subject, size = widgets.NewChart(p.view.Charts[0]), p.body.Size()
+		return widgets.Snapshot(widgets.NewChart(p.view.Charts[0]), p.body.Size())
 	}
-	return widgets.Snapshot(subject, size)
+	p, priority, results := &t.model.playback, newPriorityView(), newResults()
+	priority.show(p.choice(), p.scene, t.model.hasOneLevel())
+	results.show(p.feed.view())
+	waiting := container.NewBorder(nil, priority.content, nil, nil, newWaitingView(p, nil))
+	return widgets.Snapshot(container.NewGridWithRows(2, waiting, results.content), t.monitor.Content.Size())
 }
 
 // Close implements [desk.Tab].

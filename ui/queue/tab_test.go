@@ -171,6 +171,44 @@ func TestATraceWaitsForItsServiceTime(t *testing.T) {
 	}
 }
 
+func TestTheHeadlineAsksForRunOnlyWhenThatWouldHelp(t *testing.T) {
+	tab, d, _ := open(t)
+	wantHeadline := func(want string) {
+		t.Helper()
+		if got := tab.headline.Text(); !strings.HasPrefix(got, want) {
+			t.Errorf("the headline is %q, want %q", got, want)
+		}
+	}
+	tab.runTrace(map[string]string{traceFile: filepath.Join(t.TempDir(), "absent.log"), "service": "exp:10ms"})
+	wantHeadline("Reading the trace")
+	d.Settle()
+	wantHeadline("Press Run")
+
+	tab.choose(tab.model.load)
+	tab.field("duration").SetText("1s")
+	tab.turnTo(tab.answers[1].item)
+	tab.Primary()
+	wantHeadline("Working")
+	d.Settle()
+	wantHeadline("Under fifo")
+	tab.form.controls[tab.model.plan.settings.find("max-workers")].entry.SetText("0")
+	wantHeadline("Correct the marked setting")
+}
+
+func TestTheServersChartsBeginWhenItIsWatched(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		scheduler, err := live.New(live.DefaultConfig(), scheduling.Class{Name: "all"})
+		must(t, err)
+		time.Sleep(time.Hour)
+		feed := newServerFeed(scheduler)
+		time.Sleep(2 * time.Second)
+		feed.step(&choice{})
+		if x := feed.view().Charts[0].X; x.Min != 0 || x.Max != 2 {
+			t.Errorf("time runs from %g to %g s", x.Min, x.Max)
+		}
+	})
+}
+
 func TestASentRequestAppearsAtTheLevelOfItsKey(t *testing.T) {
 	tab, d, _ := open(t)
 	tab.toolbar.source.SetSelectedIndex(3)
@@ -187,7 +225,7 @@ func TestThePictureShowsBothClasses(t *testing.T) {
 	tab, _, _ := open(t)
 	picture := tab.Picture()
 	seen := map[color.Color]bool{}
-	for y := range picture.Bounds().Dy() {
+	for y := range picture.Bounds().Dy() / 2 { // above the charts, whose legends have the colours too
 		for x := range picture.Bounds().Dx() / 4 {
 			seen[color.NRGBAModel.Convert(picture.At(x, y))] = true
 		}

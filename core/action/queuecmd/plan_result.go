@@ -38,11 +38,11 @@ func (r *PlanResult) View() action.View {
 	if r.Workers == nil {
 		most := action.Count(r.Rows[len(r.Rows)-1].Workers, "worker")
 		view.Sentence, view.Failed = fmt.Sprintf("Under %s, the goal %s is not met even by %s.", r.Policy, r.Goal, most), true
-		view.Notes = append(view.Notes, "Raise --max-workers, or ease the goal.")
+		view.Notes = append(view.Notes, "Allow more workers, or ease the goal.")
 	} else {
 		view.Sentence = fmt.Sprintf("Under %s, the goal %s takes %s.", r.Policy, r.Goal, action.Count(*r.Workers, "worker"))
 		if slices.ContainsFunc(r.Rows, func(row PlanRow) bool { return row.Workers == *r.Workers && !row.Sure }) {
-			view.Notes = append(view.Notes, "It is a close call: an interval reaches past the goal. Add a worker, or narrow it with more --runs.")
+			view.Notes = append(view.Notes, "It is a close call: an interval reaches past the goal. Add a worker, or narrow it with more seeds.")
 		}
 	}
 	view.Notes = append(view.Notes, "Waits are of those served, up to the start of service.", intervalNote(r.Runs))

@@ -85,9 +85,9 @@ func (r *SimResult) sentence() string {
 func (r *SimResult) table() action.Table {
 	columns := []action.Column{
 		action.Text("Class"), action.Number("Arrived"), action.Number("Served"), action.Number("Timed out"), action.Number("Rejected"),
-		action.Number("Left"), action.Number("Mean wait"), action.Number("Median"), action.Number("p99"),
+		action.Number("Left"), action.Number("Mean ms"), action.Number("p50 ms"), action.Number("p99 ms"),
 	}
-	return action.NewTable("Requests, and the wait of those served (ms)", columns, r.ranked, func(class int) []string {
+	return action.NewTable("Requests, and the wait of those served", columns, r.ranked, func(class int) []string {
 		name := r.classes[class].Name
 		c := r.Classes[name]
 		row := []string{name, action.Figure(c.Arrived), action.Figure(c.Served), action.Figure(c.TimedOut), action.Figure(c.Rejected), action.Figure(c.Left)}

@@ -73,6 +73,15 @@ func TestSampleShowsClassAndPriority(t *testing.T) {
 	want(t, p.sample.class.Text, "No class")
 }
 
+func TestALongerAnswerGetsItsRoom(t *testing.T) {
+	p := newPage(t)
+	p.sample.client.Entry.SetText("office")
+	p.sample.client.Entry.SetText("198.18.0.7")
+	if reasons := p.sample.reasons; reasons.Size().Height < reasons.MinSize().Height {
+		t.Errorf("%v of text is shown in %v", reasons.MinSize(), reasons.Size())
+	}
+}
+
 func TestAFaultIsMarkedAsItIsTyped(t *testing.T) {
 	p := newPage(t)
 	p.sheet.entry.CursorRow = 11

@@ -47,7 +47,8 @@ func newSamplePane() *samplePane {
 	p.headers = field(lang.L("Headers"), "", "Cookie: sid=7 | X-Plugin: shop", errorOf(parseHeaders))
 	p.columns = field(lang.L("Columns"), "", "plan=gold | region=north", errorOf(parseColumns))
 	p.waited = field(lang.L("Waited"), "10ms", "", errorOf(parseWait))
-	p.content = container.NewVScroll(container.NewVBox(p.class, p.reasons, form))
+	// The answer changes its height at a keystroke, so above the form it would move the fields.
+	p.content = container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), p.class, p.reasons), nil, nil, container.NewVScroll(form))
 	return p
 }
 
@@ -74,6 +75,7 @@ func (p *samplePane) show() {
 	}
 	p.class.SetText(class)
 	p.reasons.SetText(reasons)
+	p.content.Refresh()
 }
 
 func (p *samplePane) request() (*rules.Request, time.Duration, error) {
