@@ -56,17 +56,19 @@ func (t *Tab) sidecarSuffix(path string) string {
 	return provenance.SidecarSuffix
 }
 
-// likelySidecar returns the sidecar that lies beside path, or else the last one
-// that was used, unless only one of the two is a folder.
+// likelySidecar looks for one of path's name: beside it, and in or beside the
+// last one that was used. Failing that it returns the last, if that is of the right kind.
 func (t *Tab) likelySidecar(path string) string {
-	beside := path + t.sidecarSuffix(path)
-	if _, err := t.desk.Env.Files.Lstat(beside); err == nil && path != "" {
-		return beside
+	last, own := t.drafts.sidecar, path+t.sidecarSuffix(path)
+	for _, place := range []string{own, filepath.Join(last, relativeTo(t.model.root(), own)), filepath.Join(filepath.Dir(last), filepath.Base(own))} {
+		if _, err := t.desk.Env.Files.Lstat(place); err == nil {
+			return place
+		}
 	}
-	if t.isFolder(t.drafts.sidecar) != t.isFolder(path) {
+	if t.isFolder(last) != t.isFolder(path) {
 		return ""
 	}
-	return t.drafts.sidecar
+	return last
 }
 
 func (t *Tab) askForReceipt() {

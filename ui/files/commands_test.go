@@ -142,7 +142,7 @@ func TestAPartnersFileIsCheckedTrustedAndImported(t *testing.T) {
 	}
 }
 
-func TestAFormOffersOnlyASidecarOfTheRightKind(t *testing.T) {
+func TestAFormOffersTheSidecarOfTheSelection(t *testing.T) {
 	s, dir := recordedFolder(t)
 	wantOffered := func(open func(), want string) {
 		t.Helper()
@@ -159,9 +159,12 @@ func TestAFormOffersOnlyASidecarOfTheRightKind(t *testing.T) {
 	wantOffered(s.askForSidecar, sidecars)
 	wantOffered(s.askToImport, "")
 	s.reveal(filepath.Join(dir, "a.txt"))
-	wantOffered(s.askForSidecar, "")
-	write(t, dir, "a.txt.dna.xml", "")
-	wantOffered(s.askForSidecar, "a.txt.dna.xml")
+	wantOffered(s.askForSidecar, filepath.Join(sidecars, "a.txt.dna.xml"))
+	s.fill(s.askForSidecar, "Verify")
+	s.reveal(filepath.Join(dir, "b.txt"))
+	wantOffered(s.askForSidecar, filepath.Join(sidecars, "b.txt.dna.xml"))
+	write(t, dir, "b.txt.dna.xml", "")
+	wantOffered(s.askForSidecar, "b.txt.dna.xml")
 }
 
 func TestAPartnersListNeitherBreaksAChainNorInventsFiles(t *testing.T) {

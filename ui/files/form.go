@@ -99,7 +99,8 @@ func (f *field) input(window fyne.Canvas, root string) (*widgets.Entry, fyne.Can
 	browse := widgets.PlainButton("", func() {
 		f.choose(func(path string) {
 			entry.SetText(relativeTo(root, path))
-			window.Focus(entry) // from where Return submits the form
+			entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd}) // so that a long path shows its name
+			window.Focus(entry)                               // from where Return submits the form
 		})
 	})
 	browse.Icon = theme.FolderOpenIcon()
