@@ -151,17 +151,19 @@ func (t *Tab) Redo() {
 func (t *Tab) onRulesPage() bool { return t.pages.Selected() == t.rulesPage }
 
 // Picture implements [desk.Pictured]: an answer's first chart, or else the
-// monitor, at twice the screen's size. It is made of new widgets, since a
-// widget can be on only one canvas.
+// waiting requests over the monitor's charts, at twice the screen's size. It is
+// made of new widgets, since a widget can be on only one canvas.
 func (t *Tab) Picture() image.Image {
 	if p := t.answerInView(); p != nil && len(p.view.Charts) > 0 {
 		return widgets.Snapshot(widgets.NewChart(p.view.Charts[0]), p.body.Size())
 	}
-	p, priority, results := &t.model.playback, newPriorityView(), newResults()
+	p, priority, charts := &t.model.playback, newPriorityView(), container.NewGridWithRows(1)
 	priority.show(p.choice(), p.scene, t.model.hasOneLevel())
-	results.show(p.feed.view())
+	for _, c := range t.results.charts {
+		charts.Add(widgets.NewChart(c.Data()))
+	}
 	waiting := container.NewBorder(nil, priority.content, nil, nil, newWaitingView(p, nil))
-	return widgets.Snapshot(container.NewGridWithRows(2, waiting, results.content), t.monitor.Content.Size())
+	return widgets.Snapshot(container.NewGridWithRows(2, waiting, charts), t.monitor.Content.Size())
 }
 
 // Close implements [desk.Tab].

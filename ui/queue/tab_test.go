@@ -239,7 +239,7 @@ func TestThePictureShowsBothClasses(t *testing.T) {
 
 func TestASqueezedTabStillGivesAPicture(t *testing.T) {
 	tab, _, _ := open(t)
-	if tab.waiting.Resize(fyne.Size{}); tab.Picture().Bounds().Empty() {
+	if tab.monitor.Content.Resize(fyne.Size{}); tab.Picture().Bounds().Empty() {
 		t.Error("the picture is empty")
 	}
 }

@@ -97,5 +97,5 @@ func (b *toolbar) showClock(p *playback) {
 	if p.feed.done() {
 		now = length
 	}
-	setText(b.clock, fmt.Sprintf(lang.L("%.3f of %s s simulated"), now.Seconds(), humanize.Commaf(length.Round(time.Millisecond).Seconds())))
+	setText(b.clock, fmt.Sprintf(lang.L("%s of %s s simulated"), humanize.FormatFloat("#,###.###", now.Seconds()), humanize.Commaf(length.Round(time.Millisecond).Seconds())))
 }
