@@ -103,7 +103,7 @@ func (r *PaperResult) countsTable() action.Table {
 }
 
 func (r *PaperResult) waitsTable() action.Table {
-	columns := []action.Column{action.Text("Class"), action.Number("Mean"), action.Number("Median"), action.Number("99th percentile")}
+	columns := []action.Column{action.Text("Class"), action.Number("Mean ms"), action.Number("p50 ms"), action.Number("p99 ms")}
 	rows := [][]string{append([]string{"High"}, r.Classes.High.waitCells()...), append([]string{"Low"}, r.Classes.Low.waitCells()...)}
-	return action.NewTable("Wait of those served (ms)", columns, rows, func(cells []string) []string { return cells })
+	return action.NewTable("Wait of those served", columns, rows, func(cells []string) []string { return cells })
 }

@@ -1,36 +1,17 @@
 package queuecmd
 
 import (
-	"context"
-	"errors"
 	"math"
 	"testing"
 	"time"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
 func TestDefaultsAreThePapers(t *testing.T) {
-	var commands Commands
-	if _, err := kong.Must(&commands).Parse([]string{"paper"}); err != nil {
-		t.Fatal(err)
-	}
-	if got := scheduling.Setup(commands.Paper); got != scheduling.PaperSetup() {
+	if got := scheduling.Setup(*parseAction(t, "paper").(*Paper)); got != scheduling.PaperSetup() {
 		t.Errorf("got %+v, want %+v", got, scheduling.PaperSetup())
-	}
-}
-
-func TestCancellingStopsALongRun(t *testing.T) {
-	paper := Paper(scheduling.PaperSetup())
-	paper.Duration = math.MaxInt64
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	env := &action.Env{Progress: func(string, int64, int64) { cancel() }}
-	if _, err := paper.Run(ctx, env); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v, want it cancelled", err)
 	}
 }
 

@@ -66,9 +66,10 @@ func TestPlanAgreesWithErlangC(t *testing.T) {
 }
 
 func TestCancellingStopsASimulation(t *testing.T) {
-	for _, args := range [][]string{{"sim"}, {"compare"}, {"plan", "--goal=p99=1s"}} {
+	const load = "--class=all:0:1e9"
+	for _, args := range [][]string{{"paper"}, {"sim", load}, {"compare", load}, {"plan", load, "--goal=p99=1s"}} {
 		ctx, cancel := context.WithCancel(t.Context())
-		endless := parseAction(t, append(args, "--class=all:0:1e9", "--duration=1000h")...)
+		endless := parseAction(t, append(args, "--duration=1000h")...)
 		if _, err := endless.Run(ctx, &action.Env{Progress: func(string, int64, int64) { cancel() }}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want it cancelled", args[0], err)
 		}
