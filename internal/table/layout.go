@@ -54,7 +54,7 @@ func sample(s *scanner, delimiter byte) layout {
 }
 
 // findLayout trusts a header first, and otherwise the shape of the rows.
-func findLayout(s *scanner, delimiters string, isHeader func(Header) bool) (layout, error) {
+func findLayout(s *scanner, delimiters string, isHeader HeaderFunc) (layout, error) {
 	var all []layout
 	for i := range len(delimiters) {
 		l := sample(s, delimiters[i])
@@ -68,24 +68,32 @@ func findLayout(s *scanner, delimiters string, isHeader func(Header) bool) (layo
 	return l, err
 }
 
-func (l *layout) findHeader(isHeader func(Header) bool) (bool, error) {
+func (l *layout) findHeader(isHeader HeaderFunc) (bool, error) {
 	for i, row := range l.rows[:min(len(l.rows), maxTitle)] {
 		l.width = len(row.cells)
 		// Between spaces, any sentence has cells: a header must fit the next row.
 		fits := l.delimiter != spaces || i+1 == len(l.rows) || len(l.rows[i+1].cells) == l.width
 		switch {
-		case fits && filled(row.cells) > 1 && isHeader(row.cells):
+		case fits && filled(row.cells) > 1 && isHeader(row.cells, l.cellsFrom(i+1)):
 			l.header, l.body = row.cells, i+1
 			if i > 1 && !row.afterGap && !slices.ContainsFunc(l.rows[:i], func(r sampled) bool { return filled(r.cells) != filled(row.cells) }) {
 				return true, &Error{row.line, errors.New("this looks like the header, but there are rows above it; move it to the top")}
 			}
 			return true, nil
-		case i == 0 && len(row.remark) == l.width && l.width > 1 && isHeader(row.remark) && !isHeader(l.next(i)):
+		case i == 0 && len(row.remark) == l.width && l.width > 1 && isHeader(row.remark, l.cellsFrom(i)) && !isHeader(l.next(i), nil):
 			l.header = row.remark
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// cellsFrom returns the cells of each row from row i on.
+func (l *layout) cellsFrom(i int) (rows [][]string) {
+	for _, row := range l.rows[i:] {
+		rows = append(rows, row.cells)
+	}
+	return rows
 }
 
 // next returns the cells of the row after row i, if there is one.

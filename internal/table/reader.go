@@ -43,6 +43,14 @@ type Reader struct {
 // isHeader accepts, or failing that a row of words above a column of numbers.
 // Any error, here and from [Reader.Err], is an [*Error].
 func NewReader(text io.Reader, isHeader func(Header) bool) (*Reader, error) {
+	return NewReaderFunc(text, func(h Header, _ [][]string) bool { return isHeader(h) })
+}
+
+// HeaderFunc tells a header from a row, given some of the rows below it, which may be of any width.
+type HeaderFunc func(h Header, below [][]string) bool
+
+// NewReaderFunc is [NewReader] for a table whose rows may be spelt like a header.
+func NewReaderFunc(text io.Reader, isHeader HeaderFunc) (*Reader, error) {
 	r := &Reader{scanner: scanner{source: text, block: make([]byte, blockSize)}}
 	for r.source != nil && len(r.text) < maxRow && len(sample(&r.scanner, spaces).rows) < sampleRows {
 		if err := r.fill(); err != nil {
@@ -90,13 +98,7 @@ func (r *Reader) Width() int { return r.layout.width }
 // Sample returns the first of the whole rows that [Reader.Next] will reach, for
 // working out what the columns hold.
 func (r *Reader) Sample() [][]string {
-	var rows [][]string
-	for _, row := range r.layout.rows[r.layout.body:] {
-		if len(row.cells) == r.Width() {
-			rows = append(rows, row.cells)
-		}
-	}
-	return rows
+	return slices.DeleteFunc(r.layout.cellsFrom(r.layout.body), func(row []string) bool { return len(row) != r.Width() })
 }
 
 // Next moves to the next row. It returns false at the end, or after an error.

@@ -31,7 +31,7 @@ func lineOf(err error) (int, error) {
 }
 
 func readRows(text io.Reader, b *topology.Builder, positions bool) error {
-	rows, err := table.NewReader(text, func(h table.Header) bool { return namesEnds(h) || namesNodes(h) })
+	rows, err := table.NewReaderFunc(text, isHeader)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ type meaning interface {
 func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (meaning, error) {
 	header, sample := rows.Header(), rows.Sample()
 	if source, target := endColumns(header); source >= 0 {
-		return newLinkRows(rows, b, source, target), nil
+		return namedLinkRows(rows, b, source, target), nil
 	}
 	if namesNodes(header) {
 		return newNodeRows(rows, b, header), nil

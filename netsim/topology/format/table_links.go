@@ -46,6 +46,7 @@ type linkRows struct {
 	direction      int // Gephi's Type column, or -1
 	nodes          int32
 	respelled      map[string]string // ids such as 7.0, by their usual spelling
+	units          bool              // the next row holds the columns' units
 
 	// The first row, until another link has one of its ids.
 	first     []string
@@ -64,10 +65,17 @@ func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *l
 	}
 }
 
+// namedLinkRows reads an edge list whose header names the ends.
+func namedLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
+	l, sample := newLinkRows(rows, b, source, target), rows.Sample()
+	l.units = len(sample) > 1 && isUnits(sample[0], sample[1:], source, target)
+	return l
+}
+
 // unnamedLinkRows reads an edge list whose header, if it has one, is of unknown names.
 func unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*linkRows, error) {
 	header, sample := rows.Header(), rows.Sample()
-	source, target, err := guessEnds(header)
+	source, target, err := guessEnds(header, sample)
 	l := newLinkRows(rows, b, source, target)
 	switch {
 	case len(header) == 2:
@@ -84,6 +92,10 @@ func unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*linkRows, error)
 
 func (l *linkRows) add(row []string) error {
 	switch {
+	case l.units:
+		l.units = false
+		l.builder.SkipLines(1, 0)
+		return nil
 	case l.first == nil:
 	case l.firstLine == 0:
 		if l.firstLine = l.rows.Line(); l.verdict == plainHeader {

@@ -85,13 +85,57 @@ func TestAFirstRowOfUnknownWords(t *testing.T) {
 		"2024-05-01T10:00:00Z,gold\n":                 "looks like a log",
 		"h1 - - [03/Jul/1995:13:50:40 -0400] 200\n":   "looks like a log",
 	} {
-		g, err := read("a.csv", text)
-		got := fmt.Sprint(err)
-		if err == nil {
-			got = fmt.Sprintf("%d of %d", g.Links(), g.Len())
-		}
-		if !strings.Contains(got, want) {
+		if got := linksOfNodes(text); !strings.Contains(got, want) {
 			t.Errorf("%.60q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+// linksOfNodes counts what a table holds, or says why it is refused.
+func linksOfNodes(text string) string {
+	g, err := read("a.csv", text)
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprintf("%d of %d", g.Links(), g.Len())
+}
+
+func TestAnEdgeListThatResemblesAnotherTable(t *testing.T) {
+	for text, want := range map[string]string{
+		"x,y\ny,z\n":                       "2 of 3",
+		"a,b\nx,y\n":                       "2 of 4",
+		"a b\nb x\ny x\ny a\n":             "4 of 4",
+		"w,x,1\nx,y,2\ny,w,3\n":            "3 of 3",
+		"x,y\n1,2\n3,4\n":                  "0 of 2",
+		"x,y\nm,m\n1,2\n":                  `line 2: node "1": x: "m" is not a number`,
+		"x,y,\n1,2\n3,4\n":                 "0 of 2",
+		"x,y\n1m,2m\n":                     `line 2: node "1": x: "1m" is not a number`,
+		"time,money\nmoney,power\n":        "2 of 3",
+		"date,fig,3\nplum,pear,4\n":        "2 of 4",
+		"4400-12-3456,a\n4400-12-3457,a\n": "2 of 3",
+		"_c0,_c1,_c2\na,b,7\nb,c,8\n":      "2 of 3",
+		"id,friend,calls\n1,2,7\n1,3,8\n":  "2 of 3",
+		"id,friend,weight\n1,2,7\n2,3,8\n": "2 of 3",
+	} {
+		if got := linksOfNodes(text); got != want && !strings.HasSuffix(got, ": "+want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestARowOfUnitsIsNoLink(t *testing.T) {
+	for text, want := range map[string]string{
+		"Source,Target,Length\n-,-,km\na,b,1\nb,c,2\n":           "2 of 3",
+		"Source,Target,Length\n,,km\na,b,1\nb,c,2\n":             "2 of 3",
+		"Length,Source,Target\nkm,id,id\n1,a,b\n2,b,c\n":         "2 of 3",
+		"Source,Target\nid,id\n1,2\n2,3\n":                       "2 of 3",
+		"Source,Target,Length\n(from),(to),(km)\na,b,1\nb,c,2\n": "2 of 3",
+		"Source,Target,Length\ngw,hub,n/a\n1,2,1\n2,3,2\n":       "3 of 5",
+		"Source,Target,Length\nd,e,n/a\na,b,1\nb,c,2\n":          "3 of 5",
+		"Source,Target\ngw,hub\n1,2\n2,3\n":                      "3 of 5",
+	} {
+		if got := linksOfNodes(text); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
 }
