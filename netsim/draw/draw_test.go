@@ -41,9 +41,33 @@ func TestALineCoversItsLengthTimesItsWidthAtAnyAngle(t *testing.T) {
 	for degrees := 0.0; degrees < 360; degrees += 7.5 {
 		sin, cos := math.Sincos(degrees * math.Pi / 180)
 		s, from := blackBoard(300), Point{150.3, 149.6}
-		s.line(from, from.Add(Point{cos, sin}.Mul(120)), pen{colour: rgb(0xffffff), width: 2.5, opacity: 1})
+		var lines strokes
+		lines.line(s, from, from.Add(Point{cos, sin}.Mul(120)), pen{colour: rgb(0xffffff), width: 2.5, opacity: 1})
+		lines.flush(s)
 		if got := paintedArea(s); math.Abs(got-300) > 6 {
 			t.Errorf("at %v degrees a line of 120 by 2.5 covers %.1f pixels", degrees, got)
+		}
+	}
+}
+
+func TestLinesDrawnInBandsHaveNoSeams(t *testing.T) {
+	const side = 3*bandRows + 5
+	random := rand.New(rand.NewPCG(1, 2))
+	anywhere := func() Point {
+		return Point{random.Float64(), random.Float64()}.Mul(2 * side).Sub(Point{side / 2, side / 2})
+	}
+	for range 200 {
+		var lines strokes
+		banded, whole := blackBoard(side), blackBoard(side)
+		for i := range 3 {
+			a, b, p := anywhere(), anywhere(), pen{rgb(0xffffff >> (8 * i)), 4 * random.Float64(), 0.5, 3 * i}
+			lines.line(banded, a, b, p)
+			if k, visible := whole.strokeOf(a, b, p); visible {
+				whole.draw(&k, 0, side)
+			}
+		}
+		if lines.flush(banded); !bytes.Equal(banded.Pix, whole.Pix) {
+			t.Fatal("the bands differ from the lines drawn whole")
 		}
 	}
 }

@@ -62,6 +62,7 @@ func (f *frame) link(l Link, opacity float64) {
 		head, short := 0.9*f.radius, 1.2*f.radius
 		if length := b.Sub(a).length(); length > head+2*short {
 			along := b.Sub(a).Mul(1 / length)
+			f.finishLines()
 			f.arrowhead(b.Sub(along.Mul(short)), along, head, p.colour)
 			b = b.Sub(along.Mul(short + 0.8*head))
 		}

@@ -26,6 +26,7 @@ type Renderer struct {
 	text     *lettering
 	stencils stencils
 	space    space
+	strokes  strokes
 	image    surface
 
 	at            []Point // where each node is, in pixels
@@ -48,6 +49,7 @@ func NewRenderer(font []byte) (*Renderer, error) {
 // worked out before it gets here, so the two show the same picture.
 type canvas interface {
 	line(a, b Point, p pen)
+	finishLines() // so that what follows lies over them
 	arrowhead(tip, along Point, length float64, colour color.RGBA)
 	paint(what figure, at Point, radius float64, colour color.RGBA)
 	wash(box image.Rectangle, colour color.RGBA, opacity float64)
@@ -57,9 +59,14 @@ type canvas interface {
 // raster is the canvas of pixels.
 type raster struct {
 	surface
+	strokes  *strokes
 	stencils stencils
 	text     *lettering
 }
+
+func (r *raster) line(a, b Point, p pen) { r.strokes.line(r.surface, a, b, p) }
+
+func (r *raster) finishLines() { r.strokes.flush(r.surface) }
 
 func (r *raster) paint(what figure, at Point, radius float64, colour color.RGBA) {
 	r.stencils.paint(r.surface, what, at, radius, colour)
@@ -91,7 +98,7 @@ func (r *Renderer) Draw(scene *Scene, view View, style Style) *image.RGBA {
 	if len(r.stencils) > mostStencils {
 		clear(r.stencils)
 	}
-	f.drawOn(&raster{r.image, r.stencils, r.text})
+	f.drawOn(&raster{r.image, &r.strokes, r.stencils, r.text})
 	return r.image.RGBA
 }
 
@@ -112,6 +119,7 @@ func (f *frame) drawOn(c canvas) {
 	f.locate()
 	f.links()
 	f.guides()
+	f.finishLines()
 	f.dots()
 	for _, i := range f.plain {
 		f.node(&f.scene.Nodes[i], f.at[i], f.radius)

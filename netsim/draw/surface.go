@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
-	"math"
 )
 
 // surface is an opaque image with the three strokes that everything is made
@@ -16,10 +15,10 @@ type ink uint32
 
 func inkOf(c color.RGBA) ink { return ink(c.R) | ink(c.G)<<8 | ink(c.B)<<16 }
 
-// blend covers the pixel at an offset of Pix by cover/256. Red and blue are far
+// blend covers the pixel at an offset of pix by cover/256. Red and blue are far
 // enough apart in the word to share one multiplication.
-func (s surface) blend(offset int, c ink, cover uint32) {
-	pixel := s.Pix[offset : offset+4 : offset+4]
+func blend(pix []byte, offset int, c ink, cover uint32) {
+	pixel := pix[offset : offset+4 : offset+4]
 	old, rest := binary.LittleEndian.Uint32(pixel), 256-cover
 	redBlue := ((uint32(c)&0xff00ff)*cover + (old&0xff00ff)*rest) >> 8 & 0xff00ff
 	green := ((uint32(c)&0xff00)*cover + (old&0xff00)*rest) >> 8 & 0xff00
@@ -38,7 +37,7 @@ func (s surface) wash(box image.Rectangle, c color.RGBA, opacity float64) {
 	box = box.Intersect(s.Rect)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
-			s.blend(s.PixOffset(x, y), inkOf(c), uint32(opacity*256))
+			blend(s.Pix, s.PixOffset(x, y), inkOf(c), uint32(opacity*256))
 		}
 	}
 }
@@ -50,7 +49,7 @@ func (s surface) stamp(mask *image.Alpha, at image.Point, c color.RGBA) {
 		offset := s.PixOffset(box.Min.X, y)
 		for x, cover := range mask.Pix[mask.PixOffset(box.Min.X-at.X, y-at.Y):][:box.Dx()] {
 			if cover != 0 {
-				s.blend(offset+4*x, paint, uint32(cover)+1)
+				blend(s.Pix, offset+4*x, paint, uint32(cover)+1)
 			}
 		}
 	}
@@ -67,43 +66,4 @@ type pen struct {
 // grown is the area of a picture with a margin on every side.
 func grown(picture image.Rectangle, margin float64) Rect {
 	return Rect{Point{-margin, -margin}, Point{float64(picture.Dx()) + margin, float64(picture.Dy()) + margin}}
-}
-
-// line walks along the longer axis from a to b, and at each step covers a short
-// run of pixels across it, the two at the ends only in part.
-func (s surface) line(a, b Point, p pen) {
-	enter, leave := grown(s.Rect, p.width).clip(a, b)
-	if !(enter <= leave) {
-		return
-	}
-	a, b = a.toward(b, enter), a.toward(b, leave)
-	steps, runs, stepStride, runStride := s.Rect.Dx(), s.Rect.Dy(), 4, s.Stride
-	if math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X) {
-		a, b = Point{a.Y, a.X}, Point{b.Y, b.X}
-		steps, runs, stepStride, runStride = runs, steps, runStride, stepStride
-	}
-	if a.X > b.X {
-		a, b = b, a
-	}
-	if !(a.X < b.X) {
-		return
-	}
-	const one = 1 << 16 // positions across the line are in fixed point
-	slope := (b.Y - a.Y) / (b.X - a.X)
-	thickness := p.width * math.Sqrt(1+slope*slope)
-	first, last := max(int(a.X+0.5), 0), min(int(b.X+0.5), steps)
-	top := int((a.Y + (float64(first)+0.5-a.X)*slope - thickness/2) * one)
-	rise, across, opacity, paint := int(slope*one), int(thickness*one), int(p.opacity*256), inkOf(p.colour)
-	for x := first; x < last; x, top = x+1, top+rise {
-		if p.dash != 0 && (x-first)/p.dash%2 == 1 {
-			continue
-		}
-		from, to := max(top, 0), min(top+across, runs*one)
-		for from < to {
-			y := from >> 16
-			next := min((y+1)*one, to)
-			s.blend(x*stepStride+y*runStride, paint, uint32((next-from)*opacity>>16))
-			from = next
-		}
-	}
 }

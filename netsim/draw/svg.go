@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"strconv"
 	"strings"
 )
 
@@ -16,7 +17,7 @@ import (
 // stand beside others in a page.
 func (r *Renderer) WriteSVG(w io.Writer, scene *Scene, view View, style Style) error {
 	f := r.newFrame(scene, view, style)
-	s := &svg{bufio.NewWriter(w), f.bounds, r.text}
+	s := &svg{out: bufio.NewWriterSize(w, 64<<10), bounds: f.bounds, text: r.text}
 	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %d %d" role="img"`+
 		` font-family="sans-serif" font-size="%g" text-anchor="middle">`,
 		view.Size.X, view.Size.Y, f.bounds.Dx(), f.bounds.Dy(), r.text.size)
@@ -31,18 +32,36 @@ type svg struct {
 	out    *bufio.Writer // keeps its first error for Flush
 	bounds image.Rectangle
 	text   *lettering
+
+	pen       pen // that of the last line, as of most
+	penEnding string
 }
 
 func (s *svg) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format+"\n", args...) }
 
-func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+func hex(c color.RGBA) string {
+	return "#" + strconv.FormatInt(1<<24|int64(c.R)<<16|int64(c.G)<<8|int64(c.B), 16)[1:]
+}
 
-func coordinates(points ...Point) string {
-	pairs := make([]string, len(points))
-	for i, p := range points {
-		pairs[i] = fmt.Sprintf("%.1f,%.1f", p.X, p.Y)
+// appendTenths writes v to one decimal place, many times faster than fmt does.
+func appendTenths(b []byte, v float64) []byte {
+	tenths := int64(math.Round(10 * v))
+	if tenths < 0 {
+		b, tenths = append(b, '-'), -tenths
 	}
-	return strings.Join(pairs, " ")
+	return append(strconv.AppendInt(b, tenths/10, 10), '.', byte('0'+tenths%10))
+}
+
+// through writes an element that lists points between two texts.
+func (s *svg) through(before, after string, points ...Point) {
+	b := append(s.out.AvailableBuffer(), before...)
+	for i, p := range points {
+		if i > 0 {
+			b = append(b, ' ')
+		}
+		b = appendTenths(append(appendTenths(b, p.X), ','), p.Y)
+	}
+	_, _ = s.out.Write(append(append(b, after...), '\n'))
 }
 
 func (s *svg) line(a, b Point, p pen) {
@@ -50,16 +69,24 @@ func (s *svg) line(a, b Point, p pen) {
 	if !(enter <= leave) {
 		return
 	}
-	extra := ""
+	if p != s.pen {
+		s.pen, s.penEnding = p, penEnding(p)
+	}
+	s.through(`<path d="M`, s.penEnding, a.toward(b, enter), a.toward(b, leave))
+}
+
+func penEnding(p pen) string {
+	ending := fmt.Sprintf(`" stroke="%s" stroke-width="%.2g"`, hex(p.colour), p.width)
 	if p.opacity < 1 {
-		extra += fmt.Sprintf(` stroke-opacity="%.2f"`, p.opacity)
+		ending += fmt.Sprintf(` stroke-opacity="%.2f"`, p.opacity)
 	}
 	if p.dash != 0 {
-		extra += fmt.Sprintf(` stroke-dasharray="%d"`, p.dash)
+		ending += fmt.Sprintf(` stroke-dasharray="%d"`, p.dash)
 	}
-	s.printf(`<path d="M%s" stroke="%s" stroke-width="%.2g"%s/>`,
-		coordinates(a.toward(b, enter), a.toward(b, leave)), hex(p.colour), p.width, extra)
+	return ending + "/>"
 }
+
+func (s *svg) finishLines() {}
 
 func (s *svg) arrowhead(tip, along Point, length float64, colour color.RGBA) {
 	base, aside := tip.Sub(along.Mul(length)), Point{-along.Y, along.X}.Mul(arrowSpread*length)
@@ -67,11 +94,11 @@ func (s *svg) arrowhead(tip, along Point, length float64, colour color.RGBA) {
 }
 
 func (s *svg) polygon(colour color.RGBA, corners ...Point) {
-	s.printf(`<polygon points="%s" fill="%s"/>`, coordinates(corners...), hex(colour))
+	s.through(`<polygon points="`, `" fill="`+hex(colour)+`"/>`, corners...)
 }
 
 func (s *svg) stroke(colour color.RGBA, width float64, from, to Point) {
-	s.printf(`<path d="M%s" stroke="%s" stroke-width="%.1f" stroke-linecap="round"/>`, coordinates(from, to), hex(colour), width)
+	s.through(`<path d="M`, fmt.Sprintf(`" stroke="%s" stroke-width="%.1f" stroke-linecap="round"/>`, hex(colour), width), from, to)
 }
 
 func (s *svg) paint(what figure, at Point, r float64, colour color.RGBA) {

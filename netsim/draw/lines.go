@@ -1,0 +1,119 @@
+package draw
+
+import "math"
+
+// one is a pixel in the fixed point of positions across a line.
+const one = 1 << 16
+
+// stroke is a line, ready to be drawn. It steps along its longer axis, and at each
+// step covers a short run of pixels across it, the two at the ends only in part.
+type stroke struct {
+	top           int   // where the first run begins
+	rise, across  int32 // how far each run is from the last, and how long
+	first, last   int32 // the steps
+	opacity, dash int32
+	paint         ink
+	steep         bool // the steps are rows
+}
+
+// strokeOf returns false for a line that misses the surface.
+func (s surface) strokeOf(a, b Point, p pen) (stroke, bool) {
+	enter, leave := grown(s.Rect, p.width).clip(a, b)
+	if !(enter <= leave) {
+		return stroke{}, false
+	}
+	a, b = a.toward(b, enter), a.toward(b, leave)
+	steps, steep := s.Rect.Dx(), math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X)
+	if steep {
+		a, b, steps = Point{a.Y, a.X}, Point{b.Y, b.X}, s.Rect.Dy()
+	}
+	if a.X > b.X {
+		a, b = b, a
+	}
+	slope := (b.Y - a.Y) / (b.X - a.X)
+	thickness := p.width * math.Sqrt(1+slope*slope)
+	first, last := max(int(a.X+0.5), 0), min(int(b.X+0.5), steps)
+	return stroke{
+		top:  int((a.Y + (float64(first)+0.5-a.X)*slope - thickness/2) * one),
+		rise: int32(slope * one), across: int32(thickness * one), first: int32(first), last: int32(last),
+		opacity: int32(p.opacity * 256), dash: int32(p.dash), paint: inkOf(p.colour), steep: steep,
+	}, first < last
+}
+
+// rows returns the first and the last row that k may touch.
+func (k *stroke) rows() (first, last int) {
+	if k.steep {
+		return int(k.first), int(k.last) - 1
+	}
+	end := k.top + int(k.last-k.first)*int(k.rise)
+	return min(k.top, end) / one, (max(k.top, end) + int(k.across)) / one
+}
+
+// stepsIn returns the steps of k that may touch the rows from upper to just above lower.
+func (k *stroke) stepsIn(upper, lower int) (from, to int) {
+	first, last := int(k.first), int(k.last)
+	switch {
+	case k.steep:
+		return max(first, upper), min(last, lower)
+	case k.rise == 0:
+		return first, last
+	}
+	a, b := (upper*one-int(k.across)-k.top)/int(k.rise), (lower*one-k.top)/int(k.rise)
+	return max(first, first+min(a, b)), min(last, first+max(a, b)+1)
+}
+
+// draw draws what lies of k in the rows from upper to just above lower.
+func (s surface) draw(k *stroke, upper, lower int) {
+	least, most, stepStride, runStride := upper*one, lower*one, 4, s.Stride
+	if k.steep {
+		least, most, stepStride, runStride = 0, s.Rect.Dx()*one, s.Stride, 4
+	}
+	pix, first, rise, across := s.Pix, int(k.first), int(k.rise), int(k.across)
+	step, last := k.stepsIn(upper, lower)
+	for top := k.top + (step-first)*rise; step < last; step, top = step+1, top+rise {
+		if k.dash != 0 && (step-first)/int(k.dash)%2 == 1 {
+			continue
+		}
+		from, to := max(top, least), min(top+across, most)
+		for offset := step*stepStride + (from>>16)*runStride; from < to; offset += runStride {
+			next := min((from|(one-1))+1, to)
+			blend(pix, offset, k.paint, uint32((next-from)*int(k.opacity)>>16))
+			from = next
+		}
+	}
+}
+
+// strokes holds lines back, to draw them a band of rows at a time. A band stays in
+// the processor's cache; a long line across a large picture misses it at every step.
+type strokes struct {
+	held  []stroke
+	bands [][]uint16 // for each, the places in held of the strokes that touch it, in order
+}
+
+const bandRows = 32
+
+// line draws from a to b, at the latest by the next flush.
+func (h *strokes) line(on surface, a, b Point, p pen) {
+	k, visible := on.strokeOf(a, b, p)
+	if !visible {
+		return
+	}
+	h.bands = resize(h.bands, (on.Rect.Dy()+bandRows-1)/bandRows)
+	first, last := k.rows()
+	for band := max(first, 0) / bandRows; band <= min(last, on.Rect.Dy()-1)/bandRows; band++ {
+		h.bands[band] = append(h.bands[band], uint16(len(h.held)))
+	}
+	if h.held = append(h.held, k); len(h.held) > math.MaxUint16 {
+		h.flush(on)
+	}
+}
+
+func (h *strokes) flush(on surface) {
+	for band, places := range h.bands {
+		for _, place := range places {
+			on.draw(&h.held[place], band*bandRows, min((band+1)*bandRows, on.Rect.Dy()))
+		}
+		h.bands[band] = places[:0]
+	}
+	h.held = h.held[:0]
+}
