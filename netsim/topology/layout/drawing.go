@@ -3,6 +3,7 @@ package layout
 import (
 	"context"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -47,11 +48,7 @@ func (d *drawing) draw(ctx context.Context, e effort) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for i := range d.at {
-			if !d.pinned[i] {
-				d.at[i] = d.relaxed(int32(i), &far)
-			}
-		}
+		d.sweep(&far)
 	}
 	for hub := range d.at {
 		d.fanOut(int32(hub))
@@ -113,45 +110,78 @@ func (d *drawing) adopt(sketch []r2.Vec) {
 	}
 }
 
+// siblings are a few nodes that share a neighbour with one node.
+type siblings [3]int32
+
+// batch is how many nodes have their siblings picked together.
+const batch = 64
+
+// sweep moves each free node once.
+func (d *drawing) sweep(far *pivots) {
+	var room [batch]siblings
+	for first := 0; first < len(d.at); first += batch {
+		picked := room[:min(batch, len(d.at)-first)]
+		d.pickSiblings(int32(first), picked)
+		for k := range picked {
+			if i := int32(first + k); !d.pinned[i] {
+				d.at[i] = d.relaxed(i, far, &picked[k])
+			}
+		}
+	}
+}
+
+// pickSiblings walks two random hops from each node of a batch. Taking a hop for
+// all of them at once lets the processor wait for many distant nodes at a time.
+func (d *drawing) pickSiblings(first int32, picked []siblings) {
+	var dice [batch][len(siblings{})]uint64
+	for k := range picked {
+		for s := range picked[k] {
+			picked[k][s], dice[k][s] = first+int32(k), d.random.Uint64()
+		}
+	}
+	for range 2 {
+		for k := range picked {
+			for s, i := range picked[k] {
+				neighbours := d.part.Neighbours(i)
+				choice, unused := bits.Mul64(dice[k][s], uint64(len(neighbours)))
+				picked[k][s], dice[k][s] = neighbours[choice], unused
+			}
+		}
+	}
+}
+
 // relaxed returns where node i best keeps its distances: 1 from each neighbour,
 // and its hops from each pivot.
-func (d *drawing) relaxed(i int32, far *pivots) r2.Vec {
-	v := vote{from: d.at[i]}
-	neighbours := d.part.Neighbours(i)
-	for _, j := range neighbours {
-		v.add(d.at[j], 1, 1)
+func (d *drawing) relaxed(i int32, far *pivots, near *siblings) r2.Vec {
+	var v vote
+	from := d.at[i]
+	places := [...]r2.Vec{d.at[near[0]], d.at[near[1]], d.at[near[2]]} // asked for now, and needed last
+	for _, j := range d.part.Neighbours(i) {
+		v = v.with(from, d.at[j], 1, 1)
 	}
 	for k, t := range far.termsOf(i) {
 		if t.hops > 1 {
-			v.add(d.at[far.nodes[k]], float64(t.hops), float64(t.weight))
+			v = v.with(from, d.at[far.nodes[k]], float64(t.hops), float64(t.weight))
 		}
 	}
 	// Pivots cannot tell close siblings apart, so a node also shies from a few of its own.
 	if len(far.nodes) < len(d.at) {
-		const siblings, elbowRoom = 3, 1
-		for range siblings {
-			j := d.pick(d.part.Neighbours(d.pick(neighbours)))
-			if j != i && r2.Norm2(r2.Sub(d.at[i], d.at[j])) < elbowRoom {
-				v.add(d.at[j], elbowRoom, 0.25)
+		const elbowRoom = 1
+		for s, place := range places {
+			if near[s] != i && r2.Norm2(r2.Sub(from, place)) < elbowRoom {
+				v = v.with(from, place, elbowRoom, 0.25)
 			}
 		}
 	}
-	return r2.Scale(1/v.weight, v.sum)
+	return r2.Vec{X: v.x / v.weight, Y: v.y / v.weight}
 }
-
-func (d *drawing) pick(nodes []int32) int32 { return nodes[d.random.IntN(len(nodes))] }
 
 // vote is one step of stress majorization for a node: each other node proposes
 // the nearest point at the right distance from itself, and the weighted mean wins.
-type vote struct {
-	from, sum r2.Vec
-	weight    float64
-}
+type vote struct{ x, y, weight float64 }
 
-func (v *vote) add(other r2.Vec, distance, weight float64) {
-	dx, dy := v.from.X-other.X, v.from.Y-other.Y
+func (v vote) with(from, other r2.Vec, distance, weight float64) vote {
+	dx, dy := from.X-other.X, from.Y-other.Y
 	stretch := distance / math.Sqrt(dx*dx+dy*dy+1e-18)
-	v.sum.X += weight * (other.X + stretch*dx)
-	v.sum.Y += weight * (other.Y + stretch*dy)
-	v.weight += weight
+	return vote{v.x + weight*(other.X+stretch*dx), v.y + weight*(other.Y+stretch*dy), v.weight + weight}
 }
