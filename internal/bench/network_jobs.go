@@ -42,7 +42,7 @@ func readerRows(b *bench) {
 	}
 }
 
-// writerRows include reading the input and, but for GraphML and pictures, reading the output back.
+// writerRows include reading the input, and finding what the format leaves out.
 func writerRows(b *bench) {
 	convert := func(kind, input, output string) func(int) []string {
 		return b.netCommand("convert", kind, input, "--force", "--out", "out"+output)
@@ -52,6 +52,7 @@ func writerRows(b *bench) {
 	}
 	b.netJob("Layout of a radio network, from `.csv` to `.svg`", 100_000, convert("radio", ".csv", ".svg"))
 	b.netJob("Layout of a scale-free network, from `.csv` to `.svg`", 100_000, convert("scale-free", ".csv", ".svg"))
+	b.netJob("Layout of a scale-free network, from `.csv` to `.png`", 100_000, convert("scale-free", ".csv", ".png"))
 }
 
 func generatorRows(b *bench) {

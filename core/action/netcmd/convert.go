@@ -1,6 +1,7 @@
 package netcmd
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -60,17 +61,27 @@ func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.G
 	return err
 }
 
-// LeftOut reads back a file that was just written from g, and names what it
-// does not hold as g has it.
+// LeftOut names what a file that was just written from g does not hold as g has
+// it. It finds out by reading back the file, or a specimen of g in the same format.
 func LeftOut(ctx context.Context, env *action.Env, name string, g *topology.Graph) ([]string, error) {
 	if strings.EqualFold(filepath.Ext(name), ".graphml") {
 		return nil, nil // it holds every network
 	}
-	back, err := readGraphFile(ctx, env, name, func(r io.Reader) (*topology.Graph, error) { return format.Read(name, r) })
+	specimen := format.Specimen(g)
+	back, err := readGraphFile(ctx, env, name, func(file io.Reader) (*topology.Graph, error) {
+		if specimen == g {
+			return format.Read(name, file)
+		}
+		var text bytes.Buffer
+		if err := format.Write(name, &text, specimen); err != nil {
+			return nil, err
+		}
+		return format.Read(name, &text)
+	})
 	if err != nil {
 		return nil, fmt.Errorf("the file was written, but cannot be read back: %w", err)
 	}
-	return format.LeftOut(g, back), nil
+	return format.LeftOut(specimen, back), nil
 }
 
 // pictureWriter returns nil unless name is that of a picture.

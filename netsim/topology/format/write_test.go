@@ -228,3 +228,52 @@ func BenchmarkFormats(b *testing.B) {
 		})
 	}
 }
+
+func TestASpecimenLosesWhatTheWholeDoes(t *testing.T) {
+	var smaller int
+	rapid.Check(t, func(t *rapid.T) {
+		var b topology.Builder
+		rarely := func(label string) bool { return rapid.IntRange(0, 39).Draw(t, label) == 17 }
+		list := []topology.Attr{{Name: "bands", Value: "[2,5]", Kind: topology.JSON}}
+		const nodes = 12
+		for i := range int32(nodes) {
+			n := topology.NewNode(fmt.Sprint(rapid.SampledFrom([]string{"", "0", "n"}).Draw(t, "prefix"), i))
+			switch {
+			case rarely("placed"):
+				n = n.At(topology.Point{X: rapid.Float64Range(-1e9, 1e9).Draw(t, "x")})
+			case rarely("rated"):
+				n.Resources = rapid.Float64Range(0, 1).Draw(t, "resources")
+			case rarely("labelled"):
+				n.Label = "two\r\nlines"
+			case rarely("described"):
+				n.Attrs = list
+			}
+			must(b.AddNode(n))
+		}
+		for i := range int32(nodes - rapid.IntRange(0, 1).Draw(t, "lone")) {
+			for j := range i {
+				var as []topology.Attr
+				if j == 3 && rarely("attributed") {
+					as = list
+				}
+				if err := b.AddLink(i, j, as...); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		g := b.Graph()
+		specimen := format.Specimen(g)
+		if specimen.Links() < g.Links() {
+			smaller++
+		}
+		for _, name := range []string{"a.csv", "a.dot", "a.gexf", "a.json"} {
+			got, want := format.LeftOut(specimen, saveAndOpen(t, name, specimen)), format.LeftOut(g, saveAndOpen(t, name, g))
+			if !slices.Equal(got, want) {
+				t.Fatalf("%s: the specimen loses %q, and the whole %q", name, got, want)
+			}
+		}
+	})
+	if smaller == 0 {
+		t.Error("no specimen was smaller than its network")
+	}
+}
