@@ -1,6 +1,10 @@
 package metrics
 
-import "github.com/trustbench/trustbench/netsim/topology"
+import (
+	"math"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
 
 // mostPaths caps the count of shortest paths that a node passes on. Across a
 // grid 500 nodes wide, the true count would overflow a float64.
@@ -22,34 +26,41 @@ type arc struct{ from, to int32 }
 func newSearch(part *topology.Part) *search {
 	n := part.Len()
 	return &search{
-		part: part, order: make([]int32, 0, n), onward: make([]arc, 0, part.Links()),
+		part: part, order: make([]int32, 0, n+1), onward: make([]arc, 0, part.Links()+1),
 		hops: make([]int32, n), paths: make([]float64, n), share: make([]float64, n),
 	}
 }
 
 // from finds the distances from source.
 func (s *search) from(source int32) {
-	const unreached = -1
+	const unreached = math.MaxInt32
 	hops := s.hops
 	for i := range hops {
 		hops[i] = unreached
 	}
 	hops[source] = 0
-	order, onward := s.order[:1], s.onward[:0]
+	// Each neighbour is written down, and kept only if it counts. That beats a
+	// branch on each, which the processor could not predict.
+	order, onward, reached, arcs := s.order[:cap(s.order)], s.onward[:cap(s.onward)], 1, 0
 	order[0] = source
-	for next := 0; next < len(order); next++ {
+	for next := 0; next < reached; next++ {
 		i := order[next]
 		further := hops[i] + 1
 		for _, j := range s.part.Neighbours(i) {
-			if hops[j] == unreached {
-				hops[j], order = further, append(order, j)
-			}
-			if hops[j] == further {
-				onward = append(onward, arc{i, j})
-			}
+			known := hops[j]
+			hops[j], order[reached], onward[arcs] = min(known, further), j, arc{i, j}
+			reached += oneIf(known > further)
+			arcs += oneIf(known >= further)
 		}
 	}
-	s.order, s.onward = order, onward
+	s.order, s.onward = order[:reached], onward[:arcs]
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func (s *search) meanHops() float64 {
