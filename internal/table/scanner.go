@@ -28,6 +28,7 @@ type scanner struct {
 	source    io.Reader // nil once it has ended
 	block     []byte
 	text      string // read, and not yet scanned
+	plain     bool   // text is sound and has no quotes, so its rows need no checks
 	lines     int    // scanned so far
 	delimiter byte
 
@@ -40,7 +41,12 @@ type scanner struct {
 // fill adds a block to the text.
 func (s *scanner) fill() error {
 	n, err := io.ReadFull(s.source, s.block)
-	s.text += string(s.block[:n])
+	var text strings.Builder
+	text.Grow(len(s.text) + n)
+	text.WriteString(s.text)
+	text.Write(s.block[:n])
+	s.text = text.String()
+	s.plain = utf8.ValidString(s.text) && !strings.Contains(s.text, "\x00") && !strings.Contains(s.text, `"`)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		s.source, err = nil, nil
 	}
@@ -65,10 +71,12 @@ func (s *scanner) scan() error {
 			}
 			continue
 		}
-		if row := s.text[:end]; err == nil && !s.comment && (!utf8.ValidString(row) || strings.IndexByte(row, 0) >= 0) {
-			err = errNotText
+		s.lines = s.line
+		if row := s.text[:end]; !s.plain {
+			if s.lines += breaks(row); err == nil && !s.comment && (!utf8.ValidString(row) || strings.IndexByte(row, 0) >= 0) {
+				err = errNotText
+			}
 		}
-		s.lines = s.line + breaks(s.text[:end])
 		if strings.HasPrefix(s.text[end:], "\r\n") {
 			end++
 		}

@@ -1,6 +1,8 @@
 package election
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -58,19 +60,27 @@ func Profiles(g *topology.Graph, w Weights) []Profile {
 func rankAll(g *topology.Graph, profiles []Profile) {
 	const nodeBits, ineligible = 24, 1 << 62
 	node := func(key int64) int64 { return key & (1<<nodeBits - 1) }
-	keys, lots := make([]int64, len(profiles)), make([]Lot, len(profiles))
+	lot := func(i int64) Lot { return DrawLot(g.Node(NodeID(i)).ID) }
+	keys, lotStarts := make([]int64, len(profiles)), make([]uint64, len(profiles))
 	for i := range profiles {
 		if keys[i] = -profiles[i].Score<<nodeBits | int64(i); !profiles[i].Eligible {
 			keys[i] += ineligible
 		}
-		lots[i] = DrawLot(g.Node(NodeID(i)).ID)
+		whole := lot(int64(i))
+		lotStarts[i] = binary.BigEndian.Uint64(whole[:])
+	}
+	byLot := func(a, b int64) int {
+		if a, b = node(a), node(b); lotStarts[a] != lotStarts[b] {
+			return cmp.Compare(lotStarts[a], lotStarts[b])
+		}
+		return new(lot(a)).compare(new(lot(b)))
 	}
 	slices.Sort(keys)
 	for from, to := 0, 0; from < len(keys); from = to {
 		for to < len(keys) && keys[to]>>nodeBits == keys[from]>>nodeBits {
 			to++
 		}
-		slices.SortFunc(keys[from:to], func(a, b int64) int { return lots[node(a)].compare(&lots[node(b)]) })
+		slices.SortFunc(keys[from:to], byLot)
 	}
 	for place, key := range keys {
 		profiles[node(key)].Rank = place + 1

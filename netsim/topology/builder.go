@@ -120,13 +120,13 @@ func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) 
 
 // Graph returns what has been built, and leaves b empty.
 func (b *Builder) Graph() *Graph {
-	g := &Graph{
-		adjacency: newAdjacency(len(b.ids), b.links), nodes: extended(b.described, len(b.ids)),
-		index: b.index, attrs: b.attrs, cleanup: b.cleanup,
+	g := &Graph{adjacency: newAdjacency(len(b.ids), b.links), ids: b.ids, index: b.index, attrs: b.attrs, cleanup: b.cleanup}
+	if b.described != nil {
+		g.nodes = extended(b.described, len(b.ids))
 	}
-	for i, id := range b.ids {
+	for i := range g.nodes {
 		if g.nodes[i].ID == "" {
-			g.nodes[i] = NewNode(id)
+			g.nodes[i] = NewNode(b.ids[i])
 		}
 	}
 	g.linkAttrs = newLinkAttrs(g.adjacency, b.linkAttrs)

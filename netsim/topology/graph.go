@@ -16,7 +16,8 @@ import (
 // and the slices it returns must not be changed. The zero Graph is empty.
 type Graph struct {
 	adjacency
-	nodes     []Node
+	ids       []string
+	nodes     []Node // nil if they are no more than their ids, as in an edge list
 	index     index
 	linkAttrs linkAttrs
 	attrs     []Attr
@@ -46,10 +47,24 @@ func (c *Cleanup) skipLines(titles, idle int) {
 }
 
 // Len returns the number of nodes.
-func (g *Graph) Len() int { return len(g.nodes) }
+func (g *Graph) Len() int { return len(g.ids) }
 
 // Node returns node i.
-func (g *Graph) Node(i int32) Node { return g.nodes[i] }
+func (g *Graph) Node(i int32) Node {
+	if g.nodes == nil {
+		return NewNode(g.ids[i])
+	}
+	return g.nodes[i]
+}
+
+// copyNodes returns all the nodes, in a slice that the caller may change.
+func (g *Graph) copyNodes() []Node {
+	nodes := make([]Node, g.Len())
+	for i := range nodes {
+		nodes[i] = g.Node(int32(i))
+	}
+	return nodes
+}
 
 // Index returns the number of the node with the given id.
 func (g *Graph) Index(id string) (int32, bool) { return g.index.find(id) }
@@ -82,8 +97,8 @@ func (g *Graph) Cleanup() Cleanup { return g.cleanup }
 // WithPositions returns a copy of g in which node i is placed at positions[i].
 func (g *Graph) WithPositions(positions []Point) *Graph {
 	placed := *g
-	placed.nodes = make([]Node, len(g.nodes))
-	for i, n := range g.nodes {
+	placed.nodes = g.copyNodes()
+	for i, n := range placed.nodes {
 		placed.nodes[i] = n.At(positions[i])
 	}
 	return &placed
@@ -99,8 +114,8 @@ func (g *Graph) Components() [][]int32 {
 	var found []component
 	for p := range g.Parts() {
 		slices.Sort(p.Nodes)
-		least := slices.MinFunc(p.Nodes, func(a, b int32) int { return CompareIDs(g.nodes[a].ID, g.nodes[b].ID) })
-		found = append(found, component{p.Nodes, g.nodes[least].ID})
+		least := slices.MinFunc(p.Nodes, func(a, b int32) int { return CompareIDs(g.ids[a], g.ids[b]) })
+		found = append(found, component{p.Nodes, g.ids[least]})
 	}
 	slices.SortFunc(found, func(a, b component) int {
 		return cmp.Or(len(b.nodes)-len(a.nodes), CompareIDs(a.leastID, b.leastID))

@@ -30,9 +30,10 @@ func WithinRadius(points []Point, radius float64) (iter.Seq2[int32, int32], erro
 func (g *Graph) WithRadius(radius float64) (*Graph, error) {
 	var placed []int32
 	var points []Point
-	for i, n := range g.nodes {
+	for i := range int32(g.Len()) {
+		n := g.Node(i)
 		if n.Placed {
-			placed, points = append(placed, int32(i)), append(points, n.Pos)
+			placed, points = append(placed, i), append(points, n.Pos)
 		}
 	}
 	pairs, err := WithinRadius(points, radius)

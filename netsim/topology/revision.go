@@ -1,14 +1,12 @@
 package topology
 
-import "slices"
-
 // Revision changes what a graph says of its nodes, and shares its links.
 type Revision struct{ graph Graph }
 
 // Revise starts a revision of g, which itself stays as it is.
 func (g *Graph) Revise() *Revision {
 	r := &Revision{*g}
-	r.graph.nodes = slices.Clone(g.nodes)
+	r.graph.nodes = g.copyNodes()
 	return r
 }
 

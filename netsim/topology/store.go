@@ -38,8 +38,8 @@ func newStore(g *Graph) *store {
 		s.linkAttrs[l.link] = l.attrs
 	}
 	own := adjacency{g.start, slices.Clone(g.adjacent)}
-	for i, n := range g.nodes {
-		s.slots[i], s.index[n.ID] = slot{n, own.Neighbours(int32(i))}, int32(i)
+	for i, id := range g.ids {
+		s.slots[i], s.index[id] = slot{g.Node(int32(i)), own.Neighbours(int32(i))}, int32(i)
 	}
 	return s
 }
@@ -48,6 +48,7 @@ func newStore(g *Graph) *store {
 // slots, so every list of neighbours stays sorted.
 func (s *store) freeze() *Graph {
 	g := &Graph{
+		ids:       make([]string, 0, len(s.index)),
 		nodes:     make([]Node, 0, len(s.index)),
 		adjacency: adjacency{start: make([]int32, 1, len(s.index)+1), adjacent: make([]int32, 0, s.arcs)},
 	}
@@ -56,7 +57,7 @@ func (s *store) freeze() *Graph {
 		if sl.node.ID != "" {
 			number[i] = int32(len(g.nodes))
 			g.index.add(sl.node.ID, number[i])
-			g.nodes = append(g.nodes, sl.node)
+			g.ids, g.nodes = append(g.ids, sl.node.ID), append(g.nodes, sl.node)
 		}
 	}
 	for _, sl := range s.slots {

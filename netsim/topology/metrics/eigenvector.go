@@ -56,14 +56,17 @@ func Eigenvector(ctx context.Context, g *topology.Graph) (Centrality, error) {
 // The vector is a mix of all the steps' basis vectors. They are computed a second
 // time once the mix is known, which takes little longer than storing them.
 func leadingVector(ctx context.Context, m matrix) (x []float64, converged bool, err error) {
-	mix, converged := leadingMix(ctx, newLanczos(m))
-	x, again := m.vector(), newLanczos(m)
+	l := &lanczos{matrix: m, previous: m.vector(), current: m.vector()}
+	l.restart()
+	mix, converged := leadingMix(ctx, l)
+	x = m.vector()
+	l.restart()
 	for _, share := range mix {
 		if ctx.Err() != nil {
 			break
 		}
-		floats.AddScaled(x, share, again.current)
-		again.step()
+		floats.AddScaled(x, share, l.current)
+		l.step()
 	}
 	return x, converged, ctx.Err()
 }
@@ -91,12 +94,14 @@ type lanczos struct {
 	beta              float64
 }
 
-// newLanczos starts from the uniform vector, which is never orthogonal to the
+// restart starts from the uniform vector, which is never orthogonal to the
 // answer and, in a ring or a clique, is the answer.
-func newLanczos(m matrix) *lanczos {
-	l := &lanczos{matrix: m, previous: m.vector(), current: m.vector()}
-	floats.AddConst(1/math.Sqrt(float64(len(m.nodes))), l.current[:len(m.nodes)])
-	return l
+func (l *lanczos) restart() {
+	rows := len(l.matrix.nodes)
+	l.beta = 0
+	for i := range rows {
+		l.previous[i], l.current[i] = 0, 1/math.Sqrt(float64(rows))
+	}
 }
 
 // step moves to the next basis vector and returns the new entries of the tridiagonal matrix.

@@ -17,18 +17,23 @@ type matrix struct {
 
 const (
 	height = 4 // rows in a band
-	// block is how many rows are sorted by degree. Sorting all would scatter
+	// block is how many rows are sorted by degree, a power of two. Sorting all would scatter
 	// neighbours, which the component's own order keeps together in the cache.
 	block = 256 * height
 )
 
 func newMatrix(part *topology.Part) matrix {
 	m, rowOf := matrix{nodes: make([]int32, part.Len())}, make([]int32, part.Len())
-	for i := range m.nodes {
-		m.nodes[i] = int32(i)
-	}
-	for near := range slices.Chunk(m.nodes, block) {
-		slices.SortFunc(near, func(a, b int32) int { return part.Degree(b) - part.Degree(a) })
+	keys := make([]int, 0, min(block, part.Len()))
+	for first := 0; first < part.Len(); first += block {
+		keys = keys[:0]
+		for i := first; i < min(first+block, part.Len()); i++ {
+			keys = append(keys, -part.Degree(int32(i))*block+i-first) // plain numbers sort fastest
+		}
+		slices.Sort(keys)
+		for k, key := range keys {
+			m.nodes[first+k] = int32(first + key&(block-1))
+		}
 	}
 	total := 0
 	for row, node := range m.nodes {
