@@ -42,6 +42,7 @@ func (v *Verification) takeVerdict(verdict sidecarVerdict) {
 		return
 	}
 	v.Intact++
+	v.Passed = append(v.Passed, verdict.found.path)
 	v.Bytes += verdict.found.size
 	if verdict.found.base.Paper != nil {
 		v.Consistent++

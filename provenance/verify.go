@@ -36,6 +36,9 @@ type Verification struct {
 	Ignored  int
 	Skipped  int
 	Problems []Problem // sorted by path
+	// Passed names the intact files, in no order, after a check against sidecars or
+	// a list. Those cover only what they name, where the ledger covers all that it holds.
+	Passed []string
 }
 
 // OK reports whether something was checked, now or recently, and nothing is wrong.

@@ -39,6 +39,7 @@ type Table struct {
 	Columns []Column
 	Len     int
 	Row     func(i int) []string
+	Whole   func(i int) []string // for export, where Row shortens a cell to fit; else nil
 }
 
 // Column heads one column of a table.

@@ -15,6 +15,9 @@ import (
 // plain number: a percent sign moves to the header, and its interval or deviation to
 // columns of their own.
 func WriteCSV(ctx context.Context, w io.Writer, t action.Table) error {
+	if t.Whole != nil {
+		t.Row = t.Whole
+	}
 	columns := layoutOf(t)
 	out := table.NewWriter(w)
 	if t.Headed() {

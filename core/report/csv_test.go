@@ -2,11 +2,13 @@ package report_test
 
 import (
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/scenario"
 )
 
 func TestFiguresBecomePlainNumbers(t *testing.T) {
@@ -40,6 +42,33 @@ func BenchmarkLargeCSV(b *testing.B) {
 	for b.Loop() {
 		if err := report.WriteCSV(b.Context(), io.Discard, table); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestAnExportHoldsTheWholeDNA(t *testing.T) {
+	story, err := scenario.Read("test", strings.NewReader("files.a = 'a'\n[[step]]\nrun = 'dna record a'\n[[step]]\nrun = 'dna log a'\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	player, err := scenario.Start(action.NewEnv(nil), story)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer player.Close()
+	for !player.Done() {
+		played, err := player.Next(t.Context(), true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got strings.Builder
+		for _, table := range played.Outcome.Result.View().Tables {
+			if table.Headed() && report.WriteCSV(t.Context(), &got, table) != nil {
+				t.Error("the table was not written")
+			}
+		}
+		if !regexp.MustCompile(`,[0-9a-f]{64}\b`).MatchString(got.String()) {
+			t.Errorf("%s exports %s", played.Run, &got)
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (c *checker) checkBag(ctx context.Context, path, dir string) error {
 	if err := c.compare(ctx, top, top.match(b.tags), nil); err != nil {
 		return err
 	}
-	c.found.Intact, c.found.Bytes = 0, 0 // the counts are of the payload
+	c.found.Intact, c.found.Bytes, c.found.Passed = 0, 0, nil // the counts are of the payload
 	if path == dir || c.exists(filepath.Join(path, declarationFile)) && c.isFolder(filepath.Join(path, payloadFolder)) {
 		path = filepath.Join(path, payloadFolder)
 	}

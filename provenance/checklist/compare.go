@@ -31,6 +31,7 @@ func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlist
 				fmt.Sprintf("its %s is not the one in %s; ask for it again", broken.algorithm.name, filepath.Base(broken.source)))
 		default:
 			c.found.Intact++
+			c.found.Passed = append(c.found.Passed, f.pathOf(file.name))
 			c.found.Bytes += file.size
 		}
 	}

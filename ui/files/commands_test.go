@@ -330,3 +330,14 @@ func TestAFolderCanBeGivenWhatItsFilesSayAlready(t *testing.T) {
 		t.Errorf("the folder is %q", got)
 	}
 }
+
+func TestAFileThatAListDoesNotCoverIsNotSaidToAgree(t *testing.T) {
+	inbox := filepath.Join(t.TempDir(), "inbox")
+	must(t, os.Mkdir(inbox, 0o700))
+	write(t, inbox, "a.txt", "abc")
+	write(t, inbox, "list", "900150983cd24fb0d6963f7d28e17f72  a.txt\n") // RFC 1321
+	s := sit(t, desktest.New(t))
+	s.open(inbox)
+	s.fill(s.askForList, "Verify", "", filepath.Join(inbox, "list"))
+	wantRows(t, &s.model, "inbox: 2 files", " a.txt: agrees", " list: not recorded")
+}

@@ -43,11 +43,11 @@ type mark struct {
 
 // A finding is what one command learned of the files in its scope.
 type finding struct {
-	scope    dnacmd.Scope
-	marks    map[string]mark
-	rest     state           // of the recorded files that have no mark
-	external bool            // rest holds for files without a version too
-	blocked  map[string]bool // paths that could not be read, so nothing is known beneath them
+	scope   dnacmd.Scope
+	marks   map[string]mark
+	rest    state           // of the recorded files that have no mark
+	partial bool            // it says nothing of a path that has no mark
+	blocked map[string]bool // paths that could not be read, so nothing is known beneath them
 }
 
 func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) finding {
@@ -90,16 +90,18 @@ func findingOfVerify(v *dnacmd.Verified) finding {
 }
 
 // findingOfEvidence is for a check against sidecars or a list, which says
-// nothing of the versions here, and covers files that have none.
+// nothing of the versions here, and covers just the files that those name.
 func findingOfEvidence(v *dnacmd.Verified, passed state) finding {
-	f := newFinding(v.Scope, passed, v.Problems)
-	switch {
-	case v.Intact == 0:
-		f.rest = unchecked
-	case v.Consistent > 0:
-		f.rest = consistent
+	f := newFinding(v.Scope, unchecked, v.Problems)
+	f.partial = true
+	if v.Consistent > 0 {
+		passed = consistent
 	}
-	f.external = v.Intact > 0
+	for _, path := range v.Passed {
+		if _, faulty := f.marks[path]; !faulty {
+			f.marks[path] = mark{state: passed}
+		}
+	}
 	return f
 }
 
@@ -138,7 +140,7 @@ func (f finding) markOf(path string, v *provenance.Version) mark {
 		return m
 	}
 	switch {
-	case v == nil && !f.external, v != nil && v.Kind == provenance.Folder:
+	case v == nil, v.Kind == provenance.Folder:
 		return mark{}
 	case f.isBlocked(path):
 		return mark{state: unchecked}
@@ -171,7 +173,7 @@ func (fs findings) with(latest finding) findings {
 
 func (fs findings) markOf(path string, v *provenance.Version) mark {
 	for _, f := range slices.Backward(fs) {
-		if f.scope.Covers(path) {
+		if _, marked := f.marks[path]; f.scope.Covers(path) && (marked || !f.partial) {
 			return f.markOf(path, v)
 		}
 	}

@@ -50,6 +50,6 @@ func (e *Extracted) View() action.View {
 	return action.View{
 		Sentence: fmt.Sprintf("Recorded lines %d-%d of %s as %s, version %s.", e.FirstLine, e.LastLine,
 			filepath.Base(e.Version.Parents[0].Path), filepath.Base(e.Path()), Brief(e.CVersion)),
-		Tables: []action.Table{action.NewTable("Fragment", stepColumns(), []Step{e.Step}, Step.cells)},
+		Tables: []action.Table{briefTable("Fragment", stepColumns(), []Step{e.Step}, Step.cells)},
 	}
 }

@@ -88,7 +88,7 @@ func (f *Forged) View() action.View {
 			"The paper's key follows from the version numbers, so anyone can compute its DNA. A signature can only be copied, and then covers other records.",
 			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ". Try it with dna verify --sidecar and --scheme " + string(f.Scheme) + ".",
 		},
-		Tables: []action.Table{action.NewTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
+		Tables: []action.Table{briefTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
 	}
 }
 
@@ -99,10 +99,14 @@ func (f Forgery) verdict() string {
 	return "fails"
 }
 
-func (f Forgery) cells() []string {
+func (f Forgery) cells(brief bool) []string {
+	dna := f.DNA
+	if brief {
+		dna = briefDNA(dna)
+	}
 	check, detail := "consistent", "every DNA recomputes"
 	if !f.OK {
 		check, detail = string(f.Problems[0].Kind), f.Problems[0].Detail
 	}
-	return []string{string(f.Scheme), f.DNA[:12] + "…", check, detail}
+	return []string{string(f.Scheme), dna, check, detail}
 }

@@ -64,7 +64,7 @@ func (i *Imported) View() action.View {
 	return action.View{
 		Sentence: fmt.Sprintf("Imported %s as version %s, received from %s.", name, Brief(step.CVersion), step.Version.Parents[0].Signer),
 		Notes:    []string{"Its history and proofs are in the workspace now, so the sidecar need not be kept."},
-		Tables:   []action.Table{action.NewTable("Recorded", stepColumns(), i.Recorded, Step.cells)},
+		Tables:   []action.Table{briefTable("Recorded", stepColumns(), i.Recorded, Step.cells)},
 	}
 }
 

@@ -110,8 +110,8 @@ func writeEntries(out *bufio.Writer, entries []Entry) error {
 func (h *History) View() action.View {
 	latest := h.Latest()
 	columns := append(stepColumns(), action.Text("Time"), action.Text("Name"))
-	row := func(e Entry) []string {
-		return append(e.cells(), e.Time.UTC().Format(time.RFC3339), e.Version.Name)
+	row := func(e Entry, brief bool) []string {
+		return append(e.cells(brief), e.Time.UTC().Format(time.RFC3339), e.Version.Name)
 	}
 	facts := []action.Fact{
 		{Name: "DNA (" + string(latest.Scheme) + ")", Value: latest.DNA},
@@ -125,8 +125,8 @@ func (h *History) View() action.View {
 		Sentence: fmt.Sprintf("%s has %s; the latest is %s (%s).", filepath.Base(latest.Path()),
 			action.Count(len(h.Versions), "version"), Brief(latest.CVersion), Describe(latest.Version)),
 		Tables: []action.Table{
-			action.NewTable("Versions", columns, h.Versions, row),
-			action.NewTable("Merged in", columns, h.Merged, row),
+			briefTable("Versions", columns, h.Versions, row),
+			briefTable("Merged in", columns, h.Merged, row),
 			action.Facts("Latest version", facts...),
 		},
 	}

@@ -41,14 +41,26 @@ func stepColumns() []action.Column {
 // stepTable has a row for each step, headed by its path within the scope.
 func stepTable(title string, scope Scope, steps []Step) action.Table {
 	short := scope.shortener()
-	return action.NewTable(title, append([]action.Column{action.Text("Path")}, stepColumns()...), steps, func(s Step) []string {
-		return append([]string{short(s.Name)}, s.cells()...)
+	return briefTable(title, append([]action.Column{action.Text("Path")}, stepColumns()...), steps, func(s Step, brief bool) []string {
+		return append([]string{short(s.Name)}, s.cells(brief)...)
 	})
 }
 
-func (s Step) cells() []string {
-	return []string{Brief(s.CVersion), Brief(s.MVersion), Describe(s.Version), s.DNA[:12] + "…"}
+// briefTable shows its rows in brief, and exports them whole.
+func briefTable[T any](title string, columns []action.Column, items []T, row func(item T, brief bool) []string) action.Table {
+	table := action.NewTable(title, columns, items, func(item T) []string { return row(item, true) })
+	table.Whole = func(i int) []string { return row(items[i], false) }
+	return table
 }
+
+func (s Step) cells(brief bool) []string {
+	if brief {
+		return []string{Brief(s.CVersion), Brief(s.MVersion), Describe(s.Version), briefDNA(s.DNA)}
+	}
+	return []string{s.CVersion, s.MVersion, Describe(s.Version), s.DNA}
+}
+
+func briefDNA(dna string) string { return dna[:12] + "…" }
 
 // Brief shortens a long version number to its latest digits.
 func Brief(number string) string {

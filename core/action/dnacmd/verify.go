@@ -36,7 +36,8 @@ type Verified struct {
 	Skipped    int       `json:"skipped"`
 	Problems   []Problem `json:"problems"`
 
-	Scope Scope `json:"-"`
+	Scope  Scope    `json:"-"`
+	Passed []string `json:"-"` // as in [provenance.Verification]
 }
 
 // A Basis is what files were checked against.
@@ -63,7 +64,7 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (action.Result, error
 	return &Verified{
 		OK: found.OK(), Basis: basis, Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent,
 		Bytes: found.Bytes, Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
-		Scope: scopeOf(env, v.Paths...),
+		Scope: scopeOf(env, v.Paths...), Passed: found.Passed,
 	}, nil
 }
 

@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
@@ -67,36 +65,16 @@ func (f TraceFlags) service(text string) (service sim.Service, column trace.Serv
 }
 
 func readTrace(ctx context.Context, env *action.Env, name string, options trace.Options) (*trace.Trace, error) {
-	file, err := files.Open(env.Files, name)
+	file, err := env.Open(ctx, name, "Reading the trace")
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	t, err := trace.Read(&watched{Reader: file, heard: func(done int64) error {
-		env.Progress("Reading the trace", done, info.Size())
-		return ctx.Err()
-	}}, options)
+	t, err := trace.Read(file, options)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", name, err))
 	}
 	return t, nil
-}
-
-// watched tells heard how many bytes have been read, and ends with its error.
-type watched struct {
-	io.Reader
-	heard func(done int64) error
-	done  int64
-}
-
-func (w *watched) Read(p []byte) (int, error) {
-	n, err := w.Reader.Read(p)
-	w.done += int64(n)
-	return n, cmp.Or(w.heard(w.done), err)
 }
 
 func traceNotes(t *trace.Trace, speed float64) []string {
