@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -104,6 +105,17 @@ func TestProfilesFollowTheDefinitions(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTiesAreRankedByLot(t *testing.T) {
+	g := shapes.Grid(12, 12)
+	profiles := election.Profiles(g, election.DefaultWeights())
+	rank := func(i election.NodeID) *election.Rank {
+		return &election.Rank{Eligible: profiles[i].Eligible, Score: profiles[i].Score, Lot: election.DrawLot(g.Node(i).ID)}
+	}
+	if order := election.Ranking(profiles); !slices.IsSortedFunc(order, func(a, b election.NodeID) int { return rank(a).Compare(rank(b)) }) {
+		t.Errorf("the order is %v", order)
+	}
 }
 
 func TestAProfileExplainsItsRole(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"github.com/dominikbraun/graph"
 	"pgregory.net/rapid"
 
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/internal/shapes"
 )
 
 func TestBuilderMakesTheGraphSimple(t *testing.T) {

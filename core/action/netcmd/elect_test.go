@@ -1,11 +1,31 @@
 package netcmd
 
 import (
+	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/election"
 )
+
+func TestAStalledVoteShowsHowFarItIsAndCanBeStopped(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	env := &action.Env{Progress: func(what string, done, total int64) {
+		if strings.Contains(what, "stalling the vote") && done == 1000 && total == 2*(21+10)*(5+50) {
+			stop()
+		}
+	}}
+	elect := Elect{
+		Source: Source{File: "sample:rooms", Weights: election.Weights{Trust: 1}},
+		Rules:  election.Paper, Attack: []string{"r1=stall"},
+	}
+	if _, err := elect.Run(ctx, env); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want a cancelled run", err)
+	}
+}
 
 func TestSandboxRefusesTCP(t *testing.T) {
 	elect := Elect{Transport: overTCP}

@@ -30,8 +30,12 @@ func TestNoAttackBreaksTheHardenedGuarantee(t *testing.T) {
 		covered["all"]++
 		covered[c.Attacks[0].Kind.String()]++
 		covered[fmt.Sprintf("%d attackers", len(c.Attacks))]++
-		covered["a new epoch"] += min(1, len(c.Kills)+len(c.Cuts))
-		covered["a capture in mid-run"] += min(1, int(c.Attacks[0].At))
+		if len(c.Kills)+len(c.Cuts) > 0 {
+			covered["a new epoch"]++
+		}
+		if c.Attacks[0].At > 0 {
+			covered["a capture in mid-run"]++
+		}
 	}
 	t.Logf("runs that met the guarantee's conditions: %v", covered)
 	if covered["all"] < *runs*2/3 || len(covered) < len(attack.Kinds())+6 {

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 )
 
 // captureLive plays a run under any rules, with a few captures and kills on the way.
@@ -68,7 +69,7 @@ func TestACaptureAfterTheVoteReopensIt(t *testing.T) {
 	for _, kind := range []attack.Kind{attack.Inflate, attack.Alter, attack.Phantom, attack.Stall} {
 		c := sim.DefaultConfig()
 		c.Rules = election.Paper
-		s := must(sim.New(clique(5), c))
+		s := must(sim.New(shapes.Clique(5), c))
 		check(s.Capture((finish(s).Components[0].Leader+1)%5, kind))
 		if got := finish(s).Components[0]; got.Verdict != election.Stolen {
 			t.Errorf("%v: got %+v", kind, got)
@@ -77,7 +78,7 @@ func TestACaptureAfterTheVoteReopensIt(t *testing.T) {
 }
 
 func TestFollowSeesEveryDelivery(t *testing.T) {
-	g := ring(9)
+	g := shapes.Ring(9)
 	s := must(sim.New(g, sim.DefaultConfig()))
 	var seen int64
 	s.Follow(func(d sim.Delivery) {
@@ -93,7 +94,7 @@ func TestFollowSeesEveryDelivery(t *testing.T) {
 func TestADroppingBridgeCarriesNoLoad(t *testing.T) {
 	c := sim.DefaultConfig()
 	c.Attacks = []sim.Attack{{Node: 0, Kind: attack.Drop}, {Node: 4, Kind: attack.Late}}
-	s := must(sim.New(ring(9), c))
+	s := must(sim.New(shapes.Ring(9), c))
 	finish(s)
 	if s.Load(0) != 0 || s.Load(4) == 0 || s.Load(6) == 0 {
 		t.Errorf("the loads are %d, %d and %d", s.Load(0), s.Load(4), s.Load(6))
@@ -109,7 +110,7 @@ func TestBadAttacksAreRefused(t *testing.T) {
 	} {
 		c := sim.DefaultConfig()
 		c.Attacks = attacks
-		if _, err := sim.New(ring(3), c); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := sim.New(shapes.Ring(3), c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

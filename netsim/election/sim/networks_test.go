@@ -22,34 +22,6 @@ func check(err error) {
 	}
 }
 
-// linked returns nodes 0 to n-1 with the links that add makes.
-func linked(n int, add func(link func(a, b int))) *topology.Graph {
-	var b topology.Builder
-	for i := range n {
-		must(b.Ensure(strconv.Itoa(i)))
-	}
-	add(func(from, to int) { check(b.AddLink(int32(from), int32(to))) })
-	return b.Graph()
-}
-
-func ring(n int) *topology.Graph {
-	return linked(n, func(link func(a, b int)) {
-		for i := range n {
-			link(i, (i+1)%n)
-		}
-	})
-}
-
-func clique(n int) *topology.Graph {
-	return linked(n, func(link func(a, b int)) {
-		for i := range n {
-			for j := range i {
-				link(i, j)
-			}
-		}
-	})
-}
-
 // drawNetwork draws overlapping rooms and stray links, which between them give
 // every role and often several components.
 func drawNetwork(t *rapid.T) *topology.Graph {

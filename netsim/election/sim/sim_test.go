@@ -13,6 +13,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 )
 
 // requireAgreement runs s to its end, and holds it against the central computation.
@@ -100,7 +101,7 @@ func TestDeliveriesKeepOrderAndTheirBounds(t *testing.T) {
 	for loss, want := range map[float64][2]election.Tick{0: {1, 5}, 0.9: {1, 205}, 1: {201, 205}} {
 		config := sim.DefaultConfig()
 		config.Loss = loss
-		s := must(sim.New(clique(8), config))
+		s := must(sim.New(shapes.Clique(8), config))
 		seen, due := [2]election.Tick{election.Never, 0}, int64(0)
 		for ; !s.Done(); s.Step() {
 			lastSent := map[[2]election.NodeID]election.Tick{}
@@ -124,9 +125,9 @@ func TestDeliveriesKeepOrderAndTheirBounds(t *testing.T) {
 
 func TestTheSeedChoosesTheDelays(t *testing.T) {
 	config := sim.DefaultConfig()
-	first := finish(must(sim.New(ring(50), config)))
+	first := finish(must(sim.New(shapes.Ring(50), config)))
 	config.Seed++
-	if second := finish(must(sim.New(ring(50), config))); reflect.DeepEqual(first, second) {
+	if second := finish(must(sim.New(shapes.Ring(50), config))); reflect.DeepEqual(first, second) {
 		t.Errorf("two seeds both gave %+v", first)
 	}
 }
@@ -134,7 +135,7 @@ func TestTheSeedChoosesTheDelays(t *testing.T) {
 func TestARunSkipsToADistantKill(t *testing.T) {
 	config := sim.DefaultConfig()
 	config.Kills = []sim.Kill{{Node: 0, At: sim.LatestTick}}
-	o := finish(must(sim.New(clique(5), config)))
+	o := finish(must(sim.New(shapes.Clique(5), config)))
 	if o.LastChange <= sim.LatestTick || len(o.Components) != 1 || len(o.Components[0].Members) != 4 {
 		t.Errorf("got %+v", o)
 	}
@@ -143,7 +144,7 @@ func TestARunSkipsToADistantKill(t *testing.T) {
 func TestRunStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	s := must(sim.New(ring(50), sim.DefaultConfig()))
+	s := must(sim.New(shapes.Ring(50), sim.DefaultConfig()))
 	err := s.Run(ctx, func(sim.Sample) { cancel() })
 	if !errors.Is(err, context.Canceled) || s.Now() != 1 || s.Outcome().Settled {
 		t.Errorf("stopped at tick %d with %v", s.Now(), err)
@@ -162,7 +163,7 @@ func TestBadConfigsAreRefused(t *testing.T) {
 	} {
 		config := sim.DefaultConfig()
 		spoil(&config)
-		if _, err := sim.New(ring(5), config); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := sim.New(shapes.Ring(5), config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -15,9 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
-	"github.com/trustbench/trustbench/netsim/topology/internal/shapes"
 )
 
 const gmlFile, gexfFile, dotFile, pajekFile = "office.gml", "office.gexf", "office.dot", "office.net"

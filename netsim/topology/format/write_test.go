@@ -18,9 +18,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
-	"github.com/trustbench/trustbench/netsim/topology/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 

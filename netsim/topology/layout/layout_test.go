@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
 )
 

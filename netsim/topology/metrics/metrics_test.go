@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 

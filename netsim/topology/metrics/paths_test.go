@@ -13,9 +13,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
-	"github.com/trustbench/trustbench/netsim/topology/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 

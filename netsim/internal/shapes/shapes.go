@@ -1,4 +1,4 @@
-// Package shapes makes graphs of known form for the tests of topology and its subpackages.
+// Package shapes makes graphs of known form for the tests of the network lab.
 package shapes
 
 import (
