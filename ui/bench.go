@@ -32,7 +32,11 @@ func newBench(d *desk.Desk, onSelect func()) *bench {
 	for _, lab := range labs() {
 		p := &page{lab: lab, holder: container.NewStack()}
 		b.pages = append(b.pages, p)
-		b.view.Append(container.NewTabItemWithIcon(lab.title, lab.icon, p.holder))
+		var content fyne.CanvasObject = p.holder
+		if d.InLesson() { // with large text, a tab and the lesson bar would push the window off a low screen
+			content = container.NewVScroll(content)
+		}
+		b.view.Append(container.NewTabItemWithIcon(lab.title, lab.icon, content))
 	}
 	b.view.OnSelected = func(*container.TabItem) {
 		d.Window.Canvas().Unfocus() // or typing would go on in a field that is out of sight

@@ -6,12 +6,18 @@ func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 	s := startShell(t)
 	s.prefs.SetBool(presentationKey, true)
 	s.applyTheme()
-	s.bar.hide()
+	fits := func() {
+		if least := s.window.Content().MinSize(); least.Width > 1274 || least.Height > 680 {
+			t.Errorf("%s needs %v under %q", s.front().current().title, least, s.bar.title.Text)
+		}
+	}
 	for _, p := range s.own.pages {
 		s.own.bringUp(p)
 		s.settle()
-		if least := s.window.Content().MinSize(); least.Width > 1280 || least.Height > 690 {
-			t.Errorf("%s needs %v", p.title, least)
-		}
+		fits()
+	}
+	s.openLesson("all-together")
+	for s.settle(); !s.lesson.finished() && len(s.desk.Errors) == 0; fits() {
+		s.press(s.bar.next)
 	}
 }

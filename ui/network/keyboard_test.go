@@ -67,3 +67,12 @@ func TestSelectingFromAnotherViewBringsTheCanvasBack(t *testing.T) {
 		t.Errorf("the view is %d, and the focus is on a %T", s.view, s.d.Window.Canvas().Focused())
 	}
 }
+
+func TestTheNodePageComesAndGoesWithItsNode(t *testing.T) {
+	s := sit(t)
+	s.Select(0)
+	with := s.sidebar.SelectedIndex()
+	if s.Select(); with != nodePage || s.sidebar.SelectedIndex() != electionPage {
+		t.Errorf("the page is %d with a node, and %d without", with, s.sidebar.SelectedIndex())
+	}
+}

@@ -175,6 +175,8 @@ func (t *Tab) changed() {
 	m.follow(t.Graph(), t.Selection())
 	if now, has := m.selectedNode(); has && (!had || now != was) {
 		t.sidebar.SelectIndex(nodePage)
+	} else if had && m.selected.Empty() {
+		t.sidebar.SelectIndex(electionPage)
 	}
 	t.armed = noHarm
 	t.refresh()
