@@ -106,7 +106,8 @@ func (c *chooser) enter(folder string) {
 	c.typed.SetText("")
 	c.narrow()
 	c.note.SetText("")
-	if c.up.Enable(); folder == filepath.Dir(folder) || folder == c.desk.TopFolder {
+	c.up.Enable()
+	if parent, top := filepath.Dir(folder), c.desk.TopFolder; parent == folder || top != "" && !files.Within(top, parent) {
 		c.up.Disable()
 	}
 	var items []folderItem

@@ -95,3 +95,14 @@ func TestTheNextDialogStartsWhereTheLastEndedIfThatStillExists(t *testing.T) {
 		}
 	}
 }
+
+func TestUpStopsAtTheTopFolder(t *testing.T) {
+	inSampleFolder(t)
+	d := desktest.New(t)
+	d.ChooseFile(nil, func(string) {})
+	use(d, "deep Return Back")
+	up := d.Window.Canvas().Focused().(*widgets.Button)
+	if use(d, "Return"); up.Text != "Up" || !up.Disabled() {
+		t.Errorf("at the top, %s is disabled: %v", up.Text, up.Disabled())
+	}
+}

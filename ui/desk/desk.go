@@ -24,7 +24,7 @@ type Desk struct {
 	// replaces it at every step.
 	Env *action.Env
 
-	// TopFolder, if set, is where the Up button of [Desk.ChooseFile] stops.
+	// TopFolder, if set, is a folder that the Up button of [Desk.ChooseFile] never leads out of.
 	TopFolder string
 
 	// Execute is how [Desk.Run] runs a line, on the job's goroutine.

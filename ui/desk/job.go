@@ -45,11 +45,18 @@ func (d *Desk) Work(what string, work func(context.Context, *action.Env) error, 
 	job := &Job{cancel: cancel, ended: make(chan struct{}), what: what}
 	env := *d.Env
 	env.Progress = job.setProgress
-	env.Confirm = func(question string) bool { return d.askFromJob(ctx, question) }
+	declined := false
+	env.Confirm = func(question string) bool {
+		declined = !d.askFromJob(ctx, question)
+		return !declined
+	}
 	d.jobs = append(d.jobs, job)
 	d.OnJobs()
 	go func() {
 		err := work(ctx, &env)
+		if declined && err != nil { // the user's own no is not a failure
+			err = context.Canceled
+		}
 		cancel()
 		close(job.ended)
 		d.Do(func() {

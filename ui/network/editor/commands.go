@@ -96,6 +96,7 @@ func (e *Editor) doToCrowd(what string, plan func(*topology.Graph) (edit, error)
 			e.selected = Selection{nodes: added}
 			e.do(change)
 			e.revealSelected()
+			e.desk.Status(fmt.Sprintf(lang.L("Done: %s."), lang.L(change.name)))
 		}
 	})
 }
@@ -127,6 +128,7 @@ func (e *Editor) deleteSelected() {
 	case len(nodes) > 0:
 		e.selected = Selection{}
 		e.do(removeNodes(g, nodes))
+		e.desk.Status("") // it may still say how many are selected
 	case isLink && !e.linksFollowRange():
 		e.selected = Selection{}
 		e.do(removeLink(g, a, b))
