@@ -87,6 +87,14 @@ func (p *page) picture() image.Image {
 	return widgets.Snapshot(p.tab.Content(), p.holder.Size())
 }
 
+// tables returns the tab's own tables, or else those of its result that have rows.
+func (p *page) tables() []action.Table {
+	if tab, ok := p.tab.(desk.Tabled); ok && len(tab.OwnTables()) > 0 {
+		return tab.OwnTables()
+	}
+	return slices.DeleteFunc(p.last.Result.View().Tables, func(t action.Table) bool { return t.Len == 0 })
+}
+
 func (s *Shell) exportTable() {
 	last, ok := s.lastResult()
 	if !ok {
@@ -95,7 +103,7 @@ func (s *Shell) exportTable() {
 	save := func(t action.Table) {
 		s.export(lang.L("Export a table"), fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, t) })
 	}
-	switch tables := slices.DeleteFunc(last.Result.View().Tables, func(t action.Table) bool { return t.Len == 0 }); len(tables) {
+	switch tables := s.front().current().tables(); len(tables) {
 	case 0:
 		s.status.say(lang.L("This result has no table. Export a report instead."))
 	case 1:

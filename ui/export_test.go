@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -46,5 +47,17 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	s.lesson.bench.desk.OnOpened("scratch.graphml")
 	if recent := s.prefs.StringList(recentKey); len(recent) > 0 {
 		t.Errorf("recent files: %q", recent)
+	}
+}
+
+func TestTheTableOfAComparisonIsTheOneExported(t *testing.T) {
+	s := startShell(t)
+	for _, o := range test.LaidOutObjects(s.own.current().tab.Content()) {
+		if button, ok := o.(*widgets.Button); ok && button.Text == "Compare" {
+			s.press(button)
+		}
+	}
+	if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
+		t.Errorf("the file holds %s", csv)
 	}
 }

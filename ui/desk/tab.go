@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 )
 
@@ -68,4 +69,10 @@ type Extender interface {
 // Pictured is a tab whose main view can be exported.
 type Pictured interface {
 	Picture() image.Image
+}
+
+// Tabled is a tab that may show tables that no one command gave, such as a
+// comparison of several runs. While it does, they are the ones to export.
+type Tabled interface {
+	OwnTables() []action.Table
 }

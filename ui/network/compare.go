@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	imagedraw "image/draw"
 
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
@@ -86,6 +85,7 @@ type comparison struct {
 	canvases  []*widgets.Canvas
 	sentences []*widget.Label
 	table     *widgets.Table
+	endings   []ending
 	verdict   *action.View // nil while there are no endings
 }
 
@@ -108,7 +108,7 @@ func newComparison() *comparison {
 }
 
 func (c *comparison) clear() {
-	c.verdict = nil
+	c.endings, c.verdict = nil, nil
 	c.say(lang.L("The three outcomes will stand here side by side. To add an attacker, choose Watch, and then Capture."))
 	c.table.Set(action.Table{})
 	for _, canvas := range c.canvases {
@@ -129,32 +129,24 @@ func (c *comparison) set(endings []ending) {
 	c.legend.show(used.keys(map[draw.Colour]string{
 		draw.Series(0): lang.L("the leader"), draw.Series(1): lang.L("another"), phantomColour: lang.L("a phantom"), draw.Neutral: lang.L("nobody"),
 	}))
-	c.verdict = new(compareView(endings))
+	c.endings, c.verdict = endings, new(compareView(endings))
 	c.table.Set(c.verdict.Tables[0])
 	c.all.Refresh()
 }
 
+// picture shows a twin, so that the headings and the legend are in it and the window is not disturbed.
 func (c *comparison) picture() image.Image {
-	var pictures []image.Image
-	for _, canvas := range c.canvases {
-		pictures = append(pictures, canvas.Picture())
-	}
-	return abreast(pictures)
+	twin := newComparison()
+	twin.set(c.endings)
+	return widgets.Snapshot(twin.all, c.all.Size())
 }
 
-// abreast sets pictures in a row.
-func abreast(pictures []image.Image) image.Image {
-	var size image.Point
-	for _, p := range pictures {
-		size = image.Pt(size.X+p.Bounds().Dx(), max(size.Y, p.Bounds().Dy()))
+// OwnTables implements [desk.Tabled].
+func (t *Tab) OwnTables() []action.Table {
+	if t.view != comparing || t.comparison.verdict == nil {
+		return nil
 	}
-	row := image.NewRGBA(image.Rectangle{Max: size})
-	rest := row.Rect
-	for _, p := range pictures {
-		imagedraw.Draw(row, rest, p, p.Bounds().Min, imagedraw.Src)
-		rest.Min.X += p.Bounds().Dx()
-	}
-	return row
+	return t.comparison.verdict.Tables
 }
 
 // largest is the choice of the largest component, or an empty one if no node is left.

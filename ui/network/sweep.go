@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/draw"
 	"math"
 	"slices"
 	"strconv"
@@ -147,6 +148,21 @@ func (s *sweep) picture() image.Image {
 		pictures = append(pictures, c.Image(chart.Look{Width: 800, Height: 600, Scale: 2}))
 	}
 	return abreast(pictures)
+}
+
+// abreast sets pictures in a row.
+func abreast(pictures []image.Image) image.Image {
+	var size image.Point
+	for _, p := range pictures {
+		size = image.Pt(size.X+p.Bounds().Dx(), max(size.Y, p.Bounds().Dy()))
+	}
+	row := image.NewRGBA(image.Rectangle{Max: size})
+	rest := row.Rect
+	for _, p := range pictures {
+		draw.Draw(row, rest, p, p.Bounds().Min, draw.Src)
+		rest.Min.X += p.Bounds().Dx()
+	}
+	return row
 }
 
 func (t *Tab) runSweep() {

@@ -28,6 +28,7 @@ var _ interface {
 	desk.Extender
 	desk.Editor
 	desk.Pictured
+	desk.Tabled
 } = (*Tab)(nil)
 
 // sitting is a user at the tab.
