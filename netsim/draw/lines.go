@@ -69,16 +69,24 @@ func (s surface) draw(k *stroke, upper, lower int) {
 		least, most, stepStride, runStride = 0, s.Rect.Dx()*one, s.Stride, 4
 	}
 	pix, first, rise, across := s.Pix, int(k.first), int(k.rise), int(k.across)
+	paint, opacity := k.paint, int(k.opacity)
 	step, last := k.stepsIn(upper, lower)
 	for top := k.top + (step-first)*rise; step < last; step, top = step+1, top+rise {
 		if k.dash != 0 && (step-first)/int(k.dash)%2 == 1 {
 			continue
 		}
 		from, to := max(top, least), min(top+across, most)
-		for offset := step*stepStride + (from>>16)*runStride; from < to; offset += runStride {
-			next := min((from|(one-1))+1, to)
-			blend(pix, offset, k.paint, uint32((next-from)*int(k.opacity)>>16))
-			from = next
+		if from >= to {
+			continue
+		}
+		// The first pixel, those that are covered whole, and the last.
+		offset, next := step*stepStride+(from>>16)*runStride, min((from|(one-1))+1, to)
+		blend(pix, offset, paint, uint32((next-from)*opacity>>16))
+		for offset += runStride; next+one <= to; next, offset = next+one, offset+runStride {
+			blend(pix, offset, paint, uint32(opacity))
+		}
+		if next < to {
+			blend(pix, offset, paint, uint32((to-next)*opacity>>16))
 		}
 	}
 }
