@@ -16,11 +16,12 @@ import (
 
 // A Load is the work that a simulation is given, made up or read from a trace.
 type Load struct {
-	Classes []scheduling.Class
-	Weights scheduling.Weights
-	Span    time.Duration // no arrival comes later
-	Whole   bool          // the run goes on past Span until nobody waits, as a trace's does
-	Notes   []string      // what the user should know about where it came from
+	Classes  []scheduling.Class
+	Weights  scheduling.Weights
+	Span     time.Duration // no arrival comes later
+	Whole    bool          // the run goes on past Span until nobody waits, as a trace's does
+	Requests int           // how many arrive, where that is known beforehand, as a trace's are
+	Notes    []string      // what the user should know about where it came from
 
 	// Source returns the arrivals of a seed, the same each time. Several
 	// goroutines may call it at once.
@@ -128,9 +129,19 @@ func (l Load) start(settings scheduling.Settings, seed uint64) (*sim.Simulator, 
 func (l Load) Charted(settings scheduling.Settings, seed uint64) (*sim.Simulator, error) {
 	simulator, err := l.start(settings, seed)
 	if err == nil {
-		simulator.Record(max(l.Span/(sim.TimelineLength/2), time.Millisecond))
+		simulator.Record(max(l.Span/time.Duration(l.points()), time.Millisecond))
 	}
 	return simulator, err
+}
+
+// points is into how many stretches a chart divides the load. A stretch with only
+// a few requests shows chance, and not how the queue fares.
+func (l Load) points() int {
+	const fewest, most, requestsEach = 12, sim.TimelineLength / 2, 100
+	if l.Requests == 0 {
+		return most
+	}
+	return min(max(l.Requests/requestsEach, fewest), most)
 }
 
 // end returns the simulated time at which a run stops.

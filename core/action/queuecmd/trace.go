@@ -43,7 +43,7 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, name, serviceText
 	}
 	return Load{
 		Classes: ruleSet.Classes(), Weights: ruleSet.Weights(),
-		Span: t.Length(f.Speed), Whole: true, Notes: traceNotes(t, f.Speed), Source: source,
+		Span: t.Length(f.Speed), Whole: true, Requests: t.Len(), Notes: traceNotes(t, f.Speed), Source: source,
 	}, t, nil
 }
 
