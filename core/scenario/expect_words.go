@@ -1,8 +1,10 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +24,11 @@ func (e Expectation) inWords(got gjson.Result) string {
 	if !got.Exists() {
 		return "the result has no " + spoken(e.Path)
 	}
-	return fmt.Sprintf("%s is %.200s, and should be %s", spoken(e.Path), e.rounded(got), e.wanted())
+	name := spoken(e.Path)
+	if got.Type == gjson.Number {
+		name = quantity(e.Path)
+	}
+	return fmt.Sprintf("the %s is %.200s, and should be %s", name, e.rounded(got), e.wanted())
 }
 
 // rounded writes a fraction to three figures, or to as many more as keep it
@@ -40,17 +46,20 @@ func (e Expectation) rounded(got gjson.Result) string {
 	return got.Raw
 }
 
-// spoken reads classes.high.served_share as "served share (classes, high)".
+// spoken reads classes.high.served_share as "served share in class high".
 // Places in a list count from 1.
 func spoken(path string) string {
 	var parts []string
-	for part := range strings.SplitSeq(path, ".") {
+	keys := strings.Split(path, ".")
+	for i, part := range keys {
 		last := len(parts) - 1
 		switch place, err := strconv.Atoi(part); {
 		case last >= 0 && err == nil:
-			parts[last] += fmt.Sprintf(" no. %d", place+1)
+			parts[last] = singular(parts[last]) + " " + strconv.Itoa(place+1)
 		case last >= 0 && part == "#":
 			parts[last] = "number of " + parts[last]
+		case last >= 0 && i < len(keys)-1 && singular(keys[i-1]) != keys[i-1]:
+			parts[last] = singular(parts[last]) + " " + part
 		default:
 			if name, timed := strings.CutSuffix(part, "_s"); timed {
 				part = name + " in seconds"
@@ -58,9 +67,24 @@ func spoken(path string) string {
 			parts = append(parts, strings.ReplaceAll(part, "_", " "))
 		}
 	}
-	last := len(parts) - 1
-	if last == 0 {
-		return parts[0]
+	slices.Reverse(parts)
+	return strings.Replace(strings.Join(parts, " in "), " in overall", " overall", 1)
+}
+
+// singular knows only the collections whose members a lesson is likely to ask about.
+func singular(name string) string {
+	return cmp.Or(map[string]string{"classes": "class", "components": "component", "policies": "policy", "files": "file", "drills": "drill"}[name], name)
+}
+
+// quantity is [spoken] for a figure, where "nodes" or "served" alone would not read as one.
+func quantity(path string) string {
+	name := path[strings.LastIndex(path, ".")+1:]
+	switch {
+	case strings.Contains(name, "_"):
+	case strings.HasSuffix(name, "ed"):
+		return "number " + spoken(path)
+	case strings.HasSuffix(name, "s") && !strings.HasSuffix(name, "ss") && !strings.HasSuffix(name, "us"):
+		return "number of " + spoken(path)
 	}
-	return parts[last] + " (" + strings.Join(parts[:last], ", ") + ")"
+	return spoken(path)
 }

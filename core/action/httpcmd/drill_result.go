@@ -106,7 +106,7 @@ func (r *DrillReport) serviceView(view action.View) action.View {
 		view.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s that applied.", counts[drill.AcceptedAgain], applied)
 	}
 	if view.Failed && !r.Probed {
-		view.Notes = []string{"An idempotent service may answer a copy with success and not run it. Add --probe URL to judge by its state."}
+		view.Notes = []string{"An idempotent service may answer a copy with success and not run it. Give the drill a probe URL to judge by its state."}
 	}
 	view.Tables = []action.Table{r.details(func(o drill.Outcome) string { return string(o.Verdict) })}
 	return view

@@ -75,7 +75,8 @@ func (e *Editor) generate(kind string, flags ...string) {
 	args := slices.Concat([]string{"net", "generate", kind}, flags, []string{"--force", "--out=" + out})
 	e.opening.Job = e.desk.Run(args, func(o command.Outcome) {
 		if made, ok := o.Result.(*netcmd.GenerateResult); ok && wanted() {
-			e.Load(made.Graph, "", func() { e.desk.Status(strings.Join(made.View().Notes, " ")) })
+			notes := strings.ReplaceAll(strings.Join(made.View().Notes, " "), "--degree", lang.L("degree")) // a field here, not a flag
+			e.Load(made.Graph, "", func() { e.desk.Status(notes) })
 		}
 	})
 }
