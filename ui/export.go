@@ -87,10 +87,18 @@ func (p *page) picture() image.Image {
 	return widgets.Snapshot(p.tab.Content(), p.holder.Size())
 }
 
-// tables returns the tab's own tables, or else those of its result that have rows.
+// comparison returns the comparison that the tab shows, or no parts.
+func (p *page) comparison() (answer action.View, parts []report.Part) {
+	if tab, ok := p.tab.(desk.Comparer); ok {
+		return tab.Comparison()
+	}
+	return answer, nil
+}
+
+// tables returns the tables of the tab's comparison, or else those of its result that have rows.
 func (p *page) tables() []action.Table {
-	if tab, ok := p.tab.(desk.Tabled); ok && len(tab.OwnTables()) > 0 {
-		return tab.OwnTables()
+	if answer, parts := p.comparison(); len(parts) > 0 {
+		return answer.Tables
 	}
 	return slices.DeleteFunc(p.last.Result.View().Tables, func(t action.Table) bool { return t.Len == 0 })
 }
@@ -138,9 +146,11 @@ func (s *Shell) exportReport(suggested string, r report.Report) {
 }
 
 func (s *Shell) exportResult() {
-	if last, ok := s.lastResult(); ok {
-		title := s.front().current().title + ": " + last.Args[1]
-		s.exportReport(fileNameOf(last, ".html"), report.OfOutcome(title, last))
+	p := s.front().current()
+	if answer, parts := p.comparison(); len(parts) > 0 {
+		s.exportReport("comparison.html", report.OfComparison(p.title+": "+lang.L("comparison"), answer, parts))
+	} else if last, ok := s.lastResult(); ok {
+		s.exportReport(fileNameOf(last, ".html"), report.OfOutcome(p.title+": "+last.Args[1], last))
 	}
 }
 

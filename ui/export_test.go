@@ -50,7 +50,7 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	}
 }
 
-func TestTheTableOfAComparisonIsTheOneExported(t *testing.T) {
+func TestAComparisonIsExportedWhole(t *testing.T) {
 	s := startShell(t)
 	for _, o := range test.LaidOutObjects(s.own.current().tab.Content()) {
 		if button, ok := o.(*widgets.Button); ok && button.Text == "Compare" {
@@ -59,5 +59,11 @@ func TestTheTableOfAComparisonIsTheOneExported(t *testing.T) {
 	}
 	if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
 		t.Errorf("the file holds %s", csv)
+	}
+	page := s.saved(t, s.exportResult)
+	for want, times := range map[string]int{"a2 leads under all three": 1, "trustbench net elect": 3, "<h2>": 3, "--rules=unchecked": 1, "--rules=paper": 1} {
+		if got := bytes.Count(page, []byte(want)); got != times {
+			t.Errorf("the report has %q %d times, want %d", want, got, times)
+		}
 	}
 }

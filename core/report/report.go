@@ -1,6 +1,6 @@
 // Package report writes results for people who do not have the program: as one
 // HTML page that refers to nothing outside itself, or a table at a time as CSV.
-// Start at [OfScenario], [OfSitting] or [OfOutcome].
+// Start at [OfScenario], [OfSitting], [OfOutcome] or [OfComparison].
 package report
 
 import (
@@ -36,15 +36,17 @@ type Report struct {
 // step is what was said, and what was run if anything was.
 type step struct {
 	scenario.Step
+	heading    string
 	outcome    command.Outcome
-	unexpected string // how the result differs from what the scenario expects
+	answer     action.View // shown if nothing was run
+	unexpected string      // how the result differs from what the scenario expects
 }
 
 // OfScenario reports on the steps of a scenario that have been played.
 func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
 	r := Report{title: s.Title, summary: s.Summary}
 	for i, p := range played {
-		next := step{Step: s.Steps[i], outcome: p.Outcome}
+		next := step{Step: s.Steps[i], heading: numbered(i), outcome: p.Outcome}
 		if !p.OK {
 			next.unexpected = p.Detail
 		}
@@ -58,6 +60,22 @@ func OfOutcome(title string, outcome command.Outcome) Report {
 	return Report{title: title, steps: []step{{outcome: outcome}}}
 }
 
+// OfComparison reports on commands that answer one question together: first the
+// answer, and then each command under its own heading.
+func OfComparison(title string, answer action.View, parts []Part) Report {
+	r := Report{title: title, steps: []step{{answer: answer}}}
+	for _, part := range parts {
+		r.steps = append(r.steps, step{heading: part.Heading, outcome: part.Outcome})
+	}
+	return r
+}
+
+// Part is one of the commands in a comparison.
+type Part struct {
+	Heading string
+	Outcome command.Outcome
+}
+
 // OfSitting reports on the actions that a sitting has kept.
 func OfSitting(title string, s *sitting.Sitting) Report {
 	entries, forgotten := s.Entries()
@@ -65,16 +83,18 @@ func OfSitting(title string, s *sitting.Sitting) Report {
 	if forgotten > 0 {
 		r.summary = "This leaves out " + action.Count(forgotten, "earlier action") + "."
 	}
-	for _, entry := range entries {
+	for i, entry := range entries {
 		outcome := command.Outcome{Args: entry.Args, Result: entry.Result}
 		outcome.Action, _ = command.Parse(entry.Args) // it is needed only for the seed
 		if entry.Result == nil {
 			outcome.Result = remembered(entry.Sentence)
 		}
-		r.steps = append(r.steps, step{outcome: outcome})
+		r.steps = append(r.steps, step{heading: numbered(i), outcome: outcome})
 	}
 	return r
 }
+
+func numbered(i int) string { return "Step " + strconv.Itoa(i+1) }
 
 // Empty reports whether there is no step to tell of.
 func (r Report) Empty() bool { return len(r.steps) == 0 }
@@ -94,7 +114,7 @@ type page struct {
 }
 
 type section struct {
-	Number          int
+	Heading         string
 	Say             template.HTML
 	Ask, Unexpected string
 	Task            bool
@@ -107,12 +127,11 @@ type section struct {
 // WriteHTML writes the report as a page with no script, link or secret.
 func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
 	p := page{Title: r.title, Summary: r.summary, Version: assets.Version}
-	for i, s := range r.steps {
+	for _, s := range r.steps {
 		next, err := s.section(ctx)
 		if err != nil {
 			return err
 		}
-		next.Number = i + 1
 		p.Sections = append(p.Sections, next)
 	}
 	functions := template.FuncMap{"text": action.Printable, "figure": action.Figure[int], "firstRows": firstRows}
@@ -121,7 +140,7 @@ func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
 
 func (s step) section(ctx context.Context) (out section, err error) {
 	out = section{
-		Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
+		Heading: s.heading, View: s.answer, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
 		Edited: slices.Sorted(maps.Keys(s.Write)), Rotted: slices.Sorted(maps.Keys(s.Rot)),
 	}
 	if out.Say, err = prose(s.Say); err != nil || s.outcome.Result == nil {

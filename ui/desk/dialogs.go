@@ -3,6 +3,7 @@ package desk
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -70,7 +71,7 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 		return
 	}
 	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, lang.L("Save your changes?"), lang.L("Cancel"),
-		d.paragraph(lang.L("Changes that you do not save will be lost.")),
+		d.paragraph(fmt.Sprintf(lang.L("Your changes to %s will be lost unless you save them."), widgets.Excerpt(editor.DocumentName(), 200))),
 		widgets.PlainButton(lang.L("Discard"), func() { editor.Discard(); then() }),
 		widgets.PlainButton(lang.L("Save"), func() { editor.Save(then) }).AsPrimary()))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/report"
 )
 
 // Tab is one lab's part of the window. It is made when it is first shown. All
@@ -52,6 +53,8 @@ type Editor interface {
 	Undo()
 	Redo()
 	Unsaved() bool
+	// DocumentName names the document within a sentence.
+	DocumentName() string
 	// Save and SaveAs call saved once the document is on disk, and not at all otherwise.
 	Save(saved func())
 	SaveAs(saved func())
@@ -71,8 +74,9 @@ type Pictured interface {
 	Picture() image.Image
 }
 
-// Tabled is a tab that may show tables that no one command gave, such as a
-// comparison of several runs. While it does, they are the ones to export.
-type Tabled interface {
-	OwnTables() []action.Table
+// Comparer is a tab that may show an answer that no one command gave. While it
+// does, that is the one to export.
+type Comparer interface {
+	// Comparison returns the answer and the commands behind it, or no parts.
+	Comparison() (answer action.View, parts []report.Part)
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -25,8 +27,9 @@ func comparedRules() []election.Rules {
 
 // ending is how the election ended under one set of rules.
 type ending struct {
-	result *netcmd.ElectResult
-	scene  *draw.Scene
+	outcome command.Outcome
+	result  *netcmd.ElectResult
+	scene   *draw.Scene
 }
 
 // compare holds the election under each set of rules in turn, on the simulator.
@@ -39,12 +42,12 @@ func (t *Tab) compareRest(endings []ending) {
 		return
 	}
 	g := t.model.network
-	t.submit(&t.running, "elect", t.electFlags(comparedRules()[len(endings)]), func(r action.Result, _ string) {
-		result, ok := r.(*netcmd.ElectResult)
+	t.submit(&t.running, "elect", t.electFlags(comparedRules()[len(endings)]), func(o command.Outcome, _ string) {
+		result, ok := o.Result.(*netcmd.ElectResult)
 		if !ok {
 			return
 		}
-		wanted, e := t.running.Begin(), ending{result: result}
+		wanted, e := t.running.Begin(), ending{outcome: o, result: result}
 		t.running.Job = t.desk.Work(lang.L("Drawing the outcome"), func(ctx context.Context, _ *action.Env) (err error) {
 			e.scene, err = finalScene(ctx, g, voteOf(result))
 			return err
@@ -141,12 +144,15 @@ func (c *comparison) picture() image.Image {
 	return widgets.Snapshot(twin.all, c.all.Size())
 }
 
-// OwnTables implements [desk.Tabled].
-func (t *Tab) OwnTables() []action.Table {
+// Comparison implements [desk.Comparer].
+func (t *Tab) Comparison() (answer action.View, parts []report.Part) {
 	if t.view != comparing || t.comparison.verdict == nil {
-		return nil
+		return answer, nil
 	}
-	return t.comparison.verdict.Tables
+	for _, e := range t.comparison.endings {
+		parts = append(parts, report.Part{Heading: titleOf(e.result.Rules), Outcome: e.outcome})
+	}
+	return *t.comparison.verdict, parts
 }
 
 // largest is the choice of the largest component, or an empty one if no node is left.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -81,8 +82,8 @@ func (t *Tab) attackChosen() {
 func (t *Tab) rank() {
 	g := t.model.network
 	flags := append(t.settings.trialFlags(t.settings.chosenRules()), "--attack="+t.settings.attack.kind().String())
-	t.submit(&t.protecting, "rank", append(flags, t.settings.weightFlags()...), func(r action.Result, _ string) {
-		if result, ok := r.(*netcmd.RankResult); ok && sameVote(g, t.model.network) {
+	t.submit(&t.protecting, "rank", append(flags, t.settings.weightFlags()...), func(o command.Outcome, _ string) {
+		if result, ok := o.Result.(*netcmd.RankResult); ok && sameVote(g, t.model.network) {
 			t.model.protect = result
 			t.turned()
 		}

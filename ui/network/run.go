@@ -26,8 +26,8 @@ func (t *Tab) run() {
 }
 
 // submit runs a net command on the network as it is, as a part of an errand.
-// Unless that has been abandoned, done is called, with nil if the command failed.
-func (t *Tab) submit(errand *desk.Errand, verb string, flags []string, done func(result action.Result, path string)) {
+// Unless that has been abandoned, done is called, with no result if the command failed.
+func (t *Tab) submit(errand *desk.Errand, verb string, flags []string, done func(o command.Outcome, path string)) {
 	wanted := errand.Begin()
 	t.WithFile(func(path string) {
 		if !wanted() {
@@ -35,7 +35,7 @@ func (t *Tab) submit(errand *desk.Errand, verb string, flags []string, done func
 		}
 		errand.Job = t.desk.Run(slices.Concat([]string{"net", verb}, flags, []string{"--", path}), func(o command.Outcome) {
 			if wanted() {
-				done(o.Result, path)
+				done(o, path)
 			}
 		})
 	})
@@ -48,8 +48,8 @@ func (t *Tab) electFlags(rules election.Rules) []string {
 
 // elect holds an election with net elect, and plays it back from a tick.
 func (t *Tab) elect(from election.Tick) {
-	t.submit(&t.running, "elect", t.electFlags(t.settings.chosenRules()), func(r action.Result, path string) {
-		result, ok := r.(*netcmd.ElectResult)
+	t.submit(&t.running, "elect", t.electFlags(t.settings.chosenRules()), func(o command.Outcome, path string) {
+		result, ok := o.Result.(*netcmd.ElectResult)
 		if !ok {
 			t.settingsChanged() // the election on show may be of another plan
 			return
@@ -76,8 +76,8 @@ func (t *Tab) elect(from election.Tick) {
 // electOverTCP holds a simulated vote again on real sockets. Such a run cannot
 // be repeated, so it gives the headline, and the simulated one is played back.
 func (t *Tab) electOverTCP(simulated vote) {
-	t.submit(&t.running, "elect", append(t.electFlags(simulated.config.Rules), "--transport=tcp"), func(r action.Result, _ string) {
-		result, ok := r.(*netcmd.ElectResult)
+	t.submit(&t.running, "elect", append(t.electFlags(simulated.config.Rules), "--transport=tcp"), func(o command.Outcome, _ string) {
+		result, ok := o.Result.(*netcmd.ElectResult)
 		if !ok {
 			t.settingsChanged()
 			return

@@ -28,7 +28,7 @@ var _ interface {
 	desk.Extender
 	desk.Editor
 	desk.Pictured
-	desk.Tabled
+	desk.Comparer
 } = (*Tab)(nil)
 
 // sitting is a user at the tab.

@@ -66,17 +66,23 @@ func New(d *desk.Desk, canvas *widgets.Canvas, view View) *Editor {
 	return e
 }
 
-// Start shows a sample, and then any drawing that was left unsaved.
+// Start shows a sample, and then any drawing that was left unsaved, or else the file that was last open.
 func (e *Editor) Start() {
+	last := e.desk.Prefs.String(lastFileKey)
 	sample, err := assets.Sample(firstSample)
 	if err != nil {
 		e.desk.Fail(err)
 		sample = new(topology.Graph)
 	}
 	e.adoptNow(sample, netcmd.SamplePrefix+firstSample)
-	if !e.desk.InLesson() {
-		e.startDrafts(nil)
-		e.recoverDraft()
+	if e.desk.InLesson() {
+		return
+	}
+	e.startDrafts(nil)
+	if e.abandoned = abandonedDraft(e.draftFolder()); e.abandoned != nil {
+		e.recoverDraft(e.abandoned)
+	} else if last != "" {
+		e.reopen(last)
 	}
 }
 
@@ -140,6 +146,7 @@ func (e *Editor) adopt(doc *document, show func()) {
 	if doc.graph.Len() == 0 {
 		e.tool = nodeTool
 	}
+	e.remember()
 	show()
 	e.changed()
 	e.canvas.Fit()

@@ -41,11 +41,7 @@ func (e *Editor) Discard() { e.drafter.keep(nil) }
 
 // recoverDraft reopens a drawing that was neither saved nor discarded. If
 // something else is opened first, the draft waits for the next start.
-func (e *Editor) recoverDraft() {
-	left := abandonedDraft(e.draftFolder())
-	if e.abandoned = left; left == nil {
-		return
-	}
+func (e *Editor) recoverDraft(left *draft) {
 	e.load(func(ctx context.Context, env *action.Env) (*topology.Graph, error) {
 		g, err := netcmd.Source{File: left.path}.Load(ctx, env)
 		if damage := new(format.Error); errors.As(err, &damage) && ctx.Err() == nil {

@@ -24,6 +24,14 @@ const nativeExtension = ".graphml"
 // Unsaved implements [desk.Editor].
 func (e *Editor) Unsaved() bool { return e.doc.unsaved() }
 
+// DocumentName implements [desk.Editor].
+func (e *Editor) DocumentName() string {
+	if e.doc.inFile() {
+		return filepath.Base(e.doc.source)
+	}
+	return lang.L("the network")
+}
+
 // Save implements [desk.Editor]. It asks for a name rather than replace a file
 // that may hold more than was read from it.
 func (e *Editor) Save(saved func()) {
@@ -68,6 +76,7 @@ func (e *Editor) saveTo(path string, saved func()) {
 				filepath.Base(path), strings.Join(lost, ", "), nativeExtension))
 		default:
 			doc.source, doc.saved, doc.inPlace = path, g, true
+			e.remember()
 			e.changed()
 			e.desk.OnOpened(path)
 			e.desk.Status(fmt.Sprintf(lang.L("Saved %s."), path))

@@ -3,6 +3,7 @@ package ruleeditor
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -59,6 +60,14 @@ func read(sys files.System, path string) (*document, error) {
 
 // Unsaved implements [desk.Editor].
 func (e *Editor) Unsaved() bool { return e.doc.unsaved() }
+
+// DocumentName implements [desk.Editor].
+func (e *Editor) DocumentName() string {
+	if e.doc.path == "" {
+		return lang.L("the queue's rules")
+	}
+	return filepath.Base(e.doc.path)
+}
 
 // Discard implements [desk.Editor]. Unsaved rules are kept nowhere, so there is nothing to delete.
 func (e *Editor) Discard() {}
