@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"image"
 	"strings"
 	"testing"
 
@@ -8,6 +9,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
 )
 
 func TestASnapshotGivesASqueezedControlItsRoom(t *testing.T) {
@@ -25,5 +28,27 @@ func TestASnapshotGivesASqueezedControlItsRoom(t *testing.T) {
 		if got := Snapshot(split, size).Bounds().Dx(); got < 2*int(split.MinSize().Width) || entry.Size().Width <= 0 {
 			t.Errorf("at %v the picture is %d wide, and the entry %v", size, got, entry.Size().Width)
 		}
+	}
+}
+
+func TestANumberInASnapshotStaysInItsColumn(t *testing.T) {
+	test.NewTempApp(t)
+	picture := func(number string) (image.Image, *Table) {
+		table, columns := NewTable(), []action.Column{action.Text("Rules"), action.Number("Messages")}
+		table.Set(action.NewTable("", columns, []string{number}, func(n string) []string { return []string{"paper", n} }))
+		return Snapshot(table, fyne.NewSize(300, 100)), table
+	}
+	a, table := picture("111")
+	b, _ := picture("888")
+	size, edge, differ := a.Bounds().Size(), 2*int(table.widths[0]), false
+	for i := range size.X * size.Y {
+		if x, y := i%size.X, i/size.X; a.At(x, y) != b.At(x, y) {
+			if differ = true; x < edge {
+				t.Fatalf("the number is drawn at %d, and its column begins at %d", x, edge)
+			}
+		}
+	}
+	if !differ {
+		t.Error("the number is not drawn")
 	}
 }

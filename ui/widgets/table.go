@@ -24,15 +24,13 @@ type Table struct {
 func NewTable() *Table {
 	t := &Table{}
 	t.Length = func() (int, int) { return t.data.Len, len(t.data.Columns) }
-	t.CreateCell = func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
+	t.CreateCell = func() fyne.CanvasObject { return newCell(fyne.TextStyle{}) }
 	t.UpdateCell = func(id widget.TableCellID, cell fyne.CanvasObject) {
 		if id.Row < t.data.Len && id.Col < len(t.data.Columns) {
 			t.fill(cell, id.Col, t.data.Row(id.Row)[id.Col])
 		}
 	}
-	t.CreateHeader = func() fyne.CanvasObject {
-		return &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Truncation: fyne.TextTruncateEllipsis}
-	}
+	t.CreateHeader = func() fyne.CanvasObject { return newCell(fyne.TextStyle{Bold: true}) }
 	t.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
 		if id.Col >= 0 && id.Col < len(t.data.Columns) {
 			t.fill(cell, id.Col, t.data.Columns[id.Col].Name)
@@ -46,6 +44,12 @@ func NewTable() *Table {
 	}
 	t.extend(t)
 	return t
+}
+
+func newCell(style fyne.TextStyle) *widget.Label {
+	cell := &widget.Label{TextStyle: style, Truncation: fyne.TextTruncateEllipsis}
+	cell.ExtendBaseWidget(cell) // or the first Resize would not reach its text, and a number would end at the cell's left edge
+	return cell
 }
 
 // Set replaces the rows.
