@@ -19,7 +19,6 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
-	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -72,14 +71,11 @@ func (s *Shell) exportPicture() {
 	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
 }
 
-// picture returns the tab's own picture, or its result's chart, or else the tab as it looks.
+// picture returns the tab's own picture, or else the tab as it looks.
 func (p *page) picture() image.Image {
 	if tab, ok := p.tab.(desk.Pictured); ok {
-		return tab.Picture()
-	}
-	if p.last.Result != nil {
-		if charts := p.last.Result.View().Charts; len(charts) > 0 {
-			return charts[0].Image(chart.Look{Width: 1600, Height: 900, Scale: 2})
+		if picture := tab.Picture(); picture != nil {
+			return picture
 		}
 	}
 	// The window's own Capture comes out black with some OpenGL drivers.

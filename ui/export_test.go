@@ -67,3 +67,23 @@ func TestAComparisonIsExportedWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTableExportedIsThatOfThePageInView(t *testing.T) {
+	s := startShell(t)
+	for name, c := range map[string]struct {
+		first, second int
+		want          string
+	}{"requests": {3, 0, "Bytes a key"}, "queue": {1, 2, "Class,Policy"}} {
+		tab := s.own.bringUp(s.own.named(name))
+		for _, page := range []int{c.first, c.second} {
+			tab.Pages().SelectIndex(page)
+			s.settle()
+			tab.Primary()
+			s.settle()
+		}
+		tab.Pages().SelectIndex(c.first)
+		if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte(c.want)) {
+			t.Errorf("%s: the file holds %s", name, csv)
+		}
+	}
+}

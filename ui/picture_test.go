@@ -5,15 +5,17 @@ import (
 	"testing"
 )
 
-func TestEveryPageOfRequestsHasAPicture(t *testing.T) {
+func TestEveryPageHasAPicture(t *testing.T) {
 	s := startShell(t)
-	p := s.own.named("requests")
-	pages := s.own.bringUp(p).Pages()
-	for i, page := range pages.Items {
-		pages.SelectIndex(i)
-		s.settle()
-		if isBlank(p.picture()) {
-			t.Errorf("the picture of %s is blank", page.Text)
+	for _, name := range []string{"files", "requests", "queue"} {
+		p := s.own.named(name)
+		pages := s.own.bringUp(p).Pages()
+		for i, page := range pages.Items {
+			pages.SelectIndex(i)
+			s.settle()
+			if isBlank(p.picture()) || pages.SelectedIndex() != i {
+				t.Errorf("the picture of %s is blank, or of another page", page.Text)
+			}
 		}
 	}
 }

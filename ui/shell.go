@@ -76,6 +76,11 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 func (s *Shell) newBench(d *desk.Desk) *bench {
 	b := newBench(d, s.refresh)
 	d.Status, d.OnJobs = s.status.say, s.status.watch
+	d.OnTurned = func(o command.Outcome) {
+		if o.Result != nil {
+			b.pageOf(o).last = o
+		}
+	}
 	d.OnRun = func(o command.Outcome) {
 		b.pageOf(o).last = o
 		if s.lesson != nil && b == s.lesson.bench {

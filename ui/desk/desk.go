@@ -37,6 +37,7 @@ type Desk struct {
 	Fail     func(err error)       // shows an error in a dialog
 	OnJobs   func()                // the list of [Desk.Jobs] has changed
 	OnRun    func(command.Outcome) // a command has given a result
+	OnTurned func(command.Outcome) // a tab has turned to the page that shows this earlier result
 	OnOpened func(path string)     // a tab calls it for the list of recent files
 
 	jobs []*Job
@@ -47,6 +48,7 @@ func New(window fyne.Window, prefs fyne.Preferences, env *action.Env) *Desk {
 	d := &Desk{
 		Window: window, Prefs: prefs, Env: env, Execute: command.Run, Do: fyne.Do,
 		Status: func(string) {}, OnJobs: func() {}, OnRun: func(command.Outcome) {}, OnOpened: func(string) {},
+		OnTurned: func(command.Outcome) {},
 	}
 	d.Fail = d.showError
 	return d

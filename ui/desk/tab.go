@@ -71,6 +71,7 @@ type Extender interface {
 
 // Pictured is a tab whose main view can be exported.
 type Pictured interface {
+	// Picture returns nil on a page that has none, which is then exported as it looks.
 	Picture() image.Image
 }
 

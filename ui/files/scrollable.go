@@ -1,6 +1,8 @@
 package files
 
 import (
+	"image/color"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -12,6 +14,7 @@ import (
 // takes no focus, so what lies below its edge would need a mouse.
 func scrollable(content fyne.CanvasObject) fyne.CanvasObject {
 	stop := &scrollStop{pane: container.NewVScroll(content)}
+	stop.outline.FillColor = color.Transparent // the painter of pictures panics on none
 	stop.ExtendBaseWidget(stop)
 	return container.NewStack(stop, stop.pane)
 }

@@ -100,13 +100,14 @@ func (t *Tab) Close() {
 	t.loading.Cancel()
 }
 
-// Picture returns the lineage if that is on show, and else the chain.
+// Picture implements [desk.Pictured]: the chain or the lineage, if one is on show.
 func (t *Tab) Picture() image.Image {
-	if t.pages.isOn(t.pages.lineage.content) {
-		return t.pages.lineage.canvas.Picture()
+	for _, page := range []*chainView{t.pages.chain, t.pages.lineage} {
+		if t.pages.isOn(page.content) {
+			return page.canvas.Picture()
+		}
 	}
-	t.pages.turnTo(t.pages.chain.content) // a page has no size until it is shown
-	return t.pages.chain.canvas.Picture()
+	return nil
 }
 
 // Browse asks for a folder to open.

@@ -8,8 +8,12 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
+
+// mostCharts is as many as an answer's page has room for. The rest are in the details.
+const mostCharts = 2
 
 // An answerPage shows the answer to a question: its table beside its charts, over its notes.
 type answerPage struct {
@@ -17,10 +21,11 @@ type answerPage struct {
 	question *question
 	prompt   string // the headline until there is an answer
 
-	body  *fyne.Container
-	table *widgets.Table
-	view  action.View
-	line  []string // the command that gave the view; nil until one has
+	body    *fyne.Container
+	table   *widgets.Table
+	outcome command.Outcome
+	view    action.View
+	line    []string // the command that gave the view; nil until one has
 }
 
 func newAnswerPage(q *question, title, prompt, about string) *answerPage {
@@ -30,9 +35,9 @@ func newAnswerPage(q *question, title, prompt, about string) *answerPage {
 	return p
 }
 
-func (p *answerPage) show(line []string, view action.View) {
-	const mostCharts = 2 // the rest are in the details
-	p.line, p.view = line, view
+func (p *answerPage) show(line []string, outcome command.Outcome) {
+	view := outcome.Result.View()
+	p.line, p.outcome, p.view = line, outcome, view
 	var table action.Table
 	if len(view.Tables) > 0 {
 		table = view.Tables[0]

@@ -11,7 +11,7 @@ import (
 func (t *Tab) run() {
 	m := t.model
 	if p := t.answerInView(); p != nil {
-		t.work(m.asking(p.question), func(outcome command.Outcome) { p.show(outcome.Args, outcome.Result.View()) })
+		t.work(m.asking(p.question), func(outcome command.Outcome) { p.show(outcome.Args, outcome) })
 		return
 	}
 	if m.play(); m.source == m.server {

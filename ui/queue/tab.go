@@ -101,7 +101,7 @@ func (t *Tab) Show(outcome command.Outcome) {
 	for _, p := range t.answers {
 		if p.question == asked {
 			t.model.choose(t.model.source)
-			p.show(t.model.asking(asked), outcome.Result.View())
+			p.show(t.model.asking(asked), outcome)
 			on = p.item
 		}
 	}
@@ -110,6 +110,7 @@ func (t *Tab) Show(outcome command.Outcome) {
 		t.outcome, t.outcome.Args = outcome, t.model.line()
 	}
 	t.turnTo(on)
+	t.desk.OnTurned(outcome) // with its own line, not the form's
 }
 
 // SetShown implements [desk.Tab]. Simulated time stands still while the tab is hidden.
@@ -150,12 +151,19 @@ func (t *Tab) Redo() {
 
 func (t *Tab) onRulesPage() bool { return t.pages.Selected() == t.rulesPage }
 
-// Picture implements [desk.Pictured]: an answer's first chart, or else the
+// Picture implements [desk.Pictured]: an answer's charts, or the
 // waiting requests over the monitor's charts, at twice the screen's size. It is
 // made of new widgets, since a widget can be on only one canvas.
 func (t *Tab) Picture() image.Image {
 	if p := t.answerInView(); p != nil && len(p.view.Charts) > 0 {
-		return widgets.Snapshot(widgets.NewChart(p.view.Charts[0]), p.body.Size())
+		charts := container.NewGridWithRows(1)
+		for _, c := range p.view.Charts[:min(len(p.view.Charts), mostCharts)] {
+			charts.Add(widgets.NewChart(c))
+		}
+		return widgets.Snapshot(charts, p.body.Size())
+	}
+	if t.pages.Selected() != t.monitor {
+		return nil
 	}
 	p, priority, charts := &t.model.playback, newPriorityView(), container.NewGridWithRows(1)
 	priority.show(p.choice(), p.scene, t.model.hasOneLevel())
@@ -206,6 +214,11 @@ func (t *Tab) turnTo(page *container.TabItem) {
 func (t *Tab) turned() {
 	if m := t.model; t.asked() != nil && (m.source == m.paper || m.source == m.server) {
 		m.choose(m.load)
+	}
+	if p := t.answerInView(); p != nil {
+		t.desk.OnTurned(p.outcome)
+	} else {
+		t.desk.OnTurned(t.outcome)
 	}
 	t.layOutForm()
 	t.refresh()

@@ -20,6 +20,7 @@ type page struct {
 	toolbar  *fyne.Container
 	primary  *widgets.Button
 	headline *widgets.Headline
+	outcome  command.Outcome // the one on show
 	busy     bool
 
 	// obstacle says why the primary button cannot be pressed, if it cannot.

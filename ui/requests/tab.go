@@ -116,6 +116,7 @@ func (t *Tab) Open(path string) { t.console.open(path) }
 // Show implements [desk.Tab]. The tab's own results come this way too.
 func (t *Tab) Show(outcome command.Outcome) {
 	on := t.pageFor(outcome.Result)
+	on.outcome = outcome
 	t.turnTo(on)
 	switch result := outcome.Result.(type) {
 	case *httpcmd.Delivery:
@@ -175,6 +176,7 @@ func (t *Tab) turned() {
 	for _, p := range t.pages {
 		p.toolbar.Hidden, p.headline.Hidden = p != t.page(), p != t.page()
 	}
+	t.desk.OnTurned(t.page().outcome)
 	t.listKeys()
 	t.page().enable()
 	t.content.Refresh()
