@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -22,7 +21,7 @@ func (m *monkey) move() {
 		m.say("escape")
 		widgets.DismissDialog()
 	case dialog != nil:
-		m.answer(dialog)
+		m.useOne(visible(nil, dialog))
 	case m.oneIn(20):
 		m.tabOn()
 	case m.oneIn(400):
@@ -71,26 +70,6 @@ func (m *monkey) choose(items []*fyne.MenuItem) {
 		m.say("menu %q", item.Label)
 		item.Action()
 	}
-}
-
-// answer uses a dialog or a pop-up menu. In a file dialog it leaves alone all
-// that leads upwards or elsewhere.
-func (m *monkey) answer(dialog fyne.CanvasObject) {
-	objects := visible(nil, dialog)
-	isFile := func(o fyne.CanvasObject) bool { return kindOf(o) == "*dialog.fileDialogItem" }
-	if !slices.ContainsFunc(objects, isFile) {
-		m.useOne(objects)
-		return
-	}
-	m.tap(oneOf(m, slices.DeleteFunc(objects, func(o fyne.CanvasObject) bool {
-		if _, ok := o.(fyne.Tappable); !ok {
-			return true
-		}
-		if slices.ContainsFunc(visible(nil, o), isFile) {
-			return strings.HasPrefix(textOf(o), "(") // as the parent folder is named in every language
-		}
-		return textOf(o) != lang.L("Open") && textOf(o) != lang.L("Cancel")
-	})...))
 }
 
 // useOne picks a control. Half the time it picks a kind first, or else a table's
