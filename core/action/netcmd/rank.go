@@ -51,16 +51,8 @@ type Exposure struct {
 	Verdict *election.Verdict `json:"verdict"`
 }
 
-// defaultTries is how many elections on g take some seconds. One that outgrows the
-// processor's cache takes seconds alone, so only the first of each order is tried.
-func defaultTries(g *topology.Graph) int {
-	const allBulk, cachedBulk = 3_000_000, 250_000
-	tries := max(1, allBulk/bulk(g))
-	if bulk(g) > cachedBulk {
-		return min(tries, 2)
-	}
-	return tries
-}
+// rankBulk is the bulk of all the elections that net rank holds by default.
+const rankBulk = 3_000_000
 
 // Run implements [action.Action].
 func (c *Rank) Run(ctx context.Context, env *action.Env) (action.Result, error) {
@@ -86,7 +78,7 @@ func (c *Rank) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		}
 	}
 	order := paths.ToProtect(cutOff)
-	tried := suspects(order, election.Ranking(profiles), cmp.Or(c.Try, defaultTries(g)))
+	tried := suspects(order, election.Ranking(profiles), cmp.Or(c.Try, max(1, rankBulk/bulk(g))))
 	err = holdTrials(ctx, env, "Trying each node as the attacker", len(tried), bulk(g), func(ctx context.Context, i int) error {
 		return c.capture(ctx, g, tried[i], &exposures[tried[i]])
 	})
