@@ -10,19 +10,14 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// The limits of net sweep.
-const (
-	mostSizes = 100
-	mostRuns  = 1000
-)
-
 func checkRuns(text string) error {
-	if n, err := widgets.ParseWhole(text); err != nil || n < 1 || n > mostRuns {
-		return fmt.Errorf(lang.L("Give a whole number from 1 to %s."), action.Figure(mostRuns))
+	if n, err := widgets.ParseWhole(text); err != nil || n < 1 || n > netcmd.MostRuns {
+		return fmt.Errorf(lang.L("Give a whole number from 1 to %s."), action.Figure(netcmd.MostRuns))
 	}
 	return nil
 }
@@ -39,8 +34,8 @@ func parseSizes(text string) (sizes []int, err error) {
 	switch different := len(slices.Compact(slices.Sorted(slices.Values(sizes)))); {
 	case different == 0:
 		return nil, wrong
-	case different > mostSizes:
-		return nil, fmt.Errorf(lang.L("Give at most %d sizes."), mostSizes)
+	case different > netcmd.MostSizes:
+		return nil, fmt.Errorf(lang.L("Give at most %d sizes."), netcmd.MostSizes)
 	}
 	return sizes, nil
 }

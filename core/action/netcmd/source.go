@@ -8,7 +8,6 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
@@ -50,22 +49,15 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 }
 
 func readGraphFile(ctx context.Context, env *action.Env, name string, read func(io.Reader) (*topology.Graph, error)) (*topology.Graph, error) {
-	file, err := files.Open(env.Files, name)
+	file, err := env.Open(ctx, name, "Reading the network")
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s: a folder, where a file is needed", name)
-	}
-	if err := format.CheckSize(name, info.Size()); err != nil {
+	if err := format.CheckSize(name, file.Size); err != nil {
 		return nil, err
 	}
-	return read(&watchedReader{ctx: ctx, env: env, reader: file, size: info.Size()})
+	return read(file)
 }
 
 // CleanupNotes says, a sentence each, what was dropped or merged in reading g.
@@ -88,22 +80,4 @@ func CleanupNotes(g *topology.Graph) []string {
 		notes = append(notes, "The nodes have positions and no links; a radius (--radius) links those that are near each other.")
 	}
 	return notes
-}
-
-// watchedReader reports how far reading has come, and stops it when ctx ends.
-type watchedReader struct {
-	ctx        context.Context
-	env        *action.Env
-	reader     io.Reader
-	done, size int64
-}
-
-func (w *watchedReader) Read(p []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := w.reader.Read(p)
-	w.done += int64(n)
-	w.env.Progress("Reading the network", w.done, w.size)
-	return n, err
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/netsim/election"
 )
@@ -28,7 +27,7 @@ func TestTheWeightsFlagDefaultsToTheLabsWeights(t *testing.T) {
 
 func TestLoadStopsBeforeReading(t *testing.T) {
 	source := netcmd.Source{File: filepath.Join(t.TempDir(), "net.graphml")}
-	env := &action.Env{Files: files.Host{}}
+	env := action.NewEnv(nil)
 	if err := os.WriteFile(source.File, []byte("<graphml><graph/></graphml>"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -29,8 +29,8 @@ type Sweep struct {
 
 // The limits of a sweep.
 const (
-	mostSizes = 100
-	mostRuns  = 1000
+	MostSizes = 100
+	MostRuns  = 1000
 )
 
 // Run implements [action.Action].
@@ -53,11 +53,11 @@ func (c *Sweep) Run(ctx context.Context, env *action.Env) (action.Result, error)
 }
 
 func (c *Sweep) check(sizes []int) error {
-	if len(sizes) == 0 || len(sizes) > mostSizes {
+	if len(sizes) == 0 || len(sizes) > MostSizes {
 		return errors.New("--nodes: give from 1 to 100 sizes, as in 50,100,200")
 	}
-	if c.Runs < 1 || c.Runs > mostRuns {
-		return fmt.Errorf("--runs %d: give a number from 1 to %s", c.Runs, action.Figure(mostRuns))
+	if c.Runs < 1 || c.Runs > MostRuns {
+		return fmt.Errorf("--runs %d: give a number from 1 to %s", c.Runs, action.Figure(MostRuns))
 	}
 	for _, nodes := range sizes {
 		if err := c.spec(nodes, c.Seed).Check(); err != nil {
