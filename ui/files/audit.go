@@ -3,7 +3,6 @@ package files
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -69,15 +68,6 @@ func (v *auditView) show(a *dnacmd.Audited) {
 	v.table.Hidden, v.faultless.Hidden = len(a.Problems) == 0, len(a.Problems) > 0
 	v.content.Objects = []fyne.CanvasObject{v.report}
 	v.content.Refresh()
-}
-
-// adviceOf words a problem for the window, which has a form where a terminal has flags.
-func adviceOf(f dnacmd.Finding) string {
-	problem, mend, byFlag := strings.Cut(f.Detail, "; record it with --")
-	if !byFlag {
-		return f.Detail
-	}
-	return problem + "; " + lang.L("under Metadata…, fill in") + " " + capitalised(mend)
 }
 
 func (v *auditView) addPart(name string, points int) {

@@ -100,7 +100,7 @@ func (t *Tab) Show(o command.Outcome) {
 
 // present shows a result in the headline, on its page and in the tree.
 func (t *Tab) present(o command.Outcome, u upshot) {
-	t.headline.Set(o.Result.View())
+	t.headline.Set(withControls(o.Result.View()))
 	t.drafts.note(o.Action)
 	if u.afresh || t.model.isAwayFrom(u.scope) {
 		t.model.focus(u.scope)
