@@ -9,6 +9,7 @@ import (
 )
 
 func main() {
+	keepHeapFloor()
 	terminal := cli.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, OpenWindow: openWindow}
 	os.Exit(terminal.Main(os.Args[1:]))
 }

@@ -16,6 +16,7 @@ import (
 type SaveOptions struct {
 	Overwrite bool // replace a file that is already there
 	Private   bool // only the owner may read it
+	OneOfMany bool // the caller will [SyncFolder] once, when it has saved the rest
 }
 
 // Save writes a file beside name and renames it into place, so that a failure
@@ -49,7 +50,9 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 		}
 		return err
 	}
-	SyncFolder(sys, dir)
+	if !opt.OneOfMany {
+		SyncFolder(sys, dir)
+	}
 	return nil
 }
 

@@ -56,7 +56,7 @@ func (e *Export) oneSidecar(ctx context.Context, env *action.Env, ledger *proven
 	if err := checkReplaceable(ctx, env, ledger, e.Out); err != nil {
 		return err
 	}
-	return e.saveSidecar(env, sidecar, e.Out)
+	return saveSidecar(env, sidecar, e.Out, files.SaveOptions{Overwrite: e.Force})
 }
 
 // saveSidecars writes the sidecar of versions[i] to outs[i]. A name that is
@@ -70,25 +70,32 @@ func (e *Export) saveSidecars(ctx context.Context, env *action.Env, ledger *prov
 			return fmt.Errorf("%s: %w; give --force to replace it", out, fs.ErrExist)
 		}
 	}
+	folders := make([]string, len(outs))
+	for i, out := range outs {
+		folders[i] = filepath.Dir(out)
+	}
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		if err := env.Files.MkdirAll(folder, 0o777); err != nil {
+			return err
+		}
+		defer files.SyncFolder(env.Files, folder) // once all its files are in
+	}
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(sidecarWriters)
 	err := ledger.EachSidecar(ctx, versions, func(i int, sidecar *provenance.Sidecar) error {
 		env.Progress("Writing sidecars", int64(i), int64(len(outs)))
 		writers.Go(func() error {
-			if err := env.Files.MkdirAll(filepath.Dir(outs[i]), 0o777); err != nil {
-				return err
-			}
-			return e.saveSidecar(env, sidecar, outs[i])
+			return saveSidecar(env, sidecar, outs[i], files.SaveOptions{Overwrite: e.Force, OneOfMany: true})
 		})
 		return ctx.Err()
 	})
 	return cmp.Or(writers.Wait(), err)
 }
 
-func (e *Export) saveSidecar(env *action.Env, sidecar *provenance.Sidecar, out string) error {
+func saveSidecar(env *action.Env, sidecar *provenance.Sidecar, out string, options files.SaveOptions) error {
 	text, err := sidecar.XML()
 	if err != nil {
 		return fmt.Errorf("%s: %w", sidecar.Latest().Path, err)
 	}
-	return files.SaveBytes(env.Files, out, files.SaveOptions{Overwrite: e.Force}, text)
+	return files.SaveBytes(env.Files, out, options, text)
 }
