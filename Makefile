@@ -5,8 +5,8 @@
 PREFIX ?= $(HOME)/.local
 HEADLESS ?= linux/amd64 darwin/arm64 windows/amd64
 
-# Where scripts/setup puts a Go, if the system's is too old.
-export PATH := $(CURDIR)/bin/go/bin:$(PATH)
+# Where scripts/setup puts a Go, if the system's is too old, and the servers that tests start.
+export PATH := $(CURDIR)/bin/go/bin:$(CURDIR)/bin/servers/usr/bin:$(CURDIR)/bin/servers/usr/sbin:$(PATH)
 
 run: build
 	bin/trustbench

@@ -46,7 +46,7 @@ func (b *bench) startGateway(r rig, upstream *server, flags ...string) *server {
 func (b *bench) startHAProxy(upstream *server) *server {
 	address := freeAddress().String()
 	// Debian keeps it off an ordinary user's path.
-	process := b.command([]string{"/usr/sbin/haproxy", "-db", "-f", b.peer("haproxy.cfg")})
+	process := b.command([]string{"haproxy", "-db", "-f", b.peer("haproxy.cfg")})
 	process.Env = append(process.Env, "LISTEN="+address, "UPSTREAM="+strings.TrimPrefix(upstream.url, "http://"))
 	start(process)
 	conn, err := net.Dial("tcp", address)

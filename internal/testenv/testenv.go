@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -23,18 +24,26 @@ func Corpus(t testing.TB, name string) string {
 // Tool returns the path of an outside program, or skips the test without it.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		missing(t, name)
+	for _, program := range []string{installed("servers/usr/bin", name), installed("servers/usr/sbin", name), name} {
+		if path, err := exec.LookPath(program); err == nil {
+			return path
+		}
 	}
-	return path
+	missing(t, name)
+	return ""
+}
+
+// installed returns where scripts/setup keeps a program that it does not install for the whole system.
+func installed(folder, name string) string {
+	_, source, _, _ := runtime.Caller(0)
+	return filepath.Join(source, "..", "..", "..", "bin", folder, name)
 }
 
 // Python returns an interpreter that can import module, or skips the test.
 // Debian's packages serve only the system's own, which may not be first on PATH.
 func Python(t testing.TB, module string) string {
 	t.Helper()
-	for _, python := range []string{"/usr/bin/python3", "python3"} {
+	for _, python := range []string{installed("python/bin", "python3"), "/usr/bin/python3", "python3"} {
 		if exec.Command(python, "-c", "import "+module).Run() == nil {
 			return python
 		}
