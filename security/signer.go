@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/trustbench/trustbench/internal/rawurl"
 	"github.com/trustbench/trustbench/security/httpsig"
 )
 
@@ -102,7 +103,7 @@ func (s Signer) components(m *httpsig.Message, hasBody bool) []string {
 // reads and closes r's body.
 func Capture(r *http.Request) (*SignedRequest, error) {
 	u := *r.URL
-	u.RawQuery = escapeUnprintable(u.RawQuery)
+	rawurl.Escape(&u)
 	signed := &SignedRequest{Method: cmp.Or(r.Method, http.MethodGet), URL: u.String(), Header: make(http.Header)}
 	if r.Host != u.Host {
 		signed.Host = r.Host
@@ -121,20 +122,6 @@ func Capture(r *http.Request) (*SignedRequest, error) {
 	return signed, err
 }
 
-// escapeUnprintable encodes what a person may type in a query but a request
-// line cannot hold. net/url does so only for the path.
-func escapeUnprintable(query string) string {
-	var escaped strings.Builder
-	for _, b := range []byte(query) {
-		if b <= ' ' || b > '~' {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return escaped.String()
-}
-
 // message describes the request that Send will make.
 func (s *SignedRequest) message() (httpsig.Message, error) {
 	r, err := s.request(context.Background())
@@ -151,7 +138,7 @@ func (s *SignedRequest) Send(ctx context.Context, via http.RoundTripper) (*http.
 	if err != nil {
 		return nil, err
 	}
-	return cmp.Or(via, http.DefaultTransport).RoundTrip(r)
+	return sendOnce(cmp.Or(via, http.DefaultTransport), r)
 }
 
 func (s *SignedRequest) request(ctx context.Context) (*http.Request, error) {
@@ -159,6 +146,7 @@ func (s *SignedRequest) request(ctx context.Context) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
+	rawurl.Escape(r.URL)
 	if r.Host, err = httpguts.PunycodeHostPort(cmp.Or(s.Host, r.Host)); err != nil {
 		return nil, err
 	}
@@ -168,24 +156,8 @@ func (s *SignedRequest) request(ctx context.Context) (*http.Request, error) {
 		r.Header = s.Header.Clone()
 	}
 	r.ContentLength = int64(len(s.Body))
-	if len(s.Body) > 0 || resentWhenEmpty(r) {
-		// net/http cannot rewind this body, so it will not resend the request.
+	if len(s.Body) > 0 {
 		r.Body = io.NopCloser(bytes.NewReader(s.Body))
 	}
 	return r, nil
-}
-
-// resentWhenEmpty reports whether net/http would send a bodiless request again
-// when a reused connection breaks. If the first copy ran, the caller would see
-// only the second one's 409.
-func resentWhenEmpty(r *http.Request) bool {
-	return safeMethod(r.Method) || r.Header["Idempotency-Key"] != nil || r.Header["X-Idempotency-Key"] != nil
-}
-
-func safeMethod(method string) bool {
-	switch method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace:
-		return true
-	}
-	return false
 }

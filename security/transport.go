@@ -19,8 +19,9 @@ var ErrRedirected = errors.New("not signing the redirected request, since the fi
 // back until then, though not run it twice.
 //
 // It never signs a request afresh after an error or a refusal: neither proves
-// that no copy ran. After a redirect it signs only safe methods such as GET, and
-// only as long as the redirects stay on the first request's origin.
+// that no copy ran. Nor does it let net/http resend one, over HTTP/1 or HTTP/2.
+// After a redirect it signs only safe methods such as GET, and only as long
+// as the redirects stay on the first request's origin.
 type Transport struct {
 	Signer Signer
 	// Base sends the requests; by default [http.DefaultTransport].
@@ -38,16 +39,21 @@ func NewClient(key *Key) *http.Client {
 func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	switch {
 	case leftOrigin(r):
-		return t.base().RoundTrip(r)
+		return t.send(r, Capture)
 	case r.Response != nil && !safeMethod(cmp.Or(r.Method, http.MethodGet)):
 		closeBody(r)
 		return nil, ErrRedirected
 	}
-	signed, err := t.Sign(r)
+	return t.send(r, t.Sign)
+}
+
+// send sends once what prepare makes of r.
+func (t *Transport) send(r *http.Request, prepare func(*http.Request) (*SignedRequest, error)) (*http.Response, error) {
+	prepared, err := prepare(r)
 	if err != nil {
 		return nil, err
 	}
-	response, err := signed.Send(r.Context(), t.Base)
+	response, err := prepared.Send(r.Context(), t.Base)
 	if err != nil {
 		return nil, err
 	}

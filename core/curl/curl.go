@@ -1,6 +1,7 @@
 // Package curl reads a curl command as the request that it would make, and
 // writes a request as a curl command. Nothing is run, and no file that a command
-// names is read. Start at [Parse] and [Format].
+// names is read. Start at [Parse] and [Format]. Commands of our own that take -H
+// and -d read them with [ParseHeader] and [Data], as Parse does.
 package curl
 
 import (
@@ -79,11 +80,7 @@ func Format(r *security.SignedRequest) (string, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		for _, value := range r.Header[name] {
-			if value == "" {
-				option("--header", name+";")
-			} else {
-				option("--header", name+": "+value)
-			}
+			option("--header", Header{Name: name, Value: value}.String())
 		}
 	}
 	if r.Header["Accept"] == nil {

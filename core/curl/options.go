@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 )
 
@@ -24,6 +23,8 @@ const (
 )
 
 var errFile = errors.New("it names a file, which an import never reads; put the content in its place")
+
+func refuseFile(string) ([]byte, error) { return nil, errFile }
 
 // lookUp finds an option by its spelling, as -d or --data.
 func lookUp(spelling string) (name string, valued bool, err error) {
@@ -89,9 +90,6 @@ func (t *transfer) readOption(word string, words []string) (cluster string, rest
 }
 
 func (t *transfer) apply(name, value string) error {
-	if slices.Contains([]string{"header", "data", "data-ascii", "data-binary", "json"}, name) && strings.HasPrefix(value, "@") {
-		return errFile
-	}
 	switch name {
 	case "get":
 		t.dataInQuery = true
@@ -109,8 +107,10 @@ func (t *transfer) apply(name, value string) error {
 		return t.addHeader(value)
 	case "form", "form-string":
 		return t.addPart(value, name == "form-string")
-	case "data", "data-ascii", "data-binary", "data-raw", "data-urlencode", "json", "url-query":
+	case "data", "data-ascii", "data-binary", "data-raw", "data-urlencode", "json":
 		return t.addData(name, value)
+	case "url-query":
+		return t.addQuery(value)
 	default:
 		return t.imply(name, value)
 	}
@@ -144,39 +144,49 @@ func (t *transfer) imply(name, value string) error {
 	return nil
 }
 
-// addHeader follows curl, where "Name:" removes a header and "Name;" sends it empty.
-func (t *transfer) addHeader(line string) error {
-	name, value, found := strings.Cut(line, ":")
-	switch value = strings.TrimSpace(value); {
-	case !found && strings.HasSuffix(name, ";"):
-		t.header.Add(strings.TrimSuffix(name, ";"), "")
-	case !found:
-		return errors.New("write a header as Name: value")
-	case value == "":
-		t.removed = append(t.removed, name)
+func (t *transfer) addHeader(value string) error {
+	lines, err := HeaderLines([]string{value}, refuseFile)
+	if len(lines) == 0 {
+		return err
+	}
+	switch header, err := ParseHeader(lines[0]); {
+	case err != nil:
+		return err
+	case header.Omit:
+		t.removed = append(t.removed, header.Name)
 	default:
-		t.header.Add(strings.TrimSpace(name), value)
+		t.header.Add(header.Name, header.Value)
 	}
 	return nil
 }
 
-func (t *transfer) addData(name, value string) (err error) {
-	if raw, ok := strings.CutPrefix(value, "+"); ok && name == "url-query" {
-		value = raw
-	} else if name == "url-query" || name == "data-urlencode" {
-		value, err = urlEncode(value)
+func (t *transfer) addQuery(value string) (err error) {
+	piece, raw := strings.CutPrefix(value, "+")
+	if !raw {
+		piece, err = urlEncode(value)
 	}
-	switch {
-	case name == "url-query":
-		t.query = append(t.query, value)
-		return err
-	case name == "json": // its pieces are joined with nothing between
+	t.query = append(t.query, piece)
+	return err
+}
+
+func (t *transfer) addData(name, value string) (err error) {
+	t.hasData = true
+	switch name {
+	case "data-raw":
+		t.data.AddRaw(value)
+	case "data-urlencode":
+		value, err = urlEncode(value)
+		t.data.AddRaw(value)
+	case "json": // its pieces are joined with nothing between
+		if _, named := NamedFile(value); named {
+			return errFile
+		}
 		t.implied.Set("Content-Type", "application/json")
 		t.implied.Set("Accept", "application/json")
-	case len(t.data) > 0:
-		t.data = append(t.data, '&')
+		t.data = append(t.data, value...)
+	default:
+		err = t.data.Add(value, refuseFile)
 	}
-	t.data, t.hasData = append(t.data, value...), true
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/internal/rawurl"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -25,7 +26,7 @@ type transfer struct {
 	implied http.Header // by options such as --user; --header overrides it
 	removed []string
 	cookies []string
-	data    []byte
+	data    Data
 	form    []field
 
 	hasData, dataInQuery, head, globOff, pathAsIs bool
@@ -50,7 +51,7 @@ func (t *transfer) request() (*security.SignedRequest, error) {
 		t.query = slices.Insert(t.query, 0, string(t.data))
 	case t.hasData:
 		r.Method, r.Body = http.MethodPost, t.data
-		r.Header.Set("Content-Type", cmp.Or(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded"))
+		r.Header.Set("Content-Type", cmp.Or(r.Header.Get("Content-Type"), FormType))
 	case t.form != nil:
 		t.encodeForm(r)
 	}
@@ -102,7 +103,7 @@ func (t *transfer) target() (string, error) {
 		target = "http://" + target
 	}
 	target, query, asked := strings.Cut(target, "?")
-	if parsed, err := url.Parse(target); err == nil && !t.pathAsIs && strings.Contains(target, "/.") {
+	if parsed, err := rawurl.Parse(target); err == nil && !t.pathAsIs && strings.Contains(target, "/.") {
 		target = parsed.ResolveReference(new(url.URL)).String() // takes out /./ and /../
 	}
 	pieces := slices.DeleteFunc(append([]string{query}, t.query...), func(piece string) bool { return piece == "" })

@@ -92,15 +92,6 @@ func (e *Embedded) start(ctx context.Context) error {
 	return err
 }
 
-// Observation is what one request did, seen from inside the embedded server.
-type Observation struct {
-	// Trace holds the three checks. It is nil if the guard checked nothing.
-	Trace *security.Trace `json:"trace,omitempty"`
-	// Before and After are the bank's balances around the request.
-	Before bank.Balances `json:"-"`
-	After  bank.Balances `json:"balances"`
-}
-
 // Watch calls send, which makes one request, and reports what that request did.
 // One call runs at a time, so send may first choose the scheme.
 func (e *Embedded) Watch(send func() error) (seen Observation, err error) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
 )
@@ -48,7 +49,8 @@ type gate struct {
 	settings settings
 	guard    Guard // nil until the first change
 
-	watching  sync.Mutex // held for the whole of one [Embedded.Watch]
+	watching  sync.Mutex // held for the whole of one [Embedded.Observe]
+	watched   atomic.Pointer[watch]
 	lastTrace atomic.Pointer[security.Trace]
 }
 
@@ -85,7 +87,12 @@ func (g *gate) newGuard(s settings) (Guard, error) {
 	}
 	return s.scheme.NewGuard(security.Config{
 		Keys: keys, PublicURLs: []string{g.origin}, Store: g.nonces, Window: s.window, Now: g.clock.Now,
-		Observe: func(_ *http.Request, trace security.Trace) { g.lastTrace.Store(&trace) },
+		Observe: func(r *http.Request, trace security.Trace) {
+			g.lastTrace.Store(&trace)
+			if watch := g.watchOf(r); watch != nil {
+				watch.noteChecks(trace)
+			}
+		},
 	}, s.cache)
 }
 
@@ -95,6 +102,9 @@ func (g *gate) Wrap(next http.Handler) http.Handler {
 		g.mu.Lock()
 		guard := g.guard
 		g.mu.Unlock()
+		if watch := g.watchOf(r); watch != nil {
+			r = r.WithContext(bank.WithObserver(r.Context(), watch.noteTransfer))
+		}
 		guard.Wrap(next).ServeHTTP(w, r)
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/rawurl"
 )
 
 // CheckURL says what is wrong with a URL to send to, if anything. No message
@@ -106,6 +107,7 @@ func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embe
 	if err != nil {
 		return nil, err
 	}
+	rawurl.Escape(request.URL)
 	if host := header.Get("Host"); host != "" {
 		request.Host = host
 	}

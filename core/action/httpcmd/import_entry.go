@@ -5,11 +5,11 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/rawurl"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -42,7 +42,7 @@ func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
 // settleTarget moves a URL's user and password to a header, and the Host header to its field.
 func settleTarget(wire *security.SignedRequest) error {
 	text, _, _ := strings.Cut(strings.TrimSpace(wire.URL), "#")
-	target, err := url.Parse(strings.ReplaceAll(text, " ", "%20"))
+	target, err := rawurl.Parse(text)
 	switch {
 	case err != nil: // whose text would repeat the URL
 		return errors.New("the URL cannot be read")

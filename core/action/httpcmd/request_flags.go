@@ -31,6 +31,11 @@ type RequestFlags struct {
 	CACert   string   `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
 }
 
+// Given reports whether a flag gives the method, a header or the body.
+func (f RequestFlags) Given() bool {
+	return f.Method != "" || f.Header != nil || f.Data != "" || f.DataFile != ""
+}
+
 // Draft returns the request to target, less a body that is in a file.
 func (f RequestFlags) Draft(target string) history.Draft {
 	method := http.MethodGet

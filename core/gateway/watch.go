@@ -1,0 +1,80 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptrace"
+	"sync"
+
+	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/security"
+)
+
+// Observation is what one request did, seen from inside the embedded server.
+type Observation struct {
+	// Trace holds the three checks. It is nil if the guard checked nothing.
+	Trace *security.Trace `json:"trace,omitempty"`
+	// Before and After are the bank's balances around the request. They differ
+	// only by what this request moved.
+	Before bank.Balances `json:"-"`
+	After  bank.Balances `json:"balances"`
+}
+
+// Observe calls send, which makes one request under the context that it is given,
+// and reports what that request did, however many others the server has meanwhile.
+// One call runs at a time, so send may first choose the scheme.
+func (e *Embedded) Observe(ctx context.Context, send func(context.Context) error) (Observation, error) {
+	e.gate.watching.Lock()
+	defer e.gate.watching.Unlock()
+	defer e.gate.watched.Store(nil)
+	err := send(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		e.gate.watched.Store(&watch{client: got.Conn.LocalAddr().String()})
+	}}))
+	if err != nil {
+		return Observation{}, err
+	}
+	var seen Observation
+	if w := e.gate.watched.Load(); w != nil {
+		seen = w.observation()
+	}
+	if seen.Before == seen.After { // it moved nothing
+		seen.After, err = e.Balances()
+		seen.Before = seen.After
+	}
+	return seen, err
+}
+
+// A watch collects the [Observation] of one request. It knows the request by its
+// connection, since a copy of it has the very same bytes.
+type watch struct {
+	client string // the address that the connection comes from
+
+	mu   sync.Mutex
+	seen Observation
+}
+
+// watchOf returns the watch on a request, or nil if there is none.
+func (g *gate) watchOf(r *http.Request) *watch {
+	if w := g.watched.Load(); w != nil && w.client == r.RemoteAddr {
+		return w
+	}
+	return nil
+}
+
+func (w *watch) noteChecks(trace security.Trace) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen.Trace = &trace
+}
+
+func (w *watch) noteTransfer(before, after bank.Balances) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.seen.Before, w.seen.After = before, after
+}
+
+func (w *watch) observation() Observation {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.seen
+}
