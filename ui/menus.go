@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -189,7 +188,7 @@ func (s *Shell) copyCommand() {
 	if !ok {
 		return
 	}
-	line := "trustbench " + shell.Join(command.Masked(last.Args))
+	line := "trustbench " + shell.Join(last.MaskedArgs())
 	s.app.Clipboard().SetContent(line)
 	s.status.say(lang.L("Copied:") + " " + line)
 }

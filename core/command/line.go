@@ -1,6 +1,7 @@
 package command
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -30,10 +31,8 @@ func Dissect(args []string) (Line, error) {
 		return Line{}, err
 	}
 	var line Line
-	rest, dashed := args, false
-	for _, path := range parsed.Path {
-		words := slices.Clone(rest[:len(rest)-len(path.Remainder())])
-		rest = rest[len(words):]
+	dashed := false
+	for path, words := range wordsOf(parsed, slices.Clone(args)) {
 		switch {
 		case path.Command != nil:
 			line.Command, line.Help = strings.TrimSpace(line.Command+" "+path.Command.Name), path.Command.Help
@@ -49,6 +48,19 @@ func Dissect(args []string) (Line, error) {
 		}
 	}
 	return line, nil
+}
+
+// wordsOf yields each command, flag and argument of a parsed line, with the part of args that it took.
+func wordsOf(parsed *kong.Context, args []string) iter.Seq2[*kong.Path, []string] {
+	return func(yield func(*kong.Path, []string) bool) {
+		for _, path := range parsed.Path {
+			words := args[:len(args)-len(path.Remainder())]
+			args = args[len(words):]
+			if !yield(path, words) {
+				return
+			}
+		}
+	}
 }
 
 func roleOf(value *kong.Value) PathRole { return PathRole(value.Tag.Get("path")) }

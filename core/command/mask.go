@@ -2,88 +2,117 @@ package command
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
-// Masked returns args with the credentials hidden, for showing or copying. It
-// looks at the fields tagged secret, and hides only the secret part of each: a
-// URL keeps its host and a header its name. If args do not parse, nothing tells
-// what is secret, so only the first two words, which name the command, are kept.
-func Masked(args []string) []string {
-	parsed, err := Parse(args)
-	if err != nil {
-		return slices.Clone(args[:min(2, len(args))])
+// MaskedArgs returns the command line for showing, copying or reporting.
+func (o Outcome) MaskedArgs() []string { return o.masked(mask.Embedded) }
+
+// SavedArgs returns the command line for a saved scenario.
+func (o Outcome) SavedArgs() []string { return o.masked(mask.Saved) }
+
+// MaskedView returns the result's view for others to read, as in a report or an
+// exported table. The user's own view may hold an answer or a revealed request.
+func (o Outcome) MaskedView() action.View {
+	if result, ok := o.Result.(interface{ MaskedView() action.View }); ok {
+		return result.MaskedView()
 	}
-	masked := slices.Clone(args)
-	eachSecret(reflect.ValueOf(parsed).Elem(), func(kind secretKind, value string) {
-		hidden := hide(kind, value)
-		for i, arg := range args {
-			// The value stands alone, or after --flag= or -f.
-			flag, found := strings.CutSuffix(arg, value)
-			if found && hidden != value && (flag == "" || strings.HasPrefix(flag, "-")) {
-				masked[i] = flag + hidden
+	return o.Result.View()
+}
+
+// masked masks the fields tagged secret, by the given policy if the request was
+// for the embedded server. If the line does not parse, nothing tells what is
+// secret, so only the first two words, which name the command, are kept.
+func (o Outcome) masked(embedded mask.Policy) []string {
+	parsed, err := parse(o.Args)
+	if err != nil {
+		return slices.Clone(o.Args[:min(2, len(o.Args))])
+	}
+	policy := mask.Foreign
+	if o.forEmbedded() {
+		policy = embedded
+	}
+	masked := slices.Clone(o.Args)
+	for path, words := range wordsOf(parsed, masked) {
+		switch {
+		case path.Flag != nil && path.Flag.Tag.Has("secret"):
+			last, value := &words[len(words)-1], flagField(path.Flag, words).Value
+			*last = strings.TrimSuffix(*last, value) + hide(policy, path.Flag.Value, value)
+		case path.Positional != nil && path.Positional.Tag.Has("secret"):
+			for i, word := range words {
+				if word != "--" {
+					words[i] = hide(policy, path.Positional, word)
+				}
 			}
 		}
-	})
+	}
+	for i, word := range masked {
+		masked[i] = mask.PrivateKeys(word)
+	}
 	return masked
 }
 
-// UsageError hides the credentials in what the parser has to say about args,
-// since it quotes the word that it could not place.
+// forEmbedded reports whether the command's request is known to be for the embedded server.
+func (o Outcome) forEmbedded() bool {
+	var url string
+	switch made := o.Action.(type) {
+	case *httpcmd.Send:
+		url = made.URL
+	case *httpcmd.Load:
+		url = made.URL
+	case *httpcmd.Drill:
+		url = made.URL
+	case *httpcmd.Replay: // whose own path stays on the server of the stored request
+		if delivery, ok := o.Result.(*httpcmd.Delivery); ok {
+			url = delivery.Sent.Draft.URL
+		}
+	}
+	return strings.HasPrefix(strings.TrimSpace(url), "/")
+}
+
+func hide(policy mask.Policy, field *kong.Value, value string) string {
+	switch kind := secretKind(field.Tag.Get("secret")); {
+	case kind == secretInBody:
+		return policy.Body(value)
+	case kind == secretInCurl:
+		return httpcmd.MaskedCurl(value)
+	case field.Name == "header":
+		return policy.HeaderLine(value)
+	}
+	return policy.URL(value)
+}
+
+// UsageError masks what the parser has to say about args, since it quotes the
+// word that it could not place.
 func UsageError(err error, args []string) error {
-	message := err.Error()
-	for _, arg := range args {
+	message := mask.PrivateKeys(err.Error())
+	lab := slices.Index(args, "http")
+	for i, arg := range args {
+		inRequest := lab >= 0 && i > lab+1
+		if stray := "unexpected argument " + arg; inRequest && strings.HasSuffix(message, stray) {
+			return errors.New("unexpected argument " + mask.Hidden + ", word " + strconv.Itoa(i+1) +
+				" of the line; a header or a body goes in quotes, after its flag")
+		}
 		if strings.HasPrefix(arg, "-") {
 			_, arg, _ = strings.Cut(arg, "=")
 		}
-		if hidden := hideAnyKind(arg); hidden != arg {
-			quoted := strconv.Quote(arg)
+		hidden := arg
+		if strings.Contains(arg, "://") {
+			hidden = mask.Foreign.URL(arg)
+		} else if inRequest && strings.ContainsAny(arg, ":={") {
+			hidden = mask.Hidden
+		}
+		if quoted := strconv.Quote(arg); hidden != arg {
 			message = strings.NewReplacer(arg, hidden, quoted[1:len(quoted)-1], hidden).Replace(message)
 		}
 	}
 	return errors.New(message)
-}
-
-// hideAnyKind is for a word that could be a body, a URL or a header.
-func hideAnyKind(word string) string {
-	if word = mask.Body(word); strings.Contains(word, ":") {
-		return hide(secretInLine, word)
-	}
-	return word
-}
-
-// eachSecret visits the strings in a struct's secret fields, with the tag's value.
-func eachSecret(action reflect.Value, visit func(kind secretKind, value string)) {
-	for field, value := range action.Fields() {
-		kind, secret := field.Tag.Lookup("secret")
-		switch value = reflect.Indirect(value); {
-		case value.Kind() == reflect.Struct:
-			eachSecret(value, visit)
-		case secret && value.Kind() == reflect.String:
-			visit(secretKind(kind), value.String())
-		case secret && value.Kind() == reflect.Slice:
-			for _, item := range value.Seq2() {
-				visit(secretKind(kind), item.String())
-			}
-		}
-	}
-}
-
-func hide(kind secretKind, value string) string {
-	start, rest, _ := strings.Cut(strings.TrimSpace(value), ":")
-	switch {
-	case kind == secretInBody:
-		return mask.Body(value)
-	case kind == secretInCurl:
-		return httpcmd.MaskedCurl(value)
-	case strings.HasPrefix(start, "/") || strings.HasPrefix(rest, "//") && !mask.Secret(start):
-		return mask.URL(value)
-	}
-	return mask.HeaderLine(value)
 }

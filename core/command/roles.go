@@ -14,11 +14,10 @@ const (
 	PathKeys PathRole = "keys" // it is a key set
 )
 
-// secretKind is the value of a field's secret tag.
+// secretKind is the value of a field's secret tag. It is empty for a URL or a header.
 type secretKind string
 
 const (
-	secretInLine secretKind = "" // a URL or a header
 	secretInBody secretKind = "body"
 	secretInCurl secretKind = "curl"
 )

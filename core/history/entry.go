@@ -21,10 +21,20 @@ type Draft struct {
 	KeyFile string // empty for the workspace's own keys
 	KeyID   string
 	Scheme  string // how it is signed; empty for the default
+	// Incomplete marks an imported body that was not recorded whole. It is not sent until it is replaced.
+	Incomplete bool
 }
 
 // ForEmbedded reports whether the request goes to the embedded server.
 func (d Draft) ForEmbedded() bool { return strings.HasPrefix(d.URL, "/") }
+
+// Policy returns how much of the request is hidden where it is listed, copied or reported.
+func (d Draft) Policy() mask.Policy {
+	if d.ForEmbedded() {
+		return mask.Embedded
+	}
+	return mask.Foreign
+}
 
 // HeaderLines lists a header by name, in the form of [Draft.Headers].
 func HeaderLines(header http.Header) []string {
@@ -72,27 +82,34 @@ func (e Entry) Roots() *x509.CertPool {
 	return roots
 }
 
-// Masked returns a copy of the request for showing, with its credentials hidden.
+// Masked returns a copy of the request for listing, copying or reporting.
 func (e Entry) Masked() *security.SignedRequest {
-	wire := *e.Signed
-	wire.URL, wire.Header, wire.Body = mask.URL(wire.URL), mask.Header(wire.Header), []byte(mask.Body(string(wire.Body)))
+	wire, policy := *e.Signed, e.Draft.Policy()
+	wire.Header, wire.Body = policy.Header(wire.Header), []byte(policy.Body(string(wire.Body)))
+	if e.Draft.ForEmbedded() { // whose URL on the wire has a host too
+		wire.URL = mask.PrivateKeys(wire.URL)
+	} else {
+		wire.URL = policy.URL(wire.URL)
+	}
 	return &wire
 }
 
-// Summary is an entry's line in a list. It holds no credential.
+// Summary is an entry's line in a list. Its URL is masked.
 type Summary struct {
-	Number    int       `json:"number"`
-	Time      time.Time `json:"time"`
-	Source    Source    `json:"source"`
-	Method    string    `json:"method"`
-	URL       string    `json:"url"`
-	BodyBytes int       `json:"body_bytes"`
+	Number     int       `json:"number"`
+	Time       time.Time `json:"time"`
+	Source     Source    `json:"source"`
+	Method     string    `json:"method"`
+	URL        string    `json:"url"`
+	BodyBytes  int       `json:"body_bytes"`
+	Incomplete bool      `json:"incomplete,omitempty"` // as in [Draft]
 }
 
 // Summary returns the entry's line in a list.
 func (e Entry) Summary() Summary {
 	return Summary{
 		Number: e.Number, Time: e.Time, Source: e.Source,
-		Method: e.Signed.Method, URL: mask.URL(e.Draft.URL), BodyBytes: len(e.Signed.Body),
+		Method: e.Signed.Method, URL: e.Draft.Policy().URL(e.Draft.URL), BodyBytes: len(e.Signed.Body),
+		Incomplete: e.Draft.Incomplete,
 	}
 }

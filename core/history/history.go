@@ -154,6 +154,8 @@ func (h History) List() ([]Summary, error) {
 		var summary Summary
 		switch err := h.read(number, &summary, nil); {
 		case err == nil:
+			// The program that stored it may have masked less.
+			summary.URL = Draft{URL: summary.URL}.Policy().URL(summary.URL)
 			summaries = append(summaries, summary)
 		case !errors.Is(err, ErrNoEntry): // else it was dropped a moment ago
 			summaries = append(summaries, Summary{Number: number, Source: Damaged})

@@ -146,8 +146,8 @@ func (s step) section(ctx context.Context) (out section, err error) {
 	if out.Say, err = prose(s.Say); err != nil || s.outcome.Result == nil {
 		return out, err
 	}
-	out.Command = "trustbench " + shell.Join(command.Masked(s.outcome.Args))
-	out.Seed, out.View = seedOf(s.outcome.Action), s.outcome.Result.View()
+	out.Command = "trustbench " + shell.Join(s.outcome.MaskedArgs())
+	out.Seed, out.View = seedOf(s.outcome.Action), s.outcome.MaskedView()
 	out.Figures, err = figuresOf(ctx, out.View)
 	return out, err
 }

@@ -109,7 +109,7 @@ func capture(ctx context.Context, env *action.Env, line command.Line, roles ...c
 		case !info.Mode().IsRegular():
 			s.err = fmt.Errorf("%s is not a plain file", filepath.Base(field.Value))
 		default:
-			s.err = s.addFile(env.Files, field.Value, info, field.Path == command.PathBody)
+			s.err = s.addFile(env.Files, field.Value, info)
 		}
 		if s.err != nil {
 			return snapshot{err: s.err}
@@ -133,7 +133,7 @@ func (s *snapshot) addFolder(ctx context.Context, env *action.Env, folder string
 		if err != nil {
 			return err
 		}
-		return s.addFile(env.Files, path, info, false)
+		return s.addFile(env.Files, path, info)
 	})
 }
 
@@ -143,7 +143,7 @@ func ownFolder(env *action.Env) string {
 	return path
 }
 
-func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo, body bool) error {
+func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo) error {
 	f := file{path: path, size: info.Size(), time: info.ModTime()}
 	switch s.size += f.size; {
 	case len(s.files)+len(s.omitted) == maxFiles:
@@ -153,8 +153,6 @@ func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo, body
 	case !info.Mode().IsRegular() || !utf8.ValidString(path):
 		s.omitted = append(s.omitted, filepath.Base(path))
 		return nil
-	case f.size > smallFile && body:
-		return errors.New("its body is too large to be searched for credentials")
 	case f.size > smallFile:
 		s.files = append(s.files, f)
 		return nil
@@ -163,12 +161,9 @@ func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo, body
 	if err != nil {
 		return err
 	}
-	if privateKey.MatchString(text) {
+	if mask.PrivateKeys(text) != text {
 		s.omitted = append(s.omitted, filepath.Base(path))
 		return nil
-	}
-	if body {
-		text = mask.Body(text)
 	}
 	if s.read += f.size; s.read > maxRead {
 		return errors.New("it reads more than 8 MiB of small files")

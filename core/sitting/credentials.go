@@ -16,9 +16,6 @@ import (
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
-// privateKey matches a key in PEM form, or the secret of a JSON Web Key.
-var privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----|"kty"\s*:[^{}]*"[kd]"\s*:|"[kd]"\s*:[^{}]*"kty"\s*:`)
-
 // credentialColumn matches the name of a table's column, or of a log's key=value field.
 var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
 
@@ -41,7 +38,11 @@ func listsCredentials(rulesText string) bool {
 	meta, _ := toml.Decode(rulesText, &struct{}{}) // the same goes for those that do not parse
 	for _, key := range meta.Keys() {
 		// As in session.cookie.sid and session.header.X-Api-Key.
-		if len(key) > 2 && (strings.EqualFold(key[1], "cookie") || mask.Secret(key[2])) {
+		if len(key) < 3 {
+			continue
+		}
+		header := strings.EqualFold(key[1], "header") && !mask.Harmless(key[2])
+		if header || strings.EqualFold(key[1], "cookie") {
 			return true
 		}
 	}

@@ -31,7 +31,7 @@ type Sitting struct {
 
 // Entry is one action that gave a result.
 type Entry struct {
-	Args     []string      // with credentials masked
+	Args     []string      // masked
 	Sentence string        // of the result
 	Result   action.Result // nil once many later actions have been done
 	Say      string        // the step's text, for the user to edit
@@ -46,12 +46,11 @@ type Entry struct {
 
 // Run is [command.Run], which also notes the action and the files that it used.
 func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) command.Outcome {
-	entry := Entry{Args: command.Masked(args)}
-	line, err := command.Dissect(entry.Args)
+	line, err := command.Dissect(args)
 	if err != nil {
 		return command.Run(ctx, env, args)
 	}
-	entry.line, entry.Say, entry.masked = resolved(env, line), line.Help, !slices.Equal(args, entry.Args)
+	entry := Entry{Say: line.Help, line: resolved(env, line)}
 	if entry.Refusal() == "" {
 		entry.before = capture(ctx, env, entry.line, command.PathIn, command.PathBody)
 	}
@@ -64,7 +63,14 @@ func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) comma
 	if outcome.Result == nil {
 		return outcome
 	}
-	entry.Result, entry.Sentence = outcome.Result, outcome.Result.View().Sentence
+	entry.Args, entry.Result, entry.Sentence = outcome.SavedArgs(), outcome.Result, outcome.MaskedView().Sentence
+	entry.masked = !slices.Equal(args, entry.Args)
+	if entry.masked {
+		if line, err = command.Dissect(entry.Args); err != nil {
+			return outcome
+		}
+		entry.line = resolved(env, line)
+	}
 	if entry.Refusal() == "" { // else it is never saved, and what it wrote may be a backup of the keys
 		entry.expect = headlines(line.Command, outcome.Result)
 		entry.after = capture(ctx, env, entry.line, command.PathOut)

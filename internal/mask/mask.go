@@ -1,92 +1,95 @@
-// Package mask hides the credentials in a request, and leaves the rest readable.
-// A credential is known by the name that it goes under, such as Authorization or
-// access_token, or by its shape, as a JSON Web Token is. [URL], [Header] and [Body]
-// hide it where it stands, and [Echoes] wherever else it turns up.
+// Package mask hides what may be secret in an HTTP request, and leaves its
+// outline readable. No list of secret names can be complete, so every value is
+// hidden but for a few that are known to be harmless. Start at [Policy].
+// [PrivateKeys] and [Message] are for text that is not a request.
 package mask
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 )
 
-// Hidden stands in for a credential of any length.
+// Hidden stands in for a value of any length.
 const Hidden = "****"
 
-var (
-	// A password may hold anything when a person types it, so it runs to the last @.
-	password    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://[^/?#:\[]*:)((?s).*)@`)
-	loneUser    = regexp.MustCompile(`^(\s*[a-zA-Z][\w+.-]*://)([^/?#:]+)@`)
-	hostAndPort = regexp.MustCompile(`^[^:]*://[^/?#:]+:\d+[/?#]`)
-	authScheme  = regexp.MustCompile(`(?i)^(basic|bearer|digest|negotiate|ntlm|token|hawk|dpop|oauth) +`)
+// Policy says how much of a request is hidden. Each hides private keys, and
+// masking twice changes nothing more.
+type Policy int
+
+const (
+	// Foreign is for a request to any host but the embedded server. It hides
+	// the values of the headers, query and body, and tokens in the path.
+	Foreign Policy = iota
+	// Saved is for a request to the embedded server in a saved scenario, which
+	// must still run. It hides the values of the headers.
+	Saved
+	// Embedded is for any other request to the embedded server. It hides the
+	// headers that HTTP defines as credentials, which the demo bank never reads.
+	Embedded
 )
 
-// hider is given each credential that is found, and returns what to put in its place.
-type hider func(secret string) string
-
-func stars(secret string) string {
-	if secret == "" {
-		return ""
-	}
-	return Hidden
-}
-
-// URL hides the password and the token-like parameters of a URL, a path or a
-// query. It need not be well formed.
-func URL(text string) string { return hider(stars).url(text) }
-
-// Body hides the credentials in JSON, a form, XML or other text.
-func Body(text string) string { return hider(stars).text(text, 0) }
-
-// Header returns a copy with the credentials hidden.
-func Header(header http.Header) http.Header { return hider(stars).header(header) }
-
-// HeaderValue hides the credential, if any, in the value of the named header.
-func HeaderValue(name, value string) string { return hider(stars).headerValue(name, value) }
-
-// HeaderLine hides the credential, if any, in "Name: value". A line with no
-// colon could be anything, and is hidden whole.
-func HeaderLine(line string) string {
-	name, rest, found := strings.Cut(line, ":")
-	if !found {
-		return stars(strings.TrimSpace(line))
-	}
-	value := strings.TrimLeft(rest, " \t")
-	return line[:len(line)-len(value)] + HeaderValue(name, value)
-}
-
-func (hide hider) header(header http.Header) http.Header {
+// Header returns a masked copy.
+func (p Policy) Header(header http.Header) http.Header {
 	header = header.Clone()
 	for name, values := range header {
 		for i, value := range values {
-			values[i] = hide.headerValue(name, value)
+			values[i] = p.headerValue(name, value)
 		}
 	}
 	return header
 }
 
-func (hide hider) headerValue(name, value string) string {
-	switch {
-	case Secret(name):
-		scheme := authScheme.FindString(value)
-		return scheme + hide(value[len(scheme):])
-	case strings.Contains(value, "://") || strings.Contains(value, "?"): // as in Referer and Location
-		return hide.url(value)
-	case strings.HasPrefix(value, "{"):
-		return hide.text(value, 0)
+// HeaderLine masks "Name: value". Any other line is hidden whole, but for curl's
+// way to write an empty header, "Name;".
+func (p Policy) HeaderLine(line string) string {
+	name, rest, found := strings.Cut(line, ":")
+	if !found {
+		if name, empty := strings.CutSuffix(strings.TrimSpace(line), ";"); empty && !isToken(name) {
+			return line
+		}
+		return hide(strings.TrimSpace(line))
 	}
-	return hide.signs(shapes, value)
+	if strings.ContainsAny(strings.TrimSpace(name), " \t") { // the colon was left out, and this one is in the value
+		return Hidden
+	}
+	value := strings.TrimLeft(rest, " \t")
+	return line[:len(line)-len(value)] + p.headerValue(strings.TrimSpace(name), value)
 }
 
-func (hide hider) url(text string) string {
-	if at := password.FindStringSubmatchIndex(text); at != nil && !hostAndPort.MatchString(text) {
-		// An @ in the query must not take the host with it.
-		if authority, _, _ := strings.Cut(text[at[4]:], "/"); strings.Contains(authority, "@") {
-			at[5] = at[4] + strings.LastIndex(authority, "@")
-		}
-		text = text[:at[4]] + hide(text[at[4]:at[5]]) + text[at[5]:]
-	} else if at := loneUser.FindStringSubmatchIndex(text); at != nil { // a token in the user's place
-		text = text[:at[4]] + hide(text[at[4]:at[5]]) + text[at[5]:]
+// Harmless reports whether a header's value is known to hold no secret.
+func Harmless(name string) bool {
+	switch http.CanonicalHeaderKey(name) {
+	case "Accept", "Accept-Charset", "Accept-Encoding", "Accept-Language", "Cache-Control", "Connection",
+		"Content-Encoding", "Content-Language", "Content-Length", "Content-Type", "Host", "Transfer-Encoding",
+		"User-Agent":
+		return true
 	}
-	return hide.parameters(hide.signs(shapes, text), 0)
+	return false
 }
+
+func (p Policy) headerValue(name, value string) string {
+	name = http.CanonicalHeaderKey(name)
+	credential := name == "Authorization" || name == "Proxy-Authorization" || name == "Cookie"
+	shown := Harmless(name) || p == Embedded && !credential
+	if !shown || strings.ContainsAny(value, "\r\n") { // a second line would be another header
+		return hide(value)
+	}
+	return PrivateKeys(value)
+}
+
+// hide leaves an empty value as it is, since stars would say that there is one.
+func hide(value string) string {
+	if value == "" {
+		return ""
+	}
+	return Hidden
+}
+
+// URL is [Policy.URL] for a foreign host.
+func URL(text string) string { return Foreign.URL(text) }
+
+// Body is [Policy.Body] for the embedded server.
+func Body(text string) string { return Embedded.Body(text) }
+
+// HeaderLine is [Policy.HeaderLine] for the embedded server.
+func HeaderLine(line string) string { return Embedded.HeaderLine(line) }

@@ -126,7 +126,6 @@ func (c *console) enableReplay() {
 func (c *console) send() {
 	c.composer.remember()
 	draft := c.composer.draft()
-	c.composer.editor.set(draft) // which hides the credentials that were typed
 	c.deliver(line{"http", "send", draft.URL}.withRequest(draft).with("scheme", draft.Scheme).
 		with("keys", draft.KeyFile).with("key", draft.KeyID).withDuration("skew", c.composer.skew.skew))
 }

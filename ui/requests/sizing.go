@@ -11,7 +11,6 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/chart"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -20,9 +19,8 @@ import (
 // sizingPage is the paper's calculator for the window. It opens on the paper's own figures.
 type sizingPage struct {
 	*page
-	memory, rate, bytes *widgets.Field
-	redis               *veiledField
-	report              *report
+	memory, rate, bytes, redis *widgets.Field
+	report                     *report
 }
 
 func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
@@ -34,11 +32,10 @@ func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
 	p.memory, p.rate = p.keptField(memoryPref, "32GiB", checkMemory), p.keptField(ratePref, "50000", checkRate)
 	p.bytes = p.keptField(bytesPref, "", optional(checkCount))
 	p.bytes.Entry.PlaceHolder = lang.L("128, or as measured")
-	p.redis = p.watch(newVeiledField(lang.L("None, or")+" "+defaultRedis, mask.URL, func(string) error { return nil }))
-	p.redis.set("")
+	p.redis = p.field("", func(string) error { return nil })
+	p.redis.Entry.PlaceHolder = lang.L("None, or") + " " + defaultRedis
 	if d.InLesson() {
-		p.redis.placeholder = lang.L("A lesson cannot reach Redis")
-		p.redis.set("")
+		p.redis.Entry.PlaceHolder = lang.L("A lesson cannot reach Redis")
 		p.redis.Entry.Disable()
 	}
 	p.obstacle = func() error { return cmp.Or(p.memory.Err(), p.rate.Err(), p.bytes.Err(), p.redis.Err()) }
@@ -50,8 +47,7 @@ func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
 }
 
 func (p *sizingPage) command() line {
-	p.redis.set(p.redis.plain())
-	return line{"http", "size"}.with("memory", p.memory.Text()).with("rate", p.rate.Text()).with("bytes", p.bytes.Text()).with("redis", p.redis.plain())
+	return line{"http", "size"}.with("memory", p.memory.Text()).with("rate", p.rate.Text()).with("bytes", p.bytes.Text()).with("redis", p.redis.Text())
 }
 
 func (p *sizingPage) present(bounds *httpcmd.WindowBounds, made *httpcmd.Size) {
@@ -62,7 +58,7 @@ func (p *sizingPage) present(bounds *httpcmd.WindowBounds, made *httpcmd.Size) {
 		bytes = strconv.FormatInt(*made.Bytes, 10)
 	}
 	p.bytes.SetText(bytes)
-	p.redis.set(made.Redis)
+	p.redis.SetText(made.Redis)
 	view := bounds.View()
 	view.Charts = append(view.Charts, memoryChart(bounds))
 	p.report.show(view)

@@ -19,7 +19,7 @@ type target struct {
 // newTarget opens on a draft, and gives the page a button that takes the console's instead.
 func newTarget(p *page, first history.Draft, composed func() history.Draft) *target {
 	t := &target{editor: newEditor(2, checkDraftHeaders, p.enable), key: newKeyChooser(p.desk)}
-	p.watch(t.url)
+	t.url.Entry.OnSubmitted = func(string) { p.primary.Press() }
 	t.content = t.rows(nil)
 	t.set(first)
 	p.toolbar.Add(newButton(p.desk, lang.L("Use the console's request"), theme.ContentPasteIcon(),
@@ -42,9 +42,8 @@ func (t *target) setFlags(url, key string, flags httpcmd.RequestFlags) {
 	t.set(draft)
 }
 
-// command starts a command line on the request, and hides the credentials that were typed.
+// command starts a command line on the request.
 func (t *target) command(name string) line {
 	draft := t.draft()
-	t.editor.set(draft)
 	return line{"http", name, draft.URL}.withRequest(draft)
 }

@@ -58,16 +58,14 @@ func (c *courier) close() { c.transport.CloseIdleConnections() }
 // deliver sends the same bytes a number of times, each after the last has been answered.
 func (c *courier) deliver(ctx context.Context, sent history.Entry, times int) (*Delivery, error) {
 	delivery := &Delivery{Request: sent.Number, Sent: sent}
-	echoes := mask.Echoes(sent.Signed.URL, sent.Signed.Header, string(sent.Signed.Body))
 	for i := range times {
 		c.env.Progress("Sending", int64(i), int64(times))
 		response, err := c.watch(ctx, sent, keptBytes/times)
 		if err != nil && i > 0 {
-			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times, delivery.Responses[0].Status, maskedError{err, echoes})
+			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times, delivery.Responses[0].Status, err)
 		} else if err != nil {
-			return nil, maskedError{err, echoes}
+			return nil, err
 		}
-		response.mask(echoes)
 		response.Replay = i > 0
 		delivery.Responses = append(delivery.Responses, response)
 		if response.Observation != nil {
@@ -107,7 +105,7 @@ func (c *courier) exchange(ctx context.Context, signed *security.SignedRequest, 
 		return Response{}, fmt.Errorf("the server answered %d, but then: %w", answer.StatusCode, explain(err))
 	}
 	response := Response{
-		Status: answer.StatusCode, Header: answer.Header, received: body,
+		Status: answer.StatusCode, Header: answer.Header,
 		Body: string(body[:min(len(body), keep)]), Truncated: len(body) > keep,
 	}
 	if kind, _, _ := mime.ParseMediaType(answer.Header.Get("Content-Type")); kind == httpjson.ProblemType {
@@ -118,7 +116,8 @@ func (c *courier) exchange(ctx context.Context, signed *security.SignedRequest, 
 	return response, nil
 }
 
-// explain says what to do about the usual failures of a connection.
+// explain says what to do about the usual failures of a connection. The text of
+// any other may repeat the request or the answer, and is masked.
 func explain(err error) error {
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		return fmt.Errorf("nothing was sent, since the server cannot be reached; is it running? (%w)", failed)
@@ -129,5 +128,5 @@ func explain(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("the server gave no full answer in %.0f s", answerTimeout.Seconds())
 	}
-	return err
+	return mask.Error(err)
 }

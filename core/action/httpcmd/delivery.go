@@ -12,7 +12,6 @@ import (
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -41,8 +40,6 @@ type Response struct {
 	Header http.Header `json:"-"`
 	// Observation is nil unless the server was the embedded one.
 	*gateway.Observation
-
-	received []byte // the body before its credentials were masked
 }
 
 // Failed reports whether the server refused the request or could not run it.
@@ -85,13 +82,6 @@ func movement(before, after bank.Balances) string {
 	return "Checking went from " + action.Figure(before.Checking) + " to " + action.Figure(after.Checking) + "."
 }
 
-// gist is the answer for a table, which may go into a report. So it also hides the
-// credentials that the body hands out.
-func (r Response) gist() string {
-	const searched = 16 << 10 // so far past the excerpt that no credential in that is cut short
-	return excerpt(cmp.Or(r.Detail, mask.Body(r.Body[:min(len(r.Body), searched)])))
-}
-
 // View implements [action.Result].
 func (d *Delivery) View() action.View {
 	last := d.Responses[len(d.Responses)-1]
@@ -107,7 +97,7 @@ func (d *Delivery) View() action.View {
 	view.Tables = append(view.Tables, action.NewTable("Responses",
 		[]action.Column{action.Number("Status"), action.Text("Code"), action.Text("Body")}, d.Responses,
 		func(r Response) []string {
-			return []string{strconv.Itoa(r.Status), r.Code, r.gist()}
+			return []string{strconv.Itoa(r.Status), r.Code, excerpt(cmp.Or(r.Detail, r.Body))}
 		}))
 	if last.Observation != nil && last.Trace != nil {
 		view.Tables = append(view.Tables, checksTable(last.Trace))

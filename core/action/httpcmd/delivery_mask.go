@@ -2,45 +2,27 @@ package httpcmd
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
-// mask hides the request's credentials wherever the answer or the guard's trace
-// repeats them, and those that the answer's headers hand out.
-func (r *Response) mask(echoes *strings.Replacer) {
-	r.Body, r.Detail, r.Code = echoes.Replace(r.Body), echoes.Replace(r.Detail), echoes.Replace(r.Code)
-	r.Header = mask.Header(r.Header)
-	for _, values := range r.Header {
-		for i, value := range values {
-			values[i] = echoes.Replace(value)
+// MaskedView is [Delivery.View] for others to read. A foreign host's answer may
+// repeat the request or hand out a token, and is masked as the request is.
+func (d *Delivery) MaskedView() action.View {
+	policy, masked := d.Sent.Draft.Policy(), *d
+	masked.Responses = slices.Clone(d.Responses)
+	for i := range masked.Responses {
+		r := &masked.Responses[i]
+		r.Body, r.Detail = policy.Body(r.Body), mask.PrivateKeys(r.Detail)
+		if policy != mask.Foreign {
+			continue
+		}
+		r.Detail = ""
+		if !security.Code(r.Code).Known() {
+			r.Code = ""
 		}
 	}
-	if r.Observation != nil && r.Trace != nil {
-		r.Trace = maskedTrace(*r.Trace, echoes)
-	}
+	return masked.View()
 }
-
-func maskedTrace(trace security.Trace, echoes *strings.Replacer) *security.Trace {
-	trace.Base = echoes.Replace(mask.SignatureBase(trace.Base))
-	for i := range trace.Checks {
-		values := slices.Clone(trace.Checks[i].Values)
-		for j := range values {
-			values[j].Text = echoes.Replace(values[j].Text)
-		}
-		trace.Checks[i].Values = values
-	}
-	return &trace
-}
-
-// maskedError hides credentials in the text of an error, as when net/http quotes
-// an answer that it cannot read.
-type maskedError struct {
-	cause  error
-	echoes *strings.Replacer
-}
-
-func (e maskedError) Error() string { return e.echoes.Replace(e.cause.Error()) }
-func (e maskedError) Unwrap() error { return e.cause }

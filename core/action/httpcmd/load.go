@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -57,7 +58,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, pattern.explain(err)
 	}
-	report.FirstError = pattern.echoes().Replace(report.FirstError)
+	report.FirstError = mask.Message(report.FirstError)
 	return &LoadReport{Connections: l.Connections, Report: *report, paused: pattern.scheme() == gateway.Paper}, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -88,24 +87,17 @@ func (p *pattern) serverTime(r *http.Request) (time.Time, error) {
 	return p.clocks.ServerTime(r)
 }
 
-// summary names the request without its query, which may hold a credential.
+// summary names the request in a question to the user.
 func (p *pattern) summary() string {
-	if p.entry.Draft.ForEmbedded() {
-		return p.request.Method + " " + p.request.URL.EscapedPath()
-	}
-	to := p.request.URL
-	return p.request.Method + " " + (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+	return p.request.Method + " " + p.entry.Draft.Policy().URL(p.entry.Draft.URL)
 }
 
-// explain says what went wrong, without the request's credentials.
+// explain says what went wrong, without repeating the request or an answer.
 func (p *pattern) explain(err error) error {
-	if !errors.Is(err, drill.ErrUnfinished) { // else "nothing was sent" would be untrue
-		err = explain(err)
+	if errors.Is(err, drill.ErrUnfinished) { // where "nothing was sent" would be untrue
+		return mask.Error(err)
 	}
-	return maskedError{err, p.echoes()}
+	return explain(err)
 }
 
-// echoes hides the request's credentials in what a server says about it.
-func (p *pattern) echoes() *strings.Replacer {
-	return mask.Echoes(p.request.URL.String(), p.request.Header, p.entry.Draft.Body)
-}
+func (p *pattern) echoes() *strings.Replacer { return strings.NewReplacer() }

@@ -60,7 +60,7 @@ func TestAnImportSendsNothingUntilItIsReplayedByNumber(t *testing.T) {
 
 // shown returns all that a front end could show of an outcome.
 func shown(o command.Outcome) string {
-	text := fmt.Sprint(command.Masked(o.Args), o.Err)
+	text := fmt.Sprint(o.MaskedArgs(), o.Err)
 	if o.Result == nil {
 		return text
 	}

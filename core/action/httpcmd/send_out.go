@@ -25,7 +25,7 @@ func (s *Send) sendAndSave(ctx context.Context, env *action.Env) (delivery *Deli
 		case first.Truncated:
 			return errors.New("the response was too long to keep")
 		default:
-			_, err = w.Write(first.received)
+			_, err = io.WriteString(w, first.Body)
 			return err
 		}
 	})
