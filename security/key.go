@@ -38,9 +38,10 @@ type Key struct {
 	id        string
 	algorithm Algorithm
 	// material is the key as go-jose holds it, needed to encode it again.
-	material any
-	sign     func(base []byte) ([]byte, error) // nil for a public key
-	verify   func(base, signature []byte) bool
+	material   any
+	sign       func(base []byte) ([]byte, error) // nil for a public key, or if its key_ops forbid it
+	verify     func(base, signature []byte) bool // nil if its key_ops forbid it
+	operations []string                          // its key_ops; nil if it has none
 }
 
 // GenerateKey makes a key from the system's secure random source.
@@ -65,8 +66,12 @@ func GenerateKey(id string, algorithm Algorithm) (*Key, error) {
 	return newKey(id, material)
 }
 
+func validKeyID(id string) bool {
+	return id != "" && len(id) <= maxKeyID && !strings.ContainsFunc(id, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
 func newKey(id string, material any) (*Key, error) {
-	if id == "" || len(id) > maxKeyID || strings.ContainsFunc(id, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if !validKeyID(id) {
 		return nil, fmt.Errorf("a key id must be 1 to %d printable ASCII characters, since it travels in a header", maxKeyID)
 	}
 	k := &Key{id: id, material: material}
@@ -100,8 +105,11 @@ func (k *Key) ID() string { return k.id }
 // Algorithm returns the one algorithm that the key is used with.
 func (k *Key) Algorithm() Algorithm { return k.algorithm }
 
-// CanSign reports whether the key has its private part.
+// CanSign reports whether the key has its private part, and its key_ops allow signing.
 func (k *Key) CanSign() bool { return k.sign != nil }
+
+// CanVerify reports whether the key's key_ops allow verifying. A guard knows no other keys.
+func (k *Key) CanVerify() bool { return k.verify != nil }
 
 // String names the key, so that printing one never shows its secret.
 func (k *Key) String() string { return fmt.Sprintf("%s (%s)", k.id, k.algorithm) }

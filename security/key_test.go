@@ -96,19 +96,88 @@ func TestBadKeySetsAreRefused(t *testing.T) {
 		"[]":               `"keys" array`,
 		`{"kty":"oct"}`:    `"keys" array`,
 
-		set(`{"kid":"a","kty":"OCT "}`):                               `as "oct"`,
-		set(`null`):                                                   `"kid"`,
-		set(`{"kty":"oct",` + secret32 + `}`):                         `"kid"`,
-		set(`{"kid":"é","kty":"oct",` + secret32 + `}`):               "ASCII",
-		set(`{"kid":"a","kty":"oct","k":"c2hvcnQ"}`):                  "at least 32",
-		set(`{"kid":"a",` + publicEd + `},{"kid":"a","kty":"RSA"}`):   "key 2: the set already has",
-		set(`{"kid":"a","kty":"OKP","crv":"Ed25519","x":"AAEC"}`):     "damaged",
-		set(`{"kid":"a","kty":"EC","crv":"P-256","x":"AA","y":"AA"}`): "damaged",
-		set(`{"kid":"a",` + publicEd + `,"d":` + secret32[4:] + `}`):  "damaged",
-		set(`{"kid":"a",` + publicEd + `,"d":"AAEC"}`):                "damaged",
+		set(`{"kid":"a","kty":"OCT "}`):                                  `as "oct"`,
+		set(`{"kid":"a","kty":"oct","k":"c2hvcnQ"}`):                     "at least 32",
+		set(`{"kid":"a",` + publicEd + `},{"kid":"a",` + publicEd + `}`): "key 2: the set already has",
+		set(`{"kid":"a","kty":"OKP","crv":"Ed25519","x":"AAEC"}`):        "damaged",
+		set(`{"kid":"a","kty":"EC","crv":"P-256","x":"AA","y":"AA"}`):    "damaged",
+		set(`{"kid":"a",` + publicEd + `,"d":` + secret32[4:] + `}`):     "damaged",
+		set(`{"kid":"a",` + publicEd + `,"d":"AAEC"}`):                   "damaged",
 	} {
 		if _, err := ReadKeySet(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAKeyThatIsNotForUsLeavesTheRestOfItsSet(t *testing.T) {
+	const good = `{"kid":"a",` + publicEd + `}`
+	for odd, name := range map[string]string{
+		`null`:                                                      "key 1",
+		`{"kty":"oct",` + secret32 + `}`:                            "key 1",
+		`{"kty":"oct","k":"c2hvcnQ"}`:                               "key 1",
+		`{"kid":7,"kty":"oct",` + secret32 + `}`:                    "key 1",
+		`{"kid":"é","kty":"oct",` + secret32 + `}`:                  "key 1",
+		`{"kid":"b",` + secret32 + `}`:                              "b",
+		`{"kid":"b","kty":"oct","key_ops":"sign",` + secret32 + `}`: "b",
+		`{"kid":"a","kty":"RSA"}`:                                   "a", // RFC 7517, 4.5: keys of two types may share a kid
+	} {
+		keys, err := ReadKeySet(strings.NewReader(`{"keys":[` + odd + `,` + good + `]}`))
+		if err != nil {
+			t.Errorf("%s: %v", odd, err)
+			continue
+		}
+		if skipped := keys.Skipped(); len(keys.Keys()) != 1 || len(skipped) != 1 || !strings.HasPrefix(skipped[0], name) {
+			t.Errorf("%s: uses %v and skips %q", odd, keys.Keys(), skipped)
+		}
+		var file, compact bytes.Buffer
+		check(t, keys.Encode(&file))
+		check(t, json.Compact(&compact, file.Bytes()))
+		if !strings.Contains(compact.String(), odd) {
+			t.Errorf("%s was lost from %s", odd, &compact)
+		}
+	}
+}
+
+func TestAKeyDoesOnlyWhatItsUseAndKeyOpsAllow(t *testing.T) {
+	read := func(members string) *KeySet {
+		return must(ReadKeySet(strings.NewReader(`{"keys":[{"kid":"a","kty":"oct",` + members + secret32 + `}]}`)))
+	}
+	unrestricted, _ := read("").Key("a")
+	for members, want := range map[string]struct{ signs, verifies bool }{
+		`"key_ops":["sign","verify"],`:             {true, true},
+		`"key_ops":["sign"],"use":"sig",`:          {true, false},
+		`"key_ops":["verify","wrapKey"],`:          {false, true},
+		`"key_ops":["encrypt","decrypt"],`:         {},
+		`"key_ops":["Sign"],`:                      {},
+		`"key_ops":[],`:                            {},
+		`"key_ops":["sign","verify"],"use":"enc",`: {},
+	} {
+		// The key goes through another set's file, which must not widen it.
+		other, file := new(KeySet), new(bytes.Buffer)
+		for _, key := range read(members).Keys() {
+			check(t, other.Add(key))
+		}
+		must(other.Generate("b", Ed25519))
+		check(t, other.Encode(file))
+		keys := must(ReadKeySet(file))
+
+		key, _ := keys.Key("a")
+		if _, err := (Signer{Key: key}).Sign(transfer()); (err == nil) != want.signs {
+			t.Errorf("%s signing gave %v", members, err)
+		}
+		f := newBank()
+		f.signer.Key = unrestricted
+		if key != nil {
+			check(t, f.keys.Add(key))
+		}
+		code := CodeUnknownKey
+		if want.verifies {
+			code = admitted
+		}
+		f.expect(t, received(must(f.signer.Sign(transfer()))), code)
+		if _, err := NewGuard(Config{Keys: read(members)}); (err == nil) != want.verifies {
+			t.Errorf("%s a guard with this key alone gave %v", members, err)
 		}
 	}
 }

@@ -8,10 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
-
-	"github.com/go-jose/go-jose/v4"
 
 	"github.com/trustbench/trustbench/internal/input"
 )
@@ -24,7 +21,7 @@ const maxKeySet = 16 << 20
 type KeySet struct {
 	mu   sync.RWMutex
 	keys []*Key
-	byID map[string]*Key // nil for a skipped key, whose id is taken all the same
+	byID map[string]*Key
 	// The set is encoded from what was read, so that adding a key loses nothing
 	// that another program keeps in the same file.
 	entries []json.RawMessage
@@ -32,9 +29,9 @@ type KeySet struct {
 	skipped []string
 }
 
-// ReadKeySet reads a set. It refuses one with a missing or repeated kid, a
-// damaged key or a short secret. Keys meant for other algorithms or for
-// encryption are left unused: see [KeySet.Skipped].
+// ReadKeySet reads a set. Keys that have no kid, or whose kty, alg, use or key_ops
+// is for something else, are left unused: see [KeySet.Skipped]. Among the others,
+// a repeated kid, a damaged key or a short secret is an error.
 func ReadKeySet(r io.Reader) (*KeySet, error) {
 	text, err := input.ReadText(r, maxKeySet, "a key set")
 	if err != nil {
@@ -58,79 +55,48 @@ func ReadKeySet(r io.Reader) (*KeySet, error) {
 	return set, nil
 }
 
-// keyHeader is the part of a JSON Web Key that says what it is for.
-type keyHeader struct {
-	ID        string `json:"kid"`
-	Type      string `json:"kty"`
-	Curve     string `json:"crv"`
-	Algorithm string `json:"alg"`
-	Use       string `json:"use"`
-}
-
-func (h keyHeader) usable() bool {
-	var names []string
-	switch {
-	case h.Type == "oct":
-		names = []string{"HS256", string(HMACSHA256)}
-	case h.Type == "OKP" && h.Curve == "Ed25519":
-		names = []string{"EdDSA", "Ed25519", string(Ed25519)}
-	case h.Type == "EC" && h.Curve == "P-256":
-		names = []string{"ES256", string(ECDSAP256)}
-	default:
-		return false
-	}
-	return (h.Use == "" || h.Use == "sig") && (h.Algorithm == "" || slices.Contains(names, h.Algorithm))
-}
-
 func (s *KeySet) read(entry json.RawMessage) error {
-	var header keyHeader
-	if json.Unmarshal(entry, &header) != nil || header.ID == "" || header.Type == "" {
-		return errors.New(`a key needs a "kid" and a "kty", both as text`)
+	id, key, err := decodeKey(entry)
+	switch {
+	case err != nil:
+		return err
+	case key != nil:
+		return s.insert(key, entry)
 	}
-	for _, known := range []string{"oct", "OKP", "EC"} {
-		if header.Type != known && strings.EqualFold(strings.TrimSpace(header.Type), known) {
-			return fmt.Errorf("%q: write its kty as %q, not %q", header.ID, known, header.Type)
-		}
+	s.entries = append(s.entries, entry)
+	if !validKeyID(id) {
+		id = fmt.Sprintf("key %d (no kid that a signature can give)", len(s.entries))
 	}
-	if !header.usable() {
-		s.skipped = append(s.skipped, header.ID)
-		return s.insert(header.ID, nil, entry)
-	}
-	var jwk jose.JSONWebKey
-	if err := jwk.UnmarshalJSON(entry); err != nil {
-		return fmt.Errorf("%q is damaged: %w", header.ID, err)
-	}
-	key, err := newKey(header.ID, jwk.Key)
-	if err != nil {
-		return fmt.Errorf("%q: %w", header.ID, err)
-	}
-	return s.insert(key.id, key, entry)
+	s.skipped = append(s.skipped, id)
+	return nil
 }
 
-func (s *KeySet) insert(id string, key *Key, entry json.RawMessage) error {
+func (s *KeySet) insert(key *Key, entry json.RawMessage) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, taken := s.byID[id]; taken {
-		return fmt.Errorf("the set already has a key named %q", id)
+	if s.byID[key.id] != nil {
+		return errTaken(key.id)
 	}
 	if s.byID == nil {
 		s.byID = make(map[string]*Key)
 	}
-	s.byID[id] = key
-	s.entries = append(s.entries, entry)
-	if key != nil {
-		s.keys = append(s.keys, key)
-	}
+	s.byID[key.id] = key
+	s.entries, s.keys = append(s.entries, entry), append(s.keys, key)
 	return nil
 }
 
-// Add puts a key in the set, unless its id is taken.
+func errTaken(id string) error { return fmt.Errorf("the set already has a key named %q", id) }
+
+// Add puts a key in the set, unless its id is taken, even by a skipped key.
 func (s *KeySet) Add(key *Key) error {
-	entry, err := jose.JSONWebKey{KeyID: key.id, Key: key.material, Use: "sig"}.MarshalJSON()
+	if slices.Contains(s.skipped, key.id) {
+		return errTaken(key.id)
+	}
+	entry, err := encodeKey(key)
 	if err != nil {
 		return err
 	}
-	return s.insert(key.id, key, entry)
+	return s.insert(key, entry)
 }
 
 // Generate makes a key with [GenerateKey] and adds it to the set.
@@ -161,6 +127,7 @@ func (s *KeySet) Keys() []*Key {
 }
 
 // Skipped returns the ids of the keys that were read but cannot be used here.
+// One without an id is named by its place in the set.
 func (s *KeySet) Skipped() []string { return slices.Clone(s.skipped) }
 
 // Encode writes the set as JSON, secrets and skipped keys included.

@@ -24,10 +24,11 @@ func (g *Guard) read(r *http.Request) (proof, error) {
 	var key *Key
 	signature, err := httpsig.Find(r.Header, func(id string) bool {
 		found, ok := g.keys.Key(id)
-		if ok {
-			key = found
+		if !ok || !found.CanVerify() {
+			return false
 		}
-		return ok
+		key = found
+		return true
 	})
 	switch {
 	case errors.Is(err, httpsig.ErrMissing):

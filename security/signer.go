@@ -60,7 +60,7 @@ func (s Signer) signAt(r *http.Request, now time.Time) (*SignedRequest, error) {
 	case s.Key == nil:
 		return nil, errors.New("there is no key to sign with")
 	case !s.Key.CanSign():
-		return nil, fmt.Errorf("key %q is a public key and cannot sign", s.Key.id)
+		return nil, fmt.Errorf("key %q cannot sign: it is a public key, or its key_ops leave out sign", s.Key.id)
 	}
 	if len(signed.Body) > 0 {
 		signed.Header.Set("Content-Digest", httpsig.Digest(signed.Body))

@@ -132,3 +132,31 @@ func TestABrokenConnectionCausesNoSecondCopy(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEscapedSlashIsSignedAndSentAsItIs(t *testing.T) {
+	const typed, want = "/projects/g%2Fp/é|.txt?q=a%2Fb", "/projects/g%2Fp/%C3%A9%7C.txt?q=a%2Fb"
+	var checked atomic.Pointer[string]
+	f := newFixture(Config{Observe: func(r *http.Request, trace Trace) {
+		checked.Store(new(r.RequestURI + "\n" + trace.Base))
+	}})
+	server := httptest.NewServer(f)
+	defer server.Close()
+	signed := must(f.signer.Sign(get(server.URL + typed)))
+	if signed.URL != server.URL+want {
+		t.Errorf("it is kept as %s", signed.URL)
+	}
+	signed.URL = server.URL + typed                                // as an edit may leave it
+	expectAnswer(t, must(signed.Send(t.Context(), nil)), admitted) //nolint:bodyclose // expectAnswer closes it
+	if got := *checked.Load(); !strings.HasPrefix(got, want+"\n") || !strings.Contains(got, `"@path": /projects/g%2Fp/`) {
+		t.Errorf("the guard saw %s", got)
+	}
+}
+
+func TestAnUnpaddedSignatureIsAdmittedOnce(t *testing.T) {
+	f := newBank()
+	signed := must(f.signer.Sign(transfer()))
+	unpadded := received(signed)
+	unpadded.Header.Set("Signature", strings.TrimSuffix(signed.Header.Get("Signature"), "=:")+":")
+	f.expect(t, unpadded, admitted)
+	f.expect(t, received(signed), CodeReplay)
+}

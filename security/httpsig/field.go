@@ -83,6 +83,7 @@ func reserialize(lines []string) (string, error) {
 	if tooLong(lines) {
 		return "", errTooLong
 	}
+	lines = padded(lines)
 	if list, err := httpsfv.UnmarshalList(lines); err == nil {
 		return httpsfv.Marshal(list)
 	}
@@ -97,7 +98,7 @@ func parseDictionary(lines []string) (*httpsfv.Dictionary, error) {
 	if tooLong(lines) {
 		return nil, errTooLong
 	}
-	return httpsfv.UnmarshalDictionary(lines)
+	return httpsfv.UnmarshalDictionary(padded(lines))
 }
 
 // bytesOf returns a dictionary's member if it is a byte sequence.

@@ -117,6 +117,10 @@ func signingKey(env *action.Env, file, id string) (*security.Key, error) {
 		return nil, err
 	}
 	ids := signingIDs(set)
+	if skipped := set.Skipped(); len(ids) == 0 && len(skipped) > 0 {
+		return nil, fmt.Errorf("%s: no key here can sign, and these are not for use here: %.200s; add one with http keygen",
+			keysPath(env, file), strings.Join(skipped, ", "))
+	}
 	if len(ids) == 0 {
 		return nil, fmt.Errorf("%s: no key here can sign; add one with http keygen", keysPath(env, file))
 	}
