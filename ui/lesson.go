@@ -38,16 +38,32 @@ type shownStep struct {
 
 // openLesson starts the lesson of that name, or a scenario file.
 func (s *Shell) openLesson(name string) {
+	var loaded *scenario.Scenario
+	var inputs []scenario.Input
+	s.own.desk.Work(lang.L("Opening the lesson"), func(ctx context.Context, env *action.Env) (err error) {
+		if loaded, err = scenario.Load(env.Files, name); err != nil {
+			return err
+		}
+		inputs, err = loaded.Survey(ctx, env)
+		return err
+	}, func(err error) {
+		switch {
+		case err != nil:
+		case len(inputs) > 0:
+			s.askAboutInputs(inputs, func() { s.setUpLesson(loaded) })
+		default:
+			s.setUpLesson(loaded)
+		}
+	})
+}
+
+func (s *Shell) setUpLesson(loaded *scenario.Scenario) {
 	l := &lesson{}
-	s.own.desk.Work(lang.L("Opening the lesson"), func(_ context.Context, env *action.Env) error {
-		loaded, err := scenario.Load(env.Files, name)
-		if err != nil {
+	s.own.desk.Work(lang.L("Opening the lesson"), func(ctx context.Context, env *action.Env) (err error) {
+		if l.player, err = scenario.Start(ctx, env, loaded); err != nil {
 			return err
 		}
-		if l.player, err = scenario.Start(env, loaded); err != nil {
-			return err
-		}
-		if l.first, err = l.player.Scratch.Copy(); err != nil {
+		if l.first, err = l.player.Scratch.Copy(ctx); err != nil {
 			return errors.Join(err, l.player.Close())
 		}
 		return nil
@@ -137,10 +153,11 @@ func (l *lesson) play() {
 			}
 		}
 		step.Played = l.player.Played[len(l.shown)]
-		step.scratch, err = l.player.Scratch.Copy()
+		step.scratch, err = l.player.Scratch.Copy(ctx)
 		return err
 	}, func(err error) {
-		if l.playing = false; err == nil {
+		l.playing = false
+		if err == nil {
 			l.shown = append(l.shown, step)
 			l.present()
 		}

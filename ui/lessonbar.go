@@ -14,6 +14,9 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
+// longestRemark bounds what the bar repeats of a result and of the claims about it.
+const longestRemark = 2000
+
 // lessonBar lies under the tabs and tells a lesson's story. At the first start
 // it offers the lessons instead.
 type lessonBar struct {
@@ -56,7 +59,7 @@ func (b *lessonBar) welcome() {
 
 func (b *lessonBar) show(l *lesson) {
 	step := l.steps[l.at]
-	b.title.SetText(fmt.Sprintf(lang.L("%s: step %d of %d"), action.Printable(l.title), l.at+1, len(l.steps)))
+	b.title.SetText(fmt.Sprintf(lang.L("%s: step %d of %d"), widgets.Excerpt(l.title, 200), l.at+1, len(l.steps)))
 	b.story.Segments = widgets.Prose(step.Say)
 	remark := func(text string, colour fyne.ThemeColorName) {
 		if text != "" {
@@ -65,9 +68,9 @@ func (b *lessonBar) show(l *lesson) {
 		}
 	}
 	remark(step.Ask, theme.ColorNamePrimary)
-	remark(l.verdict, theme.ColorNameForeground)
+	remark(widgets.Excerpt(l.verdict, longestRemark), theme.ColorNameForeground)
 	if !l.waiting() && !step.Task && !l.shown[l.at].OK {
-		remark(lang.L("Not as the scenario expects:")+" "+l.shown[l.at].Detail, theme.ColorNameError)
+		remark(lang.L("Not as the scenario expects:")+" "+widgets.Excerpt(l.shown[l.at].Detail, longestRemark), theme.ColorNameError)
 	}
 
 	b.next.Text = lang.L("Next")

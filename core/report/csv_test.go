@@ -51,7 +51,7 @@ func TestAnExportHoldsTheWholeDNA(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	player, err := scenario.Start(action.NewEnv(nil), story)
+	player, err := scenario.Start(t.Context(), action.NewEnv(nil), story)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,7 +43,7 @@ func drawn(ctx context.Context, drawing action.Drawing) (template.HTML, error) {
 		return "", err
 	}
 	for i := range scene.Nodes {
-		scene.Nodes[i].Label = action.Printable(scene.Nodes[i].Label)
+		scene.Nodes[i].Label = printable(scene.Nodes[i].Label)
 	}
 	var svg strings.Builder
 	err = picture.WriteSVG(&svg, scene)

@@ -6,35 +6,20 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/internal/prose"
 )
 
-// prose renders a stranger's Markdown. A link or an image becomes its words, and
-// HTML stays text, because the parsers that would recognise it are left out.
-func prose(markdown string) (template.HTML, error) {
-	reader := parser.NewParser(
-		parser.WithBlockParsers(inOrder(
-			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(),
-			parser.NewListItemParser(), parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
-			parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
-		)...),
-		parser.WithInlineParsers(inOrder(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewEmphasisParser())...),
-	)
-	converter := goldmark.New(goldmark.WithParser(reader), goldmark.WithRendererOptions(renderer.WithNodeRenderers(inOrder(wordsOnly{})...)))
+// rendered renders a stranger's Markdown. A link or an image becomes its words.
+func rendered(markdown string) (template.HTML, error) {
+	links := renderer.WithNodeRenderers(util.Prioritized(wordsOnly{}, 0)) // ahead of goldmark's own renderer
+	converter := goldmark.New(goldmark.WithParser(prose.Parser()), goldmark.WithRendererOptions(links))
 	var out strings.Builder
-	err := converter.Convert([]byte(markdown), &out)
+	err := converter.Convert([]byte(mask.PrivateKeys(markdown)), &out)
 	return template.HTML(out.String()), err //nolint:gosec // goldmark has escaped all text
-}
-
-// inOrder ranks goldmark's parts, ahead of its own renderer.
-func inOrder(parts ...any) []util.PrioritizedValue {
-	ranked := make([]util.PrioritizedValue, len(parts))
-	for i, part := range parts {
-		ranked[i] = util.Prioritized(part, i)
-	}
-	return ranked
 }
 
 // wordsOnly renders nothing of a link or an image but what is inside it.

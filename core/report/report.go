@@ -18,6 +18,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
@@ -30,6 +31,7 @@ var pageTemplate string
 // Report is a title and the steps that it tells of.
 type Report struct {
 	title, summary string
+	inputs         []string
 	steps          []step
 }
 
@@ -44,7 +46,7 @@ type step struct {
 
 // OfScenario reports on the steps of a scenario that have been played.
 func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
-	r := Report{title: s.Title, summary: s.Summary}
+	r := Report{title: s.Title, summary: s.Summary, inputs: s.Inputs}
 	for i, p := range played {
 		next := step{Step: s.Steps[i], heading: numbered(i), outcome: p.Outcome}
 		if !p.OK {
@@ -110,6 +112,7 @@ func (r remembered) View() action.View {
 // [template.HTML] escapes escaping, and that comes from prose.go and figures.go.
 type page struct {
 	Title, Summary, Version string
+	Inputs                  []string
 	Sections                []section
 }
 
@@ -126,24 +129,30 @@ type section struct {
 
 // WriteHTML writes the report as a page with no script, link or secret.
 func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
-	p := page{Title: r.title, Summary: r.summary, Version: assets.Version}
+	p := page{Title: r.title, Summary: r.summary, Version: assets.Version, Inputs: r.inputs}
 	for _, s := range r.steps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		next, err := s.section(ctx)
 		if err != nil {
 			return err
 		}
 		p.Sections = append(p.Sections, next)
 	}
-	functions := template.FuncMap{"text": action.Printable, "figure": action.Figure[int], "firstRows": firstRows}
+	functions := template.FuncMap{"text": printable, "figure": action.Figure[int], "firstRows": firstRows}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageTemplate)).Execute(w, p)
 }
+
+// printable is what every text goes through on its way into the page.
+func printable(text string) string { return action.Printable(mask.PrivateKeys(text)) }
 
 func (s step) section(ctx context.Context) (out section, err error) {
 	out = section{
 		Heading: s.heading, View: s.answer, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
 		Edited: slices.Sorted(maps.Keys(s.Write)), Rotted: slices.Sorted(maps.Keys(s.Rot)),
 	}
-	if out.Say, err = prose(s.Say); err != nil || s.outcome.Result == nil {
+	if out.Say, err = rendered(s.Say); err != nil || s.outcome.Result == nil {
 		return out, err
 	}
 	out.Command = "trustbench " + shell.Join(s.outcome.MaskedArgs())

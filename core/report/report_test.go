@@ -60,7 +60,7 @@ func play(t *testing.T, text string) report.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	player, err := scenario.Start(action.NewEnv(nil), s)
+	player, err := scenario.Start(t.Context(), action.NewEnv(nil), s)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/trustbench/trustbench/internal/mask"
 )
 
 // exactly tells a scenario's author how got breaks the claim.
@@ -16,7 +18,7 @@ func (e Expectation) exactly(got gjson.Result) string {
 	if !got.Exists() {
 		return "the result has no " + e.Path
 	}
-	return fmt.Sprintf("%s is %.200s, expected %s", e.Path, got.Raw, e.wanted())
+	return fmt.Sprintf("%s is %.200s, expected %s", e.Path, mask.PrivateKeys(got.Raw), e.wanted())
 }
 
 // inWords tells a student how got breaks the claim.

@@ -40,8 +40,8 @@ func (e *StepError) Unwrap() error { return e.Err }
 
 // Start lays out the scenario's files. Of the user's Env, the steps get only
 // the clock and the progress report.
-func Start(user *action.Env, scenario *Scenario) (*Player, error) {
-	if err := scenario.keepClearOf(user); err != nil {
+func Start(ctx context.Context, user *action.Env, scenario *Scenario) (*Player, error) {
+	if _, err := scenario.Survey(ctx, user); err != nil {
 		return nil, err
 	}
 	base := action.NewEnv(nil)
@@ -52,10 +52,7 @@ func Start(user *action.Env, scenario *Scenario) (*Player, error) {
 		return nil, err
 	}
 	p := &Player{Scenario: scenario, Scratch: scratch}
-	if err = scratch.copyInputs(user.Files, scenario); err == nil {
-		err = scratch.write(scenario.Files, false)
-	}
-	if err != nil {
+	if err := scratch.fill(ctx, user.Files, scenario); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", scenario.Name, err), p.Close())
 	}
 	return p, nil
@@ -97,6 +94,9 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 	if err != nil {
 		return err
 	}
+	if err := refuseKeyAsData(p.Scratch.Env.Files, args); err != nil {
+		return err
+	}
 	clock := p.Scratch.Env.Server.Clock()
 	clock.Resume()
 	defer clock.Pause()
@@ -104,7 +104,7 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 		return played.Outcome.Err
 	}
 	played.OK, played.Detail = step.Judge(played.Outcome.Result)
-	return nil
+	return p.Scratch.quota.check()
 }
 
 // Judge says whether a result passes the step, and why. A check that said no

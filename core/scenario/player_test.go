@@ -18,7 +18,7 @@ func TestACopyHasABankOfItsOwnAndTheStoryWaits(t *testing.T) {
 		}
 		clock := player.Scratch.Env.Server.Clock()
 		paused := clock.Now()
-		student, err := player.Scratch.Copy()
+		student, err := player.Scratch.Copy(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -107,7 +107,7 @@ func TestNoPathOfAnyCommandLeavesTheScratchFolder(t *testing.T) {
 	player, marked := start(t, read(t, sandboxFiles)), regexp.MustCompile(`<[^>]+>`)
 	unmark := strings.NewReplacer("<", "", ">", "", "?", "").Replace
 	for line := range strings.Lines(everyPath) {
-		twin, err := player.Scratch.Copy()
+		twin, err := player.Scratch.Copy(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -179,7 +179,7 @@ func TestInputsCannotTakeInTheWorkspace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, input := range []string{".", "data", "data/trustbench/dna.key"} {
-		_, err := Start(action.NewEnv(ws), &Scenario{Name: filepath.Join(home, "s.toml"), Inputs: []string{input}})
+		_, err := Start(t.Context(), action.NewEnv(ws), &Scenario{Name: filepath.Join(home, "s.toml"), Inputs: []string{input}})
 		if err == nil || !strings.Contains(err.Error(), "your workspace") {
 			t.Errorf("%s: got %v", input, err)
 		}

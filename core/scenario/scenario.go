@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,10 +17,16 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/internal/prose"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
-const sizeLimit = 1 << 20
+const (
+	sizeLimit = 1 << 20
+	// The parser's time grows by the square of a line's words, and each claim searches the whole result.
+	maxWords  = 5000
+	maxClaims = 200
+)
 
 // Scenario is a story told in steps, with the files that it starts from.
 type Scenario struct {
@@ -106,6 +113,9 @@ func (s *Scenario) decode(r io.Reader) error {
 }
 
 func (s *Scenario) validate() error {
+	if err := cmp.Or(checkText("title", s.Title), checkText("summary", s.Summary)); err != nil {
+		return err
+	}
 	if err := allLocal(slices.Concat(s.Inputs, s.Files.paths())); err != nil {
 		return err
 	}
@@ -125,6 +135,11 @@ func (s Step) validate() error {
 		return errors.New("a solution needs task = true")
 	case !s.Task && s.Run == "" && len(s.Expect) > 0:
 		return errors.New("expect needs a run")
+	case len(s.Expect) > maxClaims:
+		return fmt.Errorf("expect has more than %d claims, the limit for a step", maxClaims)
+	}
+	if err := cmp.Or(checkText("say", s.Say), checkText("ask", s.Ask)); err != nil {
+		return err
 	}
 	for _, line := range []string{s.Run, s.Solution} {
 		if line == "" {
@@ -141,12 +156,22 @@ func (s Step) validate() error {
 	return allLocal(slices.Concat(s.Write.paths(), s.Rot.paths()))
 }
 
+func checkText(key, text string) error {
+	if err := prose.Check(text); err != nil {
+		return fmt.Errorf("%s: %w", key, err)
+	}
+	return nil
+}
+
 // Words splits a step's line, which may begin with the program's name as a
 // copied command does.
 func Words(line string) ([]string, error) {
 	args, err := shell.Split(line)
 	if err != nil {
 		return nil, err
+	}
+	if len(args) > maxWords {
+		return nil, errors.New("the command has more than 5,000 words, the limit for a step")
 	}
 	if len(args) > 1 && args[0] == "trustbench" {
 		args = args[1:]

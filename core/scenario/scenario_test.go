@@ -16,7 +16,7 @@ import (
 
 func start(t *testing.T, s *Scenario) *Player {
 	t.Helper()
-	player, err := Start(action.NewEnv(nil), s)
+	player, err := Start(t.Context(), action.NewEnv(nil), s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func TestJudge(t *testing.T) {
 
 func TestWriteAdvancesTimeRotKeepsItAndACopyIsApart(t *testing.T) {
 	player := start(t, read(t, "[files]\r\n'd/a' = '''\r\n1\r\n'''\r\n[[step]]\nrot = {'d/a' = '2'}\n[[step]]\nwrite = {'d/a' = '3'}"))
-	before, err := player.Scratch.Copy()
+	before, err := player.Scratch.Copy(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -164,7 +164,7 @@ func TestOnlyListedInputsAreCopiedAndNoLinkLeadsOut(t *testing.T) {
 	}
 	testenv.Symlink(t, "../private", "mail/link")
 	s.Inputs = []string{"link"}
-	if _, err := Start(action.NewEnv(nil), s); err == nil || errors.Is(err, fs.ErrNotExist) {
+	if _, err := Start(t.Context(), action.NewEnv(nil), s); err == nil || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a link out of the folder gave %v", err)
 	}
 	if _, err := sandbox.Resolve(".."); !errors.Is(err, files.ErrOutside) {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -22,8 +24,9 @@ import (
 type Scratch struct {
 	Env *action.Env
 
-	dir  string
-	root *os.Root
+	dir   string
+	root  *os.Root
+	quota *quota
 }
 
 // newScratch returns an empty scratch that takes over base's embedded server.
@@ -42,8 +45,21 @@ func newScratch(base action.Env) (s *Scratch, err error) {
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(s.dir))
 	}
-	s.Env.Files, s.Env.Sockets = files.Sandbox{Root: s.root}, action.NoSockets{}
+	s.quota = &quota{dir: s.dir}
+	s.Env.Files, s.Env.Sockets = limitedFiles{files.Sandbox{Root: s.root}, s.quota}, action.NoSockets{}
 	return s, nil
+}
+
+// fill lays out a scenario's files, and sets the limit on what may be added to its inputs.
+func (s *Scratch) fill(ctx context.Context, sys files.System, scenario *Scenario) error {
+	if err := s.copyInputs(ctx, sys, scenario); err != nil {
+		return err
+	}
+	if err := s.quota.measure(); err != nil {
+		return err
+	}
+	s.quota.limit = s.quota.used + maxGrowth
+	return s.write(scenario.Files, false)
 }
 
 // Close stops the server, and deletes the folder and the workspace.
@@ -53,8 +69,8 @@ func (s *Scratch) Close() error {
 
 // Copy returns a scratch with the same files, times, workspace and bank, where
 // the user can try things without changing the story.
-func (s *Scratch) Copy() (*Scratch, error) {
-	server, err := s.Env.Server.Copy(context.Background())
+func (s *Scratch) Copy(ctx context.Context) (*Scratch, error) {
+	server, err := s.Env.Server.Copy(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +80,8 @@ func (s *Scratch) Copy() (*Scratch, error) {
 	if err != nil {
 		return nil, errors.Join(err, server.Close())
 	}
-	if err := copyTree(twin.dir, os.DirFS(s.dir), "."); err != nil {
+	twin.quota.limit = s.quota.limit
+	if err := cmp.Or(copyTree(ctx, twin.dir, os.DirFS(s.dir), "."), twin.quota.measure()); err != nil {
 		return nil, errors.Join(err, twin.Close())
 	}
 	return twin, nil
@@ -84,6 +101,10 @@ func (s *Scratch) write(contents Contents, rot bool) error {
 		case err == nil && when.Before(old.ModTime().Add(time.Second)):
 			when = old.ModTime().Add(time.Second)
 		}
+		entries := 1 + strings.Count(slashed(path), "/")
+		if err := s.quota.take(int64(entries*entryBytes + len(contents[path]))); err != nil {
+			return err
+		}
 		if err := s.root.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
@@ -99,7 +120,7 @@ func (s *Scratch) write(contents Contents, rot bool) error {
 
 // copyInputs brings in files that lie beside the scenario, through a root, so
 // that no link leads elsewhere.
-func (s *Scratch) copyInputs(sys files.System, scenario *Scenario) error {
+func (s *Scratch) copyInputs(ctx context.Context, sys files.System, scenario *Scenario) error {
 	if len(scenario.Inputs) == 0 {
 		return nil
 	}
@@ -109,7 +130,7 @@ func (s *Scratch) copyInputs(sys files.System, scenario *Scenario) error {
 	}
 	defer beside.Close()
 	for _, name := range scenario.Inputs {
-		if err := copyTree(s.root.Name(), beside.FS(), filepath.ToSlash(filepath.Clean(name))); err != nil {
+		if err := copyTree(ctx, s.root.Name(), beside.FS(), slashed(name)); err != nil {
 			return fmt.Errorf("inputs: %w", err)
 		}
 	}
@@ -118,12 +139,12 @@ func (s *Scratch) copyInputs(sys files.System, scenario *Scenario) error {
 
 // copyTree copies a file or a folder of from to the same path under dir. Unlike
 // os.CopyFS it keeps times, by which the ledger tells an edit from corruption.
-func copyTree(dir string, from fs.FS, top string) error {
+func copyTree(ctx context.Context, dir string, from fs.FS, top string) error {
 	return fs.WalkDir(from, top, func(path string, entry fs.DirEntry, err error) error {
 		target := filepath.Join(dir, filepath.FromSlash(path))
 		switch {
-		case err != nil:
-			return err
+		case err != nil || ctx.Err() != nil:
+			return cmp.Or(err, ctx.Err())
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o700)
 		case !entry.Type().IsRegular():

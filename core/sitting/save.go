@@ -124,7 +124,7 @@ func (d draft) copyBeside(ctx context.Context, f file, name string) error {
 // rehearse plays a scenario as its reader will. It returns the steps that give
 // another result, and by entry those that give an error.
 func rehearse(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]string, err error) {
-	player, err := scenario.Start(env, s)
+	player, err := scenario.Start(ctx, env, s)
 	if err != nil {
 		return nil, nil, err
 	}

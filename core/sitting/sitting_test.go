@@ -102,7 +102,7 @@ func TestASittingRepeatsElsewhere(t *testing.T) {
 	reader.write("mail/day.toml", strings.ReplaceAll(written, `say = "`, `say = "Look: `), 0)
 	loaded, err := scenario.Load(reader.env.Files, filepath.Join(reader.home, "mail", "day.toml"))
 	u.must(err)
-	player, err := scenario.Start(reader.env, loaded)
+	player, err := scenario.Start(t.Context(), reader.env, loaded)
 	u.must(err)
 	defer func() { u.must(player.Close()) }()
 	for i, entry := range entries {

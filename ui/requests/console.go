@@ -73,7 +73,7 @@ func (c *console) fillToolbar() {
 	}
 	c.setDelay(0)
 	c.copyCurl = newButton(d, lang.L("Copy as curl"), theme.ContentCopyIcon(),
-		lang.L("Copy the request on show as a curl command, with its credentials hidden."), c.copyAsCurl)
+		lang.L("Copy the request on show as a curl command, masked unless it is revealed."), c.copyAsCurl)
 	c.clear = newButton(d, lang.L("Clear history"), theme.DeleteIcon(), lang.L("Remove every stored request, with its credentials."), c.askToClear)
 	c.toolbar.Objects = append(c.toolbar.Objects, c.replay, c.tamper, c.delay, layout.NewSpacer(),
 		newButton(d, lang.L("Paste curl"), theme.ContentPasteIcon(), lang.L("Read the curl command on the clipboard. It is never run."), c.pasteCurl),

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/history"
 )
 
@@ -77,14 +78,20 @@ func (c *console) imported(result *httpcmd.Imported) {
 
 func (c *console) copyAsCurl() {
 	c.withCurrent(func(entry history.Entry) {
-		var curl string
+		var text string
+		revealed := c.transcript.revealed(entry)
 		c.desk.Work(lang.L("Writing the curl command"), func(context.Context, *action.Env) (err error) {
-			curl, err = httpcmd.AsCurl(entry)
+			text, err = curl.Format(onWire(entry, revealed))
 			return err
 		}, func(err error) {
-			if err == nil {
-				fyne.CurrentApp().Clipboard().SetContent(curl)
-				c.desk.Status(lang.L("Copied as a curl command, with stars for the credentials that were recognised. Read it before you share it."))
+			if err != nil {
+				return
+			}
+			fyne.CurrentApp().Clipboard().SetContent(text)
+			if revealed {
+				c.desk.Status(lang.L("Copied as a curl command, with its credentials in the clear."))
+			} else {
+				c.desk.Status(lang.L("Copied as a curl command, masked. Tick Reveal masked values to copy it whole."))
 			}
 		})
 	})

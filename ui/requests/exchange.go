@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -14,6 +13,9 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
+	"github.com/trustbench/trustbench/internal/rawurl"
+	"github.com/trustbench/trustbench/security"
 )
 
 // exchange is one copy of a request, with its answer.
@@ -42,21 +44,30 @@ func (e exchange) bodyText() string {
 	return body
 }
 
-// longestShown is the longest body in which credentials can be hidden without holding up the window.
+// longestShown is the longest body that can be masked without holding up the window.
 const longestShown = 128 << 10
 
-// requestText writes out a request as it goes on the wire, with its credentials hidden.
-func requestText(entry history.Entry) string {
+// onWire returns a stored request as it is sent, masked unless the user has asked to see it.
+func onWire(entry history.Entry, revealed bool) *security.SignedRequest {
+	if revealed {
+		return entry.Signed
+	}
+	return entry.Masked()
+}
+
+// requestText writes out a request as it goes on the wire.
+func requestText(entry history.Entry, revealed bool) string {
+	var note string
 	if size := len(entry.Signed.Body); size > longestShown {
+		note = fmt.Sprintf(lang.L("(A body of %s, too long to show here.)"), action.Count(size, "byte"))
 		short := *entry.Signed
-		short.Body = fmt.Appendf(nil, lang.L("(A body of %s, too long to show here.)"), action.Count(size, "byte"))
-		entry.Signed = &short
+		short.Body, entry.Signed = nil, &short
 	}
-	signed := entry.Masked()
-	target, err := url.Parse(signed.URL)
+	wire := onWire(entry, revealed)
+	target, err := rawurl.Parse(wire.URL)
 	if err != nil {
-		return err.Error()
+		return mask.Message(err.Error())
 	}
-	lines := []string{signed.Method + " " + target.RequestURI(), "Host: " + cmp.Or(signed.Host, target.Host)}
-	return strings.Join(slices.Concat(lines, history.HeaderLines(signed.Header), []string{"", string(signed.Body)}), "\n")
+	lines := []string{wire.Method + " " + target.RequestURI(), "Host: " + cmp.Or(wire.Host, target.Host)}
+	return strings.Join(slices.Concat(lines, history.HeaderLines(wire.Header), []string{"", string(wire.Body) + note}), "\n")
 }

@@ -1,8 +1,12 @@
 package requests
 
 import (
+	"encoding/json"
+	"strings"
+
 	"fyne.io/fyne/v2"
 
+	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -38,14 +42,22 @@ func (s draftSlot) recall(prefs fyne.Preferences, first history.Draft) history.D
 }
 
 // remember keeps a request to the demo bank for the next start. Preferences are
-// not private, so they get no header and nothing else that holds a credential.
+// not private, so they get no header, and nothing that the bank has no use for.
 func (s draftSlot) remember(prefs fyne.Preferences, draft history.Draft) {
 	prefs.SetString(keyPref+string(s), draft.KeyID)
-	if draft.ForEmbedded() && len(draft.Body) <= longestEditable && mask.URL(draft.URL) == draft.URL && mask.Body(draft.Body) == draft.Body {
+	plainPath := draft.ForEmbedded() && mask.Foreign.URL(draft.URL) == draft.URL
+	if plainPath && (draft.Body == "" || isTransfer(draft.Body)) {
 		prefs.SetString(methodPref+string(s), draft.Method)
 		prefs.SetString(pathPref+string(s), draft.URL)
 		prefs.SetString(bodyPref+string(s), draft.Body)
 	}
+}
+
+func isTransfer(body string) bool {
+	const longest = 200
+	decoder := json.NewDecoder(strings.NewReader(body))
+	decoder.DisallowUnknownFields()
+	return len(body) <= longest && json.Valid([]byte(body)) && decoder.Decode(new(bank.Transfer)) == nil
 }
 
 // keptField is a [page.field] that opens on the last good value typed into it.

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/layout"
 
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
@@ -17,6 +18,8 @@ import (
 type transcript struct {
 	content                      fyne.CanvasObject
 	base, request, body, headers *widgets.Lines
+	reveal                       *widgets.Check // holds for one request, so that the next is not copied in the clear by oversight
+	shown                        history.Entry
 }
 
 func newTranscript() *transcript {
@@ -24,8 +27,18 @@ func newTranscript() *transcript {
 	page := func(title string, lines *widgets.Lines) *container.TabItem {
 		return container.NewTabItem(title, container.NewPadded(lines))
 	}
+	sent := container.NewAppTabs(page(lang.L("Signature base"), t.base), page(lang.L("Request"), t.request))
+	t.reveal = widgets.NewCheck(lang.L("Reveal masked values"), func(revealed bool) {
+		if revealed {
+			sent.SelectIndex(1)
+		}
+		if t.shown.Signed != nil {
+			t.request.SetText(requestText(t.shown, revealed))
+		}
+	})
+	corner := container.NewVBox(container.NewHBox(layout.NewSpacer(), t.reveal)) // at the end of the row of tabs
 	sides := container.NewHSplit(
-		widgets.Turnable(container.NewAppTabs(page(lang.L("Signature base"), t.base), page(lang.L("Request"), t.request))),
+		container.NewStack(widgets.Turnable(sent), corner),
 		widgets.Turnable(container.NewAppTabs(page(lang.L("Response"), t.body), page(lang.L("Response headers"), t.headers))))
 	sides.Offset = 0.62
 	t.content = sides
@@ -35,15 +48,34 @@ func newTranscript() *transcript {
 
 func (t *transcript) clear() {
 	t.base.SetText(lang.L("The exact text that is signed appears here."))
-	t.request.SetText("")
+	t.showRequest(history.Entry{})
 	t.body.SetText("")
 	t.headers.SetText("")
+}
+
+// showRequest shows a request masked, or none for the zero entry.
+func (t *transcript) showRequest(entry history.Entry) {
+	t.shown = history.Entry{}
+	t.reveal.SetChecked(false)
+	if entry.Signed == nil {
+		t.reveal.Disable()
+		t.request.SetText("")
+		return
+	}
+	t.shown = entry
+	t.reveal.Enable()
+	t.request.SetText(requestText(entry, false))
+}
+
+// revealed reports whether the user has asked to see this request in the clear.
+func (t *transcript) revealed(entry history.Entry) bool {
+	return t.reveal.Checked && t.shown.Number == entry.Number
 }
 
 // showStored shows a request that has no answer in this sitting.
 func (t *transcript) showStored(entry history.Entry) {
 	t.clear()
-	t.request.SetText(requestText(entry))
+	t.showRequest(entry)
 }
 
 func (t *transcript) show(e exchange) {
@@ -60,7 +92,7 @@ func (t *transcript) show(e exchange) {
 	default:
 		t.base.SetText(response.Trace.Base)
 	}
-	t.request.SetText(requestText(e.delivery.Sent))
+	t.showRequest(e.delivery.Sent)
 	t.body.SetText(e.bodyText())
 	t.headers.SetText(response.Outcome() + "\n" + strings.Join(history.HeaderLines(response.Header), "\n"))
 }

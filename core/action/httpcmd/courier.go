@@ -81,7 +81,7 @@ func (c *courier) watch(ctx context.Context, sent history.Entry, keep int) (resp
 	if !sent.Draft.ForEmbedded() {
 		return c.exchange(ctx, sent.Signed, keep)
 	}
-	seen, err := c.env.Server.Watch(func() (err error) {
+	seen, err := c.env.Server.Observe(ctx, func(ctx context.Context) (err error) {
 		if err := c.env.Server.SetScheme(gateway.Scheme(sent.Draft.Scheme)); err != nil {
 			return err
 		}

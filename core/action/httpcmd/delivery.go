@@ -24,7 +24,7 @@ type Delivery struct {
 	Saved     string         `json:"saved,omitempty"`     // the file that holds the first response's body
 	NotSaved  string         `json:"not_saved,omitempty"` // or why the one asked for does not
 
-	// Sent holds its credentials in the clear, for sending again. Show Sent.Masked().
+	// Sent holds its credentials in the clear, for sending again. List or copy Sent.Masked().
 	Sent history.Entry `json:"-"`
 }
 
@@ -58,10 +58,8 @@ func (r Response) Sentence() string {
 		sentence = "Refused with " + r.Outcome() + ": the server has seen this request before."
 	case r.Code == string(security.CodeStale):
 		sentence = "Refused with " + r.Outcome() + ": the request is older than the server's window."
-	case r.Failed() && r.Detail != "":
-		sentence = fmt.Sprintf("Refused with %s: %.300s.", r.Outcome(), strings.TrimSuffix(r.Detail, "."))
 	case r.Failed():
-		sentence = "The server answered " + r.Outcome() + "."
+		sentence = r.failure()
 	case r.Status >= http.StatusMultipleChoices:
 		sentence = "The server answered " + r.Outcome() + "; a redirect is not followed."
 	case r.Replay:
@@ -73,6 +71,23 @@ func (r Response) Sentence() string {
 		return sentence
 	}
 	return sentence + " " + movement(r.Before, r.After)
+}
+
+// failure calls only that a refusal which shows that the request did not run:
+// a server may run it, and then answer with an error of its own.
+func (r Response) failure() string {
+	refused := r.Status < http.StatusInternalServerError || security.Code(r.Code).Known()
+	sentence := "The server answered " + r.Outcome()
+	if r.Detail != "" {
+		if refused {
+			sentence = "Refused with " + r.Outcome()
+		}
+		sentence += fmt.Sprintf(": %.300s", strings.TrimSuffix(r.Detail, "."))
+	}
+	if !refused && r.Replay && r.Observation == nil {
+		return sentence + ". That does not show whether the copy ran."
+	}
+	return sentence + "."
 }
 
 func movement(before, after bank.Balances) string {

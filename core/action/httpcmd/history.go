@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ type History struct {
 	Number *int `arg:"" optional:"" name:"n" help:"Show this request in full."`
 	Curl   bool `xor:"what" help:"Write the request as a curl command. By default, the latest that was signed here."`
 	Clear  bool `xor:"what" help:"Remove every request, with its credentials."`
+	Reveal bool `help:"Show the values that are otherwise masked, credentials included."`
 }
 
 // Run implements [action.Action].
@@ -26,37 +28,49 @@ func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error)
 	switch {
 	case h.Clear && h.Number != nil:
 		return nil, errors.New("--clear removes every request, and takes no number")
+	case h.Reveal && env.Sandboxed():
+		return nil, errors.New("a scenario may not reveal a request, since its results go into reports")
 	case h.Clear:
 		count, err := env.History().Clear()
 		return &Cleared{Cleared: count}, err
 	case h.Number == nil && !h.Curl:
-		requests, err := env.History().List()
-		return &Listing{Requests: requests}, err
+		return h.list(env.History())
 	}
 	entry, err := Stored(env, h.Number)
 	if err != nil {
 		return nil, err
 	}
+	wire, summary := entry.Signed, entry.Summary()
+	if h.Reveal {
+		summary.URL = entry.Draft.URL
+	} else {
+		wire = entry.Masked()
+	}
 	if h.Curl {
-		command, err := AsCurl(entry)
+		command, err := curl.Format(wire)
 		return &CurlCommand{Curl: command}, err
 	}
-	wire := entry.Masked()
-	return &StoredRequest{Summary: entry.Summary(), Headers: wireHeaders(wire), Body: string(wire.Body)}, nil
+	return &StoredRequest{Summary: summary, Headers: wireHeaders(wire), Body: string(wire.Body), revealed: h.Reveal}, nil
 }
 
-// AsCurl returns a bash command that sends a stored request, signature and all,
-// with its credentials hidden.
-func AsCurl(entry history.Entry) (string, error) { return curl.Format(entry.Masked()) }
+func (h *History) list(stored history.History) (*Listing, error) {
+	requests, err := stored.List()
+	for i := 0; h.Reveal && i < len(requests); i++ {
+		if entry, err := stored.Get(requests[i].Number); err == nil { // else it is damaged, or was just dropped
+			requests[i].URL = entry.Draft.URL
+		}
+	}
+	return &Listing{Requests: requests}, err
+}
 
-// MaskedCurl returns a command for the same request as another, with the
-// credentials hidden. One that cannot be read is hidden whole.
+// MaskedCurl returns a command for the same request as another, masked. One that
+// cannot be read is hidden whole.
 func MaskedCurl(command string) string {
 	var read Imported
 	if read.readCurl(command) != nil {
 		return mask.Hidden
 	}
-	masked, _ := AsCurl(read.Stored[0]) // what came from a command line fits one
+	masked, _ := curl.Format(read.Stored[0].Masked()) // what came from a command line fits one
 	return masked
 }
 
@@ -70,9 +84,11 @@ func (l *Listing) View() action.View {
 	if len(l.Requests) == 0 {
 		return action.View{Sentence: "The history is empty. http send and http import add to it."}
 	}
+	newestFirst := slices.Clone(l.Requests) // since a long table is cut short
+	slices.Reverse(newestFirst)
 	return action.View{
 		Sentence: "The history holds " + action.Count(len(l.Requests), "request") + ".",
-		Tables:   []action.Table{requestsTable(l.Requests)},
+		Tables:   []action.Table{requestsTable(newestFirst)},
 	}
 }
 
@@ -86,11 +102,13 @@ func requestsTable(requests []history.Summary) action.Table {
 	})
 }
 
-// StoredRequest is the result of [History] with a number. Its credentials are hidden.
+// StoredRequest is the result of [History] with a number. It is masked unless it was revealed.
 type StoredRequest struct {
 	history.Summary
 	Headers []string `json:"headers"` // each "Name: value"
 	Body    string   `json:"body"`
+
+	revealed bool
 }
 
 // View implements [action.Result].
@@ -104,8 +122,11 @@ func (s *StoredRequest) View() action.View {
 	if facts != nil {
 		view.Tables = append(view.Tables, action.Facts("Headers", facts...))
 	}
-	if s.Body != "" {
-		view.Tables = append(view.Tables, action.Facts("Body", action.Fact{Name: action.Count(s.BodyBytes, "byte"), Value: excerpt(s.Body)}))
+	if body := (action.Fact{Name: action.Count(s.BodyBytes, "byte"), Value: s.Body}); body.Value != "" {
+		if !s.revealed {
+			body.Value = excerpt(s.Body)
+		}
+		view.Tables = append(view.Tables, action.Facts("Body", body))
 	}
 	return view
 }

@@ -24,19 +24,23 @@ type LoadReport struct {
 func (r *LoadReport) View() action.View {
 	milliseconds := func(ms float64) string { return fmt.Sprintf("%.2f ms", ms) }
 	statuses := slices.Sorted(maps.Keys(r.Statuses))
-	refused := 0
+	unsuccessful := 0
 	for _, status := range statuses {
-		if (Response{Status: status}).Failed() {
-			refused += r.Statuses[status]
+		// Any other redirect, as to a login page, has not done what was asked.
+		if status/100 != 2 && status != http.StatusSeeOther && status != http.StatusNotModified {
+			unsuccessful += r.Statuses[status]
 		}
 	}
 	view := action.View{
 		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %s.", action.Count(r.Requests, "answer"),
 			r.ElapsedS, action.Count(r.Connections, "connection"), action.Figure(int(r.Rate+0.5)), milliseconds(r.Latency.P50)),
-		Failed: refused > 0 || r.Errors > 0,
 	}
-	if refused > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("The server refused %s; the rate and latencies count those answers too.", action.Count(refused, "request")))
+	if failed := unsuccessful + r.Errors; failed > 0 {
+		view.Failed = true
+		view.Sentence += " " + action.Count(failed, "request") + " did not succeed."
+	}
+	if unsuccessful > 0 {
+		view.Notes = append(view.Notes, "The rate and latencies also count the answers that were no success.")
 	}
 	if r.paused {
 		view.Notes = append(view.Notes, fmt.Sprintf("Under paper the demo bank holds each request for %s, so that its race can be seen. This is not the scheme's own speed.", gateway.PaperPause))

@@ -68,6 +68,7 @@ type Run struct {
 type Performance struct {
 	OK     bool              `json:"ok"`
 	Title  string            `json:"title"`
+	Inputs []scenario.Input  `json:"inputs,omitempty"`
 	Steps  []scenario.Played `json:"steps"`
 	Report string            `json:"report,omitempty"` // the file that was written
 }
@@ -94,7 +95,17 @@ func (r *Run) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 }
 
 func perform(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_ *Performance, err error) {
-	player, err := scenario.Start(env, loaded)
+	inputs, err := loaded.Survey(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	if len(inputs) > 0 {
+		fmt.Fprintln(env.Log, "This scenario works on copies of:")
+	}
+	for _, in := range inputs {
+		fmt.Fprintln(env.Log, " ", in)
+	}
+	player, err := scenario.Start(ctx, env, loaded)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +118,7 @@ func perform(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_
 		}
 		ok = ok && played.OK
 	}
-	return &Performance{OK: ok, Title: loaded.Title, Steps: player.Played}, nil
+	return &Performance{OK: ok, Title: loaded.Title, Inputs: inputs, Steps: player.Played}, nil
 }
 
 // View implements [action.Result].
