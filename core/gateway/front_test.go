@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/security"
@@ -47,7 +48,8 @@ func newFront(t *testing.T, service string, edits ...func(*gateway.Config)) *fro
 	keys, err := security.ReadKeySet(strings.NewReader(
 		`{"keys": [{"kty": "oct", "kid": "teller", "k": "` + base64.RawURLEncoding.EncodeToString([]byte(secret)) + `"}]}`))
 	must(t, err)
-	guard, err := security.NewGuard(security.Config{Keys: keys, Store: f.store})
+	store := &gateway.LoggedStore{NonceStore: f.store}
+	guard, err := security.NewGuard(security.Config{Keys: keys, Store: store})
 	must(t, err)
 	settings := live.DefaultConfig()
 	settings.Workers = 1
@@ -56,7 +58,7 @@ func newFront(t *testing.T, service string, edits ...func(*gateway.Config)) *fro
 	address, err := gateway.ParseUpstream(service)
 	must(t, err)
 	config := gateway.Config{
-		Guard: guard, Queue: f.queue, Now: time.Now, Log: &f.log,
+		Guard: guard, Queue: f.queue, Now: time.Now, Log: &f.log, Store: store,
 		Upstream: &gateway.Upstream{URL: address, Dial: new(net.Dialer).DialContext},
 	}
 	for _, edit := range edits {
@@ -73,6 +75,30 @@ func newFront(t *testing.T, service string, edits ...func(*gateway.Config)) *fro
 	})
 	t.Cleanup(f.stop)
 	return f
+}
+
+// A logLine is what tests read of a line of the log.
+type logLine struct{ Level, Msg, Code, Error string }
+
+// lines stops the gateway, and returns the lines of its log whose message begins as given.
+func (f *front) lines(message string) (lines []logLine) {
+	f.stop()
+	for text := range strings.Lines(f.log.String()) {
+		var line logLine
+		must(f.t, json.Unmarshal([]byte(text), &line))
+		if strings.HasPrefix(line.Msg, message) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// counts returns what has become of the requests that reached the queue.
+func (f *front) counts() (counts scheduling.Counts) {
+	for _, class := range f.queue.Scheduler().Snapshot(0).Classes {
+		counts = counts.Plus(class.Counts)
+	}
+	return counts
 }
 
 func (f *front) host() string { return strings.TrimPrefix(f.URL(), "http://") }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"sync/atomic"
@@ -32,6 +33,8 @@ level = 0.5
 
 // MaxServiceTime bounds [Queue.SetServiceTime].
 const MaxServiceTime = 10 * time.Second
+
+var errWithdrawn = errors.New("the client closed its connection while the request waited")
 
 // A Queue classifies requests by rules, and makes them wait for a worker. It
 // stands behind the guard, so a forged or replayed request takes no place in it,
@@ -130,6 +133,9 @@ func (q *Queue) classify(r *http.Request) scheduling.Class {
 func heldByGuard(r *http.Request) bool { return security.KeyID(r.Context()) != "" }
 
 func refuse(w http.ResponseWriter, _ *http.Request, cause error) {
+	if errors.Is(cause, context.Canceled) {
+		cause = errWithdrawn
+	}
 	refusal := security.Refusal{
 		Code:   security.CodeOverloaded,
 		Detail: cause.Error() + "; it did not run, and must be signed again to be retried",

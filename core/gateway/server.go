@@ -44,6 +44,7 @@ type Config struct {
 	Upstream    *Upstream        // by default the demo bank
 	Dir         string           // holds the bank's scratch folder; by default the temporary folder
 	Certificate *tls.Certificate // by default the server speaks plain HTTP
+	Store       *LoggedStore     // the guard's, if its outages are to be logged
 
 	// ClientTimeout is how long a client may take to send a request, or to take
 	// the next part of a reply; by default a minute.
@@ -112,6 +113,9 @@ func newServer(addr net.Addr, c Config) (*Server, error) {
 		return nil, errLoopbackOnly
 	}
 	s.log = NewLog(&s.lines)
+	if c.Store != nil {
+		c.Store.log = s.log
+	}
 	complaints := slog.NewLogLogger(s.log.Handler(), slog.LevelWarn)
 	if c.Upstream != nil {
 		s.service = newProxy(c.Upstream, complaints)

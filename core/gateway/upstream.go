@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -37,7 +38,7 @@ type Upstream struct {
 	URL     *url.URL // see [ParseUpstream]
 	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
 	Roots   *x509.CertPool // whom to trust for HTTPS; nil for the system's authorities
-	Timeout time.Duration  // for a reply to begin; 0 means no limit
+	Timeout time.Duration  // for a reply to begin, and for each silence in one; 0 means no limit
 }
 
 // ParseUpstream reads a service's address. Its error never repeats the text,
@@ -52,8 +53,11 @@ func ParseUpstream(text string) (*url.URL, error) {
 
 // A proxy passes requests to an [Upstream], and streams its replies back.
 type proxy struct {
-	httputil.ReverseProxy
+	relay     httputil.ReverseProxy // but for its Transport, which is a [call]
 	transport *http.Transport
+	timeout   time.Duration
+	life      context.Context // of every call
+	stop      context.CancelCauseFunc
 }
 
 func newProxy(u *Upstream, complaints *log.Logger) *proxy {
@@ -68,25 +72,35 @@ func newProxy(u *Upstream, complaints *log.Logger) *proxy {
 		Protocols:              new(http.Protocols),
 		TLSClientConfig:        &tls.Config{RootCAs: u.Roots},
 		TLSHandshakeTimeout:    handshakeTimeout,
-		ResponseHeaderTimeout:  u.Timeout,
 		MaxResponseHeaderBytes: maxReplyHeader,
 		DisableCompression:     true,
 		MaxIdleConnsPerHost:    math.MaxInt, // the workers bound them
 		IdleConnTimeout:        idleUpstream,
 	}
 	transport.Protocols.SetHTTP1(true) // HTTP/2 resends in more cases, and those cannot be turned off
-	return &proxy{transport: transport, ReverseProxy: httputil.ReverseProxy{
+	p := &proxy{transport: transport, timeout: cmp.Or(u.Timeout, noLimit), relay: httputil.ReverseProxy{
 		Rewrite:       func(r *httputil.ProxyRequest) { forward(r, u.URL) },
-		Transport:     transport,
 		FlushInterval: flushPause,
 		BufferPool:    &bufferPool{sync.Pool{New: func() any { return new([copyBufferSize]byte) }}},
 		ErrorHandler:  upstreamFailed,
 		ErrorLog:      complaints,
 	}}
+	p.life, p.stop = context.WithCancelCause(context.Background())
+	return p
 }
 
-// Close ends the connections that are kept for later requests.
+// ServeHTTP implements [http.Handler].
+func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	call, free := newCall(p.life, p.transport, p.timeout, replyOf(w))
+	defer free()
+	relay := p.relay
+	relay.Transport = call
+	relay.ServeHTTP(w, r)
+}
+
+// Close ends the calls under way, and the connections that are kept for later ones.
 func (p *proxy) Close() error {
+	p.stop(errStopped)
 	p.transport.CloseIdleConnections()
 	return nil
 }
@@ -97,7 +111,7 @@ func upstreamFailed(w http.ResponseWriter, _ *http.Request, cause error) {
 	status, code, detail := http.StatusBadGateway, "upstream-failed", "the service gave no reply"+mayHaveRun
 	if errors.Is(cause, errUnreachable) {
 		code, detail = "upstream-unreachable", "the service cannot be reached; the request did not run, and must be signed again to be retried"
-	} else if errors.Is(cause, context.DeadlineExceeded) {
+	} else if errors.Is(cause, errSilent) {
 		status, code, detail = http.StatusGatewayTimeout, "upstream-timeout", "the service did not reply in time"+mayHaveRun
 	}
 	replyOf(w).cause = cause

@@ -24,6 +24,10 @@ var ErrBadBody = errors.New("the body could not be read")
 // client has gone only after that, and a slow upload must not hold a worker.
 // Nor does a slow download: a client that has kept its worker waiting for 100 ms
 // in all gets the rest of its reply without one.
+//
+// A request whose client hangs up while it waits is withdrawn. One that finds a
+// worker free is served all the same: net/http cannot tell a hang-up from a client
+// that has closed only its sending half, and still reads.
 type Handler struct {
 	Scheduler *Scheduler
 	Classify  func(*http.Request) scheduling.Class

@@ -94,6 +94,18 @@ func TestAClientThatHangsUpLeavesTheQueue(t *testing.T) {
 	}))
 }
 
+func TestAClientThatHasHungUpStillGetsAFreeWorker(t *testing.T) {
+	atCounter(t, func(t *testing.T, c counter) {
+		gone, hangUp := context.WithCancel(t.Context())
+		hangUp()
+		w := httptest.NewRecorder()
+		echo(c.Scheduler).ServeHTTP(w, httptest.NewRequestWithContext(gone, http.MethodPost, "/", strings.NewReader("hello")))
+		if w.Body.String() != "hello" {
+			t.Errorf("got %d %q", w.Code, w.Body)
+		}
+	})
+}
+
 // discard is a client that takes any reply at once.
 type discard struct{ http.ResponseWriter }
 

@@ -121,6 +121,8 @@ func (s *Scheduler) acquire(c caller, class scheduling.Class) error {
 	}
 	if s.busy >= s.config.Workers {
 		c.fate = make(chan scheduling.Fate, 1)
+	} else if c.turn != nil {
+		c.ctx = context.Background() // a [Handler] withdraws only a request that has to wait
 	}
 	ticket := s.queue.Push(s.now, index, c)
 	if c.fate != nil {

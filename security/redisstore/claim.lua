@@ -9,6 +9,12 @@
 -- each nonce.
 local GRANTED, REPLAY, STALE, EARLY, FORGOTTEN = 0, 1, 2, 3, 4
 
+-- Redis 7.2.4 writes a round Lua number with an exponent, and then it is no integer
+-- to a command (redis/redis#13113). So every number goes to one as text.
+local function integer(n)
+  return string.format('%.0f', n)
+end
+
 local window, ahead, grace = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -31,7 +37,7 @@ if lost then
 end
 if lost or window > widest then
   widest = math.max(widest, window)
-  redis.call('HSET', KEYS[1], 'horizon', horizon, 'window', widest, 'history', history)
+  redis.call('HSET', KEYS[1], 'horizon', integer(horizon), 'window', integer(widest), 'history', history)
 end
 
 local reply = {horizon - now}
@@ -43,7 +49,7 @@ for i = 2, #KEYS do
     reply[i] = EARLY
   elseif created < horizon then
     reply[i] = FORGOTTEN
-  elseif redis.call('SET', KEYS[i], '1', 'NX', 'PXAT', created + widest + grace) then
+  elseif redis.call('SET', KEYS[i], '1', 'NX', 'PXAT', integer(created + widest + grace)) then
     reply[i] = GRANTED
   else
     reply[i] = REPLAY

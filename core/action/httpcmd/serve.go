@@ -27,7 +27,7 @@ type Serve struct {
 
 	Upstream        string        `secret:"" placeholder:"URL" help:"Guard this service, such as http://127.0.0.1:3000, in place of the demo bank."`
 	UpstreamCACert  string        `name:"upstream-cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for an https upstream, in place of the system's."`
-	UpstreamTimeout time.Duration `default:"1m" help:"How long the upstream may take to begin a reply; 0 means no limit."`
+	UpstreamTimeout time.Duration `default:"1m" help:"How long the upstream may take to begin a reply, or be silent within one; 0 means no limit."`
 	TLSCert         string        `name:"tls-cert" placeholder:"FILE" path:"in" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey          string        `name:"tls-key" placeholder:"FILE" path:"in" help:"The certificate's PEM private key."`
 	ClientTimeout   time.Duration `default:"1m" help:"How long a client may take to send a request, or to take the next part of a reply."`
@@ -43,6 +43,7 @@ type Serve struct {
 
 // Run implements [action.Action]. The end of ctx is the request to stop, and no error.
 func (s *Serve) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	defer surviveHangUps()()
 	err := s.serve(ctx, env)
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
@@ -90,6 +91,8 @@ func (s *Serve) serveStandard(ctx context.Context, env *action.Env, server gatew
 		defer store.Close()
 		config.Store = store
 	}
+	server.Store = &gateway.LoggedStore{NonceStore: config.Store}
+	config.Store = server.Store
 	guard, err := security.NewGuard(config)
 	if err != nil {
 		return err
@@ -157,9 +160,7 @@ func (s *Serve) listen(ctx context.Context, env *action.Env, config gateway.Conf
 	ready := struct {
 		URL string `json:"url"`
 	}{server.URL()}
-	if err := json.NewEncoder(env.Out).Encode(ready); err != nil {
-		return err
-	}
+	_ = json.NewEncoder(env.Out).Encode(ready) // if its reader has gone, the clients are still served
 	select {
 	case <-ctx.Done():
 	case <-server.Stopped():
