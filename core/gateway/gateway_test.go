@@ -53,8 +53,8 @@ func signTransfer(t *testing.T, origin string, key *security.Key) *security.Sign
 func expect(t *testing.T, server *gateway.Embedded, signed *security.SignedRequest, status int, checking int64) {
 	t.Helper()
 	var got int
-	seen, err := server.Watch(func() error {
-		response, err := signed.Send(t.Context(), &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
+	seen, err := server.Observe(t.Context(), func(ctx context.Context) error {
+		response, err := signed.Send(ctx, &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"encoding/json"
 	"log/slog"
 	"net/http"
@@ -70,8 +71,9 @@ func noteSigner(next http.Handler) http.Handler {
 // travel. A [slog.Logger] would make it too, but walks the stack to do so.
 func (a *reply) record(r *http.Request, whole bool) slog.Record {
 	took := time.Since(a.began)
+	path := cmp.Or(r.URL.RawPath, r.URL.EscapedPath()) // as it came: /g%2Fp is not /g/p
 	level, fields := slog.LevelInfo, append(make([]slog.Attr, 0, 10),
-		slog.String("client", r.RemoteAddr), slog.String("method", clip(r.Method)), slog.String("path", clip(r.URL.Path)),
+		slog.String("client", r.RemoteAddr), slog.String("method", clip(r.Method)), slog.String("path", clip(path)),
 		slog.Int("status", a.status), slog.Int64("bytes", a.bytes), slog.Int64("duration_us", took.Microseconds()))
 	if a.keyID != "" {
 		fields = append(fields, slog.String("key", a.keyID))

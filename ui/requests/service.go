@@ -14,7 +14,6 @@ import (
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -25,7 +24,7 @@ type servicePage struct {
 	*page
 	target *target
 	signed *widgets.Check
-	probe  *veiledField
+	probe  *widgets.Field
 	wait   *widgets.Field
 	report *report
 }
@@ -38,8 +37,8 @@ func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() hi
 			p.work(lang.L("Drilling the service…"), p.command(), show)
 		}))
 	p.target = newTarget(p.page, history.Draft{Method: http.MethodPost, URL: "/transfer", Body: bank.ExampleTransfer}, composed)
-	p.probe = p.watch(newVeiledField(lang.L("None: judge by the answers"), mask.URL, optional(httpcmd.CheckURL)))
-	p.probe.set("")
+	p.probe = p.field("", optional(httpcmd.CheckURL))
+	p.probe.Entry.PlaceHolder = lang.L("None: judge by the answers")
 	p.wait = p.field("", optional(checkDuration))
 	p.wait.Entry.PlaceHolder = lang.L("Never")
 	p.obstacle = func() error { return cmp.Or(p.target.err(), p.probe.Err(), p.wait.Err()) }
@@ -51,8 +50,7 @@ func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() hi
 }
 
 func (p *servicePage) command() line {
-	p.probe.set(p.probe.plain())
-	args := p.target.command("drill").with("probe", p.probe.plain()).with("wait", p.wait.Text())
+	args := p.target.command("drill").with("probe", p.probe.Text()).with("wait", p.wait.Text())
 	if p.signed.Checked {
 		args = args.with("keys", p.target.key.file).with("key", p.target.key.Selected)
 	}
@@ -67,7 +65,7 @@ func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) 
 		p.target.set(entry.Draft)
 	}
 	p.signed.SetChecked(made.Key != "")
-	p.probe.set(made.Probe)
+	p.probe.SetText(made.Probe)
 	var wait string
 	if made.Wait != 0 {
 		wait = durationText(made.Wait)

@@ -40,10 +40,6 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 	if err != nil {
 		return nil, pattern.explain(err)
 	}
-	echoes := pattern.echoes()
-	for i := range outcomes {
-		outcomes[i].Detail = echoes.Replace(outcomes[i].Detail)
-	}
 	if !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }) {
 		return nil, fmt.Errorf("the original request ran, but no chosen drill applies to it. %s", outcomes[0].Detail)
 	}
@@ -79,7 +75,7 @@ func (d *Drill) original(env *action.Env) (history.Entry, error) {
 		return none, errors.New("--wait cannot be negative")
 	case d.Request == nil:
 		return d.entry(env, d.URL)
-	case d.URL != "" || d.Method != "" || d.Header != nil || d.Data != "" || d.DataFile != "":
+	case d.URL != "" || d.Given():
 		return none, errors.New("--request takes the URL, method, headers and body from the history; leave them out")
 	}
 	entry, err := Stored(env, d.Request)

@@ -64,7 +64,7 @@ func (b *Bank) serveTransfer(w http.ResponseWriter, r *http.Request) {
 		reply(w, transfer, err)
 		return
 	}
-	entry, err := b.Transfer(transfer)
+	entry, err := b.transferFor(r.Context(), transfer)
 	reply(w, entry, err)
 }
 
