@@ -80,7 +80,7 @@ func Format(r *security.SignedRequest) (string, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		for _, value := range r.Header[name] {
-			option("--header", Header{Name: name, Value: value}.String())
+			option("--header", headerOf(name, value).String())
 		}
 	}
 	if r.Header["Accept"] == nil {

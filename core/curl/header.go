@@ -1,6 +1,7 @@
 package curl
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strings"
@@ -37,6 +38,31 @@ func (h Header) String() string {
 		return h.Name + ";"
 	}
 	return h.Name + ": " + h.Value
+}
+
+// net/http sends a User-Agent of its own unless that header is set to nothing. To
+// send it empty takes a space, which is trimmed on the way out.
+const (
+	userAgent  = "User-Agent"
+	noAgent    = ""
+	emptyAgent = " "
+)
+
+// AddTo puts h in a request's header, in the form that makes net/http do as it asks.
+func (h Header) AddTo(header http.Header) {
+	switch {
+	case h.Name == userAgent && !h.Omit:
+		header.Set(userAgent, cmp.Or(h.Value, emptyAgent))
+	case h.Name == userAgent && header[userAgent] == nil:
+		header.Set(userAgent, noAgent)
+	case !h.Omit:
+		header.Add(h.Name, h.Value)
+	}
+}
+
+// headerOf is the inverse of [Header.AddTo].
+func headerOf(name, value string) Header {
+	return Header{Name: name, Value: strings.Trim(value, " \t"), Omit: name == userAgent && value == noAgent}
 }
 
 // HeaderLines returns the lines that the values of -H stand for. One that names a

@@ -149,14 +149,14 @@ func (t *transfer) addHeader(value string) error {
 	if len(lines) == 0 {
 		return err
 	}
-	switch header, err := ParseHeader(lines[0]); {
-	case err != nil:
+	header, err := ParseHeader(lines[0])
+	if err != nil {
 		return err
-	case header.Omit:
-		t.removed = append(t.removed, header.Name)
-	default:
-		t.header.Add(header.Name, header.Value)
 	}
+	if header.Omit {
+		t.removed = append(t.removed, header.Name)
+	}
+	header.AddTo(t.header)
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/textproto"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +25,8 @@ type Entry struct {
 	Response struct {
 		Status int `json:"status"`
 	} `json:"response"`
+
+	fault error // why it is not as the format says
 }
 
 // Request is a request as the archive has it.
@@ -55,12 +58,11 @@ type PostData struct {
 
 // Param is one field of a form.
 type Param struct {
-	Pair
+	Name        string `json:"name"`
+	Value       string `json:"value"`
 	FileName    string `json:"fileName"`
 	ContentType string `json:"contentType"`
 }
-
-var errNoBody = errors.New("the archive does not hold its whole body")
 
 // Time returns when the request was made, in UTC, or zero if that is not given in ISO 8601.
 func (e *Entry) Time() time.Time {
@@ -73,7 +75,24 @@ func (r *Request) hasBody() bool {
 }
 
 // Wire returns the request in the form of HTTP/1.1, or why it cannot be rebuilt.
-func (r *Request) Wire() (*security.SignedRequest, error) {
+// The archive may hold less of the body than was sent. A Content-Length, if there
+// is one, gives the length to compare the body with.
+func (e *Entry) Wire() (*security.SignedRequest, error) {
+	if e.fault != nil {
+		return nil, e.fault
+	}
+	wire := e.Request.head()
+	if e.Request.hasBody() {
+		if err := e.Request.PostData.fill(wire); err != nil {
+			return nil, err
+		}
+	}
+	e.Request.settleLength(wire)
+	return wire, nil
+}
+
+// head returns the request without its body.
+func (r *Request) head() *security.SignedRequest {
 	wire := &security.SignedRequest{Method: r.Method, URL: r.URL, Header: make(http.Header)}
 	for _, header := range r.Headers {
 		if header.Name == ":authority" {
@@ -92,13 +111,19 @@ func (r *Request) Wire() (*security.SignedRequest, error) {
 	if cookies != nil {
 		wire.Header.Set("Cookie", strings.Join(cookies, "; "))
 	}
-	if !r.hasBody() {
-		if r.BodySize > 0 && r.Method != http.MethodGet {
-			return nil, errNoBody
-		}
-		return wire, nil
+	return wire
+}
+
+func (r *Request) settleLength(wire *security.SignedRequest) {
+	fromFields := r.hasBody() && r.PostData.Text == ""
+	switch {
+	case fromFields: // the same fields may be spelt longer or shorter
+		wire.Header.Del("Content-Length")
+	case r.Method == http.MethodGet && !r.hasBody(): // after a redirect it is given the size of the POST
+		wire.Header.Del("Content-Length")
+	case wire.Header["Content-Length"] == nil && r.BodySize > int64(len(wire.Body)):
+		wire.Header.Set("Content-Length", strconv.FormatInt(r.BodySize, 10))
 	}
-	return wire, r.PostData.fill(wire)
 }
 
 func (p *PostData) fill(wire *security.SignedRequest) (err error) {
@@ -135,9 +160,10 @@ func (p *PostData) multipart(boundary string) (body []byte, contentType string, 
 	for _, param := range p.Params {
 		disposition := map[string]string{"name": param.Name}
 		if param.FileName != "" {
-			if disposition["filename"] = param.FileName; param.Value == "" || param.Value == "(binary)" {
-				return nil, "", errNoBody
-			}
+			disposition["filename"] = param.FileName
+		}
+		if param.Value == "(binary)" { // which Chrome writes in place of a file, at times without its name
+			disposition["filename"], param.Value = cmp.Or(param.FileName, param.Name), ""
 		}
 		header := textproto.MIMEHeader{"Content-Disposition": {mime.FormatMediaType("form-data", disposition)}}
 		if _, _, err := mime.ParseMediaType(param.ContentType); err == nil && !strings.ContainsAny(param.ContentType, "\r\n") {

@@ -40,6 +40,9 @@ func newFigures() *Figures {
 func (f *Figures) count(entry *Entry) {
 	request := &entry.Request
 	f.Entries++
+	if request.Method == "" || request.URL == "" {
+		return
+	}
 	f.ByMethod[request.Method]++
 	f.ByStatus[entry.Response.Status]++
 	f.ByHTTPVersion[request.HTTPVersion]++

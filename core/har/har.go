@@ -17,7 +17,8 @@ const MaxBytes = 256 << 20
 var errNotHAR = errors.New("it is no HAR file: it has no log with a list of entries")
 
 // Read calls visit with each entry in turn, and returns the figures of them all.
-// It holds one entry in memory at a time.
+// It holds one entry in memory at a time. An odd entry is visited like any other,
+// and [Entry.Wire] says what is wrong with it.
 func Read(r io.Reader, visit func(*Entry) error) (*Figures, error) {
 	a := archive{json: json.NewDecoder(input.Text(input.Limit(r, MaxBytes, "a HAR file"))), figures: newFigures(), visit: visit}
 	err := a.members(func(name string) error {
@@ -46,32 +47,37 @@ type archive struct {
 	inEntry    bool
 }
 
-func (a *archive) logMember(name string) error {
+// logMember lets an odd version, creator or list of pages pass: no request needs them.
+func (a *archive) logMember(name string) (err error) {
 	switch name {
 	case "version":
-		return a.json.Decode(&a.figures.Version)
+		_, err = a.decode(&a.figures.Version)
 	case "creator":
-		return a.json.Decode(&a.figures.Creator)
+		_, err = a.decode(&a.figures.Creator)
 	case "pages":
 		var pages []struct{}
-		err := a.json.Decode(&pages)
+		_, err = a.decode(&pages)
 		a.figures.Pages = len(pages)
-		return err
 	case "entries":
 		a.hasEntries = true
-		return a.within('[', a.entry)
+		err = a.within('[', a.entry)
+	default:
+		err = a.skip()
 	}
-	return a.skip()
+	return err
 }
 
 func (a *archive) entry() error {
 	a.inEntry = true
 	entry := new(Entry)
-	if err := a.json.Decode(entry); err != nil {
+	wrong, err := a.decode(entry)
+	switch {
+	case err != nil:
 		return err
-	}
-	if entry.Request.Method == "" || entry.Request.URL == "" {
-		return errors.New("it has no request with a method and a URL")
+	case wrong != nil && wrong.Field != "":
+		entry.fault = fmt.Errorf("%q cannot be a JSON %.20s", wrong.Field, wrong.Value)
+	case entry.Request.Method == "" || entry.Request.URL == "":
+		entry.fault = errors.New("it has no request with a method and a URL")
 	}
 	if err := a.visit(entry); err != nil {
 		return err
@@ -79,6 +85,16 @@ func (a *archive) entry() error {
 	a.inEntry = false
 	a.figures.count(entry)
 	return nil
+}
+
+// decode reads one value. A part of it that has the wrong type is left at zero, and
+// is no error, since the rest of the archive can still be read.
+func (a *archive) decode(into any) (wrong *json.UnmarshalTypeError, err error) {
+	err = a.json.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return wrong, nil
+	}
+	return nil, err
 }
 
 // members reads an object. member is told each name, and must read its value.
@@ -116,9 +132,7 @@ func (a *archive) explain(err error) error {
 	if _, large := errors.AsType[*input.TooLargeError](err); large || errors.Is(err, errNotHAR) {
 		return err
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%q cannot be a JSON %.20s", wrong.Field, wrong.Value)
-	} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file is cut short; export it again")
 	}
 	if a.inEntry {

@@ -22,7 +22,7 @@ func TestBrowsersArchivesGiveTheKnownFigures(t *testing.T) {
 	for name, want := range expected.Files {
 		content, _ := os.ReadFile(testenv.Corpus(t, "http/"+name))
 		got, err := har.Read(bytes.NewReader(content), func(e *har.Entry) error {
-			_, err := e.Request.Wire()
+			_, err := e.Wire()
 			return err
 		})
 		if err != nil || !reflect.DeepEqual(*got, want) {
@@ -38,7 +38,7 @@ func archive(fields string) string {
 // read describes an archive's last request, or gives the error.
 func read(text string) (described string) {
 	_, err := har.Read(strings.NewReader(text), func(e *har.Entry) error {
-		r, err := e.Request.Wire()
+		r, err := e.Wire()
 		if err == nil {
 			described = fmt.Sprintf("%s %v %q", r.Host, r.Header, r.Body)
 		}
@@ -59,8 +59,8 @@ func TestARequestIsRebuiltOrTheCauseIsGiven(t *testing.T) {
 		archive(`"postData": {"mimeType": "a/b", "text": "AP8=", "encoding": "base64"}`):               ` map[Content-Type:[a/b]] "\x00\xff"`,
 		archive(`"postData": {"params": [{"name": "z", "value": "a b&"}, {"name": "a"}]}`):             ` map[Content-Type:[application/x-www-form-urlencoded]] "z=a+b%26&a="`,
 		archive(form + `[{"name": "a", "value": "1"}]}`):                                               ` map[Content-Type:[multipart/form-data; boundary=B]] "--B\r\nContent-Disposition: form-data; name=a\r\n\r\n1\r\n--B--\r\n"`,
-		archive(form + `[{"name": "a", "fileName": "f"}]}`):                                            "entry 1: the archive does not hold its whole body",
-		archive(`"bodySize": 9`):      "entry 1: the archive does not hold its whole body",
+		archive(form + `[{"name": "a", "fileName": "f"}]}`):                                            ` map[Content-Type:[multipart/form-data; boundary=B]] "--B\r\nContent-Disposition: form-data; filename=f; name=a\r\n\r\n\r\n--B--\r\n"`,
+		archive(`"bodySize": 9`):      ` map[Content-Length:[9]] ""`,
 		archive(`"headers": 1`):       `entry 1: "request.headers" cannot be a JSON number`,
 		archive(`"bodySize": 0`)[:50]: "entry 1: the file is cut short; export it again",
 		`{"log": {"entries": [{}]}}`:  "entry 1: it has no request with a method and a URL",
@@ -79,8 +79,10 @@ func FuzzRead(f *testing.F) {
 		visited := 0
 		figures, err := har.Read(strings.NewReader(text), func(e *har.Entry) error {
 			visited++
-			_, err := e.Request.Wire()
-			return err
+			if wire, err := e.Wire(); err == nil && (wire.Method == "" || wire.URL == "") {
+				t.Errorf("got %+v", wire)
+			}
+			return nil
 		})
 		if err == nil && figures.Entries != visited {
 			t.Fatalf("counted %d entries and visited %d", figures.Entries, visited)

@@ -196,7 +196,7 @@ func TestAPastedCredentialIsSentButNeverShown(t *testing.T) {
 	if service.got() != "" {
 		t.Fatal("pasting sent the request")
 	}
-	for _, field := range []*veiledField{b.console.composer.url, b.console.composer.body} {
+	for _, field := range []*textField{b.console.composer.url, b.console.composer.body} {
 		field.Entry.SetText(strings.NewReplacer("n=1", "n=2", `"n":1`, `"n":2`).Replace(field.Text()))
 	}
 	b.tap(b.console.primary)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -71,7 +70,8 @@ func (f *veiledField) plain() string {
 // editor is the fields of a request: its method, URL, headers and body.
 type editor struct {
 	method             *widgets.Select
-	url, headers, body *veiledField
+	url, headers, body *textField
+	incomplete         bool // the body is an imported part of one, and has not been edited since
 }
 
 // newEditor returns an editor whose headers and body are rows lines high.
@@ -79,14 +79,26 @@ func newEditor(rows int, checkHeaders func(lines []string) error, changed func()
 	e := &editor{
 		method: newMenu(http.MethodOptions,
 			http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions),
-		url: newVeiledField(lang.L("/transfer for the demo bank, or https://your.service/path"), mask.URL, httpcmd.CheckURL),
-		headers: newVeiledField(lang.L("Name: value"), hideHeaders, func(text string) error {
+		url: newTextField(lang.L("/transfer for the demo bank, or https://your.service/path"), httpcmd.CheckURL),
+		headers: newTextField(lang.L("Name: value"), func(text string) error {
 			return checkHeaders(strings.Split(text, "\n"))
 		}).multiLine(rows),
-		body: newVeiledField(lang.L("None"), mask.Body, func(string) error { return nil }).multiLine(rows),
 	}
+	e.body = newTextField(lang.L("None"), func(string) error {
+		if e.incomplete {
+			return httpcmd.ErrIncomplete
+		}
+		return nil
+	}).multiLine(rows)
 	e.method.OnChanged = func(string) { changed() }
-	e.url.OnChanged, e.headers.OnChanged, e.body.OnChanged = changed, changed, changed
+	e.url.OnChanged, e.headers.OnChanged = changed, changed
+	e.body.OnChanged = func() {
+		if e.incomplete {
+			e.incomplete = false
+			e.body.Mark()
+		}
+		changed()
+	}
 	return e
 }
 
@@ -106,12 +118,14 @@ func (e *editor) set(draft history.Draft) {
 	choose(e.method, draft.Method)
 	e.url.set(draft.URL)
 	e.headers.set(strings.Join(draft.Headers, "\n"))
+	e.incomplete = draft.Incomplete
 	e.body.set(draft.Body)
 }
 
-// draft returns the request with its real credentials.
 func (e *editor) draft() history.Draft {
-	draft := history.Draft{Method: e.method.Selected, URL: strings.TrimSpace(e.url.plain()), Body: e.body.plain()}
+	draft := history.Draft{
+		Method: e.method.Selected, URL: strings.TrimSpace(e.url.plain()), Body: e.body.plain(), Incomplete: e.incomplete,
+	}
 	for header := range strings.Lines(e.headers.plain()) {
 		if header = strings.TrimSpace(header); header != "" {
 			draft.Headers = append(draft.Headers, header)

@@ -9,6 +9,8 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"github.com/dustin/go-humanize"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/history"
 )
 
@@ -33,11 +35,27 @@ func (l line) withEach(flag string, values []string) line {
 
 // withRequest adds the flags for a draft's method, headers and body.
 func (l line) withRequest(draft history.Draft) line {
-	l = l.with("method", draft.Method).withEach("header", draft.Headers)
+	l = l.with("method", draft.Method).withHeaders(draft.Headers)
 	if draft.Body != "" {
-		l = append(l, "--data="+draft.Body)
+		l = l.withBody(draft.Body)
 	}
 	return l
+}
+
+// withHeaders adds the flags that send header lines as they were typed.
+func (l line) withHeaders(typed []string) line {
+	for _, header := range typed {
+		l = l.with("header", httpcmd.HeaderFlag(header))
+	}
+	return l
+}
+
+// withBody adds the flag that sends a body as it was typed, and never as a file's name.
+func (l line) withBody(typed string) line {
+	if _, named := curl.NamedFile(typed); named {
+		return append(l, "--data-raw="+typed)
+	}
+	return append(l, "--data="+typed)
 }
 
 // withDuration adds a flag, unless its value is zero.

@@ -118,7 +118,7 @@ func TestTheSameHoldsInRedis(t *testing.T) {
 
 func TestAWrongFieldBlocksSend(t *testing.T) {
 	b := newBench(t, desktest.New(t))
-	for field, right := range map[*veiledField]string{b.console.composer.url: "/ping", b.console.composer.headers: "Accept: */*\n"} {
+	for field, right := range map[*textField]string{b.console.composer.url: "/ping", b.console.composer.headers: "Accept: */*\n"} {
 		field.Entry.SetText("--wrong")
 		blocked := b.console.primary.Disabled()
 		field.Entry.SetText(right)

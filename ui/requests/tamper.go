@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -30,7 +31,10 @@ func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *
 	t := &tampering{}
 	t.editor = newEditor(6, checkWireHeaders, t.enable)
 	t.body.multiLine(3)
-	t.set(history.Draft{Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: history.HeaderLines(entry.Signed.Header), Body: string(entry.Signed.Body)})
+	t.set(history.Draft{
+		Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: history.HeaderLines(entry.Signed.Header),
+		Body: string(entry.Signed.Body), Incomplete: entry.Draft.Incomplete,
+	})
 	t.original = t.draft()
 
 	t.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(), "", func() { replay(t.edits()) }).AsPrimary()
@@ -66,17 +70,17 @@ func (t *tampering) edits() line {
 		edits = edits.with("url", edited.URL)
 	}
 	if edited.Body != t.original.Body {
-		edits = append(edits, "--data="+edited.Body)
+		edits = edits.withBody(edited.Body)
 	}
 	before, after := byName(t.original.Headers), byName(edited.Headers)
-	for name := range before {
+	for _, name := range slices.Sorted(maps.Keys(before)) {
 		if after[name] == nil {
-			after[name] = []string{name + ":"} // which removes it
+			edits = edits.with("header", curl.Header{Name: name, Omit: true}.String())
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if !slices.Equal(before[name], after[name]) {
-			edits = edits.withEach("header", after[name])
+			edits = edits.withHeaders(after[name])
 		}
 	}
 	return edits

@@ -46,47 +46,6 @@ func checkMethod(method string) error {
 	return nil
 }
 
-// ParseHeaders reads lines of the form "Name: value", and skips empty ones.
-func ParseHeaders(lines []string) (http.Header, error) {
-	header := make(http.Header)
-	for i, line := range lines {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		name, value, err := parseHeader(line)
-		if err == nil && computed(name) {
-			err = fmt.Errorf("%s is worked out when the request is signed; leave it out", name)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("header %d: %w", i+1, err)
-		}
-		header.Add(name, value)
-	}
-	return header, nil
-}
-
-func parseHeader(line string) (name, value string, err error) {
-	name, value, found := strings.Cut(line, ":")
-	name, value = http.CanonicalHeaderKey(strings.TrimSpace(name)), strings.TrimSpace(value)
-	switch {
-	case !found || !httpguts.ValidHeaderFieldName(name):
-		err = errors.New("write it as Name: value")
-	case !httpguts.ValidHeaderFieldValue(value):
-		err = fmt.Errorf("the value of %s holds a control character", name)
-	case name == "Host" && !httpguts.ValidHostHeader(value):
-		err = errors.New("the value of Host is not a host")
-	}
-	return name, value, err
-}
-
-func computed(name string) bool {
-	switch name {
-	case "Content-Length", "Transfer-Encoding", "Content-Digest", "Signature", "Signature-Input":
-		return true
-	}
-	return false
-}
-
 // newRequest turns a draft into a request that is ready to sign.
 func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embedded) (*http.Request, error) {
 	if err := CheckURL(draft.URL); err != nil {
@@ -95,7 +54,10 @@ func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embe
 	if err := checkMethod(draft.Method); err != nil {
 		return nil, err
 	}
-	header, err := ParseHeaders(draft.Headers)
+	if draft.Incomplete {
+		return nil, ErrIncomplete
+	}
+	header, err := draftHeader(draft.Headers, draft.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -112,21 +74,6 @@ func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embe
 		request.Host = host
 	}
 	header.Del("Host")
-	if draft.Body != "" && header["Content-Type"] == nil {
-		header.Set("Content-Type", contentType(draft.Body))
-	}
-	if header["User-Agent"] == nil {
-		header.Set("User-Agent", "trustbench")
-	}
 	request.Header = header
 	return request, nil
-}
-
-// contentType calls even broken JSON by its name, so that the server's answer
-// is about the mistake and not about the type.
-func contentType(body string) string {
-	if start := strings.TrimSpace(body); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
-		return "application/json"
-	}
-	return http.DetectContentType([]byte(body))
 }

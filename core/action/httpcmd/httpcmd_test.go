@@ -199,9 +199,9 @@ func FuzzAcceptedHeadersStayOneLineEach(f *testing.F) {
 	f.Add("Accept: a, b")
 	f.Add("X-Note: one\r\nX-Other: two")
 	f.Fuzz(func(t *testing.T, line string) {
-		header, _ := httpcmd.ParseHeaders([]string{line})
-		for name, values := range header {
-			if len(values) != 1 || strings.ContainsAny(name+values[0], "\r\n\x00") {
+		headers, _ := httpcmd.ParseHeaders([]string{line})
+		for _, header := range headers {
+			if strings.ContainsAny(header.Name+header.Value, "\r\n\x00") {
 				t.Fatalf("%q became %q", line, header)
 			}
 		}

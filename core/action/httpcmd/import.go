@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -34,11 +35,12 @@ type Import struct {
 
 // Imported is the result of [Import].
 type Imported struct {
-	Format   string            `json:"format"` // "har" or "curl"
-	Requests []history.Summary `json:"requests"`
-	Skipped  int               `json:"skipped"`           // entries that cannot be sent
-	Reasons  []string          `json:"reasons,omitempty"` // for the first few of them
-	LeftOut  int               `json:"left_out"`          // entries past the limit of one import
+	Format     string            `json:"format"` // "har" or "curl"
+	Requests   []history.Summary `json:"requests"`
+	Skipped    int               `json:"skipped"`           // entries that cannot be sent
+	Reasons    []string          `json:"reasons,omitempty"` // for the first few of them
+	LeftOut    int               `json:"left_out"`          // entries past the limit of one import
+	Incomplete int               `json:"incomplete"`        // stored requests whose body was not recorded whole
 	// Figures is nil for a curl command.
 	*har.Figures
 
@@ -73,6 +75,9 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error
 	}
 	for _, entry := range result.Stored {
 		result.Requests = append(result.Requests, entry.Summary())
+		if entry.Draft.Incomplete {
+			result.Incomplete++
+		}
 	}
 	return result, nil
 }
@@ -106,6 +111,7 @@ func (r *Imported) readCurl(command string) error {
 	if err != nil {
 		return err
 	}
+	wire.Header.Del("Content-Length") // people edit a command's body and leave this behind
 	entry, err := importedEntry(wire)
 	r.Format, r.Stored = "curl", []history.Entry{entry}
 	return err
@@ -115,7 +121,8 @@ func (r *Imported) readHAR(ctx context.Context, archive io.Reader, match string)
 	r.Format = "har"
 	place := 0
 	r.Figures, err = har.Read(archive, func(recorded *har.Entry) error {
-		if place++; !strings.Contains(recorded.Request.URL, match) {
+		place++
+		if url := recorded.Request.URL; url != "" && !strings.Contains(url, match) {
 			return ctx.Err()
 		}
 		if err := r.take(recorded); err != nil {
@@ -129,7 +136,7 @@ func (r *Imported) readHAR(ctx context.Context, archive io.Reader, match string)
 }
 
 func (r *Imported) take(recorded *har.Entry) error {
-	wire, err := recorded.Request.Wire()
+	wire, err := recorded.Wire()
 	if err != nil {
 		return err
 	}
@@ -160,6 +167,10 @@ func (r *Imported) View() action.View {
 	if missing := r.Skipped + r.LeftOut; missing > 0 {
 		view.Sentence += " Not imported: " + action.Count(missing, "request") + "."
 	}
+	if r.Incomplete > 0 {
+		view.Sentence += " With an incomplete body: " + action.Count(r.Incomplete, "request") + "."
+		view.Notes = append(view.Notes, r.incompleteNote())
+	}
 	view.Notes = append(view.Notes, r.Reasons...)
 	if more := r.Skipped - len(r.Reasons); more > 0 {
 		view.Notes = append(view.Notes, "Skipped "+action.Figure(more)+" more.")
@@ -172,4 +183,18 @@ func (r *Imported) View() action.View {
 		view.Tables = append(view.Tables, requestsTable(r.Requests))
 	}
 	return view
+}
+
+func (r *Imported) incompleteNote() string {
+	var numbers []string
+	for _, request := range r.Requests {
+		if request.Incomplete {
+			numbers = append(numbers, strconv.Itoa(request.Number))
+		}
+	}
+	if len(numbers) > maxReasons {
+		numbers = append(numbers[:maxReasons], "…")
+	}
+	return "A body that was not recorded whole is not sent until you put the real one in its place: number " +
+		strings.Join(numbers, ", ") + "."
 }

@@ -24,17 +24,20 @@ func importedEntry(wire *security.SignedRequest) (history.Entry, error) {
 	if err := settleTarget(wire); err != nil {
 		return history.Entry{}, err
 	}
+	draft := history.Draft{Method: wire.Method, URL: wire.URL, Body: string(wire.Body), Incomplete: incomplete(wire)}
 	wire.Header.Del("Content-Length") // both follow from the body
 	wire.Header.Del("Transfer-Encoding")
-	draft := history.Draft{Method: wire.Method, URL: wire.URL, Body: string(wire.Body)}
 	for _, line := range wireHeaders(wire) {
-		name, _, err := parseHeader(line)
+		header, err := parseDraftHeader(line)
 		if err != nil {
 			return history.Entry{}, fmt.Errorf("a header cannot be sent: %w", err)
 		}
-		if !computed(name) && name != "Accept-Encoding" {
+		if !computed(header.Name) && header.Name != "Accept-Encoding" {
 			draft.Headers = append(draft.Headers, line)
 		}
+	}
+	if draft.Body != "" && wire.Header["Content-Type"] == nil {
+		draft.Headers = append(draft.Headers, "Content-Type:") // or it would be given one
 	}
 	return history.Entry{Source: history.Imported, Draft: draft, Signed: wire}, nil
 }

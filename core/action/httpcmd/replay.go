@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +18,8 @@ type Replay struct {
 	After  time.Duration `placeholder:"D" help:"First move the embedded server's clock on by D."`
 	Method string        `short:"X" placeholder:"METHOD" help:"Change the method, and keep the signature."`
 	URL    string        `name:"url" secret:"" placeholder:"URL" help:"Change the URL. A path alone stays on the same server."`
-	Header []string      `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"Replace a header; with no value, remove it. Repeat it for more."`
-	Data   *string       `short:"d" secret:"body" placeholder:"BODY" help:"Change the body."`
+	Header []string      `short:"H" sep:"none" secret:"" path:"at" placeholder:"'NAME: VALUE'" help:"Replace a header, as in curl: 'NAME:' removes it, 'NAME;' empties it, and @FILE holds one on each line. Repeat it for more."`
+	BodyFlags
 }
 
 // Run implements [action.Action].
@@ -31,9 +28,9 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 	if err != nil {
 		return nil, err
 	}
-	edited := r.Method != "" || r.URL != "" || r.Header != nil || r.Data != nil
+	edited := r.Method != "" || r.URL != "" || r.Header != nil || r.hasBody()
 	if edited {
-		if entry, err = r.edit(entry); err != nil {
+		if entry, err = r.edit(entry, requestFiles(env)); err != nil {
 			return nil, err
 		}
 	}
@@ -65,6 +62,8 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 // check refuses a replay that could not mean what the user takes it to.
 func (r *Replay) check(env *action.Env, entry history.Entry) error {
 	switch embedded := entry.Draft.ForEmbedded(); {
+	case entry.Draft.Incomplete:
+		return fmt.Errorf("request %d: %w, with --data-file or -d", entry.Number, ErrIncomplete)
 	case embedded && !strings.HasPrefix(entry.Signed.URL, env.Server.Origin()+"/"):
 		return fmt.Errorf("request %d went to the embedded server of another command or window, which only that one can reach: "+
 			"start trustbench serve and send to its URL, or replay within one command with http send --repeat 2", entry.Number)
@@ -89,80 +88,4 @@ func Stored(env *action.Env, number *int) (history.Entry, error) {
 		err = fmt.Errorf("there is no request %d; http history lists those that are kept", *number)
 	}
 	return entry, err
-}
-
-// edit changes the request on the wire, and its draft to match.
-func (r *Replay) edit(entry history.Entry) (history.Entry, error) {
-	if r.Method != "" {
-		if err := checkMethod(r.Method); err != nil {
-			return entry, err
-		}
-		entry.Draft.Method = strings.ToUpper(r.Method)
-		entry.Signed.Method = entry.Draft.Method
-	}
-	if r.Data != nil {
-		entry.Draft.Body, entry.Signed.Body = *r.Data, []byte(*r.Data)
-	}
-	if r.URL != "" {
-		if err := retarget(&entry, strings.TrimSpace(r.URL)); err != nil {
-			return entry, fmt.Errorf("--url: %w", err)
-		}
-	}
-	return entry, replaceHeaders(&entry, r.Header)
-}
-
-func retarget(entry *history.Entry, target string) error {
-	if err := CheckURL(target); err != nil {
-		return err
-	}
-	target = strings.ReplaceAll(target, " ", "%20") // a request line ends at a space
-	if !strings.HasPrefix(target, "/") {
-		entry.Draft.URL, entry.Signed.URL = target, target
-		return nil
-	}
-	old, err := url.Parse(entry.Signed.URL)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	entry.Signed.URL = old.Scheme + "://" + old.Host + target
-	if entry.Draft.ForEmbedded() {
-		entry.Draft.URL = target
-	} else {
-		entry.Draft.URL = entry.Signed.URL
-	}
-	return nil
-}
-
-// replaceHeaders may touch the signature's own headers, which a draft may not hold.
-func replaceHeaders(entry *history.Entry, lines []string) error {
-	if entry.Signed.Header == nil {
-		entry.Signed.Header = make(http.Header)
-	}
-	replaced := make(map[string]bool)
-	for i, line := range lines {
-		name, value, err := parseHeader(line)
-		if err == nil && (name == "Content-Length" || name == "Transfer-Encoding") {
-			err = fmt.Errorf("%s follows from the body; leave it out", name)
-		}
-		if err != nil {
-			return fmt.Errorf("header %d: %w", i+1, err)
-		}
-		if !replaced[name] {
-			replaced[name] = true
-			entry.Signed.Header.Del(name)
-			entry.Draft.Headers = slices.DeleteFunc(entry.Draft.Headers, func(line string) bool {
-				old, _, _ := parseHeader(line)
-				return old == name
-			})
-		}
-		if name == "Host" {
-			entry.Signed.Host = value
-		} else if value != "" {
-			entry.Signed.Header.Add(name, value)
-		}
-		if value != "" && !computed(name) {
-			entry.Draft.Headers = append(entry.Draft.Headers, line)
-		}
-	}
-	return nil
 }

@@ -11,54 +11,73 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 )
 
-const (
-	maxRequestBody = 64 << 20
-	maxPEM         = 8 << 20
-)
+const maxPEM = 8 << 20
 
 // RequestFlags describe a request, for [Send], [Drill] and [Load] alike.
 type RequestFlags struct {
-	Method   string   `short:"X" placeholder:"METHOD" help:"By default GET, or POST if there is a body."`
-	Header   []string `short:"H" sep:"none" secret:"" placeholder:"'NAME: VALUE'" help:"A header. Repeat it for more."`
-	Data     string   `short:"d" secret:"body" xor:"body" placeholder:"BODY" help:"The body. JSON is sent as application/json."`
-	DataFile string   `xor:"body" placeholder:"FILE" path:"body" help:"A file whose bytes are the body."`
-	Keys     string   `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
-	CACert   string   `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
+	Method string   `short:"X" placeholder:"METHOD" help:"By default GET, or POST if a body is given."`
+	Header []string `short:"H" sep:"none" secret:"" path:"at" placeholder:"'NAME: VALUE'" help:"A header, as in curl: 'NAME:' leaves it out, 'NAME;' sends it empty, and @FILE holds one on each line. Repeat it for more."`
+	BodyFlags
+	Keys   string `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
+	CACert string `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
 }
 
 // Given reports whether a flag gives the method, a header or the body.
-func (f RequestFlags) Given() bool {
-	return f.Method != "" || f.Header != nil || f.Data != "" || f.DataFile != ""
+func (f RequestFlags) Given() bool { return f.Method != "" || f.Header != nil || f.hasBody() }
+
+// Draft returns the request to target, less whatever is in a file.
+func (f RequestFlags) Draft(target string) history.Draft {
+	draft, _ := f.draft(target, func(string) ([]byte, error) { return nil, nil }) // a command that ran has no fault
+	return draft
 }
 
-// Draft returns the request to target, less a body that is in a file.
-func (f RequestFlags) Draft(target string) history.Draft {
+func (f RequestFlags) draft(target string, read curl.ReadFile) (history.Draft, error) {
 	method := http.MethodGet
-	if f.Data != "" || f.DataFile != "" {
+	if f.hasBody() {
 		method = http.MethodPost
 	}
-	return history.Draft{
-		Method: cmp.Or(strings.ToUpper(f.Method), method), URL: strings.TrimSpace(target),
-		Headers: f.Header, Body: f.Data, KeyFile: f.Keys,
+	draft := history.Draft{Method: cmp.Or(strings.ToUpper(f.Method), method), URL: strings.TrimSpace(target), KeyFile: f.Keys}
+	values, err := curl.HeaderLines(f.Header, read)
+	if err != nil {
+		return draft, err
 	}
+	for i, value := range values {
+		if err := checkHeaderFlag(value); err != nil {
+			return draft, fmt.Errorf("header %d: %w", i+1, err)
+		}
+		if line, ok := draftLine(value); ok {
+			draft.Headers = append(draft.Headers, line)
+		}
+	}
+	body, err := f.body(read)
+	draft.Body = string(body)
+	if kind := f.bodyType(body); kind != "" && !namesHeader(draft.Headers, "Content-Type") {
+		draft.Headers = append(draft.Headers, "Content-Type: "+kind)
+	}
+	return draft, err
+}
+
+// bodyType returns the Content-Type that the flags imply and the body alone would not.
+func (f RequestFlags) bodyType(body []byte) string {
+	switch {
+	case f.DataFile == "" && f.hasBody() && len(body) == 0:
+		return curl.FormType
+	case f.DataFile != "" && len(body) > 0 && contentType(string(body)) != jsonType:
+		return http.DetectContentType(body)
+	}
+	return ""
 }
 
 // entry returns the whole request to target, with the certificates to trust for it.
 func (f RequestFlags) entry(env *action.Env, target string) (entry history.Entry, err error) {
-	entry.Draft = f.Draft(target)
-	if f.DataFile != "" {
-		body, err := readFile(env, f.DataFile, func(r io.Reader) ([]byte, error) {
-			return io.ReadAll(input.Limit(r, maxRequestBody, "a request's body"))
-		})
-		if err != nil {
-			return entry, err
-		}
-		entry.Draft.Body = string(body)
+	if entry.Draft, err = f.draft(target, requestFiles(env)); err != nil {
+		return entry, err
 	}
 	entry.Authorities, err = readAuthorities(env, f.CACert)
 	return entry, err

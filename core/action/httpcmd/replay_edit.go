@@ -1,0 +1,99 @@
+package httpcmd
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/curl"
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/rawurl"
+)
+
+// edit changes the request on the wire, and its draft to match.
+func (r *Replay) edit(entry history.Entry, read curl.ReadFile) (history.Entry, error) {
+	if r.Method != "" {
+		if err := checkMethod(r.Method); err != nil {
+			return entry, err
+		}
+		entry.Draft.Method = strings.ToUpper(r.Method)
+		entry.Signed.Method = entry.Draft.Method
+	}
+	if r.hasBody() {
+		body, err := r.body(read)
+		if err != nil {
+			return entry, err
+		}
+		entry.Signed.Body, entry.Draft.Body, entry.Draft.Incomplete = body, string(body), false
+	}
+	if r.URL != "" {
+		if err := retarget(&entry, strings.TrimSpace(r.URL)); err != nil {
+			return entry, fmt.Errorf("--url: %w", err)
+		}
+	}
+	values, err := curl.HeaderLines(r.Header, read)
+	if err != nil {
+		return entry, err
+	}
+	return entry, replaceHeaders(&entry, values)
+}
+
+func retarget(entry *history.Entry, target string) error {
+	if err := CheckURL(target); err != nil {
+		return err
+	}
+	whole, pathAlone := target, strings.HasPrefix(target, "/")
+	if pathAlone {
+		old, err := url.Parse(entry.Signed.URL)
+		if err != nil {
+			return errors.Unwrap(err)
+		}
+		whole = old.Scheme + "://" + old.Host + target
+	}
+	parsed, err := rawurl.Parse(whole)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	entry.Signed.URL = parsed.String()
+	if pathAlone && entry.Draft.ForEmbedded() {
+		entry.Draft.URL = target
+	} else {
+		entry.Draft.URL = whole
+	}
+	return nil
+}
+
+// replaceHeaders applies values of -H. They may touch the signature's own headers,
+// which a draft may not hold.
+func replaceHeaders(entry *history.Entry, values []string) error {
+	if entry.Signed.Header == nil {
+		entry.Signed.Header = make(http.Header)
+	}
+	replaced := make(map[string]bool)
+	for i, value := range values {
+		header, err := parseHeaderFlag(value)
+		if err == nil && (header.Name == "Content-Length" || header.Name == "Transfer-Encoding") {
+			err = fmt.Errorf("%s follows from the body; leave it out", header.Name)
+		}
+		if err != nil {
+			return fmt.Errorf("header %d: %w", i+1, err)
+		}
+		if !replaced[header.Name] {
+			replaced[header.Name] = true
+			entry.Signed.Header.Del(header.Name)
+			entry.Draft.Headers = slices.DeleteFunc(entry.Draft.Headers, isAbout(header.Name))
+		}
+		if header.Name == "Host" {
+			entry.Signed.Host = header.Value
+		} else {
+			header.AddTo(entry.Signed.Header)
+		}
+		if line, ok := draftLine(value); ok && !computed(header.Name) {
+			entry.Draft.Headers = append(entry.Draft.Headers, line)
+		}
+	}
+	return nil
+}
