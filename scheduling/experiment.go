@@ -99,7 +99,7 @@ func (e *Experiment) LastTurn() Turn { return e.last }
 
 // Leader returns the waiting request of highest priority.
 func (e *Experiment) Leader() Request[struct{}] {
-	leader, _ := e.queue.Leader() // the queue is always full
+	leader, _, _ := e.queue.Next(e.Now()) // the queue is always full
 	return leader
 }
 

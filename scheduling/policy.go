@@ -45,13 +45,42 @@ func (q *Queue[T]) endOverloadIfEmpty() {
 	}
 }
 
-// choose spends a turn, and returns the seat of the request that gets it.
+// A Criterion is what a policy picks the next class by.
+type Criterion int
+
+// The criteria. Under each but the last, the oldest request wins a tie.
+const (
+	ByAge      Criterion = iota // FIFO
+	ByLevel                     // Strict, and Adaptive under overload
+	ByPriority                  // Paper, and Adaptive otherwise
+	ByTurn                      // every tenth turn of Adaptive under overload: the class longest without one
+)
+
+// A Reason says why a request is the next to be served.
+type Reason struct {
+	Criterion Criterion
+	Newest    bool // it is the newest of its class, whose oldest is stale
+}
+
+func (q *Queue[T]) criterion() Criterion {
+	switch {
+	case q.config.Policy == FIFO:
+		return ByAge
+	case q.overload.active && (q.overload.turns+1)%fairTurn == 0:
+		return ByTurn
+	case q.overload.active, q.config.Policy == Strict:
+		return ByLevel
+	}
+	return ByPriority
+}
+
+// choose returns the seat of the request that gets the next turn. The queue must not be empty.
 func (q *Queue[T]) choose(now time.Duration) int32 {
 	l := &q.lines[q.ranking.leader()]
 	if !q.overload.active {
 		return l.oldest
 	}
-	if q.overload.turns++; q.overload.turns%fairTurn == 0 {
+	if q.criterion() == ByTurn {
 		l = q.mostNeglectedLine()
 	}
 	// A line that has fallen behind would serve each request just before its

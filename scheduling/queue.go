@@ -133,6 +133,9 @@ func (q *Queue[T]) Pop(now time.Duration) (Request[T], bool) {
 	q.Expire(now)
 	for q.all.length > 0 {
 		request := q.remove(q.choose(now))
+		if q.overload.active {
+			q.overload.turns++
+		}
 		q.endOverloadIfEmpty()
 		if !q.abandoned(request) {
 			q.serve(now, request)
@@ -189,6 +192,19 @@ func (q *Queue[T]) Overloaded() bool { return q.overload.active }
 
 // Len returns the number of waiting requests.
 func (q *Queue[T]) Len() int { return q.all.length }
+
+// Next returns the request that a worker would take now, and why, or false if
+// none is waiting. It drops nothing, so call [Queue.Expire] first.
+func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
+	reason := Reason{Criterion: q.criterion()}
+	if q.all.length == 0 {
+		return Request[T]{}, reason, false
+	}
+	at := q.choose(now)
+	request := q.room.seats[at].Request
+	reason.Newest = at != q.lines[request.Class].oldest
+	return request, reason, true
+}
 
 // Leader returns the waiting request that ranks first, or false if there is
 // none. It is served next unless it times out, a newcomer outranks it, or

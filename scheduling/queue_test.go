@@ -89,8 +89,12 @@ func (p *pair) Check(t *rapid.T) {
 	if !slices.Equal(p.dropped, p.scan.dropped) {
 		t.Fatalf("dropped %v, want %v", p.dropped, p.scan.dropped)
 	}
-	if got, ok := p.queue.Leader(); ok != (len(p.scan.waiting) > 0) || ok && got != p.scan.leader(p.now) {
-		t.Fatalf("leader is %+v, %v, of %v", got, ok, p.scan.waiting)
+	if got, reason, ok := p.queue.Next(p.now); ok != (len(p.scan.waiting) > 0) {
+		t.Fatalf("next is %+v, %v, of %v", got, ok, p.scan.waiting)
+	} else if ok {
+		if want, wantReason := p.scan.next(p.now); got != want || reason != wantReason {
+			t.Fatalf("next is %+v for %+v, want %+v for %+v", got, reason, want, wantReason)
+		}
 	}
 	for class := range p.scan.classes {
 		if got, want := slices.Collect(p.queue.Waiting(class)), p.scan.of(class); !slices.Equal(got, want) {

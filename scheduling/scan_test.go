@@ -98,20 +98,32 @@ func (s *scan) leader(now time.Duration) Request[int] {
 	return slices.MaxFunc(s.waiting, func(a, b Request[int]) int { return s.priority(a, now) - s.priority(b, now) })
 }
 
+func (s *scan) next(now time.Duration) (Request[int], Reason) {
+	criteria := map[Policy]Criterion{FIFO: ByAge, Strict: ByLevel, Paper: ByPriority, Adaptive: ByPriority}
+	best, reason := s.leader(now), Reason{Criterion: criteria[s.policy]}
+	if !s.overloaded {
+		return best, reason
+	}
+	reason.Criterion = ByLevel
+	if s.overloadTurns%10 == 9 {
+		reason.Criterion = ByTurn
+		best = slices.MinFunc(s.waiting, func(a, b Request[int]) int {
+			return cmp.Or(s.lastTurn[a.Class]-s.lastTurn[b.Class], a.Class-b.Class)
+		})
+	}
+	if line := s.of(best.Class); now-best.Arrived > cmp.Or(s.timeout/10, 50*time.Millisecond) {
+		best, reason.Newest = line[len(line)-1], len(line) > 1
+	}
+	return best, reason
+}
+
 func (s *scan) pop(now time.Duration) Request[int] {
 	if s.expire(now); len(s.waiting) == 0 {
 		return Request[int]{}
 	}
-	best := s.leader(now)
+	best, _ := s.next(now)
 	if s.overloaded {
-		if s.overloadTurns++; s.overloadTurns%10 == 0 {
-			best = slices.MinFunc(s.waiting, func(a, b Request[int]) int {
-				return cmp.Or(s.lastTurn[a.Class]-s.lastTurn[b.Class], a.Class-b.Class)
-			})
-		}
-		if line := s.of(best.Class); now-best.Arrived > cmp.Or(s.timeout/10, 50*time.Millisecond) {
-			best = line[len(line)-1]
-		}
+		s.overloadTurns++
 	}
 	s.remove(best.Number)
 	s.settle()

@@ -203,8 +203,8 @@ func (s *Simulator) Busy() int { return len(s.busy) }
 // Len returns the number of waiting requests.
 func (s *Simulator) Len() int { return s.queue.Len() }
 
-// Leader returns the waiting request that ranks first, or false if there is none.
-func (s *Simulator) Leader() (Request, bool) { return s.queue.Leader() }
+// Next returns the request that a worker would take now, and why, or false if none is waiting.
+func (s *Simulator) Next() (Request, scheduling.Reason, bool) { return s.queue.Next(s.now) }
 
 // Waiting yields the waiting requests of a class, oldest first.
 func (s *Simulator) Waiting(class int) iter.Seq[Request] { return s.queue.Waiting(class) }

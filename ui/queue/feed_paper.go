@@ -25,6 +25,7 @@ func (f *paperFeed) scene() scene {
 	s := scene{now: e.Now(), leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
 		Policy: scheduling.Paper, Weights: setup.Weights(), Capacity: setup.Capacity, Timeout: setup.Timeout,
 	}}
+	s.reason.Criterion = scheduling.ByPriority
 	for class, counts := range e.Sample().Counts {
 		s.classes = append(s.classes, standing{scheduling.PaperClasses()[class], counts})
 	}

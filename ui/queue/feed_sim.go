@@ -44,9 +44,8 @@ func plain(r sim.Request) request {
 
 func (f *simFeed) scene() scene {
 	s := scene{now: f.simulator.Now(), config: f.simulator.Settings().Config, waiting: f.waiting}
-	if leader, ok := f.simulator.Leader(); ok {
-		s.leader = plain(leader)
-	}
+	leader, reason, _ := f.simulator.Next()
+	s.leader, s.reason = plain(leader), reason
 	for class, named := range f.load.Classes {
 		s.classes = append(s.classes, standing{named, f.simulator.Counts(class)})
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/trustbench/trustbench/scheduling"
 )
 
-// priorityView explains one request's priority, term by term.
+// priorityView explains one request's rank, in the terms of the policy in force.
 type priorityView struct {
 	content  fyne.CanvasObject
 	who, sum *widget.Label
@@ -34,9 +34,8 @@ func newPriorityView() *priorityView {
 func (v *priorityView) show(c choice, s scene, merged bool) {
 	who, sum := lang.L("Nobody is waiting."), ""
 	if c.Number != 0 {
-		class := s.classes[c.Class].Class
-		who = fmt.Sprintf(lang.L("Request %s (%s) %s"), action.Figure(c.Number), shorten(class.Name, 20), c.describe())
-		sum = spellOut(s.config.Weights, class, c.waited, merged)
+		who = fmt.Sprintf(lang.L("Request %s (%s) %s"), action.Figure(c.Number), shorten(s.classes[c.Class].Name, 20), c.describe())
+		sum = explain(c, s, merged)
 	}
 	moved := who != v.who.Text
 	setText(v.who, who)
@@ -46,21 +45,64 @@ func (v *priorityView) show(c choice, s scene, merged bool) {
 	}
 }
 
-// spellOut puts the total first, where a narrow window does not cut it off.
-func spellOut(w scheduling.Weights, class scheduling.Class, waited time.Duration, merged bool) string {
-	var products, values []string
-	term := func(weight float64, of string, value float64) {
-		products, values = append(products, numberText(weight)+" × "+of), append(values, fmt.Sprintf("%.3f", value))
+// explain gives the figure that the policy ranks c by, and no other: the wait
+// counts for nothing under strict, and the levels for nothing under fifo. The
+// figure comes first, where a narrow window does not cut it off.
+func explain(c choice, s scene, merged bool) string {
+	weights, class := s.config.Weights, s.classes[c.Class].Class
+	terms := levelTerms(weights, class, merged)
+	rule := lang.L("Under strict, waiting only breaks a tie.")
+	switch s.reason.Criterion {
+	case scheduling.ByAge:
+		return fmt.Sprintf(lang.L("Waited %s. Under fifo, the oldest goes first."), inMilliseconds(c.waited))
+	case scheduling.ByPriority:
+		return spellOut(append(terms, term{weights.Wait, inMilliseconds(c.waited), weights.Priority(class, c.waited).Wait}))
+	case scheduling.ByTurn:
+		rule = lang.L("Overload: this turn goes to the class longest without one.")
+		if s.reason.Newest {
+			rule = lang.L("Overload: this turn goes to the newest of the class longest without one.")
+		}
+		return rule
 	}
-	priority := w.Priority(class, waited)
+	if s.reason.Newest {
+		rule = lang.L("Overload: the highest goes first, newest first.")
+	} else if s.config.Policy == scheduling.Adaptive {
+		rule = lang.L("Overload: waiting only breaks a tie.")
+	}
+	return spellOut(terms) + ". " + rule
+}
+
+// A term is one product of the priority function.
+type term struct {
+	weight float64
+	of     string
+	value  float64
+}
+
+func levelTerms(w scheduling.Weights, class scheduling.Class, merged bool) []term {
+	priority := w.Priority(class, 0)
 	if merged {
-		term(w.Content, lang.L("level ")+numberText(class.Content), priority.Content)
-	} else {
-		term(w.Content, lang.L("content ")+numberText(class.Content), priority.Content)
-		term(w.Session, lang.L("session ")+numberText(class.Session), priority.Session)
+		return []term{{w.Content, lang.L("level ") + numberText(class.Content), priority.Content}}
 	}
-	term(w.Wait, inMilliseconds(waited), priority.Wait)
-	return fmt.Sprintf(lang.L("Priority %.3f = %s = %s"), priority.Total(), strings.Join(products, " + "), strings.Join(values, " + "))
+	return []term{
+		{w.Content, lang.L("content ") + numberText(class.Content), priority.Content},
+		{w.Session, lang.L("session ") + numberText(class.Session), priority.Session},
+	}
+}
+
+func spellOut(terms []term) string {
+	var products, values []string
+	var total float64
+	for _, t := range terms {
+		products = append(products, numberText(t.weight)+" × "+t.of)
+		values = append(values, fmt.Sprintf("%.3f", t.value))
+		total += t.value
+	}
+	text := fmt.Sprintf(lang.L("Priority %.3f = %s"), total, strings.Join(products, " + "))
+	if len(terms) > 1 {
+		text += " = " + strings.Join(values, " + ")
+	}
+	return text
 }
 
 func (c choice) describe() string {

@@ -15,7 +15,8 @@ type scene struct {
 	now     time.Duration
 	config  scheduling.Config
 	classes []standing
-	leader  request // has number 0 if nobody waits
+	leader  request           // the next to be served; has number 0 if nobody waits
+	reason  scheduling.Reason // why it is
 
 	// departed are the last to leave, latest first, where the feed keeps them.
 	departed []choice

@@ -1,0 +1,69 @@
+package queue
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/scheduling"
+)
+
+// The load starves low, whose oldest request has the highest f whenever waiting counts.
+func TestEachPolicyExplainsARankInItsOwnTerms(t *testing.T) {
+	const formula = `^Priority [\d.]+ = 0.6 × level \d \+ 0.05 × [\d.]+ ms = `
+	const byAge = `^Waited [\d.]+ ms\. Under fifo`
+	for policy, want := range map[string]struct{ first, oldestLow string }{
+		"strict":   {`^Priority 0.600 = 0.6 × level 1\. Under strict`, `^Priority 0.000 = 0.6 × level 0\. Under strict`},
+		"fifo":     {byAge, byAge},
+		"paper":    {formula, formula},
+		"adaptive": {`^(Priority 0.600 = 0.6 × level 1\. )?Overload`, `^(Priority 0.000 = 0.6 × level 0\. )?Overload`},
+	} {
+		tab, d, _ := open(t)
+		line := "queue sim --class high:1:110 --class low:0:10 --duration 8s --policy " + policy
+		tab.Show(command.Run(t.Context(), d.Env, strings.Fields(line)))
+		who, why := tab.priority.who.Text, tab.priority.sum.Text
+		if !strings.HasSuffix(who, "ranks first.") || !regexp.MustCompile(want.first).MatchString(why) {
+			t.Errorf("%s: %s %s", policy, who, why)
+		}
+		low := slices.Collect(tab.model.playback.scene.waiting(1))
+		if len(low) == 0 {
+			t.Fatalf("%s: no low request waits", policy)
+		}
+		i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.request == low[0] })
+		test.TapAt(tab.waiting, tab.waiting.spots[i].centre)
+		if why := tab.priority.sum.Text; !regexp.MustCompile(want.oldestLow).MatchString(why) {
+			t.Errorf("%s: the oldest low request has %q", policy, why)
+		}
+	}
+}
+
+func TestTheRequestThatRanksFirstUnderOverloadIsTheOneServed(t *testing.T) {
+	tab, _, _ := open(t)
+	tab.choose(tab.model.load)
+	p, said := &tab.model.playback, map[string]bool{}
+	for range 1000 {
+		before := p.scene
+		why := explain(p.choice(), before, true)
+		tab.model.step()
+		served := p.feed.(*simFeed).served
+		// Between two events, a request may grow stale or time out.
+		settled := before.reason.Newest && p.scene.total().TimedOut == before.total().TimedOut
+		if p.scene.total().Served == before.total().Served || !settled {
+			continue
+		}
+		said[why] = true
+		if served.Number != before.leader.Number {
+			t.Fatalf("request %d ranked first (%s), but %d was served", before.leader.Number, why, served.Number)
+		}
+		if before.reason.Criterion == scheduling.ByLevel && !strings.Contains(why, "newest first") {
+			t.Errorf("request %d was the newest, and the reason given was %q", served.Number, why)
+		}
+	}
+	if !said["Overload: this turn goes to the newest of the class longest without one."] {
+		t.Errorf("no tenth turn was explained, among %v", said)
+	}
+}
