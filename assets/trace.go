@@ -30,8 +30,10 @@ func SampleTrace() []byte {
 		if random.Float64() < usualRate/rate {
 			client, request = customer(random)
 		}
+		size, service := 200+random.IntN(800), meanService*random.ExpFloat64()
+		end := start.Add(at + time.Duration(service*float64(time.Second))) // which is what nginx stamps
 		log = fmt.Appendf(log, "%s - - [%s] \"%s HTTP/1.1\" 200 %d %.3f\n", client,
-			start.Add(at).Format("02/Jan/2006:15:04:05 -0700"), request, 200+random.IntN(800), meanService*random.ExpFloat64())
+			end.Format("02/Jan/2006:15:04:05 -0700"), request, size, service)
 		at += time.Duration(random.ExpFloat64() / rate * float64(time.Second))
 	}
 	return log

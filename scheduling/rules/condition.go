@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // A subject is the part of a request that a condition looks at.
@@ -58,24 +56,17 @@ func (c *condition) holds(r *examined) bool {
 	case cookie:
 		return slices.ContainsFunc(r.Header["Cookie"], c.holdsForCookies)
 	default:
-		i := slices.IndexFunc(r.Columns, func(name string) bool { return strings.EqualFold(name, c.name) })
-		return i >= 0 && i < len(r.Values) && c.exact[r.Values[i]]
+		return c.exact[r.value(c.name)]
 	}
 }
 
 func (c *condition) holdsForPath(path string) bool {
 	for _, g := range c.globs {
-		if strings.HasPrefix(path, g.start) && path != "" && doublestar.MatchUnvalidated(g.pattern, path) {
+		if g.matches(path) {
 			return true
 		}
 	}
 	return c.exact[path]
-}
-
-// A glob is a pattern of paths.
-type glob struct {
-	pattern string
-	start   string // of every path that matches; it rules most out at a fraction of the cost
 }
 
 func (c *condition) holdsForCookies(line string) bool {

@@ -55,15 +55,16 @@ func Parse(text string) (*Rules, error) {
 }
 
 func (r *Rules) fill(file table) *fault {
+	var paths pathReader
 	for _, key := range slices.Sorted(maps.Keys(file)) {
 		var f *fault
 		switch value := file[key]; key {
 		case "weights":
 			f = r.readWeights(value)
 		case "content":
-			r.content, f = r.readList(key, value)
+			r.content, f = r.readList(key, value, &paths)
 		case "session":
-			r.session, f = r.readList(key, value)
+			r.session, f = r.readList(key, value, &paths)
 		case "proxies":
 			var err error
 			r.proxies, err = readRanges(value)
@@ -79,8 +80,12 @@ func (r *Rules) fill(file table) *fault {
 		return place{}.fault("", fmt.Errorf("%d content and %d session rules make %d classes, and the limit is %d; a rule can list many values",
 			len(r.content), len(r.session), classes, MaxClasses))
 	}
+	if len(r.proxies) > 0 {
+		r.headers = append(r.headers, "X-Forwarded-For")
+	}
 	slices.Sort(r.columns)
-	r.columns = slices.Compact(r.columns)
+	slices.Sort(r.headers)
+	r.columns, r.headers = slices.Compact(r.columns), slices.Compact(r.headers)
 	return r.checkNames()
 }
 
@@ -102,7 +107,7 @@ func (r *Rules) readWeights(value any) *fault {
 	return nil
 }
 
-func (r *Rules) readList(name string, value any) ([]Rule, *fault) {
+func (r *Rules) readList(name string, value any, paths *pathReader) ([]Rule, *fault) {
 	var list []Rule
 	for i, item := range items(value) {
 		at := place{table: name, rule: i + 1}
@@ -110,7 +115,7 @@ func (r *Rules) readList(name string, value any) ([]Rule, *fault) {
 		if !ok {
 			return nil, place{}.fault(name, fmt.Errorf("must be rules, each headed [[%s]]", name))
 		}
-		rule, f := r.readRule(at, fields)
+		rule, f := r.readRule(at, fields, paths)
 		if f != nil {
 			return nil, f
 		}
@@ -122,7 +127,7 @@ func (r *Rules) readList(name string, value any) ([]Rule, *fault) {
 	return list, nil
 }
 
-func (r *Rules) readRule(at place, fields table) (Rule, *fault) {
+func (r *Rules) readRule(at place, fields table, paths *pathReader) (Rule, *fault) {
 	rule := Rule{Name: fmt.Sprintf("%s-%d", at.table, at.rule)}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		var err error
@@ -133,7 +138,7 @@ func (r *Rules) readRule(at place, fields table) (Rule, *fault) {
 			rule.Level, err = readNumber(value, MaxLevel)
 		default:
 			var conditions []condition
-			conditions, err = readConditions(key, value)
+			conditions, err = readConditions(key, value, paths)
 			rule.conditions = append(rule.conditions, conditions...)
 		}
 		if err != nil {
@@ -146,8 +151,14 @@ func (r *Rules) readRule(at place, fields table) (Rule, *fault) {
 	// Subjects are numbered from the cheapest to test to the dearest.
 	slices.SortStableFunc(rule.conditions, func(a, b condition) int { return int(a.subject - b.subject) })
 	for _, c := range rule.conditions {
-		if c.subject == column {
+		switch c.subject {
+		case column:
 			r.columns = append(r.columns, c.name)
+		case header:
+			r.headers = append(r.headers, c.name)
+		case cookie:
+			r.headers = append(r.headers, "Cookie")
+		default:
 		}
 	}
 	return rule, nil

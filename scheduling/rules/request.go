@@ -53,6 +53,15 @@ func ParseAddress(text string) netip.Addr {
 	return address
 }
 
+// value returns what the request has in a column, or nothing.
+func (r *Request) value(column string) string {
+	i := slices.IndexFunc(r.Columns, func(name string) bool { return strings.EqualFold(name, column) })
+	if i < 0 || i >= len(r.Values) {
+		return ""
+	}
+	return r.Values[i]
+}
+
 // examined is a request, and what is worked out from it once for all rules.
 type examined struct {
 	*Request

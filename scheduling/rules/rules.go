@@ -39,7 +39,7 @@ type Rules struct {
 	weights          scheduling.Weights
 	content, session []Rule
 	proxies          ranges
-	columns          []string
+	columns, headers []string
 }
 
 // None returns the rules that hold without a file: the paper's weights, and one class.
@@ -50,6 +50,9 @@ func (r *Rules) Weights() scheduling.Weights { return r.weights }
 
 // Columns returns the names of the trace columns that some rule looks at.
 func (r *Rules) Columns() []string { return slices.Clone(r.columns) }
+
+// Headers returns the canonical names of the headers that classifying looks at.
+func (r *Rules) Headers() []string { return slices.Clone(r.headers) }
 
 // Classes returns every class, in the order that [Rules.Classify] indexes. A
 // class is named after the rules that it matches, as in "payment+gold".

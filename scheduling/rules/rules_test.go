@@ -128,6 +128,16 @@ func TestFromHTTP(t *testing.T) {
 	}
 }
 
+// matchesAChoice tries each choice of a glob's braces, which are not nested.
+func matchesAChoice(glob, target string) bool {
+	before, rest, found := strings.Cut(glob, "{")
+	if !found {
+		return doublestar.MatchUnvalidated(glob, target)
+	}
+	choices, after, _ := strings.Cut(rest, "}")
+	return slices.ContainsFunc(strings.Split(choices, ","), func(c string) bool { return matchesAChoice(before+c+after, target) })
+}
+
 func TestAListMatchesAsItsMembersDo(t *testing.T) {
 	address := rapid.Custom(func(t *rapid.T) netip.Addr {
 		return netip.AddrFrom4([4]byte{198, 18, 0, byte(rapid.IntRange(0, 31).Draw(t, "host"))})
@@ -143,7 +153,7 @@ func TestAListMatchesAsItsMembersDo(t *testing.T) {
 			prefix := netip.PrefixFrom(address.Draw(t, "address"), rapid.IntRange(27, 32).Draw(t, "bits"))
 			glob := text("a", "b", "/", "*", "**", "?", "{a,}", "{/b,a}").Draw(t, "glob")
 			prefixes, globs = append(prefixes, prefix.String()), append(globs, glob)
-			inRange, onPath = inRange || prefix.Contains(request.Client), onPath || doublestar.MatchUnvalidated(glob, request.Target)
+			inRange, onPath = inRange || prefix.Contains(request.Client), onPath || matchesAChoice(glob, request.Target)
 		}
 		r, err := rules.Parse(fmt.Sprintf("content = [{path = ['%s'], level = 1}]\nsession = [{client = ['%s'], level = 1}]",
 			strings.Join(globs, "', '"), strings.Join(prefixes, "', '")))

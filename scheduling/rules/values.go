@@ -7,18 +7,16 @@ import (
 	"math"
 	"net/http"
 	"net/netip"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/net/http/httpguts"
 )
 
 // readConditions reads one key of a rule. A table of headers, cookies or columns
 // is a condition for each name in it.
-func readConditions(name string, value any) ([]condition, error) {
+func readConditions(name string, value any, paths *pathReader) ([]condition, error) {
 	var c condition
 	var err error
 	switch name {
@@ -38,7 +36,7 @@ func readConditions(name string, value any) ([]condition, error) {
 		c.subject = destination
 		c.ranges, err = readRanges(value)
 	case "path":
-		c, err = readPaths(value)
+		c, err = paths.read(value)
 	case "header":
 		return readNamed(header, value)
 	case "cookie":
@@ -76,31 +74,6 @@ func readNamed(s subject, value any) ([]condition, error) {
 		conditions = append(conditions, c)
 	}
 	return conditions, nil
-}
-
-func readPaths(value any) (condition, error) {
-	c := condition{subject: urlPath, exact: map[string]bool{}}
-	patterns, err := readEach(value, readGlob)
-	for _, pattern := range patterns {
-		if wild := strings.IndexAny(pattern, `*?[{\`); wild >= 0 {
-			c.globs = append(c.globs, glob{pattern, strings.TrimSuffix(pattern[:wild], "/")}) // "/pay/**" matches "/pay"
-		} else {
-			c.exact[pattern] = true
-		}
-	}
-	return c, err
-}
-
-// readGlob cleans a glob as a request's path is cleaned, or "/pay/" would match nothing.
-func readGlob(text string) (string, error) {
-	pattern := path.Clean(unescape(text))
-	switch {
-	case !strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "**"):
-		return "", fmt.Errorf(`%q must begin with / or **, as in "/api/**" or "**/*.png"`, text)
-	case !doublestar.ValidatePattern(pattern):
-		return "", fmt.Errorf("%q is not a glob: a bracket or brace is left open", text)
-	}
-	return pattern, nil
 }
 
 func readMethod(text string) (string, error) {

@@ -20,9 +20,10 @@ type request struct {
 
 // A classifier shows lines to the rules, through one request that it fills anew.
 type classifier struct {
-	rules   *rules.Rules
-	request rules.Request
-	filled  []bool // for each of the rules' columns, whether it has had a value
+	rules    *rules.Rules
+	headers  []string // those that the rules look at
+	request  rules.Request
+	coverage *rules.Coverage
 }
 
 // newClassifier returns nil if there is only one class to choose.
@@ -31,9 +32,8 @@ func newClassifier(r *rules.Rules) *classifier {
 		return nil
 	}
 	columns := r.Columns()
-	header := http.Header{"User-Agent": {""}, "Referer": {""}, "Cookie": {""}, "X-Forwarded-For": {""}}
-	shown := rules.Request{Header: header, Columns: columns, Values: make([]string, len(columns))}
-	return &classifier{rules: r, request: shown, filled: make([]bool, len(columns))}
+	shown := rules.Request{Header: http.Header{}, Columns: columns, Values: make([]string, len(columns))}
+	return &classifier{rules: r, headers: r.Headers(), request: shown, coverage: r.NewCoverage()}
 }
 
 func (c *classifier) classify(l *request) int {
@@ -50,26 +50,16 @@ func (c *classifier) classify(l *request) int {
 			r.Host = host
 		}
 	}
-	for _, name := range [...]string{"User-Agent", "Referer", "Cookie"} {
-		r.Header[name][0] = l.column(name)
-	}
-	if hops := l.column("X-Forwarded-For"); hops == "" {
-		r.Header["X-Forwarded-For"] = r.Header["X-Forwarded-For"][:0]
-	} else {
-		r.Header["X-Forwarded-For"] = append(r.Header["X-Forwarded-For"][:0], hops)
+	for _, name := range c.headers {
+		values := r.Header[name][:0]
+		if value := l.column(name); value != "" {
+			values = append(values, value)
+		}
+		r.Header[name] = values
 	}
 	for i, name := range r.Columns {
 		r.Values[i] = l.column(name)
-		c.filled[i] = c.filled[i] || r.Values[i] != ""
 	}
+	c.coverage.Add(r)
 	return c.rules.Classify(r)
-}
-
-func (c *classifier) emptyColumns() (names []string) {
-	for i, name := range c.request.Columns {
-		if !c.filled[i] {
-			names = append(names, name)
-		}
-	}
-	return names
 }

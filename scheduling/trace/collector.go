@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -9,11 +10,14 @@ import (
 
 // A collector builds a trace from the lines of any format.
 type collector struct {
+	ctx        context.Context
 	options    Options
 	trace      *Trace
 	line       int // the one being read
 	dating     dating
 	classifier *classifier
+	columns    string  // what a table's are, for a message
+	work       float64 // the sum of the service times, which a time.Duration might not hold
 }
 
 // An entry is what a line says about time.
@@ -21,10 +25,17 @@ type entry struct {
 	stamp   stamp
 	written string // the stamp, for a message
 	service time.Duration
+	ended   bool          // whether the stamp is the request's end, and not its start
+	total   time.Duration // how long before that end it started
 }
 
 func (c *collector) add(e entry, described *request) error {
 	r := record{at: e.stamp.at, micros: float32(float64(e.service) / float64(time.Microsecond))}
+	if e.ended {
+		r.at -= e.total
+		c.trace.Stamp = End
+	}
+	c.work += float64(e.service)
 	if c.classifier != nil {
 		r.class = int32(c.classifier.classify(described))
 	}
@@ -38,8 +49,9 @@ func (c *collector) add(e entry, described *request) error {
 // skip counts the current line as unreadable if err is not nil, and returns
 // only an error that ends the reading.
 func (c *collector) skip(err error) error {
-	if err == nil {
-		return nil
+	// One block of a file can hold thousands of lines, and one of gzip millions.
+	if stopped := c.ctx.Err(); stopped != nil || err == nil {
+		return stopped
 	}
 	located := &LineError{Line: c.line, Err: err}
 	if errors.As(err, new(refusal)) {
@@ -65,8 +77,13 @@ func (c *collector) finish() (*Trace, error) {
 	for _, r := range t.runs {
 		t.count, t.first, t.last = t.count+r.count, min(t.first, r.first.at), max(t.last, r.last)
 	}
+	t.MeanService = time.Duration(c.work/float64(t.count) + 0.5)
 	if c.classifier != nil {
-		t.EmptyColumns = c.classifier.emptyColumns()
+		if err := c.classifier.coverage.Err(); err != nil && c.columns != "" {
+			return nil, fmt.Errorf("%w; it is read as a table, and %s", err, c.columns)
+		} else if err != nil {
+			return nil, err
+		}
 	}
 	return t, nil
 }

@@ -12,15 +12,21 @@ import (
 	"github.com/trustbench/trustbench/internal/table"
 )
 
-// timeColumn returns the place of the column that says when a request arrived, or -1.
+// timeColumn returns the place of the column that says when a request was made, or -1.
 func timeColumn(header table.Header) int {
+	return bareNames(header).Column("arrivaltime", "arrival", "arrivedat", "arrived", "timestamp", "datetime", "date/time",
+		"starttime", "startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc", "eventtime", "createdat", "ts",
+		"start", "when", "unixtime", "epoch", "offset", "endtime", "endedat", "finishedat", "completedat",
+		"date", "at", "t")
+}
+
+// bareNames returns a header without its units.
+func bareNames(header table.Header) table.Header {
 	bare := make(table.Header, len(header))
 	for i, name := range header {
 		bare[i], _ = cutUnit(strings.TrimPrefix(name, "@"))
 	}
-	return bare.Column("arrivaltime", "arrival", "arrivedat", "arrived", "timestamp", "datetime", "date/time", "starttime",
-		"startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc", "eventtime", "createdat", "ts", "start", "when",
-		"unixtime", "epoch", "offset", "date", "at", "t")
+	return bare
 }
 
 // readTimes reads a table of one column, whose name is on the given line.
@@ -47,6 +53,7 @@ func loneCell(line string) string { return unquote(strings.TrimRight(strings.Tri
 // columns holds the places of a table's columns, with -1 for one that it lacks.
 type columns struct {
 	date, time, service                       int
+	total                                     int // what a request took, if its time is its end
 	client, method, target, destination, port int
 }
 
@@ -64,20 +71,18 @@ func findColumns(rows *table.Reader, service ServiceColumn) (columns, error) {
 		port:        header.Column("port", "serverport", "sport"),
 	}
 	if at.time < 0 {
-		at.time = slices.IndexFunc(first, func(cell string) bool { return isClock(cell) || isUnixTime(cell) })
+		at.time = unnamedTime(first)
 	} else if at.date >= 0 && first != nil && isClock(first[at.date]) && !isClock(first[at.time]) {
 		at.time = at.date // the column named "time" is then the time taken
 	}
 	if service.Name != "" {
 		at.service = namedColumn(header, service.Name)
 	}
-	names := "it has no header"
-	if header != nil {
-		names = fmt.Sprintf("its columns are %.200q", strings.Join(header, ", "))
-	}
+	names := listColumns(header)
 	switch {
 	case at.time < 0:
-		return at, fmt.Errorf(`not an access log, nor a table with a column named "time" or "timestamp"; %s`, names)
+		return at, fmt.Errorf(`not an access log in common or combined format, `+
+			`nor a table with a column named "time" or "timestamp"; %s`, names)
 	case service.wanted() && (at.service < 0 || at.service >= rows.Width()):
 		return at, fmt.Errorf("the table has no column %.40q for the service time; %s", service.label(), names)
 	case header == nil && at.time > 0: // between spaces, a date and its clock are two cells
@@ -86,6 +91,29 @@ func findColumns(rows *table.Reader, service ServiceColumn) (columns, error) {
 		}
 	}
 	return at, nil
+}
+
+func listColumns(header table.Header) string {
+	if header == nil {
+		return "it has no header"
+	}
+	return fmt.Sprintf("its columns are %.200q", strings.Join(header, ", "))
+}
+
+// unnamedTime finds the time in a row. One in brackets is a server's own, which
+// HAProxy puts after the coarser one of syslog.
+func unnamedTime(row []string) int {
+	if i := slices.IndexFunc(row, func(cell string) bool { return unbracket(cell) != cell && isClock(unbracket(cell)) }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(row, func(cell string) bool { return isClock(cell) || isUnixTime(cell) })
+}
+
+func unbracket(cell string) string {
+	if len(cell) > 2 && cell[0] == '[' && cell[len(cell)-1] == ']' {
+		return cell[1 : len(cell)-1]
+	}
+	return cell
 }
 
 func isClock(cell string) bool {
@@ -127,8 +155,8 @@ func columnsByName(rows *table.Reader) func(string) string {
 	}
 }
 
-// readTable reads a table with a time column.
-func (c *collector) readTable(text io.Reader) error {
+// readTable reads a table with a time column. ended says that its writer is known to stamp the ends of requests.
+func (c *collector) readTable(text io.Reader, ended bool) error {
 	rows, err := table.NewReader(text, func(h table.Header) bool {
 		// A title such as "Date:, 2024-02-01" is no header.
 		return timeColumn(h) >= 0 && !slices.ContainsFunc(h, func(name string) bool { _, err := parseDate(name); return err == nil })
@@ -140,7 +168,8 @@ func (c *collector) readTable(text io.Reader) error {
 	if err != nil {
 		return err
 	}
-	c.trace.Format = CSV
+	at.total = totalColumn(rows.Header(), at, ended)
+	c.trace.Format, c.columns = CSV, listColumns(rows.Header())
 	read := c.rowReader(rows, at)
 	for {
 		if rows.Next() {
@@ -158,6 +187,7 @@ func (c *collector) readTable(text io.Reader) error {
 // rowReader returns a function that adds the current row to the trace.
 func (c *collector) rowReader(rows *table.Reader, at columns) func() error {
 	times, service := newTimes(""), c.options.Service
+	total := ServiceColumn{Name: nginxTotal, Unit: time.Second}
 	if header := rows.Header(); header != nil {
 		times = newTimes(header[at.time])
 		if service.wanted() {
@@ -168,7 +198,7 @@ func (c *collector) rowReader(rows *table.Reader, at columns) func() error {
 	described := request{column: columnsByName(rows)}
 	return func() (err error) {
 		c.line = rows.Line()
-		e := entry{written: cell(rows, at.time)}
+		e := entry{written: unbracket(cell(rows, at.time))}
 		if date, clock := cutClock(e.written); date == "" && clock != "" && at.date >= 0 && at.date != at.time {
 			e.written = cmp.Or(cell(rows, at.date), "?") + " " + clock
 		}
@@ -177,6 +207,12 @@ func (c *collector) rowReader(rows *table.Reader, at columns) func() error {
 		}
 		if service.wanted() {
 			if e.service, err = service.parse(cell(rows, at.service), rows.Number); err != nil {
+				return err
+			}
+		}
+		e.ended, e.total = at.total >= 0, e.service
+		if e.ended && at.total != at.service {
+			if e.total, err = total.parse(cell(rows, at.total), rows.Number); err != nil {
 				return err
 			}
 		}

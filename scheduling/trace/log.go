@@ -7,6 +7,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
 // The places of a log's fields after the request, whose own place is 5.
@@ -136,34 +138,25 @@ func (l *logLine) column(name string) string {
 	return ""
 }
 
-// service returns the text of the service time.
-func (l *logLine) service(c ServiceColumn) (string, error) {
-	value := l.column(c.label())
-	if value == "" && serverUnit(c.Name) != 0 {
-		for i, field := range l.after[sizeField+1:] {
-			switch field = unquote(field); {
-			case field == "" || strings.Trim(field, digits) != "" && strings.Trim(field, digits) != ".":
-			case value != "":
-				return "", refusal{fmt.Errorf("%s could be %.20s or %.20s; give the field's number, such as %d for the second",
-					c.Name, value, field, len(l.before)+sizeField+4+i)}
-			default:
-				value = field
-			}
-		}
+// extras returns the fields that follow the standard ones.
+func (l *logLine) extras() []string {
+	if l.combined() {
+		return l.after[agentField+1:]
 	}
-	if value == "" {
-		return "", fmt.Errorf("there is no field %.40q for the service time; the line has %d fields, counting [...] and \"...\" as one each",
-			c.label(), len(l.before)+2+len(l.after))
-	}
-	return value, nil
+	return l.after[sizeField+1:]
 }
 
 // describe fills in what a classifier may ask about. A request such as "-",
 // from a client that sent nothing, still arrived; it has no method or target.
 func (l *logLine) describe(r *request) {
 	r.client, r.destination, r.method, r.target = l.before[0], "", "", ""
-	if first := l.before[0]; len(l.before) == 4 && strings.Count(first, ":") == 1 {
-		r.destination, r.client = first, l.before[1]
+	// What stands before the client is a virtual host, or the prefix of a container or of syslog.
+	if prefix := len(l.before) - 3; prefix > 0 {
+		if host := l.before[prefix-1]; strings.Count(host, ":") == 1 && !strings.HasSuffix(host, ":") {
+			r.destination, r.client = host, l.before[prefix]
+		} else if !rules.ParseAddress(r.client).IsValid() {
+			r.client = l.before[prefix]
+		}
 	}
 	if method, target, found := strings.Cut(l.request, " "); found {
 		if version := strings.LastIndex(target, " HTTP/"); version >= 0 {
@@ -177,8 +170,6 @@ func (l *logLine) describe(r *request) {
 func (c *collector) readLog(text io.Reader) error {
 	var line logLine
 	described, dates, service := request{column: line.column}, calendar{}, c.options.Service
-	service.Unit = cmp.Or(service.Unit, serverUnit(service.Name))
-	number := func(text string) (float64, error) { return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) }
 	return c.eachLine(text, func(text string) (err error) {
 		if !line.cut(text) && !line.cut(strings.ReplaceAll(text, "\u00a0", " ")) {
 			return fmt.Errorf("%.60q %w", text, errNotLog)
@@ -187,18 +178,15 @@ func (c *collector) readLog(text io.Reader) error {
 		if e.stamp, err = dates.parse(line.time); err != nil {
 			return fmt.Errorf("%.40q %w", line.time, err)
 		}
-		if service.wanted() {
-			if text, err = line.service(service); err != nil {
-				return err
-			}
-			if e.service, err = service.parse(text, number); err != nil {
-				return err
-			}
+		if err := line.timing(service, &e); err != nil {
+			return err
 		}
 		if c.trace.Format = cmp.Or(c.trace.Format, Common); line.combined() {
 			c.trace.Format = Combined
 		}
-		line.describe(&described)
+		if c.classifier != nil {
+			line.describe(&described)
+		}
 		return c.add(e, &described)
 	})
 }

@@ -3,6 +3,8 @@ package trace
 import (
 	"bufio"
 	"compress/gzip"
+	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -21,8 +23,9 @@ type Options struct {
 	//
 	// A rule on a column finds any column of a table by its name. A log has
 	// status, size, user, referer, user-agent, the keys of key=value fields, and
-	// each field's number. The columns named key, host, cookie, referer,
-	// user-agent and x-forwarded-for also meet the rules on keys and headers.
+	// each field's number. A rule on a key, a header or a cookie finds the column
+	// named key, that header's name, or cookie. A rule on a field that no
+	// request has is a [*rules.MissingError].
 	Rules *rules.Rules
 	// Service, unless it is zero, gives each request its service time.
 	Service ServiceColumn
@@ -38,6 +41,11 @@ type refusal struct{ error }
 // may be in any order. Those it cannot read are counted, and it fails if there
 // is no other kind, or if a value has two readings.
 func Read(r io.Reader, options Options) (*Trace, error) {
+	return ReadContext(context.Background(), r, options)
+}
+
+// ReadContext is [Read], but stops at the next line once ctx is done.
+func ReadContext(ctx context.Context, r io.Reader, options Options) (*Trace, error) {
 	r, err := unzip(r)
 	if err != nil {
 		return nil, err
@@ -49,16 +57,21 @@ func Read(r io.Reader, options Options) (*Trace, error) {
 		return nil, err
 	}
 	head := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(peeked)), "\n")
-	c := &collector{options: options, classifier: newClassifier(options.Rules), trace: &Trace{Grain: time.Minute, timed: options.Service.wanted()}}
+	c := &collector{
+		ctx: ctx, options: options, classifier: newClassifier(options.Rules),
+		trace: &Trace{Stamp: Start, Grain: time.Minute, timed: options.Service.wanted()},
+	}
 	switch name, line := loneHeader(head); {
 	case strings.TrimSpace(string(peeked)) == "" && err != nil:
 		err = nil
 	case slices.ContainsFunc(head, new(logLine).cut):
 		err = c.readLog(text)
+	case strings.HasPrefix(head[0], "{") && json.Valid([]byte(head[0])):
+		err = errors.New("a log of JSON lines cannot be read; give one in common or combined format, or a table")
 	case name != "":
 		err = c.readTimes(text, name, line)
 	default:
-		err = c.readTable(text)
+		err = c.readTable(text, slices.ContainsFunc(head[:min(len(head), 20)], stampsEnds))
 	}
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package trace_test
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -164,11 +165,11 @@ func TestRulesSeeEachField(t *testing.T) {
 	csv := "time,client,method,url,host,port,user,status,User Agent\n1,198.18.0.7,POST,/pay/a b?x,shop.example,443,ann,402,probe 1"
 	for condition, class := range map[string]int{
 		`client = "198.18.0.0/24"`: 1, `method = "POST"`: 1, `path = "/pay/a b"`: 1, `port = 443`: 1, `header = {Host = "shop.example"}`: 1,
-		`header = {User-Agent = "probe 1"}`: 1, `column = {status = 402, user = "ann"}`: 1, `column = {status = 200}`: 0, `column = {tier = "a"}`: 0,
+		`header = {User-Agent = "probe 1"}`: 1, `column = {status = 402, user = "ann"}`: 1, `column = {status = 200}`: 0,
 	} {
 		for _, text := range []string{log, csv} {
 			got := must(trace.Read(strings.NewReader(text), trace.Options{Rules: must(rules.Parse("[[session]]\nlevel = 1\n" + condition))}))
-			if arrivals(got, 1, 1)[0].Class != class || (len(got.EmptyColumns) > 0) != strings.Contains(condition, "tier") {
+			if arrivals(got, 1, 1)[0].Class != class {
 				t.Errorf("%s on %q: %+v", condition, text, got)
 			}
 		}
@@ -180,9 +181,13 @@ func FuzzRead(f *testing.F) {
 	f.Add("Date;Time;ms\n01/13/2024;6:17:03,5 PM;1\n02/01/2024;1:00;2", "3")
 	f.Add("time\n1700158623.25\n-3\n2024-01-01T00:00Z", "")
 	ruleSet := must(rules.Parse("[[content]]\nlevel = 1\npath = '/a'\ncolumn = {9 = 'a'}"))
+	f.Add(logLine+` "-" "a" 5.021 5.000, 0.020 : -`+"\n"+logLine+` "-" "a" 7 "r" "s" 75ms`, "11:s")
 	f.Fuzz(func(t *testing.T, text, column string) {
 		service, _ := trace.ParseServiceColumn(column)
 		got, err := trace.Read(strings.NewReader(text), trace.Options{Rules: ruleSet, Service: service})
+		if errors.As(err, new(*rules.MissingError)) {
+			got, err = trace.Read(strings.NewReader(text), trace.Options{Service: service})
+		}
 		if err != nil {
 			return
 		}

@@ -24,7 +24,8 @@ type ServiceColumn struct {
 // or a time such as 20ms for a column that counts tokens or rows.
 //
 // In a log, the names request_time (nginx), %D and %T (Apache) stand for the
-// number that follows the standard fields.
+// number that follows the standard fields. They also say what the stamps are:
+// nginx writes the time at which a request ends, and Apache that at which it starts.
 func ParseServiceColumn(text string) (ServiceColumn, error) {
 	name, unit, hasUnit := strings.Cut(text, ":")
 	c := ServiceColumn{Name: strings.TrimPrefix(strings.TrimSpace(name), "$")}
@@ -50,7 +51,7 @@ func (c ServiceColumn) label() string { return cmp.Or(c.Name, strconv.Itoa(c.Num
 // serverUnit returns the unit of a web server's own name for the time taken, or 0.
 func serverUnit(name string) time.Duration {
 	switch name {
-	case "request_time", "%T":
+	case nginxTotal, "%T":
 		return time.Second
 	case "%D":
 		return time.Microsecond

@@ -25,16 +25,26 @@ const (
 	CSV      Format = "csv"
 )
 
+// A Stamp is the moment of a request that the time on its line records.
+type Stamp string
+
+// The moments that servers stamp.
+const (
+	Start Stamp = "start"
+	End   Stamp = "end" // the request arrived earlier, by the total time that it took
+)
+
 // A Trace holds requests in order of time. It never changes, so any number of
 // goroutines may play it.
 type Trace struct {
 	Format Format
+	Stamp  Stamp // End if any line's is
 	// Grain is a second if every time is a whole second, a minute if none has
 	// seconds at all, and otherwise 0.
 	Grain        time.Duration
-	Skipped      int        // lines that could not be read
-	FirstSkipped *LineError // the first of them
-	EmptyColumns []string   // those that a rule looks at, and in which no request has a value
+	MeanService  time.Duration // 0 if it was read without service times
+	Skipped      int           // lines that could not be read
+	FirstSkipped *LineError    // the first of them
 
 	runs        []run
 	count       int
@@ -45,10 +55,10 @@ type Trace struct {
 // Len returns the number of requests, which is at least 1.
 func (t *Trace) Len() int { return t.count }
 
-// Start returns the earliest time. A trace with no dates begins in 1970.
+// Start returns the earliest arrival. A trace with no dates begins in 1970.
 func (t *Trace) Start() time.Time { return time.Unix(0, int64(t.first)).UTC() }
 
-// Span returns the time from the earliest stamp to the latest.
+// Span returns the time from the earliest arrival to the latest.
 func (t *Trace) Span() time.Duration { return t.last - t.first }
 
 // Playback says how to play a trace.
@@ -63,8 +73,8 @@ func (t *Trace) Length(speed float64) time.Duration {
 	return time.Duration(float64(t.Span()+t.Grain) / speed)
 }
 
-// Play returns the trace's arrivals, from time 0. Those that share a stamp are
-// spread over its [Trace.Grain] from the seed. An error is a [*scheduling.SettingError].
+// Play returns the trace's arrivals, from time 0. The seed places them within
+// the [Trace.Grain] that their stamps leave open. An error is a [*scheduling.SettingError].
 func (t *Trace) Play(p Playback) (sim.Source, error) {
 	err := cmp.Or(
 		scheduling.Require(0.001 <= p.Speed && p.Speed <= 1e9, "speed", "must be from 0.001 to 1,000,000,000"),
@@ -86,15 +96,20 @@ type player struct {
 	ahead  *merge   // with later stamps than the current one
 	due    []record // what is left of the current stamp
 	spread []record // the room behind due, used again for each stamp
+	late   []record // the end of spread, which those ahead may yet overtake
 }
 
 // Next implements [sim.Source].
 func (p *player) Next() (sim.Arrival, bool) {
-	if len(p.due) == 0 {
-		if p.ahead.Len() == 0 {
+	for len(p.due) == 0 {
+		switch {
+		case p.ahead.Len() == 0:
 			return sim.Arrival{}, false
+		case p.trace.Stamp == End && p.trace.Grain > 0:
+			p.nextGrain()
+		default:
+			p.nextStamp()
 		}
-		p.nextStamp()
 	}
 	r := p.due[0]
 	p.due = p.due[1:]
@@ -122,4 +137,22 @@ func (p *player) nextStamp() {
 		p.due[i].at += time.Duration(p.random.Int64N(int64(p.trace.Grain)))
 	}
 	slices.SortFunc(p.due, compareRecords)
+}
+
+// nextGrain is nextStamp for starts that were worked out from rounded ends. Each
+// is the earliest that its stamp allows, and may be up to a grain later, so the
+// stretches that they are spread over overlap.
+func (p *player) nextGrain() {
+	p.spread = append(p.spread[:0], p.late...)
+	for end := p.ahead.peek().at + p.trace.Grain; p.ahead.Len() > 0 && p.ahead.peek().at < end; {
+		r := p.ahead.take()
+		r.at += time.Duration(p.random.Int64N(int64(p.trace.Grain)))
+		p.spread = append(p.spread, r)
+	}
+	slices.SortFunc(p.spread, compareRecords)
+	settled := len(p.spread)
+	if p.ahead.Len() > 0 {
+		settled, _ = slices.BinarySearchFunc(p.spread, p.ahead.peek(), compareRecords)
+	}
+	p.due, p.late = p.spread[:settled], p.spread[settled:]
 }

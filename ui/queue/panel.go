@@ -81,6 +81,9 @@ func remarkOn(m *model) string {
 		return lang.L("The bank is quick. For a queue to build, give it few workers and some extra work.")
 	case m.lacksTrace():
 		return lang.L("Classes and weights come from the rules: see the Rules page.")
+	case m.source == m.trace && slices.Equal(m.loadedFor, m.traceKey()):
+		return fmt.Sprintf(lang.L("The trace is %s. %s Traffic × 2 makes it arrive twice as fast."),
+			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40), m.loaded.Summary.ServiceNote())
 	case m.source == m.trace: // its field is too narrow to show where the path ends
 		return fmt.Sprintf(lang.L("The trace is %s. Its classes and weights come from the rules. Traffic × 2 makes it arrive twice as fast."),
 			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40))

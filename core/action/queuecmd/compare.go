@@ -23,7 +23,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (action.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: map[scheduling.Policy]PolicyResult{}, notes: load.Notes}
+	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: map[scheduling.Policy]PolicyResult{}, LoadSummary: load.Summary}
 	for _, policy := range scheduling.Policies() {
 		t := trial{"Simulating " + string(policy), load, c.settings(load, policy, c.Workers)}
 		runs, err := overSeeds(ctx, env, c.SeedFlags, t, func(s *sim.Simulator) func() *SimResult {

@@ -1,9 +1,7 @@
 package queuecmd
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/chart"
@@ -15,9 +13,9 @@ type CompareResult struct {
 	Workers  int                                `json:"workers"`
 	Runs     int                                `json:"runs"`
 	Policies map[scheduling.Policy]PolicyResult `json:"policies"`
+	LoadSummary
 
 	ranked []string // the classes that had requests, highest level first
-	notes  []string
 }
 
 // View implements [action.Result].
@@ -38,37 +36,6 @@ func (r *CompareResult) View() action.View {
 			r.bars("Wait of those served", "Median wait (ms)", 1, func(c ClassEstimate) *Estimate { return c.Wait.P50 }),
 		},
 	}
-}
-
-// verdict ranks the policies by share served and then by median wait, but none
-// above another that the intervals cannot tell from it.
-func verdict(whom string, of func(scheduling.Policy) ClassEstimate) string {
-	best := slices.DeleteFunc(scheduling.Policies(), func(p scheduling.Policy) bool { return of(p).Wait.P50 == nil })
-	if len(best) == 0 {
-		return fmt.Sprintf("For %s, too few were served to compare the policies.", whom)
-	}
-	const sameShare = 0.005 // a smaller loss does not outweigh the wait
-	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).ServedShare.Low > of(b).ServedShare.High+sameShare })
-	best = unbeaten(best, func(a, b scheduling.Policy) bool { return of(a).Wait.P50.High < of(b).Wait.P50.Low })
-	last := best[len(best)-1]
-	figures := fmt.Sprintf("serves %s after a median wait of %s ms", action.Percent(of(last).ServedShare.Mean), ThreeDigits(of(last).Wait.P50.Mean))
-	switch len(best) {
-	case len(scheduling.Policies()):
-		return fmt.Sprintf("For %s, no policy is clearly ahead: %s %s.", whom, last, figures)
-	case 1:
-		return fmt.Sprintf("For %s, %s does best: it %s.", whom, last, figures)
-	}
-	var others []string
-	for _, policy := range best[:len(best)-1] {
-		others = append(others, string(policy))
-	}
-	return fmt.Sprintf("For %s, %s and %s do best: %[3]s %[4]s.", whom, strings.Join(others, ", "), last, figures)
-}
-
-func unbeaten(all []scheduling.Policy, beats func(a, b scheduling.Policy) bool) []scheduling.Policy {
-	return slices.DeleteFunc(slices.Clone(all), func(b scheduling.Policy) bool {
-		return slices.ContainsFunc(all, func(a scheduling.Policy) bool { return beats(a, b) })
-	})
 }
 
 func (r *CompareResult) table() action.Table {

@@ -16,12 +16,11 @@ import (
 
 // A Load is the work that a simulation is given, made up or read from a trace.
 type Load struct {
-	Classes  []scheduling.Class
-	Weights  scheduling.Weights
-	Span     time.Duration // no arrival comes later
-	Whole    bool          // the run goes on past Span until nobody waits, as a trace's does
-	Requests int           // how many arrive, where that is known beforehand, as a trace's are
-	Notes    []string      // what the user should know about where it came from
+	Classes []scheduling.Class
+	Weights scheduling.Weights
+	Span    time.Duration // no arrival comes later
+	Whole   bool          // the run goes on past Span until nobody waits, as a trace's does
+	Summary LoadSummary   // what the user should know about where it came from
 
 	// Source returns the arrivals of a seed, the same each time. Several
 	// goroutines may call it at once.
@@ -79,6 +78,7 @@ func (f ClassFlags) load(serviceText string) (Load, error) {
 		return Load{}, errors.New("--level-weight must be from 0 to 1")
 	}
 	load := Load{Weights: scheduling.Weights{Content: f.LevelWeight, Wait: f.WaitWeight}, Span: f.Duration}
+	load.Summary = summarize(service.Mean, "as set")
 	var rates []float64
 	for _, text := range f.Class {
 		class, rate, err := ParseClass(text)
@@ -138,10 +138,10 @@ func (l Load) Charted(settings scheduling.Settings, seed uint64) (*sim.Simulator
 // a few requests shows chance, and not how the queue fares.
 func (l Load) points() int {
 	const fewest, most, requestsEach = 12, sim.TimelineLength / 2, 100
-	if l.Requests == 0 {
+	if l.Summary.TraceSummary == nil {
 		return most
 	}
-	return min(max(l.Requests/requestsEach, fewest), most)
+	return min(max(l.Summary.Requests/requestsEach, fewest), most)
 }
 
 // end returns the simulated time at which a run stops.

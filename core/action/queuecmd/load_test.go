@@ -12,7 +12,10 @@ func TestASparseLoadIsChartedWithFewerPoints(t *testing.T) {
 		t.Fatal(err)
 	}
 	for requests, want := range map[int]int{0: 120, 5: 12, 2000: 20, 1_000_000: 120} {
-		load.Requests = requests
+		load.Summary.TraceSummary = nil
+		if requests > 0 {
+			load.Summary.TraceSummary = &TraceSummary{Requests: requests}
+		}
 		simulator, err := load.Charted(flags.settings(load, flags.Policy, 1), 1)
 		if err != nil {
 			t.Fatal(err)

@@ -34,7 +34,7 @@ func (p *Plan) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	result := &PlanResult{Goal: goalText(goal), Policy: p.Policy, Runs: p.Runs, goal: goal, notes: load.Notes}
+	result := &PlanResult{Goal: goalText(goal), Policy: p.Policy, Runs: p.Runs, goal: goal, LoadSummary: load.Summary}
 	result.Workers, err = least(p.MaxWorkers, func(workers int) (bool, error) {
 		row, err := p.try(ctx, env, load, goal, workers)
 		result.Rows = append(result.Rows, row)

@@ -18,9 +18,9 @@ type PlanResult struct {
 	Policy  scheduling.Policy `json:"policy"`
 	Runs    int               `json:"runs"`
 	Rows    []PlanRow         `json:"rows"` // fewest workers first
+	LoadSummary
 
-	goal  []target
-	notes []string
+	goal []target
 }
 
 // PlanRow is one count of workers that was tried.

@@ -2,10 +2,8 @@ package queuecmd
 
 import (
 	"context"
-	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
 // Replay is the action "queue replay": one run of a whole trace.
@@ -18,14 +16,6 @@ type Replay struct {
 
 // ReplayResult is what a trace held, and what became of its requests.
 type ReplayResult struct {
-	Format       trace.Format `json:"format"`
-	Requests     int          `json:"requests"`
-	SkippedLines int          `json:"skipped_lines"`
-	FirstSkipped string       `json:"first_skipped,omitempty"` // its number, and what is wrong with it
-	FirstTime    time.Time    `json:"first_time"`
-	LastTime     time.Time    `json:"last_time"`
-	SpanSeconds  float64      `json:"span_seconds"` // as recorded, whatever the speed
-	Speed        float64      `json:"speed"`
 	*SimResult
 
 	// Load plays the trace again, for a live view.
@@ -34,7 +24,7 @@ type ReplayResult struct {
 
 // Run implements [action.Action].
 func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	load, t, err := r.read(ctx, env, r.Trace, r.Service)
+	load, err := r.read(ctx, env, r.Trace, r.Service)
 	if err != nil {
 		return nil, err
 	}
@@ -42,13 +32,5 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error
 	if err != nil {
 		return nil, err
 	}
-	result := &ReplayResult{
-		Format: t.Format, Requests: t.Len(), SkippedLines: t.Skipped,
-		FirstTime: t.Start(), LastTime: t.Start().Add(t.Span()), SpanSeconds: float64(t.Span()) / float64(time.Second),
-		Speed: r.Speed, SimResult: simulated, Load: load,
-	}
-	if t.Skipped > 0 {
-		result.FirstSkipped = t.FirstSkipped.Error()
-	}
-	return result, nil
+	return &ReplayResult{SimResult: simulated, Load: load}, nil
 }

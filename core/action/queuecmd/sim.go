@@ -42,6 +42,6 @@ func (f RunFlags) simulate(ctx context.Context, env *action.Env, load Load) (*Si
 		return nil, err
 	}
 	result := NewSimResult(simulator)
-	result.Seed, result.Simulator, result.timeline, result.notes = f.Seed, simulator, timeline, load.Notes
+	result.Seed, result.Simulator, result.timeline, result.LoadSummary = f.Seed, simulator, timeline, load.Summary
 	return result, nil
 }

@@ -18,6 +18,7 @@ type SimResult struct {
 	Seed    uint64                 `json:"seed"`
 	Classes map[string]ClassResult `json:"classes"`
 	Overall ClassResult            `json:"overall"`
+	LoadSummary
 
 	// Simulator is the engine, for a view of who is still waiting.
 	Simulator *sim.Simulator `json:"-"`
@@ -25,7 +26,6 @@ type SimResult struct {
 	classes  []scheduling.Class
 	ranked   []int // the classes' indexes, highest level first
 	timeline []sim.Sample
-	notes    []string
 }
 
 // NewSimResult sums up a simulation as far as it has run.

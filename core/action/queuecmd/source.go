@@ -23,8 +23,7 @@ func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 	case f.Trace != "" && f.changed():
 		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; a trace runs whole, and takes its weights from --rules")
 	case f.Trace != "":
-		load, _, err := f.read(ctx, env, f.Trace, f.Service)
-		return load, err
+		return f.read(ctx, env, f.Trace, f.Service)
 	case f.Rules != "" || f.ServiceColumn != "" || f.Speed != 1:
 		return Load{}, errors.New("--rules, --service-column and --speed need a trace")
 	case len(f.Class) == 0:
