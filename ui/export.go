@@ -96,7 +96,7 @@ func (p *page) tables() []action.Table {
 	if answer, parts := p.comparison(); len(parts) > 0 {
 		return answer.Tables
 	}
-	return slices.DeleteFunc(p.last.Result.View().Tables, func(t action.Table) bool { return t.Len == 0 })
+	return slices.DeleteFunc(p.last.MaskedView().Tables, func(t action.Table) bool { return t.Len == 0 })
 }
 
 func (s *Shell) exportTable() {

@@ -32,6 +32,14 @@ type Env struct {
 	// nobody can be asked, the answer is no.
 	Confirm func(question string) bool
 
+	// Passphrase asks the user for that of a backup, twice if it is a new one.
+	// Where nobody can be asked, it is empty.
+	Passphrase func(isNew bool) (string, error)
+
+	// Waiting is told when a wait for the workspace's lock has lasted a second,
+	// and again when it is over. It may be called from any goroutine.
+	Waiting func(waiting bool)
+
 	// Out and Log take what an action that goes on running, as serve does, has
 	// to say meanwhile. In a terminal they are standard output and standard error.
 	Out, Log io.Writer
@@ -41,17 +49,35 @@ type Env struct {
 // anything. The caller closes it.
 func NewEnv(ws *workspace.Workspace) *Env {
 	return &Env{
-		Files:     files.Host{},
-		Sockets:   HostSockets{},
-		Workspace: ws,
-		Server:    gateway.NewEmbedded(os.TempDir()),
-		Ledger:    new(provenance.Memory),
-		Now:       time.Now,
-		Progress:  func(string, int64, int64) {},
-		Confirm:   func(string) bool { return false },
-		Out:       io.Discard,
-		Log:       io.Discard,
+		Files:      files.Host{},
+		Sockets:    HostSockets{},
+		Workspace:  ws,
+		Server:     gateway.NewEmbedded(os.TempDir()),
+		Ledger:     new(provenance.Memory),
+		Now:        time.Now,
+		Progress:   func(string, int64, int64) {},
+		Confirm:    func(string) bool { return false },
+		Passphrase: func(bool) (string, error) { return "", nil },
+		Waiting:    func(bool) {},
+		Out:        io.Discard,
+		Log:        io.Discard,
 	}
+}
+
+// WithContext returns the Env for one command or job, and every front end runs
+// those in one. ctx ends its waits for the workspace's lock, and its Files guard
+// the keys, the ledger and the recorded files against every save.
+func (e *Env) WithContext(ctx context.Context) *Env {
+	env := *e
+	if env.Workspace == nil {
+		return &env
+	}
+	if earlier, ok := env.Files.(*guard); ok {
+		env.Files = earlier.System
+	}
+	env.Workspace = env.Workspace.WithContext(ctx, env.Waiting)
+	env.Files = newGuard(ctx, env)
+	return &env
 }
 
 // History returns the requests that the workspace keeps.

@@ -14,6 +14,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 )
 
@@ -108,8 +109,7 @@ func (w *Workspace) walk(visit func(name string, info fs.FileInfo) error) error 
 
 // transient reports whether a name is a lock, or a file that is still being saved.
 func transient(name string) bool {
-	saving, _ := filepath.Match(".trustbench-*.tmp", filepath.Base(name))
-	return saving || name == filesLock || name == restoreLock
+	return files.Unfinished(name) || name == filesLock || name == restoreLock
 }
 
 // readThrough visits every page in use, so that the store finds any damage to

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,10 +23,14 @@ const (
 	filesLock    = "files.lock"
 )
 
+// SamplesFolder is the one folder in the workspace whose files may be recorded.
+const SamplesFolder = "samples"
+
 // Workspace is one such folder. Any number of processes may share it.
 type Workspace struct {
-	dir string
-	db  *store.DB
+	dir  string
+	db   *store.DB
+	wait store.Wait
 }
 
 // At returns the workspace in dir. Nothing is made until something is stored.
@@ -48,6 +53,13 @@ func DefaultDir() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "share", "trustbench"), err
+}
+
+// WithContext returns the same workspace for one command. Once that has waited a
+// second for a lock, waiting is told so, and ctx can end the wait.
+func (w *Workspace) WithContext(ctx context.Context, waiting func(bool)) *Workspace {
+	wait := store.Wait{Context: ctx, Notify: waiting}
+	return &Workspace{dir: w.dir, db: w.db.WithWait(wait), wait: wait}
 }
 
 // Dir returns the folder's absolute path.
@@ -97,8 +109,8 @@ func (w *Workspace) EditFile(name string, edit func(old []byte) ([]byte, error))
 
 // lockFiles waits until no other process is in [Workspace.EditFile].
 func (w *Workspace) lockFiles() (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(w.dir, filesLock))
-	if err := lock.Lock(); err != nil {
+	lock, err := w.wait.Lock(filepath.Join(w.dir, filesLock))
+	if err != nil {
 		return nil, fmt.Errorf("locking the workspace: %w", err)
 	}
 	return lock, nil

@@ -5,9 +5,12 @@ package files
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -29,6 +32,12 @@ type System interface {
 	// Resolve returns the name under which a path is remembered. It does not
 	// depend on the working folder, and the path need not exist.
 	Resolve(name string) (string, error)
+
+	// CheckSave is asked first by every [Save], which its error refuses.
+	CheckSave(name string, opt SaveOptions) error
+	// Limit returns the writer through which [Save] fills a new file. It may
+	// fail, to bound what is written.
+	Limit(file io.Writer) io.Writer
 }
 
 // Open opens a file of sys for reading.
@@ -68,11 +77,17 @@ func (Host) Remove(name string) error { return os.Remove(name) }
 // Chtimes implements [System].
 func (Host) Chtimes(name string, atime, mtime time.Time) error { return os.Chtimes(name, atime, mtime) }
 
+// CheckSave implements [System]. It refuses nothing.
+func (Host) CheckSave(string, SaveOptions) error { return nil }
+
+// Limit implements [System]. It sets no bound.
+func (Host) Limit(file io.Writer) io.Writer { return file }
+
 // Resolve returns the absolute path with every link to a folder followed, so
 // that one folder has one name. A last element that links to anything else is
 // kept, because such a link is an object of its own.
 func (h Host) Resolve(name string) (string, error) {
-	abs, err := filepath.Abs(name)
+	abs, err := absolute(name)
 	if err != nil {
 		return "", err
 	}
@@ -87,11 +102,38 @@ func (h Host) Resolve(name string) (string, error) {
 	return filepath.Join(parent, filepath.Base(abs)), err
 }
 
+// absolute is filepath.Abs, but takes ".." as the system does. Except on Windows,
+// that leads out of where a link points, and not back to where the link is.
+func absolute(name string) (string, error) {
+	last := strings.LastIndex("/"+name+"/", "/../")
+	if last < 0 || runtime.GOOS == "windows" {
+		return filepath.Abs(name)
+	}
+	above, rest := name[:last+len("..")], name[last+len(".."):]
+	if !filepath.IsAbs(name) {
+		working, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		above = working + "/" + above
+	}
+	if followed, err := filepath.EvalSymlinks(above); err == nil {
+		above = followed
+	}
+	return filepath.Join(above, rest), nil
+}
+
 // ErrOutside reports a path that leaves a [Sandbox].
 var ErrOutside = errors.New("the path leaves the scenario's folder")
 
 // Sandbox is one folder, which no path or link can leave.
 type Sandbox struct{ *os.Root }
+
+// CheckSave implements [System]. It refuses nothing.
+func (Sandbox) CheckSave(string, SaveOptions) error { return nil }
+
+// Limit implements [System]. It sets no bound.
+func (Sandbox) Limit(file io.Writer) io.Writer { return file }
 
 // Resolve returns the clean path relative to the folder, which is itself ".".
 // Names therefore stay valid in a copy of the folder.

@@ -3,7 +3,6 @@ package files
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 type SaveOptions struct {
 	Overwrite bool // replace a file that is already there
 	Private   bool // only the owner may read it
+	KeySet    bool // it is the key set that is there, with a key added
 	OneOfMany bool // the caller will [SyncFolder] once, when it has saved the rest
 }
 
@@ -23,6 +23,9 @@ type SaveOptions struct {
 // at any point leaves the old file whole. Without Overwrite, an existing file
 // gives an error that matches [fs.ErrExist].
 func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error) error {
+	if err := sys.CheckSave(name, opt); err != nil {
+		return err
+	}
 	var perm fs.FileMode // 0 leaves a new file's mode to the umask
 	if old, err := sys.Lstat(name); err == nil {
 		switch {
@@ -37,13 +40,9 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 	if opt.Private {
 		perm = 0o600
 	}
-	dir := filepath.Dir(name)
-	beside := filepath.Join(dir, ".trustbench-"+rand.Text()+".tmp")
-	err := writeSynced(sys, beside, perm, write)
-	if err == nil {
-		err = sys.Rename(beside, name)
-	}
-	if err != nil {
+	dir, _ := filepath.Split(name) // not cleaned, which would misread ".." after a link
+	beside := dir + unfinishedName()
+	if err := writeAndRename(sys, beside, name, perm, write); err != nil {
 		_ = sys.Remove(beside) // it may never have been made
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && filepath.Base(failed.Path) == filepath.Base(beside) {
 			return &fs.PathError{Op: "save", Path: name, Err: failed.Err}
@@ -51,7 +50,7 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 		return err
 	}
 	if !opt.OneOfMany {
-		SyncFolder(sys, dir)
+		SyncFolder(sys, cmp.Or(dir, "."))
 	}
 	return nil
 }
@@ -73,16 +72,18 @@ func SyncFolder(sys System, dir string) {
 	}
 }
 
-func writeSynced(sys System, name string, perm fs.FileMode, write func(io.Writer) error) error {
-	file, err := sys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
+func writeAndRename(sys System, beside, name string, perm fs.FileMode, write func(io.Writer) error) error {
+	file, err := sys.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	release := claim(file)
+	defer release()
 	if perm != 0 {
 		_ = file.Chmod(perm) // undoes the umask; some file systems have no modes
 	}
-	buffer := bufio.NewWriterSize(file, 1<<16)
+	buffer := bufio.NewWriterSize(sys.Limit(file), 1<<16)
 	if err := write(buffer); err != nil {
 		return err
 	}
@@ -92,5 +93,8 @@ func writeSynced(sys System, name string, perm fs.FileMode, write func(io.Writer
 	if err := file.Sync(); err != nil {
 		return err
 	}
-	return file.Close()
+	if err := file.Close(); err != nil {
+		return err
+	}
+	return sys.Rename(beside, name)
 }

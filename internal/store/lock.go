@@ -1,10 +1,9 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 )
 
 // The files beside the database are named after it, with these endings.
@@ -24,20 +23,15 @@ func (db *DB) Transient(path string) bool {
 // release is first called. It never reads the file, so it also holds a damaged one.
 // The database's folder must exist.
 func (db *DB) Hold() (release func(), err error) {
-	gate, turn := db.locks()
-	release = func() { _, _ = turn.Close(), gate.Close() }
-	if err = gate.Lock(); err == nil {
-		err = turn.Lock()
-	}
+	gate, err := db.wait.Lock(db.path + gateEnding)
 	if err != nil {
-		release()
 		return nil, err
 	}
-	return release, nil
-}
-
-func (db *DB) locks() (gate, turn *flock.Flock) {
-	return flock.New(db.path + gateEnding), flock.New(db.path + turnEnding)
+	turn, err := db.wait.Lock(db.path + turnEnding)
+	if err != nil {
+		return nil, errors.Join(err, gate.Close())
+	}
+	return func() { _, _ = turn.Close(), gate.Close() }, nil
 }
 
 // lock waits for a turn at the file. bbolt's own lock polls, and lets a busy
@@ -47,19 +41,20 @@ func (db *DB) lock(write bool) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(db.path), 0o700); err != nil {
 		return nil, err
 	}
-	gate, turn := db.locks()
-	if err := gate.Lock(); err != nil {
+	gate, err := db.wait.Lock(db.path + gateEnding)
+	if err != nil {
 		return nil, err
 	}
 	defer gate.Close()
 	if err := db.create(); err != nil {
 		return nil, err
 	}
-	take := turn.RLock
+	take := db.wait.sharedLock
 	if write {
-		take = turn.Lock
+		take = db.wait.Lock
 	}
-	if err := take(); err != nil {
+	turn, err := take(db.path + turnEnding)
+	if err != nil {
 		return nil, err
 	}
 	return func() { _ = turn.Close() }, nil

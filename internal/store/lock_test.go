@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/gofrs/flock"
 )
 
 func TestHoldTakesBothLocksOfADamagedDatabase(t *testing.T) {
@@ -14,7 +16,7 @@ func TestHoldTakesBothLocksOfADamagedDatabase(t *testing.T) {
 	}
 	wantFree := func(want bool) {
 		t.Helper()
-		gate, turn := db.locks()
+		gate, turn := flock.New(db.path+gateEnding), flock.New(db.path+turnEnding)
 		defer gate.Close()
 		defer turn.Close()
 		gateFree, _ := gate.TryRLock()

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strconv"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
@@ -34,10 +33,22 @@ var (
 
 // DB is a bbolt file, made on first use. It is safe for concurrent use, but a
 // transaction must not start another.
-type DB struct{ path string }
+type DB struct {
+	path string
+	wait Wait
+}
 
 // At returns the database at path without touching it.
 func At(path string) *DB { return &DB{path: path} }
+
+// WithWait returns the same database, whose transactions wait for their turn as w says.
+func (db *DB) WithWait(w Wait) *DB { return &DB{path: db.path, wait: w} }
+
+// Exists reports whether the file has been made. One that cannot be looked at counts.
+func (db *DB) Exists() bool {
+	_, err := os.Stat(db.path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
 
 // Path returns where the file is.
 func (db *DB) Path() string { return db.path }
@@ -55,11 +66,10 @@ func (db *DB) transact(write bool, fn func(*bolt.Tx) error) (err error) {
 	}
 	defer unlock()
 
-	// bbolt trusts its pages: damage shows as a panic or a fault in the memory map.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = db.damaged(fmt.Sprint(cause))
+			err = db.panicked(cause)
 		}
 	}()
 	// On Windows, bbolt pads a file with zeros as it opens it for writing. That
@@ -124,7 +134,26 @@ func (db *DB) create() error {
 	return os.Rename(beside, db.path)
 }
 
+// open waits for any program that has locked the file itself, as bbolt's own tool does.
 func (db *DB) open(write bool) (*bolt.DB, error) {
+	file, err := db.tryOpen(write)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		db.wait.notify(true)
+		defer db.wait.notify(false)
+	}
+	for errors.Is(err, bolterrors.ErrTimeout) {
+		if err := db.wait.context().Err(); err != nil {
+			return nil, err
+		}
+		file, err = db.tryOpen(write)
+	}
+	if err != nil {
+		return nil, db.notOpened(err)
+	}
+	return file, nil
+}
+
+func (db *DB) tryOpen(write bool) (*bolt.DB, error) {
 	var pending *os.File // set while a panic in Open would leak it and its lock
 	defer func() {
 		if pending != nil {
@@ -133,7 +162,7 @@ func (db *DB) open(write bool) (*bolt.DB, error) {
 	}()
 	file, err := bolt.Open(db.path, 0o600, &bolt.Options{
 		ReadOnly:     !write,
-		Timeout:      time.Minute, // only a program that ignores our lock can make it wait
+		Timeout:      patience,
 		FreelistType: bolt.FreelistMapType,
 		OpenFile: func(name string, flag int, perm fs.FileMode) (opened *os.File, err error) {
 			pending, err = os.OpenFile(name, flag&^os.O_CREATE, perm)
@@ -141,17 +170,11 @@ func (db *DB) open(write bool) (*bolt.DB, error) {
 		},
 	})
 	pending = nil
-	if _, system := errors.AsType[*fs.PathError](err); err == nil || system {
-		return file, err
-	}
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("%s: another program holds the database", db.path)
-	}
-	return nil, db.damaged(err.Error())
+	return file, err
 }
 
 func (db *DB) check(tx *bolt.Tx) error {
-	if info, err := os.Stat(db.path); err == nil && info.Size() < tx.Size() {
+	if db.shorterThan(tx.Size()) {
 		return db.damaged("the file is cut short")
 	}
 	var stored []byte
@@ -165,8 +188,4 @@ func (db *DB) check(tx *bolt.Tx) error {
 		return fmt.Errorf("%s: %w (format %d)", db.path, ErrNewer, format)
 	}
 	return nil
-}
-
-func (db *DB) damaged(cause string) error {
-	return fmt.Errorf("%s: %w (%s)", db.path, ErrDamaged, cause)
 }

@@ -102,9 +102,11 @@ func (t Terminal) run(ctx context.Context, args []string) (failed bool, err erro
 	}
 	defer func() { err = errors.Join(err, env.Close()) }()
 	bar := newProgress(t.Err)
-	env.Out, env.Log, env.Progress, env.Confirm = t.Out, t.Err, bar.report, t.confirm
+	env.Out, env.Log, env.Progress, env.Waiting = t.Out, t.Err, bar.report, t.announceWait(bar)
+	env.Confirm = func(question string) bool { return t.confirm(ctx, bar, question) }
+	env.Passphrase = func(isNew bool) (string, error) { return t.passphrase(ctx, bar, isNew) }
 
-	result, err := chosen.Run(ctx, env)
+	result, err := chosen.Run(ctx, env.WithContext(ctx))
 	bar.clear()
 	if err != nil || result == nil {
 		return false, err

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,15 +17,91 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 )
 
-// confirm asks on the terminal. A script has none, and so gets no.
-func (t Terminal) confirm(question string) bool {
-	if file, ok := t.In.(*os.File); !ok || !isTerminal(file) {
+// passphraseVariable holds a backup's passphrase for a script. No flag does,
+// since other users can read a command line.
+const passphraseVariable = "TRUSTBENCH_PASSPHRASE"
+
+// keyboard returns the terminal that the user types on. A script has none.
+func (t Terminal) keyboard() (file *os.File, ok bool) {
+	file, ok = t.In.(*os.File)
+	return file, ok && isTerminal(file)
+}
+
+// confirm asks on the terminal. A script gets no.
+func (t Terminal) confirm(ctx context.Context, bar *progress, question string) bool {
+	keyboard, ok := t.keyboard()
+	if !ok {
 		return false
 	}
+	bar.clear()
 	fmt.Fprintf(t.Err, "%s [y/N] ", action.Printable(question))
-	answer, _ := bufio.NewReader(t.In).ReadString('\n')
+	answer, _ := await(ctx, func() (string, error) { return bufio.NewReader(keyboard).ReadString('\n') })
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
+}
+
+func (t Terminal) passphrase(ctx context.Context, bar *progress, isNew bool) (string, error) {
+	given, isSet := os.LookupEnv(passphraseVariable)
+	keyboard, ok := t.keyboard()
+	if isSet || !ok {
+		return given, nil
+	}
+	bar.clear()
+	first, err := t.readHidden(ctx, keyboard, "Passphrase: ")
+	if err != nil || first == "" || !isNew {
+		return first, err
+	}
+	second, err := t.readHidden(ctx, keyboard, "The same again: ")
+	if err == nil && second != first {
+		err = errors.New("the two passphrases differ")
+	}
+	return first, err
+}
+
+func (t Terminal) readHidden(ctx context.Context, keyboard *os.File, prompt string) (string, error) {
+	fd := int(keyboard.Fd())
+	state, err := term.GetState(fd)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = term.Restore(fd, state) }() // after Ctrl-C, ReadPassword never gets to it
+	fmt.Fprint(t.Err, prompt)
+	defer fmt.Fprintln(t.Err)
+	return await(ctx, func() (string, error) {
+		typed, err := term.ReadPassword(fd)
+		return string(typed), err
+	})
+}
+
+// await returns what the user types, unless ctx ends first, since Ctrl-C does
+// not interrupt a read.
+func await(ctx context.Context, read func() (string, error)) (string, error) {
+	type answer struct {
+		text string
+		err  error
+	}
+	typed := make(chan answer, 1)
+	go func() {
+		text, err := read()
+		typed <- answer{text, err}
+	}()
+	select {
+	case got := <-typed:
+		return got.text, got.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// announceWait returns an [action.Env.Waiting] that speaks once, to a script's log too.
+func (t Terminal) announceWait(bar *progress) func(bool) {
+	var once sync.Once
+	return func(bool) {
+		once.Do(func() {
+			bar.clear()
+			fmt.Fprintln(t.Err, "trustbench: waiting for another program that is using the workspace; Ctrl-C stops")
+		})
+	}
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -60,7 +138,7 @@ func (p *progress) report(what string, done, total int64) {
 		total = -1 // a spinner
 	}
 	if p.bar == nil || what != p.what || total != p.total {
-		p.clear()
+		p.erase()
 		p.what, p.total = what, total
 		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.out),
 			progressbar.OptionSetDescription(action.Printable(what)), progressbar.OptionSetSpinnerChangeInterval(0))
@@ -68,7 +146,14 @@ func (p *progress) report(what string, done, total int64) {
 	_ = p.bar.Set64(done)
 }
 
+// clear takes the bar off the line, for other text.
 func (p *progress) clear() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+}
+
+func (p *progress) erase() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"fyne.io/fyne/v2/lang"
+
 	"github.com/trustbench/trustbench/core/action"
 )
 
@@ -16,6 +18,7 @@ type Job struct {
 	mu          sync.Mutex
 	what        string
 	done, total int64
+	waits       int // for the workspace's lock, that have lasted a second
 }
 
 // Cancel asks the job to stop. Its callback still comes. A nil Job has nothing to stop.
@@ -29,6 +32,9 @@ func (j *Job) Cancel() {
 func (j *Job) Progress() (what string, done, total int64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if j.waits > 0 {
+		return lang.L("Waiting for other work on the workspace"), 0, 0
+	}
 	return j.what, j.done, j.total
 }
 
@@ -38,13 +44,23 @@ func (j *Job) setProgress(what string, done, total int64) {
 	j.what, j.done, j.total = what, done, total
 }
 
+func (j *Job) setWaiting(waiting bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if waiting {
+		j.waits++
+	} else {
+		j.waits--
+	}
+}
+
 // Work is [Desk.Run] for long work that is no command, such as a layout. work
 // runs on a goroutine of its own and must touch no widget.
 func (d *Desk) Work(what string, work func(context.Context, *action.Env) error, done func(error)) *Job {
 	ctx, cancel := context.WithCancel(context.Background())
 	job := &Job{cancel: cancel, ended: make(chan struct{}), what: what}
 	env := *d.Env
-	env.Progress = job.setProgress
+	env.Progress, env.Waiting = job.setProgress, job.setWaiting
 	declined := false
 	env.Confirm = func(question string) bool {
 		declined = !d.askFromJob(ctx, question)
@@ -53,7 +69,7 @@ func (d *Desk) Work(what string, work func(context.Context, *action.Env) error, 
 	d.jobs = append(d.jobs, job)
 	d.OnJobs()
 	go func() {
-		err := work(ctx, &env)
+		err := work(ctx, env.WithContext(ctx))
 		if declined && err != nil { // the user's own no is not a failure
 			err = context.Canceled
 		}
