@@ -49,12 +49,14 @@ func (b *bout) race(ctx context.Context) (string, error) {
 		return "", err
 	}
 	b.meant = 1
-	b.gate.expect(raceCopies)
-	accepted, err := sendTogether(ctx, b.transport, held)
-	if err == nil && accepted == 0 {
-		err = fmt.Errorf("%w, but none of its copies did", ErrHonestRefused)
+	b.gate.expect(RaceCopies)
+	answers := sendTogether(ctx, b.transport, held)
+	accepted := len(answers.judged(AcceptedAgain))
+	b.undecided = len(answers.judged(Inconclusive)) > 0
+	if err = ctx.Err(); err == nil && accepted == 0 {
+		err = honestRefused(answers.best())
 	}
-	return fmt.Sprintf("A transfer of %d was sent as %d copies that reached the cache together, and the server accepted %d", honestAmount, raceCopies, accepted), err
+	return fmt.Sprintf("A transfer of %d was sent as %d copies that reached the cache together, and the server accepted %d", honestAmount, RaceCopies, accepted), err
 }
 
 func (b *bout) cacheRestart(ctx context.Context) (string, error) {
@@ -66,6 +68,7 @@ func (b *bout) cacheRestart(ctx context.Context) (string, error) {
 	if err := b.memory.forget(ctx); err != nil {
 		return "", err
 	}
+	b.restarted = true
 	b.clock.advance(delay)
 	return b.attack(ctx, paid, "After a transfer of %d the cache was emptied, and %s later the transfer was sent again", honestAmount, delay)
 }

@@ -34,6 +34,9 @@ type bout struct {
 
 	rehearsed int // transfers that ran only to prove that the server works
 	meant     int // how often the attacked transfer was meant to run
+	// undecided is set if the server put an attack off or failed on it, as when its Redis is down.
+	undecided bool
+	restarted bool // the drill has emptied the cache
 }
 
 func newBout(ctx context.Context, scheme gateway.Scheme, c *clock, m memory) (_ *bout, err error) {
@@ -124,11 +127,11 @@ func (b *bout) sign(ctx context.Context, skew time.Duration, method, target, bod
 
 // honest sends a request that must succeed.
 func (b *bout) honest(ctx context.Context, r *request) error {
-	got, err := send(ctx, b.transport, r)
-	if err == nil && !got.succeeded() {
+	got := send(ctx, b.transport, r)
+	if got.failure == nil && !got.succeeded() {
 		return honestRefused(got)
 	}
-	return err
+	return got.failure
 }
 
 // pay makes an honest transfer, and returns it as an eavesdropper saw it.
@@ -161,8 +164,11 @@ func (b *bout) withhold(ctx context.Context, method, path, body string) (*reques
 
 // attack sends the attacker's request, and adds its answer to the story.
 func (b *bout) attack(ctx context.Context, r *request, story string, args ...any) (string, error) {
-	got, err := send(ctx, b.transport, r)
-	return fmt.Sprintf(story, args...) + "; it got " + got.String(), err
+	got := send(ctx, b.transport, r)
+	// After a restart, that it cannot tell is the very defence on trial.
+	cautious := b.restarted && got.code == security.CodeStoreUnavailable
+	b.undecided = got.verdict() == Inconclusive && !cautious
+	return fmt.Sprintf(story, args...) + "; it got " + got.String(), got.failure
 }
 
 // judge compares checking with what it would hold had only honest transfers run.
@@ -180,6 +186,8 @@ func (b *bout) judge(d Drill, story string) (Outcome, error) {
 	switch {
 	case outcome.Lost < 0:
 		return Outcome{}, fmt.Errorf("%w, but it moved no money", ErrHonestRefused)
+	case outcome.Lost == 0 && b.undecided:
+		outcome.Verdict, outcome.Detail = Inconclusive, story+". Nothing was lost, but the server did not judge the attack."
 	case outcome.Lost == 0:
 		outcome.Verdict, outcome.Blocked, outcome.Detail = Refused, true, story+". Nothing was lost."
 	default:

@@ -15,7 +15,8 @@ type Verdict string
 const (
 	Refused       Verdict = "refused"
 	AcceptedAgain Verdict = "accepted again"
-	NotApplicable Verdict = "not applicable"
+	Inconclusive  Verdict = "inconclusive"   // it was tried, but nothing shows whether the request ran
+	NotApplicable Verdict = "not applicable" // it could not be tried, or would prove nothing
 )
 
 // Outcome is the result of one drill.
@@ -24,7 +25,7 @@ type Outcome struct {
 	Title   string         `json:"title"`
 	Scheme  gateway.Scheme `json:"scheme,omitempty"` // empty for the user's own service
 	Verdict Verdict        `json:"verdict"`
-	Blocked bool           `json:"blocked"` // nothing ran that should not have
+	Blocked bool           `json:"blocked"` // it was refused, or was not applicable
 	// Executed is how many times the attacked request ran, counting the once
 	// that its sender may have meant.
 	Executed int    `json:"executed"`
@@ -44,6 +45,7 @@ const (
 	ChangedPath       = "changed-path"
 	ChangedQuery      = "changed-query"
 	ChangedBody       = "changed-body"
+	ChangedHeader     = "changed-header"
 	StrippedSignature = "stripped-signature"
 	OtherKey          = "other-key"
 	SecondServer      = "second-server"

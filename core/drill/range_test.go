@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -32,11 +33,11 @@ func checkLosses(t *testing.T, r Range) {
 	want[gateway.Off] = map[string]int64{Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10}
 	maps.Copy(want[gateway.Off], want[gateway.Paper])
 	for _, r.Scheme = range gateway.Schemes() {
-		outcomes, err := r.Run(t.Context(), All(), func(Drill) {})
+		outcomes, err := r.Run(t.Context(), ForBanks(), func(Drill) {})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, d := range All() {
+		for i, d := range ForBanks() {
 			got, lost := outcomes[i], want[r.Scheme][d.Name]
 			if got.Name != d.Name || got.Lost != lost || got.Blocked != (lost == 0) {
 				t.Errorf("%s under %s: %+v; want a loss of %d", d.Name, r.Scheme, got, lost)
@@ -81,11 +82,31 @@ type refusingStore struct{ security.NonceStore }
 func (refusingStore) Claim(context.Context, security.Claim) error { return security.CodeReplay }
 
 func TestABankThatRefusesEverythingPassesNoDrill(t *testing.T) {
-	for _, d := range All() {
+	for _, d := range ForBanks() {
 		_, err := Range{Scheme: gateway.Standard}.fight(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
 		if !errors.Is(err, ErrHonestRefused) {
 			t.Errorf("%s: %v", d.Name, err)
 		}
+	}
+}
+
+// failingStore grants the first claim, and then goes down.
+type failingStore struct {
+	security.NonceStore
+	claims atomic.Int32
+}
+
+func (s *failingStore) Claim(context.Context, security.Claim) error {
+	if s.claims.Add(1) > 1 {
+		return security.CodeStoreUnavailable
+	}
+	return nil
+}
+
+func TestABankWhoseStoreGoesDownHasBlockedNothing(t *testing.T) {
+	got, err := Range{Scheme: gateway.Standard}.fight(t.Context(), ForBanks()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
+	if err != nil || got.Verdict != Inconclusive || got.Blocked {
+		t.Errorf("%+v, %v", got, err)
 	}
 }
 

@@ -10,71 +10,134 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
+
+// RaceCopies is how many copies of one request the race sends together.
+const RaceCopies = 20
 
 const (
 	answerTimeout   = time.Minute
 	maxProblemBytes = 4 << 10
-	// raceCopies is how many copies of one request the race sends together.
-	raceCopies = 20
+	// connectPatience is how long a race waits for all its connections. Some
+	// servers take only one at a time.
+	connectPatience = time.Second
 )
 
 // request is what an attacker sees on the wire.
 type request = security.SignedRequest
 
-// answer is what a drill keeps of a response.
+type digest = [sha256.Size]byte
+
+// answer is what a drill keeps of a response. It holds none of the server's own
+// words, which may be secret.
 type answer struct {
-	status int
-	code   string // of a problem document
-	digest [sha256.Size]byte
+	connected bool          // so the request may have arrived
+	status    int           // 0 for silence
+	code      security.Code // of a problem document, if it is one of the guard's
+	digest    digest        // of the body
+	failure   error         // why there is no answer, or no whole body
 }
 
 func (a answer) succeeded() bool { return a.status/100 == 2 || a.status == http.StatusSeeOther }
 
-func (a answer) String() string {
-	return strings.TrimSpace(fmt.Sprintf("%d %.40s", a.status, cmp.Or(a.code, http.StatusText(a.status))))
+// verdict judges a request that should not have run by its answer alone.
+func (a answer) verdict() Verdict {
+	switch {
+	case a.succeeded():
+		return AcceptedAgain
+	case a.status/100 == 4 && !a.putOff():
+		return Refused
+	case a.status == http.StatusMovedPermanently, a.status == http.StatusTemporaryRedirect, a.status == http.StatusPermanentRedirect:
+		return Refused // it was sent elsewhere, as a path with one more slash often is
+	}
+	return Inconclusive
 }
 
-func send(ctx context.Context, via http.RoundTripper, r *request) (answer, error) {
+// putOff reports whether the request was not judged, or not yet. That nothing has
+// changed then proves nothing: a rate limit must not pass for protection against replay.
+func (a answer) putOff() bool {
+	switch a.status {
+	case http.StatusRequestTimeout, http.StatusTooManyRequests,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	case 0:
+		return !a.connected || errors.Is(a.failure, context.DeadlineExceeded)
+	}
+	return false
+}
+
+func (a answer) like(b answer) bool { return a.status == b.status && a.code == b.code }
+
+func (a answer) String() string {
+	if a.status == 0 {
+		return "no answer (" + mask.Message(a.failure.Error()) + ")"
+	}
+	return strings.TrimSpace(fmt.Sprintf("%d %s", a.status, cmp.Or(string(a.code), http.StatusText(a.status))))
+}
+
+func send(ctx context.Context, via http.RoundTripper, r *request) (got answer) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { got.connected = true }})
 	response, err := r.Send(ctx, via)
 	if err != nil {
-		return answer{}, err
+		got.failure = err
+		return got
 	}
 	defer response.Body.Close()
+	got.status = response.StatusCode
 	hash := sha256.New()
 	body := io.TeeReader(response.Body, hash)
-	got := answer{status: response.StatusCode}
 	var problem security.Refusal
-	if !got.succeeded() && json.NewDecoder(io.LimitReader(body, maxProblemBytes)).Decode(&problem) == nil {
-		got.code = string(problem.Code)
+	if !got.succeeded() && json.NewDecoder(io.LimitReader(body, maxProblemBytes)).Decode(&problem) == nil && problem.Code.Known() {
+		got.code = problem.Code
 	}
-	_, err = io.Copy(io.Discard, body)
+	_, got.failure = io.Copy(io.Discard, body)
 	hash.Sum(got.digest[:0])
-	return got, err
+	return got
 }
 
-// sendTogether sends raceCopies of a request at the same moment.
-func sendTogether(ctx context.Context, via http.RoundTripper, r *request) (accepted int, err error) {
-	var answers [raceCopies]answer
-	var failures [raceCopies]error
+// raceAnswers are the answers to the copies of one request.
+type raceAnswers []answer
+
+// sendTogether connects for each copy first, and then sends all at the same moment.
+// Handshakes would otherwise spread them over more time than most races last.
+func sendTogether(ctx context.Context, via http.RoundTripper, r *request) raceAnswers {
+	connecting, start := context.WithTimeout(ctx, connectPatience)
+	defer start()
+	var connected atomic.Int32
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) {
+		if connected.Add(1) == RaceCopies {
+			start()
+		}
+		<-connecting.Done()
+	}})
+	answers := make(raceAnswers, RaceCopies)
 	var senders sync.WaitGroup
 	for i := range answers {
-		senders.Go(func() { answers[i], failures[i] = send(ctx, via, r) })
+		senders.Go(func() { answers[i] = send(ctx, via, r) })
 	}
 	senders.Wait()
-	for _, got := range answers {
-		if got.succeeded() {
-			accepted++
-		}
-	}
-	return accepted, cmp.Or(failures[:]...)
+	return answers
+}
+
+// judged returns the answers that have a verdict.
+func (as raceAnswers) judged(verdict Verdict) raceAnswers {
+	return slices.DeleteFunc(slices.Clone(as), func(a answer) bool { return a.verdict() != verdict })
+}
+
+// best returns the answer that is likeliest to be that of a copy which ran.
+func (as raceAnswers) best() answer {
+	return slices.Concat(as.judged(AcceptedAgain), as.judged(Inconclusive), as)[0]
 }
 
 // clone returns a copy that can be altered.

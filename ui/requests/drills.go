@@ -40,7 +40,7 @@ type bout struct {
 }
 
 func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
-	p := &drillsPage{drills: drill.All(), schemes: gateway.Schemes(), results: make(map[bout]drill.Outcome)}
+	p := &drillsPage{drills: drill.ForBanks(), schemes: gateway.Schemes(), results: make(map[bout]drill.Outcome)}
 	p.page = newPage(d, lang.L("Drills"), lang.L("Press Run drills to attack a scratch bank under each scheme, and count what it loses."),
 		newButton(d, lang.L("Run drills"), theme.MediaPlayIcon(), lang.L("Attack scratch banks. The one on the right is left alone."), func() {
 			p.work(lang.L("Running the drills…"), line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)
@@ -117,6 +117,9 @@ func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
 		label.Text, label.Importance = "–", widget.LowImportance
 	case outcome.Blocked:
 		label.Text, label.Importance, icon.Resource = lang.L("blocked"), widget.SuccessImportance, theme.NewSuccessThemedResource(theme.ConfirmIcon())
+	case outcome.Verdict == drill.Inconclusive:
+		label.Text, label.Importance = lang.L("inconclusive"), widget.WarningImportance
+		icon.Resource = theme.NewWarningThemedResource(theme.QuestionIcon())
 	default:
 		label.Text, label.Importance = lang.L("lost")+" "+action.Figure(outcome.Lost), widget.DangerImportance
 		icon.Resource = theme.NewErrorThemedResource(theme.CancelIcon())

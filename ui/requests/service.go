@@ -3,7 +3,6 @@ package requests
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
@@ -33,7 +32,7 @@ func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() hi
 	p := &servicePage{report: newReport(), signed: widgets.NewCheck(lang.L("Sign it with"), nil)}
 	p.signed.Checked = true
 	p.page = newPage(d, lang.L("Your service"), lang.L("Describe a request that your service accepts, to learn whether a copy of it runs too."),
-		newButton(d, lang.L("Drill the service"), theme.MediaPlayIcon(), lang.L("Send the request for real, then copies of it. You are asked first."), func() {
+		newButton(d, lang.L("Drill the service"), theme.MediaPlayIcon(), lang.L("Send the request and copies of it, for real. You are asked first."), func() {
 			p.work(lang.L("Drilling the service…"), p.command(), show)
 		}))
 	p.target = newTarget(p.page, history.Draft{Method: http.MethodPost, URL: "/transfer", Body: bank.ExampleTransfer}, composed)
@@ -71,12 +70,8 @@ func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) 
 		wait = durationText(made.Wait)
 	}
 	p.wait.SetText(wait)
-	order := []drill.Verdict{drill.AcceptedAgain, drill.Refused, drill.NotApplicable}
-	worstFirst := slices.SortedStableFunc(slices.Values(report.Drills), func(a, b drill.Outcome) int {
-		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
-	})
 	view := action.View{Notes: report.View().Notes, Tables: []action.Table{action.NewTable("",
-		[]action.Column{action.Text(lang.L("Attack")), action.Text(lang.L("Verdict")), action.Text(lang.L("What happened"))}, worstFirst,
+		[]action.Column{action.Text(lang.L("Attack")), action.Text(lang.L("Verdict")), action.Text(lang.L("What happened"))}, report.WorstFirst(),
 		func(o drill.Outcome) []string { return []string{o.Title, string(o.Verdict), o.Detail} })}}
 	p.report.show(view)
 }

@@ -27,25 +27,25 @@ type Drill struct {
 	Key   string        `placeholder:"ID" help:"Sign the requests to your service with this key. Without it they go unsigned."`
 	Probe string        `secret:"" placeholder:"URL" help:"A GET that shows your service's state, to judge by in place of its answers."`
 	Wait  time.Duration `placeholder:"D" help:"Also replay to your service after D, which should be longer than its window."`
-	Yes   bool          `help:"Do not ask before repeating real requests."`
+	Yes   bool          `help:"Do not ask before sending real copies, each of which may run. The race alone sends 20."`
 }
 
 // Run implements [action.Action].
 func (d *Drill) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	drills, err := drill.Named(d.Only...)
-	if err != nil {
-		return nil, err
-	}
 	if d.URL != "" || d.Request != nil {
-		return d.attackService(ctx, env, drills)
+		return d.attackService(ctx, env)
 	}
 	if !reflect.ValueOf(d.RequestFlags).IsZero() || d.Key != "" || d.Probe != "" || d.Wait != 0 {
 		return nil, errors.New("flags that describe a request need the URL of your service; the demo banks' drills make their own")
 	}
-	return d.attackBanks(ctx, env, drills)
+	return d.attackBanks(ctx, env)
 }
 
-func (d *Drill) attackBanks(ctx context.Context, env *action.Env, drills []drill.Drill) (*DrillReport, error) {
+func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport, error) {
+	drills, err := drill.Named(drill.ForBanks(), d.Only...)
+	if err != nil {
+		return nil, err
+	}
 	if d.Redis != "" && env.Sandboxed() {
 		return nil, fmt.Errorf("--redis: %w", action.ErrNoSockets)
 	}

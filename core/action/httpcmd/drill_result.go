@@ -31,7 +31,7 @@ func (r *DrillReport) View() action.View {
 		return r.serviceView(view)
 	}
 	if len(r.Schemes) == 1 {
-		view.Sentence, view.Tables = r.bankSentence(), []action.Table{r.details(bankResult)}
+		view.Sentence, view.Tables = r.bankSentence()+r.inconclusive(), []action.Table{details(r.Drills, bankResult)}
 		return view
 	}
 	var losses []string
@@ -40,6 +40,7 @@ func (r *DrillReport) View() action.View {
 		losses = append(losses, lost+" under "+string(scheme))
 	}
 	view.Sentence = fmt.Sprintf("In %s the bank lost %s.", action.Count(len(r.Drills)/len(r.Schemes), "drill"), strings.Join(losses, ", "))
+	view.Sentence += r.inconclusive()
 	view.Tables = []action.Table{r.comparison()}
 	return view
 }
@@ -48,7 +49,8 @@ func (r *DrillReport) View() action.View {
 func (r *DrillReport) loss(scheme gateway.Scheme) (lost string, drills int) {
 	var sum int64
 	for _, outcome := range r.Under(scheme) {
-		if sum += outcome.Lost; !outcome.Blocked {
+		sum += outcome.Lost
+		if outcome.Verdict == drill.AcceptedAgain {
 			drills++
 		}
 	}
@@ -71,6 +73,9 @@ func bankResult(o drill.Outcome) string {
 	if o.Blocked {
 		return "blocked"
 	}
+	if o.Verdict == drill.Inconclusive {
+		return string(o.Verdict)
+	}
 	return "lost " + action.Figure(o.Lost)
 }
 
@@ -90,24 +95,58 @@ func (r *DrillReport) comparison() action.Table {
 	}}
 }
 
-func (r *DrillReport) details(result func(drill.Outcome) string) action.Table {
-	return action.NewTable("Drills", []action.Column{action.Text("Drill"), action.Text("Result"), action.Text("What happened")}, r.Drills,
-		func(o drill.Outcome) []string { return []string{o.Name, result(o), o.Detail} })
+func details(outcomes []drill.Outcome, result func(drill.Outcome) string) action.Table {
+	columns := []action.Column{action.Text("Drill"), action.Text("Result"), action.Text("What happened")}
+	return action.NewTable("Drills", columns, outcomes, func(o drill.Outcome) []string { return []string{o.Name, result(o), o.Detail} })
+}
+
+// WorstFirst returns the outcomes in the order in which they need attention.
+func (r *DrillReport) WorstFirst() []drill.Outcome {
+	order := []drill.Verdict{drill.AcceptedAgain, drill.Inconclusive, drill.Refused, drill.NotApplicable}
+	return slices.SortedStableFunc(slices.Values(r.Drills), func(a, b drill.Outcome) int {
+		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
+	})
+}
+
+func countVerdicts(outcomes []drill.Outcome) map[drill.Verdict]int {
+	counts := make(map[drill.Verdict]int)
+	for _, outcome := range outcomes {
+		counts[outcome.Verdict]++
+	}
+	return counts
+}
+
+// inconclusive returns the sentence, if any, that counts the drills which decided nothing.
+func (r *DrillReport) inconclusive() string {
+	switch n := countVerdicts(r.Drills)[drill.Inconclusive]; n {
+	case 0:
+		return ""
+	case 1:
+		return " 1 was inconclusive."
+	default:
+		return fmt.Sprintf(" %d were inconclusive.", n)
+	}
 }
 
 func (r *DrillReport) serviceView(view action.View) action.View {
-	counts := make(map[drill.Verdict]int)
-	for _, outcome := range r.Drills {
-		counts[outcome.Verdict]++
+	counts := countVerdicts(r.Drills)
+	tried := action.Count(len(r.Drills)-counts[drill.NotApplicable], "drill")
+	switch lost, undecided := counts[drill.AcceptedAgain], counts[drill.Inconclusive]; {
+	case lost > 0:
+		view.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s tried.%s", lost, tried, r.inconclusive())
+	case undecided > 0:
+		view.Sentence = fmt.Sprintf("Inconclusive: a copy may have run in %d of the %s tried.", undecided, tried)
+	default:
+		view.Sentence = fmt.Sprintf("The service refused every copy in the %s tried.", tried)
 	}
-	applied := action.Count(counts[drill.Refused]+counts[drill.AcceptedAgain], "drill")
-	view.Sentence = fmt.Sprintf("The service ran the original request, and let nothing through in the %s that applied.", applied)
-	if view.Failed {
-		view.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s that applied.", counts[drill.AcceptedAgain], applied)
+	if n := counts[drill.NotApplicable]; n > 0 {
+		view.Sentence += fmt.Sprintf(" %d more could not be tried.", n)
 	}
-	if view.Failed && !r.Probed {
+	if counts[drill.AcceptedAgain] > 0 && !r.Probed {
 		view.Notes = []string{"An idempotent service may answer a copy with success and not run it. Give the drill a probe URL to judge by its state."}
+	} else if view.Failed && !r.Probed {
+		view.Notes = []string{"A service may run a copy and then fail. Give the drill a probe URL to judge by its state."}
 	}
-	view.Tables = []action.Table{r.details(func(o drill.Outcome) string { return string(o.Verdict) })}
+	view.Tables = []action.Table{details(r.WorstFirst(), func(o drill.Outcome) string { return string(o.Verdict) })}
 	return view
 }

@@ -16,9 +16,11 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-var errNotAgreed = errors.New("nothing was sent: a drill repeats real requests, and each may run; add --yes to agree")
-
-func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []drill.Drill) (*DrillReport, error) {
+func (d *Drill) attackService(ctx context.Context, env *action.Env) (*DrillReport, error) {
+	drills, err := drill.Named(drill.ForServices(), d.Only...)
+	if err != nil {
+		return nil, err
+	}
 	entry, err := d.original(env)
 	if err != nil {
 		return nil, err
@@ -32,22 +34,42 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env, drills []dri
 	if err != nil {
 		return nil, err
 	}
-	question := fmt.Sprintf("This really sends %s, then copies of it, some slightly changed. Each that the service accepts will run. Go on?", pattern.summary())
-	if !d.Yes && !entry.Draft.ForEmbedded() && !env.Confirm(question) {
-		return nil, errNotAgreed
+	if err := service.Check(drills); err != nil {
+		return nil, err
+	}
+	if !d.Yes && !entry.Draft.ForEmbedded() {
+		if err := askToDrill(env, pattern.summary(), drills, service.MostRuns(drills)); err != nil {
+			return nil, err
+		}
 	}
 	outcomes, err := service.Run(ctx, drills, drillProgress(env, len(drills)))
 	if err != nil {
 		return nil, pattern.explain(err)
 	}
 	if !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }) {
-		return nil, fmt.Errorf("the original request ran, but no chosen drill applies to it. %s", outcomes[0].Detail)
+		return nil, fmt.Errorf("the request ran, but no chosen drill applies to this service. %s", outcomes[0].Detail)
 	}
 	return &DrillReport{Drills: outcomes, Probed: d.Probe != ""}, nil
 }
 
+// askToDrill warns how often the request may run.
+func askToDrill(env *action.Env, request string, drills []drill.Drill, mostRuns int) error {
+	risk := fmt.Sprintf("may run up to %d times", mostRuns)
+	if slices.ContainsFunc(drills, func(d drill.Drill) bool { return d.Name == drill.Race }) {
+		risk += fmt.Sprintf(", %d of them at once", drill.RaceCopies)
+	}
+	const question = "This really sends %s, and copies with the body, the URL or a header slightly changed. It %s. Go on?"
+	if !env.Confirm(fmt.Sprintf(question, request, risk)) {
+		return fmt.Errorf("nothing was sent: a drill repeats a real request, which %s; add --yes to agree", risk)
+	}
+	return nil
+}
+
 func (d *Drill) service(ctx context.Context, p *pattern) (service drill.Service, err error) {
-	service = drill.Service{Transport: p.transport, Unsigned: p.unsigned, Window: d.Wait}
+	service = drill.Service{Transport: p.transport, Window: d.Wait}
+	if service.Request, err = p.unsigned(); err != nil {
+		return service, err
+	}
 	var key *security.Key
 	if d.Key != "" {
 		if key, err = p.key(cmp.Or(d.Keys, p.entry.Draft.KeyFile), d.Key); err != nil {

@@ -103,7 +103,7 @@ func drilled(t *testing.T, env *action.Env, args ...string) (map[drill.Verdict][
 	for _, outcome := range o.Result.(*httpcmd.DrillReport).Drills {
 		names[outcome.Verdict] = append(names[outcome.Verdict], outcome.Name)
 	}
-	if failed := o.Result.View().Failed; failed != (names[drill.AcceptedAgain] != nil) {
+	if failed := o.Result.View().Failed; failed != (names[drill.AcceptedAgain] != nil || names[drill.Inconclusive] != nil) {
 		t.Errorf("failed is %v for %v", failed, names)
 	}
 	return names, nil
@@ -111,7 +111,7 @@ func drilled(t *testing.T, env *action.Env, args ...string) (map[drill.Verdict][
 
 func TestADrillTellsServicesApart(t *testing.T) {
 	_, keys := keyFile(t)
-	unsigned := []string{drill.Replay, drill.ChangedPath, drill.ChangedQuery, drill.ChangedBody}
+	unsigned := []string{drill.Replay, drill.ChangedBody}
 	signed := []string{drill.Replay, drill.Race, drill.ChangedPath, drill.ChangedQuery, drill.ChangedBody, drill.StrippedSignature, drill.OtherKey}
 	for name, c := range map[string]struct {
 		take     func(*http.Request, int) (int, bool)
@@ -123,16 +123,16 @@ func TestADrillTellsServicesApart(t *testing.T) {
 		"replayable, signed":       {take: takeAll, flags: "--key=k", accepted: signed},
 		"replayable, probed":       {take: takeAll, flags: "--key=k --probe=/state", accepted: signed},
 		"replayable later":         {take: takeAll, flags: "--wait=1ms --only=late-replay", accepted: []string{drill.LateReplay}},
-		"safe":                     {take: takeFirst(http.StatusConflict, false)},
+		"runs once":                {take: takeFirst(http.StatusConflict, false), flags: "--only=replay --only=race"},
 		"idempotent":               {take: takeFirst(http.StatusOK, false), accepted: unsigned},
-		"idempotent, probed":       {take: takeFirst(http.StatusOK, false), flags: "--key=k --probe=/state"},
+		"idempotent, probed":       {take: takeFirst(http.StatusOK, false), flags: "--key=k --probe=/state", accepted: []string{drill.ChangedBody}},
 		"says no but runs, probed": {take: takeFirst(http.StatusConflict, true), flags: "--probe=/state", accepted: unsigned},
-		"rate limited":             {take: takeFirst(http.StatusTooManyRequests, false), err: "answered 429"},
 		"refuses everything":       {take: func(*http.Request, int) (int, bool) { return http.StatusForbidden, false }, err: "must succeed"},
 		"redirects to a login":     {take: func(*http.Request, int) (int, bool) { return http.StatusFound, false }, err: "must succeed"},
 		"blind probe":              {take: takeAll, flags: "--probe=/constant", err: "did not change"},
 		"restless probe":           {take: takeAll, flags: "--probe=/ticking", err: "changes by itself"},
-		"nothing applies":          {take: takeAll, flags: "--only=race", err: "no chosen drill applies"},
+		"nothing applies":          {take: takeAll, flags: "--only=other-key", err: "nothing was sent, since no chosen drill applies"},
+		"nothing turns out to":     {take: takeAll, flags: "--only=changed-header", err: "ran, but no chosen drill applies"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			args := append(strings.Fields(c.flags), host(t, &shop{take: c.take})+"/order", "-d", "{}", "--yes")
@@ -155,7 +155,7 @@ func TestAGuardedServiceRefusesEveryDrill(t *testing.T) {
 	service := &shop{take: takeAll}
 	url := host(t, guardedBy(t, keys, service))
 	got, err := drilled(t, newEnv(t), url+"/order?a=b c", "-d", "{}", "--yes", "--keys", file, "--key=k", "--probe", url+"/state")
-	if err != nil || len(got[drill.Refused]) != 7 || service.orders != 2 { // the original, and one copy in the race
+	if err != nil || len(got[drill.Refused]) != 8 || service.orders != 2 { // one copy in the race, and the last honest request
 		t.Errorf("%v, %v, with %d orders", got, err, service.orders)
 	}
 }
@@ -193,7 +193,7 @@ func TestADrillAsksFirstAndSignsOnlyWithAKey(t *testing.T) {
 func TestASandboxDrillsOnlyDemoBanks(t *testing.T) {
 	env, url := newEnv(t), host(t, &shop{take: takeAll})
 	env.Sockets = action.NoSockets{}
-	if got, err := drilled(t, env); err != nil || len(got[drill.Refused]) != len(drill.All()) {
+	if got, err := drilled(t, env); err != nil || len(got[drill.Refused]) != len(drill.ForBanks()) {
 		t.Error(got, err)
 	}
 	for _, args := range [][]string{{url, "--yes"}, {"--redis", "redis" + strings.TrimPrefix(url, "http")}} {

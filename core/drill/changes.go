@@ -1,0 +1,121 @@
+package drill
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// A change alters one part of a request, and as little as it can: if the service
+// runs the result, it does what the original would have done and nothing worse.
+type change struct {
+	drill    string
+	how      string // completes "The request, sent …"
+	apply    func(*request)
+	obstacle string // why it cannot be made, if it cannot
+}
+
+// of returns a changed copy of r.
+func (c change) of(r *request) *request {
+	changed := clone(r)
+	c.apply(changed)
+	return changed
+}
+
+// changes returns the changes to r, with first the one that matters most if it runs.
+func changes(r *request) []change {
+	return []change{bodyChange(r), queryChange(), pathChange(r), methodChange(r)}
+}
+
+func bodyChange(r *request) change {
+	if len(r.Body) == 0 {
+		return change{drill: ChangedBody, obstacle: "The request has no body."}
+	}
+	padding, how := byte(' '), "with a space after its body"
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
+		padding, how = '&', "with an & after its body"
+	}
+	return change{drill: ChangedBody, how: how, apply: func(r *request) { r.Body = append(r.Body, padding) }}
+}
+
+func queryChange() change {
+	return change{drill: ChangedQuery, how: "with one more query parameter", apply: func(r *request) {
+		path, query := cutQuery(r.URL)
+		if len(query) > len("?") {
+			query += "&"
+		} else {
+			query = "?"
+		}
+		r.URL = path + query + "trustbench-drill=1"
+	}}
+}
+
+func pathChange(r *request) change {
+	if path, _ := cutQuery(r.URL); strings.HasSuffix(path, "/") || strings.Count(path, "/") == len("//") {
+		return change{drill: ChangedPath, obstacle: "The path ends in a slash already, and no other change is harmless."}
+	}
+	return change{drill: ChangedPath, how: "with a slash after its path", apply: func(r *request) {
+		path, query := cutQuery(r.URL)
+		r.URL = path + "/" + query
+	}}
+}
+
+// cutQuery splits a URL before its question mark, and drops the fragment. It
+// works on the text, since net/url would encode the rest afresh.
+func cutQuery(url string) (path, query string) {
+	url, _, _ = strings.Cut(url, "#")
+	path, _, _ = strings.Cut(url, "?")
+	return path, url[len(path):]
+}
+
+func methodChange(r *request) change {
+	if r.Method != http.MethodGet {
+		return change{drill: ChangedMethod, obstacle: "Another method could destroy something, so only a GET is changed."}
+	}
+	return change{drill: ChangedMethod, how: "as HEAD", apply: func(r *request) { r.Method = http.MethodHead }}
+}
+
+// headerChanges returns the changes to each header of r, but for those that frame it.
+func headerChanges(r *request) (all []change) {
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		if frames(name) {
+			continue
+		}
+		for _, value := range otherValues(r.Header.Get(name)) {
+			all = append(all, change{drill: ChangedHeader, how: "with another " + name, apply: func(r *request) {
+				r.Header[name][0] = value
+			}})
+		}
+	}
+	return all
+}
+
+// frames reports whether a header says how to deliver a request or read its body.
+func frames(name string) bool {
+	switch name {
+	case "Host", "Connection", "Keep-Alive", "Te", "Trailer", "Upgrade", "Expect",
+		"Content-Length", "Transfer-Encoding", "Content-Type", "Content-Encoding":
+		return true
+	}
+	return false
+}
+
+// otherValues returns two values to try in place of one. The first has the same
+// form, for a service that checks an id's. The second is longer, for one that
+// counts its ids and has seen the next.
+func otherValues(value string) [2]string {
+	return [2]string{nextValue(value), value + "7919"}
+}
+
+// nextValue steps the last letter or digit on, so that hex stays hex.
+func nextValue(value string) string {
+	for i := len(value) - 1; i >= 0; i-- {
+		for _, cycle := range []string{"01234567890", "abcdefa", "ABCDEFA", "ghijklmnopqrstuvwxyzg", "GHIJKLMNOPQRSTUVWXYZG"} {
+			if at := strings.IndexByte(cycle, value[i]); at >= 0 {
+				return value[:i] + cycle[at+1:at+2] + value[i+1:]
+			}
+		}
+	}
+	return value + "0"
+}
