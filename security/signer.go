@@ -27,7 +27,8 @@ const nonceSize = 16
 // which uses the server's.
 type Signer struct {
 	Key *Key
-	// Cover names further headers to sign when a request has them.
+	// Cover names further headers to sign when a request has them. Authorization and
+	// the idempotency keys are always signed.
 	Cover []string
 	// Now is the clock; by default [time.Now].
 	Now func() time.Time
@@ -91,7 +92,10 @@ func (s Signer) signAt(r *http.Request, now time.Time) (*SignedRequest, error) {
 
 func (s Signer) components(m *httpsig.Message, hasBody bool) []string {
 	names := required(nil, m, hasBody)
-	for _, name := range s.Cover {
+	// Whoever could change these could choose the account that a request runs for,
+	// or have a retry run as a new order.
+	always := []string{"authorization", "idempotency-key", "x-idempotency-key"}
+	for _, name := range append(always, s.Cover...) {
 		if name = strings.ToLower(name); m.Header.Values(name) != nil && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -160,3 +160,15 @@ func TestAnUnpaddedSignatureIsAdmittedOnce(t *testing.T) {
 	f.expect(t, unpadded, admitted)
 	f.expect(t, received(signed), CodeReplay)
 }
+
+func TestTheAccountAndTheIdempotencyKeyAreSignedByDefault(t *testing.T) {
+	for _, name := range []string{"Authorization", "Idempotency-Key", "X-Idempotency-Key"} {
+		f, r := newBank(), transfer()
+		r.Header.Set(name, "ann")
+		signed := must(f.signer.Sign(r))
+		changed := received(signed)
+		changed.Header.Set(name, "eve")
+		f.expect(t, changed, CodeBadSignature)
+		f.expect(t, received(signed), admitted)
+	}
+}

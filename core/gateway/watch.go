@@ -4,15 +4,18 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptrace"
+	"strings"
 	"sync"
 
 	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
 // Observation is what one request did, seen from inside the embedded server.
 type Observation struct {
-	// Trace holds the three checks. It is nil if the guard checked nothing.
+	// Trace holds the three checks, with any credential in its base masked. It is
+	// nil if the guard checked nothing.
 	Trace *security.Trace `json:"trace,omitempty"`
 	// Before and After are the bank's balances around the request. They differ
 	// only by what this request moved.
@@ -62,6 +65,7 @@ func (g *gate) watchOf(r *http.Request) *watch {
 }
 
 func (w *watch) noteChecks(trace security.Trace) {
+	trace.Base = withoutCredentials(trace.Base)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.seen.Trace = &trace
@@ -77,4 +81,17 @@ func (w *watch) observation() Observation {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.seen
+}
+
+// withoutCredentials masks a signature base, whose lines are `"name";parameters: value`.
+func withoutCredentials(base string) string {
+	lines := strings.Split(base, "\n")
+	for i, line := range lines {
+		component, value, _ := strings.Cut(line, ": ")
+		name, _, _ := strings.Cut(strings.TrimPrefix(component, `"`), `"`)
+		if header := name + ": " + value; value != "" && mask.Embedded.HeaderLine(header) != header {
+			lines[i] = component + ": " + mask.Hidden
+		}
+	}
+	return strings.Join(lines, "\n")
 }

@@ -222,3 +222,13 @@ func TestWhatTheFlagsCannotSendIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestACredentialIsSignedAndNotShownAmongTheChecks(t *testing.T) {
+	t.Parallel()
+	env := newEnv(t)
+	base := expect(t, env, "200 OK", "send", "/ping", "-H", "Authorization: Bearer ann").Trace.Base
+	if !strings.Contains(base, "\"@path\": /ping\n\"authorization\": ****\n") {
+		t.Errorf("the base is shown as\n%s", base)
+	}
+	expect(t, env, "401 bad-signature", "replay", "-H", "Authorization: Bearer eve")
+}
