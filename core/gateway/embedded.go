@@ -92,23 +92,6 @@ func (e *Embedded) start(ctx context.Context) error {
 	return err
 }
 
-// Watch calls send, which makes one request, and reports what that request did.
-// One call runs at a time, so send may first choose the scheme.
-func (e *Embedded) Watch(send func() error) (seen Observation, err error) {
-	e.gate.watching.Lock()
-	defer e.gate.watching.Unlock()
-	e.gate.lastTrace.Store(nil)
-	if seen.Before, err = e.Balances(); err != nil {
-		return seen, err
-	}
-	if err = send(); err != nil {
-		return seen, err
-	}
-	seen.Trace = e.gate.lastTrace.Load()
-	seen.After, err = e.Balances()
-	return seen, err
-}
-
 // Balances returns what the bank's accounts hold. It does not start the server.
 func (e *Embedded) Balances() (bank.Balances, error) {
 	e.mu.Lock()

@@ -49,9 +49,8 @@ type gate struct {
 	settings settings
 	guard    Guard // nil until the first change
 
-	watching  sync.Mutex // held for the whole of one [Embedded.Observe]
-	watched   atomic.Pointer[watch]
-	lastTrace atomic.Pointer[security.Trace]
+	watching sync.Mutex // held for the whole of one [Embedded.Observe]
+	watched  atomic.Pointer[watch]
 }
 
 func (g *gate) current() settings {
@@ -88,7 +87,6 @@ func (g *gate) newGuard(s settings) (Guard, error) {
 	return s.scheme.NewGuard(security.Config{
 		Keys: keys, PublicURLs: []string{g.origin}, Store: g.nonces, Window: s.window, Now: g.clock.Now,
 		Observe: func(r *http.Request, trace security.Trace) {
-			g.lastTrace.Store(&trace)
 			if watch := g.watchOf(r); watch != nil {
 				watch.noteChecks(trace)
 			}

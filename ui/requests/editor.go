@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -14,58 +13,6 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
-
-// longestEditable is the most text that an entry holds without freezing.
-const longestEditable = 16 << 10
-
-// mostRows is how far a field grows for a text of many lines, such as a browser's headers.
-const mostRows = 6
-
-// veiledField is a field that shows the text it is given with the credentials
-// hidden, and gives it back whole.
-type veiledField struct {
-	*widgets.Field
-	hide        func(string) string
-	placeholder string
-	rows        int // the fewest that it shows; 0 for a single line
-	veil        veil
-}
-
-func newVeiledField(placeholder string, hide func(string) string, check func(string) error) *veiledField {
-	f := &veiledField{hide: hide, placeholder: placeholder}
-	f.Field = widgets.NewField("", func(text string) error {
-		plain, err := f.veil.lift(text)
-		if err != nil {
-			return err
-		}
-		return check(plain)
-	})
-	return f
-}
-
-func (f *veiledField) multiLine(rows int) *veiledField {
-	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.Wrapping = true, true, fyne.TextWrapWord
-	f.rows = rows
-	f.Entry.SetMinRowsVisible(rows)
-	return f
-}
-
-func (f *veiledField) set(plain string) {
-	f.veil, f.Entry.PlaceHolder = veil{plain: plain}, lang.L("Too long to edit here, or not text; it is sent as it was.")
-	if len(plain) <= longestEditable && utf8.ValidString(plain) {
-		f.veil, f.Entry.PlaceHolder = newVeil(plain, f.hide), f.placeholder
-	}
-	if f.rows > 0 {
-		f.Entry.SetMinRowsVisible(max(f.rows, min(strings.Count(f.veil.shown, "\n")+1, mostRows)))
-	}
-	f.SetText(f.veil.shown)
-}
-
-// plain returns the text to send. It is empty while the field has an error.
-func (f *veiledField) plain() string {
-	plain, _ := f.veil.lift(f.Text())
-	return plain
-}
 
 // editor is the fields of a request: its method, URL, headers and body.
 type editor struct {

@@ -77,10 +77,3 @@ func (p *page) field(text string, check func(string) error) *widgets.Field {
 	field.Entry.OnSubmitted = func(string) { p.primary.Press() }
 	return field
 }
-
-// watch makes a veiled field behave as one from [page.field].
-func (p *page) watch(field *veiledField) *veiledField {
-	field.OnChanged = p.enable
-	field.Entry.OnSubmitted = func(string) { p.primary.Press() }
-	return field
-}

@@ -11,6 +11,12 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
+// longestEditable is the most text that an entry holds without freezing.
+const longestEditable = 16 << 10
+
+// mostRows is how far a field grows for a text of many lines, such as a browser's headers.
+const mostRows = 6
+
 // textField is a field for a part of a request. What is too long to edit, or is
 // not text, is kept aside and given back whole until something else is typed.
 type textField struct {
