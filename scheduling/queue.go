@@ -206,13 +206,6 @@ func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
 	return request, reason, true
 }
 
-// Leader returns the waiting request that ranks first, or false if there is
-// none. It is served next unless it times out, a newcomer outranks it, or
-// [Adaptive] passes it over.
-func (q *Queue[T]) Leader() (Request[T], bool) {
-	return q.room.seats[q.lines[q.ranking.leader()].oldest].Request, q.all.length > 0
-}
-
 // Waiting yields the waiting requests of a class, oldest first. The queue must
 // not change meanwhile.
 func (q *Queue[T]) Waiting(class int) iter.Seq[Request[T]] {

@@ -10,11 +10,12 @@ import (
 type Snapshot struct {
 	Now        time.Duration // since the scheduler was made
 	Config     Config
-	Busy       int          // workers that are running a request
-	Overloaded bool         // see [scheduling.Queue.Overloaded]
-	Leader     Request      // see [scheduling.Queue.Leader]; has number 0 if nobody waits
-	Classes    []ClassState // those that have had a request, in a fixed order
-	Recent     []Outcome    // the last requests to leave the queue, latest first
+	Busy       int               // workers that are running a request
+	Overloaded bool              // see [scheduling.Queue.Overloaded]
+	Leader     Request           // see [scheduling.Queue.Next]; has number 0 if nobody waits
+	Reason     scheduling.Reason // why the leader is next
+	Classes    []ClassState      // those that have had a request, in a fixed order
+	Recent     []Outcome         // the last requests to leave the queue, latest first
 }
 
 // A ClassState is what has become of the requests of one class.
@@ -49,7 +50,9 @@ func (s *Scheduler) Snapshot(limit int) Snapshot {
 	snapshot := Snapshot{
 		Now: s.now, Config: s.config, Busy: s.busy, Overloaded: s.queue.Overloaded(), Recent: s.recent.latestFirst(),
 	}
-	if leader, found := s.queue.Leader(); found {
+	leader, reason, found := s.queue.Next(s.now)
+	snapshot.Reason = reason
+	if found {
 		snapshot.Leader = s.describe(leader)
 	}
 	for class := range s.queue.Classes() {

@@ -169,15 +169,20 @@ func (l *logLine) describe(r *request) {
 // readLog reads an access log.
 func (c *collector) readLog(text io.Reader) error {
 	var line logLine
+	var latest entry
 	described, dates, service := request{column: line.column}, calendar{}, c.options.Service
-	return c.eachLine(text, func(text string) (err error) {
+	return c.eachLine(text, func(text string) error {
 		if !line.cut(text) && !line.cut(strings.ReplaceAll(text, "\u00a0", " ")) {
 			return fmt.Errorf("%.60q %w", text, errNotLog)
 		}
-		e := entry{written: line.time}
-		if e.stamp, err = dates.parse(line.time); err != nil {
-			return fmt.Errorf("%.40q %w", line.time, err)
+		if line.time != latest.written || line.time == "" { // a busy log has many lines for each stamp
+			stamp, err := dates.parse(line.time)
+			if err != nil {
+				return fmt.Errorf("%.40q %w", line.time, err)
+			}
+			latest = entry{stamp: stamp, written: line.time}
 		}
+		e := latest
 		if err := line.timing(service, &e); err != nil {
 			return err
 		}

@@ -111,11 +111,20 @@ func (l *logLine) nginxTotal() (total time.Duration, found bool) {
 // nginxSeconds reads seconds with exactly three decimals. Apache writes only whole numbers.
 func nginxSeconds(text string) (time.Duration, bool) {
 	point := len(text) - len(".000")
-	if point < 1 || point > len("86400") || text[point] != '.' || !isWhole(text[:point]) || !isWhole(text[point+1:]) {
+	if point < 1 || point > len("86400") || text[point] != '.' {
 		return 0, false
 	}
-	stamp, _ := parseCount(text, time.Second) // it is a number, and a small one
-	return stamp.at, stamp.at <= maxService
+	var took time.Duration
+	for i := range len(text) {
+		if i == point {
+			continue
+		}
+		if !isDigit(text[i]) {
+			return 0, false
+		}
+		took = 10*took + time.Duration(text[i]-'0')*time.Millisecond
+	}
+	return took, took <= maxService
 }
 
 func isWhole(text string) bool { return text != "" && strings.TrimLeft(text, digits) == "" }

@@ -90,7 +90,7 @@ func (f *serverFeed) sample() {
 }
 
 func (f *serverFeed) scene() scene {
-	s := scene{now: f.snapshot.Now, config: f.snapshot.Config.Config, waiting: f.waiting}
+	s := scene{now: f.snapshot.Now, config: f.snapshot.Config.Config, reason: f.snapshot.Reason, waiting: f.waiting}
 	for _, outcome := range f.snapshot.Recent {
 		s.departed = append(s.departed, choice{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
 	}

@@ -291,6 +291,13 @@ func TestTheServersFirstInRankFollowsItsPolicy(t *testing.T) {
 		if leader := newServerFeed(scheduler).scene().leader; leader.Number != 2 {
 			t.Errorf("request %d ranks first under fifo, want 2", leader.Number)
 		}
+		config.Policy = scheduling.Strict
+		must(t, scheduler.Configure(config))
+		s := newServerFeed(scheduler).scene()
+		why := explain(choice{request: s.leader}, s, false)
+		if s.leader.Number != 3 || !strings.HasPrefix(why, "Priority 0.300 = 0.3 × content 1 + 0.3 × session 0 =") {
+			t.Errorf("request %d ranks first under strict, with %q", s.leader.Number, why)
+		}
 	})
 }
 
