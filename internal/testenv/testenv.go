@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -35,8 +34,22 @@ func Tool(t testing.TB, name string) string {
 
 // installed returns where scripts/setup keeps a program that it does not install for the whole system.
 func installed(folder, name string) string {
-	_, source, _, _ := runtime.Caller(0)
-	return filepath.Join(source, "..", "..", "..", "bin", folder, name)
+	return filepath.Join(checkout, "bin", folder, name)
+}
+
+// checkout is found before any test can leave its package's folder. The path of
+// this source file would not do, since -trimpath takes it out of the program.
+var checkout = findCheckout()
+
+func findCheckout() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "scripts", "setup")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 // Python returns an interpreter that can import module, or skips the test.
