@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/trustbench/trustbench/core/curl"
 )
 
 // Line is a command line taken apart, so that a value can be changed by its meaning.
@@ -18,7 +20,7 @@ type Line struct {
 // Field is one flag or positional argument, as it was given.
 type Field struct {
 	Name       string // a flag's long name
-	Value      string
+	Value      string // without the @ of a [PathAt]
 	Positional bool
 	Switch     bool // a flag that takes no value, unless after "="
 	Path       PathRole
@@ -37,7 +39,14 @@ func Dissect(args []string) (Line, error) {
 		case path.Command != nil:
 			line.Command, line.Help = strings.TrimSpace(line.Command+" "+path.Command.Name), path.Command.Help
 		case path.Flag != nil:
-			line.Fields = append(line.Fields, flagField(path.Flag, words))
+			field := flagField(path.Flag, words)
+			if field.Path == PathAt {
+				var named bool
+				if field.Value, named = curl.NamedFile(field.Value); !named {
+					field.Path = NoPath
+				}
+			}
+			line.Fields = append(line.Fields, field)
 		case path.Positional != nil:
 			if at := slices.Index(words, "--"); at >= 0 && !dashed {
 				words, dashed = slices.Delete(words, at, at+1), true
@@ -92,6 +101,9 @@ func (l Line) Value(name string) (value string) {
 func (l Line) Args() []string {
 	var flags, positionals []string
 	for _, field := range l.Fields {
+		if field.Path == PathAt {
+			field.Value = "@" + field.Value
+		}
 		switch flag := "--" + field.Name; {
 		case field.Positional:
 			positionals = append(positionals, field.Value)

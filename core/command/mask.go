@@ -10,6 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
@@ -79,7 +80,10 @@ func (o Outcome) forEmbedded() bool {
 }
 
 func hide(policy mask.Policy, field *kong.Value, value string) string {
+	_, file := curl.NamedFile(value)
 	switch kind := secretKind(field.Tag.Get("secret")); {
+	case file && roleOf(field) == PathAt:
+		return value
 	case kind == secretInBody:
 		return policy.Body(value)
 	case kind == secretInCurl:

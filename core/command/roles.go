@@ -12,6 +12,8 @@ const (
 	PathName PathRole = "name" // it is only looked up
 	PathBody PathRole = "body" // it is read as a request's body
 	PathKeys PathRole = "keys" // it is a key set
+	// PathAt is for a value that, as in curl, names a file to read only if it starts with @.
+	PathAt PathRole = "at"
 )
 
 // secretKind is the value of a field's secret tag. It is empty for a URL or a header.

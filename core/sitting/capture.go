@@ -17,7 +17,6 @@ import (
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -161,7 +160,7 @@ func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo) erro
 	if err != nil {
 		return err
 	}
-	if mask.PrivateKeys(text) != text {
+	if holds, _ := holdsPrivateKey(strings.NewReader(text)); holds { // a string cannot fail to be read
 		s.omitted = append(s.omitted, filepath.Base(path))
 		return nil
 	}

@@ -1,6 +1,7 @@
 package sitting
 
 import (
+	"bufio"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -16,15 +17,31 @@ import (
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
+// holdsPrivateKey searches a file of any size for a key. Of a gzipped one, such as
+// a backup that is not encrypted, it searches the start, where a backup has its keys.
+func holdsPrivateKey(r io.Reader) (bool, error) {
+	const gzipMagic, unzippedStart = "\x1f\x8b", 4 << 20
+	file := bufio.NewReader(r)
+	if start, _ := file.Peek(len(gzipMagic)); string(start) != gzipMagic {
+		return mask.HoldsPrivateKey(input.Text(file))
+	}
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return false, nil //nolint:nilerr // it only began as such a file does
+	}
+	holds, _ := mask.HoldsPrivateKey(io.LimitReader(unzipped, unzippedStart)) // what is damaged shows no key
+	return holds, nil
+}
+
 // credentialColumn matches the name of a table's column, or of a log's key=value field.
 var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
 
-// queueCredentials refuses a queue command whose rules or trace hold cookies or
-// tokens. Masking them would change which class a request is in.
+// queueCredentials refuses a queue command whose rules or trace hold the values
+// of headers. Masking them would change which class a request is in.
 func queueCredentials(sys files.System, line command.Line) error {
 	switch {
 	case listsCredentials(topOf(sys, line.Value("rules"))):
-		return errors.New("its rules list cookies or other credentials")
+		return errors.New("its rules list the values of cookies or headers, which may be credentials")
 	case credentialColumn.MatchString(topOf(sys, line.Value("trace"))):
 		return errors.New("its trace holds cookies or other credentials")
 	}

@@ -3,8 +3,13 @@ package sitting
 import (
 	"bytes"
 	"compress/gzip"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/trustbench/trustbench/core/gateway/bank"
 )
 
 func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
@@ -36,5 +41,52 @@ func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
 				t.Errorf("%+v\n%s", saved, written)
 			}
 		})
+	}
+}
+
+func TestNoKindOfKeyFileIsSaved(t *testing.T) {
+	const pem = "-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----\n"
+	u := newUser(t)
+	u.write("data/notes.txt", "alpha", 0)
+	u.do("dna record ~/data", "http send /ping")
+	own := func(name string) string {
+		content, err := os.ReadFile(filepath.Join(u.env.Workspace.Dir(), name))
+		u.must(err)
+		return string(content)
+	}
+	var backup bytes.Buffer
+	zipper := gzip.NewWriter(&backup)
+	_, _ = zipper.Write([]byte("trustbench-backup\x00" + own("dna.key")))
+	u.must(zipper.Close())
+	for name, content := range map[string]string{
+		"ledger": own("dna.key"), "signing": own("http-keys.json"), "backup": backup.String(), "pem": pem,
+		"utf16": "\xff\xfe" + strings.Join(strings.Split(pem, ""), "\x00") + "\x00",
+	} {
+		u.write("data/"+name, content, 0)
+	}
+	u.write("large.txt", strings.Repeat("x\n", smallFile)+pem, 0)
+	u.do("dna record ~/large.txt", "dna verify ~/data", "http send /ping --data '"+pem+"'")
+	entries, _ := u.Entries()
+	entries[0].Say = pem
+	saved, path, written := u.save(entries)
+
+	beside, err := os.ReadDir(filepath.Dir(path))
+	u.must(err)
+	if saved.Embedded != 1 || len(beside) != 1 || strings.Contains(written, "PRIVATE") || strings.Contains(written, "kty") {
+		t.Errorf("%+v, and in the folder %v:\n%s", saved, beside, written)
+	}
+	if want := (Note{Entry: 2, Kind: LeftOut, Why: "large.txt holds a private key"}); !slices.Contains(saved.Notes, want) {
+		t.Errorf("the notes are %+v", saved.Notes)
+	}
+}
+
+func TestAHeaderOfAnyNameIsMaskedAndATransferStillRuns(t *testing.T) {
+	u := newUser(t)
+	u.do("http send /transfer -H 'X-Shop: hunter2' -H 'Accept: text/csv' -d '" + bank.ExampleTransfer + "'")
+	entries, _ := u.Entries()
+	saved, _, written := u.save(entries)
+	want := `--header 'X-Shop: ****' --header 'Accept: text/csv' --data '` + bank.ExampleTransfer
+	if !strings.Contains(written, want) || len(saved.Notes) != 1 || saved.Notes[0].Kind != Secrets {
+		t.Errorf("%+v\n%s", saved, written)
 	}
 }

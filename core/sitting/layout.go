@@ -10,6 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
@@ -103,7 +104,7 @@ func (l layout) contents(list []file) scenario.Contents {
 }
 
 func (l layout) scenario(title string, p *plan) *scenario.Scenario {
-	s := &scenario.Scenario{Title: title, Files: l.contents(l.embedded)}
+	s := &scenario.Scenario{Title: mask.PrivateKeys(title), Files: l.contents(l.embedded)}
 	for _, f := range l.beside {
 		s.Inputs = append(s.Inputs, l.name(f.path))
 	}
@@ -118,7 +119,7 @@ func (l layout) scenario(title string, p *plan) *scenario.Scenario {
 			}
 		}
 		s.Steps = append(s.Steps, scenario.Step{
-			Say: each.Say, Write: l.contents(each.write), Rot: l.contents(each.rot),
+			Say: mask.PrivateKeys(each.Say), Write: l.contents(each.write), Rot: l.contents(each.rot),
 			Run: shell.Join(line.Args()), Expect: each.expect,
 		})
 	}

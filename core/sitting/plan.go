@@ -130,7 +130,7 @@ func (p *plan) available(f file) bool {
 func (p *plan) noteSecrets(s step, rekeyed bool) {
 	note := func(why string) { p.notes = append(p.notes, Note{Entry: s.index, Kind: Secrets, Why: why}) }
 	if s.masked {
-		note("its credentials are masked")
+		note("the values of its headers, and any private key, are masked")
 	}
 	if rekeyed {
 		note("it uses the scenario's own keys in place of your key file")

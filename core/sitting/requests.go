@@ -24,10 +24,16 @@ func (e Entry) Refusal() string {
 		return "imported requests are for other servers, and may hold credentials"
 	case line.Command == "http history":
 		return "it works on your own history of requests"
+	case slices.ContainsFunc(line.Fields, isHeaderFile):
+		return "it reads headers from a file, and a scenario holds no header's value"
 	case e.before.err != nil:
 		return e.before.err.Error()
 	}
 	return ""
+}
+
+func isHeaderFile(field command.Field) bool {
+	return field.Name == "header" && field.Path == command.PathAt
 }
 
 // replayTarget returns the number of the request that a replay is about to copy.

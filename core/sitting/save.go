@@ -54,7 +54,7 @@ func Save(ctx context.Context, env *action.Env, path, title string, entries []En
 		_, err := root.Lstat(name)
 		return err == nil
 	})
-	d := draft{env: env, path: path, title: title, folder: folder, failed: make(map[int]string)}
+	d := draft{env: env, path: path, title: title, folder: folder, failed: map[int]string{}, searched: map[string]bool{}}
 	for {
 		saved, done, err := d.try(ctx, entries)
 		if done && err == nil {
@@ -70,7 +70,8 @@ func Save(ctx context.Context, env *action.Env, path, title string, entries []En
 type draft struct {
 	env                 *action.Env
 	path, title, folder string
-	failed              map[int]string // why an entry ended the scenario when it was played
+	failed              map[int]string  // why an entry ended the scenario when it was played
+	searched            map[string]bool // the large files that hold no key
 }
 
 // try saves the scenario, unless it finds more steps that must be left out.
@@ -78,6 +79,9 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 	p := newPlan(d.env.Files, entries, d.failed)
 	if len(p.steps) == 0 {
 		return Saved{Notes: p.notes}, true, nil
+	}
+	if found, err := d.leaveOutKeys(ctx, p); found || err != nil {
+		return Saved{}, false, err
 	}
 	l := newLayout(p, ownFolder(d.env), d.folder)
 	written := text(l.scenario(d.title, p))
@@ -99,6 +103,31 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 	saved.Notes = slices.Concat(p.notes, differences)
 	slices.SortStableFunc(saved.Notes, func(a, b Note) int { return a.Entry - b.Entry })
 	return saved, true, files.SaveBytes(d.env.Files, d.path, files.SaveOptions{Overwrite: true}, []byte(written))
+}
+
+// leaveOutKeys searches the large files, which were not read when they were
+// used, and fails the steps that read one with a private key.
+func (d draft) leaveOutKeys(ctx context.Context, p *plan) (found bool, err error) {
+	for _, f := range p.initial {
+		if f.held() || d.searched[f.path] {
+			continue
+		}
+		source, err := d.env.Open(ctx, f.path, "Searching for keys")
+		if err != nil {
+			return false, err
+		}
+		holds, err := holdsPrivateKey(source)
+		if err = errors.Join(err, source.Close()); err != nil {
+			return false, err
+		}
+		d.searched[f.path] = !holds
+		for _, s := range p.steps {
+			if holds && slices.Contains(s.before.files, f) {
+				d.failed[s.index], found = filepath.Base(f.path)+" holds a private key", true
+			}
+		}
+	}
+	return found, nil
 }
 
 func (d draft) copyBeside(ctx context.Context, f file, name string) error {

@@ -52,7 +52,7 @@ func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) comma
 	}
 	entry := Entry{Say: line.Help, line: resolved(env, line)}
 	if entry.Refusal() == "" {
-		entry.before = capture(ctx, env, entry.line, command.PathIn, command.PathBody)
+		entry.before = capture(ctx, env, entry.line, command.PathIn, command.PathBody, command.PathAt)
 	}
 	if entry.Refusal() == "" && strings.HasPrefix(line.Command, "queue") {
 		entry.before.err = queueCredentials(env.Files, line)

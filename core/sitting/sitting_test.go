@@ -121,7 +121,7 @@ func TestWhatCannotRepeatIsNamedAndNoSecretIsSaved(t *testing.T) {
 	u.write("data/b", "b", 0)
 	u.write("data/.trustbenchignore", ".env\n", 0)
 	u.write("data/.env", "hunter2", 0)
-	u.write("body.json", `{"password": "hunter2"}`, 0)
+	u.write("body.json", `{"amount": 1}`, 0)
 	u.do("dna record ~/old.txt", "http send /ping", // these two are dropped
 		"dna log ~/old.txt", "http replay", "http keygen k --keys ~/data/keys.json",
 		"http send /ping -H 'Authorization: Bearer hunter2' --data-file ~/body.json --keys ~/data/keys.json --key k",

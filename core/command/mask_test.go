@@ -1,0 +1,54 @@
+package command
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/trustbench/trustbench/internal/shell"
+)
+
+func TestAMaskedLineKeepsItsOutline(t *testing.T) {
+	for line, want := range map[string]string{
+		"serve --redis redis://:pw@h:1/2 --window 5s":           "serve --redis 'redis://:****@h:1/2' --window 5s",
+		"http send 'http://h/a?n=1' -HX:a -H 'Accept: b'":       "http send 'http://h/a?n=****' '-HX:****' -H 'Accept: b'",
+		"http send -d 1 --repeat 1 --force -- 'http://h?e'":     "http send -d '****' --repeat 1 --force -- 'http://h?****'",
+		"http send '/a?n=1' -H 'X: a' -H 'Cookie: b' -d c":      "http send '/a?n=1' -H 'X: a' -H 'Cookie: ****' -d c",
+		"http drill http://h --probe '/a?n=1'":                  "http drill http://h --probe '/a?n=****'",
+		"http replay '--header=X: x' --url '/a?n=1' -X PUT":     "http replay '--header=X: ****' --url '/a?n=****' -X PUT",
+		"http send --no-such-flag -H 'Authorization: Bearer x'": "http send",
+		"net info 'a?token=b'":                                  "net info 'a?token=b'",
+		"http import --curl 'curl h -u a:b -H Accept:c'": `http import --curl "curl --globoff --path-as-is --request GET http://h ` +
+			`--header 'Accept: c' --header 'Authorization: ****'"`,
+	} {
+		args, err := shell.Split(line)
+		parsed, _ := Parse(args)
+		if got := shell.Join(Outcome{Args: args, Action: parsed}.MaskedArgs()); err != nil || got != want {
+			t.Errorf("%s\nbecame %s (%v)\n  want %s", line, got, err, want)
+		}
+	}
+}
+
+func TestAUsageErrorRepeatsNoCredential(t *testing.T) {
+	for _, line := range []string{
+		"http send /a 'X-Anything: hunter2'",
+		"http send /a -H X-Anything: hunter2",
+		"http send /a https://me:hunter2@example.com/",
+		"http send /a '/b?c=hunter2'",
+		`http send /a '{"a": "hunter2"}'`,
+		"http send /a --repeat 'a=hunter2'",
+		"http replay 'X-Anything: hunter2'",
+		"serve --window redis://:hunter2@h",
+		"serve --window=redis://:hunter2@h",
+	} {
+		args, _ := shell.Split(line)
+		if _, err := Parse(args); err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "****") {
+			t.Errorf("%s: %v", line, err)
+		}
+	}
+}
+
+func TestAMisspeltCommandIsStillNamed(t *testing.T) {
+	if _, err := Parse([]string{"http", "sned", "/ping"}); err == nil || !strings.Contains(err.Error(), "sned") {
+		t.Error(err)
+	}
+}
