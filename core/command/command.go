@@ -27,7 +27,7 @@ func Run(ctx context.Context, env *action.Env, args []string) Outcome {
 	if o.Action, o.Err = Parse(args); o.Err != nil {
 		return o
 	}
-	if o.Result, o.Err = o.Action.Run(ctx, env); o.Err != nil {
+	if o.Result, o.Err = o.Action.Run(ctx, env.WithContext(ctx)); o.Err != nil {
 		o.Result = nil
 	}
 	return o

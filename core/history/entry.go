@@ -94,6 +94,14 @@ func (e Entry) Masked() *security.SignedRequest {
 	return &wire
 }
 
+// Shown is [Entry.Masked], unless the user has asked to reveal the request.
+func (e Entry) Shown(revealed bool) *security.SignedRequest {
+	if revealed {
+		return e.Signed
+	}
+	return e.Masked()
+}
+
 // Summary is an entry's line in a list. Its URL is masked.
 type Summary struct {
 	Number     int       `json:"number"`

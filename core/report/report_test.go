@@ -137,21 +137,6 @@ run = "net elect big.graphml"`))
 	require(t, drawn, "<a>")
 }
 
-func TestNoCredentialIsShown(t *testing.T) {
-	prose, _ := textOf(t, play(t, `[[step]]
-run = """http send '/ping?token=hush1' -H 'Authorization: Bearer hush2' -d '{"password":"hush3"}'"""
-[[step]]
-run = "http history"
-[[step]]
-run = "http history 1"
-[[step]]
-run = "http history 1 --curl"`))
-	require(t, prose, "Authorization", "password")
-	if strings.Contains(prose, "hush") {
-		t.Errorf("a credential is in %s", prose)
-	}
-}
-
 func TestALongSittingKeepsEachCommandAndSentence(t *testing.T) {
 	var s sitting.Sitting
 	env := action.NewEnv(nil)

@@ -93,7 +93,7 @@ type limitedFiles struct {
 	quota *quota
 }
 
-// Limit implements [files.Limited].
+// Limit implements [files.System].
 func (l limitedFiles) Limit(file io.Writer) io.Writer {
 	return &limitedWriter{file: file, quota: l.quota, owed: entryBytes}
 }

@@ -24,6 +24,7 @@ const sandboxFiles = `[files]
 "r.csv" = "id,trust\na,1\n"
 "d/a.txt" = "1\n2\n"
 "b.txt" = "3\n"
+"h.txt" = "X-Note: 1\n"
 "c.txt" = "1\n2\n"
 "curl.txt" = "curl http://example.invalid/"
 "t.csv" = "time\n1700000000\n1700000001\n"
@@ -58,6 +59,7 @@ dna forge <d/a.txt> --out <forged.xml> --force
 ?dna attach d <e>
 http keygen k --keys <keys.json>
 http send /ping --keys <keys.json> --key k --data-file <b.txt>
+http send /ping -d @<b.txt> -H @<h.txt>
 http load /ping --keys <keys.json> --key k --duration 10ms --connections 1
 http import <curl.txt>
 queue replay <t.csv> --service fixed:1ms --rules <rules.toml>

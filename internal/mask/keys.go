@@ -11,7 +11,8 @@ import (
 const (
 	gap   = `(?:[ +]|%20)`
 	quote = `(?:\\*["']|%22)`
-	colon = `(?:\s|\\+[nrt]|\+|%20)*(?::|%3[Aa])(?:\s|\\+[nrt]|\+|%20)*`
+	space = `(?:\s|\\+[nrt]|\+|%20|%0[9ADad])*`
+	colon = space + `(?::|%3[Aa])` + space
 )
 
 // keyFormats are the ways to write a private key. Text without a format's mark is spared its pattern.

@@ -84,12 +84,3 @@ func hide(value string) string {
 	}
 	return Hidden
 }
-
-// URL is [Policy.URL] for a foreign host.
-func URL(text string) string { return Foreign.URL(text) }
-
-// Body is [Policy.Body] for the embedded server.
-func Body(text string) string { return Embedded.Body(text) }
-
-// HeaderLine is [Policy.HeaderLine] for the embedded server.
-func HeaderLine(line string) string { return Embedded.HeaderLine(line) }

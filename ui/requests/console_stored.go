@@ -10,7 +10,6 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/history"
 )
 
@@ -78,16 +77,16 @@ func (c *console) imported(result *httpcmd.Imported) {
 
 func (c *console) copyAsCurl() {
 	c.withCurrent(func(entry history.Entry) {
-		var text string
+		var curl string
 		revealed := c.transcript.revealed(entry)
 		c.desk.Work(lang.L("Writing the curl command"), func(context.Context, *action.Env) (err error) {
-			text, err = curl.Format(onWire(entry, revealed))
+			curl, err = httpcmd.AsCurl(entry, revealed)
 			return err
 		}, func(err error) {
 			if err != nil {
 				return
 			}
-			fyne.CurrentApp().Clipboard().SetContent(text)
+			fyne.CurrentApp().Clipboard().SetContent(curl)
 			if revealed {
 				c.desk.Status(lang.L("Copied as a curl command, with its credentials in the clear."))
 			} else {

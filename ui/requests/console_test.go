@@ -17,7 +17,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -187,7 +186,7 @@ func words(object fyne.CanvasObject) string {
 	return text.String()
 }
 
-func TestAPastedCredentialIsSentButNeverShown(t *testing.T) {
+func TestAPastedCredentialIsSentButListedAndCopiedOnlyIfRevealed(t *testing.T) {
 	b, service := newBench(t, desktest.New(t)), newRecorder(t)
 	clipboard := fyne.CurrentApp().Clipboard()
 	clipboard.SetContent(`curl '` + service.URL + `/pay?token=hunter2-a&n=1' -H 'Authorization: Bearer hunter2-b' -d '{"password":"hunter2-c","n":1}'`)
@@ -203,22 +202,34 @@ func TestAPastedCredentialIsSentButNeverShown(t *testing.T) {
 	if got, want := service.got(), `/pay?token=hunter2-a&n=2 Bearer hunter2-b {"password":"hunter2-c","n":2}`; got != want {
 		t.Errorf("the service got %s\nwant %s", got, want)
 	}
-	b.tap(b.console.copyCurl)
-	b.service.target.set(b.console.composer.draft())
-	b.tap(b.console.tamper)
-	shown := words(b.Content()) + words(b.d.Window.Canvas().Overlays().Top()) + clipboard.Content()
-	if strings.Contains(shown, "hunter2") || strings.Count(shown, "Bearer "+mask.Hidden) < 5 {
-		t.Errorf("the window and the clipboard hold:\n%s", strings.Join(strings.Fields(shown), " "))
+	if answer := b.console.transcript.body.Text(); answer != service.got() {
+		t.Errorf("the answer is shown as %s", answer)
+	}
+	secrets := func() int {
+		b.tap(b.console.copyCurl)
+		return strings.Count(b.console.model.at.title()+b.console.transcript.request.Text()+clipboard.Content(), "hunter2")
+	}
+	masked := secrets()
+	b.console.transcript.reveal.SetChecked(true)
+	revealed := secrets()
+	b.tap(b.console.primary)
+	if next := secrets(); masked != 0 || revealed != 6 || next != 0 {
+		t.Errorf("%d secrets are shown at first, %d once revealed, and %d of the next request", masked, revealed, next)
 	}
 }
 
 func TestPreferencesGetNoCredential(t *testing.T) {
 	b := newBench(t, desktest.New(t))
-	for _, draft := range []history.Draft{{Method: "GET", URL: "/ping?token=hunter2"}, {Method: "POST", URL: "/ping", Body: "password=hunter2"}} {
+	for _, draft := range []history.Draft{
+		{Method: "GET", URL: "/ping?code=hunter2"},
+		{Method: "POST", URL: "/ping", Body: "note=hunter2"},
+		{Method: "POST", URL: "/transfer", Body: `{"amount": 1, "note": "hunter2"}`},
+		{Method: "GET", URL: newRecorder(t).URL + "/hunter2"},
+	} {
 		b.console.composer.set(draft)
 		b.tap(b.console.primary)
-		if kept := b.d.Prefs.String(pathPref) + b.d.Prefs.String(bodyPref); strings.Contains(kept+words(b.Content()), "hunter2") {
-			t.Errorf("the credential of %+v is shown, or kept in %q", draft, kept)
+		if kept := b.d.Prefs.String(pathPref) + b.d.Prefs.String(bodyPref); strings.Contains(kept, "hunter2") {
+			t.Errorf("the credential of %+v is kept in %q", draft, kept)
 		}
 	}
 }

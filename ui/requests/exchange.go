@@ -15,7 +15,6 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/rawurl"
-	"github.com/trustbench/trustbench/security"
 )
 
 // exchange is one copy of a request, with its answer.
@@ -47,14 +46,6 @@ func (e exchange) bodyText() string {
 // longestShown is the longest body that can be masked without holding up the window.
 const longestShown = 128 << 10
 
-// onWire returns a stored request as it is sent, masked unless the user has asked to see it.
-func onWire(entry history.Entry, revealed bool) *security.SignedRequest {
-	if revealed {
-		return entry.Signed
-	}
-	return entry.Masked()
-}
-
 // requestText writes out a request as it goes on the wire.
 func requestText(entry history.Entry, revealed bool) string {
 	var note string
@@ -63,7 +54,7 @@ func requestText(entry history.Entry, revealed bool) string {
 		short := *entry.Signed
 		short.Body, entry.Signed = nil, &short
 	}
-	wire := onWire(entry, revealed)
+	wire := entry.Shown(revealed)
 	target, err := rawurl.Parse(wire.URL)
 	if err != nil {
 		return mask.Message(err.Error())

@@ -90,6 +90,8 @@ func (r row) outcome() (string, widget.Importance) {
 		return r.response().Outcome(), widget.DangerImportance
 	case r.answered():
 		return r.response().Outcome(), widget.SuccessImportance
+	case r.Incomplete:
+		return lang.L("incomplete"), widget.WarningImportance
 	case r.Source == history.Sent:
 		return r.Time.Local().Format("2 Jan 15:04"), widget.LowImportance
 	}

@@ -40,15 +40,13 @@ func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	wire, summary := entry.Signed, entry.Summary()
+	if h.Curl {
+		command, err := AsCurl(entry, h.Reveal)
+		return &CurlCommand{Curl: command}, err
+	}
+	wire, summary := entry.Shown(h.Reveal), entry.Summary()
 	if h.Reveal {
 		summary.URL = entry.Draft.URL
-	} else {
-		wire = entry.Masked()
-	}
-	if h.Curl {
-		command, err := curl.Format(wire)
-		return &CurlCommand{Curl: command}, err
 	}
 	return &StoredRequest{Summary: summary, Headers: wireHeaders(wire), Body: string(wire.Body), revealed: h.Reveal}, nil
 }
@@ -61,6 +59,14 @@ func (h *History) list(stored history.History) (*Listing, error) {
 		}
 	}
 	return &Listing{Requests: requests}, err
+}
+
+// AsCurl returns a bash command for a stored request, masked unless it is revealed.
+func AsCurl(entry history.Entry, revealed bool) (string, error) {
+	if entry.Draft.Incomplete { // the command would send the part as the whole
+		return "", ErrIncomplete
+	}
+	return curl.Format(entry.Shown(revealed))
 }
 
 // MaskedCurl returns a command for the same request as another, masked. One that
@@ -98,7 +104,12 @@ func requestsTable(requests []history.Summary) action.Table {
 		if s.Source == history.Damaged {
 			return []string{strconv.Itoa(s.Number), "", string(s.Source), "", "", ""}
 		}
-		return []string{strconv.Itoa(s.Number), s.Time.UTC().Format(time.DateTime), string(s.Source), s.Method, action.Figure(s.BodyBytes), excerpt(s.URL)}
+		size := action.Figure(s.BodyBytes)
+		if s.Incomplete {
+			size += ", incomplete"
+		}
+		when := s.Time.UTC().Format(time.DateTime)
+		return []string{strconv.Itoa(s.Number), when, string(s.Source), s.Method, size, excerpt(s.URL)}
 	})
 }
 
@@ -114,6 +125,9 @@ type StoredRequest struct {
 // View implements [action.Result].
 func (s *StoredRequest) View() action.View {
 	view := action.View{Sentence: fmt.Sprintf("Request %d, %s: %s %s", s.Number, s.Source, s.Method, s.URL)}
+	if s.Incomplete {
+		view.Notes = append(view.Notes, "Its body was not recorded whole.")
+	}
 	var facts []action.Fact
 	for _, line := range s.Headers {
 		name, value, _ := strings.Cut(line, ": ")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -99,5 +98,3 @@ func (p *pattern) explain(err error) error {
 	}
 	return explain(err)
 }
-
-func (p *pattern) echoes() *strings.Replacer { return strings.NewReplacer() }

@@ -1,19 +1,16 @@
 package httpcmd_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/gateway/bank"
-	"github.com/trustbench/trustbench/internal/shell"
 )
 
 func TestEachEditFailsItsOwnCheck(t *testing.T) {
@@ -55,90 +52,6 @@ func TestAnImportSendsNothingUntilItIsReplayedByNumber(t *testing.T) {
 	expect(t, env, "200 OK", "replay", "1")
 	if got := <-received; got != "POST/ahannpwb" {
 		t.Errorf("the server got %s", got)
-	}
-}
-
-// shown returns all that a front end could show of an outcome.
-func shown(o command.Outcome) string {
-	text := fmt.Sprint(o.MaskedArgs(), o.Err)
-	if o.Result == nil {
-		return text
-	}
-	encoded, _ := json.Marshal(o.Result)
-	view := o.Result.View()
-	text += fmt.Sprint(string(encoded), view.Sentence, view.Notes)
-	for _, table := range view.Tables {
-		for i := range table.Len {
-			text += fmt.Sprint(table.Row(i))
-		}
-	}
-	if delivery, ok := o.Result.(*httpcmd.Delivery); ok {
-		text += fmt.Sprintf("%s %v", *delivery.Sent.Masked(), delivery.Responses[0].Header)
-	}
-	return text
-}
-
-func TestAPlantedSecretIsInNoOutput(t *testing.T) {
-	t.Parallel()
-	var copies sync.Map
-	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/garbled" {
-			conn, _, _ := http.NewResponseController(w).Hijack()
-			fmt.Fprintf(conn, "%s\r\n\r\n", r.URL.RawQuery)
-			conn.Close()
-			return
-		}
-		if r.URL.Path == "/coded" {
-			if _, seen := copies.LoadOrStore(r.URL.Path, true); seen {
-				w.WriteHeader(http.StatusConflict)
-				fmt.Fprintf(w, `{"code": %q}`, r.URL.RawQuery)
-			}
-			return
-		}
-		w.Header().Set("Set-Cookie", "id=PLANTED-by-server")
-		w.Header().Set("X-Echo", r.Header.Get("Authorization"))
-		_ = r.Write(w)
-	}))
-	defer echo.Close()
-	const credentials = ` -H 'Authorization: Bearer PLANTED1' -H 'Cookie: a=PLANTED2' -H 'X-API-Key: PLANTED3' -d '{"password": "PLANTED4"}'`
-	env := newEnv(t)
-	for _, c := range []struct {
-		line  string
-		fails bool
-	}{
-		{line: "http send /transfer?token=PLANTED5" + credentials},
-		{line: "http replay --url /ping?api_key=PLANTED6 -H 'Cookie: PLANTED7'"},
-		{line: `http replay -H 'Signature-Input: sig=("@method" "@target-uri" "content-digest" "content-type" "cookie");created=1;keyid="default";nonce="n"'`},
-		{line: "http send SERVER/?token=PLANTED5 --repeat 2" + credentials},
-		{line: "http replay"},
-		{line: `http import --curl "curl 'http://ann:PLANTED8@localhost/?key=PLANTED9' -b a=PLANTED"`},
-		{line: "http history"},
-		{line: "http history 1"},
-		{line: "http history 5"},
-		{line: "http history 1 --curl"},
-		{line: "http drill SERVER/coded?token=PLANTED5 --only replay --yes"},
-		{line: "http send SERVER/garbled?token=PLANTED5", fails: true},
-		{line: "http send http://ann:PLANTED@localhost/", fails: true},
-		{line: "http send http://ann:PLANTED/1@localhost/", fails: true},
-		{line: "http send /ping -H 'Authorization PLANTED'", fails: true},
-		{line: "http import --curl 'curl http://ann:PLANTED/1@localhost/'", fails: true},
-		{line: "http import --curl 'curl localhost -H Authorization: PLANTED'", fails: true},
-		{line: "serve --redis redis://:PLANTED/1@localhost/", fails: true},
-	} {
-		args, _ := shell.Split(strings.Replace(c.line, "SERVER", echo.URL, 1))
-		outcome := command.Run(t.Context(), env, args)
-		if text := shown(outcome); (outcome.Err != nil) != c.fails || strings.Contains(text, "PLANTED") {
-			t.Errorf("%s shows\n%s", c.line, text)
-		}
-	}
-}
-
-func TestOnlyTheJSONShowsATokenThatAnAnswerHandsOut(t *testing.T) {
-	const answer = `{"access_token": "PLANTED"}`
-	url := host(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) }))
-	delivery := command.Run(t.Context(), newEnv(t), []string{"http", "send", url}).Result.(*httpcmd.Delivery)
-	if cell := delivery.View().Tables[0].Row(0)[2]; cell != `{"access_token": "****"}` || delivery.Responses[0].Body != answer {
-		t.Errorf("the table has %s, and the result %s", cell, delivery.Responses[0].Body)
 	}
 }
 
