@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/internal/mask"
 )
 
 func TestADrainFinishesQueuedRequestsAndTakesNoMore(t *testing.T) {
@@ -57,7 +58,7 @@ func TestHealthTellsOfAStoreThatCannotVouch(t *testing.T) {
 func TestTheLogTellsOutcomesAndNoCredential(t *testing.T) {
 	f := newFront(t, newService(t, func(http.ResponseWriter, *http.Request) {}))
 	read(t, f.write("POST", "/a%0A%2fb?token=hush", "hush", "Authorization: hush\r\nCookie: hush\r\nContent-Length: 4\r\n\r\nhush")).want(t, 200, "")
-	read(t, f.write("POST", "/c", "hush", "Content-Length: 4\r\n\r\nrush")).want(t, 401, "bad-digest")
+	read(t, f.write("POST", "/c/Xq7hushZ9k2", "hush", "Content-Length: 4\r\n\r\nrush")).want(t, 401, "bad-digest")
 	f.stop()
 	type line struct {
 		Msg, Path, Key, Code string
@@ -71,7 +72,7 @@ func TestTheLogTellsOutcomesAndNoCredential(t *testing.T) {
 			t.Errorf("a credential is in %s", text)
 		}
 	}
-	want := []line{{Msg: "listening"}, {"request", "/a%0A%2fb", "teller", "", 200}, {"request", "/c", "", "bad-digest", 401}, {Msg: "draining"}, {Msg: "stopped"}}
+	want := []line{{Msg: "listening"}, {"request", "/a%0A%2fb", "teller", "", 200}, {"request", "/c/" + mask.Hidden, "", "bad-digest", 401}, {Msg: "draining"}, {Msg: "stopped"}}
 	if len(got) != len(want) || slices.ContainsFunc(want, func(l line) bool { return !slices.Contains(got, l) }) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/internal/httpjson"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -71,9 +72,8 @@ func noteSigner(next http.Handler) http.Handler {
 // travel. A [slog.Logger] would make it too, but walks the stack to do so.
 func (a *reply) record(r *http.Request, whole bool) slog.Record {
 	took := time.Since(a.began)
-	path := cmp.Or(r.URL.RawPath, r.URL.EscapedPath()) // as it came: /g%2Fp is not /g/p
 	level, fields := slog.LevelInfo, append(make([]slog.Attr, 0, 10),
-		slog.String("client", r.RemoteAddr), slog.String("method", clip(r.Method)), slog.String("path", clip(path)),
+		slog.String("client", r.RemoteAddr), slog.String("method", clip(r.Method)), slog.String("path", loggedPath(r)),
 		slog.Int("status", a.status), slog.Int64("bytes", a.bytes), slog.Int64("duration_us", took.Microseconds()))
 	if a.keyID != "" {
 		fields = append(fields, slog.String("key", a.keyID))
@@ -89,6 +89,14 @@ func (a *reply) record(r *http.Request, whole bool) slog.Record {
 	record := slog.NewRecord(a.began.Add(took), level, "request", 0)
 	record.AddAttrs(fields...)
 	return record
+}
+
+// loggedPath returns the path as it came, since /g%2Fp is not /g/p, but for the
+// segments that look like tokens.
+func loggedPath(r *http.Request) string {
+	path := cmp.Or(r.URL.RawPath, r.URL.EscapedPath())
+	path = path[:min(len(path), 2*maxLogged)] // bounds the work, and leaves a token at the cut whole
+	return clip(mask.Foreign.URL(path))
 }
 
 func clip(text string) string { return text[:min(len(text), maxLogged)] }
