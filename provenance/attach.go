@@ -32,7 +32,7 @@ type Attachment struct {
 // several tracked folders. Unless half of a sample of its files are at newPath
 // with their recorded content, the error matches [ErrOtherFolder].
 func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options AttachOptions) (*Attachment, error) {
-	a, err := l.tryAttachment(ctx, oldPath, newPath, options.Progress)
+	a, compared, err := l.tryAttachment(ctx, oldPath, newPath, options.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,9 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 		if err := b.begin(); err != nil {
 			return err
 		}
+		if err := compared.put(b.tx); err != nil {
+			return err
+		}
 		return b.append(attachLeaf(a.From, a.To), nil)
 	})
 	if err != nil {
@@ -60,39 +63,46 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 }
 
 // tryAttachment makes the move in a history of its own, and compares that with the disk.
-func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, progress func(Progress)) (*Attachment, error) {
+func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, progress func(Progress),
+) (*Attachment, *inspection, error) {
 	h, err := l.replay(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// As it was recorded, the old path may be another system's, or pass through
 	// what is now a link to the new place.
 	from := h.node(oldPath)
 	if !from.tracked() || from.parent == nil {
 		if from, _, err = l.locate(h, oldPath); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	to, onDisk, err := l.locate(h, newPath)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := h.checkMove(from, to); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if info, err := l.config.Files.Lstat(onDisk); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s: no such folder", newPath)
+		return nil, nil, fmt.Errorf("%s: no such folder", newPath)
 	}
 	a := &Attachment{From: from.path, To: to.path, Files: from.countFiles()}
 	h.move(from, to)
 	s, err := l.survey(ctx, h, []string{newPath})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	sample := sampleFiles(to)
 	a.Sampled = len(sample)
-	a.Matched, err = l.countUnchanged(ctx, slices.DeleteFunc(s.files, func(e entry) bool { return !sample[e.base] }), progress)
-	return a, err
+	entries := slices.DeleteFunc(s.files, func(e entry) bool { return !sample[e.base] })
+	compared, readings, err := l.inspectFiles(ctx, h, entries, progress, l.readTracked)
+	for _, found := range readings {
+		if found.read && found.holds(found.base) {
+			a.Matched++
+		}
+	}
+	return a, compared, err
 }
 
 // checkMove refuses a move that would mix chains up, or change what a recorded
@@ -138,21 +148,4 @@ func sampleFiles(folder *node) map[*Version]bool {
 		sample[files[i*len(files)/count]] = true
 	}
 	return sample
-}
-
-func (l *Ledger) countUnchanged(ctx context.Context, entries []entry, progress func(Progress)) (count int, err error) {
-	examine := func(ctx context.Context, files *reader, e *entry) reading {
-		found := reading{entry: e}
-		found.content, found.err = files.read(ctx, e, want{expect: &e.base.Hash})
-		return found
-	}
-	err = l.readAll(ctx, entries, progress, examine, func(readings []reading) error {
-		for _, found := range readings {
-			if found.err == nil && found.hash == found.base.Hash {
-				count++
-			}
-		}
-		return nil
-	})
-	return count, err
 }

@@ -20,12 +20,11 @@ const batchSize = 1000
 
 // A batch is one writing transaction: leaves, and the head that covers them.
 type batch struct {
+	*writer
 	ledger  *Ledger
 	history *history
-	tx      *bolt.Tx
 	now     time.Time
 	key     *signingKey // nil until the first leaf
-	buckets map[string]*bolt.Bucket
 }
 
 // commit runs fill with the database locked and h caught up with any other
@@ -36,7 +35,7 @@ func (l *Ledger) commit(ctx context.Context, h *history, fill func(*batch) error
 		if err := h.catchUp(ctx, tx, l.keyring()); err != nil {
 			return err
 		}
-		b := &batch{ledger: l, history: h, tx: tx, buckets: map[string]*bolt.Bucket{}}
+		b := &batch{writer: newWriter(tx), ledger: l, history: h}
 		b.now = l.config.Now().UTC().Truncate(time.Second)
 		if err := fill(b); err != nil {
 			return err
@@ -75,27 +74,6 @@ func (l *Ledger) finish(ctx context.Context, h *history) error {
 		l.spare.Store(h)
 	}
 	return err
-}
-
-func (b *batch) bucket(name string) (*bolt.Bucket, error) {
-	if bucket := b.buckets[name]; bucket != nil {
-		return bucket, nil
-	}
-	bucket, err := b.tx.CreateBucketIfNotExists([]byte(name))
-	if err != nil {
-		return nil, err
-	}
-	bucket.FillPercent = 1 // keys arrive in order, so no page needs room to spare
-	b.buckets[name] = bucket
-	return bucket, nil
-}
-
-func (b *batch) put(name string, n int64, value []byte) error {
-	bucket, err := b.bucket(name)
-	if err != nil {
-		return err
-	}
-	return bucket.Put(numberKey(n), value)
 }
 
 // begin fetches the signing key, and opens its log if it has none.

@@ -3,8 +3,6 @@ package provenance
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 	"golang.org/x/mod/sumdb/tlog"
@@ -15,11 +13,12 @@ import (
 // The ledger's buckets. Every key is a big-endian number, so new entries go at
 // the end. An object's number is the position of its first version.
 const (
-	headsBucket  = "dna.heads"  // log number: its latest signed head
-	leavesBucket = "dna.leaves" // position over all logs: see storedLeaf
-	stampsBucket = "dna.stamps" // object number: a contentTag, then a stamp
-	linesBucket  = "dna.lines"  // object number: a contentTag, then change.Lines
-	rotBucket    = "dna.rot"    // object number: a version's Sum, then the hash of the corrupt content found in its place
+	headsBucket   = "dna.heads"   // log number: its latest signed head
+	leavesBucket  = "dna.leaves"  // position over all logs: see storedLeaf
+	stampsBucket  = "dna.stamps"  // object number: a contentTag, then a stamp
+	detailsBucket = "dna.details" // object number: a contentTag, then the rest of the fileNotes
+	linesBucket   = "dna.lines"   // object number: a contentTag, then change.Lines
+	holdsBucket   = "dna.rot"     // object number: a hold
 )
 
 // linesBudget bounds the line fingerprints of a ledger. Past it, texts are judged whole.
@@ -33,6 +32,35 @@ func get(tx *bolt.Tx, bucket string, n int64) []byte {
 		return b.Get(numberKey(n))
 	}
 	return nil
+}
+
+// A writer fills the buckets of one transaction, and makes those that are absent.
+type writer struct {
+	tx      *bolt.Tx
+	buckets map[string]*bolt.Bucket
+}
+
+func newWriter(tx *bolt.Tx) *writer { return &writer{tx, map[string]*bolt.Bucket{}} }
+
+func (w *writer) bucket(name string) (*bolt.Bucket, error) {
+	if bucket := w.buckets[name]; bucket != nil {
+		return bucket, nil
+	}
+	bucket, err := w.tx.CreateBucketIfNotExists([]byte(name))
+	if err != nil {
+		return nil, err
+	}
+	bucket.FillPercent = 1 // keys arrive in order, so no page needs room to spare
+	w.buckets[name] = bucket
+	return bucket, nil
+}
+
+func (w *writer) put(name string, n int64, value []byte) error {
+	bucket, err := w.bucket(name)
+	if err != nil {
+		return err
+	}
+	return bucket.Put(numberKey(n), value)
 }
 
 // A storedLeaf is the leaf's hash, its text, an empty line, and for a version
@@ -56,32 +84,6 @@ func decodeLeaf(value []byte) (s storedLeaf, intact bool) {
 	}
 	s.text, s.metadata = value[:end+1], value[end+2:]
 	return s, tlog.RecordHash(s.text) == s.hash
-}
-
-// settleTime is the coarsest tick of a file system's clock, which is FAT's.
-const settleTime = 2 * time.Second
-
-// A stamp says which modification time a file had when it was last read for
-// recording, and when that was, in Unix nanoseconds. The zero stamp is none.
-type stamp struct{ modified, read int64 }
-
-// settled reports whether any later write must have moved the file's time.
-func (s stamp) settled() bool { return s.read-s.modified > int64(settleTime) }
-
-// contentTag ties a stamp or fingerprints to the content they were taken from,
-// since another recorder may replace them at any time.
-func contentTag(v *Version) []byte { return v.Hash[:8:8] }
-
-func (s stamp) encode(v *Version) []byte {
-	return slices.Concat(contentTag(v), numberKey(s.modified), numberKey(s.read))
-}
-
-func loadStamp(tx *bolt.Tx, v *Version) stamp {
-	value, ok := bytes.CutPrefix(get(tx, stampsBucket, v.origin), contentTag(v))
-	if !ok || len(value) != 16 {
-		return stamp{}
-	}
-	return stamp{int64(binary.BigEndian.Uint64(value)), int64(binary.BigEndian.Uint64(value[8:]))}
 }
 
 // loadLines returns the fingerprints of v's content, or nil if they are not kept.

@@ -3,6 +3,8 @@ package provenance
 import (
 	"bytes"
 	"encoding/binary"
+	"maps"
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -14,9 +16,6 @@ const (
 	checksBucket = "dna.checks"
 	checksPerRun = 250
 	checkSize    = 16
-
-	// noteEvery bounds the work that a killed pass has to do again.
-	noteEvery = 5 * time.Second
 )
 
 // A check says when a version was last found intact, and which modification
@@ -60,13 +59,8 @@ func (r checkRuns) of(v *Version) check {
 	return check{int64(binary.BigEndian.Uint64(value)), int64(binary.BigEndian.Uint64(value[8:]))}
 }
 
-// A checkNotes gathers the checks of one pass, and stores them now and then.
-type checkNotes struct {
-	ledger  *Ledger
-	now     time.Time // when the batch being taken was handed in
-	stored  time.Time
-	pending []notedCheck
-}
+// checkNotes are the checks of a pass that have yet to be stored.
+type checkNotes []notedCheck
 
 type notedCheck struct {
 	position int64
@@ -74,44 +68,24 @@ type notedCheck struct {
 }
 
 func (n *checkNotes) passed(found reading) {
-	n.pending = append(n.pending, notedCheck{found.base.position, check{n.now.UnixNano(), found.modified}})
+	*n = append(*n, notedCheck{found.base.position, check{found.at, found.modified}})
 }
 
 // failed forgets a version's last check, so that no later pass skips it.
-func (n *checkNotes) failed(v *Version) {
-	n.pending = append(n.pending, notedCheck{position: v.position})
-}
+func (n *checkNotes) failed(v *Version) { *n = append(*n, notedCheck{position: v.position}) }
 
-func (n *checkNotes) storeIfDue() {
-	if n.now.Sub(n.stored) >= noteEvery {
-		n.store()
-	}
-}
-
-func (n *checkNotes) store() {
-	if len(n.pending) > 0 {
-		// A workspace that cannot be written must not cost the user the verdict.
-		_ = n.ledger.config.DB.Update(n.put)
-	}
-	n.pending, n.stored = n.pending[:0], n.now
-}
-
-func (n *checkNotes) put(tx *bolt.Tx) error {
+func (n checkNotes) put(w *writer) error {
 	runs := checkRuns{}
-	for _, c := range n.pending {
+	for _, c := range n {
 		run, offset := checkPlace(c.position)
 		if runs[run] == nil {
-			runs[run] = loadRun(tx, run)
+			runs[run] = loadRun(w.tx, run)
 		}
 		binary.BigEndian.PutUint64(runs[run][offset:], uint64(c.at))
 		binary.BigEndian.PutUint64(runs[run][offset+8:], uint64(c.modified))
 	}
-	bucket, err := tx.CreateBucketIfNotExists([]byte(checksBucket))
-	if err != nil {
-		return err
-	}
-	for run, checks := range runs {
-		if err := bucket.Put(numberKey(run), checks); err != nil {
+	for _, run := range slices.Sorted(maps.Keys(runs)) {
+		if err := w.put(checksBucket, run, runs[run]); err != nil {
 			return err
 		}
 	}
@@ -119,9 +93,9 @@ func (n *checkNotes) put(tx *bolt.Tx) error {
 }
 
 // recent reports whether a tracked file was found intact within OlderThan, and
-// has kept its size and time since.
+// has not been written to since.
 func (v *verifier) recent(files *reader, e *entry) bool {
-	if v.checks == nil || e.kind != File || e.base.Paper != nil {
+	if v.checks == nil || e.kind != File || e.base.Paper != nil || e.hold != noReason {
 		return false
 	}
 	last := v.checks.of(e.base)
@@ -129,5 +103,10 @@ func (v *verifier) recent(files *reader, e *entry) bool {
 		return false
 	}
 	info, err := files.lstat(e.path)
-	return err == nil && info.Size() == e.base.Size && info.ModTime().UnixNano() == last.modified
+	if err != nil || !e.hasRecordedSize(info) || info.ModTime().UnixNano() != last.modified {
+		return false
+	}
+	// A pass that was stopped may have stored the check and not yet the inode.
+	now := inodeOf(info)
+	return now == e.notes.inode || now.changed < last.at
 }

@@ -12,8 +12,8 @@
 // Every fact is a leaf of an append-only Merkle log, one log for each signing
 // key, and every batch of leaves ends with a signed head. Which version of a
 // file is the latest, and where that file is, follow from replaying the leaves.
-// What is stored unsigned (file times and line fingerprints) only helps to
-// record and to word a problem; it cannot make a file pass.
+// What is stored unsigned (file times, holds and line fingerprints) only helps to
+// tell an edit from damage and to work out digits; it cannot make a file pass.
 //
 // A leaf is lines of "name value" in a fixed order, under a tag that gives its
 // type. A reader refuses a tag, line or word that it does not know, so adding

@@ -105,7 +105,7 @@ func judgeByLines(v *Version, before change.Lines, after content) {
 }
 
 // draftArrival returns the first version at a path for which no parent was
-// named: a rename, a duplicate or a new object.
+// named: a rename, a return, a duplicate or a new object.
 func (r *recorder) draftArrival(found reading) *Version {
 	if source := r.moves.source(found); source != nil {
 		v := r.options.draft(File, contentOf(source), source)
@@ -117,12 +117,32 @@ func (r *recorder) draftArrival(found reading) *Version {
 		v.MetadataDigit = change.Fields(withPath(source.Metadata, source.Path), withPath(v.Metadata, found.node.path))
 		return v
 	}
+	if found.holds(found.removed) || found.wasSigned() || found.verdict.reason == returned && found.removed != nil {
+		if v := r.options.draftReturn(found.node, found.kind, found.content); v != nil {
+			return v
+		}
+	}
 	original := r.originals[found.hash]
 	if original == nil || found.kind != File || original.Scheme() != cmp.Or(r.options.Scheme, Signed) {
 		return r.options.draft(found.kind, found.content)
 	}
 	v := r.options.draft(File, found.content, original)
 	v.Event, v.Inferred = Duplicated, true
+	return v
+}
+
+// draftReturn returns the version with which an object goes on after its removal, or
+// nil if n held no such object or the user asks for another scheme.
+func (o RecordOptions) draftReturn(n *node, kind Kind, c content) *Version {
+	removal := n.removal()
+	if removal == nil || removal.Kind != kind || cmp.Or(o.Scheme, removal.Scheme()) != removal.Scheme() {
+		return nil
+	}
+	v := o.draft(kind, c, removal)
+	v.Object, v.Inferred = removal.Object, true
+	if c.size > 0 { // a removal has no content
+		v.ContentDigit = change.Insert
+	}
 	return v
 }
 

@@ -3,6 +3,7 @@ package provenance
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -74,15 +75,34 @@ func (l *Ledger) Extract(ctx context.Context, f Fragment) (*Version, error) {
 		}
 		return nil
 	})
+	checked := entry{spot: spot{node: source, base: parent}, path: onDisk, kind: File}
+	if errors.Is(err, errSourceDiffers) {
+		return nil, cmp.Or(l.explainSource(ctx, h, checked), err)
+	}
 	if err != nil {
 		return nil, err
 	}
 	// The file is there now, so it is too late to stop.
-	v, err := l.recordFragment(context.WithoutCancel(ctx), h, f.Out, parent, Hash(written.Sum(nil)))
+	v, err := l.recordFragment(context.WithoutCancel(ctx), h, f.Out, checked, Hash(written.Sum(nil)))
 	if err != nil {
 		return nil, fmt.Errorf("%s was written, but recording it failed: %w", f.Out, err)
 	}
 	return v, nil
+}
+
+var errSourceDiffers = errors.New("it differs from its last version; record the change or restore the file first")
+
+// explainSource holds a source that looks damaged, and then returns an error that says so.
+func (l *Ledger) explainSource(ctx context.Context, h *history, source entry) error {
+	in, readings, err := l.inspectFiles(ctx, h, []entry{source}, nil, l.readTracked)
+	if err != nil {
+		return err
+	}
+	if err := in.save(); err != nil || !readings[0].isHeld() {
+		return err
+	}
+	p := readings[0].heldProblem()
+	return fmt.Errorf("%s is %s: %s", p.Path, p.Kind, p.Detail)
 }
 
 // copyRecorded hashes the very bytes that it copies from, so no edit can slip in
@@ -102,7 +122,7 @@ func (l *Ledger) copyRecorded(ctx context.Context, w io.Writer, path string, rec
 	case err != nil:
 		return err
 	case Hash(sum.Sum(nil)) != recorded.Hash:
-		return errors.New("it differs from its last version; record the change or restore the file first")
+		return errSourceDiffers
 	case lines.First < 1 || lines.First > lines.Last || lines.Last > count:
 		return fmt.Errorf("it has no lines %d-%d; its last is line %d", lines.First, lines.Last, count)
 	}
@@ -135,16 +155,20 @@ func copyLines(ctx context.Context, w io.Writer, r io.Reader, lines LineRange) (
 
 // recordFragment signs the file at path if it has the hash of what was written,
 // and gives the folders above it their next versions.
-func (l *Ledger) recordFragment(ctx context.Context, h *history, path string, parent *Version, written Hash) (*Version, error) {
+func (l *Ledger) recordFragment(ctx context.Context, h *history, path string, source entry, written Hash) (*Version, error) {
+	if err := l.noteIntact(ctx, h, source); err != nil {
+		return nil, err
+	}
+	parent := source.base
 	s, err := l.survey(ctx, h, []string{path})
 	if err != nil {
 		return nil, err
 	}
 	files := newReader(l.config.Files, &meter{})
 	defer files.close()
-	found := reading{entry: &s.given[0], read: true, at: l.config.Now().UnixNano()}
-	if found.content, err = files.read(ctx, found.entry, want{lines: true, md5: parent.Paper != nil}); err != nil {
-		return nil, err
+	found := l.readEntry(ctx, files, &s.given[0], want{lines: true, md5: parent.Paper != nil})
+	if found.err != nil {
+		return nil, found.err
 	}
 	r := &recorder{ledger: l, history: h}
 	v := r.options.draft(File, found.content, parent)

@@ -49,7 +49,7 @@ func (s *site) write(pairs ...string) {
 	for pair := range slices.Chunk(pairs, 2) {
 		s.must(os.MkdirAll(filepath.Dir(s.path(pair[0])), 0o755))
 		s.must(os.WriteFile(s.path(pair[0]), []byte(pair[1]), 0o644))
-		s.clock = s.clock.Add(time.Second)
+		s.clock = s.clock.Add(7 * time.Minute) // too far for one copy to explain two
 		s.must(os.Chtimes(s.path(pair[0]), s.clock, s.clock))
 	}
 }

@@ -11,6 +11,14 @@ import (
 	"github.com/trustbench/trustbench/provenance/internal/canon"
 )
 
+// ImportOptions adjusts [Ledger.Import].
+type ImportOptions struct {
+	// Trust holds keys to believe besides the ledger's own and stored ones.
+	Trust []PublicKey
+	// Accept signs a merge even if that drops an edit which was signed here.
+	Accept bool
+}
+
 // A Reception is what [Ledger.Import] did.
 type Reception struct {
 	// Version is the file's latest, which is nil if there are Problems.
@@ -22,9 +30,10 @@ type Reception struct {
 
 // Import checks a sidecar as [Ledger.VerifySidecar] does. If it passes, its
 // ancestry and proofs go into the log, and the file gets a version under our key
-// whose parent is the sidecar's. A history that the path had here is merged in.
-func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, trust ...PublicKey) (*Reception, error) {
-	verdict, err := l.checkSidecar(ctx, sidecar, path, SidecarOptions{Trust: trust})
+// whose parent is the sidecar's. A history that the path had here is merged in,
+// but if the sidecar's version was made without its last edit, that is a [Conflict].
+func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, options ImportOptions) (*Reception, error) {
+	verdict, err := l.checkSidecar(ctx, sidecar, path, SidecarOptions{Trust: options.Trust})
 	s, found, problems := verdict.sidecar, verdict.found, verdict.problems
 	if s != nil && s.Latest().Scheme() == Paper {
 		problems = []Problem{{Path: found.path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which bears no signature and so cannot be imported"}}
@@ -44,14 +53,50 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, tru
 		return nil, fmt.Errorf("%s: not a file that can be recorded", path)
 	}
 	found.entry = &place.files[0]
-	if err := r.commit(ctx, func(b *batch) ([]*Version, error) { return b.receive(s, found) }); err != nil {
-		return nil, err
+	if found.holds(found.base) {
+		if err := l.noteIntact(ctx, r.history, *found.entry); err != nil {
+			return nil, err
+		}
+	}
+	err = r.commit(ctx, func(b *batch) ([]*Version, error) {
+		if ours := found.node.current(); ours != nil && ours.joinable() && !options.Accept && !s.includes(ours) {
+			problems = []Problem{conflict(found.path, ours)}
+			return nil, nil
+		}
+		return b.receive(s, found)
+	})
+	if err != nil || len(problems) > 0 {
+		return &Reception{Problems: problems}, err
 	}
 	if err := r.recordFolders(ctx, place); err != nil {
 		return nil, err
 	}
 	reception := &Reception{Version: found.node.current(), Signed: len(r.result.Files) > 0}
 	return reception, l.finish(ctx, r.history)
+}
+
+func (v *Version) joinable() bool { return v.Scheme() == Signed && v.Kind != Folder }
+
+// includes reports whether the sidecar's version was made with knowledge of our content.
+// Steps here that kept the content, such as receiving or renaming the file, lose nothing.
+func (s *Sidecar) includes(ours *Version) bool {
+	sums, contents := map[Hash]bool{}, map[Hash]bool{}
+	for _, v := range s.Versions {
+		sums[v.Sum], contents[v.Hash] = true, true
+	}
+	for v := ours; v != nil && v.Hash == ours.Hash; v = v.firstParent() {
+		// A first version with content of theirs is a delivery that was recorded and not imported.
+		if sums[v.Sum] || len(v.Parents) == 0 && contents[v.Hash] {
+			return true
+		}
+	}
+	return s.Latest().Hash == ours.Hash
+}
+
+func conflict(path string, ours *Version) Problem {
+	cversion, _ := ours.Numbers()
+	return Problem{Path: path, Kind: Conflict, Detail: fmt.Sprintf("the partner's version was made without version %s, "+
+		"which was signed here; combine the two and record that, or accept theirs in place of yours", cversion)}
 }
 
 // receive stores the versions of a sidecar that the log lacks, and the step that goes on from them.
@@ -61,7 +106,7 @@ func (b *batch) receive(s *Sidecar, found reading) (added []*Version, err error)
 	case base == nil:
 	case base.Hash == found.hash && slices.ContainsFunc(base.parentsFirst(), func(v *Version) bool { return v.Sum == sum }):
 		return nil, nil
-	case base.Scheme() != Signed || base.Kind == Folder:
+	case !base.joinable():
 		return nil, fmt.Errorf("%s has a history that a signed file's cannot join; import it under another name", found.path)
 	}
 	if err := b.begin(); err != nil {

@@ -7,7 +7,7 @@ import (
 
 func (s *site) receive(sidecar []byte, path string, trust ...PublicKey) *Reception {
 	s.Helper()
-	r, err := s.Import(s.Context(), bytes.NewReader(sidecar), path, trust...)
+	r, err := s.Import(s.Context(), bytes.NewReader(sidecar), path, ImportOptions{Trust: trust})
 	s.must(err)
 	return r
 }
@@ -55,11 +55,39 @@ func TestFileThatComesBack(t *testing.T) {
 			sender.recordAll()
 		}
 		sender.write("sent", sentText+"d\n")
-		back := sender.receive(receiver.sidecarOf("got"), "sent", receiver.publicKey())
+		theirs, options := receiver.sidecarOf("got"), ImportOptions{Trust: []PublicKey{receiver.publicKey()}}
+		if options.Accept = editedMeanwhile; editedMeanwhile {
+			before := sender.log("sent").Latest().Sum
+			sender.wantProblems(sender.receive(theirs, "sent", receiver.publicKey()).Problems, "sent conflict")
+			if sender.log("sent").Latest().Sum != before {
+				t.Error("a conflict was signed")
+			}
+		}
+		back, err := sender.Import(t.Context(), bytes.NewReader(theirs), "sent", options)
+		sender.must(err)
 		sender.wantVersions([]*Version{back.Version}, want)
 		sender.wantIntact(2)
 		sender.wantProblems(sender.checkWith(sender.sidecarOf("sent"), "sent", receiver.publicKey()).Problems)
 	}
+}
+
+func TestOnlyALostEditIsAConflict(t *testing.T) {
+	sender, importer, recorder := newSender(t, Signed), newSite(t), newSite(t)
+	key, first := sender.publicKey(), sender.sidecarOf("sent")
+	importer.write("got", sentText)
+	importer.receive(first, "got", key)
+	recorder.write("got", sentText)
+	recorder.recordAll()
+	for _, update := range []string{"second\n", "the third\n"} {
+		sender.write("sent", update)
+		sender.recordAll()
+		for _, s := range []*site{importer, recorder} {
+			s.write("got", update)
+			s.wantProblems(s.receive(sender.sidecarOf("sent"), "got", key).Problems)
+		}
+	}
+	importer.write("got", sentText)
+	importer.wantProblems(importer.receive(first, "got", key).Problems, "got conflict")
 }
 
 func TestSidecarSpansANewKey(t *testing.T) {

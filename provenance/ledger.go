@@ -27,6 +27,7 @@ type Database interface {
 type FileSystem interface {
 	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
 	OpenRoot(name string) (*os.Root, error)
+	Stat(name string) (fs.FileInfo, error)
 	Lstat(name string) (fs.FileInfo, error)
 	// Resolve returns the one clean name under which a path is remembered:
 	// absolute, or relative with "." as the top.

@@ -14,7 +14,9 @@ type ProblemKind string
 // The kinds of problem.
 const (
 	Changed       ProblemKind = "changed"        // edited since its last version
-	Corrupt       ProblemKind = "corrupt"        // other content under the same size and time
+	Corrupt       ProblemKind = "corrupt"        // altered or cut short under its old time
+	Suspect       ProblemKind = "suspect"        // changed in a way that damage explains as well as an edit
+	Conflict      ProblemKind = "conflict"       // a partner's version leaves out an edit that was signed here
 	Missing       ProblemKind = "missing"        // recorded, and not there
 	New           ProblemKind = "new"            // there, and never recorded
 	Moved         ProblemKind = "moved"          // a missing file's content under a new name
@@ -30,6 +32,8 @@ type Problem struct {
 	Kind   ProblemKind `json:"kind"`
 	Detail string      `json:"detail"`
 	From   string      `json:"from,omitempty"` // where a moved file was recorded
+	// Reason is why a corrupt or suspect file is held: its Detail without the advice.
+	Reason string `json:"-"`
 }
 
 // A BrokenError says that the ledger itself cannot be believed, so nothing is
@@ -58,10 +62,6 @@ func unreadable(path string, err error) Problem {
 	return Problem{Path: path, Kind: Unreadable, Detail: err.Error()}
 }
 
-func corrupt(path string) Problem {
-	return Problem{Path: path, Kind: Corrupt, Detail: "the content changed while size and time did not; restore it, or accept this file by name"}
-}
-
 func paperUnasked(path string) Problem {
 	return Problem{Path: path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"}
 }
@@ -79,6 +79,10 @@ func changed(e *entry, sizes string) Problem {
 
 func paperForged(path string) Problem {
 	return Problem{Path: path, Kind: Forged, Detail: "the paper's DNA does not recompute"}
+}
+
+func moved(path, from string) Problem {
+	return Problem{Path: path, Kind: Moved, Detail: "it was recorded as " + from, From: from}
 }
 
 func missing(path string) Problem {

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/md5"
@@ -40,6 +41,8 @@ type want struct {
 type content struct {
 	size     int64
 	modified int64 // in Unix nanoseconds
+	inode    inode
+	format   format
 	hash     Hash
 	md5      [md5.Size]byte
 	lines    change.Lines
@@ -53,16 +56,32 @@ type digest struct {
 	sha         hash.Hash
 	md5Sum      hash.Hash
 	fingerprint change.Fingerprinter
+	nul         []byte // how this content would spell the character that no text holds
 }
 
 func (d *digest) reset(w want) {
-	d.want, d.content = w, content{}
+	d.want, d.content = w, content{format: textFormat}
 	d.sha.Reset()
 	d.md5Sum.Reset()
 	d.fingerprint.Reset()
 }
 
+// nulIn returns what a NUL looks like in content that starts with chunk. In UTF-16
+// two characters can end and start with a zero byte, but three in a row hold a NUL.
+func nulIn(chunk []byte) []byte {
+	if bytes.HasPrefix(chunk, []byte("\xff\xfe")) || bytes.HasPrefix(chunk, []byte("\xfe\xff")) {
+		return []byte{0, 0, 0}
+	}
+	return []byte{0}
+}
+
 func (d *digest) write(chunk []byte) {
+	if d.size == 0 {
+		d.nul = nulIn(chunk)
+	}
+	if d.format == textFormat && bytes.Contains(chunk, d.nul) {
+		d.format = binaryFormat
+	}
 	if d.want.lines {
 		_, _ = d.fingerprint.Write(chunk) // it never fails
 	}
@@ -175,7 +194,7 @@ func (r *reader) readFile(ctx context.Context, name string, w want) (content, er
 		return content{}, err
 	}
 	c := r.digest.sum()
-	c.modified = before.ModTime().UnixNano()
+	c.modified, c.inode = before.ModTime().UnixNano(), inodeOf(before)
 	if w.expect != nil && c.hash == *w.expect && c.size == before.Size() {
 		return c, nil
 	}

@@ -37,6 +37,21 @@ type reading struct {
 	read bool  // false if there was no need to
 	at   int64 // when the reading began, in Unix nanoseconds
 	err  error
+	// verdict is why the content must not be signed. Without a reason it may be.
+	verdict hold
+}
+
+func (r reading) isHeld() bool { return r.verdict.reason != noReason }
+
+func (r reading) heldProblem() Problem {
+	return heldProblem(r.entry, r.verdict.reason, r.verdict.version)
+}
+
+func (l *Ledger) readEntry(ctx context.Context, files *reader, e *entry, w want) reading {
+	found := reading{entry: e, at: l.config.Now().UnixNano()}
+	found.content, found.err = files.read(ctx, e, w)
+	found.read = found.err == nil
+	return found
 }
 
 const (

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // RecordOptions adjusts [Ledger.Record]. The zero value is the safe default.
@@ -20,8 +18,11 @@ type RecordOptions struct {
 	Metadata Metadata
 	Clear    []string
 	// Accept signs the removal of what is missing, and signs as an edit a
-	// corrupt file that is itself among the paths.
+	// corrupt or suspect file that is itself among the paths.
 	Accept bool
+	// Confirm is asked, under Accept, whether to sign the suspect files that were
+	// found in folders. If it is nil or says no, they stay held.
+	Confirm func(suspects []Problem) bool
 	// Scheme is that of new chains. If empty it is the parents', or else Signed.
 	Scheme   Scheme
 	Progress func(Progress)
@@ -35,12 +36,6 @@ type Recording struct {
 	Ignored   int // an ignored folder counts once
 	Skipped   int // pipes, devices, and new files that vanished before they were read
 	Problems  []Problem
-}
-
-// HeldBack reports whether a file that is there went unrecorded, being corrupt
-// or unreadable.
-func (r *Recording) HeldBack() bool {
-	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Kind != Missing })
 }
 
 // Record signs a new version of every file and folder at or under the paths
@@ -70,8 +65,9 @@ type recorder struct {
 	originals  map[Hash]*Version // the tracked file with a content; nil if there are several
 	moves      *moves
 	lookalikes *lookalikes
-	rot        rot
-	overtaken  bool // another recorder signed something that this pass had read
+	inspection *inspection
+	suspects   []reading // held, and not yet reported, since the user may confirm them
+	overtaken  bool      // another recorder signed something that this pass had read
 }
 
 func (r *recorder) run(ctx context.Context, paths []string) (err error) {
@@ -101,32 +97,21 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 		return err
 	}
 	r.result = Recording{Files: r.result.Files, Folders: r.result.Folders, Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
-	r.overtaken, r.moves = false, newMoves(s.gone)
+	r.overtaken, r.moves, r.suspects = false, newMoves(s.gone), nil
 	if err := r.prepare(s); err != nil {
-		return err
-	}
-	if err := r.loadRot(); err != nil {
 		return err
 	}
 	if sound, err := r.guardAgainstCorruption(ctx, s); err != nil || !sound {
 		return err
 	}
-	err = r.ledger.readAll(ctx, s.files, r.options.Progress, r.examine, func(readings []reading) error {
-		readings = slices.DeleteFunc(readings, r.holdLookalike)
-		if len(r.from) == 0 {
-			readings = slices.DeleteFunc(readings, r.moves.hold)
-		}
-		return r.recordFiles(ctx, readings)
-	})
-	if err != nil {
+	if r.inspection, err = r.ledger.inspect(r.history, s.files); err != nil {
 		return err
 	}
-	for readings := range slices.Chunk(append(r.moves.held(), r.judgeLookalikes()...), batchSize) {
-		if err := r.recordFiles(ctx, readings); err != nil {
-			return err
-		}
+	// What was found is kept even if the pass is stopped, and before the user is asked.
+	if err := cmp.Or(r.readFiles(ctx, s.files), r.inspection.save()); err != nil {
+		return err
 	}
-	if err := r.saveRot(); err != nil {
+	if err := r.confirmSuspects(ctx); err != nil {
 		return err
 	}
 	gone := slices.DeleteFunc(s.gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.rotten[at.base] })
@@ -150,14 +135,7 @@ func (r *recorder) prepare(s *survey) error {
 	if r.originals == nil && slices.ContainsFunc(s.files, func(e entry) bool { return e.base == nil }) {
 		r.findOriginals()
 	}
-	return r.ledger.config.DB.View(func(tx *bolt.Tx) error {
-		for i := range s.files {
-			if e := &s.files[i]; e.base != nil {
-				e.stamp = loadStamp(tx, e.base)
-			}
-		}
-		return nil
-	})
+	return nil
 }
 
 func (r *recorder) findParents(children []entry) error {

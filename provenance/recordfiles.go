@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,23 +10,66 @@ import (
 	"github.com/trustbench/trustbench/provenance/change"
 )
 
-// examine reads a file unless its size and time vouch for it. It runs on many
-// goroutines, and so touches neither the history nor the result.
-func (r *recorder) examine(ctx context.Context, files *reader, e *entry) reading {
-	found := reading{entry: e, at: r.ledger.config.Now().UnixNano()}
-	if e.stamp.settled() && len(r.from) == 0 && !r.accepts(e) && !r.describes(e.base) {
-		info, err := files.lstat(e.path)
-		if err == nil && e.looksUnchanged(info.Size(), info.ModTime().UnixNano()) {
-			return found
+// readFiles signs each file as soon as it is clear what has happened to it. Those that
+// may be renames, or damage that only other files give away, wait until all are read.
+func (r *recorder) readFiles(ctx context.Context, entries []entry) error {
+	err := r.ledger.readAll(ctx, entries, r.options.Progress, r.examine, func(readings []reading) error {
+		readings = slices.DeleteFunc(readings, r.holdLookalike)
+		if len(r.from) == 0 {
+			readings = slices.DeleteFunc(readings, r.moves.hold)
+		}
+		return cmp.Or(r.recordFiles(ctx, r.judge(readings)), r.inspection.saveIfDue())
+	})
+	if err != nil {
+		return err
+	}
+	// The first have the content of a vanished file, so they are not damaged.
+	waiting := append(r.moves.held(), r.judge(r.judgeLookalikes())...)
+	decided, err := r.inspection.conclude(ctx)
+	if err != nil {
+		return err
+	}
+	return r.recordInBatches(ctx, append(waiting, decided...))
+}
+
+// judge returns the readings that have their verdict.
+func (r *recorder) judge(readings []reading) []reading {
+	decided := readings[:0]
+	for _, found := range readings {
+		if r.inspection.judge(&found) {
+			decided = append(decided, found)
 		}
 	}
-	w := want{lines: true, md5: r.options.Scheme == Paper}
+	return decided
+}
+
+// confirmSuspects signs the suspect files of an accepted folder if the user agrees, and else reports them.
+func (r *recorder) confirmSuspects(ctx context.Context) error {
+	problems := make([]Problem, len(r.suspects))
+	for i, found := range r.suspects {
+		problems[i] = found.heldProblem()
+		r.suspects[i].confirmed = true
+	}
+	sortProblems(problems)
+	// A pass that was overtaken is followed by another, which asks.
+	if len(problems) == 0 || r.overtaken || !r.options.Confirm(problems) {
+		r.result.Problems = append(r.result.Problems, problems...)
+		return nil
+	}
+	return r.recordInBatches(ctx, r.suspects)
+}
+
+// examine reads a file unless its attributes vouch for it. It runs on many
+// goroutines, and so touches neither the history nor the result.
+func (r *recorder) examine(ctx context.Context, files *reader, e *entry) reading {
+	if e.base != nil && len(r.from) == 0 && !r.accepts(e) && !r.describes(e.base) && e.unwritten(files) {
+		return reading{entry: e}
+	}
+	w := want{lines: true, md5: r.options.Scheme == Paper || e.removed != nil && e.removed.Paper != nil}
 	if parents := r.parents(e.base); len(parents) > 0 {
 		w.extends, w.md5 = parents[0], parents[0].Paper != nil
 	}
-	found.content, found.err = files.read(ctx, e, w)
-	found.read = found.err == nil
-	return found
+	return r.ledger.readEntry(ctx, files, e, w)
 }
 
 // accepts reports whether the user vouches for this very file.
@@ -37,36 +81,32 @@ func (r *recorder) describes(v *Version) bool {
 	return v.Metadata.edited(r.options.Metadata, r.options.Clear) != v.Metadata
 }
 
-// looksUnchanged reports whether a file has the size and time it was recorded with.
-func (e *entry) looksUnchanged(size, modified int64) bool {
-	return e.stamp != stamp{} && e.kind == File && e.base.Kind == File &&
-		size == e.base.Size && modified == e.stamp.modified
-}
-
-// corrupt reports whether the content changed behind the file system's back.
-func (r reading) corrupt() bool {
-	return r.read && r.looksUnchanged(r.size, r.modified) && r.hash != r.base.Hash
-}
-
-// A step is what is to be stored for one file.
+// A step is a version to store, and the reading that it was drafted from.
 type step struct {
 	reading
-	version *Version // nil if only the stamp is new
+	version *Version
+}
+
+func (r *recorder) recordInBatches(ctx context.Context, readings []reading) error {
+	for batch := range slices.Chunk(readings, batchSize) {
+		if err := r.recordFiles(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // recordFiles stores one batch of readings.
 func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
-	steps := make([]step, 0, len(readings))
+	var steps []step
 	for _, found := range readings {
 		if r.holdBack(found) {
 			continue
 		}
-		s := step{found, r.draftFile(found)}
-		if s.version == nil && !r.signed[found.node] {
+		if v := r.draftFile(found); v != nil {
+			steps = append(roomFor(steps, 1), step{found, v})
+		} else if !r.signed[found.node] {
 			r.result.Unchanged++
-		}
-		if s.version != nil || found.read && found.kind == File {
-			steps = append(steps, s)
 		}
 	}
 	if len(steps) == 0 {
@@ -84,9 +124,7 @@ func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
 			if err := b.store(s); err != nil {
 				return nil, err
 			}
-			if s.version != nil {
-				added, r.signed[s.node] = append(added, s.version), true
-			}
+			added, r.signed[s.node] = append(added, s.version), true
 		}
 		return added, nil
 	})
@@ -101,25 +139,24 @@ func (r *recorder) holdBack(found reading) bool {
 		*problems = append(*problems, missing(found.path))
 	case found.err != nil:
 		*problems = append(*problems, unreadable(found.path, found.err))
-	case found.corrupt() && !r.accepts(found.entry):
-		*problems = append(*problems, corrupt(found.path))
-		r.rot.found = append(r.rot.found, found)
-	case r.rot.matches(found) && !r.accepts(found.entry):
-		*problems = append(*problems, corruptAs(found.path, r.rot.noted[found.hash]))
-	default:
+	case !found.isHeld() || r.accepts(found.entry) || found.confirmed:
 		return false
+	case r.options.Accept && r.options.Confirm != nil && found.verdict.reason.kind() == Suspect:
+		r.suspects = append(r.suspects, found)
+	default:
+		*problems = append(*problems, found.heldProblem())
 	}
 	return true
 }
 
 // isStale reports whether another recorder has signed what a step builds on.
 func (r *recorder) isStale(s step) bool {
-	if s.version != nil && s.version.Event == Renamed {
+	if s.version.Event == Renamed {
 		if source := s.version.Parents[0]; r.history.node(source.Path).current() != source {
 			return true
 		}
 	}
-	return s.node.current() != s.base
+	return s.node.current() != s.base || s.base == nil && s.node.removed() != s.removed
 }
 
 // diff gives each edit its content digit. It holds the database only to fetch
@@ -127,7 +164,7 @@ func (r *recorder) isStale(s step) bool {
 func (r *recorder) diff(steps []step) error {
 	var edits []step
 	for _, s := range steps {
-		if s.version != nil && s.version.JudgedWhole && s.lines != nil {
+		if s.version.JudgedWhole && s.lines != nil {
 			edits = append(edits, s)
 		}
 	}
@@ -153,19 +190,27 @@ func (r *recorder) diff(steps []step) error {
 	return nil
 }
 
+// store adds a version with the notes on its file. Where the content is the same,
+// its notes are left to the inspection, which knows when a new time may be stored.
 func (b *batch) store(s step) error {
-	v := s.base
-	if s.version != nil {
-		v = s.version
-		if err := b.add(v, s.spot); err != nil {
+	v := s.version
+	if err := b.add(v, s.spot); err != nil || !s.read {
+		return err
+	}
+	if s.base == nil || s.base.origin != v.origin || !s.holds(s.base) {
+		notes := s.freshNotes()
+		if v.previous() == nil {
+			notes.exempt = 0
+		} else if v.Event == Renamed {
+			moved, _ := notesIn(b.tx).load(v.previous())
+			notes.exempt = moved.exempt
+		}
+		if s.named && s.verdict.version == s.base {
+			notes.exempt = notes.exempt.with(s.verdict.reason)
+		}
+		if err := b.putNotes(v, notes, fileNotes{}); err != nil {
 			return err
 		}
-	}
-	if !s.read {
-		return nil
-	}
-	if err := b.put(stampsBucket, v.origin, stamp{s.modified, s.at}.encode(v)); err != nil || s.version == nil {
-		return err
 	}
 	return b.putLines(v, s.lines)
 }

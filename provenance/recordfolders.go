@@ -89,7 +89,7 @@ func (r *recorder) draftFolder(visit folderVisit) *Version {
 		text = text.EscapedLine(child.Value, child.Name)
 	}
 	if base == nil {
-		return options.draft(Folder, contentIn(text))
+		return cmp.Or(options.draftReturn(n, Folder, contentIn(text)), options.draft(Folder, contentIn(text)))
 	}
 	v := options.draft(Folder, contentIn(text), base)
 	v.Object = base.Object
@@ -110,8 +110,11 @@ func (n *node) listing(position int64) []change.Field {
 	var children []change.Field
 	for _, name := range n.childNames() {
 		if v := n.children[name].heldBefore(position); v != nil {
-			children = append(children, change.Field{Name: name, Value: string(v.Kind) + " " + v.Hash.String()})
+			children = append(children, change.Field{Name: name, Value: childLine(v.Kind, v.Hash)})
 		}
 	}
 	return children
 }
+
+// childLine is how a child starts its line in the content of its folder.
+func childLine(kind Kind, hash Hash) string { return string(kind) + " " + hash.String() }

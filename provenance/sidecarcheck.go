@@ -26,7 +26,7 @@ func (l *Ledger) VerifySidecar(ctx context.Context, sidecar io.Reader, path stri
 		return nil, err
 	}
 	result := new(Verification)
-	result.takeVerdict(verdict)
+	result.takeVerdict(l.config.Files, verdict)
 	return result, nil
 }
 
@@ -34,17 +34,17 @@ func (l *Ledger) VerifySidecar(ctx context.Context, sidecar io.Reader, path stri
 type sidecarVerdict struct {
 	sidecar  *Sidecar // nil if it is forged
 	found    reading  // with the sidecar's version as the base
+	paper    bool     // the chain has the paper's scheme
 	problems []Problem
 }
 
-func (v *Verification) takeVerdict(verdict sidecarVerdict) {
+func (v *Verification) takeVerdict(files FileSystem, verdict sidecarVerdict) {
 	if v.Problems = append(v.Problems, verdict.problems...); len(verdict.problems) > 0 {
 		return
 	}
-	v.Intact++
+	v.countIntact(files, verdict.found)
 	v.Passed = append(v.Passed, verdict.found.path)
-	v.Bytes += verdict.found.size
-	if verdict.found.base.Paper != nil {
+	if verdict.paper {
 		v.Consistent++
 	}
 }
@@ -88,7 +88,7 @@ func (c *sidecarChecker) check(ctx context.Context, files *reader, sidecar io.Re
 	}
 	found := c.ledger.readOne(ctx, files, path, want{lines: true, md5: s.Latest().Paper != nil})
 	found.base = s.Latest()
-	return sidecarVerdict{s, found, append(c.strangers(s, path), found.mismatch()...)}, ctx.Err()
+	return sidecarVerdict{s, found, found.base.Paper != nil, append(c.strangers(s, path), found.mismatch()...)}, ctx.Err()
 }
 
 func forgedSidecar(path string, fault error) []Problem {
@@ -111,13 +111,11 @@ func (c *sidecarChecker) strangers(s *Sidecar, path string) (problems []Problem)
 
 // readOne reads the file or link at a resolved path that no survey has listed.
 func (l *Ledger) readOne(ctx context.Context, files *reader, path string, w want) reading {
-	found := reading{entry: &entry{path: path, kind: File}, at: l.config.Now().UnixNano()}
+	e := &entry{path: path, kind: File}
 	if info, err := files.lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		found.kind = Link
+		e.kind = Link
 	}
-	found.content, found.err = files.read(ctx, found.entry, w)
-	found.read = found.err == nil
-	return found
+	return l.readEntry(ctx, files, e, w)
 }
 
 // mismatch says how a file fails to be the version in its sidecar.

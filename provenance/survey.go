@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,9 +26,18 @@ type entry struct {
 	spot
 	path  string // as it is spelled on disk
 	kind  Kind
-	named bool  // the user gave this very path
-	stamp stamp // of base
+	named bool // the user gave this very path
+
+	// The rest is filled in as the file is inspected.
+	passedOver bool     // the call has not checked its time
+	hold       reason   // why it was held before this call
+	removed    *Version // without a base, what the path held until its removal was signed
+	notes      fileNotes
+	confirmed  bool // it is suspect, and the user has agreed to sign it
 }
+
+// last returns the version that the entry is compared with, or nil.
+func (e *entry) last() *Version { return cmp.Or(e.base, e.removed) }
 
 // A survey compares the names on disk with those in the log. It reads no content.
 type survey struct {

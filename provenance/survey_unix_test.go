@@ -168,7 +168,7 @@ func TestWhatIsUnreadableIsNotTakenForMissing(t *testing.T) {
 	s.recordAll()
 	s.config.Files = refusing{s.config.Files, "locked", "shut"}
 	r := s.record(RecordOptions{Accept: true}, ".")
-	if s.wantProblems(r.Problems, "locked unreadable", "shut/b unreadable"); !r.HeldBack() || len(r.Files)+len(r.Folders) > 0 {
+	if s.wantProblems(r.Problems, "locked unreadable", "shut/b unreadable"); len(r.Files)+len(r.Folders) > 0 {
 		t.Errorf("%+v", r)
 	}
 	s.wantProblems(s.verify(".").Problems, "locked unreadable", "shut/b unreadable")

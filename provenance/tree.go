@@ -101,6 +101,24 @@ func (n *node) last() *Version {
 	return nil
 }
 
+// removal returns the version that ended the object here, if nothing has been here since.
+func (n *node) removal() *Version {
+	if len(n.tenures) > 0 {
+		if v := n.tenures[len(n.tenures)-1].version; v != nil && v.Event == Removed {
+			return v
+		}
+	}
+	return nil
+}
+
+// removed returns the version before the removal, or nil.
+func (n *node) removed() *Version {
+	if removal := n.removal(); removal != nil {
+		return removal.firstParent()
+	}
+	return nil
+}
+
 func (n *node) isFolder() bool {
 	v := n.current()
 	return v != nil && v.Kind == Folder

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -29,6 +31,9 @@ type Verification struct {
 	// Consistent counts those of the intact ones that have the paper's DNA,
 	// which shows no more than that a chain agrees with itself.
 	Consistent int
+	// Links counts the symbolic links among the intact, and DeadLinks those of them
+	// that lead nowhere. A link's content is the path that it names, not what is there.
+	Links, DeadLinks int
 	// Recent counts the files that OlderThan passed over. They were not read,
 	// and are not among the intact.
 	Recent   int
@@ -39,14 +44,36 @@ type Verification struct {
 	// Passed names the intact files, in no order, after a check against sidecars or
 	// a list. Those cover only what they name, where the ledger covers all that it holds.
 	Passed []string
+	// Unlisted says that a folder of sidecars came without a signed listing, so
+	// that a file which is gone together with its sidecar was not noticed.
+	Unlisted bool
+	// EmptyBag says that a bag's manifests list no file, which is valid.
+	EmptyBag bool
+	// UnknownManifests names a bag's manifests whose sums were not checked, since their algorithm is not known.
+	UnknownManifests []string
 }
 
 // OK reports whether something was checked, now or recently, and nothing is wrong.
-func (v *Verification) OK() bool { return v.Intact+v.Recent > 0 && len(v.Problems) == 0 }
+func (v *Verification) OK() bool {
+	return (v.Intact+v.Recent > 0 || v.EmptyBag) && len(v.Problems) == 0
+}
+
+func (v *Verification) countIntact(files FileSystem, found reading) {
+	v.Intact++
+	v.Bytes += found.size
+	if found.kind != Link {
+		return
+	}
+	v.Links++
+	if _, err := files.Stat(found.path); absent(err) || errors.Is(err, syscall.ELOOP) {
+		v.DeadLinks++
+	}
+}
 
 // Verify checks every record of the ledger against a trusted signed head, and
 // then every byte of the files at or under the paths against their latest
 // versions. What it finds wrong, in the ledger too, is a Problem, not an error.
+// It notes the present time of each intact file, and holds each corrupt or suspect one.
 func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptions) (*Verification, error) {
 	h, err := l.replayToVerify(ctx, options)
 	if fault, ok := errors.AsType[*BrokenError](err); ok && len(paths) > 0 {
@@ -68,10 +95,7 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history, paths []string, op
 	}
 	v := &verifier{ledger: l, options: options, moves: newMoves(s.gone)}
 	v.result = Verification{Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
-	if err := v.readFiles(ctx, s.files); err != nil {
-		return nil, err
-	}
-	if err := v.explainDifferences(); err != nil {
+	if err := v.readFiles(ctx, h, s.files); err != nil {
 		return nil, err
 	}
 	v.checkNames(s)
@@ -97,76 +121,101 @@ func (l *Ledger) replayToVerify(ctx context.Context, options VerifyOptions) (*hi
 
 // A verifier is one call of Verify.
 type verifier struct {
-	ledger  *Ledger
-	options VerifyOptions
-	moves   *moves
-	began   time.Time
-	checks  checkRuns // nil without OlderThan
-	notes   checkNotes
-	differ  []reading
-	result  Verification
+	ledger     *Ledger
+	options    VerifyOptions
+	moves      *moves
+	began      time.Time
+	checks     checkRuns // nil without OlderThan
+	inspection *inspection
+	result     Verification
 }
 
 func (v *verifier) report(p Problem) { v.result.Problems = append(v.result.Problems, p) }
 
 // readFiles notes what it has checked even if it is interrupted.
-func (v *verifier) readFiles(ctx context.Context, entries []entry) (err error) {
+func (v *verifier) readFiles(ctx context.Context, h *history, entries []entry) (err error) {
 	v.began = v.ledger.config.Now()
 	if v.options.OlderThan > 0 {
 		if v.checks, err = v.ledger.loadChecks(entries); err != nil {
 			return err
 		}
 	}
-	v.notes = checkNotes{ledger: v.ledger, stored: v.began}
-	defer v.notes.store()
-	return v.ledger.readAll(ctx, entries, v.options.Progress, v.examine, v.take)
+	if v.inspection, err = v.ledger.inspect(h, entries); err != nil {
+		return err
+	}
+	// A workspace that cannot be written must not cost the user the verdict.
+	defer func() { _ = v.inspection.save() }()
+	if err := v.ledger.readAll(ctx, entries, v.options.Progress, v.examine, v.take); err != nil {
+		return err
+	}
+	decided, err := v.inspection.conclude(ctx)
+	for _, found := range decided {
+		v.reportDifference(found)
+	}
+	return err
 }
 
-// examine reads a tracked file, and a new one only if it may be a vanished one.
+// examine reads a tracked file, and a new one only if it may be a vanished or removed one.
 func (v *verifier) examine(ctx context.Context, files *reader, e *entry) reading {
-	found := reading{entry: e}
-	var w want
-	if e.base != nil {
-		if v.recent(files, e) {
-			return found
+	switch {
+	case e.base != nil && v.recent(files, e):
+		e.passedOver = true
+	case e.base != nil:
+		return v.ledger.readEntry(ctx, files, e, want{expect: &e.base.Hash, md5: e.base.Paper != nil})
+	case e.removed != nil:
+		return v.ledger.readEntry(ctx, files, e, want{})
+	case len(v.moves.sizes) > 0:
+		if info, err := files.lstat(e.path); err == nil && v.moves.sizes[info.Size()] {
+			return v.ledger.readEntry(ctx, files, e, want{})
 		}
-		w = want{expect: &e.base.Hash, md5: e.base.Paper != nil}
-	} else if len(v.moves.sizes) == 0 {
-		return found
-	} else if info, err := files.lstat(e.path); err != nil || !v.moves.sizes[info.Size()] {
-		return found
 	}
-	found.content, found.err = files.read(ctx, e, w)
-	found.read = found.err == nil
-	return found
+	return reading{entry: e}
 }
 
 func (v *verifier) take(readings []reading) error {
-	v.notes.now = v.ledger.config.Now()
+	checks := &v.inspection.checks
 	for _, found := range readings {
+		if v.moves.hold(found) {
+			continue
+		}
+		decided := v.inspection.judge(&found)
 		switch {
-		case v.moves.hold(found):
 		case found.base == nil:
-			v.report(neverRecorded(found.path))
+			v.reportDifference(found)
 		case absent(found.err):
 			v.report(missing(found.path))
-			v.notes.failed(found.base)
+			checks.failed(found.base)
 		case found.err != nil:
 			v.report(unreadable(found.path, found.err))
-			v.notes.failed(found.base)
+			checks.failed(found.base)
 		case !found.read:
 			v.result.Recent++
-		case found.hash != found.base.Hash || found.kind != found.base.Kind:
-			v.differ = append(v.differ, found)
-			v.notes.failed(found.base)
+		case !found.holds(found.base):
+			checks.failed(found.base)
+			if decided {
+				v.reportDifference(found)
+			}
 		case found.base.Paper == nil || v.checkPaperChain(found):
-			v.result.Intact++
-			v.result.Bytes += found.size
-			v.notes.passed(found)
+			v.result.countIntact(v.ledger.config.Files, found)
+			checks.passed(found)
 		}
 	}
-	v.notes.storeIfDue()
+	_ = v.inspection.saveIfDue() // see readFiles
 	return nil
+}
+
+// reportDifference reports a file that is not the latest version at its path.
+func (v *verifier) reportDifference(found reading) {
+	switch {
+	case found.isHeld():
+		v.report(found.heldProblem())
+	case found.base != nil:
+		v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.size)))
+	case found.read && found.holds(found.removed):
+		v.report(Problem{Path: found.path, Kind: New, Detail: "it is back, unchanged, after its removal was signed"})
+	default:
+		v.report(neverRecorded(found.path))
+	}
 }
 
 // checkPaperChain recomputes the paper's DNA from the content back to each root.
@@ -189,7 +238,7 @@ func (v *verifier) checkPaperChain(found reading) bool {
 func (v *verifier) checkNames(s *survey) {
 	for _, found := range v.moves.held() {
 		if source := v.moves.source(found); source != nil {
-			v.report(Problem{Path: found.path, Kind: Moved, Detail: "it was recorded as " + source.Path, From: source.Path})
+			v.report(moved(found.path, source.Path))
 		} else {
 			v.report(neverRecorded(found.path))
 		}

@@ -125,6 +125,9 @@ func (v *Version) Numbers() (cversion, mversion string) {
 	return string(content), string(metadata)
 }
 
+// Returns reports whether v is the step with which an object came back after its removal.
+func (v *Version) Returns() bool { return len(v.Parents) == 1 && v.Parents[0].Event == Removed }
+
 func (v *Version) firstParent() *Version {
 	if len(v.Parents) == 0 {
 		return nil

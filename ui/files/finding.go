@@ -34,11 +34,16 @@ func (s state) isPass() bool {
 	return slices.Contains([]state{intact, intactLately, consistent, proved, agrees}, s)
 }
 
+// isHeld reports whether the ledger refuses to sign the file until it is accepted.
+func (s state) isHeld() bool { return s == state(provenance.Corrupt) || s == state(provenance.Suspect) }
+
 // A mark is what is known of one path.
 type mark struct {
 	state  state
 	detail string
-	byList bool // a partner's list was checked, which says nothing of the chain
+	byList bool   // a partner's list was checked, which says nothing of the chain
+	reason string // why a corrupt or suspect file is held
+	other  string // the other name of a moved file, or the sidecar of a conflict
 }
 
 // A finding is what one command learned of the files in its scope.
@@ -53,13 +58,15 @@ type finding struct {
 func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) finding {
 	f := finding{scope: scope, rest: rest, marks: make(map[string]mark, len(problems)), blocked: map[string]bool{}}
 	for _, p := range problems {
-		f.marks[p.Path()] = mark{state: state(p.Kind), detail: p.Detail}
+		f.marks[p.Path()] = mark{state: state(p.Kind), detail: p.Detail, reason: p.Reason, other: p.From.Path()}
 		switch p.Kind {
 		case provenance.Unreadable:
 			f.blocked[p.Path()] = true
 		case provenance.Moved:
 			// A move is one problem, at the new name. The old name must not look intact.
-			f.marks[p.From.Path()] = mark{state: movedAway, detail: "its content is now at " + p.Path()}
+			if _, swapped := f.marks[p.From.Path()]; !swapped {
+				f.marks[p.From.Path()] = mark{state: movedAway, detail: "its content is now at " + p.Path(), other: p.Path()}
+			}
 		}
 	}
 	return f
@@ -114,11 +121,16 @@ func findingOfList(v *dnacmd.Verified) finding {
 	return f
 }
 
-func findingOfImport(i *dnacmd.Imported) finding {
+func findingOfImport(i *dnacmd.Imported, sidecar string) finding {
 	if i.OK {
 		return finding{scope: i.Scope, rest: proved}
 	}
-	return newFinding(i.Scope, unchecked, i.Problems)
+	f := newFinding(i.Scope, unchecked, i.Problems)
+	for path, m := range f.marks {
+		m.other = sidecar
+		f.marks[path] = m
+	}
+	return f
 }
 
 // findingOfAudit keeps what the audit found in reading every byte.

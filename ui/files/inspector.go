@@ -79,6 +79,9 @@ func explain(o *object) string {
 			return lang.L("Nobody vouches for the paper's DNA, which anyone can forge. Tick Paper's DNA, and Verify checks that it is consistent.")
 		}
 	}
+	if o.state.isHeld() {
+		return capitalised(string(o.state)) + ": " + o.reason + ". " + lang.L("Restore it from a good copy, or press Accept if the change was meant.")
+	}
 	return capitalised(string(o.state)) + ": " + o.detail + "."
 }
 

@@ -53,17 +53,39 @@ func (m *model) tick(o *object) {
 	}
 }
 
-// picked returns the ticked objects, or else the selected one.
-func (m *model) picked() (objects []*object) {
+func (m *model) tickedObjects() (objects []*object) {
 	for _, path := range m.ticked {
 		if m.tree != nil && m.tree.byPath[path] != nil {
 			objects = append(objects, m.tree.byPath[path])
 		}
 	}
-	if objects == nil && m.selected != nil {
-		return []*object{m.selected}
-	}
 	return objects
+}
+
+// picked returns the ticked objects, or else the selected one.
+func (m *model) picked() []*object {
+	if objects := m.tickedObjects(); objects != nil || m.selected == nil {
+		return objects
+	}
+	return []*object{m.selected}
+}
+
+// toRecord returns the paths that Record signs: the ticked ones, or else all that is open.
+func (m *model) toRecord() (paths []string) {
+	for _, o := range m.tickedObjects() {
+		switch {
+		case o == m.tree.root: // which may only be the folder around the files that are open
+			paths = append(paths, m.scope...)
+		case o.state == movedAway || o.state == state(provenance.Moved): // a rename takes both names
+			paths = append(paths, o.path, o.other)
+		default:
+			paths = append(paths, o.path)
+		}
+	}
+	if paths == nil {
+		return m.scope
+	}
+	return paths
 }
 
 // subject returns the path that a form starts with: the selected one, or else what is open.
@@ -101,7 +123,7 @@ func (m *model) setTree(t *tree, wanted string) {
 		case kept != nil && match(kept):
 			m.selected = kept
 		default:
-			m.selected = t.first(match)
+			m.selected = t.root.first(match)
 		}
 	}
 	for o := m.selected; o != nil && o.parent != nil; o = o.parent {

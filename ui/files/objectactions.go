@@ -46,7 +46,7 @@ func (t *Tab) updateObjectButtons(busy string) {
 	forgeable := practice || o != nil && o.state == unrecorded && t.samples.holds(o.path) // a forger needs no record
 	for button, shown := range map[*widgets.Button]bool{
 		b.edit: practice, b.rot: practice, b.forge: forgeable, b.describe: present, b.lineage: versioned, b.copyDNA: versioned,
-		b.accept: versioned && (o.state == state(provenance.Missing) || o.state == state(provenance.Corrupt)),
+		b.accept: t.acceptance(o).question != "",
 	} {
 		button.Hidden = !shown
 		button.DisableBecause(busy)
@@ -62,7 +62,11 @@ func (t *Tab) updateObjectButtons(busy string) {
 }
 
 func (t *Tab) editSample() {
-	t.mishap(edit(t.pages.chain.graph.latest), lang.L("was edited. Press Record to sign the change, or Verify to catch it."))
+	told := lang.L("was edited. Press Record to sign the change, or Verify to catch it.")
+	if t.model.selected.state.isHeld() {
+		told = lang.L("was edited, but it was damaged before. It stays held until you accept it.")
+	}
+	t.mishap(edit(t.pages.chain.graph.latest), told)
 }
 
 func (t *Tab) rotSample() {
@@ -78,17 +82,4 @@ func (t *Tab) mishap(m mishap, told string) {
 	t.headline.Say(o.name() + " " + told)
 	t.model.findings = t.model.findings.with(finding{scope: []string{o.path}, rest: unchecked})
 	t.load(o.path, nil)
-}
-
-func (t *Tab) askToAccept() {
-	o := t.model.selected
-	question := lang.L("is gone. Sign its removal?")
-	if o.state == state(provenance.Corrupt) {
-		question = lang.L("looks damaged. Sign its present content as an edit? If you have a good copy, restore that instead.")
-	}
-	t.desk.Ask(o.name()+" "+question, lang.L("Accept"), func(yes bool) {
-		if yes {
-			t.run(t.model.command("record", []string{o.path}, "--accept"))
-		}
-	})
 }

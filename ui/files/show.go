@@ -42,7 +42,7 @@ func (t *Tab) upshotOf(o command.Outcome) upshot {
 	case *dnacmd.Verified:
 		return upshot{scope: r.Scope, scheme: o.Action.(*dnacmd.Verify).Scheme, finding: findingOfVerify(r)}
 	case *dnacmd.Imported:
-		return upshot{scope: r.Scope, finding: findingOfImport(r)}
+		return upshot{scope: r.Scope, finding: findingOfImport(r, o.Action.(*dnacmd.Import).Sidecar)}
 	case *dnacmd.Extracted:
 		scope := dnacmd.Scope{r.Path()}
 		return upshot{scope: scope, scheme: r.Scheme, finding: finding{scope: scope, rest: recorded}}

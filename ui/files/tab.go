@@ -276,6 +276,14 @@ func (t *Tab) updateButtons() {
 	for _, button := range t.toolbar.commands {
 		button.DisableBecause(busy)
 	}
+	record := lang.L("Record")
+	if ticked := len(t.model.tickedObjects()); ticked > 0 {
+		record += " (" + action.Figure(ticked) + ")"
+	}
+	if record != t.toolbar.record.Text {
+		t.toolbar.record.SetText(record)
+		t.toolbar.content.Refresh()
+	}
 	t.updateObjectButtons(busy)
 	t.inspector.content.Refresh()
 }

@@ -40,10 +40,11 @@ func (t *Tab) menuButton(text, hint string, items func() []*fyne.MenuItem) *widg
 }
 
 func (t *Tab) newToolbar() *toolbar {
-	onScope := func(verb string) func() { return func() { t.run(t.model.command(verb, t.model.scope)) } }
+	record := func() { t.run(t.model.command("record", t.model.toRecord())) }
+	verify := func() { t.run(t.model.command("verify", t.model.scope)) }
 	b := &toolbar{
-		record: t.button("Record", theme.DocumentSaveIcon(), "Sign a new version of every file that is new or has changed. No file is altered or copied.", onScope("record")).AsPrimary(),
-		verify: t.button("Verify", theme.ConfirmIcon(), "Check every byte against the signed versions.", onScope("verify")),
+		record: t.button("Record", theme.DocumentSaveIcon(), "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied.", record).AsPrimary(),
+		verify: t.button("Verify", theme.ConfirmIcon(), "Check every byte against the signed versions.", verify),
 		audit:  t.button("Audit", theme.ListIcon(), "Score the selected file or folder, and list what to mend.", t.audit),
 		place:  widgets.NewSelect(nil, nil),
 	}

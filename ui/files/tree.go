@@ -154,9 +154,9 @@ func (o *object) walk(visit func(*object) (descend bool)) {
 	}
 }
 
-// first returns the first object that matches, in the order of the rows, or nil.
-func (t *tree) first(match func(*object) bool) (found *object) {
-	t.root.walk(func(o *object) bool {
+// first returns the first object at or beneath o that matches, in the order of the rows, or nil.
+func (o *object) first(match func(*object) bool) (found *object) {
+	o.walk(func(o *object) bool {
 		if found == nil && match(o) {
 			found = o
 		}

@@ -31,11 +31,13 @@ type Export struct {
 
 // Exported is the result of dna export.
 type Exported struct {
-	Format   Format `json:"format"`
-	Out      string `json:"out"`
-	Files    int    `json:"files,omitempty"`    // listed, or given a sidecar
-	Versions int    `json:"versions,omitempty"` // in a PROV document
-	Links    int    `json:"links_left_out,omitempty"`
+	Format    Format `json:"format"`
+	Out       string `json:"out"`
+	Files     int    `json:"files,omitempty"`    // listed, or given a sidecar
+	Versions  int    `json:"versions,omitempty"` // in a PROV document
+	Links     int    `json:"links_left_out,omitempty"`
+	Listing   string `json:"listing,omitempty"`    // the file that holds a folder's signed listing
+	NoListing string `json:"no_listing,omitempty"` // why a folder's sidecars have none
 
 	Scope Scope `json:"-"`
 }
@@ -46,7 +48,7 @@ func (e *Export) Run(ctx context.Context, env *action.Env) (action.Result, error
 	done := &Exported{Format: e.Format, Out: e.Out, Scope: scopeOf(env, e.Path)}
 	var err error
 	if e.Format == FormatSidecar {
-		done.Files, err = e.sidecars(ctx, env, ledger)
+		err = e.sidecars(ctx, env, ledger, done)
 	} else {
 		err = saveOutput(ctx, env, e.Out, e.Force, func(w io.Writer) error { return e.write(ctx, ledger, w, done) })
 	}
@@ -89,6 +91,9 @@ func (e *Exported) View() action.View {
 	switch e.Format {
 	case FormatSidecar:
 		what, note = action.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key from dna key --out."
+		if e.Listing != "" {
+			what += " and the folder's signed listing"
+		}
 	case FormatSums:
 		what, note = "the signed hashes of "+action.Count(e.Files, "file"), "Check it with sha256sum -c, run in the files' folder."
 	case FormatProv:
@@ -97,6 +102,9 @@ func (e *Exported) View() action.View {
 		what, note = "a receipt for all records so far", "Keep it away from the workspace, and give it to dna verify --receipt."
 	}
 	view := action.View{Sentence: "Wrote " + what + " to " + e.Out + ".", Notes: []string{note}}
+	if e.NoListing != "" {
+		view.Notes = append(view.Notes, "A partner cannot check that the delivery is complete: "+e.NoListing+".")
+	}
 	if e.Links > 0 {
 		view.Notes = append(view.Notes, "Left out "+action.Count(e.Links, "symbolic link")+".")
 	}

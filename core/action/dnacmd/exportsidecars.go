@@ -3,6 +3,7 @@ package dnacmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -20,11 +21,11 @@ import (
 const sidecarWriters = 32
 
 // sidecars writes a file's sidecar, or for a folder a tree of the same shape
-// with one for each file, and counts them.
-func (e *Export) sidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger) (int, error) {
+// with one for each file and the folder's listing. It counts into done.
+func (e *Export) sidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger, done *Exported) error {
 	latest, err := ledger.Latest(ctx, e.Path)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	folder := resolve(env, e.Path)
 	if chain, err := ledger.Log(ctx, e.Path); err == nil {
@@ -32,20 +33,48 @@ func (e *Export) sidecars(ctx context.Context, env *action.Env, ledger *provenan
 	}
 	isFolder := func(v *provenance.Version) bool { return v.Kind == provenance.Folder }
 	if len(latest) == 0 || latest[0].Path == folder && !isFolder(latest[0]) {
-		return 1, e.oneSidecar(ctx, env, ledger)
+		done.Files = 1
+		return e.oneSidecar(ctx, env, ledger)
 	}
 	if latest = slices.DeleteFunc(latest, isFolder); len(latest) == 0 {
-		return 0, fmt.Errorf("%s: it holds no recorded file", e.Path)
+		return fmt.Errorf("%s: it holds no recorded file", e.Path)
 	}
 	outs := make([]string, len(latest))
 	for i, v := range latest {
 		name, err := filepath.Rel(folder, v.Path)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		outs[i] = filepath.Join(e.Out, name+provenance.SidecarSuffix)
 	}
-	return len(outs), e.saveSidecars(ctx, env, ledger, latest, outs)
+	done.Files = len(outs)
+	if err := e.checkFree(ctx, env, ledger, outs...); err != nil {
+		return err
+	}
+	// The listing goes first, so that an export which is cut short cannot pass as complete.
+	if err := e.saveListing(ctx, env, ledger, done); err != nil {
+		return err
+	}
+	return e.saveSidecars(ctx, env, ledger, latest, outs)
+}
+
+func (e *Export) saveListing(ctx context.Context, env *action.Env, ledger *provenance.Ledger, done *Exported) error {
+	listing, err := ledger.Listing(ctx, e.Path)
+	if errors.Is(err, provenance.ErrNoListing) {
+		done.NoListing = err.Error()
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	done.Listing = filepath.Join(e.Out, provenance.ListingName)
+	if err := e.checkFree(ctx, env, ledger, done.Listing); err != nil {
+		return err
+	}
+	if err := env.Files.MkdirAll(e.Out, 0o777); err != nil {
+		return err
+	}
+	return files.SaveBytes(env.Files, done.Listing, files.SaveOptions{Overwrite: e.Force}, listing)
 }
 
 func (e *Export) oneSidecar(ctx context.Context, env *action.Env, ledger *provenance.Ledger) error {
@@ -59,9 +88,8 @@ func (e *Export) oneSidecar(ctx context.Context, env *action.Env, ledger *proven
 	return saveSidecar(env, sidecar, e.Out, files.SaveOptions{Overwrite: e.Force})
 }
 
-// saveSidecars writes the sidecar of versions[i] to outs[i]. A name that is
-// taken stops it before it has written any.
-func (e *Export) saveSidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger, versions []*provenance.Version, outs []string) error {
+// checkFree lets a name that is taken stop an export before it has written anything.
+func (e *Export) checkFree(ctx context.Context, env *action.Env, ledger *provenance.Ledger, outs ...string) error {
 	for _, out := range outs {
 		if err := checkReplaceable(ctx, env, ledger, out); err != nil {
 			return err
@@ -70,6 +98,11 @@ func (e *Export) saveSidecars(ctx context.Context, env *action.Env, ledger *prov
 			return fmt.Errorf("%s: %w; give --force to replace it", out, fs.ErrExist)
 		}
 	}
+	return nil
+}
+
+// saveSidecars writes the sidecar of versions[i] to outs[i].
+func (e *Export) saveSidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger, versions []*provenance.Version, outs []string) error {
 	folders := make([]string, len(outs))
 	for i, out := range outs {
 		folders[i] = filepath.Dir(out)

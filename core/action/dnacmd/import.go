@@ -15,6 +15,7 @@ type Import struct {
 	Sidecar string   `arg:"" path:"in" help:"The sidecar that came with the file."`
 	File    string   `arg:"" path:"in" help:"The file, where it is to stay."`
 	Trust   []string `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this import only."`
+	Accept  bool     `help:"Sign the partner's version even if it leaves out an edit that was signed here."`
 }
 
 // Imported is the result of dna import.
@@ -33,7 +34,7 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error
 		return nil, err
 	}
 	reception, err := parseFile(env, i.Sidecar, func(sidecar io.Reader) (*provenance.Reception, error) {
-		return OpenLedger(env, i.File).Import(ctx, sidecar, i.File, trust...)
+		return OpenLedger(env, i.File).Import(ctx, sidecar, i.File, provenance.ImportOptions{Trust: trust, Accept: i.Accept})
 	})
 	if err != nil {
 		return nil, err

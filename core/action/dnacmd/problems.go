@@ -13,11 +13,12 @@ type Problem struct {
 	Name
 	Kind   provenance.ProblemKind `json:"kind"`
 	Detail string                 `json:"detail"`
-	From   Name                   `json:"from,omitzero"` // where a moved file was recorded
+	From   Name                   `json:"from,omitzero"`    // where a moved file was recorded
+	Reason string                 `json:"reason,omitempty"` // why a corrupt or suspect file is held
 }
 
 func problemOf(p provenance.Problem) Problem {
-	return Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From)}
+	return Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From), Reason: jsonText(p.Reason)}
 }
 
 func problemsOf(found []provenance.Problem) []Problem {
@@ -37,6 +38,8 @@ func predicate(kind provenance.ProblemKind) string {
 		return "was never recorded"
 	case provenance.Moved:
 		return "was moved"
+	case provenance.Conflict:
+		return "was edited on both sides"
 	case provenance.UnknownSigner:
 		return "has no trusted signer"
 	case provenance.RolledBack:

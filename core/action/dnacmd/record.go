@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/provenance"
@@ -14,7 +15,7 @@ import (
 type Record struct {
 	Paths  []string          `arg:"" name:"path" sep:"none" path:"in" help:"Files or folders."`
 	From   []string          `sep:"none" placeholder:"PARENT" path:"in" help:"A recorded file that this one was made from. Give several for a merge."`
-	Accept bool              `help:"Sign the removal of missing files, and sign a corrupt file as an edit if it is named."`
+	Accept bool              `help:"Sign the removal of missing files, and a corrupt or suspect file as an edit if it is named. Ask about the suspect files of a folder."`
 	Scheme provenance.Scheme `enum:"signed,paper," default:"" placeholder:"signed|paper" help:"The DNA of new chains: signed unless the parents have the paper's, which anyone can forge."`
 
 	Copyright string   `group:"Metadata" placeholder:"TEXT" help:"Who holds the rights."`
@@ -36,17 +37,18 @@ type Recorded struct {
 	Skipped   int       `json:"skipped"`
 	Problems  []Problem `json:"problems"`
 
-	Scope    Scope `json:"-"`
-	heldBack bool
+	Scope Scope `json:"-"`
 }
 
 // Run implements [action.Action].
 func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	scope := scopeOf(env, r.Paths...)
 	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, provenance.RecordOptions{
 		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear,
 		Metadata: provenance.Metadata{
 			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
 		},
+		Confirm:  func(suspects []provenance.Problem) bool { return env.Confirm(suspectsQuestion(scope, suspects)) },
 		Progress: progress(env, "Recording"),
 	})
 	if err != nil {
@@ -58,15 +60,33 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error
 	return &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
-		Scope: scopeOf(env, r.Paths...), heldBack: done.HeldBack(),
+		Scope: scope,
 	}, nil
+}
+
+// suspectsQuestion names every file, under its reason. The count comes first, since a dialog cuts a long text short.
+func suspectsQuestion(scope Scope, suspects []provenance.Problem) string {
+	short := scope.shortener()
+	var reasons []string
+	names := map[string][]string{}
+	for _, p := range suspects {
+		if names[p.Reason] == nil {
+			reasons = append(reasons, p.Reason)
+		}
+		names[p.Reason] = append(names[p.Reason], short(nameOf(p.Path)))
+	}
+	question := action.Count(len(suspects), "file") + " may be damaged."
+	for _, reason := range reasons {
+		question += " " + strings.Join(names[reason], ", ") + ": " + reason + "."
+	}
+	return question + " Sign what is there now as an edit?"
 }
 
 // View implements [action.Result].
 func (r *Recorded) View() action.View {
 	return action.View{
 		Sentence: r.sentence(),
-		Failed:   r.heldBack,
+		Failed:   len(r.Problems) > 0,
 		Notes:    leftOut(r.Ignored, r.Skipped),
 		Tables: []action.Table{
 			problemTable(r.Scope, r.Problems),

@@ -79,6 +79,8 @@ func Describe(v *provenance.Version) string {
 		words = "received from " + v.Parents[0].Signer.String()[:12] + "…"
 	case v.Event == provenance.Renamed, v.Event == provenance.Removed, v.Event == provenance.Duplicated, v.Event == provenance.Extracted:
 		words = string(v.Event)
+	case v.Returns():
+		words = "return"
 	case v.ContentDigit == change.Unchanged:
 		words = "metadata: " + v.MetadataDigit.String()
 	}

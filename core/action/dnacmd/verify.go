@@ -3,6 +3,7 @@ package dnacmd
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -18,7 +19,7 @@ type Verify struct {
 	Scheme provenance.Scheme `enum:"signed,paper" default:"signed" help:"With paper, also pass chains of the paper's scheme, as consistent and no more."`
 
 	Sidecar   string        `placeholder:"FILE" path:"in" help:"Check against this sidecar, or a folder against a folder of them. No workspace is needed."`
-	Against   string        `placeholder:"FILE" path:"in" help:"Check against a partner's list from md5sum, sha256sum or sha512sum, or a BagIt bag."`
+	Against   string        `placeholder:"FILE" path:"in" help:"Check against a partner's list from sha256sum, b2sum or their like, or a BagIt bag."`
 	Trust     []string      `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this check only."`
 	Receipt   string        `placeholder:"FILE" path:"in" help:"Also check that the records under this receipt were neither rolled back nor rewritten."`
 	OlderThan time.Duration `placeholder:"D" help:"Pass over unchanged files that were found intact within this time, such as 720h. This resumes an interrupted pass."`
@@ -31,10 +32,16 @@ type Verified struct {
 	Intact     int       `json:"intact"`
 	Consistent int       `json:"consistent"` // those of the intact files that have the paper's DNA
 	Recent     int       `json:"recent"`     // passed over by --older-than: not read, and not among the intact
+	Links      int       `json:"links"`      // those of the intact files that are symbolic links
+	DeadLinks  int       `json:"dead_links"` // those of the links that lead nowhere
 	Bytes      int64     `json:"bytes"`
 	Ignored    int       `json:"ignored"`
 	Skipped    int       `json:"skipped"`
 	Problems   []Problem `json:"problems"`
+
+	Unlisted         bool     `json:"completeness_unchecked,omitempty"` // a folder of sidecars has no signed listing
+	UnknownManifests []string `json:"unknown_manifests,omitempty"`
+	EmptyBag         bool     `json:"-"`
 
 	Scope  Scope    `json:"-"`
 	Passed []string `json:"-"` // as in [provenance.Verification]
@@ -64,6 +71,8 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (action.Result, error
 	return &Verified{
 		OK: found.OK(), Basis: basis, Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent,
 		Bytes: found.Bytes, Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
+		Links: found.Links, DeadLinks: found.DeadLinks,
+		Unlisted: found.Unlisted, UnknownManifests: found.UnknownManifests, EmptyBag: found.EmptyBag,
 		Scope: scopeOf(env, v.Paths...), Passed: found.Passed,
 	}, nil
 }
@@ -153,10 +162,41 @@ func (b Basis) shown() string {
 	}
 }
 
+// sentence gives the verdict, and then what it does not cover.
 func (v *Verified) sentence() string {
+	clauses := []string{v.verdict()}
+	if v.Links > 0 {
+		clauses = append(clauses, v.linksClause())
+	}
+	if v.Unlisted {
+		clauses = append(clauses, "completeness was not checked, since the sidecars have no signed listing")
+	}
+	for _, name := range v.UnknownManifests {
+		clauses = append(clauses, name+" is of an unknown algorithm and was not checked")
+	}
+	return strings.Join(clauses, "; ") + "."
+}
+
+func (v *Verified) linksClause() string {
+	switch {
+	case v.Links == 1 && v.DeadLinks == 1:
+		return "1 is a link, which leads nowhere"
+	case v.Links == 1:
+		return "1 is a link, which was not followed"
+	case v.DeadLinks == 0:
+		return action.Figure(v.Links) + " are links, which were not followed"
+	case v.DeadLinks == 1:
+		return action.Figure(v.Links) + " are links, and 1 of those leads nowhere"
+	}
+	return action.Figure(v.Links) + " are links, and " + action.Figure(v.DeadLinks) + " of those lead nowhere"
+}
+
+func (v *Verified) verdict() string {
 	signed := v.Intact - v.Consistent
 	passed := filesAre(signed) + " intact"
 	switch {
+	case v.EmptyBag && len(v.Problems) == 0:
+		return "The bag is valid, and holds no file"
 	case v.Intact == 0 && v.Recent > 0 && len(v.Problems) == 0:
 		passed = "No file was due for a check"
 	case v.Intact == 0:
@@ -171,11 +211,11 @@ func (v *Verified) sentence() string {
 	}
 	switch {
 	case len(v.Problems) > 0:
-		return summarise(v.Problems) + "; " + passed + "."
-	case v.Consistent == 0 && v.Recent == 0 && signed > 1:
-		return "All " + passed + "."
+		return summarise(v.Problems) + "; " + passed
+	case v.Consistent == 0 && v.Recent == 0 && v.DeadLinks == 0 && !v.Unlisted && signed > 1:
+		return "All " + passed
 	}
-	return passed + "."
+	return passed
 }
 
 func filesAre(n int) string {

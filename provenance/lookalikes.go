@@ -27,73 +27,52 @@ func (l *lookalikes) vanish(v *Version, s stamp) {
 }
 
 // guardAgainstCorruption notes the looks of what has vanished, and reads the
-// named parents. It reports false if one is corrupt, since a copy of it would be
+// named parents. It reports false if one is held, since a copy of it would be
 // signed as an edit of the recorded content.
 func (r *recorder) guardAgainstCorruption(ctx context.Context, s *survey) (sound bool, err error) {
 	r.lookalikes = &lookalikes{vanished: map[look][]*Version{}, lost: map[Hash]bool{}, rotten: map[*Version]bool{}}
-	parents, err := r.parentsToCheck(s)
-	if err != nil || len(s.gone)+len(parents) == 0 {
-		return true, err
+	if sound, err = r.checkParents(ctx); err != nil || len(s.gone) == 0 {
+		return sound, err
 	}
-	err = r.ledger.config.DB.View(func(tx *bolt.Tx) error {
+	return sound, r.ledger.config.DB.View(func(tx *bolt.Tx) error {
+		store := notesIn(tx)
 		for _, at := range s.gone {
-			r.lookalikes.vanish(at.base, loadStamp(tx, at.base))
-		}
-		for i := range parents {
-			parents[i].stamp = loadStamp(tx, parents[i].base)
+			notes, _ := store.load(at.base)
+			r.lookalikes.vanish(at.base, notes.stamp)
 		}
 		return nil
 	})
+}
+
+func (r *recorder) checkParents(ctx context.Context) (sound bool, err error) {
+	if r.options.Accept || len(r.from) == 0 { // the children are all named, so Accept vouches for them
+		return true, nil
+	}
+	parents := make([]entry, len(r.from))
+	for i, v := range r.from {
+		n, onDisk := r.ledger.match(r.history, v.Path)
+		parents[i] = entry{spot: spot{node: n, base: v}, path: onDisk, kind: v.Kind}
+	}
+	in, readings, err := r.ledger.inspectFiles(ctx, r.history, parents, nil, r.ledger.readTracked)
 	if err != nil {
 		return false, err
 	}
 	sound = true
-	err = r.ledger.readAll(ctx, parents, nil, examineParent, func(readings []reading) error {
-		for _, found := range readings {
-			if absent(found.err) {
-				r.lookalikes.vanish(found.base, found.stamp)
-			} else if found.corrupt() {
-				r.result.Problems, sound = append(r.result.Problems, corrupt(found.path)), false
-			}
-		}
-		return nil
-	})
-	return sound, err
-}
-
-// parentsToCheck returns the named parents that the pass would not read anyway.
-func (r *recorder) parentsToCheck(s *survey) (parents []entry, err error) {
-	if r.options.Accept { // the children are all named, so the user vouches for them
-		return nil, nil
-	}
-	for _, path := range r.options.From {
-		n, onDisk, err := r.ledger.locate(r.history, path)
-		if err != nil {
-			return nil, err
-		}
-		if !s.named[n] {
-			parents = append(parents, entry{spot: spot{node: n, base: n.current()}, path: onDisk, kind: File})
+	for _, found := range readings {
+		if absent(found.err) {
+			r.lookalikes.vanish(found.base, found.notes.stamp)
+		} else if found.isHeld() {
+			r.result.Problems, sound = append(r.result.Problems, found.heldProblem()), false
 		}
 	}
-	return parents, nil
-}
-
-// examineParent reads a file only if it looks unchanged, as a corrupt one does.
-func examineParent(ctx context.Context, files *reader, e *entry) reading {
-	found := reading{entry: e}
-	info, err := files.lstat(e.path)
-	if found.err = err; err == nil && e.looksUnchanged(info.Size(), info.ModTime().UnixNano()) {
-		found.content, found.err = files.read(ctx, e, want{expect: &e.base.Hash})
-		found.read = found.err == nil
-	}
-	return found
+	return sound, in.save()
 }
 
 // holdLookalike keeps a file that may be a vanished one gone bad, and reports
 // whether it did. A file that was renamed over a tracked one is among them.
 func (r *recorder) holdLookalike(found reading) bool {
 	l := r.lookalikes
-	if !found.read || found.kind != File || found.base != nil && found.hash == found.base.Hash {
+	if !found.read || found.kind != File || found.holds(found.last()) {
 		return false
 	}
 	if _, known := l.lost[found.hash]; known {
@@ -126,7 +105,9 @@ func (r *recorder) judgeLookalikes() (innocent []reading) {
 				l.rotten[v] = true
 			}
 		}
-		r.result.Problems = append(r.result.Problems, corruptAs(found.path, sources[0]))
+		found.verdict = hold{version: sources[0], found: found.hash, reason: altered}
+		r.inspection.addHold(found.verdict)
+		r.result.Problems = append(r.result.Problems, found.heldProblem())
 	}
 	return innocent
 }

@@ -1,0 +1,15 @@
+//go:build darwin || freebsd || netbsd
+
+package provenance
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func inodeOf(info fs.FileInfo) inode {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return inode{number: stat.Ino, changed: stat.Ctimespec.Nano()}
+	}
+	return inode{}
+}
