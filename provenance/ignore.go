@@ -2,41 +2,34 @@ package provenance
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/provenance/internal/gitignore"
 )
 
-// IgnoreFile names a list of patterns, one to a line, for what is not to be
-// tracked in its folder and beneath. As in .gitignore, "#" starts a comment, "!"
-// takes a pattern back, a final "/" means folders only, and any other "/" ties
-// the pattern to the list's folder. What is already tracked stays tracked, so
-// that editing the list cannot hide a change.
+// IgnoreFile names a list of patterns, written as in .gitignore, for what is not
+// to be tracked in its folder and beneath. What is already tracked stays tracked,
+// so that editing the list cannot hide a change.
 const IgnoreFile = ".trustbenchignore"
 
 const maxIgnoreFile = 1 << 20
 
-type ignoreRule struct {
-	folder      *node
-	pattern     string
-	foldersOnly bool
-	negated     bool
+// An ignoreList is the patterns in one folder's [IgnoreFile].
+type ignoreList struct {
+	folder   *node
+	patterns gitignore.List
 }
 
-// ignoreRules are in force in one folder. The last that matches decides.
-type ignoreRules []ignoreRule
+// ignoreRules are in force in one folder. The nearest list that matches decides.
+type ignoreRules []ignoreList
 
 func (rules ignoreRules) ignore(n *node, isFolder bool) bool {
-	for _, rule := range slices.Backward(rules) {
-		if (isFolder || !rule.foldersOnly) && doublestar.MatchUnvalidated(rule.pattern, norm.NFC.String(n.nameIn(rule.folder))) {
-			return !rule.negated
+	for _, list := range slices.Backward(rules) {
+		if ignored, matched := list.patterns.Match(n.nameIn(list.folder), isFolder); matched {
+			return ignored
 		}
 	}
 	return IgnoredByDefault(filepath.Base(n.path))
@@ -55,43 +48,14 @@ func (rules ignoreRules) with(files FileSystem, folder *node, dir string) (ignor
 	if absent(err) || err == nil && !info.Mode().IsRegular() {
 		return rules, nil
 	}
-	if err == nil && info.Size() > maxIgnoreFile {
-		return nil, fmt.Errorf("%s: larger than the limit of 1 MiB", path)
-	}
 	file, err := files.OpenFile(path, os.O_RDONLY, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(input.Text(file))
+	text, err := input.ReadText(file, maxIgnoreFile, "a list of patterns")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	own, err := parseIgnoreRules(text, folder)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return slices.Concat(rules, own), nil
-}
-
-func parseIgnoreRules(text []byte, folder *node) (ignoreRules, error) {
-	var rules ignoreRules
-	for i, line := range trimmedLines(text) {
-		pattern := norm.NFC.String(line)
-		if pattern == "" || pattern[0] == '#' {
-			continue
-		}
-		rule := ignoreRule{folder: folder}
-		pattern, rule.negated = strings.CutPrefix(pattern, "!")
-		pattern, rule.foldersOnly = strings.CutSuffix(pattern, "/")
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		rule.pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-		if !doublestar.ValidatePattern(rule.pattern) {
-			return nil, fmt.Errorf("line %d: %q is not a valid pattern", i+1, line)
-		}
-		rules = append(rules, rule)
-	}
-	return rules, nil
+	return slices.Concat(rules, ignoreRules{{folder, gitignore.Parse(string(text))}}), nil
 }
