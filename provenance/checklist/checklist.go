@@ -1,5 +1,5 @@
 // Package checklist checks files against the checksums that a partner sent: a
-// list from md5sum, sha256sum or their like, or a BagIt bag (RFC 8493). It
+// list from sha256sum, b2sum or their like, or a BagIt bag (RFC 8493). It
 // needs no ledger, and shows only that files agree with the list, not who made
 // either.
 //
@@ -62,6 +62,7 @@ func Check(ctx context.Context, path, against string, options Options) (*provena
 type checker struct {
 	Options
 	found provenance.Verification
+	hunch hunch
 }
 
 func (c *checker) report(path string, kind provenance.ProblemKind, detail string) {

@@ -91,6 +91,41 @@ func TestListsOfTheRealTools(t *testing.T) {
 	}
 }
 
+func TestListsOfEveryAlgorithm(t *testing.T) {
+	files := tree{"a": "one", "b": "two", "c": "three", "d": "four"}
+	commands := []string{"b2sum", "b2sum --tag", "b2sum -l 256 --tag"}
+	for _, bits := range []string{"128", "160", "224", "256", "384"} {
+		commands = append(commands, "b2sum -l "+bits)
+	}
+	for _, name := range []string{"sha3-224", "sha3-256", "sha3-384", "sha3-512", "sha512-224", "sha512-256", "blake2b512", "blake2s256"} {
+		commands = append(commands, "openssl dgst -"+name, "openssl dgst -r -"+name)
+	}
+	for _, line := range commands {
+		t.Run(line, func(t *testing.T) {
+			words := strings.Fields(line + " a b c d")
+			command := exec.CommandContext(t.Context(), testenv.Tool(t, words[0]), words[1:]...)
+			command.Dir = files.write(t, t.TempDir())
+			text, err := command.Output()
+			must(t, err)
+			list := saveList(t, string(text))
+			expect(t, command.Dir, list, 4)
+			tree{"a": "One"}.write(t, command.Dir)
+			must(t, os.Rename(filepath.Join(command.Dir, "b"), filepath.Join(command.Dir, "e")))
+			expect(t, command.Dir, list, 2, "changed a", "moved e")
+		})
+	}
+}
+
+func TestOneListMayMixAlgorithmsOfOneLength(t *testing.T) {
+	const ( // of no bytes, from FIPS 202's examples and BLAKE3's test vectors
+		sha3   = "a7ffc6f8bf1ed76651c14756a061d662f580ff4de43b49fa82d80a4b80f8434a"
+		blake3 = "af1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7cc9a93cae41f3262"
+	)
+	dir := tree{"a": "", "b": "", "c": ""}.write(t, t.TempDir())
+	expect(t, dir, saveList(t, sha3+"  a\n"+sum("")+"  b\n"+blake3+"  c\n"+sha3+"  c\n"), 3)
+	expect(t, dir, saveList(t, sha3+"  a\n"+sha3+"  b\nSHA256 (c) = "+sha3+"\n"), 2, "changed c")
+}
+
 func TestAListAsPeopleSaveIt(t *testing.T) {
 	dir := tree{"a.txt": "a", "sub/caf\u00e9": "b"}.write(t, filepath.Join(t.TempDir(), "delivery"))
 	clean := sum("a") + "  a.txt\n" + sum("b") + "  sub/caf\u00e9\n"
@@ -156,7 +191,7 @@ func TestBadListsAreRefused(t *testing.T) {
 	}
 	for text, cause := range map[string]string{
 		"\n# none\n": "lists no file", "hello": "line 1: expected a checksum", a: "line 1: expected a checksum",
-		a[1:] + "  x": "63 hex digits", "MD5 (x) = " + a: "32 hex digits", "BLAKE2b (x) = " + a: "BLAKE2b", `\` + a + `  a\b`: "backslash",
+		a[1:] + "  x": "63 hex digits", "MD5 (x) = " + a: "32 hex digits", "SM3 (x) = " + a: "SM3", `\` + a + `  a\b`: "backslash",
 	} {
 		expectRefusal(t, dir, saveList(t, text), cause)
 	}
@@ -182,9 +217,9 @@ func FuzzNoLineLeavesTheFolder(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		listed, _ := parseList(string(text), "list")
-		manifest, _ := parseManifest(string(text), "manifest", "sha256", bytes.HasSuffix(text, []byte("\n")))
-		for _, c := range append(listed, manifest...) {
-			if len(c.sum) != c.algorithm.size || len(c.spellings) == 0 || slices.ContainsFunc(c.spellings, func(s string) bool { return !filepath.IsLocal(s) }) {
+		bagged, _ := manifest{algorithms: new(lookup).find("sha256", 0), ofTags: bytes.HasSuffix(text, []byte("\n"))}.parse(string(text))
+		for _, c := range append(listed, bagged...) {
+			if len(c.sum) != c.algorithms[0].size || len(c.spellings) == 0 || slices.ContainsFunc(c.spellings, func(s string) bool { return !filepath.IsLocal(s) }) {
 				t.Errorf("accepted %q with a sum of %d bytes", c.spellings, len(c.sum))
 			}
 		}

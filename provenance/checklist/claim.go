@@ -1,13 +1,8 @@
 package checklist
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/hex"
 	"fmt"
-	"hash"
 	"path"
 	"slices"
 	"strings"
@@ -15,55 +10,23 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-type algorithm struct {
-	name string
-	size int // of a sum, in bytes
-	new  func() hash.Hash
-}
-
-// findAlgorithm returns the first algorithm that fits.
-func findAlgorithm(fits func(algorithm) bool) (algorithm, bool) {
-	for _, a := range [...]algorithm{
-		{"MD5", md5.Size, md5.New},
-		{"SHA1", sha1.Size, sha1.New},
-		{"SHA224", sha256.Size224, sha256.New224},
-		{"SHA256", sha256.Size, sha256.New},
-		{"SHA384", sha512.Size384, sha512.New384},
-		{"SHA512", sha512.Size, sha512.New},
-	} {
-		if fits(a) {
-			return a, true
-		}
-	}
-	return algorithm{}, false
-}
-
-func algorithmNamed(name string) (algorithm, error) {
-	plain := strings.ReplaceAll(strings.Replace(strings.ToUpper(name), "SHA2-", "SHA", 1), "-", "")
-	a, ok := findAlgorithm(func(a algorithm) bool { return a.name == plain })
-	if !ok {
-		return a, fmt.Errorf("%.20q is not MD5, SHA-1 or SHA-2", name)
-	}
-	return a, nil
-}
-
 // A claim is one line of a list or manifest: this file has this sum.
 type claim struct {
 	// spellings are the local paths that the line can mean, with forward
 	// slashes, the likeliest first.
-	spellings []string
-	algorithm algorithm
-	sum       string // raw bytes
-	source    string // the path of the list
+	spellings  []string
+	algorithms candidates // none in a manifest of an unknown algorithm
+	sum        string     // raw bytes
+	source     string     // the path of the list
 }
 
 // newClaim checks a line's parts. names are the readings of its path.
-func newClaim(a algorithm, sum, source string, names ...string) (claim, error) {
+func newClaim(algorithms candidates, sum, source string, names ...string) (claim, error) {
 	raw, err := hex.DecodeString(sum)
-	if err != nil || len(raw) != a.size {
-		return claim{}, fmt.Errorf("a sum of %s is %d hex digits", a.name, 2*a.size)
+	if len(algorithms) > 0 && (err != nil || len(raw) != algorithms[0].size) {
+		return claim{}, fmt.Errorf("a sum of %s is %d hex digits", algorithms[0].name, 2*algorithms[0].size)
 	}
-	c := claim{algorithm: a, sum: string(raw), source: source}
+	c := claim{algorithms: algorithms, sum: string(raw), source: source}
 	for _, name := range names {
 		// A backslash is a separator on Windows and a letter elsewhere.
 		for _, spelling := range []string{path.Clean(name), path.Clean(strings.ReplaceAll(name, `\`, "/"))} {

@@ -16,7 +16,8 @@ import (
 // compare reads the listed files of f and reports on them, and on the names
 // that should have been listed.
 func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlisted []string) error {
-	if err := c.hashAll(ctx, f, listed); err != nil {
+	check := func(r *reader, file *file) error { return r.check(ctx, file, &c.hunch) }
+	if err := c.hashAll(ctx, f, listed, check); err != nil {
 		return err
 	}
 	var gone []*file
@@ -27,8 +28,7 @@ func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlist
 		case file.err != nil:
 			c.reportUnreadable(f.pathOf(file.name), file.err)
 		case broken != nil:
-			c.report(f.pathOf(file.name), provenance.Changed,
-				fmt.Sprintf("its %s is not the one in %s; ask for it again", broken.algorithm.name, filepath.Base(broken.source)))
+			c.report(f.pathOf(file.name), provenance.Changed, c.mismatch(broken))
 		default:
 			c.found.Intact++
 			c.found.Passed = append(c.found.Passed, f.pathOf(file.name))
@@ -38,46 +38,47 @@ func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlist
 	return c.reportStrays(ctx, f, gone, unlisted)
 }
 
-// brokenClaim returns the first claim that the content does not bear out, or nil.
-func (f *file) brokenClaim() *claim {
-	for i, sum := range f.sums {
-		if sum != f.claims[i].sum {
-			return &f.claims[i]
-		}
+func (c *checker) mismatch(broken *claim) string {
+	list := filepath.Base(broken.source)
+	if algorithms := c.hunch.narrow(broken.algorithms); len(algorithms) == 1 {
+		return fmt.Sprintf("its %s is not the one in %s; ask for it again", algorithms[0].name, list)
 	}
-	return nil
+	return fmt.Sprintf("no known algorithm gives it the sum in %s; ask for it again, or ask how the list was made", list)
 }
 
 // reportStrays reports the files that are gone or not listed. One of each with
 // the same content is a move.
 func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unlisted []string) error {
 	sought := map[string][]*file{} // by sum
-	probes := map[string]claim{}   // one for each algorithm among those sums
+	probes := map[*algorithm]bool{}
 	for _, file := range gone {
 		first := file.claims[0]
 		sought[first.sum] = append(sought[first.sum], file)
-		probes[first.algorithm.name] = first
+		for _, a := range c.hunch.narrow(first.algorithms) {
+			probes[a] = true
+		}
 	}
-	strays, claims := make([]*file, len(unlisted)), slices.Collect(maps.Values(probes))
+	strays, algorithms := make([]*file, len(unlisted)), slices.Collect(maps.Keys(probes))
 	for i, name := range unlisted {
-		strays[i] = &file{name: name, claims: claims}
+		strays[i] = &file{name: name}
 	}
-	if len(gone) > 0 {
-		if err := c.hashAll(ctx, f, strays); err != nil {
+	if len(algorithms) > 0 {
+		probe := func(r *reader, stray *file) error { return r.hash(ctx, stray, algorithms) }
+		if err := c.hashAll(ctx, f, strays, probe); err != nil {
 			return err
 		}
 	}
 	for _, stray := range strays {
-		i := slices.IndexFunc(stray.sums, func(sum string) bool { return len(sought[sum]) == 1 })
+		i := slices.IndexFunc(stray.sums, func(d digest) bool { return len(sought[d.sum]) == 1 })
 		if i < 0 || stray.size == 0 {
 			c.report(f.pathOf(stray.name), provenance.New, "it is not listed")
 			continue
 		}
-		listed := sought[stray.sums[i]][0].name
+		listed := sought[stray.sums[i].sum][0].name
 		c.found.Problems = append(c.found.Problems, provenance.Problem{
 			Path: f.pathOf(stray.name), Kind: provenance.Moved, Detail: "it has the content listed for " + listed, From: f.pathOf(listed),
 		})
-		delete(sought, stray.sums[i])
+		delete(sought, stray.sums[i].sum)
 	}
 	for _, file := range gone {
 		if first := file.claims[0]; sought[first.sum] != nil {

@@ -30,8 +30,34 @@ type file struct {
 	claims []claim
 
 	size int64
-	sums []string // one for each claim
+	sums []digest
 	err  error
+}
+
+// A digest is a file's sum under one algorithm, in raw bytes.
+type digest struct {
+	algorithm *algorithm
+	sum       string
+}
+
+// bearsOut returns the algorithm under which the file has a claim's sum, or nil.
+func (f *file) bearsOut(c claim) *algorithm {
+	for _, d := range f.sums {
+		if d.sum == c.sum && slices.Contains(c.algorithms, d.algorithm) {
+			return d.algorithm
+		}
+	}
+	return nil
+}
+
+// brokenClaim returns the first claim that the content belies, or nil.
+func (f *file) brokenClaim() *claim {
+	for i, c := range f.claims {
+		if c.algorithms != nil && f.bearsOut(c) == nil {
+			return &f.claims[i]
+		}
+	}
+	return nil
 }
 
 func newFolder(dir string, root *os.Root) *folder {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -19,8 +20,8 @@ const (
 	maxReaders = 8
 )
 
-// hashAll fills in the files' sums, or their errors, on all cores.
-func (c *checker) hashAll(ctx context.Context, f *folder, files []*file) error {
+// hashAll has read fill in each file's sums, or its error, on all cores.
+func (c *checker) hashAll(ctx context.Context, f *folder, files []*file, read func(*reader, *file) error) error {
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	var counting sync.Mutex
@@ -39,7 +40,7 @@ func (c *checker) hashAll(ctx context.Context, f *folder, files []*file) error {
 			r := &reader{top: f.root, buffer: make([]byte, chunkSize), count: count}
 			defer r.leave()
 			for i := next.Add(1) - 1; i < int64(len(files)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				files[i].err = r.hash(ctx, files[i])
+				files[i].err = read(r, files[i])
 				count(1, 0)
 			}
 		})
@@ -77,8 +78,36 @@ func (r *reader) open(name string) (*os.File, error) {
 	return r.top.OpenFile(name, openFlags, 0) // a link may lead to another part of the folder
 }
 
-// hash reads a file once, however many sums are claimed of it.
-func (r *reader) hash(ctx context.Context, f *file) error {
+// check hashes a file with the likeliest algorithm of each claim, and with the
+// other candidates only if that does not bear it out.
+func (r *reader) check(ctx context.Context, f *file, h *hunch) error {
+	var likeliest []*algorithm
+	for _, c := range f.claims {
+		if c.algorithms != nil {
+			likeliest = append(likeliest, h.narrow(c.algorithms)[0])
+		}
+	}
+	if err := r.hash(ctx, f, likeliest); err != nil {
+		return err
+	}
+	if likeliest == nil {
+		return errors.New("only a manifest of an unknown algorithm lists it")
+	}
+	for _, c := range f.claims {
+		if len(c.algorithms) > 1 && f.bearsOut(c) == nil {
+			if err := r.hash(ctx, f, c.algorithms); err != nil {
+				return err
+			}
+		}
+		if a := f.bearsOut(c); a != nil {
+			h.confirm(a)
+		}
+	}
+	return nil
+}
+
+// hash reads a file once, and adds the sums that it does not have yet.
+func (r *reader) hash(ctx context.Context, f *file, algorithms []*algorithm) error {
 	opened, err := r.open(f.name)
 	if err != nil {
 		return err
@@ -89,10 +118,13 @@ func (r *reader) hash(ctx context.Context, f *file) error {
 	} else if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	hashes := map[string]hash.Hash{}
-	for _, c := range f.claims {
-		hashes[c.algorithm.name] = c.algorithm.new()
+	hashes := map[*algorithm]hash.Hash{}
+	for _, a := range algorithms {
+		if !slices.ContainsFunc(f.sums, func(d digest) bool { return d.algorithm == a }) {
+			hashes[a] = a.new()
+		}
 	}
+	f.size = 0
 	for err == nil && ctx.Err() == nil {
 		var n int
 		n, err = opened.Read(r.buffer)
@@ -105,8 +137,8 @@ func (r *reader) hash(ctx context.Context, f *file) error {
 	if !errors.Is(err, io.EOF) {
 		return errors.Join(err, ctx.Err())
 	}
-	for _, c := range f.claims {
-		f.sums = append(f.sums, string(hashes[c.algorithm.name].Sum(nil)))
+	for a, h := range hashes {
+		f.sums = append(f.sums, digest{a, string(h.Sum(nil))})
 	}
 	return nil
 }

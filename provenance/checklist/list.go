@@ -50,11 +50,12 @@ func lines(text string) iter.Seq2[int, string] {
 // parseList reads what md5sum and its like write, with or without --tag.
 func parseList(text, source string) ([]claim, error) {
 	var claims []claim
+	var known lookup
 	for number, line := range lines(text) {
 		if line = strings.TrimLeft(line, " \t"); line[0] == '#' {
 			continue
 		}
-		c, err := parseListLine(line, source)
+		c, err := parseListLine(line, source, &known)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
@@ -66,39 +67,41 @@ func parseList(text, source string) ([]claim, error) {
 	return claims, nil
 }
 
-func parseListLine(line, source string) (c claim, err error) {
+func parseListLine(line, source string, known *lookup) (c claim, err error) {
 	line, escaped := strings.CutPrefix(line, `\`)
-	a, sum, name, err := splitListLine(line)
+	tag, sum, name, err := splitListLine(line)
 	if err == nil && escaped {
 		name, err = unescape(name)
 	}
 	if err != nil {
 		return c, err
 	}
+	algorithms := known.find(tag, len(sum)/2)
+	switch {
+	case tag == "" && (algorithms == nil || len(sum)%2 == 1):
+		return c, fmt.Errorf("a sum of %d hex digits is not %s", len(sum), knownAlgorithms)
+	case algorithms == nil:
+		return c, fmt.Errorf("%.20q is not %s", tag, knownAlgorithms)
+	}
 	// Blanks around a name may be part of it, or an editor's.
-	return newClaim(a, sum, source, name, strings.Trim(name, " \t"))
+	return newClaim(algorithms, sum, source, name, strings.Trim(name, " \t"))
 }
 
-// splitListLine takes apart "SUM  NAME", "SUM *NAME" or "SHA256 (NAME) = SUM".
-func splitListLine(line string) (a algorithm, sum, name string, err error) {
+// splitListLine takes apart "SUM  NAME", "SUM *NAME" or "TAG (NAME) = SUM".
+func splitListLine(line string) (tag, sum, name string, err error) {
 	sum, name = cutBlank(line)
 	if sum != "" && strings.Trim(sum, "0123456789abcdefABCDEF") == "" && name != "" {
-		a, ok := findAlgorithm(func(a algorithm) bool { return 2*a.size == len(sum) })
-		if !ok {
-			return a, "", "", fmt.Errorf("a sum of %d hex digits is not MD5, SHA-1 or SHA-2", len(sum))
-		}
 		if name[0] == ' ' || name[0] == '*' { // the mark of text or binary mode
 			name = name[1:]
 		}
-		return a, sum, name, nil
+		return "", sum, name, nil
 	}
 	open, end := strings.Index(line, "("), strings.LastIndex(line, ")")
 	sum, tagged := strings.CutPrefix(strings.TrimSpace(line[end+1:]), "=")
-	if open < 0 || end < open || !tagged {
-		return a, "", "", errNoClaim
+	if open <= 0 || end < open || !tagged {
+		return "", "", "", errNoClaim
 	}
-	a, err = algorithmNamed(strings.TrimSpace(line[:open]))
-	return a, strings.TrimSpace(sum), line[open+1 : end], err
+	return strings.TrimSpace(line[:open]), strings.TrimSpace(sum), line[open+1 : end], nil
 }
 
 // cutBlank cuts a line around its first space or tab.
