@@ -17,7 +17,7 @@ import (
 // whose lock thus orders them too.
 const (
 	keyFile     = "dna.key"     // our public key, then our private key
-	signersFile = "dna.signers" // a line "own KEY" for each key that we ever signed with
+	signersFile = "dna.signers" // a line for each key that we ever signed with, or trust
 	headFile    = "dna.head"    // the last signed head
 )
 
@@ -81,11 +81,11 @@ func (k keyring) read(name string) (string, error) {
 
 // listed returns the public keys that the signers file calls our own.
 func (k keyring) listed() ([]PublicKey, error) {
-	text, err := k.read(signersFile)
+	signers, err := k.signers()
 	var keys []PublicKey
-	for line := range strings.Lines(text) {
-		if words := strings.Fields(line); len(words) == 2 && words[0] == "own" {
-			keys = append(keys, PublicKey(words[1]))
+	for _, signer := range signers {
+		if signer.Own {
+			keys = append(keys, signer.Key)
 		}
 	}
 	return keys, err
@@ -104,25 +104,34 @@ func (k keyring) own() ([]PublicKey, error) {
 
 // signingKey returns the key to sign with, which is made on first use.
 func (k keyring) signingKey() (signingKey, error) {
-	listed, err := k.listed()
+	key, unused, err := k.stored()
 	if err != nil {
 		return signingKey{}, err
+	}
+	if unused {
+		return k.generate()
+	}
+	return key, k.list(key.public)
+}
+
+// stored returns the key in the key file. unused says that there never was one.
+func (k keyring) stored() (key signingKey, unused bool, err error) {
+	listed, err := k.listed()
+	if err != nil {
+		return key, false, err
 	}
 	text, err := k.read(keyFile)
 	if err != nil {
-		return signingKey{}, err
+		return key, false, err
 	}
 	if text == "" && len(listed) == 0 {
-		return k.generate()
+		return key, true, nil
 	}
-	key, err := parseSigningKey(text)
-	if err != nil {
-		return key, err
+	key, err = parseSigningKey(text)
+	if err == nil && len(listed) > 0 && !slices.Contains(listed, key.public) {
+		err = fmt.Errorf("%s is not this workspace's key: %w", keyFile, ErrKeyMissing)
 	}
-	if len(listed) == 0 || slices.Contains(listed, key.public) {
-		return key, k.list(key.public)
-	}
-	return key, fmt.Errorf("%s is not this workspace's key: %w", keyFile, ErrKeyMissing)
+	return key, false, err
 }
 
 func (k keyring) list(key PublicKey) error {

@@ -96,9 +96,9 @@ func (l *Ledger) Trusted() ([]Signer, error) {
 			signers = append(signers, Signer{Key: key, Own: true})
 		}
 	}
-	text, err := l.keyring().read(signersFile)
-	for line := range strings.Lines(text) {
-		if signer, ok := parseTrusted(line); ok && !slices.Contains(own, signer.Key) {
+	listed, err := l.keyring().signers()
+	for _, signer := range listed {
+		if !slices.Contains(own, signer.Key) {
 			signers = append(signers, signer)
 		}
 	}
@@ -113,16 +113,6 @@ func (l *Ledger) TrustedKeys() ([]PublicKey, error) {
 		keys[i] = signer.Key
 	}
 	return keys, err
-}
-
-// parseTrusted reads a line "trusted KEY NAME" of the signers file.
-func parseTrusted(line string) (Signer, bool) {
-	words := strings.Fields(line)
-	if len(words) != 3 || words[0] != "trusted" {
-		return Signer{}, false
-	}
-	name, err := url.PathUnescape(words[2])
-	return Signer{Key: PublicKey(words[1]), Name: name}, err == nil
 }
 
 // Trust stores a key under its holder's name, or renames one that is stored.
@@ -161,7 +151,7 @@ func (l *Ledger) editTrust(key PublicKey, replacement string) error {
 		}
 		var kept strings.Builder
 		for line := range strings.Lines(text) {
-			if signer, _ := parseTrusted(line); signer.Key != key {
+			if signer, _ := parseSigner(line); signer.Key != key {
 				kept.WriteString(strings.TrimSuffix(line, "\n") + "\n")
 			}
 		}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,22 +19,27 @@ import (
 const restoreLock = "restore.lock"
 
 // ErrHoldsData reports a workspace that a restore would replace.
-var ErrHoldsData = errors.New("the workspace holds data; give --force to replace it and keep the old one beside it")
+var ErrHoldsData = errors.New("the workspace holds data")
 
 // RestoreOptions adjusts [Workspace.Restore].
 type RestoreOptions struct {
 	Force bool      // replace a workspace that holds data
 	Now   time.Time // goes into the name under which that one is kept
+	// Passphrase is asked if the backup is encrypted.
+	Passphrase func() (string, error)
 	// Check, if set, can refuse the unpacked workspace before it is put in place.
 	Check func(*Workspace) error
 }
 
-// Restore makes the workspace what [Workspace.Backup] wrote. It unpacks and
+// Restore makes the workspace what a backup, plain or encrypted, holds. It unpacks and
 // checks the whole archive beside the workspace, and then exchanges the two
 // folders. kept is where the old workspace now is, if it held data.
 func (w *Workspace) Restore(ctx context.Context, archive io.Reader, options RestoreOptions) (contents Contents, kept string, err error) {
 	if !options.Force && w.HoldsData() {
-		return contents, "", ErrHoldsData
+		return contents, "", cmp.Or(ctx.Err(), ErrHoldsData)
+	}
+	if archive, err = decrypted(archive, options.Passphrase); err != nil {
+		return contents, "", err
 	}
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return contents, "", err

@@ -2,10 +2,7 @@ package desk
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -16,8 +13,6 @@ import (
 
 	"github.com/trustbench/trustbench/ui/widgets"
 )
-
-const lastFolderKey = "desk.folder"
 
 // dialogWidth grows with the text, as in presentation mode.
 func dialogWidth() float32 { return 44 * theme.TextSize() }
@@ -74,53 +69,4 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 		d.paragraph(fmt.Sprintf(lang.L("Your changes to %s will be lost unless you save them."), widgets.Excerpt(editor.DocumentName(), 200))),
 		widgets.PlainButton(lang.L("Discard"), func() { editor.Discard(); then() }),
 		widgets.PlainButton(lang.L("Save"), func() { editor.Save(then) }).AsPrimary()))
-}
-
-// lastFolder is where the user last chose a file, if that still exists, or else the working folder.
-func (d *Desk) lastFolder() string {
-	if d.InLesson() {
-		return "."
-	}
-	last := d.Prefs.String(lastFolderKey)
-	if info, err := d.Env.Files.Stat(last); err != nil || !info.IsDir() {
-		last, _ = filepath.Abs(".")
-	}
-	return last
-}
-
-// ChooseTarget asks where to save a file, and asks again before one would be
-// replaced; the caller may then overwrite. It stands in for Fyne's save dialog,
-// which empties the chosen file before anything is written.
-func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
-	folder, name := widgets.NewEntry(d.lastFolder()), widgets.NewEntry(suggested)
-	name.Validator = func(s string) error {
-		if strings.TrimSpace(s) == "" {
-			return errors.New(lang.L("give the file a name"))
-		}
-		return nil
-	}
-	browse := widgets.PlainButton("", func() { d.ChooseFolder(folder.SetText) })
-	browse.Icon = theme.FolderOpenIcon()
-	widgets.ShowForm(d.Window, title, lang.L("Save"), dialogWidth(), func() {
-		path := inFolder(inFolder(d.lastFolder(), folder.Text), name.Text)
-		if filepath.Ext(path) == "" {
-			path += filepath.Ext(suggested)
-		}
-		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
-		d.confirmReplace(path, chosen, func() { d.ChooseTarget(title, filepath.Base(path), chosen) })
-	}, widget.NewFormItem(lang.L("Name"), name), widget.NewFormItem(lang.L("Folder"), container.NewBorder(nil, nil, nil, browse, folder)))
-}
-
-func (d *Desk) confirmReplace(path string, chosen func(path string), declined func()) {
-	if _, err := d.Env.Files.Lstat(path); err != nil {
-		chosen(path)
-		return
-	}
-	d.Ask(path+" "+lang.L("exists already."), lang.L("Replace"), func(yes bool) {
-		if yes {
-			chosen(path)
-		} else {
-			declined()
-		}
-	})
 }

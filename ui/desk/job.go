@@ -66,6 +66,7 @@ func (d *Desk) Work(what string, work func(context.Context, *action.Env) error, 
 		declined = !d.askFromJob(ctx, question)
 		return !declined
 	}
+	env.Passphrase = func(isNew bool) (string, error) { return d.passphraseFromJob(ctx, isNew) }
 	d.jobs = append(d.jobs, job)
 	d.OnJobs()
 	go func() {

@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/desk/drafts"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -26,6 +27,8 @@ type Editor struct {
 	onApply func(path string, r *rules.Rules)
 	doc     *document
 	opening desk.Errand
+	drafts  *drafts.Keeper // nil in a lesson
+	drafted *string        // the text that it was last given, if that is unsaved
 
 	content fyne.CanvasObject
 	title   *widget.Label
@@ -105,4 +108,5 @@ func (e *Editor) show() {
 	e.verdict.SetText(verdict)
 	e.apply.DisableBecause(obstacle)
 	e.sheet.show(e.doc.text, wrongLine)
+	e.followDraft()
 }

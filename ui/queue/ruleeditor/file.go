@@ -15,6 +15,8 @@ import (
 // Folder is where the workspace keeps rules that have no file of their own.
 const Folder = "rules"
 
+const extension = ".toml"
+
 // New implements [desk.Editor]: it starts again from the example.
 func (e *Editor) New() {
 	e.desk.AskToSave(e, func() {
@@ -25,7 +27,7 @@ func (e *Editor) New() {
 }
 
 // Browse implements [desk.Opener].
-func (e *Editor) Browse() { e.desk.ChooseFile([]string{".toml"}, e.Open) }
+func (e *Editor) Browse() { e.desk.ChooseFile([]string{extension}, e.Open) }
 
 // Open implements [desk.Opener]. It shows a file once nothing unsaved would be
 // lost, and applies nothing. A file with a fault is shown too, to be corrected.
@@ -68,9 +70,6 @@ func (e *Editor) DocumentName() string {
 	}
 	return filepath.Base(e.doc.path)
 }
-
-// Discard implements [desk.Editor]. Unsaved rules are kept nowhere, so there is nothing to delete.
-func (e *Editor) Discard() {}
 
 // Save implements [desk.Editor].
 func (e *Editor) Save(saved func()) {
@@ -116,7 +115,7 @@ func (e *Editor) Apply() {
 		if onDisk, err := read(env.Files, path); err == nil && onDisk.text == text {
 			return nil
 		}
-		path, err = files.Keep(env.Files, folder, ".toml", []byte(text))
+		path, err = files.Keep(env.Files, folder, extension, []byte(text))
 		return err
 	}, func(err error) {
 		if err == nil {

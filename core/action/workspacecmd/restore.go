@@ -1,0 +1,110 @@
+package workspacecmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/workspace"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// Restore is workspace restore.
+type Restore struct {
+	File  string `arg:"" path:"in" help:"A file that workspace backup wrote. Its passphrase is asked for, or is in TRUSTBENCH_PASSPHRASE."`
+	Force bool   `help:"Replace a workspace that holds data, and keep that one beside it."`
+}
+
+// Restored is the result of workspace restore.
+type Restored struct {
+	Workspace string `json:"workspace"`
+	workspace.Contents
+	Kept string `json:"kept,omitempty"` // where the replaced workspace is
+	// Dropped counts the signed records that only the replaced workspace has. It
+	// is nil if that one's database cannot be read.
+	Dropped    *int   `json:"dropped"`
+	CannotSign string `json:"cannot_sign,omitempty"` // what is wrong with a private key of the backup
+}
+
+// Run implements [action.Action].
+func (r *Restore) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+	archive, err := env.Open(ctx, r.File, "Restoring")
+	if err != nil {
+		return nil, err
+	}
+	defer archive.Close()
+	result := &Restored{Workspace: env.Workspace.Dir()}
+	result.Contents, result.Kept, err = env.Workspace.Restore(ctx, archive, workspace.RestoreOptions{
+		Force: r.Force, Now: env.Now(),
+		Passphrase: func() (string, error) { return env.Passphrase(false) },
+		Check: func(staged *workspace.Workspace) error {
+			// With a damaged key it is restored all the same, as it may be the ledger's only copy.
+			cannotSign, err := check(ctx, staged)
+			if cannotSign != nil {
+				result.CannotSign = cannotSign.Error()
+			}
+			return blameBackup(err)
+		},
+	})
+	switch {
+	case errors.Is(err, workspace.ErrHoldsData):
+		return nil, fmt.Errorf("%s: %w; give --force to replace it and keep the old one beside it", env.Workspace.Dir(), err)
+	case errors.Is(err, workspace.ErrNoPassphrase):
+		return nil, fmt.Errorf("%s: %w: type it on a terminal, or set TRUSTBENCH_PASSPHRASE", r.File, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", r.File, err)
+	}
+	// The restore is done, so the user is told of it even after Ctrl-C.
+	if count, err := dropped(context.WithoutCancel(ctx), result.Kept, env.Workspace); err == nil {
+		result.Dropped = &count
+	}
+	return result, nil
+}
+
+// blameBackup drops the advice to restore a backup from a fault that is in one.
+func blameBackup(err error) error {
+	if broken, ok := errors.AsType[*provenance.BrokenError](err); ok {
+		return fmt.Errorf("%w (%s)", workspace.ErrDamagedBackup, broken.Detail)
+	}
+	if file, ok := errors.AsType[*provenance.DamagedFileError](err); ok {
+		return fmt.Errorf("%w (in its %s)", workspace.ErrDamagedBackup, file.Name)
+	}
+	return err
+}
+
+// dropped counts the records of the workspace in the folder kept, if any, that restored lacks.
+func dropped(ctx context.Context, kept string, restored *workspace.Workspace) (int, error) {
+	if kept == "" {
+		return 0, nil
+	}
+	old, err := workspace.At(kept)
+	if err != nil || !old.DB().Exists() {
+		return 0, err
+	}
+	return ledgerOf(old).RecordsNotIn(ctx, ledgerOf(restored))
+}
+
+// View implements [action.Result].
+func (r *Restored) View() action.View {
+	view := action.View{Sentence: "Restored " + describe(r.Contents) + " to " + action.Printable(r.Workspace) + "."}
+	if r.CannotSign != "" {
+		view.Failed = true
+		view.Sentence += " It cannot sign."
+		view.Notes = append(view.Notes, "In this backup, "+action.Printable(r.CannotSign)+".")
+	}
+	switch {
+	case r.Kept == "":
+	case r.Dropped == nil:
+		view.Notes = append(view.Notes, "The old database cannot be read, so it may hold records that the backup lacks.")
+	case *r.Dropped == 0:
+		view.Notes = append(view.Notes, "The backup holds every signed record of the old workspace.")
+	default:
+		view.Sentence += " That drops " + action.Count(*r.Dropped, "signed record") + " that the backup lacks."
+	}
+	if r.Kept != "" {
+		view.Notes = append(view.Notes, "The workspace that was there is kept in "+action.Printable(r.Kept)+".")
+	}
+	view.Notes = append(view.Notes, "If a tracked folder is now at another path, say so with: dna attach OLD NEW")
+	return view
+}
