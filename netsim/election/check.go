@@ -17,7 +17,7 @@ func (n *Node) judge(l *link, r *Report) (why Ground, ok bool) {
 	if n.protocol.Rules == Unchecked {
 		return 0, true
 	}
-	m := r.remembered()
+	m := n.memoOf(&r.Statement)
 	if !m.recomputed || m.follows != l.report {
 		m.recomputed, m.follows = true, l.report
 		m.sound, m.whole = n.recompute(r, l.report), r.countsAsMany(l.report)
@@ -67,7 +67,7 @@ func (n *Node) hasEvidence(r, previous *Report) bool {
 
 // isGenuine reports whether s is well formed and signed by its author.
 func (n *Node) isGenuine(s *Statement) bool {
-	m := s.remembered()
+	m := n.memoOf(s)
 	if !m.verified {
 		m.verified, m.genuine = true, s.wellFormed() && n.verify(s.Author, s.AppendContent(n.content), s.Signature)
 	}
@@ -118,10 +118,14 @@ func (n *Node) believes(l *link, c *Claim) bool {
 		// Only a neighbour's claim for itself has anything to be held against.
 		return c.Candidate != l.id || l.round == RoundCentrality && c.matches(l.report.Figures)
 	default:
-		if c.checked != c {
-			c.checked, c.valid = c, n.isValid(c)
+		m := c.memo.usedBy(n.Host, c)
+		if m == nil {
+			return n.isValid(c)
 		}
-		return c.valid
+		if !m.verified {
+			m.verified, m.genuine = true, n.isValid(c)
+		}
+		return m.genuine
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 type Epoch uint32
 
 // Message is a [Hello], [Report], [Endorsement] or [Claim]. It is shared by
-// reference, and nobody changes it once it has been sent.
+// reference, also between goroutines, and nobody changes it once it has been sent.
 type Message interface {
 	Kind() Kind
 	epoch() Epoch
@@ -38,7 +38,7 @@ type Hello struct{ Epoch Epoch }
 // Statement is what a node says of itself in one round. It is signed apart
 // from its evidence, so that it can serve as evidence in the next round.
 type Statement struct {
-	memo memo // first, to share a cache line with what else each receiver reads
+	memo *ownMemo[Statement] // first, to share a cache line with what else each receiver reads
 
 	Figures   Figures
 	Epoch     Epoch
@@ -74,8 +74,7 @@ type Claim struct {
 	Endorsements []*Endorsement // by ascending endorser
 	Signature    Signature
 
-	checked *Claim // as in a [memo]
-	valid   bool
+	memo *ownMemo[Claim]
 }
 
 // Beats reports whether c ranks above other. Any claim beats nil.
@@ -104,24 +103,6 @@ func (h Hello) epoch() Epoch        { return h.Epoch }
 func (r *Report) epoch() Epoch      { return r.Epoch }
 func (e *Endorsement) epoch() Epoch { return e.Epoch }
 func (c *Claim) epoch() Epoch       { return c.Epoch }
-
-// memo remembers the checks of a statement and its report that are the same for
-// every receiver, or a hub's reports would be recomputed once per neighbour.
-type memo struct {
-	of      *Statement // so that an altered copy does not inherit the results
-	follows *Report    // the author's previous report, as given to the check of soundness
-
-	verified, genuine bool
-	recomputed, sound bool
-	whole             bool // the report counts every neighbour that the previous one did
-}
-
-func (s *Statement) remembered() *memo {
-	if s.memo.of != s {
-		s.memo = memo{of: s}
-	}
-	return &s.memo
-}
 
 // fixedContent is the most that is signed, a card aside: a header and a rating.
 const fixedContent = 37

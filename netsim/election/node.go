@@ -33,10 +33,12 @@ type Participant interface {
 }
 
 // Host is what the nodes that one goroutine drives have in common. They share its
-// scratch space, which therefore stays in the processor's cache.
+// scratch space, which therefore stays in the processor's cache, and the results of
+// their checks. Nodes on different goroutines need a host each.
 type Host struct {
 	protocol *Protocol
 	rate     func(NodeID) float64
+	foreign  map[*Statement]*memo // for the statements that no node of this host wrote
 
 	// For the call in progress.
 	now     Tick
@@ -46,7 +48,9 @@ type Host struct {
 
 // NewHost returns a host for nodes that follow p. rate gives the trust that
 // they have in a neighbour or in themselves.
-func NewHost(p *Protocol, rate func(NodeID) float64) *Host { return &Host{protocol: p, rate: rate} }
+func NewHost(p *Protocol, rate func(NodeID) float64) *Host {
+	return &Host{protocol: p, rate: rate, foreign: map[*Statement]*memo{}}
+}
 
 // Node is an honest [Participant] in an election. What every message needs
 // comes first, since a large run spends most of its time waiting for memory.
@@ -97,6 +101,7 @@ func NewNode(h *Host, id NodeID, keys Keys) Node {
 // driver may start one: if a message could, an attacker would do so for ever.
 func (n *Node) Start(now Tick, epoch Epoch, neighbours []NodeID) []Send {
 	n.Stop()
+	clear(n.foreign)
 	n.begin(now)
 	n.epoch, n.began, n.round, n.missing = epoch, now, RoundHello, len(neighbours)
 	n.links = make([]link, len(neighbours))

@@ -28,6 +28,17 @@ func DefaultSettings() Settings {
 	return Settings{Rules: Hardened, Tolerate: 1, Weights: DefaultWeights()}
 }
 
+// Check reports why no election can be held under s.
+func (s Settings) Check() error {
+	if s.Tolerate < 0 || s.Tolerate > topology.MaxNodes {
+		return fmt.Errorf("cannot tolerate %d captured nodes: choose from 0 to %d", s.Tolerate, topology.MaxNodes)
+	}
+	if s.Weights == (Weights{}) {
+		return errNoWeight
+	}
+	return nil
+}
+
 // MayStand reports whether an honest node with these figures becomes a candidate.
 func (s Settings) MayStand(f Figures) bool {
 	if s.Rules == Hardened {
@@ -55,11 +66,8 @@ type Member struct {
 
 // NewProtocol checks the settings and enters every node of g in the roster.
 func NewProtocol(g *topology.Graph, s Settings, maxDelay Tick) (*Protocol, error) {
-	if s.Tolerate < 0 || s.Tolerate > topology.MaxNodes {
-		return nil, fmt.Errorf("cannot tolerate %d captured nodes: choose from 0 to %d", s.Tolerate, topology.MaxNodes)
-	}
-	if s.Weights == (Weights{}) {
-		return nil, errNoWeight
+	if err := s.Check(); err != nil {
+		return nil, err
 	}
 	p := &Protocol{Settings: s, MaxDelay: maxDelay, Roster: make([]Member, g.Len())}
 	p.surveys.New = func() any { return newSurvey(len(p.Roster)) }

@@ -105,7 +105,7 @@ func (n *Node) advance() {
 }
 
 func (n *Node) nextReport() *Report {
-	r := &Report{Statement: Statement{Epoch: n.epoch, Author: n.id, Round: n.round}}
+	r := n.newReport(Statement{Epoch: n.epoch, Author: n.id, Round: n.round})
 	if n.round == RoundCard {
 		r.Card = make([]NodeID, 0, len(n.links))
 		for _, l := range n.links {

@@ -60,10 +60,10 @@ func (n *Node) openVote() {
 }
 
 func (n *Node) claim(trust float64) *Claim {
-	return &Claim{
+	return n.newClaim(Claim{
 		Epoch: n.epoch, Candidate: n.id, Figures: n.figures, Trust: trust,
 		Rank: n.protocol.Rank(n.id, trust, n.figures),
-	}
+	})
 }
 
 // announce sends the node's own claim at once, whatever its role.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -65,7 +66,7 @@ func (c Config) Check(g *topology.Graph) error {
 			return fmt.Errorf("there is no link between %q and %q to cut", g.Node(cut.A).ID, g.Node(cut.B).ID)
 		}
 	}
-	return checkAttacks(g, c.Attacks)
+	return cmp.Or(checkAttacks(g, c.Attacks), c.Settings.Check())
 }
 
 func checkAttacks(g *topology.Graph, attacks []Attack) error {
