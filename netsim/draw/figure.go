@@ -14,6 +14,7 @@ const (
 	saltire
 	exclamation
 	corners
+	dashedHoop
 )
 
 // The proportions of the figures, as shares of the radius. The shapes are
@@ -26,6 +27,7 @@ const (
 	exclamationStroke        = 0.16
 	stemTop, stemFoot, stop  = -0.5, 0.05, 0.52 // of the exclamation mark
 	cornerStart              = 0.5
+	hoopDashes               = 8     // and as many gaps
 	arrowSpread              = 0.424 // half of a head's width, to its length
 )
 
@@ -51,6 +53,10 @@ func (f figure) distance(p Point, r float64) float64 {
 		return max(p.Y, x*math.Sqrt(3)/2-p.Y/2) - triangleSide*r
 	case hoop:
 		return math.Abs(p.length()-r) - hoopStroke(r)
+	case dashedHoop:
+		const period = 2 * math.Pi / hoopDashes
+		along := math.Abs(math.Remainder(math.Atan2(p.Y, p.X), period)) // from the middle of a dash
+		return max(hoop.distance(p, r), r*(along-period/4))
 	case saltire:
 		return Point{x, y}.distanceTo(Point{}, Point{r, r}) - saltireStroke*r
 	case corners:

@@ -145,7 +145,7 @@ func (f *frame) locate() {
 		f.sides[i] = area.sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
-		case nodes[i].Marks&^(Pip|Corners) == 0:
+		case nodes[i].Marks&^(Pip|Corners|Dashes) == 0:
 			f.plain = append(f.plain, int32(i))
 		default:
 			f.marked = append(f.marked, int32(i))
@@ -157,6 +157,9 @@ func (f *frame) locate() {
 func (f *frame) node(n *Node, at Point, radius float64) {
 	fill := f.Inks[n.Colour]
 	if radius >= 3*f.Scale {
+		if n.Marks&Dashes != 0 {
+			f.paint(dashedHoop, at, 1.3*radius+3*f.Scale, f.Faint)
+		}
 		if n.Marks&Corners != 0 {
 			f.paint(corners, at, 1.2*radius+2*f.Scale, f.Text)
 		}

@@ -54,7 +54,7 @@ const (
 // Mark is a set of signs on a node. They differ in form as well as in colour.
 type Mark uint8
 
-// The marks. A node with any but Pip and Corners stands out: it is drawn on top,
+// The marks. A node with any but Pip, Corners and Dashes stands out: it is drawn on top,
 // never shrinks to a speck, and is the first to be labelled.
 const (
 	Ring     Mark = 1 << iota // a ring around the node
@@ -64,6 +64,7 @@ const (
 	Pip                       // a dot in its middle
 	Corners                   // the corners of a box around it
 	Raised                    // no sign, for a node whose shape and colour say enough
+	Dashes                    // a faint, dashed ring around it
 )
 
 // Link joins two nodes.

@@ -117,6 +117,9 @@ func (s *svg) paint(what figure, at Point, r float64, colour color.RGBA) {
 	case hoop:
 		s.printf(`<circle cx="%.1f" cy="%.1f" r="%.1f" fill="none" stroke="%s" stroke-width="%.1f"/>`,
 			at.X, at.Y, r, hex(colour), 2*hoopStroke(r))
+	case dashedHoop:
+		s.printf(`<circle cx="%.1f" cy="%.1f" r="%.1f" fill="none" stroke="%s" stroke-width="%.1f" stroke-dasharray="%.2f"/>`,
+			at.X, at.Y, r, hex(colour), 2*hoopStroke(r), math.Pi*r/hoopDashes)
 	case saltire:
 		s.stroke(colour, 2*saltireStroke*r, off(-1, -1), off(1, 1))
 		s.stroke(colour, 2*saltireStroke*r, off(-1, 1), off(1, -1))

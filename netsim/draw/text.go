@@ -69,10 +69,9 @@ func (t *lettering) write(on surface, text string, x, y int, colour color.RGBA) 
 
 // shorten cuts a text that would crowd out its neighbours.
 func shorten(text string) string {
-	const longest = 32
 	count := 0
 	for i := range text {
-		if count++; count > longest {
+		if count++; count > LongestLabel {
 			return text[:i] + "…"
 		}
 	}

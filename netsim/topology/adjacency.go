@@ -55,7 +55,8 @@ func (a *adjacency) find(i, j int32) (place int, found bool) {
 }
 
 // CountHops fills hops with each node's distance from root, or 0 if there is no
-// path, and returns how many nodes it reached. queue is empty scratch space.
+// path, and returns how many nodes it reached. queue is empty scratch space. If
+// it has room for them, it is left holding those nodes, nearest first.
 func (a *adjacency) CountHops(root int32, hops, queue []int32) (reached int) {
 	clear(hops)
 	queue = append(queue, root)

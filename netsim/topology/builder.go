@@ -27,6 +27,7 @@ type Builder struct {
 	links     []link
 	linkAttrs []attributed
 	attrs     []Attr
+	groups    []string
 	cleanup   Cleanup
 }
 
@@ -110,16 +111,32 @@ func (b *Builder) DropDirection(links int) { b.cleanup.Directed += links }
 
 // SkipLines records that so many lines of the source were passed over: titles,
 // and those that were comments or empty.
-func (b *Builder) SkipLines(titles, idle int) { b.cleanup.skipLines(titles, idle) }
+func (b *Builder) SkipLines(titles, idle int) {
+	b.cleanup.skipLines(titles, idle)
+	if titles > 0 {
+		b.PassOver(Titles)
+	}
+}
 
 // DoubtFirstLink records that the first link comes from a row that may be a header.
 func (b *Builder) DoubtFirstLink(row string) { b.cleanup.PossibleHeader = row }
+
+// DoubtIDs records that two ids may be one node, spelt in two ways. The first pair is kept.
+func (b *Builder) DoubtIDs(one, other string) {
+	if b.cleanup.Twins[0] == "" {
+		b.cleanup.Twins = [2]string{one, other}
+	}
+}
+
+// PassOver records that the source holds something that the graph will not.
+func (b *Builder) PassOver(f Feature) { b.cleanup.PassedOver |= f }
 
 // AddAttrs adds attributes of the network as a whole.
 func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) }
 
 // Graph returns what has been built, and leaves b empty.
 func (b *Builder) Graph() *Graph {
+	b.dropGroups()
 	g := &Graph{adjacency: newAdjacency(len(b.ids), b.links), ids: b.ids, index: b.index, attrs: b.attrs, cleanup: b.cleanup}
 	if b.described != nil {
 		g.nodes = extended(b.described, len(b.ids))

@@ -29,23 +29,6 @@ type link struct{ a, b int32 }
 
 func linkOf(a, b int32) link { return link{min(a, b), max(a, b)} }
 
-// Cleanup counts what it took to make a simple, undirected graph of a file.
-type Cleanup struct {
-	SelfLoops  int // links from a node to itself, dropped
-	Duplicates int // further links between the same two nodes, merged
-	Directed   int // links whose direction was dropped
-	Titles     int // lines of a table taken for a title or a stray header
-	IdleLines  int // comments and empty lines of a table
-	// PossibleHeader quotes a first row of words that was read as a link, though
-	// no other link touches either of its ends.
-	PossibleHeader string
-}
-
-func (c *Cleanup) skipLines(titles, idle int) {
-	c.Titles += titles
-	c.IdleLines += idle
-}
-
 // Len returns the number of nodes.
 func (g *Graph) Len() int { return len(g.ids) }
 
@@ -55,6 +38,16 @@ func (g *Graph) Node(i int32) Node {
 		return NewNode(g.ids[i])
 	}
 	return g.nodes[i]
+}
+
+// Placed counts the nodes that have a position.
+func (g *Graph) Placed() (count int) {
+	for i := range g.nodes {
+		if g.nodes[i].Placed {
+			count++
+		}
+	}
+	return count
 }
 
 // copyNodes returns all the nodes, in a slice that the caller may change.
@@ -102,6 +95,18 @@ func (g *Graph) WithPositions(positions []Point) *Graph {
 		placed.nodes[i] = n.At(positions[i])
 	}
 	return &placed
+}
+
+// WithSketch returns a copy of g in which each node that has no position is drawn at positions[i].
+func (g *Graph) WithSketch(positions []Point) *Graph {
+	drawn := *g
+	drawn.nodes = g.copyNodes()
+	for i := range drawn.nodes {
+		if n := &drawn.nodes[i]; !n.Placed {
+			n.Pos, n.Sketched = positions[i], true
+		}
+	}
+	return &drawn
 }
 
 // Components returns the nodes of each connected component in ascending order.

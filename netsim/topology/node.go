@@ -19,9 +19,10 @@ type Node struct {
 	Label     string  // what is shown in place of ID, if not empty
 	Trust     float64 // the rating that an honest neighbour gives it, 0 to 1
 	Resources float64 // its capacity to lead, 0 to 1
-	Pos       Point   // meaningful only if Placed
-	Placed    bool
-	Attrs     []Attr // shared between copies: replace it, never write into it
+	Pos       Point   // meaningful only if Placed or Sketched
+	Placed    bool    // Pos is where the node is
+	Sketched  bool    // Pos was made up in order to draw the node, so it links nothing and is not saved
+	Attrs     []Attr  // shared between copies: replace it, never write into it
 }
 
 // NewNode returns an unplaced node with the default ratings.
@@ -34,7 +35,7 @@ func (n Node) Name() string { return cmp.Or(n.Label, n.ID) }
 
 // At returns n placed at p.
 func (n Node) At(p Point) Node {
-	n.Pos, n.Placed = p, true
+	n.Pos, n.Placed, n.Sketched = p, true, false
 	return n
 }
 

@@ -208,9 +208,9 @@ func compareSentence(endings []ending) string {
 	attacked := len(endings[0].result.Config.Attacks) > 0
 	switch same := a == b && b == c; {
 	case attacked && same:
-		return fmt.Sprintf(lang.L("The vote is %s under all three sets of rules."), a)
+		return fmt.Sprintf(lang.L("Against this attack, the vote is %s under all three sets of rules."), a)
 	case attacked:
-		return fmt.Sprintf(lang.L("The vote is %s when unchecked, %s under the paper's rules, and %s when hardened."), a, b, c)
+		return fmt.Sprintf(lang.L("Against this attack, the vote is %s when unchecked, %s under the paper's rules, and %s when hardened."), a, b, c)
 	case same:
 		return fmt.Sprintf(lang.L("With no attacker, %s leads under all three sets of rules."), a)
 	default:

@@ -105,8 +105,8 @@ func (in *inspector) showNode(m *model, i int32) {
 		in.trust.SetText(formatShare(node.Trust))
 		in.resources.SetText(formatShare(node.Resources))
 	}
-	in.heading.SetText(fmt.Sprintf(lang.L("Node %.60s"), action.Printable(node.ID)))
-	say(in.standing, sentences(allegianceOf(m, i), accusationOf(m, i)))
+	in.heading.SetText(fmt.Sprintf(lang.L("Node %s"), widgets.Excerpt(node.ID, 60)))
+	say(in.standing, sentences(allegianceOf(m, i), accusationOf(m, i), placeOf(node)))
 	scored := !m.killed(i) && !m.stale
 	if setVisible(in.living, scored); !scored {
 		return

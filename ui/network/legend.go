@@ -78,6 +78,7 @@ func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 	}
 	for _, key := range []draw.Node{
 		{Marks: draw.Corners, Label: lang.L("Cut vertex")},
+		{Marks: draw.Dashes, Label: lang.L("No position")},
 		{Marks: draw.Ring, Label: lang.L("Leader")},
 		{Marks: draw.Warning, Label: lang.L("Flagged")},
 		{Marks: draw.Cross, Label: lang.L("Killed")},
@@ -108,7 +109,7 @@ func legendKeys(m *model) []draw.Node {
 	}
 	for i, candidate := range m.playback.colours {
 		if candidate != election.Nobody {
-			backed[draw.Series(i)] = fmt.Sprintf("%.11s", m.name(candidate))
+			backed[draw.Series(i)] = m.shortName(candidate, inLegend)
 		}
 	}
 	return used.keys(backed)

@@ -187,7 +187,7 @@ func TestCompareShowsWhichRulesAnAttackBeats(t *testing.T) {
 	s := sit(t)
 	s.harm(capture, "r1")
 	s.press(s.toolbar.views[comparing])
-	if want := "The vote is stolen when unchecked, stolen under the paper's rules, and held when hardened."; s.headline.Text() != want {
+	if want := "Against this attack, the vote is stolen when unchecked, stolen under the paper's rules, and held when hardened."; s.headline.Text() != want {
 		t.Fatalf("the headline is %q; errors: %v", s.headline.Text(), s.d.Errors)
 	}
 	for i, want := range []draw.Colour{phantomColour, phantomColour, draw.Blue} {
@@ -203,7 +203,7 @@ func TestCompareShowsWhichRulesAnAttackBeats(t *testing.T) {
 func TestTheNodesToProtectFollowTheControls(t *testing.T) {
 	s := sit(t)
 	s.show("net rank sample:chain --rules paper --attack alter --seed 3")
-	s.settings.attack.SetSelected("drop")
+	s.panels.protect.attack.SetSelected("drop")
 	s.d.Settle()
 	s.ran("net rank --rules=paper --seed=3 --attack=drop -- sample:chain")
 	first := s.last.Result.(*netcmd.RankResult).Nodes[0]

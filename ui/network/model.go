@@ -2,7 +2,6 @@ package network
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -22,6 +21,8 @@ type model struct {
 	plan     plan
 	scene    *draw.Scene
 	selected editor.Selection
+	// shortNames holds every node's name, by the length that it is cut to.
+	shortNames map[int][]string
 
 	*analysis
 	remains *topology.Graph // what the analysis is of, if kills or cuts have changed the network
@@ -33,7 +34,7 @@ type model struct {
 }
 
 // newModel does all the work that grows with the network, so that it can be
-// called in the background. Every node of g must be placed.
+// called in the background. Every node of g must be placed or sketched.
 func newModel(g *topology.Graph, settings election.Settings) *model {
 	m := &model{network: g, settings: settings}
 	m.analyse()
@@ -81,14 +82,9 @@ func (m *model) attackOf(i int32) (kind attack.Kind, captured bool) {
 
 func (m *model) due(d disturbance) bool { return m.playback == nil || d.at <= m.now() }
 
-// name is what the user knows a node or a phantom by.
-func (m *model) name(i election.NodeID) string { return nameIn(m.network, i) }
-
-func nameIn(g *topology.Graph, i election.NodeID) string {
-	if election.IsPhantom(g, i) {
-		return action.Printable(election.Name(g, i))
-	}
-	return fmt.Sprintf("%.40s", action.Printable(g.Node(i).Name()))
+// losses lists the kills and cuts that the drawing shows.
+func (m *model) losses() plan {
+	return slices.DeleteFunc(slices.Clone(m.plan), func(d disturbance) bool { return d.harm == capture || !m.due(d) })
 }
 
 // voidResults drops what was found under other settings, or of another network.

@@ -132,7 +132,7 @@ func (p *bridgesPage) show(m *model) {
 	p.table.Set(action.NewTable("", columns, loads, func(l load) []string { return []string{nameIn(g, l.node), action.Figure(l.claims)} }))
 	bars := chart.Chart{Title: lang.L("The busiest bridges"), Y: chart.Axis{Label: lang.L("Claims"), Max: 1}, Series: []chart.Series{{Style: chart.Bars}}}
 	for i, l := range loads[:min(len(loads), mostBars)] {
-		bars.Categories = append(bars.Categories, fmt.Sprintf("%.7s", nameIn(g, l.node)))
+		bars.Categories = append(bars.Categories, m.shortName(l.node, underBar))
 		bars.Series[0].Points = append(bars.Series[0].Points, chart.Point{X: float64(i), Y: float64(l.claims)})
 	}
 	p.bars.Set(bars)

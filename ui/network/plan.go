@@ -44,6 +44,14 @@ func (d disturbance) flag() string {
 	}
 }
 
+// lossFlag writes a kill or a cut as a flag of net rank, which knows no ticks.
+func (d disturbance) lossFlag() string {
+	if d.harm == cut {
+		return fmt.Sprintf("--cut=%s,%s", d.node, d.other)
+	}
+	return "--kill=" + d.node
+}
+
 func (d disturbance) repeats(e disturbance) bool {
 	return d.harm == e.harm && (d.node == e.node && d.other == e.other || d.node == e.other && d.other == e.node)
 }

@@ -1,7 +1,7 @@
 package network
 
 import (
-	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -10,18 +10,22 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// protectPage shows the result of net rank.
+// protectPage shows the result of net rank for the network on show, which is
+// without the nodes and links that have been killed and cut.
 type protectPage struct {
-	all   fyne.CanvasObject
-	offer fyne.CanvasObject // in place of the table, until there is a result
-	rank  *widgets.Button
-	table *widgets.Table
+	all    fyne.CanvasObject
+	offer  fyne.CanvasObject // in place of the table, until there is a result
+	rank   *widgets.Button
+	attack *widgets.Select // every kind, and then each
+	table  *widgets.Table
 
 	problem func() string
 	shown   *netcmd.RankResult
+	losses  plan // those of the result that is shown or on its way
 }
 
 func newProtectPage(t *Tab) *protectPage {
@@ -29,12 +33,15 @@ func newProtectPage(t *Tab) *protectPage {
 	p.rank = widgets.NewButton(t.desk.Status, lang.L("Find the nodes to protect"), nil,
 		lang.L("Rank the nodes by what their loss costs, and give each a turn as the attacker."), t.rank)
 	p.offer = container.NewCenter(p.rank)
+	p.attack = widgets.NewSelect(append([]string{lang.L("every attack")}, namesOf(attack.Kinds())...), nil)
+	p.attack.Selected, p.attack.PlaceHolder = p.attack.Options[0], p.attack.Options[0] // the second sets the width
+	p.attack.OnChanged = func(string) { t.rankAgain() }
 	p.table.OnRow = func(row int) {
 		if i, ok := t.Graph().Index(p.shown.Nodes[row].ID); ok {
 			t.Reveal(i)
 		}
 	}
-	p.all = container.NewStack(p.table, p.offer)
+	p.all = container.NewBorder(nil, nil, nil, container.NewVBox(p.attack), container.NewStack(p.table, p.offer))
 	return p
 }
 
@@ -50,9 +57,27 @@ func (p *protectPage) show(m *model) {
 	var table action.Table
 	if p.shown = m.protect; p.shown != nil && len(p.shown.Nodes) > 0 {
 		table = p.shown.View().Tables[0]
-		table.Columns[len(table.Columns)-1].Name += fmt.Sprintf(" (%s)", p.shown.Attack)
 	}
 	p.table.Set(table)
+}
+
+// set chooses the attack of a result, and tells nobody.
+func (p *protectPage) set(kind *attack.Kind) {
+	if kind == nil {
+		preset(p.attack, p.attack.Options[0])
+	} else {
+		preset(p.attack, kind.String())
+	}
+}
+
+func (p *protectPage) flags() (flags []string) {
+	if p.attack.SelectedIndex() > 0 {
+		flags = append(flags, "--attack="+p.attack.Selected)
+	}
+	for _, d := range p.losses {
+		flags = append(flags, d.lossFlag())
+	}
+	return flags
 }
 
 // turned follows the user to another page. The nodes to protect are found at first sight.
@@ -70,19 +95,33 @@ func (t *Tab) turned() {
 	t.refreshLive()
 }
 
-// attackChosen follows a new choice of attack, which the nodes to protect depend on.
-func (t *Tab) attackChosen() {
+// followLosses drops the nodes to protect once the drawing shows other kills or
+// cuts than they were found for, as it does when the timeline passes one.
+func (t *Tab) followLosses() {
+	if p, now := t.panels.protect, t.model.losses(); !slices.Equal(p.losses, now) {
+		p.losses = now
+		t.rankAgain()
+	}
+}
+
+// rankAgain drops the nodes to protect, and finds them anew if their page is in sight.
+func (t *Tab) rankAgain() {
+	m, p := t.model, t.panels.protect
 	t.protecting.Abandon()
-	t.model.protect, t.model.told = nil, nil
-	t.refresh()
-	t.turned()
+	if m.protect != nil {
+		m.protect, m.told = nil, nil
+	}
+	t.refreshLive()
+	if t.panels.front == p && t.view == watching && t.problem() == "" {
+		t.rank()
+	}
 }
 
 // rank runs net rank with the chosen rules and attack.
 func (t *Tab) rank() {
 	g := t.model.network
-	flags := append(t.settings.trialFlags(t.settings.chosenRules()), "--attack="+t.settings.attack.kind().String())
-	t.submit(&t.protecting, "rank", append(flags, t.settings.weightFlags()...), func(o command.Outcome, _ string) {
+	flags := slices.Concat(t.settings.trialFlags(t.settings.chosenRules()), t.panels.protect.flags(), t.settings.weightFlags())
+	t.submit(&t.protecting, "rank", flags, func(o command.Outcome, _ string) {
 		if result, ok := o.Result.(*netcmd.RankResult); ok && sameVote(g, t.model.network) {
 			t.model.protect = result
 			t.turned()
@@ -90,8 +129,10 @@ func (t *Tab) rank() {
 	})
 }
 
+// showProtect gives the headline a tick only if no attack by any one node breaks the vote.
 func (t *Tab) showProtect(result *netcmd.RankResult) {
 	view := result.View()
+	view.Failed = !result.Clear()
 	if t.model.protect = result; !t.playing {
 		t.model.told = &view
 	}

@@ -42,6 +42,7 @@ func (t *Tab) refresh() {
 // refreshLive updates the words and charts that change as an election goes on.
 func (t *Tab) refreshLive() {
 	t.refreshed = time.Now()
+	t.followLosses()
 	t.inspector.show(t.model)
 	t.panels.front.show(t.model)
 	t.legend.show(legendKeys(t.model))

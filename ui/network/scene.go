@@ -19,7 +19,7 @@ const mostDots = 20_000
 
 // sketch makes a new scene for the graph.
 func (m *model) sketch() {
-	m.scene = picture.Sketch(m.network)
+	m.scene, m.shortNames = picture.Sketch(m.network), nil
 	m.paint()
 }
 
@@ -30,9 +30,9 @@ func (m *model) paint() {
 	}
 	for i := range m.scene.Nodes {
 		n := &m.scene.Nodes[i]
-		n.Shape, n.Colour, n.Marks, n.Caption = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, 0, ""
+		n.Shape, n.Colour, n.Marks, n.Caption = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, n.Marks&draw.Dashes, ""
 		if m.cutOff[i] > 0 {
-			n.Marks = draw.Corners
+			n.Marks |= draw.Corners
 		}
 	}
 	m.paintLinks()

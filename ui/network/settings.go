@@ -27,7 +27,7 @@ type settings struct {
 	content fyne.CanvasObject
 
 	rules                         *widgets.Select // in the order of election.Rules
-	attack                        attackSelect    // of the next capture, and of net rank
+	attack                        attackSelect    // of the next capture
 	aboutRules, aboutAttack       *widget.Label
 	tolerate, loss, seed, weights *widgets.Field
 	tcp                           *widgets.Check
@@ -47,7 +47,7 @@ func newSettings(t *Tab) *settings {
 	setVisible(s.tcp, !t.desk.InLesson()) // a lesson has no sockets
 
 	s.rules.OnChanged = func(string) { t.settingsChanged() }
-	s.attack.OnChanged = func(string) { t.attackChosen() }
+	s.attack.OnChanged = func(string) { t.refresh() }
 	s.tcp.OnChanged = func(bool) { t.settingsChanged() }
 	for _, field := range s.fields() {
 		field.OnChanged = t.settingsChanged

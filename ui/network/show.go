@@ -32,9 +32,8 @@ func (t *Tab) Show(o command.Outcome) {
 			t.watch(voteOf(result), election.Never, false)
 		})
 	case *netcmd.RankResult:
-		rank := o.Action.(*netcmd.Rank)
-		t.present(result.Graph, rank.Source, configOf(rank.Trials, rank.Weights), func() {
-			preset(t.settings.attack.Select, rank.Attack.String())
+		t.present(result.Graph, o.Action.(*netcmd.Rank).Source, result.Config, func() {
+			t.panels.protect.set(result.Attack)
 			t.showProtect(result)
 		})
 	case *netcmd.SweepResult:
@@ -55,12 +54,13 @@ func (t *Tab) Show(o command.Outcome) {
 
 // present shows a network with the controls set to a config, and calls then.
 func (t *Tab) present(g *topology.Graph, source netcmd.Source, config sim.Config, then func()) {
-	if source.Radius != 0 || source.Ratings != "" {
+	if source.Radius != 0 || source.Ratings != "" || source.ExactIDs {
 		source.File = "" // alone, it holds another network
 	}
 	t.Load(g, source.File, func() {
 		t.settings.set(config)
 		t.model.plan = planOf(config, g)
+		t.panels.protect.losses = t.model.losses() // a result that is handed over starts no command
 		t.sidebar.SelectIndex(electionPage)
 		t.settingsChanged()
 		then()

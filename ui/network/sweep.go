@@ -122,6 +122,7 @@ func (s *sweep) show(r *netcmd.SweepResult) {
 		return
 	}
 	s.view = new(r.View())
+	s.view.Failed = slices.ContainsFunc(r.Rows, func(row netcmd.SweepRow) bool { return row.Stolen+row.Split > 0 })
 	for i := range min(len(s.charts), len(s.view.Charts)) {
 		s.charts[i].Set(s.view.Charts[i])
 	}

@@ -161,6 +161,7 @@ func (t *Tab) adopt(m *model) {
 	t.comparison.clear()
 	m.configure(t.settings.config().Settings)
 	t.model, t.view, t.armed, t.playing = m, watching, noHarm, false
+	t.panels.protect.losses = nil
 }
 
 // changed follows an edit, or a new selection or tool. A new selection is explained at once.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // handicapOf says what keeps a node from leading, if anything does.
@@ -75,6 +76,11 @@ func accusationOf(m *model, i int32) string {
 // strandingOf says what the network would lose with a cut vertex.
 func strandingOf(m *model, i int32) string {
 	return unless(m.cutOff[i] == 0, fmt.Sprintf(lang.L("It is a cut vertex: its loss would strand %s."), action.Count(m.cutOff[i], "node")))
+}
+
+// placeOf says so if a node's position is made up.
+func placeOf(n topology.Node) string {
+	return unless(n.Placed, lang.L("It has no position. This place is for the drawing only, until you move it."))
 }
 
 // queueOf says what an honest node is doing with claims: its queue and its slot.

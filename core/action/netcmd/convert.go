@@ -1,7 +1,6 @@
 package netcmd
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -29,7 +28,7 @@ type ConvertResult struct {
 	Out   string `json:"out"`
 	Nodes int    `json:"nodes"`
 	Links int    `json:"links"`
-	// LeftOut names what the format does not hold as it was, such as "positions".
+	// LeftOut names what the input held and the output does not hold as it was, such as "ports".
 	LeftOut []string `json:"left_out,omitempty"`
 
 	notes []string
@@ -41,11 +40,25 @@ func (c *Convert) Run(ctx context.Context, env *action.Env) (action.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	r := &ConvertResult{notes: CleanupNotes(g)}
+	if err := c.keepInputs(env, g); err != nil {
+		return nil, err
+	}
+	r := &ConvertResult{notes: readingNotes(g)}
 	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+// keepInputs refuses to write over a file that was read, if that would lose any of it.
+func (c *Convert) keepInputs(env *action.Env, g *topology.Graph) error {
+	if SameFile(env, c.Ratings, c.Out) {
+		return &LossError{File: c.Out, Lost: []string{"ratings"}}
+	}
+	if SameFile(env, c.File, c.Out) {
+		return CheckRewrite(c.Out, g)
+	}
+	return nil
 }
 
 // save exports g to the file out, and records in r what was written.
@@ -55,34 +68,19 @@ func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.G
 	err := files.Save(env.Files, out, files.SaveOptions{Overwrite: overwrite}, func(w io.Writer) error {
 		return Export(ctx, out, w, g)
 	})
-	if err == nil && pictureWriter(out) == nil {
-		r.LeftOut, err = LeftOut(ctx, env, out, g)
+	if err != nil || IsPicture(out) {
+		return err
 	}
+	unfit, err := LeftOut(ctx, env, out, g)
+	if len(unfit) > 0 {
+		r.notes = append(r.notes, fmt.Sprintf("This format leaves out or alters: %s. GraphML keeps these.", strings.Join(unfit, ", ")))
+	}
+	r.LeftOut = append(unfit, g.Cleanup().Lost()...)
 	return err
 }
 
-// LeftOut names what a file that was just written from g does not hold as g has
-// it. It finds out by reading back the file, or a specimen of g in the same format.
-func LeftOut(ctx context.Context, env *action.Env, name string, g *topology.Graph) ([]string, error) {
-	if strings.EqualFold(filepath.Ext(name), ".graphml") {
-		return nil, nil // it holds every network
-	}
-	specimen := format.Specimen(g)
-	back, err := readGraphFile(ctx, env, name, func(file io.Reader) (*topology.Graph, error) {
-		if specimen == g {
-			return format.Read(name, file)
-		}
-		var text bytes.Buffer
-		if err := format.Write(name, &text, specimen); err != nil {
-			return nil, err
-		}
-		return format.Read(name, &text)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("the file was written, but cannot be read back: %w", err)
-	}
-	return format.LeftOut(specimen, back), nil
-}
+// IsPicture reports whether name is that of a picture, which cannot be read back.
+func IsPicture(name string) bool { return pictureWriter(name) != nil }
 
 // pictureWriter returns nil unless name is that of a picture.
 func pictureWriter(name string) func(io.Writer, *draw.Scene) error {
@@ -114,12 +112,8 @@ func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) er
 
 // View implements [action.Result].
 func (r *ConvertResult) View() action.View {
-	view := action.View{
+	return action.View{
 		Sentence: fmt.Sprintf("Wrote %s and %s to %s.", action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), r.Out),
 		Notes:    slices.Clone(r.notes),
 	}
-	if len(r.LeftOut) > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("This format leaves out or alters: %s. GraphML keeps everything.", strings.Join(r.LeftOut, ", ")))
-	}
-	return view
 }

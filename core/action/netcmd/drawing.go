@@ -22,6 +22,9 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 		return []action.Drawing{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
 			action.Count(mostDrawnNodes, "node"), action.Count(mostDrawnLinks, "link"))}}
 	}
+	if placed := g.Placed(); placed > 0 && placed < g.Len() {
+		legend = "A node in a dashed ring has no position of its own. " + legend
+	}
 	return []action.Drawing{{
 		Title: title, Legend: "A circle is a core node, a square an edge node and a diamond a bridge. " + legend,
 		Scene: func(ctx context.Context) (*draw.Scene, error) {

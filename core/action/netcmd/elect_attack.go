@@ -53,7 +53,7 @@ func (r *ElectResult) verdictSentence() string {
 		vote += " in a component of " + action.Count(c.Nodes, "node")
 	}
 	if r.Verdict == election.Held {
-		return "The vote held. " + r.leaderSentence()
+		return "The vote held against this attack. " + r.leaderSentence()
 	}
 	if c.Leader == nil {
 		return fmt.Sprintf("%s was blocked, and nobody leads: %s.", vote, c.Reason)
@@ -98,6 +98,9 @@ func (r *ElectResult) attackNotes() (notes []string) {
 			note += " It leads, as it would have without lying."
 		}
 		notes = append(notes, note)
+	}
+	if len(r.Attackers) > 0 && !r.Verdict.Broken() {
+		notes = append(notes, "Not tried: other attacks, and other nodes as the attacker.")
 	}
 	return notes
 }

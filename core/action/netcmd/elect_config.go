@@ -62,18 +62,30 @@ func parseKill(g *topology.Graph, text string) (sim.Kill, error) {
 	if err != nil {
 		return sim.Kill{}, err
 	}
-	node, err := findNode(g, id)
-	return sim.Kill{Node: node, At: at}, err
+	kill, err := findKill(g, id)
+	kill.At = at
+	return kill, err
 }
 
-// parseCut tries each comma, since an id may hold one too.
+func findKill(g *topology.Graph, id string) (sim.Kill, error) {
+	node, err := findNode(g, id)
+	return sim.Kill{Node: node}, err
+}
+
 func parseCut(g *topology.Graph, text string) (sim.Cut, error) {
 	ends, at, err := cutTick(text)
 	if err != nil {
 		return sim.Cut{}, err
 	}
+	cut, err := findCut(g, ends)
+	cut.At = at
+	return cut, err
+}
+
+// findCut tries each comma, since an id may hold one too.
+func findCut(g *topology.Graph, ends string) (sim.Cut, error) {
 	var found []sim.Cut
-	problem := errors.New("name both ends of the link, as in a,b@100")
+	problem := errors.New("name both ends of the link, as in a,b")
 	for i, r := range ends {
 		if r != ',' {
 			continue
@@ -86,7 +98,7 @@ func parseCut(g *topology.Graph, text string) (sim.Cut, error) {
 		case errB != nil:
 			problem = errB
 		default:
-			found = append(found, sim.Cut{A: a, B: b, At: at})
+			found = append(found, sim.Cut{A: a, B: b})
 		}
 	}
 	switch len(found) {

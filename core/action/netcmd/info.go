@@ -28,6 +28,7 @@ type InfoResult struct {
 	SelfLoopsDropped     int     `json:"self_loops_dropped"`
 	DuplicateLinksMerged int     `json:"duplicate_links_merged"`
 	DirectionsDropped    int     `json:"directions_dropped"`
+	GroupsDropped        int     `json:"groups_dropped"`
 	LinesSkipped         int     `json:"lines_skipped"`
 	PossibleHeader       string  `json:"possible_header,omitempty"` // a first row that was read as a link
 	NodesWithPositions   int     `json:"nodes_with_positions"`
@@ -56,14 +57,11 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) 
 		SelfLoopsDropped:     cleanup.SelfLoops,
 		DuplicateLinksMerged: cleanup.Duplicates,
 		DirectionsDropped:    cleanup.Directed,
+		GroupsDropped:        cleanup.Groups,
 		LinesSkipped:         cleanup.Titles + cleanup.IdleLines,
 		PossibleHeader:       cleanup.PossibleHeader,
+		NodesWithPositions:   g.Placed(),
 		Graph:                g,
-	}
-	for i := range int32(g.Len()) {
-		if g.Node(i).Placed {
-			r.NodesWithPositions++
-		}
 	}
 	if !c.Profile {
 		r.triangles, r.Components = metrics.CountTriangles(g), countComponents(g)
@@ -103,7 +101,7 @@ func (r *InfoResult) View() action.View {
 	view := action.View{
 		Sentence: fmt.Sprintf("%s and %s in %s.",
 			action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), action.Count(r.Components, "component")),
-		Notes:    CleanupNotes(r.Graph),
+		Notes:    readingNotes(r.Graph),
 		Drawings: drawingOf(r.Graph, "The network", "", nil),
 		Tables: []action.Table{action.Facts("",
 			action.Fact{Name: "Triangles", Value: action.Figure(r.Triangles)},

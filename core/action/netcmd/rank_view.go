@@ -3,6 +3,7 @@ package netcmd
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -41,20 +42,32 @@ func (r *RankResult) advice() string {
 	return "No node depends on another to reach the rest."
 }
 
-// threat sums up what the attackers achieved.
+// threat sums up what the attackers achieved, and says what that leaves open.
 func (r *RankResult) threat() string {
-	steal, split := r.count(election.Stolen), r.count(election.Split)
-	switch {
-	case steal > 0 && split > 0:
-		return fmt.Sprintf("%s can steal the vote, and %s split it.", action.Count(steal, "node"), action.Figure(split))
-	case steal > 0:
-		return action.Count(steal, "node") + " can steal the vote."
-	case split > 0:
-		return action.Count(split, "node") + " can split the vote."
-	case r.Tried < len(r.Nodes):
-		return "None tried can steal or split the vote."
+	found, how := "None can steal or split the vote", ""
+	var untried []string
+	if r.Tried < len(r.Nodes) {
+		found = "None tried can steal or split the vote"
+		untried = append(untried, action.Count(len(r.Nodes)-r.Tried, "node"))
 	}
-	return "None can steal or split the vote."
+	if r.Attack != nil {
+		how = " with " + r.Attack.String()
+		untried = append(untried, "other attacks")
+	}
+	switch steal, split := r.count(election.Stolen), r.count(election.Split); {
+	case steal > 0 && split > 0:
+		found = fmt.Sprintf("%s can steal the vote, and %s split it", action.Count(steal, "node"), action.Figure(split))
+	case steal > 0:
+		found = action.Count(steal, "node") + " can steal the vote"
+	case split > 0:
+		found = action.Count(split, "node") + " can split the vote"
+	}
+	return fmt.Sprintf("%s%s. Not tried: %s.", found, how, strings.Join(append(untried, "several attackers"), ", "))
+}
+
+// Clear reports whether no lone attacker can steal or split the vote, by any kind of attack.
+func (r *RankResult) Clear() bool {
+	return r.Attack == nil && r.Tried == len(r.Nodes) && r.count(election.Stolen)+r.count(election.Split) == 0
 }
 
 func (r *RankResult) count(verdict election.Verdict) (nodes int) {
@@ -67,11 +80,20 @@ func (r *RankResult) count(verdict election.Verdict) (nodes int) {
 }
 
 func (r *RankResult) notes() []string {
-	notes := []string{fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", action.Count(r.Tried, "node"), r.Attack, r.Rules)}
+	with := "every kind of attack"
+	if r.Attack != nil {
+		with = r.Attack.String()
+	}
+	notes := []string{
+		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", action.Count(r.Tried, "node"), with, r.Rules),
+	}
 	if r.Tried < len(r.Nodes) {
 		notes = append(notes, fmt.Sprintf(
-			"Not tried as the attacker: %s. Those tried head this list or the ranking by score; --try %d tries all.",
-			action.Count(len(r.Nodes)-r.Tried, "node"), len(r.Nodes)))
+			"Not tried as the attacker: %s, as each takes an election. Those tried first head this list or the ranking by score.",
+			action.Count(len(r.Nodes)-r.Tried, "node")))
+	}
+	if kills, cuts := len(r.Config.Kills), len(r.Config.Cuts); kills+cuts > 0 {
+		notes = append(notes, fmt.Sprintf("This is the network after %s and %s.", action.Count(kills, "kill"), action.Count(cuts, "cut")))
 	}
 	if r.Sampled {
 		notes = append(notes, "Betweenness and mean hops are estimates, because the network is large.")
@@ -84,12 +106,14 @@ func (e Exposure) feat() string {
 	switch {
 	case e.Verdict == nil:
 		return "not tried"
+	case e.Steals == nil:
+		return fmt.Sprintf("splits the vote (%s); other attacks not tried", e.Attack)
 	case *e.Verdict == election.Stolen:
-		return "steals the vote"
+		return fmt.Sprintf("steals the vote (%s)", e.Attack)
 	case *e.Verdict == election.Split:
-		return "splits the vote"
+		return fmt.Sprintf("splits the vote (%s)", e.Attack)
 	case *e.Verdict == election.Swayed:
-		return "changes the leader"
+		return fmt.Sprintf("changes the leader (%s)", e.Attack)
 	case *e.Steals:
 		return "wins, as it does honestly"
 	}

@@ -2,6 +2,7 @@ package netcmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -19,10 +20,11 @@ const SamplePrefix = "sample:"
 // Source is the part of a command that says which network to work on, and how
 // to score its nodes. Each such command embeds it.
 type Source struct {
-	File    string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
-	Radius  float64          `placeholder:"R" help:"Also link every two nodes that are at most this far apart, as for a table of id, x and y."`
-	Ratings string           `placeholder:"CSV" path:"in" help:"A table that gives nodes a label, trust and resources, by id."`
-	Weights election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
+	File     string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
+	Radius   float64          `placeholder:"R" help:"Also link every two nodes that are at most this far apart, as for a table of id, x and y."`
+	Ratings  string           `placeholder:"CSV" path:"in" help:"A table that gives nodes a label, trust and resources, by id."`
+	ExactIDs bool             `name:"exact-ids" help:"In an edge list, take ids that differ only in spelling, such as Hall and hall, for different nodes."`
+	Weights  election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
 }
 
 // Load reads the network, joins its ratings and links it by radius.
@@ -31,8 +33,11 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 		g, err = assets.Sample(name)
 	} else {
 		g, err = readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
-			return format.ReadPositions(s.File, r, s.Radius != 0)
+			return format.Options{Positions: s.Radius != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
 		})
+	}
+	if _, twins := errors.AsType[*format.TwinsError](err); twins {
+		return nil, fmt.Errorf("%w; if they are two, give --exact-ids", err)
 	}
 	if err == nil && s.Ratings != "" {
 		g, err = readGraphFile(ctx, env, s.Ratings, func(r io.Reader) (*topology.Graph, error) {
@@ -71,13 +76,26 @@ func CleanupNotes(g *topology.Graph) []string {
 	note("Dropped %s.", g.Cleanup().SelfLoops, "self-loop")
 	note("Merged %s.", g.Cleanup().Duplicates, "duplicate link")
 	note("Dropped the direction of %s.", g.Cleanup().Directed, "link")
+	note("Left out %s that only held other nodes.", g.Cleanup().Groups, "group")
 	note("Skipped %s of title or header.", g.Cleanup().Titles, "line")
 	note("Skipped %s holding a comment or nothing.", g.Cleanup().IdleLines, "line")
 	if row := g.Cleanup().PossibleHeader; row != "" {
 		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id. If it is a header, name its first columns Source and Target.", row))
 	}
+	if twins := g.Cleanup().Twins; twins[0] != "" {
+		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.", twins[0], twins[1]))
+	}
 	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
 		notes = append(notes, "The nodes have positions and no links; a radius (--radius) links those that are near each other.")
+	}
+	return notes
+}
+
+// readingNotes are [CleanupNotes], and what else of the file is no part of g.
+func readingNotes(g *topology.Graph) []string {
+	notes := CleanupNotes(g)
+	if names := g.Cleanup().PassedOver.Names(); len(names) > 0 {
+		notes = append(notes, fmt.Sprintf("Not kept from the file: %s.", strings.Join(names, ", ")))
 	}
 	return notes
 }

@@ -3,7 +3,6 @@ package netcmd
 import (
 	"context"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -49,12 +48,6 @@ func holdTrials(ctx context.Context, env *action.Env, what string, count, bulk i
 		return err
 	}
 	return ctx.Err()
-}
-
-// componentOf returns the choice of the component that holds node.
-func componentOf(o election.Outcome, node election.NodeID) election.Component {
-	i := slices.IndexFunc(o.Components, func(c election.Component) bool { return slices.Contains(c.Members, node) })
-	return o.Components[i]
 }
 
 // harm is what one attacker did to the others of its component.

@@ -30,12 +30,26 @@ func ShapeOf(role election.Role) draw.Shape {
 	}
 }
 
+// ShortNames returns the name of each node, as [draw.Shorten] cuts them.
+func ShortNames(g *topology.Graph, longest int) []string {
+	names := make([]string, g.Len())
+	for i := range names {
+		names[i] = g.Node(int32(i)).Name()
+	}
+	return draw.Shorten(names, longest)
+}
+
 // Sketch returns the labelled nodes of g, in order and where g puts them, and its links.
+// Among nodes with real positions, those whose place was made up are marked with dashes.
 func Sketch(g *topology.Graph) *draw.Scene {
 	scene := &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
-	for i := range scene.Nodes {
+	somePlaced := g.Placed() > 0
+	for i, label := range ShortNames(g, draw.LongestLabel) {
 		node := g.Node(int32(i))
-		scene.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: node.Name()}
+		scene.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: label}
+		if somePlaced && !node.Placed {
+			scene.Nodes[i].Marks = draw.Dashes
+		}
 	}
 	for a, b := range g.AllLinks() {
 		scene.Links = append(scene.Links, draw.Link{From: a, To: b})

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"errors"
 	"io"
 	"regexp"
 	"slices"
@@ -15,24 +14,18 @@ import (
 // dotReader walks the tree of a DOT file. Any statement may add to a node, so
 // nodes are described only at the end.
 type dotReader struct {
-	builder       *topology.Builder
-	nodes         []dotNode
-	attrs         []*ast.Attr
-	links, filled int
+	builder   *topology.Builder
+	nodes     []dotNode
+	attrs     []*ast.Attr
+	links     int
+	postponed postponed
+	spellings spellings
 }
 
 type dotNode struct {
-	id    string // as written
-	attrs []*ast.Attr
-}
-
-// subgraph is a pair of braces. One with a name may be opened again.
-type subgraph struct {
-	parent                     *subgraph
-	named                      map[string]*subgraph
-	nodeDefaults, edgeDefaults []*ast.Attr
-	members                    []int32
-	has                        map[int32]bool
+	id       string // as written
+	defaults layers
+	attrs    []*ast.Attr
 }
 
 func readDOT(file io.Reader, b *topology.Builder) (int, error) {
@@ -40,12 +33,15 @@ func readDOT(file io.Reader, b *topology.Builder) (int, error) {
 	if err != nil {
 		return line, err
 	}
-	graph, line, err := parseDOT(text)
+	graph, line, err := parseDOT(text, b)
 	if err != nil {
 		return line, err
 	}
-	r := dotReader{builder: b}
+	r := dotReader{builder: b, spellings: spellings{}}
 	if err := r.statements(graph.Stmts, &subgraph{}); err != nil {
+		return 0, err
+	}
+	if err := r.postponed.run(); err != nil {
 		return 0, err
 	}
 	if graph.Directed {
@@ -91,25 +87,34 @@ func (r *dotReader) statements(list []ast.Stmt, within *subgraph) error {
 }
 
 func (r *dotReader) set(kind ast.Kind, within *subgraph, as ...*ast.Attr) {
+	r.noteStyles(as)
 	switch {
 	case kind == ast.NodeKind:
-		within.nodeDefaults = latest(append(within.nodeDefaults, as...))
+		within.nodeDefaults.set(as)
 	case kind == ast.EdgeKind:
-		within.edgeDefaults = latest(append(within.edgeDefaults, as...))
+		within.edgeDefaults.set(as)
 	case within.parent == nil:
 		r.attrs = append(r.attrs, as...)
+	default:
+		r.builder.PassOver(topology.Clusters)
 	}
 }
 
-// defaults returns those in force for a node or an edge, the outermost first.
-func (s *subgraph) defaults(kind ast.Kind) []*ast.Attr {
-	if s == nil {
-		return nil
+// noteStyles records the ways of drawing that do not survive being read: HTML,
+// a pin on a position, and the escapes that align lines or stand for a name.
+func (r *dotReader) noteStyles(as []*ast.Attr) {
+	for _, a := range as {
+		styled := a.Val[0] == '<' || strings.HasSuffix(a.Val, `!"`) && dotText(a.Key, false) == "pos"
+		for i := 0; i < len(a.Val)-1; i++ {
+			if a.Val[i] == '\\' {
+				i++
+				styled = styled || strings.ContainsRune("lrGETHL", rune(a.Val[i]))
+			}
+		}
+		if styled {
+			r.builder.PassOver(topology.Styles)
+		}
 	}
-	if kind == ast.NodeKind {
-		return append(s.parent.defaults(kind), s.nodeDefaults...)
-	}
-	return append(s.parent.defaults(kind), s.edgeDefaults...)
 }
 
 // chain reads groups of nodes, and links each node to all of the next group.
@@ -131,21 +136,32 @@ func (r *dotReader) chain(first *ast.Edge, given []*ast.Attr, within *subgraph) 
 			groups = append(groups, slices.Clip(members))
 		}
 	}
+	r.noteStyles(given)
 	if len(groups) > 1 {
-		return r.link(groups, dotAttrs(append(within.defaults(ast.EdgeKind), given...)))
+		return r.link(groups, within.defaults(ast.EdgeKind), given)
+	}
+	if err := r.postponed.count((len(groups[0]) - 1) * len(given)); err != nil {
+		return err
 	}
 	for _, i := range groups[0] {
 		r.nodes[i].attrs = append(r.nodes[i].attrs, given...)
 	}
-	return r.fill((len(groups[0]) - 1) * len(given))
+	return nil
 }
 
-func (r *dotReader) link(groups [][]int32, as attrs) error {
+func (r *dotReader) link(groups [][]int32, defaults layers, given []*ast.Attr) error {
 	for i, next := range groups[1:] {
 		if r.links += len(groups[i]) * len(next); r.links > topology.MaxLinks {
 			return topology.ErrTooManyLinks
 		}
 	}
+	if defaults == nil && r.postponed.steps == nil { // once one link waits, all do, to keep their order
+		return r.addLinks(groups, dotAttrs(given))
+	}
+	return r.postponed.add(defaults.count(), func() error { return r.addLinks(groups, dotAttrs(defaults.under(given))) })
+}
+
+func (r *dotReader) addLinks(groups [][]int32, as attrs) error {
 	for i, next := range groups[1:] {
 		for _, from := range groups[i] {
 			for _, to := range next {
@@ -155,45 +171,37 @@ func (r *dotReader) link(groups [][]int32, as attrs) error {
 			}
 		}
 	}
-	return r.fill(len(as))
-}
-
-// fill counts attributes that the file gives once and that are held many times.
-func (r *dotReader) fill(values int) error {
-	if r.filled += values; r.filled > maxDefaults {
-		return errors.New("the attributes are over the limit of 20,000,000 values")
-	}
 	return nil
 }
 
 // vertex returns the nodes that one end of a link stands for. A port is part of its node.
 func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
 	if braces, ok := v.(*ast.Subgraph); ok {
+		if braces.ID != "" {
+			r.builder.PassOver(topology.Clusters)
+		}
 		inner := within.open(dotText(braces.ID, false))
 		err := r.statements(braces.Stmts, inner)
 		return inner.members, err
 	}
-	id := v.(*ast.Node).ID
-	i, err := r.builder.Ensure(dotText(id, false))
+	node := v.(*ast.Node)
+	if node.Port != nil {
+		r.builder.PassOver(topology.Ports)
+	}
+	id := dotText(node.ID, false)
+	i, err := r.builder.Ensure(id)
 	if err == nil && int(i) == len(r.nodes) {
-		r.nodes = append(r.nodes, dotNode{id, within.defaults(ast.NodeKind)})
-		err = r.fill(len(r.nodes[i].attrs))
+		// Graphviz draws two nodes, so its user has seen them, and a doubt is enough.
+		if twin, found := r.spellings.twinOf(r.builder, id); found {
+			r.builder.DoubtIDs(twin, id)
+		}
+		r.nodes = append(r.nodes, dotNode{id: node.ID, defaults: within.defaults(ast.NodeKind)})
+		err = r.postponed.count(r.nodes[i].defaults.count())
 	}
 	for s := within; s.parent != nil && !s.has[i]; s = s.parent {
 		s.has[i], s.members = true, append(s.members, i)
 	}
 	return []int32{i}, err
-}
-
-func (s *subgraph) open(name string) *subgraph {
-	if name != "" && s.named[name] != nil {
-		return s.named[name]
-	}
-	if s.named == nil {
-		s.named = map[string]*subgraph{}
-	}
-	s.named[name] = &subgraph{parent: s, has: map[int32]bool{}}
-	return s.named[name]
 }
 
 // latest keeps the last value given for each name, in the place of the first.
@@ -227,7 +235,7 @@ func dotAttrs(written []*ast.Attr) attrs {
 }
 
 func (d dotNode) describe() (topology.Node, error) {
-	id, written := dotText(d.id, false), latest(d.attrs)
+	id, written := dotText(d.id, false), latest(d.defaults.under(d.attrs))
 	// \N in a label is the node's id, and is what a node without a label shows.
 	label := slices.IndexFunc(written, func(a *ast.Attr) bool { return dotText(a.Key, false) == "label" })
 	switch {
@@ -263,7 +271,7 @@ func takePos(as *attrs) (topology.Point, bool) {
 
 // lineOfBadRating searches the text, since the tree has no lines.
 func (d dotNode) lineOfBadRating(text string) int {
-	for _, a := range latest(d.attrs) {
+	for _, a := range latest(d.defaults.under(d.attrs)) {
 		name := strings.ToLower(dotText(a.Key, false))
 		if v, ok := parseReal(dotText(a.Val, false)); name != "trust" && name != "resources" || ok && v >= 0 && v <= 1 {
 			continue

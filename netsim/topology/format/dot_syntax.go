@@ -20,8 +20,8 @@ import (
 const dotComma = "<,>"
 
 // parseDOT returns the tree of the one graph in text.
-func parseDOT(text string) (*ast.Graph, int, error) {
-	s := dotScreen{rest: text}
+func parseDOT(text string, b *topology.Builder) (*ast.Graph, int, error) {
+	s := dotScreen{rest: text, builder: b}
 	for s.rest != "" {
 		if err := s.step(); err != nil {
 			return nil, 1 + strings.Count(text[:len(text)-len(s.rest)], "\n"), err
@@ -46,6 +46,7 @@ func parseDOT(text string) (*ast.Graph, int, error) {
 // dotScreen goes over DOT ahead of the parser. It enforces the limits that the
 // parser lacks, and respells what it would refuse, keeping each line's number.
 type dotScreen struct {
+	builder  *topology.Builder // is told of comments
 	rest     string
 	out      strings.Builder
 	chain    int   // links so far in this statement and those around it
@@ -64,6 +65,7 @@ func (s *dotScreen) step() error {
 	case c == '#' || strings.HasPrefix(s.rest, "//"):
 		comment, _, _ := strings.Cut(s.rest, "\n")
 		s.rest = s.rest[len(comment):]
+		s.builder.PassOver(topology.Comments)
 		return nil
 	case strings.HasPrefix(s.rest, "/*"):
 		comment, rest, closed := strings.Cut(s.rest[2:], "*/")
@@ -72,6 +74,7 @@ func (s *dotScreen) step() error {
 		}
 		s.out.WriteString(" " + lineBreaks(comment))
 		s.rest = rest
+		s.builder.PassOver(topology.Comments)
 		return nil
 	case strings.IndexFunc(s.rest[:min(len(s.rest), 3)], unicode.IsSpace) == 0:
 		s.space()

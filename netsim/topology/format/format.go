@@ -36,12 +36,12 @@ type format struct {
 	write func(*bufio.Writer, *topology.Graph) error
 }
 
-func formats() []format {
+func (o Options) formats() []format {
 	return []format{
 		{[]string{".graphml", ".xml"}, readGraphML, writeGraphML},
 		{[]string{".json"}, readNodeLink, writeNodeLink},
-		{[]string{".csv"}, readTable, writeCSV},
-		{plainTables(), readTable, nil},
+		{[]string{".csv"}, o.readTable, writeCSV},
+		{[]string{".txt", ".tsv", ".edges", ".edgelist"}, o.readTable, nil},
 		{[]string{".gexf"}, readGEXF, writeGEXF},
 		{[]string{".dot", ".gv"}, readDOT, writeDOT},
 		{[]string{".gml"}, readGML, nil},
@@ -49,20 +49,18 @@ func formats() []format {
 	}
 }
 
-func plainTables() []string { return []string{".txt", ".tsv", ".edges", ".edgelist"} }
-
 // Extensions lists the file extensions that are understood, each with its dot,
 // and the native format's first.
 func Extensions() []string {
 	var all []string
-	for _, f := range formats() {
+	for _, f := range (Options{}).formats() {
 		all = append(all, f.extensions...)
 	}
 	return all
 }
 
-func formatOf(name string) (format, error) {
-	for _, f := range formats() {
+func (o Options) formatOf(name string) (format, error) {
+	for _, f := range o.formats() {
 		if slices.Contains(f.extensions, strings.ToLower(filepath.Ext(name))) {
 			return f, nil
 		}
@@ -96,17 +94,21 @@ func CheckSize(name string, size int64) error {
 
 // Read reads the network in r, which is the content of the file called name.
 // Any error is an [*Error].
-func Read(name string, r io.Reader) (*topology.Graph, error) { return ReadPositions(name, r, false) }
+func Read(name string, r io.Reader) (*topology.Graph, error) { return Options{}.Read(name, r) }
 
-// ReadPositions is [Read] for a caller who may know that the file holds
-// positions. If so, a table of three columns with no names is id, x and y.
-func ReadPositions(name string, r io.Reader, positions bool) (*topology.Graph, error) {
-	f, err := formatOf(name)
+// Options answer the questions that a table may leave open. The other formats leave none.
+type Options struct {
+	// Positions says that three columns with no names are id, x and y.
+	Positions bool
+	// ExactIDs says that ids which differ at all, such as Hall and hall, are different nodes.
+	ExactIDs bool
+}
+
+// Read is the package's [Read], with the options.
+func (o Options) Read(name string, r io.Reader) (*topology.Graph, error) {
+	f, err := o.formatOf(name)
 	if err != nil {
 		return nil, &Error{File: name, Err: err}
-	}
-	if positions && (isCSV(name) || slices.Equal(f.extensions, plainTables())) {
-		f.read = readPositionTable
 	}
 	var b topology.Builder
 	if line, err := f.read(textOf(r), &b); err != nil {
@@ -119,11 +121,9 @@ func textOf(r io.Reader) io.Reader {
 	return input.Text(input.Limit(bufio.NewReaderSize(r, bufferSize), maxBytes, limited))
 }
 
-func isCSV(name string) bool { return strings.EqualFold(filepath.Ext(name), ".csv") }
-
 // Write writes g to w as the content of a file called name. Any error is an [*Error].
 func Write(name string, w io.Writer, g *topology.Graph) error {
-	f, err := formatOf(name)
+	f, err := Options{}.formatOf(name)
 	if err == nil && f.write == nil {
 		err = fmt.Errorf("%s files are read but not written; save as .graphml", filepath.Ext(name))
 	}

@@ -2,11 +2,11 @@ package format
 
 import (
 	"cmp"
+	"encoding/hex"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,34 +17,20 @@ import (
 // drawing module, such as a colour, as a JSON object.
 const vizPrefix = "viz:"
 
-// gexfReader borrows from GraphML what the formats share: declared attributes
-// with defaults, and links that may come before their nodes.
 type gexfReader struct {
-	graphMLReader
+	xmlNetwork
 	directed bool
 	links    int
 }
 
 func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
-	r := gexfReader{graphMLReader: graphMLReader{
-		document: newDocument(text),
-		builder:  b,
-		keys:     keys{byID: map[scopedID]key{}, defaults: map[scope]attrs{}},
-		awaited:  awaited{},
-	}}
-	err := r.children(func(root xml.StartElement) error {
+	r := gexfReader{xmlNetwork: newXMLNetwork(text, b, describeDrawn)}
+	return r.read("GEXF", func(root xml.StartElement) error {
 		if root.Name.Local != "gexf" {
 			return fmt.Errorf("not GEXF: it has <%s> in place of <gexf>", root.Name.Local)
 		}
 		return r.children(r.section)
 	})
-	if err != nil {
-		return cmp.Or(r.faultLine, r.line()), err
-	}
-	if r.graphs == 0 {
-		return 0, errors.New("not GEXF: there is no <graph>")
-	}
-	return r.awaited.first()
 }
 
 // section reads an element that is outside any node or edge.
@@ -54,12 +40,14 @@ func (r *gexfReader) section(element xml.StartElement) error {
 		if r.graphs++; r.graphs > 1 {
 			return errors.New("a second <graph>: a file may hold only one network")
 		}
+		r.noteTimes(element)
 		r.directed = attribute(element, "defaultedgetype") == "directed"
 		if title := attribute(element, "name"); title != "" {
 			r.builder.AddAttrs(topology.Attr{Name: "name", Value: title})
 		}
 		return r.children(r.section)
 	case "meta", "nodes", "edges":
+		r.passOverOthers(topology.Markup, element, "count")
 		return r.children(r.section)
 	case "attributes":
 		class := cmp.Or(scope(attribute(element, "class")), forNode)
@@ -96,12 +84,19 @@ func gexfKey(class scope, element xml.StartElement) key {
 }
 
 func (r *gexfReader) declare(class scope, element xml.StartElement) error {
-	k := gexfKey(class, element)
+	k := &declared{key: gexfKey(class, element)}
 	r.keys.byID[scopedID{class, attribute(element, "id")}] = k
+	if isSpecialType(attribute(element, "type")) {
+		r.passedOver |= topology.Declarations
+	}
 	return r.children(func(child xml.StartElement) error {
 		content, _, err := r.content()
-		if child.Name.Local == "default" && content != "" {
-			r.keys.defaults[class] = append(r.keys.defaults[class], k.attr(content, false))
+		switch {
+		case content == "":
+		case child.Name.Local == "default":
+			r.keys.setDefault(k, k.attr(content, false))
+		default:
+			r.passedOver |= topology.Declarations
 		}
 		return err
 	})
@@ -117,11 +112,14 @@ func (r *gexfReader) node(element xml.StartElement, parent string) error {
 	if parent != "" {
 		as = append(as, topology.Attr{Name: "pid", Value: parent})
 	}
+	if parent = cmp.Or(parent, attribute(element, "pid")); parent != "" {
+		r.builder.Group(parent)
+	}
 	as, err := r.details(element, forNode, as, "id", "label")
 	if err != nil {
 		return err
 	}
-	return r.addNode(id, as, line, describeDrawn)
+	return r.addNode(id, as, line)
 }
 
 // describeDrawn is describe for a node that may have a viz:position, whose y grows upwards.
@@ -143,12 +141,9 @@ func describeDrawn(id string, as attrs) (topology.Node, error) {
 }
 
 func (r *gexfReader) edge(element xml.StartElement) error {
-	var ends [2]int32
-	for i, side := range []string{"source", "target"} {
-		var err error
-		if ends[i], err = r.end(element, side); err != nil {
-			return err
-		}
+	source, target, err := r.ends(element)
+	if err != nil {
+		return err
 	}
 	if own := attribute(element, "type"); own == "directed" || own == "" && r.directed {
 		r.builder.DropDirection(1)
@@ -162,12 +157,13 @@ func (r *gexfReader) edge(element xml.StartElement) error {
 	if err != nil {
 		return err
 	}
-	return r.builder.AddLink(ends[0], ends[1], as...)
+	return r.addLink(source, target, as)
 }
 
-// details appends the rest of a node or an edge to as: its children, then its
-// XML attributes other than the structural ones, then defaults.
+// details appends the rest of a node or an edge to as: its children, and then its
+// XML attributes other than the structural ones.
 func (r *gexfReader) details(element xml.StartElement, class scope, as attrs, structural ...string) (attrs, error) {
+	r.noteTimes(element)
 	var visit func(xml.StartElement) error
 	visit = func(child xml.StartElement) error {
 		switch name := child.Name.Local; {
@@ -178,29 +174,66 @@ func (r *gexfReader) details(element xml.StartElement, class scope, as attrs, st
 		case name == "edge":
 			return r.edge(child)
 		case name == "attvalue":
+			r.noteTimes(child)
 			as = append(as, r.attValue(class, child, as))
 		case name == "position" || isVizElement(name):
-			as = append(as, objectAttr(vizPrefix+name, plainAttrs(child)))
+			r.noteTimes(child)
+			as = append(as, r.viz(child))
 		default:
 			content, _, err := r.content()
+			r.passedOver |= featureOfChild(name)
 			as = append(as, topology.Attr{Name: name, Value: strings.TrimSpace(content)})
 			return err
 		}
 		return nil
 	}
-	if err := r.children(visit); err != nil {
-		return nil, err
+	err := r.children(visit)
+	children := len(as)
+	as = r.withPlainAttrs(as, element, structural...)
+	if i := as.find("weight"); i >= children {
+		as[i] = key{name: as[i].Name, kind: topology.Real}.attr(as[i].Value, false)
 	}
-	given := as
-	for _, a := range plainAttrs(element, structural...) {
-		if a.Name == "weight" {
-			a = key{name: a.Name, kind: topology.Real}.attr(a.Value, false)
-		}
-		if given.find(a.Name) < 0 {
-			as = append(as, a)
+	return as, err
+}
+
+// featureOfChild says what is lost when a child of a node or an edge is kept as mere text.
+func featureOfChild(name string) topology.Feature {
+	switch name {
+	case "spells", "slices":
+		return topology.Spells
+	case "parents":
+		return topology.Groups
+	}
+	return topology.Markup
+}
+
+// noteTimes records that an element holds only for a time, which a graph cannot say.
+func (r *gexfReader) noteTimes(element xml.StartElement) {
+	for _, a := range element.Attr {
+		switch a.Name.Local {
+		case "start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals":
+			r.passedOver |= topology.Spells
 		}
 	}
-	return r.keys.withDefaults(class, as)
+}
+
+// viz reads an element of the drawing module. A colour in hexadecimal becomes
+// r, g and b, which is all that the version that is written knows.
+func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
+	members := r.withPlainAttrs(nil, element)
+	if i := members.find("hex"); i >= 0 && members.find("r", "g", "b") < 0 {
+		if rgb, err := hex.DecodeString(strings.TrimPrefix(members[i].Value, "#")); err == nil && len(rgb) == 3 {
+			members.take("hex")
+			for k, name := range []string{"r", "g", "b"} {
+				members = append(members, topology.Attr{Name: name, Value: strconv.Itoa(int(rgb[k]))})
+			}
+		}
+	}
+	a := objectAttr(vizPrefix+element.Name.Local, members)
+	if element.Name.Local != "position" && !isViz(a) {
+		r.passedOver |= topology.Styles
+	}
+	return a
 }
 
 // attValue reads an <attvalue>. Of a value that changes over time the first
@@ -212,16 +245,6 @@ func (r *gexfReader) attValue(class scope, element xml.StartElement, earlier att
 		k.name += " at " + when
 	}
 	return k.attr(attribute(element, "value"), false)
-}
-
-func plainAttrs(element xml.StartElement, except ...string) attrs {
-	var as attrs
-	for _, a := range element.Attr {
-		if a.Name.Space == "" && a.Name.Local != "xmlns" && !slices.Contains(except, a.Name.Local) {
-			as = append(as, topology.Attr{Name: a.Name.Local, Value: a.Value})
-		}
-	}
-	return as
 }
 
 func isVizElement(name string) bool {

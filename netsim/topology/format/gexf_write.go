@@ -20,12 +20,13 @@ const gexfRoot = `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://w
 type gexfWriter struct {
 	out   *bufio.Writer
 	graph *topology.Graph
-	ids   map[key]string
-	err   error
+	columns
+	weighted bool // every weight is a number, and so has a place in GEXF itself
+	err      error
 }
 
 func writeGEXF(out *bufio.Writer, g *topology.Graph) error {
-	w := gexfWriter{out: out, graph: g, ids: map[key]string{}}
+	w := gexfWriter{out: out, graph: g}
 	put(out, xml.Header, gexfRoot, "\n  <meta>\n")
 	for _, a := range g.Attrs() {
 		put(out, "    <tb:attr ", w.titleAndType(a), ` value="`, w.text(a.Value), "\"/>\n")
@@ -60,22 +61,28 @@ func flattenUndrawn(n topology.Node, rated bool) attrs {
 }
 
 func (w *gexfWriter) declarations(rated bool) {
-	put(w.out, "    <attributes class=\"node\">\n")
 	for i := range int32(w.graph.Len()) {
 		w.declare(forNode, flattenUndrawn(w.graph.Node(i), rated))
 	}
-	put(w.out, "    </attributes>\n    <attributes class=\"edge\">\n")
 	for a, b := range w.graph.AllLinks() {
 		w.declare(forEdge, w.graph.LinkAttrs(a, b))
 	}
-	put(w.out, "    </attributes>\n")
+	w.weighted = slices.ContainsFunc(w.keys, func(k key) bool { return k.scope == forEdge && k.name == "weight" && isNumber(k.kind) })
+	for _, class := range []scope{forNode, forEdge} {
+		put(w.out, `    <attributes class="`, string(class), "\">\n")
+		for i, k := range w.keys {
+			if a := (topology.Attr{Name: k.name, Kind: k.kind}); k.scope == class && !w.isWeight(class, a) {
+				put(w.out, `      <attribute id="`, strconv.Itoa(i), `" `, w.titleAndType(a), "/>\n")
+			}
+		}
+		put(w.out, "    </attributes>\n")
+	}
 }
 
 func (w *gexfWriter) declare(class scope, as attrs) {
 	for _, a := range as {
-		if k := (key{class, a.Name, a.Kind}); w.ids[k] == "" && !isWeight(class, a) && !isViz(a) {
-			w.ids[k] = strconv.Itoa(len(w.ids))
-			put(w.out, `      <attribute id="`, w.ids[k], `" `, w.titleAndType(a), "/>\n")
+		if !isViz(a) {
+			w.add(class, a)
 		}
 	}
 }
@@ -104,14 +111,14 @@ func (w *gexfWriter) finishNode(n topology.Node, rated bool) {
 
 // details ends the opening tag of a node or an edge, and writes its children.
 func (w *gexfWriter) details(class scope, as attrs) {
-	if i := slices.IndexFunc(as, func(a topology.Attr) bool { return isWeight(class, a) }); i >= 0 {
+	if i := slices.IndexFunc(as, func(a topology.Attr) bool { return w.isWeight(class, a) }); i >= 0 {
 		put(w.out, ` weight="`, w.text(as[i].Value), `"`)
 	}
 	put(w.out, ">")
 	opening, closing := "<attvalues>", ""
 	for _, a := range as {
-		if !isWeight(class, a) && !isViz(a) {
-			put(w.out, opening, `<attvalue for="`, w.ids[key{class, a.Name, a.Kind}], `" value="`, w.text(a.Value), `"/>`)
+		if !w.isWeight(class, a) && !isViz(a) {
+			put(w.out, opening, `<attvalue for="`, strconv.Itoa(w.placeOf(class, a.Name)), `" value="`, w.text(a.Value), `"/>`)
 			opening, closing = "", "</attvalues>"
 		}
 	}
@@ -127,8 +134,8 @@ func (w *gexfWriter) details(class scope, as attrs) {
 	}
 }
 
-func isWeight(class scope, a topology.Attr) bool {
-	return class == forEdge && a.Name == "weight" && (a.Kind == topology.Real || a.Kind == topology.Integer)
+func (w *gexfWriter) isWeight(class scope, a topology.Attr) bool {
+	return w.weighted && class == forEdge && a.Name == "weight"
 }
 
 // isViz reports whether a can be written as an element of the drawing module.

@@ -38,6 +38,9 @@ func readGML(file io.Reader, b *topology.Builder) (int, error) {
 	if directed := r.attrs.take("directed").Value; directed == "1" || directed == "true" {
 		b.DropDirection(r.links)
 	}
+	if r.commented {
+		b.PassOver(topology.Comments)
+	}
 	r.attrs.take("multigraph")
 	b.AddAttrs(gatherRepeats(r.attrs)...)
 	return r.awaited.first()
@@ -114,6 +117,9 @@ func (r *gmlReader) node(as attrs, _ int) error {
 		return err
 	}
 	as = n.Attrs
+	if isGroup, _ := as.number("isGroup"); isGroup == 1 { // as yEd writes it
+		r.builder.Group(id)
+	}
 	n.Label = cmp.Or(n.Label, as.member("LabelGraphics", "text"))
 	x, hasX := parseReal(as.member("graphics", "x"))
 	if y, hasY := parseReal(as.member("graphics", "y")); hasX && hasY {

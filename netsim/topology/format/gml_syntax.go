@@ -14,6 +14,7 @@ import (
 type gmlScanner struct {
 	rest        string
 	line, depth int
+	commented   bool
 }
 
 // peek skips spaces and comments, and returns the next byte, or 0 at the end.
@@ -24,7 +25,7 @@ func (s *gmlScanner) peek() byte {
 			s.line++
 		case c == '#':
 			comment, _, _ := strings.Cut(s.rest, "\n")
-			s.rest = s.rest[len(comment)-1:]
+			s.rest, s.commented = s.rest[len(comment)-1:], true
 		case c > ' ':
 			return c
 		}

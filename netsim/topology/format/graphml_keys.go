@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"encoding/xml"
-	"errors"
 	"strconv"
 	"strings"
 
@@ -31,14 +30,17 @@ type key struct {
 
 const jsonNote = "JSON"
 
-// maxDefaults stops a small file, with many defaults and many nodes, from filling memory.
-const maxDefaults = topology.MaxLinks
-
 // keys are the declarations of the file being read.
 type keys struct {
-	byID     map[scopedID]key
-	defaults map[scope]attrs
-	filled   int
+	byID     map[scopedID]*declared
+	defaults map[scope]*defaults
+}
+
+func newKeys() keys {
+	return keys{
+		byID:     map[scopedID]*declared{},
+		defaults: map[scope]*defaults{forNode: {}, forEdge: {}, forGraph: {}},
+	}
 }
 
 type scopedID struct {
@@ -46,33 +48,52 @@ type scopedID struct {
 	id    string
 }
 
+// declared is a key of the file being read.
+type declared struct {
+	key
+	used bool // something has a value for it, if only by default
+}
+
 // declare reads a <key>.
 func (ks *keys) declare(doc *document, element xml.StartElement) error {
-	id := attribute(element, "id")
-	k := key{
+	id, typeName := attribute(element, "id"), attribute(element, "attr.type")
+	k := &declared{key: key{
 		scope: cmp.Or(scope(attribute(element, "for")), forAll),
 		name:  cmp.Or(attribute(element, "attr.name"), id),
-		kind:  kindOfType(attribute(element, "attr.type")),
-	}
+		kind:  kindOfType(typeName),
+	}}
 	if yType := attribute(element, "yfiles.type"); yType != "" {
 		k.name = yFiles + yType
+		doc.passOverOthers(topology.Declarations, element, "id", "for", "yfiles.type")
+	} else {
+		doc.passOverOthers(topology.Declarations, element, "id", "for", "attr.name", "attr.type")
 	}
-	err := doc.children(func(child xml.StartElement) error {
+	if isSpecialType(typeName) {
+		doc.passedOver |= topology.Declarations
+	}
+	ks.byID[scopedID{k.scope, id}] = k
+	return doc.children(func(child xml.StartElement) error {
 		content, isMarkup, err := doc.content()
 		switch {
+		case content == "":
 		case child.Name.Local == "desc" && content == jsonNote:
 			k.kind = topology.JSON
-		case child.Name.Local == "default" && content != "":
-			for _, s := range []scope{forNode, forEdge, forGraph} {
-				if k.scope == s || k.scope == forAll {
-					ks.defaults[s] = append(ks.defaults[s], k.attr(content, isMarkup))
-				}
-			}
+		case child.Name.Local == "default":
+			ks.setDefault(k, k.attr(content, isMarkup))
+		default:
+			doc.passedOver |= topology.Declarations
 		}
 		return err
 	})
-	ks.byID[scopedID{k.scope, id}] = k
-	return err
+}
+
+func (ks *keys) setDefault(k *declared, value topology.Attr) {
+	for s, d := range ks.defaults {
+		if k.scope == s || k.scope == forAll {
+			d.add(value)
+			k.used = true
+		}
+	}
 }
 
 // lookUp finds the key that a <data> names. Files typed by hand often declare
@@ -80,24 +101,21 @@ func (ks *keys) declare(doc *document, element xml.StartElement) error {
 func (ks *keys) lookUp(within scope, id string) key {
 	for _, s := range []scope{within, forAll, forGraph, forNode, forEdge} {
 		if k, ok := ks.byID[scopedID{s, id}]; ok {
-			return k
+			k.used = true
+			return k.key
 		}
 	}
 	return key{name: id}
 }
 
-// withDefaults adds the declared default of each attribute that as lacks.
-func (ks *keys) withDefaults(s scope, as attrs) (attrs, error) {
-	given := as
-	for _, a := range ks.defaults[s] {
-		if given.find(a.Name) < 0 {
-			as = append(as, a)
+// someUnused reports whether a key would be missing from a file written from the values.
+func (ks *keys) someUnused() bool {
+	for _, k := range ks.byID {
+		if !k.used {
+			return true
 		}
 	}
-	if ks.filled += len(as) - len(given); ks.filled > maxDefaults {
-		return nil, errors.New("the keys' defaults are over the limit of 20,000,000 values")
-	}
-	return as, nil
+	return false
 }
 
 // attr returns the attribute with the given content. Content that is not of
@@ -134,6 +152,11 @@ func kindOfType(name string) topology.Kind {
 		return topology.Boolean
 	}
 	return topology.Text
+}
+
+// isSpecialType reports whether values of a type, such as a date or a list, are kept as mere text.
+func isSpecialType(name string) bool {
+	return kindOfType(name) == topology.Text && name != "string" && name != ""
 }
 
 // typeOfKind names a kind as both GraphML and GEXF do.

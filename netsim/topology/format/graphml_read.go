@@ -1,12 +1,10 @@
 package format
 
 import (
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -16,30 +14,13 @@ import (
 const namespacePrefix = "xmlns:"
 
 type graphMLReader struct {
-	*document
-	builder    *topology.Builder
-	keys       keys
-	graphs     int
+	xmlNetwork
 	namespaces map[string]bool
-	awaited    awaited
-	faultLine  int // where a fault is, if not where reading stopped
 }
 
 func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
-	r := graphMLReader{
-		document:   newDocument(text),
-		builder:    b,
-		keys:       keys{byID: map[scopedID]key{}, defaults: map[scope]attrs{}},
-		namespaces: map[string]bool{},
-		awaited:    awaited{},
-	}
-	if err := r.children(r.root); err != nil {
-		return cmp.Or(r.faultLine, r.line()), err
-	}
-	if r.graphs == 0 {
-		return 0, errors.New("not GraphML: there is no <graph>")
-	}
-	return r.awaited.first()
+	r := graphMLReader{xmlNetwork: newXMLNetwork(text, b, describe), namespaces: map[string]bool{}}
+	return r.read("GraphML", r.root)
 }
 
 func (r *graphMLReader) root(element xml.StartElement) error {
@@ -47,6 +28,7 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 		return fmt.Errorf("not GraphML: it has <%s> in place of <graphml>", element.Name.Local)
 	}
 	r.keepNamespaces(element)
+	r.passOverOthers(topology.Markup, element)
 	var as attrs
 	err := r.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
@@ -56,11 +38,11 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 			if r.graphs++; r.graphs > 1 {
 				return errors.New("a second <graph>: a file may hold only one network")
 			}
-			if err := r.graph(child, &as); err != nil {
-				return err
+			if id := attribute(child, "id"); id != "" && id != "G" { // most programs call every graph G
+				r.passedOver |= topology.Markup
 			}
-			var err error
-			as, err = r.keys.withDefaults(forGraph, as)
+			err := r.graph(child, &as)
+			as = r.keys.defaults[forGraph].fill(as)
 			return err
 		}
 		return r.data(child, forFile, &as)
@@ -73,6 +55,7 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 // join the same network.
 func (r *graphMLReader) graph(element xml.StartElement, as *attrs) error {
 	r.keepNamespaces(element)
+	r.passOverOthers(topology.Markup, element, "id", "edgedefault")
 	directed := attribute(element, "edgedefault") == "directed"
 	return r.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
@@ -91,71 +74,43 @@ func (r *graphMLReader) node(element xml.StartElement) error {
 	if err != nil {
 		return err
 	}
-	return r.addNode(id, as, line, describe)
-}
-
-// addNode blames any fault on the line where the node began.
-func (r *graphMLReader) addNode(id string, as attrs, line int, describe func(string, attrs) (topology.Node, error)) error {
-	n, err := describe(id, as)
-	if err == nil {
-		_, err = r.builder.AddNode(n)
-	}
-	if err != nil {
-		r.faultLine = line
-	}
-	delete(r.awaited, id)
-	return err
+	return r.addNode(id, as, line)
 }
 
 func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
-	source, err := r.end(element, "source")
-	if err != nil {
-		return err
-	}
-	target, err := r.end(element, "target")
+	source, target, err := r.ends(element)
 	if err != nil {
 		return err
 	}
 	if own := attribute(element, "directed"); own == "true" || own == "" && directed {
 		r.builder.DropDirection(1)
 	}
+	if attribute(element, "sourceport") != "" || attribute(element, "targetport") != "" {
+		r.passedOver |= topology.Ports
+	}
 	as, err := r.attrsOf(element, forEdge, "source", "target", "directed")
 	if err != nil {
 		return err
 	}
-	return r.builder.AddLink(source, target, as...)
+	return r.addLink(source, target, as)
 }
 
-func (r *graphMLReader) end(edge xml.StartElement, side string) (int32, error) {
-	id := attribute(edge, side)
-	if id == "" {
-		return 0, fmt.Errorf("an <edge> has no %s", side)
-	}
-	return r.awaited.linkEnd(r.builder, id, r.line())
-}
-
-// attrsOf reads the rest of a node or an edge: its data, then its XML
-// attributes other than the structural ones, then defaults.
+// attrsOf reads the rest of a node or an edge: its data, and then its XML
+// attributes other than the structural ones.
 func (r *graphMLReader) attrsOf(element xml.StartElement, s scope, structural ...string) (attrs, error) {
 	r.keepNamespaces(element)
 	var as attrs
 	err := r.children(func(child xml.StartElement) error {
-		if child.Name.Local == "graph" {
-			return r.graph(child, &as)
+		if child.Name.Local != "graph" {
+			return r.data(child, s, &as)
 		}
-		return r.data(child, s, &as)
+		r.passedOver |= topology.Groups
+		if s == forNode {
+			r.builder.Group(attribute(element, "id"))
+		}
+		return r.graph(child, &as)
 	})
-	if err != nil {
-		return nil, err
-	}
-	data := as
-	for _, a := range element.Attr {
-		name := a.Name.Local
-		if a.Name.Space == "" && name != "xmlns" && !slices.Contains(structural, name) && data.find(name) < 0 {
-			as = append(as, topology.Attr{Name: name, Value: a.Value})
-		}
-	}
-	return r.keys.withDefaults(s, as)
+	return r.withPlainAttrs(as, element, structural...), err
 }
 
 // data reads a child that is no part of the structure. It refuses one that is,
@@ -165,14 +120,17 @@ func (r *graphMLReader) data(element xml.StartElement, within scope, as *attrs) 
 	switch name := element.Name.Local; name {
 	case "data":
 		k = r.keys.lookUp(within, attribute(element, "key"))
+		r.passOverOthers(topology.Markup, element, "key")
 	case "hyperedge":
 		return errors.New("a <hyperedge> joins any number of nodes, and a link must join two")
 	case "node", "edge", "key", "graph", "locator":
 		return fmt.Errorf("<%s> cannot be inside <%s>", name, within)
 	case "port":
 		k.name = "port " + attribute(element, "name")
+		r.passedOver |= topology.Ports
 	default:
 		k.name = name
+		r.passOverOthers(topology.Markup, element)
 	}
 	r.keepNamespaces(element)
 	content, isMarkup, err := r.content()

@@ -15,13 +15,12 @@ type graphMLWriter struct {
 	out   *bufio.Writer
 	graph *topology.Graph
 	rated bool
-	keys  []key
-	ids   map[key]string
-	err   error
+	columns
+	err error
 }
 
 func writeGraphML(out *bufio.Writer, g *topology.Graph) error {
-	w := graphMLWriter{out: out, graph: g, rated: isRated(g), ids: map[key]string{}}
+	w := graphMLWriter{out: out, graph: g, rated: isRated(g)}
 	namespaces, ofGraph, ofFile := sortGraphAttrs(g.Attrs())
 	w.declare(forGraph, ofGraph)
 	w.declare(forFile, ofFile)
@@ -32,8 +31,9 @@ func writeGraphML(out *bufio.Writer, g *topology.Graph) error {
 		w.put(" ", a.Name, `="`, escape(a.Value), `"`)
 	}
 	w.put(">\n")
-	for _, k := range w.keys {
-		w.put("  ", k.declaration(w.ids[k]), "\n")
+	for i, k := range w.keys {
+		w.check(k.name)
+		w.put("  ", k.declaration("d"+strconv.Itoa(i)), "\n")
 	}
 	w.put(`  <graph edgedefault="undirected">`)
 	w.data(forGraph, ofGraph)
@@ -73,11 +73,7 @@ func (w *graphMLWriter) declareNodesAndLinks() {
 
 func (w *graphMLWriter) declare(s scope, as attrs) {
 	for _, a := range as {
-		if k := (key{s, a.Name, a.Kind}); w.ids[k] == "" {
-			w.check(a.Name)
-			w.ids[k] = "d" + strconv.Itoa(len(w.keys))
-			w.keys = append(w.keys, k)
-		}
+		w.add(s, a)
 	}
 }
 
@@ -114,7 +110,7 @@ func (w *graphMLWriter) data(s scope, as attrs) {
 		if a.Kind != topology.XML {
 			a.Value = escape(a.Value)
 		}
-		w.put(`<data key="`, w.ids[key{s, a.Name, a.Kind}], `">`, a.Value, "</data>")
+		w.put(`<data key="d`, strconv.Itoa(w.placeOf(s, a.Name)), `">`, a.Value, "</data>")
 	}
 }
 

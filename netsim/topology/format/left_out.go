@@ -40,5 +40,14 @@ func LeftOut(g, back *topology.Graph) []string {
 }
 
 func hasAttrs(have, want []topology.Attr) bool {
-	return !slices.ContainsFunc(want, func(a topology.Attr) bool { return !slices.Contains(have, a) })
+	return !slices.ContainsFunc(want, func(was topology.Attr) bool {
+		return !slices.ContainsFunc(have, func(now topology.Attr) bool { return holds(now, was) })
+	})
+}
+
+// holds reports whether now is the attribute was, if perhaps in a column of a wider type.
+func holds(now, was topology.Attr) bool {
+	structured := was.Kind == topology.JSON || was.Kind == topology.XML
+	return now.Name == was.Name && now.Value == was.Value &&
+		(now.Kind == was.Kind || !structured && wider(now.Kind, was.Kind) == now.Kind)
 }

@@ -38,7 +38,7 @@ type earlyLink struct {
 
 func readNodeLink(text io.Reader, b *topology.Builder) (int, error) {
 	r := nodeLinkReader{jsonStream: newJSONStream(text), builder: b, byName: map[string]int32{}}
-	err := r.each('{', `not node-link JSON, which is an object with "nodes" and "links"`, r.member)
+	err := r.each('{', `not node-link JSON, which is an object with "nodes", and "links" or "edges"`, r.member)
 	if err == nil {
 		err = r.end()
 	}

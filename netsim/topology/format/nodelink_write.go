@@ -25,7 +25,7 @@ func writeNodeLink(out *bufio.Writer, g *topology.Graph) error {
 		comma = ","
 	}
 
-	put(out, "\n  ],\n  \"links\": [")
+	put(out, "\n  ],\n  \"edges\": [")
 	comma = ""
 	for a, b := range g.AllLinks() {
 		put(out, comma, "\n    {\"source\": ", ids[a], `, "target": `, ids[b])

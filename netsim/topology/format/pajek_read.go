@@ -31,9 +31,11 @@ func readPajek(file io.Reader, b *topology.Builder) (int, error) {
 		return line, err
 	}
 	r := pajekReader{builder: b, row: func([]string) error { return errPajekStart }}
-	for each := range strings.Lines(text) {
+	for rest := strings.TrimRightFunc(text, unicode.IsSpace); rest != ""; {
+		var each string
+		each, rest, _ = strings.Cut(rest, "\n")
 		line++
-		if err := r.line(strings.TrimSpace(each)); err != nil {
+		if err := r.line(strings.TrimSpace(each), rest == ""); err != nil {
 			return line, err
 		}
 	}
@@ -56,11 +58,15 @@ func readPajek(file io.Reader, b *topology.Builder) (int, error) {
 
 var errPajekStart = errors.New("not Pajek: *Vertices and their number must come first")
 
-func (r *pajekReader) line(text string) error {
-	if text == "" || text[0] == '%' {
+func (r *pajekReader) line(text string, last bool) error {
+	if text == "" {
 		return nil
 	}
-	words, err := pajekWords(text)
+	if text[0] == '%' {
+		r.builder.PassOver(topology.Comments)
+		return nil
+	}
+	words, err := pajekWords(text, last)
 	switch {
 	case err != nil:
 		return err
@@ -71,8 +77,9 @@ func (r *pajekReader) line(text string) error {
 }
 
 // pajekWords splits a line at spaces outside quotes, and leaves the quotes on.
-// A missing last quote is forgiven only where one word follows the first.
-func pajekWords(text string) ([]string, error) {
+// A missing last quote is forgiven only where one word follows the first, and
+// never on the last line, where it is the sign of a file that was cut short.
+func pajekWords(text string, last bool) ([]string, error) {
 	if !strings.Contains(text, `"`) {
 		return strings.Fields(text), nil
 	}
@@ -84,9 +91,12 @@ func pajekWords(text string) ([]string, error) {
 			if closing < 0 { // Pajek itself has no escapes
 				closing = strings.Index(text[1:], `"`) + 1
 			}
-			if closing > 0 {
+			switch {
+			case closing > 0:
 				end = closing + 1
-			} else if end >= 0 {
+			case last:
+				return nil, errors.New("the file ends inside a quote")
+			case end >= 0:
 				return nil, errors.New("a quote is never closed")
 			}
 		}
@@ -180,6 +190,7 @@ func (r *pajekReader) declare(counts []string) error {
 	if len(counts) > 1 && counts[1] != "0" {
 		last, err := r.number(counts[1])
 		r.firstMode = int(last) + 1
+		r.builder.PassOver(topology.Groups)
 		return err
 	}
 	return nil

@@ -97,7 +97,7 @@ hall-7 wired=true
 }
 
 func TestCleanupIsCounted(t *testing.T) {
-	want := topology.Cleanup{SelfLoops: 1, Duplicates: 1, Directed: 2}
+	want := topology.Cleanup{SelfLoops: 1, Duplicates: 1, Directed: 2, PassedOver: topology.Groups}
 	if got := must(read("a.graphml", fixture("office.graphml"))).Cleanup(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -13,14 +13,8 @@ import (
 )
 
 // readTable reads delimited text that lists either links or positions.
-func readTable(text io.Reader, b *topology.Builder) (int, error) {
-	return lineOf(readRows(text, b, false))
-}
-
-// readPositionTable is readTable for a user who has given a radius, and has thereby
-// said that three columns with no names are id, x and y.
-func readPositionTable(text io.Reader, b *topology.Builder) (int, error) {
-	return lineOf(readRows(text, b, true))
+func (o Options) readTable(text io.Reader, b *topology.Builder) (int, error) {
+	return lineOf(o.readRows(text, b))
 }
 
 func lineOf(err error) (int, error) {
@@ -30,20 +24,38 @@ func lineOf(err error) (int, error) {
 	return 0, err
 }
 
-func readRows(text io.Reader, b *topology.Builder, positions bool) error {
+func (o Options) readRows(text io.Reader, b *topology.Builder) error {
 	rows, err := table.NewReaderFunc(text, isHeader)
 	if err != nil {
 		return err
 	}
-	meaning, err := chooseRows(rows, b, positions)
+	meaning, err := o.chooseRows(rows, b)
 	if err != nil {
 		return err
 	}
-	if err := eachRow(rows, meaning.add); err != nil {
+	var empty []int // the named columns that have had no value so far
+	for i, name := range rows.Header() {
+		if name != "" {
+			empty = append(empty, i)
+		}
+	}
+	err = eachRow(rows, func(row []string) error {
+		if len(empty) > 0 {
+			empty = slices.DeleteFunc(empty, func(i int) bool { return i < len(row) && row[i] != "" })
+		}
+		return meaning.add(row)
+	})
+	if err != nil {
 		return err
 	}
 	if rows.Width() == 0 {
 		return errors.New("there are no rows")
+	}
+	if len(empty) > 0 && len(rows.Sample()) > 0 {
+		b.PassOver(topology.EmptyColumns)
+	}
+	if rows.Skipped().Comments > 0 {
+		b.PassOver(topology.Comments)
 	}
 	b.SkipLines(rows.Skipped().Titles, rows.Skipped().Comments+rows.Skipped().Empty)
 	return meaning.finish()
@@ -64,10 +76,10 @@ type meaning interface {
 	finish() error
 }
 
-func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (meaning, error) {
-	header, sample := rows.Header(), rows.Sample()
+func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (meaning, error) {
+	header, sample, positions := rows.Header(), rows.Sample(), o.Positions
 	if source, target := endColumns(header); source >= 0 {
-		return namedLinkRows(rows, b, source, target), nil
+		return o.namedLinkRows(rows, b, source, target), nil
 	}
 	if namesNodes(header) {
 		return newNodeRows(rows, b, header), nil
@@ -90,7 +102,7 @@ func chooseRows(rows *table.Reader, b *topology.Builder, positions bool) (meanin
 	if rows.Width() == 3 && positions {
 		return newNodeRows(rows, b, table.Header{"id", "x", "y"}), nil
 	}
-	return unnamedLinkRows(rows, b)
+	return o.unnamedLinkRows(rows, b)
 }
 
 func isMatrix(header table.Header, sample [][]string) bool {
@@ -103,7 +115,7 @@ func isMatrix(header table.Header, sample [][]string) bool {
 	return len(sample) > 2 && !slices.ContainsFunc(sample, notSquare)
 }
 
-// ErrUnnamedColumns refuses a table that only [ReadPositions] can read as positions.
+// ErrUnnamedColumns refuses a table that can be read as positions only if [Options] say so.
 var ErrUnnamedColumns = errors.New("the columns could be id, x and y, or source, target and weight; add a header that names them, or give a radius")
 
 // listsPositions tells rows of id, x and y from rows of source, target and weight.

@@ -4,12 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -45,8 +41,9 @@ type linkRows struct {
 	source, target int
 	direction      int // Gephi's Type column, or -1
 	nodes          int32
-	respelled      map[string]string // ids such as 7.0, by their usual spelling
-	units          bool              // the next row holds the columns' units
+	spellings      spellings
+	exactIDs       bool
+	units          bool // the next row holds the columns' units
 
 	// The first row, until another link has one of its ids.
 	first     []string
@@ -54,29 +51,30 @@ type linkRows struct {
 	verdict   firstRow
 }
 
-func newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
+func (o Options) newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
 	header := rows.Header()
 	if sample := rows.Sample(); header == nil && rows.Width() == 3 && len(sample) > 0 && table.IsNumber(sample[0][2]) {
 		header = table.Header{"", "", "weight"}
 	}
 	return &linkRows{
 		rows: rows, builder: b, names: columnNames(header, rows.Width()),
-		source: source, target: target, direction: header.Column("type"), respelled: map[string]string{},
+		source: source, target: target, direction: header.Column("type"),
+		spellings: spellings{}, exactIDs: o.ExactIDs,
 	}
 }
 
 // namedLinkRows reads an edge list whose header names the ends.
-func namedLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
-	l, sample := newLinkRows(rows, b, source, target), rows.Sample()
+func (o Options) namedLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
+	l, sample := o.newLinkRows(rows, b, source, target), rows.Sample()
 	l.units = len(sample) > 1 && isUnits(sample[0], sample[1:], source, target)
 	return l
 }
 
 // unnamedLinkRows reads an edge list whose header, if it has one, is of unknown names.
-func unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*linkRows, error) {
+func (o Options) unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*linkRows, error) {
 	header, sample := rows.Header(), rows.Sample()
 	source, target, err := guessEnds(header, sample)
-	l := newLinkRows(rows, b, source, target)
+	l := o.newLinkRows(rows, b, source, target)
 	switch {
 	case len(header) == 2:
 		l.first, l.firstLine, l.verdict = header, 1, plainHeader
@@ -158,34 +156,17 @@ func (l *linkRows) addLink(row []string) error {
 	return l.builder.AddLink(source, target, as...)
 }
 
-// node returns the number of the node with the given id. Spreadsheets and data
-// frames turn 7 into 7.0, and some systems store é as e and an accent. Either would
-// split a node in two.
+// node returns the number of the node with the given id, and refuses one that may be another's misspelt.
 func (l *linkRows) node(id string) (int32, error) {
 	i, err := l.builder.Ensure(id)
-	if err != nil || i < l.nodes {
+	if err != nil || i < l.nodes || l.exactIDs {
 		return i, err
 	}
 	l.nodes++
-	other, clash := l.respelled[id]
-	if usual := usualSpelling(id); usual != id {
-		other = usual
-		_, clash = l.builder.Index(usual)
-		l.respelled[usual] = strings.Clone(id)
-	}
-	if clash {
-		return 0, fmt.Errorf("the ids %+q and %+q could be one node or two; spell them alike, or rename one", other, id)
+	if twin, found := l.spellings.twinOf(l.builder, id); found {
+		return 0, &TwinsError{twin, strings.Clone(id)}
 	}
 	return i, nil
-}
-
-func usualSpelling(id string) string {
-	if strings.ContainsAny(id, ".+") && table.IsNumber(id) {
-		if v, _ := parseReal(id); v == math.Trunc(v) {
-			return strconv.FormatFloat(v, 'f', 0, 64)
-		}
-	}
-	return norm.NFC.String(id)
 }
 
 // writeCSV writes Gephi's table of links, which says nothing of the nodes.

@@ -64,12 +64,17 @@ func requireSame(t rapid.TB, got, want *topology.Graph) {
 
 func awkwardGraph(t *rapid.T) *topology.Graph {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("a1 <>&\"'\\\n\r\t]é😀")), 1, 6, -1)
+	kinds := map[string]topology.Kind{} // one for each name, as a file that declares its attributes has
 	attr := rapid.Custom(func(t *rapid.T) topology.Attr {
 		a := rapid.SampledFrom([]topology.Attr{
 			{Value: text.Draw(t, "text")}, {}, {Value: "-12", Kind: topology.Integer}, {Value: "1.50", Kind: topology.Real},
 			{Value: "false", Kind: topology.Boolean}, {Value: `{"a":["<",null]}`, Kind: topology.JSON},
 		}).Draw(t, "value")
 		a.Name = rapid.OneOf(text, rapid.SampledFrom([]string{"id", "ID", "source", "properties", "nodes"})).Draw(t, "name")
+		if kind, used := kinds[a.Name]; used && kind != a.Kind {
+			a.Name += fmt.Sprint("-", a.Kind)
+		}
+		kinds[a.Name] = a.Kind
 		return a
 	})
 	attrs := rapid.SliceOfNDistinct(attr, 0, 3, func(a topology.Attr) string { return a.Name })
@@ -131,10 +136,9 @@ func TestAFailedWriteIsReported(t *testing.T) {
 // requireNetworkXReads has NetworkX count the nodes, links and triangles of g in each format.
 func requireNetworkXReads(t *testing.T, graphs ...*topology.Graph) {
 	const script = `
-import inspect, json, sys, networkx as nx
-key = {"edges": "links"} if "edges" in inspect.signature(nx.node_link_graph).parameters else {}
+import json, sys, networkx as nx
 for f in sys.argv[1:]:
-    g = nx.node_link_graph(json.load(open(f, encoding="utf-8")), **key) if f.endswith("json") else nx.read_graphml(f)
+    g = nx.node_link_graph(json.load(open(f, encoding="utf-8"))) if f.endswith("json") else nx.read_graphml(f)
     print(len(g), g.size(), sum(nx.triangles(g).values()) // 3, sum("label" in a for _, a in g.nodes(data=True)))`
 	args, want := []string{"-c", script}, ""
 	for _, g := range graphs {

@@ -2,14 +2,18 @@ package format
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+
+	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // document walks an XML file one element at a time. It leaves prefixes as they
@@ -17,6 +21,8 @@ import (
 type document struct {
 	decoder *xml.Decoder
 	open    []xml.Name
+	// passedOver is what has been read and not kept.
+	passedOver topology.Feature
 }
 
 func newDocument(r io.Reader) *document {
@@ -61,6 +67,14 @@ func (d *document) next() (xml.Token, error) {
 			return nil, fmt.Errorf("<%s> is closed by </%s>", qualified(d.open[last]), qualified(t.Name))
 		}
 		d.open = d.open[:last]
+	case xml.Comment:
+		d.passedOver |= topology.Comments
+	case xml.ProcInst:
+		if t.Target != "xml" {
+			d.passedOver |= topology.Comments
+		}
+	case xml.Directive:
+		d.passedOver |= topology.Markup
 	}
 	return token, nil
 }
@@ -73,8 +87,17 @@ func (d *document) children(visit func(xml.StartElement) error) error {
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		if start, ok := token.(xml.StartElement); ok && len(d.open) == depth+1 {
-			err = visit(start)
+		switch t := token.(type) {
+		case xml.StartElement:
+			if len(d.open) == depth+1 {
+				err = visit(t)
+			} else {
+				d.passedOver |= topology.Markup
+			}
+		case xml.CharData:
+			if len(bytes.TrimSpace(t)) > 0 {
+				d.passedOver |= topology.Markup
+			}
 		}
 		if err != nil {
 			return err
@@ -115,6 +138,37 @@ func (d *document) content() (content string, isMarkup bool, err error) {
 			all.WriteString("</" + qualified(t.Name) + ">")
 		}
 	}
+}
+
+// passOverOthers records a feature if the element has an XML attribute beside the known ones.
+func (d *document) passOverOthers(f topology.Feature, element xml.StartElement, known ...string) {
+	for _, a := range element.Attr {
+		if !isBookkeeping(a.Name) && !slices.Contains(known, qualified(a.Name)) {
+			d.passedOver |= f
+		}
+	}
+}
+
+// isBookkeeping reports whether an XML attribute only helps a parser, and says nothing of the network.
+func isBookkeeping(name xml.Name) bool {
+	return name.Space == "xmlns" || name.Space == "xsi" || name.Local == "xmlns" ||
+		name == xml.Name{Space: "xml", Local: "space"} || strings.HasPrefix(name.Local, "parse.")
+}
+
+// withPlainAttrs appends the XML attributes of a node or an edge, but for the
+// structural ones. A child of the same name prevails over one.
+func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural ...string) attrs {
+	children := as
+	for _, a := range element.Attr {
+		switch name := a.Name.Local; {
+		case a.Name.Space == "" && slices.Contains(structural, name), isBookkeeping(a.Name):
+		case a.Name.Space == "" && children.find(name) < 0:
+			as = append(as, topology.Attr{Name: name, Value: a.Value})
+		default:
+			d.passedOver |= topology.Markup
+		}
+	}
+	return as
 }
 
 func qualified(name xml.Name) string {

@@ -1,6 +1,6 @@
 // Package layout gives positions to the nodes of a network.
 //
-// [Complete] places the nodes that have none, and [Arrange] draws everything
+// [Complete] sketches the nodes that have none, and [Arrange] draws everything
 // afresh. Each component is sketched by pivot MDS (Brandes and Pich), refined by
 // sparse stress majorization (Ortmann, Klimenta and Brandes), and packed beside
 // the others. The work is linear in the size of the network, and the same
@@ -23,23 +23,32 @@ const Spacing = 80
 
 // Arrange returns g with a new position for every node.
 func Arrange(ctx context.Context, g *topology.Graph) (*topology.Graph, error) {
-	return place(ctx, g, make([]bool, g.Len()))
+	positions, err := place(ctx, g, make([]bool, g.Len()))
+	if err != nil {
+		return nil, err
+	}
+	return g.WithPositions(positions), nil
 }
 
-// Complete returns g with every node placed. Placed nodes stay where they are,
-// and the others go beside their neighbours, at the scale of the drawing.
+// Complete returns g ready to be drawn. Nodes that have a place keep it, and the
+// others are sketched beside their neighbours, at the scale of the drawing.
 func Complete(ctx context.Context, g *topology.Graph) (*topology.Graph, error) {
 	pinned := make([]bool, g.Len())
 	for i := range pinned {
-		pinned[i] = g.Node(int32(i)).Placed
+		n := g.Node(int32(i))
+		pinned[i] = n.Placed || n.Sketched
 	}
 	if !slices.Contains(pinned, false) {
 		return g, nil
 	}
-	return place(ctx, g, pinned)
+	positions, err := place(ctx, g, pinned)
+	if err != nil {
+		return nil, err
+	}
+	return g.WithSketch(positions), nil
 }
 
-func place(ctx context.Context, g *topology.Graph, pinned []bool) (*topology.Graph, error) {
+func place(ctx context.Context, g *topology.Graph, pinned []bool) ([]topology.Point, error) {
 	unit, effort := linkLength(g, pinned), effortFor(g)
 	random := rand.New(rand.NewPCG(1, 1))
 	var anchored, loose []*drawing
@@ -70,7 +79,7 @@ func place(ctx context.Context, g *topology.Graph, pinned []bool) (*topology.Gra
 			}
 		}
 	}
-	return g.WithPositions(positions), nil
+	return positions, nil
 }
 
 // linkLength returns the median length of the links between pinned nodes, which

@@ -20,6 +20,13 @@ func distance(g *topology.Graph, a, b int32) float64 {
 	return math.Hypot(p.X-q.X, p.Y-q.Y)
 }
 
+func positionsOf(g *topology.Graph) (positions []topology.Point) {
+	for i := range int32(g.Len()) {
+		positions = append(positions, g.Node(i).Pos)
+	}
+	return positions
+}
+
 func closestPair(g *topology.Graph) float64 {
 	closest := math.Inf(1)
 	for a := range int32(g.Len()) {
@@ -64,7 +71,7 @@ func TestAnyGraphGetsOneDrawingWithRoomForEachNode(t *testing.T) {
 		g := shapes.Random(t)
 		first, err1 := layout.Arrange(context.Background(), g)
 		second, err2 := layout.Complete(context.Background(), g)
-		if err := errors.Join(err1, err2); err != nil || !reflect.DeepEqual(first, second) {
+		if err := errors.Join(err1, err2); err != nil || !reflect.DeepEqual(positionsOf(first), positionsOf(second)) {
 			t.Fatalf("two runs differ (%v)", err)
 		}
 		if closest := closestPair(first); !(closest > layout.Spacing/20) {
@@ -92,7 +99,7 @@ func TestCompleteFillsGapsAtTheScaleOfTheDrawing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i := range int32(g.Len()) {
-		if n := drawn.Node(i); !n.Placed || g.Node(i).Placed && n.Pos != g.Node(i).Pos {
+		if n := drawn.Node(i); n.Placed != g.Node(i).Placed || n.Sketched == n.Placed || n.Placed && n.Pos != g.Node(i).Pos {
 			t.Errorf("%+v became %+v", g.Node(i), n)
 		}
 		if !(distance(drawn, 0, i) < 10*step) {

@@ -17,8 +17,9 @@ type document struct {
 	source string          // the file or sample that holds saved; empty if none does
 	graph  *topology.Graph // as it is now
 	saved  *topology.Graph // as it was opened or last saved
-	// inPlace says that Save may replace source: it holds nothing that saved lacks.
+	// inPlace says that Save need not ask for a name: the format of source is known to hold the network.
 	inPlace bool
+	origin  origin
 
 	network *topology.Network // made at the first edit, since most files are only looked at
 	// done holds the steps that undo takes, and undone those that redo takes.
@@ -34,7 +35,7 @@ type step struct {
 
 func newDocument(g *topology.Graph, source string) *document {
 	native := strings.EqualFold(filepath.Ext(source), nativeExtension)
-	return &document{source: source, graph: g, saved: g, inPlace: native && g.Cleanup() == topology.Cleanup{}}
+	return &document{source: source, graph: g, saved: g, inPlace: native}
 }
 
 func (d *document) unsaved() bool { return d.graph != d.saved }

@@ -120,7 +120,7 @@ func (e *Editor) moving(from widgets.Spot) gesture {
 				scene.Nodes[i].At = draw.Point(g.Node(i).Pos).Add(to.At.Sub(from.At))
 			}
 			if reach > 0 {
-				scene.Links = linksInRange(scene.Nodes, links, moved, reach)
+				scene.Links = linksInRange(g, scene.Nodes, links, moved, reach)
 			}
 		},
 		drop: func(at widgets.Spot) {
@@ -132,16 +132,16 @@ func (e *Editor) moving(from widgets.Spot) gesture {
 }
 
 // linksInRange returns links with those of the moved nodes made anew by the range.
-func linksInRange(nodes []draw.Node, links []draw.Link, moved []bool, reach float64) []draw.Link {
-	points := make([]topology.Point, len(nodes))
+func linksInRange(g *topology.Graph, nodes []draw.Node, links []draw.Link, moved []bool, reach float64) []draw.Link {
+	sites := make([]site, len(nodes))
 	for i, n := range nodes {
-		points[i] = topology.Point(n.At)
+		sites[i] = site{topology.Point(n.At), moved[i] || g.Node(int32(i)).Placed, moved[i]}
 	}
-	pairs, err := pairsAt(moved, points, reach)
+	pairs, err := pairsAt(sites, reach)
 	if err != nil {
 		return links // the drop will say why
 	}
-	links = slices.DeleteFunc(slices.Clone(links), func(l draw.Link) bool { return moved[l.From] || moved[l.To] })
+	links = slices.DeleteFunc(slices.Clone(links), func(l draw.Link) bool { return rangeDecides(sites[l.From], sites[l.To]) })
 	for a, b := range pairs {
 		links = append(links, draw.Link{From: a, To: b})
 	}

@@ -94,7 +94,7 @@ func (e *Editor) Close() {
 	e.drafter, e.abandoned = nil, nil
 }
 
-// Graph returns the network as it is now. Every node is placed.
+// Graph returns the network as it is now. Every node is placed or sketched.
 func (e *Editor) Graph() *topology.Graph { return e.doc.graph }
 
 // Source names the file or sample that the network came from, if any.

@@ -75,6 +75,7 @@ func duplicate(g *topology.Graph, nodes []int32, gap float64) edit {
 		i := nodes[k]
 		twin := shifted(g.Node(i), draw.Point{X: right - left + gap})
 		twin.ID, copyOf[i] = id, id
+		twin.Placed, twin.Sketched = g.Node(i).Placed, g.Node(i).Sketched
 		e.after.nodes = append(e.after.nodes, twin)
 		for _, j := range g.Neighbours(i) {
 			if other, copied := copyOf[j]; copied {
@@ -120,6 +121,17 @@ func rearrange(was, now *topology.Graph) edit {
 	e := edit{name: arrangeEdit}
 	for i := range int32(was.Len()) {
 		e.change(was.Node(i), now.Node(i))
+	}
+	return e
+}
+
+// keepSketch makes the made-up positions the nodes' own.
+func keepSketch(g *topology.Graph) edit {
+	e := edit{name: "keep positions"}
+	for i := range int32(g.Len()) {
+		if n := g.Node(i); n.Sketched {
+			e.change(n, n.At(n.Pos))
+		}
 	}
 	return e
 }

@@ -62,8 +62,9 @@ func (e *Editor) search() {
 }
 
 func fullName(n topology.Node) string {
+	const longest = 120
 	if n.Name() == n.ID {
-		return action.Printable(fmt.Sprintf("%.80s", n.ID))
+		return widgets.Excerpt(n.ID, longest)
 	}
-	return action.Printable(fmt.Sprintf("%.80s (%.40s)", n.Label, n.ID))
+	return fmt.Sprintf("%s (%s)", widgets.Excerpt(n.Label, longest), widgets.Excerpt(n.ID, longest))
 }

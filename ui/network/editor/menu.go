@@ -38,6 +38,10 @@ func (e *Editor) menu() *fyne.Menu {
 		radio[0].Label, radio[0].Checked = fmt.Sprintf(lang.L("Radio mode: range %g…"), reach), true
 		radio = append(radio, fyne.NewMenuItem(lang.L("Leave radio mode, keeping the links"), func() { e.useRange(0) }))
 	}
+	if g := e.Graph(); g.Placed() < g.Len() {
+		keep := func() { e.place(e.doc.do, keepSketch(e.Graph())) }
+		radio = append(radio, fyne.NewMenuItem(lang.L("Keep the made-up positions"), keep))
+	}
 	return fyne.NewMenu("", slices.Concat([]*fyne.MenuItem{
 		fyne.NewMenuItem(lang.L("Generate a network…"), e.askGenerator),
 		{Label: lang.L("Open a sample"), ChildMenu: samples},

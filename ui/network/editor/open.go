@@ -33,14 +33,18 @@ func (e *Editor) Browse() { e.desk.ChooseFile(format.Extensions(), e.Open) }
 func (e *Editor) Open(path string) {
 	wanted := e.opening.Begin()
 	var o command.Outcome
+	var twins *format.TwinsError
 	e.opening.Job = e.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) error {
-		if o = command.Run(ctx, env, []string{"net", "info", "--", path}); errors.Is(o.Err, format.ErrUnnamedColumns) {
+		o = command.Run(ctx, env, []string{"net", "info", "--", path})
+		if twins, _ = errors.AsType[*format.TwinsError](o.Err); twins != nil || errors.Is(o.Err, format.ErrUnnamedColumns) {
 			return nil // the user can say
 		}
 		return o.Err
 	}, func(err error) {
 		switch {
 		case err != nil || !wanted():
+		case twins != nil:
+			e.offerExactIDs(path, twins)
 		case o.Err != nil:
 			e.offerPositions(path)
 		default:
@@ -51,23 +55,38 @@ func (e *Editor) Open(path string) {
 	})
 }
 
-// opened tells what was dropped or merged, and asks how to link a table of positions.
+// opened tells what was dropped, merged or made up, and asks how to link a table of positions.
 func (e *Editor) opened(info *netcmd.InfoResult) {
 	if e.doc.inFile() {
 		e.desk.OnOpened(e.doc.source)
 	}
-	e.desk.Status(strings.Join(append([]string{info.View().Sentence}, netcmd.CleanupNotes(info.Graph)...), " "))
+	view := info.View()
+	report := append([]string{view.Sentence}, view.Notes...)
+	if unplaced := info.Nodes - info.NodesWithPositions; unplaced > 0 {
+		report = append(report, fmt.Sprintf(lang.L("Made up a position for %s, for the drawing only."), action.Count(unplaced, "node")))
+	}
+	e.desk.Status(strings.Join(report, " "))
 	if !e.doc.inPlace && info.Links == 0 && info.NodesWithPositions > 1 {
 		e.askRange()
 	}
 }
 
-// offerPositions opens a table of three unnamed columns as positions, if the
-// user says that they are. No command reads it so without a radius, and so the
-// document has no source.
+// offerPositions opens a table of three unnamed columns as positions, if the user says that they are.
 func (e *Editor) offerPositions(path string) {
 	question := fmt.Sprintf(lang.L("Are the columns of %s id, x and y? If they are source, target and weight, add a header that says so."), filepath.Base(path))
-	e.desk.Ask(question, lang.L("Open as positions"), func(yes bool) {
+	e.offer(question, lang.L("Open as positions"), path, format.Options{Positions: true}, e.askRange)
+}
+
+// offerExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
+func (e *Editor) offerExactIDs(path string, twins *format.TwinsError) {
+	question := fmt.Sprintf(lang.L("In %s %v. If all such ids are different nodes, it can be opened as it is."), filepath.Base(path), twins)
+	e.offer(question, lang.L("Open as different nodes"), path, format.Options{ExactIDs: true}, func() {})
+}
+
+// offer opens a table with options, if the user agrees. Its name alone would not
+// give a command this network, and so the document has no source.
+func (e *Editor) offer(question, verb, path string, options format.Options, then func()) {
+	e.desk.Ask(question, verb, func(yes bool) {
 		if !yes {
 			return
 		}
@@ -77,10 +96,11 @@ func (e *Editor) offerPositions(path string) {
 				return nil, err
 			}
 			defer file.Close()
-			return format.ReadPositions(path, file, true)
+			return options.Read(path, file)
 		}, "", func() {
+			e.doc.origin = newOrigin(e.desk.Env, path, e.Graph())
 			e.desk.OnOpened(path)
-			e.askRange()
+			then()
 		})
 	})
 }
@@ -88,7 +108,7 @@ func (e *Editor) offerPositions(path string) {
 // StopOpening gives up any network that is on its way.
 func (e *Editor) StopOpening() { e.opening.Abandon() }
 
-// Load places and analyses a network in the background, shows it, and calls
+// Load lays out and analyses a network in the background, shows it, and calls
 // then. source is the file or sample that holds g, or empty.
 func (e *Editor) Load(g *topology.Graph, source string, then func()) {
 	e.load(func(context.Context, *action.Env) (*topology.Graph, error) { return g, nil }, source, then)
@@ -98,10 +118,12 @@ func (e *Editor) load(read func(context.Context, *action.Env) (*topology.Graph, 
 	wanted := e.opening.Begin()
 	prepare, prepared := e.view.Opening()
 	var g *topology.Graph
+	var from origin
 	e.opening.Job = e.desk.Work(lang.L("Drawing the network"), func(ctx context.Context, env *action.Env) (err error) {
 		if g, err = read(ctx, env); err != nil {
 			return err
 		}
+		from = newOrigin(env, source, g)
 		if g, err = layout.Complete(ctx, g); err == nil {
 			prepare(g)
 		}
@@ -111,7 +133,9 @@ func (e *Editor) load(read func(context.Context, *action.Env) (*topology.Graph, 
 			return
 		}
 		show := func() {
-			e.adopt(newDocument(g, source), prepared)
+			doc := newDocument(g, source)
+			doc.origin = from
+			e.adopt(doc, prepared)
 			then()
 		}
 		if e.desk.InLesson() { // its steps go on, whatever was tried between them

@@ -47,20 +47,22 @@ func setRange(g *topology.Graph, reach float64) (edit, error) {
 }
 
 // relinked returns an edit that adds or moves nodes, with its links replaced by
-// the changes that the range makes: at those nodes, or everywhere.
+// the changes that the range makes: at those nodes, or everywhere. The range says
+// nothing of a node whose position is made up, which keeps the links that it has.
 func relinked(g *topology.Graph, e edit, reach float64, everywhere bool) (edit, error) {
-	ids, points, touched := make([]string, g.Len()), make([]topology.Point, g.Len()), make([]bool, g.Len())
+	ids, sites := make([]string, g.Len()), make([]site, g.Len())
 	for i := range int32(g.Len()) {
-		ids[i], points[i], touched[i] = g.Node(i).ID, g.Node(i).Pos, everywhere
+		n := g.Node(i)
+		ids[i], sites[i] = n.ID, site{n.Pos, n.Placed, everywhere}
 	}
 	for _, n := range e.after.nodes {
 		if i, exists := g.Index(n.ID); exists {
-			points[i], touched[i] = n.Pos, true
+			sites[i] = site{n.Pos, n.Placed, true}
 		} else {
-			ids, points, touched = append(ids, n.ID), append(points, n.Pos), append(touched, true)
+			ids, sites = append(ids, n.ID), append(sites, site{n.Pos, n.Placed, true})
 		}
 	}
-	pairs, err := pairsAt(touched, points, reach)
+	pairs, err := pairsAt(sites, reach)
 	if err != nil {
 		return edit{}, err
 	}
@@ -74,35 +76,45 @@ func relinked(g *topology.Graph, e edit, reach float64, everywhere bool) (edit, 
 		}
 	}
 	for a, b := range g.AllLinks() {
-		if (touched[a] || touched[b]) && !kept[[2]int32{a, b}] {
+		if rangeDecides(sites[a], sites[b]) && !kept[[2]int32{a, b}] {
 			e.before.links = append(e.before.links, linkOf(g, a, b))
 		}
 	}
 	return e, nil
 }
 
-// pairsAt yields the pairs of points in range of which at least one is touched. It
-// searches only around those, so that moving a node of a large network is quick.
-func pairsAt(touched []bool, points []topology.Point, reach float64) (iter.Seq2[int32, int32], error) {
+// site is a node as the range sees it.
+type site struct {
+	at      topology.Point
+	placed  bool // at is no made-up position
+	touched bool // its links are to be made anew
+}
+
+// rangeDecides reports whether the link between two nodes is to be made anew by the range.
+func rangeDecides(a, b site) bool { return a.placed && b.placed && (a.touched || b.touched) }
+
+// pairsAt yields the pairs in range that the range decides. It searches only around
+// the touched nodes, so that moving a node of a large network is quick.
+func pairsAt(sites []site, reach float64) (iter.Seq2[int32, int32], error) {
 	var around draw.Scene
-	for i, p := range points {
-		if touched[i] {
-			around.Nodes = append(around.Nodes, draw.Node{At: draw.Point(p)})
+	for _, s := range sites {
+		if s.touched {
+			around.Nodes = append(around.Nodes, draw.Node{At: draw.Point(s.at)})
 		}
 	}
 	box, margin := around.Bounds(), draw.Point{X: 2 * reach, Y: 2 * reach} // twice, to be clear of rounding
 	box = draw.Rect{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
 	var near []topology.Point
 	var numbers []int32
-	for i, p := range points {
-		if box.Contains(draw.Point(p)) {
-			near, numbers = append(near, p), append(numbers, int32(i))
+	for i, s := range sites {
+		if s.placed && box.Contains(draw.Point(s.at)) {
+			near, numbers = append(near, s.at), append(numbers, int32(i))
 		}
 	}
 	pairs, err := topology.WithinRadius(near, reach)
 	return func(yield func(a, b int32) bool) {
 		for a, b := range pairs {
-			if a, b = numbers[a], numbers[b]; (touched[a] || touched[b]) && !yield(a, b) {
+			if a, b = numbers[a], numbers[b]; rangeDecides(sites[a], sites[b]) && !yield(a, b) {
 				return
 			}
 		}
@@ -130,6 +142,10 @@ func (e *Editor) linksFollowRange() bool {
 // askRange offers a range at which most nodes would have several neighbours.
 func (e *Editor) askRange() {
 	const usualGaps = 3
+	if g := e.Graph(); g.Len() > 0 && g.Placed() == 0 {
+		e.desk.Status(lang.L("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More."))
+		return
+	}
 	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.gap())
 	field := checkedEntry(strconv.FormatFloat(suggested, 'g', 4, 64), widgets.ParsePositive)
 	e.ask(lang.L("Radio mode"), lang.L("Link"), func() {
@@ -148,14 +164,18 @@ func (e *Editor) useRange(reach float64) {
 		if e.stillIs(was, err) {
 			e.tool = moveTool
 			e.do(change)
-			e.desk.Status(rangeReport(change, reach))
+			e.desk.Status(rangeReport(was, change, reach))
 		}
 	})
 }
 
-func rangeReport(change edit, reach float64) string {
+func rangeReport(g *topology.Graph, change edit, reach float64) string {
 	if reach == 0 {
 		return lang.L("Radio mode is off. The links stay, and can be changed by hand.")
 	}
-	return fmt.Sprintf(lang.L("Added %s and removed %s."), action.Count(len(change.after.links), "link"), action.Count(len(change.before.links), "link"))
+	report := fmt.Sprintf(lang.L("Added %s and removed %s."), action.Count(len(change.after.links), "link"), action.Count(len(change.before.links), "link"))
+	if unplaced := g.Len() - g.Placed(); unplaced > 0 {
+		report += " " + fmt.Sprintf(lang.L("The range does not apply to %s with no position."), action.Count(unplaced, "node"))
+	}
+	return report
 }

@@ -3,9 +3,9 @@ package editor
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,7 +13,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
@@ -33,7 +32,7 @@ func (e *Editor) DocumentName() string {
 }
 
 // Save implements [desk.Editor]. It asks for a name rather than replace a file
-// that may hold more than was read from it.
+// with less than it holds.
 func (e *Editor) Save(saved func()) {
 	if e.doc.inPlace {
 		e.saveTo(e.doc.source, saved)
@@ -55,14 +54,47 @@ func (e *Editor) suggestedName(extension string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name)) + extension
 }
 
-// saveTo writes the network, which counts as saved only if the file holds all of it.
+// unlessLosing calls write, unless path is the document's own file and would
+// lose some of what it holds. Then it asks for another name, and tries that.
+func (e *Editor) unlessLosing(path string, write func(path string)) {
+	from := e.doc.origin
+	var loss *netcmd.LossError
+	e.desk.Work(lang.L("Saving the network"), func(_ context.Context, env *action.Env) (err error) {
+		err = from.check(env, path)
+		if loss, _ = errors.AsType[*netcmd.LossError](err); loss != nil {
+			return nil
+		}
+		return err
+	}, func(err error) {
+		switch {
+		case err != nil:
+		case loss == nil:
+			write(path)
+		default:
+			name, extension := filepath.Base(path), filepath.Ext(path)
+			e.desk.Status(fmt.Sprintf(lang.L("%s stays as it is: replacing it would lose its %s."), name, strings.Join(loss.Lost, ", ")))
+			title := fmt.Sprintf(lang.L("Choose another name, to keep the file's %s"), loss.Lost[0])
+			other := strings.TrimSuffix(name, extension) + "-edited" + extension
+			e.desk.ChooseTarget(title, other, func(path string) { e.unlessLosing(path, write) })
+		}
+	})
+}
+
 func (e *Editor) saveTo(path string, saved func()) {
+	doc := e.doc
+	e.unlessLosing(path, func(path string) {
+		if e.doc == doc { // or another network would take this one's name
+			e.write(path, saved)
+		}
+	})
+}
+
+// write writes the network, which counts as saved only if the file holds all of it.
+func (e *Editor) write(path string, saved func()) {
 	doc, g := e.doc, e.Graph()
 	var lost []string
 	e.desk.Work(lang.L("Saving the network"), func(ctx context.Context, env *action.Env) error {
-		err := files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, func(w io.Writer) error {
-			return netcmd.Export(ctx, path, w, g)
-		})
+		err := writeFile(ctx, env, path, g)
 		if err == nil {
 			lost = lostIn(ctx, env, path, g)
 		}
@@ -76,6 +108,7 @@ func (e *Editor) saveTo(path string, saved func()) {
 				filepath.Base(path), strings.Join(lost, ", "), nativeExtension))
 		default:
 			doc.source, doc.saved, doc.inPlace = path, g, true
+			doc.origin = newOrigin(e.desk.Env, path, nil)
 			e.remember()
 			e.changed()
 			e.desk.OnOpened(path)
@@ -84,6 +117,12 @@ func (e *Editor) saveTo(path string, saved func()) {
 				saved()
 			}
 		}
+	})
+}
+
+func writeFile(ctx context.Context, env *action.Env, path string, g *topology.Graph) error {
+	return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, func(w io.Writer) error {
+		return netcmd.Export(ctx, path, w, g)
 	})
 }
 
@@ -102,30 +141,11 @@ func lostIn(ctx context.Context, env *action.Env, path string, g *topology.Graph
 // replaced notes that a file has been overwritten with less than the whole
 // network, which matters if it was the document's own.
 func (e *Editor) replaced(doc *document, path string) {
-	written, _ := e.desk.Env.Files.Stat(path)
-	if source, err := e.desk.Env.Files.Stat(doc.source); err == nil && os.SameFile(source, written) {
+	if doc.origin.is(e.desk.Env, path) {
 		doc.orphan()
-		doc.inPlace = false
+		doc.inPlace, doc.origin = false, newOrigin(e.desk.Env, path, nil)
 		e.changed()
 	}
-}
-
-func (e *Editor) export(extension string) {
-	e.desk.ChooseTarget(lang.L("Export the network"), e.suggestedName(extension), e.exportTo)
-}
-
-// exportTo writes a copy of what is on show with net convert.
-func (e *Editor) exportTo(target string) {
-	doc := e.doc
-	e.withSnapshot(func(path string) {
-		e.desk.RunAside([]string{"net", "convert", "--force", "--out=" + target, "--", path}, func(o command.Outcome) {
-			if o.Err == nil {
-				e.replaced(doc, target)
-				view := o.Result.View()
-				e.desk.Status(strings.Join(append([]string{view.Sentence}, view.Notes...), " "))
-			}
-		})
-	})
 }
 
 // WithFile calls then with the name of a file or sample that holds the network

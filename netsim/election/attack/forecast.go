@@ -1,0 +1,128 @@
+package attack
+
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// Forecaster works out, with no election, what a lone attacker achieves under the
+// hardened rules when it is captured from the start. It is safe for concurrent use.
+//
+// Under those rules no forged claim is believed, and no honest report comes too
+// late. So the delays decide nothing, and an attack comes down to three things:
+// which of the attacker's reports each neighbour accepts, whether the attacker can
+// stand, and whether it passes claims on.
+type Forecaster struct {
+	graph    *topology.Graph
+	protocol *election.Protocol
+	profiles []election.Profile
+	// honest holds what each node says in each round when nobody lies.
+	honest [election.RoundClaim + 1][]*election.Statement
+}
+
+// NewForecaster takes the profiles of g under the weights of the settings.
+func NewForecaster(g *topology.Graph, s election.Settings, profiles []election.Profile) (*Forecaster, error) {
+	protocol, err := election.NewProtocol(g, s, 0)
+	if err != nil {
+		return nil, err
+	}
+	f := &Forecaster{graph: g, protocol: protocol, profiles: profiles}
+	var heard []*election.Statement
+	for round := election.RoundCard; round <= election.RoundClaim; round++ {
+		statements, before := make([]election.Statement, g.Len()), f.honest[round-1]
+		f.honest[round] = make([]*election.Statement, g.Len())
+		for i := range election.NodeID(g.Len()) {
+			s := &statements[i]
+			s.Author, f.honest[round][i] = i, s
+			if round == election.RoundCard {
+				s.Card = g.Neighbours(i)
+				continue
+			}
+			heard = heard[:0]
+			for _, j := range g.Neighbours(i) {
+				heard = append(heard, before[j])
+			}
+			s.Figures = protocol.Derive(round, before[i].Figures, heard)
+		}
+	}
+	return f, nil
+}
+
+// Reach is how many hops away an attacker can change a node's figures. Its silence
+// changes its neighbours' cards, and so the shapes and roles at two hops. Each of
+// the two rounds that follow carries that one hop further.
+const Reach = 4
+
+// reachIn is how far the change has come by a round.
+func reachIn(round election.Round) int32 { return max(2, int32(round-election.RoundCard)) }
+
+// Forecast returns, by kind, the choice of the attacker's component under each
+// attack but Mixed, which draws lots as it goes. The attacker must have a neighbour.
+func (f *Forecaster) Forecast(attacker election.NodeID) (choices [Mixed]election.Component) {
+	s := newSite(f, attacker)
+	honest := s.claims(f.truthful(attacker))
+	relayed, blocked := s.poll(honest, true), s.poll(honest, false)
+	for kind := range Mixed {
+		switch kind {
+		case Inflate, Phantom, Stall, Late:
+			choices[kind] = relayed
+		case Drop, Alter: // an altered claim is as good as none
+			choices[kind] = blocked
+		default:
+			choices[kind] = s.poll(s.claims(f.storiesOf(attacker, kind)), kind != Crash)
+		}
+	}
+	return choices
+}
+
+// story is what some neighbours accept of the attacker's reports.
+type story struct {
+	audience []election.NodeID
+	card     []election.NodeID
+	cites    []election.NodeID // the neighbours from whose reports its figures follow
+	until    election.Round    // the last round that the audience accepts
+}
+
+func (f *Forecaster) truthful(attacker election.NodeID) []story {
+	all := f.graph.Neighbours(attacker)
+	return []story{{audience: all, card: all, cites: all, until: election.RoundClaim}}
+}
+
+// storiesOf describes an attack on the rounds. A neighbour that is in no audience hears nothing.
+func (f *Forecaster) storiesOf(attacker election.NodeID, kind Kind) []story {
+	truth := f.truthful(attacker)[0]
+	all, first, second := truth.audience, truth, truth
+	split := func(apart map[election.NodeID]bool) (in, out []election.NodeID) {
+		return slices.DeleteFunc(slices.Clone(all), func(id election.NodeID) bool { return !apart[id] }),
+			slices.DeleteFunc(slices.Clone(all), func(id election.NodeID) bool { return apart[id] })
+	}
+	switch kind {
+	case FalseRole:
+		first.until = election.RoundClustering
+		if f.profiles[attacker].Role == election.Core { // its first lie is then the boast
+			first.until = election.RoundRole
+		}
+		return []story{first}
+	case InventNeighbours:
+		first.card, first.until = slices.Clone(all), election.RoundCard
+		for i := range inventedNeighbours {
+			first.card = append(first.card, f.protocol.Phantom(attacker, i))
+		}
+		return []story{first}
+	case HideLinks:
+		cards := make([]*election.Statement, len(all))
+		for port, id := range all {
+			cards[port] = f.honest[election.RoundCard][id]
+		}
+		first.audience, second.audience = split(outsideClique(cards))
+		first.until, second.cites = election.RoundCard, second.audience
+		return []story{first, second}
+	case Equivocate:
+		first.audience, second.audience = split(evenPorts(all))
+		second.card, second.cites = second.audience, second.audience
+		return []story{first, second}
+	}
+	return nil
+}

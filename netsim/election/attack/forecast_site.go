@@ -1,0 +1,154 @@
+package attack
+
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/election"
+)
+
+// site is the component of one attacker, on which a forecast plays the rounds and the vote.
+type site struct {
+	*Forecaster
+	attacker election.NodeID
+	members  []election.NodeID // nearest to the attacker first
+	hops     []int32           // from the attacker, by node
+	piece    []int32           // which part a node is in without the attacker, from 1
+	pieces   int32
+}
+
+func newSite(f *Forecaster, attacker election.NodeID) *site {
+	g := f.graph
+	s := &site{Forecaster: f, attacker: attacker, hops: make([]int32, g.Len()), piece: make([]int32, g.Len())}
+	queue := make([]election.NodeID, 0, g.Len())
+	s.members = queue[:g.CountHops(attacker, s.hops, queue)]
+	for _, root := range g.Neighbours(attacker) {
+		if s.piece[root] != 0 {
+			continue
+		}
+		s.pieces++
+		s.piece[root] = s.pieces
+		for stack := []election.NodeID{root}; len(stack) > 0; {
+			i := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			for _, j := range g.Neighbours(i) {
+				if j != attacker && s.piece[j] == 0 {
+					s.piece[j], stack = s.pieces, append(stack, j)
+				}
+			}
+		}
+	}
+	return s
+}
+
+// rounds is what has been said in the latest round.
+type rounds struct {
+	stories []story
+	storyTo map[election.NodeID]int // by neighbour of the attacker
+	honest  []*election.Statement   // by node
+	told    []*election.Statement   // the attacker's, by story
+}
+
+// accepts reports whether a neighbour of the attacker accepts its report of a round.
+func (r *rounds) accepts(neighbour election.NodeID, round election.Round) bool {
+	k, hears := r.storyTo[neighbour]
+	return hears && round <= r.stories[k].until
+}
+
+// cards plays the first two rounds.
+func (s *site) cards(stories []story) *rounds {
+	r := &rounds{stories: stories, storyTo: map[election.NodeID]int{}, honest: slices.Clone(s.honest[election.RoundCard])}
+	for k, story := range stories {
+		r.told = append(r.told, &election.Statement{Author: s.attacker, Card: story.card})
+		for _, id := range story.audience {
+			r.storyTo[id] = k
+		}
+	}
+	isAttacker := func(id election.NodeID) bool { return id == s.attacker }
+	for _, id := range s.graph.Neighbours(s.attacker) {
+		if !r.accepts(id, election.RoundHello) {
+			r.honest[id] = &election.Statement{Author: id, Card: slices.DeleteFunc(slices.Clone(r.honest[id].Card), isAttacker)}
+		}
+	}
+	return r
+}
+
+// play plays a later round, for the nodes that the attack has reached by then.
+func (s *site) play(r *rounds, round election.Round) {
+	var heard []*election.Statement
+	derive := func(before *election.Statement, from []election.NodeID) election.Statement {
+		heard = heard[:0]
+		for _, j := range from {
+			if j != s.attacker {
+				heard = append(heard, r.honest[j])
+			} else if r.accepts(before.Author, round-1) {
+				heard = append(heard, r.told[r.storyTo[before.Author]])
+			}
+		}
+		return election.Statement{Author: before.Author, Figures: s.protocol.Derive(round, before.Figures, heard)}
+	}
+	reached := s.members[1:]
+	if end := slices.IndexFunc(reached, func(i election.NodeID) bool { return s.hops[i] > reachIn(round) }); end >= 0 {
+		reached = reached[:end]
+	}
+	next, changed := slices.Clone(s.honest[round]), make([]election.Statement, len(reached))
+	for k, i := range reached {
+		changed[k] = derive(r.honest[i], s.graph.Neighbours(i))
+		next[i] = &changed[k]
+	}
+	for k, story := range r.stories {
+		r.told[k] = new(derive(r.told[k], story.cites))
+	}
+	r.honest = next
+}
+
+// claims returns the best valid claim from each piece, and at 0 the attacker's. Any may be nil.
+func (s *site) claims(stories []story) []*election.Claim {
+	r := s.cards(stories)
+	for round := election.RoundClustering; round <= election.RoundClaim; round++ {
+		s.play(r, round)
+	}
+	best := make([]*election.Claim, s.pieces+1)
+	stand := func(id election.NodeID, figures election.Figures, endorsers int) {
+		if endorsers <= s.protocol.Tolerate {
+			return
+		}
+		rank := s.protocol.Rank(id, s.graph.Node(id).Trust, figures)
+		if held := &best[s.piece[id]]; *held == nil || rank.Compare(&(*held).Rank) < 0 {
+			*held = &election.Claim{Candidate: id, Rank: rank}
+		}
+	}
+	for _, id := range s.members[1:] {
+		endorsers := s.graph.Degree(id)
+		// The captured node endorses no neighbour whose report leaves it out.
+		if s.hops[id] == 1 && !r.accepts(id, election.RoundCentrality) {
+			endorsers--
+		}
+		stand(id, r.honest[id].Figures, endorsers)
+	}
+	for k, story := range stories {
+		if story.until == election.RoundClaim {
+			stand(s.attacker, r.told[k].Figures, len(story.audience))
+		}
+	}
+	return best
+}
+
+// poll spreads the claims. The attacker's own reaches every piece, and the
+// others cross from piece to piece only if it relays them.
+func (s *site) poll(claims []*election.Claim, relays bool) election.Component {
+	better := func(a, b *election.Claim) *election.Claim {
+		if a != nil && a.Beats(b) {
+			return a
+		}
+		return b
+	}
+	everywhere := claims[0]
+	if relays {
+		for _, c := range claims {
+			everywhere = better(c, everywhere)
+		}
+	}
+	backs := func(id election.NodeID) *election.Claim { return better(claims[s.piece[id]], everywhere) }
+	captured := func(id election.NodeID) bool { return id == s.attacker }
+	return s.protocol.PollUnderAttack(s.graph, s.profiles, s.members, backs, captured)
+}

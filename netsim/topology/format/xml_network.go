@@ -1,0 +1,98 @@
+package format
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
+
+// xmlNetwork is what the readers of GraphML and GEXF share: declared attributes
+// with defaults, and links that may come before their nodes.
+type xmlNetwork struct {
+	*document
+	builder   *topology.Builder
+	describe  func(id string, as attrs) (topology.Node, error)
+	keys      keys
+	postponed postponed
+	graphs    int
+	awaited   awaited
+	faultLine int // where a fault is, if not where reading stopped
+}
+
+func newXMLNetwork(text io.Reader, b *topology.Builder, describe func(string, attrs) (topology.Node, error)) xmlNetwork {
+	return xmlNetwork{document: newDocument(text), builder: b, describe: describe, keys: newKeys(), awaited: awaited{}}
+}
+
+// read hands the root element to the reader of the named format, and then completes the network.
+func (r *xmlNetwork) read(format string, root func(xml.StartElement) error) (line int, err error) {
+	if err = r.children(root); err == nil {
+		err = r.postponed.run()
+	}
+	if err != nil {
+		return cmp.Or(r.faultLine, r.line()), err
+	}
+	if r.graphs == 0 {
+		return 0, fmt.Errorf("not %s: there is no <graph>", format)
+	}
+	if r.keys.someUnused() {
+		r.passedOver |= topology.Declarations
+	}
+	r.builder.PassOver(r.passedOver)
+	return r.awaited.first()
+}
+
+// addNode adds a node, with the defaults of the attributes that it lacks.
+func (r *xmlNetwork) addNode(id string, as attrs, line int) error {
+	delete(r.awaited, id)
+	d := r.keys.defaults[forNode]
+	if len(d.values) == 0 {
+		return r.describeNode(id, as, line)
+	}
+	if _, err := r.builder.Ensure(id); err != nil { // now, to keep the order of the nodes
+		r.faultLine = line
+		return err
+	}
+	return r.postponed.add(d.missingFrom(as), func() error { return r.describeNode(id, d.fill(as), line) })
+}
+
+// describeNode blames any fault on the line where the node began.
+func (r *xmlNetwork) describeNode(id string, as attrs, line int) error {
+	n, err := r.describe(id, as)
+	if err == nil {
+		_, err = r.builder.AddNode(n)
+	}
+	if err != nil {
+		r.faultLine = line
+	}
+	return err
+}
+
+// addLink adds a link, with the defaults of the attributes that it lacks.
+func (r *xmlNetwork) addLink(source, target int32, as attrs) error {
+	d := r.keys.defaults[forEdge]
+	if len(d.values) == 0 {
+		return r.builder.AddLink(source, target, as...)
+	}
+	if len(r.postponed.steps) == topology.MaxNodes+topology.MaxLinks {
+		return topology.ErrTooManyLinks
+	}
+	return r.postponed.add(d.missingFrom(as), func() error { return r.builder.AddLink(source, target, d.fill(as)...) })
+}
+
+// ends returns the nodes of an <edge>.
+func (r *xmlNetwork) ends(edge xml.StartElement) (source, target int32, err error) {
+	end := func(side string) (int32, error) {
+		id := attribute(edge, side)
+		if id == "" {
+			return 0, fmt.Errorf("an <edge> has no %s", side)
+		}
+		return r.awaited.linkEnd(r.builder, id, r.line())
+	}
+	if source, err = end("source"); err == nil {
+		target, err = end("target")
+	}
+	return source, target, err
+}
