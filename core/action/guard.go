@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/security"
 )
 
 // The ways in which a save is refused, with or without leave to overwrite.
@@ -82,6 +84,10 @@ func holdsPrivateKeys(sys files.System, name string) bool {
 		return false
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 16<<10))
-	return bytes.Contains(head, []byte("\nPRIVATE+KEY+"))
+	head, _ := io.ReadAll(io.LimitReader(file, 1<<20))
+	if bytes.Contains(head, []byte("\nPRIVATE+KEY+")) {
+		return true
+	}
+	set, err := security.ReadKeySet(bytes.NewReader(head))
+	return err == nil && slices.ContainsFunc(set.Keys(), (*security.Key).CanSign)
 }

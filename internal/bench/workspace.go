@@ -22,10 +22,11 @@ func (b *bench) backupJobs(files int) []fileJob {
 	b.smallFiles("tracked", files)
 	b.once(b.program(), "dna", "record", "tracked")
 	b.clear("tracked")
-	backup := b.typical(b.program(), "workspace", "backup", "backup.tar.gz", "--force")
+	check(os.Setenv("TRUSTBENCH_PASSPHRASE", "a passphrase for the benchmark"))
+	backup := b.typical(b.program(), "workspace", "backup", "backup.tar.gz.age", "--force")
 	restore := b.median(func() sample {
 		b.clear("workspace")
-		return b.once(b.program(), "workspace", "restore", "backup.tar.gz")
+		return b.once(b.program(), "workspace", "restore", "backup.tar.gz.age")
 	})
 	b.clear("workspace")
 	return []fileJob{{"`workspace backup`", backup}, {"`workspace restore`", restore}}

@@ -8,19 +8,11 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
-	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func recordedFolderOfTwo(t *testing.T) (sitting, string) {
-	s, dir := sit(t, desktest.New(t)), folderOfTwo(t)
-	s.open(dir)
-	s.tap(s.toolbar.record)
-	return s, dir
-}
-
 func TestASuspectFileShowsItsReasonAndCanBeAccepted(t *testing.T) {
-	s, dir := recordedFolderOfTwo(t)
+	s, dir := recordedFolder(t)
 	write(t, dir, "a.txt", "")
 	s.tap(s.toolbar.record)
 	wantRows(t, &s.model, "data: 1 problem", " a.txt: suspect", " b.txt: unchanged")
@@ -33,7 +25,7 @@ func TestASuspectFileShowsItsReasonAndCanBeAccepted(t *testing.T) {
 }
 
 func TestAcceptingAFolderAsksAboutItsSuspects(t *testing.T) {
-	s, dir := recordedFolderOfTwo(t)
+	s, dir := recordedFolder(t)
 	write(t, dir, "a.txt", "")
 	s.tap(s.toolbar.verify)
 	for _, c := range []struct{ answer, want string }{{"Cancel", "a.txt is suspect"}, {"Go on", "Recorded a.txt"}} {
@@ -47,7 +39,7 @@ func TestAcceptingAFolderAsksAboutItsSuspects(t *testing.T) {
 }
 
 func TestAConflictCanBeAccepted(t *testing.T) {
-	s, dir := recordedFolderOfTwo(t)
+	s, dir := recordedFolder(t)
 	file, sidecar := filepath.Join(dir, "a.txt"), filepath.Join(t.TempDir(), "a.dna.xml")
 	s.run(line("dna export", []string{"--format=sidecar", "--out=" + sidecar}, file))
 	s.settle()
@@ -63,7 +55,7 @@ func TestAConflictCanBeAccepted(t *testing.T) {
 }
 
 func TestRecordSignsWhatIsTicked(t *testing.T) {
-	s, dir := recordedFolderOfTwo(t)
+	s, dir := recordedFolder(t)
 	write(t, dir, "c.txt", "new\n")
 	write(t, dir, "b.txt", "three\nfour\n")
 	must(t, os.Rename(filepath.Join(dir, "a.txt"), filepath.Join(dir, "z.txt")))

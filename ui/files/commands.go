@@ -252,7 +252,7 @@ func (t *Tab) askToShareKey() {
 }
 
 func (t *Tab) askToBackUp() {
-	name := "trustbench-" + t.desk.Env.Now().Format(time.DateOnly) + ".tar.gz"
+	name := "trustbench-" + t.desk.Env.Now().Format(time.DateOnly) + ".tar.gz.age"
 	t.desk.ChooseTarget(lang.L("Back up the workspace, with its secret keys"), name, func(out string) {
 		t.run(line("workspace backup", []string{"--force"}, out))
 	})

@@ -30,12 +30,17 @@ func (s sitting) entries() (entries []*widgets.Entry) {
 func (s sitting) fill(open func(), verb string, values ...string) {
 	s.t.Helper()
 	open()
+	s.settle()
+	s.enter(values...)
+	s.answer(verb)
+}
+
+func (s sitting) enter(values ...string) {
 	for i, value := range values {
 		if value != "" {
 			s.entries()[i].SetText(value)
 		}
 	}
-	s.answer(verb)
 }
 
 func (s sitting) tick(names ...string) {
@@ -207,17 +212,6 @@ func TestAMovedFolderIsReattachedAndPassesItsReceipt(t *testing.T) {
 	s.fill(s.askToAttach, "Attach", "", moved)
 	s.fill(s.askForReceipt, "Verify", "", receipt)
 	wantRows(t, &s.model, "archive: 2 files", " a.txt: intact", " b.txt: intact")
-}
-
-func TestABackupIsRestoredInAnotherWorkspace(t *testing.T) {
-	s, dir := recordedFolder(t)
-	backup := filepath.Join(t.TempDir(), "all.backup")
-	s.fill(s.askToBackUp, "Save", backup)
-	s = sit(t, desktest.New(t))
-	s.fill(s.askToRestore, "Restore", backup)
-	s.open(dir)
-	s.tap(s.toolbar.verify)
-	s.wantHeadline("All 2 files are intact")
 }
 
 func TestTheWorkingArrivesAtTheRecordedDNA(t *testing.T) {

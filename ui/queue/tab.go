@@ -67,6 +67,9 @@ func New(d *desk.Desk) *Tab {
 	t.content = widgets.Frame{
 		Toolbar: t.toolbar.content, Headline: t.headline, Main: t.pages, Inspector: container.NewPadded(t.form.content),
 	}.Build()
+	if restored := t.rules.Start(); restored {
+		t.pages.Select(t.rulesPage)
+	}
 	t.turned()
 	return t
 }
@@ -177,6 +180,7 @@ func (t *Tab) Picture() image.Image {
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
 	t.working.Abandon()
+	t.rules.Close()
 	t.SetShown(false)
 }
 

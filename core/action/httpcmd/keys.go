@@ -53,7 +53,7 @@ func (k *Keygen) Run(_ context.Context, env *action.Env) (action.Result, error) 
 		if err != nil || k.Keys == "" {
 			return content, err
 		}
-		return nil, files.SaveBytes(env.Files, k.Keys, files.SaveOptions{Overwrite: true, Private: true}, content)
+		return nil, files.SaveBytes(env.Files, k.Keys, files.SaveOptions{Overwrite: true, Private: true, KeySet: true}, content)
 	})
 	return made, err
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/trustbench/trustbench/ui/desk/drafts"
 )
 
 // anotherWindow starts an editor on the same workspace.
@@ -15,8 +17,8 @@ func TestEachWindowsDrawingComesBackOnceThatWindowIsGone(t *testing.T) {
 	first := sit(t)
 	sample := contents(first.Graph())
 	first.row(2)
-	for drafts := []string(nil); len(drafts) == 0; time.Sleep(time.Millisecond) { // with no Close to flush it
-		drafts, _ = filepath.Glob(filepath.Join(first.draftFolder(), "[0-9]*"+nativeExtension))
+	for kept := []string(nil); len(kept) == 0; time.Sleep(time.Millisecond) { // with no Close to flush it
+		kept, _ = filepath.Glob(filepath.Join(drafts.Folder(first.desk), "[0-9]*"+nativeExtension))
 	}
 	second := first.anotherWindow()
 	if !slices.Equal(contents(second.Graph()), sample) {
@@ -51,7 +53,7 @@ func TestNoDraftOutlivesASaveADiscardOrAnUndo(t *testing.T) {
 		end(s)
 		s.d.Settle()
 		s.Close()
-		if left, _ := os.ReadDir(s.draftFolder()); len(left) > 0 {
+		if left, _ := os.ReadDir(drafts.Folder(s.desk)); len(left) > 0 {
 			t.Errorf("%s leaves %v", name, left)
 		}
 	}
@@ -72,8 +74,8 @@ func TestADraftWaitsWhileAnotherFileIsOpenedAtTheStart(t *testing.T) {
 
 func TestADamagedDraftIsReportedOnce(t *testing.T) {
 	s := sit(t)
-	must(t, os.MkdirAll(s.draftFolder(), 0o700))
-	must(t, os.WriteFile(filepath.Join(s.draftFolder(), "1.graphml"), []byte("<graphml><gra"), 0o600))
+	must(t, os.MkdirAll(drafts.Folder(s.desk), 0o700))
+	must(t, os.WriteFile(filepath.Join(drafts.Folder(s.desk), "1.graphml"), []byte("<graphml><gra"), 0o600))
 	s.anotherWindow().Close()
 	s.anotherWindow()
 	if len(s.d.Errors) != 1 {

@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/desk/drafts"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -51,9 +52,9 @@ type Editor struct {
 	opening  desk.Errand
 	preview  *preview // nil unless a drag is going on
 
-	drafter   *drafter        // nil in a lesson
+	drafts    *drafts.Keeper  // nil in a lesson
 	drafted   *topology.Graph // what it was last given
-	abandoned *draft          // claimed at the start, and not yet reopened
+	abandoned *drafts.Draft   // claimed at the start, and not yet reopened
 }
 
 // New returns an editor that takes the canvas's clicks, drags and keys. Call
@@ -79,7 +80,7 @@ func (e *Editor) Start() {
 		return
 	}
 	e.startDrafts(nil)
-	if e.abandoned = abandonedDraft(e.draftFolder()); e.abandoned != nil {
+	if e.abandoned = drafts.Abandoned(e.desk, nativeExtension); e.abandoned != nil {
 		e.recoverDraft(e.abandoned)
 	} else if last != "" {
 		e.reopen(last)
@@ -89,9 +90,9 @@ func (e *Editor) Start() {
 // Close stops whatever the editor has running.
 func (e *Editor) Close() {
 	e.opening.Abandon()
-	e.drafter.close()
-	e.abandoned.release()
-	e.drafter, e.abandoned = nil, nil
+	e.drafts.Close()
+	e.abandoned.Release()
+	e.drafts, e.abandoned = nil, nil
 }
 
 // Graph returns the network as it is now. Every node is placed or sketched.

@@ -3,7 +3,7 @@ package editor
 import (
 	"context"
 	"errors"
-	"os"
+	"io"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -11,42 +11,39 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/ui/desk/drafts"
 )
 
-func (e *Editor) draftFolder() string { return e.desk.OwnPath("drafts") }
-
 // startDrafts keeps drafts from now on, in inherited unless that is nil.
-func (e *Editor) startDrafts(inherited *draft) {
-	e.drafter.close()
-	do := e.desk.Do
-	e.drafter = newDrafter(e.draftFolder(), inherited, func(err error) {
-		do(func() { e.desk.Status(lang.L("No draft could be kept, so save your work:") + " " + err.Error()) })
-	})
+func (e *Editor) startDrafts(inherited *drafts.Draft) {
+	e.drafts.Close()
+	e.drafts = drafts.Start(e.desk, nativeExtension, inherited)
 }
 
 // followDraft has the draft hold what is unsaved now.
 func (e *Editor) followDraft() {
-	var unsaved *topology.Graph
-	if e.Unsaved() {
-		unsaved = e.Graph()
-	}
-	if unsaved != e.drafted {
-		e.drafted = unsaved
-		e.drafter.keep(unsaved)
+	switch g := e.Graph(); {
+	case !e.Unsaved() && e.drafted != nil:
+		e.Discard()
+	case e.Unsaved() && e.drafted != g:
+		e.drafted = g
+		e.drafts.Keep(func(w io.Writer) error { return format.Write(nativeExtension, w, g) })
 	}
 }
 
 // Discard implements [desk.Editor].
-func (e *Editor) Discard() { e.drafter.keep(nil) }
+func (e *Editor) Discard() {
+	e.drafted = nil
+	e.drafts.Remove()
+}
 
 // recoverDraft reopens a drawing that was neither saved nor discarded. If
 // something else is opened first, the draft waits for the next start.
-func (e *Editor) recoverDraft(left *draft) {
+func (e *Editor) recoverDraft(left *drafts.Draft) {
 	e.load(func(ctx context.Context, env *action.Env) (*topology.Graph, error) {
-		g, err := netcmd.Source{File: left.path}.Load(ctx, env)
+		g, err := netcmd.Source{File: left.Path()}.Load(ctx, env)
 		if damage := new(format.Error); errors.As(err, &damage) && ctx.Err() == nil {
-			// Set aside, or it would hide older drafts and complain at every start.
-			err = errors.Join(err, os.Rename(left.path, left.path+".damaged"))
+			err = errors.Join(err, left.SetAside())
 		}
 		return g, err
 	}, "", func() {

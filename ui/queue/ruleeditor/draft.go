@@ -39,14 +39,16 @@ func (e *Editor) Close() {
 }
 
 // Discard implements [desk.Editor].
-func (e *Editor) Discard() { e.drafts.Remove() }
+func (e *Editor) Discard() {
+	e.drafted = nil
+	e.drafts.Remove()
+}
 
 // followDraft has the draft hold what is unsaved now.
 func (e *Editor) followDraft() {
 	switch text := e.doc.text; {
 	case !e.Unsaved() && e.drafted != nil:
-		e.drafted = nil
-		e.drafts.Remove()
+		e.Discard()
 	case e.Unsaved() && (e.drafted == nil || *e.drafted != text):
 		e.drafted = &text
 		e.drafts.Keep(func(w io.Writer) error {

@@ -151,3 +151,30 @@ func TestASandboxHoldsTheEditor(t *testing.T) {
 		t.Errorf("the copy is %q: %v", copied, err)
 	}
 }
+
+func TestUnsavedRulesComeBackOnceTheirWindowIsGone(t *testing.T) {
+	first := newPage(t)
+	reopened := func() (e *Editor, restored bool) {
+		e = New(first.bench.Desk, nil)
+		t.Cleanup(e.Close)
+		return e, e.Start()
+	}
+	first.Start()
+	const unfinished = "# half a thought\n[[rule]]\nname = "
+	first.doc.change(unfinished)
+	first.show()
+	first.Close()
+
+	second, restored := reopened()
+	if !restored || second.doc.text != unfinished || !second.Unsaved() {
+		t.Fatalf("restored: %v, with %q", restored, second.doc.text)
+	}
+	if _, restored := reopened(); restored {
+		t.Error("a window took the rules of one that is open")
+	}
+	second.Discard()
+	second.Close()
+	if _, restored := reopened(); restored {
+		t.Error("discarded rules came back")
+	}
+}
