@@ -45,7 +45,7 @@ func (h *history) catchUp(ctx context.Context, tx *bolt.Tx, keys keyring) error 
 	if err := h.checkHeads(tx, keys); err != nil {
 		return err
 	}
-	return h.checkKeptHead(keys)
+	return keys.checkKeptHead(h.logs)
 }
 
 func (h *history) replayLeaf(value []byte) error {
@@ -162,25 +162,4 @@ func (h *history) checkHeads(tx *bolt.Tx, keys keyring) error {
 		log.head = head
 	}
 	return nil
-}
-
-// checkKeptHead catches a database that was put back to an earlier state, in
-// which every signature is good.
-func (h *history) checkKeptHead(keys keyring) error {
-	kept, err := keys.read(headFile)
-	if err != nil || kept == "" {
-		return err
-	}
-	for _, log := range h.logs {
-		if !strings.HasPrefix(kept, log.origin()) {
-			continue
-		}
-		if _, err = log.covered(kept); err == nil {
-			return nil
-		}
-		if errors.Is(err, errBadSignature) {
-			return broken(Forged, headFile+" "+err.Error())
-		}
-	}
-	return broken(RolledBack, "the database lacks records that were signed, as "+headFile+" shows")
 }

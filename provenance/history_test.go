@@ -48,7 +48,7 @@ func TestReplayAgreesWithTheFolder(t *testing.T) {
 				s.write(name, content)
 				model[name] = content
 			}
-			s.wantProblems(s.record(RecordOptions{Accept: true}, ".").Problems)
+			s.wantProblems(s.record(RecordOptions{Accept: true, Confirm: func([]Problem) bool { return true }}, ".").Problems)
 		}
 		s.Ledger = s.open()
 		s.wantIntact(len(model))

@@ -109,7 +109,7 @@ func TestAppendingToAnUnfinishedLineIsAnInsert(t *testing.T) {
 	s := newSite(t)
 	for _, content := range []string{"", "one", "one more", "one more\ntwo\n", ""} {
 		s.write("a", content)
-		s.recordAll()
+		s.record(RecordOptions{Accept: true}, "a") // an emptied file is suspect
 	}
 	if v := s.log("a").Latest(); v.CVersion != "01113" || v.JudgedWhole {
 		t.Errorf("%s %+v", v.CVersion, v.Version)

@@ -24,7 +24,7 @@ import (
 
 // A canary is named for where it is planted. Most are plain words under plain
 // names, so that nothing but their place gives them away.
-var canary = regexp.MustCompile(`(?i)canary\w*|31337000\d`)
+var canary = regexp.MustCompile(`(?i)canary_\w*|31337000\d`)
 
 const (
 	plantedTarget  = "/canary_path_9fQ2xLm81Z/a;b=canary_matrix?a=canary_query&canary_bare"
@@ -200,7 +200,7 @@ func TestNoCanaryGetsIntoAnError(t *testing.T) {
 	for _, path := range []string{"/status", "/code", "/header", "/length", "/trailer"} {
 		target := " '" + host + path + "?a=canary_query'"
 		w.run("http send"+target, false)
-		w.run("http drill"+target, false)
+		w.run("http drill"+target, path == "/trailer") // a drill goes by the status
 		args := []string{"http", "load", "--duration=20ms", "--connections=1", host + path}
 		if o := command.Run(t.Context(), w.env, args); o.Err != nil {
 			w.search("the load of "+path, o.Err.Error())

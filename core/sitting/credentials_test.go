@@ -13,7 +13,7 @@ import (
 )
 
 func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
-	const plain, cookies = "time_ms,path\n1,/cookie\n2,/cookie-policy\n", "time_ms,Cookie\n1,sid=hunter2\n2,sid=hunter2\n"
+	const plain, cookies = "time_ms,path,User-Agent\n1,/cookie,x\n2,/cookie-policy,y\n", "time_ms,path,Cookie\n1,/,sid=hunter2\n2,/,sid=hunter2\n"
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
 	_, _ = zipper.Write([]byte(cookies))
@@ -24,8 +24,8 @@ func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
 	}{
 		"none":              {plain, `path = "/cookie"`, true},
 		"a plain header":    {plain, `header = {User-Agent = "x"}`, true},
-		"a cookie rule":     {plain, `cookie = {theme = "hunter2"}`, false},
-		"a token rule":      {plain, `header = {X-Api-Key = "hunter2"}`, false},
+		"a cookie rule":     {cookies, `cookie = {sid = "hunter2"}`, false},
+		"a token rule":      {"time_ms,X-Api-Key\n1,a\n2,b\n", `header = {X-Api-Key = "hunter2"}`, false},
 		"a column":          {cookies, `path = "/"`, false},
 		"a gzipped column":  {zipped.String(), `path = "/"`, false},
 		"a field of a line": {`10.0.0.1 - - [01/Jan/2020:00:00:00 +0000] "GET / HTTP/1.1" 200 1 "-" "-" cookie="sid=hunter2"` + "\n", `path = "/"`, false},

@@ -282,3 +282,14 @@ func TestRunKeepsTheRatingsOfAResultThatWasShown(t *testing.T) {
 		t.Errorf("%s leads", leader)
 	}
 }
+
+func TestTheNodesToProtectAreThoseOfTheNetworkOnShow(t *testing.T) {
+	s := sit(t)
+	s.show("net elect " + writeFile(t, filepath.Join(t.TempDir(), "ring.csv"), "source,target\np,q\nq,r\nr,s\ns,t\nt,u\nu,p\n"))
+	s.harm(kill, "u")
+	s.press(s.timeline.finish)
+	s.turnTo(s.panels.protect)
+	if got := s.headline.Text(); !strings.HasPrefix(got, "Protect r first: its loss cuts off 2 nodes.") {
+		t.Errorf("the headline is %q after %q", got, s.last.Args)
+	}
+}

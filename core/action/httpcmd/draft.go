@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/rawurl"
 )
 
@@ -30,7 +31,7 @@ func CheckURL(text string) error {
 	case err != nil && strings.Contains(text, "@"): // the cause may quote a password
 		return errors.New("the URL cannot be read; a user name or password belongs in an Authorization header")
 	case err != nil:
-		return fmt.Errorf("the URL cannot be read: %w", errors.Unwrap(err))
+		return fmt.Errorf("the URL cannot be read: %w", mask.Error(errors.Unwrap(err)))
 	case parsed.Hostname() == "":
 		return errors.New("the URL names no host")
 	case parsed.User != nil:

@@ -30,7 +30,7 @@ func (r *SweepResult) View() action.View {
 	if r.Attack != nil {
 		view.Sentence += fmt.Sprintf(" With %s under the %s rules, one attacker stole %s and split %s of %s.",
 			r.Attack, r.Rules, action.Figure(all.Stolen), action.Figure(all.Split), action.Count(all.Runs, "vote"))
-		view.Sentence += " Not tried: other attacks, and all but one random node of each network."
+		view.Sentence += " Not tried: other attacks or attackers."
 	}
 	if all.Unsettled > 0 {
 		view.Notes = append(view.Notes, fmt.Sprintf("%s did not settle, so the time and messages are too low.", action.Count(all.Unsettled, "run")))

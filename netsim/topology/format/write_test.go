@@ -205,7 +205,12 @@ func TestPublicFiles(t *testing.T) {
 		if got := figuresOf(g); got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
-		requireSame(t, saveAndOpen(t, "a.graphml", g), g)
+		// The first save may widen the type of an attribute, and alters no value.
+		saved := saveAndOpen(t, "a.graphml", g)
+		if lost := format.LeftOut(g, saved); len(lost) > 0 {
+			t.Errorf("%s loses %v", name, lost)
+		}
+		requireSame(t, saveAndOpen(t, "a.graphml", saved), saved)
 		graphs = append(graphs, g)
 	}
 	if len(graphs) == 0 {

@@ -165,3 +165,46 @@ lesmis.gexf miserables.json ninux.json smallinternet.graphml usair97.net`) {
 		}
 	}
 }
+
+func TestSaveKeepsTheGroupsOfAGraphMLFile(t *testing.T) {
+	const grouped = `<graphml><graph edgedefault="undirected">
+<node id="floor"><graph edgedefault="undirected"><node id="a"/><node id="b"/></graph></node><edge source="a" target="b"/></graph></graphml>`
+	s := sit(t)
+	path := s.file("site.graphml", grouped)
+	s.open(path)
+	s.expect(2, 1)
+	s.drag(s.on(0), blank(5, 5))
+	s.Save(func() {})
+	s.d.Settle()
+	if now, _ := os.ReadFile(path); string(now) != grouped || !s.asking() || !strings.Contains(s.d.LastStatus, "would lose its groups") {
+		t.Errorf("the status is %q, and the file holds %s", s.d.LastStatus, now)
+	}
+}
+
+func TestSaveKeepsWhatAnotherProgramHasWritten(t *testing.T) {
+	const theirs = `<graphml><graph edgedefault="undirected"><node id="a"/><node id="theirs"/></graph></graphml>`
+	s := sit(t)
+	path := s.file("site.graphml", `<graphml><graph edgedefault="undirected"><node id="a"/></graph></graphml>`)
+	s.open(path)
+	must(t, os.WriteFile(path, []byte(theirs), 0o600))
+	s.Save(func() {})
+	s.d.Settle()
+	if now, _ := os.ReadFile(path); string(now) != theirs || !s.asking() {
+		t.Errorf("the file holds %s", now)
+	}
+}
+
+func TestAMadeUpPositionLinksNothingAndIsNotSaved(t *testing.T) {
+	s, saved := sit(t), filepath.Join(t.TempDir(), "saved.graphml")
+	s.open(s.file("site.json", `{"nodes": [{"id": "a", "x": 0, "y": 0}, {"id": "b", "x": 9, "y": 0}, {"id": "c", "x": 0, "y": 9}, {"id": "lost"}],
+		"edges": [{"source": "a", "target": "lost"}]}`))
+	s.useRange(1000)
+	s.d.Settle()
+	s.expect(4, 3+1)
+	s.saveTo(saved, func() {})
+	s.d.Settle()
+	back, err := netcmd.Source{File: saved, Radius: 1000}.Load(t.Context(), s.d.Env)
+	if must(t, err); back.Links() != 4 || back.Placed() != 3 || !s.Graph().Node(3).Sketched {
+		t.Errorf("the file has %d links and %d positions; the drawing has %+v", back.Links(), back.Placed(), s.Graph().Node(3))
+	}
+}
