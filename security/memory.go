@@ -146,7 +146,7 @@ func (s *MemoryStore) vouches(window time.Duration) bool {
 	defer s.mu.Unlock()
 	s.advance()
 	s.widen(window)
-	return !s.now.Before(s.horizon)
+	return !s.now.Before(s.horizon) && len(s.live) < s.capacity
 }
 
 // Entries implements [NonceStore]. It never fails.
