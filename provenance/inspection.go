@@ -46,7 +46,10 @@ type noteUpdate struct {
 func (l *Ledger) inspect(h *history, entries []entry) (*inspection, error) {
 	in := &inspection{ledger: l, history: h, entries: entries, saved: l.config.Now()}
 	return in, in.load(func(yield func(*entry) bool) {
-		for i := 0; i < len(entries) && yield(&entries[i]); i++ {
+		for i := range entries {
+			if !yield(&entries[i]) {
+				return
+			}
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package security
 
 import (
+	"context"
 	"errors"
 	"testing"
 	"time"
@@ -20,6 +21,11 @@ func TestAFullStoreRefusesAndEvictsNothing(t *testing.T) {
 	claim("a", nil)
 	claim("b", nil)
 	claim("c", CodeStoreUnavailable)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if store.Ready(ended, DefaultWindow) == nil {
+		t.Error("a full store is ready")
+	}
 	f.wait(DefaultWindow + NonceGrace - 1)
 	claim("a", CodeReplay)
 	f.wait(1)

@@ -86,7 +86,8 @@ func TestARequestWithoutABodyKeepsItsFraming(t *testing.T) {
 		server.StartTLS()
 		for method, want := range map[string]string{"POST": "0 [0] [k]", "DELETE": "0 [] [k]", "PURGE": "0 [] [k]"} {
 			request := &SignedRequest{Method: method, URL: server.URL, Header: http.Header{"Idempotency-Key": {"k"}}}
-			response := must(request.Send(t.Context(), server.Client().Transport))
+			response, err := request.Send(t.Context(), server.Client().Transport)
+			check(t, err)
 			if got := string(must(io.ReadAll(response.Body))); got != want {
 				t.Errorf("%s over %s arrived as %s, want %s", method, response.Proto, got, want)
 			}

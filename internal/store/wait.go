@@ -53,8 +53,9 @@ func (w Wait) take(lock *flock.Flock, try func() (bool, error), block func() err
 	case <-w.context().Done():
 		// The system call cannot be interrupted, so the lock is freed when it comes.
 		go func() {
-			<-taken
-			_ = lock.Close()
+			if err := <-taken; err == nil {
+				_ = lock.Close()
+			}
 		}()
 		return w.context().Err()
 	}

@@ -75,7 +75,7 @@ func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.G
 	if len(unfit) > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("This format leaves out or alters: %s. GraphML keeps these.", strings.Join(unfit, ", ")))
 	}
-	r.LeftOut = append(unfit, g.Cleanup().Lost()...)
+	r.LeftOut = slices.Concat(unfit, g.Cleanup().Lost())
 	return err
 }
 

@@ -36,7 +36,7 @@ func (e *Editor) Open(path string) {
 	var twins *format.TwinsError
 	e.opening.Job = e.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) error {
 		o = command.Run(ctx, env, []string{"net", "info", "--", path})
-		if twins, _ = errors.AsType[*format.TwinsError](o.Err); twins != nil || errors.Is(o.Err, format.ErrUnnamedColumns) {
+		if errors.As(o.Err, &twins) || errors.Is(o.Err, format.ErrUnnamedColumns) {
 			return nil // the user can say
 		}
 		return o.Err

@@ -59,9 +59,9 @@ func (e *Editor) suggestedName(extension string) string {
 func (e *Editor) unlessLosing(path string, write func(path string)) {
 	from := e.doc.origin
 	var loss *netcmd.LossError
-	e.desk.Work(lang.L("Saving the network"), func(_ context.Context, env *action.Env) (err error) {
-		err = from.check(env, path)
-		if loss, _ = errors.AsType[*netcmd.LossError](err); loss != nil {
+	e.desk.Work(lang.L("Saving the network"), func(_ context.Context, env *action.Env) error {
+		err := from.check(env, path)
+		if errors.As(err, &loss) {
 			return nil
 		}
 		return err
