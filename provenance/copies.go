@@ -102,7 +102,11 @@ func (in *inspection) findCopies(ctx context.Context) error {
 	}
 	for i := range in.undecided {
 		if found := &in.undecided[i]; s.explains(*found) {
-			in.hold(found, cmp.Or(found.hold, copied))
+			why := copied
+			if found.size < found.last().Size {
+				why = copiedShort
+			}
+			in.hold(found, cmp.Or(found.hold, why))
 		}
 	}
 	for _, n := range neighbours {

@@ -61,7 +61,7 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 	err = r.commit(ctx, func(b *batch) ([]*Version, error) {
 		if ours := found.node.current(); ours != nil && ours.joinable() && !options.Accept && !s.includes(ours) {
 			problems = []Problem{conflict(found.path, ours)}
-			return nil, nil
+			return nil, b.refuseInPlace(ours, found.hash)
 		}
 		return b.receive(s, found)
 	})
@@ -73,6 +73,16 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 	}
 	reception := &Reception{Version: found.node.current(), Signed: len(r.result.Files) > 0}
 	return reception, l.finish(ctx, r.history)
+}
+
+// refuseInPlace keeps a later record from signing a partner's content as our own edit.
+// Any other content may follow, such as the two combined.
+func (b *batch) refuseInPlace(ours *Version, theirs Hash) error {
+	holds, err := notesIn(b.tx).holds(b.history)
+	if held, exists := holds[ours]; err != nil || exists && !held.lifted {
+		return err
+	}
+	return b.putHold(hold{version: ours, found: theirs, reason: conflicting, lifted: true})
 }
 
 func (v *Version) joinable() bool { return v.Scheme() == Signed && v.Kind != Folder }

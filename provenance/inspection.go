@@ -28,7 +28,7 @@ type inspection struct {
 	refused map[Hash]hold // by the content that was found
 
 	retimed   []noteUpdate // intact under a new time
-	undecided []reading    // other content of the same size under a new time
+	undecided []reading    // other content of no greater size under a new time
 
 	updates  []noteUpdate
 	newHolds []hold
@@ -72,8 +72,7 @@ func (in *inspection) load(entries iter.Seq[*entry]) error {
 				continue
 			}
 			e.notes, _ = store.load(e.last())
-			// A hold from before a removal does not pass to a new file of that name.
-			if h := in.holds[e.last()]; !h.lifted && (e.base != nil || h.reason == returned) {
+			if h := in.holds[e.last()]; !h.lifted {
 				e.hold = h.reason
 			}
 		}
@@ -95,6 +94,13 @@ func (in *inspection) judge(found *reading) (decided bool) {
 	}
 	damaged, isRefused := in.refused[found.hash]
 	isRefused = isRefused && found.size > 0 // all empty files are alike
+	if damaged.reason == conflicting {      // that content is sound, and wrong only in our file's place
+		if damaged.version == last {
+			found.verdict = damaged
+			return true
+		}
+		isRefused = false
+	}
 	if last == nil || last.Kind != File {
 		if isRefused {
 			found.verdict = damaged
@@ -110,7 +116,7 @@ func (in *inspection) judge(found *reading) (decided bool) {
 	case restored:
 	case isRefused:
 		found.verdict = damaged
-	case found.kind == File && found.size == last.Size:
+	case found.kind == File && found.mayBeDamagedCopy():
 		in.undecided = append(in.undecided, *found)
 		return false
 	}

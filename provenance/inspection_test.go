@@ -371,3 +371,21 @@ func TestAPassThatFindsNothingNewWritesNoNotes(t *testing.T) {
 		t.Errorf("the notes changed, or record read %d bytes", read)
 	}
 }
+
+func TestAFileDatedInTheFutureIsNotSignedWhenCutShort(t *testing.T) {
+	s := newSite(t)
+	s.write("a", "one\ntwo\n")
+	s.setTime(time.Now().Add(5*time.Hour), "a")
+	s.recordAll()
+	s.rot("a", "one\n")
+	s.wantHeld("a", cutShort)
+}
+
+func TestACopyThatBrokeOffIsSuspect(t *testing.T) {
+	s := newSite(t)
+	s.write("scan", "\x00one two", "b", "three\n")
+	s.recordAll()
+	s.write("scan", "\x00one")
+	s.touch("scan", "b")
+	s.wantHeld("scan", copiedShort)
+}

@@ -1,113 +1,128 @@
 package provenance
 
 import (
-	"context"
+	"path/filepath"
 	"slices"
-
-	bolt "go.etcd.io/bbolt"
+	"time"
 )
 
-// A look is what the file system says of a file unread. A rename keeps it.
-type look struct{ size, modified int64 }
+// A look is something that a file keeps when it is moved. The fields that play no part are zero.
+type look struct {
+	name           string
+	size, modified int64
+	inode          uint64
+}
 
-// lookalikes finds corruption that has changed its name: a new file with the
-// look of a vanished one, whose content has turned up nowhere.
+// A resemblance is the vanished file that has a look, and why another that has it too is held.
+type resemblance struct {
+	to  *Version
+	why reason
+}
+
+// lookalikes finds damage that has changed its name: a file with a look of a
+// vanished one, whose content has turned up nowhere.
 type lookalikes struct {
-	vanished map[look][]*Version
+	vanished map[look][]resemblance
 	lost     map[Hash]bool
-	held     []reading
-	rotten   map[*Version]bool // the vanished files that a held one stands for
+	waiting  []reading
+	standIns map[*Version]*entry // the held files, by the vanished ones that they may be
 }
 
-func (l *lookalikes) vanish(v *Version, s stamp) {
-	if v.Kind == File && v.Size > 0 && s != (stamp{}) {
-		key := look{v.Size, s.modified}
-		l.vanished[key], l.lost[v.Hash] = append(l.vanished[key], v), true
+func newLookalikes() *lookalikes {
+	return &lookalikes{vanished: map[look][]resemblance{}, lost: map[Hash]bool{}, standIns: map[*Version]*entry{}}
+}
+
+// vanish notes the looks of a tracked file that is gone.
+func (l *lookalikes) vanish(e *entry) {
+	v, name := e.base, filepath.Base(e.base.Path)
+	if v.Kind != File || v.Size == 0 {
+		return
+	}
+	l.lost[v.Hash] = true
+	add := func(key look, why reason) { l.vanished[key] = append(l.vanished[key], resemblance{v, why}) }
+	add(look{name: name, size: v.Size}, relocated)
+	if e.hold != noReason {
+		add(look{name: name}, e.hold)
+		add(look{size: v.Size}, e.hold)
+	}
+	if e.notes.stamp == (stamp{}) {
+		return
+	}
+	for _, modified := range roundings(e.notes.modified) {
+		add(look{size: v.Size, modified: modified}, altered)
+		add(look{name: name, modified: modified}, resized)
+	}
+	if number := e.notes.inode.number; number != 0 {
+		add(look{inode: number, modified: e.notes.modified}, resized)
 	}
 }
 
-// guardAgainstCorruption notes the looks of what has vanished, and reads the
-// named parents. It reports false if one is held, since a copy of it would be
-// signed as an edit of the recorded content.
-func (r *recorder) guardAgainstCorruption(ctx context.Context, s *survey) (sound bool, err error) {
-	r.lookalikes = &lookalikes{vanished: map[look][]*Version{}, lost: map[Hash]bool{}, rotten: map[*Version]bool{}}
-	if sound, err = r.checkParents(ctx); err != nil || len(s.gone) == 0 {
-		return sound, err
-	}
-	return sound, r.ledger.config.DB.View(func(tx *bolt.Tx) error {
-		store := notesIn(tx)
-		for _, at := range s.gone {
-			notes, _ := store.load(at.base)
-			r.lookalikes.vanish(at.base, notes.stamp)
-		}
-		return nil
-	})
-}
-
-func (r *recorder) checkParents(ctx context.Context) (sound bool, err error) {
-	if r.options.Accept || len(r.from) == 0 { // the children are all named, so Accept vouches for them
-		return true, nil
-	}
-	parents := make([]entry, len(r.from))
-	for i, v := range r.from {
-		n, onDisk := r.ledger.match(r.history, v.Path)
-		parents[i] = entry{spot: spot{node: n, base: v}, path: onDisk, kind: v.Kind}
-	}
-	in, readings, err := r.ledger.inspectFiles(ctx, r.history, parents, nil, r.ledger.readTracked)
-	if err != nil {
-		return false, err
-	}
-	sound = true
-	for _, found := range readings {
-		if absent(found.err) {
-			r.lookalikes.vanish(found.base, found.notes.stamp)
-		} else if found.isHeld() {
-			r.result.Problems, sound = append(r.result.Problems, found.heldProblem()), false
+// roundings returns a time, and what tar, zip or a FAT disk may make of it.
+func roundings(exact int64) []int64 {
+	times := []int64{exact}
+	for _, tick := range []int64{int64(time.Second), coarseTick} {
+		if past := exact % tick; past != 0 {
+			times = append(times, exact-past, exact-past+tick)
 		}
 	}
-	return sound, in.save()
+	return times
 }
 
-// holdLookalike keeps a file that may be a vanished one gone bad, and reports
-// whether it did. A file that was renamed over a tracked one is among them.
-func (r *recorder) holdLookalike(found reading) bool {
-	l := r.lookalikes
-	if !found.read || found.kind != File || found.holds(found.last()) {
+// looksOf lists the surest first. A tracked file has its own name, so only its time can
+// show that a vanished one was renamed over it.
+func looksOf(found reading) []look {
+	looks := []look{{size: found.size, modified: found.modified}, {inode: found.inode.number, modified: found.modified}}
+	if found.base != nil {
+		return looks
+	}
+	name := filepath.Base(found.path)
+	return append(looks, look{name: name, modified: found.modified}, look{size: found.size}, look{name: name}, look{name: name, size: found.size})
+}
+
+// found notes content that has turned up, and reports whether a vanished file had it.
+func (l *lookalikes) found(content Hash) bool {
+	_, known := l.lost[content]
+	if known {
+		l.lost[content] = false
+	}
+	return known
+}
+
+// keep sets a file aside for [lookalikes.judge] if it has a look of a vanished one.
+func (l *lookalikes) keep(found reading) bool {
+	if len(l.vanished) == 0 || !slices.ContainsFunc(looksOf(found), func(key look) bool { return l.vanished[key] != nil }) {
 		return false
 	}
-	if _, known := l.lost[found.hash]; known {
-		l.lost[found.hash] = false
-		return false
-	}
-	if r.accepts(found.entry) || l.vanished[look{found.size, found.modified}] == nil {
-		return false
-	}
-	l.held = append(l.held, found)
+	l.waiting = append(l.waiting, found)
 	return true
 }
 
-// judgeLookalikes reports the corrupt ones, once every file has been read, and
-// returns the others.
-func (r *recorder) judgeLookalikes() (innocent []reading) {
-	l := r.lookalikes
-	for key, versions := range l.vanished {
-		l.vanished[key] = slices.DeleteFunc(versions, func(v *Version) bool { return !l.lost[v.Hash] })
+// judge sorts the files that were kept, once every file has been read.
+func (l *lookalikes) judge() (held, innocent []reading) {
+	for key, all := range l.vanished {
+		l.vanished[key] = slices.DeleteFunc(all, func(r resemblance) bool { return !l.lost[r.to.Hash] })
 	}
-	for _, found := range l.held {
-		key := look{found.size, found.modified}
-		sources := l.vanished[key]
-		if len(sources) == 0 {
+	for _, found := range l.waiting {
+		looks := looksOf(found)
+		i := slices.IndexFunc(looks, func(key look) bool { return len(l.vanished[key]) > 0 })
+		if i < 0 {
 			innocent = append(innocent, found)
 			continue
 		}
-		if !l.rotten[sources[0]] {
-			for _, v := range sources {
-				l.rotten[v] = true
+		alike := l.vanished[looks[i]]
+		if l.standIns[alike[0].to] == nil {
+			for _, r := range alike {
+				l.standIns[r.to] = found.entry
 			}
 		}
-		found.verdict = hold{version: sources[0], found: found.hash, reason: altered}
-		r.inspection.addHold(found.verdict)
-		r.result.Problems = append(r.result.Problems, found.heldProblem())
+		found.verdict = hold{version: alike[0].to, found: found.hash, reason: alike[0].why}
+		held = append(held, found)
 	}
-	return innocent
+	return held, innocent
+}
+
+// mayBeHeld reports whether a vanished file may be one that is held under another name.
+func (l *lookalikes) mayBeHeld(v *Version) bool {
+	standIn := l.standIns[v]
+	return standIn != nil && !standIn.confirmed
 }

@@ -3,6 +3,7 @@ package provenance
 import (
 	"os"
 	"testing"
+	"time"
 )
 
 func rottenSite(t *testing.T) *site {
@@ -86,5 +87,57 @@ func TestLedgersThatShareAMemoryReplayOnce(t *testing.T) {
 	stranger.Memory = s.config.Memory
 	if _, err := Open(stranger).Log(t.Context(), "a"); err == nil {
 		t.Error("one workspace answered for another")
+	}
+}
+
+func TestAHeldFileStaysHeldWhenItIsRenamedTouchedAndRotsAgain(t *testing.T) {
+	s := rottenSite(t)
+	s.wantProblems(s.verify(".").Problems, "a corrupt")
+	s.move("a", "b")
+	s.write("b", "onf\ntwp\n")
+	s.wantHeldBack(s.record(RecordOptions{Accept: true}, "."), "b corrupt")
+}
+
+func TestAHoldOutlivesTheFilesRemoval(t *testing.T) {
+	s := pairSite(t)
+	s.rot("a", "one\n")
+	s.wantProblems(s.verify(".").Problems, "a corrupt")
+	s.remove("a")
+	s.record(RecordOptions{Accept: true}, ".")
+	s.write("a", "onf\n")
+	s.wantHeldBack(s.record(RecordOptions{Accept: true}, "."), "a corrupt")
+}
+
+func TestDamageIsHeldBackHoweverItIsMoved(t *testing.T) {
+	for name, c := range map[string]struct {
+		move        func(s *site, recorded time.Time)
+		given, want string
+	}{
+		"through tar": {func(s *site, recorded time.Time) {
+			s.write("new/z", "one\ntwp\n")
+			s.setTime(recorded.Truncate(time.Second), "new/z")
+			s.remove("old")
+		}, ".", "new/z corrupt"},
+		"to another disk": {func(s *site, _ time.Time) {
+			s.write("new/a", "one\ntwp\n")
+			s.remove("old")
+		}, ".", "new/a suspect"},
+		"cut short": {func(s *site, _ time.Time) {
+			s.rot("old/a", "one\n")
+			s.move("old/a", "new/a")
+		}, ".", "new/a corrupt"},
+		"into the only folder that is recorded": {func(s *site, _ time.Time) {
+			s.rot("old/a", "one\ntwp\n")
+			s.move("old/a", "new/z")
+		}, "new", "new/z corrupt"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			s.write("old/a", "one\ntwo\n", "new/b", "three\n")
+			s.setTime(s.clock.Add(-time.Minute).Truncate(time.Second).Add(300*time.Millisecond), "old/a")
+			s.recordAll()
+			c.move(s, s.timeOf("old/a"))
+			s.wantHeldBack(s.record(RecordOptions{Accept: true}, c.given), c.want)
+		})
 	}
 }

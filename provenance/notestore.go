@@ -96,7 +96,7 @@ type hold struct {
 	version *Version
 	found   Hash
 	reason  reason
-	// lifted is set once the file has been restored. The content that was found
+	// lifted is set once the file has been restored, or if it never was held. The content that was found
 	// is still refused, here and under any other name.
 	lifted bool
 }

@@ -18,9 +18,13 @@ const (
 	rounded
 	copied
 	returned
+	relocated
+	resized
+	copiedShort
+	conflicting
 )
 
-func (r reason) known() bool { return emptied <= r && r <= returned }
+func (r reason) known() bool { return emptied <= r && r <= conflicting }
 
 func (r reason) String() string {
 	return [...]string{
@@ -33,14 +37,22 @@ func (r reason) String() string {
 		rounded:       "it changed at the same size, and its time was only rounded",
 		copied:        "it changed at the same size, and got its new time along with files that did not change, as in a copy",
 		returned:      "it is back after its removal was signed, with other content",
+		relocated:     "it changed at the same size as it was moved",
+		resized:       "its size changed as it was moved, while its time did not",
+		copiedShort:   "it is binary and shorter, and got its new time along with files that did not change, as in a copy that broke off",
+		conflicting:   "it is a partner's version, which was made without an edit that was signed here",
 	}[r]
 }
 
 func (r reason) kind() ProblemKind {
-	if r == altered || r == cutShort {
+	switch r {
+	case altered, cutShort, resized:
 		return Corrupt
+	case conflicting:
+		return Conflict
+	default:
+		return Suspect
 	}
-	return Suspect
 }
 
 // A reasonSet holds the reasons from which a file is exempt.
@@ -82,10 +94,17 @@ func (r reading) reasonToHold(restored bool) reason {
 	}
 	// While a file is away nothing can edit it. One that has nothing in common with
 	// the removed file is a new one that has taken its name.
-	if r.base == nil && (why != noReason || r.size == r.removed.Size && !restored) {
+	if r.base == nil && (why != noReason || r.mayBeDamagedCopy() && !restored) {
 		return returned
 	}
 	return why
+}
+
+// mayBeDamagedCopy reports whether the size is one that rot or a broken copy would leave.
+// Text that got shorter is an everyday edit.
+func (r reading) mayBeDamagedCopy() bool {
+	size := r.last().Size
+	return r.size == size || r.size < size && r.notes.format == binaryFormat && !r.notes.exempt.has(binaryAltered)
 }
 
 func (r reading) reasonInTime() reason {

@@ -65,6 +65,7 @@ type recorder struct {
 	originals  map[Hash]*Version // the tracked file with a content; nil if there are several
 	moves      *moves
 	lookalikes *lookalikes
+	elsewhere  map[int64][]*Version // see [recorder.unsurveyed]
 	inspection *inspection
 	suspects   []reading // held, and not yet reported, since the user may confirm them
 	overtaken  bool      // another recorder signed something that this pass had read
@@ -101,7 +102,11 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.prepare(s); err != nil {
 		return err
 	}
-	if sound, err := r.guardAgainstCorruption(ctx, s); err != nil || !sound {
+	r.lookalikes, r.elsewhere = newLookalikes(), r.unsurveyed(s)
+	if sound, err := r.checkParents(ctx); err != nil || !sound {
+		return err
+	}
+	if err := r.noteVanished(s.gone); err != nil {
 		return err
 	}
 	if r.inspection, err = r.ledger.inspect(r.history, s.files); err != nil {
@@ -114,7 +119,7 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.confirmSuspects(ctx); err != nil {
 		return err
 	}
-	gone := slices.DeleteFunc(s.gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.rotten[at.base] })
+	gone := slices.DeleteFunc(s.gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.mayBeHeld(at.base) })
 	if err := r.recordGone(ctx, gone); err != nil || r.overtaken {
 		return err
 	}

@@ -14,7 +14,10 @@ import (
 // may be renames, or damage that only other files give away, wait until all are read.
 func (r *recorder) readFiles(ctx context.Context, entries []entry) error {
 	err := r.ledger.readAll(ctx, entries, r.options.Progress, r.examine, func(readings []reading) error {
-		readings = slices.DeleteFunc(readings, r.holdLookalike)
+		if err := r.seekVanished(readings); err != nil {
+			return err
+		}
+		readings = slices.DeleteFunc(readings, r.keepLookalike)
 		if len(r.from) == 0 {
 			readings = slices.DeleteFunc(readings, r.moves.hold)
 		}
@@ -24,7 +27,7 @@ func (r *recorder) readFiles(ctx context.Context, entries []entry) error {
 		return err
 	}
 	// The first have the content of a vanished file, so they are not damaged.
-	waiting := append(r.moves.held(), r.judge(r.judgeLookalikes())...)
+	waiting := append(r.moves.held(), r.judgeLookalikes()...)
 	decided, err := r.inspection.conclude(ctx)
 	if err != nil {
 		return err

@@ -17,7 +17,8 @@ const (
 type stamp struct{ modified, read int64 }
 
 // settled reports whether any later write must have moved the file's time by a whole tick.
-func (s stamp) settled() bool { return s.read-s.modified > coarseTick }
+// That holds for a time in the future too, as a camera in another time zone gives.
+func (s stamp) settled() bool { return distance(s.read, s.modified) > coarseTick }
 
 // sameTime reports whether a file still has the stamp's time. Archives and FAT disks
 // round times, so a near one counts too, unless a quick second edit could have given it.

@@ -14,6 +14,12 @@ type change struct {
 	how      string // completes "The request, sent …"
 	apply    func(*request)
 	obstacle string // why it cannot be made, if it cannot
+	mayBreak bool   // the service may be unable to read the result, whatever it signs
+}
+
+// unreadable reports whether a refusal may say no more than that the change broke the request.
+func (c change) unreadable(t trial) bool {
+	return c.mayBreak && t.verdict() == Refused && t.status != http.StatusUnauthorized && t.status != http.StatusForbidden
 }
 
 // of returns a changed copy of r.
@@ -36,7 +42,8 @@ func bodyChange(r *request) change {
 	if strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
 		padding, how = '&', "with an & after its body"
 	}
-	return change{drill: ChangedBody, how: how, apply: func(r *request) { r.Body = append(r.Body, padding) }}
+	binary := r.Header.Get("Content-Encoding") != "" || !strings.HasPrefix(http.DetectContentType(r.Body), "text/")
+	return change{drill: ChangedBody, how: how, mayBreak: binary, apply: func(r *request) { r.Body = append(r.Body, padding) }}
 }
 
 func queryChange() change {

@@ -113,6 +113,9 @@ func (v *visit) sendChanged(ctx context.Context) error {
 			return err
 		}
 		v.judge(c.drill, "The request, sent "+c.how+",", t, 0)
+		if c.unreadable(t) {
+			v.revise(c.drill, Inconclusive, "The body is not text, so the change may only have made it unreadable.")
+		}
 		v.ignores = v.ignores || t.ignored()
 		if t.ran() {
 			v.spend(r)

@@ -35,7 +35,8 @@ func (v *visit) withoutTheKey(ctx context.Context) error {
 	}
 	t, err := v.try(ctx, v.Request)
 	v.judge(StrippedSignature, "The request without this key's signature", t, 0)
-	if err != nil || !t.ran() {
+	// A service that refused the other key does go by ours, and so has no excuse.
+	if err != nil || !t.ran() || v.outcomes[OtherKey].Verdict == Refused {
 		return err
 	}
 	return v.excuse(ctx, append(ran, StrippedSignature))
@@ -49,7 +50,7 @@ func (v *visit) excuse(ctx context.Context, drills []string) error {
 	}
 	t, err := v.try(ctx, c.of(v.Request))
 	for _, name := range drills {
-		if t.verdict() == Refused {
+		if t.verdict() == Refused && !c.unreadable(t) {
 			v.revise(name, NotApplicable, notOurs)
 		} else if !t.ran() {
 			v.revise(name, Inconclusive, fmt.Sprintf("The service may check another signature: changed, it got %s.", t))

@@ -31,6 +31,7 @@ func TestOnlyTheOutlineOfARequestIsLeft(t *testing.T) {
 		{address, "https://u:p@[::1]:8/?to=a@b", "https://****:****@[::1]:8/?to=****"},
 		{address, "http://h:8080/?to=a@b", "http://h:8080/?to=****"},
 		{address, "/a?code=x&empty=&bare&cGFk==&next=/b?k=v#t", "/a?code=****&empty=&****&****&next=****#****"},
+		{address, "/subscriptions/vyzkoqbuwexa", "/subscriptions/****"},
 		{address, "/a;s=x/b", "/****/b"},
 		{address, "/bot123:AAAAAAAAAAAAAAAAAAAAAAAA/sendMessage", "/****/sendMessage"},
 		{address, "/hooks/1b4e28ba-2fa1-11d2-883f-0016d3cca427/4111-1111-1111-1111", "/hooks/****/****"},

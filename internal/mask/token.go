@@ -41,11 +41,24 @@ func isToken(text string) bool {
 		}
 	}
 	for piece := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("-_.[] $", c) }) {
-		if !word.MatchString(piece) {
+		if !word.MatchString(piece) || hasRandomLetters(piece) {
 			return true
 		}
 	}
 	return digits > mostDigits
+}
+
+// hasRandomLetters reports whether a long run of letters favours the common ones too little
+// to be words. Their mean place in this order is about 6.5 in English, and 12.5 by chance.
+func hasRandomLetters(piece string) bool {
+	const byFrequency, fewest, highestMean = "etaoinshrdlcumwfgypbvkjxqz", 10, 9.5
+	letters, places := 0, 0
+	for _, c := range strings.ToLower(piece) {
+		if place := strings.IndexRune(byFrequency, c); place >= 0 {
+			letters, places = letters+1, places+place
+		}
+	}
+	return letters >= fewest && float64(places) > highestMean*float64(letters)
 }
 
 func hideToken(text string) string {

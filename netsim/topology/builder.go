@@ -131,6 +131,9 @@ func (b *Builder) DoubtIDs(one, other string) {
 // PassOver records that the source holds something that the graph will not.
 func (b *Builder) PassOver(f Feature) { b.cleanup.PassedOver |= f }
 
+// Recast records that the source holds something in a form that cannot be written back.
+func (b *Builder) Recast(f Feature) { b.cleanup.Recast |= f }
+
 // AddAttrs adds attributes of the network as a whole.
 func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) }
 

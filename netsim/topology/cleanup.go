@@ -10,6 +10,8 @@ type Cleanup struct {
 	IdleLines  int // comments and empty lines of a table
 	// PassedOver is what else the file holds and a graph has no place for.
 	PassedOver Feature
+	// Recast is what the graph keeps, but could not write back in the form that the file has.
+	Recast Feature
 	// PossibleHeader quotes a first row of words that was read as a link, though
 	// no other link touches either of its ends.
 	PossibleHeader string
@@ -51,13 +53,16 @@ const (
 	EmptyColumns                     // columns of a table that have a name and no value
 	Declarations                     // attributes that nothing uses, and the descriptions and special types of any
 	Markup                           // any other XML
+	Heights                          // the z of a GEXF position
+	LinkIDs                          // GEXF's own ids of links
+	Dialect                          // JSON laid out otherwise than it is written here, as NetJSON is
 )
 
 // Names lists the features in f, in the words that a user knows them by.
 func (f Feature) Names() (names []string) {
 	for bit, name := range []string{
 		"groups", "clusters", "ports", "spells", "styles", "comments", "titles", "empty columns",
-		"declarations of attributes", "other markup",
+		"declarations of attributes", "XML beside the network, such as a graph's id or date", "z positions", "ids of links", "dialect of JSON",
 	} {
 		if f&(1<<bit) != 0 {
 			names = append(names, name)

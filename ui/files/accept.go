@@ -25,6 +25,8 @@ func (t *Tab) acceptance(o *object) acceptance {
 			lang.L("Sign its present content as an edit? If you have a good copy, restore that instead."), record}
 	case o.state == state(provenance.Missing) && o.version != nil:
 		return acceptance{lang.L("is gone. Sign its removal?"), record}
+	case o.state == state(provenance.Conflict) && o.other == "":
+		return acceptance{lang.L("is your partner's version, which lacks your edit. Sign it in place of yours?"), record}
 	case o.state == state(provenance.Conflict):
 		return acceptance{lang.L("was edited both here and by your partner. Sign their version in place of yours?"),
 			line("dna import", []string{"--accept"}, o.other, o.path)}

@@ -50,7 +50,7 @@ func (e *Export) Run(ctx context.Context, env *action.Env) (action.Result, error
 	if e.Format == FormatSidecar {
 		err = e.sidecars(ctx, env, ledger, done)
 	} else {
-		err = saveOutput(ctx, env, e.Out, e.Force, func(w io.Writer) error { return e.write(ctx, ledger, w, done) })
+		err = saveOutput(env, e.Out, e.Force, func(w io.Writer) error { return e.write(ctx, ledger, w, done) })
 	}
 	if err != nil {
 		return nil, err

@@ -48,7 +48,7 @@ func (e *Export) sidecars(ctx context.Context, env *action.Env, ledger *provenan
 		outs[i] = filepath.Join(e.Out, name+provenance.SidecarSuffix)
 	}
 	done.Files = len(outs)
-	if err := e.checkFree(ctx, env, ledger, outs...); err != nil {
+	if err := e.checkFree(env, outs...); err != nil {
 		return err
 	}
 	// The listing goes first, so that an export which is cut short cannot pass as complete.
@@ -68,7 +68,7 @@ func (e *Export) saveListing(ctx context.Context, env *action.Env, ledger *prove
 		return err
 	}
 	done.Listing = filepath.Join(e.Out, provenance.ListingName)
-	if err := e.checkFree(ctx, env, ledger, done.Listing); err != nil {
+	if err := e.checkFree(env, done.Listing); err != nil {
 		return err
 	}
 	if err := env.Files.MkdirAll(e.Out, 0o777); err != nil {
@@ -82,16 +82,13 @@ func (e *Export) oneSidecar(ctx context.Context, env *action.Env, ledger *proven
 	if err != nil {
 		return err
 	}
-	if err := checkReplaceable(ctx, env, ledger, e.Out); err != nil {
-		return err
-	}
 	return saveSidecar(env, sidecar, e.Out, files.SaveOptions{Overwrite: e.Force})
 }
 
 // checkFree lets a name that is taken stop an export before it has written anything.
-func (e *Export) checkFree(ctx context.Context, env *action.Env, ledger *provenance.Ledger, outs ...string) error {
+func (e *Export) checkFree(env *action.Env, outs ...string) error {
 	for _, out := range outs {
-		if err := checkReplaceable(ctx, env, ledger, out); err != nil {
+		if err := env.Files.CheckSave(out, files.SaveOptions{Overwrite: e.Force}); err != nil {
 			return err
 		}
 		if _, err := env.Files.Lstat(out); err == nil && !e.Force {

@@ -51,7 +51,7 @@ func (f *Forge) Run(ctx context.Context, env *action.Env) (_ action.Result, err 
 	if f.Scheme == provenance.Signed {
 		chosen = result.Signed
 	}
-	err = saveOutput(ctx, env, f.Out, f.Force, func(w io.Writer) error {
+	err = saveOutput(env, f.Out, f.Force, func(w io.Writer) error {
 		_, err := w.Write(chosen.sidecar)
 		return err
 	})

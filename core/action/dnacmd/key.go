@@ -43,7 +43,7 @@ func (k *Key) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	if k.Out == "" {
 		err = write(io.Discard)
 	} else {
-		err = saveOutput(ctx, env, k.Out, k.Force, write)
+		err = saveOutput(env, k.Out, k.Force, write)
 	}
 	if err != nil {
 		return nil, err

@@ -137,7 +137,8 @@ const jsonType = "application/json"
 // that the server's answer is about the mistake and not about the type.
 func contentType(body string) string {
 	start := strings.TrimLeft(body, "\ufeff \t\r\n")
-	if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+	unquoted, _, _ := strings.Cut(start, `"`) // an = here makes it a form, such as [a]=1
+	if (strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[")) && !strings.Contains(unquoted, "=") {
 		return jsonType
 	}
 	return curl.FormType

@@ -269,3 +269,34 @@ func TestAServiceThatCannotBeReachedIsNoVerdict(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// A strictService takes one binary body, which it cannot read with a byte added.
+func strictService(t *testing.T, admit func(*http.Request) int) string {
+	return host(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength != 2 {
+			w.WriteHeader(http.StatusBadRequest)
+			return
+		}
+		w.WriteHeader(admit(r))
+	}))
+}
+
+func TestABrokenBinaryBodyIsNoProofOfASignature(t *testing.T) {
+	t.Parallel()
+	_, keys := keyFile(t)
+	run := func(url string, flags ...string) command.Outcome {
+		return command.Run(t.Context(), newEnv(t), append([]string{"http", "drill", url + "/pay", "-d", "\x08\x01", "--yes"}, flags...))
+	}
+	open := strictService(t, func(*http.Request) int { return http.StatusOK })
+	checkVerdicts(t, run(open, "--only=changed-body"), verdicts{drill.ChangedBody: drill.Inconclusive})
+
+	var signed atomic.Int32 // the first is the honest one
+	optional := strictService(t, func(r *http.Request) int {
+		if r.Header.Get("Signature") != "" && signed.Add(1) == 2 {
+			return http.StatusUnauthorized
+		}
+		return http.StatusOK
+	})
+	checkVerdicts(t, run(optional, "--only=other-key", "--only=stripped-signature", "--key=k", "--keys", keys),
+		verdicts{drill.OtherKey: drill.Refused, drill.StrippedSignature: drill.AcceptedAgain})
+}

@@ -34,7 +34,7 @@ func SameFile(env *action.Env, a, b string) bool {
 // CheckRewrite returns a [*LossError] if the file that g was read from holds
 // anything that writing g over it would lose.
 func CheckRewrite(name string, g *topology.Graph) error {
-	lost := g.Cleanup().Lost()
+	lost := append(g.Cleanup().Lost(), g.Cleanup().Recast.Names()...)
 	if !holdsEveryNetwork(name) {
 		unfit, err := rehearse(name, format.Specimen(g))
 		if err != nil {

@@ -55,7 +55,8 @@ func (s LoadSummary) withTrace(t *trace.Trace, speed float64) LoadSummary {
 		Format: t.Format, Stamp: t.Stamp, Requests: t.Len(), SkippedLines: t.Skipped, Speed: speed,
 		FirstTime: t.Start(), LastTime: t.Start().Add(t.Span()), SpanSeconds: float64(t.Span()) / float64(time.Second),
 	}
-	rounded := t.Span().Round(max(t.Grain, time.Millisecond))
+	grain := max(t.Grain, time.Millisecond)
+	rounded := max(t.Span().Round(grain), grain)
 	span := fmt.Sprintf("The trace has %s over %s", action.Count(t.Len(), "request"), rounded)
 	if speed != 1 {
 		span += fmt.Sprintf(", played at %g times their speed", speed)

@@ -151,6 +151,9 @@ func (r *gexfReader) edge(element xml.StartElement) error {
 	structural := []string{"source", "target", "type", "id"}
 	if attribute(element, "id") != strconv.Itoa(r.links) { // a mere count says nothing
 		structural = structural[:3]
+		if attribute(element, "id") != "" {
+			r.builder.Recast(topology.LinkIDs)
+		}
 	}
 	r.links++
 	as, err := r.details(element, forEdge, nil, structural...)
@@ -228,6 +231,9 @@ func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
 				members = append(members, topology.Attr{Name: name, Value: strconv.Itoa(int(rgb[k]))})
 			}
 		}
+	}
+	if z, _ := parseReal(attribute(element, "z")); z != 0 {
+		r.builder.Recast(topology.Heights)
 	}
 	a := objectAttr(vizPrefix+element.Name.Local, members)
 	if element.Name.Local != "position" && !isViz(a) {

@@ -55,6 +55,9 @@ func readNodeLink(text io.Reader, b *topology.Builder) (int, error) {
 			return l.line, err
 		}
 	}
+	if r.numberIDs {
+		b.Recast(topology.Dialect)
+	}
 	if r.directed {
 		b.DropDirection(r.links)
 	}
@@ -73,6 +76,9 @@ func (r *nodeLinkReader) member() error {
 		return r.each('[', `"nodes" must be a list`, r.node)
 	case "links", "edges":
 		r.hasLinks = true
+		if name != "edges" {
+			r.builder.Recast(topology.Dialect)
+		}
 		return r.each('[', fmt.Sprintf("%q must be a list", name), r.link)
 	}
 	value, err := r.value()
@@ -85,6 +91,7 @@ func (r *nodeLinkReader) member() error {
 	case name == "graph" && value.IsObject():
 		r.builder.AddAttrs(members(value, nil, nil)...)
 	default:
+		r.builder.Recast(topology.Dialect)
 		r.builder.AddAttrs(jsonAttr(name, value))
 	}
 	return nil
