@@ -115,8 +115,8 @@ func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
 	if _, used := s.live[id]; used {
 		return CodeReplay
 	}
-	if len(s.live) >= s.capacity {
-		return fmt.Errorf("%w: the store is full, with %d nonces", CodeStoreUnavailable, s.capacity)
+	if err := s.checkRoom(); err != nil {
+		return err
 	}
 	end := c.Created.Add(s.window + NonceGrace + time.Second - 1).Unix() // rounded up
 	ending := s.expiring[end]
@@ -138,6 +138,15 @@ func (s *MemoryStore) Ready(ctx context.Context, window time.Duration) error {
 		case <-time.After(readyPoll):
 		}
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.checkRoom()
+}
+
+func (s *MemoryStore) checkRoom() error {
+	if len(s.live) >= s.capacity {
+		return fmt.Errorf("%w: the store is full, with %d nonces", CodeStoreUnavailable, s.capacity)
+	}
 	return nil
 }
 
@@ -146,7 +155,7 @@ func (s *MemoryStore) vouches(window time.Duration) bool {
 	defer s.mu.Unlock()
 	s.advance()
 	s.widen(window)
-	return !s.now.Before(s.horizon) && len(s.live) < s.capacity
+	return !s.now.Before(s.horizon)
 }
 
 // Entries implements [NonceStore]. It never fails.

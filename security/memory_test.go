@@ -1,7 +1,6 @@
 package security
 
 import (
-	"context"
 	"errors"
 	"testing"
 	"time"
@@ -21,10 +20,8 @@ func TestAFullStoreRefusesAndEvictsNothing(t *testing.T) {
 	claim("a", nil)
 	claim("b", nil)
 	claim("c", CodeStoreUnavailable)
-	ended, cancel := context.WithCancel(t.Context())
-	cancel()
-	if store.Ready(ended, DefaultWindow) == nil {
-		t.Error("a full store is ready")
+	if err := store.Ready(t.Context(), DefaultWindow); !errors.Is(err, CodeStoreUnavailable) {
+		t.Errorf("a full store is ready: %v", err)
 	}
 	f.wait(DefaultWindow + NonceGrace - 1)
 	claim("a", CodeReplay)

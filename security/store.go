@@ -58,7 +58,7 @@ type NonceStore interface {
 	// store is unavailable.
 	Claim(ctx context.Context, c Claim) error
 	// Ready waits until the store can vouch for a request created now, under
-	// the given window.
+	// the given window. A store that is full says so at once.
 	Ready(ctx context.Context, window time.Duration) error
 	// Entries lists up to limit live nonces, those with longest to live first.
 	Entries(ctx context.Context, limit int) ([]Entry, error)

@@ -24,7 +24,7 @@ type LoggedStore struct {
 	down atomic.Bool // read without the lock, so that a sound store costs nothing
 	mu   sync.Mutex
 	// The last causes that claims and health checks met. They are kept apart
-	// because a store that is full refuses the one and passes the other.
+	// because a store may refuse an old request, and be ready for new ones.
 	ofClaims, ofChecks string
 }
 

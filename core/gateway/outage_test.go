@@ -57,7 +57,7 @@ func TestTheLogTellsEachCauseOfAnOutageOnce(t *testing.T) {
 	}
 }
 
-func TestAHealthCheckDoesNotEndTheOutageOfAFullStore(t *testing.T) {
+func TestAFullStoreFailsItsHealthCheckAndIsLoggedOnce(t *testing.T) {
 	t.Parallel()
 	store := security.NewMemoryStore(security.MemoryOptions{Capacity: 1, FreshKeys: true})
 	var logged *gateway.LoggedStore
@@ -67,7 +67,9 @@ func TestAHealthCheckDoesNotEndTheOutageOfAFullStore(t *testing.T) {
 	read(t, f.get("/")).want(t, 200, "")
 	for range 3 {
 		read(t, f.get("/")).want(t, 503, "store-unavailable")
-		must(t, logged.Ready(t.Context(), security.DefaultWindow))
+		if logged.Ready(t.Context(), security.DefaultWindow) == nil {
+			t.Error("a full store is ready")
+		}
 	}
 	full := func(line logLine) bool { return strings.Contains(line.Error, "full") }
 	if lines := f.lines("store "); len(lines) != 1 || !slices.ContainsFunc(lines, full) {
