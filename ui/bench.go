@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // bench is the four tabs on one desk. The user has one, and a lesson another, so
@@ -60,7 +61,8 @@ func (b *bench) named(name string) *page {
 }
 
 func (b *bench) pageOf(o command.Outcome) *page {
-	return b.find(func(p *page) bool { return p.command == o.Args[0] })
+	lab := command.Format(o.Action)[0]
+	return b.find(func(p *page) bool { return p.command == lab })
 }
 
 // bringUp selects a page and returns its tab.
@@ -103,4 +105,20 @@ func (b *bench) close() {
 			p.tab.Close()
 		}
 	}
+}
+
+func (p *page) turn(by int) {
+	if tab, ok := p.tab.(desk.Framed); ok {
+		tab.Turn(by)
+	} else {
+		widgets.Turning(p.tab.(desk.Paged).Pages())(by)
+	}
+}
+
+// outcome returns what can be copied and exported.
+func (p *page) outcome() command.Outcome {
+	if tab, ok := p.tab.(desk.Framed); ok {
+		return tab.Outcome()
+	}
+	return p.last
 }

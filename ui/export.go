@@ -12,27 +12,27 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func (s *Shell) exportItems() []*fyne.MenuItem {
-	whole := item(lang.L("Export a report of this sitting…"), s.exportSitting)
+	whole := item("Export a report of this sitting…", s.exportSitting)
 	if s.lesson != nil {
-		whole = item(lang.L("Export a report of this lesson…"), s.exportLesson)
+		whole = item("Export a report of this lesson…", s.exportLesson)
 	}
 	return []*fyne.MenuItem{
-		item(lang.L("Export a picture…"), s.exportPicture),
-		item(lang.L("Export a table as CSV…"), s.exportTable),
-		keyed(item(lang.L("Export a report of this result…"), s.exportResult), control, fyne.KeyE),
+		item("Export a picture…", s.exportPicture),
+		item("Export a table as CSV…", s.exportTable),
+		keyed(item("Export a report of this result…", s.exportResult), control, fyne.KeyE),
 		whole,
 	}
 }
@@ -42,11 +42,11 @@ func (s *Shell) exportItems() []*fyne.MenuItem {
 func (s *Shell) export(title, suggested string, write func(context.Context, io.Writer) error) {
 	d := s.own.desk
 	d.ChooseTarget(title, suggested, func(path string) {
-		d.Work(lang.L("Exporting"), func(ctx context.Context, env *action.Env) error {
+		d.Work("Exporting", func(ctx context.Context, env *action.Env) error {
 			return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, func(w io.Writer) error { return write(ctx, w) })
 		}, func(err error) {
 			if err == nil {
-				s.status.say(lang.L("Saved") + " " + path)
+				s.status.say("Saved" + " " + path)
 			}
 		})
 	})
@@ -54,21 +54,21 @@ func (s *Shell) export(title, suggested string, write func(context.Context, io.W
 
 // lastResult returns the last result of the tab in front, or says that there is none.
 func (s *Shell) lastResult() (last command.Outcome, ok bool) {
-	if last = s.front().current().last; last.Result == nil {
-		s.status.say(lang.L("This tab has no result yet."))
+	if last = s.front().current().outcome(); last.Result == nil {
+		s.status.say("This tab has no result yet.")
 	}
 	return last, last.Result != nil
 }
 
 // fileNameOf suggests a name such as net-elect.csv.
 func fileNameOf(o command.Outcome, extension string) string {
-	return strings.Join(o.Args[:2], "-") + extension
+	return strings.ReplaceAll(command.LineOf(o.Action).Command, " ", "-") + extension
 }
 
 func (s *Shell) exportPicture() {
 	p := s.front().current()
 	picture := p.picture()
-	s.export(lang.L("Export a picture"), p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+	s.export("Export a picture", p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
 }
 
 // picture returns the tab's own picture, or else the tab as it looks.
@@ -84,7 +84,7 @@ func (p *page) picture() image.Image {
 }
 
 // comparison returns the comparison that the tab shows, or no parts.
-func (p *page) comparison() (answer action.View, parts []report.Part) {
+func (p *page) comparison() (answer view.View, parts []report.Part) {
 	if tab, ok := p.tab.(desk.Comparer); ok {
 		return tab.Comparison()
 	}
@@ -92,11 +92,11 @@ func (p *page) comparison() (answer action.View, parts []report.Part) {
 }
 
 // tables returns the tables of the tab's comparison, or else those of its result that have rows.
-func (p *page) tables() []action.Table {
+func (p *page) tables() []view.Table {
 	if answer, parts := p.comparison(); len(parts) > 0 {
 		return answer.Tables
 	}
-	return slices.DeleteFunc(p.last.MaskedView().Tables, func(t action.Table) bool { return t.Len == 0 })
+	return slices.DeleteFunc(p.outcome().MaskedView().Tables, func(t view.Table) bool { return t.Len == 0 })
 }
 
 func (s *Shell) exportTable() {
@@ -104,12 +104,12 @@ func (s *Shell) exportTable() {
 	if !ok {
 		return
 	}
-	save := func(t action.Table) {
-		s.export(lang.L("Export a table"), fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, t) })
+	save := func(t view.Table) {
+		s.export("Export a table", fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, t) })
 	}
 	switch tables := s.front().current().tables(); len(tables) {
 	case 0:
-		s.status.say(lang.L("This result has no table. Export a report instead."))
+		s.status.say("This result has no table. Export a report instead.")
 	case 1:
 		save(tables[0])
 	default:
@@ -117,15 +117,15 @@ func (s *Shell) exportTable() {
 	}
 }
 
-func (s *Shell) chooseTable(tables []action.Table, chosen func(action.Table)) {
+func (s *Shell) chooseTable(tables []view.Table, chosen func(view.Table)) {
 	list := container.NewVBox()
-	box := widgets.NewDialog(s.window, lang.L("Which table?"), lang.L("Cancel"), list)
+	box := widgets.NewDialog(s.window, "Which table?", "Cancel", list)
 	for _, t := range tables {
 		name := t.Title
 		if name == "" && t.Headed() {
 			name = strings.Join(t.Header(), ", ")
 		}
-		label := fmt.Sprintf("%.80s (%s)", action.Printable(cmp.Or(name, lang.L("Summary"))), action.Count(t.Len, "row"))
+		label := fmt.Sprintf("%.80s (%s)", view.Printable(cmp.Or(name, "Summary")), view.Count(t.Len, "row"))
 		choice := widgets.PlainButton(label, func() { box.Hide(); chosen(t) })
 		choice.Alignment = widget.ButtonAlignLeading
 		list.Add(choice)
@@ -135,19 +135,23 @@ func (s *Shell) chooseTable(tables []action.Table, chosen func(action.Table)) {
 
 func (s *Shell) exportReport(suggested string, r report.Report) {
 	if r.Empty() {
-		s.status.say(lang.L("There is nothing to report yet."))
+		s.status.say("There is nothing to report yet.")
 		return
 	}
-	s.export(lang.L("Export a report"), suggested, r.WriteHTML)
+	s.export("Export a report", suggested, r.WriteHTML)
 }
 
 func (s *Shell) exportResult() {
 	p := s.front().current()
 	if answer, parts := p.comparison(); len(parts) > 0 {
-		s.exportReport("comparison.html", report.OfComparison(p.title+": "+lang.L("comparison"), answer, parts))
+		s.exportReport("comparison.html", report.OfComparison(p.title+": "+"comparison", answer, parts))
 	} else if last, ok := s.lastResult(); ok {
-		s.exportReport(fileNameOf(last, ".html"), report.OfOutcome(p.title+": "+last.Args[1], last))
+		s.report(last)
 	}
+}
+
+func (s *Shell) report(o command.Outcome) {
+	s.exportReport(fileNameOf(o, ".html"), report.OfOutcome(o.Action.Title(), o))
 }
 
 // exportLesson reports on the steps that have been shown so far.
@@ -160,5 +164,5 @@ func (s *Shell) exportLesson() {
 }
 
 func (s *Shell) exportSitting() {
-	s.exportReport("sitting.html", report.OfSitting(lang.L("A sitting with Trustbench"), &s.sitting))
+	s.exportReport("sitting.html", report.OfSitting("A sitting with Trustbench", &s.sitting))
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -76,12 +77,12 @@ func TestTheTableExportedIsThatOfThePageInView(t *testing.T) {
 	}{"requests": {3, 0, "Bytes a key"}, "queue": {1, 2, "Class,Policy"}} {
 		tab := s.own.bringUp(s.own.named(name))
 		for _, page := range []int{c.first, c.second} {
-			tab.Pages().SelectIndex(page)
+			tab.(desk.Paged).Pages().SelectIndex(page)
 			s.settle()
 			tab.Primary()
 			s.settle()
 		}
-		tab.Pages().SelectIndex(c.first)
+		tab.(desk.Paged).Pages().SelectIndex(c.first)
 		if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte(c.want)) {
 			t.Errorf("%s: the file holds %s", name, csv)
 		}

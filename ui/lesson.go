@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
@@ -40,7 +39,7 @@ type shownStep struct {
 func (s *Shell) openLesson(name string) {
 	var loaded *scenario.Scenario
 	var inputs []scenario.Input
-	s.own.desk.Work(lang.L("Opening the lesson"), func(ctx context.Context, env *action.Env) (err error) {
+	s.own.desk.Work("Opening the lesson", func(ctx context.Context, env *action.Env) (err error) {
 		if loaded, err = scenario.Load(env.Files, name); err != nil {
 			return err
 		}
@@ -59,7 +58,7 @@ func (s *Shell) openLesson(name string) {
 
 func (s *Shell) setUpLesson(loaded *scenario.Scenario) {
 	l := &lesson{}
-	s.own.desk.Work(lang.L("Opening the lesson"), func(ctx context.Context, env *action.Env) (err error) {
+	s.own.desk.Work("Opening the lesson", func(ctx context.Context, env *action.Env) (err error) {
 		if l.player, err = scenario.Start(ctx, env, loaded); err != nil {
 			return err
 		}
@@ -145,7 +144,7 @@ func (l *lesson) play() {
 	var step shownStep
 	l.playing = true
 	l.onChange()
-	l.bench.desk.Work(lang.L("Playing the step"), func(ctx context.Context, env *action.Env) (err error) {
+	l.bench.desk.Work("Playing the step", func(ctx context.Context, env *action.Env) (err error) {
 		l.player.Scratch.Env.Progress = env.Progress
 		if len(l.player.Played) == len(l.shown) { // else only the copy failed last time
 			if _, err = l.player.Next(ctx, false); err != nil {
@@ -182,14 +181,14 @@ func (l *lesson) judge(o command.Outcome) {
 		return
 	}
 	ok, detail := l.steps[l.at].Judge(o.Result)
-	if !ok && !isAttempt(o.Args, l.steps[l.at]) {
+	if !ok && !isAttempt(command.Format(o.Action), l.steps[l.at]) {
 		return
 	}
 	if broken := l.steps[l.at].Expect.Explain(o.Result); len(broken) > 0 {
 		detail = strings.Join(broken, "; ") + "."
 	}
-	if l.verdict = lang.L("Not yet:") + " " + detail; ok {
-		l.verdict = lang.L("Solved.") + " " + detail
+	if l.verdict = "Not yet:" + " " + detail; ok {
+		l.verdict = "Solved." + " " + detail
 	}
 	l.onChange()
 }
@@ -205,7 +204,7 @@ func isAttempt(args []string, task scenario.Step) bool {
 // solve runs the task's solution on the student's copy.
 func (l *lesson) solve() {
 	if args, err := scenario.Words(l.steps[l.at].Solution); err == nil {
-		l.bench.desk.Run(args, func(o command.Outcome) {
+		l.bench.desk.RunLine(args, func(o command.Outcome) {
 			if o.Err == nil {
 				l.bench.show(o)
 			}

@@ -5,12 +5,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -34,13 +33,13 @@ func newLessonBar(s *Shell) *lessonBar {
 		title:    widgets.Heading(""),
 		story:    &widget.RichText{Wrapping: fyne.TextWrapWord, Scroll: container.ScrollNone},
 		room:     widget.NewRichText(),
-		choose:   widgets.NewButton(say, lang.L("Choose a lesson"), theme.HelpIcon(), "", s.chooseLesson),
-		solution: widgets.NewButton(say, lang.L("Solution"), nil, lang.L("Run one answer to this task."), func() { s.lesson.solve() }),
-		back:     widgets.NewButton(say, lang.L("Back"), theme.NavigateBackIcon(), lang.L("Show the step before (Alt+Left)."), func() { s.lesson.back() }),
-		next:     widgets.NewButton(say, "", theme.NavigateNextIcon(), lang.L("Go on (Alt+Right)."), func() { s.lesson.next() }).AsPrimary(),
+		choose:   widgets.NewButton(say, "Choose a lesson", theme.HelpIcon(), "", s.chooseLesson),
+		solution: widgets.NewButton(say, "Solution", nil, "Run one answer to this task.", func() { s.lesson.solve() }),
+		back:     widgets.NewButton(say, "Back", theme.NavigateBackIcon(), "Show the step before (Alt+Left).", func() { s.lesson.back() }),
+		next:     widgets.NewButton(say, "", theme.NavigateNextIcon(), "Go on (Alt+Right).", func() { s.lesson.next() }).AsPrimary(),
 	}
 	b.next.IconPlacement = widget.ButtonIconTrailingText
-	leave := widgets.NewButton(say, lang.L("Close"), theme.CancelIcon(), lang.L("Go back to your own work."), s.closeLesson)
+	leave := widgets.NewButton(say, "Close", theme.CancelIcon(), "Go back to your own work.", s.closeLesson)
 	head := container.NewBorder(nil, nil, nil, container.NewHBox(b.choose, b.solution, b.back, b.next, leave), b.title)
 	margins := layout.NewCustomPaddedLayout(theme.Padding(), 0, theme.Padding(), theme.Padding())
 	b.content = container.NewStack(widgets.NewTint(), container.New(margins, widgets.Between(head, container.NewStack(b.room, container.NewVScroll(b.story)), nil)))
@@ -51,34 +50,34 @@ func newLessonBar(s *Shell) *lessonBar {
 func (b *lessonBar) hide() { b.content.Hide() }
 
 func (b *lessonBar) welcome() {
-	b.title.SetText(lang.L("Welcome to Trustbench"))
-	b.story.Segments = widgets.Prose(lang.L("Each tab opens on a sample: press its blue button for a first answer. Or take a lesson, which shows one point in a few minutes."))
+	b.title.SetText("Welcome to Trustbench")
+	b.story.Segments = widgets.Prose("Each tab opens on a sample: press its blue button for a first answer. Or take a lesson, which shows one point in a few minutes.")
 	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = false, true, true, true
 	b.redraw(1)
 }
 
 func (b *lessonBar) show(l *lesson) {
 	step := l.steps[l.at]
-	b.title.SetText(fmt.Sprintf(lang.L("%s: step %d of %d"), widgets.Excerpt(l.title, 200), l.at+1, len(l.steps)))
+	b.title.SetText(fmt.Sprintf("%s: step %d of %d", widgets.Excerpt(l.title, 200), l.at+1, len(l.steps)))
 	b.story.Segments = widgets.Prose(step.Say)
 	remark := func(text string, colour fyne.ThemeColorName) {
 		if text != "" {
 			style := widget.RichTextStyle{ColorName: colour, TextStyle: fyne.TextStyle{Bold: true}}
-			b.story.Segments = append(b.story.Segments, &widget.TextSegment{Text: action.Printable(text), Style: style})
+			b.story.Segments = append(b.story.Segments, &widget.TextSegment{Text: view.Printable(text), Style: style})
 		}
 	}
 	remark(step.Ask, theme.ColorNamePrimary)
 	remark(widgets.Excerpt(l.verdict, longestRemark), theme.ColorNameForeground)
 	if !l.waiting() && !step.Task && !l.shown[l.at].OK {
-		remark(lang.L("Not as the scenario expects:")+" "+widgets.Excerpt(l.shown[l.at].Detail, longestRemark), theme.ColorNameError)
+		remark("Not as the scenario expects:"+" "+widgets.Excerpt(l.shown[l.at].Detail, longestRemark), theme.ColorNameError)
 	}
 
-	b.next.Text = lang.L("Next")
+	b.next.Text = "Next"
 	if l.waiting() && step.Ask != "" {
-		b.next.Text = lang.L("Show the result")
+		b.next.Text = "Show the result"
 	}
-	b.next.DisableBecause(reason(l, l.finished(), lang.L("This is the last step.")))
-	b.back.DisableBecause(reason(l, l.at == 0, lang.L("This is the first step.")))
+	b.next.DisableBecause(reason(l, l.finished(), "This is the last step."))
+	b.back.DisableBecause(reason(l, l.at == 0, "This is the first step."))
 	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = !l.finished(), l.waiting() || !step.Task, false, false
 	b.redraw(3) // two lines and a question at every step, so that the tabs do not jump
 }
@@ -86,7 +85,7 @@ func (b *lessonBar) show(l *lesson) {
 func reason(l *lesson, atEnd bool, end string) string {
 	switch {
 	case l.playing:
-		return lang.L("The step is still running.")
+		return "The step is still running."
 	case atEnd:
 		return end
 	}

@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -21,10 +20,10 @@ func (s *Shell) askAboutInputs(inputs []scenario.Input, open func()) {
 	}
 	list := widgets.NewLines()
 	list.SetText(strings.Join(names, "\n"))
-	about := fmt.Sprintf(lang.L("This scenario works on copies of %s from your disk. What they hold can appear in its results, and in a report."),
-		action.Count(len(inputs), "input"))
-	box := widgets.NewDialog(s.window, lang.L("Open this scenario?"), lang.L("Cancel"),
-		widgets.Between(widgets.Paragraph(about), list, nil), widgets.PlainButton(lang.L("Open"), open).AsPrimary())
+	about := fmt.Sprintf("This scenario works on copies of %s from your disk. What they hold can appear in its results, and in a report.",
+		view.Count(len(inputs), "input"))
+	box := widgets.NewDialog(s.window, "Open this scenario?", "Cancel",
+		widgets.Between(widgets.Paragraph(about), list, nil), widgets.PlainButton("Open", open).AsPrimary())
 	box.Resize(fyne.NewSize(760, 340))
 	widgets.ShowDialog(s.window, box)
 }

@@ -3,7 +3,6 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -20,7 +19,7 @@ func (s *Shell) chooseLesson() {
 	}
 	perLab := container.NewGridWithRows(1)
 	list := container.NewVBox(perLab)
-	box := widgets.NewDialog(s.window, lang.L("Lessons"), lang.L("Close"), container.NewVScroll(list))
+	box := widgets.NewDialog(s.window, "Lessons", "Close", container.NewVScroll(list))
 	var column *fyne.Container
 	for i, lesson := range lessons {
 		if i == 0 || lessons[i-1].Lab != lesson.Lab {
@@ -64,5 +63,5 @@ func labTitle(name string) string {
 			return lab.title
 		}
 	}
-	return lang.L("All four labs")
+	return "All four labs"
 }

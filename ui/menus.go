@@ -6,10 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/internal/shell"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -78,23 +77,23 @@ func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 	if editor, ok := tab.(desk.Editor); ok {
 		blank, save, saveAs = editor.New, func() { editor.Save(func() {}) }, func() { editor.SaveAs(func() {}) }
 	}
-	recent := item(lang.L("Open recent"), nil)
+	recent := item("Open recent", nil)
 	if paths := s.prefs.StringList(recentKey); len(paths) > 0 {
 		recent = &fyne.MenuItem{Label: recent.Label, ChildMenu: fyne.NewMenu("")}
 		for _, path := range paths {
-			recent.ChildMenu.Items = append(recent.ChildMenu.Items, item(action.Printable(path), func() { s.open(path) }))
+			recent.ChildMenu.Items = append(recent.ChildMenu.Items, item(view.Printable(path), func() { s.open(path) }))
 		}
 	}
-	quit := keyed(item(lang.L("Quit"), s.quit), control, fyne.KeyQ)
+	quit := keyed(item("Quit", s.quit), control, fyne.KeyQ)
 	quit.IsQuit = true
-	menu := fyne.NewMenu(lang.L("File"),
-		keyed(item(lang.L("New"), blank), control, fyne.KeyN),
-		keyed(item(lang.L("Open…"), tab.Browse), control, fyne.KeyO),
+	menu := fyne.NewMenu("File",
+		keyed(item("New", blank), control, fyne.KeyN),
+		keyed(item("Open…", tab.Browse), control, fyne.KeyO),
 		recent,
-		keyed(item(lang.L("Save"), save), control, fyne.KeyS),
-		keyed(item(lang.L("Save as…"), saveAs), control|shift, fyne.KeyS),
+		keyed(item("Save", save), control, fyne.KeyS),
+		keyed(item("Save as…", saveAs), control|shift, fyne.KeyS),
 		fyne.NewMenuItemSeparator(),
-		item(lang.L("Save this sitting as a scenario…"), s.saveSitting),
+		item("Save this sitting as a scenario…", s.saveSitting),
 	)
 	menu.Items = append(append(menu.Items, s.exportItems()...), fyne.NewMenuItemSeparator(), quit)
 	return menu
@@ -106,8 +105,8 @@ func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
 		undo, redo = editor.Undo, editor.Redo
 	}
 	items := []*fyne.MenuItem{
-		{Label: lang.L("Undo"), Shortcut: &fyne.ShortcutUndo{}, Action: undo},
-		{Label: lang.L("Redo"), Shortcut: &fyne.ShortcutRedo{}, Action: redo},
+		{Label: "Undo", Shortcut: &fyne.ShortcutUndo{}, Action: undo},
+		{Label: "Redo", Shortcut: &fyne.ShortcutRedo{}, Action: redo},
 	}
 	if extender, ok := tab.(desk.Extender); ok {
 		items = append(items, extender.EditItems()...)
@@ -115,10 +114,10 @@ func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
 	for _, item := range items {
 		s.yieldToTyping(item)
 	}
-	return fyne.NewMenu(lang.L("Edit"), append(items,
+	return fyne.NewMenu("Edit", append(items,
 		fyne.NewMenuItemSeparator(),
-		keyed(item(lang.L("Run"), tab.Primary), control, fyne.KeyReturn),
-		keyed(item(lang.L("Copy as command"), s.copyCommand), control|shift, fyne.KeyC),
+		keyed(item("Run", tab.Primary), control, fyne.KeyReturn),
+		keyed(item("Copy as command", s.copyCommand), control|shift, fyne.KeyC),
 	)...)
 }
 
@@ -139,19 +138,19 @@ func (s *Shell) yieldToTyping(item *fyne.MenuItem) {
 }
 
 func (s *Shell) viewMenu() *fyne.Menu {
-	menu, b := fyne.NewMenu(lang.L("View")), s.front()
+	menu, b := fyne.NewMenu("View"), s.front()
 	for i, p := range b.pages {
 		menu.Items = append(menu.Items, keyed(item(p.title, func() { b.bringUp(p) }), control, fyne.KeyName(strconv.Itoa(i+1))))
 	}
 	turn := func(by int) func() {
-		return func() { widgets.TurnPages(s.window.Canvas(), b.current().tab.Pages(), by) }
+		return func() { widgets.TurnPages(s.window.Canvas(), b.current().turn, by) }
 	}
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
-		keyed(item(lang.L("Next page"), turn(1)), control, fyne.KeyPageDown),
-		keyed(item(lang.L("Previous page"), turn(-1)), control, fyne.KeyPageUp),
+		keyed(item("Next page", turn(1)), control, fyne.KeyPageDown),
+		keyed(item("Previous page", turn(-1)), control, fyne.KeyPageUp),
 		// A field of several lines keeps Tab for itself.
-		keyed(item(lang.L("Next control"), s.window.Canvas().FocusNext), fyne.KeyModifierControl, fyne.KeyTab),
-		keyed(item(lang.L("Previous control"), s.window.Canvas().FocusPrevious), fyne.KeyModifierControl|shift, fyne.KeyTab),
+		keyed(item("Next control", s.window.Canvas().FocusNext), fyne.KeyModifierControl, fyne.KeyTab),
+		keyed(item("Previous control", s.window.Canvas().FocusPrevious), fyne.KeyModifierControl|shift, fyne.KeyTab),
 	)
 	option := func(label string, checked bool, set func()) *fyne.MenuItem {
 		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() { set(); s.applyTheme(); s.refresh() }}
@@ -161,9 +160,9 @@ func (s *Shell) viewMenu() *fyne.Menu {
 	}
 	large := s.prefs.Bool(presentationKey)
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
-		shade(lang.L("System theme"), desk.System), shade(lang.L("Light theme"), desk.Light), shade(lang.L("Dark theme"), desk.Dark),
+		shade("System theme", desk.System), shade("Light theme", desk.Light), shade("Dark theme", desk.Dark),
 		fyne.NewMenuItemSeparator(),
-		keyed(option(lang.L("Presentation mode"), large, func() { s.prefs.SetBool(presentationKey, !large) }), control|shift, fyne.KeyP),
+		keyed(option("Presentation mode", large, func() { s.prefs.SetBool(presentationKey, !large) }), control|shift, fyne.KeyP),
 	)
 	return menu
 }
@@ -173,22 +172,24 @@ func (s *Shell) lessonMenu() *fyne.Menu {
 	if s.lesson != nil {
 		next, back, leave = s.lesson.next, s.lesson.back, s.closeLesson
 	}
-	return fyne.NewMenu(lang.L("Lessons"),
-		keyed(item(lang.L("Choose a lesson…"), s.chooseLesson), control, fyne.KeyL),
-		item(lang.L("Open a scenario…"), func() { s.own.desk.ChooseFile([]string{".toml"}, s.openLesson) }),
+	return fyne.NewMenu("Lessons",
+		keyed(item("Choose a lesson…", s.chooseLesson), control, fyne.KeyL),
+		item("Open a scenario…", func() { s.own.desk.ChooseFile([]string{".toml"}, s.openLesson) }),
 		fyne.NewMenuItemSeparator(),
-		keyed(item(lang.L("Next step"), next), alt, fyne.KeyRight),
-		keyed(item(lang.L("Previous step"), back), alt, fyne.KeyLeft),
-		keyed(item(lang.L("Close the lesson"), leave), control, fyne.KeyW),
+		keyed(item("Next step", next), alt, fyne.KeyRight),
+		keyed(item("Previous step", back), alt, fyne.KeyLeft),
+		keyed(item("Close the lesson", leave), control, fyne.KeyW),
 	)
 }
 
 func (s *Shell) copyCommand() {
-	last, ok := s.lastResult()
-	if !ok {
-		return
+	if last, ok := s.lastResult(); ok {
+		s.copy(last)
 	}
-	line := "trustbench " + shell.Join(last.MaskedArgs())
+}
+
+func (s *Shell) copy(last command.Outcome) {
+	line := last.Masked().String()
 	s.app.Clipboard().SetContent(line)
-	s.status.say(lang.L("Copied:") + " " + line)
+	s.status.say("Copied: " + line)
 }

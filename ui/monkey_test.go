@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/provenance"
@@ -170,7 +170,7 @@ func (m *monkey) say(layout string, values ...any) {
 		place = "lesson"
 	}
 	m.places[place]++
-	m.moves = append(m.moves, place+": "+action.Printable(fmt.Sprintf(layout, values...)))
+	m.moves = append(m.moves, place+": "+view.Printable(fmt.Sprintf(layout, values...)))
 }
 
 func oneOf[T any](m *monkey, choices ...T) T { return choices[m.random.IntN(len(choices))] }

@@ -3,13 +3,15 @@ package ui
 import (
 	"image"
 	"testing"
+
+	"github.com/trustbench/trustbench/ui/desk"
 )
 
 func TestEveryPageHasAPicture(t *testing.T) {
 	s := startShell(t)
 	for _, name := range []string{"files", "requests", "queue"} {
 		p := s.own.named(name)
-		pages := s.own.bringUp(p).Pages()
+		pages := s.own.bringUp(p).(desk.Paged).Pages()
 		for i, page := range pages.Items {
 			pages.SelectIndex(i)
 			s.settle()

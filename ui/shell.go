@@ -75,7 +75,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 
 func (s *Shell) newBench(d *desk.Desk) *bench {
 	b := newBench(d, s.refresh)
-	d.Status, d.OnJobs = s.status.say, s.status.watch
+	d.Status, d.OnJobs, d.Report, d.Copy = s.status.say, s.status.watch, s.report, s.copy
 	d.OnTurned = func(o command.Outcome) {
 		if o.Result != nil {
 			b.pageOf(o).last = o

@@ -8,11 +8,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -27,7 +27,7 @@ type sittingForm struct {
 
 func newSittingForm(entries []sitting.Entry) *sittingForm {
 	f := &sittingForm{entries: entries, dropped: make(map[int]bool), title: widgets.NewEntry("")}
-	f.title.SetPlaceHolder(lang.L("What the scenario shows"))
+	f.title.SetPlaceHolder("What the scenario shows")
 	f.list = widgets.NewList(func() int { return len(entries) },
 		func() fyne.CanvasObject { return newStepRow() },
 		func(i widget.ListItemID, row fyne.CanvasObject) { f.fill(row.(*stepRow), i) })
@@ -61,7 +61,7 @@ func (f *sittingForm) fill(row *stepRow, i int) {
 	row.line.SetText(commandOf(*entry))
 	if why := entry.Refusal(); why != "" {
 		row.keep.SetChecked(false)
-		row.say.SetText(lang.L("Left out:") + " " + action.Printable(why))
+		row.say.SetText("Left out:" + " " + view.Printable(why))
 		row.keep.Disable()
 		row.say.Disable()
 		return
@@ -84,32 +84,32 @@ func (f *sittingForm) kept() (entries []sitting.Entry) {
 }
 
 func commandOf(entry sitting.Entry) string {
-	return action.Printable(fmt.Sprintf("%.160s", shell.Join(entry.Args)))
+	return view.Printable(fmt.Sprintf("%.160s", shell.Join(entry.Args)))
 }
 
 // saveSitting offers the actions done so far as the steps of a scenario.
 func (s *Shell) saveSitting() {
 	entries, forgotten := s.sitting.Entries()
 	if len(entries) == 0 {
-		s.status.say(lang.L("There is nothing to save yet: run something in a tab first."))
+		s.status.say("There is nothing to save yet: run something in a tab first.")
 		return
 	}
 	form := newSittingForm(entries)
-	hint := lang.L("Untick the steps to drop, and write what each should say. The files that they read are saved too.")
+	hint := "Untick the steps to drop, and write what each should say. The files that they read are saved too."
 	if forgotten > 0 {
-		hint += " " + lang.L("Older actions that are no longer kept:") + " " + action.Figure(forgotten)
+		hint += " " + "Older actions that are no longer kept:" + " " + view.Figure(forgotten)
 	}
-	head := container.NewVBox(widget.NewForm(widget.NewFormItem(lang.L("Title"), form.title)), widgets.Paragraph(hint))
-	box := dialog.NewCustomWithoutButtons(lang.L("Save this sitting as a scenario"), widgets.Between(head, form.list, nil), s.window)
+	head := container.NewVBox(widget.NewForm(widget.NewFormItem("Title", form.title)), widgets.Paragraph(hint))
+	box := dialog.NewCustomWithoutButtons("Save this sitting as a scenario", widgets.Between(head, form.list, nil), s.window)
 	save := func() {
-		s.own.desk.ChooseTarget(lang.L("Save the scenario"), "sitting.toml", func(path string) {
+		s.own.desk.ChooseTarget("Save the scenario", "sitting.toml", func(path string) {
 			box.Hide()
 			s.writeSitting(form, path, func() { widgets.ShowDialog(s.window, box) })
 		})
 	}
 	box.SetButtons([]fyne.CanvasObject{
-		widgets.PlainButton(lang.L("Cancel"), box.Hide),
-		widgets.PlainButton(lang.L("Save…"), save).AsPrimary(),
+		widgets.PlainButton("Cancel", box.Hide),
+		widgets.PlainButton("Save…", save).AsPrimary(),
 	})
 	size := s.window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.85, size.Height*0.9))
@@ -121,7 +121,7 @@ func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
 	var saved sitting.Saved
 	var failure error // shown here, so that it lies over the form
 	entries, title := form.kept(), strings.TrimSpace(form.title.Text)
-	s.own.desk.Work(lang.L("Playing the scenario"), func(ctx context.Context, env *action.Env) error {
+	s.own.desk.Work("Playing the scenario", func(ctx context.Context, env *action.Env) error {
 		saved, failure = sitting.Save(ctx, env, path, title, entries)
 		return ctx.Err()
 	}, func(stopped error) {
@@ -130,7 +130,7 @@ func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
 		}
 		switch {
 		case failure == nil:
-			s.own.desk.Tell(lang.L("Scenario"), savedText(saved, path, entries))
+			s.own.desk.Tell("Scenario", savedText(saved, path, entries))
 		case stopped == nil:
 			s.own.desk.Fail(failure)
 		}
@@ -139,22 +139,22 @@ func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
 
 func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string {
 	headings := map[sitting.Kind]string{
-		sitting.LeftOut: lang.L("Left out:"), sitting.Secrets: lang.L("Note:"), sitting.Differs: lang.L("Does not repeat:"),
+		sitting.LeftOut: "Left out:", sitting.Secrets: "Note:", sitting.Differs: "Does not repeat:",
 	}
 	var notes strings.Builder
-	verdict := lang.L("Played in a sandbox, every step gave the same result.")
+	verdict := "Played in a sandbox, every step gave the same result."
 	for _, note := range saved.Notes {
-		fmt.Fprintf(&notes, "\n\n%s %s\n%s", headings[note.Kind], commandOf(entries[note.Entry]), action.Printable(note.Why))
+		fmt.Fprintf(&notes, "\n\n%s %s\n%s", headings[note.Kind], commandOf(entries[note.Entry]), view.Printable(note.Why))
 		if note.Kind == sitting.Differs {
-			verdict = lang.L("Played in a sandbox, some steps gave another result. They may rest on earlier records, dropped steps or the server's controls.")
+			verdict = "Played in a sandbox, some steps gave another result. They may rest on earlier records, dropped steps or the server's controls."
 		}
 	}
 	if saved.Steps == 0 {
-		return lang.L("Nothing was saved, because no step is left.") + notes.String()
+		return "Nothing was saved, because no step is left." + notes.String()
 	}
-	text := fmt.Sprintf(lang.L("Saved %s and %s in %s."), action.Count(saved.Steps, "step"), action.Count(saved.Embedded, "file"), action.Printable(path))
+	text := fmt.Sprintf("Saved %s and %s in %s.", view.Count(saved.Steps, "step"), view.Count(saved.Embedded, "file"), view.Printable(path))
 	if saved.Folder != "" {
-		text += " " + fmt.Sprintf(lang.L("Keep the folder %s beside it."), action.Printable(saved.Folder))
+		text += " " + fmt.Sprintf("Keep the folder %s beside it.", view.Printable(saved.Folder))
 	}
 	return text + " " + verdict + notes.String()
 }

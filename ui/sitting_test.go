@@ -11,7 +11,7 @@ import (
 func TestASittingIsSavedWithTheStepsAndTextChosen(t *testing.T) {
 	s := startShell(t)
 	for _, sample := range []string{"sample:chain", "sample:rooms"} {
-		s.desk.Run([]string{"net", "info", sample}, func(command.Outcome) {})
+		s.desk.RunLine([]string{"net", "info", sample}, func(command.Outcome) {})
 		s.settle()
 	}
 	entries, _ := s.sitting.Entries()

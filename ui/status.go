@@ -6,11 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -41,11 +40,11 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand fu
 		button.Importance = widget.LowImportance
 		return button
 	}
-	b.copy = quiet(lang.L("Copy as command"), theme.ContentCopyIcon(), lang.L("Copy the command line that gives this tab's last result."), copyCommand)
+	b.copy = quiet("Copy as command", theme.ContentCopyIcon(), "Copy the command line that gives this tab's last result.", copyCommand)
 	bar := container.NewCenter(container.NewGridWrap(fyne.NewSize(160, b.what.MinSize().Height), b.progress))
-	b.working = container.NewHBox(b.what, bar, quiet(lang.L("Cancel"), theme.CancelIcon(), "", b.cancel))
+	b.working = container.NewHBox(b.what, bar, quiet("Cancel", theme.CancelIcon(), "", b.cancel))
 	b.working.Hide()
-	right := container.NewHBox(b.working, b.copy, quiet(lang.L("Lessons"), theme.HelpIcon(), lang.L("Choose a guided lesson."), lessons))
+	right := container.NewHBox(b.working, b.copy, quiet("Lessons", theme.HelpIcon(), "Choose a guided lesson.", lessons))
 	b.content = container.NewBorder(widget.NewSeparator(), nil, nil, right, b.message)
 	return b
 }
@@ -56,7 +55,7 @@ func (b *statusBar) offerCopy(possible bool) {
 	if possible {
 		b.copy.DisableBecause("")
 	} else {
-		b.copy.DisableBecause(lang.L("This tab has no result yet."))
+		b.copy.DisableBecause("This tab has no result yet.")
 	}
 }
 
@@ -74,7 +73,7 @@ func (b *statusBar) poll() (busy bool) {
 	jobs := b.jobs()
 	if busy = len(jobs) > 0; busy {
 		what, done, total := jobs[len(jobs)-1].Progress()
-		words, share := action.Printable(what)+"…", 0.0
+		words, share := view.Printable(what)+"…", 0.0
 		if total > 0 {
 			share = float64(done) / float64(total)
 			words += fmt.Sprintf(" %.0f%%", 100*share)

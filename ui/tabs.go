@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/netsim/topology/format"
@@ -26,18 +25,18 @@ type lab struct {
 
 func labs() []lab {
 	return []lab{{
-		name: "network", command: "net", title: lang.L("Network"), icon: theme.ComputerIcon(),
+		name: "network", command: "net", title: "Network", icon: theme.ComputerIcon(),
 		extensions: format.Extensions(), reads: readsAsNetwork,
 		newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
-		name: "files", command: "dna", title: lang.L("Files"), icon: theme.FolderIcon(),
+		name: "files", command: "dna", title: "Files", icon: theme.FolderIcon(),
 		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
 	}, {
-		name: "requests", command: "http", title: lang.L("Requests"), icon: theme.MailSendIcon(),
+		name: "requests", command: "http", title: "Requests", icon: theme.MailSendIcon(),
 		extensions: []string{".har"},
 		newTab:     func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
-		name: "queue", command: "queue", title: lang.L("Queue"), icon: theme.ListIcon(),
+		name: "queue", command: "queue", title: "Queue", icon: theme.ListIcon(),
 		extensions: []string{".log", ".csv", ".tsv", ".txt", ".gz"}, reads: readsAsTrace,
 		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}

@@ -1,5 +1,5 @@
-// Package command turns a command line into an action, for the terminal, a
-// scenario's step and a tab's form alike. Start at [Run].
+// Package command turns a command line into an action with [Parse], and an action into
+// its line with [Format]. [Run] runs an action of any type.
 package command
 
 import (
@@ -11,39 +11,46 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/files"
 )
 
-// Outcome is a command line and what came of it.
+// Outcome is an action and what came of it.
 type Outcome struct {
-	Args   []string
-	Action action.Action // a pointer to the parsed struct; nil if Args did not parse
+	Args   []string      // set by RunLine alone; use [Format]
+	Action action.Action // nil if a line did not parse
 	Result action.Result // nil if Err is not
 	Err    error
 }
 
-// Run parses args and runs the action in env.
-func Run(ctx context.Context, env *action.Env, args []string) Outcome {
-	o := Outcome{Args: args}
-	if o.Action, o.Err = Parse(args); o.Err != nil {
-		return o
+// Run runs an action in env.
+func Run(ctx context.Context, env *action.Env, a action.Action) Outcome {
+	// Each action's Run has its own result type, so no one interface can name it.
+	returned := reflect.ValueOf(a).MethodByName("Run").Call([]reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(env.WithContext(ctx))})
+	if err, failed := reflect.TypeAssert[error](returned[1]); failed {
+		if errors.Is(err, files.ErrTaken) {
+			err = view.Remedy{Goal: "replace it", Flag: "give --force"}.For(err)
+		}
+		return Outcome{Action: a, Err: err}
 	}
-	if o.Result, o.Err = o.Action.Run(ctx, env.WithContext(ctx)); o.Err != nil {
-		o.Result = nil
+	result, _ := reflect.TypeAssert[action.Result](returned[0])
+	return Outcome{Action: a, Result: result}
+}
+
+// RunLine is [Parse] and then [Run].
+func RunLine(ctx context.Context, env *action.Env, args []string) Outcome {
+	a, err := Parse(args)
+	if err != nil {
+		return Outcome{Args: args, Err: err}
 	}
+	o := Run(ctx, env, a)
+	o.Args = args
 	return o
 }
 
 // Parse returns the action that args name. It reads no file and no environment
 // variable, and prints nothing.
 func Parse(args []string) (action.Action, error) {
-	parsed, err := parse(args)
-	if err != nil {
-		return nil, err
-	}
-	return Selected(parsed)
-}
-
-func parse(args []string) (*kong.Context, error) {
 	parser, err := NewParser(new(Tree), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
 	if err != nil {
 		return nil, err
@@ -52,7 +59,7 @@ func parse(args []string) (*kong.Context, error) {
 	if err != nil {
 		return nil, UsageError(err, args)
 	}
-	return parsed, nil
+	return Selected(parsed)
 }
 
 // NewParser returns a parser for a [Tree], or for a struct that embeds one and

@@ -10,54 +10,84 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/internal/testenv/awkward"
 )
 
-// Every action's text must reach its struct unchanged through a copied line.
+// Any value of any field must come back unchanged through a copied line.
 func TestEveryActionGoesToALineAndBack(t *testing.T) {
 	parser, err := NewParser(new(Tree))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, leaf := range parser.Model.Leaves(false) {
-		if _, ok := leaf.Target.Addr().Interface().(action.Action); !ok {
-			t.Errorf("%s is no action", leaf.Path())
-		}
-		values := slices.Clone(leaf.Positional)
-		for _, flag := range leaf.Flags {
-			values = append(values, flag.Value)
-		}
-		for _, value := range values {
-			if kind := value.Target.Type(); value.Enum == "" && (kind == reflect.TypeFor[string]() || kind == reflect.TypeFor[[]string]()) {
-				t.Run(leaf.Path()+" "+value.Name, rapid.MakeCheck(func(t *rapid.T) { roundTrip(t, parser, leaf, value) }))
+		t.Run(leaf.Path(), rapid.MakeCheck(func(t *rapid.T) {
+			want := drawAction(t, defaultsOf(leaf.Target.Addr().Interface().(action.Action)))
+			args, err := shell.Split(shell.Join(Format(want)))
+			if err != nil {
+				t.Fatal(err)
 			}
+			if got, err := Parse(args); err != nil || !reflect.DeepEqual(got, want) {
+				t.Fatalf("%q gives %+v (%v), want %+v", args, got, err, want)
+			}
+		}))
+		if run := leaf.Target.Addr().MethodByName("Run"); !run.IsValid() || !run.Type().Out(0).Implements(reflect.TypeFor[action.Result]()) {
+			t.Errorf("%s has no Run that gives a result", leaf.Path())
 		}
 	}
 }
 
-func roundTrip(t *rapid.T, parser *kong.Kong, leaf *kong.Node, value *kong.Value) {
-	text := awkward.Text().Filter(func(s string) bool { return s != "" && s != "--" }).Draw(t, "text")
-	args := strings.Fields(leaf.Path())
-	if value.Flag != nil {
-		args = append(args, "--"+value.Name+"="+text)
-	} else {
-		args = slices.Concat(args, []string{"--"}, slices.Repeat([]string{text}, value.Position+1))
+// drawAction fills every argument and some flags, at most one of those that exclude each other.
+func drawAction(t *rapid.T, node *kong.Node) action.Action {
+	for _, value := range node.Positional {
+		drawValue(t, value, value.Target)
 	}
-	args, err := shell.Split(shell.Join(args))
-	if err != nil {
-		t.Fatal(err)
+	taken := map[string]bool{}
+	for _, flag := range node.Flags {
+		if slices.ContainsFunc(flag.Xor, func(group string) bool { return taken[group] }) || !flag.Required && rapid.Bool().Draw(t, flag.Name) {
+			continue
+		}
+		drawValue(t, flag.Value, flag.Target)
+		for _, group := range flag.Xor {
+			taken[group] = true
+		}
 	}
-	traced, err := kong.Trace(parser, args)
-	if err != nil || traced.Error != nil {
-		t.Fatal(err, traced.Error)
+	return node.Target.Addr().Interface().(action.Action)
+}
+
+func drawValue(t *rapid.T, value *kong.Value, target reflect.Value) {
+	switch kind := target.Kind(); {
+	case kind == reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		drawValue(t, value, target.Elem())
+	case marshaler(target) != nil: // its own package tests its text
+	case value.Enum != "" && kind == reflect.String:
+		target.SetString(rapid.SampledFrom(slices.DeleteFunc(value.EnumSlice(), func(s string) bool { return s == "" })).Draw(t, "choice"))
+	case kind == reflect.Slice:
+		count := rapid.IntRange(1, 3).Draw(t, "count")
+		target.Set(reflect.MakeSlice(target.Type(), count, count))
+		for _, item := range target.Seq2() {
+			drawValue(t, value, item)
+		}
+	case kind == reflect.String:
+		target.SetString(awkward.Text().Filter(func(s string) bool { return s != "" && s != "--" }).Draw(t, "text"))
+	case kind == reflect.Bool:
+		target.SetBool(true)
+	case target.CanFloat():
+		target.SetFloat(rapid.Float64Range(-1e30, 1e30).Filter(func(f float64) bool { return f != 0 }).Draw(t, "real"))
+	case target.CanInt():
+		target.SetInt(rapid.Int64Range(1, 1e13).Draw(t, "whole"))
+	default:
+		target.SetUint(rapid.Uint64Min(1).Draw(t, "seed"))
 	}
-	got := traced.Value(traced.Path[len(traced.Path)-1])
-	if got.Kind() == reflect.Slice && got.Len() == 1 {
-		got = got.Index(0)
-	}
-	if got.String() != text {
-		t.Fatalf("%q arrived as %q", text, got)
+}
+
+func TestALineLeavesOutTheDefaults(t *testing.T) {
+	elect := New[netcmd.Elect]()
+	elect.File, elect.Seed = "sample:rooms", 7
+	if got := LineOf(elect).String(); got != "trustbench net elect sample:rooms --seed 7" {
+		t.Errorf("got %s", got)
 	}
 }
 

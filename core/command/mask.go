@@ -6,59 +6,37 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/curl"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
-// MaskedArgs returns the command line for showing, copying or reporting.
-func (o Outcome) MaskedArgs() []string { return o.masked(mask.Embedded) }
+// Masked returns the action's line for showing, copying or reporting.
+func (o Outcome) Masked() Line { return o.masked(mask.Embedded) }
 
-// SavedArgs returns the command line for a saved scenario.
-func (o Outcome) SavedArgs() []string { return o.masked(mask.Saved) }
+// Saved returns the action's line for a saved scenario.
+func (o Outcome) Saved() Line { return o.masked(mask.Saved) }
 
 // MaskedView returns the result's view for others to read, as in a report or an
 // exported table. The user's own view may hold an answer or a revealed request.
-func (o Outcome) MaskedView() action.View {
-	if result, ok := o.Result.(interface{ MaskedView() action.View }); ok {
+func (o Outcome) MaskedView() view.View {
+	if result, ok := o.Result.(interface{ MaskedView() view.View }); ok {
 		return result.MaskedView()
 	}
 	return o.Result.View()
 }
 
-// masked masks the fields tagged secret, by the given policy if the request was
-// for the embedded server. If the line does not parse, nothing tells what is
-// secret, so only the first two words, which name the command, are kept.
-func (o Outcome) masked(embedded mask.Policy) []string {
-	parsed, err := parse(o.Args)
-	if err != nil {
-		return slices.Clone(o.Args[:min(2, len(o.Args))])
-	}
+// masked masks the fields tagged secret, by the given policy if the request was for the embedded server.
+func (o Outcome) masked(embedded mask.Policy) Line {
 	policy := mask.Foreign
 	if o.forEmbedded() {
 		policy = embedded
 	}
-	masked := slices.Clone(o.Args)
-	for path, words := range wordsOf(parsed, masked) {
-		switch {
-		case path.Flag != nil && path.Flag.Tag.Has("secret"):
-			last, value := &words[len(words)-1], flagField(path.Flag, words).Value
-			*last = strings.TrimSuffix(*last, value) + hide(policy, path.Flag.Value, value)
-		case path.Positional != nil && path.Positional.Tag.Has("secret"):
-			for i, word := range words {
-				if word != "--" {
-					words[i] = hide(policy, path.Positional, word)
-				}
-			}
-		}
+	line := LineOf(o.Action)
+	for i, field := range line.Fields {
+		line.Fields[i].Value = mask.PrivateKeys(hide(policy, field))
 	}
-	for i, word := range masked {
-		masked[i] = mask.PrivateKeys(word)
-	}
-	return masked
+	return line
 }
 
 // forEmbedded reports whether the command's request is known to be for the embedded server.
@@ -79,19 +57,18 @@ func (o Outcome) forEmbedded() bool {
 	return strings.HasPrefix(strings.TrimSpace(url), "/")
 }
 
-func hide(policy mask.Policy, field *kong.Value, value string) string {
-	_, file := curl.NamedFile(value)
-	switch kind := secretKind(field.Tag.Get("secret")); {
-	case file && roleOf(field) == PathAt:
-		return value
-	case kind == secretInBody:
-		return policy.Body(value)
-	case kind == secretInCurl:
-		return httpcmd.MaskedCurl(value)
+func hide(policy mask.Policy, field Field) string {
+	switch {
+	case field.secret == nil || field.Path == PathAt:
+		return field.Value
+	case *field.secret == secretInBody:
+		return policy.Body(field.Value)
+	case *field.secret == secretInCurl:
+		return httpcmd.MaskedCurl(field.Value)
 	case field.Name == "header":
-		return policy.HeaderLine(value)
+		return policy.HeaderLine(field.Value)
 	}
-	return policy.URL(value)
+	return policy.URL(field.Value)
 }
 
 // UsageError masks what the parser has to say about args, since it quotes the

@@ -9,22 +9,24 @@ import (
 
 func TestAMaskedLineKeepsItsOutline(t *testing.T) {
 	for line, want := range map[string]string{
-		"serve --redis redis://:pw@h:1/2 --window 5s":           "serve --redis 'redis://:****@h:1/2' --window 5s",
-		"http send 'http://h/a?n=1' -HX:a -H 'Accept: b'":       "http send 'http://h/a?n=****' '-HX:****' -H 'Accept: b'",
-		"http send -d PUT -X PUT -d @f -- 'http://h?e'":         "http send -d '****' -X PUT -d @f -- 'http://h?****'",
-		"http send http://h --data-raw @g":                      "http send http://h --data-raw '****'",
-		"http send '/a?n=1' -H 'X: a' -H 'Cookie: b' -d c":      "http send '/a?n=1' -H 'X: a' -H 'Cookie: ****' -d c",
-		"http drill http://h --probe '/a?n=1'":                  "http drill http://h --probe '/a?n=****'",
-		"http replay '--header=X: x' --url '/a?n=1' -X PUT":     "http replay '--header=X: ****' --url '/a?n=****' -X PUT",
-		"http send --no-such-flag -H 'Authorization: Bearer x'": "http send",
-		"net info 'a?token=b'":                                  "net info 'a?token=b'",
+		"serve --redis redis://:pw@h:1/2 --window 5s":       "serve --window 5s --redis 'redis://:****@h:1/2'",
+		"http send 'http://h/a?n=1' -HX:a -H 'Accept: b'":   "http send 'http://h/a?n=****' --header 'X:****' --header 'Accept: b'",
+		"http send -d PUT -X PUT -d @f -- 'http://h?e'":     "http send 'http://h?****' --method PUT --data '****' --data @f",
+		"http send http://h --data-raw @g":                  "http send http://h --data-raw '****'",
+		"http send '/a?n=1' -H 'X: a' -H 'Cookie: b' -d c":  "http send '/a?n=1' --header 'X: a' --header 'Cookie: ****' --data c",
+		"http drill http://h --probe '/a?n=1'":              "http drill http://h --probe '/a?n=****'",
+		"http replay '--header=X: x' --url '/a?n=1' -X PUT": "http replay --method PUT --url '/a?n=****' --header 'X: ****'",
+		"net info 'a?token=b'":                              "net info 'a?token=b'",
 		"http import --curl 'curl h -u a:b -H Accept:c'": `http import --curl "curl --globoff --path-as-is --request GET http://h ` +
 			`--header 'Accept: c' --header 'Authorization: ****'"`,
 	} {
-		args, err := shell.Split(line)
-		parsed, _ := Parse(args)
-		if got := shell.Join(Outcome{Args: args, Action: parsed}.MaskedArgs()); err != nil || got != want {
-			t.Errorf("%s\nbecame %s (%v)\n  want %s", line, got, err, want)
+		args, _ := shell.Split(line)
+		parsed, err := Parse(args)
+		if err != nil {
+			t.Fatal(line, err)
+		}
+		if got := shell.Join(Outcome{Action: parsed}.Masked().Args()); got != want {
+			t.Errorf("%s\nbecame %s\n  want %s", line, got, want)
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/shell"
 )
@@ -108,9 +109,9 @@ func (w *watcher) searchReport(where string, r report.Report) {
 	w.search(where, page.String())
 }
 
-func viewText(view action.View) string {
-	text := fmt.Sprint(view.Sentence, view.Notes)
-	for _, table := range view.Tables {
+func viewText(v view.View) string {
+	text := fmt.Sprint(v.Sentence, v.Notes)
+	for _, table := range v.Tables {
 		for i := range table.Len {
 			text += fmt.Sprint(table.Row(i))
 		}
@@ -122,11 +123,15 @@ func viewText(view action.View) string {
 func (w *watcher) run(line string, succeeds bool) command.Outcome {
 	w.Helper()
 	args, err := shell.Split(line)
-	o := w.sitting.Run(w.Context(), w.env, args)
+	var o command.Outcome
+	if o.Action, o.Err = command.Parse(args); o.Err == nil {
+		o = w.sitting.Run(w.Context(), w.env, o.Action)
+		w.search("the copy of "+line, o.Masked().String())
+	}
 	if err != nil || (o.Err == nil) != succeeds {
 		w.Fatalf("%s: %v, %v", line, err, o.Err)
 	}
-	w.search("the copy or the error of "+line, fmt.Sprint(o.MaskedArgs(), o.Err))
+	w.search("the error of "+line, fmt.Sprint(o.Err))
 	if o.Result == nil {
 		return o
 	}
@@ -165,7 +170,7 @@ func TestNoCanaryInARequestOrItsAnswerGetsOut(t *testing.T) {
 	w.run("http load --duration 20ms --connections 1 "+request, true)
 	w.finish()
 
-	revealed := command.Run(t.Context(), w.env, []string{"http", "history", "1", "--reveal"}).Result
+	revealed := command.RunLine(t.Context(), w.env, []string{"http", "history", "1", "--reveal"}).Result
 	planted := canary.FindAllString(plantedTarget+plantedHeaders+plantedBodies()[0], -1)
 	if shown := canary.FindAllString(viewText(revealed.View()), -1); len(shown) != len(planted) {
 		t.Errorf("of %v, only %v are revealed", planted, shown)
@@ -202,7 +207,7 @@ func TestNoCanaryGetsIntoAnError(t *testing.T) {
 		w.run("http send"+target, false)
 		w.run("http drill"+target, path == "/trailer") // a drill goes by the status
 		args := []string{"http", "load", "--duration=20ms", "--connections=1", host + path}
-		if o := command.Run(t.Context(), w.env, args); o.Err != nil {
+		if o := command.RunLine(t.Context(), w.env, args); o.Err != nil {
 			w.search("the load of "+path, o.Err.Error())
 		} else {
 			w.search("the load of "+path, viewText(o.Result.View()))

@@ -9,20 +9,21 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 )
 
-func TestFiguresBecomePlainNumbers(t *testing.T) {
-	one := func(c action.Column, cells ...string) action.Table {
-		return action.NewTable("", []action.Column{c}, cells, func(cell string) []string { return []string{cell} })
+func TestFiguresBecomeExactNumbers(t *testing.T) {
+	one := func(cells ...view.Cell) view.Table {
+		return view.NewTable("", []view.Column{view.Figures("N")}, cells, func(cell view.Cell) []view.Cell { return []view.Cell{cell} })
 	}
-	n := action.Number("N")
-	for want, table := range map[string]action.Table{
-		"N\n12079\n-1.5\n\n":                       one(n, "12,079", "-1.5", "-"),
-		"N (%)\n99.5\n0.1\n":                       one(n, "99.5%", "<0.1%"),
-		"N,\"N, deviation\"\n1200,30\n":            one(n, "1,200 ± 30"),
-		"N,\"N, low\",\"N, high\"\n2,1,3\n4,4,4\n": one(n, "2 (1 to 3)", "4"),
-		"Name\n\"1,200\"\n'=1+1\n":                 one(action.Text("Name"), "1,200", "=1+1"),
-		"Messages,1200\nWait,2 s\n":                action.Facts("", action.Fact{Name: "Messages", Value: "1,200"}, action.Fact{Name: "Wait", Value: "2 s"}),
+	n := view.Int[int]
+	for want, table := range map[string]view.Table{
+		"N\n12079\n-1.54\n\n":                      one(n(12079), view.Real(-1.54, 1), view.Missing()),
+		"N (%)\n99.5\n0.074\n":                     one(view.Share(0.995), view.Share(0.00074)),
+		"N,\"N, deviation\"\n1200,30\n":            one(n(1200).PlusMinus(n(30))),
+		"N,\"N, low\",\"N, high\"\n2,1,3\n4,4,4\n": one(n(2).Within(n(1), n(3)), n(4).Within(n(4), n(4))),
+		"N\n\"1,200\"\n'=1+1\nabcdef\n":            one(view.Text("1,200"), view.Text("=1+1"), view.Abridged("ab", "abcdef")),
+		"Messages,1200\nServed,50%\n":              view.Facts("", view.Fact{Name: "Messages", Value: n(1200)}, view.Fact{Name: "Served", Value: view.Share(0.5)}),
 	} {
 		var got strings.Builder
 		if err := report.WriteCSV(t.Context(), &got, table); err != nil || got.String() != want {
@@ -32,11 +33,11 @@ func TestFiguresBecomePlainNumbers(t *testing.T) {
 }
 
 func BenchmarkLargeCSV(b *testing.B) {
-	table := action.Table{
-		Columns: []action.Column{action.Text("Node"), action.Number("Links"), action.Number("Score"), action.Number("Served")},
+	table := view.Table{
+		Columns: []view.Column{view.Words("Node"), view.Figures("Links"), view.Figures("Score"), view.Figures("Served")},
 		Len:     100_000,
-		Row: func(i int) []string {
-			return []string{"node", action.Figure(i % 30), action.Figure(i * 7), action.Percent(float64(i) / 1e5)}
+		Row: func(i int) []view.Cell {
+			return []view.Cell{view.Text("node"), view.Int(i % 30), view.Int(i * 7), view.Share(float64(i) / 1e5)}
 		},
 	}
 	for b.Loop() {

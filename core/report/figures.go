@@ -5,7 +5,7 @@ import (
 	"html/template"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 )
@@ -16,15 +16,15 @@ type figure struct {
 	SVG           template.HTML
 }
 
-func figuresOf(ctx context.Context, view action.View) (figures []figure, err error) {
-	for _, drawing := range view.Drawings {
+func figuresOf(ctx context.Context, v view.View) (figures []figure, err error) {
+	for _, drawing := range v.Drawings {
 		svg, err := drawn(ctx, drawing)
 		if err != nil {
 			return nil, err
 		}
 		figures = append(figures, figure{drawing.Title, drawing.Legend, svg})
 	}
-	for _, c := range view.Charts {
+	for _, c := range v.Charts {
 		var svg strings.Builder
 		if err := c.WriteSVG(&svg, chart.Look{Width: 600, Height: 250}); err != nil {
 			return nil, err
@@ -34,7 +34,7 @@ func figuresOf(ctx context.Context, view action.View) (figures []figure, err err
 	return figures, ctx.Err()
 }
 
-func drawn(ctx context.Context, drawing action.Drawing) (template.HTML, error) {
+func drawn(ctx context.Context, drawing view.Drawing) (template.HTML, error) {
 	if drawing.Scene == nil {
 		return "", nil
 	}

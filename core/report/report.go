@@ -18,8 +18,8 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
-	"github.com/trustbench/trustbench/internal/shell"
 )
 
 // mostRows is as many rows of one table as fit a printed page or so.
@@ -40,8 +40,8 @@ type step struct {
 	scenario.Step
 	heading    string
 	outcome    command.Outcome
-	answer     action.View // shown if nothing was run
-	unexpected string      // how the result differs from what the scenario expects
+	answer     view.View // shown if nothing was run
+	unexpected string    // how the result differs from what the scenario expects
 }
 
 // OfScenario reports on the steps of a scenario that have been played.
@@ -64,7 +64,7 @@ func OfOutcome(title string, outcome command.Outcome) Report {
 
 // OfComparison reports on commands that answer one question together: first the
 // answer, and then each command under its own heading.
-func OfComparison(title string, answer action.View, parts []Part) Report {
+func OfComparison(title string, answer view.View, parts []Part) Report {
 	r := Report{title: title, steps: []step{{answer: answer}}}
 	for _, part := range parts {
 		r.steps = append(r.steps, step{heading: part.Heading, outcome: part.Outcome})
@@ -83,7 +83,7 @@ func OfSitting(title string, s *sitting.Sitting) Report {
 	entries, forgotten := s.Entries()
 	r := Report{title: title}
 	if forgotten > 0 {
-		r.summary = "This leaves out " + action.Count(forgotten, "earlier action") + "."
+		r.summary = "This leaves out " + view.Count(forgotten, "earlier action") + "."
 	}
 	for i, entry := range entries {
 		outcome := command.Outcome{Args: entry.Args, Result: entry.Result}
@@ -104,8 +104,8 @@ func (r Report) Empty() bool { return len(r.steps) == 0 }
 // remembered is the sentence of a result that a long sitting has let go.
 type remembered string
 
-func (r remembered) View() action.View {
-	return action.View{Sentence: string(r), Notes: []string{"The details of this result are no longer kept."}}
+func (r remembered) View() view.View {
+	return view.View{Sentence: string(r), Notes: []string{"The details of this result are no longer kept."}}
 }
 
 // page is a report as its template sees it. Only what has the type
@@ -123,7 +123,7 @@ type section struct {
 	Task            bool
 	Edited, Rotted  []string
 	Command, Seed   string
-	action.View
+	view.View
 	Figures []figure
 }
 
@@ -140,12 +140,12 @@ func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
 		}
 		p.Sections = append(p.Sections, next)
 	}
-	functions := template.FuncMap{"text": printable, "figure": action.Figure[int], "firstRows": firstRows}
+	functions := template.FuncMap{"text": printable, "figure": view.Figure[int], "firstRows": firstRows}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageTemplate)).Execute(w, p)
 }
 
 // printable is what every text goes through on its way into the page.
-func printable(text string) string { return action.Printable(mask.PrivateKeys(text)) }
+func printable(text string) string { return view.Printable(mask.PrivateKeys(text)) }
 
 func (s step) section(ctx context.Context) (out section, err error) {
 	out = section{
@@ -155,7 +155,7 @@ func (s step) section(ctx context.Context) (out section, err error) {
 	if out.Say, err = rendered(s.Say); err != nil || s.outcome.Result == nil {
 		return out, err
 	}
-	out.Command = "trustbench " + shell.Join(s.outcome.MaskedArgs())
+	out.Command = s.outcome.Masked().String()
 	out.Seed, out.View = seedOf(s.outcome.Action), s.outcome.MaskedView()
 	out.Figures, err = figuresOf(ctx, out.View)
 	return out, err
@@ -172,10 +172,10 @@ func seedOf(a action.Action) string {
 	return ""
 }
 
-func firstRows(t action.Table) [][]string {
+func firstRows(t view.Table) [][]string {
 	rows := make([][]string, min(t.Len, mostRows))
 	for i := range rows {
-		rows[i] = t.Row(i)
+		rows[i] = t.Shown(i)
 	}
 	return rows
 }

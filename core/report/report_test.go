@@ -12,10 +12,12 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -82,9 +84,9 @@ func require(t *testing.T, text string, wanted ...string) {
 	}
 }
 
-type canned action.View
+type canned view.View
 
-func (c canned) View() action.View { return action.View(c) }
+func (c canned) View() view.View { return view.View(c) }
 
 func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 	var inProse, inSVG []string
@@ -94,17 +96,17 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 	}
 	p, svg := func() string { return hostile(&inProse) }, func() string { return hostile(&inSVG) }
 	scene := &draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}}
-	view := canned{
+	v := canned{
 		Sentence: p(), Notes: []string{p()},
-		Tables: []action.Table{action.NewTable(p(), []action.Column{action.Text(p())}, []string{p()}, func(s string) []string { return []string{s} })},
+		Tables: []view.Table{view.Untyped(p(), []view.Column{view.Words(p())}, []string{p()}, func(s string) []string { return []string{s} })},
 		Charts: []chart.Chart{{
 			Title: svg(), X: chart.Axis{Label: svg()}, Y: chart.Axis{Label: svg()}, Categories: []string{svg()},
 			Series: []chart.Series{{Name: svg(), Style: chart.Bars, Points: []chart.Point{{Y: 1}}}},
 		}},
-		Drawings: []action.Drawing{{Title: p(), Legend: p(), Scene: func(context.Context) (*draw.Scene, error) { return scene, nil }}},
+		Drawings: []view.Drawing{{Title: p(), Legend: p(), Scene: func(context.Context) (*draw.Scene, error) { return scene, nil }}},
 	}
 	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{Ask: p(), Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""}}}}
-	outcome := command.Outcome{Args: []string{"net", "info", p()}, Result: view}
+	outcome := command.Outcome{Args: []string{"net", "info", p()}, Result: v}
 	prose, drawn := textOf(t, report.OfScenario(story, []scenario.Played{{Detail: p(), Outcome: outcome}}))
 	require(t, prose, inProse...)
 	for _, label := range inSVG {
@@ -140,9 +142,11 @@ run = "net elect big.graphml"`))
 func TestALongSittingKeepsEachCommandAndSentence(t *testing.T) {
 	var s sitting.Sitting
 	env := action.NewEnv(nil)
-	first := s.Run(t.Context(), env, []string{"net", "elect", "sample:rooms", "--seed=9"})
+	elect, rank := command.New[netcmd.Elect](), command.New[netcmd.Rank]()
+	elect.File, elect.Seed, rank.File = "sample:rooms", 9, "sample:rooms"
+	first := s.Run(t.Context(), env, elect)
 	for range 45 {
-		s.Run(t.Context(), env, []string{"net", "rank", "sample:rooms"})
+		s.Run(t.Context(), env, rank)
 	}
 	prose, _ := textOf(t, report.OfSitting("A sitting", &s))
 	require(t, prose, "Seed 9", first.Result.View().Sentence, "no longer kept", "Step 46", "Betweenness")

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 )
 
@@ -31,9 +32,9 @@ type Input struct {
 
 // String names the input, and says how much it holds.
 func (in Input) String() string {
-	path, size := action.Printable(in.Path), humanize.IBytes(uint64(in.Bytes)) //nolint:gosec // a size is not negative
+	path, size := view.Printable(in.Path), humanize.IBytes(uint64(in.Bytes)) //nolint:gosec // a size is not negative
 	if in.Folder {
-		return fmt.Sprintf("%s (the whole folder: %s, %s)", path, action.Count(in.Files, "file"), size)
+		return fmt.Sprintf("%s (the whole folder: %s, %s)", path, view.Count(in.Files, "file"), size)
 	}
 	return fmt.Sprintf("%s (%s)", path, size)
 }

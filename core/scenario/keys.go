@@ -19,11 +19,11 @@ func refuseKeyAsData(sys files.System, args []string) error {
 	if lab := args[0]; lab != "net" && lab != "queue" {
 		return nil
 	}
-	line, err := command.Dissect(args)
+	a, err := command.Parse(args)
 	if err != nil {
 		return err
 	}
-	for _, field := range line.Fields {
+	for _, field := range command.LineOf(a).Fields {
 		if field.Path == command.PathIn && isKeyFile(sys, field.Value) {
 			return fmt.Errorf("%s holds a private key, which a scenario may not read as data", field.Value)
 		}

@@ -100,7 +100,7 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 	clock := p.Scratch.Env.Server.Clock()
 	clock.Resume()
 	defer clock.Pause()
-	if played.Outcome = command.Run(ctx, p.Scratch.Env, args); played.Outcome.Err != nil {
+	if played.Outcome = command.RunLine(ctx, p.Scratch.Env, args); played.Outcome.Err != nil {
 		return played.Outcome.Err
 	}
 	played.OK, played.Detail = step.Judge(played.Outcome.Result)

@@ -28,7 +28,7 @@ func TestACopyHasABankOfItsOwnAndTheStoryWaits(t *testing.T) {
 			checking      int64
 		}{{"http replay 1", "409 replay", 990}, {send, "200 OK", 980}, {"http replay 1 --after 1h", "401 stale", 980}} {
 			args, _ := Words(try.line)
-			o := command.Run(t.Context(), student.Env, args)
+			o := command.RunLine(t.Context(), student.Env, args)
 			if o.Err != nil {
 				t.Fatal(o.Err)
 			}

@@ -77,7 +77,7 @@ http replay 2`
 
 func runLine(t *testing.T, player *Player, line string) error {
 	t.Helper()
-	outcome := command.Run(t.Context(), player.Scratch.Env, strings.Fields(line))
+	outcome := command.RunLine(t.Context(), player.Scratch.Env, strings.Fields(line))
 	if outcome.Action == nil {
 		t.Fatalf("%s: %v", line, outcome.Err)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/testenv"
 )
@@ -102,7 +103,7 @@ type canned struct {
 	failed bool
 }
 
-func (c canned) View() action.View { return action.View{Failed: c.failed} }
+func (c canned) View() view.View { return view.View{Failed: c.failed} }
 
 func TestJudge(t *testing.T) {
 	const document = `{"ok": false, "leader": null, "rows": [{"n": 3, "id": "3"}]}`

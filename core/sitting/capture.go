@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -146,7 +147,7 @@ func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo) erro
 	f := file{path: path, size: info.Size(), time: info.ModTime()}
 	switch s.size += f.size; {
 	case len(s.files)+len(s.omitted) == maxFiles:
-		return fmt.Errorf("it reads more than %s", action.Count(maxFiles, "file"))
+		return fmt.Errorf("it reads more than %s", view.Count(maxFiles, "file"))
 	case s.size > maxCopied:
 		return errors.New("it reads more than 1 GiB")
 	case !info.Mode().IsRegular() || !utf8.ValidString(path):

@@ -45,11 +45,8 @@ type Entry struct {
 }
 
 // Run is [command.Run], which also notes the action and the files that it used.
-func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) command.Outcome {
-	line, err := command.Dissect(args)
-	if err != nil {
-		return command.Run(ctx, env, args)
-	}
+func (s *Sitting) Run(ctx context.Context, env *action.Env, a action.Action) command.Outcome {
+	line := command.LineOf(a)
 	entry := Entry{Say: line.Help, line: resolved(env, line)}
 	if entry.Refusal() == "" {
 		entry.before = capture(ctx, env, entry.line, command.PathIn, command.PathBody, command.PathAt)
@@ -59,17 +56,14 @@ func (s *Sitting) Run(ctx context.Context, env *action.Env, args []string) comma
 	}
 	entry.replayed = replayTarget(env, line)
 
-	outcome := command.Run(ctx, env, args)
+	outcome := command.Run(ctx, env, a)
 	if outcome.Result == nil {
 		return outcome
 	}
-	entry.Args, entry.Result, entry.Sentence = outcome.SavedArgs(), outcome.Result, outcome.MaskedView().Sentence
-	entry.masked = !slices.Equal(args, entry.Args)
+	entry.Args, entry.Result, entry.Sentence = outcome.Saved().Args(), outcome.Result, outcome.MaskedView().Sentence
+	entry.masked = !slices.Equal(line.Args(), entry.Args)
 	if entry.masked {
-		if line, err = command.Dissect(entry.Args); err != nil {
-			return outcome
-		}
-		entry.line = resolved(env, line)
+		entry.line = resolved(env, outcome.Saved())
 	}
 	if entry.Refusal() == "" { // else it is never saved, and what it wrote may be a backup of the keys
 		entry.expect = headlines(line.Command, outcome.Result)

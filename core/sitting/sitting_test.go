@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -55,7 +56,9 @@ func (u *user) do(lines ...string) {
 	for _, line := range lines {
 		args, err := shell.Split(strings.ReplaceAll(line, "~", filepath.ToSlash(u.home)))
 		u.must(err)
-		u.must(u.Sitting.Run(u.Context(), u.env, args).Err)
+		a, err := command.Parse(args)
+		u.must(err)
+		u.must(u.Sitting.Run(u.Context(), u.env, a).Err)
 	}
 }
 

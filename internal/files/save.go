@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 )
 
+// ErrTaken refuses to replace a file without [SaveOptions.Overwrite]. It matches [fs.ErrExist].
+var ErrTaken = fmt.Errorf("%w", fs.ErrExist)
+
 // SaveOptions says how [Save] treats its target.
 type SaveOptions struct {
 	Overwrite bool // replace a file that is already there
@@ -21,7 +24,7 @@ type SaveOptions struct {
 
 // Save writes a file beside name and renames it into place, so that a failure
 // at any point leaves the old file whole. Without Overwrite, an existing file
-// gives an error that matches [fs.ErrExist].
+// gives [ErrTaken].
 func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error) error {
 	if err := sys.CheckSave(name, opt); err != nil {
 		return err
@@ -30,7 +33,7 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 	if old, err := sys.Lstat(name); err == nil {
 		switch {
 		case !opt.Overwrite:
-			return fmt.Errorf("%s: %w; give --force to replace it", name, fs.ErrExist)
+			return fmt.Errorf("%s: %w", name, ErrTaken)
 		case old.Mode().IsRegular():
 			perm = old.Mode().Perm()
 		case old.Mode()&fs.ModeSymlink == 0:

@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/scenariocmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 )
 
@@ -61,9 +62,13 @@ type open struct {
 // command would be taken for a file.
 type window struct{ open open }
 
+func (*window) Title() string { return "The window" }
+
 func (w *window) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	return w.open.Run(ctx, env)
 }
+
+func (*open) Title() string { return "The window" }
 
 func (o *open) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	return nil, o.window(ctx, env, o.File)
@@ -81,7 +86,7 @@ func (t Terminal) Main(args []string) int {
 		fmt.Fprintln(t.Err, "trustbench: stopped")
 		return exitInterrupted
 	case err != nil:
-		fmt.Fprintln(t.Err, "trustbench:", action.Printable(err.Error()))
+		fmt.Fprintln(t.Err, "trustbench:", view.Printable(view.Explain(err, view.Terminal)))
 		return exitBadInput
 	case failed:
 		return exitCheckFailed
@@ -106,16 +111,17 @@ func (t Terminal) run(ctx context.Context, args []string) (failed bool, err erro
 	env.Confirm = func(question string) bool { return t.confirm(ctx, bar, question) }
 	env.Passphrase = func(isNew bool) (string, error) { return t.passphrase(ctx, bar, isNew) }
 
-	result, err := chosen.Run(ctx, env.WithContext(ctx))
+	outcome := command.Run(ctx, env, chosen)
+	result, err := outcome.Result, outcome.Err
 	bar.clear()
 	if err != nil || result == nil {
 		return false, err
 	}
-	view := result.View()
+	v := result.View()
 	if line.JSON {
-		return view.Failed, action.WriteJSON(t.Out, result)
+		return v.Failed, action.WriteJSON(t.Out, result)
 	}
-	return view.Failed, printView(t.Out, view)
+	return v.Failed, printView(t.Out, v)
 }
 
 // parse returns no action and no error once it has printed help or the version.

@@ -41,6 +41,8 @@ type completion struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"One of ${enum}."`
 }
 
+func (*completion) Title() string { return "Completion" }
+
 func (c *completion) Run(_ context.Context, env *action.Env) (action.Result, error) {
 	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}
 	_, err := io.WriteString(env.Out, scripts[c.Shell])
@@ -59,6 +61,8 @@ func (c *complete) AfterApply(parser *kong.Kong) error {
 	c.root = parser.Model.Node
 	return nil
 }
+
+func (*complete) Title() string { return "Completion" }
 
 func (c *complete) Run(_ context.Context, env *action.Env) (action.Result, error) {
 	at := cursor{command: c.root}

@@ -14,7 +14,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // passphraseVariable holds a backup's passphrase for a script. No flag does,
@@ -34,7 +34,7 @@ func (t Terminal) confirm(ctx context.Context, bar *progress, question string) b
 		return false
 	}
 	bar.clear()
-	fmt.Fprintf(t.Err, "%s [y/N] ", action.Printable(question))
+	fmt.Fprintf(t.Err, "%s [y/N] ", view.Printable(question))
 	answer, _ := await(ctx, func() (string, error) { return bufio.NewReader(keyboard).ReadString('\n') })
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
@@ -141,7 +141,7 @@ func (p *progress) report(what string, done, total int64) {
 		p.erase()
 		p.what, p.total = what, total
 		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.out),
-			progressbar.OptionSetDescription(action.Printable(what)), progressbar.OptionSetSpinnerChangeInterval(0))
+			progressbar.OptionSetDescription(view.Printable(what)), progressbar.OptionSetSpinnerChangeInterval(0))
 	}
 	_ = p.bar.Set64(done)
 }

@@ -8,19 +8,19 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // mostRows keeps a table short. --json has every row.
 const mostRows = 40
 
-func printView(out io.Writer, view action.View) error {
+func printView(out io.Writer, v view.View) error {
 	w := bufio.NewWriter(out)
-	fmt.Fprintln(w, action.Printable(view.Sentence))
-	for _, note := range view.Notes {
-		fmt.Fprintln(w, action.Printable(note))
+	fmt.Fprintln(w, view.Printable(v.Sentence))
+	for _, note := range v.Advice(view.Terminal) {
+		fmt.Fprintln(w, view.Printable(note))
 	}
-	for _, table := range view.Tables {
+	for _, table := range v.Tables {
 		if table.Len > 0 {
 			fmt.Fprintln(w)
 			printTable(w, table)
@@ -29,27 +29,27 @@ func printView(out io.Writer, view action.View) error {
 	return w.Flush()
 }
 
-func printTable(w io.Writer, table action.Table) {
+func printTable(w io.Writer, table view.Table) {
 	if table.Title != "" {
-		fmt.Fprintln(w, action.Printable(table.Title))
+		fmt.Fprintln(w, view.Printable(table.Title))
 	}
 	var rows [][]string
 	if table.Headed() {
 		rows = append(rows, table.Header())
 	}
 	for i := range min(table.Len, mostRows) {
-		rows = append(rows, table.Row(i))
+		rows = append(rows, table.Shown(i))
 	}
 	widths := make([]int, len(table.Columns))
 	for _, row := range rows {
 		for c, cell := range row {
-			widths[c] = max(widths[c], columnsOf(action.Printable(cell)))
+			widths[c] = max(widths[c], columnsOf(view.Printable(cell)))
 		}
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for c, cell := range row {
-			cell = action.Printable(cell)
+			cell = view.Printable(cell)
 			padding := strings.Repeat(" ", widths[c]-columnsOf(cell))
 			if table.Columns[c].Number {
 				cell, padding = padding, cell
@@ -59,7 +59,7 @@ func printTable(w io.Writer, table action.Table) {
 		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 	}
 	if left := table.Len - mostRows; left > 0 {
-		fmt.Fprintf(w, "  and %s; --json lists all\n", action.Count(left, "more row"))
+		fmt.Fprintf(w, "  and %s; --json lists all\n", view.Count(left, "more row"))
 	}
 }
 

@@ -13,11 +13,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -32,7 +32,7 @@ type chooser struct {
 	folder  string
 	items   []folderItem // of the folder
 	shown   []folderItem // those that match what is typed
-	reading Errand
+	reading Latest
 
 	box         *dialog.CustomDialog
 	where, note *widget.Label
@@ -51,22 +51,22 @@ func (d *Desk) ChooseFile(extensions []string, chosen func(path string)) {
 	lists := func(name string) bool {
 		return len(extensions) == 0 || slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
 	}
-	(&chooser{desk: d, lists: lists, chosen: chosen}).show(lang.L("Open a file"), lang.L("Open"))
+	(&chooser{desk: d, lists: lists, chosen: chosen}).show("Open a file", "Open")
 }
 
 // ChooseFolder asks for a folder.
 func (d *Desk) ChooseFolder(chosen func(path string)) {
-	(&chooser{desk: d, chosen: chosen}).show(lang.L("Choose a folder"), lang.L("Choose this folder"))
+	(&chooser{desk: d, chosen: chosen}).show("Choose a folder", "Choose this folder")
 }
 
 func (c *chooser) show(title, verb string) {
 	d := c.desk
 	if d.InLesson() {
-		d.Fail(errors.New(lang.L("A lesson works only on its own files. Close it to use yours.")))
+		d.Fail(errors.New("A lesson works only on its own files. Close it to use yours."))
 		return
 	}
 	c.box = dialog.NewCustomWithoutButtons(title, c.build(), d.Window)
-	c.box.SetButtons([]fyne.CanvasObject{widgets.PlainButton(lang.L("Cancel"), c.box.Hide), widgets.PlainButton(verb, c.confirm).AsPrimary()})
+	c.box.SetButtons([]fyne.CanvasObject{widgets.PlainButton("Cancel", c.box.Hide), widgets.PlainButton(verb, c.confirm).AsPrimary()})
 	c.box.SetOnClosed(c.reading.Abandon)
 	c.box.Resize(fyne.NewSize(dialogWidth(), d.Window.Canvas().Size().Height*0.85))
 	widgets.ShowDialog(d.Window, c.box)
@@ -76,7 +76,7 @@ func (c *chooser) show(title, verb string) {
 func (c *chooser) build() fyne.CanvasObject {
 	c.where, c.note = &widget.Label{Wrapping: fyne.TextWrapBreak}, &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	c.typed = widgets.NewEntry("")
-	c.typed.PlaceHolder, c.typed.OnChanged = lang.L("Type a path, or part of a name"), func(string) { c.narrow() }
+	c.typed.PlaceHolder, c.typed.OnChanged = "Type a path, or part of a name", func(string) { c.narrow() }
 	c.list = widgets.NewList(func() int { return len(c.shown) },
 		func() fyne.CanvasObject {
 			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, &widget.Label{Truncation: fyne.TextTruncateEllipsis})
@@ -86,14 +86,14 @@ func (c *chooser) build() fyne.CanvasObject {
 			if c.shown[i].isFolder {
 				icon = theme.FolderIcon()
 			}
-			parts[0].(*widget.Label).SetText(action.Printable(c.shown[i].name))
+			parts[0].(*widget.Label).SetText(view.Printable(c.shown[i].name))
 			parts[1].(*widget.Icon).SetResource(icon)
 		})
 	c.list.OnSelected = func(i widget.ListItemID) {
 		c.list.Unselect(i)
 		c.take(c.shown[i])
 	}
-	c.up = widgets.PlainButton(lang.L("Up"), func() { c.enter(filepath.Dir(c.folder)) })
+	c.up = widgets.PlainButton("Up", func() { c.enter(filepath.Dir(c.folder)) })
 	c.up.Icon = theme.MoveUpIcon()
 	head := container.NewVBox(container.NewBorder(nil, nil, container.NewCenter(c.up), nil, c.where), c.typed)
 	return widgets.Between(head, c.list, c.note)
@@ -102,7 +102,7 @@ func (c *chooser) build() fyne.CanvasObject {
 // enter shows a folder. It is read in the background, since it may be huge or far away.
 func (c *chooser) enter(folder string) {
 	c.folder, c.items = folder, nil
-	c.where.SetText(action.Printable(folder))
+	c.where.SetText(view.Printable(folder))
 	c.typed.SetText("")
 	c.narrow()
 	c.note.SetText("")
@@ -113,7 +113,7 @@ func (c *chooser) enter(folder string) {
 	var items []folderItem
 	var failure error // shown here, and not in a second dialog
 	wanted := c.reading.Begin()
-	c.reading.Job = c.desk.Work(lang.L("Reading the folder"), func(_ context.Context, env *action.Env) error {
+	c.reading.Job = c.desk.Work("Reading the folder", func(_ context.Context, env *action.Env) error {
 		items, failure = readFolder(env.Files, folder, c.lists)
 		return nil
 	}, func(error) {
@@ -122,7 +122,7 @@ func (c *chooser) enter(folder string) {
 		}
 		c.items = items
 		if c.narrow(); failure != nil {
-			c.note.SetText(action.Printable(failure.Error()))
+			c.note.SetText(view.Printable(failure.Error()))
 		}
 	})
 }
@@ -161,7 +161,7 @@ func (c *chooser) narrow() {
 	c.list.Refresh()
 	c.list.Highlight(0)
 	if c.note.SetText(""); len(c.shown) == 0 && part == "" && c.lists != nil {
-		c.note.SetText(lang.L("This folder has no file of the kind that is wanted."))
+		c.note.SetText("This folder has no file of the kind that is wanted.")
 	}
 }
 
@@ -172,15 +172,15 @@ func (c *chooser) confirm() {
 	case err != nil && len(c.shown) == 1:
 		c.take(c.shown[0])
 	case err != nil:
-		c.note.SetText(lang.L("Nothing has that name:") + " " + action.Printable(path))
+		c.note.SetText("Nothing has that name:" + " " + view.Printable(path))
 	case c.lists == nil && info.IsDir():
 		c.finish(path, path)
 	case c.lists == nil:
-		c.note.SetText(lang.L("That is a file. Choose a folder."))
+		c.note.SetText("That is a file. Choose a folder.")
 	case !info.IsDir():
 		c.finish(path, filepath.Dir(path))
 	case path == c.folder:
-		c.note.SetText(lang.L("Choose a file from the list, or type its name."))
+		c.note.SetText("Choose a file from the list, or type its name.")
 	default:
 		c.enter(path)
 	}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
@@ -27,8 +26,8 @@ type Desk struct {
 	// TopFolder, if set, is a folder that the Up button of [Desk.ChooseFile] never leads out of.
 	TopFolder string
 
-	// Execute is how [Desk.Run] runs a line, on the job's goroutine.
-	Execute func(context.Context, *action.Env, []string) command.Outcome
+	// Execute is how [Run] runs an action, on the job's goroutine.
+	Execute func(context.Context, *action.Env, action.Action) command.Outcome
 
 	// Do runs a function on the window's goroutine, later. Call it from any other.
 	Do func(func())
@@ -38,6 +37,8 @@ type Desk struct {
 	OnJobs   func()                // the list of [Desk.Jobs] has changed
 	OnRun    func(command.Outcome) // a command has given a result
 	OnTurned func(command.Outcome) // a tab has turned to the page that shows this earlier result
+	Report   func(command.Outcome) // asks where to save a result's report
+	Copy     func(command.Outcome) // puts a result's command on the clipboard
 	OnOpened func(path string)     // a tab calls it for the list of recent files
 
 	jobs []*Job
@@ -48,7 +49,7 @@ func New(window fyne.Window, prefs fyne.Preferences, env *action.Env) *Desk {
 	d := &Desk{
 		Window: window, Prefs: prefs, Env: env, Execute: command.Run, Do: fyne.Do,
 		Status: func(string) {}, OnJobs: func() {}, OnRun: func(command.Outcome) {}, OnOpened: func(string) {},
-		OnTurned: func(command.Outcome) {},
+		OnTurned: func(command.Outcome) {}, Report: func(command.Outcome) {}, Copy: func(command.Outcome) {},
 	}
 	d.Fail = d.showError
 	return d
@@ -67,38 +68,10 @@ func (d *Desk) OwnPath(name string) string {
 	return filepath.Join(d.Env.Workspace.Dir(), name)
 }
 
-// Run runs a command line in the background, with progress and a Cancel button.
-// done is always called. An error has by then been shown to the user.
-//
-// Write a user's text as --flag=value, or after "--", so that it stays a value.
-func (d *Desk) Run(args []string, done func(command.Outcome)) *Job {
-	return d.RunAside(args, func(outcome command.Outcome) {
-		if done(outcome); outcome.Err == nil {
-			d.OnRun(outcome)
-		}
-	})
-}
-
-// RunAside is [Desk.Run] for a chore, such as an export. The result on show
-// stays the one that is copied, reported and judged.
-func (d *Desk) RunAside(args []string, done func(command.Outcome)) *Job {
-	var outcome command.Outcome
-	return d.Work(args[0]+" "+args[1], func(ctx context.Context, env *action.Env) error {
-		outcome = d.Execute(ctx, env, args)
-		return outcome.Err
-	}, func(err error) {
-		outcome.Args, outcome.Err = args, err
-		if err != nil {
-			outcome.Result = nil
-		}
-		done(outcome)
-	})
-}
-
 func (d *Desk) report(err error) {
 	switch {
 	case errors.Is(err, context.Canceled):
-		d.Status(lang.L("Stopped."))
+		d.Status("Stopped.")
 	case err != nil:
 		d.Fail(err)
 	}

@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -17,12 +17,12 @@ import (
 func dialogWidth() float32 { return 44 * theme.TextSize() }
 
 func (d *Desk) showError(err error) {
-	d.Tell(lang.L("That did not work"), widgets.Excerpt(err.Error(), 900))
+	d.Tell("That did not work", widgets.Excerpt(view.Explain(err, view.Window), 900))
 }
 
 // Tell shows a message of any length.
 func (d *Desk) Tell(title, text string) {
-	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, title, lang.L("OK"), d.paragraph(text)))
+	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, title, "OK", d.paragraph(text)))
 }
 
 // paragraph wraps a message at the width of a dialog. It scrolls if the window is too low for it.
@@ -38,8 +38,8 @@ func (d *Desk) paragraph(text string) fyne.CanvasObject {
 // Ask puts a question, with verb on the button that says yes. The focus starts
 // on Cancel, so that a Return too many from the dialog before loses nothing.
 func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
-	box, yes := dialog.NewCustomWithoutButtons(lang.L("Are you sure?"), d.paragraph(widgets.Excerpt(question, 900)), d.Window), false
-	cancel := widgets.PlainButton(lang.L("Cancel"), box.Hide)
+	box, yes := dialog.NewCustomWithoutButtons("Are you sure?", d.paragraph(widgets.Excerpt(question, 900)), d.Window), false
+	cancel := widgets.PlainButton("Cancel", box.Hide)
 	box.SetButtons([]fyne.CanvasObject{cancel, widgets.PlainButton(verb, func() { yes = true; box.Hide() }).AsPrimary()})
 	box.SetOnClosed(func() { answer(yes) })
 	widgets.ShowDialog(d.Window, box)
@@ -48,7 +48,7 @@ func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
 
 func (d *Desk) askFromJob(ctx context.Context, question string) bool {
 	answer := make(chan bool, 1)
-	d.Do(func() { d.Ask(question, lang.L("Go on"), func(yes bool) { answer <- yes }) })
+	d.Do(func() { d.Ask(question, "Go on", func(yes bool) { answer <- yes }) })
 	select {
 	case yes := <-answer:
 		return yes
@@ -64,8 +64,8 @@ func (d *Desk) AskToSave(editor Editor, then func()) {
 		then()
 		return
 	}
-	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, lang.L("Save your changes?"), lang.L("Cancel"),
-		d.paragraph(fmt.Sprintf(lang.L("Your changes to %s will be lost unless you save them."), widgets.Excerpt(editor.DocumentName(), 200))),
-		widgets.PlainButton(lang.L("Discard"), func() { editor.Discard(); then() }),
-		widgets.PlainButton(lang.L("Save"), func() { editor.Save(then) }).AsPrimary()))
+	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, "Save your changes?", "Cancel",
+		d.paragraph(fmt.Sprintf("Your changes to %s will be lost unless you save them.", widgets.Excerpt(editor.DocumentName(), 200))),
+		widgets.PlainButton("Discard", func() { editor.Discard(); then() }),
+		widgets.PlainButton("Save", func() { editor.Save(then) }).AsPrimary()))
 }

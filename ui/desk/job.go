@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 )
 
@@ -33,7 +31,7 @@ func (j *Job) Progress() (what string, done, total int64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.waits > 0 {
-		return lang.L("Waiting for other work on the workspace"), 0, 0
+		return "Waiting for other work on the workspace", 0, 0
 	}
 	return j.what, j.done, j.total
 }
@@ -54,7 +52,7 @@ func (j *Job) setWaiting(waiting bool) {
 	}
 }
 
-// Work is [Desk.Run] for long work that is no command, such as a layout. work
+// Work is [Run] for long work that is no command, such as a layout. work
 // runs on a goroutine of its own and must touch no widget.
 func (d *Desk) Work(what string, work func(context.Context, *action.Env) error, done func(error)) *Job {
 	ctx, cancel := context.WithCancel(context.Background())

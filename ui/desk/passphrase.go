@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -32,12 +31,12 @@ func (d *Desk) passphraseFromJob(ctx context.Context, isNew bool) (string, error
 func (d *Desk) askForPassphrase(isNew bool, answer func(passphrase string)) {
 	first, second := widgets.NewEntry(""), widgets.NewEntry("")
 	first.Password, second.Password = true, true
-	form := widget.NewForm(widget.NewFormItem(lang.L("Passphrase"), first))
-	title, verb, about := lang.L("Open the backup"), lang.L("Restore"), lang.L("Type the passphrase that this backup was made with.")
+	form := widget.NewForm(widget.NewFormItem("Passphrase", first))
+	title, verb, about := "Open the backup", "Restore", "Type the passphrase that this backup was made with."
 	if isNew {
-		title, verb = lang.L("Encrypt the backup"), lang.L("Back up")
-		about = lang.L("It holds your private keys. Nobody can open it without this passphrase, so keep that somewhere safe.")
-		form.Append(lang.L("The same again"), second)
+		title, verb = "Encrypt the backup", "Back up"
+		about = "It holds your private keys. Nobody can open it without this passphrase, so keep that somewhere safe."
+		form.Append("The same again", second)
 	}
 	mismatch := &widget.Label{Importance: widget.DangerImportance}
 	box := dialog.NewCustomWithoutButtons(title, container.NewVBox(d.paragraph(about), form, mismatch), d.Window)
@@ -53,7 +52,7 @@ func (d *Desk) askForPassphrase(isNew bool, answer func(passphrase string)) {
 		}
 		mismatch.SetText("")
 		if !strings.HasPrefix(first.Text, second.Text) {
-			mismatch.SetText(lang.L("The two differ."))
+			mismatch.SetText("The two differ.")
 		}
 	}
 	first.OnChanged, second.OnChanged = review, review
@@ -61,7 +60,7 @@ func (d *Desk) askForPassphrase(isNew bool, answer func(passphrase string)) {
 	if isNew {
 		first.OnSubmitted = func(string) { d.Window.Canvas().Focus(second) }
 	}
-	box.SetButtons([]fyne.CanvasObject{widgets.PlainButton(lang.L("Cancel"), box.Hide), confirm})
+	box.SetButtons([]fyne.CanvasObject{widgets.PlainButton("Cancel", box.Hide), confirm})
 	box.SetOnClosed(func() { answer(accepted) })
 	widgets.ShowDialog(d.Window, box)
 }

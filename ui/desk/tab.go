@@ -6,9 +6,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // Tab is one lab's part of the window. It is made when it is first shown. All
@@ -20,10 +20,6 @@ type Tab interface {
 	Opener
 
 	Content() fyne.CanvasObject
-
-	// Pages returns the tab's chief row of pages, which Ctrl+PageDown turns
-	// unless the focus is within another.
-	Pages() *container.AppTabs
 
 	// Show presents a result that was made elsewhere, such as by a lesson's
 	// step, and sets the controls to match its action. It runs no command.
@@ -79,5 +75,16 @@ type Pictured interface {
 // does, that is the one to export.
 type Comparer interface {
 	// Comparison returns the answer and the commands behind it, or no parts.
-	Comparison() (answer action.View, parts []report.Part)
+	Comparison() (answer view.View, parts []report.Part)
 }
+
+// Framed is the part of a tab that its frame provides.
+type Framed interface {
+	// Turn goes on by one page, or with -1 back.
+	Turn(by int)
+	// Outcome returns the result of the page in front, which may be none.
+	Outcome() command.Outcome
+}
+
+// Paged is a tab that has no frame yet.
+type Paged interface{ Pages() *container.AppTabs }

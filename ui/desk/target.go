@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -45,7 +44,7 @@ func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
 		d.askForTarget(title, folder, suggested, chosen)
 		return
 	}
-	d.Work(lang.L("Reading the ledger"), func(ctx context.Context, env *action.Env) error {
+	d.Work("Reading the ledger", func(ctx context.Context, env *action.Env) error {
 		folder = untrackedFolder(ctx, env, folder)
 		return ctx.Err()
 	}, func(err error) {
@@ -88,14 +87,14 @@ func (d *Desk) askForTarget(title, proposed, suggested string, chosen func(path 
 	folder, name := widgets.NewEntry(proposed), widgets.NewEntry(suggested)
 	name.Validator = func(s string) error {
 		if strings.TrimSpace(s) == "" {
-			return errors.New(lang.L("give the file a name"))
+			return errors.New("give the file a name")
 		}
 		return nil
 	}
-	folder.PlaceHolder = lang.L("Choose a folder")
+	folder.PlaceHolder = "Choose a folder"
 	browse := widgets.PlainButton("", func() { d.ChooseFolder(folder.SetText) })
 	browse.Icon = theme.FolderOpenIcon()
-	widgets.ShowForm(d.Window, title, lang.L("Save"), dialogWidth(), func() {
+	widgets.ShowForm(d.Window, title, "Save", dialogWidth(), func() {
 		if strings.TrimSpace(folder.Text) == "" && !filepath.IsAbs(inFolder("", name.Text)) {
 			d.ChooseFolder(func(picked string) { d.askForTarget(title, picked, name.Text, chosen) })
 			return
@@ -106,7 +105,7 @@ func (d *Desk) askForTarget(title, proposed, suggested string, chosen func(path 
 		}
 		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
 		d.confirmReplace(path, chosen, func() { d.askForTarget(title, filepath.Dir(path), filepath.Base(path), chosen) })
-	}, widget.NewFormItem(lang.L("Name"), name), widget.NewFormItem(lang.L("Folder"), container.NewBorder(nil, nil, nil, browse, folder)))
+	}, widget.NewFormItem("Name", name), widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folder)))
 }
 
 func (d *Desk) confirmReplace(path string, chosen func(path string), declined func()) {
@@ -114,7 +113,7 @@ func (d *Desk) confirmReplace(path string, chosen func(path string), declined fu
 		chosen(path)
 		return
 	}
-	d.Ask(path+" "+lang.L("exists already."), lang.L("Replace"), func(yes bool) {
+	d.Ask(path+" "+"exists already.", "Replace", func(yes bool) {
 		if yes {
 			chosen(path)
 		} else {

@@ -1,9 +1,7 @@
 package files
 
 import (
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -21,18 +19,18 @@ func (t *Tab) acceptance(o *object) acceptance {
 	record := t.model.command("record", []string{o.path}, "--accept")
 	switch {
 	case o.state.isHeld():
-		return acceptance{lang.L("may be damaged:") + " " + o.reason + ". " +
-			lang.L("Sign its present content as an edit? If you have a good copy, restore that instead."), record}
+		return acceptance{"may be damaged:" + " " + o.reason + ". " +
+			"Sign its present content as an edit? If you have a good copy, restore that instead.", record}
 	case o.state == state(provenance.Missing) && o.version != nil:
-		return acceptance{lang.L("is gone. Sign its removal?"), record}
+		return acceptance{"is gone. Sign its removal?", record}
 	case o.state == state(provenance.Conflict) && o.other == "":
-		return acceptance{lang.L("is your partner's version, which lacks your edit. Sign it in place of yours?"), record}
+		return acceptance{"is your partner's version, which lacks your edit. Sign it in place of yours?", record}
 	case o.state == state(provenance.Conflict):
-		return acceptance{lang.L("was edited both here and by your partner. Sign their version in place of yours?"),
+		return acceptance{"was edited both here and by your partner. Sign their version in place of yours?",
 			line("dna import", []string{"--accept"}, o.other, o.path)}
 	case o.isFolder() && o.problems > 0 && t.model.scope.Covers(o.path) && o.first(isAcceptedWithFolder) != nil:
-		return acceptance{lang.L("has files that are missing or suspect. Record it, and sign the removal of all that is missing? " +
-			"Suspect files are listed first, for you to decide."), record}
+		return acceptance{"has files that are missing or suspect. Record it, and sign the removal of all that is missing? " +
+			"Suspect files are listed first, for you to decide.", record}
 	}
 	return acceptance{}
 }
@@ -44,7 +42,7 @@ func isAcceptedWithFolder(o *object) bool {
 func (t *Tab) askToAccept() {
 	o := t.model.selected
 	a := t.acceptance(o)
-	t.desk.Ask(action.Printable(o.name()+" "+a.question), lang.L("Accept"), func(yes bool) {
+	t.desk.Ask(view.Printable(o.name()+" "+a.question), "Accept", func(yes bool) {
 		if yes {
 			t.run(a.args)
 		}

@@ -6,13 +6,12 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -53,7 +52,7 @@ func (v *auditView) show(a *dnacmd.Audited) {
 		v.score.Importance = widget.SuccessImportance
 	}
 	v.score.SetText(strconv.Itoa(a.Score))
-	v.subject.SetText(fmt.Sprintf(lang.L("of %d for %s"), full, action.Printable(baseName(a.Path()))))
+	v.subject.SetText(fmt.Sprintf("of %d for %s", full, view.Printable(baseName(a.Path()))))
 	v.parts.Objects = nil
 	v.addPart("Integrity", a.Integrity)
 	v.addPart("Linkability", a.Linkability)
@@ -61,8 +60,8 @@ func (v *auditView) show(a *dnacmd.Audited) {
 	v.addPart("Understandability", a.Understandability)
 
 	v.problems = a.Problems
-	columns := []action.Column{action.Text(lang.L("Name")), action.Text(lang.L("Problem, and how to mend it"))}
-	v.table.Set(action.NewTable("", columns, a.Problems, func(f dnacmd.Finding) []string {
+	columns := []view.Column{view.Words("Name"), view.Words("Problem, and how to mend it")}
+	v.table.Set(view.Untyped("", columns, a.Problems, func(f dnacmd.Finding) []string {
 		return []string{baseName(f.Path()), adviceOf(f)}
 	}))
 	v.table.Hidden, v.faultless.Hidden = len(a.Problems) == 0, len(a.Problems) > 0
@@ -72,8 +71,8 @@ func (v *auditView) show(a *dnacmd.Audited) {
 
 func (v *auditView) addPart(name string, points int) {
 	bar := &widget.ProgressBar{Max: provenance.PartPoints, Value: float64(points), TextFormatter: func() string { return "" }}
-	v.parts.Add(widget.NewLabel(lang.L(name)))
+	v.parts.Add(widget.NewLabel(name))
 	v.parts.Add(container.NewHBox(
 		container.NewCenter(container.NewGridWrap(fyne.NewSize(5*theme.TextSize(), theme.TextSize()), bar)),
-		widget.NewLabel(fmt.Sprintf(lang.L("%d of %d"), points, provenance.PartPoints))))
+		widget.NewLabel(fmt.Sprintf("%d of %d", points, provenance.PartPoints))))
 }

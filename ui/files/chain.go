@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/change"
@@ -121,11 +119,11 @@ func (g chainGraph) markBreak(s state, known signers) {
 	if i < 0 || s != state(provenance.UnknownSigner) {
 		i = len(g.versions)
 		g.scene.Links = append(g.scene.Links, draw.Link{From: int32(g.latest), To: int32(i), Dashed: true})
-		g.scene.Nodes = append(g.scene.Nodes, draw.Node{At: draw.Point{X: g.scene.Nodes[g.latest].At.X + 1}, Label: lang.L(string(s))})
+		g.scene.Nodes = append(g.scene.Nodes, draw.Node{At: draw.Point{X: g.scene.Nodes[g.latest].At.X + 1}, Label: string(s)})
 		g.scene.Spacing = draw.Spacing(g.scene.Nodes)
 	}
 	n := &g.scene.Nodes[i]
-	n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, lang.L("the chain breaks here")
+	n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, "the chain breaks here"
 	g.emphasise(draw.Red, func(_, to int) bool { return to == i })
 }
 
@@ -151,15 +149,15 @@ func nodeOf(v *provenance.Version, path string, known signers) draw.Node {
 	n := symbolOf(v.Event)
 	n.Label = spell(v.ContentDigit, v.Event)
 	if v.Inferred {
-		n.Label += " (" + lang.L("inferred") + ")"
+		n.Label += " (" + "inferred" + ")"
 	}
 	switch {
 	case !known.isOurs(v.Signer):
-		n.Marks, n.Caption = n.Marks|draw.Ring, lang.L("by")+" "+known.nameOf(v.Signer)
+		n.Marks, n.Caption = n.Marks|draw.Ring, "by"+" "+known.nameOf(v.Signer)
 	case v.Path != path:
-		n.Caption = action.Printable(v.Name)
+		n.Caption = view.Printable(v.Name)
 	case v.MetadataDigit != change.Unchanged && v.Event != provenance.Created && v.Event != provenance.Merged:
-		n.Caption = lang.L("metadata") + " " + spell(v.MetadataDigit, provenance.Edited)
+		n.Caption = "metadata" + " " + spell(v.MetadataDigit, provenance.Edited)
 	default:
 		n.Caption = v.Time.Local().Format("2 Jan 15:04")
 	}
@@ -169,15 +167,15 @@ func nodeOf(v *provenance.Version, path string, known signers) draw.Node {
 func symbolOf(event provenance.Event) draw.Node {
 	switch event {
 	case provenance.Created:
-		return draw.Node{Shape: draw.Square, Colour: draw.Green, Label: lang.L("created")}
+		return draw.Node{Shape: draw.Square, Colour: draw.Green, Label: "created"}
 	case provenance.Merged:
-		return draw.Node{Shape: draw.Diamond, Colour: draw.Pink, Label: lang.L("merged")}
+		return draw.Node{Shape: draw.Diamond, Colour: draw.Pink, Label: "merged"}
 	case provenance.Renamed, provenance.Duplicated, provenance.Derived, provenance.Extracted, provenance.Received:
-		return draw.Node{Shape: draw.Triangle, Colour: draw.Orange, Label: lang.L("copied, extracted or moved")}
+		return draw.Node{Shape: draw.Triangle, Colour: draw.Orange, Label: "copied, extracted or moved"}
 	case provenance.Removed:
-		return draw.Node{Marks: draw.Cross, Label: lang.L("removed")}
+		return draw.Node{Marks: draw.Cross, Label: "removed"}
 	}
-	return draw.Node{Colour: draw.Blue, Label: lang.L("edited")}
+	return draw.Node{Colour: draw.Blue, Label: "edited"}
 }
 
 // spell writes a digit with its meaning. What a 2 or a 3 means depends on the event.
@@ -191,5 +189,5 @@ func spell(digit change.Digit, event provenance.Event) string {
 	case digit == change.Delete && event == provenance.Extracted:
 		meaning = "extract"
 	}
-	return fmt.Sprintf("%d %s", digit, lang.L(meaning))
+	return fmt.Sprintf("%d %s", digit, meaning)
 }

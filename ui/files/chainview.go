@@ -3,10 +3,9 @@ package files
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -34,25 +33,25 @@ func newChainView(picked func(provenance.Numbered)) *chainView {
 	for _, event := range []provenance.Event{provenance.Created, provenance.Edited, provenance.Renamed, provenance.Merged} {
 		legend.Add(widgets.NewLegendKey(symbolOf(event)))
 	}
-	legend.Add(widgets.NewLegendKey(draw.Node{Marks: draw.Ring, Label: lang.L("other signer")}))
+	legend.Add(widgets.NewLegendKey(draw.Node{Marks: draw.Ring, Label: "other signer"}))
 	v.content = container.NewBorder(container.NewBorder(nil, nil, nil, legend, v.title), nil, nil, nil, v.canvas)
 	return v
 }
 
 // showHint says what would bring a graph here.
 func (v *chainView) showHint(text string) {
-	v.show("", chainGraph{scene: &draw.Scene{Hint: lang.L(text)}})
+	v.show("", chainGraph{scene: &draw.Scene{Hint: text}})
 }
 
 func (v *chainView) show(title string, graph chainGraph) {
 	v.graph, v.chosen = graph, graph.latest
-	v.title.SetText(action.Printable(title))
+	v.title.SetText(view.Printable(title))
 	v.canvas.SetScene(graph.scene)
 	v.canvas.Fit()
 	// A long chain shows its end with labels, rather than all of it without.
 	const legibleStep = 80
-	if view := v.canvas.View(); view.Size.X > 0 && len(graph.versions) > 1 && view.Zoom < legibleStep {
-		v.canvas.Zoom(legibleStep / view.Zoom)
+	if shown := v.canvas.View(); shown.Size.X > 0 && len(graph.versions) > 1 && shown.Zoom < legibleStep {
+		v.canvas.Zoom(legibleStep / shown.Zoom)
 		v.canvas.Reveal(graph.latest)
 	}
 }

@@ -8,11 +8,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -20,7 +19,7 @@ import (
 // chooseFile asks for any file, which in a lesson is one of the lesson's own.
 func (t *Tab) chooseFile(chosen func(path string)) {
 	if t.desk.InLesson() {
-		t.chooseInLesson(lang.L("The lesson's files"), false, chosen)
+		t.chooseInLesson("The lesson's files", false, chosen)
 		return
 	}
 	t.desk.ChooseFile(nil, chosen)
@@ -29,7 +28,7 @@ func (t *Tab) chooseFile(chosen func(path string)) {
 // chooseFolder is [Tab.chooseFile] for a folder.
 func (t *Tab) chooseFolder(chosen func(path string)) {
 	if t.desk.InLesson() {
-		t.chooseInLesson(lang.L("The lesson's folders"), true, chosen)
+		t.chooseInLesson("The lesson's folders", true, chosen)
 		return
 	}
 	t.desk.ChooseFolder(chosen)
@@ -71,7 +70,7 @@ func (t *Tab) chooseRecorded(chosen func(path string)) {
 			return true
 		})
 	}
-	t.chooseAmong(lang.L("Recorded files and folders"), t.model.root(), paths, chosen)
+	t.chooseAmong("Recorded files and folders", t.model.root(), paths, chosen)
 }
 
 // chooseAmong shows paths beneath root in a list that typing narrows.
@@ -85,16 +84,16 @@ func (t *Tab) chooseAmong(title, root string, paths []string, chosen func(path s
 			if name == root {
 				name = baseName(root)
 			}
-			item.(*widget.Label).SetText(action.Printable(name))
+			item.(*widget.Label).SetText(view.Printable(name))
 		},
 	)
 	search := widgets.NewEntry("")
-	box := widgets.NewDialog(t.desk.Window, title, lang.L("Cancel"), container.NewBorder(search, nil, nil, nil, list))
+	box := widgets.NewDialog(t.desk.Window, title, "Cancel", container.NewBorder(search, nil, nil, nil, list))
 	list.OnSelected = func(i int) {
 		box.Hide()
 		chosen(matching[i])
 	}
-	search.PlaceHolder = lang.L("Type part of a name")
+	search.PlaceHolder = "Type part of a name"
 	search.OnSubmitted = func(string) { list.Select(0) }
 	search.OnChanged = func(part string) {
 		part = strings.ToLower(part)

@@ -8,10 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -40,7 +38,7 @@ func (t *Tab) askForSidecar() {
 	}
 	key.optional, key.hint = true, "Only if you do not trust the signer already"
 	t.ask(form{
-		title: lang.L("Verify against a sidecar"), verb: "Verify", fields: []*field{file, sidecar, key},
+		title: "Verify against a sidecar", verb: "Verify", fields: []*field{file, sidecar, key},
 		about: "A sidecar carries a file's whole signed ancestry. The file need not be recorded here.",
 		submit: func() {
 			t.run(t.model.command("verify", []string{file.value}, slices.Concat(sidecar.flag("sidecar"), key.flag("trust"))...))
@@ -74,7 +72,7 @@ func (t *Tab) likelySidecar(path string) string {
 func (t *Tab) askForReceipt() {
 	path, receipt := t.recordedField("File or folder", t.model.scope[0]), t.fileField("Receipt", t.drafts.receipt)
 	t.ask(form{
-		title: lang.L("Verify against a receipt"), verb: "Verify", fields: []*field{path, receipt},
+		title: "Verify against a receipt", verb: "Verify", fields: []*field{path, receipt},
 		about:  "A receipt that was kept elsewhere shows whether the history before it has been rolled back or rewritten.",
 		submit: func() { t.run(t.model.command("verify", []string{path.value}, receipt.flag("receipt")...)) },
 	})
@@ -84,7 +82,7 @@ func (t *Tab) askForList() {
 	folder, list := t.folderField("Folder", t.model.root()), t.fileField("List", t.drafts.list)
 	list.hint = "Such as SHA256SUMS"
 	t.ask(form{
-		title: lang.L("Verify against a partner's list"), verb: "Verify", fields: []*field{folder, list},
+		title: "Verify against a partner's list", verb: "Verify", fields: []*field{folder, list},
 		about:  "Checks a folder against a list from md5sum, sha256sum or sha512sum.",
 		submit: func() { t.run(line("dna verify", list.flag("against"), folder.value)) },
 	})
@@ -98,7 +96,7 @@ func (t *Tab) verifyBag(bag string) { t.run(line("dna verify", []string{"--again
 func (t *Tab) askWhatIsDue() {
 	age := &field{label: "Older than", hint: "Such as 720h for 30 days", value: "720h", check: checkAge}
 	t.ask(form{
-		title: lang.L("Verify only what is due"), verb: "Verify", fields: []*field{age},
+		title: "Verify only what is due", verb: "Verify", fields: []*field{age},
 		about:  "Passes over files that were found intact within this time, which also resumes a pass that was stopped.",
 		submit: func() { t.run(t.model.command("verify", t.model.scope, age.flag("older-than")...)) },
 	})
@@ -106,7 +104,7 @@ func (t *Tab) askWhatIsDue() {
 
 func checkAge(text string) error {
 	if age, err := time.ParseDuration(text); err != nil || age < 0 {
-		return errors.New(lang.L("write hours or minutes, as in 720h or 30m"))
+		return errors.New("write hours or minutes, as in 720h or 30m")
 	}
 	return nil
 }
@@ -130,7 +128,7 @@ func (t *Tab) askForLineage() {
 		b.value = t.drafts.first
 	}
 	t.ask(form{
-		title: lang.L("Test the lineage of two objects"), verb: "Test", fields: []*field{a, b},
+		title: "Test the lineage of two objects", verb: "Test", fields: []*field{a, b},
 		about:  "Finds whether one comes from the other, or both from a shared ancestor, along recorded parents.",
 		submit: func() { t.run(line("dna lineage", nil, a.value, b.value)) },
 	})
@@ -155,7 +153,7 @@ func (t *Tab) askForParents() {
 		fields = append(fields, parent)
 	}
 	t.ask(form{
-		title: lang.L("Record with parents"), verb: "Record", fields: fields,
+		title: "Record with parents", verb: "Record", fields: fields,
 		about: "Says what a file was made from. One parent gives the digit of the diff against it; several give 7, a merge.",
 		submit: func() {
 			var flags []string
@@ -175,7 +173,7 @@ func (t *Tab) askToExtract() {
 		t.chooseFolder(func(folder string) { chosen(filepath.Join(folder, filepath.Base(suggested))) })
 	}}
 	t.ask(form{
-		title: lang.L("Extract a fragment"), verb: "Extract", fields: []*field{file, lines, out},
+		title: "Extract a fragment", verb: "Extract", fields: []*field{file, lines, out},
 		about:  "Writes some lines of a recorded file to a new file, and records that as its child.",
 		submit: func() { t.run(line("dna extract", slices.Concat(lines.flag("lines"), out.flag("out")), file.value)) },
 	})
@@ -206,7 +204,7 @@ func (t *Tab) askToExport(format dnacmd.Format, suffix string) {
 		path = t.model.scope[0]
 	}
 	name := baseName(path)
-	t.desk.ChooseTarget(lang.L("Export")+" "+action.Printable(name), name+suffix, func(out string) {
+	t.desk.ChooseTarget("Export"+" "+view.Printable(name), name+suffix, func(out string) {
 		t.run(line("dna export", []string{"--format=" + string(format), "--out=" + out, "--force"}, path))
 	})
 }
@@ -218,7 +216,7 @@ func (t *Tab) askToImport() {
 	}
 	sidecar := t.fileField("Sidecar", t.likelySidecar(file.value))
 	t.ask(form{
-		title: lang.L("Import a partner's file"), verb: "Import", fields: []*field{file, sidecar},
+		title: "Import a partner's file", verb: "Import", fields: []*field{file, sidecar},
 		about:  "Checks the file against its sidecar and signs that you received it. Trust its signer first, under Keys.",
 		submit: func() { t.run(line("dna import", nil, sidecar.value, file.value)) },
 	})
@@ -226,11 +224,11 @@ func (t *Tab) askToImport() {
 
 func (t *Tab) askToAttach() {
 	old := &field{label: "It was at", value: t.model.root(), choose: func(chosen func(string)) {
-		t.chooseAmong(lang.L("Tracked folders"), "", t.tracked, chosen)
+		t.chooseAmong("Tracked folders", "", t.tracked, chosen)
 	}}
 	moved := t.folderField("It is now at", "")
 	t.ask(form{
-		title: lang.L("Re-attach a moved folder"), verb: "Attach", fields: []*field{old, moved},
+		title: "Re-attach a moved folder", verb: "Attach", fields: []*field{old, moved},
 		about:  "Lets the history of a tracked folder follow it to its new place.",
 		submit: func() { t.run(line("dna attach", nil, old.value, moved.value)) },
 	})
@@ -239,21 +237,21 @@ func (t *Tab) askToAttach() {
 func (t *Tab) askToTrust() {
 	key, name := t.fileField("Public key", t.drafts.key), &field{label: "Name", hint: "What you call this signer", value: t.drafts.signer}
 	t.ask(form{
-		title: lang.L("Trust a signer"), verb: "Trust", fields: []*field{key, name},
+		title: "Trust a signer", verb: "Trust", fields: []*field{key, name},
 		about:  "Whatever this key has signed will pass. Compare its fingerprint with the signer by another route.",
 		submit: func() { t.run(line("dna trust", name.flag("name"), key.value)) },
 	})
 }
 
 func (t *Tab) askToShareKey() {
-	t.desk.ChooseTarget(lang.L("Share my public key"), "signer.pub", func(out string) {
+	t.desk.ChooseTarget("Share my public key", "signer.pub", func(out string) {
 		t.run([]string{"dna", "key", "--out=" + out, "--force"})
 	})
 }
 
 func (t *Tab) askToBackUp() {
 	name := "trustbench-" + t.desk.Env.Now().Format(time.DateOnly) + ".tar.gz.age"
-	t.desk.ChooseTarget(lang.L("Back up the workspace, with its secret keys"), name, func(out string) {
+	t.desk.ChooseTarget("Back up the workspace, with its secret keys", name, func(out string) {
 		t.run(line("workspace backup", []string{"--force"}, out))
 	})
 }
@@ -261,7 +259,7 @@ func (t *Tab) askToBackUp() {
 func (t *Tab) askToRestore() {
 	backup := t.fileField("Backup", "")
 	t.ask(form{
-		title: lang.L("Restore from a backup"), verb: "Restore", fields: []*field{backup},
+		title: "Restore from a backup", verb: "Restore", fields: []*field{backup},
 		about:  "The backup's ledger, keys and trusted signers take the place of yours. Your present workspace is kept beside it.",
 		submit: func() { t.run(line("workspace restore", []string{"--force"}, backup.value)) },
 	})

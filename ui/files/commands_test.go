@@ -253,7 +253,7 @@ func TestALessonSetsTheFormsAndOffersOnlyItsOwnFiles(t *testing.T) {
 		"dna key --out key.pub", "dna export a.txt --format sidecar --out a.xml",
 		"dna forge b.txt --out b.xml", "dna verify b.txt --sidecar b.xml --scheme paper",
 	} {
-		outcome := command.Run(t.Context(), d.Env, strings.Fields(line))
+		outcome := command.RunLine(t.Context(), d.Env, strings.Fields(line))
 		must(t, outcome.Err)
 		s.Show(outcome)
 		s.settle()

@@ -5,12 +5,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -37,17 +36,17 @@ func (v *forgeryView) show(f *dnacmd.Forged) {
 }
 
 func forgeryCard(scheme, why string, f dnacmd.Forgery) fyne.CanvasObject {
-	verdict, found := widgets.Heading(lang.L(scheme)+": "+lang.L("the forgery passes")), lang.L("consistent")
+	verdict, found := widgets.Heading(scheme+": "+"the forgery passes"), "consistent"
 	icon := fyne.Resource(theme.NewErrorThemedResource(theme.WarningIcon()))
 	verdict.Importance, verdict.SizeName = widget.DangerImportance, theme.SizeNameSubHeadingText
 	if !f.OK {
-		verdict.Text, verdict.Importance = lang.L(scheme)+": "+lang.L("the forgery is caught"), widget.SuccessImportance
+		verdict.Text, verdict.Importance = scheme+": "+"the forgery is caught", widget.SuccessImportance
 		icon, found = theme.NewSuccessThemedResource(theme.ConfirmIcon()), string(f.Problems[0].Kind)+"; "+f.Problems[0].Detail
 	}
 	return container.NewPadded(container.NewStack(widgets.NewTint(), container.NewPadded(container.NewVBox(
 		container.NewBorder(nil, nil, widget.NewIcon(icon), nil, verdict),
-		widgets.Paragraph(lang.L(why)),
-		widgets.Paragraph(lang.L("Verify says:")+" "+action.Printable(found)+"."),
+		widgets.Paragraph(why),
+		widgets.Paragraph("Verify says:"+" "+view.Printable(found)+"."),
 		&widget.Label{Text: grouped(f.DNA), Wrapping: fyne.TextWrapWord, TextStyle: fyne.TextStyle{Monospace: true}, Importance: widget.LowImportance},
 	))))
 }

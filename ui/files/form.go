@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -37,7 +36,7 @@ type field struct {
 func (t *Tab) ask(f form) {
 	width, root := 44*theme.TextSize(), t.model.root()
 	entries, inputs := make([]*widgets.Entry, len(f.fields)), widget.NewForm()
-	confirm := widgets.PlainButton(lang.L(f.verb), func() {
+	confirm := widgets.PlainButton(f.verb, func() {
 		for i, field := range f.fields {
 			if field.value = entries[i].Text; field.choose != nil && field.value != "" {
 				field.value = pathFrom(root, field.value)
@@ -57,14 +56,14 @@ func (t *Tab) ask(f form) {
 		var input fyne.CanvasObject
 		entries[i], input = field.input(t.desk.Window.Canvas(), root)
 		entries[i].OnChanged = review
-		inputs.Append(lang.L(field.label), input)
+		inputs.Append(field.label, input)
 	}
 	review("")
 
-	about := widgets.Paragraph(lang.L(f.about))
+	about := widgets.Paragraph(f.about)
 	about.Resize(fyne.NewSize(width, about.MinSize().Height))
 	content := container.NewVBox(container.NewGridWrap(fyne.NewSize(width, about.MinSize().Height), about), inputs, whyNot)
-	widgets.ShowDialog(t.desk.Window, widgets.NewDialog(t.desk.Window, f.title, lang.L("Cancel"), content, confirm))
+	widgets.ShowDialog(t.desk.Window, widgets.NewDialog(t.desk.Window, f.title, "Cancel", content, confirm))
 	widgets.FocusEntry(t.desk.Window, firstEmpty(entries))
 }
 
@@ -72,7 +71,7 @@ func (t *Tab) ask(f form) {
 func (f form) problem(entries []*widgets.Entry) string {
 	for i, field := range f.fields {
 		if err := field.fault(entries[i].Text); err != nil {
-			return lang.L(field.label) + ": " + err.Error()
+			return field.label + ": " + err.Error()
 		}
 	}
 	return ""
@@ -90,7 +89,7 @@ func firstEmpty(entries []*widgets.Entry) *widgets.Entry {
 func (f *field) input(window fyne.Canvas, root string) (*widgets.Entry, fyne.CanvasObject) {
 	entry := widgets.NewEntry(f.value)
 	if f.hint != "" {
-		entry.PlaceHolder = lang.L(f.hint)
+		entry.PlaceHolder = f.hint
 	}
 	if f.choose == nil {
 		return entry, entry
@@ -112,7 +111,7 @@ func (f *field) fault(text string) error {
 	case strings.TrimSpace(text) != "" && f.check != nil:
 		return f.check(text)
 	case strings.TrimSpace(text) == "" && !f.optional:
-		return errors.New(lang.L("this is needed"))
+		return errors.New("this is needed")
 	}
 	return nil
 }

@@ -8,12 +8,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -38,49 +37,49 @@ func (in *inspector) showObject(o *object) {
 	in.facts.Segments, in.state.Importance, in.dna = nil, widget.MediumImportance, ""
 	in.facts.Refresh()
 	if o == nil {
-		in.name.SetText(lang.L("Nothing is selected"))
-		in.state.SetText(lang.L("Click a file or folder in the tree."))
+		in.name.SetText("Nothing is selected")
+		in.state.SetText("Click a file or folder in the tree.")
 		return
 	}
 	if o.problems > 0 {
 		in.state.Importance = widget.DangerImportance
 	}
-	in.name.SetText(action.Printable(o.name()))
-	in.state.SetText(action.Printable(explain(o)))
+	in.name.SetText(view.Printable(o.name()))
+	in.state.SetText(view.Printable(explain(o)))
 }
 
 func explain(o *object) string {
 	switch o.state {
 	case "":
 		if o.problems > 0 {
-			return action.Count(o.files, "file") + ", " + action.Count(o.problems, "problem") + "."
+			return view.Count(o.files, "file") + ", " + view.Count(o.problems, "problem") + "."
 		}
-		return action.Count(o.files, "file") + "."
+		return view.Count(o.files, "file") + "."
 	case unrecorded:
-		return lang.L("It has no version yet. Record signs the first.")
+		return "It has no version yet. Record signs the first."
 	case unchecked:
-		return lang.L("Verify checks it against its latest version.")
+		return "Verify checks it against its latest version."
 	case recorded:
-		return lang.L("A new version was just recorded.")
+		return "A new version was just recorded."
 	case unchanged:
-		return lang.L("Record saw no change. Verify reads every byte.")
+		return "Record saw no change. Verify reads every byte."
 	case intact:
-		return lang.L("Every byte matches its latest signed version.")
+		return "Every byte matches its latest signed version."
 	case intactLately:
-		return lang.L("It was found intact within the time that you gave, and has kept its size and time.")
+		return "It was found intact within the time that you gave, and has kept its size and time."
 	case proved:
-		return lang.L("It matches its sidecar, whose signers you trust.")
+		return "It matches its sidecar, whose signers you trust."
 	case agrees:
-		return lang.L("The partner's list or bag shows nothing wrong with it.")
+		return "The partner's list or bag shows nothing wrong with it."
 	case consistent:
-		return lang.L("It agrees with the paper's DNA, which anyone can forge.")
+		return "It agrees with the paper's DNA, which anyone can forge."
 	case state(provenance.UnknownSigner):
 		if o.version != nil && o.version.Scheme() == provenance.Paper {
-			return lang.L("Nobody vouches for the paper's DNA, which anyone can forge. Tick Paper's DNA, and Verify checks that it is consistent.")
+			return "Nobody vouches for the paper's DNA, which anyone can forge. Tick Paper's DNA, and Verify checks that it is consistent."
 		}
 	}
 	if o.state.isHeld() {
-		return capitalised(string(o.state)) + ": " + o.reason + ". " + lang.L("Restore it from a good copy, or press Accept if the change was meant.")
+		return capitalised(string(o.state)) + ": " + o.reason + ". " + "Restore it from a good copy, or press Accept if the change was meant."
 	}
 	return capitalised(string(o.state)) + ": " + o.detail + "."
 }
@@ -94,22 +93,22 @@ func (in *inspector) showVersion(v provenance.Numbered, known signers) {
 	in.facts.Segments, in.dna = nil, v.DNA()
 	content := spell(v.ContentDigit, v.Event)
 	if v.JudgedWhole {
-		content += ", " + lang.L("judged whole")
+		content += ", " + "judged whole"
 	}
 	if v.Inferred {
-		content += ", " + lang.L("parent inferred")
+		content += ", " + "parent inferred"
 	}
-	in.add(lang.L("Content version"), lastDigits(v.CVersion)+"  ("+content+")", false)
-	in.add(lang.L("Metadata version"), lastDigits(v.MVersion)+"  ("+spell(v.MetadataDigit, provenance.Edited)+")", false)
-	in.add(lang.L("DNA")+" ("+string(v.Scheme())+")", grouped(v.DNA()), true)
-	in.add(lang.L("SHA-256 of")+" "+humanize.IBytes(uint64(v.Size)), grouped(v.Hash.String()), true)
-	in.add(lang.L("Time, as the signer claims"), v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"), false)
-	in.add(lang.L("Signer")+": "+known.nameOf(v.Signer), grouped(v.Signer.String()), true)
+	in.add("Content version", lastDigits(v.CVersion)+"  ("+content+")", false)
+	in.add("Metadata version", lastDigits(v.MVersion)+"  ("+spell(v.MetadataDigit, provenance.Edited)+")", false)
+	in.add("DNA"+" ("+string(v.Scheme())+")", grouped(v.DNA()), true)
+	in.add("SHA-256 of"+" "+humanize.IBytes(uint64(v.Size)), grouped(v.Hash.String()), true)
+	in.add("Time, as the signer claims", v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"), false)
+	in.add("Signer"+": "+known.nameOf(v.Signer), grouped(v.Signer.String()), true)
 	if v.Name != "." { // the tracked folder itself has no name within it
-		in.add(lang.L("Recorded as"), action.Printable(v.Name), false)
+		in.add("Recorded as", view.Printable(v.Name), false)
 	}
 	for _, field := range v.Metadata.Fields() {
-		in.add(lang.L(capitalised(field.Name)), action.Printable(field.Value), false)
+		in.add(capitalised(field.Name), view.Printable(field.Value), false)
 	}
 	in.facts.Refresh()
 }

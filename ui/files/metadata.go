@@ -4,9 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -24,7 +22,7 @@ func (t *Tab) describe() {
 		fields = append(fields, entry.field)
 	}
 	t.ask(form{
-		title: lang.L("Metadata of") + " " + nameAll(objects), verb: "Record", fields: fields,
+		title: "Metadata of" + " " + nameAll(objects), verb: "Record", fields: fields,
 		about: "The fields that you change are signed as a new version, along with any edit that is not recorded yet.",
 		submit: func() {
 			var flags []string
@@ -66,7 +64,7 @@ func metadataEntries() []*metadataEntry {
 // checkDate refuses what an audit would object to, unless it is recorded already.
 func (e *metadataEntry) checkDate(text string) error {
 	if text != e.shared && !provenance.IsDateOrSpan(text) {
-		return errors.New(lang.L("write a date, as in 2026-03-14, 2026-03 or 2024/2026"))
+		return errors.New("write a date, as in 2026-03-14, 2026-03 or 2024/2026")
 	}
 	return nil
 }
@@ -111,11 +109,11 @@ func metadataOf(objects []*object) (all []*provenance.Metadata) {
 func nameAll(objects []*object) string {
 	switch {
 	case len(objects) > 1:
-		return action.Count(len(objects), "object")
+		return view.Count(len(objects), "object")
 	case objects[0].isFolder():
-		return action.Printable(objects[0].name()) + " " + lang.L("and all in it")
+		return view.Printable(objects[0].name()) + " " + "and all in it"
 	}
-	return action.Printable(objects[0].name())
+	return view.Printable(objects[0].name())
 }
 
 func pathsOf(objects []*object) []string {

@@ -3,11 +3,10 @@ package files
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -25,14 +24,14 @@ func (t *Tab) newObjectButtons() objectButtons {
 		lineage:  t.button("Lineage…", theme.SearchIcon(), "Test how two objects are related. Tick two rows to pick them.", t.testLineage),
 		copyDNA: t.button("Copy DNA", theme.ContentCopyIcon(), "Copy the DNA of the version that is shown.", func() {
 			fyne.CurrentApp().Clipboard().SetContent(t.inspector.dna)
-			t.desk.Status(lang.L("Copied the DNA."))
+			t.desk.Status("Copied the DNA.")
 		}),
 		accept: t.button("Accept…", theme.ConfirmIcon(), "Sign what has happened to this file as meant.", t.askToAccept),
 		edit:   t.button("Edit", theme.DocumentCreateIcon(), "Change a few lines of this sample file, as an editor would.", t.editSample),
 		rot:    t.button("Rot", theme.BrokenImageIcon(), "Change one byte of this sample file and keep its time, as a failing disk would.", t.rotSample),
 		forge:  t.button("Forge", theme.WarningIcon(), "Invent a history for this sample file, and try it under the paper's DNA and under signed DNA.", t.forgeSample),
 	}
-	caption := &widget.Label{Text: lang.L("Sandbox: try it on this sample"), Importance: widget.LowImportance, SizeName: theme.SizeNameCaptionText}
+	caption := &widget.Label{Text: "Sandbox: try it on this sample", Importance: widget.LowImportance, SizeName: theme.SizeNameCaptionText}
 	b.sandbox = container.NewVBox(caption, container.NewGridWithColumns(3, b.edit, b.rot, b.forge))
 	b.content = container.NewVBox(container.NewGridWithColumns(2, b.describe, b.lineage, b.copyDNA, b.accept), b.sandbox)
 	return b
@@ -51,26 +50,26 @@ func (t *Tab) updateObjectButtons(busy string) {
 		button.Hidden = !shown
 		button.DisableBecause(busy)
 	}
-	b.describe.Text, b.lineage.Text, b.sandbox.Hidden = lang.L("Metadata…"), lang.L("Lineage…"), !forgeable
+	b.describe.Text, b.lineage.Text, b.sandbox.Hidden = "Metadata…", "Lineage…", !forgeable
 	if ticked := len(t.model.picked()); ticked > 1 {
-		b.describe.Text = lang.L("Metadata") + " (" + action.Figure(ticked) + ")…"
+		b.describe.Text = "Metadata" + " (" + view.Figure(ticked) + ")…"
 		if ticked == 2 {
-			b.lineage.Text = lang.L("Lineage") + " (2)"
+			b.lineage.Text = "Lineage" + " (2)"
 		}
 	}
 	b.content.Refresh()
 }
 
 func (t *Tab) editSample() {
-	told := lang.L("was edited. Press Record to sign the change, or Verify to catch it.")
+	told := "was edited. Press Record to sign the change, or Verify to catch it."
 	if t.model.selected.state.isHeld() {
-		told = lang.L("was edited, but it was damaged before. It stays held until you accept it.")
+		told = "was edited, but it was damaged before. It stays held until you accept it."
 	}
 	t.mishap(edit(t.pages.chain.graph.latest), told)
 }
 
 func (t *Tab) rotSample() {
-	t.mishap(rot(), lang.L("has a bad byte, under the same size and time. Press Verify."))
+	t.mishap(rot(), "has a bad byte, under the same size and time. Press Verify.")
 }
 
 func (t *Tab) mishap(m mishap, told string) {

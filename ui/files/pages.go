@@ -3,7 +3,6 @@ package files
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/provenance"
@@ -29,11 +28,11 @@ func (t *Tab) newPages() *pages {
 	p.chain, p.lineage = newChainView(picked), newChainView(picked)
 	p.lineage.showHint("Tick two rows and press Lineage, to see how they are related.")
 	p.tabs = container.NewAppTabs(
-		container.NewTabItem(lang.L("Chain"), p.chain.content),
-		container.NewTabItem(lang.L("How it is computed"), p.working.content),
-		container.NewTabItem(lang.L("Lineage"), p.lineage.content),
-		container.NewTabItem(lang.L("Audit"), p.audit.content),
-		container.NewTabItem(lang.L("Forgery"), p.forgery.content),
+		container.NewTabItem("Chain", p.chain.content),
+		container.NewTabItem("How it is computed", p.working.content),
+		container.NewTabItem("Lineage", p.lineage.content),
+		container.NewTabItem("Audit", p.audit.content),
+		container.NewTabItem("Forgery", p.forgery.content),
 	)
 	return p
 }

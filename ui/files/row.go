@@ -3,12 +3,11 @@ package files
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // A row is one line of the tree.
@@ -39,7 +38,7 @@ func newRow(toggle, tick func(*object)) *row {
 
 func newHeader() *row {
 	r := newRow(nil, nil)
-	for label, text := range map[*widget.Label]string{r.name: lang.L("Name"), r.number: lang.L("Version"), r.state: lang.L("State")} {
+	for label, text := range map[*widget.Label]string{r.name: "Name", r.number: "Version", r.state: "State"} {
 		label.Text, label.TextStyle.Bold = text, true
 	}
 	return r
@@ -61,7 +60,7 @@ func (r *row) show(o *object, open, ticked bool) {
 		kind = theme.FolderIcon()
 	}
 	r.fold.Resource, r.kind.Resource = fold, kind
-	r.name.Text, r.number.Text = action.Printable(o.name()), ""
+	r.name.Text, r.number.Text = view.Printable(o.name()), ""
 	if o.version != nil {
 		cversion, _ := o.version.Numbers()
 		r.number.Text = dnacmd.Brief(cversion)
@@ -75,11 +74,11 @@ func looksOf(o *object) (string, fyne.Resource, widget.Importance) {
 	warning := theme.NewErrorThemedResource(theme.WarningIcon())
 	if o.state == "" {
 		if o.problems > 0 {
-			return action.Count(o.problems, "problem"), warning, widget.DangerImportance
+			return view.Count(o.problems, "problem"), warning, widget.DangerImportance
 		}
-		return action.Count(o.files, "file"), nil, widget.LowImportance
+		return view.Count(o.files, "file"), nil, widget.LowImportance
 	}
-	word := lang.L(string(o.state))
+	word := string(o.state)
 	switch {
 	case o.state.isProblem():
 		return word, warning, widget.DangerImportance

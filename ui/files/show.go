@@ -4,12 +4,11 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/action/workspacecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -144,7 +143,7 @@ func (t *Tab) showLineage(l provenance.Lineage) {
 	})
 	for _, end := range []provenance.Numbered{l.A, l.B} {
 		n := &graph.scene.Nodes[graph.index[end.Sum]]
-		n.Marks, n.Label, n.Caption = n.Marks|draw.Corners|draw.Raised, action.Printable(baseName(end.Path)), spell(end.ContentDigit, end.Event)
+		n.Marks, n.Label, n.Caption = n.Marks|draw.Corners|draw.Raised, view.Printable(baseName(end.Path)), spell(end.ContentDigit, end.Event)
 	}
-	t.pages.lineage.show(lang.L(capitalised(string(l.Relation))), graph)
+	t.pages.lineage.show(capitalised(string(l.Relation)), graph)
 }

@@ -1,9 +1,7 @@
 package files
 
 import (
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -30,10 +28,10 @@ func (s signers) vouchFor(v *provenance.Version) bool {
 func (s signers) nameOf(id provenance.ID) string {
 	switch signer, trusted := s[id]; {
 	case !trusted:
-		return lang.L("an unknown signer")
+		return "an unknown signer"
 	case signer.Own:
-		return lang.L("you")
+		return "you"
 	default:
-		return action.Printable(signer.Name)
+		return view.Printable(signer.Name)
 	}
 }

@@ -16,11 +16,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -52,7 +52,7 @@ type Tab struct {
 
 // New returns the tab, on the folder that was open last or else on the sample.
 func New(d *desk.Desk) *Tab {
-	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, lang.L("Record a folder, and Verify will tell whether its files are intact."))}
+	t := &Tab{desk: d, headline: widgets.NewHeadline(d.Window, "Record a folder, and Verify will tell whether its files are intact.")}
 	t.toolbar, t.buttons = t.newToolbar(), t.newObjectButtons()
 	t.inspector = newInspector(t.buttons.content)
 	t.tree, t.pages = newTreeView(&t.model, func(s string) { d.Status(s) }, t.showSelection, t.updateButtons), t.newPages()
@@ -141,7 +141,7 @@ func (t *Tab) openBeside(path string) {
 func (t *Tab) turnTo(scope dnacmd.Scope) {
 	t.model.focus(scope)
 	t.pages.followSelection()
-	t.headline.Say(lang.L("Reading") + " " + baseName(scope[0]) + "…")
+	t.headline.Say("Reading" + " " + baseName(scope[0]) + "…")
 	t.load("", func(l listing) {
 		t.desk.Prefs.SetStringList(scopeKey, scope)
 		t.greet(l)
@@ -158,23 +158,23 @@ func (t *Tab) greet(l listing) {
 		}
 	}
 	if len(t.model.scope) > 1 {
-		name = lang.L("The selection of") + " " + action.Count(len(t.model.scope), "path")
+		name = "The selection of" + " " + view.Count(len(t.model.scope), "path")
 	}
 	switch {
 	case l.broken != nil:
-		t.headline.Set(action.View{Sentence: capitalised(l.broken.Error()) + ".", Failed: true})
+		t.headline.Set(view.View{Sentence: capitalised(l.broken.Error()) + ".", Failed: true})
 	case l.fresh:
-		t.headline.Say(name + " " + lang.L("is not recorded yet. Press Record to sign its first version."))
+		t.headline.Say(name + " " + "is not recorded yet. Press Record to sign its first version.")
 	default:
-		t.headline.Say(name + ": " + action.Count(count, "file") + " " + lang.L("on record. Verify checks every byte, and Record signs what has changed."))
+		t.headline.Say(name + ": " + view.Count(count, "file") + " " + "on record. Verify checks every byte, and Record signs what has changed.")
 	}
 }
 
 // run submits a command line. Its result counts for the tree whichever folder
 // is open by then, since a finding holds only within its own scope.
 func (t *Tab) run(args []string) {
-	t.headline.Say(lang.L("Working…"))
-	t.running = t.desk.Run(args, func(o command.Outcome) {
+	t.headline.Say("Working…")
+	t.running = t.desk.RunLine(args, func(o command.Outcome) {
 		t.running = nil
 		if o.Err != nil {
 			t.drafts.note(o.Action) // so that its form can be put right
@@ -197,7 +197,7 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 	var l listing
 	var failure error
 	var job *desk.Job
-	job = t.desk.Work(lang.L("Reading the ledger"), func(ctx context.Context, env *action.Env) error {
+	job = t.desk.Work("Reading the ledger", func(ctx context.Context, env *action.Env) error {
 		if files.Within(practice.first(), scope[0]) {
 			failure = practice.create(env.Files)
 		}
@@ -212,9 +212,9 @@ func (t *Tab) load(wanted string, loaded func(listing), also ...*provenance.Vers
 		t.loading = nil
 		switch {
 		case errors.Is(failure, context.Canceled):
-			t.headline.Say(lang.L("Stopped before the files were listed."))
+			t.headline.Say("Stopped before the files were listed.")
 		case failure != nil:
-			t.headline.Set(action.View{Sentence: lang.L("The files could not be listed:") + " " + failure.Error(), Failed: true})
+			t.headline.Set(view.View{Sentence: "The files could not be listed:" + " " + failure.Error(), Failed: true})
 		default:
 			t.tracked, t.signers, t.model.preview = l.tracked, l.signers, l.preview
 			t.model.setTree(l.tree, wanted)
@@ -247,9 +247,9 @@ func (t *Tab) showChain(o *object) {
 		return
 	}
 	cversion, _ := o.version.Numbers()
-	title, branches := o.name()+": "+action.Count(len(cversion), "version"), t.model.tree.branchesOf(o.version)
+	title, branches := o.name()+": "+view.Count(len(cversion), "version"), t.model.tree.branchesOf(o.version)
 	if len(branches) > mostBranches {
-		title += fmt.Sprintf(lang.L(", %d of %s branches drawn"), mostBranches, action.Figure(len(branches)))
+		title += fmt.Sprintf(", %d of %s branches drawn", mostBranches, view.Figure(len(branches)))
 		branches = branches[:mostBranches]
 	}
 	graph := newChainGraph(o.version, t.signers, branches...)
@@ -271,14 +271,14 @@ func (t *Tab) reveal(path string) {
 func (t *Tab) updateButtons() {
 	busy := ""
 	if t.running != nil {
-		busy = lang.L("Wait for the work that is going on, or cancel it.")
+		busy = "Wait for the work that is going on, or cancel it."
 	}
 	for _, button := range t.toolbar.commands {
 		button.DisableBecause(busy)
 	}
-	record := lang.L("Record")
+	record := "Record"
 	if ticked := len(t.model.tickedObjects()); ticked > 0 {
-		record += " (" + action.Figure(ticked) + ")"
+		record += " (" + view.Figure(ticked) + ")"
 	}
 	if record != t.toolbar.record.Text {
 		t.toolbar.record.SetText(record)

@@ -240,7 +240,7 @@ func TestALessonsResultIsShown(t *testing.T) {
 	d.Env.Files, d.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
 	s := sit(t, d)
 	show := func(line string) {
-		outcome := command.Run(t.Context(), d.Env, strings.Fields(line))
+		outcome := command.RunLine(t.Context(), d.Env, strings.Fields(line))
 		must(t, outcome.Err)
 		s.Show(outcome)
 		s.settle()

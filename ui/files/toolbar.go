@@ -6,13 +6,12 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -27,7 +26,7 @@ type toolbar struct {
 }
 
 func (t *Tab) button(text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
-	return widgets.NewButton(func(s string) { t.desk.Status(s) }, lang.L(text), icon, lang.L(hint), tapped)
+	return widgets.NewButton(func(s string) { t.desk.Status(s) }, text, icon, hint, tapped)
 }
 
 // menuButton opens a menu that is made afresh at each click.
@@ -56,20 +55,20 @@ func (t *Tab) newToolbar() *toolbar {
 		t.button("Import…", nil, "Take in a partner's file with its sidecar, and go on with its chain.", t.askToImport),
 		t.menuButton("Keys", "Trust a signer, share your key, back up and restore.", t.keysMenu),
 	}
-	b.place.PlaceHolder = lang.L("No folder")
+	b.place.PlaceHolder = "No folder"
 	b.place.OnChanged = func(string) {
 		if scope := b.places[b.place.SelectedIndex()]; !slices.Equal(scope, t.model.scope) {
 			t.turnTo(scope)
 		}
 	}
 	// It is not remembered, lest a real folder get a forgeable chain unawares.
-	b.paper = widgets.NewCheck(lang.L("Paper's DNA"), func(on bool) {
+	b.paper = widgets.NewCheck("Paper's DNA", func(on bool) {
 		if t.model.scheme = provenance.Signed; on {
 			t.model.scheme = provenance.Paper
-			t.desk.Status(lang.L("New chains get the paper's DNA, which anyone can forge, and Verify lets such chains pass."))
+			t.desk.Status("New chains get the paper's DNA, which anyone can forge, and Verify lets such chains pass.")
 		}
 	})
-	b.problemsOnly = widgets.NewCheck(lang.L("Problems only"), func(on bool) {
+	b.problemsOnly = widgets.NewCheck("Problems only", func(on bool) {
 		t.model.filter(on)
 		t.tree.refresh()
 	})
@@ -85,7 +84,7 @@ func (t *Tab) newToolbar() *toolbar {
 	return b
 }
 
-func item(label string, do func()) *fyne.MenuItem { return fyne.NewMenuItem(lang.L(label), do) }
+func item(label string, do func()) *fyne.MenuItem { return fyne.NewMenuItem(label, do) }
 
 func (t *Tab) openMenu() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
@@ -162,13 +161,13 @@ func (t *Tab) nameOf(scope dnacmd.Scope) string {
 	case name == ".":
 		name = baseName(name)
 	case t.samples.holds(name) && !t.desk.InLesson():
-		name = lang.L("Sample:") + " " + filepath.Base(name)
+		name = "Sample:" + " " + filepath.Base(name)
 	case filepath.IsAbs(name):
 		// The end of a long path is cut off, so the name comes first.
 		name = filepath.Base(name) + "  (" + filepath.Dir(name) + ")"
 	}
 	if len(scope) > 1 {
-		name += " " + lang.L("and") + " " + action.Count(len(scope)-1, "other path")
+		name += " " + "and" + " " + view.Count(len(scope)-1, "other path")
 	}
-	return action.Printable(name)
+	return view.Printable(name)
 }

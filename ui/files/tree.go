@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -30,7 +28,7 @@ func (o *object) name() string { return baseName(o.path) }
 // baseName has a name for ".", which only a lesson's paths resolve to.
 func baseName(path string) string {
 	if path == "." {
-		return lang.L("Lesson folder")
+		return "Lesson folder"
 	}
 	return filepath.Base(path)
 }

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -46,7 +45,7 @@ func (l *rowList) FocusGained() {
 func newTreeView(m *model, status func(string), selected, ticked func()) *treeView {
 	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}, ticked: ticked}
 	v.list = &rowList{typed: v.typed, focused: func() {
-		status(lang.L("Up and Down select a row, Left and Right fold a folder, and Space ticks."))
+		status("Up and Down select a row, Left and Right fold a folder, and Space ticks.")
 	}}
 	v.list.ExtendBaseWidget(v.list)
 	v.list.Length = func() int { return len(m.rows) }
@@ -132,9 +131,9 @@ func (v *treeView) refresh() {
 	case m.tree == nil || len(m.rows) > 0:
 		v.empty.SetText("")
 	case len(m.findings) == 0:
-		v.empty.SetText(lang.L("Nothing has been checked yet. Press Verify."))
+		v.empty.SetText("Nothing has been checked yet. Press Verify.")
 	default:
-		v.empty.SetText(lang.L("No problems were found."))
+		v.empty.SetText("No problems were found.")
 	}
 	v.list.UnselectAll()
 	v.list.Refresh()

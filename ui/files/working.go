@@ -6,12 +6,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -39,8 +38,8 @@ func (v *workingView) show(version provenance.Numbered) {
 	for i, s := range v.steps {
 		v.rows.Objects = append(v.rows.Objects,
 			widget.NewRichText(
-				&widget.TextSegment{Text: fmt.Sprintf("%d. %s", i+1, lang.L(s.Name)), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
-				&widget.TextSegment{Text: action.Printable(s.How), Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}},
+				&widget.TextSegment{Text: fmt.Sprintf("%d. %s", i+1, s.Name), Style: widget.RichTextStyle{TextStyle: fyne.TextStyle{Bold: true}}},
+				&widget.TextSegment{Text: view.Printable(s.How), Style: widget.RichTextStyle{ColorName: theme.ColorNamePlaceHolder, SizeName: theme.SizeNameCaptionText}},
 			),
 			&widget.Label{Text: fitted(s.Value), TextStyle: fyne.TextStyle{Monospace: true}, Wrapping: fyne.TextWrapBreak, Selectable: true})
 	}
@@ -58,5 +57,5 @@ func fitted(value string) string {
 }
 
 func hint(text string) *widget.Label {
-	return &widget.Label{Text: lang.L(text), Importance: widget.LowImportance}
+	return &widget.Label{Text: text, Importance: widget.LowImportance}
 }

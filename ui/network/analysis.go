@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -58,7 +56,7 @@ func (t *Tab) catchUp() {
 	t.analysing = true
 	stale, g, weights := m.analysis, m.network, m.settings.Weights
 	var fresh *analysis
-	t.desk.Work(lang.L("Scoring the nodes"), func(context.Context, *action.Env) error {
+	t.desk.Work("Scoring the nodes", func(context.Context, *action.Env) error {
 		fresh = analyse(g, weights, func(election.NodeID) bool { return false })
 		return nil
 	}, func(error) {

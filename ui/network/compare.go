@@ -7,13 +7,13 @@ import (
 	"image"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -48,7 +48,7 @@ func (t *Tab) compareRest(endings []ending) {
 			return
 		}
 		wanted, e := t.running.Begin(), ending{outcome: o, result: result}
-		t.running.Job = t.desk.Work(lang.L("Drawing the outcome"), func(ctx context.Context, _ *action.Env) (err error) {
+		t.running.Job = t.desk.Work("Drawing the outcome", func(ctx context.Context, _ *action.Env) (err error) {
 			e.scene, err = finalScene(ctx, g, voteOf(result))
 			return err
 		}, func(err error) {
@@ -63,7 +63,7 @@ func (t *Tab) compareRest(endings []ending) {
 // so a colour says only whether a node backs the leader.
 func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, error) {
 	if !sameVote(g, v.graph) {
-		return nil, errors.New(lang.L("the file has changed since it was opened: open it again"))
+		return nil, errors.New("the file has changed since it was opened: open it again")
 	}
 	p, err := newPlayback(ctx, v, election.Never)
 	if err != nil {
@@ -89,7 +89,7 @@ type comparison struct {
 	sentences []*widget.Label
 	table     *widgets.Table
 	endings   []ending
-	verdict   *action.View // nil while there are no endings
+	verdict   *view.View // nil while there are no endings
 }
 
 func newComparison() *comparison {
@@ -112,8 +112,8 @@ func newComparison() *comparison {
 
 func (c *comparison) clear() {
 	c.endings, c.verdict = nil, nil
-	c.say(lang.L("The three outcomes will stand here side by side. To add an attacker, choose Watch, and then Capture."))
-	c.table.Set(action.Table{})
+	c.say("The three outcomes will stand here side by side. To add an attacker, choose Watch, and then Capture.")
+	c.table.Set(view.Table{})
 	for _, canvas := range c.canvases {
 		canvas.SetScene(&draw.Scene{})
 	}
@@ -125,12 +125,12 @@ func (c *comparison) set(endings []ending) {
 	for i, e := range endings {
 		used.add(e.scene)
 		c.headings[i].SetText(fmt.Sprintf("%s: %s", titleOf(e.result.Rules), e.verdict()))
-		c.sentences[i].SetText(action.Printable(e.result.View().Sentence))
+		c.sentences[i].SetText(view.Printable(e.result.View().Sentence))
 		c.canvases[i].SetScene(e.scene)
 		c.canvases[i].Fit()
 	}
 	c.legend.show(used.keys(map[draw.Colour]string{
-		draw.Series(0): lang.L("the leader"), draw.Series(1): lang.L("another"), phantomColour: lang.L("a phantom"), draw.Neutral: lang.L("nobody"),
+		draw.Series(0): "the leader", draw.Series(1): "another", phantomColour: "a phantom", draw.Neutral: "nobody",
 	}))
 	c.endings, c.verdict = endings, new(compareView(endings))
 	c.table.Set(c.verdict.Tables[0])
@@ -145,7 +145,7 @@ func (c *comparison) picture() image.Image {
 }
 
 // Comparison implements [desk.Comparer].
-func (t *Tab) Comparison() (answer action.View, parts []report.Part) {
+func (t *Tab) Comparison() (answer view.View, parts []report.Part) {
 	if t.view != comparing || t.comparison.verdict == nil {
 		return answer, nil
 	}
@@ -168,9 +168,9 @@ func (e ending) leader() string {
 		if i, ok := e.result.Graph.Index(*leader); ok {
 			return nameIn(e.result.Graph, i)
 		}
-		return action.Printable(*leader)
+		return view.Printable(*leader)
 	}
-	return lang.L("nobody")
+	return "nobody"
 }
 
 // verdict is what attackers achieved or, if there were none, who leads.
@@ -178,29 +178,29 @@ func (e ending) verdict() string {
 	if len(e.result.Config.Attacks) == 0 {
 		return e.leader()
 	}
-	return lang.L(e.result.Verdict.String())
+	return e.result.Verdict.String()
 }
 
-func compareView(endings []ending) action.View {
-	columns := []action.Column{
-		action.Text(lang.L("Rules")), action.Text(lang.L("Leader")), action.Text(lang.L("Vote")), action.Number(lang.L("Agreement")),
-		action.Number(lang.L("Ticks")), action.Number(lang.L("Messages")), action.Number(lang.L("Flags")),
+func compareView(endings []ending) view.View {
+	columns := []view.Column{
+		view.Words("Rules"), view.Words("Leader"), view.Words("Vote"), view.Figures("Agreement"),
+		view.Figures("Ticks"), view.Figures("Messages"), view.Figures("Flags"),
 	}
-	view := action.View{
+	v := view.View{
 		Sentence: compareSentence(endings),
-		Tables: []action.Table{action.NewTable(lang.L("Rules"), columns, endings, func(e ending) []string {
+		Tables: []view.Table{view.Untyped("Rules", columns, endings, func(e ending) []string {
 			r := e.result
 			return []string{
-				r.Rules.String(), e.leader(), lang.L(r.Verdict.String()), action.Percent(e.largest().Agreement),
-				action.Figure(r.Ticks), action.Figure(r.Messages), action.Figure(len(r.Flagged)),
+				r.Rules.String(), e.leader(), r.Verdict.String(), view.Percent(e.largest().Agreement),
+				view.Figure(r.Ticks), view.Figure(r.Messages), view.Figure(len(r.Flagged)),
 			}
 		})},
 	}
 	for _, e := range endings {
-		view.Failed = view.Failed || e.result.Verdict.Broken()
-		view.Notes = append(view.Notes, fmt.Sprintf("%s: %s", titleOf(e.result.Rules), e.result.View().Sentence))
+		v.Failed = v.Failed || e.result.Verdict.Broken()
+		v.Notes = append(v.Notes, fmt.Sprintf("%s: %s", titleOf(e.result.Rules), e.result.View().Sentence))
 	}
-	return view
+	return v
 }
 
 func compareSentence(endings []ending) string {
@@ -208,12 +208,12 @@ func compareSentence(endings []ending) string {
 	attacked := len(endings[0].result.Config.Attacks) > 0
 	switch same := a == b && b == c; {
 	case attacked && same:
-		return fmt.Sprintf(lang.L("Against this attack, the vote is %s under all three sets of rules."), a)
+		return fmt.Sprintf("Against this attack, the vote is %s under all three sets of rules.", a)
 	case attacked:
-		return fmt.Sprintf(lang.L("Against this attack, the vote is %s when unchecked, %s under the paper's rules, and %s when hardened."), a, b, c)
+		return fmt.Sprintf("Against this attack, the vote is %s when unchecked, %s under the paper's rules, and %s when hardened.", a, b, c)
 	case same:
-		return fmt.Sprintf(lang.L("With no attacker, %s leads under all three sets of rules."), a)
+		return fmt.Sprintf("With no attacker, %s leads under all three sets of rules.", a)
 	default:
-		return fmt.Sprintf(lang.L("With no attacker, %s leads when unchecked, %s under the paper's rules, and %s when hardened."), a, b, c)
+		return fmt.Sprintf("With no attacker, %s leads when unchecked, %s under the paper's rules, and %s when hardened.", a, b, c)
 	}
 }

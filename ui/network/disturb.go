@@ -6,11 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -42,7 +41,7 @@ func (t *Tab) tapped(at widgets.Spot) {
 	case d.harm != cut && at.Node != draw.None:
 		d.node = id(int32(at.Node))
 	default:
-		t.desk.Status(lang.L("That was a miss. Click again, or press the button once more to leave the network alone."))
+		t.desk.Status("That was a miss. Click again, or press the button once more to leave the network alone.")
 		return
 	}
 	if i := slices.IndexFunc(m.plan, d.repeats); i >= 0 {
@@ -97,7 +96,7 @@ func (l *planList) show(m *model) bool {
 func (l *planList) fill(m *model) {
 	l.content.Objects = nil
 	for _, d := range l.shown {
-		remove := widgets.NewButton(l.status, "", theme.CancelIcon(), lang.L("Remove this disturbance."), func() { l.replan(l.shown.without(d)) })
+		remove := widgets.NewButton(l.status, "", theme.CancelIcon(), "Remove this disturbance.", func() { l.replan(l.shown.without(d)) })
 		remove.Importance = widget.LowImportance
 		right := container.NewHBox(remove)
 		if d.harm == capture {
@@ -112,7 +111,7 @@ func (l *planList) fill(m *model) {
 		l.content.Add(container.NewBorder(nil, nil, nil, right, &widget.Label{Text: describe(m, d), Truncation: fyne.TextTruncateEllipsis}))
 	}
 	if len(l.shown) == 0 {
-		l.content.Add(note(lang.L("None. Before or during a run, press Capture, Kill or Cut under the network, then click a node or a link.")))
+		l.content.Add(note("None. Before or during a run, press Capture, Kill or Cut under the network, then click a node or a link."))
 	}
 	l.content.Refresh()
 }
@@ -122,28 +121,28 @@ func describe(m *model, d disturbance) string {
 	what := m.name(node)
 	switch d.harm {
 	case kill:
-		what = fmt.Sprintf(lang.L("%s is killed"), what)
+		what = fmt.Sprintf("%s is killed", what)
 	case cut:
-		what = fmt.Sprintf(lang.L("%s–%s is cut"), what, m.name(other))
+		what = fmt.Sprintf("%s–%s is cut", what, m.name(other))
 	}
 	if d.at == 0 {
 		return what
 	}
-	return fmt.Sprintf(lang.L("Tick %s: %s"), action.Figure(d.at), what)
+	return fmt.Sprintf("Tick %s: %s", view.Figure(d.at), what)
 }
 
 // aimOf tells the user what to click for an armed harm.
 func aimOf(with harm, kind fmt.Stringer, now election.Tick) string {
-	when := lang.L("from the start")
+	when := "from the start"
 	if now > 0 {
-		when = fmt.Sprintf(lang.L("at tick %s"), action.Figure(now))
+		when = fmt.Sprintf("at tick %s", view.Figure(now))
 	}
 	switch with {
 	case capture:
-		return fmt.Sprintf(lang.L("Click a node to capture it %s. Its attack will be %s."), when, kind)
+		return fmt.Sprintf("Click a node to capture it %s. Its attack will be %s.", when, kind)
 	case kill:
-		return fmt.Sprintf(lang.L("Click a node to kill it %s."), when)
+		return fmt.Sprintf("Click a node to kill it %s.", when)
 	default:
-		return fmt.Sprintf(lang.L("Click a link to cut it %s."), when)
+		return fmt.Sprintf("Click a link to cut it %s.", when)
 	}
 }

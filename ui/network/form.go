@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -52,7 +51,7 @@ func namesOf[T any](values []T) []string {
 func parseShare(text string) (float64, error) {
 	v, err := widgets.ParseDecimal(text)
 	if err != nil || !(v >= 0 && v <= 1) {
-		return 0, errors.New(lang.L("Give a number from 0 to 1."))
+		return 0, errors.New("Give a number from 0 to 1.")
 	}
 	return v, nil
 }

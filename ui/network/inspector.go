@@ -7,12 +7,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -63,7 +62,7 @@ func newInspector(alter alterFunc) *inspector {
 	in.resources = rating("change resources", func(n *topology.Node) *float64 { return &n.Resources })
 	tight := layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding())
 	in.living = container.New(tight, in.role, in.score, in.terms.content, in.queue)
-	fields := form(row{lang.L("Label"), in.label}, row{lang.L("Trust"), in.trust}, row{lang.L("Resources"), in.resources})
+	fields := form(row{"Label", in.label}, row{"Trust", in.trust}, row{"Resources", in.resources})
 	in.details = container.New(tight, container.NewPadded(fields), in.standing, in.living)
 	in.content = container.New(tight, in.heading, in.hint, in.details)
 	return in
@@ -72,7 +71,7 @@ func newInspector(alter alterFunc) *inspector {
 // problem says which of the node's fields is wrong, if one is.
 func (in *inspector) problem() string {
 	right := !in.details.Visible() || in.trust.Err() == nil && in.resources.Err() == nil
-	return unless(right, lang.L("Correct the marked rating of the node first."))
+	return unless(right, "Correct the marked rating of the node first.")
 }
 
 func (in *inspector) show(m *model) {
@@ -84,14 +83,14 @@ func (in *inspector) show(m *model) {
 		in.showNode(m, i)
 		return
 	case isLink:
-		in.heading.SetText(lang.L("Link"))
-		in.hint.SetText(fmt.Sprintf(lang.L("It joins %s and %s. The Delete key removes it."), m.name(a), m.name(b)))
+		in.heading.SetText("Link")
+		in.hint.SetText(fmt.Sprintf("It joins %s and %s. The Delete key removes it.", m.name(a), m.name(b)))
 	case !m.selected.Empty():
-		in.heading.SetText(action.Count(len(m.selected.Nodes(m.network)), "node"))
-		in.hint.SetText(lang.L("Drag one to move them all. The Delete key removes them."))
+		in.heading.SetText(view.Count(len(m.selected.Nodes(m.network)), "node"))
+		in.hint.SetText("Drag one to move them all. The Delete key removes them.")
 	default:
-		in.heading.SetText(lang.L("No node selected"))
-		in.hint.SetText(lang.L("Click a node to see why it has its role and score, and to change its trust and resources."))
+		in.heading.SetText("No node selected")
+		in.hint.SetText("Click a node to see why it has its role and score, and to change its trust and resources.")
 	}
 	in.node = topology.Node{}
 }
@@ -100,19 +99,19 @@ func (in *inspector) showNode(m *model, i int32) {
 	node, p := m.network.Node(i), m.profiles[i]
 	if !sameEntries(in.node, node) {
 		in.filled, in.node = node, node
-		in.label.Entry.SetPlaceHolder(action.Printable(node.ID))
+		in.label.Entry.SetPlaceHolder(view.Printable(node.ID))
 		in.label.SetText(node.Label)
 		in.trust.SetText(formatShare(node.Trust))
 		in.resources.SetText(formatShare(node.Resources))
 	}
-	in.heading.SetText(fmt.Sprintf(lang.L("Node %s"), widgets.Excerpt(node.ID, 60)))
+	in.heading.SetText(fmt.Sprintf("Node %s", widgets.Excerpt(node.ID, 60)))
 	say(in.standing, sentences(allegianceOf(m, i), accusationOf(m, i), placeOf(node)))
 	scored := !m.killed(i) && !m.stale
 	if setVisible(in.living, scored); !scored {
 		return
 	}
-	say(in.role, sentences(fmt.Sprintf(lang.L("Its role is %s, because %s."), lang.L(p.Role.String()), p.Reason()), handicapOf(p, m.settings), strandingOf(m, i)))
-	in.score.SetText(fmt.Sprintf(lang.L("Score %s, rank %s of %s"), action.Figure(p.Score), action.Figure(p.Rank), action.Figure(len(m.ranking))))
+	say(in.role, sentences(fmt.Sprintf("Its role is %s, because %s.", p.Role.String(), p.Reason()), handicapOf(p, m.settings), strandingOf(m, i)))
+	in.score.SetText(fmt.Sprintf("Score %s, rank %s of %s", view.Figure(p.Score), view.Figure(p.Rank), view.Figure(len(m.ranking))))
 	in.terms.show(node, p, m.settings.Weights)
 	say(in.queue, queueOf(m, i))
 }
@@ -125,7 +124,7 @@ type terms struct {
 
 func newTerms() *terms {
 	t := &terms{factors: &widget.Label{}, products: &widget.Label{Alignment: fyne.TextAlignTrailing}}
-	names := widget.NewLabel(strings.Join([]string{lang.L("Trust"), lang.L("Resources"), lang.L("Centrality"), lang.L("Clustering")}, "\n"))
+	names := widget.NewLabel(strings.Join([]string{"Trust", "Resources", "Centrality", "Clustering"}, "\n"))
 	t.factors.Truncation = fyne.TextTruncateClip
 	t.content = container.NewBorder(nil, nil, names, t.products, t.factors)
 	return t
@@ -135,7 +134,7 @@ func (t *terms) show(node topology.Node, p election.Profile, w election.Weights)
 	var factors, products []string
 	add := func(weight, value, product float64) {
 		factors = append(factors, fmt.Sprintf("%.3g × %.3g", weight, value))
-		products = append(products, action.Figure(int64(math.Round(product*1e6))))
+		products = append(products, view.Figure(int64(math.Round(product*1e6))))
 	}
 	add(w.Trust, node.Trust, p.Terms.Trust)
 	add(w.Resources, node.Resources, p.Terms.Resources)

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
@@ -26,7 +25,7 @@ type legend struct {
 func newLegend() *legend {
 	l := &legend{column: container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding() / 2))}
 	// The longest key keeps the canvas from changing its width.
-	width := widthOf(widgets.NewLegendKey(draw.Node{Label: lang.L("Backs other or none")}))
+	width := widthOf(widgets.NewLegendKey(draw.Node{Label: "Backs other or none"}))
 	l.content = container.NewStack(width, container.NewScroll(l.column))
 	return l
 }
@@ -69,20 +68,20 @@ func (s *signs) add(scene *draw.Scene) {
 // keys explains the signs. backed names what each colour stands for.
 func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 	keys := []draw.Node{
-		{Shape: picture.ShapeOf(election.Core), Label: lang.L("Core")},
-		{Shape: picture.ShapeOf(election.Edge), Label: lang.L("Edge")},
-		{Shape: picture.ShapeOf(election.Bridge), Label: lang.L("Bridge")},
+		{Shape: picture.ShapeOf(election.Core), Label: "Core"},
+		{Shape: picture.ShapeOf(election.Edge), Label: "Edge"},
+		{Shape: picture.ShapeOf(election.Bridge), Label: "Bridge"},
 	}
 	if s.attackers {
-		keys = append(keys, draw.Node{Shape: attackerShape, Colour: draw.Red, Label: lang.L("Attacker")})
+		keys = append(keys, draw.Node{Shape: attackerShape, Colour: draw.Red, Label: "Attacker"})
 	}
 	for _, key := range []draw.Node{
-		{Marks: draw.Corners, Label: lang.L("Cut vertex")},
-		{Marks: draw.Dashes, Label: lang.L("No position")},
-		{Marks: draw.Ring, Label: lang.L("Leader")},
-		{Marks: draw.Warning, Label: lang.L("Flagged")},
-		{Marks: draw.Cross, Label: lang.L("Killed")},
-		{Marks: draw.Pip, Label: lang.L("Collecting")},
+		{Marks: draw.Corners, Label: "Cut vertex"},
+		{Marks: draw.Dashes, Label: "No position"},
+		{Marks: draw.Ring, Label: "Leader"},
+		{Marks: draw.Warning, Label: "Flagged"},
+		{Marks: draw.Cross, Label: "Killed"},
+		{Marks: draw.Pip, Label: "Collecting"},
 	} {
 		if s.marks&key.Marks != 0 {
 			keys = append(keys, key)
@@ -91,7 +90,7 @@ func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 	for i := range s.colours {
 		colour := draw.Colour((i + 1) % len(s.colours)) // grey comes last
 		if name := backed[colour]; s.colours[colour] && name != "" {
-			keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf(lang.L("Backs %s"), name)})
+			keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf("Backs %s", name)})
 		}
 	}
 	return keys
@@ -103,9 +102,9 @@ func legendKeys(m *model) []draw.Node {
 	if m.playback == nil {
 		return used.keys(nil)
 	}
-	backed := map[draw.Colour]string{phantomColour: lang.L("a phantom"), draw.Neutral: lang.L("nobody")}
+	backed := map[draw.Colour]string{phantomColour: "a phantom", draw.Neutral: "nobody"}
 	if m.playback.outvoted {
-		backed[draw.Neutral] = lang.L("other or none")
+		backed[draw.Neutral] = "other or none"
 	}
 	for i, candidate := range m.playback.colours {
 		if candidate != election.Nobody {

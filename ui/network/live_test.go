@@ -43,7 +43,7 @@ func (s *sitting) harm(with harm, ends ...string) {
 
 func (s *sitting) show(line string) {
 	s.t.Helper()
-	o := command.Run(s.t.Context(), s.d.Env, strings.Fields(line))
+	o := command.RunLine(s.t.Context(), s.d.Env, strings.Fields(line))
 	must(s.t, o.Err)
 	s.Show(o)
 	s.d.Settle()
@@ -147,12 +147,12 @@ func TestAPhantomLeaderIsToldOnEveryPage(t *testing.T) {
 	s.panels.messages.filter.SetText("C3 claims phantom")
 	log := s.panels.messages.table.Data()
 	for i := range log.Len {
-		if row := log.Row(i); !slices.Contains(row[1:3], "c3") || !strings.HasPrefix(row[4], "phantom") {
+		if row := log.Shown(i); !slices.Contains(row[1:3], "c3") || !strings.HasPrefix(row[4], "phantom") {
 			t.Errorf("the filter passed %v", row)
 		}
 	}
 	s.turnTo(s.panels.bridges)
-	if loads := s.panels.bridges.table.Data(); log.Len == 0 || loads.Len != 3 || loads.Row(0)[1] == "0" {
+	if loads := s.panels.bridges.table.Data(); log.Len == 0 || loads.Len != 3 || loads.Shown(0)[1] == "0" {
 		t.Errorf("%d messages, and %d bridges", log.Len, loads.Len)
 	}
 	s.settings.rules.SetSelected(titleOf(election.Hardened))
@@ -207,7 +207,7 @@ func TestTheNodesToProtectFollowTheControls(t *testing.T) {
 	s.d.Settle()
 	s.ran("net rank --rules=paper --seed=3 --attack=drop -- sample:chain")
 	first := s.last.Result.(*netcmd.RankResult).Nodes[0]
-	if row := s.panels.protect.table.Data().Row(0); row[0] != first.ID || s.model.scene.Nodes[s.node(first.ID)].Marks != draw.Corners {
+	if row := s.panels.protect.table.Data().Shown(0); row[0] != first.ID || s.model.scene.Nodes[s.node(first.ID)].Marks != draw.Corners {
 		t.Errorf("the first row is %v, want the cut vertex %s", row, first.ID)
 	}
 }
@@ -247,7 +247,7 @@ func TestASweepsFieldsAreMarkedJustWhenTheCommandWouldRefuse(t *testing.T) {
 		s.sweep.runs.Entry.SetText(c[2])
 		s.sweep.degree.Entry.SetText(c[3])
 		s.sweep.kind.SetSelected(c[0])
-		err := command.Run(stopped, s.d.Env, []string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
+		err := command.RunLine(stopped, s.d.Env, []string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
 		if refused := err != nil && !errors.Is(err, context.Canceled); s.toolbar.run.Disabled() != refused {
 			t.Errorf("%.20q: Run disabled: %v; the command says %v", c, s.toolbar.run.Disabled(), err)
 		}

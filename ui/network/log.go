@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
@@ -72,26 +70,26 @@ func hasWord(name, word string) bool {
 func contentOf(message election.Message, name func(election.NodeID) string) string {
 	switch m := message.(type) {
 	case *election.Claim:
-		return fmt.Sprintf(lang.L("%s should lead, with a score of %s"), name(m.Candidate), action.Figure(m.Rank.Score))
+		return fmt.Sprintf("%s should lead, with a score of %s", name(m.Candidate), view.Figure(m.Rank.Score))
 	case *election.Endorsement:
-		return fmt.Sprintf(lang.L("your figures hold; I rate your trust %s"), formatShare(m.Trust))
+		return fmt.Sprintf("your figures hold; I rate your trust %s", formatShare(m.Trust))
 	case *election.Report:
 		return statementOf(&m.Statement)
 	default:
-		return lang.L("our link is up")
+		return "our link is up"
 	}
 }
 
 func statementOf(s *election.Statement) string {
-	x := action.Figure(s.Figures.X)
+	x := view.Figure(s.Figures.X)
 	switch s.Round {
 	case election.RoundCard:
-		return fmt.Sprintf(lang.L("I have %s"), action.Count(len(s.Card), "neighbour"))
+		return fmt.Sprintf("I have %s", view.Count(len(s.Card), "neighbour"))
 	case election.RoundClustering:
-		return fmt.Sprintf(lang.L("my clustering is %.3g, and x1 is %s"), float64(s.Figures.Clustering)/1e6, x)
+		return fmt.Sprintf("my clustering is %.3g, and x1 is %s", float64(s.Figures.Clustering)/1e6, x)
 	case election.RoundRole:
-		return fmt.Sprintf(lang.L("my role is %s, and x2 is %s"), lang.L(s.Figures.Role.String()), x)
+		return fmt.Sprintf("my role is %s, and x2 is %s", s.Figures.Role.String(), x)
 	default:
-		return fmt.Sprintf(lang.L("x3 is %s"), x)
+		return fmt.Sprintf("x3 is %s", x)
 	}
 }

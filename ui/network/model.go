@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
@@ -30,7 +30,7 @@ type model struct {
 	// Results, which hold for the network and the settings as they are.
 	playback *playback
 	protect  *netcmd.RankResult
-	told     *action.View // a result that is no election, for the headline
+	told     *view.View // a result that is no election, for the headline
 }
 
 // newModel does all the work that grows with the network, so that it can be

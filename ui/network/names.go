@@ -1,7 +1,7 @@
 package network
 
 import (
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -20,7 +20,7 @@ func (m *model) name(i election.NodeID) string { return nameIn(m.network, i) }
 
 func nameIn(g *topology.Graph, i election.NodeID) string {
 	if election.IsPhantom(g, i) {
-		return action.Printable(election.Name(g, i))
+		return view.Printable(election.Name(g, i))
 	}
 	return widgets.Excerpt(g.Node(i).Name(), inSentence)
 }
@@ -33,5 +33,5 @@ func (m *model) shortName(i election.NodeID, longest int) string {
 	if m.shortNames[longest] == nil {
 		m.shortNames[longest] = picture.ShortNames(m.network, longest)
 	}
-	return action.Printable(m.shortNames[longest][i])
+	return view.Printable(m.shortNames[longest][i])
 }

@@ -7,11 +7,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -34,11 +33,11 @@ func newPanels(t *Tab) *panels {
 		pager: newPager(t.turned), curves: newCurvesPage(), ranking: &rankingPage{table: widgets.NewTable(), reveal: t.Reveal},
 		protect: newProtectPage(t), bridges: newBridgesPage(t.Reveal), messages: newMessagesPage(t.Reveal, t.refreshLive),
 	}
-	p.add(lang.L("Curves"), p.curves)
-	p.add(lang.L("Ranking"), p.ranking)
-	p.add(lang.L("To protect"), p.protect)
-	p.add(lang.L("Bridge load"), p.bridges)
-	p.add(lang.L("Messages"), p.messages)
+	p.add("Curves", p.curves)
+	p.add("Ranking", p.ranking)
+	p.add("To protect", p.protect)
+	p.add("Bridge load", p.bridges)
+	p.add("Messages", p.messages)
 	p.turnTo(p.curves)
 	return p
 }
@@ -56,7 +55,7 @@ func newCurvesPage() *curvesPage {
 }
 
 func (p *curvesPage) show(m *model) {
-	if p.say(unless(m.playback != nil, lang.L("Run an election to chart the candidates, and the share of nodes in consensus."))) {
+	if p.say(unless(m.playback != nil, "Run an election to chart the candidates, and the share of nodes in consensus.")) {
 		curves := m.playback.curves()
 		for i := range min(len(curves), len(p.charts)) {
 			p.charts[i].Set(curves[i])
@@ -86,17 +85,17 @@ func (p *rankingPage) show(m *model) {
 		return
 	}
 	p.ranked = now
-	columns := []action.Column{
-		action.Number(lang.L("Rank")), action.Text(lang.L("Node")), action.Text(lang.L("Role")),
-		action.Number(lang.L("Score")), action.Number(lang.L("Links")), action.Text(lang.L("May it lead?")),
+	columns := []view.Column{
+		view.Figures("Rank"), view.Words("Node"), view.Words("Role"),
+		view.Figures("Score"), view.Figures("Links"), view.Words("May it lead?"),
 	}
 	profiles, order := m.profiles, m.ranking
 	p.table.OnRow = func(row int) { p.reveal(order[row]) }
-	p.table.Set(action.NewTable("", columns, order, func(i election.NodeID) []string {
+	p.table.Set(view.Untyped("", columns, order, func(i election.NodeID) []string {
 		node := profiles[i]
 		return []string{
-			action.Figure(node.Rank), nameIn(now.graph, i), lang.L(node.Role.String()), action.Figure(node.Score),
-			action.Figure(node.Degree), cmp.Or(handicapOf(node, now.settings), lang.L("Yes.")),
+			view.Figure(node.Rank), nameIn(now.graph, i), node.Role.String(), view.Figure(node.Score),
+			view.Figure(node.Degree), cmp.Or(handicapOf(node, now.settings), "Yes."),
 		}
 	}))
 }
@@ -121,16 +120,16 @@ func (p *bridgesPage) show(m *model) {
 	const mostBars = 10
 	loads := m.bridgeLoads()
 	if !p.say(cmp.Or(
-		unless(m.playback != nil, lang.L("Run an election to count the claims that each bridge passes on.")),
-		unless(len(loads) > 0, lang.L("This network has no bridges.")),
+		unless(m.playback != nil, "Run an election to count the claims that each bridge passes on."),
+		unless(len(loads) > 0, "This network has no bridges."),
 	)) {
 		return
 	}
 	g := m.network
-	columns := []action.Column{action.Text(lang.L("Bridge")), action.Number(lang.L("Claims passed on"))}
+	columns := []view.Column{view.Words("Bridge"), view.Figures("Claims passed on")}
 	p.table.OnRow = func(row int) { p.reveal(loads[row].node) }
-	p.table.Set(action.NewTable("", columns, loads, func(l load) []string { return []string{nameIn(g, l.node), action.Figure(l.claims)} }))
-	bars := chart.Chart{Title: lang.L("The busiest bridges"), Y: chart.Axis{Label: lang.L("Claims"), Max: 1}, Series: []chart.Series{{Style: chart.Bars}}}
+	p.table.Set(view.Untyped("", columns, loads, func(l load) []string { return []string{nameIn(g, l.node), view.Figure(l.claims)} }))
+	bars := chart.Chart{Title: "The busiest bridges", Y: chart.Axis{Label: "Claims", Max: 1}, Series: []chart.Series{{Style: chart.Bars}}}
 	for i, l := range loads[:min(len(loads), mostBars)] {
 		bars.Categories = append(bars.Categories, m.shortName(l.node, underBar))
 		bars.Series[0].Points = append(bars.Series[0].Points, chart.Point{X: float64(i), Y: float64(l.claims)})
@@ -170,30 +169,30 @@ type messagesPage struct {
 
 func newMessagesPage(reveal func(election.NodeID), filtered func()) *messagesPage {
 	p := &messagesPage{table: widgets.NewTable(), filter: widgets.NewEntry(""), count: note(""), reveal: reveal}
-	p.filter.SetPlaceHolder(lang.L("Filter, as in: r1 claim"))
+	p.filter.SetPlaceHolder("Filter, as in: r1 claim")
 	p.filter.OnChanged = func(string) { filtered() }
-	kinds := &widget.Label{SizeName: theme.SizeNameCaptionText, Text: lang.L("Name nodes, or one kind: hello,\ncard, report, endorsement, claim.")}
+	kinds := &widget.Label{SizeName: theme.SizeNameCaptionText, Text: "Name nodes, or one kind: hello,\ncard, report, endorsement, claim."}
 	p.prompted = newPrompted(container.NewBorder(nil, nil, nil, container.NewVBox(p.filter, kinds, p.count), p.table))
 	return p
 }
 
 func (p *messagesPage) show(m *model) {
-	if !p.say(unless(m.playback != nil, lang.L("Run an election to read its messages."))) {
+	if !p.say(unless(m.playback != nil, "Run an election to read its messages.")) {
 		return
 	}
 	g, run := m.network, m.playback.sim
 	name := func(i election.NodeID) string { return nameIn(g, i) }
 	found := m.playback.log.matching(logFilter(p.filter.Text, name))
-	columns := []action.Column{
-		action.Number(lang.L("Tick")), action.Text(lang.L("From")), action.Text(lang.L("To")), action.Text(lang.L("Kind")), action.Text(lang.L("It says")),
+	columns := []view.Column{
+		view.Figures("Tick"), view.Words("From"), view.Words("To"), view.Words("Kind"), view.Words("It says"),
 	}
 	p.table.OnRow = func(row int) { p.reveal(found[row].From) }
-	p.table.Set(action.NewTable("", columns, found, func(d sim.Delivery) []string {
-		return []string{action.Figure(d.Due), name(d.From), name(d.To), lang.L(d.Message.Kind().String()), contentOf(d.Message, name)}
+	p.table.Set(view.Untyped("", columns, found, func(d sim.Delivery) []string {
+		return []string{view.Figure(d.Due), name(d.From), name(d.To), d.Message.Kind().String(), contentOf(d.Message, name)}
 	}))
-	count := fmt.Sprintf(lang.L("%s of %s."), action.Figure(len(found)), action.Count(run.Messages(), "message"))
+	count := fmt.Sprintf("%s of %s.", view.Figure(len(found)), view.Count(run.Messages(), "message"))
 	if run.Messages() > logLength {
-		count += " " + fmt.Sprintf(lang.L("The log keeps the last %s."), action.Figure(logLength))
+		count += " " + fmt.Sprintf("The log keeps the last %s.", view.Figure(logLength))
 	}
 	p.count.SetText(count)
 }

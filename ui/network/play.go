@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -21,7 +19,7 @@ func (t *Tab) watch(v vote, at election.Tick, play bool) {
 		case err != nil:
 			t.refresh()
 		case !sameVote(v.graph, t.model.network):
-			t.desk.Status(lang.L("The network changed during the election. Press Run again."))
+			t.desk.Status("The network changed during the election. Press Run again.")
 		default:
 			t.model.playback, t.playing = p, play
 			t.advanced()
@@ -35,7 +33,7 @@ func (t *Tab) watch(v vote, at election.Tick, play bool) {
 		arrived(err)
 		return
 	}
-	t.seeking.Job = t.desk.Work(lang.L("Simulating the election"), func(ctx context.Context, _ *action.Env) (err error) {
+	t.seeking.Job = t.desk.Work("Simulating the election", func(ctx context.Context, _ *action.Env) (err error) {
 		p, err = newPlayback(ctx, v, at)
 		return err
 	}, arrived)

@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -21,8 +21,8 @@ type vote struct {
 	ticks    election.Tick
 	messages int64
 	winner   election.NodeID // of the largest component; election.Nobody if that is no node
-	view     action.View
-	overTCP  *action.View // the same election on real sockets, if it was held there too
+	view     view.View
+	overTCP  *view.View // the same election on real sockets, if it was held there too
 }
 
 func voteOf(r *netcmd.ElectResult) vote {
@@ -36,10 +36,10 @@ func voteOf(r *netcmd.ElectResult) vote {
 }
 
 // viewOf is the result's view, with a warning in place of a tick if attackers broke the vote.
-func viewOf(r *netcmd.ElectResult) action.View {
-	view := r.View()
-	view.Failed = view.Failed || r.Verdict.Broken()
-	return view
+func viewOf(r *netcmd.ElectResult) view.View {
+	v := r.View()
+	v.Failed = v.Failed || r.Verdict.Broken()
+	return v
 }
 
 // brief reports whether the vote can be played from start to end within a frame or two.

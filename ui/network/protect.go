@@ -5,11 +5,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -30,10 +29,10 @@ type protectPage struct {
 
 func newProtectPage(t *Tab) *protectPage {
 	p := &protectPage{table: widgets.NewTable(), problem: t.problem}
-	p.rank = widgets.NewButton(t.desk.Status, lang.L("Find the nodes to protect"), nil,
-		lang.L("Rank the nodes by what their loss costs, and give each a turn as the attacker."), t.rank)
+	p.rank = widgets.NewButton(t.desk.Status, "Find the nodes to protect", nil,
+		"Rank the nodes by what their loss costs, and give each a turn as the attacker.", t.rank)
 	p.offer = container.NewCenter(p.rank)
-	p.attack = widgets.NewSelect(append([]string{lang.L("every attack")}, namesOf(attack.Kinds())...), nil)
+	p.attack = widgets.NewSelect(append([]string{"every attack"}, namesOf(attack.Kinds())...), nil)
 	p.attack.Selected, p.attack.PlaceHolder = p.attack.Options[0], p.attack.Options[0] // the second sets the width
 	p.attack.OnChanged = func(string) { t.rankAgain() }
 	p.table.OnRow = func(row int) {
@@ -54,7 +53,7 @@ func (p *protectPage) show(m *model) {
 	if m.protect == p.shown {
 		return
 	}
-	var table action.Table
+	var table view.Table
 	if p.shown = m.protect; p.shown != nil && len(p.shown.Nodes) > 0 {
 		table = p.shown.View().Tables[0]
 	}
@@ -131,12 +130,12 @@ func (t *Tab) rank() {
 
 // showProtect gives the headline a tick only if no attack by any one node breaks the vote.
 func (t *Tab) showProtect(result *netcmd.RankResult) {
-	view := result.View()
-	view.Failed = !result.Clear()
+	v := result.View()
+	v.Failed = !result.Clear()
 	if t.model.protect = result; !t.playing {
-		t.model.told = &view
+		t.model.told = &v
 	}
-	t.desk.Status(action.Printable(view.Sentence))
+	t.desk.Status(view.Printable(v.Sentence))
 	t.panels.turnTo(t.panels.protect)
 	t.refresh()
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // problem says why Run cannot be pressed, if it cannot.
@@ -15,7 +13,7 @@ func (t *Tab) problem() string {
 	if t.view == sweeping {
 		return cmp.Or(t.sweep.problem(), t.settings.problem())
 	}
-	return cmp.Or(unless(t.model.network.Len() > 0, lang.L("The network has no nodes yet.")), t.settings.problem(), t.inspector.problem())
+	return cmp.Or(unless(t.model.network.Len() > 0, "The network has no nodes yet."), t.settings.problem(), t.inspector.problem())
 }
 
 // refresh makes every widget agree with the model.
@@ -54,13 +52,13 @@ func (t *Tab) refreshLive() {
 }
 
 // news is what the headline shows: a result, or else what is going on.
-func (t *Tab) news() (result *action.View, prompt string) {
+func (t *Tab) news() (result *view.View, prompt string) {
 	m := t.model
 	switch g, p := m.network, m.playback; {
 	case t.view == sweeping:
-		return t.sweep.view, lang.L("The paper says that time and messages grow linearly with the network. Press Run to measure that.")
+		return t.sweep.view, "The paper says that time and messages grow linearly with the network. Press Run to measure that."
 	case t.view == comparing:
-		return t.comparison.verdict, lang.L("Press Run to hold this election under each set of rules.")
+		return t.comparison.verdict, "Press Run to hold this election under each set of rules."
 	case t.armed != noHarm:
 		return nil, aimOf(t.armed, t.settings.attack.kind(), m.now())
 	case m.told != nil:
@@ -70,9 +68,9 @@ func (t *Tab) news() (result *action.View, prompt string) {
 	case p != nil:
 		return nil, progressOf(p)
 	case g.Len() == 0:
-		return nil, lang.L("Draw a network, or open a file.")
+		return nil, "Draw a network, or open a file."
 	default:
-		return nil, fmt.Sprintf(lang.L("%s has %s and %s. Press Run to elect a leader."),
-			t.Title(), action.Count(g.Len(), "node"), action.Count(g.Links(), "link"))
+		return nil, fmt.Sprintf("%s has %s and %s. Press Run to elect a leader.",
+			t.Title(), view.Count(g.Len(), "node"), view.Count(g.Links(), "link"))
 	}
 }

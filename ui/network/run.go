@@ -3,11 +3,9 @@ package network
 import (
 	"slices"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/desk"
 )
@@ -27,13 +25,13 @@ func (t *Tab) run() {
 
 // submit runs a net command on the network as it is, as a part of an errand.
 // Unless that has been abandoned, done is called, with no result if the command failed.
-func (t *Tab) submit(errand *desk.Errand, verb string, flags []string, done func(o command.Outcome, path string)) {
+func (t *Tab) submit(errand *desk.Latest, verb string, flags []string, done func(o command.Outcome, path string)) {
 	wanted := errand.Begin()
 	t.WithFile(func(path string) {
 		if !wanted() {
 			return
 		}
-		errand.Job = t.desk.Run(slices.Concat([]string{"net", verb}, flags, []string{"--", path}), func(o command.Outcome) {
+		errand.Job = t.desk.RunLine(slices.Concat([]string{"net", verb}, flags, []string{"--", path}), func(o command.Outcome) {
 			if wanted() {
 				done(o, path)
 			}
@@ -82,7 +80,7 @@ func (t *Tab) electOverTCP(simulated vote) {
 			t.settingsChanged()
 			return
 		}
-		t.desk.Status(lang.L("The drawing, the timeline and the pages show the simulator's run:") + " " + action.Printable(simulated.view.Sentence))
+		t.desk.Status("The drawing, the timeline and the pages show the simulator's run:" + " " + view.Printable(simulated.view.Sentence))
 		simulated.overTCP = new(viewOf(result))
 		t.watch(simulated, election.Never, false)
 	})

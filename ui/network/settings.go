@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -40,7 +39,7 @@ func newSettings(t *Tab) *settings {
 		tolerate: widgets.NewField("0", widgets.Checking(parseTolerate)), loss: widgets.NewField("0", widgets.Checking(parseShare)),
 		seed: widgets.NewField("0", widgets.Checking(widgets.ParseWhole)), weights: widgets.NewField("", widgets.Checking(election.ParseWeights)),
 		attack: newAttackSelect(attack.Phantom), aboutRules: note(""), aboutAttack: note(""),
-		tcp: widgets.NewCheck(lang.L("Over TCP, with real keys"), nil), plan: newPlanList(t.desk.Status, t.replan),
+		tcp: widgets.NewCheck("Over TCP, with real keys", nil), plan: newPlanList(t.desk.Status, t.replan),
 	}
 	s.rules.PlaceHolder = s.rules.Options[election.Unchecked] // the longest sets the width
 	s.set(sim.DefaultConfig())
@@ -54,17 +53,17 @@ func newSettings(t *Tab) *settings {
 	}
 	tight := layout.NewCustomPaddedVBoxLayout(-theme.Padding())
 	s.content = container.NewVBox(
-		container.New(tight, widgets.Heading(lang.L("Disturbances")), s.plan.content),
-		container.New(tight, form(row{lang.L("Next attack"), s.attack.Select}), s.aboutAttack), widget.NewSeparator(),
+		container.New(tight, widgets.Heading("Disturbances"), s.plan.content),
+		container.New(tight, form(row{"Next attack", s.attack.Select}), s.aboutAttack), widget.NewSeparator(),
 		container.New(tight, s.aboutRules, form(
-			row{lang.L("Tolerate"), s.tolerate}, row{lang.L("Loss"), s.loss}, row{lang.L("Seed"), s.seed}, row{lang.L("Weights"), s.weights},
-		), note(lang.L("Loss: the chance that a message is resent. Weights: trust, resources, centrality, clustering.")), s.tcp),
+			row{"Tolerate", s.tolerate}, row{"Loss", s.loss}, row{"Seed", s.seed}, row{"Weights", s.weights},
+		), note("Loss: the chance that a message is resent. Weights: trust, resources, centrality, clustering."), s.tcp),
 	)
 	return s
 }
 
 func titleOf(rules election.Rules) string {
-	return [...]string{election.Hardened: lang.L("Hardened rules"), election.Paper: lang.L("Paper's rules"), election.Unchecked: lang.L("Unchecked rules")}[rules]
+	return [...]string{election.Hardened: "Hardened rules", election.Paper: "Paper's rules", election.Unchecked: "Unchecked rules"}[rules]
 }
 
 // attackSelect is a choice among the attacks.
@@ -85,7 +84,7 @@ func (s *settings) fields() []*widgets.Field {
 func parseTolerate(text string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || n < 0 || n > topology.MaxNodes {
-		return 0, errors.New(lang.L("Give a number of captured nodes, such as 1."))
+		return 0, errors.New("Give a number of captured nodes, such as 1.")
 	}
 	return n, nil
 }
@@ -124,7 +123,7 @@ func read[T any](into *T, from *widgets.Field, parse func(string) (T, error)) {
 // problem says why the form cannot be submitted, if it cannot.
 func (s *settings) problem() string {
 	wrong := slices.ContainsFunc(s.fields(), func(f *widgets.Field) bool { return f.Err() != nil })
-	return unless(!wrong, lang.L("Correct the marked setting of the election first."))
+	return unless(!wrong, "Correct the marked setting of the election first.")
 }
 
 // trialFlags returns the flags that net elect, rank and sweep share, leaving out the defaults.
@@ -160,10 +159,10 @@ func (s *settings) show(m *model) {
 func aboutRules(rules election.Rules) string {
 	switch rules {
 	case election.Hardened:
-		return lang.L("Reports are signed and claims endorsed, to withstand as many captured nodes as are tolerated.")
+		return "Reports are signed and claims endorsed, to withstand as many captured nodes as are tolerated."
 	case election.Paper:
-		return lang.L("A neighbour recomputes a node's role and centrality, from evidence that it takes on trust.")
+		return "A neighbour recomputes a node's role and centrality, from evidence that it takes on trust."
 	default:
-		return lang.L("Every node believes all that it is told.")
+		return "Every node believes all that it is told."
 	}
 }

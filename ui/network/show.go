@@ -3,8 +3,6 @@ package network
 import (
 	"context"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
@@ -70,7 +68,7 @@ func (t *Tab) present(g *topology.Graph, source netcmd.Source, config sim.Config
 func (t *Tab) read(source netcmd.Source, then func(*topology.Graph)) {
 	wanted := t.running.Begin()
 	var g *topology.Graph
-	t.running.Job = t.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) (err error) {
+	t.running.Job = t.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) (err error) {
 		g, err = source.Load(ctx, env)
 		return err
 	}, func(err error) {

@@ -13,13 +13,13 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/election/attack"
@@ -42,20 +42,20 @@ type sweep struct {
 	table               *widgets.Table
 
 	result *netcmd.SweepResult // nil until there is one, and so is view
-	view   *action.View
+	view   *view.View
 }
 
 func newSweep(t *Tab) *sweep {
 	s := &sweep{
-		kind: widgets.NewSelect(namesOf(generate.Kinds()), nil), attack: widgets.NewSelect(append([]string{lang.L("none")}, namesOf(attack.Kinds())...), nil),
+		kind: widgets.NewSelect(namesOf(generate.Kinds()), nil), attack: widgets.NewSelect(append([]string{"none"}, namesOf(attack.Kinds())...), nil),
 		inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
-		save: widgets.NewButton(t.desk.Status, lang.L("Save as CSV"), theme.DocumentSaveIcon(), lang.L("Save a row of figures for each size."), t.saveSweep),
+		save: widgets.NewButton(t.desk.Status, "Save as CSV", theme.DocumentSaveIcon(), "Save a row of figures for each size.", t.saveSweep),
 	}
 	s.kind.Selected, s.attack.Selected = s.kind.Options[0], s.attack.Options[0]
 	s.nodes, s.runs = widgets.NewField("50, 100, 200, 400", s.checkSizes), widgets.NewField("10", checkRuns)
 	s.degree = widgets.NewField("", s.checkDegree)
 	s.table.LeastRows = 4
-	s.degree.Entry.SetPlaceHolder(lang.L("the kind's own"))
+	s.degree.Entry.SetPlaceHolder("the kind's own")
 	changed := func() {
 		s.remark()
 		t.refresh()
@@ -63,16 +63,16 @@ func newSweep(t *Tab) *sweep {
 	s.kind.OnChanged = func(string) { changed() }
 	s.attack.OnChanged = s.kind.OnChanged
 	s.nodes.OnChanged, s.runs.OnChanged, s.degree.OnChanged = changed, changed, changed
-	s.form = container.NewPadded(container.NewVBox(widgets.Heading(lang.L("The paper's experiment")), form(
-		row{lang.L("Networks"), s.kind}, row{lang.L("Sizes"), s.nodes}, row{lang.L("Runs of each"), s.runs},
-		row{lang.L("Mean degree"), s.degree}, row{lang.L("Attacker"), s.attack},
+	s.form = container.NewPadded(container.NewVBox(widgets.Heading("The paper's experiment"), form(
+		row{"Networks", s.kind}, row{"Sizes", s.nodes}, row{"Runs of each", s.runs},
+		row{"Mean degree", s.degree}, row{"Attacker", s.attack},
 	), s.inherited, s.growth, s.save))
 	for range 4 {
 		s.charts = append(s.charts, widgets.NewChart(chart.Chart{}))
 	}
 	s.pages = container.NewAppTabs(
-		container.NewTabItem(lang.L("By size"), container.NewGridWithColumns(2, s.charts[0], s.charts[1])),
-		container.NewTabItem(lang.L("Over time"), container.NewGridWithColumns(2, s.charts[2], s.charts[3])),
+		container.NewTabItem("By size", container.NewGridWithColumns(2, s.charts[0], s.charts[1])),
+		container.NewTabItem("Over time", container.NewGridWithColumns(2, s.charts[2], s.charts[3])),
 	)
 	s.prompted = newPrompted(widgets.Turnable(s.pages))
 	s.show(nil)
@@ -86,7 +86,7 @@ func (s *sweep) remark() {
 }
 
 func (s *sweep) problem() string {
-	return unless(cmp.Or(s.nodes.Err(), s.runs.Err(), s.degree.Err()) == nil, lang.L("Correct the marked setting of the sweep first."))
+	return unless(cmp.Or(s.nodes.Err(), s.runs.Err(), s.degree.Err()) == nil, "Correct the marked setting of the sweep first.")
 }
 
 // set fills in the form, and tells nobody.
@@ -117,8 +117,8 @@ func (s *sweep) args() []string {
 // show presents a result, or nil.
 func (s *sweep) show(r *netcmd.SweepResult) {
 	s.result = r
-	s.save.DisableBecause(unless(r != nil, lang.L("Press Run first.")))
-	if !s.say(unless(r != nil, lang.L("Time, messages, candidates and consensus will be charted here, for each size."))) {
+	s.save.DisableBecause(unless(r != nil, "Press Run first."))
+	if !s.say(unless(r != nil, "Time, messages, candidates and consensus will be charted here, for each size.")) {
 		return
 	}
 	s.view = new(r.View())
@@ -127,7 +127,7 @@ func (s *sweep) show(r *netcmd.SweepResult) {
 		s.charts[i].Set(s.view.Charts[i])
 	}
 	s.table.Set(s.view.Tables[0])
-	say(s.growth, sentences(growthOf(lang.L("Time"), r.TimeExponent), growthOf(lang.L("Messages"), r.MessagesExponent)))
+	say(s.growth, sentences(growthOf("Time", r.TimeExponent), growthOf("Messages", r.MessagesExponent)))
 }
 
 // growthOf says what a fitted exponent means.
@@ -135,12 +135,12 @@ func growthOf(what string, exponent *float64) string {
 	if exponent == nil {
 		return ""
 	}
-	return fmt.Sprintf(lang.L("%s: × %.2f for twice the nodes, where the paper has × 2."), what, math.Exp2(*exponent))
+	return fmt.Sprintf("%s: × %.2f for twice the nodes, where the paper has × 2.", what, math.Exp2(*exponent))
 }
 
 // inherit names the settings that a sweep shares with a single election.
 func (s *sweep) inherit(c sim.Config) {
-	say(s.inherited, fmt.Sprintf(lang.L("Tolerate %d, loss %g and seed %d, as set under Watch."), c.Tolerate, c.Loss, c.Seed))
+	say(s.inherited, fmt.Sprintf("Tolerate %d, loss %g and seed %d, as set under Watch.", c.Tolerate, c.Loss, c.Seed))
 }
 
 func (s *sweep) picture() image.Image {
@@ -169,7 +169,7 @@ func abreast(pictures []image.Image) image.Image {
 func (t *Tab) runSweep() {
 	wanted := t.sweeping.Begin()
 	args := slices.Concat([]string{"net", "sweep"}, t.sweep.args(), t.settings.trialFlags(t.settings.chosenRules()))
-	t.sweeping.Job = t.desk.Run(args, func(o command.Outcome) {
+	t.sweeping.Job = t.desk.RunLine(args, func(o command.Outcome) {
 		if result, ok := o.Result.(*netcmd.SweepResult); ok && wanted() {
 			t.sweep.show(result)
 			t.refresh()
@@ -178,16 +178,16 @@ func (t *Tab) runSweep() {
 }
 
 func (t *Tab) saveSweep() {
-	t.desk.ChooseTarget(lang.L("Save the sweep"), "sweep.csv", t.saveSweepTo)
+	t.desk.ChooseTarget("Save the sweep", "sweep.csv", t.saveSweepTo)
 }
 
 func (t *Tab) saveSweepTo(path string) {
 	result := t.sweep.result
-	t.desk.Work(lang.L("Saving the sweep"), func(_ context.Context, env *action.Env) error {
+	t.desk.Work("Saving the sweep", func(_ context.Context, env *action.Env) error {
 		return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, result.WriteCSV)
 	}, func(err error) {
 		if err == nil {
-			t.desk.Status(fmt.Sprintf(lang.L("Saved %s."), path))
+			t.desk.Status(fmt.Sprintf("Saved %s.", path))
 		}
 	})
 }

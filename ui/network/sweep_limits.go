@@ -7,23 +7,21 @@ import (
 	"strconv"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func checkRuns(text string) error {
 	if n, err := widgets.ParseWhole(text); err != nil || n < 1 || n > netcmd.MostRuns {
-		return fmt.Errorf(lang.L("Give a whole number from 1 to %s."), action.Figure(netcmd.MostRuns))
+		return fmt.Errorf("Give a whole number from 1 to %s.", view.Figure(netcmd.MostRuns))
 	}
 	return nil
 }
 
 func parseSizes(text string) (sizes []int, err error) {
-	wrong := errors.New(lang.L("Give numbers of nodes, such as 50, 100, 200."))
+	wrong := errors.New("Give numbers of nodes, such as 50, 100, 200.")
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",; ", r) }) {
 		size, err := strconv.Atoi(word)
 		if err != nil {
@@ -35,7 +33,7 @@ func parseSizes(text string) (sizes []int, err error) {
 	case different == 0:
 		return nil, wrong
 	case different > netcmd.MostSizes:
-		return nil, fmt.Errorf(lang.L("Give at most %d sizes."), netcmd.MostSizes)
+		return nil, fmt.Errorf("Give at most %d sizes.", netcmd.MostSizes)
 	}
 	return sizes, nil
 }
@@ -69,7 +67,7 @@ func (s *sweep) checkDegree(text string) error {
 func (s *sweep) checkNetworks(sizes []int, degree float64) error {
 	for _, nodes := range sizes {
 		if err := (generate.Spec{Kind: generate.Kind(s.kind.Selected), Nodes: nodes, Degree: degree}).Check(); err != nil {
-			return fmt.Errorf(lang.L("This cannot be made: %w."), err)
+			return fmt.Errorf("This cannot be made: %w.", err)
 		}
 	}
 	return nil

@@ -13,7 +13,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -29,12 +28,12 @@ type Tab struct {
 	desk  *desk.Desk
 	model *model
 
-	view           view
+	view           mode
 	armed          harm        // what the next click on the canvas does
-	running        desk.Errand // the command that Run began
-	seeking        desk.Errand // a playback on its way to a tick
-	protecting     desk.Errand
-	sweeping       desk.Errand
+	running        desk.Latest // the command that Run began
+	seeking        desk.Latest // a playback on its way to a tick
+	protecting     desk.Latest
+	sweeping       desk.Latest
 	animation      *desk.Animation
 	playing, shown bool
 	analysing      bool
@@ -84,8 +83,8 @@ func New(d *desk.Desk) *Tab {
 
 func (t *Tab) layOut() fyne.CanvasObject {
 	t.sidebar = container.NewAppTabs(
-		container.NewTabItem(lang.L("Election"), container.NewVScroll(container.NewPadded(t.settings.content))),
-		container.NewTabItem(lang.L("Node"), container.NewVScroll(t.inspector.content)),
+		container.NewTabItem("Election", container.NewVScroll(container.NewPadded(t.settings.content))),
+		container.NewTabItem("Node", container.NewVScroll(t.inspector.content)),
 	)
 	side := widgets.Turnable(t.sidebar)
 	stage := container.NewBorder(nil, t.timeline.content, t.legend.content, nil, container.NewStack(t.canvas, t.Corner()))
@@ -192,7 +191,7 @@ func (t *Tab) settingsChanged() {
 }
 
 // choose turns to a view. Compare answers at once, since it has no form to fill in.
-func (t *Tab) choose(v view) {
+func (t *Tab) choose(v mode) {
 	t.view, t.armed = v, noHarm
 	t.refresh()
 	if v == comparing {

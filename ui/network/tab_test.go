@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -160,7 +160,7 @@ func TestAWrongValueIsNeverUsed(t *testing.T) {
 
 func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	s := sit(t)
-	shown := command.Run(t.Context(), s.d.Env, strings.Fields(
+	shown := command.RunLine(t.Context(), s.d.Env, strings.Fields(
 		"net elect sample:rooms --rules paper --tolerate 0 --loss 0.1 --seed 7 --weights trust=0.9 --kill r1@40"))
 	must(t, shown.Err)
 	s.Show(shown)
@@ -172,8 +172,8 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	}
 	s.turnTo(s.panels.ranking)
 	for i, want := range shown.Result.(*netcmd.ElectResult).Ranking {
-		row := []string{action.Figure(want.Rank), want.ID, want.Role.String(), action.Figure(want.Score)}
-		if got := s.panels.ranking.table.Data().Row(i); !slices.Equal(got[:len(row)], row) {
+		row := []string{view.Figure(want.Rank), want.ID, want.Role.String(), view.Figure(want.Score)}
+		if got := s.panels.ranking.table.Data().Shown(i); !slices.Equal(got[:len(row)], row) {
 			t.Errorf("after the kill the ranking has %v, want %v", got, row)
 		}
 	}
@@ -183,7 +183,7 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 		t.Errorf("Run ran %v", s.last.Args)
 	}
 
-	info := command.Run(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
+	info := command.RunLine(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
 	s.Show(info)
 	s.d.Settle()
 	if s.headline.Text() != info.Result.View().Sentence || s.model.playback != nil || len(s.electFlags(election.Hardened)) != 1 {

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -32,16 +31,16 @@ func newTimeline(t *Tab) *timeline {
 		return t.button(name, icon, hint, func() { t.arm(with) })
 	}
 	l := &timeline{
-		pause:  t.button(lang.L("Replay"), theme.MediaReplayIcon(), lang.L("Pause, play or replay the election (Space)"), t.pause),
-		back:   t.button("", theme.NavigateBackIcon(), lang.L("Go back one tick."), func() { t.seek(t.model.now() - 1) }),
-		step:   t.button(lang.L("Step"), theme.NavigateNextIcon(), lang.L("Play one tick."), t.step),
-		finish: t.button("", theme.MediaSkipNextIcon(), lang.L("Skip to the result."), func() { t.seek(election.Never) }),
+		pause:  t.button("Replay", theme.MediaReplayIcon(), "Pause, play or replay the election (Space)", t.pause),
+		back:   t.button("", theme.NavigateBackIcon(), "Go back one tick.", func() { t.seek(t.model.now() - 1) }),
+		step:   t.button("Step", theme.NavigateNextIcon(), "Play one tick.", t.step),
+		finish: t.button("", theme.MediaSkipNextIcon(), "Skip to the result.", func() { t.seek(election.Never) }),
 		speeds: widgets.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
 		slider: widget.NewSlider(0, 1),
 		harms: map[harm]*widgets.Button{
-			capture: arm(capture, lang.L("Capture"), theme.WarningIcon(), lang.L("Turn a node into an attacker, at the present tick.")),
-			kill:    arm(kill, lang.L("Kill"), theme.CancelIcon(), lang.L("Take a node out at the present tick, which starts a new election.")),
-			cut:     arm(cut, lang.L("Cut"), theme.ContentCutIcon(), lang.L("Take a link out at the present tick, which starts a new election.")),
+			capture: arm(capture, "Capture", theme.WarningIcon(), "Turn a node into an attacker, at the present tick."),
+			kill:    arm(kill, "Kill", theme.CancelIcon(), "Take a node out at the present tick, which starts a new election."),
+			cut:     arm(cut, "Cut", theme.ContentCutIcon(), "Take a link out at the present tick, which starts a new election."),
 		},
 	}
 	l.speeds.PlaceHolder = "1× " // it sets the width
@@ -63,17 +62,17 @@ func (l *timeline) show(t *Tab) {
 	over := p != nil && p.done()
 	switch {
 	case over:
-		l.pause.Text, l.pause.Icon = lang.L("Replay"), theme.MediaReplayIcon()
+		l.pause.Text, l.pause.Icon = "Replay", theme.MediaReplayIcon()
 	case t.playing:
-		l.pause.Text, l.pause.Icon = lang.L("Pause"), theme.MediaPauseIcon()
+		l.pause.Text, l.pause.Icon = "Pause", theme.MediaPauseIcon()
 	default:
-		l.pause.Text, l.pause.Icon = lang.L("Play"), theme.MediaPlayIcon()
+		l.pause.Text, l.pause.Icon = "Play", theme.MediaPlayIcon()
 	}
-	notRun := unless(p != nil, lang.L("Press Run first."))
+	notRun := unless(p != nil, "Press Run first.")
 	l.pause.DisableBecause(notRun)
 	l.pause.Refresh()
 	l.back.DisableBecause(notRun)
-	stuck := cmp.Or(notRun, unless(!over, lang.L("The election is over. Replay plays it from the start.")))
+	stuck := cmp.Or(notRun, unless(!over, "The election is over. Replay plays it from the start."))
 	l.step.DisableBecause(stuck)
 	l.finish.DisableBecause(stuck)
 	for with, b := range l.harms {

@@ -3,7 +3,6 @@ package network
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -11,11 +10,11 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// view is what the middle of the tab shows, and so what Run runs.
-type view int
+// mode is what the middle of the tab shows, and so what Run runs.
+type mode int
 
 const (
-	watching view = iota
+	watching mode = iota
 	comparing
 	sweeping
 )
@@ -28,15 +27,15 @@ type toolbar struct {
 }
 
 func newToolbar(t *Tab) *toolbar {
-	choice := func(v view, name, hint string) *widgets.Button {
+	choice := func(v mode, name, hint string) *widgets.Button {
 		return t.button(name, nil, hint, func() { t.choose(v) })
 	}
 	b := &toolbar{
-		run: t.button(lang.L("Run"), theme.MediaPlayIcon(), lang.L("Hold the election, the comparison or the sweep (Ctrl+Enter)"), t.run).AsPrimary(),
+		run: t.button("Run", theme.MediaPlayIcon(), "Hold the election, the comparison or the sweep (Ctrl+Enter)", t.run).AsPrimary(),
 		views: []*widgets.Button{
-			watching:  choice(watching, lang.L("Watch"), lang.L("Draw the network, and watch one election message by message.")),
-			comparing: choice(comparing, lang.L("Compare"), lang.L("Hold the same election under the three sets of rules, side by side.")),
-			sweeping:  choice(sweeping, lang.L("Sweep"), lang.L("Repeat the paper's experiment: how time and messages grow with the network.")),
+			watching:  choice(watching, "Watch", "Draw the network, and watch one election message by message."),
+			comparing: choice(comparing, "Compare", "Hold the same election under the three sets of rules, side by side."),
+			sweeping:  choice(sweeping, "Sweep", "Repeat the paper's experiment: how time and messages grow with the network."),
 		},
 	}
 	b.content = container.NewHBox(t.Toolbar(), layout.NewSpacer(),
@@ -46,7 +45,7 @@ func newToolbar(t *Tab) *toolbar {
 
 func (b *toolbar) show(t *Tab) {
 	for v, button := range b.views {
-		highlight(button, view(v) == t.view)
+		highlight(button, mode(v) == t.view)
 	}
 	b.run.DisableBecause(t.problem())
 }

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -16,11 +14,11 @@ import (
 func handicapOf(p election.Profile, settings election.Settings) string {
 	switch stands := settings.MayStand(p.Figures); {
 	case !stands && settings.Rules == election.Hardened:
-		return fmt.Sprintf(lang.L("It cannot stand: it needs %s to endorse it."), action.Count(settings.Tolerate+1, "neighbour"))
+		return fmt.Sprintf("It cannot stand: it needs %s to endorse it.", view.Count(settings.Tolerate+1, "neighbour"))
 	case !stands:
-		return lang.L("It cannot stand, as a bridge near a room.")
+		return "It cannot stand, as a bridge near a room."
 	case !p.Eligible:
-		return lang.L("As a bridge near a room, it ranks below every other kind of node.")
+		return "As a bridge near a room, it ranks below every other kind of node."
 	}
 	return ""
 }
@@ -33,22 +31,22 @@ func sentences(all ...string) string {
 // allegianceOf says whose side a node is on.
 func allegianceOf(m *model, i int32) string {
 	kind, captured := m.attackOf(i)
-	leads := unless(m.playback == nil || !slices.Contains(m.playback.leaders, i), lang.L("It is the leader."))
+	leads := unless(m.playback == nil || !slices.Contains(m.playback.leaders, i), "It is the leader.")
 	switch candidate := m.backs(i); {
 	case m.killed(i):
-		return lang.L("It has been killed.")
+		return "It has been killed."
 	case captured:
-		return sentences(leads, fmt.Sprintf(lang.L("It is an attacker (%s)."), kind), kind.Summary())
+		return sentences(leads, fmt.Sprintf("It is an attacker (%s).", kind), kind.Summary())
 	case m.playback == nil || leads != "":
 		return leads
 	case candidate == election.Nobody:
-		return lang.L("It backs nobody.")
+		return "It backs nobody."
 	case candidate == i:
-		return lang.L("It backs itself.")
+		return "It backs itself."
 	case election.IsPhantom(m.network, candidate):
-		return fmt.Sprintf(lang.L("It backs %s, a node that does not exist."), m.name(candidate))
+		return fmt.Sprintf("It backs %s, a node that does not exist.", m.name(candidate))
 	default:
-		return fmt.Sprintf(lang.L("It backs %s."), m.name(candidate))
+		return fmt.Sprintf("It backs %s.", m.name(candidate))
 	}
 }
 
@@ -67,20 +65,20 @@ func accusationOf(m *model, i int32) string {
 	case 0:
 		return ""
 	case 1:
-		return fmt.Sprintf(lang.L("%s has flagged it: %s."), m.name(against[0].By), against[0].Why)
+		return fmt.Sprintf("%s has flagged it: %s.", m.name(against[0].By), against[0].Why)
 	default:
-		return fmt.Sprintf(lang.L("%s have flagged it; %s says: %s."), action.Count(len(against), "neighbour"), m.name(against[0].By), against[0].Why)
+		return fmt.Sprintf("%s have flagged it; %s says: %s.", view.Count(len(against), "neighbour"), m.name(against[0].By), against[0].Why)
 	}
 }
 
 // strandingOf says what the network would lose with a cut vertex.
 func strandingOf(m *model, i int32) string {
-	return unless(m.cutOff[i] == 0, fmt.Sprintf(lang.L("It is a cut vertex: its loss would strand %s."), action.Count(m.cutOff[i], "node")))
+	return unless(m.cutOff[i] == 0, fmt.Sprintf("It is a cut vertex: its loss would strand %s.", view.Count(m.cutOff[i], "node")))
 }
 
 // placeOf says so if a node's position is made up.
 func placeOf(n topology.Node) string {
-	return unless(n.Placed, lang.L("It has no position. This place is for the drawing only, until you move it."))
+	return unless(n.Placed, "It has no position. This place is for the drawing only, until you move it.")
 }
 
 // queueOf says what an honest node is doing with claims: its queue and its slot.
@@ -92,29 +90,29 @@ func queueOf(m *model, i int32) string {
 	role, known := node.Role()
 	switch end, open := node.Slot(); {
 	case open:
-		return sentences(claimsOf(m, node.Queue()), fmt.Sprintf(lang.L("Its slot is open until tick %s; then it sends the best."), action.Figure(end)))
+		return sentences(claimsOf(m, node.Queue()), fmt.Sprintf("Its slot is open until tick %s; then it sends the best.", view.Figure(end)))
 	case known && role == election.Bridge:
-		return fmt.Sprintf(lang.L("A bridge has no queue and no slot. It has passed on %s."), action.Count(node.Relayed(), "claim"))
+		return fmt.Sprintf("A bridge has no queue and no slot. It has passed on %s.", view.Count(node.Relayed(), "claim"))
 	case node.Round() < election.RoundClaim:
-		return fmt.Sprintf(lang.L("It has sent round %d of %d, and has no slot open."), node.Round(), election.RoundClaim)
+		return fmt.Sprintf("It has sent round %d of %d, and has no slot open.", node.Round(), election.RoundClaim)
 	default:
-		return sentences(claimsOf(m, node.Queue()), lang.L("It has no slot open, but would take a better claim."))
+		return sentences(claimsOf(m, node.Queue()), "It has no slot open, but would take a better claim.")
 	}
 }
 
 func claimsOf(m *model, queue []*election.Claim) string {
 	const most = 4
 	if len(queue) == 0 {
-		return lang.L("Its queue is empty.")
+		return "Its queue is empty."
 	}
 	var claims []string
 	for _, claim := range queue[:min(len(queue), most)] {
-		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), action.Figure(claim.Rank.Score)))
+		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), view.Figure(claim.Rank.Score)))
 	}
 	if len(queue) > most {
-		claims = append(claims, fmt.Sprintf(lang.L("%s more"), action.Figure(len(queue)-most)))
+		claims = append(claims, fmt.Sprintf("%s more", view.Figure(len(queue)-most)))
 	}
-	return fmt.Sprintf(lang.L("Its queue holds %s."), strings.Join(claims, ", "))
+	return fmt.Sprintf("Its queue holds %s.", strings.Join(claims, ", "))
 }
 
 // summaryOf describes a node in one line.
@@ -123,20 +121,20 @@ func summaryOf(m *model, i int32) string {
 	if m.killed(i) || m.stale {
 		return fmt.Sprintf("%s: %s", name, allegianceOf(m, i))
 	}
-	return fmt.Sprintf(lang.L("%s: %s, %s, score %s, rank %s. %s"), name,
-		lang.L(p.Role.String()), action.Count(p.Degree, "link"), action.Figure(p.Score), action.Figure(p.Rank), allegianceOf(m, i))
+	return fmt.Sprintf("%s: %s, %s, score %s, rank %s. %s", name,
+		p.Role.String(), view.Count(p.Degree, "link"), view.Figure(p.Score), view.Figure(p.Rank), allegianceOf(m, i))
 }
 
 // progressOf says how an unfinished election stands.
 func progressOf(p *playback) string {
 	curve := p.sim.Curve()
 	now := curve[len(curve)-1]
-	when := fmt.Sprintf(lang.L("Tick %s of %s:"), action.Figure(now.Tick), action.Figure(p.ticks))
+	when := fmt.Sprintf("Tick %s of %s:", view.Figure(now.Tick), view.Figure(p.ticks))
 	if now.Candidates == 0 {
-		return when + " " + lang.L("the nodes exchange messages to work out their roles and scores.")
+		return when + " " + "the nodes exchange messages to work out their roles and scores."
 	}
-	return when + " " + fmt.Sprintf(lang.L("%s in the running; %s of the nodes agree."),
-		action.Count(now.Candidates, "candidate"), action.Percent(now.Consensus))
+	return when + " " + fmt.Sprintf("%s in the running; %s of the nodes agree.",
+		view.Count(now.Candidates, "candidate"), view.Percent(now.Consensus))
 }
 
 // unless returns the reason if the condition fails, and else nothing.

@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -24,7 +24,7 @@ type answerPage struct {
 	body    *fyne.Container
 	table   *widgets.Table
 	outcome command.Outcome
-	view    action.View
+	view    view.View
 	line    []string // the command that gave the view; nil until one has
 }
 
@@ -36,18 +36,18 @@ func newAnswerPage(q *question, title, prompt, about string) *answerPage {
 }
 
 func (p *answerPage) show(line []string, outcome command.Outcome) {
-	view := outcome.Result.View()
-	p.line, p.outcome, p.view = line, outcome, view
-	var table action.Table
-	if len(view.Tables) > 0 {
-		table = view.Tables[0]
+	v := outcome.Result.View()
+	p.line, p.outcome, p.view = line, outcome, v
+	var table view.Table
+	if len(v.Tables) > 0 {
+		table = v.Tables[0]
 	}
 	p.table.Set(table)
 	charts := container.NewGridWithColumns(1)
-	for _, c := range view.Charts[:min(len(view.Charts), mostCharts)] {
+	for _, c := range v.Charts[:min(len(v.Charts), mostCharts)] {
 		charts.Add(widgets.NewChart(c))
 	}
-	notes := widgets.Paragraph(action.Printable(strings.Join(view.Notes, " ")))
+	notes := widgets.Paragraph(view.Printable(strings.Join(v.Notes, " ")))
 	notes.SizeName = theme.SizeNameCaptionText
 	split := container.NewHSplit(container.NewBorder(nil, notes, nil, nil, p.table), charts)
 	split.Offset = 0.68

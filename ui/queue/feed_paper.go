@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -58,18 +56,18 @@ func (f *paperFeed) done() bool { return f.experiment.Done() }
 
 func (f *paperFeed) length() time.Duration { return f.experiment.Setup().Duration }
 
-func (f *paperFeed) view() action.View { return queuecmd.NewPaperResult(f.experiment).View() }
+func (f *paperFeed) view() view.View { return queuecmd.NewPaperResult(f.experiment).View() }
 
 func (f *paperFeed) latest() string {
 	turn, _ := f.experiment.Progress()
 	if turn == 0 {
-		return lang.L("The queue is full, and will be kept full. Press Run to see who is served.")
+		return "The queue is full, and will be kept full. Press Run to see who is served."
 	}
 	last := f.experiment.LastTurn()
-	text := fmt.Sprintf(lang.L("Turn %s: %s timed out"), action.Figure(turn), action.Count(last.TimedOut, "request"))
+	text := fmt.Sprintf("Turn %s: %s timed out", view.Figure(turn), view.Count(last.TimedOut, "request"))
 	if last.Served.Number == 0 {
-		return text + lang.L(", and none was left to serve.")
+		return text + ", and none was left to serve."
 	}
-	return text + fmt.Sprintf(lang.L(", and %s request %s was served after %s."), scheduling.PaperClasses()[last.Served.Class].Name,
-		action.Figure(last.Served.Number), inMilliseconds(f.experiment.Now()-last.Served.Arrived))
+	return text + fmt.Sprintf(", and %s request %s was served after %s.", scheduling.PaperClasses()[last.Served.Class].Name,
+		view.Figure(last.Served.Number), inMilliseconds(f.experiment.Now()-last.Served.Arrived))
 }

@@ -6,10 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/sim"
@@ -117,7 +115,7 @@ func (f *serverFeed) done() bool { return false }
 
 func (f *serverFeed) length() time.Duration { return 0 }
 
-func (f *serverFeed) view() action.View {
+func (f *serverFeed) view() view.View {
 	var classes []scheduling.Class
 	for _, c := range f.classes {
 		classes = append(classes, c.Class)
@@ -129,22 +127,22 @@ func (f *serverFeed) view() action.View {
 	}
 	charts := queuecmd.TimelineCharts(f.timeline, classes, arrived(f.scene()))
 	for i := range charts {
-		charts[i].X.Label = lang.L("Time (s)")
+		charts[i].X.Label = "Time (s)"
 	}
-	charts[1].Y.Label = lang.L("Wait so far (ms)")
-	columns := []action.Column{action.Text("Latest"), action.Text("Class"), action.Number("Level"), action.Text("Fate")}
+	charts[1].Y.Label = "Wait so far (ms)"
+	columns := []view.Column{view.Words("Latest"), view.Words("Class"), view.Figures("Level"), view.Words("Fate")}
 	weights := f.snapshot.Config.Weights
-	table := action.NewTable("", columns, f.snapshot.Recent, func(o live.Outcome) []string {
+	table := view.Untyped("", columns, f.snapshot.Recent, func(o live.Outcome) []string {
 		return []string{shorten(o.Method+" "+o.Path, 16), shorten(o.Class.Name, 16), numberText(weights.Level(o.Class)), string(o.Fate)}
 	})
-	return action.View{Sentence: f.latest(), Tables: []action.Table{table}, Charts: charts}
+	return view.View{Sentence: f.latest(), Tables: []view.Table{table}, Charts: charts}
 }
 
 func (f *serverFeed) latest() string {
 	total := f.scene().total()
 	if total.Arrived == 0 {
-		return lang.L("No request has reached the queue. Send one in the Requests tab, or press Burst.")
+		return "No request has reached the queue. Send one in the Requests tab, or press Burst."
 	}
-	return fmt.Sprintf(lang.L("The server has served %s of %s, and dropped %s. Waiting: %s."), action.Figure(total.Served),
-		action.Count(total.Arrived, "request"), action.Figure(total.Dropped()), action.Figure(total.Left))
+	return fmt.Sprintf("The server has served %s of %s, and dropped %s. Waiting: %s.", view.Figure(total.Served),
+		view.Count(total.Arrived, "request"), view.Figure(total.Dropped()), view.Figure(total.Left))
 }

@@ -8,10 +8,8 @@ import (
 	"iter"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
@@ -137,46 +135,46 @@ func (f *simFeed) done() bool {
 
 func (f *simFeed) length() time.Duration { return f.load.Span }
 
-func (f *simFeed) view() action.View {
+func (f *simFeed) view() view.View {
 	result := f.result
 	if result == nil {
 		result = queuecmd.NewSimResult(f.simulator)
 	}
-	view := result.View()
+	v := result.View()
 	// The time axis doubles as the run goes on, so that it seldom moves.
 	reach := f.load.Span
 	for reach > f.load.Span/8 && reach/2 > f.simulator.Now() {
 		reach /= 2
 	}
-	for i := range view.Charts {
-		view.Charts[i].X.Max = max(view.Charts[i].X.Max, reach.Seconds())
+	for i := range v.Charts {
+		v.Charts[i].X.Max = max(v.Charts[i].X.Max, reach.Seconds())
 	}
-	columns := []action.Column{
-		action.Text("Class"), action.Number("Served"), action.Number("Dropped"), action.Number("p50 ms"), action.Number("p99 ms"),
+	columns := []view.Column{
+		view.Words("Class"), view.Figures("Served"), view.Figures("Dropped"), view.Figures("p50 ms"), view.Figures("p99 ms"),
 	}
-	narrow := action.NewTable("", columns, prominent(f.scene()), func(class int) []string {
+	narrow := view.Untyped("", columns, prominent(f.scene()), func(class int) []string {
 		name := f.load.Classes[class].Name
 		c := result.Classes[name]
-		row := []string{shorten(name, 14), "-", action.Figure(c.Dropped()), "-", "-"}
+		row := []string{shorten(name, 14), "-", view.Figure(c.Dropped()), "-", "-"}
 		if c.Arrived > 0 {
-			row[1] = action.Percent(c.ServedShare)
+			row[1] = view.Percent(c.ServedShare)
 		}
 		if c.Served > 0 {
 			row[3], row[4] = queuecmd.ThreeDigits(c.Wait.P50), queuecmd.ThreeDigits(c.Wait.P99)
 		}
 		return row
 	})
-	view.Tables = append([]action.Table{narrow}, view.Tables...)
-	return view
+	v.Tables = append([]view.Table{narrow}, v.Tables...)
+	return v
 }
 
 func (f *simFeed) latest() string {
 	now := f.scene().total()
 	if now.Arrived == 0 {
-		return lang.L("Press Run to watch the queue. The sliders act on it as it runs.")
+		return "Press Run to watch the queue. The sliders act on it as it runs."
 	}
-	return fmt.Sprintf(lang.L("Just now %s arrived, %s served and %s dropped. Waiting: %s. Workers busy: %s of %s."),
-		action.Figure(now.Arrived-f.before.Arrived), action.Figure(now.Served-f.before.Served),
-		action.Figure(now.Dropped()-f.before.Dropped()),
-		action.Figure(now.Left), action.Figure(f.simulator.Busy()), action.Figure(f.simulator.Settings().Workers))
+	return fmt.Sprintf("Just now %s arrived, %s served and %s dropped. Waiting: %s. Workers busy: %s of %s.",
+		view.Figure(now.Arrived-f.before.Arrived), view.Figure(now.Served-f.before.Served),
+		view.Figure(now.Dropped()-f.before.Dropped()),
+		view.Figure(now.Left), view.Figure(f.simulator.Busy()), view.Figure(f.simulator.Settings().Workers))
 }

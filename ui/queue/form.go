@@ -3,7 +3,6 @@ package queue
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -43,7 +42,7 @@ func (f *form) add(objects ...fyne.CanvasObject) {
 // addRows gives each setting a row, with room beneath it for what is wrong.
 func (f *form) addRows(all settings) {
 	for _, s := range all {
-		c, label := f.control(s), widget.NewLabel(lang.L(s.label))
+		c, label := f.control(s), widget.NewLabel(s.label)
 		switch {
 		case c.list != nil:
 			f.add(container.New(columns{labelWidth, 0}, label, c.list))
@@ -60,7 +59,7 @@ func (f *form) addRows(all settings) {
 func (f *form) addClasses(all classes, more fyne.CanvasObject, remove func(i int) fyne.CanvasObject) {
 	const name, level, rate, button = 4.7, 2.9, 4.4, 2.4
 	head := func(text string) *widget.Label { return &widget.Label{Text: text, SizeName: theme.SizeNameCaptionText} }
-	f.add(container.New(columns{name - 0.4, level + 0.8, 0, button}, head(lang.L("Class")), head(lang.L("Level")), head(lang.L("Arrivals a second")), more))
+	f.add(container.New(columns{name - 0.4, level + 0.8, 0, button}, head("Class"), head("Level"), head("Arrivals a second"), more))
 	for i, class := range all {
 		n, l, r := f.control(class[0]), f.control(class[1]), f.control(class[2])
 		f.add(container.New(columns{name, level, 0, rate, button}, n.entry, l.entry, r.dial.slider, r.entry, remove(i)))

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
@@ -71,5 +69,5 @@ func (t *Tab) applyRules(path string, r *rules.Rules) {
 	}
 	m.choose(m.server)
 	t.turnTo(t.monitor)
-	t.desk.Status(lang.L("The embedded server now classifies by these rules."))
+	t.desk.Status("The embedded server now classifies by these rules.")
 }

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -30,8 +29,8 @@ func (t *Tab) layOutForm() {
 		f.add(widget.NewSeparator())
 	case m.trace:
 		f.add(container.NewPadded(container.NewGridWithColumns(2,
-			t.button(lang.L("Open a trace…"), theme.FolderOpenIcon(), lang.L("Choose an access log or a CSV file."), t.browseTrace),
-			t.button(lang.L("Try the sample"), nil, lang.L("Replay five minutes of a made-up bank's log, with a rush in the middle."), t.openSample),
+			t.button("Open a trace…", theme.FolderOpenIcon(), "Choose an access log or a CSV file.", t.browseTrace),
+			t.button("Try the sample", nil, "Replay five minutes of a made-up bank's log, with a rush in the middle.", t.openSample),
 		)))
 	}
 	f.addRows(all)
@@ -44,15 +43,15 @@ func (t *Tab) layOutForm() {
 }
 
 func (t *Tab) addClassButton() fyne.CanvasObject {
-	b := t.button("", theme.ContentAddIcon(), lang.L("Add a class."), func() { t.setClasses(t.model.classes.oneMore()) })
+	b := t.button("", theme.ContentAddIcon(), "Add a class.", func() { t.setClasses(t.model.classes.oneMore()) })
 	b.Importance = widget.LowImportance
 	return b
 }
 
 func (t *Tab) removeClassButton(i int) fyne.CanvasObject {
-	b := t.button("", theme.DeleteIcon(), lang.L("Remove this class."), func() { t.setClasses(slices.Delete(t.model.classes, i, i+1)) })
+	b := t.button("", theme.DeleteIcon(), "Remove this class.", func() { t.setClasses(slices.Delete(t.model.classes, i, i+1)) })
 	b.Importance = widget.LowImportance
-	b.DisableBecause(unless(len(t.model.classes) > 1, lang.L("A load needs a class.")))
+	b.DisableBecause(unless(len(t.model.classes) > 1, "A load needs a class."))
 	return b
 }
 
@@ -66,7 +65,7 @@ func (t *Tab) setClasses(all classes) {
 func (t *Tab) focus(s *setting) { widgets.FocusEntry(t.desk.Window, t.form.controls[s].entry) }
 
 func (t *Tab) restoreButton() *widgets.Button {
-	return t.button(lang.L("Use the paper's settings"), nil, lang.L("Go back to the settings of Table 1."), func() {
+	return t.button("Use the paper's settings", nil, "Go back to the settings of Table 1.", func() {
 		for _, s := range t.model.paper.settings {
 			s.text = s.usual
 		}
@@ -78,14 +77,14 @@ func (t *Tab) restoreButton() *widgets.Button {
 func remarkOn(m *model) string {
 	switch {
 	case m.source == m.server:
-		return lang.L("The bank is quick. For a queue to build, give it few workers and some extra work.")
+		return "The bank is quick. For a queue to build, give it few workers and some extra work."
 	case m.lacksTrace():
-		return lang.L("Classes and weights come from the rules: see the Rules page.")
+		return "Classes and weights come from the rules: see the Rules page."
 	case m.source == m.trace && slices.Equal(m.loadedFor, m.traceKey()):
-		return fmt.Sprintf(lang.L("The trace is %s. %s Traffic × 2 makes it arrive twice as fast."),
+		return fmt.Sprintf("The trace is %s. %s Traffic × 2 makes it arrive twice as fast.",
 			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40), m.loaded.Summary.ServiceNote())
 	case m.source == m.trace: // its field is too narrow to show where the path ends
-		return fmt.Sprintf(lang.L("The trace is %s. Its classes and weights come from the rules. Traffic × 2 makes it arrive twice as fast."),
+		return fmt.Sprintf("The trace is %s. Its classes and weights come from the rules. Traffic × 2 makes it arrive twice as fast.",
 			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40))
 	case m.source == m.paper && m.valid():
 		return queuecmd.HeadStart(paperSetup(m.source.settings))

@@ -3,7 +3,7 @@ package queue
 import (
 	"time"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -34,7 +34,7 @@ type feed interface {
 	// length is how long the feed will run, or 0 if nobody knows.
 	length() time.Duration
 	// view sums up the run so far, with two charts and a narrow table.
-	view() action.View
+	view() view.View
 	// latest says what has just happened.
 	latest() string
 }

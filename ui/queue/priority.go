@@ -7,11 +7,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -32,9 +31,9 @@ func newPriorityView() *priorityView {
 
 // show explains c. If merged, a class has one level, as in the paper's experiment.
 func (v *priorityView) show(c choice, s scene, merged bool) {
-	who, sum := lang.L("Nobody is waiting."), ""
+	who, sum := "Nobody is waiting.", ""
 	if c.Number != 0 {
-		who = fmt.Sprintf(lang.L("Request %s (%s) %s"), action.Figure(c.Number), shorten(s.classes[c.Class].Name, 20), c.describe())
+		who = fmt.Sprintf("Request %s (%s) %s", view.Figure(c.Number), shorten(s.classes[c.Class].Name, 20), c.describe())
 		sum = explain(c, s, merged)
 	}
 	moved := who != v.who.Text
@@ -51,23 +50,23 @@ func (v *priorityView) show(c choice, s scene, merged bool) {
 func explain(c choice, s scene, merged bool) string {
 	weights, class := s.config.Weights, s.classes[c.Class].Class
 	terms := levelTerms(weights, class, merged)
-	rule := lang.L("Under strict, waiting only breaks a tie.")
+	rule := "Under strict, waiting only breaks a tie."
 	switch s.reason.Criterion {
 	case scheduling.ByAge:
-		return fmt.Sprintf(lang.L("Waited %s. Under fifo, the oldest goes first."), inMilliseconds(c.waited))
+		return fmt.Sprintf("Waited %s. Under fifo, the oldest goes first.", inMilliseconds(c.waited))
 	case scheduling.ByPriority:
 		return spellOut(append(terms, term{weights.Wait, inMilliseconds(c.waited), weights.Priority(class, c.waited).Wait}))
 	case scheduling.ByTurn:
-		rule = lang.L("Overload: this turn goes to the class longest without one.")
+		rule = "Overload: this turn goes to the class longest without one."
 		if s.reason.Newest {
-			rule = lang.L("Overload: this turn goes to the newest of the class longest without one.")
+			rule = "Overload: this turn goes to the newest of the class longest without one."
 		}
 		return rule
 	}
 	if s.reason.Newest {
-		rule = lang.L("Overload: the highest goes first, newest first.")
+		rule = "Overload: the highest goes first, newest first."
 	} else if s.config.Policy == scheduling.Adaptive {
-		rule = lang.L("Overload: waiting only breaks a tie.")
+		rule = "Overload: waiting only breaks a tie."
 	}
 	return spellOut(terms) + ". " + rule
 }
@@ -82,11 +81,11 @@ type term struct {
 func levelTerms(w scheduling.Weights, class scheduling.Class, merged bool) []term {
 	priority := w.Priority(class, 0)
 	if merged {
-		return []term{{w.Content, lang.L("level ") + numberText(class.Content), priority.Content}}
+		return []term{{w.Content, "level " + numberText(class.Content), priority.Content}}
 	}
 	return []term{
-		{w.Content, lang.L("content ") + numberText(class.Content), priority.Content},
-		{w.Session, lang.L("session ") + numberText(class.Session), priority.Session},
+		{w.Content, "content " + numberText(class.Content), priority.Content},
+		{w.Session, "session " + numberText(class.Session), priority.Session},
 	}
 }
 
@@ -98,7 +97,7 @@ func spellOut(terms []term) string {
 		values = append(values, fmt.Sprintf("%.3f", t.value))
 		total += t.value
 	}
-	text := fmt.Sprintf(lang.L("Priority %.3f = %s"), total, strings.Join(products, " + "))
+	text := fmt.Sprintf("Priority %.3f = %s", total, strings.Join(products, " + "))
 	if len(terms) > 1 {
 		text += " = " + strings.Join(values, " + ")
 	}
@@ -108,15 +107,15 @@ func spellOut(terms []term) string {
 func (c choice) describe() string {
 	switch {
 	case c.fate == scheduling.TimedOut:
-		return lang.L("timed out.")
+		return "timed out."
 	case c.fate == unseen:
-		return lang.L("has left.")
+		return "has left."
 	case !c.inQueue():
-		return fmt.Sprintf(lang.L("was %s."), lang.L(string(c.fate)))
+		return fmt.Sprintf("was %s.", string(c.fate))
 	case c.picked:
-		return lang.L("is waiting.")
+		return "is waiting."
 	}
-	return lang.L("ranks first.")
+	return "ranks first."
 }
 
 func inMilliseconds(d time.Duration) string {

@@ -24,7 +24,7 @@ func TestEachPolicyExplainsARankInItsOwnTerms(t *testing.T) {
 	} {
 		tab, d, _ := open(t)
 		line := "queue sim --class high:1:110 --class low:0:10 --duration 8s --policy " + policy
-		tab.Show(command.Run(t.Context(), d.Env, strings.Fields(line)))
+		tab.Show(command.RunLine(t.Context(), d.Env, strings.Fields(line)))
 		who, why := tab.priority.who.Text, tab.priority.sum.Text
 		if !strings.HasSuffix(who, "ranks first.") || !regexp.MustCompile(want.first).MatchString(why) {
 			t.Errorf("%s: %s %s", policy, who, why)

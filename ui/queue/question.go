@@ -3,8 +3,8 @@ package queue
 import (
 	"cmp"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -38,7 +38,7 @@ func (q *question) check(classes []scheduling.Class) {
 			scheduling.Require(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
 			// A form that lacks the rest ignores them.
 			queuecmd.CheckGoal(s.text("goal"), classes),
-			scheduling.Require(1 <= most && most <= scheduling.MaxWorkers, "max-workers", "must be from 1 to "+action.Figure(scheduling.MaxWorkers)),
+			scheduling.Require(1 <= most && most <= scheduling.MaxWorkers, "max-workers", "must be from 1 to "+view.Figure(scheduling.MaxWorkers)),
 		)
 	})
 }

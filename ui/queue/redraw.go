@@ -4,9 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 func (t *Tab) animate() {
@@ -58,70 +56,70 @@ func (t *Tab) refresh() {
 	t.toolbar.show(m, t.asked(), t.pages.Selected() == t.monitor)
 	t.form.fill()
 	setText(t.remark, remarkOn(m))
-	t.restore.DisableBecause(unless(!m.isPaper(), lang.L("These are the paper's settings.")))
+	t.restore.DisableBecause(unless(!m.isPaper(), "These are the paper's settings."))
 	t.redraw()
 	t.animate()
 }
 
 func (t *Tab) redraw() {
 	m, p := t.model, &t.model.playback
-	view := p.feed.view()
+	v := p.feed.view()
 	t.stale = false
 	t.waiting.Refresh()
 	t.toolbar.showClock(p)
 	t.priority.show(p.choice(), p.scene, m.hasOneLevel())
-	t.results.show(view)
-	t.lead(view)
+	t.results.show(v)
+	t.lead(v)
 }
 
 // lead writes the headline: what is missing, else the result, else what is going on.
-func (t *Tab) lead(soFar action.View) {
+func (t *Tab) lead(soFar view.View) {
 	m, answer := t.model, t.answerInView()
 	switch {
 	case t.onRulesPage() && m.source == m.trace:
-		t.headline.Say(lang.L("Rules give each request its class. Press Use these rules to replay the trace under them."))
+		t.headline.Say("Rules give each request its class. Press Use these rules to replay the trace under them.")
 	case t.onRulesPage():
-		t.headline.Say(lang.L("Rules give each request its class. Use them on the embedded server, or choose a trace as the source."))
+		t.headline.Say("Rules give each request its class. Use them on the embedded server, or choose a trace as the source.")
 	case m.lacksTrace():
-		t.headline.Say(lang.L("Open an access log or a CSV file, drop one on the window, or try the sample."))
+		t.headline.Say("Open an access log or a CSV file, drop one on the window, or try the sample.")
 	case m.source == m.trace && m.trace.settings.text("service")+m.trace.settings.text("service-column") == "":
-		t.headline.Say(lang.L("How long does a request take? Give a service time such as exp:10ms, or the column that has it."))
+		t.headline.Say("How long does a request take? Give a service time such as exp:10ms, or the column that has it.")
 	case answer == nil:
 		t.leadMonitor(soFar)
 	case !m.valid() || !answer.question.settings.valid():
-		t.headline.Say(lang.L("Correct the marked setting."))
+		t.headline.Say("Correct the marked setting.")
 	case t.isWorking():
-		t.headline.Say(lang.L("Working…"))
+		t.headline.Say("Working…")
 	case answer.line == nil:
 		t.headline.Say(answer.prompt)
 	case !slices.Equal(answer.line, m.asking(answer.question)):
-		t.headline.Say(lang.L("The settings have changed since this answer. Press Run."))
+		t.headline.Say("The settings have changed since this answer. Press Run.")
 	default:
 		t.headline.Set(answer.view)
 	}
 }
 
-func (t *Tab) leadMonitor(soFar action.View) {
+func (t *Tab) leadMonitor(soFar view.View) {
 	m, p := t.model, &t.model.playback
 	watched := !p.feed.done() && (!p.playing || m.source.speed < 1)
 	switch {
 	case m.source == m.server:
 		t.headline.Say(p.feed.latest())
 	case !m.valid():
-		t.headline.Say(lang.L("Correct the marked setting."))
+		t.headline.Say("Correct the marked setting.")
 	case m.source == m.trace && t.isWorking() && !p.playing:
-		t.headline.Say(lang.L("Reading the trace…"))
+		t.headline.Say("Reading the trace…")
 	case m.source == m.trace && p.feed.length() == 0 && p.scene.total().Arrived == 0:
-		t.headline.Say(lang.L("Press Run to replay the trace."))
+		t.headline.Say("Press Run to replay the trace.")
 	case m.outdated():
-		t.headline.Say(lang.L("The settings have changed since this run. Press Run."))
+		t.headline.Say("The settings have changed since this run. Press Run.")
 	case watched:
 		t.headline.Say(p.feed.latest())
 	case p.altered:
-		t.headline.Say(lang.L("Changed on the way. ") + soFar.Sentence)
+		t.headline.Say("Changed on the way. " + soFar.Sentence)
 	case t.hasResult():
 		t.headline.Set(t.outcome.Result.View())
 	default:
-		t.headline.Say(lang.L("So far: ") + soFar.Sentence)
+		t.headline.Say("So far: " + soFar.Sentence)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -25,11 +25,11 @@ func newResults() *results {
 
 func (r *results) due() bool { return r.charts[0].Due() }
 
-func (r *results) show(view action.View) {
+func (r *results) show(v view.View) {
 	for i, c := range r.charts {
-		c.Set(view.Charts[i])
+		c.Set(v.Charts[i])
 	}
-	r.counts.Set(view.Tables[0])
+	r.counts.Set(v.Tables[0])
 }
 
 // resultsLayout places the charts and the table. A table scrolls rather than

@@ -30,7 +30,7 @@ func (t *Tab) run() {
 // work runs a command in place of any that is under way.
 func (t *Tab) work(line []string, then func(command.Outcome)) {
 	wanted := t.working.Begin()
-	t.working.Job = t.desk.Run(line, func(outcome command.Outcome) {
+	t.working.Job = t.desk.RunLine(line, func(outcome command.Outcome) {
 		if !wanted() {
 			return
 		}
@@ -97,5 +97,5 @@ func (t *Tab) burst() {
 	}
 	t.model.play()
 	// Each connection sends one request, and another only if that is answered within the time.
-	t.desk.Run([]string{"http", "load", "/ping", "--connections=100", "--duration=250ms"}, func(command.Outcome) {})
+	t.desk.RunLine([]string{"http", "load", "/ping", "--connections=100", "--duration=250ms"}, func(command.Outcome) {})
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"path/filepath"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
@@ -19,7 +17,7 @@ func (t *Tab) samplePath() string { return t.desk.OwnPath("sample-trace.log") }
 func (t *Tab) openSample() {
 	log, rulesFile, folder := t.samplePath(), "", t.desk.OwnPath(ruleeditor.Folder)
 	wanted := t.working.Begin()
-	t.working.Job = t.desk.Work(lang.L("Writing the sample trace"), func(_ context.Context, env *action.Env) (err error) {
+	t.working.Job = t.desk.Work("Writing the sample trace", func(_ context.Context, env *action.Env) (err error) {
 		if rulesFile, err = files.Keep(env.Files, folder, ".toml", []byte(ruleeditor.Starter())); err != nil {
 			return err
 		}

@@ -11,7 +11,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -29,7 +28,7 @@ type Tab struct {
 	desk      *desk.Desk
 	model     *model
 	animation *desk.Animation
-	working   desk.Errand     // on the result of the settings
+	working   desk.Latest     // on the result of the settings
 	outcome   command.Outcome // of the monitor's last command
 	shown     bool
 	stale     bool // the words and charts lag behind the requests
@@ -77,12 +76,12 @@ func New(d *desk.Desk) *Tab {
 func (t *Tab) layOutPages() {
 	rows := container.NewVSplit(container.NewBorder(nil, t.priority.content, nil, nil, t.waiting), t.results.content)
 	rows.Offset = 0.52
-	t.monitor, t.rulesPage = container.NewTabItem(lang.L("Monitor"), rows), container.NewTabItem(lang.L("Rules"), t.rules.Content())
+	t.monitor, t.rulesPage = container.NewTabItem("Monitor", rows), container.NewTabItem("Rules", t.rules.Content())
 	t.answers = []*answerPage{
-		newAnswerPage(t.model.compare, lang.L("Compare"), lang.L("Which policy suits this load? Press Run."),
-			lang.L("All four policies meet the same arrivals and service times, once for each seed. Every figure comes with its confidence interval.")),
-		newAnswerPage(t.model.plan, lang.L("Plan"), lang.L("How many workers does this load need? Set a goal, and press Run."),
-			lang.L("A goal gives the longest waits and the least share served: p99=200ms,served=0.999. One class's own is written high:p99=50ms.")),
+		newAnswerPage(t.model.compare, "Compare", "Which policy suits this load? Press Run.",
+			"All four policies meet the same arrivals and service times, once for each seed. Every figure comes with its confidence interval."),
+		newAnswerPage(t.model.plan, "Plan", "How many workers does this load need? Set a goal, and press Run.",
+			"A goal gives the longest waits and the least share served: p99=200ms,served=0.999. One class's own is written high:p99=50ms."),
 	}
 	t.pages = container.NewAppTabs(t.monitor, t.answers[0].item, t.answers[1].item, t.rulesPage)
 	t.pages.OnSelected = func(*container.TabItem) { t.turned() }

@@ -44,7 +44,7 @@ func (t *Tab) field(flag string) *widgets.Entry {
 
 func requireRow(t *testing.T, tab *Tab, row int, want ...string) {
 	t.Helper()
-	if got := tab.results.counts.Data().Row(row); !slices.Equal(got, want) {
+	if got := tab.results.counts.Data().Shown(row); !slices.Equal(got, want) {
 		t.Errorf("row %d is %q, want %q", row, got, want)
 	}
 }
@@ -71,11 +71,11 @@ func TestAWatchedLoadIsTheRunOfItsCommand(t *testing.T) {
 	tab.toolbar.source.SetSelectedIndex(1)
 	tab.field("service").SetText("exp:10ms")
 	watch(t, tab.model, time.Hour)
-	want := command.Run(t.Context(), d.Env, tab.model.line()).Result.View().Tables[0]
+	want := command.RunLine(t.Context(), d.Env, tab.model.line()).Result.View().Tables[0]
 	got := tab.model.playback.feed.view().Tables[1]
 	for i := range 2 {
-		if !slices.Equal(got.Row(i), want.Row(i)) {
-			t.Errorf("watched %q, but the command gives %q", got.Row(i), want.Row(i))
+		if !slices.Equal(got.Shown(i), want.Shown(i)) {
+			t.Errorf("watched %q, but the command gives %q", got.Shown(i), want.Shown(i))
 		}
 	}
 }
@@ -141,7 +141,7 @@ func TestAShownResultCanBeChangedAndRunAgain(t *testing.T) {
 		"plan --goal served=0.9" + load: "plan --class=a:1:200 --duration=2s --seed=2 --goal=served=0.9",
 	} {
 		tab, d, lines := open(t)
-		outcome := command.Run(t.Context(), d.Env, strings.Fields("queue "+shown))
+		outcome := command.RunLine(t.Context(), d.Env, strings.Fields("queue "+shown))
 		must(t, outcome.Err)
 		if tab.Show(outcome); tab.headline.Text() != outcome.Result.View().Sentence || tab.animation.Running() {
 			t.Errorf("%s: headline %q, animated %v", shown, tab.headline.Text(), tab.animation.Running())
@@ -213,7 +213,7 @@ func TestASentRequestAppearsAtTheLevelOfItsKey(t *testing.T) {
 	tab, d, _ := open(t)
 	tab.toolbar.source.SetSelectedIndex(3)
 	tab.field("session-weight").SetText("0.8")
-	must(t, command.Run(t.Context(), d.Env, []string{"http", "send", "/ping"}).Err)
+	must(t, command.RunLine(t.Context(), d.Env, []string{"http", "send", "/ping"}).Err)
 	d.Until(func() bool { return tab.results.counts.Data().Len > 0 })
 	requireRow(t, tab, 0, "GET /ping", "member", "0.4", "served")
 	if changed, _ := tab.model.playback.advance(time.Second); changed || len(tab.waiting.spots) != 1 {

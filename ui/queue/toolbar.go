@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
@@ -30,7 +29,7 @@ type toolbar struct {
 func newToolbar(t *Tab) *toolbar {
 	m := t.model
 	button := func(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
-		return t.button(lang.L(text), icon, lang.L(hint), func() { do(); t.refresh() })
+		return t.button(text, icon, hint, func() { do(); t.refresh() })
 	}
 	b := &toolbar{
 		run:     button("Run", theme.MediaPlayIcon(), "Work out the result of these settings.", t.run).AsPrimary(),
@@ -42,10 +41,10 @@ func newToolbar(t *Tab) *toolbar {
 		source:  widgets.NewSelect(nil, nil), speed: widgets.NewSelect(nil, nil), clock: widget.NewLabel(""),
 	}
 	for _, s := range m.sources() {
-		b.source.Options = append(b.source.Options, lang.L(s.title))
+		b.source.Options = append(b.source.Options, s.title)
 	}
 	for _, s := range speeds() {
-		b.speed.Options = append(b.speed.Options, lang.L(s.name))
+		b.speed.Options = append(b.speed.Options, s.name)
 	}
 	// A list is as wide as its placeholder.
 	b.source.PlaceHolder, b.speed.PlaceHolder = b.source.Options[0]+" ", b.speed.Options[len(speeds())-1]
@@ -55,13 +54,13 @@ func newToolbar(t *Tab) *toolbar {
 		t.remember()
 	}
 	b.watching = container.NewHBox(b.pause, b.step, b.skip, b.restart, b.burst, widget.NewSeparator(), b.speed, b.clock)
-	b.content = container.NewHBox(widget.NewLabel(lang.L("Source")), b.source, widget.NewSeparator(), b.run, b.watching)
+	b.content = container.NewHBox(widget.NewLabel("Source"), b.source, widget.NewSeparator(), b.run, b.watching)
 	return b
 }
 
 // show sets the lists, and disables the buttons that would do nothing, each with its reason.
 func (b *toolbar) show(m *model, asked *question, monitor bool) {
-	when := func(condition bool, reason string) string { return unless(!condition, lang.L(reason)) }
+	when := func(condition bool, reason string) string { return unless(!condition, reason) }
 	p, server := &m.playback, m.source == m.server
 	wrong := cmp.Or(
 		when(m.lacksTrace(), "Open a trace first."),
@@ -78,14 +77,14 @@ func (b *toolbar) show(m *model, asked *question, monitor bool) {
 
 	b.burst.Hint = cmp.Or(
 		when(server, "Send signed pings over 100 connections for a quarter of a second, each as soon as the last is answered."),
-		lang.L(burstHint),
+		burstHint,
 	)
 
-	b.pause.Text, b.pause.Icon = lang.L("Pause"), theme.MediaPauseIcon()
+	b.pause.Text, b.pause.Icon = "Pause", theme.MediaPauseIcon()
 	if !p.playing && !b.pause.Disabled() {
-		b.pause.Text, b.pause.Icon = lang.L("Go on"), theme.MediaPlayIcon()
+		b.pause.Text, b.pause.Icon = "Go on", theme.MediaPlayIcon()
 	}
-	b.source.Selected = lang.L(m.source.title)
+	b.source.Selected = m.source.title
 	b.speed.Selected = b.speed.Options[slices.IndexFunc(speeds(), func(s speed) bool { return s.factor == m.source.speed })]
 	b.speed.Hidden, b.clock.Hidden, b.watching.Hidden = server, server || unread != "", !monitor
 	b.run.Hidden = !monitor && asked == nil // the Rules page has a primary button of its own
@@ -97,5 +96,5 @@ func (b *toolbar) showClock(p *playback) {
 	if p.feed.done() {
 		now = length
 	}
-	setText(b.clock, fmt.Sprintf(lang.L("%s of %s s simulated"), humanize.FormatFloat("#,###.###", now.Seconds()), humanize.Commaf(length.Round(time.Millisecond).Seconds())))
+	setText(b.clock, fmt.Sprintf("%s of %s s simulated", humanize.FormatFloat("#,###.###", now.Seconds()), humanize.Commaf(length.Round(time.Millisecond).Seconds())))
 }

@@ -7,12 +7,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -114,18 +113,18 @@ func (v *waitingView) drawLegend(p plan) {
 		at.X += v.sketch.label(meaning, at.AddXY(1.1*p.pitch, 0), 0).Size().Width + 3*p.pitch
 	}
 	v.mark(p, ink, at, false)
-	explain(lang.L("a waiting request"))
+	explain("a waiting request")
 	if len(v.playback.scene.departed) > 0 {
 		v.mark(p, ink, at, true)
-		explain(lang.L("one that has left"))
+		explain("one that has left")
 	}
 	v.bar(p, ink, at.AddXY(0, p.pitch*0.7), 1.4*p.pitch)
-	explain(lang.L("many of one age"))
+	explain("many of one age")
 	v.ring(p, at)
 	if v.focused {
-		explain(lang.L("explained below (the arrow keys pick another)"))
+		explain("explained below (the arrow keys pick another)")
 	} else {
-		explain(lang.L("explained below (click another to follow it)"))
+		explain("explained below (click another to follow it)")
 	}
 }
 
@@ -138,7 +137,7 @@ func (v *waitingView) drawAxis(p plan, c crowd) {
 		ground.CornerRadius = theme.InputRadiusSize()
 	}
 	height, below := p.bottom-gap-p.top, p.bottom+0.5*p.row
-	v.sketch.label(lang.L("Wait (ms)"), fyne.NewPos(p.row/2, below), 0)
+	v.sketch.label("Wait (ms)", fyne.NewPos(p.row/2, below), 0)
 	for tick := range ticks + 1 {
 		x, age := p.x(float64(tick)/ticks), c.span/ticks*time.Duration(tick)
 		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(1, height), theme.Color(theme.ColorNameInputBorder))
@@ -147,14 +146,14 @@ func (v *waitingView) drawAxis(p plan, c crowd) {
 	if c.timeout {
 		warning, x := theme.Color(theme.ColorNameError), p.right+p.row-2
 		v.sketch.box(fyne.NewPos(x, p.top), fyne.NewSize(2, height), warning)
-		v.sketch.label(lang.L("timeout"), fyne.NewPos(x+2, p.top/2), 1).Color = warning
+		v.sketch.label("timeout", fyne.NewPos(x+2, p.top/2), 1).Color = warning
 	}
 }
 
 // drawName writes whose lane it is and how many wait in it, on two lines if there is room.
 func (v *waitingView) drawName(p plan, top float32, l *lane) {
-	at, count := fyne.NewPos(p.row/2, top+p.lane/2), action.Figure(l.waiting)
-	name := fmt.Sprintf(lang.L("%d more classes"), len(l.classes))
+	at, count := fyne.NewPos(p.row/2, top+p.lane/2), view.Figure(l.waiting)
+	name := fmt.Sprintf("%d more classes", len(l.classes))
 	if len(l.classes) == 1 {
 		name = v.playback.scene.classes[l.classes[0]].Name
 	}
@@ -164,7 +163,7 @@ func (v *waitingView) drawName(p plan, top float32, l *lane) {
 		return
 	}
 	v.sketch.label(shorten(name, 19), at.SubtractXY(0, 0.45*p.row), 0)
-	v.sketch.label(fmt.Sprintf(lang.L("%s waiting"), count), at.AddXY(0, 0.45*p.row), 0).Color = theme.Color(theme.ColorNamePlaceHolder)
+	v.sketch.label(fmt.Sprintf("%s waiting", count), at.AddXY(0, 0.45*p.row), 0).Color = theme.Color(theme.ColorNamePlaceHolder)
 }
 
 // drawStacks draws each request, or for a stack that is too high a bar, whose
@@ -217,7 +216,7 @@ func (v *waitingView) ring(p plan, centre fyne.Position) {
 
 // shorten keeps a class's name to one line of at most so many letters.
 func shorten(name string, most int) string {
-	letters := []rune(action.Printable(name))
+	letters := []rune(view.Printable(name))
 	if len(letters) > most {
 		letters = append(letters[:most-1], '…')
 	}

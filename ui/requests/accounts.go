@@ -3,13 +3,12 @@ package requests
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -37,21 +36,21 @@ func (a *accounts) update(server *gateway.Embedded) {
 
 func (a *accounts) show(before, after bank.Balances) {
 	a.shown = after
-	showAccount(a.checking, lang.L("Checking"), before.Checking, after.Checking)
-	showAccount(a.savings, lang.L("Savings"), before.Savings, after.Savings)
+	showAccount(a.checking, "Checking", before.Checking, after.Checking)
+	showAccount(a.savings, "Savings", before.Savings, after.Savings)
 }
 
 func showAccount(text *widget.RichText, name string, before, after int64) {
 	var change string
 	switch {
 	case after > before:
-		change = "  +" + action.Figure(after-before)
+		change = "  +" + view.Figure(after-before)
 	case after < before:
-		change = "  −" + action.Figure(before-after)
+		change = "  −" + view.Figure(before-after)
 	}
 	text.Segments = []widget.RichTextSegment{
 		&widget.TextSegment{Text: name},
-		&widget.TextSegment{Text: action.Figure(after), Style: widget.RichTextStyle{
+		&widget.TextSegment{Text: view.Figure(after), Style: widget.RichTextStyle{
 			Inline: true, SizeName: theme.SizeNameHeadingText, TextStyle: fyne.TextStyle{Bold: true},
 		}},
 		&widget.TextSegment{Text: change, Style: widget.RichTextStyle{

@@ -16,7 +16,7 @@ import (
 func BenchmarkLargeResults(b *testing.B) {
 	d, dir := desktest.New(b), b.TempDir()
 	run := func(args ...string) command.Outcome {
-		outcome := command.Run(b.Context(), d.Env, append([]string{"http"}, args...))
+		outcome := command.RunLine(b.Context(), d.Env, append([]string{"http"}, args...))
 		if outcome.Err != nil {
 			b.Fatal(outcome.Err)
 		}

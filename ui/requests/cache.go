@@ -9,12 +9,12 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -35,7 +35,7 @@ type cacheView struct {
 	entries   []security.Entry
 	clock     *gateway.Clock
 	inSight   bool
-	reading   desk.Errand
+	reading   desk.Latest
 	countdown *desk.Animation
 }
 
@@ -64,7 +64,7 @@ func (c *cacheView) read() {
 	var entries []security.Entry
 	var failure error
 	c.clock = c.desk.Env.Server.Clock()
-	c.reading.Job = c.desk.Work(lang.L("Reading the cache"), func(ctx context.Context, env *action.Env) error {
+	c.reading.Job = c.desk.Work("Reading the cache", func(ctx context.Context, env *action.Env) error {
 		entries, failure = env.Server.Entries(ctx, mostEntries)
 		return nil
 	}, func(error) {
@@ -75,7 +75,7 @@ func (c *cacheView) read() {
 			c.countdown.Start()
 		}
 		if failure != nil {
-			c.note.SetText(lang.L("The cache cannot be read:") + " " + action.Printable(failure.Error()) + ".")
+			c.note.SetText("The cache cannot be read:" + " " + view.Printable(failure.Error()) + ".")
 		}
 	})
 }
@@ -84,14 +84,14 @@ func (c *cacheView) read() {
 func (c *cacheView) draw() bool {
 	now := c.clock.Now()
 	c.entries = slices.DeleteFunc(c.entries, func(e security.Entry) bool { return !e.Expires.After(now) })
-	note := lang.L("Requests that the server remembers, and for how long.")
+	note := "Requests that the server remembers, and for how long."
 	switch {
 	case c.desk.Env.Server.Scheme() == gateway.Off:
-		note = lang.L("With the scheme off, the server remembers nothing.")
+		note = "With the scheme off, the server remembers nothing."
 	case len(c.entries) == 0:
-		note = lang.L("The cache is empty. Each accepted request leaves an entry, which expires with the window.")
+		note = "The cache is empty. Each accepted request leaves an entry, which expires with the window."
 	case len(c.entries) == mostEntries:
-		note = fmt.Sprintf(lang.L("The %d entries that have longest to live."), mostEntries)
+		note = fmt.Sprintf("The %d entries that have longest to live.", mostEntries)
 	}
 	if note != c.note.Text {
 		c.note.SetText(note)
@@ -108,7 +108,7 @@ func newCacheRow() fyne.CanvasObject {
 
 func (c *cacheView) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
 	entry, cells := c.entries[i], object.(*fyne.Container)
-	cells.Objects[0].(*widget.Label).SetText(action.Printable(entry.Nonce))
+	cells.Objects[0].(*widget.Label).SetText(view.Printable(entry.Nonce))
 	cells.Objects[1].(*widget.Label).SetText(fmt.Sprintf("%.0f s", math.Ceil(max(entry.Expires.Sub(c.clock.Now()), 0).Seconds())))
 	cells.Refresh() // the time's width may have changed
 }

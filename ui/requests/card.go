@@ -7,12 +7,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -53,18 +52,18 @@ func (c *checkCard) set(check security.Check, note string) {
 	title, icon := c.name, fyne.Resource(theme.NewDisabledResource(theme.RadioButtonIcon()))
 	switch check.Verdict {
 	case security.Passed:
-		title, icon = title+": "+lang.L("passed"), theme.NewSuccessThemedResource(theme.ConfirmIcon())
+		title, icon = title+": "+"passed", theme.NewSuccessThemedResource(theme.ConfirmIcon())
 	case security.Failed:
-		title, icon = title+": "+lang.L("failed"), theme.NewErrorThemedResource(theme.CancelIcon())
+		title, icon = title+": "+"failed", theme.NewErrorThemedResource(theme.CancelIcon())
 	case security.Skipped:
-		title, note = title+": "+lang.L("skipped"), lang.L("Another check had refused the request.")
+		title, note = title+": "+"skipped", "Another check had refused the request."
 	}
 	c.verdict, c.caption.Importance = check.Verdict, widget.MediumImportance
 	c.names.Objects, c.values.Objects = nil, nil
 	for _, value := range check.Values {
-		text := action.Printable(fmt.Sprintf("%.120s", value.Text))
+		text := view.Printable(fmt.Sprintf("%.120s", value.Text))
 		if value.Name == "reason" {
-			note, c.caption.Importance = lang.L("Refused:")+" "+text+".", widget.DangerImportance
+			note, c.caption.Importance = "Refused:"+" "+text+".", widget.DangerImportance
 			continue
 		}
 		c.names.Add(&widget.Label{Text: value.Name, SizeName: theme.SizeNameCaptionText, Importance: widget.LowImportance})

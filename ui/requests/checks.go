@@ -7,7 +7,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/gateway"
@@ -29,9 +28,9 @@ type checks struct {
 
 func newChecks(d *desk.Desk) *checks {
 	c := &checks{cards: [3]*checkCard{
-		newCheckCard(lang.L("1. Time"), lang.L("Signed within the window?")),
-		newCheckCard(lang.L("2. Proof"), lang.L("Does the proof match the request?")),
-		newCheckCard(lang.L("3. New"), lang.L("Never seen before?")),
+		newCheckCard("1. Time", "Signed within the window?"),
+		newCheckCard("2. Proof", "Does the proof match the request?"),
+		newCheckCard("3. New", "Never seen before?"),
 	}}
 	room := canvas.NewRectangle(color.Transparent) // for a full card, so that nothing jumps as they light up
 	room.SetMinSize(fyne.NewSquareSize(12 * theme.TextSize()))
@@ -44,9 +43,9 @@ func newChecks(d *desk.Desk) *checks {
 func (c *checks) show(seen *gateway.Observation) {
 	switch {
 	case seen == nil:
-		c.clear(lang.L("Only the embedded server shows its checks."))
+		c.clear("Only the embedded server shows its checks.")
 	case seen.Trace == nil:
-		c.clear(lang.L("This request was answered without any check."))
+		c.clear("This request was answered without any check.")
 	default:
 		c.clear("")
 		c.trace = seen.Trace

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/gateway/bank"
@@ -28,11 +27,11 @@ type example struct {
 
 func examples() []example {
 	return []example{
-		{lang.L("Move 10 to savings"), http.MethodPost, "/transfer", bank.ExampleTransfer},
-		{lang.L("Move 10 back"), http.MethodPost, "/transfer", `{"from": "savings", "to": "checking", "amount": 10}`},
-		{lang.L("Read the accounts"), http.MethodGet, "/accounts", ""},
-		{lang.L("Read the statement"), http.MethodGet, "/statement", ""},
-		{lang.L("Ping"), http.MethodGet, "/ping", ""},
+		{"Move 10 to savings", http.MethodPost, "/transfer", bank.ExampleTransfer},
+		{"Move 10 back", http.MethodPost, "/transfer", `{"from": "savings", "to": "checking", "amount": 10}`},
+		{"Read the accounts", http.MethodGet, "/accounts", ""},
+		{"Read the statement", http.MethodGet, "/statement", ""},
+		{"Ping", http.MethodGet, "/ping", ""},
 	}
 }
 
@@ -61,13 +60,13 @@ func newComposer(d *desk.Desk, changed, submit func()) *composer {
 }
 
 func (c *composer) layOut() fyne.CanvasObject {
-	newKey := newButton(c.desk, "", theme.ContentAddIcon(), lang.L("Make a new key."), c.key.askForKey)
-	signing := container.NewHBox(labelled(lang.L("Scheme"), c.scheme), labelled(lang.L("Key"), c.key), newKey)
+	newKey := newButton(c.desk, "", theme.ContentAddIcon(), "Make a new key.", c.key.askForKey)
+	signing := container.NewHBox(labelled("Scheme", c.scheme), labelled("Key", c.key), newKey)
 	return container.NewPadded(container.NewVBox(c.rows(container.NewVBox(c.examples)), across(signing, c.skew.content, nil)))
 }
 
 func (c *composer) newExamples(changed func()) *widgets.Select {
-	menu := newMenu(lang.L("Example requests"))
+	menu := newMenu("Example requests")
 	for _, e := range examples() {
 		menu.Options = append(menu.Options, e.title)
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -28,7 +28,7 @@ type console struct {
 	show  func(command.Outcome) // the tab's, since a result also concerns the server's views
 	// unready says why the embedded server cannot take a request now, if it cannot.
 	unready func() error
-	reading desk.Errand
+	reading desk.Latest
 	// composed is the result of Send while it is being shown, which must not undo what was typed while it was awaited.
 	composed action.Result
 	own      bool // the result being shown is the user's, not a lesson's
@@ -45,8 +45,8 @@ type console struct {
 
 func newConsole(d *desk.Desk, show func(command.Outcome), unready func() error, recalled func()) *console {
 	c := &console{show: show, unready: unready, checks: newChecks(d), transcript: newTranscript()}
-	c.page = newPage(d, lang.L("Console"), lang.L("Press Send to sign this request, then Replay to try to run it twice."),
-		newButton(d, lang.L("Send"), theme.MailSendIcon(), lang.L("Sign the request afresh, with the time and a new nonce, and send it."), c.send))
+	c.page = newPage(d, "Console", "Press Send to sign this request, then Replay to try to run it twice.",
+		newButton(d, "Send", theme.MailSendIcon(), "Sign the request afresh, with the time and a new nonce, and send it.", c.send))
 	c.composer = newComposer(d, c.enable, c.primary.Press)
 	c.history = newHistoryList(&c.model, func(r row) { c.recall(r); recalled() })
 	c.obstacle = func() error { return cmp.Or(c.composer.err(), unready()) }
@@ -61,10 +61,10 @@ func newConsole(d *desk.Desk, show func(command.Outcome), unready func() error, 
 
 func (c *console) fillToolbar() {
 	d := c.desk
-	c.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(),
-		lang.L("Send the request on show again, byte for byte, as an eavesdropper could."), func() { c.replayWith(nil) })
-	c.tamper = newButton(d, lang.L("Edit and replay"), theme.DocumentCreateIcon(),
-		lang.L("Change the request on show, and send it under its old proof."), func() {
+	c.replay = newButton(d, "Replay", theme.MediaReplayIcon(),
+		"Send the request on show again, byte for byte, as an eavesdropper could.", func() { c.replayWith(nil) })
+	c.tamper = newButton(d, "Edit and replay", theme.DocumentCreateIcon(),
+		"Change the request on show, and send it under its old proof.", func() {
 			c.withCurrent(func(entry history.Entry) { showTampering(d, entry, c.replayWith) })
 		})
 	c.delay = newMenu(delayText(time.Hour) + "00")
@@ -72,20 +72,20 @@ func (c *console) fillToolbar() {
 		c.delay.Options = append(c.delay.Options, delayText(seconds*time.Second))
 	}
 	c.setDelay(0)
-	c.copyCurl = newButton(d, lang.L("Copy as curl"), theme.ContentCopyIcon(),
-		lang.L("Copy the request on show as a curl command, masked unless it is revealed."), c.copyAsCurl)
-	c.clear = newButton(d, lang.L("Clear history"), theme.DeleteIcon(), lang.L("Remove every stored request, with its credentials."), c.askToClear)
+	c.copyCurl = newButton(d, "Copy as curl", theme.ContentCopyIcon(),
+		"Copy the request on show as a curl command, masked unless it is revealed.", c.copyAsCurl)
+	c.clear = newButton(d, "Clear history", theme.DeleteIcon(), "Remove every stored request, with its credentials.", c.askToClear)
 	c.toolbar.Objects = append(c.toolbar.Objects, c.replay, c.tamper, c.delay, layout.NewSpacer(),
-		newButton(d, lang.L("Paste curl"), theme.ContentPasteIcon(), lang.L("Read the curl command on the clipboard. It is never run."), c.pasteCurl),
-		newButton(d, lang.L("Open HAR"), theme.FolderOpenIcon(), lang.L("Put the requests that a browser recorded into the history."), c.browse),
+		newButton(d, "Paste curl", theme.ContentPasteIcon(), "Read the curl command on the clipboard. It is never run.", c.pasteCurl),
+		newButton(d, "Open HAR", theme.FolderOpenIcon(), "Put the requests that a browser recorded into the history.", c.browse),
 		c.copyCurl, c.clear)
 }
 
 func delayText(delay time.Duration) string {
 	if delay == 0 {
-		return lang.L("Replay at once")
+		return "Replay at once"
 	}
-	return lang.L("Replay after") + " " + durationText(delay)
+	return "Replay after" + " " + durationText(delay)
 }
 
 func (c *console) setDelay(delay time.Duration) { choose(c.delay, delayText(delay)) }
@@ -98,18 +98,18 @@ func (c *console) chosenDelay() time.Duration {
 func (c *console) enableReplay() {
 	var nothing, empty, waiting string
 	if _, ok := c.model.current(); !ok {
-		nothing = lang.L("Send a request first, or choose one in the history.")
+		nothing = "Send a request first, or choose one in the history."
 	}
 	if len(c.model.rows) == 0 {
-		empty = lang.L("The history is empty.")
+		empty = "The history is empty."
 	}
 	if err := c.unready(); err != nil {
 		waiting = err.Error()
 	} else if c.busy {
-		waiting = lang.L("The last request has not been answered yet.")
+		waiting = "The last request has not been answered yet."
 	}
 	if !c.model.at.answered() && c.orphan == c.model.at.Number {
-		waiting = lang.L("The embedded server that this request was signed for has ended. Send signs it afresh.")
+		waiting = "The embedded server that this request was signed for has ended. Send signs it afresh."
 	}
 	c.replay.DisableBecause(cmp.Or(nothing, waiting))
 	c.tamper.DisableBecause(cmp.Or(nothing, waiting))
@@ -147,7 +147,7 @@ func (c *console) deliver(request line) {
 		c.show(outcome)
 		c.composed, c.own = nil, false
 	}, func() {
-		c.headline.Say(lang.L("That request got no answer."))
+		c.headline.Say("That request got no answer.")
 		c.composer.key.relist() // a vanished key is one cause
 		c.listStored()          // it may have been stored before it failed
 	})
@@ -184,13 +184,13 @@ func (c *console) recall(r row) {
 	}
 	c.withCurrent(func(entry history.Entry) {
 		c.showStored(entry)
-		c.headline.Say(fmt.Sprintf(lang.L("Request %d, from the history. It is ready to send."), entry.Number))
+		c.headline.Say(fmt.Sprintf("Request %d, from the history. It is ready to send.", entry.Number))
 	})
 }
 
-func (c *console) showAnswered(view action.View) {
+func (c *console) showAnswered(v view.View) {
 	c.reading.Abandon()
-	c.headline.Set(view)
+	c.headline.Set(v)
 	c.checks.show(c.model.at.response().Observation)
 	c.transcript.show(c.model.at.exchange)
 	c.refresh()
@@ -222,7 +222,7 @@ func (c *console) withCurrent(use func(history.Entry)) {
 		return
 	}
 	var entry history.Entry
-	c.desk.Work(lang.L("Reading the request"), func(_ context.Context, env *action.Env) (err error) {
+	c.desk.Work("Reading the request", func(_ context.Context, env *action.Env) (err error) {
 		entry, err = httpcmd.Stored(env, &at.Number)
 		return err
 	}, func(err error) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -16,7 +15,7 @@ import (
 // listStored adds the requests of earlier sittings, and of other programs, to the history's list.
 func (c *console) listStored() {
 	var stored []history.Summary
-	c.desk.Work(lang.L("Reading the history"), func(_ context.Context, env *action.Env) (err error) {
+	c.desk.Work("Reading the history", func(_ context.Context, env *action.Env) (err error) {
 		stored, err = env.History().List()
 		return err
 	}, func(error) { c.list(stored) })
@@ -28,7 +27,7 @@ func (c *console) list(stored []history.Summary) {
 }
 
 func (c *console) askToClear() {
-	c.desk.Ask(lang.L("Remove every request from the history? They cannot be brought back."), lang.L("Clear"), func(yes bool) {
+	c.desk.Ask("Remove every request from the history? They cannot be brought back.", "Clear", func(yes bool) {
 		if yes {
 			c.clearStored()
 		}
@@ -36,7 +35,7 @@ func (c *console) askToClear() {
 }
 
 func (c *console) clearStored() {
-	c.work(lang.L("Clearing the history…"), line{"http", "history", "--clear"}, c.show)
+	c.work("Clearing the history…", line{"http", "history", "--clear"}, c.show)
 }
 
 // cleared empties the views. The composer keeps its request.
@@ -51,16 +50,16 @@ func (c *console) cleared() {
 func (c *console) pasteCurl() {
 	pasted := strings.TrimSpace(fyne.CurrentApp().Clipboard().Content())
 	if pasted == "" {
-		c.headline.Say(lang.L("The clipboard is empty. Copy a curl command first, as with a browser's Copy as cURL."))
+		c.headline.Say("The clipboard is empty. Copy a curl command first, as with a browser's Copy as cURL.")
 		return
 	}
-	c.work(lang.L("Reading the curl command…"), line{"http", "import"}.with("curl", pasted), c.show)
+	c.work("Reading the curl command…", line{"http", "import"}.with("curl", pasted), c.show)
 }
 
 func (c *console) browse() { c.desk.ChooseFile([]string{".har"}, c.open) }
 
 func (c *console) open(path string) {
-	c.work(lang.L("Reading the file…"), line{"http", "import", "--", path}, func(outcome command.Outcome) {
+	c.work("Reading the file…", line{"http", "import", "--", path}, func(outcome command.Outcome) {
 		c.desk.OnOpened(path)
 		c.show(outcome)
 	})
@@ -79,7 +78,7 @@ func (c *console) copyAsCurl() {
 	c.withCurrent(func(entry history.Entry) {
 		var curl string
 		revealed := c.transcript.revealed(entry)
-		c.desk.Work(lang.L("Writing the curl command"), func(context.Context, *action.Env) (err error) {
+		c.desk.Work("Writing the curl command", func(context.Context, *action.Env) (err error) {
 			curl, err = httpcmd.AsCurl(entry, revealed)
 			return err
 		}, func(err error) {
@@ -88,9 +87,9 @@ func (c *console) copyAsCurl() {
 			}
 			fyne.CurrentApp().Clipboard().SetContent(curl)
 			if revealed {
-				c.desk.Status(lang.L("Copied as a curl command, with its credentials in the clear."))
+				c.desk.Status("Copied as a curl command, with its credentials in the clear.")
 			} else {
-				c.desk.Status(lang.L("Copied as a curl command, masked. Tick Reveal masked values to copy it whole."))
+				c.desk.Status("Copied as a curl command, masked. Tick Reveal masked values to copy it whole.")
 			}
 		})
 	})

@@ -6,15 +6,14 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -41,13 +40,13 @@ type bout struct {
 
 func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 	p := &drillsPage{drills: drill.ForBanks(), schemes: gateway.Schemes(), results: make(map[bout]drill.Outcome)}
-	p.page = newPage(d, lang.L("Drills"), lang.L("Press Run drills to attack a scratch bank under each scheme, and count what it loses."),
-		newButton(d, lang.L("Run drills"), theme.MediaPlayIcon(), lang.L("Attack scratch banks. The one on the right is left alone."), func() {
-			p.work(lang.L("Running the drills…"), line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)
+	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
+		newButton(d, "Run drills", theme.MediaPlayIcon(), "Attack scratch banks. The one on the right is left alone.", func() {
+			p.work("Running the drills…", line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)
 		}))
 	p.against = newSchemeSelect()
 	p.against.Options, p.against.Selected = append(p.against.Options, httpcmd.AllSchemes), httpcmd.AllSchemes
-	p.which = widgets.NewSelect([]string{lang.L("Every drill")}, func(string) { p.chooseDrill() })
+	p.which = widgets.NewSelect([]string{"Every drill"}, func(string) { p.chooseDrill() })
 	p.which.Selected = p.which.Options[0]
 	for _, each := range p.drills {
 		if p.which.Options = append(p.which.Options, each.Title); len(each.Title) > len(p.which.PlaceHolder) {
@@ -57,11 +56,11 @@ func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 	p.which.SetSelected(d.Prefs.StringWithFallback(drillPref, p.which.Selected))
 	p.against.SetSelected(d.Prefs.StringWithFallback(againstPref, p.against.Selected))
 	p.against.OnChanged = func(scheme string) { d.Prefs.SetString(againstPref, scheme) }
-	p.toolbar.Objects = append(p.toolbar.Objects, p.which, labelled(lang.L("against"), p.against))
+	p.toolbar.Objects = append(p.toolbar.Objects, p.which, labelled("against", p.against))
 
-	p.title, p.story = widgets.Paragraph(""), widgets.Paragraph(lang.L("Run the drills, then click a cell for its story."))
+	p.title, p.story = widgets.Paragraph(""), widgets.Paragraph("Run the drills, then click a cell for its story.")
 	p.title.TextStyle.Bold = true
-	p.title.SetText(lang.L("What happened"))
+	p.title.SetText("What happened")
 	p.table = p.newTable()
 	sides := container.NewHSplit(p.table, container.NewStack(widgets.NewTint(), container.NewVScroll(container.NewVBox(p.title, p.story))))
 	sides.Offset = 0.72
@@ -81,13 +80,13 @@ func (p *drillsPage) newTable() *widgets.Grid {
 	table := widgets.NewGrid(
 		func() (int, int) { return len(p.drills), 1 + len(p.schemes) },
 		func() fyne.CanvasObject {
-			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel(lang.L("lost")+" 1,000"))
+			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel("lost"+" 1,000"))
 		},
 		p.fillCell)
 	table.ShowHeaderRow = true
 	table.CreateHeader = func() fyne.CanvasObject { return widgets.Heading("") }
 	table.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
-		heading := lang.L("Attack")
+		heading := "Attack"
 		if id.Col > 0 {
 			heading = string(p.schemes[id.Col-1])
 		}
@@ -116,12 +115,12 @@ func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
 	case !ran:
 		label.Text, label.Importance = "–", widget.LowImportance
 	case outcome.Blocked:
-		label.Text, label.Importance, icon.Resource = lang.L("blocked"), widget.SuccessImportance, theme.NewSuccessThemedResource(theme.ConfirmIcon())
+		label.Text, label.Importance, icon.Resource = "blocked", widget.SuccessImportance, theme.NewSuccessThemedResource(theme.ConfirmIcon())
 	case outcome.Verdict == drill.Inconclusive:
-		label.Text, label.Importance = lang.L("inconclusive"), widget.WarningImportance
+		label.Text, label.Importance = "inconclusive", widget.WarningImportance
 		icon.Resource = theme.NewWarningThemedResource(theme.QuestionIcon())
 	default:
-		label.Text, label.Importance = lang.L("lost")+" "+action.Figure(outcome.Lost), widget.DangerImportance
+		label.Text, label.Importance = "lost"+" "+view.Figure(outcome.Lost), widget.DangerImportance
 		icon.Resource = theme.NewErrorThemedResource(theme.CancelIcon())
 	}
 	cell.Refresh()
@@ -130,11 +129,11 @@ func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
 // tell shows the story of a cell.
 func (p *drillsPage) tell(id widget.TableCellID) {
 	if outcome, ok := p.outcomeAt(id); ok {
-		p.title.SetText(fmt.Sprintf(lang.L("%s, under %s"), outcome.Title, outcome.Scheme))
-		p.story.SetText(action.Printable(outcome.Detail))
+		p.title.SetText(fmt.Sprintf("%s, under %s", outcome.Title, outcome.Scheme))
+		p.story.SetText(view.Printable(outcome.Detail))
 	} else if id.Row >= 0 {
 		p.title.SetText(p.drills[id.Row].Title)
-		p.story.SetText(lang.L("Run this drill, then click one of its results."))
+		p.story.SetText("Run this drill, then click one of its results.")
 	}
 }
 
@@ -156,7 +155,7 @@ func (p *drillsPage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
 	case 1:
 		choose(p.which, lead.Title)
 	default:
-		p.which.Selected = action.Count(len(made.Only), "drill")
+		p.which.Selected = view.Count(len(made.Only), "drill")
 		p.which.Refresh()
 	}
 	p.table.UnselectAll()

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
@@ -26,12 +25,12 @@ func newEditor(rows int, checkHeaders func(lines []string) error, changed func()
 	e := &editor{
 		method: newMenu(http.MethodOptions,
 			http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions),
-		url: newTextField(lang.L("/transfer for the demo bank, or https://your.service/path"), httpcmd.CheckURL),
-		headers: newTextField(lang.L("Name: value"), func(text string) error {
+		url: newTextField("/transfer for the demo bank, or https://your.service/path", httpcmd.CheckURL),
+		headers: newTextField("Name: value", func(text string) error {
 			return checkHeaders(strings.Split(text, "\n"))
 		}).multiLine(rows),
 	}
-	e.body = newTextField(lang.L("None"), func(string) error {
+	e.body = newTextField("None", func(string) error {
 		if e.incomplete {
 			return httpcmd.ErrIncomplete
 		}
@@ -51,7 +50,7 @@ func newEditor(rows int, checkHeaders func(lines []string) error, changed func()
 
 // rows lays the fields out in two rows. corner, if any, ends the first.
 func (e *editor) rows(corner fyne.CanvasObject) fyne.CanvasObject {
-	parts := container.NewHSplit(labelled(lang.L("Body"), e.body), labelled(lang.L("Headers"), e.headers))
+	parts := container.NewHSplit(labelled("Body", e.body), labelled("Headers", e.headers))
 	parts.Offset = 0.58
 	return container.NewVBox(across(container.NewVBox(e.method), e.url, corner), parts)
 }

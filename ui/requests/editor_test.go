@@ -49,7 +49,7 @@ func TestTheComposerSendsWhatWasTyped(t *testing.T) {
 	heard(want)
 
 	// The same line, run again and shown in the composer, changes nothing.
-	b.Show(command.Run(t.Context(), b.desk.Env, b.console.outcome.Args))
+	b.Show(command.RunLine(t.Context(), b.desk.Env, b.console.outcome.Args))
 	heard(want)
 	b.tap(b.console.primary)
 	heard(want)

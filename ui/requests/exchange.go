@@ -8,11 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/rawurl"
 )
@@ -50,7 +48,7 @@ const longestShown = 128 << 10
 func requestText(entry history.Entry, revealed bool) string {
 	var note string
 	if size := len(entry.Signed.Body); size > longestShown {
-		note = fmt.Sprintf(lang.L("(A body of %s, too long to show here.)"), action.Count(size, "byte"))
+		note = fmt.Sprintf("(A body of %s, too long to show here.)", view.Count(size, "byte"))
 		short := *entry.Signed
 		short.Body, entry.Signed = nil, &short
 	}

@@ -6,11 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -23,7 +22,7 @@ type historyList struct {
 }
 
 func newHistoryList(m *model, recall func(row)) *historyList {
-	h := &historyList{model: m, empty: &widget.Label{Text: lang.L("Nothing has been sent yet."), Importance: widget.LowImportance}}
+	h := &historyList{model: m, empty: &widget.Label{Text: "Nothing has been sent yet.", Importance: widget.LowImportance}}
 	h.list = widgets.NewList(func() int { return len(m.rows) }, newHistoryRow, h.fillRow)
 	h.list.OnSelected = func(i widget.ListItemID) {
 		if chosen := m.rows[h.flip(i)]; chosen != m.at {
@@ -54,19 +53,19 @@ func newHistoryRow() fyne.CanvasObject {
 func (h *historyList) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
 	r, cells := h.model.rows[h.flip(i)], object.(*fyne.Container)
 	request, outcome := cells.Objects[0].(*widget.Label), cells.Objects[1].(*widget.Label)
-	request.SetText(action.Printable(r.title()))
+	request.SetText(view.Printable(r.title()))
 	text, importance := r.outcome()
 	outcome.Importance = importance
-	outcome.SetText(action.Printable(fmt.Sprintf("%.22s", text)))
+	outcome.SetText(view.Printable(fmt.Sprintf("%.22s", text)))
 	cells.Refresh() // the outcome's width has changed
 }
 
 func (r row) title() string {
 	switch {
 	case r.answered() && r.Source == history.Edited:
-		return fmt.Sprintf("#%d  %s", r.Number, lang.L("edited, replayed"))
+		return fmt.Sprintf("#%d  %s", r.Number, "edited, replayed")
 	case r.answered() && r.response().Replay:
-		return fmt.Sprintf("#%d  %s", r.Number, lang.L("replayed"))
+		return fmt.Sprintf("#%d  %s", r.Number, "replayed")
 	}
 	return fmt.Sprintf("#%d  %s %.80s", r.Number, r.Method, telling(r.URL))
 }
@@ -91,9 +90,9 @@ func (r row) outcome() (string, widget.Importance) {
 	case r.answered():
 		return r.response().Outcome(), widget.SuccessImportance
 	case r.Incomplete:
-		return lang.L("incomplete"), widget.WarningImportance
+		return "incomplete", widget.WarningImportance
 	case r.Source == history.Sent:
 		return r.Time.Local().Format("2 Jan 15:04"), widget.LowImportance
 	}
-	return lang.L(string(r.Source)), widget.LowImportance
+	return string(r.Source), widget.LowImportance
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -25,7 +24,7 @@ type keyChooser struct {
 
 func newKeyChooser(d *desk.Desk) *keyChooser {
 	k := &keyChooser{desk: d}
-	k.PlaceHolder = lang.L("(no key yet)")
+	k.PlaceHolder = "(no key yet)"
 	k.ExtendBaseWidget(k)
 	return k
 }
@@ -52,20 +51,20 @@ func (k *keyChooser) askForKey() {
 	name := widgets.NewEntry("")
 	name.Validator = func(id string) error {
 		if strings.TrimSpace(id) == "" {
-			return errors.New(lang.L("give the key a name"))
+			return errors.New("give the key a name")
 		}
 		return nil
 	}
 	algorithm := widgets.NewSelect([]string{string(security.HMACSHA256), string(security.Ed25519), string(security.ECDSAP256)}, nil)
 	algorithm.SetSelectedIndex(0)
-	widgets.ShowForm(k.desk.Window, lang.L("New key"), lang.L("Make"), 420,
+	widgets.ShowForm(k.desk.Window, "New key", "Make", 420,
 		func() { k.makeKey(strings.TrimSpace(name.Text), algorithm.Selected) },
-		widget.NewFormItem(lang.L("Name"), name), widget.NewFormItem(lang.L("Algorithm"), algorithm))
+		widget.NewFormItem("Name", name), widget.NewFormItem("Algorithm", algorithm))
 }
 
 func (k *keyChooser) makeKey(id, algorithm string) {
 	args := line{"http", "keygen"}.with("alg", algorithm).with("keys", k.file)
-	k.desk.RunAside(append(args, "--", id), func(outcome command.Outcome) {
+	k.desk.RunLineAside(append(args, "--", id), func(outcome command.Outcome) {
 		if outcome.Err == nil {
 			k.choose(k.file, id)
 			k.desk.Status(outcome.Result.View().Sentence)

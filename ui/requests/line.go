@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -76,28 +75,28 @@ func durationText(d time.Duration) string {
 
 func checkDuration(text string) error {
 	if d, err := time.ParseDuration(text); err != nil || d <= 0 {
-		return errors.New(lang.L("write a time such as 10s or 2m"))
+		return errors.New("write a time such as 10s or 2m")
 	}
 	return nil
 }
 
 func checkCount(text string) error {
 	if n, err := strconv.Atoi(text); err != nil || n < 1 {
-		return errors.New(lang.L("write a whole number above 0"))
+		return errors.New("write a whole number above 0")
 	}
 	return nil
 }
 
 func checkRate(text string) error {
 	if rate, err := strconv.ParseFloat(text, 64); err != nil || !(rate > 0) {
-		return errors.New(lang.L("write a number above 0"))
+		return errors.New("write a number above 0")
 	}
 	return nil
 }
 
 func checkMemory(text string) error {
 	if bytes, err := humanize.ParseBytes(text); err != nil || bytes == 0 || strings.Contains(text, ",") {
-		return errors.New(lang.L("write a size such as 32GiB or 1.5GB"))
+		return errors.New("write a size such as 32GiB or 1.5GB")
 	}
 	return nil
 }

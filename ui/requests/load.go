@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -26,16 +25,16 @@ type loadPage struct {
 
 func newLoadPage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *loadPage {
 	p := &loadPage{report: newReport()}
-	p.page = newPage(d, lang.L("Load test"), lang.L("Press Start to see how many signed requests a server answers, and how fast."),
-		newButton(d, lang.L("Start"), theme.MediaPlayIcon(), lang.L("Send the request over and over, signed afresh. Beyond this machine you are asked first."), func() {
+	p.page = newPage(d, "Load test", "Press Start to see how many signed requests a server answers, and how fast.",
+		newButton(d, "Start", theme.MediaPlayIcon(), "Send the request over and over, signed afresh. Beyond this machine you are asked first.", func() {
 			loadDraft.remember(d.Prefs, p.target.draft())
-			p.work(lang.L("Sending…"), p.command(), show)
+			p.work("Sending…", p.command(), show)
 		}))
 	p.target = newTarget(p.page, loadDraft.recall(d.Prefs, history.Draft{Method: http.MethodGet, URL: "/ping"}), composed)
 	p.connections, p.duration = p.keptField(connectionsPref, "8", checkCount), p.keptField(durationPref, "2s", checkDuration)
 	p.obstacle = func() error { return cmp.Or(p.target.err(), p.connections.Err(), p.duration.Err()) }
 	p.item.Content = p.report.under(p.target.content, container.NewGridWithColumns(3,
-		captioned(lang.L("Key"), p.target.key), captioned(lang.L("Connections"), p.connections), captioned(lang.L("Duration"), p.duration)))
+		captioned("Key", p.target.key), captioned("Connections", p.connections), captioned("Duration", p.duration)))
 	return p
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -41,7 +40,7 @@ func newPage(d *desk.Desk, title, prompt string, primary *widgets.Button) *page 
 func (p *page) run(args line, show func(command.Outcome), failed func()) {
 	p.busy = true
 	p.enable()
-	p.desk.Run(args, func(outcome command.Outcome) {
+	p.desk.RunLine(args, func(outcome command.Outcome) {
 		p.busy = false
 		if outcome.Err == nil {
 			show(outcome)
@@ -55,7 +54,7 @@ func (p *page) run(args line, show func(command.Outcome), failed func()) {
 // work is run for a page whose headline has only to say that it is waiting.
 func (p *page) work(waiting string, args line, show func(command.Outcome)) {
 	p.headline.Say(waiting)
-	p.run(args, show, func() { p.headline.Say(lang.L("That run gave no result.")) })
+	p.run(args, show, func() { p.headline.Say("That run gave no result.") })
 }
 
 func (p *page) enable() {
@@ -63,7 +62,7 @@ func (p *page) enable() {
 	if err := p.obstacle(); err != nil {
 		reason = err.Error()
 	} else if p.busy {
-		reason = lang.L("The last run has not finished yet.")
+		reason = "The last run has not finished yet."
 	}
 	p.primary.DisableBecause(reason)
 	p.onEnable()

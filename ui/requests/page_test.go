@@ -63,7 +63,7 @@ func TestALessonsControlsRepeatItsCommand(t *testing.T) {
 		d.Env.Sockets = action.NoSockets{}
 		b := newBench(t, d)
 		args, err := shell.Split("http " + step)
-		shown := command.Run(t.Context(), d.Env, args)
+		shown := command.RunLine(t.Context(), d.Env, args)
 		if err != nil || shown.Err != nil {
 			t.Fatal(step, err, shown.Err)
 		}

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -19,17 +19,17 @@ type report struct {
 
 func newReport() *report { return &report{content: container.NewStack()} }
 
-func (r *report) show(view action.View) {
+func (r *report) show(v view.View) {
 	notes, parts := container.NewVBox(), container.NewGridWithRows(1)
-	for _, note := range view.Notes {
-		notes.Add(widgets.Paragraph(action.Printable(note)))
+	for _, note := range v.Notes {
+		notes.Add(widgets.Paragraph(view.Printable(note)))
 	}
-	for _, data := range view.Tables {
+	for _, data := range v.Tables {
 		if data.Len > 0 {
 			parts.Add(newReportTable(data))
 		}
 	}
-	for _, data := range view.Charts {
+	for _, data := range v.Charts {
 		parts.Add(widgets.NewChart(data))
 	}
 	r.content.Objects = []fyne.CanvasObject{container.NewBorder(notes, nil, nil, nil, parts)}
@@ -37,13 +37,13 @@ func (r *report) show(view action.View) {
 }
 
 // newReportTable spells out a row under the table when it is clicked, since a cell may be cut short.
-func newReportTable(data action.Table) fyne.CanvasObject {
+func newReportTable(data view.Table) fyne.CanvasObject {
 	title, table, whole := widgets.Heading(data.Title), widgets.NewTable(), widgets.Paragraph("")
 	title.Hidden, whole.Hidden = data.Title == "", true
 	content := container.NewBorder(title, whole, nil, nil, table)
 	table.Set(data)
 	table.OnRow = func(i int) {
-		whole.SetText(action.Printable(strings.Join(data.Row(i), " · ")))
+		whole.SetText(view.Printable(strings.Join(data.Shown(i), " · ")))
 		whole.Show()
 		content.Refresh()
 	}

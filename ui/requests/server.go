@@ -10,12 +10,12 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -52,19 +52,19 @@ func newSchemeSelect() *widgets.Select {
 
 func newServerControls(d *desk.Desk, say func(string), changed func()) *serverControls {
 	s := &serverControls{desk: d, say: say, changed: changed, scheme: newSchemeSelect(), url: widgets.NewEntry(d.Prefs.StringWithFallback(redisPref, defaultRedis))}
-	s.window, s.store = newMenu("10s", "2s", "5s", "10s", "30s", "1m", "2m", "5m"), newMenu(lang.L("Memory"), lang.L("Memory"), "Redis")
-	s.window.OnChanged, s.store.OnChanged, s.store.Selected = s.setWindow, s.chooseStore, lang.L("Memory")
+	s.window, s.store = newMenu("10s", "2s", "5s", "10s", "30s", "1m", "2m", "5m"), newMenu("Memory", "Memory", "Redis")
+	s.window.OnChanged, s.store.OnChanged, s.store.Selected = s.setWindow, s.chooseStore, "Memory"
 	s.problem = &widget.Label{Wrapping: fyne.TextWrapWord, SizeName: theme.SizeNameCaptionText, Importance: widget.DangerImportance}
 	s.url.OnChanged = func(url string) { s.url.Password = mayHoldPassword(url); s.url.Refresh() }
 	s.url.OnSubmitted = func(string) { s.connect.Press() }
-	s.connect = newButton(d, lang.L("Connect"), nil, lang.L("Keep the server's cache in this Redis."), s.useRedis)
-	s.restart = newButton(d, lang.L("Restart cache"), theme.ViewRefreshIcon(), lang.L("Make the cache forget every request, as a crash would."), s.restartCache)
-	s.reset = newButton(d, lang.L("Reset bank"), theme.ContentUndoIcon(), lang.L("Give the accounts their opening balances."), s.resetBank)
+	s.connect = newButton(d, "Connect", nil, "Keep the server's cache in this Redis.", s.useRedis)
+	s.restart = newButton(d, "Restart cache", theme.ViewRefreshIcon(), "Make the cache forget every request, as a crash would.", s.restartCache)
+	s.reset = newButton(d, "Reset bank", theme.ContentUndoIcon(), "Give the accounts their opening balances.", s.resetBank)
 	s.redisRow = across(nil, s.url, s.connect)
 	s.redisRow.Hide()
 	s.problem.Hide()
 	s.content = container.NewPadded(container.NewVBox(
-		across(captioned(lang.L("Server's scheme"), s.scheme), captioned(lang.L("Window"), s.window), captioned(lang.L("Cache in"), s.store)),
+		across(captioned("Server's scheme", s.scheme), captioned("Window", s.window), captioned("Cache in", s.store)),
 		s.redisRow, s.problem, container.NewGridWithColumns(2, s.restart, s.reset)))
 	return s
 }
@@ -74,7 +74,7 @@ func mayHoldPassword(url string) bool { return strings.ContainsAny(url, "@?") }
 // unready says why the server should get no request now, if it should not.
 func (s *serverControls) unready() error {
 	if s.changing {
-		return errors.New(lang.L("the server is getting ready"))
+		return errors.New("the server is getting ready")
 	}
 	return nil
 }
@@ -101,26 +101,26 @@ func (s *serverControls) refresh() {
 }
 
 func (s *serverControls) setScheme(scheme string) {
-	about := lang.L("The server checks a signature over the whole request, and remembers its nonce.")
+	about := "The server checks a signature over the whole request, and remembers its nonce."
 	switch gateway.Scheme(scheme) {
 	case gateway.Paper:
-		about = lang.L("The server checks the paper's checksum, which covers only a time and a random string.")
+		about = "The server checks the paper's checksum, which covers only a time and a random string."
 	case gateway.Off:
-		about = lang.L("The server checks nothing, so every copy of a request runs.")
+		about = "The server checks nothing, so every copy of a request runs."
 	}
-	s.change(lang.L("Changing the scheme"), about, func(_ context.Context, env *action.Env) error {
+	s.change("Changing the scheme", about, func(_ context.Context, env *action.Env) error {
 		return env.Server.SetScheme(gateway.Scheme(scheme))
 	})
 }
 
 func (s *serverControls) setWindow(text string) {
 	window, _ := time.ParseDuration(text) // it is one of the options
-	s.change(lang.L("Changing the window, which takes up to 3 s"), fmt.Sprintf(lang.L("A request may now be %g s old."), window.Seconds()),
+	s.change("Changing the window, which takes up to 3 s", fmt.Sprintf("A request may now be %g s old.", window.Seconds()),
 		func(ctx context.Context, env *action.Env) error { return env.Server.SetWindow(ctx, window) })
 }
 
 func (s *serverControls) restartCache() {
-	s.change(lang.L("Restarting the cache, which takes up to 3 s"), lang.L("The cache has lost its memory. Press Replay to see whether that matters."),
+	s.change("Restarting the cache, which takes up to 3 s", "The cache has lost its memory. Press Replay to see whether that matters.",
 		func(ctx context.Context, env *action.Env) error {
 			if err := env.Server.RestartCache(ctx); err != nil || env.Server.Scheme() != gateway.Standard {
 				return err
@@ -130,7 +130,7 @@ func (s *serverControls) restartCache() {
 }
 
 func (s *serverControls) resetBank() {
-	s.change(lang.L("Resetting the bank"), lang.L("The accounts are back at their opening balances."),
+	s.change("Resetting the bank", "The accounts are back at their opening balances.",
 		func(_ context.Context, env *action.Env) error { return env.Server.ResetBank() })
 }
 
@@ -140,15 +140,15 @@ func (s *serverControls) chooseStore(option string) {
 	switch {
 	case option != "Redis":
 		s.redisRow.Hide()
-		s.change(lang.L("Moving the cache to memory"), lang.L("The cache is in memory."),
+		s.change("Moving the cache to memory", "The cache is in memory.",
 			func(ctx context.Context, env *action.Env) error { return env.Server.UseMemory(ctx) })
 	case s.desk.InLesson():
-		choose(s.store, lang.L("Memory"))
-		s.say(lang.L("A lesson cannot reach Redis."))
+		choose(s.store, "Memory")
+		s.say("A lesson cannot reach Redis.")
 	default:
 		s.redisRow.Show()
 		s.changed()
-		s.say(lang.L("Give the URL of your Redis. The cache stays where it is until you press Connect."))
+		s.say("Give the URL of your Redis. The cache stays where it is until you press Connect.")
 	}
 }
 
@@ -157,7 +157,7 @@ func (s *serverControls) useRedis() {
 	if !mayHoldPassword(url) {
 		s.desk.Prefs.SetString(redisPref, url)
 	}
-	s.change(lang.L("Waiting up to 3 s for Redis to vouch for new requests"), lang.L("The cache is in Redis."),
+	s.change("Waiting up to 3 s for Redis to vouch for new requests", "The cache is in Redis.",
 		func(ctx context.Context, env *action.Env) error {
 			return env.Server.UseRedis(ctx, url, env.Sockets.Dial)
 		})
@@ -191,15 +191,15 @@ func (s *serverControls) report(done string, failure error) {
 		s.say(done)
 		return
 	case errors.Is(failure, context.Canceled):
-		s.say(lang.L("Stopped."))
+		s.say("Stopped.")
 		return
 	}
 	problem := failure.Error()
 	if refused, ok := errors.AsType[*net.OpError](failure); ok && refused.Op == "dial" {
-		problem = lang.L("No Redis answers there. Start redis-server, or correct the URL")
+		problem = "No Redis answers there. Start redis-server, or correct the URL"
 	}
-	s.problem.SetText(action.Printable(problem) + ".")
+	s.problem.SetText(view.Printable(problem) + ".")
 	s.problem.Show()
-	s.say(lang.L("That did not work, so the server is as it was."))
+	s.say("That did not work, so the server is as it was.")
 	s.desk.Status(failure.Error())
 }

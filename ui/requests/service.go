@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"net/http"
 
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -29,22 +28,22 @@ type servicePage struct {
 }
 
 func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *servicePage {
-	p := &servicePage{report: newReport(), signed: widgets.NewCheck(lang.L("Sign it with"), nil)}
+	p := &servicePage{report: newReport(), signed: widgets.NewCheck("Sign it with", nil)}
 	p.signed.Checked = true
-	p.page = newPage(d, lang.L("Your service"), lang.L("Describe a request that your service accepts, to learn whether a copy of it runs too."),
-		newButton(d, lang.L("Drill the service"), theme.MediaPlayIcon(), lang.L("Send the request and copies of it, for real. You are asked first."), func() {
-			p.work(lang.L("Drilling the service…"), p.command(), show)
+	p.page = newPage(d, "Your service", "Describe a request that your service accepts, to learn whether a copy of it runs too.",
+		newButton(d, "Drill the service", theme.MediaPlayIcon(), "Send the request and copies of it, for real. You are asked first.", func() {
+			p.work("Drilling the service…", p.command(), show)
 		}))
 	p.target = newTarget(p.page, history.Draft{Method: http.MethodPost, URL: "/transfer", Body: bank.ExampleTransfer}, composed)
 	p.probe = p.field("", optional(httpcmd.CheckURL))
-	p.probe.Entry.PlaceHolder = lang.L("None: judge by the answers")
+	p.probe.Entry.PlaceHolder = "None: judge by the answers"
 	p.wait = p.field("", optional(checkDuration))
-	p.wait.Entry.PlaceHolder = lang.L("Never")
+	p.wait.Entry.PlaceHolder = "Never"
 	p.obstacle = func() error { return cmp.Or(p.target.err(), p.probe.Err(), p.wait.Err()) }
 	p.item.Content = p.report.under(p.target.content, across(
-		captioned(lang.L("Signature"), across(p.signed, p.target.key, nil)),
-		captioned(lang.L("Probe: a GET of its state, such as /accounts"), p.probe),
-		captioned(lang.L("Also replay after its window, such as 15s"), p.wait)))
+		captioned("Signature", across(p.signed, p.target.key, nil)),
+		captioned("Probe: a GET of its state, such as /accounts", p.probe),
+		captioned("Also replay after its window, such as 15s", p.wait)))
 	return p
 }
 
@@ -70,8 +69,8 @@ func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) 
 		wait = durationText(made.Wait)
 	}
 	p.wait.SetText(wait)
-	view := action.View{Notes: report.View().Notes, Tables: []action.Table{action.NewTable("",
-		[]action.Column{action.Text(lang.L("Attack")), action.Text(lang.L("Verdict")), action.Text(lang.L("What happened"))}, report.WorstFirst(),
+	v := view.View{Notes: report.View().Notes, Tables: []view.Table{view.Untyped("",
+		[]view.Column{view.Words("Attack"), view.Words("Verdict"), view.Words("What happened")}, report.WorstFirst(),
 		func(o drill.Outcome) []string { return []string{o.Title, string(o.Verdict), o.Detail} })}}
-	p.report.show(view)
+	p.report.show(v)
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -25,24 +24,24 @@ type sizingPage struct {
 
 func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
 	p := &sizingPage{report: newReport()}
-	p.page = newPage(d, lang.L("Sizing"), lang.L("Press Calculate to see how long a window this cache can afford."),
-		newButton(d, lang.L("Calculate"), theme.MediaPlayIcon(), lang.L("Work out the shortest and the longest window."), func() {
-			p.work(lang.L("Calculating…"), p.command(), show)
+	p.page = newPage(d, "Sizing", "Press Calculate to see how long a window this cache can afford.",
+		newButton(d, "Calculate", theme.MediaPlayIcon(), "Work out the shortest and the longest window.", func() {
+			p.work("Calculating…", p.command(), show)
 		}))
 	p.memory, p.rate = p.keptField(memoryPref, "32GiB", checkMemory), p.keptField(ratePref, "50000", checkRate)
 	p.bytes = p.keptField(bytesPref, "", optional(checkCount))
-	p.bytes.Entry.PlaceHolder = lang.L("128, or as measured")
+	p.bytes.Entry.PlaceHolder = "128, or as measured"
 	p.redis = p.field("", func(string) error { return nil })
-	p.redis.Entry.PlaceHolder = lang.L("None, or") + " " + defaultRedis
+	p.redis.Entry.PlaceHolder = "None, or" + " " + defaultRedis
 	if d.InLesson() {
-		p.redis.Entry.PlaceHolder = lang.L("A lesson cannot reach Redis")
+		p.redis.Entry.PlaceHolder = "A lesson cannot reach Redis"
 		p.redis.Entry.Disable()
 	}
 	p.obstacle = func() error { return cmp.Or(p.memory.Err(), p.rate.Err(), p.bytes.Err(), p.redis.Err()) }
 	p.item.Content = p.report.under(
-		widgets.Paragraph(lang.L("The window must be long enough for a request to arrive, and short enough for the cache to hold a key for every request within it.")),
-		container.NewGridWithColumns(4, captioned(lang.L("Memory of the cache"), p.memory), captioned(lang.L("Requests a second"), p.rate),
-			captioned(lang.L("Bytes a key"), p.bytes), captioned(lang.L("Measure a key in this Redis"), p.redis)))
+		widgets.Paragraph("The window must be long enough for a request to arrive, and short enough for the cache to hold a key for every request within it."),
+		container.NewGridWithColumns(4, captioned("Memory of the cache", p.memory), captioned("Requests a second", p.rate),
+			captioned("Bytes a key", p.bytes), captioned("Measure a key in this Redis", p.redis)))
 	return p
 }
 
@@ -70,10 +69,10 @@ func memoryChart(bounds *httpcmd.WindowBounds) chart.Chart {
 	memory, end := float64(bounds.Memory)/mebibyte, 1.25*max(bounds.Longest, bounds.Shortest)
 	sizing := paper.Sizing{KeyBytes: float64(bounds.KeyBytes), Rate: bounds.Rate}
 	return chart.Chart{
-		X: chart.Axis{Label: lang.L("Window (s)")}, Y: chart.Axis{Label: lang.L("Memory (MiB)")},
+		X: chart.Axis{Label: "Window (s)"}, Y: chart.Axis{Label: "Memory (MiB)"},
 		Series: []chart.Series{
-			{Name: lang.L("taken by keys"), Points: []chart.Point{{}, {X: end, Y: sizing.MemoryFor(end) / mebibyte}}},
-			{Name: lang.L("in the cache"), Style: chart.Dashed, Points: []chart.Point{{Y: memory}, {X: end, Y: memory}}},
+			{Name: "taken by keys", Points: []chart.Point{{}, {X: end, Y: sizing.MemoryFor(end) / mebibyte}}},
+			{Name: "in the cache", Style: chart.Dashed, Points: []chart.Point{{Y: memory}, {X: end, Y: memory}}},
 		},
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -35,7 +34,7 @@ func newSkewSlider() *skewSlider {
 		}
 	}
 	widest := &widget.Label{Text: skewText(-1000 * time.Second), TextStyle: s.reading.TextStyle}
-	s.content = container.NewBorder(nil, nil, widget.NewLabel(lang.L("Client's clock")), container.NewGridWrap(widest.MinSize(), s.reading), s.slider)
+	s.content = container.NewBorder(nil, nil, widget.NewLabel("Client's clock"), container.NewGridWrap(widest.MinSize(), s.reading), s.slider)
 	s.set(0)
 	return s
 }
@@ -61,9 +60,9 @@ func (s *skewSlider) read(skew time.Duration) {
 func skewText(skew time.Duration) string {
 	switch {
 	case skew > 0:
-		return fmt.Sprintf(lang.L("%g s ahead"), skew.Seconds())
+		return fmt.Sprintf("%g s ahead", skew.Seconds())
 	case skew < 0:
-		return fmt.Sprintf(lang.L("%g s behind"), -skew.Seconds())
+		return fmt.Sprintf("%g s behind", -skew.Seconds())
 	}
-	return lang.L("on time")
+	return "on time"
 }

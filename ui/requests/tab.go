@@ -7,7 +7,6 @@ package requests
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -73,8 +72,8 @@ func (t *Tab) layOut() fyne.CanvasObject {
 		headlines.Add(p.headline)
 	}
 	t.chooser.OnSelected = func(*container.TabItem) { t.turned() }
-	t.cacheItem = container.NewTabItem(lang.L("Cache"), t.cache.content)
-	t.lists = container.NewAppTabs(container.NewTabItem(lang.L("History"), t.console.history.content), t.cacheItem)
+	t.cacheItem = container.NewTabItem("Cache", t.cache.content)
+	t.lists = container.NewAppTabs(container.NewTabItem("History", t.console.history.content), t.cacheItem)
 	t.lists.OnSelected = func(*container.TabItem) { t.watchCache() }
 	return widgets.Frame{
 		Toolbar: toolbars, Headline: headlines, Main: widgets.Turnable(t.chooser),

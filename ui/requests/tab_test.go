@@ -149,7 +149,7 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 	d.Env.Sockets = action.NoSockets{}
 	b := newBench(t, d)
 	step := func(args ...string) command.Outcome {
-		outcome := command.Run(t.Context(), d.Env, append([]string{"http"}, args...))
+		outcome := command.RunLine(t.Context(), d.Env, append([]string{"http"}, args...))
 		b.Show(outcome)
 		return outcome
 	}

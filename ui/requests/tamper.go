@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/curl"
@@ -37,11 +36,11 @@ func showTampering(d *desk.Desk, entry history.Entry, replay func(edits line)) *
 	})
 	t.original = t.draft()
 
-	t.replay = newButton(d, lang.L("Replay"), theme.MediaReplayIcon(), "", func() { replay(t.edits()) }).AsPrimary()
-	box := widgets.NewDialog(d.Window, lang.L("Edit and replay"), lang.L("Cancel"), container.NewVBox(
-		widgets.Paragraph(lang.L("Change anything. The request is not signed again: it goes out with the proof that it had.")),
+	t.replay = newButton(d, "Replay", theme.MediaReplayIcon(), "", func() { replay(t.edits()) }).AsPrimary()
+	box := widgets.NewDialog(d.Window, "Edit and replay", "Cancel", container.NewVBox(
+		widgets.Paragraph("Change anything. The request is not signed again: it goes out with the proof that it had."),
 		across(container.NewVBox(t.method), t.url, nil),
-		captioned(lang.L("Body"), t.body), captioned(lang.L("Headers"), t.headers),
+		captioned("Body", t.body), captioned("Headers", t.headers),
 	), t.replay)
 	box.Resize(fyne.NewSize(860, 0))
 	widgets.ShowDialog(d.Window, box)
@@ -54,7 +53,7 @@ func (t *tampering) enable() {
 	if err := t.err(); err != nil {
 		reason = err.Error()
 	} else if len(t.edits()) == 0 {
-		reason = lang.L("Change something first.")
+		reason = "Change something first."
 	}
 	t.replay.DisableBecause(reason)
 }
@@ -100,7 +99,7 @@ func byName(headers []string) map[string][]string {
 func checkWireHeaders(lines []string) error {
 	for _, header := range lines {
 		if strings.TrimSpace(header) != "" && !strings.Contains(header, ":") {
-			return errors.New(lang.L("write each header as Name: value"))
+			return errors.New("write each header as Name: value")
 		}
 	}
 	return nil

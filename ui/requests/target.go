@@ -2,7 +2,6 @@ package requests
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -22,8 +21,8 @@ func newTarget(p *page, first history.Draft, composed func() history.Draft) *tar
 	t.url.Entry.OnSubmitted = func(string) { p.primary.Press() }
 	t.content = t.rows(nil)
 	t.set(first)
-	p.toolbar.Add(newButton(p.desk, lang.L("Use the console's request"), theme.ContentPasteIcon(),
-		lang.L("Copy the request from the console, such as one that you imported."), func() {
+	p.toolbar.Add(newButton(p.desk, "Use the console's request", theme.ContentPasteIcon(),
+		"Copy the request from the console, such as one that you imported.", func() {
 			t.set(composed())
 			p.enable()
 		}))

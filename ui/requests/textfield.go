@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -43,7 +42,7 @@ func (f *textField) set(text string) {
 	f.aside, f.Entry.PlaceHolder = "", f.placeholder
 	if len(text) > longestEditable || !utf8.ValidString(text) {
 		f.aside, text = text, ""
-		f.Entry.PlaceHolder = lang.L("Too long to edit here, or not text; it is sent as it was.")
+		f.Entry.PlaceHolder = "Too long to edit here, or not text; it is sent as it was."
 	}
 	if f.rows > 0 {
 		f.Entry.SetMinRowsVisible(max(f.rows, min(strings.Count(text, "\n")+1, mostRows)))

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 
 	"github.com/trustbench/trustbench/core/gateway"
@@ -27,8 +26,8 @@ func newTranscript() *transcript {
 	page := func(title string, lines *widgets.Lines) *container.TabItem {
 		return container.NewTabItem(title, container.NewPadded(lines))
 	}
-	sent := container.NewAppTabs(page(lang.L("Signature base"), t.base), page(lang.L("Request"), t.request))
-	t.reveal = widgets.NewCheck(lang.L("Reveal masked values"), func(revealed bool) {
+	sent := container.NewAppTabs(page("Signature base", t.base), page("Request", t.request))
+	t.reveal = widgets.NewCheck("Reveal masked values", func(revealed bool) {
 		if revealed {
 			sent.SelectIndex(1)
 		}
@@ -39,7 +38,7 @@ func newTranscript() *transcript {
 	corner := container.NewVBox(container.NewHBox(layout.NewSpacer(), t.reveal)) // at the end of the row of tabs
 	sides := container.NewHSplit(
 		container.NewStack(widgets.Turnable(sent), corner),
-		widgets.Turnable(container.NewAppTabs(page(lang.L("Response"), t.body), page(lang.L("Response headers"), t.headers))))
+		widgets.Turnable(container.NewAppTabs(page("Response", t.body), page("Response headers", t.headers))))
 	sides.Offset = 0.62
 	t.content = sides
 	t.clear()
@@ -47,7 +46,7 @@ func newTranscript() *transcript {
 }
 
 func (t *transcript) clear() {
-	t.base.SetText(lang.L("The exact text that is signed appears here."))
+	t.base.SetText("The exact text that is signed appears here.")
 	t.showRequest(history.Entry{})
 	t.body.SetText("")
 	t.headers.SetText("")
@@ -82,13 +81,13 @@ func (t *transcript) show(e exchange) {
 	response := e.response()
 	switch scheme := gateway.Scheme(e.delivery.Sent.Draft.Scheme); {
 	case response.Observation == nil:
-		t.base.SetText(lang.L("Only the embedded server shows the text that it checked."))
+		t.base.SetText("Only the embedded server shows the text that it checked.")
 	case scheme == gateway.Off:
-		t.base.SetText(lang.L("With the scheme off, nothing is signed."))
+		t.base.SetText("With the scheme off, nothing is signed.")
 	case scheme == gateway.Paper:
-		t.base.SetText(lang.L("The paper's checksum is made from the timestamp and the random string alone, merged in a secret order."))
+		t.base.SetText("The paper's checksum is made from the timestamp and the random string alone, merged in a secret order.")
 	case response.Trace == nil || response.Trace.Base == "":
-		t.base.SetText(lang.L("The server answered before it came to the signature."))
+		t.base.SetText("The server answered before it came to the signature.")
 	default:
 		t.base.SetText(response.Trace.Base)
 	}

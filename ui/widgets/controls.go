@@ -85,3 +85,26 @@ func (c *Check) FocusGained() {
 
 // TypedKey implements [fyne.Focusable].
 func (c *Check) TypedKey(key *fyne.KeyEvent) { passOn(key) }
+
+// Slider is Fyne's slider, made to scroll into view and to share its keys with a dialog.
+type Slider struct{ widget.Slider }
+
+// NewSlider returns a slider with whole steps from 0 to last.
+func NewSlider(last float64) *Slider {
+	s := &Slider{}
+	s.Max, s.Step = last, 1
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// FocusGained implements [fyne.Focusable].
+func (s *Slider) FocusGained() {
+	s.Slider.FocusGained()
+	revealFocus()
+}
+
+// TypedKey implements [fyne.Focusable].
+func (s *Slider) TypedKey(key *fyne.KeyEvent) {
+	s.Slider.TypedKey(key)
+	passOn(key)
+}

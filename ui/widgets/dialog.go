@@ -4,7 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -47,7 +46,7 @@ func ShowForm(window fyne.Window, title, verb string, width float32, confirmed f
 	}
 	review(form.Validate())
 	form.SetOnValidationChanged(review)
-	box := NewDialog(window, title, lang.L("Cancel"), form, confirm)
+	box := NewDialog(window, title, "Cancel", form, confirm)
 	box.Resize(fyne.NewSize(width, 0))
 	ShowDialog(window, box)
 }

@@ -5,18 +5,17 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // Headline is the sentence that a result leads with. Its reasons, tables and
 // charts are one click away.
 type Headline struct {
 	widget.BaseWidget
-	view action.View
+	view view.View
 
 	icon    *widget.Icon
 	label   *widget.Label
@@ -28,21 +27,21 @@ func NewHeadline(window fyne.Window, prompt string) *Headline {
 	h := &Headline{icon: widget.NewIcon(nil), label: &widget.Label{
 		TextStyle: fyne.TextStyle{Bold: true}, SizeName: theme.SizeNameSubHeadingText, Truncation: fyne.TextTruncateEllipsis,
 	}}
-	h.details = PlainButton(lang.L("Details"), func() { ShowView(window, h.view) })
+	h.details = PlainButton("Details", func() { ShowView(window, h.view) })
 	h.ExtendBaseWidget(h)
 	h.Say(prompt)
 	return h
 }
 
 // Set shows a result.
-func (h *Headline) Set(view action.View) {
+func (h *Headline) Set(v view.View) {
 	icon := fyne.Resource(theme.NewSuccessThemedResource(theme.ConfirmIcon()))
-	if view.Failed {
+	if v.Failed {
 		icon = theme.NewErrorThemedResource(theme.WarningIcon())
 	}
-	h.view = view
+	h.view = v
 	h.icon.SetResource(icon)
-	h.label.SetText(cellText(view.Sentence))
+	h.label.SetText(cellText(v.Sentence))
 	h.details.Show()
 	h.Refresh()
 }
@@ -66,34 +65,34 @@ func (h *Headline) CreateRenderer() fyne.WidgetRenderer {
 }
 
 // ShowView shows all of a result in a dialog.
-func ShowView(window fyne.Window, view action.View) {
-	box := NewDialog(window, lang.L("Details"), lang.L("Close"), NewView(view))
+func ShowView(window fyne.Window, v view.View) {
+	box := NewDialog(window, "Details", "Close", NewView(v))
 	size := window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.8, size.Height*0.85))
 	ShowDialog(window, box)
 }
 
 // NewView lays out all of a result: its words, then a page for each table and chart.
-func NewView(view action.View) fyne.CanvasObject {
-	sentence := Paragraph(action.Printable(view.Sentence))
+func NewView(v view.View) fyne.CanvasObject {
+	sentence := Paragraph(view.Printable(v.Sentence))
 	sentence.TextStyle.Bold = true
 	pages := container.NewAppTabs()
-	if len(view.Notes) > 0 {
+	if advice := v.Advice(view.Window); len(advice) > 0 {
 		notes := container.NewVBox()
-		for _, note := range view.Notes {
-			notes.Add(Paragraph(action.Printable(note)))
+		for _, note := range advice {
+			notes.Add(Paragraph(view.Printable(note)))
 		}
-		pages.Append(container.NewTabItem(lang.L("Reasons"), container.NewVScroll(notes)))
+		pages.Append(container.NewTabItem("Reasons", container.NewVScroll(notes)))
 	}
-	for _, data := range view.Tables {
+	for _, data := range v.Tables {
 		if data.Len > 0 {
 			table := NewTable()
 			table.Set(data)
-			pages.Append(container.NewTabItem(cmp.Or(data.Title, lang.L("Table")), table))
+			pages.Append(container.NewTabItem(cmp.Or(data.Title, "Table"), table))
 		}
 	}
-	for _, data := range view.Charts {
-		pages.Append(container.NewTabItem(cmp.Or(data.Title, lang.L("Chart")), NewChart(data)))
+	for _, data := range v.Charts {
+		pages.Append(container.NewTabItem(cmp.Or(data.Title, "Chart"), NewChart(data)))
 	}
 	return container.NewBorder(sentence, nil, nil, nil, Turnable(pages))
 }

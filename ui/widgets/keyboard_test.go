@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 func showing(t *testing.T, content fyne.CanvasObject) fyne.Canvas {
@@ -29,7 +29,7 @@ func TestTheKeysChooseTheSameRowsOfAListAndATable(t *testing.T) {
 	var chosen []int
 	list := NewList(func() int { return 30 }, func() fyne.CanvasObject { return widget.NewLabel("row") }, func(int, fyne.CanvasObject) {})
 	table := NewTable()
-	table.Set(action.NewTable("", []action.Column{{Name: "A"}}, make([]int, 30), func(int) []string { return []string{""} }))
+	table.Set(view.Untyped("", []view.Column{{Name: "A"}}, make([]int, 30), func(int) []string { return []string{""} }))
 	list.OnSelected = func(row int) { chosen = append(chosen, row) }
 	table.OnRow = list.OnSelected
 	for _, rows := range []fyne.CanvasObject{list, table} {
@@ -50,12 +50,12 @@ func TestPagesTurnInTheRowThatHasTheFocus(t *testing.T) {
 	}
 	chief, second := row(), row()
 	window := showing(t, container.NewAppTabs(container.NewTabItem("tab", container.NewVBox(Turnable(second), chief))))
-	TurnPages(window, chief, -1)
+	TurnPages(window, Turning(chief), -1)
 	window.FocusNext()
 	press(window, fyne.KeyRight)
 	window.FocusNext() // into the second row's page
-	TurnPages(window, chief, 1)
-	TurnPages(window, chief, 1)
+	TurnPages(window, Turning(chief), 1)
+	TurnPages(window, Turning(chief), 1)
 	if chief.SelectedIndex() != 2 || second.SelectedIndex() != 0 {
 		t.Errorf("the rows are at %d and %d", chief.SelectedIndex(), second.SelectedIndex())
 	}

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // Lines shows text of any length in a fixed-width font, broken at its width.
@@ -67,7 +67,7 @@ func (l *Lines) Refresh() {
 	columns := max(int((l.Size().Width-theme.ScrollBarSize())/newLine().MinSize().Width), 20)
 	l.rows = l.rows[:0]
 	for line := range strings.Lines(l.text) {
-		line = action.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+		line = view.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 		l.rows = appendBroken(l.rows, line, columns)
 	}
 	l.List.Refresh()

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // partOf returns the last visible part of a widget that has the named type.
@@ -30,7 +30,7 @@ func TestRowsMayVanishWhileTheirScrollBarIsDragged(t *testing.T) {
 	table := NewTable()
 	fill := func(rows fyne.CanvasObject, with int) {
 		count = with
-		table.Set(action.NewTable("", []action.Column{{Name: "A"}, {Name: "B"}, {Name: "C"}}, make([]int, count),
+		table.Set(view.Untyped("", []view.Column{{Name: "A"}, {Name: "B"}, {Name: "C"}}, make([]int, count),
 			func(i int) []string { return []string{strconv.Itoa(i), "", ""} }))
 		rows.Refresh()
 	}

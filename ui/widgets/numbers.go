@@ -5,8 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"fyne.io/fyne/v2/lang"
 )
 
 // Checking turns a parser into the check of a field.
@@ -26,7 +24,7 @@ func ParseDecimal(text string) (float64, error) {
 func ParsePositive(text string) (float64, error) {
 	v, err := ParseDecimal(text)
 	if err != nil || !(v > 0) || math.IsInf(v, 0) {
-		return 0, errors.New(lang.L("Give a number above 0."))
+		return 0, errors.New("Give a number above 0.")
 	}
 	return v, nil
 }
@@ -35,7 +33,7 @@ func ParsePositive(text string) (float64, error) {
 func ParseWhole(text string) (uint64, error) {
 	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
 	if err != nil {
-		return 0, errors.New(lang.L("Give a whole number, such as 1."))
+		return 0, errors.New("Give a whole number, such as 1.")
 	}
 	return n, nil
 }

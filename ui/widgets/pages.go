@@ -15,9 +15,13 @@ func Turnable(pages *container.AppTabs) fyne.CanvasObject {
 }
 
 // TurnPages goes forwards or back by one page, in the row that has the focus or
-// lies around it. Failing that it turns the dialog's row, or else chief.
-func TurnPages(window fyne.Canvas, chief *container.AppTabs, by int) {
+// lies around it. Failing that it turns the dialog's row, or else chief, the tab's own.
+func TurnPages(window fyne.Canvas, chief func(by int), by int) {
 	focused, _ := window.Focused().(fyne.CanvasObject)
+	if pills, ok := focused.(*Pills); ok {
+		pills.Turn(by)
+		return
+	}
 	if stop, ok := focused.(*pageStop); ok {
 		turn(stop.pages, by)
 		return
@@ -26,7 +30,7 @@ func TurnPages(window fyne.Canvas, chief *container.AppTabs, by int) {
 	if window.Overlays().Top() != nil {
 		candidates = append(candidates, visibleIn(front(window))...)
 	} else { // the outermost row is the window's tabs
-		candidates = append(withoutOutermostRow(candidates), chief)
+		candidates = withoutOutermostRow(candidates)
 	}
 	for _, o := range candidates {
 		if pages, ok := o.(*container.AppTabs); ok {
@@ -34,6 +38,10 @@ func TurnPages(window fyne.Canvas, chief *container.AppTabs, by int) {
 			focusFirst(window, pages)
 			return
 		}
+	}
+	if window.Overlays().Top() == nil {
+		window.Unfocus() // or typing would go on in a field that is out of sight
+		chief(by)
 	}
 }
 
@@ -44,6 +52,14 @@ func withoutOutermostRow(path []fyne.CanvasObject) []fyne.CanvasObject {
 		}
 	}
 	return nil
+}
+
+// Turning returns what turns a row of Fyne's pages, for [TurnPages].
+func Turning(pages *container.AppTabs) func(by int) {
+	return func(by int) {
+		turn(pages, by)
+		focusFirst(screen(), pages)
+	}
 }
 
 func turn(pages *container.AppTabs, by int) {

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 func TestASnapshotGivesASqueezedControlItsRoom(t *testing.T) {
@@ -34,8 +34,8 @@ func TestASnapshotGivesASqueezedControlItsRoom(t *testing.T) {
 func TestANumberInASnapshotStaysInItsColumn(t *testing.T) {
 	test.NewTempApp(t)
 	picture := func(number string) (image.Image, *Table) {
-		table, columns := NewTable(), []action.Column{action.Text("Rules"), action.Number("Messages")}
-		table.Set(action.NewTable("", columns, []string{number}, func(n string) []string { return []string{"paper", n} }))
+		table, columns := NewTable(), []view.Column{view.Words("Rules"), view.Figures("Messages")}
+		table.Set(view.Untyped("", columns, []string{number}, func(n string) []string { return []string{"paper", n} }))
 		return Snapshot(table, fyne.NewSize(300, 100)), table
 	}
 	a, table := picture("111")

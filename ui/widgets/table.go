@@ -7,16 +7,16 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
-// Table shows an [action.Table] of any length, making only the rows in view.
+// Table shows an [view.Table] of any length, making only the rows in view.
 type Table struct {
 	Grid
 	OnRow     func(i int) // the user chose a row
 	LeastRows int         // how many rows it keeps room for, if it has them
 
-	data   action.Table
+	data   view.Table
 	widths []float32
 }
 
@@ -27,7 +27,7 @@ func NewTable() *Table {
 	t.CreateCell = func() fyne.CanvasObject { return newCell(fyne.TextStyle{}) }
 	t.UpdateCell = func(id widget.TableCellID, cell fyne.CanvasObject) {
 		if id.Row < t.data.Len && id.Col < len(t.data.Columns) {
-			t.fill(cell, id.Col, t.data.Row(id.Row)[id.Col])
+			t.fill(cell, id.Col, t.data.Shown(id.Row)[id.Col])
 		}
 	}
 	t.CreateHeader = func() fyne.CanvasObject { return newCell(fyne.TextStyle{Bold: true}) }
@@ -53,7 +53,7 @@ func newCell(style fyne.TextStyle) *widget.Label {
 }
 
 // Set replaces the rows.
-func (t *Table) Set(data action.Table) {
+func (t *Table) Set(data view.Table) {
 	t.data, t.ShowHeaderRow = data, data.Headed()
 	t.Refresh()
 }
@@ -69,7 +69,7 @@ func (t *Table) MinSize() fyne.Size {
 }
 
 // Data returns what is shown.
-func (t *Table) Data() action.Table { return t.data }
+func (t *Table) Data() view.Table { return t.data }
 
 // Refresh fits the columns to the first and last rows in the current theme, and redraws.
 func (t *Table) Refresh() {
@@ -83,9 +83,9 @@ func (t *Table) Refresh() {
 	}
 	measure(t.data.Header(), fyne.TextStyle{Bold: true})
 	for i := range min(t.data.Len, sampled) {
-		measure(t.data.Row(i), fyne.TextStyle{})
+		measure(t.data.Shown(i), fyne.TextStyle{})
 		if last := t.data.Len - 1 - i; last >= sampled {
-			measure(t.data.Row(last), fyne.TextStyle{})
+			measure(t.data.Shown(last), fyne.TextStyle{})
 		}
 	}
 	old := t.widths
@@ -118,5 +118,5 @@ func Excerpt(s string, longest int) string {
 	if len(start) < len(s) {
 		start += "…"
 	}
-	return action.Printable(start)
+	return view.Printable(start)
 }

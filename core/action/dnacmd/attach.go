@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -25,8 +26,11 @@ type Attached struct {
 	Matched int    `json:"matched"` // those of the sampled files that have their recorded content
 }
 
-// Run implements [action.Action].
-func (a *Attach) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Attach) Title() string { return "A folder that has moved" }
+
+// Run implements [action.Of].
+func (a *Attach) Run(ctx context.Context, env *action.Env) (*Attached, error) {
 	options := provenance.AttachOptions{Force: a.Force, Progress: progress(env, "Comparing")}
 	done, err := OpenLedger(env, a.New).Attach(ctx, a.Old, a.New, options)
 	if errors.Is(err, provenance.ErrOtherFolder) {
@@ -39,10 +43,10 @@ func (a *Attach) Run(ctx context.Context, env *action.Env) (action.Result, error
 }
 
 // View implements [action.Result].
-func (a *Attached) View() action.View {
-	return action.View{
-		Sentence: fmt.Sprintf("Attached %s, with the chains of %s.", a.Path(), action.Count(a.Files, "file")),
+func (a *Attached) View() view.View {
+	return view.View{
+		Sentence: fmt.Sprintf("Attached %s, with the chains of %s.", a.Path(), view.Count(a.Files, "file")),
 		Notes: []string{fmt.Sprintf("Compared %s and found %d unchanged; verify the folder to check every byte.",
-			action.Count(a.Sampled, "file"), a.Matched)},
+			view.Count(a.Sampled, "file"), a.Matched)},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -34,8 +35,11 @@ type Finding struct {
 	Part provenance.AuditPart `json:"part"`
 }
 
-// Run implements [action.Action].
-func (a *Audit) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Audit) Title() string { return "An audit" }
+
+// Run implements [action.Of].
+func (a *Audit) Run(ctx context.Context, env *action.Env) (*Audited, error) {
 	options := provenance.AuditOptions{Auditor: a.Auditor, Progress: progress(env, "Auditing")}
 	report, err := OpenLedger(env, a.Path).Audit(ctx, a.Path, options)
 	if err != nil {
@@ -52,20 +56,20 @@ func (a *Audit) Run(ctx context.Context, env *action.Env) (action.Result, error)
 }
 
 // View implements [action.Result].
-func (a *Audited) View() action.View {
-	part := func(name string, points int) action.Fact {
-		return action.Fact{Name: name, Value: fmt.Sprintf("%d of %d", points, provenance.PartPoints)}
+func (a *Audited) View() view.View {
+	part := func(name string, points int) view.UntypedFact {
+		return view.UntypedFact{Name: name, Value: fmt.Sprintf("%d of %d", points, provenance.PartPoints)}
 	}
 	short := Scope{a.Path()}.shortener()
-	columns := []action.Column{action.Text("Path"), action.Text("Part"), action.Text("Problem, and how to mend it")}
-	return action.View{
+	columns := []view.Column{view.Words("Path"), view.Words("Part"), view.Words("Problem, and how to mend it")}
+	return view.View{
 		Sentence: a.sentence(),
 		Failed:   a.Score == 0,
 		Notes:    a.notes(),
-		Tables: []action.Table{
-			action.Facts("Parts", part("Integrity", a.Integrity), part("Linkability", a.Linkability),
+		Tables: []view.Table{
+			view.UntypedFacts("Parts", part("Integrity", a.Integrity), part("Linkability", a.Linkability),
 				part("Traceability", a.Traceability), part("Understandability", a.Understandability)),
-			action.NewTable("Problems", columns, a.Problems, func(f Finding) []string {
+			view.Untyped("Problems", columns, a.Problems, func(f Finding) []string {
 				return []string{short(f.Name), string(f.Part), f.Detail}
 			}),
 		},
@@ -80,7 +84,7 @@ func (a *Audited) sentence() string {
 	case a.Score == 0:
 		return scores + ": " + summarise([]Problem{a.Problems[0].Problem}) + "."
 	}
-	return scores + ", with " + action.Count(len(a.Problems), "problem") + " to mend."
+	return scores + ", with " + view.Count(len(a.Problems), "problem") + " to mend."
 }
 
 func (a *Audited) notes() (notes []string) {
@@ -88,7 +92,7 @@ func (a *Audited) notes() (notes []string) {
 		notes = append(notes, "A failed integrity or DNA check makes the score 0, whatever else is filled in.")
 	}
 	if a.Objects > 1 {
-		notes = append(notes, "The marks are over "+action.Count(a.Objects, "object")+": the folder and all that it holds.")
+		notes = append(notes, "The marks are over "+view.Count(a.Objects, "object")+": the folder and all that it holds.")
 	}
 	if a.Hash == "" {
 		return append(notes, "The audit was not signed, since the log cannot be believed.")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -52,10 +53,10 @@ func progress(env *action.Env, what string) func(provenance.Progress) {
 // leftOut says what a pass over a folder did not look at.
 func leftOut(ignored, skipped int) (notes []string) {
 	if ignored > 0 {
-		notes = append(notes, "Ignored "+action.Count(ignored, "name")+": system files, .git, the workspace, or patterns in "+provenance.IgnoreFile+".")
+		notes = append(notes, "Ignored "+view.Count(ignored, "name")+": system files, .git, the workspace, or patterns in "+provenance.IgnoreFile+".")
 	}
 	if skipped > 0 {
-		notes = append(notes, "Skipped "+action.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")
+		notes = append(notes, "Skipped "+view.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")
 	}
 	return notes
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -24,8 +25,11 @@ type Explained struct {
 	Steps  []provenance.Working `json:"steps"`
 }
 
-// Run implements [action.Action].
-func (e *Explain) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Explain) Title() string { return "How a DNA is computed" }
+
+// Run implements [action.Of].
+func (e *Explain) Run(ctx context.Context, env *action.Env) (*Explained, error) {
 	chain, err := OpenLedger(env, e.Path).Log(ctx, e.Path)
 	if err != nil {
 		return nil, err
@@ -42,7 +46,7 @@ func (e *Explain) Run(ctx context.Context, env *action.Env) (action.Result, erro
 }
 
 // View implements [action.Result].
-func (e *Explained) View() action.View {
+func (e *Explained) View() view.View {
 	var rows [][]string
 	for _, step := range e.Steps {
 		for line := range strings.Lines(step.Value) {
@@ -50,9 +54,9 @@ func (e *Explained) View() action.View {
 			step.Name, step.How = "", ""
 		}
 	}
-	columns := []action.Column{action.Text("Step"), action.Text("Value"), action.Text("How")}
-	return action.View{
+	columns := []view.Column{view.Words("Step"), view.Words("Value"), view.Words("How")}
+	return view.View{
 		Sentence: fmt.Sprintf("Version %s of %s has the %s DNA %s.", Brief(e.CVersion), filepath.Base(e.Path()), e.Scheme, e.DNA),
-		Tables:   []action.Table{action.NewTable("How it is computed", columns, rows, slices.Clone)},
+		Tables:   []view.Table{view.Untyped("How it is computed", columns, rows, slices.Clone)},
 	}
 }

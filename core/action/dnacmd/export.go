@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/prov"
 )
@@ -42,8 +43,11 @@ type Exported struct {
 	Scope Scope `json:"-"`
 }
 
-// Run implements [action.Action].
-func (e *Export) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Export) Title() string { return "An export from the ledger" }
+
+// Run implements [action.Of].
+func (e *Export) Run(ctx context.Context, env *action.Env) (*Exported, error) {
 	ledger := OpenLedger(env, e.Path)
 	done := &Exported{Format: e.Format, Out: e.Out, Scope: scopeOf(env, e.Path)}
 	var err error
@@ -86,27 +90,27 @@ func (e *Export) writeProv(ctx context.Context, ledger *provenance.Ledger, w io.
 }
 
 // View implements [action.Result].
-func (e *Exported) View() action.View {
+func (e *Exported) View() view.View {
 	var what, note string
 	switch e.Format {
 	case FormatSidecar:
-		what, note = action.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key from dna key --out."
+		what, note = view.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key from dna key --out."
 		if e.Listing != "" {
 			what += " and the folder's signed listing"
 		}
 	case FormatSums:
-		what, note = "the signed hashes of "+action.Count(e.Files, "file"), "Check it with sha256sum -c, run in the files' folder."
+		what, note = "the signed hashes of "+view.Count(e.Files, "file"), "Check it with sha256sum -c, run in the files' folder."
 	case FormatProv:
-		what, note = action.Count(e.Versions, "version")+" as PROV-JSON", "It describes the history and bears no signature; a sidecar proves it."
+		what, note = view.Count(e.Versions, "version")+" as PROV-JSON", "It describes the history and bears no signature; a sidecar proves it."
 	case FormatReceipt:
 		what, note = "a receipt for all records so far", "Keep it away from the workspace, and give it to dna verify --receipt."
 	}
-	view := action.View{Sentence: "Wrote " + what + " to " + e.Out + ".", Notes: []string{note}}
+	v := view.View{Sentence: "Wrote " + what + " to " + e.Out + ".", Notes: []string{note}}
 	if e.NoListing != "" {
-		view.Notes = append(view.Notes, "A partner cannot check that the delivery is complete: "+e.NoListing+".")
+		v.Notes = append(v.Notes, "A partner cannot check that the delivery is complete: "+e.NoListing+".")
 	}
 	if e.Links > 0 {
-		view.Notes = append(view.Notes, "Left out "+action.Count(e.Links, "symbolic link")+".")
+		v.Notes = append(v.Notes, "Left out "+view.Count(e.Links, "symbolic link")+".")
 	}
-	return view
+	return v
 }

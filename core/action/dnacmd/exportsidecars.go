@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -92,7 +91,7 @@ func (e *Export) checkFree(env *action.Env, outs ...string) error {
 			return err
 		}
 		if _, err := env.Files.Lstat(out); err == nil && !e.Force {
-			return fmt.Errorf("%s: %w; give --force to replace it", out, fs.ErrExist)
+			return fmt.Errorf("%s: %w", out, files.ErrTaken)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -26,8 +27,11 @@ type Extracted struct {
 	LastLine  int `json:"last_line"`
 }
 
-// Run implements [action.Action].
-func (e *Extract) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Extract) Title() string { return "An extracted fragment" }
+
+// Run implements [action.Of].
+func (e *Extract) Run(ctx context.Context, env *action.Env) (*Extracted, error) {
 	lines, err := provenance.ParseLineRange(e.Lines)
 	if err != nil {
 		return nil, fmt.Errorf("--lines: %w", err)
@@ -46,10 +50,10 @@ func (e *Extract) Run(ctx context.Context, env *action.Env) (action.Result, erro
 }
 
 // View implements [action.Result].
-func (e *Extracted) View() action.View {
-	return action.View{
+func (e *Extracted) View() view.View {
+	return view.View{
 		Sentence: fmt.Sprintf("Recorded lines %d-%d of %s as %s, version %s.", e.FirstLine, e.LastLine,
 			filepath.Base(e.Version.Parents[0].Path), filepath.Base(e.Path()), Brief(e.CVersion)),
-		Tables: []action.Table{briefTable("Fragment", stepColumns(), []Step{e.Step}, Step.cells)},
+		Tables: []view.Table{briefTable("Fragment", stepColumns(), []Step{e.Step}, Step.cells)},
 	}
 }

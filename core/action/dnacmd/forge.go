@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -37,8 +38,11 @@ type Forgery struct {
 	sidecar []byte
 }
 
-// Run implements [action.Action].
-func (f *Forge) Run(ctx context.Context, env *action.Env) (_ action.Result, err error) {
+// Title implements [action.Action].
+func (*Forge) Title() string { return "A forged history" }
+
+// Run implements [action.Of].
+func (f *Forge) Run(ctx context.Context, env *action.Env) (_ *Forged, err error) {
 	ledger := OpenLedger(env, f.File)
 	result := &Forged{Name: nameOf(f.File), Out: f.Out, Scheme: f.Scheme}
 	if result.Paper, err = f.attempt(ctx, ledger, provenance.Paper); err != nil {
@@ -79,16 +83,16 @@ func (f *Forge) attempt(ctx context.Context, ledger *provenance.Ledger, scheme p
 }
 
 // View implements [action.Result].
-func (f *Forged) View() action.View {
-	columns := []action.Column{action.Text("Scheme"), action.Text("DNA"), action.Text("Check"), action.Text("Detail")}
-	return action.View{
+func (f *Forged) View() view.View {
+	columns := []view.Column{view.Words("Scheme"), view.Words("DNA"), view.Words("Check"), view.Words("Detail")}
+	return view.View{
 		Sentence: "An invented history of " + filepath.Base(f.Path()) + " " + f.Paper.verdict() +
 			" under the paper's scheme, and " + f.Signed.verdict() + " under the signed one.",
 		Notes: []string{
 			"The paper's key follows from the version numbers, so anyone can compute its DNA. A signature can only be copied, and then covers other records.",
 			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ". Try it with dna verify --sidecar and --scheme " + string(f.Scheme) + ".",
 		},
-		Tables: []action.Table{briefTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
+		Tables: []view.Table{briefTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -27,8 +28,11 @@ type Imported struct {
 	Scope Scope `json:"-"`
 }
 
-// Run implements [action.Action].
-func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Import) Title() string { return "A partner's file" }
+
+// Run implements [action.Of].
+func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
 	trust, err := readKeys(env, i.Trust)
 	if err != nil {
 		return nil, err
@@ -50,22 +54,22 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error
 }
 
 // View implements [action.Result].
-func (i *Imported) View() action.View {
+func (i *Imported) View() view.View {
 	name := filepath.Base(i.Scope[0])
 	switch {
 	case !i.OK:
-		return action.View{
+		return view.View{
 			Sentence: "Nothing was imported: " + summarise(i.Problems) + ".", Failed: true,
-			Tables: []action.Table{problemTable(i.Scope, i.Problems)},
+			Tables: []view.Table{problemTable(i.Scope, i.Problems)},
 		}
 	case len(i.Recorded) == 0:
-		return action.View{Sentence: "Nothing new to import; " + name + " has this history already."}
+		return view.View{Sentence: "Nothing new to import; " + name + " has this history already."}
 	}
 	step := i.Recorded[0]
-	return action.View{
+	return view.View{
 		Sentence: fmt.Sprintf("Imported %s as version %s, received from %s.", name, Brief(step.CVersion), step.Version.Parents[0].Signer),
 		Notes:    []string{"Its history and proofs are in the workspace now, so the sidecar need not be kept."},
-		Tables:   []action.Table{briefTable("Recorded", stepColumns(), i.Recorded, Step.cells)},
+		Tables:   []view.Table{briefTable("Recorded", stepColumns(), i.Recorded, Step.cells)},
 	}
 }
 

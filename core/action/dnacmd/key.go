@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -24,8 +25,11 @@ type OwnKey struct {
 	Out         string               `json:"out,omitempty"`
 }
 
-// Run implements [action.Action].
-func (k *Key) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Key) Title() string { return "Your public key" }
+
+// Run implements [action.Of].
+func (k *Key) Run(ctx context.Context, env *action.Env) (*OwnKey, error) {
 	var key provenance.PublicKey
 	// As part of the writing, so that a refused file leaves the old key in use.
 	write := func(w io.Writer) (err error) {
@@ -52,17 +56,17 @@ func (k *Key) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 }
 
 // View implements [action.Result].
-func (k *OwnKey) View() action.View {
-	view := action.View{
+func (k *OwnKey) View() view.View {
+	v := view.View{
 		Sentence: "This workspace signs as " + k.Fingerprint + ".",
-		Tables:   []action.Table{action.Facts("", action.Fact{Name: "Public key", Value: string(k.Key)})},
+		Tables:   []view.Table{view.UntypedFacts("", view.UntypedFact{Name: "Public key", Value: string(k.Key)})},
 	}
 	if k.New {
-		view.Sentence = "This workspace now signs as " + k.Fingerprint + "."
-		view.Notes = append(view.Notes, "Partners need this key as well as the old one, and the workspace needs a fresh backup.")
+		v.Sentence = "This workspace now signs as " + k.Fingerprint + "."
+		v.Notes = append(v.Notes, "Partners need this key as well as the old one, and the workspace needs a fresh backup.")
 	}
 	if k.Out != "" {
-		view.Notes = append(view.Notes, "Wrote the public key to "+k.Out+". Tell your partner the fingerprint by another way than you send the file.")
+		v.Notes = append(v.Notes, "Wrote the public key to "+k.Out+". Tell your partner the fingerprint by another way than you send the file.")
 	}
-	return view
+	return v
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -26,8 +27,11 @@ type Kinship struct {
 	Lineage provenance.Lineage `json:"-"` // with the graph to draw
 }
 
-// Run implements [action.Action].
-func (l *Lineage) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Lineage) Title() string { return "How two files are related" }
+
+// Run implements [action.Of].
+func (l *Lineage) Run(ctx context.Context, env *action.Env) (*Kinship, error) {
 	found, err := OpenLedger(env, l.A, l.B).Lineage(ctx, l.A, l.B)
 	if err != nil {
 		return nil, err
@@ -40,7 +44,7 @@ func (l *Lineage) Run(ctx context.Context, env *action.Env) (action.Result, erro
 }
 
 // View implements [action.Result].
-func (k *Kinship) View() action.View {
+func (k *Kinship) View() view.View {
 	scope := Scope{k.Lineage.A.Path, k.Lineage.B.Path}
 	short := scope.shortener()
 	var notes []string
@@ -50,15 +54,15 @@ func (k *Kinship) View() action.View {
 	if k.PaperTest != "" {
 		notes = append(notes, k.paperNote())
 	}
-	return action.View{
+	return view.View{
 		Sentence: k.sentence(short(nameOf(k.Lineage.A.Path)), short(nameOf(k.Lineage.B.Path))),
 		Notes:    notes,
-		Tables:   []action.Table{stepTable("From one to the other", scope, k.Path)},
+		Tables:   []view.Table{stepTable("From one to the other", scope, k.Path)},
 	}
 }
 
 func (k *Kinship) sentence(a, b string) string {
-	steps := action.Count(len(k.Path)-1, "step")
+	steps := view.Count(len(k.Path)-1, "step")
 	switch k.Relation {
 	case provenance.Same:
 		return fmt.Sprintf("%s and %s are the same version of one object.", a, b)

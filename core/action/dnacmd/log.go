@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -37,8 +38,11 @@ type Entry struct {
 	Metadata map[string]string `json:"metadata,omitempty"`
 }
 
-// Run implements [action.Action].
-func (l *Log) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Log) Title() string { return "The versions of a file" }
+
+// Run implements [action.Of].
+func (l *Log) Run(ctx context.Context, env *action.Env) (*History, error) {
 	chain, err := OpenLedger(env, l.Path).Log(ctx, l.Path)
 	if err != nil {
 		return nil, err
@@ -107,27 +111,27 @@ func writeEntries(out *bufio.Writer, entries []Entry) error {
 }
 
 // View implements [action.Result].
-func (h *History) View() action.View {
+func (h *History) View() view.View {
 	latest := h.Latest()
-	columns := append(stepColumns(), action.Text("Time"), action.Text("Name"))
+	columns := append(stepColumns(), view.Words("Time"), view.Words("Name"))
 	row := func(e Entry, brief bool) []string {
 		return append(e.cells(brief), e.Time.UTC().Format(time.RFC3339), e.Version.Name)
 	}
-	facts := []action.Fact{
+	facts := []view.UntypedFact{
 		{Name: "DNA (" + string(latest.Scheme) + ")", Value: latest.DNA},
 		{Name: "SHA-256", Value: latest.Hash},
 		{Name: "Signer", Value: latest.Signer},
 	}
 	for _, field := range latest.Version.Metadata.Fields() {
-		facts = append(facts, action.Fact(field))
+		facts = append(facts, view.UntypedFact(field))
 	}
-	return action.View{
+	return view.View{
 		Sentence: fmt.Sprintf("%s has %s; the latest is %s (%s).", filepath.Base(latest.Path()),
-			action.Count(len(h.Versions), "version"), Brief(latest.CVersion), Describe(latest.Version)),
-		Tables: []action.Table{
+			view.Count(len(h.Versions), "version"), Brief(latest.CVersion), Describe(latest.Version)),
+		Tables: []view.Table{
 			briefTable("Versions", columns, h.Versions, row),
 			briefTable("Merged in", columns, h.Merged, row),
-			action.Facts("Latest version", facts...),
+			view.UntypedFacts("Latest version", facts...),
 		},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 )
 
@@ -20,7 +21,7 @@ func nameOf(path string) Name {
 	if utf8.ValidString(path) {
 		return Name{Text: path}
 	}
-	return Name{Text: action.Printable(path), Bytes: []byte(path)}
+	return Name{Text: view.Printable(path), Bytes: []byte(path)}
 }
 
 // Path returns the path as the file system has it.

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -66,15 +66,15 @@ func summarise(problems []Problem) string {
 		}
 	}
 	for _, kind := range kinds {
-		parts = append(parts, action.Figure(counts[kind])+" "+string(kind))
+		parts = append(parts, view.Figure(counts[kind])+" "+string(kind))
 	}
-	return action.Count(len(problems), "problem") + " (" + strings.Join(parts, ", ") + ")"
+	return view.Count(len(problems), "problem") + " (" + strings.Join(parts, ", ") + ")"
 }
 
-func problemTable(scope Scope, problems []Problem) action.Table {
+func problemTable(scope Scope, problems []Problem) view.Table {
 	short := scope.shortener()
-	columns := []action.Column{action.Text("Path"), action.Text("Problem"), action.Text("Detail")}
-	return action.NewTable("Problems", columns, problems, func(p Problem) []string {
+	columns := []view.Column{view.Words("Path"), view.Words("Problem"), view.Words("Detail")}
+	return view.Untyped("Problems", columns, problems, func(p Problem) []string {
 		return []string{short(p.Name), string(p.Kind), p.Detail}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -40,8 +41,11 @@ type Recorded struct {
 	Scope Scope `json:"-"`
 }
 
-// Run implements [action.Action].
-func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Record) Title() string { return "A recording of files" }
+
+// Run implements [action.Of].
+func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 	scope := scopeOf(env, r.Paths...)
 	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, provenance.RecordOptions{
 		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear,
@@ -53,7 +57,7 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (action.Result, error
 	})
 	if err != nil {
 		if len(done.Files) > 0 {
-			err = fmt.Errorf("stopped after recording %s: %w", action.Count(len(done.Files), "file"), err)
+			err = fmt.Errorf("stopped after recording %s: %w", view.Count(len(done.Files), "file"), err)
 		}
 		return nil, err
 	}
@@ -75,7 +79,7 @@ func suspectsQuestion(scope Scope, suspects []provenance.Problem) string {
 		}
 		names[p.Reason] = append(names[p.Reason], short(nameOf(p.Path)))
 	}
-	question := action.Count(len(suspects), "file") + " may be damaged."
+	question := view.Count(len(suspects), "file") + " may be damaged."
 	for _, reason := range reasons {
 		question += " " + strings.Join(names[reason], ", ") + ": " + reason + "."
 	}
@@ -83,12 +87,12 @@ func suspectsQuestion(scope Scope, suspects []provenance.Problem) string {
 }
 
 // View implements [action.Result].
-func (r *Recorded) View() action.View {
-	return action.View{
+func (r *Recorded) View() view.View {
+	return view.View{
 		Sentence: r.sentence(),
 		Failed:   len(r.Problems) > 0,
 		Notes:    leftOut(r.Ignored, r.Skipped),
-		Tables: []action.Table{
+		Tables: []view.Table{
 			problemTable(r.Scope, r.Problems),
 			stepTable("Files", r.Scope, r.Files),
 			stepTable("Folders", r.Scope, r.Folders),
@@ -103,9 +107,9 @@ func (r *Recorded) sentence() string {
 		only := r.Files[0]
 		sentence = fmt.Sprintf("Recorded %s as version %s (%s)", filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version))
 	case len(r.Files) > 1:
-		sentence = "Recorded " + action.Count(len(r.Files), "file")
+		sentence = "Recorded " + view.Count(len(r.Files), "file")
 	case len(r.Folders) > 0:
-		sentence = "Recorded " + action.Count(len(r.Folders), "folder")
+		sentence = "Recorded " + view.Count(len(r.Folders), "folder")
 	default:
 		sentence = "Nothing new to record"
 	}
@@ -116,7 +120,7 @@ func (r *Recorded) sentence() string {
 		sentence += "; " + summarise(r.Problems)
 	}
 	if r.Unchanged > 0 {
-		sentence += "; " + action.Count(r.Unchanged, "file") + " unchanged"
+		sentence += "; " + view.Count(r.Unchanged, "file") + " unchanged"
 	}
 	return sentence + "."
 }

@@ -1,7 +1,7 @@
 package dnacmd
 
 import (
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/change"
 )
@@ -34,22 +34,28 @@ func stepsOf(versions []*provenance.Version) []Step {
 	return steps
 }
 
-func stepColumns() []action.Column {
-	return []action.Column{action.Text("Content"), action.Text("Metadata"), action.Text("Step"), action.Text("DNA")}
+func stepColumns() []view.Column {
+	return []view.Column{view.Words("Content"), view.Words("Metadata"), view.Words("Step"), view.Words("DNA")}
 }
 
 // stepTable has a row for each step, headed by its path within the scope.
-func stepTable(title string, scope Scope, steps []Step) action.Table {
+func stepTable(title string, scope Scope, steps []Step) view.Table {
 	short := scope.shortener()
-	return briefTable(title, append([]action.Column{action.Text("Path")}, stepColumns()...), steps, func(s Step, brief bool) []string {
+	return briefTable(title, append([]view.Column{view.Words("Path")}, stepColumns()...), steps, func(s Step, brief bool) []string {
 		return append([]string{short(s.Name)}, s.cells(brief)...)
 	})
 }
 
 // briefTable shows its rows in brief, and exports them whole.
-func briefTable[T any](title string, columns []action.Column, items []T, row func(item T, brief bool) []string) action.Table {
-	table := action.NewTable(title, columns, items, func(item T) []string { return row(item, true) })
-	table.Whole = func(i int) []string { return row(items[i], false) }
+func briefTable[T any](title string, columns []view.Column, items []T, row func(item T, brief bool) []string) view.Table {
+	table := view.Untyped(title, columns, items, func(item T) []string { return row(item, true) })
+	table.Row = func(i int) (cells []view.Cell) {
+		whole := row(items[i], false)
+		for c, shown := range row(items[i], true) {
+			cells = append(cells, view.Abridged(shown, whole[c]))
+		}
+		return cells
+	}
 	return table
 }
 

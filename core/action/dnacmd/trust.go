@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -33,8 +34,11 @@ type Signer struct {
 	Own         bool                 `json:"own"`
 }
 
-// Run implements [action.Action].
-func (t *Trust) Run(_ context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Trust) Title() string { return "Trusted signers" }
+
+// Run implements [action.Of].
+func (t *Trust) Run(_ context.Context, env *action.Env) (*Signers, error) {
 	ledger := OpenLedger(env)
 	var result Signers
 	var added provenance.PublicKey
@@ -100,21 +104,21 @@ func (s Signer) Holder() string {
 }
 
 // View implements [action.Result].
-func (s *Signers) View() action.View {
-	columns := []action.Column{action.Text("Holder"), action.Text("Fingerprint")}
+func (s *Signers) View() view.View {
+	columns := []view.Column{view.Words("Holder"), view.Words("Fingerprint")}
 	row := func(s Signer) []string { return []string{s.Holder(), s.Fingerprint} }
-	view := action.View{Tables: []action.Table{action.NewTable("Trusted keys", columns, s.Trusted, row)}}
+	v := view.View{Tables: []view.Table{view.Untyped("Trusted keys", columns, s.Trusted, row)}}
 	switch {
 	case s.Signer != nil && s.Own:
-		view.Sentence = s.Fingerprint + " is this workspace's own key, which is always trusted."
+		v.Sentence = s.Fingerprint + " is this workspace's own key, which is always trusted."
 	case s.Signer != nil:
-		view.Sentence = "Trusting " + s.Name + ", whose fingerprint is " + s.Fingerprint + "."
-		view.Notes = []string{"Compare the fingerprint with the one that dna key shows to the key's holder."}
+		v.Sentence = "Trusting " + s.Name + ", whose fingerprint is " + s.Fingerprint + "."
+		v.Notes = []string{"Compare the fingerprint with the one that dna key shows to the key's holder."}
 	case len(s.Withdrawn) > 0:
-		view.Sentence = "No longer trusting " + action.Count(len(s.Withdrawn), "key") + " of " + s.Withdrawn[0].Name + "."
-		view.Notes = []string{"Files that were imported meanwhile stay recorded, under this workspace's signature."}
+		v.Sentence = "No longer trusting " + view.Count(len(s.Withdrawn), "key") + " of " + s.Withdrawn[0].Name + "."
+		v.Notes = []string{"Files that were imported meanwhile stay recorded, under this workspace's signature."}
 	default:
-		view.Sentence = "This workspace trusts " + action.Count(len(s.Trusted), "key") + "."
+		v.Sentence = "This workspace trusts " + view.Count(len(s.Trusted), "key") + "."
 	}
-	return view
+	return v
 }

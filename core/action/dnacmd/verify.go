@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/checklist"
 )
@@ -58,8 +59,11 @@ const (
 	ByList    Basis = "list" // a partner's checksum list or bag
 )
 
-// Run implements [action.Action].
-func (v *Verify) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Verify) Title() string { return "A verification of files" }
+
+// Run implements [action.Of].
+func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 	basis, err := v.basis()
 	if err != nil {
 		return nil, err
@@ -131,7 +135,7 @@ func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
 }
 
 // View implements [action.Result].
-func (v *Verified) View() action.View {
+func (v *Verified) View() view.View {
 	var notes []string
 	if v.Intact > 0 {
 		notes = append(notes, "Read "+humanize.IBytes(uint64(v.Bytes))+" that match"+v.Basis.shown())
@@ -142,11 +146,11 @@ func (v *Verified) View() action.View {
 	if v.Consistent > 0 {
 		notes = append(notes, "Anyone can compute the paper's DNA, so a consistent chain may still be forged.")
 	}
-	return action.View{
+	return view.View{
 		Sentence: v.sentence(),
 		Failed:   !v.OK,
 		Notes:    append(notes, leftOut(v.Ignored, v.Skipped)...),
-		Tables:   []action.Table{problemTable(v.Scope, v.Problems)},
+		Tables:   []view.Table{problemTable(v.Scope, v.Problems)},
 	}
 }
 
@@ -184,11 +188,11 @@ func (v *Verified) linksClause() string {
 	case v.Links == 1:
 		return "1 is a link, which was not followed"
 	case v.DeadLinks == 0:
-		return action.Figure(v.Links) + " are links, which were not followed"
+		return view.Figure(v.Links) + " are links, which were not followed"
 	case v.DeadLinks == 1:
-		return action.Figure(v.Links) + " are links, and 1 of those leads nowhere"
+		return view.Figure(v.Links) + " are links, and 1 of those leads nowhere"
 	}
-	return action.Figure(v.Links) + " are links, and " + action.Figure(v.DeadLinks) + " of those lead nowhere"
+	return view.Figure(v.Links) + " are links, and " + view.Figure(v.DeadLinks) + " of those lead nowhere"
 }
 
 func (v *Verified) verdict() string {
@@ -204,10 +208,10 @@ func (v *Verified) verdict() string {
 	case signed == 0:
 		passed = filesAre(v.Consistent) + " consistent with the paper's DNA"
 	case v.Consistent > 0:
-		passed += " and " + action.Figure(v.Consistent) + " consistent with the paper's DNA"
+		passed += " and " + view.Figure(v.Consistent) + " consistent with the paper's DNA"
 	}
 	if v.Recent > 0 {
-		passed += "; " + action.Count(v.Recent, "file") + " checked recently and not read again"
+		passed += "; " + view.Count(v.Recent, "file") + " checked recently and not read again"
 	}
 	switch {
 	case len(v.Problems) > 0:
@@ -222,5 +226,5 @@ func filesAre(n int) string {
 	if n == 1 {
 		return "1 file is"
 	}
-	return action.Count(n, "file") + " are"
+	return view.Count(n, "file") + " are"
 }

@@ -15,8 +15,8 @@ const maxRequestBody = 64 << 20
 
 // BodyFlags give a request's body.
 type BodyFlags struct {
-	Data     Pieces `short:"d" secret:"body" path:"at" xor:"body" placeholder:"BODY" help:"The body, as in curl: several are joined by &, and @FILE is that file without its line ends."`
-	DataRaw  Pieces `secret:"body" xor:"body" placeholder:"BODY" help:"As --data, but a leading @ is text."`
+	Data     Pieces `sep:"none" short:"d" secret:"body" path:"at" xor:"body" placeholder:"BODY" help:"The body, as in curl: several are joined by &, and @FILE is that file without its line ends."`
+	DataRaw  Pieces `sep:"none" secret:"body" xor:"body" placeholder:"BODY" help:"As --data, but a leading @ is text."`
 	DataFile string `xor:"body" placeholder:"FILE" path:"body" help:"A file whose bytes are the body."`
 }
 

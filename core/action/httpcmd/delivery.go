@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -92,32 +92,32 @@ func (r Response) failure() string {
 
 func movement(before, after bank.Balances) string {
 	if before == after {
-		return "Checking stays at " + action.Figure(after.Checking) + "."
+		return "Checking stays at " + view.Figure(after.Checking) + "."
 	}
-	return "Checking went from " + action.Figure(before.Checking) + " to " + action.Figure(after.Checking) + "."
+	return "Checking went from " + view.Figure(before.Checking) + " to " + view.Figure(after.Checking) + "."
 }
 
 // View implements [action.Result].
-func (d *Delivery) View() action.View {
+func (d *Delivery) View() view.View {
 	last := d.Responses[len(d.Responses)-1]
-	view := action.View{Sentence: d.sentence(), Failed: slices.ContainsFunc(d.Responses, Response.Failed)}
+	v := view.View{Sentence: d.sentence(), Failed: slices.ContainsFunc(d.Responses, Response.Failed)}
 	if d.Saved != "" {
-		view.Sentence += " Saved as " + d.Saved + "."
+		v.Sentence += " Saved as " + d.Saved + "."
 	} else if d.NotSaved != "" {
-		view.Sentence, view.Failed = view.Sentence+" Nothing was saved: "+d.NotSaved+".", true
+		v.Sentence, v.Failed = v.Sentence+" Nothing was saved: "+d.NotSaved+".", true
 	}
 	if last.Truncated {
-		view.Notes = append(view.Notes, "The response was too long to keep; only its start is given.")
+		v.Notes = append(v.Notes, "The response was too long to keep; only its start is given.")
 	}
-	view.Tables = append(view.Tables, action.NewTable("Responses",
-		[]action.Column{action.Number("Status"), action.Text("Code"), action.Text("Body")}, d.Responses,
+	v.Tables = append(v.Tables, view.Untyped("Responses",
+		[]view.Column{view.Figures("Status"), view.Words("Code"), view.Words("Body")}, d.Responses,
 		func(r Response) []string {
 			return []string{strconv.Itoa(r.Status), r.Code, excerpt(cmp.Or(r.Detail, r.Body))}
 		}))
 	if last.Observation != nil && last.Trace != nil {
-		view.Tables = append(view.Tables, checksTable(last.Trace))
+		v.Tables = append(v.Tables, checksTable(last.Trace))
 	}
-	return view
+	return v
 }
 
 func (d *Delivery) sentence() string {
@@ -134,16 +134,16 @@ func (d *Delivery) sentence() string {
 		}
 	}
 	for i, outcome := range outcomes {
-		outcomes[i] = action.Figure(counts[outcome]) + " got " + outcome
+		outcomes[i] = view.Figure(counts[outcome]) + " got " + outcome
 	}
-	sentence := fmt.Sprintf("Sent the same bytes %s times: %s.", action.Figure(len(d.Responses)), strings.Join(outcomes, ", "))
+	sentence := fmt.Sprintf("Sent the same bytes %s times: %s.", view.Figure(len(d.Responses)), strings.Join(outcomes, ", "))
 	if last.Observation == nil {
 		return sentence
 	}
 	return sentence + " " + movement(first.Before, last.After)
 }
 
-func checksTable(trace *security.Trace) action.Table {
+func checksTable(trace *security.Trace) view.Table {
 	var rows [][]string
 	for _, check := range trace.Checks {
 		if len(check.Values) == 0 {
@@ -155,8 +155,8 @@ func checksTable(trace *security.Trace) action.Table {
 			name, verdict = "", ""
 		}
 	}
-	columns := []action.Column{action.Text("Check"), action.Text("Verdict"), action.Text("Compared"), action.Text("Value")}
-	return action.NewTable("Checks on the last copy", columns, rows, func(row []string) []string { return row })
+	columns := []view.Column{view.Words("Check"), view.Words("Verdict"), view.Words("Compared"), view.Words("Value")}
+	return view.Untyped("Checks on the last copy", columns, rows, func(row []string) []string { return row })
 }
 
 // excerpt fits a body into one line of a table; the JSON result has all of it.

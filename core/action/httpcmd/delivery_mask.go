@@ -3,14 +3,14 @@ package httpcmd
 import (
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
 // MaskedView is [Delivery.View] for others to read. A foreign host's answer may
 // repeat the request or hand out a token, and is masked as the request is.
-func (d *Delivery) MaskedView() action.View {
+func (d *Delivery) MaskedView() view.View {
 	policy, masked := d.Sent.Draft.Policy(), *d
 	masked.Responses = slices.Clone(d.Responses)
 	for i := range masked.Responses {

@@ -30,8 +30,11 @@ type Drill struct {
 	Yes   bool          `help:"Do not ask before sending real copies, each of which may run. The race alone sends 20."`
 }
 
-// Run implements [action.Action].
-func (d *Drill) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Drill) Title() string { return "Replay drills" }
+
+// Run implements [action.Of].
+func (d *Drill) Run(ctx context.Context, env *action.Env) (*DrillReport, error) {
 	if d.URL != "" || d.Request != nil {
 		return d.attackService(ctx, env)
 	}

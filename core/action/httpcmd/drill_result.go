@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // DrillReport is the result of [Drill].
@@ -25,24 +25,24 @@ func (r *DrillReport) Under(scheme gateway.Scheme) []drill.Outcome {
 }
 
 // View implements [action.Result].
-func (r *DrillReport) View() action.View {
-	view := action.View{Failed: slices.ContainsFunc(r.Drills, func(o drill.Outcome) bool { return !o.Blocked })}
+func (r *DrillReport) View() view.View {
+	v := view.View{Failed: slices.ContainsFunc(r.Drills, func(o drill.Outcome) bool { return !o.Blocked })}
 	if len(r.Schemes) == 0 {
-		return r.serviceView(view)
+		return r.serviceView(v)
 	}
 	if len(r.Schemes) == 1 {
-		view.Sentence, view.Tables = r.bankSentence()+r.inconclusive(), []action.Table{details(r.Drills, bankResult)}
-		return view
+		v.Sentence, v.Tables = r.bankSentence()+r.inconclusive(), []view.Table{details(r.Drills, bankResult)}
+		return v
 	}
 	var losses []string
 	for _, scheme := range r.Schemes {
 		lost, _ := r.loss(scheme)
 		losses = append(losses, lost+" under "+string(scheme))
 	}
-	view.Sentence = fmt.Sprintf("In %s the bank lost %s.", action.Count(len(r.Drills)/len(r.Schemes), "drill"), strings.Join(losses, ", "))
-	view.Sentence += r.inconclusive()
-	view.Tables = []action.Table{r.comparison()}
-	return view
+	v.Sentence = fmt.Sprintf("In %s the bank lost %s.", view.Count(len(r.Drills)/len(r.Schemes), "drill"), strings.Join(losses, ", "))
+	v.Sentence += r.inconclusive()
+	v.Tables = []view.Table{r.comparison()}
+	return v
 }
 
 // loss returns the money that was lost under a scheme, as text, and in how many drills.
@@ -57,11 +57,11 @@ func (r *DrillReport) loss(scheme gateway.Scheme) (lost string, drills int) {
 	if drills == 0 {
 		return "nothing", 0
 	}
-	return action.Figure(sum), drills
+	return view.Figure(sum), drills
 }
 
 func (r *DrillReport) bankSentence() string {
-	scheme, all := r.Schemes[0], action.Count(len(r.Drills), "drill")
+	scheme, all := r.Schemes[0], view.Count(len(r.Drills), "drill")
 	lost, failed := r.loss(scheme)
 	if failed == 0 {
 		return fmt.Sprintf("Under %s the bank lost nothing in %s.", scheme, all)
@@ -76,28 +76,28 @@ func bankResult(o drill.Outcome) string {
 	if o.Verdict == drill.Inconclusive {
 		return string(o.Verdict)
 	}
-	return "lost " + action.Figure(o.Lost)
+	return "lost " + view.Figure(o.Lost)
 }
 
 // comparison has a row for each drill and a column for each scheme.
-func (r *DrillReport) comparison() action.Table {
+func (r *DrillReport) comparison() view.Table {
 	rows := len(r.Drills) / len(r.Schemes)
-	columns := []action.Column{action.Text("Drill"), action.Text("Attack")}
+	columns := []view.Column{view.Words("Drill"), view.Words("Attack")}
 	for _, scheme := range r.Schemes {
-		columns = append(columns, action.Text(string(scheme)))
+		columns = append(columns, view.Words(string(scheme)))
 	}
-	return action.Table{Title: "Drills", Columns: columns, Len: rows, Row: func(i int) []string {
+	return view.Table{Title: "Drills", Columns: columns, Len: rows, Row: view.UntypedRows(func(i int) []string {
 		row := []string{r.Drills[i].Name, r.Drills[i].Title}
 		for ; i < len(r.Drills); i += rows {
 			row = append(row, bankResult(r.Drills[i]))
 		}
 		return row
-	}}
+	})}
 }
 
-func details(outcomes []drill.Outcome, result func(drill.Outcome) string) action.Table {
-	columns := []action.Column{action.Text("Drill"), action.Text("Result"), action.Text("What happened")}
-	return action.NewTable("Drills", columns, outcomes, func(o drill.Outcome) []string { return []string{o.Name, result(o), o.Detail} })
+func details(outcomes []drill.Outcome, result func(drill.Outcome) string) view.Table {
+	columns := []view.Column{view.Words("Drill"), view.Words("Result"), view.Words("What happened")}
+	return view.Untyped("Drills", columns, outcomes, func(o drill.Outcome) []string { return []string{o.Name, result(o), o.Detail} })
 }
 
 // WorstFirst returns the outcomes in the order in which they need attention.
@@ -128,25 +128,25 @@ func (r *DrillReport) inconclusive() string {
 	}
 }
 
-func (r *DrillReport) serviceView(view action.View) action.View {
+func (r *DrillReport) serviceView(v view.View) view.View {
 	counts := countVerdicts(r.Drills)
-	tried := action.Count(len(r.Drills)-counts[drill.NotApplicable], "drill")
+	tried := view.Count(len(r.Drills)-counts[drill.NotApplicable], "drill")
 	switch lost, undecided := counts[drill.AcceptedAgain], counts[drill.Inconclusive]; {
 	case lost > 0:
-		view.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s tried.%s", lost, tried, r.inconclusive())
+		v.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s tried.%s", lost, tried, r.inconclusive())
 	case undecided > 0:
-		view.Sentence = fmt.Sprintf("Inconclusive: a copy may have run in %d of the %s tried.", undecided, tried)
+		v.Sentence = fmt.Sprintf("Inconclusive: a copy may have run in %d of the %s tried.", undecided, tried)
 	default:
-		view.Sentence = fmt.Sprintf("The service refused every copy in the %s tried.", tried)
+		v.Sentence = fmt.Sprintf("The service refused every copy in the %s tried.", tried)
 	}
 	if n := counts[drill.NotApplicable]; n > 0 {
-		view.Sentence += fmt.Sprintf(" %d more could not be tried.", n)
+		v.Sentence += fmt.Sprintf(" %d more could not be tried.", n)
 	}
 	if counts[drill.AcceptedAgain] > 0 && !r.Probed {
-		view.Notes = []string{"An idempotent service may answer a copy with success and not run it. Give the drill a probe URL to judge by its state."}
-	} else if view.Failed && !r.Probed {
-		view.Notes = []string{"A service may run a copy and then fail. Give the drill a probe URL to judge by its state."}
+		v.Notes = []string{"An idempotent service may answer a copy with success and not run it. Give the drill a probe URL to judge by its state."}
+	} else if v.Failed && !r.Probed {
+		v.Notes = []string{"A service may run a copy and then fail. Give the drill a probe URL to judge by its state."}
 	}
-	view.Tables = []action.Table{details(r.WorstFirst(), func(o drill.Outcome) string { return string(o.Verdict) })}
-	return view
+	v.Tables = []view.Table{details(r.WorstFirst(), func(o drill.Outcome) string { return string(o.Verdict) })}
+	return v
 }

@@ -95,7 +95,7 @@ func guardedBy(t *testing.T, keys *security.KeySet, next http.Handler) http.Hand
 // drilled runs http drill, and returns the drills' names by verdict.
 func drilled(t *testing.T, env *action.Env, args ...string) (map[drill.Verdict][]string, error) {
 	t.Helper()
-	o := command.Run(t.Context(), env, append([]string{"http", "drill"}, args...))
+	o := command.RunLine(t.Context(), env, append([]string{"http", "drill"}, args...))
 	if o.Err != nil {
 		return nil, o.Err
 	}
@@ -209,7 +209,7 @@ func TestTheEmbeddedServerIsDrilledUnderItsOwnScheme(t *testing.T) {
 	if err := env.Server.SetScheme(gateway.Paper); err != nil {
 		t.Fatal(err)
 	}
-	o := command.Run(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",
+	o := command.RunLine(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",
 		"--only=replay", "--only=changed-body", "--only=other-key"})
 	if o.Err != nil {
 		t.Fatal(o.Err)

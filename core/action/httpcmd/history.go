@@ -12,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
@@ -23,7 +24,10 @@ type History struct {
 	Reveal bool `help:"Show the values that are otherwise masked, credentials included."`
 }
 
-// Run implements [action.Action].
+// Title implements [action.Action].
+func (*History) Title() string { return "The history of requests" }
+
+// Run implements [action.Of].
 func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error) {
 	switch {
 	case h.Clear && h.Number != nil:
@@ -86,25 +90,25 @@ type Listing struct {
 }
 
 // View implements [action.Result].
-func (l *Listing) View() action.View {
+func (l *Listing) View() view.View {
 	if len(l.Requests) == 0 {
-		return action.View{Sentence: "The history is empty. http send and http import add to it."}
+		return view.View{Sentence: "The history is empty. http send and http import add to it."}
 	}
 	newestFirst := slices.Clone(l.Requests) // since a long table is cut short
 	slices.Reverse(newestFirst)
-	return action.View{
-		Sentence: "The history holds " + action.Count(len(l.Requests), "request") + ".",
-		Tables:   []action.Table{requestsTable(newestFirst)},
+	return view.View{
+		Sentence: "The history holds " + view.Count(len(l.Requests), "request") + ".",
+		Tables:   []view.Table{requestsTable(newestFirst)},
 	}
 }
 
-func requestsTable(requests []history.Summary) action.Table {
-	columns := []action.Column{action.Number("N"), action.Text("Time (UTC)"), action.Text("Source"), action.Text("Method"), action.Number("Body bytes"), action.Text("URL")}
-	return action.NewTable("Requests", columns, requests, func(s history.Summary) []string {
+func requestsTable(requests []history.Summary) view.Table {
+	columns := []view.Column{view.Figures("N"), view.Words("Time (UTC)"), view.Words("Source"), view.Words("Method"), view.Figures("Body bytes"), view.Words("URL")}
+	return view.Untyped("Requests", columns, requests, func(s history.Summary) []string {
 		if s.Source == history.Damaged {
 			return []string{strconv.Itoa(s.Number), "", string(s.Source), "", "", ""}
 		}
-		size := action.Figure(s.BodyBytes)
+		size := view.Figure(s.BodyBytes)
 		if s.Incomplete {
 			size += ", incomplete"
 		}
@@ -123,26 +127,26 @@ type StoredRequest struct {
 }
 
 // View implements [action.Result].
-func (s *StoredRequest) View() action.View {
-	view := action.View{Sentence: fmt.Sprintf("Request %d, %s: %s %s", s.Number, s.Source, s.Method, s.URL)}
+func (s *StoredRequest) View() view.View {
+	v := view.View{Sentence: fmt.Sprintf("Request %d, %s: %s %s", s.Number, s.Source, s.Method, s.URL)}
 	if s.Incomplete {
-		view.Notes = append(view.Notes, "Its body was not recorded whole.")
+		v.Notes = append(v.Notes, "Its body was not recorded whole.")
 	}
-	var facts []action.Fact
+	var facts []view.UntypedFact
 	for _, line := range s.Headers {
 		name, value, _ := strings.Cut(line, ": ")
-		facts = append(facts, action.Fact{Name: name, Value: value})
+		facts = append(facts, view.UntypedFact{Name: name, Value: value})
 	}
 	if facts != nil {
-		view.Tables = append(view.Tables, action.Facts("Headers", facts...))
+		v.Tables = append(v.Tables, view.UntypedFacts("Headers", facts...))
 	}
-	if body := (action.Fact{Name: action.Count(s.BodyBytes, "byte"), Value: s.Body}); body.Value != "" {
+	if body := (view.UntypedFact{Name: view.Count(s.BodyBytes, "byte"), Value: s.Body}); body.Value != "" {
 		if !s.revealed {
 			body.Value = excerpt(s.Body)
 		}
-		view.Tables = append(view.Tables, action.Facts("Body", body))
+		v.Tables = append(v.Tables, view.UntypedFacts("Body", body))
 	}
-	return view
+	return v
 }
 
 // CurlCommand is the result of [History] with --curl.
@@ -151,7 +155,7 @@ type CurlCommand struct {
 }
 
 // View implements [action.Result]. It is the command alone, ready to paste.
-func (c *CurlCommand) View() action.View { return action.View{Sentence: c.Curl} }
+func (c *CurlCommand) View() view.View { return view.View{Sentence: c.Curl} }
 
 // Cleared is the result of [History] with --clear.
 type Cleared struct {
@@ -159,6 +163,6 @@ type Cleared struct {
 }
 
 // View implements [action.Result].
-func (c *Cleared) View() action.View {
-	return action.View{Sentence: "Removed " + action.Count(c.Cleared, "request") + " from the history."}
+func (c *Cleared) View() view.View {
+	return view.View{Sentence: "Removed " + view.Count(c.Cleared, "request") + " from the history."}
 }

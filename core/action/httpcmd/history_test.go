@@ -22,8 +22,8 @@ func TestALongHistoryStartsWithTheNewest(t *testing.T) {
 	if _, err := env.History().AddAll(entries); err != nil {
 		t.Fatal(err)
 	}
-	listing := command.Run(t.Context(), env, []string{"http", "history"}).Result.(*httpcmd.Listing)
-	if top := listing.View().Tables[0].Row(0); top[0] != "45" || listing.Requests[0].Number != 1 {
+	listing := command.RunLine(t.Context(), env, []string{"http", "history"}).Result.(*httpcmd.Listing)
+	if top := listing.View().Tables[0].Shown(0); top[0] != "45" || listing.Requests[0].Number != 1 {
 		t.Errorf("the table starts with %v, and the JSON with %v", top, listing.Requests[0])
 	}
 }

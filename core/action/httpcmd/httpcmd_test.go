@@ -41,7 +41,7 @@ func newEnv(t *testing.T) *action.Env {
 // expect runs an http command, and requires the outcome of its last response.
 func expect(t *testing.T, env *action.Env, outcome string, args ...string) httpcmd.Response {
 	t.Helper()
-	o := command.Run(t.Context(), env, append([]string{"http"}, args...))
+	o := command.RunLine(t.Context(), env, append([]string{"http"}, args...))
 	if o.Err != nil {
 		t.Fatalf("http %q: %v", args, o.Err)
 	}
@@ -60,7 +60,7 @@ func serve(t *testing.T, env action.Env, flags ...string) (url string, stop func
 	reader, writer := io.Pipe()
 	env.Out = writer
 	go func() {
-		writer.CloseWithError(command.Run(ctx, &env, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)).Err)
+		writer.CloseWithError(command.RunLine(ctx, &env, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)).Err)
 	}()
 	out := bufio.NewReader(reader)
 	line, err := out.ReadBytes('\n')
@@ -89,7 +89,7 @@ func TestReplayIsRefusedAndMovesNoMoney(t *testing.T) {
 		t.Errorf("balances went from %+v to %+v, want %+v throughout", replay.Before, replay.After, want)
 	}
 	for _, number := range []string{"0", "3"} {
-		if err := command.Run(t.Context(), env, []string{"http", "replay", number}).Err; err == nil {
+		if err := command.RunLine(t.Context(), env, []string{"http", "replay", number}).Err; err == nil {
 			t.Errorf("request %s was replayed, though it does not exist", number)
 		}
 	}
@@ -147,7 +147,7 @@ func TestEveryCopyIsTheSameOnTheWire(t *testing.T) {
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := command.Run(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(err.Error(), "--cacert") {
+	if err := command.RunLine(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(err.Error(), "--cacert") {
 		t.Fatalf("an unknown authority gave %v", err)
 	}
 
@@ -174,7 +174,7 @@ func TestASandboxReachesOnlyItsOwnServer(t *testing.T) {
 	env := newEnv(t)
 	env.Sockets = action.NoSockets{}
 	for _, args := range [][]string{{"http", "send", outside.URL}, {"serve", "--redis=redis://" + outside.Listener.Addr().String()}} {
-		if err := command.Run(t.Context(), env, args).Err; !errors.Is(err, action.ErrNoSockets) {
+		if err := command.RunLine(t.Context(), env, args).Err; !errors.Is(err, action.ErrNoSockets) {
 			t.Errorf("%q gave %v", args, err)
 		}
 	}
@@ -187,7 +187,7 @@ func TestKeysMadeAtOnceAreAllKept(t *testing.T) {
 	env, file := newEnv(t), filepath.Join(t.TempDir(), "keys.json")
 	var group sync.WaitGroup
 	for id := range strings.SplitSeq("abcdefgh", "") {
-		group.Go(func() { command.Run(t.Context(), env, []string{"http", "keygen", id, "--keys", file}) })
+		group.Go(func() { command.RunLine(t.Context(), env, []string{"http", "keygen", id, "--keys", file}) })
 	}
 	group.Wait()
 	if ids, err := httpcmd.SigningKeys(env, file); len(ids) != 8 {

@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/curl"
 	"github.com/trustbench/trustbench/core/har"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/input"
 )
 
@@ -49,8 +50,11 @@ type Imported struct {
 	bytes  int
 }
 
-// Run implements [action.Action]. Nothing is stored unless the whole input can be read.
-func (i *Import) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Import) Title() string { return "Imported requests" }
+
+// Run implements [action.Of]. Nothing is stored unless the whole input can be read.
+func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
 	result := &Imported{Requests: []history.Summary{}}
 	var err error
 	switch {
@@ -155,34 +159,34 @@ func (r *Imported) take(recorded *har.Entry) error {
 }
 
 // View implements [action.Result].
-func (r *Imported) View() action.View {
-	view := action.View{Sentence: "Imported no request."}
+func (r *Imported) View() view.View {
+	v := view.View{Sentence: "Imported no request."}
 	switch count := len(r.Requests); {
 	case count == 1:
-		view.Sentence = fmt.Sprintf("Imported 1 request, as number %d. Nothing was sent.", r.Requests[0].Number)
+		v.Sentence = fmt.Sprintf("Imported 1 request, as number %d. Nothing was sent.", r.Requests[0].Number)
 	case count > 1:
-		view.Sentence = fmt.Sprintf("Imported %s, as numbers %d to %d. Nothing was sent.",
-			action.Count(count, "request"), r.Requests[0].Number, r.Requests[count-1].Number)
+		v.Sentence = fmt.Sprintf("Imported %s, as numbers %d to %d. Nothing was sent.",
+			view.Count(count, "request"), r.Requests[0].Number, r.Requests[count-1].Number)
 	}
 	if missing := r.Skipped + r.LeftOut; missing > 0 {
-		view.Sentence += " Not imported: " + action.Count(missing, "request") + "."
+		v.Sentence += " Not imported: " + view.Count(missing, "request") + "."
 	}
 	if r.Incomplete > 0 {
-		view.Sentence += " With an incomplete body: " + action.Count(r.Incomplete, "request") + "."
-		view.Notes = append(view.Notes, r.incompleteNote())
+		v.Sentence += " With an incomplete body: " + view.Count(r.Incomplete, "request") + "."
+		v.Notes = append(v.Notes, r.incompleteNote())
 	}
-	view.Notes = append(view.Notes, r.Reasons...)
+	v.Notes = append(v.Notes, r.Reasons...)
 	if more := r.Skipped - len(r.Reasons); more > 0 {
-		view.Notes = append(view.Notes, "Skipped "+action.Figure(more)+" more.")
+		v.Notes = append(v.Notes, "Skipped "+view.Figure(more)+" more.")
 	}
 	if r.LeftOut > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("Left out %s: one import keeps at most %d requests and %d MiB. Choose among them with --match.",
-			action.Count(r.LeftOut, "request"), maxImported, maxImportedBytes>>20))
+		v.Notes = append(v.Notes, fmt.Sprintf("Left out %s: one import keeps at most %d requests and %d MiB. Choose among them with --match.",
+			view.Count(r.LeftOut, "request"), maxImported, maxImportedBytes>>20))
 	}
 	if len(r.Requests) > 0 {
-		view.Tables = append(view.Tables, requestsTable(r.Requests))
+		v.Tables = append(v.Tables, requestsTable(r.Requests))
 	}
-	return view
+	return v
 }
 
 func (r *Imported) incompleteNote() string {

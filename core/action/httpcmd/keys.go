@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/security"
 )
@@ -35,8 +36,11 @@ type KeyMade struct {
 	Keys      int                `json:"keys"` // usable keys now in the set
 }
 
-// Run implements [action.Action].
-func (k *Keygen) Run(_ context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Keygen) Title() string { return "A new key" }
+
+// Run implements [action.Of].
+func (k *Keygen) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
 	made := &KeyMade{ID: k.ID, Algorithm: k.Algorithm, File: keysPath(env, k.Keys)}
 	// The workspace's lock covers a key file too, or of two commands at once one
 	// would write over the other's key.
@@ -70,9 +74,9 @@ func (k *Keygen) read(env *action.Env, own []byte) (*security.KeySet, error) {
 }
 
 // View implements [action.Result].
-func (k *KeyMade) View() action.View {
-	return action.View{
-		Sentence: fmt.Sprintf("Made the %s key %q; the set now holds %s.", k.Algorithm, k.ID, action.Count(k.Keys, "key")),
+func (k *KeyMade) View() view.View {
+	return view.View{
+		Sentence: fmt.Sprintf("Made the %s key %q; the set now holds %s.", k.Algorithm, k.ID, view.Count(k.Keys, "key")),
 		Notes:    []string{"The set is in " + k.File + ". Whoever reads that file can sign with its keys."},
 	}
 }

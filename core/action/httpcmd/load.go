@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
@@ -24,8 +25,11 @@ type Load struct {
 	Yes bool   `help:"Do not ask before loading a server beyond this machine."`
 }
 
-// Run implements [action.Action].
-func (l *Load) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Load) Title() string { return "A load test" }
+
+// Run implements [action.Of].
+func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 	plan := load.Plan{Connections: l.Connections, Duration: l.Duration}
 	if err := plan.Check(); err != nil {
 		return nil, err
@@ -67,7 +71,7 @@ func (l *Load) ask(env *action.Env, p *pattern) error {
 		return nil
 	}
 	question := fmt.Sprintf("This sends %s as fast as %s allow, for %s. It can overwhelm a server. Is this one yours to load?",
-		p.summary(), action.Count(l.Connections, "connection"), l.Duration)
+		p.summary(), view.Count(l.Connections, "connection"), l.Duration)
 	if !env.Confirm(question) {
 		return fmt.Errorf("nothing was sent: %s is not this machine; add --yes if it is yours to load", p.request.URL.Host)
 	}

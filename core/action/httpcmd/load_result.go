@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // LoadReport is the result of [Load].
@@ -21,7 +21,7 @@ type LoadReport struct {
 }
 
 // View implements [action.Result].
-func (r *LoadReport) View() action.View {
+func (r *LoadReport) View() view.View {
 	milliseconds := func(ms float64) string { return fmt.Sprintf("%.2f ms", ms) }
 	statuses := slices.Sorted(maps.Keys(r.Statuses))
 	unsuccessful := 0
@@ -31,34 +31,34 @@ func (r *LoadReport) View() action.View {
 			unsuccessful += r.Statuses[status]
 		}
 	}
-	view := action.View{
-		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %s.", action.Count(r.Requests, "answer"),
-			r.ElapsedS, action.Count(r.Connections, "connection"), action.Figure(int(r.Rate+0.5)), milliseconds(r.Latency.P50)),
+	v := view.View{
+		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %s.", view.Count(r.Requests, "answer"),
+			r.ElapsedS, view.Count(r.Connections, "connection"), view.Figure(int(r.Rate+0.5)), milliseconds(r.Latency.P50)),
 	}
 	if failed := unsuccessful + r.Errors; failed > 0 {
-		view.Failed = true
-		view.Sentence += " " + action.Count(failed, "request") + " did not succeed."
+		v.Failed = true
+		v.Sentence += " " + view.Count(failed, "request") + " did not succeed."
 	}
 	if unsuccessful > 0 {
-		view.Notes = append(view.Notes, "The rate and latencies also count the answers that were no success.")
+		v.Notes = append(v.Notes, "The rate and latencies also count the answers that were no success.")
 	}
 	if r.paused {
-		view.Notes = append(view.Notes, fmt.Sprintf("Under paper the demo bank holds each request for %s, so that its race can be seen. This is not the scheme's own speed.", gateway.PaperPause))
+		v.Notes = append(v.Notes, fmt.Sprintf("Under paper the demo bank holds each request for %s, so that its race can be seen. This is not the scheme's own speed.", gateway.PaperPause))
 	}
 	if r.Errors > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", action.Count(r.Errors, "attempt"), r.FirstError))
+		v.Notes = append(v.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", view.Count(r.Errors, "attempt"), r.FirstError))
 	}
-	view.Tables = []action.Table{
-		action.Facts("Latency",
-			action.Fact{Name: "Mean", Value: milliseconds(r.Latency.Mean)},
-			action.Fact{Name: "Median", Value: milliseconds(r.Latency.P50)},
-			action.Fact{Name: "90th percentile", Value: milliseconds(r.Latency.P90)},
-			action.Fact{Name: "99th percentile", Value: milliseconds(r.Latency.P99)},
-			action.Fact{Name: "Slowest", Value: milliseconds(r.Latency.Max)}),
-		action.NewTable("Answers", []action.Column{action.Number("Status"), action.Text("Meaning"), action.Number("Count")}, statuses,
+	v.Tables = []view.Table{
+		view.UntypedFacts("Latency",
+			view.UntypedFact{Name: "Mean", Value: milliseconds(r.Latency.Mean)},
+			view.UntypedFact{Name: "Median", Value: milliseconds(r.Latency.P50)},
+			view.UntypedFact{Name: "90th percentile", Value: milliseconds(r.Latency.P90)},
+			view.UntypedFact{Name: "99th percentile", Value: milliseconds(r.Latency.P99)},
+			view.UntypedFact{Name: "Slowest", Value: milliseconds(r.Latency.Max)}),
+		view.Untyped("Answers", []view.Column{view.Figures("Status"), view.Words("Meaning"), view.Figures("Count")}, statuses,
 			func(status int) []string {
-				return []string{strconv.Itoa(status), http.StatusText(status), action.Figure(r.Statuses[status])}
+				return []string{strconv.Itoa(status), http.StatusText(status), view.Figure(r.Statuses[status])}
 			}),
 	}
-	return view
+	return v
 }

@@ -22,8 +22,11 @@ type Replay struct {
 	BodyFlags
 }
 
-// Run implements [action.Action].
-func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Replay) Title() string { return "A replayed request" }
+
+// Run implements [action.Of].
+func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	entry, err := Stored(env, r.Number)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -25,10 +26,13 @@ type Send struct {
 	Force  bool           `help:"Replace the file if it exists."`
 }
 
-// Run implements [action.Action].
-func (s *Send) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Send) Title() string { return "A sent request" }
+
+// Run implements [action.Of].
+func (s *Send) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if s.Repeat < 1 || s.Repeat > maxRepeat {
-		return nil, fmt.Errorf("--repeat must be from 1 to %s", action.Figure(maxRepeat))
+		return nil, fmt.Errorf("--repeat must be from 1 to %s", view.Figure(maxRepeat))
 	}
 	send := s.send
 	if s.Out != "" {

@@ -41,7 +41,10 @@ type Serve struct {
 	Policy   scheduling.Policy `enum:"fifo,strict,paper,adaptive" default:"adaptive" help:"Who is served next: one of ${enum}."`
 }
 
-// Run implements [action.Action]. The end of ctx is the request to stop, and no error.
+// Title implements [action.Action].
+func (*Serve) Title() string { return "The gateway" }
+
+// Run implements [action.Of]. The end of ctx is the request to stop, and no error.
 func (s *Serve) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	defer surviveHangUps()()
 	err := s.serve(ctx, env)

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security/paper"
 )
 
@@ -43,8 +44,11 @@ type WindowBounds struct {
 	RecommendedMemory float64 `json:"recommended_memory_bytes"`
 }
 
-// Run implements [action.Action].
-func (s *Size) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Size) Title() string { return "The size of the window" }
+
+// Run implements [action.Of].
+func (s *Size) Run(ctx context.Context, env *action.Env) (*WindowBounds, error) {
 	memory, err := humanize.ParseBytes(strings.TrimSpace(s.Memory))
 	switch {
 	case err != nil || memory == 0 || strings.Contains(s.Memory, ","): // "1,5GiB" would be read as 15
@@ -94,24 +98,24 @@ func (b *WindowBounds) solve() {
 }
 
 // View implements [action.Result].
-func (b *WindowBounds) View() action.View {
-	view := action.View{Sentence: fmt.Sprintf("The window may be from %s to %s; choose %s, whose keys take %s.",
+func (b *WindowBounds) View() view.View {
+	v := view.View{Sentence: fmt.Sprintf("The window may be from %s to %s; choose %s, whose keys take %s.",
 		inSeconds(b.Shortest), inSeconds(b.Longest), inSeconds(b.Recommended), humanize.IBytes(uint64(b.RecommendedMemory)))}
 	if b.Recommended == 0 {
-		view.Failed = true
-		view.Sentence = fmt.Sprintf("No window fits: the memory is full after %s, but a request needs %s to arrive.", inSeconds(b.Longest), inSeconds(b.Shortest))
+		v.Failed = true
+		v.Sentence = fmt.Sprintf("No window fits: the memory is full after %s, but a request needs %s to arrive.", inSeconds(b.Longest), inSeconds(b.Shortest))
 	}
 	if b.MeasuredBytes > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("Redis gives a key %d bytes by MEMORY USAGE, which leaves out its record of the key's expiry.", b.MeasuredBytes))
+		v.Notes = append(v.Notes, fmt.Sprintf("Redis gives a key %d bytes by MEMORY USAGE, which leaves out its record of the key's expiry.", b.MeasuredBytes))
 	}
-	view.Tables = append(view.Tables, action.Facts("Working",
-		action.Fact{Name: "Memory", Value: humanize.IBytes(b.Memory)},
-		action.Fact{Name: "Bytes a key", Value: action.Figure(b.KeyBytes)},
-		action.Fact{Name: "Requests a second", Value: humanize.Commaf(b.Rate)},
-		action.Fact{Name: "Lower bound: time in transit", Value: inSeconds(b.Shortest)},
-		action.Fact{Name: "Upper bound: memory / (bytes × requests)", Value: inSeconds(b.Longest)},
+	v.Tables = append(v.Tables, view.UntypedFacts("Working",
+		view.UntypedFact{Name: "Memory", Value: humanize.IBytes(b.Memory)},
+		view.UntypedFact{Name: "Bytes a key", Value: view.Figure(b.KeyBytes)},
+		view.UntypedFact{Name: "Requests a second", Value: humanize.Commaf(b.Rate)},
+		view.UntypedFact{Name: "Lower bound: time in transit", Value: inSeconds(b.Shortest)},
+		view.UntypedFact{Name: "Upper bound: memory / (bytes × requests)", Value: inSeconds(b.Longest)},
 	))
-	return view
+	return v
 }
 
 func inSeconds(seconds float64) string { return humanize.Commaf(seconds) + " s" }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
@@ -34,8 +35,11 @@ type ConvertResult struct {
 	notes []string
 }
 
-// Run implements [action.Action].
-func (c *Convert) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Convert) Title() string { return "A converted network" }
+
+// Run implements [action.Of].
+func (c *Convert) Run(ctx context.Context, env *action.Env) (*ConvertResult, error) {
 	g, err := c.Load(ctx, env)
 	if err != nil {
 		return nil, err
@@ -111,9 +115,9 @@ func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) er
 }
 
 // View implements [action.Result].
-func (r *ConvertResult) View() action.View {
-	return action.View{
-		Sentence: fmt.Sprintf("Wrote %s and %s to %s.", action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), r.Out),
+func (r *ConvertResult) View() view.View {
+	return view.View{
+		Sentence: fmt.Sprintf("Wrote %s and %s to %s.", view.Count(r.Nodes, "node"), view.Count(r.Links, "link"), r.Out),
 		Notes:    slices.Clone(r.notes),
 	}
 }

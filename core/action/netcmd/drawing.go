@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -14,18 +14,18 @@ import (
 const mostDrawnNodes, mostDrawnLinks = 1000, 5000
 
 // drawingOf offers a picture of g, unless it is too large for a page. mark may add to it.
-func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) []action.Drawing {
+func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) []view.Drawing {
 	if g.Len() == 0 {
 		return nil
 	}
 	if g.Len() > mostDrawnNodes || g.Links() > mostDrawnLinks {
-		return []action.Drawing{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
-			action.Count(mostDrawnNodes, "node"), action.Count(mostDrawnLinks, "link"))}}
+		return []view.Drawing{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
+			view.Count(mostDrawnNodes, "node"), view.Count(mostDrawnLinks, "link"))}}
 	}
 	if placed := g.Placed(); placed > 0 && placed < g.Len() {
 		legend = "A node in a dashed ring has no position of its own. " + legend
 	}
-	return []action.Drawing{{
+	return []view.Drawing{{
 		Title: title, Legend: "A circle is a core node, a square an edge node and a diamond a bridge. " + legend,
 		Scene: func(ctx context.Context) (*draw.Scene, error) {
 			scene, err := picture.Scene(ctx, g)
@@ -38,7 +38,7 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 }
 
 // drawings show where the vote ended.
-func (r *ElectResult) drawings() []action.Drawing {
+func (r *ElectResult) drawings() []view.Drawing {
 	legend := "Nodes of one colour back one candidate, and a leader has a ring."
 	if len(r.Config.Attacks) > 0 {
 		legend += " An attacker is red, with a badge."

@@ -32,8 +32,11 @@ const (
 	overTCP   = "tcp"
 )
 
-// Run implements [action.Action].
-func (c *Elect) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Elect) Title() string { return "An election" }
+
+// Run implements [action.Of].
+func (c *Elect) Run(ctx context.Context, env *action.Env) (*ElectResult, error) {
 	if c.Transport == overTCP && env.Sandboxed() {
 		return nil, fmt.Errorf("--transport tcp: %w", action.ErrNoSockets)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -50,7 +50,7 @@ func (r *ElectResult) judge(outcome election.Outcome) {
 func (r *ElectResult) verdictSentence() string {
 	c, vote := r.Components[r.judged], "The vote"
 	if len(r.Components) > 1 {
-		vote += " in a component of " + action.Count(c.Nodes, "node")
+		vote += " in a component of " + view.Count(c.Nodes, "node")
 	}
 	if r.Verdict == election.Held {
 		return "The vote held against this attack. " + r.leaderSentence()
@@ -60,7 +60,7 @@ func (r *ElectResult) verdictSentence() string {
 	}
 	leader, backers := r.name(*c.Leader), "every honest node backs"
 	if c.Agreement < 1 {
-		backers = action.Percent(c.Agreement) + " of the honest nodes back"
+		backers = view.Percent(c.Agreement) + " of the honest nodes back"
 	}
 	switch r.Verdict {
 	case election.Swayed:

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -119,7 +119,7 @@ func cutTick(text string) (subject string, at election.Tick, err error) {
 	}
 	tick, err := strconv.ParseInt(text[i+1:], 10, 64)
 	if at = election.Tick(tick); err != nil || at < 0 || at > sim.LatestTick {
-		return "", 0, fmt.Errorf("the tick %q is not a whole number from 0 to %s", text[i+1:], action.Figure(sim.LatestTick))
+		return "", 0, fmt.Errorf("the tick %q is not a whole number from 0 to %s", text[i+1:], view.Figure(sim.LatestTick))
 	}
 	return text[:i], at, nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats/scalar"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
@@ -74,24 +74,24 @@ func (o *overview) placement(c election.Component) *Placement {
 	return p
 }
 
-func (r *ElectResult) placementFacts() (facts []action.Fact) {
+func (r *ElectResult) placementFacts() (facts []view.UntypedFact) {
 	p := r.Placement
 	if p == nil || r.Components[0].Nodes == 1 {
 		return nil
 	}
 	if p.LeaderMeanHops != nil {
-		facts = append(facts, action.Fact{Name: "Leader's mean hops", Value: fmt.Sprintf("%.2f", *p.LeaderMeanHops)})
+		facts = append(facts, view.UntypedFact{Name: "Leader's mean hops", Value: fmt.Sprintf("%.2f", *p.LeaderMeanHops)})
 	}
-	return append(facts, action.Fact{
+	return append(facts, view.UntypedFact{
 		Name:  p.marked("Best placed"),
 		Value: fmt.Sprintf("%s, at %.2f mean hops", r.name(p.BestPlaced), p.BestMeanHops),
 	})
 }
 
-func (r *ElectResult) protectTable() action.Table {
-	columns := []action.Column{action.Text("Node"), action.Number("Its loss strands"), action.Number("Betweenness")}
-	return action.NewTable(r.Placement.marked("Nodes to protect"), columns, r.Placement.Protect, func(w Ward) []string {
-		return []string{r.name(w.ID), action.Figure(w.CutOff), action.Figure(int64(math.Round(w.Betweenness)))}
+func (r *ElectResult) protectTable() view.Table {
+	columns := []view.Column{view.Words("Node"), view.Figures("Its loss strands"), view.Figures("Betweenness")}
+	return view.Untyped(r.Placement.marked("Nodes to protect"), columns, r.Placement.Protect, func(w Ward) []string {
+		return []string{r.name(w.ID), view.Figure(w.CutOff), view.Figure(int64(math.Round(w.Betweenness)))}
 	})
 }
 

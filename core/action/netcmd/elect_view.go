@@ -5,41 +5,41 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 )
 
 // View implements [action.Result].
-func (r *ElectResult) View() action.View {
-	view := action.View{
+func (r *ElectResult) View() view.View {
+	v := view.View{
 		Sentence: r.sentence(),
 		Notes:    slices.Concat(r.notes(), r.attackNotes(), CleanupNotes(r.Graph)),
-		Tables:   []action.Table{action.Facts("", append(r.facts(), r.placementFacts()...)...)},
+		Tables:   []view.Table{view.UntypedFacts("", append(r.facts(), r.placementFacts()...)...)},
 		Charts:   r.charts(),
 		Drawings: r.drawings(),
 	}
 	if len(r.Components) > 1 {
-		view.Tables = append(view.Tables, r.componentTable())
+		v.Tables = append(v.Tables, r.componentTable())
 	}
 	if len(r.Flagged) > 0 {
-		view.Tables = append(view.Tables, r.flagTable())
+		v.Tables = append(v.Tables, r.flagTable())
 	}
 	if r.Placement != nil && len(r.Placement.Protect) > 0 {
-		view.Tables = append(view.Tables, r.protectTable())
+		v.Tables = append(v.Tables, r.protectTable())
 	}
-	view.Tables = append(view.Tables, r.rankingTable())
-	return view
+	v.Tables = append(v.Tables, r.rankingTable())
+	return v
 }
 
-func (r *ElectResult) facts() []action.Fact {
-	when := "tick " + action.Figure(r.ElapsedMS)
+func (r *ElectResult) facts() []view.UntypedFact {
+	when := "tick " + view.Figure(r.ElapsedMS)
 	if r.Transport == overTCP {
-		when = "after " + action.Figure(r.ElapsedMS) + " ms, over TCP"
+		when = "after " + view.Figure(r.ElapsedMS) + " ms, over TCP"
 	}
-	return []action.Fact{
+	return []view.UntypedFact{
 		{Name: "Rules", Value: r.Rules.String()},
-		{Name: "Messages", Value: action.Figure(r.Messages)},
+		{Name: "Messages", Value: view.Figure(r.Messages)},
 		{Name: "Last change of mind", Value: when},
 	}
 }
@@ -59,30 +59,30 @@ func (r *ElectResult) sentence() string {
 func (r *ElectResult) leaderSentence() string {
 	c, where := r.Components[0], ""
 	if len(r.Components) > 1 {
-		where = " the largest of " + action.Count(len(r.Components), "component")
+		where = " the largest of " + view.Count(len(r.Components), "component")
 	}
 	if c.Leader == nil {
 		return fmt.Sprintf("Nobody leads%s: %s.", where, c.Reason)
 	}
-	who := "all " + action.Count(c.Nodes, "node") + " agree"
+	who := "all " + view.Count(c.Nodes, "node") + " agree"
 	switch {
 	case c.Agreement < 1:
-		who = action.Percent(c.Agreement) + " of " + action.Count(c.Nodes, "node") + " agree"
+		who = view.Percent(c.Agreement) + " of " + view.Count(c.Nodes, "node") + " agree"
 	case c.Nodes == 1:
 		who = "it is alone"
 	case len(r.Attackers) > 0:
 		who = "the honest nodes all agree"
 	}
-	took := action.Count(r.Ticks, "tick")
+	took := view.Count(r.Ticks, "tick")
 	if r.Transport == overTCP {
-		took = action.Figure(r.ElapsedMS) + " ms"
+		took = view.Figure(r.ElapsedMS) + " ms"
 	}
 	return fmt.Sprintf("%s leads%s; %s after %s.", r.name(*c.Leader), where, who, took)
 }
 
 func (r *ElectResult) notes() (notes []string) {
 	if !r.Settled {
-		note := "The election has not settled, and was given up at tick " + action.Figure(r.Ticks)
+		note := "The election has not settled, and was given up at tick " + view.Figure(r.Ticks)
 		if staller := stallerOf(r.Config); staller != nil {
 			note += fmt.Sprintf(": %s outbids the vote whenever it is about to end", r.name(r.Graph.Node(staller.Node).ID))
 		}
@@ -120,7 +120,7 @@ func (r *ElectResult) someNames(ids []string) string {
 	}
 	last := len(names) - 1
 	if len(ids) > most {
-		names[last] = action.Count(len(ids)-last, "other")
+		names[last] = view.Count(len(ids)-last, "other")
 	}
 	if last == 0 {
 		return names[0]
@@ -128,33 +128,33 @@ func (r *ElectResult) someNames(ids []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
-func (r *ElectResult) componentTable() action.Table {
-	columns := []action.Column{action.Number("Nodes"), action.Number("Agreement"), action.Text("Leader")}
-	return action.NewTable("Components", columns, r.Components, func(c Choice) []string {
+func (r *ElectResult) componentTable() view.Table {
+	columns := []view.Column{view.Figures("Nodes"), view.Figures("Agreement"), view.Words("Leader")}
+	return view.Untyped("Components", columns, r.Components, func(c Choice) []string {
 		leader := "none: " + c.Reason
 		if c.Leader != nil {
 			leader = r.name(*c.Leader)
 		}
-		return []string{action.Figure(c.Nodes), action.Percent(c.Agreement), leader}
+		return []string{view.Figure(c.Nodes), view.Percent(c.Agreement), leader}
 	})
 }
 
-func (r *ElectResult) flagTable() action.Table {
-	columns := []action.Column{action.Text("Node"), action.Text("By"), action.Text("Why")}
-	return action.NewTable("Flagged", columns, r.Flagged, func(f Flagged) []string {
+func (r *ElectResult) flagTable() view.Table {
+	columns := []view.Column{view.Words("Node"), view.Words("By"), view.Words("Why")}
+	return view.Untyped("Flagged", columns, r.Flagged, func(f Flagged) []string {
 		return []string{r.name(f.Node), r.name(f.By), f.Why}
 	})
 }
 
-func (r *ElectResult) rankingTable() action.Table {
-	columns := []action.Column{
-		action.Number("Rank"), action.Text("Node"), action.Text("Role"), action.Number("Score"),
-		action.Number("Relayed"), action.Text("May stand"),
+func (r *ElectResult) rankingTable() view.Table {
+	columns := []view.Column{
+		view.Figures("Rank"), view.Words("Node"), view.Words("Role"), view.Figures("Score"),
+		view.Figures("Relayed"), view.Words("May stand"),
 	}
-	return action.NewTable("Ranking", columns, r.Ranking, func(s Standing) []string {
+	return view.Untyped("Ranking", columns, r.Ranking, func(s Standing) []string {
 		return []string{
-			action.Figure(s.Rank), nodeTitle(s.ID, s.Label), s.Role.String(), action.Figure(s.Score),
-			action.Figure(s.Relayed), s.mayStand(r.Rules),
+			view.Figure(s.Rank), nodeTitle(s.ID, s.Label), s.Role.String(), view.Figure(s.Score),
+			view.Figure(s.Relayed), s.mayStand(r.Rules),
 		}
 	})
 }

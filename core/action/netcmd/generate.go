@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 )
@@ -43,8 +44,11 @@ type GenerateResult struct {
 	Graph *topology.Graph `json:"-"`
 }
 
-// Run implements [action.Action].
-func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Generate) Title() string { return "A generated network" }
+
+// Run implements [action.Of].
+func (c *Generate) Run(ctx context.Context, env *action.Env) (*GenerateResult, error) {
 	env.Progress("Making the network", 0, 0)
 	g, err := c.spec(c.Nodes, c.Seed).Graph()
 	if err != nil {
@@ -55,7 +59,7 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (action.Result, err
 		return nil, err
 	}
 	if r.Components = countComponents(g); r.Components > 1 {
-		r.notes = append(r.notes, fmt.Sprintf("It has %s. A higher --degree joins them.", action.Count(r.Components, "component")))
+		r.notes = append(r.notes, fmt.Sprintf("It has %s. A higher --degree joins them.", view.Count(r.Components, "component")))
 	}
 	return r, nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
@@ -43,8 +44,11 @@ type InfoResult struct {
 	eigenvector []float64 // within the node's component
 }
 
-// Run implements [action.Action].
-func (c *Info) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Info) Title() string { return "A network's figures" }
+
+// Run implements [action.Of].
+func (c *Info) Run(ctx context.Context, env *action.Env) (*InfoResult, error) {
 	g, err := c.Load(ctx, env)
 	if err != nil {
 		return nil, err
@@ -97,44 +101,44 @@ func (r *InfoResult) addProfile(ctx context.Context, weights election.Weights) e
 }
 
 // View implements [action.Result].
-func (r *InfoResult) View() action.View {
-	view := action.View{
+func (r *InfoResult) View() view.View {
+	v := view.View{
 		Sentence: fmt.Sprintf("%s and %s in %s.",
-			action.Count(r.Nodes, "node"), action.Count(r.Links, "link"), action.Count(r.Components, "component")),
+			view.Count(r.Nodes, "node"), view.Count(r.Links, "link"), view.Count(r.Components, "component")),
 		Notes:    readingNotes(r.Graph),
 		Drawings: drawingOf(r.Graph, "The network", "", nil),
-		Tables: []action.Table{action.Facts("",
-			action.Fact{Name: "Triangles", Value: action.Figure(r.Triangles)},
-			action.Fact{Name: "Average clustering", Value: fmt.Sprintf("%.6f", r.AverageClustering)},
-			action.Fact{Name: "Nodes with positions", Value: action.Figure(r.NodesWithPositions)},
+		Tables: []view.Table{view.UntypedFacts("",
+			view.UntypedFact{Name: "Triangles", Value: view.Figure(r.Triangles)},
+			view.UntypedFact{Name: "Average clustering", Value: fmt.Sprintf("%.6f", r.AverageClustering)},
+			view.UntypedFact{Name: "Nodes with positions", Value: view.Figure(r.NodesWithPositions)},
 		)},
 	}
 	if r.profiles == nil {
-		return view
+		return v
 	}
 	if r.Components > 1 {
-		view.Notes = append(view.Notes, "Eigenvector centrality is measured within each component.")
+		v.Notes = append(v.Notes, "Eigenvector centrality is measured within each component.")
 	}
 	if r.EigenvectorApproximate {
-		view.Notes = append(view.Notes, "Eigenvector centrality is approximate, because the network is thousands of hops long.")
+		v.Notes = append(v.Notes, "Eigenvector centrality is approximate, because the network is thousands of hops long.")
 	}
-	view.Tables = append(view.Tables, r.profileTable())
-	return view
+	v.Tables = append(v.Tables, r.profileTable())
+	return v
 }
 
-func (r *InfoResult) profileTable() action.Table {
-	columns := []action.Column{
-		action.Number("Rank"), action.Text("Node"), action.Text("Role"), action.Number("Links"),
-		action.Number("Clustering"), action.Number("Eigenvector"), action.Number("Score"), action.Text("Eligible"),
+func (r *InfoResult) profileTable() view.Table {
+	columns := []view.Column{
+		view.Figures("Rank"), view.Words("Node"), view.Words("Role"), view.Figures("Links"),
+		view.Figures("Clustering"), view.Figures("Eigenvector"), view.Figures("Score"), view.Words("Eligible"),
 	}
-	return action.NewTable("Nodes, best first", columns, election.Ranking(r.profiles), func(i election.NodeID) []string {
+	return view.Untyped("Nodes, best first", columns, election.Ranking(r.profiles), func(i election.NodeID) []string {
 		node, p, eligible := r.Graph.Node(i), r.profiles[i], "no"
 		if p.Eligible {
 			eligible = "yes"
 		}
 		return []string{
-			strconv.Itoa(p.Rank), nodeTitle(node.ID, node.Label), p.Role.String(), action.Figure(p.Degree),
-			fmt.Sprintf("%.3f", r.triangles.Clustering(i)), fmt.Sprintf("%.4f", r.eigenvector[i]), action.Figure(p.Score), eligible,
+			strconv.Itoa(p.Rank), nodeTitle(node.ID, node.Label), p.Role.String(), view.Figure(p.Degree),
+			fmt.Sprintf("%.3f", r.triangles.Clustering(i)), fmt.Sprintf("%.4f", r.eigenvector[i]), view.Figure(p.Score), eligible,
 		}
 	})
 }

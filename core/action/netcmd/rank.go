@@ -63,8 +63,11 @@ type Exposure struct {
 // rankBulk is the bulk of all the elections that net rank holds by default.
 const rankBulk = 3_000_000
 
-// Run implements [action.Action].
-func (c *Rank) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Rank) Title() string { return "The nodes to protect" }
+
+// Run implements [action.Of].
+func (c *Rank) Run(ctx context.Context, env *action.Env) (*RankResult, error) {
 	if c.Try < 0 {
 		return nil, fmt.Errorf("--try %d: give a number of nodes, from 1", c.Try)
 	}

@@ -5,26 +5,26 @@ import (
 	"math"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 )
 
 // View implements [action.Result].
-func (r *RankResult) View() action.View {
+func (r *RankResult) View() view.View {
 	if len(r.Nodes) == 0 {
-		return action.View{Sentence: "There is no node to protect."}
+		return view.View{Sentence: "There is no node to protect."}
 	}
-	columns := []action.Column{
-		action.Text("Node"), action.Number("Cuts off"), action.Number("Betweenness"),
-		action.Number("Mean hops"), action.Number("Score"), action.Text("As the attacker"),
+	columns := []view.Column{
+		view.Words("Node"), view.Figures("Cuts off"), view.Figures("Betweenness"),
+		view.Figures("Mean hops"), view.Figures("Score"), view.Words("As the attacker"),
 	}
-	return action.View{
+	return view.View{
 		Sentence: r.advice() + " " + r.threat(),
 		Notes:    append(r.notes(), CleanupNotes(r.Graph)...),
-		Tables: []action.Table{action.NewTable("Nodes to protect", columns, r.Nodes, func(e Exposure) []string {
+		Tables: []view.Table{view.Untyped("Nodes to protect", columns, r.Nodes, func(e Exposure) []string {
 			return []string{
-				nodeTitle(e.ID, e.Label), action.Figure(e.CutOff), action.Figure(int64(math.Round(e.Betweenness))),
-				fmt.Sprintf("%.2f", e.MeanHops), action.Figure(e.Score), e.feat(),
+				nodeTitle(e.ID, e.Label), view.Figure(e.CutOff), view.Figure(int64(math.Round(e.Betweenness))),
+				fmt.Sprintf("%.2f", e.MeanHops), view.Figure(e.Score), e.feat(),
 			}
 		})},
 	}
@@ -35,7 +35,7 @@ func (r *RankResult) advice() string {
 	name := nodeTitle(first.ID, first.Label)
 	switch {
 	case first.CutOff > 0:
-		return fmt.Sprintf("Protect %s first: its loss cuts off %s.", name, action.Count(first.CutOff, "node"))
+		return fmt.Sprintf("Protect %s first: its loss cuts off %s.", name, view.Count(first.CutOff, "node"))
 	case first.Betweenness > 0:
 		return fmt.Sprintf("Protect %s first: no node lies on more shortest paths.", name)
 	}
@@ -48,7 +48,7 @@ func (r *RankResult) threat() string {
 	var untried []string
 	if r.Tried < len(r.Nodes) {
 		found = "None tried can steal or split the vote"
-		untried = append(untried, action.Count(len(r.Nodes)-r.Tried, "node"))
+		untried = append(untried, view.Count(len(r.Nodes)-r.Tried, "node"))
 	}
 	if r.Attack != nil {
 		how = " with " + r.Attack.String()
@@ -56,11 +56,11 @@ func (r *RankResult) threat() string {
 	}
 	switch steal, split := r.count(election.Stolen), r.count(election.Split); {
 	case steal > 0 && split > 0:
-		found = fmt.Sprintf("%s can steal the vote, and %s split it", action.Count(steal, "node"), action.Figure(split))
+		found = fmt.Sprintf("%s can steal the vote, and %s split it", view.Count(steal, "node"), view.Figure(split))
 	case steal > 0:
-		found = action.Count(steal, "node") + " can steal the vote"
+		found = view.Count(steal, "node") + " can steal the vote"
 	case split > 0:
-		found = action.Count(split, "node") + " can split the vote"
+		found = view.Count(split, "node") + " can split the vote"
 	}
 	return fmt.Sprintf("%s%s. Not tried: %s.", found, how, strings.Join(append(untried, "several attackers"), ", "))
 }
@@ -85,15 +85,15 @@ func (r *RankResult) notes() []string {
 		with = r.Attack.String()
 	}
 	notes := []string{
-		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", action.Count(r.Tried, "node"), with, r.Rules),
+		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", view.Count(r.Tried, "node"), with, r.Rules),
 	}
 	if r.Tried < len(r.Nodes) {
 		notes = append(notes, fmt.Sprintf(
 			"Not tried as the attacker: %s, as each takes an election. Those tried first head this list or the ranking by score.",
-			action.Count(len(r.Nodes)-r.Tried, "node")))
+			view.Count(len(r.Nodes)-r.Tried, "node")))
 	}
 	if kills, cuts := len(r.Config.Kills), len(r.Config.Cuts); kills+cuts > 0 {
-		notes = append(notes, fmt.Sprintf("This is the network after %s and %s.", action.Count(kills, "kill"), action.Count(cuts, "cut")))
+		notes = append(notes, fmt.Sprintf("This is the network after %s and %s.", view.Count(kills, "kill"), view.Count(cuts, "cut")))
 	}
 	if r.Sampled {
 		notes = append(notes, "Betweenness and mean hops are estimates, because the network is large.")

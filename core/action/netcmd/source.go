@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
@@ -70,7 +71,7 @@ func CleanupNotes(g *topology.Graph) []string {
 	var notes []string
 	note := func(sentence string, count int, noun string) {
 		if count > 0 {
-			notes = append(notes, fmt.Sprintf(sentence, action.Count(count, noun)))
+			notes = append(notes, fmt.Sprintf(sentence, view.Count(count, noun)))
 		}
 	}
 	note("Dropped %s.", g.Cleanup().SelfLoops, "self-loop")

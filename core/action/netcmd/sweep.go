@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
@@ -33,8 +34,11 @@ const (
 	MostRuns  = 1000
 )
 
-// Run implements [action.Action].
-func (c *Sweep) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Sweep) Title() string { return "Elections on growing networks" }
+
+// Run implements [action.Of].
+func (c *Sweep) Run(ctx context.Context, env *action.Env) (*SweepResult, error) {
 	sizes := slices.Compact(slices.Sorted(slices.Values(c.Nodes)))
 	if err := c.check(sizes); err != nil {
 		return nil, err
@@ -57,7 +61,7 @@ func (c *Sweep) check(sizes []int) error {
 		return errors.New("--nodes: give from 1 to 100 sizes, as in 50,100,200")
 	}
 	if c.Runs < 1 || c.Runs > MostRuns {
-		return fmt.Errorf("--runs %d: give a number from 1 to %s", c.Runs, action.Figure(MostRuns))
+		return fmt.Errorf("--runs %d: give a number from 1 to %s", c.Runs, view.Figure(MostRuns))
 	}
 	for _, nodes := range sizes {
 		if err := c.spec(nodes, c.Seed).Check(); err != nil {
@@ -74,7 +78,7 @@ func (c *Sweep) measure(ctx context.Context, env *action.Env, sizes []int, r *Sw
 		if c.Kind.DefaultDegree() > 0 {
 			bulk = max(bulk, nodes*int(c.Degree))
 		}
-		err := holdTrials(ctx, env, "Elections of "+action.Count(nodes, "node"), c.Runs, bulk, func(ctx context.Context, k int) (err error) {
+		err := holdTrials(ctx, env, "Elections of "+view.Count(nodes, "node"), c.Runs, bulk, func(ctx context.Context, k int) (err error) {
 			runs[k], err = c.once(ctx, nodes, c.Seed+uint64(k))
 			return err
 		})

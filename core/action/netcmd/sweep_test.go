@@ -25,7 +25,7 @@ func parsed[A any](t *testing.T, args ...string) *A {
 
 func resultOf[R action.Result](t *testing.T, a action.Action) R {
 	t.Helper()
-	result, err := a.Run(t.Context(), &action.Env{Files: files.Host{}, Progress: func(string, int64, int64) {}})
+	result, err := a.(*netcmd.Sweep).Run(t.Context(), &action.Env{Files: files.Host{}, Progress: func(string, int64, int64) {}})
 	r, ok := result.(R)
 	if err != nil || !ok {
 		t.Fatalf("got %T, %v", result, err)

@@ -5,16 +5,16 @@ import (
 	"math"
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 )
 
 // View implements [action.Result].
-func (r *SweepResult) View() action.View {
-	view := action.View{
+func (r *SweepResult) View() view.View {
+	v := view.View{
 		Sentence: r.sentence(),
 		Notes:    slices.Clone(r.notes),
-		Tables:   []action.Table{r.table()},
+		Tables:   []view.Table{r.table()},
 		Charts: []chart.Chart{
 			r.growthChart("Time to settle", "Ticks", SweepRow.meanTicks),
 			r.growthChart("Messages", "Messages", SweepRow.meanMessages),
@@ -28,17 +28,17 @@ func (r *SweepResult) View() action.View {
 		all.Stolen, all.Split = all.Stolen+row.Stolen, all.Split+row.Split
 	}
 	if r.Attack != nil {
-		view.Sentence += fmt.Sprintf(" With %s under the %s rules, one attacker stole %s and split %s of %s.",
-			r.Attack, r.Rules, action.Figure(all.Stolen), action.Figure(all.Split), action.Count(all.Runs, "vote"))
-		view.Sentence += " Not tried: other attacks or attackers."
+		v.Sentence += fmt.Sprintf(" With %s under the %s rules, one attacker stole %s and split %s of %s.",
+			r.Attack, r.Rules, view.Figure(all.Stolen), view.Figure(all.Split), view.Count(all.Runs, "vote"))
+		v.Sentence += " Not tried: other attacks or attackers."
 	}
 	if all.Unsettled > 0 {
-		view.Notes = append(view.Notes, fmt.Sprintf("%s did not settle, so the time and messages are too low.", action.Count(all.Unsettled, "run")))
+		v.Notes = append(v.Notes, fmt.Sprintf("%s did not settle, so the time and messages are too low.", view.Count(all.Unsettled, "run")))
 	}
 	if r.Out != "" {
-		view.Notes = append(view.Notes, fmt.Sprintf("Wrote the rows to %s.", r.Out))
+		v.Notes = append(v.Notes, fmt.Sprintf("Wrote the rows to %s.", r.Out))
 	}
-	return view
+	return v
 }
 
 func (r *SweepResult) sentence() string {
@@ -48,26 +48,26 @@ func (r *SweepResult) sentence() string {
 	}
 	row := r.Rows[len(r.Rows)-1]
 	return fmt.Sprintf("On average an election of %s takes %s and %s. Give more sizes to see how that grows.",
-		action.Count(row.Nodes, "node"), action.Count(whole(row.Ticks.Mean), "tick"), action.Count(whole(row.Messages.Mean), "message"))
+		view.Count(row.Nodes, "node"), view.Count(whole(row.Ticks.Mean), "tick"), view.Count(whole(row.Messages.Mean), "message"))
 }
 
 func whole(v float64) int64 { return int64(math.Round(v)) }
 
-func (r *SweepResult) table() action.Table {
-	columns := []action.Column{
-		action.Number("Nodes"), action.Number("Links"), action.Number("Ticks"), action.Number("Messages"),
-		action.Number("Most candidates"), action.Number("Consensus"),
+func (r *SweepResult) table() view.Table {
+	columns := []view.Column{
+		view.Figures("Nodes"), view.Figures("Links"), view.Figures("Ticks"), view.Figures("Messages"),
+		view.Figures("Most candidates"), view.Figures("Consensus"),
 	}
 	if r.Attack != nil {
-		columns = append(columns, action.Number("Stolen"), action.Number("Split"))
+		columns = append(columns, view.Figures("Stolen"), view.Figures("Split"))
 	}
-	title := "Mean ± standard deviation of " + action.Count(r.Rows[0].Runs, "run")
-	return action.NewTable(title, columns, r.Rows, func(row SweepRow) []string {
-		figure := func(s Spread) string { return action.Figure(whole(s.Mean)) + " ± " + action.Figure(whole(s.SD)) }
+	title := "Mean ± standard deviation of " + view.Count(r.Rows[0].Runs, "run")
+	return view.Untyped(title, columns, r.Rows, func(row SweepRow) []string {
+		figure := func(s Spread) string { return view.Figure(whole(s.Mean)) + " ± " + view.Figure(whole(s.SD)) }
 		return []string{
-			action.Figure(row.Nodes), figure(row.Links), figure(row.Ticks), figure(row.Messages), figure(row.Candidates),
-			action.Percent(row.Consensus.Mean) + " ± " + action.Percent(row.Consensus.SD),
-			action.Figure(row.Stolen), action.Figure(row.Split),
+			view.Figure(row.Nodes), figure(row.Links), figure(row.Ticks), figure(row.Messages), figure(row.Candidates),
+			view.Percent(row.Consensus.Mean) + " ± " + view.Percent(row.Consensus.SD),
+			view.Figure(row.Stolen), view.Figure(row.Split),
 		}[:len(columns)]
 	})
 }
@@ -102,7 +102,7 @@ func (r *SweepResult) curveChart(title string, y chart.Axis, figure func(MeanPoi
 	curves := min(mostCurves, len(r.Rows))
 	for k := range curves {
 		row := r.Rows[k*(len(r.Rows)-1)/max(1, curves-1)]
-		series := chart.Series{Name: action.Count(row.Nodes, "node")}
+		series := chart.Series{Name: view.Count(row.Nodes, "node")}
 		for _, p := range row.Curve {
 			series.Points = append(series.Points, chart.Point{X: float64(p.Tick), Y: figure(p)})
 		}

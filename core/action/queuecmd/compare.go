@@ -17,8 +17,11 @@ type Compare struct {
 	SeedFlags
 }
 
-// Run implements [action.Action].
-func (c *Compare) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Compare) Title() string { return "The policies side by side" }
+
+// Run implements [action.Of].
+func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, error) {
 	load, err := c.open(ctx, env)
 	if err != nil {
 		return nil, err

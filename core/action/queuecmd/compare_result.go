@@ -3,7 +3,7 @@ package queuecmd
 import (
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 )
@@ -19,18 +19,18 @@ type CompareResult struct {
 }
 
 // View implements [action.Result].
-func (r *CompareResult) View() action.View {
+func (r *CompareResult) View() view.View {
 	if len(r.ranked) == 0 {
-		return action.View{Sentence: "No request arrived.", Notes: r.notes}
+		return view.View{Sentence: "No request arrived.", Notes: r.notes}
 	}
 	top, notes := r.ranked[0], slices.Clone(r.notes)
 	if len(r.ranked) > 1 {
 		notes = slices.Insert(notes, 0, verdict("all requests", func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Overall }))
 	}
-	return action.View{
+	return view.View{
 		Sentence: verdict(top, func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] }),
 		Notes:    append(notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs)),
-		Tables:   []action.Table{r.table()},
+		Tables:   []view.Table{r.table()},
 		Charts: []chart.Chart{
 			r.bars("Served", "Share of arrivals (%)", 100, func(c ClassEstimate) *Estimate { return c.ServedShare }),
 			r.bars("Wait of those served", "Median wait (ms)", 1, func(c ClassEstimate) *Estimate { return c.Wait.P50 }),
@@ -38,19 +38,19 @@ func (r *CompareResult) View() action.View {
 	}
 }
 
-func (r *CompareResult) table() action.Table {
+func (r *CompareResult) table() view.Table {
 	all := scheduling.Policies()
-	return action.Table{
+	return view.Table{
 		Title: "Policies",
-		Columns: []action.Column{
-			action.Text("Class"), action.Text("Policy"), action.Number("Served"), action.Number("Median wait (ms)"), action.Number("p99 wait (ms)"),
+		Columns: []view.Column{
+			view.Words("Class"), view.Words("Policy"), view.Figures("Served"), view.Figures("Median wait (ms)"), view.Figures("p99 wait (ms)"),
 		},
 		Len: len(r.ranked) * len(all),
-		Row: func(i int) []string {
+		Row: view.UntypedRows(func(i int) []string {
 			name, policy := r.ranked[i/len(all)], all[i%len(all)]
 			c := r.Policies[policy].Classes[name]
-			return []string{name, string(policy), c.ServedShare.text(action.Percent), c.Wait.P50.text(ThreeDigits), c.Wait.P99.text(ThreeDigits)}
-		},
+			return []string{name, string(policy), c.ServedShare.text(view.Percent), c.Wait.P50.text(ThreeDigits), c.Wait.P99.text(ThreeDigits)}
+		}),
 	}
 }
 

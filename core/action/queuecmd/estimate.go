@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // An Estimate is a mean over seeds, with its 95% confidence interval.
@@ -49,5 +49,5 @@ func (e *Estimate) text(format func(float64) string) string {
 }
 
 func intervalNote(runs int) string {
-	return fmt.Sprintf("Each figure is the mean of %s, with its 95%% confidence interval in brackets.", action.Count(runs, "seed"))
+	return fmt.Sprintf("Each figure is the mean of %s, with its 95%% confidence interval in brackets.", view.Count(runs, "seed"))
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
@@ -57,14 +57,14 @@ func (s LoadSummary) withTrace(t *trace.Trace, speed float64) LoadSummary {
 	}
 	grain := max(t.Grain, time.Millisecond)
 	rounded := max(t.Span().Round(grain), grain)
-	span := fmt.Sprintf("The trace has %s over %s", action.Count(t.Len(), "request"), rounded)
+	span := fmt.Sprintf("The trace has %s over %s", view.Count(t.Len(), "request"), rounded)
 	if speed != 1 {
 		span += fmt.Sprintf(", played at %g times their speed", speed)
 	}
 	s.notes = append(s.notes, span+".")
 	if t.Skipped > 0 {
 		s.FirstSkipped = t.FirstSkipped.Error()
-		s.notes = append(s.notes, fmt.Sprintf("%s could not be read, first %s.", action.Count(t.Skipped, "line"), s.FirstSkipped))
+		s.notes = append(s.notes, fmt.Sprintf("%s could not be read, first %s.", view.Count(t.Skipped, "line"), s.FirstSkipped))
 	}
 	s.notes = append(s.notes, stampNotes(t)...)
 	return s

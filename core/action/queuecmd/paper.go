@@ -19,8 +19,11 @@ type Paper struct {
 	Duration    time.Duration `default:"120s" help:"Simulated time to run for."`
 }
 
-// Run implements [action.Action].
-func (p *Paper) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Paper) Title() string { return "The paper's experiment" }
+
+// Run implements [action.Of].
+func (p *Paper) Run(ctx context.Context, env *action.Env) (*PaperResult, error) {
 	experiment, err := scheduling.NewExperiment(scheduling.Setup(*p))
 	if err != nil {
 		return nil, flagError(err)

@@ -3,7 +3,7 @@ package queuecmd
 import (
 	"fmt"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 )
@@ -41,19 +41,19 @@ func NewPaperResult(e *scheduling.Experiment) *PaperResult {
 }
 
 // View implements [action.Result].
-func (r *PaperResult) View() action.View {
+func (r *PaperResult) View() view.View {
 	timeline := r.Experiment.Timeline()
-	return action.View{
+	return view.View{
 		Sentence: r.sentence(),
 		Notes:    r.notes(),
-		Tables:   []action.Table{r.countsTable(), r.waitsTable()},
+		Tables:   []view.Table{r.countsTable(), r.waitsTable()},
 		Charts:   []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
 	}
 }
 
 func (r *PaperResult) sentence() string {
 	shares := func(high, low scheduling.Counts) (string, string) {
-		return action.Percent(servedShare(high)), action.Percent(servedShare(low))
+		return view.Percent(servedShare(high)), view.Percent(servedShare(low))
 	}
 	high, low := shares(r.Classes.High.Counts, r.Classes.Low.Counts)
 	sentence := fmt.Sprintf("%s of high requests were served, and %s of low", high, low)
@@ -85,7 +85,7 @@ func HeadStart(setup scheduling.Setup) string {
 }
 
 // countsTable sets each class's counts above the paper's.
-func (r *PaperResult) countsTable() action.Table {
+func (r *PaperResult) countsTable() view.Table {
 	type row struct {
 		name string
 		scheduling.Counts
@@ -94,16 +94,16 @@ func (r *PaperResult) countsTable() action.Table {
 		{"High, this run", r.Classes.High.Counts}, {"High, Table 1", r.Table1.High},
 		{"Low, this run", r.Classes.Low.Counts}, {"Low, Table 1", r.Table1.Low},
 	}
-	columns := []action.Column{
-		action.Text("Class"), action.Number("Arrived"), action.Number("Served"), action.Number("Timed out"), action.Number("Left"),
+	columns := []view.Column{
+		view.Words("Class"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Timed out"), view.Figures("Left"),
 	}
-	return action.NewTable("Requests", columns, rows, func(c row) []string {
-		return []string{c.name, action.Figure(c.Arrived), action.Figure(c.Served), action.Figure(c.TimedOut), action.Figure(c.Left)}
+	return view.Untyped("Requests", columns, rows, func(c row) []string {
+		return []string{c.name, view.Figure(c.Arrived), view.Figure(c.Served), view.Figure(c.TimedOut), view.Figure(c.Left)}
 	})
 }
 
-func (r *PaperResult) waitsTable() action.Table {
-	columns := []action.Column{action.Text("Class"), action.Number("Mean ms"), action.Number("p50 ms"), action.Number("p99 ms")}
+func (r *PaperResult) waitsTable() view.Table {
+	columns := []view.Column{view.Words("Class"), view.Figures("Mean ms"), view.Figures("p50 ms"), view.Figures("p99 ms")}
 	rows := [][]string{append([]string{"High"}, r.Classes.High.waitCells()...), append([]string{"Low"}, r.Classes.Low.waitCells()...)}
-	return action.NewTable("Wait of those served", columns, rows, func(cells []string) []string { return cells })
+	return view.Untyped("Wait of those served", columns, rows, func(cells []string) []string { return cells })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
@@ -20,8 +21,11 @@ type Plan struct {
 	SeedFlags
 }
 
-// Run implements [action.Action].
-func (p *Plan) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Plan) Title() string { return "Workers for a goal" }
+
+// Run implements [action.Of].
+func (p *Plan) Run(ctx context.Context, env *action.Env) (*PlanResult, error) {
 	if p.MaxWorkers < 1 || p.MaxWorkers > scheduling.MaxWorkers {
 		return nil, errors.New("--max-workers must be from 1 to 1,000,000")
 	}
@@ -74,7 +78,7 @@ func least(most int, enough func(int) (bool, error)) (*int, error) {
 // try measures each target, and the share of all that were served, over the seeds.
 func (p *Plan) try(ctx context.Context, env *action.Env, load Load, goal []target, workers int) (PlanRow, error) {
 	measured := append(slices.Clone(goal), target{class: allClasses, metric: shareServed})
-	t := trial{"Trying " + action.Count(workers, "worker"), load, p.settings(load, p.Policy, workers)}
+	t := trial{"Trying " + view.Count(workers, "worker"), load, p.settings(load, p.Policy, workers)}
 	runs, err := overSeeds(ctx, env, p.SeedFlags, t, func(s *sim.Simulator) func() []float64 { return watchAll(s, measured) })
 	row := PlanRow{Workers: workers, Figures: map[string]*Estimate{}}
 	if errors.Is(err, sim.ErrBacklog) {

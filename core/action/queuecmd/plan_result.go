@@ -6,7 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 )
@@ -33,20 +33,20 @@ type PlanRow struct {
 }
 
 // View implements [action.Result].
-func (r *PlanResult) View() action.View {
-	view := action.View{Notes: slices.Clone(r.notes), Tables: []action.Table{r.table()}, Charts: r.charts()}
+func (r *PlanResult) View() view.View {
+	v := view.View{Notes: slices.Clone(r.notes), Tables: []view.Table{r.table()}, Charts: r.charts()}
 	if r.Workers == nil {
-		most := action.Count(r.Rows[len(r.Rows)-1].Workers, "worker")
-		view.Sentence, view.Failed = fmt.Sprintf("Under %s, the goal %s is not met even by %s.", r.Policy, r.Goal, most), true
-		view.Notes = append(view.Notes, "Allow more workers, or ease the goal.")
+		most := view.Count(r.Rows[len(r.Rows)-1].Workers, "worker")
+		v.Sentence, v.Failed = fmt.Sprintf("Under %s, the goal %s is not met even by %s.", r.Policy, r.Goal, most), true
+		v.Notes = append(v.Notes, "Allow more workers, or ease the goal.")
 	} else {
-		view.Sentence = fmt.Sprintf("Under %s, the goal %s takes %s.", r.Policy, r.Goal, action.Count(*r.Workers, "worker"))
+		v.Sentence = fmt.Sprintf("Under %s, the goal %s takes %s.", r.Policy, r.Goal, view.Count(*r.Workers, "worker"))
 		if slices.ContainsFunc(r.Rows, func(row PlanRow) bool { return row.Workers == *r.Workers && !row.Sure }) {
-			view.Notes = append(view.Notes, "It is a close call: an interval reaches past the goal. Add a worker, or narrow it with more seeds.")
+			v.Notes = append(v.Notes, "It is a close call: an interval reaches past the goal. Add a worker, or narrow it with more seeds.")
 		}
 	}
-	view.Notes = append(view.Notes, "Waits are of those served, up to the start of service.", intervalNote(r.Runs))
-	return view
+	v.Notes = append(v.Notes, "Waits are of those served, up to the start of service.", intervalNote(r.Runs))
+	return v
 }
 
 // finePercent has the digits to tell a share from a goal such as 0.9999.
@@ -59,13 +59,13 @@ func (t target) heading() string {
 	return t.name + " wait (ms)"
 }
 
-func (r *PlanResult) table() action.Table {
-	columns := []action.Column{action.Number("Workers")}
+func (r *PlanResult) table() view.Table {
+	columns := []view.Column{view.Figures("Workers")}
 	for _, t := range r.goal {
-		columns = append(columns, action.Number(t.heading()))
+		columns = append(columns, view.Figures(t.heading()))
 	}
-	return action.NewTable("Counts tried", append(columns, action.Text("Meets the goal")), r.Rows, func(row PlanRow) []string {
-		cells := []string{action.Figure(row.Workers)}
+	return view.Untyped("Counts tried", append(columns, view.Words("Meets the goal")), r.Rows, func(row PlanRow) []string {
+		cells := []string{view.Figure(row.Workers)}
 		for _, t := range r.goal {
 			format := ThreeDigits
 			if t.metric == shareServed {

@@ -50,11 +50,11 @@ func TestEstimateIsStudentsInterval(t *testing.T) {
 // with probability C·exp(−120t).
 func TestPlanAgreesWithErlangC(t *testing.T) {
 	plan := parseAction(t, "plan", "--class=all:0:280", "--service=exp:10ms", "--capacity=0", "--timeout=0", "--goal=p95=30ms,mean=5ms")
-	result, err := plan.Run(t.Context(), &action.Env{Progress: func(string, int64, int64) {}})
+	result, err := plan.(*Plan).Run(t.Context(), &action.Env{Progress: func(string, int64, int64) {}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := result.(*PlanResult)
+	r := result
 	if r.Workers == nil || *r.Workers != 4 {
 		t.Fatalf("got %+v, want 4 workers", r)
 	}

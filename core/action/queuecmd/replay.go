@@ -22,8 +22,11 @@ type ReplayResult struct {
 	Load Load `json:"-"`
 }
 
-// Run implements [action.Action].
-func (r *Replay) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Replay) Title() string { return "A replay of a trace" }
+
+// Run implements [action.Of].
+func (r *Replay) Run(ctx context.Context, env *action.Env) (*ReplayResult, error) {
 	load, err := r.read(ctx, env, r.Trace, r.Service)
 	if err != nil {
 		return nil, err

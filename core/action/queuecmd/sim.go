@@ -14,8 +14,11 @@ type Sim struct {
 	RunFlags
 }
 
-// Run implements [action.Action].
-func (s *Sim) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Sim) Title() string { return "A simulated queue" }
+
+// Run implements [action.Of].
+func (s *Sim) Run(ctx context.Context, env *action.Env) (*SimResult, error) {
 	load, err := s.load(s.Service)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
@@ -56,8 +56,8 @@ func byLevel(classes []scheduling.Class, weights scheduling.Weights) []int {
 }
 
 // View implements [action.Result].
-func (r *SimResult) View() action.View {
-	return action.View{Sentence: r.sentence(), Notes: r.notes, Tables: []action.Table{r.table()}, Charts: TimelineCharts(r.timeline, r.classes, r.arrived())}
+func (r *SimResult) View() view.View {
+	return view.View{Sentence: r.sentence(), Notes: r.notes, Tables: []view.Table{r.table()}, Charts: TimelineCharts(r.timeline, r.classes, r.arrived())}
 }
 
 // arrived returns the classes that have had a request, highest level first.
@@ -70,27 +70,27 @@ func (r *SimResult) sentence() string {
 	if len(arrived) == 0 {
 		return "No request arrived."
 	}
-	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, action.Count(r.Workers, "worker"),
-		action.Percent(r.Overall.ServedShare), action.Count(r.Overall.Arrived, "request"))
+	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, view.Count(r.Workers, "worker"),
+		view.Percent(r.Overall.ServedShare), view.Count(r.Overall.Arrived, "request"))
 	if len(arrived) == 1 {
 		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, ThreeDigits(r.Overall.Wait.P50))
 	}
 	share := func(class int) string {
 		name := r.classes[class].Name
-		return action.Percent(r.Classes[name].ServedShare) + " of " + name
+		return view.Percent(r.Classes[name].ServedShare) + " of " + name
 	}
 	return fmt.Sprintf("%s: %s and %s.", sentence, share(arrived[0]), share(arrived[len(arrived)-1]))
 }
 
-func (r *SimResult) table() action.Table {
-	columns := []action.Column{
-		action.Text("Class"), action.Number("Arrived"), action.Number("Served"), action.Number("Timed out"), action.Number("Rejected"),
-		action.Number("Left"), action.Number("Mean ms"), action.Number("p50 ms"), action.Number("p99 ms"),
+func (r *SimResult) table() view.Table {
+	columns := []view.Column{
+		view.Words("Class"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Timed out"), view.Figures("Rejected"),
+		view.Figures("Left"), view.Figures("Mean ms"), view.Figures("p50 ms"), view.Figures("p99 ms"),
 	}
-	return action.NewTable("Requests, and the wait of those served", columns, r.ranked, func(class int) []string {
+	return view.Untyped("Requests, and the wait of those served", columns, r.ranked, func(class int) []string {
 		name := r.classes[class].Name
 		c := r.Classes[name]
-		row := []string{name, action.Figure(c.Arrived), action.Figure(c.Served), action.Figure(c.TimedOut), action.Figure(c.Rejected), action.Figure(c.Left)}
+		row := []string{name, view.Figure(c.Arrived), view.Figure(c.Served), view.Figure(c.TimedOut), view.Figure(c.Rejected), view.Figure(c.Left)}
 		return append(row, c.waitCells()...)
 	})
 }

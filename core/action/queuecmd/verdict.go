@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -46,7 +46,7 @@ func unbeaten(all []candidate, beats func(a, b candidate) bool) []candidate {
 
 // byShare puts the larger share last, and of two that read alike, the shorter wait.
 func byShare(a, b candidate) int {
-	if action.Percent(a.share.Mean) == action.Percent(b.share.Mean) {
+	if view.Percent(a.share.Mean) == view.Percent(b.share.Mean) {
 		return byMedian(b, a)
 	}
 	return cmp.Compare(a.share.Mean, b.share.Mean)
@@ -56,7 +56,7 @@ func byMedian(a, b candidate) int { return cmp.Compare(a.median.Mean, b.median.M
 func byP99(a, b candidate) int    { return cmp.Compare(a.p99.Mean, b.p99.Mean) }
 
 func servesMore(a, b candidate) bool {
-	return a.share.Mean > b.share.Mean && action.Percent(a.share.Mean) != action.Percent(b.share.Mean)
+	return a.share.Mean > b.share.Mean && view.Percent(a.share.Mean) != view.Percent(b.share.Mean)
 }
 
 // muchShorter reports whether a wait is shorter for sure, and by enough to weigh against anything else.
@@ -67,12 +67,12 @@ func muchShorter(a, b Estimate) bool { return a.High < b.Low && a.Mean < 0.8*b.M
 func trade(all, serving, best []candidate) string {
 	shareForWait := func(fuller, quicker candidate) string {
 		return fmt.Sprintf("it is a trade: %s serves more (%s against %s), and %s sooner (median %s against %s ms)",
-			fuller.policy, action.Percent(fuller.share.Mean), action.Percent(quicker.share.Mean),
+			fuller.policy, view.Percent(fuller.share.Mean), view.Percent(quicker.share.Mean),
 			quicker.policy, ThreeDigits(quicker.median.Mean), ThreeDigits(fuller.median.Mean))
 	}
 	shareForTail := func(fuller, steadier candidate) string {
 		return fmt.Sprintf("it is a trade: %s serves more (%s against %s), and %s has the shorter p99 (%s against %s ms)",
-			fuller.policy, action.Percent(fuller.share.Mean), action.Percent(steadier.share.Mean),
+			fuller.policy, view.Percent(fuller.share.Mean), view.Percent(steadier.share.Mean),
 			steadier.policy, ThreeDigits(steadier.p99.Mean), ThreeDigits(fuller.p99.Mean))
 	}
 	lead, fullest := slices.MaxFunc(best, byShare), slices.MaxFunc(all, byShare)
@@ -98,9 +98,9 @@ func trade(all, serving, best []candidate) string {
 // praise names the best, and gives the figures of both ends where their shares differ.
 func praise(best []candidate) string {
 	lead, last := slices.MaxFunc(best, byShare), slices.MinFunc(best, byShare)
-	figures := fmt.Sprintf("serves %s after a median wait of %s ms", action.Percent(lead.share.Mean), ThreeDigits(lead.median.Mean))
+	figures := fmt.Sprintf("serves %s after a median wait of %s ms", view.Percent(lead.share.Mean), ThreeDigits(lead.median.Mean))
 	if servesMore(lead, last) {
-		figures += fmt.Sprintf(", and %s %s after %s ms", last.policy, action.Percent(last.share.Mean), ThreeDigits(last.median.Mean))
+		figures += fmt.Sprintf(", and %s %s after %s ms", last.policy, view.Percent(last.share.Mean), ThreeDigits(last.median.Mean))
 	}
 	var names []string
 	for _, c := range best {

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -64,7 +64,7 @@ func TestNoPolicyServesMoreThanOneThatDoesBest(t *testing.T) {
 				t.Fatalf("%s But another serves %v.", said, most)
 			}
 		}
-		if strings.Contains(said, "%") && !strings.Contains(said, action.Percent(most)) {
+		if strings.Contains(said, "%") && !strings.Contains(said, view.Percent(most)) {
 			t.Fatalf("%s It leaves out the largest share, %v.", said, most)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 )
 
@@ -35,8 +36,11 @@ type Entry struct {
 	Lab   string `json:"lab"`
 }
 
-// Run implements [action.Action].
-func (List) Run(context.Context, *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*List) Title() string { return "The lessons" }
+
+// Run implements [action.Of].
+func (*List) Run(context.Context, *action.Env) (*Listing, error) {
 	lessons, err := scenario.Lessons()
 	if err != nil {
 		return nil, err
@@ -49,11 +53,11 @@ func (List) Run(context.Context, *action.Env) (action.Result, error) {
 }
 
 // View implements [action.Result].
-func (l *Listing) View() action.View {
-	columns := []action.Column{action.Text("Name"), action.Text("Title")}
-	return action.View{
-		Sentence: action.Count(len(l.Scenarios), "lesson") + "; play one with `trustbench scenario run NAME`.",
-		Tables:   []action.Table{action.NewTable("", columns, l.Scenarios, func(e Entry) []string { return []string{e.Name, e.Title} })},
+func (l *Listing) View() view.View {
+	columns := []view.Column{view.Words("Name"), view.Words("Title")}
+	return view.View{
+		Sentence: view.Count(len(l.Scenarios), "lesson") + "; play one with `trustbench scenario run NAME`.",
+		Tables:   []view.Table{view.Untyped("", columns, l.Scenarios, func(e Entry) []string { return []string{e.Name, e.Title} })},
 	}
 }
 
@@ -73,8 +77,11 @@ type Performance struct {
 	Report string            `json:"report,omitempty"` // the file that was written
 }
 
-// Run implements [action.Action].
-func (r *Run) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Run) Title() string { return "A scenario" }
+
+// Run implements [action.Of].
+func (r *Run) Run(ctx context.Context, env *action.Env) (*Performance, error) {
 	loaded, err := scenario.Load(env.Files, r.Scenario)
 	if err != nil {
 		return nil, err
@@ -122,7 +129,7 @@ func perform(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_
 }
 
 // View implements [action.Result].
-func (p *Performance) View() action.View {
+func (p *Performance) View() view.View {
 	var rows [][]string
 	failed := 0
 	for i, step := range p.Steps {
@@ -135,13 +142,13 @@ func (p *Performance) View() action.View {
 			rows = append(rows, []string{strconv.Itoa(i + 1), verdict, step.Run}, []string{"", "", "  " + step.Detail})
 		}
 	}
-	sentence := fmt.Sprintf("%s: %s went as expected.", p.Title, action.Count(len(p.Steps), "step"))
+	sentence := fmt.Sprintf("%s: %s went as expected.", p.Title, view.Count(len(p.Steps), "step"))
 	if !p.OK {
-		sentence = fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, action.Count(len(p.Steps), "step"))
+		sentence = fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, view.Count(len(p.Steps), "step"))
 	}
-	table := action.NewTable("", []action.Column{action.Number(""), {}, {}}, rows, func(row []string) []string { return row })
+	table := view.Untyped("", []view.Column{view.Figures(""), {}, {}}, rows, func(row []string) []string { return row })
 	if p.Report != "" {
 		sentence += " The report is in " + p.Report + "."
 	}
-	return action.View{Sentence: sentence, Failed: !p.OK, Tables: []action.Table{table}}
+	return view.View{Sentence: sentence, Failed: !p.OK, Tables: []view.Table{table}}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 )
@@ -26,8 +27,11 @@ type BackedUp struct {
 	Encrypted bool `json:"encrypted"`
 }
 
-// Run implements [action.Action].
-func (b *Backup) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Backup) Title() string { return "A backup of the workspace" }
+
+// Run implements [action.Of].
+func (b *Backup) Run(ctx context.Context, env *action.Env) (*BackedUp, error) {
 	path, err := env.Files.Resolve(b.File)
 	if err != nil {
 		return nil, err
@@ -78,13 +82,13 @@ func (b *Backup) write(ctx context.Context, env *action.Env, w io.Writer) (works
 }
 
 // View implements [action.Result].
-func (b *BackedUp) View() action.View {
+func (b *BackedUp) View() view.View {
 	note := "It holds your private keys, unencrypted, and none of the folders that you track."
 	if b.Encrypted {
 		note = "It holds your private keys, and none of the folders that you track. Nobody can open it without the passphrase."
 	}
-	return action.View{
-		Sentence: "Backed up " + describe(b.Contents) + " to " + action.Printable(b.File) + ".",
+	return view.View{
+		Sentence: "Backed up " + describe(b.Contents) + " to " + view.Printable(b.File) + ".",
 		Notes:    []string{note},
 	}
 }

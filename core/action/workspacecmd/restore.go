@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -27,8 +28,11 @@ type Restored struct {
 	CannotSign string `json:"cannot_sign,omitempty"` // what is wrong with a private key of the backup
 }
 
-// Run implements [action.Action].
-func (r *Restore) Run(ctx context.Context, env *action.Env) (action.Result, error) {
+// Title implements [action.Action].
+func (*Restore) Title() string { return "A restored workspace" }
+
+// Run implements [action.Of].
+func (r *Restore) Run(ctx context.Context, env *action.Env) (*Restored, error) {
 	archive, err := env.Open(ctx, r.File, "Restoring")
 	if err != nil {
 		return nil, err
@@ -86,25 +90,25 @@ func dropped(ctx context.Context, kept string, restored *workspace.Workspace) (i
 }
 
 // View implements [action.Result].
-func (r *Restored) View() action.View {
-	view := action.View{Sentence: "Restored " + describe(r.Contents) + " to " + action.Printable(r.Workspace) + "."}
+func (r *Restored) View() view.View {
+	v := view.View{Sentence: "Restored " + describe(r.Contents) + " to " + view.Printable(r.Workspace) + "."}
 	if r.CannotSign != "" {
-		view.Failed = true
-		view.Sentence += " It cannot sign."
-		view.Notes = append(view.Notes, "In this backup, "+action.Printable(r.CannotSign)+".")
+		v.Failed = true
+		v.Sentence += " It cannot sign."
+		v.Notes = append(v.Notes, "In this backup, "+view.Printable(r.CannotSign)+".")
 	}
 	switch {
 	case r.Kept == "":
 	case r.Dropped == nil:
-		view.Notes = append(view.Notes, "The old database cannot be read, so it may hold records that the backup lacks.")
+		v.Notes = append(v.Notes, "The old database cannot be read, so it may hold records that the backup lacks.")
 	case *r.Dropped == 0:
-		view.Notes = append(view.Notes, "The backup holds every signed record of the old workspace.")
+		v.Notes = append(v.Notes, "The backup holds every signed record of the old workspace.")
 	default:
-		view.Sentence += " That drops " + action.Count(*r.Dropped, "signed record") + " that the backup lacks."
+		v.Sentence += " That drops " + view.Count(*r.Dropped, "signed record") + " that the backup lacks."
 	}
 	if r.Kept != "" {
-		view.Notes = append(view.Notes, "The workspace that was there is kept in "+action.Printable(r.Kept)+".")
+		v.Notes = append(v.Notes, "The workspace that was there is kept in "+view.Printable(r.Kept)+".")
 	}
-	view.Notes = append(view.Notes, "If a tracked folder is now at another path, say so with: dna attach OLD NEW")
-	return view
+	v.Notes = append(v.Notes, "If a tracked folder is now at another path, say so with: dna attach OLD NEW")
+	return v
 }

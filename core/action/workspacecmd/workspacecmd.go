@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/security"
@@ -49,5 +49,5 @@ func check(ctx context.Context, ws *workspace.Workspace) (cannotSign, err error)
 }
 
 func describe(c workspace.Contents) string {
-	return action.Count(c.Files, "file") + " (" + humanize.IBytes(uint64(c.Bytes)) + ")"
+	return view.Count(c.Files, "file") + " (" + humanize.IBytes(uint64(c.Bytes)) + ")"
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 )
@@ -35,7 +33,7 @@ func Start(d *desk.Desk, extension string, inherited *Draft) *Keeper {
 		defer close(k.closed)
 		for write := range k.next {
 			if err := k.store(write); err != nil {
-				do(func() { d.Status(lang.L("No draft could be kept, so save your work:") + " " + err.Error()) })
+				do(func() { d.Status("No draft could be kept, so save your work:" + " " + err.Error()) })
 			}
 			select {
 			case <-time.After(rest):

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
@@ -14,12 +12,12 @@ import (
 
 // Undo implements [desk.Editor].
 func (e *Editor) Undo() {
-	e.travel(e.doc.undo, lang.L("Undone: %s."), lang.L("There is nothing to undo."))
+	e.travel(e.doc.undo, "Undone: %s.", "There is nothing to undo.")
 }
 
 // Redo implements [desk.Editor].
 func (e *Editor) Redo() {
-	e.travel(e.doc.redo, lang.L("Redone: %s."), lang.L("There is nothing to redo."))
+	e.travel(e.doc.redo, "Redone: %s.", "There is nothing to redo.")
 }
 
 func (e *Editor) travel(move func() (string, error), report, nothing string) {
@@ -32,7 +30,7 @@ func (e *Editor) travel(move func() (string, error), report, nothing string) {
 	if name == arrangeEdit { // the two drawings need not be anywhere near each other
 		e.canvas.Fit()
 	}
-	e.desk.Status(fmt.Sprintf(report, lang.L(name)))
+	e.desk.Status(fmt.Sprintf(report, name))
 }
 
 const arrangeEdit = "arrange"
@@ -41,7 +39,7 @@ const arrangeEdit = "arrange"
 func (e *Editor) arrange() {
 	was := e.Graph()
 	var arranged *topology.Graph
-	e.desk.Work(lang.L("Arranging the network"), func(ctx context.Context, _ *action.Env) (err error) {
+	e.desk.Work("Arranging the network", func(ctx context.Context, _ *action.Env) (err error) {
 		arranged, err = layout.Arrange(ctx, was)
 		return err
 	}, func(err error) {
@@ -55,7 +53,7 @@ func (e *Editor) arrange() {
 // stillIs reports whether background work on a graph succeeded and still applies.
 func (e *Editor) stillIs(was *topology.Graph, err error) bool {
 	if err == nil && e.Graph() != was {
-		e.desk.Status(lang.L("The network changed meanwhile. Try again."))
+		e.desk.Status("The network changed meanwhile. Try again.")
 	}
 	return err == nil && e.Graph() == was
 }
@@ -96,7 +94,7 @@ func (e *Editor) doToCrowd(what string, plan func(*topology.Graph) (edit, error)
 			e.selected = Selection{nodes: added}
 			e.do(change)
 			e.revealSelected()
-			e.desk.Status(fmt.Sprintf(lang.L("Done: %s."), lang.L(change.name)))
+			e.desk.Status(fmt.Sprintf("Done: %s.", change.name))
 		}
 	})
 }
@@ -110,9 +108,9 @@ func (e *Editor) revealSelected() {
 func (e *Editor) duplicateSelected() {
 	switch nodes, gap := e.selected.Nodes(e.Graph()), 2*e.gap(); {
 	case len(nodes) == 0:
-		e.desk.Status(lang.L("Select the nodes to duplicate first."))
+		e.desk.Status("Select the nodes to duplicate first.")
 	case len(nodes) > crowd:
-		e.doToCrowd(lang.L("Duplicating"), func(g *topology.Graph) (edit, error) { return inRange(g, duplicate(g, nodes, gap)) })
+		e.doToCrowd("Duplicating", func(g *topology.Graph) (edit, error) { return inRange(g, duplicate(g, nodes, gap)) })
 	default:
 		e.add(duplicate(e.Graph(), nodes, gap))
 		e.revealSelected()
@@ -124,7 +122,7 @@ func (e *Editor) deleteSelected() {
 	nodes := e.selected.Nodes(g)
 	switch a, b, isLink := e.selected.Link(g); {
 	case len(nodes) > crowd:
-		e.doToCrowd(lang.L("Deleting"), func(g *topology.Graph) (edit, error) { return removeNodes(g, nodes), nil })
+		e.doToCrowd("Deleting", func(g *topology.Graph) (edit, error) { return removeNodes(g, nodes), nil })
 	case len(nodes) > 0:
 		e.selected = Selection{}
 		e.do(removeNodes(g, nodes))

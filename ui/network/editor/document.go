@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -123,14 +121,14 @@ func (d *document) title() string {
 	name, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix)
 	switch {
 	case d.source == "":
-		name = lang.L("The drawing")
+		name = "The drawing"
 	case isSample:
-		name = fmt.Sprintf(lang.L("The sample “%s”"), name)
+		name = fmt.Sprintf("The sample “%s”", name)
 	default:
 		name = filepath.Base(name)
 	}
 	if d.unsaved() {
-		return name + " " + lang.L("(not saved)")
+		return name + " " + "(not saved)"
 	}
 	return name
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -49,7 +48,7 @@ type Editor struct {
 	doc      *document
 	selected Selection
 	tool     tool
-	opening  desk.Errand
+	opening  desk.Latest
 	preview  *preview // nil unless a drag is going on
 
 	drafts    *drafts.Keeper  // nil in a lesson
@@ -104,7 +103,7 @@ func (e *Editor) Source() string { return e.doc.source }
 // Title names the network at the start of a sentence.
 func (e *Editor) Title() string {
 	if reach := radioRange(e.Graph()); reach > 0 {
-		return fmt.Sprintf(lang.L("%s, linked at a range of %g,"), e.doc.title(), reach)
+		return fmt.Sprintf("%s, linked at a range of %g,", e.doc.title(), reach)
 	}
 	return e.doc.title()
 }
@@ -112,9 +111,9 @@ func (e *Editor) Title() string {
 // Hint says how to begin on an empty canvas.
 func (e *Editor) Hint() string {
 	if e.tool == nodeTool {
-		return lang.L("Click to place a node. Drag from a node to link it.")
+		return "Click to place a node. Drag from a node to link it."
 	}
-	return lang.L("Choose Node, then click here to place the first node.")
+	return "Choose Node, then click here to place the first node."
 }
 
 // Alter changes the selected node. Changes of one name in a row, such as the

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 )
 
 func (e *Editor) export(extension string) {
-	e.desk.ChooseTarget(lang.L("Export the network"), e.suggestedName(extension), e.exportTo)
+	e.desk.ChooseTarget("Export the network", e.suggestedName(extension), e.exportTo)
 }
 
 // exportTo writes a copy of what is on show.
@@ -30,7 +28,7 @@ func (e *Editor) exportTo(target string) {
 func (e *Editor) convertTo(target string) {
 	doc := e.doc
 	e.withSnapshot(func(path string) {
-		e.desk.RunAside([]string{"net", "convert", "--force", "--out=" + target, "--", path}, func(o command.Outcome) {
+		e.desk.RunLineAside([]string{"net", "convert", "--force", "--out=" + target, "--", path}, func(o command.Outcome) {
 			if o.Err == nil {
 				e.replaced(doc, target)
 				view := o.Result.View()
@@ -44,11 +42,11 @@ func (e *Editor) convertTo(target string) {
 // holds those, so net convert would make up others.
 func (e *Editor) drawTo(target string) {
 	g := e.Graph()
-	e.desk.Work(lang.L("Drawing the network"), func(ctx context.Context, env *action.Env) error {
+	e.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) error {
 		return writeFile(ctx, env, target, g)
 	}, func(err error) {
 		if err == nil {
-			e.desk.Status(fmt.Sprintf(lang.L("Saved %s."), target))
+			e.desk.Status(fmt.Sprintf("Saved %s.", target))
 		}
 	})
 }

@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -40,7 +39,7 @@ func (e *Editor) search() {
 		func(row widget.ListItemID, o fyne.CanvasObject) {
 			o.(*widget.Label).SetText(fullName(g.Node(found[row])))
 		})
-	box := widgets.NewDialog(e.desk.Window, lang.L("Find a node"), lang.L("Close"), widgets.Between(entry, list, count))
+	box := widgets.NewDialog(e.desk.Window, "Find a node", "Close", widgets.Between(entry, list, count))
 	choose := func(nodes []int32) {
 		if len(nodes) > 0 && e.stillIs(g, nil) {
 			box.Hide()
@@ -49,11 +48,11 @@ func (e *Editor) search() {
 		}
 	}
 	list.OnSelected = func(row widget.ListItemID) { choose(found[row : row+1]) }
-	entry.PlaceHolder = lang.L("Part of a label or an id")
+	entry.PlaceHolder = "Part of a label or an id"
 	entry.OnSubmitted = func(string) { choose(found[:cmp.Or(exact, len(found))]) }
 	entry.OnChanged = func(text string) {
 		found, exact = find(g, text)
-		count.SetText(fmt.Sprintf(lang.L("%s found. Enter selects %s."), action.Count(len(found), "node"), action.Figure(cmp.Or(exact, len(found)))))
+		count.SetText(fmt.Sprintf("%s found. Enter selects %s.", view.Count(len(found), "node"), view.Figure(cmp.Or(exact, len(found)))))
 		list.ScrollToTop()
 		list.Refresh()
 	}

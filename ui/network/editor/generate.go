@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -44,16 +43,16 @@ func (e *Editor) askGenerator() {
 		_, _ = nodes.Validate(), degree.Validate()
 	}
 	kind.SetSelectedIndex(0)
-	e.ask(lang.L("Generate a network"), lang.L("Generate"), func() {
+	e.ask("Generate a network", "Generate", func() {
 		flags := []string{"--nodes=" + strings.TrimSpace(nodes.Text), "--seed=" + strings.TrimSpace(seed.Text)}
 		if mean, _ := widgets.ParsePositive(degree.Text); !degree.Disabled() {
 			flags = append(flags, fmt.Sprint("--degree=", mean))
 		}
 		e.generate(kind.Selected, flags...)
 	},
-		widget.NewFormItem(lang.L("Kind"), kind), widget.NewFormItem(lang.L("Nodes"), nodes),
-		&widget.FormItem{Text: lang.L("Degree"), Widget: degree, HintText: lang.L("Mean links to a node, unless the kind fixes it.")},
-		widget.NewFormItem(lang.L("Seed"), seed))
+		widget.NewFormItem("Kind", kind), widget.NewFormItem("Nodes", nodes),
+		&widget.FormItem{Text: "Degree", Widget: degree, HintText: "Mean links to a node, unless the kind fixes it."},
+		widget.NewFormItem("Seed", seed))
 }
 
 // checkNetwork says why a network of that kind and size cannot be made. A degree of 0 is left out of account.
@@ -73,9 +72,9 @@ func (e *Editor) generate(kind string, flags ...string) {
 		return
 	}
 	args := slices.Concat([]string{"net", "generate", kind}, flags, []string{"--force", "--out=" + out})
-	e.opening.Job = e.desk.Run(args, func(o command.Outcome) {
+	e.opening.Job = e.desk.RunLine(args, func(o command.Outcome) {
 		if made, ok := o.Result.(*netcmd.GenerateResult); ok && wanted() {
-			notes := strings.ReplaceAll(strings.Join(made.View().Notes, " "), "--degree", lang.L("degree")) // a field here, not a flag
+			notes := strings.ReplaceAll(strings.Join(made.View().Notes, " "), "--degree", "degree") // a field here, not a flag
 			e.Load(made.Graph, "", func() { e.desk.Status(notes) })
 		}
 	})

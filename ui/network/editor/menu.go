@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/assets"
@@ -21,9 +20,9 @@ func controlAnd(key fyne.KeyName) fyne.Shortcut {
 // EditItems implements [desk.Extender].
 func (e *Editor) EditItems() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
-		{Label: lang.L("Find a node…"), Action: e.search, Shortcut: controlAnd(fyne.KeyF)},
-		{Label: lang.L("Select all"), Action: e.selectAll, Shortcut: &fyne.ShortcutSelectAll{}},
-		{Label: lang.L("Duplicate the selection"), Action: e.duplicateSelected, Shortcut: controlAnd(fyne.KeyD)},
+		{Label: "Find a node…", Action: e.search, Shortcut: controlAnd(fyne.KeyF)},
+		{Label: "Select all", Action: e.selectAll, Shortcut: &fyne.ShortcutSelectAll{}},
+		{Label: "Duplicate the selection", Action: e.duplicateSelected, Shortcut: controlAnd(fyne.KeyD)},
 	}
 }
 
@@ -33,23 +32,23 @@ func (e *Editor) menu() *fyne.Menu {
 	for _, name := range assets.Samples() {
 		samples.Items = append(samples.Items, fyne.NewMenuItem(name, func() { e.Open(netcmd.SamplePrefix + name) }))
 	}
-	radio := []*fyne.MenuItem{fyne.NewMenuItem(lang.L("Radio mode: link by range…"), e.askRange)}
+	radio := []*fyne.MenuItem{fyne.NewMenuItem("Radio mode: link by range…", e.askRange)}
 	if reach := radioRange(e.Graph()); reach > 0 {
-		radio[0].Label, radio[0].Checked = fmt.Sprintf(lang.L("Radio mode: range %g…"), reach), true
-		radio = append(radio, fyne.NewMenuItem(lang.L("Leave radio mode, keeping the links"), func() { e.useRange(0) }))
+		radio[0].Label, radio[0].Checked = fmt.Sprintf("Radio mode: range %g…", reach), true
+		radio = append(radio, fyne.NewMenuItem("Leave radio mode, keeping the links", func() { e.useRange(0) }))
 	}
 	if g := e.Graph(); g.Placed() < g.Len() {
 		keep := func() { e.place(e.doc.do, keepSketch(e.Graph())) }
-		radio = append(radio, fyne.NewMenuItem(lang.L("Keep the made-up positions"), keep))
+		radio = append(radio, fyne.NewMenuItem("Keep the made-up positions", keep))
 	}
 	return fyne.NewMenu("", slices.Concat([]*fyne.MenuItem{
-		fyne.NewMenuItem(lang.L("Generate a network…"), e.askGenerator),
-		{Label: lang.L("Open a sample"), ChildMenu: samples},
-		fyne.NewMenuItem(lang.L("Join ratings from a CSV file…"), func() { e.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, e.joinRatings) }),
-		{Label: lang.L("Export"), ChildMenu: e.exportMenu()},
+		fyne.NewMenuItem("Generate a network…", e.askGenerator),
+		{Label: "Open a sample", ChildMenu: samples},
+		fyne.NewMenuItem("Join ratings from a CSV file…", func() { e.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, e.joinRatings) }),
+		{Label: "Export", ChildMenu: e.exportMenu()},
 		fyne.NewMenuItemSeparator(),
 	}, e.EditItems(), []*fyne.MenuItem{
-		fyne.NewMenuItem(lang.L("Delete the selection"), e.deleteSelected),
+		fyne.NewMenuItem("Delete the selection", e.deleteSelected),
 		fyne.NewMenuItemSeparator(),
 	}, radio)...)
 }
@@ -58,8 +57,8 @@ type exportFormat struct{ name, extension string }
 
 func exportFormats() []exportFormat {
 	return []exportFormat{
-		{"GraphML", nativeExtension}, {"GEXF", ".gexf"}, {"DOT", ".dot"}, {lang.L("CSV of links"), ".csv"},
-		{lang.L("Node-link JSON"), ".json"}, {lang.L("PNG picture"), ".png"}, {lang.L("SVG picture"), ".svg"},
+		{"GraphML", nativeExtension}, {"GEXF", ".gexf"}, {"DOT", ".dot"}, {"CSV of links", ".csv"},
+		{"Node-link JSON", ".json"}, {"PNG picture", ".png"}, {"SVG picture", ".svg"},
 	}
 }
 

@@ -7,11 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
@@ -34,8 +33,8 @@ func (e *Editor) Open(path string) {
 	wanted := e.opening.Begin()
 	var o command.Outcome
 	var twins *format.TwinsError
-	e.opening.Job = e.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) error {
-		o = command.Run(ctx, env, []string{"net", "info", "--", path})
+	e.opening.Job = e.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
+		o = command.RunLine(ctx, env, []string{"net", "info", "--", path})
 		if errors.As(o.Err, &twins) || errors.Is(o.Err, format.ErrUnnamedColumns) {
 			return nil // the user can say
 		}
@@ -60,10 +59,10 @@ func (e *Editor) opened(info *netcmd.InfoResult) {
 	if e.doc.inFile() {
 		e.desk.OnOpened(e.doc.source)
 	}
-	view := info.View()
-	report := append([]string{view.Sentence}, view.Notes...)
+	v := info.View()
+	report := append([]string{v.Sentence}, v.Notes...)
 	if unplaced := info.Nodes - info.NodesWithPositions; unplaced > 0 {
-		report = append(report, fmt.Sprintf(lang.L("Made up a position for %s, for the drawing only."), action.Count(unplaced, "node")))
+		report = append(report, fmt.Sprintf("Made up a position for %s, for the drawing only.", view.Count(unplaced, "node")))
 	}
 	e.desk.Status(strings.Join(report, " "))
 	if !e.doc.inPlace && info.Links == 0 && info.NodesWithPositions > 1 {
@@ -73,14 +72,14 @@ func (e *Editor) opened(info *netcmd.InfoResult) {
 
 // offerPositions opens a table of three unnamed columns as positions, if the user says that they are.
 func (e *Editor) offerPositions(path string) {
-	question := fmt.Sprintf(lang.L("Are the columns of %s id, x and y? If they are source, target and weight, add a header that says so."), filepath.Base(path))
-	e.offer(question, lang.L("Open as positions"), path, format.Options{Positions: true}, e.askRange)
+	question := fmt.Sprintf("Are the columns of %s id, x and y? If they are source, target and weight, add a header that says so.", filepath.Base(path))
+	e.offer(question, "Open as positions", path, format.Options{Positions: true}, e.askRange)
 }
 
 // offerExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
 func (e *Editor) offerExactIDs(path string, twins *format.TwinsError) {
-	question := fmt.Sprintf(lang.L("In %s %v. If all such ids are different nodes, it can be opened as it is."), filepath.Base(path), twins)
-	e.offer(question, lang.L("Open as different nodes"), path, format.Options{ExactIDs: true}, func() {})
+	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.", filepath.Base(path), twins)
+	e.offer(question, "Open as different nodes", path, format.Options{ExactIDs: true}, func() {})
 }
 
 // offer opens a table with options, if the user agrees. Its name alone would not
@@ -119,7 +118,7 @@ func (e *Editor) load(read func(context.Context, *action.Env) (*topology.Graph, 
 	prepare, prepared := e.view.Opening()
 	var g *topology.Graph
 	var from origin
-	e.opening.Job = e.desk.Work(lang.L("Drawing the network"), func(ctx context.Context, env *action.Env) (err error) {
+	e.opening.Job = e.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) (err error) {
 		if g, err = read(ctx, env); err != nil {
 			return err
 		}
@@ -150,7 +149,7 @@ func (e *Editor) load(read func(context.Context, *action.Env) (*topology.Graph, 
 func (e *Editor) joinRatings(table string) {
 	was := e.Graph()
 	e.withSnapshot(func(path string) {
-		e.desk.Run([]string{"net", "info", "--ratings=" + table, "--", path}, func(o command.Outcome) {
+		e.desk.RunLine([]string{"net", "info", "--ratings=" + table, "--", path}, func(o command.Outcome) {
 			if !e.stillIs(was, o.Err) {
 				return
 			}
@@ -158,7 +157,7 @@ func (e *Editor) joinRatings(table string) {
 			if len(change.after.nodes) > 0 {
 				e.do(change)
 			}
-			report := fmt.Sprintf(lang.L("%s changed %s."), filepath.Base(table), action.Count(len(change.after.nodes), "node"))
+			report := fmt.Sprintf("%s changed %s.", filepath.Base(table), view.Count(len(change.after.nodes), "node"))
 			e.desk.Status(strings.Join(append([]string{report}, o.Result.View().Notes...), " "))
 		})
 	})

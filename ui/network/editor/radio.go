@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strconv"
 
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -135,7 +135,7 @@ func (e *Editor) linksFollowRange() bool {
 	if radioRange(e.Graph()) == 0 {
 		return false
 	}
-	e.desk.Status(lang.L("In radio mode the range decides the links. Move a node, or leave the mode under More."))
+	e.desk.Status("In radio mode the range decides the links. Move a node, or leave the mode under More.")
 	return true
 }
 
@@ -143,21 +143,21 @@ func (e *Editor) linksFollowRange() bool {
 func (e *Editor) askRange() {
 	const usualGaps = 3
 	if g := e.Graph(); g.Len() > 0 && g.Placed() == 0 {
-		e.desk.Status(lang.L("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More."))
+		e.desk.Status("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More.")
 		return
 	}
 	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.gap())
 	field := checkedEntry(strconv.FormatFloat(suggested, 'g', 4, 64), widgets.ParsePositive)
-	e.ask(lang.L("Radio mode"), lang.L("Link"), func() {
+	e.ask("Radio mode", "Link", func() {
 		reach, _ := widgets.ParsePositive(field.Text)
 		e.useRange(reach)
-	}, &widget.FormItem{Text: lang.L("Range"), Widget: field, HintText: lang.L("Nodes at most this far apart are linked, and no others.")})
+	}, &widget.FormItem{Text: "Range", Widget: field, HintText: "Nodes at most this far apart are linked, and no others."})
 }
 
 func (e *Editor) useRange(reach float64) {
 	was := e.Graph()
 	var change edit
-	e.desk.Work(lang.L("Linking the nodes in range"), func(context.Context, *action.Env) (err error) {
+	e.desk.Work("Linking the nodes in range", func(context.Context, *action.Env) (err error) {
 		change, err = setRange(was, reach)
 		return err
 	}, func(err error) {
@@ -171,11 +171,11 @@ func (e *Editor) useRange(reach float64) {
 
 func rangeReport(g *topology.Graph, change edit, reach float64) string {
 	if reach == 0 {
-		return lang.L("Radio mode is off. The links stay, and can be changed by hand.")
+		return "Radio mode is off. The links stay, and can be changed by hand."
 	}
-	report := fmt.Sprintf(lang.L("Added %s and removed %s."), action.Count(len(change.after.links), "link"), action.Count(len(change.before.links), "link"))
+	report := fmt.Sprintf("Added %s and removed %s.", view.Count(len(change.after.links), "link"), view.Count(len(change.before.links), "link"))
 	if unplaced := g.Len() - g.Placed(); unplaced > 0 {
-		report += " " + fmt.Sprintf(lang.L("The range does not apply to %s with no position."), action.Count(unplaced, "node"))
+		report += " " + fmt.Sprintf("The range does not apply to %s with no position.", view.Count(unplaced, "node"))
 	}
 	return report
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -51,6 +49,6 @@ func (e *Editor) recoverDraft(left *drafts.Draft) {
 		e.abandoned = nil
 		e.doc.orphan()
 		e.changed()
-		e.desk.Status(lang.L("This drawing was not saved when Trustbench last ended, and has been restored."))
+		e.desk.Status("This drawing was not saved when Trustbench last ended, and has been restored.")
 	})
 }

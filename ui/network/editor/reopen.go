@@ -3,8 +3,6 @@ package editor
 import (
 	"context"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -27,7 +25,7 @@ func (e *Editor) reopen(path string) {
 	wanted := e.opening.Begin()
 	var g *topology.Graph
 	var unreadable error
-	e.opening.Job = e.desk.Work(lang.L("Reading the network"), func(ctx context.Context, env *action.Env) error {
+	e.opening.Job = e.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
 		g, unreadable = netcmd.Source{File: path}.Load(ctx, env)
 		return nil
 	}, func(error) {

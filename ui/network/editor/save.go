@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/internal/files"
@@ -28,7 +26,7 @@ func (e *Editor) DocumentName() string {
 	if e.doc.inFile() {
 		return filepath.Base(e.doc.source)
 	}
-	return lang.L("the network")
+	return "the network"
 }
 
 // Save implements [desk.Editor]. It asks for a name rather than replace a file
@@ -43,7 +41,7 @@ func (e *Editor) Save(saved func()) {
 
 // SaveAs implements [desk.Editor]. The name's extension chooses the format.
 func (e *Editor) SaveAs(saved func()) {
-	e.desk.ChooseTarget(lang.L("Save the network"), e.suggestedName(nativeExtension), func(path string) { e.saveTo(path, saved) })
+	e.desk.ChooseTarget("Save the network", e.suggestedName(nativeExtension), func(path string) { e.saveTo(path, saved) })
 }
 
 func (e *Editor) suggestedName(extension string) string {
@@ -59,7 +57,7 @@ func (e *Editor) suggestedName(extension string) string {
 func (e *Editor) unlessLosing(path string, write func(path string)) {
 	from := e.doc.origin
 	var loss *netcmd.LossError
-	e.desk.Work(lang.L("Saving the network"), func(_ context.Context, env *action.Env) error {
+	e.desk.Work("Saving the network", func(_ context.Context, env *action.Env) error {
 		err := from.check(env, path)
 		if errors.As(err, &loss) {
 			return nil
@@ -72,8 +70,8 @@ func (e *Editor) unlessLosing(path string, write func(path string)) {
 			write(path)
 		default:
 			name, extension := filepath.Base(path), filepath.Ext(path)
-			e.desk.Status(fmt.Sprintf(lang.L("%s stays as it is: replacing it would lose its %s."), name, strings.Join(loss.Lost, ", ")))
-			title := fmt.Sprintf(lang.L("Choose another name, to keep the file's %s"), loss.Lost[0])
+			e.desk.Status(fmt.Sprintf("%s stays as it is: replacing it would lose its %s.", name, strings.Join(loss.Lost, ", ")))
+			title := fmt.Sprintf("Choose another name, to keep the file's %s", loss.Lost[0])
 			other := strings.TrimSuffix(name, extension) + "-edited" + extension
 			e.desk.ChooseTarget(title, other, func(path string) { e.unlessLosing(path, write) })
 		}
@@ -93,7 +91,7 @@ func (e *Editor) saveTo(path string, saved func()) {
 func (e *Editor) write(path string, saved func()) {
 	doc, g := e.doc, e.Graph()
 	var lost []string
-	e.desk.Work(lang.L("Saving the network"), func(ctx context.Context, env *action.Env) error {
+	e.desk.Work("Saving the network", func(ctx context.Context, env *action.Env) error {
 		err := writeFile(ctx, env, path, g)
 		if err == nil {
 			lost = lostIn(ctx, env, path, g)
@@ -104,7 +102,7 @@ func (e *Editor) write(path string, saved func()) {
 		case err != nil:
 		case len(lost) > 0:
 			e.replaced(doc, path)
-			e.desk.Fail(fmt.Errorf(lang.L("%s was written, but the network does not count as saved, since the file leaves out: %s (a %s file keeps everything)"),
+			e.desk.Fail(fmt.Errorf("%s was written, but the network does not count as saved, since the file leaves out: %s (a %s file keeps everything)",
 				filepath.Base(path), strings.Join(lost, ", "), nativeExtension))
 		default:
 			doc.source, doc.saved, doc.inPlace = path, g, true
@@ -112,7 +110,7 @@ func (e *Editor) write(path string, saved func()) {
 			e.remember()
 			e.changed()
 			e.desk.OnOpened(path)
-			e.desk.Status(fmt.Sprintf(lang.L("Saved %s."), path))
+			e.desk.Status(fmt.Sprintf("Saved %s.", path))
 			if !e.Unsaved() { // an edit made during a long save is not in the file
 				saved()
 			}
@@ -130,10 +128,10 @@ func writeFile(ctx context.Context, env *action.Env, path string, g *topology.Gr
 func lostIn(ctx context.Context, env *action.Env, path string, g *topology.Graph) []string {
 	kinds, err := netcmd.LeftOut(ctx, env, path, g)
 	if err != nil { // as for a picture
-		return []string{lang.L("nodes and links as data")}
+		return []string{"nodes and links as data"}
 	}
 	for i, kind := range kinds {
-		kinds[i] = lang.L(kind)
+		kinds[i] = kind
 	}
 	return kinds
 }
@@ -164,7 +162,7 @@ func (e *Editor) WithFile(then func(path string)) {
 func (e *Editor) withSnapshot(then func(path string)) {
 	g, folder := e.Graph(), e.desk.OwnPath("drawings")
 	var path string
-	e.desk.Work(lang.L("Keeping a copy of the drawing"), func(_ context.Context, env *action.Env) (err error) {
+	e.desk.Work("Keeping a copy of the drawing", func(_ context.Context, env *action.Env) (err error) {
 		var content bytes.Buffer
 		if err := format.Write(nativeExtension, &content, g); err != nil {
 			return err

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"fyne.io/fyne/v2/lang"
-
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -95,7 +93,7 @@ func (e *Editor) selectMany(nodes []int32) {
 	nodes = slices.Compact(nodes)
 	e.Select(nodes...)
 	e.focus() // for the keys that the status line names
-	e.desk.Status(fmt.Sprintf(lang.L("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete."), action.Count(len(nodes), "node")))
+	e.desk.Status(fmt.Sprintf("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete.", view.Count(len(nodes), "node")))
 }
 
 func (e *Editor) selectAll() {

@@ -5,7 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -35,14 +34,14 @@ func newToolbar(e *Editor) *toolbar {
 		return b
 	}
 	b := &toolbar{
-		undo:    button("", theme.ContentUndoIcon(), lang.L("Undo the last edit (Ctrl+Z)"), e.Undo),
-		redo:    button("", theme.ContentRedoIcon(), lang.L("Redo the edit (Ctrl+Y)"), e.Redo),
-		arrange: widgets.NewButton(e.desk.Status, "", theme.GridIcon(), lang.L("Arrange: lay the network out automatically."), e.arrange),
+		undo:    button("", theme.ContentUndoIcon(), "Undo the last edit (Ctrl+Z)", e.Undo),
+		redo:    button("", theme.ContentRedoIcon(), "Redo the edit (Ctrl+Y)", e.Redo),
+		arrange: widgets.NewButton(e.desk.Status, "", theme.GridIcon(), "Arrange: lay the network out automatically.", e.arrange),
 	}
 	row := container.NewHBox(
-		button("", theme.FileIcon(), lang.L("Start an empty drawing (Ctrl+N)"), e.New),
-		button("", theme.FolderOpenIcon(), lang.L("Open a network from a file (Ctrl+O)"), e.Browse),
-		button("", theme.DocumentSaveIcon(), lang.L("Save the network (Ctrl+S)"), func() { e.Save(func() {}) }),
+		button("", theme.FileIcon(), "Start an empty drawing (Ctrl+N)", e.New),
+		button("", theme.FolderOpenIcon(), "Open a network from a file (Ctrl+O)", e.Browse),
+		button("", theme.DocumentSaveIcon(), "Save the network (Ctrl+S)", func() { e.Save(func() {}) }),
 		widget.NewSeparator(),
 	)
 	for with, look := range toolLooks() {
@@ -50,10 +49,10 @@ func newToolbar(e *Editor) *toolbar {
 		b.tools, b.bars = append(b.tools, use), append(b.bars, bar)
 		row.Add(container.NewStack(use, container.NewBorder(nil, bar, nil, nil)))
 	}
-	more := button(lang.L("More"), theme.MenuDropDownIcon(), lang.L("Generate, open a sample, join ratings, export, duplicate, radio mode."), nil)
+	more := button("More", theme.MenuDropDownIcon(), "Generate, open a sample, join ratings, export, duplicate, radio mode.", nil)
 	more.IconPlacement, more.OnTapped = widget.ButtonIconTrailingText, func() { e.showMenu(more) }
 	row.Objects = append(row.Objects, widget.NewSeparator(), b.undo, b.redo,
-		button("", theme.SearchIcon(), lang.L("Find a node by its name (Ctrl+F)"), e.search), more)
+		button("", theme.SearchIcon(), "Find a node by its name (Ctrl+F)", e.search), more)
 	b.row, b.corner = row, newCorner(e, b.arrange)
 	return b
 }
@@ -61,9 +60,9 @@ func newToolbar(e *Editor) *toolbar {
 // newCorner stacks the buttons that change the view in the canvas's upper right.
 func newCorner(e *Editor, arrange *widgets.Button) fyne.CanvasObject {
 	column := container.NewVBox(
-		widgets.NewButton(e.desk.Status, "", theme.ZoomInIcon(), lang.L("Zoom in (+, or the wheel)"), func() { e.canvas.Zoom(math.Sqrt2) }),
-		widgets.NewButton(e.desk.Status, "", theme.ZoomOutIcon(), lang.L("Zoom out (-, or the wheel)"), func() { e.canvas.Zoom(1 / math.Sqrt2) }),
-		widgets.NewButton(e.desk.Status, "", theme.ZoomFitIcon(), lang.L("Fit the whole network (0)"), e.canvas.Fit),
+		widgets.NewButton(e.desk.Status, "", theme.ZoomInIcon(), "Zoom in (+, or the wheel)", func() { e.canvas.Zoom(math.Sqrt2) }),
+		widgets.NewButton(e.desk.Status, "", theme.ZoomOutIcon(), "Zoom out (-, or the wheel)", func() { e.canvas.Zoom(1 / math.Sqrt2) }),
+		widgets.NewButton(e.desk.Status, "", theme.ZoomFitIcon(), "Fit the whole network (0)", e.canvas.Fit),
 		arrange,
 	)
 	return container.NewPadded(container.NewHBox(layout.NewSpacer(), column))
@@ -84,11 +83,11 @@ func (b *toolbar) show(e *Editor) {
 		}
 		button.DisableBecause(whyNot)
 	}
-	needs(b.undo, len(e.doc.done), lang.L("There is nothing to undo."))
-	needs(b.redo, len(e.doc.undone), lang.L("There is nothing to redo."))
-	needs(b.arrange, e.Graph().Len(), lang.L("The network has no nodes yet."))
+	needs(b.undo, len(e.doc.done), "There is nothing to undo.")
+	needs(b.redo, len(e.doc.undone), "There is nothing to redo.")
+	needs(b.arrange, e.Graph().Len(), "The network has no nodes yet.")
 	if radioRange(e.Graph()) > 0 {
-		b.arrange.DisableBecause(lang.L("In radio mode positions decide the links, so arranging would change the network."))
+		b.arrange.DisableBecause("In radio mode positions decide the links, so arranging would change the network.")
 	}
 }
 
@@ -99,16 +98,16 @@ type toolLook struct {
 
 func toolLooks() []toolLook {
 	return []toolLook{
-		moveTool: {lang.L("Move"), lang.L("Click to select. Drag a node to move it, or the background to pan."),
+		moveTool: {"Move", "Click to select. Drag a node to move it, or the background to pan.",
 			glyph("move", "M6 2v17l4.5-4 3 7 2.8-1.2-3-6.8H19z")},
-		boxTool: {"", lang.L("Select: drag a box around nodes. Shift and a click or a drag adds to the selection."),
+		boxTool: {"", "Select: drag a box around nodes. Shift and a click or a drag adds to the selection.",
 			glyph("box", "M3 3h5v2H5v3H3zM10 3h4v2h-4zM16 3h5v5h-2V5h-3zM3 10h2v4H3zM19 10h2v4h-2zM3 16h2v3h3v2H3zM10 19h4v2h-4zM19 16h2v5h-5v-2h3z")},
-		nodeTool: {lang.L("Node"), lang.L("Click to place a node. Drag from a node to link it."), theme.ContentAddIcon()},
-		linkTool: {lang.L("Link"), lang.L("Click two nodes, or drag from one to another. Drag to an empty place for a new node."),
+		nodeTool: {"Node", "Click to place a node. Drag from a node to link it.", theme.ContentAddIcon()},
+		linkTool: {"Link", "Click two nodes, or drag from one to another. Drag to an empty place for a new node.",
 			glyph("link", "M2 18a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM14 6a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM7.2 15.2l1.6 1.6 8-8-1.6-1.6z")},
-		roomTool: {lang.L("Room"), lang.L("Click to stamp a room: six nodes that are all linked."),
+		roomTool: {"Room", "Click to stamp a room: six nodes that are all linked.",
 			glyph("room", "M9 4a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM1 11a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM17 11a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM4 20a3 3 0 1 0 6 0a3 3 0 1 0-6 0zM14 20a3 3 0 1 0 6 0a3 3 0 1 0-6 0z")},
-		deleteTool: {"", lang.L("Delete: click a node or a link to delete it. The Delete key deletes what is selected."), theme.DeleteIcon()},
+		deleteTool: {"", "Delete: click a node or a link to delete it. The Delete key deletes what is selected.", theme.DeleteIcon()},
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -35,7 +34,7 @@ type keyField struct {
 
 func newAdder(status func(string), add func(rule string)) *adder {
 	a := &adder{list: &widget.RadioGroup{Options: []string{"content", "session"}, Selected: "content", Horizontal: true, Required: true}}
-	a.button = widgets.NewButton(status, lang.L("Add"), theme.ContentAddIcon(), lang.L("Add the rule at the end of its list."), func() {
+	a.button = widgets.NewButton(status, "Add", theme.ContentAddIcon(), "Add the rule at the end of its list.", func() {
 		add(a.rule())
 		a.clear()
 	})
@@ -80,9 +79,9 @@ func (a *adder) judge() {
 	var obstacle string
 	switch conditions := a.fields[1 : len(a.fields)-1]; {
 	case slices.ContainsFunc(a.fields, func(f keyField) bool { return f.Err() != nil }):
-		obstacle = lang.L("Correct the marked field first.")
+		obstacle = "Correct the marked field first."
 	case !slices.ContainsFunc(conditions, filled) || !filled(a.level()):
-		obstacle = lang.L("Fill in a level and at least one condition.")
+		obstacle = "Fill in a level and at least one condition."
 	}
 	a.button.DisableBecause(obstacle)
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/ui/desk/drafts"
 )
 
@@ -24,7 +22,7 @@ func (e *Editor) Start() (restored bool) {
 		} else {
 			e.doc.set(doc.text)
 			e.drafted = &doc.text
-			e.desk.Status(lang.L("These rules were not saved when Trustbench last ended, and have been restored."))
+			e.desk.Status("These rules were not saved when Trustbench last ended, and have been restored.")
 		}
 	}
 	e.drafts = drafts.Start(e.desk, extension, left)

@@ -10,11 +10,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/drafts"
@@ -26,7 +25,7 @@ type Editor struct {
 	desk    *desk.Desk
 	onApply func(path string, r *rules.Rules)
 	doc     *document
-	opening desk.Errand
+	opening desk.Latest
 	drafts  *drafts.Keeper // nil in a lesson
 	drafted *string        // the text that it was last given, if that is unsaved
 
@@ -51,14 +50,14 @@ func New(d *desk.Desk, onApply func(path string, r *rules.Rules)) *Editor {
 	status := func(text string) { d.Status(text) }
 	e.sheet = newSheet(func(text string) { e.doc.typed(text); e.show() }, e.Undo, e.Redo)
 	e.adder = newAdder(status, e.add)
-	e.apply = widgets.NewButton(status, lang.L("Use these rules"), theme.ConfirmIcon(), lang.L("Classify the queue's requests by these rules."), e.Apply).AsPrimary()
+	e.apply = widgets.NewButton(status, "Use these rules", theme.ConfirmIcon(), "Classify the queue's requests by these rules.", e.Apply).AsPrimary()
 	buttons := container.NewHBox(
-		widgets.NewButton(status, lang.L("Open…"), theme.FolderOpenIcon(), lang.L("Open a rules file."), e.Browse),
-		widgets.NewButton(status, lang.L("Save"), theme.DocumentSaveIcon(), lang.L("Save the rules, with their comments."), func() { e.Save(func() {}) }),
+		widgets.NewButton(status, "Open…", theme.FolderOpenIcon(), "Open a rules file.", e.Browse),
+		widgets.NewButton(status, "Save", theme.DocumentSaveIcon(), "Save the rules, with their comments.", func() { e.Save(func() {}) }),
 		e.apply)
 	side := container.NewAppTabs(
-		container.NewTabItem(lang.L("Try a request"), e.sample.content),
-		container.NewTabItem(lang.L("Add a rule"), container.NewVScroll(e.adder.content)))
+		container.NewTabItem("Try a request", e.sample.content),
+		container.NewTabItem("Add a rule", container.NewVScroll(e.adder.content)))
 	split := container.NewHSplit(container.NewBorder(container.NewBorder(nil, nil, nil, buttons, e.title), e.verdict, nil, nil, e.sheet.content), widgets.Turnable(side))
 	split.Offset = 0.6
 	e.content = split
@@ -83,12 +82,12 @@ func (e *Editor) add(rule string) {
 
 // show brings the page up to date with the document.
 func (e *Editor) show() {
-	title := lang.L("Untitled rules")
+	title := "Untitled rules"
 	if e.doc.path != "" {
-		title = action.Printable(filepath.Base(e.doc.path))
+		title = view.Printable(filepath.Base(e.doc.path))
 	}
 	if e.Unsaved() {
-		title += " " + lang.L("(not saved)")
+		title += " " + "(not saved)"
 	}
 	e.title.SetText(title)
 	e.sample.setRules(e.doc.rules)
@@ -96,14 +95,14 @@ func (e *Editor) show() {
 	var verdict, obstacle string
 	var wrongLine int
 	if fault, wrong := errors.AsType[*rules.Error](e.doc.err); wrong {
-		verdict, obstacle, wrongLine = action.Printable(fault.Error()), lang.L("Correct the rules first."), fault.Line
+		verdict, obstacle, wrongLine = view.Printable(fault.Error()), "Correct the rules first.", fault.Line
 		e.verdict.Importance = widget.DangerImportance
 	} else {
-		verdict = fmt.Sprintf(lang.L("No errors. Classes: %d."), len(e.doc.rules.Classes()))
+		verdict = fmt.Sprintf("No errors. Classes: %d.", len(e.doc.rules.Classes()))
 		e.verdict.Importance = widget.MediumImportance
 	}
 	if len(e.doc.text) > typingLimit {
-		verdict += "\n" + lang.L("The text is too long to type in here: change it in a text editor, and open it again.")
+		verdict += "\n" + "The text is too long to type in here: change it in a text editor, and open it again."
 	}
 	e.verdict.SetText(verdict)
 	e.apply.DisableBecause(obstacle)

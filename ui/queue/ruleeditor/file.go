@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"fyne.io/fyne/v2/lang"
-
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
@@ -35,7 +34,7 @@ func (e *Editor) Open(path string) {
 	e.desk.AskToSave(e, func() {
 		wanted := e.opening.Begin()
 		var doc *document
-		e.opening.Job = e.desk.Work(lang.L("Reading the rules"), func(_ context.Context, env *action.Env) (err error) {
+		e.opening.Job = e.desk.Work("Reading the rules", func(_ context.Context, env *action.Env) (err error) {
 			doc, err = read(env.Files, path)
 			return err
 		}, func(err error) {
@@ -66,7 +65,7 @@ func (e *Editor) Unsaved() bool { return e.doc.unsaved() }
 // DocumentName implements [desk.Editor].
 func (e *Editor) DocumentName() string {
 	if e.doc.path == "" {
-		return lang.L("the queue's rules")
+		return "the queue's rules"
 	}
 	return filepath.Base(e.doc.path)
 }
@@ -82,12 +81,12 @@ func (e *Editor) Save(saved func()) {
 
 // SaveAs implements [desk.Editor].
 func (e *Editor) SaveAs(saved func()) {
-	e.desk.ChooseTarget(lang.L("Save the rules"), "rules.toml", func(path string) { e.saveTo(path, saved) })
+	e.desk.ChooseTarget("Save the rules", "rules.toml", func(path string) { e.saveTo(path, saved) })
 }
 
 func (e *Editor) saveTo(path string, saved func()) {
 	doc, text := e.doc, e.doc.text
-	e.desk.Work(lang.L("Saving the rules"), func(_ context.Context, env *action.Env) error {
+	e.desk.Work("Saving the rules", func(_ context.Context, env *action.Env) error {
 		return files.SaveBytes(env.Files, path, files.SaveOptions{Overwrite: true}, []byte(text))
 	}, func(err error) {
 		if err != nil {
@@ -95,7 +94,7 @@ func (e *Editor) saveTo(path string, saved func()) {
 		}
 		doc.path, doc.saved = path, text
 		e.show()
-		e.desk.Status(fmt.Sprintf(lang.L("Saved %s."), action.Printable(path)))
+		e.desk.Status(fmt.Sprintf("Saved %s.", view.Printable(path)))
 		if !e.Unsaved() { // an edit made meanwhile is not in the file
 			saved()
 		}
@@ -107,11 +106,11 @@ func (e *Editor) saveTo(path string, saved func()) {
 func (e *Editor) Apply() {
 	path, text, applied := e.doc.path, e.doc.text, e.doc.rules
 	if applied == nil {
-		e.desk.Status(lang.L("Correct the rules first."))
+		e.desk.Status("Correct the rules first.")
 		return
 	}
 	folder := e.desk.OwnPath(Folder)
-	e.desk.Work(lang.L("Applying the rules"), func(_ context.Context, env *action.Env) (err error) {
+	e.desk.Work("Applying the rules", func(_ context.Context, env *action.Env) (err error) {
 		if onDisk, err := read(env.Files, path); err == nil && onDisk.text == text {
 			return nil
 		}

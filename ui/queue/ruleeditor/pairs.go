@@ -3,8 +3,6 @@ package ruleeditor
 import (
 	"fmt"
 	"strings"
-
-	"fyne.io/fyne/v2/lang"
 )
 
 type pair struct{ name, value string }
@@ -15,7 +13,7 @@ func parsePairs(text, sign string) ([]pair, error) {
 	for _, item := range splitList(text) {
 		name, value, found := strings.Cut(item, sign)
 		if !found {
-			return nil, fmt.Errorf(lang.L("Write name%svalue, with | between several."), sign)
+			return nil, fmt.Errorf("Write name%svalue, with | between several.", sign)
 		}
 		pairs = append(pairs, pair{strings.TrimSpace(name), strings.TrimSpace(value)})
 	}

@@ -11,11 +11,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -39,14 +38,14 @@ func newSamplePane() *samplePane {
 		form.Objects = append(form.Objects, widget.NewLabel(label), f)
 		return f
 	}
-	p.method = field(lang.L("Method"), http.MethodPost, "", anyText)
-	p.target = field(lang.L("URL"), "/transfer", "", anyText)
-	p.client = field(lang.L("Client"), "198.18.0.7", "", errorOf(parseAddress))
-	p.key = field(lang.L("Verified key"), "", lang.L("none"), anyText)
-	p.destination = field(lang.L("Destination"), "", "198.18.1.1:443", errorOf(parseAddress))
-	p.headers = field(lang.L("Headers"), "", "Cookie: sid=7 | X-Plugin: shop", errorOf(parseHeaders))
-	p.columns = field(lang.L("Columns"), "", "plan=gold | region=north", errorOf(parseColumns))
-	p.waited = field(lang.L("Waited"), "10ms", "", errorOf(parseWait))
+	p.method = field("Method", http.MethodPost, "", anyText)
+	p.target = field("URL", "/transfer", "", anyText)
+	p.client = field("Client", "198.18.0.7", "", errorOf(parseAddress))
+	p.key = field("Verified key", "", "none", anyText)
+	p.destination = field("Destination", "", "198.18.1.1:443", errorOf(parseAddress))
+	p.headers = field("Headers", "", "Cookie: sid=7 | X-Plugin: shop", errorOf(parseHeaders))
+	p.columns = field("Columns", "", "plan=gold | region=north", errorOf(parseColumns))
+	p.waited = field("Waited", "10ms", "", errorOf(parseWait))
 	// The answer changes its height at a keystroke, so above the form it would move the fields.
 	p.content = container.NewBorder(nil, container.NewVBox(widget.NewSeparator(), p.class, p.reasons), nil, nil, container.NewVScroll(form))
 	return p
@@ -67,9 +66,9 @@ func (p *samplePane) setRules(r *rules.Rules) {
 }
 
 func (p *samplePane) show() {
-	class, reasons := lang.L("No class"), lang.L("Correct the rules first.")
+	class, reasons := "No class", "Correct the rules first."
 	if request, waited, err := p.request(); err != nil {
-		reasons = lang.L("Correct the marked field first.")
+		reasons = "Correct the marked field first."
 	} else if p.rules != nil {
 		class, reasons = explain(p.rules, request, waited)
 	}
@@ -102,21 +101,21 @@ func (p *samplePane) request() (*rules.Request, time.Duration, error) {
 func explain(r *rules.Rules, request *rules.Request, waited time.Duration) (heading, reasons string) {
 	class, weights := r.Classes()[r.Classify(request)], r.Weights()
 	content, session := r.Matching(request)
-	return fmt.Sprintf(lang.L("Class %s"), action.Printable(class.Name)), strings.Join([]string{
-		lang.L("Content:") + " " + describe(content),
-		lang.L("Session:") + " " + describe(session),
-		fmt.Sprintf(lang.L("Priority: %g × %g + %g × %g + %g × %g ms = %.3f"), weights.Content, class.Content,
+	return fmt.Sprintf("Class %s", view.Printable(class.Name)), strings.Join([]string{
+		"Content:" + " " + describe(content),
+		"Session:" + " " + describe(session),
+		fmt.Sprintf("Priority: %g × %g + %g × %g + %g × %g ms = %.3f", weights.Content, class.Content,
 			weights.Session, class.Session, weights.Wait, scheduling.Milliseconds(waited), weights.Priority(class, waited).Total()),
 	}, "\n")
 }
 
 func describe(matching []rules.Rule) string {
 	if len(matching) == 0 {
-		return lang.L("no rule matches, so level 0.")
+		return "no rule matches, so level 0."
 	}
-	text := fmt.Sprintf(lang.L("%q matches, so level %g."), matching[0].Name, matching[0].Level)
+	text := fmt.Sprintf("%q matches, so level %g.", matching[0].Name, matching[0].Level)
 	for _, later := range matching[1:min(len(matching), 4)] {
-		text += " " + fmt.Sprintf(lang.L("%q matches too, but comes later."), later.Name)
+		text += " " + fmt.Sprintf("%q matches too, but comes later.", later.Name)
 	}
 	return text
 }
@@ -130,13 +129,13 @@ func parseAddress(text string) (netip.AddrPort, error) {
 	if address, err := netip.ParseAddr(text); err == nil {
 		return netip.AddrPortFrom(address, 0), nil
 	}
-	return netip.AddrPort{}, errors.New(lang.L("Not an IP address."))
+	return netip.AddrPort{}, errors.New("Not an IP address.")
 }
 
 func parseWait(text string) (time.Duration, error) {
 	waited, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
 	if err != nil || waited < 0 {
-		return 0, errors.New(lang.L("Write a time such as 10ms."))
+		return 0, errors.New("Write a time such as 10ms.")
 	}
 	return waited, nil
 }

@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -56,7 +56,7 @@ func newSheet(typed func(string), undo, redo func()) *sheet {
 	s.listing = widgets.NewList(func() int { return len(s.lines) },
 		func() fyne.CanvasObject { return &widget.Label{TextStyle: mono, Truncation: fyne.TextTruncateEllipsis} },
 		func(i int, row fyne.CanvasObject) {
-			row.(*widget.Label).SetText(s.number(i+1) + " " + action.Printable(fmt.Sprintf("%.200s", s.lines[i])))
+			row.(*widget.Label).SetText(s.number(i+1) + " " + view.Printable(fmt.Sprintf("%.200s", s.lines[i])))
 		})
 	s.content = container.NewStack(s.scroll, s.listing)
 	return s

@@ -1,0 +1,136 @@
+package command
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/curl"
+)
+
+// New returns an action of the [Tree] with its defaults, as if it had been given no flag.
+func New[A any, P interface {
+	*A
+	action.Action
+}]() P {
+	made := P(new(A))
+	*made = *defaultsOf(made).Target.Addr().Interface().(P)
+	return made
+}
+
+// Format is the inverse of [Parse]: it returns the shortest line that gives an
+// action of the [Tree]. For a line that others will read, see [Outcome.Masked].
+func Format(a action.Action) []string { return LineOf(a).Args() }
+
+// LineOf returns the fields of an action that differ from their defaults.
+func LineOf(a action.Action) Line {
+	node := defaultsOf(a)
+	values := slices.Clone(node.Positional)
+	for _, flag := range node.Flags {
+		values = append(values, flag.Value)
+	}
+	defaults := make([][]string, len(values))
+	for i, value := range values {
+		defaults[i] = wordsOf(value)
+	}
+	node.Target.Set(reflect.ValueOf(a).Elem())
+
+	line := Line{Command: node.Path(), Help: node.Help}
+	for i, value := range values {
+		words := wordsOf(value)
+		if !value.Required && slices.Equal(words, defaults[i]) {
+			continue
+		}
+		for _, word := range words {
+			line.Fields = append(line.Fields, fieldOf(value, word))
+		}
+	}
+	return line
+}
+
+// defaultsOf returns the command of an action's type, with its defaults filled in.
+// It panics for a type that is not in the tree, which is a mistake in the program.
+func defaultsOf(a action.Action) *kong.Node {
+	parser, err := NewParser(new(Tree), kong.NoDefaultHelp())
+	if err != nil {
+		panic(err)
+	}
+	for _, node := range parser.Model.Leaves(false) {
+		if node.Target.Type() != reflect.TypeOf(a).Elem() {
+			continue
+		}
+		err := kong.Visit(node, func(part kong.Visitable, next kong.Next) error {
+			if value, ok := part.(*kong.Value); ok {
+				return next(value.Reset())
+			}
+			return next(nil)
+		})
+		if err != nil {
+			panic(err)
+		}
+		return node
+	}
+	panic(fmt.Sprintf("%T is no command", a))
+}
+
+func fieldOf(value *kong.Value, word string) Field {
+	field := Field{Name: value.Name, Value: word, Positional: value.Flag == nil, Switch: value.IsBool(), Path: roleOf(value)}
+	if value.Tag.Has("secret") {
+		field.secret = new(secretKind(value.Tag.Get("secret")))
+	}
+	if field.Switch && word == "true" {
+		field.Value = ""
+	}
+	if field.Path == PathAt {
+		var named bool
+		if field.Value, named = curl.NamedFile(word); !named {
+			field.Path = NoPath
+		}
+	}
+	return field
+}
+
+func roleOf(value *kong.Value) PathRole { return PathRole(value.Tag.Get("path")) }
+
+// wordsOf returns a word for each time that a flag or an argument must be given.
+func wordsOf(value *kong.Value) (words []string) {
+	target := reflect.Indirect(value.Target)
+	switch {
+	case !target.IsValid():
+		return nil
+	case target.Kind() != reflect.Slice || marshaler(target) != nil:
+		return []string{wordOf(target)}
+	}
+	for _, item := range target.Seq2() {
+		words = append(words, wordOf(item))
+	}
+	if value.Flag != nil && value.Tag.Sep != -1 && len(words) > 0 {
+		return []string{kong.JoinEscaped(words, value.Tag.Sep)}
+	}
+	return words
+}
+
+func marshaler(value reflect.Value) encoding.TextMarshaler {
+	m, _ := reflect.TypeAssert[encoding.TextMarshaler](value)
+	return m
+}
+
+func wordOf(value reflect.Value) string {
+	if m := marshaler(value); m != nil {
+		text, _ := m.MarshalText() // a value that has no text does not parse back, which the tests show
+		return string(text)
+	}
+	if span, ok := reflect.TypeAssert[time.Duration](value); ok { // 2m, and not 2m0s
+		return strings.Replace(strings.Replace(span.String(), "m0s", "m", 1), "h0m", "h", 1)
+	}
+	if value.Kind() == reflect.String {
+		return value.String()
+	}
+	return fmt.Sprint(value)
+}

@@ -1,0 +1,59 @@
+// Package view is how a result describes itself, once, for the terminal, the window,
+// a spreadsheet and a report. It knows no action and no front end. Start at [View].
+package view
+
+import (
+	"context"
+
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/netsim/draw"
+)
+
+// View describes a result.
+type View struct {
+	Verdict  Verdict
+	Sentence string // the answer, which leads
+	// Basis says what was checked, and on what, in a few short phrases such as "seed 1".
+	Basis []string
+	// Failed makes the command exit 1. That is for scripts, and says less than the
+	// verdict: a replay that was blocked is good, and a request that was refused fails.
+	Failed   bool
+	Notes    []string // reasons and caveats, a sentence each
+	Remedies []Remedy
+	Tables   []Table
+	Charts   []chart.Chart
+	Drawings []Drawing
+}
+
+// Advice returns the notes, and then each remedy that a front end can offer.
+func (v View) Advice(in FrontEnd) []string {
+	advice := v.Notes[:len(v.Notes):len(v.Notes)]
+	for _, r := range v.Remedies {
+		if how := r.how(in); how != "" {
+			advice = append(advice, "To "+r.Goal+", "+how+".")
+		}
+	}
+	return advice
+}
+
+// A Verdict is what a result means for the defender.
+type Verdict uint8
+
+// The verdicts.
+const (
+	None Verdict = iota // a plain fact, such as a count or a file written
+	Good                // the question was answered in full, and the mechanism held
+	Open                // something was not tried, sampled or inconclusive, and the sentence says what
+	Bad                 // it broke: stolen, split, corrupt, run twice, the wrong class dropped
+)
+
+// String returns the verdict as a word, which for [None] is empty.
+func (v Verdict) String() string { return [...]string{Good: "Good", Open: "Open", Bad: "Bad"}[v] }
+
+// Drawing is a graph for a report. It is laid out only when it is asked for.
+type Drawing struct {
+	Title  string
+	Legend string // what its shapes and colours mean, or why there is no Scene
+	// Scene makes a new scene at each call. It is nil if the graph is too large to draw.
+	Scene func(context.Context) (*draw.Scene, error)
+}

@@ -1,0 +1,71 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Integer is any type that counts.
+type Integer interface {
+	~int | ~int32 | ~int64 | ~uint32 | ~uint64
+}
+
+// Figure writes a count with its thousands marked: "12,079".
+func Figure[N Integer](n N) string { return humanize.Comma(int64(n)) }
+
+// Count writes a count and a noun that takes an s: "1 node", "1,200 nodes".
+func Count[N Integer](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Figure(n) + " " + noun
+}
+
+// Percent writes a share from 0 to 1. It never rounds to all or nothing.
+func Percent(share float64) string {
+	switch {
+	case share == 0 || share == 1:
+		return fmt.Sprintf("%.0f%%", 100*share)
+	case share > 0 && share < 0.001:
+		return "<0.1%"
+	case share > 0.999 && share < 1:
+		return ">99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// Printable spells out control characters and bytes that are not UTF-8, so that
+// a file name or a label cannot break a line or drive a terminal.
+func Printable(s string) string {
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		piece := s[:size]
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError && size == 1 {
+			piece = strings.Trim(strconv.QuoteToASCII(piece), `"`)
+		}
+		b.WriteString(piece)
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// Span writes a length of time exactly, in the largest unit that suits it: "2 min", "90 s", "1.5 ms".
+func Span(d time.Duration) string {
+	unit, name := time.Millisecond, "ms"
+	switch {
+	case d != 0 && d%time.Hour == 0:
+		unit, name = time.Hour, "h"
+	case d != 0 && d%time.Minute == 0:
+		unit, name = time.Minute, "min"
+	case d == 0 || d.Abs() >= time.Second:
+		unit, name = time.Second, "s"
+	}
+	return strconv.FormatFloat(float64(d)/float64(unit), 'f', -1, 64) + " " + name
+}

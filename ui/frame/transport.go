@@ -1,0 +1,145 @@
+package frame
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// Controls are what a transport bar does. A button whose function is nil is left out.
+type Controls struct {
+	Toggle           func() // play, pause or play again
+	Back, Step, Skip func() // one step either way, and to the end
+	// Seek follows a drag along the timeline, and is told when it ends. Without it the timeline only shows.
+	Seek func(to float64, ended bool)
+}
+
+// A Position is where a playback stands, in a unit of the page's own.
+type Position struct {
+	At, End float64
+	Words   string    // such as "tick 51 of 124"
+	Events  []float64 // marked on the timeline
+	Playing bool
+	WhyNot  string // why nothing can be played, if that is so
+}
+
+// A Transport is the bar under a stage that moves it through time.
+type Transport struct {
+	Toggle, Back, Step, Skip *widgets.Button
+	Timeline                 *widgets.Slider
+
+	content *fyne.Container
+	words   *widget.Label
+	events  *fyne.Container
+	speeds  *widgets.Select
+	canSeek bool
+	shown   Position
+}
+
+// normalSpeed is the place of 1× among the speeds, each twice the one before.
+const normalSpeed = 2
+
+// NewTransport returns a bar with nothing to play yet.
+func NewTransport(d *desk.Desk, c Controls) *Transport {
+	const wordsWidth, speedWidth = 9.5, 5
+	button := func(icon fyne.Resource, hint string, tapped func()) *widgets.Button {
+		b := widgets.NewButton(func(text string) { d.Status(text) }, "", icon, hint, tapped)
+		b.Importance, b.Hidden = widget.LowImportance, tapped == nil
+		return b
+	}
+	t := &Transport{
+		Toggle:   button(theme.MediaPlayIcon(), "Play, pause or play again.", c.Toggle),
+		Back:     button(theme.NavigateBackIcon(), "Go one step back.", c.Back),
+		Step:     button(theme.NavigateNextIcon(), "Go one step on.", c.Step),
+		Skip:     button(theme.MediaSkipNextIcon(), "Skip to the end.", c.Skip),
+		Timeline: widgets.NewSlider(1), words: widget.NewLabel(""), canSeek: c.Seek != nil,
+		speeds: widgets.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
+	}
+	t.speeds.SetSelectedIndex(normalSpeed)
+	t.speeds.Hidden = c.Toggle == nil
+	t.words.Importance, t.words.Truncation = widget.LowImportance, fyne.TextTruncateEllipsis
+	if t.canSeek {
+		t.Timeline.OnChanged = func(to float64) { c.Seek(to, false) }
+		t.Timeline.OnChangeEnded = func(to float64) { c.Seek(to, true) }
+	}
+	t.events = container.New(eventLayout{t})
+	moves := container.NewHBox(t.Toggle, t.Back, t.Step, t.Skip)
+	line := widgets.Columns([]float32{0, wordsWidth, speedWidth}, container.NewStack(t.events, t.Timeline), t.words, t.speeds)
+	row := container.New(layout.NewBorderLayout(nil, nil, moves, nil), moves, line) // in the order that Tab visits them
+	t.content = container.New(layout.NewCustomPaddedVBoxLayout(0), widget.NewSeparator(), padded(row))
+	t.Show(Position{WhyNot: "There is nothing to play yet."})
+	return t
+}
+
+// Speed returns how many times as fast as usual the user wants the playback.
+func (t *Transport) Speed() float64 {
+	return math.Exp2(float64(t.speeds.SelectedIndex() - normalSpeed))
+}
+
+// Show moves the bar to a position, and tells nobody. It is cheap enough for every frame.
+func (t *Transport) Show(p Position) {
+	was := t.shown
+	t.shown = p
+	setText(t.words, p.Words)
+	t.Timeline.Value, t.Timeline.Max = p.At, max(p.End, 1)
+	t.Timeline.Refresh()
+	if p.End != was.End || !slices.Equal(p.Events, was.Events) {
+		t.events.Objects = nil
+		for range p.Events {
+			t.events.Objects = append(t.events.Objects, widget.NewIcon(theme.NewErrorThemedResource(theme.MenuDropDownIcon())))
+		}
+		t.events.Refresh()
+	}
+	if p.Playing != was.Playing || p.WhyNot != was.WhyNot || p.over() != was.over() || (p.At == 0) != (was.At == 0) {
+		t.showButtons(p)
+	}
+}
+
+func (p Position) over() bool { return p.End > 0 && p.At >= p.End }
+
+func (t *Transport) showButtons(p Position) {
+	icon, atEnd, atStart := theme.MediaPlayIcon(), "", ""
+	switch {
+	case p.over():
+		icon, atEnd = theme.MediaReplayIcon(), "It is at its end."
+	case p.Playing:
+		icon = theme.MediaPauseIcon()
+	}
+	if p.At == 0 {
+		atStart = "It is at its start."
+	}
+	t.Toggle.SetIcon(icon)
+	t.Toggle.DisableBecause(p.WhyNot)
+	t.Back.DisableBecause(cmp.Or(p.WhyNot, atStart))
+	t.Step.DisableBecause(cmp.Or(p.WhyNot, atEnd))
+	t.Skip.DisableBecause(cmp.Or(p.WhyNot, atEnd))
+	if t.canSeek && p.WhyNot == "" {
+		t.Timeline.Enable()
+	} else {
+		t.Timeline.Disable()
+	}
+}
+
+// eventLayout puts a mark over each event's place on the timeline.
+type eventLayout struct{ *Transport }
+
+func (eventLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (l eventLayout) Layout(marks []fyne.CanvasObject, size fyne.Size) {
+	side := theme.IconInlineSize()
+	inset := side/2 + theme.InnerPadding() // where Fyne's slider begins its track
+	for i, mark := range marks {
+		share := float32(l.shown.Events[i] / max(l.shown.End, 1))
+		mark.Resize(fyne.NewSquareSize(side))
+		mark.Move(fyne.NewPos(inset+share*(size.Width-2*inset)-side/2, -side/4))
+	}
+}
