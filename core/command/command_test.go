@@ -22,16 +22,17 @@ func TestEveryActionGoesToALineAndBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, leaf := range parser.Model.Leaves(false) {
-		t.Run(leaf.Path(), rapid.MakeCheck(func(t *rapid.T) {
-			want := drawAction(t, defaultsOf(leaf.Target.Addr().Interface().(action.Action)))
-			args, err := shell.Split(shell.Join(Format(want)))
-			if err != nil {
-				t.Fatal(err)
+		actions := rapid.Custom(func(t *rapid.T) action.Action {
+			rapid.Bool().Draw(t, "for a command with no field")
+			return drawAction(t, defaultsOf(leaf.Target.Addr().Interface().(action.Action)))
+		})
+		for seed := range 12 { // each takes three parsers, which are slow to build
+			want := actions.Example(seed)
+			args, unsplit := shell.Split(shell.Join(Format(want)))
+			if got, err := Parse(args); unsplit != nil || err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%q gives %+v (%v, %v), want %+v", args, got, unsplit, err, want)
 			}
-			if got, err := Parse(args); err != nil || !reflect.DeepEqual(got, want) {
-				t.Fatalf("%q gives %+v (%v), want %+v", args, got, err, want)
-			}
-		}))
+		}
 		if run := leaf.Target.Addr().MethodByName("Run"); !run.IsValid() || !run.Type().Out(0).Implements(reflect.TypeFor[action.Result]()) {
 			t.Errorf("%s has no Run that gives a result", leaf.Path())
 		}

@@ -9,7 +9,7 @@ import (
 
 func TestAMaskedLineKeepsItsOutline(t *testing.T) {
 	for line, want := range map[string]string{
-		"serve --redis redis://:pw@h:1/2 --window 5s":       "serve --window 5s --redis 'redis://:****@h:1/2'",
+		"serve --redis redis://:pw@h:1/2 --window 5s":       "serve --redis 'redis://:****@h:1/2' --window 5s",
 		"http send 'http://h/a?n=1' -HX:a -H 'Accept: b'":   "http send 'http://h/a?n=****' --header 'X:****' --header 'Accept: b'",
 		"http send -d PUT -X PUT -d @f -- 'http://h?e'":     "http send 'http://h?****' --method PUT --data '****' --data @f",
 		"http send http://h --data-raw @g":                  "http send http://h --data-raw '****'",
