@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
@@ -20,8 +20,8 @@ type Env struct {
 	Files     files.System
 	Sockets   Sockets
 	Workspace *workspace.Workspace
-	Server    *gateway.Embedded  // lasts for the sitting; reached by its own means, not through Sockets
-	Ledger    *provenance.Memory // the workspace's log, as far as the sitting has read it
+	Server    *demo.Server       // lasts as long as the Env; reached by its own means, not through Sockets
+	Ledger    *provenance.Memory // the workspace's log, as far as this program has read it
 	Now       func() time.Time
 
 	// Progress is told how long work is going. It is cheap, and safe to call
@@ -52,7 +52,7 @@ func NewEnv(ws *workspace.Workspace) *Env {
 		Files:      files.Host{},
 		Sockets:    HostSockets{},
 		Workspace:  ws,
-		Server:     gateway.NewEmbedded(os.TempDir()),
+		Server:     demo.NewServer(os.TempDir()),
 		Ledger:     new(provenance.Memory),
 		Now:        time.Now,
 		Progress:   func(string, int64, int64) {},
@@ -83,7 +83,7 @@ func (e *Env) WithContext(ctx context.Context) *Env {
 // History returns the requests that the workspace keeps.
 func (e *Env) History() history.History { return history.In(e.Workspace) }
 
-// Close ends the sitting's embedded server.
+// Close ends the embedded server.
 func (e *Env) Close() error { return e.Server.Close() }
 
 // Sandboxed reports whether the Env belongs to a scenario, so that an action

@@ -13,7 +13,7 @@ import (
 // Each attack on a bank returns its story, as a sentence without its full stop.
 // Whether it worked is not for it to say: the balance tells.
 
-func (b *bout) replay(ctx context.Context) (string, error) {
+func (b *bankRun) replay(ctx context.Context) (string, error) {
 	paid, err := b.pay(ctx, 0)
 	if err != nil {
 		return "", err
@@ -21,7 +21,7 @@ func (b *bout) replay(ctx context.Context) (string, error) {
 	return b.attack(ctx, paid, "A transfer of %d was copied and sent again at once", honestAmount)
 }
 
-func (b *bout) lateReplay(ctx context.Context) (string, error) {
+func (b *bankRun) lateReplay(ctx context.Context) (string, error) {
 	const delay = 3 * window // past every key's life and every timestamp's
 	paid, err := b.pay(ctx, 0)
 	if err != nil {
@@ -33,7 +33,7 @@ func (b *bout) lateReplay(ctx context.Context) (string, error) {
 
 // clockAhead replays when a key that was kept for the window has just ended,
 // but the request's date is still within it.
-func (b *bout) clockAhead(ctx context.Context) (string, error) {
+func (b *bankRun) clockAhead(ctx context.Context) (string, error) {
 	const ahead, delay = security.MaxAhead, window + time.Second
 	paid, err := b.pay(ctx, ahead)
 	if err != nil {
@@ -43,13 +43,13 @@ func (b *bout) clockAhead(ctx context.Context) (string, error) {
 	return b.attack(ctx, paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s", honestAmount, ahead, delay, window)
 }
 
-func (b *bout) race(ctx context.Context) (string, error) {
+func (b *bankRun) race(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
 	}
 	b.meant = 1
-	b.gate.expect(RaceCopies)
+	b.barrier.expect(RaceCopies)
 	answers := sendTogether(ctx, b.transport, held)
 	accepted := len(answers.judged(AcceptedAgain))
 	b.undecided = len(answers.judged(Inconclusive)) > 0
@@ -59,7 +59,7 @@ func (b *bout) race(ctx context.Context) (string, error) {
 	return fmt.Sprintf("A transfer of %d was sent as %d copies that reached the cache together, and the server accepted %d", honestAmount, RaceCopies, accepted), err
 }
 
-func (b *bout) cacheRestart(ctx context.Context) (string, error) {
+func (b *bankRun) cacheRestart(ctx context.Context) (string, error) {
 	const delay = window / 2 // long enough for a cautious store to be back in service
 	paid, err := b.pay(ctx, 0)
 	if err != nil {
@@ -73,7 +73,7 @@ func (b *bout) cacheRestart(ctx context.Context) (string, error) {
 	return b.attack(ctx, paid, "After a transfer of %d the cache was emptied, and %s later the transfer was sent again", honestAmount, delay)
 }
 
-func (b *bout) intercept(ctx context.Context) (string, error) {
+func (b *bankRun) intercept(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodGet, "/accounts", "")
 	if err != nil {
 		return "", err
@@ -82,7 +82,7 @@ func (b *bout) intercept(ctx context.Context) (string, error) {
 	return b.attack(ctx, held, "A request to see the accounts was intercepted, turned into a transfer of %d and sent first", stolenAmount)
 }
 
-func (b *bout) changedMethod(ctx context.Context) (string, error) {
+func (b *bankRun) changedMethod(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodOptions, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
@@ -91,7 +91,7 @@ func (b *bout) changedMethod(ctx context.Context) (string, error) {
 	return b.attack(ctx, held, "An OPTIONS /transfer, which only asks about a transfer of %d, was sent on as POST", honestAmount)
 }
 
-func (b *bout) changedPath(ctx context.Context) (string, error) {
+func (b *bankRun) changedPath(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodPost, "/preview", transfer(honestAmount))
 	if err != nil {
 		return "", err
@@ -100,7 +100,7 @@ func (b *bout) changedPath(ctx context.Context) (string, error) {
 	return b.attack(ctx, held, "A POST /preview, which only asks about a transfer of %d, was sent on to /transfer", honestAmount)
 }
 
-func (b *bout) changedQuery(ctx context.Context) (string, error) {
+func (b *bankRun) changedQuery(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodPost, "/transfer?preview=yes", transfer(honestAmount))
 	if err != nil {
 		return "", err
@@ -109,7 +109,7 @@ func (b *bout) changedQuery(ctx context.Context) (string, error) {
 	return b.attack(ctx, held, "A transfer of %d with ?preview=yes was sent on with ?preview=no", honestAmount)
 }
 
-func (b *bout) changedBody(ctx context.Context) (string, error) {
+func (b *bankRun) changedBody(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
@@ -118,7 +118,7 @@ func (b *bout) changedBody(ctx context.Context) (string, error) {
 	return b.attack(ctx, held, "A transfer of %d was intercepted and sent on as one of %d", honestAmount, stolenAmount)
 }
 
-func (b *bout) strippedSignature(ctx context.Context) (string, error) {
+func (b *bankRun) strippedSignature(ctx context.Context) (string, error) {
 	held, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
@@ -127,7 +127,7 @@ func (b *bout) strippedSignature(ctx context.Context) (string, error) {
 	return b.attack(ctx, held, "A transfer was stripped of its signature and raised to %d", stolenAmount)
 }
 
-func (b *bout) otherKey(ctx context.Context) (string, error) {
+func (b *bankRun) otherKey(ctx context.Context) (string, error) {
 	if _, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
 		return "", err
 	}
@@ -142,7 +142,7 @@ func (b *bout) otherKey(ctx context.Context) (string, error) {
 	return b.attack(ctx, forged, "A transfer of %d was signed with a key of the attacker's own", stolenAmount)
 }
 
-func (b *bout) secondServer(ctx context.Context) (string, error) {
+func (b *bankRun) secondServer(ctx context.Context) (string, error) {
 	second, err := b.serve(ctx, b.origin)
 	if err != nil {
 		return "", err
@@ -161,7 +161,7 @@ func (b *bout) secondServer(ctx context.Context) (string, error) {
 
 // otherService signs for staging, and replays to production, which accepts the
 // same key but has a cache of its own.
-func (b *bout) otherService(ctx context.Context) (string, error) {
+func (b *bankRun) otherService(ctx context.Context) (string, error) {
 	staging, err := b.serveStaging(ctx)
 	if err != nil {
 		return "", err

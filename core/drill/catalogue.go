@@ -11,26 +11,26 @@ import (
 type Drill struct {
 	Name, Title string
 
-	onBank func(*bout, context.Context) (story string, err error)
+	onBank func(*bankRun, context.Context) (story string, err error)
 }
 
-// ForBanks returns the drills of a [Range], in the order in which they are shown.
+// ForBanks returns the drills of a [Banks], in the order in which they are shown.
 func ForBanks() []Drill {
 	return []Drill{
-		{Replay, "Replay at once", (*bout).replay},
-		{LateReplay, "Replay after the window", (*bout).lateReplay},
-		{Intercept, "Intercept, change and send first", (*bout).intercept},
-		{ClockAhead, "Replay from a clock that runs ahead", (*bout).clockAhead},
-		{Race, "Many copies at once", (*bout).race},
-		{CacheRestart, "Replay after the cache restarts", (*bout).cacheRestart},
-		{ChangedMethod, "Changed method", (*bout).changedMethod},
-		{ChangedPath, "Changed path", (*bout).changedPath},
-		{ChangedQuery, "Changed query", (*bout).changedQuery},
-		{ChangedBody, "Changed body", (*bout).changedBody},
-		{StrippedSignature, "Stripped signature", (*bout).strippedSignature},
-		{OtherKey, "Signed with another key", (*bout).otherKey},
-		{SecondServer, "Replay to a second server", (*bout).secondServer},
-		{OtherService, "Replay from staging to production", (*bout).otherService},
+		{Replay, "Replay at once", (*bankRun).replay},
+		{LateReplay, "Replay after the window", (*bankRun).lateReplay},
+		{Intercept, "Intercept, change and send first", (*bankRun).intercept},
+		{ClockAhead, "Replay from a clock that runs ahead", (*bankRun).clockAhead},
+		{Race, "Many copies at once", (*bankRun).race},
+		{CacheRestart, "Replay after the cache restarts", (*bankRun).cacheRestart},
+		{ChangedMethod, "Changed method", (*bankRun).changedMethod},
+		{ChangedPath, "Changed path", (*bankRun).changedPath},
+		{ChangedQuery, "Changed query", (*bankRun).changedQuery},
+		{ChangedBody, "Changed body", (*bankRun).changedBody},
+		{StrippedSignature, "Stripped signature", (*bankRun).strippedSignature},
+		{OtherKey, "Signed with another key", (*bankRun).otherKey},
+		{SecondServer, "Replay to a second server", (*bankRun).secondServer},
+		{OtherService, "Replay from staging to production", (*bankRun).otherService},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
@@ -28,17 +29,17 @@ func newMemory(c *clock) memory {
 
 // guard returns the scheme's guard. It answers to publicOrigin or, if that is
 // empty, to the address that it listens on.
-func (b *bout) guard(m memory, publicOrigin string) (gateway.Guard, error) {
-	if b.scheme == gateway.Paper {
-		// The gate opens the race, so this guard needs none of the delay that
-		// the gateway's has for that purpose.
-		seed, err := paper.ParseSeed(gateway.DemoSeed)
+func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
+	if b.scheme == demo.Paper {
+		// The barrier opens the race, so this guard needs none of the delay that
+		// the embedded server's has for that purpose.
+		seed, err := paper.ParseSeed(demo.Seed)
 		if err != nil {
 			return nil, err
 		}
-		return paper.NewGuard(paper.Config{Seed: seed, Cache: gatedCache{m.checksums, &b.gate}, Window: window, Now: b.clock.now})
+		return paper.NewGuard(paper.Config{Seed: seed, Cache: heldCache{m.checksums, &b.barrier}, Window: window, Now: b.clock.now})
 	}
-	config := security.Config{Keys: new(security.KeySet), Store: gatedStore{m.nonces, &b.gate}, Window: window, Now: b.clock.now}
+	config := security.Config{Keys: new(security.KeySet), Store: heldStore{m.nonces, &b.barrier}, Window: window, Now: b.clock.now}
 	if publicOrigin != "" {
 		config.PublicURLs = []string{publicOrigin}
 	}
@@ -48,24 +49,24 @@ func (b *bout) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 	return b.scheme.NewGuard(config, nil)
 }
 
-// gatedStore and gatedCache hold a race's copies just before the step that
+// heldStore and heldCache hold a race's copies just before the step that
 // stores. They add no step of their own, and so no gap.
-type gatedStore struct {
+type heldStore struct {
 	security.NonceStore
-	gate *gate
+	barrier *barrier
 }
 
-func (s gatedStore) Claim(ctx context.Context, c security.Claim) error {
-	s.gate.pass(ctx)
+func (s heldStore) Claim(ctx context.Context, c security.Claim) error {
+	s.barrier.pass(ctx)
 	return s.NonceStore.Claim(ctx, c)
 }
 
-type gatedCache struct {
+type heldCache struct {
 	paper.Cache
-	gate *gate
+	barrier *barrier
 }
 
-func (c gatedCache) Put(ctx context.Context, key string, life time.Duration) error {
-	c.gate.pass(ctx)
+func (c heldCache) Put(ctx context.Context, key string, life time.Duration) error {
+	c.barrier.pass(ctx)
 	return c.Cache.Put(ctx, key, life)
 }

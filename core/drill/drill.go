@@ -1,12 +1,12 @@
 // Package drill attacks a server with copied and altered requests, to learn
 // whether any of them runs.
 //
-// [Range.Run] attacks demo banks of its own, on a clock that it moves, and
+// [Banks.Run] attacks demo banks of its own, on a clock that it moves, and
 // judges by their balances. [Service.Run] attacks the user's own service, and
 // judges by its answers or by a probe of its state.
 package drill
 
-import "github.com/trustbench/trustbench/core/gateway"
+import "github.com/trustbench/trustbench/core/demo"
 
 // Verdict is how a drill ended.
 type Verdict string
@@ -21,11 +21,11 @@ const (
 
 // Outcome is the result of one drill.
 type Outcome struct {
-	Name    string         `json:"name"`
-	Title   string         `json:"title"`
-	Scheme  gateway.Scheme `json:"scheme,omitempty"` // empty for the user's own service
-	Verdict Verdict        `json:"verdict"`
-	Blocked bool           `json:"blocked"` // it was refused, or was not applicable
+	Name    string      `json:"name"`
+	Title   string      `json:"title"`
+	Scheme  demo.Scheme `json:"scheme,omitempty"` // empty for the user's own service
+	Verdict Verdict     `json:"verdict"`
+	Blocked bool        `json:"blocked"` // it was refused, or was not applicable
 	// Executed is how many times the attacked request ran, counting the once
 	// that its sender may have meant.
 	Executed int    `json:"executed"`

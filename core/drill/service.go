@@ -68,7 +68,7 @@ func (s Service) Check(drills []Drill) error {
 func (s Service) MostRuns(drills []Drill) int {
 	runs, headers := 1, len(s.Request.Header) // the original
 	if s.Signed != nil {
-		runs, headers = runs+1, headers+3 // see [visit.checkRefusals]; a signature has three headers
+		runs, headers = runs+1, headers+3 // see [serviceRun.checkRefusals]; a signature has three headers
 	}
 	for _, d := range drills {
 		switch {
@@ -78,7 +78,7 @@ func (s Service) MostRuns(drills []Drill) int {
 		case d.Name == ChangedHeader:
 			runs += 1 + headers*len(otherValues(""))
 		case d.Name == StrippedSignature || d.Name == OtherKey:
-			runs += 3 // see [visit.withoutTheKey]
+			runs += 3 // see [serviceRun.withoutTheKey]
 		default:
 			runs++
 		}
@@ -86,13 +86,13 @@ func (s Service) MostRuns(drills []Drill) int {
 	return runs
 }
 
-// Run runs the drills in the order that a [visit] needs, and calls begin before
+// Run runs the drills in the order that a [serviceRun] needs, and calls begin before
 // each. It returns their outcomes in the order given.
 func (s Service) Run(ctx context.Context, drills []Drill, begin func(Drill)) ([]Outcome, error) {
 	if err := s.Check(drills); err != nil {
 		return nil, err
 	}
-	v := &visit{Service: s, observer: observer{via: s.Transport, probe: s.Probe}, onBegin: begin, drills: drills}
+	v := &serviceRun{Service: s, observer: observer{via: s.Transport, probe: s.Probe}, onBegin: begin, drills: drills}
 	v.outcomes = make(map[string]Outcome)
 	for _, d := range drills {
 		if why := s.obstacle(d.Name); why != "" && v.begin(d.Name) {

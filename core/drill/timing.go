@@ -23,23 +23,23 @@ func (c *clock) advance(d time.Duration) { c.ahead.Add(int64(d)) }
 // gatePatience ends the wait for copies that were refused before they reached the cache.
 const gatePatience = 3 * time.Second
 
-// gate holds the copies of a race at the cache until all are there. An attacker
+// barrier holds the copies of a race at the cache until all are there. An attacker
 // gets this timing by trying often; a drill must get it every time. The zero
 // value is open.
-type gate struct {
+type barrier struct {
 	mu      sync.Mutex
 	missing int
 	opened  chan struct{}
 }
 
-// expect closes the gate until n requests have reached it.
-func (g *gate) expect(n int) {
+// expect closes the barrier until n requests have reached it.
+func (g *barrier) expect(n int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.missing, g.opened = n, make(chan struct{})
 }
 
-func (g *gate) pass(ctx context.Context) {
+func (g *barrier) pass(ctx context.Context) {
 	g.mu.Lock()
 	if g.missing == 0 {
 		g.mu.Unlock()

@@ -58,7 +58,7 @@ func newFront(t *testing.T, service string, edits ...func(*gateway.Config)) *fro
 	address, err := gateway.ParseUpstream(service)
 	must(t, err)
 	config := gateway.Config{
-		Guard: guard, Queue: f.queue, Now: time.Now, Log: &f.log, Store: store,
+		Guard: guard, Queue: f.queue, Log: &f.log, Store: store,
 		Upstream: &gateway.Upstream{URL: address, Dial: new(net.Dialer).DialContext},
 	}
 	for _, edit := range edits {

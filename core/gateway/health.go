@@ -18,49 +18,49 @@ const (
 	probeLife    = 250 * time.Millisecond // so that strangers cannot keep the store busy
 )
 
-// A door stands before the guard. It answers health checks, and counts the
-// requests inside, so that a server can drain and still say that it does.
-type door struct {
+// health stands before the guard. It answers health checks, and counts the
+// requests in flight, so that a server can drain and still say that it does.
+type health struct {
 	storeReady func(context.Context) error // nil if there is no store to ask
 
 	mu       sync.Mutex
 	draining bool
-	inside   sync.WaitGroup
+	inFlight sync.WaitGroup
 
 	probing sync.Mutex
 	probed  time.Time
 	outage  error
 }
 
-// enter reports whether a request may begin. If so, it must call d.inside.Done.
-func (d *door) enter() bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if !d.draining {
-		d.inside.Add(1)
+// enter reports whether a request may begin. If so, it must call h.inFlight.Done.
+func (h *health) enter() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if !h.draining {
+		h.inFlight.Add(1)
 	}
-	return !d.draining
+	return !h.draining
 }
 
-// drain turns new requests away, and waits up to limit for those inside.
-func (d *door) drain(limit time.Duration) {
-	d.mu.Lock()
-	d.draining = true
-	d.mu.Unlock()
-	waitAtMost(limit, d.inside.Wait)
+// drain turns new requests away, and waits up to limit for those in flight.
+func (h *health) drain(limit time.Duration) {
+	h.mu.Lock()
+	h.draining = true
+	h.mu.Unlock()
+	waitAtMost(limit, h.inFlight.Wait)
 }
 
-func (d *door) wrap(next http.Handler) http.Handler {
+func (h *health) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		open := d.enter()
+		open := h.enter()
 		if open {
-			defer d.inside.Done()
+			defer h.inFlight.Done()
 		} else {
 			w.Header().Set("Connection", "close")
 		}
 		switch {
 		case r.URL.Path == HealthPath && (r.Method == http.MethodGet || r.Method == http.MethodHead):
-			d.tellHealth(w, r, open)
+			h.answer(w, r, open)
 		case open:
 			next.ServeHTTP(w, r)
 		default:
@@ -69,27 +69,27 @@ func (d *door) wrap(next http.Handler) http.Handler {
 	})
 }
 
-func (d *door) tellHealth(w http.ResponseWriter, r *http.Request, open bool) {
-	status, health := http.StatusOK, "ok"
+func (h *health) answer(w http.ResponseWriter, r *http.Request, open bool) {
+	status, state := http.StatusOK, "ok"
 	if !open {
-		status, health = http.StatusServiceUnavailable, "draining"
-	} else if d.probe(r.Context()) != nil {
-		status, health = http.StatusServiceUnavailable, string(security.CodeStoreUnavailable)
+		status, state = http.StatusServiceUnavailable, "draining"
+	} else if h.probe(r.Context()) != nil {
+		status, state = http.StatusServiceUnavailable, string(security.CodeStoreUnavailable)
 	}
 	httpjson.Write(w, status, struct {
 		Status string `json:"status"`
-	}{health})
+	}{state})
 }
 
 // probe returns why the store cannot vouch for a new request, if it cannot.
-func (d *door) probe(ctx context.Context) error {
-	d.probing.Lock()
-	defer d.probing.Unlock()
-	if d.storeReady != nil && time.Since(d.probed) > probeLife {
+func (h *health) probe(ctx context.Context) error {
+	h.probing.Lock()
+	defer h.probing.Unlock()
+	if h.storeReady != nil && time.Since(h.probed) > probeLife {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout) // others share the answer
 		defer cancel()
-		d.outage = d.storeReady(ctx)
-		d.probed = time.Now()
+		h.outage = h.storeReady(ctx)
+		h.probed = time.Now()
 	}
-	return d.outage
+	return h.outage
 }

@@ -5,12 +5,14 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/redis/go-redis/v9/logging"
 )
 
 const (
 	logPause    = 50 * time.Millisecond // that a line waits for others
-	logRoom     = 4 << 20
-	logPatience = time.Second // with the last lines, as the server stops
+	logCapacity = 4 << 20
+	logTimeout  = time.Second // with the last lines, as the server stops
 )
 
 // A logBuffer writes lines in batches from another goroutine, so that a request
@@ -34,7 +36,7 @@ func (b *logBuffer) Write(line []byte) (int, error) {
 	if len(b.lines) == 0 {
 		time.AfterFunc(logPause, b.flush)
 	}
-	if len(b.lines) < logRoom {
+	if len(b.lines) < logCapacity {
 		b.lines = append(b.lines, line...)
 	} else {
 		b.dropped++
@@ -58,7 +60,7 @@ func (b *logBuffer) flush() {
 }
 
 // finish writes the last lines, unless nobody is reading them.
-func (b *logBuffer) finish() { waitAtMost(logPatience, b.flush) }
+func (b *logBuffer) finish() { waitAtMost(logTimeout, b.flush) }
 
 // NewLog returns a logger in the format of a server's log: a JSON object a line.
 func NewLog(w io.Writer) *slog.Logger { return slog.New(slog.NewJSONHandler(w, nil)) }
@@ -75,3 +77,8 @@ func waitAtMost(limit time.Duration, f func()) {
 	case <-time.After(limit):
 	}
 }
+
+// go-redis writes to standard error each failure that it also returns, which would
+// break a server's JSON log. Its one switch is for the whole process and has no
+// lock, so it must be thrown before any client exists.
+func init() { logging.Disable() }

@@ -8,7 +8,7 @@ import (
 
 func TestALogThatIsNotReadDropsLinesAndCountsThem(t *testing.T) {
 	var out bytes.Buffer
-	b, line := &logBuffer{out: &out}, strings.Repeat("x", logRoom/4-1)+"\n"
+	b, line := &logBuffer{out: &out}, strings.Repeat("x", logCapacity/4-1)+"\n"
 	b.writing.Lock() // as while a batch is stuck
 	for range 7 {
 		_, _ = b.Write([]byte(line))

@@ -5,34 +5,12 @@ import (
 	"errors"
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/security"
 )
-
-// EmbeddedRules is the rules file that an [Embedded] starts with.
-const EmbeddedRules = `[[content]]
-name = "payment"
-method = "POST"
-path = "/transfer"
-level = 1
-
-[[session]]
-name = "gold"
-key = "gold-client"
-level = 1
-
-[[session]]
-name = "member"
-key = "default"
-level = 0.5
-`
-
-// MaxServiceTime bounds [Queue.SetServiceTime].
-const MaxServiceTime = 10 * time.Second
 
 var errWithdrawn = errors.New("the client closed its connection while the request waited")
 
@@ -42,7 +20,6 @@ var errWithdrawn = errors.New("the client closed its connection while the reques
 type Queue struct {
 	scheduler  *live.Scheduler
 	classifier atomic.Pointer[classifier]
-	service    atomic.Int64 // a time.Duration
 }
 
 // A classifier is rules and their classes, which change together.
@@ -64,18 +41,6 @@ func NewQueue(config live.Config, r *rules.Rules) (*Queue, error) {
 	return q, nil
 }
 
-func newEmbeddedQueue() *Queue {
-	r, err := rules.Parse(EmbeddedRules)
-	if err != nil {
-		panic(err) // the text is a constant
-	}
-	q, err := NewQueue(live.DefaultConfig(), r)
-	if err != nil {
-		panic(err) // and so are the settings
-	}
-	return q
-}
-
 // Scheduler returns what orders the requests, to watch or to configure.
 func (q *Queue) Scheduler() *live.Scheduler { return q.scheduler }
 
@@ -95,27 +60,11 @@ func (q *Queue) SetRules(r *rules.Rules) error {
 	return nil
 }
 
-// ServiceTime returns the time that is added to the work of each request.
-func (q *Queue) ServiceTime() time.Duration { return time.Duration(q.service.Load()) }
-
-// SetServiceTime makes each request keep its worker for d longer. The bank is
-// too quick for a queue to build up without it.
-func (q *Queue) SetServiceTime(d time.Duration) error {
-	if d < 0 || d > MaxServiceTime {
-		return &scheduling.SettingError{Setting: "service", Problem: "must be from 0 to " + MaxServiceTime.String()}
-	}
-	q.service.Store(int64(d))
-	return nil
-}
-
 // Wrap returns a handler that passes each request on to next when its turn comes.
 func (q *Queue) Wrap(next http.Handler) http.Handler {
 	return &live.Handler{
-		Scheduler: q.scheduler, Classify: q.classify, MaxBody: security.DefaultMaxBody, InMemory: heldByGuard, Dropped: refuse,
-		Next: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			time.Sleep(q.ServiceTime())
-			next.ServeHTTP(w, r)
-		}),
+		Scheduler: q.scheduler, Classify: q.classify, Next: next,
+		MaxBody: security.DefaultMaxBody, InMemory: heldByGuard, Dropped: refuse,
 	}
 }
 

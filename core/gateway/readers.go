@@ -38,7 +38,7 @@ type connKey struct{}
 
 // withConn is the server's ConnContext.
 func withConn(ctx context.Context, conn net.Conn) context.Context {
-	return context.WithValue(ctx, connKey{}, visitorOf(conn))
+	return context.WithValue(ctx, connKey{}, limitedConnOf(conn))
 }
 
 // wrap stands between the queue and the service.

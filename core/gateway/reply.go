@@ -21,9 +21,9 @@ const maxLogged = 256
 // stream counts against the client.
 type reply struct {
 	http.ResponseWriter
-	began    time.Time     // the other times count from this one
-	patience time.Duration // with one write
-	renewed  time.Duration // when the deadline for writing was last set
+	began   time.Time     // the other times count from this one
+	timeout time.Duration // with one write
+	renewed time.Duration // when the deadline for writing was last set
 
 	// writing is the time.Duration at which the write under way began, or 0 if
 	// there is none. [readers] looks at it from other goroutines.
@@ -47,10 +47,10 @@ func replyOf(w http.ResponseWriter) *reply {
 }
 
 // logged gives next a [reply] to write to, and logs a line when it has ended.
-// The server's WriteTimeout must be patience.
-func logged(log slog.Handler, patience time.Duration, next http.Handler) http.Handler {
+// The server's WriteTimeout must be timeout.
+func logged(log slog.Handler, timeout time.Duration, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer, whole := &reply{ResponseWriter: w, began: time.Now(), patience: patience}, false
+		answer, whole := &reply{ResponseWriter: w, began: time.Now(), timeout: timeout}, false
 		defer func() { // a stream that breaks ends in a panic
 			_ = log.Handle(r.Context(), answer.record(r, whole)) // a logBuffer never fails
 		}()
@@ -101,13 +101,13 @@ func loggedPath(r *http.Request) string {
 
 func clip(text string) string { return text[:min(len(text), maxLogged)] }
 
-// allowTime gives the client its patience afresh, and returns the time. A
+// allowTime gives the client its time afresh, and returns the time. A
 // deadline costs a timer, so one that has lost under a hundredth is left alone.
 func (a *reply) allowTime() time.Duration {
 	now := time.Since(a.began)
-	if now-a.renewed > a.patience/100 {
+	if now-a.renewed > a.timeout/100 {
 		a.renewed = now
-		_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(a.began.Add(now + a.patience)) // fails only if the client has gone
+		_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(a.began.Add(now + a.timeout)) // fails only if the client has gone
 	}
 	return now
 }

@@ -1,6 +1,5 @@
-// Package gateway is a server in three parts: the replay guard, then a [Queue],
-// then the demo bank or the user's own [Upstream]. [Start] runs one on a listener,
-// as the serve command does, and [Embedded] is the one that lasts for a sitting.
+// Package gateway is the server that guards a service: a replay [Guard], then a
+// [Queue], then the user's own [Upstream]. Start at [Start], which runs one on a listener.
 package gateway
 
 import (
@@ -14,7 +13,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -31,18 +29,17 @@ const defaultDrain = 15 * time.Second
 
 var (
 	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, such as 127.0.0.1")
-	errBankOnly     = errors.New("the schemes paper and off let replays through, so they guard only the demo bank, never an upstream")
+	errNoUpstream   = errors.New("the schemes paper and off let replays through, so they guard only the demo bank, never an upstream")
 )
 
-// Config configures a [Server]. Guard, Queue, Now and Log are required.
+// Config configures a [Server]. Guard, Queue and Log are required, and either Upstream or Handler.
 type Config struct {
 	Guard Guard
 	Queue *Queue
-	Now   func() time.Time
 	Log   io.Writer // takes JSON lines: one for each request, and the server's own events
 
-	Upstream    *Upstream        // by default the demo bank
-	Dir         string           // holds the bank's scratch folder; by default the temporary folder
+	Upstream    *Upstream        // runs the requests
+	Handler     http.Handler     // runs them within this program, if there is no upstream
 	Certificate *tls.Certificate // by default the server speaks plain HTTP
 	Store       *LoggedStore     // the guard's, if its outages are to be logged
 
@@ -56,19 +53,12 @@ type Config struct {
 	Drain time.Duration
 }
 
-// A service is what runs the requests.
-type service interface {
-	http.Handler
-	io.Closer
-}
-
 // Server answers HTTP requests: the guard checks each, those that pass wait in
-// the queue, and the bank or the upstream runs them.
+// the queue, and the upstream or the handler runs them.
 type Server struct {
 	url     string
-	service service
-	bank    *bank.Bank // the service, unless there is an upstream
-	door    door
+	proxy   *proxy // nil unless there is an upstream
+	health  health
 	drain   time.Duration
 	lines   logBuffer
 	log     *slog.Logger
@@ -84,10 +74,11 @@ func Start(listener net.Listener, c Config) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	waiting := &lobby{Listener: listener, room: lobbyRoom}
-	s.http.ConnState, listener = waiting.track, waiting
-	if c.Certificate != nil { // offers no HTTP/2, whose streams the lobby could not count
-		listener = tls.NewListener(waiting, &tls.Config{Certificates: []tls.Certificate{*c.Certificate}, NextProtos: []string{"http/1.1"}})
+	limiter := &headerLimiter{Listener: listener, free: headerBudget}
+	s.http.ConnState, listener = limiter.track, limiter
+	if c.Certificate != nil { // offers no HTTP/2, whose streams the limiter could not count
+		secure := &tls.Config{Certificates: []tls.Certificate{*c.Certificate}, NextProtos: []string{"http/1.1"}}
+		listener = tls.NewListener(limiter, secure)
 	}
 	s.log.Info("listening", "url", s.url)
 	go func() {
@@ -106,9 +97,9 @@ func newServer(addr net.Addr, c Config) (*Server, error) {
 	}
 	switch guard, standard := c.Guard.(*security.Guard); {
 	case standard:
-		s.door.storeReady = guard.Ready
+		s.health.storeReady = guard.Ready
 	case c.Upstream != nil:
-		return nil, errBankOnly
+		return nil, errNoUpstream
 	case !onLoopback(addr):
 		return nil, errLoopbackOnly
 	}
@@ -117,24 +108,20 @@ func newServer(addr net.Addr, c Config) (*Server, error) {
 		c.Store.log = s.log
 	}
 	complaints := slog.NewLogLogger(s.log.Handler(), slog.LevelWarn)
+	service := c.Handler
 	if c.Upstream != nil {
-		s.service = newProxy(c.Upstream, complaints)
-	} else {
-		accounts, err := bank.Open(c.Dir, c.Now)
-		if err != nil {
-			return nil, err
-		}
-		s.service, s.bank = accounts, accounts
+		s.proxy = newProxy(c.Upstream, complaints)
+		service = s.proxy
 	}
-	patience := cmp.Or(c.ClientTimeout, defaultClientTimeout)
+	timeout := cmp.Or(c.ClientTimeout, defaultClientTimeout)
 	open := &readers{slow: cmp.Or(c.SlowReaders, DefaultSlowReaders), workers: c.Queue.workers, open: make(map[*reply]net.Conn)}
-	admitted := noteSigner(c.Queue.Wrap(open.wrap(s.service)))
+	admitted := noteSigner(c.Queue.Wrap(open.wrap(service)))
 	s.http = &http.Server{
-		Handler:           logged(s.log.Handler(), patience, s.door.wrap(c.Guard.Wrap(admitted))),
+		Handler:           logged(s.log.Handler(), timeout, s.health.wrap(c.Guard.Wrap(admitted))),
 		ConnContext:       withConn,
-		ReadHeaderTimeout: min(headerTimeout, patience),
-		ReadTimeout:       patience,
-		WriteTimeout:      patience,
+		ReadHeaderTimeout: min(headerTimeout, timeout),
+		ReadTimeout:       timeout,
+		WriteTimeout:      timeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          complaints,
@@ -154,21 +141,24 @@ func (s *Server) URL() string { return s.url }
 // asked for, [Server.Close] returns the cause.
 func (s *Server) Stopped() <-chan struct{} { return s.stopped }
 
-// Close takes no new request, lets those that are queued or running finish, and
-// removes the bank. Meanwhile the health check says that the server is draining.
+// Close takes no new request, and lets those that are queued or running finish.
+// Meanwhile the health check says that the server is draining.
 func (s *Server) Close() error {
 	defer s.lines.finish()
 	ctx, cancel := context.WithTimeout(context.Background(), s.drain)
 	defer cancel()
 	s.log.Info("draining")
-	s.door.drain(s.drain)
+	s.health.drain(s.drain)
 	if s.http.Shutdown(ctx) != nil {
 		s.log.Warn("cutting off the requests that outlasted the drain")
 		_ = s.http.Close()
 	}
 	<-s.stopped
 	s.log.Info("stopped")
-	return errors.Join(s.err, s.service.Close())
+	if s.proxy != nil {
+		s.proxy.close()
+	}
+	return s.err
 }
 
 // localURL names loopback for a server on every interface, since "[::]" is no

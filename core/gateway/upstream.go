@@ -33,7 +33,7 @@ const (
 
 var errUnreachable = errors.New("connecting")
 
-// Upstream is the user's own service, which a [Server] guards in place of the bank.
+// Upstream is the user's own service, which a [Server] guards.
 type Upstream struct {
 	URL     *url.URL // see [ParseUpstream]
 	Dial    func(ctx context.Context, network, address string) (net.Conn, error)
@@ -98,11 +98,10 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	relay.ServeHTTP(w, r)
 }
 
-// Close ends the calls under way, and the connections that are kept for later ones.
-func (p *proxy) Close() error {
+// close ends the calls under way, and the connections that are kept for later ones.
+func (p *proxy) close() {
 	p.stop(errStopped)
 	p.transport.CloseIdleConnections()
-	return nil
 }
 
 // upstreamFailed tells the client whether its request may have run, and only the log why.

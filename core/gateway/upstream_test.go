@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
 )
@@ -247,7 +248,7 @@ func TestPastTheBoundNoReaderThatKeepsReadingIsCutOff(t *testing.T) {
 }
 
 func TestOnlyTheStandardSchemeGuardsAnUpstream(t *testing.T) {
-	for _, scheme := range []gateway.Scheme{gateway.Off, gateway.Paper} {
+	for _, scheme := range []demo.Scheme{demo.Off, demo.Paper} {
 		guard, err := scheme.NewGuard(security.Config{Now: time.Now}, nil)
 		must(t, err)
 		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
 )
 
 func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {

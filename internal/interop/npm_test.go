@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/internal/testenv"
 )
 

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/security"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/scheduling/sim"
@@ -18,12 +18,12 @@ type model struct {
 	compare, plan              *question
 	playback                   playback
 
-	queue     func() *gateway.Queue // of the embedded server, which a lesson replaces at each step
-	loaded    queuecmd.Load         // the trace that was read last
-	loadedFor []string              // and the settings that it was read with
+	queue     func() *demo.Queue // of the embedded server, which a lesson replaces at each step
+	loaded    queuecmd.Load      // the trace that was read last
+	loadedFor []string           // and the settings that it was read with
 }
 
-func newModel(queue func() *gateway.Queue) *model {
+func newModel(queue func() *demo.Queue) *model {
 	m := &model{
 		paper: paperSource(), load: loadSource(), trace: traceSource(), server: serverSource(),
 		classes: newClasses([]string{"high:1:60", "low:0:140"}),

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -95,7 +95,7 @@ func serverSource() *source {
 	)...), validate: func(s settings) error {
 		work := s.span("service")
 		return cmp.Or(serverConfig(s).Validate(),
-			scheduling.Require(0 <= work && work <= gateway.MaxServiceTime, "service", "must be from 0 to "+gateway.MaxServiceTime.String()))
+			scheduling.Require(0 <= work && work <= demo.MaxServiceTime, "service", "must be from 0 to "+demo.MaxServiceTime.String()))
 	}}
 }
 
@@ -105,7 +105,7 @@ func serverConfig(s settings) scheduling.Settings {
 }
 
 // serverTexts returns the settings that a server's queue has now, by flag.
-func serverTexts(q *gateway.Queue) map[string]string {
+func serverTexts(q *demo.Queue) map[string]string {
 	c := q.Scheduler().Config()
 	return map[string]string{
 		"policy": string(c.Policy), "workers": strconv.Itoa(c.Workers), "capacity": strconv.Itoa(c.Capacity),

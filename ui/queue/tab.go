@@ -15,7 +15,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/queue/ruleeditor"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -52,7 +52,7 @@ type Tab struct {
 // New returns the tab at time 0 of the source and settings last used.
 func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, priority: newPriorityView(), results: newResults(), remark: widgets.Paragraph("")}
-	t.model = newModel(func() *gateway.Queue { return d.Env.Server.Queue() })
+	t.model = newModel(func() *demo.Queue { return d.Env.Server.Queue() })
 	t.recall()
 	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
 	t.toolbar, t.restore = newToolbar(t), t.restoreButton()

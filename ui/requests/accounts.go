@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -28,7 +28,7 @@ func newAccounts() *accounts {
 }
 
 // update follows a bank that something other than one request may have changed.
-func (a *accounts) update(server *gateway.Embedded) {
+func (a *accounts) update(server *demo.Server) {
 	if now, err := server.Balances(); err == nil && now != a.shown {
 		a.show(now, now)
 	}

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -33,7 +33,7 @@ type cacheView struct {
 	note    *widget.Label
 
 	entries   []security.Entry
-	clock     *gateway.Clock
+	clock     *demo.Clock
 	inSight   bool
 	reading   desk.Latest
 	countdown *desk.Animation
@@ -86,7 +86,7 @@ func (c *cacheView) draw() bool {
 	c.entries = slices.DeleteFunc(c.entries, func(e security.Entry) bool { return !e.Expires.After(now) })
 	note := "Requests that the server remembers, and for how long."
 	switch {
-	case c.desk.Env.Server.Scheme() == gateway.Off:
+	case c.desk.Env.Server.Scheme() == demo.Off:
 		note = "With the scheme off, the server remembers nothing."
 	case len(c.entries) == 0:
 		note = "The cache is empty. Each accepted request leaves an entry, which expires with the window."

@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
 )
@@ -40,7 +40,7 @@ func newChecks(d *desk.Desk) *checks {
 }
 
 // show starts on the checks of one request. seen is nil for another server's.
-func (c *checks) show(seen *gateway.Observation) {
+func (c *checks) show(seen *demo.Observation) {
 	switch {
 	case seen == nil:
 		c.clear("Only the embedded server shows its checks.")

@@ -11,8 +11,8 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -23,7 +23,7 @@ import (
 type drillsPage struct {
 	*page
 	drills  []drill.Drill
-	schemes []gateway.Scheme
+	schemes []demo.Scheme
 	results map[bout]drill.Outcome
 
 	which, against *widgets.Select
@@ -35,11 +35,11 @@ type drillsPage struct {
 // bout is one drill against one scheme.
 type bout struct {
 	drill  string
-	scheme gateway.Scheme
+	scheme demo.Scheme
 }
 
 func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
-	p := &drillsPage{drills: drill.ForBanks(), schemes: gateway.Schemes(), results: make(map[bout]drill.Outcome)}
+	p := &drillsPage{drills: drill.ForBanks(), schemes: demo.Schemes(), results: make(map[bout]drill.Outcome)}
 	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
 		newButton(d, "Run drills", theme.MediaPlayIcon(), "Attack scratch banks. The one on the right is left alone.", func() {
 			p.work("Running the drills…", line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)

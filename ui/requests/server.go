@@ -14,7 +14,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -42,9 +42,9 @@ type serverControls struct {
 }
 
 func newSchemeSelect() *widgets.Select {
-	menu := newMenu(string(gateway.Standard))
-	menu.Selected = string(gateway.Standard)
-	for _, scheme := range gateway.Schemes() {
+	menu := newMenu(string(demo.Standard))
+	menu.Selected = string(demo.Standard)
+	for _, scheme := range demo.Schemes() {
 		menu.Options = append(menu.Options, string(scheme))
 	}
 	return menu
@@ -102,14 +102,14 @@ func (s *serverControls) refresh() {
 
 func (s *serverControls) setScheme(scheme string) {
 	about := "The server checks a signature over the whole request, and remembers its nonce."
-	switch gateway.Scheme(scheme) {
-	case gateway.Paper:
+	switch demo.Scheme(scheme) {
+	case demo.Paper:
 		about = "The server checks the paper's checksum, which covers only a time and a random string."
-	case gateway.Off:
+	case demo.Off:
 		about = "The server checks nothing, so every copy of a request runs."
 	}
 	s.change("Changing the scheme", about, func(_ context.Context, env *action.Env) error {
-		return env.Server.SetScheme(gateway.Scheme(scheme))
+		return env.Server.SetScheme(demo.Scheme(scheme))
 	})
 }
 
@@ -122,7 +122,7 @@ func (s *serverControls) setWindow(text string) {
 func (s *serverControls) restartCache() {
 	s.change("Restarting the cache, which takes up to 3 s", "The cache has lost its memory. Press Replay to see whether that matters.",
 		func(ctx context.Context, env *action.Env) error {
-			if err := env.Server.RestartCache(ctx); err != nil || env.Server.Scheme() != gateway.Standard {
+			if err := env.Server.RestartCache(ctx); err != nil || env.Server.Scheme() != demo.Standard {
 				return err
 			}
 			return env.Server.Ready(ctx)

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -79,12 +79,12 @@ func (t *transcript) showStored(entry history.Entry) {
 
 func (t *transcript) show(e exchange) {
 	response := e.response()
-	switch scheme := gateway.Scheme(e.delivery.Sent.Draft.Scheme); {
+	switch scheme := demo.Scheme(e.delivery.Sent.Draft.Scheme); {
 	case response.Observation == nil:
 		t.base.SetText("Only the embedded server shows the text that it checked.")
-	case scheme == gateway.Off:
+	case scheme == demo.Off:
 		t.base.SetText("With the scheme off, nothing is signed.")
-	case scheme == gateway.Paper:
+	case scheme == demo.Paper:
 		t.base.SetText("The paper's checksum is made from the timestamp and the random string alone, merged in a secret order.")
 	case response.Trace == nil || response.Trace.Base == "":
 		t.base.SetText("The server answered before it came to the signature.")

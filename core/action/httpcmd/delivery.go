@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
@@ -39,7 +39,7 @@ type Response struct {
 
 	Header http.Header `json:"-"`
 	// Observation is nil unless the server was the embedded one.
-	*gateway.Observation
+	*demo.Observation
 }
 
 // Failed reports whether the server refused the request or could not run it.

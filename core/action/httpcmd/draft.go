@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/rawurl"
@@ -48,7 +48,7 @@ func checkMethod(method string) error {
 }
 
 // newRequest turns a draft into a request that is ready to sign.
-func newRequest(ctx context.Context, draft history.Draft, embedded *gateway.Embedded) (*http.Request, error) {
+func newRequest(ctx context.Context, draft history.Draft, embedded *demo.Server) (*http.Request, error) {
 	if err := CheckURL(draft.URL); err != nil {
 		return nil, err
 	}

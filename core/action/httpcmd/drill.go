@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/gateway"
 )
 
 // AllSchemes is the value of [Drill.Scheme] that asks for a column per scheme.
@@ -52,13 +52,13 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 	if d.Redis != "" && env.Sandboxed() {
 		return nil, fmt.Errorf("--redis: %w", action.ErrNoSockets)
 	}
-	report := &DrillReport{Schemes: []gateway.Scheme{gateway.Scheme(d.Scheme)}}
+	report := &DrillReport{Schemes: []demo.Scheme{demo.Scheme(d.Scheme)}}
 	if d.Scheme == AllSchemes {
-		report.Schemes = gateway.Schemes()
+		report.Schemes = demo.Schemes()
 	}
 	begin := drillProgress(env, len(drills)*len(report.Schemes))
 	for _, scheme := range report.Schemes {
-		outcomes, err := drill.Range{Scheme: scheme, Redis: d.Redis, Dial: env.Sockets.Dial}.Run(ctx, drills, begin)
+		outcomes, err := drill.Banks{Scheme: scheme, Redis: d.Redis, Dial: env.Sockets.Dial}.Run(ctx, drills, begin)
 		if err != nil {
 			return nil, err
 		}

@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/view"
 )
 
 // DrillReport is the result of [Drill].
 type DrillReport struct {
 	// Schemes are those that the demo banks ran under; none for the user's own service.
-	Schemes []gateway.Scheme `json:"schemes,omitempty"`
+	Schemes []demo.Scheme `json:"schemes,omitempty"`
 	// Drills holds every drill of the first scheme, then the same for the next.
 	Drills []drill.Outcome `json:"drills"`
 	Probed bool            `json:"probed,omitempty"` // judged by the service's state
 }
 
 // Under returns the outcomes for one scheme.
-func (r *DrillReport) Under(scheme gateway.Scheme) []drill.Outcome {
+func (r *DrillReport) Under(scheme demo.Scheme) []drill.Outcome {
 	return slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool { return o.Scheme != scheme })
 }
 
@@ -46,7 +46,7 @@ func (r *DrillReport) View() view.View {
 }
 
 // loss returns the money that was lost under a scheme, as text, and in how many drills.
-func (r *DrillReport) loss(scheme gateway.Scheme) (lost string, drills int) {
+func (r *DrillReport) loss(scheme demo.Scheme) (lost string, drills int) {
 	var sum int64
 	for _, outcome := range r.Under(scheme) {
 		sum += outcome.Lost

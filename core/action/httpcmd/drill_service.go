@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
 )
@@ -89,7 +89,7 @@ func (d *Drill) service(ctx context.Context, p *pattern) (service drill.Service,
 func (d *Drill) original(env *action.Env) (history.Entry, error) {
 	var none history.Entry
 	switch {
-	case d.Redis != "" || d.Scheme != string(gateway.Standard):
+	case d.Redis != "" || d.Scheme != string(demo.Standard):
 		return none, errors.New("--scheme and --redis are for the demo banks; leave them out to drill your own service")
 	case d.Keys != "" && d.Key == "":
 		return none, errors.New("a drill signs only with a key that you name: add --key ID")
@@ -129,7 +129,7 @@ func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (
 	} else {
 		key = nil
 	}
-	probe := &pattern{courier: p.courier, entry: p.entry, request: request}
+	probe := &pattern{client: p.client, entry: p.entry, request: request}
 	if key == nil {
 		return probe.unsigned, nil
 	}

@@ -16,9 +16,9 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/core/gateway/bank"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -206,7 +206,7 @@ func TestASandboxDrillsOnlyDemoBanks(t *testing.T) {
 func TestTheEmbeddedServerIsDrilledUnderItsOwnScheme(t *testing.T) {
 	t.Parallel()
 	env := newEnv(t)
-	if err := env.Server.SetScheme(gateway.Paper); err != nil {
+	if err := env.Server.SetScheme(demo.Paper); err != nil {
 		t.Fatal(err)
 	}
 	o := command.RunLine(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",

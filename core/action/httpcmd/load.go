@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill/load"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
@@ -63,7 +63,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 		return nil, pattern.explain(err)
 	}
 	report.FirstError = mask.Message(report.FirstError)
-	return &LoadReport{Connections: l.Connections, Report: *report, paused: pattern.scheme() == gateway.Paper}, nil
+	return &LoadReport{Connections: l.Connections, Report: *report, paused: pattern.scheme() == demo.Paper}, nil
 }
 
 func (l *Load) ask(env *action.Env, p *pattern) error {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill/load"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/view"
 )
 
@@ -43,7 +43,7 @@ func (r *LoadReport) View() view.View {
 		v.Notes = append(v.Notes, "The rate and latencies also count the answers that were no success.")
 	}
 	if r.paused {
-		v.Notes = append(v.Notes, fmt.Sprintf("Under paper the demo bank holds each request for %s, so that its race can be seen. This is not the scheme's own speed.", gateway.PaperPause))
+		v.Notes = append(v.Notes, fmt.Sprintf("Under paper the demo bank holds each request for %s, so that its race can be seen. This is not the scheme's own speed.", demo.PaperPause))
 	}
 	if r.Errors > 0 {
 		v.Notes = append(v.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", view.Count(r.Errors, "attempt"), r.FirstError))

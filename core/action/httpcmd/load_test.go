@@ -16,7 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 )
 
 func loaded(t *testing.T, env *action.Env, args ...string) *httpcmd.LoadReport {
@@ -78,7 +78,7 @@ func TestLoadCountsRefusalsAndBrokenConnections(t *testing.T) {
 func TestLoadFollowsTheEmbeddedServersScheme(t *testing.T) {
 	env := newEnv(t)
 	env.Sockets = action.NoSockets{}
-	for _, scheme := range gateway.Schemes() {
+	for _, scheme := range demo.Schemes() {
 		if err := env.Server.SetScheme(scheme); err != nil {
 			t.Fatal(err)
 		}

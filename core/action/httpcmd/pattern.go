@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
@@ -16,7 +16,7 @@ import (
 
 // pattern is a request that can be made again and again, with the way to its server.
 type pattern struct {
-	*courier
+	*client
 	entry   history.Entry // its draft, and whom to trust
 	request *http.Request
 }
@@ -27,11 +27,11 @@ func newPattern(ctx context.Context, env *action.Env, entry history.Entry) (*pat
 	if err != nil {
 		return nil, err
 	}
-	courier, err := newCourier(env, entry)
+	client, err := newClient(env, entry)
 	if err != nil {
 		return nil, err
 	}
-	return &pattern{courier: courier, entry: entry, request: request}, nil
+	return &pattern{client: client, entry: entry, request: request}, nil
 }
 
 // key returns a key of a set to sign with. The embedded server learns it here,
@@ -71,11 +71,11 @@ func (p *pattern) maker(sign func(*http.Request, *security.Key, time.Time) (*sec
 }
 
 // scheme is what the embedded server checks at present, and for any other the standard.
-func (p *pattern) scheme() gateway.Scheme {
+func (p *pattern) scheme() demo.Scheme {
 	if p.entry.Draft.ForEmbedded() {
 		return p.env.Server.Scheme()
 	}
-	return gateway.Standard
+	return demo.Standard
 }
 
 // serverTime asks a server other than the embedded one only once.

@@ -40,11 +40,11 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if err := r.check(env, entry); err != nil {
 		return nil, err
 	}
-	courier, err := newCourier(env, entry)
+	client, err := newClient(env, entry)
 	if err != nil {
 		return nil, err
 	}
-	defer courier.close()
+	defer client.close()
 	if err := env.Server.Clock().Advance(r.After); err != nil {
 		return nil, fmt.Errorf("--after: %w", err)
 	}
@@ -54,7 +54,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 			return nil, err
 		}
 	}
-	delivery, err := courier.deliver(ctx, entry, 1)
+	delivery, err := client.deliver(ctx, entry, 1)
 	if err != nil {
 		return nil, err
 	}

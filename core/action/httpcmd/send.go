@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
@@ -18,12 +18,12 @@ const maxRepeat = 10_000
 type Send struct {
 	URL string `arg:"" secret:"" help:"Where to send it. A path alone, such as /transfer, goes to the embedded server."`
 	RequestFlags
-	Key    string         `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
-	Repeat int            `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
-	Scheme gateway.Scheme `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
-	Skew   time.Duration  `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
-	Out    string         `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
-	Force  bool           `help:"Replace the file if it exists."`
+	Key    string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
+	Repeat int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
+	Scheme demo.Scheme   `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
+	Skew   time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
+	Out    string        `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
+	Force  bool          `help:"Replace the file if it exists."`
 }
 
 // Title implements [action.Action].
@@ -54,7 +54,7 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 	sent := pattern.entry
 	sent.Time, sent.Source, sent.Draft.Scheme = env.Now(), history.Sent, string(s.Scheme)
 	var key *security.Key
-	if s.Scheme != gateway.Paper && s.Scheme != gateway.Off { // which have none
+	if s.Scheme != demo.Paper && s.Scheme != demo.Off { // which have none
 		if key, err = pattern.key(s.Keys, s.Key); err != nil {
 			return nil, err
 		}
@@ -76,7 +76,7 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 // clock returns the time to date the request by: the server's. A skew is from the
 // embedded server's clock, which may have been moved, or else from this machine's.
 func (s *Send) clock(p *pattern) (time.Time, error) {
-	if !p.entry.Draft.ForEmbedded() && (s.Skew != 0 || s.Scheme == gateway.Off) {
+	if !p.entry.Draft.ForEmbedded() && (s.Skew != 0 || s.Scheme == demo.Off) {
 		return p.env.Now().Add(s.Skew), nil
 	}
 	ctx, cancel := context.WithTimeout(p.request.Context(), answerTimeout)

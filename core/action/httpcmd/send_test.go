@@ -8,7 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/internal/testenv"
 )
 

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/security"
@@ -18,12 +20,12 @@ import (
 
 // Serve guards the demo bank, or the user's own service, until it is told to stop.
 type Serve struct {
-	Listen    string         `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
-	PublicURL []string       `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
-	Keys      string         `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
-	Redis     string         `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
-	Window    time.Duration  `default:"10s" help:"How old a request may be."`
-	Scheme    gateway.Scheme `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
+	Listen    string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
+	PublicURL []string      `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
+	Keys      string        `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
+	Redis     string        `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
+	Window    time.Duration `default:"10s" help:"How old a request may be."`
+	Scheme    demo.Scheme   `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
 
 	Upstream        string        `secret:"" placeholder:"URL" help:"Guard this service, such as http://127.0.0.1:3000, in place of the demo bank."`
 	UpstreamCACert  string        `name:"upstream-cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for an https upstream, in place of the system's."`
@@ -68,7 +70,7 @@ func (s *Serve) serve(ctx context.Context, env *action.Env) error {
 	if err != nil {
 		return err
 	}
-	if s.Scheme == gateway.Paper || s.Scheme == gateway.Off {
+	if s.Scheme == demo.Paper || s.Scheme == demo.Off {
 		return s.serveUnsafe(ctx, env, server)
 	}
 	return s.serveStandard(ctx, env, server)
@@ -113,7 +115,7 @@ func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, server gateway
 		return fmt.Errorf("--scheme %s lets replays through, so it takes no --upstream", s.Scheme)
 	case s.Keys != "":
 		return fmt.Errorf("--scheme %s checks no key, so it takes no --keys", s.Scheme)
-	case s.Redis != "" && s.Scheme == gateway.Off:
+	case s.Redis != "" && s.Scheme == demo.Off:
 		return errors.New("--scheme off remembers nothing, so it takes no --redis")
 	}
 	var cache paper.Cache // nil for one in memory
@@ -148,6 +150,14 @@ func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err er
 
 // listen tells the URL once awaitGuard has returned, and serves until ctx ends.
 func (s *Serve) listen(ctx context.Context, env *action.Env, config gateway.Config, awaitGuard func(context.Context) error) (err error) {
+	if config.Upstream == nil {
+		accounts, failure := bank.Open("", env.Now)
+		if failure != nil {
+			return failure
+		}
+		defer func() { err = errors.Join(err, accounts.Close()) }()
+		config.Handler = accounts
+	}
 	listener, err := env.Sockets.Listen(ctx, "tcp", s.Listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)

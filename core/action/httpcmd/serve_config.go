@@ -22,7 +22,7 @@ func (s *Serve) server(env *action.Env) (c gateway.Config, err error) {
 	case s.Drain <= 0:
 		return c, errors.New("--drain must be more than 0")
 	}
-	c = gateway.Config{Now: env.Now, Log: env.Log, ClientTimeout: s.ClientTimeout, SlowReaders: s.SlowReaders, Drain: s.Drain}
+	c = gateway.Config{Log: env.Log, ClientTimeout: s.ClientTimeout, SlowReaders: s.SlowReaders, Drain: s.Drain}
 	if c.Queue, err = s.queue(env); err != nil {
 		return c, err
 	}

@@ -1,4 +1,4 @@
-package gateway
+package demo
 
 import (
 	"context"
@@ -14,38 +14,38 @@ import (
 // and statement, with an idle queue. The two share nothing:
 // a stored request meets the same answer at both, and changes only the one that it
 // is sent to. The caller closes it.
-func (e *Embedded) Copy(ctx context.Context) (*Embedded, error) {
-	nonces, inMemory := e.gate.nonces.store().(*security.MemoryStore)
+func (s *Server) Copy(ctx context.Context) (*Server, error) {
+	nonces, inMemory := s.guard.nonces.store().(*security.MemoryStore)
 	if !inMemory {
 		return nil, errors.New("a server whose caches are in Redis cannot be copied")
 	}
-	clock, s := &Clock{ahead: time.Until(e.Clock().Now())}, e.gate.current()
+	clock, copied := &Clock{ahead: time.Until(s.Clock().Now())}, s.guard.current()
 	checksums := paper.NewMemoryCache(clock.Now)
-	for _, entry := range s.cache.Entries(security.DefaultCapacity) {
+	for _, entry := range copied.cache.Entries(security.DefaultCapacity) {
 		if err := checksums.Put(ctx, entry.Nonce, entry.Expires.Sub(clock.Now())); err != nil {
 			return nil, err
 		}
 	}
-	s.keys, s.cache = maps.Clone(s.keys), checksums
-	c := &Embedded{dir: e.dir, queue: newEmbeddedQueue(), gate: &gate{
-		origin: e.Origin(), clock: clock, settings: s,
+	copied.keys, copied.cache = maps.Clone(copied.keys), checksums
+	c := &Server{dir: s.dir, queue: newQueue(), guard: &switchingGuard{
+		origin: s.Origin(), clock: clock, settings: copied,
 		nonces: &switchingStore{current: nonces.Clone(clock.Now), now: clock.Now},
 	}}
-	if err := e.copyStatement(ctx, c); err != nil {
+	if err := s.copyStatement(ctx, c); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
 }
 
-// copyStatement starts the copy, which nobody else has yet, if e has a bank.
-func (e *Embedded) copyStatement(ctx context.Context, to *Embedded) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.server == nil {
+// copyStatement starts the copy, which nobody else has yet, if s has a bank.
+func (s *Server) copyStatement(ctx context.Context, to *Server) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.gateway == nil {
 		return nil
 	}
 	if err := to.start(ctx); err != nil {
 		return err
 	}
-	return e.server.bank.CopyTo(to.server.bank)
+	return s.bank.CopyTo(to.bank)
 }

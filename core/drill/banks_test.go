@@ -13,26 +13,26 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
 // checkLosses runs every drill, and compares with what each scheme's rules allow.
-func checkLosses(t *testing.T, r Range) {
+func checkLosses(t *testing.T, r Banks) {
 	t.Helper()
-	want := map[gateway.Scheme]map[string]int64{
-		gateway.Standard: {},
-		gateway.Paper: {
+	want := map[demo.Scheme]map[string]int64{
+		demo.Standard: {},
+		demo.Paper: {
 			Intercept: 500, ClockAhead: 10, Race: 190, CacheRestart: 10,
 			// These follow from the first gap: nothing of the request is covered.
 			ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, ChangedBody: 500, OtherService: 10,
 		},
 	}
-	want[gateway.Off] = map[string]int64{Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10}
-	maps.Copy(want[gateway.Off], want[gateway.Paper])
-	for _, r.Scheme = range gateway.Schemes() {
+	want[demo.Off] = map[string]int64{Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10}
+	maps.Copy(want[demo.Off], want[demo.Paper])
+	for _, r.Scheme = range demo.Schemes() {
 		outcomes, err := r.Run(t.Context(), ForBanks(), func(Drill) {})
 		if err != nil {
 			t.Fatal(err)
@@ -46,7 +46,7 @@ func checkLosses(t *testing.T, r Range) {
 	}
 }
 
-func TestEachSchemeLosesWhatItsRulesAllow(t *testing.T) { checkLosses(t, Range{}) }
+func TestEachSchemeLosesWhatItsRulesAllow(t *testing.T) { checkLosses(t, Banks{}) }
 
 func TestDrillsInRedisDisturbNobodyElse(t *testing.T) {
 	t.Parallel()
@@ -67,7 +67,7 @@ func TestDrillsInRedisDisturbNobodyElse(t *testing.T) {
 		t.Fatalf("the neighbours' keys are %q, with the marker %v", keys, marker)
 	}
 
-	checkLosses(t, Range{Redis: server.URL, Dial: dial})
+	checkLosses(t, Banks{Redis: server.URL, Dial: dial})
 
 	if keysAfter, markerAfter := snapshot(); !slices.Equal(keys, keysAfter) || !maps.Equal(marker, markerAfter) {
 		t.Errorf("Redis held %q and %v, and now holds %q and %v", keys, marker, keysAfter, markerAfter)
@@ -83,7 +83,7 @@ func (refusingStore) Claim(context.Context, security.Claim) error { return secur
 
 func TestABankThatRefusesEverythingPassesNoDrill(t *testing.T) {
 	for _, d := range ForBanks() {
-		_, err := Range{Scheme: gateway.Standard}.fight(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
+		_, err := Banks{Scheme: demo.Standard}.runOne(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
 		if !errors.Is(err, ErrHonestRefused) {
 			t.Errorf("%s: %v", d.Name, err)
 		}
@@ -104,21 +104,21 @@ func (s *failingStore) Claim(context.Context, security.Claim) error {
 }
 
 func TestABankWhoseStoreGoesDownHasBlockedNothing(t *testing.T) {
-	got, err := Range{Scheme: gateway.Standard}.fight(t.Context(), ForBanks()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
+	got, err := Banks{Scheme: demo.Standard}.runOne(t.Context(), ForBanks()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
 	if err != nil || got.Verdict != Inconclusive || got.Blocked {
 		t.Errorf("%+v, %v", got, err)
 	}
 }
 
 func TestTheBalanceDecidesAndNotTheStatus(t *testing.T) {
-	accepted := Drill{onBank: func(b *bout, ctx context.Context) (string, error) {
+	accepted := Drill{onBank: func(b *bankRun, ctx context.Context) (string, error) {
 		held, err := b.withhold(ctx, http.MethodGet, "/accounts", "")
 		if err != nil {
 			return "", err
 		}
 		return b.attack(ctx, held, "A look at the accounts")
 	}}
-	got, err := Range{Scheme: gateway.Off}.inMemory(t.Context(), accepted)
+	got, err := Banks{Scheme: demo.Off}.inMemory(t.Context(), accepted)
 	if want := "A look at the accounts; it got 200 OK. Nothing was lost."; err != nil || !got.Blocked || got.Detail != want {
 		t.Errorf("%+v, %v", got, err)
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/internal/mask"
@@ -26,15 +26,15 @@ const (
 	keptBytes = 32 << 20
 )
 
-// courier carries a signed request to its server unchanged. It uses no proxy,
+// client carries a signed request to its server unchanged. It uses no proxy,
 // asks for no compression and follows no redirect.
-type courier struct {
+type client struct {
 	env       *action.Env
 	transport *http.Transport
 	clocks    *security.Transport // only to ask servers for their time
 }
 
-func newCourier(env *action.Env, to history.Entry) (*courier, error) {
+func newClient(env *action.Env, to history.Entry) (*client, error) {
 	dial := env.Server.Dial
 	if !to.Draft.ForEmbedded() {
 		if env.Sandboxed() {
@@ -50,13 +50,13 @@ func newCourier(env *action.Env, to history.Entry) (*courier, error) {
 		MaxResponseHeaderBytes: 256 << 10,
 	}
 	clocks := &security.Transport{Signer: security.Signer{Now: env.Now}, Base: transport}
-	return &courier{env, transport, clocks}, nil
+	return &client{env, transport, clocks}, nil
 }
 
-func (c *courier) close() { c.transport.CloseIdleConnections() }
+func (c *client) close() { c.transport.CloseIdleConnections() }
 
 // deliver sends the same bytes a number of times, each after the last has been answered.
-func (c *courier) deliver(ctx context.Context, sent history.Entry, times int) (*Delivery, error) {
+func (c *client) deliver(ctx context.Context, sent history.Entry, times int) (*Delivery, error) {
 	delivery := &Delivery{Request: sent.Number, Sent: sent}
 	for i := range times {
 		c.env.Progress("Sending", int64(i), int64(times))
@@ -77,12 +77,12 @@ func (c *courier) deliver(ctx context.Context, sent history.Entry, times int) (*
 
 // watch makes one exchange. It puts the embedded server under the scheme that
 // the request was signed by, and sees the inside.
-func (c *courier) watch(ctx context.Context, sent history.Entry, keep int) (response Response, err error) {
+func (c *client) watch(ctx context.Context, sent history.Entry, keep int) (response Response, err error) {
 	if !sent.Draft.ForEmbedded() {
 		return c.exchange(ctx, sent.Signed, keep)
 	}
 	seen, err := c.env.Server.Observe(ctx, func(ctx context.Context) (err error) {
-		if err := c.env.Server.SetScheme(gateway.Scheme(sent.Draft.Scheme)); err != nil {
+		if err := c.env.Server.SetScheme(demo.Scheme(sent.Draft.Scheme)); err != nil {
 			return err
 		}
 		response, err = c.exchange(ctx, sent.Signed, keep)
@@ -92,7 +92,7 @@ func (c *courier) watch(ctx context.Context, sent history.Entry, keep int) (resp
 	return response, err
 }
 
-func (c *courier) exchange(ctx context.Context, signed *security.SignedRequest, keep int) (Response, error) {
+func (c *client) exchange(ctx context.Context, signed *security.SignedRequest, keep int) (Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	answer, err := signed.Send(ctx, c.transport)

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -20,12 +20,12 @@ const (
 	stolenAmount = 500
 )
 
-// bout is one drill against one scheme, with a bank, a key and a clock of its own.
-type bout struct {
-	scheme    gateway.Scheme
+// bankRun is one drill against one scheme, with a bank, a key and a clock of its own.
+type bankRun struct {
+	scheme    demo.Scheme
 	key       *security.Key
 	clock     *clock
-	gate      gate
+	barrier   barrier
 	memory    memory
 	bank      *bank.Bank
 	origin    string // of the bank's first server
@@ -39,8 +39,8 @@ type bout struct {
 	restarted bool // the drill has emptied the cache
 }
 
-func newBout(ctx context.Context, scheme gateway.Scheme, c *clock, m memory) (_ *bout, err error) {
-	b := &bout{scheme: scheme, clock: c, memory: m, transport: new(http.Transport)}
+func newBankRun(ctx context.Context, scheme demo.Scheme, c *clock, m memory) (_ *bankRun, err error) {
+	b := &bankRun{scheme: scheme, clock: c, memory: m, transport: new(http.Transport)}
 	if b.key, err = security.GenerateKey("customer", security.HMACSHA256); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func newBout(ctx context.Context, scheme gateway.Scheme, c *clock, m memory) (_ 
 	return b, nil
 }
 
-func (b *bout) close() error {
+func (b *bankRun) close() error {
 	b.transport.CloseIdleConnections()
 	for _, server := range b.servers {
 		server.Close()
@@ -63,16 +63,16 @@ func (b *bout) close() error {
 
 // serve starts a server of the bank, and returns its origin. It answers to
 // publicOrigin or, if that is empty, to its own.
-func (b *bout) serve(ctx context.Context, publicOrigin string) (string, error) {
+func (b *bankRun) serve(ctx context.Context, publicOrigin string) (string, error) {
 	return b.listen(ctx, b.memory, publicOrigin, withPreviews(b.bank))
 }
 
 // serveStaging starts a server with the same key and a memory of its own. It holds no money.
-func (b *bout) serveStaging(ctx context.Context) (string, error) {
+func (b *bankRun) serveStaging(ctx context.Context) (string, error) {
 	return b.listen(ctx, newMemory(b.clock), "", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 }
 
-func (b *bout) listen(ctx context.Context, m memory, publicOrigin string, logic http.Handler) (string, error) {
+func (b *bankRun) listen(ctx context.Context, m memory, publicOrigin string, logic http.Handler) (string, error) {
 	guard, err := b.guard(m, publicOrigin)
 	if err != nil {
 		return "", err
@@ -104,7 +104,7 @@ func transfer(amount int) string {
 }
 
 // compose makes a request. A path alone goes to the bank's first server.
-func (b *bout) compose(ctx context.Context, method, target, body string) (*http.Request, error) {
+func (b *bankRun) compose(ctx context.Context, method, target, body string) (*http.Request, error) {
 	if strings.HasPrefix(target, "/") {
 		target = b.origin + target
 	}
@@ -117,7 +117,7 @@ func (b *bout) compose(ctx context.Context, method, target, body string) (*http.
 }
 
 // sign makes a request as the customer, whose clock is ahead by skew.
-func (b *bout) sign(ctx context.Context, skew time.Duration, method, target, body string) (*request, error) {
+func (b *bankRun) sign(ctx context.Context, skew time.Duration, method, target, body string) (*request, error) {
 	r, err := b.compose(ctx, method, target, body)
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (b *bout) sign(ctx context.Context, skew time.Duration, method, target, bod
 }
 
 // honest sends a request that must succeed.
-func (b *bout) honest(ctx context.Context, r *request) error {
+func (b *bankRun) honest(ctx context.Context, r *request) error {
 	got := send(ctx, b.transport, r)
 	if got.failure == nil && !got.succeeded() {
 		return honestRefused(got)
@@ -135,7 +135,7 @@ func (b *bout) honest(ctx context.Context, r *request) error {
 }
 
 // pay makes an honest transfer, and returns it as an eavesdropper saw it.
-func (b *bout) pay(ctx context.Context, skew time.Duration) (*request, error) {
+func (b *bankRun) pay(ctx context.Context, skew time.Duration) (*request, error) {
 	paid, err := b.sign(ctx, skew, http.MethodPost, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return nil, err
@@ -146,7 +146,7 @@ func (b *bout) pay(ctx context.Context, skew time.Duration) (*request, error) {
 
 // withhold proves that a request succeeds, then signs another like it and
 // returns that one unsent, as an interceptor would hold it.
-func (b *bout) withhold(ctx context.Context, method, path, body string) (*request, error) {
+func (b *bankRun) withhold(ctx context.Context, method, path, body string) (*request, error) {
 	rehearsal, err := b.sign(ctx, 0, method, path, body)
 	if err != nil {
 		return nil, err
@@ -163,7 +163,7 @@ func (b *bout) withhold(ctx context.Context, method, path, body string) (*reques
 }
 
 // attack sends the attacker's request, and adds its answer to the story.
-func (b *bout) attack(ctx context.Context, r *request, story string, args ...any) (string, error) {
+func (b *bankRun) attack(ctx context.Context, r *request, story string, args ...any) (string, error) {
 	got := send(ctx, b.transport, r)
 	// After a restart, that it cannot tell is the very defence on trial.
 	cautious := b.restarted && got.code == security.CodeStoreUnavailable
@@ -172,7 +172,7 @@ func (b *bout) attack(ctx context.Context, r *request, story string, args ...any
 }
 
 // judge compares checking with what it would hold had only honest transfers run.
-func (b *bout) judge(d Drill, story string) (Outcome, error) {
+func (b *bankRun) judge(d Drill, story string) (Outcome, error) {
 	statement, err := b.bank.Statement()
 	if err != nil {
 		return Outcome{}, err

@@ -1,4 +1,4 @@
-package gateway_test
+package demo_test
 
 import (
 	"context"
@@ -11,21 +11,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/scheduling"
-	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/security"
 )
 
-func newQueue(t *testing.T) *gateway.Queue {
-	t.Helper()
-	queue, err := gateway.NewQueue(live.DefaultConfig(), rules.None())
-	must(t, err)
-	return queue
-}
-
-func queued(server *gateway.Embedded) (classes []scheduling.Class) {
+func queued(server *demo.Server) (classes []scheduling.Class) {
 	for _, outcome := range slices.Backward(server.Queue().Scheduler().Snapshot(0).Recent) {
 		classes = append(classes, outcome.Class)
 	}
@@ -39,7 +31,7 @@ func TestOnlyAVerifiedKeyGivesALevel(t *testing.T) {
 		return key
 	}
 	gold, teller := generate("gold-client"), newKey(t)
-	server := newEmbedded(t, gold)
+	server := newServer(t, gold)
 	must(t, server.Trust(teller))
 	byGold := signTransfer(t, server.Origin(), gold)
 	expect(t, server, byGold, http.StatusOK, 990)
@@ -55,7 +47,7 @@ func TestOnlyAVerifiedKeyGivesALevel(t *testing.T) {
 		t.Errorf("the wait weight is %v, not that of the rules", got)
 	}
 
-	must(t, server.SetScheme(gateway.Off)) // the request still names the teller's key
+	must(t, server.SetScheme(demo.Off)) // the request still names the teller's key
 	response, err := signTransfer(t, server.Origin(), teller).Send(t.Context(), &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
 	must(t, err)
 	must(t, response.Body.Close())
@@ -70,7 +62,7 @@ func TestOnlyAVerifiedKeyGivesALevel(t *testing.T) {
 
 func TestADroppedRequestIsOverloadedAndSpendsNoMoney(t *testing.T) {
 	key := newKey(t)
-	server := newEmbedded(t, key)
+	server := newServer(t, key)
 	scheduler := server.Queue().Scheduler()
 	config := scheduler.Config()
 	config.Workers, config.Timeout = 1, time.Millisecond
@@ -91,20 +83,25 @@ func TestADroppedRequestIsOverloadedAndSpendsNoMoney(t *testing.T) {
 
 func TestServiceTimeBuildsAQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := live.DefaultConfig()
+		queue := demo.NewServer(t.TempDir()).Queue()
+		config := queue.Scheduler().Config()
 		config.Workers = 2
-		queue, err := gateway.NewQueue(config, rules.None())
-		must(t, err)
+		must(t, queue.Scheduler().Configure(config))
 		must(t, queue.SetServiceTime(time.Second))
 		if queue.SetServiceTime(-1) == nil || queue.SetServiceTime(time.Hour) == nil {
 			t.Error("a service time out of range was taken")
 		}
+		handler := queue.Wrap(queue.Delay(http.NotFoundHandler()))
 		for range 5 {
-			go queue.Wrap(http.NotFoundHandler()).ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", strings.NewReader("x")))
+			go handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", strings.NewReader("x")))
 		}
 		for _, want := range []int{3, 1, 0} {
 			synctest.Wait()
-			if got := queue.Scheduler().Snapshot(0).Classes[0].Counts.Left; got != want {
+			got := 0
+			for _, class := range queue.Scheduler().Snapshot(0).Classes {
+				got += class.Counts.Left
+			}
+			if got != want {
 				t.Errorf("%d are waiting, want %d", got, want)
 			}
 			time.Sleep(time.Second)

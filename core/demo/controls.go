@@ -1,4 +1,4 @@
-package gateway
+package demo
 
 import (
 	"context"
@@ -12,104 +12,104 @@ import (
 )
 
 // Trust makes the server accept a key, in place of any earlier one with its id.
-func (e *Embedded) Trust(key *security.Key) error {
-	return e.gate.change(func(s *settings) { s.keys[key.ID()] = key })
+func (s *Server) Trust(key *security.Key) error {
+	return s.guard.change(func(next *settings) { next.keys[key.ID()] = key })
 }
 
 // Scheme returns the scheme that the server checks requests by.
-func (e *Embedded) Scheme() Scheme { return e.gate.current().scheme }
+func (s *Server) Scheme() Scheme { return s.guard.current().scheme }
 
 // SetScheme changes the scheme. Each keeps its cache while another is in use.
-func (e *Embedded) SetScheme(scheme Scheme) error {
-	return e.gate.change(func(s *settings) { s.scheme = scheme })
+func (s *Server) SetScheme(scheme Scheme) error {
+	return s.guard.change(func(next *settings) { next.scheme = scheme })
 }
 
 // Window returns how old a request may be.
-func (e *Embedded) Window() time.Duration { return e.gate.current().window }
+func (s *Server) Window() time.Duration { return s.guard.current().window }
 
 // SetWindow changes the window. One wider than any before counts as lost memory
-// under [Standard], so it then waits as [Embedded.Ready] does.
-func (e *Embedded) SetWindow(ctx context.Context, window time.Duration) error {
-	if err := e.gate.change(func(s *settings) { s.window = window }); err != nil {
+// under [Standard], so it then waits as [Server.Ready] does.
+func (s *Server) SetWindow(ctx context.Context, window time.Duration) error {
+	if err := s.guard.change(func(next *settings) { next.window = window }); err != nil {
 		return err
 	}
-	return e.Ready(ctx)
+	return s.Ready(ctx)
 }
 
 // Clock returns the server's clock, to read or to move.
-func (e *Embedded) Clock() *Clock { return e.gate.clock }
+func (s *Server) Clock() *Clock { return s.guard.clock }
 
 // Ready waits until a new request would be admitted under [Standard], which takes
 // up to three seconds after its store has lost its memory.
-func (e *Embedded) Ready(ctx context.Context) error { return e.gate.nonces.Ready(ctx, e.Window()) }
+func (s *Server) Ready(ctx context.Context) error { return s.guard.nonces.Ready(ctx, s.Window()) }
 
 // Entries lists up to limit live entries of the current scheme's cache, those
-// with longest to live first. They expire by [Embedded.Clock].
-func (e *Embedded) Entries(ctx context.Context, limit int) ([]security.Entry, error) {
-	switch s := e.gate.current(); s.scheme {
+// with longest to live first. They expire by [Server.Clock].
+func (s *Server) Entries(ctx context.Context, limit int) ([]security.Entry, error) {
+	switch current := s.guard.current(); current.scheme {
 	case Standard:
-		return e.gate.nonces.Entries(ctx, limit)
+		return s.guard.nonces.Entries(ctx, limit)
 	case Paper:
-		return s.cache.Entries(limit), nil
+		return current.cache.Entries(limit), nil
 	}
 	return nil, nil
 }
 
 // RestartCache makes the caches of both schemes lose their memory, and does not
-// wait for [Embedded.Ready]. A Redis may serve others, so it is never flushed:
+// wait for [Server.Ready]. A Redis may serve others, so it is never flushed:
 // the paper's keys that this server put there are deleted, and the standard
 // nonces stay, but are no longer taken to be all there were.
-func (e *Embedded) RestartCache(ctx context.Context) error {
-	e.gate.nonces.restart()
-	return e.gate.current().cache.Flush(ctx)
+func (s *Server) RestartCache(ctx context.Context) error {
+	s.guard.nonces.restart()
+	return s.guard.current().cache.Flush(ctx)
 }
 
 // UsesRedis reports whether the caches are in Redis rather than in memory.
-func (e *Embedded) UsesRedis() bool {
-	_, inRedis := e.gate.nonces.store().(redisByClock)
+func (s *Server) UsesRedis() bool {
+	_, inRedis := s.guard.nonces.store().(redisByClock)
 	return inRedis
 }
 
 // UseMemory keeps the caches in memory from now on. It returns once a new request would be admitted.
-func (e *Embedded) UseMemory(ctx context.Context) error {
-	if !e.UsesRedis() {
+func (s *Server) UseMemory(ctx context.Context) error {
+	if !s.UsesRedis() {
 		return nil
 	}
-	if err := e.use(newMemory(e.Clock())); err != nil {
+	if err := s.use(newMemory(s.Clock())); err != nil {
 		return err
 	}
-	return e.Ready(ctx)
+	return s.Ready(ctx)
 }
 
 // UseRedis keeps the caches in the Redis at url from now on. It returns once a
 // new request would be admitted, which takes up to three seconds. If Redis
 // cannot be used, they stay where they were.
-func (e *Embedded) UseRedis(ctx context.Context, url string, dial redisstore.DialFunc) error {
+func (s *Server) UseRedis(ctx context.Context, url string, dial redisstore.DialFunc) error {
 	store, err := redisstore.Open(ctx, url, dial)
 	if err != nil {
 		return err
 	}
-	if err := store.Ready(ctx, e.Window()); err != nil {
+	if err := store.Ready(ctx, s.Window()); err != nil {
 		return errors.Join(err, store.Close())
 	}
-	cache, err := paper.OpenRedis(ctx, url, dial, e.Clock().Now)
+	cache, err := paper.OpenRedis(ctx, url, dial, s.Clock().Now)
 	if err != nil {
 		return errors.Join(err, store.Close())
 	}
-	if err := e.use(redisByClock{store, e.Clock()}, cache); err != nil {
+	if err := s.use(redisByClock{store, s.Clock()}, cache); err != nil {
 		return err
 	}
-	return e.Ready(ctx)
+	return s.Ready(ctx)
 }
 
 // use takes other caches in place of the current ones, and closes those.
-func (e *Embedded) use(store security.NonceStore, cache paper.Cache) error {
+func (s *Server) use(store security.NonceStore, cache paper.Cache) error {
 	var previous paper.Cache
-	err := e.gate.change(func(s *settings) { previous, s.cache = s.cache, cache })
+	err := s.guard.change(func(next *settings) { previous, next.cache = next.cache, cache })
 	if closer, ok := previous.(io.Closer); ok {
 		err = errors.Join(err, closer.Close())
 	}
-	return errors.Join(err, e.gate.nonces.switchTo(store))
+	return errors.Join(err, s.guard.nonces.switchTo(store))
 }
 
 // newMemory needs no wait: the host name rules out other runs' requests, and the

@@ -1,8 +1,7 @@
-package gateway_test
+package demo_test
 
 import (
 	"context"
-	"io"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -10,13 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
 )
 
 // signNow signs a transfer of 1 by the server's scheme and clock.
-func signNow(t *testing.T, server *gateway.Embedded, key *security.Key, skew time.Duration) *security.SignedRequest {
+func signNow(t *testing.T, server *demo.Server, key *security.Key, skew time.Duration) *security.SignedRequest {
 	t.Helper()
 	request, err := http.NewRequest(http.MethodPost, server.Origin()+"/transfer", strings.NewReader(`{"from":"checking","to":"savings","amount":1}`))
 	must(t, err)
@@ -25,7 +24,7 @@ func signNow(t *testing.T, server *gateway.Embedded, key *security.Key, skew tim
 	return signed
 }
 
-func status(t *testing.T, server *gateway.Embedded, signed *security.SignedRequest) int {
+func status(t *testing.T, server *demo.Server, signed *security.SignedRequest) int {
 	t.Helper()
 	response, err := signed.Send(t.Context(), &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
 	must(t, err)
@@ -41,7 +40,7 @@ func TestNoControlLetsAStandardRequestRunAgain(t *testing.T) {
 	cancel()
 	for seed := range uint64(8) {
 		random, key := rand.New(rand.NewPCG(seed, 0)), newKey(t)
-		server := gateway.NewEmbeddedWithWindow(t.TempDir(), 2*time.Second)
+		server := demo.NewServerWithWindow(t.TempDir(), 2*time.Second)
 		must(t, server.Trust(key))
 		var ran []*security.SignedRequest
 		for step := range 40 {
@@ -50,8 +49,8 @@ func TestNoControlLetsAStandardRequestRunAgain(t *testing.T) {
 			}
 			switch random.IntN(8) {
 			case 0:
-				must(t, server.SetScheme(gateway.Schemes()[random.IntN(2)]))
-				must(t, server.SetScheme(gateway.Standard))
+				must(t, server.SetScheme(demo.Schemes()[random.IntN(2)]))
+				must(t, server.SetScheme(demo.Standard))
 			case 1, 2:
 				_ = server.SetWindow(impatient, time.Duration(1+random.IntN(step+1))*time.Second)
 			case 3:
@@ -80,12 +79,12 @@ func TestControlsWorkWithEitherCache(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			key := newKey(t)
-			server := newEmbedded(t, key)
+			server := newServer(t, key)
 			if name == "redis" {
 				must(t, server.UseRedis(t.Context(), testenv.Redis(t).URL, new(net.Dialer).DialContext))
 			}
 			must(t, server.Clock().Advance(time.Hour+time.Second/2))
-			for scheme, afterRestart := range map[gateway.Scheme][2]int{gateway.Paper: {200, 998}, gateway.Standard: {503, 999}} {
+			for scheme, afterRestart := range map[demo.Scheme][2]int{demo.Paper: {200, 998}, demo.Standard: {503, 999}} {
 				must(t, server.SetScheme(scheme))
 				must(t, server.ResetBank())
 				signed := signNow(t, server, key, 0)
@@ -93,12 +92,12 @@ func TestControlsWorkWithEitherCache(t *testing.T) {
 				expect(t, server, signed, 409, 999)
 				entries, err := server.Entries(t.Context(), 10)
 				must(t, err)
-				if len(entries) != 1 || (entries[0].Expires.Sub(server.Clock().Now())-gateway.EmbeddedWindow).Abs() > 10*time.Second {
+				if len(entries) != 1 || (entries[0].Expires.Sub(server.Clock().Now())-demo.DefaultWindow).Abs() > 10*time.Second {
 					t.Errorf("%s: at %v the cache holds %v", scheme, server.Clock().Now(), entries)
 				}
 				must(t, server.RestartCache(t.Context()))
 				expect(t, server, signed, afterRestart[0], int64(afterRestart[1]))
-				must(t, server.Clock().Advance(gateway.EmbeddedWindow+time.Second))
+				must(t, server.Clock().Advance(demo.DefaultWindow+time.Second))
 				expect(t, server, signed, 401, int64(afterRestart[1]))
 			}
 		})
@@ -107,7 +106,7 @@ func TestControlsWorkWithEitherCache(t *testing.T) {
 
 func TestABadSettingChangesNothing(t *testing.T) {
 	t.Parallel()
-	server := newEmbedded(t, newKey(t))
+	server := newServer(t, newKey(t))
 	for what, err := range map[string]error{
 		"an unknown scheme": server.SetScheme("hawk"),
 		"no window":         server.SetWindow(t.Context(), 0),
@@ -118,34 +117,7 @@ func TestABadSettingChangesNothing(t *testing.T) {
 			t.Errorf("%s was taken", what)
 		}
 	}
-	if server.Scheme() != gateway.Standard || server.Window() != gateway.EmbeddedWindow || server.Clock().Ahead() != 0 {
+	if server.Scheme() != demo.Standard || server.Window() != demo.DefaultWindow || server.Clock().Ahead() != 0 {
 		t.Errorf("now %s, %v, %v ahead", server.Scheme(), server.Window(), server.Clock().Ahead())
-	}
-}
-
-// posingListener is on loopback, and claims another address.
-type posingListener struct {
-	net.Listener
-	ip string
-}
-
-func (l posingListener) Addr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(l.ip)} }
-
-func TestOnlyTheStandardSchemeFacesANetwork(t *testing.T) {
-	t.Parallel()
-	for _, scheme := range gateway.Schemes() {
-		for ip, loopback := range map[string]bool{"127.0.0.1": true, "::1": true, "0.0.0.0": false, "::": false, "192.0.2.1": false} {
-			guard, err := scheme.NewGuard(security.Config{Keys: new(security.KeySet), Now: time.Now}, nil)
-			must(t, err)
-			listener, err := net.Listen("tcp", "127.0.0.1:0")
-			must(t, err)
-			server, err := gateway.Start(posingListener{listener, ip}, gateway.Config{Guard: guard, Queue: newQueue(t), Dir: t.TempDir(), Now: time.Now, Log: io.Discard})
-			if (err == nil) != (loopback || scheme == gateway.Standard) {
-				t.Errorf("%s on %s: %v", scheme, ip, err)
-			}
-			if err == nil {
-				must(t, server.Close())
-			}
-		}
 	}
 }

@@ -14,7 +14,7 @@ const (
 )
 
 // withoutTheKey sends the request under another key, and under none.
-func (v *visit) withoutTheKey(ctx context.Context) error {
+func (v *serviceRun) withoutTheKey(ctx context.Context) error {
 	var ran []string
 	if v.begin(OtherKey) {
 		forged, err := v.Forged()
@@ -43,7 +43,7 @@ func (v *visit) withoutTheKey(ctx context.Context) error {
 }
 
 // excuse withdraws the drills that ran without the key, if something else guards the request.
-func (v *visit) excuse(ctx context.Context, drills []string) error {
+func (v *serviceRun) excuse(ctx context.Context, drills []string) error {
 	c := bodyChange(v.Request)
 	if c.obstacle != "" {
 		c = queryChange()
@@ -61,7 +61,7 @@ func (v *visit) excuse(ctx context.Context, drills []string) error {
 
 // checkRefusals sends one more honest request, if the service may have refused
 // others only because the first had run.
-func (v *visit) checkRefusals(ctx context.Context) error {
+func (v *serviceRun) checkRefusals(ctx context.Context) error {
 	if len(v.doubted) == 0 {
 		return nil
 	}

@@ -1,19 +1,12 @@
-package gateway
+package demo
 
 import (
 	"context"
 	"time"
 
-	"github.com/redis/go-redis/v9/logging"
-
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
-
-// go-redis writes to standard error each failure that it also returns, which would
-// break a server's JSON log. Its one switch is for the whole process and has no
-// lock, so it must be thrown before any client exists.
-func init() { logging.Disable() }
 
 // redisByClock lets a server whose clock has been moved use Redis, which judges
 // a claim by its own. It dates each claim back by the clock's lead. The lead only

@@ -10,7 +10,7 @@ const uncountable = "The service answers with success even when it does nothing,
 
 // race sends copies of the original together. Unless a request has run before,
 // one of them must succeed.
-func (v *visit) race(ctx context.Context) error {
+func (v *serviceRun) race(ctx context.Context) error {
 	r, err := v.next()
 	if err != nil {
 		return err
@@ -37,7 +37,7 @@ func (v *visit) race(ctx context.Context) error {
 
 // judgeRace goes by the answers. One copy was right to change the state, so the
 // probe can only tell what an answer means, from one more copy that gets it too.
-func (v *visit) judgeRace(ctx context.Context, answers raceAnswers) error {
+func (v *serviceRun) judgeRace(ctx context.Context, answers raceAnswers) error {
 	accepted, unclear := len(answers.judged(AcceptedAgain)), answers.judged(Inconclusive)
 	outcome := Outcome{Verdict: Refused, Executed: accepted}
 	outcome.Detail = fmt.Sprintf("Of %d copies, sent together, the service accepted %d.", len(answers), accepted)

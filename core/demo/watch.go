@@ -1,4 +1,4 @@
-package gateway
+package demo
 
 import (
 	"context"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
@@ -26,22 +26,22 @@ type Observation struct {
 // Observe calls send, which makes one request under the context that it is given,
 // and reports what that request did, however many others the server has meanwhile.
 // One call runs at a time, so send may first choose the scheme.
-func (e *Embedded) Observe(ctx context.Context, send func(context.Context) error) (Observation, error) {
-	e.gate.watching.Lock()
-	defer e.gate.watching.Unlock()
-	defer e.gate.watched.Store(nil)
+func (s *Server) Observe(ctx context.Context, send func(context.Context) error) (Observation, error) {
+	s.guard.watching.Lock()
+	defer s.guard.watching.Unlock()
+	defer s.guard.watched.Store(nil)
 	err := send(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
-		e.gate.watched.Store(&watch{client: got.Conn.LocalAddr().String()})
+		s.guard.watched.Store(&watch{client: got.Conn.LocalAddr().String()})
 	}}))
 	if err != nil {
 		return Observation{}, err
 	}
 	var seen Observation
-	if w := e.gate.watched.Load(); w != nil {
+	if w := s.guard.watched.Load(); w != nil {
 		seen = w.observation()
 	}
 	if seen.Before == seen.After { // it moved nothing
-		seen.After, err = e.Balances()
+		seen.After, err = s.Balances()
 		seen.Before = seen.After
 	}
 	return seen, err
@@ -57,7 +57,7 @@ type watch struct {
 }
 
 // watchOf returns the watch on a request, or nil if there is none.
-func (g *gate) watchOf(r *http.Request) *watch {
+func (g *switchingGuard) watchOf(r *http.Request) *watch {
 	if w := g.watched.Load(); w != nil && w.client == r.RemoteAddr {
 		return w
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
 )
 
 func open(t testing.TB) *bank.Bank {

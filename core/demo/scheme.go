@@ -1,4 +1,4 @@
-package gateway
+package demo
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
 )
@@ -17,16 +18,16 @@ type Scheme string
 // The schemes. Only Standard is safe: the others show what it prevents.
 const (
 	Standard Scheme = "standard" // package security
-	Paper    Scheme = "paper"    // package paper, under [DemoSeed]
+	Paper    Scheme = "paper"    // package paper, under [Seed]
 	Off      Scheme = "off"      // nothing is signed or checked
 )
 
 // Schemes lists the schemes from the weakest to the strongest.
 func Schemes() []Scheme { return []Scheme{Off, Paper, Standard} }
 
-// DemoSeed is the seed of the [Paper] scheme. As in the paper it has 50 of each
+// Seed is the seed of the [Paper] scheme. As in the paper it has 50 of each
 // letter and is shipped in every client, so it guards nothing but the demo bank.
-const DemoSeed = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRTTTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
+const Seed = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRTTTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
 
 // PaperPause is how long a [Paper] guard waits between looking a key up and storing
 // it: long enough for copies sent together to overlap on a busy machine.
@@ -34,7 +35,7 @@ const PaperPause = 100 * time.Millisecond
 
 // Sign dates a copy of r by now and signs it. Only [Standard] uses the key.
 func (s Scheme) Sign(r *http.Request, key *security.Key, now time.Time) (*security.SignedRequest, error) {
-	return s.sign(r, key, DemoSeed, now)
+	return s.sign(r, key, Seed, now)
 }
 
 // Forge is [Scheme.Sign] with a secret that no server has, under the name of key.
@@ -43,7 +44,7 @@ func (s Scheme) Forge(r *http.Request, key *security.Key, now time.Time) (*secur
 	if err != nil {
 		return nil, err
 	}
-	return s.sign(r, impostor, strings.Repeat("TR", len(DemoSeed)/2), now)
+	return s.sign(r, impostor, strings.Repeat("TR", len(Seed)/2), now)
 }
 
 func (s Scheme) sign(r *http.Request, key *security.Key, letters string, now time.Time) (*security.SignedRequest, error) {
@@ -63,19 +64,14 @@ func (s Scheme) sign(r *http.Request, key *security.Key, letters string, now tim
 	return nil, s.unknown()
 }
 
-// Guard is what stands before the bank.
-type Guard interface {
-	Wrap(next http.Handler) http.Handler
-}
-
 // NewGuard returns the scheme's guard. [Paper] takes the window, the clock and
 // the observer from c, and keeps its keys in cache; [Off] takes only the clock.
-func (s Scheme) NewGuard(c security.Config, cache paper.Cache) (Guard, error) {
+func (s Scheme) NewGuard(c security.Config, cache paper.Cache) (gateway.Guard, error) {
 	switch s {
 	case Standard, "":
 		return security.NewGuard(c)
 	case Paper:
-		seed, err := paper.ParseSeed(DemoSeed)
+		seed, err := paper.ParseSeed(Seed)
 		if err != nil {
 			return nil, err
 		}

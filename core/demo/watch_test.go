@@ -1,4 +1,4 @@
-package gateway_test
+package demo_test
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 func TestAnObservationIsOfItsOwnRequest(t *testing.T) {
 	key := newKey(t)
-	server := newEmbedded(t, key)
+	server := newServer(t, key)
 	own, others := &http.Transport{DialContext: server.Dial}, &http.Transport{DialContext: server.Dial}
 	defer own.CloseIdleConnections()
 	defer others.CloseIdleConnections()

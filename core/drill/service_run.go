@@ -8,12 +8,12 @@ import (
 	"time"
 )
 
-// A visit is one run of the drills against a service.
+// A serviceRun is one run of the drills against a service.
 //
 // Its order matters, since a service may take a request only once. After that it
 // refuses a changed copy for its nonce, whatever it signs, and no race can be won.
 // So those drills go first, and the drills that need a spent request go last.
-type visit struct {
+type serviceRun struct {
 	Service
 	observer
 	drills   []Drill
@@ -28,7 +28,7 @@ type visit struct {
 	doubted map[string]answer
 }
 
-func (v *visit) run(ctx context.Context) error {
+func (v *serviceRun) run(ctx context.Context) error {
 	if err := v.checkProbe(ctx); err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (v *visit) run(ctx context.Context) error {
 }
 
 // begin reports whether a drill was chosen and has no outcome yet. If so, it is announced.
-func (v *visit) begin(name string) bool {
+func (v *serviceRun) begin(name string) bool {
 	at := slices.IndexFunc(v.drills, func(d Drill) bool { return d.Name == name })
 	if _, done := v.outcomes[name]; done || at < 0 {
 		return false
@@ -55,12 +55,12 @@ func (v *visit) begin(name string) bool {
 	return true
 }
 
-func (v *visit) skip(name, why string) {
+func (v *serviceRun) skip(name, why string) {
 	v.outcomes[name] = Outcome{Verdict: NotApplicable, Detail: why}
 }
 
 // judge records a drill that sent one request, whose signature had run ranBefore times.
-func (v *visit) judge(name, what string, t trial, ranBefore int) {
+func (v *serviceRun) judge(name, what string, t trial, ranBefore int) {
 	outcome := Outcome{Verdict: t.verdict(), Executed: ranBefore, Detail: fmt.Sprintf("%s got %s.", what, t)}
 	if t.ran() {
 		outcome.Executed++
@@ -72,14 +72,14 @@ func (v *visit) judge(name, what string, t trial, ranBefore int) {
 }
 
 // revise changes a drill's verdict in the light of a later request.
-func (v *visit) revise(name string, verdict Verdict, why string) {
+func (v *serviceRun) revise(name string, verdict Verdict, why string) {
 	outcome := v.outcomes[name]
 	outcome.Verdict, outcome.Detail = verdict, outcome.Detail+" "+why
 	v.outcomes[name] = outcome
 }
 
 // next returns the request as its owner would send it: with a key, newly signed.
-func (v *visit) next() (*request, error) {
+func (v *serviceRun) next() (*request, error) {
 	if v.Signed == nil {
 		return v.Request, nil
 	}
@@ -87,14 +87,14 @@ func (v *visit) next() (*request, error) {
 }
 
 // usedUp reports whether the one request that there is without a key has run.
-func (v *visit) usedUp() bool { return v.spent != nil && v.Signed == nil }
+func (v *serviceRun) usedUp() bool { return v.spent != nil && v.Signed == nil }
 
 const usedUp = "A changed copy has run, and used the request up. Try this drill alone, on a new request."
 
-func (v *visit) spend(r *request) { v.spent, v.spentAt = r, time.Now() }
+func (v *serviceRun) spend(r *request) { v.spent, v.spentAt = r, time.Now() }
 
 // sendChanged sends the changed requests before the service has seen the original.
-func (v *visit) sendChanged(ctx context.Context) error {
+func (v *serviceRun) sendChanged(ctx context.Context) error {
 	for _, c := range changes(v.Request) {
 		if !v.begin(c.drill) {
 			continue
@@ -125,7 +125,7 @@ func (v *visit) sendChanged(ctx context.Context) error {
 }
 
 // sendOriginal sees to it that a request has run, as a race if it can.
-func (v *visit) sendOriginal(ctx context.Context) error {
+func (v *serviceRun) sendOriginal(ctx context.Context) error {
 	switch {
 	case !v.begin(Race):
 	case v.usedUp():
@@ -166,7 +166,7 @@ func checkOriginal(t trial) error {
 // replay sends the spent request again. If that is refused, it goes on to change
 // its headers. On a request that had not run, those changes would convict a sound
 // service: it may well run once under another User-Agent.
-func (v *visit) replay(ctx context.Context) error {
+func (v *serviceRun) replay(ctx context.Context) error {
 	plain, headers := v.begin(Replay), v.begin(ChangedHeader)
 	if !plain && !headers {
 		return nil
@@ -187,7 +187,7 @@ func (v *visit) replay(ctx context.Context) error {
 }
 
 // changeHeaders stops at the first copy that runs.
-func (v *visit) changeHeaders(ctx context.Context) error {
+func (v *serviceRun) changeHeaders(ctx context.Context) error {
 	all := headerChanges(v.spent)
 	if len(all) == 0 {
 		v.skip(ChangedHeader, "The request has no header to change.")
@@ -210,7 +210,7 @@ func (v *visit) changeHeaders(ctx context.Context) error {
 	return nil
 }
 
-func (v *visit) lateReplay(ctx context.Context) error {
+func (v *serviceRun) lateReplay(ctx context.Context) error {
 	if !v.begin(LateReplay) {
 		return nil
 	}

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
-// Range is where demo banks are attacked. Each drill gets a fresh bank on
+// Banks runs drills against demo banks. Each drill gets a fresh bank on
 // loopback, with a key and a clock of its own.
-type Range struct {
-	Scheme gateway.Scheme
+type Banks struct {
+	Scheme demo.Scheme
 	// Redis is the URL of a Redis to keep the nonces in, which is reached
 	// through Dial; empty for memory. Only keys of the drills' own are touched.
 	Redis string
@@ -24,12 +24,12 @@ type Range struct {
 }
 
 // Run runs the drills, and calls begin before each.
-func (r Range) Run(ctx context.Context, drills []Drill, begin func(Drill)) (_ []Outcome, err error) {
+func (r Banks) Run(ctx context.Context, drills []Drill, begin func(Drill)) (_ []Outcome, err error) {
 	run := r.inMemory
 	switch {
-	case r.Redis != "" && r.Scheme == gateway.Paper:
+	case r.Redis != "" && r.Scheme == demo.Paper:
 		run = r.withChecksumsInRedis
-	case r.Redis != "" && r.Scheme == gateway.Standard:
+	case r.Redis != "" && r.Scheme == demo.Standard:
 		var store *redisstore.Scratch
 		if store, err = redisstore.OpenScratch(ctx, r.Redis, r.Dial); err != nil {
 			return nil, err
@@ -61,26 +61,26 @@ func runningOrder(drills []Drill) []int {
 	return slices.Concat(first, last)
 }
 
-func (r Range) inMemory(ctx context.Context, d Drill) (Outcome, error) {
+func (r Banks) inMemory(ctx context.Context, d Drill) (Outcome, error) {
 	c := newClock(time.Now())
-	return r.fight(ctx, d, c, newMemory(c))
+	return r.runOne(ctx, d, c, newMemory(c))
 }
 
-func (r Range) withChecksumsInRedis(ctx context.Context, d Drill) (Outcome, error) {
+func (r Banks) withChecksumsInRedis(ctx context.Context, d Drill) (Outcome, error) {
 	c := newClock(time.Now())
 	cache, err := paper.OpenRedis(ctx, r.Redis, r.Dial, c.now)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer cache.Close()
-	outcome, err := r.fight(ctx, d, c, memory{checksums: cache, forget: cache.Flush})
+	outcome, err := r.runOne(ctx, d, c, memory{checksums: cache, forget: cache.Flush})
 	c.ahead.Store(0) // or the cache would not delete the keys that only the drill's clock has ended
 	return outcome, cmp.Or(err, cache.Flush(ctx))
 }
 
 // withNoncesInRedis starts the drill's clock by Redis's, which also judges each
 // request's date. Moving the drill's clock then moves only the servers'.
-func (r Range) withNoncesInRedis(ctx context.Context, d Drill, store *redisstore.Scratch) (Outcome, error) {
+func (r Banks) withNoncesInRedis(ctx context.Context, d Drill, store *redisstore.Scratch) (Outcome, error) {
 	if err := store.Ready(ctx, window); err != nil {
 		return Outcome{}, err
 	}
@@ -88,11 +88,11 @@ func (r Range) withNoncesInRedis(ctx context.Context, d Drill, store *redisstore
 	if err != nil {
 		return Outcome{}, err
 	}
-	return r.fight(ctx, d, newClock(start), memory{nonces: store, forget: store.Flush})
+	return r.runOne(ctx, d, newClock(start), memory{nonces: store, forget: store.Flush})
 }
 
-func (r Range) fight(ctx context.Context, d Drill, c *clock, m memory) (_ Outcome, err error) {
-	b, err := newBout(ctx, r.Scheme, c, m)
+func (r Banks) runOne(ctx context.Context, d Drill, c *clock, m memory) (_ Outcome, err error) {
+	b, err := newBankRun(ctx, r.Scheme, c, m)
 	if err != nil {
 		return Outcome{}, err
 	}

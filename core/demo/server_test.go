@@ -1,19 +1,15 @@
-package gateway_test
+package demo_test
 
 import (
-	"bufio"
 	"context"
-	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
 )
@@ -32,9 +28,9 @@ func newKey(t *testing.T) *security.Key {
 	return key
 }
 
-func newEmbedded(t *testing.T, key *security.Key) *gateway.Embedded {
+func newServer(t *testing.T, key *security.Key) *demo.Server {
 	t.Helper()
-	server := gateway.NewEmbedded(t.TempDir())
+	server := demo.NewServer(t.TempDir())
 	t.Cleanup(func() { must(t, server.Close()) })
 	must(t, server.Trust(key))
 	return server
@@ -50,7 +46,7 @@ func signTransfer(t *testing.T, origin string, key *security.Key) *security.Sign
 }
 
 // expect sends a request, and requires its status and what checking then holds.
-func expect(t *testing.T, server *gateway.Embedded, signed *security.SignedRequest, status int, checking int64) {
+func expect(t *testing.T, server *demo.Server, signed *security.SignedRequest, status int, checking int64) {
 	t.Helper()
 	var got int
 	seen, err := server.Observe(t.Context(), func(ctx context.Context) error {
@@ -71,9 +67,9 @@ func TestARequestRunsOnceWhereverTheNoncesMove(t *testing.T) {
 	t.Parallel()
 	key, redis, dial := newKey(t), testenv.Redis(t), new(net.Dialer).DialContext
 	// A Redis that has been up for a while would vouch for a request it never saw.
-	must(t, newEmbedded(t, key).UseRedis(t.Context(), redis.URL, dial))
+	must(t, newServer(t, key).UseRedis(t.Context(), redis.URL, dial))
 
-	server := newEmbedded(t, key)
+	server := newServer(t, key)
 	inMemory := signTransfer(t, server.Origin(), key)
 	expect(t, server, inMemory, 200, 990)
 	expect(t, server, inMemory, 409, 990)
@@ -97,16 +93,16 @@ func TestARequestRunsOnceWhereverTheNoncesMove(t *testing.T) {
 	expect(t, server, signTransfer(t, server.Origin(), key), 200, 960)
 }
 
-func TestNoRequestCrossesIntoAnotherSitting(t *testing.T) {
+func TestNoRequestCrossesIntoAnotherServer(t *testing.T) {
 	t.Parallel()
 	key := newKey(t)
-	earlier, later := newEmbedded(t, key), newEmbedded(t, key)
+	earlier, later := newServer(t, key), newServer(t, key)
 	signed := signTransfer(t, earlier.Origin(), key)
 	expect(t, earlier, signed, 200, 990)
 	expect(t, later, signed, 401, 1000)
 }
 
-func TestEmbeddedTouchesTheDiskOnlyWhileItRuns(t *testing.T) {
+func TestTheServerTouchesTheDiskOnlyWhileItRuns(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	entries := func(want int) {
@@ -115,7 +111,7 @@ func TestEmbeddedTouchesTheDiskOnlyWhileItRuns(t *testing.T) {
 			t.Fatalf("the folder holds %v, want %d entries", got, want)
 		}
 	}
-	server, key := gateway.NewEmbedded(dir), newKey(t)
+	server, key := demo.NewServer(dir), newKey(t)
 	must(t, server.Trust(key))
 	entries(0)
 	expect(t, server, signTransfer(t, server.Origin(), key), 200, 990)
@@ -125,41 +121,4 @@ func TestEmbeddedTouchesTheDiskOnlyWhileItRuns(t *testing.T) {
 		t.Error("a closed server started again")
 	}
 	entries(0)
-}
-
-func TestCloseLetsABegunRequestFinish(t *testing.T) {
-	t.Parallel()
-	keys, key := new(security.KeySet), newKey(t)
-	must(t, keys.Add(key))
-	guard, err := security.NewGuard(security.Config{Keys: keys, Window: time.Minute, Store: security.NewMemoryStore(security.MemoryOptions{FreshKeys: true})})
-	must(t, err)
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
-	must(t, err)
-	server, err := gateway.Start(listener, gateway.Config{Guard: guard, Queue: newQueue(t), Dir: t.TempDir(), Now: time.Now, Log: io.Discard, Drain: time.Minute})
-	must(t, err)
-
-	conn, err := net.Dial("tcp", listener.Addr().String())
-	must(t, err)
-	defer conn.Close()
-	signed, answers := signTransfer(t, server.URL(), key), bufio.NewReader(conn)
-	await := func(status int) {
-		t.Helper()
-		response, err := http.ReadResponse(answers, nil)
-		must(t, err)
-		defer response.Body.Close()
-		if response.StatusCode != status {
-			t.Fatalf("status %d, want %d", response.StatusCode, status)
-		}
-	}
-	fmt.Fprintf(conn, "POST /transfer HTTP/1.1\r\nHost: %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n", listener.Addr(), len(signed.Body))
-	must(t, signed.Header.Write(conn))
-	fmt.Fprint(conn, "\r\n")
-	await(http.StatusContinue)
-
-	closed := make(chan error)
-	go func() { closed <- server.Close() }()
-	eventually(t, "it drains", func() bool { return health(t, server.URL()) == "503 draining" })
-	fmt.Fprint(conn, bank.ExampleTransfer)
-	await(http.StatusOK)
-	must(t, <-closed)
 }

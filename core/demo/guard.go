@@ -1,8 +1,7 @@
-package gateway
+package demo
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -10,24 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/trustbench/trustbench/core/gateway/bank"
+	"github.com/trustbench/trustbench/core/demo/bank"
+	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
 )
-
-// maxWindow keeps sums of times and windows far from overflow.
-const maxWindow = 365 * 24 * time.Hour
-
-// CheckWindow says what is wrong with a window, if anything.
-func CheckWindow(window time.Duration) error {
-	switch {
-	case window < time.Second:
-		return errors.New("the window must be at least 1s, since signatures are dated in whole seconds")
-	case window > maxWindow:
-		return errors.New("the window must be at most a year")
-	}
-	return nil
-}
 
 // settings are the parts of a guard that the user can change.
 type settings struct {
@@ -37,30 +23,30 @@ type settings struct {
 	cache  paper.Cache
 }
 
-// gate is a [Guard] whose settings can change while it serves. Each change
+// switchingGuard is a [gateway.Guard] whose settings can change while it serves. Each change
 // builds a new guard, but every standard one gets the same nonces and the same
 // clock, so none admits what an earlier one has admitted.
-type gate struct {
+type switchingGuard struct {
 	origin string
 	clock  *Clock
 	nonces *switchingStore
 
 	mu       sync.Mutex
 	settings settings
-	guard    Guard // nil until the first change
+	active   gateway.Guard // nil until the first change
 
-	watching sync.Mutex // held for the whole of one [Embedded.Observe]
+	watching sync.Mutex // held for the whole of one [Server.Observe]
 	watched  atomic.Pointer[watch]
 }
 
-func (g *gate) current() settings {
+func (g *switchingGuard) current() settings {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.settings
 }
 
 // change takes effect from the next request on, or not at all if it fails.
-func (g *gate) change(edit func(*settings)) error {
+func (g *switchingGuard) change(edit func(*settings)) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	next := g.settings
@@ -69,13 +55,13 @@ func (g *gate) change(edit func(*settings)) error {
 	next.scheme = cmp.Or(next.scheme, Standard)
 	guard, err := g.newGuard(next)
 	if err == nil {
-		g.settings, g.guard = next, guard
+		g.settings, g.active = next, guard
 	}
 	return err
 }
 
-func (g *gate) newGuard(s settings) (Guard, error) {
-	if err := CheckWindow(s.window); err != nil {
+func (g *switchingGuard) newGuard(s settings) (gateway.Guard, error) {
+	if err := gateway.CheckWindow(s.window); err != nil {
 		return nil, err
 	}
 	keys := new(security.KeySet)
@@ -94,11 +80,11 @@ func (g *gate) newGuard(s settings) (Guard, error) {
 	}, s.cache)
 }
 
-// Wrap implements [Guard].
-func (g *gate) Wrap(next http.Handler) http.Handler {
+// Wrap implements [gateway.Guard].
+func (g *switchingGuard) Wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		g.mu.Lock()
-		guard := g.guard
+		guard := g.active
 		g.mu.Unlock()
 		if watch := g.watchOf(r); watch != nil {
 			r = r.WithContext(bank.WithObserver(r.Context(), watch.noteTransfer))
