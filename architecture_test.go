@@ -99,3 +99,20 @@ func TestPackagingMetadataAgreesWithTheProgram(t *testing.T) {
 		t.Errorf("FyneApp.toml says %+v, the program %+v", file, want)
 	}
 }
+
+func TestSmallPackagesLinkLittle(t *testing.T) {
+	for pkg, forbidden := range map[string][]string{
+		"ui/widgets": {"github.com/redis/", "go.etcd.io/bbolt", module + "core/action"},
+		"core/view":  {"github.com/redis/", "go.etcd.io/bbolt", "fyne.io/", module + "core/", module + "ui/"},
+	} {
+		out, err := exec.Command("go", "list", "-tags", "headless", "-f", `{{join .Deps " "}}`, "./"+pkg).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for linked := range strings.FieldsSeq(string(out)) {
+			if slices.ContainsFunc(forbidden, func(prefix string) bool { return strings.HasPrefix(linked, prefix) }) {
+				t.Errorf("%s links %s", pkg, linked)
+			}
+		}
+	}
+}

@@ -46,7 +46,7 @@ func (s *Shell) export(title, suggested string, write func(context.Context, io.W
 			return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, func(w io.Writer) error { return write(ctx, w) })
 		}, func(err error) {
 			if err == nil {
-				s.status.say("Saved" + " " + path)
+				s.status.say("Saved " + path)
 			}
 		})
 	})

@@ -45,7 +45,7 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	if _, err := png.Decode(bytes.NewReader(s.saved(t, s.exportPicture))); err != nil {
 		t.Error(err)
 	}
-	s.lesson.bench.desk.OnOpened("scratch.graphml")
+	s.lesson.tabs.desk.OnOpened("scratch.graphml")
 	if recent := s.prefs.StringList(recentKey); len(recent) > 0 {
 		t.Errorf("recent files: %q", recent)
 	}

@@ -17,31 +17,34 @@ func (s *Shell) helpMenu() *fyne.Menu {
 }
 
 func (s *Shell) about() {
-	text := "A workbench for four mechanisms of trust in a network. MIT licence." + "\n" +
-		"Your workspace:" + " " + view.Printable(s.own.desk.Env.Workspace.Dir())
+	text := "A workbench for four mechanisms of trust in a network. MIT licence.\n" +
+		"Your workspace: " + view.Printable(s.own.desk.Env.Workspace.Dir())
 	s.own.desk.Tell("Trustbench "+assets.Version, text)
 }
 
 // listKeys shows the keys that no menu names, and then the menus' own.
 func (s *Shell) listKeys() {
-	rows := [][]string{
+	type key struct{ name, does string }
+	rows := []key{
 		{"Tab, Shift+Tab", "Go to the next or the previous control"},
 		{"Space, Enter", "Press a button, or choose a row"},
 		{"Arrows", "Move in a list, turn a row of pages, or pan a graph"},
 		{"Enter", "Click what is under the sight in the middle of a graph"},
 		{"Enter, Escape", "Confirm or cancel a dialog"},
+		{"S", "Sort a table by the column that the arrows are on"},
 		{"Alt", "Open the menu bar"},
 		{"+, -, 0", "Zoom a graph in or out, or fit it"},
 	}
 	for _, menu := range s.menus().Items {
 		for _, item := range menu.Items {
 			if shortcut, ok := item.Shortcut.(fyne.KeyboardShortcut); ok {
-				rows = append(rows, []string{widgets.KeyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
+				rows = append(rows, key{widgets.KeyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
 			}
 		}
 	}
 	table := widgets.NewTable()
-	table.Set(view.Untyped("", []view.Column{{Name: "Key"}, {Name: "What it does"}}, rows, func(row []string) []string { return row }))
+	columns := []view.Column{view.Words("Key"), view.Words("What it does")}
+	table.Set(view.NewTable("", columns, rows, func(k key) []view.Cell { return []view.Cell{view.Text(k.name), view.Text(k.does)} }))
 	box := widgets.NewDialog(s.window, "Keyboard shortcuts", "Close", table)
 	size := s.window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.55, size.Height*0.9))

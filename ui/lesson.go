@@ -13,9 +13,9 @@ import (
 	"github.com/trustbench/trustbench/core/scenario"
 )
 
-// lesson is a scenario being shown, on a bench of its own.
+// lesson is a scenario being shown, in tabs of its own.
 type lesson struct {
-	bench    *bench
+	tabs     *tabSet
 	player   *scenario.Player // touched only by the job that plays a step
 	steps    []scenario.Step
 	title    string
@@ -77,10 +77,10 @@ func (s *Shell) startLesson(l *lesson) {
 	s.closeLesson()
 	s.own.setShown(false)
 	d := s.own.desk.ForLesson(l.first.Env)
-	l.bench, l.steps, l.title = s.newBench(d), l.player.Scenario.Steps, l.player.Scenario.Title
+	l.tabs, l.steps, l.title = s.newTabSet(d), l.player.Scenario.Steps, l.player.Scenario.Title
 	l.onChange = func() { s.bar.show(l) }
 	s.lesson = l
-	s.putInFront(l.bench, l.player.Scenario.Lab)
+	s.putInFront(l.tabs, l.player.Scenario.Lab)
 	l.goTo(0)
 }
 
@@ -96,7 +96,7 @@ func (s *Shell) closeLesson() {
 }
 
 func (l *lesson) close() {
-	l.bench.close()
+	l.tabs.close()
 	errs := []error{l.first.Close(), l.player.Close()}
 	for _, step := range l.shown {
 		errs = append(errs, step.scratch.Close())
@@ -144,7 +144,7 @@ func (l *lesson) play() {
 	var step shownStep
 	l.playing = true
 	l.onChange()
-	l.bench.desk.Work("Playing the step", func(ctx context.Context, env *action.Env) (err error) {
+	l.tabs.desk.Work("Playing the step", func(ctx context.Context, env *action.Env) (err error) {
 		l.player.Scratch.Env.Progress = env.Progress
 		if len(l.player.Played) == len(l.shown) { // else only the copy failed last time
 			if _, err = l.player.Next(ctx, false); err != nil {
@@ -166,10 +166,10 @@ func (l *lesson) play() {
 
 // present shows the latest result up to the current step.
 func (l *lesson) present() {
-	l.bench.desk.Env = l.shown[l.at].scratch.Env
+	l.tabs.desk.Env = l.shown[l.at].scratch.Env
 	for i := l.at; i >= 0; i-- {
 		if outcome := l.shown[i].Outcome; outcome.Result != nil {
-			l.bench.show(outcome)
+			l.tabs.show(outcome)
 			return
 		}
 	}
@@ -187,8 +187,8 @@ func (l *lesson) judge(o command.Outcome) {
 	if broken := l.steps[l.at].Expect.Explain(o.Result); len(broken) > 0 {
 		detail = strings.Join(broken, "; ") + "."
 	}
-	if l.verdict = "Not yet:" + " " + detail; ok {
-		l.verdict = "Solved." + " " + detail
+	if l.verdict = "Not yet: " + detail; ok {
+		l.verdict = "Solved. " + detail
 	}
 	l.onChange()
 }
@@ -204,9 +204,9 @@ func isAttempt(args []string, task scenario.Step) bool {
 // solve runs the task's solution on the student's copy.
 func (l *lesson) solve() {
 	if args, err := scenario.Words(l.steps[l.at].Solution); err == nil {
-		l.bench.desk.RunLine(args, func(o command.Outcome) {
+		l.tabs.desk.RunLine(args, func(o command.Outcome) {
 			if o.Err == nil {
-				l.bench.show(o)
+				l.tabs.show(o)
 			}
 		})
 	}

@@ -50,7 +50,7 @@ func (s *Shell) open(path string) {
 
 // readerOf chooses the page for a file: the one in front if it can read it, as
 // Files always can. Where two labs share an extension, the first lines decide.
-func (b *bench) readerOf(path, extension string) *page {
+func (b *tabSet) readerOf(path, extension string) *page {
 	able := slices.DeleteFunc(slices.Clone(b.pages), func(p *page) bool { return !slices.Contains(p.extensions, extension) })
 	if len(able) > 1 {
 		head := headOf(path, 64<<10)

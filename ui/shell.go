@@ -8,12 +8,14 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // The shell's preferences.
@@ -41,12 +43,12 @@ type Shell struct {
 	window fyne.Window
 	prefs  fyne.Preferences
 
-	own    *bench
+	own    *tabSet
 	lesson *lesson // nil unless one is open
 
-	sitting sitting.Sitting // what was done on the user's own bench
+	sitting sitting.Sitting // what was done in the user's own tabs
 
-	stage  *fyne.Container // holds the bench that is in front
+	stage  *fyne.Container // holds the tabs that are in front
 	bar    *lessonBar
 	status *statusBar
 }
@@ -58,14 +60,17 @@ func NewShell(app fyne.App, env *action.Env) *Shell {
 
 func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s := &Shell{app: app, window: d.Window, prefs: d.Prefs, stage: container.NewStack()}
+	speakEnglish()
 	s.applyTheme()
-	s.status = newStatusBar(d, s.jobs, s.chooseLesson, s.copyCommand)
+	s.status = newStatusBar(d, s.jobs, s.chooseLesson)
 	s.bar = newLessonBar(s)
 	d.Execute = s.sitting.Run
-	s.own = s.newBench(d)
+	s.own = s.newTabSet(d)
 	d.OnOpened = s.remember
 
-	s.window.SetContent(container.NewBorder(nil, container.NewVBox(s.bar.content, s.status.content), nil, nil, s.stage))
+	s.window.SetPadded(false)
+	bottom := container.New(layout.NewCustomPaddedVBoxLayout(0), s.bar.content, s.status.content)
+	s.window.SetContent(widgets.Flush(nil, s.stage, bottom))
 	s.window.Resize(fyne.NewSize(float32(s.prefs.FloatWithFallback(widthKey, 1280)), float32(s.prefs.FloatWithFallback(heightKey, 720))))
 	s.window.SetOnDropped(s.dropped)
 	s.window.SetCloseIntercept(s.quit)
@@ -73,8 +78,8 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	return s
 }
 
-func (s *Shell) newBench(d *desk.Desk) *bench {
-	b := newBench(d, s.refresh)
+func (s *Shell) newTabSet(d *desk.Desk) *tabSet {
+	b := newTabSet(d, s.refresh)
 	d.Status, d.OnJobs, d.Report, d.Copy = s.status.say, s.status.watch, s.report, s.copy
 	d.OnTurned = func(o command.Outcome) {
 		if o.Result != nil {
@@ -83,10 +88,9 @@ func (s *Shell) newBench(d *desk.Desk) *bench {
 	}
 	d.OnRun = func(o command.Outcome) {
 		b.pageOf(o).last = o
-		if s.lesson != nil && b == s.lesson.bench {
+		if s.lesson != nil && b == s.lesson.tabs {
 			s.lesson.judge(o)
 		}
-		s.status.offerCopy(s.front().current().last.Result != nil)
 	}
 	return b
 }
@@ -112,15 +116,15 @@ func (s *Shell) Close() {
 	}
 }
 
-func (s *Shell) front() *bench {
+func (s *Shell) front() *tabSet {
 	if s.lesson != nil {
-		return s.lesson.bench
+		return s.lesson.tabs
 	}
 	return s.own
 }
 
-func (s *Shell) putInFront(b *bench, lab string) {
-	s.stage.Objects = []fyne.CanvasObject{b.view}
+func (s *Shell) putInFront(b *tabSet, lab string) {
+	s.stage.Objects = []fyne.CanvasObject{b.content}
 	b.bringUp(b.named(lab))
 	s.stage.Refresh()
 }
@@ -129,14 +133,13 @@ func (s *Shell) putInFront(b *bench, lab string) {
 func (s *Shell) refresh() {
 	s.showMenus()
 	s.status.say("")
-	s.status.offerCopy(s.front().current().last.Result != nil)
 }
 
 func (s *Shell) jobs() []*desk.Job {
 	if s.lesson == nil {
 		return s.own.desk.Jobs()
 	}
-	return slices.Concat(s.own.desk.Jobs(), s.lesson.bench.desk.Jobs())
+	return slices.Concat(s.own.desk.Jobs(), s.lesson.tabs.desk.Jobs())
 }
 
 func (s *Shell) applyTheme() {

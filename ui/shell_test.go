@@ -64,7 +64,7 @@ func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
 		for l.at > 0 {
 			s.bar.back.Press()
 			stored := l.shown[l.at].Outcome.Result
-			if len(l.player.Played) != len(each.Steps) || stored != nil && l.bench.current().last.Result != stored {
+			if len(l.player.Played) != len(each.Steps) || stored != nil && l.tabs.current().last.Result != stored {
 				t.Errorf("%s: Back to step %d did not show its stored result", each.Name, l.at+1)
 			}
 			s.settle()

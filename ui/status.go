@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -18,7 +19,6 @@ import (
 type statusBar struct {
 	content fyne.CanvasObject
 	message *widget.Label
-	copy    *widgets.Button
 
 	jobs     func() []*desk.Job
 	polling  *desk.Animation
@@ -27,9 +27,9 @@ type statusBar struct {
 	progress *widget.ProgressBar
 }
 
-func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand func()) *statusBar {
+func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons func()) *statusBar {
 	b := &statusBar{
-		jobs: jobs, message: &widget.Label{Truncation: fyne.TextTruncateEllipsis},
+		jobs: jobs, message: &widget.Label{Importance: widget.LowImportance, Truncation: fyne.TextTruncateEllipsis},
 		what: widget.NewLabel(""), progress: widget.NewProgressBar(),
 	}
 	b.progress.TextFormatter = func() string { return "" } // on the bar, text is legible only over the part that is done
@@ -40,24 +40,16 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons, copyCommand fu
 		button.Importance = widget.LowImportance
 		return button
 	}
-	b.copy = quiet("Copy as command", theme.ContentCopyIcon(), "Copy the command line that gives this tab's last result.", copyCommand)
 	bar := container.NewCenter(container.NewGridWrap(fyne.NewSize(160, b.what.MinSize().Height), b.progress))
 	b.working = container.NewHBox(b.what, bar, quiet("Cancel", theme.CancelIcon(), "", b.cancel))
 	b.working.Hide()
-	right := container.NewHBox(b.working, b.copy, quiet("Lessons", theme.HelpIcon(), "Choose a guided lesson.", lessons))
-	b.content = container.NewBorder(widget.NewSeparator(), nil, nil, right, b.message)
+	right := container.NewHBox(b.working, quiet("Lessons", theme.HelpIcon(), "Choose a guided lesson.", lessons))
+	line := container.NewStack(widgets.NewTint(), container.NewBorder(nil, nil, nil, right, b.message))
+	b.content = container.New(layout.NewCustomPaddedVBoxLayout(0), widget.NewSeparator(), line)
 	return b
 }
 
 func (b *statusBar) say(text string) { b.message.SetText(widgets.Excerpt(text, 400)) }
-
-func (b *statusBar) offerCopy(possible bool) {
-	if possible {
-		b.copy.DisableBecause("")
-	} else {
-		b.copy.DisableBecause("This tab has no result yet.")
-	}
-}
 
 // watch is called when a job starts or ends.
 func (b *statusBar) watch() {

@@ -1,9 +1,6 @@
 package ui
 
 import (
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
-
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/files"
@@ -17,7 +14,8 @@ type lab struct {
 	name       string // as a scenario's lab
 	command    string // the first word of its commands
 	title      string
-	icon       fyne.Resource
+	question   string                              // what the lab is for
+	paper      string                              // that it follows
 	extensions []string                            // of the files that the tab opens
 	reads      func(name string, head []byte) bool // settles an extension that two tabs share
 	newTab     func(*desk.Desk) desk.Tab
@@ -25,18 +23,24 @@ type lab struct {
 
 func labs() []lab {
 	return []lab{{
-		name: "network", command: "net", title: "Network", icon: theme.ComputerIcon(),
+		name: "network", command: "net", title: "Network",
+		question:   "Which node should lead, and can a captured node steal the election?",
+		paper:      "Monakhov, Telnyy and Monakhov, 2016",
 		extensions: format.Extensions(), reads: readsAsNetwork,
 		newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
-		name: "files", command: "dna", title: "Files", icon: theme.FolderIcon(),
-		newTab: func(d *desk.Desk) desk.Tab { return files.New(d) },
+		name: "files", command: "dna", title: "Files",
+		question: "Are these files intact, where did they come from, and who vouches for that?",
+		paper:    "Chao, Li and Ji, 2020",
+		newTab:   func(d *desk.Desk) desk.Tab { return files.New(d) },
 	}, {
-		name: "requests", command: "http", title: "Requests", icon: theme.MailSendIcon(),
+		name: "requests", command: "http", title: "Requests",
+		question: "Can this request be sent twice?", paper: "Yanovsky, 2025",
 		extensions: []string{".har"},
 		newTab:     func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
-		name: "queue", command: "queue", title: "Queue", icon: theme.ListIcon(),
+		name: "queue", command: "queue", title: "Queue",
+		question: "Under overload, who gets served?", paper: "Zhao, Liu, Qiang and Lu",
 		extensions: []string{".log", ".csv", ".tsv", ".txt", ".gz"}, reads: readsAsTrace,
 		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}

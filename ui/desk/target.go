@@ -113,7 +113,7 @@ func (d *Desk) confirmReplace(path string, chosen func(path string), declined fu
 		chosen(path)
 		return
 	}
-	d.Ask(path+" "+"exists already.", "Replace", func(yes bool) {
+	d.Ask(path+" exists already.", "Replace", func(yes bool) {
 		if yes {
 			chosen(path)
 		} else {

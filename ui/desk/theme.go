@@ -17,7 +17,7 @@ const (
 	Dark   Shade = "dark"
 )
 
-type benchTheme struct {
+type windowTheme struct {
 	fyne.Theme
 	shade        Shade
 	presentation bool
@@ -26,10 +26,10 @@ type benchTheme struct {
 // NewTheme returns Fyne's theme made dense enough for 1280×720, in colours that
 // are safe for colour blindness. Presentation mode has text for a projector.
 func NewTheme(shade Shade, presentation bool) fyne.Theme {
-	return benchTheme{theme.DefaultTheme(), shade, presentation}
+	return windowTheme{theme.DefaultTheme(), shade, presentation}
 }
 
-func (t benchTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+func (t windowTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	switch t.shade {
 	case Light:
 		variant = theme.VariantLight
@@ -44,36 +44,50 @@ func (t benchTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) c
 	}
 	switch name {
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
-		return pick(0x0066a1, 0x56b4e9)
+		return pick(0x0b6bc0, 0x62b4f5)
+	case theme.ColorNameSelection:
+		return pick(0xe2effb, 0x1c3a57)
 	case theme.ColorNameSuccess:
 		return pick(0x007a59, 0x2fc79b)
 	case theme.ColorNameError:
-		return pick(0xb84a00, 0xff8a4d)
+		return pick(0xbf3f14, 0xff8a5c)
 	case theme.ColorNameWarning:
 		return pick(0x8f6300, 0xe69f00)
-	case theme.ColorNameForegroundOnPrimary, theme.ColorNameForegroundOnSuccess, theme.ColorNameForegroundOnError, theme.ColorNameForegroundOnWarning:
+	case theme.ColorNameForegroundOnPrimary, theme.ColorNameForegroundOnSuccess,
+		theme.ColorNameForegroundOnError, theme.ColorNameForegroundOnWarning:
 		return pick(0xffffff, 0x101418)
 	case theme.ColorNameForeground:
-		return pick(0x24262b, 0xe8e8ec)
+		return pick(0x1b2432, 0xe6e9ef)
 	case theme.ColorNameDisabled, theme.ColorNamePlaceHolder:
-		return pick(0x70747c, 0x90949c)
-	case theme.ColorNameInputBorder:
-		return pick(0xa9aeb6, 0x666b74)
-	case theme.ColorNameShadow:
-		if variant == theme.VariantLight {
-			return color.NRGBA{A: 0x1e} // it also fills the bars between panes
-		}
-	case theme.ColorNameFocus:
-		return color.NRGBA{R: 0x2b, G: 0x8f, B: 0xd0, A: 0x70}
-	case theme.ColorNameButton:
-		return pick(0xe9ecf0, 0x2f3238)
+		return pick(0x636e80, 0x949dac)
+	case theme.ColorNameBackground:
+		return pick(0xffffff, 0x161a21)
 	case theme.ColorNameHeaderBackground:
-		return pick(0xf0f3f7, 0x23262b)
+		return pick(0xf4f6fa, 0x1d222b)
+	case theme.ColorNameOverlayBackground, theme.ColorNameMenuBackground:
+		return pick(0xffffff, 0x1d222b)
+	case theme.ColorNameButton, theme.ColorNameInputBackground:
+		return pick(0xffffff, 0x252b36)
+	case theme.ColorNameDisabledButton:
+		return pick(0xf4f6fa, 0x1d222b)
+	case theme.ColorNameInputBorder:
+		return pick(0xc6cdd8, 0x454e5e)
+	case theme.ColorNameSeparator:
+		return pick(0xe3e7ee, 0x2c333f)
+	case theme.ColorNameShadow: // it also fills the bars between panes
+		if variant == theme.VariantLight {
+			return color.NRGBA{R: 0x1b, G: 0x24, B: 0x32, A: 0x18}
+		}
+		return color.NRGBA{A: 0x48}
+	case theme.ColorNameScrollBar:
+		return color.NRGBA{R: 0x80, G: 0x8a, B: 0x9a, A: 0x99}
+	case theme.ColorNameFocus:
+		return color.NRGBA{R: 0x2b, G: 0x8f, B: 0xd0, A: 0x50}
 	}
 	return t.Theme.Color(name, variant)
 }
 
-func (t benchTheme) Size(name fyne.ThemeSizeName) float32 {
+func (t windowTheme) Size(name fyne.ThemeSizeName) float32 {
 	scale := float32(1)
 	if t.presentation {
 		scale = 1.3
@@ -91,6 +105,8 @@ func (t benchTheme) Size(name fyne.ThemeSizeName) float32 {
 		return 17 * scale
 	case theme.SizeNameModalBlurRadius:
 		return 0 // without a graphics card, a blur slows every frame of a dialog
+	case theme.SizeNameSplitThickness:
+		return 5
 	case theme.SizeNamePadding:
 		return 3
 	case theme.SizeNameInnerPadding:

@@ -46,6 +46,7 @@ type Drawer struct {
 	content *fyne.Container // the stage and the drawer
 	bar     fyne.CanvasObject
 	names   *widgets.Pills
+	filter  *widgets.Entry // of the table in front
 	chevron *widgets.Button
 	share   float64 // of the height that the stage keeps while the drawer is open
 	split   *container.Split
@@ -53,11 +54,15 @@ type Drawer struct {
 
 // NewDrawer returns a closed drawer.
 func NewDrawer(panels ...Panel) *Drawer {
+	const filterWidth = 12
 	d := &Drawer{content: container.NewStack(), share: 0.55}
 	d.names = widgets.NewPills(func(i int) { d.set(i, !d.open || i != d.front) })
 	d.chevron = widgets.PlainButton("", func() { d.set(d.front, !d.open) })
 	d.chevron.Importance = widget.LowImportance
-	row := container.New(layout.NewBorderLayout(nil, nil, nil, d.chevron), container.NewHScroll(d.names), d.chevron)
+	d.filter = widgets.NewEntry("")
+	d.filter.PlaceHolder, d.filter.OnChanged = "Filter the rows", func(string) { d.applyFilter() }
+	right := container.NewHBox(widgets.Columns([]float32{filterWidth}, d.filter), d.chevron)
+	row := container.New(layout.NewBorderLayout(nil, nil, nil, right), container.NewHScroll(d.names), right)
 	d.bar = container.New(layout.NewCustomPaddedVBoxLayout(0), widget.NewSeparator(), padded(row))
 	d.SetPanels(panels...)
 	return d
@@ -84,10 +89,24 @@ func (d *Drawer) index(name string) int {
 }
 
 func (d *Drawer) set(front int, open bool) {
+	if front != d.front {
+		d.filter.SetText("")
+	}
 	d.front, d.open = front, open
 	d.arrange()
 	if d.open && len(d.panels) > 0 && d.panels[front].OnShown != nil {
 		d.panels[front].OnShown()
+	}
+}
+
+// applyFilter filters the table in front, and offers to only if there is one.
+func (d *Drawer) applyFilter() {
+	d.filter.Hidden = true
+	if d.open && d.front < len(d.panels) {
+		if table := widgets.TableIn(d.panels[d.front].Content); table != nil {
+			d.filter.Hidden = false
+			table.Filter(d.filter.Text)
+		}
 	}
 }
 
@@ -103,6 +122,7 @@ func (d *Drawer) arrange() {
 	for _, p := range d.panels {
 		names = append(names, p.Name)
 	}
+	d.applyFilter()
 	if d.split != nil {
 		d.share, d.split = d.split.Offset, nil
 	}
@@ -114,13 +134,13 @@ func (d *Drawer) arrange() {
 	case d.open:
 		d.names.Set(names, d.front)
 		d.chevron.SetIcon(theme.MenuDropDownIcon())
-		d.split = container.NewVSplit(d.stage, widgets.Between(d.bar, d.panels[d.front].Content, nil))
+		d.split = container.NewVSplit(d.stage, widgets.Flush(d.bar, d.panels[d.front].Content, nil))
 		d.split.Offset = d.share
 		d.content.Objects = []fyne.CanvasObject{d.split}
 	default:
 		d.names.Set(names, -1)
 		d.chevron.SetIcon(theme.MenuDropUpIcon())
-		d.content.Objects = []fyne.CanvasObject{widgets.Between(nil, d.stage, d.bar)}
+		d.content.Objects = []fyne.CanvasObject{widgets.Flush(nil, d.stage, d.bar)}
 	}
 	d.content.Refresh()
 }

@@ -73,7 +73,7 @@ func New(d *desk.Desk, source fyne.CanvasObject, pages ...*Page) *Frame {
 	edge := widget.NewSeparator()
 	f.sidebar = container.NewStack(widgets.NewTint(), container.NewBorder(nil, nil, edge, nil, container.NewVScroll(padded(f.inspector))))
 	top := container.New(layout.NewCustomPaddedVBoxLayout(0), padded(toolbar), widget.NewSeparator(), f.headline, widget.NewSeparator())
-	f.content = widgets.Between(top, widgets.Columns([]float32{0, inspectorWidth}, f.middle, f.sidebar), nil)
+	f.content = widgets.Flush(top, widgets.Columns([]float32{0, inspectorWidth}, f.middle, f.sidebar), nil)
 	f.front = pages[0]
 	f.arrange()
 	return f
@@ -138,7 +138,7 @@ func (f *Frame) arrange() {
 
 	stage := p.Stage
 	if p.Transport != nil {
-		stage = widgets.Between(nil, stage, p.Transport.content)
+		stage = widgets.Flush(nil, stage, p.Transport.content)
 	}
 	if p.Drawer != nil {
 		stage = p.Drawer.under(stage)

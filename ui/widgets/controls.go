@@ -2,6 +2,8 @@ package widgets
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -63,6 +65,11 @@ func (s *Select) TypedKey(key *fyne.KeyEvent) {
 	passOn(key)
 }
 
+// CreateRenderer implements [fyne.Widget].
+func (s *Select) CreateRenderer() fyne.WidgetRenderer {
+	return restyle(s.Select.CreateRenderer(), func(parts []fyne.CanvasObject) { outline(parts[0], true) })
+}
+
 // Check is Fyne's tick box, made to share its keys with a dialog.
 type Check struct {
 	widget.Check
@@ -107,4 +114,43 @@ func (s *Slider) FocusGained() {
 func (s *Slider) TypedKey(key *fyne.KeyEvent) {
 	s.Slider.TypedKey(key)
 	passOn(key)
+}
+
+// CreateRenderer implements [fyne.Widget]. Fyne gives the track the colour of an entry, which is white.
+func (s *Slider) CreateRenderer() fyne.WidgetRenderer {
+	return restyle(s.Slider.CreateRenderer(), func(parts []fyne.CanvasObject) {
+		rest, accent := theme.Color(theme.ColorNameInputBorder), theme.Color(theme.ColorNamePrimary)
+		if s.Disabled() {
+			accent = rest
+		}
+		track, done, thumb := parts[0].(*canvas.Rectangle), parts[1].(*canvas.Rectangle), parts[2].(*canvas.Circle)
+		track.FillColor, done.FillColor = rest, accent
+		thumb.FillColor, thumb.StrokeColor, thumb.StrokeWidth = theme.Color(theme.ColorNameBackground), accent, 2
+	})
+}
+
+// restyle changes the look of one of Fyne's controls where the theme cannot. paint is
+// given the control's parts whenever Fyne has coloured them.
+func restyle(control fyne.WidgetRenderer, paint func(parts []fyne.CanvasObject)) fyne.WidgetRenderer {
+	paint(control.Objects())
+	return restyled{control, paint}
+}
+
+type restyled struct {
+	fyne.WidgetRenderer
+	paint func([]fyne.CanvasObject)
+}
+
+func (r restyled) Refresh() {
+	r.WidgetRenderer.Refresh()
+	r.paint(r.Objects())
+}
+
+// outline draws a thin line around a control's background, or takes it away.
+func outline(background fyne.CanvasObject, drawn bool) {
+	box := background.(*canvas.Rectangle)
+	box.StrokeColor, box.StrokeWidth = theme.Color(theme.ColorNameInputBorder), 0
+	if drawn {
+		box.StrokeWidth = 1
+	}
 }

@@ -49,7 +49,7 @@ func TestPagesTurnInTheRowThatHasTheFocus(t *testing.T) {
 		return container.NewAppTabs(container.NewTabItem("a", NewEntry("")), container.NewTabItem("b", NewEntry("")), container.NewTabItem("c", widget.NewLabel("")))
 	}
 	chief, second := row(), row()
-	window := showing(t, container.NewAppTabs(container.NewTabItem("tab", container.NewVBox(Turnable(second), chief))))
+	window := showing(t, container.NewVBox(Turnable(second), chief))
 	TurnPages(window, Turning(chief), -1)
 	window.FocusNext()
 	press(window, fyne.KeyRight)

@@ -29,8 +29,6 @@ func TurnPages(window fyne.Canvas, chief func(by int), by int) {
 	candidates := pathTo(front(window), focused)
 	if window.Overlays().Top() != nil {
 		candidates = append(candidates, visibleIn(front(window))...)
-	} else { // the outermost row is the window's tabs
-		candidates = withoutOutermostRow(candidates)
 	}
 	for _, o := range candidates {
 		if pages, ok := o.(*container.AppTabs); ok {
@@ -43,15 +41,6 @@ func TurnPages(window fyne.Canvas, chief func(by int), by int) {
 		window.Unfocus() // or typing would go on in a field that is out of sight
 		chief(by)
 	}
-}
-
-func withoutOutermostRow(path []fyne.CanvasObject) []fyne.CanvasObject {
-	for i := len(path) - 1; i >= 0; i-- {
-		if _, ok := path[i].(*container.AppTabs); ok {
-			return path[:i]
-		}
-	}
-	return nil
 }
 
 // Turning returns what turns a row of Fyne's pages, for [TurnPages].

@@ -13,6 +13,8 @@ type Pills struct {
 	widget.BaseWidget
 	// OnChosen is told of the user's choice, even of the name that was chosen already.
 	OnChosen func(i int)
+	// Tabs draws the row as the window's tabs: larger, and with a line under the choice.
+	Tabs bool
 
 	names  []string
 	chosen int
@@ -42,7 +44,7 @@ func (p *Pills) Turn(by int) {
 // Tapped implements [fyne.Tappable].
 func (p *Pills) Tapped(event *fyne.PointEvent) {
 	for i, end := 0, float32(0); i < len(p.names); i++ {
-		if end += pillSize(p.names[i]).Width; event.Position.X < end {
+		if end += p.pillSize(p.names[i]).Width; event.Position.X < end {
 			p.OnChosen(i)
 			return
 		}
@@ -84,9 +86,16 @@ func (p *Pills) CreateRenderer() fyne.WidgetRenderer {
 	return p.ring.around(r)
 }
 
+func (p *Pills) textSize() float32 {
+	if p.Tabs {
+		return theme.TextSubHeadingSize()
+	}
+	return theme.TextSize()
+}
+
 // pillSize leaves room for the bold of the chosen name, so that the row stays still.
-func pillSize(name string) fyne.Size {
-	text := fyne.MeasureText(name, theme.TextSize(), fyne.TextStyle{Bold: true})
+func (p *Pills) pillSize(name string) fyne.Size {
+	text := fyne.MeasureText(name, p.textSize(), fyne.TextStyle{Bold: true})
 	return text.AddWidthHeight(4*theme.InnerPadding(), 2*theme.InnerPadding())
 }
 
@@ -98,11 +107,14 @@ type pillsRenderer struct {
 
 func (r *pillsRenderer) Refresh() {
 	r.mark.FillColor, r.mark.CornerRadius = theme.Color(theme.ColorNameSelection), theme.InputRadiusSize()
+	if r.pills.Tabs {
+		r.mark.FillColor, r.mark.CornerRadius = theme.Color(theme.ColorNamePrimary), 0
+	}
 	r.mark.Hidden = r.pills.chosen < 0
 	r.objects = []fyne.CanvasObject{r.mark}
 	for i, name := range r.pills.names {
 		text := canvas.NewText(name, theme.Color(theme.ColorNameForeground))
-		text.Alignment = fyne.TextAlignCenter
+		text.Alignment, text.TextSize, text.TextStyle.Bold = fyne.TextAlignCenter, r.pills.textSize(), r.pills.Tabs
 		if i == r.pills.chosen {
 			text.Color, text.TextStyle.Bold = theme.Color(theme.ColorNamePrimary), true
 		}
@@ -115,21 +127,30 @@ func (r *pillsRenderer) Refresh() {
 func (r *pillsRenderer) Layout(size fyne.Size) {
 	var at fyne.Position
 	for i, text := range r.objects[1:] {
-		pill := fyne.NewSize(pillSize(text.(*canvas.Text).Text).Width, size.Height)
+		pill := fyne.NewSize(r.pills.pillSize(text.(*canvas.Text).Text).Width, size.Height)
 		text.Move(at)
 		text.Resize(pill)
 		if i == r.pills.chosen {
-			r.mark.Move(at)
-			r.mark.Resize(pill)
+			r.placeMark(at, pill)
 		}
 		at.X += pill.Width
 	}
 }
 
+func (r *pillsRenderer) placeMark(at fyne.Position, size fyne.Size) {
+	if r.pills.Tabs {
+		const thickness = 3
+		inset := theme.InnerPadding()
+		at, size = at.AddXY(inset, size.Height-thickness), fyne.NewSize(size.Width-2*inset, thickness)
+	}
+	r.mark.Move(at)
+	r.mark.Resize(size)
+}
+
 func (r *pillsRenderer) MinSize() fyne.Size {
-	least := fyne.NewSize(0, pillSize("M").Height)
+	least := fyne.NewSize(0, r.pills.pillSize("M").Height)
 	for _, name := range r.pills.names {
-		least.Width += pillSize(name).Width
+		least.Width += r.pills.pillSize(name).Width
 	}
 	return least
 }

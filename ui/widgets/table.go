@@ -1,7 +1,10 @@
 package widgets
 
 import (
+	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -10,40 +13,60 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 )
 
-// Table shows an [view.Table] of any length, making only the rows in view.
+// Table shows a [view.Table] of any length, making only the rows in view. A click on a
+// header sorts by its column, as does the key S in a column: up, then down, then not at all.
 type Table struct {
 	Grid
-	OnRow     func(i int) // the user chose a row
+	OnRow     func(i int) // the user chose a row; i counts as the data does, however it is sorted
 	LeastRows int         // how many rows it keeps room for, if it has them
 
 	data   view.Table
 	widths []float32
+
+	order rowOrder
+	rows  []int              // the data's rows in that order; nil for all of them as they are
+	stop  context.CancelFunc // ends the work on the order of a long table
 }
 
 // NewTable returns an empty table.
 func NewTable() *Table {
-	t := &Table{}
-	t.Length = func() (int, int) { return t.data.Len, len(t.data.Columns) }
+	t := &Table{stop: func() {}}
+	t.Length = func() (int, int) { return t.shownRows(), len(t.data.Columns) }
 	t.CreateCell = func() fyne.CanvasObject { return newCell(fyne.TextStyle{}) }
 	t.UpdateCell = func(id widget.TableCellID, cell fyne.CanvasObject) {
-		if id.Row < t.data.Len && id.Col < len(t.data.Columns) {
-			t.fill(cell, id.Col, t.data.Shown(id.Row)[id.Col])
+		if id.Row < t.shownRows() && id.Col < len(t.data.Columns) {
+			t.fill(cell.(*widget.Label), id.Col, t.data.Row(t.dataRow(id.Row))[id.Col].String())
 		}
 	}
-	t.CreateHeader = func() fyne.CanvasObject { return newCell(fyne.TextStyle{Bold: true}) }
+	t.CreateHeader = func() fyne.CanvasObject { return newHeader(t.SortBy) }
 	t.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
-		if id.Col >= 0 && id.Col < len(t.data.Columns) {
-			t.fill(cell, id.Col, t.data.Columns[id.Col].Name)
+		if h := cell.(*header); id.Col >= 0 && id.Col < len(t.data.Columns) {
+			h.set(id.Col, t.order.arrow(id.Col))
+			t.fill(h.name, id.Col, t.data.Columns[id.Col].Name)
 		}
 	}
 	t.OnSelected = func(id widget.TableCellID) {
 		t.Unselect(id)
-		if t.OnRow != nil {
-			t.OnRow(id.Row)
+		if t.OnRow != nil && id.Row < t.shownRows() {
+			t.OnRow(t.dataRow(id.Row))
 		}
 	}
 	t.extend(t)
 	return t
+}
+
+func (t *Table) shownRows() int {
+	if t.rows == nil {
+		return t.data.Len
+	}
+	return len(t.rows)
+}
+
+func (t *Table) dataRow(shown int) int {
+	if t.rows == nil {
+		return shown
+	}
+	return t.rows[shown]
 }
 
 func newCell(style fyne.TextStyle) *widget.Label {
@@ -52,9 +75,57 @@ func newCell(style fyne.TextStyle) *widget.Label {
 	return cell
 }
 
-// Set replaces the rows.
+// Set replaces the rows. The filter stays, and so does the sorting if the columns are the same.
 func (t *Table) Set(data view.Table) {
-	t.data, t.ShowHeaderRow = data, data.Headed()
+	if !slices.Equal(data.Columns, t.data.Columns) {
+		t.order.direction = unsorted
+	}
+	t.data, t.ShowHeaderRow, t.rows = data, data.Headed(), nil
+	t.reorder()
+}
+
+// SortBy does what a click on a column's header does.
+func (t *Table) SortBy(column int) {
+	if column >= 0 && column < len(t.data.Columns) {
+		t.order = t.order.next(column)
+		t.ScrollToTop()
+		t.reorder()
+	}
+}
+
+// Filter shows only the rows that hold a text in some cell, in either case.
+func (t *Table) Filter(text string) {
+	if text = strings.ToLower(strings.TrimSpace(text)); text != t.order.filter {
+		t.order.filter = text
+		t.ScrollToTop()
+		t.reorder()
+	}
+}
+
+// TypedRune implements [fyne.Focusable].
+func (t *Table) TypedRune(r rune) {
+	if r == 's' || r == 'S' {
+		t.SortBy(t.cell.Col)
+	}
+}
+
+// reorder redraws the table in its order. A long one stays as it is until that is worked out.
+func (t *Table) reorder() {
+	t.stop()
+	data, order := t.data, t.order
+	switch {
+	case order.direction == unsorted && order.filter == "":
+		t.rows = nil
+	case data.Len <= rowsAtOnce:
+		t.rows = order.sorted(order.keys(nil, data, 0))
+	default:
+		ctx, stop := context.WithCancel(context.Background())
+		t.stop = stop
+		go order.inBackground(ctx, data, func(rows []int) {
+			t.rows = rows
+			t.Refresh()
+		})
+	}
 	t.Refresh()
 }
 
@@ -68,7 +139,7 @@ func (t *Table) MinSize() fyne.Size {
 	return least
 }
 
-// Data returns what is shown.
+// Data returns what was set, in its own order.
 func (t *Table) Data() view.Table { return t.data }
 
 // Refresh fits the columns to the first and last rows in the current theme, and redraws.
@@ -82,10 +153,13 @@ func (t *Table) Refresh() {
 		}
 	}
 	measure(t.data.Header(), fyne.TextStyle{Bold: true})
-	for i := range min(t.data.Len, sampled) {
-		measure(t.data.Shown(i), fyne.TextStyle{})
-		if last := t.data.Len - 1 - i; last >= sampled {
-			measure(t.data.Shown(last), fyne.TextStyle{})
+	if t.order.direction != unsorted {
+		widths[t.order.column] += theme.IconInlineSize() + theme.Padding()
+	}
+	for i := range min(t.shownRows(), sampled) {
+		measure(t.data.Shown(t.dataRow(i)), fyne.TextStyle{})
+		if last := t.shownRows() - 1 - i; last >= sampled {
+			measure(t.data.Shown(t.dataRow(last)), fyne.TextStyle{})
 		}
 	}
 	old := t.widths
@@ -98,8 +172,8 @@ func (t *Table) Refresh() {
 	t.Table.Refresh()
 }
 
-func (t *Table) fill(cell fyne.CanvasObject, column int, text string) {
-	label, alignment := cell.(*widget.Label), fyne.TextAlignLeading
+func (t *Table) fill(label *widget.Label, column int, text string) {
+	alignment := fyne.TextAlignLeading
 	if t.data.Columns[column].Number {
 		alignment = fyne.TextAlignTrailing
 	}

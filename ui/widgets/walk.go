@@ -70,3 +70,13 @@ func pathTo(root, target fyne.CanvasObject) []fyne.CanvasObject {
 	}
 	return nil
 }
+
+// TableIn returns the first table that can be seen in an object, or nil.
+func TableIn(o fyne.CanvasObject) *Table {
+	for _, part := range visibleIn(o) {
+		if table, ok := part.(*Table); ok {
+			return table
+		}
+	}
+	return nil
+}
