@@ -1,10 +1,5 @@
 package election
 
-import (
-	"math/bits"
-	"slices"
-)
-
 // Shape says how a node's neighbours are linked among themselves.
 type Shape uint8
 
@@ -27,7 +22,7 @@ type survey struct {
 	// places holds 1 more than a neighbour's place, by id, and otherwise 0.
 	places   []int32
 	invented bool // some neighbour's id lies beyond places
-	crowd    crowd
+	finder   linkFinder
 
 	// What the cards say. A link needs both ends to list it.
 	links   int64
@@ -41,7 +36,7 @@ func newSurvey(nodes int) *survey { return &survey{places: make([]int32, nodes)}
 
 // reset empties the survey.
 func (s *survey) reset() {
-	*s = survey{ids: s.ids[:0], cards: s.cards[:0], places: s.places, crowd: s.crowd}
+	*s = survey{ids: s.ids[:0], cards: s.cards[:0], places: s.places, finder: s.finder}
 }
 
 // add takes the next neighbour, in ascending order.
@@ -54,11 +49,7 @@ func (s *survey) figures() Figures {
 	for i, id := range s.ids {
 		s.mark(id, int32(i)+1)
 	}
-	if len(s.ids) <= few && !slices.ContainsFunc(s.cards, s.needsSearch) {
-		s.linkFew()
-	} else {
-		s.linkCrowd()
-	}
+	s.countLinks()
 	for _, id := range s.ids {
 		s.mark(id, 0)
 	}
@@ -79,39 +70,6 @@ func (s *survey) mark(id NodeID, mark int32) {
 func (s *survey) needsSearch(card []NodeID) bool {
 	const hub = 16 // times as long as the list of neighbours
 	return s.invented || len(card) > hub*len(s.ids)
-}
-
-// few is the most neighbours that a word has bits for. Bit 0 is for all other nodes.
-const few = 63
-
-// linkFew holds each set of neighbours in a word, so that it needs no branch
-// for each link, which the processor could not predict.
-func (s *survey) linkFew() {
-	var lists, listedBy [few + 1]uint64
-	places := s.places
-	for i, card := range s.cards {
-		own, listed := uint64(2)<<(i&few), uint64(0)
-		for _, id := range card {
-			if uint(id) < uint(len(places)) {
-				bit := places[id] & few
-				listed |= 1 << bit
-				listedBy[bit] |= own
-			}
-		}
-		lists[i+1] = listed &^ own
-	}
-	for left := uint64(2)<<len(s.ids) - 2; left != 0; s.groups++ {
-		for reached := left & -left; reached != 0; reached &= left {
-			bit := bits.TrailingZeros64(reached)
-			linked := lists[bit] & listedBy[bit]
-			if linked != 0 {
-				s.addMember(bit - 1)
-			}
-			left &^= 1 << bit
-			s.links += int64(bits.OnesCount64(linked & left))
-			reached |= linked
-		}
-	}
 }
 
 func (s *survey) addMember(place int) {

@@ -8,14 +8,13 @@ import (
 	"pgregory.net/rapid"
 )
 
-// The cards here disagree, name nodes beyond the roster, and may be a hub's. The
-// neighbours may be more than a word has bits for.
+// The cards here disagree, name nodes beyond the roster, and may be a hub's.
 func TestSurveyCountsOnlyLinksThatBothEndsList(t *testing.T) {
 	const roster = 80
 	s := newSurvey(roster) // shared, as nothing may be left over from an earlier use
 	rapid.Check(t, func(t *rapid.T) {
 		beyond := rapid.Int32Range(0, 1).Draw(t, "beyond")
-		size := rapid.SampledFrom([]int32{4, 12, few, few + 1, roster}).Draw(t, "size")
+		size := rapid.SampledFrom([]int32{4, 12, roster}).Draw(t, "size")
 		someIDs := rapid.Custom(func(t *rapid.T) []NodeID {
 			ids := make([]NodeID, 0, size)
 			for id := -beyond; id < size+beyond; id++ {

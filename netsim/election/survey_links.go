@@ -2,8 +2,8 @@ package election
 
 import "slices"
 
-// crowd is a survey's scratch space for a neighbourhood of any size.
-type crowd struct {
+// linkFinder matches the cards against each other. A survey keeps one, to reuse its slices.
+type linkFinder struct {
 	// listed holds the places of the neighbours that each card lists, card after card.
 	listed []int32
 	unread []span  // each card's part of listed, less what has been matched
@@ -12,23 +12,23 @@ type crowd struct {
 
 type span struct{ from, to int }
 
-// linkCrowd takes time in step with the cards' lengths, however many they are.
-func (s *survey) linkCrowd() {
-	c := &s.crowd
-	c.listed, c.unread, c.parent = c.listed[:0], c.unread[:0], c.parent[:0]
+// countLinks takes time in step with the cards' lengths, however many they are.
+func (s *survey) countLinks() {
+	f := &s.finder
+	f.listed, f.unread, f.parent = f.listed[:0], f.unread[:0], f.parent[:0]
 	for _, card := range s.cards {
-		from := len(c.listed)
+		from := len(f.listed)
 		if s.needsSearch(card) {
-			c.search(card, s.ids)
+			f.search(card, s.ids)
 		} else {
-			c.scan(card, s.places)
+			f.scan(card, s.places)
 		}
-		c.unread, c.parent = append(c.unread, span{from, len(c.listed)}), append(c.parent, -1)
+		f.unread, f.parent = append(f.unread, span{from, len(f.listed)}), append(f.parent, -1)
 	}
 	for i := range int32(len(s.ids)) {
-		s.links += c.joinLater(i)
+		s.links += f.joinLater(i)
 	}
-	for place, parent := range c.parent {
+	for place, parent := range f.parent {
 		if parent < 0 {
 			s.groups++
 		}
@@ -40,9 +40,9 @@ func (s *survey) linkCrowd() {
 
 // scan writes down every id's place and keeps those of neighbours. That beats a
 // branch on each id, which the processor could not predict.
-func (c *crowd) scan(card []NodeID, places []int32) {
-	kept := len(c.listed)
-	listed := slices.Grow(c.listed, len(card))[:kept+len(card)]
+func (f *linkFinder) scan(card []NodeID, places []int32) {
+	kept := len(f.listed)
+	listed := slices.Grow(f.listed, len(card))[:kept+len(card)]
 	for _, id := range card {
 		if uint(id) < uint(len(places)) {
 			place := places[id]
@@ -50,21 +50,21 @@ func (c *crowd) scan(card []NodeID, places []int32) {
 			kept += int(uint32(-place) >> 31) // 1 unless place is 0
 		}
 	}
-	c.listed = listed[:kept]
+	f.listed = listed[:kept]
 }
 
-func (c *crowd) search(card, ids []NodeID) {
+func (f *linkFinder) search(card, ids []NodeID) {
 	for i, id := range ids {
 		if _, found := slices.BinarySearch(card, id); found {
-			c.listed = append(c.listed, int32(i))
+			f.listed = append(f.listed, int32(i))
 		}
 	}
 }
 
 // joinLater merges neighbour i's group with those of the later neighbours that
 // it is linked to, and counts those links. A link needs both ends to list it.
-func (c *crowd) joinLater(i int32) (links int64) {
-	listed, unread, root := c.listed, c.unread, c.root(i)
+func (f *linkFinder) joinLater(i int32) (links int64) {
+	listed, unread, root := f.listed, f.unread, f.root(i)
 	for _, j := range listed[unread[i].from:unread[i].to] {
 		if j <= i {
 			continue
@@ -76,30 +76,30 @@ func (c *crowd) joinLater(i int32) (links int64) {
 		if other.from < other.to && listed[other.from] == i {
 			other.from++
 			links++
-			if c.parent[j] != root {
-				root = c.join(root, c.root(j))
+			if f.parent[j] != root {
+				root = f.join(root, f.root(j))
 			}
 		}
 	}
 	return links
 }
 
-func (c *crowd) root(i int32) int32 {
-	for c.parent[i] >= 0 {
-		i = c.parent[i]
+func (f *linkFinder) root(i int32) int32 {
+	for f.parent[i] >= 0 {
+		i = f.parent[i]
 	}
 	return i
 }
 
 // join merges two groups, given by their roots, and returns the root of the whole.
-func (c *crowd) join(a, b int32) int32 {
+func (f *linkFinder) join(a, b int32) int32 {
 	if a == b {
 		return a
 	}
-	if c.parent[a] > c.parent[b] {
+	if f.parent[a] > f.parent[b] {
 		a, b = b, a
 	}
-	c.parent[a] += c.parent[b]
-	c.parent[b] = a
+	f.parent[a] += f.parent[b]
+	f.parent[b] = a
 	return a
 }
