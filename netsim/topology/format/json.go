@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -17,31 +18,32 @@ import (
 
 // jsonStream reads a JSON file one value at a time, and knows the line it is on.
 type jsonStream struct {
-	decoder *json.Decoder
+	decoder *jsontext.Decoder
 	lines   *lineCounter
-	raw     json.RawMessage
 	line    int // where the latest token or value began, or where the fault is
 }
 
 func newJSONStream(r io.Reader) *jsonStream {
 	lines := &lineCounter{reader: r}
-	return &jsonStream{decoder: json.NewDecoder(lines), lines: lines}
+	// Python and JavaScript write half a surrogate pair as an escape, which the decoder would call invalid UTF-8.
+	decoder := jsontext.NewDecoder(lines, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return &jsonStream{decoder: decoder, lines: lines}
 }
 
-func (s *jsonStream) token() (json.Token, error) {
-	token, err := s.decoder.Token()
+func (s *jsonStream) token() (jsontext.Token, error) {
+	token, err := s.decoder.ReadToken()
 	s.line = s.lines.lineAt(s.decoder.InputOffset())
 	return token, s.explain(err)
 }
 
 // each calls visit, which must read it, for each entry of the array or object
 // that comes next. If something else comes, complaint is the error.
-func (s *jsonStream) each(opening json.Delim, complaint string, visit func() error) error {
+func (s *jsonStream) each(opening jsontext.Kind, complaint string, visit func() error) error {
 	token, err := s.token()
-	if err == nil && token != opening {
+	if err == nil && token.Kind() != opening {
 		err = errors.New(complaint)
 	}
-	for err == nil && s.decoder.More() {
+	for err == nil && s.decoder.PeekKind() != ']' && s.decoder.PeekKind() != '}' {
 		err = visit()
 	}
 	if err == nil {
@@ -51,46 +53,38 @@ func (s *jsonStream) each(opening json.Delim, complaint string, visit func() err
 }
 
 func (s *jsonStream) value() (gjson.Result, error) {
-	if err := s.decoder.Decode(&s.raw); err != nil {
-		s.line = s.lines.lineAt(s.decoder.InputOffset() + s.faultOffset())
+	raw, err := s.decoder.ReadValue()
+	s.line = s.lines.lineAt(s.decoder.InputOffset() - int64(len(raw)))
+	switch {
+	case err != nil:
 		return gjson.Result{}, s.explain(err)
-	}
-	s.line = s.lines.lineAt(s.decoder.InputOffset() - int64(len(s.raw)))
-	if !utf8.Valid(s.raw) {
+	case !utf8.Valid(raw):
 		return gjson.Result{}, errors.New("the text is not UTF-8")
-	}
-	if tooDeep(s.raw) {
+	case tooDeep(raw):
 		return gjson.Result{}, errTooDeep
 	}
-	return gjson.ParseBytes(s.raw), nil
+	return gjson.ParseBytes(raw), nil
 }
 
-// faultOffset says how far into the value that failed the fault lies. The
-// decoder's own offset leaves out whatever was read as tokens.
-func (s *jsonStream) faultOffset() int64 {
-	rest, _ := io.ReadAll(s.decoder.Buffered()) // reading from memory cannot fail
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(rest, &s.raw)); ok && !strings.Contains(syntax.Error(), "top-level") {
-		return max(syntax.Offset-1, 0)
-	}
-	return 0
-}
-
+// explain rewords a fault of the decoder, and moves the line to it.
 func (s *jsonStream) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the file ends before the JSON is complete")
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		if strings.HasSuffix(syntax.Error(), "exceeded max depth") {
-			return errTooDeep
-		}
-		return fmt.Errorf("not valid JSON: %w", err)
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return err
 	}
-	return err
+	s.line = s.lines.lineAt(syntax.ByteOffset)
+	if strings.Count(string(syntax.JSONPointer), "/") > maxDepth {
+		return errTooDeep
+	}
+	return fmt.Errorf("not valid JSON: %w", syntax.Err)
 }
 
 // end checks that nothing follows.
 func (s *jsonStream) end() error {
-	_, err := s.decoder.Token()
+	_, err := s.decoder.ReadToken()
 	if errors.Is(err, io.EOF) {
 		return nil
 	}

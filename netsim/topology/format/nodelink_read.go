@@ -69,7 +69,7 @@ func (r *nodeLinkReader) member() error {
 	if err != nil {
 		return err
 	}
-	name, _ := token.(string)
+	name := token.String()
 	switch strings.ToLower(name) {
 	case "nodes":
 		r.hasNodes = true

@@ -159,12 +159,13 @@ func TestADamagedFileGetsItsLineAndCause(t *testing.T) {
 		{json, `"id": "mast"`, `"id": null`, "line 10: a node has no id"},
 		{json, `"pos"`, "\n\npos", "line 11: not valid JSON"},
 		{json, "60},", "60}", "line 9: not valid JSON"},
-		{json, "1}}\n", "1}},\n", "line 11: not valid JSON"},
+		{json, "1}}\n", "1}},\n", "line 10: not valid JSON"},
 		{json, `  "nodes"`, `  nodes`, "line 7: not valid JSON"},
 		{json, "Café", "Caf\xe9", "line 9: the text is not UTF-8"},
 		{json, "\n  ]\n}\n", "", "line 10: the file ends before"},
 		{json, "]\n}\n", "]\n}\n{}", "line 13: more follows"},
 		{json, `"R&D"`, strings.Repeat("[", 101) + strings.Repeat("]", 101), "line 2: nested deeper than the limit of 100"},
+		{json, `"R&D"`, strings.Repeat("[", 20_000), "line 2: nested deeper than the limit of 100"},
 		{json, `"edges"`, `"adjacency"`, `not node-link JSON: there is no list of "links"`},
 	} {
 		_, err := read(c.file, strings.Replace(fixture(c.file), c.old, c.new, 1))
