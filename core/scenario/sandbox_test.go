@@ -36,6 +36,7 @@ const sandboxFiles = `[files]
 const everyPath = `net info <n.csv> --ratings <r.csv>
 net elect <n.csv> --ratings <r.csv>
 net rank <n.csv> --ratings <r.csv>
+net compare <n.csv> --ratings <r.csv>
 net convert <n.csv> --out <o.graphml> --force
 net generate ring --nodes 5 --out <o.graphml> --force
 net sweep ring --nodes 5,10 --runs 1 --out <o.csv> --force

@@ -131,7 +131,7 @@ func (t *Tab) rank() {
 // showProtect gives the headline a tick only if no attack by any one node breaks the vote.
 func (t *Tab) showProtect(result *netcmd.RankResult) {
 	v := result.View()
-	v.Failed = !result.Clear()
+	v.Failed = v.Verdict != view.Good
 	if t.model.protect = result; !t.playing {
 		t.model.told = &v
 	}

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	lab "github.com/trustbench/trustbench/netsim/election/sweep"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
@@ -122,7 +124,7 @@ func (s *sweep) show(r *netcmd.SweepResult) {
 		return
 	}
 	s.view = new(r.View())
-	s.view.Failed = slices.ContainsFunc(r.Rows, func(row netcmd.SweepRow) bool { return row.Stolen+row.Split > 0 })
+	s.view.Failed = slices.ContainsFunc(r.Rows, func(row lab.Row) bool { return row.Stolen+row.Split > 0 })
 	for i := range min(len(s.charts), len(s.view.Charts)) {
 		s.charts[i].Set(s.view.Charts[i])
 	}

@@ -32,11 +32,11 @@ type ConvertResult struct {
 	// LeftOut names what the input held and the output does not hold as it was, such as "ports".
 	LeftOut []string `json:"left_out,omitempty"`
 
-	notes []string
+	about view.View // the basis, notes and remedies
 }
 
 // Title implements [action.Action].
-func (*Convert) Title() string { return "A converted network" }
+func (c *Convert) Title() string { return "Converting " + c.name() }
 
 // Run implements [action.Of].
 func (c *Convert) Run(ctx context.Context, env *action.Env) (*ConvertResult, error) {
@@ -47,7 +47,7 @@ func (c *Convert) Run(ctx context.Context, env *action.Env) (*ConvertResult, err
 	if err := c.keepInputs(env, g); err != nil {
 		return nil, err
 	}
-	r := &ConvertResult{notes: readingNotes(g)}
+	r := &ConvertResult{about: withReading(view.View{Basis: []string{"Read from " + c.name()}}, g)}
 	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,8 @@ func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.G
 	}
 	unfit, err := LeftOut(ctx, env, out, g)
 	if len(unfit) > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("This format leaves out or alters: %s. GraphML keeps these.", strings.Join(unfit, ", ")))
+		r.about.Notes = append(r.about.Notes,
+			fmt.Sprintf("This format leaves out or alters: %s. GraphML keeps these.", strings.Join(unfit, ", ")))
 	}
 	r.LeftOut = slices.Concat(unfit, g.Cleanup().Lost())
 	return err
@@ -116,8 +117,8 @@ func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) er
 
 // View implements [action.Result].
 func (r *ConvertResult) View() view.View {
-	return view.View{
-		Sentence: fmt.Sprintf("Wrote %s and %s to %s.", view.Count(r.Nodes, "node"), view.Count(r.Links, "link"), r.Out),
-		Notes:    slices.Clone(r.notes),
-	}
+	v := r.about
+	v.Sentence = fmt.Sprintf("Wrote %s and %s to %s.", view.Count(r.Nodes, "node"), view.Count(r.Links, "link"), r.Out)
+	v.Notes = slices.Clone(v.Notes)
+	return v
 }

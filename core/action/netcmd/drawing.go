@@ -38,7 +38,7 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 }
 
 // drawings show where the vote ended.
-func (r *ElectResult) drawings() []view.Drawing {
+func (r *ElectResult) drawings(title string) []view.Drawing {
 	legend := "Nodes of one colour back one candidate, and a leader has a ring."
 	if len(r.Config.Attacks) > 0 {
 		legend += " An attacker is red, with a badge."
@@ -46,7 +46,7 @@ func (r *ElectResult) drawings() []view.Drawing {
 	if len(r.Config.Kills)+len(r.Config.Cuts) > 0 {
 		legend += " A dead node is crossed out and a cut link dashed; roles are those from before."
 	}
-	return drawingOf(r.Graph, "The network after the vote", legend, r.markVote)
+	return drawingOf(r.Graph, title, legend, r.markVote)
 }
 
 func (r *ElectResult) markVote(scene *draw.Scene) {

@@ -2,6 +2,7 @@ package netcmd
 
 import (
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/protect"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -10,7 +11,7 @@ import (
 // ElectResult is what the nodes' messages decided.
 type ElectResult struct {
 	Rules      election.Rules `json:"rules"`
-	Transport  string         `json:"transport"`
+	Transport  Transport      `json:"transport"`
 	Components []Choice       `json:"components"` // largest first
 	Settled    bool           `json:"settled"`
 	Ticks      election.Tick  `json:"ticks"`
@@ -19,10 +20,10 @@ type ElectResult struct {
 	Attackers  []Attacker     `json:"attackers"`
 	// Verdict is that of the component that fared worst. A vote that was stolen
 	// may be split as well.
-	Verdict   election.Verdict `json:"verdict"`
-	Stolen    bool             `json:"stolen"`
-	Split     bool             `json:"split"`
-	Placement *Placement       `json:"placement,omitempty"`
+	Verdict   election.Verdict   `json:"verdict"`
+	Stolen    bool               `json:"stolen"`
+	Split     bool               `json:"split"`
+	Placement *protect.Placement `json:"placement,omitempty"`
 	// ElapsedMS runs from the first hello to the last change of mind. It is real
 	// time over TCP, and in the simulator a millisecond to the tick.
 	ElapsedMS int64        `json:"elapsed_ms"`
@@ -77,8 +78,8 @@ type CurvePoint struct {
 	Consensus  float64       `json:"consensus"`
 }
 
-// Run is an election on either transport: a [sim.Sim] or a [tcp.Election].
-type Run interface {
+// run is an election on either transport: a [sim.Sim] or a [tcp.Election].
+type run interface {
 	Config() sim.Config
 	Outcome() election.Outcome
 	Curve() []sim.Sample
@@ -89,15 +90,15 @@ type Run interface {
 }
 
 // newElectResult describes a run on g, given the profiles of the surviving network.
-func newElectResult(g *topology.Graph, s Run, profiles []election.Profile) *ElectResult {
+func newElectResult(g *topology.Graph, s run, profiles []election.Profile) *ElectResult {
 	outcome, config := s.Outcome(), s.Config()
 	r := &ElectResult{
-		Rules: config.Rules, Transport: simulated, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
+		Rules: config.Rules, Transport: Simulated, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
 		ElapsedMS: int64(outcome.LastChange), Graph: g, Config: config,
 		Components: []Choice{}, Flagged: []Flagged{}, Attackers: []Attacker{}, Ranking: make([]Standing, 0, g.Len()),
 	}
 	if live, ok := s.(*tcp.Election); ok {
-		r.Transport, r.ElapsedMS = overTCP, live.Elapsed().Milliseconds()
+		r.Transport, r.ElapsedMS = OverTCP, live.Elapsed().Milliseconds()
 	}
 	if len(outcome.Components) > 0 {
 		r.largest = &outcome.Components[0]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
 )
 
 func TestAStalledVoteShowsHowFarItIsAndCanBeStopped(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAStalledVoteShowsHowFarItIsAndCanBeStopped(t *testing.T) {
 	}}
 	elect := Elect{
 		Source: Source{File: "sample:rooms", Weights: election.Weights{Trust: 1}},
-		Rules:  election.Paper, Attack: []string{"r1=stall"},
+		Trials: Trials{Rules: election.Paper}, Disturbances: Disturbances{Attack: []Capture{{Node: "r1", Kind: attack.Stall}}},
 	}
 	if _, err := elect.Run(ctx, env); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want a cancelled run", err)
@@ -28,7 +29,7 @@ func TestAStalledVoteShowsHowFarItIsAndCanBeStopped(t *testing.T) {
 }
 
 func TestSandboxRefusesTCP(t *testing.T) {
-	elect := Elect{Transport: overTCP}
+	elect := Elect{Transport: OverTCP}
 	if _, err := elect.Run(t.Context(), &action.Env{Sockets: action.NoSockets{}}); !errors.Is(err, action.ErrNoSockets) {
 		t.Errorf("got %v", err)
 	}

@@ -6,18 +6,20 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/protect"
 )
 
 // View implements [action.Result].
 func (r *ElectResult) View() view.View {
 	v := view.View{
+		Verdict:  r.verdict(),
 		Sentence: r.sentence(),
-		Notes:    slices.Concat(r.notes(), r.attackNotes(), CleanupNotes(r.Graph)),
-		Tables:   []view.Table{view.UntypedFacts("", append(r.facts(), r.placementFacts()...)...)},
+		Basis:    append([]string{RulesTitle(r.Rules)}, r.basis()...),
+		Notes:    slices.Concat(r.notes(), r.attackNotes()),
+		Tables:   []view.Table{view.Facts("", r.facts()...)},
 		Charts:   r.charts(),
-		Drawings: r.drawings(),
+		Drawings: r.drawings("The network after the vote"),
 	}
 	if len(r.Components) > 1 {
 		v.Tables = append(v.Tables, r.componentTable())
@@ -29,30 +31,82 @@ func (r *ElectResult) View() view.View {
 		v.Tables = append(v.Tables, r.protectTable())
 	}
 	v.Tables = append(v.Tables, r.rankingTable())
-	return v
+	return withCleanup(v, r.Graph)
 }
 
-func (r *ElectResult) facts() []view.UntypedFact {
-	when := "tick " + view.Figure(r.ElapsedMS)
-	if r.Transport == overTCP {
-		when = "after " + view.Figure(r.ElapsedMS) + " ms, over TCP"
+// verdict is good if all the living nodes have settled on the one rightful leader.
+func (r *ElectResult) verdict() view.Verdict {
+	switch {
+	case len(r.Components) == 0:
+		return view.None
+	case r.Verdict.Broken() || r.countLeaders() != 1 || r.Components[0].Leader == nil || r.Components[0].Agreement < 1:
+		return view.Bad
+	case r.Verdict == election.Swayed || !r.Settled || len(r.Components) > 1:
+		return view.Open
 	}
-	return []view.UntypedFact{
-		{Name: "Rules", Value: r.Rules.String()},
-		{Name: "Messages", Value: view.Figure(r.Messages)},
-		{Name: "Last change of mind", Value: when},
+	return view.Good
+}
+
+func (r *ElectResult) countLeaders() (count int) {
+	for _, c := range r.Components {
+		if c.Leader != nil {
+			count++
+		}
 	}
+	return count
+}
+
+// basis is all of the result's basis but the rules.
+func (r *ElectResult) basis() []string {
+	nodes := view.Count(r.Graph.Len(), "node")
+	if r.Transport == OverTCP {
+		nodes += " over TCP"
+	}
+	return slices.Concat([]string{nodes}, disturbancesOf(r.Config, r.Graph), conditionsOf(r.Config))
+}
+
+func (r *ElectResult) facts() []view.Fact {
+	last := view.Fact{Name: "Last change of mind (tick)", Value: view.Int(r.ElapsedMS)}
+	if r.Transport == OverTCP {
+		last.Name = "Last change of mind (ms)"
+	}
+	facts := []view.Fact{{Name: "Rules", Value: view.Text(r.Rules.String())}, {Name: "Messages", Value: view.Int(r.Messages)}, last}
+	p := r.Placement
+	if p == nil || r.Components[0].Nodes == 1 {
+		return facts
+	}
+	if p.LeaderMeanHops != nil {
+		facts = append(facts, view.Fact{Name: "Leader's mean hops", Value: view.Real(*p.LeaderMeanHops, 2)})
+	}
+	return append(facts,
+		view.Fact{Name: sampled("Best placed", p), Value: view.Text(r.name(p.BestPlaced))},
+		view.Fact{Name: "Its mean hops", Value: view.Real(p.BestMeanHops, 2)})
+}
+
+func sampled(title string, p *protect.Placement) string {
+	if p.Sampled {
+		return title + " (sampled)"
+	}
+	return title
 }
 
 func (r *ElectResult) sentence() string {
-	switch {
-	case len(r.Components) == 0:
+	if len(r.Components) == 0 {
 		return "There is no node left to elect."
-	case len(r.Attackers) > 0:
-		return r.verdictSentence()
-	default:
-		return r.leaderSentence()
 	}
+	sentence := r.leaderSentence()
+	if len(r.Attackers) > 0 {
+		sentence = r.verdictSentence()
+	}
+	switch leaders := r.countLeaders(); {
+	case leaders > 1:
+		sentence += fmt.Sprintf(" The network is in parts, and has %s.", view.Count(leaders, "leader"))
+	case len(r.Components) > 1 && r.Components[0].Leader != nil:
+		sentence += " The rest have no leader."
+	case !r.Settled && !r.Verdict.Broken():
+		sentence += " The vote has not settled."
+	}
+	return sentence
 }
 
 // leaderSentence speaks of the largest component.
@@ -74,7 +128,7 @@ func (r *ElectResult) leaderSentence() string {
 		who = "the honest nodes all agree"
 	}
 	took := view.Count(r.Ticks, "tick")
-	if r.Transport == overTCP {
+	if r.Transport == OverTCP {
 		took = view.Figure(r.ElapsedMS) + " ms"
 	}
 	return fmt.Sprintf("%s leads%s; %s after %s.", r.name(*c.Leader), where, who, took)
@@ -126,73 +180,4 @@ func (r *ElectResult) someNames(ids []string) string {
 		return names[0]
 	}
 	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
-
-func (r *ElectResult) componentTable() view.Table {
-	columns := []view.Column{view.Figures("Nodes"), view.Figures("Agreement"), view.Words("Leader")}
-	return view.Untyped("Components", columns, r.Components, func(c Choice) []string {
-		leader := "none: " + c.Reason
-		if c.Leader != nil {
-			leader = r.name(*c.Leader)
-		}
-		return []string{view.Figure(c.Nodes), view.Percent(c.Agreement), leader}
-	})
-}
-
-func (r *ElectResult) flagTable() view.Table {
-	columns := []view.Column{view.Words("Node"), view.Words("By"), view.Words("Why")}
-	return view.Untyped("Flagged", columns, r.Flagged, func(f Flagged) []string {
-		return []string{r.name(f.Node), r.name(f.By), f.Why}
-	})
-}
-
-func (r *ElectResult) rankingTable() view.Table {
-	columns := []view.Column{
-		view.Figures("Rank"), view.Words("Node"), view.Words("Role"), view.Figures("Score"),
-		view.Figures("Relayed"), view.Words("May stand"),
-	}
-	return view.Untyped("Ranking", columns, r.Ranking, func(s Standing) []string {
-		return []string{
-			view.Figure(s.Rank), nodeTitle(s.ID, s.Label), s.Role.String(), view.Figure(s.Score),
-			view.Figure(s.Relayed), s.mayStand(r.Rules),
-		}
-	})
-}
-
-func (s Standing) mayStand(rules election.Rules) string {
-	switch {
-	case s.Stands && s.Eligible:
-		return "yes"
-	case s.Stands:
-		return "as a last resort: a bridge near a room"
-	case rules == election.Hardened:
-		return "no: too few neighbours to endorse it"
-	default:
-		return "no: a bridge near a room"
-	}
-}
-
-// charts are the paper's two curves.
-func (r *ElectResult) charts() []chart.Chart {
-	candidates, consensus := make([]chart.Point, len(r.Curve)), make([]chart.Point, len(r.Curve))
-	for i, p := range r.Curve {
-		candidates[i] = chart.Point{X: float64(p.Tick), Y: float64(p.Candidates)}
-		consensus[i] = chart.Point{X: float64(p.Tick), Y: 100 * p.Consensus}
-	}
-	ticks := chart.Axis{Label: "Time (ticks)"}
-	return []chart.Chart{{
-		Title: "Distinct candidates", X: ticks, Y: chart.Axis{Label: "Candidates", Max: 1},
-		Series: []chart.Series{{Style: chart.Steps, Points: candidates}},
-	}, {
-		Title: "Share in consensus", X: ticks, Y: chart.Axis{Label: "Nodes (%)", Max: 100},
-		Series: []chart.Series{{Style: chart.Steps, Points: consensus}},
-	}}
-}
-
-// nodeTitle shows a node by its label, with the id that commands know it by.
-func nodeTitle(id, label string) string {
-	if label == "" || label == id {
-		return id
-	}
-	return fmt.Sprintf("%s (%s)", label, id)
 }

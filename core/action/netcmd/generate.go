@@ -22,7 +22,7 @@ func (f Family) spec(nodes int, seed uint64) generate.Spec {
 
 func (f Family) notes() []string {
 	if f.Degree != 0 && f.Kind.DefaultDegree() == 0 {
-		return []string{fmt.Sprintf("The shape of %s fixes its degree, so --degree had no effect.", f.Kind)}
+		return []string{fmt.Sprintf("The shape of %s fixes its degree, so the one given had no effect.", f.Kind)}
 	}
 	return nil
 }
@@ -45,7 +45,7 @@ type GenerateResult struct {
 }
 
 // Title implements [action.Action].
-func (*Generate) Title() string { return "A generated network" }
+func (c *Generate) Title() string { return fmt.Sprintf("A generated %s network", c.Kind) }
 
 // Run implements [action.Of].
 func (c *Generate) Run(ctx context.Context, env *action.Env) (*GenerateResult, error) {
@@ -54,12 +54,14 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (*GenerateResult, e
 	if err != nil {
 		return nil, err
 	}
-	r := &GenerateResult{ConvertResult: ConvertResult{notes: c.notes()}, Graph: g}
+	r := &GenerateResult{Graph: g}
+	r.about = view.View{Basis: []string{"Generated as " + string(c.Kind), fmt.Sprintf("seed %d", c.Seed)}, Notes: c.notes()}
 	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
 	if r.Components = countComponents(g); r.Components > 1 {
-		r.notes = append(r.notes, fmt.Sprintf("It has %s. A higher --degree joins them.", view.Count(r.Components, "component")))
+		r.about.Notes = append(r.about.Notes, fmt.Sprintf("It has %s.", view.Count(r.Components, "component")))
+		r.about.Remedies = []view.Remedy{{Goal: "join them", Flag: "give a higher --degree", Control: "choose a higher mean degree"}}
 	}
 	return r, nil
 }

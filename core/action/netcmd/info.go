@@ -3,7 +3,6 @@ package netcmd
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"sync"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -38,6 +37,7 @@ type InfoResult struct {
 
 	Graph *topology.Graph `json:"-"`
 
+	source string
 	// By node number. The last two are nil unless a profile was asked for.
 	triangles   metrics.Triangles
 	profiles    []election.Profile
@@ -45,7 +45,7 @@ type InfoResult struct {
 }
 
 // Title implements [action.Action].
-func (*Info) Title() string { return "A network's figures" }
+func (c *Info) Title() string { return "The figures of " + c.name() }
 
 // Run implements [action.Of].
 func (c *Info) Run(ctx context.Context, env *action.Env) (*InfoResult, error) {
@@ -66,6 +66,7 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (*InfoResult, error) {
 		PossibleHeader:       cleanup.PossibleHeader,
 		NodesWithPositions:   g.Placed(),
 		Graph:                g,
+		source:               c.name(),
 	}
 	if !c.Profile {
 		r.triangles, r.Components = metrics.CountTriangles(g), countComponents(g)
@@ -105,14 +106,15 @@ func (r *InfoResult) View() view.View {
 	v := view.View{
 		Sentence: fmt.Sprintf("%s and %s in %s.",
 			view.Count(r.Nodes, "node"), view.Count(r.Links, "link"), view.Count(r.Components, "component")),
-		Notes:    readingNotes(r.Graph),
+		Basis:    []string{"Read from " + r.source},
 		Drawings: drawingOf(r.Graph, "The network", "", nil),
-		Tables: []view.Table{view.UntypedFacts("",
-			view.UntypedFact{Name: "Triangles", Value: view.Figure(r.Triangles)},
-			view.UntypedFact{Name: "Average clustering", Value: fmt.Sprintf("%.6f", r.AverageClustering)},
-			view.UntypedFact{Name: "Nodes with positions", Value: view.Figure(r.NodesWithPositions)},
+		Tables: []view.Table{view.Facts("",
+			view.Fact{Name: "Triangles", Value: view.Int(r.Triangles)},
+			view.Fact{Name: "Average clustering", Value: view.Real(r.AverageClustering, 6)},
+			view.Fact{Name: "Nodes with positions", Value: view.Int(r.NodesWithPositions)},
 		)},
 	}
+	v = withReading(v, r.Graph)
 	if r.profiles == nil {
 		return v
 	}
@@ -131,14 +133,14 @@ func (r *InfoResult) profileTable() view.Table {
 		view.Figures("Rank"), view.Words("Node"), view.Words("Role"), view.Figures("Links"),
 		view.Figures("Clustering"), view.Figures("Eigenvector"), view.Figures("Score"), view.Words("Eligible"),
 	}
-	return view.Untyped("Nodes, best first", columns, election.Ranking(r.profiles), func(i election.NodeID) []string {
+	return view.NewTable("Nodes, best first", columns, election.Ranking(r.profiles), func(i election.NodeID) []view.Cell {
 		node, p, eligible := r.Graph.Node(i), r.profiles[i], "no"
 		if p.Eligible {
 			eligible = "yes"
 		}
-		return []string{
-			strconv.Itoa(p.Rank), nodeTitle(node.ID, node.Label), p.Role.String(), view.Figure(p.Degree),
-			fmt.Sprintf("%.3f", r.triangles.Clustering(i)), fmt.Sprintf("%.4f", r.eigenvector[i]), view.Figure(p.Score), eligible,
+		return []view.Cell{
+			view.Int(p.Rank), view.Text(nodeTitle(node.ID, node.Label)), view.Text(p.Role.String()), view.Int(p.Degree),
+			view.Real(r.triangles.Clustering(i), 3), view.Real(r.eigenvector[i], 4), Score(p.Score), view.Text(eligible),
 		}
 	})
 }

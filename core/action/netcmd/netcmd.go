@@ -5,6 +5,7 @@ package netcmd
 type Commands struct {
 	Info     Info     `cmd:"" help:"Measure a network and, with --profile, each of its nodes."`
 	Elect    Elect    `cmd:"" help:"Have the nodes elect a leader by exchanging messages."`
+	Compare  Compare  `cmd:"" help:"Hold the same election under the three sets of rules."`
 	Convert  Convert  `cmd:"" help:"Write a network in another format, or as a picture."`
 	Generate Generate `cmd:"" help:"Make a network of a given kind and size."`
 	Rank     Rank     `cmd:"" help:"List the nodes to protect, and try each as the attacker."`

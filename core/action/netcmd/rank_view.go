@@ -2,32 +2,60 @@ package netcmd
 
 import (
 	"fmt"
-	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/protect"
 )
 
 // View implements [action.Result].
 func (r *RankResult) View() view.View {
+	tried := fmt.Sprintf("%s of %s tried with %s", view.Figure(r.Tried), view.Count(len(r.Nodes), "node"), r.attacks())
+	v := view.View{Basis: slices.Concat([]string{RulesTitle(r.Rules), tried}, disturbancesOf(r.Config, r.Graph), conditionsOf(r.Config))}
 	if len(r.Nodes) == 0 {
-		return view.View{Sentence: "There is no node to protect."}
+		v.Sentence = "There is no node to protect."
+		return v
+	}
+	v.Verdict, v.Sentence, v.Notes = r.verdict(), r.advice()+" "+r.threat(), r.notes()
+	if r.Sampled {
+		v.Sentence += " Paths were sampled."
+	}
+	if r.Tried < len(r.Nodes) {
+		all := strconv.Itoa(len(r.Nodes))
+		v.Remedies = []view.Remedy{{Goal: "try every node", Flag: "give --try " + all, Control: "set Nodes to try to " + all}}
 	}
 	columns := []view.Column{
 		view.Words("Node"), view.Figures("Cuts off"), view.Figures("Betweenness"),
 		view.Figures("Mean hops"), view.Figures("Score"), view.Words("As the attacker"),
 	}
-	return view.View{
-		Sentence: r.advice() + " " + r.threat(),
-		Notes:    append(r.notes(), CleanupNotes(r.Graph)...),
-		Tables: []view.Table{view.Untyped("Nodes to protect", columns, r.Nodes, func(e Exposure) []string {
-			return []string{
-				nodeTitle(e.ID, e.Label), view.Figure(e.CutOff), view.Figure(int64(math.Round(e.Betweenness))),
-				fmt.Sprintf("%.2f", e.MeanHops), view.Figure(e.Score), e.feat(),
-			}
-		})},
+	v.Tables = []view.Table{view.NewTable("Nodes to protect", columns, r.Nodes, func(e protect.Exposure) []view.Cell {
+		return []view.Cell{
+			view.Text(nodeTitle(e.ID, e.Label)), view.Int(e.CutOff), rounded(e.Betweenness),
+			view.Real(e.MeanHops, 2), Score(e.Score), view.Text(asAttacker(e)),
+		}
+	})}
+	return withCleanup(v, r.Graph)
+}
+
+// verdict is good only if no lone attacker can steal or split the vote, by any kind of attack.
+func (r *RankResult) verdict() view.Verdict {
+	switch {
+	case r.Count(election.Stolen)+r.Count(election.Split) > 0:
+		return view.Bad
+	case r.Attack != nil || r.Tried < len(r.Nodes) || r.Sampled:
+		return view.Open
 	}
+	return view.Good
+}
+
+func (r *RankResult) attacks() string {
+	if r.Attack == nil {
+		return "every kind of attack"
+	}
+	return r.Attack.String()
 }
 
 func (r *RankResult) advice() string {
@@ -54,7 +82,7 @@ func (r *RankResult) threat() string {
 		how = " with " + r.Attack.String()
 		untried = append(untried, "other attacks")
 	}
-	switch steal, split := r.count(election.Stolen), r.count(election.Split); {
+	switch steal, split := r.Count(election.Stolen), r.Count(election.Split); {
 	case steal > 0 && split > 0:
 		found = fmt.Sprintf("%s can steal the vote, and %s split it", view.Count(steal, "node"), view.Figure(split))
 	case steal > 0:
@@ -65,27 +93,9 @@ func (r *RankResult) threat() string {
 	return fmt.Sprintf("%s%s. Not tried: %s.", found, how, strings.Join(append(untried, "several attackers"), ", "))
 }
 
-// Clear reports whether no lone attacker can steal or split the vote, by any kind of attack.
-func (r *RankResult) Clear() bool {
-	return r.Attack == nil && r.Tried == len(r.Nodes) && r.count(election.Stolen)+r.count(election.Split) == 0
-}
-
-func (r *RankResult) count(verdict election.Verdict) (nodes int) {
-	for _, e := range r.Nodes {
-		if e.Verdict != nil && *e.Verdict == verdict {
-			nodes++
-		}
-	}
-	return nodes
-}
-
 func (r *RankResult) notes() []string {
-	with := "every kind of attack"
-	if r.Attack != nil {
-		with = r.Attack.String()
-	}
 	notes := []string{
-		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", view.Count(r.Tried, "node"), with, r.Rules),
+		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", view.Count(r.Tried, "node"), r.attacks(), r.Rules),
 	}
 	if r.Tried < len(r.Nodes) {
 		notes = append(notes, fmt.Sprintf(
@@ -101,8 +111,8 @@ func (r *RankResult) notes() []string {
 	return notes
 }
 
-// feat says what the node achieved as the attacker.
-func (e Exposure) feat() string {
+// asAttacker says what a node achieved as the attacker.
+func asAttacker(e protect.Exposure) string {
 	switch {
 	case e.Verdict == nil:
 		return "not tried"

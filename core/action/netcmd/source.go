@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/assets"
@@ -28,6 +30,14 @@ type Source struct {
 	Weights  election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
 }
 
+// name names the network within a sentence.
+func (s Source) name() string {
+	if sample, ok := strings.CutPrefix(s.File, SamplePrefix); ok {
+		return "the sample “" + sample + "”"
+	}
+	return filepath.Base(s.File)
+}
+
 // Load reads the network, joins its ratings and links it by radius.
 func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, err error) {
 	if name, ok := strings.CutPrefix(s.File, SamplePrefix); ok {
@@ -38,7 +48,7 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 		})
 	}
 	if _, twins := errors.AsType[*format.TwinsError](err); twins {
-		return nil, fmt.Errorf("%w; if they are two, give --exact-ids", err)
+		return nil, view.Remedy{Goal: "take them for two nodes", Flag: "give --exact-ids"}.For(err)
 	}
 	if err == nil && s.Ratings != "" {
 		g, err = readGraphFile(ctx, env, s.Ratings, func(r io.Reader) (*topology.Graph, error) {
@@ -66,9 +76,9 @@ func readGraphFile(ctx context.Context, env *action.Env, name string, read func(
 	return read(file)
 }
 
-// CleanupNotes says, a sentence each, what was dropped or merged in reading g.
-func CleanupNotes(g *topology.Graph) []string {
-	var notes []string
+// withCleanup adds what was dropped or merged in reading g, a sentence each.
+func withCleanup(v view.View, g *topology.Graph) view.View {
+	notes := slices.Clone(v.Notes)
 	note := func(sentence string, count int, noun string) {
 		if count > 0 {
 			notes = append(notes, fmt.Sprintf(sentence, view.Count(count, noun)))
@@ -87,16 +97,20 @@ func CleanupNotes(g *topology.Graph) []string {
 		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.", twins[0], twins[1]))
 	}
 	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
-		notes = append(notes, "The nodes have positions and no links; a radius (--radius) links those that are near each other.")
+		notes = append(notes, "The nodes have positions and no links.")
+		v.Remedies = append(v.Remedies, view.Remedy{
+			Goal: "link those that are near each other", Flag: "give --radius", Control: "choose Radio mode under More",
+		})
 	}
-	return notes
+	v.Notes = notes
+	return v
 }
 
-// readingNotes are [CleanupNotes], and what else of the file is no part of g.
-func readingNotes(g *topology.Graph) []string {
-	notes := CleanupNotes(g)
+// withReading is [withCleanup], and adds what else of the file is no part of g.
+func withReading(v view.View, g *topology.Graph) view.View {
+	v = withCleanup(v, g)
 	if names := g.Cleanup().PassedOver.Names(); len(names) > 0 {
-		notes = append(notes, fmt.Sprintf("Not kept from the file: %s.", strings.Join(names, ", ")))
+		v.Notes = append(v.Notes, fmt.Sprintf("Not kept from the file: %s.", strings.Join(names, ", ")))
 	}
-	return notes
+	return v
 }

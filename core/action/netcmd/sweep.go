@@ -2,10 +2,8 @@ package netcmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -13,7 +11,7 @@ import (
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
-	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/sweep"
 )
 
 // Sweep is net sweep, the paper's experiment. Each run has a network of its
@@ -35,7 +33,7 @@ const (
 )
 
 // Title implements [action.Action].
-func (*Sweep) Title() string { return "Elections on growing networks" }
+func (c *Sweep) Title() string { return fmt.Sprintf("Elections on growing %s networks", c.Kind) }
 
 // Run implements [action.Of].
 func (c *Sweep) Run(ctx context.Context, env *action.Env) (*SweepResult, error) {
@@ -44,6 +42,7 @@ func (c *Sweep) Run(ctx context.Context, env *action.Env) (*SweepResult, error) 
 		return nil, err
 	}
 	r := &SweepResult{Kind: c.Kind, Rules: c.Rules, Attack: c.Attack, Out: c.Out, notes: c.notes()}
+	r.config = c.Config(election.DefaultWeights())
 	if c.Out == "" {
 		return r, c.measure(ctx, env, sizes, r)
 	}
@@ -58,10 +57,10 @@ func (c *Sweep) Run(ctx context.Context, env *action.Env) (*SweepResult, error) 
 
 func (c *Sweep) check(sizes []int) error {
 	if len(sizes) == 0 || len(sizes) > MostSizes {
-		return errors.New("--nodes: give from 1 to 100 sizes, as in 50,100,200")
+		return fmt.Errorf("give from 1 to %d sizes, as in 50,100,200", MostSizes)
 	}
 	if c.Runs < 1 || c.Runs > MostRuns {
-		return fmt.Errorf("--runs %d: give a number from 1 to %s", c.Runs, view.Figure(MostRuns))
+		return fmt.Errorf("cannot make %d runs of each size: give a number from 1 to %s", c.Runs, view.Figure(MostRuns))
 	}
 	for _, nodes := range sizes {
 		if err := c.spec(nodes, c.Seed).Check(); err != nil {
@@ -72,57 +71,16 @@ func (c *Sweep) check(sizes []int) error {
 }
 
 func (c *Sweep) measure(ctx context.Context, env *action.Env, sizes []int, r *SweepResult) error {
-	const usualDegree = 10 // no kind has more unless it is asked to
 	for _, nodes := range sizes {
-		runs, bulk := make([]sweepRun, c.Runs), nodes*(1+usualDegree)
-		if c.Kind.DefaultDegree() > 0 {
-			bulk = max(bulk, nodes*int(c.Degree))
-		}
-		err := holdTrials(ctx, env, "Elections of "+view.Count(nodes, "node"), c.Runs, bulk, func(ctx context.Context, k int) (err error) {
-			runs[k], err = c.once(ctx, nodes, c.Seed+uint64(k))
-			return err
-		})
+		e := sweep.Experiment{Network: c.spec(nodes, c.Seed), Config: r.config, Attack: c.Attack, Runs: c.Runs}
+		what := "Elections of " + view.Count(nodes, "node")
+		row, err := e.Measure(ctx, func(done, total int64) { env.Progress(what, done, total) })
 		if err != nil {
 			return err
 		}
-		r.Rows = append(r.Rows, summarise(nodes, runs))
+		r.Rows = append(r.Rows, row)
 	}
-	r.TimeExponent = exponent(r.Rows, SweepRow.meanTicks)
-	r.MessagesExponent = exponent(r.Rows, SweepRow.meanMessages)
+	r.TimeExponent = sweep.Exponent(r.Rows, sweep.Row.MeanTicks)
+	r.MessagesExponent = sweep.Exponent(r.Rows, sweep.Row.MeanMessages)
 	return nil
-}
-
-// sweepRun is what is kept of one election.
-type sweepRun struct {
-	links    int
-	ticks    election.Tick
-	messages int64
-	settled  bool
-	verdict  election.Verdict
-	curve    []sim.Sample
-}
-
-func (c *Sweep) once(ctx context.Context, nodes int, seed uint64) (sweepRun, error) {
-	g, err := c.spec(nodes, seed).Graph()
-	if err != nil {
-		return sweepRun{}, err
-	}
-	config := c.config(election.DefaultWeights())
-	config.Seed = seed
-	if c.Attack != nil {
-		largest := g.Components()[0] // a stray node would have nobody to attack
-		config.Attacks = []sim.Attack{{Node: largest[rand.New(rand.NewPCG(seed, 1)).IntN(len(largest))], Kind: *c.Attack}}
-	}
-	s, err := sim.New(g, config)
-	if err != nil {
-		return sweepRun{}, err
-	}
-	if err := s.Run(ctx, nil); err != nil {
-		return sweepRun{}, err
-	}
-	o := s.Outcome()
-	return sweepRun{
-		links: g.Links(), ticks: o.Ticks, messages: o.Messages, settled: o.Settled,
-		verdict: harm(o.Components[0]), curve: s.Curve(),
-	}, nil
 }

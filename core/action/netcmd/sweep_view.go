@@ -2,27 +2,29 @@ package netcmd
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/netsim/election/sweep"
 )
 
 // View implements [action.Result].
 func (r *SweepResult) View() view.View {
 	v := view.View{
 		Sentence: r.sentence(),
-		Notes:    slices.Clone(r.notes),
-		Tables:   []view.Table{r.table()},
+		Basis: append([]string{view.Count(r.Rows[0].Runs, string(r.Kind)+" network") + " of each size", RulesTitle(r.Rules)},
+			conditionsOf(r.config)...),
+		Notes:  slices.Clone(r.notes),
+		Tables: []view.Table{r.table()},
 		Charts: []chart.Chart{
-			r.growthChart("Time to settle", "Ticks", SweepRow.meanTicks),
-			r.growthChart("Messages", "Messages", SweepRow.meanMessages),
-			r.curveChart("Distinct candidates", chart.Axis{Label: "Candidates", Max: 1}, func(p MeanPoint) float64 { return p.Candidates }),
-			r.curveChart("Share in consensus", chart.Axis{Label: "Nodes (%)", Max: 100}, func(p MeanPoint) float64 { return 100 * p.Consensus }),
+			r.growthChart("Time to settle", "Ticks", sweep.Row.MeanTicks),
+			r.growthChart("Messages", "Messages", sweep.Row.MeanMessages),
+			r.curveChart("Distinct candidates", chart.Axis{Label: "Candidates", Max: 1}, func(p sweep.MeanPoint) float64 { return p.Candidates }),
+			r.curveChart("Share in consensus", chart.Axis{Label: "Nodes (%)", Max: 100}, func(p sweep.MeanPoint) float64 { return 100 * p.Consensus }),
 		},
 	}
-	var all SweepRow
+	var all sweep.Row
 	for _, row := range r.Rows {
 		all.Runs, all.Unsettled = all.Runs+row.Runs, all.Unsettled+row.Unsettled
 		all.Stolen, all.Split = all.Stolen+row.Stolen, all.Split+row.Split
@@ -31,9 +33,14 @@ func (r *SweepResult) View() view.View {
 		v.Sentence += fmt.Sprintf(" With %s under the %s rules, one attacker stole %s and split %s of %s.",
 			r.Attack, r.Rules, view.Figure(all.Stolen), view.Figure(all.Split), view.Count(all.Runs, "vote"))
 		v.Sentence += " Not tried: other attacks or attackers."
+		v.Verdict = view.Open
 	}
 	if all.Unsettled > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("%s did not settle, so the time and messages are too low.", view.Count(all.Unsettled, "run")))
+		v.Sentence += fmt.Sprintf(" %s did not settle, so the time and messages are too low.", view.Count(all.Unsettled, "run"))
+		v.Verdict = view.Open
+	}
+	if all.Stolen+all.Split > 0 {
+		v.Verdict = view.Bad
 	}
 	if r.Out != "" {
 		v.Notes = append(v.Notes, fmt.Sprintf("Wrote the rows to %s.", r.Out))
@@ -51,8 +58,6 @@ func (r *SweepResult) sentence() string {
 		view.Count(row.Nodes, "node"), view.Count(whole(row.Ticks.Mean), "tick"), view.Count(whole(row.Messages.Mean), "message"))
 }
 
-func whole(v float64) int64 { return int64(math.Round(v)) }
-
 func (r *SweepResult) table() view.Table {
 	columns := []view.Column{
 		view.Figures("Nodes"), view.Figures("Links"), view.Figures("Ticks"), view.Figures("Messages"),
@@ -62,19 +67,19 @@ func (r *SweepResult) table() view.Table {
 		columns = append(columns, view.Figures("Stolen"), view.Figures("Split"))
 	}
 	title := "Mean ± standard deviation of " + view.Count(r.Rows[0].Runs, "run")
-	return view.Untyped(title, columns, r.Rows, func(row SweepRow) []string {
-		figure := func(s Spread) string { return view.Figure(whole(s.Mean)) + " ± " + view.Figure(whole(s.SD)) }
-		return []string{
-			view.Figure(row.Nodes), figure(row.Links), figure(row.Ticks), figure(row.Messages), figure(row.Candidates),
-			view.Percent(row.Consensus.Mean) + " ± " + view.Percent(row.Consensus.SD),
-			view.Figure(row.Stolen), view.Figure(row.Split),
+	figure := func(s sweep.Spread) view.Cell { return rounded(s.Mean).PlusMinus(rounded(s.SD)) }
+	return view.NewTable(title, columns, r.Rows, func(row sweep.Row) []view.Cell {
+		return []view.Cell{
+			view.Int(row.Nodes), figure(row.Links), figure(row.Ticks), figure(row.Messages), figure(row.Candidates),
+			view.Share(row.Consensus.Mean).PlusMinus(view.Share(row.Consensus.SD)),
+			view.Int(row.Stolen), view.Int(row.Split),
 		}[:len(columns)]
 	})
 }
 
 // growthChart sets the means beside the paper's claim: growth in proportion,
 // from the smallest size on.
-func (r *SweepResult) growthChart(title, unit string, figure func(SweepRow) float64) chart.Chart {
+func (r *SweepResult) growthChart(title, unit string, figure func(sweep.Row) float64) chart.Chart {
 	var measured, linear []chart.Point
 	for _, row := range r.Rows {
 		n := float64(row.Nodes)
@@ -82,7 +87,7 @@ func (r *SweepResult) growthChart(title, unit string, figure func(SweepRow) floa
 		linear = append(linear, chart.Point{X: n, Y: figure(r.Rows[0]) * n / float64(r.Rows[0].Nodes)})
 	}
 	name := "Measured"
-	if e := exponent(r.Rows, figure); e != nil {
+	if e := sweep.Exponent(r.Rows, figure); e != nil {
 		name += fmt.Sprintf(": n^%.2f", *e)
 	}
 	return chart.Chart{
@@ -96,7 +101,7 @@ func (r *SweepResult) growthChart(title, unit string, figure func(SweepRow) floa
 }
 
 // curveChart has a curve for each size, or for a few that span them.
-func (r *SweepResult) curveChart(title string, y chart.Axis, figure func(MeanPoint) float64) chart.Chart {
+func (r *SweepResult) curveChart(title string, y chart.Axis, figure func(sweep.MeanPoint) float64) chart.Chart {
 	const mostCurves = 5
 	c := chart.Chart{Title: title, X: chart.Axis{Label: "Time (ticks)"}, Y: y}
 	curves := min(mostCurves, len(r.Rows))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/view"
+
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -74,7 +76,7 @@ func (e *Editor) generate(kind string, flags ...string) {
 	args := slices.Concat([]string{"net", "generate", kind}, flags, []string{"--force", "--out=" + out})
 	e.opening.Job = e.desk.RunLine(args, func(o command.Outcome) {
 		if made, ok := o.Result.(*netcmd.GenerateResult); ok && wanted() {
-			notes := strings.ReplaceAll(strings.Join(made.View().Notes, " "), "--degree", "degree") // a field here, not a flag
+			notes := strings.Join(made.View().Advice(view.Window), " ")
 			e.Load(made.Graph, "", func() { e.desk.Status(notes) })
 		}
 	})

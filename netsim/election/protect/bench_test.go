@@ -1,4 +1,4 @@
-package netcmd
+package protect
 
 import (
 	"testing"
@@ -15,11 +15,11 @@ func BenchmarkPlacement(b *testing.B) {
 	}
 	members := g.Components()[0]
 	for b.Loop() {
-		whole, err := newOverview(b.Context(), g, election.Weights{Centrality: 1})
+		whole, err := NewOverview(b.Context(), g)
 		if err != nil {
 			b.Fatal(err)
 		}
-		if p := whole.placement(election.Component{Members: members, Leader: members[0]}); !p.Sampled {
+		if p := whole.Placement(election.Component{Members: members, Leader: members[0]}); !p.Sampled {
 			b.Fatalf("got %+v", p)
 		}
 	}

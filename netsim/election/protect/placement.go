@@ -1,0 +1,72 @@
+package protect
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/metrics"
+)
+
+// mostToProtect keeps the list short; [Rank] has every node.
+const mostToProtect = 5
+
+// Placement is what a local vote cannot see: how the leader of the largest
+// component lies among the others, and which nodes the network hangs on.
+type Placement struct {
+	// LeaderMeanHops is null if the component has no leader among its members.
+	LeaderMeanHops *float64  `json:"leader_mean_hops"`
+	BestPlaced     string    `json:"best_placed"`
+	BestMeanHops   float64   `json:"best_mean_hops"`
+	Protect        []KeyNode `json:"protect"` // the worst loss first
+	// Sampled says that a better-placed node may exist, and that betweenness is
+	// an estimate. Mean hops and stranded nodes are exact all the same.
+	Sampled bool `json:"sampled"`
+}
+
+// KeyNode is a node that the network hangs on.
+type KeyNode struct {
+	ID          string  `json:"id"`
+	CutOff      int     `json:"cut_off"` // the nodes that its loss would strand
+	Betweenness float64 `json:"betweenness"`
+}
+
+// Overview is the central view of the network that an election leaves.
+type Overview struct {
+	graph   *topology.Graph
+	paths   *metrics.Paths
+	protect []KeyNode
+}
+
+// NewOverview measures g. It needs no vote, and so can be made while one is held.
+func NewOverview(ctx context.Context, g *topology.Graph) (*Overview, error) {
+	paths, err := metrics.MeasurePaths(ctx, g, metrics.Quick)
+	if err != nil {
+		return nil, err
+	}
+	o, cutOff := &Overview{graph: g, paths: paths, protect: []KeyNode{}}, metrics.CutOff(g)
+	for _, i := range paths.ToProtect(cutOff)[:min(g.Len(), mostToProtect)] {
+		if cutOff[i] > 0 || paths.Betweenness[i] > 0 {
+			o.protect = append(o.protect, KeyNode{ID: g.Node(i).ID, CutOff: cutOff[i], Betweenness: scalar.Round(paths.Betweenness[i], 3)})
+		}
+	}
+	return o, nil
+}
+
+// Placement says how the leader of a component lies.
+func (o *Overview) Placement(c election.Component) *Placement {
+	g, paths := o.graph, o.paths
+	best := paths.BestPlaced(c.Members)
+	p := &Placement{BestPlaced: g.Node(best).ID, BestMeanHops: paths.MeanHops[best], Protect: o.protect, Sampled: paths.Sampled}
+	if slices.Contains(c.Members, c.Leader) {
+		p.LeaderMeanHops = new(metrics.MeanHops(g, c.Leader))
+		// The leader wins a tie, and may beat the pick of a sample.
+		if *p.LeaderMeanHops <= p.BestMeanHops {
+			p.BestPlaced, p.BestMeanHops = g.Node(c.Leader).ID, *p.LeaderMeanHops
+		}
+	}
+	return p
+}

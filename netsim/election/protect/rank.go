@@ -1,0 +1,148 @@
+// Package protect finds the nodes that a network most depends on. Start at [Rank], which also
+// gives each a turn as the attacker, or at [NewOverview], which says how well a leader is placed.
+package protect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats/scalar"
+
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/threat"
+	"github.com/trustbench/trustbench/netsim/internal/trials"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/metrics"
+)
+
+// A Search says which attacks a ranking tries.
+type Search struct {
+	Attack *attack.Kind // nil for every kind
+	// Nodes is how many are tried as the attacker, an election each. With 0 it is all
+	// of them, or on a large network as many as take some seconds.
+	Nodes int
+	// Progress is told of the elections, from several goroutines.
+	Progress func(done, total int64)
+}
+
+// defaultBulk is the bulk of all the elections of a search that names no number of nodes.
+const defaultBulk = 3_000_000
+
+// A Ranking lists the nodes to protect.
+type Ranking struct {
+	Nodes []Exposure `json:"nodes"` // the living, the one whose loss hurts most first
+	// Tried is how many nodes have a complete verdict.
+	Tried int `json:"tried"`
+	// Sampled says that betweenness and mean hops are estimates.
+	Sampled bool `json:"sampled"`
+}
+
+// Exposure is what the network risks in one node.
+type Exposure struct {
+	ID          string  `json:"id"`
+	Label       string  `json:"label"`
+	Score       int64   `json:"score"` // in millionths
+	MeanHops    float64 `json:"mean_hops"`
+	Betweenness float64 `json:"betweenness"`
+	CutOff      int     `json:"cut_off"` // the nodes that its loss strands
+	// Steals says whether it, or a phantom of its making, wins when it is the
+	// attacker. The rightful leader wins too, but its Verdict is not stolen.
+	// It is nil if the node was not tried.
+	Steals *bool `json:"steals"`
+	// Verdict is the worst that it does, and Attack a way to do that. A node that
+	// was not tried has no verdict, unless it is certain to split the vote at least.
+	Verdict *election.Verdict `json:"verdict"`
+	Attack  *attack.Kind      `json:"attack"`
+}
+
+// Rank ranks what the kills and cuts of config leave of a network.
+func Rank(ctx context.Context, whole *topology.Graph, config sim.Config, search Search) (Ranking, error) {
+	if err := config.Check(whole); err != nil {
+		return Ranking{}, err
+	}
+	g, dead := config.Survivors(whole, sim.LatestTick)
+	config.Kills, config.Cuts, config.Attacks = nil, nil, nil
+	paths, err := metrics.MeasurePaths(ctx, g, metrics.Thorough)
+	if err != nil {
+		return Ranking{}, err
+	}
+	cutOff, profiles := metrics.CutOff(g), election.Profiles(g, config.Weights)
+	order := slices.DeleteFunc(paths.ToProtect(cutOff), func(i election.NodeID) bool { return dead[i] })
+	threats, err := search.threats(ctx, g, config, profiles, order)
+	if err != nil {
+		return Ranking{}, err
+	}
+	r := Ranking{Nodes: make([]Exposure, 0, len(order)), Sampled: paths.Sampled}
+	for _, i := range order {
+		node, t := g.Node(i), &threats[i]
+		e := Exposure{
+			ID: node.ID, Label: node.Name(), Score: profiles[i].Score,
+			MeanHops: paths.MeanHops[i], Betweenness: scalar.Round(paths.Betweenness[i], 6), CutOff: cutOff[i],
+		}
+		if t.Complete {
+			r.Tried++
+			e.Steals, e.Verdict = &t.Wins, &t.Verdict
+		}
+		if t.Verdict != election.Held {
+			e.Verdict, e.Attack = &t.Verdict, &t.By
+		}
+		r.Nodes = append(r.Nodes, e)
+	}
+	return r, nil
+}
+
+// Count returns how many nodes have a verdict as their worst.
+func (r Ranking) Count(verdict election.Verdict) (nodes int) {
+	for _, e := range r.Nodes {
+		if e.Verdict != nil && *e.Verdict == verdict {
+			nodes++
+		}
+	}
+	return nodes
+}
+
+// threats finds, by node, what each of byHarm does as the attacker.
+func (s Search) threats(
+	ctx context.Context, g *topology.Graph, config sim.Config, profiles []election.Profile, byHarm []election.NodeID,
+) ([]threat.Threat, error) {
+	study, err := threat.New(g, config, profiles)
+	if err != nil {
+		return nil, err
+	}
+	threats := make([]threat.Threat, g.Len())
+	if s.Attack == nil {
+		threats = study.Deduce()
+	}
+	open := slices.DeleteFunc(slices.Clone(byHarm), func(i election.NodeID) bool { return threats[i].Complete })
+	tried := suspects(open, election.Ranking(profiles), cmp.Or(s.Nodes, max(1, defaultBulk/trials.Bulk(g))))
+	return threats, trials.Hold(ctx, len(tried), trials.Bulk(g), s.Progress, func(ctx context.Context, k int) (err error) {
+		if i := tried[k]; s.Attack == nil {
+			threats[i], err = study.Try(ctx, i)
+		} else {
+			threats[i], err = study.Hold(ctx, i, *s.Attack)
+		}
+		return err
+	})
+}
+
+// suspects takes up to count nodes of byHarm, from the top of two orders in turn:
+// those that could do most harm, and those that are nearest to winning as it is.
+func suspects(byHarm, ranking []election.NodeID, count int) []election.NodeID {
+	open := make([]bool, len(ranking))
+	for _, i := range byHarm {
+		open[i] = true
+	}
+	byRank := slices.DeleteFunc(ranking, func(i election.NodeID) bool { return !open[i] })
+	var chosen []election.NodeID
+	for place := range byHarm {
+		for _, i := range []election.NodeID{byHarm[place], byRank[place]} {
+			if open[i] && len(chosen) < count {
+				chosen, open[i] = append(chosen, i), false
+			}
+		}
+	}
+	return chosen
+}
