@@ -3,6 +3,7 @@ package demo
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,25 @@ const (
 
 // Schemes lists the schemes from the weakest to the strongest.
 func Schemes() []Scheme { return []Scheme{Off, Paper, Standard} }
+
+// Title names the scheme within a sentence.
+func (s Scheme) Title() string {
+	switch s {
+	case Paper:
+		return "the paper's scheme"
+	case Off:
+		return "no protection"
+	}
+	return "the standard scheme"
+}
+
+// Check returns an error for a scheme that does not exist.
+func (s Scheme) Check() error {
+	if s != "" && !slices.Contains(Schemes(), s) {
+		return s.unknown()
+	}
+	return nil
+}
 
 // Seed is the seed of the [Paper] scheme. As in the paper it has 50 of each
 // letter and is shipped in every client, so it guards nothing but the demo bank.

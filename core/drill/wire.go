@@ -154,3 +154,8 @@ var ErrHonestRefused = errors.New("the original request must succeed before a dr
 func honestRefused(got answer) error {
 	return fmt.Errorf("%w, but it got %s", ErrHonestRefused, got)
 }
+
+// Judge says what an answer alone shows of a copy's fate. code is that of its problem document, if any.
+func Judge(status int, code security.Code) Verdict {
+	return answer{status: status, code: code}.verdict()
+}

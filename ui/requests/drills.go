@@ -45,7 +45,7 @@ func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
 			p.work("Running the drills…", line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)
 		}))
 	p.against = newSchemeSelect()
-	p.against.Options, p.against.Selected = append(p.against.Options, httpcmd.AllSchemes), httpcmd.AllSchemes
+	p.against.Options, p.against.Selected = append(p.against.Options, string(httpcmd.AllSchemes)), string(httpcmd.AllSchemes)
 	p.which = widgets.NewSelect([]string{"Every drill"}, func(string) { p.chooseDrill() })
 	p.which.Selected = p.which.Options[0]
 	for _, each := range p.drills {
@@ -148,7 +148,7 @@ func (p *drillsPage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
 		}
 	}
 	p.only = made.Only
-	choose(p.against, made.Scheme)
+	choose(p.against, string(made.Scheme))
 	switch len(made.Only) {
 	case 0:
 		choose(p.which, p.which.Options[0])

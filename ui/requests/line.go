@@ -44,7 +44,7 @@ func (l line) withRequest(draft history.Draft) line {
 // withHeaders adds the flags that send header lines as they were typed.
 func (l line) withHeaders(typed []string) line {
 	for _, header := range typed {
-		l = l.with("header", httpcmd.HeaderFlag(header))
+		l = l.with("header", httpcmd.FlagsFor(history.Draft{Headers: []string{header}}).Header[0])
 	}
 	return l
 }

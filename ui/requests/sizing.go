@@ -50,7 +50,7 @@ func (p *sizingPage) command() line {
 }
 
 func (p *sizingPage) present(bounds *httpcmd.WindowBounds, made *httpcmd.Size) {
-	p.memory.SetText(made.Memory)
+	p.memory.SetText(made.Memory.String())
 	p.rate.SetText(strconv.FormatFloat(made.Rate, 'f', -1, 64))
 	var bytes string
 	if made.Bytes != nil {

@@ -34,6 +34,14 @@ func (p *Pieces) Decode(ctx *kong.DecodeContext) error {
 	return err
 }
 
+// bodyFlagsFor returns the flag that sends a text as it is, and never as a file's name.
+func bodyFlagsFor(text string) BodyFlags {
+	if _, named := curl.NamedFile(text); named {
+		return BodyFlags{DataRaw: Pieces{text}}
+	}
+	return BodyFlags{Data: Pieces{text}}
+}
+
 // hasBody reports whether a body is given, even an empty one.
 func (f BodyFlags) hasBody() bool { return f.Data != nil || f.DataRaw != nil || f.DataFile != "" }
 

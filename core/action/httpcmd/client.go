@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
@@ -57,7 +58,7 @@ func (c *client) close() { c.transport.CloseIdleConnections() }
 
 // deliver sends the same bytes a number of times, each after the last has been answered.
 func (c *client) deliver(ctx context.Context, sent history.Entry, times int) (*Delivery, error) {
-	delivery := &Delivery{Request: sent.Number, Sent: sent}
+	delivery := &Delivery{Request: sent.Number, Sent: sent, window: c.env.Server.Window()}
 	for i := range times {
 		c.env.Progress("Sending", int64(i), int64(times))
 		response, err := c.watch(ctx, sent, keptBytes/times)
@@ -123,7 +124,10 @@ func explain(err error) error {
 		return fmt.Errorf("nothing was sent, since the server cannot be reached; is it running? (%w)", failed)
 	}
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("nothing was sent: %w; if you trust its issuer, name it with --cacert", untrusted.Err)
+		return view.Remedy{
+			Goal: "trust its issuer", Flag: "name the issuer's certificate with --cacert",
+			Control: "choose the issuer's file as Certificates, under More settings,",
+		}.For(fmt.Errorf("nothing was sent: %w", untrusted.Err))
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("the server gave no full answer in %.0f s", answerTimeout.Seconds())

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
+	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
@@ -26,6 +28,10 @@ type Delivery struct {
 
 	// Sent holds its credentials in the clear, for sending again. List or copy Sent.Masked().
 	Sent history.Entry `json:"-"`
+
+	window time.Duration // of the embedded server
+	skew   time.Duration // of the client's clock
+	waited time.Duration // by the embedded server's clock, before a replay
 }
 
 // Response is the answer to one copy of a request.
@@ -50,6 +56,30 @@ func (r Response) Outcome() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %.40s", r.Status, cmp.Or(r.Code, http.StatusText(r.Status))))
 }
 
+// Verdict is from the defender's side: a copy that ran is bad, and one that was
+// refused is good. What became of a first sending is a plain fact.
+func (r Response) Verdict() view.Verdict {
+	if !r.Replay {
+		return view.None
+	}
+	code := security.Code(r.Code)
+	switch {
+	case code == security.CodeOverloaded: // it was put off, and the next copy may run
+		return view.Open
+	case r.Failed() && code.Known():
+		return view.Good
+	case r.Observation != nil: // the guard let it through, whatever the bank then said
+		return view.Bad
+	}
+	switch drill.Judge(r.Status, code) {
+	case drill.AcceptedAgain:
+		return view.Bad
+	case drill.Refused:
+		return view.Good
+	}
+	return view.Open
+}
+
 // Sentence says what became of the request, and of the money.
 func (r Response) Sentence() string {
 	var sentence string
@@ -58,6 +88,8 @@ func (r Response) Sentence() string {
 		sentence = "Refused with " + r.Outcome() + ": the server has seen this request before."
 	case r.Code == string(security.CodeStale):
 		sentence = "Refused with " + r.Outcome() + ": the request is older than the server's window."
+	case r.Failed() && r.Verdict() == view.Bad:
+		sentence = "The replay got past the guard, and only the bank refused it, with " + r.Outcome() + "."
 	case r.Failed():
 		sentence = r.failure()
 	case r.Status >= http.StatusMultipleChoices:
@@ -84,7 +116,7 @@ func (r Response) failure() string {
 		}
 		sentence += fmt.Sprintf(": %.300s", strings.TrimSuffix(r.Detail, "."))
 	}
-	if !refused && r.Replay && r.Observation == nil {
+	if r.Verdict() == view.Open && r.Observation == nil && !security.Code(r.Code).Known() {
 		return sentence + ". That does not show whether the copy ran."
 	}
 	return sentence + "."
@@ -100,7 +132,10 @@ func movement(before, after bank.Balances) string {
 // View implements [action.Result].
 func (d *Delivery) View() view.View {
 	last := d.Responses[len(d.Responses)-1]
-	v := view.View{Sentence: d.sentence(), Failed: slices.ContainsFunc(d.Responses, Response.Failed)}
+	v := view.View{
+		Verdict: d.verdict(), Sentence: d.sentence(), Basis: d.basis(),
+		Failed: slices.ContainsFunc(d.Responses, Response.Failed),
+	}
 	if d.Saved != "" {
 		v.Sentence += " Saved as " + d.Saved + "."
 	} else if d.NotSaved != "" {
@@ -109,15 +144,58 @@ func (d *Delivery) View() view.View {
 	if last.Truncated {
 		v.Notes = append(v.Notes, "The response was too long to keep; only its start is given.")
 	}
-	v.Tables = append(v.Tables, view.Untyped("Responses",
+	v.Tables = append(v.Tables, view.NewTable("Responses",
 		[]view.Column{view.Figures("Status"), view.Words("Code"), view.Words("Body")}, d.Responses,
-		func(r Response) []string {
-			return []string{strconv.Itoa(r.Status), r.Code, excerpt(cmp.Or(r.Detail, r.Body))}
+		func(r Response) []view.Cell {
+			return []view.Cell{plainInt(r.Status), view.Text(r.Code), excerpt(cmp.Or(r.Detail, r.Body))}
 		}))
 	if last.Observation != nil && last.Trace != nil {
 		v.Tables = append(v.Tables, checksTable(last.Trace))
 	}
 	return v
+}
+
+// Only returns the delivery as if one of its copies had been the only one.
+func (d *Delivery) Only(i int) *Delivery {
+	only := *d
+	only.Responses = d.Responses[i : i+1]
+	return &only
+}
+
+// verdict is the worst of the copies'. That they were refused proves nothing if the original was too.
+func (d *Delivery) verdict() view.Verdict {
+	worst := view.None
+	for _, response := range d.Responses {
+		worst = max(worst, response.Verdict())
+	}
+	if first := d.Responses[0]; worst == view.Good && !first.Replay && first.Failed() {
+		return view.Open
+	}
+	return worst
+}
+
+func (d *Delivery) basis() []string {
+	draft := d.Sent.Draft
+	basis := []string{fmt.Sprintf("request %d to %s", d.Request, serverName(draft.URL))}
+	scheme := demo.Scheme(draft.Scheme)
+	if scheme != "" {
+		basis = append(basis, scheme.Title())
+	}
+	if draft.ForEmbedded() && scheme != demo.Off {
+		basis = append(basis, "window "+view.Span(d.window))
+	}
+	switch {
+	case d.skew > 0:
+		basis = append(basis, "the client's clock is "+view.Span(d.skew)+" ahead")
+	case d.skew < 0:
+		basis = append(basis, "the client's clock is "+view.Span(-d.skew)+" behind")
+	case d.waited > 0:
+		basis = append(basis, "replayed after "+view.Span(d.waited))
+	}
+	if d.Sent.Source == history.Edited {
+		basis = append(basis, "edited under its old proof")
+	}
+	return basis
 }
 
 func (d *Delivery) sentence() string {
@@ -144,27 +222,31 @@ func (d *Delivery) sentence() string {
 }
 
 func checksTable(trace *security.Trace) view.Table {
-	var rows [][]string
+	var rows [][]view.Cell
 	for _, check := range trace.Checks {
+		name, verdict := view.Text(check.Name), view.Text(string(check.Verdict))
 		if len(check.Values) == 0 {
-			rows = append(rows, []string{check.Name, string(check.Verdict), "", ""})
+			rows = append(rows, []view.Cell{name, verdict, {}, {}})
 		}
-		name, verdict := check.Name, string(check.Verdict)
 		for _, value := range check.Values {
-			rows = append(rows, []string{name, verdict, value.Name, value.Text})
-			name, verdict = "", ""
+			rows = append(rows, []view.Cell{name, verdict, view.Text(value.Name), view.Text(value.Text)})
+			name, verdict = view.Cell{}, view.Cell{}
 		}
 	}
 	columns := []view.Column{view.Words("Check"), view.Words("Verdict"), view.Words("Compared"), view.Words("Value")}
-	return view.Untyped("Checks on the last copy", columns, rows, func(row []string) []string { return row })
+	return view.NewTable("Checks on the last copy", columns, rows, func(row []view.Cell) []view.Cell { return row })
 }
 
-// excerpt fits a body into one line of a table; the JSON result has all of it.
-func excerpt(body string) string {
+// plainInt is a number that names something, such as a status, and so has no thousands marked.
+func plainInt(n int) view.Cell { return view.Number(float64(n), strconv.Itoa(n)) }
+
+// excerpt fits a text into one line of a table. A body may take many megabytes,
+// so only the JSON result has all of it.
+func excerpt(text string) view.Cell {
 	const longest = 200
-	start := fmt.Sprintf("%.*s", longest, body)
-	if len(start) < len(body) {
+	start := fmt.Sprintf("%.*s", longest, text)
+	if len(start) < len(text) {
 		start += "…"
 	}
-	return strings.Join(strings.Fields(start), " ")
+	return view.Text(strings.Join(strings.Fields(start), " "))
 }

@@ -76,15 +76,15 @@ func checkNotComputed(header curl.Header) error {
 	return nil
 }
 
-// HeaderFlag returns the value of -H that means what a draft's line does.
-func HeaderFlag(line string) string {
+// headerFlag returns the value of -H that means what a draft's line does.
+func headerFlag(line string) string {
 	if header, err := parseDraftHeader(line); err == nil && header.Value == "" {
 		return header.String()
 	}
 	return line
 }
 
-// draftLine is the inverse of [HeaderFlag]. ok is false for a value that leaves
+// draftLine is the inverse of [headerFlag]. ok is false for a value that leaves
 // out a header which would not be sent anyway.
 func draftLine(value string) (line string, ok bool) {
 	header, err := parseHeaderFlag(value)

@@ -13,14 +13,14 @@ import (
 )
 
 // AllSchemes is the value of [Drill.Scheme] that asks for a column per scheme.
-const AllSchemes = "all"
+const AllSchemes demo.Scheme = "all"
 
 // Drill attacks demo banks or, given a request, the user's own service.
 type Drill struct {
-	URL    string   `arg:"" optional:"" secret:"" help:"Your own service. Without it, the drills attack demo banks."`
-	Only   []string `sep:"none" placeholder:"NAME" help:"Run only this drill, such as replay or race. Repeat it for more."`
-	Scheme string   `enum:"standard,paper,off,all" default:"standard" help:"How the demo banks are guarded: standard, paper, off, or all for a column each."`
-	Redis  string   `secret:"" placeholder:"URL" help:"Keep the demo banks' nonces in this Redis, under keys of their own."`
+	URL    string      `arg:"" optional:"" secret:"" help:"Your own service. Without it, the drills attack demo banks."`
+	Only   []string    `sep:"none" placeholder:"NAME" help:"Run only this drill, such as replay or race. Repeat it for more."`
+	Scheme demo.Scheme `enum:"standard,paper,off,all" default:"standard" help:"How the demo banks are guarded: standard, paper, off, or all for a column each."`
+	Redis  string      `secret:"" placeholder:"URL" help:"Keep the demo banks' nonces in this Redis, under keys of their own."`
 
 	Request *int `placeholder:"N" help:"Attack your service with this request of http history, in place of a URL."`
 	RequestFlags
@@ -31,7 +31,17 @@ type Drill struct {
 }
 
 // Title implements [action.Action].
-func (*Drill) Title() string { return "Replay drills" }
+func (d *Drill) Title() string {
+	switch {
+	case d.Request != nil:
+		return fmt.Sprintf("Replay drills with request %d", *d.Request)
+	case d.URL != "":
+		return "Replay drills against " + serverName(d.URL)
+	case d.Scheme == AllSchemes:
+		return "Replay drills under every scheme"
+	}
+	return "Replay drills under " + d.Scheme.Title()
+}
 
 // Run implements [action.Of].
 func (d *Drill) Run(ctx context.Context, env *action.Env) (*DrillReport, error) {
@@ -50,9 +60,9 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 		return nil, err
 	}
 	if d.Redis != "" && env.Sandboxed() {
-		return nil, fmt.Errorf("--redis: %w", action.ErrNoSockets)
+		return nil, fmt.Errorf("cannot use Redis: %w", action.ErrNoSockets)
 	}
-	report := &DrillReport{Schemes: []demo.Scheme{demo.Scheme(d.Scheme)}}
+	report := &DrillReport{Schemes: []demo.Scheme{d.Scheme}, inRedis: d.Redis != ""}
 	if d.Scheme == AllSchemes {
 		report.Schemes = demo.Schemes()
 	}

@@ -17,21 +17,28 @@ type DrillReport struct {
 	// Drills holds every drill of the first scheme, then the same for the next.
 	Drills []drill.Outcome `json:"drills"`
 	Probed bool            `json:"probed,omitempty"` // judged by the service's state
+
+	service string // its name
+	inRedis bool
 }
 
-// Under returns the outcomes for one scheme.
-func (r *DrillReport) Under(scheme demo.Scheme) []drill.Outcome {
+// under returns the outcomes for one scheme.
+func (r *DrillReport) under(scheme demo.Scheme) []drill.Outcome {
 	return slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool { return o.Scheme != scheme })
 }
 
 // View implements [action.Result].
 func (r *DrillReport) View() view.View {
-	v := view.View{Failed: slices.ContainsFunc(r.Drills, func(o drill.Outcome) bool { return !o.Blocked })}
+	var v view.View
+	for _, outcome := range r.Drills {
+		v.Verdict, v.Failed = max(v.Verdict, VerdictOf(outcome)), v.Failed || !outcome.Blocked
+	}
 	if len(r.Schemes) == 0 {
 		return r.serviceView(v)
 	}
+	v.Basis = r.bankBasis()
 	if len(r.Schemes) == 1 {
-		v.Sentence, v.Tables = r.bankSentence()+r.inconclusive(), []view.Table{details(r.Drills, bankResult)}
+		v.Sentence, v.Tables = r.bankSentence()+r.inconclusive(), []view.Table{details(r.Drills, BankResult)}
 		return v
 	}
 	var losses []string
@@ -45,10 +52,32 @@ func (r *DrillReport) View() view.View {
 	return v
 }
 
+// VerdictOf says what one drill means for the defender.
+func VerdictOf(o drill.Outcome) view.Verdict {
+	switch o.Verdict {
+	case drill.AcceptedAgain:
+		return view.Bad
+	case drill.Refused:
+		return view.Good
+	}
+	return view.Open
+}
+
+func (r *DrillReport) bankBasis() []string {
+	basis := []string{
+		fmt.Sprintf("%d of %s", len(r.Drills)/len(r.Schemes), view.Count(len(drill.ForBanks()), "drill")),
+		"a fresh demo bank for each", "judged by its balances",
+	}
+	if r.inRedis {
+		basis = append(basis, "cache in Redis")
+	}
+	return basis
+}
+
 // loss returns the money that was lost under a scheme, as text, and in how many drills.
 func (r *DrillReport) loss(scheme demo.Scheme) (lost string, drills int) {
 	var sum int64
-	for _, outcome := range r.Under(scheme) {
+	for _, outcome := range r.under(scheme) {
 		sum += outcome.Lost
 		if outcome.Verdict == drill.AcceptedAgain {
 			drills++
@@ -69,7 +98,8 @@ func (r *DrillReport) bankSentence() string {
 	return fmt.Sprintf("Under %s the bank lost %s, in %d of %s.", scheme, lost, failed, all)
 }
 
-func bankResult(o drill.Outcome) string {
+// BankResult says in a word or two how a drill against a demo bank ended.
+func BankResult(o drill.Outcome) string {
 	if o.Blocked {
 		return "blocked"
 	}
@@ -86,18 +116,20 @@ func (r *DrillReport) comparison() view.Table {
 	for _, scheme := range r.Schemes {
 		columns = append(columns, view.Words(string(scheme)))
 	}
-	return view.Table{Title: "Drills", Columns: columns, Len: rows, Row: view.UntypedRows(func(i int) []string {
-		row := []string{r.Drills[i].Name, r.Drills[i].Title}
+	return view.Table{Title: "Drills", Columns: columns, Len: rows, Row: func(i int) []view.Cell {
+		row := []view.Cell{view.Text(r.Drills[i].Name), view.Text(r.Drills[i].Title)}
 		for ; i < len(r.Drills); i += rows {
-			row = append(row, bankResult(r.Drills[i]))
+			row = append(row, view.Text(BankResult(r.Drills[i])))
 		}
 		return row
-	})}
+	}}
 }
 
 func details(outcomes []drill.Outcome, result func(drill.Outcome) string) view.Table {
 	columns := []view.Column{view.Words("Drill"), view.Words("Result"), view.Words("What happened")}
-	return view.Untyped("Drills", columns, outcomes, func(o drill.Outcome) []string { return []string{o.Name, result(o), o.Detail} })
+	return view.NewTable("Drills", columns, outcomes, func(o drill.Outcome) []view.Cell {
+		return []view.Cell{view.Text(o.Name), view.Text(result(o)), view.Text(o.Detail)}
+	})
 }
 
 // WorstFirst returns the outcomes in the order in which they need attention.
@@ -142,10 +174,17 @@ func (r *DrillReport) serviceView(v view.View) view.View {
 	if n := counts[drill.NotApplicable]; n > 0 {
 		v.Sentence += fmt.Sprintf(" %d more could not be tried.", n)
 	}
-	if counts[drill.AcceptedAgain] > 0 && !r.Probed {
-		v.Notes = []string{"An idempotent service may answer a copy with success and not run it. Give the drill a probe URL to judge by its state."}
-	} else if v.Failed && !r.Probed {
-		v.Notes = []string{"A service may run a copy and then fail. Give the drill a probe URL to judge by its state."}
+	judgedBy := "judged by its answers"
+	if r.Probed {
+		judgedBy = "judged by a probe of its state"
+	}
+	v.Basis = []string{r.service, tried + " tried", judgedBy}
+	if v.Failed && !r.Probed {
+		v.Notes = []string{"A service may run a copy and then fail."}
+		if v.Verdict == view.Bad {
+			v.Notes = []string{"An idempotent service may answer a copy with success and not run it."}
+		}
+		v.Remedies = []view.Remedy{{Goal: "judge by its state", Flag: "give --probe URL", Control: "fill in Probe"}}
 	}
 	v.Tables = []view.Table{details(r.WorstFirst(), func(o drill.Outcome) string { return string(o.Verdict) })}
 	return v

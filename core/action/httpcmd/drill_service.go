@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -49,7 +50,7 @@ func (d *Drill) attackService(ctx context.Context, env *action.Env) (*DrillRepor
 	if !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }) {
 		return nil, fmt.Errorf("the request ran, but no chosen drill applies to this service. %s", outcomes[0].Detail)
 	}
-	return &DrillReport{Drills: outcomes, Probed: d.Probe != ""}, nil
+	return &DrillReport{Drills: outcomes, Probed: d.Probe != "", service: serverName(entry.Draft.URL)}, nil
 }
 
 // askToDrill warns how often the request may run.
@@ -60,7 +61,8 @@ func askToDrill(env *action.Env, request string, drills []drill.Drill, mostRuns 
 	}
 	const question = "This really sends %s, and copies with the body, the URL or a header slightly changed. It %s. Go on?"
 	if !env.Confirm(fmt.Sprintf(question, request, risk)) {
-		return fmt.Errorf("nothing was sent: a drill repeats a real request, which %s; add --yes to agree", risk)
+		return view.Remedy{Goal: "agree", Flag: "add --yes"}.
+			For(fmt.Errorf("nothing was sent: a drill repeats a real request, which %s", risk))
 	}
 	return nil
 }
@@ -79,7 +81,7 @@ func (d *Drill) service(ctx context.Context, p *pattern) (service drill.Service,
 	}
 	if d.Probe != "" {
 		if service.Probe, err = p.probe(ctx, strings.TrimSpace(d.Probe), key); err != nil {
-			return service, fmt.Errorf("--probe: %w", err)
+			return service, fmt.Errorf("the probe: %w", err)
 		}
 	}
 	return service, nil
@@ -89,15 +91,15 @@ func (d *Drill) service(ctx context.Context, p *pattern) (service drill.Service,
 func (d *Drill) original(env *action.Env) (history.Entry, error) {
 	var none history.Entry
 	switch {
-	case d.Redis != "" || d.Scheme != string(demo.Standard):
+	case d.Redis != "" || d.Scheme != demo.Standard:
 		return none, errors.New("--scheme and --redis are for the demo banks; leave them out to drill your own service")
 	case d.Keys != "" && d.Key == "":
 		return none, errors.New("a drill signs only with a key that you name: add --key ID")
 	case d.Wait < 0:
-		return none, errors.New("--wait cannot be negative")
+		return none, errors.New("the wait cannot be negative")
 	case d.Request == nil:
 		return d.entry(env, d.URL)
-	case d.URL != "" || d.Given():
+	case d.URL != "" || d.given():
 		return none, errors.New("--request takes the URL, method, headers and body from the history; leave them out")
 	}
 	entry, err := Stored(env, d.Request)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +24,15 @@ type History struct {
 }
 
 // Title implements [action.Action].
-func (*History) Title() string { return "The history of requests" }
+func (h *History) Title() string {
+	switch {
+	case h.Clear:
+		return "Clearing the history of requests"
+	case h.Number != nil:
+		return fmt.Sprintf("Request %d of the history", *h.Number)
+	}
+	return "The history of requests"
+}
 
 // Run implements [action.Of].
 func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error) {
@@ -92,28 +99,35 @@ type Listing struct {
 // View implements [action.Result].
 func (l *Listing) View() view.View {
 	if len(l.Requests) == 0 {
-		return view.View{Sentence: "The history is empty. http send and http import add to it."}
+		return view.View{Sentence: "The history is empty.", Remedies: []view.Remedy{
+			{Goal: "add to it", Flag: "run http send or http import", Control: "press Send"},
+		}}
 	}
 	newestFirst := slices.Clone(l.Requests) // since a long table is cut short
 	slices.Reverse(newestFirst)
 	return view.View{
 		Sentence: "The history holds " + view.Count(len(l.Requests), "request") + ".",
+		Basis:    []string{"newest first"},
 		Tables:   []view.Table{requestsTable(newestFirst)},
 	}
 }
 
 func requestsTable(requests []history.Summary) view.Table {
-	columns := []view.Column{view.Figures("N"), view.Words("Time (UTC)"), view.Words("Source"), view.Words("Method"), view.Figures("Body bytes"), view.Words("URL")}
-	return view.Untyped("Requests", columns, requests, func(s history.Summary) []string {
+	columns := []view.Column{
+		view.Figures("N"), view.Words("Time (UTC)"), view.Words("Source"), view.Words("Method"),
+		view.Figures("Body bytes"), view.Words("URL"),
+	}
+	return view.NewTable("Requests", columns, requests, func(s history.Summary) []view.Cell {
+		number, source := plainInt(s.Number), view.Text(string(s.Source))
 		if s.Source == history.Damaged {
-			return []string{strconv.Itoa(s.Number), "", string(s.Source), "", "", ""}
+			return []view.Cell{number, {}, source, {}, {}, {}}
 		}
-		size := view.Figure(s.BodyBytes)
+		size := view.Int(s.BodyBytes)
 		if s.Incomplete {
-			size += ", incomplete"
+			size = view.Number(float64(s.BodyBytes), size.String()+", incomplete")
 		}
-		when := s.Time.UTC().Format(time.DateTime)
-		return []string{strconv.Itoa(s.Number), when, string(s.Source), s.Method, size, excerpt(s.URL)}
+		when, target := view.Text(s.Time.UTC().Format(time.DateTime)), view.Abridged(excerpt(s.URL).String(), s.URL)
+		return []view.Cell{number, when, source, view.Text(s.Method), size, target}
 	})
 }
 
@@ -129,22 +143,24 @@ type StoredRequest struct {
 // View implements [action.Result].
 func (s *StoredRequest) View() view.View {
 	v := view.View{Sentence: fmt.Sprintf("Request %d, %s: %s %s", s.Number, s.Source, s.Method, s.URL)}
+	v.Basis = []string{"stored " + s.Time.UTC().Format(time.DateTime) + " UTC"}
 	if s.Incomplete {
 		v.Notes = append(v.Notes, "Its body was not recorded whole.")
 	}
-	var facts []view.UntypedFact
+	var facts []view.Fact
 	for _, line := range s.Headers {
 		name, value, _ := strings.Cut(line, ": ")
-		facts = append(facts, view.UntypedFact{Name: name, Value: value})
+		facts = append(facts, view.Fact{Name: name, Value: view.Text(value)})
 	}
 	if facts != nil {
-		v.Tables = append(v.Tables, view.UntypedFacts("Headers", facts...))
+		v.Tables = append(v.Tables, view.Facts("Headers", facts...))
 	}
-	if body := (view.UntypedFact{Name: view.Count(s.BodyBytes, "byte"), Value: s.Body}); body.Value != "" {
+	if s.Body != "" {
+		body := view.Text(s.Body)
 		if !s.revealed {
-			body.Value = excerpt(s.Body)
+			body = excerpt(s.Body)
 		}
-		v.Tables = append(v.Tables, view.UntypedFacts("Body", body))
+		v.Tables = append(v.Tables, view.Facts("Body", view.Fact{Name: view.Count(s.BodyBytes, "byte"), Value: body}))
 	}
 	return v
 }

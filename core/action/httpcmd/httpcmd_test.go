@@ -22,6 +22,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/demo/bank"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
@@ -147,7 +148,7 @@ func TestEveryCopyIsTheSameOnTheWire(t *testing.T) {
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := command.RunLine(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(err.Error(), "--cacert") {
+	if err := command.RunLine(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--cacert") {
 		t.Fatalf("an unknown authority gave %v", err)
 	}
 

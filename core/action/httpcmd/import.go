@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -51,7 +52,12 @@ type Imported struct {
 }
 
 // Title implements [action.Action].
-func (*Import) Title() string { return "Imported requests" }
+func (i *Import) Title() string {
+	if i.File == "" {
+		return "Importing a curl command"
+	}
+	return "Importing " + filepath.Base(i.File)
+}
 
 // Run implements [action.Of]. Nothing is stored unless the whole input can be read.
 func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
@@ -160,7 +166,13 @@ func (r *Imported) take(recorded *har.Entry) error {
 
 // View implements [action.Result].
 func (r *Imported) View() view.View {
-	v := view.View{Sentence: "Imported no request."}
+	v := view.View{Sentence: "Imported no request.", Basis: []string{"from a curl command"}}
+	if r.Figures != nil {
+		v.Basis = []string{"from a HAR file"}
+	}
+	if r.Skipped+r.LeftOut+r.Incomplete > 0 {
+		v.Verdict = view.Open
+	}
 	switch count := len(r.Requests); {
 	case count == 1:
 		v.Sentence = fmt.Sprintf("Imported 1 request, as number %d. Nothing was sent.", r.Requests[0].Number)
@@ -180,8 +192,11 @@ func (r *Imported) View() view.View {
 		v.Notes = append(v.Notes, "Skipped "+view.Figure(more)+" more.")
 	}
 	if r.LeftOut > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("Left out %s: one import keeps at most %d requests and %d MiB. Choose among them with --match.",
+		v.Notes = append(v.Notes, fmt.Sprintf("Left out %s: one import keeps at most %d requests and %d MiB.",
 			view.Count(r.LeftOut, "request"), maxImported, maxImportedBytes>>20))
+		v.Remedies = append(v.Remedies, view.Remedy{
+			Goal: "choose among them", Flag: "give --match TEXT", Control: "filter the browser's list before you save it",
+		})
 	}
 	if len(r.Requests) > 0 {
 		v.Tables = append(v.Tables, requestsTable(r.Requests))

@@ -37,7 +37,7 @@ type KeyMade struct {
 }
 
 // Title implements [action.Action].
-func (*Keygen) Title() string { return "A new key" }
+func (k *Keygen) Title() string { return fmt.Sprintf("A new %s key", k.Algorithm) }
 
 // Run implements [action.Of].
 func (k *Keygen) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
@@ -77,6 +77,7 @@ func (k *Keygen) read(env *action.Env, own []byte) (*security.KeySet, error) {
 func (k *KeyMade) View() view.View {
 	return view.View{
 		Sentence: fmt.Sprintf("Made the %s key %q; the set now holds %s.", k.Algorithm, k.ID, view.Count(k.Keys, "key")),
+		Basis:    []string{"in " + filepath.Base(k.File)},
 		Notes:    []string{"The set is in " + k.File + ". Whoever reads that file can sign with its keys."},
 	}
 }
@@ -121,12 +122,13 @@ func signingKey(env *action.Env, file, id string) (*security.Key, error) {
 		return nil, err
 	}
 	ids := signingIDs(set)
+	addKey := view.Remedy{Goal: "add one", Flag: "run http keygen", Control: "press New key, under More settings,"}
 	if skipped := set.Skipped(); len(ids) == 0 && len(skipped) > 0 {
-		return nil, fmt.Errorf("%s: no key here can sign, and these are not for use here: %.200s; add one with http keygen",
-			keysPath(env, file), strings.Join(skipped, ", "))
+		return nil, addKey.For(fmt.Errorf("%s: no key here can sign, and these are not for use here: %.200s",
+			keysPath(env, file), strings.Join(skipped, ", ")))
 	}
 	if len(ids) == 0 {
-		return nil, fmt.Errorf("%s: no key here can sign; add one with http keygen", keysPath(env, file))
+		return nil, addKey.For(fmt.Errorf("%s: no key here can sign", keysPath(env, file)))
 	}
 	if id == "" {
 		id = ids[0]

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
@@ -26,7 +25,7 @@ type Load struct {
 }
 
 // Title implements [action.Action].
-func (*Load) Title() string { return "A load test" }
+func (l *Load) Title() string { return "A load test of " + serverName(l.URL) }
 
 // Run implements [action.Of].
 func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
@@ -63,7 +62,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 		return nil, pattern.explain(err)
 	}
 	report.FirstError = mask.Message(report.FirstError)
-	return &LoadReport{Connections: l.Connections, Report: *report, paused: pattern.scheme() == demo.Paper}, nil
+	return &LoadReport{Connections: l.Connections, Report: *report, server: serverName(l.URL), scheme: pattern.scheme()}, nil
 }
 
 func (l *Load) ask(env *action.Env, p *pattern) error {
@@ -71,9 +70,10 @@ func (l *Load) ask(env *action.Env, p *pattern) error {
 		return nil
 	}
 	question := fmt.Sprintf("This sends %s as fast as %s allow, for %s. It can overwhelm a server. Is this one yours to load?",
-		p.summary(), view.Count(l.Connections, "connection"), l.Duration)
+		p.summary(), view.Count(l.Connections, "connection"), view.Span(l.Duration))
 	if !env.Confirm(question) {
-		return fmt.Errorf("nothing was sent: %s is not this machine; add --yes if it is yours to load", p.request.URL.Host)
+		return view.Remedy{Goal: "say that it is yours to load", Flag: "add --yes"}.
+			For(fmt.Errorf("nothing was sent: %s is not this machine", p.request.URL.Host))
 	}
 	return nil
 }

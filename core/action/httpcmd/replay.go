@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 // Replay sends a stored request again, as someone who had copied it off the wire
@@ -23,7 +24,12 @@ type Replay struct {
 }
 
 // Title implements [action.Action].
-func (*Replay) Title() string { return "A replayed request" }
+func (r *Replay) Title() string {
+	if r.Number == nil {
+		return "A replay of the latest request"
+	}
+	return fmt.Sprintf("A replay of request %d", *r.Number)
+}
 
 // Run implements [action.Of].
 func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
@@ -31,8 +37,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	edited := r.Method != "" || r.URL != "" || r.Header != nil || r.hasBody()
-	if edited {
+	if r.Edited() {
 		if entry, err = r.edit(entry, requestFiles(env)); err != nil {
 			return nil, err
 		}
@@ -46,9 +51,9 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	}
 	defer client.close()
 	if err := env.Server.Clock().Advance(r.After); err != nil {
-		return nil, fmt.Errorf("--after: %w", err)
+		return nil, err
 	}
-	if edited {
+	if r.Edited() {
 		entry.Source, entry.Time = history.Edited, env.Now()
 		if entry, err = env.History().Add(entry); err != nil {
 			return nil, err
@@ -58,7 +63,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	delivery.Responses[0].Replay = true
+	delivery.Responses[0].Replay, delivery.waited = true, r.After
 	return delivery, nil
 }
 
@@ -66,12 +71,18 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 func (r *Replay) check(env *action.Env, entry history.Entry) error {
 	switch embedded := entry.Draft.ForEmbedded(); {
 	case entry.Draft.Incomplete:
-		return fmt.Errorf("request %d: %w, with --data-file or -d", entry.Number, ErrIncomplete)
+		return view.Remedy{Goal: "send it", Flag: "give --data-file or -d", Control: "use Edit and replay"}.
+			For(fmt.Errorf("request %d: %w", entry.Number, ErrIncomplete))
 	case embedded && !strings.HasPrefix(entry.Signed.URL, env.Server.Origin()+"/"):
-		return fmt.Errorf("request %d went to the embedded server of another command or window, which only that one can reach: "+
-			"start trustbench serve and send to its URL, or replay within one command with http send --repeat 2", entry.Number)
+		return view.Remedy{
+			Goal:    "replay a request",
+			Flag:    "start trustbench serve and send to its URL, or use http send --repeat 2,",
+			Control: "press Send first",
+		}.For(fmt.Errorf("request %d went to the embedded server of another command or window, "+
+			"which only that one can reach", entry.Number))
 	case r.After != 0 && !embedded:
-		return fmt.Errorf("--after moves only the embedded server's clock, and request %d is for another server: wait, then replay", entry.Number)
+		return fmt.Errorf("only the embedded server's clock can be moved, and request %d is for another server: "+
+			"wait, then replay", entry.Number)
 	}
 	return nil
 }
@@ -88,7 +99,8 @@ func Stored(env *action.Env, number *int) (history.Entry, error) {
 	}
 	entry, err := env.History().Get(*number)
 	if errors.Is(err, history.ErrNoEntry) {
-		err = fmt.Errorf("there is no request %d; http history lists those that are kept", *number)
+		err = view.Remedy{Goal: "see those that are kept", Flag: "run http history", Control: "open History"}.
+			For(fmt.Errorf("there is no request %d", *number))
 	}
 	return entry, err
 }

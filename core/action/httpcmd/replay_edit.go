@@ -3,6 +3,7 @@ package httpcmd
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,6 +13,48 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/rawurl"
 )
+
+// Edits returns the replay that turns one request on the wire into another. It has no number yet.
+func Edits(original, edited history.Draft) *Replay {
+	r := new(Replay)
+	if edited.Method != original.Method {
+		r.Method = edited.Method
+	}
+	if edited.URL != original.URL {
+		r.URL = edited.URL
+	}
+	if edited.Body != original.Body {
+		r.BodyFlags = bodyFlagsFor(edited.Body)
+	}
+	before, after := flagsByName(original.Headers), flagsByName(edited.Headers)
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		if after[name] == nil {
+			r.Header = append(r.Header, curl.Header{Name: name, Omit: true}.String())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if !slices.Equal(before[name], after[name]) {
+			r.Header = append(r.Header, after[name]...)
+		}
+	}
+	return r
+}
+
+// flagsByName returns the values of -H for header lines, under each header's name.
+func flagsByName(lines []string) map[string][]string {
+	named := make(map[string][]string)
+	for _, line := range lines {
+		name, _, _ := strings.Cut(line, ":")
+		name = http.CanonicalHeaderKey(strings.TrimSpace(name))
+		named[name] = append(named[name], headerFlag(line))
+	}
+	return named
+}
+
+// Edited reports whether the replay changes its request.
+func (r *Replay) Edited() bool {
+	return r.Method != "" || r.URL != "" || r.Header != nil || r.hasBody()
+}
 
 // edit changes the request on the wire, and its draft to match.
 func (r *Replay) edit(entry history.Entry, read curl.ReadFile) (history.Entry, error) {
@@ -31,7 +74,7 @@ func (r *Replay) edit(entry history.Entry, read curl.ReadFile) (history.Entry, e
 	}
 	if r.URL != "" {
 		if err := retarget(&entry, strings.TrimSpace(r.URL)); err != nil {
-			return entry, fmt.Errorf("--url: %w", err)
+			return entry, fmt.Errorf("the new URL: %w", err)
 		}
 	}
 	values, err := curl.HeaderLines(r.Header, read)

@@ -28,8 +28,30 @@ type RequestFlags struct {
 	CACert string `name:"cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for HTTPS, not the system's."`
 }
 
-// Given reports whether a flag gives the method, a header or the body.
-func (f RequestFlags) Given() bool { return f.Method != "" || f.Header != nil || f.hasBody() }
+// FlagsFor returns the flags that send a draft as it was typed. It is the inverse of [RequestFlags.Draft].
+func FlagsFor(draft history.Draft) RequestFlags {
+	flags := RequestFlags{Keys: draft.KeyFile}
+	for _, line := range draft.Headers {
+		flags.Header = append(flags.Header, headerFlag(line))
+	}
+	if draft.Body != "" {
+		flags.BodyFlags = bodyFlagsFor(draft.Body)
+	}
+	if draft.Method != flags.defaultMethod() {
+		flags.Method = draft.Method
+	}
+	return flags
+}
+
+func (f RequestFlags) defaultMethod() string {
+	if f.hasBody() {
+		return http.MethodPost
+	}
+	return http.MethodGet
+}
+
+// given reports whether a flag gives the method, a header or the body.
+func (f RequestFlags) given() bool { return f.Method != "" || f.Header != nil || f.hasBody() }
 
 // Draft returns the request to target, less whatever is in a file.
 func (f RequestFlags) Draft(target string) history.Draft {
@@ -38,11 +60,8 @@ func (f RequestFlags) Draft(target string) history.Draft {
 }
 
 func (f RequestFlags) draft(target string, read curl.ReadFile) (history.Draft, error) {
-	method := http.MethodGet
-	if f.hasBody() {
-		method = http.MethodPost
-	}
-	draft := history.Draft{Method: cmp.Or(strings.ToUpper(f.Method), method), URL: strings.TrimSpace(target), KeyFile: f.Keys}
+	method := cmp.Or(strings.ToUpper(f.Method), f.defaultMethod())
+	draft := history.Draft{Method: method, URL: strings.TrimSpace(target), KeyFile: f.Keys}
 	values, err := curl.HeaderLines(f.Header, read)
 	if err != nil {
 		return draft, err

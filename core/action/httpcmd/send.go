@@ -27,22 +27,17 @@ type Send struct {
 }
 
 // Title implements [action.Action].
-func (*Send) Title() string { return "A sent request" }
+func (s *Send) Title() string { return "A request to " + serverName(s.URL) }
 
 // Run implements [action.Of].
 func (s *Send) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if s.Repeat < 1 || s.Repeat > maxRepeat {
 		return nil, fmt.Errorf("--repeat must be from 1 to %s", view.Figure(maxRepeat))
 	}
-	send := s.send
 	if s.Out != "" {
-		send = s.sendAndSave
+		return s.sendAndSave(ctx, env)
 	}
-	delivery, err := send(ctx, env)
-	if err != nil {
-		return nil, err
-	}
-	return delivery, nil
+	return s.send(ctx, env)
 }
 
 func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
@@ -70,7 +65,12 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if sent, err = env.History().Add(sent); err != nil {
 		return nil, err
 	}
-	return pattern.deliver(ctx, sent, s.Repeat)
+	delivery, err := pattern.deliver(ctx, sent, s.Repeat)
+	if err != nil {
+		return nil, err
+	}
+	delivery.skew = s.Skew
+	return delivery, nil
 }
 
 // clock returns the time to date the request by: the server's. A skew is from the

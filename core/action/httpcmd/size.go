@@ -5,27 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/security/paper"
 )
 
-// The limits keep every figure of a [WindowBounds] finite.
+// The limits of [Size.Rate] keep every figure of a [WindowBounds] finite.
 const (
-	minRate = 0.001
-	maxRate = 1e9
+	MinRate = 0.001
+	MaxRate = 1e9
 )
 
 // Size is the paper's calculator: the bounds that transit time and memory put on the window.
 type Size struct {
-	Memory string  `required:"" placeholder:"SIZE" help:"The cache's memory, such as 32GiB or 500MB."`
-	Rate   float64 `required:"" placeholder:"N" help:"Requests a second."`
-	Bytes  *int64  `placeholder:"N" help:"The bytes of a key. By default what --redis measures, or else the paper's 128."`
-	Redis  string  `secret:"" placeholder:"URL" help:"Measure a key in this Redis, leaving nothing behind."`
+	Memory ByteSize `required:"" placeholder:"SIZE" help:"The cache's memory, such as 32GiB or 500MB."`
+	Rate   float64  `required:"" placeholder:"N" help:"Requests a second."`
+	Bytes  *int64   `placeholder:"N" help:"The bytes of a key. By default what --redis measures, or else the paper's 128."`
+	Redis  string   `secret:"" placeholder:"URL" help:"Measure a key in this Redis, leaving nothing behind."`
 }
 
 // WindowBounds is the result of [Size].
@@ -35,40 +35,41 @@ type WindowBounds struct {
 	KeyBytes      int64   `json:"bytes_per_key"`
 	MeasuredBytes int64   `json:"measured_bytes_per_key,omitempty"` // by MEMORY USAGE
 
-	// Longest is in whole seconds, as in the paper, from the recommended window up.
-	Longest  float64 `json:"longest_window_s"`
-	Shortest float64 `json:"shortest_window_s"`
-	// Recommended is the paper's window, or the longest in whole seconds that
-	// fits. It is 0 if no window lies between the bounds.
-	Recommended       float64 `json:"recommended_window_s"`
+	// These three are those of [paper.Bounds].
+	Longest     float64 `json:"longest_window_s"`
+	Shortest    float64 `json:"shortest_window_s"`
+	Recommended float64 `json:"recommended_window_s"`
+
 	RecommendedMemory float64 `json:"recommended_memory_bytes"`
 }
 
 // Title implements [action.Action].
-func (*Size) Title() string { return "The size of the window" }
+func (s *Size) Title() string { return "The window for a cache of " + s.Memory.String() }
 
 // Run implements [action.Of].
 func (s *Size) Run(ctx context.Context, env *action.Env) (*WindowBounds, error) {
-	memory, err := humanize.ParseBytes(strings.TrimSpace(s.Memory))
 	switch {
-	case err != nil || memory == 0 || strings.Contains(s.Memory, ","): // "1,5GiB" would be read as 15
-		return nil, errors.New("--memory takes a size above 0 with no comma, such as 32GiB or 1.5GB")
-	case !(s.Rate >= minRate && s.Rate <= maxRate):
-		return nil, fmt.Errorf("--rate must be from %v to %s requests a second", minRate, humanize.Commaf(maxRate))
+	case s.Memory == 0:
+		return nil, errors.New("the memory must be above 0")
+	case !(s.Rate >= MinRate && s.Rate <= MaxRate):
+		return nil, fmt.Errorf("the rate must be from %v to %s requests a second", MinRate, humanize.Commaf(MaxRate))
 	case s.Bytes != nil && *s.Bytes < 1:
-		return nil, errors.New("--bytes must be above 0")
+		return nil, errors.New("the bytes of a key must be above 0")
 	}
-	bounds := &WindowBounds{Memory: memory, Rate: s.Rate, KeyBytes: paper.KeyBytes}
+	bounds := &WindowBounds{Memory: uint64(s.Memory), Rate: s.Rate, KeyBytes: paper.KeyBytes}
 	if s.Redis != "" {
-		if bounds.MeasuredBytes, err = measureKey(ctx, env, s.Redis); err != nil {
+		measured, err := measureKey(ctx, env, s.Redis)
+		if err != nil {
 			return nil, err
 		}
-		bounds.KeyBytes = bounds.MeasuredBytes
+		bounds.KeyBytes, bounds.MeasuredBytes = measured, measured
 	}
 	if s.Bytes != nil {
 		bounds.KeyBytes = *s.Bytes
 	}
-	bounds.solve()
+	found := bounds.sizing().Bounds()
+	bounds.Shortest, bounds.Longest, bounds.Recommended = found.Shortest, found.Longest, found.Recommended
+	bounds.RecommendedMemory = math.Round(bounds.sizing().MemoryFor(found.Recommended))
 	return bounds, nil
 }
 
@@ -81,41 +82,54 @@ func measureKey(ctx context.Context, env *action.Env, url string) (int64, error)
 	return cache.KeyBytes(ctx)
 }
 
-func (b *WindowBounds) solve() {
-	sizing := paper.Sizing{Memory: float64(b.Memory), KeyBytes: float64(b.KeyBytes), Rate: b.Rate}
-	longest := sizing.LongestWindow()
-	b.Shortest = paper.TransitTime.Seconds()
-	if b.Recommended = paper.RecommendedWindow.Seconds(); longest >= b.Recommended {
-		b.Longest = math.Round(longest)
-	} else {
-		b.Longest = math.Floor(longest*1000) / 1000
-		b.Recommended = max(math.Floor(longest), b.Shortest)
-	}
-	if longest < b.Shortest {
-		b.Recommended = 0
-	}
-	b.RecommendedMemory = math.Round(sizing.MemoryFor(b.Recommended))
+func (b *WindowBounds) sizing() paper.Sizing {
+	return paper.Sizing{Memory: float64(b.Memory), KeyBytes: float64(b.KeyBytes), Rate: b.Rate}
 }
 
 // View implements [action.Result].
 func (b *WindowBounds) View() view.View {
-	v := view.View{Sentence: fmt.Sprintf("The window may be from %s to %s; choose %s, whose keys take %s.",
-		inSeconds(b.Shortest), inSeconds(b.Longest), inSeconds(b.Recommended), humanize.IBytes(uint64(b.RecommendedMemory)))}
+	shortest, longest := inSeconds(b.Shortest), inSeconds(b.Longest)
+	v := view.View{
+		Verdict: view.Good,
+		Sentence: fmt.Sprintf("The window may be from %s to %s; choose %s, whose keys take %s.",
+			shortest, longest, inSeconds(b.Recommended), humanize.IBytes(uint64(b.RecommendedMemory))),
+		Basis: []string{
+			"a cache of " + ByteSize(b.Memory).String(), view.Count(b.KeyBytes, "byte") + " a key",
+			humanize.Commaf(b.Rate) + " requests a second",
+		},
+		Charts: []chart.Chart{b.chart()},
+	}
 	if b.Recommended == 0 {
-		v.Failed = true
-		v.Sentence = fmt.Sprintf("No window fits: the memory is full after %s, but a request needs %s to arrive.", inSeconds(b.Longest), inSeconds(b.Shortest))
+		v.Verdict, v.Failed = view.Bad, true
+		v.Sentence = fmt.Sprintf("No window fits: the memory is full after %s, but a request needs %s to arrive.",
+			longest, shortest)
 	}
 	if b.MeasuredBytes > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("Redis gives a key %d bytes by MEMORY USAGE, which leaves out its record of the key's expiry.", b.MeasuredBytes))
+		v.Notes = append(v.Notes, fmt.Sprintf(
+			"Redis gives a key %d bytes by MEMORY USAGE, which leaves out its record of the key's expiry.", b.MeasuredBytes))
 	}
-	v.Tables = append(v.Tables, view.UntypedFacts("Working",
-		view.UntypedFact{Name: "Memory", Value: humanize.IBytes(b.Memory)},
-		view.UntypedFact{Name: "Bytes a key", Value: view.Figure(b.KeyBytes)},
-		view.UntypedFact{Name: "Requests a second", Value: humanize.Commaf(b.Rate)},
-		view.UntypedFact{Name: "Lower bound: time in transit", Value: inSeconds(b.Shortest)},
-		view.UntypedFact{Name: "Upper bound: memory / (bytes × requests)", Value: inSeconds(b.Longest)},
-	))
+	exact := func(value float64) view.Cell { return view.Number(value, humanize.Commaf(value)) }
+	v.Tables = []view.Table{view.Facts("Working",
+		view.Fact{Name: "Memory (bytes)", Value: exact(float64(b.Memory))},
+		view.Fact{Name: "Bytes a key", Value: view.Int(b.KeyBytes)},
+		view.Fact{Name: "Requests a second", Value: exact(b.Rate)},
+		view.Fact{Name: "Lower bound: time in transit (s)", Value: exact(b.Shortest)},
+		view.Fact{Name: "Upper bound: memory / (bytes × requests) (s)", Value: exact(b.Longest)},
+	)}
 	return v
+}
+
+// chart shows the keys' memory growing with the window until it meets the cache's.
+func (b *WindowBounds) chart() chart.Chart {
+	memory, end := float64(b.Memory)/humanize.MiByte, 1.25*max(b.Longest, b.Shortest)
+	return chart.Chart{
+		Title: "The memory that a window takes",
+		X:     chart.Axis{Label: "Window (s)"}, Y: chart.Axis{Label: "Memory (MiB)"},
+		Series: []chart.Series{
+			{Name: "taken by keys", Points: []chart.Point{{}, {X: end, Y: b.sizing().MemoryFor(end) / humanize.MiByte}}},
+			{Name: "in the cache", Style: chart.Dashed, Points: []chart.Point{{Y: memory}, {X: end, Y: memory}}},
+		},
+	}
 }
 
 func inSeconds(seconds float64) string { return humanize.Commaf(seconds) + " s" }

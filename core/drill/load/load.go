@@ -42,7 +42,7 @@ func (p Plan) Check() error {
 	case p.Connections < 1 || p.Connections > MaxConnections:
 		return fmt.Errorf("the connections must number from 1 to %d", MaxConnections)
 	case p.Duration <= 0 || p.Duration > MaxDuration:
-		return errors.New("the duration must be above 0 and at most 1h")
+		return errors.New("the duration must be above 0 and at most 1 hour")
 	}
 	return nil
 }

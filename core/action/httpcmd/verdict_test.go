@@ -1,0 +1,64 @@
+package httpcmd_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/shell"
+)
+
+func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
+	answering := func(status int) string {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+		t.Cleanup(server.Close)
+		return "send --scheme off " + server.URL
+	}
+	const transfer = `/transfer -d '{"from": "checking", "to": "savings", "amount": 600}'`
+	for _, c := range []struct {
+		steps  string // the last is judged
+		want   view.Verdict
+		failed bool
+	}{
+		{"send /ping", view.None, false},
+		{"send /ping --skew=-5m", view.None, true},
+		{"send /ping; replay", view.Good, true},
+		{"send /ping --repeat 3", view.Good, true},
+		{"send /ping --repeat 2 --skew=-5m", view.Open, true},
+		{"send /ping; demo --window 10s --advance 15s; replay", view.Good, true},
+		{"send /ping --scheme off; replay", view.Bad, false},
+		{"send /ping --scheme paper; demo --restart-cache; replay", view.Bad, false},
+		{"send " + transfer + " --scheme off --repeat 2", view.Bad, true}, // only the lack of money stops it
+		{answering(200) + "; replay", view.Bad, false},
+		{answering(409) + "; replay", view.Good, true},
+		{answering(429) + "; replay", view.Open, true},
+		{answering(500) + "; replay", view.Open, true},
+		{"drill --only replay", view.Good, false},
+		{"drill --only replay --scheme off", view.Bad, true},
+		{"drill /ping --key default --only replay", view.Good, false},
+		{"drill /ping --key default --only replay --only late-replay", view.Open, false},
+		{"demo --scheme off; drill /ping --only replay", view.Bad, true},
+		{"load /ping --duration 20ms", view.None, false},
+		{"load /nowhere --duration 20ms", view.Bad, true},
+		{"size --memory 1GB --rate 10", view.Good, false},
+		{"size --memory 1kB --rate 10000", view.Bad, true},
+		{"demo --reset-bank", view.None, false},
+	} {
+		env := newEnv(t)
+		var last view.View
+		for step := range strings.SplitSeq(c.steps, "; ") {
+			args, _ := shell.Split("http " + step)
+			outcome := command.RunLine(t.Context(), env, args)
+			if outcome.Err != nil {
+				t.Fatalf("%s: %v", c.steps, outcome.Err)
+			}
+			last = outcome.Result.View()
+		}
+		if last.Verdict != c.want || last.Failed != c.failed || len(last.Basis) == 0 {
+			t.Errorf("%s: %q is %q, failed: %v, on the basis %q", c.steps, last.Sentence, last.Verdict, last.Failed, last.Basis)
+		}
+	}
+}
