@@ -79,23 +79,32 @@ func Path(f *Form, label string, value *string, kind Kind[string], browse func(c
 
 // Choice adds a value that is picked from a list, in which name tells the options apart.
 func Choice[T any](f *Form, label string, value *T, options []T, name func(T) string) *Field {
-	list := widgets.NewSelect(nil, nil)
-	for _, option := range options {
-		list.Options = append(list.Options, name(option))
-	}
-	field := f.add(label, list, binding{
+	return ChoiceOf(f, label, value, func() []T { return options }, name)
+}
+
+// ChoiceOf is [Choice] for options that change. It asks for them whenever the field is shown.
+func ChoiceOf[T any](f *Form, label string, value *T, list func() []T, name func(T) string) *Field {
+	var options []T
+	menu := widgets.NewSelect(nil, nil)
+	field := f.add(label, menu, binding{
 		read: func() string { return name(*value) },
 		write: func(text string) error {
-			i := slices.Index(list.Options, text)
+			i := slices.Index(menu.Options, text)
 			if i < 0 {
 				return errors.New("choose one from the list")
 			}
 			*value = options[i]
 			return nil
 		},
-		display: list.SetSelected,
+		display: func(text string) {
+			options, menu.Options = list(), nil
+			for _, option := range options {
+				menu.Options = append(menu.Options, name(option))
+			}
+			menu.SetSelected(text)
+		},
 	})
-	list.OnChanged = field.edited
+	menu.OnChanged = field.edited
 	return field
 }
 

@@ -61,6 +61,12 @@ func (f *Field) Hint(text string) *Field {
 	return f
 }
 
+// Unlabelled gives the control the whole of its row, where its place says what it is.
+func (f *Field) Unlabelled() *Field {
+	f.Row.Objects[0] = f.Control
+	return f
+}
+
 // Check adds a test of the value, which may look at the form's other values.
 func (f *Field) Check(check func() error) *Field {
 	f.check = check
