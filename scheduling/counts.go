@@ -38,6 +38,9 @@ func (c Counts) Plus(d Counts) Counts {
 	}
 }
 
+// ServedShare returns the part of those that arrived that were served, or 0 if none did.
+func (c Counts) ServedShare() float64 { return float64(c.Served) / float64(max(c.Arrived, 1)) }
+
 // Dropped returns how many have left unserved.
 func (c Counts) Dropped() int { return c.TimedOut + c.Rejected + c.Cancelled }
 

@@ -1,7 +1,9 @@
 package scheduling
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -47,6 +49,16 @@ func (w Weights) Priority(c Class, waited time.Duration) Priority {
 func (w Weights) Level(c Class) float64 {
 	const precision = 1e12
 	return math.Round(w.Priority(c, 0).Total()*precision) / precision
+}
+
+// Ranked returns the indexes of the classes, highest level first.
+func (w Weights) Ranked(classes []Class) []int {
+	order := make([]int, len(classes))
+	for class := range order {
+		order[class] = class
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(w.Level(classes[b]), w.Level(classes[a])) })
+	return order
 }
 
 // Milliseconds returns d in the unit of the priority function.

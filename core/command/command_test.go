@@ -1,6 +1,7 @@
 package command
 
 import (
+	"encoding"
 	"reflect"
 	"slices"
 	"strings"
@@ -62,7 +63,14 @@ func drawValue(t *rapid.T, value *kong.Value, target reflect.Value) {
 	case kind == reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		drawValue(t, value, target.Elem())
-	case marshaler(target) != nil: // its own package tests its text
+	case marshaler(target) != nil: // it takes the first of these texts that it can read
+		for _, text := range []string{"high:1:60", "exp:10ms", "p99=200ms,high:served=99%", "latency:ms"} {
+			parsed := reflect.New(target.Type())
+			if parsed.Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) == nil {
+				target.Set(parsed.Elem())
+				break
+			}
+		}
 	case value.Enum != "" && kind == reflect.String:
 		target.SetString(rapid.SampledFrom(slices.DeleteFunc(value.EnumSlice(), func(s string) bool { return s == "" })).Draw(t, "choice"))
 	case kind == reflect.Slice:

@@ -9,8 +9,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// MaxBraces is how many pairs of braces one path may have.
-const MaxBraces = 100
+// maxBraces is how many pairs of braces one path may have.
+const maxBraces = 100
 
 // A glob is a pattern of paths, without braces.
 type glob struct {
@@ -54,8 +54,8 @@ func (r *pathReader) readPattern(text string) ([]string, error) {
 		return nil, fmt.Errorf(`%q must begin with / or **, as in "/api/**" or "**/*.png"`, text)
 	case !doublestar.ValidatePattern(pattern):
 		return nil, fmt.Errorf("%q is not a glob: a bracket or brace is left open", text)
-	case strings.Count(pattern, "{") > MaxBraces:
-		return nil, fmt.Errorf("%.40q has more than the limit of %d pairs of braces", text, MaxBraces)
+	case strings.Count(pattern, "{") > maxBraces:
+		return nil, fmt.Errorf("%.40q has more than the limit of %d pairs of braces", text, maxBraces)
 	}
 	e := expander{rest: pattern, room: MaxSize - r.size}
 	patterns, err := e.sequence(false)

@@ -76,9 +76,9 @@ func (r *Rules) fill(file table) *fault {
 			return f
 		}
 	}
-	if classes := (len(r.content) + 1) * (len(r.session) + 1); classes > MaxClasses {
+	if classes := (len(r.content) + 1) * (len(r.session) + 1); classes > maxClasses {
 		return place{}.fault("", fmt.Errorf("%d content and %d session rules make %d classes, and the limit is %d; a rule can list many values",
-			len(r.content), len(r.session), classes, MaxClasses))
+			len(r.content), len(r.session), classes, maxClasses))
 	}
 	if len(r.proxies) > 0 {
 		r.headers = append(r.headers, "X-Forwarded-For")

@@ -18,7 +18,7 @@ import (
 // The limits of a rules file.
 const (
 	MaxSize    = 1 << 20 // in bytes
-	MaxClasses = 1024    // each has a line and statistics of its own in the queue
+	maxClasses = 1024    // each has a line and statistics of its own in the queue
 	MaxLevel   = 1e6
 )
 

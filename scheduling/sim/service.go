@@ -44,6 +44,23 @@ func (s Service) Validate() error {
 
 func (s Service) String() string { return string(s.Distribution) + ":" + s.Mean.String() }
 
+// MarshalText implements [encoding.TextMarshaler]. The zero Service has no text.
+func (s Service) MarshalText() ([]byte, error) {
+	if s == (Service{}) {
+		return nil, nil
+	}
+	return []byte(s.String()), nil
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (s *Service) UnmarshalText(text []byte) (err error) {
+	*s = Service{}
+	if len(text) > 0 {
+		*s, err = ParseService(string(text))
+	}
+	return err
+}
+
 // Draw returns one service time.
 func (s Service) Draw(random *rand.Rand) time.Duration {
 	if s.Distribution == Exponential {

@@ -78,9 +78,13 @@ func (s *Simulator) Configure(settings scheduling.Settings) error {
 }
 
 // SetRates changes the arrivals a second of every class, from now on. The
-// source must be a [*Poisson].
+// source must be a [*Poisson], which may be cut off by [Until].
 func (s *Simulator) SetRates(rates []float64) error {
-	poisson, ok := s.source.(*Poisson)
+	source := s.source
+	if cut, ok := source.(ending); ok {
+		source = cut.source
+	}
+	poisson, ok := source.(*Poisson)
 	if !ok || len(rates) != len(s.classes) {
 		return errors.New("rates need a Poisson source, and one for each class")
 	}

@@ -44,6 +44,35 @@ func ParseServiceColumn(text string) (ServiceColumn, error) {
 	return c, nil
 }
 
+// MarshalText implements [encoding.TextMarshaler]. The zero ServiceColumn has no text.
+func (c ServiceColumn) MarshalText() ([]byte, error) {
+	if !c.wanted() {
+		return nil, nil
+	}
+	text := c.label()
+	if strings.HasPrefix(text, "$") { // of which reading drops one
+		text = "$" + text
+	}
+	if c.Unit == 0 {
+		return []byte(text), nil
+	}
+	for _, name := range []string{"s", "ms", "us", "ns"} {
+		if unitNamed(name) == c.Unit {
+			return []byte(text + ":" + name), nil
+		}
+	}
+	return []byte(text + ":" + c.Unit.String()), nil
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (c *ServiceColumn) UnmarshalText(text []byte) (err error) {
+	*c = ServiceColumn{}
+	if len(text) > 0 {
+		*c, err = ParseServiceColumn(string(text))
+	}
+	return err
+}
+
 func (c ServiceColumn) wanted() bool { return c.Name != "" || c.Number > 0 }
 
 func (c ServiceColumn) label() string { return cmp.Or(c.Name, strconv.Itoa(c.Number)) }

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"cmp"
+	"encoding"
 	"fmt"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // adopt sets the controls to match a command, and returns the question that it asks, if any.
@@ -50,8 +52,14 @@ func textsOf(made action.Action) (texts map[string]string, classes []string) {
 	}
 	for _, v := range values {
 		switch value := v.Target.Interface().(type) {
-		case []string:
-			classes = value
+		case []sim.Stream:
+			for _, s := range value {
+				text, _ := s.MarshalText()
+				classes = append(classes, string(text))
+			}
+		case encoding.TextMarshaler:
+			text, _ := value.MarshalText()
+			texts[v.Name] = string(text)
 		case time.Duration:
 			texts[v.Name] = spanText(value)
 		case float64:
@@ -69,7 +77,7 @@ func (m *model) conclude(result action.Result) {
 	case *queuecmd.PaperResult:
 		m.put(&paperFeed{experiment: r.Experiment})
 	case *queuecmd.SimResult:
-		m.put(&simFeed{simulator: r.Simulator, result: r, load: queuecmd.Load{Classes: r.Simulator.Classes(), Span: r.Simulator.Now()}})
+		m.put(&simFeed{simulator: r.Simulator, result: r, load: queuecmd.Load{Load: sim.Load{Classes: r.Simulator.Classes(), Span: r.Simulator.Now()}}})
 	case *queuecmd.ReplayResult:
 		m.loaded, m.loadedFor = r.Load, m.traceKey()
 		m.put(&simFeed{simulator: r.Simulator, result: r.SimResult, load: r.Load})

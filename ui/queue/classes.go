@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -55,7 +54,7 @@ func (all classes) check() {
 // read returns the classes, which must be valid, and their arrivals a second.
 func (all classes) read() (read []scheduling.Class, rates []float64) {
 	for _, text := range all.texts() {
-		class, rate, _ := queuecmd.ParseClass(text)
+		class, rate, _ := parseClass(text)
 		read, rates = append(read, class), append(rates, rate)
 	}
 	return read, rates

@@ -138,7 +138,7 @@ func (f *simFeed) length() time.Duration { return f.load.Span }
 func (f *simFeed) view() view.View {
 	result := f.result
 	if result == nil {
-		result = queuecmd.NewSimResult(f.simulator)
+		result = queuecmd.NewSimResult(f.simulator, f.load, 0)
 	}
 	v := result.View()
 	// The time axis doubles as the run goes on, so that it seldom moves.
@@ -160,7 +160,7 @@ func (f *simFeed) view() view.View {
 			row[1] = view.Percent(c.ServedShare)
 		}
 		if c.Served > 0 {
-			row[3], row[4] = queuecmd.ThreeDigits(c.Wait.P50), queuecmd.ThreeDigits(c.Wait.P99)
+			row[3], row[4] = fmt.Sprintf("%.3g", c.Wait.P50), fmt.Sprintf("%.3g", c.Wait.P99)
 		}
 		return row
 	})

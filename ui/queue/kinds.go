@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trace"
@@ -116,7 +115,7 @@ func optional(k kind) kind {
 // classPart is one third of NAME:LEVEL:RATE. form has the other two, and %s for it.
 func classPart(form, stops string) kind {
 	return kind{scale: scale{strings.Fields(stops), readNumber}, problem: func(text string) string {
-		_, _, err := queuecmd.ParseClass(fmt.Sprintf(form, text))
+		_, _, err := parseClass(fmt.Sprintf(form, text))
 		return problemOf(err)
 	}}
 }

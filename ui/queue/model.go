@@ -103,9 +103,9 @@ func (m *model) newFeed() (feed, error) {
 	service, _ := sim.ParseService(s.text("service"))
 	classes, rates := m.classes.read()
 	// The command's own source stops at the duration, and so cannot take new rates.
-	load := queuecmd.Load{Classes: classes, Span: s.span("duration"), Source: func(seed uint64) (sim.Source, error) {
+	load := queuecmd.Load{Load: sim.Load{Classes: classes, Span: s.span("duration"), Source: func(seed uint64) (sim.Source, error) {
 		return sim.NewPoisson(rates, service, seed)
-	}}
+	}}}
 	f, err := newSimFeed(load, s.server(loadWeights(s)), s.seed())
 	if err == nil {
 		f.service = service.Mean
@@ -116,9 +116,9 @@ func (m *model) newFeed() (feed, error) {
 // blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
 func blankFeed() *simFeed {
 	settings := scheduling.Settings{Config: scheduling.Config{Policy: scheduling.FIFO}, Workers: 1}
-	f, _ := newSimFeed(queuecmd.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) {
+	f, _ := newSimFeed(queuecmd.Load{Load: sim.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) {
 		return new(sim.Poisson), nil
-	}}, settings, 0) // the settings are right
+	}}}, settings, 0) // the settings are right
 	return f
 }
 

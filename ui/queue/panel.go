@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -82,7 +83,7 @@ func remarkOn(m *model) string {
 		return "Classes and weights come from the rules: see the Rules page."
 	case m.source == m.trace && slices.Equal(m.loadedFor, m.traceKey()):
 		return fmt.Sprintf("The trace is %s. %s Traffic × 2 makes it arrive twice as fast.",
-			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40), m.loaded.Summary.ServiceNote())
+			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40), "The mean service time is "+inMilliseconds(time.Duration(m.loaded.Summary.Service.Mean*1e6))+".")
 	case m.source == m.trace: // its field is too narrow to show where the path ends
 		return fmt.Sprintf("The trace is %s. Its classes and weights come from the rules. Traffic × 2 makes it arrive twice as fast.",
 			shorten(filepath.Base(m.trace.settings.text(traceFile)), 40))

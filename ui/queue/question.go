@@ -3,7 +3,6 @@ package queue
 import (
 	"cmp"
 
-	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 )
@@ -37,7 +36,7 @@ func (q *question) check(classes []scheduling.Class) {
 		return cmp.Or(
 			scheduling.Require(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
 			// A form that lacks the rest ignores them.
-			queuecmd.CheckGoal(s.text("goal"), classes),
+			checkGoal(s.text("goal"), classes),
 			scheduling.Require(1 <= most && most <= scheduling.MaxWorkers, "max-workers", "must be from 1 to "+view.Figure(scheduling.MaxWorkers)),
 		)
 	})

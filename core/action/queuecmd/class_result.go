@@ -1,11 +1,14 @@
 package queuecmd
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
 // ClassResult is what became of one class.
@@ -16,23 +19,61 @@ type ClassResult struct {
 }
 
 func newClassResult(counts scheduling.Counts, waits scheduling.Waits) ClassResult {
-	return ClassResult{counts, servedShare(counts), waits}
+	return ClassResult{counts, counts.ServedShare(), waits}
 }
 
-func servedShare(c scheduling.Counts) float64 {
-	return float64(c.Served) / float64(max(c.Arrived, 1))
-}
-
-// ThreeDigits rounds to the digits that a percentile is good for.
-func ThreeDigits(ms float64) string {
+// threeDigits rounds to the digits that a percentile is good for.
+func threeDigits(ms float64) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(ms, 'g', 3, 64), 64)
 	return humanize.Commaf(rounded)
 }
 
-// waitCells returns the mean, median and 99th percentile for a table.
-func (c ClassResult) waitCells() []string {
+func waitCell(ms float64) view.Cell { return view.Number(ms, threeDigits(ms)) }
+
+func waitColumns() []view.Column {
+	return []view.Column{view.Figures("Mean ms"), view.Figures("p50 ms"), view.Figures("p99 ms")}
+}
+
+func (c ClassResult) waitCells() []view.Cell {
 	if c.Served == 0 {
-		return []string{"-", "-", "-"}
+		return []view.Cell{view.Missing(), view.Missing(), view.Missing()}
 	}
-	return []string{ThreeDigits(c.Wait.Mean), ThreeDigits(c.Wait.P50), ThreeDigits(c.Wait.P99)}
+	return []view.Cell{waitCell(c.Wait.Mean), waitCell(c.Wait.P50), waitCell(c.Wait.P99)}
+}
+
+// A classRow is a class and its result. A list of them has the highest level first.
+type classRow struct {
+	name  string
+	level float64
+	ClassResult
+}
+
+func classTable(rows []classRow) view.Table {
+	columns := append([]view.Column{
+		view.Words("Class"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Timed out"),
+		view.Figures("Rejected"), view.Figures("Left"), view.Figures("Share served"),
+	}, waitColumns()...)
+	return view.NewTable("Requests, and the wait of those served", columns, rows, func(c classRow) []view.Cell {
+		share := view.Missing()
+		if c.Arrived > 0 {
+			share = view.Share(c.ServedShare)
+		}
+		return append([]view.Cell{
+			view.Text(c.name), view.Int(c.Arrived), view.Int(c.Served), view.Int(c.TimedOut),
+			view.Int(c.Rejected), view.Int(c.Left), share,
+		}, c.waitCells()...)
+	})
+}
+
+// withRequests leaves out the classes that have had none.
+func withRequests(rows []classRow) []classRow {
+	return slices.DeleteFunc(slices.Clone(rows), func(c classRow) bool { return c.Arrived == 0 })
+}
+
+// estimateCell shows a mean with its interval.
+func estimateCell(e *trial.Estimate, cell func(float64) view.Cell) view.Cell {
+	if e == nil {
+		return view.Missing()
+	}
+	return cell(e.Mean).Within(cell(e.Low), cell(e.High))
 }

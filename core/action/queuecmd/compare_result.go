@@ -1,18 +1,22 @@
 package queuecmd
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/compare"
+	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
 // CompareResult sets the policies side by side.
 type CompareResult struct {
-	Workers  int                                `json:"workers"`
-	Runs     int                                `json:"runs"`
-	Policies map[scheduling.Policy]PolicyResult `json:"policies"`
+	Workers  int                                  `json:"workers"`
+	Runs     int                                  `json:"runs"`
+	Policies map[scheduling.Policy]compare.Result `json:"policies"`
 	LoadSummary
 
 	ranked []string // the classes that had requests, highest level first
@@ -20,22 +24,88 @@ type CompareResult struct {
 
 // View implements [action.Result].
 func (r *CompareResult) View() view.View {
+	v := view.View{Basis: r.basis(view.Count(r.Workers, "worker"), view.Count(r.Runs, "seed")), Notes: slices.Clone(r.notes)}
 	if len(r.ranked) == 0 {
-		return view.View{Sentence: "No request arrived.", Notes: r.notes}
+		v.Sentence = "No request arrived."
+		return v
 	}
-	top, notes := r.ranked[0], slices.Clone(r.notes)
+	top := func(p scheduling.Policy) compare.Figures { return r.Policies[p].Classes[r.ranked[0]] }
+	ranking := compare.Rank(top)
+	v.Sentence = describeRanking(r.ranked[0], ranking)
 	if len(r.ranked) > 1 {
-		notes = slices.Insert(notes, 0, verdict("all requests", func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Overall }))
+		overall := compare.Rank(func(p scheduling.Policy) compare.Figures { return r.Policies[p].Overall })
+		v.Notes = slices.Insert(v.Notes, 0, describeRanking("all requests", overall))
 	}
-	return view.View{
-		Sentence: verdict(top, func(p scheduling.Policy) ClassEstimate { return r.Policies[p].Classes[top] }),
-		Notes:    append(notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs)),
-		Tables:   []view.Table{r.table()},
-		Charts: []chart.Chart{
-			r.bars("Served", "Share of arrivals (%)", 100, func(c ClassEstimate) *Estimate { return c.ServedShare }),
-			r.bars("Wait of those served", "Median wait (ms)", 1, func(c ClassEstimate) *Estimate { return c.Wait.P50 }),
-		},
+	mayServe := func(p scheduling.Policy) bool {
+		share := top(p).ServedShare
+		return share == nil || share.High >= 1-toleratedLoss
 	}
+	switch {
+	case !slices.ContainsFunc(scheduling.Policies(), mayServe):
+		v.Verdict = view.Bad
+		v.Notes = append(v.Notes, fmt.Sprintf("No policy serves 99%% of %s, and no class matters more.", r.ranked[0]))
+	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && ranking.First.Share.Low >= 1-toleratedLoss:
+		v.Verdict = view.Good
+	default:
+		v.Verdict = view.Open
+	}
+	v.Notes = append(v.Notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs))
+	v.Tables = []view.Table{r.table()}
+	v.Charts = []chart.Chart{
+		r.bars("Served", "Share of arrivals (%)", 100, func(c compare.Figures) *trial.Estimate { return c.ServedShare }),
+		r.bars("Wait of those served", "Median wait (ms)", 1, func(c compare.Figures) *trial.Estimate { return c.Wait.P50 }),
+	}
+	return v
+}
+
+func describeRanking(whom string, r compare.Ranking) string {
+	a, b := r.First, r.Second
+	shares := view.Percent(a.Share.Mean) + " against " + view.Percent(b.Share.Mean)
+	waits := func(x, y trial.Estimate) string {
+		return threeDigits(x.Mean) + " against " + threeDigits(y.Mean) + " ms"
+	}
+	var text string
+	switch {
+	case len(r.Best) == 0:
+		text = "too few were served to compare the policies"
+	case r.Trade == compare.ShareForMedian:
+		text = fmt.Sprintf("it is a trade: %s serves more (%s), and %s sooner (median %s)",
+			a.Policy, shares, b.Policy, waits(b.Median, a.Median))
+	case r.Trade == compare.ShareForP99:
+		text = fmt.Sprintf("it is a trade: %s serves more (%s), and %s has the shorter p99 (%s)",
+			a.Policy, shares, b.Policy, waits(b.P99, a.P99))
+	case r.Trade == compare.MedianForP99:
+		text = fmt.Sprintf("it is a trade: %s has the shorter median wait (%s), and %s the shorter p99 (%s)",
+			a.Policy, waits(a.Median, b.Median), b.Policy, waits(b.P99, a.P99))
+	default:
+		text = describeBest(r)
+	}
+	return fmt.Sprintf("For %s, %s.", whom, text)
+}
+
+// describeBest names the best, and gives the figures of both ends where their shares differ.
+func describeBest(r compare.Ranking) string {
+	lead, last := r.First, r.Second
+	figures := fmt.Sprintf("serves %s after a median wait of %s ms", view.Percent(lead.Share.Mean), threeDigits(lead.Median.Mean))
+	if lead.ServesMore(last) {
+		figures += fmt.Sprintf(", and %s %s after %s ms", last.Policy, view.Percent(last.Share.Mean), threeDigits(last.Median.Mean))
+	}
+	var names []string
+	for _, policy := range r.Best {
+		names = append(names, string(policy))
+	}
+	switch n := len(names); n {
+	case len(scheduling.Policies()):
+		return fmt.Sprintf("no policy is clearly ahead: %s %s", lead.Policy, figures)
+	case 1:
+		return fmt.Sprintf("%s does best: it %s", lead.Policy, figures)
+	default:
+		return fmt.Sprintf("%s and %s do best: %s %s", strings.Join(names[:n-1], ", "), names[n-1], lead.Policy, figures)
+	}
+}
+
+func intervalNote(runs int) string {
+	return fmt.Sprintf("Each figure is the mean of %s, with its 95%% confidence interval in brackets.", view.Count(runs, "seed"))
 }
 
 func (r *CompareResult) table() view.Table {
@@ -43,18 +113,22 @@ func (r *CompareResult) table() view.Table {
 	return view.Table{
 		Title: "Policies",
 		Columns: []view.Column{
-			view.Words("Class"), view.Words("Policy"), view.Figures("Served"), view.Figures("Median wait (ms)"), view.Figures("p99 wait (ms)"),
+			view.Words("Class"), view.Words("Policy"), view.Figures("Served"),
+			view.Figures("Median wait (ms)"), view.Figures("p99 wait (ms)"),
 		},
 		Len: len(r.ranked) * len(all),
-		Row: view.UntypedRows(func(i int) []string {
+		Row: func(i int) []view.Cell {
 			name, policy := r.ranked[i/len(all)], all[i%len(all)]
 			c := r.Policies[policy].Classes[name]
-			return []string{name, string(policy), c.ServedShare.text(view.Percent), c.Wait.P50.text(ThreeDigits), c.Wait.P99.text(ThreeDigits)}
-		}),
+			return []view.Cell{
+				view.Text(name), view.Text(string(policy)), estimateCell(c.ServedShare, view.Share),
+				estimateCell(c.Wait.P50, waitCell), estimateCell(c.Wait.P99, waitCell),
+			}
+		},
 	}
 }
 
-func (r *CompareResult) bars(title, label string, scale float64, figure func(ClassEstimate) *Estimate) chart.Chart {
+func (r *CompareResult) bars(title, label string, scale float64, figure func(compare.Figures) *trial.Estimate) chart.Chart {
 	c := chart.Chart{Title: title, Y: chart.Axis{Label: label, Max: scale}}
 	for _, policy := range scheduling.Policies() {
 		c.Categories = append(c.Categories, string(policy))

@@ -3,28 +3,20 @@ package queuecmd
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
-// A Load is the work that a simulation is given, made up or read from a trace.
+// A Load is the work that a simulation is given, with what the user should know of where it came from.
 type Load struct {
-	Classes []scheduling.Class
-	Weights scheduling.Weights
-	Span    time.Duration // no arrival comes later
-	Whole   bool          // the run goes on past Span until nobody waits, as a trace's does
-	Summary LoadSummary   // what the user should know about where it came from
-
-	// Source returns the arrivals of a seed, the same each time. Several
-	// goroutines may call it at once.
-	Source func(seed uint64) (sim.Source, error)
+	sim.Load
+	Summary LoadSummary
 }
 
 // QueueFlags are the flags of every simulation.
@@ -46,6 +38,21 @@ type RunFlags struct {
 	QueueFlags
 }
 
+// Settings returns the server that the flags describe, with the load's weights.
+func (f RunFlags) Settings(load Load) scheduling.Settings {
+	return f.settings(load, f.Policy, f.Workers)
+}
+
+// SeedFlags are the flags of an answer that rests on several runs.
+type SeedFlags struct {
+	Runs int `default:"5" help:"Runs behind each figure, with seeds counted up from --seed."`
+	QueueFlags
+}
+
+func (f SeedFlags) trial(load Load, policy scheduling.Policy, workers int) trial.Trial {
+	return trial.Trial{Load: load.Load, Settings: f.settings(load, policy, workers), Seed: f.Seed, Runs: f.Runs}
+}
+
 func (f QueueFlags) settings(load Load, policy scheduling.Policy, workers int) scheduling.Settings {
 	config := scheduling.Config{Policy: policy, Weights: load.Weights, Capacity: f.Capacity, Timeout: f.Timeout}
 	return scheduling.Settings{Config: config, Workers: workers}
@@ -53,7 +60,7 @@ func (f QueueFlags) settings(load Load, policy scheduling.Policy, workers int) s
 
 // ClassFlags describe a made-up load.
 type ClassFlags struct {
-	Class       []string      `sep:"none" placeholder:"NAME:LEVEL:RATE" help:"A class of requests, with its level and its Poisson arrivals a second, such as high:1:60. Repeat it for more."`
+	Class       []sim.Stream  `sep:"none" placeholder:"NAME:LEVEL:RATE" help:"A class of requests, with its level and its Poisson arrivals a second, such as high:1:60. Repeat it for more."`
 	Duration    time.Duration `default:"120s" help:"Simulated time for which the classes arrive."`
 	LevelWeight float64       `default:"0.6" help:"Priority that a class has for each unit of its level, from 0 to 1."`
 	WaitWeight  float64       `default:"0.05" help:"Priority that a class gains by each millisecond of waiting, from 0 to 1."`
@@ -61,77 +68,43 @@ type ClassFlags struct {
 
 // ServiceFlag has no default of its own, since a trace must not be given one.
 type ServiceFlag struct {
-	Service string `placeholder:"exp:10ms" help:"Time to serve a request: exp:MEAN or fixed:TIME. With --class the default is fixed:10ms."`
+	Service sim.Service `placeholder:"exp:10ms" help:"Time to serve a request: exp:MEAN or fixed:TIME. With --class the default is fixed:10ms."`
 }
 
-// load returns the classes' load, given the text of --service.
-func (f ClassFlags) load(serviceText string) (Load, error) {
-	service, err := sim.ParseService(cmp.Or(serviceText, "fixed:10ms"))
+// DefaultService returns the service of a made-up load that names none.
+func DefaultService() sim.Service {
+	return sim.Service{Distribution: sim.Fixed, Mean: 10 * time.Millisecond}
+}
+
+func (f ClassFlags) load(service sim.Service) (Load, error) {
 	switch {
-	case err != nil:
-		return Load{}, flagError(err)
 	case len(f.Class) == 0:
-		return Load{}, errors.New("there is no load: give --class NAME:LEVEL:RATE, such as --class high:1:60")
-	case f.Duration <= 0 || f.Duration == sim.Forever:
-		return Load{}, errors.New("--duration must be longer than 0 and shorter than 292 years")
+		return Load{}, view.Remedy{
+			Goal: "make one", Flag: "give --class NAME:LEVEL:RATE, such as --class high:1:60,", Control: "add a class",
+		}.For(errNoLoad)
 	case !(0 <= f.LevelWeight && f.LevelWeight <= 1):
 		return Load{}, errors.New("--level-weight must be from 0 to 1")
 	}
-	load := Load{Weights: scheduling.Weights{Content: f.LevelWeight, Wait: f.WaitWeight}, Span: f.Duration}
-	load.Summary = summarize(service.Mean, "as set")
-	var rates []float64
-	for _, text := range f.Class {
-		class, rate, err := ParseClass(text)
-		if err != nil {
-			return Load{}, fmt.Errorf("--class %q: %w", text, err)
-		}
-		if slices.ContainsFunc(load.Classes, func(c scheduling.Class) bool { return c.Name == class.Name }) {
-			return Load{}, fmt.Errorf("--class %q: another class has that name", text)
-		}
-		load.Classes, rates = append(load.Classes, class), append(rates, rate)
+	service = cmp.Or(service, DefaultService())
+	load, err := sim.PoissonLoad(f.Class, service, scheduling.Weights{Content: f.LevelWeight, Wait: f.WaitWeight}, f.Duration)
+	var rate float64
+	for _, stream := range f.Class {
+		rate += stream.Rate
 	}
-	load.Source = func(seed uint64) (sim.Source, error) {
-		poisson, err := sim.NewPoisson(rates, service, seed)
-		return sim.Until(poisson, f.Duration), err
-	}
-	return load, nil
+	summary := summarize(service.Mean, "as set")
+	summary.size = humanize.CommafWithDigits(rate, 3) + " requests a second for " + roughly(f.Duration)
+	return Load{load, summary}, flagError(err)
 }
 
-// ParseClass reads NAME:LEVEL:RATE. As in the paper's experiment, the one level
-// is the class's content level.
-func ParseClass(text string) (class scheduling.Class, rate float64, err error) {
-	fields := strings.Split(text, ":")
-	if len(fields) != 3 || strings.TrimSpace(fields[0]) == "" {
-		return class, 0, errors.New("want NAME:LEVEL:RATE, such as high:1:60")
-	}
-	level, err := strconv.ParseFloat(strings.TrimSpace(fields[1]), 64)
-	if err != nil || math.IsNaN(level) || math.Abs(level) > 1e9 {
-		return class, 0, errors.New("the level must be a number, such as 0 or 1")
-	}
-	rate, err = strconv.ParseFloat(strings.TrimSpace(fields[2]), 64)
-	if err != nil || !(0 <= rate && rate <= sim.MaxRate) {
-		return class, 0, errors.New("the rate must be a number from 0 to 1,000,000,000")
-	}
-	return scheduling.Class{Name: strings.TrimSpace(fields[0]), Content: level}, rate, nil
-}
-
-// start returns a simulator at the beginning of the load.
-func (l Load) start(settings scheduling.Settings, seed uint64) (*sim.Simulator, error) {
-	source, err := l.Source(seed)
-	if err != nil {
-		return nil, flagError(err)
-	}
-	simulator, err := sim.New(settings, l.Classes, source)
-	return simulator, flagError(err)
-}
+var errNoLoad = errors.New("there is no load")
 
 // Charted returns a simulator at the beginning of the load, which keeps a timeline of it.
 func (l Load) Charted(settings scheduling.Settings, seed uint64) (*sim.Simulator, error) {
-	simulator, err := l.start(settings, seed)
+	simulator, err := l.Start(settings, seed)
 	if err == nil {
 		simulator.Record(max(l.Span/time.Duration(l.points()), time.Millisecond))
 	}
-	return simulator, err
+	return simulator, flagError(err)
 }
 
 // points is into how many stretches a chart divides the load. A stretch with only
@@ -142,12 +115,4 @@ func (l Load) points() int {
 		return most
 	}
 	return min(max(l.Summary.Requests/requestsEach, fewest), most)
-}
-
-// end returns the simulated time at which a run stops.
-func (l Load) end() time.Duration {
-	if l.Whole {
-		return sim.Forever
-	}
-	return l.Span
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/trace"
@@ -17,7 +19,8 @@ type LoadSummary struct {
 	} `json:"service_ms"`
 	*TraceSummary // nil for a made-up load
 
-	notes []string // the same in words
+	size  string   // how many requests, over how long
+	notes []string // all of it in sentences
 }
 
 // TraceSummary is what a trace held.
@@ -37,16 +40,24 @@ type TraceSummary struct {
 func summarize(meanService time.Duration, origin string) LoadSummary {
 	var s LoadSummary
 	s.Service.Mean = scheduling.Milliseconds(meanService)
-	s.notes = []string{fmt.Sprintf("The mean service time is %s ms, %s.", ThreeDigits(s.Service.Mean), origin)}
+	s.notes = []string{fmt.Sprintf("The mean service time is %s ms, %s.", threeDigits(s.Service.Mean), origin)}
 	return s
 }
 
-// ServiceNote returns the sentence that gives the mean service time, if the load has one.
-func (s LoadSummary) ServiceNote() string {
-	if len(s.notes) == 0 {
-		return ""
+// basis returns the phrases that say what a result rests on: the load's, and then the given ones.
+func (s LoadSummary) basis(more ...string) []string {
+	return append([]string{s.size, "mean service time " + threeDigits(s.Service.Mean) + " ms"}, more...)
+}
+
+// roughly writes a length of time in the unit that people would say it in.
+func roughly(d time.Duration) string {
+	switch {
+	case d >= 2*time.Hour:
+		return humanize.CommafWithDigits(d.Round(6*time.Minute).Hours(), 1) + " hours"
+	case d >= 2*time.Minute:
+		return humanize.CommafWithDigits(d.Round(6*time.Second).Minutes(), 1) + " minutes"
 	}
-	return s.notes[0]
+	return view.Span(d)
 }
 
 // withTrace adds what was found in a trace.
@@ -57,11 +68,11 @@ func (s LoadSummary) withTrace(t *trace.Trace, speed float64) LoadSummary {
 	}
 	grain := max(t.Grain, time.Millisecond)
 	rounded := max(t.Span().Round(grain), grain)
-	span := fmt.Sprintf("The trace has %s over %s", view.Count(t.Len(), "request"), rounded)
+	s.size = view.Count(t.Len(), "request") + " over " + roughly(rounded)
 	if speed != 1 {
-		span += fmt.Sprintf(", played at %g times their speed", speed)
+		s.size += fmt.Sprintf(", played at %g times their speed", speed)
 	}
-	s.notes = append(s.notes, span+".")
+	s.notes = append(s.notes, "The trace has "+s.size+".")
 	if t.Skipped > 0 {
 		s.FirstSkipped = t.FirstSkipped.Error()
 		s.notes = append(s.notes, fmt.Sprintf("%s could not be read, first %s.", view.Count(t.Skipped, "line"), s.FirstSkipped))

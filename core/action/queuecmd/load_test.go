@@ -7,7 +7,7 @@ import (
 
 func TestASparseLoadIsChartedWithFewerPoints(t *testing.T) {
 	flags := parseAction(t, "sim", "--class=all:1:20", "--duration=120s").(*Sim)
-	load, err := flags.load(flags.Service)
+	load, err := flags.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -16,12 +16,12 @@ func TestASparseLoadIsChartedWithFewerPoints(t *testing.T) {
 		if requests > 0 {
 			load.Summary.TraceSummary = &TraceSummary{Requests: requests}
 		}
-		simulator, err := load.Charted(flags.settings(load, flags.Policy, 1), 1)
+		simulator, err := load.Charted(flags.Settings(load), 1)
 		if err != nil {
 			t.Fatal(err)
 		}
 		simulator.AdvanceTo(2 * time.Minute)
-		if got := len(NewSimResult(simulator).View().Charts[0].Series[0].Points); got != want {
+		if got := len(NewSimResult(simulator, load, 1).View().Charts[0].Series[0].Points); got != want {
 			t.Errorf("%d requests give %d points, want %d", requests, got, want)
 		}
 	}

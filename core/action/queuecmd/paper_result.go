@@ -43,17 +43,28 @@ func NewPaperResult(e *scheduling.Experiment) *PaperResult {
 // View implements [action.Result].
 func (r *PaperResult) View() view.View {
 	timeline := r.Experiment.Timeline()
+	setup := r.Experiment.Setup()
+	verdict, why := judge(r.rows())
 	return view.View{
+		Verdict:  verdict,
 		Sentence: r.sentence(),
-		Notes:    r.notes(),
-		Tables:   []view.Table{r.countsTable(), r.waitsTable()},
-		Charts:   []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
+		Basis: []string{
+			view.Count(setup.Capacity, "place") + " kept full for " + roughly(setup.Duration),
+			"service time " + view.Span(setup.Service), fmt.Sprint("seed ", setup.Seed),
+		},
+		Notes:  append(why, r.notes()...),
+		Tables: []view.Table{r.countsTable(), r.waitsTable()},
+		Charts: []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
 	}
+}
+
+func (r *PaperResult) rows() []classRow {
+	return []classRow{{"high", 1, r.Classes.High}, {"low", 0, r.Classes.Low}}
 }
 
 func (r *PaperResult) sentence() string {
 	shares := func(high, low scheduling.Counts) (string, string) {
-		return view.Percent(servedShare(high)), view.Percent(servedShare(low))
+		return view.Percent(high.ServedShare()), view.Percent(low.ServedShare())
 	}
 	high, low := shares(r.Classes.High.Counts, r.Classes.Low.Counts)
 	sentence := fmt.Sprintf("%s of high requests were served, and %s of low", high, low)
@@ -97,13 +108,15 @@ func (r *PaperResult) countsTable() view.Table {
 	columns := []view.Column{
 		view.Words("Class"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Timed out"), view.Figures("Left"),
 	}
-	return view.Untyped("Requests", columns, rows, func(c row) []string {
-		return []string{c.name, view.Figure(c.Arrived), view.Figure(c.Served), view.Figure(c.TimedOut), view.Figure(c.Left)}
+	return view.NewTable("Requests", columns, rows, func(c row) []view.Cell {
+		return []view.Cell{view.Text(c.name), view.Int(c.Arrived), view.Int(c.Served), view.Int(c.TimedOut), view.Int(c.Left)}
 	})
 }
 
 func (r *PaperResult) waitsTable() view.Table {
-	columns := []view.Column{view.Words("Class"), view.Figures("Mean ms"), view.Figures("p50 ms"), view.Figures("p99 ms")}
-	rows := [][]string{append([]string{"High"}, r.Classes.High.waitCells()...), append([]string{"Low"}, r.Classes.Low.waitCells()...)}
-	return view.Untyped("Wait of those served", columns, rows, func(cells []string) []string { return cells })
+	columns := append([]view.Column{view.Words("Class")}, waitColumns()...)
+	rows := []classRow{{name: "High", ClassResult: r.Classes.High}, {name: "Low", ClassResult: r.Classes.Low}}
+	return view.NewTable("Wait of those served", columns, rows, func(c classRow) []view.Cell {
+		return append([]view.Cell{view.Text(c.name)}, c.waitCells()...)
+	})
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
-	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/core/action"
 )
@@ -21,29 +20,16 @@ func parseAction(t *testing.T, args ...string) action.Action {
 	return parsed.Selected().Target.Addr().Interface().(action.Action)
 }
 
-func TestLeastFindsTheThreshold(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		most, needed := rapid.IntRange(1, 300).Draw(t, "most"), rapid.IntRange(1, 300).Draw(t, "needed")
-		tried := map[int]bool{}
-		got, _ := least(most, func(count int) (bool, error) {
-			if tried[count] || count < 1 || count > most {
-				t.Fatalf("tried %d after %v", count, tried)
-			}
-			tried[count] = true
-			return count >= needed, nil
-		})
-		if (got == nil) != (needed > most) || got != nil && *got != needed {
-			t.Fatalf("got %v after trying %v", got, tried)
-		}
-	})
-}
-
-// Tables of Student's t have 2.776 for 4 degrees of freedom.
-func TestEstimateIsStudentsInterval(t *testing.T) {
-	e := estimate([]float64{1, 2, math.NaN(), 3, 4, 5}, math.Inf(1), func(v float64) float64 { return v })
-	if margin := 2.776 * math.Sqrt(2.5/5); e.Mean != 3 || math.Abs(e.High-3-margin) > 1e-3 || math.Abs(3-e.Low-margin) > 1e-3 {
-		t.Errorf("got %+v, want 3 ± %v", e, margin)
+func run(ctx context.Context, env *action.Env, a action.Action) (action.Result, error) {
+	switch a := a.(type) {
+	case *Paper:
+		return a.Run(ctx, env)
+	case *Sim:
+		return a.Run(ctx, env)
+	case *Compare:
+		return a.Run(ctx, env)
 	}
+	return a.(*Plan).Run(ctx, env)
 }
 
 // In M/M/4 at 280 a second, Erlang C is 0.4287, and a wait is longer than t
@@ -70,7 +56,7 @@ func TestCancellingStopsASimulation(t *testing.T) {
 	for _, args := range [][]string{{"paper"}, {"sim", load}, {"compare", load}, {"plan", load, "--goal=p99=1s"}} {
 		ctx, cancel := context.WithCancel(t.Context())
 		endless := parseAction(t, append(args, "--duration=1000h")...)
-		if _, err := endless.Run(ctx, &action.Env{Progress: func(string, int64, int64) { cancel() }}); !errors.Is(err, context.Canceled) {
+		if _, err := run(ctx, &action.Env{Progress: func(string, int64, int64) { cancel() }}, endless); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want it cancelled", args[0], err)
 		}
 		cancel()

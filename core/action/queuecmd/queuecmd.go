@@ -15,9 +15,11 @@ type Commands struct {
 	Compare Compare `cmd:"" help:"Run every policy on the same arrivals."`
 	Plan    Plan    `cmd:"" help:"Find the fewest workers that meet a goal."`
 	Replay  Replay  `cmd:"" help:"Simulate the requests of an access log or a CSV file."`
+	Demo    Demo    `cmd:"" help:"Set the embedded server's queue, and send it a burst of requests."`
 }
 
-// flagError words a wrong setting as the flag of the same name.
+// flagError words a wrong setting as the flag of the same name. The window checks
+// each at its field first, so only the terminal sees these.
 func flagError(err error) error {
 	if _, isSetting := errors.AsType[*scheduling.SettingError](err); isSetting {
 		return fmt.Errorf("--%w", err)

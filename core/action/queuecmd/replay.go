@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
 )
@@ -23,7 +24,7 @@ type ReplayResult struct {
 }
 
 // Title implements [action.Action].
-func (*Replay) Title() string { return "A replay of a trace" }
+func (r *Replay) Title() string { return "A replay of " + filepath.Base(r.Trace) }
 
 // Run implements [action.Of].
 func (r *Replay) Run(ctx context.Context, env *action.Env) (*ReplayResult, error) {

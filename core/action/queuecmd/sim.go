@@ -15,24 +15,23 @@ type Sim struct {
 }
 
 // Title implements [action.Action].
-func (*Sim) Title() string { return "A simulated queue" }
+func (s *Sim) Title() string { return "A simulated queue under " + string(s.Policy) }
+
+// Load returns the requests that the simulation is given.
+func (s *Sim) Load() (Load, error) { return s.load(s.Service) }
 
 // Run implements [action.Of].
 func (s *Sim) Run(ctx context.Context, env *action.Env) (*SimResult, error) {
-	load, err := s.load(s.Service)
+	load, err := s.Load()
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.simulate(ctx, env, load)
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
+	return s.simulate(ctx, env, load)
 }
 
 // simulate runs a load once, and keeps a timeline for the charts.
 func (f RunFlags) simulate(ctx context.Context, env *action.Env, load Load) (*SimResult, error) {
-	simulator, err := load.Charted(f.settings(load, f.Policy, f.Workers), f.Seed)
+	simulator, err := load.Charted(f.Settings(load), f.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +40,10 @@ func (f RunFlags) simulate(ctx context.Context, env *action.Env, load Load) (*Si
 		return nil, err
 	}
 	timeline := simulator.Timeline() // a long backlog would push the arrivals out of it
-	if err := simulator.Run(ctx, load.end(), progress); err != nil {
+	if err := simulator.Run(ctx, load.End(), progress); err != nil {
 		return nil, err
 	}
-	result := NewSimResult(simulator)
-	result.Seed, result.Simulator, result.timeline, result.LoadSummary = f.Seed, simulator, timeline, load.Summary
+	result := NewSimResult(simulator, load, f.Seed)
+	result.timeline = timeline
 	return result, nil
 }

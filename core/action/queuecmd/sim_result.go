@@ -1,7 +1,6 @@
 package queuecmd
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,76 +22,50 @@ type SimResult struct {
 	// Simulator is the engine, for a view of who is still waiting.
 	Simulator *sim.Simulator `json:"-"`
 
-	classes  []scheduling.Class
-	ranked   []int // the classes' indexes, highest level first
+	rows     []classRow
 	timeline []sim.Sample
 }
 
-// NewSimResult sums up a simulation as far as it has run.
-func NewSimResult(s *sim.Simulator) *SimResult {
+// NewSimResult sums up the simulation of a load as far as it has run.
+func NewSimResult(s *sim.Simulator, load Load, seed uint64) *SimResult {
+	settings, classes := s.Settings(), s.Classes()
 	r := &SimResult{
-		Policy:   s.Settings().Policy,
-		Workers:  s.Settings().Workers,
-		Classes:  map[string]ClassResult{},
-		Overall:  newClassResult(s.Overall()),
-		classes:  s.Classes(),
-		ranked:   byLevel(s.Classes(), s.Settings().Weights),
-		timeline: s.Timeline(),
+		Policy: settings.Policy, Workers: settings.Workers, Seed: seed,
+		Classes: map[string]ClassResult{}, Overall: newClassResult(s.Overall()),
+		LoadSummary: load.Summary, Simulator: s, timeline: s.Timeline(),
 	}
-	for class, named := range r.classes {
-		r.Classes[named.Name] = newClassResult(s.Counts(class), s.Waits(class))
+	for _, class := range settings.Weights.Ranked(classes) {
+		row := classRow{classes[class].Name, settings.Weights.Level(classes[class]), newClassResult(s.Counts(class), s.Waits(class))}
+		r.Classes[row.name], r.rows = row.ClassResult, append(r.rows, row)
 	}
 	return r
 }
 
-// byLevel returns the indexes of the classes, highest level first.
-func byLevel(classes []scheduling.Class, weights scheduling.Weights) []int {
-	order := make([]int, len(classes))
-	for class := range order {
-		order[class] = class
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights.Level(classes[b]), weights.Level(classes[a])) })
-	return order
-}
-
 // View implements [action.Result].
 func (r *SimResult) View() view.View {
-	return view.View{Sentence: r.sentence(), Notes: r.notes, Tables: []view.Table{r.table()}, Charts: TimelineCharts(r.timeline, r.classes, r.arrived())}
-}
-
-// arrived returns the classes that have had a request, highest level first.
-func (r *SimResult) arrived() []int {
-	return slices.DeleteFunc(slices.Clone(r.ranked), func(class int) bool { return r.Classes[r.classes[class].Name].Arrived == 0 })
+	classes := r.Simulator.Classes()
+	arrived := slices.DeleteFunc(r.Simulator.Settings().Weights.Ranked(classes), func(class int) bool {
+		return r.Classes[classes[class].Name].Arrived == 0
+	})
+	verdict, why := judge(r.rows)
+	return view.View{
+		Verdict: verdict, Sentence: r.sentence(), Basis: r.basis(fmt.Sprint("seed ", r.Seed)), Notes: append(why, r.notes...),
+		Tables: []view.Table{classTable(r.rows)}, Charts: TimelineCharts(r.timeline, classes, arrived),
+	}
 }
 
 func (r *SimResult) sentence() string {
-	arrived := r.arrived()
+	arrived := withRequests(r.rows)
 	if len(arrived) == 0 {
 		return "No request arrived."
 	}
 	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, view.Count(r.Workers, "worker"),
 		view.Percent(r.Overall.ServedShare), view.Count(r.Overall.Arrived, "request"))
 	if len(arrived) == 1 {
-		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, ThreeDigits(r.Overall.Wait.P50))
+		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, threeDigits(r.Overall.Wait.P50))
 	}
-	share := func(class int) string {
-		name := r.classes[class].Name
-		return view.Percent(r.Classes[name].ServedShare) + " of " + name
-	}
+	share := func(c classRow) string { return view.Percent(c.ServedShare) + " of " + c.name }
 	return fmt.Sprintf("%s: %s and %s.", sentence, share(arrived[0]), share(arrived[len(arrived)-1]))
-}
-
-func (r *SimResult) table() view.Table {
-	columns := []view.Column{
-		view.Words("Class"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Timed out"), view.Figures("Rejected"),
-		view.Figures("Left"), view.Figures("Mean ms"), view.Figures("p50 ms"), view.Figures("p99 ms"),
-	}
-	return view.Untyped("Requests, and the wait of those served", columns, r.ranked, func(class int) []string {
-		name := r.classes[class].Name
-		c := r.Classes[name]
-		row := []string{name, view.Figure(c.Arrived), view.Figure(c.Served), view.Figure(c.TimedOut), view.Figure(c.Rejected), view.Figure(c.Left)}
-		return append(row, c.waitCells()...)
-	})
 }
 
 // chartedClasses is as many as a legend can hold; the highest levels are shown.

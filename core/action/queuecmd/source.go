@@ -3,9 +3,12 @@ package queuecmd
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
 // SourceFlags say which load to compare policies or plan workers for.
@@ -16,6 +19,14 @@ type SourceFlags struct {
 	ServiceFlag
 }
 
+// subject names the load in a title.
+func (f SourceFlags) subject() string {
+	if f.Trace == "" {
+		return "a synthetic load"
+	}
+	return filepath.Base(f.Trace)
+}
+
 func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 	switch {
 	case f.Trace != "" && len(f.Class) > 0:
@@ -24,10 +35,12 @@ func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; a trace runs whole, and takes its weights from --rules")
 	case f.Trace != "":
 		return f.read(ctx, env, f.Trace, f.Service)
-	case f.Rules != "" || f.ServiceColumn != "" || f.Speed != 1:
+	case f.Rules != "" || f.ServiceColumn != (trace.ServiceColumn{}) || f.Speed != 1:
 		return Load{}, errors.New("--rules, --service-column and --speed need a trace")
 	case len(f.Class) == 0:
-		return Load{}, errors.New("there is no load: name a trace, or give --class NAME:LEVEL:RATE, such as --class high:1:60")
+		return Load{}, view.Remedy{
+			Goal: "make one", Flag: "name a trace, or give --class NAME:LEVEL:RATE, such as --class high:1:60,", Control: "open a trace",
+		}.For(errNoLoad)
 	}
 	return f.load(f.Service)
 }

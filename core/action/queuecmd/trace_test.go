@@ -31,7 +31,7 @@ func TestCancellingEndsAWaitOnAPipe(t *testing.T) {
 	// The first read has been made, and the next will wait for a writer that says no more.
 	env := &action.Env{Files: files.Host{}, Progress: func(string, int64, int64) { time.AfterFunc(50*time.Millisecond, cancel) }}
 	replay := parseAction(t, "replay", fmt.Sprintf("/proc/self/fd/%d", r.Fd()), "--service=exp:1ms")
-	if _, err := replay.Run(ctx, env); !errors.Is(err, context.Canceled) {
+	if _, err := replay.(*Replay).Run(ctx, env); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want it cancelled", err)
 	}
 }

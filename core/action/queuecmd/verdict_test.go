@@ -4,68 +4,40 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/scheduling"
 )
 
-// fared returns a policy's figures, with an interval of so much on either side of the share.
-func fared(share, margin, median, p99 float64) ClassEstimate {
-	e := ClassEstimate{ServedShare: &Estimate{share, share - margin, share + margin}}
-	e.Wait.P50, e.Wait.P99 = &Estimate{median, 0.95 * median, 1.05 * median}, &Estimate{p99, 0.95 * p99, 1.05 * p99}
-	return e
-}
+func TestEachResultStatesItsVerdict(t *testing.T) {
+	const two = " --duration=60s --class=high:1:60 --class=low:0:"
+	for line, want := range map[string]view.Verdict{
+		"paper":                            view.Bad, // a fifth of high is dropped
+		"sim --class=idle:0:0":             view.None,
+		"sim" + two + "10":                 view.Good,
+		"sim --policy=strict" + two + "80": view.Open, // high is protected at low's cost
+		"sim --policy=fifo" + two + "80":   view.Bad,
+		"sim" + two + "2000":               view.Bad, // most requests are refused
 
-func TestTheVerdictNamesATrade(t *testing.T) {
-	for want, figures := range map[string][2]ClassEstimate{
-		"it is a trade: fifo serves more (99.4% against 98.2%), and adaptive sooner (median 20 against 150 ms)": {
-			fared(0.994, 0.005, 150, 480), fared(0.982, 0.005, 20, 470),
-		},
-		"it is a trade: fifo serves more (49.0% against 44.0%), and adaptive sooner (median 3 against 492 ms)": {
-			fared(0.49, 0.001, 492, 500), fared(0.44, 0.001, 3, 400),
-		},
-		"it is a trade: fifo serves more (99.4% against 99.2%), and adaptive has the shorter p99 (200 against 480 ms)": {
-			fared(0.994, 0.005, 20, 480), fared(0.992, 0.005, 20, 200),
-		},
-		"it is a trade: adaptive has the shorter median wait (5 against 30 ms), and fifo the shorter p99 (90 against 400 ms)": {
-			fared(1, 0, 30, 90), fared(1, 0, 5, 400),
-		},
-		"fifo and adaptive do best: fifo serves 99.4% after a median wait of 20 ms, and adaptive 98.2% after 20 ms": {
-			fared(0.994, 0.01, 20, 480), fared(0.982, 0.01, 20, 480),
-		},
-		// Dropping nine in ten is no way to a short wait.
-		"adaptive does best: it serves 99.5% after a median wait of 14 ms": {
-			fared(0.1, 0.001, 7, 40), fared(0.995, 0.001, 14, 150),
-		},
+		"sim --class=all:0:200 --capacity=0 --timeout=0 --duration=5s": view.Open, // half still wait
+
+		"compare" + two + "2000":                    view.Good,
+		"compare --class=all:0:50 --duration=10s":   view.Open, // the policies cannot be told apart
+		"compare --class=all:0:1000 --duration=10s": view.Bad,
+
+		"plan --goal=served=0.9" + two + "10":                 view.Good,
+		"plan --goal=served=0.497 --runs=2" + two + "140":     view.Open,
+		"plan --goal=served=1 --max-workers=1" + two + "2000": view.Bad,
 	} {
-		of := map[scheduling.Policy]ClassEstimate{scheduling.FIFO: figures[0], scheduling.Adaptive: figures[1]}
-		if got := verdict("all", func(p scheduling.Policy) ClassEstimate { return of[p] }); got != "For all, "+want+"." {
-			t.Errorf("got  %s\nwant %s", got, want)
+		result, err := run(t.Context(), &action.Env{Progress: func(string, int64, int64) {}}, parseAction(t, strings.Fields(line)...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		v := result.View()
+		if v.Verdict != want || len(v.Basis) == 0 {
+			t.Errorf("%s is %q on %q, want %q: %s", line, v.Verdict, v.Basis, want, v.Sentence)
+		}
+		if said := strings.Join(v.Advice(view.Window), " "); strings.Contains(v.Sentence+said, "--") {
+			t.Errorf("%s names a flag in the window: %s", line, said)
 		}
 	}
-}
-
-func TestNoPolicyServesMoreThanOneThatDoesBest(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		of := map[scheduling.Policy]ClassEstimate{}
-		for _, policy := range scheduling.Policies() {
-			wait := rapid.SampledFrom([]float64{0, 10, 11, 12, 50, 400})
-			of[policy] = fared(float64(rapid.IntRange(970, 1000).Draw(t, "share"))/1000,
-				rapid.Float64Range(0, 0.02).Draw(t, "margin"), wait.Draw(t, "median"), wait.Draw(t, "p99"))
-		}
-		said := verdict("all", func(p scheduling.Policy) ClassEstimate { return of[p] })
-		var most float64
-		for _, e := range of {
-			most = max(most, e.ServedShare.Mean)
-		}
-		for policy, e := range of {
-			if strings.Contains(said, string(policy)+" does best") && e.ServedShare.Mean < most {
-				t.Fatalf("%s But another serves %v.", said, most)
-			}
-		}
-		if strings.Contains(said, "%") && !strings.Contains(said, view.Percent(most)) {
-			t.Fatalf("%s It leaves out the largest share, %v.", said, most)
-		}
-	})
 }

@@ -1,4 +1,4 @@
-package queuecmd
+package plan
 
 import (
 	"math"
@@ -11,18 +11,19 @@ import (
 )
 
 // watch returns what reads t's figure once s has run: NaN if it has none.
-func (t target) watch(s *sim.Simulator) func() float64 {
+func (t Target) watch(s *sim.Simulator) func() float64 {
 	if t.metric == percentileWait {
 		return t.watchPercentile(s)
 	}
 	return func() float64 {
 		counts, waits := s.Overall()
-		if t.class != allClasses {
-			counts, waits = s.Counts(t.class), s.Waits(t.class)
+		if t.class != "" {
+			class := t.classIn(s.Classes())
+			counts, waits = s.Counts(class), s.Waits(class)
 		}
 		switch {
 		case t.metric == shareServed && counts.Arrived > 0:
-			return servedShare(counts)
+			return counts.ServedShare()
 		case t.metric == meanWait && counts.Served > 0:
 			return waits.Mean
 		}
@@ -31,22 +32,22 @@ func (t target) watch(s *sim.Simulator) func() float64 {
 }
 
 // watchPercentile keeps a histogram, as a goal may name any percentile.
-func (t target) watchPercentile(s *sim.Simulator) func() float64 {
+func (t Target) watchPercentile(s *sim.Simulator) func() float64 {
 	const accuracy = 0.001
 	sketch, _ := ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(accuracy) // fails only on a bad accuracy
-	others := s.Served
+	others, class, all := s.Served, t.classIn(s.Classes()), t.class == ""
 	s.Served = func(r sim.Request) {
 		if others != nil {
 			others(r)
 		}
-		if t.class == allClasses || t.class == r.Class {
+		if all || class == r.Class {
 			_ = sketch.Add(scheduling.Milliseconds(s.Now() - r.Arrived)) // a wait is finite
 		}
 	}
 	return func() float64 { return percentile.Of(sketch, t.quantile) }
 }
 
-func watchAll(s *sim.Simulator, targets []target) func() []float64 {
+func watchAll(s *sim.Simulator, targets []Target) func() []float64 {
 	var readers []func() float64
 	for _, t := range targets {
 		readers = append(readers, t.watch(s))
