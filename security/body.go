@@ -40,10 +40,10 @@ func (b *bodyBudget) take(n int64) bool {
 
 // A heldBody is a request's body, read only when a proof asks for it.
 type heldBody struct {
-	budget   *bodyBudget
-	w        http.ResponseWriter
-	r        *http.Request
-	patience time.Duration // until the request is stale, and not worth waiting for
+	budget  *bodyBudget
+	w       http.ResponseWriter
+	r       *http.Request
+	timeout time.Duration // until the request is stale, and not worth waiting for
 
 	data     []byte // all of its capacity is charged to the budget
 	complete bool
@@ -61,8 +61,8 @@ func (h *heldBody) bytes() ([]byte, error) {
 	// A writer that cannot set deadlines leaves slow clients to its server.
 	control := http.NewResponseController(h.w)
 	server, _ := h.r.Context().Value(http.ServerContextKey).(*http.Server)
-	timed := server != nil && (server.ReadTimeout <= 0 || server.ReadTimeout > h.patience) &&
-		control.SetReadDeadline(time.Now().Add(h.patience)) == nil
+	timed := server != nil && (server.ReadTimeout <= 0 || server.ReadTimeout > h.timeout) &&
+		control.SetReadDeadline(time.Now().Add(h.timeout)) == nil
 	if err := h.fill(); err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func NewGuard(c Config) (*Guard, error) {
 		return nil, errors.New("a guard needs a key set")
 	case len(c.Keys.Keys()) == 0 && len(c.Keys.Skipped()) > 0:
 		return nil, fmt.Errorf("none of the keys %q is for signing with %s, %s or %s", c.Keys.Skipped(), HMACSHA256, Ed25519, ECDSAP256)
-	case len(c.Keys.Keys()) > 0 && !slices.ContainsFunc(c.Keys.Keys(), (*Key).CanVerify):
+	case len(c.Keys.Keys()) > 0 && !slices.ContainsFunc(c.Keys.Keys(), (*Key).canVerify):
 		return nil, errors.New("no key may check a signature: their key_ops leave out verify")
 	case c.Window != 0 && c.Window < time.Second:
 		return nil, errors.New("the window must be at least 1s, since signatures are dated in whole seconds")
@@ -141,7 +141,7 @@ func (g *Guard) check(r *http.Request, body *heldBody, trace *Trace) (Claim, err
 	if err := g.checkTime(claim, now, trace); err != nil {
 		return claim, err
 	}
-	body.patience = claim.Deadline().Sub(now)
+	body.timeout = claim.Deadline().Sub(now)
 	if err := trace.conclude(proofStep, g.prove(r, offered, body, trace)); err != nil {
 		return claim, err
 	}

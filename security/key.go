@@ -108,8 +108,8 @@ func (k *Key) Algorithm() Algorithm { return k.algorithm }
 // CanSign reports whether the key has its private part, and its key_ops allow signing.
 func (k *Key) CanSign() bool { return k.sign != nil }
 
-// CanVerify reports whether the key's key_ops allow verifying. A guard knows no other keys.
-func (k *Key) CanVerify() bool { return k.verify != nil }
+// canVerify reports whether the key's key_ops allow verifying. A guard knows no other keys.
+func (k *Key) canVerify() bool { return k.verify != nil }
 
 // String names the key, so that printing one never shows its secret.
 func (k *Key) String() string { return fmt.Sprintf("%s (%s)", k.id, k.algorithm) }

@@ -45,15 +45,15 @@ type MemoryStore struct {
 	// which it ends, so that expiry costs nothing for those that stay. Neither
 	// holds a pointer for a nonce, which the collector would have to follow.
 	live     map[fingerprint]struct{}
-	expiring map[int64]*cohort
+	expiring map[int64]*bucket
 }
 
 // A fingerprint is the start of the SHA-256 of a key id and a nonce. Were two
 // ever alike, a new request would be refused, and no copy admitted.
 type fingerprint [16]byte
 
-// A cohort is the nonces that end in the same second, in the order of their claims.
-type cohort struct {
+// A bucket is the nonces that end in the same second, in the order of their claims.
+type bucket struct {
 	fingerprints []fingerprint
 	names        []byte // for each, a line with the key id and a line with the nonce
 }
@@ -76,10 +76,10 @@ func (s *MemoryStore) Clone(now func() time.Time) *MemoryStore {
 	defer s.mu.Unlock()
 	clone := &MemoryStore{
 		capacity: s.capacity, clock: orSystemClock(now), now: s.now, horizon: s.horizon, window: s.window,
-		live: maps.Clone(s.live), expiring: make(map[int64]*cohort),
+		live: maps.Clone(s.live), expiring: make(map[int64]*bucket),
 	}
 	for end, c := range s.expiring {
-		clone.expiring[end] = &cohort{slices.Clone(c.fingerprints), slices.Clone(c.names)}
+		clone.expiring[end] = &bucket{slices.Clone(c.fingerprints), slices.Clone(c.names)}
 	}
 	return clone
 }
@@ -88,7 +88,7 @@ func (s *MemoryStore) Clone(now func() time.Time) *MemoryStore {
 func (s *MemoryStore) Flush() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.live, s.expiring = make(map[fingerprint]struct{}), make(map[int64]*cohort)
+	s.live, s.expiring = make(map[fingerprint]struct{}), make(map[int64]*bucket)
 	s.advance()
 	s.loseMemory()
 }
@@ -121,7 +121,7 @@ func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
 	end := c.Created.Add(s.window + NonceGrace + time.Second - 1).Unix() // rounded up
 	ending := s.expiring[end]
 	if ending == nil {
-		ending = new(cohort)
+		ending = new(bucket)
 		s.expiring[end] = ending
 	}
 	ending.fingerprints, ending.names = append(ending.fingerprints, id), append(ending.names, name...)
@@ -131,7 +131,7 @@ func (s *MemoryStore) Claim(_ context.Context, c Claim) error {
 
 // Ready implements [NonceStore].
 func (s *MemoryStore) Ready(ctx context.Context, window time.Duration) error {
-	for !s.vouches(window) {
+	for !s.remembersWindow(window) {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -150,7 +150,7 @@ func (s *MemoryStore) checkRoom() error {
 	return nil
 }
 
-func (s *MemoryStore) vouches(window time.Duration) bool {
+func (s *MemoryStore) remembersWindow(window time.Duration) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.advance()

@@ -24,7 +24,7 @@ func (g *Guard) read(r *http.Request) (proof, error) {
 	var key *Key
 	signature, err := httpsig.Find(r.Header, func(id string) bool {
 		found, ok := g.keys.Key(id)
-		if !ok || !found.CanVerify() {
+		if !ok || !found.canVerify() {
 			return false
 		}
 		key = found

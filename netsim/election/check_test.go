@@ -14,7 +14,7 @@ func room() *topology.Graph { return network("a b c x", "a b far") }
 // spoilReport has x send, in place of one report, a copy that it has edited and signed.
 func (c *cluster) spoilReport(round election.Round, edit func(r *election.Report, before election.Figures)) {
 	before := map[string]election.Figures{}
-	c.tamper = func(l letter) election.Message {
+	c.tamper = func(l delivery) election.Message {
 		r, ok := l.message.(*election.Report)
 		if !ok || l.from != "x" {
 			return l.message

@@ -22,8 +22,8 @@ func (plainKeys) Verify(signer election.NodeID, content []byte, signature electi
 	return signature == plainKeys(signer).Sign(content)
 }
 
-// letter is a message between two nodes, named by id.
-type letter struct {
+// delivery is a message between two nodes, named by id.
+type delivery struct {
 	from, to string
 	sent     election.Tick
 	message  election.Message
@@ -35,18 +35,18 @@ type cluster struct {
 	graph    *topology.Graph
 	protocol *election.Protocol
 	nodes    []election.Node
-	// tamper returns the message to deliver in place of a letter's, or nil.
-	tamper   func(letter) election.Message
+	// tamper returns the message to deliver in place of a delivery's, or nil.
+	tamper   func(delivery) election.Message
 	now      election.Tick
-	inFlight []letter
-	log      []letter
+	inFlight []delivery
+	log      []delivery
 }
 
 func newCluster(rules election.Rules, g *topology.Graph) *cluster {
 	settings := election.DefaultSettings()
 	settings.Rules = rules
 	c := &cluster{graph: g, protocol: must(election.NewProtocol(g, settings, maxDelay))}
-	c.tamper = func(l letter) election.Message { return l.message }
+	c.tamper = func(l delivery) election.Message { return l.message }
 	rate := func(id election.NodeID) float64 { return g.Node(id).Trust }
 	for id := range election.NodeID(g.Len()) {
 		c.nodes = append(c.nodes, election.NewNode(election.NewHost(c.protocol, rate), id, plainKeys(id)))
@@ -63,15 +63,15 @@ func (c *cluster) node(id string) *election.Node { return &c.nodes[c.index(id)] 
 
 func (c *cluster) start(epoch election.Epoch) {
 	for id := range election.NodeID(len(c.nodes)) {
-		c.post(id, c.nodes[id].Start(c.now, epoch, c.graph.Neighbours(id)))
+		c.enqueue(id, c.nodes[id].Start(c.now, epoch, c.graph.Neighbours(id)))
 	}
 }
 
-func (c *cluster) post(from election.NodeID, sends []election.Send) {
+func (c *cluster) enqueue(from election.NodeID, sends []election.Send) {
 	for _, send := range sends {
 		for port, to := range c.graph.Neighbours(from) {
 			if send.To == election.Everyone || send.To == election.Port(port) {
-				l := letter{from: c.graph.Node(from).ID, to: c.graph.Node(to).ID, sent: c.now, message: send.Message}
+				l := delivery{from: c.graph.Node(from).ID, to: c.graph.Node(to).ID, sent: c.now, message: send.Message}
 				c.inFlight, c.log = append(c.inFlight, l), append(c.log, l)
 			}
 		}
@@ -80,7 +80,7 @@ func (c *cluster) post(from election.NodeID, sends []election.Send) {
 
 func (c *cluster) deliver(from, to string, m election.Message) {
 	port := slices.Index(c.graph.Neighbours(c.index(to)), c.index(from))
-	c.post(c.index(to), c.node(to).Receive(c.now, election.Port(port), m))
+	c.enqueue(c.index(to), c.node(to).Receive(c.now, election.Port(port), m))
 }
 
 func (c *cluster) play(ticks int) {
@@ -95,7 +95,7 @@ func (c *cluster) play(ticks int) {
 		}
 		for id := range election.NodeID(len(c.nodes)) {
 			if c.nodes[id].Timer() <= c.now {
-				c.post(id, c.nodes[id].Wake(c.now))
+				c.enqueue(id, c.nodes[id].Wake(c.now))
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func TestNodesOnTheirOwnGoroutinesShareMessages(t *testing.T) {
 			}
 			nodes.Wait()
 			for id, sent := range sends {
-				c.post(election.NodeID(id), sent)
+				c.enqueue(election.NodeID(id), sent)
 			}
 		}
 		members := c.graph.Components()[0]
@@ -40,7 +40,7 @@ func TestNodesOnTheirOwnGoroutinesShareMessages(t *testing.T) {
 }
 
 // playAlone plays one node's part of a tick, and touches no other node.
-func (c *cluster) playAlone(id election.NodeID, due []letter) (sends []election.Send) {
+func (c *cluster) playAlone(id election.NodeID, due []delivery) (sends []election.Send) {
 	node := &c.nodes[id]
 	for _, l := range due {
 		if c.index(l.to) == id {
@@ -58,7 +58,7 @@ func TestReceivingLeavesAMessageAsItWas(t *testing.T) {
 	c := newCluster(election.Hardened, room())
 	var sent []*election.Report
 	var before []string
-	c.tamper = func(l letter) election.Message {
+	c.tamper = func(l delivery) election.Message {
 		if r, ok := l.message.(*election.Report); ok {
 			sent, before = append(sent, r), append(before, fmt.Sprintf("%#v", *r))
 		}

@@ -7,14 +7,14 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 )
 
-// rumour is a claim for a node that is not in the network, above any real one.
-func rumour(score int64) *election.Claim {
+// phantomClaim is a claim for a node that is not in the network, above any real one.
+func phantomClaim(score int64) *election.Claim {
 	return &election.Claim{Epoch: 1, Candidate: 99, Rank: election.Rank{Eligible: true, Score: 1_000_000 + score}}
 }
 
-// sent returns the letters of one link, from a tick on.
-func (c *cluster) sent(from, to string, since election.Tick) []letter {
-	return slices.DeleteFunc(slices.Clone(c.log), func(l letter) bool { return l.from != from || l.to != to || l.sent < since })
+// sent returns the deliveries of one link, from a tick on.
+func (c *cluster) sent(from, to string, since election.Tick) []delivery {
+	return slices.DeleteFunc(slices.Clone(c.log), func(l delivery) bool { return l.from != from || l.to != to || l.sent < since })
 }
 
 func TestTheSixRounds(t *testing.T) {
@@ -38,7 +38,7 @@ func TestTheSixRounds(t *testing.T) {
 func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
 	for silentFrom := range election.Tick(6) {
 		c := newCluster(election.Hardened, room())
-		c.tamper = func(l letter) election.Message {
+		c.tamper = func(l delivery) election.Message {
 			if l.from == "x" && l.sent >= silentFrom {
 				return nil
 			}
@@ -66,7 +66,7 @@ func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
 func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 	c := newCluster(election.Unchecked, network("a b c")).elect()
 	opened, settled := c.now, c.node("a").Best()
-	good, better := rumour(1), rumour(2)
+	good, better := phantomClaim(1), phantomClaim(2)
 	c.deliver("b", "a", good)
 	c.play(5)
 	c.deliver("b", "a", better)
@@ -78,18 +78,18 @@ func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 		t.Fatalf("the slot ends at %d, with queue %v", end, queue)
 	}
 	c.play(100)
-	if got, want := c.sent("a", "c", opened), []letter{{"a", "c", end, better}}; !slices.Equal(got, want) || len(c.node("a").Queue()) != 1 {
+	if got, want := c.sent("a", "c", opened), []delivery{{"a", "c", end, better}}; !slices.Equal(got, want) || len(c.node("a").Queue()) != 1 {
 		t.Errorf("a sent %v, want %v; it holds %v", got, want, c.node("a").Queue())
 	}
 }
 
 func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
 	c := newCluster(election.Unchecked, network("a relay", "relay b")).elect()
-	relay, news := c.node("relay"), rumour(2)
+	relay, news := c.node("relay"), phantomClaim(2)
 	load := relay.Relayed()
 	c.deliver("a", "relay", news)
-	c.deliver("a", "relay", rumour(1))
-	want := []letter{{"relay", "a", c.now, news}, {"relay", "b", c.now, news}}
+	c.deliver("a", "relay", phantomClaim(1))
+	want := []delivery{{"relay", "a", c.now, news}, {"relay", "b", c.now, news}}
 	if !slices.Equal(c.inFlight, want) || relay.Relayed() != load+1 || len(relay.Queue()) > 0 {
 		t.Errorf("sent %v, load %d, queue %v", c.inFlight, relay.Relayed()-load, relay.Queue())
 	}
@@ -97,7 +97,7 @@ func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
 
 func TestASilentBridgeIsFlagged(t *testing.T) {
 	c := newCluster(election.Paper, network("a relay", "relay b"))
-	c.tamper = func(l letter) election.Message {
+	c.tamper = func(l delivery) election.Message {
 		if l.from == "relay" && l.to == "a" && l.message.Kind() == election.KindClaim {
 			return nil
 		}
@@ -114,8 +114,8 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 		t.Errorf("an early claim: flagged at tick %d", at)
 	}
 	c.play(100)
-	c.tamper = func(letter) election.Message { return nil }
-	c.deliver("relay", "b", rumour(1))
+	c.tamper = func(delivery) election.Message { return nil }
+	c.deliver("relay", "b", phantomClaim(1))
 	if at := flaggedAt("b"); at != 1000 {
 		t.Errorf("flagged at tick %d for a claim that came from the bridge itself", at)
 	}
@@ -123,8 +123,8 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 
 func TestABridgeHasTwoDelaysToAnswer(t *testing.T) {
 	c := newCluster(election.Paper, network("a b c", "a relay", "relay d")).elect()
-	c.tamper = func(letter) election.Message { return nil }
-	c.deliver("b", "a", rumour(1))
+	c.tamper = func(delivery) election.Message { return nil }
+	c.deliver("b", "a", phantomClaim(1))
 	sent, _ := c.node("a").Slot()
 	c.play(int(sent-c.now) + 2*maxDelay - 1)
 	early := c.grounds("a", "relay")
@@ -138,7 +138,7 @@ func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
 	c := newCluster(election.Hardened, room()).elect()
 	old := c.node("a").Best()
 	for _, accuser := range []string{"a", "b"} {
-		c.deliver("x", accuser, rumour(1))
+		c.deliver("x", accuser, phantomClaim(1))
 	}
 	c.start(2)
 	c.deliver("b", "a", old)
@@ -154,7 +154,7 @@ func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
 func TestAClaimCarriesTheBestEndorsements(t *testing.T) {
 	c := newCluster(election.Hardened, network("a b c d x"))
 	ratings := map[string]float64{"a": 0.1, "b": 0.7, "c": 0.9, "d": 0.3}
-	c.tamper = func(l letter) election.Message {
+	c.tamper = func(l delivery) election.Message {
 		e, ok := l.message.(*election.Endorsement)
 		if !ok || l.to != "x" {
 			return l.message

@@ -40,7 +40,7 @@ type roleRule uint8
 const (
 	isolated roleRule = iota
 	leaf
-	doorway
+	roomGateway
 	junction
 	sparser
 	denser
@@ -57,7 +57,7 @@ func decideRole(f Figures, around int64) roleRule {
 	case f.Degree == 1:
 		return leaf
 	case f.Shape == OneRoom:
-		return doorway
+		return roomGateway
 	case f.Shape == Scattered:
 		return junction
 	case 10*own < 7*around:
@@ -86,7 +86,7 @@ func (r roleRule) explain(f Figures, around int64) string {
 		return "it has no neighbours"
 	case leaf:
 		return "it has a single link"
-	case doorway:
+	case roomGateway:
 		return "most of its neighbours form one room, and the others are not linked to each other"
 	case junction:
 		return "its neighbours fall into groups with no link between them"

@@ -21,6 +21,9 @@ var (
 
 // Builder collects nodes and links for a [Graph]. The zero Builder is ready to use.
 type Builder struct {
+	// Cleanup becomes the graph's. A reader adds to it what its file holds and the graph will not.
+	Cleanup Cleanup
+
 	ids       []string
 	described []Node // by number; without an id where only Ensure has named the node
 	index     index
@@ -28,7 +31,6 @@ type Builder struct {
 	linkAttrs []attributed
 	attrs     []Attr
 	groups    []string
-	cleanup   Cleanup
 }
 
 // Ensure returns the number of the node with the given id, adding a default
@@ -92,7 +94,7 @@ func (b *Builder) AddNode(n Node) (int32, error) {
 // attributes given.
 func (b *Builder) AddLink(from, to int32, attrs ...Attr) error {
 	if from == to {
-		b.cleanup.SelfLoops++
+		b.Cleanup.SelfLoops++
 		return nil
 	}
 	if len(b.links) == MaxLinks {
@@ -106,33 +108,14 @@ func (b *Builder) AddLink(from, to int32, attrs ...Attr) error {
 	return nil
 }
 
-// DropDirection records that so many links had a direction in their source.
-func (b *Builder) DropDirection(links int) { b.cleanup.Directed += links }
-
 // SkipLines records that so many lines of the source were passed over: titles,
 // and those that were comments or empty.
 func (b *Builder) SkipLines(titles, idle int) {
-	b.cleanup.skipLines(titles, idle)
+	b.Cleanup.skipLines(titles, idle)
 	if titles > 0 {
-		b.PassOver(Titles)
+		b.Cleanup.PassedOver |= Titles
 	}
 }
-
-// DoubtFirstLink records that the first link comes from a row that may be a header.
-func (b *Builder) DoubtFirstLink(row string) { b.cleanup.PossibleHeader = row }
-
-// DoubtIDs records that two ids may be one node, spelt in two ways. The first pair is kept.
-func (b *Builder) DoubtIDs(one, other string) {
-	if b.cleanup.Twins[0] == "" {
-		b.cleanup.Twins = [2]string{one, other}
-	}
-}
-
-// PassOver records that the source holds something that the graph will not.
-func (b *Builder) PassOver(f Feature) { b.cleanup.PassedOver |= f }
-
-// Recast records that the source holds something in a form that cannot be written back.
-func (b *Builder) Recast(f Feature) { b.cleanup.Recast |= f }
 
 // AddAttrs adds attributes of the network as a whole.
 func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) }
@@ -140,7 +123,7 @@ func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) 
 // Graph returns what has been built, and leaves b empty.
 func (b *Builder) Graph() *Graph {
 	b.dropGroups()
-	g := &Graph{adjacency: newAdjacency(len(b.ids), b.links), ids: b.ids, index: b.index, attrs: b.attrs, cleanup: b.cleanup}
+	g := &Graph{adjacency: newAdjacency(len(b.ids), b.links), ids: b.ids, index: b.index, attrs: b.attrs, cleanup: b.Cleanup}
 	if b.described != nil {
 		g.nodes = extended(b.described, len(b.ids))
 	}

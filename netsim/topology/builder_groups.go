@@ -6,7 +6,7 @@ import "slices"
 // around them does. Unless a link ends at it, it is no node of the graph.
 func (b *Builder) Group(id string) {
 	b.groups = append(b.groups, id)
-	b.PassOver(Groups)
+	b.Cleanup.PassedOver |= Groups
 }
 
 // dropGroups removes the groups that have no link, and numbers the other nodes afresh.
@@ -30,7 +30,7 @@ func (b *Builder) dropGroups() {
 	b.ids, b.described, b.index = nil, nil, index{}
 	for i, id := range ids {
 		if gone[i] {
-			b.cleanup.Groups++
+			b.Cleanup.Groups++
 			continue
 		}
 		number[i] = int32(len(b.ids))

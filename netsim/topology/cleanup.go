@@ -15,8 +15,8 @@ type Cleanup struct {
 	// PossibleHeader quotes a first row of words that was read as a link, though
 	// no other link touches either of its ends.
 	PossibleHeader string
-	// Twins are two ids that were read as two nodes, though they may be one spelt in two ways.
-	Twins [2]string
+	// Spellings are two ids that were read as two nodes, though they may be one spelt in two ways.
+	Spellings [2]string
 }
 
 func (c *Cleanup) skipLines(titles, idle int) {

@@ -110,7 +110,7 @@ func (g *Graph) WithSketch(positions []Point) *Graph {
 }
 
 // Components returns the nodes of each connected component in ascending order.
-// The largest comes first; among equals, the one with the least id by [CompareIDs].
+// The largest comes first; among equals, the one with the least id, where n2 comes before n10.
 func (g *Graph) Components() [][]int32 {
 	type component struct {
 		nodes   []int32
@@ -119,11 +119,11 @@ func (g *Graph) Components() [][]int32 {
 	var found []component
 	for p := range g.Parts() {
 		slices.Sort(p.Nodes)
-		least := slices.MinFunc(p.Nodes, func(a, b int32) int { return CompareIDs(g.ids[a], g.ids[b]) })
+		least := slices.MinFunc(p.Nodes, func(a, b int32) int { return compareIDs(g.ids[a], g.ids[b]) })
 		found = append(found, component{p.Nodes, g.ids[least]})
 	}
 	slices.SortFunc(found, func(a, b component) int {
-		return cmp.Or(len(b.nodes)-len(a.nodes), CompareIDs(a.leastID, b.leastID))
+		return cmp.Or(len(b.nodes)-len(a.nodes), compareIDs(a.leastID, b.leastID))
 	})
 	components := make([][]int32, len(found))
 	for i, c := range found {

@@ -88,15 +88,6 @@ func (n *Network) UpdateNode(node Node) error {
 	return nil
 }
 
-// MoveNode places a node at p.
-func (n *Network) MoveNode(id string, p Point) error {
-	node, err := n.graph.Vertex(id)
-	if err != nil {
-		return fmt.Errorf("cannot move node %q: %w", id, err)
-	}
-	return n.UpdateNode(node.At(p))
-}
-
 // RemoveNode removes a node and its links.
 func (n *Network) RemoveNode(id string) error {
 	// From the end, so that a hub's list of neighbours is never shifted.

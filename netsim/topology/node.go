@@ -63,9 +63,9 @@ const maxCoordinate = 1e15
 func isRating(v float64) bool     { return v >= 0 && v <= 1 }
 func isCoordinate(v float64) bool { return math.Abs(v) <= maxCoordinate }
 
-// CompareIDs orders ids as people expect of n2 and n10: the shorter first,
+// compareIDs orders ids as people expect of n2 and n10: the shorter first,
 // then by bytes.
-func CompareIDs(a, b string) int {
+func compareIDs(a, b string) int {
 	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }
 

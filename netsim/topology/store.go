@@ -118,7 +118,7 @@ func (s *store) RemoveVertex(id string) error {
 }
 
 func (s *store) ListVertices() ([]string, error) {
-	return slices.SortedFunc(maps.Keys(s.index), CompareIDs), nil
+	return slices.SortedFunc(maps.Keys(s.index), compareIDs), nil
 }
 
 func (s *store) VertexCount() (int, error) { return len(s.index), nil }

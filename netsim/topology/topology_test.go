@@ -168,7 +168,8 @@ func TestEditingLeavesTheFrozenGraphAlone(t *testing.T) {
 	g := shapes.Ring(4)
 	network := g.Edit()
 	p := topology.Point{X: 1, Y: 2}
-	if err := errors.Join(network.RemoveLink("0", "1"), network.AddLink("0", "2"), network.MoveNode("3", p)); err != nil {
+	moved := g.Node(3).At(p)
+	if err := errors.Join(network.RemoveLink("0", "1"), network.AddLink("0", "2"), network.UpdateNode(moved)); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(g, shapes.Ring(4)) {
@@ -180,7 +181,8 @@ func TestEditingLeavesTheFrozenGraphAlone(t *testing.T) {
 	if _, linked := network.Link("2", "0"); !linked {
 		t.Error("the new link is missing")
 	}
-	if network.AddLink("1", "1") == nil || network.MoveNode("9", p) == nil || network.UpdateNode(topology.Node{ID: "1", Trust: 2}) == nil {
+	if network.AddLink("1", "1") == nil || network.UpdateNode(topology.NewNode("9")) == nil ||
+		network.UpdateNode(topology.Node{ID: "1", Trust: 2}) == nil {
 		t.Error("a bad edit was accepted")
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// KeyPrefix and a checksum make a cache key.
-const KeyPrefix = "rap:"
+// keyPrefix and a checksum make a cache key.
+const keyPrefix = "rap:"
 
 // A Cache keeps keys for a while. Unlike a [security.NonceStore] it has no step
 // that both looks and stores, and no idea of when its memory began.

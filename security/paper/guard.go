@@ -78,16 +78,16 @@ type token struct {
 }
 
 func readToken(header http.Header) (token, *security.Refusal) {
-	t := token{timestamp: header.Get(TimestampHeader), random: header.Get(RandomHeader), checksum: header.Get(ChecksumHeader)}
+	t := token{timestamp: header.Get(timestampHeader), random: header.Get(randomHeader), checksum: header.Get(checksumHeader)}
 	if t.timestamp == "" || t.random == "" || t.checksum == "" {
-		return token{}, refuse(security.CodeMissingSignature, "the request needs %s, %s and %s headers", TimestampHeader, RandomHeader, ChecksumHeader)
+		return token{}, refuse(security.CodeMissingSignature, "the request needs %s, %s and %s headers", timestampHeader, randomHeader, checksumHeader)
 	}
 	var err error
-	if t.created, err = time.Parse(TimestampLayout, t.timestamp); err != nil || len(t.timestamp) != len(TimestampLayout) {
-		return token{}, refuse(security.CodeMalformed, "%s must be a time in UTC, written like %s", TimestampHeader, TimestampLayout)
+	if t.created, err = time.Parse(timestampLayout, t.timestamp); err != nil || len(t.timestamp) != len(timestampLayout) {
+		return token{}, refuse(security.CodeMalformed, "%s must be a time in UTC, written like %s", timestampHeader, timestampLayout)
 	}
-	if len(t.random) != RandomLength {
-		return token{}, refuse(security.CodeMalformed, "%s must be %d characters long", RandomHeader, RandomLength)
+	if len(t.random) != randomLength {
+		return token{}, refuse(security.CodeMalformed, "%s must be %d characters long", randomHeader, randomLength)
 	}
 	return t, nil
 }
@@ -123,7 +123,7 @@ func (g *Guard) checkTime(t token, check *security.Check) *security.Refusal {
 	now, window := g.config.Now(), g.config.Window
 	age := now.Sub(t.created)
 	note(check, "timestamp", t.timestamp)
-	note(check, "server time", now.UTC().Format(TimestampLayout))
+	note(check, "server time", now.UTC().Format(timestampLayout))
 	note(check, "age", age.Round(time.Millisecond).String())
 	note(check, "allowed age", fmt.Sprintf("%s to %s", -window, window))
 	switch {
@@ -148,7 +148,7 @@ func (g *Guard) checkProof(t token, check *security.Check) *security.Refusal {
 // checkNew holds the second gap, in how long the key is kept, and the third, in
 // that every copy which looks before the first has stored finds nothing.
 func (g *Guard) checkNew(ctx context.Context, t token, check *security.Check) *security.Refusal {
-	key := KeyPrefix + t.checksum
+	key := keyPrefix + t.checksum
 	note(check, "cache key", key)
 	seen, err := g.config.Cache.Has(ctx, key)
 	if seen {

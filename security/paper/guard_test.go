@@ -18,8 +18,10 @@ import (
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
-// lab is a guard with a window of ten seconds, on a clock that a test moves.
-type lab struct {
+const timestampHeader, randomHeader, checksumHeader = "X-Timestamp", "X-Random", "X-Checksum"
+
+// fixture is a guard with a window of ten seconds, on a clock that a test moves.
+type fixture struct {
 	t       testing.TB
 	now     time.Time
 	seed    paper.Seed
@@ -29,22 +31,22 @@ type lab struct {
 	trace   atomic.Pointer[security.Trace]
 }
 
-func newLab(t testing.TB, redisURL string, roundTrip time.Duration) *lab {
+func newFixture(t testing.TB, redisURL string, roundTrip time.Duration) *fixture {
 	seed, err := paper.ParseSeed(strings.Repeat("TR", 50))
 	must(t, err)
-	l := &lab{t: t, seed: seed, now: time.Date(2025, 4, 1, 12, 0, 0, 0, time.FixedZone("east", 3*3600))}
-	clock := func() time.Time { return l.now }
-	l.cache = paper.NewMemoryCache(clock)
+	f := &fixture{t: t, seed: seed, now: time.Date(2025, 4, 1, 12, 0, 0, 0, time.FixedZone("east", 3*3600))}
+	clock := func() time.Time { return f.now }
+	f.cache = paper.NewMemoryCache(clock)
 	if redisURL != "" {
-		l.cache = openRedis(t, redisURL, clock)
+		f.cache = openRedis(t, redisURL, clock)
 	}
 	guard, err := paper.NewGuard(paper.Config{
-		Seed: seed, Cache: l.cache, Now: clock, RoundTrip: roundTrip,
-		Observe: func(_ *http.Request, trace security.Trace) { l.trace.Store(&trace) },
+		Seed: seed, Cache: f.cache, Now: clock, RoundTrip: roundTrip,
+		Observe: func(_ *http.Request, trace security.Trace) { f.trace.Store(&trace) },
 	})
 	must(t, err)
-	l.handler = guard.Wrap(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { l.ran.Add(1) }))
-	return l
+	f.handler = guard.Wrap(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { f.ran.Add(1) }))
+	return f
 }
 
 func openRedis(t testing.TB, url string, now func() time.Time) *paper.RedisCache {
@@ -55,31 +57,31 @@ func openRedis(t testing.TB, url string, now func() time.Time) *paper.RedisCache
 }
 
 // sign returns the headers of a GET /ping from a client whose clock is skew ahead.
-func (l *lab) sign(skew time.Duration) http.Header {
-	signer := paper.Signer{Seed: l.seed, Now: func() time.Time { return l.now.Add(skew) }}
+func (f *fixture) sign(skew time.Duration) http.Header {
+	signer := paper.Signer{Seed: f.seed, Now: func() time.Time { return f.now.Add(skew) }}
 	signed, err := signer.Sign(httptest.NewRequest(http.MethodGet, "/ping", nil))
-	must(l.t, err)
+	must(f.t, err)
 	return signed.Header
 }
 
 // send puts the headers on another method, path and body, which by the first gap changes nothing.
-func (l *lab) send(header http.Header) int {
+func (f *fixture) send(header http.Header) int {
 	request, answer := httptest.NewRequest(http.MethodPost, "/transfer", strings.NewReader("all of it")), httptest.NewRecorder()
 	request.Header = header
-	l.handler.ServeHTTP(answer, request)
+	f.handler.ServeHTTP(answer, request)
 	return answer.Code
 }
 
-func (l *lab) expect(header http.Header, want string) {
-	l.t.Helper()
-	before := l.ran.Load()
-	status, trace := l.send(header), l.trace.Load()
+func (f *fixture) expect(header http.Header, want string) {
+	f.t.Helper()
+	before := f.ran.Load()
+	status, trace := f.send(header), f.trace.Load()
 	got := fmt.Sprint(status, " ", trace.Checks[0].Verdict, " ", trace.Checks[1].Verdict, " ", trace.Checks[2].Verdict)
 	if trace.Refusal != nil {
 		got += " " + string(trace.Refusal.Code)
 	}
-	if ran := l.ran.Load() > before; got != want || ran != (want == admitted) {
-		l.t.Errorf("got %q (ran: %v), want %q", got, ran, want)
+	if ran := f.ran.Load() > before; got != want || ran != (want == admitted) {
+		f.t.Errorf("got %q (ran: %v), want %q", got, ran, want)
 	}
 }
 
@@ -90,23 +92,23 @@ const (
 )
 
 func TestTheChecksComeInOrder(t *testing.T) {
-	l := newLab(t, "", 0)
+	f := newFixture(t, "", 0)
 	edited := func(name, value string) http.Header {
-		header := l.sign(0)
+		header := f.sign(0)
 		header.Set(name, value)
 		return header
 	}
-	l.expect(l.sign(10*time.Second), admitted)
-	l.expect(l.sign(-10*time.Second), admitted)
-	l.expect(l.sign(10*time.Second+time.Microsecond), "401 failed skipped skipped early")
-	l.expect(l.sign(-10*time.Second-time.Microsecond), stale)
-	l.expect(edited(paper.TimestampHeader, "0001-01-01T00:00:00.000000"), stale)
-	l.expect(edited(paper.TimestampHeader, "2025-04-01T09:00:00.000001"), "401 passed failed skipped bad-signature")
-	l.expect(edited(paper.RandomHeader, strings.Repeat("a", 20)), "401 passed failed skipped bad-signature")
-	l.expect(edited(paper.RandomHeader, "short"), "401 skipped failed skipped malformed")
-	l.expect(edited(paper.TimestampHeader, "2025-04-01T9:00:00.000000"), "401 skipped failed skipped malformed")
-	l.expect(http.Header{}, "401 skipped failed skipped missing-signature")
-	if entries := l.cache.Entries(10); len(entries) != 2 || !entries[0].Expires.Equal(l.now.Add(10*time.Second)) {
+	f.expect(f.sign(10*time.Second), admitted)
+	f.expect(f.sign(-10*time.Second), admitted)
+	f.expect(f.sign(10*time.Second+time.Microsecond), "401 failed skipped skipped early")
+	f.expect(f.sign(-10*time.Second-time.Microsecond), stale)
+	f.expect(edited(timestampHeader, "0001-01-01T00:00:00.000000"), stale)
+	f.expect(edited(timestampHeader, "2025-04-01T09:00:00.000001"), "401 passed failed skipped bad-signature")
+	f.expect(edited(randomHeader, strings.Repeat("a", 20)), "401 passed failed skipped bad-signature")
+	f.expect(edited(randomHeader, "short"), "401 skipped failed skipped malformed")
+	f.expect(edited(timestampHeader, "2025-04-01T9:00:00.000000"), "401 skipped failed skipped malformed")
+	f.expect(http.Header{}, "401 skipped failed skipped missing-signature")
+	if entries := f.cache.Entries(10); len(entries) != 2 || !entries[0].Expires.Equal(f.now.Add(10*time.Second)) {
 		t.Errorf("the cache holds %v, want the two that were admitted", entries)
 	}
 }
@@ -118,36 +120,36 @@ func TestACacheStopsAReplayUntilItsKeyIsGone(t *testing.T) {
 			if name == "redis" {
 				url = testenv.Redis(t).URL
 			}
-			l := newLab(t, url, 0)
-			punctual, ahead := l.sign(0), l.sign(9*time.Second)
-			l.expect(punctual, admitted)
-			l.expect(ahead, admitted)
-			l.now = l.now.Add(9 * time.Second)
-			l.expect(punctual, replay)
-			l.expect(ahead, replay)
-			l.now = l.now.Add(2 * time.Second)
-			l.expect(punctual, stale)
-			l.expect(ahead, admitted) // the second gap
-			l.expect(ahead, replay)
-			must(t, l.cache.Flush(t.Context()))
-			l.expect(ahead, admitted) // the fourth
+			f := newFixture(t, url, 0)
+			punctual, ahead := f.sign(0), f.sign(9*time.Second)
+			f.expect(punctual, admitted)
+			f.expect(ahead, admitted)
+			f.now = f.now.Add(9 * time.Second)
+			f.expect(punctual, replay)
+			f.expect(ahead, replay)
+			f.now = f.now.Add(2 * time.Second)
+			f.expect(punctual, stale)
+			f.expect(ahead, admitted) // the second gap
+			f.expect(ahead, replay)
+			must(t, f.cache.Flush(t.Context()))
+			f.expect(ahead, admitted) // the fourth
 		})
 	}
 }
 
 func TestCopiesSentTogetherAllRun(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLab(t, "", time.Millisecond)
-		header := l.sign(0)
+		f := newFixture(t, "", time.Millisecond)
+		header := f.sign(0)
 		var copies sync.WaitGroup
 		for range 8 {
-			copies.Go(func() { l.send(header) })
+			copies.Go(func() { f.send(header) })
 		}
 		copies.Wait()
-		if l.ran.Load() != 8 {
-			t.Errorf("%d of 8 copies ran", l.ran.Load())
+		if f.ran.Load() != 8 {
+			t.Errorf("%d of 8 copies ran", f.ran.Load())
 		}
-		l.expect(header, replay)
+		f.expect(header, replay)
 	})
 }
 
@@ -156,13 +158,13 @@ func TestRedisIsSharedAndLeftAsItWas(t *testing.T) {
 	outside, err := redisstore.NewClient(server.URL, new(net.Dialer).DialContext)
 	must(t, err)
 	defer outside.Close()
-	first, second := newLab(t, server.URL, 0), newLab(t, server.URL, 0)
+	first, second := newFixture(t, server.URL, 0), newFixture(t, server.URL, 0)
 	header := first.sign(0)
 	first.expect(header, admitted)
 	must(t, second.cache.Flush(t.Context()))
 	second.expect(header, replay)
 
-	key := paper.KeyPrefix + header.Get(paper.ChecksumHeader)
+	key := "rap:" + header.Get(checksumHeader)
 	if life := outside.PTTL(t.Context(), key).Val(); life <= 0 || life > 10*time.Second {
 		t.Errorf("the key lives %v", life)
 	}
@@ -182,10 +184,10 @@ func TestRedisIsSharedAndLeftAsItWas(t *testing.T) {
 
 func FuzzNoHeadersPassWithoutTheSeed(f *testing.F) {
 	f.Add("2025-04-01T09:00:00.000000", "aB3dE6gH9jK2mN5pQ8sT", "00")
-	l := newLab(f, "", 0)
+	guard := newFixture(f, "", 0)
 	f.Fuzz(func(t *testing.T, timestamp, random, checksum string) {
-		header := http.Header{paper.TimestampHeader: {timestamp}, paper.RandomHeader: {random}, paper.ChecksumHeader: {checksum}}
-		if status := l.send(header); status != http.StatusUnauthorized {
+		header := http.Header{timestampHeader: {timestamp}, randomHeader: {random}, checksumHeader: {checksum}}
+		if status := guard.send(header); status != http.StatusUnauthorized {
 			t.Errorf("status %d", status)
 		}
 	})

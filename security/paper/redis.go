@@ -76,7 +76,7 @@ func (c *RedisCache) Flush(ctx context.Context) error {
 func (c *RedisCache) KeyBytes(ctx context.Context) (int64, error) {
 	var checksum [32]byte
 	rand.Read(checksum[:])
-	key := fmt.Sprintf("%s%x", KeyPrefix, checksum)
+	key := fmt.Sprintf("%s%x", keyPrefix, checksum)
 	transaction := c.client.TxPipeline()
 	transaction.Set(ctx, key, "ok", RecommendedWindow)
 	usage := transaction.MemoryUsage(ctx, key)

@@ -23,10 +23,10 @@ import (
 )
 
 const (
-	// TimestampLayout is the form of a timestamp, which is in UTC.
-	TimestampLayout = "2006-01-02T15:04:05.000000"
-	// RandomLength is the number of characters in a random string.
-	RandomLength = 20
+	// timestampLayout is the form of a timestamp, which is in UTC.
+	timestampLayout = "2006-01-02T15:04:05.000000"
+	// randomLength is the number of characters in a random string.
+	randomLength = 20
 )
 
 // A Seed is the scheme's only secret: a row of the letters T and R, each of
@@ -41,10 +41,10 @@ func ParseSeed(letters string) (Seed, error) {
 	switch {
 	case t+r != len(letters):
 		return Seed{}, errors.New("a seed is made of the letters T and R alone")
-	case t < len(TimestampLayout):
-		return Seed{}, fmt.Errorf("a seed needs %d letters T to cover the timestamp, but has %d", len(TimestampLayout), t)
-	case r < RandomLength:
-		return Seed{}, fmt.Errorf("a seed needs %d letters R to cover the random string, but has %d", RandomLength, r)
+	case t < len(timestampLayout):
+		return Seed{}, fmt.Errorf("a seed needs %d letters T to cover the timestamp, but has %d", len(timestampLayout), t)
+	case r < randomLength:
+		return Seed{}, fmt.Errorf("a seed needs %d letters R to cover the random string, but has %d", randomLength, r)
 	}
 	return Seed{letters}, nil
 }

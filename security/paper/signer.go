@@ -10,9 +10,9 @@ import (
 
 // The headers that carry the three values.
 const (
-	TimestampHeader = "X-Timestamp"
-	RandomHeader    = "X-Random"
-	ChecksumHeader  = "X-Checksum"
+	timestampHeader = "X-Timestamp"
+	randomHeader    = "X-Random"
+	checksumHeader  = "X-Checksum"
 )
 
 // A Signer is the scheme's client.
@@ -35,9 +35,9 @@ func (s Signer) Sign(r *http.Request) (*security.SignedRequest, error) {
 	if s.Now == nil {
 		s.Now = time.Now
 	}
-	timestamp, random := s.Now().UTC().Format(TimestampLayout), rand.Text()[:RandomLength]
-	signed.Header.Set(TimestampHeader, timestamp)
-	signed.Header.Set(RandomHeader, random)
-	signed.Header.Set(ChecksumHeader, s.Seed.Checksum(timestamp, random))
+	timestamp, random := s.Now().UTC().Format(timestampLayout), rand.Text()[:randomLength]
+	signed.Header.Set(timestampHeader, timestamp)
+	signed.Header.Set(randomHeader, random)
+	signed.Header.Set(checksumHeader, s.Seed.Checksum(timestamp, random))
 	return signed, nil
 }

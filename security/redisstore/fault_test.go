@@ -16,17 +16,17 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// A rig is a ready store on its own Redis, with a second connection to that
+// A fixture is a ready store on its own Redis, with a second connection to that
 // Redis for causing faults.
-type rig struct {
+type fixture struct {
 	*Store
 	server *testenv.RedisServer
 	do     func(command ...any)
 	lossy  atomic.Bool // the next reply to a claim is lost
 }
 
-func newRig(t *testing.T) *rig {
-	r := &rig{server: testenv.Redis(t, "--repl-diskless-sync-delay", "0")}
+func newFixture(t *testing.T) *fixture {
+	r := &fixture{server: testenv.Redis(t, "--repl-diskless-sync-delay", "0")}
 	admin := redis.NewClient(&redis.Options{Addr: r.server.Addr})
 	r.do = func(command ...any) { check(t, admin.Do(t.Context(), command...).Err()) }
 	var err error
@@ -80,7 +80,7 @@ func TestFaults(t *testing.T) {
 }
 
 func restartFromSnapshot(t *testing.T) {
-	r, c := newRig(t), ahead("n")
+	r, c := newFixture(t), ahead("n")
 	r.do("SAVE")
 	expect(t, r, c, nil)
 	r.server.Stop()
@@ -91,7 +91,7 @@ func restartFromSnapshot(t *testing.T) {
 
 // The primary comes back with the marker but without the nonce, in the same process.
 func failoverAndBack(t *testing.T) {
-	r, standby := newRig(t), testenv.Redis(t, "--repl-diskless-sync-delay", "0")
+	r, standby := newFixture(t), testenv.Redis(t, "--repl-diskless-sync-delay", "0")
 	other := redis.NewClient(&redis.Options{Addr: standby.Addr})
 	defer other.Close()
 	marker := r.client.Dump(t.Context(), markerKey).Val()
@@ -111,7 +111,7 @@ func failoverAndBack(t *testing.T) {
 }
 
 func eviction(t *testing.T) {
-	r, c := newRig(t), ahead("n")
+	r, c := newFixture(t), ahead("n")
 	expect(t, r, c, nil)
 	r.do("CONFIG", "SET", "maxmemory-policy", "volatile-ttl", "maxmemory", "1")
 	eventually(t, "an eviction", func() bool { return r.client.Exists(t.Context(), nonceKey(c)).Val() == 0 })
@@ -120,7 +120,7 @@ func eviction(t *testing.T) {
 }
 
 func full(t *testing.T) {
-	r, c := newRig(t), fresh("n")
+	r, c := newFixture(t), fresh("n")
 	expect(t, r, c, nil)
 	r.do("CONFIG", "SET", "maxmemory", "1")
 	expect(t, r, fresh("no room"), security.CodeStoreUnavailable)
@@ -131,14 +131,14 @@ func full(t *testing.T) {
 
 // A retry would find its own nonce and call an honest request a replay.
 func lostReply(t *testing.T) {
-	r, c := newRig(t), fresh("n")
+	r, c := newFixture(t), fresh("n")
 	r.lossy.Store(true)
 	expect(t, r, c, security.CodeStoreUnavailable)
 	expect(t, r, c, security.CodeReplay)
 }
 
 func idleFlush(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.do("FLUSHALL")
 	eventually(t, "a new marker", func() bool { return r.client.Exists(t.Context(), markerKey).Val() == 1 })
 }

@@ -36,7 +36,7 @@ func SameFile(env *action.Env, a, b string) bool {
 func CheckRewrite(name string, g *topology.Graph) error {
 	lost := append(g.Cleanup().Lost(), g.Cleanup().Recast.Names()...)
 	if !holdsEveryNetwork(name) {
-		unfit, err := rehearse(name, format.Specimen(g))
+		unfit, err := rehearse(name, format.Sample(g))
 		if err != nil {
 			return err
 		}
@@ -51,13 +51,13 @@ func CheckRewrite(name string, g *topology.Graph) error {
 func holdsEveryNetwork(name string) bool { return strings.EqualFold(filepath.Ext(name), ".graphml") }
 
 // LeftOut names what a file that was just written from g does not hold as g has
-// it. It finds out by reading back the file, or a specimen of g in the same format.
+// it. It finds out by reading back the file, or a sample of g in the same format.
 func LeftOut(ctx context.Context, env *action.Env, name string, g *topology.Graph) (kinds []string, err error) {
 	if holdsEveryNetwork(name) {
 		return nil, nil
 	}
-	if specimen := format.Specimen(g); specimen != g {
-		kinds, err = rehearse(name, specimen)
+	if sample := format.Sample(g); sample != g {
+		kinds, err = rehearse(name, sample)
 	} else {
 		var back *topology.Graph
 		back, err = readGraphFile(ctx, env, name, func(file io.Reader) (*topology.Graph, error) { return readBack(name, file) })

@@ -47,7 +47,7 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 			return format.Options{Positions: s.Radius != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
 		})
 	}
-	if _, twins := errors.AsType[*format.TwinsError](err); twins {
+	if _, alike := errors.AsType[*format.SpellingError](err); alike {
 		return nil, view.Remedy{Goal: "take them for two nodes", Flag: "give --exact-ids"}.For(err)
 	}
 	if err == nil && s.Ratings != "" {
@@ -93,8 +93,8 @@ func withCleanup(v view.View, g *topology.Graph) view.View {
 	if row := g.Cleanup().PossibleHeader; row != "" {
 		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id. If it is a header, name its first columns Source and Target.", row))
 	}
-	if twins := g.Cleanup().Twins; twins[0] != "" {
-		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.", twins[0], twins[1]))
+	if alike := g.Cleanup().Spellings; alike[0] != "" {
+		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.", alike[0], alike[1]))
 	}
 	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
 		notes = append(notes, "The nodes have positions and no links.")

@@ -32,9 +32,9 @@ type Attacker struct {
 type plan struct {
 	does       [Mixed]bool
 	random     *rand.Rand
-	mutes      float64 // the chance that it keeps a message from a neighbour
+	dropChance float64 // the chance that it keeps a message from a neighbour
 	neighbours []election.NodeID
-	faces      []*face // the neighbour at port p sees faces[p%len(faces)]
+	views      []*view // the neighbour at port p sees views[p%len(views)]
 
 	voting bool
 	heard  *election.Claim   // the best that has come in
@@ -63,7 +63,7 @@ func (a *Attacker) Stop() {
 
 // Receive implements [election.Participant].
 func (a *Attacker) Receive(now election.Tick, from election.Port, m election.Message) []election.Send {
-	if a.faces == nil {
+	if a.views == nil {
 		return nil
 	}
 	switch m := m.(type) {
@@ -85,7 +85,7 @@ func (a *Attacker) Wake(now election.Tick) []election.Send {
 	if a.node.Round() < election.RoundHello {
 		return nil
 	}
-	if a.faces == nil {
+	if a.views == nil {
 		a.makePlan(now)
 	}
 	return a.act(a.node.Wake(now))
@@ -121,9 +121,9 @@ func (a *Attacker) makePlan(now election.Tick) {
 		a.does[a.kind] = true
 	}
 	a.stalls = a.does[Stall]
-	a.faces = []*face{{figures: a.node.Figures()}}
+	a.views = []*view{{figures: a.node.Figures()}}
 	if a.does[Equivocate] && a.node.Round() < election.RoundClustering {
-		a.faces = append(a.faces, &face{hidden: evenPorts(a.neighbours)})
+		a.views = append(a.views, &view{hidden: evenPorts(a.neighbours)})
 	}
 }
 
@@ -133,7 +133,7 @@ func (a *Attacker) mix() {
 		a.does[a.random.IntN(len(a.does))] = true
 	}
 	if a.random.IntN(3) == 0 {
-		a.mutes = a.random.Float64() / 4
+		a.dropChance = a.random.Float64() / 4
 	}
 }
 
@@ -161,11 +161,11 @@ func (a *Attacker) act(honest []election.Send) []election.Send {
 func (a *Attacker) send(to election.Port, m election.Message) {
 	switch {
 	case a.does[Crash]:
-	case a.mutes > 0 && to == election.Everyone:
+	case a.dropChance > 0 && to == election.Everyone:
 		for port := range a.neighbours {
 			a.send(election.Port(port), m)
 		}
-	case a.mutes == 0 || a.random.Float64() >= a.mutes:
+	case a.dropChance == 0 || a.random.Float64() >= a.dropChance:
 		a.outbox = append(a.outbox, election.Send{To: to, Message: m})
 	}
 }

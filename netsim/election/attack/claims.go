@@ -14,7 +14,7 @@ const unbeatable = math.MaxInt32
 // openVote stands for election, once the rounds are over.
 func (a *Attacker) openVote() {
 	a.voting = true
-	f := a.faces[0]
+	f := a.views[0]
 	switch {
 	case !a.hardened():
 		// These rules have no report of the last round, so nobody checks eligibility.
@@ -37,15 +37,15 @@ func (a *Attacker) takeEndorsement(from election.Port, e *election.Endorsement) 
 	if !a.voting || e.Epoch != a.node.Epoch() {
 		return
 	}
-	f := a.faces[int(from)%len(a.faces)]
+	f := a.views[int(from)%len(a.views)]
 	if a.node.Keys().Verify(e.By, e.AppendContent(nil, a.id, f.figures), e.Signature) {
 		f.endorsements = append(f.endorsements, e)
 		a.improve(f)
 	}
 }
 
-// improve stands again if a face's endorsements support a better claim.
-func (a *Attacker) improve(f *face) {
+// improve stands again if a view's endorsements support a better claim.
+func (a *Attacker) improve(f *view) {
 	needed := a.protocol.Tolerate + 1
 	f.endorsements = bestRated(f.endorsements, needed)
 	endorsements := bestRated(append(a.favours(f.figures), f.endorsements...), needed)
@@ -149,7 +149,7 @@ func (a *Attacker) relay() {
 		return
 	}
 	a.passed = c
-	if a.faces[0].figures.Role == election.Bridge {
+	if a.views[0].figures.Role == election.Bridge {
 		a.relayed++
 	}
 	// Two attackers who outbid each other would never stop.
@@ -163,14 +163,14 @@ func (a *Attacker) relay() {
 // outbid rewrites a claim to name the attacker, with a slightly better score.
 // The figures become its own, which are what a neighbour can compare.
 func (a *Attacker) outbid(c *election.Claim) *election.Claim {
-	base := election.Claim{Figures: a.faces[0].figures, Endorsements: c.Endorsements}
+	base := election.Claim{Figures: a.views[0].figures, Endorsements: c.Endorsements}
 	return a.forge(&base, a.id, c.Trust, c.Rank.Score+1)
 }
 
 // Holding reports whether the attacker has more to say even if the honest nodes
 // have settled. A run is not over until it has none.
 func (a *Attacker) Holding() bool {
-	return a.faces != nil && !a.does[Crash] && (!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil)
+	return a.views != nil && !a.does[Crash] && (!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil)
 }
 
 // Release tells the attacker that the honest nodes have settled, and returns

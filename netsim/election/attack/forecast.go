@@ -61,7 +61,7 @@ func reachIn(round election.Round) int32 { return max(2, int32(round-election.Ro
 // Forecast returns, by kind, the choice of the attacker's component under each
 // attack but Mixed, which draws lots as it goes. The attacker must have a neighbour.
 func (f *Forecaster) Forecast(attacker election.NodeID) (choices [Mixed]election.Component) {
-	s := newSite(f, attacker)
+	s := newForecast(f, attacker)
 	honest := s.claims(f.truthful(attacker))
 	relayed, blocked := s.poll(honest, true), s.poll(honest, false)
 	for kind := range Mixed {
@@ -71,29 +71,29 @@ func (f *Forecaster) Forecast(attacker election.NodeID) (choices [Mixed]election
 		case Drop, Alter: // an altered claim is as good as none
 			choices[kind] = blocked
 		default:
-			choices[kind] = s.poll(s.claims(f.storiesOf(attacker, kind)), kind != Crash)
+			choices[kind] = s.poll(s.claims(f.viewsUnder(attacker, kind)), kind != Crash)
 		}
 	}
 	return choices
 }
 
-// story is what some neighbours accept of the attacker's reports.
-type story struct {
-	audience []election.NodeID
-	card     []election.NodeID
-	cites    []election.NodeID // the neighbours from whose reports its figures follow
-	until    election.Round    // the last round that the audience accepts
+// acceptedView is what some neighbours accept of the attacker's reports.
+type acceptedView struct {
+	receivers []election.NodeID
+	card      []election.NodeID
+	cites     []election.NodeID // the neighbours from whose reports its figures follow
+	until     election.Round    // the last round that the receivers accept
 }
 
-func (f *Forecaster) truthful(attacker election.NodeID) []story {
+func (f *Forecaster) truthful(attacker election.NodeID) []acceptedView {
 	all := f.graph.Neighbours(attacker)
-	return []story{{audience: all, card: all, cites: all, until: election.RoundClaim}}
+	return []acceptedView{{receivers: all, card: all, cites: all, until: election.RoundClaim}}
 }
 
-// storiesOf describes an attack on the rounds. A neighbour that is in no audience hears nothing.
-func (f *Forecaster) storiesOf(attacker election.NodeID, kind Kind) []story {
+// viewsUnder describes an attack on the rounds. A neighbour that receives no view hears nothing.
+func (f *Forecaster) viewsUnder(attacker election.NodeID, kind Kind) []acceptedView {
 	truth := f.truthful(attacker)[0]
-	all, first, second := truth.audience, truth, truth
+	all, first, second := truth.receivers, truth, truth
 	split := func(apart map[election.NodeID]bool) (in, out []election.NodeID) {
 		return slices.DeleteFunc(slices.Clone(all), func(id election.NodeID) bool { return !apart[id] }),
 			slices.DeleteFunc(slices.Clone(all), func(id election.NodeID) bool { return apart[id] })
@@ -101,28 +101,28 @@ func (f *Forecaster) storiesOf(attacker election.NodeID, kind Kind) []story {
 	switch kind {
 	case FalseRole:
 		first.until = election.RoundClustering
-		if f.profiles[attacker].Role == election.Core { // its first lie is then the boast
+		if f.profiles[attacker].Role == election.Core { // its first lie is then its centrality
 			first.until = election.RoundRole
 		}
-		return []story{first}
+		return []acceptedView{first}
 	case InventNeighbours:
 		first.card, first.until = slices.Clone(all), election.RoundCard
 		for i := range inventedNeighbours {
 			first.card = append(first.card, f.protocol.Phantom(attacker, i))
 		}
-		return []story{first}
+		return []acceptedView{first}
 	case HideLinks:
 		cards := make([]*election.Statement, len(all))
 		for port, id := range all {
 			cards[port] = f.honest[election.RoundCard][id]
 		}
-		first.audience, second.audience = split(outsideClique(cards))
-		first.until, second.cites = election.RoundCard, second.audience
-		return []story{first, second}
+		first.receivers, second.receivers = split(outsideClique(cards))
+		first.until, second.cites = election.RoundCard, second.receivers
+		return []acceptedView{first, second}
 	case Equivocate:
-		first.audience, second.audience = split(evenPorts(all))
-		second.card, second.cites = second.audience, second.audience
-		return []story{first, second}
+		first.receivers, second.receivers = split(evenPorts(all))
+		second.card, second.cites = second.receivers, second.receivers
+		return []acceptedView{first, second}
 	}
 	return nil
 }

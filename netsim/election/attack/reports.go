@@ -7,14 +7,14 @@ import (
 )
 
 const (
-	// boastedX is a step of power iteration that puts centrality within 0.1% of 1.
-	boastedX = 1 << 40
+	// inflatedX is a step of power iteration that puts centrality within 0.1% of 1.
+	inflatedX = 1 << 40
 	// inventedNeighbours is enough to make a room.
 	inventedNeighbours = 4
 )
 
-// face is one account of itself that an attacker keeps up through the rounds.
-type face struct {
+// view is one account of itself that an attacker keeps up through the rounds.
+type view struct {
 	hidden       map[election.NodeID]bool // the neighbours that it leaves out
 	figures      election.Figures         // as last reported
 	endorsements []*election.Endorsement  // the best for those figures, best first
@@ -32,11 +32,11 @@ func evenPorts(neighbours []election.NodeID) map[election.NodeID]bool {
 // report sends each neighbour the version of a true report that is meant for it.
 func (a *Attacker) report(truth *election.Report) {
 	if a.does[HideLinks] && truth.Round == election.RoundClustering {
-		a.faces[0].hidden = outsideClique(truth.Heard)
+		a.views[0].hidden = outsideClique(truth.Heard)
 	}
-	for i, f := range a.faces {
+	for i, f := range a.views {
 		r := a.rewrite(truth, f)
-		for port := i; port < len(a.neighbours); port += len(a.faces) {
+		for port := i; port < len(a.neighbours); port += len(a.views) {
 			a.send(election.Port(port), r)
 		}
 	}
@@ -44,7 +44,7 @@ func (a *Attacker) report(truth *election.Report) {
 
 // rewrite doctors the evidence and derives the figures from it, so that they
 // stand up to recomputing. Only a false role does without evidence.
-func (a *Attacker) rewrite(truth *election.Report, f *face) *election.Report {
+func (a *Attacker) rewrite(truth *election.Report, f *view) *election.Report {
 	r := &election.Report{Statement: election.Statement{Epoch: truth.Epoch, Author: a.id, Round: truth.Round}}
 	r.Card = slices.DeleteFunc(slices.Clone(truth.Card), func(id election.NodeID) bool { return f.hidden[id] })
 	r.Heard = slices.DeleteFunc(slices.Clone(truth.Heard), func(s *election.Statement) bool { return f.hidden[s.Author] })
@@ -57,7 +57,7 @@ func (a *Attacker) rewrite(truth *election.Report, f *face) *election.Report {
 			f.figures.Role = election.Core
 		}
 		if a.does[FalseRole] && r.Round >= election.RoundCentrality {
-			f.figures = boast(f.figures)
+			f.figures = inflateCentrality(f.figures)
 		}
 		r.Figures = f.figures
 	}
@@ -65,10 +65,10 @@ func (a *Attacker) rewrite(truth *election.Report, f *face) *election.Report {
 	return r
 }
 
-// boast is for the last step of power iteration. An earlier boast would flow
+// inflateCentrality is for the last step of power iteration. An earlier lie would flow
 // into the neighbours' centrality, and they would share the gain.
-func boast(f election.Figures) election.Figures {
-	f.X = boastedX
+func inflateCentrality(f election.Figures) election.Figures {
+	f.X = inflatedX
 	return f
 }
 
@@ -78,7 +78,7 @@ func (a *Attacker) invent(r *election.Report) {
 	if a.hardened() && slices.ContainsFunc(a.neighbours, a.coalition.has) {
 		for i, s := range r.Heard {
 			if s.Round == election.RoundRole && a.coalition.has(s.Author) {
-				r.Heard[i] = a.putInMouth(s.Author, r, boast(s.Figures), nil)
+				r.Heard[i] = a.forgeStatement(s.Author, r, inflateCentrality(s.Figures), nil)
 			}
 		}
 		return
@@ -97,14 +97,14 @@ func (a *Attacker) invent(r *election.Report) {
 		case election.RoundClustering:
 			card = slices.Delete(slices.Clone(room), i, i+1)
 		case election.RoundCentrality:
-			f = boast(f)
+			f = inflateCentrality(f)
 		}
-		r.Heard = append(r.Heard, a.putInMouth(room[i], r, f, card))
+		r.Heard = append(r.Heard, a.forgeStatement(room[i], r, f, card))
 	}
 }
 
-// putInMouth makes up a statement to serve as evidence in r.
-func (a *Attacker) putInMouth(author election.NodeID, r *election.Report, f election.Figures, card []election.NodeID) *election.Statement {
+// forgeStatement makes up a statement to serve as evidence in r.
+func (a *Attacker) forgeStatement(author election.NodeID, r *election.Report, f election.Figures, card []election.NodeID) *election.Statement {
 	s := &election.Statement{Epoch: r.Epoch, Author: author, Round: r.Round - 1, Figures: f, Card: card}
 	s.Signature = a.signAs(author, s.AppendContent(nil))
 	return s

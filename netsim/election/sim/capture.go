@@ -12,8 +12,8 @@ import (
 // through an interface, so that a large run pays next to nothing for them.
 type captures struct {
 	coalition attack.Coalition
-	attackers []*attack.Attacker // by seat; nil until the first capture
-	captured  []seat
+	attackers []*attack.Attacker // by position; nil until the first capture
+	captured  []position
 	pending   []Attack // soonest first
 }
 
@@ -38,20 +38,20 @@ func (s *Sim) Capture(id election.NodeID, kind attack.Kind) error {
 
 // Attacker returns the attack that a node has been captured for, if it has.
 func (s *Sim) Attacker(id election.NodeID) (kind attack.Kind, captured bool) {
-	if a := s.attacker(s.seats[id]); a != nil {
+	if a := s.attacker(s.positions[id]); a != nil {
 		return a.Kind(), true
 	}
 	return 0, false
 }
 
-func (s *Sim) attacker(at seat) *attack.Attacker {
+func (s *Sim) attacker(at position) *attack.Attacker {
 	if s.attackers == nil {
 		return nil
 	}
 	return s.attackers[at]
 }
 
-func (s *Sim) participant(at seat) election.Participant {
+func (s *Sim) participant(at position) election.Participant {
 	if a := s.attacker(at); a != nil {
 		return a
 	}
@@ -74,11 +74,11 @@ func (s *Sim) dueAttacks() []Attack {
 	return due
 }
 
-func (s *Sim) enlist(a Attack) *attack.Attacker {
+func (s *Sim) makeAttacker(a Attack) *attack.Attacker {
 	if s.attackers == nil {
 		s.attackers = make([]*attack.Attacker, len(s.nodes))
 	}
-	at := s.seats[a.Node]
+	at := s.positions[a.Node]
 	s.attackers[at] = s.coalition.Capture(&s.nodes[at], a.Kind, s.config.Seed)
 	s.captured = append(s.captured, at)
 	return s.attackers[at]
@@ -87,22 +87,22 @@ func (s *Sim) enlist(a Attack) *attack.Attacker {
 // capture takes over the nodes that are due, in the middle of their epoch.
 func (s *Sim) capture() {
 	for _, a := range s.dueAttacks() {
-		node, attacker := s.Node(a.Node), s.enlist(a)
+		node, attacker := s.Node(a.Node), s.makeAttacker(a)
 		if s.dead[a.Node] {
 			continue
 		}
-		s.census.exclude(a.Node, node.Best())
+		s.tally.exclude(a.Node, node.Best())
 		if node.Timer() != election.Never {
 			s.timers--
 		}
 		s.giveUp = s.now + s.protocol.Patience()
-		s.applyAttacker(s.seats[a.Node], election.Never, attacker.Wake(s.now))
+		s.applyAttacker(s.positions[a.Node], election.Never, attacker.Wake(s.now))
 	}
 }
 
 // applyAttacker carries out what an attacker did in one call, given its timer
 // from before the call. Neither its choice nor its timer counts.
-func (s *Sim) applyAttacker(at seat, timer election.Tick, sends []election.Send) {
+func (s *Sim) applyAttacker(at position, timer election.Tick, sends []election.Send) {
 	for _, send := range sends {
 		s.medium.send(s.now, at, send)
 	}
@@ -112,7 +112,7 @@ func (s *Sim) applyAttacker(at seat, timer election.Tick, sends []election.Send)
 }
 
 func (s *Sim) holding() bool {
-	return slices.ContainsFunc(s.captured, func(at seat) bool { return s.attackers[at].Holding() })
+	return slices.ContainsFunc(s.captured, func(at position) bool { return s.attackers[at].Holding() })
 }
 
 // release lets the attackers act on a vote that seems to be over.

@@ -16,17 +16,17 @@ type idealKeys struct {
 }
 
 func (k *idealKeys) Sign(content []byte) election.Signature {
-	seal := k.seal(k.owner, content)
-	return election.Signature(seal[:])
+	mac := k.mac(k.owner, content)
+	return election.Signature(mac[:])
 }
 
 func (k *idealKeys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
-	seal := k.seal(signer, content)
-	return signature == election.Signature(seal[:])
+	mac := k.mac(signer, content)
+	return signature == election.Signature(mac[:])
 }
 
-func (k *idealKeys) seal(signer election.NodeID, content []byte) (seal [8]byte) {
+func (k *idealKeys) mac(signer election.NodeID, content []byte) (mac [8]byte) {
 	sum := maphash.Comparable(k.secret, [2]uint64{uint64(signer), maphash.Bytes(k.secret, content)})
-	binary.LittleEndian.PutUint64(seal[:], sum)
-	return seal
+	binary.LittleEndian.PutUint64(mac[:], sum)
+	return mac
 }

@@ -10,22 +10,22 @@ import (
 )
 
 const (
-	longestFlight = 5  // ticks; the shortest is 1
-	resendAfter   = 10 // ticks
-	maxResends    = 20 // after which a message arrives
+	maxLatency  = 5  // ticks; the shortest is 1
+	resendAfter = 10 // ticks
+	maxResends  = 20 // after which a message arrives
 )
 
 // MaxDelay is the longest that a delivery takes.
 func (c Config) MaxDelay() election.Tick {
 	if c.Loss > 0 {
-		return longestFlight + maxResends*resendAfter
+		return maxLatency + maxResends*resendAfter
 	}
-	return longestFlight
+	return maxLatency
 }
 
 // medium carries the messages of one epoch over ordered links.
 type medium struct {
-	first    []int32 // seat i's arcs are arcs[first[i]:first[i+1]], by port
+	first    []int32 // position i's arcs are arcs[first[i]:first[i+1]], by port
 	arcs     []arc
 	random   rand.PCG
 	loss     float64
@@ -38,7 +38,7 @@ type medium struct {
 
 // arc is one direction of a link.
 type arc struct {
-	to      seat
+	to      position
 	port    election.Port // the sender's, at the receiver
 	lastDue election.Tick
 }
@@ -46,22 +46,22 @@ type arc struct {
 // packet is a message on its way. Millions are, so it is kept to three words.
 type packet struct {
 	message election.Message
-	to      seat
+	to      position
 	stamp   uint32 // the port at the receiver, above a byte for the ticks in flight
 }
 
 // The build fails here if a port or a delay could outgrow its part of a stamp.
 const (
 	_ uint32 = topology.MaxNodes << 8
-	_ uint8  = longestFlight + maxResends*resendAfter
+	_ uint8  = maxLatency + maxResends*resendAfter
 )
 
-func (p packet) port() election.Port   { return election.Port(p.stamp >> 8) }
-func (p packet) flight() election.Tick { return election.Tick(uint8(p.stamp)) }
+func (p packet) port() election.Port    { return election.Port(p.stamp >> 8) }
+func (p packet) latency() election.Tick { return election.Tick(uint8(p.stamp)) }
 
 // newMedium seeds its delays by the epoch's first tick, so that a disturbance
 // made live and the same one read from a Config lead to the same run.
-func newMedium(g *topology.Graph, seating seating, c Config, now election.Tick) medium {
+func newMedium(g *topology.Graph, memoryOrder memoryOrder, c Config, now election.Tick) medium {
 	m := medium{
 		first: make([]int32, g.Len()+1),
 		arcs:  make([]arc, 2*g.Links()),
@@ -69,22 +69,22 @@ func newMedium(g *topology.Graph, seating seating, c Config, now election.Tick) 
 		wheel: newWheel[packet](c.MaxDelay()),
 	}
 	m.random.Seed(c.Seed, uint64(now))
-	for at, id := range seating.ids {
+	for at, id := range memoryOrder.ids {
 		m.first[at+1] = m.first[at] + int32(g.Degree(id))
 	}
 	// Senders come in ascending order, which is the order of a receiver's ports.
 	ports := make([]election.Port, g.Len())
-	for from, at := range seating.seats {
+	for from, at := range memoryOrder.positions {
 		arcs := m.arcs[m.first[at]:]
 		for port, to := range g.Neighbours(election.NodeID(from)) {
-			arcs[port] = arc{to: seating.seats[to], port: ports[to]}
+			arcs[port] = arc{to: memoryOrder.positions[to], port: ports[to]}
 			ports[to]++
 		}
 	}
 	return m
 }
 
-func (m *medium) send(now election.Tick, from seat, s election.Send) {
+func (m *medium) send(now election.Tick, from position, s election.Send) {
 	arcs := m.arcs[m.first[from]:m.first[from+1]]
 	if s.To != election.Everyone {
 		arcs = arcs[s.To : s.To+1]
@@ -100,7 +100,7 @@ func (m *medium) send(now election.Tick, from seat, s election.Send) {
 // arrivals takes a tick's packets off the links. They are good until the next call.
 //
 // They come sorted by blocks of receivers, each link's still in order, so that
-// a tick visits the seats in one sweep.
+// a tick visits the positions in one sweep.
 func (m *medium) arrivals(now election.Tick) []packet {
 	count := m.wheel.count(now)
 	m.inFlight -= count
@@ -132,8 +132,8 @@ func (m *medium) arrivals(now election.Tick) []packet {
 }
 
 func (m *medium) delay() election.Tick {
-	flight, _ := bits.Mul64(m.random.Uint64(), longestFlight)
-	delay := 1 + election.Tick(flight)
+	latency, _ := bits.Mul64(m.random.Uint64(), maxLatency)
+	delay := 1 + election.Tick(latency)
 	for resends := 0; resends < maxResends && m.lost(); resends++ {
 		delay += resendAfter
 	}

@@ -23,11 +23,11 @@ func (s *Sim) Alive(id election.NodeID) bool { return !s.dead[id] }
 
 // Node returns a node, to read its role, queue and slot. That of an attacker
 // holds the truth, whatever the attacker tells others.
-func (s *Sim) Node(id election.NodeID) *election.Node { return &s.nodes[s.seats[id]] }
+func (s *Sim) Node(id election.NodeID) *election.Node { return &s.nodes[s.positions[id]] }
 
 // Load counts the claims that a node has passed on as a bridge.
 func (s *Sim) Load(id election.NodeID) int {
-	if a := s.attacker(s.seats[id]); a != nil {
+	if a := s.attacker(s.positions[id]); a != nil {
 		return a.Relayed()
 	}
 	return s.Node(id).Relayed()
@@ -36,7 +36,7 @@ func (s *Sim) Load(id election.NodeID) int {
 // Backs is the candidate that a node backs, or election.Nobody. It may be a
 // phantom, which is not in the network: see [election.Name].
 func (s *Sim) Backs(id election.NodeID) election.NodeID {
-	if best := s.participant(s.seats[id]).Best(); best != nil {
+	if best := s.participant(s.positions[id]).Best(); best != nil {
 		return best.Candidate
 	}
 	return election.Nobody
@@ -64,7 +64,7 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 
 func (s *Sim) delivery(p packet, due election.Tick) Delivery {
 	to := s.ids[p.to]
-	return Delivery{From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.flight(), Due: due, Message: p.message}
+	return Delivery{From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.latency(), Due: due, Message: p.message}
 }
 
 // Follow has each later delivery shown to see as it arrives. nil stops that.
@@ -78,7 +78,7 @@ func (s *Sim) Messages() int64 { return s.delivered }
 func (s *Sim) Curve() []Sample {
 	curve := append(make([]Sample, 0, len(s.curve)+1), s.curve...)
 	if curve[len(curve)-1].Tick < s.now {
-		curve = append(curve, s.census.sample(s.now))
+		curve = append(curve, s.tally.sample(s.now))
 	}
 	return curve
 }
@@ -89,7 +89,7 @@ func (s *Sim) Outcome() election.Outcome {
 	for _, members := range s.components {
 		o.Components = append(o.Components, s.poll(members))
 	}
-	for _, at := range s.seats {
+	for _, at := range s.positions {
 		if s.attacker(at) == nil {
 			o.Flags = append(o.Flags, s.nodes[at].Flags()...)
 		}
@@ -105,6 +105,6 @@ func (s *Sim) poll(members []election.NodeID) election.Component {
 	if s.profiles == nil {
 		s.profiles = election.Profiles(s.network, s.config.Weights)
 	}
-	captured := func(id election.NodeID) bool { return s.attacker(s.seats[id]) != nil }
+	captured := func(id election.NodeID) bool { return s.attacker(s.positions[id]) != nil }
 	return s.config.PollUnderAttack(s.network, s.profiles, members, backs, captured)
 }

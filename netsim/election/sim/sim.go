@@ -16,7 +16,7 @@ type Sim struct {
 	graph    *topology.Graph // as it was before any kill or cut
 	config   Config
 	protocol *election.Protocol
-	nodes    []election.Node // by seat
+	nodes    []election.Node // by position
 	now      election.Tick
 
 	delivered  int64
@@ -24,7 +24,7 @@ type Sim struct {
 	curve      []Sample
 	follow     func(Delivery)
 
-	seating
+	memoryOrder
 	captures
 	epoch
 }
@@ -37,8 +37,8 @@ type epoch struct {
 	dead       []bool
 	components [][]election.NodeID
 	medium     medium
-	census     census
-	alarms     wheel[seat]        // may hold timers that have since moved
+	tally      tally
+	alarms     wheel[position]    // may hold timers that have since moved
 	timers     int                // how many honest nodes have one set
 	profiles   []election.Profile // made when an attack is first judged
 	giveUp     election.Tick
@@ -54,7 +54,7 @@ func New(g *topology.Graph, c Config) (*Sim, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sim{graph: g, config: c.clone(), protocol: protocol, seating: newSeating(g), nodes: make([]election.Node, g.Len())}
+	s := &Sim{graph: g, config: c.clone(), protocol: protocol, memoryOrder: newMemoryOrder(g), nodes: make([]election.Node, g.Len())}
 	secret, trust := maphash.MakeSeed(), make([]float64, g.Len())
 	host := election.NewHost(protocol, func(id election.NodeID) float64 { return trust[id] })
 	for at, id := range s.ids {
@@ -77,28 +77,28 @@ func (s *Sim) startEpoch() {
 	}
 	s.epoch = epoch{
 		number: s.number + 1, began: s.now, network: network, dead: dead, components: components,
-		medium: newMedium(network, s.seating, s.config, s.now),
-		census: newCensus(len(s.nodes), components),
-		alarms: newWheel[seat](s.protocol.LongestTimer()),
+		medium: newMedium(network, s.memoryOrder, s.config, s.now),
+		tally:  newTally(len(s.nodes), components),
+		alarms: newWheel[position](s.protocol.LongestTimer()),
 		giveUp: s.now + s.protocol.Patience(),
 		ends:   s.config.NextDisturbance(s.now),
 	}
 	s.lastChange = s.now // every node gives up its candidate
 	for _, a := range s.dueAttacks() {
-		s.enlist(a)
+		s.makeAttacker(a)
 	}
 	for at, id := range s.ids {
-		s.start(seat(at), id)
+		s.start(position(at), id)
 	}
 	s.record()
 }
 
-func (s *Sim) start(at seat, id election.NodeID) {
+func (s *Sim) start(at position, id election.NodeID) {
 	switch a := s.attacker(at); {
 	case s.dead[id]:
 		s.participant(at).Stop()
 	case a != nil:
-		s.census.exclude(id, nil)
+		s.tally.exclude(id, nil)
 		s.applyAttacker(at, election.Never, a.Start(s.now, s.number, s.network.Neighbours(id)))
 	default:
 		s.apply(at, nil, election.Never, s.nodes[at].Start(s.now, s.number, s.network.Neighbours(id)))
@@ -139,8 +139,8 @@ func (s *Sim) deliver(packets []packet) {
 	}
 }
 
-func (s *Sim) wake(seats []seat) {
-	for _, at := range seats {
+func (s *Sim) wake(positions []position) {
+	for _, at := range positions {
 		if a := s.attacker(at); a != nil {
 			if a.Timer() == s.now {
 				s.applyAttacker(at, s.now, a.Wake(s.now))
@@ -154,13 +154,13 @@ func (s *Sim) wake(seats []seat) {
 
 // apply carries out what an honest node did in one call, given its best claim and its
 // timer from before the call.
-func (s *Sim) apply(at seat, best *election.Claim, timer election.Tick, sends []election.Send) {
+func (s *Sim) apply(at position, best *election.Claim, timer election.Tick, sends []election.Send) {
 	for _, send := range sends {
 		s.medium.send(s.now, at, send)
 	}
 	node := &s.nodes[at]
 	if now := node.Best(); now != best && (best == nil || now.Candidate != best.Candidate) {
-		s.census.move(s.ids[at], best, now)
+		s.tally.move(s.ids[at], best, now)
 		s.lastChange = s.now
 	}
 	if next := node.Timer(); next != timer {
@@ -179,7 +179,7 @@ func (s *Sim) record() {
 	if last := len(s.curve) - 1; last >= 0 && s.curve[last].Tick == s.now {
 		s.curve = s.curve[:last]
 	}
-	sample := s.census.sample(s.now)
+	sample := s.tally.sample(s.now)
 	if last := len(s.curve) - 1; last < 0 || s.curve[last].Candidates != sample.Candidates || s.curve[last].Consensus != sample.Consensus {
 		s.curve = append(s.curve, sample)
 	}
@@ -197,7 +197,7 @@ func (s *Sim) Run(ctx context.Context, progress func(Sample)) error {
 		}
 		s.Step()
 		if progress != nil {
-			progress(s.census.sample(s.now))
+			progress(s.tally.sample(s.now))
 		}
 	}
 	return nil

@@ -15,21 +15,21 @@ func (e *Election) due() (attacks []sim.Attack) {
 	return attacks
 }
 
-// enlist turns a node into an attacker. Nothing else may be using the node.
-func (e *Election) enlist(a sim.Attack) {
+// makeAttacker turns a node into an attacker. Nothing else may be using the node.
+func (e *Election) makeAttacker(a sim.Attack) {
 	e.attackers[a.Node] = e.coalition.Capture(&e.nodes[a.Node], a.Kind, e.config.Seed)
 }
 
 // capture takes over the nodes that are due, in the middle of their epoch.
-func (s *sitting) capture() {
+func (s *epochRun) capture() {
 	for _, a := range s.due() {
-		if st := s.stations[a.Node]; st == nil {
-			s.enlist(a)
+		if r := s.runners[a.Node]; r == nil {
+			s.makeAttacker(a)
 		} else {
-			st.interrupt(func(now election.Tick) []election.Send {
-				s.enlist(a)
-				st.node = s.attackers[a.Node]
-				return st.node.Wake(now)
+			r.interrupt(func(now election.Tick) []election.Send {
+				s.makeAttacker(a)
+				r.node = s.attackers[a.Node]
+				return r.node.Wake(now)
 			})
 			s.giveUp = s.now + s.protocol.Patience()
 		}
@@ -39,12 +39,12 @@ func (s *sitting) capture() {
 
 // release lets the attackers act on a vote that seems to be over, if there is
 // still time, and reports whether any was holding a claim back.
-func (s *sitting) release() (holding bool) {
+func (s *epochRun) release() (holding bool) {
 	for id, a := range s.attackers {
 		if a == nil || s.dead[id] {
 			continue
 		}
-		s.stations[id].interrupt(func(election.Tick) []election.Send {
+		s.runners[id].interrupt(func(election.Tick) []election.Send {
 			if !a.Holding() {
 				return nil
 			}

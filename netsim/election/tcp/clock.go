@@ -13,8 +13,8 @@ const (
 	// slack is how overdue a timer or a message may be. A report that is sent
 	// that late, and then read that late, is still in time.
 	slack = MaxDelay/2 - 1
-	// lull is the longest silence that is sat out. It is longer than any slot.
-	lull election.Tick = 100
+	// maxSilence is the longest silence that is sat out. It is longer than any slot.
+	maxSilence election.Tick = 100
 )
 
 // clock ticks once a millisecond, with two exceptions.
@@ -71,10 +71,10 @@ func (c *clock) read() election.Tick {
 	return min(now, latest)
 }
 
-// fly counts messages that were sent at a tick onto the links, or off them if
+// countInFlight counts messages that were sent at a tick onto the links, or off them if
 // count is negative. A node puts its answers on before it takes their cause
 // off, so that the network never looks idle in between.
-func (c *clock) fly(sent election.Tick, count int) {
+func (c *clock) countInFlight(sent election.Tick, count int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.inFlight += count
@@ -114,12 +114,12 @@ func (c *clock) idle() bool {
 	return len(c.pending) == 0
 }
 
-// skipLull jumps over a long silence, and reports whether there was one.
-func (c *clock) skipLull() bool {
+// skipSilence jumps over a long silence, and reports whether there was one.
+func (c *clock) skipSilence() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	silence := min(c.oldest, c.stop) - c.read()
-	if c.inFlight > 0 || silence <= lull {
+	if c.inFlight > 0 || silence <= maxSilence {
 		return false
 	}
 	c.zero = c.zero.Add(-span(silence))

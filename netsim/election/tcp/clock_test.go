@@ -18,26 +18,26 @@ func TestClock(t *testing.T) {
 			t.Fatalf("%s: tick %d, held %v; want %d and %v", why, now, stood, tick, span(held))
 		}
 	}
-	c.fly(100, 1)
+	c.countInFlight(100, 1)
 	after("a tick is a millisecond", 40, 140, 0)
 	after("an unread message holds the clock", 2000, 599, 1541)
-	if c.skipLull() {
+	if c.skipSilence() {
 		t.Fatal("skipped with a message in flight")
 	}
 	c.moveTimer(election.Never, 650)
-	c.fly(100, -1)
-	if c.skipLull() || c.idle() {
+	c.countInFlight(100, -1)
+	if c.skipSilence() || c.idle() {
 		t.Fatal("a slot was not sat out")
 	}
 	after("it runs on once the message is read", 1, 600, 1541)
 	c.moveTimer(650, 6000)
-	c.skipLull()
+	c.skipSilence()
 	after("a lull is skipped", 0, 6000, 1541)
 	after("an overdue timer holds the clock", 500, 6499, 1542)
 	c.moveTimer(6000, election.Never)
 	if !c.idle() {
 		t.Fatal("not idle")
 	}
-	c.skipLull()
+	c.skipSilence()
 	after("it stops at the end of the epoch", 8, 9000, 1550)
 }

@@ -12,17 +12,17 @@ import (
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
 
-// glance is how often the lab looks at the nodes.
-const glance = 2 * time.Millisecond
+// pollInterval is how often the coordinator looks at the nodes.
+const pollInterval = 2 * time.Millisecond
 
-// sitting is one epoch in progress. Only the lab starts one, on fresh
-// connections, so a kill really closes a node's sockets.
-type sitting struct {
+// epochRun is one epoch in progress. Only the coordinator, which is the goroutine that called Run, starts one.
+// It does so on fresh connections, so a kill really closes a node's sockets.
+type epochRun struct {
 	*Election
-	clock    *clock
-	stations []*station // by node; nil for the dead
-	ends     election.Tick
-	giveUp   election.Tick
+	clock   *clock
+	runners []*runner // by node; nil for the dead
+	ends    election.Tick
+	giveUp  election.Tick
 }
 
 // play runs an epoch until the tick at which it ends, or if that is Never,
@@ -41,50 +41,50 @@ func (e *Election) play(parent context.Context, sockets Sockets, ends election.T
 	}
 
 	s := e.open(&m, ends)
-	for id, st := range s.stations {
-		if st == nil {
+	for id, r := range s.runners {
+		if r == nil {
 			continue
 		}
-		fail := func(err error) { cancel(fmt.Errorf("node %q: %w", e.graph.Node(st.id).ID, err)) }
-		running.Go(func() { fail(st.serve(ctx)) })
+		fail := func(err error) { cancel(fmt.Errorf("node %q: %w", e.graph.Node(r.id).ID, err)) }
+		running.Go(func() { fail(r.serve(ctx)) })
 		for port, link := range m.ends[id] {
-			running.Go(func() { fail(st.inbox.fill(election.Port(port), link)) })
+			running.Go(func() { fail(r.inbox.fill(election.Port(port), link)) })
 		}
 	}
 	return s.watch(ctx)
 }
 
 // open starts every living node, whose hello then waits to be flushed.
-func (e *Election) open(m *mesh, ends election.Tick) *sitting {
-	s := &sitting{Election: e, stations: make([]*station, len(e.nodes)), ends: ends, giveUp: e.now + e.protocol.Patience()}
+func (e *Election) open(m *mesh, ends election.Tick) *epochRun {
+	s := &epochRun{Election: e, runners: make([]*runner, len(e.nodes)), ends: ends, giveUp: e.now + e.protocol.Patience()}
 	s.clock = newClock(time.Now, e.now, e.held)
 	e.log.restart(s.clock, len(e.nodes))
 	e.log.record(sim.Sample{Tick: e.now})
 	for _, a := range e.due() {
-		e.enlist(a)
+		e.makeAttacker(a)
 	}
 	for id := range election.NodeID(len(e.nodes)) {
-		st := &station{id: id, node: &e.nodes[id], clock: s.clock, log: &e.log, inbox: newInbox(), seen: citations{}, timer: election.Never}
+		r := &runner{id: id, node: &e.nodes[id], clock: s.clock, log: &e.log, inbox: newInbox(), seen: citations{}, timer: election.Never}
 		if e.captured(id) {
-			st.node = e.attackers[id]
+			r.node = e.attackers[id]
 		}
 		if e.dead[id] {
-			st.node.Stop()
+			r.node.Stop()
 			continue
 		}
 		for _, link := range m.ends[id] {
-			st.links = append(st.links, bufio.NewWriterSize(link, linkBuffer))
+			r.links = append(r.links, bufio.NewWriterSize(link, linkBuffer))
 		}
-		st.apply(e.now, st.node.Start(e.now, e.epoch, e.network.Neighbours(id)))
-		s.stations[id] = st
+		r.apply(e.now, r.node.Start(e.now, e.epoch, e.network.Neighbours(id)))
+		s.runners[id] = r
 	}
 	s.clock.runTo(s.horizon())
 	return s
 }
 
 // watch follows the vote, and prompts the attackers, until the epoch is over.
-func (s *sitting) watch(ctx context.Context) error {
-	ticker := time.NewTicker(glance)
+func (s *epochRun) watch(ctx context.Context) error {
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	components := s.components()
 	for {
@@ -105,14 +105,14 @@ func (s *sitting) watch(ctx context.Context) error {
 		if s.nextEvent() == election.Never && (s.settled || s.now >= s.giveUp) {
 			return nil
 		}
-		if (!holding || s.now >= s.giveUp) && s.clock.skipLull() {
-			s.rouse()
+		if (!holding || s.now >= s.giveUp) && s.clock.skipSilence() {
+			s.wakeAll()
 		}
 	}
 }
 
 // nextEvent is the tick of the next kill, cut or capture, or Never.
-func (s *sitting) nextEvent() election.Tick {
+func (s *epochRun) nextEvent() election.Tick {
 	next := s.ends
 	for _, a := range s.config.Attacks {
 		if !s.captured(a.Node) {
@@ -122,19 +122,19 @@ func (s *sitting) nextEvent() election.Tick {
 	return next
 }
 
-// horizon is the tick at which the clock must wait for the lab.
-func (s *sitting) horizon() election.Tick {
+// horizon is the tick at which the clock must wait for the coordinator.
+func (s *epochRun) horizon() election.Tick {
 	if next := s.nextEvent(); next != election.Never {
 		return next
 	}
 	return s.giveUp
 }
 
-// rouse has each node reset its alarm, after the clock has jumped.
-func (s *sitting) rouse() {
-	for _, st := range s.stations {
-		if st != nil {
-			st.inbox.ring()
+// wakeAll has each node reset its alarm, after the clock has jumped.
+func (s *epochRun) wakeAll() {
+	for _, r := range s.runners {
+		if r != nil {
+			r.inbox.notify()
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 type inbox struct {
 	mu     sync.Mutex
 	frames []frame
-	bell   chan struct{}
+	wakeup chan struct{}
 }
 
 type frame struct {
@@ -21,7 +21,7 @@ type frame struct {
 	body []byte
 }
 
-func newInbox() *inbox { return &inbox{bell: make(chan struct{}, 1)} }
+func newInbox() *inbox { return &inbox{wakeup: make(chan struct{}, 1)} }
 
 // fill reads one link until it fails or is closed.
 func (in *inbox) fill(from election.Port, link io.Reader) error {
@@ -34,14 +34,14 @@ func (in *inbox) fill(from election.Port, link io.Reader) error {
 		in.mu.Lock()
 		in.frames = append(in.frames, frame{from, body})
 		in.mu.Unlock()
-		in.ring()
+		in.notify()
 	}
 }
 
-// ring has the node look at its inbox and its timer.
-func (in *inbox) ring() {
+// notify has the node look at its inbox and its timer.
+func (in *inbox) notify() {
 	select {
-	case in.bell <- struct{}{}:
+	case in.wakeup <- struct{}{}:
 	default:
 	}
 }

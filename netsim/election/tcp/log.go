@@ -10,7 +10,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
 
-// log is the lab's view of a run. Nodes write to it, and never read it.
+// log is the coordinator's view of a run. Nodes write to it, and never read it.
 type log struct {
 	delivered atomic.Int64
 

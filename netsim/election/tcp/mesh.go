@@ -16,16 +16,16 @@ type Sockets interface {
 	Dial(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// MaxNodes is the largest network that may be run over TCP.
-const MaxNodes = 1000
+// maxNodes is the largest network that may be run over TCP.
+const maxNodes = 1000
 
 // spareFiles is left for whatever else the process has open.
 const spareFiles = 64
 
 // checkSize refuses a network that has too many nodes or needs too many sockets.
 func checkSize(g *topology.Graph, fileLimit uint64) error {
-	if g.Len() > MaxNodes {
-		return fmt.Errorf("an election over TCP takes at most %d nodes, and this network has %d: use the simulator", MaxNodes, g.Len())
+	if g.Len() > maxNodes {
+		return fmt.Errorf("an election over TCP takes at most %d nodes, and this network has %d: use the simulator", maxNodes, g.Len())
 	}
 	if needed := uint64(g.Len() + 2*g.Links() + spareFiles); needed > fileLimit {
 		return fmt.Errorf("this election over TCP needs %d open files, and the limit is %d: raise it (ulimit -n), or use the simulator", needed, fileLimit)

@@ -7,12 +7,12 @@ import (
 )
 
 func TestOpenFileLimit(t *testing.T) {
-	ring, err := generate.Spec{Kind: generate.Ring, Nodes: 100}.Graph()
+	notify, err := generate.Spec{Kind: generate.Ring, Nodes: 100}.Graph()
 	if err != nil {
 		t.Fatal(err)
 	}
 	const needed = 100 + 200 + spareFiles // listeners, and both ends of each link
-	if fits, tight := checkSize(ring, needed), checkSize(ring, needed-1); fits != nil || tight == nil {
+	if fits, tight := checkSize(notify, needed), checkSize(notify, needed-1); fits != nil || tight == nil {
 		t.Errorf("at the limit: %v; past it: %v", fits, tight)
 	}
 }

@@ -159,7 +159,7 @@ func TestRefusalsOpenNoSocket(t *testing.T) {
 		nodes  int
 		config sim.Config
 	}{
-		"at most 1000 nodes":         {tcp.MaxNodes + 1, sim.DefaultConfig()},
+		"at most 1000 nodes":         {1001, sim.DefaultConfig()},
 		"loss can only be simulated": {9, lossy},
 		"no node number 9":           {9, stray},
 	} {

@@ -74,9 +74,9 @@ func TestFalseFrameLengthIsRefused(t *testing.T) {
 }
 
 func TestLongestReportFitsAFrame(t *testing.T) {
-	card := &election.Statement{Author: MaxNodes, Signature: election.Signature(make([]byte, 64))}
+	card := &election.Statement{Author: maxNodes, Signature: election.Signature(make([]byte, 64))}
 	var report election.Report
-	for id := range election.NodeID(MaxNodes) {
+	for id := range election.NodeID(maxNodes) {
 		card.Card, report.Heard = append(card.Card, id), append(report.Heard, card)
 	}
 	if size := len(encode(0, &report)); size > maxFrame {

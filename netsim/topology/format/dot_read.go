@@ -45,7 +45,7 @@ func readDOT(file io.Reader, b *topology.Builder) (int, error) {
 		return 0, err
 	}
 	if graph.Directed {
-		b.DropDirection(r.links)
+		b.Cleanup.Directed += r.links
 	}
 	as := dotAttrs(r.attrs)
 	if name := dotText(graph.ID, false); name != "" && as.find("name") < 0 {
@@ -96,7 +96,7 @@ func (r *dotReader) set(kind ast.Kind, within *subgraph, as ...*ast.Attr) {
 	case within.parent == nil:
 		r.attrs = append(r.attrs, as...)
 	default:
-		r.builder.PassOver(topology.Clusters)
+		r.builder.Cleanup.PassedOver |= topology.Clusters
 	}
 }
 
@@ -112,7 +112,7 @@ func (r *dotReader) noteStyles(as []*ast.Attr) {
 			}
 		}
 		if styled {
-			r.builder.PassOver(topology.Styles)
+			r.builder.Cleanup.PassedOver |= topology.Styles
 		}
 	}
 }
@@ -178,7 +178,7 @@ func (r *dotReader) addLinks(groups [][]int32, as attrs) error {
 func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
 	if braces, ok := v.(*ast.Subgraph); ok {
 		if braces.ID != "" {
-			r.builder.PassOver(topology.Clusters)
+			r.builder.Cleanup.PassedOver |= topology.Clusters
 		}
 		inner := within.open(dotText(braces.ID, false))
 		err := r.statements(braces.Stmts, inner)
@@ -186,14 +186,14 @@ func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
 	}
 	node := v.(*ast.Node)
 	if node.Port != nil {
-		r.builder.PassOver(topology.Ports)
+		r.builder.Cleanup.PassedOver |= topology.Ports
 	}
 	id := dotText(node.ID, false)
 	i, err := r.builder.Ensure(id)
 	if err == nil && int(i) == len(r.nodes) {
-		// Graphviz draws two nodes, so its user has seen them, and a doubt is enough.
-		if twin, found := r.spellings.twinOf(r.builder, id); found {
-			r.builder.DoubtIDs(twin, id)
+		// Graphviz draws two nodes, so its user has seen them, and a note of the first pair is enough.
+		if other, found := r.spellings.otherSpelling(r.builder, id); found && r.builder.Cleanup.Spellings[0] == "" {
+			r.builder.Cleanup.Spellings = [2]string{other, id}
 		}
 		r.nodes = append(r.nodes, dotNode{id: node.ID, defaults: within.defaults(ast.NodeKind)})
 		err = r.postponed.count(r.nodes[i].defaults.count())

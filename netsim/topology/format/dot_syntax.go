@@ -21,7 +21,7 @@ const dotComma = "<,>"
 
 // parseDOT returns the tree of the one graph in text.
 func parseDOT(text string, b *topology.Builder) (*ast.Graph, int, error) {
-	s := dotScreen{rest: text, builder: b}
+	s := dotPrescan{rest: text, builder: b}
 	for s.rest != "" {
 		if err := s.step(); err != nil {
 			return nil, 1 + strings.Count(text[:len(text)-len(s.rest)], "\n"), err
@@ -43,9 +43,9 @@ func parseDOT(text string, b *topology.Builder) (*ast.Graph, int, error) {
 	return file.Graphs[0], 0, nil
 }
 
-// dotScreen goes over DOT ahead of the parser. It enforces the limits that the
+// dotPrescan goes over DOT ahead of the parser. It enforces the limits that the
 // parser lacks, and respells what it would refuse, keeping each line's number.
-type dotScreen struct {
+type dotPrescan struct {
 	builder  *topology.Builder // is told of comments
 	rest     string
 	out      strings.Builder
@@ -56,7 +56,7 @@ type dotScreen struct {
 	links    int
 }
 
-func (s *dotScreen) step() error {
+func (s *dotPrescan) step() error {
 	switch c := s.rest[0]; {
 	case c == '"':
 		return s.quoted()
@@ -65,7 +65,7 @@ func (s *dotScreen) step() error {
 	case c == '#' || strings.HasPrefix(s.rest, "//"):
 		comment, _, _ := strings.Cut(s.rest, "\n")
 		s.rest = s.rest[len(comment):]
-		s.builder.PassOver(topology.Comments)
+		s.builder.Cleanup.PassedOver |= topology.Comments
 		return nil
 	case strings.HasPrefix(s.rest, "/*"):
 		comment, rest, closed := strings.Cut(s.rest[2:], "*/")
@@ -74,7 +74,7 @@ func (s *dotScreen) step() error {
 		}
 		s.out.WriteString(" " + lineBreaks(comment))
 		s.rest = rest
-		s.builder.PassOver(topology.Comments)
+		s.builder.Cleanup.PassedOver |= topology.Comments
 		return nil
 	case strings.IndexFunc(s.rest[:min(len(s.rest), 3)], unicode.IsSpace) == 0:
 		s.space()
@@ -93,7 +93,7 @@ func (s *dotScreen) step() error {
 }
 
 // punctuation passes on one byte, and follows brackets and braces.
-func (s *dotScreen) punctuation() error {
+func (s *dotPrescan) punctuation() error {
 	switch c := s.rest[0]; {
 	case c == '[' || c == ']':
 		s.inAttrs = c == '['
@@ -116,7 +116,7 @@ func (s *dotScreen) punctuation() error {
 
 // space passes on a gap, in which a pasted no-break space is a space too. A gap
 // between two names ends a statement.
-func (s *dotScreen) space() {
+func (s *dotPrescan) space() {
 	next, before := strings.TrimLeftFunc(s.rest, unicode.IsSpace), s.out.String()
 	s.out.WriteString(" " + lineBreaks(s.rest[:len(s.rest)-len(next)]))
 	s.rest = next
@@ -128,7 +128,7 @@ func (s *dotScreen) space() {
 }
 
 // lengthen limits a chain, since the parser recurses once for each of its links.
-func (s *dotScreen) lengthen(links int) error {
+func (s *dotPrescan) lengthen(links int) error {
 	if s.chain += links; s.chain > topology.MaxNodes {
 		return errors.New("one statement is over the limit of 1,000,000 links in a row")
 	}
@@ -138,13 +138,13 @@ func (s *dotScreen) lengthen(links int) error {
 	return nil
 }
 
-func (s *dotScreen) endChain() {
+func (s *dotPrescan) endChain() {
 	if len(s.outer) > 0 {
 		s.chain = s.outer[len(s.outer)-1]
 	}
 }
 
-func (s *dotScreen) pass(bytes int) {
+func (s *dotPrescan) pass(bytes int) {
 	s.out.WriteString(s.rest[:bytes])
 	s.rest = s.rest[bytes:]
 }
@@ -152,7 +152,7 @@ func (s *dotScreen) pass(bytes int) {
 func lineBreaks(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
 
 // quoted passes on a string, joined with any that + adds to it.
-func (s *dotScreen) quoted() error {
+func (s *dotPrescan) quoted() error {
 	start, pieces := s.rest, []string(nil)
 	for {
 		end := closingQuote(s.rest)
@@ -195,7 +195,7 @@ func closingQuote(text string) int {
 }
 
 // markup passes on an HTML string.
-func (s *dotScreen) markup() error {
+func (s *dotPrescan) markup() error {
 	for i, open := 0, 0; i < len(s.rest); i++ {
 		switch s.rest[i] {
 		case '<':

@@ -146,13 +146,13 @@ func (r *gexfReader) edge(element xml.StartElement) error {
 		return err
 	}
 	if own := attribute(element, "type"); own == "directed" || own == "" && r.directed {
-		r.builder.DropDirection(1)
+		r.builder.Cleanup.Directed++
 	}
 	structural := []string{"source", "target", "type", "id"}
 	if attribute(element, "id") != strconv.Itoa(r.links) { // a mere count says nothing
 		structural = structural[:3]
 		if attribute(element, "id") != "" {
-			r.builder.Recast(topology.LinkIDs)
+			r.builder.Cleanup.Recast |= topology.LinkIDs
 		}
 	}
 	r.links++
@@ -233,7 +233,7 @@ func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
 		}
 	}
 	if z, _ := parseReal(attribute(element, "z")); z != 0 {
-		r.builder.Recast(topology.Heights)
+		r.builder.Cleanup.Recast |= topology.Heights
 	}
 	a := objectAttr(vizPrefix+element.Name.Local, members)
 	if element.Name.Local != "position" && !isViz(a) {

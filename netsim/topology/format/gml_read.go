@@ -16,7 +16,7 @@ import (
 type gmlReader struct {
 	gmlScanner
 	builder       *topology.Builder
-	awaited       awaited
+	forwardRefs   forwardRefs
 	attrs         attrs
 	graphs, links int
 }
@@ -26,7 +26,7 @@ func readGML(file io.Reader, b *topology.Builder) (int, error) {
 	if err != nil {
 		return line, err
 	}
-	r := gmlReader{gmlScanner: gmlScanner{rest: text, line: 1}, builder: b, awaited: awaited{}}
+	r := gmlReader{gmlScanner: gmlScanner{rest: text, line: 1}, builder: b, forwardRefs: forwardRefs{}}
 	switch err := r.keys(r.entry); {
 	case err != nil:
 		return r.line, err
@@ -36,14 +36,14 @@ func readGML(file io.Reader, b *topology.Builder) (int, error) {
 		return 0, errors.New("not GML: there is no graph [ ]")
 	}
 	if directed := r.attrs.take("directed").Value; directed == "1" || directed == "true" {
-		b.DropDirection(r.links)
+		b.Cleanup.Directed += r.links
 	}
 	if r.commented {
-		b.PassOver(topology.Comments)
+		b.Cleanup.PassedOver |= topology.Comments
 	}
 	r.attrs.take("multigraph")
 	b.AddAttrs(gatherRepeats(r.attrs)...)
-	return r.awaited.first()
+	return r.forwardRefs.first()
 }
 
 // entry reads a key of the file or of its graph.
@@ -125,7 +125,7 @@ func (r *gmlReader) node(as attrs, _ int) error {
 	if y, hasY := parseReal(as.member("graphics", "y")); hasX && hasY {
 		n = n.At(topology.Point{X: x, Y: y})
 	}
-	delete(r.awaited, id)
+	delete(r.forwardRefs, id)
 	_, err = r.builder.AddNode(n)
 	return err
 }
@@ -137,7 +137,7 @@ func (r *gmlReader) edge(as attrs, line int) error {
 		if err != nil {
 			return fmt.Errorf("an edge %w", err)
 		}
-		if ends[i], err = r.awaited.linkEnd(r.builder, id, line); err != nil {
+		if ends[i], err = r.forwardRefs.linkEnd(r.builder, id, line); err != nil {
 			return err
 		}
 	}

@@ -83,7 +83,7 @@ func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
 		return err
 	}
 	if own := attribute(element, "directed"); own == "true" || own == "" && directed {
-		r.builder.DropDirection(1)
+		r.builder.Cleanup.Directed++
 	}
 	if attribute(element, "sourceport") != "" || attribute(element, "targetport") != "" {
 		r.passedOver |= topology.Ports

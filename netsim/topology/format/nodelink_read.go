@@ -56,10 +56,10 @@ func readNodeLink(text io.Reader, b *topology.Builder) (int, error) {
 		}
 	}
 	if r.numberIDs {
-		b.Recast(topology.Dialect)
+		b.Cleanup.Recast |= topology.Dialect
 	}
 	if r.directed {
-		b.DropDirection(r.links)
+		b.Cleanup.Directed += r.links
 	}
 	return 0, nil
 }
@@ -77,7 +77,7 @@ func (r *nodeLinkReader) member() error {
 	case "links", "edges":
 		r.hasLinks = true
 		if name != "edges" {
-			r.builder.Recast(topology.Dialect)
+			r.builder.Cleanup.Recast |= topology.Dialect
 		}
 		return r.each('[', fmt.Sprintf("%q must be a list", name), r.link)
 	}
@@ -91,7 +91,7 @@ func (r *nodeLinkReader) member() error {
 	case name == "graph" && value.IsObject():
 		r.builder.AddAttrs(members(value, nil, nil)...)
 	default:
-		r.builder.Recast(topology.Dialect)
+		r.builder.Cleanup.Recast |= topology.Dialect
 		r.builder.AddAttrs(jsonAttr(name, value))
 	}
 	return nil

@@ -87,7 +87,7 @@ func (r *pajekReader) linkNumbers(source, target string, as []topology.Attr) err
 
 func (r *pajekReader) link(from, to int32, as []topology.Attr) error {
 	if r.directed {
-		r.builder.DropDirection(1)
+		r.builder.Cleanup.Directed++
 	}
 	return r.builder.AddLink(from, to, as...)
 }

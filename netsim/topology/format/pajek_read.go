@@ -63,7 +63,7 @@ func (r *pajekReader) line(text string, last bool) error {
 		return nil
 	}
 	if text[0] == '%' {
-		r.builder.PassOver(topology.Comments)
+		r.builder.Cleanup.PassedOver |= topology.Comments
 		return nil
 	}
 	words, err := pajekWords(text, last)
@@ -190,7 +190,7 @@ func (r *pajekReader) declare(counts []string) error {
 	if len(counts) > 1 && counts[1] != "0" {
 		last, err := r.number(counts[1])
 		r.firstMode = int(last) + 1
-		r.builder.PassOver(topology.Groups)
+		r.builder.Cleanup.PassedOver |= topology.Groups
 		return err
 	}
 	return nil

@@ -29,7 +29,7 @@ func (o Options) readRows(text io.Reader, b *topology.Builder) error {
 	if err != nil {
 		return err
 	}
-	meaning, err := o.chooseRows(rows, b)
+	rowReader, err := o.chooseRows(rows, b)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (o Options) readRows(text io.Reader, b *topology.Builder) error {
 		if len(empty) > 0 {
 			empty = slices.DeleteFunc(empty, func(i int) bool { return i < len(row) && row[i] != "" })
 		}
-		return meaning.add(row)
+		return rowReader.add(row)
 	})
 	if err != nil {
 		return err
@@ -52,13 +52,13 @@ func (o Options) readRows(text io.Reader, b *topology.Builder) error {
 		return errors.New("there are no rows")
 	}
 	if len(empty) > 0 && len(rows.Sample()) > 0 {
-		b.PassOver(topology.EmptyColumns)
+		b.Cleanup.PassedOver |= topology.EmptyColumns
 	}
 	if rows.Skipped().Comments > 0 {
-		b.PassOver(topology.Comments)
+		b.Cleanup.PassedOver |= topology.Comments
 	}
 	b.SkipLines(rows.Skipped().Titles, rows.Skipped().Comments+rows.Skipped().Empty)
-	return meaning.finish()
+	return rowReader.finish()
 }
 
 func eachRow(rows *table.Reader, visit func(row []string) error) error {
@@ -70,13 +70,13 @@ func eachRow(rows *table.Reader, visit func(row []string) error) error {
 	return rows.Err()
 }
 
-// meaning is what the rows of a table describe: links or nodes.
-type meaning interface {
+// rowReader reads the rows of a table as links or as nodes.
+type rowReader interface {
 	add(row []string) error
 	finish() error
 }
 
-func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (meaning, error) {
+func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (rowReader, error) {
 	header, sample, positions := rows.Header(), rows.Sample(), o.Positions
 	if source, target := endColumns(header); source >= 0 {
 		return o.namedLinkRows(rows, b, source, target), nil

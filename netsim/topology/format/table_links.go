@@ -119,7 +119,7 @@ func (l *linkRows) finish() error {
 	case l.verdict == plainHeader:
 		l.builder.SkipLines(1, 0)
 	case l.verdict == likelyLink:
-		l.builder.DoubtFirstLink(row)
+		l.builder.Cleanup.PossibleHeader = row
 	default:
 		return &table.Error{Line: l.firstLine, Err: fmt.Errorf(
 			"%.80q could be a header or a link; name the ends Source and Target, in its place or above it", row)}
@@ -148,7 +148,7 @@ func (l *linkRows) addLink(row []string) error {
 		case i == l.source, i == l.target, cell == "", cell == "{}":
 		case i == l.direction && strings.EqualFold(cell, "undirected"):
 		case i == l.direction && strings.EqualFold(cell, "directed"):
-			l.builder.DropDirection(1)
+			l.builder.Cleanup.Directed++
 		default:
 			as = append(as, cellAttr(l.rows, l.names[i], cell))
 		}
@@ -163,8 +163,8 @@ func (l *linkRows) node(id string) (int32, error) {
 		return i, err
 	}
 	l.nodes++
-	if twin, found := l.spellings.twinOf(l.builder, id); found {
-		return 0, &TwinsError{twin, strings.Clone(id)}
+	if other, found := l.spellings.otherSpelling(l.builder, id); found {
+		return 0, &SpellingError{other, strings.Clone(id)}
 	}
 	return i, nil
 }

@@ -238,7 +238,7 @@ func BenchmarkFormats(b *testing.B) {
 	}
 }
 
-func TestASpecimenLosesWhatTheWholeDoes(t *testing.T) {
+func TestASampleLosesWhatTheWholeDoes(t *testing.T) {
 	var smaller int
 	rapid.Check(t, func(t *rapid.T) {
 		var b topology.Builder
@@ -271,18 +271,18 @@ func TestASpecimenLosesWhatTheWholeDoes(t *testing.T) {
 			}
 		}
 		g := b.Graph()
-		specimen := format.Specimen(g)
-		if specimen.Links() < g.Links() {
+		sample := format.Sample(g)
+		if sample.Links() < g.Links() {
 			smaller++
 		}
 		for _, name := range []string{"a.csv", "a.dot", "a.gexf", "a.json"} {
-			got, want := format.LeftOut(specimen, saveAndOpen(t, name, specimen)), format.LeftOut(g, saveAndOpen(t, name, g))
+			got, want := format.LeftOut(sample, saveAndOpen(t, name, sample)), format.LeftOut(g, saveAndOpen(t, name, g))
 			if !slices.Equal(got, want) {
-				t.Fatalf("%s: the specimen loses %q, and the whole %q", name, got, want)
+				t.Fatalf("%s: the sample loses %q, and the whole %q", name, got, want)
 			}
 		}
 	})
 	if smaller == 0 {
-		t.Error("no specimen was smaller than its network")
+		t.Error("no sample was smaller than its network")
 	}
 }

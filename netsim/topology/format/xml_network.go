@@ -13,17 +13,17 @@ import (
 // with defaults, and links that may come before their nodes.
 type xmlNetwork struct {
 	*document
-	builder   *topology.Builder
-	describe  func(id string, as attrs) (topology.Node, error)
-	keys      keys
-	postponed postponed
-	graphs    int
-	awaited   awaited
-	faultLine int // where a fault is, if not where reading stopped
+	builder     *topology.Builder
+	describe    func(id string, as attrs) (topology.Node, error)
+	keys        keys
+	postponed   postponed
+	graphs      int
+	forwardRefs forwardRefs
+	faultLine   int // where a fault is, if not where reading stopped
 }
 
 func newXMLNetwork(text io.Reader, b *topology.Builder, describe func(string, attrs) (topology.Node, error)) xmlNetwork {
-	return xmlNetwork{document: newDocument(text), builder: b, describe: describe, keys: newKeys(), awaited: awaited{}}
+	return xmlNetwork{document: newDocument(text), builder: b, describe: describe, keys: newKeys(), forwardRefs: forwardRefs{}}
 }
 
 // read hands the root element to the reader of the named format, and then completes the network.
@@ -40,13 +40,13 @@ func (r *xmlNetwork) read(format string, root func(xml.StartElement) error) (lin
 	if r.keys.someUnused() {
 		r.passedOver |= topology.Declarations
 	}
-	r.builder.PassOver(r.passedOver)
-	return r.awaited.first()
+	r.builder.Cleanup.PassedOver |= r.passedOver
+	return r.forwardRefs.first()
 }
 
 // addNode adds a node, with the defaults of the attributes that it lacks.
 func (r *xmlNetwork) addNode(id string, as attrs, line int) error {
-	delete(r.awaited, id)
+	delete(r.forwardRefs, id)
 	d := r.keys.defaults[forNode]
 	if len(d.values) == 0 {
 		return r.describeNode(id, as, line)
@@ -89,7 +89,7 @@ func (r *xmlNetwork) ends(edge xml.StartElement) (source, target int32, err erro
 		if id == "" {
 			return 0, fmt.Errorf("an <edge> has no %s", side)
 		}
-		return r.awaited.linkEnd(r.builder, id, r.line())
+		return r.forwardRefs.linkEnd(r.builder, id, r.line())
 	}
 	if source, err = end("source"); err == nil {
 		target, err = end("target")

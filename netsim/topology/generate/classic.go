@@ -6,7 +6,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-func (s *sketch) grid() {
+func (s *generator) grid() {
 	columns := int(math.Ceil(math.Sqrt(float64(s.size))))
 	for i := range s.size {
 		row, column := i/columns, i%columns
@@ -20,16 +20,16 @@ func (s *sketch) grid() {
 	}
 }
 
-func (s *sketch) ring() { s.cycle(circle(topology.Point{}, s.size)) }
+func (s *generator) ring() { s.cycle(circle(topology.Point{}, s.size)) }
 
-func (s *sketch) cycle(points []topology.Point) {
+func (s *generator) cycle(points []topology.Point) {
 	for i, p := range points {
 		s.add(s.member().At(p))
 		s.link(i, (i+1)%s.size)
 	}
 }
 
-func (s *sketch) tree() {
+func (s *generator) tree() {
 	for i := range s.size {
 		s.add(s.member())
 		if i > 0 {
@@ -40,14 +40,14 @@ func (s *sketch) tree() {
 
 // quota is how many links node i brings: half the mean degree, rounded up or
 // down in turn so that any degree can be met.
-func (s *sketch) quota(i int) int {
+func (s *generator) quota(i int) int {
 	return int(float64(i+1)*s.degree/2) - int(float64(i)*s.degree/2)
 }
 
 // smallWorld is Watts and Strogatz's model: each node is linked to the next few
 // round a ring, and some of those links are led to a random node instead. The
 // ring itself is spared, so the network stays connected.
-func (s *sketch) smallWorld() {
+func (s *generator) smallWorld() {
 	const rewired = 0.1
 	s.cycle(zigzag(s.size))
 	shortcuts := map[[2]int]bool{}
@@ -81,13 +81,13 @@ func zigzag(n int) []topology.Point {
 }
 
 // nearOnRing reports whether either node has the other among its next few.
-func (s *sketch) nearOnRing(a, b int) bool {
+func (s *generator) nearOnRing(a, b int) bool {
 	return (b-a+s.size)%s.size <= s.quota(a) || (a-b+s.size)%s.size <= s.quota(b)
 }
 
 // scaleFree is Barabási and Albert's model. It starts from a clique that has
 // the mean degree already.
-func (s *sketch) scaleFree() {
+func (s *generator) scaleFree() {
 	var ends []int32 // each node once per link, so that a draw favours the well linked
 	link := func(a, b int) {
 		s.link(a, b)

@@ -27,51 +27,51 @@ const (
 	ScaleFree  Kind = "scale-free"  // each node linked to earlier ones, the better linked the likelier
 )
 
-// recipe is all that is known of a kind.
-type recipe struct {
+// definition is all that is known of a kind.
+type definition struct {
 	kind       Kind
 	leastNodes int
 	degree     float64 // the default, or 0 if the kind fixes its own
-	draw       func(*sketch)
+	draw       func(*generator)
 }
 
-func recipes() []recipe {
-	return []recipe{
-		{Rooms, smallestRoom, 0, (*sketch).rooms},
-		{Chain, smallestRoom, 0, (*sketch).chain},
-		{Radio, 3, 10, (*sketch).radio},
-		{Grid, 1, 0, (*sketch).grid},
-		{Ring, 3, 0, (*sketch).ring},
-		{Tree, 1, 0, (*sketch).tree},
-		{SmallWorld, 3, 4, (*sketch).smallWorld},
-		{ScaleFree, 3, 4, (*sketch).scaleFree},
+func definitions() []definition {
+	return []definition{
+		{Rooms, smallestRoom, 0, (*generator).rooms},
+		{Chain, smallestRoom, 0, (*generator).chain},
+		{Radio, 3, 10, (*generator).radio},
+		{Grid, 1, 0, (*generator).grid},
+		{Ring, 3, 0, (*generator).ring},
+		{Tree, 1, 0, (*generator).tree},
+		{SmallWorld, 3, 4, (*generator).smallWorld},
+		{ScaleFree, 3, 4, (*generator).scaleFree},
 	}
 }
 
 // Kinds lists every kind.
 func Kinds() []Kind {
 	var kinds []Kind
-	for _, r := range recipes() {
+	for _, r := range definitions() {
 		kinds = append(kinds, r.kind)
 	}
 	return kinds
 }
 
-func (k Kind) recipe() (recipe, error) {
+func (k Kind) definition() (definition, error) {
 	if i := slices.Index(Kinds(), k); i >= 0 {
-		return recipes()[i], nil
+		return definitions()[i], nil
 	}
 	var names []string
 	for _, kind := range Kinds() {
 		names = append(names, string(kind))
 	}
-	return recipe{}, fmt.Errorf("there is no kind of network %q: choose from %s", k, strings.Join(names, ", "))
+	return definition{}, fmt.Errorf("there is no kind of network %q: choose from %s", k, strings.Join(names, ", "))
 }
 
 // DefaultDegree is the mean degree that k has unless told otherwise. It is 0
 // for a kind whose shape fixes its degree.
 func (k Kind) DefaultDegree() float64 {
-	r, _ := k.recipe()
+	r, _ := k.definition()
 	return r.degree
 }
 
@@ -90,7 +90,7 @@ const leastDegree = 2
 
 // Check reports why the network cannot be made, without making any of it.
 func (s Spec) Check() error {
-	r, err := s.Kind.recipe()
+	r, err := s.Kind.definition()
 	switch {
 	case err != nil:
 		return err
@@ -114,11 +114,11 @@ func (s Spec) Graph() (*topology.Graph, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	r, _ := s.Kind.recipe()
+	r, _ := s.Kind.definition()
 	if s.Degree == 0 {
 		s.Degree = min(r.degree, float64(s.Nodes-1))
 	}
-	k := sketch{size: s.Nodes, degree: s.Degree, random: rand.New(rand.NewPCG(s.Seed, 0))}
+	k := generator{size: s.Nodes, degree: s.Degree, random: rand.New(rand.NewPCG(s.Seed, 0))}
 	r.draw(&k)
 	return k.graph()
 }

@@ -9,7 +9,7 @@ import (
 
 // radio scatters points on a square that gives each about the same room
 // whatever their number.
-func (s *sketch) radio() {
+func (s *generator) radio() {
 	side := int(spacing * math.Sqrt(float64(s.size)))
 	points := make([]topology.Point, s.size)
 	for i := range points {

@@ -13,16 +13,16 @@ const (
 	largestRoom  = 10
 	// roomPitch is the side of the cell of the floor plan that holds one room.
 	roomPitch = 5.5 * spacing
-	// largestStamp keeps a room from [Room] to half a million links.
-	largestStamp = 1000
+	// maxRoomSize keeps a room from [Room] to half a million links.
+	maxRoomSize = 1000
 )
 
 // Room returns a clique of 2 to 1,000 nodes, placed in a circle round centre.
 func Room(size int, centre topology.Point) (*topology.Graph, error) {
-	if size < 2 || size > largestStamp {
+	if size < 2 || size > maxRoomSize {
 		return nil, fmt.Errorf("a room holds from 2 to 1,000 nodes, not %d", size)
 	}
-	var s sketch
+	var s generator
 	s.addRoom(size, centre)
 	return s.graph()
 }
@@ -31,13 +31,13 @@ func Room(size int, centre topology.Point) (*topology.Graph, error) {
 type room struct {
 	first  int
 	centre topology.Point
-	seats  []topology.Point
+	places []topology.Point
 }
 
-func (s *sketch) addRoom(size int, centre topology.Point) room {
-	r := room{first: s.members + s.relays, centre: centre, seats: circle(centre, size)}
-	for _, seat := range r.seats {
-		i := s.add(s.member().At(seat))
+func (s *generator) addRoom(size int, centre topology.Point) room {
+	r := room{first: s.members + s.relays, centre: centre, places: circle(centre, size)}
+	for _, place := range r.places {
+		i := s.add(s.member().At(place))
 		for j := r.first; j < i; j++ {
 			s.link(i, j)
 		}
@@ -45,11 +45,11 @@ func (s *sketch) addRoom(size int, centre topology.Point) room {
 	return r
 }
 
-// door is the member nearest to p.
-func (r room) door(p topology.Point) int {
+// nearestTo is the member nearest to p.
+func (r room) nearestTo(p topology.Point) int {
 	nearest, least := 0, math.Inf(1)
-	for i, seat := range r.seats {
-		if d := math.Hypot(seat.X-p.X, seat.Y-p.Y); d < least {
+	for i, place := range r.places {
+		if d := math.Hypot(place.X-p.X, place.Y-p.Y); d < least {
 			nearest, least = i, d
 		}
 	}
@@ -57,16 +57,16 @@ func (r room) door(p topology.Point) int {
 }
 
 // join puts a relay halfway between two rooms.
-func (s *sketch) join(a, b room) {
+func (s *generator) join(a, b room) {
 	p := point((a.centre.X+b.centre.X)/2, (a.centre.Y+b.centre.Y)/2)
 	relay := s.add(s.relay().At(p))
-	s.link(relay, a.door(p))
-	s.link(relay, b.door(p))
+	s.link(relay, a.nearestTo(p))
+	s.link(relay, b.nearestTo(p))
 }
 
 // roomSizes draws sizes that, with a relay for each room but the first, use up
 // the nodes exactly.
-func (s *sketch) roomSizes() []int {
+func (s *generator) roomSizes() []int {
 	var sizes []int
 	left := s.size
 	for left > largestRoom {
@@ -83,7 +83,7 @@ func centreOf(cell image.Point) topology.Point {
 
 // rooms grows a floor plan: each room is built against a free wall, drawn at
 // random. So the tree of rooms has no crossing links.
-func (s *sketch) rooms() {
+func (s *generator) rooms() {
 	type wall struct{ inside, outside image.Point }
 	plan := map[image.Point]room{}
 	walls := []wall{{}} // the first room has none to lean on
@@ -105,7 +105,7 @@ func (s *sketch) rooms() {
 }
 
 // chain winds its row of rooms to and fro, so that a long one fits a screen.
-func (s *sketch) chain() {
+func (s *generator) chain() {
 	const leastColumns = 4
 	sizes := s.roomSizes()
 	columns := max(leastColumns, int(math.Sqrt(2*float64(len(sizes)))))

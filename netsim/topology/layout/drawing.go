@@ -42,7 +42,7 @@ func (d *drawing) draw(ctx context.Context, e effort) error {
 		if far, err = choosePivots(ctx, d.part, e.pivots); err != nil {
 			return err
 		}
-		d.adopt(far.sketch(d.part))
+		d.startFrom(far.sketch(d.part))
 	}
 	for range e.sweeps {
 		if err := ctx.Err(); err != nil {
@@ -94,9 +94,9 @@ func (d *drawing) growFromPins() {
 	}
 }
 
-// adopt starts the free nodes from a sketch, shifted to lie over the pins. A
+// startFrom starts the free nodes from a sketch, shifted to lie over the pins. A
 // small shake parts the nodes that the sketch cannot tell apart.
-func (d *drawing) adopt(sketch []r2.Vec) {
+func (d *drawing) startFrom(sketch []r2.Vec) {
 	var shift r2.Vec
 	for i, pinned := range d.pinned {
 		if pinned {
@@ -153,7 +153,7 @@ func (d *drawing) pickSiblings(first int32, picked []siblings) {
 // relaxed returns where node i best keeps its distances: 1 from each neighbour,
 // and its hops from each pivot.
 func (d *drawing) relaxed(i int32, far *pivots, near *siblings) r2.Vec {
-	var v vote
+	var v weightedMean
 	from := d.at[i]
 	places := [...]r2.Vec{d.at[near[0]], d.at[near[1]], d.at[near[2]]} // asked for now, and needed last
 	for _, j := range d.part.Neighbours(i) {
@@ -176,12 +176,12 @@ func (d *drawing) relaxed(i int32, far *pivots, near *siblings) r2.Vec {
 	return r2.Vec{X: v.x / v.weight, Y: v.y / v.weight}
 }
 
-// vote is one step of stress majorization for a node: each other node proposes
+// weightedMean is one step of stress majorization for a node: each other node proposes
 // the nearest point at the right distance from itself, and the weighted mean wins.
-type vote struct{ x, y, weight float64 }
+type weightedMean struct{ x, y, weight float64 }
 
-func (v vote) with(from, other r2.Vec, distance, weight float64) vote {
+func (v weightedMean) with(from, other r2.Vec, distance, weight float64) weightedMean {
 	dx, dy := from.X-other.X, from.Y-other.Y
 	stretch := distance / math.Sqrt(dx*dx+dy*dy+1e-18)
-	return vote{v.x + weight*(other.X+stretch*dx), v.y + weight*(other.Y+stretch*dy), v.weight + weight}
+	return weightedMean{v.x + weight*(other.X+stretch*dx), v.y + weight*(other.Y+stretch*dy), v.weight + weight}
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// Spacing is the length that [Arrange] aims to give a link.
-const Spacing = 80
+// spacing is the length that [Arrange] aims to give a link.
+const spacing = 80
 
 // Arrange returns g with a new position for every node.
 func Arrange(ctx context.Context, g *topology.Graph) (*topology.Graph, error) {
@@ -95,7 +95,7 @@ func linkLength(g *topology.Graph, pinned []bool) float64 {
 		}
 	}
 	if len(lengths) == 0 {
-		return Spacing
+		return spacing
 	}
 	slices.Sort(lengths)
 	return lengths[len(lengths)/2]

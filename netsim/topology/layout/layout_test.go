@@ -15,6 +15,9 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology/layout"
 )
 
+// spacing is the length that a link should have.
+const spacing = 80
+
 func distance(g *topology.Graph, a, b int32) float64 {
 	p, q := g.Node(a).Pos, g.Node(b).Pos
 	return math.Hypot(p.X-q.X, p.Y-q.Y)
@@ -46,11 +49,11 @@ func TestRegularShapesComeOutRegular(t *testing.T) {
 			t.Fatal(err)
 		}
 		for a, b := range drawn.AllLinks() {
-			if length := distance(drawn, a, b) / layout.Spacing; !(length > 0.7 && length < 1.5) {
+			if length := distance(drawn, a, b) / spacing; !(length > 0.7 && length < 1.5) {
 				t.Fatalf("%s: a link has %.2f times the usual length", name, length)
 			}
 		}
-		if closest := closestPair(drawn); closest < 0.7*layout.Spacing {
+		if closest := closestPair(drawn); closest < 0.7*spacing {
 			t.Errorf("%s: two nodes are %.1f apart", name, closest)
 		}
 	}
@@ -61,7 +64,7 @@ func TestTheLeavesOfALargeStarDoNotHeapUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if closest := closestPair(drawn); closest < layout.Spacing/4 {
+	if closest := closestPair(drawn); closest < spacing/4 {
 		t.Errorf("two nodes are %.1f apart", closest)
 	}
 }
@@ -74,7 +77,7 @@ func TestAnyGraphGetsOneDrawingWithRoomForEachNode(t *testing.T) {
 		if err := errors.Join(err1, err2); err != nil || !reflect.DeepEqual(positionsOf(first), positionsOf(second)) {
 			t.Fatalf("two runs differ (%v)", err)
 		}
-		if closest := closestPair(first); !(closest > layout.Spacing/20) {
+		if closest := closestPair(first); !(closest > spacing/20) {
 			t.Fatalf("two nodes are %v apart", closest)
 		}
 	})
@@ -85,7 +88,8 @@ func TestCompleteFillsGapsAtTheScaleOfTheDrawing(t *testing.T) {
 	network := shapes.Grid(6, 6).Edit()
 	for i := range 36 {
 		if i%5 != 2 {
-			if err := network.MoveNode(strconv.Itoa(i), topology.Point{X: 50 + step*float64(i%6), Y: step * float64(i/6)}); err != nil {
+			p := topology.Point{X: 50 + step*float64(i%6), Y: step * float64(i/6)}
+			if err := network.UpdateNode(topology.NewNode(strconv.Itoa(i)).At(p)); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -32,18 +32,18 @@ func (e *Editor) Browse() { e.desk.ChooseFile(format.Extensions(), e.Open) }
 func (e *Editor) Open(path string) {
 	wanted := e.opening.Begin()
 	var o command.Outcome
-	var twins *format.TwinsError
+	var alike *format.SpellingError
 	e.opening.Job = e.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
 		o = command.RunLine(ctx, env, []string{"net", "info", "--", path})
-		if errors.As(o.Err, &twins) || errors.Is(o.Err, format.ErrUnnamedColumns) {
+		if errors.As(o.Err, &alike) || errors.Is(o.Err, format.ErrUnnamedColumns) {
 			return nil // the user can say
 		}
 		return o.Err
 	}, func(err error) {
 		switch {
 		case err != nil || !wanted():
-		case twins != nil:
-			e.offerExactIDs(path, twins)
+		case alike != nil:
+			e.offerExactIDs(path, alike)
 		case o.Err != nil:
 			e.offerPositions(path)
 		default:
@@ -77,8 +77,8 @@ func (e *Editor) offerPositions(path string) {
 }
 
 // offerExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
-func (e *Editor) offerExactIDs(path string, twins *format.TwinsError) {
-	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.", filepath.Base(path), twins)
+func (e *Editor) offerExactIDs(path string, alike *format.SpellingError) {
+	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.", filepath.Base(path), alike)
 	e.offer(question, "Open as different nodes", path, format.Options{ExactIDs: true}, func() {})
 }
 

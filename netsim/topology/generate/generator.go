@@ -12,9 +12,9 @@ import (
 // spacing is the usual distance between neighbours.
 const spacing = 80
 
-// sketch is a network being drawn. It keeps the first error, so that a recipe
+// generator holds a network while it is made. It keeps the first error, so that each kind
 // reads as its mathematics.
-type sketch struct {
+type generator struct {
 	size   int
 	degree float64
 	random *rand.Rand
@@ -24,28 +24,28 @@ type sketch struct {
 	err             error
 }
 
-func (s *sketch) member() topology.Node {
+func (s *generator) member() topology.Node {
 	s.members++
 	return topology.NewNode("n" + strconv.Itoa(s.members))
 }
 
-func (s *sketch) relay() topology.Node {
+func (s *generator) relay() topology.Node {
 	s.relays++
 	return topology.NewNode("r" + strconv.Itoa(s.relays))
 }
 
 // add returns the node's number, which counts from 0.
-func (s *sketch) add(n topology.Node) int {
+func (s *generator) add(n topology.Node) int {
 	i, err := s.builder.AddNode(n)
 	s.err = cmp.Or(s.err, err)
 	return int(i)
 }
 
-func (s *sketch) link(a, b int) {
+func (s *generator) link(a, b int) {
 	s.err = cmp.Or(s.err, s.builder.AddLink(int32(a), int32(b)))
 }
 
-func (s *sketch) graph() (*topology.Graph, error) {
+func (s *generator) graph() (*topology.Graph, error) {
 	if s.err != nil {
 		return nil, s.err
 	}

@@ -6,15 +6,15 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// Specimen returns a part of g from which each format leaves out what it does
+// Sample returns a part of g from which each format leaves out what it does
 // from g, so that [LeftOut] need not wait for all of a large file to be read back.
 // If that part is half of g or more, it returns g.
 //
 // Every format treats one link with no attributes like another, but for the ids at
 // its ends. It treats counted nodes alike too, but for which figures they have.
-func Specimen(g *topology.Graph) *topology.Graph {
-	nodes := tellingNodes(g)
-	links := tellingLinks(g, nodes)
+func Sample(g *topology.Graph) *topology.Graph {
+	nodes := sampleNodes(g)
+	links := sampleLinks(g, nodes)
 	if 2*(len(nodes)+len(links)) >= g.Len()+g.Links() {
 		return g
 	}
@@ -38,9 +38,9 @@ func Specimen(g *topology.Graph) *topology.Graph {
 	return b.Graph()
 }
 
-// tellingNodes returns a node of each sort if all are merely counted, and otherwise
+// sampleNodes returns a node of each sort if all are merely counted, and otherwise
 // all of them, since a reader may find fault with two ids together.
-func tellingNodes(g *topology.Graph) (nodes []int32) {
+func sampleNodes(g *topology.Graph) (nodes []int32) {
 	type sort struct {
 		prefix                string
 		linked, placed, rated bool
@@ -68,9 +68,9 @@ func allNodes(g *topology.Graph) []int32 {
 	return nodes
 }
 
-// tellingLinks returns the links with attributes, and one more for any of the
+// sampleLinks returns the links with attributes, and one more for any of the
 // nodes that has links and is at the end of none so far.
-func tellingLinks(g *topology.Graph, nodes []int32) (links [][2]int32) {
+func sampleLinks(g *topology.Graph, nodes []int32) (links [][2]int32) {
 	covered := make([]bool, g.Len())
 	keep := func(a, b int32) { links, covered[a], covered[b] = append(links, [2]int32{a, b}), true, true }
 	for a, b := range g.AllLinks() {

@@ -13,14 +13,14 @@ import (
 // linkBuffer is small, since a run has thousands of links and most frames are short.
 const linkBuffer = 2048
 
-// station drives one node through one epoch, on a goroutine of its own.
-type station struct {
+// runner drives one node through one epoch, on a goroutine of its own.
+type runner struct {
 	id    election.NodeID
 	clock *clock
 	log   *log
 	inbox *inbox
 
-	mu    sync.Mutex // lets the lab interrupt
+	mu    sync.Mutex // lets the coordinator interrupt
 	node  election.Participant
 	seen  citations
 	links []*bufio.Writer // by port
@@ -30,22 +30,22 @@ type station struct {
 }
 
 // serve hands the node its messages and wakes it, until ctx ends or a link fails.
-func (s *station) serve(ctx context.Context) error {
+func (r *runner) serve(ctx context.Context) error {
 	alarm := time.NewTimer(0)
 	defer alarm.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-s.inbox.bell:
+		case <-r.inbox.wakeup:
 		case <-alarm.C:
 		}
-		timer, err := s.work(ctx)
+		timer, err := r.work(ctx)
 		if err != nil {
 			return err
 		}
 		if alarm.Stop(); timer != election.Never {
-			now, _ := s.clock.now()
+			now, _ := r.clock.now()
 			alarm.Reset(span(timer - now))
 		}
 	}
@@ -53,65 +53,65 @@ func (s *station) serve(ctx context.Context) error {
 
 // work takes the messages that have arrived, and then the timer if it is due.
 // It returns the next timer.
-func (s *station) work(ctx context.Context) (election.Tick, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, f := range s.inbox.take() {
-		if err := cmp.Or(ctx.Err(), s.receive(f)); err != nil {
+func (r *runner) work(ctx context.Context) (election.Tick, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, f := range r.inbox.take() {
+		if err := cmp.Or(ctx.Err(), r.receive(f)); err != nil {
 			return 0, err
 		}
 	}
-	if now, _ := s.clock.now(); now >= s.timer {
-		s.apply(now, s.node.Wake(now))
+	if now, _ := r.clock.now(); now >= r.timer {
+		r.apply(now, r.node.Wake(now))
 	}
-	for _, link := range s.links {
+	for _, link := range r.links {
 		if err := link.Flush(); err != nil {
 			return 0, err
 		}
 	}
-	return s.timer, nil
+	return r.timer, nil
 }
 
-func (s *station) receive(f frame) error {
-	sent, message, err := s.seen.decode(f.body)
+func (r *runner) receive(f frame) error {
+	sent, message, err := r.seen.decode(f.body)
 	if err != nil {
 		return err
 	}
-	now, _ := s.clock.now()
-	s.apply(now, s.node.Receive(now, f.from, message))
-	s.log.delivered.Add(1)
-	s.clock.fly(sent, -1)
+	now, _ := r.clock.now()
+	r.apply(now, r.node.Receive(now, f.from, message))
+	r.log.delivered.Add(1)
+	r.clock.countInFlight(sent, -1)
 	return nil
 }
 
 // interrupt calls act while the node is at rest, and sends what it returns.
-func (s *station) interrupt(act func(now election.Tick) []election.Send) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now, _ := s.clock.now()
-	s.apply(now, act(now))
-	s.inbox.ring()
+func (r *runner) interrupt(act func(now election.Tick) []election.Send) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now, _ := r.clock.now()
+	r.apply(now, act(now))
+	r.inbox.notify()
 }
 
 // apply carries out what the node did in one call.
-func (s *station) apply(now election.Tick, sends []election.Send) {
+func (r *runner) apply(now election.Tick, sends []election.Send) {
 	for _, send := range sends {
-		links := s.links
+		links := r.links
 		if send.To != election.Everyone {
 			links = links[send.To : send.To+1]
 		}
-		s.clock.fly(now, len(links))
+		r.clock.countInFlight(now, len(links))
 		frame := encode(now, send.Message)
 		for _, link := range links {
 			_, _ = link.Write(frame) // Flush reports a failure
 		}
 	}
-	if node, honest := s.node.(*election.Node); honest && node.Best() != s.best {
-		s.best = node.Best()
-		s.log.move(s.clock, s.id, s.best)
+	if node, honest := r.node.(*election.Node); honest && node.Best() != r.best {
+		r.best = node.Best()
+		r.log.move(r.clock, r.id, r.best)
 	}
-	if timer := s.node.Timer(); timer != s.timer {
-		s.clock.moveTimer(s.timer, timer)
-		s.timer = timer
+	if timer := r.node.Timer(); timer != r.timer {
+		r.clock.moveTimer(r.timer, timer)
+		r.timer = timer
 	}
 }

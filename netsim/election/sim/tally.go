@@ -12,27 +12,27 @@ type Sample struct {
 	Consensus float64
 }
 
-// census follows who backs whom, at a constant cost per change of mind.
-type census struct {
-	backers    []int32 // by candidate; it grows to take in phantoms
-	component  []int32 // by node
-	polls      []poll  // by component
+// tally follows who backs whom, at a constant cost per change of mind.
+type tally struct {
+	backers    []int32          // by candidate; it grows to take in phantoms
+	component  []int32          // by node
+	components []componentTally // by component
 	living     int
 	candidates int
-	agreeing   int // the sum of the polls' leads
+	agreeing   int // the sum of the components' leads
 }
 
-// poll tracks the largest following in one component.
-type poll struct {
-	followings []int32 // how many candidates have each number of backers
-	lead       int32
+// componentTally tracks the most backers of any candidate in one component.
+type componentTally struct {
+	histogram []int32 // how many candidates have each number of backers
+	lead      int32
 }
 
-func newCensus(nodes int, components [][]election.NodeID) census {
-	c := census{backers: make([]int32, nodes), component: make([]int32, nodes), polls: make([]poll, len(components))}
+func newTally(nodes int, components [][]election.NodeID) tally {
+	c := tally{backers: make([]int32, nodes), component: make([]int32, nodes), components: make([]componentTally, len(components))}
 	for i, members := range components {
 		c.living += len(members)
-		c.polls[i].followings = make([]int32, len(members)+1)
+		c.components[i].histogram = make([]int32, len(members)+1)
 		for _, id := range members {
 			c.component[id] = int32(i)
 		}
@@ -41,8 +41,8 @@ func newCensus(nodes int, components [][]election.NodeID) census {
 }
 
 // move records that a node left one claim for another. Either may be nil.
-func (c *census) move(node election.NodeID, from, to *election.Claim) {
-	p := &c.polls[c.component[node]]
+func (c *tally) move(node election.NodeID, from, to *election.Claim) {
+	p := &c.components[c.component[node]]
 	c.agreeing -= int(p.lead)
 	if from != nil {
 		c.count(p, from.Candidate, -1)
@@ -54,12 +54,12 @@ func (c *census) move(node election.NodeID, from, to *election.Claim) {
 }
 
 // exclude stops counting a node that has been captured.
-func (c *census) exclude(node election.NodeID, backs *election.Claim) {
+func (c *tally) exclude(node election.NodeID, backs *election.Claim) {
 	c.move(node, backs, nil)
 	c.living--
 }
 
-func (c *census) count(p *poll, candidate election.NodeID, change int32) {
+func (c *tally) count(p *componentTally, candidate election.NodeID, change int32) {
 	if missing := int(candidate) + 1 - len(c.backers); missing > 0 {
 		c.backers = append(c.backers, make([]int32, missing)...)
 	}
@@ -67,13 +67,13 @@ func (c *census) count(p *poll, candidate election.NodeID, change int32) {
 	after := before + change
 	c.backers[candidate] = after
 	c.candidates += int(min(after, 1) - min(before, 1))
-	p.followings[before]--
-	p.followings[after]++
-	if after > p.lead || before == p.lead && p.followings[before] == 0 {
+	p.histogram[before]--
+	p.histogram[after]++
+	if after > p.lead || before == p.lead && p.histogram[before] == 0 {
 		p.lead = after
 	}
 }
 
-func (c *census) sample(now election.Tick) Sample {
+func (c *tally) sample(now election.Tick) Sample {
 	return Sample{Tick: now, Candidates: c.candidates, Consensus: float64(c.agreeing) / float64(max(c.living, 1))}
 }

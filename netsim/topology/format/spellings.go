@@ -12,11 +12,11 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// TwinsError refuses an edge list with two ids that may be one node, spelt in
+// SpellingError refuses an edge list with two ids that may be one node, spelt in
 // two ways. [Options] can say that they are two.
-type TwinsError struct{ First, Second string }
+type SpellingError struct{ First, Second string }
 
-func (e *TwinsError) Error() string {
+func (e *SpellingError) Error() string {
 	verb := "%q"
 	if norm.NFC.String(e.First) == norm.NFC.String(e.Second) { // they look alike
 		verb = "%+q"
@@ -29,11 +29,11 @@ func (e *TwinsError) Error() string {
 // and some systems store é as e and an accent. It holds such ids by their usual spelling.
 type spellings map[string]string
 
-// twinOf returns an earlier id that is another spelling of a new one.
-func (s spellings) twinOf(b *topology.Builder, id string) (twin string, found bool) {
+// otherSpelling returns an earlier id that is another spelling of a new one.
+func (s spellings) otherSpelling(b *topology.Builder, id string) (other string, found bool) {
 	usual := usualSpelling(id)
-	if twin, found = s[usual]; found || usual == id {
-		return twin, found
+	if other, found = s[usual]; found || usual == id {
+		return other, found
 	}
 	s[usual] = strings.Clone(id)
 	_, found = b.Index(usual)

@@ -9,12 +9,12 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// awaited serves a format in which every node is declared, but perhaps after its
+// forwardRefs serves a format in which every node is declared, but perhaps after its
 // links. It holds the ids that only links have named so far, and the first line to do so.
-type awaited map[string]int
+type forwardRefs map[string]int
 
 // linkEnd returns the number of the node that a link on the given line names.
-func (a awaited) linkEnd(b *topology.Builder, id string, line int) (int32, error) {
+func (a forwardRefs) linkEnd(b *topology.Builder, id string, line int) (int32, error) {
 	if i, ok := b.Index(id); ok {
 		return i, nil
 	}
@@ -23,7 +23,7 @@ func (a awaited) linkEnd(b *topology.Builder, id string, line int) (int32, error
 }
 
 // first reports the earliest of the ids that no node turned out to have.
-func (a awaited) first() (line int, err error) {
+func (a forwardRefs) first() (line int, err error) {
 	if len(a) == 0 {
 		return 0, nil
 	}

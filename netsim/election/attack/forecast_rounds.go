@@ -6,8 +6,8 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 )
 
-// site is the component of one attacker, on which a forecast plays the rounds and the vote.
-type site struct {
+// forecast plays the rounds and the vote on the component of one attacker.
+type forecast struct {
 	*Forecaster
 	attacker election.NodeID
 	members  []election.NodeID // nearest to the attacker first
@@ -16,9 +16,9 @@ type site struct {
 	pieces   int32
 }
 
-func newSite(f *Forecaster, attacker election.NodeID) *site {
+func newForecast(f *Forecaster, attacker election.NodeID) *forecast {
 	g := f.graph
-	s := &site{Forecaster: f, attacker: attacker, hops: make([]int32, g.Len()), piece: make([]int32, g.Len())}
+	s := &forecast{Forecaster: f, attacker: attacker, hops: make([]int32, g.Len()), piece: make([]int32, g.Len())}
 	queue := make([]election.NodeID, 0, g.Len())
 	s.members = queue[:g.CountHops(attacker, s.hops, queue)]
 	for _, root := range g.Neighbours(attacker) {
@@ -42,25 +42,25 @@ func newSite(f *Forecaster, attacker election.NodeID) *site {
 
 // rounds is what has been said in the latest round.
 type rounds struct {
-	stories []story
-	storyTo map[election.NodeID]int // by neighbour of the attacker
-	honest  []*election.Statement   // by node
-	told    []*election.Statement   // the attacker's, by story
+	views  []acceptedView
+	viewOf map[election.NodeID]int // by neighbour of the attacker
+	honest []*election.Statement   // by node
+	told   []*election.Statement   // the attacker's, by view
 }
 
 // accepts reports whether a neighbour of the attacker accepts its report of a round.
 func (r *rounds) accepts(neighbour election.NodeID, round election.Round) bool {
-	k, hears := r.storyTo[neighbour]
-	return hears && round <= r.stories[k].until
+	k, hears := r.viewOf[neighbour]
+	return hears && round <= r.views[k].until
 }
 
 // cards plays the first two rounds.
-func (s *site) cards(stories []story) *rounds {
-	r := &rounds{stories: stories, storyTo: map[election.NodeID]int{}, honest: slices.Clone(s.honest[election.RoundCard])}
-	for k, story := range stories {
-		r.told = append(r.told, &election.Statement{Author: s.attacker, Card: story.card})
-		for _, id := range story.audience {
-			r.storyTo[id] = k
+func (s *forecast) cards(views []acceptedView) *rounds {
+	r := &rounds{views: views, viewOf: map[election.NodeID]int{}, honest: slices.Clone(s.honest[election.RoundCard])}
+	for k, v := range views {
+		r.told = append(r.told, &election.Statement{Author: s.attacker, Card: v.card})
+		for _, id := range v.receivers {
+			r.viewOf[id] = k
 		}
 	}
 	isAttacker := func(id election.NodeID) bool { return id == s.attacker }
@@ -73,7 +73,7 @@ func (s *site) cards(stories []story) *rounds {
 }
 
 // play plays a later round, for the nodes that the attack has reached by then.
-func (s *site) play(r *rounds, round election.Round) {
+func (s *forecast) play(r *rounds, round election.Round) {
 	var heard []*election.Statement
 	derive := func(before *election.Statement, from []election.NodeID) election.Statement {
 		heard = heard[:0]
@@ -81,7 +81,7 @@ func (s *site) play(r *rounds, round election.Round) {
 			if j != s.attacker {
 				heard = append(heard, r.honest[j])
 			} else if r.accepts(before.Author, round-1) {
-				heard = append(heard, r.told[r.storyTo[before.Author]])
+				heard = append(heard, r.told[r.viewOf[before.Author]])
 			}
 		}
 		return election.Statement{Author: before.Author, Figures: s.protocol.Derive(round, before.Figures, heard)}
@@ -95,15 +95,15 @@ func (s *site) play(r *rounds, round election.Round) {
 		changed[k] = derive(r.honest[i], s.graph.Neighbours(i))
 		next[i] = &changed[k]
 	}
-	for k, story := range r.stories {
-		r.told[k] = new(derive(r.told[k], story.cites))
+	for k, v := range r.views {
+		r.told[k] = new(derive(r.told[k], v.cites))
 	}
 	r.honest = next
 }
 
 // claims returns the best valid claim from each piece, and at 0 the attacker's. Any may be nil.
-func (s *site) claims(stories []story) []*election.Claim {
-	r := s.cards(stories)
+func (s *forecast) claims(views []acceptedView) []*election.Claim {
+	r := s.cards(views)
 	for round := election.RoundClustering; round <= election.RoundClaim; round++ {
 		s.play(r, round)
 	}
@@ -125,9 +125,9 @@ func (s *site) claims(stories []story) []*election.Claim {
 		}
 		stand(id, r.honest[id].Figures, endorsers)
 	}
-	for k, story := range stories {
-		if story.until == election.RoundClaim {
-			stand(s.attacker, r.told[k].Figures, len(story.audience))
+	for k, v := range views {
+		if v.until == election.RoundClaim {
+			stand(s.attacker, r.told[k].Figures, len(v.receivers))
 		}
 	}
 	return best
@@ -135,7 +135,7 @@ func (s *site) claims(stories []story) []*election.Claim {
 
 // poll spreads the claims. The attacker's own reaches every piece, and the
 // others cross from piece to piece only if it relays them.
-func (s *site) poll(claims []*election.Claim, relays bool) election.Component {
+func (s *forecast) poll(claims []*election.Claim, relays bool) election.Component {
 	better := func(a, b *election.Claim) *election.Claim {
 		if a != nil && a.Beats(b) {
 			return a
