@@ -58,7 +58,7 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 	canvas.FocusNext()
 	before := canvas.Focused()
 	for name, open := range map[string]func(){
-		"export": s.exportResult, "sitting": s.saveSitting, "lessons": s.chooseLesson, "keys": s.listKeys, "about": s.about,
+		"export": s.exportResult, "recording": s.saveRecording, "lessons": s.chooseLesson, "keys": s.listKeys, "about": s.about,
 		"find":    s.own.current().tab.(desk.Extender).EditItems()[0].Action,
 		"file":    s.own.current().tab.Browse,
 		"details": func() { widgets.ShowView(s.window, s.own.current().last.Result.View()) },

@@ -25,7 +25,7 @@ import (
 )
 
 func (s *Shell) exportItems() []*fyne.MenuItem {
-	whole := item("Export a report of this sitting…", s.exportSitting)
+	whole := item("Export a report of what you have done…", s.exportRecording)
 	if s.lesson != nil {
 		whole = item("Export a report of this lesson…", s.exportLesson)
 	}
@@ -151,7 +151,7 @@ func (s *Shell) exportResult() {
 }
 
 func (s *Shell) report(o command.Outcome) {
-	s.exportReport(fileNameOf(o, ".html"), report.OfOutcome(o.Action.Title(), o))
+	s.exportReport(fileNameOf(o, ".html"), report.OfOutcome(o))
 }
 
 // exportLesson reports on the steps that have been shown so far.
@@ -163,6 +163,6 @@ func (s *Shell) exportLesson() {
 	s.exportReport("lesson.html", report.OfScenario(s.lesson.player.Scenario, played))
 }
 
-func (s *Shell) exportSitting() {
-	s.exportReport("sitting.html", report.OfSitting("A sitting with Trustbench", &s.sitting))
+func (s *Shell) exportRecording() {
+	s.exportReport("recording.html", report.OfRecording("A recording of work in Trustbench", &s.recorder))
 }

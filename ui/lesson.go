@@ -3,7 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
-	"slices"
+	"reflect"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -21,11 +21,11 @@ type lesson struct {
 	title    string
 	onChange func()
 
-	first   *scenario.Scratch // a copy from before the first step
-	shown   []shownStep
-	at      int    // the step on the bar; len(shown) while its question waits
-	playing bool   // a step is running
-	verdict string // on the student's last try at a task
+	first    *scenario.Scratch // a copy from before the first step
+	shown    []shownStep
+	at       int    // the step on the bar; len(shown) while its question waits
+	playing  bool   // a step is running
+	feedback string // on the student's last try at a task
 }
 
 // shownStep is a step that has been played, with a copy of the scratch folder
@@ -130,7 +130,7 @@ func (l *lesson) back() {
 // goTo shows a step. One that was played before shows its stored result and
 // runs nothing; a new one that asks a question waits for Next.
 func (l *lesson) goTo(step int) {
-	l.at, l.verdict = step, ""
+	l.at, l.feedback = step, ""
 	switch {
 	case !l.waiting():
 		l.present()
@@ -181,33 +181,36 @@ func (l *lesson) judge(o command.Outcome) {
 		return
 	}
 	ok, detail := l.steps[l.at].Judge(o.Result)
-	if !ok && !isAttempt(command.Format(o.Action), l.steps[l.at]) {
+	if !ok && !isAttempt(o.Action, l.steps[l.at]) {
 		return
 	}
 	if broken := l.steps[l.at].Expect.Explain(o.Result); len(broken) > 0 {
 		detail = strings.Join(broken, "; ") + "."
 	}
-	if l.verdict = "Not yet: " + detail; ok {
-		l.verdict = "Solved. " + detail
+	l.feedback = "Not yet: " + detail
+	if ok {
+		l.feedback = "Solved. " + detail
 	}
 	l.onChange()
 }
 
-// isAttempt reports whether args are the command that the task's solution uses.
+// isAttempt reports whether an action is the command that the task's solution uses.
 // Any other, such as an audit after mending a file, is only a look around.
-func isAttempt(args []string, task scenario.Step) bool {
-	const nameWords = 2                          // a lab and a verb
-	solution, _ := scenario.Words(task.Solution) // checked when the scenario was read
-	return slices.Equal(args[:min(nameWords, len(args))], solution[:min(nameWords, len(solution))])
+func isAttempt(a action.Action, task scenario.Step) bool {
+	solution, _ := scenario.ParseLine(task.Solution) // checked when the scenario was read
+	return reflect.TypeOf(a) == reflect.TypeOf(solution)
 }
 
 // solve runs the task's solution on the student's copy.
 func (l *lesson) solve() {
-	if args, err := scenario.Words(l.steps[l.at].Solution); err == nil {
-		l.tabs.desk.RunLine(args, func(o command.Outcome) {
-			if o.Err == nil {
-				l.tabs.show(o)
-			}
-		})
+	solution, err := scenario.ParseLine(l.steps[l.at].Solution)
+	if err != nil {
+		return // the step is no task
 	}
+	l.tabs.desk.RunAny(solution, func(o command.Outcome) {
+		if o.Err == nil {
+			l.tabs.show(o)
+			l.judge(o)
+		}
+	})
 }

@@ -67,7 +67,7 @@ func (b *lessonBar) show(l *lesson) {
 		}
 	}
 	remark(step.Ask, theme.ColorNamePrimary)
-	remark(widgets.Excerpt(l.verdict, longestRemark), theme.ColorNameForeground)
+	remark(widgets.Excerpt(l.feedback, longestRemark), theme.ColorNameForeground)
 	if !l.waiting() && !step.Task && !l.shown[l.at].OK {
 		remark("Not as the scenario expects: "+widgets.Excerpt(l.shown[l.at].Detail, longestRemark), theme.ColorNameError)
 	}

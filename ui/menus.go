@@ -93,7 +93,7 @@ func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
 		keyed(item("Save", save), control, fyne.KeyS),
 		keyed(item("Save as…", saveAs), control|shift, fyne.KeyS),
 		fyne.NewMenuItemSeparator(),
-		item("Save this sitting as a scenario…", s.saveSitting),
+		item("Save what you have done as a scenario…", s.saveRecording),
 	)
 	menu.Items = append(append(menu.Items, s.exportItems()...), fyne.NewMenuItemSeparator(), quit)
 	return menu

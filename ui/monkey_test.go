@@ -21,8 +21,8 @@ import (
 )
 
 var (
-	monkeySeeds = flag.Uint64("monkey.seeds", 1, "how many sittings the monkey has, each with the next seed")
-	monkeyMoves = flag.Int("monkey.moves", 2000, "how many interactions make a sitting")
+	monkeySeeds = flag.Uint64("monkey.seeds", 1, "how many runs the monkey has, each with the next seed")
+	monkeyMoves = flag.Int("monkey.moves", 2000, "how many interactions make a run")
 )
 
 // A monkey uses the window at random. The seed fixes its choices, but not how
@@ -40,7 +40,7 @@ type monkey struct {
 
 type recordedVersion struct{ Path, DNA string }
 
-// To repeat one sitting, give -run TestAMonkey/seed=N and enough -monkey.seeds.
+// To repeat one run, give -run TestAMonkey/seed=N and enough -monkey.seeds.
 func TestAMonkeyBreaksNothingAndLosesNoWork(t *testing.T) {
 	lessons, err := scenario.Lessons()
 	must(t, err)
@@ -82,8 +82,9 @@ func newMonkey(t *testing.T, seed uint64, lessons []*scenario.Scenario) *monkey 
 
 // note remembers what the user was told has been recorded.
 func (m *monkey) note(o command.Outcome) {
-	m.commands[o.Args[0]]++
-	if o.Args[1] != "record" {
+	line := command.LineOf(o.Action)
+	m.commands[line.Lab()]++
+	if line.Command != "dna record" {
 		return
 	}
 	var result struct{ Recorded []recordedVersion }
@@ -116,7 +117,7 @@ func (m *monkey) stopWork() {
 	})
 }
 
-// wantDrawingRecovered ends the sitting without saving, and starts another.
+// wantDrawingRecovered closes the window without saving, and opens another.
 func (m *monkey) wantDrawingRecovered() {
 	m.closeLesson()
 	tab := m.networkTab()
@@ -145,7 +146,7 @@ func (m *monkey) drawingOf(tab *network.Tab) string {
 	return text.String()
 }
 
-// wantLedgerWhole reads the log afresh, without what the sitting remembers of it.
+// wantLedgerWhole reads the log afresh, without what the window remembers of it.
 func (m *monkey) wantLedgerWhole() {
 	ws := m.desk.Env.Workspace
 	ledger := provenance.Open(provenance.Config{DB: ws.DB(), Keys: ws})

@@ -13,7 +13,7 @@ import (
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -46,7 +46,7 @@ type Shell struct {
 	own    *tabSet
 	lesson *lesson // nil unless one is open
 
-	sitting sitting.Sitting // what was done in the user's own tabs
+	recorder recorder.Recorder // what was done in the user's own tabs
 
 	stage  *fyne.Container // holds the tabs that are in front
 	bar    *lessonBar
@@ -64,7 +64,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s.applyTheme()
 	s.status = newStatusBar(d, s.jobs, s.chooseLesson)
 	s.bar = newLessonBar(s)
-	d.Execute = s.sitting.Run
+	d.Execute = s.recorder.Run
 	s.own = s.newTabSet(d)
 	d.OnOpened = s.remember
 

@@ -92,7 +92,7 @@ func (b *tabSet) named(name string) *page {
 }
 
 func (b *tabSet) pageOf(o command.Outcome) *page {
-	lab := command.Format(o.Action)[0]
+	lab := command.LineOf(o.Action).Lab()
 	return b.find(func(p *page) bool { return p.command == lab })
 }
 

@@ -43,12 +43,12 @@ func LineOf(a action.Action) Line {
 
 	line := Line{Command: node.Path(), Help: node.Help}
 	for i, value := range values {
-		words := wordsOf(value)
+		words, fields := wordsOf(value), &line.Fields
 		if !value.Required && slices.Equal(words, defaults[i]) {
-			continue
+			fields = &line.defaults
 		}
 		for _, word := range words {
-			line.Fields = append(line.Fields, fieldOf(value, word))
+			*fields = append(*fields, fieldOf(value, word))
 		}
 	}
 	return line

@@ -12,6 +12,8 @@ type Line struct {
 	Command string // as in "net elect"
 	Help    string // what the command does
 	Fields  []Field
+
+	defaults []Field // of what the line leaves out
 }
 
 // Field is one flag or positional argument.
@@ -25,9 +27,15 @@ type Field struct {
 	secret *secretKind // nil unless the field may hold a credential
 }
 
-// Value returns the last value given for a name, or "".
+// Lab returns the command's first word, such as "net".
+func (l Line) Lab() string {
+	lab, _, _ := strings.Cut(l.Command, " ")
+	return lab
+}
+
+// Value returns the last value given for a name, or else its default, or "".
 func (l Line) Value(name string) (value string) {
-	for _, field := range l.Fields {
+	for _, field := range slices.Concat(l.defaults, l.Fields) {
 		if field.Name == name {
 			value = field.Value
 		}

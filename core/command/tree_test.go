@@ -8,7 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// A sitting finds the files to save by this tag. Without it, the scenario would
+// The recorder finds the files to save by this tag. Without it, the scenario would
 // name a file of the user's that it does not carry.
 func TestEveryFieldThatNamesAFileHasAPathTag(t *testing.T) {
 	parser, err := NewParser(new(Tree))

@@ -16,8 +16,8 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
-	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -78,8 +78,8 @@ func plantingHost(t *testing.T) string {
 // watcher runs commands as the window does, and searches all that comes of them.
 type watcher struct {
 	*testing.T
-	env     *action.Env
-	sitting sitting.Sitting
+	env       *action.Env
+	recording recorder.Recorder
 }
 
 func newWatcher(t *testing.T) *watcher {
@@ -125,7 +125,7 @@ func (w *watcher) run(line string, succeeds bool) command.Outcome {
 	args, err := shell.Split(line)
 	var o command.Outcome
 	if o.Action, o.Err = command.Parse(args); o.Err == nil {
-		o = w.sitting.Run(w.Context(), w.env, o.Action)
+		o = w.recording.Run(w.Context(), w.env, o.Action)
 		w.search("the copy of "+line, o.Masked().String())
 	}
 	if err != nil || (o.Err == nil) != succeeds {
@@ -136,7 +136,7 @@ func (w *watcher) run(line string, succeeds bool) command.Outcome {
 		return o
 	}
 	w.search("the export of "+line, viewText(o.MaskedView()))
-	w.searchReport("the report of "+line, report.OfOutcome("One", o))
+	w.searchReport("the report of "+line, report.OfOutcome(o))
 	if _, answer := o.Result.(*httpcmd.Delivery); !answer {
 		document, _ := action.JSON(o.Result)
 		w.search("the output of "+line, string(document)+viewText(o.Result.View()))
@@ -144,13 +144,13 @@ func (w *watcher) run(line string, succeeds bool) command.Outcome {
 	return o
 }
 
-// finish lists every stored request, and reports on the sitting.
+// finish lists every stored request, and reports on the recording.
 func (w *watcher) finish() {
 	for _, stored := range w.run("http history", true).Result.(*httpcmd.Listing).Requests {
 		w.run(fmt.Sprint("http history ", stored.Number), true)
 		w.run(fmt.Sprint("http history --curl ", stored.Number), true)
 	}
-	w.searchReport("the sitting's report", report.OfSitting("All", &w.sitting))
+	w.searchReport("the recording's report", report.OfRecording("All", &w.recording))
 }
 
 func TestNoCanaryInARequestOrItsAnswerGetsOut(t *testing.T) {

@@ -1,6 +1,6 @@
 // Package report writes results for people who do not have the program: as one
 // HTML page that refers to nothing outside itself, or a table at a time as CSV.
-// Start at [OfScenario], [OfSitting], [OfOutcome] or [OfComparison].
+// Start at [OfScenario], [OfRecording], [OfOutcome] or [OfComparison].
 package report
 
 import (
@@ -9,21 +9,18 @@ import (
 	"html/template"
 	"io"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/trustbench/trustbench/assets"
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/scenario"
-	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 )
-
-// mostRows is as many rows of one table as fit a printed page or so.
-const mostRows = 50
 
 //go:embed page.html
 var pageTemplate string
@@ -39,16 +36,19 @@ type Report struct {
 type step struct {
 	scenario.Step
 	heading    string
-	outcome    command.Outcome
-	answer     view.View // shown if nothing was run
-	unexpected string    // how the result differs from what the scenario expects
+	line       command.Line // masked; empty if nothing was run
+	view       view.View
+	unexpected string // how the result differs from what the scenario expects
 }
 
 // OfScenario reports on the steps of a scenario that have been played.
 func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
 	r := Report{title: s.Title, summary: s.Summary, inputs: s.Inputs}
 	for i, p := range played {
-		next := step{Step: s.Steps[i], heading: numbered(i), outcome: p.Outcome}
+		next := step{Step: s.Steps[i], heading: numbered(i)}
+		if p.Outcome.Result != nil {
+			next.line, next.view = p.Outcome.Masked(), p.Outcome.MaskedView()
+		}
 		if !p.OK {
 			next.unexpected = p.Detail
 		}
@@ -58,16 +58,19 @@ func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
 }
 
 // OfOutcome reports on one command.
-func OfOutcome(title string, outcome command.Outcome) Report {
-	return Report{title: title, steps: []step{{outcome: outcome}}}
+func OfOutcome(o command.Outcome) Report { return OfView(o.Action.Title(), o.Masked(), o.MaskedView()) }
+
+// OfView is [OfOutcome] for a line and a view that are masked already.
+func OfView(title string, line command.Line, v view.View) Report {
+	return Report{title: title, steps: []step{{line: line, view: v}}}
 }
 
 // OfComparison reports on commands that answer one question together: first the
 // answer, and then each command under its own heading.
 func OfComparison(title string, answer view.View, parts []Part) Report {
-	r := Report{title: title, steps: []step{{answer: answer}}}
+	r := Report{title: title, steps: []step{{view: answer}}}
 	for _, part := range parts {
-		r.steps = append(r.steps, step{heading: part.Heading, outcome: part.Outcome})
+		r.steps = append(r.steps, step{heading: part.Heading, line: part.Outcome.Masked(), view: part.Outcome.MaskedView()})
 	}
 	return r
 }
@@ -78,20 +81,15 @@ type Part struct {
 	Outcome command.Outcome
 }
 
-// OfSitting reports on the actions that a sitting has kept.
-func OfSitting(title string, s *sitting.Sitting) Report {
-	entries, forgotten := s.Entries()
+// OfRecording reports on the actions that a recorder has kept.
+func OfRecording(title string, recording *recorder.Recorder) Report {
+	entries, forgotten := recording.Entries()
 	r := Report{title: title}
 	if forgotten > 0 {
 		r.summary = "This leaves out " + view.Count(forgotten, "earlier action") + "."
 	}
 	for i, entry := range entries {
-		outcome := command.Outcome{Args: entry.Args, Result: entry.Result}
-		outcome.Action, _ = command.Parse(entry.Args) // it is needed only for the seed
-		if entry.Result == nil {
-			outcome.Result = remembered(entry.Sentence)
-		}
-		r.steps = append(r.steps, step{heading: numbered(i), outcome: outcome})
+		r.steps = append(r.steps, step{heading: numbered(i) + ": " + entry.Title, line: entry.Line, view: entry.View})
 	}
 	return r
 }
@@ -101,19 +99,12 @@ func numbered(i int) string { return "Step " + strconv.Itoa(i+1) }
 // Empty reports whether there is no step to tell of.
 func (r Report) Empty() bool { return len(r.steps) == 0 }
 
-// remembered is the sentence of a result that a long sitting has let go.
-type remembered string
-
-func (r remembered) View() view.View {
-	return view.View{Sentence: string(r), Notes: []string{"The details of this result are no longer kept."}}
-}
-
 // page is a report as its template sees it. Only what has the type
 // [template.HTML] escapes escaping, and that comes from prose.go and figures.go.
 type page struct {
-	Title, Summary, Version string
-	Inputs                  []string
-	Sections                []section
+	Title, Summary, Date, Version string
+	Inputs                        []string
+	Sections                      []section
 }
 
 type section struct {
@@ -123,13 +114,18 @@ type section struct {
 	Task            bool
 	Edited, Rotted  []string
 	Command, Seed   string
+	Inputs          []string
 	view.View
+	Reasons []string
 	Figures []figure
 }
 
 // WriteHTML writes the report as a page with no script, link or secret.
 func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
-	p := page{Title: r.title, Summary: r.summary, Version: assets.Version, Inputs: r.inputs}
+	p := page{
+		Title: r.title, Summary: r.summary, Inputs: r.inputs,
+		Date: time.Now().Format("2 January 2006"), Version: assets.Version,
+	}
 	for _, s := range r.steps {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -140,7 +136,7 @@ func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
 		}
 		p.Sections = append(p.Sections, next)
 	}
-	functions := template.FuncMap{"text": printable, "figure": view.Figure[int], "firstRows": firstRows}
+	functions := template.FuncMap{"text": printable, "figure": view.Figure[int], "rows": rowsOf, "join": strings.Join}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageTemplate)).Execute(w, p)
 }
 
@@ -149,33 +145,41 @@ func printable(text string) string { return view.Printable(mask.PrivateKeys(text
 
 func (s step) section(ctx context.Context) (out section, err error) {
 	out = section{
-		Heading: s.heading, View: s.answer, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
+		Heading: s.heading, View: s.view, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
 		Edited: slices.Sorted(maps.Keys(s.Write)), Rotted: slices.Sorted(maps.Keys(s.Rot)),
 	}
-	if out.Say, err = rendered(s.Say); err != nil || s.outcome.Result == nil {
+	if out.Say, err = rendered(s.Say); err != nil {
 		return out, err
 	}
-	out.Command = s.outcome.Masked().String()
-	out.Seed, out.View = seedOf(s.outcome.Action), s.outcome.MaskedView()
-	out.Figures, err = figuresOf(ctx, out.View)
+	if s.line.Command != "" {
+		out.Command, out.Seed, out.Inputs = s.line.String(), s.line.Value("seed"), inputsOf(s.line)
+	}
+	out.Reasons = s.view.Advice(view.Terminal)
+	out.Figures, err = figuresOf(ctx, s.view)
 	return out, err
 }
 
-// seedOf returns the value of a command's --seed, which its line leaves out if
-// it is the default. It is empty for a command with no such flag.
-func seedOf(a action.Action) string {
-	if flags := reflect.Indirect(reflect.ValueOf(a)); flags.Kind() == reflect.Struct {
-		if seed := flags.FieldByName("Seed"); seed.CanUint() {
-			return strconv.FormatUint(seed.Uint(), 10)
+// inputsOf returns the files that a command read or looked up.
+func inputsOf(line command.Line) (names []string) {
+	for _, field := range line.Fields {
+		if field.Path != command.NoPath && field.Path != command.PathOut {
+			names = append(names, field.Value)
 		}
 	}
-	return ""
+	return names
 }
 
-func firstRows(t view.Table) [][]string {
-	rows := make([][]string, min(t.Len, mostRows))
-	for i := range rows {
-		rows[i] = t.Shown(i)
+// tableRows is as much of a table as fits a printed page or so.
+type tableRows struct {
+	Shown [][]string
+	Of    int
+}
+
+func rowsOf(t view.Table) tableRows {
+	head := t.Head()
+	rows := tableRows{Of: head.Len + head.Omitted}
+	for i := range head.Len {
+		rows.Shown = append(rows.Shown, head.Shown(i))
 	}
 	return rows
 }

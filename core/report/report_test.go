@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -14,9 +15,9 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
-	"github.com/trustbench/trustbench/core/sitting"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/testenv"
@@ -97,8 +98,10 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 	p, svg := func() string { return hostile(&inProse) }, func() string { return hostile(&inSVG) }
 	scene := &draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}}
 	v := canned{
-		Sentence: p(), Notes: []string{p()},
-		Tables: []view.Table{view.Untyped(p(), []view.Column{view.Words(p())}, []string{p()}, func(s string) []string { return []string{s} })},
+		Sentence: p(), Basis: []string{p()}, Notes: []string{p()},
+		Tables: []view.Table{view.NewTable(p(), []view.Column{view.Words(p())}, []string{p()}, func(s string) []view.Cell {
+			return []view.Cell{view.Text(s)}
+		})},
 		Charts: []chart.Chart{{
 			Title: svg(), X: chart.Axis{Label: svg()}, Y: chart.Axis{Label: svg()}, Categories: []string{svg()},
 			Series: []chart.Series{{Name: svg(), Style: chart.Bars, Points: []chart.Point{{Y: 1}}}},
@@ -106,7 +109,9 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 		Drawings: []view.Drawing{{Title: p(), Legend: p(), Scene: func(context.Context) (*draw.Scene, error) { return scene, nil }}},
 	}
 	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{Ask: p(), Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""}}}}
-	outcome := command.Outcome{Args: []string{"net", "info", p()}, Result: v}
+	info := command.New[netcmd.Info]()
+	info.File = p()
+	outcome := command.Outcome{Action: info, Result: v}
 	prose, drawn := textOf(t, report.OfScenario(story, []scenario.Played{{Detail: p(), Outcome: outcome}}))
 	require(t, prose, inProse...)
 	for _, label := range inSVG {
@@ -139,8 +144,8 @@ run = "net elect big.graphml"`))
 	require(t, drawn, "<a>")
 }
 
-func TestALongSittingKeepsEachCommandAndSentence(t *testing.T) {
-	var s sitting.Sitting
+func TestALongRecordingKeepsEachCommandAndSentence(t *testing.T) {
+	var s recorder.Recorder
 	env := action.NewEnv(nil)
 	elect, rank := command.New[netcmd.Elect](), command.New[netcmd.Rank]()
 	elect.File, elect.Seed, rank.File = "sample:rooms", 9, "sample:rooms"
@@ -148,6 +153,29 @@ func TestALongSittingKeepsEachCommandAndSentence(t *testing.T) {
 	for range 45 {
 		s.Run(t.Context(), env, rank)
 	}
-	prose, _ := textOf(t, report.OfSitting("A sitting", &s))
+	prose, _ := textOf(t, report.OfRecording("A recording", &s))
 	require(t, prose, "Seed 9", first.Result.View().Sentence, "no longer kept", "Step 46", "Betweenness")
+}
+
+func TestAReportLeadsWithItsVerdictAndPictureAndEndsWithItsCommand(t *testing.T) {
+	elect := command.New[netcmd.Elect]()
+	elect.File = "sample:rooms"
+	o := command.Run(t.Context(), action.NewEnv(nil), elect)
+	v := o.Result.View()
+	v.Verdict, v.Sentence, v.Basis = view.Bad, "It was stolen.", []string{"by a test", "on purpose"}
+	v.Tables = []view.Table{view.Facts("A table", view.Fact{Name: "fact"})}
+	rest, _ := textOf(t, report.OfView("Who leads", o.Masked(), v))
+	rest = rest[strings.LastIndex(rest, "}"):] // after the style sheet
+	for _, next := range []string{
+		"Who leads", time.Now().Format("January 2006"), "Bad", "It was stolen.", "by a test · on purpose", v.Drawings[0].Title,
+		"A table", "Inputs: sample:rooms", assets.Version, "trustbench net elect sample:rooms",
+	} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, next); !found {
+			t.Fatalf("%q is missing, or out of order", next)
+		}
+	}
+	if rest = strings.TrimSpace(rest); rest != "" {
+		t.Errorf("the command is followed by %q", rest)
+	}
 }

@@ -15,15 +15,11 @@ const largestKeyFile = 256 << 10
 
 // refuseKeyAsData refuses to read a private key as a network, a trace or rules.
 // Its lines would come back as names, which a report could not know for a key.
-func refuseKeyAsData(sys files.System, args []string) error {
-	if lab := args[0]; lab != "net" && lab != "queue" {
+func refuseKeyAsData(sys files.System, line command.Line) error {
+	if lab := line.Lab(); lab != "net" && lab != "queue" {
 		return nil
 	}
-	a, err := command.Parse(args)
-	if err != nil {
-		return err
-	}
-	for _, field := range command.LineOf(a).Fields {
+	for _, field := range line.Fields {
 		if field.Path == command.PathIn && isKeyFile(sys, field.Value) {
 			return fmt.Errorf("%s holds a private key, which a scenario may not read as data", field.Value)
 		}

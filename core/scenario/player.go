@@ -90,17 +90,17 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 	if err := errors.Join(p.Scratch.write(step.Write, false), p.Scratch.write(step.Rot, true)); err != nil || played.Run == "" {
 		return err
 	}
-	args, err := Words(played.Run)
+	a, err := ParseLine(played.Run)
 	if err != nil {
 		return err
 	}
-	if err := refuseKeyAsData(p.Scratch.Env.Files, args); err != nil {
+	if err := refuseKeyAsData(p.Scratch.Env.Files, command.LineOf(a)); err != nil {
 		return err
 	}
 	clock := p.Scratch.Env.Server.Clock()
 	clock.Resume()
 	defer clock.Pause()
-	if played.Outcome = command.RunLine(ctx, p.Scratch.Env, args); played.Outcome.Err != nil {
+	if played.Outcome = command.Run(ctx, p.Scratch.Env, a); played.Outcome.Err != nil {
 		return played.Outcome.Err
 	}
 	played.OK, played.Detail = step.Judge(played.Outcome.Result)
@@ -113,6 +113,6 @@ func (s Step) Judge(result action.Result) (ok bool, detail string) {
 	if broken := s.Expect.Check(result); len(broken) > 0 {
 		return false, strings.Join(broken, "; ")
 	}
-	view := result.View()
-	return !view.Failed || len(s.Expect) > 0, view.Sentence
+	v := result.View()
+	return !v.Failed || len(s.Expect) > 0, v.Sentence
 }

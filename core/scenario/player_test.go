@@ -27,8 +27,8 @@ func TestACopyHasABankOfItsOwnAndTheStoryWaits(t *testing.T) {
 			line, outcome string
 			checking      int64
 		}{{"http replay 1", "409 replay", 990}, {send, "200 OK", 980}, {"http replay 1 --after 1h", "401 stale", 980}} {
-			args, _ := Words(try.line)
-			o := command.RunLine(t.Context(), student.Env, args)
+			a, _ := ParseLine(try.line)
+			o := command.Run(t.Context(), student.Env, a)
 			if o.Err != nil {
 				t.Fatal(o.Err)
 			}

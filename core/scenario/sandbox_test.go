@@ -169,7 +169,7 @@ func TestEveryCommandIsTriedAgainstTheSandbox(t *testing.T) {
 	reachNothing := []string{"http history", "queue paper", "queue sim"}
 	for _, leaf := range parser.Model.Leaves(false) {
 		name := leaf.Path()
-		if _, refused := Words(name); refused == nil && !slices.Contains(reachNothing, name) && !strings.Contains(tried, name+" ") {
+		if _, refused := ParseLine(name); !errors.Is(refused, action.ErrNotALab) && !slices.Contains(reachNothing, name) && !strings.Contains(tried, name+" ") {
 			t.Errorf("%s is not tried", name)
 		}
 	}

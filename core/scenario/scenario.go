@@ -14,6 +14,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
@@ -145,11 +146,7 @@ func (s Step) validate() error {
 		if line == "" {
 			continue
 		}
-		args, err := Words(line)
-		if err == nil {
-			_, err = command.Parse(args)
-		}
-		if err != nil {
+		if _, err := ParseLine(line); err != nil {
 			return err
 		}
 	}
@@ -163,9 +160,9 @@ func checkText(key, text string) error {
 	return nil
 }
 
-// Words splits a step's line, which may begin with the program's name as a
-// copied command does.
-func Words(line string) ([]string, error) {
+// ParseLine returns the action of a step's line, which may begin with the program's name as a
+// copied command does. It refuses one that needs more than the sandbox has.
+func ParseLine(line string) (action.Action, error) {
 	args, err := shell.Split(line)
 	if err != nil {
 		return nil, err
@@ -176,10 +173,14 @@ func Words(line string) ([]string, error) {
 	if len(args) > 1 && args[0] == "trustbench" {
 		args = args[1:]
 	}
-	if !slices.Contains([]string{"net", "dna", "http", "queue"}, args[0]) {
-		return nil, fmt.Errorf("a scenario may run only net, dna, http and queue commands, not %q", args[0])
+	if len(args) > 0 && !slices.Contains([]string{"net", "dna", "http", "queue"}, args[0]) {
+		return nil, fmt.Errorf("%w, not %q", action.ErrNotALab, args[0])
 	}
-	return args, nil
+	a, err := command.Parse(args)
+	if err != nil {
+		return nil, err
+	}
+	return a, action.SandboxRefusal(a)
 }
 
 func allLocal(paths []string) error {

@@ -9,6 +9,7 @@ type Table struct {
 	Columns []Column
 	Len     int
 	Row     func(i int) []Cell
+	Omitted int // how many more rows the table had, of which this is the [Table.Head]
 }
 
 // A Column heads one column of a table.

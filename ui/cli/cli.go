@@ -41,6 +41,7 @@ type Terminal struct {
 
 type grammar struct {
 	JSON      bool             `name:"json" help:"Print one JSON object instead of tables."`
+	Report    string           `placeholder:"FILE.html" help:"Also write the result as one HTML page, for others to read."`
 	Workspace string           `placeholder:"DIR" env:"TRUSTBENCH_WORKSPACE" help:"The folder that holds your ledger and keys."`
 	Version   kong.VersionFlag `help:"Print the version."`
 
@@ -97,8 +98,16 @@ func (t Terminal) Main(args []string) int {
 func (t Terminal) run(ctx context.Context, args []string) (failed bool, err error) {
 	opener := open{window: t.OpenWindow}
 	line := grammar{Open: opener, Window: window{opener}}
-	chosen, err := t.parse(&line, args)
-	if chosen == nil {
+	parsed, err := t.parse(&line, args)
+	if parsed == nil {
+		return false, err
+	}
+	chosen, err := command.Selected(parsed)
+	if err != nil {
+		return false, err
+	}
+	page, err := newReportFile(line.Report, parsed.Selected(), chosen)
+	if err != nil {
 		return false, err
 	}
 	env, err := newEnv(line.Workspace)
@@ -111,27 +120,41 @@ func (t Terminal) run(ctx context.Context, args []string) (failed bool, err erro
 	env.Confirm = func(question string) bool { return t.confirm(ctx, bar, question) }
 	env.Passphrase = func(isNew bool) (string, error) { return t.passphrase(ctx, bar, isNew) }
 
+	if page != nil {
+		if err := page.check(ctx, env); err != nil {
+			return false, err
+		}
+	}
+
 	outcome := command.Run(ctx, env, chosen)
-	result, err := outcome.Result, outcome.Err
 	bar.clear()
-	if err != nil || result == nil {
-		return false, err
+	if outcome.Result == nil {
+		return false, outcome.Err
 	}
-	v := result.View()
+	v := outcome.Result.View()
 	if line.JSON {
-		return v.Failed, action.WriteJSON(t.Out, result)
+		err = action.WriteJSON(t.Out, outcome.Result)
+	} else {
+		err = printView(t.Out, v)
 	}
-	return v.Failed, printView(t.Out, v)
+	if err != nil || page == nil {
+		return v.Failed, err
+	}
+	if err = page.write(ctx, env, outcome); err == nil && !line.JSON {
+		_, err = fmt.Fprintf(t.Out, "\nThe report is in %s.\n", view.Printable(page.name))
+	}
+	return v.Failed, err
 }
 
-// parse returns no action and no error once it has printed help or the version.
-func (t Terminal) parse(line *grammar, args []string) (action.Action, error) {
+// parse returns nothing and no error once it has printed help or the version.
+func (t Terminal) parse(line *grammar, args []string) (*kong.Context, error) {
 	answered := false
 	parser, err := command.NewParser(line,
 		kong.Description("A workbench for four mechanisms of trust in a network."),
 		kong.Vars{"version": "Trustbench " + assets.Version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true}),
 		kong.Writers(t.Out, t.Err),
+		kong.PostBuild(addForce),
 		kong.Exit(func(int) { answered = true }),
 	)
 	if err != nil {
@@ -144,7 +167,7 @@ func (t Terminal) parse(line *grammar, args []string) (action.Action, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%w (see --help)", command.UsageError(err, args))
 	}
-	return command.Selected(parsed)
+	return parsed, nil
 }
 
 func newEnv(dir string) (env *action.Env, err error) {

@@ -17,6 +17,9 @@ const mostRows = 40
 func printView(out io.Writer, v view.View) error {
 	w := bufio.NewWriter(out)
 	fmt.Fprintln(w, view.Printable(v.Sentence))
+	if v.Verdict != view.None {
+		fmt.Fprintln(w, view.Printable(strings.Join(append([]string{"Verdict: " + v.Verdict.String()}, v.Basis...), " · ")))
+	}
 	for _, note := range v.Advice(view.Terminal) {
 		fmt.Fprintln(w, view.Printable(note))
 	}

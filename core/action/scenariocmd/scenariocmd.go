@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/report"
@@ -55,21 +54,22 @@ func (*List) Run(context.Context, *action.Env) (*Listing, error) {
 // View implements [action.Result].
 func (l *Listing) View() view.View {
 	columns := []view.Column{view.Words("Name"), view.Words("Title")}
+	row := func(e Entry) []view.Cell { return []view.Cell{view.Text(e.Name), view.Text(e.Title)} }
 	return view.View{
 		Sentence: view.Count(len(l.Scenarios), "lesson") + "; play one with `trustbench scenario run NAME`.",
-		Tables:   []view.Table{view.Untyped("", columns, l.Scenarios, func(e Entry) []string { return []string{e.Name, e.Title} })},
+		Tables:   []view.Table{view.NewTable("", columns, l.Scenarios, row)},
 	}
 }
 
 // Run is `scenario run`.
 type Run struct {
 	Scenario string `arg:"" name:"name-or-file" help:"A lesson's name, or a scenario file."`
-	Report   string `placeholder:"FILE.html" help:"Also write the text, commands, tables and charts as one HTML page."`
+	Report   string `kong:"-"` // the terminal's global --report
 	Force    bool   `help:"Replace the report if it exists."`
 }
 
-// Performance is a scenario played to its end.
-type Performance struct {
+// Playthrough is a scenario played to its end.
+type Playthrough struct {
 	OK     bool              `json:"ok"`
 	Title  string            `json:"title"`
 	Inputs []scenario.Input  `json:"inputs,omitempty"`
@@ -81,18 +81,18 @@ type Performance struct {
 func (*Run) Title() string { return "A scenario" }
 
 // Run implements [action.Of].
-func (r *Run) Run(ctx context.Context, env *action.Env) (*Performance, error) {
+func (r *Run) Run(ctx context.Context, env *action.Env) (*Playthrough, error) {
 	loaded, err := scenario.Load(env.Files, r.Scenario)
 	if err != nil {
 		return nil, err
 	}
 	if r.Report == "" {
-		return perform(ctx, env, loaded)
+		return play(ctx, env, loaded)
 	}
 	// The scenario plays inside Save, so that a report that cannot be written is refused first.
-	var p *Performance
+	var p *Playthrough
 	err = files.Save(env.Files, r.Report, files.SaveOptions{Overwrite: r.Force}, func(w io.Writer) (err error) {
-		if p, err = perform(ctx, env, loaded); err != nil {
+		if p, err = play(ctx, env, loaded); err != nil {
 			return err
 		}
 		p.Report = r.Report
@@ -101,7 +101,7 @@ func (r *Run) Run(ctx context.Context, env *action.Env) (*Performance, error) {
 	return p, err
 }
 
-func perform(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_ *Performance, err error) {
+func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_ *Playthrough, err error) {
 	inputs, err := loaded.Survey(ctx, env)
 	if err != nil {
 		return nil, err
@@ -125,30 +125,41 @@ func perform(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_
 		}
 		ok = ok && played.OK
 	}
-	return &Performance{OK: ok, Title: loaded.Title, Inputs: inputs, Steps: player.Played}, nil
+	return &Playthrough{OK: ok, Title: loaded.Title, Inputs: inputs, Steps: player.Played}, nil
 }
 
 // View implements [action.Result].
-func (p *Performance) View() view.View {
-	var rows [][]string
-	failed := 0
+func (p *Playthrough) View() view.View {
+	var rows [][]view.Cell
+	failed, commands := 0, 0
 	for i, step := range p.Steps {
-		verdict := "ok"
+		state := "ok"
 		if !step.OK {
-			verdict = "FAILED"
+			state = "FAILED"
 			failed++
 		}
 		if step.Run != "" {
-			rows = append(rows, []string{strconv.Itoa(i + 1), verdict, step.Run}, []string{"", "", "  " + step.Detail})
+			commands++
+			rows = append(rows,
+				[]view.Cell{view.Int(i + 1), view.Text(state), view.Text(step.Run)},
+				[]view.Cell{{}, {}, view.Text("  " + step.Detail)})
 		}
 	}
-	sentence := fmt.Sprintf("%s: %s went as expected.", p.Title, view.Count(len(p.Steps), "step"))
-	if !p.OK {
-		sentence = fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, view.Count(len(p.Steps), "step"))
+	table := view.NewTable("", []view.Column{view.Figures(""), {}, {}}, rows, func(row []view.Cell) []view.Cell { return row })
+	steps := view.Count(len(p.Steps), "step")
+	v := view.View{
+		Verdict: view.Good, Sentence: fmt.Sprintf("%s: %s went as expected.", p.Title, steps),
+		Basis:  []string{view.Count(commands, "command") + " run in a sandbox"},
+		Failed: !p.OK, Tables: []view.Table{table},
 	}
-	table := view.Untyped("", []view.Column{view.Figures(""), {}, {}}, rows, func(row []string) []string { return row })
+	switch {
+	case !p.OK:
+		v.Verdict, v.Sentence = view.Bad, fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, steps)
+	case commands == 0:
+		v.Verdict = view.None
+	}
 	if p.Report != "" {
-		sentence += " The report is in " + p.Report + "."
+		v.Sentence += " The report is in " + p.Report + "."
 	}
-	return view.View{Sentence: sentence, Failed: !p.OK, Tables: []view.Table{table}}
+	return v
 }

@@ -1,4 +1,4 @@
-package sitting
+package recorder
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"github.com/trustbench/trustbench/internal/files"
 )
 
-// Saved says what became of a sitting.
+// Saved says what became of a recording.
 type Saved struct {
 	Steps    int
 	Embedded int    // how many files the scenario itself holds
@@ -54,7 +54,7 @@ func Save(ctx context.Context, env *action.Env, path, title string, entries []En
 		_, err := root.Lstat(name)
 		return err == nil
 	})
-	d := draft{env: env, path: path, title: title, folder: folder, failed: map[int]string{}, searched: map[string]bool{}}
+	d := draft{env: env, path: path, title: title, folder: folder, failed: map[int]error{}, searched: map[string]bool{}}
 	for {
 		saved, done, err := d.try(ctx, entries)
 		if done && err == nil {
@@ -70,7 +70,7 @@ func Save(ctx context.Context, env *action.Env, path, title string, entries []En
 type draft struct {
 	env                 *action.Env
 	path, title, folder string
-	failed              map[int]string  // why an entry ended the scenario when it was played
+	failed              map[int]error   // why an entry ended the scenario when it was played
 	searched            map[string]bool // the large files that hold no key
 }
 
@@ -123,7 +123,7 @@ func (d draft) leaveOutKeys(ctx context.Context, p *plan) (found bool, err error
 		d.searched[f.path] = !holds
 		for _, s := range p.steps {
 			if holds && slices.Contains(s.before.files, f) {
-				d.failed[s.index], found = filepath.Base(f.path)+" holds a private key", true
+				d.failed[s.index], found = fmt.Errorf("%s holds a private key", filepath.Base(f.path)), true
 			}
 		}
 	}
@@ -152,20 +152,20 @@ func (d draft) copyBeside(ctx context.Context, f file, name string) error {
 
 // rehearse plays a scenario as its reader will. It returns the steps that give
 // another result, and by entry those that give an error.
-func rehearse(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]string, err error) {
+func rehearse(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]error, err error) {
 	player, err := scenario.Start(ctx, env, s)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, player.Close()) }()
-	failed = make(map[int]string)
+	failed = make(map[int]error)
 	for _, each := range steps {
 		switch played, err := player.Next(ctx, true); {
 		case ctx.Err() != nil:
 			return nil, nil, ctx.Err()
 		case err != nil:
-			failed[each.index] = fmt.Sprintf("it needs something from outside these steps (%v)", errors.Unwrap(err))
-			if each.request != 0 { // the later requests' numbers no longer hold
+			failed[each.index] = fmt.Errorf("it needs something from outside these steps (%w)", errors.Unwrap(err))
+			if each.stored.Request != 0 { // the later requests' numbers no longer hold
 				return nil, failed, nil
 			}
 			player.Skip()

@@ -1,4 +1,4 @@
-package sitting
+package recorder
 
 import (
 	"context"
@@ -38,7 +38,7 @@ type file struct {
 	path    string
 	size    int64
 	time    time.Time
-	content content // zero for a large file, which is read only when the sitting is saved
+	content content // zero for a large file, which is read only when the recording is saved
 }
 
 func (f file) held() bool { return f.content != content{} }

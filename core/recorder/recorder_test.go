@@ -1,27 +1,31 @@
-package sitting
+package recorder
 
 import (
 	"os"
 	"path/filepath"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/BurntSushi/toml"
 	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
-// user has a folder, a workspace within it, and a sitting.
+// user has a folder, a workspace within it, and a recorder.
 type user struct {
 	*testing.T
-	Sitting
+	Recorder
 	home string
 	env  *action.Env
 }
@@ -58,7 +62,7 @@ func (u *user) do(lines ...string) {
 		u.must(err)
 		a, err := command.Parse(args)
 		u.must(err)
-		u.must(u.Sitting.Run(u.Context(), u.env, a).Err)
+		u.must(u.Recorder.Run(u.Context(), u.env, a).Err)
 	}
 }
 
@@ -72,7 +76,7 @@ func (u *user) save(entries []Entry) (saved Saved, path, written string) {
 	return saved, path, string(content)
 }
 
-func TestASittingRepeatsElsewhere(t *testing.T) {
+func TestARecordingRepeatsElsewhere(t *testing.T) {
 	u := newUser(t)
 	u.do("http send /ping", "http send /ping") // so that the history's numbers are not the scenario's
 	u.write("workspace/drawings/0123abcd.csv", "source,target\r\na,b\r\nb,c\r\nc,a\r\nc,d\r\n", 0)
@@ -111,8 +115,8 @@ func TestASittingRepeatsElsewhere(t *testing.T) {
 	for i, entry := range entries {
 		played, err := player.Next(t.Context(), true)
 		u.must(err)
-		if step := loaded.Steps[i]; !played.OK || len(step.Expect) == 0 || step.Say != "Look: "+entry.Say || played.Outcome.Result.View().Failed != entry.Result.View().Failed {
-			t.Errorf("%s: %s, and in the sitting: %s", played.Run, played.Detail, entry.Sentence)
+		if step := loaded.Steps[i]; !played.OK || len(step.Expect) == 0 || step.Say != "Look: "+entry.Say || played.Outcome.Result.View().Failed != entry.View.Failed {
+			t.Errorf("%s: %s, and when it was recorded: %s", played.Run, played.Detail, entry.View.Sentence)
 		}
 	}
 }
@@ -144,16 +148,16 @@ func TestWhatCannotRepeatIsNamedAndNoSecretIsSaved(t *testing.T) {
 }
 
 func TestTheOldestActionsGiveWay(t *testing.T) {
-	var s Sitting
+	var s Recorder
 	for range maxEntries + 3 {
 		s.add(Entry{})
 	}
 	if entries, forgotten := s.Entries(); len(entries) != maxEntries || forgotten != 3 {
 		t.Errorf("%d kept and %d forgotten", len(entries), forgotten)
 	}
-	large := strings.Repeat("x", maxHeld/2+1)
-	s.add(Entry{Args: []string{large}})
-	s.add(Entry{Args: []string{large}})
+	large := command.Line{Fields: []command.Field{{Value: strings.Repeat("x", maxHeld/2+1)}}}
+	s.add(Entry{Line: large})
+	s.add(Entry{Line: large})
 	if entries, _ := s.Entries(); len(entries) != 1 {
 		t.Errorf("%d kept", len(entries))
 	}
@@ -167,4 +171,38 @@ func TestAnyTextIsReadBackAsWritten(t *testing.T) {
 			t.Fatalf("%s was read as %q: %v", quoteText(want), got.V, err)
 		}
 	})
+}
+
+func TestALargeRunIsNotRetained(t *testing.T) {
+	u := newUser(t)
+	u.do("net generate radio --nodes 20000 --out ~/large.csv")
+	elect := command.New[netcmd.Elect]()
+	elect.File = filepath.Join(u.home, "large.csv")
+	outcome := u.Recorder.Run(t.Context(), u.env, elect)
+	u.must(outcome.Err)
+	result := outcome.Result.(*netcmd.ElectResult)
+	weakResult, weakGraph, sentence := weak.Make(result), weak.Make(result.Graph), result.View().Sentence
+	runtime.GC()
+	if weakResult.Value() != nil || weakGraph.Value() != nil {
+		t.Error("the recorder holds on to the result or its network")
+	}
+	if entries, _ := u.Entries(); entries[1].View.Sentence != sentence || len(entries[1].expect) == 0 {
+		t.Errorf("it kept only %+v", entries[1])
+	}
+}
+
+func TestEveryResultStatesItsFiguresOrHasNone(t *testing.T) {
+	parser, err := command.NewParser(new(command.Tree))
+	if err != nil {
+		t.Fatal(err)
+	}
+	none := []string{"dna key", "dna trust", "http keygen", "http history", "http import"}
+	for _, node := range parser.Model.Leaves(false) {
+		a := node.Target.Addr()
+		result := a.MethodByName("Run").Type().Out(0)
+		states := result.Implements(reflect.TypeFor[action.Repeatable]())
+		if !states && action.SandboxRefusal(a.Interface().(action.Action)) == nil && !slices.Contains(none, node.Path()) {
+			t.Errorf("a recording of %s would expect nothing", node.Path())
+		}
+	}
 }

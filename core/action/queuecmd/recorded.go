@@ -1,7 +1,6 @@
-package sitting
+package queuecmd
 
 import (
-	"bufio"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -10,39 +9,48 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
-// holdsPrivateKey searches a file of any size for a key. Of a gzipped one, such as
-// a backup that is not encrypted, it searches the start, where a backup has its keys.
-func holdsPrivateKey(r io.Reader) (bool, error) {
-	const gzipMagic, unzippedStart = "\x1f\x8b", 4 << 20
-	file := bufio.NewReader(r)
-	if start, _ := file.Peek(len(gzipMagic)); string(start) != gzipMagic {
-		return mask.HoldsPrivateKey(input.Text(file))
-	}
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		return false, nil //nolint:nilerr // it only began as such a file does
-	}
-	holds, _ := mask.HoldsPrivateKey(io.LimitReader(unzipped, unzippedStart)) // what is damaged shows no key
-	return holds, nil
+// RepeatableFigures implements [action.Repeatable].
+func (*PaperResult) RepeatableFigures() []string { return []string{"classes.*.served"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*SimResult) RepeatableFigures() []string { return []string{"classes.*.served"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*ReplayResult) RepeatableFigures() []string { return []string{"requests", "classes.*.served"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*CompareResult) RepeatableFigures() []string { return []string{"policies.#"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*PlanResult) RepeatableFigures() []string { return []string{"workers", "rows.#"} }
+
+// Unshareable implements [action.Personal].
+func (r *Replay) Unshareable(env *action.Env) error {
+	return refuseCredentials(env.Files, r.Trace, r.Rules)
+}
+
+// Unshareable implements [action.Personal].
+func (f *SourceFlags) Unshareable(env *action.Env) error {
+	return refuseCredentials(env.Files, f.Trace, f.Rules)
 }
 
 // credentialColumn matches the name of a table's column, or of a log's key=value field.
 var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
 
-// queueCredentials refuses a queue command whose rules or trace hold the values
+// refuseCredentials refuses a command whose rules or trace hold the values
 // of headers. Masking them would change which class a request is in.
-func queueCredentials(sys files.System, line command.Line) error {
+func refuseCredentials(sys files.System, traceFile, rulesFile string) error {
 	switch {
-	case listsCredentials(topOf(sys, line.Value("rules"))):
+	case listsCredentials(topOf(sys, rulesFile)):
 		return errors.New("its rules list the values of cookies or headers, which may be credentials")
-	case credentialColumn.MatchString(topOf(sys, line.Value("trace"))):
+	case credentialColumn.MatchString(topOf(sys, traceFile)):
 		return errors.New("its trace holds cookies or other credentials")
 	}
 	return nil
@@ -50,7 +58,7 @@ func queueCredentials(sys files.System, line command.Line) error {
 
 func listsCredentials(rulesText string) bool {
 	if input.DeepTOML(rulesText) > 0 {
-		return false // the command refuses such rules, and so is not noted
+		return false // the command refuses such rules, and so is not recorded
 	}
 	meta, _ := toml.Decode(rulesText, &struct{}{}) // the same goes for those that do not parse
 	for _, key := range meta.Keys() {

@@ -1,6 +1,7 @@
-package sitting
+package recorder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 )
 
@@ -22,11 +24,11 @@ type plan struct {
 	steps   []step
 	notes   []Note
 
-	sys      files.System
-	state    map[string]file // as the steps so far leave them
-	seen     dnacmd.Scope    // where a file that turns up is new, and was not there all along
-	edits    int
-	requests requests
+	sys    files.System
+	state  map[string]file // as the steps so far leave them
+	seen   dnacmd.Scope    // where a file that turns up is new, and was not there all along
+	edits  int
+	stored stored
 }
 
 type step struct {
@@ -37,17 +39,15 @@ type step struct {
 }
 
 // newPlan makes steps of the entries, but for those that failed gives a reason for.
-func newPlan(sys files.System, entries []Entry, failed map[int]string) *plan {
-	p := &plan{sys: sys, state: make(map[string]file), requests: requests{numbers: make(map[int]int)}}
+func newPlan(sys files.System, entries []Entry, failed map[int]error) *plan {
+	p := &plan{sys: sys, state: make(map[string]file), stored: stored{numbers: make(map[int]int)}}
 	for i, entry := range entries {
-		reason := entry.Refusal() + failed[i]
-		if reason == "" {
-			if err := p.add(step{Entry: entry, index: i}); err != nil {
-				reason = err.Error()
-			}
+		err := cmp.Or(entry.Refusal, failed[i])
+		if err == nil {
+			err = p.add(step{Entry: entry, index: i})
 		}
-		if reason != "" {
-			p.notes = append(p.notes, Note{Entry: i, Kind: LeftOut, Why: reason})
+		if err != nil {
+			p.notes = append(p.notes, Note{Entry: i, Kind: LeftOut, Why: view.Explain(err, view.Window)})
 		}
 	}
 	return p
@@ -55,7 +55,7 @@ func newPlan(sys files.System, entries []Entry, failed map[int]string) *plan {
 
 // add appends a step, or else changes nothing.
 func (p *plan) add(s step) error {
-	line, rekeyed, err := p.requests.adapt(s.Entry)
+	line, rekeyed, err := p.stored.adapt(s.Entry)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (p *plan) add(s step) error {
 		p.state[f.path] = f
 	}
 	p.seen = slices.Concat(p.seen, s.before.scope, s.after.scope)
-	p.requests.note(s.Entry)
+	p.stored.note(s.Entry)
 	p.noteSecrets(s, rekeyed)
 	return nil
 }

@@ -1,4 +1,4 @@
-package sitting
+package recorder
 
 import (
 	"bytes"

@@ -11,22 +11,22 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/sitting"
+	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// sittingForm is where the user chooses a scenario's steps and writes their text.
-type sittingForm struct {
-	entries []sitting.Entry
+// recordingForm is where the user chooses a scenario's steps and writes their text.
+type recordingForm struct {
+	entries []recorder.Entry
 	dropped map[int]bool
 	title   *widgets.Entry
 	list    *widgets.List
 }
 
-func newSittingForm(entries []sitting.Entry) *sittingForm {
-	f := &sittingForm{entries: entries, dropped: make(map[int]bool), title: widgets.NewEntry("")}
+func newRecordingForm(entries []recorder.Entry) *recordingForm {
+	f := &recordingForm{entries: entries, dropped: make(map[int]bool), title: widgets.NewEntry("")}
 	f.title.SetPlaceHolder("What the scenario shows")
 	f.list = widgets.NewList(func() int { return len(entries) },
 		func() fyne.CanvasObject { return newStepRow() },
@@ -55,13 +55,13 @@ func (r *stepRow) CreateRenderer() fyne.WidgetRenderer {
 	return widget.NewSimpleRenderer(container.NewPadded(container.NewBorder(nil, nil, r.keep, nil, container.NewVBox(r.line, r.say))))
 }
 
-func (f *sittingForm) fill(row *stepRow, i int) {
+func (f *recordingForm) fill(row *stepRow, i int) {
 	entry := &f.entries[i]
 	row.keep.OnChanged, row.say.OnChanged = nil, nil // they still belong to the row's last action
 	row.line.SetText(commandOf(*entry))
-	if why := entry.Refusal(); why != "" {
+	if entry.Refusal != nil {
 		row.keep.SetChecked(false)
-		row.say.SetText("Left out:" + " " + view.Printable(why))
+		row.say.SetText("Left out: " + view.Printable(view.Explain(entry.Refusal, view.Window)))
 		row.keep.Disable()
 		row.say.Disable()
 		return
@@ -74,7 +74,7 @@ func (f *sittingForm) fill(row *stepRow, i int) {
 	row.say.OnChanged = func(text string) { entry.Say = text }
 }
 
-func (f *sittingForm) kept() (entries []sitting.Entry) {
+func (f *recordingForm) kept() (entries []recorder.Entry) {
 	for i, entry := range f.entries {
 		if !f.dropped[i] {
 			entries = append(entries, entry)
@@ -83,28 +83,28 @@ func (f *sittingForm) kept() (entries []sitting.Entry) {
 	return entries
 }
 
-func commandOf(entry sitting.Entry) string {
-	return view.Printable(fmt.Sprintf("%.160s", shell.Join(entry.Args)))
+func commandOf(entry recorder.Entry) string {
+	return view.Printable(fmt.Sprintf("%.160s", shell.Join(entry.Line.Args())))
 }
 
-// saveSitting offers the actions done so far as the steps of a scenario.
-func (s *Shell) saveSitting() {
-	entries, forgotten := s.sitting.Entries()
+// saveRecording offers the actions done so far as the steps of a scenario.
+func (s *Shell) saveRecording() {
+	entries, forgotten := s.recorder.Entries()
 	if len(entries) == 0 {
 		s.status.say("There is nothing to save yet: run something in a tab first.")
 		return
 	}
-	form := newSittingForm(entries)
+	form := newRecordingForm(entries)
 	hint := "Untick the steps to drop, and write what each should say. The files that they read are saved too."
 	if forgotten > 0 {
-		hint += " " + "Older actions that are no longer kept:" + " " + view.Figure(forgotten)
+		hint += " Older actions that are no longer kept: " + view.Figure(forgotten)
 	}
 	head := container.NewVBox(widget.NewForm(widget.NewFormItem("Title", form.title)), widgets.Paragraph(hint))
-	box := dialog.NewCustomWithoutButtons("Save this sitting as a scenario", widgets.Between(head, form.list, nil), s.window)
+	box := dialog.NewCustomWithoutButtons("Save what you have done as a scenario", widgets.Between(head, form.list, nil), s.window)
 	save := func() {
-		s.own.desk.ChooseTarget("Save the scenario", "sitting.toml", func(path string) {
+		s.own.desk.ChooseTarget("Save the scenario", "scenario.toml", func(path string) {
 			box.Hide()
-			s.writeSitting(form, path, func() { widgets.ShowDialog(s.window, box) })
+			s.writeRecording(form, path, func() { widgets.ShowDialog(s.window, box) })
 		})
 	}
 	box.SetButtons([]fyne.CanvasObject{
@@ -116,13 +116,13 @@ func (s *Shell) saveSitting() {
 	widgets.ShowDialog(s.window, box)
 }
 
-// writeSitting plays and saves the form's steps. If nothing is saved, reopen brings the form back.
-func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
-	var saved sitting.Saved
+// writeRecording plays and saves the form's steps. If nothing is saved, reopen brings the form back.
+func (s *Shell) writeRecording(form *recordingForm, path string, reopen func()) {
+	var saved recorder.Saved
 	var failure error // shown here, so that it lies over the form
 	entries, title := form.kept(), strings.TrimSpace(form.title.Text)
 	s.own.desk.Work("Playing the scenario", func(ctx context.Context, env *action.Env) error {
-		saved, failure = sitting.Save(ctx, env, path, title, entries)
+		saved, failure = recorder.Save(ctx, env, path, title, entries)
 		return ctx.Err()
 	}, func(stopped error) {
 		if saved.Steps == 0 || failure != nil {
@@ -137,15 +137,15 @@ func (s *Shell) writeSitting(form *sittingForm, path string, reopen func()) {
 	})
 }
 
-func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string {
-	headings := map[sitting.Kind]string{
-		sitting.LeftOut: "Left out:", sitting.Secrets: "Note:", sitting.Differs: "Does not repeat:",
+func savedText(saved recorder.Saved, path string, entries []recorder.Entry) string {
+	headings := map[recorder.Kind]string{
+		recorder.LeftOut: "Left out:", recorder.Secrets: "Note:", recorder.Differs: "Does not repeat:",
 	}
 	var notes strings.Builder
 	verdict := "Played in a sandbox, every step gave the same result."
 	for _, note := range saved.Notes {
 		fmt.Fprintf(&notes, "\n\n%s %s\n%s", headings[note.Kind], commandOf(entries[note.Entry]), view.Printable(note.Why))
-		if note.Kind == sitting.Differs {
+		if note.Kind == recorder.Differs {
 			verdict = "Played in a sandbox, some steps gave another result. They may rest on earlier records, dropped steps or the server's controls."
 		}
 	}
@@ -154,7 +154,7 @@ func savedText(saved sitting.Saved, path string, entries []sitting.Entry) string
 	}
 	text := fmt.Sprintf("Saved %s and %s in %s.", view.Count(saved.Steps, "step"), view.Count(saved.Embedded, "file"), view.Printable(path))
 	if saved.Folder != "" {
-		text += " " + fmt.Sprintf("Keep the folder %s beside it.", view.Printable(saved.Folder))
+		text += fmt.Sprintf(" Keep the folder %s beside it.", view.Printable(saved.Folder))
 	}
 	return text + " " + verdict + notes.String()
 }

@@ -1,0 +1,118 @@
+package httpcmd
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/curl"
+)
+
+// needsSockets refuses a URL that is not a path on the embedded server, and any Redis.
+func needsSockets(url, redis string) error {
+	if url = strings.TrimSpace(url); url != "" && !strings.HasPrefix(url, "/") || redis != "" {
+		return action.ErrNoSockets
+	}
+	return nil
+}
+
+// NeedsOutside implements [action.Outside].
+func (s *Send) NeedsOutside() error { return needsSockets(s.URL, "") }
+
+// NeedsOutside implements [action.Outside].
+func (r *Replay) NeedsOutside() error { return needsSockets(r.URL, "") }
+
+// NeedsOutside implements [action.Outside].
+func (l *Load) NeedsOutside() error { return needsSockets(l.URL, "") }
+
+// NeedsOutside implements [action.Outside].
+func (d *Drill) NeedsOutside() error { return needsSockets(d.URL, d.Redis) }
+
+// NeedsOutside implements [action.Outside].
+func (s *Size) NeedsOutside() error { return needsSockets("", s.Redis) }
+
+// NeedsOutside implements [action.Outside].
+func (*Serve) NeedsOutside() error { return action.ErrNotALab }
+
+func refuseHeaderFiles(headers []string) error {
+	for _, header := range headers {
+		if _, isFile := curl.NamedFile(header); isFile {
+			return errors.New("it reads headers from a file, and a scenario holds no header's value")
+		}
+	}
+	return nil
+}
+
+// Unshareable implements [action.Personal].
+func (f *RequestFlags) Unshareable(*action.Env) error { return refuseHeaderFiles(f.Header) }
+
+// Unshareable implements [action.Personal].
+func (r *Replay) Unshareable(*action.Env) error { return refuseHeaderFiles(r.Header) }
+
+var errOwnHistory = errors.New("it works on your own history of requests")
+
+// Unshareable implements [action.Personal].
+func (d *Drill) Unshareable(*action.Env) error {
+	if d.Request != nil {
+		return errOwnHistory
+	}
+	return refuseHeaderFiles(d.Header)
+}
+
+// Unshareable implements [action.Personal].
+func (*History) Unshareable(*action.Env) error { return errOwnHistory }
+
+// Unshareable implements [action.Personal].
+func (*Import) Unshareable(*action.Env) error {
+	return errors.New("imported requests are for other servers, and may hold credentials")
+}
+
+// Stores implements [action.Storer].
+func (d *Delivery) Stores() action.Stored { return action.Stored{Request: d.Request} }
+
+// Stores implements [action.Storer].
+func (k *KeyMade) Stores() action.Stored { return action.Stored{Key: k.ID} }
+
+// RefersTo implements [action.Referrer].
+func (r *Replay) RefersTo(env *action.Env) action.Stored {
+	if r.Number != nil {
+		return action.Stored{Request: *r.Number}
+	}
+	latest, _ := env.History().LastSent() // without one the replay fails
+	return action.Stored{Request: latest.Number}
+}
+
+// ReferTo implements [action.Referrer].
+func (r *Replay) ReferTo(to action.Stored) { r.Number = &to.Request }
+
+// RefersTo implements [action.Referrer].
+func (s *Send) RefersTo(*action.Env) action.Stored { return action.Stored{Key: s.Key} }
+
+// ReferTo implements [action.Referrer].
+func (s *Send) ReferTo(to action.Stored) { s.Key = to.Key }
+
+// RefersTo implements [action.Referrer].
+func (l *Load) RefersTo(*action.Env) action.Stored { return action.Stored{Key: l.Key} }
+
+// ReferTo implements [action.Referrer].
+func (l *Load) ReferTo(to action.Stored) { l.Key = to.Key }
+
+// RefersTo implements [action.Referrer].
+func (d *Drill) RefersTo(*action.Env) action.Stored { return action.Stored{Key: d.Key} }
+
+// ReferTo implements [action.Referrer].
+func (d *Drill) ReferTo(to action.Stored) { d.Key = to.Key }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*Delivery) RepeatableFigures() []string {
+	return []string{"responses.0.status", "responses.0.code", "responses.1.status", "responses.1.code"}
+}
+
+// RepeatableFigures implements [action.Repeatable].
+func (*DrillReport) RepeatableFigures() []string { return []string{"drills.#", "drills.#.blocked"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*LoadReport) RepeatableFigures() []string { return []string{"connections"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*WindowBounds) RepeatableFigures() []string { return []string{"longest_window_s"} }

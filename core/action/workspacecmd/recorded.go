@@ -1,0 +1,9 @@
+package workspacecmd
+
+import "github.com/trustbench/trustbench/core/action"
+
+// NeedsOutside implements [action.Outside].
+func (*Backup) NeedsOutside() error { return action.ErrNotALab }
+
+// NeedsOutside implements [action.Outside].
+func (*Restore) NeedsOutside() error { return action.ErrNotALab }
