@@ -63,6 +63,7 @@ http send /ping --keys <keys.json> --key k --data-file <b.txt>
 http send /ping -d @<b.txt> -H @<h.txt>
 http load /ping --keys <keys.json> --key k --duration 10ms --connections 1
 http import <curl.txt>
+queue demo --rules <rules.toml>
 queue replay <t.csv> --service fixed:1ms --rules <rules.toml>
 queue compare <t.csv> --service fixed:1ms --rules <rules.toml>
 queue plan <t.csv> --service fixed:1ms --goal served=0.5 --rules <rules.toml>`
@@ -74,6 +75,7 @@ http load http://ADDRESS/ --duration 10ms
 http drill http://ADDRESS/ --yes
 http drill --redis redis://ADDRESS
 http size --memory 1GiB --rate 1 --redis redis://ADDRESS
+http demo --redis redis://ADDRESS
 http replay 2`
 
 func runLine(t *testing.T, player *Player, line string) error {

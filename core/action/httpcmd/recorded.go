@@ -32,6 +32,9 @@ func (d *Drill) NeedsOutside() error { return needsSockets(d.URL, d.Redis) }
 func (s *Size) NeedsOutside() error { return needsSockets("", s.Redis) }
 
 // NeedsOutside implements [action.Outside].
+func (d *Demo) NeedsOutside() error { return needsSockets("", d.Redis) }
+
+// NeedsOutside implements [action.Outside].
 func (*Serve) NeedsOutside() error { return action.ErrNotALab }
 
 func refuseHeaderFiles(headers []string) error {
@@ -116,3 +119,6 @@ func (*LoadReport) RepeatableFigures() []string { return []string{"connections"}
 
 // RepeatableFigures implements [action.Repeatable].
 func (*WindowBounds) RepeatableFigures() []string { return []string{"longest_window_s"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*DemoState) RepeatableFigures() []string { return []string{"scheme", "window_s"} }

@@ -4,7 +4,7 @@ import "github.com/trustbench/trustbench/core/action"
 
 // NeedsOutside implements [action.Outside].
 func (c *Elect) NeedsOutside() error {
-	if c.Transport == overTCP {
+	if c.Transport == OverTCP {
 		return action.ErrNoSockets
 	}
 	return nil
@@ -29,3 +29,8 @@ func (*RankResult) RepeatableFigures() []string { return []string{"nodes.0.id", 
 
 // RepeatableFigures implements [action.Repeatable].
 func (*SweepResult) RepeatableFigures() []string { return []string{"rows.#"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*CompareResult) RepeatableFigures() []string {
+	return []string{"elections.#.components.0.leader", "elections.#.messages"}
+}

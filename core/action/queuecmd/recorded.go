@@ -41,6 +41,9 @@ func (f *SourceFlags) Unshareable(env *action.Env) error {
 	return refuseCredentials(env.Files, f.Trace, f.Rules)
 }
 
+// Unshareable implements [action.Personal].
+func (d *Demo) Unshareable(env *action.Env) error { return refuseCredentials(env.Files, "", d.Rules) }
+
 // credentialColumn matches the name of a table's column, or of a log's key=value field.
 var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
 
