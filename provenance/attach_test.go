@@ -6,13 +6,13 @@ import (
 	"testing"
 )
 
-func (s *site) attach(from, to string) error {
+func (s *fixture) attach(from, to string) error {
 	_, err := s.open().Attach(s.Context(), from, to, AttachOptions{})
 	return err
 }
 
 func TestAttachKeepsChainsThereAndBack(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("old/a", "a\n", "old/sub/b", "b\n")
 	s.record(RecordOptions{}, "old/sub")
 	before := s.record(RecordOptions{}, "old").Files[0]
@@ -32,7 +32,7 @@ func TestAttachKeepsChainsThereAndBack(t *testing.T) {
 }
 
 func TestAttachRefuses(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("old/a", "a\n", "old/sub/b", "b\n", "old/licence", "CC0\n", "taken/x", "x\n")
 	s.record(RecordOptions{}, "old", "taken")
 	s.write("other/a", "A\n", "other/sub/b", "B\n", "other/licence", "CC0\n", "sub/b", "b\n")

@@ -42,16 +42,16 @@ func (h *history) move(from, to *node) {
 }
 
 func (n *node) inherit(from *node) {
-	for _, t := range from.tenures {
+	for _, t := range from.placements {
 		if t.version != nil {
 			t.version.Path = n.path
 		}
 	}
-	n.tenures = append(n.tenures, from.tenures...)
+	n.placements = append(n.placements, from.placements...)
 	for name, child := range from.children {
 		n.child(name).inherit(child)
 	}
-	from.tenures, from.children, from.folder = nil, nil, nil
+	from.placements, from.children, from.folder = nil, nil, nil
 }
 
 // within reports whether n is folder or lies beneath it.

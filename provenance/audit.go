@@ -15,10 +15,14 @@ type AuditOptions struct {
 	Progress func(Progress)
 }
 
-// A Finding is a problem that cost points. Its detail says how to mend it.
+// A Finding is a problem that cost points. It is mended by recording its Field, if
+// it has one, and otherwise as its detail says.
 type Finding struct {
 	Problem
-	Part AuditPart
+	Part    AuditPart
+	Field   string // the metadata field that is unstated or invalid, such as "why"
+	Example string // of a valid value, if the field has the wrong form
+	Others  int    // how many more objects have the same problem
 }
 
 // The kinds of problem that only an audit reports.
@@ -45,7 +49,7 @@ func (l *Ledger) Audit(ctx context.Context, path string, options AuditOptions) (
 	report, err := l.audit(ctx, path, options)
 	if fault, ok := errors.AsType[*BrokenError](err); ok {
 		problem := Problem{Path: cmp.Or(fault.Path, path), Kind: fault.Kind, Detail: broken(fault.Kind, fault.Detail).Error()}
-		return &AuditReport{Findings: []Finding{{problem, Traceability}}}, nil
+		return &AuditReport{Findings: []Finding{{Problem: problem, Part: Traceability}}}, nil
 	}
 	return report, err
 }
@@ -67,7 +71,7 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 	if err != nil {
 		return nil, err
 	}
-	trusted, err := l.TrustedKeys()
+	trusted, err := l.trustedKeys()
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +114,7 @@ func (r *AuditReport) takeVerification(v *Verification) {
 		}
 		*points = 0
 		p.Detail += remedy(p.Kind)
-		findings = append(findings, Finding{p, part})
+		findings = append(findings, Finding{Problem: p, Part: part})
 	}
 	if v.OK() {
 		r.Score = r.Integrity + r.Linkability + r.Traceability + r.Understandability

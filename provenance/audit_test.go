@@ -14,7 +14,7 @@ func described() RecordOptions {
 	return RecordOptions{Metadata: Metadata{"CC0", "gauge", "rainfall", "2026-03", "the roof", "the lab", "a survey"}}
 }
 
-func (s *site) wantAudit(path string, want Marks, findings ...string) *AuditReport {
+func (s *fixture) wantAudit(path string, want Marks, findings ...string) *AuditReport {
 	s.Helper()
 	report, err := s.Audit(s.Context(), path, AuditOptions{Auditor: "front desk"})
 	s.must(err)
@@ -29,7 +29,7 @@ func (s *site) wantAudit(path string, want Marks, findings ...string) *AuditRepo
 }
 
 func TestAuditIsSignedAndMakesNoVersion(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	s.record(described(), "a")
 	s.wantAudit("a", Marks{100, 25, 25, 25, 25})
@@ -43,7 +43,7 @@ func TestAuditIsSignedAndMakesNoVersion(t *testing.T) {
 }
 
 func TestAuditOfMetadata(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n", "b", "two\n")
 	s.record(described(), ".")
 	s.record(RecordOptions{Metadata: Metadata{When: "2026-02-30", Who: "TBD"}, Clear: []string{"copyright", "why"}}, "a")
@@ -64,7 +64,7 @@ func TestAuditFindsDigitsThatASignerGotWrong(t *testing.T) {
 		"hidden metadata":     func(v *Version) { v.Metadata.Why = "another survey" },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
+			s := newFixture(t)
 			s.write("a", "one\n")
 			first := s.record(described(), "a").Files[0]
 			h, err := s.replay(t.Context())
@@ -82,7 +82,7 @@ func TestAuditFindsDigitsThatASignerGotWrong(t *testing.T) {
 
 func TestAuditOfAnAlteredRecordIsZeroAndUnsigned(t *testing.T) {
 	for _, edit := range [][2]string{{"size 4", "size 5"}, {"score 100", "score 99"}} {
-		s := newSite(t)
+		s := newFixture(t)
 		s.write("a", "one\n")
 		s.record(described(), "a")
 		s.wantAudit("a", Marks{100, 25, 25, 25, 25})
@@ -100,7 +100,7 @@ func TestAuditOfAnAlteredRecordIsZeroAndUnsigned(t *testing.T) {
 }
 
 func TestAuditOfThePapersScheme(t *testing.T) {
-	s, options := newSite(t), described()
+	s, options := newFixture(t), described()
 	options.Scheme = Paper
 	s.write("a", "one\n")
 	s.record(options, "a")
@@ -108,7 +108,7 @@ func TestAuditOfThePapersScheme(t *testing.T) {
 }
 
 func TestAuditOfAnAncestorWhoseSignerIsNoLongerTrusted(t *testing.T) {
-	sender, s := newSender(t, Signed), newSite(t)
+	sender, s := newSender(t, Signed), newFixture(t)
 	s.write("got", sentText)
 	s.must(s.Trust(sender.publicKey(), "sender"))
 	s.receive(sender.sidecarOf("sent"), "got")

@@ -45,9 +45,7 @@ func markObjects(n *node, trusted []PublicKey) *AuditReport {
 	}
 	for i, f := range m.findings {
 		f.Path = ""
-		if others := m.shared[f] - 1; others > 0 {
-			m.findings[i].Detail += fmt.Sprintf(" (and likewise for %d more)", others)
-		}
+		m.findings[i].Others = m.shared[f] - 1
 	}
 	count := len(objects)
 	mean := Marks{Linkability: sum.Linkability / count, Traceability: sum.Traceability / count, Understandability: sum.Understandability / count}
@@ -74,8 +72,7 @@ func groupByMetadata(objects []*Version) (groups []group) {
 	return groups
 }
 
-func (m *marker) find(g group, part AuditPart, kind ProblemKind, detail string) {
-	f := Finding{Problem{Kind: kind, Detail: detail}, part}
+func (m *marker) find(g group, f Finding) {
 	if m.shared[f] += g.count; m.shared[f] == g.count {
 		f.Path = g.first.Path
 		m.findings = append(m.findings, f)
@@ -87,7 +84,9 @@ func (m *marker) linkability(v *Version) int {
 	if bad == nil {
 		return PartPoints
 	}
-	m.find(group{v, 1}, Linkability, Unlinked, fmt.Sprintf("the step with the DNA %s %s; get a sound chain from its signer, %s", bad.DNA(), bad.contradiction(), bad.Signer))
+	detail := fmt.Sprintf("the step with the DNA %s %s; get a sound chain from its signer, %s",
+		bad.DNA(), bad.contradiction(), bad.Signer)
+	m.find(group{v, 1}, Finding{Problem: Problem{Kind: Unlinked, Detail: detail}, Part: Linkability})
 	return 0
 }
 
@@ -151,14 +150,17 @@ func (v *Version) contradiction() string {
 
 // signature marks the share of traceability that is for the DNA.
 func (m *marker) signature(v *Version) int {
+	f := Finding{Problem: Problem{Kind: UnknownSigner}, Part: Traceability}
 	switch stranger := m.untrusted.first(v); {
 	case stranger != nil:
-		m.find(group{v, 1}, Traceability, UnknownSigner, fmt.Sprintf("an ancestor is signed by %s, a key that is not trusted; check it with its holder, and trust it", stranger.Signer))
+		f.Detail = "an ancestor is signed by " + stranger.Signer.String() +
+			", a key that is not trusted; check it with its holder, and trust it"
 	case v.Scheme() == Paper:
-		m.find(group{v, 1}, Traceability, UnknownSigner, "its DNA has the paper's scheme, which anyone can forge; record a copy under the signed scheme")
+		f.Detail = "its DNA has the paper's scheme, which anyone can forge; record a copy under the signed scheme"
 	default:
 		return PartPoints - copyrightPoints
 	}
+	m.find(group{v, 1}, f)
 	return 0
 }
 
@@ -184,16 +186,17 @@ func (m *marker) understandability(g group) int {
 
 // stated reports whether a field is present and valid.
 func (m *marker) stated(g group, part AuditPart, name, value string) bool {
-	mend := "; record it with --" + name
+	f := Finding{Part: part, Field: name}
 	switch value = strings.TrimSpace(value); {
 	case value == "":
-		m.find(g, part, Unstated, fmt.Sprintf("%q is not stated%s", name, mend))
+		f.Kind, f.Detail = Unstated, fmt.Sprintf("%q is not stated", name)
 	case isPlaceholder(value):
-		m.find(g, part, Invalid, fmt.Sprintf("%q holds only a placeholder%s", name, mend))
+		f.Kind, f.Detail = Invalid, fmt.Sprintf("%q holds only a placeholder", name)
 	case name == "when" && !IsDateOrSpan(value):
-		m.find(g, part, Invalid, `"when" is not a date`+mend+", as in 2026-03-14, 2026-03 or 2024/2026")
+		f.Kind, f.Detail, f.Example = Invalid, `"when" is not a date`, "2026-03-14, 2026-03 or 2024/2026"
 	default:
 		return true
 	}
+	m.find(g, f)
 	return false
 }

@@ -8,8 +8,8 @@ import (
 
 const benchFiles = 20_000
 
-func smallFiles(b *testing.B) *site {
-	s := newSite(b)
+func smallFiles(b *testing.B) *fixture {
+	s := newFixture(b)
 	for i := range benchFiles {
 		s.write(fmt.Sprintf("d%d/f%d.txt", i/100, i), strings.Repeat(fmt.Sprintf("a line of ordinary length in file %d\n", i), 1+i%200))
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func (s *site) wantOlderThan(age time.Duration, intact, recent int, problems ...string) {
+func (s *fixture) wantOlderThan(age time.Duration, intact, recent int, problems ...string) {
 	s.Helper()
 	v, err := s.Verify(s.Context(), []string{"."}, VerifyOptions{OlderThan: age})
 	s.must(err)
@@ -20,7 +20,7 @@ func (s *site) wantOlderThan(age time.Duration, intact, recent int, problems ...
 }
 
 func TestOlderThanReadsWhatIsDueOrInDoubt(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	now := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	s.config.Now = func() time.Time { return now }
 	s.write("a", "one", "b", "two", "c", "three")
@@ -47,7 +47,7 @@ func TestOlderThanReadsWhatIsDueOrInDoubt(t *testing.T) {
 func TestAnInterruptedPassResumes(t *testing.T) {
 	readers := min(runtime.GOMAXPROCS(0)+1, maxReaders)
 	total := (readers + 1) * batchSize
-	s := newSite(t)
+	s := newFixture(t)
 	for i := range total {
 		s.write(fmt.Sprint("f", i), "")
 	}

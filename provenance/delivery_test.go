@@ -13,8 +13,8 @@ import (
 )
 
 // deliver records the folder "data", and writes the sidecars of a folder in it to "side".
-func deliver(t testing.TB, folder string, listed bool) *site {
-	s := newSite(t)
+func deliver(t testing.TB, folder string, listed bool) *fixture {
+	s := newFixture(t)
 	s.write("data/a", "one\n", "data/b é%", "two\n", "data/sub/c", "three\n", "data/sub/d", "four\n")
 	s.must(os.Mkdir(s.path("data/hollow"), 0o755))
 	for _, v := range s.record(RecordOptions{}, "data").Files {
@@ -28,20 +28,20 @@ func deliver(t testing.TB, folder string, listed bool) *site {
 	return s
 }
 
-func (s *site) writeListing(folder string) {
+func (s *fixture) writeListing(folder string) {
 	text, err := s.Listing(s.Context(), folder)
 	s.must(err)
 	s.write("side/"+ListingName, string(text))
 }
 
-func (s *site) checkDelivery(folder string) *Verification {
+func (s *fixture) checkDelivery(folder string) *Verification {
 	s.Helper()
 	v, err := s.VerifySidecars(s.Context(), "side", folder, VerifyOptions{})
 	s.must(err)
 	return v
 }
 
-func (s *site) swap(a, b string) {
+func (s *fixture) swap(a, b string) {
 	s.move(a, "swapping")
 	s.move(b, a)
 	s.move("swapping", b)
@@ -49,28 +49,28 @@ func (s *site) swap(a, b string) {
 
 func TestADeliveryIsCheckedAgainstItsListing(t *testing.T) {
 	for name, c := range map[string]struct {
-		spoil            func(*site)
+		spoil            func(*fixture)
 		listed, unlisted []string
 	}{
-		"whole":                  {func(*site) {}, nil, nil},
-		"in another normal form": {func(s *site) { s.move("data/b é%", "data/b e\u0301%") }, nil, nil},
+		"whole":                  {func(*fixture) {}, nil, nil},
+		"in another normal form": {func(s *fixture) { s.move("data/b é%", "data/b e\u0301%") }, nil, nil},
 		"without a subfolder": {
-			func(s *site) { s.remove("data/sub"); s.remove("side/sub") },
+			func(s *fixture) { s.remove("data/sub"); s.remove("side/sub") },
 			[]string{"data/sub/c missing", "data/sub/d missing"}, nil,
 		},
-		"without an empty folder": {func(s *site) { s.remove("data/hollow") }, []string{"data/hollow missing"}, nil},
+		"without an empty folder": {func(s *fixture) { s.remove("data/hollow") }, []string{"data/hollow missing"}, nil},
 		"names swapped with their sidecars": {
-			func(s *site) { s.swap("data/a", "data/sub/c"); s.swap("side/a.dna.xml", "side/sub/c.dna.xml") },
+			func(s *fixture) { s.swap("data/a", "data/sub/c"); s.swap("side/a.dna.xml", "side/sub/c.dna.xml") },
 			[]string{"data/a moved", "data/sub/c moved"}, []string{"data/a moved", "data/sub/c moved"},
 		},
 		"names swapped": {
-			func(s *site) { s.swap("data/a", "data/sub/c") },
+			func(s *fixture) { s.swap("data/a", "data/sub/c") },
 			[]string{"data/a moved", "data/sub/c moved"}, []string{"data/a changed", "data/sub/c changed"},
 		},
-		"renamed":           {func(s *site) { s.move("data/a", "data/z") }, []string{"data/z moved"}, []string{"data/a missing", "data/z new"}},
-		"without a sidecar": {func(s *site) { s.remove("side/a.dna.xml") }, []string{"data/a new"}, []string{"data/a new"}},
+		"renamed":           {func(s *fixture) { s.move("data/a", "data/z") }, []string{"data/z moved"}, []string{"data/a missing", "data/z new"}},
+		"without a sidecar": {func(s *fixture) { s.remove("side/a.dna.xml") }, []string{"data/a new"}, []string{"data/a new"}},
 		"with another version and one more file": {
-			func(s *site) {
+			func(s *fixture) {
 				s.write("data/a", "one\nmore\n", "data/e", "five\n")
 				s.record(RecordOptions{}, "data")
 				s.write("side/a.dna.xml", string(s.sidecarOf("data/a")), "side/e.dna.xml", string(s.sidecarOf("data/e")))
@@ -123,7 +123,7 @@ func TestAListingWithAnyLineDroppedOrSwappedIsForged(t *testing.T) {
 }
 
 func TestOnlyAFolderRecordedWholeHasAListing(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("loose/a", "one\n", "whole/b", "two\n")
 	s.record(RecordOptions{}, "loose/a", "whole")
 	s.write("whole/c", "three\n")
@@ -156,7 +156,7 @@ func FuzzListing(f *testing.F) {
 }
 
 func TestLinksThatLeadNowhereAreCounted(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	for link, target := range map[string]string{"live": "a", "dead": "gone", "loop": "loop"} {
 		testenv.Symlink(t, target, s.path(link))

@@ -26,10 +26,24 @@ func ParseLineRange(text string) (LineRange, error) {
 	}
 	first, badFirst := strconv.Atoi(strings.TrimSpace(from))
 	last, badLast := strconv.Atoi(strings.TrimSpace(to))
-	if badFirst != nil || badLast != nil || first < 1 || last < first {
+	if badFirst != nil || badLast != nil || !(LineRange{first, last}).valid() {
 		return LineRange{}, fmt.Errorf("%q is not a range of lines; give the first and the last, counted from 1, as in 3-8", text)
 	}
 	return LineRange{first, last}, nil
+}
+
+func (r LineRange) valid() bool { return 1 <= r.First && r.First <= r.Last }
+
+// String writes the range as [ParseLineRange] reads it.
+func (r LineRange) String() string { return fmt.Sprintf("%d-%d", r.First, r.Last) }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (r LineRange) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (r *LineRange) UnmarshalText(text []byte) (err error) {
+	*r, err = ParseLineRange(string(text))
+	return err
 }
 
 // A Fragment says which lines of a recorded file go where.
@@ -46,6 +60,9 @@ type Fragment struct {
 // the content digit 3. The source must be as it was last recorded, and Out must
 // not be tracked.
 func (l *Ledger) Extract(ctx context.Context, f Fragment) (*Version, error) {
+	if !f.Lines.valid() {
+		return nil, fmt.Errorf("%v is not a range of lines", f.Lines)
+	}
 	h, err := l.takeHistory(ctx)
 	if err != nil {
 		return nil, err

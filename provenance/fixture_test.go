@@ -13,39 +13,39 @@ import (
 	"github.com/trustbench/trustbench/internal/store"
 )
 
-// A site is a real folder in a sandbox, and a workspace beside it.
-type site struct {
+// A fixture is a real folder in a sandbox, and a workspace beside it.
+type fixture struct {
 	testing.TB
 	*Ledger
 	dir, workspace string
 	clock          time.Time // of file times; long past, so that stamps settle at once
 }
 
-func newSite(t testing.TB) *site {
-	s := &site{TB: t, dir: t.TempDir(), workspace: t.TempDir(), clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
+func newFixture(t testing.TB) *fixture {
+	s := &fixture{TB: t, dir: t.TempDir(), workspace: t.TempDir(), clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
 	s.Ledger = s.open()
 	return s
 }
 
 // open returns another ledger on the same workspace, as a new process would have.
-func (s *site) open() *Ledger {
+func (s *fixture) open() *Ledger {
 	root, err := os.OpenRoot(s.dir)
 	s.must(err)
 	s.Cleanup(func() { root.Close() })
 	return Open(Config{DB: store.At(filepath.Join(s.workspace, "db")), Files: files.Sandbox{Root: root}, Keys: KeyFolder(s.workspace)})
 }
 
-func (s *site) must(err error) {
+func (s *fixture) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s *site) path(name string) string { return filepath.Join(s.dir, name) }
+func (s *fixture) path(name string) string { return filepath.Join(s.dir, name) }
 
 // write takes names and contents in turn, and gives each file a later time.
-func (s *site) write(pairs ...string) {
+func (s *fixture) write(pairs ...string) {
 	for pair := range slices.Chunk(pairs, 2) {
 		s.must(os.MkdirAll(filepath.Dir(s.path(pair[0])), 0o755))
 		s.must(os.WriteFile(s.path(pair[0]), []byte(pair[1]), 0o644))
@@ -55,36 +55,36 @@ func (s *site) write(pairs ...string) {
 }
 
 // rot replaces a file's content and keeps its time.
-func (s *site) rot(name, content string) {
+func (s *fixture) rot(name, content string) {
 	info, err := os.Stat(s.path(name))
 	s.must(err)
 	s.must(os.WriteFile(s.path(name), []byte(content), 0o644))
 	s.must(os.Chtimes(s.path(name), info.ModTime(), info.ModTime()))
 }
 
-func (s *site) move(from, to string) { s.must(os.Rename(s.path(from), s.path(to))) }
-func (s *site) remove(name string)   { s.must(os.RemoveAll(s.path(name))) }
+func (s *fixture) move(from, to string) { s.must(os.Rename(s.path(from), s.path(to))) }
+func (s *fixture) remove(name string)   { s.must(os.RemoveAll(s.path(name))) }
 
-func (s *site) record(options RecordOptions, paths ...string) *Recording {
+func (s *fixture) record(options RecordOptions, paths ...string) *Recording {
 	s.Helper()
 	r, err := s.Record(s.Context(), paths, options)
 	s.must(err)
 	return r
 }
 
-func (s *site) recordAll() *Recording {
+func (s *fixture) recordAll() *Recording {
 	s.Helper()
 	return s.record(RecordOptions{}, ".")
 }
 
-func (s *site) verify(paths ...string) *Verification {
+func (s *fixture) verify(paths ...string) *Verification {
 	s.Helper()
 	v, err := s.Verify(s.Context(), paths, VerifyOptions{})
 	s.must(err)
 	return v
 }
 
-func (s *site) log(path string) Chain {
+func (s *fixture) log(path string) Chain {
 	s.Helper()
 	chain, err := s.open().Log(s.Context(), path)
 	s.must(err)
@@ -92,7 +92,7 @@ func (s *site) log(path string) Chain {
 }
 
 // wantVersions compares versions, each written as "path cversion/mversion event".
-func (s *site) wantVersions(versions []*Version, want ...string) {
+func (s *fixture) wantVersions(versions []*Version, want ...string) {
 	s.Helper()
 	var got []string
 	for _, v := range versions {
@@ -103,7 +103,7 @@ func (s *site) wantVersions(versions []*Version, want ...string) {
 }
 
 // wantProblems compares problems, each written as "path kind".
-func (s *site) wantProblems(problems []Problem, want ...string) {
+func (s *fixture) wantProblems(problems []Problem, want ...string) {
 	s.Helper()
 	var got []string
 	for _, p := range problems {
@@ -112,14 +112,14 @@ func (s *site) wantProblems(problems []Problem, want ...string) {
 	s.wantLines(got, want)
 }
 
-func (s *site) wantLines(got, want []string) {
+func (s *fixture) wantLines(got, want []string) {
 	s.Helper()
 	if !slices.Equal(got, want) {
 		s.Fatalf("got:\n\t%s\nwant:\n\t%s", strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
 	}
 }
 
-func (s *site) wantIntact(count int) {
+func (s *fixture) wantIntact(count int) {
 	s.Helper()
 	if v := s.verify("."); !v.OK() || v.Intact != count {
 		s.Fatalf("verify: %+v, want %d intact", v, count)

@@ -129,10 +129,10 @@ func (h *history) addVersion(v *Version) error {
 	if previous := v.previous(); previous != nil {
 		v.origin = previous.origin
 		if previous.Path != v.Path {
-			h.node(previous.Path).hold(nil, v.position)
+			h.node(previous.Path).place(nil, v.position)
 		}
 	}
-	n.hold(v, v.position)
+	n.place(v, v.position)
 	h.versions[v.Sum] = v
 	return nil
 }

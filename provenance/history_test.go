@@ -11,7 +11,7 @@ import (
 // The workspace in testdata/format1 was written by the first release and is
 // never regenerated. It holds two logs, and no private key.
 func TestTheFirstFormatStillOpens(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.must(os.CopyFS(s.workspace, os.DirFS("testdata/format1")))
 	s.write("docs/renamed", "one\ntwo\n", "docs/copy", "one\ntwo\n", "merged", "one\ntwo\nthree\n", "paper", "four\nfive\n")
 	v, err := s.Verify(t.Context(), []string{"."}, VerifyOptions{Scheme: Paper})
@@ -33,7 +33,7 @@ func TestTheFirstFormatStillOpens(t *testing.T) {
 func TestReplayAgreesWithTheFolder(t *testing.T) {
 	names := rapid.SampledFrom([]string{"a", "b", "d/a", "d/b", "d/e/a"})
 	rapid.Check(t, func(rt *rapid.T) {
-		s := newSite(t)
+		s := newFixture(t)
 		s.write("anchor", "always there")
 		model := map[string]string{"anchor": "always there"}
 		for range 3 {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func (s *site) receive(sidecar []byte, path string, trust ...PublicKey) *Reception {
+func (s *fixture) receive(sidecar []byte, path string, trust ...PublicKey) *Reception {
 	s.Helper()
 	r, err := s.Import(s.Context(), bytes.NewReader(sidecar), path, ImportOptions{Trust: trust})
 	s.must(err)
@@ -13,7 +13,7 @@ func (s *site) receive(sidecar []byte, path string, trust ...PublicKey) *Recepti
 }
 
 func TestImportedChainGoesOnAndProvesItsOrigin(t *testing.T) {
-	sender, receiver, third := newSender(t, Signed), newSite(t), newSite(t)
+	sender, receiver, third := newSender(t, Signed), newFixture(t), newFixture(t)
 	sidecar := sender.sidecarOf("sent")
 	receiver.write("own", "own\n")
 	receiver.recordAll()
@@ -45,7 +45,7 @@ func TestImportedChainGoesOnAndProvesItsOrigin(t *testing.T) {
 
 func TestFileThatComesBack(t *testing.T) {
 	for want, editedMeanwhile := range map[string]bool{"sent 017212/027222 receive": false, "sent 017217/027227 receive": true} {
-		sender, receiver := newSender(t, Signed), newSite(t)
+		sender, receiver := newSender(t, Signed), newFixture(t)
 		receiver.write("got", sentText)
 		receiver.receive(sender.sidecarOf("sent"), "got", sender.publicKey())
 		receiver.write("got", sentText+"d\n")
@@ -72,7 +72,7 @@ func TestFileThatComesBack(t *testing.T) {
 }
 
 func TestOnlyALostEditIsAConflict(t *testing.T) {
-	sender, importer, recorder := newSender(t, Signed), newSite(t), newSite(t)
+	sender, importer, recorder := newSender(t, Signed), newFixture(t), newFixture(t)
 	key, first := sender.publicKey(), sender.sidecarOf("sent")
 	importer.write("got", sentText)
 	importer.receive(first, "got", key)
@@ -81,7 +81,7 @@ func TestOnlyALostEditIsAConflict(t *testing.T) {
 	for _, update := range []string{"second\n", "the third\n"} {
 		sender.write("sent", update)
 		sender.recordAll()
-		for _, s := range []*site{importer, recorder} {
+		for _, s := range []*fixture{importer, recorder} {
 			s.write("got", update)
 			s.wantProblems(s.receive(sender.sidecarOf("sent"), "got", key).Problems)
 		}
@@ -97,7 +97,7 @@ func TestSidecarSpansANewKey(t *testing.T) {
 	sender.must(err)
 	sender.write("sent", "new\n")
 	sender.recordAll()
-	partner := newSite(t)
+	partner := newFixture(t)
 	partner.write("got", "new\n")
 	partner.wantProblems(partner.checkWith(sender.sidecarOf("sent"), "got", old, sender.publicKey()).Problems)
 }

@@ -11,26 +11,26 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-func (s *site) timeOf(name string) time.Time {
+func (s *fixture) timeOf(name string) time.Time {
 	info, err := os.Stat(s.path(name))
 	s.must(err)
 	return info.ModTime()
 }
 
-func (s *site) setTime(when time.Time, names ...string) {
+func (s *fixture) setTime(when time.Time, names ...string) {
 	for _, name := range names {
 		s.must(os.Chtimes(s.path(name), when, when))
 	}
 }
 
 // touch gives the files one new time, as a copy of them would have.
-func (s *site) touch(names ...string) {
+func (s *fixture) touch(names ...string) {
 	s.clock = s.clock.Add(7 * time.Minute)
 	s.setTime(s.clock, names...)
 }
 
 // wantHeld checks that no command signs the file, and that each gives the reason.
-func (s *site) wantHeld(name string, why reason) {
+func (s *fixture) wantHeld(name string, why reason) {
 	s.Helper()
 	for _, problems := range [][]Problem{
 		s.recordAll().Problems, s.verify(".").Problems, s.record(RecordOptions{Accept: true}, ".").Problems,
@@ -42,7 +42,7 @@ func (s *site) wantHeld(name string, why reason) {
 	}
 }
 
-func (s *site) wantSigned(names ...string) {
+func (s *fixture) wantSigned(names ...string) {
 	s.Helper()
 	r := s.recordAll()
 	s.wantProblems(r.Problems)
@@ -53,8 +53,8 @@ func (s *site) wantSigned(names ...string) {
 	s.wantLines(got, names)
 }
 
-func pairSite(t *testing.T) *site {
-	s := newSite(t)
+func pairSite(t *testing.T) *fixture {
+	s := newFixture(t)
 	s.write("a", "one\ntwo\n", "b", "three\n")
 	s.recordAll()
 	return s
@@ -86,7 +86,7 @@ func TestWhatAFileShowsByItself(t *testing.T) {
 		"an older file is brought": {"one\n", "onf\n", -newTime, noReason},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
+			s := newFixture(t)
 			s.write("a", c.before)
 			s.recordAll()
 			then := s.timeOf("a")
@@ -117,7 +117,7 @@ func TestAFileRecordedAsItWasWrittenIsCorruptOnlyUnderItsVeryTimeAndSize(t *test
 		"packed by tar":          {"onf\n", -300 * time.Millisecond, rounded},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
+			s := newFixture(t)
 			s.clock = s.clock.Add(300 * time.Millisecond)
 			s.write("a", "one\n")
 			written := s.clock
@@ -134,23 +134,23 @@ func TestAFileRecordedAsItWasWrittenIsCorruptOnlyUnderItsVeryTimeAndSize(t *test
 }
 
 // findings are the commands that find the file "a" intact, and are not given "b".
-var findings = map[string]func(*site){
-	"verify":   func(s *site) { s.verify("a") },
-	"record":   func(s *site) { s.record(RecordOptions{}, "a") },
-	"metadata": func(s *site) { s.record(RecordOptions{Metadata: Metadata{Why: "a study"}}, "a") },
-	"audit": func(s *site) {
+var findings = map[string]func(*fixture){
+	"verify":   func(s *fixture) { s.verify("a") },
+	"record":   func(s *fixture) { s.record(RecordOptions{}, "a") },
+	"metadata": func(s *fixture) { s.record(RecordOptions{Metadata: Metadata{Why: "a study"}}, "a") },
+	"audit": func(s *fixture) {
 		_, err := s.Audit(s.Context(), "a", AuditOptions{})
 		s.must(err)
 	},
-	"parent": func(s *site) {
+	"parent": func(s *fixture) {
 		s.write("child", "one\n")
 		s.record(RecordOptions{From: []string{"a"}}, "child")
 	},
-	"extract": func(s *site) { s.must(s.extractFrom("a")) },
-	"import":  func(s *site) { s.receive(s.sidecarOf("a"), "a") },
+	"extract": func(s *fixture) { s.must(s.extractFrom("a")) },
+	"import":  func(s *fixture) { s.receive(s.sidecarOf("a"), "a") },
 }
 
-func (s *site) extractFrom(source string) error {
+func (s *fixture) extractFrom(source string) error {
 	save := func(write func(io.Writer) error) error {
 		var text strings.Builder
 		err := write(&text)
@@ -177,7 +177,7 @@ func TestEveryCommandStoresANewTimeWithWhatFollowsFromIt(t *testing.T) {
 }
 
 func TestACopyIsSeenFromOneFileAndAcrossNestedFolders(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("top/sub/a", "one\n", "top/b", "two\n", "apart/c", "three\n", "apart/d", "four\n")
 	s.record(RecordOptions{}, "top/sub")
 	s.record(RecordOptions{}, "top", "apart")
@@ -238,7 +238,7 @@ func (d *dyingDisk) Update(fn func(*bolt.Tx) error) error {
 
 func TestAHoldLastsUntilASignedVersionIsBack(t *testing.T) {
 	for _, restored := range []string{"first\n", "second\n"} {
-		s := newSite(t)
+		s := newFixture(t)
 		for _, content := range []string{"first\n", "second\n"} {
 			s.write("a", content)
 			s.recordAll()
@@ -266,7 +266,7 @@ func TestRotThatWasOnceFoundStaysRefusedAfterARestore(t *testing.T) {
 }
 
 func TestAcceptingByNameExemptsAFileFromThatReasonAlone(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("db", "\x00one", "other", "text\n")
 	s.recordAll()
 	s.write("db", "\x00two")
@@ -325,7 +325,7 @@ func TestASuspectFileIsNoParentAndNoSource(t *testing.T) {
 }
 
 func TestFilesThatReturnRejoinTheirChains(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("disk/good", "one\n", "disk/empty", "", "disk/bad", "two\n", "disk/reused", "three\n")
 	s.record(RecordOptions{}, "disk")
 	s.move("disk", "unplugged")
@@ -373,7 +373,7 @@ func TestAPassThatFindsNothingNewWritesNoNotes(t *testing.T) {
 }
 
 func TestAFileDatedInTheFutureIsNotSignedWhenCutShort(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\ntwo\n")
 	s.setTime(time.Now().Add(5*time.Hour), "a")
 	s.recordAll()
@@ -382,7 +382,7 @@ func TestAFileDatedInTheFutureIsNotSignedWhenCutShort(t *testing.T) {
 }
 
 func TestACopyThatBrokeOffIsSuspect(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("scan", "\x00one two", "b", "three\n")
 	s.recordAll()
 	s.write("scan", "\x00one")

@@ -39,16 +39,16 @@ func (l *Ledger) Lineage(ctx context.Context, pathA, pathB string) (lineage Line
 		}
 		b, err := l.lastVersion(h, pathB)
 		if err == nil {
-			lineage = Relate(a, b)
+			lineage = relate(a, b)
 		}
 		return err
 	})
 	return lineage, err
 }
 
-// Relate finds the lineage of two versions that one call of a ledger returned.
+// relate finds the lineage of two versions that one call of a ledger returned.
 // It visits each ancestor once, however many ways lead to it.
-func Relate(a, b *Version) Lineage {
+func relate(a, b *Version) Lineage {
 	graph, numbered := numberAncestry(a, b)
 	l := Lineage{A: numbered[a], B: numbered[b], Graph: graph}
 	fromA, fromB := a.ancestry(), b.ancestry()

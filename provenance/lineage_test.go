@@ -47,7 +47,7 @@ func TestLineageAgreesWithTheTransitiveClosureAndThePapersTest(t *testing.T) {
 			case reach[a]&reach[b] != 0:
 				want = Related
 			}
-			l := Relate(versions[a], versions[b])
+			l := relate(versions[a], versions[b])
 			if l.Relation != want || l.PaperRelation() != wantPaper {
 				t.Fatalf("%d to %d: %s and %s, want %s and %s", a, b, l.Relation, l.PaperRelation(), want, wantPaper)
 			}
@@ -75,7 +75,7 @@ func TestLineageVisitsEachAncestorOnce(t *testing.T) {
 	for range 200 {
 		top = paperChild("merge", paperChild("left", top), paperChild("right", top))
 	}
-	if l := Relate(top, foot); l.Relation != Descendant || l.PaperRelation() != Descendant || len(l.Path) != 401 || len(l.Graph) != 601 {
+	if l := relate(top, foot); l.Relation != Descendant || l.PaperRelation() != Descendant || len(l.Path) != 401 || len(l.Graph) != 601 {
 		t.Errorf("%s and %s, by %d of %d versions", l.Relation, l.PaperRelation(), len(l.Path), len(l.Graph))
 	}
 }
@@ -86,7 +86,7 @@ func TestPapersTestStopsAtAnAlteredStep(t *testing.T) {
 	last := paperChild("last", merge)
 	merge.Paper.MD5[0]++
 	for _, ancestor := range []*Version{first, other} {
-		if got := Relate(ancestor, last).PaperRelation(); got != Unrelated {
+		if got := relate(ancestor, last).PaperRelation(); got != Unrelated {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -94,7 +94,7 @@ func TestPapersTestStopsAtAnAlteredStep(t *testing.T) {
 
 func TestWorkingsLeadToTheRecordedDNA(t *testing.T) {
 	for _, scheme := range []Scheme{Signed, Paper} {
-		s := newSite(t)
+		s := newFixture(t)
 		s.write("a", "a\n", "b", "b\n", "both", "a\nb\n")
 		s.record(RecordOptions{Scheme: scheme}, "a", "b")
 		v := s.record(RecordOptions{From: []string{"a", "b"}}, "both").Files[0]

@@ -6,15 +6,15 @@ import (
 	"time"
 )
 
-func rottenSite(t *testing.T) *site {
-	s := newSite(t)
+func rottenSite(t *testing.T) *fixture {
+	s := newFixture(t)
 	s.write("a", "one\ntwo\n", "other", "three\n")
 	s.recordAll()
 	s.rot("a", "one\ntwp\n")
 	return s
 }
 
-func (s *site) wantHeldBack(r *Recording, problems ...string) {
+func (s *fixture) wantHeldBack(r *Recording, problems ...string) {
 	s.Helper()
 	s.wantProblems(r.Problems, problems...)
 	s.wantVersions(r.Files)
@@ -39,9 +39,9 @@ func TestACopyOfACorruptFileIsNoEditOfIt(t *testing.T) {
 }
 
 func TestCorruptionOnceFoundOutlivesANewTimeAndACopy(t *testing.T) {
-	for name, find := range map[string]func(*site) []Problem{
-		"verify": func(s *site) []Problem { return s.verify(".").Problems },
-		"record": func(s *site) []Problem {
+	for name, find := range map[string]func(*fixture) []Problem{
+		"verify": func(s *fixture) []Problem { return s.verify(".").Problems },
+		"record": func(s *fixture) []Problem {
 			return s.record(RecordOptions{Metadata: Metadata{Why: "a study"}}, "a").Problems
 		},
 	} {
@@ -65,7 +65,7 @@ func TestMetadataIsNotSignedForACorruptFile(t *testing.T) {
 
 // The files of an unpacked archive often share one time.
 func TestANewFileMayLookLikeOneThatOnlyMoved(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	recorded := s.clock
 	s.recordAll()
@@ -76,14 +76,14 @@ func TestANewFileMayLookLikeOneThatOnlyMoved(t *testing.T) {
 }
 
 func TestLedgersThatShareAMemoryReplayOnce(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	signed := s.recordAll().Files[0]
 	chain, err := Open(s.config).Log(t.Context(), "a")
 	if s.must(err); chain.Latest().Version != signed {
 		t.Error("the log was read again")
 	}
-	stranger := newSite(t).config
+	stranger := newFixture(t).config
 	stranger.Memory = s.config.Memory
 	if _, err := Open(stranger).Log(t.Context(), "a"); err == nil {
 		t.Error("one workspace answered for another")
@@ -110,29 +110,29 @@ func TestAHoldOutlivesTheFilesRemoval(t *testing.T) {
 
 func TestDamageIsHeldBackHoweverItIsMoved(t *testing.T) {
 	for name, c := range map[string]struct {
-		move        func(s *site, recorded time.Time)
+		move        func(s *fixture, recorded time.Time)
 		given, want string
 	}{
-		"through tar": {func(s *site, recorded time.Time) {
+		"through tar": {func(s *fixture, recorded time.Time) {
 			s.write("new/z", "one\ntwp\n")
 			s.setTime(recorded.Truncate(time.Second), "new/z")
 			s.remove("old")
 		}, ".", "new/z corrupt"},
-		"to another disk": {func(s *site, _ time.Time) {
+		"to another disk": {func(s *fixture, _ time.Time) {
 			s.write("new/a", "one\ntwp\n")
 			s.remove("old")
 		}, ".", "new/a suspect"},
-		"cut short": {func(s *site, _ time.Time) {
+		"cut short": {func(s *fixture, _ time.Time) {
 			s.rot("old/a", "one\n")
 			s.move("old/a", "new/a")
 		}, ".", "new/a corrupt"},
-		"into the only folder that is recorded": {func(s *site, _ time.Time) {
+		"into the only folder that is recorded": {func(s *fixture, _ time.Time) {
 			s.rot("old/a", "one\ntwp\n")
 			s.move("old/a", "new/z")
 		}, "new", "new/z corrupt"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
+			s := newFixture(t)
 			s.write("old/a", "one\ntwo\n", "new/b", "three\n")
 			s.setTime(s.clock.Add(-time.Minute).Truncate(time.Second).Add(300*time.Millisecond), "old/a")
 			s.recordAll()

@@ -11,10 +11,10 @@ import (
 	"time"
 )
 
-// An archivist works on a folder at random under a clock of its own, and knows
+// A simulatedUser works on a folder at random under a clock of its own, and knows
 // which contents were meant and which are damage.
-type archivist struct {
-	*site
+type simulatedUser struct {
+	*fixture
 	rand  *rand.Rand
 	now   time.Time
 	meant map[string]string
@@ -44,8 +44,8 @@ func TestEditsAreSignedAndRotNeverIs(t *testing.T) {
 	}
 }
 
-func newArchivist(t *testing.T, seed uint64) *archivist {
-	a := &archivist{site: newSite(t), rand: rand.New(rand.NewPCG(seed, 1)), now: time.Date(2035, 1, 1, 0, 0, 0, 0, time.UTC)}
+func newArchivist(t *testing.T, seed uint64) *simulatedUser {
+	a := &simulatedUser{fixture: newFixture(t), rand: rand.New(rand.NewPCG(seed, 1)), now: time.Date(2035, 1, 1, 0, 0, 0, 0, time.UTC)}
 	a.config.Now = func() time.Time { return a.now }
 	a.meant = map[string]string{"a": "alpha\n", "b": "beta\n", "sub/c": "gamma\n", "x.bin": "\x00delta", "sub/y.bin": "\x00epsilon"}
 	a.names = slices.Sorted(maps.Keys(a.meant))
@@ -63,16 +63,16 @@ func newArchivist(t *testing.T, seed uint64) *archivist {
 	return a
 }
 
-func (a *archivist) tell(words ...any) { a.story = append(a.story, fmt.Sprintln(words...)) }
+func (a *simulatedUser) tell(words ...any) { a.story = append(a.story, fmt.Sprintln(words...)) }
 
-func (a *archivist) wait(least time.Duration) {
+func (a *simulatedUser) wait(least time.Duration) {
 	a.now = a.now.Add(least + time.Duration(1+a.rand.IntN(300))*time.Millisecond)
 }
 
-func (a *archivist) anyName() string { return a.names[a.rand.IntN(len(a.names))] }
+func (a *simulatedUser) anyName() string { return a.names[a.rand.IntN(len(a.names))] }
 
 // save writes a file now, in place or by a rename.
-func (a *archivist) save(name, content string) {
+func (a *simulatedUser) save(name, content string) {
 	a.wait(0)
 	written := name + []string{"", ".new"}[a.rand.IntN(2)]
 	a.must(os.WriteFile(a.path(written), []byte(content), 0o644))
@@ -81,7 +81,7 @@ func (a *archivist) save(name, content string) {
 }
 
 // other returns new content of the same size and format.
-func (a *archivist) other(content string) string {
+func (a *simulatedUser) other(content string) string {
 	letters := []byte(content)
 	for i := 1; i < len(letters); i++ {
 		letters[i] = byte('A' + a.rand.IntN(26))
@@ -90,7 +90,7 @@ func (a *archivist) other(content string) string {
 }
 
 // edit is recorded at once or a day later.
-func (a *archivist) edit() {
+func (a *simulatedUser) edit() {
 	name := a.anyName()
 	content := a.other(a.meant[name])
 	if strings.HasSuffix(name, ".bin") || a.rand.IntN(2) == 0 {
@@ -107,14 +107,14 @@ func (a *archivist) edit() {
 }
 
 // transport changes the times of all files as a copy, an archive or daylight time does.
-func (a *archivist) transport() {
+func (a *simulatedUser) transport() {
 	a.wait(3 * time.Hour)
 	a.verify(".") // a transport follows a check, which stores the times of the one before
 	a.wait(time.Minute)
 	a.retime(a.rand.IntN(3))
 }
 
-func (a *archivist) retime(how int) {
+func (a *simulatedUser) retime(how int) {
 	a.tell([]string{"round times", "copy", "shift times"}[how])
 	for _, name := range a.names {
 		a.wait(0)
@@ -123,7 +123,7 @@ func (a *archivist) retime(how int) {
 	}
 }
 
-func (a *archivist) anyCommand() {
+func (a *simulatedUser) anyCommand() {
 	path := []string{a.anyName(), "sub", "."}[a.rand.IntN(3)]
 	how := a.rand.IntN(4)
 	a.tell("command", how, path)
@@ -146,7 +146,7 @@ func (a *archivist) anyCommand() {
 }
 
 // suffer damages a file, lets commands at it, and puts it right.
-func (a *archivist) suffer() {
+func (a *simulatedUser) suffer() {
 	a.wait(3 * time.Hour)
 	a.verify(".")
 	a.wait(time.Minute)

@@ -6,7 +6,7 @@ import (
 )
 
 func TestALogLongerThanOneViewIsReplayedWhole(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	h := newHistory()
 	s.must(s.commit(t.Context(), h, func(b *batch) error {
 		home := h.node(".")

@@ -7,13 +7,13 @@ import (
 	"testing"
 )
 
-func (s *site) receipt() Receipt {
+func (s *fixture) receipt() Receipt {
 	r, err := s.Receipt(s.Context(), ".")
 	s.must(err)
 	return r
 }
 
-func (s *site) againstReceipt(r Receipt) []Problem {
+func (s *fixture) againstReceipt(r Receipt) []Problem {
 	v, err := s.open().Verify(s.Context(), []string{"."}, VerifyOptions{Receipt: &r})
 	s.must(err)
 	return v.Problems
@@ -22,7 +22,7 @@ func (s *site) againstReceipt(r Receipt) []Problem {
 func TestAReceiptCatchesTheKeysOwner(t *testing.T) {
 	for _, newKey := range []string{"never", "before the receipt", "after the rollback"} {
 		t.Run("new key "+newKey, func(t *testing.T) {
-			s := newSite(t)
+			s := newFixture(t)
 			rotate := func(when string) {
 				if when == newKey {
 					_, err := s.NewKey(t.Context())
@@ -60,7 +60,7 @@ func TestAReceiptCatchesTheKeysOwner(t *testing.T) {
 }
 
 func TestAReceiptSurvivesResavingButNoChangedByte(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one")
 	s.recordAll()
 	receipt := s.receipt()

@@ -21,7 +21,7 @@ import (
 func TestPaperChainEqualsVectors(t *testing.T) {
 	type vector struct{ Name, Content, CVersion, MVersion, DNA string }
 	var vectors struct{ Steps []vector }
-	s := newSite(t)
+	s := newFixture(t)
 	data, err := os.ReadFile("paper/testdata/dna.json")
 	s.must(err)
 	s.must(json.Unmarshal(data, &vectors))
@@ -55,7 +55,7 @@ func TestPaperChainEqualsVectors(t *testing.T) {
 }
 
 func TestFoldersFollowTheirChildren(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n", "sub/b", "two\n", "other/c", "three\n")
 	r := s.recordAll()
 	s.wantVersions(r.Files, "a 0/0 create", "other/c 0/0 create", "sub/b 0/0 create")
@@ -80,7 +80,7 @@ func TestFoldersFollowTheirChildren(t *testing.T) {
 }
 
 func TestMetadataIsDiffedByField(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	s.record(RecordOptions{Metadata: Metadata{Why: "first", Who: "us"}}, "a")
 	s.wantVersions(s.record(RecordOptions{Metadata: Metadata{Who: "us"}}, "a").Files)
@@ -93,7 +93,7 @@ func TestMetadataIsDiffedByField(t *testing.T) {
 
 func TestContentThatIsNotTextIsJudgedWhole(t *testing.T) {
 	for _, size := range []int{3, chunkSize, readAheadFrom + 1} {
-		s := newSite(t)
+		s := newFixture(t)
 		old := strings.Repeat("\x00", size)
 		for _, content := range []string{old, old + "more", "x" + old + "more"} {
 			s.write("blob", content)
@@ -106,7 +106,7 @@ func TestContentThatIsNotTextIsJudgedWhole(t *testing.T) {
 }
 
 func TestAppendingToAnUnfinishedLineIsAnInsert(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	for _, content := range []string{"", "one", "one more", "one more\ntwo\n", ""} {
 		s.write("a", content)
 		s.record(RecordOptions{Accept: true}, "a") // an emptied file is suspect
@@ -117,7 +117,7 @@ func TestAppendingToAnUnfinishedLineIsAnInsert(t *testing.T) {
 }
 
 func TestRenamesAndDuplicatesAreInferred(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("old/a", "one\ntwo\n", "b", "three\n", "twin1", "same\n", "twin2", "same\n", "empty", "")
 	s.recordAll()
 	s.move("old", "new")
@@ -141,7 +141,7 @@ func TestRenamesAndDuplicatesAreInferred(t *testing.T) {
 }
 
 func TestNamedParents(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\ntwo\n", "b", "three\n")
 	s.recordAll()
 	s.write("part", "two\n")
@@ -157,7 +157,7 @@ func TestNamedParents(t *testing.T) {
 }
 
 func TestBadRequestsStoreNothing(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n", "dir/b", "two\n")
 	s.record(RecordOptions{}, "a", "dir")
 	s.write("c", "three\n", "bad/"+IgnoreFile, strings.Repeat("x\n", 1<<19+1))
@@ -187,7 +187,7 @@ func TestBadRequestsStoreNothing(t *testing.T) {
 }
 
 func TestCorruptionIsHeldBackUntilThatFileIsAccepted(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	s.recordAll()
 	s.rot("a", "onf\n")
@@ -202,7 +202,7 @@ func TestCorruptionIsHeldBackUntilThatFileIsAccepted(t *testing.T) {
 }
 
 func TestAFreshFileIsReadAgainUntilItsTimeSettles(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.clock = time.Now() // as its change time is
 	s.write("a", "one\n")
 	var read int64
@@ -216,7 +216,7 @@ func TestAFreshFileIsReadAgainUntilItsTimeSettles(t *testing.T) {
 }
 
 func TestAMissingFileWaitsForAccept(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n", "dir/b", "two\n")
 	s.must(os.Mkdir(s.path("hollow"), 0o755))
 	s.recordAll()
@@ -236,7 +236,7 @@ func TestAMissingFileWaitsForAccept(t *testing.T) {
 	s.wantVersions(s.recordAll().Files, "dir/b 031/022 edit")
 }
 
-func (s *site) writeMany(count int) {
+func (s *fixture) writeMany(count int) {
 	for i := range count {
 		s.write(fmt.Sprintf("d%d/f%d", i%7, i), fmt.Sprintf("file %d\n", i))
 	}
@@ -244,7 +244,7 @@ func (s *site) writeMany(count int) {
 
 func TestCancelKeepsWhatWasReportedAndResumes(t *testing.T) {
 	const count = 2*batchSize + 200
-	s := newSite(t)
+	s := newFixture(t)
 	s.writeMany(count)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -282,7 +282,7 @@ func (d fullDisk) Update(fn func(*bolt.Tx) error) error {
 }
 
 func TestAFailedCommitLeavesNoTrace(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one\n")
 	s.recordAll()
 	s.write("a", "one\ntwo\n")
@@ -298,7 +298,7 @@ func TestAFailedCommitLeavesNoTrace(t *testing.T) {
 
 func TestConcurrentRecordersSignEachChangeOnce(t *testing.T) {
 	const count = 150
-	s := newSite(t)
+	s := newFixture(t)
 	for round := range 2 {
 		for i := range count {
 			s.write(fmt.Sprintf("d%d/f%d", i%7, i), fmt.Sprintf("file %d of round %d\n", i, round))
@@ -322,7 +322,7 @@ func TestConcurrentRecordersSignEachChangeOnce(t *testing.T) {
 }
 
 func TestFoldersAndLatestSurviveARestart(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("top/inner/a", "one\n", "top/b", "two\n", "loose/c", "three\n", "loose/d", "four\n")
 	s.record(RecordOptions{}, "top/inner")
 	s.record(RecordOptions{}, "top", "loose/c")

@@ -14,8 +14,8 @@ import (
 	"github.com/trustbench/trustbench/provenance/internal/xmltree"
 )
 
-// MaxSidecar is the size of the largest sidecar, in bytes.
-const MaxSidecar = 64 << 20
+// maxSidecar is the size of the largest sidecar, in bytes.
+const maxSidecar = 64 << 20
 
 // A Sidecar is one version of a file with all that proves its ancestry. As XML:
 //
@@ -124,11 +124,11 @@ func (v *Version) parentsFirst() (order []*Version) {
 	return order
 }
 
-// XML returns the sidecar's file. It fails if that would exceed [MaxSidecar].
+// XML returns the sidecar's file. It fails if that would exceed maxSidecar.
 func (s *Sidecar) XML() ([]byte, error) {
 	out := bytes.NewBufferString(xml.Header)
-	if s.document().Write(out, ""); out.Len() > MaxSidecar {
-		return nil, &input.TooLargeError{What: "a sidecar", Limit: MaxSidecar}
+	if s.document().Write(out, ""); out.Len() > maxSidecar {
+		return nil, &input.TooLargeError{What: "a sidecar", Limit: maxSidecar}
 	}
 	return out.Bytes(), nil
 }

@@ -21,8 +21,8 @@ import (
 const sentText = "a\nb\nc\n"
 
 // newSender has a file "sent" with an edit, a merge, an audit and awkward metadata behind it.
-func newSender(t testing.TB, scheme Scheme) *site {
-	s := newSite(t)
+func newSender(t testing.TB, scheme Scheme) *fixture {
+	s := newFixture(t)
 	other := "other %"
 	if runtime.GOOS == "linux" {
 		other = "other \xff%"
@@ -39,21 +39,21 @@ func newSender(t testing.TB, scheme Scheme) *site {
 	return s
 }
 
-func (s *site) sidecarOf(path string) []byte {
+func (s *fixture) sidecarOf(path string) []byte {
 	s.Helper()
 	sidecar, err := s.open().Sidecar(s.Context(), path)
 	s.must(err)
 	return s.xmlOf(sidecar)
 }
 
-func (s *site) xmlOf(sidecar *Sidecar) []byte {
+func (s *fixture) xmlOf(sidecar *Sidecar) []byte {
 	s.Helper()
 	text, err := sidecar.XML()
 	s.must(err)
 	return text
 }
 
-func (s *site) checkWith(sidecar []byte, path string, trust ...PublicKey) *Verification {
+func (s *fixture) checkWith(sidecar []byte, path string, trust ...PublicKey) *Verification {
 	s.Helper()
 	v, err := s.VerifySidecar(s.Context(), bytes.NewReader(sidecar), path, SidecarOptions{Scheme: Paper, Trust: trust})
 	s.must(err)
@@ -61,7 +61,7 @@ func (s *site) checkWith(sidecar []byte, path string, trust ...PublicKey) *Verif
 }
 
 func TestSidecarVerifiesWithoutAWorkspace(t *testing.T) {
-	sender, partner := newSender(t, Signed), newSite(t)
+	sender, partner := newSender(t, Signed), newFixture(t)
 	sidecar := sender.sidecarOf("sent")
 	partner.write("got", sentText, "edited", "a\nB\nc\n")
 	if v := partner.checkWith(sidecar, "got", sender.publicKey()); !v.OK() || v.Consistent != 0 {
@@ -133,7 +133,7 @@ func TestEveryChangeToASidecarIsCaught(t *testing.T) {
 }
 
 func TestResignedVersionIsCaught(t *testing.T) {
-	sender, thief := newSender(t, Signed), newSite(t)
+	sender, thief := newSender(t, Signed), newFixture(t)
 	for i := range 4 {
 		s, err := sender.open().Sidecar(t.Context(), "sent")
 		sender.must(err)
@@ -188,19 +188,19 @@ func TestWhatIsNotASidecar(t *testing.T) {
 		strings.Replace(text, "<metadata>", "<!DOCTYPE metadata><metadata>", 1),
 		strings.Repeat("<metadata>", 1000),
 	} {
-		if _, err := readDocument(strings.NewReader(bad)); !errors.Is(err, ErrNotSidecar) {
+		if _, err := readDocument(strings.NewReader(bad)); !errors.Is(err, errNotSidecar) {
 			t.Errorf("%.40q gave %v", bad, err)
 		}
 	}
-	_, err := readDocument(bytes.NewReader(make([]byte, MaxSidecar+1)))
+	_, err := readDocument(bytes.NewReader(make([]byte, maxSidecar+1)))
 	if _, tooLarge := errors.AsType[*input.TooLargeError](err); !tooLarge {
 		t.Errorf("an oversized file gave %v", err)
 	}
 }
 
 // longChain records one file with a number of versions.
-func longChain(t testing.TB, versions int) *site {
-	s := newSite(t)
+func longChain(t testing.TB, versions int) *fixture {
+	s := newFixture(t)
 	s.write("long", sentText)
 	s.record(RecordOptions{}, "long")
 	h, err := s.takeHistory(t.Context())

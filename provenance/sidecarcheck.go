@@ -19,7 +19,7 @@ type SidecarOptions struct {
 // VerifySidecar checks a sidecar's signatures, then that all its signers are
 // trusted, and that it describes the file at path. It writes nothing, and needs
 // no record of the file. What it finds wrong is a Problem; XML that is broken or
-// of another kind is an error that matches [ErrNotSidecar].
+// of another kind is an error that matches errNotSidecar.
 func (l *Ledger) VerifySidecar(ctx context.Context, sidecar io.Reader, path string, options SidecarOptions) (*Verification, error) {
 	verdict, err := l.checkSidecar(ctx, sidecar, path, options)
 	if err != nil {
@@ -72,7 +72,7 @@ type sidecarChecker struct {
 }
 
 func (l *Ledger) newSidecarChecker(options SidecarOptions) (*sidecarChecker, error) {
-	trusted, err := l.TrustedKeys()
+	trusted, err := l.trustedKeys()
 	return &sidecarChecker{ledger: l, scheme: options.Scheme, trusted: append(trusted, options.Trust...)}, err
 }
 

@@ -12,20 +12,20 @@ import (
 	"github.com/trustbench/trustbench/provenance/internal/xmltree"
 )
 
-// ErrNotSidecar reports a file that is not a sidecar at all, as opposed to one that was altered.
-var ErrNotSidecar = errors.New("not a sidecar")
+// errNotSidecar reports a file that is not a sidecar at all, as opposed to one that was altered.
+var errNotSidecar = errors.New("not a sidecar")
 
 func readDocument(r io.Reader) (*xmltree.Element, error) {
-	text, err := input.ReadText(r, MaxSidecar, "a sidecar")
+	text, err := input.ReadText(r, maxSidecar, "a sidecar")
 	if err != nil {
 		return nil, err
 	}
 	root, err := xmltree.Parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNotSidecar, err)
+		return nil, fmt.Errorf("%w: %w", errNotSidecar, err)
 	}
 	if root.Name != "metadata" {
-		return nil, fmt.Errorf("%w: its root element is %s, not metadata", ErrNotSidecar, root.Name)
+		return nil, fmt.Errorf("%w: its root element is %s, not metadata", errNotSidecar, root.Name)
 	}
 	return root, nil
 }

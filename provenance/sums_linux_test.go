@@ -12,7 +12,7 @@ import (
 
 func TestSha256sumAcceptsTheListWhateverTheNames(t *testing.T) {
 	tool := testenv.Tool(t, "sha256sum")
-	s := newSite(t)
+	s := newFixture(t)
 	names := []string{"plain", "-", "-c", " lead", "trail ", "*star", "new\nline", "return\r", `back\slash`, "100%", "caf\xe9", "caf\u00e9", "sub/#x"}
 	for _, name := range names {
 		s.write("d/"+name, name)

@@ -20,7 +20,7 @@ func TestAnyNameWorks(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("other systems refuse or fold some of these names")
 	}
-	s := newSite(t)
+	s := newFixture(t)
 	names := []string{" spaced ", "new\n\nline", "100%", "%41", "-dash", "\xff\xfe", `back\slash`, "a+b", composed, decomposed}
 	for _, name := range names {
 		s.write(name+"/"+name, name)
@@ -38,7 +38,7 @@ func TestNormalFormsMatchUnlessBothExist(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("other systems fold the two forms")
 	}
-	s := newSite(t)
+	s := newFixture(t)
 	s.write(composed+"/"+composed, "one\n")
 	s.recordAll()
 	s.move(composed, decomposed)
@@ -57,7 +57,7 @@ func TestNormalFormsMatchUnlessBothExist(t *testing.T) {
 }
 
 func TestLinksAreNotFollowedAndPipesAreSkipped(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "b")
 	for name, target := range map[string]string{"loop": "loop", "up": ".", "out": "/nowhere", "to-a": "a"} {
 		s.must(os.Symlink(target, s.path(name)))
@@ -77,7 +77,7 @@ func TestLinksAreNotFollowedAndPipesAreSkipped(t *testing.T) {
 }
 
 func TestAFileAndAFolderMayTradePlaces(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("x", "one\n", "y/inner", "two\n")
 	s.recordAll()
 	s.remove("x")
@@ -90,7 +90,7 @@ func TestAFileAndAFolderMayTradePlaces(t *testing.T) {
 }
 
 func TestIgnoreRules(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("tracked.log", "1")
 	s.recordAll()
 	s.write(IgnoreFile, "\ufeff# scratch\r\n*.log\r\n!keep.log\r\nbuild/\r\n/top\r\n", "sub/"+IgnoreFile, "local",
@@ -108,7 +108,7 @@ func TestIgnoreRules(t *testing.T) {
 }
 
 func TestOnTheHostTheWorkspaceIsIgnoredAndAMovedFolderFails(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	dir, err := files.Host{}.Resolve(s.path("home"))
 	s.must(err)
 	workspace := filepath.Join(dir, "workspace")
@@ -129,7 +129,7 @@ func TestOnTheHostTheWorkspaceIsIgnoredAndAMovedFolderFails(t *testing.T) {
 }
 
 func TestARecordedLinkToAFolderCanBeNamed(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.config.Files = files.Host{}
 	s.write("real/a", "one\n")
 	s.must(os.Symlink("real", s.path("link")))
@@ -163,7 +163,7 @@ func (r refusing) OpenRoot(name string) (*os.Root, error) {
 }
 
 func TestWhatIsUnreadableIsNotTakenForMissing(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("locked/a", "one\n", "shut/b", "two\n")
 	s.recordAll()
 	s.config.Files = refusing{s.config.Files, "locked", "shut"}
@@ -176,7 +176,7 @@ func TestWhatIsUnreadableIsNotTakenForMissing(t *testing.T) {
 
 func TestAFileThatChangesWhileItIsReadIsReadAgainOrReported(t *testing.T) {
 	for writes, wantProblems := range map[int][]string{1: nil, 1000: {"big unreadable"}} {
-		s := newSite(t)
+		s := newFixture(t)
 		s.write("big", string(make([]byte, readAheadFrom)))
 		r := s.record(RecordOptions{Progress: func(Progress) {
 			if writes--; writes >= 0 {

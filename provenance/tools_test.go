@@ -11,8 +11,8 @@ import (
 	"github.com/trustbench/trustbench/internal/testenv"
 )
 
-// shell runs a script in the site's folder.
-func (s *site) shell(script string) {
+// shell runs a script in the fixture's folder.
+func (s *fixture) shell(script string) {
 	s.Helper()
 	cmd := exec.CommandContext(s.Context(), "sh", "-ec", script)
 	cmd.Dir = s.dir
@@ -23,16 +23,16 @@ func (s *site) shell(script string) {
 }
 
 // archiveSite has recorded the folder "data", whose files are old and have fractions of a second in their times.
-func archiveSite(t *testing.T) *site {
+func archiveSite(t *testing.T) *fixture {
 	testenv.Unix(t, "a shell and its tools")
-	s := newSite(t)
+	s := newFixture(t)
 	s.clock = s.clock.Add(600 * time.Millisecond)
 	s.write("data/a", "one\ntwo\n", "data/sub/b", "three\n", "data/c.bin", "\x00\x01")
 	s.record(RecordOptions{}, "data")
 	return s
 }
 
-func (s *site) shiftTimes(by time.Duration) {
+func (s *fixture) shiftTimes(by time.Duration) {
 	for _, name := range []string{"data/a", "data/sub/b", "data/c.bin"} {
 		s.setTime(s.timeOf(name).Add(by), name)
 	}
@@ -40,15 +40,15 @@ func (s *site) shiftTimes(by time.Duration) {
 
 // transports are ways to move the folder about, and what each makes of rot from before.
 var transports = map[string]struct {
-	run  func(*site)
+	run  func(*fixture)
 	want ProblemKind
 }{
-	"cp -r":         {func(s *site) { s.shell("cp -r data copy; rm -r data; mv copy data") }, Suspect},
-	"cp -pR":        {func(s *site) { s.shell("cp -pR data copy; rm -r data; mv copy data") }, Corrupt},
-	"tar":           {func(s *site) { s.shell("tar cf x.tar data; rm -r data; tar xf x.tar") }, Corrupt},
-	"chmod -R":      {func(s *site) { s.shell("chmod -R go-r data") }, Corrupt},
-	"daylight time": {func(s *site) { s.shiftTimes(-time.Hour) }, Suspect},
-	"attach": {func(s *site) {
+	"cp -r":         {func(s *fixture) { s.shell("cp -r data copy; rm -r data; mv copy data") }, Suspect},
+	"cp -pR":        {func(s *fixture) { s.shell("cp -pR data copy; rm -r data; mv copy data") }, Corrupt},
+	"tar":           {func(s *fixture) { s.shell("tar cf x.tar data; rm -r data; tar xf x.tar") }, Corrupt},
+	"chmod -R":      {func(s *fixture) { s.shell("chmod -R go-r data") }, Corrupt},
+	"daylight time": {func(s *fixture) { s.shiftTimes(-time.Hour) }, Suspect},
+	"attach": {func(s *fixture) {
 		s.shell("cp -r data copy; rm -r data")
 		s.must(s.attach("data", "copy"))
 		s.shell("mv copy data")

@@ -10,16 +10,16 @@ import (
 
 // A node is a path, and what the log says has been there.
 type node struct {
-	path     string
-	parent   *node
-	children map[string]*node
-	folder   *ID // set if a tracked folder is here
-	tenures  []tenure
+	path       string
+	parent     *node
+	children   map[string]*node
+	folder     *ID // set if a tracked folder is here
+	placements []placement
 }
 
-// A tenure says that from a position in the log on, a path held a version. The
+// A placement says that from a position in the log on, a path held a version. The
 // version is nil if the object was renamed away.
-type tenure struct {
+type placement struct {
 	since   int64
 	version *Version
 }
@@ -71,14 +71,16 @@ func (n *node) nameIn(folder *node) string {
 
 func (n *node) childNames() []string { return slices.Sorted(maps.Keys(n.children)) }
 
-func (n *node) hold(v *Version, since int64) { n.tenures = append(n.tenures, tenure{since, v}) }
+func (n *node) place(v *Version, since int64) {
+	n.placements = append(n.placements, placement{since, v})
+}
 
 // current returns the latest version of the object that is here, or nil.
 func (n *node) current() *Version { return n.heldBefore(math.MaxInt64) }
 
 // heldBefore returns what was current just before a position in the log.
 func (n *node) heldBefore(position int64) *Version {
-	for _, t := range slices.Backward(n.tenures) {
+	for _, t := range slices.Backward(n.placements) {
 		if t.since >= position {
 			continue
 		}
@@ -93,7 +95,7 @@ func (n *node) heldBefore(position int64) *Version {
 // last returns the last version signed at this path, even if the object has
 // since been renamed or removed.
 func (n *node) last() *Version {
-	for _, t := range slices.Backward(n.tenures) {
+	for _, t := range slices.Backward(n.placements) {
 		if t.version != nil {
 			return t.version
 		}
@@ -103,8 +105,8 @@ func (n *node) last() *Version {
 
 // removal returns the version that ended the object here, if nothing has been here since.
 func (n *node) removal() *Version {
-	if len(n.tenures) > 0 {
-		if v := n.tenures[len(n.tenures)-1].version; v != nil && v.Event == Removed {
+	if len(n.placements) > 0 {
+		if v := n.placements[len(n.placements)-1].version; v != nil && v.Event == Removed {
 			return v
 		}
 	}

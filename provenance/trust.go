@@ -105,8 +105,8 @@ func (l *Ledger) Trusted() ([]Signer, error) {
 	return signers, err
 }
 
-// TrustedKeys returns the keys of [Ledger.Trusted].
-func (l *Ledger) TrustedKeys() ([]PublicKey, error) {
+// trustedKeys returns the keys of [Ledger.Trusted].
+func (l *Ledger) trustedKeys() ([]PublicKey, error) {
 	signers, err := l.Trusted()
 	keys := make([]PublicKey, len(signers))
 	for i, signer := range signers {

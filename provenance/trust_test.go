@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func (s *site) publicKey() PublicKey {
+func (s *fixture) publicKey() PublicKey {
 	key, err := s.PublicKey()
 	s.must(err)
 	return key
@@ -26,7 +26,7 @@ func resaved(text string) []string {
 }
 
 func TestAKeyFileReadsHoweverItWasSaved(t *testing.T) {
-	key := newSite(t).publicKey()
+	key := newFixture(t).publicKey()
 	for _, text := range resaved("# the archive\n" + string(key) + "\n") {
 		if got, err := ReadPublicKey(strings.NewReader(text)); got != key {
 			t.Errorf("%q: got %q, %v", text, got, err)
@@ -35,7 +35,7 @@ func TestAKeyFileReadsHoweverItWasSaved(t *testing.T) {
 }
 
 func TestABadKeyFileSaysWhy(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	key := string(s.publicKey())
 	private, err := s.keyring().read(keyFile)
 	s.must(err)
@@ -53,7 +53,7 @@ func TestABadKeyFileSaysWhy(t *testing.T) {
 }
 
 func TestAHoldersNameCannotAddAKey(t *testing.T) {
-	s, partner, stranger := newSite(t), newSite(t).publicKey(), newSite(t).publicKey()
+	s, partner, stranger := newFixture(t), newFixture(t).publicKey(), newFixture(t).publicKey()
 	name := "50% of us\nown " + string(stranger)
 	s.must(s.Trust(partner, "old name"))
 	s.must(s.Trust(partner, name))
@@ -65,7 +65,7 @@ func TestAHoldersNameCannotAddAKey(t *testing.T) {
 }
 
 func TestALogWithoutItsKeysPassesOnlyUnderAKeyThatIsGiven(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("a", "one")
 	s.recordAll()
 	key := s.publicKey()
@@ -81,7 +81,7 @@ func TestALogWithoutItsKeysPassesOnlyUnderAKeyThatIsGiven(t *testing.T) {
 }
 
 func FuzzKeyFilesAndReceipts(f *testing.F) {
-	s := newSite(f)
+	s := newFixture(f)
 	s.write("a", "one")
 	s.recordAll()
 	f.Add(string(s.publicKey()))

@@ -106,7 +106,7 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history, paths []string, op
 
 // replayToVerify reads every leaf afresh, under every key that is trusted.
 func (l *Ledger) replayToVerify(ctx context.Context, options VerifyOptions) (*history, error) {
-	trusted, err := l.TrustedKeys()
+	trusted, err := l.trustedKeys()
 	if err != nil {
 		return nil, err
 	}

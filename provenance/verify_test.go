@@ -13,7 +13,7 @@ import (
 )
 
 func TestVerifyNamesEachProblem(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.write("edited", "1", "rotted", "2", "gone", "3", "from", "4", "touched", "5")
 	s.recordAll()
 	s.write("edited", "x", "fresh", "6", "touched", "5")
@@ -29,7 +29,7 @@ func TestVerifyNamesEachProblem(t *testing.T) {
 }
 
 func TestNothingCheckedIsNotAPass(t *testing.T) {
-	s := newSite(t)
+	s := newFixture(t)
 	s.wantProblems(s.verify(".").Problems, ". new")
 	s.write("a", "one\n", "junk/.DS_Store", "")
 	s.recordAll()
@@ -39,9 +39,9 @@ func TestNothingCheckedIsNotAPass(t *testing.T) {
 	s.wantProblems(s.verify(".").Problems, "a missing")
 }
 
-// threeVersions returns a site whose file "a" was recorded three times.
-func threeVersions(t *testing.T) *site {
-	s := newSite(t)
+// threeVersions returns a fixture whose file "a" was recorded three times.
+func threeVersions(t *testing.T) *fixture {
+	s := newFixture(t)
 	for _, content := range []string{"one\n", "one\ntwo\n", "two\n"} {
 		s.write("a", content)
 		s.record(RecordOptions{Metadata: Metadata{Why: "a reason"}}, "a")
@@ -50,7 +50,7 @@ func threeVersions(t *testing.T) *site {
 }
 
 // replayAfter tampers with the database, replays it, and undoes the tampering.
-func (s *site) replayAfter(tamper func(tx *bolt.Tx, try func() error)) {
+func (s *fixture) replayAfter(tamper func(tx *bolt.Tx, try func() error)) {
 	undo := errors.New("undo")
 	err := s.config.DB.Update(func(tx *bolt.Tx) error {
 		tamper(tx, func() error { return newHistory().catchUp(s.Context(), tx, s.keyring()) })
@@ -125,13 +125,13 @@ func TestVerifyNamesTheFileWhoseRecordWasAltered(t *testing.T) {
 	wantBroken(t, err, Forged)
 }
 
-func (s *site) stored(name string) []byte {
+func (s *fixture) stored(name string) []byte {
 	content, err := KeyFolder(s.workspace).ReadFile(name)
 	s.must(err)
 	return content
 }
 
-func (s *site) restore(name string, content []byte) {
+func (s *fixture) restore(name string, content []byte) {
 	s.must(KeyFolder(s.workspace).WriteFile(name, content))
 }
 

@@ -64,7 +64,7 @@ func drawValue(t *rapid.T, value *kong.Value, target reflect.Value) {
 		target.Set(reflect.New(target.Type().Elem()))
 		drawValue(t, value, target.Elem())
 	case marshaler(target) != nil: // it takes the first of these texts that it can read
-		for _, text := range []string{"high:1:60", "exp:10ms", "p99=200ms,high:served=99%", "latency:ms"} {
+		for _, text := range []string{"high:1:60", "exp:10ms", "p99=200ms,high:served=99%", "latency:ms", "2-5"} {
 			parsed := reflect.New(target.Type())
 			if parsed.Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)) == nil {
 				target.Set(parsed.Elem())

@@ -82,16 +82,16 @@ func (l *lookup) find(tag string, size int) candidates {
 	return l.last
 }
 
-// A hunch remembers which algorithm last bore out an untagged sum of each size,
+// A lastMatch remembers which algorithm last bore out an untagged sum of each size,
 // so that only a file that differs is read a second time, with the others.
-type hunch struct {
+type lastMatch struct {
 	bySize [sha512.Size + 1]atomic.Pointer[algorithm]
 }
 
-func (h *hunch) confirm(a *algorithm) { h.bySize[a.size].Store(a) }
+func (h *lastMatch) confirm(a *algorithm) { h.bySize[a.size].Store(a) }
 
 // narrow returns the candidate that has been borne out, or else all.
-func (h *hunch) narrow(c candidates) candidates {
+func (h *lastMatch) narrow(c candidates) candidates {
 	if len(c) > 1 {
 		if i := slices.Index(c, h.bySize[c[0].size].Load()); i >= 0 {
 			return c[i : i+1]

@@ -61,8 +61,8 @@ func Check(ctx context.Context, path, against string, options Options) (*provena
 // A checker gathers the findings of one call of [Check].
 type checker struct {
 	Options
-	found provenance.Verification
-	hunch hunch
+	found     provenance.Verification
+	lastMatch lastMatch
 }
 
 func (c *checker) report(path string, kind provenance.ProblemKind, detail string) {

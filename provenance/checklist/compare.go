@@ -16,7 +16,7 @@ import (
 // compare reads the listed files of f and reports on them, and on the names
 // that should have been listed.
 func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlisted []string) error {
-	check := func(r *reader, file *file) error { return r.check(ctx, file, &c.hunch) }
+	check := func(r *reader, file *file) error { return r.check(ctx, file, &c.lastMatch) }
 	if err := c.hashAll(ctx, f, listed, check); err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlist
 
 func (c *checker) mismatch(broken *claim) string {
 	list := filepath.Base(broken.source)
-	if algorithms := c.hunch.narrow(broken.algorithms); len(algorithms) == 1 {
+	if algorithms := c.lastMatch.narrow(broken.algorithms); len(algorithms) == 1 {
 		return fmt.Sprintf("its %s is not the one in %s; ask for it again", algorithms[0].name, list)
 	}
 	return fmt.Sprintf("no known algorithm gives it the sum in %s; ask for it again, or ask how the list was made", list)
@@ -54,7 +54,7 @@ func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unl
 	for _, file := range gone {
 		first := file.claims[0]
 		sought[first.sum] = append(sought[first.sum], file)
-		for _, a := range c.hunch.narrow(first.algorithms) {
+		for _, a := range c.lastMatch.narrow(first.algorithms) {
 			probes[a] = true
 		}
 	}

@@ -80,7 +80,7 @@ func (r *reader) open(name string) (*os.File, error) {
 
 // check hashes a file with the likeliest algorithm of each claim, and with the
 // other candidates only if that does not bear it out.
-func (r *reader) check(ctx context.Context, f *file, h *hunch) error {
+func (r *reader) check(ctx context.Context, f *file, h *lastMatch) error {
 	var likeliest []*algorithm
 	for _, c := range f.claims {
 		if c.algorithms != nil {

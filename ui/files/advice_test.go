@@ -1,12 +1,10 @@
 package files
 
 import (
-	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -23,14 +21,6 @@ func TestTheAuditPointsToTheFormAndNotToAFlag(t *testing.T) {
 		}
 	}
 	t.Errorf("no problem reads %q: %+v", want, s.pages.audit.problems)
-}
-
-func TestAnExportsNotePointsToAMenuAndNotToAFlag(t *testing.T) {
-	for _, exported := range []*dnacmd.Exported{{Format: dnacmd.FormatSidecar}, {Format: dnacmd.FormatReceipt}} {
-		if note := withControls(exported.View()).Notes[0]; strings.Contains(note, "--") || !strings.Contains(note, " > ") {
-			t.Errorf("the note reads %q", note)
-		}
-	}
 }
 
 func TestAFormSaysWhyItCannotBeSubmitted(t *testing.T) {

@@ -31,7 +31,7 @@ func (d *drafts) note(a action.Action) {
 	case *dnacmd.Lineage:
 		d.first, d.second = a.A, a.B
 	case *dnacmd.Extract:
-		d.lines = a.Lines
+		d.lines = a.Lines.String()
 	case *dnacmd.Import:
 		d.sidecar = a.Sidecar
 	case *dnacmd.Forge:

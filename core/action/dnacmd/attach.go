@@ -27,14 +27,14 @@ type Attached struct {
 }
 
 // Title implements [action.Action].
-func (*Attach) Title() string { return "A folder that has moved" }
+func (a *Attach) Title() string { return "The move of " + subject(a.Old) }
 
 // Run implements [action.Of].
 func (a *Attach) Run(ctx context.Context, env *action.Env) (*Attached, error) {
 	options := provenance.AttachOptions{Force: a.Force, Progress: progress(env, "Comparing")}
 	done, err := OpenLedger(env, a.New).Attach(ctx, a.Old, a.New, options)
 	if errors.Is(err, provenance.ErrOtherFolder) {
-		err = fmt.Errorf("%w; if it is, add --force", err)
+		err = view.Remedy{Goal: "attach it all the same", Flag: "give --force", Control: "tick Even if it differs"}.For(err)
 	}
 	if err != nil {
 		return nil, err
@@ -44,9 +44,15 @@ func (a *Attach) Run(ctx context.Context, env *action.Env) (*Attached, error) {
 
 // View implements [action.Result].
 func (a *Attached) View() view.View {
-	return view.View{
+	v := view.View{
 		Sentence: fmt.Sprintf("Attached %s, with the chains of %s.", a.Path(), view.Count(a.Files, "file")),
+		Basis:    []string{view.Figure(a.Sampled) + " of " + view.Count(a.Files, "file") + " compared"},
 		Notes: []string{fmt.Sprintf("Compared %s and found %d unchanged; verify the folder to check every byte.",
 			view.Count(a.Sampled, "file"), a.Matched)},
 	}
+	if differ := a.Sampled - a.Matched; differ > 0 {
+		v.Verdict = view.Open
+		v.Sentence += " Of those compared, " + view.Figure(differ) + " did not match."
+	}
+	return v
 }

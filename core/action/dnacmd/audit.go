@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -33,10 +35,31 @@ type Audited struct {
 type Finding struct {
 	Problem
 	Part provenance.AuditPart `json:"part"`
+
+	Field   string `json:"-"` // the metadata field to record, if that mends it
+	Summary string `json:"-"` // Detail without any flag
+}
+
+// findingOf words a finding. Scripts read its detail, which names the flag that mends it.
+func findingOf(f provenance.Finding) Finding {
+	var flag, rest string
+	if f.Field != "" {
+		flag = "; record it with --" + f.Field
+	}
+	if f.Example != "" {
+		rest = ", as in " + f.Example
+	}
+	if f.Others > 0 {
+		rest += fmt.Sprintf(" (and likewise for %d more)", f.Others)
+	}
+	worded := Finding{Problem: problemOf(f.Problem), Part: f.Part, Field: f.Field}
+	worded.Summary = worded.Detail + rest
+	worded.Detail += flag + rest
+	return worded
 }
 
 // Title implements [action.Action].
-func (*Audit) Title() string { return "An audit" }
+func (a *Audit) Title() string { return "An audit of " + subject(a.Path) }
 
 // Run implements [action.Of].
 func (a *Audit) Run(ctx context.Context, env *action.Env) (*Audited, error) {
@@ -47,7 +70,7 @@ func (a *Audit) Run(ctx context.Context, env *action.Env) (*Audited, error) {
 	}
 	r := &Audited{Name: nameOf(resolve(env, a.Path)), Marks: report.Marks, Objects: report.Objects, Problems: []Finding{}}
 	for _, f := range report.Findings {
-		r.Problems = append(r.Problems, Finding{problemOf(f.Problem), f.Part})
+		r.Problems = append(r.Problems, findingOf(f))
 	}
 	if leaf := report.Signed; leaf != nil {
 		r.Auditor, r.Hash, r.Time = jsonText(leaf.Auditor), leaf.Sum.String(), leaf.Time
@@ -57,23 +80,62 @@ func (a *Audit) Run(ctx context.Context, env *action.Env) (*Audited, error) {
 
 // View implements [action.Result].
 func (a *Audited) View() view.View {
-	part := func(name string, points int) view.UntypedFact {
-		return view.UntypedFact{Name: name, Value: fmt.Sprintf("%d of %d", points, provenance.PartPoints)}
+	part := func(name string, points int) view.Fact {
+		return view.Fact{Name: name, Value: view.Number(float64(points), fmt.Sprintf("%d of %d", points, provenance.PartPoints))}
 	}
 	short := Scope{a.Path()}.shortener()
-	columns := []view.Column{view.Words("Path"), view.Words("Part"), view.Words("Problem, and how to mend it")}
+	columns := []view.Column{view.Words("Path"), view.Words("Part"), view.Words("Problem")}
 	return view.View{
+		Verdict:  a.verdict(),
 		Sentence: a.sentence(),
+		Basis:    a.basis(),
 		Failed:   a.Score == 0,
 		Notes:    a.notes(),
+		Remedies: a.remedies(),
 		Tables: []view.Table{
-			view.UntypedFacts("Parts", part("Integrity", a.Integrity), part("Linkability", a.Linkability),
+			view.Facts("Parts", part("Integrity", a.Integrity), part("Linkability", a.Linkability),
 				part("Traceability", a.Traceability), part("Understandability", a.Understandability)),
-			view.Untyped("Problems", columns, a.Problems, func(f Finding) []string {
-				return []string{short(f.Name), string(f.Part), f.Detail}
+			view.NewTable("Problems", columns, a.Problems, func(f Finding) []view.Cell {
+				return []view.Cell{view.Text(short(f.Name)), view.Text(string(f.Part)), view.Text(f.Summary)}
 			}),
 		},
 	}
+}
+
+func (a *Audited) verdict() view.Verdict {
+	verdict := view.Good
+	if a.Score == 0 {
+		verdict = view.Bad
+	}
+	for _, f := range a.Problems {
+		verdict = max(verdict, VerdictOf(f.Kind))
+	}
+	return verdict
+}
+
+func (a *Audited) basis() []string {
+	if a.Hash == "" {
+		return []string{"the ledger alone", "no file read"}
+	}
+	return []string{view.Count(a.Objects, "object"), "every byte read", "signed into the log"}
+}
+
+// remedies names each metadata field that some object lacks.
+func (a *Audited) remedies() []view.Remedy {
+	var fields []string
+	for _, f := range a.Problems {
+		if f.Field != "" && !slices.Contains(fields, f.Field) {
+			fields = append(fields, f.Field)
+		}
+	}
+	if fields == nil {
+		return nil
+	}
+	return []view.Remedy{{
+		Goal:    "mend the metadata",
+		Flag:    "record it with --" + strings.Join(fields, ", --"),
+		Control: "press Metadata… and fill in " + strings.Join(fields, ", "),
+	}}
 }
 
 func (a *Audited) sentence() string {

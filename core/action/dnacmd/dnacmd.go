@@ -3,6 +3,8 @@
 package dnacmd
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -46,6 +48,24 @@ func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
 	return provenance.Open(config)
 }
 
+var errNoPath = errors.New("name a file or folder")
+
+// checkScheme lets the empty scheme pass, which leaves the choice to the ledger.
+func checkScheme(scheme provenance.Scheme) error {
+	if scheme != "" && scheme != provenance.Signed && scheme != provenance.Paper {
+		return fmt.Errorf("%q is not a scheme; the schemes are signed and paper", scheme)
+	}
+	return nil
+}
+
+// schemeWords names a scheme's DNA within a phrase.
+func schemeWords(scheme provenance.Scheme) string {
+	if scheme == provenance.Paper {
+		return "the paper's DNA"
+	}
+	return "signed DNA"
+}
+
 func progress(env *action.Env, what string) func(provenance.Progress) {
 	return func(p provenance.Progress) { env.Progress(what, int64(p.Files), int64(p.TotalFiles)) }
 }
@@ -53,7 +73,8 @@ func progress(env *action.Env, what string) func(provenance.Progress) {
 // leftOut says what a pass over a folder did not look at.
 func leftOut(ignored, skipped int) (notes []string) {
 	if ignored > 0 {
-		notes = append(notes, "Ignored "+view.Count(ignored, "name")+": system files, .git, the workspace, or patterns in "+provenance.IgnoreFile+".")
+		notes = append(notes, "Ignored "+view.Count(ignored, "name")+
+			": system files, .git, the workspace, or patterns in "+provenance.IgnoreFile+".")
 	}
 	if skipped > 0 {
 		notes = append(notes, "Skipped "+view.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")

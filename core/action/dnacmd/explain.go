@@ -26,7 +26,7 @@ type Explained struct {
 }
 
 // Title implements [action.Action].
-func (*Explain) Title() string { return "How a DNA is computed" }
+func (e *Explain) Title() string { return "How the DNA of " + subject(e.Path) + " is computed" }
 
 // Run implements [action.Of].
 func (e *Explain) Run(ctx context.Context, env *action.Env) (*Explained, error) {
@@ -47,16 +47,17 @@ func (e *Explain) Run(ctx context.Context, env *action.Env) (*Explained, error) 
 
 // View implements [action.Result].
 func (e *Explained) View() view.View {
-	var rows [][]string
+	var rows [][]view.Cell
 	for _, step := range e.Steps {
 		for line := range strings.Lines(step.Value) {
-			rows = append(rows, []string{step.Name, strings.TrimSuffix(line, "\n"), step.How})
+			rows = append(rows, []view.Cell{view.Text(step.Name), view.Text(strings.TrimSuffix(line, "\n")), view.Text(step.How)})
 			step.Name, step.How = "", ""
 		}
 	}
 	columns := []view.Column{view.Words("Step"), view.Words("Value"), view.Words("How")}
 	return view.View{
 		Sentence: fmt.Sprintf("Version %s of %s has the %s DNA %s.", Brief(e.CVersion), filepath.Base(e.Path()), e.Scheme, e.DNA),
-		Tables:   []view.Table{view.Untyped("How it is computed", columns, rows, slices.Clone)},
+		Basis:    []string{schemeWords(e.Scheme), "from the ledger alone"},
+		Tables:   []view.Table{view.NewTable("How it is computed", columns, rows, slices.Clone)},
 	}
 }

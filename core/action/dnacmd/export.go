@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
@@ -44,10 +45,13 @@ type Exported struct {
 }
 
 // Title implements [action.Action].
-func (*Export) Title() string { return "An export from the ledger" }
+func (e *Export) Title() string { return "An export of " + subject(e.Path) }
 
 // Run implements [action.Of].
 func (e *Export) Run(ctx context.Context, env *action.Env) (*Exported, error) {
+	if !slices.Contains([]Format{FormatSidecar, FormatSums, FormatProv, FormatReceipt}, e.Format) {
+		return nil, fmt.Errorf("%q is not a format; the formats are sidecar, sha256sum, prov and receipt", e.Format)
+	}
 	ledger := OpenLedger(env, e.Path)
 	done := &Exported{Format: e.Format, Out: e.Out, Scope: scopeOf(env, e.Path)}
 	var err error
@@ -92,9 +96,11 @@ func (e *Export) writeProv(ctx context.Context, ledger *provenance.Ledger, w io.
 // View implements [action.Result].
 func (e *Exported) View() view.View {
 	var what, note string
+	var remedies []view.Remedy
 	switch e.Format {
 	case FormatSidecar:
-		what, note = view.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key from dna key --out."
+		what, note = view.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key."
+		remedies = []view.Remedy{{Goal: "write that key", Flag: "run dna key --out FILE", Control: "press Share my key… on the Keys page"}}
 		if e.Listing != "" {
 			what += " and the folder's signed listing"
 		}
@@ -103,10 +109,18 @@ func (e *Exported) View() view.View {
 	case FormatProv:
 		what, note = view.Count(e.Versions, "version")+" as PROV-JSON", "It describes the history and bears no signature; a sidecar proves it."
 	case FormatReceipt:
-		what, note = "a receipt for all records so far", "Keep it away from the workspace, and give it to dna verify --receipt."
+		what, note = "a receipt for all records so far", "Keep it away from the workspace."
+		remedies = []view.Remedy{{
+			Goal: "expose a rollback", Flag: "give it to dna verify --receipt", Control: "verify against it on the Check page",
+		}}
 	}
-	v := view.View{Sentence: "Wrote " + what + " to " + e.Out + ".", Notes: []string{note}}
+	v := view.View{
+		Sentence: "Wrote " + what + " to " + e.Out + ".", Basis: []string{"from the ledger alone", "no file read"},
+		Notes: []string{note}, Remedies: remedies,
+	}
 	if e.NoListing != "" {
+		v.Verdict = view.Open
+		v.Sentence += " They have no signed listing."
 		v.Notes = append(v.Notes, "A partner cannot check that the delivery is complete: "+e.NoListing+".")
 	}
 	if e.Links > 0 {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
@@ -14,10 +16,10 @@ import (
 
 // Extract is dna extract.
 type Extract struct {
-	File  string `arg:"" path:"in" help:"A recorded text file, unchanged since."`
-	Lines string `required:"" placeholder:"A-B" help:"The first and the last line, counted from 1."`
-	Out   string `required:"" placeholder:"FILE" path:"out" help:"Where to write the fragment."`
-	Force bool   `help:"Replace the file if it exists and is not tracked."`
+	File  string               `arg:"" path:"in" help:"A recorded text file, unchanged since."`
+	Lines provenance.LineRange `required:"" placeholder:"A-B" help:"The first and the last line, counted from 1."`
+	Out   string               `required:"" placeholder:"FILE" path:"out" help:"Where to write the fragment."`
+	Force bool                 `help:"Replace the file if it exists and is not tracked."`
 }
 
 // Extracted is the result of dna extract: the fragment's version.
@@ -28,25 +30,21 @@ type Extracted struct {
 }
 
 // Title implements [action.Action].
-func (*Extract) Title() string { return "An extracted fragment" }
+func (e *Extract) Title() string { return "A fragment of " + subject(e.File) }
 
 // Run implements [action.Of].
 func (e *Extract) Run(ctx context.Context, env *action.Env) (*Extracted, error) {
-	lines, err := provenance.ParseLineRange(e.Lines)
-	if err != nil {
-		return nil, fmt.Errorf("--lines: %w", err)
-	}
 	// A fragment of a private file is private too.
 	source, err := env.Files.Stat(e.File)
 	options := files.SaveOptions{Overwrite: e.Force, Private: err == nil && source.Mode().Perm()&0o044 == 0}
 	v, err := OpenLedger(env, e.File, e.Out).Extract(ctx, provenance.Fragment{
-		Source: e.File, Lines: lines, Out: e.Out,
+		Source: e.File, Lines: e.Lines, Out: e.Out,
 		Save: func(write func(io.Writer) error) error { return files.Save(env.Files, e.Out, options, write) },
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Extracted{entryOf(v.Numbered()), lines.First, lines.Last}, nil
+	return &Extracted{entryOf(v.Numbered()), e.Lines.First, e.Lines.Last}, nil
 }
 
 // View implements [action.Result].
@@ -54,6 +52,7 @@ func (e *Extracted) View() view.View {
 	return view.View{
 		Sentence: fmt.Sprintf("Recorded lines %d-%d of %s as %s, version %s.", e.FirstLine, e.LastLine,
 			filepath.Base(e.Version.Parents[0].Path), filepath.Base(e.Path()), Brief(e.CVersion)),
-		Tables: []view.Table{briefTable("Fragment", stepColumns(), []Step{e.Step}, Step.cells)},
+		Basis:  []string{humanize.IBytes(uint64(e.Size)), schemeWords(e.Scheme)},
+		Tables: []view.Table{view.NewTable("Fragment", stepColumns(), []Step{e.Step}, Step.cells)},
 	}
 }

@@ -2,6 +2,7 @@ package dnacmd
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -39,24 +40,23 @@ type Forgery struct {
 }
 
 // Title implements [action.Action].
-func (*Forge) Title() string { return "A forged history" }
+func (f *Forge) Title() string { return "A forged history of " + subject(f.File) }
 
 // Run implements [action.Of].
 func (f *Forge) Run(ctx context.Context, env *action.Env) (_ *Forged, err error) {
+	if err := checkScheme(f.Scheme); err != nil {
+		return nil, err
+	}
 	ledger := OpenLedger(env, f.File)
-	result := &Forged{Name: nameOf(f.File), Out: f.Out, Scheme: f.Scheme}
+	result := &Forged{Name: nameOf(f.File), Out: f.Out, Scheme: cmp.Or(f.Scheme, provenance.Paper)}
 	if result.Paper, err = f.attempt(ctx, ledger, provenance.Paper); err != nil {
 		return nil, err
 	}
 	if result.Signed, err = f.attempt(ctx, ledger, provenance.Signed); err != nil {
 		return nil, err
 	}
-	chosen := result.Paper
-	if f.Scheme == provenance.Signed {
-		chosen = result.Signed
-	}
 	err = saveOutput(env, f.Out, f.Force, func(w io.Writer) error {
-		_, err := w.Write(chosen.sidecar)
+		_, err := w.Write(result.written().sidecar)
 		return err
 	})
 	if err != nil {
@@ -82,35 +82,49 @@ func (f *Forge) attempt(ctx context.Context, ledger *provenance.Ledger, scheme p
 	return Forgery{scheme, sidecar.Latest().DNA(), found.OK(), problemsOf(found.Problems), text}, nil
 }
 
-// View implements [action.Result].
+func (f *Forged) written() Forgery {
+	if f.Scheme == provenance.Signed {
+		return f.Signed
+	}
+	return f.Paper
+}
+
+// View implements [action.Result]. Its verdict is that of the forgery that was written.
 func (f *Forged) View() view.View {
 	columns := []view.Column{view.Words("Scheme"), view.Words("DNA"), view.Words("Check"), view.Words("Detail")}
+	verdict, control := view.Good, "verify against that sidecar on the Check page"
+	if f.written().OK {
+		verdict = view.Bad
+	}
+	if f.Scheme == provenance.Paper {
+		control += ", with Paper's DNA ticked"
+	}
 	return view.View{
-		Sentence: "An invented history of " + filepath.Base(f.Path()) + " " + f.Paper.verdict() +
-			" under the paper's scheme, and " + f.Signed.verdict() + " under the signed one.",
+		Verdict: verdict,
+		Sentence: "An invented history of " + filepath.Base(f.Path()) + " " + f.Paper.fate() +
+			" under the paper's scheme, and " + f.Signed.fate() + " under the signed one.",
+		Basis: []string{"each checked as a partner would", "the one with " + schemeWords(f.Scheme) + " was written"},
 		Notes: []string{
-			"The paper's key follows from the version numbers, so anyone can compute its DNA. A signature can only be copied, and then covers other records.",
-			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ". Try it with dna verify --sidecar and --scheme " + string(f.Scheme) + ".",
+			"The paper's key follows from the version numbers, so anyone can compute its DNA. " +
+				"A signature can only be copied, and then covers other records.",
+			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ".",
 		},
-		Tables: []view.Table{briefTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
+		Remedies: []view.Remedy{{Goal: "try it", Flag: "run dna verify with --sidecar and --scheme " + string(f.Scheme), Control: control}},
+		Tables:   []view.Table{view.NewTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
 	}
 }
 
-func (f Forgery) verdict() string {
+func (f Forgery) fate() string {
 	if f.OK {
 		return "passes"
 	}
 	return "fails"
 }
 
-func (f Forgery) cells(brief bool) []string {
-	dna := f.DNA
-	if brief {
-		dna = briefDNA(dna)
-	}
+func (f Forgery) cells() []view.Cell {
 	check, detail := "consistent", "every DNA recomputes"
 	if !f.OK {
 		check, detail = string(f.Problems[0].Kind), f.Problems[0].Detail
 	}
-	return []string{string(f.Scheme), dna, check, detail}
+	return []view.Cell{view.Text(string(f.Scheme)), dnaCell(f.DNA), view.Text(check), view.Text(detail)}
 }

@@ -29,7 +29,7 @@ type Imported struct {
 }
 
 // Title implements [action.Action].
-func (*Import) Title() string { return "A partner's file" }
+func (i *Import) Title() string { return "An import of " + subject(i.File) }
 
 // Run implements [action.Of].
 func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
@@ -56,21 +56,20 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
 // View implements [action.Result].
 func (i *Imported) View() view.View {
 	name := filepath.Base(i.Scope[0])
+	v := view.View{Verdict: worst(view.Good, i.Problems), Basis: []string{"against its sidecar"}}
 	switch {
 	case !i.OK:
-		return view.View{
-			Sentence: "Nothing was imported: " + summarise(i.Problems) + ".", Failed: true,
-			Tables: []view.Table{problemTable(i.Scope, i.Problems)},
-		}
+		v.Sentence, v.Failed = "Nothing was imported: "+summarise(i.Problems)+".", true
+		v.Tables = []view.Table{problemTable(i.Scope, i.Problems)}
 	case len(i.Recorded) == 0:
-		return view.View{Sentence: "Nothing new to import; " + name + " has this history already."}
+		v.Sentence = "Nothing new to import; " + name + " has this history already."
+	default:
+		step := i.Recorded[0]
+		v.Sentence = fmt.Sprintf("Imported %s as version %s, received from %s.", name, Brief(step.CVersion), step.Version.Parents[0].Signer)
+		v.Notes = []string{"Its history and proofs are in the workspace now, so the sidecar need not be kept."}
+		v.Tables = []view.Table{view.NewTable("Recorded", stepColumns(), i.Recorded, Step.cells)}
 	}
-	step := i.Recorded[0]
-	return view.View{
-		Sentence: fmt.Sprintf("Imported %s as version %s, received from %s.", name, Brief(step.CVersion), step.Version.Parents[0].Signer),
-		Notes:    []string{"Its history and proofs are in the workspace now, so the sidecar need not be kept."},
-		Tables:   []view.Table{briefTable("Recorded", stepColumns(), i.Recorded, Step.cells)},
-	}
+	return v
 }
 
 func readKeys(env *action.Env, names []string) (keys []provenance.PublicKey, err error) {

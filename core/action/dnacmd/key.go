@@ -59,7 +59,8 @@ func (k *Key) Run(ctx context.Context, env *action.Env) (*OwnKey, error) {
 func (k *OwnKey) View() view.View {
 	v := view.View{
 		Sentence: "This workspace signs as " + k.Fingerprint + ".",
-		Tables:   []view.Table{view.UntypedFacts("", view.UntypedFact{Name: "Public key", Value: string(k.Key)})},
+		Basis:    []string{"the public key alone"},
+		Tables:   []view.Table{view.Facts("", view.Fact{Name: "Public key", Value: view.Text(string(k.Key))})},
 	}
 	if k.New {
 		v.Sentence = "This workspace now signs as " + k.Fingerprint + "."

@@ -28,7 +28,7 @@ type Kinship struct {
 }
 
 // Title implements [action.Action].
-func (*Lineage) Title() string { return "How two files are related" }
+func (l *Lineage) Title() string { return "The lineage of " + subject(l.A) + " and " + subject(l.B) }
 
 // Run implements [action.Of].
 func (l *Lineage) Run(ctx context.Context, env *action.Env) (*Kinship, error) {
@@ -56,6 +56,7 @@ func (k *Kinship) View() view.View {
 	}
 	return view.View{
 		Sentence: k.sentence(short(nameOf(k.Lineage.A.Path)), short(nameOf(k.Lineage.B.Path))),
+		Basis:    []string{"along recorded parents", "from the ledger alone"},
 		Notes:    notes,
 		Tables:   []view.Table{stepTable("From one to the other", scope, k.Path)},
 	}

@@ -39,7 +39,7 @@ type Entry struct {
 }
 
 // Title implements [action.Action].
-func (*Log) Title() string { return "The versions of a file" }
+func (l *Log) Title() string { return "The versions of " + subject(l.Path) }
 
 // Run implements [action.Of].
 func (l *Log) Run(ctx context.Context, env *action.Env) (*History, error) {
@@ -114,24 +114,25 @@ func writeEntries(out *bufio.Writer, entries []Entry) error {
 func (h *History) View() view.View {
 	latest := h.Latest()
 	columns := append(stepColumns(), view.Words("Time"), view.Words("Name"))
-	row := func(e Entry, brief bool) []string {
-		return append(e.cells(brief), e.Time.UTC().Format(time.RFC3339), e.Version.Name)
+	row := func(e Entry) []view.Cell {
+		return append(e.cells(), view.Text(e.Time.UTC().Format(time.RFC3339)), view.Text(e.Version.Name))
 	}
-	facts := []view.UntypedFact{
-		{Name: "DNA (" + string(latest.Scheme) + ")", Value: latest.DNA},
-		{Name: "SHA-256", Value: latest.Hash},
-		{Name: "Signer", Value: latest.Signer},
+	facts := []view.Fact{
+		{Name: "DNA (" + string(latest.Scheme) + ")", Value: view.Text(latest.DNA)},
+		{Name: "SHA-256", Value: view.Text(latest.Hash)},
+		{Name: "Signer", Value: view.Text(latest.Signer)},
 	}
 	for _, field := range latest.Version.Metadata.Fields() {
-		facts = append(facts, view.UntypedFact(field))
+		facts = append(facts, view.Fact{Name: field.Name, Value: view.Text(field.Value)})
 	}
 	return view.View{
 		Sentence: fmt.Sprintf("%s has %s; the latest is %s (%s).", filepath.Base(latest.Path()),
 			view.Count(len(h.Versions), "version"), Brief(latest.CVersion), Describe(latest.Version)),
+		Basis: []string{schemeWords(latest.Scheme), "from the ledger alone"},
 		Tables: []view.Table{
-			briefTable("Versions", columns, h.Versions, row),
-			briefTable("Merged in", columns, h.Merged, row),
-			view.UntypedFacts("Latest version", facts...),
+			view.NewTable("Versions", columns, h.Versions, row),
+			view.NewTable("Merged in", columns, h.Merged, row),
+			view.Facts("Latest version", facts...),
 		},
 	}
 }

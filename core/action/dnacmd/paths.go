@@ -35,6 +35,17 @@ func (n Name) Path() string {
 // jsonText keeps the bytes of s that are not UTF-8 from all becoming U+FFFD.
 func jsonText(s string) string { return nameOf(s).Text }
 
+// subject names paths within a title.
+func subject(paths ...string) string {
+	switch {
+	case len(paths) != 1:
+		return view.Count(len(paths), "path")
+	case filepath.Base(paths[0]) == ".":
+		return "a folder"
+	}
+	return view.Printable(filepath.Base(paths[0]))
+}
+
 // A Scope is the resolved paths that an action was given.
 type Scope []string
 

@@ -29,6 +29,25 @@ func problemsOf(found []provenance.Problem) []Problem {
 	return problems
 }
 
+// VerdictOf is bad for a problem that shows damage, loss or tampering, and open for
+// one that leaves the question unanswered.
+func VerdictOf(kind provenance.ProblemKind) view.Verdict {
+	switch kind {
+	case provenance.Changed, provenance.Corrupt, provenance.Missing, provenance.Forged, provenance.RolledBack, provenance.Unlinked:
+		return view.Bad
+	default:
+		return view.Open
+	}
+}
+
+// worst lowers a verdict to that of the gravest problem.
+func worst(verdict view.Verdict, problems []Problem) view.Verdict {
+	for _, p := range problems {
+		verdict = max(verdict, VerdictOf(p.Kind))
+	}
+	return verdict
+}
+
 // predicate says what is wrong with one path, to follow its name.
 func predicate(kind provenance.ProblemKind) string {
 	switch kind {
@@ -61,7 +80,8 @@ func summarise(problems []Problem) string {
 	var kinds []provenance.ProblemKind
 	counts := map[provenance.ProblemKind]int{}
 	for _, p := range problems {
-		if counts[p.Kind]++; counts[p.Kind] == 1 {
+		counts[p.Kind]++
+		if counts[p.Kind] == 1 {
 			kinds = append(kinds, p.Kind)
 		}
 	}
@@ -74,7 +94,7 @@ func summarise(problems []Problem) string {
 func problemTable(scope Scope, problems []Problem) view.Table {
 	short := scope.shortener()
 	columns := []view.Column{view.Words("Path"), view.Words("Problem"), view.Words("Detail")}
-	return view.Untyped("Problems", columns, problems, func(p Problem) []string {
-		return []string{short(p.Name), string(p.Kind), p.Detail}
+	return view.NewTable("Problems", columns, problems, func(p Problem) []view.Cell {
+		return []view.Cell{view.Text(short(p.Name)), view.Text(string(p.Kind)), view.Text(p.Detail)}
 	})
 }

@@ -42,10 +42,16 @@ type Recorded struct {
 }
 
 // Title implements [action.Action].
-func (*Record) Title() string { return "A recording of files" }
+func (r *Record) Title() string { return "A recording of " + subject(r.Paths...) }
 
 // Run implements [action.Of].
 func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
+	if len(r.Paths) == 0 {
+		return nil, errNoPath
+	}
+	if err := checkScheme(r.Scheme); err != nil {
+		return nil, err
+	}
 	scope := scopeOf(env, r.Paths...)
 	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, provenance.RecordOptions{
 		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear,
@@ -88,8 +94,14 @@ func suspectsQuestion(scope Scope, suspects []provenance.Problem) string {
 
 // View implements [action.Result].
 func (r *Recorded) View() view.View {
+	verdict := view.None
+	if r.usedPaper() {
+		verdict = view.Open
+	}
 	return view.View{
+		Verdict:  worst(verdict, r.Problems),
 		Sentence: r.sentence(),
+		Basis:    []string{view.Count(len(r.Files), "file") + " and " + view.Count(len(r.Folders), "folder") + " signed", "no file altered or copied"},
 		Failed:   len(r.Problems) > 0,
 		Notes:    leftOut(r.Ignored, r.Skipped),
 		Tables: []view.Table{
@@ -98,6 +110,10 @@ func (r *Recorded) View() view.View {
 			stepTable("Folders", r.Scope, r.Folders),
 		},
 	}
+}
+
+func (r *Recorded) usedPaper() bool {
+	return slices.ContainsFunc(r.Files, func(s Step) bool { return s.Version.Scheme() == provenance.Paper })
 }
 
 func (r *Recorded) sentence() string {
@@ -113,7 +129,7 @@ func (r *Recorded) sentence() string {
 	default:
 		sentence = "Nothing new to record"
 	}
-	if slices.ContainsFunc(r.Files, func(s Step) bool { return s.Version.Scheme() == provenance.Paper }) {
+	if r.usedPaper() {
 		sentence += ", using the paper's DNA"
 	}
 	if len(r.Problems) > 0 {

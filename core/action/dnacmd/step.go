@@ -41,32 +41,20 @@ func stepColumns() []view.Column {
 // stepTable has a row for each step, headed by its path within the scope.
 func stepTable(title string, scope Scope, steps []Step) view.Table {
 	short := scope.shortener()
-	return briefTable(title, append([]view.Column{view.Words("Path")}, stepColumns()...), steps, func(s Step, brief bool) []string {
-		return append([]string{short(s.Name)}, s.cells(brief)...)
+	return view.NewTable(title, append([]view.Column{view.Words("Path")}, stepColumns()...), steps, func(s Step) []view.Cell {
+		return append([]view.Cell{view.Text(short(s.Name))}, s.cells()...)
 	})
 }
 
-// briefTable shows its rows in brief, and exports them whole.
-func briefTable[T any](title string, columns []view.Column, items []T, row func(item T, brief bool) []string) view.Table {
-	table := view.Untyped(title, columns, items, func(item T) []string { return row(item, true) })
-	table.Row = func(i int) (cells []view.Cell) {
-		whole := row(items[i], false)
-		for c, shown := range row(items[i], true) {
-			cells = append(cells, view.Abridged(shown, whole[c]))
-		}
-		return cells
+// cells holds version numbers as text, since they are strings of digits that begin with 0.
+func (s Step) cells() []view.Cell {
+	return []view.Cell{
+		view.Abridged(Brief(s.CVersion), s.CVersion), view.Abridged(Brief(s.MVersion), s.MVersion),
+		view.Text(Describe(s.Version)), dnaCell(s.DNA),
 	}
-	return table
 }
 
-func (s Step) cells(brief bool) []string {
-	if brief {
-		return []string{Brief(s.CVersion), Brief(s.MVersion), Describe(s.Version), briefDNA(s.DNA)}
-	}
-	return []string{s.CVersion, s.MVersion, Describe(s.Version), s.DNA}
-}
-
-func briefDNA(dna string) string { return dna[:12] + "…" }
+func dnaCell(dna string) view.Cell { return view.Abridged(dna[:12]+"…", dna) }
 
 // Brief shortens a long version number to its latest digits.
 func Brief(number string) string {

@@ -85,7 +85,8 @@ func withdraw(ledger *provenance.Ledger, who string) ([]Signer, error) {
 		return (s.Own || s.Name != who) && !strings.EqualFold(s.Fingerprint, who)
 	})
 	if len(signers) == 0 {
-		return nil, fmt.Errorf("no trusted key has the name or fingerprint %q; dna trust lists them", who)
+		remedy := view.Remedy{Goal: "list them", Flag: "run dna trust", Control: "turn to the Keys page"}
+		return nil, remedy.For(fmt.Errorf("no trusted key has the name or fingerprint %q", who))
 	}
 	for _, s := range signers {
 		if err := ledger.Distrust(s.Key); err != nil {
@@ -106,14 +107,17 @@ func (s Signer) Holder() string {
 // View implements [action.Result].
 func (s *Signers) View() view.View {
 	columns := []view.Column{view.Words("Holder"), view.Words("Fingerprint")}
-	row := func(s Signer) []string { return []string{s.Holder(), s.Fingerprint} }
-	v := view.View{Tables: []view.Table{view.Untyped("Trusted keys", columns, s.Trusted, row)}}
+	row := func(s Signer) []view.Cell { return []view.Cell{view.Text(s.Holder()), view.Text(s.Fingerprint)} }
+	v := view.View{
+		Basis:  []string{view.Count(len(s.Trusted), "trusted key")},
+		Tables: []view.Table{view.NewTable("Trusted keys", columns, s.Trusted, row)},
+	}
 	switch {
 	case s.Signer != nil && s.Own:
 		v.Sentence = s.Fingerprint + " is this workspace's own key, which is always trusted."
 	case s.Signer != nil:
 		v.Sentence = "Trusting " + s.Name + ", whose fingerprint is " + s.Fingerprint + "."
-		v.Notes = []string{"Compare the fingerprint with the one that dna key shows to the key's holder."}
+		v.Notes = []string{"Compare the fingerprint with the one that the key's holder sees, by another way than the key came."}
 	case len(s.Withdrawn) > 0:
 		v.Sentence = "No longer trusting " + view.Count(len(s.Withdrawn), "key") + " of " + s.Withdrawn[0].Name + "."
 		v.Notes = []string{"Files that were imported meanwhile stay recorded, under this workspace's signature."}

@@ -1,6 +1,7 @@
 package dnacmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -60,12 +61,12 @@ const (
 )
 
 // Title implements [action.Action].
-func (*Verify) Title() string { return "A verification of files" }
+func (v *Verify) Title() string { return "A verification of " + subject(v.Paths...) }
 
 // Run implements [action.Of].
 func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 	basis, err := v.basis()
-	if err != nil {
+	if err := cmp.Or(err, checkScheme(v.Scheme)); err != nil {
 		return nil, err
 	}
 	found, err := v.check(ctx, env, basis)
@@ -86,6 +87,8 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 func (v *Verify) basis() (Basis, error) {
 	ofLedger := v.Receipt != "" || v.OlderThan != 0
 	switch {
+	case len(v.Paths) == 0:
+		return "", errNoPath
 	case v.Against != "" && (ofLedger || v.Sidecar != "" || len(v.Trust) > 0):
 		return "", errors.New("--against compares with a list alone, so it takes no --sidecar, --trust, --receipt or --older-than")
 	case v.Sidecar != "" && ofLedger:
@@ -147,10 +150,34 @@ func (v *Verified) View() view.View {
 		notes = append(notes, "Anyone can compute the paper's DNA, so a consistent chain may still be forged.")
 	}
 	return view.View{
+		Verdict:  v.verdict(),
 		Sentence: v.sentence(),
+		Basis:    []string{v.Basis.words(), view.Count(v.Intact, "file") + " matched in every byte", humanize.IBytes(uint64(v.Bytes))},
 		Failed:   !v.OK,
 		Notes:    append(notes, leftOut(v.Ignored, v.Skipped)...),
 		Tables:   []view.Table{problemTable(v.Scope, v.Problems)},
+	}
+}
+
+// verdict is good only if every file was read, and stands on more than the paper's DNA.
+func (v *Verified) verdict() view.Verdict {
+	unanswered := v.Consistent+v.Recent+v.DeadLinks+v.Skipped+len(v.UnknownManifests) > 0 || v.Unlisted
+	if unanswered || v.Intact == 0 && !v.EmptyBag {
+		return worst(view.Open, v.Problems)
+	}
+	return worst(view.Good, v.Problems)
+}
+
+func (b Basis) words() string {
+	switch b {
+	case ByReceipt:
+		return "against the ledger and a receipt"
+	case BySidecar:
+		return "against sidecars"
+	case ByList:
+		return "against a partner's list"
+	default:
+		return "against the ledger"
 	}
 }
 
@@ -166,11 +193,14 @@ func (b Basis) shown() string {
 	}
 }
 
-// sentence gives the verdict, and then what it does not cover.
+// sentence gives the tally, and then what it does not cover.
 func (v *Verified) sentence() string {
-	clauses := []string{v.verdict()}
+	clauses := []string{v.tally()}
 	if v.Links > 0 {
 		clauses = append(clauses, v.linksClause())
+	}
+	if v.Skipped > 0 {
+		clauses = append(clauses, view.Count(v.Skipped, "name")+" skipped")
 	}
 	if v.Unlisted {
 		clauses = append(clauses, "completeness was not checked, since the sidecars have no signed listing")
@@ -195,7 +225,7 @@ func (v *Verified) linksClause() string {
 	return view.Figure(v.Links) + " are links, and " + view.Figure(v.DeadLinks) + " of those lead nowhere"
 }
 
-func (v *Verified) verdict() string {
+func (v *Verified) tally() string {
 	signed := v.Intact - v.Consistent
 	passed := filesAre(signed) + " intact"
 	switch {

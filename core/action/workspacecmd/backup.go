@@ -76,19 +76,21 @@ func (b *Backup) write(ctx context.Context, env *action.Env, w io.Writer) (works
 	}
 	contents, err := env.Workspace.BackupEncrypted(ctx, w, passphrase)
 	if errors.Is(err, workspace.ErrNoPassphrase) {
-		err = fmt.Errorf("%w to encrypt the backup: type one on a terminal, set TRUSTBENCH_PASSPHRASE, or give --plain", err)
+		err = view.Remedy{Goal: "write the backup", Flag: "type one on a terminal, set TRUSTBENCH_PASSPHRASE, or give --plain"}.For(err)
 	}
 	return contents, err
 }
 
 // View implements [action.Result].
 func (b *BackedUp) View() view.View {
-	note := "It holds your private keys, unencrypted, and none of the folders that you track."
+	secrecy, note := "not encrypted", "It holds your private keys, unencrypted, and none of the folders that you track."
 	if b.Encrypted {
+		secrecy = "encrypted"
 		note = "It holds your private keys, and none of the folders that you track. Nobody can open it without the passphrase."
 	}
 	return view.View{
 		Sentence: "Backed up " + describe(b.Contents) + " to " + view.Printable(b.File) + ".",
+		Basis:    []string{"every record checked first", secrecy},
 		Notes:    []string{note},
 	}
 }

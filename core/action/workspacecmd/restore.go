@@ -53,9 +53,11 @@ func (r *Restore) Run(ctx context.Context, env *action.Env) (*Restored, error) {
 	})
 	switch {
 	case errors.Is(err, workspace.ErrHoldsData):
-		return nil, fmt.Errorf("%s: %w; give --force to replace it and keep the old one beside it", env.Workspace.Dir(), err)
+		remedy := view.Remedy{Goal: "replace it and keep the old one beside it", Flag: "give --force"}
+		return nil, remedy.For(fmt.Errorf("%s: %w", env.Workspace.Dir(), err))
 	case errors.Is(err, workspace.ErrNoPassphrase):
-		return nil, fmt.Errorf("%s: %w: type it on a terminal, or set TRUSTBENCH_PASSPHRASE", r.File, err)
+		remedy := view.Remedy{Goal: "open it", Flag: "type it on a terminal, or set TRUSTBENCH_PASSPHRASE"}
+		return nil, remedy.For(fmt.Errorf("%s: %w", r.File, err))
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", r.File, err)
 	}
@@ -91,24 +93,34 @@ func dropped(ctx context.Context, kept string, restored *workspace.Workspace) (i
 
 // View implements [action.Result].
 func (r *Restored) View() view.View {
-	v := view.View{Sentence: "Restored " + describe(r.Contents) + " to " + view.Printable(r.Workspace) + "."}
+	v := view.View{
+		Verdict:  view.Good,
+		Sentence: "Restored " + describe(r.Contents) + " to " + view.Printable(r.Workspace) + ".",
+		Basis:    []string{"every record of the backup checked"},
+		Remedies: []view.Remedy{{
+			Goal: "follow a tracked folder that is now at another path",
+			Flag: "run dna attach OLD NEW", Control: "choose Re-attach a moved folder, beside the list of folders",
+		}},
+	}
 	if r.CannotSign != "" {
-		v.Failed = true
+		v.Verdict, v.Failed = view.Bad, true
 		v.Sentence += " It cannot sign."
 		v.Notes = append(v.Notes, "In this backup, "+view.Printable(r.CannotSign)+".")
 	}
 	switch {
 	case r.Kept == "":
 	case r.Dropped == nil:
+		v.Verdict = max(v.Verdict, view.Open)
+		v.Sentence += " It was not compared with the old one."
 		v.Notes = append(v.Notes, "The old database cannot be read, so it may hold records that the backup lacks.")
 	case *r.Dropped == 0:
 		v.Notes = append(v.Notes, "The backup holds every signed record of the old workspace.")
 	default:
+		v.Verdict = max(v.Verdict, view.Open)
 		v.Sentence += " That drops " + view.Count(*r.Dropped, "signed record") + " that the backup lacks."
 	}
 	if r.Kept != "" {
 		v.Notes = append(v.Notes, "The workspace that was there is kept in "+view.Printable(r.Kept)+".")
 	}
-	v.Notes = append(v.Notes, "If a tracked folder is now at another path, say so with: dna attach OLD NEW")
 	return v
 }
