@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ const (
 	maxWords  = 5000
 	maxClaims = 200
 )
+
+// tomlPlace matches how the parser begins a message, and captures the key.
+var tomlPlace = regexp.MustCompile(`^toml: (?:line \d+ )?\(last key (".*?")\): `)
 
 // Scenario is a story told in steps, with the files that it starts from.
 type Scenario struct {
@@ -94,10 +98,21 @@ func (s *Scenario) decode(r io.Reader) error {
 	if line := input.DeepTOML(string(text)); line > 0 {
 		return fmt.Errorf("line %d: %s", line, input.TooDeep)
 	}
+	file := struct {
+		*Scenario
+		Steps []toml.Primitive `toml:"step"`
+	}{Scenario: s}
 	// TOML keeps the line ends of a long string, and a file's hash would follow them.
-	meta, err := toml.Decode(strings.ReplaceAll(string(text), "\r\n", "\n"), s)
+	meta, err := toml.Decode(strings.ReplaceAll(string(text), "\r\n", "\n"), &file)
 	if err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	// The parser remembers one line for each key, that of the last step to have it. So a fault is placed by its step.
+	s.Steps = make([]Step, len(file.Steps))
+	for i, step := range file.Steps {
+		if err := meta.PrimitiveDecode(step, &s.Steps[i]); err != nil {
+			return fmt.Errorf("step %d: %s", i+1, tomlPlace.ReplaceAllString(err.Error(), "$1: "))
+		}
 	}
 	for _, key := range meta.Undecoded() {
 		if len(key) < 2 || key[1] != "expect" {

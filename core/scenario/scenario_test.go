@@ -80,6 +80,7 @@ func TestReadNamesTheCause(t *testing.T) {
 		"[[step]]\nsay = 'x":                        "line 2",
 		"[[step]]\nexpekt = 1":                      `unknown key "step.expekt"`,
 		"[[step]]\nexpect = {ok = true}":            "step 1: expect needs a run",
+		"[[step]]\nsay = 3\n[[step]]\nsay = 'x'":    `toml: step 1: "step.say": incompatible types`,
 		"[[step]]\ntask = true":                     "needs a solution",
 		"[[step]]\n[[step]]\nrun = 'serve'":         `step 2: a scenario may run only`,
 		"[[step]]\nrun = 'queue paper $X'":          "nothing is expanded",

@@ -32,7 +32,7 @@ func TestClock(t *testing.T) {
 	after("it runs on once the message is read", 1, 600, 1541)
 	c.moveTimer(650, 6000)
 	c.skipSilence()
-	after("a lull is skipped", 0, 6000, 1541)
+	after("a long silence is skipped", 0, 6000, 1541)
 	after("an overdue timer holds the clock", 500, 6499, 1542)
 	c.moveTimer(6000, election.Never)
 	if !c.idle() {
