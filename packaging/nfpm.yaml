@@ -23,6 +23,9 @@ depends:
   - libegl1
 recommends:
   - libgl1-mesa-dri
+  # For names in scripts that the bundled fonts lack.
+  - fonts-dejavu-core
+  - fonts-wqy-microhei | fonts-noto-cjk
 contents:
   - { src: bin/trustbench, dst: /usr/bin/trustbench }
   - { src: share/applications/, dst: /usr/share/applications }

@@ -7,51 +7,37 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
-	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
-// figure is a drawing or a chart, as an svg element.
+// figure is a stage or a chart, as an svg element.
 type figure struct {
 	Title, Legend string
 	SVG           template.HTML
 }
 
 func figuresOf(ctx context.Context, v view.View) (figures []figure, err error) {
-	for _, drawing := range v.Drawings {
-		svg, err := drawn(ctx, drawing)
-		if err != nil {
-			return nil, err
+	var renderer scene.Renderer
+	for _, stage := range v.Stages {
+		next := figure{Title: stage.Title, Legend: stage.Legend}
+		if stage.Scene != nil {
+			picture, err := stage.Scene(ctx)
+			if err != nil {
+				return nil, err
+			}
+			next.SVG = inline(&renderer, picture)
 		}
-		figures = append(figures, figure{drawing.Title, drawing.Legend, svg})
+		figures = append(figures, next)
 	}
-	for _, c := range v.Charts {
-		var svg strings.Builder
-		if err := c.WriteSVG(&svg, chart.Look{Width: 600, Height: 250}); err != nil {
-			return nil, err
-		}
-		figures = append(figures, figure{SVG: inline(svg.String())}) // a chart draws its own title
+	for _, c := range v.Charts { // a chart draws its own title
+		figures = append(figures, figure{SVG: inline(&renderer, c.Scene(chart.Look{Width: 600, Height: 250, Scale: 1}))})
 	}
 	return figures, ctx.Err()
 }
 
-func drawn(ctx context.Context, drawing view.Drawing) (template.HTML, error) {
-	if drawing.Scene == nil {
-		return "", nil
-	}
-	scene, err := drawing.Scene(ctx)
-	if err != nil {
-		return "", err
-	}
-	for i := range scene.Nodes {
-		scene.Nodes[i].Label = printable(scene.Nodes[i].Label)
-	}
+// inline returns a scene as an svg element, with its texts masked as those of the page are.
+func inline(renderer *scene.Renderer, picture scene.Scene) template.HTML {
 	var svg strings.Builder
-	err = picture.WriteSVG(&svg, scene)
-	return inline(svg.String()), err
-}
-
-// inline drops the XML prologue of an SVG document, which has no place in a page.
-func inline(document string) template.HTML {
-	_, element, _ := strings.Cut(document, "<svg")
-	return template.HTML("<svg" + element) //nolint:gosec // both writers of SVG escape their text
+	_ = renderer.WriteSVG(&svg, picture.MapText(printable)) // a Builder cannot fail
+	return template.HTML(svg.String())                      //nolint:gosec // a scene escapes its texts
 }

@@ -20,8 +20,10 @@ import (
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 )
 
 // textOf parses a report as a browser would, fails the test for any element or
@@ -96,7 +98,7 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 		return (*places)[len(*places)-1]
 	}
 	p, svg := func() string { return hostile(&inProse) }, func() string { return hostile(&inSVG) }
-	scene := &draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}}
+	graph := picture.Stage(&draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}})
 	v := canned{
 		Sentence: p(), Basis: []string{p()}, Notes: []string{p()},
 		Tables: []view.Table{view.NewTable(p(), []view.Column{view.Words(p())}, []string{p()}, func(s string) []view.Cell {
@@ -106,7 +108,7 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 			Title: svg(), X: chart.Axis{Label: svg()}, Y: chart.Axis{Label: svg()}, Categories: []string{svg()},
 			Series: []chart.Series{{Name: svg(), Style: chart.Bars, Points: []chart.Point{{Y: 1}}}},
 		}},
-		Drawings: []view.Drawing{{Title: p(), Legend: p(), Scene: func(context.Context) (*draw.Scene, error) { return scene, nil }}},
+		Stages: []view.Stage{{Title: p(), Legend: p(), Scene: func(context.Context) (scene.Scene, error) { return graph, nil }}},
 	}
 	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{Ask: p(), Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""}}}}
 	info := command.New[netcmd.Info]()
@@ -167,7 +169,7 @@ func TestAReportLeadsWithItsVerdictAndPictureAndEndsWithItsCommand(t *testing.T)
 	rest, _ := textOf(t, report.OfView("Who leads", o.Masked(), v))
 	rest = rest[strings.LastIndex(rest, "}"):] // after the style sheet
 	for _, next := range []string{
-		"Who leads", time.Now().Format("January 2006"), "Bad", "It was stolen.", "by a test · on purpose", v.Drawings[0].Title,
+		"Who leads", time.Now().Format("January 2006"), "Bad", "It was stolen.", "by a test · on purpose", v.Stages[0].Title,
 		"A table", "Inputs: sample:rooms", assets.Version, "trustbench net elect sample:rooms",
 	} {
 		var found bool

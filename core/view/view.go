@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/trustbench/trustbench/internal/chart"
-	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 // View describes a result.
@@ -22,7 +22,7 @@ type View struct {
 	Remedies []Remedy
 	Tables   []Table
 	Charts   []chart.Chart
-	Drawings []Drawing
+	Stages   []Stage
 }
 
 // Advice returns the notes, and then each remedy that a front end can offer.
@@ -50,10 +50,10 @@ const (
 // String returns the verdict as a word, which for [None] is empty.
 func (v Verdict) String() string { return [...]string{Good: "Good", Open: "Open", Bad: "Bad"}[v] }
 
-// Drawing is a graph for a report. It is laid out only when it is asked for.
-type Drawing struct {
+// Stage is a result's picture, for a report. It is laid out only when it is asked for.
+type Stage struct {
 	Title  string
 	Legend string // what its shapes and colours mean, or why there is no Scene
-	// Scene makes a new scene at each call. It is nil if the graph is too large to draw.
-	Scene func(context.Context) (*draw.Scene, error)
+	// Scene makes the picture, in the light palette. It is nil if there is too much to draw.
+	Scene func(context.Context) (scene.Scene, error)
 }

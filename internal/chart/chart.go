@@ -1,10 +1,12 @@
-// Package chart describes a chart as data, and draws it with gonum/plot for the
+// Package chart describes a chart as data, and draws it as a scene for the
 // window, a picture file or a report. Start at [Chart].
 package chart
 
 import (
 	"image/color"
 	"math"
+
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 // Style is how a series is drawn.
@@ -45,25 +47,27 @@ type Chart struct {
 	Series     []Series
 }
 
-// Colour returns the palette's i-th colour, counted from 0. The hues are Okabe
-// and Ito's, which stay apart under colour blindness.
-func Colour(i int, dark bool) color.NRGBA {
-	palette := [...]color.NRGBA{
-		{0x00, 0x72, 0xb2, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xd5, 0x5e, 0x00, 0xff},
-		{0xcc, 0x79, 0xa7, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x8c, 0x8c, 0x8c, 0xff},
-	}
+// Colour returns the colour of the i-th series, counted from 0.
+func Colour(i int, dark bool) color.NRGBA { return color.NRGBA(paletteOf(dark).Inks[hue(i)]) }
+
+func hue(i int) scene.Colour {
+	order := [...]scene.Colour{scene.Blue, scene.Orange, scene.Green, scene.Red, scene.Pink, scene.Sky, scene.Neutral}
+	return order[i%len(order)]
+}
+
+func paletteOf(dark bool) scene.Palette {
 	if dark {
-		palette[0], palette[5] = palette[5], palette[0]
+		return scene.Dark()
 	}
-	return palette[i%len(palette)]
+	return scene.Light()
 }
 
 const mostPoints = 300
 
 // drawable returns the points that the axes can show, thinned to mostPoints.
-func (c Chart) drawable(points []Point) []Point {
-	kept := make([]Point, 0, len(points))
-	for _, p := range points {
+func (c Chart) drawable(s Series) []Point {
+	kept := make([]Point, 0, len(s.Points))
+	for _, p := range s.Points {
 		if c.X.shows(p.X) && c.Y.shows(p.Y) {
 			kept = append(kept, p)
 		}

@@ -7,6 +7,10 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 func TestThinningKeepsTheEndsAndEverySpike(t *testing.T) {
@@ -45,14 +49,53 @@ func TestEachStyleIsDrawnInItsColourOnAwkwardData(t *testing.T) {
 
 func TestANameStaysTextInSVG(t *testing.T) {
 	const name = `</text><script>&`
+	picture := Chart{X: Axis{Log: true}, Title: name}.Scene(Look{Width: 400, Height: 300})
 	var svg bytes.Buffer
-	if err := (Chart{X: Axis{Log: true}, Title: name}).WriteSVG(&svg, Look{Width: 400, Height: 300}); err != nil {
+	if err := new(scene.Renderer).WriteSVG(&svg, picture); err != nil {
 		t.Fatal(err)
 	}
 	var document struct {
-		Texts []string `xml:"g>text"`
+		Texts []string `xml:"text"`
 	}
 	if err := xml.Unmarshal(svg.Bytes(), &document); err != nil || !slices.Contains(document.Texts, name) {
 		t.Errorf("texts %q, %v", document.Texts, err)
 	}
+}
+
+func TestTicksAreRoundNumbersAsPeopleWriteThem(t *testing.T) {
+	for _, c := range []struct {
+		scale scale
+		steps float64
+		want  []string
+	}{
+		{scale{0, 0.42, false}, 5, []string{"0", "0.1", "0.2", "0.3", "0.4"}},
+		{scale{0, 12_500, false}, 3, []string{"0", "5,000", "10,000"}},
+		{scale{-3, 3, false}, 3, []string{"-2", "0", "2"}},
+		{scale{0.8, 1200, true}, 4, []string{"1", "10", "100", "1,000"}},
+		{scale{8, 60, true}, 4, []string{"10", "20", "50"}},
+		{scale{55, 90, true}, 4, []string{"60", "70", "80", "90"}},
+	} {
+		var got []string
+		for _, tick := range c.scale.ticks(c.steps) {
+			got = append(got, tick.label)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%+v has the ticks %q, want %q", c.scale, got, c.want)
+		}
+	}
+}
+
+func TestAnyNumbersAreDrawnAtAnySize(t *testing.T) {
+	point := rapid.Custom(func(t *rapid.T) Point { return Point{rapid.Float64().Draw(t, "x"), rapid.Float64().Draw(t, "y")} })
+	rapid.Check(t, func(t *rapid.T) {
+		c := Chart{
+			X: Axis{Log: rapid.Bool().Draw(t, "log x")}, Y: Axis{Log: rapid.Bool().Draw(t, "log y")},
+			Categories: rapid.SliceOf(rapid.StringMatching(`[a-z]{0,20}`)).Draw(t, "categories"),
+			Series:     []Series{{Style: Style(rapid.IntRange(0, 4).Draw(t, "style")), Points: rapid.SliceOf(point).Draw(t, "points")}},
+		}
+		width := rapid.IntRange(1, 300).Draw(t, "width")
+		if got := c.Image(Look{Width: width, Height: 120}).Bounds().Dx(); got != width {
+			t.Fatalf("the picture is %d wide", got)
+		}
+	})
 }

@@ -4,234 +4,244 @@ import (
 	"cmp"
 	"image"
 	"image/color"
-	"io"
 	"math"
 
-	"github.com/dustin/go-humanize"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 // Look is the size and theme of a drawing.
 type Look struct {
 	Width, Height int     // in pixels
-	Scale         float64 // pixels to a point; 0 means 1
+	Scale         float64 // pixels to a unit; 0 means 1
 	Dark          bool
 	Background    color.Color // nil means white
-
-	fonts *font.Cache // nil means gonum's own
 }
 
-// Image draws the chart as a picture.
+func (l Look) scale() float64 { return cmp.Or(l.Scale, 1) }
+
+// Image draws the chart as a picture of its own.
 func (c Chart) Image(look Look) image.Image {
-	scale := look.Scale
-	if scale <= 0 {
-		scale = 1
-	}
-	dpi := math.Round(72 * scale)
-	length := func(pixels int) vg.Length { return vg.Length(float64(max(pixels, 1)) * 72 / dpi) }
-	canvas := vgimg.NewWith(vgimg.UseWH(length(look.Width), length(look.Height)), vgimg.UseDPI(int(dpi)), vgimg.UseBackgroundColor(look.background()))
-	look.fonts = unkernedFonts()
-	c.draw(draw.New(canvas), look)
-	return canvas.Image()
+	return new(scene.Renderer).Image(c.Scene(look), look.scale())
 }
 
-// unkernedFonts stands the Go font in for gonum's own. The rasteriser kerns every
-// size as if it were 32 points, so that small letters collide; this font has no kerning.
-func unkernedFonts() *font.Cache {
-	face, _ := opentype.Parse(goregular.TTF) // embedded, so it parses
-	return font.NewCache(font.Collection{{Font: font.Font{Typeface: "Liberation", Variant: "Sans"}, Face: face}})
+// Scene returns the chart as a picture, to be drawn at the look's scale.
+func (c Chart) Scene(look Look) scene.Scene {
+	palette := paletteOf(look.Dark)
+	palette.Background = color.RGBAModel.Convert(cmp.Or[color.Color](look.Background, color.White)).(color.RGBA)
+	size := scene.Pt(float64(look.Width), float64(look.Height)).Mul(1 / look.scale())
+	return scene.Scene{Size: size, Background: palette.Background, Draw: func(canvas *scene.Canvas) {
+		const leastSide = 70
+		p := plot{Chart: c, canvas: canvas, palette: palette, font: scene.Font{Size: 11}}
+		p.area = scene.Rect{Min: scene.Pt(6, 3), Max: size.Sub(scene.Pt(12, 3))}
+		if room := p.area.Max.Sub(p.area.Min); room.X >= leastSide && room.Y >= leastSide {
+			p.draw()
+		}
+	}}
 }
 
-// WriteSVG draws the chart as an SVG document.
-func (c Chart) WriteSVG(w io.Writer, look Look) error {
-	canvas := vgsvg.New(vg.Length(look.Width), vg.Length(look.Height))
-	c.draw(draw.New(canvas), look)
-	_, err := canvas.WriteTo(w)
-	return err
+// plot is a chart that is being drawn. The heading and the axes each take their room from area,
+// and the series fill what is left.
+type plot struct {
+	Chart
+	canvas  *scene.Canvas
+	palette scene.Palette
+	font    scene.Font
+	area    scene.Rect
+	x, y    scale
 }
 
-func (l Look) background() color.Color {
-	if l.Background == nil {
-		return color.White
-	}
-	return l.Background
+// trace is a series with something to show.
+type trace struct {
+	Series // with only the points to draw
+	index  int
+	ink    color.RGBA
 }
 
-func (l Look) ink(alpha uint8) color.Color {
-	if l.Dark {
-		return color.NRGBA{0xe8, 0xe8, 0xec, alpha}
-	}
-	return color.NRGBA{0x24, 0x26, 0x2b, alpha}
-}
-
-func (l Look) text(size vg.Length) text.Style {
-	return text.Style{
-		Color:   l.ink(0xff),
-		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
-		Handler: text.Plain{Fonts: cmp.Or(l.fonts, font.DefaultCache)},
-	}
-}
-
-func (c Chart) draw(area draw.Canvas, look Look) {
-	const margin, leastSide = 6, 70
-	area = draw.Crop(area, margin, -2*margin, margin/2, -margin/2)
-	if size := area.Size(); size.X < leastSide || size.Y < leastSide {
-		return
-	}
-	p := plot.New()
-	p.BackgroundColor = nil
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, look.ink(0x28)
-	p.Add(grid)
-
-	var keys []key
-	for i, s := range c.Series {
-		if mark := c.mark(i, look, area.Size().X); mark != nil {
-			p.Add(mark)
-			if s.Name != "" {
-				keys = append(keys, key{s.Name, mark})
-			}
+func (p *plot) draw() {
+	var traces []trace
+	p.x, p.y = newScale(p.X), newScale(p.Y)
+	for i, s := range p.Series {
+		if s.Points = p.drawable(s); len(s.Points) == 0 {
+			continue
+		}
+		traces = append(traces, trace{s, i, p.palette.Inks[hue(cmp.Or(s.Colour, i+1)-1)]})
+		for _, point := range s.Points {
+			p.x.include(point.X)
+			p.y.include(point.Y)
 		}
 	}
-	c.X.apply(&p.X, look)
-	c.Y.apply(&p.Y, look)
-	if n := len(c.Categories); n > 0 {
-		p.NominalX(c.Categories...)
-		p.X.Min, p.X.Max = -0.5, float64(n)-0.5
+	p.x.pad()
+	p.y.pad()
+	if n := len(p.Categories); n > 0 {
+		p.x = scale{low: -0.5, high: float64(n) - 0.5}
 	}
-	p.Draw(heading(area, c.Title, keys, look))
-}
-
-// mark is a series as gonum draws it, in the plot and in the legend.
-type mark interface {
-	plot.Plotter
-	plot.Thumbnailer
-}
-
-// mark returns nil for a series with nothing to show.
-func (c Chart) mark(i int, look Look, width vg.Length) mark {
-	s := c.Series[i]
-	points := c.drawable(s.Points)
-	if len(points) == 0 {
-		return nil
-	}
-	colour := Colour(i, look.Dark)
-	if s.Colour > 0 {
-		colour = Colour(s.Colour-1, look.Dark)
-	}
-	xys := make(plotter.XYs, len(points))
-	for j, p := range points {
-		xys[j] = plotter.XY(p)
-	}
-	line := &plotter.Line{XYs: xys, LineStyle: draw.LineStyle{Color: colour, Width: 1.8}}
-	switch s.Style {
-	case Bars:
-		return c.bars(i, points, colour, width)
-	case Dots:
-		return &plotter.Scatter{XYs: xys, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: 3, Shape: draw.CircleGlyph{}}}
-	case Steps:
-		line.StepStyle = plotter.PostStep
-	case Dashed:
-		line.Dashes = []vg.Length{5, 3}
-	}
-	return line
-}
-
-func (c Chart) bars(i int, points []Point, colour color.Color, width vg.Length) mark {
-	values := make(plotter.Values, max(len(c.Categories), 1))
-	for _, p := range points {
-		if at := int(p.X); at >= 0 && at < len(values) {
-			values[at] = p.Y
-		}
-	}
-	each := min(36, 0.6*width/vg.Length(len(values)*len(c.Series)))
-	return &plotter.BarChart{
-		Values: values, Width: each, Color: colour,
-		Offset: each * (vg.Length(i) - vg.Length(len(c.Series)-1)/2),
+	p.heading(traces)
+	p.axes()
+	for _, t := range traces {
+		p.trace(t)
 	}
 }
 
-func (a Axis) apply(axis *plot.Axis, look Look) {
-	for _, v := range []float64{a.Min, a.Max} {
-		if a.shows(v) {
-			axis.Min, axis.Max = min(axis.Min, v), max(axis.Max, v)
-		}
-	}
-	axis.Tick.Marker = plainTicks{plot.DefaultTicks{}}
-	if a.Log {
-		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plainTicks{plot.LogTicks{Prec: -1}}
-		if axis.Min > axis.Max {
-			axis.Min, axis.Max = 1, 10
-		}
-		axis.Min, axis.Max = axis.Min/1.2, axis.Max*1.2
-	} else if axis.Min == axis.Max {
-		axis.Max++
-	}
-	axis.Label.Text, axis.Padding = a.Label, 2
-	axis.Color, axis.Tick.Color, axis.Tick.Length = look.ink(0x90), look.ink(0x90), 4
-	for _, style := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
-		plain := look.text(11)
-		style.Color, style.Font, style.Handler = plain.Color, plain.Font, plain.Handler
-	}
+func (p *plot) text(s string, at scene.Point, align scene.Align) scene.Text {
+	return scene.Text{String: s, At: at, Align: align, Font: p.font, Colour: p.palette.Text}
 }
 
-// plainTicks labels ticks as people write numbers: 12,000 and not 1.2e+04.
-type plainTicks struct{ plot.Ticker }
-
-func (t plainTicks) Ticks(low, high float64) []plot.Tick {
-	ticks := t.Ticker.Ticks(low, high)
-	for i, tick := range ticks {
-		if !tick.IsMinor() {
-			ticks[i].Label = humanize.Commaf(math.Round(tick.Value*1e6) / 1e6)
-		}
-	}
-	return ticks
-}
-
-// key is one entry of the legend.
-type key struct {
-	name string
-	mark plot.Thumbnailer
-}
-
-// heading writes the title and the legend above the plot, where they hide no
-// data, and returns the room that is left.
-func heading(area draw.Canvas, title string, keys []key, look Look) draw.Canvas {
+// heading writes the title and the legend above the plot, where they hide no data.
+func (p *plot) heading(traces []trace) {
 	const row, swatch, gap = 17, 16, 12
-	if title == "" && len(keys) == 0 {
-		return area
+	start := p.area.Min.Add(scene.Pt(0, row/2))
+	at := start
+	write := func(s string, font scene.Font) {
+		text := p.text(s, at, scene.Left)
+		text.Font, text.MaxWidth = font, p.area.Max.X-at.X
+		p.canvas.Write(text)
+		at.X += p.canvas.Width(s, font) + gap
 	}
-	at := vg.Point{X: area.Min.X, Y: area.Max.Y - row}
-	write := func(s string, style text.Style) {
-		style.YAlign = text.YCenter
-		area.FillText(style, at.Add(vg.Point{Y: row / 2}), s)
-		at.X += style.Width(s) + gap
+	if p.Title != "" {
+		write(p.Title, scene.Font{Size: 13})
 	}
-	if title != "" {
-		write(title, look.text(13))
-	}
-	style := look.text(11)
-	for _, k := range keys {
-		if at.X+swatch+style.Width(k.name) > area.Max.X {
-			if at.Y-row < area.Center().Y {
+	for _, t := range traces {
+		if t.Name == "" {
+			continue
+		}
+		if at.X > start.X && at.X+swatch+p.canvas.Width(t.Name, p.font) > p.area.Max.X {
+			if at.Y+1.5*row > (p.area.Min.Y+p.area.Max.Y)/2 {
 				break
 			}
-			at = vg.Point{X: area.Min.X, Y: at.Y - row}
+			at = scene.Pt(start.X, at.Y+row)
 		}
-		box := vg.Rectangle{Min: at.Add(vg.Point{Y: 4}), Max: at.Add(vg.Point{X: swatch, Y: row - 4})}
-		k.mark.Thumbnail(&draw.Canvas{Canvas: area.Canvas, Rectangle: box})
+		switch t.Style {
+		case Bars:
+			p.canvas.Fill(scene.Box{Rect: scene.Between(at.Add(scene.Pt(0, -4.5)), at.Add(scene.Pt(swatch, 4.5)))}, t.ink)
+		case Dots:
+			p.mark(t, scene.Polyline{at.Add(scene.Pt(swatch/2, 0))})
+		default:
+			p.mark(t, scene.Polyline{at, at.Add(scene.Pt(swatch, 0))})
+		}
 		at.X += swatch + 4
-		write(k.name, style)
+		write(t.Name, p.font)
 	}
-	area.Max.Y = at.Y - 4
-	return area
+	if at != start {
+		p.area.Min.Y = at.Y + row/2
+	}
+}
+
+// axes draws both axes with their labels, and a faint line across at each tick of Y.
+func (p *plot) axes() {
+	const tickLength, gap = 4, 3
+	line, whole := p.font.LineHeight(), p.area
+	p.area.Min.Y += line / 2
+	p.area.Max.Y -= tickLength + line
+	if p.X.Label != "" {
+		p.area.Max.Y -= line
+	}
+	if p.Y.Label != "" {
+		label := p.text(p.Y.Label, scene.Pt(whole.Min.X+line/2, (whole.Min.Y+whole.Max.Y)/2), scene.Centre)
+		label.Upward, label.MaxWidth = true, whole.Max.Y-whole.Min.Y
+		p.canvas.Write(label)
+		p.area.Min.X += line + gap
+	}
+	p.area.Max.Y = math.Round(p.area.Max.Y)
+	yTicks := p.y.ticks((p.area.Max.Y - p.area.Min.Y) / (1.8 * line))
+	p.area.Min.X = math.Round(p.area.Min.X + p.widest(yTicks) + 2*gap)
+
+	// Half a unit out, a line of one unit covers whole pixels.
+	left, bottom := p.area.Min.X-0.5, p.area.Max.Y+0.5
+	axis, grid := scene.Pen{Colour: p.palette.Link, Width: 1}, scene.Pen{Colour: p.palette.Link, Width: 1, Fade: 0.65}
+	for _, t := range yTicks {
+		y := math.Round(p.place(Point{p.x.low, t.value}).Y) + 0.5
+		p.canvas.Line(scene.Pt(left, y), scene.Pt(p.area.Max.X, y), grid)
+		p.canvas.Write(p.text(t.label, scene.Pt(left-gap-1, y), scene.Right))
+	}
+	p.canvas.Line(scene.Pt(left, bottom), scene.Pt(p.area.Max.X, bottom), axis)
+
+	xTicks, room := p.xTicks()
+	for _, t := range xTicks {
+		x := math.Round(p.place(Point{t.value, p.y.low}).X) - 0.5
+		p.canvas.Line(scene.Pt(x, bottom), scene.Pt(x, bottom+tickLength), axis)
+		x = min(x, whole.Max.X+3*gap-min(room, p.canvas.Width(t.label, p.font))/2) // the last stays in the picture
+		label := p.text(t.label, scene.Pt(x, bottom+tickLength+line/2), scene.Centre)
+		label.MaxWidth = room
+		p.canvas.Write(label)
+	}
+	label := p.text(p.X.Label, scene.Pt((p.area.Min.X+p.area.Max.X)/2, whole.Max.Y-line/2), scene.Centre)
+	label.MaxWidth = p.area.Max.X - p.area.Min.X
+	p.canvas.Write(label)
+}
+
+// xTicks returns the categories or some round numbers, and how wide each label may be.
+func (p *plot) xTicks() (ticks []tick, room float64) {
+	const leastRoom, gap = 36, 4
+	width := p.area.Max.X - p.area.Min.X
+	if len(p.Categories) == 0 {
+		return p.x.ticks(width / (p.widest(p.x.ticks(width/leastRoom)) + leastRoom)), width
+	}
+	each := width / float64(len(p.Categories))
+	for i, name := range p.Categories {
+		ticks = append(ticks, tick{float64(i), name})
+	}
+	// Where even short names would not fit, only some categories are named.
+	every := max(1, int(math.Ceil((min(leastRoom, p.widest(ticks))+gap)/max(each, 0.01))))
+	for i := 0; i < len(ticks); i += every {
+		ticks[i/every] = ticks[i]
+	}
+	return ticks[:(len(ticks)+every-1)/every], float64(every)*each - gap
+}
+
+func (p *plot) widest(ticks []tick) (width float64) {
+	for _, t := range ticks {
+		width = max(width, p.canvas.Width(t.label, p.font))
+	}
+	return width
+}
+
+// place returns where a value is drawn.
+func (p *plot) place(v Point) scene.Point {
+	size := p.area.Max.Sub(p.area.Min)
+	return scene.Pt(p.area.Min.X+p.x.share(v.X)*size.X, p.area.Max.Y-p.y.share(v.Y)*size.Y)
+}
+
+func (p *plot) trace(t trace) {
+	if t.Style == Bars {
+		p.bars(t)
+		return
+	}
+	var path scene.Polyline
+	for i, point := range t.Points {
+		if t.Style == Steps && i > 0 {
+			path = append(path, p.place(Point{point.X, t.Points[i-1].Y}))
+		}
+		path = append(path, p.place(point))
+	}
+	p.mark(t, path)
+}
+
+// mark draws dots or a line, in the plot or in the legend.
+func (p *plot) mark(t trace, path scene.Polyline) {
+	pen := scene.Pen{Colour: t.ink, Width: 1.8}
+	switch {
+	case t.Style == Dots || len(path) == 1:
+		for _, at := range path {
+			p.canvas.Fill(scene.Circle{Centre: at, Radius: 3}, t.ink)
+		}
+		return
+	case t.Style == Dashed:
+		pen.Dash = 4.5
+	}
+	p.canvas.Stroke(path, pen)
+}
+
+// bars stands the series side by side over each category.
+func (p *plot) bars(t trace) {
+	count := float64(len(p.Series))
+	width := min(36, 0.7*(p.area.Max.X-p.area.Min.X)/float64(max(len(p.Categories), 1))/count)
+	base := scene.Clamp(0, p.y.low, p.y.high)
+	for _, point := range t.Points {
+		if len(p.Categories) > 0 && (point.X < 0 || int(point.X) >= len(p.Categories)) {
+			continue
+		}
+		left := scene.Pt(width*(float64(t.index)-count/2), 0)
+		foot, top := p.place(Point{point.X, base}).Add(left), p.place(point).Add(left).Add(scene.Pt(width, 0))
+		p.canvas.Fill(scene.Box{Rect: scene.Between(foot, top)}, t.ink)
+	}
 }

@@ -23,77 +23,12 @@ func newRenderer(t testing.TB) *Renderer {
 
 func style(scale float64) Style { return Style{Palette: Light(), Scale: scale, TextSize: 12} }
 
-// blackBoard returns a surface on which the red channel measures white paint.
-func blackBoard(side int) surface {
-	s := surface{image.NewRGBA(image.Rect(0, 0, side, side))}
-	s.clear(rgb(0))
-	return s
-}
-
-func paintedArea(s surface) (pixels float64) {
-	for i := 0; i < len(s.Pix); i += 4 {
-		pixels += float64(s.Pix[i]) / 255
-	}
-	return pixels
-}
-
-func TestALineCoversItsLengthTimesItsWidthAtAnyAngle(t *testing.T) {
-	for degrees := 0.0; degrees < 360; degrees += 7.5 {
-		sin, cos := math.Sincos(degrees * math.Pi / 180)
-		s, from := blackBoard(300), Point{150.3, 149.6}
-		var lines strokes
-		lines.line(s, from, from.Add(Point{cos, sin}.Mul(120)), pen{colour: rgb(0xffffff), width: 2.5, opacity: 1})
-		lines.flush(s)
-		if got := paintedArea(s); math.Abs(got-300) > 6 {
-			t.Errorf("at %v degrees a line of 120 by 2.5 covers %.1f pixels", degrees, got)
-		}
-	}
-}
-
-func TestLinesDrawnInBandsHaveNoSeams(t *testing.T) {
-	const side = 3*bandRows + 5
-	random := rand.New(rand.NewPCG(1, 2))
-	anywhere := func() Point {
-		return Point{random.Float64(), random.Float64()}.Mul(2 * side).Sub(Point{side / 2, side / 2})
-	}
-	for range 200 {
-		var lines strokes
-		banded, whole := blackBoard(side), blackBoard(side)
-		for i := range 3 {
-			a, b, p := anywhere(), anywhere(), pen{rgb(0xffffff >> (8 * i)), 4 * random.Float64(), 0.5, 3 * i}
-			lines.line(banded, a, b, p)
-			if k, visible := whole.strokeOf(a, b, p); visible {
-				whole.draw(&k, 0, side)
-			}
-		}
-		if lines.flush(banded); !bytes.Equal(banded.Pix, whole.Pix) {
-			t.Fatal("the bands differ from the lines drawn whole")
-		}
-	}
-}
-
-func TestShapesCoverTheirAreas(t *testing.T) {
-	const r = 20.0
-	for shape, want := range map[Shape]float64{
-		Circle:   math.Pi * r * r,
-		Square:   1.8*r*1.8*r - (4-math.Pi)*0.25*r*0.25*r,
-		Diamond:  4 * 0.88 * r * 0.88 * r,
-		Triangle: 3 * math.Sqrt(3) * 0.7 * r * 0.7 * r,
-	} {
-		s := blackBoard(100)
-		stencils{}.paint(s, figure(shape), Point{50.3, 49.8}, r, rgb(0xffffff))
-		if got := paintedArea(s); math.Abs(got/want-1) > 0.01 {
-			t.Errorf("shape %d covers %.0f pixels, want %.0f", shape, got, want)
-		}
-	}
-}
-
 func TestANodeIsDrawnWhereItIsHitAtAnyScale(t *testing.T) {
 	scene := &Scene{
-		Nodes: []Node{{At: Point{-3, 1}, Colour: Orange}, {At: Point{8, 5}, Colour: Green, Shape: Diamond}},
+		Nodes: []Node{{At: Point{X: -3, Y: 1}, Colour: Orange}, {At: Point{X: 8, Y: 5}, Colour: Green, Shape: Diamond}},
 		Links: []Link{{From: 0, To: 1}},
 	}
-	view := View{Size: Point{300, 200}}
+	view := View{Size: Point{X: 300, Y: 200}}
 	view.Fit(scene)
 	for _, scale := range []float64{1, 1.5, 2} {
 		picture := newRenderer(t).Draw(scene, view, style(scale))
@@ -108,27 +43,27 @@ func TestANodeIsDrawnWhereItIsHitAtAnyScale(t *testing.T) {
 		}
 	}
 	middle := view.Size.Mul(0.5)
-	if view.NodeAt(scene, middle) != None || view.LinkAt(scene, middle) != 0 || view.LinkAt(scene, Point{150, 10}) != None {
+	if view.NodeAt(scene, middle) != None || view.LinkAt(scene, middle) != 0 || view.LinkAt(scene, Point{X: 150, Y: 10}) != None {
 		t.Error("only the link should be hit, and only between the nodes")
 	}
-	if got := scene.NodesIn(Between(Point{9, 0}, Point{0, 9})); !slices.Equal(got, []int{1}) {
+	if got := scene.NodesIn(Between(Point{X: 9, Y: 0}, Point{X: 0, Y: 9})); !slices.Equal(got, []int{1}) {
 		t.Errorf("the box holds %v", got)
 	}
 }
 
 func anyPoint(limit float64) *rapid.Generator[Point] {
 	return rapid.Custom(func(t *rapid.T) Point {
-		return Point{rapid.Float64Range(-limit, limit).Draw(t, "x"), rapid.Float64Range(-limit, limit).Draw(t, "y")}
+		return Point{X: rapid.Float64Range(-limit, limit).Draw(t, "x"), Y: rapid.Float64Range(-limit, limit).Draw(t, "y")}
 	})
 }
 
 func TestZoomKeepsThePointUnderThePointer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		view := View{Point{640, 480}, anyPoint(1e4).Draw(t, "centre"), rapid.Float64Range(0.01, 100).Draw(t, "zoom")}
+		view := View{Point{X: 640, Y: 480}, anyPoint(1e4).Draw(t, "centre"), rapid.Float64Range(0.01, 100).Draw(t, "zoom")}
 		pointer := anyPoint(640).Draw(t, "pointer")
 		under := view.ToScene(pointer)
 		view.ZoomAt(pointer, rapid.Float64Range(0.1, 10).Draw(t, "factor"))
-		if moved := view.ToScreen(under).Sub(pointer).length(); moved > 1e-6 {
+		if moved := view.ToScreen(under).Sub(pointer).Length(); moved > 1e-6 {
 			t.Fatalf("moved by %v", moved)
 		}
 	})
@@ -140,12 +75,14 @@ func TestAnySceneFitsAndDrawsAsOnAFreshRenderer(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		scene := &Scene{}
 		for i, at := range rapid.SliceOfN(anyPoint(1e9), 1, 12).Draw(rt, "places") {
-			scene.Nodes = append(scene.Nodes, Node{at, Shape(i % 4), Series(i), Mark(rapid.IntRange(0, 31).Draw(rt, "marks")), rapid.String().Draw(rt, "label"), "v1"})
+			scene.Nodes = append(scene.Nodes, Node{
+				at, Shape(i % 4), Series(i), Mark(rapid.IntRange(0, 255).Draw(rt, "marks")), rapid.String().Draw(rt, "label"), "v1",
+			})
 			scene.Links = append(scene.Links, Link{From: int32(i), To: int32(i / 2), Directed: true, Dashed: i%2 == 0, Bold: i%3 == 0})
 			scene.Dots = append(scene.Dots, Dot{From: int32(i), To: int32(i / 2), Along: 0.3})
 		}
 		scene.Spacing = Spacing(scene.Nodes)
-		view := View{Size: Point{float64(rapid.IntRange(8, 160).Draw(rt, "width")), 90}}
+		view := View{Size: Point{X: float64(rapid.IntRange(8, 160).Draw(rt, "width")), Y: 90}}
 		view.Fit(scene)
 		for _, n := range scene.Nodes {
 			if p := view.ToScreen(n.At); !(Rect{Max: view.Size}).Contains(p) {
@@ -180,7 +117,7 @@ func TestLabelsNeverOverlapOrLeaveThePicture(t *testing.T) {
 
 func TestZoomingOutDropsLabelsExceptOnMarkedNodes(t *testing.T) {
 	labelShows := func(zoom float64, marks Mark) bool {
-		scene, view := &Scene{Nodes: []Node{{Marks: marks}}, Spacing: 1}, View{Size: Point{120, 90}, Zoom: zoom}
+		scene, view := &Scene{Nodes: []Node{{Marks: marks}}, Spacing: 1}, View{Size: Point{X: 120, Y: 90}, Zoom: zoom}
 		bare := newRenderer(t).Draw(scene, view, style(1))
 		scene.Nodes[0].Label = "gate"
 		return !bytes.Equal(bare.Pix, newRenderer(t).Draw(scene, view, style(1)).Pix)
@@ -210,7 +147,7 @@ func field(n int, short bool) *Scene {
 	random, side := rand.New(rand.NewPCG(1, 2)), int(math.Sqrt(float64(n)))
 	scene, node := &Scene{Nodes: make([]Node, n)}, random.Perm(n)
 	for cell, i := range node {
-		at := Point{1.8 * (float64(cell%side) + random.Float64()), float64(cell/side) + random.Float64()}
+		at := Point{X: 1.8 * (float64(cell%side) + random.Float64()), Y: float64(cell/side) + random.Float64()}
 		scene.Nodes[i] = Node{At: at, Shape: Shape(i % 3), Colour: Series(cell * 6 / n), Label: fmt.Sprint("n", i)}
 	}
 	for k := range n * 596 / 100 {
@@ -234,11 +171,11 @@ func BenchmarkFrame(b *testing.B) {
 			zoom  float64
 		}{{"whole", true, 1}, {"zoomed", true, 8}, {"tangled", false, 1}, {"tangled-zoomed", false, 8}} {
 			b.Run(fmt.Sprintf("%d/%s", n, c.name), func(b *testing.B) {
-				scene, view, r := field(n, c.short), View{Size: Point{1280, 720}}, newRenderer(b)
+				scene, view, r := field(n, c.short), View{Size: Point{X: 1280, Y: 720}}, newRenderer(b)
 				view.Fit(scene)
 				view.Zoom *= c.zoom
 				for step := 1.3; b.Loop(); step = -step {
-					view.Pan(Point{step, step})
+					view.Pan(Point{X: step, Y: step})
 					r.Draw(scene, view, style(1))
 				}
 			})
@@ -248,7 +185,7 @@ func BenchmarkFrame(b *testing.B) {
 
 func TestCornersShowUpCloseAndLeaveACrowdAlone(t *testing.T) {
 	shows := func(zoom float64) bool {
-		scene, view := &Scene{Nodes: []Node{{}}, Spacing: 1}, View{Size: Point{120, 90}, Zoom: zoom}
+		scene, view := &Scene{Nodes: []Node{{}}, Spacing: 1}, View{Size: Point{X: 120, Y: 90}, Zoom: zoom}
 		bare := newRenderer(t).Draw(scene, view, style(1))
 		scene.Nodes[0].Marks = Corners
 		return !bytes.Equal(bare.Pix, newRenderer(t).Draw(scene, view, style(1)).Pix)

@@ -1,133 +1,95 @@
 package draw
 
 import (
-	"image"
 	"image/color"
 	"math"
+
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
-// figure is a small filled form: one of the shapes of nodes, or of those below.
+// figure is a [scene.Symbol]: one of the shapes of nodes, or of the marks below.
 type figure uint8
 
 const (
-	hoop = figure(Triangle) + 1 + iota
-	saltire
+	disc = figure(Circle)
+	ring = figure(Triangle) + iota
+	dashedRing
+	cross
 	exclamation
 	corners
-	dashedHoop
 )
 
-// The proportions of the figures, as shares of the radius. The shapes are
-// scaled to look equally heavy.
-const (
-	squareSide, squareCorner = 0.9, 0.25 // a side's distance from the centre
-	diamondSide              = 0.88
-	triangleSide             = 0.7
-	saltireStroke            = 0.2 // half of its width
-	exclamationStroke        = 0.16
-	stemTop, stemFoot, stop  = -0.5, 0.05, 0.52 // of the exclamation mark
-	cornerStart              = 0.5
-	hoopDashes               = 8     // and as many gaps
-	arrowSpread              = 0.424 // half of a head's width, to its length
-)
-
-// hoopStroke is half the width of a hoop of radius r.
-func hoopStroke(r float64) float64 { return 0.55 + 0.055*r }
-
-// cornerStroke is half the width of the corners of a box.
-func cornerStroke(r float64) float64 { return 0.4 + 0.03*r }
-
-// distance is how far p lies outside the figure of radius r at the origin;
-// inside, it is negative. A pixel's cover follows from it, which gives smooth
-// edges at any size.
-func (f figure) distance(p Point, r float64) float64 {
-	x, y := math.Abs(p.X), math.Abs(p.Y)
+// Draw gives the shapes proportions at which they look equally heavy.
+func (f figure) Draw(c *scene.Canvas, at Point, r float64, colour color.RGBA) {
+	off := func(x, y float64) Point { return at.Add(scene.Pt(x, y).Mul(r)) }
+	circle, ringPen := scene.Circle{Centre: at, Radius: r}, scene.Pen{Colour: colour, Width: 1.1 + 0.11*r}
 	switch f {
+	case disc:
+		c.Fill(circle, colour)
 	case figure(Square):
-		corner := squareCorner * r
-		x, y = x-squareSide*r+corner, y-squareSide*r+corner
-		return Point{max(x, 0), max(y, 0)}.length() + min(max(x, y), 0) - corner
+		c.Fill(scene.Box{Rect: Between(off(-0.9, -0.9), off(0.9, 0.9)), Radius: 0.25 * r}, colour)
 	case figure(Diamond):
-		return (x+y)/math.Sqrt2 - diamondSide*r
+		const tip = 0.88 * math.Sqrt2
+		c.Fill(scene.Polygon{off(0, -tip), off(tip, 0), off(0, tip), off(-tip, 0)}, colour)
 	case figure(Triangle):
-		return max(p.Y, x*math.Sqrt(3)/2-p.Y/2) - triangleSide*r
-	case hoop:
-		return math.Abs(p.length()-r) - hoopStroke(r)
-	case dashedHoop:
-		const period = 2 * math.Pi / hoopDashes
-		along := math.Abs(math.Remainder(math.Atan2(p.Y, p.X), period)) // from the middle of a dash
-		return max(hoop.distance(p, r), r*(along-period/4))
-	case saltire:
-		return Point{x, y}.distanceTo(Point{}, Point{r, r}) - saltireStroke*r
-	case corners:
-		return Point{max(x, y), min(x, y)}.distanceTo(Point{r, cornerStart * r}, Point{r, r}) - cornerStroke(r)
+		half := 0.7 * math.Sqrt(3)
+		c.Fill(scene.Polygon{off(0, -1.4), off(half, 0.7), off(-half, 0.7)}, colour)
+	case ring:
+		c.Stroke(circle, ringPen)
+	case dashedRing:
+		const dashes = 8
+		ringPen.Dash = math.Pi * r / dashes
+		c.Stroke(circle, ringPen)
+	case cross:
+		pen := scene.Pen{Colour: colour, Width: 0.4 * r}
+		c.Stroke(scene.Polyline{off(-1, -1), off(1, 1)}, pen)
+		c.Stroke(scene.Polyline{off(-1, 1), off(1, -1)}, pen)
 	case exclamation:
-		return min(p.distanceTo(Point{0, stemTop * r}, Point{0, stemFoot * r}), p.Sub(Point{0, stop * r}).length()) - exclamationStroke*r
-	default:
-		return p.length() - r
-	}
-}
-
-// grain is how many steps of size and of position there are to a pixel.
-const grain = 4
-
-// stencil names one rendering of a figure. Its numbers are in grains.
-type stencil struct {
-	figure         figure
-	radius         uint16
-	shiftX, shiftY uint8
-}
-
-// key packs a stencil into a word, which a map looks up fastest.
-func (s stencil) key() uint32 {
-	return uint32(s.figure)<<24 | uint32(s.radius)<<8 | uint32(s.shiftX)<<4 | uint32(s.shiftY)
-}
-
-func (s stencil) cut() *image.Alpha {
-	r := float64(s.radius) / grain
-	centre := Point{float64(s.shiftX), float64(s.shiftY)}.Mul(1.0 / grain)
-	return maskOf(int(1.45*r)+2, func(p Point) float64 { return s.figure.distance(p.Sub(centre), r) })
-}
-
-// maskOf renders the form with a given distance function, which must lie within
-// extent pixels of the origin. The mask is trimmed to the pixels that it covers.
-func maskOf(extent int, distance func(Point) float64) *image.Alpha {
-	mask := image.NewAlpha(image.Rect(-extent, -extent, extent+1, extent+1))
-	var covered image.Rectangle
-	for y := -extent; y <= extent; y++ {
-		for x := -extent; x <= extent; x++ {
-			if cover := 0.5 - distance(Point{float64(x) + 0.5, float64(y) + 0.5}); cover > 0 {
-				mask.SetAlpha(x, y, color.Alpha{A: uint8(255 * min(cover, 1))})
-				covered = covered.Union(image.Rect(x, y, x+1, y+1))
+		c.Stroke(scene.Polyline{off(0, -0.5), off(0, 0.05)}, scene.Pen{Colour: colour, Width: 0.32 * r})
+		c.Fill(scene.Circle{Centre: off(0, 0.52), Radius: 0.16 * r}, colour)
+	case corners:
+		pen := scene.Pen{Colour: colour, Width: 0.8 + 0.06*r}
+		for _, x := range []float64{-1, 1} {
+			for _, y := range []float64{-1, 1} {
+				c.Stroke(scene.Polyline{off(x, y/2), off(x, y), off(x/2, y)}, pen)
 			}
 		}
 	}
-	return mask.SubImage(covered).(*image.Alpha)
 }
 
-// stencils keeps each mask once it is cut, since a frame uses the same few
-// thousands of times.
-type stencils map[uint32]*image.Alpha
+// nodeStamps draws nodes of one size.
+type nodeStamps struct {
+	palette              *Palette
+	rimmed               bool // they are large enough to show a rim, dashes and corners
+	rims, fills          [Triangle + 1]scene.Stamp
+	pip, dashes, corners scene.Stamp
+}
 
-// paint draws a figure centred on a point of the surface.
-func (c stencils) paint(on surface, f figure, at Point, radius float64, colour color.RGBA) {
-	x, y := int(math.Floor(at.X*grain+0.5)), int(math.Floor(at.Y*grain+0.5))
-	s := stencil{f, uint16(radius * grain), uint8(x & (grain - 1)), uint8(y & (grain - 1))}
-	mask, ok := c[s.key()]
-	if !ok {
-		mask = s.cut()
-		c[s.key()] = mask
+func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamps {
+	s, inner := &nodeStamps{palette: palette, rimmed: radius >= 3}, radius
+	if s.rimmed {
+		inner -= 1.1
 	}
-	on.stamp(mask, image.Pt((x-int(s.shiftX))/grain, (y-int(s.shiftY))/grain), colour)
+	for shape := range s.fills {
+		s.rims[shape], s.fills[shape] = c.Stamp(figure(shape), radius), c.Stamp(figure(shape), inner)
+	}
+	s.pip, s.dashes, s.corners = c.Stamp(disc, 0.36*inner), c.Stamp(dashedRing, 1.3*radius+3), c.Stamp(corners, 1.2*radius+2)
+	return s
 }
 
-// arrowhead draws a head of a given length whose tip points along a unit vector.
-func (s surface) arrowhead(tip, along Point, length float64, colour color.RGBA) {
-	pixel := image.Pt(int(tip.X), int(tip.Y))
-	shift := tip.Sub(Point{float64(pixel.X), float64(pixel.Y)})
-	s.stamp(maskOf(int(1.1*length)+2, func(p Point) float64 {
-		p = p.Sub(shift)
-		behind, aside := -p.dot(along), math.Abs(p.dot(Point{-along.Y, along.X}))
-		return max(behind-length, (aside-arrowSpread*behind)/math.Sqrt(1+arrowSpread*arrowSpread))
-	}), pixel, colour)
+func (s *nodeStamps) draw(n *Node, at Point) {
+	fill := s.palette.Inks[n.Colour]
+	if s.rimmed {
+		if n.Marks&Dashes != 0 {
+			s.dashes.At(at, s.palette.Faint)
+		}
+		if n.Marks&Corners != 0 {
+			s.corners.At(at, s.palette.Text)
+		}
+		s.rims[n.Shape].At(at, scene.Mix(fill, s.palette.Text, 0.45))
+	}
+	s.fills[n.Shape].At(at, fill)
+	if n.Marks&Pip != 0 {
+		s.pip.At(at, s.palette.Background)
+	}
 }

@@ -3,13 +3,16 @@ package draw
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
+
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 const (
 	labelGap   = 18   // the least gap between nodes, in units, at which all are labelled
 	mostLabels = 1500 // tried in one frame; more than a screen has room for
-	cellSize   = 3    // of the grid of taken space, in pixels
+	cellSize   = 3    // of the grid of taken space, in units
 )
 
 // space records which parts of the picture are taken, on a coarse grid.
@@ -65,9 +68,9 @@ next:
 
 // labels names the marked nodes, and then the rest if the view has room.
 func (f *frame) labels() {
-	f.space.reset(f.bounds)
+	f.space.reset(image.Rect(0, 0, int(f.view.Size.X), int(f.view.Size.Y)))
 	f.labelAll(f.marked, 0.9) // these may cover plain nodes
-	if f.view.gap(f.scene) >= labelGap {
+	if f.view.gap(f.graph) >= labelGap {
 		f.labelAll(f.plain, 0.72)
 	}
 }
@@ -75,7 +78,7 @@ func (f *frame) labels() {
 // labelAll names some nodes, on a backing of the given opacity.
 func (f *frame) labelAll(nodes []int32, backing float64) {
 	for _, i := range nodes {
-		at, r := f.pixel(i), int(f.radius)
+		at, r := f.rounded(i), int(f.radius)
 		f.space.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
 	}
 	nodes = nodes[:min(len(nodes), mostLabels)]
@@ -95,12 +98,12 @@ func (f *frame) findPulls(nodes []int32) {
 	for _, i := range nodes {
 		f.pull[i], f.pulled[i] = Point{}, true
 	}
-	for _, l := range f.scene.Links {
+	for _, l := range f.graph.Links {
 		if !f.pulled[l.From] && !f.pulled[l.To] {
 			continue
 		}
 		if step := f.at[l.To].Sub(f.at[l.From]); step != (Point{}) {
-			step = step.Mul(1 / step.length())
+			step = step.Mul(1 / step.Length())
 			f.pull[l.From], f.pull[l.To] = f.pull[l.From].Add(step), f.pull[l.To].Sub(step)
 		}
 	}
@@ -112,7 +115,7 @@ func sidesFor(pull Point) [4]image.Point {
 	sides := [4]image.Point{{0, 1}, {0, -1}, {1, 0}, {-1, 0}}
 	crowding := func(side image.Point) float64 {
 		const below, upright = 0.2, 1.1
-		return pull.dot(Point{float64(side.X), float64(side.Y)}) - below*float64(side.Y) - upright*float64(side.Y*side.Y)
+		return pull.Dot(pointOf(side)) - below*float64(side.Y) - upright*float64(side.Y*side.Y)
 	}
 	slices.SortStableFunc(sides[:], func(a, b image.Point) int { return cmp.Compare(crowding(a), crowding(b)) })
 	return sides
@@ -120,12 +123,13 @@ func sidesFor(pull Point) [4]image.Point {
 
 // label writes a node's texts on the best side of it that is free.
 func (f *frame) label(i int32, backing float64) {
-	n := &f.scene.Nodes[i]
+	n := &f.graph.Nodes[i]
 	label, caption := shorten(n.Label), shorten(n.Caption)
-	size := image.Pt(max(f.text.width(label), f.text.width(caption))+4, 0)
+	width, height := max(f.canvas.Width(label, f.font), f.canvas.Width(caption, f.font)), math.Round(f.font.LineHeight())
+	size := image.Pt(int(math.Ceil(width))+4, 0)
 	for _, line := range []string{label, caption} {
 		if line != "" {
-			size.Y += f.text.height
+			size.Y += int(height)
 		}
 	}
 	if size.Y == 0 {
@@ -137,19 +141,33 @@ func (f *frame) label(i int32, backing float64) {
 	}
 	var boxes [4]image.Rectangle
 	for k, side := range sidesFor(f.pull[i]) {
-		centre := f.pixel(i).Add(image.Pt(side.X*(away+size.X/2), side.Y*(away+size.Y/2)))
+		centre := f.rounded(i).Add(image.Pt(side.X*(away+size.X/2), side.Y*(away+size.Y/2)))
 		boxes[k] = image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2)))
 	}
 	box, ok := f.space.claim(boxes[:]...)
 	if !ok {
 		return
 	}
-	f.wash(box, f.Background, backing)
-	middle := box.Min.X + size.X/2
-	f.write(label, middle, box.Min.Y, f.Text)
-	f.write(caption, middle, box.Max.Y-f.text.height, f.Faint)
+	area := Between(pointOf(box.Min), pointOf(box.Max))
+	f.canvas.Tint(scene.Box{Rect: area}, f.Background, backing)
+	middle := (area.Min.X + area.Max.X) / 2
+	f.write(label, scene.Pt(middle, area.Min.Y+height/2), f.Text)
+	f.write(caption, scene.Pt(middle, area.Max.Y-height/2), f.Faint)
 }
 
-func (f *frame) pixel(node int32) image.Point {
+// shorten cuts a text that would crowd out its neighbours.
+func shorten(text string) string {
+	count := 0
+	for i := range text {
+		if count++; count > LongestLabel {
+			return text[:i] + ellipsis
+		}
+	}
+	return text
+}
+
+func pointOf(p image.Point) Point { return scene.Pt(float64(p.X), float64(p.Y)) }
+
+func (f *frame) rounded(node int32) image.Point {
 	return image.Pt(int(f.at[node].X), int(f.at[node].Y))
 }

@@ -1,6 +1,10 @@
 package draw
 
-import "math"
+import (
+	"math"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
 
 // The work that links may cost in a frame, counted in units of length. It is
 // about what covers a window twice, so a sample loses nothing that could be seen.
@@ -10,13 +14,15 @@ const (
 	mostDots   = 4000
 )
 
+const dashLength = 5
+
 // links draws the links in view, or an even sample of them if they are too many.
 func (f *frame) links() {
 	work := f.linkWork()
 	share := min(1, linkBudget/work)
 	// A crowd of links fades, so that the nodes stand out from it.
-	opacity := clamp(1.1-work/linkBudget, 0.45, 1)
-	for i, l := range f.scene.Links {
+	opacity := scene.Clamp(1.1-work/linkBudget, 0.45, 1)
+	for i, l := range f.graph.Links {
 		if (f.EveryLink || l.Bold || sampled(i, share)) && f.sides[l.From]&f.sides[l.To] == 0 {
 			f.link(l, opacity)
 		}
@@ -26,15 +32,15 @@ func (f *frame) links() {
 // linkWork estimates what drawing every link in view would cost.
 func (f *frame) linkWork() float64 {
 	const samples = 20_000
-	share := min(1, samples/float64(len(f.scene.Links)))
-	area, work := grown(f.bounds, 0), 0.0
-	for i, l := range f.scene.Links {
+	share := min(1, samples/float64(len(f.graph.Links)))
+	area, work := f.screen, 0.0
+	for i, l := range f.graph.Links {
 		if !sampled(i, share) {
 			continue
 		}
 		a, b := f.at[l.From], f.at[l.To]
-		if enter, leave := area.clip(a, b); enter <= leave {
-			work += linkSetUp + (leave-enter)*b.Sub(a).length()/f.Scale
+		if enter, leave := area.Clip(a, b); enter <= leave {
+			work += linkSetUp + (leave-enter)*b.Sub(a).Length()
 		}
 	}
 	return work / share
@@ -47,34 +53,31 @@ func sampled(i int, share float64) bool {
 }
 
 func (f *frame) link(l Link, opacity float64) {
-	p := pen{colour: f.Link, width: clamp(f.radius/6.5, f.Scale, 1.5*f.Scale), opacity: opacity}
+	p := scene.Pen{Colour: f.Link, Width: scene.Clamp(f.radius/6.5, 1, 1.5), Fade: 1 - opacity}
 	if l.Colour != Neutral {
-		p.colour = f.Inks[l.Colour]
+		p.Colour = f.Inks[l.Colour]
 	}
 	if l.Bold {
-		p.width, p.opacity = 2*p.width, 1
+		p.Width, p.Fade = 2*p.Width, 0
 	}
 	if l.Dashed {
-		p.dash = f.dash()
+		p.Dash = dashLength
 	}
 	a, b := f.at[l.From], f.at[l.To]
 	if l.Directed && f.sides[l.To] == 0 {
 		head, short := 0.9*f.radius, 1.2*f.radius
-		if length := b.Sub(a).length(); length > head+2*short {
-			along := b.Sub(a).Mul(1 / length)
-			f.finishLines()
-			f.arrowhead(b.Sub(along.Mul(short)), along, head, p.colour)
-			b = b.Sub(along.Mul(short + 0.8*head))
+		if length := b.Sub(a).Length(); length > head+2*short {
+			f.canvas.Arrow(scene.Polyline{a, b.Toward(a, short/length)}, p, head)
+			return
 		}
 	}
-	f.line(a, b, p)
+	f.canvas.Line(a, b, p)
 }
 
-func (f *frame) dash() int { return int(math.Ceil(5 * f.Scale)) }
-
 func (f *frame) guides() {
-	for _, g := range f.scene.Guides {
-		f.line(f.project(g.From), f.project(g.To), pen{f.Inks[Blue], 1.5 * f.Scale, 1, f.dash()})
+	pen := scene.Pen{Colour: f.Inks[Blue], Width: 1.5, Dash: dashLength}
+	for _, g := range f.graph.Guides {
+		f.canvas.Line(f.view.ToScreen(g.From), f.view.ToScreen(g.To), pen)
 	}
 }
 
@@ -82,23 +85,23 @@ func (f *frame) guides() {
 func (f *frame) dots() {
 	inView := func(d Dot) bool { return f.sides[d.From]&f.sides[d.To] == 0 }
 	count := 0
-	for _, d := range f.scene.Dots {
+	for _, d := range f.graph.Dots {
 		if inView(d) {
 			count++
 		}
 	}
-	radius := max(0.36*f.radius, 1.5*f.Scale)
-	area, share := grown(f.bounds, radius), mostDots/float64(count)
-	for _, d := range f.scene.Dots {
+	radius := max(0.36*f.radius, 1.5)
+	dot, area, share := f.canvas.Stamp(disc, radius), f.screen.Grown(radius), mostDots/float64(count)
+	for _, d := range f.graph.Dots {
 		if !inView(d) || !sampled(int(d.From)*31+int(d.To), share) {
 			continue
 		}
-		if at := f.at[d.From].toward(f.at[d.To], float64(d.Along)); area.Contains(at) {
+		if at := f.at[d.From].Toward(f.at[d.To], float64(d.Along)); area.Contains(at) {
 			colour := f.Faint // the grey of nodes would be lost against the links
 			if d.Colour != Neutral {
 				colour = f.Inks[d.Colour]
 			}
-			f.paint(figure(Circle), at, radius, colour)
+			dot.At(at, colour)
 		}
 	}
 }

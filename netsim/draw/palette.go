@@ -1,21 +1,20 @@
 package draw
 
-import "image/color"
+import "github.com/trustbench/trustbench/internal/scene"
 
 // Colour names an ink of the palette, so that a scene suits any theme.
-type Colour uint8
+type Colour = scene.Colour
 
 // The colours. Neutral is the plain grey of a node or a link.
 const (
-	Neutral Colour = iota
-	Blue
-	Orange
-	Green
-	Pink
-	Sky
-	Yellow
-	Red
-	colours
+	Neutral = scene.Neutral
+	Blue    = scene.Blue
+	Orange  = scene.Orange
+	Green   = scene.Green
+	Pink    = scene.Pink
+	Sky     = scene.Sky
+	Yellow  = scene.Yellow
+	Red     = scene.Red
 )
 
 // SeriesLength is how many colours [Series] has before it repeats.
@@ -25,42 +24,11 @@ const SeriesLength = int(Red - Blue)
 // Red, which is kept for faults.
 func Series(i int) Colour { return Blue + Colour(i%SeriesLength) }
 
-// Palette holds the inks of a theme.
-type Palette struct {
-	Background color.RGBA
-	Text       color.RGBA // labels and rings
-	Faint      color.RGBA // captions and hints
-	Link       color.RGBA // a link whose colour is Neutral
-	Inks       [colours]color.RGBA
-}
+// Palette holds the colours of a theme: Background, Text, Faint (for captions), Link, and Inks by [Colour].
+type Palette = scene.Palette
 
-// Light returns the palette for a light theme. Its hues are those of Okabe and
-// Ito, which stay apart under the common kinds of colour blindness, with the
-// yellow darkened to show on white.
-func Light() Palette {
-	return Palette{
-		Background: rgb(0xfbfcfd), Text: rgb(0x1c2330), Faint: rgb(0x5d6777), Link: rgb(0xa9b2c0),
-		Inks: [colours]color.RGBA{
-			Neutral: rgb(0x9aa4b2), Blue: rgb(0x0072b2), Orange: rgb(0xe69f00), Green: rgb(0x009e73),
-			Pink: rgb(0xcc79a7), Sky: rgb(0x56b4e9), Yellow: rgb(0xd9c927), Red: rgb(0xd55e00),
-		},
-	}
-}
+// Light returns the palette for a light theme. Its hues stay apart under the common kinds of colour blindness.
+func Light() Palette { return scene.Light() }
 
-// Dark returns the palette for a dark theme: the same hues, with the darkest lifted.
-func Dark() Palette {
-	p := Light()
-	p.Background, p.Text, p.Faint, p.Link = rgb(0x14171c), rgb(0xeef1f5), rgb(0xa3acba), rgb(0x566070)
-	p.Inks[Neutral], p.Inks[Blue], p.Inks[Sky] = rgb(0x808b9b), rgb(0x2b8ad0), rgb(0x93d3f7)
-	return p
-}
-
-func rgb(hex uint32) color.RGBA {
-	return color.RGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
-}
-
-// mix returns a with a share t of b stirred in.
-func mix(a, b color.RGBA, t float64) color.RGBA {
-	part := func(x, y uint8) uint8 { return uint8(float64(x)*(1-t) + float64(y)*t) }
-	return color.RGBA{R: part(a.R, b.R), G: part(a.G, b.G), B: part(a.B, b.B), A: 0xff}
-}
+// Dark returns the palette for a dark theme.
+func Dark() Palette { return scene.Dark() }

@@ -1,13 +1,12 @@
 package draw
 
 import (
-	"fmt"
 	"image"
 	"image/color"
-	"math"
+	"io"
 	"slices"
 
-	"golang.org/x/image/font/opentype"
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 // Style is how a scene looks, apart from what is in it.
@@ -22,127 +21,95 @@ type Style struct {
 // Renderer draws scenes. It keeps its image and working space from one frame
 // to the next, so it must not be used by two goroutines at once.
 type Renderer struct {
-	font     *opentype.Font
-	text     *lettering
-	stencils stencils
-	space    space
-	strokes  strokes
-	image    surface
+	output  *scene.Renderer
+	buffers buffers
+}
 
-	at            []Point // where each node is, in pixels
-	sides         []uint8 // which sides of the image each node lies beyond
+// NewRenderer returns a renderer that writes labels in a TrueType or OpenType font.
+// Characters that the font lacks are taken from the system's fonts.
+func NewRenderer(font []byte) (*Renderer, error) {
+	output, err := scene.NewRenderer(scene.Fonts{scene.Regular: font})
+	if err != nil {
+		return nil, err
+	}
+	return &Renderer{output: output}, nil
+}
+
+// Draw returns a picture of the scene. The next call draws over it.
+func (r *Renderer) Draw(s *Scene, view View, style Style) *image.RGBA {
+	return r.output.Image(r.buffers.stage(s, view, style), style.Scale)
+}
+
+// WriteSVG writes the picture that [Renderer.Draw] would draw, as one svg
+// element. It has no ids, style sheets or references, so it can be a file or
+// stand beside others in a page.
+func (r *Renderer) WriteSVG(w io.Writer, s *Scene, view View, style Style) error {
+	return r.output.WriteSVG(w, r.buffers.stage(s, view, style))
+}
+
+// Stage returns the picture in the form that Trustbench's reports take from every lab.
+func Stage(s *Scene, view View, style Style) scene.Scene { return new(buffers).stage(s, view, style) }
+
+// buffers is the memory that one frame leaves for the next.
+type buffers struct {
+	space         space
+	at            []Point // where each node is on the screen
+	sides         []uint8 // which sides of the screen each node lies beyond
 	plain, marked []int32 // the nodes in view
 	pull          []Point // which way a node's links lead, on the whole
 	pulled        []bool  // the nodes whose pull is known
 }
 
-// NewRenderer returns a renderer that writes labels in a TrueType or OpenType font.
-func NewRenderer(font []byte) (*Renderer, error) {
-	f, err := opentype.Parse(font)
-	if err != nil {
-		return nil, fmt.Errorf("reading the font for labels: %w", err)
-	}
-	return &Renderer{font: f, stencils: stencils{}}, nil
+func (b *buffers) stage(s *Scene, view View, style Style) scene.Scene {
+	return scene.Scene{Size: view.Size, Background: style.Background, Draw: func(c *scene.Canvas) {
+		f := frame{
+			buffers: b, Style: style, canvas: c, graph: s, view: view,
+			screen: Rect{Max: view.Size}, font: scene.Font{Size: style.TextSize}, radius: view.radius(s),
+		}
+		f.draw()
+	}}
 }
 
-// canvas is what a frame is drawn on: pixels, or SVG. Every place and size is
-// worked out before it gets here, so the two show the same picture.
-type canvas interface {
-	line(a, b Point, p pen)
-	finishLines() // so that what follows lies over them
-	arrowhead(tip, along Point, length float64, colour color.RGBA)
-	paint(what figure, at Point, radius float64, colour color.RGBA)
-	wash(box image.Rectangle, colour color.RGBA, opacity float64)
-	write(text string, x, y int, colour color.RGBA)
-}
-
-// raster is the canvas of pixels.
-type raster struct {
-	surface
-	strokes  *strokes
-	stencils stencils
-	text     *lettering
-}
-
-func (r *raster) line(a, b Point, p pen) { r.strokes.line(r.surface, a, b, p) }
-
-func (r *raster) finishLines() { r.strokes.flush(r.surface) }
-
-func (r *raster) paint(what figure, at Point, radius float64, colour color.RGBA) {
-	r.stencils.paint(r.surface, what, at, radius, colour)
-}
-
-func (r *raster) write(text string, x, y int, colour color.RGBA) {
-	r.text.write(r.surface, text, x, y, colour)
-}
-
-// frame is one picture in the making.
+// frame is one picture in the making. Its places and sizes are in units of the screen.
 type frame struct {
-	*Renderer
+	*buffers
 	Style
-	canvas
-	bounds image.Rectangle
-	scene  *Scene
+	canvas *scene.Canvas
+	graph  *Scene
 	view   View
-	radius float64 // of a node, in pixels
+	screen Rect
+	font   scene.Font
+	radius float64 // of a node
 }
 
-// Draw returns a picture of the scene. The next call draws over it.
-func (r *Renderer) Draw(scene *Scene, view View, style Style) *image.RGBA {
-	const mostStencils = 2000
-	f := r.newFrame(scene, view, style)
-	if r.image.RGBA == nil || r.image.Rect != f.bounds {
-		r.image = surface{image.NewRGBA(f.bounds)}
-	}
-	r.image.clear(style.Background)
-	if len(r.stencils) > mostStencils {
-		clear(r.stencils)
-	}
-	f.drawOn(&raster{r.image, &r.strokes, r.stencils, r.text})
-	return r.image.RGBA
-}
-
-func (r *Renderer) newFrame(scene *Scene, view View, style Style) *frame {
-	if size := style.TextSize * style.Scale; r.text == nil || r.text.size != size {
-		r.text = newLettering(r.font, size)
-	}
-	pixels := func(units float64) int { return max(1, int(math.Round(units*style.Scale))) }
-	return &frame{
-		Renderer: r, Style: style, scene: scene, view: view,
-		bounds: image.Rect(0, 0, pixels(view.Size.X), pixels(view.Size.Y)),
-		radius: view.radius(scene) * style.Scale,
-	}
-}
-
-func (f *frame) drawOn(c canvas) {
-	f.canvas = c
+func (f *frame) draw() {
 	f.locate()
 	f.links()
 	f.guides()
-	f.finishLines()
 	f.dots()
+	plain := newNodeStamps(f.canvas, &f.Palette, f.radius)
 	for _, i := range f.plain {
-		f.node(&f.scene.Nodes[i], f.at[i], f.radius)
+		plain.draw(&f.graph.Nodes[i], f.at[i])
 	}
-	for _, i := range f.marked {
-		f.markedNode(&f.scene.Nodes[i], f.at[i])
-	}
+	f.markedNodes()
 	f.labels()
-	if len(f.scene.Nodes) == 0 {
-		f.write(f.scene.Hint, f.bounds.Dx()/2, (f.bounds.Dy()-f.text.height)/2, f.Faint)
+	if len(f.graph.Nodes) == 0 {
+		f.write(f.graph.Hint, f.view.Size.Mul(0.5), f.Faint)
 	}
 }
 
-func (f *frame) project(p Point) Point { return f.view.ToScreen(p).Mul(f.Scale) }
+func (f *frame) write(text string, centre Point, colour color.RGBA) {
+	f.canvas.Write(scene.Text{String: text, At: centre, Align: scene.Centre, Font: f.font, Colour: colour})
+}
 
-// locate finds each node's pixel, and lists those in view.
+// locate finds each node's place on the screen, and lists those in view.
 func (f *frame) locate() {
-	nodes, area := f.scene.Nodes, grown(f.bounds, 2*f.ringRadius())
+	nodes, area := f.graph.Nodes, f.screen.Grown(2*f.ringRadius())
 	f.at, f.sides = resize(f.at, len(nodes)), resize(f.sides, len(nodes))
 	f.plain, f.marked = f.plain[:0], f.marked[:0]
 	for i := range nodes {
-		f.at[i] = f.project(nodes[i].At)
-		f.sides[i] = area.sides(f.at[i])
+		f.at[i] = f.view.ToScreen(nodes[i].At)
+		f.sides[i] = area.Sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
 		case nodes[i].Marks&^(Pip|Corners|Dashes) == 0:
@@ -153,50 +120,40 @@ func (f *frame) locate() {
 	}
 }
 
-// node draws a shape, with a rim if it is large enough to show one.
-func (f *frame) node(n *Node, at Point, radius float64) {
-	fill := f.Inks[n.Colour]
-	if radius >= 3*f.Scale {
-		if n.Marks&Dashes != 0 {
-			f.paint(dashedHoop, at, 1.3*radius+3*f.Scale, f.Faint)
-		}
-		if n.Marks&Corners != 0 {
-			f.paint(corners, at, 1.2*radius+2*f.Scale, f.Text)
-		}
-		f.paint(figure(n.Shape), at, radius, mix(fill, f.Text, 0.45))
-		radius -= 1.1 * f.Scale
-	}
-	f.paint(figure(n.Shape), at, radius, fill)
-	if n.Marks&Pip != 0 {
-		f.paint(figure(Circle), at, 0.36*radius, f.Background)
-	}
-}
-
 // markedRadius keeps a marked node large enough to find in a crowd.
-func (f *frame) markedRadius() float64 { return max(f.radius, 5*f.Scale) }
+func (f *frame) markedRadius() float64 { return max(f.radius, 5) }
 
-func (f *frame) ringRadius() float64 { return 1.3*f.markedRadius() + 3*f.Scale }
+func (f *frame) ringRadius() float64 { return 1.3*f.markedRadius() + 3 }
 
-func (f *frame) markedNode(n *Node, at Point) {
-	radius := f.markedRadius()
-	if n.Marks&Selected != 0 {
-		f.paint(figure(Circle), at, f.ringRadius()+2*f.Scale, mix(f.Background, f.Inks[Sky], 0.5))
-		f.paint(figure(n.Shape), at, radius+1.5*f.Scale, f.Background) // or a blue node's shape is lost in it
-	} else if n.Marks&Ring != 0 {
-		f.paint(figure(Circle), at, f.ringRadius(), f.Background)
+func (f *frame) markedNodes() {
+	stamp, radius := f.canvas.Stamp, f.markedRadius()
+	nodes, badgeRadius := newNodeStamps(f.canvas, &f.Palette, radius), max(0.65*radius, 5)
+	halo, haloColour := stamp(disc, f.ringRadius()+2), scene.Mix(f.Background, f.Inks[Sky], 0.5)
+	var margins [Triangle + 1]scene.Stamp
+	for shape := range margins {
+		margins[shape] = stamp(figure(shape), radius+1.5)
 	}
-	if n.Marks&Ring != 0 {
-		f.paint(hoop, at, f.ringRadius(), f.Text)
-	}
-	f.node(n, at, radius)
-	if n.Marks&Cross != 0 {
-		f.paint(saltire, at, 0.75*radius, f.Text)
-	}
-	if n.Marks&Warning != 0 {
-		badge, size := at.Add(Point{radius, -radius}), max(0.65*radius, 5*f.Scale)
-		f.paint(figure(Circle), badge, size+f.Scale, f.Background)
-		f.paint(figure(Circle), badge, size, f.Inks[Red])
-		f.paint(exclamation, badge, size, rgb(0xffffff))
+	for _, i := range f.marked {
+		n, at := &f.graph.Nodes[i], f.at[i]
+		if n.Marks&Selected != 0 {
+			halo.At(at, haloColour)
+			margins[n.Shape].At(at, f.Background) // or a blue node's shape is lost in the halo
+		} else if n.Marks&Ring != 0 {
+			stamp(disc, f.ringRadius()).At(at, f.Background)
+		}
+		if n.Marks&Ring != 0 {
+			stamp(ring, f.ringRadius()).At(at, f.Text)
+		}
+		nodes.draw(n, at)
+		if n.Marks&Cross != 0 {
+			stamp(cross, 0.75*radius).At(at, f.Text)
+		}
+		if n.Marks&Warning != 0 {
+			badge := at.Add(scene.Pt(radius, -radius))
+			stamp(disc, badgeRadius+1).At(badge, f.Background)
+			stamp(disc, badgeRadius).At(badge, f.Inks[Red])
+			stamp(exclamation, badgeRadius).At(badge, color.RGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff})
+		}
 	}
 }
 

@@ -10,7 +10,20 @@ package draw
 import (
 	"math"
 	"slices"
+
+	"github.com/trustbench/trustbench/internal/scene"
 )
+
+// Point is a place in a scene or on the screen, with fields X and Y. Y grows downwards in both.
+type Point = scene.Point
+
+// Rect is an upright rectangle from Min to Max, which includes its border.
+type Rect = scene.Rect
+
+// Between returns the rectangle with a and b as opposite corners.
+func Between(a, b Point) Rect { return scene.Between(a, b) }
+
+func squaredDistance(a, b Point) float64 { return a.Sub(b).Dot(a.Sub(b)) }
 
 // Scene is everything in a picture. Links and dots refer to nodes by index.
 type Scene struct {
@@ -91,11 +104,11 @@ func (s *Scene) Bounds() Rect {
 	if len(s.Nodes) == 0 {
 		return Rect{}
 	}
-	b := Rect{s.Nodes[0].At, s.Nodes[0].At}
+	b := Rect{Min: s.Nodes[0].At, Max: s.Nodes[0].At}
 	for i := range s.Nodes {
 		p := s.Nodes[i].At
-		b.Min = Point{min(b.Min.X, p.X), min(b.Min.Y, p.Y)}
-		b.Max = Point{max(b.Max.X, p.X), max(b.Max.Y, p.Y)}
+		b.Min = Point{X: min(b.Min.X, p.X), Y: min(b.Min.Y, p.Y)}
+		b.Max = Point{X: max(b.Max.X, p.X), Y: max(b.Max.Y, p.Y)}
 	}
 	return b
 }
@@ -108,7 +121,7 @@ func Spacing(nodes []Node) float64 {
 	for i := 0; i < len(nodes); i += len(nodes)/samples + 1 {
 		nearest := math.Inf(1)
 		for j := range nodes {
-			if d := nodes[j].At.Sub(nodes[i].At).squared(); d > 0 && d < nearest {
+			if d := squaredDistance(nodes[j].At, nodes[i].At); d > 0 && d < nearest {
 				nearest = d
 			}
 		}

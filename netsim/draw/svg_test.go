@@ -23,9 +23,9 @@ func svgOf(t *testing.T, scene *Scene, view View, style Style) *bytes.Buffer {
 func TestLibrsvgDrawsTheSVGAsWeDrawThePixels(t *testing.T) {
 	scene := &Scene{Links: []Link{{From: 0, To: 1, Directed: true}, {From: 1, To: 7, Bold: true, Colour: Red}}}
 	for i, marks := range []Mark{0, 0, 0, 0, Ring, Selected, Warning, Cross, Pip, Corners} {
-		scene.Nodes = append(scene.Nodes, Node{At: Point{float64(i % 5), float64(i / 5)}, Shape: Shape(i % 4), Colour: Series(i), Marks: marks})
+		scene.Nodes = append(scene.Nodes, Node{At: Point{X: float64(i % 5), Y: float64(i / 5)}, Shape: Shape(i % 4), Colour: Series(i), Marks: marks})
 	}
-	view := View{Size: Point{400, 150}}
+	view := View{Size: Point{X: 400, Y: 150}}
 	view.Fit(scene)
 	convert := exec.CommandContext(t.Context(), testenv.Tool(t, "rsvg-convert"), "--zoom", "3")
 	convert.Stdin = svgOf(t, scene, view, style(3))
@@ -60,7 +60,7 @@ func TestALabelStaysTextInSVG(t *testing.T) {
 		var picture struct {
 			Texts []string `xml:"text"`
 		}
-		out := svgOf(t, &Scene{Nodes: []Node{{Label: label}}}, View{Size: Point{300, 200}, Zoom: 1}, style(1))
+		out := svgOf(t, &Scene{Nodes: []Node{{Label: label}}}, View{Size: Point{X: 300, Y: 200}, Zoom: 1}, style(1))
 		if err := xml.Unmarshal(out.Bytes(), &picture); err != nil || !slices.Equal(picture.Texts, []string{want}) {
 			t.Errorf("%q came back as %q, %v", label, picture.Texts, err)
 		}
@@ -68,7 +68,7 @@ func TestALabelStaysTextInSVG(t *testing.T) {
 }
 
 func TestEveryLinkOverridesTheSample(t *testing.T) {
-	scene, view, all := field(1000, false), View{Size: Point{1280, 720}}, style(1)
+	scene, view, all := field(1000, false), View{Size: Point{X: 1280, Y: 720}}, style(1)
 	view.Fit(scene)
 	all.EveryLink = true
 	lines := func(s Style) int { return strings.Count(svgOf(t, scene, view, s).String(), "<path ") }

@@ -1,6 +1,10 @@
 package draw
 
-import "math"
+import (
+	"math"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
 
 // Sizes on the screen, in units: a unit is one pixel at a scale of 1.
 const (
@@ -34,7 +38,7 @@ func (v *View) Pan(by Point) { v.Centre = v.Centre.Sub(by.Mul(1 / v.Zoom)) }
 // ZoomAt magnifies the picture, keeping still the point of the screen at p.
 func (v *View) ZoomAt(p Point, factor float64) {
 	anchor := v.ToScene(p)
-	v.Zoom = clamp(v.Zoom*factor, leastZoom, mostZoom)
+	v.Zoom = scene.Clamp(v.Zoom*factor, leastZoom, mostZoom)
 	v.Pan(p.Sub(v.ToScreen(anchor)))
 }
 
@@ -44,11 +48,11 @@ func (v *View) Fit(s *Scene) {
 	const marginX, marginY, widestGap = 56, 32, 150
 	b := s.Bounds()
 	extent := b.Max.Sub(b.Min)
-	v.Centre, v.Zoom = b.Min.toward(b.Max, 0.5), 1
+	v.Centre, v.Zoom = b.Min.Toward(b.Max, 0.5), 1
 	if extent == (Point{}) {
 		return
 	}
-	room := Point{max(v.Size.X-2*marginX, v.Size.X/2), max(v.Size.Y-2*marginY, v.Size.Y/2)}
+	room := Point{X: max(v.Size.X-2*marginX, v.Size.X/2), Y: max(v.Size.Y-2*marginY, v.Size.Y/2)}
 	zoom := widestGap / Spacing(s.Nodes)
 	if extent.X > 0 {
 		zoom = min(zoom, room.X/extent.X)
@@ -56,7 +60,7 @@ func (v *View) Fit(s *Scene) {
 	if extent.Y > 0 {
 		zoom = min(zoom, room.Y/extent.Y)
 	}
-	v.Zoom = clamp(zoom, leastZoom, mostZoom)
+	v.Zoom = scene.Clamp(zoom, leastZoom, mostZoom)
 }
 
 // gap is the usual distance between neighbouring nodes on the screen.
@@ -71,7 +75,7 @@ func (v View) gap(s *Scene) float64 {
 // zooming in opens up a crowd.
 func (v View) radius(s *Scene) float64 {
 	gap := v.gap(s)
-	return clamp(min(0.48*gap, 1.25*math.Sqrt(gap)), leastRadius, fullRadius)
+	return scene.Clamp(min(0.48*gap, 1.25*math.Sqrt(gap)), leastRadius, fullRadius)
 }
 
 // NodeAt returns the node nearest to the point p of the screen, or [None] if
@@ -80,7 +84,7 @@ func (v View) NodeAt(s *Scene, p Point) int {
 	at, limit := v.ToScene(p), (v.radius(s)+Reach)/v.Zoom
 	found, nearest := None, limit*limit
 	for i := range s.Nodes {
-		if d := s.Nodes[i].At.Sub(at).squared(); d <= nearest {
+		if d := squaredDistance(s.Nodes[i].At, at); d <= nearest {
 			found, nearest = i, d
 		}
 	}
@@ -93,7 +97,7 @@ func (v View) LinkAt(s *Scene, p Point) int {
 	at := v.ToScene(p)
 	found, nearest := None, Reach/v.Zoom
 	for i, l := range s.Links {
-		if d := at.distanceTo(s.Nodes[l.From].At, s.Nodes[l.To].At); d <= nearest {
+		if d := at.DistanceTo(s.Nodes[l.From].At, s.Nodes[l.To].At); d <= nearest {
 			found, nearest = i, d
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 // ChartInterval is the shortest pause between two drawings of a live chart.
@@ -23,13 +24,14 @@ type Chart struct {
 	data chart.Chart
 	set  time.Time
 
+	renderer  *scene.Renderer
 	drawn     image.Image // nil when data has changed
 	drawnLook chart.Look
 }
 
 // NewChart returns a view of data.
 func NewChart(data chart.Chart) *Chart {
-	c := &Chart{data: data}
+	c := &Chart{data: data, renderer: newRenderer()}
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -60,12 +62,25 @@ func (c *Chart) draw(width, height int) image.Image {
 	zoom := min(theme.TextSize()/plainText, max(c.Size().Height/plainHeight, 0.85))
 	look := chart.Look{
 		Width: width, Height: height, Dark: IsDark(), Background: theme.Color(theme.ColorNameBackground),
-		Scale: float64(width) / float64(max(c.Size().Width, 1)) * float64(zoom),
+		Scale: float64(max(width, 1)) / float64(max(c.Size().Width, 1)) * float64(zoom),
 	}
 	if c.drawn == nil || look != c.drawnLook {
-		c.drawn, c.drawnLook = c.data.Image(look), look
+		c.drawn, c.drawnLook = c.renderer.Image(c.data.Scene(look), look.Scale), look
 	}
 	return c.drawn
+}
+
+// newRenderer returns a renderer that writes in the theme's fonts or, if they cannot be read, in its own.
+func newRenderer() *scene.Renderer {
+	renderer, err := scene.NewRenderer(scene.Fonts{
+		scene.Regular: theme.TextFont().Content(),
+		scene.Bold:    theme.TextBoldFont().Content(),
+		scene.Mono:    theme.TextMonospaceFont().Content(),
+	})
+	if err != nil {
+		return new(scene.Renderer)
+	}
+	return renderer
 }
 
 // IsDark reports whether the window has a dark theme now.

@@ -49,7 +49,7 @@ func (r *CompareResult) View() view.View {
 	for _, e := range r.Elections {
 		v.Verdict = max(v.Verdict, e.verdict())
 		v.Notes = append(v.Notes, RulesTitle(e.Rules)+": "+e.sentence())
-		v.Drawings = append(v.Drawings, e.drawings(RulesTitle(e.Rules))...)
+		v.Stages = append(v.Stages, e.drawings(RulesTitle(e.Rules))...)
 	}
 	return withCleanup(v, first.Graph)
 }

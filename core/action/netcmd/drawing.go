@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -14,31 +15,34 @@ import (
 const mostDrawnNodes, mostDrawnLinks = 1000, 5000
 
 // drawingOf offers a picture of g, unless it is too large for a page. mark may add to it.
-func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) []view.Drawing {
+func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) []view.Stage {
 	if g.Len() == 0 {
 		return nil
 	}
 	if g.Len() > mostDrawnNodes || g.Links() > mostDrawnLinks {
-		return []view.Drawing{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
+		return []view.Stage{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
 			view.Count(mostDrawnNodes, "node"), view.Count(mostDrawnLinks, "link"))}}
 	}
 	if placed := g.Placed(); placed > 0 && placed < g.Len() {
 		legend = "A node in a dashed ring has no position of its own. " + legend
 	}
-	return []view.Drawing{{
+	return []view.Stage{{
 		Title: title, Legend: "A circle is a core node, a square an edge node and a diamond a bridge. " + legend,
-		Scene: func(ctx context.Context) (*draw.Scene, error) {
-			scene, err := picture.Scene(ctx, g)
-			if err == nil && mark != nil {
-				mark(scene)
+		Scene: func(ctx context.Context) (scene.Scene, error) {
+			graph, err := picture.Scene(ctx, g)
+			if err != nil {
+				return scene.Scene{}, err
 			}
-			return scene, err
+			if mark != nil {
+				mark(graph)
+			}
+			return picture.Stage(graph), nil
 		},
 	}}
 }
 
 // drawings show where the vote ended.
-func (r *ElectResult) drawings(title string) []view.Drawing {
+func (r *ElectResult) drawings(title string) []view.Stage {
 	legend := "Nodes of one colour back one candidate, and a leader has a ring."
 	if len(r.Config.Attacks) > 0 {
 		legend += " An attacker is red, with a badge."
@@ -49,20 +53,20 @@ func (r *ElectResult) drawings(title string) []view.Drawing {
 	return drawingOf(r.Graph, title, legend, r.markVote)
 }
 
-func (r *ElectResult) markVote(scene *draw.Scene) {
-	picture.ShowVote(scene, r.backs, r.leaders...)
+func (r *ElectResult) markVote(graph *draw.Scene) {
+	picture.ShowVote(graph, r.backs, r.leaders...)
 	for _, a := range r.Config.Attacks {
-		n := &scene.Nodes[a.Node]
+		n := &graph.Nodes[a.Node]
 		n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, a.Kind.String()
 	}
 	for _, kill := range r.Config.Kills {
-		n := &scene.Nodes[kill.Node]
+		n := &graph.Nodes[kill.Node]
 		n.Colour, n.Marks = draw.Neutral, draw.Cross
 	}
 	for _, cut := range r.Config.Cuts {
-		for i, link := range scene.Links {
+		for i, link := range graph.Links {
 			if min(link.From, link.To) == min(cut.A, cut.B) && max(link.From, link.To) == max(cut.A, cut.B) {
-				scene.Links[i].Dashed, scene.Links[i].Colour = true, draw.Red
+				graph.Links[i].Dashed, graph.Links[i].Colour = true, draw.Red
 			}
 		}
 	}

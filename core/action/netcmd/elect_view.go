@@ -19,7 +19,7 @@ func (r *ElectResult) View() view.View {
 		Notes:    slices.Concat(r.notes(), r.attackNotes()),
 		Tables:   []view.Table{view.Facts("", r.facts()...)},
 		Charts:   r.charts(),
-		Drawings: r.drawings("The network after the vote"),
+		Stages:   r.drawings("The network after the vote"),
 	}
 	if len(r.Components) > 1 {
 		v.Tables = append(v.Tables, r.componentTable())

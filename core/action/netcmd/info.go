@@ -106,8 +106,8 @@ func (r *InfoResult) View() view.View {
 	v := view.View{
 		Sentence: fmt.Sprintf("%s and %s in %s.",
 			view.Count(r.Nodes, "node"), view.Count(r.Links, "link"), view.Count(r.Components, "component")),
-		Basis:    []string{"Read from " + r.source},
-		Drawings: drawingOf(r.Graph, "The network", "", nil),
+		Basis:  []string{"Read from " + r.source},
+		Stages: drawingOf(r.Graph, "The network", "", nil),
 		Tables: []view.Table{view.Facts("",
 			view.Fact{Name: "Triangles", Value: view.Int(r.Triangles)},
 			view.Fact{Name: "Average clustering", Value: view.Real(r.AverageClustering, 6)},

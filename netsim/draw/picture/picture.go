@@ -10,8 +10,7 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/image/font/gofont/goregular"
-
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -42,20 +41,20 @@ func ShortNames(g *topology.Graph, longest int) []string {
 // Sketch returns the labelled nodes of g, in order and where g puts them, and its links.
 // Among nodes with real positions, those whose place was made up are marked with dashes.
 func Sketch(g *topology.Graph) *draw.Scene {
-	scene := &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
+	s := &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
 	somePlaced := g.Placed() > 0
 	for i, label := range ShortNames(g, draw.LongestLabel) {
 		node := g.Node(int32(i))
-		scene.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: label}
+		s.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: label}
 		if somePlaced && !node.Placed {
-			scene.Nodes[i].Marks = draw.Dashes
+			s.Nodes[i].Marks = draw.Dashes
 		}
 	}
 	for a, b := range g.AllLinks() {
-		scene.Links = append(scene.Links, draw.Link{From: a, To: b})
+		s.Links = append(s.Links, draw.Link{From: a, To: b})
 	}
-	scene.Spacing = draw.Spacing(scene.Nodes)
-	return scene
+	s.Spacing = draw.Spacing(s.Nodes)
+	return s
 }
 
 // Scene is a [Sketch] in which every node has a place and the shape of its role.
@@ -64,17 +63,17 @@ func Scene(ctx context.Context, g *topology.Graph) (*draw.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	scene := Sketch(g)
+	s := Sketch(g)
 	for i, p := range election.Profiles(g, election.Weights{}) { // weights have no say in roles
-		scene.Nodes[i].Shape = ShapeOf(p.Role)
+		s.Nodes[i].Shape = ShapeOf(p.Role)
 	}
-	return scene, nil
+	return s, nil
 }
 
 // ShowVote rings the leaders and colours each node by the candidate that it backs.
 // Only the most backed get a colour, since one shared by two would show an
 // agreement that is not there.
-func ShowVote(scene *draw.Scene, backs []election.NodeID, leaders ...election.NodeID) {
+func ShowVote(s *draw.Scene, backs []election.NodeID, leaders ...election.NodeID) {
 	backers := map[election.NodeID]int{}
 	for _, candidate := range backs {
 		backers[candidate]++
@@ -86,46 +85,40 @@ func ShowVote(scene *draw.Scene, backs []election.NodeID, leaders ...election.No
 	front = front[:min(len(front), draw.SeriesLength)]
 	for i, candidate := range backs {
 		if place := slices.Index(front, candidate); place >= 0 {
-			scene.Nodes[i].Colour = draw.Series(place)
+			s.Nodes[i].Colour = draw.Series(place)
 		}
 	}
 	for _, leader := range leaders {
-		if leader != election.Nobody && int(leader) < len(scene.Nodes) { // a phantom has no place
-			scene.Nodes[leader].Marks |= draw.Ring
+		if leader != election.Nobody && int(leader) < len(s.Nodes) { // a phantom has no place
+			s.Nodes[leader].Marks |= draw.Ring
 		}
 	}
 }
 
-// WriteSVG writes the whole scene as an svg element with no outside references.
-func WriteSVG(w io.Writer, scene *draw.Scene) error {
-	return newRenderer().WriteSVG(w, scene, viewOf(scene), styleAt(1))
+// Stage returns the whole scene in the form that Trustbench's reports take from every lab.
+func Stage(s *draw.Scene) scene.Scene {
+	return draw.Stage(s, viewOf(s), draw.Style{Palette: draw.Light(), TextSize: 12, EveryLink: true})
 }
+
+// WriteSVG writes the whole scene as an svg element with no outside references.
+func WriteSVG(w io.Writer, s *draw.Scene) error { return new(scene.Renderer).WriteSVG(w, Stage(s)) }
 
 // WritePNG writes the whole scene with two pixels to each of the SVG's units.
-func WritePNG(w io.Writer, scene *draw.Scene) error {
-	return png.Encode(w, newRenderer().Draw(scene, viewOf(scene), styleAt(2)))
-}
-
-func newRenderer() *draw.Renderer {
-	r, _ := draw.NewRenderer(goregular.TTF) // embedded, so it parses
-	return r
-}
-
-func styleAt(scale float64) draw.Style {
-	return draw.Style{Palette: draw.Light(), Scale: scale, TextSize: 12, EveryLink: true}
+func WritePNG(w io.Writer, s *draw.Scene) error {
+	return png.Encode(w, new(scene.Renderer).Image(Stage(s), 2))
 }
 
 // viewOf gives a picture the proportions of its scene, and room for the labels
 // if the largest size allows.
-func viewOf(scene *draw.Scene) draw.View {
+func viewOf(s *draw.Scene) draw.View {
 	const gap, margin, least, most = 60, 120, 240, 2000
-	bounds := scene.Bounds()
+	bounds := s.Bounds()
 	extent := bounds.Max.Sub(bounds.Min)
-	if scene.Spacing > 0 {
-		extent = extent.Mul(min(gap/scene.Spacing, (most-margin)/max(extent.X, extent.Y)))
+	if s.Spacing > 0 {
+		extent = extent.Mul(min(gap/s.Spacing, (most-margin)/max(extent.X, extent.Y)))
 	}
 	side := func(length float64) float64 { return float64(max(least, min(most, int(length)+margin))) }
 	view := draw.View{Size: draw.Point{X: side(extent.X), Y: side(extent.Y)}}
-	view.Fit(scene)
+	view.Fit(s)
 	return view
 }

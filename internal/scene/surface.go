@@ -1,4 +1,4 @@
-package draw
+package scene
 
 import (
 	"encoding/binary"
@@ -6,8 +6,8 @@ import (
 	"image/color"
 )
 
-// surface is an opaque image with the three strokes that everything is made
-// of: a line, a stamp and a wash. Its coordinates are pixels.
+// surface is an opaque image with the three operations that everything is made
+// of: a line, a mask and a rectangle. Its coordinates are pixels.
 type surface struct{ *image.RGBA }
 
 // ink is a colour laid out as a pixel is, so that blending is done on a word.
@@ -32,18 +32,21 @@ func (s surface) clear(c color.RGBA) {
 	}
 }
 
-// wash lays a veil of colour over a box.
-func (s surface) wash(box image.Rectangle, c color.RGBA, opacity float64) {
+func (s surface) area() Rect { return Rect{Max: Point{float64(s.Rect.Dx()), float64(s.Rect.Dy())}} }
+
+// fillRect covers whole pixels.
+func (s surface) fillRect(box image.Rectangle, c color.RGBA, opacity float64) {
 	box = box.Intersect(s.Rect)
+	paint, cover := inkOf(c), uint32(opacity*256)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			blend(s.Pix, s.PixOffset(x, y), inkOf(c), uint32(opacity*256))
+		for offset, end := s.PixOffset(box.Min.X, y), s.PixOffset(box.Max.X, y); offset < end; offset += 4 {
+			blend(s.Pix, offset, paint, cover)
 		}
 	}
 }
 
-// stamp paints through a mask whose origin is put at a pixel.
-func (s surface) stamp(mask *image.Alpha, at image.Point, c color.RGBA) {
+// fillMask paints through a mask whose origin is put at a pixel.
+func (s surface) fillMask(mask *image.Alpha, at image.Point, c color.RGBA) {
 	box, paint := mask.Rect.Add(at).Intersect(s.Rect), inkOf(c)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		offset := s.PixOffset(box.Min.X, y)
@@ -53,17 +56,4 @@ func (s surface) stamp(mask *image.Alpha, at image.Point, c color.RGBA) {
 			}
 		}
 	}
-}
-
-// pen is how a line is drawn.
-type pen struct {
-	colour  color.RGBA
-	width   float64
-	opacity float64
-	dash    int // pixels on, and then as many off; 0 for a solid line
-}
-
-// grown is the area of a picture with a margin on every side.
-func grown(picture image.Rectangle, margin float64) Rect {
-	return Rect{Point{-margin, -margin}, Point{float64(picture.Dx()) + margin, float64(picture.Dy()) + margin}}
 }

@@ -1,4 +1,4 @@
-package draw
+package scene
 
 import "math"
 
@@ -17,12 +17,12 @@ type stroke struct {
 }
 
 // strokeOf returns false for a line that misses the surface.
-func (s surface) strokeOf(a, b Point, p pen) (stroke, bool) {
-	enter, leave := grown(s.Rect, p.width).clip(a, b)
+func (s surface) strokeOf(a, b Point, p Pen) (stroke, bool) {
+	enter, leave := s.area().Grown(p.Width).Clip(a, b)
 	if !(enter <= leave) {
 		return stroke{}, false
 	}
-	a, b = a.toward(b, enter), a.toward(b, leave)
+	a, b = a.Toward(b, enter), a.Toward(b, leave)
 	steps, steep := s.Rect.Dx(), math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X)
 	if steep {
 		a, b, steps = Point{a.Y, a.X}, Point{b.Y, b.X}, s.Rect.Dy()
@@ -31,12 +31,12 @@ func (s surface) strokeOf(a, b Point, p pen) (stroke, bool) {
 		a, b = b, a
 	}
 	slope := (b.Y - a.Y) / (b.X - a.X)
-	thickness := p.width * math.Sqrt(1+slope*slope)
+	thickness := p.Width * math.Sqrt(1+slope*slope)
 	first, last := max(int(a.X+0.5), 0), min(int(b.X+0.5), steps)
 	return stroke{
 		top:  int((a.Y + (float64(first)+0.5-a.X)*slope - thickness/2) * one),
 		rise: int32(slope * one), across: int32(thickness * one), first: int32(first), last: int32(last),
-		opacity: int32(p.opacity * 256), dash: int32(p.dash), paint: inkOf(p.colour), steep: steep,
+		opacity: int32((1 - p.Fade) * 256), dash: int32(math.Ceil(p.Dash)), paint: inkOf(p.Colour), steep: steep,
 	}, first < last
 }
 
@@ -101,12 +101,14 @@ type strokes struct {
 const bandRows = 32
 
 // line draws from a to b, at the latest by the next flush.
-func (h *strokes) line(on surface, a, b Point, p pen) {
+func (h *strokes) line(on surface, a, b Point, p Pen) {
 	k, visible := on.strokeOf(a, b, p)
 	if !visible {
 		return
 	}
-	h.bands = resize(h.bands, (on.Rect.Dy()+bandRows-1)/bandRows)
+	for len(h.bands)*bandRows < on.Rect.Dy() {
+		h.bands = append(h.bands, nil)
+	}
 	first, last := k.rows()
 	for band := max(first, 0) / bandRows; band <= min(last, on.Rect.Dy()-1)/bandRows; band++ {
 		h.bands[band] = append(h.bands[band], uint16(len(h.held)))
@@ -117,6 +119,9 @@ func (h *strokes) line(on surface, a, b Point, p pen) {
 }
 
 func (h *strokes) flush(on surface) {
+	if len(h.held) == 0 {
+		return
+	}
 	for band, places := range h.bands {
 		for _, place := range places {
 			on.draw(&h.held[place], band*bandRows, min((band+1)*bandRows, on.Rect.Dy()))
