@@ -76,3 +76,16 @@ func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
 		}
 	}
 }
+
+func TestTheArrowsTurnTheRowOfTabsWhichSaysWhatEachIsFor(t *testing.T) {
+	s := startShell(t)
+	canvas := s.window.Canvas()
+	canvas.Focus(s.own.names)
+	for _, want := range []string{"Chao, Li and Ji", "Can this request be sent twice?"} {
+		canvas.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight})
+		s.settle()
+		if got := s.own.question.Text; !strings.Contains(got, want) || canvas.Focused() != s.own.names {
+			t.Fatalf("the row says %q, and the focus is on %T", got, canvas.Focused())
+		}
+	}
+}

@@ -96,7 +96,7 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 			return Saved{}, false, err
 		}
 	}
-	differences, failed, err := rehearse(ctx, d.env, read, p.steps)
+	differences, failed, err := playThrough(ctx, d.env, read, p.steps)
 	if maps.Copy(d.failed, failed); err != nil || len(failed) > 0 {
 		return Saved{}, false, err
 	}
@@ -150,9 +150,9 @@ func (d draft) copyBeside(ctx context.Context, f file, name string) error {
 	})
 }
 
-// rehearse plays a scenario as its reader will. It returns the steps that give
+// playThrough plays a scenario as its reader will. It returns the steps that give
 // another result, and by entry those that give an error.
-func rehearse(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]error, err error) {
+func playThrough(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]error, err error) {
 	player, err := scenario.Start(ctx, env, s)
 	if err != nil {
 		return nil, nil, err

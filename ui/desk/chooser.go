@@ -122,7 +122,7 @@ func (c *chooser) enter(folder string) {
 		}
 		c.items = items
 		if c.narrow(); failure != nil {
-			c.note.SetText(view.Printable(failure.Error()))
+			c.note.SetText(view.Printable(view.Explain(failure, view.Window)))
 		}
 	})
 }
@@ -172,7 +172,7 @@ func (c *chooser) confirm() {
 	case err != nil && len(c.shown) == 1:
 		c.take(c.shown[0])
 	case err != nil:
-		c.note.SetText("Nothing has that name:" + " " + view.Printable(path))
+		c.note.SetText("Nothing has that name: " + view.Printable(path))
 	case c.lists == nil && info.IsDir():
 		c.finish(path, path)
 	case c.lists == nil:

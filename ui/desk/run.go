@@ -25,7 +25,7 @@ func Run[R action.Result](d *Desk, latest *Latest, a action.Of[R], done func(Don
 	})
 }
 
-// RunAside is [Run] for a chore, such as an export, which no lesson takes for an answer.
+// RunAside is [Run] for side work, such as an export, which no lesson takes for an answer.
 func RunAside[R action.Result](d *Desk, latest *Latest, a action.Of[R], done func(Done[R])) {
 	if latest == nil {
 		latest = new(Latest)

@@ -48,16 +48,16 @@ func TestPagesTurnInTheRowThatHasTheFocus(t *testing.T) {
 	row := func() *container.AppTabs {
 		return container.NewAppTabs(container.NewTabItem("a", NewEntry("")), container.NewTabItem("b", NewEntry("")), container.NewTabItem("c", widget.NewLabel("")))
 	}
-	chief, second := row(), row()
-	window := showing(t, container.NewVBox(Turnable(second), chief))
-	TurnPages(window, Turning(chief), -1)
+	own, second := row(), row()
+	window := showing(t, container.NewVBox(Turnable(second), own))
+	TurnPages(window, Turning(own), -1)
 	window.FocusNext()
 	press(window, fyne.KeyRight)
 	window.FocusNext() // into the second row's page
-	TurnPages(window, Turning(chief), 1)
-	TurnPages(window, Turning(chief), 1)
-	if chief.SelectedIndex() != 2 || second.SelectedIndex() != 0 {
-		t.Errorf("the rows are at %d and %d", chief.SelectedIndex(), second.SelectedIndex())
+	TurnPages(window, Turning(own), 1)
+	TurnPages(window, Turning(own), 1)
+	if own.SelectedIndex() != 2 || second.SelectedIndex() != 0 {
+		t.Errorf("the rows are at %d and %d", own.SelectedIndex(), second.SelectedIndex())
 	}
 }
 

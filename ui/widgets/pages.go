@@ -15,8 +15,8 @@ func Turnable(pages *container.AppTabs) fyne.CanvasObject {
 }
 
 // TurnPages goes forwards or back by one page, in the row that has the focus or
-// lies around it. Failing that it turns the dialog's row, or else chief, the tab's own.
-func TurnPages(window fyne.Canvas, chief func(by int), by int) {
+// lies around it. Failing that it turns the dialog's row, or else the tab's own.
+func TurnPages(window fyne.Canvas, turnTab func(by int), by int) {
 	focused, _ := window.Focused().(fyne.CanvasObject)
 	if pills, ok := focused.(*Pills); ok {
 		pills.Turn(by)
@@ -39,7 +39,7 @@ func TurnPages(window fyne.Canvas, chief func(by int), by int) {
 	}
 	if window.Overlays().Top() == nil {
 		window.Unfocus() // or typing would go on in a field that is out of sight
-		chief(by)
+		turnTab(by)
 	}
 }
 

@@ -33,7 +33,7 @@ func Start(d *desk.Desk, extension string, inherited *Draft) *Keeper {
 		defer close(k.closed)
 		for write := range k.next {
 			if err := k.store(write); err != nil {
-				do(func() { d.Status("No draft could be kept, so save your work:" + " " + err.Error()) })
+				do(func() { d.Status("No draft could be kept, so save your work: " + err.Error()) })
 			}
 			select {
 			case <-time.After(rest):

@@ -30,7 +30,7 @@ func startCagedShell(t *testing.T) testShell {
 		must(t, os.WriteFile(name, []byte(content), 0o600))
 	}
 	d := desktest.New(t)
-	d.Env.Files, d.Env.Sockets = cagedFiles{t: t, cage: filepath.Dir(home)}, cagedSockets{}
+	d.Env.Files, d.Env.Sockets = confinedFiles{t: t, folder: filepath.Dir(home)}, confinedSockets{}
 	d.Prefs.SetString("requests.redis", "redis://redis.invalid")
 	note, show := d.Fail, desk.New(d.Window, d.Prefs, d.Env).Fail
 	d.Fail = func(err error) { note(err); show(err) }
@@ -53,40 +53,40 @@ func (s *testShell) restart() {
 	s.start()
 }
 
-// cagedSockets refuses everything, without making the desk a lesson's.
-type cagedSockets struct{ action.NoSockets }
+// confinedSockets refuses everything, without making the desk a lesson's.
+type confinedSockets struct{ action.NoSockets }
 
-// cagedFiles opens and changes nothing outside the cage, and fails the test if asked to.
-type cagedFiles struct {
+// confinedFiles opens and changes nothing outside its folder, and fails the test if asked to.
+type confinedFiles struct {
 	files.Host
-	t    *testing.T
-	cage string
+	t      *testing.T
+	folder string
 }
 
-func (c cagedFiles) admit(name string) error {
+func (c confinedFiles) admit(name string) error {
 	path, err := c.Resolve(name)
-	if err == nil && !files.Within(c.cage, path) {
+	if err == nil && !files.Within(c.folder, path) {
 		c.t.Errorf("the monkey reached for %s", path)
 		return fs.ErrPermission
 	}
 	return err
 }
 
-func (c cagedFiles) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
+func (c confinedFiles) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
 	if err := c.admit(name); err != nil {
 		return nil, err
 	}
 	return c.Host.OpenFile(name, flag, perm)
 }
 
-func (c cagedFiles) OpenRoot(name string) (*os.Root, error) {
+func (c confinedFiles) OpenRoot(name string) (*os.Root, error) {
 	if err := c.admit(name); err != nil {
 		return nil, err
 	}
 	return c.Host.OpenRoot(name)
 }
 
-func (c cagedFiles) MkdirAll(name string, perm fs.FileMode) error {
+func (c confinedFiles) MkdirAll(name string, perm fs.FileMode) error {
 	if err := c.admit(name); err != nil {
 		return err
 	}
