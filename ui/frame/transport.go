@@ -2,8 +2,8 @@ package frame
 
 import (
 	"cmp"
-	"math"
 	"slices"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -21,6 +21,9 @@ type Controls struct {
 	Back, Step, Skip func() // one step either way, and to the end
 	// Seek follows a drag along the timeline, and is told when it ends. Without it the timeline only shows.
 	Seek func(to float64, ended bool)
+	// Speeds are those on offer, if not the usual ones. SpeedChosen, if set, is told of the user's choice.
+	Speeds      []float64
+	SpeedChosen func(speed float64)
 }
 
 // A Position is where a playback stands, in a unit of the page's own.
@@ -41,16 +44,14 @@ type Transport struct {
 	words   *widget.Label
 	events  *fyne.Container
 	speeds  *widgets.Select
+	factors []float64 // of the speeds
 	canSeek bool
 	shown   Position
 }
 
-// normalSpeed is the place of 1× among the speeds, each twice the one before.
-const normalSpeed = 2
-
 // NewTransport returns a bar with nothing to play yet.
 func NewTransport(d *desk.Desk, c Controls) *Transport {
-	const wordsWidth, speedWidth = 9.5, 5
+	const wordsWidth, speedWidth = 9.5, 6.2
 	button := func(icon fyne.Resource, hint string, tapped func()) *widgets.Button {
 		b := widgets.NewButton(func(text string) { d.Status(text) }, "", icon, hint, tapped)
 		b.Importance, b.Hidden = widget.LowImportance, tapped == nil
@@ -62,9 +63,18 @@ func NewTransport(d *desk.Desk, c Controls) *Transport {
 		Step:     button(theme.NavigateNextIcon(), "Go one step on.", c.Step),
 		Skip:     button(theme.MediaSkipNextIcon(), "Skip to the end.", c.Skip),
 		Timeline: widgets.NewSlider(1), words: widget.NewLabel(""), canSeek: c.Seek != nil,
-		speeds: widgets.NewSelect([]string{"¼×", "½×", "1×", "2×", "4×", "8×"}, nil),
+		speeds: widgets.NewSelect(nil, nil), factors: c.Speeds,
 	}
-	t.speeds.SetSelectedIndex(normalSpeed)
+	if t.factors == nil {
+		t.factors = []float64{0.25, 0.5, 1, 2, 4, 8}
+	}
+	for _, factor := range t.factors {
+		t.speeds.Options = append(t.speeds.Options, strconv.FormatFloat(factor, 'f', -1, 64)+"×")
+	}
+	t.SetSpeed(1)
+	if c.SpeedChosen != nil {
+		t.speeds.OnChanged = func(string) { c.SpeedChosen(t.Speed()) }
+	}
 	t.speeds.Hidden = c.Toggle == nil
 	t.words.Importance, t.words.Truncation = widget.LowImportance, fyne.TextTruncateEllipsis
 	if t.canSeek {
@@ -81,8 +91,12 @@ func NewTransport(d *desk.Desk, c Controls) *Transport {
 }
 
 // Speed returns how many times as fast as usual the user wants the playback.
-func (t *Transport) Speed() float64 {
-	return math.Exp2(float64(t.speeds.SelectedIndex() - normalSpeed))
+func (t *Transport) Speed() float64 { return t.factors[t.speeds.SelectedIndex()] }
+
+// SetSpeed shows one of the speeds on offer, and tells nobody. With 0 it hides the choice.
+func (t *Transport) SetSpeed(speed float64) {
+	t.speeds.Selected, t.speeds.Hidden = t.speeds.Options[max(0, slices.Index(t.factors, speed))], speed == 0
+	t.speeds.Refresh()
 }
 
 // Show moves the bar to a position, and tells nobody. It is cheap enough for every frame.
