@@ -14,7 +14,6 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/ui/network"
@@ -124,13 +123,13 @@ func (m *monkey) wantDrawingRecovered() {
 	if !tab.Unsaved() {
 		tab.Open("sample:rooms")
 		m.settle()
-		tab.Select(0)
-		tab.Alter("Label", func(n *topology.Node) { n.Label = "unsaved" })
+		tab.Editor.Select(0)
+		tab.Editor.Rate("unsaved", 0.5, 0.5)
 	}
 	want := m.drawingOf(tab)
 	m.restart()
 	if tab = m.networkTab(); !tab.Unsaved() || m.drawingOf(tab) != want {
-		m.t.Errorf("the unsaved drawing was lost; the next start shows %s", tab.Title())
+		m.t.Errorf("the unsaved drawing was lost; the next start shows %s", tab.Editor.Title())
 	}
 }
 
@@ -142,7 +141,7 @@ func (m *monkey) networkTab() *network.Tab {
 
 func (m *monkey) drawingOf(tab *network.Tab) string {
 	var text bytes.Buffer
-	must(m.t, format.Write(".graphml", &text, tab.Graph()))
+	must(m.t, format.Write(".graphml", &text, tab.Editor.Graph()))
 	return text.String()
 }
 

@@ -21,7 +21,7 @@ func TestADroppedFileOpensInItsTabAndIsRemembered(t *testing.T) {
 	s.own.bringUp(s.own.named("queue"))
 	s.dropped(fyne.Position{}, []fyne.URI{storage.NewFileURI(path)})
 	s.settle()
-	if tab, ok := s.own.current().tab.(*network.Tab); !ok || tab.Graph().Links() != 2 || !slices.Equal(s.prefs.StringList(recentKey), []string{path}) {
+	if tab, ok := s.own.current().tab.(*network.Tab); !ok || tab.Editor.Graph().Links() != 2 || !slices.Equal(s.prefs.StringList(recentKey), []string{path}) {
 		t.Errorf("in %s, with the recent files %q and the errors %v", s.own.current().name, s.prefs.StringList(recentKey), s.desk.Errors)
 	}
 }

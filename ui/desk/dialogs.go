@@ -59,7 +59,7 @@ func (d *Desk) askFromJob(ctx context.Context, question string) bool {
 
 // AskToSave calls then once nothing of the editor's would be lost: at once, or
 // after the user has saved or chosen to discard.
-func (d *Desk) AskToSave(editor Editor, then func()) {
+func (d *Desk) AskToSave(editor Document, then func()) {
 	if !editor.Unsaved() {
 		then()
 		return

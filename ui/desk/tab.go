@@ -48,6 +48,11 @@ type Editor interface {
 	New()
 	Undo()
 	Redo()
+	Document
+}
+
+// Document is the part of an [Editor] that saves.
+type Document interface {
 	Unsaved() bool
 	// DocumentName names the document within a sentence.
 	DocumentName() string

@@ -1,10 +1,8 @@
 package network
 
 import (
-	"context"
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
@@ -44,26 +42,4 @@ func (a *analysis) carriedOver(was, now *topology.Graph) *analysis {
 		}
 	}
 	return carried
-}
-
-// catchUp replaces a stale analysis in the background. One job runs at a time,
-// so that a run of edits does not pile them up.
-func (t *Tab) catchUp() {
-	m := t.model
-	if !m.stale || t.analysing {
-		return
-	}
-	t.analysing = true
-	stale, g, weights := m.analysis, m.network, m.settings.Weights
-	var fresh *analysis
-	t.desk.Work("Scoring the nodes", func(context.Context, *action.Env) error {
-		fresh = analyse(g, weights, func(election.NodeID) bool { return false })
-		return nil
-	}, func(error) {
-		if t.analysing = false; m.analysis == stale {
-			m.analysis = fresh
-			m.paint()
-		}
-		t.refresh()
-	})
 }

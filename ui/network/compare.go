@@ -3,60 +3,119 @@ package network
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// comparedRules is the order of the columns: from the most trusting to the least.
-func comparedRules() []election.Rules {
-	return []election.Rules{election.Unchecked, election.Paper, election.Hardened}
+// comparePage shows with net compare how one election ends under each set of rules.
+type comparePage struct {
+	frame.Page
+	tab     *Tab
+	columns *comparison
+	running desk.Latest
+
+	asked   bool // there is a result, or one on its way
+	endings []ending
 }
 
-// ending is how the election ended under one set of rules.
+// ending is the end of the election under one set of rules.
 type ending struct {
-	outcome command.Outcome
-	result  *netcmd.ElectResult
-	scene   *draw.Scene
+	title string
+	view  view.View
+	scene *draw.Scene
 }
 
-// compare holds the election under each set of rules in turn, on the simulator.
-func (t *Tab) compare() { t.compareRest(nil) }
-
-func (t *Tab) compareRest(endings []ending) {
-	if len(endings) == len(comparedRules()) {
-		t.comparison.set(endings)
-		t.refresh()
-		return
+func newComparePage(t *Tab) *comparePage {
+	p := &comparePage{tab: t, columns: newComparison()}
+	p.Page = frame.Page{
+		Name:     "Compare",
+		Primary:  runButton(t.desk, "Hold the same election under the three sets of rules", p.run),
+		Headline: frame.NewHeadline(t.desk, ""),
+		Stage:    p.columns.content, Drawer: frame.NewDrawer(),
+		Inspector: frame.Inspector(frame.Section("Election", t.plan.content), t.settings.scoring, t.settings.more()),
+		OnFront: func() {
+			t.turned()
+			if !p.asked {
+				p.Primary.Press()
+			}
+		},
 	}
-	g := t.model.network
-	t.submit(&t.running, "elect", t.electFlags(comparedRules()[len(endings)]), func(o command.Outcome, _ string) {
-		result, ok := o.Result.(*netcmd.ElectResult)
-		if !ok {
-			return
+	return p
+}
+
+func (p *comparePage) run() {
+	t := p.tab
+	p.asked = true
+	t.withSource(&p.running, func(source netcmd.Source) {
+		compare := &netcmd.Compare{
+			Source: source, Conditions: t.settings.trials.Conditions, Disturbances: t.model.plan.disturbances(),
 		}
-		wanted, e := t.running.Begin(), ending{outcome: o, result: result}
-		t.running.Job = t.desk.Work("Drawing the outcome", func(ctx context.Context, _ *action.Env) (err error) {
-			e.scene, err = finalScene(ctx, g, voteOf(result))
-			return err
-		}, func(err error) {
-			if err == nil && wanted() && g == t.model.network {
-				t.compareRest(append(endings, e))
+		desk.Run(t.desk, &p.running, compare, func(done desk.Done[*netcmd.CompareResult]) {
+			if done.Err == nil {
+				p.show(done.Outcome, done.Value)
 			}
 		})
 	})
+}
+
+// show draws the three endings in the background, and then presents them.
+func (p *comparePage) show(o command.Outcome, result *netcmd.CompareResult) {
+	p.asked = true
+	g, wanted := p.tab.model.network, p.running.Begin()
+	var endings []ending
+	p.running.Job = p.tab.desk.Work("Drawing the outcomes", func(ctx context.Context, _ *action.Env) error {
+		for _, e := range result.Elections {
+			scene, err := finalScene(ctx, g, voteOf(o, e))
+			if err != nil {
+				return err
+			}
+			endings = append(endings, ending{netcmd.RulesTitle(e.Rules), e.View(), scene})
+		}
+		return nil
+	}, func(err error) {
+		if err == nil && wanted() {
+			p.endings = endings
+			p.columns.show(endings)
+			p.Headline.Show(o)
+			p.Drawer.SetPanels(frame.PanelsOf(p.Headline.Shown())...)
+		}
+	})
+}
+
+func (p *comparePage) reset() {
+	p.running.Abandon()
+	p.asked = false
+	p.Headline.Prompt("Press Run to hold this election under each set of rules.")
+	if p.endings != nil {
+		p.endings = nil
+		p.columns.show(nil)
+		p.Drawer.SetPanels()
+	}
+}
+
+// picture shows a twin, so that the headings and the legend are in it and the window is not disturbed.
+func (p *comparePage) picture() image.Image {
+	if p.endings == nil {
+		return nil
+	}
+	twin := newComparison()
+	twin.show(p.endings)
+	return widgets.Snapshot(twin.content, p.columns.content.Size())
 }
 
 // finalScene draws the end of a vote on g. One legend serves three such scenes,
@@ -80,140 +139,55 @@ func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, er
 	return m.scene, nil
 }
 
-// comparison shows the endings side by side.
+// comparison is the stage of the Compare page: a column for each ending, over one legend.
 type comparison struct {
 	prompted
-	legend    *legend
-	headings  []*widget.Label
-	canvases  []*widgets.Canvas
-	sentences []*widget.Label
-	table     *widgets.Table
-	endings   []ending
-	verdict   *view.View // nil while there are no endings
+	legend  *legend
+	columns [3]column
+}
+
+type column struct {
+	mark            *widget.Icon
+	title, sentence *widget.Label
+	canvas          *widgets.Canvas
 }
 
 func newComparison() *comparison {
-	c := &comparison{legend: newLegend(), table: widgets.NewTable()}
-	c.table.LeastRows = len(comparedRules())
-	top, middle := container.NewGridWithRows(1), container.NewGridWithRows(1)
-	bottom := container.NewGridWithRows(1)
-	for range comparedRules() {
-		heading, canvas, sentence := widgets.Heading(""), widgets.NewCanvas(), note("")
-		c.headings, c.canvases, c.sentences = append(c.headings, heading), append(c.canvases, canvas), append(c.sentences, sentence)
-		top.Add(heading)
-		middle.Add(canvas)
-		bottom.Add(sentence)
+	const markWidth = 1.5
+	c := &comparison{legend: newLegend()}
+	top, middle, bottom := container.NewGridWithRows(1), container.NewGridWithRows(1), container.NewGridWithRows(1)
+	for i := range c.columns {
+		col := column{widget.NewIcon(nil), widgets.Heading(""), widgets.Aside(""), widgets.NewCanvas()}
+		c.columns[i] = col
+		top.Add(container.NewPadded(widgets.Columns([]float32{markWidth, 0}, col.mark, col.title)))
+		middle.Add(col.canvas)
+		bottom.Add(col.sentence)
 	}
-	columns := container.NewBorder(top, bottom, nil, nil, middle)
-	c.prompted = newPrompted(container.NewBorder(nil, nil, c.legend.content, nil, columns))
-	c.clear()
+	heads := container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()), top, bottom)
+	c.prompted = newPrompted(widgets.Flush(container.NewPadded(heads), middle, c.legend.content))
+	c.show(nil)
 	return c
 }
 
-func (c *comparison) clear() {
-	c.endings, c.verdict = nil, nil
-	c.say("The three outcomes will stand here side by side. To add an attacker, choose Watch, and then Capture.")
-	c.table.Set(view.Table{})
-	for _, canvas := range c.canvases {
-		canvas.SetScene(&draw.Scene{})
+func (c *comparison) show(endings []ending) {
+	if !c.say(unless(endings != nil, "The three outcomes will stand here side by side. To add an attacker, press Capture.")) {
+		for _, col := range c.columns {
+			col.canvas.SetScene(&draw.Scene{})
+		}
+		return
 	}
-}
-
-func (c *comparison) set(endings []ending) {
-	c.say("")
 	var used signs
 	for i, e := range endings {
 		used.add(e.scene)
-		c.headings[i].SetText(fmt.Sprintf("%s: %s", titleOf(e.result.Rules), e.verdict()))
-		c.sentences[i].SetText(view.Printable(e.result.View().Sentence))
-		c.canvases[i].SetScene(e.scene)
-		c.canvases[i].Fit()
+		col := c.columns[i]
+		col.mark.SetResource(widgets.VerdictMark(e.view.Verdict))
+		col.title.SetText(e.title)
+		col.sentence.SetText(widgets.Excerpt(e.view.Sentence, inSentence))
+		col.canvas.SetScene(e.scene)
+		col.canvas.Fit()
 	}
 	c.legend.show(used.keys(map[draw.Colour]string{
 		draw.Series(0): "the leader", draw.Series(1): "another", phantomColour: "a phantom", draw.Neutral: "nobody",
 	}))
-	c.endings, c.verdict = endings, new(compareView(endings))
-	c.table.Set(c.verdict.Tables[0])
-	c.all.Refresh()
-}
-
-// picture shows a twin, so that the headings and the legend are in it and the window is not disturbed.
-func (c *comparison) picture() image.Image {
-	twin := newComparison()
-	twin.set(c.endings)
-	return widgets.Snapshot(twin.all, c.all.Size())
-}
-
-// Comparison implements [desk.Comparer].
-func (t *Tab) Comparison() (answer view.View, parts []report.Part) {
-	if t.view != comparing || t.comparison.verdict == nil {
-		return answer, nil
-	}
-	for _, e := range t.comparison.endings {
-		parts = append(parts, report.Part{Heading: titleOf(e.result.Rules), Outcome: e.outcome})
-	}
-	return *t.comparison.verdict, parts
-}
-
-// largest is the choice of the largest component, or an empty one if no node is left.
-func (e ending) largest() netcmd.Choice {
-	if len(e.result.Components) == 0 {
-		return netcmd.Choice{}
-	}
-	return e.result.Components[0]
-}
-
-func (e ending) leader() string {
-	if leader := e.largest().Leader; leader != nil {
-		if i, ok := e.result.Graph.Index(*leader); ok {
-			return nameIn(e.result.Graph, i)
-		}
-		return view.Printable(*leader)
-	}
-	return "nobody"
-}
-
-// verdict is what attackers achieved or, if there were none, who leads.
-func (e ending) verdict() string {
-	if len(e.result.Config.Attacks) == 0 {
-		return e.leader()
-	}
-	return e.result.Verdict.String()
-}
-
-func compareView(endings []ending) view.View {
-	columns := []view.Column{
-		view.Words("Rules"), view.Words("Leader"), view.Words("Vote"), view.Figures("Agreement"),
-		view.Figures("Ticks"), view.Figures("Messages"), view.Figures("Flags"),
-	}
-	v := view.View{
-		Sentence: compareSentence(endings),
-		Tables: []view.Table{view.Untyped("Rules", columns, endings, func(e ending) []string {
-			r := e.result
-			return []string{
-				r.Rules.String(), e.leader(), r.Verdict.String(), view.Percent(e.largest().Agreement),
-				view.Figure(r.Ticks), view.Figure(r.Messages), view.Figure(len(r.Flagged)),
-			}
-		})},
-	}
-	for _, e := range endings {
-		v.Failed = v.Failed || e.result.Verdict.Broken()
-		v.Notes = append(v.Notes, fmt.Sprintf("%s: %s", titleOf(e.result.Rules), e.result.View().Sentence))
-	}
-	return v
-}
-
-func compareSentence(endings []ending) string {
-	a, b, c := endings[0].verdict(), endings[1].verdict(), endings[2].verdict()
-	attacked := len(endings[0].result.Config.Attacks) > 0
-	switch same := a == b && b == c; {
-	case attacked && same:
-		return fmt.Sprintf("Against this attack, the vote is %s under all three sets of rules.", a)
-	case attacked:
-		return fmt.Sprintf("Against this attack, the vote is %s when unchecked, %s under the paper's rules, and %s when hardened.", a, b, c)
-	case same:
-		return fmt.Sprintf("With no attacker, %s leads under all three sets of rules.", a)
-	default:
-		return fmt.Sprintf("With no attacker, %s leads when unchecked, %s under the paper's rules, and %s when hardened.", a, b, c)
-	}
+	c.content.Refresh()
 }

@@ -1,7 +1,6 @@
 package network
 
 import (
-	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -12,10 +11,10 @@ import (
 )
 
 // aimAt pans with the arrows until a place of the scene is under the sight, and presses Return.
-func (s *sitting) aimAt(at draw.Point) {
+func (s *user) aimAt(at draw.Point) {
 	for range 1000 {
 		key := fyne.KeyReturn
-		switch off := at.Sub(s.canvas.View().Centre).Mul(s.canvas.View().Zoom); {
+		switch off := at.Sub(s.stage.canvas.View().Centre).Mul(s.stage.canvas.View().Zoom); {
 		case off.X > draw.Reach:
 			key = fyne.KeyRight
 		case off.X < -draw.Reach:
@@ -33,7 +32,7 @@ func (s *sitting) aimAt(at draw.Point) {
 }
 
 func TestTheKeysAloneDrawLinkAndDisturb(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.New()
 	use := func(text string) {
 		for _, o := range test.LaidOutObjects(s.Content()) {
@@ -54,25 +53,26 @@ func TestTheKeysAloneDrawLinkAndDisturb(t *testing.T) {
 	s.aimAt(draw.Point{X: 100})
 	use("Kill")
 	s.aimAt(b)
-	if got := strings.Join(s.model.plan.flags(), " "); got != "--cut=n1,n2@0 --kill=n2@0" {
-		t.Errorf("the plan is %q, on %d nodes and %d links", got, s.Graph().Len(), s.Graph().Links())
+	if got := s.model.plan; len(got) != 2 || !got[0].repeats(disturbance{harm: cut, node: "n1", other: "n2"}) || got[1].node != "n2" {
+		t.Errorf("the plan is %v, on %d nodes and %d links", got, s.Editor.Graph().Len(), s.Editor.Graph().Links())
 	}
 }
 
 func TestSelectingFromAnotherViewBringsTheCanvasBack(t *testing.T) {
-	s := sit(t)
-	s.choose(sweeping)
+	s := newUser(t)
+	s.turnTo(&s.sweep.Page)
 	s.EditItems()[1].Action() // Ctrl+A
-	if s.view != watching || s.d.Window.Canvas().Focused() != s.canvas {
-		t.Errorf("the view is %d, and the focus is on a %T", s.view, s.d.Window.Canvas().Focused())
+	if s.Front() != &s.elect.Page || s.d.Window.Canvas().Focused() != s.stage.canvas {
+		t.Errorf("the page is %s, and the focus is on a %T", s.Front().Name, s.d.Window.Canvas().Focused())
 	}
 }
 
-func TestTheNodePageComesAndGoesWithItsNode(t *testing.T) {
-	s := sit(t)
-	s.Select(0)
-	with := s.sidebar.SelectedIndex()
-	if s.Select(); with != nodePage || s.sidebar.SelectedIndex() != electionPage {
-		t.Errorf("the page is %d with a node, and %d without", with, s.sidebar.SelectedIndex())
+func TestTheNodesSectionComesAndGoesWithIt(t *testing.T) {
+	s := newUser(t)
+	s.Editor.Select(0)
+	with := s.node.content.Visible()
+	s.Editor.Select()
+	if !with || s.node.content.Visible() {
+		t.Errorf("it is visible with a node: %v, and without: %v", with, s.node.content.Visible())
 	}
 }

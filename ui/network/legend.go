@@ -1,13 +1,10 @@
 package network
 
 import (
-	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
@@ -15,18 +12,16 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// legend is the column beside a canvas that explains its shapes, marks and colours.
+// legend is the row under a canvas that explains its shapes, marks and colours.
 type legend struct {
 	content fyne.CanvasObject
-	column  *fyne.Container
+	row     *fyne.Container
 	keys    []draw.Node
 }
 
 func newLegend() *legend {
-	l := &legend{column: container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding() / 2))}
-	// The longest key keeps the canvas from changing its width.
-	width := widthOf(widgets.NewLegendKey(draw.Node{Label: "Backs other or none"}))
-	l.content = container.NewStack(width, container.NewScroll(l.column))
+	l := &legend{row: container.NewHBox()}
+	l.content = container.NewHScroll(l.row)
 	return l
 }
 
@@ -37,12 +32,12 @@ func (l *legend) show(keys []draw.Node) {
 	objects := make([]fyne.CanvasObject, len(keys))
 	for i, key := range keys {
 		if was := slices.Index(l.keys, key); was >= 0 {
-			objects[i] = l.column.Objects[was]
+			objects[i] = l.row.Objects[was]
 		} else {
 			objects[i] = widgets.NewLegendKey(key)
 		}
 	}
-	l.keys, l.column.Objects = keys, objects
+	l.keys, l.row.Objects = keys, objects
 	l.content.Refresh()
 }
 
@@ -90,7 +85,7 @@ func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 	for i := range s.colours {
 		colour := draw.Colour((i + 1) % len(s.colours)) // grey comes last
 		if name := backed[colour]; s.colours[colour] && name != "" {
-			keys = append(keys, draw.Node{Colour: colour, Label: fmt.Sprintf("Backs %s", name)})
+			keys = append(keys, draw.Node{Colour: colour, Label: "Backs " + name})
 		}
 	}
 	return keys

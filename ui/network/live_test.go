@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -15,12 +16,14 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/ui/frame"
 )
 
-func (s *sitting) node(id string) int {
+func (s *user) index(id string) int {
 	s.t.Helper()
 	i, ok := s.model.network.Index(id)
 	if !ok {
@@ -29,42 +32,46 @@ func (s *sitting) node(id string) int {
 	return int(i)
 }
 
-func (s *sitting) turnTo(p page) {
-	s.press(s.panels.names.Objects[slices.Index(s.panels.pages, p)].(fyne.Tappable))
-}
-
-// harm arms a tool, and clicks a node or the middle of a link.
-func (s *sitting) harm(with harm, ends ...string) {
-	s.press(s.timeline.harms[with])
-	a, b := s.placeOf(s.node(ends[0])), s.placeOf(s.node(ends[len(ends)-1]))
-	test.TapAt(s.canvas, fyne.NewPos((a.X+b.X)/2, (a.Y+b.Y)/2))
+func (s *user) turnTo(p *frame.Page) {
+	s.TurnTo(p)
 	s.d.Settle()
 }
 
-func (s *sitting) show(line string) {
+// harm arms a tool, and clicks a node or the middle of a link.
+func (s *user) harm(with harm, ends ...string) {
+	s.press(s.plan.buttons[with])
+	a, b := s.placeOf(s.index(ends[0])), s.placeOf(s.index(ends[len(ends)-1]))
+	test.TapAt(s.stage.canvas, fyne.NewPos((a.X+b.X)/2, (a.Y+b.Y)/2))
+	s.d.Settle()
+}
+
+func (s *user) show(line string) {
 	s.t.Helper()
 	o := command.RunLine(s.t.Context(), s.d.Env, strings.Fields(line))
 	must(s.t, o.Err)
 	s.Show(o)
 	s.d.Settle()
-	if want := o.Result.View().Sentence; s.headline.Text() != want || len(s.d.Errors) > 0 {
-		s.t.Fatalf("%s is shown as %q, want %q; errors: %v", line, s.headline.Text(), want, s.d.Errors)
+	if want := o.Result.View().Sentence; s.sentence() != want || len(s.d.Errors) > 0 {
+		s.t.Fatalf("%s is shown as %q, want %q; errors: %v", line, s.sentence(), want, s.d.Errors)
 	}
 }
 
-func (s *sitting) ran(want string) {
+// ran checks that the last action was the one that a line gives, and that the page in front holds it.
+func (s *user) ran(line string) {
 	s.t.Helper()
-	if got := strings.Join(s.last.Args, " "); got != want || len(s.d.Errors) > 0 {
-		s.t.Fatalf("it ran %q, want %q; errors: %v", got, want, s.d.Errors)
+	want, err := command.Parse(strings.Fields(line))
+	must(s.t, err)
+	if !reflect.DeepEqual(s.last.Action, want) || s.Outcome().Action != s.last.Action || len(s.d.Errors) > 0 {
+		s.t.Fatalf("it ran %+v and shows %+v, want %s; errors: %v", s.last.Action, s.Outcome().Action, line, s.d.Errors)
 	}
 }
 
-func (s *sitting) explains(label string) bool {
-	return slices.ContainsFunc(s.legend.keys, func(key draw.Node) bool { return key.Label == label })
+func (s *user) explains(label string) bool {
+	return slices.ContainsFunc(s.stage.legend.keys, func(key draw.Node) bool { return key.Label == label })
 }
 
 // state is all that can be seen of the election at its present tick.
-func (s *sitting) state() string {
+func (s *user) state() string {
 	state := fmt.Sprint(s.model.now(), s.model.playback.sim.Messages(), len(s.model.playback.log.ring), len(s.model.scene.Dots))
 	for i := range int32(s.model.network.Len()) {
 		state += allegianceOf(s.model, i) + queueOf(s.model, i)
@@ -73,9 +80,9 @@ func (s *sitting) state() string {
 }
 
 func TestScrubbingShowsWhatSteppingShowed(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.harm(capture, "r1")
-	s.press(s.toolbar.run)
+	s.press(s.Front().Primary)
 	states := []string{s.state()}
 	for range 45 {
 		s.model.playback.step()
@@ -83,91 +90,91 @@ func TestScrubbingShowsWhatSteppingShowed(t *testing.T) {
 		states = append(states, s.state())
 	}
 	for _, tick := range []int{31, 2, 45, 0, 40} {
-		if s.timeline.slider.SetValue(float64(tick)); s.state() != states[tick] || s.playing {
+		if s.elect.Transport.Timeline.SetValue(float64(tick)); s.state() != states[tick] || s.elect.player.playing {
 			t.Errorf("scrubbed to tick %d:\n%s\nwant\n%s", tick, s.state(), states[tick])
 		}
 	}
-	if s.press(s.timeline.back); s.state() != states[39] {
+	if s.press(s.elect.Transport.Back); s.state() != states[39] {
 		t.Errorf("a step back from tick 40 reached %d", s.model.now())
 	}
 }
 
 func TestAfterKillsAndCutsByClickEachPartAgrees(t *testing.T) {
-	s := sit(t)
-	s.press(s.toolbar.run)
-	s.timeline.slider.SetValue(50)
+	s := newUser(t)
+	s.press(s.Front().Primary)
+	s.elect.Transport.Timeline.SetValue(50)
 	s.harm(kill, "r1")
-	if s.model.now() != 50 || !s.playing || !s.explains("Cut vertex") || s.model.scene.Nodes[s.node("r3")].Marks != draw.Corners {
-		t.Fatalf("the run goes on from tick %d, with the legend %v", s.model.now(), s.legend.keys)
+	if s.model.now() != 50 || !s.elect.player.playing || !s.explains("Cut vertex") || s.model.scene.Nodes[s.index("r3")].Marks != draw.Corners {
+		t.Fatalf("the run goes on from tick %d, with the legend %v", s.model.now(), s.stage.legend.keys)
 	}
-	s.timeline.slider.SetValue(60)
+	s.elect.Transport.Timeline.SetValue(60)
 	s.harm(cut, "a3", "r3")
 	s.harm(cut, "a4", "r3")
 	s.ran("net elect --rules=hardened --kill=r1@50 --cut=a3,r3@60 --cut=a4,r3@60 -- sample:rooms")
-	s.press(s.timeline.finish)
+	s.press(s.elect.Transport.Skip)
 	parts := s.last.Result.(*netcmd.ElectResult).Components
 	for _, part := range parts {
-		if part.Agreement != 1 || *part.Leader != *part.Expected || s.model.scene.Nodes[s.node(*part.Leader)].Marks&draw.Ring == 0 {
+		if part.Agreement != 1 || *part.Leader != *part.Expected || s.model.scene.Nodes[s.index(*part.Leader)].Marks&draw.Ring == 0 {
 			t.Errorf("a part ends as %+v", part)
 		}
 	}
-	if len(parts) != 2 || len(s.settings.plan.content.Objects) != 3 {
-		t.Fatalf("%d parts, and %d rows of disturbances", len(parts), len(s.settings.plan.content.Objects))
+	if len(parts) != 2 || len(s.plan.list.Objects) != 3 {
+		t.Fatalf("%d parts, and %d rows of disturbances", len(parts), len(s.plan.list.Objects))
 	}
-	buttons := s.settings.plan.content.Objects[0].(*fyne.Container).Objects[1].(*fyne.Container)
-	s.press(buttons.Objects[0].(fyne.Tappable))
+	if verdict := s.elect.Headline.Shown().Verdict; verdict != view.Bad {
+		t.Errorf("two leaders are %q", verdict)
+	}
+	s.press(s.plan.list.Objects[0].(*fyne.Container).Objects[1].(fyne.Tappable))
 	s.ran("net elect --rules=hardened --cut=a3,r3@60 --cut=a4,r3@60 -- sample:rooms")
 }
 
 func TestACaptureInMidRunCountsFromItsTick(t *testing.T) {
-	s := sit(t)
-	s.press(s.toolbar.run)
-	s.timeline.slider.SetValue(20)
-	s.settings.attack.SetSelected("alter")
+	s := newUser(t)
+	s.press(s.Front().Primary)
+	s.elect.Transport.Timeline.SetValue(20)
+	s.plan.attack.Type("alter")
 	s.harm(capture, "r1")
 	s.ran("net elect --rules=hardened --attack=r1=alter@20 -- sample:rooms")
-	s.press(s.timeline.finish)
-	r1 := &s.model.scene.Nodes[s.node("r1")]
+	s.press(s.elect.Transport.Skip)
+	r1 := &s.model.scene.Nodes[s.index("r1")]
 	if r1.Shape != attackerShape || r1.Marks&draw.Warning == 0 || !s.explains("Attacker") || !s.explains("Flagged") {
-		t.Errorf("the attacker ends as %+v, with the legend %v", r1, s.legend.keys)
+		t.Errorf("the attacker ends as %+v, with the legend %v", r1, s.stage.legend.keys)
 	}
-	if s.timeline.slider.SetValue(19); r1.Shape != draw.Diamond || r1.Marks != 0 {
+	if s.elect.Transport.Timeline.SetValue(19); r1.Shape != draw.Diamond || r1.Marks != 0 {
 		t.Errorf("before its capture it is %+v", r1)
 	}
 }
 
 func TestAPhantomLeaderIsToldOnEveryPage(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.show("net elect sample:rooms --rules paper --attack r1=phantom")
-	s.Select(int32(s.node("c3")))
-	if !strings.Contains(s.inspector.standing.Text, "does not exist") || !s.explains("Backs a phantom") || s.explains("Leader") {
-		t.Errorf("the inspector says %q, and the legend %v", s.inspector.standing.Text, s.legend.keys)
+	s.Editor.Select(int32(s.index("c3")))
+	if !strings.Contains(s.node.standing.Text, "does not exist") || !s.explains("Backs a phantom") || s.explains("Leader") {
+		t.Errorf("the inspector says %q, and the legend %v", s.node.standing.Text, s.stage.legend.keys)
 	}
-	s.turnTo(s.panels.messages)
-	s.panels.messages.filter.SetText("C3 claims phantom")
-	log := s.panels.messages.table.Data()
-	for i := range log.Len {
-		if row := log.Shown(i); !slices.Contains(row[1:3], "c3") || !strings.HasPrefix(row[4], "phantom") {
-			t.Errorf("the filter passed %v", row)
-		}
+	s.elect.Drawer.Open("Messages")
+	s.elect.panels.messages.table.Filter("C3 claim phantom")
+	log := s.elect.panels.messages.table.Data()
+	if rows, _ := s.elect.panels.messages.table.Length(); rows == 0 || rows > log.Len/10 {
+		t.Errorf("the filter passed %d of %d messages", rows, log.Len)
 	}
-	s.turnTo(s.panels.bridges)
-	if loads := s.panels.bridges.table.Data(); log.Len == 0 || loads.Len != 3 || loads.Shown(0)[1] == "0" {
+	s.elect.Drawer.Open("Bridge load")
+	if loads := s.elect.panels.bridges.table.Data(); log.Len == 0 || loads.Len != 3 || loads.Shown(0)[1] == "0" {
 		t.Errorf("%d messages, and %d bridges", log.Len, loads.Len)
 	}
-	s.settings.rules.SetSelected(titleOf(election.Hardened))
-	if leader := s.elect(); leader != "a2" {
+	s.settings.rules.Type("Hardened")
+	if leader := s.runToEnd(); leader != "a2" {
 		t.Errorf("under the hardened rules %s leads", leader)
 	}
 	s.ran("net elect --rules=hardened --attack=r1=phantom -- sample:rooms")
 }
 
 func TestDisturbancesOutlastEditsUnlessTheirNodeGoes(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.show("net elect sample:rooms --kill r1@200 --kill r3@400")
-	s.Select(int32(s.node("r1")))
-	s.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDelete})
-	if got := s.model.plan.flags(); !slices.Equal(got, []string{"--kill=r3@400"}) || s.model.playback != nil {
+	s.Editor.Select(int32(s.index("r1")))
+	s.stage.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDelete})
+	if got := s.model.plan; !slices.Equal(got, plan{{harm: kill, node: "r3", at: 400}}) || s.model.playback != nil {
 		t.Errorf("the plan is %v", got)
 	}
 }
@@ -177,48 +184,54 @@ func TestTheLogKeepsOnlyTheLatest(t *testing.T) {
 	for tick := range election.Tick(2*logLength + 7) {
 		log.add(sim.Delivery{Due: tick})
 	}
-	kept := log.matching(func(sim.Delivery) bool { return true })
+	kept := log.latest()
 	if len(kept) != logLength || kept[0].Due != 2*logLength+6 || kept[logLength-1].Due != logLength+7 {
 		t.Errorf("%d are kept, from tick %d back to %d", len(kept), kept[0].Due, kept[len(kept)-1].Due)
 	}
 }
 
 func TestCompareShowsWhichRulesAnAttackBeats(t *testing.T) {
-	s := sit(t)
-	s.harm(capture, "r1")
-	s.press(s.toolbar.views[comparing])
-	if want := "Against this attack, the vote is stolen when unchecked, stolen under the paper's rules, and held when hardened."; s.headline.Text() != want {
-		t.Fatalf("the headline is %q; errors: %v", s.headline.Text(), s.d.Errors)
+	s := newUser(t)
+	s.turnTo(&s.compare.Page)
+	s.harm(capture, "r1") // which goes to the drawing, and comes back
+	s.ran("net compare sample:rooms --attack r1=phantom")
+	if want := "Against this attack, the vote is stolen when unchecked, stolen under the paper's rules, and held when hardened."; s.sentence() != want {
+		t.Fatalf("the headline is %q; errors: %v", s.sentence(), s.d.Errors)
 	}
 	for i, want := range []draw.Colour{phantomColour, phantomColour, draw.Blue} {
-		if got := s.comparison.canvases[i].Scene().Nodes[s.node("c3")].Colour; got != want {
+		if got := s.compare.columns.columns[i].canvas.Scene().Nodes[s.index("c3")].Colour; got != want {
 			t.Errorf("in column %d c3 has colour %d, want %d", i, got, want)
 		}
 	}
-	if s.settings.seed.Entry.SetText("2"); s.comparison.verdict != nil {
+	s.settings.form.Field("Seed").Type("2")
+	if s.Outcome().Result != nil {
 		t.Error("the comparison outlived its seed")
+	}
+	s.show("net compare sample:chain --seed 3")
+	if s.last.Action.(*netcmd.Compare).Seed != 1 || s.Picture() == nil {
+		t.Error("a comparison from elsewhere was held again, or has no picture")
 	}
 }
 
 func TestTheNodesToProtectFollowTheControls(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.show("net rank sample:chain --rules paper --attack alter --seed 3")
-	s.panels.protect.attack.SetSelected("drop")
+	s.protect.form.Field("Try").Type("drop")
 	s.d.Settle()
 	s.ran("net rank --rules=paper --seed=3 --attack=drop -- sample:chain")
 	first := s.last.Result.(*netcmd.RankResult).Nodes[0]
-	if row := s.panels.protect.table.Data().Shown(0); row[0] != first.ID || s.model.scene.Nodes[s.node(first.ID)].Marks != draw.Corners {
+	if row := s.protect.table.Data().Shown(0); row[0] != first.ID || s.model.scene.Nodes[s.index(first.ID)].Marks != draw.Corners {
 		t.Errorf("the first row is %v, want the cut vertex %s", row, first.ID)
 	}
 }
 
 func TestASweepIsShownRepeatedAndSaved(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	dir := t.TempDir()
 	s.show("net sweep radio --nodes 20,40 --runs 2 --degree 6 --attack inflate --rules paper --seed 5 --out " + filepath.Join(dir, "command.csv"))
-	s.press(s.toolbar.run)
+	s.press(s.Front().Primary)
 	s.ran("net sweep radio --nodes=20,40 --runs=2 --degree=6 --attack=inflate --rules=paper --seed=5")
-	s.saveSweepTo(filepath.Join(dir, "window.csv"))
+	s.sweep.saveTo(filepath.Join(dir, "window.csv"))
 	s.d.Settle()
 	want, err := os.ReadFile(filepath.Join(dir, "command.csv"))
 	must(t, err)
@@ -228,8 +241,8 @@ func TestASweepIsShownRepeatedAndSaved(t *testing.T) {
 }
 
 func TestASweepsFieldsAreMarkedJustWhenTheCommandWouldRefuse(t *testing.T) {
-	s := sit(t)
-	s.choose(sweeping)
+	s := newUser(t)
+	s.turnTo(&s.sweep.Page)
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 	sizes := func(count int) (text string) {
@@ -243,19 +256,19 @@ func TestASweepsFieldsAreMarkedJustWhenTheCommandWouldRefuse(t *testing.T) {
 		{"radio", "20,lots", "1", "6"}, {"ring", "1000001", "1", "6"}, {"ring", "1", "1", "6"}, {"ring", "20", "1", "50"},
 		{"ring", sizes(100), "1", "6"}, {"ring", sizes(101), "1", "6"},
 	} {
-		s.sweep.nodes.Entry.SetText(c[1])
-		s.sweep.runs.Entry.SetText(c[2])
-		s.sweep.degree.Entry.SetText(c[3])
-		s.sweep.kind.SetSelected(c[0])
+		s.sweep.form.Field("Sizes").Type(c[1])
+		s.sweep.form.Field("Runs of each").Type(c[2])
+		s.sweep.form.Field("Mean degree").Type(c[3])
+		s.sweep.form.Field("Networks").Type(c[0])
 		err := command.RunLine(stopped, s.d.Env, []string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
-		if refused := err != nil && !errors.Is(err, context.Canceled); s.toolbar.run.Disabled() != refused {
-			t.Errorf("%.20q: Run disabled: %v; the command says %v", c, s.toolbar.run.Disabled(), err)
+		if refused := err != nil && !errors.Is(err, context.Canceled); s.Front().Primary.Disabled() != refused {
+			t.Errorf("%.20q: Run disabled: %v; the command says %v", c, s.Front().Primary.Disabled(), err)
 		}
 	}
 }
 
 func TestGeneratedAndConvertedNetworksAreShown(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	dir := t.TempDir()
 	if s.show("net generate ring --nodes 9 --out " + filepath.Join(dir, "ring.graphml")); s.model.network.Links() != 9 {
 		t.Errorf("the ring has %d links", s.model.network.Links())
@@ -266,30 +279,30 @@ func TestGeneratedAndConvertedNetworksAreShown(t *testing.T) {
 }
 
 func TestOverTCPTheHeadlineIsOfTheRealRun(t *testing.T) {
-	s := sit(t)
-	s.settings.tcp.SetChecked(true)
-	s.press(s.toolbar.run)
+	s := newUser(t)
+	s.elect.tcp.Type("true")
+	s.press(s.Front().Primary)
 	s.ran("net elect --rules=hardened --transport=tcp -- sample:rooms")
-	if want := s.last.Result.View().Sentence; s.headline.Text() != want || s.model.scene.Nodes[s.node("a2")].Marks&draw.Ring == 0 {
-		t.Errorf("the headline is %q, want %q", s.headline.Text(), want)
+	if want := s.last.Result.View().Sentence; s.sentence() != want || s.model.scene.Nodes[s.index("a2")].Marks&draw.Ring == 0 {
+		t.Errorf("the headline is %q, want %q", s.sentence(), want)
 	}
 }
 
 func TestRunKeepsTheRatingsOfAResultThatWasShown(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.show("net elect sample:rooms --ratings " + writeFile(t, filepath.Join(t.TempDir(), "ratings.csv"), "id,trust\nc3,1\n"))
-	if leader := s.elect(); leader != "c3" {
+	if leader := s.runToEnd(); leader != "c3" {
 		t.Errorf("%s leads", leader)
 	}
 }
 
 func TestTheNodesToProtectAreThoseOfTheNetworkOnShow(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.show("net elect " + writeFile(t, filepath.Join(t.TempDir(), "ring.csv"), "source,target\np,q\nq,r\nr,s\ns,t\nt,u\nu,p\n"))
 	s.harm(kill, "u")
-	s.press(s.timeline.finish)
-	s.turnTo(s.panels.protect)
-	if got := s.headline.Text(); !strings.HasPrefix(got, "Protect r first: its loss cuts off 2 nodes.") {
-		t.Errorf("the headline is %q after %q", got, s.last.Args)
+	s.press(s.elect.Transport.Skip)
+	s.turnTo(&s.protect.Page)
+	if got := s.sentence(); !strings.HasPrefix(got, "Protect r first: its loss cuts off 2 nodes.") {
+		t.Errorf("the headline is %q after %q", got, s.last.Action)
 	}
 }

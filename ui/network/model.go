@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/trustbench/trustbench/core/action/netcmd"
-	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
@@ -27,10 +25,7 @@ type model struct {
 	*analysis
 	remains *topology.Graph // what the analysis is of, if kills or cuts have changed the network
 
-	// Results, which hold for the network and the settings as they are.
-	playback *playback
-	protect  *netcmd.RankResult
-	told     *view.View // a result that is no election, for the headline
+	playback *playback // of the network and the settings as they are; nil before a run
 }
 
 // newModel does all the work that grows with the network, so that it can be
@@ -49,7 +44,7 @@ func (m *model) analyse() {
 }
 
 // outdate follows a change that has voided the results. For a large network it
-// leaves the work to [Tab.catchUp].
+// leaves the work to [stage.catchUp].
 func (m *model) outdate(was *topology.Graph) {
 	if m.network.Len()+m.network.Links() <= mostAtOnce {
 		m.analyse()
@@ -87,34 +82,32 @@ func (m *model) losses() plan {
 	return slices.DeleteFunc(slices.Clone(m.plan), func(d disturbance) bool { return d.harm == capture || !m.due(d) })
 }
 
-// voidResults drops what was found under other settings, or of another network.
-func (m *model) voidResults() { m.playback, m.protect, m.told = nil, nil, nil }
-
-// configure changes the settings, and voids the results.
+// configure changes the settings, and drops the playback.
 func (m *model) configure(s election.Settings) {
 	reweighed := s.Weights != m.settings.Weights
-	m.settings = s
-	if m.voidResults(); reweighed {
+	m.settings, m.playback = s, nil
+	if reweighed {
 		m.outdate(m.network)
 	}
 	m.paint()
 }
 
-// follow brings everything up to date with the editor. An election survives a
-// move or a new label, and no other edit.
-func (m *model) follow(g *topology.Graph, selected editor.Selection) {
+// follow brings everything up to date with the editor, and reports whether that voids the
+// results. An election survives a move or a new label, and no other edit.
+func (m *model) follow(g *topology.Graph, selected editor.Selection) (voided bool) {
 	was := m.network
 	m.network, m.selected = g, selected
 	if g == was {
 		m.paint()
-		return
+		return false
 	}
-	if !sameVote(was, g) {
-		m.voidResults()
-		m.plan = m.plan.within(g)
+	voided = !sameVote(was, g)
+	if voided {
+		m.playback, m.plan = nil, m.plan.within(g)
 		m.outdate(was)
 	}
 	m.sketch()
+	return voided
 }
 
 // sameVote reports whether two graphs hold the same election, node for node.
@@ -130,17 +123,6 @@ func sameVote(a, b *topology.Graph) bool {
 		}
 	}
 	return true
-}
-
-// selectedNode returns the node that is selected, if just one is.
-func (m *model) selectedNode() (int32, bool) { return m.selected.Node(m.network) }
-
-// selectedLink returns the ends of the link that is selected, if one is.
-func (m *model) selectedLink() (a, b int32, ok bool) { return m.selected.Link(m.network) }
-
-// sameEntries reports whether two nodes agree in all that the inspector shows.
-func sameEntries(a, b topology.Node) bool {
-	return a.ID == b.ID && a.Label == b.Label && a.Trust == b.Trust && a.Resources == b.Resources
 }
 
 // backs returns the candidate that a node backs now, or election.Nobody. It may be a phantom.

@@ -2,69 +2,97 @@ package network
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// panels are the pages under the canvas.
+// The names of the panels that a result from elsewhere may open.
+const (
+	curvesName  = "Curves"
+	rankingName = "Ranking"
+)
+
+// panels are the drawer of the Elect page. Only the one in sight is kept up to date.
 type panels struct {
-	*pager
-	curves   *curvesPage
-	ranking  *rankingPage
-	protect  *protectPage
-	bridges  *bridgesPage
-	messages *messagesPage
+	drawer   *frame.Drawer
+	curves   *curvesPanel
+	ranking  *rankingPanel
+	bridges  *bridgesPanel
+	messages *messagesPanel
+	all      []frame.Panel
 }
 
 func newPanels(t *Tab) *panels {
+	reveal := t.Editor.Reveal
 	p := &panels{
-		pager: newPager(t.turned), curves: newCurvesPage(), ranking: &rankingPage{table: widgets.NewTable(), reveal: t.Reveal},
-		protect: newProtectPage(t), bridges: newBridgesPage(t.Reveal), messages: newMessagesPage(t.Reveal, t.refreshLive),
+		curves: newCurvesPanel(), ranking: &rankingPanel{table: widgets.NewTable(), reveal: reveal},
+		bridges: newBridgesPanel(reveal), messages: newMessagesPanel(reveal),
 	}
-	p.add("Curves", p.curves)
-	p.add("Ranking", p.ranking)
-	p.add("To protect", p.protect)
-	p.add("Bridge load", p.bridges)
-	p.add("Messages", p.messages)
-	p.turnTo(p.curves)
+	p.all = []frame.Panel{
+		{Name: curvesName, Content: p.curves.content, OnShown: func() { p.curves.show(t.model) }},
+		{Name: rankingName, Content: p.ranking.table, OnShown: func() { p.ranking.show(t.model) }},
+		{Name: "Bridge load", Content: p.bridges.content, OnShown: func() { p.bridges.show(t.model) }},
+		{Name: "Messages", Content: p.messages.content, OnShown: func() { p.messages.show(t.model) }},
+	}
+	p.drawer = frame.NewDrawer(p.all...)
 	return p
 }
 
-// curvesPage has the paper's two curves.
-type curvesPage struct {
-	prompted
-	charts [2]*widgets.Chart
-}
-
-func newCurvesPage() *curvesPage {
-	p := &curvesPage{charts: [2]*widgets.Chart{widgets.NewChart(chart.Chart{}), widgets.NewChart(chart.Chart{})}}
-	p.prompted = newPrompted(container.NewGridWithColumns(2, p.charts[0], p.charts[1]))
-	return p
-}
-
-func (p *curvesPage) show(m *model) {
-	if p.say(unless(m.playback != nil, "Run an election to chart the candidates, and the share of nodes in consensus.")) {
-		curves := m.playback.curves()
-		for i := range min(len(curves), len(p.charts)) {
-			p.charts[i].Set(curves[i])
+func (p *panels) refresh() {
+	for _, panel := range p.all {
+		if p.drawer.Showing(panel.Name) {
+			panel.OnShown()
 		}
 	}
 }
 
-// rankingPage lists the living nodes, best first.
-type rankingPage struct {
+// curvesPanel has the paper's two curves.
+type curvesPanel struct {
+	prompted
+	charts chartPair
+}
+
+func newCurvesPanel() *curvesPanel {
+	charts := newChartPair()
+	return &curvesPanel{newPrompted(charts.content()), charts}
+}
+
+func (p *curvesPanel) show(m *model) {
+	if p.say(unless(m.playback != nil, "Run an election to chart the candidates, and the share of nodes in consensus.")) {
+		p.charts.set(m.playback.curves())
+	}
+}
+
+// chartPair is two charts side by side.
+type chartPair [2]*widgets.Chart
+
+func newChartPair() chartPair {
+	return chartPair{widgets.NewChart(chart.Chart{}), widgets.NewChart(chart.Chart{})}
+}
+
+func (c chartPair) content() fyne.CanvasObject { return container.NewGridWithRows(1, c[0], c[1]) }
+
+// set shows the first two of some charts.
+func (c chartPair) set(charts []chart.Chart) {
+	for i := range min(len(c), len(charts)) {
+		c[i].Set(charts[i])
+	}
+}
+
+// rankingPanel lists the living nodes, best first.
+type rankingPanel struct {
 	table  *widgets.Table
 	reveal func(election.NodeID)
 	ranked ranked
@@ -77,9 +105,7 @@ type ranked struct {
 	settings election.Settings
 }
 
-func (p *rankingPage) content() fyne.CanvasObject { return p.table }
-
-func (p *rankingPage) show(m *model) {
+func (p *rankingPanel) show(m *model) {
 	now := ranked{m.network, m.analysis, m.settings}
 	if p.ranked == now {
 		return
@@ -91,34 +117,34 @@ func (p *rankingPage) show(m *model) {
 	}
 	profiles, order := m.profiles, m.ranking
 	p.table.OnRow = func(row int) { p.reveal(order[row]) }
-	p.table.Set(view.Untyped("", columns, order, func(i election.NodeID) []string {
+	p.table.Set(view.NewTable("", columns, order, func(i election.NodeID) []view.Cell {
 		node := profiles[i]
-		return []string{
-			view.Figure(node.Rank), nameIn(now.graph, i), node.Role.String(), view.Figure(node.Score),
-			view.Figure(node.Degree), cmp.Or(handicapOf(node, now.settings), "Yes."),
+		return []view.Cell{
+			view.Int(node.Rank), view.Text(nameIn(now.graph, i)), view.Text(node.Role.String()), netcmd.Score(node.Score),
+			view.Int(node.Degree), view.Text(cmp.Or(handicapOf(node, now.settings), "Yes.")),
 		}
 	}))
 }
 
-// bridgesPage shows how many claims each bridge has passed on so far.
-type bridgesPage struct {
+// bridgesPanel shows how many claims each bridge has passed on so far.
+type bridgesPanel struct {
 	prompted
 	table  *widgets.Table
 	bars   *widgets.Chart
 	reveal func(election.NodeID)
 }
 
-func newBridgesPage(reveal func(election.NodeID)) *bridgesPage {
-	p := &bridgesPage{table: widgets.NewTable(), bars: widgets.NewChart(chart.Chart{}), reveal: reveal}
+func newBridgesPanel(reveal func(election.NodeID)) *bridgesPanel {
+	p := &bridgesPanel{table: widgets.NewTable(), bars: widgets.NewChart(chart.Chart{}), reveal: reveal}
 	split := container.NewHSplit(p.table, p.bars)
 	split.Offset = 0.36
 	p.prompted = newPrompted(split)
 	return p
 }
 
-func (p *bridgesPage) show(m *model) {
+func (p *bridgesPanel) show(m *model) {
 	const mostBars = 10
-	loads := m.bridgeLoads()
+	loads := bridgeLoads(m)
 	if !p.say(cmp.Or(
 		unless(m.playback != nil, "Run an election to count the claims that each bridge passes on."),
 		unless(len(loads) > 0, "This network has no bridges."),
@@ -128,8 +154,12 @@ func (p *bridgesPage) show(m *model) {
 	g := m.network
 	columns := []view.Column{view.Words("Bridge"), view.Figures("Claims passed on")}
 	p.table.OnRow = func(row int) { p.reveal(loads[row].node) }
-	p.table.Set(view.Untyped("", columns, loads, func(l load) []string { return []string{nameIn(g, l.node), view.Figure(l.claims)} }))
-	bars := chart.Chart{Title: "The busiest bridges", Y: chart.Axis{Label: "Claims", Max: 1}, Series: []chart.Series{{Style: chart.Bars}}}
+	p.table.Set(view.NewTable("", columns, loads, func(l load) []view.Cell {
+		return []view.Cell{view.Text(nameIn(g, l.node)), view.Int(l.claims)}
+	}))
+	bars := chart.Chart{
+		Title: "The busiest bridges", Y: chart.Axis{Label: "Claims", Max: 1}, Series: []chart.Series{{Style: chart.Bars}},
+	}
 	for i, l := range loads[:min(len(loads), mostBars)] {
 		bars.Categories = append(bars.Categories, m.shortName(l.node, underBar))
 		bars.Series[0].Points = append(bars.Series[0].Points, chart.Point{X: float64(i), Y: float64(l.claims)})
@@ -144,7 +174,7 @@ type load struct {
 }
 
 // bridgeLoads lists the bridges, busiest first.
-func (m *model) bridgeLoads() []load {
+func bridgeLoads(m *model) []load {
 	if m.playback == nil {
 		return nil
 	}
@@ -158,41 +188,39 @@ func (m *model) bridgeLoads() []load {
 	return loads
 }
 
-// messagesPage is the log of deliveries, newest first.
-type messagesPage struct {
-	prompted
-	table  *widgets.Table
-	filter *widgets.Entry
-	count  *widget.Label
-	reveal func(election.NodeID)
+// messagesPanel is the log of deliveries, newest first. The drawer filters it.
+type messagesPanel struct {
+	content fyne.CanvasObject
+	table   *widgets.Table
+	count   *widget.Label
+	reveal  func(election.NodeID)
 }
 
-func newMessagesPage(reveal func(election.NodeID), filtered func()) *messagesPage {
-	p := &messagesPage{table: widgets.NewTable(), filter: widgets.NewEntry(""), count: note(""), reveal: reveal}
-	p.filter.SetPlaceHolder("Filter, as in: r1 claim")
-	p.filter.OnChanged = func(string) { filtered() }
-	kinds := &widget.Label{SizeName: theme.SizeNameCaptionText, Text: "Name nodes, or one kind: hello,\ncard, report, endorsement, claim."}
-	p.prompted = newPrompted(container.NewBorder(nil, nil, nil, container.NewVBox(p.filter, kinds, p.count), p.table))
+func newMessagesPanel(reveal func(election.NodeID)) *messagesPanel {
+	p := &messagesPanel{table: widgets.NewTable(), count: widgets.Aside(""), reveal: reveal}
+	p.content = widgets.Flush(p.count, p.table, nil)
 	return p
 }
 
-func (p *messagesPage) show(m *model) {
-	if !p.say(unless(m.playback != nil, "Run an election to read its messages.")) {
+func (p *messagesPanel) show(m *model) {
+	defer p.content.Refresh()
+	if m.playback == nil {
+		say(p.count, "Run an election to read its messages.")
+		p.table.Set(view.Table{})
 		return
 	}
-	g, run := m.network, m.playback.sim
+	g, latest := m.network, m.playback.log.latest()
 	name := func(i election.NodeID) string { return nameIn(g, i) }
-	found := m.playback.log.matching(logFilter(p.filter.Text, name))
 	columns := []view.Column{
 		view.Figures("Tick"), view.Words("From"), view.Words("To"), view.Words("Kind"), view.Words("It says"),
 	}
-	p.table.OnRow = func(row int) { p.reveal(found[row].From) }
-	p.table.Set(view.Untyped("", columns, found, func(d sim.Delivery) []string {
-		return []string{view.Figure(d.Due), name(d.From), name(d.To), d.Message.Kind().String(), contentOf(d.Message, name)}
+	p.table.OnRow = func(row int) { p.reveal(latest[row].From) }
+	p.table.Set(view.NewTable("", columns, latest, func(d sim.Delivery) []view.Cell {
+		return []view.Cell{
+			view.Int(d.Due), view.Text(name(d.From)), view.Text(name(d.To)),
+			view.Text(d.Message.Kind().String()), view.Text(contentOf(d.Message, name)),
+		}
 	}))
-	count := fmt.Sprintf("%s of %s.", view.Figure(len(found)), view.Count(run.Messages(), "message"))
-	if run.Messages() > logLength {
-		count += " " + fmt.Sprintf("The log keeps the last %s.", view.Figure(logLength))
-	}
-	p.count.SetText(count)
+	all := m.playback.sim.Messages()
+	say(p.count, unless(all <= logLength, "These are the last "+view.Figure(logLength)+" of "+view.Count(all, "message")+"."))
 }

@@ -2,9 +2,9 @@ package network
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -28,28 +28,6 @@ type disturbance struct {
 	node, other string      // other is the far end of a cut
 	kind        attack.Kind // of a capture
 	at          election.Tick
-}
-
-// flag writes the disturbance as a flag of net elect.
-func (d disturbance) flag() string {
-	switch {
-	case d.harm == kill:
-		return fmt.Sprintf("--kill=%s@%d", d.node, d.at)
-	case d.harm == cut:
-		return fmt.Sprintf("--cut=%s,%s@%d", d.node, d.other, d.at)
-	case d.at > 0:
-		return fmt.Sprintf("--attack=%s=%s@%d", d.node, d.kind, d.at)
-	default:
-		return fmt.Sprintf("--attack=%s=%s", d.node, d.kind)
-	}
-}
-
-// lossFlag writes a kill or a cut as a flag of net rank, which knows no ticks.
-func (d disturbance) lossFlag() string {
-	if d.harm == cut {
-		return fmt.Sprintf("--cut=%s,%s", d.node, d.other)
-	}
-	return "--kill=" + d.node
 }
 
 func (d disturbance) repeats(e disturbance) bool {
@@ -102,10 +80,17 @@ func (p plan) within(g *topology.Graph) plan {
 	})
 }
 
-func (p plan) flags() []string {
-	flags := make([]string, len(p))
-	for i, d := range p {
-		flags[i] = d.flag()
+// disturbances returns the plan as a part of an action.
+func (p plan) disturbances() (all netcmd.Disturbances) {
+	for _, d := range p {
+		switch d.harm {
+		case capture:
+			all.Attack = append(all.Attack, netcmd.Capture{Node: d.node, Kind: d.kind, At: d.at})
+		case kill:
+			all.Kill = append(all.Kill, netcmd.Kill{Node: d.node, At: d.at})
+		case cut:
+			all.Cut = append(all.Cut, netcmd.Cut{Link: netcmd.Link{A: d.node, B: d.other}, At: d.at})
+		}
 	}
-	return flags
+	return all
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
-	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -21,24 +21,20 @@ type vote struct {
 	ticks    election.Tick
 	messages int64
 	winner   election.NodeID // of the largest component; election.Nobody if that is no node
-	view     view.View
-	overTCP  *view.View // the same election on real sockets, if it was held there too
+	charts   []chart.Chart
+	outcome  command.Outcome // for the headline
 }
 
-func voteOf(r *netcmd.ElectResult) vote {
-	v := vote{graph: r.Graph, config: r.Config, ticks: r.Ticks, messages: r.Messages, winner: election.Nobody, view: viewOf(r)}
+func voteOf(o command.Outcome, r *netcmd.ElectResult) vote {
+	v := vote{
+		graph: r.Graph, config: r.Config, ticks: r.Ticks, messages: r.Messages, winner: election.Nobody,
+		charts: r.View().Charts, outcome: o,
+	}
 	if len(r.Components) > 0 && r.Components[0].Leader != nil {
 		if i, ok := r.Graph.Index(*r.Components[0].Leader); ok {
 			v.winner = i
 		}
 	}
-	return v
-}
-
-// viewOf is the result's view, with a warning in place of a tick if attackers broke the vote.
-func viewOf(r *netcmd.ElectResult) view.View {
-	v := r.View()
-	v.Failed = v.Failed || r.Verdict.Broken()
 	return v
 }
 
@@ -143,7 +139,7 @@ func (p *playback) noteLeaders() {
 func (p *playback) curves() []chart.Chart {
 	now := float64(p.sim.Now())
 	var charts []chart.Chart
-	for _, c := range p.view.Charts {
+	for _, c := range p.charts {
 		whole := c.Series
 		c.Series = nil
 		for _, s := range whole {

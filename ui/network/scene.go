@@ -35,18 +35,18 @@ func (m *model) paint() {
 			n.Marks |= draw.Corners
 		}
 	}
-	m.paintLinks()
+	paintLinks(m)
 	m.selected.Decorate(m.network, m.scene)
 	m.scene.Dots = m.scene.Dots[:0]
 	if m.playback != nil {
-		m.paintAllegiance()
-		m.paintStates()
-		m.paintMessages()
+		paintAllegiance(m)
+		paintStates(m)
+		paintMessages(m)
 	}
-	m.paintPlan()
+	paintPlan(m)
 }
 
-func (m *model) paintLinks() {
+func paintLinks(m *model) {
 	for i := range m.scene.Links {
 		l := &m.scene.Links[i]
 		l.Colour, l.Bold, l.Dashed = draw.Neutral, false, m.remains != nil && !m.remains.Linked(l.From, l.To)
@@ -54,14 +54,14 @@ func (m *model) paintLinks() {
 }
 
 // colourOf returns the colour of a candidate, of its backers and of its claims.
-func (m *model) colourOf(candidate election.NodeID) draw.Colour {
+func colourOf(m *model, candidate election.NodeID) draw.Colour {
 	if election.IsPhantom(m.network, candidate) {
 		return phantomColour
 	}
 	return m.playback.colours.of(candidate)
 }
 
-func (m *model) paintAllegiance() {
+func paintAllegiance(m *model) {
 	p, backs, backed := m.playback, make([]election.NodeID, len(m.scene.Nodes)), make([]bool, len(m.scene.Nodes))
 	for i := range backs {
 		if backs[i] = m.backs(int32(i)); backs[i] != election.Nobody && !election.IsPhantom(m.network, backs[i]) {
@@ -71,13 +71,13 @@ func (m *model) paintAllegiance() {
 	p.colours.award(m.ranking, backed)
 	p.outvoted = false
 	for i, candidate := range backs {
-		colour := m.colourOf(candidate)
+		colour := colourOf(m, candidate)
 		m.scene.Nodes[i].Colour = colour
 		p.outvoted = p.outvoted || colour == draw.Neutral && candidate != election.Nobody
 	}
 }
 
-func (m *model) paintStates() {
+func paintStates(m *model) {
 	for i := range int32(len(m.scene.Nodes)) {
 		if _, open := m.playback.sim.Node(i).Slot(); open {
 			m.scene.Nodes[i].Marks |= draw.Pip
@@ -105,11 +105,11 @@ func (m *model) flags() iter.Seq[election.Flag] {
 }
 
 // paintMessages shows a claim in its candidate's colour, and any other message in grey.
-func (m *model) paintMessages() {
+func paintMessages(m *model) {
 	for d := range m.playback.sim.InFlight() {
 		dot := draw.Dot{From: d.From, To: d.To, Along: float32((m.playback.clock - float64(d.Sent)) / float64(d.Due-d.Sent))}
 		if claim, ok := d.Message.(*election.Claim); ok {
-			dot.Colour = m.colourOf(claim.Candidate)
+			dot.Colour = colourOf(m, claim.Candidate)
 		}
 		if m.scene.Dots = append(m.scene.Dots, dot); len(m.scene.Dots) == mostDots {
 			return
@@ -118,7 +118,7 @@ func (m *model) paintMessages() {
 }
 
 // paintPlan marks the disturbances that have happened or, before a run, that will.
-func (m *model) paintPlan() {
+func paintPlan(m *model) {
 	for _, d := range m.plan {
 		node, other, ok := d.find(m.network)
 		if !ok || !m.due(d) {

@@ -1,9 +1,6 @@
 package network
 
 import (
-	"context"
-
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -13,40 +10,49 @@ import (
 
 // Show implements [desk.Tab]. An election is shown as it ended, ready to be played again.
 func (t *Tab) Show(o command.Outcome) {
-	tell := func() {
-		t.model.told = new(o.Result.View())
-		t.refresh()
-	}
+	undisturbed := func(weights election.Weights) sim.Config { return command.New[netcmd.Elect]().Config(weights) }
 	switch result := o.Result.(type) {
 	case *netcmd.InfoResult:
 		source := o.Action.(*netcmd.Info).Source
-		t.present(result.Graph, source, weighed(source.Weights), func() {
-			t.panels.turnTo(t.panels.ranking)
-			tell()
+		t.present(result.Graph, source, undisturbed(source.Weights), func() {
+			t.elect.show(o)
+			t.elect.Drawer.Open(rankingName)
 		})
 	case *netcmd.ElectResult:
 		t.present(result.Graph, o.Action.(*netcmd.Elect).Source, result.Config, func() {
-			t.panels.turnTo(t.panels.curves)
-			t.watch(voteOf(result), election.Never, false)
+			if t.elect.Drawer.Showing(rankingName) {
+				t.elect.Drawer.Open(curvesName)
+			}
+			t.elect.player.watch(voteOf(o, result), election.Never, false)
 		})
 	case *netcmd.RankResult:
-		t.present(result.Graph, o.Action.(*netcmd.Rank).Source, result.Config, func() {
-			t.panels.protect.set(result.Attack)
-			t.showProtect(result)
+		rank := o.Action.(*netcmd.Rank)
+		t.present(result.Graph, rank.Source, result.Config, func() {
+			t.protect.set(rank)
+			t.protect.show(o, result)
+			t.TurnTo(&t.protect.Page)
+		})
+	case *netcmd.CompareResult:
+		last := result.Elections[len(result.Elections)-1]
+		t.present(last.Graph, o.Action.(*netcmd.Compare).Source, last.Config, func() {
+			t.compare.show(o, result)
+			t.TurnTo(&t.compare.Page)
 		})
 	case *netcmd.SweepResult:
-		sweep := o.Action.(*netcmd.Sweep)
-		t.StopOpening() // or a network on its way would turn the view back
-		t.settings.set(configOf(sweep.Trials, election.DefaultWeights()))
+		experiment := o.Action.(*netcmd.Sweep)
+		t.StopOpening() // or a network on its way would turn the page back
+		t.settings.set(experiment.Config(election.DefaultWeights()))
 		t.settingsChanged()
-		t.sweep.set(sweep)
-		t.sweep.show(result)
-		t.choose(sweeping)
+		t.sweep.set(experiment)
+		t.sweep.show(o, result)
+		t.TurnTo(&t.sweep.Page)
 	case *netcmd.GenerateResult:
-		t.present(result.Graph, netcmd.Source{File: result.Out}, sim.DefaultConfig(), tell)
+		t.present(result.Graph, netcmd.Source{File: result.Out}, sim.DefaultConfig(), func() { t.elect.show(o) })
 	case *netcmd.ConvertResult:
 		source := o.Action.(*netcmd.Convert).Source // what it wrote may be a picture
-		t.read(source, func(g *topology.Graph) { t.present(g, source, weighed(source.Weights), tell) })
+		t.Read(source, func(g *topology.Graph) {
+			t.present(g, source, undisturbed(source.Weights), func() { t.elect.show(o) })
+		})
 	}
 }
 
@@ -58,34 +64,7 @@ func (t *Tab) present(g *topology.Graph, source netcmd.Source, config sim.Config
 	t.Load(g, source.File, func() {
 		t.settings.set(config)
 		t.model.plan = planOf(config, g)
-		t.panels.protect.losses = t.model.losses() // a result that is handed over starts no command
-		t.sidebar.SelectIndex(electionPage)
 		t.settingsChanged()
 		then()
 	})
-}
-
-func (t *Tab) read(source netcmd.Source, then func(*topology.Graph)) {
-	wanted := t.running.Begin()
-	var g *topology.Graph
-	t.running.Job = t.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) (err error) {
-		g, err = source.Load(ctx, env)
-		return err
-	}, func(err error) {
-		if err == nil && wanted() {
-			then(g)
-		}
-	})
-}
-
-func weighed(w election.Weights) sim.Config {
-	c := sim.DefaultConfig()
-	c.Weights = w
-	return c
-}
-
-func configOf(trials netcmd.Trials, w election.Weights) sim.Config {
-	c := weighed(w)
-	c.Rules, c.Tolerate, c.Loss, c.Seed = trials.Rules, trials.Tolerate, trials.Loss, trials.Seed
-	return c
 }

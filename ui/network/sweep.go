@@ -3,151 +3,145 @@ package network
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
-	"image/draw"
+	imagedraw "image/draw"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	lab "github.com/trustbench/trustbench/netsim/election/sweep"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/netsim/election/attack"
-	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// sweep is the form of net sweep, and its result: four charts, and a row for each size.
-type sweep struct {
-	prompted
-	form fyne.CanvasObject
+// sweepPage repeats the paper's experiment with net sweep.
+type sweepPage struct {
+	frame.Page
+	tab     *Tab
+	form    *form.Form
+	sweep   *netcmd.Sweep // all but its trials, which are the tab's settings
+	save    *widgets.Button
+	growth  *widget.Label
+	charts  prompted
+	bySize  chartPair
+	running desk.Latest
 
-	kind, attack        *widgets.Select
-	nodes, runs, degree *widgets.Field
-	save                *widgets.Button
-	inherited, growth   *widget.Label
-	pages               *container.AppTabs
-	charts              []*widgets.Chart
-	table               *widgets.Table
-
-	result *netcmd.SweepResult // nil until there is one, and so is view
-	view   *view.View
+	result *netcmd.SweepResult // nil until there is one
 }
 
-func newSweep(t *Tab) *sweep {
-	s := &sweep{
-		kind: widgets.NewSelect(namesOf(generate.Kinds()), nil), attack: widgets.NewSelect(append([]string{"none"}, namesOf(attack.Kinds())...), nil),
-		inherited: note(""), growth: widgets.Paragraph(""), table: widgets.NewTable(),
-		save: widgets.NewButton(t.desk.Status, "Save as CSV", theme.DocumentSaveIcon(), "Save a row of figures for each size.", t.saveSweep),
+func newSweepPage(t *Tab) *sweepPage {
+	f, s := form.New(t.desk.Prefs, "network.sweep"), command.New[netcmd.Sweep]()
+	p := &sweepPage{tab: t, form: f, sweep: s, growth: widgets.Paragraph(""), bySize: newChartPair()}
+	s.Kind = generate.Kinds()[0]
+	name := func(kind generate.Kind) string { return string(kind) }
+	kind := form.Choice(f, "Networks", &s.Kind, generate.Kinds(), name).Remembered()
+	nodes := form.Entry(f, "Sizes", &s.Nodes, form.Kind[[]int]{Parse: parseSizes, Format: formatSizes}).Remembered()
+	runs := form.Slider(f, "Runs of each", &s.Runs, form.Whole(1, netcmd.MostRuns), 1, 2, 5, 10, 20, 50, 100).Remembered()
+	attacker := attackChoice(f, "Attacker", &s.Attack, "none").Remembered()
+	degree := form.Entry(f, "Mean degree", &s.Degree, form.Optional(form.Positive().Like("the kind's own"))).Remembered()
+	nodes.Check(func() error { return p.checkNetworks(0) })
+	degree.Check(func() error {
+		if nodes.Err() != nil { // wrong sizes have their own mark
+			return nil
+		}
+		return p.checkNetworks(s.Degree)
+	})
+
+	p.save = widgets.NewButton(t.desk.Status, "Save as CSV", nil, "Save a row of figures for each size.", func() {
+		t.desk.ChooseTarget("Save the sweep", "sweep.csv", p.saveTo)
+	})
+	p.charts = newPrompted(container.NewPadded(p.bySize.content()))
+	p.charts.say("Time and messages will be charted here, for each size.")
+	p.growth.Hide()
+	p.Page = frame.Page{
+		Name: "Sweep", Buttons: []fyne.CanvasObject{p.save},
+		Primary:  runButton(t.desk, "Measure how time and messages grow with the network", p.run),
+		Headline: frame.NewHeadline(t.desk, "The paper says that time and messages grow linearly. Press Run to measure that."),
+		Stage:    p.charts.content, Drawer: frame.NewDrawer(),
+		Inspector: frame.Inspector(
+			frame.Section("The paper's experiment", kind.Row, nodes.Row, runs.Row, t.settings.rules.Row, attacker.Row, p.growth),
+			t.settings.more(degree.Row)),
+		OnFront: t.turned,
 	}
-	s.kind.Selected, s.attack.Selected = s.kind.Options[0], s.attack.Options[0]
-	s.nodes, s.runs = widgets.NewField("50, 100, 200, 400", s.checkSizes), widgets.NewField("10", checkRuns)
-	s.degree = widgets.NewField("", s.checkDegree)
-	s.table.LeastRows = 4
-	s.degree.Entry.SetPlaceHolder("the kind's own")
-	changed := func() {
-		s.remark()
-		t.refresh()
-	}
-	s.kind.OnChanged = func(string) { changed() }
-	s.attack.OnChanged = s.kind.OnChanged
-	s.nodes.OnChanged, s.runs.OnChanged, s.degree.OnChanged = changed, changed, changed
-	s.form = container.NewPadded(container.NewVBox(widgets.Heading("The paper's experiment"), form(
-		row{"Networks", s.kind}, row{"Sizes", s.nodes}, row{"Runs of each", s.runs},
-		row{"Mean degree", s.degree}, row{"Attacker", s.attack},
-	), s.inherited, s.growth, s.save))
-	for range 4 {
-		s.charts = append(s.charts, widgets.NewChart(chart.Chart{}))
-	}
-	s.pages = container.NewAppTabs(
-		container.NewTabItem("By size", container.NewGridWithColumns(2, s.charts[0], s.charts[1])),
-		container.NewTabItem("Over time", container.NewGridWithColumns(2, s.charts[2], s.charts[3])),
-	)
-	s.prompted = newPrompted(widgets.Turnable(s.pages))
-	s.show(nil)
-	return s
+	f.OnChanged, f.OnSubmit = p.refresh, p.Primary.Press
+	return p
 }
 
-// remark judges again the fields whose limits depend on the others.
-func (s *sweep) remark() {
-	s.nodes.Mark()
-	s.degree.Mark()
+// checkNetworks asks the generator whether it can make each size.
+func (p *sweepPage) checkNetworks(degree float64) error {
+	for _, nodes := range p.sweep.Nodes {
+		if err := (generate.Spec{Kind: p.sweep.Kind, Nodes: nodes, Degree: degree}).Check(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (s *sweep) problem() string {
-	return unless(cmp.Or(s.nodes.Err(), s.runs.Err(), s.degree.Err()) == nil, "Correct the marked setting of the sweep first.")
+func (p *sweepPage) run() {
+	experiment := *p.sweep
+	experiment.Trials = p.tab.settings.trials
+	desk.Run(p.tab.desk, &p.running, &experiment, func(done desk.Done[*netcmd.SweepResult]) {
+		if done.Err == nil {
+			p.show(done.Outcome, done.Value)
+		}
+	})
 }
 
 // set fills in the form, and tells nobody.
-func (s *sweep) set(c *netcmd.Sweep) {
-	preset(s.kind, string(c.Kind))
-	preset(s.attack, s.attack.Options[0])
-	if c.Attack != nil {
-		preset(s.attack, c.Attack.String())
-	}
-	s.nodes.SetText(strings.Join(namesOf(c.Nodes), ", "))
-	s.runs.SetText(strconv.Itoa(c.Runs))
-	s.degree.SetText(unless(c.Degree == 0, formatShare(c.Degree)))
+func (p *sweepPage) set(s *netcmd.Sweep) {
+	p.sweep.Family, p.sweep.Nodes, p.sweep.Runs, p.sweep.Attack = s.Family, s.Nodes, s.Runs, s.Attack
+	p.form.Show()
 }
 
-// args returns the form as the words after net sweep. It has no problem.
-func (s *sweep) args() []string {
-	sizes, _ := parseSizes(s.nodes.Text())
-	args := []string{s.kind.Selected, "--nodes=" + strings.Join(namesOf(sizes), ","), "--runs=" + strings.TrimSpace(s.runs.Text())}
-	if degree, _ := parseDegree(s.degree.Text()); degree > 0 {
-		args = append(args, "--degree="+formatShare(degree))
-	}
-	if s.attack.SelectedIndex() > 0 {
-		args = append(args, "--attack="+s.attack.Selected)
-	}
-	return args
+func (p *sweepPage) show(o command.Outcome, result *netcmd.SweepResult) {
+	p.result = result
+	p.Headline.Show(o)
+	v, table, overTime := p.Headline.Shown(), widgets.NewTable(), newChartPair()
+	p.charts.say("")
+	p.bySize.set(v.Charts)
+	overTime.set(v.Charts[len(p.bySize):])
+	table.Set(v.Tables[0])
+	p.Drawer.SetPanels(frame.Panel{Name: "By size", Content: table}, frame.Panel{Name: "Over time", Content: overTime.content()})
+	say(p.growth, sentences(growthOf("Time", result.TimeExponent), growthOf("Messages", result.MessagesExponent)))
+	p.refresh()
 }
 
-// show presents a result, or nil.
-func (s *sweep) show(r *netcmd.SweepResult) {
-	s.result = r
-	s.save.DisableBecause(unless(r != nil, "Press Run first."))
-	if !s.say(unless(r != nil, "Time, messages, candidates and consensus will be charted here, for each size.")) {
-		return
-	}
-	s.view = new(r.View())
-	s.view.Failed = slices.ContainsFunc(r.Rows, func(row lab.Row) bool { return row.Stolen+row.Split > 0 })
-	for i := range min(len(s.charts), len(s.view.Charts)) {
-		s.charts[i].Set(s.view.Charts[i])
-	}
-	s.table.Set(s.view.Tables[0])
-	say(s.growth, sentences(growthOf("Time", r.TimeExponent), growthOf("Messages", r.MessagesExponent)))
+func (p *sweepPage) refresh() {
+	p.Primary.DisableBecause(cmp.Or(p.form.Problem(), p.tab.settings.form.Problem()))
+	p.save.DisableBecause(unless(p.result != nil, "Press Run first."))
 }
 
-// growthOf says what a fitted exponent means.
-func growthOf(what string, exponent *float64) string {
-	if exponent == nil {
-		return ""
+func (p *sweepPage) saveTo(path string) {
+	d, result := p.tab.desk, p.result
+	d.Work("Saving the sweep", func(_ context.Context, env *action.Env) error {
+		return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, result.WriteCSV)
+	}, func(err error) {
+		if err == nil {
+			d.Status(fmt.Sprintf("Saved %s.", path))
+		}
+	})
+}
+
+func (p *sweepPage) picture() image.Image {
+	if p.result == nil {
+		return nil
 	}
-	return fmt.Sprintf("%s: × %.2f for twice the nodes, where the paper has × 2.", what, math.Exp2(*exponent))
-}
-
-// inherit names the settings that a sweep shares with a single election.
-func (s *sweep) inherit(c sim.Config) {
-	say(s.inherited, fmt.Sprintf("Tolerate %d, loss %g and seed %d, as set under Watch.", c.Tolerate, c.Loss, c.Seed))
-}
-
-func (s *sweep) picture() image.Image {
 	var pictures []image.Image
-	for _, c := range s.view.Charts {
+	for _, c := range p.Headline.Shown().Charts {
 		pictures = append(pictures, c.Image(chart.Look{Width: 800, Height: 600, Scale: 2}))
 	}
 	return abreast(pictures)
@@ -162,34 +156,42 @@ func abreast(pictures []image.Image) image.Image {
 	row := image.NewRGBA(image.Rectangle{Max: size})
 	rest := row.Rect
 	for _, p := range pictures {
-		draw.Draw(row, rest, p, p.Bounds().Min, draw.Src)
+		imagedraw.Draw(row, rest, p, p.Bounds().Min, imagedraw.Src)
 		rest.Min.X += p.Bounds().Dx()
 	}
 	return row
 }
 
-func (t *Tab) runSweep() {
-	wanted := t.sweeping.Begin()
-	args := slices.Concat([]string{"net", "sweep"}, t.sweep.args(), t.settings.trialFlags(t.settings.chosenRules()))
-	t.sweeping.Job = t.desk.RunLine(args, func(o command.Outcome) {
-		if result, ok := o.Result.(*netcmd.SweepResult); ok && wanted() {
-			t.sweep.show(result)
-			t.refresh()
-		}
-	})
+// growthOf says what a fitted exponent means.
+func growthOf(what string, exponent *float64) string {
+	if exponent == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s: × %.2f for twice the nodes, where the paper has × 2.", what, math.Exp2(*exponent))
 }
 
-func (t *Tab) saveSweep() {
-	t.desk.ChooseTarget("Save the sweep", "sweep.csv", t.saveSweepTo)
+func parseSizes(text string) (sizes []int, err error) {
+	wrong := errors.New("give numbers of nodes, such as 50, 100, 200")
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",; ", r) }) {
+		size, err := strconv.Atoi(word)
+		if err != nil {
+			return nil, wrong
+		}
+		sizes = append(sizes, size)
+	}
+	switch different := len(slices.Compact(slices.Sorted(slices.Values(sizes)))); {
+	case different == 0:
+		return nil, wrong
+	case different > netcmd.MostSizes:
+		return nil, fmt.Errorf("give at most %d sizes", netcmd.MostSizes)
+	}
+	return sizes, nil
 }
 
-func (t *Tab) saveSweepTo(path string) {
-	result := t.sweep.result
-	t.desk.Work("Saving the sweep", func(_ context.Context, env *action.Env) error {
-		return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, result.WriteCSV)
-	}, func(err error) {
-		if err == nil {
-			t.desk.Status(fmt.Sprintf("Saved %s.", path))
-		}
-	})
+func formatSizes(sizes []int) string {
+	words := make([]string, len(sizes))
+	for i, size := range sizes {
+		words[i] = strconv.Itoa(size)
+	}
+	return strings.Join(words, ", ")
 }

@@ -13,13 +13,12 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -28,20 +27,20 @@ var _ interface {
 	desk.Extender
 	desk.Editor
 	desk.Pictured
-	desk.Comparer
+	desk.Framed
 } = (*Tab)(nil)
 
-// sitting is a user at the tab.
-type sitting struct {
+// user works the tab.
+type user struct {
 	*Tab
 	t    *testing.T
 	d    *desktest.Desk
 	last command.Outcome
 }
 
-func sit(t *testing.T) *sitting {
+func newUser(t *testing.T) *user {
 	d := desktest.New(t)
-	s := &sitting{Tab: New(d.Desk), t: t, d: d}
+	s := &user{Tab: New(d.Desk), t: t, d: d}
 	d.OnRun = func(o command.Outcome) { s.last = o }
 	d.Window.SetContent(s.Content())
 	d.Window.Resize(fyne.NewSize(1280, 640))
@@ -49,73 +48,74 @@ func sit(t *testing.T) *sitting {
 	return s
 }
 
-func (s *sitting) press(b fyne.Tappable) {
+func (s *user) press(b fyne.Tappable) {
 	test.Tap(b)
 	s.d.Settle()
 }
 
-func (s *sitting) placeOf(node int) fyne.Position {
-	p := s.canvas.View().ToScreen(s.model.scene.Nodes[node].At)
+func (s *user) sentence() string { return s.Front().Headline.Shown().Sentence }
+
+func (s *user) placeOf(node int) fyne.Position {
+	p := s.stage.canvas.View().ToScreen(s.model.scene.Nodes[node].At)
 	return fyne.NewPos(float32(p.X), float32(p.Y))
 }
 
-func (s *sitting) drag(from, to fyne.Position) {
-	s.canvas.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
-	s.canvas.DragEnd()
+func (s *user) drag(from, to fyne.Position) {
+	s.stage.canvas.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
+	s.stage.canvas.DragEnd()
 }
 
-// elect presses Run and Finish, and returns the label of the ringed node.
-func (s *sitting) elect() string {
+// runToEnd presses Run and Skip, and returns the label of the ringed node.
+func (s *user) runToEnd() string {
 	s.t.Helper()
-	s.press(s.toolbar.run)
-	s.press(s.timeline.finish)
+	s.press(s.Front().Primary)
+	s.press(s.elect.Transport.Skip)
 	result, ok := s.last.Result.(*netcmd.ElectResult)
-	if !ok || len(s.d.Errors) > 0 || s.headline.Text() != result.View().Sentence {
-		s.t.Fatalf("the headline is %q; status: %q; errors: %v", s.headline.Text(), s.d.LastStatus, s.d.Errors)
+	if !ok || len(s.d.Errors) > 0 || s.sentence() != result.View().Sentence {
+		s.t.Fatalf("the headline is %q; status: %q; errors: %v", s.sentence(), s.d.LastStatus, s.d.Errors)
 	}
 	if got := s.model.playback.sim.Messages(); got != result.Messages {
 		s.t.Errorf("the playback had %d messages, and the command %d", got, result.Messages)
 	}
-	i := slices.IndexFunc(s.canvas.Scene().Nodes, func(n draw.Node) bool { return n.Marks&draw.Ring != 0 })
-	if i < 0 || !strings.Contains(s.headline.Text(), s.model.scene.Nodes[i].Label) {
-		s.t.Fatalf("node %d has the ring, under the headline %q", i, s.headline.Text())
+	i := slices.IndexFunc(s.stage.canvas.Scene().Nodes, func(n draw.Node) bool { return n.Marks&draw.Ring != 0 })
+	if i < 0 || !strings.Contains(s.sentence(), s.model.scene.Nodes[i].Label) {
+		s.t.Fatalf("node %d has the ring, under the headline %q", i, s.sentence())
 	}
 	return s.model.scene.Nodes[i].Label
 }
 
 func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
-	s := sit(t)
-	s.press(s.toolbar.run)
-	if got := shell.Join(s.last.Args); got != "net elect --rules=hardened -- sample:rooms" {
-		t.Errorf("Run ran %s", got)
-	}
-	if s.animation.Running() {
+	s := newUser(t)
+	s.press(s.Front().Primary)
+	s.ran("net elect sample:rooms")
+	s.elect.Drawer.Open(curvesName)
+	if s.elect.player.animation.Running() {
 		t.Error("a hidden tab animates")
 	}
 	s.SetShown(true)
 	playing := s.model.playback.sim
 	s.d.Until(func() bool { return playing.Now() > 0 })
-	s.press(s.timeline.pause)
+	s.press(s.elect.Transport.Toggle)
 	paused := playing.Now()
-	s.press(s.timeline.step)
-	if playing.Now() != paused+1 || s.animation.Running() || len(s.canvas.Scene().Dots) == 0 {
-		t.Errorf("a step from tick %d reached %d, showing %d messages", paused, playing.Now(), len(s.canvas.Scene().Dots))
+	s.press(s.elect.Transport.Step)
+	if playing.Now() != paused+1 || s.elect.player.animation.Running() || len(s.stage.canvas.Scene().Dots) == 0 {
+		t.Errorf("a step from tick %d reached %d, showing %d messages", paused, playing.Now(), len(s.stage.canvas.Scene().Dots))
 	}
-	s.timeline.speeds.SetSelected("8×")
-	s.press(s.timeline.pause)
-	s.d.Until(func() bool { return !s.animation.Running() })
-	if want := s.last.Result.View(); s.headline.Text() != want.Sentence || s.panels.curves.charts[1].Data().Title != want.Charts[1].Title {
-		t.Errorf("it ended with %q", s.headline.Text())
+	s.elect.Transport.Timeline.SetValue(float64(s.model.playback.ticks - 3))
+	s.press(s.elect.Transport.Toggle)
+	s.d.Until(func() bool { return !s.elect.player.animation.Running() })
+	if want := s.last.Result.View(); s.sentence() != want.Sentence || s.elect.panels.curves.charts[1].Data().Title != want.Charts[1].Title {
+		t.Errorf("it ended with %q", s.sentence())
 	}
 }
 
 func TestKdlElectsTheWinnerOfTheCentralComputation(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.Open(testenv.Corpus(t, "topologies/kdl.graphml"))
 	s.d.Settle()
 	g := s.model.network
 	winner := election.DefaultSettings().Winner(s.model.profiles, s.model.ranking)
-	if leader := s.elect(); g.Len() != 754 || leader != g.Node(winner).Name() {
+	if leader := s.runToEnd(); g.Len() != 754 || leader != g.Node(winner).Name() {
 		t.Errorf("%s leads %d nodes", leader, g.Len())
 	}
 }
@@ -129,7 +129,7 @@ const triangle = `{"nodes":[{"id":"a","trust":1},{"id":"b"},{"id":"c"}],
 "links":[{"source":"a","target":"b"},{"source":"b","target":"c"},{"source":"c","target":"a"}]}`
 
 func TestRunFollowsAFileThatChangedOnDisk(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	path := writeFile(t, filepath.Join(t.TempDir(), "net.json"), triangle)
 	s.Open(path)
 	s.d.Settle()
@@ -137,29 +137,29 @@ func TestRunFollowsAFileThatChangedOnDisk(t *testing.T) {
 		t.Error("a file without positions should be laid out, and not count as changed")
 	}
 	writeFile(t, path, strings.ReplaceAll(triangle, `"a"`, `"z"`))
-	if leader := s.elect(); leader != "z" {
+	if leader := s.runToEnd(); leader != "z" {
 		t.Errorf("%s leads", leader)
 	}
 }
 
 func TestAWrongValueIsNeverUsed(t *testing.T) {
-	s := sit(t)
-	test.TapAt(s.canvas, s.placeOf(0))
+	s := newUser(t)
+	test.TapAt(s.stage.canvas, s.placeOf(0))
 	was := s.model.network.Node(0).Trust
-	for _, field := range []*widgets.Field{s.inspector.trust, s.settings.loss} {
+	for _, field := range []*form.Field{s.node.trust, s.settings.form.Field("Loss")} {
 		field.Entry.SetText("")
 		test.Type(field.Entry, "1.5")
-		if trust := s.model.network.Node(0).Trust; trust != was || !s.toolbar.run.Disabled() {
-			t.Errorf("trust is %v; Run disabled: %v", trust, s.toolbar.run.Disabled())
+		if trust := s.model.network.Node(0).Trust; trust != was || !s.Front().Primary.Disabled() {
+			t.Errorf("trust is %v; Run disabled: %v", trust, s.Front().Primary.Disabled())
 		}
-		if field.Entry.SetText("0.5"); s.toolbar.run.Disabled() {
+		if field.Entry.SetText("0.5"); s.Front().Primary.Disabled() {
 			t.Error("Run stays disabled after the correction")
 		}
 	}
 }
 
 func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	shown := command.RunLine(t.Context(), s.d.Env, strings.Fields(
 		"net elect sample:rooms --rules paper --tolerate 0 --loss 0.1 --seed 7 --weights trust=0.9 --kill r1@40"))
 	must(t, shown.Err)
@@ -167,57 +167,88 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	s.d.Settle()
 	want := shown.Result.View().Sentence
 	killed, _ := s.model.network.Index("r1")
-	if s.headline.Text() != want || s.last.Args != nil || s.model.scene.Nodes[killed].Marks != draw.Cross {
-		t.Fatalf("shown as %q, after running %v", s.headline.Text(), s.last.Args)
+	if s.sentence() != want || s.last.Action != nil || s.model.scene.Nodes[killed].Marks != draw.Cross {
+		t.Fatalf("shown as %q, after running %v", s.sentence(), s.last.Action)
 	}
-	s.turnTo(s.panels.ranking)
+	s.elect.Drawer.Open(rankingName)
 	for i, want := range shown.Result.(*netcmd.ElectResult).Ranking {
-		row := []string{view.Figure(want.Rank), want.ID, want.Role.String(), view.Figure(want.Score)}
-		if got := s.panels.ranking.table.Data().Shown(i); !slices.Equal(got[:len(row)], row) {
+		row := []string{view.Figure(want.Rank), want.ID, want.Role.String(), netcmd.Score(want.Score).String()}
+		if got := s.elect.panels.ranking.table.Data().Shown(i); !slices.Equal(got[:len(row)], row) {
 			t.Errorf("after the kill the ranking has %v, want %v", got, row)
 		}
 	}
-	s.elect()
+	s.runToEnd()
 	again := s.last.Result.(*netcmd.ElectResult)
 	if first := shown.Result.(*netcmd.ElectResult); again.Config.Settings != first.Config.Settings || again.Messages != first.Messages {
-		t.Errorf("Run ran %v", s.last.Args)
+		t.Errorf("Run ran %v", s.last.Action)
 	}
 
 	info := command.RunLine(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
 	s.Show(info)
 	s.d.Settle()
-	if s.headline.Text() != info.Result.View().Sentence || s.model.playback != nil || len(s.electFlags(election.Hardened)) != 1 {
-		t.Errorf("shown as %q, with flags %v", s.headline.Text(), s.electFlags(election.Hardened))
+	if s.sentence() != info.Result.View().Sentence || s.model.playback != nil || len(s.model.plan) > 0 || s.settings.trials.Loss > 0 {
+		t.Errorf("shown as %q, with %+v", s.sentence(), s.settings.trials)
 	}
 }
 
 func TestAnElectionSurvivesAMoveButNotANewRating(t *testing.T) {
-	s := sit(t)
-	s.elect()
+	s := newUser(t)
+	s.runToEnd()
 	s.drag(s.placeOf(0), fyne.NewPos(30, 30))
 	if s.model.playback == nil || !s.Unsaved() {
 		t.Fatal("the move ended the election, or was lost")
 	}
-	s.Alter("change trust", func(n *topology.Node) { n.Trust = 0.123 })
+	s.node.trust.Type("0.123")
 	if s.model.playback != nil {
 		t.Error("the election outlived the rating that it rested on")
 	}
 }
 
 func TestADrawingElectsItsMostTrustedNode(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.New()
-	if s.Primary(); !s.toolbar.run.Disabled() || s.d.LastStatus == "" {
+	if s.Primary(); !s.Front().Primary.Disabled() || s.d.LastStatus == "" {
 		t.Error("Run should say why an empty network cannot elect")
 	}
-	test.TapAt(s.canvas, fyne.NewPos(100, 100))
-	test.TapAt(s.canvas, fyne.NewPos(300, 100))
+	test.TapAt(s.stage.canvas, fyne.NewPos(100, 100))
+	test.TapAt(s.stage.canvas, fyne.NewPos(300, 100))
 	s.drag(s.placeOf(0), s.placeOf(1))
 	s.drag(s.placeOf(1), fyne.NewPos(200, 250))
 	s.drag(s.placeOf(2), s.placeOf(0))
-	s.inspector.trust.Entry.SetText("0,9")
-	s.inspector.label.Entry.SetText("gate <&>")
-	if leader := s.elect(); leader != "gate <&>" || !s.Unsaved() || s.model.network.Links() != 3 {
+	s.node.trust.Entry.SetText("0,9")
+	s.node.label.Entry.SetText("gate <&>")
+	if leader := s.runToEnd(); leader != "gate <&>" || !s.Unsaved() || s.model.network.Links() != 3 {
 		t.Fatalf("%q leads over %d links; unsaved: %v", leader, s.model.network.Links(), s.Unsaved())
+	}
+}
+
+func TestInputsOutliveTheTabUnlessTheyAreWrong(t *testing.T) {
+	s := newUser(t)
+	s.settings.rules.Type("Paper's")
+	s.settings.form.Field("Loss").Type("0,25")
+	s.settings.form.Field("Seed").Type("7")
+	s.settings.form.Field("Seed").Type("7x")
+	s.sweep.form.Field("Sizes").Type("20, 40")
+	s.sweep.form.Field("Networks").Type("ring")
+
+	s.Tab = New(s.d.Desk)
+	t.Cleanup(s.Close)
+	s.turnTo(&s.sweep.Page)
+	s.press(s.sweep.Primary)
+	s.ran("net sweep ring --nodes 20,40 --rules paper --loss 0.25 --seed 7")
+}
+
+func TestTheSourceListOpensASampleAndNamesWhatIsOnShow(t *testing.T) {
+	s := newUser(t)
+	list := s.Editor.SourceList().(*widgets.Select)
+	list.SetSelected("Sample: chain")
+	s.d.Settle()
+	s.runToEnd()
+	s.ran("net elect sample:chain")
+	s.Open(writeFile(t, filepath.Join(t.TempDir(), "net.json"), triangle))
+	s.d.Settle()
+	list.SetSelected("Generate…")
+	if list.Selected != "net.json" || s.d.Window.Canvas().Overlays().Top() == nil {
+		t.Errorf("the list shows %q of %q", list.Selected, list.Options)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -107,7 +108,7 @@ func claimsOf(m *model, queue []*election.Claim) string {
 	}
 	var claims []string
 	for _, claim := range queue[:min(len(queue), most)] {
-		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), view.Figure(claim.Rank.Score)))
+		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), netcmd.Score(claim.Rank.Score)))
 	}
 	if len(queue) > most {
 		claims = append(claims, fmt.Sprintf("%s more", view.Figure(len(queue)-most)))
@@ -122,18 +123,17 @@ func summaryOf(m *model, i int32) string {
 		return fmt.Sprintf("%s: %s", name, allegianceOf(m, i))
 	}
 	return fmt.Sprintf("%s: %s, %s, score %s, rank %s. %s", name,
-		p.Role.String(), view.Count(p.Degree, "link"), view.Figure(p.Score), view.Figure(p.Rank), allegianceOf(m, i))
+		p.Role.String(), view.Count(p.Degree, "link"), netcmd.Score(p.Score), view.Figure(p.Rank), allegianceOf(m, i))
 }
 
 // progressOf says how an unfinished election stands.
 func progressOf(p *playback) string {
 	curve := p.sim.Curve()
 	now := curve[len(curve)-1]
-	when := fmt.Sprintf("Tick %s of %s:", view.Figure(now.Tick), view.Figure(p.ticks))
 	if now.Candidates == 0 {
-		return when + " " + "the nodes exchange messages to work out their roles and scores."
+		return "The nodes exchange messages to work out their roles and scores."
 	}
-	return when + " " + fmt.Sprintf("%s in the running; %s of the nodes agree.",
+	return fmt.Sprintf("%s in the running; %s of the nodes agree.",
 		view.Count(now.Candidates, "candidate"), view.Percent(now.Consensus))
 }
 

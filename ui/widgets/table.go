@@ -93,7 +93,7 @@ func (t *Table) SortBy(column int) {
 	}
 }
 
-// Filter shows only the rows that hold a text in some cell, in either case.
+// Filter shows only the rows that hold each word of a text in some cell, in either case.
 func (t *Table) Filter(text string) {
 	if text = strings.ToLower(strings.TrimSpace(text)); text != t.order.filter {
 		t.order.filter = text

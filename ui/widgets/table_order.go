@@ -62,12 +62,10 @@ func (o rowOrder) arrow(column int) fyne.Resource {
 
 // keys appends those of the next [rowsAtOnce] rows that pass the filter.
 func (o rowOrder) keys(keys []sortKey, data view.Table, from int) []sortKey {
-	matches := func(c view.Cell) bool {
-		return strings.Contains(strings.ToLower(c.String()), o.filter) || strings.Contains(strings.ToLower(c.Whole()), o.filter)
-	}
+	words := strings.Fields(o.filter)
 	for i := from; i < min(from+rowsAtOnce, data.Len); i++ {
 		cells := data.Row(i)
-		if o.filter != "" && !slices.ContainsFunc(cells, matches) {
+		if slices.ContainsFunc(words, func(word string) bool { return !holds(cells, word) }) {
 			continue
 		}
 		key := sortKey{row: i}
@@ -139,4 +137,11 @@ func (h *header) Tapped(*fyne.PointEvent) { h.sortBy(h.column) }
 
 func (h *header) CreateRenderer() fyne.WidgetRenderer {
 	return widget.NewSimpleRenderer(container.NewBorder(nil, nil, nil, h.arrow, h.name))
+}
+
+// holds reports whether some cell holds a word, which is in lower case.
+func holds(cells []view.Cell, word string) bool {
+	return slices.ContainsFunc(cells, func(c view.Cell) bool {
+		return strings.Contains(strings.ToLower(c.String()), word) || strings.Contains(strings.ToLower(c.Whole()), word)
+	})
 }

@@ -75,7 +75,7 @@ func BenchmarkLargeEdits(b *testing.B) {
 				b.StartTimer()
 			}
 		})
-		tab.Select()
+		tab.Editor.Select()
 		use("Move")
 		radio := g.Edit()
 		radio.SetAttrs([]topology.Attr{{Name: "radio_range", Value: fmt.Sprint(3 * c.Scene().Spacing), Kind: topology.Real}})

@@ -4,42 +4,31 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
+	"github.com/trustbench/trustbench/ui/desk"
 )
 
-// Undo implements [desk.Editor].
-func (e *Editor) Undo() {
-	e.travel(e.doc.undo, "Undone: %s.", "There is nothing to undo.")
-}
-
-// Redo implements [desk.Editor].
-func (e *Editor) Redo() {
-	e.travel(e.doc.redo, "Redone: %s.", "There is nothing to redo.")
-}
-
-func (e *Editor) travel(move func() (string, error), report, nothing string) {
-	name, err := move()
-	e.edited(err)
-	if name == "" {
-		e.desk.Status(nothing)
-		return
-	}
-	if name == arrangeEdit { // the two drawings need not be anywhere near each other
-		e.canvas.Fit()
-	}
-	e.desk.Status(fmt.Sprintf(report, name))
+// commands are the edits that a menu or a key asks for.
+type commands struct {
+	editor *Editor
+	desk   *desk.Desk
 }
 
 const arrangeEdit = "arrange"
 
 // arrange lays the whole network out afresh, as one edit.
-func (e *Editor) arrange() {
+func (c *commands) arrange() {
+	e := c.editor
 	was := e.Graph()
 	var arranged *topology.Graph
-	e.desk.Work("Arranging the network", func(ctx context.Context, _ *action.Env) (err error) {
+	c.desk.Work("Arranging the network", func(ctx context.Context, _ *action.Env) (err error) {
 		arranged, err = layout.Arrange(ctx, was)
 		return err
 	}, func(err error) {
@@ -50,39 +39,17 @@ func (e *Editor) arrange() {
 	})
 }
 
-// stillIs reports whether background work on a graph succeeded and still applies.
-func (e *Editor) stillIs(was *topology.Graph, err error) bool {
-	if err == nil && e.Graph() != was {
-		e.desk.Status("The network changed meanwhile. Try again.")
-	}
-	return err == nil && e.Graph() == was
-}
-
-// place makes an edit that adds or moves nodes, which in radio mode changes links too.
-func (e *Editor) place(do func(edit) error, change edit) {
-	change, err := inRange(e.Graph(), change)
-	if err == nil {
-		err = do(change)
-	}
-	e.edited(err)
-}
-
-// add makes an edit that adds nodes, and selects them.
-func (e *Editor) add(change edit) {
-	e.selected = Selection{nodes: change.after.ids()}
-	e.place(e.doc.do, change)
-}
-
 // crowd is how many nodes an edit may add or delete without holding up the window.
 const crowd = 2000
 
 // doToCrowd works out a large edit in the background, and then makes it. plan
 // must not touch the editor.
-func (e *Editor) doToCrowd(what string, plan func(*topology.Graph) (edit, error)) {
+func (c *commands) doToCrowd(what string, plan func(*topology.Graph) (edit, error)) {
+	e := c.editor
 	was := e.Graph()
 	var change edit
 	var added []string
-	e.desk.Work(what, func(ctx context.Context, _ *action.Env) (err error) {
+	c.desk.Work(what, func(ctx context.Context, _ *action.Env) (err error) {
 		if change, err = plan(was); err != nil {
 			return err
 		}
@@ -93,42 +60,66 @@ func (e *Editor) doToCrowd(what string, plan func(*topology.Graph) (edit, error)
 		if e.stillIs(was, err) {
 			e.selected = Selection{nodes: added}
 			e.do(change)
-			e.revealSelected()
-			e.desk.Status(fmt.Sprintf("Done: %s.", change.name))
+			c.revealSelected()
+			c.desk.Status(fmt.Sprintf("Done: %s.", change.name))
 		}
 	})
 }
 
-func (e *Editor) revealSelected() {
+func (c *commands) revealSelected() {
+	e := c.editor
 	if nodes := e.selected.Nodes(e.Graph()); len(nodes) > 0 {
 		e.canvas.Reveal(int(nodes[0]))
 	}
 }
 
-func (e *Editor) duplicateSelected() {
-	switch nodes, gap := e.selected.Nodes(e.Graph()), 2*e.gap(); {
+func (c *commands) duplicateSelected() {
+	e := c.editor
+	switch nodes, gap := e.selected.Nodes(e.Graph()), 2*e.tools.gap(); {
 	case len(nodes) == 0:
-		e.desk.Status("Select the nodes to duplicate first.")
+		c.desk.Status("Select the nodes to duplicate first.")
 	case len(nodes) > crowd:
-		e.doToCrowd("Duplicating", func(g *topology.Graph) (edit, error) { return inRange(g, duplicate(g, nodes, gap)) })
+		c.doToCrowd("Duplicating", func(g *topology.Graph) (edit, error) { return inRange(g, duplicate(g, nodes, gap)) })
 	default:
-		e.add(duplicate(e.Graph(), nodes, gap))
-		e.revealSelected()
+		e.tools.add(duplicate(e.Graph(), nodes, gap))
+		c.revealSelected()
 	}
 }
 
-func (e *Editor) deleteSelected() {
+func (c *commands) deleteSelected() {
+	e := c.editor
 	g := e.Graph()
 	nodes := e.selected.Nodes(g)
 	switch a, b, isLink := e.selected.Link(g); {
 	case len(nodes) > crowd:
-		e.doToCrowd("Deleting", func(g *topology.Graph) (edit, error) { return removeNodes(g, nodes), nil })
+		c.doToCrowd("Deleting", func(g *topology.Graph) (edit, error) { return removeNodes(g, nodes), nil })
 	case len(nodes) > 0:
 		e.selected = Selection{}
 		e.do(removeNodes(g, nodes))
-		e.desk.Status("") // it may still say how many are selected
-	case isLink && !e.linksFollowRange():
+		c.desk.Status("") // it may still say how many are selected
+	case isLink && !e.tools.linksFollowRange():
 		e.selected = Selection{}
 		e.do(removeLink(g, a, b))
 	}
+}
+
+// joinRatings takes labels, trust and resources from a CSV file, as one edit.
+func (c *commands) joinRatings(table string) {
+	e := c.editor
+	was := e.Graph()
+	e.Saver.withSnapshot(func(path string) {
+		info := command.New[netcmd.Info]()
+		info.File, info.Ratings = path, table
+		desk.Run(c.desk, nil, info, func(done desk.Done[*netcmd.InfoResult]) {
+			if !e.stillIs(was, done.Err) {
+				return
+			}
+			change := rate(was, done.Value.Graph)
+			if len(change.after.nodes) > 0 {
+				e.do(change)
+			}
+			report := fmt.Sprintf("%s changed %s.", filepath.Base(table), view.Count(len(change.after.nodes), "node"))
+			c.desk.Status(withAdvice(report, done.Value))
+		})
+	})
 }

@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,22 +115,24 @@ func (d *document) apply(e edit) error {
 	return nil
 }
 
-// title names the document in a sentence.
+// title names the document in a list.
 func (d *document) title() string {
 	name, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix)
 	switch {
 	case d.source == "":
-		name = "The drawing"
+		name = "Drawing"
 	case isSample:
-		name = fmt.Sprintf("The sample “%s”", name)
+		name = sampleTitle(name)
 	default:
 		name = filepath.Base(name)
 	}
 	if d.unsaved() {
-		return name + " " + "(not saved)"
+		return name + " (not saved)"
 	}
 	return name
 }
+
+func sampleTitle(name string) string { return "Sample: " + name }
 
 // inFile reports whether the document has a file to be saved to.
 func (d *document) inFile() bool {

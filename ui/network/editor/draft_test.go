@@ -11,14 +11,14 @@ import (
 )
 
 // anotherWindow starts an editor on the same workspace.
-func (s *sitting) anotherWindow() *sitting { return sitAt(s.t, s.d) }
+func (s *user) anotherWindow() *user { return newUserAt(s.t, s.d) }
 
 func TestEachWindowsDrawingComesBackOnceThatWindowIsGone(t *testing.T) {
-	first := sit(t)
+	first := newUser(t)
 	sample := contents(first.Graph())
 	first.row(2)
 	for kept := []string(nil); len(kept) == 0; time.Sleep(time.Millisecond) { // with no Close to flush it
-		kept, _ = filepath.Glob(filepath.Join(drafts.Folder(first.desk), "[0-9]*"+nativeExtension))
+		kept, _ = filepath.Glob(filepath.Join(drafts.Folder(first.d.Desk), "[0-9]*"+nativeExtension))
 	}
 	second := first.anotherWindow()
 	if !slices.Equal(contents(second.Graph()), sample) {
@@ -39,12 +39,12 @@ func TestEachWindowsDrawingComesBackOnceThatWindowIsGone(t *testing.T) {
 }
 
 func TestNoDraftOutlivesASaveADiscardOrAnUndo(t *testing.T) {
-	for name, end := range map[string]func(*sitting){
-		"save":    func(s *sitting) { s.saveTo(filepath.Join(t.TempDir(), "a.graphml"), func() {}) },
-		"discard": func(s *sitting) { s.d.AskToSave(s, func() {}); s.answer("Discard") },
-		"undo":    func(s *sitting) { s.Undo() },
+	for name, end := range map[string]func(*user){
+		"save":    func(s *user) { s.saveTo(filepath.Join(t.TempDir(), "a.graphml"), func() {}) },
+		"discard": func(s *user) { s.d.AskToSave(s, func() {}); s.answer("Discard") },
+		"undo":    func(s *user) { s.Undo() },
 	} {
-		s := sit(t)
+		s := newUser(t)
 		s.row(1)
 		s.Close()
 		s = s.anotherWindow()
@@ -53,16 +53,17 @@ func TestNoDraftOutlivesASaveADiscardOrAnUndo(t *testing.T) {
 		end(s)
 		s.d.Settle()
 		s.Close()
-		if left, _ := os.ReadDir(drafts.Folder(s.desk)); len(left) > 0 {
+		if left, _ := os.ReadDir(drafts.Folder(s.d.Desk)); len(left) > 0 {
 			t.Errorf("%s leaves %v", name, left)
 		}
 	}
 }
 
 func TestADraftWaitsWhileAnotherFileIsOpenedAtTheStart(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.row(2)
 	s.Close()
+	s.Opener, s.Saver = s.Editor.Opener, s.Editor.Saver
 	s.Start()
 	s.open(s.file("other.dot", "graph { a -- b -- c }"))
 	s.expect(3, 2)
@@ -73,9 +74,9 @@ func TestADraftWaitsWhileAnotherFileIsOpenedAtTheStart(t *testing.T) {
 }
 
 func TestADamagedDraftIsReportedOnce(t *testing.T) {
-	s := sit(t)
-	must(t, os.MkdirAll(drafts.Folder(s.desk), 0o700))
-	must(t, os.WriteFile(filepath.Join(drafts.Folder(s.desk), "1.graphml"), []byte("<graphml><gra"), 0o600))
+	s := newUser(t)
+	must(t, os.MkdirAll(drafts.Folder(s.d.Desk), 0o700))
+	must(t, os.WriteFile(filepath.Join(drafts.Folder(s.d.Desk), "1.graphml"), []byte("<graphml><gra"), 0o600))
 	s.anotherWindow().Close()
 	s.anotherWindow()
 	if len(s.d.Errors) != 1 {

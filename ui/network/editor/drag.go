@@ -22,27 +22,28 @@ type gesture struct {
 	drop func(at widgets.Spot)
 }
 
-func (e *Editor) startDrag(from widgets.Spot) widgets.Drag {
+func (t *tools) startDrag(from widgets.Spot) widgets.Drag {
+	e := t.editor
 	var g gesture
 	switch onNode := from.Node != draw.None; {
 	case !onNode && (from.Shift || e.tool == boxTool):
-		g = e.boxing(from)
+		g = t.boxing(from)
 	case !onNode || e.tool == deleteTool:
 		return nil
-	case (e.tool == nodeTool || e.tool == linkTool) && !e.linksFollowRange():
-		g = e.linking(int32(from.Node))
+	case (e.tool == nodeTool || e.tool == linkTool) && !t.linksFollowRange():
+		g = t.linking(int32(from.Node))
 	default:
-		g = e.moving(from)
+		g = t.moving(from)
 	}
 	mine := &preview{e.Graph(), e.canvas.Scene(), e.canvas.Scene().Links}
-	e.preview = mine
+	t.preview = mine
 	return func(to widgets.Spot, done bool) {
 		switch {
-		case e.preview != mine: // Escape was pressed
+		case t.preview != mine: // Escape was pressed
 		case e.Graph() != mine.graph: // a key changed the network in mid-drag
-			e.endPreview()
+			t.endPreview()
 		case done:
-			e.endPreview()
+			t.endPreview()
 			g.drop(to)
 		default:
 			g.show(mine.scene, to)
@@ -51,17 +52,18 @@ func (e *Editor) startDrag(from widgets.Spot) widgets.Drag {
 	}
 }
 
-func (e *Editor) endPreview() {
-	if p := e.preview; p != nil {
+func (t *tools) endPreview() {
+	if p := t.preview; p != nil {
 		for i := range p.scene.Nodes {
 			p.scene.Nodes[i].At = draw.Point(p.graph.Node(int32(i)).Pos)
 		}
-		p.scene.Links, p.scene.Guides, e.preview = p.links, nil, nil
+		p.scene.Links, p.scene.Guides, t.preview = p.links, nil, nil
 	}
 }
 
 // boxing selects what a rubber band surrounds. Shift adds it to the selection.
-func (e *Editor) boxing(from widgets.Spot) gesture {
+func (t *tools) boxing(from widgets.Spot) gesture {
+	e := t.editor
 	return gesture{
 		show: func(scene *draw.Scene, to widgets.Spot) {
 			a, c := from.At, to.At
@@ -76,13 +78,14 @@ func (e *Editor) boxing(from widgets.Spot) gesture {
 			for _, i := range e.canvas.Scene().NodesIn(draw.Between(from.At, at.At)) {
 				nodes = append(nodes, int32(i))
 			}
-			e.selectMany(nodes)
+			e.commands.selectMany(nodes)
 		},
 	}
 }
 
 // linking links a node to the one at the drop, which it first adds if there is none.
-func (e *Editor) linking(from int32) gesture {
+func (t *tools) linking(from int32) gesture {
+	e := t.editor
 	g := e.Graph()
 	e.Select(from)
 	return gesture{
@@ -96,7 +99,7 @@ func (e *Editor) linking(from int32) gesture {
 			if at.Node == draw.None {
 				e.do(addLinkedNode(g, from, at.At))
 			} else {
-				e.link(from, int32(at.Node))
+				t.link(from, int32(at.Node))
 			}
 			if e.tool == linkTool {
 				e.Select() // or the next click would link to from
@@ -106,7 +109,8 @@ func (e *Editor) linking(from int32) gesture {
 }
 
 // moving moves the selection, or the node that was grabbed if it is not part of it.
-func (e *Editor) moving(from widgets.Spot) gesture {
+func (t *tools) moving(from widgets.Spot) gesture {
+	e := t.editor
 	g := e.Graph()
 	nodes := e.selected.Nodes(g)
 	if !slices.Contains(nodes, int32(from.Node)) {
@@ -125,7 +129,7 @@ func (e *Editor) moving(from widgets.Spot) gesture {
 		},
 		drop: func(at widgets.Spot) {
 			if at.At != from.At {
-				e.place(e.doc.do, moveNodes("move", g, nodes, at.At.Sub(from.At)))
+				t.place(e.doc.do, moveNodes("move", g, nodes, at.At.Sub(from.At)))
 			}
 		},
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/drafts"
@@ -26,6 +27,8 @@ type View struct {
 	// work for it, perhaps in the background. show is called once it has become
 	// the editor's, if it does.
 	Opening func() (prepare func(*topology.Graph), show func())
+	// Opened is given what net info found in a file, once that is on show.
+	Opened func(info command.Outcome)
 	// Changed is told that the graph, the selection, the tool or the title may
 	// have changed. It must leave a scene of [Editor.Graph] on the canvas.
 	Changed func()
@@ -38,31 +41,34 @@ type View struct {
 	TypedKey func(*fyne.KeyEvent)
 }
 
-// Editor edits a network on a canvas. It is a [desk.Editor] and a [desk.Opener].
+// Editor edits a network on a canvas. It holds the document and the selection, and makes
+// the edits that its tools and commands ask for.
 type Editor struct {
-	desk    *desk.Desk
-	canvas  *widgets.Canvas
-	view    View
-	toolbar *toolbar
+	Opener *Opener
+	Saver  *Saver
+
+	desk     *desk.Desk
+	canvas   *widgets.Canvas
+	view     View
+	tools    *tools
+	commands *commands
+	palette  *palette
+	sources  *sourceList
 
 	doc      *document
 	selected Selection
 	tool     tool
-	opening  desk.Latest
-	preview  *preview // nil unless a drag is going on
-
-	drafts    *drafts.Keeper  // nil in a lesson
-	drafted   *topology.Graph // what it was last given
-	abandoned *drafts.Draft   // claimed at the start, and not yet reopened
 }
 
 // New returns an editor that takes the canvas's clicks, drags and keys. Call
 // [Editor.Start] once the view is ready.
 func New(d *desk.Desk, canvas *widgets.Canvas, view View) *Editor {
 	e := &Editor{desk: d, canvas: canvas, view: view, doc: newDocument(new(topology.Graph), "")}
-	e.toolbar = newToolbar(e)
-	canvas.OnTapped, canvas.OnDragStarted, canvas.OnTypedKey = e.tapped, e.startDrag, e.typedKey
-	canvas.OnArrow = e.nudge
+	e.Opener, e.Saver = &Opener{editor: e, desk: d}, &Saver{editor: e, desk: d}
+	e.tools, e.commands = &tools{editor: e, desk: d}, &commands{editor: e, desk: d}
+	e.palette, e.sources = newPalette(e), newSourceList(e)
+	canvas.OnTapped, canvas.OnDragStarted = e.tools.tapped, e.tools.startDrag
+	canvas.OnTypedKey, canvas.OnArrow = e.tools.typedKey, e.tools.nudge
 	return e
 }
 
@@ -74,24 +80,24 @@ func (e *Editor) Start() {
 		e.desk.Fail(err)
 		sample = new(topology.Graph)
 	}
-	e.adoptNow(sample, netcmd.SamplePrefix+firstSample)
+	e.Opener.adoptNow(sample, netcmd.SamplePrefix+firstSample)
 	if e.desk.InLesson() {
 		return
 	}
-	e.startDrafts(nil)
-	if e.abandoned = drafts.Abandoned(e.desk, nativeExtension); e.abandoned != nil {
-		e.recoverDraft(e.abandoned)
+	e.Saver.startDrafts(nil)
+	if e.Opener.abandoned = drafts.Abandoned(e.desk, nativeExtension); e.Opener.abandoned != nil {
+		e.Opener.recoverDraft(e.Opener.abandoned)
 	} else if last != "" {
-		e.reopen(last)
+		e.Opener.reopen(last)
 	}
 }
 
 // Close stops whatever the editor has running.
 func (e *Editor) Close() {
-	e.opening.Abandon()
-	e.drafts.Close()
-	e.abandoned.Release()
-	e.drafts, e.abandoned = nil, nil
+	e.Opener.opening.Abandon()
+	e.Saver.drafts.Close()
+	e.Opener.abandoned.Release()
+	e.Saver.drafts, e.Opener.abandoned = nil, nil
 }
 
 // Graph returns the network as it is now. Every node is placed or sketched.
@@ -100,10 +106,10 @@ func (e *Editor) Graph() *topology.Graph { return e.doc.graph }
 // Source names the file or sample that the network came from, if any.
 func (e *Editor) Source() string { return e.doc.source }
 
-// Title names the network at the start of a sentence.
+// Title names the network, and its range in radio mode.
 func (e *Editor) Title() string {
 	if reach := radioRange(e.Graph()); reach > 0 {
-		return fmt.Sprintf("%s, linked at a range of %g,", e.doc.title(), reach)
+		return fmt.Sprintf("%s, linked at a range of %g", e.doc.title(), reach)
 	}
 	return e.doc.title()
 }
@@ -116,40 +122,30 @@ func (e *Editor) Hint() string {
 	return "Choose Node, then click here to place the first node."
 }
 
-// Alter changes the selected node. Changes of one name in a row, such as the
-// keystrokes of a label, are undone together.
-func (e *Editor) Alter(name string, change func(*topology.Node)) {
+// Rate sets the label and ratings of the selected node. Changes to one of them in a
+// row, such as the keystrokes of a label, are undone together.
+func (e *Editor) Rate(label string, trust, resources float64) {
 	i, ok := e.selected.Node(e.Graph())
 	if !ok {
 		return
 	}
 	was := e.Graph().Node(i)
 	now := was
-	if change(&now); !sameRatings(was, now) {
-		altered := edit{name: name}
-		altered.change(was, now)
-		e.edited(e.doc.amend(altered))
-	} else {
+	now.Label, now.Trust, now.Resources = label, trust, resources
+	var rated edit
+	switch {
+	case label != was.Label:
+		rated.name = "change label"
+	case trust != was.Trust:
+		rated.name = "change trust"
+	case resources != was.Resources:
+		rated.name = "change resources"
+	default:
 		e.changed()
+		return
 	}
-}
-
-// adoptNow shows a network that is too small to need the background.
-func (e *Editor) adoptNow(g *topology.Graph, source string) {
-	prepare, show := e.view.Opening()
-	prepare(g)
-	e.adopt(newDocument(g, source), show)
-}
-
-func (e *Editor) adopt(doc *document, show func()) {
-	e.doc, e.selected, e.tool = doc, Selection{}, moveTool
-	if doc.graph.Len() == 0 {
-		e.tool = nodeTool
-	}
-	e.remember()
-	show()
-	e.changed()
-	e.canvas.Fit()
+	rated.change(was, now)
+	e.edited(e.doc.amend(rated))
 }
 
 // focus brings the canvas into sight, and sends it the keys.
@@ -169,7 +165,39 @@ func (e *Editor) edited(err error) {
 }
 
 func (e *Editor) changed() {
-	e.followDraft()
-	e.toolbar.show(e)
+	e.Saver.followDraft()
+	e.palette.show(e)
+	e.sources.show(e)
 	e.view.Changed()
+}
+
+// Undo implements [desk.Editor].
+func (e *Editor) Undo() {
+	e.travel(e.doc.undo, "Undone: %s.", "There is nothing to undo.")
+}
+
+// Redo implements [desk.Editor].
+func (e *Editor) Redo() {
+	e.travel(e.doc.redo, "Redone: %s.", "There is nothing to redo.")
+}
+
+func (e *Editor) travel(move func() (string, error), report, nothing string) {
+	name, err := move()
+	e.edited(err)
+	if name == "" {
+		e.desk.Status(nothing)
+		return
+	}
+	if name == arrangeEdit { // the two drawings need not be anywhere near each other
+		e.canvas.Fit()
+	}
+	e.desk.Status(fmt.Sprintf(report, name))
+}
+
+// stillIs reports whether background work on a graph succeeded and still applies.
+func (e *Editor) stillIs(was *topology.Graph, err error) bool {
+	if err == nil && e.Graph() != was {
+		e.desk.Status("The network changed meanwhile. Try again.")
+	}
+	return err == nil && e.Graph() == was
 }

@@ -15,15 +15,9 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
-	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
-
-var _ interface {
-	desk.Editor
-	desk.Opener
-} = (*Editor)(nil)
 
 func must(t interface{ Fatal(...any) }, err error) {
 	if err != nil {
@@ -44,25 +38,29 @@ func contents(g *topology.Graph) []string {
 	return lines
 }
 
-// sitting is a user at an editor with the plainest of views.
-type sitting struct {
+// user works an editor that has the plainest of views.
+type user struct {
 	*Editor
+	*Opener
+	*Saver
 	t    testing.TB
 	d    *desktest.Desk
 	last command.Outcome
 }
 
-func sit(t testing.TB) *sitting { return sitAt(t, desktest.New(t)) }
+func newUser(t testing.TB) *user { return newUserAt(t, desktest.New(t)) }
 
-func sitAt(t testing.TB, d *desktest.Desk) *sitting {
-	s, canvas := &sitting{t: t, d: d}, widgets.NewCanvas()
+func newUserAt(t testing.TB, d *desktest.Desk) *user {
+	s, canvas := &user{t: t, d: d}, widgets.NewCanvas()
 	canvas.Resize(fyne.NewSize(900, 500))
 	d.OnRun = func(o command.Outcome) { s.last = o }
 	s.Editor = New(d.Desk, canvas, View{
 		Opening: func() (func(*topology.Graph), func()) { return func(*topology.Graph) {}, func() {} },
 		Changed: func() { canvas.SetScene(sceneOf(s.Graph())) },
+		Opened:  func(command.Outcome) {},
 		Needed:  func() {}, Aiming: func() bool { return false }, TypedKey: func(*fyne.KeyEvent) {},
 	})
+	s.Opener, s.Saver = s.Editor.Opener, s.Editor.Saver
 	s.Start()
 	t.Cleanup(s.Close)
 	d.Settle()
@@ -85,7 +83,7 @@ func blank(x, y float64) widgets.Spot {
 	return widgets.Spot{At: draw.Point{X: x, Y: y}, Node: draw.None, Link: draw.None}
 }
 
-func (s *sitting) on(node int) widgets.Spot {
+func (s *user) on(node int) widgets.Spot {
 	return widgets.Spot{At: s.canvas.Scene().Nodes[node].At, Node: node, Link: draw.None}
 }
 
@@ -94,32 +92,32 @@ func shift(at widgets.Spot) widgets.Spot {
 	return at
 }
 
-func (s *sitting) drag(from, to widgets.Spot) {
-	if drag := s.startDrag(from); drag != nil {
+func (s *user) drag(from, to widgets.Spot) {
+	if drag := s.tools.startDrag(from); drag != nil {
 		drag(to, false)
 		drag(to, true)
 	}
 }
 
-func (s *sitting) key(name fyne.KeyName) { s.canvas.TypedKey(&fyne.KeyEvent{Name: name}) }
+func (s *user) key(name fyne.KeyName) { s.canvas.TypedKey(&fyne.KeyEvent{Name: name}) }
 
 // row starts a drawing of unlinked nodes 100 apart, with the Move tool.
-func (s *sitting) row(nodes int) {
+func (s *user) row(nodes int) {
 	s.adoptNow(new(topology.Graph), "")
 	for i := range nodes {
-		s.tapped(blank(float64(100*i), 0))
+		s.tools.tapped(blank(float64(100*i), 0))
 	}
 	s.key(fyne.KeyEscape)
 }
 
-func (s *sitting) expect(nodes, links int, selected ...int32) {
+func (s *user) expect(nodes, links int, selected ...int32) {
 	s.t.Helper()
 	if g := s.Graph(); g.Len() != nodes || g.Links() != links || !slices.Equal(s.selected.Nodes(g), selected) || len(s.d.Errors) > 0 {
 		s.t.Fatalf("%d nodes, %d links, %v selected, errors %v; want %d, %d, %v", g.Len(), g.Links(), s.selected.Nodes(g), s.d.Errors, nodes, links, selected)
 	}
 }
 
-func (s *sitting) randomGesture(t *rapid.T) {
+func (s *user) randomGesture(t *rapid.T) {
 	spot := func() widgets.Spot {
 		return widgets.Spot{
 			At:    draw.Point{X: float64(rapid.IntRange(0, 500).Draw(t, "x")), Y: float64(rapid.IntRange(0, 300).Draw(t, "y"))},
@@ -130,14 +128,14 @@ func (s *sitting) randomGesture(t *rapid.T) {
 	}
 	s.tool = tool(rapid.IntRange(int(moveTool), int(deleteTool)).Draw(t, "tool"))
 	gestures := []func(){
-		func() { s.tapped(spot()) },
-		func() { s.tapped(blank(spot().At.X, 9)) },
+		func() { s.tools.tapped(spot()) },
+		func() { s.tools.tapped(blank(spot().At.X, 9)) },
 		func() { s.drag(spot(), spot()) },
-		func() { s.Alter("change trust", func(n *topology.Node) { n.Trust = spot().At.X / 500 }) },
+		func() { s.Rate("", spot().At.X/500, 0.5) },
 		func() { s.key(fyne.KeyLeft) },
 		func() { s.key(fyne.KeyDelete) },
-		func() { s.useRange(float64(rapid.IntRange(0, 2).Draw(t, "range")) * 77.7) },
-		s.selectAll, s.duplicateSelected, s.toolbar.arrange.Press,
+		func() { s.commands.useRange(float64(rapid.IntRange(0, 2).Draw(t, "range")) * 77.7) },
+		s.commands.selectAll, s.commands.duplicateSelected, s.palette.arrange.Press,
 	}
 	gestures[rapid.IntRange(0, len(gestures)-1).Draw(t, "gesture")]()
 	s.d.Settle()
@@ -156,7 +154,7 @@ func checkRange(t *rapid.T, g *topology.Graph) {
 }
 
 func TestAnyEditsAreUndoneRedoneAndReopenedExactly(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	network := s.Graph().Edit()
 	must(t, network.AddNode(topology.NewNode("n19").At(topology.Point{})))
 	must(t, network.AddLink("n19", "r1", topology.Attr{Name: "cable", Value: "fibre"}))
@@ -193,11 +191,11 @@ func TestAnyEditsAreUndoneRedoneAndReopenedExactly(t *testing.T) {
 }
 
 func TestTypingIsUndoneAtOnceButNotPastASave(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	first := s.Graph().Node(0).Label
 	s.Select(0)
 	for _, typed := range []string{"g", "ga", "gat", "gate"} {
-		s.Alter("change label", func(n *topology.Node) { n.Label = typed })
+		s.Rate(typed, 0.5, 0.5)
 		if typed == "ga" {
 			s.doc.saved = s.Graph()
 		}
@@ -211,10 +209,10 @@ func TestTypingIsUndoneAtOnceButNotPastASave(t *testing.T) {
 }
 
 func TestARefusedOrEscapedDragLeavesNoTrace(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	was := s.on(0)
 	s.drag(was, blank(1e300, 0))
-	drag := s.startDrag(was)
+	drag := s.tools.startDrag(was)
 	drag(blank(5, 5), false)
 	scene := s.canvas.Scene()
 	s.key(fyne.KeyEscape)
@@ -225,16 +223,16 @@ func TestARefusedOrEscapedDragLeavesNoTrace(t *testing.T) {
 }
 
 func TestASelectionIsBoxedMovedDuplicatedAndDeleted(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.row(4)
-	s.use(linkTool)
+	s.tools.use(linkTool)
 	s.drag(s.on(0), s.on(1))
 	s.drag(s.on(1), s.on(2))
-	s.use(boxTool)
+	s.tools.use(boxTool)
 	s.drag(blank(150, 10), blank(-10, -10))
 	s.expect(4, 2, 0, 1)
-	s.tapped(shift(s.on(2)))
-	s.tapped(shift(s.on(0)))
+	s.tools.tapped(shift(s.on(2)))
+	s.tools.tapped(shift(s.on(0)))
 	s.drag(shift(blank(250, -10)), blank(350, 10))
 	s.expect(4, 2, 1, 2, 3)
 
@@ -242,27 +240,27 @@ func TestASelectionIsBoxedMovedDuplicatedAndDeleted(t *testing.T) {
 	if g := s.Graph(); g.Node(0).Pos.Y != 0 || g.Node(1).Pos != (topology.Point{X: 100, Y: 70}) {
 		t.Errorf("after the move: %q", contents(g))
 	}
-	s.duplicateSelected()
+	s.commands.duplicateSelected()
 	s.expect(7, 3, 4, 5, 6)
 	s.key(fyne.KeyDown)
 	if g := s.Graph(); g.Node(4).Pos.X <= 300 || g.Node(4).Pos.Y <= 70 || !g.Linked(4, 5) {
 		t.Errorf("after the copy and the arrow: %q", contents(g))
 	}
-	s.selectAll()
+	s.commands.selectAll()
 	s.key(fyne.KeyDelete)
 	s.expect(0, 0)
-	s.use(roomTool)
-	s.tapped(blank(0, 0))
+	s.tools.use(roomTool)
+	s.tools.tapped(blank(0, 0))
 	s.expect(6, 15, 0, 1, 2, 3, 4, 5)
 }
 
 func TestLinksFollowTheRangeDuringADrag(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.row(3)
-	s.useRange(100)
+	s.commands.useRange(100)
 	s.d.Settle()
 	s.expect(3, 2)
-	drag := s.startDrag(s.on(2))
+	drag := s.tools.startDrag(s.on(2))
 	drag(blank(-50, 0), false)
 	if links := s.canvas.Scene().Links; !slices.Equal(links, []draw.Link{{From: 0, To: 1}, {From: 0, To: 2}}) {
 		t.Errorf("in mid-drag the links are %v", links)
@@ -272,11 +270,11 @@ func TestLinksFollowTheRangeDuringADrag(t *testing.T) {
 }
 
 func TestFindPutsExactNamesFirst(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.row(3)
 	for i, label := range []string{"East gate", "Gate", "Tower"} {
 		s.Select(int32(i))
-		s.Alter("change label", func(n *topology.Node) { n.Label = label })
+		s.Rate(label, 0.5, 0.5)
 	}
 	for text, want := range map[string]string{"gate": "[1 0] 1", "N3": "[2] 1", "ate": "[0 1] 0", "moat": "[] 0"} {
 		if got := fmt.Sprint(find(s.Graph(), text+" ")); got != want {
@@ -286,15 +284,15 @@ func TestFindPutsExactNamesFirst(t *testing.T) {
 }
 
 func TestArrangeIsOneEditAndIsRefusedInRadioMode(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	before := contents(s.Graph())
-	s.toolbar.arrange.Press()
+	s.palette.arrange.Press()
 	s.d.Settle()
 	if slices.Equal(contents(s.Graph()), before) || len(s.doc.done) != 1 {
 		t.Errorf("nothing moved, or it took %d edits", len(s.doc.done))
 	}
-	s.useRange(100)
-	if s.d.Settle(); !s.toolbar.arrange.Disabled() {
+	s.commands.useRange(100)
+	if s.d.Settle(); !s.palette.arrange.Disabled() {
 		t.Error("arranging would relink the network")
 	}
 }
@@ -303,12 +301,12 @@ func TestACrowdIsDuplicatedAndDeletedInTheBackground(t *testing.T) {
 	const size = crowd + 1
 	g, err := generate.Spec{Kind: generate.Ring, Nodes: size}.Graph()
 	must(t, err)
-	s := sit(t)
+	s := newUser(t)
 	s.Load(g, "", func() {})
 	s.d.Settle()
 	history, links := [][]string{contents(s.Graph())}, g.Links()
-	for i, gesture := range []func(){s.duplicateSelected, s.deleteSelected} {
-		s.selectAll()
+	for i, gesture := range []func(){s.commands.duplicateSelected, s.commands.deleteSelected} {
+		s.commands.selectAll()
 		was := s.Graph()
 		if gesture(); s.Graph() != was {
 			t.Fatal("the window waited for the edit")
@@ -320,7 +318,7 @@ func TestACrowdIsDuplicatedAndDeletedInTheBackground(t *testing.T) {
 		}
 		history = append(history, contents(s.Graph()))
 	}
-	s.add(addNode(s.Graph(), draw.Point{}))
+	s.tools.add(addNode(s.Graph(), draw.Point{}))
 	for step, want := range slices.Backward(history) {
 		if s.Undo(); !slices.Equal(contents(s.Graph()), want) || s.Unsaved() != (step > 0) {
 			t.Errorf("undoing did not lead back to step %d", step)

@@ -3,36 +3,37 @@ package editor
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/ui/desk"
 )
 
-func (e *Editor) export(extension string) {
-	e.desk.ChooseTarget("Export the network", e.suggestedName(extension), e.exportTo)
+func (s *Saver) export(extension string) {
+	s.desk.ChooseTarget("Export the network", s.suggestedName(extension), s.exportTo)
 }
 
 // exportTo writes a copy of what is on show.
-func (e *Editor) exportTo(target string) {
-	e.unlessLosing(target, func(target string) {
-		if g := e.Graph(); netcmd.IsPicture(target) && g.Placed() < g.Len() {
-			e.drawTo(target)
+func (s *Saver) exportTo(target string) {
+	s.unlessLosing(target, func(target string) {
+		if g := s.editor.Graph(); netcmd.IsPicture(target) && g.Placed() < g.Len() {
+			s.drawTo(target)
 		} else {
-			e.convertTo(target)
+			s.convertTo(target)
 		}
 	})
 }
 
-func (e *Editor) convertTo(target string) {
-	doc := e.doc
-	e.withSnapshot(func(path string) {
-		e.desk.RunLineAside([]string{"net", "convert", "--force", "--out=" + target, "--", path}, func(o command.Outcome) {
-			if o.Err == nil {
-				e.replaced(doc, target)
-				view := o.Result.View()
-				e.desk.Status(strings.Join(append([]string{view.Sentence}, view.Notes...), " "))
+func (s *Saver) convertTo(target string) {
+	doc := s.editor.doc
+	s.withSnapshot(func(path string) {
+		convert := command.New[netcmd.Convert]()
+		convert.File, convert.Out, convert.Force = path, target, true
+		desk.RunAside(s.desk, nil, convert, func(done desk.Done[*netcmd.ConvertResult]) {
+			if done.Err == nil {
+				s.replaced(doc, target)
+				s.desk.Status(withAdvice(done.Value.View().Sentence, done.Value))
 			}
 		})
 	})
@@ -40,13 +41,13 @@ func (e *Editor) convertTo(target string) {
 
 // drawTo writes a picture with the made-up positions that are on show. No file
 // holds those, so net convert would make up others.
-func (e *Editor) drawTo(target string) {
-	g := e.Graph()
-	e.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) error {
+func (s *Saver) drawTo(target string) {
+	g := s.editor.Graph()
+	s.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) error {
 		return writeFile(ctx, env, target, g)
 	}, func(err error) {
 		if err == nil {
-			e.desk.Status(fmt.Sprintf("Saved %s.", target))
+			s.desk.Status(fmt.Sprintf("Saved %s.", target))
 		}
 	})
 }

@@ -16,21 +16,21 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (s *sitting) file(name, content string) string {
+func (s *user) file(name, content string) string {
 	path := filepath.Join(s.t.TempDir(), name)
 	must(s.t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
 
-func (s *sitting) open(path string) {
+func (s *user) open(path string) {
 	s.Open(path)
 	s.d.Settle()
 }
 
-func (s *sitting) asking() bool { return s.d.Window.Canvas().Overlays().Top() != nil }
+func (s *user) asking() bool { return s.d.Window.Canvas().Overlays().Top() != nil }
 
 // answer presses a button of the dialog that is showing.
-func (s *sitting) answer(text string) {
+func (s *user) answer(text string) {
 	s.t.Helper()
 	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
 		if b, ok := o.(*widgets.Button); ok && b.Text == text {
@@ -45,9 +45,9 @@ func (s *sitting) answer(text string) {
 func TestOnlyAFileThatReadsBackWholeCountsAsSaved(t *testing.T) {
 	whole := map[string]bool{".graphml": true, ".json": true, ".gexf": true, ".dot": true}
 	for _, f := range exportFormats() {
-		s, path, saved := sit(t), filepath.Join(t.TempDir(), "-drawn"+f.extension), false
+		s, path, saved := newUser(t), filepath.Join(t.TempDir(), "-drawn"+f.extension), false
 		s.Select(0)
-		s.Alter("change label", func(n *topology.Node) { n.Label, n.Trust = "gate <&>", 0.9 })
+		s.Rate("gate <&>", 0.9, 0.5)
 		drawn := contents(s.Graph())
 		s.saveTo(path, func() { saved = true })
 		s.d.Settle()
@@ -63,19 +63,19 @@ func TestOnlyAFileThatReadsBackWholeCountsAsSaved(t *testing.T) {
 }
 
 func TestAnExportIsOfTheDrawingAndIsNeitherASaveNorAResult(t *testing.T) {
-	s, path := sit(t), filepath.Join(t.TempDir(), "copy.gexf")
+	s, path := newUser(t), filepath.Join(t.TempDir(), "copy.gexf")
 	s.row(3)
 	s.exportTo(path)
 	s.d.Settle()
 	back, err := netcmd.Source{File: path}.Load(t.Context(), s.d.Env)
 	if must(t, err); back.Len() != 3 || !s.Unsaved() || s.last.Result != nil {
-		t.Errorf("%d nodes were exported; the last result is of %v; unsaved: %v", back.Len(), s.last.Args, s.Unsaved())
+		t.Errorf("%d nodes were exported; the last result is of %v; unsaved: %v", back.Len(), s.last.Action, s.Unsaved())
 	}
 }
 
 func TestSaveDoesNotReplaceAFileThatHoldsMore(t *testing.T) {
 	const directed = "digraph { a -> b; b -> a; b -> b } // mine"
-	s := sit(t)
+	s := newUser(t)
 	path := s.file("net.dot", directed)
 	if s.open(path); !strings.Contains(s.d.LastStatus, "1 self-loop") || !strings.Contains(s.d.LastStatus, "1 duplicate") {
 		t.Errorf("the status is %q", s.d.LastStatus)
@@ -88,7 +88,7 @@ func TestSaveDoesNotReplaceAFileThatHoldsMore(t *testing.T) {
 }
 
 func TestUnsavedWorkSurvivesBadFilesAndUnansweredQuestions(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.row(2)
 	edited := s.Graph()
 	s.open(s.file("bad.json", `{"nodes":[`))
@@ -100,7 +100,7 @@ func TestUnsavedWorkSurvivesBadFilesAndUnansweredQuestions(t *testing.T) {
 }
 
 func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	const rows = "a 0 0\nb 1.5 0\nc 3 0\nd 90 0\n"
 	for _, header := range []string{"", "id x y\n"} {
 		s.row(0)
@@ -111,7 +111,7 @@ func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
 		s.answer("Link")
 		s.expect(4, 2)
 	}
-	s.joinRatings(s.file("ratings.csv", "id,label,trust\nb,Gate,0.9\n"))
+	s.commands.joinRatings(s.file("ratings.csv", "id,label,trust\nb,Gate,0.9\n"))
 	s.d.Settle()
 	if b := s.Graph().Node(1); b.Label != "Gate" || b.Trust != 0.9 || len(s.d.Errors) > 0 {
 		t.Errorf("b is %v; errors: %v", b, s.d.Errors)
@@ -122,7 +122,7 @@ func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
 }
 
 func TestTheGeneratorsFormRunsNetGenerate(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	s.askGenerator()
 	nodes := s.d.Window.Canvas().Focused().(*widgets.Entry)
 	nodes.SetText("2000000")
@@ -131,13 +131,13 @@ func TestTheGeneratorsFormRunsNetGenerate(t *testing.T) {
 	}
 	nodes.SetText("100")
 	s.answer("Generate")
-	if s.Graph().Len() != 100 || s.last.Args[1] != "generate" || s.doc.inPlace {
-		t.Errorf("%v made %d nodes; errors: %v", s.last.Args, s.Graph().Len(), s.d.Errors)
+	if s.Graph().Len() != 100 || s.last.Result.(*netcmd.GenerateResult).Nodes != 100 || s.doc.inPlace {
+		t.Errorf("%v made %d nodes; errors: %v", s.last.Action, s.Graph().Len(), s.d.Errors)
 	}
 }
 
 func TestTheFileOfACommandKeepsMeaningItsDrawing(t *testing.T) {
-	s := sit(t)
+	s := newUser(t)
 	var paths []string
 	for nodes := range 3 {
 		s.row(nodes + 1)
@@ -155,7 +155,7 @@ func TestTheFileOfACommandKeepsMeaningItsDrawing(t *testing.T) {
 func TestRealFilesAreSavedAndReopenedWithoutLoss(t *testing.T) {
 	for _, name := range strings.Fields(`abilene.graphml asoiaf.csv colorwheel.gv germany50.json happiness.gv interoute.gml
 lesmis.gexf miserables.json ninux.json smallinternet.graphml usair97.net`) {
-		s, path := sit(t), filepath.Join(t.TempDir(), "saved.graphml")
+		s, path := newUser(t), filepath.Join(t.TempDir(), "saved.graphml")
 		s.open(testenv.Corpus(t, "topologies/"+name))
 		opened := s.Graph()
 		s.saveTo(path, func() { s.Open(path) })
@@ -169,7 +169,7 @@ lesmis.gexf miserables.json ninux.json smallinternet.graphml usair97.net`) {
 func TestSaveKeepsTheGroupsOfAGraphMLFile(t *testing.T) {
 	const grouped = `<graphml><graph edgedefault="undirected">
 <node id="floor"><graph edgedefault="undirected"><node id="a"/><node id="b"/></graph></node><edge source="a" target="b"/></graph></graphml>`
-	s := sit(t)
+	s := newUser(t)
 	path := s.file("site.graphml", grouped)
 	s.open(path)
 	s.expect(2, 1)
@@ -183,7 +183,7 @@ func TestSaveKeepsTheGroupsOfAGraphMLFile(t *testing.T) {
 
 func TestSaveKeepsWhatAnotherProgramHasWritten(t *testing.T) {
 	const theirs = `<graphml><graph edgedefault="undirected"><node id="a"/><node id="theirs"/></graph></graphml>`
-	s := sit(t)
+	s := newUser(t)
 	path := s.file("site.graphml", `<graphml><graph edgedefault="undirected"><node id="a"/></graph></graphml>`)
 	s.open(path)
 	must(t, os.WriteFile(path, []byte(theirs), 0o600))
@@ -195,10 +195,10 @@ func TestSaveKeepsWhatAnotherProgramHasWritten(t *testing.T) {
 }
 
 func TestAMadeUpPositionLinksNothingAndIsNotSaved(t *testing.T) {
-	s, saved := sit(t), filepath.Join(t.TempDir(), "saved.graphml")
+	s, saved := newUser(t), filepath.Join(t.TempDir(), "saved.graphml")
 	s.open(s.file("site.json", `{"nodes": [{"id": "a", "x": 0, "y": 0}, {"id": "b", "x": 9, "y": 0}, {"id": "c", "x": 0, "y": 9}, {"id": "lost"}],
 		"edges": [{"source": "a", "target": "lost"}]}`))
-	s.useRange(1000)
+	s.commands.useRange(1000)
 	s.d.Settle()
 	s.expect(4, 3+1)
 	s.saveTo(saved, func() {})

@@ -30,20 +30,21 @@ func find(g *topology.Graph, text string) (nodes []int32, exact int) {
 }
 
 // search lists the nodes that match as the user types.
-func (e *Editor) search() {
+func (c *commands) search() {
+	e := c.editor
 	g := e.Graph()
 	found, exact := find(g, "")
 	entry, count := widgets.NewEntry(""), widget.NewLabel("")
 	list := widgets.NewList(func() int { return len(found) },
 		func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} },
-		func(row widget.ListItemID, o fyne.CanvasObject) {
-			o.(*widget.Label).SetText(fullName(g.Node(found[row])))
+		func(row widget.ListItemID, item fyne.CanvasObject) {
+			item.(*widget.Label).SetText(fullName(g.Node(found[row])))
 		})
-	box := widgets.NewDialog(e.desk.Window, "Find a node", "Close", widgets.Between(entry, list, count))
+	box := widgets.NewDialog(c.desk.Window, "Find a node", "Close", widgets.Between(entry, list, count))
 	choose := func(nodes []int32) {
 		if len(nodes) > 0 && e.stillIs(g, nil) {
 			box.Hide()
-			e.selectMany(nodes)
+			c.selectMany(nodes)
 			e.canvas.CloseIn(int(nodes[0]))
 		}
 	}
@@ -56,8 +57,8 @@ func (e *Editor) search() {
 		list.ScrollToTop()
 		list.Refresh()
 	}
-	box.Resize(fyne.NewSize(formWidth, 360))
-	widgets.ShowDialog(e.desk.Window, box)
+	box.Resize(fyne.NewSize(460, 360))
+	widgets.ShowDialog(c.desk.Window, box)
 }
 
 func fullName(n topology.Node) string {

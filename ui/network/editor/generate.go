@@ -1,83 +1,56 @@
 package editor
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/core/view"
-
-	"fyne.io/fyne/v2/widget"
-
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
 )
 
 // askGenerator asks what kind of network to make, and how large.
-func (e *Editor) askGenerator() {
-	nodes, degree, seed := widgets.NewEntry("100"), widgets.NewEntry(""), checkedEntry("1", widgets.ParseWhole)
-	var names []string
-	for _, k := range generate.Kinds() {
-		names = append(names, string(k))
+func (o *Opener) askGenerator() {
+	f, wanted := form.New(nil, ""), command.New[netcmd.Generate]()
+	wanted.Kind, wanted.Nodes = generate.Kinds()[0], 100
+	check := func(degree float64) error {
+		return generate.Spec{Kind: wanted.Kind, Nodes: wanted.Nodes, Degree: degree}.Check()
 	}
-	kind := widgets.NewSelect(names, nil)
-	nodes.Validator = func(text string) error { return checkNetwork(kind.Selected, text, 0) }
-	degree.Validator = func(text string) error {
-		mean, err := widgets.ParsePositive(text)
-		if err != nil || nodes.Validator(nodes.Text) != nil { // a wrong size has its own mark
-			return err
-		}
-		return checkNetwork(kind.Selected, nodes.Text, mean)
-	}
-	nodes.OnChanged = func(string) { _ = degree.Validate() } // it marks the entry
-	kind.OnChanged = func(name string) {
-		usual := generate.Kind(name).DefaultDegree()
-		degree.Enable()
-		degree.SetText(fmt.Sprint(cmp.Or(usual, 4)))
-		if usual == 0 {
-			degree.Disable()
-		}
-		_, _ = nodes.Validate(), degree.Validate()
-	}
-	kind.SetSelectedIndex(0)
-	e.ask("Generate a network", "Generate", func() {
-		flags := []string{"--nodes=" + strings.TrimSpace(nodes.Text), "--seed=" + strings.TrimSpace(seed.Text)}
-		if mean, _ := widgets.ParsePositive(degree.Text); !degree.Disabled() {
-			flags = append(flags, fmt.Sprint("--degree=", mean))
-		}
-		e.generate(kind.Selected, flags...)
-	},
-		widget.NewFormItem("Kind", kind), widget.NewFormItem("Nodes", nodes),
-		&widget.FormItem{Text: "Degree", Widget: degree, HintText: "Mean links to a node, unless the kind fixes it."},
-		widget.NewFormItem("Seed", seed))
-}
-
-// checkNetwork says why a network of that kind and size cannot be made. A degree of 0 is left out of account.
-func checkNetwork(kind, size string, degree float64) error {
-	nodes, err := widgets.ParseWhole(size)
-	if err != nil {
-		return err
-	}
-	return generate.Spec{Kind: generate.Kind(kind), Nodes: int(min(nodes, math.MaxInt32)), Degree: degree}.Check()
+	form.Choice(f, "Kind", &wanted.Kind, generate.Kinds(), func(kind generate.Kind) string { return string(kind) })
+	nodes := form.Entry(f, "Nodes", &wanted.Nodes, form.Whole(1, topology.MaxNodes)).Check(func() error { return check(0) })
+	form.Entry(f, "Mean degree", &wanted.Degree, form.Optional(form.Positive().Like("the kind's own"))).
+		Hint("Mean links to a node, for radio, small-world and scale-free.").
+		Check(func() error {
+			if nodes.Err() != nil { // a wrong size has its own mark
+				return nil
+			}
+			return check(wanted.Degree)
+		})
+	form.Entry(f, "Seed", &wanted.Seed, form.Whole[uint64](0, math.MaxUint64))
+	f.Ask(o.desk.Window, "Generate a network", "", "Generate", func() { o.generate(*wanted) })
 }
 
 // generate shows what net generate makes, as a drawing with no file of its own.
-func (e *Editor) generate(kind string, flags ...string) {
-	wanted, out := e.opening.Begin(), e.desk.OwnPath("generated"+nativeExtension)
-	if err := e.desk.Env.Files.MkdirAll(filepath.Dir(out), 0o700); err != nil {
-		e.desk.Fail(err)
+func (o *Opener) generate(wanted netcmd.Generate) {
+	wanted.Out, wanted.Force = o.desk.OwnPath("generated"+nativeExtension), true
+	if err := o.desk.Env.Files.MkdirAll(filepath.Dir(wanted.Out), 0o700); err != nil {
+		o.desk.Fail(err)
 		return
 	}
-	args := slices.Concat([]string{"net", "generate", kind}, flags, []string{"--force", "--out=" + out})
-	e.opening.Job = e.desk.RunLine(args, func(o command.Outcome) {
-		if made, ok := o.Result.(*netcmd.GenerateResult); ok && wanted() {
-			notes := strings.Join(made.View().Advice(view.Window), " ")
-			e.Load(made.Graph, "", func() { e.desk.Status(notes) })
+	desk.Run(o.desk, &o.opening, &wanted, func(done desk.Done[*netcmd.GenerateResult]) {
+		if done.Err == nil {
+			o.Load(done.Value.Graph, "", func() { o.desk.Status(withAdvice("", done.Value)) })
 		}
 	})
+}
+
+// withAdvice follows a sentence with a result's notes and remedies, for the status line.
+func withAdvice(sentence string, r action.Result) string {
+	return strings.TrimSpace(sentence + " " + strings.Join(r.View().Advice(view.Window), " "))
 }

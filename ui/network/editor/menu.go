@@ -8,8 +8,6 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/assets"
-	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -20,35 +18,33 @@ func controlAnd(key fyne.KeyName) fyne.Shortcut {
 // EditItems implements [desk.Extender].
 func (e *Editor) EditItems() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
-		{Label: "Find a node…", Action: e.search, Shortcut: controlAnd(fyne.KeyF)},
-		{Label: "Select all", Action: e.selectAll, Shortcut: &fyne.ShortcutSelectAll{}},
-		{Label: "Duplicate the selection", Action: e.duplicateSelected, Shortcut: controlAnd(fyne.KeyD)},
+		{Label: "Find a node…", Action: e.commands.search, Shortcut: controlAnd(fyne.KeyF)},
+		{Label: "Select all", Action: e.commands.selectAll, Shortcut: &fyne.ShortcutSelectAll{}},
+		{Label: "Duplicate the selection", Action: e.commands.duplicateSelected, Shortcut: controlAnd(fyne.KeyD)},
 	}
 }
 
 // menu has what is too rare for a button of its own.
-func (e *Editor) menu() *fyne.Menu {
-	samples := fyne.NewMenu("")
-	for _, name := range assets.Samples() {
-		samples.Items = append(samples.Items, fyne.NewMenuItem(name, func() { e.Open(netcmd.SamplePrefix + name) }))
-	}
-	radio := []*fyne.MenuItem{fyne.NewMenuItem("Radio mode: link by range…", e.askRange)}
+func (c *commands) menu() *fyne.Menu {
+	e := c.editor
+	radio := []*fyne.MenuItem{fyne.NewMenuItem("Radio mode: link by range…", c.askRange)}
 	if reach := radioRange(e.Graph()); reach > 0 {
 		radio[0].Label, radio[0].Checked = fmt.Sprintf("Radio mode: range %g…", reach), true
-		radio = append(radio, fyne.NewMenuItem("Leave radio mode, keeping the links", func() { e.useRange(0) }))
+		radio = append(radio, fyne.NewMenuItem("Leave radio mode, keeping the links", func() { c.useRange(0) }))
 	}
 	if g := e.Graph(); g.Placed() < g.Len() {
-		keep := func() { e.place(e.doc.do, keepSketch(e.Graph())) }
+		keep := func() { e.tools.place(e.doc.do, keepSketch(e.Graph())) }
 		radio = append(radio, fyne.NewMenuItem("Keep the made-up positions", keep))
 	}
 	return fyne.NewMenu("", slices.Concat([]*fyne.MenuItem{
-		fyne.NewMenuItem("Generate a network…", e.askGenerator),
-		{Label: "Open a sample", ChildMenu: samples},
-		fyne.NewMenuItem("Join ratings from a CSV file…", func() { e.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, e.joinRatings) }),
-		{Label: "Export", ChildMenu: e.exportMenu()},
+		fyne.NewMenuItem("Save", func() { e.Saver.Save(func() {}) }),
+		fyne.NewMenuItem("Join ratings from a CSV file…", func() {
+			c.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, c.joinRatings)
+		}),
+		{Label: "Export", ChildMenu: c.exportMenu()},
 		fyne.NewMenuItemSeparator(),
 	}, e.EditItems(), []*fyne.MenuItem{
-		fyne.NewMenuItem("Delete the selection", e.deleteSelected),
+		fyne.NewMenuItem("Delete the selection", c.deleteSelected),
 		fyne.NewMenuItemSeparator(),
 	}, radio)...)
 }
@@ -62,15 +58,15 @@ func exportFormats() []exportFormat {
 	}
 }
 
-func (e *Editor) exportMenu() *fyne.Menu {
+func (c *commands) exportMenu() *fyne.Menu {
 	menu := fyne.NewMenu("")
 	for _, f := range exportFormats() {
-		menu.Items = append(menu.Items, fyne.NewMenuItem(f.name+"…", func() { e.export(f.extension) }))
+		menu.Items = append(menu.Items, fyne.NewMenuItem(f.name+"…", func() { c.editor.Saver.export(f.extension) }))
 	}
 	return menu
 }
 
-func (e *Editor) showMenu(under fyne.CanvasObject) {
-	e.canvas.Focus() // for the keys to reach it once the menu closes
-	widget.ShowPopUpMenuAtRelativePosition(widgets.SpellKeys(e.menu()), e.desk.Window.Canvas(), fyne.NewPos(0, under.Size().Height), under)
+func (c *commands) showMenu(under fyne.CanvasObject) {
+	c.editor.canvas.Focus() // for the keys to reach it once the menu closes
+	widget.ShowPopUpMenuAtRelativePosition(widgets.SpellKeys(c.menu()), c.desk.Window.Canvas(), fyne.NewPos(0, under.Size().Height), under)
 }

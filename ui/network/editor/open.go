@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -15,81 +14,93 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/desk/drafts"
 )
 
+// Opener brings another network into an editor: a file, a sample, a generated one or an empty drawing.
+type Opener struct {
+	editor    *Editor
+	desk      *desk.Desk
+	opening   desk.Latest
+	abandoned *drafts.Draft // claimed at the start, and not yet reopened
+}
+
 // New implements [desk.Editor].
-func (e *Editor) New() {
-	e.desk.AskToSave(e, func() {
-		e.opening.Abandon()
-		e.adoptNow(new(topology.Graph), "")
+func (o *Opener) New() {
+	o.desk.AskToSave(o.editor.Saver, func() {
+		o.opening.Abandon()
+		o.adoptNow(new(topology.Graph), "")
 	})
 }
 
 // Browse implements [desk.Opener].
-func (e *Editor) Browse() { e.desk.ChooseFile(format.Extensions(), e.Open) }
+func (o *Opener) Browse() { o.desk.ChooseFile(format.Extensions(), o.Open) }
 
 // Open implements [desk.Opener]. What is on show stays until the file has been read.
-func (e *Editor) Open(path string) {
-	wanted := e.opening.Begin()
-	var o command.Outcome
+func (o *Opener) Open(path string) {
+	wanted, info := o.opening.Begin(), command.New[netcmd.Info]()
+	info.File = path
+	var outcome command.Outcome
 	var alike *format.SpellingError
-	e.opening.Job = e.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
-		o = command.RunLine(ctx, env, []string{"net", "info", "--", path})
-		if errors.As(o.Err, &alike) || errors.Is(o.Err, format.ErrUnnamedColumns) {
+	o.opening.Job = o.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
+		outcome = command.Run(ctx, env, info)
+		if errors.As(outcome.Err, &alike) || errors.Is(outcome.Err, format.ErrUnnamedColumns) {
 			return nil // the user can say
 		}
-		return o.Err
+		return outcome.Err
 	}, func(err error) {
 		switch {
 		case err != nil || !wanted():
 		case alike != nil:
-			e.offerExactIDs(path, alike)
-		case o.Err != nil:
-			e.offerPositions(path)
+			o.offerExactIDs(path, alike)
+		case outcome.Err != nil:
+			o.offerPositions(path)
 		default:
-			e.desk.OnRun(o)
-			info := o.Result.(*netcmd.InfoResult)
-			e.Load(info.Graph, path, func() { e.opened(info) })
+			o.desk.OnRun(outcome)
+			read := outcome.Result.(*netcmd.InfoResult)
+			o.Load(read.Graph, path, func() { o.opened(outcome, read) })
 		}
 	})
 }
 
 // opened tells what was dropped, merged or made up, and asks how to link a table of positions.
-func (e *Editor) opened(info *netcmd.InfoResult) {
+func (o *Opener) opened(outcome command.Outcome, info *netcmd.InfoResult) {
+	e := o.editor
 	if e.doc.inFile() {
-		e.desk.OnOpened(e.doc.source)
+		o.desk.OnOpened(e.doc.source)
+		e.view.Opened(outcome)
 	}
-	v := info.View()
-	report := append([]string{v.Sentence}, v.Notes...)
+	report := withAdvice(info.View().Sentence, info)
 	if unplaced := info.Nodes - info.NodesWithPositions; unplaced > 0 {
-		report = append(report, fmt.Sprintf("Made up a position for %s, for the drawing only.", view.Count(unplaced, "node")))
+		report += fmt.Sprintf(" Made up a position for %s, for the drawing only.", view.Count(unplaced, "node"))
 	}
-	e.desk.Status(strings.Join(report, " "))
+	o.desk.Status(report)
 	if !e.doc.inPlace && info.Links == 0 && info.NodesWithPositions > 1 {
-		e.askRange()
+		e.commands.askRange()
 	}
 }
 
 // offerPositions opens a table of three unnamed columns as positions, if the user says that they are.
-func (e *Editor) offerPositions(path string) {
+func (o *Opener) offerPositions(path string) {
 	question := fmt.Sprintf("Are the columns of %s id, x and y? If they are source, target and weight, add a header that says so.", filepath.Base(path))
-	e.offer(question, "Open as positions", path, format.Options{Positions: true}, e.askRange)
+	o.offer(question, "Open as positions", path, format.Options{Positions: true}, o.editor.commands.askRange)
 }
 
 // offerExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
-func (e *Editor) offerExactIDs(path string, alike *format.SpellingError) {
+func (o *Opener) offerExactIDs(path string, alike *format.SpellingError) {
 	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.", filepath.Base(path), alike)
-	e.offer(question, "Open as different nodes", path, format.Options{ExactIDs: true}, func() {})
+	o.offer(question, "Open as different nodes", path, format.Options{ExactIDs: true}, func() {})
 }
 
 // offer opens a table with options, if the user agrees. Its name alone would not
 // give a command this network, and so the document has no source.
-func (e *Editor) offer(question, verb, path string, options format.Options, then func()) {
-	e.desk.Ask(question, verb, func(yes bool) {
+func (o *Opener) offer(question, verb, path string, options format.Options, then func()) {
+	o.desk.Ask(question, verb, func(yes bool) {
 		if !yes {
 			return
 		}
-		e.load(func(_ context.Context, env *action.Env) (*topology.Graph, error) {
+		o.load(func(_ context.Context, env *action.Env) (*topology.Graph, error) {
 			file, err := files.Open(env.Files, path)
 			if err != nil {
 				return nil, err
@@ -97,28 +108,28 @@ func (e *Editor) offer(question, verb, path string, options format.Options, then
 			defer file.Close()
 			return options.Read(path, file)
 		}, "", func() {
-			e.doc.origin = newOrigin(e.desk.Env, path, e.Graph())
-			e.desk.OnOpened(path)
+			o.editor.doc.origin = newOrigin(o.desk.Env, path, o.editor.Graph())
+			o.desk.OnOpened(path)
 			then()
 		})
 	})
 }
 
 // StopOpening gives up any network that is on its way.
-func (e *Editor) StopOpening() { e.opening.Abandon() }
+func (o *Opener) StopOpening() { o.opening.Abandon() }
 
 // Load lays out and analyses a network in the background, shows it, and calls
 // then. source is the file or sample that holds g, or empty.
-func (e *Editor) Load(g *topology.Graph, source string, then func()) {
-	e.load(func(context.Context, *action.Env) (*topology.Graph, error) { return g, nil }, source, then)
+func (o *Opener) Load(g *topology.Graph, source string, then func()) {
+	o.load(func(context.Context, *action.Env) (*topology.Graph, error) { return g, nil }, source, then)
 }
 
-func (e *Editor) load(read func(context.Context, *action.Env) (*topology.Graph, error), source string, then func()) {
-	wanted := e.opening.Begin()
-	prepare, prepared := e.view.Opening()
+func (o *Opener) load(read func(context.Context, *action.Env) (*topology.Graph, error), source string, then func()) {
+	wanted := o.opening.Begin()
+	prepare, prepared := o.editor.view.Opening()
 	var g *topology.Graph
 	var from origin
-	e.opening.Job = e.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) (err error) {
+	o.opening.Job = o.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) (err error) {
 		if g, err = read(ctx, env); err != nil {
 			return err
 		}
@@ -134,31 +145,46 @@ func (e *Editor) load(read func(context.Context, *action.Env) (*topology.Graph, 
 		show := func() {
 			doc := newDocument(g, source)
 			doc.origin = from
-			e.adopt(doc, prepared)
+			o.adopt(doc, prepared)
 			then()
 		}
-		if e.desk.InLesson() { // its steps go on, whatever was tried between them
+		if o.desk.InLesson() { // its steps go on, whatever was tried between them
 			show()
 		} else {
-			e.desk.AskToSave(e, show)
+			o.desk.AskToSave(o.editor.Saver, show)
 		}
 	})
 }
 
-// joinRatings takes labels, trust and resources from a CSV file, as one edit.
-func (e *Editor) joinRatings(table string) {
-	was := e.Graph()
-	e.withSnapshot(func(path string) {
-		e.desk.RunLine([]string{"net", "info", "--ratings=" + table, "--", path}, func(o command.Outcome) {
-			if !e.stillIs(was, o.Err) {
-				return
-			}
-			change := rate(was, o.Result.(*netcmd.InfoResult).Graph)
-			if len(change.after.nodes) > 0 {
-				e.do(change)
-			}
-			report := fmt.Sprintf("%s changed %s.", filepath.Base(table), view.Count(len(change.after.nodes), "node"))
-			e.desk.Status(strings.Join(append([]string{report}, o.Result.View().Notes...), " "))
-		})
+// Read reads a network in the background, and hands it to then without showing it.
+func (o *Opener) Read(source netcmd.Source, then func(*topology.Graph)) {
+	wanted := o.opening.Begin()
+	var g *topology.Graph
+	o.opening.Job = o.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) (err error) {
+		g, err = source.Load(ctx, env)
+		return err
+	}, func(err error) {
+		if err == nil && wanted() {
+			then(g)
+		}
 	})
+}
+
+// adoptNow shows a network that is too small to need the background.
+func (o *Opener) adoptNow(g *topology.Graph, source string) {
+	prepare, show := o.editor.view.Opening()
+	prepare(g)
+	o.adopt(newDocument(g, source), show)
+}
+
+func (o *Opener) adopt(doc *document, show func()) {
+	e := o.editor
+	e.doc, e.selected, e.tool = doc, Selection{}, moveTool
+	if doc.graph.Len() == 0 {
+		e.tool = nodeTool
+	}
+	o.remember()
+	show()
+	e.changed()
+	e.canvas.Fit()
 }

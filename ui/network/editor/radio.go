@@ -8,13 +8,11 @@ import (
 	"slices"
 	"strconv"
 
-	"fyne.io/fyne/v2/widget"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/form"
 )
 
 // rangeAttr is the attribute that puts a network in radio mode, where two nodes
@@ -26,7 +24,7 @@ const rangeAttr = "radio_range"
 func radioRange(g *topology.Graph) float64 {
 	for _, attr := range g.Attrs() {
 		if attr.Name == rangeAttr {
-			reach, _ := widgets.ParsePositive(attr.Value)
+			reach, _ := form.Positive().Parse(attr.Value)
 			return reach
 		}
 	}
@@ -131,40 +129,41 @@ func inRange(g *topology.Graph, e edit) (edit, error) {
 
 // linksFollowRange reports whether the range decides the links, and if so tells
 // the user why they cannot be changed by hand.
-func (e *Editor) linksFollowRange() bool {
-	if radioRange(e.Graph()) == 0 {
+func (t *tools) linksFollowRange() bool {
+	if radioRange(t.editor.Graph()) == 0 {
 		return false
 	}
-	e.desk.Status("In radio mode the range decides the links. Move a node, or leave the mode under More.")
+	t.desk.Status("In radio mode the range decides the links. Move a node, or leave the mode under More.")
 	return true
 }
 
 // askRange offers a range at which most nodes would have several neighbours.
-func (e *Editor) askRange() {
+func (c *commands) askRange() {
+	e := c.editor
 	const usualGaps = 3
 	if g := e.Graph(); g.Len() > 0 && g.Placed() == 0 {
-		e.desk.Status("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More.")
+		c.desk.Status("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More.")
 		return
 	}
-	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.gap())
-	field := checkedEntry(strconv.FormatFloat(suggested, 'g', 4, 64), widgets.ParsePositive)
-	e.ask("Radio mode", "Link", func() {
-		reach, _ := widgets.ParsePositive(field.Text)
-		e.useRange(reach)
-	}, &widget.FormItem{Text: "Range", Widget: field, HintText: "Nodes at most this far apart are linked, and no others."})
+	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.tools.gap())
+	reach, _ := strconv.ParseFloat(strconv.FormatFloat(suggested, 'g', 4, 64), 64) // to four figures
+	f := form.New(nil, "")
+	form.Entry(f, "Range", &reach, form.Positive())
+	f.Ask(c.desk.Window, "Radio mode", "Nodes at most this far apart are linked, and no others.", "Link", func() { c.useRange(reach) })
 }
 
-func (e *Editor) useRange(reach float64) {
+func (c *commands) useRange(reach float64) {
+	e := c.editor
 	was := e.Graph()
 	var change edit
-	e.desk.Work("Linking the nodes in range", func(context.Context, *action.Env) (err error) {
+	c.desk.Work("Linking the nodes in range", func(context.Context, *action.Env) (err error) {
 		change, err = setRange(was, reach)
 		return err
 	}, func(err error) {
 		if e.stillIs(was, err) {
 			e.tool = moveTool
 			e.do(change)
-			e.desk.Status(rangeReport(was, change, reach))
+			c.desk.Status(rangeReport(was, change, reach))
 		}
 	})
 }
@@ -175,7 +174,7 @@ func rangeReport(g *topology.Graph, change edit, reach float64) string {
 	}
 	report := fmt.Sprintf("Added %s and removed %s.", view.Count(len(change.after.links), "link"), view.Count(len(change.before.links), "link"))
 	if unplaced := g.Len() - g.Placed(); unplaced > 0 {
-		report += " " + fmt.Sprintf("The range does not apply to %s with no position.", view.Count(unplaced, "node"))
+		report += fmt.Sprintf(" The range does not apply to %s with no position.", view.Count(unplaced, "node"))
 	}
 	return report
 }

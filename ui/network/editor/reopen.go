@@ -11,26 +11,26 @@ import (
 const lastFileKey = "network.file"
 
 // remember notes which file is open, if any, for the next start.
-func (e *Editor) remember() {
-	if path, err := e.desk.Env.Files.Resolve(e.doc.source); err == nil && e.doc.inFile() {
-		e.desk.Prefs.SetString(lastFileKey, path)
+func (o *Opener) remember() {
+	if path, err := o.desk.Env.Files.Resolve(o.editor.doc.source); err == nil && o.editor.doc.inFile() {
+		o.desk.Prefs.SetString(lastFileKey, path)
 	} else {
-		e.desk.Prefs.RemoveValue(lastFileKey)
+		o.desk.Prefs.RemoveValue(lastFileKey)
 	}
 }
 
 // reopen shows the file that was open last time. Nobody asked for it, so it
 // gives way in silence if it cannot be read or the user has begun to draw.
-func (e *Editor) reopen(path string) {
-	wanted := e.opening.Begin()
+func (o *Opener) reopen(path string) {
+	wanted := o.opening.Begin()
 	var g *topology.Graph
 	var unreadable error
-	e.opening.Job = e.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
+	o.opening.Job = o.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
 		g, unreadable = netcmd.Source{File: path}.Load(ctx, env)
 		return nil
 	}, func(error) {
-		if unreadable == nil && wanted() && !e.Unsaved() {
-			e.Load(g, path, func() {})
+		if unreadable == nil && wanted() && !o.editor.Saver.Unsaved() {
+			o.Load(g, path, func() {})
 		}
 	})
 }

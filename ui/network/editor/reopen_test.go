@@ -9,20 +9,20 @@ import (
 func TestTheNextStartShowsTheLastFileIfItCan(t *testing.T) {
 	const sample = 21
 	for name, c := range map[string]struct {
-		meanwhile func(s *sitting, path string)
+		meanwhile func(s *user, path string)
 		nodes     int
 	}{
-		"untouched": {func(*sitting, string) {}, 3},
-		"deleted":   {func(_ *sitting, path string) { must(t, os.Remove(path)) }, sample},
-		"damaged":   {func(_ *sitting, path string) { must(t, os.WriteFile(path, []byte("graph { a --"), 0o600)) }, sample},
-		"closed":    {func(s *sitting, _ string) { s.New() }, sample},
-		"drawn on":  {func(s *sitting, _ string) { s.row(2) }, 2},
-		"saved": {func(s *sitting, path string) {
+		"untouched": {func(*user, string) {}, 3},
+		"deleted":   {func(_ *user, path string) { must(t, os.Remove(path)) }, sample},
+		"damaged":   {func(_ *user, path string) { must(t, os.WriteFile(path, []byte("graph { a --"), 0o600)) }, sample},
+		"closed":    {func(s *user, _ string) { s.New() }, sample},
+		"drawn on":  {func(s *user, _ string) { s.row(2) }, 2},
+		"saved": {func(s *user, path string) {
 			s.row(4)
 			s.saveTo(filepath.Join(filepath.Dir(path), "row.graphml"), func() {})
 		}, 4},
 	} {
-		s := sit(t)
+		s := newUser(t)
 		path := s.file("last.dot", "graph { a -- b -- c }")
 		s.open(path)
 		c.meanwhile(s, path)

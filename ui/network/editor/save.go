@@ -14,50 +14,60 @@ import (
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/desk/drafts"
 )
 
 const nativeExtension = ".graphml"
 
+// Saver writes an editor's network to files, and keeps a draft of what is unsaved.
+type Saver struct {
+	editor  *Editor
+	desk    *desk.Desk
+	drafts  *drafts.Keeper  // nil in a lesson
+	drafted *topology.Graph // what it was last given
+}
+
 // Unsaved implements [desk.Editor].
-func (e *Editor) Unsaved() bool { return e.doc.unsaved() }
+func (s *Saver) Unsaved() bool { return s.editor.doc.unsaved() }
 
 // DocumentName implements [desk.Editor].
-func (e *Editor) DocumentName() string {
-	if e.doc.inFile() {
-		return filepath.Base(e.doc.source)
+func (s *Saver) DocumentName() string {
+	if s.editor.doc.inFile() {
+		return filepath.Base(s.editor.doc.source)
 	}
 	return "the network"
 }
 
 // Save implements [desk.Editor]. It asks for a name rather than replace a file
 // with less than it holds.
-func (e *Editor) Save(saved func()) {
-	if e.doc.inPlace {
-		e.saveTo(e.doc.source, saved)
+func (s *Saver) Save(saved func()) {
+	if s.editor.doc.inPlace {
+		s.saveTo(s.editor.doc.source, saved)
 	} else {
-		e.SaveAs(saved)
+		s.SaveAs(saved)
 	}
 }
 
 // SaveAs implements [desk.Editor]. The name's extension chooses the format.
-func (e *Editor) SaveAs(saved func()) {
-	e.desk.ChooseTarget("Save the network", e.suggestedName(nativeExtension), func(path string) { e.saveTo(path, saved) })
+func (s *Saver) SaveAs(saved func()) {
+	s.desk.ChooseTarget("Save the network", s.suggestedName(nativeExtension), func(path string) { s.saveTo(path, saved) })
 }
 
-func (e *Editor) suggestedName(extension string) string {
-	if !e.doc.inFile() {
+func (s *Saver) suggestedName(extension string) string {
+	if !s.editor.doc.inFile() {
 		return "network" + extension
 	}
-	name := filepath.Base(e.doc.source)
+	name := filepath.Base(s.editor.doc.source)
 	return strings.TrimSuffix(name, filepath.Ext(name)) + extension
 }
 
 // unlessLosing calls write, unless path is the document's own file and would
 // lose some of what it holds. Then it asks for another name, and tries that.
-func (e *Editor) unlessLosing(path string, write func(path string)) {
-	from := e.doc.origin
+func (s *Saver) unlessLosing(path string, write func(path string)) {
+	from := s.editor.doc.origin
 	var loss *netcmd.LossError
-	e.desk.Work("Saving the network", func(_ context.Context, env *action.Env) error {
+	s.desk.Work("Saving the network", func(_ context.Context, env *action.Env) error {
 		err := from.check(env, path)
 		if errors.As(err, &loss) {
 			return nil
@@ -70,28 +80,29 @@ func (e *Editor) unlessLosing(path string, write func(path string)) {
 			write(path)
 		default:
 			name, extension := filepath.Base(path), filepath.Ext(path)
-			e.desk.Status(fmt.Sprintf("%s stays as it is: replacing it would lose its %s.", name, strings.Join(loss.Lost, ", ")))
+			s.desk.Status(fmt.Sprintf("%s stays as it is: replacing it would lose its %s.", name, strings.Join(loss.Lost, ", ")))
 			title := fmt.Sprintf("Choose another name, to keep the file's %s", loss.Lost[0])
 			other := strings.TrimSuffix(name, extension) + "-edited" + extension
-			e.desk.ChooseTarget(title, other, func(path string) { e.unlessLosing(path, write) })
+			s.desk.ChooseTarget(title, other, func(path string) { s.unlessLosing(path, write) })
 		}
 	})
 }
 
-func (e *Editor) saveTo(path string, saved func()) {
-	doc := e.doc
-	e.unlessLosing(path, func(path string) {
-		if e.doc == doc { // or another network would take this one's name
-			e.write(path, saved)
+func (s *Saver) saveTo(path string, saved func()) {
+	doc := s.editor.doc
+	s.unlessLosing(path, func(path string) {
+		if s.editor.doc == doc { // or another network would take this one's name
+			s.write(path, saved)
 		}
 	})
 }
 
 // write writes the network, which counts as saved only if the file holds all of it.
-func (e *Editor) write(path string, saved func()) {
+func (s *Saver) write(path string, saved func()) {
+	e := s.editor
 	doc, g := e.doc, e.Graph()
 	var lost []string
-	e.desk.Work("Saving the network", func(ctx context.Context, env *action.Env) error {
+	s.desk.Work("Saving the network", func(ctx context.Context, env *action.Env) error {
 		err := writeFile(ctx, env, path, g)
 		if err == nil {
 			lost = lostIn(ctx, env, path, g)
@@ -101,17 +112,17 @@ func (e *Editor) write(path string, saved func()) {
 		switch {
 		case err != nil:
 		case len(lost) > 0:
-			e.replaced(doc, path)
-			e.desk.Fail(fmt.Errorf("%s was written, but the network does not count as saved, since the file leaves out: %s (a %s file keeps everything)",
+			s.replaced(doc, path)
+			s.desk.Fail(fmt.Errorf("%s was written, but the network does not count as saved, since the file leaves out: %s (a %s file keeps everything)",
 				filepath.Base(path), strings.Join(lost, ", "), nativeExtension))
 		default:
 			doc.source, doc.saved, doc.inPlace = path, g, true
-			doc.origin = newOrigin(e.desk.Env, path, nil)
-			e.remember()
+			doc.origin = newOrigin(s.desk.Env, path, nil)
+			e.Opener.remember()
 			e.changed()
-			e.desk.OnOpened(path)
-			e.desk.Status(fmt.Sprintf("Saved %s.", path))
-			if !e.Unsaved() { // an edit made during a long save is not in the file
+			s.desk.OnOpened(path)
+			s.desk.Status(fmt.Sprintf("Saved %s.", path))
+			if !s.Unsaved() { // an edit made during a long save is not in the file
 				saved()
 			}
 		}
@@ -130,39 +141,36 @@ func lostIn(ctx context.Context, env *action.Env, path string, g *topology.Graph
 	if err != nil { // as for a picture
 		return []string{"nodes and links as data"}
 	}
-	for i, kind := range kinds {
-		kinds[i] = kind
-	}
 	return kinds
 }
 
 // replaced notes that a file has been overwritten with less than the whole
 // network, which matters if it was the document's own.
-func (e *Editor) replaced(doc *document, path string) {
-	if doc.origin.is(e.desk.Env, path) {
+func (s *Saver) replaced(doc *document, path string) {
+	if doc.origin.is(s.desk.Env, path) {
 		doc.orphan()
-		doc.inPlace, doc.origin = false, newOrigin(e.desk.Env, path, nil)
-		e.changed()
+		doc.inPlace, doc.origin = false, newOrigin(s.desk.Env, path, nil)
+		s.editor.changed()
 	}
 }
 
 // WithFile calls then with the name of a file or sample that holds the network
 // as it is now, since commands read files.
-func (e *Editor) WithFile(then func(path string)) {
+func (s *Saver) WithFile(then func(path string)) {
 	// A lesson's files are made afresh at each step, so its source may be gone.
-	if doc := e.doc; doc.source != "" && !doc.unsaved() && (!doc.inFile() || !e.desk.InLesson()) {
+	if doc := s.editor.doc; doc.source != "" && !doc.unsaved() && (!doc.inFile() || !s.desk.InLesson()) {
 		then(doc.source)
 	} else {
-		e.withSnapshot(then)
+		s.withSnapshot(then)
 	}
 }
 
 // withSnapshot writes the network to the workspace under a name made from its
 // content, so that a copied command goes on meaning this network.
-func (e *Editor) withSnapshot(then func(path string)) {
-	g, folder := e.Graph(), e.desk.OwnPath("drawings")
+func (s *Saver) withSnapshot(then func(path string)) {
+	g, folder := s.editor.Graph(), s.desk.OwnPath("drawings")
 	var path string
-	e.desk.Work("Keeping a copy of the drawing", func(_ context.Context, env *action.Env) (err error) {
+	s.desk.Work("Keeping a copy of the drawing", func(_ context.Context, env *action.Env) (err error) {
 		var content bytes.Buffer
 		if err := format.Write(nativeExtension, &content, g); err != nil {
 			return err

@@ -88,28 +88,29 @@ func (e *Editor) Reveal(node int32) {
 }
 
 // selectMany selects nodes, which may repeat, and says how many they are.
-func (e *Editor) selectMany(nodes []int32) {
+func (c *commands) selectMany(nodes []int32) {
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
-	e.Select(nodes...)
-	e.focus() // for the keys that the status line names
-	e.desk.Status(fmt.Sprintf("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete.", view.Count(len(nodes), "node")))
+	c.editor.Select(nodes...)
+	c.editor.focus() // for the keys that the status line names
+	c.desk.Status(fmt.Sprintf("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete.", view.Count(len(nodes), "node")))
 }
 
-func (e *Editor) selectAll() {
-	nodes := make([]int32, e.Graph().Len())
+func (c *commands) selectAll() {
+	nodes := make([]int32, c.editor.Graph().Len())
 	for i := range nodes {
 		nodes[i] = int32(i)
 	}
-	e.selectMany(nodes)
+	c.selectMany(nodes)
 }
 
 // toggle adds a node to the selection, or takes it out.
-func (e *Editor) toggle(node int32) {
+func (t *tools) toggle(node int32) {
+	e := t.editor
 	nodes := e.selected.Nodes(e.Graph())
 	if k := slices.Index(nodes, node); k >= 0 {
-		e.selectMany(slices.Delete(nodes, k, k+1))
+		e.commands.selectMany(slices.Delete(nodes, k, k+1))
 	} else {
-		e.selectMany(append(nodes, node))
+		e.commands.selectMany(append(nodes, node))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -19,7 +20,15 @@ const (
 	deleteTool
 )
 
-func (e *Editor) use(with tool) {
+// tools turns clicks, drags and keys on the canvas into edits, as the tool in use decides.
+type tools struct {
+	editor  *Editor
+	desk    *desk.Desk
+	preview *preview // nil unless a drag is going on
+}
+
+func (t *tools) use(with tool) {
+	e := t.editor
 	if e.tool = with; with == linkTool {
 		e.selected = Selection{} // or the first click would link to it
 	}
@@ -27,26 +36,27 @@ func (e *Editor) use(with tool) {
 	e.focus()
 }
 
-func (e *Editor) tapped(at widgets.Spot) {
+func (t *tools) tapped(at widgets.Spot) {
+	e := t.editor
 	g := e.Graph()
 	switch {
 	case e.view.Aiming():
 		e.view.Tapped(at)
 		return
 	case at.Node != draw.None && at.Shift:
-		e.toggle(int32(at.Node))
+		t.toggle(int32(at.Node))
 		return
 	case at.Node != draw.None:
-		if from, ok := e.selected.Node(g); ok && e.tool == linkTool && !e.linksFollowRange() {
-			e.link(from, int32(at.Node))
+		if from, ok := e.selected.Node(g); ok && e.tool == linkTool && !t.linksFollowRange() {
+			t.link(from, int32(at.Node))
 			e.Select() // so that the next click begins another link
 			return
 		}
 		e.Select(int32(at.Node))
 	case e.tool == nodeTool:
-		e.add(addNode(g, at.At))
+		t.add(addNode(g, at.At))
 	case e.tool == roomTool:
-		e.add(addRoom(g, at.At, e.gap()))
+		t.add(addRoom(g, at.At, t.gap()))
 	case at.Shift:
 		return // a miss should not cost the selection so far
 	case at.Link != draw.None:
@@ -57,19 +67,20 @@ func (e *Editor) tapped(at widgets.Spot) {
 		e.Select()
 	}
 	if e.tool == deleteTool {
-		e.deleteSelected()
+		e.commands.deleteSelected()
 	}
 }
 
-func (e *Editor) link(from, to int32) {
-	if g := e.Graph(); from != to && !g.Linked(from, to) {
-		e.do(addLink(g, from, to))
+func (t *tools) link(from, to int32) {
+	if g := t.editor.Graph(); from != to && !g.Linked(from, to) {
+		t.editor.do(addLink(g, from, to))
 	}
 }
 
 // gap is how far apart to put new nodes: as the others are, but near enough to
 // be seen together and, in radio mode, for a room to hear itself.
-func (e *Editor) gap() float64 {
+func (t *tools) gap() float64 {
+	e := t.editor
 	const widest = 48
 	gap := widest / e.canvas.View().Zoom
 	for _, limit := range []float64{e.canvas.Scene().Spacing, 0.45 * radioRange(e.Graph())} {
@@ -80,14 +91,15 @@ func (e *Editor) gap() float64 {
 	return gap
 }
 
-func (e *Editor) typedKey(key *fyne.KeyEvent) {
+func (t *tools) typedKey(key *fyne.KeyEvent) {
+	e := t.editor
 	switch key.Name {
 	case fyne.KeyDelete, fyne.KeyBackspace:
-		e.deleteSelected()
+		e.commands.deleteSelected()
 		return
 	case fyne.KeyEscape:
 		e.tool = moveTool
-		e.endPreview()
+		t.endPreview()
 		e.Select()
 	}
 	e.view.TypedKey(key)
@@ -95,13 +107,29 @@ func (e *Editor) typedKey(key *fyne.KeyEvent) {
 
 // nudge moves the selected nodes a little, if there are any. With a tool or a
 // harm that takes aim, it leaves the arrows to move the view under the sight.
-func (e *Editor) nudge(step draw.Point) bool {
+func (t *tools) nudge(step draw.Point) bool {
+	e := t.editor
 	const stride = 6 // on the screen
 	g := e.Graph()
 	nodes := e.selected.Nodes(g)
 	if len(nodes) == 0 || e.view.Aiming() || e.tool != moveTool && e.tool != boxTool {
 		return false
 	}
-	e.place(e.doc.amend, moveNodes("nudge", g, nodes, step.Mul(stride/e.canvas.View().Zoom)))
+	t.place(e.doc.amend, moveNodes("nudge", g, nodes, step.Mul(stride/e.canvas.View().Zoom)))
 	return true
+}
+
+// place makes an edit that adds or moves nodes, which in radio mode changes links too.
+func (t *tools) place(do func(edit) error, change edit) {
+	change, err := inRange(t.editor.Graph(), change)
+	if err == nil {
+		err = do(change)
+	}
+	t.editor.edited(err)
+}
+
+// add makes an edit that adds nodes, and selects them.
+func (t *tools) add(change edit) {
+	t.editor.selected = Selection{nodes: change.after.ids()}
+	t.place(t.editor.doc.do, change)
 }

@@ -1,0 +1,74 @@
+package network
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// stage is the network on its canvas, between the drawing tools and above a legend.
+type stage struct {
+	tab     *Tab
+	content fyne.CanvasObject
+	canvas  *widgets.Canvas
+	legend  *legend
+
+	analysing  bool
+	describing bool // the status line has the node under the pointer
+}
+
+func newStage(t *Tab, canvas *widgets.Canvas) *stage {
+	s := &stage{tab: t, canvas: canvas, legend: newLegend()}
+	canvas.OnHovered = s.hovered
+	palette := t.Editor.Palette()
+	drawing := widgets.Flush(nil, container.NewStack(canvas, t.Editor.Corner()), s.legend.content)
+	s.content = container.New(layout.NewBorderLayout(nil, nil, palette, nil), palette, drawing) // in the order that Tab visits them
+	return s
+}
+
+func (s *stage) refresh() {
+	m := s.tab.model
+	s.catchUp()
+	m.scene.Hint = s.tab.Editor.Hint()
+	s.canvas.SetScene(m.scene)
+	s.legend.show(legendKeys(m))
+}
+
+// hovered describes a node in the status line, or takes the last description back.
+func (s *stage) hovered(node int) {
+	if node != draw.None {
+		s.tab.desk.Status(summaryOf(s.tab.model, int32(node)))
+	} else if s.describing {
+		s.tab.desk.Status("")
+	}
+	s.describing = node != draw.None
+}
+
+// catchUp replaces a stale analysis in the background. One job runs at a time, however fast the edits come.
+func (s *stage) catchUp() {
+	m := s.tab.model
+	if !m.stale || s.analysing {
+		return
+	}
+	s.analysing = true
+	stale, g, weights := m.analysis, m.network, m.settings.Weights
+	var fresh *analysis
+	s.tab.desk.Work("Scoring the nodes", func(context.Context, *action.Env) error {
+		fresh = analyse(g, weights, func(election.NodeID) bool { return false })
+		return nil
+	}, func(error) {
+		s.analysing = false
+		if m.analysis == stale {
+			m.analysis = fresh
+			m.paint()
+		}
+		s.tab.refresh()
+	})
+}
