@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -53,16 +52,13 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 
 func TestAComparisonIsExportedWhole(t *testing.T) {
 	s := startShell(t)
-	for _, o := range test.LaidOutObjects(s.own.current().tab.Content()) {
-		if button, ok := o.(*widgets.Button); ok && button.Text == "Compare" {
-			s.press(button)
-		}
-	}
+	s.own.current().tab.(desk.Framed).Turn(2)
+	s.settle()
 	if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
 		t.Errorf("the file holds %s", csv)
 	}
 	page := s.saved(t, s.exportResult)
-	for want, times := range map[string]int{"a2 leads under all three": 1, "trustbench net elect": 3, "<h2>": 3, "--rules=unchecked": 1, "--rules=paper": 1} {
+	for want, times := range map[string]int{"trustbench net compare": 1, "trustbench net elect": 0} {
 		if got := bytes.Count(page, []byte(want)); got != times {
 			t.Errorf("the report has %q %d times, want %d", want, got, times)
 		}

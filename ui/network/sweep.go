@@ -116,7 +116,7 @@ func (p *sweepPage) show(o command.Outcome, result *netcmd.SweepResult) {
 	overTime.set(v.Charts[len(p.bySize):])
 	table.Set(v.Tables[0])
 	p.Drawer.SetPanels(frame.Panel{Name: "By size", Content: table}, frame.Panel{Name: "Over time", Content: overTime.content()})
-	say(p.growth, sentences(growthOf("Time", result.TimeExponent), growthOf("Messages", result.MessagesExponent)))
+	say(p.growth, growthOf(result))
 	p.refresh()
 }
 
@@ -162,12 +162,13 @@ func abreast(pictures []image.Image) image.Image {
 	return row
 }
 
-// growthOf says what a fitted exponent means.
-func growthOf(what string, exponent *float64) string {
-	if exponent == nil {
+// growthOf says what the fitted exponents mean.
+func growthOf(r *netcmd.SweepResult) string {
+	if r.TimeExponent == nil || r.MessagesExponent == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s: × %.2f for twice the nodes, where the paper has × 2.", what, math.Exp2(*exponent))
+	return fmt.Sprintf("Twice the nodes take %.2f times as long, and %.2f times the messages. The paper has 2 for both.",
+		math.Exp2(*r.TimeExponent), math.Exp2(*r.MessagesExponent))
 }
 
 func parseSizes(text string) (sizes []int, err error) {

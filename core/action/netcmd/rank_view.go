@@ -89,6 +89,8 @@ func (r *RankResult) threat() string {
 		found = view.Count(steal, "node") + " can steal the vote"
 	case split > 0:
 		found = view.Count(split, "node") + " can split the vote"
+	case len(untried) == 0:
+		return "No lone attacker can steal or split the vote."
 	}
 	return fmt.Sprintf("%s%s. Not tried: %s.", found, how, strings.Join(append(untried, "several attackers"), ", "))
 }
