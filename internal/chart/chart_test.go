@@ -68,12 +68,13 @@ func TestTicksAreRoundNumbersAsPeopleWriteThem(t *testing.T) {
 		steps float64
 		want  []string
 	}{
-		{scale{0, 0.42, false}, 5, []string{"0", "0.1", "0.2", "0.3", "0.4"}},
-		{scale{0, 12_500, false}, 3, []string{"0", "5,000", "10,000"}},
-		{scale{-3, 3, false}, 3, []string{"-2", "0", "2"}},
-		{scale{0.8, 1200, true}, 4, []string{"1", "10", "100", "1,000"}},
-		{scale{8, 60, true}, 4, []string{"10", "20", "50"}},
-		{scale{55, 90, true}, 4, []string{"60", "70", "80", "90"}},
+		{scale{high: 0.42, fractions: true}, 5, []string{"0", "0.1", "0.2", "0.3", "0.4"}},
+		{scale{high: 2}, 8, []string{"0", "1", "2"}},
+		{scale{high: 12_500}, 3, []string{"0", "5,000", "10,000"}},
+		{scale{low: -3, high: 3}, 3, []string{"-2", "0", "2"}},
+		{scale{low: 0.8, high: 1200, log: true}, 4, []string{"1", "10", "100", "1,000"}},
+		{scale{low: 8, high: 60, log: true}, 4, []string{"10", "20", "50"}},
+		{scale{low: 55, high: 90, log: true}, 4, []string{"60", "70", "80", "90"}},
 	} {
 		var got []string
 		for _, tick := range c.scale.ticks(c.steps) {

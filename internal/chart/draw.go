@@ -88,14 +88,14 @@ func (p *plot) text(s string, at scene.Point, align scene.Align) scene.Text {
 
 // heading writes the title and the legend above the plot, where they hide no data.
 func (p *plot) heading(traces []trace) {
-	const row, swatch, gap = 17, 16, 12
+	const row, swatch, gap = 17, 16, 9
 	start := p.area.Min.Add(scene.Pt(0, row/2))
 	at := start
 	write := func(s string, font scene.Font) {
 		text := p.text(s, at, scene.Left)
 		text.Font, text.MaxWidth = font, p.area.Max.X-at.X
 		p.canvas.Write(text)
-		at.X += p.canvas.Width(s, font) + gap
+		at.X += 1.1*p.canvas.Width(s, font) + gap // an SVG viewer's font may be wider
 	}
 	if p.Title != "" {
 		write(p.Title, scene.Font{Size: 13})
@@ -218,14 +218,14 @@ func (p *plot) trace(t trace) {
 
 // mark draws dots or a line, in the plot or in the legend.
 func (p *plot) mark(t trace, path scene.Polyline) {
-	pen := scene.Pen{Colour: t.ink, Width: 1.8}
-	switch {
-	case t.Style == Dots || len(path) == 1:
+	if t.Style == Dots {
 		for _, at := range path {
 			p.canvas.Fill(scene.Circle{Centre: at, Radius: 3}, t.ink)
 		}
 		return
-	case t.Style == Dashed:
+	}
+	pen := scene.Pen{Colour: t.ink, Width: 1.8}
+	if t.Style == Dashed {
 		pen.Dash = 4.5
 	}
 	p.canvas.Stroke(path, pen)

@@ -11,6 +11,7 @@ import (
 type scale struct {
 	low, high float64
 	log       bool
+	fractions bool // some value is not a whole number
 }
 
 func newScale(a Axis) scale {
@@ -23,7 +24,10 @@ func newScale(a Axis) scale {
 	return s
 }
 
-func (s *scale) include(v float64) { s.low, s.high = min(s.low, v), max(s.high, v) }
+func (s *scale) include(v float64) {
+	s.low, s.high = min(s.low, v), max(s.high, v)
+	s.fractions = s.fractions || v != math.Trunc(v)
+}
 
 // pad gives an empty range some length, and a logarithmic one a margin.
 func (s *scale) pad() {
@@ -76,6 +80,9 @@ func (s scale) ticks(steps float64) (ticks []tick) {
 		ticks = nil // the range is so short that even steps serve it
 	}
 	step := roundStep((s.high - s.low) / steps)
+	if !s.fractions {
+		step = max(step, 1) // there is no such thing as half a candidate
+	}
 	for ; len(ticks) < 2 && step > 0 && !math.IsInf(step, 0); step = roundStep(step / 2.6) {
 		ticks = nil
 		for i := range 20 {

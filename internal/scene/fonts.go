@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"log"
@@ -58,7 +59,7 @@ func (f Fonts) check() error {
 type fontSet struct {
 	files  Fonts
 	faces  [fontStyles]*font.Face
-	system *fontscan.FontMap
+	system *systemFonts
 
 	style  FontStyle // of the text that is being shaped
 	script language.Script
@@ -85,35 +86,70 @@ func (s *fontSet) ResolveFace(r rune) *font.Face {
 		return s.own()
 	}
 	if s.system == nil {
-		s.system = systemFonts()
+		s.system = newSystemFonts(s.own())
 	}
-	query := fontscan.Query{Families: []string{fontscan.SansSerif}}
-	if s.style == Bold {
-		query.Aspect.Weight = font.WeightBold
-	}
-	s.system.SetQuery(query)
-	s.system.SetScript(s.script)
-	if face := s.system.ResolveFace(r); face != nil {
-		if id, ok := face.NominalGlyph(r); ok && (&glyph{face, id}).hasOutline() {
-			return face
-		}
-	}
-	return s.own()
+	return cmp.Or(s.system.faceFor(r, search{fontscan.SansSerif, s.style == Bold, s.script}), s.own())
 }
 
-// systemFonts returns the installed fonts, or an empty map if there are none.
-func systemFonts() *fontscan.FontMap {
-	fonts := fontscan.NewFontMap(log.New(io.Discard, "", 0))
+// systemFonts finds characters in the installed fonts, and reads a font when it first has one.
+type systemFonts struct {
+	installed []fontscan.Footprint
+	fonts     *fontscan.FontMap
+	last      search // changing it is slow
+}
+
+type search struct {
+	family string
+	bold   bool
+	script language.Script
+}
+
+func newSystemFonts(lastResort *font.Face) *systemFonts {
+	silent := log.New(io.Discard, "", 0)
+	s := &systemFonts{fonts: fontscan.NewFontMap(silent)}
+	s.fonts.AddFace(lastResort, fontscan.Location{}, lastResort.Describe()) // or it is whichever was read first
+
 	// The scan fails unless it can save its index. Fyne keeps the same index in the same folder.
 	folder, err := os.UserCacheDir()
 	if err != nil || !writable(folder) {
 		if folder, err = os.MkdirTemp("", "trustbench-fonts-"); err != nil {
-			return fonts
+			return s
 		}
 		defer os.RemoveAll(folder)
 	}
-	_ = fonts.UseSystemFonts(folder) // without them, a missing character is drawn as a box
-	return fonts
+	if s.fonts.UseSystemFonts(folder) == nil { // if not, a missing character is drawn as a box
+		s.installed, _ = fontscan.SystemFonts(silent, folder)
+	}
+	return s
+}
+
+// faceFor prefers a font that suits the search, then takes any that has the character. It is nil if none has.
+func (s *systemFonts) faceFor(r rune, wanted search) *font.Face {
+	face := s.try(r, wanted)
+	for i := 0; face == nil && i < len(s.installed); i++ {
+		if s.installed[i].Runes.Contains(r) {
+			wanted.family = s.installed[i].Family
+			face = s.try(r, wanted)
+		}
+	}
+	return face
+}
+
+func (s *systemFonts) try(r rune, wanted search) *font.Face {
+	if wanted != s.last {
+		query := fontscan.Query{Families: []string{wanted.family}}
+		if wanted.bold {
+			query.Aspect.Weight = font.WeightBold
+		}
+		s.fonts.SetQuery(query)
+		s.fonts.SetScript(wanted.script)
+		s.last = wanted
+	}
+	face := s.fonts.ResolveFace(r)
+	if id, ok := face.NominalGlyph(r); ok && (&glyph{face, id}).hasOutline() {
+		return face
+	}
+	return nil
 }
 
 func writable(folder string) bool {

@@ -118,9 +118,10 @@ func pixelAround(p Point) image.Rectangle {
 // readMask makes a mask of the filler's path, whose origin is the corner of the box.
 func (r *raster) readMask(mask *image.Alpha, box image.Rectangle) {
 	n := box.Dx() * box.Dy()
-	*mask = image.Alpha{Pix: slices.Grow(mask.Pix[:0], n)[:n], Stride: box.Dx(), Rect: box}
+	*mask = image.Alpha{Pix: slices.Grow(mask.Pix[:0], n)[:n], Stride: box.Dx(), Rect: r.filler.Bounds()}
 	r.filler.DrawOp = draw.Src
-	r.filler.Draw(mask, box, image.Opaque, image.Point{})
+	r.filler.Draw(mask, mask.Rect, image.Opaque, image.Point{}) // fastest when the two have the same bounds
+	mask.Rect = box
 }
 
 // split returns the pixel that a coordinate is in, and how many grains into it.

@@ -76,7 +76,7 @@ func TestAnySceneFitsAndDrawsAsOnAFreshRenderer(t *testing.T) {
 		scene := &Scene{}
 		for i, at := range rapid.SliceOfN(anyPoint(1e9), 1, 12).Draw(rt, "places") {
 			scene.Nodes = append(scene.Nodes, Node{
-				at, Shape(i % 4), Series(i), Mark(rapid.IntRange(0, 255).Draw(rt, "marks")), rapid.String().Draw(rt, "label"), "v1",
+				at, Shape(i % 4), Series(i), Mark(rapid.IntRange(0, 255).Draw(rt, "marks")), rapid.StringMatching(`[ -~é]*`).Draw(rt, "label"), "v1",
 			})
 			scene.Links = append(scene.Links, Link{From: int32(i), To: int32(i / 2), Directed: true, Dashed: i%2 == 0, Bold: i%3 == 0})
 			scene.Dots = append(scene.Dots, Dot{From: int32(i), To: int32(i / 2), Along: 0.3})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
@@ -32,6 +33,11 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 			graph, err := picture.Scene(ctx, g)
 			if err != nil {
 				return scene.Scene{}, err
+			}
+			for i := range graph.Nodes { // a label is a shortened name, in which a key can no longer be found
+				if name := g.Node(int32(i)).Name(); mask.PrivateKeys(name) != name {
+					graph.Nodes[i].Label = mask.PrivateKeys(name)
+				}
 			}
 			if mark != nil {
 				mark(graph)
