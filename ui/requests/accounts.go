@@ -2,27 +2,26 @@ package requests
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/frame"
 )
 
 // accounts shows the demo bank's balances, and what the last request did to them.
 type accounts struct {
-	content           fyne.CanvasObject
-	checking, savings *widget.RichText
+	rows              fyne.CanvasObject
+	checking, savings *widget.Label
 	shown             bank.Balances
 }
 
 func newAccounts() *accounts {
-	a := &accounts{checking: widget.NewRichText(), savings: widget.NewRichText()}
-	a.content = container.NewPadded(container.NewGridWithColumns(2,
-		container.NewStack(widgets.NewTint(), a.checking), container.NewStack(widgets.NewTint(), a.savings)))
+	checkingRow, checking := frame.Fact("Checking", "")
+	savingsRow, savings := frame.Fact("Savings", "")
+	a := &accounts{rows: closeRows(8, checkingRow, savingsRow), checking: checking, savings: savings}
 	a.show(bank.Opening(), bank.Opening())
 	return a
 }
@@ -34,28 +33,24 @@ func (a *accounts) update(server *demo.Server) {
 	}
 }
 
-func (a *accounts) show(before, after bank.Balances) {
-	a.shown = after
-	showAccount(a.checking, "Checking", before.Checking, after.Checking)
-	showAccount(a.savings, "Savings", before.Savings, after.Savings)
+func (a *accounts) showDelivery(delivery *httpcmd.Delivery) {
+	if delivery.Balances != nil {
+		a.show(delivery.Responses[0].Before, *delivery.Balances)
+	}
 }
 
-func showAccount(text *widget.RichText, name string, before, after int64) {
-	var change string
+func (a *accounts) show(before, after bank.Balances) {
+	a.shown = after
+	a.checking.SetText(balanceText(before.Checking, after.Checking))
+	a.savings.SetText(balanceText(before.Savings, after.Savings))
+}
+
+func balanceText(before, after int64) string {
 	switch {
 	case after > before:
-		change = "  +" + view.Figure(after-before)
+		return "(+" + view.Figure(after-before) + ")  " + view.Figure(after)
 	case after < before:
-		change = "  −" + view.Figure(before-after)
+		return "(−" + view.Figure(before-after) + ")  " + view.Figure(after)
 	}
-	text.Segments = []widget.RichTextSegment{
-		&widget.TextSegment{Text: name},
-		&widget.TextSegment{Text: view.Figure(after), Style: widget.RichTextStyle{
-			Inline: true, SizeName: theme.SizeNameHeadingText, TextStyle: fyne.TextStyle{Bold: true},
-		}},
-		&widget.TextSegment{Text: change, Style: widget.RichTextStyle{
-			Inline: true, ColorName: theme.ColorNamePrimary, TextStyle: fyne.TextStyle{Bold: true},
-		}},
-	}
-	text.Refresh()
+	return view.Figure(after)
 }

@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -34,31 +33,25 @@ type cacheView struct {
 
 	entries   []security.Entry
 	clock     *demo.Clock
-	inSight   bool
+	inSight   func() bool
 	reading   desk.Latest
 	countdown *desk.Animation
 }
 
-func newCacheView(d *desk.Desk) *cacheView {
-	c := &cacheView{desk: d, note: widgets.Paragraph("")}
-	c.note.Importance, c.note.SizeName = widget.LowImportance, theme.SizeNameCaptionText
+func newCacheView(d *desk.Desk, inSight func() bool) *cacheView {
+	c := &cacheView{desk: d, inSight: inSight, note: widgets.Aside("")}
 	c.list = widgets.NewList(func() int { return len(c.entries) }, newCacheRow, c.fillRow)
 	c.list.OnSelected = c.list.Unselect
-	c.content = container.NewBorder(c.note, nil, nil, nil, c.list)
-	c.countdown = d.NewAnimation(time.Second, func(time.Duration) bool { return c.draw() })
+	c.content = container.NewPadded(container.NewBorder(c.note, nil, nil, nil, c.list))
+	c.countdown = d.NewAnimation(time.Second, func(time.Duration) bool { return c.inSight() && c.draw() })
 	return c
-}
-
-func (c *cacheView) setInSight(inSight bool) {
-	c.inSight = inSight
-	c.read()
 }
 
 // read lists the cache afresh, if it is in sight.
 func (c *cacheView) read() {
 	c.countdown.Stop()
 	wanted := c.reading.Begin()
-	if !c.inSight {
+	if !c.inSight() {
 		return
 	}
 	var entries []security.Entry
@@ -75,7 +68,7 @@ func (c *cacheView) read() {
 			c.countdown.Start()
 		}
 		if failure != nil {
-			c.note.SetText("The cache cannot be read:" + " " + view.Printable(failure.Error()) + ".")
+			c.note.SetText("The cache cannot be read: " + view.Printable(failure.Error()) + ".")
 		}
 	})
 }
@@ -102,13 +95,15 @@ func (c *cacheView) draw() bool {
 }
 
 func newCacheRow() fyne.CanvasObject {
-	return container.NewBorder(nil, nil, nil, &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Importance: widget.HighImportance},
+	const lifeWidth = 6
+	life := &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Alignment: fyne.TextAlignTrailing}
+	return widgets.Columns([]float32{lifeWidth, 0}, life,
 		&widget.Label{TextStyle: fyne.TextStyle{Monospace: true}, Truncation: fyne.TextTruncateEllipsis})
 }
 
 func (c *cacheView) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
 	entry, cells := c.entries[i], object.(*fyne.Container)
-	cells.Objects[0].(*widget.Label).SetText(view.Printable(entry.Nonce))
-	cells.Objects[1].(*widget.Label).SetText(fmt.Sprintf("%.0f s", math.Ceil(max(entry.Expires.Sub(c.clock.Now()), 0).Seconds())))
-	cells.Refresh() // the time's width may have changed
+	cells.Objects[1].(*widget.Label).SetText(view.Printable(entry.Nonce))
+	left := max(entry.Expires.Sub(c.clock.Now()), 0)
+	cells.Objects[0].(*widget.Label).SetText(fmt.Sprintf("%.0f s", math.Ceil(left.Seconds())))
 }

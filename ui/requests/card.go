@@ -13,6 +13,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // checkCard is one check: its verdict, as a word, an icon and a colour, and the
@@ -33,9 +34,10 @@ func newCheckCard(name, question string) *checkCard {
 		name: name, question: question,
 		frame: &canvas.Rectangle{}, icon: widget.NewIcon(nil),
 		title:   &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Truncation: fyne.TextTruncateEllipsis},
-		caption: &widget.Label{SizeName: theme.SizeNameCaptionText, Wrapping: fyne.TextWrapWord},
+		caption: widgets.Paragraph(""),
 		names:   closeRows(3), values: closeRows(3),
 	}
+	c.title.SizeName = theme.SizeNameSubHeadingText
 	c.ExtendBaseWidget(c)
 	c.set(security.Check{}, "")
 	return c
@@ -52,18 +54,18 @@ func (c *checkCard) set(check security.Check, note string) {
 	title, icon := c.name, fyne.Resource(theme.NewDisabledResource(theme.RadioButtonIcon()))
 	switch check.Verdict {
 	case security.Passed:
-		title, icon = title+": "+"passed", theme.NewSuccessThemedResource(theme.ConfirmIcon())
+		title, icon = title+": passed", theme.NewSuccessThemedResource(theme.ConfirmIcon())
 	case security.Failed:
-		title, icon = title+": "+"failed", theme.NewErrorThemedResource(theme.CancelIcon())
+		title, icon = title+": failed", theme.NewErrorThemedResource(theme.CancelIcon())
 	case security.Skipped:
-		title, note = title+": "+"skipped", "Another check had refused the request."
+		title, note = title+": skipped", "Another check had refused the request."
 	}
 	c.verdict, c.caption.Importance = check.Verdict, widget.MediumImportance
 	c.names.Objects, c.values.Objects = nil, nil
 	for _, value := range check.Values {
 		text := view.Printable(fmt.Sprintf("%.120s", value.Text))
 		if value.Name == "reason" {
-			note, c.caption.Importance = "Refused:"+" "+text+".", widget.DangerImportance
+			note, c.caption.Importance = "Refused: "+text+".", widget.DangerImportance
 			continue
 		}
 		c.names.Add(&widget.Label{Text: value.Name, SizeName: theme.SizeNameCaptionText, Importance: widget.LowImportance})
@@ -76,7 +78,7 @@ func (c *checkCard) set(check security.Check, note string) {
 
 // Refresh implements [fyne.CanvasObject], and follows the theme.
 func (c *checkCard) Refresh() {
-	edge := theme.ColorNameHeaderBackground
+	edge := theme.ColorNameSeparator
 	switch c.verdict {
 	case security.Passed:
 		edge = theme.ColorNameSuccess

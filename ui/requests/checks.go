@@ -34,7 +34,7 @@ func newChecks(d *desk.Desk) *checks {
 	}}
 	room := canvas.NewRectangle(color.Transparent) // for a full card, so that nothing jumps as they light up
 	room.SetMinSize(fyne.NewSquareSize(12 * theme.TextSize()))
-	c.content = container.NewPadded(room, container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
+	c.content = container.NewStack(room, container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
 	c.lighting = d.NewAnimation(lightingPause, func(time.Duration) bool { return c.lightNext() })
 	return c
 }

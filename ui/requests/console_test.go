@@ -18,20 +18,21 @@ import (
 
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (b bench) pick(menu *widgets.Select, option string) {
-	menu.SetSelected(option)
+func (b testTab) pick(f *form.Form, label, option string) {
+	f.Field(label).Type(option)
 	b.d.Settle()
 }
 
 // tamper replays the request on show with what edit changes in the dialog.
-func (b bench) tamper(edit func(*tampering)) {
+func (b testTab) tamper(edit func(*tampering)) {
 	b.console.withCurrent(func(entry history.Entry) {
 		dialog := showTampering(b.desk, entry, b.console.replayWith)
 		if !dialog.replay.Disabled() {
-			b.t.Errorf("an unchanged request has the edits %q", dialog.edits())
+			b.t.Errorf("an unchanged request has the edits %+v", dialog.edits())
 		}
 		edit(dialog)
 		test.Tap(dialog.replay)
@@ -40,63 +41,62 @@ func (b bench) tamper(edit func(*tampering)) {
 }
 
 func TestTheServersControlsDecideWhatAReplayCosts(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	b.pick(b.server.scheme, "off")
-	b.tap(b.console.primary)
+	b := newTestTab(t, desktest.New(t))
+	b.pick(b.server.form, "Scheme", "Off")
+	b.tap(b.console.Primary)
 	b.tap(b.console.replay)
 	b.sees("replay was accepted", "  ", "980")
 
 	b.tap(b.server.reset)
-	b.pick(b.console.composer.scheme, "paper")
-	b.tap(b.console.primary)
+	b.pick(b.server.form, "Scheme", "Paper's")
+	b.tap(b.console.Primary)
 	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "990")
 	b.tap(b.server.restart)
 	b.tap(b.console.replay)
 	b.sees("replay was accepted", "passed passed passed", "980")
 
-	b.pick(b.server.window, "10s")
-	b.pick(b.console.delay, delayText(15*time.Second))
+	b.pick(b.server.form, "Window", "10 s")
+	b.console.waits.Type("15 s")
 	b.tap(b.console.replay)
 	b.sees("401 stale", "failed skipped skipped", "980")
 }
 
 func TestTheSliderSkewsTheClientsClock(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	slider := b.console.composer.skew.slider
-	slider.SetValue(slider.Max)
-	b.tap(b.console.primary)
+	b := newTestTab(t, desktest.New(t))
+	b.console.clock.Type("10 min")
+	b.tap(b.console.Primary)
 	b.sees("401 early", "failed skipped skipped", "1,000")
-	slider.SetValue(-1)
-	b.tap(b.console.primary)
+	b.console.clock.Type("-1 s")
+	b.tap(b.console.Primary)
 	b.sees("200 OK", "passed passed passed", "990")
 }
 
 func TestAnEditedReplayKeepsItsOldProof(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	b.tap(b.console.primary)
-	b.tamper(func(edit *tampering) { edit.body.Entry.SetText(strings.Replace(edit.body.Text(), "10", "500", 1)) })
+	b := newTestTab(t, desktest.New(t))
+	b.tap(b.console.Primary)
+	b.tamper(func(edit *tampering) { edit.body.Entry.SetText(strings.Replace(edit.body.text(), "10", "500", 1)) })
 	b.sees("401 bad-digest", "passed failed skipped", "990")
 	b.tamper(func(edit *tampering) { edit.headers.Entry.SetText("") })
-	if headline := b.console.headline.Text(); !strings.Contains(headline, "401 missing-signature") {
+	if headline := b.sentence(); !strings.Contains(headline, "401 missing-signature") {
 		t.Errorf("with no headers: %s", headline)
 	}
 }
 
 func TestTheCacheCountsDownOnlyInSight(t *testing.T) {
-	b := newBench(t, desktest.New(t))
+	b := newTestTab(t, desktest.New(t))
 	expect := func(when string, entries int, counting bool) {
 		t.Helper()
 		b.d.Settle()
-		if len(b.cache.entries) != entries || b.cache.countdown.Running() != counting {
-			t.Fatalf("%s: %d entries, counting: %v", when, len(b.cache.entries), b.cache.countdown.Running())
+		if len(b.console.cache.entries) != entries || b.console.cache.countdown.Running() != counting {
+			t.Fatalf("%s: %d entries, counting: %v", when, len(b.console.cache.entries), b.console.cache.countdown.Running())
 		}
 	}
-	b.lists.Select(b.cacheItem)
+	b.console.Drawer.Open(cachePanel)
 	expect("at first", 0, false)
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	expect("after Send", 1, true)
-	if nonce := b.cache.entries[0].Nonce; !strings.Contains(b.console.transcript.base.Text(), nonce) {
+	if nonce := b.console.cache.entries[0].Nonce; !strings.Contains(b.console.transcript.base.Text(), nonce) {
 		t.Errorf("the cache holds %q, which the request did not sign", nonce)
 	}
 	b.SetShown(false)
@@ -106,29 +106,29 @@ func TestTheCacheCountsDownOnlyInSight(t *testing.T) {
 	if err := b.desk.Env.Server.Clock().Advance(time.Hour); err != nil {
 		t.Fatal(err)
 	}
-	b.d.Until(func() bool { return !b.cache.countdown.Running() })
+	b.d.Until(func() bool { return !b.console.cache.countdown.Running() })
 	expect("an hour later", 0, false)
 }
 
 func TestHistoryOutlivesTheTabUntilItIsCleared(t *testing.T) {
 	d := desktest.New(t)
-	first := newBench(t, d)
-	first.console.composer.examples.SetSelected("Read the statement")
-	first.tap(first.console.primary)
-	first.console.composer.examples.SetSelected("Ping")
-	first.tap(first.console.primary)
+	first := newTestTab(t, d)
+	first.source.SetSelected("Read the statement")
+	first.tap(first.console.Primary)
+	first.source.SetSelected("Ping")
+	first.tap(first.console.Primary)
 
-	b := newBench(t, d)
+	b := newTestTab(t, d)
 	b.console.history.list.Select(1)
 	d.Settle()
-	if url := b.console.composer.url.Text(); url != "/statement" {
+	if url := b.console.editor.fields.url.text(); url != "/statement" {
 		t.Fatalf("the older request is shown as %q", url)
 	}
 	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "1,000")
 	b.console.clearStored()
 	d.Settle()
-	if rows := newBench(t, d).console.model.rows; len(rows)+len(b.console.model.rows) > 0 || !b.console.replay.Disabled() {
+	if rows := newTestTab(t, d).console.history.rows; len(rows)+len(b.console.history.rows) > 0 || !b.console.replay.Disabled() {
 		t.Errorf("after clearing, the history holds %v", rows)
 	}
 }
@@ -187,18 +187,18 @@ func words(object fyne.CanvasObject) string {
 }
 
 func TestAPastedCredentialIsSentButListedAndCopiedOnlyIfRevealed(t *testing.T) {
-	b, service := newBench(t, desktest.New(t)), newRecorder(t)
+	b, service := newTestTab(t, desktest.New(t)), newRecorder(t)
 	clipboard := fyne.CurrentApp().Clipboard()
 	clipboard.SetContent(`curl '` + service.URL + `/pay?token=hunter2-a&n=1' -H 'Authorization: Bearer hunter2-b' -d '{"password":"hunter2-c","n":1}'`)
-	b.console.pasteCurl()
+	b.pasteCurl()
 	b.d.Settle()
 	if service.got() != "" {
 		t.Fatal("pasting sent the request")
 	}
-	for _, field := range []*textField{b.console.composer.url, b.console.composer.body} {
-		field.Entry.SetText(strings.NewReplacer("n=1", "n=2", `"n":1`, `"n":2`).Replace(field.Text()))
+	for _, field := range []*textField{b.console.editor.fields.url, b.console.editor.fields.body} {
+		field.Entry.SetText(strings.NewReplacer("n=1", "n=2", `"n":1`, `"n":2`).Replace(field.text()))
 	}
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	if got, want := service.got(), `/pay?token=hunter2-a&n=2 Bearer hunter2-b {"password":"hunter2-c","n":2}`; got != want {
 		t.Errorf("the service got %s\nwant %s", got, want)
 	}
@@ -206,28 +206,28 @@ func TestAPastedCredentialIsSentButListedAndCopiedOnlyIfRevealed(t *testing.T) {
 		t.Errorf("the answer is shown as %s", answer)
 	}
 	secrets := func() int {
-		b.tap(b.console.copyCurl)
-		return strings.Count(b.console.model.at.title()+b.console.transcript.request.Text()+clipboard.Content(), "hunter2")
+		b.tap(b.console.transcript.copyCurl)
+		return strings.Count(b.console.history.at.title()+b.console.transcript.request.Text()+clipboard.Content(), "hunter2")
 	}
 	masked := secrets()
 	b.console.transcript.reveal.SetChecked(true)
 	revealed := secrets()
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	if next := secrets(); masked != 0 || revealed != 6 || next != 0 {
 		t.Errorf("%d secrets are shown at first, %d once revealed, and %d of the next request", masked, revealed, next)
 	}
 }
 
 func TestPreferencesGetNoCredential(t *testing.T) {
-	b := newBench(t, desktest.New(t))
+	b := newTestTab(t, desktest.New(t))
 	for _, draft := range []history.Draft{
 		{Method: "GET", URL: "/ping?code=hunter2"},
 		{Method: "POST", URL: "/ping", Body: "note=hunter2"},
 		{Method: "POST", URL: "/transfer", Body: `{"amount": 1, "note": "hunter2"}`},
 		{Method: "GET", URL: newRecorder(t).URL + "/hunter2"},
 	} {
-		b.console.composer.set(draft)
-		b.tap(b.console.primary)
+		b.console.editor.set(draft)
+		b.tap(b.console.Primary)
 		if kept := b.d.Prefs.String(pathPref) + b.d.Prefs.String(bodyPref); strings.Contains(kept, "hunter2") {
 			t.Errorf("the credential of %+v is kept in %q", draft, kept)
 		}
@@ -235,7 +235,7 @@ func TestPreferencesGetNoCredential(t *testing.T) {
 }
 
 func TestAnArchiveOpensIntoTheHistory(t *testing.T) {
-	b, path := newBench(t, desktest.New(t)), filepath.Join(t.TempDir(), "visit.har")
+	b, path := newTestTab(t, desktest.New(t)), filepath.Join(t.TempDir(), "visit.har")
 	const archive = `{"log": {"entries": [
 		{"request": {"method": "GET", "url": "http://127.0.0.1/first"}},
 		{"request": {"method": "PUT", "url": "http://127.0.0.1/second"}}]}}`
@@ -247,19 +247,19 @@ func TestAnArchiveOpensIntoTheHistory(t *testing.T) {
 	b.sees("Imported 2 requests", "  ", "1,000")
 	b.console.history.list.Select(0)
 	b.d.Settle()
-	if draft := b.console.composer.draft(); draft.Method != http.MethodPut || draft.URL != "http://127.0.0.1/second" {
+	if draft := b.console.editor.draft(); draft.Method != http.MethodPut || draft.URL != "http://127.0.0.1/second" {
 		t.Errorf("the newest request is %+v", draft)
 	}
 }
 
 func TestADelayIsNotAskedOfAnotherServer(t *testing.T) {
-	b, service := newBench(t, desktest.New(t)), httptest.NewServer(http.NotFoundHandler())
+	b, service := newTestTab(t, desktest.New(t)), httptest.NewServer(http.NotFoundHandler())
 	defer service.Close()
-	b.pick(b.console.delay, "Replay after 15s")
-	b.console.composer.url.set(service.URL)
-	b.tap(b.console.primary)
+	b.console.waits.Type("15 s")
+	b.console.editor.fields.url.set(service.URL)
+	b.tap(b.console.Primary)
 	b.tap(b.console.replay)
-	if len(b.d.Errors) > 0 || !b.console.delay.Disabled() || !b.console.model.at.response().Replay {
-		t.Errorf("the tab shows %q, and the errors %v", b.page().headline.Text(), b.d.Errors)
+	if len(b.d.Errors) > 0 || b.console.waits.Row.Visible() || !b.console.history.at.response().Replay {
+		t.Errorf("the tab shows %q, and the errors %v", b.sentence(), b.d.Errors)
 	}
 }

@@ -1,7 +1,6 @@
 package requests
 
 import (
-	"fmt"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -15,6 +14,8 @@ import (
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -22,65 +23,83 @@ import (
 // and a column for each scheme. A cell stays filled until it is run again.
 type drillsPage struct {
 	*page
-	drills  []drill.Drill
-	schemes []demo.Scheme
-	results map[bout]drill.Outcome
+	drills   []drill.Drill
+	schemes  []demo.Scheme
+	outcomes map[drillCell]drill.Outcome
 
-	which, against *widgets.Select
-	only           []string // the drills that which names; none for all
-	table          *widgets.Grid
-	title, story   *widget.Label
+	only         []string // the names of the chosen drills; none for all
+	against      demo.Scheme
+	table        *widgets.Grid
+	title, story *widget.Label
 }
 
-// bout is one drill against one scheme.
-type bout struct {
+// A drillCell is one drill against one scheme.
+type drillCell struct {
 	drill  string
 	scheme demo.Scheme
 }
 
-func newDrillsPage(d *desk.Desk, show func(command.Outcome)) *drillsPage {
-	p := &drillsPage{drills: drill.ForBanks(), schemes: demo.Schemes(), results: make(map[bout]drill.Outcome)}
-	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
-		newButton(d, "Run drills", theme.MediaPlayIcon(), "Attack scratch banks. The one on the right is left alone.", func() {
-			p.work("Running the drills…", line{"http", "drill"}.with("scheme", p.against.Selected).withEach("only", p.only), show)
-		}))
-	p.against = newSchemeSelect()
-	p.against.Options, p.against.Selected = append(p.against.Options, string(httpcmd.AllSchemes)), string(httpcmd.AllSchemes)
-	p.which = widgets.NewSelect([]string{"Every drill"}, func(string) { p.chooseDrill() })
-	p.which.Selected = p.which.Options[0]
-	for _, each := range p.drills {
-		if p.which.Options = append(p.which.Options, each.Title); len(each.Title) > len(p.which.PlaceHolder) {
-			p.which.PlaceHolder = each.Title // which sets the width
-		}
+func newDrillsPage(d *desk.Desk) *drillsPage {
+	p := &drillsPage{
+		drills: drill.ForBanks(), schemes: demo.Schemes(), outcomes: make(map[drillCell]drill.Outcome),
+		against: httpcmd.AllSchemes,
+		title:   widgets.Paragraph(""), story: widgets.Paragraph("Run the drills, then click a cell for its story."),
 	}
-	p.which.SetSelected(d.Prefs.StringWithFallback(drillPref, p.which.Selected))
-	p.against.SetSelected(d.Prefs.StringWithFallback(againstPref, p.against.Selected))
-	p.against.OnChanged = func(scheme string) { d.Prefs.SetString(againstPref, scheme) }
-	p.toolbar.Objects = append(p.toolbar.Objects, p.which, labelled("against", p.against))
-
-	p.title, p.story = widgets.Paragraph(""), widgets.Paragraph("Run the drills, then click a cell for its story.")
-	p.title.TextStyle.Bold = true
-	p.title.SetText("What happened")
+	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
+		newButton(d, "Run drills", "Attack scratch banks. The console's is left alone.", p.start))
+	which := form.ChoiceOf(p.form, "Drill", &p.only, p.choices, p.nameOf).Unlabelled().Remembered()
+	against := form.Choice(p.form, "Scheme", &p.against, append(demo.Schemes(), httpcmd.AllSchemes), schemeName).Remembered()
+	p.title.TextStyle.Bold, p.title.Hidden = true, true
 	p.table = p.newTable()
-	sides := container.NewHSplit(p.table, container.NewStack(widgets.NewTint(), container.NewVScroll(container.NewVBox(p.title, p.story))))
-	sides.Offset = 0.72
-	p.item.Content = sides
+	p.Stage = margin(p.table)
+	p.Inspector = frame.Inspector(
+		frame.Section("Attack", which.Row, against.Row), frame.Section("What happened", p.title, p.story))
 	return p
 }
 
-func (p *drillsPage) chooseDrill() {
-	p.desk.Prefs.SetString(drillPref, p.which.Selected)
-	p.only = nil
-	if at := p.which.SelectedIndex(); at > 0 && at <= len(p.drills) {
-		p.only = []string{p.drills[at-1].Name}
+// choices returns every drill, each one alone, and any several that a lesson has chosen.
+func (p *drillsPage) choices() [][]string {
+	choices := [][]string{nil}
+	for _, each := range p.drills {
+		choices = append(choices, []string{each.Name})
 	}
+	if len(p.only) > 1 {
+		choices = append(choices, p.only)
+	}
+	return choices
+}
+
+func (p *drillsPage) nameOf(only []string) string {
+	switch len(only) {
+	case 0:
+		return "Every drill"
+	case 1:
+		return p.drills[p.rowOf(only[0])].Title
+	}
+	return view.Count(len(only), "drill")
+}
+
+func (p *drillsPage) rowOf(name string) int {
+	return max(0, slices.IndexFunc(p.drills, func(d drill.Drill) bool { return d.Name == name }))
+}
+
+func (p *drillsPage) start() {
+	drills := command.New[httpcmd.Drill]()
+	drills.Scheme, drills.Only = p.against, p.only
+	run(p.page, drills, p.show, nil)
+}
+
+func (p *drillsPage) set(made *httpcmd.Drill) {
+	p.against, p.only = made.Scheme, made.Only
+	p.form.Show()
 }
 
 func (p *drillsPage) newTable() *widgets.Grid {
+	const titleWidth = 21
 	table := widgets.NewGrid(
 		func() (int, int) { return len(p.drills), 1 + len(p.schemes) },
 		func() fyne.CanvasObject {
-			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel("lost"+" 1,000"))
+			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel("inconclusive"))
 		},
 		p.fillCell)
 	table.ShowHeaderRow = true
@@ -88,18 +107,18 @@ func (p *drillsPage) newTable() *widgets.Grid {
 	table.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
 		heading := "Attack"
 		if id.Col > 0 {
-			heading = string(p.schemes[id.Col-1])
+			heading = schemeName(p.schemes[id.Col-1])
 		}
 		cell.(*widget.Label).SetText(heading)
 	}
 	table.OnSelected = p.tell
-	table.SetColumnWidth(0, 300)
+	table.SetColumnWidth(0, titleWidth*theme.TextSize())
 	return table
 }
 
 func (p *drillsPage) outcomeAt(id widget.TableCellID) (outcome drill.Outcome, ok bool) {
 	if id.Row >= 0 && id.Col > 0 {
-		outcome, ok = p.results[bout{p.drills[id.Row].Name, p.schemes[id.Col-1]}]
+		outcome, ok = p.outcomes[drillCell{p.drills[id.Row].Name, p.schemes[id.Col-1]}]
 	}
 	return outcome, ok
 }
@@ -109,19 +128,14 @@ func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
 	label, icon := parts[0].(*widget.Label), parts[1].(*widget.Icon)
 	outcome, ran := p.outcomeAt(id)
 	icon.Hidden = !ran
-	switch {
+	switch verdict := httpcmd.VerdictOf(outcome); {
 	case id.Col == 0:
 		label.Text, label.Importance = p.drills[id.Row].Title, widget.MediumImportance
 	case !ran:
 		label.Text, label.Importance = "–", widget.LowImportance
-	case outcome.Blocked:
-		label.Text, label.Importance, icon.Resource = "blocked", widget.SuccessImportance, theme.NewSuccessThemedResource(theme.ConfirmIcon())
-	case outcome.Verdict == drill.Inconclusive:
-		label.Text, label.Importance = "inconclusive", widget.WarningImportance
-		icon.Resource = theme.NewWarningThemedResource(theme.QuestionIcon())
 	default:
-		label.Text, label.Importance = "lost"+" "+view.Figure(outcome.Lost), widget.DangerImportance
-		icon.Resource = theme.NewErrorThemedResource(theme.CancelIcon())
+		label.Text, label.Importance = httpcmd.BankResult(outcome), importanceOf(verdict)
+		icon.Resource = widgets.VerdictMark(verdict)
 	}
 	cell.Refresh()
 }
@@ -129,41 +143,28 @@ func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
 // tell shows the story of a cell.
 func (p *drillsPage) tell(id widget.TableCellID) {
 	if outcome, ok := p.outcomeAt(id); ok {
-		p.title.SetText(fmt.Sprintf("%s, under %s", outcome.Title, outcome.Scheme))
+		p.title.SetText(outcome.Title + ", under " + outcome.Scheme.Title())
 		p.story.SetText(view.Printable(outcome.Detail))
 	} else if id.Row >= 0 {
 		p.title.SetText(p.drills[id.Row].Title)
 		p.story.SetText("Run this drill, then click one of its results.")
 	}
+	p.title.Show()
 }
 
-// present fills in a report's cells, and tells the story of its most telling
-// one: the first loss under the strongest scheme that has one.
-func (p *drillsPage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
+// show fills in a report's cells, and tells the story of the first loss under
+// the strongest scheme that has one.
+func (p *drillsPage) show(report *httpcmd.DrillReport) {
 	lead := report.Drills[0]
 	for _, outcome := range report.Drills {
-		p.results[bout{outcome.Name, outcome.Scheme}] = outcome
+		p.outcomes[drillCell{outcome.Name, outcome.Scheme}] = outcome
 		if !outcome.Blocked && (lead.Blocked || lead.Scheme != outcome.Scheme) {
 			lead = outcome
 		}
 	}
-	p.only = made.Only
-	choose(p.against, string(made.Scheme))
-	switch len(made.Only) {
-	case 0:
-		choose(p.which, p.which.Options[0])
-	case 1:
-		choose(p.which, lead.Title)
-	default:
-		p.which.Selected = view.Count(len(made.Only), "drill")
-		p.which.Refresh()
-	}
 	p.table.UnselectAll()
 	p.table.Refresh()
-	at := widget.TableCellID{
-		Row: slices.IndexFunc(p.drills, func(d drill.Drill) bool { return d.Name == lead.Name }),
-		Col: 1 + slices.Index(p.schemes, lead.Scheme),
-	}
+	at := widget.TableCellID{Row: p.rowOf(lead.Name), Col: 1 + slices.Index(p.schemes, lead.Scheme)}
 	p.table.Select(at)
 	p.table.ScrollToTop() // Select scrolls too far in a table that has not been laid out yet
 	if at.Row > len(p.drills)/2 {

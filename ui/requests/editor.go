@@ -1,7 +1,6 @@
 package requests
 
 import (
-	"cmp"
 	"net/http"
 	"strings"
 
@@ -10,69 +9,58 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// editor is the fields of a request: its method, URL, headers and body.
-type editor struct {
-	method             *widgets.Select
+// requestFields are a request's method, URL, headers and body, in a form.
+type requestFields struct {
+	content            fyne.CanvasObject
+	method             string
+	methods            *form.Field
 	url, headers, body *textField
-	incomplete         bool // the body is an imported part of one, and has not been edited since
+	partial            *string // an imported part of a body, which may not be sent as the whole
 }
 
-// newEditor returns an editor whose headers and body are rows lines high.
-func newEditor(rows int, checkHeaders func(lines []string) error, changed func()) *editor {
-	e := &editor{
-		method: newMenu(http.MethodOptions,
-			http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions),
-		url: newTextField("/transfer for the demo bank, or https://your.service/path", httpcmd.CheckURL),
-		headers: newTextField("Name: value", func(text string) error {
-			return checkHeaders(strings.Split(text, "\n"))
-		}).multiLine(rows),
-	}
-	e.body = newTextField("None", func(string) error {
-		if e.incomplete {
+// newRequestFields makes the body and the headers at least so many rows high.
+func newRequestFields(f *form.Form, rows int, checkHeaders func(lines []string) error) *requestFields {
+	const methodWidth = 8
+	r := &requestFields{method: http.MethodGet}
+	r.methods = form.ChoiceOf(f, "Method", &r.method, including(&r.method, http.MethodGet, http.MethodPost,
+		http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodHead, http.MethodOptions), itself).Unlabelled()
+	r.url = newTextField(f, "URL", "/transfer for the demo bank, or https://your.service/path", 0, httpcmd.CheckURL)
+	r.body = newTextField(f, "Body", "No body", rows, func(body string) error {
+		if r.partial != nil && body == *r.partial {
 			return httpcmd.ErrIncomplete
 		}
 		return nil
-	}).multiLine(rows)
-	e.method.OnChanged = func(string) { changed() }
-	e.url.OnChanged, e.headers.OnChanged = changed, changed
-	e.body.OnChanged = func() {
-		if e.incomplete {
-			e.incomplete = false
-			e.body.Mark()
-		}
-		changed()
+	})
+	r.headers = newTextField(f, "Headers", "Headers, each as Name: value", rows, func(text string) error {
+		return checkHeaders(strings.Split(text, "\n"))
+	})
+	parts := container.NewHSplit(r.body.Row, r.headers.Row)
+	parts.Offset = 0.6
+	r.content = container.NewVBox(widgets.Columns([]float32{methodWidth, 0}, r.methods.Row, r.url.Row), parts)
+	return r
+}
+
+func (r *requestFields) set(draft history.Draft) {
+	r.method, r.partial = draft.Method, nil
+	if draft.Incomplete {
+		r.partial = &draft.Body
 	}
-	return e
+	r.methods.Show()
+	r.url.set(draft.URL)
+	r.headers.set(strings.Join(draft.Headers, "\n"))
+	r.body.set(draft.Body)
+	r.content.Refresh() // a field may have grown
 }
 
-// rows lays the fields out in two rows. corner, if any, ends the first.
-func (e *editor) rows(corner fyne.CanvasObject) fyne.CanvasObject {
-	parts := container.NewHSplit(labelled("Body", e.body), labelled("Headers", e.headers))
-	parts.Offset = 0.58
-	return container.NewVBox(across(container.NewVBox(e.method), e.url, corner), parts)
-}
-
-func checkDraftHeaders(lines []string) error {
-	_, err := httpcmd.ParseHeaders(lines)
-	return err
-}
-
-func (e *editor) set(draft history.Draft) {
-	choose(e.method, draft.Method)
-	e.url.set(draft.URL)
-	e.headers.set(strings.Join(draft.Headers, "\n"))
-	e.incomplete = draft.Incomplete
-	e.body.set(draft.Body)
-}
-
-func (e *editor) draft() history.Draft {
-	draft := history.Draft{
-		Method: e.method.Selected, URL: strings.TrimSpace(e.url.plain()), Body: e.body.plain(), Incomplete: e.incomplete,
-	}
-	for header := range strings.Lines(e.headers.plain()) {
+func (r *requestFields) draft() history.Draft {
+	draft := history.Draft{Method: r.method, URL: strings.TrimSpace(r.url.text()), Body: r.body.text()}
+	draft.Incomplete = r.partial != nil && draft.Body == *r.partial
+	for header := range strings.Lines(r.headers.text()) {
 		if header = strings.TrimSpace(header); header != "" {
 			draft.Headers = append(draft.Headers, header)
 		}
@@ -80,5 +68,73 @@ func (e *editor) draft() history.Draft {
 	return draft
 }
 
-// err says why the request cannot be sent, if it cannot.
-func (e *editor) err() error { return cmp.Or(e.url.Err(), e.headers.Err(), e.body.Err()) }
+// An editor is a page's request, with the key that signs it and the certificates to trust for it.
+type editor struct {
+	page      *page
+	fields    *requestFields
+	keys      *keyChooser
+	caCert    string
+	trust     *form.Field
+	onChanged func()
+}
+
+func newEditor(p *page, first history.Draft) *editor {
+	e := &editor{page: p, onChanged: func() {}}
+	e.fields = newRequestFields(p.form, 2, func(lines []string) error {
+		_, err := httpcmd.ParseHeaders(lines)
+		return err
+	})
+	e.keys = newKeyChooser(p.desk, p.form)
+	e.trust = form.Path(p.form, "Certificates", &e.caCert, form.Text().Like("The system's"), func(chosen func(string)) {
+		p.desk.ChooseFile([]string{".pem", ".crt"}, chosen)
+	}).Hint("Whom to trust for HTTPS, as a PEM file.")
+	p.form.OnChanged = e.changed
+	e.set(first)
+	return e
+}
+
+func (e *editor) changed() {
+	e.page.enable()
+	e.onChanged()
+}
+
+// set shows a draft. One that names no key, as an imported one, keeps the one that is chosen.
+func (e *editor) set(draft history.Draft) {
+	e.fields.set(draft)
+	e.keys.choose(draft.KeyFile, draft.KeyID)
+	e.changed()
+}
+
+// setFlags shows the request of an action.
+func (e *editor) setFlags(url, key string, flags httpcmd.RequestFlags) {
+	draft := flags.Draft(url)
+	draft.KeyID, e.caCert = key, flags.CACert
+	e.trust.Show()
+	e.set(draft)
+}
+
+func (e *editor) draft() history.Draft {
+	draft := e.fields.draft()
+	draft.KeyFile, draft.KeyID = e.keys.file, e.keys.id
+	return draft
+}
+
+// flags returns the request as an action takes it.
+func (e *editor) flags() (url, key string, flags httpcmd.RequestFlags) {
+	draft := e.draft()
+	flags = httpcmd.FlagsFor(draft)
+	flags.CACert = strings.TrimSpace(e.caCert)
+	return draft.URL, draft.KeyID, flags
+}
+
+// more returns a page's folded settings: how its request is signed, then the server's.
+func (e *editor) more() fyne.CanvasObject {
+	rows := []fyne.CanvasObject{e.keys.field.Row, e.keys.create, e.trust.Row}
+	return frame.NewMore(append(rows, e.page.server.more...)...).Content
+}
+
+// copyButton returns a button that takes over the console's request.
+func (e *editor) copyButton(console *editor) *widgets.Button {
+	return newButton(e.page.desk, "Use the console's request",
+		"Copy the request from the console, such as one that you imported.", func() { e.set(console.draft()) })
+}

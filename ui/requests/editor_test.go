@@ -39,19 +39,19 @@ func listen(t *testing.T) (url string, heard func(want string)) {
 	}
 }
 
-func TestTheComposerSendsWhatWasTyped(t *testing.T) {
+func TestTheEditorSendsWhatWasTyped(t *testing.T) {
 	url, heard := listen(t)
-	b := newBench(t, desktest.New(t))
+	b := newTestTab(t, desktest.New(t))
 	const body = "@notes.txt\nsecond line"
-	b.console.composer.editor.set(history.Draft{Method: "POST", URL: url + "/g%2Fp/é", Headers: []string{"X:"}, Body: body})
-	b.tap(b.console.primary)
+	b.console.editor.set(history.Draft{Method: "POST", URL: url + "/g%2Fp/é", Headers: []string{"X:"}, Body: body})
+	b.tap(b.console.Primary)
 	const want = `/g%2Fp/%C3%A9 [""] ` + body
 	heard(want)
 
-	// The same line, run again and shown in the composer, changes nothing.
-	b.Show(command.RunLine(t.Context(), b.desk.Env, b.console.outcome.Args))
+	// The same line, run again and shown in the editor, changes nothing.
+	b.Show(command.RunLine(t.Context(), b.desk.Env, command.Format(b.Outcome().Action)))
 	heard(want)
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	heard(want)
 
 	b.tamper(func(dialog *tampering) {
@@ -68,16 +68,16 @@ func TestAnIncompleteBodyIsNotSentUntilItIsEdited(t *testing.T) {
 	if err := os.WriteFile(archive, []byte(`{"log": {"entries": [`+entry+`]}}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	b := newBench(t, desktest.New(t))
+	b := newTestTab(t, desktest.New(t))
 	b.Open(archive)
 	b.d.Settle()
-	b.load.target.set(b.console.composer.draft())
-	if !b.console.primary.Disabled() || !errors.Is(b.load.target.err(), httpcmd.ErrIncomplete) {
+	b.load.editor.set(b.console.editor.draft())
+	if !b.console.Primary.Disabled() || !errors.Is(b.load.editor.fields.body.Err(), httpcmd.ErrIncomplete) {
 		t.Error("a part of a body can be sent")
 	}
 	b.tap(b.console.replay)
 	heard("nothing")
-	b.console.composer.body.Entry.SetText("whole")
-	b.tap(b.console.primary)
+	b.console.editor.fields.body.Entry.SetText("whole")
+	b.tap(b.console.Primary)
 	heard("/up [] whole")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
@@ -17,18 +18,12 @@ import (
 
 // exchange is one copy of a request, with its answer.
 type exchange struct {
+	action   action.Action // that sent it
 	delivery *httpcmd.Delivery
 	copy     int
 }
 
 func (e exchange) response() httpcmd.Response { return e.delivery.Responses[e.copy] }
-
-// alone returns the delivery as if this had been its only copy.
-func (e exchange) alone() *httpcmd.Delivery {
-	alone := *e.delivery
-	alone.Responses = []httpcmd.Response{e.response()}
-	return &alone
-}
 
 // bodyText returns the response's body, indented if it is JSON of modest size.
 func (e exchange) bodyText() string {

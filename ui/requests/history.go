@@ -2,7 +2,6 @@ package requests
 
 import (
 	"fmt"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -10,36 +9,51 @@ import (
 
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// historyList lists the model's rows, newest first.
+// historyList lists a model's rows, newest first.
 type historyList struct {
+	model
 	content fyne.CanvasObject
-	model   *model
 	list    *widgets.List
 	empty   *widget.Label
+	clear   *widgets.Button
 }
 
-func newHistoryList(m *model, recall func(row)) *historyList {
-	h := &historyList{model: m, empty: &widget.Label{Text: "Nothing has been sent yet.", Importance: widget.LowImportance}}
-	h.list = widgets.NewList(func() int { return len(m.rows) }, newHistoryRow, h.fillRow)
+func newHistoryList(d *desk.Desk, recall func(row), clearStored func()) *historyList {
+	h := &historyList{empty: widgets.Aside("Nothing has been sent yet.")}
+	h.list = widgets.NewList(func() int { return len(h.rows) }, newHistoryRow, h.fillRow)
 	h.list.OnSelected = func(i widget.ListItemID) {
-		if chosen := m.rows[h.flip(i)]; chosen != m.at {
+		if chosen := h.rows[h.flip(i)]; chosen != h.at {
 			recall(chosen)
 		}
 	}
-	h.content = container.NewStack(h.list, h.empty)
+	h.clear = newButton(d, "Clear history", "Remove every stored request, with its credentials.", func() {
+		d.Ask("Remove every request from the history? They cannot be brought back.", "Clear", func(yes bool) {
+			if yes {
+				clearStored()
+			}
+		})
+	})
+	h.content = besideTools(container.NewStack(h.list, h.empty), h.clear)
+	h.refresh()
 	return h
 }
 
 // flip turns a place in the list into its place in the model, and back.
-func (h *historyList) flip(i int) int { return len(h.model.rows) - 1 - i }
+func (h *historyList) flip(i int) int { return len(h.rows) - 1 - i }
 
 func (h *historyList) refresh() {
-	h.empty.Hidden = len(h.model.rows) > 0
+	h.empty.Hidden = len(h.rows) > 0
+	if h.empty.Hidden {
+		h.clear.DisableBecause("")
+	} else {
+		h.clear.DisableBecause("The history is empty.")
+	}
 	h.content.Refresh()
-	if at := h.model.place(); at >= 0 {
+	if at := h.place(); at >= 0 {
 		h.list.Select(h.flip(at))
 	} else {
 		h.list.UnselectAll()
@@ -47,48 +61,35 @@ func (h *historyList) refresh() {
 }
 
 func newHistoryRow() fyne.CanvasObject {
-	return container.NewBorder(nil, nil, nil, widget.NewLabel(""), &widget.Label{Truncation: fyne.TextTruncateEllipsis})
+	const outcomeWidth = 15
+	return widgets.Columns([]float32{0, outcomeWidth},
+		&widget.Label{Truncation: fyne.TextTruncateEllipsis}, &widget.Label{Truncation: fyne.TextTruncateEllipsis})
 }
 
 func (h *historyList) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
-	r, cells := h.model.rows[h.flip(i)], object.(*fyne.Container)
-	request, outcome := cells.Objects[0].(*widget.Label), cells.Objects[1].(*widget.Label)
+	r, cells := h.rows[h.flip(i)], object.(*fyne.Container).Objects
+	request, outcome := cells[0].(*widget.Label), cells[1].(*widget.Label)
 	request.SetText(view.Printable(r.title()))
 	text, importance := r.outcome()
 	outcome.Importance = importance
-	outcome.SetText(view.Printable(fmt.Sprintf("%.22s", text)))
-	cells.Refresh() // the outcome's width has changed
+	outcome.SetText(view.Printable(text))
 }
 
 func (r row) title() string {
+	title := fmt.Sprintf("#%d  %s %.120s", r.Number, r.Method, r.URL)
 	switch {
 	case r.answered() && r.Source == history.Edited:
-		return fmt.Sprintf("#%d  %s", r.Number, "edited, replayed")
+		return title + ", edited and replayed"
 	case r.answered() && r.response().Replay:
-		return fmt.Sprintf("#%d  %s", r.Number, "replayed")
+		return title + ", replayed"
 	}
-	return fmt.Sprintf("#%d  %s %.80s", r.Number, r.Method, telling(r.URL))
-}
-
-// telling returns the part of a URL that best tells it from its neighbours in a narrow list.
-func telling(url string) string {
-	_, rest, full := strings.Cut(url, "://")
-	switch host, path, _ := strings.Cut(rest, "/"); {
-	case !full || strings.HasPrefix(url, "/"):
-		return url
-	case path == "":
-		return host
-	default:
-		return "…/" + path
-	}
+	return title
 }
 
 func (r row) outcome() (string, widget.Importance) {
 	switch {
-	case r.answered() && r.response().Failed():
-		return r.response().Outcome(), widget.DangerImportance
 	case r.answered():
-		return r.response().Outcome(), widget.SuccessImportance
+		return r.response().Outcome(), importanceOf(r.response().Verdict())
 	case r.Incomplete:
 		return "incomplete", widget.WarningImportance
 	case r.Source == history.Sent:

@@ -2,34 +2,38 @@ package requests
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2/widget"
-
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// keyChooser offers the keys of one set.
+// A keyChooser offers the keys of one set, and makes new ones.
 type keyChooser struct {
-	widgets.Select
-	desk *desk.Desk
+	desk   *desk.Desk
+	field  *form.Field
+	create *widgets.Button
+
 	file string // a lesson's key set, where it names one
+	ids  []string
+	id   string
 }
 
-func newKeyChooser(d *desk.Desk) *keyChooser {
+func newKeyChooser(d *desk.Desk, f *form.Form) *keyChooser {
 	k := &keyChooser{desk: d}
-	k.PlaceHolder = "(no key yet)"
-	k.ExtendBaseWidget(k)
+	name := func(id string) string { return cmp.Or(id, "(no key yet)") }
+	k.field = form.ChoiceOf(f, "Key", &k.id, func() []string { return including(&k.id, k.ids...)() }, name)
+	k.create = newButton(d, "New key…", "Make a new key to sign with.", k.askForKey)
 	return k
 }
 
-// relist reads the key set again, since a command may have added to it.
+// relist reads the key set again.
 func (k *keyChooser) relist() { k.choose(k.file, "") }
 
 // choose selects a key of a set. With no id it keeps the one that is chosen,
@@ -37,37 +41,30 @@ func (k *keyChooser) relist() { k.choose(k.file, "") }
 func (k *keyChooser) choose(file, id string) {
 	ids, err := httpcmd.SigningKeys(k.desk.Env, file)
 	if err != nil {
-		k.desk.Status(err.Error())
+		k.desk.Status(view.Explain(err, view.Window))
 	}
-	id = cmp.Or(id, k.Selected)
-	k.file, k.Options, k.Selected = file, ids, ""
+	id = cmp.Or(id, k.id)
+	k.file, k.ids, k.id = file, ids, ""
 	if len(ids) > 0 {
-		k.Selected = ids[max(slices.Index(ids, id), 0)]
+		k.id = ids[max(slices.Index(ids, id), 0)]
 	}
-	k.Refresh()
+	k.field.Show()
 }
 
 func (k *keyChooser) askForKey() {
-	name := widgets.NewEntry("")
-	name.Validator = func(id string) error {
-		if strings.TrimSpace(id) == "" {
-			return errors.New("give the key a name")
-		}
-		return nil
-	}
-	algorithm := widgets.NewSelect([]string{string(security.HMACSHA256), string(security.Ed25519), string(security.ECDSAP256)}, nil)
-	algorithm.SetSelectedIndex(0)
-	widgets.ShowForm(k.desk.Window, "New key", "Make", 420,
-		func() { k.makeKey(strings.TrimSpace(name.Text), algorithm.Selected) },
-		widget.NewFormItem("Name", name), widget.NewFormItem("Algorithm", algorithm))
+	keygen, f := command.New[httpcmd.Keygen](), form.New(nil, "")
+	form.Entry(f, "Name", &keygen.ID, form.Required())
+	algorithms := []security.Algorithm{security.HMACSHA256, security.Ed25519, security.ECDSAP256}
+	form.Choice(f, "Algorithm", &keygen.Algorithm, algorithms, itself)
+	f.Ask(k.desk.Window, "New key", "", "Make", func() { k.makeKey(*keygen) })
 }
 
-func (k *keyChooser) makeKey(id, algorithm string) {
-	args := line{"http", "keygen"}.with("alg", algorithm).with("keys", k.file)
-	k.desk.RunLineAside(append(args, "--", id), func(outcome command.Outcome) {
-		if outcome.Err == nil {
-			k.choose(k.file, id)
-			k.desk.Status(outcome.Result.View().Sentence)
+func (k *keyChooser) makeKey(keygen httpcmd.Keygen) {
+	keygen.ID, keygen.Keys = strings.TrimSpace(keygen.ID), k.file
+	desk.RunAside(k.desk, nil, &keygen, func(done desk.Done[*httpcmd.KeyMade]) {
+		if done.Err == nil {
+			k.choose(k.file, done.Value.ID)
+			k.desk.Status(done.Value.View().Sentence)
 		}
 	})
 }

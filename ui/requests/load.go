@@ -1,51 +1,51 @@
 package requests
 
 import (
-	"cmp"
-	"net/http"
-	"strconv"
-
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
+	"time"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/ui/desk"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 )
 
 // loadPage measures a server under a stream of freshly signed requests.
 type loadPage struct {
 	*page
-	target                *target
-	connections, duration *widgets.Field
-	report                *report
+	editor  *editor
+	results results
+	test    *httpcmd.Load // but for its request, which is the editor's
 }
 
-func newLoadPage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *loadPage {
-	p := &loadPage{report: newReport()}
+func newLoadPage(d *desk.Desk, server *serverPanel, console *editor) *loadPage {
+	p := &loadPage{test: command.New[httpcmd.Load](), results: newResults(
+		"Each connection signs this request afresh, sends it, and waits for the answer before it sends the next.")}
 	p.page = newPage(d, "Load test", "Press Start to see how many signed requests a server answers, and how fast.",
-		newButton(d, "Start", theme.MediaPlayIcon(), "Send the request over and over, signed afresh. Beyond this machine you are asked first.", func() {
-			loadDraft.remember(d.Prefs, p.target.draft())
-			p.work("Sending…", p.command(), show)
-		}))
-	p.target = newTarget(p.page, loadDraft.recall(d.Prefs, history.Draft{Method: http.MethodGet, URL: "/ping"}), composed)
-	p.connections, p.duration = p.keptField(connectionsPref, "8", checkCount), p.keptField(durationPref, "2s", checkDuration)
-	p.obstacle = func() error { return cmp.Or(p.target.err(), p.connections.Err(), p.duration.Err()) }
-	p.item.Content = p.report.under(p.target.content, container.NewGridWithColumns(3,
-		captioned("Key", p.target.key), captioned("Connections", p.connections), captioned("Duration", p.duration)))
+		newButton(d, "Start", "Send the request over and over. Beyond this machine you are asked first.", p.start))
+	p.server, p.editor = server, newEditor(p.page, loadDraft.recall(d.Prefs, getDraft("/ping")))
+
+	connections := form.Slider(p.form, "Connections", &p.test.Connections, form.Whole(1, load.MaxConnections),
+		1, 2, 4, 8, 16, 32, 64, 128, 256).Remembered()
+	duration := form.Slider(p.form, "Duration", &p.test.Duration, form.Span(time.Millisecond),
+		seconds(1, 2, 5, 10, 30, 60)...).Remembered()
+	duration.Check(func() error { return load.Plan{Connections: 1, Duration: p.test.Duration}.Check() })
+	p.Stage = p.results.under(p.editor)
+	p.Inspector = frame.Inspector(frame.Section("Load", connections.Row, duration.Row, p.editor.copyButton(console)),
+		server.bank, server.guard, p.editor.more())
 	return p
 }
 
-func (p *loadPage) command() line {
-	return p.target.command("load").with("keys", p.target.key.file).with("key", p.target.key.Selected).
-		with("connections", p.connections.Text()).with("duration", p.duration.Text())
+func (p *loadPage) start() {
+	loadDraft.remember(p.desk.Prefs, p.editor.draft())
+	test := *p.test
+	test.URL, test.Key, test.RequestFlags = p.editor.flags()
+	run(p.page, &test, func(report *httpcmd.LoadReport) { p.results.show(report.View()) }, nil)
 }
 
-func (p *loadPage) present(report *httpcmd.LoadReport, made *httpcmd.Load) {
-	p.target.setFlags(made.URL, made.Key, made.RequestFlags)
-	p.connections.SetText(strconv.Itoa(made.Connections))
-	p.duration.SetText(durationText(made.Duration))
-	p.report.show(report.View())
+func (p *loadPage) set(made *httpcmd.Load) {
+	p.test.Connections, p.test.Duration = made.Connections, made.Duration
+	p.form.Show()
+	p.editor.setFlags(made.URL, made.Key, made.RequestFlags)
 }

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
 )
 
-// row is a line of the history: a stored request and, if it was sent in this
-// sitting, what came of it.
+// row is a line of the history: a stored request and, if it was sent from this
+// window, what came of it.
 type row struct {
 	history.Summary
 	exchange // zero for a request that is only stored
@@ -19,37 +20,34 @@ func (r row) answered() bool { return r.delivery != nil }
 
 // model is the history as the tab knows it, oldest first, and the request on show.
 type model struct {
-	rows []row
-	at   row // zero while nothing is on show
-	told int // how many of the rows, from the first, a lesson's story made
+	rows  []row
+	at    row // the one that Replay repeats; zero while nothing is on show
+	steps int // how many of the rows, from the first, a lesson's steps made
 }
-
-// current returns the number of the request on show, which is the one that Replay repeats.
-func (m *model) current() (number int, ok bool) { return m.at.Number, m.at.Number > 0 }
 
 // place returns where the request on show is among the rows, or -1.
 func (m *model) place() int { return slices.Index(m.rows, m.at) }
 
-// show puts a delivery's last exchange on show. One that was shown before, as
+// add puts a delivery's last exchange on show. One that was shown before, as
 // by a lesson's Back, is not listed again.
-func (m *model) show(delivery *httpcmd.Delivery) {
+func (m *model) add(made action.Action, delivery *httpcmd.Delivery) {
 	summary := delivery.Sent.Summary()
-	m.at = row{summary, exchange{delivery, len(delivery.Responses) - 1}}
+	m.at = row{summary, exchange{made, delivery, len(delivery.Responses) - 1}}
 	if m.place() >= 0 {
 		return
 	}
 	for i := range delivery.Responses {
-		m.rows = append(m.rows, row{summary, exchange{delivery, i}})
+		m.rows = append(m.rows, row{summary, exchange{made, delivery, i}})
 	}
 }
 
-// tell shows a step of a lesson's story. The rows of later steps and of the
+// addStep is add for a step of a lesson. The rows of later steps and of the
 // student's own tries go, since this step's workspace does not hold them.
-func (m *model) tell(delivery *httpcmd.Delivery) {
-	m.rows = m.rows[:min(m.told, len(m.rows))]
-	m.show(delivery)
-	m.told = m.place() + 1
-	m.rows = m.rows[:m.told]
+func (m *model) addStep(made action.Action, delivery *httpcmd.Delivery) {
+	m.rows = m.rows[:min(m.steps, len(m.rows))]
+	m.add(made, delivery)
+	m.steps = m.place() + 1
+	m.rows = m.rows[:m.steps]
 }
 
 // merge adds the stored requests that have no row yet, each before the first

@@ -21,11 +21,11 @@ func TestALessonListsOnlyItsStorySoFar(t *testing.T) {
 		}
 	}
 	first, own, second := sent(1), sent(2), sent(2)
-	m.tell(first)
-	m.show(own)
+	m.addStep(nil, first)
+	m.add(nil, own)
 	lists(first, own)
-	m.tell(second)
+	m.addStep(nil, second)
 	lists(first, second)
-	m.tell(first)
+	m.addStep(nil, first)
 	lists(first)
 }

@@ -1,78 +1,72 @@
 package requests
 
 import (
-	"strings"
+	"cmp"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// page is one of the tab's main views. Each has a toolbar, a primary button
-// and a headline of its own, which come and go with it.
+// page is what the tab's pages share: a form, and a primary button that runs one action at a time.
 type page struct {
-	desk     *desk.Desk
-	item     *container.TabItem
-	toolbar  *fyne.Container
-	primary  *widgets.Button
-	headline *widgets.Headline
-	outcome  command.Outcome // the one on show
-	busy     bool
+	frame.Page
+	desk   *desk.Desk
+	form   *form.Form
+	server *serverPanel // nil if the page sends nothing to the embedded server
+	busy   bool
 
-	// obstacle says why the primary button cannot be pressed, if it cannot.
-	obstacle func() error
-	onEnable func() // the page's other buttons may have to follow
+	onEnable func() // for what else follows the form; may be nil
 }
 
-func newPage(d *desk.Desk, title, prompt string, primary *widgets.Button) *page {
-	return &page{
-		desk: d, item: container.NewTabItem(title, container.NewStack()), toolbar: container.NewHBox(primary),
-		primary: primary.AsPrimary(), headline: widgets.NewHeadline(d.Window, prompt),
-		obstacle: func() error { return nil }, onEnable: func() {},
+func newPage(d *desk.Desk, name, prompt string, primary *widgets.Button) *page {
+	p := &page{
+		Page: frame.Page{Name: name, Primary: primary, Headline: frame.NewHeadline(d, prompt)},
+		desk: d, form: form.New(d.Prefs, "requests."+name),
 	}
+	p.form.OnChanged, p.form.OnSubmit = p.enable, primary.Press
+	return p
 }
 
-// run runs a command line, and calls show with its result, or else failed once
-// the desk has reported why there is none.
-func (p *page) run(args line, show func(command.Outcome), failed func()) {
-	p.busy = true
-	p.enable()
-	p.desk.RunLine(args, func(outcome command.Outcome) {
-		p.busy = false
-		if outcome.Err == nil {
-			show(outcome)
-		} else {
-			failed()
-		}
-		p.enable()
-	})
-}
-
-// work is run for a page whose headline has only to say that it is waiting.
-func (p *page) work(waiting string, args line, show func(command.Outcome)) {
-	p.headline.Say(waiting)
-	p.run(args, show, func() { p.headline.Say("That run gave no result.") })
+// waiting says what must end before the page can run another action, if anything.
+func (p *page) waiting() string {
+	switch {
+	case p.busy:
+		return "The last run has not finished yet."
+	case p.server != nil:
+		return p.server.waiting()
+	}
+	return ""
 }
 
 func (p *page) enable() {
-	var reason string
-	if err := p.obstacle(); err != nil {
-		reason = err.Error()
-	} else if p.busy {
-		reason = "The last run has not finished yet."
+	p.Primary.DisableBecause(cmp.Or(p.form.Problem(), p.waiting()))
+	if p.onEnable != nil {
+		p.onEnable()
 	}
-	p.primary.DisableBecause(reason)
-	p.onEnable()
 }
 
-// field returns a field that the page's primary button depends on, and that
-// presses it on Return.
-func (p *page) field(text string, check func(string) error) *widgets.Field {
-	field := widgets.NewField(text, func(text string) error { return check(strings.TrimSpace(text)) })
-	field.OnChanged = p.enable
-	field.Entry.OnSubmitted = func(string) { p.primary.Press() }
-	return field
+// run runs a page's action. It puts the result in the headline, and then hands it to show.
+// A failure has been reported by the desk, and goes to failed, which may be nil.
+func run[R action.Result](p *page, a action.Of[R], show func(R), failed func()) {
+	p.busy = true
+	p.enable()
+	desk.Run(p.desk, nil, a, func(done desk.Done[R]) {
+		p.busy = false
+		if p.server != nil {
+			p.server.refresh()
+		}
+		if done.Err == nil {
+			p.Headline.Show(done.Outcome)
+			show(done.Value)
+		} else {
+			p.Headline.Prompt(a.Title() + " gave no result.")
+			if failed != nil {
+				failed()
+			}
+		}
+		p.enable()
+	})
 }

@@ -14,12 +14,12 @@ import (
 )
 
 func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	b.turnTo(b.drills.page)
-	b.pick(b.drills.which, "Intercept, change and send first")
-	b.Primary()
+	b := newTestTab(t, desktest.New(t))
+	b.TurnTo(&b.drills.Page)
+	b.pick(b.drills.form, "Drill", "Intercept, change and send first")
+	b.Tab.Primary()
 	b.d.Settle()
-	if title := b.drills.title.Text; !strings.HasSuffix(title, "under paper") {
+	if title := b.drills.title.Text; !strings.HasSuffix(title, "under the paper's scheme") {
 		t.Errorf("the story on show is of %q", title)
 	}
 	stories := make(map[string]bool)
@@ -38,45 +38,45 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 }
 
 func TestAStudentSizesTheWindow(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	b.turnTo(b.sizing.page)
-	b.tap(b.sizing.primary)
+	b := newTestTab(t, desktest.New(t))
+	b.TurnTo(&b.sizing.Page)
+	b.tap(b.sizing.Primary)
 	b.sees("5,369 s", "  ", "1,000")
-	if b.sizing.memory.Entry.SetText("1,5GiB"); !b.sizing.primary.Disabled() {
+	if b.sizing.form.Field("Memory").Type("1,5GiB"); !b.sizing.Primary.Disabled() {
 		t.Error("a size with a comma is taken")
 	}
-	b.sizing.memory.Entry.SetText("64MB")
-	b.tap(b.sizing.primary)
+	b.sizing.form.Field("Memory").Type("64MB")
+	b.tap(b.sizing.Primary)
 	b.sees("to 10 s;", "  ", "1,000") // 64,000,000 / (128 × 50,000)
 }
 
 // A result that a lesson shows must come again from the page's primary button alone.
 func TestALessonsControlsRepeatItsCommand(t *testing.T) {
 	for _, step := range []string{
-		`send /ping --method=GET --key=default --scheme=paper --skew=-7s`,
+		`send /ping --key=default --scheme=paper --skew=-7s`,
 		`size --memory=1GiB --rate=2500.5 --bytes=200`,
 		`drill --scheme=paper --only=replay --only=intercept`,
-		`drill /transfer --method=POST --data='{"from":"checking","to":"savings","amount":1}' --key=default --probe=/accounts`,
-		`load /ping --method=GET --key=default --connections=2 --duration=50ms`,
+		`drill /transfer --data='{"from":"checking","to":"savings","amount":1}' --key=default --probe=/accounts`,
+		`load /ping --key=default --connections=2 --duration=50ms`,
 	} {
 		d := desktest.New(t)
 		d.Env.Sockets = action.NoSockets{}
-		b := newBench(t, d)
+		b := newTestTab(t, d)
 		args, err := shell.Split("http " + step)
 		shown := command.RunLine(t.Context(), d.Env, args)
 		if err != nil || shown.Err != nil {
 			t.Fatal(step, err, shown.Err)
 		}
 		b.Show(shown)
-		if headline := b.page().headline.Text(); headline != shown.Result.View().Sentence {
+		if headline := b.sentence(); headline != shown.Result.View().Sentence {
 			t.Errorf("%s: the headline is %q", step, headline)
 		}
 		var again command.Outcome
 		d.OnRun = func(outcome command.Outcome) { again = outcome }
-		b.Primary()
+		b.Tab.Primary()
 		d.Settle()
 		if !reflect.DeepEqual(again.Action, shown.Action) {
-			t.Errorf("%s: the controls ran %q, with errors %v", step, again.Args, d.Errors)
+			t.Errorf("%s: the controls ran %q, with errors %v", step, command.Format(again.Action), d.Errors)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package requests
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -9,43 +11,85 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func newButton(d *desk.Desk, text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
-	return widgets.NewButton(func(text string) { d.Status(text) }, text, icon, hint, tapped)
+func newButton(d *desk.Desk, text, hint string, tapped func()) *widgets.Button {
+	return widgets.NewButton(func(text string) { d.Status(text) }, text, nil, hint, tapped)
 }
 
-// newMenu returns a choice that is as wide as widest.
-func newMenu(widest string, options ...string) *widgets.Select {
-	menu := widgets.NewSelect(options, nil)
-	menu.PlaceHolder = widest
-	return menu
+// margin keeps a stage's content away from its edges.
+func margin(content fyne.CanvasObject) fyne.CanvasObject {
+	gap := theme.InnerPadding()
+	return container.New(layout.NewCustomPaddedLayout(gap, gap, 1.5*gap, 1.5*gap), content)
 }
 
-// choose selects an option, and adds it first if it is new. It calls no OnChanged.
-func choose(menu *widgets.Select, option string) {
-	if !slices.Contains(menu.Options, option) {
-		menu.Options = append(menu.Options, option)
+// including returns the options of a choice, with its value if a lesson or an import has brought another.
+func including[T comparable](value *T, options ...T) func() []T {
+	return func() []T {
+		if slices.Contains(options, *value) {
+			return options
+		}
+		return append(slices.Clone(options), *value)
 	}
-	menu.Selected = option
-	menu.Refresh()
 }
 
-// labelled puts a label to the left of a control.
-func labelled(label string, control fyne.CanvasObject) fyne.CanvasObject {
-	return container.NewBorder(nil, nil, widget.NewLabel(label), nil, control)
+func itself[T ~string](text T) string { return string(text) }
+
+func schemeName(scheme demo.Scheme) string {
+	switch scheme {
+	case demo.Off:
+		return "Off"
+	case demo.Paper:
+		return "Paper's"
+	case httpcmd.AllSchemes:
+		return "All three"
+	}
+	return "Standard"
 }
 
-// captioned puts a label above a control.
-func captioned(label string, control fyne.CanvasObject) fyne.CanvasObject {
-	return container.New(layout.NewCustomPaddedVBoxLayout(-theme.Padding()), &widget.Label{Text: label, SizeName: theme.SizeNameCaptionText}, control)
+func seconds(stops ...time.Duration) []time.Duration {
+	for i := range stops {
+		stops[i] *= time.Second
+	}
+	return stops
 }
 
-// across is a row whose middle takes the spare width. Unlike Fyne's own border,
-// it has Tab go from left to right. Either side may be nil.
-func across(left, middle, right fyne.CanvasObject) *fyne.Container {
-	parts := slices.DeleteFunc([]fyne.CanvasObject{left, middle, right}, func(o fyne.CanvasObject) bool { return o == nil })
-	return container.New(layout.NewBorderLayout(nil, nil, left, right), parts...)
+func importanceOf(verdict view.Verdict) widget.Importance {
+	switch verdict {
+	case view.Good:
+		return widget.SuccessImportance
+	case view.Open:
+		return widget.WarningImportance
+	case view.Bad:
+		return widget.DangerImportance
+	}
+	return widget.MediumImportance
+}
+
+// addRedis adds a field for the URL of a Redis, which hides one that may hold a password.
+func addRedis(f *form.Form, label string, url *string) *form.Field {
+	field := form.Entry(f, label, url, form.Text().Like(exampleRedis))
+	edited := field.Entry.OnChanged
+	field.Entry.OnChanged = func(text string) {
+		field.Entry.Password = mayHoldPassword(text)
+		field.Entry.Refresh()
+		edited(text)
+	}
+	return field
+}
+
+const exampleRedis = "redis://127.0.0.1:6379"
+
+func mayHoldPassword(url string) bool { return strings.ContainsAny(url, "@?") }
+
+// besideTools puts a few controls to the right of a drawer's panel.
+func besideTools(panel fyne.CanvasObject, tools ...fyne.CanvasObject) fyne.CanvasObject {
+	right := container.NewVBox(tools...)
+	return container.NewPadded(container.New(layout.NewBorderLayout(nil, nil, nil, right), panel, right))
 }

@@ -9,18 +9,13 @@ import (
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/internal/mask"
-	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// The preferences of the pages beside the console.
 const (
-	drillPref       = "requests.drills.which"
-	againstPref     = "requests.drills.scheme"
-	memoryPref      = "requests.sizing.memory"
-	ratePref        = "requests.sizing.rate"
-	bytesPref       = "requests.sizing.bytes"
-	connectionsPref = "requests.load.connections"
-	durationPref    = "requests.load.duration"
+	methodPref = "requests.method"
+	pathPref   = "requests.path"
+	bodyPref   = "requests.body"
+	keyPref    = "requests.key"
 )
 
 // A draftSlot names one remembered request. It ends the keys of its preferences.
@@ -58,16 +53,4 @@ func isTransfer(body string) bool {
 	decoder := json.NewDecoder(strings.NewReader(body))
 	decoder.DisallowUnknownFields()
 	return len(body) <= longest && json.Valid([]byte(body)) && decoder.Decode(new(bank.Transfer)) == nil
-}
-
-// keptField is a [page.field] that opens on the last good value typed into it.
-func (p *page) keptField(pref, first string, check func(string) error) *widgets.Field {
-	field := p.field(p.desk.Prefs.StringWithFallback(pref, first), check)
-	field.OnChanged = func() {
-		if field.Err() == nil {
-			p.desk.Prefs.SetString(pref, field.Text())
-		}
-		p.enable()
-	}
-	return field
 }

@@ -1,7 +1,7 @@
 package requests
 
 import (
-	"slices"
+	"fmt"
 	"testing"
 
 	"github.com/trustbench/trustbench/ui/desk/desktest"
@@ -9,16 +9,16 @@ import (
 
 func TestThePagesOpenOnTheirLastGoodInputs(t *testing.T) {
 	d := desktest.New(t)
-	before := newBench(t, d)
-	before.sizing.memory.Entry.SetText("64MiB")
-	before.sizing.rate.Entry.SetText("fast")
-	before.load.connections.Entry.SetText("3")
-	before.drills.which.SetSelectedIndex(2)
-	before.drills.against.SetSelectedIndex(0)
+	before := newTestTab(t, d)
+	before.pick(before.sizing.form, "Memory", "64MiB")
+	before.pick(before.sizing.form, "Requests a second", "fast")
+	before.pick(before.load.form, "Connections", "3")
+	before.pick(before.drills.form, "Drill", "Changed body")
+	before.pick(before.drills.form, "Scheme", "Off")
 
-	after := newBench(t, d)
-	got := append([]string{after.sizing.memory.Text(), after.sizing.rate.Text(), after.load.connections.Text(), after.drills.against.Selected}, after.drills.only...)
-	if want := []string{"64MiB", "50000", "3", before.drills.against.Options[0], before.drills.drills[1].Name}; !slices.Equal(got, want) {
+	after := newTestTab(t, d)
+	got := fmt.Sprintln(after.sizing.size.Memory, after.sizing.size.Rate, after.load.test.Connections, after.drills.only, after.drills.against)
+	if want := "64MiB 50000 3 [changed-body] off\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,205 +1,171 @@
 package requests
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"net"
+	"cmp"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-const (
-	redisPref    = "requests.redis"
-	defaultRedis = "redis://127.0.0.1:6379"
-)
+const redisPref = "requests.redis"
 
-// serverControls set up the embedded server, one change at a time.
-type serverControls struct {
+// serverPanel is the embedded server's part of the inspector, which the pages that
+// send requests share. Each change is one [httpcmd.Demo], and they run one at a time.
+type serverPanel struct {
 	desk     *desk.Desk
-	say      func(string)
-	changed  func()
+	accounts *accounts
 	changing bool
 
-	content               *fyne.Container
-	scheme, window, store *widgets.Select
-	url                   *widgets.Entry
-	connect               *widgets.Button
-	restart, reset        *widgets.Button
-	redisRow              fyne.CanvasObject
-	problem               *widget.Label
+	onChanged func()                // it has begun or ended a change, or read the server afresh
+	onResult  func(command.Outcome) // of a change that the user made
+
+	bank, guard fyne.CanvasObject   // sections
+	more        []fyne.CanvasObject // rows for More settings
+
+	form                               *form.Form
+	scheme                             demo.Scheme
+	window, step                       time.Duration
+	wantsRedis                         bool // it is chosen, though perhaps not connected yet
+	redisURL                           string
+	choices                            []*form.Field
+	redis, advance                     *form.Field
+	restart, reset, connect, moveClock *widgets.Button
 }
 
-func newSchemeSelect() *widgets.Select {
-	menu := newMenu(string(demo.Standard))
-	menu.Selected = string(demo.Standard)
-	for _, scheme := range demo.Schemes() {
-		menu.Options = append(menu.Options, string(scheme))
+func newServerPanel(d *desk.Desk) *serverPanel {
+	s := &serverPanel{
+		desk: d, accounts: newAccounts(), form: form.New(nil, ""),
+		scheme: d.Env.Server.Scheme(), window: d.Env.Server.Window(), wantsRedis: d.Env.Server.UsesRedis(),
+		step: time.Minute, redisURL: d.Prefs.StringWithFallback(redisPref, exampleRedis),
 	}
-	return menu
-}
+	scheme := form.Choice(s.form, "Scheme", &s.scheme, demo.Schemes(), schemeName)
+	windows := including(&s.window, seconds(2, 5, 10, 30, 60, 120, 300)...)
+	window := form.ChoiceOf(s.form, "Window", &s.window, windows, view.Span).Hint("How old a request may be.")
+	store := form.Choice(s.form, "Cache in", &s.wantsRedis, []bool{false, true}, storeName)
+	s.choices = []*form.Field{scheme, window, store}
+	s.redis = addRedis(s.form, "Redis", &s.redisURL).Hint("The cache stays where it is until you connect.")
+	s.advance = form.Entry(s.form, "Clock step", &s.step, form.Span(time.Second))
+	s.form.OnChanged = s.edited
 
-func newServerControls(d *desk.Desk, say func(string), changed func()) *serverControls {
-	s := &serverControls{desk: d, say: say, changed: changed, scheme: newSchemeSelect(), url: widgets.NewEntry(d.Prefs.StringWithFallback(redisPref, defaultRedis))}
-	s.window, s.store = newMenu("10s", "2s", "5s", "10s", "30s", "1m", "2m", "5m"), newMenu("Memory", "Memory", "Redis")
-	s.window.OnChanged, s.store.OnChanged, s.store.Selected = s.setWindow, s.chooseStore, "Memory"
-	s.problem = &widget.Label{Wrapping: fyne.TextWrapWord, SizeName: theme.SizeNameCaptionText, Importance: widget.DangerImportance}
-	s.url.OnChanged = func(url string) { s.url.Password = mayHoldPassword(url); s.url.Refresh() }
-	s.url.OnSubmitted = func(string) { s.connect.Press() }
-	s.connect = newButton(d, "Connect", nil, "Keep the server's cache in this Redis.", s.useRedis)
-	s.restart = newButton(d, "Restart cache", theme.ViewRefreshIcon(), "Make the cache forget every request, as a crash would.", s.restartCache)
-	s.reset = newButton(d, "Reset bank", theme.ContentUndoIcon(), "Give the accounts their opening balances.", s.resetBank)
-	s.redisRow = across(nil, s.url, s.connect)
-	s.redisRow.Hide()
-	s.problem.Hide()
-	s.content = container.NewPadded(container.NewVBox(
-		across(captioned("Server's scheme", s.scheme), captioned("Window", s.window), captioned("Cache in", s.store)),
-		s.redisRow, s.problem, container.NewGridWithColumns(2, s.restart, s.reset)))
+	s.restart = newButton(d, "Restart the cache", "Make the cache forget every request, as a crash would.",
+		func() { s.change(&httpcmd.Demo{RestartCache: true}) })
+	s.reset = newButton(d, "Reset", "Give the accounts their opening balances.",
+		func() { s.change(&httpcmd.Demo{ResetBank: true}) })
+	s.moveClock = newButton(d, "Move the server's clock", "Let one step of time pass for the demo bank.",
+		func() { s.change(&httpcmd.Demo{Advance: s.step}) })
+	s.connect = newButton(d, "Connect", "Keep the server's cache in this Redis.", s.useRedis)
+	s.redis.Entry.OnSubmitted = func(string) { s.connect.Press() }
+	s.advance.Entry.OnSubmitted = func(string) { s.moveClock.Press() }
+	store.Row.Hidden = d.InLesson() // which cannot reach Redis
+
+	section := frame.Section("Bank", s.accounts.rows)
+	s.reset.Importance = widget.LowImportance
+	section.Objects[0] = container.NewBorder(nil, nil, nil, s.reset, section.Objects[0])
+	s.bank, s.guard = section, frame.Section("Guard", scheme.Row, window.Row, s.restart)
+	s.more = []fyne.CanvasObject{store.Row, s.redis.Row, s.connect, s.advance.Row, s.moveClock}
 	return s
 }
 
-func mayHoldPassword(url string) bool { return strings.ContainsAny(url, "@?") }
-
-// unready says why the server should get no request now, if it should not.
-func (s *serverControls) unready() error {
-	if s.changing {
-		return errors.New("the server is getting ready")
+func storeName(inRedis bool) string {
+	if inRedis {
+		return "Redis"
 	}
-	return nil
+	return "Memory"
 }
 
-// refresh shows the server's settings, which a command may have changed too.
-func (s *serverControls) refresh() {
-	var waiting string
-	if err := s.unready(); err != nil {
-		waiting = err.Error()
-	} else {
-		choose(s.scheme, string(s.desk.Env.Server.Scheme()))
-		choose(s.window, durationText(s.desk.Env.Server.Window()))
+// waiting says why the server should get no request now, if it should not.
+func (s *serverPanel) waiting() string {
+	if s.changing {
+		return "The server is getting ready, which takes up to 3 seconds."
 	}
-	for _, button := range []*widgets.Button{s.connect, s.restart, s.reset} {
-		button.DisableBecause(waiting)
+	return ""
+}
+
+// refresh shows the server as it is, since any action may have changed it.
+func (s *serverPanel) refresh() {
+	if server := s.desk.Env.Server; !s.changing {
+		s.scheme, s.window, s.wantsRedis = server.Scheme(), server.Window(), s.wantsRedis || server.UsesRedis()
+		for _, choice := range s.choices {
+			choice.Show()
+		}
+		s.accounts.update(server)
 	}
-	for _, menu := range []*widgets.Select{s.scheme, s.window, s.store} {
-		if s.changing {
-			menu.Disable()
+	s.enable()
+	s.onChanged()
+}
+
+func (s *serverPanel) enable() {
+	for _, choice := range s.choices {
+		if control := choice.Control.(fyne.Disableable); s.changing {
+			control.Disable()
 		} else {
-			menu.Enable()
+			control.Enable()
+		}
+	}
+	var noURL, noStep string
+	if strings.TrimSpace(s.redisURL) == "" {
+		noURL = "Give the URL of your Redis."
+	}
+	if err := s.advance.Err(); err != nil {
+		noStep = "Clock step: " + err.Error() + "."
+	}
+	s.restart.DisableBecause(s.waiting())
+	s.reset.DisableBecause(s.waiting())
+	s.connect.DisableBecause(cmp.Or(s.waiting(), noURL))
+	s.moveClock.DisableBecause(cmp.Or(s.waiting(), noStep))
+	for _, part := range []fyne.CanvasObject{s.redis.Row, s.connect} {
+		if s.wantsRedis {
+			part.Show()
+		} else {
+			part.Hide()
 		}
 	}
 }
 
-func (s *serverControls) setScheme(scheme string) {
-	about := "The server checks a signature over the whole request, and remembers its nonce."
-	switch demo.Scheme(scheme) {
-	case demo.Paper:
-		about = "The server checks the paper's checksum, which covers only a time and a random string."
-	case demo.Off:
-		about = "The server checks nothing, so every copy of a request runs."
-	}
-	s.change("Changing the scheme", about, func(_ context.Context, env *action.Env) error {
-		return env.Server.SetScheme(demo.Scheme(scheme))
-	})
-}
-
-func (s *serverControls) setWindow(text string) {
-	window, _ := time.ParseDuration(text) // it is one of the options
-	s.change("Changing the window, which takes up to 3 s", fmt.Sprintf("A request may now be %g s old.", window.Seconds()),
-		func(ctx context.Context, env *action.Env) error { return env.Server.SetWindow(ctx, window) })
-}
-
-func (s *serverControls) restartCache() {
-	s.change("Restarting the cache, which takes up to 3 s", "The cache has lost its memory. Press Replay to see whether that matters.",
-		func(ctx context.Context, env *action.Env) error {
-			if err := env.Server.RestartCache(ctx); err != nil || env.Server.Scheme() != demo.Standard {
-				return err
-			}
-			return env.Server.Ready(ctx)
-		})
-}
-
-func (s *serverControls) resetBank() {
-	s.change("Resetting the bank", "The accounts are back at their opening balances.",
-		func(_ context.Context, env *action.Env) error { return env.Server.ResetBank() })
-}
-
-// chooseStore connects to no Redis by itself: the user may have another in mind
-// than the one in the field.
-func (s *serverControls) chooseStore(option string) {
-	switch {
-	case option != "Redis":
-		s.redisRow.Hide()
-		s.change("Moving the cache to memory", "The cache is in memory.",
-			func(ctx context.Context, env *action.Env) error { return env.Server.UseMemory(ctx) })
-	case s.desk.InLesson():
-		choose(s.store, "Memory")
-		s.say("A lesson cannot reach Redis.")
+// edited applies the choice that differs from the server's. It connects to no
+// Redis by itself: the user may have another in mind than the one in the field.
+func (s *serverPanel) edited() {
+	switch server := s.desk.Env.Server; {
+	case s.changing:
+	case s.scheme != server.Scheme():
+		s.change(&httpcmd.Demo{Scheme: s.scheme})
+	case s.window != server.Window():
+		s.change(&httpcmd.Demo{Window: new(s.window)})
+	case !s.wantsRedis && server.UsesRedis():
+		s.change(&httpcmd.Demo{InMemory: true})
 	default:
-		s.redisRow.Show()
-		s.changed()
-		s.say("Give the URL of your Redis. The cache stays where it is until you press Connect.")
+		s.enable()
 	}
 }
 
-func (s *serverControls) useRedis() {
-	url := strings.TrimSpace(s.url.Text)
+func (s *serverPanel) useRedis() {
+	url := strings.TrimSpace(s.redisURL)
 	if !mayHoldPassword(url) {
 		s.desk.Prefs.SetString(redisPref, url)
 	}
-	s.change("Waiting up to 3 s for Redis to vouch for new requests", "The cache is in Redis.",
-		func(ctx context.Context, env *action.Env) error {
-			return env.Server.UseRedis(ctx, url, env.Sockets.Dial)
-		})
+	s.change(&httpcmd.Demo{Redis: url})
 }
 
-// change applies one change in the background. Its failure is shown at the
-// controls, where it can be put right, and not in a dialog.
-func (s *serverControls) change(doing, done string, apply func(context.Context, *action.Env) error) {
-	if s.changing {
-		return
-	}
+func (s *serverPanel) change(setup *httpcmd.Demo) {
 	s.changing = true
-	s.problem.Hide()
-	s.desk.Status("") // it may hold the last change's failure
-	s.say(doing + "…")
-	s.changed()
-	var failure error
-	s.desk.Work(doing, func(ctx context.Context, env *action.Env) error {
-		failure = apply(ctx, env)
-		return nil
-	}, func(error) {
+	s.refresh()
+	desk.Run(s.desk, nil, setup, func(done desk.Done[*httpcmd.DemoState]) {
 		s.changing = false
-		s.report(done, failure)
-		s.changed()
+		s.refresh()
+		if done.Err == nil {
+			s.onResult(done.Outcome)
+		}
 	})
-}
-
-func (s *serverControls) report(done string, failure error) {
-	switch {
-	case failure == nil:
-		s.say(done)
-		return
-	case errors.Is(failure, context.Canceled):
-		s.say("Stopped.")
-		return
-	}
-	problem := failure.Error()
-	if refused, ok := errors.AsType[*net.OpError](failure); ok && refused.Op == "dial" {
-		problem = "No Redis answers there. Start redis-server, or correct the URL"
-	}
-	s.problem.SetText(view.Printable(problem) + ".")
-	s.problem.Show()
-	s.say("That did not work, so the server is as it was.")
-	s.desk.Status(failure.Error())
 }

@@ -1,76 +1,75 @@
 package requests
 
 import (
-	"cmp"
-	"net/http"
-
-	"fyne.io/fyne/v2/theme"
+	"strings"
+	"time"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/drill"
-	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 )
 
 // servicePage drills the user's own service. It opens on the demo bank, so
 // that there is something to try first.
 type servicePage struct {
 	*page
-	target *target
-	signed *widgets.Check
-	probe  *widgets.Field
-	wait   *widgets.Field
-	report *report
+	editor  *editor
+	results results
+
+	signed bool
+	probe  string
+	wait   time.Duration
 }
 
-func newServicePage(d *desk.Desk, show func(command.Outcome), composed func() history.Draft) *servicePage {
-	p := &servicePage{report: newReport(), signed: widgets.NewCheck("Sign it with", nil)}
-	p.signed.Checked = true
-	p.page = newPage(d, "Your service", "Describe a request that your service accepts, to learn whether a copy of it runs too.",
-		newButton(d, "Drill the service", theme.MediaPlayIcon(), "Send the request and copies of it, for real. You are asked first.", func() {
-			p.work("Drilling the service…", p.command(), show)
-		}))
-	p.target = newTarget(p.page, history.Draft{Method: http.MethodPost, URL: "/transfer", Body: bank.ExampleTransfer}, composed)
-	p.probe = p.field("", optional(httpcmd.CheckURL))
-	p.probe.Entry.PlaceHolder = "None: judge by the answers"
-	p.wait = p.field("", optional(checkDuration))
-	p.wait.Entry.PlaceHolder = "Never"
-	p.obstacle = func() error { return cmp.Or(p.target.err(), p.probe.Err(), p.wait.Err()) }
-	p.item.Content = p.report.under(p.target.content, across(
-		captioned("Signature", across(p.signed, p.target.key, nil)),
-		captioned("Probe: a GET of its state, such as /accounts", p.probe),
-		captioned("Also replay after its window, such as 15s", p.wait)))
+func newServicePage(d *desk.Desk, server *serverPanel, console *editor) *servicePage {
+	p := &servicePage{signed: true, results: newResults(
+		"The drills send this request for real, then copies of it, some of them changed. A sound service runs it once.")}
+	p.page = newPage(d, "Your service", "Describe a request that your service accepts, to learn whether a copy runs too.",
+		newButton(d, "Drill it", "Send the request and copies of it, for real. You are asked first.", p.start))
+	p.server, p.editor = server, newEditor(p.page, transferDraft())
+
+	signed := form.Switch(p.form, "Sign the requests", &p.signed)
+	probe := form.Entry(p.form, "Probe", &p.probe, form.Optional(form.Checked(httpcmd.CheckURL)).Like("/accounts")).
+		Hint("A GET that shows the service's state. Without it, the drills judge by the answers.")
+	wait := form.Entry(p.form, "Late replay", &p.wait, form.Optional(form.Span(time.Millisecond)).Like("Never")).
+		Hint("A wait longer than the service's window.")
+	p.Stage = p.results.under(p.editor)
+	p.Inspector = frame.Inspector(frame.Section("Drills", signed.Row, probe.Row, wait.Row, p.editor.copyButton(console)),
+		server.bank, server.guard, p.editor.more())
 	return p
 }
 
-func (p *servicePage) command() line {
-	args := p.target.command("drill").with("probe", p.probe.Text()).with("wait", p.wait.Text())
-	if p.signed.Checked {
-		args = args.with("keys", p.target.key.file).with("key", p.target.key.Selected)
+func (p *servicePage) start() {
+	drills := command.New[httpcmd.Drill]()
+	drills.URL, drills.Key, drills.RequestFlags = p.editor.flags()
+	drills.Probe, drills.Wait = strings.TrimSpace(p.probe), p.wait
+	if !p.signed {
+		drills.Key, drills.Keys = "", ""
 	}
-	return args
+	run(p.page, drills, p.show, nil)
 }
 
-func (p *servicePage) present(report *httpcmd.DrillReport, made *httpcmd.Drill) {
+func (p *servicePage) set(made *httpcmd.Drill) {
+	p.signed, p.probe, p.wait = made.Key != "", made.Probe, made.Wait
+	p.form.Show()
 	if made.Request == nil {
-		p.target.setFlags(made.URL, made.Key, made.RequestFlags)
+		p.editor.setFlags(made.URL, made.Key, made.RequestFlags)
 	} else if entry, err := httpcmd.Stored(p.desk.Env, made.Request); err == nil {
 		entry.Draft.KeyID = made.Key
-		p.target.set(entry.Draft)
+		p.editor.set(entry.Draft)
 	}
-	p.signed.SetChecked(made.Key != "")
-	p.probe.SetText(made.Probe)
-	var wait string
-	if made.Wait != 0 {
-		wait = durationText(made.Wait)
-	}
-	p.wait.SetText(wait)
-	v := view.View{Notes: report.View().Notes, Tables: []view.Table{view.Untyped("",
-		[]view.Column{view.Words("Attack"), view.Words("Verdict"), view.Words("What happened")}, report.WorstFirst(),
-		func(o drill.Outcome) []string { return []string{o.Title, string(o.Verdict), o.Detail} })}}
-	p.report.show(v)
+}
+
+// show names each drill in words, where the terminal's table has the name that is typed.
+func (p *servicePage) show(report *httpcmd.DrillReport) {
+	columns := []view.Column{view.Words("Attack"), view.Words("Result"), view.Words("What happened")}
+	v := report.View()
+	v.Tables = []view.Table{view.NewTable("", columns, report.WorstFirst(), func(o drill.Outcome) []view.Cell {
+		return []view.Cell{view.Text(o.Title), view.Text(string(o.Verdict)), view.Text(o.Detail)}
+	})}
+	p.results.show(v)
 }

@@ -1,78 +1,82 @@
 package requests
 
 import (
-	"cmp"
-	"strconv"
+	"errors"
+	"math"
+	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/internal/chart"
-	"github.com/trustbench/trustbench/security/paper"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// sizingPage is the paper's calculator for the window. It opens on the paper's own figures.
+// sizingPage is the paper's calculator for the window.
 type sizingPage struct {
 	*page
-	memory, rate, bytes, redis *widgets.Field
-	report                     *report
+	size     httpcmd.Size
+	keyBytes int64 // 0 for the paper's figure, or what Redis measures
+	stage    *fyne.Container
 }
 
-func newSizingPage(d *desk.Desk, show func(command.Outcome)) *sizingPage {
-	p := &sizingPage{report: newReport()}
+// newSizingPage opens on the paper's own figures.
+func newSizingPage(d *desk.Desk) *sizingPage {
+	const mebibyte, gibibyte = 1 << 20, 1 << 30
+	p := &sizingPage{size: httpcmd.Size{Memory: 32 * gibibyte, Rate: 50_000}}
 	p.page = newPage(d, "Sizing", "Press Calculate to see how long a window this cache can afford.",
-		newButton(d, "Calculate", theme.MediaPlayIcon(), "Work out the shortest and the longest window.", func() {
-			p.work("Calculating…", p.command(), show)
-		}))
-	p.memory, p.rate = p.keptField(memoryPref, "32GiB", checkMemory), p.keptField(ratePref, "50000", checkRate)
-	p.bytes = p.keptField(bytesPref, "", optional(checkCount))
-	p.bytes.Entry.PlaceHolder = "128, or as measured"
-	p.redis = p.field("", func(string) error { return nil })
-	p.redis.Entry.PlaceHolder = "None, or" + " " + defaultRedis
-	if d.InLesson() {
-		p.redis.Entry.PlaceHolder = "A lesson cannot reach Redis"
-		p.redis.Entry.Disable()
+		newButton(d, "Calculate", "Work out the shortest and the longest window.", p.start))
+
+	sizes := form.Kind[httpcmd.ByteSize]{Parse: httpcmd.ParseByteSize, Format: httpcmd.ByteSize.String}
+	memory := form.Slider(p.form, "Memory", &p.size.Memory, sizes, 16*mebibyte, 64*mebibyte, 128*mebibyte,
+		256*mebibyte, 512*mebibyte, gibibyte, 4*gibibyte, 16*gibibyte, 32*gibibyte, 64*gibibyte).Remembered()
+	memory.Check(func() error {
+		if p.size.Memory == 0 {
+			return errors.New("give a size above 0")
+		}
+		return nil
+	})
+	rate := form.Slider(p.form, "Requests a second", &p.size.Rate, form.Number(httpcmd.MinRate, httpcmd.MaxRate),
+		100, 1000, 10_000, 50_000, 100_000, 200_000, 500_000).Remembered()
+	keyBytes := form.Entry(p.form, "Bytes a key", &p.keyBytes,
+		form.Optional(form.Whole[int64](1, math.MaxInt64)).Like("128, or as measured")).Remembered()
+	p.Inspector = frame.Inspector(frame.Section("Cache", memory.Row, keyBytes.Row), frame.Section("Traffic", rate.Row))
+	if !d.InLesson() { // which cannot reach Redis
+		redis := addRedis(p.form, "Redis", &p.size.Redis).Hint("Measure the bytes of a key there.")
+		p.Inspector = frame.Inspector(p.Inspector, frame.NewMore(redis.Row).Content)
 	}
-	p.obstacle = func() error { return cmp.Or(p.memory.Err(), p.rate.Err(), p.bytes.Err(), p.redis.Err()) }
-	p.item.Content = p.report.under(
-		widgets.Paragraph("The window must be long enough for a request to arrive, and short enough for the cache to hold a key for every request within it."),
-		container.NewGridWithColumns(4, captioned("Memory of the cache", p.memory), captioned("Requests a second", p.rate),
-			captioned("Bytes a key", p.bytes), captioned("Measure a key in this Redis", p.redis)))
+
+	p.stage = container.NewStack()
+	about := widgets.Aside("The window must be long enough for a request to arrive, " +
+		"and short enough for the cache to hold a key for every request within it.")
+	p.Stage, p.Drawer = margin(widgets.Between(about, p.stage, nil)), frame.NewDrawer()
 	return p
 }
 
-func (p *sizingPage) command() line {
-	return line{"http", "size"}.with("memory", p.memory.Text()).with("rate", p.rate.Text()).with("bytes", p.bytes.Text()).with("redis", p.redis.Text())
+func (p *sizingPage) start() {
+	size := p.size
+	size.Redis, size.Bytes = strings.TrimSpace(size.Redis), nil
+	if p.keyBytes != 0 {
+		size.Bytes = new(p.keyBytes)
+	}
+	run(p.page, &size, p.show, nil)
 }
 
-func (p *sizingPage) present(bounds *httpcmd.WindowBounds, made *httpcmd.Size) {
-	p.memory.SetText(made.Memory.String())
-	p.rate.SetText(strconv.FormatFloat(made.Rate, 'f', -1, 64))
-	var bytes string
+func (p *sizingPage) set(made *httpcmd.Size) {
+	p.size, p.keyBytes = *made, 0
 	if made.Bytes != nil {
-		bytes = strconv.FormatInt(*made.Bytes, 10)
+		p.keyBytes = *made.Bytes
 	}
-	p.bytes.SetText(bytes)
-	p.redis.SetText(made.Redis)
-	view := bounds.View()
-	view.Charts = append(view.Charts, memoryChart(bounds))
-	p.report.show(view)
+	p.form.Show()
 }
 
-// memoryChart shows the keys' memory growing with the window until it meets the cache's.
-func memoryChart(bounds *httpcmd.WindowBounds) chart.Chart {
-	const mebibyte = 1 << 20
-	memory, end := float64(bounds.Memory)/mebibyte, 1.25*max(bounds.Longest, bounds.Shortest)
-	sizing := paper.Sizing{KeyBytes: float64(bounds.KeyBytes), Rate: bounds.Rate}
-	return chart.Chart{
-		X: chart.Axis{Label: "Window (s)"}, Y: chart.Axis{Label: "Memory (MiB)"},
-		Series: []chart.Series{
-			{Name: "taken by keys", Points: []chart.Point{{}, {X: end, Y: sizing.MemoryFor(end) / mebibyte}}},
-			{Name: "in the cache", Style: chart.Dashed, Points: []chart.Point{{Y: memory}, {X: end, Y: memory}}},
-		},
-	}
+func (p *sizingPage) show(bounds *httpcmd.WindowBounds) {
+	v := bounds.View()
+	p.stage.Objects = []fyne.CanvasObject{widgets.NewChart(v.Charts[0])}
+	p.stage.Refresh()
+	p.Drawer.SetPanels(frame.PanelsOf(view.View{Tables: v.Tables})...)
 }

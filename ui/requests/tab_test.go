@@ -1,7 +1,14 @@
 package requests
 
 import (
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,54 +16,60 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-type bench struct {
+type testTab struct {
 	*Tab
 	t *testing.T
 	d *desktest.Desk
 }
 
-func newBench(t *testing.T, d *desktest.Desk) bench {
+func newTestTab(t *testing.T, d *desktest.Desk) testTab {
 	tab := New(d.Desk)
 	d.Window.SetContent(tab.Content())
 	t.Cleanup(tab.Close)
 	tab.SetShown(true)
 	d.Settle()
-	return bench{tab, t, d}
+	return testTab{tab, t, d}
 }
 
-func (b bench) tap(button *widgets.Button) {
+func (b testTab) tap(button *widgets.Button) {
 	test.Tap(button)
 	b.d.Settle()
 }
 
-func (b bench) verdicts() string {
+func (b testTab) sentence() string { return b.Front().Headline.Shown().Sentence }
+
+func (b testTab) verdicts() string {
 	return string(b.console.checks.cards[0].verdict + " " + b.console.checks.cards[1].verdict + " " + b.console.checks.cards[2].verdict)
 }
 
 // sees requires a part of the headline, the three verdicts, and checking's balance.
-func (b bench) sees(headline, verdicts, checking string) {
+func (b testTab) sees(headline, verdicts, checking string) {
 	b.t.Helper()
 	b.console.checks.finish()
-	balance := b.accounts.checking.Segments[1].Textual()
-	if !strings.Contains(b.page().headline.Text(), headline) || b.verdicts() != verdicts || balance != checking || len(b.d.Errors) > 0 {
+	words := strings.Fields(b.server.accounts.checking.Text)
+	balance := words[len(words)-1]
+	if !strings.Contains(b.sentence(), headline) || b.verdicts() != verdicts || balance != checking || len(b.d.Errors) > 0 {
 		b.t.Fatalf("the tab shows %q, %q, %s and errors %v; want %q, %q, %s",
-			b.page().headline.Text(), b.verdicts(), balance, b.d.Errors, headline, verdicts, checking)
+			b.sentence(), b.verdicts(), balance, b.d.Errors, headline, verdicts, checking)
 	}
 }
 
 func TestSendMovesMoneyAndReplayDoesNot(t *testing.T) {
-	b := newBench(t, desktest.New(t))
+	b := newTestTab(t, desktest.New(t))
 	if !b.console.replay.Disabled() {
 		t.Error("Replay is offered with nothing to replay")
 	}
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	for _, want := range []string{"passed  ", "passed passed ", "passed passed passed"} {
 		b.d.Until(func() bool { return b.verdicts() == want })
 	}
@@ -74,72 +87,73 @@ func TestSendMovesMoneyAndReplayDoesNot(t *testing.T) {
 	if b.console.transcript.base.Text() != base || b.console.transcript.request.Text() != request {
 		t.Error("the replay differs from the original")
 	}
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	b.sees("200 OK", "passed passed passed", "980")
 
 	b.console.history.list.Select(2)
 	b.sees("from 1,000 to 990", "passed passed passed", "980")
 	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "980")
-	if current, _ := b.console.model.current(); current != 1 {
+	if current := b.console.history.at.Number; current != 1 {
 		t.Errorf("request %d was replayed, not the chosen one", current)
 	}
 }
 
 func TestTheSameHoldsInRedis(t *testing.T) {
-	b, redis := newBench(t, desktest.New(t)), testenv.Redis(t)
-	b.server.store.SetSelected("Redis")
-	b.server.url.SetText(redis.URL)
+	b, redis := newTestTab(t, desktest.New(t)), testenv.Redis(t)
+	b.pick(b.server.form, "Cache in", "Redis")
+	b.server.redis.Type(redis.URL)
 	test.Tap(b.server.connect)
-	if !b.console.primary.Disabled() {
+	if !b.console.Primary.Disabled() {
 		t.Error("Send is offered while Redis is getting ready")
 	}
 	b.d.Settle()
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	b.sees("200 OK", "passed passed passed", "990")
 	b.tap(b.console.replay)
 	b.sees("409 replay", "passed passed failed", "990")
 
 	redis.Stop()
-	b.tap(b.console.primary)
+	b.tap(b.console.Primary)
 	b.sees("503 store-unavailable", "passed passed failed", "990")
-	b.server.store.SetSelected("Memory")
+	b.pick(b.server.form, "Cache in", "Memory")
 	b.d.Settle()
 
-	b.server.store.SetSelected("Redis")
+	b.pick(b.server.form, "Cache in", "Redis")
 	test.Tap(b.server.connect)
 	b.d.Settle()
-	if state := b.server.problem.Text; !strings.HasPrefix(state, "No Redis answers") {
-		t.Errorf("a stopped Redis is reported as %q", state)
+	if len(b.d.Errors) != 1 || !strings.Contains(b.d.Errors[0].Error(), "start redis-server") {
+		t.Errorf("a stopped Redis is reported as %v", b.d.Errors)
 	}
-	b.tap(b.console.primary)
+	b.d.Errors = nil
+	b.tap(b.console.Primary)
 	b.sees("200 OK", "passed passed passed", "980")
 }
 
 func TestAWrongFieldBlocksSend(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	for field, right := range map[*textField]string{b.console.composer.url: "/ping", b.console.composer.headers: "Accept: */*\n"} {
+	b := newTestTab(t, desktest.New(t))
+	for field, right := range map[*textField]string{b.console.editor.fields.url: "/ping", b.console.editor.fields.headers: "Accept: */*\n"} {
 		field.Entry.SetText("--wrong")
-		blocked := b.console.primary.Disabled()
+		blocked := b.console.Primary.Disabled()
 		field.Entry.SetText(right)
-		if !blocked || b.console.primary.Disabled() {
-			t.Errorf("Send was blocked: %v; and still is with %q: %v", blocked, right, b.console.primary.Disabled())
+		if !blocked || b.console.Primary.Disabled() {
+			t.Errorf("Send was blocked: %v; and still is with %q: %v", blocked, right, b.console.Primary.Disabled())
 		}
 	}
 }
 
 func TestANewKeySignsAndCredentialsStayOutOfSight(t *testing.T) {
-	b := newBench(t, desktest.New(t))
-	b.console.composer.key.makeKey("-teller", "ed25519")
+	b := newTestTab(t, desktest.New(t))
+	b.console.editor.keys.makeKey(httpcmd.Keygen{ID: "-teller", Algorithm: security.Ed25519})
 	b.d.Settle()
-	b.console.composer.examples.SetSelected("Ping")
-	b.console.composer.headers.SetText("authorization: Bearer hunter2")
-	b.tap(b.console.primary)
+	b.source.SetSelected("Ping")
+	b.console.editor.fields.headers.Type("authorization: Bearer hunter2")
+	b.tap(b.console.Primary)
 	b.sees("200 OK", "passed passed passed", "1,000")
 	if request := b.console.transcript.request.Text(); !strings.Contains(request, `keyid="-teller"`) || strings.Contains(request, "hunter2") {
 		t.Errorf("the request is shown as\n%s", request)
 	}
-	if next := New(b.desk).console.composer.draft(); next.URL != "/ping" || next.KeyID != "-teller" || next.Headers != nil {
+	if next := New(b.desk).console.editor.draft(); next.URL != "/ping" || next.KeyID != "-teller" || next.Headers != nil {
 		t.Errorf("the next start opens on %+v", next)
 	}
 }
@@ -147,7 +161,7 @@ func TestANewKeySignsAndCredentialsStayOutOfSight(t *testing.T) {
 func TestALessonsResultSetsTheControls(t *testing.T) {
 	d := desktest.New(t)
 	d.Env.Sockets = action.NoSockets{}
-	b := newBench(t, d)
+	b := newTestTab(t, d)
 	step := func(args ...string) command.Outcome {
 		outcome := command.RunLine(t.Context(), d.Env, append([]string{"http"}, args...))
 		b.Show(outcome)
@@ -159,14 +173,70 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 	step("send", "/transfer", "-d", body)
 	step("send", "/ping", "--skew=-5m")
 	b.sees("401 stale", "failed skipped skipped", "400")
-	if reading := b.console.composer.skew.reading.Text; reading != "300 s behind" {
+	if reading := b.console.clock.Entry.Text; reading != "-5 min" {
 		t.Errorf("the client's clock reads %q", reading)
 	}
 
 	b.Show(first)
 	b.sees("1 got 200 OK", "passed passed failed", "700")
-	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default", Scheme: "standard"}
-	if got := b.console.composer.draft(); !reflect.DeepEqual(got, want) || len(b.console.model.rows) != 2 {
-		t.Errorf("after Back the composer holds %+v, with %d exchanges", got, len(b.console.model.rows))
+	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default"}
+	if got := b.console.editor.draft(); !reflect.DeepEqual(got, want) || len(b.console.history.rows) != 2 {
+		t.Errorf("after Back the editor holds %+v, with %d exchanges", got, len(b.console.history.rows))
+	}
+}
+
+func TestEveryControlOfTheServerIsACommand(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	var lines []string
+	b.d.OnRun = func(o command.Outcome) { lines = append(lines, strings.Join(command.Format(o.Action), " ")) }
+	b.pick(b.server.form, "Scheme", "Off")
+	b.pick(b.server.form, "Window", "10 s")
+	for _, button := range []*widgets.Button{b.server.restart, b.server.reset, b.server.moveClock} {
+		b.tap(button)
+	}
+	want := []string{
+		"http demo --scheme off", "http demo --window 10s", "http demo --restart-cache", "http demo --reset-bank",
+		"http demo --advance 1m",
+	}
+	if !slices.Equal(lines, want) {
+		t.Errorf("the controls ran %q", lines)
+	}
+}
+
+func TestTheHeadlineTakesTheDefendersSide(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	for scheme, want := range map[string]view.Verdict{"Standard": view.Good, "Off": view.Bad} {
+		b.pick(b.server.form, "Scheme", scheme)
+		b.tap(b.console.Primary)
+		b.tap(b.console.replay)
+		if got := b.console.Headline.Shown(); got.Verdict != want {
+			t.Errorf("%q is %v", got.Sentence, got.Verdict)
+		}
+	}
+}
+
+func TestTheWindowNamesNoFlag(t *testing.T) {
+	b, secure := newTestTab(t, desktest.New(t)), httptest.NewUnstartedServer(http.NotFoundHandler())
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+	secure.StartTLS()
+	defer secure.Close()
+	b.console.editor.set(getDraft(secure.URL))
+	b.tap(b.console.Primary)
+	if len(b.d.Errors) != 1 {
+		t.Fatalf("an unknown issuer gave %v", b.d.Errors)
+	}
+	shown := view.Explain(b.d.Errors[0], view.Window)
+
+	const entry = `{"request": {"method": "GET", "url": "http://127.0.0.1/"}}`
+	archive := filepath.Join(t.TempDir(), "long.har")
+	content := `{"log": {"entries": [` + strings.Repeat(entry+",", 500) + entry + `]}}`
+	if err := os.WriteFile(archive, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b.Open(archive)
+	b.d.Settle()
+	shown += strings.Join(b.console.Headline.Shown().Advice(view.Window), " ")
+	if strings.Contains(shown, "--") || !strings.Contains(shown, "Certificates") || !strings.Contains(shown, "Left out") {
+		t.Errorf("the window says %q", shown)
 	}
 }

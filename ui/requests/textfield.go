@@ -7,48 +7,43 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/form"
 )
 
-// longestEditable is the most text that an entry holds without freezing.
-const longestEditable = 16 << 10
+const (
+	longestEditable = 16 << 10 // an entry that holds more freezes
+	mostRows        = 6        // that a field grows to for a text of many lines, such as a browser's headers
+)
 
-// mostRows is how far a field grows for a text of many lines, such as a browser's headers.
-const mostRows = 6
-
-// textField is a field for a part of a request. What is too long to edit, or is
-// not text, is kept aside and given back whole until something else is typed.
+// A textField is a part of a request. What is too long to edit, or is not text,
+// is kept aside and given back whole until something else is typed.
 type textField struct {
-	*widgets.Field
-	placeholder string
-	rows        int // the fewest that it shows; 0 for a single line
-	aside       string
+	*form.Field
+	example      string
+	rows         int // the fewest that it shows; 0 for a single line
+	typed, aside string
 }
 
-func newTextField(placeholder string, check func(string) error) *textField {
-	f := &textField{placeholder: placeholder}
-	f.Field = widgets.NewField("", func(typed string) error { return check(cmp.Or(typed, f.aside)) })
-	return f
+func newTextField(f *form.Form, label, example string, rows int, check func(string) error) *textField {
+	t := &textField{example: example, rows: rows}
+	t.Field = form.Entry(f, label, &t.typed, form.Text()).Unlabelled().Check(func() error { return check(t.text()) })
+	t.Entry.TextStyle.Monospace = true
+	if rows > 0 {
+		t.Entry.MultiLine, t.Entry.Wrapping = true, fyne.TextWrapWord
+	}
+	return t
 }
 
-func (f *textField) multiLine(rows int) *textField {
-	f.Entry.MultiLine, f.Entry.TextStyle.Monospace, f.Entry.Wrapping = true, true, fyne.TextWrapWord
-	f.rows = rows
-	f.Entry.SetMinRowsVisible(rows)
-	return f
-}
-
-func (f *textField) set(text string) {
-	f.aside, f.Entry.PlaceHolder = "", f.placeholder
+func (t *textField) set(text string) {
+	t.typed, t.aside, t.Entry.PlaceHolder = text, "", t.example
 	if len(text) > longestEditable || !utf8.ValidString(text) {
-		f.aside, text = text, ""
-		f.Entry.PlaceHolder = "Too long to edit here, or not text; it is sent as it was."
+		t.typed, t.aside, t.Entry.PlaceHolder = "", text, "Too long to edit here, or not text; it is sent as it was."
 	}
-	if f.rows > 0 {
-		f.Entry.SetMinRowsVisible(max(f.rows, min(strings.Count(text, "\n")+1, mostRows)))
+	if t.rows > 0 {
+		t.Entry.SetMinRowsVisible(max(t.rows, min(strings.Count(t.typed, "\n")+1, mostRows)))
 	}
-	f.SetText(text)
+	t.Show()
 }
 
-// plain returns the text to send.
-func (f *textField) plain() string { return cmp.Or(f.Text(), f.aside) }
+// text returns what is to be sent.
+func (t *textField) text() string { return cmp.Or(t.typed, t.aside) }

@@ -1,77 +1,96 @@
 package requests
 
 import (
+	"context"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// transcript shows the exact text of an exchange: what went out on the left,
-// and what came back on the right.
+// transcript shows the exact text of an exchange, in four panels of the drawer.
 type transcript struct {
-	content                      fyne.CanvasObject
-	base, request, body, headers *widgets.Lines
-	reveal                       *widgets.Check // holds for one request, so that the next is not copied in the clear by oversight
+	desk                         *desk.Desk
+	request, base, body, headers *widgets.Lines
 	shown                        history.Entry
+
+	reveal   *widgets.Check // holds for one request, so that the next is not copied in the clear by oversight
+	copyCurl *widgets.Button
 }
 
-func newTranscript() *transcript {
-	t := &transcript{base: widgets.NewLines(), request: widgets.NewLines(), body: widgets.NewLines(), headers: widgets.NewLines()}
-	page := func(title string, lines *widgets.Lines) *container.TabItem {
-		return container.NewTabItem(title, container.NewPadded(lines))
+func newTranscript(d *desk.Desk) *transcript {
+	t := &transcript{
+		desk:    d,
+		request: widgets.NewLines(), base: widgets.NewLines(), body: widgets.NewLines(), headers: widgets.NewLines(),
 	}
-	sent := container.NewAppTabs(page("Signature base", t.base), page("Request", t.request))
 	t.reveal = widgets.NewCheck("Reveal masked values", func(revealed bool) {
-		if revealed {
-			sent.SelectIndex(1)
-		}
 		if t.shown.Signed != nil {
 			t.request.SetText(requestText(t.shown, revealed))
 		}
 	})
-	corner := container.NewVBox(container.NewHBox(layout.NewSpacer(), t.reveal)) // at the end of the row of tabs
-	sides := container.NewHSplit(
-		container.NewStack(widgets.Turnable(sent), corner),
-		widgets.Turnable(container.NewAppTabs(page("Response", t.body), page("Response headers", t.headers))))
-	sides.Offset = 0.62
-	t.content = sides
+	t.copyCurl = newButton(d, "Copy as curl", "Copy this request as a curl command, masked unless it is revealed.", t.copyAsCurl)
 	t.clear()
 	return t
 }
 
+func (t *transcript) panels() []frame.Panel {
+	return []frame.Panel{
+		{Name: "Request", Content: besideTools(t.request, t.copyCurl, t.reveal)},
+		{Name: "Signature base", Content: container.NewPadded(t.base)},
+		{Name: responsePanel, Content: container.NewPadded(t.body)},
+		{Name: "Response headers", Content: container.NewPadded(t.headers)},
+	}
+}
+
 func (t *transcript) clear() {
+	t.shown = history.Entry{}
+	t.reveal.SetChecked(false)
+	t.reveal.Disable()
+	t.copyCurl.DisableBecause("Send a request first, or choose one in the history.")
+	t.request.SetText("The request appears here as it goes on the wire.")
 	t.base.SetText("The exact text that is signed appears here.")
-	t.showRequest(history.Entry{})
 	t.body.SetText("")
 	t.headers.SetText("")
 }
 
-// showRequest shows a request masked, or none for the zero entry.
+// showRequest shows a request, masked.
 func (t *transcript) showRequest(entry history.Entry) {
-	t.shown = history.Entry{}
-	t.reveal.SetChecked(false)
-	if entry.Signed == nil {
-		t.reveal.Disable()
-		t.request.SetText("")
-		return
-	}
 	t.shown = entry
+	t.reveal.Checked = false
 	t.reveal.Enable()
+	t.reveal.Refresh()
+	t.copyCurl.DisableBecause("")
 	t.request.SetText(requestText(entry, false))
 }
 
-// revealed reports whether the user has asked to see this request in the clear.
-func (t *transcript) revealed(entry history.Entry) bool {
-	return t.reveal.Checked && t.shown.Number == entry.Number
+func (t *transcript) copyAsCurl() {
+	var curl string
+	entry, revealed := t.shown, t.reveal.Checked
+	t.desk.Work("Writing the curl command", func(context.Context, *action.Env) (err error) {
+		curl, err = httpcmd.AsCurl(entry, revealed)
+		return err
+	}, func(err error) {
+		if err != nil {
+			return
+		}
+		fyne.CurrentApp().Clipboard().SetContent(curl)
+		if revealed {
+			t.desk.Status("Copied as a curl command, with its credentials in the clear.")
+		} else {
+			t.desk.Status("Copied as a curl command, masked. Tick Reveal masked values to copy it whole.")
+		}
+	})
 }
 
-// showStored shows a request that has no answer in this sitting.
+// showStored shows a request that has no answer to go with it.
 func (t *transcript) showStored(entry history.Entry) {
 	t.clear()
 	t.showRequest(entry)
