@@ -35,7 +35,7 @@ func newCheckCard(name, question string) *checkCard {
 		frame: &canvas.Rectangle{}, icon: widget.NewIcon(nil),
 		title:   &widget.Label{TextStyle: fyne.TextStyle{Bold: true}, Truncation: fyne.TextTruncateEllipsis},
 		caption: widgets.Paragraph(""),
-		names:   closeRows(3), values: closeRows(3),
+		names:   closeRows(4), values: closeRows(4),
 	}
 	c.title.SizeName = theme.SizeNameSubHeadingText
 	c.ExtendBaseWidget(c)
@@ -68,8 +68,8 @@ func (c *checkCard) set(check security.Check, note string) {
 			note, c.caption.Importance = "Refused: "+text+".", widget.DangerImportance
 			continue
 		}
-		c.names.Add(&widget.Label{Text: value.Name, SizeName: theme.SizeNameCaptionText, Importance: widget.LowImportance})
-		c.values.Add(&widget.Label{Text: text, SizeName: theme.SizeNameCaptionText, Truncation: fyne.TextTruncateEllipsis})
+		c.names.Add(&widget.Label{Text: value.Name, Importance: widget.LowImportance})
+		c.values.Add(&widget.Label{Text: text, Truncation: fyne.TextTruncateEllipsis})
 	}
 	c.title.Text, c.caption.Text = title, cmp.Or(note, c.question)
 	c.icon.SetResource(icon)

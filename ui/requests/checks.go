@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/demo"
@@ -34,7 +35,8 @@ func newChecks(d *desk.Desk) *checks {
 	}}
 	room := canvas.NewRectangle(color.Transparent) // for a full card, so that nothing jumps as they light up
 	room.SetMinSize(fyne.NewSquareSize(12 * theme.TextSize()))
-	c.content = container.NewStack(room, container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2]))
+	row := container.NewGridWithColumns(len(c.cards), c.cards[0], c.cards[1], c.cards[2])
+	c.content = container.New(layout.NewCustomPaddedLayout(theme.InnerPadding(), 0, 0, 0), room, row)
 	c.lighting = d.NewAnimation(lightingPause, func(time.Duration) bool { return c.lightNext() })
 	return c
 }

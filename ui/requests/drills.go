@@ -86,6 +86,7 @@ func (p *drillsPage) rowOf(name string) int {
 func (p *drillsPage) start() {
 	drills := command.New[httpcmd.Drill]()
 	drills.Scheme, drills.Only = p.against, p.only
+	p.announce(drills)
 	run(p.page, drills, p.show, nil)
 }
 

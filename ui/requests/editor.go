@@ -17,6 +17,7 @@ import (
 // requestFields are a request's method, URL, headers and body, in a form.
 type requestFields struct {
 	content            fyne.CanvasObject
+	parts              *container.Split // the body and the headers
 	method             string
 	methods            *form.Field
 	url, headers, body *textField
@@ -39,9 +40,9 @@ func newRequestFields(f *form.Form, rows int, checkHeaders func(lines []string) 
 	r.headers = newTextField(f, "Headers", "Headers, each as Name: value", rows, func(text string) error {
 		return checkHeaders(strings.Split(text, "\n"))
 	})
-	parts := container.NewHSplit(r.body.Row, r.headers.Row)
-	parts.Offset = 0.6
-	r.content = container.NewVBox(widgets.Columns([]float32{methodWidth, 0}, r.methods.Row, r.url.Row), parts)
+	r.parts = container.NewHSplit(r.body.Row, r.headers.Row)
+	r.parts.Offset = 0.6
+	r.content = container.NewVBox(widgets.Columns([]float32{methodWidth, 0}, r.methods.Row, r.url.Row), r.parts)
 	return r
 }
 

@@ -41,6 +41,7 @@ func (p *loadPage) start() {
 	loadDraft.remember(p.desk.Prefs, p.editor.draft())
 	test := *p.test
 	test.URL, test.Key, test.RequestFlags = p.editor.flags()
+	p.announce(&test)
 	run(p.page, &test, func(report *httpcmd.LoadReport) { p.results.show(report.View()) }, nil)
 }
 

@@ -48,6 +48,9 @@ func (p *page) enable() {
 	}
 }
 
+// announce has the headline say what is under way, for a run that takes seconds.
+func (p *page) announce(a action.Action) { p.Headline.Prompt(a.Title() + "…") }
+
 // run runs a page's action. It puts the result in the headline, and then hands it to show.
 // A failure has been reported by the desk, and goes to failed, which may be nil.
 func run[R action.Result](p *page, a action.Of[R], show func(R), failed func()) {

@@ -11,7 +11,7 @@ func TestThePagesOpenOnTheirLastGoodInputs(t *testing.T) {
 	d := desktest.New(t)
 	before := newTestTab(t, d)
 	before.pick(before.sizing.form, "Memory", "64MiB")
-	before.pick(before.sizing.form, "Requests a second", "fast")
+	before.pick(before.sizing.form, "Requests/s", "fast")
 	before.pick(before.load.form, "Connections", "3")
 	before.pick(before.drills.form, "Drill", "Changed body")
 	before.pick(before.drills.form, "Scheme", "Off")

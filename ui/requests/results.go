@@ -15,7 +15,7 @@ import (
 type results struct{ content *fyne.Container }
 
 // newResults says what the page is for until it has a result.
-func newResults(about string) results { return results{container.NewStack(widgets.Aside(about))} }
+func newResults(about string) results { return results{container.NewStack(widgets.Paragraph(about))} }
 
 func (r results) show(v view.View) {
 	advice, tables := container.NewVBox(), container.NewGridWithRows(1)

@@ -50,6 +50,7 @@ func (p *servicePage) start() {
 	if !p.signed {
 		drills.Key, drills.Keys = "", ""
 	}
+	p.announce(drills)
 	run(p.page, drills, p.show, nil)
 }
 

@@ -40,7 +40,7 @@ func newSizingPage(d *desk.Desk) *sizingPage {
 		}
 		return nil
 	})
-	rate := form.Slider(p.form, "Requests a second", &p.size.Rate, form.Number(httpcmd.MinRate, httpcmd.MaxRate),
+	rate := form.Slider(p.form, "Requests/s", &p.size.Rate, form.Number(httpcmd.MinRate, httpcmd.MaxRate),
 		100, 1000, 10_000, 50_000, 100_000, 200_000, 500_000).Remembered()
 	keyBytes := form.Entry(p.form, "Bytes a key", &p.keyBytes,
 		form.Optional(form.Whole[int64](1, math.MaxInt64)).Like("128, or as measured")).Remembered()
@@ -51,7 +51,7 @@ func newSizingPage(d *desk.Desk) *sizingPage {
 	}
 
 	p.stage = container.NewStack()
-	about := widgets.Aside("The window must be long enough for a request to arrive, " +
+	about := widgets.Paragraph("The window must be long enough for a request to arrive, " +
 		"and short enough for the cache to hold a key for every request within it.")
 	p.Stage, p.Drawer = margin(widgets.Between(about, p.stage, nil)), frame.NewDrawer()
 	return p

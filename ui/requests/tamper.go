@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
@@ -32,12 +33,12 @@ func showTampering(d *desk.Desk, entry history.Entry, replay func(*httpcmd.Repla
 		Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: history.HeaderLines(entry.Signed.Header),
 		Body: string(entry.Signed.Body), Incomplete: entry.Draft.Incomplete,
 	})
-	t.original = t.draft()
+	t.original, t.parts.Offset = t.draft(), 0.35 // the proof takes many long headers
 	t.replay = widgets.PlainButton("Replay", func() { replay(t.edits()) }).AsPrimary()
 	t.form.OnChanged = t.enable
 	t.enable()
 
-	about := widgets.Paragraph("Change anything. The request is not signed again: it goes out with the proof that it had.")
+	about := widget.NewLabel("Change anything. The request is not signed again: it goes out with the proof that it had.")
 	box := widgets.NewDialog(d.Window, "Edit and replay", "Cancel", container.NewVBox(about, t.content), t.replay)
 	box.Resize(fyne.NewSize(62*theme.TextSize(), 0))
 	widgets.ShowDialog(d.Window, box)
