@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bytes"
+	"cmp"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -70,15 +71,25 @@ func TestTheTableExportedIsThatOfThePageInView(t *testing.T) {
 	for name, c := range map[string]struct {
 		first, second int
 		want          string
-	}{"requests": {3, 0, "Bytes a key"}, "queue": {1, 2, "Class,Policy"}} {
+	}{"requests": {4, 0, "Bytes a key"}, "queue": {1, 2, "Class,Policy"}} {
 		tab := s.own.bringUp(s.own.named(name))
+		at := 0
+		turnTo := func(page int) {
+			if framed, ok := tab.(desk.Framed); ok {
+				for ; at != page; at += cmp.Compare(page, at) {
+					framed.Turn(cmp.Compare(page, at))
+				}
+			} else {
+				tab.(desk.Paged).Pages().SelectIndex(page)
+			}
+		}
 		for _, page := range []int{c.first, c.second} {
-			tab.(desk.Paged).Pages().SelectIndex(page)
+			turnTo(page)
 			s.settle()
 			tab.Primary()
 			s.settle()
 		}
-		tab.(desk.Paged).Pages().SelectIndex(c.first)
+		turnTo(c.first)
 		if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte(c.want)) {
 			t.Errorf("%s: the file holds %s", name, csv)
 		}

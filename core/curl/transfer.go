@@ -90,7 +90,8 @@ func (t *transfer) target() (string, error) {
 	case len(t.urls) == 0:
 		return "", errors.New("the command names no URL")
 	case len(t.urls) > 1:
-		return "", fmt.Errorf("the command has %d words that curl would take for URLs; keep one, and put quotes around any value with a space", len(t.urls))
+		return "", fmt.Errorf("the command has %d words that curl would take for URLs; keep one, and put quotes "+
+			"around any value with a space", len(t.urls))
 	}
 	target, _, _ := strings.Cut(t.urls[0], "#")
 	if !t.globOff {

@@ -29,7 +29,10 @@ func (r redisByClock) Claim(ctx context.Context, claim security.Claim) error {
 	}
 	err := r.Store.Claim(ctx, claim)
 	if err == nil && r.lead() != lead { // a copy under the new lead may have overtaken this one
-		return &security.Refusal{Code: security.CodeStoreUnavailable, Detail: "the server's clock was moved while the request was checked"}
+		return &security.Refusal{
+			Code:   security.CodeStoreUnavailable,
+			Detail: "the server's clock was moved while the request was checked",
+		}
 	}
 	return err
 }

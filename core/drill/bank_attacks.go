@@ -40,7 +40,8 @@ func (b *bankRun) clockAhead(ctx context.Context) (string, error) {
 		return "", err
 	}
 	b.clock.advance(delay)
-	return b.attack(ctx, paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s", honestAmount, ahead, delay, window)
+	return b.attack(ctx, paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s",
+		honestAmount, ahead, delay, window)
 }
 
 func (b *bankRun) race(ctx context.Context) (string, error) {
@@ -56,7 +57,9 @@ func (b *bankRun) race(ctx context.Context) (string, error) {
 	if err = ctx.Err(); err == nil && accepted == 0 {
 		err = honestRefused(answers.best())
 	}
-	return fmt.Sprintf("A transfer of %d was sent as %d copies that reached the cache together, and the server accepted %d", honestAmount, RaceCopies, accepted), err
+	return fmt.Sprintf(
+		"A transfer of %d was sent as %d copies that reached the cache together, and the server accepted %d",
+		honestAmount, RaceCopies, accepted), err
 }
 
 func (b *bankRun) cacheRestart(ctx context.Context) (string, error) {
@@ -70,7 +73,9 @@ func (b *bankRun) cacheRestart(ctx context.Context) (string, error) {
 	}
 	b.restarted = true
 	b.clock.advance(delay)
-	return b.attack(ctx, paid, "After a transfer of %d the cache was emptied, and %s later the transfer was sent again", honestAmount, delay)
+	return b.attack(ctx, paid,
+		"After a transfer of %d the cache was emptied, and %s later the transfer was sent again",
+		honestAmount, delay)
 }
 
 func (b *bankRun) intercept(ctx context.Context) (string, error) {
@@ -79,7 +84,9 @@ func (b *bankRun) intercept(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.Method, held.URL, held.Body = http.MethodPost, b.origin+"/transfer", []byte(transfer(stolenAmount))
-	return b.attack(ctx, held, "A request to see the accounts was intercepted, turned into a transfer of %d and sent first", stolenAmount)
+	return b.attack(ctx, held,
+		"A request to see the accounts was intercepted, turned into a transfer of %d and sent first",
+		stolenAmount)
 }
 
 func (b *bankRun) changedMethod(ctx context.Context) (string, error) {
@@ -88,7 +95,8 @@ func (b *bankRun) changedMethod(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.Method = http.MethodPost
-	return b.attack(ctx, held, "An OPTIONS /transfer, which only asks about a transfer of %d, was sent on as POST", honestAmount)
+	return b.attack(ctx, held, "An OPTIONS /transfer, which only asks about a transfer of %d, was sent on as POST",
+		honestAmount)
 }
 
 func (b *bankRun) changedPath(ctx context.Context) (string, error) {
@@ -97,7 +105,8 @@ func (b *bankRun) changedPath(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.URL = b.origin + "/transfer"
-	return b.attack(ctx, held, "A POST /preview, which only asks about a transfer of %d, was sent on to /transfer", honestAmount)
+	return b.attack(ctx, held, "A POST /preview, which only asks about a transfer of %d, was sent on to /transfer",
+		honestAmount)
 }
 
 func (b *bankRun) changedQuery(ctx context.Context) (string, error) {
@@ -156,7 +165,9 @@ func (b *bankRun) secondServer(ctx context.Context) (string, error) {
 	if err := b.honest(ctx, redirect(held, b.origin, second)); err != nil {
 		return "", err
 	}
-	return b.attack(ctx, held, "A transfer of %d ran on one server, and was sent again to another that shares its address and cache", honestAmount)
+	return b.attack(ctx, held,
+		"A transfer of %d ran on one server, and was sent again to another that shares its address and cache",
+		honestAmount)
 }
 
 // otherService signs for staging, and replays to production, which accepts the
@@ -176,7 +187,9 @@ func (b *bankRun) otherService(ctx context.Context) (string, error) {
 	if err := b.honest(ctx, trial); err != nil {
 		return "", err
 	}
-	return b.attack(ctx, redirect(trial, staging, b.origin), "A trial transfer of %d was sent to staging, and then to production, which has the same key but its own cache", honestAmount)
+	return b.attack(ctx, redirect(trial, staging, b.origin),
+		"A trial transfer of %d was sent to staging, and then to production, which has the same key but its own cache",
+		honestAmount)
 }
 
 // redirect returns a copy that goes to another server with its bytes unchanged, Host included.

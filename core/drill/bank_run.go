@@ -182,7 +182,10 @@ func (b *bankRun) judge(d Drill, story string) (Outcome, error) {
 		return Outcome{}, err
 	}
 	due := int64(bank.OpeningBalance - (b.rehearsed+b.meant)*honestAmount)
-	outcome := Outcome{Name: d.Name, Title: d.Title, Scheme: b.scheme, Executed: len(statement) - b.rehearsed, Lost: due - balances.Checking}
+	outcome := Outcome{
+		Name: d.Name, Title: d.Title, Scheme: b.scheme,
+		Executed: len(statement) - b.rehearsed, Lost: due - balances.Checking,
+	}
 	switch {
 	case outcome.Lost < 0:
 		return Outcome{}, fmt.Errorf("%w, but it moved no money", ErrHonestRefused)

@@ -37,9 +37,15 @@ func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 		if err != nil {
 			return nil, err
 		}
-		return paper.NewGuard(paper.Config{Seed: seed, Cache: heldCache{m.checksums, &b.barrier}, Window: window, Now: b.clock.now})
+		return paper.NewGuard(paper.Config{
+			Seed: seed, Cache: heldCache{m.checksums, &b.barrier},
+			Window: window, Now: b.clock.now,
+		})
 	}
-	config := security.Config{Keys: new(security.KeySet), Store: heldStore{m.nonces, &b.barrier}, Window: window, Now: b.clock.now}
+	config := security.Config{
+		Keys: new(security.KeySet), Store: heldStore{m.nonces, &b.barrier},
+		Window: window, Now: b.clock.now,
+	}
 	if publicOrigin != "" {
 		config.PublicURLs = []string{publicOrigin}
 	}

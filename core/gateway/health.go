@@ -64,7 +64,11 @@ func (h *health) wrap(next http.Handler) http.Handler {
 		case open:
 			next.ServeHTTP(w, r)
 		default:
-			(&security.Refusal{Code: security.CodeOverloaded, Detail: "the server is stopping; the request did not run"}).Write(w)
+			refusal := security.Refusal{
+				Code:   security.CodeOverloaded,
+				Detail: "the server is stopping; the request did not run",
+			}
+			refusal.Write(w)
 		}
 	})
 }

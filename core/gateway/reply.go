@@ -107,7 +107,8 @@ func (a *reply) allowTime() time.Duration {
 	now := time.Since(a.began)
 	if now-a.renewed > a.timeout/100 {
 		a.renewed = now
-		_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(a.began.Add(now + a.timeout)) // fails only if the client has gone
+		// This fails only if the client has gone.
+		_ = http.NewResponseController(a.ResponseWriter).SetWriteDeadline(a.began.Add(now + a.timeout))
 	}
 	return now
 }

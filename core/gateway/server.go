@@ -28,8 +28,10 @@ const (
 const defaultDrain = 15 * time.Second
 
 var (
-	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, such as 127.0.0.1")
-	errNoUpstream   = errors.New("the schemes paper and off let replays through, so they guard only the demo bank, never an upstream")
+	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, " +
+		"such as 127.0.0.1")
+	errNoUpstream = errors.New("the schemes paper and off let replays through, so they guard only the demo bank, " +
+		"never an upstream")
 )
 
 // Config configures a [Server]. Guard, Queue and Log are required, and either Upstream or Handler.

@@ -46,7 +46,8 @@ type Upstream struct {
 func ParseUpstream(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil || u.RequestURI() != "/" {
-		return nil, errors.New("it must be a scheme and a host alone, such as http://127.0.0.1:3000, since requests keep their own paths")
+		return nil, errors.New("it must be a scheme and a host alone, such as http://127.0.0.1:3000, since requests " +
+			"keep their own paths")
 	}
 	return u, nil
 }
@@ -109,7 +110,8 @@ func upstreamFailed(w http.ResponseWriter, _ *http.Request, cause error) {
 	const mayHaveRun = "; the request may have run"
 	status, code, detail := http.StatusBadGateway, "upstream-failed", "the service gave no reply"+mayHaveRun
 	if errors.Is(cause, errUnreachable) {
-		code, detail = "upstream-unreachable", "the service cannot be reached; the request did not run, and must be signed again to be retried"
+		code, detail = "upstream-unreachable", "the service cannot be reached; the request did not run, and must be "+
+			"signed again to be retried"
 	} else if errors.Is(cause, errSilent) {
 		status, code, detail = http.StatusGatewayTimeout, "upstream-timeout", "the service did not reply in time"+mayHaveRun
 	}

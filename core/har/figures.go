@@ -34,7 +34,10 @@ type Figures struct {
 }
 
 func newFigures() *Figures {
-	return &Figures{ByMethod: map[string]int{}, ByStatus: map[int]int{}, ByHost: map[string]int{}, ByHTTPVersion: map[string]int{}}
+	return &Figures{
+		ByMethod: map[string]int{}, ByStatus: map[int]int{},
+		ByHost: map[string]int{}, ByHTTPVersion: map[string]int{},
+	}
 }
 
 func (f *Figures) count(entry *Entry) {

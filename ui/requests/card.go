@@ -94,5 +94,6 @@ func (c *checkCard) Refresh() {
 func (c *checkCard) CreateRenderer() fyne.WidgetRenderer {
 	heading := container.NewBorder(nil, nil, nil, container.NewPadded(c.icon), c.title)
 	compared := container.NewBorder(nil, nil, c.names, nil, c.values)
-	return widget.NewSimpleRenderer(container.NewStack(c.frame, container.NewPadded(closeRows(8, heading, c.caption, compared))))
+	text := container.NewPadded(closeRows(8, heading, c.caption, compared))
+	return widget.NewSimpleRenderer(container.NewStack(c.frame, text))
 }

@@ -36,7 +36,8 @@ func newTranscript(d *desk.Desk) *transcript {
 			t.request.SetText(requestText(t.shown, revealed))
 		}
 	})
-	t.copyCurl = newButton(d, "Copy as curl", "Copy this request as a curl command, masked unless it is revealed.", t.copyAsCurl)
+	t.copyCurl = newButton(d, "Copy as curl", "Copy this request as a curl command, masked unless it is revealed.",
+		t.copyAsCurl)
 	t.clear()
 	return t
 }

@@ -63,7 +63,8 @@ func (c *client) deliver(ctx context.Context, sent history.Entry, times int) (*D
 		c.env.Progress("Sending", int64(i), int64(times))
 		response, err := c.watch(ctx, sent, keptBytes/times)
 		if err != nil && i > 0 {
-			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times, delivery.Responses[0].Status, err)
+			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times,
+				delivery.Responses[0].Status, err)
 		} else if err != nil {
 			return nil, err
 		}

@@ -49,7 +49,8 @@ func (d *Drill) Run(ctx context.Context, env *action.Env) (*DrillReport, error) 
 		return d.attackService(ctx, env)
 	}
 	if !reflect.ValueOf(d.RequestFlags).IsZero() || d.Key != "" || d.Probe != "" || d.Wait != 0 {
-		return nil, errors.New("flags that describe a request need the URL of your service; the demo banks' drills make their own")
+		return nil, errors.New("flags that describe a request need the URL of your service; the demo banks' drills " +
+			"make their own")
 	}
 	return d.attackBanks(ctx, env)
 }

@@ -46,7 +46,8 @@ func (r *DrillReport) View() view.View {
 		lost, _ := r.loss(scheme)
 		losses = append(losses, lost+" under "+string(scheme))
 	}
-	v.Sentence = fmt.Sprintf("In %s the bank lost %s.", view.Count(len(r.Drills)/len(r.Schemes), "drill"), strings.Join(losses, ", "))
+	v.Sentence = fmt.Sprintf("In %s the bank lost %s.", view.Count(len(r.Drills)/len(r.Schemes), "drill"),
+		strings.Join(losses, ", "))
 	v.Sentence += r.inconclusive()
 	v.Tables = []view.Table{r.comparison()}
 	return v
@@ -165,7 +166,8 @@ func (r *DrillReport) serviceView(v view.View) view.View {
 	tried := view.Count(len(r.Drills)-counts[drill.NotApplicable], "drill")
 	switch lost, undecided := counts[drill.AcceptedAgain], counts[drill.Inconclusive]; {
 	case lost > 0:
-		v.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s tried.%s", lost, tried, r.inconclusive())
+		v.Sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s tried.%s", lost,
+			tried, r.inconclusive())
 	case undecided > 0:
 		v.Sentence = fmt.Sprintf("Inconclusive: a copy may have run in %d of the %s tried.", undecided, tried)
 	default:

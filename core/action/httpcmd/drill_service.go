@@ -125,7 +125,10 @@ func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (
 	}
 	if request.URL.Scheme == p.request.URL.Scheme && strings.EqualFold(request.URL.Host, p.request.URL.Host) {
 		request.Host, request.Header = p.request.Host, p.request.Header.Clone()
-		for _, name := range []string{"Content-Type", "Content-Encoding", "Idempotency-Key", "X-Http-Method-Override", "X-Http-Method", "X-Method-Override"} {
+		for _, name := range []string{
+			"Content-Type", "Content-Encoding", "Idempotency-Key",
+			"X-Http-Method-Override", "X-Http-Method", "X-Method-Override",
+		} {
 			request.Header.Del(name) // these would make it something other than a plain GET
 		}
 	} else {

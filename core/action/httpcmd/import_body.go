@@ -24,7 +24,8 @@ func incomplete(wire *security.SignedRequest) bool {
 	case err != nil:
 		return lacksAFile(wire)
 	case sent < len(wire.Body): // plain text grows only by a person's edit
-		return wire.Header["Content-Encoding"] != nil || slices.ContainsFunc(wire.Body, func(b byte) bool { return b >= utf8.RuneSelf })
+		beyondASCII := func(b byte) bool { return b >= utf8.RuneSelf }
+		return wire.Header["Content-Encoding"] != nil || slices.ContainsFunc(wire.Body, beyondASCII)
 	}
 	return sent > len(wire.Body)
 }

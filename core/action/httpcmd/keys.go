@@ -135,7 +135,8 @@ func signingKey(env *action.Env, file, id string) (*security.Key, error) {
 	}
 	key, ok := set.Key(id)
 	if !ok {
-		return nil, fmt.Errorf("%s: no usable key is named %q; there is %.200s", keysPath(env, file), id, strings.Join(ids, ", "))
+		return nil, fmt.Errorf("%s: no usable key is named %q; there is %.200s", keysPath(env, file), id,
+			strings.Join(ids, ", "))
 	}
 	return key, nil
 }

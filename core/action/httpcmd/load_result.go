@@ -31,7 +31,8 @@ func (r *LoadReport) View() view.View {
 		}
 	}
 	v := view.View{
-		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %.2f ms.", view.Count(r.Requests, "answer"),
+		Sentence: fmt.Sprintf("%s in %.1f s over %s: %s a second, half of them within %.2f ms.",
+			view.Count(r.Requests, "answer"),
 			r.ElapsedS, view.Count(r.Connections, "connection"), view.Figure(int(r.Rate+0.5)), r.Latency.P50),
 		Basis: []string{r.server, r.scheme.Title(), "each request signed afresh"},
 	}
@@ -47,7 +48,8 @@ func (r *LoadReport) View() view.View {
 			"so that its race can be seen. This is not the scheme's own speed.", view.Span(demo.PaperPause)))
 	}
 	if r.Errors > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.", view.Count(r.Errors, "attempt"), r.FirstError))
+		v.Notes = append(v.Notes, fmt.Sprintf("%s got no full answer. The first failure was: %.200s.",
+			view.Count(r.Errors, "attempt"), r.FirstError))
 	}
 	v.Tables = []view.Table{
 		view.Facts("Latency",

@@ -60,7 +60,9 @@ func (p *pattern) signed(key *security.Key) drill.Maker { return p.maker(p.schem
 // forged is signed with a secret that the server does not have.
 func (p *pattern) forged(key *security.Key) drill.Maker { return p.maker(p.scheme().Forge, key) }
 
-func (p *pattern) maker(sign func(*http.Request, *security.Key, time.Time) (*security.SignedRequest, error), key *security.Key) drill.Maker {
+type signFunc func(*http.Request, *security.Key, time.Time) (*security.SignedRequest, error)
+
+func (p *pattern) maker(sign signFunc, key *security.Key) drill.Maker {
 	return func() (*security.SignedRequest, error) {
 		now, err := p.serverTime(p.request)
 		if err != nil {

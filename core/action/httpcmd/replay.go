@@ -93,7 +93,8 @@ func Stored(env *action.Env, number *int) (history.Entry, error) {
 	if number == nil {
 		entry, err := env.History().LastSent()
 		if errors.Is(err, history.ErrNoEntry) {
-			err = errors.New("there is nothing to replay: an http send must come first, or give the number of an imported request")
+			err = errors.New("there is nothing to replay: an http send must come first, or give the number of an " +
+				"imported request")
 		}
 		return entry, err
 	}

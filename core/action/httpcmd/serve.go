@@ -143,13 +143,16 @@ func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err er
 		return nil, false, fmt.Errorf("%s: it holds no usable key; add one with http keygen", keysPath(env, s.Keys))
 	}
 	if skipped := keys.Skipped(); len(skipped) > 0 {
-		gateway.NewLog(env.Log).Warn("not using the keys that have no kid, or are for other algorithms or purposes", "keys", skipped)
+		gateway.NewLog(env.Log).Warn("not using the keys that have no kid, or are for other algorithms or purposes",
+			"keys", skipped)
 	}
 	return keys, fresh, nil
 }
 
 // listen tells the URL once awaitGuard has returned, and serves until ctx ends.
-func (s *Serve) listen(ctx context.Context, env *action.Env, config gateway.Config, awaitGuard func(context.Context) error) (err error) {
+func (s *Serve) listen(
+	ctx context.Context, env *action.Env, config gateway.Config, awaitGuard func(context.Context) error,
+) (err error) {
 	if config.Upstream == nil {
 		accounts, failure := bank.Open("", env.Now)
 		if failure != nil {
