@@ -11,6 +11,16 @@ func TestEveryPageHasAPicture(t *testing.T) {
 	s := startShell(t)
 	for _, name := range []string{"files", "requests", "queue"} {
 		p := s.own.named(name)
+		if framed, ok := s.own.bringUp(p).(desk.Framed); ok {
+			const mostPages = 5
+			for i := range mostPages {
+				if s.settle(); isBlank(p.picture()) {
+					t.Errorf("the picture of page %d of %s is blank", i+1, name)
+				}
+				framed.Turn(1)
+			}
+			continue
+		}
 		pages := s.own.bringUp(p).(desk.Paged).Pages()
 		for i, page := range pages.Items {
 			pages.SelectIndex(i)
