@@ -81,6 +81,9 @@ func (d *Drawer) SetPanels(panels ...Panel) {
 // Open shows the panel with a name, or else the first.
 func (d *Drawer) Open(name string) { d.set(max(0, d.index(name)), true) }
 
+// Close leaves only the panels' names in sight.
+func (d *Drawer) Close() { d.set(d.front, false) }
+
 // Showing reports whether the panel with a name is in sight. A live one need not be drawn otherwise.
 func (d *Drawer) Showing(name string) bool { return d.open && d.index(name) == d.front }
 
