@@ -12,12 +12,12 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (s sitting) dialogButton(text string) *widgets.Button {
+func (s tester) dialogButton(text string) *widgets.Button {
 	return dialogPart(s, func(b *widgets.Button) bool { return b.Text == text })
 }
 
 // submitForPassphrase fills a form whose job then asks for a passphrase.
-func (s sitting) submitForPassphrase(open func(), verb, path string) {
+func (s tester) submitForPassphrase(open func(), verb, path string) {
 	open()
 	s.settle()
 	s.enter(path)
@@ -28,26 +28,26 @@ func (s sitting) submitForPassphrase(open func(), verb, path string) {
 func TestABackupIsRestoredInAnotherWorkspaceWithItsPassphrase(t *testing.T) {
 	s, dir := recordedFolder(t)
 	backup := filepath.Join(t.TempDir(), "all.backup")
-	s.submitForPassphrase(s.askToBackUp, "Save", backup)
+	s.submitForPassphrase(s.keys.askToBackUp, "Save", backup)
 	if s.enter("otters", "otter"); !s.dialogButton("Back up").Disabled() {
 		t.Error("two passphrases that differ are accepted")
 	}
 	s.enter("otters", "otters")
 	s.answer("Back up")
 
-	s = sit(t, desktest.New(t))
-	s.submitForPassphrase(s.askToRestore, "Restore", backup)
+	s = newTester(t, desktest.New(t))
+	s.submitForPassphrase(s.keys.askToRestore, "Restore", backup)
 	s.enter("otters")
 	s.answer("Restore")
 	s.open(dir)
-	s.tap(s.toolbar.verify)
+	s.tap(s.browse.Primary)
 	s.wantHeadline("All 2 files are intact")
 }
 
 func TestCancellingThePassphraseWritesNothing(t *testing.T) {
 	s, _ := recordedFolder(t)
 	folder := t.TempDir()
-	s.submitForPassphrase(s.askToBackUp, "Save", filepath.Join(folder, "all.backup"))
+	s.submitForPassphrase(s.keys.askToBackUp, "Save", filepath.Join(folder, "all.backup"))
 	s.answer("Cancel")
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
 		t.Errorf("left %v", left)
@@ -57,9 +57,9 @@ func TestCancellingThePassphraseWritesNothing(t *testing.T) {
 func TestNoSaveDialogProposesATrackedFolder(t *testing.T) {
 	s, dir := recordedFolder(t)
 	write(t, filepath.Join(dir, "inner"), "c.txt", "four\n")
-	s.tap(s.toolbar.record)
+	s.tap(s.browse.record)
 	s.d.Prefs.SetString("desk.folder", filepath.Join(dir, "inner"))
-	s.askToBackUp()
+	s.keys.askToBackUp()
 	s.settle()
 	above, err := filepath.EvalSymlinks(filepath.Dir(dir))
 	must(t, err)

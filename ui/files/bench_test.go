@@ -14,24 +14,24 @@ import (
 // BenchmarkLargeFolder times the tab on one folder of 200,000 files, a tenth of
 // them missing. All but "build" hold up the window's goroutine.
 func BenchmarkLargeFolder(b *testing.B) {
-	s := sit(b, desktest.New(b))
+	s := newTester(b, desktest.New(b))
 	paths := manyPaths(200_000, 200_000)
 	var problems []dnacmd.Problem
 	for some := range slices.Chunk(paths, 10) {
 		problems = append(problems, problem(some[0], provenance.Missing))
 	}
 	found := verified(problems...)
-	s.model = *modelOf(found, paths...)
-	s.refresh()
+	s.model.setTree(modelOf(found, paths...).tree, "")
+	s.notify()
 	for _, job := range []struct {
 		name string
 		do   func(i int)
 	}{
 		{"build", func(int) { modelOf(found, paths...) }},
-		{"show", func(int) { s.model.setTree(s.model.tree, ""); s.refresh() }},
-		{"scroll", func(i int) { s.tree.list.ScrollTo(i * 7919 % len(s.model.rows)) }},
+		{"show", func(int) { s.model.setTree(s.model.tree, ""); s.notify() }},
+		{"scroll", func(i int) { s.browse.tree.list.ScrollTo(i * 7919 % len(s.model.rows)) }},
 		{"select", func(int) { s.press(fyne.KeyDown) }},
-		{"filter", func(i int) { s.toolbar.problemsOnly.SetChecked(i%2 == 0) }},
+		{"filter", func(i int) { s.browse.tree.problemsOnly.SetChecked(i%2 == 0) }},
 	} {
 		b.Run(job.name, func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {

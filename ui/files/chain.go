@@ -56,6 +56,28 @@ func newChainGraph(tip *provenance.Version, known signers, branches ...*provenan
 	return g
 }
 
+// newLineageGraph draws two objects' ancestry, with the way from one to the other in bold.
+func newLineageGraph(l provenance.Lineage, known signers) chainGraph {
+	tip, other := l.A, l.B
+	if l.Relation == provenance.Ancestor {
+		tip, other = l.B, l.A
+	}
+	g := newChainGraph(tip.Version, known, other.Version)
+	along := make(map[int]int, len(l.Path)) // a node's place on the path, from 1
+	for i, v := range l.Path {
+		along[g.index[v.Sum]] = i + 1
+	}
+	g.emphasise(draw.Blue, func(from, to int) bool {
+		return along[from] > 0 && along[to] > 0 && max(along[from]-along[to], along[to]-along[from]) == 1
+	})
+	for _, end := range []provenance.Numbered{l.A, l.B} {
+		n := &g.scene.Nodes[g.index[end.Sum]]
+		n.Marks |= draw.Corners | draw.Raised
+		n.Label, n.Caption = view.Printable(baseName(end.Path)), spell(end.ContentDigit, end.Event)
+	}
+	return g
+}
+
 // placeInTime puts each of versions[from:to] one step to the right of its latest parent.
 func (g chainGraph) placeInTime(from, to int) {
 	placed := make([]bool, to)
@@ -149,15 +171,15 @@ func nodeOf(v *provenance.Version, path string, known signers) draw.Node {
 	n := symbolOf(v.Event)
 	n.Label = spell(v.ContentDigit, v.Event)
 	if v.Inferred {
-		n.Label += " (" + "inferred" + ")"
+		n.Label += " (inferred)"
 	}
 	switch {
 	case !known.isOurs(v.Signer):
-		n.Marks, n.Caption = n.Marks|draw.Ring, "by"+" "+known.nameOf(v.Signer)
+		n.Marks, n.Caption = n.Marks|draw.Ring, "by "+known.nameOf(v.Signer)
 	case v.Path != path:
 		n.Caption = view.Printable(v.Name)
 	case v.MetadataDigit != change.Unchanged && v.Event != provenance.Created && v.Event != provenance.Merged:
-		n.Caption = "metadata" + " " + spell(v.MetadataDigit, provenance.Edited)
+		n.Caption = "metadata " + spell(v.MetadataDigit, provenance.Edited)
 	default:
 		n.Caption = v.Time.Local().Format("2 Jan 15:04")
 	}

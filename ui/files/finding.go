@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -14,7 +15,7 @@ type state string
 
 const (
 	unrecorded   state = "not recorded"
-	unchecked    state = "not checked" // it has a version, and has not been looked at in this sitting
+	unchecked    state = "not checked" // it has a version, and has not been looked at since it was opened
 	recorded     state = "recorded"
 	unchanged    state = "unchanged"
 	intact       state = "intact"
@@ -27,6 +28,19 @@ const (
 
 func (s state) isProblem() bool {
 	return !s.isPass() && !slices.Contains([]state{"", unrecorded, unchecked, recorded, unchanged}, s)
+}
+
+// verdict is none for a state that no check has led to.
+func (s state) verdict() view.Verdict {
+	switch {
+	case s.isProblem():
+		return dnacmd.VerdictOf(provenance.ProblemKind(s))
+	case s == consistent || s == intactLately:
+		return view.Open
+	case s.isPass():
+		return view.Good
+	}
+	return view.None
 }
 
 // isPass reports whether a check has found nothing wrong.
@@ -171,7 +185,7 @@ func (f finding) isBlocked(path string) bool {
 	return false
 }
 
-// findings are those of a sitting, oldest first. A later one overrules an
+// findings are those since the files were opened, oldest first. A later one overrules an
 // earlier one within its scope, so accepting one file hides no other's problem.
 type findings []finding
 

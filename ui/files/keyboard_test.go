@@ -12,17 +12,17 @@ import (
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
-func (s sitting) press(keys ...fyne.KeyName) {
+func (s tester) press(keys ...fyne.KeyName) {
 	for _, key := range keys {
-		s.tree.list.TypedKey(&fyne.KeyEvent{Name: key})
+		s.browse.tree.list.TypedKey(&fyne.KeyEvent{Name: key})
 	}
 }
 
 func TestTheKeysSelectTickAndFold(t *testing.T) {
 	s, dir := recordedFolder(t)
 	s.press(fyne.KeyEnd, fyne.KeyDown, fyne.KeySpace, fyne.KeyUp, fyne.KeySpace)
-	if want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}; !slices.Equal(s.model.ticked, want) || s.inspector.name.Text != "a.txt" {
-		t.Errorf("%v are ticked, and %s is shown", s.model.ticked, s.inspector.name.Text)
+	if want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}; !slices.Equal(s.model.ticked, want) || s.browse.name.Text != "a.txt" {
+		t.Errorf("%v are ticked, and %s is shown", s.model.ticked, s.browse.name.Text)
 	}
 	s.press(fyne.KeyLeft, fyne.KeyLeft)
 	wantRows(t, &s.model, "data: 2 files")
@@ -33,10 +33,10 @@ func TestTheKeysSelectTickAndFold(t *testing.T) {
 func TestTheArrowsGoThroughAChain(t *testing.T) {
 	s, dir := recordedFolder(t)
 	write(t, dir, "a.txt", "two\n")
-	s.tap(s.toolbar.record)
-	s.pages.chain.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
-	if want := s.model.selected.version.Parents[0].DNA(); s.inspector.dna != want {
-		t.Errorf("the inspector shows %s, want the parent, %s", s.inspector.dna, want)
+	s.tap(s.browse.record)
+	s.browse.chain.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
+	if want := s.model.selected.version.Parents[0].DNA(); s.browse.version.shown.DNA() != want {
+		t.Errorf("the inspector shows %s, want the parent, %s", s.browse.version.shown.DNA(), want)
 	}
 }
 

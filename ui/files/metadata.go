@@ -4,90 +4,85 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/ui/form"
 )
 
-// describe asks for the metadata of the ticked objects, or else of the selected
+// askForMetadata asks for the metadata of the ticked objects, or else of the selected
 // one, and records the fields that were changed.
-func (t *Tab) describe() {
-	objects := t.model.picked()
+func askForMetadata(x *explorer) {
+	objects := x.model.picked()
 	if len(objects) == 0 {
 		return
 	}
-	entries, recorded := metadataEntries(), metadataOf(objects)
-	var fields []*field
-	for _, entry := range entries {
-		entry.startFrom(recorded)
-		fields = append(fields, entry.field)
+	f, record, recorded := form.New(nil, ""), x.model.record(pathsOf(objects)...), metadataOf(objects)
+	fields := metadataFields(record)
+	for _, field := range fields {
+		field.addTo(f, recorded)
 	}
-	t.ask(form{
-		title: "Metadata of" + " " + nameAll(objects), verb: "Record", fields: fields,
-		about: "The fields that you change are signed as a new version, along with any edit that is not recorded yet.",
-		submit: func() {
-			var flags []string
-			for _, entry := range entries {
-				flags = append(flags, entry.flags()...)
+	f.Ask(x.desk.Window, "Metadata of "+nameAll(objects),
+		"The fields that you change are signed as a new version, along with any edit that is not recorded yet.",
+		"Record", func() {
+			changed := false
+			for _, field := range fields {
+				if *field.value == field.shared {
+					*field.value = "" // which leaves each object's as it is
+					continue
+				}
+				changed = true
+				if *field.value == "" {
+					record.Clear = append(record.Clear, field.name)
+				}
 			}
-			if len(flags) > 0 {
-				t.run(t.model.command("record", pathsOf(objects), flags...))
+			if changed {
+				run(x.runner, record)
 			}
-		},
-	})
+		})
 }
 
-// A metadataEntry is one field of the metadata form.
-type metadataEntry struct {
-	*field
-	name   string // of its flag
-	in     func(*provenance.Metadata) string
-	shared string // what all the objects say, if they agree
+// A metadataField is one field of the metadata dialog.
+type metadataField struct {
+	name, example string
+	value         *string // in the action
+	in            func(*provenance.Metadata) string
+	shared        string // what all the objects say, if they agree
 }
 
-func metadataEntries() []*metadataEntry {
-	entry := func(name, hint string, in func(*provenance.Metadata) string) *metadataEntry {
-		return &metadataEntry{field: &field{label: capitalised(name), hint: hint, optional: true}, name: name, in: in}
+func metadataFields(r *dnacmd.Record) []*metadataField {
+	type metadata = *provenance.Metadata
+	field := func(name, example string, value *string, in func(metadata) string) *metadataField {
+		return &metadataField{name: name, example: example, value: value, in: in}
 	}
-	when := entry("when", "A date, such as 2024-03-09", func(m *provenance.Metadata) string { return m.When })
-	when.check = when.checkDate
-	return []*metadataEntry{
-		entry("what", "What the data is", func(m *provenance.Metadata) string { return m.What }),
-		when,
-		entry("where", "Where it came about", func(m *provenance.Metadata) string { return m.Where }),
-		entry("who", "Who made it", func(m *provenance.Metadata) string { return m.Who }),
-		entry("how", "How it was made", func(m *provenance.Metadata) string { return m.How }),
-		entry("why", "Why it was made", func(m *provenance.Metadata) string { return m.Why }),
-		entry("copyright", "Who holds the rights", func(m *provenance.Metadata) string { return m.Copyright }),
+	return []*metadataField{
+		field("what", "What the data is", &r.What, func(m metadata) string { return m.What }),
+		field("when", "A date, such as 2024-03-09", &r.When, func(m metadata) string { return m.When }),
+		field("where", "Where it came about", &r.Where, func(m metadata) string { return m.Where }),
+		field("who", "Who made it", &r.Who, func(m metadata) string { return m.Who }),
+		field("how", "How it was made", &r.How, func(m metadata) string { return m.How }),
+		field("why", "Why it was made", &r.Why, func(m metadata) string { return m.Why }),
+		field("copyright", "Who holds the rights", &r.Copyright, func(m metadata) string { return m.Copyright }),
 	}
 }
 
-// checkDate refuses what an audit would object to, unless it is recorded already.
-func (e *metadataEntry) checkDate(text string) error {
-	if text != e.shared && !provenance.IsDateOrSpan(text) {
+// addTo puts the field in a form, filled in if all the objects agree on it.
+func (e *metadataField) addTo(f *form.Form, all []*provenance.Metadata) {
+	if slices.ContainsFunc(all, func(m *provenance.Metadata) bool { return e.in(m) != e.in(all[0]) }) {
+		e.example = "These differ; leave it empty to keep each"
+	} else if len(all) > 0 {
+		e.shared = e.in(all[0])
+	}
+	*e.value = e.shared
+	form.Entry(f, capitalised(e.name), e.value, form.Checked(e.check).Like(e.example))
+}
+
+// check refuses a date that an audit would object to, unless it is recorded already.
+func (e *metadataField) check(text string) error {
+	if e.name == "when" && text != "" && text != e.shared && !provenance.IsDateOrSpan(text) {
 		return errors.New("write a date, as in 2026-03-14, 2026-03 or 2024/2026")
 	}
 	return nil
-}
-
-// startFrom fills the field in if all the objects agree on it.
-func (e *metadataEntry) startFrom(all []*provenance.Metadata) {
-	if slices.ContainsFunc(all, func(m *provenance.Metadata) bool { return e.in(m) != e.in(all[0]) }) {
-		e.hint = "These differ; leave it empty to keep each"
-	} else if len(all) > 0 {
-		e.shared = e.in(all[0])
-		e.value = e.shared
-	}
-}
-
-// flags returns those that record what the user changed.
-func (e *metadataEntry) flags() []string {
-	switch e.value {
-	case e.shared:
-		return nil
-	case "":
-		return []string{"--clear=" + e.name}
-	}
-	return e.flag(e.name)
 }
 
 // metadataOf returns the metadata of the objects and of all that is in them.
@@ -111,7 +106,7 @@ func nameAll(objects []*object) string {
 	case len(objects) > 1:
 		return view.Count(len(objects), "object")
 	case objects[0].isFolder():
-		return view.Printable(objects[0].name()) + " " + "and all in it"
+		return view.Printable(objects[0].name()) + " and all in it"
 	}
 	return view.Printable(objects[0].name())
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -13,7 +14,7 @@ const smallTree = 40
 // model is the state of the tab, without its widgets.
 type model struct {
 	scope    dnacmd.Scope // what Record and Verify act on
-	scheme   provenance.Scheme
+	paper    bool         // new chains get the paper's DNA, and such chains pass
 	findings findings
 	preview  finding // keeps a folder's other files in the tree while they are recorded one by one
 
@@ -21,13 +22,14 @@ type model struct {
 	open         map[string]bool // the folders that were opened or closed on purpose
 	problemsOnly bool
 	rows         []*object // what the tree shows, top to bottom
+	listings     int       // how often rows was made, which tells a view that it is out of date
 	selected     *object   // nil if nothing is
 	ticked       []string  // paths, in the order that they were ticked
 }
 
 // focus turns to other files, and forgets what was found about the last.
 func (m *model) focus(scope dnacmd.Scope) {
-	*m = model{scope: scope, scheme: m.scheme, problemsOnly: m.problemsOnly, open: map[string]bool{}}
+	*m = model{scope: scope, paper: m.paper, problemsOnly: m.problemsOnly, open: map[string]bool{}, listings: m.listings + 1}
 }
 
 // root returns the folder at the top of the tree.
@@ -96,12 +98,22 @@ func (m *model) subject() string {
 	return m.selected.path
 }
 
-// command returns the line for "record" or "verify" on the paths.
-func (m *model) command(verb string, paths []string, flags ...string) []string {
-	if m.scheme == provenance.Paper {
-		flags = append(flags, "--scheme=paper")
+func (m *model) record(paths ...string) *dnacmd.Record {
+	record := command.New[dnacmd.Record]()
+	record.Paths = slices.Clone(paths)
+	if m.paper {
+		record.Scheme = provenance.Paper
 	}
-	return line("dna "+verb, flags, paths...)
+	return record
+}
+
+func (m *model) verify(paths ...string) *dnacmd.Verify {
+	verify := command.New[dnacmd.Verify]()
+	verify.Paths = slices.Clone(paths)
+	if m.paper {
+		verify.Scheme = provenance.Paper
+	}
+	return verify
 }
 
 // setTree shows a new tree. The selection goes to the wanted path if there is
@@ -145,7 +157,8 @@ func (m *model) toggle(o *object) {
 }
 
 func (m *model) filter(problemsOnly bool) {
-	if m.problemsOnly = problemsOnly; problemsOnly {
+	m.problemsOnly = problemsOnly
+	if problemsOnly {
 		// No problem may hide in a folder that was closed earlier.
 		for path, open := range m.open {
 			if !open {
@@ -160,6 +173,7 @@ func (m *model) filter(problemsOnly bool) {
 // at once. Fyne's own tree walks every open node at each scroll.
 func (m *model) listRows() {
 	m.rows = m.rows[:0]
+	m.listings++
 	if m.tree == nil {
 		return
 	}

@@ -15,7 +15,7 @@ import (
 func shown(m *model) []string {
 	var rows []string
 	for _, o := range m.rows {
-		word, _, _ := looksOf(o)
+		word, _ := looksOf(o)
 		rows = append(rows, strings.Repeat(" ", o.depth)+o.name()+": "+word)
 	}
 	return rows

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // A row is one line of the tree.
@@ -15,13 +16,14 @@ type row struct {
 	widget.BaseWidget
 	object              *object
 	tick, fold          *tapIcon
-	kind, badge         *widget.Icon
+	badge               *widget.Icon
 	name, number, state *widget.Label
 }
 
 func newRow(toggle, tick func(*object)) *row {
 	cell := func() *widget.Label { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
-	r := &row{kind: widget.NewIcon(nil), badge: widget.NewIcon(nil), name: cell(), number: cell(), state: cell()}
+	r := &row{badge: widget.NewIcon(nil), name: cell(), number: cell(), state: cell()}
+	r.number.Importance, r.state.Alignment = widget.LowImportance, fyne.TextAlignTrailing
 	r.fold = newTapIcon(func() {
 		if r.object != nil && len(r.object.children) > 0 {
 			toggle(r.object)
@@ -36,74 +38,67 @@ func newRow(toggle, tick func(*object)) *row {
 	return r
 }
 
-func newHeader() *row {
-	r := newRow(nil, nil)
-	for label, text := range map[*widget.Label]string{r.name: "Name", r.number: "Version", r.state: "State"} {
-		label.Text, label.TextStyle.Bold = text, true
-	}
-	return r
-}
-
 func (r *row) show(o *object, open, ticked bool) {
 	r.object = o
-	if r.tick.Resource = theme.NewDisabledResource(theme.CheckButtonIcon()); ticked {
+	r.tick.Resource = theme.NewDisabledResource(theme.CheckButtonIcon())
+	if ticked {
 		r.tick.Resource = theme.NewPrimaryThemedResource(theme.CheckButtonCheckedIcon())
 	}
-	var fold fyne.Resource
-	kind := theme.FileIcon()
 	switch {
-	case len(o.children) > 0 && open:
-		fold, kind = theme.MenuDropDownIcon(), theme.FolderOpenIcon()
-	case len(o.children) > 0:
-		fold, kind = theme.MenuExpandIcon(), theme.FolderIcon()
-	case o.isFolder():
-		kind = theme.FolderIcon()
+	case len(o.children) == 0:
+		r.fold.Resource = nil
+	case open:
+		r.fold.Resource = theme.MenuDropDownIcon()
+	default:
+		r.fold.Resource = theme.MenuExpandIcon()
 	}
-	r.fold.Resource, r.kind.Resource = fold, kind
+	r.name.TextStyle.Bold = o.isFolder()
 	r.name.Text, r.number.Text = view.Printable(o.name()), ""
 	if o.version != nil {
 		cversion, _ := o.version.Numbers()
 		r.number.Text = dnacmd.Brief(cversion)
 	}
-	r.state.Text, r.badge.Resource, r.state.Importance = looksOf(o)
+	word, verdict := looksOf(o)
+	r.state.Text, r.state.Importance, r.badge.Resource = word, importanceOf(verdict), nil
+	if verdict != view.None {
+		r.badge.Resource = widgets.VerdictMark(verdict)
+	}
 	r.Refresh()
 }
 
-// looksOf returns an object's state as a word, an icon and a colour.
-func looksOf(o *object) (string, fyne.Resource, widget.Importance) {
-	warning := theme.NewErrorThemedResource(theme.WarningIcon())
-	if o.state == "" {
-		if o.problems > 0 {
-			return view.Count(o.problems, "problem"), warning, widget.DangerImportance
-		}
-		return view.Count(o.files, "file"), nil, widget.LowImportance
-	}
-	word := string(o.state)
+// looksOf returns an object's state as a word and a verdict.
+func looksOf(o *object) (string, view.Verdict) {
 	switch {
-	case o.state.isProblem():
-		return word, warning, widget.DangerImportance
-	case o.state.isPass():
-		return word, theme.NewSuccessThemedResource(theme.ConfirmIcon()), widget.SuccessImportance
-	case o.state == recorded:
-		return word, theme.NewPrimaryThemedResource(theme.DocumentSaveIcon()), widget.HighImportance
-	case o.state == unchanged:
-		return word, theme.ContentRemoveIcon(), widget.MediumImportance
-	case o.state == unchecked:
-		return word, theme.NewDisabledResource(theme.HistoryIcon()), widget.LowImportance
+	case o.state != "":
+		return string(o.state), o.state.verdict()
+	case o.problems > 0:
+		return view.Count(o.problems, "problem"), o.gravest
 	}
-	return word, theme.NewDisabledResource(theme.RadioButtonIcon()), widget.LowImportance
+	return view.Count(o.files, "file"), view.None
+}
+
+// importanceOf colours only the words that ask for attention.
+func importanceOf(verdict view.Verdict) widget.Importance {
+	switch verdict {
+	case view.Bad:
+		return widget.DangerImportance
+	case view.Open:
+		return widget.WarningImportance
+	default:
+		return widget.LowImportance
+	}
 }
 
 // CreateRenderer implements [fyne.Widget].
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.New(rowLayout{r}, r.tick, r.fold, r.kind, r.name, r.number, r.badge, r.state))
+	return widget.NewSimpleRenderer(container.New(rowLayout{r}, r.tick, r.fold, r.name, r.number, r.state, r.badge))
 }
 
-// rowLayout indents the name and keeps the other cells in columns.
+// rowLayout indents the name and keeps the state at the right. A wide row has the version number too.
 type rowLayout struct{ row *row }
 
 func (l rowLayout) MinSize([]fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(28*theme.TextSize(), l.row.name.MinSize().Height-theme.Padding())
+	return fyne.NewSize(16*theme.TextSize(), l.row.name.MinSize().Height-theme.Padding())
 }
 
 func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
@@ -113,19 +108,28 @@ func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		cell.Resize(fyne.NewSize(width, height))
 		cell.Move(fyne.NewPos(x, (size.Height-height)/2))
 	}
-	column := min(size.Width/4, 13*theme.TextSize())
-	numberX, stateX := size.Width-2*column, size.Width-column
-	place(r.tick, theme.InnerPadding(), icon)
-	x := theme.InnerPadding() + icon
-	if r.object != nil {
-		x += min(float32(r.object.depth)*icon, numberX/2)
+	text, pad := theme.TextSize(), theme.InnerPadding()
+	stateWidth := fyne.MeasureText(r.state.Text, text, fyne.TextStyle{}).Width + 2*pad + 1
+	stateEnd := size.Width - pad
+	if r.badge.Resource != nil {
+		stateEnd -= icon
 	}
-	place(r.fold, x, icon)
-	place(r.kind, x+icon, icon)
-	place(r.name, x+2*icon, numberX-x-2*icon)
-	place(r.number, numberX, column-icon)
-	place(r.badge, stateX-icon, icon)
-	place(r.state, stateX, column)
+	nameEnd := stateEnd - stateWidth + pad
+	r.number.Hidden = size.Width < 34*text
+	if !r.number.Hidden {
+		nameEnd = size.Width - 18*text
+		place(r.number, nameEnd, 9*text)
+	}
+	foldX := pad/2 + icon
+	if r.object != nil {
+		foldX += min(float32(r.object.depth)*text, nameEnd/3)
+	}
+	nameX := foldX + icon - pad
+	place(r.tick, pad/2, icon)
+	place(r.fold, foldX, icon)
+	place(r.name, nameX, nameEnd-nameX)
+	place(r.state, stateEnd-stateWidth, stateWidth)
+	place(r.badge, size.Width-pad-icon, icon)
 }
 
 // A tapIcon is a row's tick box, or the arrow that opens and closes a folder.

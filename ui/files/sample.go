@@ -68,16 +68,16 @@ func (s sandbox) create(sys files.System) error {
 	return sys.Rename(draft, s.first())
 }
 
-// A mishap is something that happens to a sample file outside the ledger.
-type mishap struct {
-	alter func(content []byte) []byte
-	later time.Duration // how far the file's time moves
+// An alteration is a change to a sample file that the ledger is not told of.
+type alteration struct {
+	content func(content []byte) []byte
+	later   time.Duration // how far the file's time moves
 }
 
 // edit is the n-th of a round of edits that shows the basic digits in turn:
 // an insert, a replace, a delete, and two kinds at once.
-func edit(n int) mishap {
-	return mishap{later: time.Hour, alter: func(content []byte) []byte {
+func edit(n int) alteration {
+	return alteration{later: time.Hour, content: func(content []byte) []byte {
 		lines := slices.Collect(bytes.Lines(content))
 		note := fmt.Appendf(nil, "# note %d\n", n+1)
 		revise := func(i int) { lines[i] = slices.Concat(bytes.TrimSpace(lines[i]), []byte(" (revised)\n")) }
@@ -97,8 +97,8 @@ func edit(n int) mishap {
 }
 
 // rot changes one byte and neither size nor time, as a failing disk would.
-func rot() mishap {
-	return mishap{alter: func(content []byte) []byte {
+func rot() alteration {
+	return alteration{content: func(content []byte) []byte {
 		if len(content) > 0 {
 			content[len(content)/2]++
 		}
@@ -106,8 +106,8 @@ func rot() mishap {
 	}}
 }
 
-// suffer applies a mishap to a file, through a root that no path or link can leave.
-func (s sandbox) suffer(sys files.System, path string, m mishap) error {
+// alter applies an alteration to a file, through a root that no path or link can leave.
+func (s sandbox) alter(sys files.System, path string, a alteration) error {
 	root, err := sys.OpenRoot(string(s))
 	if err != nil {
 		return err
@@ -117,10 +117,10 @@ func (s sandbox) suffer(sys files.System, path string, m mishap) error {
 	if err != nil {
 		return err
 	}
-	return rewrite(root, name, m)
+	return rewrite(root, name, a)
 }
 
-func rewrite(root *os.Root, name string, m mishap) error {
+func rewrite(root *os.Root, name string, a alteration) error {
 	info, err := root.Stat(name)
 	if err != nil {
 		return err
@@ -129,8 +129,8 @@ func rewrite(root *os.Root, name string, m mishap) error {
 	if err != nil {
 		return err
 	}
-	if err := files.SaveBytes(files.Sandbox{Root: root}, name, files.SaveOptions{Overwrite: true}, m.alter(content)); err != nil {
+	if err := files.SaveBytes(files.Sandbox{Root: root}, name, files.SaveOptions{Overwrite: true}, a.content(content)); err != nil {
 		return err
 	}
-	return root.Chtimes(name, time.Time{}, info.ModTime().Add(m.later))
+	return root.Chtimes(name, time.Time{}, info.ModTime().Add(a.later))
 }

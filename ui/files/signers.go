@@ -1,6 +1,10 @@
 package files
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -15,6 +19,19 @@ func signersOf(ledger *provenance.Ledger) (signers, error) {
 		known[signer.Key.Fingerprint()] = signer
 	}
 	return known, err
+}
+
+// sorted puts our own keys first, and the others by name.
+func (s signers) sorted() []provenance.Signer {
+	return slices.SortedFunc(maps.Values(s), func(a, b provenance.Signer) int {
+		switch {
+		case a.Own == b.Own:
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key))
+		case a.Own:
+			return -1
+		}
+		return 1
+	})
 }
 
 func (s signers) isOurs(id provenance.ID) bool { return s[id].Own }

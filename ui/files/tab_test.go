@@ -13,34 +13,35 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// A sitting is the tab on a test desk.
-type sitting struct {
+// A tester is the tab on a test desk.
+type tester struct {
 	*Tab
 	t testing.TB
 	d *desktest.Desk
 }
 
-func sit(t testing.TB, d *desktest.Desk) sitting {
-	s := sitting{New(d.Desk), t, d}
+func newTester(t testing.TB, d *desktest.Desk) tester {
+	s := tester{New(d.Desk), t, d}
 	d.Window.SetContent(s.Content())
 	s.settle()
 	return s
 }
 
-func (s sitting) settle() {
+func (s tester) settle() {
 	s.t.Helper()
 	if s.d.Settle(); len(s.d.Errors) > 0 {
 		s.t.Fatal(s.d.Errors)
 	}
 }
 
-func (s sitting) tap(b *widgets.Button) {
+func (s tester) tap(b *widgets.Button) {
 	s.t.Helper()
 	if !b.Visible() {
 		s.t.Fatalf("%s is hidden", b.Text)
@@ -49,22 +50,39 @@ func (s sitting) tap(b *widgets.Button) {
 	s.settle()
 }
 
-func (s sitting) open(path string) {
+func (s tester) open(path string) {
 	s.Open(path)
 	s.settle()
 }
 
-func (s sitting) wantHeadline(want string) {
+func (s tester) wantHeadline(want string) {
 	s.t.Helper()
-	if got := s.headline.Text(); !strings.Contains(got, want) {
+	if got := s.Front().Headline.Shown().Sentence; !strings.Contains(got, want) {
 		s.t.Errorf("the headline is %q, want %q", got, want)
 	}
 }
 
-func (s sitting) wantChain(want ...string) {
+func (s tester) wantVerdict(want view.Verdict) {
+	s.t.Helper()
+	if got := s.Front().Headline.Shown(); got.Verdict != want {
+		s.t.Errorf("%q is %q, want %q", got.Sentence, got.Verdict, want)
+	}
+}
+
+// words returns the text of all the labels in an object.
+func words(o fyne.CanvasObject) (text string) {
+	for _, part := range test.LaidOutObjects(o) {
+		if label, ok := part.(*widget.Label); ok {
+			text += label.Text + "\n"
+		}
+	}
+	return text
+}
+
+func (s tester) wantChain(want ...string) {
 	s.t.Helper()
 	var got []string
-	for _, n := range s.pages.chain.canvas.Scene().Nodes {
+	for _, n := range s.browse.chain.canvas.Scene().Nodes {
 		got = append(got, n.Label)
 	}
 	if !slices.Equal(got, want) {
@@ -93,77 +111,78 @@ func folderOfTwo(t *testing.T) string {
 }
 
 func TestTheSampleAnswersInOneClickAndShowsTheDigits(t *testing.T) {
-	s := sit(t, desktest.New(t))
-	s.tap(s.toolbar.record)
+	s := newTester(t, desktest.New(t))
+	s.tap(s.browse.record)
 	s.wantHeadline("Recorded 6 files")
 	for range 4 {
-		s.tap(s.buttons.edit)
-		s.tap(s.toolbar.record)
+		s.tap(s.browse.edit)
+		s.tap(s.browse.record)
 	}
 	s.wantChain("0 create", "1 insert", "5 replace", "3 delete", "6 insert and replace")
 
-	s.tap(s.buttons.rot)
-	s.tap(s.toolbar.verify)
+	s.tap(s.browse.rot)
+	s.tap(s.browse.Primary)
 	s.wantHeadline("rainfall.csv is corrupt; 5 files are intact")
-	if !s.buttons.accept.Visible() {
+	s.wantVerdict(view.Bad)
+	if !s.browse.accept.Visible() {
 		t.Error("a corrupt file cannot be accepted")
 	}
 }
 
 func TestRecordEditVerifyAndRestart(t *testing.T) {
 	d, dir := desktest.New(t), folderOfTwo(t)
-	s := sit(t, d)
+	s := newTester(t, d)
 	s.open(dir)
 	wantRows(t, &s.model, "data: 2 files", " a.txt: not recorded", " b.txt: not recorded")
-	s.tap(s.toolbar.record)
-	if s.buttons.edit.Visible() || s.buttons.rot.Visible() || s.buttons.forge.Visible() {
+	s.tap(s.browse.record)
+	if s.browse.practice.Visible() {
 		t.Error("the sample's buttons are offered for the user's own file")
 	}
 
 	write(t, dir, "a.txt", "two\n")
-	s.tap(s.toolbar.record)
+	s.tap(s.browse.record)
 	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: unchanged")
 	s.wantChain("0 create", "3 delete")
 	latest := s.model.selected.version
-	if facts := s.inspector.facts.String(); !strings.Contains(facts, "03  (3 delete)") || !strings.Contains(strings.ReplaceAll(facts, " ", ""), latest.DNA()) {
-		t.Errorf("the inspector shows %q", facts)
+	if facts := words(s.browse.version.facts); !strings.Contains(facts, "03 (3 delete)") || !strings.Contains(facts, latest.DNA()) {
+		t.Errorf("the drawer shows %q", facts)
 	}
-	s.pages.chain.canvas.OnTapped(widgets.Spot{Node: 0})
-	if s.inspector.dna != latest.Parents[0].DNA() {
+	s.browse.chain.canvas.OnTapped(widgets.Spot{Node: 0})
+	if s.browse.version.shown.DNA() != latest.Parents[0].DNA() {
 		t.Error("a click on the first version does not show it")
 	}
 
 	write(t, dir, "b.txt", "changed outside\n")
-	s.tap(s.toolbar.verify)
+	s.tap(s.browse.Primary)
 	s.wantHeadline("b.txt has changed")
 	s.wantChain("0 create", "changed")
-	test.Tap(s.toolbar.problemsOnly)
+	test.Tap(s.browse.tree.problemsOnly)
 	wantRows(t, &s.model, "data: 1 problem", " b.txt: changed")
 
 	s.Close()
-	s = sit(t, d)
+	s = newTester(t, d)
 	wantRows(t, &s.model, "data: 2 files", " a.txt: not checked", " b.txt: not checked")
 	s.wantChain("0 create", "3 delete")
 
 	// The ledger alone knows the tracked folders.
 	d.Prefs.RemoveValue(scopeKey)
-	s = sit(t, d)
-	s.toolbar.place.SetSelectedIndex(1)
+	s = newTester(t, d)
+	s.source.list.SetSelectedIndex(1)
 	s.settle()
 	s.wantHeadline("data: 2 files on record")
 }
 
 func TestTheOldNameOfAMovedFileIsNotCalledIntact(t *testing.T) {
-	s, dir := sit(t, desktest.New(t)), folderOfTwo(t)
+	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
 	s.open(dir)
-	s.tap(s.toolbar.record)
+	s.tap(s.browse.record)
 	must(t, os.Rename(filepath.Join(dir, "a.txt"), filepath.Join(dir, "c as d.txt")))
-	s.tap(s.toolbar.verify)
+	s.tap(s.browse.Primary)
 	wantRows(t, &s.model, "data: 2 problems", " a.txt: moved away", " b.txt: intact", " c as d.txt: moved")
 }
 
 // dialogPart returns the first part of the open dialog that matches.
-func dialogPart[W fyne.CanvasObject](s sitting, match func(W) bool) (found W) {
+func dialogPart[W fyne.CanvasObject](s tester, match func(W) bool) (found W) {
 	s.t.Helper()
 	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
 		if w, ok := o.(W); ok && match(w) {
@@ -179,7 +198,7 @@ type tappable interface {
 	fyne.Tappable
 }
 
-func (s sitting) answer(verb string) {
+func (s tester) answer(verb string) {
 	says := func(b tappable) bool {
 		ours, isOurs := b.(*widgets.Button)
 		fynes, isFynes := b.(*widget.Button)
@@ -190,11 +209,11 @@ func (s sitting) answer(verb string) {
 }
 
 func TestMetadataAndAcceptActOnTheSelectedFileOnly(t *testing.T) {
-	s, dir := sit(t, desktest.New(t)), folderOfTwo(t)
+	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
 	s.open(dir)
-	s.tap(s.toolbar.record)
+	s.tap(s.browse.record)
 	for _, what := range []string{"--rain, by day", ""} {
-		s.tap(s.buttons.describe)
+		s.tap(s.browse.describe)
 		dialogPart(s, func(*widgets.Entry) bool { return true }).SetText(what)
 		s.answer("Record")
 		if got := s.model.selected.version.Metadata.What; got != what {
@@ -205,25 +224,25 @@ func TestMetadataAndAcceptActOnTheSelectedFileOnly(t *testing.T) {
 
 	must(t, os.Remove(filepath.Join(dir, "a.txt")))
 	must(t, os.Remove(filepath.Join(dir, "b.txt")))
-	s.tap(s.toolbar.verify)
-	s.tap(s.buttons.accept)
+	s.tap(s.browse.Primary)
+	s.tap(s.browse.accept)
 	s.answer("Accept")
 	wantRows(t, &s.model, "data: 1 problem", " b.txt: missing")
 }
 
 func TestADroppedFileIsRecordedWithoutItsNeighbours(t *testing.T) {
-	s := sit(t, desktest.New(t))
+	s := newTester(t, desktest.New(t))
 	s.open(filepath.Join(folderOfTwo(t), "b.txt"))
-	s.tap(s.toolbar.record)
+	s.tap(s.browse.record)
 	wantRows(t, &s.model, "data: 1 file", " b.txt: recorded")
 }
 
-func TestAMishapCannotLeaveTheSample(t *testing.T) {
-	s, outside := sit(t, desktest.New(t)), filepath.Join(folderOfTwo(t), "b.txt")
+func TestAnAlterationCannotLeaveTheSample(t *testing.T) {
+	s, outside := newTester(t, desktest.New(t)), filepath.Join(folderOfTwo(t), "b.txt")
 	link := filepath.Join(s.samples.first(), "link")
 	must(t, os.Symlink(outside, link))
 	for _, path := range []string{outside, link} {
-		if s.samples.suffer(files.Host{}, path, rot()) == nil {
+		if s.samples.alter(files.Host{}, path, rot()) == nil {
 			t.Errorf("%s was accepted", path)
 		}
 	}
@@ -238,7 +257,7 @@ func TestALessonsResultIsShown(t *testing.T) {
 	must(t, err)
 	defer root.Close()
 	d.Env.Files, d.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
-	s := sit(t, d)
+	s := newTester(t, d)
 	show := func(line string) {
 		outcome := command.RunLine(t.Context(), d.Env, strings.Fields(line))
 		must(t, outcome.Err)
@@ -247,10 +266,10 @@ func TestALessonsResultIsShown(t *testing.T) {
 	}
 
 	show("dna record a.txt b.txt --scheme paper")
-	if !s.toolbar.paper.Checked {
+	if !s.browse.paper.Control.(*widgets.Check).Checked {
 		t.Error("the scheme's control does not match")
 	}
-	s.tap(s.toolbar.verify)
+	s.tap(s.browse.Primary)
 	wantRows(t, &s.model, "Lesson folder: 2 files", " a.txt: consistent", " b.txt: consistent")
 
 	write(t, dir, "both.txt", "one\nthree\n")
@@ -258,10 +277,10 @@ func TestALessonsResultIsShown(t *testing.T) {
 	show("dna log both.txt")
 	s.wantChain("0 create", "7 merge", "0 create")
 	var places []draw.Point
-	for _, n := range s.pages.chain.canvas.Scene().Nodes {
+	for _, n := range s.browse.chain.canvas.Scene().Nodes {
 		places = append(places, n.At)
 	}
-	if want := []draw.Point{{}, {X: 1}, {Y: laneGap}}; !slices.Equal(places, want) || len(s.pages.chain.canvas.Scene().Links) != 2 {
+	if want := []draw.Point{{}, {X: 1}, {Y: laneGap}}; !slices.Equal(places, want) || len(s.browse.chain.canvas.Scene().Links) != 2 {
 		t.Errorf("the merge is drawn at %v, want %v", places, want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -19,8 +20,9 @@ type object struct {
 	parent   *object
 	children []*object // folders first, then by name
 	depth    int
-	files    int // at or beneath it
-	problems int // likewise
+	files    int          // at or beneath it
+	problems int          // likewise
+	gravest  view.Verdict // of those problems
 }
 
 func (o *object) name() string { return baseName(o.path) }
@@ -120,7 +122,7 @@ func (t *tree) add(path string) *object {
 func (o *object) settle(found findings) {
 	o.mark = found.markOf(o.path, o.version)
 	if o.state.isProblem() {
-		o.problems++
+		o.problems, o.gravest = 1, o.state.verdict()
 	} else if o.isFolder() {
 		o.mark = mark{}
 	}
@@ -131,6 +133,7 @@ func (o *object) settle(found findings) {
 		child.settle(found)
 		o.files += child.files
 		o.problems += child.problems
+		o.gravest = max(o.gravest, child.gravest)
 	}
 	rank := func(o *object) int {
 		if o.isFolder() {

@@ -10,13 +10,15 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// treeView shows the model's rows under a header.
+// treeView shows the model's rows, above a filter.
 type treeView struct {
-	model   *model
-	list    *rowList
-	empty   *widget.Label
-	ticked  func()
-	content fyne.CanvasObject
+	model        *model
+	list         *rowList
+	empty        *widget.Label
+	problemsOnly *widgets.Check
+	listed       int    // the model's listing that is on show
+	changed      func() // the selection or the ticks have
+	content      fyne.CanvasObject
 }
 
 // A rowList is a list with keys of its own. The usual ones move only a highlight,
@@ -42,8 +44,8 @@ func (l *rowList) FocusGained() {
 	l.focused()
 }
 
-func newTreeView(m *model, status func(string), selected, ticked func()) *treeView {
-	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}, ticked: ticked}
+func newTreeView(m *model, status func(string), changed func()) *treeView {
+	v := &treeView{model: m, empty: &widget.Label{Importance: widget.LowImportance}, changed: changed}
 	v.list = &rowList{typed: v.typed, focused: func() {
 		status("Up and Down select a row, Left and Right fold a folder, and Space ticks.")
 	}}
@@ -57,11 +59,16 @@ func newTreeView(m *model, status func(string), selected, ticked func()) *treeVi
 	v.list.OnSelected = func(i int) {
 		if m.selected != m.rows[i] {
 			m.selected = m.rows[i]
-			selected()
+			changed()
 		}
 	}
-	header := container.NewStack(widgets.NewTint(), newHeader())
-	v.content = container.NewBorder(header, nil, nil, nil, container.NewStack(v.list, container.NewCenter(v.empty)))
+	v.problemsOnly = widgets.NewCheck("Problems only", func(on bool) {
+		m.filter(on)
+		v.update()
+	})
+	v.empty.Alignment, v.empty.Wrapping = fyne.TextAlignCenter, fyne.TextWrapWord
+	rows := container.NewStack(v.list, container.NewVBox(v.empty))
+	v.content = container.NewStack(widgets.NewTint(), container.NewPadded(widgets.Between(nil, rows, v.problemsOnly)))
 	return v
 }
 
@@ -115,18 +122,25 @@ func (v *treeView) goTo(i int) {
 func (v *treeView) tick(o *object) {
 	v.model.tick(o)
 	v.list.Refresh()
-	v.ticked()
+	v.changed()
 }
 
 func (v *treeView) toggle(o *object) {
 	offset := v.list.GetScrollOffset()
 	v.model.toggle(o)
-	v.refresh()
+	v.update()
 	v.list.ScrollToOffset(offset) // selecting has scrolled to the selection
 }
 
-func (v *treeView) refresh() {
+// update shows the model's rows if they have changed.
+func (v *treeView) update() {
 	m := v.model
+	if v.listed == m.listings {
+		return
+	}
+	v.listed = m.listings
+	v.problemsOnly.Checked = m.problemsOnly
+	v.problemsOnly.Refresh()
 	switch {
 	case m.tree == nil || len(m.rows) > 0:
 		v.empty.SetText("")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -62,6 +63,32 @@ func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, seen finding
 		l.tracked = append(l.tracked, folder.Path)
 	}
 	return l, err
+}
+
+// greeting says what the scope holds, and what to do next.
+func (l listing) greeting(scope dnacmd.Scope) view.View {
+	name, count := baseName(scope[0]), 0
+	for _, path := range scope {
+		if o := l.tree.byPath[path]; o != nil {
+			count += o.files
+		}
+	}
+	if len(scope) > 1 {
+		name = "The selection of " + view.Count(len(scope), "path")
+	}
+	switch {
+	case l.broken != nil:
+		return view.View{Verdict: view.Bad, Sentence: capitalised(l.broken.Error()) + "."}
+	case l.fresh:
+		return view.View{
+			Sentence: name + " is not recorded yet. Press Record to sign its first version.",
+			Basis:    []string{view.Count(count, "file"), "recording alters and copies none"},
+		}
+	}
+	return view.View{
+		Sentence: name + ": " + view.Count(count, "file") + " on record.",
+		Basis:    []string{"Verify checks every byte", "Record signs what has changed"},
+	}
 }
 
 // unrecordedInLesson puts all of a lesson's files in the tree, for the student to work with.

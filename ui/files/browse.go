@@ -1,0 +1,111 @@
+package files
+
+import (
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// The browsePage records and verifies what is open, and shows the selected object's versions.
+type browsePage struct {
+	page
+	*selection
+	record           *widgets.Button
+	paper            *form.Field
+	edit, rot, forge *widgets.Button
+	practice         *fyne.Container
+}
+
+const forgeryPanel = "Forgery"
+
+func newBrowsePage(s *selection) *browsePage {
+	x, r := s.x, s.x.runner
+	p := &browsePage{
+		page:      newPage(x.desk, "Browse", "Record a folder, and Verify will tell whether its files are intact."),
+		selection: s, paper: x.paperSwitch(),
+	}
+	p.record = r.button("Record", "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied.",
+		func() { run(r, x.model.record(x.model.toRecord()...)) })
+	p.Primary = r.button("Verify", "Check every byte against the signed versions.",
+		func() { run(r, x.model.verify(x.model.scope...)) })
+	p.edit = r.button("Edit", "Change a few lines of this sample file, as an editor would.", p.editSample)
+	p.rot = r.button("Rot", "Change one byte of this sample file and keep its time, as a failing disk would.",
+		func() { p.alterSample(rot(), "has a bad byte, under the same size and time. Press Verify.") })
+	p.forge = r.button("Forge", "Invent a history for this sample file, under the paper's DNA and under signed DNA.",
+		p.forgeSample)
+	p.practice = frame.Section("Try it on this sample", container.NewGridWithColumns(3, p.edit, p.rot, p.forge))
+
+	p.Buttons, p.Stage, p.Transport = []fyne.CanvasObject{p.record}, s.stage, s.chain.transport
+	p.Drawer = frame.NewDrawer(s.version.panels...)
+	p.Inspector = frame.Inspector(s.summary, s.version.brief, s.describe, container.NewPadded(widget.NewSeparator()),
+		p.practice, p.paper.Hint("The published scheme, which anyone can forge.").Row)
+	p.onClear = func() { p.showTables(view.View{}) }
+	x.watch(p.update)
+	return p
+}
+
+func (p *browsePage) update() {
+	o := p.x.model.selected
+	sample := o != nil && !o.isGone() && p.x.samples.holds(o.path)
+	alterable := sample && o.version != nil && o.version.Kind == provenance.File
+	setVisible(p.edit, alterable)
+	setVisible(p.rot, alterable)
+	setVisible(p.practice, alterable || sample && o.state == unrecorded) // a forger needs no record
+	p.record.SetText("Record" + counted(len(p.x.model.tickedObjects()), 1))
+}
+
+// showTables puts a result's tables in the drawer, and closes it if it shows what they replace.
+func (p *browsePage) showTables(v view.View) {
+	if p.Drawer.Showing(forgeryPanel) {
+		p.Drawer.Close()
+	}
+	p.Drawer.SetPanels(slices.Concat(p.version.panels, frame.PanelsOf(v))...)
+}
+
+func (p *browsePage) showWorking() {
+	p.showTables(view.View{})
+	p.Drawer.Open(workingPanel)
+}
+
+func (p *browsePage) showForgery(f *dnacmd.Forged) {
+	p.Drawer.SetPanels(slices.Concat(p.version.panels, []frame.Panel{{Name: forgeryPanel, Content: forgeryCards(f)}})...)
+	p.Drawer.Open(forgeryPanel)
+}
+
+// forgeSample keeps the forged sidecar in the sandbox, for the user to verify against.
+func (p *browsePage) forgeSample() {
+	forge := command.New[dnacmd.Forge]()
+	forge.File, forge.Out, forge.Force = p.x.model.subject(), filepath.Join(string(p.x.samples), "forgery.dna.xml"), true
+	run(p.x.runner, forge)
+}
+
+func (p *browsePage) editSample() {
+	told := "was edited. Press Record to sign the change, or Verify to catch it."
+	if p.x.model.selected.state.isHeld() {
+		told = "was edited, but it was damaged before. It stays held until you accept it."
+	}
+	p.alterSample(edit(p.chain.graph.latest), told)
+}
+
+func (p *browsePage) alterSample(a alteration, told string) {
+	x, o := p.x, p.x.model.selected
+	if err := x.samples.alter(x.desk.Env.Files, o.path, a); err != nil {
+		x.desk.Fail(err)
+		return
+	}
+	p.clear()
+	p.Headline.Prompt(o.name() + " " + told)
+	x.model.findings = x.model.findings.with(finding{scope: []string{o.path}, rest: unchecked})
+	x.load(o.path, nil)
+}
