@@ -67,6 +67,12 @@ func (f *Field) Unlabelled() *Field {
 	return f
 }
 
+// Stacked puts the label above the control, which leaves a long value such as a path the whole width.
+func (f *Field) Stacked() *Field {
+	f.Row.Objects[0] = container.New(layout.NewCustomPaddedVBoxLayout(0), widget.NewLabel(f.label), f.Control)
+	return f
+}
+
 // Check adds a test of the value, which may look at the form's other values.
 func (f *Field) Check(check func() error) *Field {
 	f.check = check

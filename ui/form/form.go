@@ -102,4 +102,7 @@ func (f *Form) Ask(window fyne.Window, title, about, verb string, submit func())
 	content.Resize(fyne.NewSize(width-4*theme.InnerPadding(), 0)) // so that its text is wrapped before it is measured
 	box.Resize(fyne.NewSize(width, 0))
 	widgets.ShowDialog(window, box)
+	if i := slices.IndexFunc(f.fields, func(field *Field) bool { return field.Entry != nil && field.Entry.Text == "" }); i > 0 {
+		widgets.FocusEntry(window, f.fields[i].Entry) // where there is something left to type
+	}
 }
