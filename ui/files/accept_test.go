@@ -15,7 +15,7 @@ import (
 func TestASuspectFileShowsItsReasonAndCanBeAccepted(t *testing.T) {
 	s, dir := recordedFolder(t)
 	write(t, dir, "a.txt", "")
-	s.tap(s.browse.record)
+	s.record()
 	wantRows(t, &s.model, "data: 1 problem", " a.txt: suspect", " b.txt: unchanged")
 	if got := s.browse.state.Text; !strings.HasPrefix(got, "Suspect: it was emptied.") {
 		t.Errorf("the inspector says %q", got)
@@ -45,7 +45,7 @@ func TestAConflictCanBeAccepted(t *testing.T) {
 	run(s.runner, &dnacmd.Export{Path: file, Format: dnacmd.FormatSidecar, Out: sidecar})
 	s.settle()
 	write(t, dir, "a.txt", "my edit of it\n")
-	s.tap(s.browse.record)
+	s.record()
 	write(t, dir, "a.txt", "one\ntwo\n")
 	run(s.runner, &dnacmd.Import{Sidecar: sidecar, File: file})
 	s.settle()
@@ -65,7 +65,7 @@ func TestRecordSignsWhatIsTicked(t *testing.T) {
 	if s.notify(); s.browse.record.Text != "Record (1)" {
 		t.Errorf("the button says %q", s.browse.record.Text)
 	}
-	s.tap(s.browse.record)
+	s.record()
 	s.wantHeadline("Recorded z.txt as version 02 (rename")
 	wantRows(t, &s.model, "data: 2 problems", " b.txt: changed", " c.txt: new", " z.txt: recorded")
 }

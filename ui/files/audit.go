@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
@@ -63,8 +64,22 @@ func (p *auditPage) show(a *dnacmd.Audited) {
 
 // auditPart is a bar of the points that one part earned, under what it asks for.
 func auditPart(name, meaning string, points int) fyne.CanvasObject {
-	bar := &widget.ProgressBar{Max: provenance.PartPoints, Value: float64(points), TextFormatter: func() string {
-		return fmt.Sprintf("%d of %d", points, provenance.PartPoints)
-	}}
-	return container.NewPadded(container.NewVBox(tight(widgets.Heading(name), widgets.Aside(meaning)), bar))
+	title, _ := frame.Fact(name, fmt.Sprintf("%d of %d", points, provenance.PartPoints))
+	bar := container.New(barLayout(float32(points)/provenance.PartPoints), widget.NewSeparator(), widgets.NewUnderline())
+	return container.NewPadded(container.NewVBox(tight(title, widgets.Aside(meaning)), bar))
+}
+
+// A barLayout lays a fill over so much of a track. Fyne's progress bar looks full when it is empty.
+type barLayout float32
+
+func (barLayout) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSquareSize(theme.InnerPadding())
+}
+
+func (share barLayout) Layout(trackAndFill []fyne.CanvasObject, size fyne.Size) {
+	inset := theme.InnerPadding()
+	for i, part := range []float32{1, float32(share)} {
+		trackAndFill[i].Move(fyne.NewPos(inset, 0))
+		trackAndFill[i].Resize(fyne.NewSize(part*max(0, size.Width-2*inset), size.Height))
+	}
 }

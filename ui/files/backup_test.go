@@ -57,7 +57,7 @@ func TestCancellingThePassphraseWritesNothing(t *testing.T) {
 func TestNoSaveDialogProposesATrackedFolder(t *testing.T) {
 	s, dir := recordedFolder(t)
 	write(t, filepath.Join(dir, "inner"), "c.txt", "four\n")
-	s.tap(s.browse.record)
+	s.record()
 	s.d.Prefs.SetString("desk.folder", filepath.Join(dir, "inner"))
 	s.keys.askToBackUp()
 	s.settle()

@@ -27,7 +27,11 @@ type browsePage struct {
 	practice         *fyne.Container
 }
 
-const forgeryPanel = "Forgery"
+const (
+	forgeryPanel = "Forgery"
+	recordHint   = "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied."
+	verifyHint   = "Check every byte against the signed versions."
+)
 
 func newBrowsePage(s *selection) *browsePage {
 	x, r := s.x, s.x.runner
@@ -35,10 +39,14 @@ func newBrowsePage(s *selection) *browsePage {
 		page:      newPage(x.desk, "Browse", "Record a folder, and Verify will tell whether its files are intact."),
 		selection: s, paper: x.paperSwitch(),
 	}
-	p.record = r.button("Record", "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied.",
-		func() { run(r, x.model.record(x.model.toRecord()...)) })
-	p.Primary = r.button("Verify", "Check every byte against the signed versions.",
-		func() { run(r, x.model.verify(x.model.scope...)) })
+	p.record = r.button("Record", recordHint, func() { run(r, x.model.record(x.model.toRecord()...)) })
+	p.Primary = r.button("Verify", verifyHint, func() {
+		if x.model.fresh {
+			p.record.OnTapped()
+		} else {
+			run(r, x.model.verify(x.model.scope...))
+		}
+	})
 	p.edit = r.button("Edit", "Change a few lines of this sample file, as an editor would.", p.editSample)
 	p.rot = r.button("Rot", "Change one byte of this sample file and keep its time, as a failing disk would.",
 		func() { p.alterSample(rot(), "has a bad byte, under the same size and time. Press Verify.") })
@@ -63,6 +71,14 @@ func (p *browsePage) update() {
 	setVisible(p.rot, alterable)
 	setVisible(p.practice, alterable || sample && o.state == unrecorded) // a forger needs no record
 	p.record.SetText("Record" + counted(len(p.x.model.tickedObjects()), 1))
+
+	// Until something is recorded there is nothing to verify, and Record is the primary button.
+	setVisible(p.record, !p.x.model.fresh)
+	p.Primary.Text, p.Primary.Hint = "Verify", verifyHint
+	if p.x.model.fresh {
+		p.Primary.Text, p.Primary.Hint = p.record.Text, recordHint
+	}
+	p.Primary.Refresh()
 }
 
 // showTables puts a result's tables in the drawer, and closes it if it shows what they replace.

@@ -11,7 +11,7 @@ import (
 )
 
 // laneGap is the distance between two lines of ancestors, where one step is 1.
-const laneGap = 0.4
+const laneGap = 0.5
 
 // mostBranches keeps the chain of a file with many copies legible.
 const mostBranches = 6

@@ -64,11 +64,12 @@ func newCheckPage(s *selection) *checkPage {
 		} else {
 			x.paths.file(chosen)
 		}
-	})
-	key := x.paths.optionalField(f, "Signer's key", &p.key, x.paths.file).Hint("Only if you do not trust the signer already.")
-	receipt := x.paths.field(f, "Receipt", &p.receipt, x.paths.file)
-	list := x.paths.field(f, "List", &p.list, x.paths.file)
-	bag := x.paths.field(f, "Bag", &p.bag, x.paths.folder)
+	}).Stacked()
+	key := x.paths.optionalField(f, "Signer's key", &p.key, x.paths.file).Stacked()
+	key.Entry.PlaceHolder = "Only if you do not trust it already"
+	receipt := x.paths.field(f, "Receipt", &p.receipt, x.paths.file).Stacked()
+	list := x.paths.field(f, "List", &p.list, x.paths.file).Stacked()
+	bag := x.paths.field(f, "Bag", &p.bag, x.paths.folder).Stacked()
 	age := form.Entry(f, "Older than", &p.age, form.Span(time.Second)).Hint("720 h is 30 days.")
 	paper := x.paperSwitch()
 	p.fields = map[*form.Field][]evidence{

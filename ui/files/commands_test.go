@@ -79,13 +79,13 @@ func (s tester) export(format string, e extent, out string) {
 func recordedFolder(t *testing.T) (tester, string) {
 	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
 	s.open(dir)
-	s.tap(s.browse.record)
+	s.record()
 	return s, dir
 }
 
 func TestOneClickForgesThePapersChainAndFailsOnASignedOne(t *testing.T) {
 	s := newTester(t, desktest.New(t))
-	s.tap(s.browse.record)
+	s.record()
 	for range 2 {
 		s.tap(s.browse.forge)
 		s.wantHeadline("passes under the paper's scheme, and fails under the signed one")
@@ -226,13 +226,13 @@ func TestEachPageKeepsItsOwnResultUntilOtherFilesAreOpened(t *testing.T) {
 
 func TestTheTransportGoesThroughTheVersions(t *testing.T) {
 	s := newTester(t, desktest.New(t))
-	s.tap(s.browse.record)
+	s.record()
 	bar, version := s.browse.chain.transport, s.browse.version
 	if !bar.Toggle.Disabled() {
 		t.Error("one version can be played")
 	}
 	s.tap(s.browse.edit)
-	s.tap(s.browse.record)
+	s.record()
 	for _, step := range []struct {
 		button *widgets.Button
 		want   string
@@ -270,7 +270,7 @@ func TestABagIsCheckedAgainstItselfWhateverIsOpen(t *testing.T) {
 func TestAPaperChainIsNamedAndTheWayToCheckItGiven(t *testing.T) {
 	s := newTester(t, desktest.New(t))
 	s.setPaper(true)
-	s.tap(s.browse.record)
+	s.record()
 	s.wantHeadline("Recorded 6 files, using the paper's DNA.")
 	s.setPaper(false)
 	if s.tap(s.browse.Primary); !strings.Contains(s.browse.state.Text, "Tick Paper's DNA") {
@@ -293,9 +293,9 @@ func TestTheWorkingArrivesAtTheRecordedDNA(t *testing.T) {
 		s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
 		s.setPaper(paper)
 		s.open(dir)
-		s.tap(s.browse.record)
+		s.record()
 		write(t, dir, "a.txt", "two\n")
-		s.tap(s.browse.record)
+		s.record()
 		values, v := map[string]string{}, s.model.selected.version
 		for _, step := range s.browse.version.shown.Workings() {
 			values[step.Name] = step.Value
@@ -311,7 +311,7 @@ func TestFilesDroppedTogetherAreOpenedTogether(t *testing.T) {
 	write(t, dir, "c.txt", "left out\n")
 	s.Open(filepath.Join(dir, "a.txt"))
 	s.open(filepath.Join(dir, "b.txt"))
-	s.tap(s.browse.record)
+	s.record()
 	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: recorded")
 }
 

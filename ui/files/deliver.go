@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
@@ -36,13 +37,14 @@ type deliverPage struct {
 	form   *form.Form
 	format exportFormat
 	extent extent
+	advice *widget.Label
 }
 
 func newDeliverPage(s *selection) *deliverPage {
 	x, f := s.x, form.New(nil, "")
 	p := &deliverPage{
 		page: newPage(x.desk, "Deliver", "Export proof to send with your files, or import a partner's file with theirs."),
-		x:    x, form: f, format: exportFormats()[0],
+		x:    x, form: f, format: exportFormats()[0], advice: widgets.Paragraph(""),
 	}
 	format := form.Choice(f, "Write", &p.format, exportFormats(), func(e exportFormat) string { return e.name })
 	extentField(f, "For", &p.extent)
@@ -54,8 +56,9 @@ func newDeliverPage(s *selection) *deliverPage {
 		x.runner.button("Import…", "Take in a partner's file with its sidecar, and go on with its chain.", p.askToImport),
 	}
 	p.Stage, p.Transport, p.Drawer = s.stage, s.chain.transport, frame.NewDrawer()
-	p.Inspector = frame.Inspector(frame.Section("Export", f.Rows()...), s.summary)
+	p.Inspector = frame.Inspector(frame.Section("Export", append(f.Rows(), p.advice)...), s.summary)
 	p.onClear = func() { p.showResult(view.View{}) }
+	p.onClear()
 	return p
 }
 
@@ -98,13 +101,14 @@ func (p *deliverPage) showExport(e *dnacmd.Exported) {
 	p.showResult(e.View())
 }
 
-// showResult opens the drawer on a result's tables, or else on what to do next.
+// showResult says what to do next, and opens the drawer on the problems of a result that failed.
 func (p *deliverPage) showResult(v view.View) {
-	panels := frame.PanelsOf(v)
-	if advice := v.Advice(view.Window); len(advice) > 0 {
-		text := widgets.Paragraph(view.Printable(strings.Join(advice, " ")))
-		panels = append(panels, frame.Panel{Name: "What next", Content: scrollable(text)})
+	p.advice.SetText(view.Printable(strings.Join(v.Advice(view.Window), " ")))
+	setVisible(p.advice, p.advice.Text != "")
+	p.Drawer.SetPanels(frame.PanelsOf(v)...)
+	if v.Failed {
+		p.Drawer.Open("")
+	} else {
+		p.Drawer.Close()
 	}
-	p.Drawer.SetPanels(panels...)
-	p.Drawer.Open("")
 }

@@ -127,7 +127,8 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 			x.onListed(view.View{Verdict: view.Open, Sentence: "The files could not be listed: " + failure.Error()})
 			x.notify()
 		default:
-			x.tracked, x.signers, x.model.preview = l.tracked, l.signers, l.preview
+			x.tracked, x.signers = l.tracked, l.signers
+			x.model.fresh, x.model.preview = l.fresh, l.preview
 			x.model.setTree(l.tree, wanted)
 			x.onListed(l.greeting(scope))
 			x.notify()

@@ -31,8 +31,8 @@ func newLineagePage(s *selection) *lineagePage {
 		x:    x, form: f, pair: command.New[dnacmd.Lineage](), graph: newChainView(x.desk, version.show),
 		derive: &deriver{x: x},
 	}
-	x.paths.field(f, "First", &p.pair.A, x.paths.recorded)
-	x.paths.field(f, "Second", &p.pair.B, x.paths.recorded)
+	x.paths.field(f, "First", &p.pair.A, x.paths.recorded).Stacked()
+	x.paths.field(f, "Second", &p.pair.B, x.paths.recorded).Stacked()
 	p.Primary = x.runner.buttonUnless(f.Problem, "Test", "Follow the recorded parents of both.",
 		func() { run(x.runner, new(*p.pair)) })
 	f.OnSubmit, f.OnChanged = p.Primary.Press, x.runner.review

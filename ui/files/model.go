@@ -15,6 +15,7 @@ const smallTree = 40
 type model struct {
 	scope    dnacmd.Scope // what Record and Verify act on
 	paper    bool         // new chains get the paper's DNA, and such chains pass
+	fresh    bool         // nothing in the scope has been recorded
 	findings findings
 	preview  finding // keeps a folder's other files in the tree while they are recorded one by one
 

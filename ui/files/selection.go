@@ -38,7 +38,8 @@ func newSelection(x *explorer) *selection {
 	s.describe = x.runner.button("Metadata…",
 		"State the copyright, and what, when, where, who, how and why. Tick rows to edit many at once.",
 		func() { askForMetadata(x) })
-	s.summary = container.NewVBox(tight(s.name, s.state), s.accept)
+	twoLines := widget.NewLabel("\n") // so that the buttons below stay put as the state changes
+	s.summary = container.NewVBox(tight(s.name, container.NewStack(twoLines, s.state)), s.accept)
 	s.showChain(nil)
 	x.watch(s.update)
 	return s

@@ -20,6 +20,7 @@ type source struct {
 	x       *explorer
 	list    *widgets.Select
 	scopes  []dnacmd.Scope // the list's options
+	movedTo string         // as it was last given, for another try
 	content fyne.CanvasObject
 }
 
@@ -55,13 +56,19 @@ func (s *source) menu() *fyne.Menu {
 func (s *source) askToAttach() {
 	x, f, attach := s.x, form.New(nil, ""), command.New[dnacmd.Attach]()
 	attach.Old = x.model.root()
+	if s.movedTo != attach.Old {
+		attach.New = s.movedTo
+	}
 	x.paths.field(f, "It was at", &attach.Old, func(chosen func(string)) {
 		x.paths.among("Tracked folders", "", x.tracked, chosen)
 	})
 	x.paths.field(f, "It is now at", &attach.New, x.paths.folder)
 	form.Switch(f, "Even if it differs", &attach.Force)
 	f.Ask(x.desk.Window, "Re-attach a moved folder", "Lets the history of a tracked folder follow it to its new place.",
-		"Attach", func() { run(x.runner, attach) })
+		"Attach", func() {
+			s.movedTo = attach.New
+			run(x.runner, attach)
+		})
 }
 
 // update lists the sample, the tracked folders and what is open now.

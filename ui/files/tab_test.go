@@ -50,6 +50,16 @@ func (s tester) tap(b *widgets.Button) {
 	s.settle()
 }
 
+// record presses Record, which is the primary button until something is recorded.
+func (s tester) record() {
+	s.t.Helper()
+	if s.browse.Primary.Text == "Record" {
+		s.tap(s.browse.Primary)
+	} else {
+		s.tap(s.browse.record)
+	}
+}
+
 func (s tester) open(path string) {
 	s.Open(path)
 	s.settle()
@@ -112,11 +122,12 @@ func folderOfTwo(t *testing.T) string {
 
 func TestTheSampleAnswersInOneClickAndShowsTheDigits(t *testing.T) {
 	s := newTester(t, desktest.New(t))
-	s.tap(s.browse.record)
+	s.Primary()
+	s.settle()
 	s.wantHeadline("Recorded 6 files")
 	for range 4 {
 		s.tap(s.browse.edit)
-		s.tap(s.browse.record)
+		s.record()
 	}
 	s.wantChain("0 create", "1 insert", "5 replace", "3 delete", "6 insert and replace")
 
@@ -134,13 +145,13 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	s := newTester(t, d)
 	s.open(dir)
 	wantRows(t, &s.model, "data: 2 files", " a.txt: not recorded", " b.txt: not recorded")
-	s.tap(s.browse.record)
+	s.record()
 	if s.browse.practice.Visible() {
 		t.Error("the sample's buttons are offered for the user's own file")
 	}
 
 	write(t, dir, "a.txt", "two\n")
-	s.tap(s.browse.record)
+	s.record()
 	wantRows(t, &s.model, "data: 2 files", " a.txt: recorded", " b.txt: unchanged")
 	s.wantChain("0 create", "3 delete")
 	latest := s.model.selected.version
@@ -175,7 +186,7 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 func TestTheOldNameOfAMovedFileIsNotCalledIntact(t *testing.T) {
 	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
 	s.open(dir)
-	s.tap(s.browse.record)
+	s.record()
 	must(t, os.Rename(filepath.Join(dir, "a.txt"), filepath.Join(dir, "c as d.txt")))
 	s.tap(s.browse.Primary)
 	wantRows(t, &s.model, "data: 2 problems", " a.txt: moved away", " b.txt: intact", " c as d.txt: moved")
@@ -211,7 +222,7 @@ func (s tester) answer(verb string) {
 func TestMetadataAndAcceptActOnTheSelectedFileOnly(t *testing.T) {
 	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
 	s.open(dir)
-	s.tap(s.browse.record)
+	s.record()
 	for _, what := range []string{"--rain, by day", ""} {
 		s.tap(s.browse.describe)
 		dialogPart(s, func(*widgets.Entry) bool { return true }).SetText(what)
@@ -233,7 +244,7 @@ func TestMetadataAndAcceptActOnTheSelectedFileOnly(t *testing.T) {
 func TestADroppedFileIsRecordedWithoutItsNeighbours(t *testing.T) {
 	s := newTester(t, desktest.New(t))
 	s.open(filepath.Join(folderOfTwo(t), "b.txt"))
-	s.tap(s.browse.record)
+	s.record()
 	wantRows(t, &s.model, "data: 1 file", " b.txt: recorded")
 }
 

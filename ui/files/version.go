@@ -34,8 +34,8 @@ const workingPanel = "How it is computed"
 func newVersionView(x *explorer) *versionView {
 	v := &versionView{x: x, facts: container.New(layout.NewFormLayout()), working: container.New(layout.NewFormLayout())}
 	var content, metadata, dna fyne.CanvasObject
-	content, v.content = frame.Fact("Content", "")
-	metadata, v.metadata = frame.Fact("Metadata", "")
+	content, v.content = frame.Fact("Content version", "")
+	metadata, v.metadata = frame.Fact("Metadata version", "")
 	dna, v.dna = frame.Fact("DNA", "")
 	copyDNA := widgets.NewButton(func(text string) { x.desk.Status(text) }, "", theme.ContentCopyIcon(),
 		"Copy all of this version's DNA, the fingerprint of its content and its past.", func() {
