@@ -170,14 +170,20 @@ func (p *checkPage) show(a *dnacmd.Verify, r *dnacmd.Verified) {
 	p.Drawer.Open("")
 }
 
+// offerSidecar fills in a sidecar that was just written for some paths.
+func (p *checkPage) offerSidecar(sidecar string, of dnacmd.Scope) {
+	p.sidecar, p.x.paths.lastSidecar, p.extent, p.suggestedFor = sidecar, sidecar, selectedRow, of[0]
+	if slices.Equal(of, p.x.model.scope) {
+		p.extent = allOpen
+	}
+	p.form.Show()
+}
+
 // offer fills in a file that was just exported.
 func (p *checkPage) offer(e *dnacmd.Exported) {
 	switch e.Format {
 	case dnacmd.FormatSidecar:
-		p.sidecar, p.x.paths.lastSidecar = e.Out, e.Out
-		if !slices.Equal(e.Scope, p.x.model.scope) {
-			p.extent = selectedRow
-		}
+		p.offerSidecar(e.Out, e.Scope)
 	case dnacmd.FormatReceipt:
 		p.receipt = e.Out
 	case dnacmd.FormatSums:

@@ -95,6 +95,9 @@ func TestOneClickForgesThePapersChainAndFailsOnASignedOne(t *testing.T) {
 	}
 	s.tap(s.browse.Primary)
 	s.wantHeadline("All 6 files are intact")
+	s.setPaper(true)
+	s.verifyAgainst(bySidecar)
+	s.wantHeadline("1 file is consistent")
 }
 
 func TestFragmentsAndMergesAreDrawnAndTheirLineageTested(t *testing.T) {

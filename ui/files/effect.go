@@ -65,7 +65,7 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		e := about(browse, r.Path(), r.Scheme)
 		e.show = func() {
 			t.browse.showForgery(r)
-			t.paths.lastSidecar = r.Out
+			t.check.offerSidecar(r.Out, e.scope)
 		}
 		return e
 	case *dnacmd.Audited:
