@@ -18,17 +18,16 @@ type svg struct {
 	penAttributes string
 }
 
-func (s *svg) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format, args...) }
-
 func (s *svg) begin(background color.RGBA) {
-	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f" role="img"`+
-		` font-family="Helvetica, Arial, Liberation Sans, sans-serif" stroke-linejoin="round">`+"\n",
-		s.area.Max.X, s.area.Max.Y)
+	width, height := strconv.Itoa(int(s.area.Max.X+0.5)), strconv.Itoa(int(s.area.Max.Y+0.5))
+	s.write(`<svg xmlns="http://www.w3.org/2000/svg" width="`, width, `" height="`, height, `"`,
+		` viewBox="0 0 `, width, " ", height, `" role="img" stroke-linejoin="round"`,
+		` font-family="Helvetica, Arial, Liberation Sans, sans-serif">`, "\n")
 	s.fill(Box{Rect: s.area}, background, 1)
 }
 
 func (s *svg) finish() error {
-	s.printf("</svg>\n")
+	s.write("</svg>\n")
 	return s.out.Flush()
 }
 
@@ -43,6 +42,28 @@ func appendTenths(b []byte, v float64) []byte {
 		b, tenths = append(b, '-'), -tenths
 	}
 	return append(strconv.AppendInt(b, tenths/10, 10), '.', byte('0'+tenths%10))
+}
+
+func (s *svg) write(parts ...string) {
+	for _, part := range parts {
+		_, _ = s.out.WriteString(part)
+	}
+}
+
+// number is an attribute with a length for its value.
+type number struct {
+	name  string
+	value float64
+}
+
+// open writes the start of an element, to which more attributes may be added.
+func (s *svg) open(tag string, numbers ...number) {
+	b := append(s.out.AvailableBuffer(), tag...)
+	for _, n := range numbers {
+		b = append(append(append(b, ' '), n.name...), `="`...)
+		b = append(appendTenths(b, n.value), '"')
+	}
+	_, _ = s.out.Write(b)
 }
 
 // through writes an element whose first attribute lists points.
@@ -61,10 +82,12 @@ func (s *svg) element(shape Shape, attributes string) {
 	switch shape := shape.(type) {
 	case Box:
 		size := shape.Max.Sub(shape.Min)
-		s.printf(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%.1f"%s/>`+"\n",
-			shape.Min.X, shape.Min.Y, size.X, size.Y, shape.cornerRadius(), attributes)
+		s.open("<rect", number{"x", shape.Min.X}, number{"y", shape.Min.Y},
+			number{"width", size.X}, number{"height", size.Y}, number{"rx", shape.cornerRadius()})
+		s.write(attributes, "/>\n")
 	case Circle:
-		s.printf(`<circle cx="%.1f" cy="%.1f" r="%.1f"%s/>`+"\n", shape.Centre.X, shape.Centre.Y, shape.Radius, attributes)
+		s.open("<circle", number{"cx", shape.Centre.X}, number{"cy", shape.Centre.Y}, number{"r", shape.Radius})
+		s.write(attributes, "/>\n")
 	case Polygon:
 		s.through(`<polygon points="`, attributes, shape...)
 	default:
@@ -77,7 +100,7 @@ func (s *svg) element(shape Shape, attributes string) {
 func (s *svg) fill(shape Shape, colour color.RGBA, opacity float64) {
 	attributes := ` fill="` + hex(colour) + `"`
 	if opacity < 1 {
-		attributes += fmt.Sprintf(` fill-opacity="%.2f"`, opacity)
+		attributes += ` fill-opacity="` + strconv.FormatFloat(opacity, 'g', 2, 64) + `"`
 	}
 	s.element(shape, attributes)
 }
@@ -113,7 +136,8 @@ func attributesOf(p Pen) string {
 }
 
 func (s *svg) text(t Text, line *textLine) {
-	at, anchor := t.At.Add(Point{0, t.origin(line).Y}), [...]string{Left: "start", Centre: "middle", Right: "end"}[t.Align]
+	at := t.At.Add(Point{0, t.origin(line).Y})
+	anchor := [...]string{Left: "start", Centre: "middle", Right: "end"}[t.Align]
 	attributes := [...]string{Bold: ` font-weight="bold"`, Mono: ` font-family="monospace"`}[t.Font.Style]
 	if line.rightToLeft { // viewers disagree on which end of such a text is its start
 		at.X, anchor = at.X+t.origin(line).X+line.width*t.Font.Size/2, "middle"
@@ -122,10 +146,10 @@ func (s *svg) text(t Text, line *textLine) {
 	if t.Upward {
 		attributes += fmt.Sprintf(` transform="rotate(-90 %.1f %.1f)"`, t.At.X, t.At.Y)
 	}
-	s.printf(`<text x="%.1f" y="%.1f" font-size="%.3g" text-anchor="%s" fill="%s"%s>`,
-		at.X, at.Y, t.Font.Size, anchor, hex(t.Colour), attributes)
+	s.open("<text", number{"x", at.X}, number{"y", at.Y}, number{"font-size", t.Font.Size})
+	s.write(` text-anchor="`, anchor, `" fill="`, hex(t.Colour), `"`, attributes, ">")
 	_ = xml.EscapeText(s.out, []byte(t.String))
-	s.printf("</text>\n")
+	s.write("</text>\n")
 }
 
 // svgStamp draws its symbol in full each time, since a picture may have no ids to refer to.

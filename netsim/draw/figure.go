@@ -73,7 +73,8 @@ func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamp
 	for shape := range s.fills {
 		s.rims[shape], s.fills[shape] = c.Stamp(figure(shape), radius), c.Stamp(figure(shape), inner)
 	}
-	s.pip, s.dashes, s.corners = c.Stamp(disc, 0.36*inner), c.Stamp(dashedRing, 1.3*radius+3), c.Stamp(corners, 1.2*radius+2)
+	s.pip = c.Stamp(disc, 0.36*inner)
+	s.dashes, s.corners = c.Stamp(dashedRing, 1.3*radius+3), c.Stamp(corners, 1.2*radius+2)
 	return s
 }
 

@@ -125,7 +125,8 @@ func sidesFor(pull Point) [4]image.Point {
 func (f *frame) label(i int32, backing float64) {
 	n := &f.graph.Nodes[i]
 	label, caption := shorten(n.Label), shorten(n.Caption)
-	width, height := max(f.canvas.Width(label, f.font), f.canvas.Width(caption, f.font)), math.Round(f.font.LineHeight())
+	width := max(f.canvas.Width(label, f.font), f.canvas.Width(caption, f.font))
+	height := math.Round(f.font.LineHeight())
 	size := image.Pt(int(math.Ceil(width))+4, 0)
 	for _, line := range []string{label, caption} {
 		if line != "" {

@@ -1,7 +1,9 @@
 package widgets_test
 
 import (
+	"image"
 	"image/color"
+	"reflect"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -9,6 +11,8 @@ import (
 	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -85,6 +89,29 @@ func TestCanvasFollowsTheThemeAndTheScreensScale(t *testing.T) {
 		node, background := color.RGBAModel.Convert(picture.At(250, 200)), color.RGBAModel.Convert(picture.At(5, 5))
 		if node != palette.Inks[draw.Blue] || background != palette.Background {
 			t.Errorf("%s: the node is %v on %v", shade, node, background)
+		}
+	}
+}
+
+func TestCanvasAndChartDrawChineseNames(t *testing.T) {
+	testenv.Font(t, '北')
+	graph := twoNodes(t)
+	for kind, named := range map[string]func(name string) fyne.CanvasObject{
+		"canvas": func(name string) fyne.CanvasObject {
+			graph.SetScene(&draw.Scene{Nodes: []draw.Node{{Label: name}}})
+			return graph
+		},
+		"chart": func(name string) fyne.CanvasObject { return widgets.NewChart(chart.Chart{Title: name}) },
+	} {
+		capture := func(name string) image.Image {
+			screen := software.NewCanvas()
+			screen.SetContent(named(name))
+			screen.Resize(fyne.NewSize(400, 200))
+			return screen.Capture()
+		}
+		// Two boxes would look the same either way round.
+		if reflect.DeepEqual(capture("北京"), capture("京北")) {
+			t.Errorf("the %s does not show the name", kind)
 		}
 	}
 }
