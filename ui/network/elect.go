@@ -125,11 +125,14 @@ func (p *electPage) news() view.View {
 	t, m := p.tab, p.tab.model
 	switch g := m.network; {
 	case t.plan.armed != noHarm:
-		return view.View{Sentence: aimOf(t.plan.armed, t.plan.kind, m.now()), Basis: []string{"Escape leaves the network alone"}}
+		aim := aimOf(t.plan.armed, t.plan.kind, m.now())
+		return view.View{Sentence: aim, Basis: []string{"Escape leaves the network alone"}}
 	case p.result != nil && m.playback != nil && !m.playback.done():
 		return view.View{Sentence: progressOf(m.playback), Basis: p.result.Basis}
 	case p.result != nil:
 		return *p.result
+	case m.playback != nil:
+		return view.View{Sentence: "Holding the election again, with the new disturbances…"}
 	case g.Len() == 0:
 		return view.View{Sentence: "Draw a network, or open a file.", Basis: []string{t.Editor.Title()}}
 	default:

@@ -53,7 +53,8 @@ func TestTheKeysAloneDrawLinkAndDisturb(t *testing.T) {
 	s.aimAt(draw.Point{X: 100})
 	use("Kill")
 	s.aimAt(b)
-	if got := s.model.plan; len(got) != 2 || !got[0].repeats(disturbance{harm: cut, node: "n1", other: "n2"}) || got[1].node != "n2" {
+	if got := s.model.plan; len(got) != 2 || !got[0].repeats(disturbance{harm: cut, node: "n1", other: "n2"}) ||
+		got[1].node != "n2" {
 		t.Errorf("the plan is %v, on %d nodes and %d links", got, s.Editor.Graph().Len(), s.Editor.Graph().Links())
 	}
 }

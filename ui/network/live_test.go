@@ -104,7 +104,8 @@ func TestAfterKillsAndCutsByClickEachPartAgrees(t *testing.T) {
 	s.press(s.Front().Primary)
 	s.elect.Transport.Timeline.SetValue(50)
 	s.harm(kill, "r1")
-	if s.model.now() != 50 || !s.elect.player.playing || !s.explains("Cut vertex") || s.model.scene.Nodes[s.index("r3")].Marks != draw.Corners {
+	if s.model.now() != 50 || !s.elect.player.playing || !s.explains("Cut vertex") ||
+		s.model.scene.Nodes[s.index("r3")].Marks != draw.Corners {
 		t.Fatalf("the run goes on from tick %d, with the legend %v", s.model.now(), s.stage.legend.keys)
 	}
 	s.elect.Transport.Timeline.SetValue(60)
@@ -114,7 +115,8 @@ func TestAfterKillsAndCutsByClickEachPartAgrees(t *testing.T) {
 	s.press(s.elect.Transport.Skip)
 	parts := s.last.Result.(*netcmd.ElectResult).Components
 	for _, part := range parts {
-		if part.Agreement != 1 || *part.Leader != *part.Expected || s.model.scene.Nodes[s.index(*part.Leader)].Marks&draw.Ring == 0 {
+		if part.Agreement != 1 || *part.Leader != *part.Expected ||
+			s.model.scene.Nodes[s.index(*part.Leader)].Marks&draw.Ring == 0 {
 			t.Errorf("a part ends as %+v", part)
 		}
 	}
@@ -220,7 +222,8 @@ func TestTheNodesToProtectFollowTheControls(t *testing.T) {
 	s.d.Settle()
 	s.ran("net rank --rules=paper --seed=3 --attack=drop -- sample:chain")
 	first := s.last.Result.(*netcmd.RankResult).Nodes[0]
-	if row := s.protect.table.Data().Shown(0); row[0] != first.ID || s.model.scene.Nodes[s.index(first.ID)].Marks != draw.Corners {
+	if row := s.protect.table.Data().Shown(0); row[0] != first.ID ||
+		s.model.scene.Nodes[s.index(first.ID)].Marks != draw.Corners {
 		t.Errorf("the first row is %v, want the cut vertex %s", row, first.ID)
 	}
 }
@@ -260,7 +263,8 @@ func TestASweepsFieldsAreMarkedJustWhenTheCommandWouldRefuse(t *testing.T) {
 		s.sweep.form.Field("Runs of each").Type(c[2])
 		s.sweep.form.Field("Mean degree").Type(c[3])
 		s.sweep.form.Field("Networks").Type(c[0])
-		err := command.RunLine(stopped, s.d.Env, []string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
+		err := command.RunLine(stopped, s.d.Env,
+			[]string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
 		if refused := err != nil && !errors.Is(err, context.Canceled); s.Front().Primary.Disabled() != refused {
 			t.Errorf("%.20q: Run disabled: %v; the command says %v", c, s.Front().Primary.Disabled(), err)
 		}

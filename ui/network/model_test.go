@@ -25,7 +25,8 @@ func rooms(t *testing.T) *topology.Graph {
 
 func begun(t *testing.T, config sim.Config) *model {
 	m := newModel(rooms(t), config.Settings)
-	p, err := newPlayback(t.Context(), vote{graph: m.network, config: config, ticks: 120, winner: config.Winner(m.profiles, m.ranking)}, 0)
+	p, err := newPlayback(t.Context(), vote{graph: m.network, config: config, ticks: 120,
+		winner: config.Winner(m.profiles, m.ranking)}, 0)
 	must(t, err)
 	m.playback = p
 	return m

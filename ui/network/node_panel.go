@@ -94,7 +94,8 @@ func (p *nodePanel) show(m *model) {
 
 func (p *nodePanel) showNode(m *model, i int32) {
 	node, profile := m.network.Node(i), m.profiles[i]
-	if was := p.node; was.ID != node.ID || was.Label != node.Label || was.Trust != node.Trust || was.Resources != node.Resources {
+	if was := p.node; was.ID != node.ID || was.Label != node.Label || was.Trust != node.Trust ||
+		was.Resources != node.Resources {
 		p.filled, p.node = node, node
 		p.label.Entry.SetPlaceHolder(view.Printable(node.ID))
 		p.form.Show()

@@ -33,7 +33,8 @@ type protectPage struct {
 func newProtectPage(t *Tab) *protectPage {
 	p := &protectPage{tab: t, form: form.New(nil, ""), rank: command.New[netcmd.Rank](), table: widgets.NewTable()}
 	kind := attackChoice(p.form, "Try", &p.rank.Attack, "every attack").Hint("Each node takes a turn as the attacker.")
-	nodes := form.Entry(p.form, "Nodes to try", &p.rank.Try, form.Optional(form.Whole(1, topology.MaxNodes).Like("as time allows")))
+	count := form.Optional(form.Whole(1, topology.MaxNodes).Like("as time allows"))
+	nodes := form.Entry(p.form, "Nodes to try", &p.rank.Try, count)
 	p.Page = frame.Page{
 		Name:     "Protect",
 		Primary:  runButton(t.desk, "Rank the nodes by what their loss costs, and try each as the attacker", p.run),
@@ -85,15 +86,15 @@ func (p *protectPage) run() {
 	})
 }
 
-// set fills in the form, and tells nobody.
+// set fills in the form for a result from elsewhere, and runs nothing.
 func (p *protectPage) set(rank *netcmd.Rank) {
 	p.rank.Attack, p.rank.Try = rank.Attack, rank.Try
 	p.form.Show()
+	p.asked, p.losses = true, p.tab.model.losses()
 }
 
 func (p *protectPage) show(o command.Outcome, result *netcmd.RankResult) {
 	e := p.tab.Editor
-	p.asked, p.losses = true, p.tab.model.losses()
 	p.Headline.Show(o)
 	if len(result.Nodes) == 0 {
 		return

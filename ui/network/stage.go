@@ -29,7 +29,8 @@ func newStage(t *Tab, canvas *widgets.Canvas) *stage {
 	canvas.OnHovered = s.hovered
 	palette := t.Editor.Palette()
 	drawing := widgets.Flush(nil, container.NewStack(canvas, t.Editor.Corner()), s.legend.content)
-	s.content = container.New(layout.NewBorderLayout(nil, nil, palette, nil), palette, drawing) // in the order that Tab visits them
+	// The objects are in the order that Tab visits them.
+	s.content = container.New(layout.NewBorderLayout(nil, nil, palette, nil), palette, drawing)
 	return s
 }
 

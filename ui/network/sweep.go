@@ -55,10 +55,10 @@ func newSweepPage(t *Tab) *sweepPage {
 	degree := form.Entry(f, "Mean degree", &s.Degree, form.Optional(form.Positive().Like("the kind's own"))).Remembered()
 	nodes.Check(func() error { return p.checkNetworks(0) })
 	degree.Check(func() error {
-		if nodes.Err() != nil { // wrong sizes have their own mark
-			return nil
+		if nodes.Err() == nil { // wrong sizes have their own mark
+			return p.checkNetworks(s.Degree)
 		}
-		return p.checkNetworks(s.Degree)
+		return nil
 	})
 
 	p.save = widgets.NewButton(t.desk.Status, "Save as CSV", nil, "Save a row of figures for each size.", func() {
@@ -73,7 +73,8 @@ func newSweepPage(t *Tab) *sweepPage {
 		Headline: frame.NewHeadline(t.desk, "The paper says that time and messages grow linearly. Press Run to measure that."),
 		Stage:    p.charts.content, Drawer: frame.NewDrawer(),
 		Inspector: frame.Inspector(
-			frame.Section("The paper's experiment", kind.Row, nodes.Row, runs.Row, t.settings.rules.Row, attacker.Row, p.growth),
+			frame.Section("The paper's experiment",
+				kind.Row, nodes.Row, runs.Row, t.settings.rules.Row, attacker.Row, p.growth),
 			t.settings.more(degree.Row)),
 		OnFront: t.turned,
 	}
@@ -115,7 +116,8 @@ func (p *sweepPage) show(o command.Outcome, result *netcmd.SweepResult) {
 	p.bySize.set(v.Charts)
 	overTime.set(v.Charts[len(p.bySize):])
 	table.Set(v.Tables[0])
-	p.Drawer.SetPanels(frame.Panel{Name: "By size", Content: table}, frame.Panel{Name: "Over time", Content: overTime.content()})
+	p.Drawer.SetPanels(frame.Panel{Name: "By size", Content: table},
+		frame.Panel{Name: "Over time", Content: overTime.content()})
 	say(p.growth, growthOf(result))
 	p.refresh()
 }

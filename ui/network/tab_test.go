@@ -61,7 +61,8 @@ func (s *user) placeOf(node int) fyne.Position {
 }
 
 func (s *user) drag(from, to fyne.Position) {
-	s.stage.canvas.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
+	s.stage.canvas.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to},
+		Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
 	s.stage.canvas.DragEnd()
 }
 
@@ -104,7 +105,8 @@ func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	s.elect.Transport.Timeline.SetValue(float64(s.model.playback.ticks - 3))
 	s.press(s.elect.Transport.Toggle)
 	s.d.Until(func() bool { return !s.elect.player.animation.Running() })
-	if want := s.last.Result.View(); s.sentence() != want.Sentence || s.elect.panels.curves.charts[1].Data().Title != want.Charts[1].Title {
+	if want := s.last.Result.View(); s.sentence() != want.Sentence ||
+		s.elect.panels.curves.charts[1].Data().Title != want.Charts[1].Title {
 		t.Errorf("it ended with %q", s.sentence())
 	}
 }
@@ -179,14 +181,16 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	}
 	s.runToEnd()
 	again := s.last.Result.(*netcmd.ElectResult)
-	if first := shown.Result.(*netcmd.ElectResult); again.Config.Settings != first.Config.Settings || again.Messages != first.Messages {
+	if first := shown.Result.(*netcmd.ElectResult); again.Config.Settings != first.Config.Settings ||
+		again.Messages != first.Messages {
 		t.Errorf("Run ran %v", s.last.Action)
 	}
 
 	info := command.RunLine(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
 	s.Show(info)
 	s.d.Settle()
-	if s.sentence() != info.Result.View().Sentence || s.model.playback != nil || len(s.model.plan) > 0 || s.settings.trials.Loss > 0 {
+	if s.sentence() != info.Result.View().Sentence || s.model.playback != nil || len(s.model.plan) > 0 ||
+		s.settings.trials.Loss > 0 {
 		t.Errorf("shown as %q, with %+v", s.sentence(), s.settings.trials)
 	}
 }

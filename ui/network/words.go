@@ -68,13 +68,15 @@ func accusationOf(m *model, i int32) string {
 	case 1:
 		return fmt.Sprintf("%s has flagged it: %s.", m.name(against[0].By), against[0].Why)
 	default:
-		return fmt.Sprintf("%s have flagged it; %s says: %s.", view.Count(len(against), "neighbour"), m.name(against[0].By), against[0].Why)
+		return fmt.Sprintf("%s have flagged it; %s says: %s.",
+			view.Count(len(against), "neighbour"), m.name(against[0].By), against[0].Why)
 	}
 }
 
 // strandingOf says what the network would lose with a cut vertex.
 func strandingOf(m *model, i int32) string {
-	return unless(m.cutOff[i] == 0, fmt.Sprintf("It is a cut vertex: its loss would strand %s.", view.Count(m.cutOff[i], "node")))
+	return unless(m.cutOff[i] == 0, fmt.Sprintf("It is a cut vertex: its loss would strand %s.",
+		view.Count(m.cutOff[i], "node")))
 }
 
 // placeOf says so if a node's position is made up.
@@ -91,7 +93,8 @@ func queueOf(m *model, i int32) string {
 	role, known := node.Role()
 	switch end, open := node.Slot(); {
 	case open:
-		return sentences(claimsOf(m, node.Queue()), fmt.Sprintf("Its slot is open until tick %s; then it sends the best.", view.Figure(end)))
+		return sentences(claimsOf(m, node.Queue()),
+			fmt.Sprintf("Its slot is open until tick %s; then it sends the best.", view.Figure(end)))
 	case known && role == election.Bridge:
 		return fmt.Sprintf("A bridge has no queue and no slot. It has passed on %s.", view.Count(node.Relayed(), "claim"))
 	case node.Round() < election.RoundClaim:

@@ -32,7 +32,9 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 	}
 	r := new(CompareResult)
 	for _, rules := range []election.Rules{election.Unchecked, election.Paper, election.Hardened} {
-		elect := Elect{Source: c.Source, Trials: Trials{rules, c.Conditions}, Disturbances: c.Disturbances, Transport: Simulated}
+		elect := Elect{
+			Source: c.Source, Trials: Trials{rules, c.Conditions}, Disturbances: c.Disturbances, Transport: Simulated,
+		}
 		result, err := elect.elect(ctx, env, g)
 		if err != nil {
 			return nil, err

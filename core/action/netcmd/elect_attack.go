@@ -92,9 +92,11 @@ func (r *ElectResult) attackNotes() (notes []string) {
 		}
 		note := fmt.Sprintf("Nobody flagged the attacker %s.", r.name(a.Node))
 		if a.Flagged {
-			note = fmt.Sprintf("The attacker %s was flagged by %s: %s.", r.name(a.Node), r.someNames(accusers), strings.Join(grounds, "; "))
+			note = fmt.Sprintf("The attacker %s was flagged by %s: %s.",
+				r.name(a.Node), r.someNames(accusers), strings.Join(grounds, "; "))
 		}
-		if slices.ContainsFunc(r.Components, func(c Choice) bool { return a.Leads && c.Expected != nil && *c.Expected == a.Node }) {
+		expected := func(c Choice) bool { return c.Expected != nil && *c.Expected == a.Node }
+		if a.Leads && slices.ContainsFunc(r.Components, expected) {
 			note += " It leads, as it would have without lying."
 		}
 		notes = append(notes, note)

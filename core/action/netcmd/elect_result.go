@@ -140,7 +140,8 @@ func (r *ElectResult) choice(c election.Component, profiles []election.Profile) 
 	}
 	leader := profiles[c.Leader]
 	for _, i := range c.Members {
-		if p := profiles[i]; i != c.Leader && p.Score == leader.Score && p.Eligible == leader.Eligible && r.Config.MayStand(p.Figures) {
+		if p := profiles[i]; i != c.Leader && p.Score == leader.Score && p.Eligible == leader.Eligible &&
+			r.Config.MayStand(p.Figures) {
 			choice.Tied = append(choice.Tied, r.Graph.Node(i).ID)
 		}
 	}

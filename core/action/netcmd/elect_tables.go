@@ -27,7 +27,8 @@ func (r *ElectResult) flagTable() view.Table {
 
 func (r *ElectResult) protectTable() view.Table {
 	columns := []view.Column{view.Words("Node"), view.Figures("Its loss strands"), view.Figures("Betweenness")}
-	return view.NewTable(sampled("Nodes to protect", r.Placement), columns, r.Placement.Protect, func(n protect.KeyNode) []view.Cell {
+	title := sampled("Nodes to protect", r.Placement)
+	return view.NewTable(title, columns, r.Placement.Protect, func(n protect.KeyNode) []view.Cell {
 		return []view.Cell{view.Text(r.name(n.ID)), view.Int(n.CutOff), rounded(n.Betweenness)}
 	})
 }

@@ -70,7 +70,9 @@ func (r *ElectResult) facts() []view.Fact {
 	if r.Transport == OverTCP {
 		last.Name = "Last change of mind (ms)"
 	}
-	facts := []view.Fact{{Name: "Rules", Value: view.Text(r.Rules.String())}, {Name: "Messages", Value: view.Int(r.Messages)}, last}
+	facts := []view.Fact{
+		{Name: "Rules", Value: view.Text(r.Rules.String())}, {Name: "Messages", Value: view.Int(r.Messages)}, last,
+	}
 	p := r.Placement
 	if p == nil || r.Components[0].Nodes == 1 {
 		return facts

@@ -61,7 +61,9 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (*GenerateResult, e
 	}
 	if r.Components = countComponents(g); r.Components > 1 {
 		r.about.Notes = append(r.about.Notes, fmt.Sprintf("It has %s.", view.Count(r.Components, "component")))
-		r.about.Remedies = []view.Remedy{{Goal: "join them", Flag: "give a higher --degree", Control: "choose a higher mean degree"}}
+		r.about.Remedies = []view.Remedy{{
+			Goal: "join them", Flag: "give a higher --degree", Control: "choose a higher mean degree",
+		}}
 	}
 	return r, nil
 }

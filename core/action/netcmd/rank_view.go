@@ -14,7 +14,9 @@ import (
 // View implements [action.Result].
 func (r *RankResult) View() view.View {
 	tried := fmt.Sprintf("%s of %s tried with %s", view.Figure(r.Tried), view.Count(len(r.Nodes), "node"), r.attacks())
-	v := view.View{Basis: slices.Concat([]string{RulesTitle(r.Rules), tried}, disturbancesOf(r.Config, r.Graph), conditionsOf(r.Config))}
+	v := view.View{
+		Basis: slices.Concat([]string{RulesTitle(r.Rules), tried}, disturbancesOf(r.Config, r.Graph), conditionsOf(r.Config)),
+	}
 	if len(r.Nodes) == 0 {
 		v.Sentence = "There is no node to protect."
 		return v
@@ -105,7 +107,8 @@ func (r *RankResult) notes() []string {
 			view.Count(len(r.Nodes)-r.Tried, "node")))
 	}
 	if kills, cuts := len(r.Config.Kills), len(r.Config.Cuts); kills+cuts > 0 {
-		notes = append(notes, fmt.Sprintf("This is the network after %s and %s.", view.Count(kills, "kill"), view.Count(cuts, "cut")))
+		notes = append(notes, fmt.Sprintf("This is the network after %s and %s.",
+			view.Count(kills, "kill"), view.Count(cuts, "cut")))
 	}
 	if r.Sampled {
 		notes = append(notes, "Betweenness and mean hops are estimates, because the network is large.")

@@ -64,7 +64,9 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 	return g, nil
 }
 
-func readGraphFile(ctx context.Context, env *action.Env, name string, read func(io.Reader) (*topology.Graph, error)) (*topology.Graph, error) {
+func readGraphFile(
+	ctx context.Context, env *action.Env, name string, read func(io.Reader) (*topology.Graph, error),
+) (*topology.Graph, error) {
 	file, err := env.Open(ctx, name, "Reading the network")
 	if err != nil {
 		return nil, err
@@ -94,7 +96,8 @@ func withCleanup(v view.View, g *topology.Graph) view.View {
 		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id. If it is a header, name its first columns Source and Target.", row))
 	}
 	if alike := g.Cleanup().Spellings; alike[0] != "" {
-		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.", alike[0], alike[1]))
+		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.",
+			alike[0], alike[1]))
 	}
 	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
 		notes = append(notes, "The nodes have positions and no links.")

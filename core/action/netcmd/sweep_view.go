@@ -20,8 +20,10 @@ func (r *SweepResult) View() view.View {
 		Charts: []chart.Chart{
 			r.growthChart("Time to settle", "Ticks", sweep.Row.MeanTicks),
 			r.growthChart("Messages", "Messages", sweep.Row.MeanMessages),
-			r.curveChart("Distinct candidates", chart.Axis{Label: "Candidates", Max: 1}, func(p sweep.MeanPoint) float64 { return p.Candidates }),
-			r.curveChart("Share in consensus", chart.Axis{Label: "Nodes (%)", Max: 100}, func(p sweep.MeanPoint) float64 { return 100 * p.Consensus }),
+			r.curveChart("Distinct candidates",
+				chart.Axis{Label: "Candidates", Max: 1}, func(p sweep.MeanPoint) float64 { return p.Candidates }),
+			r.curveChart("Share in consensus",
+				chart.Axis{Label: "Nodes (%)", Max: 100}, func(p sweep.MeanPoint) float64 { return 100 * p.Consensus }),
 		},
 	}
 	var all sweep.Row
@@ -55,7 +57,8 @@ func (r *SweepResult) sentence() string {
 	}
 	row := r.Rows[len(r.Rows)-1]
 	return fmt.Sprintf("On average an election of %s takes %s and %s. Give more sizes to see how that grows.",
-		view.Count(row.Nodes, "node"), view.Count(whole(row.Ticks.Mean), "tick"), view.Count(whole(row.Messages.Mean), "message"))
+		view.Count(row.Nodes, "node"), view.Count(whole(row.Ticks.Mean), "tick"),
+		view.Count(whole(row.Messages.Mean), "message"))
 }
 
 func (r *SweepResult) table() view.Table {

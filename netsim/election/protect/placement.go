@@ -50,7 +50,8 @@ func NewOverview(ctx context.Context, g *topology.Graph) (*Overview, error) {
 	o, cutOff := &Overview{graph: g, paths: paths, protect: []KeyNode{}}, metrics.CutOff(g)
 	for _, i := range paths.ToProtect(cutOff)[:min(g.Len(), mostToProtect)] {
 		if cutOff[i] > 0 || paths.Betweenness[i] > 0 {
-			o.protect = append(o.protect, KeyNode{ID: g.Node(i).ID, CutOff: cutOff[i], Betweenness: scalar.Round(paths.Betweenness[i], 3)})
+			node := KeyNode{ID: g.Node(i).ID, CutOff: cutOff[i], Betweenness: scalar.Round(paths.Betweenness[i], 3)}
+			o.protect = append(o.protect, node)
 		}
 	}
 	return o, nil

@@ -19,7 +19,9 @@ const bulkAtOnce = 1_300_000
 
 // Hold calls trial with each number below count, as many at a time as the processors and the bulk
 // of each allow. It stops at the first error. progress is called from several goroutines.
-func Hold(ctx context.Context, count, bulk int, progress func(done, total int64), trial func(context.Context, int) error) error {
+func Hold(
+	ctx context.Context, count, bulk int, progress func(done, total int64), trial func(context.Context, int) error,
+) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(max(1, min(runtime.GOMAXPROCS(0), bulkAtOnce/bulk)))
 	var done atomic.Int64

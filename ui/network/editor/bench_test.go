@@ -33,7 +33,8 @@ func BenchmarkLargeEdits(b *testing.B) {
 		tab.Load(g, "", func() {})
 		d.Settle()
 		objects := test.LaidOutObjects(tab.Content())
-		c := objects[slices.IndexFunc(objects, func(o fyne.CanvasObject) bool { _, is := o.(*widgets.Canvas); return is })].(*widgets.Canvas)
+		c := objects[slices.IndexFunc(objects,
+			func(o fyne.CanvasObject) bool { _, is := o.(*widgets.Canvas); return is })].(*widgets.Canvas)
 		raster := test.WidgetRenderer(c).Objects()[0].(*fyne.Container).Objects[0].(*canvas.Raster)
 		run := func(name string, gesture func(turn int)) {
 			b.Run(fmt.Sprint(name, "/", nodes), func(b *testing.B) {
@@ -53,7 +54,8 @@ func BenchmarkLargeEdits(b *testing.B) {
 			return widgets.Spot{At: spot(node).At.Add(draw.Point{X: 30}), Node: draw.None, Link: draw.None}
 		}
 		use := func(tool string) {
-			test.Tap(objects[slices.IndexFunc(objects, func(o fyne.CanvasObject) bool { b, is := o.(*widgets.Button); return is && b.Text == tool })].(*widgets.Button))
+			test.Tap(objects[slices.IndexFunc(objects,
+				func(o fyne.CanvasObject) bool { b, is := o.(*widgets.Button); return is && b.Text == tool })].(*widgets.Button))
 		}
 
 		drag := c.OnDragStarted(spot(0))

@@ -57,7 +57,8 @@ func (d *document) amend(e edit) error {
 		return err
 	}
 	if n := len(d.done); continues && n >= 2 {
-		if last := d.done[n-2]; last.name == e.name && last.keepsLinks() && e.keepsLinks() && slices.Equal(last.after.ids(), e.after.ids()) {
+		if last := d.done[n-2]; last.name == e.name && last.keepsLinks() && e.keepsLinks() &&
+			slices.Equal(last.after.ids(), e.after.ids()) {
 			last.before = e.after
 			d.done = append(d.done[:n-2], last)
 		}

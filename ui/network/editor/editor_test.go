@@ -112,8 +112,10 @@ func (s *user) row(nodes int) {
 
 func (s *user) expect(nodes, links int, selected ...int32) {
 	s.t.Helper()
-	if g := s.Graph(); g.Len() != nodes || g.Links() != links || !slices.Equal(s.selected.Nodes(g), selected) || len(s.d.Errors) > 0 {
-		s.t.Fatalf("%d nodes, %d links, %v selected, errors %v; want %d, %d, %v", g.Len(), g.Links(), s.selected.Nodes(g), s.d.Errors, nodes, links, selected)
+	if g := s.Graph(); g.Len() != nodes || g.Links() != links || !slices.Equal(s.selected.Nodes(g), selected) ||
+		len(s.d.Errors) > 0 {
+		s.t.Fatalf("%d nodes, %d links, %v selected, errors %v; want %d, %d, %v",
+			g.Len(), g.Links(), s.selected.Nodes(g), s.d.Errors, nodes, links, selected)
 	}
 }
 
@@ -146,7 +148,8 @@ func checkRange(t *rapid.T, g *topology.Graph) {
 	for a := range int32(g.Len()) {
 		for b := range a {
 			p, q := g.Node(a).Pos, g.Node(b).Pos
-			if apart := math.Hypot(p.X-q.X, p.Y-q.Y); reach > 0 && math.Abs(apart-reach) > 1e-6 && g.Linked(a, b) != (apart < reach) {
+			if apart := math.Hypot(p.X-q.X, p.Y-q.Y); reach > 0 && math.Abs(apart-reach) > 1e-6 &&
+				g.Linked(a, b) != (apart < reach) {
 				t.Fatalf("nodes %v apart at a range of %v; linked: %v", apart, reach, g.Linked(a, b))
 			}
 		}

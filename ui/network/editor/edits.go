@@ -35,7 +35,8 @@ func shifted(n topology.Node, by draw.Point) topology.Node {
 }
 
 func addNode(g *topology.Graph, at draw.Point) edit {
-	return edit{name: "add node", after: piece{nodes: []topology.Node{topology.NewNode(freeIDs(g, 1)[0]).At(topology.Point(at))}}}
+	node := topology.NewNode(freeIDs(g, 1)[0]).At(topology.Point(at))
+	return edit{name: "add node", after: piece{nodes: []topology.Node{node}}}
 }
 
 func addLink(g *topology.Graph, a, b int32) edit {
@@ -56,7 +57,8 @@ func addRoom(g *topology.Graph, centre draw.Point, radius float64) edit {
 	e, ids := edit{name: "add room"}, freeIDs(g, size)
 	for i, id := range ids {
 		at := draw.Point(room.Node(int32(i)).Pos)
-		e.after.nodes = append(e.after.nodes, topology.NewNode(id).At(topology.Point(centre.Add(at.Mul(radius/math.Hypot(at.X, at.Y))))))
+		e.after.nodes = append(e.after.nodes,
+			topology.NewNode(id).At(topology.Point(centre.Add(at.Mul(radius/math.Hypot(at.X, at.Y))))))
 	}
 	for a, b := range room.AllLinks() {
 		e.after.links = append(e.after.links, link{a: ids[a], b: ids[b]})

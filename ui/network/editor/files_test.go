@@ -51,7 +51,8 @@ func TestOnlyAFileThatReadsBackWholeCountsAsSaved(t *testing.T) {
 		drawn := contents(s.Graph())
 		s.saveTo(path, func() { saved = true })
 		s.d.Settle()
-		if _, err := os.Stat(path); err != nil || saved != whole[f.extension] || saved == s.Unsaved() || saved == (len(s.d.Errors) > 0) {
+		if _, err := os.Stat(path); err != nil || saved != whole[f.extension] || saved == s.Unsaved() ||
+			saved == (len(s.d.Errors) > 0) {
 			t.Fatalf("%s: %v; saved: %v; errors: %v", f.name, err, saved, s.d.Errors)
 		}
 		if saved {
@@ -176,7 +177,8 @@ func TestSaveKeepsTheGroupsOfAGraphMLFile(t *testing.T) {
 	s.drag(s.on(0), blank(5, 5))
 	s.Save(func() {})
 	s.d.Settle()
-	if now, _ := os.ReadFile(path); string(now) != grouped || !s.asking() || !strings.Contains(s.d.LastStatus, "would lose its groups") {
+	if now, _ := os.ReadFile(path); string(now) != grouped || !s.asking() ||
+		!strings.Contains(s.d.LastStatus, "would lose its groups") {
 		t.Errorf("the status is %q, and the file holds %s", s.d.LastStatus, now)
 	}
 }

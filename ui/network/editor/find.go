@@ -53,7 +53,8 @@ func (c *commands) search() {
 	entry.OnSubmitted = func(string) { choose(found[:cmp.Or(exact, len(found))]) }
 	entry.OnChanged = func(text string) {
 		found, exact = find(g, text)
-		count.SetText(fmt.Sprintf("%s found. Enter selects %s.", view.Count(len(found), "node"), view.Figure(cmp.Or(exact, len(found)))))
+		count.SetText(fmt.Sprintf("%s found. Enter selects %s.",
+			view.Count(len(found), "node"), view.Figure(cmp.Or(exact, len(found)))))
 		list.ScrollToTop()
 		list.Refresh()
 	}

@@ -27,10 +27,10 @@ func (o *Opener) askGenerator() {
 	form.Entry(f, "Mean degree", &wanted.Degree, form.Optional(form.Positive().Like("the kind's own"))).
 		Hint("Mean links to a node, for radio, small-world and scale-free.").
 		Check(func() error {
-			if nodes.Err() != nil { // a wrong size has its own mark
-				return nil
+			if nodes.Err() == nil { // a wrong size has its own mark
+				return check(wanted.Degree)
 			}
-			return check(wanted.Degree)
+			return nil
 		})
 	form.Entry(f, "Seed", &wanted.Seed, form.Whole[uint64](0, math.MaxUint64))
 	f.Ask(o.desk.Window, "Generate a network", "", "Generate", func() { o.generate(*wanted) })

@@ -68,5 +68,6 @@ func (c *commands) exportMenu() *fyne.Menu {
 
 func (c *commands) showMenu(under fyne.CanvasObject) {
 	c.editor.canvas.Focus() // for the keys to reach it once the menu closes
-	widget.ShowPopUpMenuAtRelativePosition(widgets.SpellKeys(c.menu()), c.desk.Window.Canvas(), fyne.NewPos(0, under.Size().Height), under)
+	widget.ShowPopUpMenuAtRelativePosition(widgets.SpellKeys(c.menu()), c.desk.Window.Canvas(),
+		fyne.NewPos(0, under.Size().Height), under)
 }

@@ -89,7 +89,8 @@ func (o *Opener) offerPositions(path string) {
 
 // offerExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
 func (o *Opener) offerExactIDs(path string, alike *format.SpellingError) {
-	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.", filepath.Base(path), alike)
+	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.",
+		filepath.Base(path), alike)
 	o.offer(question, "Open as different nodes", path, format.Options{ExactIDs: true}, func() {})
 }
 

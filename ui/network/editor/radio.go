@@ -149,7 +149,8 @@ func (c *commands) askRange() {
 	reach, _ := strconv.ParseFloat(strconv.FormatFloat(suggested, 'g', 4, 64), 64) // to four figures
 	f := form.New(nil, "")
 	form.Entry(f, "Range", &reach, form.Positive())
-	f.Ask(c.desk.Window, "Radio mode", "Nodes at most this far apart are linked, and no others.", "Link", func() { c.useRange(reach) })
+	f.Ask(c.desk.Window, "Radio mode", "Nodes at most this far apart are linked, and no others.", "Link",
+		func() { c.useRange(reach) })
 }
 
 func (c *commands) useRange(reach float64) {
@@ -172,7 +173,8 @@ func rangeReport(g *topology.Graph, change edit, reach float64) string {
 	if reach == 0 {
 		return "Radio mode is off. The links stay, and can be changed by hand."
 	}
-	report := fmt.Sprintf("Added %s and removed %s.", view.Count(len(change.after.links), "link"), view.Count(len(change.before.links), "link"))
+	report := fmt.Sprintf("Added %s and removed %s.",
+		view.Count(len(change.after.links), "link"), view.Count(len(change.before.links), "link"))
 	if unplaced := g.Len() - g.Placed(); unplaced > 0 {
 		report += fmt.Sprintf(" The range does not apply to %s with no position.", view.Count(unplaced, "node"))
 	}

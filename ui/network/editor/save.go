@@ -80,7 +80,8 @@ func (s *Saver) unlessLosing(path string, write func(path string)) {
 			write(path)
 		default:
 			name, extension := filepath.Base(path), filepath.Ext(path)
-			s.desk.Status(fmt.Sprintf("%s stays as it is: replacing it would lose its %s.", name, strings.Join(loss.Lost, ", ")))
+			s.desk.Status(fmt.Sprintf("%s stays as it is: replacing it would lose its %s.",
+				name, strings.Join(loss.Lost, ", ")))
 			title := fmt.Sprintf("Choose another name, to keep the file's %s", loss.Lost[0])
 			other := strings.TrimSuffix(name, extension) + "-edited" + extension
 			s.desk.ChooseTarget(title, other, func(path string) { s.unlessLosing(path, write) })

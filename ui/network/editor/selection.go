@@ -93,7 +93,8 @@ func (c *commands) selectMany(nodes []int32) {
 	nodes = slices.Compact(nodes)
 	c.editor.Select(nodes...)
 	c.editor.focus() // for the keys that the status line names
-	c.desk.Status(fmt.Sprintf("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete.", view.Count(len(nodes), "node")))
+	c.desk.Status(fmt.Sprintf("Selected %s. Drag or use the arrows to move, Ctrl+D to duplicate, Delete to delete.",
+		view.Count(len(nodes), "node")))
 }
 
 func (c *commands) selectAll() {
