@@ -120,12 +120,16 @@ func (f *Field) edited(text string) {
 		return
 	}
 	f.unparsed = f.write(text)
-	f.form.review()
-	if f.remembered && f.err == nil {
-		f.form.prefs.SetString(f.key(), f.read())
-	}
+	f.form.Recheck()
+	f.remember()
 	if f.form.OnChanged != nil {
 		f.form.OnChanged()
+	}
+}
+
+func (f *Field) remember() {
+	if f.remembered && f.err == nil {
+		f.form.prefs.SetString(f.key(), f.read())
 	}
 }
 

@@ -39,7 +39,17 @@ func (f *Form) Show() {
 	for _, field := range f.fields {
 		field.Show()
 	}
-	f.review()
+	f.Recheck()
+}
+
+// Commit takes the values that are shown for the user's own, as after a button has set them all.
+func (f *Form) Commit() {
+	for _, field := range f.fields {
+		field.remember()
+	}
+	if f.OnChanged != nil {
+		f.OnChanged()
+	}
 }
 
 // Problem names the first field that is wrong and says why, for a button that cannot
@@ -75,8 +85,8 @@ func (f *Form) Rows() []fyne.CanvasObject {
 	return rows
 }
 
-// review judges every field again, since a check may depend on the others.
-func (f *Form) review() {
+// Recheck judges every field again, since a check may depend on other values.
+func (f *Form) Recheck() {
 	for _, field := range f.fields {
 		field.review()
 	}

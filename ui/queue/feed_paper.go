@@ -18,19 +18,19 @@ type paperFeed struct {
 	owed       time.Duration // has passed, but is too short for a turn
 }
 
-func (f *paperFeed) scene() scene {
+func (f *paperFeed) state() state {
 	e, setup := f.experiment, f.experiment.Setup()
-	s := scene{now: e.Now(), leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
+	s := state{now: e.Now(), leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
 		Policy: scheduling.Paper, Weights: setup.Weights(), Capacity: setup.Capacity, Timeout: setup.Timeout,
 	}}
 	s.reason.Criterion = scheduling.ByPriority
 	for class, counts := range e.Sample().Counts {
-		s.classes = append(s.classes, standing{scheduling.PaperClasses()[class], counts})
+		s.classes = append(s.classes, classState{scheduling.PaperClasses()[class], counts})
 	}
 	return s
 }
 
-func (f *paperFeed) advance(by time.Duration, followed *choice) error {
+func (f *paperFeed) advance(by time.Duration, followed *selection) error {
 	turn, work := f.experiment.Setup().Service, 0
 	for f.owed += by; f.owed >= turn && !f.done() && work < mostWorkAFrame; f.owed -= turn {
 		f.step(followed)
@@ -40,7 +40,7 @@ func (f *paperFeed) advance(by time.Duration, followed *choice) error {
 	return nil
 }
 
-func (f *paperFeed) step(followed *choice) {
+func (f *paperFeed) step(followed *selection) {
 	e := f.experiment
 	if !e.Step() || !followed.followed() {
 		return

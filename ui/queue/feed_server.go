@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -32,7 +31,7 @@ type serverFeed struct {
 
 func newServerFeed(scheduler *live.Scheduler) *serverFeed {
 	f := &serverFeed{scheduler: scheduler, began: scheduler.Snapshot(0).Now}
-	f.step(&choice{})
+	f.step(&selection{})
 	return f
 }
 
@@ -48,19 +47,19 @@ func (f *serverFeed) plain(r live.Request) request {
 	return request{Number: r.Number, Class: f.index(r.Class), Arrived: r.Arrived}
 }
 
-func (f *serverFeed) advance(_ time.Duration, followed *choice) error {
+func (f *serverFeed) advance(_ time.Duration, followed *selection) error {
 	f.step(followed)
 	return nil
 }
 
-func (f *serverFeed) step(followed *choice) {
+func (f *serverFeed) step(followed *selection) {
 	f.snapshot = f.scheduler.Snapshot(mostOfAClass)
 	for _, c := range f.snapshot.Classes {
 		i := f.index(c.Class)
 		f.classes[i] = c
 	}
 	f.sample()
-	if s := f.scene(); followed.followed() && !f.holds(followed.request) {
+	if s := f.state(); followed.followed() && !f.holds(followed.request) {
 		followed.leave(unseen, s.now)
 		if gone, ok := s.departure(followed.Number); ok {
 			followed.fate, followed.waited = gone.fate, gone.waited
@@ -87,16 +86,16 @@ func (f *serverFeed) sample() {
 	f.timeline = append(f.timeline[max(len(f.timeline)-sim.TimelineLength, 0):], sample)
 }
 
-func (f *serverFeed) scene() scene {
-	s := scene{now: f.snapshot.Now, config: f.snapshot.Config.Config, reason: f.snapshot.Reason, waiting: f.waiting}
+func (f *serverFeed) state() state {
+	s := state{now: f.snapshot.Now, config: f.snapshot.Config.Config, reason: f.snapshot.Reason, waiting: f.waiting}
 	for _, outcome := range f.snapshot.Recent {
-		s.departed = append(s.departed, choice{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
+		s.departed = append(s.departed, selection{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
 	}
 	if f.snapshot.Leader.Number != 0 {
 		s.leader = f.plain(f.snapshot.Leader)
 	}
 	for _, c := range f.classes {
-		s.classes = append(s.classes, standing{c.Class, c.Counts})
+		s.classes = append(s.classes, classState{c.Class, c.Counts})
 	}
 	return s
 }
@@ -125,24 +124,25 @@ func (f *serverFeed) view() view.View {
 		sample.Counts = append(sample.Counts, make([]scheduling.Counts, len(classes)-len(sample.Counts))...)
 		sample.Waits = append(sample.Waits, make([]scheduling.Waits, len(classes)-len(sample.Waits))...)
 	}
-	charts := queuecmd.TimelineCharts(f.timeline, classes, arrived(f.scene()))
+	charts := queuecmd.TimelineCharts(f.timeline, classes, arrived(f.state()))
 	for i := range charts {
 		charts[i].X.Label = "Time (s)"
 	}
 	charts[1].Y.Label = "Wait so far (ms)"
-	columns := []view.Column{view.Words("Latest"), view.Words("Class"), view.Figures("Level"), view.Words("Fate")}
+	columns := []view.Column{view.Words("Request"), view.Words("Class"), view.Figures("Level"), view.Words("Fate")}
 	weights := f.snapshot.Config.Weights
-	table := view.Untyped("", columns, f.snapshot.Recent, func(o live.Outcome) []string {
-		return []string{shorten(o.Method+" "+o.Path, 16), shorten(o.Class.Name, 16), numberText(weights.Level(o.Class)), string(o.Fate)}
+	recent := view.NewTable("Latest requests", columns, f.snapshot.Recent, func(o live.Outcome) []view.Cell {
+		level := weights.Level(o.Class)
+		return []view.Cell{
+			view.Text(o.Method + " " + o.Path), view.Text(o.Class.Name), view.Number(level, numberText(level)), view.Text(string(o.Fate)),
+		}
 	})
-	return view.View{Sentence: f.latest(), Tables: []view.Table{table}, Charts: charts}
+	v := queuecmd.NewDemoResult(f.snapshot).View()
+	v.Tables, v.Charts = append(v.Tables, recent), charts
+	return v
 }
 
 func (f *serverFeed) latest() string {
-	total := f.scene().total()
-	if total.Arrived == 0 {
-		return "No request has reached the queue. Send one in the Requests tab, or press Burst."
-	}
-	return fmt.Sprintf("The server has served %s of %s, and dropped %s. Waiting: %s.", view.Figure(total.Served),
-		view.Count(total.Arrived, "request"), view.Figure(total.Dropped()), view.Figure(total.Left))
+	result := queuecmd.NewDemoResult(f.snapshot)
+	return result.View().Sentence + when(result.Overall.Arrived == 0, " Send one in the Requests tab, or press Burst.")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
@@ -24,6 +25,7 @@ const burstSize = 100
 type simFeed struct {
 	simulator *sim.Simulator
 	load      queuecmd.Load
+	seed      uint64
 	result    *queuecmd.SimResult // if a command ran the simulator to its end
 	service   time.Duration       // of a burst's requests; if 0, that of the last one served
 
@@ -31,21 +33,34 @@ type simFeed struct {
 	before scheduling.Counts // the totals before the last move
 }
 
-func newSimFeed(load queuecmd.Load, settings scheduling.Settings, seed uint64) (*simFeed, error) {
-	simulator, err := load.Charted(settings, seed)
-	return &simFeed{simulator: simulator, load: load}, err
+// newSimFeed returns a load at time 0. service is that of a burst's requests, or 0 for a trace's own.
+func newSimFeed(load queuecmd.Load, run queuecmd.RunFlags, service time.Duration) (*simFeed, error) {
+	simulator, err := load.Charted(run.Settings(load), run.Seed)
+	return &simFeed{simulator: simulator, load: load, seed: run.Seed, service: service}, err
+}
+
+func endedSimFeed(load queuecmd.Load, result *queuecmd.SimResult) *simFeed {
+	return &simFeed{simulator: result.Simulator, load: load, result: result}
+}
+
+// blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
+func blankFeed() *simFeed {
+	nothing := sim.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) { return new(sim.Poisson), nil }}
+	run := queuecmd.RunFlags{Policy: scheduling.FIFO, WorkersFlag: queuecmd.WorkersFlag{Workers: 1}}
+	f, _ := newSimFeed(queuecmd.Load{Load: nothing}, run, 0) // these are right
+	return f
 }
 
 func plain(r sim.Request) request {
 	return request{Number: r.Number, Class: r.Class, Arrived: r.Arrived}
 }
 
-func (f *simFeed) scene() scene {
-	s := scene{now: f.simulator.Now(), config: f.simulator.Settings().Config, waiting: f.waiting}
+func (f *simFeed) state() state {
+	s := state{now: f.simulator.Now(), config: f.simulator.Settings().Config, waiting: f.waiting}
 	leader, reason, _ := f.simulator.Next()
 	s.leader, s.reason = plain(leader), reason
 	for class, named := range f.load.Classes {
-		s.classes = append(s.classes, standing{named, f.simulator.Counts(class)})
+		s.classes = append(s.classes, classState{named, f.simulator.Counts(class)})
 	}
 	return s
 }
@@ -60,7 +75,7 @@ func (f *simFeed) waiting(class int) iter.Seq[request] {
 	}
 }
 
-func (f *simFeed) advance(by time.Duration, followed *choice) (err error) {
+func (f *simFeed) advance(by time.Duration, followed *selection) (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), frameBudget)
 	defer cancel()
 	end := f.simulator.Now() + by
@@ -74,7 +89,7 @@ func (f *simFeed) advance(by time.Duration, followed *choice) (err error) {
 	return err
 }
 
-func (f *simFeed) step(followed *choice) {
+func (f *simFeed) step(followed *selection) {
 	f.move(followed, func() {
 		if !f.simulator.Step() {
 			f.simulator.AdvanceTo(f.load.Span)
@@ -83,11 +98,11 @@ func (f *simFeed) step(followed *choice) {
 }
 
 // burst deals its requests out to the classes in turn.
-func (f *simFeed) burst(followed *choice) {
+func (f *simFeed) burst(followed *selection) {
 	if f.service == 0 && f.served.Number == 0 {
 		f.step(followed) // to learn how long this trace's requests take
 	}
-	classes, service := prominent(f.scene()), cmp.Or(f.service, f.served.Value)
+	classes, service := prominent(f.state()), cmp.Or(f.service, f.served.Value)
 	f.move(followed, func() {
 		for n := range burstSize {
 			f.simulator.Burst(classes[n%len(classes)], 1, service)
@@ -95,19 +110,26 @@ func (f *simFeed) burst(followed *choice) {
 	})
 }
 
-// tune changes the settings of the run, and its rates unless they are nil.
-func (f *simFeed) tune(settings scheduling.Settings, rates []float64, followed *choice) (err error) {
+// A tuning is a change that a simulation can take as it runs.
+type tuning struct {
+	settings scheduling.Settings
+	rates    []float64 // nil for a trace
+	summary  queuecmd.LoadSummary
+}
+
+func (f *simFeed) tune(change tuning, followed *selection) (err error) {
+	f.load.Summary = change.summary
 	f.move(followed, func() {
-		if err = f.simulator.Configure(settings); err == nil && rates != nil {
-			err = f.simulator.SetRates(rates)
+		if err = f.simulator.Configure(change.settings); err == nil && change.rates != nil {
+			err = f.simulator.SetRates(change.rates)
 		}
 	})
 	return err
 }
 
 // move makes a change to the simulator, and tells the followed request its fate.
-func (f *simFeed) move(followed *choice, change func()) {
-	f.before = f.scene().total()
+func (f *simFeed) move(followed *selection, change func()) {
+	f.before = f.state().total()
 	left := func(r sim.Request, fate scheduling.Fate) {
 		if !followed.followed() || r.Number != followed.Number {
 			return
@@ -138,7 +160,7 @@ func (f *simFeed) length() time.Duration { return f.load.Span }
 func (f *simFeed) view() view.View {
 	result := f.result
 	if result == nil {
-		result = queuecmd.NewSimResult(f.simulator, f.load, 0)
+		result = queuecmd.NewSimResult(f.simulator, f.load, f.seed)
 	}
 	v := result.View()
 	// The time axis doubles as the run goes on, so that it seldom moves.
@@ -149,27 +171,11 @@ func (f *simFeed) view() view.View {
 	for i := range v.Charts {
 		v.Charts[i].X.Max = max(v.Charts[i].X.Max, reach.Seconds())
 	}
-	columns := []view.Column{
-		view.Words("Class"), view.Figures("Served"), view.Figures("Dropped"), view.Figures("p50 ms"), view.Figures("p99 ms"),
-	}
-	narrow := view.Untyped("", columns, prominent(f.scene()), func(class int) []string {
-		name := f.load.Classes[class].Name
-		c := result.Classes[name]
-		row := []string{shorten(name, 14), "-", view.Figure(c.Dropped()), "-", "-"}
-		if c.Arrived > 0 {
-			row[1] = view.Percent(c.ServedShare)
-		}
-		if c.Served > 0 {
-			row[3], row[4] = fmt.Sprintf("%.3g", c.Wait.P50), fmt.Sprintf("%.3g", c.Wait.P99)
-		}
-		return row
-	})
-	v.Tables = append([]view.Table{narrow}, v.Tables...)
 	return v
 }
 
 func (f *simFeed) latest() string {
-	now := f.scene().total()
+	now := f.state().total()
 	if now.Arrived == 0 {
 		return "Press Run to watch the queue. The sliders act on it as it runs."
 	}

@@ -12,17 +12,16 @@ import (
 func BenchmarkLargeQueue(b *testing.B) {
 	for _, size := range []struct{ classes, places int }{{2, 100}, {2, 1_000_000}, {1000, 10_000}} {
 		b.Run(fmt.Sprintf("%d classes/%d places", size.classes, size.places), func(b *testing.B) {
-			tab, _, _ := open(b)
-			var classes []string
+			line := fmt.Sprint("sim --timeout 0 --service exp:100us --duration 1000s --capacity ", size.places)
 			for class := range size.classes {
-				classes = append(classes, fmt.Sprintf("c%d:%d:%d", class, class%3, 100_000/size.classes))
+				line += fmt.Sprintf(" --class c%d:%d:%d", class, class%3, 100_000/size.classes)
 			}
-			typed := map[string]string{"capacity": fmt.Sprint(size.places), "timeout": "0", "service": "exp:100us", "duration": "1000s"}
-			*tab.model = *modelWith(typed, classes...)
-			watch(b, tab.model, 20*time.Second)
-			for tab.model.playback.playing = true; b.Loop(); {
-				tab.frame(desk.FrameInterval)
-				tab.redraw()
+			tab, p := playerOf(b, line)
+			tab.monitor.Drawer.Open(chartsPanel)
+			watch(b, p, 20*time.Second)
+			for p.playing = true; b.Loop(); {
+				tab.monitor.frame(desk.FrameInterval)
+				tab.monitor.refresh()
 			}
 		})
 	}

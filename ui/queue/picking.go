@@ -39,7 +39,7 @@ func (v *waitingView) TypedKey(key *fyne.KeyEvent) {
 	way, isArrow := map[fyne.KeyName]fyne.Delta{
 		fyne.KeyLeft: {DX: -1}, fyne.KeyRight: {DX: 1}, fyne.KeyUp: {DY: -1}, fyne.KeyDown: {DY: 1},
 	}[key.Name]
-	chosen := v.playback.choice().Number
+	chosen := v.playback.selection().Number
 	if from := slices.IndexFunc(v.spots, func(s spot) bool { return s.Number == chosen }); isArrow && from >= 0 {
 		v.pickNearest(v.spots[from].centre, func(dx, dy float32) bool { return dx*way.DX+dy*way.DY > 0 })
 	} else if isArrow || key.Name == fyne.KeyEscape {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func newPriorityView() *priorityView {
 }
 
 // show explains c. If merged, a class has one level, as in the paper's experiment.
-func (v *priorityView) show(c choice, s scene, merged bool) {
+func (v *priorityView) show(c selection, s state, merged bool) {
 	who, sum := "Nobody is waiting.", ""
 	if c.Number != 0 {
 		who = fmt.Sprintf("Request %s (%s) %s", view.Figure(c.Number), shorten(s.classes[c.Class].Name, 20), c.describe())
@@ -47,7 +48,7 @@ func (v *priorityView) show(c choice, s scene, merged bool) {
 // explain gives the figure that the policy ranks c by, and no other: the wait
 // counts for nothing under strict, and the levels for nothing under fifo. The
 // figure comes first, where a narrow window does not cut it off.
-func explain(c choice, s scene, merged bool) string {
+func explain(c selection, s state, merged bool) string {
 	weights, class := s.config.Weights, s.classes[c.Class].Class
 	terms := levelTerms(weights, class, merged)
 	rule := "Under strict, waiting only breaks a tie."
@@ -104,7 +105,7 @@ func spellOut(terms []term) string {
 	return text
 }
 
-func (c choice) describe() string {
+func (c selection) describe() string {
 	switch {
 	case c.fate == scheduling.TimedOut:
 		return "timed out."
@@ -117,6 +118,8 @@ func (c choice) describe() string {
 	}
 	return "ranks first."
 }
+
+func numberText(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
 
 func inMilliseconds(d time.Duration) string {
 	return humanize.Commaf(scheduling.Milliseconds(d.Round(100*time.Microsecond))) + " ms"

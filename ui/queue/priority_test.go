@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/scheduling"
 )
 
@@ -24,18 +23,18 @@ func TestEachPolicyExplainsARankInItsOwnTerms(t *testing.T) {
 	} {
 		tab, d, _ := open(t)
 		line := "queue sim --class high:1:110 --class low:0:10 --duration 8s --policy " + policy
-		tab.Show(command.RunLine(t.Context(), d.Env, strings.Fields(line)))
-		who, why := tab.priority.who.Text, tab.priority.sum.Text
+		tab.Show(runLine(t, d, line))
+		who, why := tab.monitor.stage.priority.who.Text, tab.monitor.stage.priority.sum.Text
 		if !strings.HasSuffix(who, "ranks first.") || !regexp.MustCompile(want.first).MatchString(why) {
 			t.Errorf("%s: %s %s", policy, who, why)
 		}
-		low := slices.Collect(tab.model.playback.scene.waiting(1))
+		low := slices.Collect(tab.monitor.player.state.waiting(1))
 		if len(low) == 0 {
 			t.Fatalf("%s: no low request waits", policy)
 		}
-		i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.request == low[0] })
-		test.TapAt(tab.waiting, tab.waiting.spots[i].centre)
-		if why := tab.priority.sum.Text; !regexp.MustCompile(want.oldestLow).MatchString(why) {
+		i := slices.IndexFunc(tab.monitor.stage.waiting.spots, func(s spot) bool { return s.request == low[0] })
+		test.TapAt(tab.monitor.stage.waiting, tab.monitor.stage.waiting.spots[i].centre)
+		if why := tab.monitor.stage.priority.sum.Text; !regexp.MustCompile(want.oldestLow).MatchString(why) {
 			t.Errorf("%s: the oldest low request has %q", policy, why)
 		}
 	}
@@ -43,16 +42,16 @@ func TestEachPolicyExplainsARankInItsOwnTerms(t *testing.T) {
 
 func TestTheRequestThatRanksFirstUnderOverloadIsTheOneServed(t *testing.T) {
 	tab, _, _ := open(t)
-	tab.choose(tab.model.load)
-	p, said := &tab.model.playback, map[string]bool{}
+	tab.choose(tab.load)
+	p, said := &tab.monitor.player, map[string]bool{}
 	for range 1000 {
-		before := p.scene
-		why := explain(p.choice(), before, true)
-		tab.model.step()
+		before := p.state
+		why := explain(p.selection(), before, true)
+		tab.monitor.player.step()
 		served := p.feed.(*simFeed).served
 		// Between two events, a request may grow stale or time out.
-		settled := before.reason.Newest && p.scene.total().TimedOut == before.total().TimedOut
-		if p.scene.total().Served == before.total().Served || !settled {
+		settled := before.reason.Newest && p.state.total().TimedOut == before.total().TimedOut
+		if p.state.total().Served == before.total().Served || !settled {
 			continue
 		}
 		said[why] = true

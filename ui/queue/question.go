@@ -2,42 +2,161 @@ package queue
 
 import (
 	"cmp"
+	"image"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/plan"
+	"github.com/trustbench/trustbench/scheduling/trial"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// A question is a command that is asked of a synthetic load or a trace.
-type question struct {
-	command  string
-	settings settings // its own
-	decides  []string // the source's settings that it has no use for
+// A questionPage asks something of a synthetic load or a trace. The answer's charts
+// are on its stage, and its table is in the open drawer.
+type questionPage struct {
+	*frame.Page
+	desk    *desk.Desk
+	source  loadOrTrace
+	form    *form.Form        // its own settings
+	section fyne.CanvasObject // their part of the inspector
+	task    func() task       // of the present settings
+	prompt  string            // the headline until there is an answer
+
+	latest  desk.Latest
+	working bool
+	asked   task // what gave the answer
+	charts  *fyne.Container
 }
 
-func runsSetting() setting { return setting{flag: "runs", label: "Seeds", kind: whole(""), usual: "5"} }
-
-func compareQuestion() *question {
-	return &question{command: "compare", settings: newSettings(runsSetting()), decides: []string{"policy"}}
+func newQuestionPage(d *desk.Desk, s loadOrTrace, name, prompt, about string) *questionPage {
+	q := &questionPage{desk: d, source: s, prompt: prompt, form: form.New(d.Prefs, "queue."+name)}
+	explanation := widgets.Paragraph(about)
+	explanation.Alignment = fyne.TextAlignCenter
+	q.charts = container.NewPadded(container.NewGridWithRows(3, container.NewStack(), explanation))
+	q.Page = &frame.Page{
+		Name: name, Primary: button(d, "Run", nil, "Work out the answer for these settings.", q.run),
+		Headline: frame.NewHeadline(d, prompt), Stage: q.charts, Drawer: frame.NewDrawer(),
+	}
+	q.form.OnChanged, q.form.OnSubmit = q.refresh, q.Primary.Press
+	return q
 }
 
-func planQuestion() *question {
-	return &question{command: "plan", decides: []string{"policy", "workers"}, settings: newSettings(
-		setting{flag: "goal", label: "Goal", kind: anyText("p99=200ms,served=0.999"), text: "p99=200ms,served=0.999"},
-		setting{flag: "policy", label: "Policy", kind: policy(), usual: "fifo"},
-		setting{flag: "max-workers", label: "Most workers", kind: whole(""), usual: "10000"},
-		runsSetting(),
-	)}
-}
-
-// check takes the classes that a goal may name, or nil if they are not known.
-func (q *question) check(classes []scheduling.Class) {
-	q.settings.check(func(s settings) error {
-		most := s.number("max-workers")
-		return cmp.Or(
-			scheduling.Require(s.number("runs") >= 2, "runs", "an interval takes at least 2"),
-			// A form that lacks the rest ignores them.
-			checkGoal(s.text("goal"), classes),
-			scheduling.Require(1 <= most && most <= scheduling.MaxWorkers, "max-workers", "must be from 1 to "+view.Figure(scheduling.MaxWorkers)),
-		)
+func (q *questionPage) run() {
+	asked := q.task()
+	q.working = true
+	asked.run(q.desk, &q.latest, func(outcome command.Outcome) {
+		q.working = false
+		if outcome.Err == nil {
+			q.present(asked, outcome)
+		}
+		q.refresh()
 	})
+	q.refresh()
+}
+
+// show presents the answer for the present settings, which was made elsewhere.
+func (q *questionPage) show(outcome command.Outcome) {
+	q.latest.Abandon()
+	q.working = false
+	q.present(q.task(), outcome)
+	q.refresh()
+}
+
+func (q *questionPage) present(asked task, outcome command.Outcome) {
+	q.asked = asked
+	q.Headline.Show(outcome)
+	v := q.Headline.Shown()
+	q.charts.Objects = []fyne.CanvasObject{chartRow(v.Charts)}
+	q.charts.Refresh()
+	q.Drawer.SetPanels(frame.PanelsOf(view.View{Tables: v.Tables})...)
+	q.Drawer.Open("")
+}
+
+func (q *questionPage) refresh() {
+	q.form.Recheck()
+	problem, outcome := cmp.Or(problemOf(q.source), q.form.Problem()), q.Headline.Outcome()
+	q.Primary.DisableBecause(problem)
+	instead := cmp.Or(
+		problem, when(q.working, "Working…"), when(outcome.Result == nil, q.prompt),
+		when(!q.task().is(q.asked.action), "The settings have changed since this answer. Press Run."),
+	)
+	if instead != "" {
+		q.Headline.Tell(view.View{Sentence: instead})
+	} else {
+		q.Headline.Show(outcome)
+	}
+}
+
+func (q *questionPage) picture() image.Image {
+	if result := q.Headline.Outcome().Result; result != nil && len(result.View().Charts) > 0 {
+		return widgets.Snapshot(chartRow(result.View().Charts), fyne.NewSize(960, 400))
+	}
+	return nil
+}
+
+func (q *questionPage) seedsField(runs *int) *form.Field {
+	return form.Slider(q.form, "Seeds", runs, form.Whole(2, trial.MaxRuns), 2, 3, 5, 10, 20, 50, 100)
+}
+
+// comparePage asks which policy suits the load.
+type comparePage struct {
+	*questionPage
+	action queuecmd.Compare // for what the source does not set
+}
+
+func newComparePage(d *desk.Desk, s loadOrTrace) *comparePage {
+	defaults := *command.New[queuecmd.Compare]()
+	p := &comparePage{action: defaults, questionPage: newQuestionPage(d, s, "Compare", "Which policy suits this load? Press Run.",
+		"All four policies meet the same arrivals and service times, once for each seed.\nEvery figure comes with its confidence interval.")}
+	p.section = frame.Section("Comparison", p.seedsField(&p.action.Runs).Remembered().Row)
+	p.task = func() task {
+		a := defaults
+		run := p.source.flags(&a.SourceFlags)
+		a.Runs, a.WorkersFlag, a.QueueFlags = p.action.Runs, run.WorkersFlag, run.QueueFlags
+		return taskOf(&a)
+	}
+	return p
+}
+
+// planPage asks how many workers the load needs.
+type planPage struct {
+	*questionPage
+	action queuecmd.Plan // for what the source does not set
+}
+
+func newPlanPage(d *desk.Desk, s loadOrTrace) *planPage {
+	const example = "p99=200ms,served=0.999"
+	defaults := *command.New[queuecmd.Plan]()
+	p := &planPage{action: defaults, questionPage: newQuestionPage(d, s, "Plan",
+		"How many workers does this load need? Set a goal, and press Run.",
+		"A goal gives the longest waits and the least share served: "+example+".\nOne class's own is written high:p99=50ms.")}
+	own := &p.action
+	own.Goal, _ = plan.ParseGoal(example) // which is right
+	goal := form.Entry(p.form, "Goal", &own.Goal, textKind(plan.ParseGoal, example)).Unlabelled().Check(func() error {
+		if synthetic, ok := p.source.(*loadSource); ok { // a trace's classes are known only once it is read
+			if load, err := synthetic.sim.Load(); err == nil {
+				return own.Goal.Check(load.Classes)
+			}
+		}
+		return nil
+	})
+	p.section = frame.Section("Goal", rowsOf(remembered(
+		goal, policyField(p.form, &own.Policy),
+		form.Entry(p.form, "Most workers", &own.MaxWorkers, form.Whole(1, scheduling.MaxWorkers)), p.seedsField(&own.Runs),
+	)...)...)
+	p.task = func() task {
+		a := *own
+		a.SourceFlags = defaults.SourceFlags
+		a.QueueFlags = p.source.flags(&a.SourceFlags).QueueFlags
+		return taskOf(&a)
+	}
+	return p
 }

@@ -2,249 +2,280 @@
 // is served, in the paper's experiment, a synthetic load, a trace or the embedded
 // server; its other pages compare policies, plan workers and edit rules.
 //
-// Start at [New]. The state is in model.go and playback.go, which know no
-// widget, and each feed_ file makes one engine look like the others.
+// Start at [New]. A source turns its settings into an action and into a feed, which
+// makes one engine look like the others. A player runs the feed, and knows no widget.
 package queue
 
 import (
 	"image"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/queue/ruleeditor"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// Tab implements [desk.Tab], [desk.Opener] and [desk.Pictured]. It is a
-// [desk.Editor] of its rules.
+const sourceKey = "queue.source"
+
+// Tab implements [desk.Tab] and [desk.Pictured]. It is a [desk.Editor] of its rules.
 type Tab struct {
+	*frame.Frame
 	desk.Editor
-	desk      *desk.Desk
-	model     *model
-	animation *desk.Animation
-	working   desk.Latest     // on the result of the settings
-	outcome   command.Outcome // of the monitor's last command
-	shown     bool
-	stale     bool // the words and charts lag behind the requests
+	desk  *desk.Desk
+	shown bool
 
-	content  fyne.CanvasObject
-	toolbar  *toolbar
-	headline *widgets.Headline
-	form     *form
-	remark   *widget.Label
-	restore  *widgets.Button
+	paper   *paperSource
+	load    *loadSource
+	trace   *traceSource
+	server  *serverSource
+	source  source // the one of those in use
+	chooser *widgets.Select
 
-	pages              *container.AppTabs
-	monitor, rulesPage *container.TabItem
-	answers            []*answerPage
-	rules              *ruleeditor.Editor
-	waiting            *waitingView
-	priority           *priorityView
-	results            *results
+	inspector *fyne.Container // shared by the pages that work on the source
+	monitor   *monitorPage
+	compare   *comparePage
+	plan      *planPage
+	rules     *ruleeditor.Editor
 }
 
 // New returns the tab at time 0 of the source and settings last used.
 func New(d *desk.Desk) *Tab {
-	t := &Tab{desk: d, priority: newPriorityView(), results: newResults(), remark: widgets.Paragraph("")}
-	t.model = newModel(func() *demo.Queue { return d.Env.Server.Queue() })
-	t.recall()
-	t.animation = d.NewAnimation(desk.FrameInterval, t.frame)
-	t.toolbar, t.restore = newToolbar(t), t.restoreButton()
-	t.headline = widgets.NewHeadline(d.Window, "")
-	t.waiting = newWaitingView(&t.model.playback, t.refresh)
-	t.form = newForm(t.edited, t.Primary)
-	t.remark.SizeName = theme.SizeNameCaptionText
+	t := &Tab{desk: d, inspector: frame.Inspector(), chooser: widgets.NewSelect(nil, nil)}
+	t.paper, t.load = newPaperSource(d), newLoadSource(d)
+	t.trace = newTraceSource(d, t.browseTrace, t.runTrace)
+	t.server = newServerSource(d, func() { t.applyRules("") })
+	t.source = t.paper
+	for _, s := range t.sources() {
+		own := s.settings()
+		own.form.OnChanged, own.form.OnSubmit = t.edited, func() { t.Primary() }
+		t.chooser.Options = append(t.chooser.Options, own.title)
+		if own.name == d.Prefs.String(sourceKey) {
+			t.source = s
+		}
+	}
+	t.chooser.OnChanged = func(string) {
+		if s := t.sources()[t.chooser.SelectedIndex()]; s != t.source {
+			t.choose(s)
+		}
+	}
+
+	t.monitor, t.compare, t.plan = newMonitorPage(d, t.source), newComparePage(d, t.load), newPlanPage(d, t.load)
+	t.monitor.Inspector, t.compare.Inspector, t.plan.Inspector = t.inspector, t.inspector, t.inspector
 	t.rules = ruleeditor.New(d, t.applyRules)
 	t.Editor = t.rules
-	t.layOutPages()
-	t.content = widgets.Frame{
-		Toolbar: t.toolbar.content, Headline: t.headline, Main: t.pages, Inspector: container.NewPadded(t.form.content),
-	}.Build()
-	if restored := t.rules.Start(); restored {
-		t.pages.Select(t.rulesPage)
+	t.Frame = frame.New(d, t.chooser, t.monitor.Page, t.compare.Page, t.plan.Page, t.rules.Page)
+	for _, p := range []*frame.Page{t.monitor.Page, t.compare.Page, t.plan.Page, t.rules.Page} {
+		p.OnFront = t.turned
 	}
-	t.turned()
+	t.choose(t.source)
+	if restored := t.rules.Start(); restored {
+		t.TurnTo(t.rules.Page)
+	}
 	return t
 }
 
-func (t *Tab) layOutPages() {
-	rows := container.NewVSplit(container.NewBorder(nil, t.priority.content, nil, nil, t.waiting), t.results.content)
-	rows.Offset = 0.52
-	t.monitor, t.rulesPage = container.NewTabItem("Monitor", rows), container.NewTabItem("Rules", t.rules.Content())
-	t.answers = []*answerPage{
-		newAnswerPage(t.model.compare, "Compare", "Which policy suits this load? Press Run.",
-			"All four policies meet the same arrivals and service times, once for each seed. Every figure comes with its confidence interval."),
-		newAnswerPage(t.model.plan, "Plan", "How many workers does this load need? Set a goal, and press Run.",
-			"A goal gives the longest waits and the least share served: p99=200ms,served=0.999. One class's own is written high:p99=50ms."),
+func (t *Tab) sources() []source { return []source{t.paper, t.load, t.trace, t.server} }
+
+// question returns the page in front, if that is Compare or Plan.
+func (t *Tab) question() *questionPage {
+	for _, q := range []*questionPage{t.compare.questionPage, t.plan.questionPage} {
+		if q.Page == t.Front() {
+			return q
+		}
 	}
-	t.pages = container.NewAppTabs(t.monitor, t.answers[0].item, t.answers[1].item, t.rulesPage)
-	t.pages.OnSelected = func(*container.TabItem) { t.turned() }
+	return nil
 }
 
-// Content implements [desk.Tab].
-func (t *Tab) Content() fyne.CanvasObject { return t.content }
+// choose puts a source on show: the server as it runs, and any other at time 0.
+func (t *Tab) choose(s source) {
+	t.source = s
+	t.desk.Prefs.SetString(sourceKey, s.settings().name)
+	t.chooser.SetSelectedIndex(slices.Index(t.sources(), s))
+	t.monitor.watch(s)
+	if recorded, ok := s.(loadOrTrace); ok {
+		t.compare.source, t.plan.source = recorded, recorded
+	} else if t.question() != nil {
+		t.TurnTo(t.monitor.Page)
+	}
+	t.turned()
+}
 
-// Pages implements [desk.Tab].
-func (t *Tab) Pages() *container.AppTabs { return t.pages }
+// turned suits the inspector to the page in front. A question needs arrivals that
+// do not depend on the policy, which only a synthetic load or a trace has.
+func (t *Tab) turned() {
+	q, own := t.question(), t.source.settings()
+	if _, ok := t.source.(loadOrTrace); q != nil && !ok {
+		t.choose(t.load)
+		return
+	}
+	own.offer(q == nil, q != t.plan.questionPage)
+	t.inspector.Objects = []fyne.CanvasObject{own.content}
+	if q != nil {
+		t.inspector.Objects = []fyne.CanvasObject{q.section, own.content}
+		q.refresh()
+	}
+	t.inspector.Refresh()
+	t.rules.SetTarget(t.source == source(t.trace))
+	t.SetShown(t.shown)
+}
+
+func (t *Tab) edited() {
+	t.source.edited()
+	t.monitor.edited()
+	if q := t.question(); q != nil {
+		q.refresh()
+	}
+}
 
 // Show implements [desk.Tab].
 func (t *Tab) Show(outcome command.Outcome) {
 	if outcome.Result == nil {
 		return
 	}
-	t.working.Abandon()
-	asked, on := t.model.adopt(outcome.Action), t.monitor
-	for _, p := range t.answers {
-		if p.question == asked {
-			t.model.choose(t.model.source)
-			p.show(t.model.asking(asked), outcome)
-			on = p.item
+	recorded := func(flags queuecmd.SourceFlags, run queuecmd.RunFlags) source {
+		s := loadOrTrace(t.load)
+		if flags.Trace != "" {
+			s = t.trace
 		}
+		s.adopt(flags, run)
+		return s
 	}
-	if asked == nil {
-		t.model.conclude(outcome.Result)
-		t.outcome, t.outcome.Args = outcome, t.model.line()
+	flags, run := command.New[queuecmd.Compare]().SourceFlags, command.New[queuecmd.Sim]().RunFlags
+	page, show, s := t.monitor.Page, t.monitor.show, source(nil)
+	switch a := outcome.Action.(type) {
+	case *queuecmd.Paper:
+		s = t.paper
+		t.paper.adopt(*a)
+	case *queuecmd.Demo:
+		s = t.server
+		t.server.adopt(a)
+	case *queuecmd.Sim:
+		flags.ClassFlags, flags.ServiceFlag = a.ClassFlags, a.ServiceFlag
+		s = recorded(flags, a.RunFlags)
+	case *queuecmd.Replay:
+		flags.Trace, flags.TraceFlags, flags.ServiceFlag = a.Trace, a.TraceFlags, a.ServiceFlag
+		s = recorded(flags, a.RunFlags)
+	case *queuecmd.Compare:
+		run.WorkersFlag, run.QueueFlags, t.compare.action = a.WorkersFlag, a.QueueFlags, *a
+		page, show, s = t.compare.Page, t.compare.show, recorded(a.SourceFlags, run)
+		t.compare.form.Show()
+	case *queuecmd.Plan:
+		run.QueueFlags, t.plan.action = a.QueueFlags, *a
+		page, show, s = t.plan.Page, t.plan.show, recorded(a.SourceFlags, run)
+		t.plan.form.Show()
+	default:
+		return
 	}
-	t.turnTo(on)
-	t.desk.OnTurned(outcome) // with its own line, not the form's
+	t.choose(s)
+	t.TurnTo(page)
+	show(outcome)
 }
 
-// SetShown implements [desk.Tab]. Simulated time stands still while the tab is hidden.
+// SetShown implements [desk.Tab]. Simulated time stands still while the monitor is out of sight.
 func (t *Tab) SetShown(shown bool) {
 	t.shown = shown
-	t.followServer()
-	t.animate()
+	t.monitor.visible = shown && t.Front() == t.monitor.Page
+	t.monitor.refresh()
 }
 
-// Primary implements [desk.Tab].
-func (t *Tab) Primary() {
-	if t.onRulesPage() {
-		t.rules.Apply()
+// Browse implements [desk.Opener]: it asks for a trace, or on the Rules page for rules.
+func (t *Tab) Browse() {
+	if t.Front() == t.rules.Page {
+		t.rules.Browse()
 	} else {
-		t.toolbar.run.Press()
+		t.browseTrace()
 	}
+}
+
+// browseTrace offers every file, since a log may be called anything.
+func (t *Tab) browseTrace() { t.desk.ChooseFile(nil, t.Open) }
+
+// Open implements [desk.Opener]. A trace is run as soon as its service time is known.
+func (t *Tab) Open(path string) {
+	if strings.EqualFold(filepath.Ext(path), ".toml") {
+		t.TurnTo(t.rules.Page)
+		t.rules.Open(path)
+		return
+	}
+	t.desk.OnOpened(path)
+	t.trace.open(path)
+	t.runTrace()
+}
+
+// runTrace reads the trace afresh. If it lacks a service time, it asks for that instead.
+func (t *Tab) runTrace() {
+	t.trace.forget()
+	t.choose(t.trace)
+	if t.question() == nil {
+		t.TurnTo(t.monitor.Page)
+	}
+	if t.trace.lacksService() {
+		t.Unfold()
+		widgets.FocusEntry(t.desk.Window, t.trace.service.Entry)
+	} else if problemOf(t.trace) == "" {
+		t.Primary()
+	}
+}
+
+// applyRules gives a rules file to the trace, if that is the source, and otherwise
+// to the embedded server: the other sources have nothing to classify.
+func (t *Tab) applyRules(path string) {
+	if t.source == source(t.trace) {
+		t.trace.rules.Type(path)
+		t.runTrace()
+		return
+	}
+	t.server.useRules(path, func(outcome command.Outcome) {
+		t.choose(t.server)
+		t.TurnTo(t.monitor.Page)
+		t.monitor.keep(outcome)
+		t.desk.Status("The embedded server now classifies by these rules.")
+	})
 }
 
 // New implements [desk.Editor], on the Rules page.
 func (t *Tab) New() {
-	t.turnTo(t.rulesPage)
+	t.TurnTo(t.rules.Page)
 	t.rules.New()
 }
 
 // Undo implements [desk.Editor]. It leaves rules that are out of sight alone.
 func (t *Tab) Undo() {
-	if t.onRulesPage() {
+	if t.Front() == t.rules.Page {
 		t.rules.Undo()
 	}
 }
 
 // Redo implements [desk.Editor], likewise.
 func (t *Tab) Redo() {
-	if t.onRulesPage() {
+	if t.Front() == t.rules.Page {
 		t.rules.Redo()
 	}
 }
 
-func (t *Tab) onRulesPage() bool { return t.pages.Selected() == t.rulesPage }
-
-// Picture implements [desk.Pictured]: an answer's charts, or the
-// waiting requests over the monitor's charts, at twice the screen's size. It is
-// made of new widgets, since a widget can be on only one canvas.
+// Picture implements [desk.Pictured]: an answer's charts, or the waiting requests over the monitor's charts.
 func (t *Tab) Picture() image.Image {
-	if p := t.answerInView(); p != nil && len(p.view.Charts) > 0 {
-		charts := container.NewGridWithRows(1)
-		for _, c := range p.view.Charts[:min(len(p.view.Charts), mostCharts)] {
-			charts.Add(widgets.NewChart(c))
-		}
-		return widgets.Snapshot(charts, p.body.Size())
+	if q := t.question(); q != nil {
+		return q.picture()
 	}
-	if t.pages.Selected() != t.monitor {
-		return nil
+	if t.Front() == t.monitor.Page {
+		return t.monitor.stage.picture()
 	}
-	p, priority, charts := &t.model.playback, newPriorityView(), container.NewGridWithRows(1)
-	priority.show(p.choice(), p.scene, t.model.hasOneLevel())
-	for _, c := range t.results.charts {
-		charts.Add(widgets.NewChart(c.Data()))
-	}
-	waiting := container.NewBorder(nil, priority.content, nil, nil, newWaitingView(p, nil))
-	return widgets.Snapshot(container.NewGridWithRows(2, waiting, charts), t.monitor.Content.Size())
+	return nil
 }
 
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
-	t.working.Abandon()
+	for _, work := range []*desk.Latest{&t.monitor.latest, &t.compare.latest, &t.plan.latest, &t.trace.writing} {
+		work.Abandon()
+	}
 	t.rules.Close()
 	t.SetShown(false)
-}
-
-func (t *Tab) button(text string, icon fyne.Resource, hint string, do func()) *widgets.Button {
-	return widgets.NewButton(func(text string) { t.desk.Status(text) }, text, icon, hint, do)
-}
-
-func (t *Tab) answerInView() *answerPage {
-	for _, p := range t.answers {
-		if p.item == t.pages.Selected() {
-			return p
-		}
-	}
-	return nil
-}
-
-// asked returns the question of the page in view, if it has one.
-func (t *Tab) asked() *question {
-	if p := t.answerInView(); p != nil {
-		return p.question
-	}
-	return nil
-}
-
-func (t *Tab) turnTo(page *container.TabItem) {
-	if t.pages.Selected() == page {
-		t.turned()
-	} else {
-		t.pages.Select(page)
-	}
-}
-
-// turned suits the controls to the page in view. A question needs arrivals that
-// do not depend on the policy, which only a synthetic load or a trace has.
-func (t *Tab) turned() {
-	if m := t.model; t.asked() != nil && (m.source == m.paper || m.source == m.server) {
-		m.choose(m.load)
-	}
-	if p := t.answerInView(); p != nil {
-		t.desk.OnTurned(p.outcome)
-	} else {
-		t.desk.OnTurned(t.outcome)
-	}
-	t.layOutForm()
-	t.refresh()
-}
-
-func (t *Tab) choose(s *source) {
-	if s == t.model.source {
-		return
-	}
-	t.working.Abandon()
-	t.model.choose(s)
-	t.remember()
-	if t.asked() != nil && (s == t.model.paper || s == t.model.server) {
-		t.turnTo(t.monitor)
-	} else {
-		t.turned()
-	}
-}
-
-func (t *Tab) edited() {
-	if err := t.model.edited(); err != nil {
-		t.desk.Fail(err)
-	}
-	t.remember()
-	t.refresh()
 }

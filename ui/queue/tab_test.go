@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,24 +13,25 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
-	"github.com/trustbench/trustbench/ui/widgets"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 )
 
 // open returns a tab on show, and the command lines that the desk has heard of.
 func open(t testing.TB) (*Tab, *desktest.Desk, *[]string) {
 	d := desktest.New(t)
 	var lines []string
-	d.OnRun = func(o command.Outcome) { lines = append(lines, shell.Join(o.Args)) }
+	d.OnRun = func(o command.Outcome) { lines = append(lines, shell.Join(command.Format(o.Action))) }
 	tab := New(d.Desk)
 	d.Window.SetContent(tab.Content())
 	d.Window.Resize(fyne.NewSize(1280, 640))
@@ -38,41 +40,61 @@ func open(t testing.TB) (*Tab, *desktest.Desk, *[]string) {
 	return tab, d, &lines
 }
 
-func (t *Tab) field(flag string) *widgets.Entry {
-	return t.form.controls[t.model.source.settings.find(flag)].entry
+func (t *Tab) field(label string) *form.Field { return t.source.settings().form.Field(label) }
+
+func (t *Tab) sentence() string { return t.Front().Headline.Shown().Sentence }
+
+func (t *Tab) line() string { return shell.Join(command.Format(t.source.task().action)) }
+
+func runLine(t *testing.T, d *desktest.Desk, line string) command.Outcome {
+	t.Helper()
+	a, err := command.Parse(strings.Fields(line))
+	must(t, err)
+	outcome := command.Run(t.Context(), d.Env, a)
+	must(t, outcome.Err)
+	return outcome
+}
+
+// runTrace opens a trace, with other fields filled in as label, text, label, text.
+func runTrace(tab *Tab, path string, typed ...string) {
+	for pair := range slices.Chunk(typed, 2) {
+		tab.trace.form.Field(pair[0]).Type(pair[1])
+	}
+	tab.Open(path)
 }
 
 func requireRow(t *testing.T, tab *Tab, row int, want ...string) {
 	t.Helper()
-	if got := tab.results.counts.Data().Shown(row); !slices.Equal(got, want) {
+	tab.monitor.Drawer.Open(figuresPanel)
+	if got := tab.monitor.stage.tables[0].Data().Shown(row); !slices.Equal(got, want) {
 		t.Errorf("row %d is %q, want %q", row, got, want)
 	}
 }
 
 func TestRunGivesTheResultAtOnceAndPlaysToTheVectorsCounts(t *testing.T) {
 	tab, d, lines := open(t)
-	tab.model.paper.speed = 1
-	test.Tap(tab.toolbar.run)
+	tab.paper.speed = 1
+	test.Tap(tab.monitor.Primary)
 	d.Settle()
-	if !strings.HasPrefix(tab.headline.Text(), "81.3% of high") || !tab.model.playback.playing {
-		t.Errorf("headline %q, playing %v", tab.headline.Text(), tab.model.playback.playing)
+	if !strings.HasPrefix(tab.sentence(), "81.3% of high") || !tab.monitor.player.playing {
+		t.Errorf("headline %q, playing %v", tab.sentence(), tab.monitor.player.playing)
 	}
-	tab.model.paper.speed = 5000
-	d.Until(func() bool { return !tab.model.playback.playing })
+	tab.paper.speed = 5000
+	d.Until(func() bool { return !tab.monitor.player.playing })
 	requireRow(t, tab, 0, "High, this run", "11,810", "9,602", "2,153", "55")
 	requireRow(t, tab, 1, "High, Table 1", "12,079", "9,802", "2,228", "49")
-	if tab.animation.Running() || !tab.toolbar.pause.Disabled() || !slices.Equal(*lines, []string{"queue paper"}) {
+	if tab.monitor.animation.Running() || !tab.monitor.Transport.Step.Disabled() || !slices.Equal(*lines, []string{"queue paper"}) {
 		t.Errorf("the tab has not come to rest, or ran %q", *lines)
 	}
 }
 
 func TestAWatchedLoadIsTheRunOfItsCommand(t *testing.T) {
 	tab, d, _ := open(t)
-	tab.toolbar.source.SetSelectedIndex(1)
-	tab.field("service").SetText("exp:10ms")
-	watch(t, tab.model, time.Hour)
-	want := command.RunLine(t.Context(), d.Env, tab.model.line()).Result.View().Tables[0]
-	got := tab.model.playback.feed.view().Tables[1]
+	tab.chooser.SetSelectedIndex(1)
+	tab.field("Its spread").Type("exponential")
+	watch(t, &tab.monitor.player, time.Hour)
+	want := runLine(t, d, tab.line()).Result.View().Tables[0]
+	got := tab.monitor.player.feed.view().Tables[0]
 	for i := range 2 {
 		if !slices.Equal(got.Shown(i), want.Shown(i)) {
 			t.Errorf("watched %q, but the command gives %q", got.Shown(i), want.Shown(i))
@@ -82,31 +104,31 @@ func TestAWatchedLoadIsTheRunOfItsCommand(t *testing.T) {
 
 func TestSkipRunsTheFormsCommand(t *testing.T) {
 	tab, d, lines := open(t)
-	tab.field("seed").SetText("3")
-	test.Tap(tab.toolbar.skip)
+	tab.field("Seed").Type("3")
+	test.Tap(tab.monitor.Transport.Skip)
 	d.Settle()
 	requireRow(t, tab, 0, "High, this run", "12,008", "9,703", "2,246", "59")
-	if again := New(d.Desk); again.field("seed").Text != "3" || !slices.Equal(*lines, []string{"queue paper --seed=3"}) {
-		t.Errorf("seed %q at the next start, commands %q", again.field("seed").Text, *lines)
+	if again := New(d.Desk); again.field("Seed").Entry.Text != "3" || !slices.Equal(*lines, []string{"queue paper --seed 3"}) {
+		t.Errorf("seed %q at the next start, commands %q", again.field("Seed").Entry.Text, *lines)
 	}
 }
 
 func TestAWrongValueDisablesRunAndSaysWhy(t *testing.T) {
 	tab, d, _ := open(t)
-	tab.field("service").SetText("5m")
+	tab.field("Service time").Type("5m")
 	tab.Primary()
-	if tab.model.playback.playing || d.LastStatus != "Correct the marked setting first." {
-		t.Errorf("playing %v, status %q", tab.model.playback.playing, d.LastStatus)
+	if tab.monitor.player.playing || !strings.HasPrefix(d.LastStatus, "Duration: it must be longer") {
+		t.Errorf("playing %v, status %q", tab.monitor.player.playing, d.LastStatus)
 	}
-	if markup := test.RenderObjectToMarkup(tab.form.content); !strings.Contains(markup, "must be longer") {
+	if markup := test.RenderObjectToMarkup(tab.inspector); !strings.Contains(markup, "must be longer") {
 		t.Errorf("the duration is not marked:\n%s", markup)
 	}
-	if again := New(d.Desk); again.field("service").Text != "5m" || !again.toolbar.run.Disabled() {
+	if again := New(d.Desk); again.paper.paper.Service != 5*time.Minute || !again.monitor.Primary.Disabled() {
 		t.Error("the next start does not have the settings as they were left")
 	}
-	test.Tap(tab.restore)
-	if tab.Primary(); !tab.model.playback.playing {
-		t.Error("the paper's settings do not run")
+	test.Tap(tab.paper.restore)
+	if tab.Primary(); !tab.monitor.player.playing || New(d.Desk).line() != "queue paper" {
+		t.Error("the paper's settings do not run, or are not kept")
 	}
 }
 
@@ -114,7 +136,7 @@ func TestAHiddenTabStandsStill(t *testing.T) {
 	tab, _, _ := open(t)
 	tab.Primary()
 	for _, shown := range []bool{false, true} {
-		if tab.SetShown(shown); tab.animation.Running() != shown {
+		if tab.SetShown(shown); tab.monitor.animation.Running() != shown {
 			t.Errorf("shown %v, but animated %v", shown, !shown)
 		}
 	}
@@ -123,34 +145,102 @@ func TestAHiddenTabStandsStill(t *testing.T) {
 func TestClickingARequestExplainsItsPriority(t *testing.T) {
 	tab, _, _ := open(t)
 	for range 3 {
-		test.Tap(tab.toolbar.step)
+		test.Tap(tab.monitor.Transport.Step)
 	}
-	i := slices.IndexFunc(tab.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
-	test.TapAt(tab.waiting, tab.waiting.spots[i].centre)
-	if got, want := tab.priority.sum.Text, "Priority 2.100 = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500"; got != want || !tab.model.playback.choice().picked {
+	i := slices.IndexFunc(tab.monitor.stage.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
+	test.TapAt(tab.monitor.stage.waiting, tab.monitor.stage.waiting.spots[i].centre)
+	if got, want := tab.monitor.stage.priority.sum.Text, "Priority 2.100 = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500"; got != want || !tab.monitor.player.selection().picked {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestAShownResultCanBeChangedAndRunAgain(t *testing.T) {
-	const load = " --class=a:1:200 --duration=2s"
-	for shown, want := range map[string]string{
-		"paper --level-weight 0":        "paper --level-weight=0 --seed=2",
-		"sim --policy strict" + load:    "sim --class=a:1:200 --policy=strict --duration=2s --seed=2",
-		"compare" + load:                "compare --class=a:1:200 --duration=2s --seed=2",
-		"plan --goal served=0.9" + load: "plan --class=a:1:200 --duration=2s --seed=2 --goal=served=0.9",
+	const (
+		load  = " --class a:2:5 --class b:0:200 --duration 2s --level-weight 1 --wait-weight 0 --service exp:1ms"
+		queue = " --capacity 0 --timeout 2s"
+	)
+	trace := " " + writeTemp(t, "a.log", burstLog) + " --service-column 8:s --speed 3 --rules " + writeTemp(t, "r.toml", "[weights]")
+	for _, shown := range []string{
+		"paper --level-weight 0", "sim --class a:1:1", "sim --policy strict --workers 3" + load + queue,
+		"compare --runs 3 --workers 2" + load + queue, "plan --goal served=0.9 --policy paper --max-workers 9 --runs 2" + load + queue,
+		"replay --policy fifo --workers 3" + trace + queue, "compare" + trace, "plan --goal served=1" + trace,
 	} {
-		tab, d, lines := open(t)
-		outcome := command.RunLine(t.Context(), d.Env, strings.Fields("queue "+shown))
-		must(t, outcome.Err)
-		if tab.Show(outcome); tab.headline.Text() != outcome.Result.View().Sentence || tab.animation.Running() {
-			t.Errorf("%s: headline %q, animated %v", shown, tab.headline.Text(), tab.animation.Running())
+		tab, d, _ := open(t)
+		outcome := runLine(t, d, "queue "+shown)
+		tab.Show(outcome)
+		if tab.sentence() != outcome.Result.View().Sentence || tab.Outcome().Result != outcome.Result || tab.monitor.animation.Running() {
+			t.Errorf("%s: headline %q, animated %v", shown, tab.sentence(), tab.monitor.animation.Running())
 		}
-		tab.field("seed").SetText("2")
+		tab.field("Seed").Type("2")
 		tab.Primary()
-		if d.Settle(); !slices.Equal(*lines, []string{"queue " + want}) {
-			t.Errorf("%s: ran %q", shown, *lines)
+		d.Settle()
+		if got, want := tab.Outcome().Action, runLine(t, d, "queue "+shown+" --seed 2").Action; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: ran %+v, with errors %v", shown, got, d.Errors)
 		}
+	}
+}
+
+func TestATinyShareIsExportedExactly(t *testing.T) {
+	result := queuecmd.NewDemoResult(live.Snapshot{Classes: []live.ClassState{
+		{Class: scheduling.Class{Name: "low"}, Counts: scheduling.Counts{Arrived: 100_000, Served: 74, Rejected: 99_926}},
+	}})
+	var csv strings.Builder
+	table := result.View().Tables[0]
+	must(t, report.WriteCSV(t.Context(), &csv, table))
+	if !strings.Contains(csv.String(), ",0.074,") || !slices.Contains(table.Shown(0), "<0.1%") {
+		t.Errorf("%q is exported as %s", table.Shown(0), &csv)
+	}
+}
+
+func TestWhatTheTabDoesToTheServerIsTheCommandToCopy(t *testing.T) {
+	tab, d, lines := open(t)
+	copied := func() string {
+		d.Settle()
+		return shell.Join(command.Format(tab.Outcome().Action))
+	}
+	tab.choose(tab.server)
+	for _, workers := range []string{"1", "12", "8"} {
+		tab.field("Workers").Type(workers)
+	}
+	tab.field("Wait weight").Type("0.2")
+	const settings = "queue demo --workers 8 --wait-weight 0.2"
+	if got := copied(); got != settings || d.Env.Server.Queue().Scheduler().Config().Workers != 8 {
+		t.Errorf("the settings are copied as %s", got)
+	}
+	test.Tap(tab.monitor.burster)
+	if got := copied(); got != settings+" --burst 100" || tab.monitor.player.state.total().Served < 100 {
+		t.Errorf("the burst is copied as %s, and gave %+v", got, tab.monitor.player.state.total())
+	}
+	test.Tap(tab.monitor.restarter)
+	if got := copied(); got != settings+" --reset" || tab.monitor.player.state.total().Arrived > 0 {
+		t.Errorf("the restart is copied as %s", got)
+	}
+	tab.TurnTo(tab.rules.Page)
+	tab.Primary()
+	if got := copied(); !strings.HasPrefix(got, "queue demo --workers 8 --rules ") || len(d.Env.Server.Queue().Rules().Classes()) != 4 {
+		t.Errorf("the rules are copied as %s", got)
+	}
+	if slices.ContainsFunc(*lines, func(line string) bool { return !strings.HasPrefix(line, "queue demo") }) || d.Errors != nil {
+		t.Errorf("another tab's command was run: %q, %v", *lines, d.Errors)
+	}
+}
+
+func TestTheServersDefaultsAreTheCommands(t *testing.T) {
+	tab, _, _ := open(t)
+	if tab.choose(tab.server); tab.line() != "queue demo" {
+		t.Errorf("a new server is %s", tab.line())
+	}
+}
+
+func TestARunThatWasChangedOnTheWayHasNoCommand(t *testing.T) {
+	tab, d, _ := open(t)
+	tab.choose(tab.load)
+	tab.Primary()
+	if d.Settle(); tab.Outcome().Result == nil {
+		t.Fatal("Run gave no result")
+	}
+	if test.Tap(tab.monitor.burster); tab.Outcome().Result != nil {
+		t.Error("the run with a burst is copied as one without")
 	}
 }
 
@@ -158,14 +248,14 @@ func TestATraceWaitsForItsServiceTime(t *testing.T) {
 	tab, d, lines := open(t)
 	path := filepath.Join(t.TempDir(), "a.csv")
 	must(t, os.WriteFile(path, []byte("time,took\n2026-01-01T00:00:00.1Z,900\n2026-01-01T00:00:00.2Z,10\n"), 0o600))
-	if tab.Open(path); !tab.toolbar.run.Disabled() || len(d.Jobs()) > 0 {
+	if tab.Open(path); !tab.monitor.Primary.Disabled() || len(d.Jobs()) > 0 {
 		t.Error("a service time was made up")
 	}
-	tab.field("service-column").SetText("took:ms")
+	tab.field("or its column").Type("took:ms")
 	tab.Primary()
 	d.Settle()
-	d.Until(func() bool { return !tab.model.playback.playing })
-	requireRow(t, tab, 0, "unmatched", "50.0%", "1", "0", "0")
+	d.Until(func() bool { return !tab.monitor.player.playing })
+	requireRow(t, tab, 0, "unmatched", "2", "1", "1", "0", "0", "50.0%", "0", "0", "0")
 	if len(*lines) != 1 || d.Errors != nil {
 		t.Errorf("commands %q, errors %v", *lines, d.Errors)
 	}
@@ -175,24 +265,24 @@ func TestTheHeadlineAsksForRunOnlyWhenThatWouldHelp(t *testing.T) {
 	tab, d, _ := open(t)
 	wantHeadline := func(want string) {
 		t.Helper()
-		if got := tab.headline.Text(); !strings.HasPrefix(got, want) {
+		if got := tab.sentence(); !strings.HasPrefix(got, want) {
 			t.Errorf("the headline is %q, want %q", got, want)
 		}
 	}
-	tab.runTrace(map[string]string{traceFile: filepath.Join(t.TempDir(), "absent.log"), "service": "exp:10ms"})
-	wantHeadline("Reading the trace")
+	runTrace(tab, filepath.Join(t.TempDir(), "absent.log"), "Service time", "exp:10ms")
+	wantHeadline("Working")
 	d.Settle()
 	wantHeadline("Press Run")
 
-	tab.choose(tab.model.load)
-	tab.field("duration").SetText("1s")
-	tab.turnTo(tab.answers[1].item)
+	tab.choose(tab.load)
+	tab.field("Duration").Type("1s")
+	tab.TurnTo(tab.plan.Page)
 	tab.Primary()
 	wantHeadline("Working")
 	d.Settle()
 	wantHeadline("Under fifo")
-	tab.form.controls[tab.model.plan.settings.find("max-workers")].entry.SetText("0")
-	wantHeadline("Correct the marked setting")
+	tab.plan.form.Field("Most workers").Type("0")
+	wantHeadline("Most workers: give")
 }
 
 func TestTheServersChartsBeginWhenItIsWatched(t *testing.T) {
@@ -202,7 +292,7 @@ func TestTheServersChartsBeginWhenItIsWatched(t *testing.T) {
 		time.Sleep(time.Hour)
 		feed := newServerFeed(scheduler)
 		time.Sleep(2 * time.Second)
-		feed.step(&choice{})
+		feed.step(&selection{})
 		if x := feed.view().Charts[0].X; x.Min != 0 || x.Max != 2 {
 			t.Errorf("time runs from %g to %g s", x.Min, x.Max)
 		}
@@ -211,13 +301,18 @@ func TestTheServersChartsBeginWhenItIsWatched(t *testing.T) {
 
 func TestASentRequestAppearsAtTheLevelOfItsKey(t *testing.T) {
 	tab, d, _ := open(t)
-	tab.toolbar.source.SetSelectedIndex(3)
-	tab.field("session-weight").SetText("0.8")
-	must(t, command.RunLine(t.Context(), d.Env, []string{"http", "send", "/ping"}).Err)
-	d.Until(func() bool { return tab.results.counts.Data().Len > 0 })
-	requireRow(t, tab, 0, "GET /ping", "member", "0.4", "served")
-	if changed, _ := tab.model.playback.advance(time.Second); changed || len(tab.waiting.spots) != 1 {
-		t.Errorf("%d requests are drawn; an idle server changed: %v", len(tab.waiting.spots), changed)
+	tab.chooser.SetSelectedIndex(3)
+	tab.field("Session weight").Type("0.8")
+	d.Settle()
+	runLine(t, d, "http send /ping")
+	tab.monitor.Drawer.Open("Latest requests")
+	latest := tab.monitor.stage.tables[1]
+	d.Until(func() bool { return latest.Data().Len > 0 })
+	if got := latest.Data().Shown(0); !slices.Equal(got, []string{"GET /ping", "member", "0.4", "served"}) {
+		t.Errorf("the request is listed as %q", got)
+	}
+	if changed, _ := tab.monitor.player.advance(time.Second); changed || len(tab.monitor.stage.waiting.spots) != 1 {
+		t.Errorf("%d requests are drawn; an idle server changed: %v", len(tab.monitor.stage.waiting.spots), changed)
 	}
 }
 
@@ -239,7 +334,7 @@ func TestThePictureShowsBothClasses(t *testing.T) {
 
 func TestASqueezedTabStillGivesAPicture(t *testing.T) {
 	tab, _, _ := open(t)
-	if tab.monitor.Content.Resize(fyne.Size{}); tab.Picture().Bounds().Empty() {
+	if tab.monitor.Stage.Resize(fyne.Size{}); tab.Picture().Bounds().Empty() {
 		t.Error("the picture is empty")
 	}
 }
@@ -247,31 +342,31 @@ func TestASqueezedTabStillGivesAPicture(t *testing.T) {
 func TestArrowKeysPickARequest(t *testing.T) {
 	tab, _, _ := open(t)
 	for range 10 {
-		test.Tap(tab.toolbar.step)
+		test.Tap(tab.monitor.Transport.Step)
 	}
-	p := &tab.model.playback
-	first := p.choice()
-	if tab.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft}); !p.choice().picked || p.choice().waited >= first.waited {
-		t.Errorf("to the left of %+v is %+v", first, p.choice())
+	p := &tab.monitor.player
+	first := p.selection()
+	if tab.monitor.stage.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft}); !p.selection().picked || p.selection().waited >= first.waited {
+		t.Errorf("to the left of %+v is %+v", first, p.selection())
 	}
-	if tab.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); p.choice() != first {
-		t.Errorf("Escape leaves %+v", p.choice())
+	if tab.monitor.stage.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); p.selection() != first {
+		t.Errorf("Escape leaves %+v", p.selection())
 	}
 }
 
 func TestTheSampleTraceRunsAtOnceAndLeavesNoGuessBehind(t *testing.T) {
 	tab, d, _ := open(t)
-	tab.openSample()
+	tab.trace.openSample(tab.runTrace)
 	d.Settle()
-	result := tab.outcome.Result.(*queuecmd.ReplayResult)
+	result := tab.Outcome().Result.(*queuecmd.ReplayResult)
 	if high, low := result.Classes["payment+office"], result.Classes["unmatched"]; result.SkippedLines > 0 || high.ServedShare < 0.99 || low.ServedShare > 0.8 {
 		t.Errorf("%d lines skipped; high %+v, low %+v", result.SkippedLines, high, low)
 	}
-	if !tab.model.playback.playing {
+	if !tab.monitor.player.playing {
 		t.Error("it is not being played")
 	}
-	if tab.Open(filepath.Join(t.TempDir(), "mine.log")); len(d.Jobs()) > 0 || tab.field("rules").Text != "" {
-		t.Errorf("another trace was run as %q", tab.model.line())
+	if tab.Open(filepath.Join(t.TempDir(), "mine.log")); len(d.Jobs()) > 0 || tab.field("Rules file").Entry.Text != "" {
+		t.Errorf("another trace was run as %q", tab.line())
 	}
 }
 
@@ -288,13 +383,13 @@ func TestTheServersFirstInRankFollowsItsPolicy(t *testing.T) {
 			}()
 			synctest.Wait()
 		}
-		if leader := newServerFeed(scheduler).scene().leader; leader.Number != 2 {
+		if leader := newServerFeed(scheduler).state().leader; leader.Number != 2 {
 			t.Errorf("request %d ranks first under fifo, want 2", leader.Number)
 		}
 		config.Policy = scheduling.Strict
 		must(t, scheduler.Configure(config))
-		s := newServerFeed(scheduler).scene()
-		why := explain(choice{request: s.leader}, s, false)
+		s := newServerFeed(scheduler).state()
+		why := explain(selection{request: s.leader}, s, false)
 		if s.leader.Number != 3 || !strings.HasPrefix(why, "Priority 0.300 = 0.3 × content 1 + 0.3 × session 0 =") {
 			t.Errorf("request %d ranks first under strict, with %q", s.leader.Number, why)
 		}
@@ -304,15 +399,15 @@ func TestTheServersFirstInRankFollowsItsPolicy(t *testing.T) {
 func TestUndoLeavesRulesThatAreOutOfSightAlone(t *testing.T) {
 	tab, _, _ := open(t)
 	tab.New()
-	for _, o := range test.LaidOutObjects(tab.rules.Content()) {
+	for _, o := range test.LaidOutObjects(tab.rules.Page.Stage) {
 		if text, ok := o.(fyne.Tabbable); ok && !tab.Unsaved() {
 			test.Type(text.(fyne.Focusable), "#")
 		}
 	}
-	for _, page := range []*container.TabItem{tab.monitor, tab.rulesPage} {
-		tab.turnTo(page)
-		if tab.Undo(); tab.Unsaved() != (page == tab.monitor) {
-			t.Errorf("after Undo on the %s page, the rules are changed: %v", page.Text, tab.Unsaved())
+	for _, page := range []*frame.Page{tab.monitor.Page, tab.rules.Page} {
+		tab.TurnTo(page)
+		if tab.Undo(); tab.Unsaved() != (page == tab.monitor.Page) {
+			t.Errorf("after Undo on the %s page, the rules are changed: %v", page.Name, tab.Unsaved())
 		}
 	}
 }

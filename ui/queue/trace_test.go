@@ -3,6 +3,7 @@ package queue
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -21,26 +22,26 @@ const burstLog = `::1 - - [01/Jan/2026:00:00:03 +0000] "GET /a HTTP/1.1" 200 5 3
 `
 
 func TestAnNginxLogIsPlannedFromItsArrivalsAndShowsItsServiceTime(t *testing.T) {
-	const mean = "The mean service time is 6,000 ms"
+	const mean = "mean service time 6,000 ms"
 	tab, d, _ := open(t)
-	tab.runTrace(map[string]string{traceFile: writeTemp(t, "a.log", burstLog), "service-column": "request_time"})
-	if d.Settle(); !strings.Contains(tab.remark.Text, mean) {
-		t.Errorf("the monitor says %q", tab.remark.Text)
+	basis := func() []string { return tab.Front().Headline.Shown().Basis }
+	runTrace(tab, writeTemp(t, "a.log", burstLog), "or its column", "request_time")
+	if d.Settle(); !slices.Contains(basis(), mean) {
+		t.Errorf("the monitor says %q", basis())
 	}
-	plan := tab.answers[1]
-	tab.turnTo(plan.item)
+	tab.TurnTo(tab.plan.Page)
 	tab.Primary()
-	if d.Settle(); !strings.HasSuffix(tab.headline.Text(), "takes 3 workers.") || !strings.HasPrefix(plan.view.Notes[0], mean) {
-		t.Errorf("the plan says %q, with %q", tab.headline.Text(), plan.view.Notes)
+	if d.Settle(); !strings.HasSuffix(tab.sentence(), "takes 3 workers.") || !slices.Contains(basis(), mean) {
+		t.Errorf("the plan says %q, with %q", tab.sentence(), basis())
 	}
 }
 
 func TestRulesThatTheTraceCannotMeetAreRefused(t *testing.T) {
 	tab, d, _ := open(t)
 	rulesFile := writeTemp(t, "r.toml", "session = [{name = 'gold', key = 'k', level = 1}]")
-	tab.runTrace(map[string]string{traceFile: writeTemp(t, "a.log", burstLog), "service": "exp:1ms", "rules": rulesFile})
+	runTrace(tab, writeTemp(t, "a.log", burstLog), "Service time", "exp:1ms", "Rules file", rulesFile)
 	d.Settle()
-	if len(d.Errors) != 1 || !strings.Contains(d.Errors[0].Error(), `"key" for rule "gold"`) || tab.hasResult() {
-		t.Errorf("errors %v, and a result: %v", d.Errors, tab.hasResult())
+	if len(d.Errors) != 1 || !strings.Contains(d.Errors[0].Error(), `"key" for rule "gold"`) || tab.monitor.hasResult() {
+		t.Errorf("errors %v, and a result: %v", d.Errors, tab.monitor.hasResult())
 	}
 }

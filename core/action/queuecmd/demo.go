@@ -108,12 +108,12 @@ func (r *DemoResult) View() view.View {
 	v := view.View{
 		Sentence: "No request has reached the queue.",
 		Basis:    []string{"real requests to the embedded server", view.Count(r.Workers, "worker") + " under " + string(r.Policy)},
+		Tables:   []view.Table{classTable(r.rows)},
 	}
 	if all := r.Overall; all.Arrived > 0 {
 		v.Sentence = fmt.Sprintf("The server has served %s of %s, and dropped %s. Waiting: %s.",
 			view.Figure(all.Served), view.Count(all.Arrived, "request"), view.Figure(all.Dropped()), view.Figure(all.Left))
 		v.Verdict, v.Notes = judge(r.rows)
-		v.Tables = []view.Table{classTable(r.rows)}
 	}
 	return v
 }

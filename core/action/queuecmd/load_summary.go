@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -53,9 +54,9 @@ func (s LoadSummary) basis(more ...string) []string {
 func roughly(d time.Duration) string {
 	switch {
 	case d >= 2*time.Hour:
-		return humanize.CommafWithDigits(d.Round(6*time.Minute).Hours(), 1) + " hours"
+		return humanize.Commaf(math.Round(10*d.Hours())/10) + " hours"
 	case d >= 2*time.Minute:
-		return humanize.CommafWithDigits(d.Round(6*time.Second).Minutes(), 1) + " minutes"
+		return humanize.Commaf(math.Round(10*d.Minutes())/10) + " minutes"
 	}
 	return view.Span(d)
 }

@@ -1,53 +1,51 @@
 package ruleeditor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 	"github.com/BurntSushi/toml"
 
 	"github.com/trustbench/trustbench/scheduling/rules"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // adder is a form with a field for each key of a rule.
 type adder struct {
 	content fyne.CanvasObject
-	list    *widget.RadioGroup
-	fields  []keyField
+	form    *form.Form
 	button  *widgets.Button
+
+	list, name string
+	level      float64
+	conditions []*condition
 }
 
-// A keyField is one field of the form, and how to write its text as a TOML value.
-type keyField struct {
-	*widgets.Field
-	key   string
-	value func(text string) (string, error)
+// A condition is one key of a rule, and how to write what is typed for it as a TOML value.
+type condition struct {
+	key, text string
+	value     func(text string) (string, error)
 }
 
 func newAdder(status func(string), add func(rule string)) *adder {
-	a := &adder{list: &widget.RadioGroup{Options: []string{"content", "session"}, Selected: "content", Horizontal: true, Required: true}}
-	a.button = widgets.NewButton(status, "Add", theme.ContentAddIcon(), "Add the rule at the end of its list.", func() {
-		add(a.rule())
-		a.clear()
-	})
-	form := container.New(layout.NewFormLayout())
-	field := func(key, hint string, value func(string) (string, error)) {
-		f := keyField{key: key, value: value}
-		f.Field = widgets.NewField("", f.check)
-		f.Entry.PlaceHolder, f.OnChanged = hint, a.judge
-		f.Entry.OnSubmitted = func(string) { a.button.Press() }
-		a.fields = append(a.fields, f)
-		form.Objects = append(form.Objects, widget.NewLabel(key), f.Field)
+	a := &adder{form: form.New(nil, ""), list: "content", level: 1}
+	form.Choice(a.form, "list", &a.list, []string{"content", "session"}, func(list string) string { return list })
+	form.Entry(a.form, "name", &a.name, form.Text().Like("reports"))
+	form.Entry(a.form, "level", &a.level, form.Number(0, rules.MaxLevel))
+	field := func(key, example string, value func(string) (string, error)) {
+		c := &condition{key: key, value: value}
+		a.conditions = append(a.conditions, c)
+		form.Entry(a.form, key, &c.text, form.Checked(c.check).Like(example))
 	}
-	field("name", "reports", func(text string) (string, error) { return quote(text), nil })
 	field("method", "GET | HEAD", listValue)
 	field("path", "/reports/**", listValue)
 	field("client", "198.18.0.0/24", listValue)
@@ -57,65 +55,66 @@ func newAdder(status func(string), add func(rule string)) *adder {
 	field("destination", "198.18.1.1", listValue)
 	field("port", "443", listValue)
 	field("column", "plan=gold", tableValue("="))
-	field("level", "", func(text string) (string, error) { return strings.ReplaceAll(text, ",", "."), nil })
-	a.content = container.NewVBox(container.NewBorder(nil, nil, nil, a.button, a.list), form)
-	a.clear()
+	a.button = widgets.NewButton(status, "Add the rule", theme.ContentAddIcon(), "Add the rule at the end of its list.", func() {
+		add(a.rule())
+		a.clear()
+	})
+	a.form.OnChanged, a.form.OnSubmit = a.judge, a.button.Press
+	const mainRows = 7 // up to the key
+	rows := a.form.Rows()
+	a.content = container.NewVBox(container.NewVBox(rows[:mainRows]...), frame.NewMore(rows[mainRows:]...).Content, a.button)
+	a.judge()
 	return a
 }
 
-func (a *adder) level() keyField { return a.fields[len(a.fields)-1] }
-
 func (a *adder) clear() {
-	for _, f := range a.fields {
-		f.SetText("")
+	a.name, a.level = "", 1
+	for _, c := range a.conditions {
+		c.text = ""
 	}
-	a.level().SetText("1")
+	a.form.Show()
 	a.judge()
 }
 
 // judge enables the button if the form makes a rule.
 func (a *adder) judge() {
-	filled := func(f keyField) bool { return strings.TrimSpace(f.Text()) != "" }
-	var obstacle string
-	switch conditions := a.fields[1 : len(a.fields)-1]; {
-	case slices.ContainsFunc(a.fields, func(f keyField) bool { return f.Err() != nil }):
-		obstacle = "Correct the marked field first."
-	case !slices.ContainsFunc(conditions, filled) || !filled(a.level()):
-		obstacle = "Fill in a level and at least one condition."
+	obstacle := a.form.Problem()
+	if !slices.ContainsFunc(a.conditions, func(c *condition) bool { return strings.TrimSpace(c.text) != "" }) {
+		obstacle = cmp.Or(obstacle, "Fill in at least one condition.")
 	}
 	a.button.DisableBecause(obstacle)
 }
 
 // rule returns the form's rule as TOML. The fields must be right.
 func (a *adder) rule() string {
-	rule := "[[" + a.list.Selected + "]]\n"
-	for _, f := range a.fields {
-		line, _ := f.line(f.Text())
+	rule := "[[" + a.list + "]]\n"
+	if name := strings.TrimSpace(a.name); name != "" {
+		rule += "name = " + quote(name) + "\n"
+	}
+	for _, c := range a.conditions {
+		line, _ := c.line(c.text)
 		rule += line
 	}
-	return rule
+	return rule + "level = " + strconv.FormatFloat(a.level, 'f', -1, 64) + "\n"
 }
 
-func (f keyField) line(text string) (string, error) {
+func (c *condition) line(text string) (string, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return "", nil
 	}
-	value, err := f.value(text)
-	return f.key + " = " + value + "\n", err
+	value, err := c.value(text)
+	return c.key + " = " + value + "\n", err
 }
 
-// check asks the reader of rules files about a rule with only this field.
-func (f keyField) check(text string) error {
-	line, err := f.line(text)
+// check asks the reader of rules files about a rule with only this condition.
+func (c *condition) check(text string) error {
+	line, err := c.line(text)
 	if err != nil || line == "" {
 		return err
 	}
-	if f.key != "level" {
-		line += "level = 0\n"
-	}
-	_, err = rules.Parse("[[content]]\n" + line)
+	_, err = rules.Parse("[[content]]\n" + line + "level = 0\n")
 	if fault, wrong := errors.AsType[*rules.Error](err); wrong {
-		return errors.New(strings.TrimPrefix(fault.Problem, fmt.Sprintf("content rule 1: %q: ", f.key)))
+		return errors.New(strings.TrimPrefix(fault.Problem, fmt.Sprintf("content rule 1: %q: ", c.key)))
 	}
 	return err
 }

@@ -8,12 +8,13 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
+	"github.com/trustbench/trustbench/ui/frame"
 )
 
 var (
@@ -23,15 +24,15 @@ var (
 
 type page struct {
 	*Editor
-	bench   *desktest.Desk
+	desk    *desktest.Desk
 	applied []string
 }
 
 func newPage(t *testing.T) *page {
-	p := &page{bench: desktest.New(t)}
-	p.Editor = New(p.bench.Desk, func(path string, _ *rules.Rules) { p.applied = append(p.applied, path) })
-	p.bench.Window.SetContent(p.Content())
-	p.bench.Window.Resize(fyne.NewSize(900, 500))
+	p := &page{desk: desktest.New(t)}
+	p.Editor = New(p.desk.Desk, func(path string) { p.applied = append(p.applied, path) })
+	p.desk.Window.SetContent(frame.New(p.desk.Desk, widget.NewLabel(""), p.Page).Content())
+	p.desk.Window.Resize(fyne.NewSize(900, 500))
 	return p
 }
 
@@ -42,16 +43,19 @@ func (p *page) load(t *testing.T, text string) string {
 		t.Fatal(err)
 	}
 	p.Open(path)
-	p.bench.Settle()
+	p.desk.Settle()
 	return path
 }
 
 func (p *page) fill(values map[string]string) {
-	for _, f := range p.adder.fields {
-		if value, ok := values[f.key]; ok {
-			f.Entry.SetText(value)
-		}
+	for key, value := range values {
+		p.adder.form.Field(key).Type(value)
 	}
+}
+
+func (p *page) headline() string {
+	v := p.Page.Headline.Shown()
+	return v.Sentence + strings.Join(v.Basis, " ")
 }
 
 func want(t *testing.T, got string, parts ...string) {
@@ -67,16 +71,16 @@ func TestSampleShowsClassAndPriority(t *testing.T) {
 	p := newPage(t)
 	want(t, p.sample.class.Text, "payment+office")
 	want(t, p.sample.reasons.Text, "0.3 × 1 + 0.3 × 1 + 0.05 × 10 ms = 1.100")
-	p.sample.client.Entry.SetText("198.18.1.7")
+	p.sample.form.Field("Client").Type("198.18.1.7")
 	want(t, p.sample.reasons.Text, "Session: no rule matches", "= 0.800")
-	p.sample.client.Entry.SetText("office")
+	p.sample.form.Field("Client").Type("office")
 	want(t, p.sample.class.Text, "No class")
 }
 
 func TestALongerAnswerGetsItsRoom(t *testing.T) {
 	p := newPage(t)
-	p.sample.client.Entry.SetText("office")
-	p.sample.client.Entry.SetText("198.18.0.7")
+	p.sample.form.Field("Client").Type("office")
+	p.sample.form.Field("Client").Type("198.18.0.7")
 	if reasons := p.sample.reasons; reasons.Size().Height < reasons.MinSize().Height {
 		t.Errorf("%v of text is shown in %v", reasons.MinSize(), reasons.Size())
 	}
@@ -86,10 +90,10 @@ func TestAFaultIsMarkedAsItIsTyped(t *testing.T) {
 	p := newPage(t)
 	p.sheet.entry.CursorRow = 11
 	test.Type(p.sheet.entry, "url")
-	want(t, p.verdict.Text, `line 12: content rule 1: "urlpath": unknown key`)
+	want(t, p.headline(), `line 12: content rule 1: "urlpath": unknown key`)
 	want(t, p.sheet.numbers.Text, "\n! 12\n")
-	p.Apply()
-	if p.bench.Settle(); len(p.applied) > 0 || !p.apply.Disabled() || !p.Unsaved() {
+	p.Page.Primary.Press()
+	if p.desk.Settle(); len(p.applied) > 0 || !p.Page.Primary.Disabled() || !p.Unsaved() {
 		t.Error("wrong rules were applied, or count as saved")
 	}
 	p.sheet.entry.TypedShortcut(&fyne.ShortcutUndo{})
@@ -106,16 +110,16 @@ func TestAnAddedRuleIsSavedWithTheComments(t *testing.T) {
 	if p.fill(map[string]string{"port": "http"}); !p.adder.button.Disabled() {
 		t.Error("a wrong port can be added")
 	}
-	p.adder.list.SetSelected("session")
+	p.adder.form.Field("list").Type("session")
 	p.fill(map[string]string{"name": `"vip" \`, "port": "80 | 443", "cookie": "sid=1 | sid=2", "header": "X-Plugin: a=b", "column": "plan=gold", "level": "0,5"})
 	p.adder.button.Press()
-	p.sample.destination.Entry.SetText("198.18.1.1:443")
-	p.sample.headers.Entry.SetText("cookie: sid=2 | x-plugin: a=b")
-	p.sample.columns.Entry.SetText("plan = gold")
+	p.sample.form.Field("Destination").Type("198.18.1.1:443")
+	p.sample.form.Field("Headers").Type("cookie: sid=2 | x-plugin: a=b")
+	p.sample.form.Field("Columns").Type("plan = gold")
 	want(t, p.sample.class.Text, `Class "vip" \`)
 
-	p.Save(p.Apply)
-	p.bench.Settle()
+	p.Save(p.apply)
+	p.desk.Settle()
 	saved, _ := os.ReadFile(path)
 	want(t, string(saved), "# Mine.\n", "# no aging\n\n[[session]]\n", "level = 0.5\n")
 	if p.Unsaved() || len(p.applied) != 1 || p.applied[0] != path {
@@ -126,7 +130,7 @@ func TestAnAddedRuleIsSavedWithTheComments(t *testing.T) {
 func TestALongFileIsListed(t *testing.T) {
 	p := newPage(t)
 	p.load(t, strings.Repeat("# A line of comment.\n", 5000)+"[weight]")
-	want(t, p.verdict.Text, "line 5001", "too long")
+	want(t, p.headline(), "line 5001", "too long")
 	if p.sheet.entry.Text != "" || !p.sheet.listing.Visible() || p.Unsaved() {
 		t.Error("the long text is in the entry, or was changed")
 	}
@@ -139,13 +143,13 @@ func TestASandboxHoldsTheEditor(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	p.bench.Env.Files, p.bench.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
-	if p.load(t, "[weights]"); len(p.bench.Errors) != 1 || p.doc.text != example {
-		t.Errorf("a file outside was read; errors: %v", p.bench.Errors)
+	p.desk.Env.Files, p.desk.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
+	if p.load(t, "[weights]"); len(p.desk.Errors) != 1 || p.doc.text != example {
+		t.Errorf("a file outside was read; errors: %v", p.desk.Errors)
 	}
-	p.Apply()
-	if p.bench.Settle(); len(p.applied) != 1 {
-		t.Fatalf("not applied: %v", p.bench.Errors)
+	p.Page.Primary.Press()
+	if p.desk.Settle(); len(p.applied) != 1 {
+		t.Fatalf("not applied: %v", p.desk.Errors)
 	}
 	if copied, err := root.ReadFile(p.applied[0]); string(copied) != example {
 		t.Errorf("the copy is %q: %v", copied, err)
@@ -155,7 +159,7 @@ func TestASandboxHoldsTheEditor(t *testing.T) {
 func TestUnsavedRulesComeBackOnceTheirWindowIsGone(t *testing.T) {
 	first := newPage(t)
 	reopened := func() (e *Editor, restored bool) {
-		e = New(first.bench.Desk, nil)
+		e = New(first.desk.Desk, nil)
 		t.Cleanup(e.Close)
 		return e, e.Start()
 	}

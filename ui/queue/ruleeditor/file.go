@@ -101,14 +101,10 @@ func (e *Editor) saveTo(path string, saved func()) {
 	})
 }
 
-// Apply hands the rules to the tab, unless they have a fault. Commands read
-// files, so rules that are in none are first copied to the workspace.
-func (e *Editor) Apply() {
-	path, text, applied := e.doc.path, e.doc.text, e.doc.rules
-	if applied == nil {
-		e.desk.Status("Correct the rules first.")
-		return
-	}
+// apply hands the rules to the tab. Commands read files, so rules that are in none
+// are first copied to the workspace.
+func (e *Editor) apply() {
+	path, text := e.doc.path, e.doc.text
 	folder := e.desk.OwnPath(Folder)
 	e.desk.Work("Applying the rules", func(_ context.Context, env *action.Env) (err error) {
 		if onDisk, err := read(env.Files, path); err == nil && onDisk.text == text {
@@ -118,7 +114,7 @@ func (e *Editor) Apply() {
 		return err
 	}, func(err error) {
 		if err == nil {
-			e.onApply(path, applied)
+			e.onApply(path)
 		}
 	})
 }

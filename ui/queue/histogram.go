@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// A crowd is the waiting requests, sorted by class into lanes and by age into
+// A histogram is the waiting requests, sorted by class into lanes and by age into
 // stacks. Its size follows the room there is to draw it, not the length of the
 // queue or the number of classes.
-type crowd struct {
+type histogram struct {
 	span    time.Duration // the age at the last stack
 	timeout bool          // whether span is the timeout
 	lanes   []lane
@@ -33,7 +33,7 @@ type stack struct {
 const ageSteps = 50
 
 // lanesOf returns at most so many empty lanes, the highest level first.
-func lanesOf(s scene, most int) []lane {
+func lanesOf(s state, most int) []lane {
 	order := prominent(s)
 	lanes := make([]lane, min(len(order), most))
 	for rank, class := range order {
@@ -48,7 +48,7 @@ func lanesOf(s scene, most int) []lane {
 const fewClasses = 4
 
 // prominent returns the classes that are worth showing, the highest level first.
-func prominent(s scene) []int {
+func prominent(s state) []int {
 	var order []int
 	all := len(s.classes) <= fewClasses || s.total().Arrived == 0
 	for class, c := range s.classes {
@@ -62,14 +62,14 @@ func prominent(s scene) []int {
 }
 
 // arrived returns the classes that have had a request, in the order of the charts' colours.
-func arrived(s scene) []int {
+func arrived(s state) []int {
 	return slices.DeleteFunc(prominent(s), func(class int) bool { return s.classes[class].Arrived == 0 })
 }
 
-// newCrowd fills the lanes. It shows at most height requests of a stack; the
+// newHistogram fills the lanes. It shows at most height requests of a stack; the
 // chosen one is among them.
-func newCrowd(s scene, lanes []lane, height int, chosen uint64) crowd {
-	c := crowd{span: ageSpan(s), lanes: lanes}
+func newHistogram(s state, lanes []lane, height int, chosen uint64) histogram {
+	c := histogram{span: ageSpan(s), lanes: lanes}
 	c.timeout = c.span == s.config.Timeout
 	for i := range lanes {
 		for _, class := range lanes[i].classes {
@@ -100,7 +100,7 @@ func (s *stack) add(r request, height int, chosen uint64) {
 // ageSpan is the timeout, if it is short or requests come near it. Otherwise it
 // is half a second, doubled until the oldest request fits, so that the axis
 // seldom moves.
-func ageSpan(s scene) time.Duration {
+func ageSpan(s state) time.Duration {
 	span, oldest := 500*time.Millisecond, s.longestWait()
 	for span < oldest && span < math.MaxInt64/2 {
 		span *= 2
@@ -112,6 +112,6 @@ func ageSpan(s scene) time.Duration {
 }
 
 // step returns the stack of an age. One past a timeout that was just shortened is in the last.
-func (c crowd) step(age time.Duration) int {
+func (c histogram) step(age time.Duration) int {
 	return int(math.Round(min(max(float64(age)/float64(c.span), 0), 1) * ageSteps))
 }

@@ -8,19 +8,19 @@ import (
 	"fyne.io/fyne/v2/theme"
 )
 
-// A sketch lets a live view be drawn afresh for each frame, out of the canvas
+// A painter lets a live view be drawn afresh for each frame, out of the canvas
 // objects of the frame before.
-type sketch struct {
+type painter struct {
 	objects      []fyne.CanvasObject // in the order drawn
 	boxes        []*canvas.Rectangle
 	texts        []*canvas.Text
 	nBox, nLabel int
 }
 
-func (s *sketch) clear() { s.objects, s.nBox, s.nLabel = s.objects[:0], 0, 0 }
+func (s *painter) clear() { s.objects, s.nBox, s.nLabel = s.objects[:0], 0, 0 }
 
 // box draws a filled rectangle, which the caller may round or outline.
-func (s *sketch) box(at fyne.Position, size fyne.Size, fill color.Color) *canvas.Rectangle {
+func (s *painter) box(at fyne.Position, size fyne.Size, fill color.Color) *canvas.Rectangle {
 	if s.nBox == len(s.boxes) {
 		s.boxes = append(s.boxes, new(canvas.Rectangle))
 	}
@@ -33,15 +33,17 @@ func (s *sketch) box(at fyne.Position, size fyne.Size, fill color.Color) *canvas
 	return box
 }
 
+func labelSize() float32 { return theme.TextSize() - 1 }
+
 // label writes small text, centred on at from top to bottom. From left to
 // right, anchor is 0 to begin at at, 0.5 to be centred on it and 1 to end there.
-func (s *sketch) label(text string, at fyne.Position, anchor float32) *canvas.Text {
+func (s *painter) label(text string, at fyne.Position, anchor float32) *canvas.Text {
 	if s.nLabel == len(s.texts) {
 		s.texts = append(s.texts, new(canvas.Text))
 	}
 	label := s.texts[s.nLabel]
 	s.nLabel++
-	label.Text, label.Color, label.TextSize = text, theme.Color(theme.ColorNameForeground), theme.CaptionTextSize()
+	label.Text, label.Color, label.TextSize = text, theme.Color(theme.ColorNameForeground), labelSize()
 	size := label.MinSize()
 	label.Move(at.SubtractXY(anchor*size.Width, size.Height/2))
 	label.Resize(size)

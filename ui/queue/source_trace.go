@@ -1,0 +1,167 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/assets"
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/trace"
+	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/frame"
+	"github.com/trustbench/trustbench/ui/queue/ruleeditor"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// traceSpeed suits a log of some hours.
+const traceSpeed = 100
+
+// traceSource is an access log or a CSV file. It can be played only once a command has read it.
+type traceSource struct {
+	sourceSettings
+	desk    *desk.Desk
+	replay  queuecmd.Replay
+	writing desk.Latest // the sample
+
+	load     queuecmd.Load
+	loadedBy *queuecmd.Replay // nil until a trace has been read
+
+	file, service, column, rules *form.Field
+	fileName                     *widget.Label // since its field is too narrow to show where the path ends
+}
+
+func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
+	s := &traceSource{
+		sourceSettings: newSourceSettings(d.Prefs, "trace", "Trace from a file", traceSpeed),
+		desk:           d, replay: *command.New[queuecmd.Replay](), fileName: widgets.Aside(""),
+	}
+	f, a := s.form, &s.replay
+	parseService := func(text string) (sim.Service, error) { return sim.ParseService(strings.ReplaceAll(text, " ", "")) }
+	s.file = form.Path(f, "File", &a.Trace, form.Text().Like("access.log"), func(func(string)) { browse() })
+	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "exp:10ms")))
+	s.column = form.Entry(f, "or its column", &a.ServiceColumn, form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
+	s.column.Check(func() error {
+		if a.Service != (sim.Service{}) && a.ServiceColumn != (trace.ServiceColumn{}) {
+			return errors.New("give the service time or its column, not both")
+		}
+		return nil
+	})
+	main := rowsOf(remembered(s.file, s.service, s.column)...)
+	sample := button(d, "Try the sample", nil, "Replay five minutes of a made-up bank's log, with a rush in the middle.",
+		func() { s.openSample(run) })
+	server := s.runSection(&a.RunFlags)
+	s.rules = form.Path(f, "Rules file", &a.Rules, form.Text().Like("none: one class"),
+		func(chosen func(string)) { d.ChooseFile([]string{".toml"}, chosen) })
+	more := remembered(
+		s.rules.Hint("It gives the classes and the weights: see the Rules page."),
+		form.Entry(f, "Traffic ×", &a.Speed, form.Number(0.001, 1e9)).Hint("2 makes requests arrive twice as fast."),
+		seedField(f, &a.Seed),
+	)
+	s.layOut([]fyne.CanvasObject{frame.Section("Trace", main[0], s.fileName, main[1], main[2], sample), server}, more)
+	s.edited()
+	return s
+}
+
+func (s *traceSource) flags(into *queuecmd.SourceFlags) queuecmd.RunFlags {
+	into.Trace, into.TraceFlags, into.ServiceFlag = s.replay.Trace, s.replay.TraceFlags, s.replay.ServiceFlag
+	return s.replay.RunFlags
+}
+
+func (s *traceSource) adopt(flags queuecmd.SourceFlags, run queuecmd.RunFlags) {
+	s.replay = queuecmd.Replay{Trace: flags.Trace, TraceFlags: flags.TraceFlags, ServiceFlag: flags.ServiceFlag, RunFlags: run}
+	s.forget()
+	s.form.Show()
+	s.edited()
+}
+
+func (s *traceSource) edited() {
+	setText(s.fileName, shorten(filepath.Base(s.replay.Trace), 40))
+	s.fileName.Hidden = filepath.Dir(s.replay.Trace) == "."
+	s.revealFault()
+}
+
+func (s *traceSource) missing() string {
+	if s.replay.Trace == "" {
+		return "Open an access log or a CSV file, drop one on the window, or try the sample."
+	}
+	return when(s.lacksService(), "How long does a request take? Give a service time such as exp:10ms, or the column that has it.")
+}
+
+func (s *traceSource) lacksService() bool {
+	return s.replay.Service == sim.Service{} && s.replay.ServiceColumn == trace.ServiceColumn{}
+}
+
+func (s *traceSource) task() task { return taskOf(new(s.replay)) }
+
+// readsAlike reports whether an action reads the same load as the present settings do.
+func (s *traceSource) readsAlike(a *queuecmd.Replay) bool {
+	return a != nil && a.Trace == s.replay.Trace && a.TraceFlags == s.replay.TraceFlags && a.Service == s.replay.Service
+}
+
+// forget lets go of what was read, as the files may have changed.
+func (s *traceSource) forget() { s.load, s.loadedBy = queuecmd.Load{}, nil }
+
+func (s *traceSource) start() (feed, error) {
+	if !s.readsAlike(s.loadedBy) {
+		return nil, nil
+	}
+	return newSimFeed(s.load, s.replay.RunFlags, 0)
+}
+
+func (s *traceSource) end(result action.Result) feed {
+	replayed := result.(*queuecmd.ReplayResult)
+	s.load, s.loadedBy = replayed.Load, new(s.replay)
+	return endedSimFeed(s.load, replayed.SimResult)
+}
+
+func (s *traceSource) tuning(earlier action.Action) (tuning, bool) {
+	was, _ := earlier.(*queuecmd.Replay)
+	return tuning{settings: s.replay.Settings(s.load), summary: s.load.Summary}, s.readsAlike(was) && was.Seed == s.replay.Seed
+}
+
+func (s *traceSource) samplePath() string { return s.desk.OwnPath("sample-trace.log") }
+
+// open names another file. It takes back what the sample said about its own
+// lines, which would be a guess about any other file's.
+func (s *traceSource) open(path string) {
+	s.writing.Abandon()
+	if filepath.Clean(s.replay.Trace) == s.samplePath() {
+		s.column.Type("")
+		s.rules.Type("")
+		s.setSpeed(traceSpeed)
+	}
+	s.file.Type(path)
+}
+
+// openSample names the sample trace and the rule editor's example. Both become
+// files first, since commands read nothing else.
+func (s *traceSource) openSample(then func()) {
+	log, rulesFile, folder := s.samplePath(), "", s.desk.OwnPath(ruleeditor.Folder)
+	wanted := s.writing.Begin()
+	s.writing.Job = s.desk.Work("Writing the sample trace", func(_ context.Context, env *action.Env) (err error) {
+		if rulesFile, err = files.Keep(env.Files, folder, ".toml", []byte(ruleeditor.Starter())); err != nil {
+			return err
+		}
+		return files.SaveBytes(env.Files, log, files.SaveOptions{Overwrite: true}, assets.SampleTrace())
+	}, func(err error) {
+		if err != nil || !wanted() {
+			return
+		}
+		s.setSpeed(briskSpeed)
+		s.file.Type(log)
+		s.service.Type("")
+		s.column.Type(assets.SampleTraceColumn)
+		s.rules.Type(rulesFile)
+		then()
+	})
+}
