@@ -14,9 +14,9 @@ import (
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
-// startCagedShell starts a shell that reaches only the test's folders and its
+// startConfinedShell starts a shell that reaches only the test's folders and its
 // embedded server, in a working folder with a few good and bad files.
-func startCagedShell(t *testing.T) testShell {
+func startConfinedShell(t *testing.T) testShell {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	for _, name := range []string{"PATH", "HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TMPDIR"} {

@@ -67,7 +67,7 @@ func TestAMonkeyBreaksNothingAndLosesNoWork(t *testing.T) {
 
 func newMonkey(t *testing.T, seed uint64, lessons []*scenario.Scenario) *monkey {
 	m := &monkey{
-		testShell: startCagedShell(t), t: t, lessons: lessons, random: rand.New(rand.NewPCG(seed, 8)),
+		testShell: startConfinedShell(t), t: t, lessons: lessons, random: rand.New(rand.NewPCG(seed, 8)),
 		places: map[string]int{}, commands: map[string]int{},
 	}
 	t.Cleanup(func() { m.Close() }) // whichever shell it has by then

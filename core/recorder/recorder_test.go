@@ -173,21 +173,24 @@ func TestAnyTextIsReadBackAsWritten(t *testing.T) {
 	})
 }
 
-func TestALargeRunIsNotRetained(t *testing.T) {
+func TestNoResultIsRetainedNorALargeNetwork(t *testing.T) {
 	u := newUser(t)
 	u.do("net generate radio --nodes 20000 --out ~/large.csv")
-	elect := command.New[netcmd.Elect]()
-	elect.File = filepath.Join(u.home, "large.csv")
-	outcome := u.Recorder.Run(t.Context(), u.env, elect)
-	u.must(outcome.Err)
-	result := outcome.Result.(*netcmd.ElectResult)
-	weakResult, weakGraph, sentence := weak.Make(result), weak.Make(result.Graph), result.View().Sentence
-	runtime.GC()
-	if weakResult.Value() != nil || weakGraph.Value() != nil {
-		t.Error("the recorder holds on to the result or its network")
-	}
-	if entries, _ := u.Entries(); entries[1].View.Sentence != sentence || len(entries[1].expect) == 0 {
-		t.Errorf("it kept only %+v", entries[1])
+	for file, drawn := range map[string]bool{filepath.Join(u.home, "large.csv"): false, "sample:rooms": true} {
+		elect := command.New[netcmd.Elect]()
+		elect.File = file
+		outcome := u.Recorder.Run(t.Context(), u.env, elect)
+		u.must(outcome.Err)
+		result := outcome.Result.(*netcmd.ElectResult)
+		weakResult, weakGraph, sentence := weak.Make(result), weak.Make(result.Graph), result.View().Sentence
+		runtime.GC()
+		if weakResult.Value() != nil || !drawn && weakGraph.Value() != nil {
+			t.Errorf("%s: the recorder holds on to the result or its network", file)
+		}
+		entries, _ := u.Entries()
+		if last := entries[len(entries)-1]; last.View.Sentence != sentence || len(last.expect) == 0 {
+			t.Errorf("%s: it kept only %+v", file, last)
+		}
 	}
 }
 

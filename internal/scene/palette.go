@@ -32,7 +32,7 @@ type Palette struct {
 // yellow darkened to show on white.
 func Light() Palette {
 	return Palette{
-		Background: rgb(0xfbfcfd), Text: rgb(0x1c2330), Faint: rgb(0x5d6777), Link: rgb(0xa9b2c0),
+		Background: rgb(0xffffff), Text: rgb(0x1c2330), Faint: rgb(0x5d6777), Link: rgb(0xa9b2c0),
 		Inks: [colours]color.RGBA{
 			Neutral: rgb(0x9aa4b2), Blue: rgb(0x0072b2), Orange: rgb(0xe69f00), Green: rgb(0x009e73),
 			Pink: rgb(0xcc79a7), Sky: rgb(0x56b4e9), Yellow: rgb(0xd9c927), Red: rgb(0xd55e00),

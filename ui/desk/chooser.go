@@ -62,7 +62,7 @@ func (d *Desk) ChooseFolder(chosen func(path string)) {
 func (c *chooser) show(title, verb string) {
 	d := c.desk
 	if d.InLesson() {
-		d.Fail(errors.New("A lesson works only on its own files. Close it to use yours."))
+		d.Fail(errors.New("a lesson works only on its own files; close it to use yours"))
 		return
 	}
 	c.box = dialog.NewCustomWithoutButtons(title, c.build(), d.Window)

@@ -61,7 +61,7 @@ func (t windowTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) 
 	case theme.ColorNameDisabled, theme.ColorNamePlaceHolder:
 		return pick(0x636e80, 0x949dac)
 	case theme.ColorNameBackground:
-		return pick(0xffffff, 0x161a21)
+		return pick(0xffffff, 0x14171c)
 	case theme.ColorNameHeaderBackground:
 		return pick(0xf4f6fa, 0x1d222b)
 	case theme.ColorNameOverlayBackground, theme.ColorNameMenuBackground:

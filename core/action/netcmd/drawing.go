@@ -9,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -56,20 +57,24 @@ func (r *ElectResult) drawings(title string) []view.Stage {
 	if len(r.Config.Kills)+len(r.Config.Cuts) > 0 {
 		legend += " A dead node is crossed out and a cut link dashed; roles are those from before."
 	}
-	return drawingOf(r.Graph, title, legend, r.markVote)
+	// The picture may outlive the result, so it refers only to what it draws.
+	backs, leaders, config := r.backs, r.leaders, r.Config
+	return drawingOf(r.Graph, title, legend, func(graph *draw.Scene) {
+		picture.ShowVote(graph, backs, leaders...)
+		markDisturbances(graph, config)
+	})
 }
 
-func (r *ElectResult) markVote(graph *draw.Scene) {
-	picture.ShowVote(graph, r.backs, r.leaders...)
-	for _, a := range r.Config.Attacks {
+func markDisturbances(graph *draw.Scene, config sim.Config) {
+	for _, a := range config.Attacks {
 		n := &graph.Nodes[a.Node]
 		n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, a.Kind.String()
 	}
-	for _, kill := range r.Config.Kills {
+	for _, kill := range config.Kills {
 		n := &graph.Nodes[kill.Node]
 		n.Colour, n.Marks = draw.Neutral, draw.Cross
 	}
-	for _, cut := range r.Config.Cuts {
+	for _, cut := range config.Cuts {
 		for i, link := range graph.Links {
 			if min(link.From, link.To) == min(cut.A, cut.B) && max(link.From, link.To) == max(cut.A, cut.B) {
 				graph.Links[i].Dashed, graph.Links[i].Colour = true, draw.Red
