@@ -17,7 +17,7 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 	b := newTestTab(t, desktest.New(t))
 	b.TurnTo(&b.drills.Page)
 	b.pick(b.drills.form, "Drill", "Intercept, change and send first")
-	b.Tab.Primary()
+	b.Primary()
 	b.d.Settle()
 	if title := b.drills.title.Text; !strings.HasSuffix(title, "under the paper's scheme") {
 		t.Errorf("the story on show is of %q", title)
@@ -73,7 +73,7 @@ func TestALessonsControlsRepeatItsCommand(t *testing.T) {
 		}
 		var again command.Outcome
 		d.OnRun = func(outcome command.Outcome) { again = outcome }
-		b.Tab.Primary()
+		b.Primary()
 		d.Settle()
 		if !reflect.DeepEqual(again.Action, shown.Action) {
 			t.Errorf("%s: the controls ran %q, with errors %v", step, command.Format(again.Action), d.Errors)
