@@ -18,12 +18,6 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// The names of the panels that a result from elsewhere may open.
-const (
-	curvesName  = "Curves"
-	rankingName = "Ranking"
-)
-
 // panels are the drawer of the Elect page. Only the one in sight is kept up to date.
 type panels struct {
 	drawer   *frame.Drawer
@@ -41,8 +35,8 @@ func newPanels(t *Tab) *panels {
 		bridges: newBridgesPanel(reveal), messages: newMessagesPanel(reveal),
 	}
 	p.all = []frame.Panel{
-		{Name: curvesName, Content: p.curves.content, OnShown: func() { p.curves.show(t.model) }},
-		{Name: rankingName, Content: p.ranking.table, OnShown: func() { p.ranking.show(t.model) }},
+		{Name: "Curves", Content: p.curves.content, OnShown: func() { p.curves.show(t.model) }},
+		{Name: "Ranking", Content: p.ranking.table, OnShown: func() { p.ranking.show(t.model) }},
 		{Name: "Bridge load", Content: p.bridges.content, OnShown: func() { p.bridges.show(t.model) }},
 		{Name: "Messages", Content: p.messages.content, OnShown: func() { p.messages.show(t.model) }},
 	}

@@ -14,15 +14,9 @@ func (t *Tab) Show(o command.Outcome) {
 	switch result := o.Result.(type) {
 	case *netcmd.InfoResult:
 		source := o.Action.(*netcmd.Info).Source
-		t.present(result.Graph, source, undisturbed(source.Weights), func() {
-			t.elect.show(o)
-			t.elect.Drawer.Open(rankingName)
-		})
+		t.present(result.Graph, source, undisturbed(source.Weights), func() { t.elect.show(o) })
 	case *netcmd.ElectResult:
 		t.present(result.Graph, o.Action.(*netcmd.Elect).Source, result.Config, func() {
-			if t.elect.Drawer.Showing(rankingName) {
-				t.elect.Drawer.Open(curvesName)
-			}
 			t.elect.player.watch(voteOf(o, result), election.Never, false)
 		})
 	case *netcmd.RankResult:

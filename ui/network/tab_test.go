@@ -89,7 +89,7 @@ func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	s := newUser(t)
 	s.press(s.Front().Primary)
 	s.ran("net elect sample:rooms")
-	s.elect.Drawer.Open(curvesName)
+	s.elect.Drawer.Open("Curves")
 	if s.elect.player.animation.Running() {
 		t.Error("a hidden tab animates")
 	}
@@ -172,7 +172,7 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	if s.sentence() != want || s.last.Action != nil || s.model.scene.Nodes[killed].Marks != draw.Cross {
 		t.Fatalf("shown as %q, after running %v", s.sentence(), s.last.Action)
 	}
-	s.elect.Drawer.Open(rankingName)
+	s.elect.Drawer.Open("Ranking")
 	for i, want := range shown.Result.(*netcmd.ElectResult).Ranking {
 		row := []string{view.Figure(want.Rank), want.ID, want.Role.String(), netcmd.Score(want.Score).String()}
 		if got := s.elect.panels.ranking.table.Data().Shown(i); !slices.Equal(got[:len(row)], row) {
