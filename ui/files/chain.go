@@ -44,7 +44,8 @@ func newChainGraph(tip *provenance.Version, known signers, branches ...*provenan
 	}
 	for i, v := range g.versions {
 		for _, parent := range v.Parents {
-			g.scene.Links = append(g.scene.Links, draw.Link{From: int32(g.index[parent.Sum]), To: int32(i), Directed: true, Dashed: v.Inferred})
+			link := draw.Link{From: int32(g.index[parent.Sum]), To: int32(i), Directed: true, Dashed: v.Inferred}
+			g.scene.Links = append(g.scene.Links, link)
 		}
 	}
 	g.placeInTime(0, ancestry)

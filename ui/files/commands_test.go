@@ -201,7 +201,8 @@ func TestAFormSaysWhyItCannotBeSubmitted(t *testing.T) {
 	s, _ := recordedFolder(t)
 	s.lineage.derive.askToExtract()
 	s.enter("", "5-2")
-	if said := words(s.d.Window.Canvas().Overlays().Top()); !s.dialogButton("Extract").Disabled() || !strings.Contains(said, "not a range") {
+	said := words(s.d.Window.Canvas().Overlays().Top())
+	if !s.dialogButton("Extract").Disabled() || !strings.Contains(said, "not a range") {
 		t.Errorf("a wrong range can be submitted, or is not marked in %q", said)
 	}
 	if s.enter("", "2-5"); s.dialogButton("Extract").Disabled() {

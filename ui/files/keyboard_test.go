@@ -21,7 +21,8 @@ func (s tester) press(keys ...fyne.KeyName) {
 func TestTheKeysSelectTickAndFold(t *testing.T) {
 	s, dir := recordedFolder(t)
 	s.press(fyne.KeyEnd, fyne.KeyDown, fyne.KeySpace, fyne.KeyUp, fyne.KeySpace)
-	if want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}; !slices.Equal(s.model.ticked, want) || s.browse.name.Text != "a.txt" {
+	want := []string{filepath.Join(dir, "b.txt"), filepath.Join(dir, "a.txt")}
+	if !slices.Equal(s.model.ticked, want) || s.browse.name.Text != "a.txt" {
 		t.Errorf("%v are ticked, and %s is shown", s.model.ticked, s.browse.name.Text)
 	}
 	s.press(fyne.KeyLeft, fyne.KeyLeft)

@@ -24,7 +24,9 @@ type listing struct {
 
 // list reads the ledger, which takes long if it is large. seen is the last
 // listing's preview, and also holds versions that may be no file's latest.
-func list(ctx context.Context, env *action.Env, scope dnacmd.Scope, seen finding, found findings, also ...*provenance.Version) (listing, error) {
+func list(
+	ctx context.Context, env *action.Env, scope dnacmd.Scope, seen finding, found findings, also ...*provenance.Version,
+) (listing, error) {
 	root := rootOf(env, scope)
 	ledger := dnacmd.OpenLedger(env, scope...)
 	versions, err := ledger.Latest(ctx, root)

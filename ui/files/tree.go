@@ -56,7 +56,10 @@ type tree struct {
 
 // newTree joins the latest versions with what commands have found.
 func newTree(root string, versions []*provenance.Version, found findings) *tree {
-	t := &tree{root: &object{path: root}, byPath: make(map[string]*object, len(versions)), branches: map[provenance.Hash][]*provenance.Version{}}
+	t := &tree{
+		root: &object{path: root}, byPath: make(map[string]*object, len(versions)),
+		branches: map[provenance.Hash][]*provenance.Version{},
+	}
 	t.byPath[root] = t.root
 	for _, v := range versions {
 		if files.Within(root, v.Path) {

@@ -100,14 +100,17 @@ func (e *Exported) View() view.View {
 	switch e.Format {
 	case FormatSidecar:
 		what, note = view.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key."
-		remedies = []view.Remedy{{Goal: "write that key", Flag: "run dna key --out FILE", Control: "press Share my key… on the Keys page"}}
+		remedies = []view.Remedy{{
+			Goal: "write that key", Flag: "run dna key --out FILE", Control: "press Share my key… on the Keys page",
+		}}
 		if e.Listing != "" {
 			what += " and the folder's signed listing"
 		}
 	case FormatSums:
 		what, note = "the signed hashes of "+view.Count(e.Files, "file"), "Check it with sha256sum -c, run in the files' folder."
 	case FormatProv:
-		what, note = view.Count(e.Versions, "version")+" as PROV-JSON", "It describes the history and bears no signature; a sidecar proves it."
+		what = view.Count(e.Versions, "version") + " as PROV-JSON"
+		note = "It describes the history and bears no signature; a sidecar proves it."
 	case FormatReceipt:
 		what, note = "a receipt for all records so far", "Keep it away from the workspace."
 		remedies = []view.Remedy{{

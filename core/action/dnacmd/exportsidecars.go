@@ -98,7 +98,9 @@ func (e *Export) checkFree(env *action.Env, outs ...string) error {
 }
 
 // saveSidecars writes the sidecar of versions[i] to outs[i].
-func (e *Export) saveSidecars(ctx context.Context, env *action.Env, ledger *provenance.Ledger, versions []*provenance.Version, outs []string) error {
+func (e *Export) saveSidecars(
+	ctx context.Context, env *action.Env, ledger *provenance.Ledger, versions []*provenance.Version, outs []string,
+) error {
 	folders := make([]string, len(outs))
 	for i, out := range outs {
 		folders[i] = filepath.Dir(out)

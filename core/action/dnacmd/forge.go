@@ -109,8 +109,10 @@ func (f *Forged) View() view.View {
 				"A signature can only be copied, and then covers other records.",
 			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ".",
 		},
-		Remedies: []view.Remedy{{Goal: "try it", Flag: "run dna verify with --sidecar and --scheme " + string(f.Scheme), Control: control}},
-		Tables:   []view.Table{view.NewTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
+		Remedies: []view.Remedy{{
+			Goal: "try it", Flag: "run dna verify with --sidecar and --scheme " + string(f.Scheme), Control: control,
+		}},
+		Tables: []view.Table{view.NewTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
 	}
 }
 

@@ -65,7 +65,8 @@ func (i *Imported) View() view.View {
 		v.Sentence = "Nothing new to import; " + name + " has this history already."
 	default:
 		step := i.Recorded[0]
-		v.Sentence = fmt.Sprintf("Imported %s as version %s, received from %s.", name, Brief(step.CVersion), step.Version.Parents[0].Signer)
+		v.Sentence = fmt.Sprintf("Imported %s as version %s, received from %s.",
+			name, Brief(step.CVersion), step.Version.Parents[0].Signer)
 		v.Notes = []string{"Its history and proofs are in the workspace now, so the sidecar need not be kept."}
 		v.Tables = []view.Table{view.NewTable("Recorded", stepColumns(), i.Recorded, Step.cells)}
 	}

@@ -67,7 +67,8 @@ func (k *OwnKey) View() view.View {
 		v.Notes = append(v.Notes, "Partners need this key as well as the old one, and the workspace needs a fresh backup.")
 	}
 	if k.Out != "" {
-		v.Notes = append(v.Notes, "Wrote the public key to "+k.Out+". Tell your partner the fingerprint by another way than you send the file.")
+		v.Notes = append(v.Notes, "Wrote the public key to "+k.Out+
+			". Tell your partner the fingerprint by another way than you send the file.")
 	}
 	return v
 }

@@ -36,7 +36,10 @@ func (l *Lineage) Run(ctx context.Context, env *action.Env) (*Kinship, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Kinship{Relation: found.Relation, Path: []Step{}, Inferred: found.Inferred(), PaperTest: found.PaperRelation(), Lineage: found}
+	k := &Kinship{
+		Relation: found.Relation, Path: []Step{}, Inferred: found.Inferred(),
+		PaperTest: found.PaperRelation(), Lineage: found,
+	}
 	for _, v := range found.Path {
 		k.Path = append(k.Path, stepOf(v))
 	}
@@ -73,7 +76,8 @@ func (k *Kinship) sentence(a, b string) string {
 		return fmt.Sprintf("%s is a descendant of %s, %s on.", a, b, steps)
 	case provenance.Related:
 		cversion, _ := k.Lineage.Common.Numbers()
-		return fmt.Sprintf("%s and %s are related: both come from version %s of %s.", a, b, Brief(cversion), filepath.Base(k.Lineage.Common.Path))
+		return fmt.Sprintf("%s and %s are related: both come from version %s of %s.",
+			a, b, Brief(cversion), filepath.Base(k.Lineage.Common.Path))
 	default:
 		return fmt.Sprintf("%s and %s are unrelated: they share no recorded ancestor.", a, b)
 	}
@@ -84,7 +88,8 @@ func (k *Kinship) paperNote() string {
 	case k.PaperTest == k.Relation:
 		return "The paper's test, which goes back through the DNA, agrees."
 	case k.PaperTest != provenance.Unrelated:
-		return fmt.Sprintf("The paper's test says %q: it cannot tell apart objects that took the same steps through the same contents.", k.PaperTest)
+		return fmt.Sprintf("The paper's test says %q: it cannot tell apart objects "+
+			"that took the same steps through the same contents.", k.PaperTest)
 	case k.Relation == provenance.Related:
 		return "The paper's test agrees that neither comes from the other; it does not look for a shared ancestor."
 	}

@@ -101,9 +101,12 @@ func (r *Recorded) View() view.View {
 	return view.View{
 		Verdict:  worst(verdict, r.Problems),
 		Sentence: r.sentence(),
-		Basis:    []string{view.Count(len(r.Files), "file") + " and " + view.Count(len(r.Folders), "folder") + " signed", "no file altered or copied"},
-		Failed:   len(r.Problems) > 0,
-		Notes:    leftOut(r.Ignored, r.Skipped),
+		Basis: []string{
+			view.Count(len(r.Files), "file") + " and " + view.Count(len(r.Folders), "folder") + " signed",
+			"no file altered or copied",
+		},
+		Failed: len(r.Problems) > 0,
+		Notes:  leftOut(r.Ignored, r.Skipped),
 		Tables: []view.Table{
 			problemTable(r.Scope, r.Problems),
 			stepTable("Files", r.Scope, r.Files),
@@ -121,7 +124,8 @@ func (r *Recorded) sentence() string {
 	switch {
 	case len(r.Files) == 1:
 		only := r.Files[0]
-		sentence = fmt.Sprintf("Recorded %s as version %s (%s)", filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version))
+		sentence = fmt.Sprintf("Recorded %s as version %s (%s)",
+			filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version))
 	case len(r.Files) > 1:
 		sentence = "Recorded " + view.Count(len(r.Files), "file")
 	case len(r.Folders) > 0:

@@ -71,7 +71,8 @@ func Describe(v *provenance.Version) string {
 	switch {
 	case v.Event == provenance.Received && len(v.Parents) > 0:
 		words = "received from " + v.Parents[0].Signer.String()[:12] + "…"
-	case v.Event == provenance.Renamed, v.Event == provenance.Removed, v.Event == provenance.Duplicated, v.Event == provenance.Extracted:
+	case v.Event == provenance.Renamed, v.Event == provenance.Removed,
+		v.Event == provenance.Duplicated, v.Event == provenance.Extracted:
 		words = string(v.Event)
 	case v.Returns():
 		words = "return"

@@ -55,7 +55,8 @@ func (b *Backup) Run(ctx context.Context, env *action.Env) (*BackedUp, error) {
 	}
 	for _, f := range tracked {
 		if f.Whole {
-			return nil, fmt.Errorf("%s: it would join the recorded folder %s, with your private keys; choose another place", b.File, f.Path)
+			return nil, fmt.Errorf("%s: it would join the recorded folder %s, with your private keys; choose another place",
+				b.File, f.Path)
 		}
 	}
 	result := &BackedUp{File: b.File, Encrypted: !b.Plain}
@@ -76,7 +77,9 @@ func (b *Backup) write(ctx context.Context, env *action.Env, w io.Writer) (works
 	}
 	contents, err := env.Workspace.BackupEncrypted(ctx, w, passphrase)
 	if errors.Is(err, workspace.ErrNoPassphrase) {
-		err = view.Remedy{Goal: "write the backup", Flag: "type one on a terminal, set TRUSTBENCH_PASSPHRASE, or give --plain"}.For(err)
+		err = view.Remedy{
+			Goal: "write the backup", Flag: "type one on a terminal, set TRUSTBENCH_PASSPHRASE, or give --plain",
+		}.For(err)
 	}
 	return contents, err
 }
