@@ -140,7 +140,9 @@ func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
 // View implements [action.Result].
 func (v *Verified) View() view.View {
 	var notes []string
+	basis := []string{v.Basis.words()}
 	if v.Intact > 0 {
+		basis = append(basis, view.Count(v.Intact, "file")+" matched in every byte", humanize.IBytes(uint64(v.Bytes)))
 		notes = append(notes, "Read "+humanize.IBytes(uint64(v.Bytes))+" that match"+v.Basis.shown())
 	}
 	if v.Basis == ByReceipt && v.Intact+v.Recent > 0 {
@@ -152,7 +154,7 @@ func (v *Verified) View() view.View {
 	return view.View{
 		Verdict:  v.verdict(),
 		Sentence: v.sentence(),
-		Basis:    []string{v.Basis.words(), view.Count(v.Intact, "file") + " matched in every byte", humanize.IBytes(uint64(v.Bytes))},
+		Basis:    basis,
 		Failed:   !v.OK,
 		Notes:    append(notes, leftOut(v.Ignored, v.Skipped)...),
 		Tables:   []view.Table{problemTable(v.Scope, v.Problems)},
