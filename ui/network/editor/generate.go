@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // askGenerator asks what kind of network to make, and how large.
@@ -34,6 +35,7 @@ func (o *Opener) askGenerator() {
 		})
 	form.Entry(f, "Seed", &wanted.Seed, form.Whole[uint64](0, math.MaxUint64))
 	f.Ask(o.desk.Window, "Generate a network", "", "Generate", func() { o.generate(*wanted) })
+	widgets.FocusEntry(o.desk.Window, nodes.Entry) // and not the empty degree, which few need
 }
 
 // generate shows what net generate makes, as a drawing with no file of its own.
