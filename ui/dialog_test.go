@@ -61,7 +61,7 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 		"export": s.exportResult, "recording": s.saveRecording, "lessons": s.chooseLesson, "keys": s.listKeys, "about": s.about,
 		"find":    s.own.current().tab.(desk.Extender).EditItems()[0].Action,
 		"file":    s.own.current().tab.Browse,
-		"details": func() { widgets.ShowView(s.window, s.own.current().last.Result.View()) },
+		"details": func() { widgets.ShowView(s.window, s.own.current().tab.Outcome().Result.View()) },
 	} {
 		for tabs := range 6 {
 			if open(); !s.inDialog() {

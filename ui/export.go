@@ -54,7 +54,7 @@ func (s *Shell) export(title, suggested string, write func(context.Context, io.W
 
 // lastResult returns the last result of the tab in front, or says that there is none.
 func (s *Shell) lastResult() (last command.Outcome, ok bool) {
-	if last = s.front().current().outcome(); last.Result == nil {
+	if last = s.front().current().tab.Outcome(); last.Result == nil {
 		s.status.say("This tab has no result yet.")
 	}
 	return last, last.Result != nil
@@ -72,7 +72,7 @@ func (s *Shell) exportPicture() {
 }
 
 // picture returns the tab's own picture, or else the tab as it looks.
-func (p *page) picture() image.Image {
+func (p *slot) picture() image.Image {
 	if tab, ok := p.tab.(desk.Pictured); ok {
 		if picture := tab.Picture(); picture != nil {
 			return picture
@@ -83,22 +83,6 @@ func (p *page) picture() image.Image {
 	return widgets.Snapshot(p.tab.Content(), p.holder.Size())
 }
 
-// comparison returns the comparison that the tab shows, or no parts.
-func (p *page) comparison() (answer view.View, parts []report.Part) {
-	if tab, ok := p.tab.(desk.Comparer); ok {
-		return tab.Comparison()
-	}
-	return answer, nil
-}
-
-// tables returns the tables of the tab's comparison, or else those of its result that have rows.
-func (p *page) tables() []view.Table {
-	if answer, parts := p.comparison(); len(parts) > 0 {
-		return answer.Tables
-	}
-	return slices.DeleteFunc(p.outcome().MaskedView().Tables, func(t view.Table) bool { return t.Len == 0 })
-}
-
 func (s *Shell) exportTable() {
 	last, ok := s.lastResult()
 	if !ok {
@@ -107,7 +91,8 @@ func (s *Shell) exportTable() {
 	save := func(t view.Table) {
 		s.export("Export a table", fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, t) })
 	}
-	switch tables := s.front().current().tables(); len(tables) {
+	tables := slices.DeleteFunc(last.MaskedView().Tables, func(t view.Table) bool { return t.Len == 0 })
+	switch len(tables) {
 	case 0:
 		s.status.say("This result has no table. Export a report instead.")
 	case 1:
@@ -142,10 +127,7 @@ func (s *Shell) exportReport(suggested string, r report.Report) {
 }
 
 func (s *Shell) exportResult() {
-	p := s.front().current()
-	if answer, parts := p.comparison(); len(parts) > 0 {
-		s.exportReport("comparison.html", report.OfComparison(p.title+": "+"comparison", answer, parts))
-	} else if last, ok := s.lastResult(); ok {
+	if last, ok := s.lastResult(); ok {
 		s.report(last)
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -33,7 +32,7 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	s := startShell(t)
 	s.openLesson("network-theft")
 	s.settle()
-	for s.front().current().last.Result == nil {
+	for s.front().current().tab.Outcome().Result == nil {
 		s.press(s.bar.next)
 	}
 	if page := s.saved(t, s.exportLesson); !bytes.Contains(page, []byte("<h1>"+s.lesson.title)) {
@@ -53,7 +52,7 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 
 func TestAComparisonIsExportedWhole(t *testing.T) {
 	s := startShell(t)
-	s.own.current().tab.(desk.Framed).Turn(2)
+	s.own.current().tab.Turn(2)
 	s.settle()
 	if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
 		t.Errorf("the file holds %s", csv)
@@ -75,12 +74,8 @@ func TestTheTableExportedIsThatOfThePageInView(t *testing.T) {
 		tab := s.own.bringUp(s.own.named(name))
 		at := 0
 		turnTo := func(page int) {
-			if framed, ok := tab.(desk.Framed); ok {
-				for ; at != page; at += cmp.Compare(page, at) {
-					framed.Turn(cmp.Compare(page, at))
-				}
-			} else {
-				tab.(desk.Paged).Pages().SelectIndex(page)
+			for ; at != page; at += cmp.Compare(page, at) {
+				tab.Turn(cmp.Compare(page, at))
 			}
 		}
 		for _, page := range []int{c.first, c.second} {

@@ -139,11 +139,11 @@ func (s *Shell) yieldToTyping(item *fyne.MenuItem) {
 
 func (s *Shell) viewMenu() *fyne.Menu {
 	menu, b := fyne.NewMenu("View"), s.front()
-	for i, p := range b.pages {
+	for i, p := range b.slots {
 		menu.Items = append(menu.Items, keyed(item(p.title, func() { b.bringUp(p) }), control, fyne.KeyName(strconv.Itoa(i+1))))
 	}
 	turn := func(by int) func() {
-		return func() { widgets.TurnPages(s.window.Canvas(), b.current().turn, by) }
+		return func() { widgets.TurnPages(s.window.Canvas(), b.current().tab.Turn, by) }
 	}
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
 		keyed(item("Next page", turn(1)), control, fyne.KeyPageDown),

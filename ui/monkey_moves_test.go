@@ -29,7 +29,7 @@ func (m *monkey) move() {
 	case m.lesson != nil && m.oneIn(15):
 		m.useOne(visible(nil, m.bar.content))
 	case m.oneIn(100):
-		m.choose(m.viewMenu().Items[:len(m.own.pages)])
+		m.choose(m.viewMenu().Items[:len(m.own.slots)])
 	case m.oneIn(300):
 		m.choose(oneOf(m, m.window.MainMenu().Items...).Items)
 	case m.oneIn(30):

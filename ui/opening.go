@@ -27,7 +27,7 @@ func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
 // open hands a path to the tab that it is for, or plays it if it is a scenario.
 func (s *Shell) open(path string) {
 	extension := strings.ToLower(filepath.Ext(path))
-	var p *page
+	var p *slot
 	switch info, err := os.Stat(path); {
 	case strings.HasPrefix(path, "sample:"):
 		p = s.own.named("network")
@@ -48,13 +48,13 @@ func (s *Shell) open(path string) {
 	s.own.bringUp(p).Open(path)
 }
 
-// readerOf chooses the page for a file: the one in front if it can read it, as
+// readerOf chooses the tab for a file: the one in front if it can read it, as
 // Files always can. Where two labs share an extension, the first lines decide.
-func (b *tabSet) readerOf(path, extension string) *page {
-	able := slices.DeleteFunc(slices.Clone(b.pages), func(p *page) bool { return !slices.Contains(p.extensions, extension) })
+func (b *tabSet) readerOf(path, extension string) *slot {
+	able := slices.DeleteFunc(slices.Clone(b.slots), func(p *slot) bool { return !slices.Contains(p.extensions, extension) })
 	if len(able) > 1 {
 		head := headOf(path, 64<<10)
-		if sure := slices.DeleteFunc(slices.Clone(able), func(p *page) bool { return !p.reads(path, head) }); len(sure) > 0 {
+		if sure := slices.DeleteFunc(slices.Clone(able), func(p *slot) bool { return !p.reads(path, head) }); len(sure) > 0 {
 			able = sure
 		}
 	}

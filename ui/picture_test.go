@@ -3,31 +3,19 @@ package ui
 import (
 	"image"
 	"testing"
-
-	"github.com/trustbench/trustbench/ui/desk"
 )
 
 func TestEveryPageHasAPicture(t *testing.T) {
 	s := startShell(t)
 	for _, name := range []string{"files", "requests", "queue"} {
 		p := s.own.named(name)
-		if framed, ok := s.own.bringUp(p).(desk.Framed); ok {
-			const mostPages = 5
-			for i := range mostPages {
-				if s.settle(); isBlank(p.picture()) {
-					t.Errorf("the picture of page %d of %s is blank", i+1, name)
-				}
-				framed.Turn(1)
+		const mostPages = 6
+		tab := s.own.bringUp(p)
+		for i := range mostPages {
+			if s.settle(); isBlank(p.picture()) {
+				t.Errorf("the picture of page %d of %s is blank", i+1, name)
 			}
-			continue
-		}
-		pages := s.own.bringUp(p).(desk.Paged).Pages()
-		for i, page := range pages.Items {
-			pages.SelectIndex(i)
-			s.settle()
-			if isBlank(p.picture()) || pages.SelectedIndex() != i {
-				t.Errorf("the picture of %s is blank, or of another page", page.Text)
-			}
+			tab.Turn(1)
 		}
 	}
 }

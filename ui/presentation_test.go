@@ -11,7 +11,7 @@ func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 			t.Errorf("%s needs %v under %q", s.front().current().title, least, s.bar.title.Text)
 		}
 	}
-	for _, p := range s.own.pages {
+	for _, p := range s.own.slots {
 		s.own.bringUp(p)
 		s.settle()
 		fits()

@@ -81,13 +81,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 func (s *Shell) newTabSet(d *desk.Desk) *tabSet {
 	b := newTabSet(d, s.refresh)
 	d.Status, d.OnJobs, d.Report, d.Copy = s.status.say, s.status.watch, s.report, s.copy
-	d.OnTurned = func(o command.Outcome) {
-		if o.Result != nil {
-			b.pageOf(o).last = o
-		}
-	}
 	d.OnRun = func(o command.Outcome) {
-		b.pageOf(o).last = o
 		if s.lesson != nil && b == s.lesson.tabs {
 			s.lesson.judge(o)
 		}
@@ -170,7 +164,7 @@ func (s *Shell) quit() {
 		s.prefs.SetString(tabKey, tab)
 		s.window.Close()
 	}
-	for _, p := range s.own.pages {
+	for _, p := range s.own.slots {
 		if editor, ok := p.tab.(desk.Editor); ok && editor.Unsaved() {
 			then := leave
 			leave = func() {

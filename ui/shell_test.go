@@ -36,11 +36,11 @@ func (s testShell) press(button *widgets.Button) {
 
 func TestEachTabAnswersAtOneClickAndCopiesItsCommand(t *testing.T) {
 	s := startShell(t)
-	for _, p := range s.own.pages {
+	for _, p := range s.own.slots {
 		tab := s.own.bringUp(p)
 		s.settle()
 		tab.Primary()
-		s.desk.Until(func() bool { return p.last.Result != nil || len(s.desk.Errors) > 0 })
+		s.desk.Until(func() bool { return p.tab.Outcome().Result != nil || len(s.desk.Errors) > 0 })
 		s.copyCommand()
 		if line := s.app.Clipboard().Content(); !strings.HasPrefix(line, "trustbench "+p.command+" ") {
 			t.Errorf("%s copied %q; errors: %v", p.title, line, s.desk.Errors)
@@ -64,7 +64,7 @@ func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
 		for l.at > 0 {
 			s.bar.back.Press()
 			stored := l.shown[l.at].Outcome.Result
-			if len(l.player.Played) != len(each.Steps) || stored != nil && l.tabs.current().last.Result != stored {
+			if len(l.player.Played) != len(each.Steps) || stored != nil && l.tabs.current().tab.Outcome().Result != stored {
 				t.Errorf("%s: Back to step %d did not show its stored result", each.Name, l.at+1)
 			}
 			s.settle()

@@ -17,7 +17,6 @@ import (
 
 // Outcome is an action and what came of it.
 type Outcome struct {
-	Args   []string      // set by RunLine alone; use [Format]
 	Action action.Action // nil if a line did not parse
 	Result action.Result // nil if Err is not
 	Err    error
@@ -41,11 +40,9 @@ func Run(ctx context.Context, env *action.Env, a action.Action) Outcome {
 func RunLine(ctx context.Context, env *action.Env, args []string) Outcome {
 	a, err := Parse(args)
 	if err != nil {
-		return Outcome{Args: args, Err: err}
+		return Outcome{Err: err}
 	}
-	o := Run(ctx, env, a)
-	o.Args = args
-	return o
+	return Run(ctx, env, a)
 }
 
 // Parse returns the action that args name. It reads no file and no environment

@@ -1,6 +1,6 @@
 // Package report writes results for people who do not have the program: as one
 // HTML page that refers to nothing outside itself, or a table at a time as CSV.
-// Start at [OfScenario], [OfRecording], [OfOutcome] or [OfComparison].
+// Start at [OfScenario], [OfRecording] or [OfOutcome].
 package report
 
 import (
@@ -63,22 +63,6 @@ func OfOutcome(o command.Outcome) Report { return OfView(o.Action.Title(), o.Mas
 // OfView is [OfOutcome] for a line and a view that are masked already.
 func OfView(title string, line command.Line, v view.View) Report {
 	return Report{title: title, steps: []step{{line: line, view: v}}}
-}
-
-// OfComparison reports on commands that answer one question together: first the
-// answer, and then each command under its own heading.
-func OfComparison(title string, answer view.View, parts []Part) Report {
-	r := Report{title: title, steps: []step{{view: answer}}}
-	for _, part := range parts {
-		r.steps = append(r.steps, step{heading: part.Heading, line: part.Outcome.Masked(), view: part.Outcome.MaskedView()})
-	}
-	return r
-}
-
-// Part is one of the commands in a comparison.
-type Part struct {
-	Heading string
-	Outcome command.Outcome
 }
 
 // OfRecording reports on the actions that a recorder has kept.

@@ -4,6 +4,7 @@ package view
 
 import (
 	"context"
+	"strings"
 
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/scene"
@@ -23,6 +24,14 @@ type View struct {
 	Tables   []Table
 	Charts   []chart.Chart
 	Stages   []Stage
+}
+
+// Grounds returns the verdict and its basis as one line, which is empty for a plain fact.
+func (v View) Grounds() string {
+	if v.Verdict == None {
+		return ""
+	}
+	return strings.Join(append([]string{"Verdict: " + v.Verdict.String()}, v.Basis...), " · ")
 }
 
 // Advice returns the notes, and then each remedy that a front end can offer.

@@ -17,8 +17,8 @@ const mostRows = 40
 func printView(out io.Writer, v view.View) error {
 	w := bufio.NewWriter(out)
 	fmt.Fprintln(w, view.Printable(v.Sentence))
-	if v.Verdict != view.None {
-		fmt.Fprintln(w, view.Printable(strings.Join(append([]string{"Verdict: " + v.Verdict.String()}, v.Basis...), " · ")))
+	if grounds := v.Grounds(); grounds != "" {
+		fmt.Fprintln(w, view.Printable(grounds))
 	}
 	for _, note := range v.Advice(view.Terminal) {
 		fmt.Fprintln(w, view.Printable(note))

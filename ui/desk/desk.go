@@ -36,7 +36,6 @@ type Desk struct {
 	Fail     func(err error)       // shows an error in a dialog
 	OnJobs   func()                // the list of [Desk.Jobs] has changed
 	OnRun    func(command.Outcome) // a command has given a result
-	OnTurned func(command.Outcome) // a tab has turned to the page that shows this earlier result
 	Report   func(command.Outcome) // asks where to save a result's report
 	Copy     func(command.Outcome) // puts a result's command on the clipboard
 	OnOpened func(path string)     // a tab calls it for the list of recent files
@@ -49,7 +48,7 @@ func New(window fyne.Window, prefs fyne.Preferences, env *action.Env) *Desk {
 	d := &Desk{
 		Window: window, Prefs: prefs, Env: env, Execute: command.Run, Do: fyne.Do,
 		Status: func(string) {}, OnJobs: func() {}, OnRun: func(command.Outcome) {}, OnOpened: func(string) {},
-		OnTurned: func(command.Outcome) {}, Report: func(command.Outcome) {}, Copy: func(command.Outcome) {},
+		Report: func(command.Outcome) {}, Copy: func(command.Outcome) {},
 	}
 	d.Fail = d.showError
 	return d

@@ -4,11 +4,8 @@ import (
 	"image"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/report"
-	"github.com/trustbench/trustbench/core/view"
 )
 
 // Tab is one lab's part of the window. It is made when it is first shown. All
@@ -30,6 +27,12 @@ type Tab interface {
 
 	// Primary presses the tab's primary button.
 	Primary()
+
+	// Turn goes on by one page, or with -1 back.
+	Turn(by int)
+
+	// Outcome returns the result of the page in front, which may be none.
+	Outcome() command.Outcome
 
 	// Close stops whatever the tab has running.
 	Close()
@@ -75,21 +78,3 @@ type Pictured interface {
 	// Picture returns nil on a page that has none, which is then exported as it looks.
 	Picture() image.Image
 }
-
-// Comparer is a tab that may show an answer that no one command gave. While it
-// does, that is the one to export.
-type Comparer interface {
-	// Comparison returns the answer and the commands behind it, or no parts.
-	Comparison() (answer view.View, parts []report.Part)
-}
-
-// Framed is the part of a tab that its frame provides.
-type Framed interface {
-	// Turn goes on by one page, or with -1 back.
-	Turn(by int)
-	// Outcome returns the result of the page in front, which may be none.
-	Outcome() command.Outcome
-}
-
-// Paged is a tab that has no frame yet.
-type Paged interface{ Pages() *container.AppTabs }

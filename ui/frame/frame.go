@@ -40,9 +40,6 @@ type Page struct {
 
 // A Frame lays out a tab's pages. A tab embeds one, for most of [desk.Tab].
 type Frame struct {
-	// OnTurned, if set, is told when another page has come to the front.
-	OnTurned func()
-
 	window fyne.Window
 	pages  []*Page
 	front  *Page
@@ -111,9 +108,6 @@ func (f *Frame) TurnTo(p *Page) {
 	f.arrange()
 	if p.OnFront != nil {
 		p.OnFront()
-	}
-	if f.OnTurned != nil {
-		f.OnTurned()
 	}
 }
 

@@ -27,7 +27,6 @@ var _ interface {
 	desk.Extender
 	desk.Editor
 	desk.Pictured
-	desk.Framed
 } = (*Tab)(nil)
 
 // user works the tab.

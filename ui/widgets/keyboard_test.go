@@ -29,7 +29,7 @@ func TestTheKeysChooseTheSameRowsOfAListAndATable(t *testing.T) {
 	var chosen []int
 	list := NewList(func() int { return 30 }, func() fyne.CanvasObject { return widget.NewLabel("row") }, func(int, fyne.CanvasObject) {})
 	table := NewTable()
-	table.Set(view.Untyped("", []view.Column{{Name: "A"}}, make([]int, 30), func(int) []string { return []string{""} }))
+	table.Set(view.NewTable("", []view.Column{{Name: "A"}}, make([]int, 30), func(int) []view.Cell { return []view.Cell{{}} }))
 	list.OnSelected = func(row int) { chosen = append(chosen, row) }
 	table.OnRow = list.OnSelected
 	for _, rows := range []fyne.CanvasObject{list, table} {
@@ -43,21 +43,19 @@ func TestTheKeysChooseTheSameRowsOfAListAndATable(t *testing.T) {
 	}
 }
 
-func TestPagesTurnInTheRowThatHasTheFocus(t *testing.T) {
+func TestPagesTurnInTheRowThatHasTheFocusOrElseInTheDialog(t *testing.T) {
 	test.NewTempApp(t)
-	row := func() *container.AppTabs {
-		return container.NewAppTabs(container.NewTabItem("a", NewEntry("")), container.NewTabItem("b", NewEntry("")), container.NewTabItem("c", widget.NewLabel("")))
-	}
-	own, second := row(), row()
-	window := showing(t, container.NewVBox(Turnable(second), own))
-	TurnPages(window, Turning(own), -1)
-	window.FocusNext()
-	press(window, fyne.KeyRight)
-	window.FocusNext() // into the second row's page
-	TurnPages(window, Turning(own), 1)
-	TurnPages(window, Turning(own), 1)
-	if own.SelectedIndex() != 2 || second.SelectedIndex() != 0 {
-		t.Errorf("the rows are at %d and %d", own.SelectedIndex(), second.SelectedIndex())
+	var turned []string
+	row := func(name string) *Pills { return NewPills(func(int) { turned = append(turned, name) }, "a", "b") }
+	window := test.NewTempWindow(t, row("focused"))
+	turn := func() { TurnPages(window.Canvas(), func(int) { turned = append(turned, "tab") }, 1) }
+	turn()
+	window.Canvas().FocusNext()
+	turn()
+	ShowDialog(window, NewDialog(window, "Title", "Close", row("dialog")))
+	turn()
+	if want := []string{"tab", "focused", "dialog"}; !slices.Equal(turned, want) {
+		t.Errorf("turned %v, want %v", turned, want)
 	}
 }
 
@@ -82,7 +80,7 @@ func TestAControlScrollsIntoViewWithTheFocus(t *testing.T) {
 	test.NewTempApp(t)
 	column := container.NewVBox()
 	for range 20 {
-		column.Add(NewField("", func(string) error { return nil }))
+		column.Add(NewEntry(""))
 	}
 	pane := container.NewVScroll(column)
 	window := showing(t, pane)

@@ -30,8 +30,8 @@ func TestRowsMayVanishWhileTheirScrollBarIsDragged(t *testing.T) {
 	table := NewTable()
 	fill := func(rows fyne.CanvasObject, with int) {
 		count = with
-		table.Set(view.Untyped("", []view.Column{{Name: "A"}, {Name: "B"}, {Name: "C"}}, make([]int, count),
-			func(i int) []string { return []string{strconv.Itoa(i), "", ""} }))
+		table.Set(view.NewTable("", []view.Column{{Name: "A"}, {Name: "B"}, {Name: "C"}}, make([]int, count),
+			func(i int) []view.Cell { return []view.Cell{view.Text(strconv.Itoa(i)), view.Text(""), view.Text("")} }))
 		rows.Refresh()
 	}
 	for _, rows := range []fyne.CanvasObject{

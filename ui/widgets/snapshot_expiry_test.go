@@ -21,7 +21,7 @@ func TestASnapshotSurvivesTheExpiryOfRenderers(t *testing.T) {
 		return
 	}
 	test.NewTempApp(t)
-	field, size := NewField("", func(string) error { return nil }), fyne.NewSize(300, 100)
+	field, size := NewEntry(""), fyne.NewSize(300, 100)
 	page := container.NewGridWrap(size, field) // whose size the snapshot leaves as it is
 	page.Resize(size)
 	Snapshot(container.NewVBox(), size) // of another page, during which this one's renderers expire

@@ -35,7 +35,9 @@ func TestANumberInASnapshotStaysInItsColumn(t *testing.T) {
 	test.NewTempApp(t)
 	picture := func(number string) (image.Image, *Table) {
 		table, columns := NewTable(), []view.Column{view.Words("Rules"), view.Figures("Messages")}
-		table.Set(view.Untyped("", columns, []string{number}, func(n string) []string { return []string{"paper", n} }))
+		table.Set(view.NewTable("", columns, []string{number}, func(n string) []view.Cell {
+			return []view.Cell{view.Text("paper"), view.Text(n)}
+		}))
 		return Snapshot(table, fyne.NewSize(300, 100)), table
 	}
 	a, table := picture("111")

@@ -32,16 +32,10 @@ func parts(o fyne.CanvasObject) (inside []fyne.CanvasObject) {
 		return append(inside, o.Content)
 	case *widget.PopUp:
 		return append(inside, o.Content)
-	case *container.AppTabs:
-		if page := o.Selected(); page != nil {
-			return append(inside, page.Content)
-		}
 	case *widget.Form:
 		for _, item := range o.Items {
 			inside = append(inside, item.Widget)
 		}
-	case interface{ entry() *Entry }: // a Field, or what embeds one
-		return append(inside, o.entry())
 	}
 	return inside
 }
