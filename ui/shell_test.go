@@ -62,12 +62,11 @@ func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
 			s.press(s.bar.next)
 		}
 		for l.at > 0 {
-			s.bar.back.Press()
+			s.press(s.bar.back)
 			stored := l.shown[l.at].Outcome.Result
 			if len(l.player.Played) != len(each.Steps) || stored != nil && l.tabs.current().tab.Outcome().Result != stored {
 				t.Errorf("%s: Back to step %d did not show its stored result", each.Name, l.at+1)
 			}
-			s.settle()
 		}
 		scratch := l.shown[0].scratch.Env.Workspace.Dir()
 		s.closeLesson()

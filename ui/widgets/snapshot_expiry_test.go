@@ -21,11 +21,11 @@ func TestASnapshotSurvivesTheExpiryOfRenderers(t *testing.T) {
 		return
 	}
 	test.NewTempApp(t)
-	field, size := NewEntry(""), fyne.NewSize(300, 100)
-	page := container.NewGridWrap(size, field) // whose size the snapshot leaves as it is
+	cell, size := newHeader(nil), fyne.NewSize(300, 100)
+	page := container.NewGridWrap(size, cell) // whose size the snapshot leaves as it is
 	page.Resize(size)
 	Snapshot(container.NewVBox(), size) // of another page, during which this one's renderers expire
-	if Snapshot(page, size); field.Entry.Size().Width != size.Width {
-		t.Errorf("the entry is %v wide, in a field of %v", field.Entry.Size().Width, size.Width)
+	if Snapshot(page, size); cell.name.Size().Width != size.Width {
+		t.Errorf("the name is %v wide, in a header of %v", cell.name.Size().Width, size.Width)
 	}
 }
