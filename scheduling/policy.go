@@ -74,7 +74,7 @@ func (q *Queue[T]) criterion() Criterion {
 	return ByPriority
 }
 
-// choose returns the seat of the request that gets the next turn. The queue must not be empty.
+// choose returns the slot of the request that gets the next turn. The queue must not be empty.
 func (q *Queue[T]) choose(now time.Duration) int32 {
 	l := &q.lines[q.ranking.leader()]
 	if !q.overload.active {

@@ -15,7 +15,7 @@ type Request[T any] struct {
 
 // A Ticket names a request, so that it can be cancelled.
 type Ticket struct {
-	seat   int32
+	slot   int32
 	number uint64
 }
 
@@ -34,7 +34,7 @@ type Queue[T any] struct {
 	Abandoned func(Request[T]) bool
 
 	config   Config
-	room     room[T]
+	slab     slab[T]
 	all      list
 	lines    []line
 	ranking  ranking
@@ -63,7 +63,7 @@ func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 		return nil, err
 	}
 	q := &Queue[T]{
-		room:    room[T]{seats: make([]seat[T], 1)},
+		slab:    slab[T]{slots: make([]slot[T], 1)},
 		all:     list{chain: ofAll},
 		ranking: ranking{heads: make([]head, len(classes))},
 	}
@@ -124,7 +124,7 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 		q.beginOverload()
 	}
 
-	return Ticket{seat: q.insert(request), number: request.Number}
+	return Ticket{slot: q.insert(request), number: request.Number}
 }
 
 // Pop returns the request to serve now, or false if none is waiting. It never
@@ -179,10 +179,10 @@ func (q *Queue[T]) UntilExpiry(now time.Duration) (time.Duration, bool) {
 
 // Cancel withdraws a request, and reports whether it was still waiting.
 func (q *Queue[T]) Cancel(t Ticket) bool {
-	if t.seat == 0 || q.room.seats[t.seat].Number != t.number {
+	if t.slot == 0 || q.slab.slots[t.slot].Number != t.number {
 		return false
 	}
-	q.drop(q.remove(t.seat), Cancelled)
+	q.drop(q.remove(t.slot), Cancelled)
 	q.endOverloadIfEmpty()
 	return true
 }
@@ -201,7 +201,7 @@ func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
 		return Request[T]{}, reason, false
 	}
 	at := q.choose(now)
-	request := q.room.seats[at].Request
+	request := q.slab.slots[at].Request
 	reason.Newest = at != q.lines[request.Class].oldest
 	return request, reason, true
 }
@@ -211,42 +211,42 @@ func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
 func (q *Queue[T]) Waiting(class int) iter.Seq[Request[T]] {
 	return func(yield func(Request[T]) bool) {
 		at := q.lines[class].oldest
-		for at != 0 && yield(q.room.seats[at].Request) {
-			at = q.room.seats[at].links[ofClass].newer
+		for at != 0 && yield(q.slab.slots[at].Request) {
+			at = q.slab.slots[at].links[ofClass].newer
 		}
 	}
 }
 
 func (q *Queue[T]) waited(now time.Duration, at int32) time.Duration {
-	return now - q.room.seats[at].Arrived
+	return now - q.slab.slots[at].Arrived
 }
 
 func (q *Queue[T]) insert(request Request[T]) (at int32) {
-	at, l := q.room.take(request), &q.lines[request.Class]
+	at, l := q.slab.take(request), &q.lines[request.Class]
 	q.follow(request.Class, l.newest, arrival{request.Arrived, request.Number})
-	q.room.append(&q.all, at)
-	q.room.append(&l.list, at)
+	q.slab.append(&q.all, at)
+	q.slab.append(&l.list, at)
 	q.crowding.update(request.Class, l.length)
 	return at
 }
 
 func (q *Queue[T]) remove(at int32) Request[T] {
-	leaving := &q.room.seats[at]
+	leaving := &q.slab.slots[at]
 	request, l := leaving.Request, &q.lines[leaving.Class]
 	q.follow(request.Class, leaving.links[ofClass].older, leaving.next)
-	q.room.unlink(&q.all, at)
-	q.room.unlink(&l.list, at)
-	q.room.vacate(at)
+	q.slab.unlink(&q.all, at)
+	q.slab.unlink(&l.list, at)
+	q.slab.release(at)
 	q.crowding.update(request.Class, l.length)
 	return request
 }
 
-// follow records who comes next in a class after a seat. After seat 0 comes its head.
+// follow records who comes next in a class after a slot. After slot 0 comes its head.
 func (q *Queue[T]) follow(class int, after int32, next arrival) {
 	if after == 0 {
 		q.ranking.update(class, next)
 	} else {
-		q.room.seats[after].next = next
+		q.slab.slots[after].next = next
 	}
 }
 

@@ -136,8 +136,8 @@ func TestWaitsMatchTheSortedWaits(t *testing.T) {
 	if math.Abs(got.Mean/want.Mean-1) > 1e-9 || math.Abs(got.P50/want.P50-1) > 0.001 || math.Abs(got.P99/want.P99-1) > 0.001 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if len(q.room.seats) != 2 {
-		t.Errorf("%d seats for one request at a time", len(q.room.seats))
+	if len(q.slab.slots) != 2 {
+		t.Errorf("%d slots for one request at a time", len(q.slab.slots))
 	}
 }
 

@@ -46,7 +46,7 @@ type Scheduler struct {
 	now     time.Duration  // since start, read once mu is held so that it never goes back
 	busy    int
 	turns   []*turn     // those of the busy workers that serve a Handler
-	alarm   *time.Timer // if not nil, rings no later than the next timeout or patrol
+	alarm   *time.Timer // if not nil, rings no later than the next timeout or worker to reclaim
 	recent  history
 }
 
@@ -212,7 +212,7 @@ func (s *Scheduler) serveNext() bool {
 	s.busy++
 	if t := request.Value.turn; t != nil {
 		if len(s.turns) == 0 {
-			s.clearAlarm() // it was set with nothing to patrol
+			s.clearAlarm() // it was set with no worker to reclaim
 		}
 		t.place, s.turns = len(s.turns), append(s.turns, t)
 	}
@@ -233,7 +233,7 @@ func (s *Scheduler) ring() {
 	defer s.unlock()
 	s.clearAlarm()
 	s.queue.Expire(s.now)
-	s.patrol()
+	s.reclaimWorkers()
 }
 
 func (s *Scheduler) clearAlarm() {

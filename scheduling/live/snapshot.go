@@ -46,7 +46,7 @@ type Outcome struct {
 func (s *Scheduler) Snapshot(limit int) Snapshot {
 	s.lock()
 	defer s.unlock()
-	s.patrol()
+	s.reclaimWorkers()
 	snapshot := Snapshot{
 		Now: s.now, Config: s.config, Busy: s.busy, Overloaded: s.queue.Overloaded(), Recent: s.recent.latestFirst(),
 	}

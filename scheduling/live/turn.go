@@ -65,8 +65,8 @@ func (s *Scheduler) finish(t *turn) {
 	s.end(t)
 }
 
-// patrol takes back the workers whose patience has run out.
-func (s *Scheduler) patrol() {
+// reclaimWorkers takes back the workers whose patience has run out.
+func (s *Scheduler) reclaimWorkers() {
 	for _, t := range slices.Backward(s.turns) {
 		if deadline := time.Duration(t.deadline.Load()); deadline != 0 && deadline <= s.now {
 			s.end(t)

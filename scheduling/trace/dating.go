@@ -16,9 +16,9 @@ const (
 type dating struct {
 	order order
 	doubt error // the first date with two readings
-	// piles[unshown] has the records with one reading. The others are in both
-	// of the other piles, each with its own.
-	piles [3]pile
+	// sorters[unshown] has the records with one reading. The others are in both
+	// of the other sorters, each with its own.
+	sorters [3]sorter
 }
 
 // add keeps a record, whose time is the first reading of its stamp.
@@ -31,22 +31,22 @@ func (d *dating) add(r record, s stamp, line int, text string) error {
 		d.order = s.order
 	}
 	if s.shift == 0 {
-		d.piles[unshown].add(r)
+		d.sorters[unshown].add(r)
 		return nil
 	}
 	if d.doubt == nil {
 		d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, fix)}
 	}
-	d.piles[dayFirst].add(r)
+	d.sorters[dayFirst].add(r)
 	r.at += s.shift
-	d.piles[monthFirst].add(r)
+	d.sorters[monthFirst].add(r)
 	return nil
 }
 
 // runs returns every record, or an error if some still have two readings.
 func (d *dating) runs() ([]run, error) {
 	if d.order == unshown {
-		return d.piles[unshown].pack(), d.doubt
+		return d.sorters[unshown].pack(), d.doubt
 	}
-	return append(d.piles[unshown].pack(), d.piles[d.order].pack()...), nil
+	return append(d.sorters[unshown].pack(), d.sorters[d.order].pack()...), nil
 }

@@ -63,7 +63,8 @@ func (l *classList) rebuild() {
 			return nil
 		})
 		level := form.Entry(l.form, "Its level", &class.Level, form.Number(-sim.MaxLevel, sim.MaxLevel))
-		remove := button(l.desk, "", theme.DeleteIcon(), "Remove this class.", func() { l.set(slices.Delete(*l.classes, i, i+1)) })
+		remove := button(l.desk, "", theme.DeleteIcon(), "Remove this class.",
+			func() { l.set(slices.Delete(*l.classes, i, i+1)) })
 		remove.Importance = widget.LowImportance
 		remove.DisableBecause(when(len(*l.classes) == 1, "A load needs a class."))
 		l.nameFields, l.levels = append(l.nameFields, name), append(l.levels, level)
@@ -85,8 +86,9 @@ func (l *classList) rebuildRates() {
 	l.rateFields, l.labels = nil, nil
 	for i, class := range *l.classes {
 		l.labels = append(l.labels, class.Name)
-		l.rateFields = append(l.rateFields, form.Slider(l.form, shorten(class.Name, 12), &(*l.classes)[i].Rate, form.Number(0, sim.MaxRate),
-			0, 5, 10, 20, 30, 40, 45, 50, 60, 80, 100, 120, 140, 160, 200, 300, 500, 1000, 2000, 5000, 10000))
+		field := form.Slider(l.form, shorten(class.Name, 12), &(*l.classes)[i].Rate, form.Number(0, sim.MaxRate),
+			0, 5, 10, 20, 30, 40, 45, 50, 60, 80, 100, 120, 140, 160, 200, 300, 500, 1000, 2000, 5000, 10000)
+		l.rateFields = append(l.rateFields, field)
 	}
 	l.rates.Objects = rowsOf(l.rateFields...)
 	l.rates.Refresh()

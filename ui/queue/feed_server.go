@@ -89,7 +89,8 @@ func (f *serverFeed) sample() {
 func (f *serverFeed) state() state {
 	s := state{now: f.snapshot.Now, config: f.snapshot.Config.Config, reason: f.snapshot.Reason, waiting: f.waiting}
 	for _, outcome := range f.snapshot.Recent {
-		s.departed = append(s.departed, selection{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
+		s.departed = append(s.departed,
+			selection{request: f.plain(outcome.Request), waited: outcome.Waited, fate: outcome.Fate})
 	}
 	if f.snapshot.Leader.Number != 0 {
 		s.leader = f.plain(f.snapshot.Leader)
@@ -134,7 +135,8 @@ func (f *serverFeed) view() view.View {
 	recent := view.NewTable("Latest requests", columns, f.snapshot.Recent, func(o live.Outcome) []view.Cell {
 		level := weights.Level(o.Class)
 		return []view.Cell{
-			view.Text(o.Method + " " + o.Path), view.Text(o.Class.Name), view.Number(level, numberText(level)), view.Text(string(o.Fate)),
+			view.Text(o.Method + " " + o.Path), view.Text(o.Class.Name),
+			view.Number(level, numberText(level)), view.Text(string(o.Fate)),
 		}
 	})
 	v := queuecmd.NewDemoResult(f.snapshot).View()

@@ -45,7 +45,9 @@ func endedSimFeed(load queuecmd.Load, result *queuecmd.SimResult) *simFeed {
 
 // blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
 func blankFeed() *simFeed {
-	nothing := sim.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) { return new(sim.Poisson), nil }}
+	nothing := sim.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) {
+		return new(sim.Poisson), nil
+	}}
 	run := queuecmd.RunFlags{Policy: scheduling.FIFO, WorkersFlag: queuecmd.WorkersFlag{Workers: 1}}
 	f, _ := newSimFeed(queuecmd.Load{Load: nothing}, run, 0) // these are right
 	return f

@@ -319,7 +319,8 @@ func (m *monitorPage) showControls() {
 	at := frame.Position{Playing: p.playing, WhyNot: when(!p.playing, cmp.Or(problem, unread))}
 	switch now, length := p.state.now, p.feed.length(); {
 	case server:
-		m.burster.Hint = "Send signed pings over 100 connections for a quarter of a second, each as soon as the last is answered."
+		m.burster.Hint = "Send signed pings over 100 connections for a quarter of a second, " +
+			"each as soon as the last is answered."
 		at.Words = "real traffic"
 	case p.action != nil:
 		at.At, at.End = min(float64(max(now, p.until))/float64(max(length, 1))*timelineSteps, timelineSteps-1), timelineSteps
@@ -336,7 +337,7 @@ func (m *monitorPage) showControls() {
 // clock says how far a run has come, in few enough digits for the transport bar.
 func clock(now, length time.Duration) string {
 	if length >= 1000*time.Second {
-		return view.Figure(now.Round(time.Second)/time.Second) + " of " + view.Figure(length.Round(time.Second)/time.Second) + " s"
+		return view.Figure(int64(now.Seconds())) + " of " + view.Figure(int64(length.Seconds())) + " s"
 	}
 	return fmt.Sprintf("%.2f of %g s", now.Seconds(), math.Round(100*length.Seconds())/100)
 }

@@ -114,8 +114,10 @@ type comparePage struct {
 
 func newComparePage(d *desk.Desk, s loadOrTrace) *comparePage {
 	defaults := *command.New[queuecmd.Compare]()
-	p := &comparePage{action: defaults, questionPage: newQuestionPage(d, s, "Compare", "Which policy suits this load? Press Run.",
-		"All four policies meet the same arrivals and service times, once for each seed.\nEvery figure comes with its confidence interval.")}
+	p := &comparePage{action: defaults, questionPage: newQuestionPage(d, s, "Compare",
+		"Which policy suits this load? Press Run.",
+		"All four policies meet the same arrivals and service times, once for each seed.\n"+
+			"Every figure comes with its confidence interval.")}
 	p.section = frame.Section("Comparison", p.seedsField(&p.action.Runs).Remembered().Row)
 	p.task = func() task {
 		a := defaults

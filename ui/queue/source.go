@@ -125,7 +125,9 @@ func (s *sourceSettings) serverFields(policy *scheduling.Policy, workers, places
 	s.policy = policyField(s.form, policy)
 	s.workers = form.Slider(s.form, "Workers", workers, form.Whole(1, scheduling.MaxWorkers),
 		1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)
-	return []*form.Field{s.policy, s.workers, placesField(s.form, places, form.Whole(0, math.MaxInt)), timeoutField(s.form, timeout)}
+	return []*form.Field{
+		s.policy, s.workers, placesField(s.form, places, form.Whole(0, math.MaxInt)), timeoutField(s.form, timeout),
+	}
 }
 
 // runSection is the server's section of a source that is simulated.
@@ -143,7 +145,8 @@ func placesField(f *form.Form, places *int, kind form.Kind[int]) *form.Field {
 }
 
 func timeoutField(f *form.Form, timeout *time.Duration) *form.Field {
-	return form.Slider(f, "Timeout", timeout, form.Span(0), millis(10, 20, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10000, 30000)...)
+	return form.Slider(f, "Timeout", timeout, form.Span(0),
+		millis(10, 20, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10000, 30000)...)
 }
 
 func weightField(f *form.Form, label string, weight *float64) *form.Field {

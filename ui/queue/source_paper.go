@@ -42,7 +42,7 @@ func newPaperSource(d *desk.Desk) *paperSource {
 		}
 		return nil
 	}), seedField(f, &p.Seed))
-	s.restore = button(d, "Use the paper's settings", nil, "Go back to the settings of Table 1, by Zhao, Liu, Qiang and Lu.", func() {
+	s.restore = button(d, "Use the paper's settings", nil, "Go back to the settings of Table 1.", func() {
 		s.adopt(queuecmd.Paper(scheduling.PaperSetup()))
 		f.Commit()
 	})
@@ -63,7 +63,8 @@ func (s *paperSource) adopt(p queuecmd.Paper) {
 func (s *paperSource) edited() {
 	setup := scheduling.Setup(s.paper)
 	setText(s.headStart, queuecmd.HeadStart(setup))
-	s.restore.DisableBecause(when(setup == scheduling.PaperSetup() && s.form.Problem() == "", "These are the paper's settings."))
+	s.restore.DisableBecause(when(setup == scheduling.PaperSetup() && s.form.Problem() == "",
+		"These are the paper's settings."))
 	s.revealFault()
 }
 

@@ -35,7 +35,7 @@ type serverSource struct {
 func newServerSource(d *desk.Desk, useOwnRules func()) *serverSource {
 	s := &serverSource{
 		sourceSettings: newSourceSettings(d.Prefs, "server", "Embedded server", 0), desk: d, rulesName: widgets.Aside(""),
-		ownRules: button(d, "Use the server's own rules", nil, "Go back to the rules that the server starts with.", useOwnRules),
+		ownRules: button(d, "Use the server's own rules", nil, "Go back to those that it starts with.", useOwnRules),
 	}
 	f, a := s.form, &s.demo
 	server := s.serverFields(&a.Policy, &a.Workers, &a.Capacity, &a.Timeout)
@@ -84,7 +84,9 @@ func (s *serverSource) current() *queuecmd.Demo {
 		return &weight
 	}
 	a, w, own := s.demo, s.weights, s.queue.Rules().Weights()
-	a.ContentWeight, a.SessionWeight, a.WaitWeight = unless(w.Content, own.Content), unless(w.Session, own.Session), unless(w.Wait, own.Wait)
+	a.ContentWeight = unless(w.Content, own.Content)
+	a.SessionWeight = unless(w.Session, own.Session)
+	a.WaitWeight = unless(w.Wait, own.Wait)
 	return &a
 }
 

@@ -49,7 +49,8 @@ func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
 	parseService := func(text string) (sim.Service, error) { return sim.ParseService(strings.ReplaceAll(text, " ", "")) }
 	s.file = form.Path(f, "File", &a.Trace, form.Text().Like("access.log"), func(func(string)) { browse() })
 	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "exp:10ms")))
-	s.column = form.Entry(f, "or its column", &a.ServiceColumn, form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
+	s.column = form.Entry(f, "or its column", &a.ServiceColumn,
+		form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
 	s.column.Check(func() error {
 		if a.Service != (sim.Service{}) && a.ServiceColumn != (trace.ServiceColumn{}) {
 			return errors.New("give the service time or its column, not both")
@@ -94,7 +95,8 @@ func (s *traceSource) missing() string {
 	if s.replay.Trace == "" {
 		return "Open an access log or a CSV file, drop one on the window, or try the sample."
 	}
-	return when(s.lacksService(), "How long does a request take? Give a service time such as exp:10ms, or the column that has it.")
+	return when(s.lacksService(),
+		"How long does a request take? Give a service time such as exp:10ms, or the column that has it.")
 }
 
 func (s *traceSource) lacksService() bool {

@@ -60,10 +60,12 @@ func (s *monitorStage) show(v view.View) {
 	}
 	if !slices.Equal(names, s.names) {
 		s.names, s.tables = names, nil
-		panels := []frame.Panel{{Name: chartsPanel, Content: container.NewGridWithRows(1, s.charts[0], s.charts[1]), OnShown: s.fillDrawer}}
+		charts := container.NewGridWithRows(1, s.charts[0], s.charts[1])
+		panels := []frame.Panel{{Name: chartsPanel, Content: charts, OnShown: s.fillDrawer}}
 		for _, name := range names {
 			table := widgets.NewTable()
-			s.tables, panels = append(s.tables, table), append(panels, frame.Panel{Name: name, Content: table, OnShown: s.fillDrawer})
+			s.tables = append(s.tables, table)
+			panels = append(panels, frame.Panel{Name: name, Content: table, OnShown: s.fillDrawer})
 		}
 		s.drawer.SetPanels(panels...)
 	}

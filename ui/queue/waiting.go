@@ -104,7 +104,8 @@ func (v *waitingView) draw(size fyne.Size) {
 	}
 	if v.focused {
 		outline := v.painter.box(fyne.Position{}, size, color.Transparent)
-		outline.CornerRadius, outline.StrokeWidth, outline.StrokeColor = theme.InputRadiusSize(), 2, theme.Color(theme.ColorNameForeground)
+		outline.CornerRadius = theme.InputRadiusSize()
+		outline.StrokeWidth, outline.StrokeColor = 2, theme.Color(theme.ColorNameForeground)
 	}
 }
 
@@ -136,7 +137,8 @@ func (v *waitingView) drawAxis(p geometry, c histogram) {
 	const gap, ticks = 2, 5
 	for lane := range c.lanes {
 		at := fyne.NewPos(p.left-p.row, p.top+float32(lane)*p.lane)
-		ground := v.painter.box(at, fyne.NewSize(p.right-p.left+2*p.row, p.lane-gap), theme.Color(theme.ColorNameHeaderBackground))
+		ground := v.painter.box(at, fyne.NewSize(p.right-p.left+2*p.row, p.lane-gap),
+			theme.Color(theme.ColorNameHeaderBackground))
 		ground.CornerRadius = theme.InputRadiusSize()
 	}
 	height, below := p.bottom-gap-p.top, p.bottom+0.5*p.row

@@ -86,9 +86,11 @@ func describeRanking(whom string, r compare.Ranking) string {
 // describeBest names the best, and gives the figures of both ends where their shares differ.
 func describeBest(r compare.Ranking) string {
 	lead, last := r.First, r.Second
-	figures := fmt.Sprintf("serves %s after a median wait of %s ms", view.Percent(lead.Share.Mean), threeDigits(lead.Median.Mean))
+	figures := fmt.Sprintf("serves %s after a median wait of %s ms",
+		view.Percent(lead.Share.Mean), threeDigits(lead.Median.Mean))
 	if lead.ServesMore(last) {
-		figures += fmt.Sprintf(", and %s %s after %s ms", last.Policy, view.Percent(last.Share.Mean), threeDigits(last.Median.Mean))
+		figures += fmt.Sprintf(", and %s %s after %s ms",
+			last.Policy, view.Percent(last.Share.Mean), threeDigits(last.Median.Mean))
 	}
 	var names []string
 	for _, policy := range r.Best {
@@ -105,7 +107,8 @@ func describeBest(r compare.Ranking) string {
 }
 
 func intervalNote(runs int) string {
-	return fmt.Sprintf("Each figure is the mean of %s, with its 95%% confidence interval in brackets.", view.Count(runs, "seed"))
+	return fmt.Sprintf("Each figure is the mean of %s, with its 95%% confidence interval in brackets.",
+		view.Count(runs, "seed"))
 }
 
 func (r *CompareResult) table() view.Table {

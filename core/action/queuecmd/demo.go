@@ -53,7 +53,8 @@ func (d *Demo) Run(ctx context.Context, env *action.Env) (*DemoResult, error) {
 			Wait:    *cmp.Or(d.WaitWeight, &own.Wait),
 		},
 	}}
-	err = cmp.Or(config.Validate(), scheduling.Require(0 <= d.Burst && d.Burst <= load.MaxConnections, "burst", "must be from 0 to 1,000"))
+	err = cmp.Or(config.Validate(),
+		scheduling.Require(0 <= d.Burst && d.Burst <= load.MaxConnections, "burst", "must be from 0 to 1,000"))
 	if err != nil {
 		return nil, flagError(err)
 	}
@@ -107,7 +108,7 @@ func NewDemoResult(s live.Snapshot) *DemoResult {
 func (r *DemoResult) View() view.View {
 	v := view.View{
 		Sentence: "No request has reached the queue.",
-		Basis:    []string{"real requests to the embedded server", view.Count(r.Workers, "worker") + " under " + string(r.Policy)},
+		Basis:    []string{"real requests", view.Count(r.Workers, "worker") + " under " + string(r.Policy)},
 		Tables:   []view.Table{classTable(r.rows)},
 	}
 	if all := r.Overall; all.Arrived > 0 {

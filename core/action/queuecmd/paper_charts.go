@@ -28,7 +28,8 @@ func table1Dots() chart.Series {
 	dots := chart.Series{Name: "in the paper", Colour: grey, Style: chart.Dots}
 	end := scheduling.PaperSetup().Duration.Seconds()
 	for _, counts := range scheduling.Table1() {
-		dots.Points = append(dots.Points, chart.Point{X: end, Y: float64(counts.Served)}, chart.Point{X: end, Y: float64(counts.TimedOut)})
+		dots.Points = append(dots.Points,
+			chart.Point{X: end, Y: float64(counts.Served)}, chart.Point{X: end, Y: float64(counts.TimedOut)})
 	}
 	return dots
 }

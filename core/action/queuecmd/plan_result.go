@@ -40,7 +40,9 @@ func (r *PlanResult) View() view.View {
 		if slices.ContainsFunc(r.Rows, func(row plan.Row) bool { return row.Workers == *r.Workers && !row.Sure }) {
 			v.Verdict = view.Open
 			v.Sentence += " It is a close call: an interval reaches past the goal."
-			v.Remedies = []view.Remedy{{Goal: "be sure", Flag: "add a worker or raise --runs", Control: "add a worker or raise Seeds"}}
+			v.Remedies = []view.Remedy{{
+				Goal: "be sure", Flag: "add a worker or raise --runs", Control: "add a worker or raise Seeds",
+			}}
 		}
 	}
 	v.Notes = append(v.Notes, "Waits are of those served, up to the start of service.", intervalNote(r.Runs))
@@ -100,9 +102,11 @@ func (r *PlanResult) charts() (charts []chart.Chart) {
 		}
 		dots := chart.Series{Name: "tried", Colour: 1, Style: chart.Dots, Points: line.Points}
 		most := float64(r.Rows[len(r.Rows)-1].Workers)
-		limit := chart.Series{Name: "goal", Colour: 2, Style: chart.Dashed, Points: []chart.Point{{Y: scale * t.Limit}, {X: most, Y: scale * t.Limit}}}
+		limit := chart.Series{Name: "goal", Colour: 2, Style: chart.Dashed}
+		limit.Points = []chart.Point{{Y: scale * t.Limit}, {X: most, Y: scale * t.Limit}}
 		charts = append(charts, chart.Chart{
-			Title: heading(t), X: chart.Axis{Label: "Workers"}, Y: chart.Axis{Label: label}, Series: []chart.Series{line, dots, limit},
+			Title: heading(t), X: chart.Axis{Label: "Workers"}, Y: chart.Axis{Label: label},
+			Series: []chart.Series{line, dots, limit},
 		})
 	}
 	return charts

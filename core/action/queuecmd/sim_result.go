@@ -35,7 +35,8 @@ func NewSimResult(s *sim.Simulator, load Load, seed uint64) *SimResult {
 		LoadSummary: load.Summary, Simulator: s, timeline: s.Timeline(),
 	}
 	for _, class := range settings.Weights.Ranked(classes) {
-		row := classRow{classes[class].Name, settings.Weights.Level(classes[class]), newClassResult(s.Counts(class), s.Waits(class))}
+		result := newClassResult(s.Counts(class), s.Waits(class))
+		row := classRow{classes[class].Name, settings.Weights.Level(classes[class]), result}
 		r.Classes[row.name], r.rows = row.ClassResult, append(r.rows, row)
 	}
 	return r
@@ -84,7 +85,8 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 	outcomes := chart.Chart{Title: "Served and dropped", X: x, Y: chart.Axis{Label: "Requests a second"}}
 	waits := chart.Chart{Title: "Median and p99 wait", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
 	for colour, class := range ranked[:min(len(ranked), chartedClasses)] {
-		solid, dashed := chart.Series{Name: classes[class].Name, Colour: colour + 1}, chart.Series{Colour: colour + 1, Style: chart.Dashed}
+		solid := chart.Series{Name: classes[class].Name, Colour: colour + 1}
+		dashed := chart.Series{Colour: colour + 1, Style: chart.Dashed}
 		served, dropped, median, p99 := solid, dashed, solid, dashed
 		for i := 1; i < len(timeline); i++ {
 			before, now := timeline[i-1], timeline[i]

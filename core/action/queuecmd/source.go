@@ -32,14 +32,16 @@ func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 	case f.Trace != "" && len(f.Class) > 0:
 		return Load{}, errors.New("give a trace or --class, not both; a trace takes its classes from --rules")
 	case f.Trace != "" && f.changed():
-		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; a trace runs whole, and takes its weights from --rules")
+		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; " +
+			"a trace runs whole, and takes its weights from --rules")
 	case f.Trace != "":
 		return f.read(ctx, env, f.Trace, f.Service)
 	case f.Rules != "" || f.ServiceColumn != (trace.ServiceColumn{}) || f.Speed != 1:
 		return Load{}, errors.New("--rules, --service-column and --speed need a trace")
 	case len(f.Class) == 0:
 		return Load{}, view.Remedy{
-			Goal: "make one", Flag: "name a trace, or give --class NAME:LEVEL:RATE, such as --class high:1:60,", Control: "open a trace",
+			Goal: "make one", Flag: "name a trace, or give --class NAME:LEVEL:RATE, such as --class high:1:60,",
+			Control: "open a trace",
 		}.For(errNoLoad)
 	}
 	return f.load(f.Service)

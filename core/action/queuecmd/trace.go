@@ -50,7 +50,9 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, name string, serv
 	if timed {
 		summary = summarize(t.MeanService, "as read from the trace")
 	}
-	load := sim.Load{Classes: ruleSet.Classes(), Weights: ruleSet.Weights(), Span: t.Length(f.Speed), Whole: true, Source: source}
+	load := sim.Load{
+		Classes: ruleSet.Classes(), Weights: ruleSet.Weights(), Span: t.Length(f.Speed), Whole: true, Source: source,
+	}
 	return Load{load, summary.withTrace(t, f.Speed)}, nil
 }
 

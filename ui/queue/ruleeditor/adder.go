@@ -55,7 +55,7 @@ func newAdder(status func(string), add func(rule string)) *adder {
 	field("destination", "198.18.1.1", listValue)
 	field("port", "443", listValue)
 	field("column", "plan=gold", tableValue("="))
-	a.button = widgets.NewButton(status, "Add the rule", theme.ContentAddIcon(), "Add the rule at the end of its list.", func() {
+	a.button = widgets.NewButton(status, "Add the rule", theme.ContentAddIcon(), "Put it at the end of its list.", func() {
 		add(a.rule())
 		a.clear()
 	})

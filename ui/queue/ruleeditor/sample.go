@@ -38,7 +38,8 @@ type samplePane struct {
 func newSamplePane() *samplePane {
 	p := &samplePane{
 		form: form.New(nil, ""), class: widgets.Heading(""), reasons: widgets.Paragraph(""),
-		method: http.MethodPost, target: "/transfer", client: netip.MustParseAddrPort("198.18.0.7:0"), waited: 10 * time.Millisecond,
+		method: http.MethodPost, target: "/transfer",
+		client: netip.MustParseAddrPort("198.18.0.7:0"), waited: 10 * time.Millisecond,
 	}
 	f := p.form
 	main := []fyne.CanvasObject{
@@ -81,7 +82,8 @@ func (p *samplePane) request() *rules.Request {
 	}
 	request := &rules.Request{
 		Client: p.client.Addr(), Destination: p.destination, Header: header, Host: header.Get("Host"),
-		Method: strings.ToUpper(strings.TrimSpace(p.method)), Target: strings.TrimSpace(p.target), Key: strings.TrimSpace(p.key),
+		Method: strings.ToUpper(strings.TrimSpace(p.method)),
+		Target: strings.TrimSpace(p.target), Key: strings.TrimSpace(p.key),
 	}
 	if full, err := url.Parse(request.Target); err == nil && full.Scheme != "" {
 		request.Host = full.Host
@@ -100,7 +102,8 @@ func explain(r *rules.Rules, request *rules.Request, waited time.Duration) (head
 		"Content: " + describe(content),
 		"Session: " + describe(session),
 		fmt.Sprintf("Priority: %g × %g + %g × %g + %g × %g ms = %.3f", weights.Content, class.Content,
-			weights.Session, class.Session, weights.Wait, scheduling.Milliseconds(waited), weights.Priority(class, waited).Total()),
+			weights.Session, class.Session, weights.Wait,
+			scheduling.Milliseconds(waited), weights.Priority(class, waited).Total()),
 	}, "\n")
 }
 

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-func TestAMergedPileIsItsRecordsSorted(t *testing.T) {
+func TestAMergedSorterIsItsRecordsSorted(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	var p pile
+	var p sorter
 	want := make([]record, 2*runLength+7)
 	for i := range want {
 		want[i] = record{at: time.Duration(random.IntN(5000)-100) * time.Hour, micros: float32(random.IntN(3)) / 3, class: random.Int32N(300)}
@@ -28,7 +28,7 @@ func TestAMergedPileIsItsRecordsSorted(t *testing.T) {
 }
 
 func TestALogTakesThreeBytesARequest(t *testing.T) {
-	var p pile
+	var p sorter
 	for i := range runLength {
 		p.add(record{at: time.Duration(i/100) * time.Second, class: int32(i % 4)})
 	}

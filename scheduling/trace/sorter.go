@@ -28,10 +28,10 @@ func compareRecords(a, b record) int {
 // runLength is how many records are sorted at a time.
 const runLength = 1 << 16
 
-// A pile takes records in any order. The last line of a file may be its first
-// request, so something of each must be kept: a pile sorts them in runs, in
+// A sorter takes records in any order. The last line of a file may be its first
+// request, so something of each must be kept: a sorter sorts them in runs, in
 // which a time is a short step from the one before and packs into a few bytes.
-type pile struct {
+type sorter struct {
 	runs  []run
 	loose []record // in no run yet
 }
@@ -44,27 +44,27 @@ type run struct {
 	count int
 }
 
-func (p *pile) add(r record) {
-	if p.loose = append(p.loose, r); len(p.loose) == runLength {
-		p.pack()
+func (s *sorter) add(r record) {
+	if s.loose = append(s.loose, r); len(s.loose) == runLength {
+		s.pack()
 	}
 }
 
 // pack makes a run of the loose records, and returns all runs.
-func (p *pile) pack() []run {
-	if len(p.loose) == 0 {
-		return p.runs
+func (s *sorter) pack() []run {
+	if len(s.loose) == 0 {
+		return s.runs
 	}
-	slices.SortFunc(p.loose, compareRecords)
+	slices.SortFunc(s.loose, compareRecords)
 	var packed []byte
-	for i, r := range p.loose[1:] {
-		packed = binary.AppendUvarint(packed, uint64(r.at-p.loose[i].at))
+	for i, r := range s.loose[1:] {
+		packed = binary.AppendUvarint(packed, uint64(r.at-s.loose[i].at))
 		packed = binary.AppendUvarint(packed, uint64(r.class))
 		packed = binary.AppendUvarint(packed, uint64(math.Float32bits(r.micros)))
 	}
-	p.runs = append(p.runs, run{first: p.loose[0], rest: bytes.Clone(packed), last: p.loose[len(p.loose)-1].at, count: len(p.loose)})
-	p.loose = p.loose[:0]
-	return p.runs
+	s.runs = append(s.runs, run{first: s.loose[0], rest: bytes.Clone(packed), last: s.loose[len(s.loose)-1].at, count: len(s.loose)})
+	s.loose = s.loose[:0]
+	return s.runs
 }
 
 // shift drops the first record, and reports whether there was another.
