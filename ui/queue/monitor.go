@@ -184,8 +184,6 @@ func (m *monitorPage) seek(step float64, ended bool) {
 		p.playing, p.until = false, 0
 		m.animation.Stop() // or its frames would move the slider under the pointer
 		return
-	case p.server() != nil:
-		p.playing = true
 	case step >= timelineSteps:
 		m.skip()
 	default:
@@ -330,6 +328,11 @@ func (m *monitorPage) showControls() {
 		at.Words = clock(now, length)
 	}
 	m.Transport.Show(at)
+	if line := m.Transport.Timeline; server || at.WhyNot != "" {
+		line.Disable()
+	} else if line.Disabled() {
+		line.Enable()
+	}
 	m.Transport.Skip.DisableBecause(cmp.Or(when(server, "Real traffic has no end."), problem,
 		when(p.feed.done() && !p.outdated() && !p.altered, "The run has ended.")))
 }
