@@ -125,11 +125,11 @@ func (v *waitingView) drawLegend(p geometry) {
 	v.bar(p, ink, at.AddXY(0, p.pitch*0.7), 1.4*p.pitch)
 	explain("many of one age")
 	v.ring(p, at)
+	how := " (click another to follow it)"
 	if v.focused {
-		explain("explained below (the arrow keys pick another)")
-	} else {
-		explain("explained below (click another to follow it)")
+		how = " (the arrow keys pick another)"
 	}
+	explain("explained below" + when(p.right-at.X > 17*p.row, how)) // or it would run into the timeout's label
 }
 
 // drawAxis draws the lanes' ground, the ages below them and the line of the timeout.
