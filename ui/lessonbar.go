@@ -41,8 +41,9 @@ func newLessonBar(s *Shell) *lessonBar {
 	b.next.IconPlacement = widget.ButtonIconTrailingText
 	leave := widgets.NewButton(say, "Close", theme.CancelIcon(), "Go back to your own work.", s.closeLesson)
 	head := container.NewBorder(nil, nil, nil, container.NewHBox(b.choose, b.solution, b.back, b.next, leave), b.title)
-	margins := layout.NewCustomPaddedLayout(theme.Padding(), 0, theme.Padding(), theme.Padding())
-	b.content = container.NewStack(widgets.NewTint(), container.New(margins, widgets.Between(head, container.NewStack(b.room, container.NewVScroll(b.story)), nil)))
+	margins := layout.NewCustomPaddedLayout(theme.InnerPadding(), 0, theme.InnerPadding(), theme.InnerPadding())
+	body := container.New(margins, widgets.Between(head, container.NewStack(b.room, container.NewVScroll(b.story)), nil))
+	b.content = container.NewStack(widgets.NewTint(), widgets.Flush(widget.NewSeparator(), body, nil))
 	b.hide()
 	return b
 }
