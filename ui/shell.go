@@ -3,8 +3,11 @@
 package ui
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -71,7 +74,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s.window.SetPadded(false)
 	bottom := container.New(layout.NewCustomPaddedVBoxLayout(0), s.bar.content, s.status.content)
 	s.window.SetContent(widgets.Flush(nil, s.stage, bottom))
-	s.window.Resize(fyne.NewSize(float32(s.prefs.FloatWithFallback(widthKey, 1280)), float32(s.prefs.FloatWithFallback(heightKey, 720))))
+	s.window.Resize(firstSize(app, s.prefs))
 	s.window.SetOnDropped(s.dropped)
 	s.window.SetCloseIntercept(s.quit)
 	s.window.SetMaster()
@@ -175,4 +178,15 @@ func (s *Shell) quit() {
 		}
 	}
 	leave()
+}
+
+// firstSize returns the size that the user left the window at, or else one that fits a
+// screen of 1920×1080 at the user's scale. Fyne tells neither the screen's size nor,
+// before the window is shown, the scale that FYNE_SCALE sets.
+func firstSize(app fyne.App, prefs fyne.Preferences) fyne.Size {
+	asked, _ := strconv.ParseFloat(os.Getenv("FYNE_SCALE"), 64)
+	scale := max(1, cmp.Or(asked, float64(app.Settings().Scale())))
+	width := prefs.FloatWithFallback(widthKey, min(1280, 1920/scale))
+	height := prefs.FloatWithFallback(heightKey, min(720, 1080/scale))
+	return fyne.NewSize(float32(width), float32(height))
 }
