@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
@@ -47,12 +48,12 @@ func (r *PaperResult) View() view.View {
 	verdict, why := judge(r.rows())
 	return view.View{
 		Verdict:  verdict,
-		Sentence: r.sentence(),
+		Sentence: strings.Join(append([]string{r.sentence()}, why...), " "), // a match with Table 1 is no good news
 		Basis: []string{
 			view.Count(setup.Capacity, "place") + " kept full for " + roughly(setup.Duration),
 			"service time " + view.Span(setup.Service), fmt.Sprint("seed ", setup.Seed),
 		},
-		Notes:  append(why, r.notes()...),
+		Notes:  r.notes(),
 		Tables: []view.Table{r.countsTable(), r.waitsTable()},
 		Charts: []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
 	}

@@ -18,16 +18,11 @@ func judge(rows []classRow) (verdict view.Verdict, why []string) {
 		return view.None, nil
 	}
 	lost := func(c scheduling.Counts) float64 { return float64(c.Dropped()) / float64(c.Arrived) }
-	var total scheduling.Counts
 	for _, c := range rows {
 		if c.level == rows[0].level && lost(c.Counts) > toleratedLoss {
-			return view.Bad, []string{fmt.Sprintf("%s of %s was dropped, and no class matters more.",
+			return view.Bad, []string{fmt.Sprintf("%s of the top class, %s, was dropped.",
 				view.Percent(lost(c.Counts)), c.name)}
 		}
-		total = total.Plus(c.Counts)
-	}
-	if lost(total) > 0.5 {
-		return view.Bad, []string{fmt.Sprintf("The policy protected %s, but most requests were dropped.", rows[0].name)}
 	}
 	for _, c := range rows {
 		if lost(c.Counts) > toleratedLoss {

@@ -16,7 +16,7 @@ func TestEachResultStatesItsVerdict(t *testing.T) {
 		"sim" + two + "10":                 view.Good,
 		"sim --policy=strict" + two + "80": view.Open, // high is protected at low's cost
 		"sim --policy=fifo" + two + "80":   view.Bad,
-		"sim" + two + "2000":               view.Bad, // most requests are refused
+		"sim" + two + "2000":               view.Open, // so it is in a flood
 
 		"sim --class=all:0:200 --capacity=0 --timeout=0 --duration=5s": view.Open, // half still wait
 
