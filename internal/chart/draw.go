@@ -88,7 +88,7 @@ func (p *plot) text(s string, at scene.Point, align scene.Align) scene.Text {
 
 // heading writes the title and the legend above the plot, where they hide no data.
 func (p *plot) heading(traces []trace) {
-	const row, swatch, gap = 17, 16, 9
+	const row, swatch, space, gap = 17, 16, 4, 9
 	start := p.area.Min.Add(scene.Pt(0, row/2))
 	at := start
 	write := func(s string, font scene.Font) {
@@ -104,7 +104,7 @@ func (p *plot) heading(traces []trace) {
 		if t.Name == "" {
 			continue
 		}
-		if at.X > start.X && at.X+swatch+p.canvas.Width(t.Name, p.font) > p.area.Max.X {
+		if at.X > start.X && at.X+swatch+space+p.canvas.Width(t.Name, p.font) > p.area.Max.X {
 			if at.Y+1.5*row > (p.area.Min.Y+p.area.Max.Y)/2 {
 				break
 			}
@@ -118,7 +118,7 @@ func (p *plot) heading(traces []trace) {
 		default:
 			p.mark(t, scene.Polyline{at, at.Add(scene.Pt(swatch, 0))})
 		}
-		at.X += swatch + 4
+		at.X += swatch + space
 		write(t.Name, p.font)
 	}
 	if at != start {
