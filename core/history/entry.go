@@ -70,6 +70,8 @@ type Entry struct {
 	Signed *security.SignedRequest
 	// Authorities are the PEM certificates to trust for TLS; nil for the system's.
 	Authorities []byte
+	// Refused is set if its first sending failed, so that a refused replay proves nothing.
+	Refused bool
 }
 
 // Roots returns [Entry.Authorities] as a pool, or nil for the system's.

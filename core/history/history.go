@@ -93,6 +93,12 @@ func (h History) reserve(count int) (first int, err error) {
 }
 
 // write puts the summary first, so that a list reads no bodies.
+// NoteRefusal stores that a kept request was refused when it was first sent.
+func (h History) NoteRefusal(entry Entry) error {
+	entry.Refused = true
+	return h.write(entry)
+}
+
 func (h History) write(entry Entry) error {
 	var content bytes.Buffer
 	encoder := gob.NewEncoder(&content)

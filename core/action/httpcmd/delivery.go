@@ -136,6 +136,9 @@ func (d *Delivery) View() view.View {
 		Verdict: d.verdict(), Sentence: d.sentence(), Basis: d.basis(),
 		Failed: slices.ContainsFunc(d.Responses, Response.Failed),
 	}
+	if last.Verdict() == view.Good && v.Verdict == view.Open {
+		v.Sentence = strings.TrimSpace(v.Sentence + " " + d.doubt())
+	}
 	if d.Saved != "" {
 		v.Sentence += " Saved as " + d.Saved + "."
 	} else if d.NotSaved != "" {
@@ -168,10 +171,21 @@ func (d *Delivery) verdict() view.Verdict {
 	for _, response := range d.Responses {
 		worst = max(worst, response.Verdict())
 	}
-	if first := d.Responses[0]; worst == view.Good && !first.Replay && first.Failed() {
+	if worst == view.Good && d.doubt() != "" {
 		return view.Open
 	}
 	return worst
+}
+
+// doubt says why the refusal of a copy may have nothing to do with its being a copy.
+func (d *Delivery) doubt() string {
+	switch first := d.Responses[0]; {
+	case !first.Replay && first.Failed(), d.Sent.Refused:
+		return "The original was refused too, so this proves nothing."
+	case d.Sent.Source == history.Imported && first.Status != http.StatusConflict:
+		return "It is not known whether the original would be accepted."
+	}
+	return ""
 }
 
 func (d *Delivery) basis() []string {

@@ -29,6 +29,18 @@ func (r *DrillReport) under(scheme demo.Scheme) []drill.Outcome {
 
 // View implements [action.Result].
 func (r *DrillReport) View() view.View {
+	v, chosen, all := r.viewOfChosen(), len(r.Drills), len(drill.ForServices())
+	if len(r.Schemes) > 0 {
+		chosen, all = chosen/len(r.Schemes), len(drill.ForBanks())
+	}
+	if v.Verdict == view.Good && chosen < all {
+		v.Verdict = view.Open
+		v.Sentence += " Not chosen: " + view.Count(all-chosen, "other drill") + "."
+	}
+	return v
+}
+
+func (r *DrillReport) viewOfChosen() view.View {
 	var v view.View
 	for _, outcome := range r.Drills {
 		v.Verdict, v.Failed = max(v.Verdict, VerdictOf(outcome)), v.Failed || !outcome.Blocked

@@ -3,6 +3,7 @@ package httpcmd
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -70,6 +71,9 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 		return nil, err
 	}
 	delivery.skew = s.Skew
+	if !slices.ContainsFunc(delivery.Responses, func(r Response) bool { return !r.Failed() }) {
+		_ = env.History().NoteRefusal(sent) // a history that cannot be written must not cost the user the answer
+	}
 	return delivery, nil
 }
 

@@ -33,12 +33,14 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 		{"send /ping --scheme paper; demo --restart-cache; replay", view.Bad, false},
 		{"send " + transfer + " --scheme off --repeat 2", view.Bad, true}, // only the lack of money stops it
 		{answering(200) + "; replay", view.Bad, false},
-		{answering(409) + "; replay", view.Good, true},
+		{answering(401) + "; replay", view.Open, true}, // it refused the original too
+		{"send /ping --skew=-5m; replay", view.Open, true},
 		{answering(429) + "; replay", view.Open, true},
 		{answering(500) + "; replay", view.Open, true},
-		{"drill --only replay", view.Good, false},
+		{"drill", view.Good, false},
+		{"drill --only replay --scheme paper", view.Open, false},
 		{"drill --only replay --scheme off", view.Bad, true},
-		{"drill /ping --key default --only replay", view.Good, false},
+		{"drill /ping --key default --only replay", view.Open, false},
 		{"drill /ping --key default --only replay --only late-replay", view.Open, false},
 		{"demo --scheme off; drill /ping --only replay", view.Bad, true},
 		{"load /ping --duration 20ms", view.None, false},

@@ -46,11 +46,18 @@ func (r *ElectResult) judge(outcome election.Outcome) {
 	}
 }
 
+func (r *ElectResult) attackerLeads() bool {
+	return slices.ContainsFunc(r.Attackers, func(a Attacker) bool { return a.Leads })
+}
+
 // verdictSentence speaks of the component that fared worst.
 func (r *ElectResult) verdictSentence() string {
 	c, vote := r.Components[r.judged], "The vote"
 	if len(r.Components) > 1 {
 		vote += " in a component of " + view.Count(c.Nodes, "node")
+	}
+	if r.Verdict == election.Held && r.attackerLeads() {
+		return "The vote held, but its rightful leader is the captured node. " + r.leaderSentence()
 	}
 	if r.Verdict == election.Held {
 		return "The vote held against this attack. " + r.leaderSentence()

@@ -41,7 +41,7 @@ func (r *ElectResult) verdict() view.Verdict {
 		return view.None
 	case r.Verdict.Broken() || r.countLeaders() != 1 || r.Components[0].Leader == nil || r.Components[0].Agreement < 1:
 		return view.Bad
-	case r.Verdict == election.Swayed || !r.Settled || len(r.Components) > 1:
+	case r.Verdict == election.Swayed || !r.Settled || len(r.Components) > 1 || r.attackerLeads():
 		return view.Open
 	}
 	return view.Good

@@ -29,6 +29,7 @@ func TestEachResultHasItsVerdictAndNamesNoFlagInTheWindow(t *testing.T) {
 		"compare sample:rooms":                                 view.Good,
 		"compare sample:rooms --attack r1=phantom":             view.Bad,
 		"rank sample:rooms":                                    view.Good,
+		"elect sample:rooms --attack a2=inflate":               view.Open, // the rightful leader is captured
 		"rank sample:rooms --try 1":                            view.Open,
 		"rank sample:rooms --attack inflate":                   view.Open,
 		"rank sample:chain":                                    view.Bad,

@@ -34,9 +34,15 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 		return nil, flagError(err)
 	}
 	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: policies, LoadSummary: load.Summary}
-	for _, class := range load.Weights.Ranked(load.Classes) {
-		if name := load.Classes[class].Name; policies[scheduling.FIFO].Classes[name].Arrived > 0 {
-			result.ranked = append(result.ranked, name)
+	var highest float64
+	for _, i := range load.Weights.Ranked(load.Classes) {
+		class := load.Classes[i]
+		if policies[scheduling.FIFO].Classes[class.Name].Arrived == 0 {
+			continue
+		}
+		result.ranked = append(result.ranked, class.Name)
+		if level := load.Weights.Level(class); level >= highest {
+			highest, result.top = level, len(result.ranked)
 		}
 	}
 	return result, nil

@@ -20,6 +20,7 @@ type CompareResult struct {
 	LoadSummary
 
 	ranked []string // the classes that had requests, highest level first
+	top    int      // how many of them have the highest level
 }
 
 // View implements [action.Result].
@@ -36,15 +37,19 @@ func (r *CompareResult) View() view.View {
 		overall := compare.Rank(func(p scheduling.Policy) compare.Figures { return r.Policies[p].Overall })
 		v.Notes = slices.Insert(v.Notes, 0, describeRanking("all requests", overall))
 	}
-	mayServe := func(p scheduling.Policy) bool {
-		share := top(p).ServedShare
-		return share == nil || share.High >= 1-toleratedLoss
+	// serves reports whether an end of each top class's interval is within the tolerated loss.
+	serves := func(p scheduling.Policy, end func(*trial.Estimate) float64) bool {
+		return !slices.ContainsFunc(r.ranked[:r.top], func(class string) bool {
+			share := r.Policies[p].Classes[class].ServedShare
+			return share != nil && end(share) < 1-toleratedLoss
+		})
 	}
+	low, high := func(e *trial.Estimate) float64 { return e.Low }, func(e *trial.Estimate) float64 { return e.High }
 	switch {
-	case !slices.ContainsFunc(scheduling.Policies(), mayServe):
+	case !slices.ContainsFunc(scheduling.Policies(), func(p scheduling.Policy) bool { return serves(p, high) }):
 		v.Verdict = view.Bad
-		v.Notes = append(v.Notes, fmt.Sprintf("No policy serves 99%% of %s, and no class matters more.", r.ranked[0]))
-	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && ranking.First.Share.Low >= 1-toleratedLoss:
+		v.Notes = append(v.Notes, fmt.Sprintf("No policy serves 99%% of every class of the top level: %s.", strings.Join(r.ranked[:r.top], ", ")))
+	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && serves(ranking.First.Policy, low):
 		v.Verdict = view.Good
 	default:
 		v.Verdict = view.Open

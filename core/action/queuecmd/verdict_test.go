@@ -20,9 +20,10 @@ func TestEachResultStatesItsVerdict(t *testing.T) {
 
 		"sim --class=all:0:200 --capacity=0 --timeout=0 --duration=5s": view.Open, // half still wait
 
-		"compare" + two + "2000":                    view.Good,
-		"compare --class=all:0:50 --duration=10s":   view.Open, // the policies cannot be told apart
-		"compare --class=all:0:1000 --duration=10s": view.Bad,
+		"compare" + two + "2000":                               view.Good,
+		"compare --class=all:0:50 --duration=10s":              view.Open, // the policies cannot be told apart
+		"compare --class=a:1:1 --class=b:1:900 --duration=20s": view.Bad,  // b matters as much as a
+		"compare --class=all:0:1000 --duration=10s":            view.Bad,
 
 		"plan --goal=served=0.9" + two + "10":                 view.Good,
 		"plan --goal=served=0.497 --runs=2" + two + "140":     view.Open,
