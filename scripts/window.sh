@@ -41,7 +41,7 @@ open_window() {
 	xdotool windowmove "$window" 0 0 windowfocus --sync "$window"
 }
 
-# copies WORDS: whether Copy as command gives a line that starts with these words.
+# copies WORDS: whether the key that copies the command gives a line that starts with these words.
 copies() {
 	xdotool key ctrl+shift+c
 	[[ $(timeout 2 xclip -out -selection clipboard 2>/dev/null) == "trustbench $1"* ]]

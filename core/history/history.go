@@ -92,13 +92,13 @@ func (h History) reserve(count int) (first int, err error) {
 	return first, err
 }
 
-// write puts the summary first, so that a list reads no bodies.
 // NoteRefusal stores that a kept request was refused when it was first sent.
 func (h History) NoteRefusal(entry Entry) error {
 	entry.Refused = true
 	return h.write(entry)
 }
 
+// write puts the summary first, so that a list reads no bodies.
 func (h History) write(entry Entry) error {
 	var content bytes.Buffer
 	encoder := gob.NewEncoder(&content)
