@@ -67,13 +67,13 @@ func (p *browsePage) update() {
 	o := p.x.model.selected
 	sample := o != nil && !o.isGone() && p.x.samples.holds(o.path)
 	alterable := sample && o.version != nil && o.version.Kind == provenance.File
-	setVisible(p.edit, alterable)
-	setVisible(p.rot, alterable)
-	setVisible(p.practice, alterable || sample && o.state == unrecorded) // a forger needs no record
+	widgets.SetVisible(p.edit, alterable)
+	widgets.SetVisible(p.rot, alterable)
+	widgets.SetVisible(p.practice, alterable || sample && o.state == unrecorded) // a forger needs no record
 	p.record.SetText("Record" + counted(len(p.x.model.tickedObjects()), 1))
 
 	// Until something is recorded there is nothing to verify, and Record is the primary button.
-	setVisible(p.record, !p.x.model.fresh)
+	widgets.SetVisible(p.record, !p.x.model.fresh)
 	p.Primary.Text, p.Primary.Hint = "Verify", verifyHint
 	if p.x.model.fresh {
 		p.Primary.Text, p.Primary.Hint = p.record.Text, recordHint

@@ -8,6 +8,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // An evidence is what the Check page verifies files against.
@@ -98,7 +99,7 @@ func (p *checkPage) subject() string { return p.extent.paths(&p.x.model)[0] }
 // arrange shows the fields that the evidence needs.
 func (p *checkPage) arrange() {
 	for field, needed := range p.fields {
-		setVisible(field.Row, slices.Contains(needed, p.evidence))
+		widgets.SetVisible(field.Row, slices.Contains(needed, p.evidence))
 	}
 	p.against.Hint(p.evidence.about())
 }

@@ -104,7 +104,7 @@ func (p *deliverPage) showExport(e *dnacmd.Exported) {
 // showResult says what to do next, and opens the drawer on the problems of a result that failed.
 func (p *deliverPage) showResult(v view.View) {
 	p.advice.SetText(view.Printable(strings.Join(v.Advice(view.Window), " ")))
-	setVisible(p.advice, p.advice.Text != "")
+	widgets.SetVisible(p.advice, p.advice.Text != "")
 	p.Drawer.SetPanels(frame.PanelsOf(v)...)
 	if v.Failed {
 		p.Drawer.Open("")

@@ -70,8 +70,8 @@ func (s *selection) update() {
 	}
 	s.name.SetText(view.Printable(name))
 	s.state.SetText(view.Printable(state))
-	setVisible(s.accept, acceptQuestion(m) != "")
-	setVisible(s.describe, o != nil && !o.isGone())
+	widgets.SetVisible(s.accept, acceptQuestion(m) != "")
+	widgets.SetVisible(s.describe, o != nil && !o.isGone())
 	s.describe.SetText("Metadata" + counted(len(m.picked()), 2) + "…")
 	if o != s.drawn {
 		s.showChain(o)
@@ -84,14 +84,6 @@ func counted(n, least int) string {
 		return ""
 	}
 	return " (" + view.Figure(n) + ")"
-}
-
-func setVisible(o fyne.CanvasObject, visible bool) {
-	if visible {
-		o.Show()
-	} else {
-		o.Hide()
-	}
 }
 
 // showChain draws o's chain and picks its latest version. o may be nil.

@@ -54,7 +54,7 @@ func newVersionView(x *explorer) *versionView {
 // show takes a zero Numbered for no version.
 func (v *versionView) show(version provenance.Numbered) {
 	v.shown = version
-	setVisible(v.brief, version.Version != nil)
+	widgets.SetVisible(v.brief, version.Version != nil)
 	if version.Version != nil {
 		v.content.SetText(dnacmd.Brief(version.CVersion))
 		v.metadata.SetText(dnacmd.Brief(version.MVersion))

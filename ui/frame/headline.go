@@ -83,9 +83,7 @@ func (h *Headline) Tell(v view.View) {
 }
 
 func setText(label *widget.Label, text string) {
-	if text = widgets.Excerpt(text, 400); text != label.Text {
-		label.SetText(text)
-	}
+	widgets.SetText(label, widgets.Excerpt(text, 400))
 }
 
 // Outcome returns the result that was last shown, which after a prompt is none.

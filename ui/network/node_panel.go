@@ -74,7 +74,7 @@ func (p *nodePanel) show(m *model) {
 	i, isNode := m.selected.Node(m.network)
 	a, b, isLink := m.selected.Link(m.network)
 	several := len(m.selected.Nodes(m.network))
-	setVisible(p.details, isNode)
+	widgets.SetVisible(p.details, isNode)
 	switch {
 	case isNode:
 		say(p.hint, "")
@@ -89,7 +89,7 @@ func (p *nodePanel) show(m *model) {
 	if !isNode {
 		p.node = topology.Node{}
 	}
-	setVisible(p.content, isLink || several > 0)
+	widgets.SetVisible(p.content, isLink || several > 0)
 }
 
 func (p *nodePanel) showNode(m *model, i int32) {
@@ -103,7 +103,7 @@ func (p *nodePanel) showNode(m *model, i int32) {
 	say(p.heading, "Node "+widgets.Excerpt(node.ID, 60))
 	say(p.standing, sentences(allegianceOf(m, i), accusationOf(m, i), placeOf(node)))
 	scored := !m.killed(i) && !m.stale
-	setVisible(p.living, scored)
+	widgets.SetVisible(p.living, scored)
 	if !scored {
 		return
 	}

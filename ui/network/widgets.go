@@ -10,23 +10,12 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func setVisible(o fyne.CanvasObject, visible bool) {
-	switch {
-	case visible == o.Visible():
-	case visible:
-		o.Show()
-		o.Refresh() // a container that is shown does not lay itself out
-	default:
-		o.Hide()
-	}
-}
-
 // say sets a label's text, and hides the label if there is none.
 func say(label *widget.Label, text string) {
 	if label.Text != text {
 		label.SetText(text)
 	}
-	setVisible(label, text != "")
+	widgets.SetVisible(label, text != "")
 }
 
 func runButton(d *desk.Desk, hint string, run func()) *widgets.Button {
@@ -51,7 +40,7 @@ func (p prompted) say(prompt string) bool {
 		p.prompt.SetText(prompt)
 		p.content.Refresh()
 	}
-	setVisible(p.prompt, prompt != "")
-	setVisible(p.view, prompt == "")
+	widgets.SetVisible(p.prompt, prompt != "")
+	widgets.SetVisible(p.view, prompt == "")
 	return prompt == ""
 }

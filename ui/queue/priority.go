@@ -13,6 +13,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // priorityView explains one request's rank, in the terms of the policy in force.
@@ -38,8 +39,8 @@ func (v *priorityView) show(c selection, s state, merged bool) {
 		sum = explain(c, s, merged)
 	}
 	moved := who != v.who.Text
-	setText(v.who, who)
-	setText(v.sum, sum)
+	widgets.SetText(v.who, who)
+	widgets.SetText(v.sum, sum)
 	if moved {
 		v.content.Refresh()
 	}
@@ -123,11 +124,4 @@ func numberText(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
 
 func inMilliseconds(d time.Duration) string {
 	return humanize.Commaf(scheduling.Milliseconds(d.Round(100*time.Microsecond))) + " ms"
-}
-
-// setText spares a label the work of being laid out again with the same text.
-func setText(label *widget.Label, text string) {
-	if label.Text != text {
-		label.SetText(text)
-	}
 }

@@ -62,7 +62,7 @@ func (s *paperSource) adopt(p queuecmd.Paper) {
 
 func (s *paperSource) edited() {
 	setup := scheduling.Setup(s.paper)
-	setText(s.headStart, queuecmd.HeadStart(setup))
+	widgets.SetText(s.headStart, queuecmd.HeadStart(setup))
 	s.restore.DisableBecause(when(setup == scheduling.PaperSetup() && s.form.Problem() == "",
 		"These are the paper's settings."))
 	s.revealFault()

@@ -86,7 +86,7 @@ func (s *traceSource) adopt(flags queuecmd.SourceFlags, run queuecmd.RunFlags) {
 }
 
 func (s *traceSource) edited() {
-	setText(s.fileName, shorten(filepath.Base(s.replay.Trace), 40))
+	widgets.SetText(s.fileName, shorten(filepath.Base(s.replay.Trace), 40))
 	s.fileName.Hidden = filepath.Dir(s.replay.Trace) == "."
 	s.revealFault()
 }
