@@ -31,45 +31,36 @@ func (f Figures) Centrality() float64 {
 	return r / (r + 8)
 }
 
-// Round numbers the six exchanges that precede the vote.
-type Round uint8
-
-// The rounds, by what each one carries.
-const (
-	RoundHello      Round = iota + 1
-	RoundCard             // the list of neighbours
-	RoundClustering       // clustering and x1
-	RoundRole             // role and x2
-	RoundCentrality       // x3, and whether a room is next to the node
-	RoundClaim            // the node as a candidate
-)
-
-// tally sums up the neighbours' figures of one round. A neighbour that is left
-// out counts as zero, and not core.
-type tally struct {
+// Around sums up the neighbours' figures of one round, from which a node's next
+// figures follow. A neighbour that is left out counts as zero, and not core.
+type Around struct {
 	x, clustering int64
 	room          bool // a neighbour is in a room
 	roomNext      bool // a neighbour is next to one
 }
 
-func (t *tally) add(f *Figures) {
-	t.x += f.X
-	t.clustering += int64(f.Clustering)
-	t.room = t.room || f.Role == Core && f.Degree >= roomDegree
-	t.roomNext = t.roomNext || f.RoomNext
+// Add takes in one neighbour's figures.
+func (a *Around) Add(f *Figures) {
+	a.x += f.X
+	a.clustering += int64(f.Clustering)
+	a.room = a.room || f.Role == Core && f.Degree >= roomDegree
+	a.roomNext = a.roomNext || f.RoomNext
 }
 
-// next returns the figures of a round after RoundClustering, given f and the
-// neighbours' tally from the round before.
-func (f Figures) next(round Round, around tally) Figures {
-	switch round {
-	case RoundRole:
+// steps is how many times [Figures.Next] follows a [Survey].
+const steps = 3
+
+// Next takes one of the three steps that follow a [Survey]: step 0 gives the role
+// and x2, step 1 gives x3 and RoomNext, and step 2 says whether the node is eligible.
+func (f Figures) Next(step int, around Around) Figures {
+	switch step {
+	case 0:
 		f.X += around.x
 		f.Role = decideRole(f, around.clustering).role()
-	case RoundCentrality:
+	case 1:
 		f.X += around.x
 		f.RoomNext = around.room
-	case RoundClaim:
+	default:
 		f.Eligible = f.Role != Bridge || !f.RoomNext && !around.roomNext
 	}
 	return f

@@ -2,13 +2,19 @@ package election
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // Nobody stands in for a leader where there is none.
 const Nobody NodeID = -1
+
+// Tick is a moment of an election, or a span of it.
+type Tick int64
+
+// Never is later than any tick.
+const Never Tick = math.MaxInt64
 
 // Outcome is how an election ended, or how it stands.
 type Outcome struct {
@@ -42,46 +48,13 @@ type Component struct {
 	Verdict Verdict
 }
 
-// Poll counts whom the members of one component of g back, all being honest.
-func (s Settings) Poll(g *topology.Graph, members []NodeID, backs func(NodeID) *Claim) Component {
-	var top *Claim
-	votes := map[NodeID]int{}
-	for _, id := range members {
-		c := backs(id)
-		if c == nil {
-			continue
-		}
-		votes[c.Candidate]++
-		if top == nil || votes[c.Candidate] > votes[top.Candidate] || votes[c.Candidate] == votes[top.Candidate] && c.Beats(top) {
-			top = c
-		}
-	}
-	if top != nil {
-		return Component{Members: members, Leader: top.Candidate, Rightful: top.Candidate, Agreement: float64(votes[top.Candidate]) / float64(len(members))}
-	}
-	return Component{Members: members, Leader: Nobody, Rightful: Nobody, Agreement: 1, Reason: s.whyNoLeader(g, members)}
-}
+// IsPhantom reports whether a candidate was made up, and so is no node of g.
+func IsPhantom(g *topology.Graph, id NodeID) bool { return int(id) >= g.Len() }
 
-const noClaim = "no valid claim has been announced"
-
-func (s Settings) whyNoLeader(g *topology.Graph, members []NodeID) string {
-	if s.Rules != Hardened || slices.ContainsFunc(members, func(id NodeID) bool { return g.Degree(id) > s.Tolerate }) {
-		return noClaim
+// Name is a node's id in g, or for a phantom a name such as "phantom 1 of r4".
+func Name(g *topology.Graph, id NodeID) string {
+	if IsPhantom(g, id) {
+		return fmt.Sprintf("phantom %d of %s", int(id)/g.Len(), g.Node(id%NodeID(g.Len())).ID)
 	}
-	if s.Tolerate == 0 {
-		return "a lone node has no neighbour to endorse it"
-	}
-	return fmt.Sprintf("no node has the %d neighbours that it needs to endorse it", s.Tolerate+1)
-}
-
-// Winner is the best-ranked member that may stand, or Nobody: the leader that
-// honest nodes must arrive at. It is there to check an election, not to decide one.
-func (s Settings) Winner(profiles []Profile, members []NodeID) NodeID {
-	winner := Nobody
-	for _, id := range members {
-		if s.MayStand(profiles[id].Figures) && (winner == Nobody || profiles[id].Rank < profiles[winner].Rank) {
-			winner = id
-		}
-	}
-	return winner
+	return g.Node(id).ID
 }

@@ -32,14 +32,14 @@ func Profiles(g *topology.Graph, w Weights) []Profile {
 	profiles := make([]Profile, g.Len())
 	figures := surveyAll(g, profiles)
 	next := make([]Figures, len(figures))
-	for round := RoundRole; round <= RoundClaim; round++ {
+	for step := range steps {
 		for i, f := range figures {
-			var around tally
+			var around Around
 			for _, j := range g.Neighbours(NodeID(i)) {
-				around.add(&figures[j])
+				around.Add(&figures[j])
 			}
-			next[i] = f.next(round, around)
-			if round == RoundRole {
+			next[i] = f.Next(step, around)
+			if step == 0 {
 				profiles[i].rule, profiles[i].around = decideRole(f, around.clustering), around.clustering
 			}
 		}
@@ -87,16 +87,16 @@ func rankAll(g *topology.Graph, profiles []Profile) {
 	}
 }
 
-// surveyAll returns the figures of RoundClustering, and fills in the triangles.
+// surveyAll returns the first figures of every node, and fills in the triangles.
 func surveyAll(g *topology.Graph, profiles []Profile) []Figures {
 	figures := make([]Figures, g.Len())
-	s := newSurvey(g.Len())
+	s := NewSurvey(g.Len())
 	for i := range figures {
-		s.reset()
+		s.Reset()
 		for _, j := range g.Neighbours(NodeID(i)) {
-			s.add(j, g.Neighbours(j))
+			s.Add(j, g.Neighbours(j))
 		}
-		figures[i] = s.figures()
+		figures[i] = s.Figures()
 		profiles[i].Triangles = int(s.links)
 	}
 	return figures

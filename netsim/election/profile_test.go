@@ -13,23 +13,6 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// network builds a graph from groups of ids, such as "a b c", each fully linked.
-func network(groups ...string) *topology.Graph {
-	var b topology.Builder
-	for _, group := range groups {
-		ids := strings.Fields(group)
-		for i, id := range ids {
-			from := must(b.Ensure(id))
-			for _, other := range ids[:i] {
-				if err := b.AddLink(from, must(b.Ensure(other))); err != nil {
-					panic(err)
-				}
-			}
-		}
-	}
-	return b.Graph()
-}
-
 // plainClustering and plainRole follow the definitions word for word, at any cost.
 func plainClustering(g *topology.Graph, v int32) int {
 	pairs, d := 0, g.Degree(v)
@@ -93,7 +76,7 @@ func TestProfilesFollowTheDefinitions(t *testing.T) {
 		for _, spoke := range rapid.SliceOfN(id, 0, 60).Draw(t, "spokes") {
 			groups = append(groups, "hub "+spoke)
 		}
-		g := network(groups...)
+		g := shapes.Groups(groups...)
 		inRoom := func(u int32) bool { return g.Degree(u) >= 3 && plainRole(g, u) == election.Core }
 		nearRoom := func(u int32) bool { return inRoom(u) || slices.ContainsFunc(g.Neighbours(u), inRoom) }
 		for i, p := range election.Profiles(g, election.DefaultWeights()) {
@@ -119,7 +102,7 @@ func TestTiesAreRankedByLot(t *testing.T) {
 }
 
 func TestAProfileExplainsItsRole(t *testing.T) {
-	g := network("a b c d", "a relay", "relay tail", "alone", "hub 1 2", "hub 2 3", "hub 3 4", "hub 4 5")
+	g := shapes.Groups("a b c d", "a relay", "relay tail", "alone", "hub 1 2", "hub 2 3", "hub 3 4", "hub 4 5")
 	profiles := election.Profiles(g, election.DefaultWeights())
 	for id, want := range map[string]string{
 		"alone": "no neighbours",
@@ -142,7 +125,7 @@ func TestParseWeights(t *testing.T) {
 		"Clustering = 0 , trust=0.6":       {Trust: 0.6, Resources: 0.2, Centrality: 0.39},
 		election.DefaultWeights().String(): election.DefaultWeights(),
 	} {
-		if got, err := election.ParseWeights(text); got != want || err != nil {
+		if got, err := parseWeights(text); got != want || err != nil {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
@@ -155,7 +138,7 @@ func TestParseWeights(t *testing.T) {
 		"trust=-1":        "from 0 to 100",
 		"0,0,0,0":         "above 0",
 	} {
-		if _, err := election.ParseWeights(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseWeights(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -165,8 +148,13 @@ func FuzzParseWeights(f *testing.F) {
 	f.Add("0.4,0.2,0.39,0.01")
 	f.Add("trust=1,clustering=1e-3")
 	f.Fuzz(func(t *testing.T, text string) {
-		if w, err := election.ParseWeights(text); err == nil && must(election.ParseWeights(w.String())) != w {
+		if w, err := parseWeights(text); err == nil && must(parseWeights(w.String())) != w {
 			t.Errorf("%q does not survive being written as %q", text, w)
 		}
 	})
+}
+
+func parseWeights(text string) (w election.Weights, err error) {
+	err = w.UnmarshalText([]byte(text))
+	return w, err
 }

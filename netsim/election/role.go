@@ -56,9 +56,9 @@ func decideRole(f Figures, around int64) roleRule {
 		return isolated
 	case f.Degree == 1:
 		return leaf
-	case f.Shape == OneRoom:
+	case f.Shape == oneRoom:
 		return roomGateway
-	case f.Shape == Scattered:
+	case f.Shape == scattered:
 		return junction
 	case 10*own < 7*around:
 		return sparser

@@ -25,9 +25,7 @@ func DefaultWeights() Weights {
 // maxWeight leaves room for weights written as percentages.
 const maxWeight = 100
 
-// ParseWeights reads four numbers in the order of the fields, "0.4,0.2,0.39,0.01",
-// or any of them by name, "trust=0.6,clustering=0". The others keep their defaults.
-func ParseWeights(text string) (Weights, error) {
+func parseWeights(text string) (Weights, error) {
 	w := DefaultWeights()
 	names := []string{"trust", "resources", "centrality", "clustering"}
 	fields := []*float64{&w.Trust, &w.Resources, &w.Centrality, &w.Clustering}
@@ -49,7 +47,7 @@ func ParseWeights(text string) (Weights, error) {
 			return Weights{}, fmt.Errorf("the weight of %s is given twice", names[i])
 		}
 		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if err != nil || !within(value, maxWeight) {
+		if err != nil || !(value >= 0 && value <= maxWeight) { // which NaN is not
 			return Weights{}, fmt.Errorf("the weight of %s is %q, not a number from 0 to %d", names[i], number, maxWeight)
 		}
 		*fields[i], given[i] = value, true
@@ -60,9 +58,6 @@ func ParseWeights(text string) (Weights, error) {
 	return w, nil
 }
 
-// within reports whether v is from 0 to limit, which NaN is not.
-func within(v, limit float64) bool { return v >= 0 && v <= limit }
-
 func (w Weights) String() string {
 	return fmt.Sprintf("trust=%g,resources=%g,centrality=%g,clustering=%g", w.Trust, w.Resources, w.Centrality, w.Clustering)
 }
@@ -70,9 +65,10 @@ func (w Weights) String() string {
 // MarshalText writes the weights by name.
 func (w Weights) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 
-// UnmarshalText reads what [ParseWeights] does.
+// UnmarshalText reads four numbers in the order of the fields, "0.4,0.2,0.39,0.01",
+// or any of them by name, "trust=0.6,clustering=0". The others keep their defaults.
 func (w *Weights) UnmarshalText(text []byte) error {
-	parsed, err := ParseWeights(string(text))
+	parsed, err := parseWeights(string(text))
 	if err == nil {
 		*w = parsed
 	}

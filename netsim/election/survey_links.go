@@ -13,7 +13,7 @@ type linkFinder struct {
 type span struct{ from, to int }
 
 // countLinks takes time in step with the cards' lengths, however many they are.
-func (s *survey) countLinks() {
+func (s *Survey) countLinks() {
 	f := &s.finder
 	f.listed, f.unread, f.parent = f.listed[:0], f.unread[:0], f.parent[:0]
 	for _, card := range s.cards {

@@ -11,7 +11,7 @@ import (
 // The cards here disagree, name nodes beyond the roster, and may be a hub's.
 func TestSurveyCountsOnlyLinksThatBothEndsList(t *testing.T) {
 	const roster = 80
-	s := newSurvey(roster) // shared, as nothing may be left over from an earlier use
+	s := NewSurvey(roster) // shared, as nothing may be left over from an earlier use
 	rapid.Check(t, func(t *rapid.T) {
 		beyond := rapid.Int32Range(0, 1).Draw(t, "beyond")
 		size := rapid.SampledFrom([]int32{4, 12, roster}).Draw(t, "size")
@@ -33,9 +33,9 @@ func TestSurveyCountsOnlyLinksThatBothEndsList(t *testing.T) {
 			}
 		}
 		ids, links, group := slices.Sorted(maps.Keys(cards)), 0, make([]int, len(cards))
-		s.reset()
+		s.Reset()
 		for i, a := range ids {
-			s.add(a, cards[a])
+			s.Add(a, cards[a])
 			group[i] = i
 			for j, b := range ids[:i] {
 				if slices.Contains(cards[a], b) && slices.Contains(cards[b], a) {
@@ -45,7 +45,7 @@ func TestSurveyCountsOnlyLinksThatBothEndsList(t *testing.T) {
 			}
 		}
 		d, groups := len(ids), len(slices.Compact(slices.Sorted(slices.Values(group))))
-		if got, want := int(s.figures().Clustering), 2*links*million/max(1, d*(d-1)); got != want || s.groups != groups {
+		if got, want := int(s.Figures().Clustering), 2*links*million/max(1, d*(d-1)); got != want || s.groups != groups {
 			t.Fatalf("clustering %d in %d groups, want %d in %d", got, s.groups, want, groups)
 		}
 		var degrees int64

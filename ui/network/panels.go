@@ -212,7 +212,7 @@ func (p *messagesPanel) show(m *model) {
 	p.table.Set(view.NewTable("", columns, latest, func(d sim.Delivery) []view.Cell {
 		return []view.Cell{
 			view.Int(d.Due), view.Text(name(d.From)), view.Text(name(d.To)),
-			view.Text(d.Message.Kind().String()), view.Text(contentOf(d.Message, name)),
+			view.Text(string(d.Kind())), view.Text(d.Says(name)),
 		}
 	}))
 	all := m.playback.sim.Messages()

@@ -79,7 +79,7 @@ func paintAllegiance(m *model) {
 
 func paintStates(m *model) {
 	for i := range int32(len(m.scene.Nodes)) {
-		if _, open := m.playback.sim.Node(i).Slot(); open {
+		if m.playback.sim.Node(i).SlotEnd != election.Never {
 			m.scene.Nodes[i].Marks |= draw.Pip
 		}
 	}
@@ -95,7 +95,7 @@ func paintStates(m *model) {
 func (m *model) flags() iter.Seq[election.Flag] {
 	return func(yield func(election.Flag) bool) {
 		for i := range int32(m.network.Len()) {
-			for _, flag := range m.playback.sim.Node(i).Flags() {
+			for _, flag := range m.playback.sim.Node(i).Flags {
 				if _, captured := m.attackOf(i); !captured && !yield(flag) {
 					return
 				}
@@ -108,8 +108,8 @@ func (m *model) flags() iter.Seq[election.Flag] {
 func paintMessages(m *model) {
 	for d := range m.playback.sim.InFlight() {
 		dot := draw.Dot{From: d.From, To: d.To, Along: float32((m.playback.clock - float64(d.Sent)) / float64(d.Due-d.Sent))}
-		if claim, ok := d.Message.(*election.Claim); ok {
-			dot.Colour = colourOf(m, claim.Candidate)
+		if candidate := d.Candidate(); candidate != election.Nobody {
+			dot.Colour = colourOf(m, candidate)
 		}
 		if m.scene.Dots = append(m.scene.Dots, dot); len(m.scene.Dots) == mostDots {
 			return

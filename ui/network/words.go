@@ -8,6 +8,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -90,28 +91,28 @@ func queueOf(m *model, i int32) string {
 		return ""
 	}
 	node := m.playback.sim.Node(i)
-	role, known := node.Role()
-	switch end, open := node.Slot(); {
-	case open:
-		return sentences(claimsOf(m, node.Queue()),
-			fmt.Sprintf("Its slot is open until tick %s; then it sends the best.", view.Figure(end)))
-	case known && role == election.Bridge:
-		return fmt.Sprintf("A bridge has no queue and no slot. It has passed on %s.", view.Count(node.Relayed(), "claim"))
-	case node.Round() < election.RoundClaim:
-		return fmt.Sprintf("It has sent round %d of %d, and has no slot open.", node.Round(), election.RoundClaim)
+	const roleKnown, lastRound = 4, 6
+	switch {
+	case node.SlotEnd != election.Never:
+		return sentences(claimsOf(m, node.Queue),
+			fmt.Sprintf("Its slot is open until tick %s; then it sends the best.", view.Figure(node.SlotEnd)))
+	case node.Round >= roleKnown && node.Figures.Role == election.Bridge:
+		return fmt.Sprintf("A bridge has no queue and no slot. It has passed on %s.", view.Count(m.playback.sim.Load(i), "claim"))
+	case node.Round < lastRound:
+		return fmt.Sprintf("It has sent round %d of %d, and has no slot open.", node.Round, lastRound)
 	default:
-		return sentences(claimsOf(m, node.Queue()), "It has no slot open, but would take a better claim.")
+		return sentences(claimsOf(m, node.Queue), "It has no slot open, but would take a better claim.")
 	}
 }
 
-func claimsOf(m *model, queue []*election.Claim) string {
+func claimsOf(m *model, queue []sim.Claim) string {
 	const most = 4
 	if len(queue) == 0 {
 		return "Its queue is empty."
 	}
 	var claims []string
 	for _, claim := range queue[:min(len(queue), most)] {
-		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), netcmd.Score(claim.Rank.Score)))
+		claims = append(claims, fmt.Sprintf("%s (%s)", m.name(claim.Candidate), netcmd.Score(claim.Score)))
 	}
 	if len(queue) > most {
 		claims = append(claims, fmt.Sprintf("%s more", view.Figure(len(queue)-most)))

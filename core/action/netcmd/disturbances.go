@@ -76,8 +76,7 @@ func (c *Capture) UnmarshalText(text []byte) (err error) {
 			return err
 		}
 	}
-	c.Kind, err = attack.ParseKind(kind)
-	return err
+	return c.Kind.UnmarshalText([]byte(kind))
 }
 
 // A Kill takes a node out. Its text is r1@200.

@@ -90,7 +90,7 @@ func (c *Elect) hold(ctx context.Context, env *action.Env, g *topology.Graph, co
 // reports the ticks until the vote is given up, since consensus then comes and goes.
 func voteProgress(env *action.Env, nodes int, config sim.Config, maxDelay election.Tick) func(sim.Sample) {
 	if staller := stallerOf(config); staller != nil {
-		giveUp := staller.At + election.Patience(nodes, maxDelay)
+		giveUp := staller.At + config.Patience(nodes, maxDelay)
 		what := "An attacker is stalling the vote; ticks until it is given up"
 		return func(now sim.Sample) { env.Progress(what, int64(min(now.Tick, giveUp)), int64(giveUp)) }
 	}

@@ -139,8 +139,8 @@ func checkComponent(s *sim.Sim, rest *topology.Graph, honest []election.NodeID, 
 	case c.Leader == election.Nobody:
 		return nil
 	}
-	won, truth := s.Node(honest[0]).Best(), rest.Node(c.Leader)
-	if won.Trust > truth.Trust || won.Rank.Score != config.Weights.Terms(won.Trust, truth.Resources, won.Figures).Score() {
+	won, truth := s.Node(honest[0]).Holds, rest.Node(c.Leader)
+	if won.Trust > truth.Trust || won.Score != config.Weights.Terms(won.Trust, truth.Resources, won.Figures).Score() {
 		return fmt.Errorf("%d won with false trust or resources: %+v", c.Leader, won)
 	}
 	actual := election.Profiles(s.Network(), config.Weights)[c.Leader]

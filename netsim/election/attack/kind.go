@@ -1,3 +1,5 @@
+// Package attack names the ways in which a captured node can misbehave, to show what
+// each set of rules withstands. Start at [Kind], and give one to a node in a sim.Config.
 package attack
 
 import (
@@ -62,26 +64,18 @@ func (k Kind) Summary() string {
 	return summary
 }
 
-// ParseKind reads the name of an attack, such as "false-role".
-func ParseKind(text string) (Kind, error) {
-	var names []string
-	for _, k := range Kinds() {
-		if strings.EqualFold(strings.TrimSpace(text), k.String()) {
-			return k, nil
-		}
-		names = append(names, k.String())
-	}
-	return 0, fmt.Errorf("unknown attack %q: choose from %s", text, strings.Join(names, ", "))
-}
-
 // MarshalText returns the name of the attack.
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-// UnmarshalText reads what [ParseKind] does.
+// UnmarshalText reads the name of an attack, such as "false-role".
 func (k *Kind) UnmarshalText(text []byte) error {
-	parsed, err := ParseKind(string(text))
-	if err == nil {
-		*k = parsed
+	var names []string
+	for _, kind := range Kinds() {
+		if strings.EqualFold(strings.TrimSpace(string(text)), kind.String()) {
+			*k = kind
+			return nil
+		}
+		names = append(names, kind.String())
 	}
-	return err
+	return fmt.Errorf("unknown attack %q: choose from %s", text, strings.Join(names, ", "))
 }

@@ -20,8 +20,8 @@ func trusting(g *topology.Graph, name string, trust float64) *topology.Graph {
 }
 
 // winning returns the largest component, and the claim that node a holds.
-func winning(s *sim.Sim) (election.Component, *election.Claim) {
-	return s.Outcome().Components[0], s.Node(index(s.Network(), 'a')).Best()
+func winning(s *sim.Sim) (election.Component, *sim.Claim) {
+	return s.Outcome().Components[0], s.Node(index(s.Network(), 'a')).Holds
 }
 
 func TestABridgeCanPassForCoreByHidingLinks(t *testing.T) {

@@ -3,6 +3,7 @@ package attack_test
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/netsim/election"
@@ -90,6 +91,5 @@ func elect(g *topology.Graph, rules election.Rules, kind attack.Kind, attackers 
 }
 
 func captured(s *sim.Sim, id election.NodeID) bool {
-	_, is := s.Attacker(id)
-	return is
+	return slices.ContainsFunc(s.Config().Attacks, func(a sim.Attack) bool { return a.Node == id })
 }

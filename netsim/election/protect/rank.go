@@ -12,7 +12,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
-	"github.com/trustbench/trustbench/netsim/election/threat"
+	"github.com/trustbench/trustbench/netsim/internal/threat"
 	"github.com/trustbench/trustbench/netsim/internal/trials"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"

@@ -6,13 +6,15 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/attacker"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // captures are the attackers of a run. Honest nodes are called directly, not
 // through an interface, so that a large run pays next to nothing for them.
 type captures struct {
-	coalition attack.Coalition
-	attackers []*attack.Attacker // by position; nil until the first capture
+	coalition attacker.Coalition
+	attackers []*attacker.Attacker // by position; nil until the first capture
 	captured  []position
 	pending   []Attack // soonest first
 }
@@ -36,22 +38,14 @@ func (s *Sim) Capture(id election.NodeID, kind attack.Kind) error {
 	return nil
 }
 
-// Attacker returns the attack that a node has been captured for, if it has.
-func (s *Sim) Attacker(id election.NodeID) (kind attack.Kind, captured bool) {
-	if a := s.attacker(s.positions[id]); a != nil {
-		return a.Kind(), true
-	}
-	return 0, false
-}
-
-func (s *Sim) attacker(at position) *attack.Attacker {
+func (s *Sim) attacker(at position) *attacker.Attacker {
 	if s.attackers == nil {
 		return nil
 	}
 	return s.attackers[at]
 }
 
-func (s *Sim) participant(at position) election.Participant {
+func (s *Sim) participant(at position) protocol.Participant {
 	if a := s.attacker(at); a != nil {
 		return a
 	}
@@ -74,9 +68,9 @@ func (s *Sim) dueAttacks() []Attack {
 	return due
 }
 
-func (s *Sim) makeAttacker(a Attack) *attack.Attacker {
+func (s *Sim) makeAttacker(a Attack) *attacker.Attacker {
 	if s.attackers == nil {
-		s.attackers = make([]*attack.Attacker, len(s.nodes))
+		s.attackers = make([]*attacker.Attacker, len(s.nodes))
 	}
 	at := s.positions[a.Node]
 	s.attackers[at] = s.coalition.Capture(&s.nodes[at], a.Kind, s.config.Seed)
@@ -87,7 +81,7 @@ func (s *Sim) makeAttacker(a Attack) *attack.Attacker {
 // capture takes over the nodes that are due, in the middle of their epoch.
 func (s *Sim) capture() {
 	for _, a := range s.dueAttacks() {
-		node, attacker := s.Node(a.Node), s.makeAttacker(a)
+		node, captor := s.node(a.Node), s.makeAttacker(a)
 		if s.dead[a.Node] {
 			continue
 		}
@@ -96,13 +90,13 @@ func (s *Sim) capture() {
 			s.timers--
 		}
 		s.giveUp = s.now + s.protocol.Patience()
-		s.applyAttacker(s.positions[a.Node], election.Never, attacker.Wake(s.now))
+		s.applyAttacker(s.positions[a.Node], election.Never, captor.Wake(s.now))
 	}
 }
 
 // applyAttacker carries out what an attacker did in one call, given its timer
 // from before the call. Neither its choice nor its timer counts.
-func (s *Sim) applyAttacker(at position, timer election.Tick, sends []election.Send) {
+func (s *Sim) applyAttacker(at position, timer election.Tick, sends []protocol.Send) {
 	for _, send := range sends {
 		s.medium.send(s.now, at, send)
 	}

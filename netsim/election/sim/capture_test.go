@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func TestTheCurveCountsHonestNodesOnly(t *testing.T) {
 		candidates := map[election.NodeID]int{}
 		for _, c := range finish(s).Components {
 			for _, id := range c.Members {
-				if _, captured := s.Attacker(id); captured {
+				if slices.ContainsFunc(s.Config().Attacks, func(a sim.Attack) bool { return a.Node == id }) {
 					continue
 				}
 				honest++

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -151,4 +152,10 @@ func (c Config) Survivors(g *topology.Graph, now election.Tick) (*topology.Graph
 		}
 	}
 	return b.Graph(), dead
+}
+
+// Patience is how long an epoch of so many nodes may last before it is given up as not
+// settled, if a delivery takes at most maxDelay.
+func (c Config) Patience(nodes int, maxDelay election.Tick) election.Tick {
+	return protocol.Patience(nodes, maxDelay)
 }

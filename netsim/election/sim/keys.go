@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // idealKeys stand in for real signatures at a tiny part of their cost. A
@@ -15,14 +16,14 @@ type idealKeys struct {
 	owner  election.NodeID
 }
 
-func (k *idealKeys) Sign(content []byte) election.Signature {
+func (k *idealKeys) Sign(content []byte) protocol.Signature {
 	mac := k.mac(k.owner, content)
-	return election.Signature(mac[:])
+	return protocol.Signature(mac[:])
 }
 
-func (k *idealKeys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
+func (k *idealKeys) Verify(signer election.NodeID, content []byte, signature protocol.Signature) bool {
 	mac := k.mac(signer, content)
-	return signature == election.Signature(mac[:])
+	return signature == protocol.Signature(mac[:])
 }
 
 func (k *idealKeys) mac(signer election.NodeID, content []byte) (mac [8]byte) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -39,13 +40,13 @@ type medium struct {
 // arc is one direction of a link.
 type arc struct {
 	to      position
-	port    election.Port // the sender's, at the receiver
+	port    protocol.Port // the sender's, at the receiver
 	lastDue election.Tick
 }
 
 // packet is a message on its way. Millions are, so it is kept to three words.
 type packet struct {
-	message election.Message
+	message protocol.Message
 	to      position
 	stamp   uint32 // the port at the receiver, above a byte for the ticks in flight
 }
@@ -56,7 +57,7 @@ const (
 	_ uint8  = maxLatency + maxResends*resendAfter
 )
 
-func (p packet) port() election.Port    { return election.Port(p.stamp >> 8) }
+func (p packet) port() protocol.Port    { return protocol.Port(p.stamp >> 8) }
 func (p packet) latency() election.Tick { return election.Tick(uint8(p.stamp)) }
 
 // newMedium seeds its delays by the epoch's first tick, so that a disturbance
@@ -73,7 +74,7 @@ func newMedium(g *topology.Graph, memoryOrder memoryOrder, c Config, now electio
 		m.first[at+1] = m.first[at] + int32(g.Degree(id))
 	}
 	// Senders come in ascending order, which is the order of a receiver's ports.
-	ports := make([]election.Port, g.Len())
+	ports := make([]protocol.Port, g.Len())
 	for from, at := range memoryOrder.positions {
 		arcs := m.arcs[m.first[at]:]
 		for port, to := range g.Neighbours(election.NodeID(from)) {
@@ -84,9 +85,9 @@ func newMedium(g *topology.Graph, memoryOrder memoryOrder, c Config, now electio
 	return m
 }
 
-func (m *medium) send(now election.Tick, from position, s election.Send) {
+func (m *medium) send(now election.Tick, from position, s protocol.Send) {
 	arcs := m.arcs[m.first[from]:m.first[from+1]]
-	if s.To != election.Everyone {
+	if s.To != protocol.Everyone {
 		arcs = arcs[s.To : s.To+1]
 	}
 	for i := range arcs {

@@ -2,8 +2,10 @@ package sim
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -21,16 +23,60 @@ func (s *Sim) Network() *topology.Graph { return s.network }
 // Alive reports whether a node has not been killed.
 func (s *Sim) Alive(id election.NodeID) bool { return !s.dead[id] }
 
-// Node returns a node, to read its role, queue and slot. That of an attacker
-// holds the truth, whatever the attacker tells others.
-func (s *Sim) Node(id election.NodeID) *election.Node { return &s.nodes[s.positions[id]] }
+// NodeState is what one node holds at the present tick. That of an attacker is
+// the truth, whatever the attacker tells others.
+type NodeState struct {
+	// Round is the last of the six rounds that the node has sent, and Figures are what
+	// it has worked out by then. It knows its role from the fourth.
+	Round   int
+	Figures election.Figures
+	// Holds is the best claim that has reached the node, or nil.
+	Holds *Claim
+	// Queue lists the claims that were news, best first. A bridge keeps none.
+	Queue []Claim
+	// SlotEnd is election.Never unless a slot is open, which it has been since SlotStart.
+	SlotStart, SlotEnd election.Tick
+	// Flags are the accusations that the node has made in any epoch.
+	Flags []election.Flag
+}
+
+// Claim puts a candidate forward, with the trust and figures that it claims.
+type Claim struct {
+	Candidate election.NodeID
+	Score     int64 // in millionths
+	Trust     float64
+	Figures   election.Figures
+}
+
+func claimOf(c *protocol.Claim) Claim {
+	return Claim{Candidate: c.Candidate, Score: c.Rank.Score, Trust: c.Trust, Figures: c.Figures}
+}
+
+// Node returns the state of a node.
+func (s *Sim) Node(id election.NodeID) NodeState {
+	node := s.node(id)
+	now := node.State()
+	state := NodeState{Round: int(now.Round), Figures: now.Figures, SlotEnd: now.SlotEnd, Flags: node.Flags()}
+	if now.SlotEnd != election.Never {
+		state.SlotStart = now.SlotEnd - protocol.SlotLength(now.Figures)
+	}
+	if best := node.Best(); best != nil {
+		state.Holds = new(claimOf(best))
+	}
+	for _, c := range slices.Backward(now.Queue) {
+		state.Queue = append(state.Queue, claimOf(c))
+	}
+	return state
+}
+
+func (s *Sim) node(id election.NodeID) *protocol.Node { return &s.nodes[s.positions[id]] }
 
 // Load counts the claims that a node has passed on as a bridge.
 func (s *Sim) Load(id election.NodeID) int {
 	if a := s.attacker(s.positions[id]); a != nil {
 		return a.Relayed()
 	}
-	return s.Node(id).Relayed()
+	return s.node(id).State().Relayed
 }
 
 // Backs is the candidate that a node backs, or election.Nobody. It may be a
@@ -40,13 +86,6 @@ func (s *Sim) Backs(id election.NodeID) election.NodeID {
 		return best.Candidate
 	}
 	return election.Nobody
-}
-
-// Delivery is a message on its way.
-type Delivery struct {
-	From, To  election.NodeID
-	Sent, Due election.Tick
-	Message   election.Message
 }
 
 // InFlight yields the messages on their way, soonest due first.
@@ -64,7 +103,7 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 
 func (s *Sim) delivery(p packet, due election.Tick) Delivery {
 	to := s.ids[p.to]
-	return Delivery{From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.latency(), Due: due, Message: p.message}
+	return Delivery{From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.latency(), Due: due, message: p.message}
 }
 
 // Follow has each later delivery shown to see as it arrives. nil stops that.
@@ -98,13 +137,13 @@ func (s *Sim) Outcome() election.Outcome {
 }
 
 func (s *Sim) poll(members []election.NodeID) election.Component {
-	backs := func(id election.NodeID) *election.Claim { return s.Node(id).Best() }
+	backs := func(id election.NodeID) *protocol.Claim { return s.node(id).Best() }
 	if len(s.captured) == 0 {
-		return s.config.Poll(s.network, members, backs)
+		return s.protocol.Poll(s.network, members, backs)
 	}
 	if s.profiles == nil {
 		s.profiles = election.Profiles(s.network, s.config.Weights)
 	}
 	captured := func(id election.NodeID) bool { return s.attacker(s.positions[id]) != nil }
-	return s.config.PollUnderAttack(s.network, s.profiles, members, backs, captured)
+	return s.protocol.PollUnderAttack(s.network, s.profiles, members, backs, captured)
 }

@@ -8,6 +8,7 @@ import (
 	"hash/maphash"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -15,8 +16,8 @@ import (
 type Sim struct {
 	graph    *topology.Graph // as it was before any kill or cut
 	config   Config
-	protocol *election.Protocol
-	nodes    []election.Node // by position
+	protocol *protocol.Protocol
+	nodes    []protocol.Node // by position
 	now      election.Tick
 
 	delivered  int64
@@ -31,7 +32,7 @@ type Sim struct {
 
 // epoch is the state that a kill or a cut replaces.
 type epoch struct {
-	number     election.Epoch
+	number     protocol.Epoch
 	began      election.Tick
 	network    *topology.Graph
 	dead       []bool
@@ -50,16 +51,16 @@ func New(g *topology.Graph, c Config) (*Sim, error) {
 	if err := c.Check(g); err != nil {
 		return nil, err
 	}
-	protocol, err := election.NewProtocol(g, c.Settings, c.MaxDelay())
+	p, err := protocol.New(g, c.Settings, c.MaxDelay())
 	if err != nil {
 		return nil, err
 	}
-	s := &Sim{graph: g, config: c.clone(), protocol: protocol, memoryOrder: newMemoryOrder(g), nodes: make([]election.Node, g.Len())}
+	s := &Sim{graph: g, config: c.clone(), protocol: p, memoryOrder: newMemoryOrder(g), nodes: make([]protocol.Node, g.Len())}
 	secret, trust := maphash.MakeSeed(), make([]float64, g.Len())
-	host := election.NewHost(protocol, func(id election.NodeID) float64 { return trust[id] })
+	host := protocol.NewHost(p, func(id election.NodeID) float64 { return trust[id] })
 	for at, id := range s.ids {
 		trust[id] = g.Node(id).Trust
-		s.nodes[at] = election.NewNode(host, id, &idealKeys{secret: secret, owner: id})
+		s.nodes[at] = protocol.NewNode(host, id, &idealKeys{secret: secret, owner: id})
 	}
 	s.schedule(c.Attacks...)
 	s.startEpoch()
@@ -154,7 +155,7 @@ func (s *Sim) wake(positions []position) {
 
 // apply carries out what an honest node did in one call, given its best claim and its
 // timer from before the call.
-func (s *Sim) apply(at position, best *election.Claim, timer election.Tick, sends []election.Send) {
+func (s *Sim) apply(at position, best *protocol.Claim, timer election.Tick, sends []protocol.Send) {
 	for _, send := range sends {
 		s.medium.send(s.now, at, send)
 	}

@@ -29,7 +29,7 @@ func requireAgreement(t *rapid.T, s *sim.Sim) {
 			t.Fatalf("got %+v, want all to back %d", c, want)
 		}
 		for _, id := range c.Members {
-			if got := s.Node(id).Figures(); got != profiles[id].Figures || !s.Alive(id) {
+			if got := s.Node(id).Figures; got != profiles[id].Figures || !s.Alive(id) {
 				t.Fatalf("node %d worked out %+v, want %+v", id, got, profiles[id].Figures)
 			}
 		}

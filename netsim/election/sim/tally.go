@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/trustbench/trustbench/netsim/election"
+import (
+	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
+)
 
 // Sample is the state of the vote at the end of a tick.
 type Sample struct {
@@ -41,7 +44,7 @@ func newTally(nodes int, components [][]election.NodeID) tally {
 }
 
 // move records that a node left one claim for another. Either may be nil.
-func (c *tally) move(node election.NodeID, from, to *election.Claim) {
+func (c *tally) move(node election.NodeID, from, to *protocol.Claim) {
 	p := &c.components[c.component[node]]
 	c.agreeing -= int(p.lead)
 	if from != nil {
@@ -54,7 +57,7 @@ func (c *tally) move(node election.NodeID, from, to *election.Claim) {
 }
 
 // exclude stops counting a node that has been captured.
-func (c *tally) exclude(node election.NodeID, backs *election.Claim) {
+func (c *tally) exclude(node election.NodeID, backs *protocol.Claim) {
 	c.move(node, backs, nil)
 	c.living--
 }

@@ -3,6 +3,7 @@ package tcp
 import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // due lists the attacks whose tick has come, and whose node is still honest.
@@ -26,7 +27,7 @@ func (s *epochRun) capture() {
 		if r := s.runners[a.Node]; r == nil {
 			s.makeAttacker(a)
 		} else {
-			r.interrupt(func(now election.Tick) []election.Send {
+			r.interrupt(func(now election.Tick) []protocol.Send {
 				s.makeAttacker(a)
 				r.node = s.attackers[a.Node]
 				return r.node.Wake(now)
@@ -44,7 +45,7 @@ func (s *epochRun) release() (holding bool) {
 		if a == nil || s.dead[id] {
 			continue
 		}
-		s.runners[id].interrupt(func(election.Tick) []election.Send {
+		s.runners[id].interrupt(func(election.Tick) []protocol.Send {
 			if !a.Holding() {
 				return nil
 			}

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // maxFrame holds the longest report, which cites a full card from every other node.
@@ -31,16 +32,16 @@ func readFrame(r *bufio.Reader) ([]byte, error) {
 
 // citations holds the statements that one node has seen cited, by their bytes.
 // Every member of a room cites the same ones, so this saves a copy for each.
-type citations map[string]*election.Statement
+type citations map[string]*protocol.Statement
 
 // decode reads what readFrame returned. It checks form alone: whether to
 // believe a message is for the node to say.
-func (seen citations) decode(body []byte) (sent election.Tick, m election.Message, err error) {
+func (seen citations) decode(body []byte) (sent election.Tick, m protocol.Message, err error) {
 	d := decoder{rest: body}
 	sent = number[election.Tick](&d)
 	switch d.take(1)[0] {
 	case tagHello:
-		m = election.Hello{Epoch: number[election.Epoch](&d)}
+		m = protocol.Hello{Epoch: number[protocol.Epoch](&d)}
 	case tagReport:
 		m = d.report(seen)
 	case tagEndorsement:
@@ -65,14 +66,14 @@ func (d *decoder) fail() { d.rest, d.failed = nil, true }
 
 func (d *decoder) finished() bool { return !d.failed && len(d.rest) == 0 }
 
-func (d *decoder) report(seen citations) *election.Report {
-	return &election.Report{
+func (d *decoder) report(seen citations) *protocol.Report {
+	return &protocol.Report{
 		Statement: d.statement(),
-		Heard:     list(d, func() *election.Statement { return d.citation(seen) }),
+		Heard:     list(d, func() *protocol.Statement { return d.citation(seen) }),
 	}
 }
 
-func (d *decoder) citation(seen citations) *election.Statement {
+func (d *decoder) citation(seen citations) *protocol.Statement {
 	raw := d.text()
 	if s, ok := seen[string(raw)]; ok {
 		return s
@@ -87,35 +88,35 @@ func (d *decoder) citation(seen citations) *election.Statement {
 	return s
 }
 
-func (d *decoder) statement() election.Statement {
-	return election.Statement{
-		Epoch:     number[election.Epoch](d),
+func (d *decoder) statement() protocol.Statement {
+	return protocol.Statement{
+		Epoch:     number[protocol.Epoch](d),
 		Author:    number[election.NodeID](d),
-		Round:     number[election.Round](d),
+		Round:     number[protocol.Round](d),
 		Figures:   d.figures(),
 		Card:      list(d, func() election.NodeID { return number[election.NodeID](d) }),
-		Signature: election.Signature(d.text()),
+		Signature: protocol.Signature(d.text()),
 	}
 }
 
-func (d *decoder) endorsement() *election.Endorsement {
-	return &election.Endorsement{
-		Epoch:     number[election.Epoch](d),
+func (d *decoder) endorsement() *protocol.Endorsement {
+	return &protocol.Endorsement{
+		Epoch:     number[protocol.Epoch](d),
 		By:        number[election.NodeID](d),
 		Trust:     d.rating(),
-		Signature: election.Signature(d.text()),
+		Signature: protocol.Signature(d.text()),
 	}
 }
 
-func (d *decoder) claim() *election.Claim {
-	return &election.Claim{
-		Epoch:        number[election.Epoch](d),
+func (d *decoder) claim() *protocol.Claim {
+	return &protocol.Claim{
+		Epoch:        number[protocol.Epoch](d),
 		Candidate:    number[election.NodeID](d),
 		Rank:         election.Rank{Score: number[int64](d), Eligible: d.truth(), Lot: election.Lot(d.take(len(election.Lot{})))},
 		Figures:      d.figures(),
 		Trust:        d.rating(),
 		Endorsements: list(d, d.endorsement),
-		Signature:    election.Signature(d.text()),
+		Signature:    protocol.Signature(d.text()),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // A frame is its length, the tick at which it was sent, a tag and a message.
@@ -20,20 +21,20 @@ const (
 type encoder []byte
 
 // encode returns the frame of a message.
-func encode(sent election.Tick, m election.Message) []byte {
+func encode(sent election.Tick, m protocol.Message) []byte {
 	var body, frame encoder
 	body.number(int64(sent))
 	switch m := m.(type) {
-	case election.Hello:
+	case protocol.Hello:
 		body = append(body, tagHello)
 		body.number(int64(m.Epoch))
-	case *election.Report:
+	case *protocol.Report:
 		body = append(body, tagReport)
 		body.report(m)
-	case *election.Endorsement:
+	case *protocol.Endorsement:
 		body = append(body, tagEndorsement)
 		body.endorsement(m)
-	case *election.Claim:
+	case *protocol.Claim:
 		body = append(body, tagClaim)
 		body.claim(m)
 	}
@@ -43,7 +44,7 @@ func encode(sent election.Tick, m election.Message) []byte {
 
 // report gives each cited statement a length, by which a receiver can pass
 // over one that it has read before.
-func (e *encoder) report(r *election.Report) {
+func (e *encoder) report(r *protocol.Report) {
 	e.statement(&r.Statement)
 	e.number(int64(len(r.Heard)))
 	var cited encoder
@@ -54,7 +55,7 @@ func (e *encoder) report(r *election.Report) {
 	}
 }
 
-func (e *encoder) statement(s *election.Statement) {
+func (e *encoder) statement(s *protocol.Statement) {
 	e.number(int64(s.Epoch))
 	e.number(int64(s.Author))
 	e.number(int64(s.Round))
@@ -66,14 +67,14 @@ func (e *encoder) statement(s *election.Statement) {
 	e.text(string(s.Signature))
 }
 
-func (e *encoder) endorsement(m *election.Endorsement) {
+func (e *encoder) endorsement(m *protocol.Endorsement) {
 	e.number(int64(m.Epoch))
 	e.number(int64(m.By))
 	e.rating(m.Trust)
 	e.text(string(m.Signature))
 }
 
-func (e *encoder) claim(c *election.Claim) {
+func (e *encoder) claim(c *protocol.Claim) {
 	e.number(int64(c.Epoch))
 	e.number(int64(c.Candidate))
 	e.number(c.Rank.Score)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // pollInterval is how often the coordinator looks at the nodes.
@@ -48,7 +49,7 @@ func (e *Election) play(parent context.Context, sockets Sockets, ends election.T
 		fail := func(err error) { cancel(fmt.Errorf("node %q: %w", e.graph.Node(r.id).ID, err)) }
 		running.Go(func() { fail(r.serve(ctx)) })
 		for port, link := range m.ends[id] {
-			running.Go(func() { fail(r.inbox.fill(election.Port(port), link)) })
+			running.Go(func() { fail(r.inbox.fill(protocol.Port(port), link)) })
 		}
 	}
 	return s.watch(ctx)

@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // inbox holds the frames that have reached a node. It never makes a link wait,
@@ -17,14 +17,14 @@ type inbox struct {
 }
 
 type frame struct {
-	from election.Port
+	from protocol.Port
 	body []byte
 }
 
 func newInbox() *inbox { return &inbox{wakeup: make(chan struct{}, 1)} }
 
 // fill reads one link until it fails or is closed.
-func (in *inbox) fill(from election.Port, link io.Reader) error {
+func (in *inbox) fill(from protocol.Port, link io.Reader) error {
 	r := bufio.NewReaderSize(link, linkBuffer)
 	for {
 		body, err := readFrame(r)

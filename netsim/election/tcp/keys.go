@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // keys are one node's Ed25519 key and its own memory of what it has verified.
@@ -22,7 +23,7 @@ type keys struct {
 type signed struct {
 	signer    election.NodeID
 	content   string
-	signature election.Signature
+	signature protocol.Signature
 }
 
 // newKeys makes a fresh key for each node.
@@ -39,15 +40,15 @@ func newKeys(nodes int) ([]*keys, error) {
 	return all, nil
 }
 
-func (k *keys) Sign(content []byte) election.Signature {
-	signature := election.Signature(ed25519.Sign(k.private, content))
+func (k *keys) Sign(content []byte) protocol.Signature {
+	signature := protocol.Signature(ed25519.Sign(k.private, content))
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.verdicts[signed{k.owner, string(content), signature}] = true
 	return signature
 }
 
-func (k *keys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
+func (k *keys) Verify(signer election.NodeID, content []byte, signature protocol.Signature) bool {
 	if signer < 0 || int(signer) >= len(k.roster) {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // log is the coordinator's view of a run. Nodes write to it, and never read it.
@@ -15,7 +16,7 @@ type log struct {
 	delivered atomic.Int64
 
 	mu         sync.Mutex
-	backs      []*election.Claim // by node
+	backs      []*protocol.Claim // by node
 	lastChange election.Tick
 	elapsed    time.Duration // up to lastChange
 
@@ -26,12 +27,12 @@ type log struct {
 
 // restart notes that every node has given up its candidate.
 func (l *log) restart(c *clock, nodes int) {
-	l.backs = make([]*election.Claim, nodes)
+	l.backs = make([]*protocol.Claim, nodes)
 	l.stamp(c)
 }
 
 // move notes the claim that an honest node now backs.
-func (l *log) move(c *clock, id election.NodeID, to *election.Claim) {
+func (l *log) move(c *clock, id election.NodeID, to *protocol.Claim) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if from := l.backs[id]; from == nil || from.Candidate != to.Candidate {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // linkBuffer is small, since a run has thousands of links and most frames are short.
@@ -21,12 +22,12 @@ type runner struct {
 	inbox *inbox
 
 	mu    sync.Mutex // lets the coordinator interrupt
-	node  election.Participant
+	node  protocol.Participant
 	seen  citations
 	links []*bufio.Writer // by port
 	// What the clock and the log were last told.
 	timer election.Tick
-	best  *election.Claim
+	best  *protocol.Claim
 }
 
 // serve hands the node its messages and wakes it, until ctx ends or a link fails.
@@ -85,7 +86,7 @@ func (r *runner) receive(f frame) error {
 }
 
 // interrupt calls act while the node is at rest, and sends what it returns.
-func (r *runner) interrupt(act func(now election.Tick) []election.Send) {
+func (r *runner) interrupt(act func(now election.Tick) []protocol.Send) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now, _ := r.clock.now()
@@ -94,10 +95,10 @@ func (r *runner) interrupt(act func(now election.Tick) []election.Send) {
 }
 
 // apply carries out what the node did in one call.
-func (r *runner) apply(now election.Tick, sends []election.Send) {
+func (r *runner) apply(now election.Tick, sends []protocol.Send) {
 	for _, send := range sends {
 		links := r.links
-		if send.To != election.Everyone {
+		if send.To != protocol.Everyone {
 			links = links[send.To : send.To+1]
 		}
 		r.clock.countInFlight(now, len(links))
@@ -106,7 +107,7 @@ func (r *runner) apply(now election.Tick, sends []election.Send) {
 			_, _ = link.Write(frame) // Flush reports a failure
 		}
 	}
-	if node, honest := r.node.(*election.Node); honest && node.Best() != r.best {
+	if node, honest := r.node.(*protocol.Node); honest && node.Best() != r.best {
 		r.best = node.Best()
 		r.log.move(r.clock, r.id, r.best)
 	}

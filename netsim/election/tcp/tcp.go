@@ -11,8 +11,9 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/attacker"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -22,14 +23,14 @@ var errLoss = errors.New("loss can only be simulated: a loopback connection lose
 type Election struct {
 	graph     *topology.Graph // as it was before any kill or cut
 	config    sim.Config
-	protocol  *election.Protocol
-	nodes     []election.Node
-	coalition attack.Coalition
-	attackers []*attack.Attacker // by node; nil for an honest one
+	protocol  *protocol.Protocol
+	nodes     []protocol.Node
+	coalition attacker.Coalition
+	attackers []*attacker.Attacker // by node; nil for an honest one
 	log       log
 
 	// The present epoch.
-	epoch   election.Epoch
+	epoch   protocol.Epoch
 	network *topology.Graph
 	dead    []bool
 	now     election.Tick
@@ -73,7 +74,7 @@ func newElection(g *topology.Graph, c sim.Config) (*Election, error) {
 	if err := c.Check(g); err != nil {
 		return nil, err
 	}
-	protocol, err := election.NewProtocol(g, c.Settings, MaxDelay)
+	p, err := protocol.New(g, c.Settings, MaxDelay)
 	if err != nil {
 		return nil, err
 	}
@@ -81,10 +82,10 @@ func newElection(g *topology.Graph, c sim.Config) (*Election, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Election{graph: g, config: c, protocol: protocol, attackers: make([]*attack.Attacker, g.Len())}
+	e := &Election{graph: g, config: c, protocol: p, attackers: make([]*attacker.Attacker, g.Len())}
 	rate := func(id election.NodeID) float64 { return g.Node(id).Trust }
 	for _, k := range all {
-		e.nodes = append(e.nodes, election.NewNode(election.NewHost(protocol, rate), k.owner, k))
+		e.nodes = append(e.nodes, protocol.NewNode(protocol.NewHost(p, rate), k.owner, k))
 	}
 	return e, nil
 }
@@ -100,9 +101,9 @@ func (e *Election) components() [][]election.NodeID {
 func (e *Election) Outcome() election.Outcome {
 	o := election.Outcome{Settled: e.settled, Ticks: e.now, LastChange: e.log.lastChange, Messages: e.log.delivered.Load()}
 	profiles := election.Profiles(e.network, e.config.Weights)
-	backs := func(id election.NodeID) *election.Claim { return e.nodes[id].Best() }
+	backs := func(id election.NodeID) *protocol.Claim { return e.nodes[id].Best() }
 	for _, members := range e.components() {
-		o.Components = append(o.Components, e.config.PollUnderAttack(e.network, profiles, members, backs, e.captured))
+		o.Components = append(o.Components, e.protocol.PollUnderAttack(e.network, profiles, members, backs, e.captured))
 	}
 	for id := range e.nodes {
 		if e.attackers[id] == nil {
@@ -139,7 +140,7 @@ func (e *Election) Load(id election.NodeID) int {
 	if e.captured(id) {
 		return e.attackers[id].Relayed()
 	}
-	return e.nodes[id].Relayed()
+	return e.nodes[id].State().Relayed
 }
 
 // Curve samples the vote from tick 0 to the end. A sample holds until the next one.

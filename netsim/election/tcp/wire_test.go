@@ -9,26 +9,27 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // messages has one of each kind, with every field set.
-func messages() []election.Message {
+func messages() []protocol.Message {
 	figures := election.Figures{
-		X: 1 << 40, Degree: 7, Clustering: 999_999, Shape: election.Scattered, Role: election.Bridge, RoomNext: true, Eligible: true,
+		X: 1 << 40, Degree: 7, Clustering: 999_999, Shape: 2, Role: election.Bridge, RoomNext: true, Eligible: true,
 	}
-	card := election.Statement{Epoch: 3, Author: 900, Round: election.RoundCard, Card: []election.NodeID{-1, 5, 1 << 30}, Signature: "by 900"}
-	endorsement := &election.Endorsement{Epoch: 3, By: 4, Trust: 0.3, Signature: "by 4"}
-	return []election.Message{
-		election.Hello{Epoch: 1 << 31},
-		&election.Report{Statement: card},
-		&election.Report{
-			Statement: election.Statement{Epoch: 3, Author: 5, Round: election.RoundClustering, Figures: figures},
-			Heard:     []*election.Statement{&card, {Author: 1}, &card},
+	card := protocol.Statement{Epoch: 3, Author: 900, Round: protocol.RoundCard, Card: []election.NodeID{-1, 5, 1 << 30}, Signature: "by 900"}
+	endorsement := &protocol.Endorsement{Epoch: 3, By: 4, Trust: 0.3, Signature: "by 4"}
+	return []protocol.Message{
+		protocol.Hello{Epoch: 1 << 31},
+		&protocol.Report{Statement: card},
+		&protocol.Report{
+			Statement: protocol.Statement{Epoch: 3, Author: 5, Round: protocol.RoundClustering, Figures: figures},
+			Heard:     []*protocol.Statement{&card, {Author: 1}, &card},
 		},
 		endorsement,
-		&election.Claim{
+		&protocol.Claim{
 			Epoch: 3, Candidate: 5, Rank: election.Rank{Score: 612_345, Eligible: true, Lot: election.DrawLot("5")},
-			Figures: figures, Trust: 0.1, Endorsements: []*election.Endorsement{endorsement, {By: 8}}, Signature: "by 5",
+			Figures: figures, Trust: 0.1, Endorsements: []*protocol.Endorsement{endorsement, {By: 8}}, Signature: "by 5",
 		},
 	}
 }
@@ -56,11 +57,11 @@ func TestShortOrLongBodyIsRefused(t *testing.T) {
 		body := unframe(t, encode(1, m))
 		for size := range body {
 			if _, _, err := (citations{}).decode(body[:size]); err == nil {
-				t.Errorf("a %s cut to %d of %d bytes was read", m.Kind(), size, len(body))
+				t.Errorf("a %T cut to %d of %d bytes was read", m, size, len(body))
 			}
 		}
 		if _, _, err := (citations{}).decode(append(body, 0)); err == nil {
-			t.Errorf("a %s with a byte too many was read", m.Kind())
+			t.Errorf("a %T with a byte too many was read", m)
 		}
 	}
 }
@@ -74,8 +75,8 @@ func TestFalseFrameLengthIsRefused(t *testing.T) {
 }
 
 func TestLongestReportFitsAFrame(t *testing.T) {
-	card := &election.Statement{Author: maxNodes, Signature: election.Signature(make([]byte, 64))}
-	var report election.Report
+	card := &protocol.Statement{Author: maxNodes, Signature: protocol.Signature(make([]byte, 64))}
+	var report protocol.Report
 	for id := range election.NodeID(maxNodes) {
 		card.Card, report.Heard = append(card.Card, id), append(report.Heard, card)
 	}

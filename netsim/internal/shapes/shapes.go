@@ -2,7 +2,9 @@
 package shapes
 
 import (
+	"errors"
 	"strconv"
+	"strings"
 
 	"pgregory.net/rapid"
 
@@ -24,6 +26,25 @@ func Of(n int, links func(link func(a, b int))) *topology.Graph {
 			panic(err)
 		}
 	})
+	return builder.Graph()
+}
+
+// Groups builds a graph from groups of ids, such as "a b c", each fully linked.
+func Groups(groups ...string) *topology.Graph {
+	var builder topology.Builder
+	for _, group := range groups {
+		var members []int32
+		for id := range strings.FieldsSeq(group) {
+			node, err := builder.Ensure(id)
+			for _, other := range members {
+				err = errors.Join(err, builder.AddLink(node, other))
+			}
+			if err != nil {
+				panic(err)
+			}
+			members = append(members, node)
+		}
+	}
 	return builder.Graph()
 }
 

@@ -1,52 +1,61 @@
-package election
+package protocol
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/trustbench/trustbench/netsim/election"
 )
 
+// checker decides, with one node's keys, what the rules let it believe in an epoch.
+type checker struct {
+	*Host
+	keys  Keys
+	epoch Epoch
+}
+
 // judge decides whether to accept a neighbour's report, and if not, why.
-func (n *Node) judge(l *link, r *Report) (why Ground, ok bool) {
+func (k checker) judge(l *link, r *Report, receiver NodeID) (why election.Ground, ok bool) {
 	last := RoundCentrality
-	if n.protocol.Rules == Hardened {
+	if k.hardened() {
 		last = RoundClaim
 	}
 	if r.Author != l.id || r.Round != l.round+1 || r.Round < RoundCard || r.Round > last {
-		return WrongReport, false
+		return election.WrongReport, false
 	}
-	if n.protocol.Rules == Unchecked {
+	if k.Rules == election.Unchecked {
 		return 0, true
 	}
-	m := n.memoOf(&r.Statement)
+	m := k.memoOf(&r.Statement)
 	if !m.recomputed || m.follows != l.report {
 		m.recomputed, m.follows = true, l.report
-		m.sound, m.whole = n.recompute(r, l.report), r.countsAsMany(l.report)
+		m.sound, m.whole = k.recompute(r, l.report), r.countsAsMany(l.report)
 	}
 	if !m.sound {
-		return WrongReport, false
+		return election.WrongReport, false
 	}
-	return OmittedAccuser, n.protocol.Rules != Hardened || m.whole || r.mentions(n.id)
+	return election.OmittedAccuser, !k.hardened() || m.whole || r.mentions(receiver)
 }
 
 // recompute reports whether r follows from its evidence and its author's
 // previous report. The paper's rules take the evidence on trust.
-func (n *Node) recompute(r, previous *Report) bool {
-	if n.protocol.Rules == Hardened && (!n.isGenuine(&r.Statement) || !n.hasEvidence(r, previous)) {
+func (k checker) recompute(r, previous *Report) bool {
+	if k.hardened() && (!k.isGenuine(&r.Statement) || !k.hasEvidence(r, previous)) {
 		return false
 	}
-	return r.Round == RoundCard || r.Figures == n.protocol.Derive(r.Round, previous.Figures, r.Heard)
+	return r.Round == RoundCard || r.Figures == k.Derive(r.Round, previous.Figures, r.Heard)
 }
 
 // hasEvidence reports whether r cites only genuine statements of the round
 // before, each from a different neighbour. A link counts if both cards list it,
 // and a later report can lose a link but never gain one.
-func (n *Node) hasEvidence(r, previous *Report) bool {
+func (k checker) hasEvidence(r, previous *Report) bool {
 	if r.Round == RoundCard {
 		return len(r.Heard) == 0
 	}
 	cited := previous.Heard
 	for i, s := range r.Heard {
-		if s.Epoch != r.Epoch || s.Round != previous.Round || i > 0 && s.Author <= r.Heard[i-1].Author || !n.isGenuine(s) {
+		if s.Epoch != r.Epoch || s.Round != previous.Round || i > 0 && s.Author <= r.Heard[i-1].Author || !k.isGenuine(s) {
 			return false
 		}
 		if s.Round == RoundCard {
@@ -66,10 +75,10 @@ func (n *Node) hasEvidence(r, previous *Report) bool {
 }
 
 // isGenuine reports whether s is well formed and signed by its author.
-func (n *Node) isGenuine(s *Statement) bool {
-	m := n.memoOf(s)
+func (k checker) isGenuine(s *Statement) bool {
+	m := k.memoOf(s)
 	if !m.verified {
-		m.verified, m.genuine = true, s.wellFormed() && n.verify(s.Author, s.AppendContent(n.content), s.Signature)
+		m.verified, m.genuine = true, s.wellFormed() && k.verify(s.Author, s.AppendContent(k.content), s.Signature)
 	}
 	return m.genuine
 }
@@ -110,63 +119,61 @@ func (r *Report) mentions(id NodeID) bool {
 }
 
 // believes reports whether the rules let the node take a claim from l.
-func (n *Node) believes(l *link, c *Claim) bool {
-	switch n.protocol.Rules {
-	case Unchecked:
+func (k checker) believes(l *link, c *Claim) bool {
+	switch k.Rules {
+	case election.Unchecked:
 		return true
-	case Paper:
+	case election.Paper:
 		// Only a neighbour's claim for itself has anything to be held against.
 		return c.Candidate != l.id || l.round == RoundCentrality && c.matches(l.report.Figures)
 	default:
-		m := c.memo.usedBy(n.Host, c)
-		if m == nil {
-			return n.isValid(c)
-		}
-		if !m.verified {
-			m.verified, m.genuine = true, n.isValid(c)
-		}
-		return m.genuine
+		return k.isValid(c)
 	}
 }
 
 // matches reports whether the claim repeats its candidate's figures of RoundCentrality.
-func (c *Claim) matches(reported Figures) bool {
+func (c *Claim) matches(reported election.Figures) bool {
 	reported.Eligible = c.Figures.Eligible
 	return c.Figures == reported
 }
 
-// isValid checks a claim under the hardened rules. With one endorser more than
-// there are attackers, an honest neighbour has recomputed the figures, and the
-// lowest rating is no higher than an honest one.
-func (n *Node) isValid(c *Claim) bool {
-	p := n.protocol
-	if !p.Enrolled(c.Candidate) || len(c.Endorsements) != p.Tolerate+1 {
+// isValid checks a claim under the hardened rules.
+func (k checker) isValid(c *Claim) bool {
+	m := c.memo.usedBy(k.Host, c)
+	if m == nil {
+		return k.isEndorsed(c)
+	}
+	if !m.verified {
+		m.verified, m.genuine = true, k.isEndorsed(c)
+	}
+	return m.genuine
+}
+
+// isEndorsed reports whether a claim is signed, and follows from its endorsements.
+// With one endorser more than there are attackers, an honest neighbour has
+// recomputed the figures, and the lowest rating is no higher than an honest one.
+func (k checker) isEndorsed(c *Claim) bool {
+	if c.Epoch != k.epoch || !k.Enrolled(c.Candidate) || len(c.Endorsements) != k.Tolerate+1 {
 		return false
 	}
 	for i, e := range c.Endorsements {
-		if i > 0 && e.By <= c.Endorsements[i-1].By || !n.endorses(e, c.Candidate, c.Figures) {
+		if i > 0 && e.By <= c.Endorsements[i-1].By || !k.endorses(e, c.Candidate, c.Figures) {
 			return false
 		}
 	}
 	return c.Trust == weakest(c.Endorsements).Trust &&
-		c.Rank == p.Rank(c.Candidate, c.Trust, c.Figures) &&
-		n.verify(c.Candidate, c.AppendContent(n.content), c.Signature)
+		c.Rank == k.Rank(c.Candidate, c.Trust, c.Figures) &&
+		k.verify(c.Candidate, c.AppendContent(k.content), c.Signature)
 }
 
 // endorses reports whether e is another node's word for these figures of a candidate.
-func (n *Node) endorses(e *Endorsement, candidate NodeID, f Figures) bool {
-	return e.Epoch == n.epoch && e.By != candidate && within(e.Trust, 1) &&
-		n.verify(e.By, e.AppendContent(n.content, candidate, f), e.Signature)
+func (k checker) endorses(e *Endorsement, candidate NodeID, f election.Figures) bool {
+	return e.Epoch == k.epoch && e.By != candidate && e.Trust >= 0 && e.Trust <= 1 &&
+		k.verify(e.By, e.AppendContent(k.content, candidate, f), e.Signature)
 }
 
-// sign and verify take content that was appended to n.content, and keep its
-// storage for the next time.
-func (n *Node) sign(content []byte) Signature {
-	n.content = content[:0]
-	return n.keys.Sign(content)
-}
-
-func (n *Node) verify(signer NodeID, content []byte, signature Signature) bool {
-	n.content = content[:0]
-	return n.protocol.Enrolled(signer) && n.keys.Verify(signer, content, signature)
+// verify takes content that was appended to the host's, and keeps its storage for the next time.
+func (k checker) verify(signer NodeID, content []byte, signature Signature) bool {
+	k.content = content[:0]
+	return k.Enrolled(signer) && k.keys.Verify(signer, content, signature)
 }

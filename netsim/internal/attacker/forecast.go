@@ -1,9 +1,11 @@
-package attack
+package attacker
 
 import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -16,27 +18,27 @@ import (
 // stand, and whether it passes claims on.
 type Forecaster struct {
 	graph    *topology.Graph
-	protocol *election.Protocol
+	protocol *protocol.Protocol
 	profiles []election.Profile
 	// honest holds what each node says in each round when nobody lies.
-	honest [election.RoundClaim + 1][]*election.Statement
+	honest [protocol.RoundClaim + 1][]*protocol.Statement
 }
 
 // NewForecaster takes the profiles of g under the weights of the settings.
 func NewForecaster(g *topology.Graph, s election.Settings, profiles []election.Profile) (*Forecaster, error) {
-	protocol, err := election.NewProtocol(g, s, 0)
+	p, err := protocol.New(g, s, 0)
 	if err != nil {
 		return nil, err
 	}
-	f := &Forecaster{graph: g, protocol: protocol, profiles: profiles}
-	var heard []*election.Statement
-	for round := election.RoundCard; round <= election.RoundClaim; round++ {
-		statements, before := make([]election.Statement, g.Len()), f.honest[round-1]
-		f.honest[round] = make([]*election.Statement, g.Len())
+	f := &Forecaster{graph: g, protocol: p, profiles: profiles}
+	var heard []*protocol.Statement
+	for round := protocol.RoundCard; round <= protocol.RoundClaim; round++ {
+		statements, before := make([]protocol.Statement, g.Len()), f.honest[round-1]
+		f.honest[round] = make([]*protocol.Statement, g.Len())
 		for i := range election.NodeID(g.Len()) {
 			s := &statements[i]
 			s.Author, f.honest[round][i] = i, s
-			if round == election.RoundCard {
+			if round == protocol.RoundCard {
 				s.Card = g.Neighbours(i)
 				continue
 			}
@@ -44,7 +46,7 @@ func NewForecaster(g *topology.Graph, s election.Settings, profiles []election.P
 			for _, j := range g.Neighbours(i) {
 				heard = append(heard, before[j])
 			}
-			s.Figures = protocol.Derive(round, before[i].Figures, heard)
+			s.Figures = p.Derive(round, before[i].Figures, heard)
 		}
 	}
 	return f, nil
@@ -56,22 +58,22 @@ func NewForecaster(g *topology.Graph, s election.Settings, profiles []election.P
 const Reach = 4
 
 // reachIn is how far the change has come by a round.
-func reachIn(round election.Round) int32 { return max(2, int32(round-election.RoundCard)) }
+func reachIn(round protocol.Round) int32 { return max(2, int32(round-protocol.RoundCard)) }
 
 // Forecast returns, by kind, the choice of the attacker's component under each
 // attack but Mixed, which draws lots as it goes. The attacker must have a neighbour.
-func (f *Forecaster) Forecast(attacker election.NodeID) (choices [Mixed]election.Component) {
+func (f *Forecaster) Forecast(attacker election.NodeID) (choices [attack.Mixed]election.Component) {
 	s := newForecast(f, attacker)
 	honest := s.claims(f.truthful(attacker))
 	relayed, blocked := s.poll(honest, true), s.poll(honest, false)
-	for kind := range Mixed {
+	for kind := range attack.Mixed {
 		switch kind {
-		case Inflate, Phantom, Stall, Late:
+		case attack.Inflate, attack.Phantom, attack.Stall, attack.Late:
 			choices[kind] = relayed
-		case Drop, Alter: // an altered claim is as good as none
+		case attack.Drop, attack.Alter: // an altered claim is as good as none
 			choices[kind] = blocked
 		default:
-			choices[kind] = s.poll(s.claims(f.viewsUnder(attacker, kind)), kind != Crash)
+			choices[kind] = s.poll(s.claims(f.viewsUnder(attacker, kind)), kind != attack.Crash)
 		}
 	}
 	return choices
@@ -82,16 +84,16 @@ type acceptedView struct {
 	receivers []election.NodeID
 	card      []election.NodeID
 	cites     []election.NodeID // the neighbours from whose reports its figures follow
-	until     election.Round    // the last round that the receivers accept
+	until     protocol.Round    // the last round that the receivers accept
 }
 
 func (f *Forecaster) truthful(attacker election.NodeID) []acceptedView {
 	all := f.graph.Neighbours(attacker)
-	return []acceptedView{{receivers: all, card: all, cites: all, until: election.RoundClaim}}
+	return []acceptedView{{receivers: all, card: all, cites: all, until: protocol.RoundClaim}}
 }
 
 // viewsUnder describes an attack on the rounds. A neighbour that receives no view hears nothing.
-func (f *Forecaster) viewsUnder(attacker election.NodeID, kind Kind) []acceptedView {
+func (f *Forecaster) viewsUnder(attacker election.NodeID, kind attack.Kind) []acceptedView {
 	truth := f.truthful(attacker)[0]
 	all, first, second := truth.receivers, truth, truth
 	split := func(apart map[election.NodeID]bool) (in, out []election.NodeID) {
@@ -99,27 +101,27 @@ func (f *Forecaster) viewsUnder(attacker election.NodeID, kind Kind) []acceptedV
 			slices.DeleteFunc(slices.Clone(all), func(id election.NodeID) bool { return apart[id] })
 	}
 	switch kind {
-	case FalseRole:
-		first.until = election.RoundClustering
+	case attack.FalseRole:
+		first.until = protocol.RoundClustering
 		if f.profiles[attacker].Role == election.Core { // its first lie is then its centrality
-			first.until = election.RoundRole
+			first.until = protocol.RoundRole
 		}
 		return []acceptedView{first}
-	case InventNeighbours:
-		first.card, first.until = slices.Clone(all), election.RoundCard
+	case attack.InventNeighbours:
+		first.card, first.until = slices.Clone(all), protocol.RoundCard
 		for i := range inventedNeighbours {
 			first.card = append(first.card, f.protocol.Phantom(attacker, i))
 		}
 		return []acceptedView{first}
-	case HideLinks:
-		cards := make([]*election.Statement, len(all))
+	case attack.HideLinks:
+		cards := make([]*protocol.Statement, len(all))
 		for port, id := range all {
-			cards[port] = f.honest[election.RoundCard][id]
+			cards[port] = f.honest[protocol.RoundCard][id]
 		}
 		first.receivers, second.receivers = split(outsideClique(cards))
-		first.until, second.cites = election.RoundCard, second.receivers
+		first.until, second.cites = protocol.RoundCard, second.receivers
 		return []acceptedView{first, second}
-	case Equivocate:
+	case attack.Equivocate:
 		first.receivers, second.receivers = split(evenPorts(all))
 		second.card, second.cites = second.receivers, second.receivers
 		return []acceptedView{first, second}

@@ -1,4 +1,4 @@
-package election
+package protocol
 
 // memo holds the results of checks that come out the same for every receiver of
 // a message. Without it a hub's report would be recomputed once per neighbour.

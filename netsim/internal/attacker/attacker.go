@@ -1,88 +1,90 @@
-// Package attack makes the nodes of an election misbehave, to show what each
+// Package attacker makes the nodes of an election misbehave, to show what each
 // set of rules withstands. Start at [Coalition.Capture].
 //
 // An [Attacker] wraps the node that it captured. The node goes on working out
 // the truth; the attacker rewrites its reports and takes over its part in the
 // vote. It tries its lie under any rules, and also stands with the best claim
 // that those rules let through.
-package attack
+package attacker
 
 import (
 	"math/rand/v2"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
-// Attacker is a captured node, and an [election.Participant]. Its driver also
+// Attacker is a captured node, and an [protocol.Participant]. Its driver also
 // calls Release whenever the honest nodes have settled and it is Holding.
 type Attacker struct {
-	node      *election.Node
-	id        election.NodeID
-	protocol  *election.Protocol
-	kind      Kind
+	protocol.Identity
+	node      *protocol.Node
+	kind      attack.Kind
 	seed      uint64
 	coalition *Coalition
 	relayed   int
-	outbox    []election.Send
+	outbox    []protocol.Send
 
 	plan
 }
 
 // plan is what an attacker does in one epoch, and how far it has got.
 type plan struct {
-	does       [Mixed]bool
+	epoch      protocol.Epoch
+	does       [attack.Mixed]bool
 	random     *rand.Rand
 	dropChance float64 // the chance that it keeps a message from a neighbour
 	neighbours []election.NodeID
 	views      []*view // the neighbour at port p sees views[p%len(views)]
 
 	voting bool
-	heard  *election.Claim   // the best that has come in
-	passed *election.Claim   // the best that it has dealt with as a relay
-	own    *election.Claim   // the last that it put forward
-	held   []*election.Claim // its own, kept for when the others have settled
+	heard  *protocol.Claim   // the best that has come in
+	passed *protocol.Claim   // the best that it has dealt with as a relay
+	own    *protocol.Claim   // the last that it put forward
+	held   []*protocol.Claim // its own, kept for when the others have settled
 	stalls bool              // it will outbid the settled vote
-	bid    *election.Claim   // its last attempt at that
+	bid    *protocol.Claim   // its last attempt at that
 }
 
 // Kind is the attack that the node was captured for.
-func (a *Attacker) Kind() Kind { return a.kind }
+func (a *Attacker) Kind() attack.Kind { return a.kind }
 
-// Start implements [election.Participant].
-func (a *Attacker) Start(now election.Tick, epoch election.Epoch, neighbours []election.NodeID) []election.Send {
+// Start implements [protocol.Participant].
+func (a *Attacker) Start(now election.Tick, epoch protocol.Epoch, neighbours []election.NodeID) []protocol.Send {
 	sends := a.node.Start(now, epoch, neighbours)
 	a.makePlan(now)
 	return a.act(sends)
 }
 
-// Stop implements [election.Participant].
+// Stop implements [protocol.Participant].
 func (a *Attacker) Stop() {
 	a.node.Stop()
 	a.plan = plan{}
 }
 
-// Receive implements [election.Participant].
-func (a *Attacker) Receive(now election.Tick, from election.Port, m election.Message) []election.Send {
+// Receive implements [protocol.Participant].
+func (a *Attacker) Receive(now election.Tick, from protocol.Port, m protocol.Message) []protocol.Send {
 	if a.views == nil {
 		return nil
 	}
 	switch m := m.(type) {
-	case *election.Endorsement:
+	case *protocol.Endorsement:
 		a.outbox = a.outbox[:0]
 		a.takeEndorsement(from, m)
 		return a.outbox
-	case *election.Claim:
+	case *protocol.Claim:
 		// The node sorts out valid claims. Under the other rules, all are worth relaying.
-		if !a.hardened() && m.Epoch == a.node.Epoch() && m.Beats(a.heard) {
+		if !a.hardened() && m.Epoch == a.epoch && m.Beats(a.heard) {
 			a.heard = m
 		}
 	}
 	return a.act(a.node.Receive(now, from, m))
 }
 
-// Wake implements [election.Participant].
-func (a *Attacker) Wake(now election.Tick) []election.Send {
-	if a.node.Round() < election.RoundHello {
+// Wake implements [protocol.Participant].
+func (a *Attacker) Wake(now election.Tick) []protocol.Send {
+	if a.node.State().Round < protocol.RoundHello {
 		return nil
 	}
 	if a.views == nil {
@@ -91,7 +93,7 @@ func (a *Attacker) Wake(now election.Tick) []election.Send {
 	return a.act(a.node.Wake(now))
 }
 
-// Timer implements [election.Participant]. Only the rounds need one, since an
+// Timer implements [protocol.Participant]. Only the rounds need one, since an
 // attacker opens no slot and watches no bridge.
 func (a *Attacker) Timer() election.Tick {
 	if a.voting {
@@ -101,28 +103,29 @@ func (a *Attacker) Timer() election.Tick {
 }
 
 // Best is the last claim that the attacker put forward, or nil.
-func (a *Attacker) Best() *election.Claim { return a.own }
+func (a *Attacker) Best() *protocol.Claim { return a.own }
 
 // Relayed counts the claims that it has passed on as a bridge.
 func (a *Attacker) Relayed() int { return a.relayed }
 
-func (a *Attacker) hardened() bool { return a.protocol.Rules == election.Hardened }
+func (a *Attacker) hardened() bool { return a.Rules == election.Hardened }
 
 // makePlan draws from the present tick, so that a run repeats whatever came before.
 func (a *Attacker) makePlan(now election.Tick) {
 	a.plan = plan{
-		random:     rand.New(rand.NewPCG(a.seed, uint64(now)<<24^uint64(a.id))),
+		epoch:      a.node.State().Epoch,
+		random:     rand.New(rand.NewPCG(a.seed, uint64(now)<<24^uint64(a.ID))),
 		neighbours: a.node.Neighbours(),
 		heard:      a.node.Best(),
 	}
-	if a.kind == Mixed {
+	if a.kind == attack.Mixed {
 		a.mix()
 	} else {
 		a.does[a.kind] = true
 	}
-	a.stalls = a.does[Stall]
-	a.views = []*view{{figures: a.node.Figures()}}
-	if a.does[Equivocate] && a.node.Round() < election.RoundClustering {
+	a.stalls = a.does[attack.Stall]
+	a.views = []*view{{figures: a.node.State().Figures}}
+	if a.does[attack.Equivocate] && a.node.State().Round < protocol.RoundClustering {
 		a.views = append(a.views, &view{hidden: evenPorts(a.neighbours)})
 	}
 }
@@ -138,18 +141,18 @@ func (a *Attacker) mix() {
 }
 
 // act turns what the node would have sent into what the attacker sends.
-func (a *Attacker) act(honest []election.Send) []election.Send {
+func (a *Attacker) act(honest []protocol.Send) []protocol.Send {
 	a.outbox = a.outbox[:0]
 	for _, s := range honest {
 		switch m := s.Message.(type) {
-		case *election.Report:
+		case *protocol.Report:
 			a.report(m)
-		case *election.Claim: // the vote is the attacker's own business
+		case *protocol.Claim: // the vote is the attacker's own business
 		default:
 			a.send(s.To, m)
 		}
 	}
-	if a.node.Round() == election.RoundClaim {
+	if a.node.State().Round == protocol.RoundClaim {
 		if !a.voting {
 			a.openVote()
 		}
@@ -158,26 +161,26 @@ func (a *Attacker) act(honest []election.Send) []election.Send {
 	return a.outbox
 }
 
-func (a *Attacker) send(to election.Port, m election.Message) {
+func (a *Attacker) send(to protocol.Port, m protocol.Message) {
 	switch {
-	case a.does[Crash]:
-	case a.dropChance > 0 && to == election.Everyone:
+	case a.does[attack.Crash]:
+	case a.dropChance > 0 && to == protocol.Everyone:
 		for port := range a.neighbours {
-			a.send(election.Port(port), m)
+			a.send(protocol.Port(port), m)
 		}
 	case a.dropChance == 0 || a.random.Float64() >= a.dropChance:
-		a.outbox = append(a.outbox, election.Send{To: to, Message: m})
+		a.outbox = append(a.outbox, protocol.Send{To: to, Message: m})
 	}
 }
 
 // signAs signs in an accomplice's name if it can, and else with its own key,
 // which is all that it has.
-func (a *Attacker) signAs(id election.NodeID, content []byte) election.Signature {
+func (a *Attacker) signAs(id election.NodeID, content []byte) protocol.Signature {
 	if !a.hardened() {
 		return ""
 	}
 	if keys := a.coalition.keysOf(id); keys != nil {
 		return keys.Sign(content)
 	}
-	return a.node.Keys().Sign(content)
+	return a.Keys.Sign(content)
 }

@@ -1,4 +1,4 @@
-package attack
+package attacker
 
 import (
 	"maps"
@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // Coalition is the captured nodes of one election. They collude by pooling
@@ -15,24 +17,25 @@ import (
 // method of their keys allows that.
 type Coalition struct {
 	mu   sync.Mutex
-	keys map[election.NodeID]election.Keys
+	keys map[election.NodeID]protocol.Keys
 }
 
 // Capture turns a node into an attacker, which the driver calls in the node's
 // place from then on. If the node is in mid-epoch, the first call is to Wake.
 // The seed decides the choices of a Mixed attacker.
-func (c *Coalition) Capture(node *election.Node, kind Kind, seed uint64) *Attacker {
+func (c *Coalition) Capture(node *protocol.Node, kind attack.Kind, seed uint64) *Attacker {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.keys == nil {
-		c.keys = map[election.NodeID]election.Keys{}
+		c.keys = map[election.NodeID]protocol.Keys{}
 	}
-	c.keys[node.ID()] = node.Keys()
-	return &Attacker{node: node, id: node.ID(), protocol: node.Protocol(), kind: kind, seed: seed, coalition: c, relayed: node.Relayed()}
+	a := &Attacker{Identity: node.Identity(), node: node, kind: kind, seed: seed, coalition: c, relayed: node.State().Relayed}
+	c.keys[a.ID] = a.Keys
+	return a
 }
 
 // keysOf returns a member's keys, or nil for any other node.
-func (c *Coalition) keysOf(id election.NodeID) election.Keys {
+func (c *Coalition) keysOf(id election.NodeID) protocol.Keys {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.keys[id]

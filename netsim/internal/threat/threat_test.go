@@ -9,8 +9,9 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
-	"github.com/trustbench/trustbench/netsim/election/threat"
+	"github.com/trustbench/trustbench/netsim/internal/attacker"
 	"github.com/trustbench/trustbench/netsim/internal/shapes"
+	"github.com/trustbench/trustbench/netsim/internal/threat"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
 )
@@ -80,7 +81,7 @@ func TestReasoningAgreesWithElections(t *testing.T) {
 	for seed := range uint64(*networks) {
 		g, c, random := draw(seed)
 		profiles := election.Profiles(g, c.Weights)
-		study, forecaster := must(threat.New(g, c, profiles)), must(attack.NewForecaster(g, c.Settings, profiles))
+		study, forecaster := must(threat.New(g, c, profiles)), must(attacker.NewForecaster(g, c.Settings, profiles))
 		deduced := study.Deduce()
 		strong := election.Ranking(profiles)[random.IntN(3)]
 		for _, attacker := range []election.NodeID{strong, random.Int32N(int32(g.Len())), random.Int32N(int32(g.Len()))} {

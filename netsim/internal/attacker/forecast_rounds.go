@@ -1,9 +1,10 @@
-package attack
+package attacker
 
 import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // forecast plays the rounds and the vote on the component of one attacker.
@@ -44,38 +45,38 @@ func newForecast(f *Forecaster, attacker election.NodeID) *forecast {
 type rounds struct {
 	views  []acceptedView
 	viewOf map[election.NodeID]int // by neighbour of the attacker
-	honest []*election.Statement   // by node
-	told   []*election.Statement   // the attacker's, by view
+	honest []*protocol.Statement   // by node
+	told   []*protocol.Statement   // the attacker's, by view
 }
 
 // accepts reports whether a neighbour of the attacker accepts its report of a round.
-func (r *rounds) accepts(neighbour election.NodeID, round election.Round) bool {
+func (r *rounds) accepts(neighbour election.NodeID, round protocol.Round) bool {
 	k, hears := r.viewOf[neighbour]
 	return hears && round <= r.views[k].until
 }
 
 // cards plays the first two rounds.
 func (s *forecast) cards(views []acceptedView) *rounds {
-	r := &rounds{views: views, viewOf: map[election.NodeID]int{}, honest: slices.Clone(s.honest[election.RoundCard])}
+	r := &rounds{views: views, viewOf: map[election.NodeID]int{}, honest: slices.Clone(s.honest[protocol.RoundCard])}
 	for k, v := range views {
-		r.told = append(r.told, &election.Statement{Author: s.attacker, Card: v.card})
+		r.told = append(r.told, &protocol.Statement{Author: s.attacker, Card: v.card})
 		for _, id := range v.receivers {
 			r.viewOf[id] = k
 		}
 	}
 	isAttacker := func(id election.NodeID) bool { return id == s.attacker }
 	for _, id := range s.graph.Neighbours(s.attacker) {
-		if !r.accepts(id, election.RoundHello) {
-			r.honest[id] = &election.Statement{Author: id, Card: slices.DeleteFunc(slices.Clone(r.honest[id].Card), isAttacker)}
+		if !r.accepts(id, protocol.RoundHello) {
+			r.honest[id] = &protocol.Statement{Author: id, Card: slices.DeleteFunc(slices.Clone(r.honest[id].Card), isAttacker)}
 		}
 	}
 	return r
 }
 
 // play plays a later round, for the nodes that the attack has reached by then.
-func (s *forecast) play(r *rounds, round election.Round) {
-	var heard []*election.Statement
-	derive := func(before *election.Statement, from []election.NodeID) election.Statement {
+func (s *forecast) play(r *rounds, round protocol.Round) {
+	var heard []*protocol.Statement
+	derive := func(before *protocol.Statement, from []election.NodeID) protocol.Statement {
 		heard = heard[:0]
 		for _, j := range from {
 			if j != s.attacker {
@@ -84,13 +85,13 @@ func (s *forecast) play(r *rounds, round election.Round) {
 				heard = append(heard, r.told[r.viewOf[before.Author]])
 			}
 		}
-		return election.Statement{Author: before.Author, Figures: s.protocol.Derive(round, before.Figures, heard)}
+		return protocol.Statement{Author: before.Author, Figures: s.protocol.Derive(round, before.Figures, heard)}
 	}
 	reached := s.members[1:]
 	if end := slices.IndexFunc(reached, func(i election.NodeID) bool { return s.hops[i] > reachIn(round) }); end >= 0 {
 		reached = reached[:end]
 	}
-	next, changed := slices.Clone(s.honest[round]), make([]election.Statement, len(reached))
+	next, changed := slices.Clone(s.honest[round]), make([]protocol.Statement, len(reached))
 	for k, i := range reached {
 		changed[k] = derive(r.honest[i], s.graph.Neighbours(i))
 		next[i] = &changed[k]
@@ -102,31 +103,31 @@ func (s *forecast) play(r *rounds, round election.Round) {
 }
 
 // claims returns the best valid claim from each piece, and at 0 the attacker's. Any may be nil.
-func (s *forecast) claims(views []acceptedView) []*election.Claim {
+func (s *forecast) claims(views []acceptedView) []*protocol.Claim {
 	r := s.cards(views)
-	for round := election.RoundClustering; round <= election.RoundClaim; round++ {
+	for round := protocol.RoundClustering; round <= protocol.RoundClaim; round++ {
 		s.play(r, round)
 	}
-	best := make([]*election.Claim, s.pieces+1)
+	best := make([]*protocol.Claim, s.pieces+1)
 	stand := func(id election.NodeID, figures election.Figures, endorsers int) {
 		if endorsers <= s.protocol.Tolerate {
 			return
 		}
 		rank := s.protocol.Rank(id, s.graph.Node(id).Trust, figures)
 		if held := &best[s.piece[id]]; *held == nil || rank.Compare(&(*held).Rank) < 0 {
-			*held = &election.Claim{Candidate: id, Rank: rank}
+			*held = &protocol.Claim{Candidate: id, Rank: rank}
 		}
 	}
 	for _, id := range s.members[1:] {
 		endorsers := s.graph.Degree(id)
 		// The captured node endorses no neighbour whose report leaves it out.
-		if s.hops[id] == 1 && !r.accepts(id, election.RoundCentrality) {
+		if s.hops[id] == 1 && !r.accepts(id, protocol.RoundCentrality) {
 			endorsers--
 		}
 		stand(id, r.honest[id].Figures, endorsers)
 	}
 	for k, v := range views {
-		if v.until == election.RoundClaim {
+		if v.until == protocol.RoundClaim {
 			stand(s.attacker, r.told[k].Figures, len(v.receivers))
 		}
 	}
@@ -135,8 +136,8 @@ func (s *forecast) claims(views []acceptedView) []*election.Claim {
 
 // poll spreads the claims. The attacker's own reaches every piece, and the
 // others cross from piece to piece only if it relays them.
-func (s *forecast) poll(claims []*election.Claim, relays bool) election.Component {
-	better := func(a, b *election.Claim) *election.Claim {
+func (s *forecast) poll(claims []*protocol.Claim, relays bool) election.Component {
+	better := func(a, b *protocol.Claim) *protocol.Claim {
 		if a != nil && a.Beats(b) {
 			return a
 		}
@@ -148,7 +149,7 @@ func (s *forecast) poll(claims []*election.Claim, relays bool) election.Componen
 			everywhere = better(c, everywhere)
 		}
 	}
-	backs := func(id election.NodeID) *election.Claim { return better(claims[s.piece[id]], everywhere) }
+	backs := func(id election.NodeID) *protocol.Claim { return better(claims[s.piece[id]], everywhere) }
 	captured := func(id election.NodeID) bool { return id == s.attacker }
 	return s.protocol.PollUnderAttack(s.graph, s.profiles, s.members, backs, captured)
 }

@@ -1,4 +1,4 @@
-package attack
+package attacker
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 // unbeatable is a score above any that weights can give, with room to outbid it.
@@ -18,27 +20,27 @@ func (a *Attacker) openVote() {
 	switch {
 	case !a.hardened():
 		// These rules have no report of the last round, so nobody checks eligibility.
-		f.figures.Eligible = a.node.Figures().Eligible || f.figures.Role != election.Bridge || a.does[InventNeighbours]
-		f.claim = a.claim(f.figures, a.node.Rate(a.id), nil)
+		f.figures.Eligible = a.node.State().Figures.Eligible || f.figures.Role != election.Bridge || a.does[attack.InventNeighbours]
+		f.claim = a.claim(f.figures, a.Rate(a.ID), nil)
 		a.stand(f.claim)
 		a.lie(f.claim)
-	case a.node.Own() != nil: // it was captured after it had announced itself
-		f.claim, a.own = a.node.Own(), a.node.Own()
+	case a.node.State().Own != nil: // it was captured after it had announced itself
+		f.claim, a.own = a.node.State().Own, a.node.State().Own
 		f.endorsements = slices.Clone(f.claim.Endorsements)
 		a.lie(f.claim)
 		a.improve(f)
 	default:
-		a.lie(a.claim(f.figures, a.node.Rate(a.id), nil))
+		a.lie(a.claim(f.figures, a.Rate(a.ID), nil))
 		a.improve(f)
 	}
 }
 
-func (a *Attacker) takeEndorsement(from election.Port, e *election.Endorsement) {
-	if !a.voting || e.Epoch != a.node.Epoch() {
+func (a *Attacker) takeEndorsement(from protocol.Port, e *protocol.Endorsement) {
+	if !a.voting || e.Epoch != a.epoch {
 		return
 	}
 	f := a.views[int(from)%len(a.views)]
-	if a.node.Keys().Verify(e.By, e.AppendContent(nil, a.id, f.figures), e.Signature) {
+	if a.Keys.Verify(e.By, e.AppendContent(nil, a.ID, f.figures), e.Signature) {
 		f.endorsements = append(f.endorsements, e)
 		a.improve(f)
 	}
@@ -46,7 +48,7 @@ func (a *Attacker) takeEndorsement(from election.Port, e *election.Endorsement) 
 
 // improve stands again if a view's endorsements support a better claim.
 func (a *Attacker) improve(f *view) {
-	needed := a.protocol.Tolerate + 1
+	needed := a.Tolerate + 1
 	f.endorsements = bestRated(f.endorsements, needed)
 	endorsements := bestRated(append(a.favours(f.figures), f.endorsements...), needed)
 	if len(endorsements) < needed {
@@ -60,24 +62,24 @@ func (a *Attacker) improve(f *view) {
 }
 
 // favours are an inflating attacker's endorsements by its accomplices, at full trust.
-func (a *Attacker) favours(f election.Figures) []*election.Endorsement {
-	if !a.does[Inflate] {
+func (a *Attacker) favours(f election.Figures) []*protocol.Endorsement {
+	if !a.does[attack.Inflate] {
 		return nil
 	}
-	var favours []*election.Endorsement
-	for _, id := range a.coalition.accomplices(a.id) {
-		e := &election.Endorsement{Epoch: a.node.Epoch(), By: id, Trust: 1}
-		e.Signature = a.signAs(id, e.AppendContent(nil, a.id, f))
+	var favours []*protocol.Endorsement
+	for _, id := range a.coalition.accomplices(a.ID) {
+		e := &protocol.Endorsement{Epoch: a.epoch, By: id, Trust: 1}
+		e.Signature = a.signAs(id, e.AppendContent(nil, a.ID, f))
 		favours = append(favours, e)
 	}
 	return favours
 }
 
 // bestRated keeps at most so many endorsements, from distinct nodes, best first.
-func bestRated(endorsements []*election.Endorsement, most int) []*election.Endorsement {
-	slices.SortStableFunc(endorsements, func(a, b *election.Endorsement) int { return cmp.Compare(b.Trust, a.Trust) })
+func bestRated(endorsements []*protocol.Endorsement, most int) []*protocol.Endorsement {
+	slices.SortStableFunc(endorsements, func(a, b *protocol.Endorsement) int { return cmp.Compare(b.Trust, a.Trust) })
 	seen := map[election.NodeID]bool{}
-	endorsements = slices.DeleteFunc(endorsements, func(e *election.Endorsement) bool {
+	endorsements = slices.DeleteFunc(endorsements, func(e *protocol.Endorsement) bool {
 		again := seen[e.By]
 		seen[e.By] = true
 		return again
@@ -86,55 +88,55 @@ func bestRated(endorsements []*election.Endorsement, most int) []*election.Endor
 }
 
 // claim puts the attacker forward with the rank that follows from its figures.
-func (a *Attacker) claim(f election.Figures, trust float64, endorsements []*election.Endorsement) *election.Claim {
-	byEndorser := func(a, b *election.Endorsement) int { return cmp.Compare(a.By, b.By) }
-	return a.signed(election.Claim{
-		Candidate: a.id, Figures: f, Trust: trust, Rank: a.protocol.Rank(a.id, trust, f),
+func (a *Attacker) claim(f election.Figures, trust float64, endorsements []*protocol.Endorsement) *protocol.Claim {
+	byEndorser := func(a, b *protocol.Endorsement) int { return cmp.Compare(a.By, b.By) }
+	return a.signed(protocol.Claim{
+		Candidate: a.ID, Figures: f, Trust: trust, Rank: a.Rank(a.ID, trust, f),
 		Endorsements: slices.SortedFunc(slices.Values(endorsements), byEndorser),
 	})
 }
 
 // forge returns a claim like base, but for any candidate and score.
-func (a *Attacker) forge(base *election.Claim, candidate election.NodeID, trust float64, score int64) *election.Claim {
-	return a.signed(election.Claim{
+func (a *Attacker) forge(base *protocol.Claim, candidate election.NodeID, trust float64, score int64) *protocol.Claim {
+	return a.signed(protocol.Claim{
 		Candidate: candidate, Figures: base.Figures, Trust: trust, Endorsements: base.Endorsements,
-		Rank: election.Rank{Eligible: true, Score: score, Lot: a.protocol.Roster[a.id].Lot},
+		Rank: election.Rank{Eligible: true, Score: score, Lot: a.Roster[a.ID].Lot},
 	})
 }
 
-func (a *Attacker) signed(c election.Claim) *election.Claim {
-	c.Epoch = a.node.Epoch()
-	c.Signature = a.signAs(a.id, c.AppendContent(nil))
+func (a *Attacker) signed(c protocol.Claim) *protocol.Claim {
+	c.Epoch = a.epoch
+	c.Signature = a.signAs(a.ID, c.AppendContent(nil))
 	return &c
 }
 
 // stand announces a claim that the rules allow, now or when it does most harm.
-func (a *Attacker) stand(c *election.Claim) {
-	if a.does[Late] || a.does[Stall] {
+func (a *Attacker) stand(c *protocol.Claim) {
+	if a.does[attack.Late] || a.does[attack.Stall] {
 		a.held = append(a.held, c)
 		return
 	}
 	a.announce(c)
 }
 
-func (a *Attacker) announce(c *election.Claim) {
+func (a *Attacker) announce(c *protocol.Claim) {
 	a.own = c
-	a.send(election.Everyone, c)
+	a.send(protocol.Everyone, c)
 }
 
 // lie sends the forgeries that can be made of the attacker's own claim.
-func (a *Attacker) lie(c *election.Claim) {
-	if a.does[Inflate] {
-		a.announce(a.forge(c, a.id, 1, a.protocol.Weights.Terms(1, 1, c.Figures).Score()))
+func (a *Attacker) lie(c *protocol.Claim) {
+	if a.does[attack.Inflate] {
+		a.announce(a.forge(c, a.ID, 1, a.Weights.Terms(1, 1, c.Figures).Score()))
 	}
-	if a.does[Phantom] {
-		a.announce(a.forge(c, a.protocol.Phantom(a.id, 0), 1, unbeatable))
+	if a.does[attack.Phantom] {
+		a.announce(a.forge(c, a.Phantom(a.ID, 0), 1, unbeatable))
 	}
-	if a.does[Equivocate] {
+	if a.does[attack.Equivocate] {
 		// No claim beats another of the same rank, so each camp keeps its own.
 		for port := range a.neighbours {
-			a.own = a.forge(c, a.protocol.Phantom(a.id, port), 1, unbeatable)
-			a.send(election.Port(port), a.own)
+			a.own = a.forge(c, a.Phantom(a.ID, port), 1, unbeatable)
+			a.send(protocol.Port(port), a.own)
 		}
 	}
 }
@@ -145,7 +147,7 @@ func (a *Attacker) relay() {
 		a.heard = a.node.Best()
 	}
 	c := a.heard
-	if c == nil || !c.Beats(a.passed) || a.does[Drop] || a.does[Crash] {
+	if c == nil || !c.Beats(a.passed) || a.does[attack.Drop] || a.does[attack.Crash] {
 		return
 	}
 	a.passed = c
@@ -153,29 +155,29 @@ func (a *Attacker) relay() {
 		a.relayed++
 	}
 	// Two attackers who outbid each other would never stop.
-	if a.does[Alter] && a.protocol.Enrolled(c.Candidate) && !a.coalition.has(c.Candidate) {
+	if a.does[attack.Alter] && a.Enrolled(c.Candidate) && !a.coalition.has(c.Candidate) {
 		c = a.outbid(c)
 		a.own = c
 	}
-	a.send(election.Everyone, c)
+	a.send(protocol.Everyone, c)
 }
 
 // outbid rewrites a claim to name the attacker, with a slightly better score.
 // The figures become its own, which are what a neighbour can compare.
-func (a *Attacker) outbid(c *election.Claim) *election.Claim {
-	base := election.Claim{Figures: a.views[0].figures, Endorsements: c.Endorsements}
-	return a.forge(&base, a.id, c.Trust, c.Rank.Score+1)
+func (a *Attacker) outbid(c *protocol.Claim) *protocol.Claim {
+	base := protocol.Claim{Figures: a.views[0].figures, Endorsements: c.Endorsements}
+	return a.forge(&base, a.ID, c.Trust, c.Rank.Score+1)
 }
 
 // Holding reports whether the attacker has more to say even if the honest nodes
 // have settled. A run is not over until it has none.
 func (a *Attacker) Holding() bool {
-	return a.views != nil && !a.does[Crash] && (!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil)
+	return a.views != nil && !a.does[attack.Crash] && (!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil)
 }
 
 // Release tells the attacker that the honest nodes have settled, and returns
 // the next claim that it has been holding.
-func (a *Attacker) Release() []election.Send {
+func (a *Attacker) Release() []protocol.Send {
 	a.outbox = a.outbox[:0]
 	switch {
 	case len(a.held) > 0:

@@ -1,10 +1,11 @@
-package election_test
+package protocol_test
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -14,11 +15,11 @@ const maxDelay = 5
 // plainKeys sign by writing the signer's name beside the content.
 type plainKeys election.NodeID
 
-func (k plainKeys) Sign(content []byte) election.Signature {
-	return election.Signature(fmt.Sprintf("%d:%s", k, content))
+func (k plainKeys) Sign(content []byte) protocol.Signature {
+	return protocol.Signature(fmt.Sprintf("%d:%s", k, content))
 }
 
-func (plainKeys) Verify(signer election.NodeID, content []byte, signature election.Signature) bool {
+func (plainKeys) Verify(signer election.NodeID, content []byte, signature protocol.Signature) bool {
 	return signature == plainKeys(signer).Sign(content)
 }
 
@@ -26,17 +27,17 @@ func (plainKeys) Verify(signer election.NodeID, content []byte, signature electi
 type delivery struct {
 	from, to string
 	sent     election.Tick
-	message  election.Message
+	message  protocol.Message
 }
 
 // cluster drives nodes over links that all take one tick, and lets a test
 // rewrite or drop what they send.
 type cluster struct {
 	graph    *topology.Graph
-	protocol *election.Protocol
-	nodes    []election.Node
+	protocol *protocol.Protocol
+	nodes    []protocol.Node
 	// tamper returns the message to deliver in place of a delivery's, or nil.
-	tamper   func(delivery) election.Message
+	tamper   func(delivery) protocol.Message
 	now      election.Tick
 	inFlight []delivery
 	log      []delivery
@@ -45,11 +46,11 @@ type cluster struct {
 func newCluster(rules election.Rules, g *topology.Graph) *cluster {
 	settings := election.DefaultSettings()
 	settings.Rules = rules
-	c := &cluster{graph: g, protocol: must(election.NewProtocol(g, settings, maxDelay))}
-	c.tamper = func(l delivery) election.Message { return l.message }
+	c := &cluster{graph: g, protocol: must(protocol.New(g, settings, maxDelay))}
+	c.tamper = func(l delivery) protocol.Message { return l.message }
 	rate := func(id election.NodeID) float64 { return g.Node(id).Trust }
 	for id := range election.NodeID(g.Len()) {
-		c.nodes = append(c.nodes, election.NewNode(election.NewHost(c.protocol, rate), id, plainKeys(id)))
+		c.nodes = append(c.nodes, protocol.NewNode(protocol.NewHost(c.protocol, rate), id, plainKeys(id)))
 	}
 	return c
 }
@@ -59,18 +60,18 @@ func (c *cluster) index(id string) election.NodeID {
 	return i
 }
 
-func (c *cluster) node(id string) *election.Node { return &c.nodes[c.index(id)] }
+func (c *cluster) node(id string) *protocol.Node { return &c.nodes[c.index(id)] }
 
-func (c *cluster) start(epoch election.Epoch) {
+func (c *cluster) start(epoch protocol.Epoch) {
 	for id := range election.NodeID(len(c.nodes)) {
 		c.enqueue(id, c.nodes[id].Start(c.now, epoch, c.graph.Neighbours(id)))
 	}
 }
 
-func (c *cluster) enqueue(from election.NodeID, sends []election.Send) {
+func (c *cluster) enqueue(from election.NodeID, sends []protocol.Send) {
 	for _, send := range sends {
 		for port, to := range c.graph.Neighbours(from) {
-			if send.To == election.Everyone || send.To == election.Port(port) {
+			if send.To == protocol.Everyone || send.To == protocol.Port(port) {
 				l := delivery{from: c.graph.Node(from).ID, to: c.graph.Node(to).ID, sent: c.now, message: send.Message}
 				c.inFlight, c.log = append(c.inFlight, l), append(c.log, l)
 			}
@@ -78,9 +79,9 @@ func (c *cluster) enqueue(from election.NodeID, sends []election.Send) {
 	}
 }
 
-func (c *cluster) deliver(from, to string, m election.Message) {
+func (c *cluster) deliver(from, to string, m protocol.Message) {
 	port := slices.Index(c.graph.Neighbours(c.index(to)), c.index(from))
-	c.enqueue(c.index(to), c.node(to).Receive(c.now, election.Port(port), m))
+	c.enqueue(c.index(to), c.node(to).Receive(c.now, protocol.Port(port), m))
 }
 
 func (c *cluster) play(ticks int) {
@@ -119,11 +120,18 @@ func (c *cluster) grounds(by, of string) (grounds []election.Ground) {
 }
 
 // claimOf returns the last claim that a node made for itself.
-func (c *cluster) claimOf(id string) *election.Claim {
+func (c *cluster) claimOf(id string) *protocol.Claim {
 	for _, l := range slices.Backward(c.log) {
-		if claim, ok := l.message.(*election.Claim); ok && claim.Candidate == c.index(id) {
+		if claim, ok := l.message.(*protocol.Claim); ok && claim.Candidate == c.index(id) {
 			return claim
 		}
 	}
 	return nil
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

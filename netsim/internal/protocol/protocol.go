@@ -1,56 +1,24 @@
-package election
+package protocol
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"sync"
 
+	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// Tick is a moment of an election, or a span of it.
-type Tick int64
+// Short names for what every line here speaks of.
+type (
+	NodeID = election.NodeID
+	Tick   = election.Tick
+)
 
-// Never is later than any tick.
-const Never Tick = math.MaxInt64
-
-// Settings are the choices that all nodes of an election share.
-type Settings struct {
-	Rules Rules
-	// Tolerate is how many captured nodes the hardened rules withstand.
-	Tolerate int
-	Weights  Weights
-}
-
-// DefaultSettings are the hardened rules, proof against one captured node.
-func DefaultSettings() Settings {
-	return Settings{Rules: Hardened, Tolerate: 1, Weights: DefaultWeights()}
-}
-
-// Check reports why no election can be held under s.
-func (s Settings) Check() error {
-	if s.Tolerate < 0 || s.Tolerate > topology.MaxNodes {
-		return fmt.Errorf("cannot tolerate %d captured nodes: choose from 0 to %d", s.Tolerate, topology.MaxNodes)
-	}
-	if s.Weights == (Weights{}) {
-		return errNoWeight
-	}
-	return nil
-}
-
-// MayStand reports whether an honest node with these figures becomes a candidate.
-func (s Settings) MayStand(f Figures) bool {
-	if s.Rules == Hardened {
-		return int(f.Degree) > s.Tolerate
-	}
-	return f.Eligible
-}
+const never = election.Never
 
 // Protocol is what every node knows before an election starts. Nodes on
-// different goroutines may share one. Make it with [NewProtocol].
+// different goroutines may share one. Make it with [New].
 type Protocol struct {
-	Settings
+	election.Settings
 	// MaxDelay is the longest that a delivery takes. Every time-out is a multiple of it.
 	MaxDelay Tick
 	Roster   []Member
@@ -61,24 +29,24 @@ type Protocol struct {
 // Member is a node's entry in the roster. Its public key is held by [Keys].
 type Member struct {
 	Resources float64
-	Lot       Lot
+	Lot       election.Lot
 }
 
-// NewProtocol checks the settings and enters every node of g in the roster.
-func NewProtocol(g *topology.Graph, s Settings, maxDelay Tick) (*Protocol, error) {
+// New checks the settings and enters every node of g in the roster.
+func New(g *topology.Graph, s election.Settings, maxDelay Tick) (*Protocol, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
 	p := &Protocol{Settings: s, MaxDelay: maxDelay, Roster: make([]Member, g.Len())}
-	p.surveys.New = func() any { return newSurvey(len(p.Roster)) }
+	p.surveys.New = func() any { return election.NewSurvey(len(p.Roster)) }
 	for i := range p.Roster {
 		node := g.Node(NodeID(i))
-		p.Roster[i] = Member{Resources: node.Resources, Lot: DrawLot(node.ID)}
+		p.Roster[i] = Member{Resources: node.Resources, Lot: election.DrawLot(node.ID)}
 	}
 	return p, nil
 }
 
-var errNoWeight = errors.New("at least one weight must be above 0")
+func (p *Protocol) hardened() bool { return p.Rules == election.Hardened }
 
 // LongestTimer is how far ahead of the present a node may set its timer.
 func (p *Protocol) LongestTimer() Tick { return max(p.deadline(RoundClaim), longestSlot) }
@@ -95,10 +63,39 @@ func (p *Protocol) deadline(r Round) Tick { return Tick(r) * p.MaxDelay }
 // Enrolled reports whether a node is in the roster. A phantom is not.
 func (p *Protocol) Enrolled(id NodeID) bool { return id >= 0 && int(id) < len(p.Roster) }
 
+// phantomsEach is how many phantoms one node can tell apart.
+const phantomsEach = 8
+
+// Phantom is the id of the nth node that an attacker makes up. It lies beyond
+// the roster, and no other attacker's phantom has it.
+func (p *Protocol) Phantom(inventor NodeID, nth int) NodeID {
+	return inventor + NodeID(len(p.Roster)*(1+nth%phantomsEach))
+}
+
 // Rank scores a candidate, whose resources the roster vouches for.
-func (p *Protocol) Rank(candidate NodeID, trust float64, f Figures) Rank {
+func (p *Protocol) Rank(candidate NodeID, trust float64, f election.Figures) election.Rank {
 	member := &p.Roster[candidate]
-	return Rank{Eligible: f.Eligible, Score: p.Weights.Terms(trust, member.Resources, f).Score(), Lot: member.Lot}
+	return election.Rank{Eligible: f.Eligible, Score: p.Weights.Terms(trust, member.Resources, f).Score(), Lot: member.Lot}
+}
+
+// Derive returns a node's figures for a round after RoundCard, from its own
+// figures and its neighbours' statements of the round before. The author of a
+// report and those who check it both call it.
+func (p *Protocol) Derive(round Round, previous election.Figures, heard []*Statement) election.Figures {
+	if round == RoundClustering {
+		s := p.surveys.Get().(*election.Survey)
+		defer p.surveys.Put(s)
+		s.Reset()
+		for _, card := range heard {
+			s.Add(card.Author, card.Card)
+		}
+		return s.Figures()
+	}
+	var around election.Around
+	for _, s := range heard {
+		around.Add(&s.Figures)
+	}
+	return previous.Next(int(round-RoundRole), around)
 }
 
 // Signature shows who made a statement. It holds raw bytes.

@@ -1,9 +1,11 @@
-package attack
+package attacker
 
 import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
 const (
@@ -17,8 +19,8 @@ const (
 type view struct {
 	hidden       map[election.NodeID]bool // the neighbours that it leaves out
 	figures      election.Figures         // as last reported
-	endorsements []*election.Endorsement  // the best for those figures, best first
-	claim        *election.Claim          // the best that they support
+	endorsements []*protocol.Endorsement  // the best for those figures, best first
+	claim        *protocol.Claim          // the best that they support
 }
 
 func evenPorts(neighbours []election.NodeID) map[election.NodeID]bool {
@@ -30,38 +32,38 @@ func evenPorts(neighbours []election.NodeID) map[election.NodeID]bool {
 }
 
 // report sends each neighbour the version of a true report that is meant for it.
-func (a *Attacker) report(truth *election.Report) {
-	if a.does[HideLinks] && truth.Round == election.RoundClustering {
+func (a *Attacker) report(truth *protocol.Report) {
+	if a.does[attack.HideLinks] && truth.Round == protocol.RoundClustering {
 		a.views[0].hidden = outsideClique(truth.Heard)
 	}
 	for i, f := range a.views {
 		r := a.rewrite(truth, f)
 		for port := i; port < len(a.neighbours); port += len(a.views) {
-			a.send(election.Port(port), r)
+			a.send(protocol.Port(port), r)
 		}
 	}
 }
 
 // rewrite doctors the evidence and derives the figures from it, so that they
 // stand up to recomputing. Only a false role does without evidence.
-func (a *Attacker) rewrite(truth *election.Report, f *view) *election.Report {
-	r := &election.Report{Statement: election.Statement{Epoch: truth.Epoch, Author: a.id, Round: truth.Round}}
+func (a *Attacker) rewrite(truth *protocol.Report, f *view) *protocol.Report {
+	r := &protocol.Report{Statement: protocol.Statement{Epoch: truth.Epoch, Author: a.ID, Round: truth.Round}}
 	r.Card = slices.DeleteFunc(slices.Clone(truth.Card), func(id election.NodeID) bool { return f.hidden[id] })
-	r.Heard = slices.DeleteFunc(slices.Clone(truth.Heard), func(s *election.Statement) bool { return f.hidden[s.Author] })
-	if a.does[InventNeighbours] {
+	r.Heard = slices.DeleteFunc(slices.Clone(truth.Heard), func(s *protocol.Statement) bool { return f.hidden[s.Author] })
+	if a.does[attack.InventNeighbours] {
 		a.invent(r)
 	}
-	if r.Round > election.RoundCard {
-		f.figures = a.protocol.Derive(r.Round, f.figures, r.Heard)
-		if a.does[FalseRole] && r.Round >= election.RoundRole {
+	if r.Round > protocol.RoundCard {
+		f.figures = a.Derive(r.Round, f.figures, r.Heard)
+		if a.does[attack.FalseRole] && r.Round >= protocol.RoundRole {
 			f.figures.Role = election.Core
 		}
-		if a.does[FalseRole] && r.Round >= election.RoundCentrality {
+		if a.does[attack.FalseRole] && r.Round >= protocol.RoundCentrality {
 			f.figures = inflateCentrality(f.figures)
 		}
 		r.Figures = f.figures
 	}
-	r.Signature = a.signAs(a.id, r.AppendContent(nil))
+	r.Signature = a.signAs(a.ID, r.AppendContent(nil))
 	return r
 }
 
@@ -74,29 +76,29 @@ func inflateCentrality(f election.Figures) election.Figures {
 
 // invent adds a room of phantoms to a report. Where signatures are checked, an
 // accomplice next door serves better: a false statement in its name passes.
-func (a *Attacker) invent(r *election.Report) {
+func (a *Attacker) invent(r *protocol.Report) {
 	if a.hardened() && slices.ContainsFunc(a.neighbours, a.coalition.has) {
 		for i, s := range r.Heard {
-			if s.Round == election.RoundRole && a.coalition.has(s.Author) {
+			if s.Round == protocol.RoundRole && a.coalition.has(s.Author) {
 				r.Heard[i] = a.forgeStatement(s.Author, r, inflateCentrality(s.Figures), nil)
 			}
 		}
 		return
 	}
-	room := []election.NodeID{a.id}
+	room := []election.NodeID{a.ID}
 	for i := range inventedNeighbours {
-		room = append(room, a.protocol.Phantom(a.id, i))
+		room = append(room, a.Phantom(a.ID, i))
 	}
-	if r.Round == election.RoundCard {
+	if r.Round == protocol.RoundCard {
 		r.Card = append(r.Card, room[1:]...)
 		return
 	}
 	for i := 1; i < len(room); i++ {
 		f, card := election.Figures{Degree: inventedNeighbours, Role: election.Core}, []election.NodeID(nil)
 		switch r.Round {
-		case election.RoundClustering:
+		case protocol.RoundClustering:
 			card = slices.Delete(slices.Clone(room), i, i+1)
-		case election.RoundCentrality:
+		case protocol.RoundCentrality:
 			f = inflateCentrality(f)
 		}
 		r.Heard = append(r.Heard, a.forgeStatement(room[i], r, f, card))
@@ -104,17 +106,17 @@ func (a *Attacker) invent(r *election.Report) {
 }
 
 // forgeStatement makes up a statement to serve as evidence in r.
-func (a *Attacker) forgeStatement(author election.NodeID, r *election.Report, f election.Figures, card []election.NodeID) *election.Statement {
-	s := &election.Statement{Epoch: r.Epoch, Author: author, Round: r.Round - 1, Figures: f, Card: card}
+func (a *Attacker) forgeStatement(author election.NodeID, r *protocol.Report, f election.Figures, card []election.NodeID) *protocol.Statement {
+	s := &protocol.Statement{Epoch: r.Epoch, Author: author, Round: r.Round - 1, Figures: f, Card: card}
 	s.Signature = a.signAs(author, s.AppendContent(nil))
 	return s
 }
 
 // outsideClique picks the neighbours to hide so that the rest are all linked to
 // each other, which makes a node core. It starts from the best-linked ones.
-func outsideClique(cards []*election.Statement) map[election.NodeID]bool {
+func outsideClique(cards []*protocol.Statement) map[election.NodeID]bool {
 	listed := map[election.NodeID]int{}
-	count := func(card *election.Statement) {
+	count := func(card *protocol.Statement) {
 		for _, id := range card.Card {
 			listed[id]++
 		}
@@ -123,7 +125,7 @@ func outsideClique(cards []*election.Statement) map[election.NodeID]bool {
 		count(card)
 	}
 	cards = slices.Clone(cards)
-	slices.SortStableFunc(cards, func(a, b *election.Statement) int { return listed[b.Author] - listed[a.Author] })
+	slices.SortStableFunc(cards, func(a, b *protocol.Statement) int { return listed[b.Author] - listed[a.Author] })
 
 	clear(listed) // from here on, by the members of the clique
 	hidden := map[election.NodeID]bool{}

@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/attacker"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -43,7 +44,7 @@ type Study struct {
 	config   sim.Config
 	profiles []election.Profile
 	// forecaster is made at the first need, since Deduce and Hold do without.
-	forecaster func() (*attack.Forecaster, error)
+	forecaster func() (*attacker.Forecaster, error)
 }
 
 // New returns a study of g, given its profiles. The configuration has no kills, cuts or attacks.
@@ -51,7 +52,7 @@ func New(g *topology.Graph, c sim.Config, profiles []election.Profile) (*Study, 
 	if err := c.Check(g); err != nil {
 		return nil, err
 	}
-	forecaster := func() (*attack.Forecaster, error) { return attack.NewForecaster(g, c.Settings, profiles) }
+	forecaster := func() (*attacker.Forecaster, error) { return attacker.NewForecaster(g, c.Settings, profiles) }
 	return &Study{graph: g, config: c, profiles: profiles, forecaster: sync.OnceValues(forecaster)}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
+	"github.com/trustbench/trustbench/netsim/internal/attacker"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 
@@ -61,7 +62,7 @@ func (s *Study) markNear(near []bool, front []election.NodeID) {
 	for _, id := range front {
 		near[id] = true
 	}
-	for range attack.Reach {
+	for range attacker.Reach {
 		var next []election.NodeID
 		for _, i := range front {
 			for _, j := range s.graph.Neighbours(i) {

@@ -1,15 +1,19 @@
-package election_test
+package protocol_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
+	"github.com/trustbench/trustbench/netsim/internal/shapes"
 )
 
 // phantomClaim is a claim for a node that is not in the network, above any real one.
-func phantomClaim(score int64) *election.Claim {
-	return &election.Claim{Epoch: 1, Candidate: 99, Rank: election.Rank{Eligible: true, Score: 1_000_000 + score}}
+func phantomClaim(score int64) *protocol.Claim {
+	return &protocol.Claim{Epoch: 1, Candidate: 99, Rank: election.Rank{Eligible: true, Score: 1_000_000 + score}}
 }
 
 // sent returns the deliveries of one link, from a tick on.
@@ -19,15 +23,15 @@ func (c *cluster) sent(from, to string, since election.Tick) []delivery {
 
 func TestTheSixRounds(t *testing.T) {
 	for rules, want := range map[election.Rules][]string{
-		election.Paper:    {"hello", "card", "report", "report", "report", "claim"},
-		election.Hardened: {"hello", "card", "report", "report", "report", "report", "endorsement", "claim"},
+		election.Paper:    {"Hello", "Report", "Report", "Report", "Report", "Claim"},
+		election.Hardened: {"Hello", "Report", "Report", "Report", "Report", "Report", "Endorsement", "Claim"},
 	} {
-		c := newCluster(rules, network("a b c"))
+		c := newCluster(rules, shapes.Groups("a b c"))
 		c.start(1)
 		c.play(9)
 		var got []string
 		for _, l := range c.sent("a", "b", 0) {
-			got = append(got, l.message.Kind().String())
+			got = append(got, strings.TrimLeft(fmt.Sprintf("%T", l.message), "*")[len("protocol."):])
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%v: a sent %v, want %v", rules, got, want)
@@ -38,7 +42,7 @@ func TestTheSixRounds(t *testing.T) {
 func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
 	for silentFrom := range election.Tick(6) {
 		c := newCluster(election.Hardened, room())
-		c.tamper = func(l delivery) election.Message {
+		c.tamper = func(l delivery) protocol.Message {
 			if l.from == "x" && l.sent >= silentFrom {
 				return nil
 			}
@@ -46,7 +50,7 @@ func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
 		}
 		c.start(1)
 		c.play(int(silentFrom+1)*maxDelay - 1)
-		if round := c.node("a").Round(); round != election.Round(silentFrom+1) || c.grounds("a", "x") != nil {
+		if round := c.node("a").State().Round; round != protocol.Round(silentFrom+1) || c.grounds("a", "x") != nil {
 			t.Errorf("a gave up on round %d early, and is in round %d", silentFrom+1, round)
 		}
 		c.play(1)
@@ -64,7 +68,7 @@ func TestANodeWaitsForARoundUntilItsDeadline(t *testing.T) {
 }
 
 func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
-	c := newCluster(election.Unchecked, network("a b c")).elect()
+	c := newCluster(election.Unchecked, shapes.Groups("a b c")).elect()
 	opened, settled := c.now, c.node("a").Best()
 	good, better := phantomClaim(1), phantomClaim(2)
 	c.deliver("b", "a", good)
@@ -73,32 +77,32 @@ func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 	c.deliver("c", "a", good) // the number of votes never counts
 
 	// In a triangle x3 is 27, so c is 0.2 and the slot 18 ticks.
-	end, open := c.node("a").Slot()
-	if queue := c.node("a").Queue(); !open || end != opened+18 || !slices.Equal(queue, []*election.Claim{better, good, settled}) {
+	end := c.node("a").State().SlotEnd
+	if queue := c.node("a").State().Queue; end != opened+18 || !slices.Equal(queue, []*protocol.Claim{settled, good, better}) {
 		t.Fatalf("the slot ends at %d, with queue %v", end, queue)
 	}
 	c.play(100)
-	if got, want := c.sent("a", "c", opened), []delivery{{"a", "c", end, better}}; !slices.Equal(got, want) || len(c.node("a").Queue()) != 1 {
-		t.Errorf("a sent %v, want %v; it holds %v", got, want, c.node("a").Queue())
+	if got, want := c.sent("a", "c", opened), []delivery{{"a", "c", end, better}}; !slices.Equal(got, want) || len(c.node("a").State().Queue) != 1 {
+		t.Errorf("a sent %v, want %v; it holds %v", got, want, c.node("a").State().Queue)
 	}
 }
 
 func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
-	c := newCluster(election.Unchecked, network("a relay", "relay b")).elect()
+	c := newCluster(election.Unchecked, shapes.Groups("a relay", "relay b")).elect()
 	relay, news := c.node("relay"), phantomClaim(2)
-	load := relay.Relayed()
+	load := relay.State().Relayed
 	c.deliver("a", "relay", news)
 	c.deliver("a", "relay", phantomClaim(1))
 	want := []delivery{{"relay", "a", c.now, news}, {"relay", "b", c.now, news}}
-	if !slices.Equal(c.inFlight, want) || relay.Relayed() != load+1 || len(relay.Queue()) > 0 {
-		t.Errorf("sent %v, load %d, queue %v", c.inFlight, relay.Relayed()-load, relay.Queue())
+	if !slices.Equal(c.inFlight, want) || relay.State().Relayed != load+1 || len(relay.State().Queue) > 0 {
+		t.Errorf("sent %v, load %d, queue %v", c.inFlight, relay.State().Relayed-load, relay.State().Queue)
 	}
 }
 
 func TestASilentBridgeIsFlagged(t *testing.T) {
-	c := newCluster(election.Paper, network("a relay", "relay b"))
-	c.tamper = func(l delivery) election.Message {
-		if l.from == "relay" && l.to == "a" && l.message.Kind() == election.KindClaim {
+	c := newCluster(election.Paper, shapes.Groups("a relay", "relay b"))
+	c.tamper = func(l delivery) protocol.Message {
+		if _, claim := l.message.(*protocol.Claim); claim && l.from == "relay" && l.to == "a" {
 			return nil
 		}
 		return l.message
@@ -114,7 +118,7 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 		t.Errorf("an early claim: flagged at tick %d", at)
 	}
 	c.play(100)
-	c.tamper = func(delivery) election.Message { return nil }
+	c.tamper = func(delivery) protocol.Message { return nil }
 	c.deliver("relay", "b", phantomClaim(1))
 	if at := flaggedAt("b"); at != 1000 {
 		t.Errorf("flagged at tick %d for a claim that came from the bridge itself", at)
@@ -122,10 +126,10 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 }
 
 func TestABridgeHasTwoDelaysToAnswer(t *testing.T) {
-	c := newCluster(election.Paper, network("a b c", "a relay", "relay d")).elect()
-	c.tamper = func(delivery) election.Message { return nil }
+	c := newCluster(election.Paper, shapes.Groups("a b c", "a relay", "relay d")).elect()
+	c.tamper = func(delivery) protocol.Message { return nil }
 	c.deliver("b", "a", phantomClaim(1))
-	sent, _ := c.node("a").Slot()
+	sent := c.node("a").State().SlotEnd
 	c.play(int(sent-c.now) + 2*maxDelay - 1)
 	early := c.grounds("a", "relay")
 	c.play(1)
@@ -152,20 +156,20 @@ func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
 }
 
 func TestAClaimCarriesTheBestEndorsements(t *testing.T) {
-	c := newCluster(election.Hardened, network("a b c d x"))
+	c := newCluster(election.Hardened, shapes.Groups("a b c d x"))
 	ratings := map[string]float64{"a": 0.1, "b": 0.7, "c": 0.9, "d": 0.3}
-	c.tamper = func(l delivery) election.Message {
-		e, ok := l.message.(*election.Endorsement)
+	c.tamper = func(l delivery) protocol.Message {
+		e, ok := l.message.(*protocol.Endorsement)
 		if !ok || l.to != "x" {
 			return l.message
 		}
-		rated := &election.Endorsement{Epoch: e.Epoch, By: e.By, Trust: ratings[l.from]}
-		rated.Signature = plainKeys(e.By).Sign(rated.AppendContent(nil, c.index("x"), c.node("x").Figures()))
+		rated := &protocol.Endorsement{Epoch: e.Epoch, By: e.By, Trust: ratings[l.from]}
+		rated.Signature = plainKeys(e.By).Sign(rated.AppendContent(nil, c.index("x"), c.node("x").State().Figures))
 		return rated
 	}
 	var announced []float64
 	for _, l := range c.elect().sent("x", "a", 0) {
-		if claim, ok := l.message.(*election.Claim); ok && claim.Candidate == c.index("x") {
+		if claim, ok := l.message.(*protocol.Claim); ok && claim.Candidate == c.index("x") {
 			announced = append(announced, claim.Trust)
 		}
 	}

@@ -1,4 +1,4 @@
-package election_test
+package protocol_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/internal/shapes"
 )
 
@@ -18,7 +19,7 @@ func TestNodesOnTheirOwnGoroutinesShareMessages(t *testing.T) {
 		c.start(1)
 		for range 400 {
 			c.now++
-			due, sends := c.inFlight, make([][]election.Send, len(c.nodes))
+			due, sends := c.inFlight, make([][]protocol.Send, len(c.nodes))
 			c.inFlight = nil
 			var nodes sync.WaitGroup
 			for id := range election.NodeID(len(c.nodes)) {
@@ -40,11 +41,11 @@ func TestNodesOnTheirOwnGoroutinesShareMessages(t *testing.T) {
 }
 
 // playAlone plays one node's part of a tick, and touches no other node.
-func (c *cluster) playAlone(id election.NodeID, due []delivery) (sends []election.Send) {
+func (c *cluster) playAlone(id election.NodeID, due []delivery) (sends []protocol.Send) {
 	node := &c.nodes[id]
 	for _, l := range due {
 		if c.index(l.to) == id {
-			port := election.Port(slices.Index(c.graph.Neighbours(id), c.index(l.from)))
+			port := protocol.Port(slices.Index(c.graph.Neighbours(id), c.index(l.from)))
 			sends = append(sends, node.Receive(c.now, port, l.message)...)
 		}
 	}
@@ -56,10 +57,10 @@ func (c *cluster) playAlone(id election.NodeID, due []delivery) (sends []electio
 
 func TestReceivingLeavesAMessageAsItWas(t *testing.T) {
 	c := newCluster(election.Hardened, room())
-	var sent []*election.Report
+	var sent []*protocol.Report
 	var before []string
-	c.tamper = func(l delivery) election.Message {
-		if r, ok := l.message.(*election.Report); ok {
+	c.tamper = func(l delivery) protocol.Message {
+		if r, ok := l.message.(*protocol.Report); ok {
 			sent, before = append(sent, r), append(before, fmt.Sprintf("%#v", *r))
 		}
 		return l.message
