@@ -28,15 +28,15 @@ func TestEscapeDeclinesDialogsFromTheFrontAndShortcutsWaitForThem(t *testing.T) 
 			}
 		})
 	}
-	s.menus().Items[3].Items[0].Action() // Ctrl+L
+	s.menus.build().Items[3].Items[0].Action() // Ctrl+L
 	if n := len(canvas.Overlays().List()); n != 2 {
 		t.Errorf("%d dialogs are open", n)
 	}
 	for range 3 {
 		s.key(fyne.KeyEscape)
 	}
-	if s.inDialog() || !slices.Equal(declined, []string{"in front", "behind"}) {
-		t.Errorf("declined %q; a dialog is left: %v", declined, s.inDialog())
+	if s.menus.inDialog() || !slices.Equal(declined, []string{"in front", "behind"}) {
+		t.Errorf("declined %q; a dialog is left: %v", declined, s.menus.inDialog())
 	}
 }
 
@@ -58,20 +58,24 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 	canvas.FocusNext()
 	before := canvas.Focused()
 	for name, open := range map[string]func(){
-		"export": s.exportResult, "recording": s.saveRecording, "lessons": s.chooseLesson, "keys": s.listKeys, "about": s.about,
-		"find":    s.own.current().tab.(desk.Extender).EditItems()[0].Action,
-		"file":    s.own.current().tab.Browse,
-		"details": func() { widgets.ShowView(s.window, s.own.current().tab.Outcome().Result.View()) },
+		"export":    s.export.reportResult,
+		"lessons":   s.lessons.choose,
+		"recording": func() { saveRecording(s.own.desk, s.export.recorder) },
+		"keys":      s.menus.helpMenu().Items[0].Action,
+		"about":     s.menus.helpMenu().Items[1].Action,
+		"find":      s.own.current().tab.(desk.Extender).EditItems()[0].Action,
+		"file":      s.own.current().tab.Browse,
+		"details":   func() { widgets.ShowView(s.window, s.own.current().tab.Outcome().Result.View()) },
 	} {
 		for tabs := range 6 {
-			if open(); !s.inDialog() {
+			if open(); !s.menus.inDialog() {
 				t.Fatalf("%s did not open", name)
 			}
 			for range tabs {
 				canvas.FocusNext()
 			}
 			focused := canvas.Focused()
-			if s.key(fyne.KeyEscape); s.inDialog() || canvas.Focused() != before {
+			if s.key(fyne.KeyEscape); s.menus.inDialog() || canvas.Focused() != before {
 				t.Fatalf("%s: Escape on a %T left the focus on a %T", name, focused, canvas.Focused())
 			}
 		}
@@ -90,8 +94,8 @@ func TestAReturnTooManyReplacesNoFile(t *testing.T) {
 		for range tabs {
 			s.window.Canvas().FocusNext()
 		}
-		if s.key(fyne.KeyReturn); replaced != (tabs == 1) || s.inDialog() == replaced {
-			t.Errorf("after %d tabs, replaced is %v; asked for another name: %v", tabs, replaced, s.inDialog())
+		if s.key(fyne.KeyReturn); replaced != (tabs == 1) || s.menus.inDialog() == replaced {
+			t.Errorf("after %d tabs, replaced is %v; asked for another name: %v", tabs, replaced, s.menus.inDialog())
 		}
 		s.key(fyne.KeyEscape)
 	}
@@ -119,14 +123,14 @@ func TestReturnConfirmsAFormOnceItIsRight(t *testing.T) {
 		test.Type(name, typed)
 		s.key(fyne.KeyReturn)
 	}
-	if chosen != "rows.csv" || s.inDialog() {
+	if chosen != "rows.csv" || s.menus.inDialog() {
 		t.Errorf("chose %q", chosen)
 	}
 }
 
 func TestAMessageOfAnyLengthEndsAboveItsButtonsAndInTheWindow(t *testing.T) {
 	s := startShell(t)
-	place := s.app.Driver().AbsolutePositionForObject
+	place := fyne.CurrentApp().Driver().AbsolutePositionForObject
 	for _, words := range []int{3, 40, 3000} {
 		text := strings.Repeat("word ", words)
 		s.own.desk.Tell("Note", text)
@@ -154,7 +158,7 @@ func TestAMenuSpellsItsKeysAndStillAnswersToThem(t *testing.T) {
 		t.Skip("the system draws the menu bar")
 	}
 	s := startShell(t)
-	open, want := s.window.MainMenu().Items[0].Items[1], s.menus().Items[0].Items[1].Shortcut
+	open, want := s.window.MainMenu().Items[0].Items[1], s.menus.build().Items[0].Items[1].Shortcut
 	if _, drawn := open.Shortcut.(fyne.KeyboardShortcut); drawn || !strings.HasSuffix(open.Label, "(Ctrl+O)") || open.Shortcut.ShortcutName() != want.ShortcutName() {
 		t.Errorf("the item is %q, for %s", open.Label, open.Shortcut.ShortcutName())
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
@@ -24,38 +25,32 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (s *Shell) exportItems() []*fyne.MenuItem {
-	whole := item("Export a report of what you have done…", s.exportRecording)
-	if s.lesson != nil {
-		whole = item("Export a report of this lesson…", s.exportLesson)
-	}
-	return []*fyne.MenuItem{
-		item("Export a picture…", s.exportPicture),
-		item("Export a table as CSV…", s.exportTable),
-		keyed(item("Export a report of this result…", s.exportResult), control, fyne.KeyE),
-		whole,
-	}
+// exporter takes results out of the window, as files or as commands on the clipboard.
+type exporter struct {
+	desk      *desk.Desk // the user's even during a lesson, whose own desk reaches only a scratch folder
+	tabs      *tabArea
+	recorder  *recorder.Recorder // what was done in the user's own tabs
+	clipboard fyne.Clipboard
 }
 
-// export asks for a file and fills it in the background. It uses the user's desk
-// even during a lesson, whose own desk reaches only a scratch folder.
-func (s *Shell) export(title, suggested string, write func(context.Context, io.Writer) error) {
-	d := s.own.desk
-	d.ChooseTarget(title, suggested, func(path string) {
-		d.Work("Exporting", func(ctx context.Context, env *action.Env) error {
-			return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, func(w io.Writer) error { return write(ctx, w) })
+// save asks for a file and fills it in the background.
+func (e *exporter) save(title, suggested string, write func(context.Context, io.Writer) error) {
+	e.desk.ChooseTarget(title, suggested, func(path string) {
+		e.desk.Work("Exporting", func(ctx context.Context, env *action.Env) error {
+			options := files.SaveOptions{Overwrite: true}
+			return files.Save(env.Files, path, options, func(w io.Writer) error { return write(ctx, w) })
 		}, func(err error) {
 			if err == nil {
-				s.status.say("Saved " + path)
+				e.desk.Status("Saved " + path)
 			}
 		})
 	})
 }
 
 // lastResult returns the last result of the tab in front, or says that there is none.
-func (s *Shell) lastResult() (last command.Outcome, ok bool) {
-	if last = s.front().current().tab.Outcome(); last.Result == nil {
-		s.status.say("This tab has no result yet.")
+func (e *exporter) lastResult() (last command.Outcome, ok bool) {
+	if last = e.tabs.front().current().tab.Outcome(); last.Result == nil {
+		e.desk.Status("This tab has no result yet.")
 	}
 	return last, last.Result != nil
 }
@@ -65,10 +60,10 @@ func fileNameOf(o command.Outcome, extension string) string {
 	return strings.ReplaceAll(command.LineOf(o.Action).Command, " ", "-") + extension
 }
 
-func (s *Shell) exportPicture() {
-	p := s.front().current()
+func (e *exporter) picture() {
+	p := e.tabs.front().current()
 	picture := p.picture()
-	s.export("Export a picture", p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+	e.save("Export a picture", p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
 }
 
 // picture returns the tab's own picture, or else the tab as it looks.
@@ -83,28 +78,30 @@ func (p *slot) picture() image.Image {
 	return widgets.Snapshot(p.tab.Content(), p.holder.Size())
 }
 
-func (s *Shell) exportTable() {
-	last, ok := s.lastResult()
+func (e *exporter) table() {
+	last, ok := e.lastResult()
 	if !ok {
 		return
 	}
 	save := func(t view.Table) {
-		s.export("Export a table", fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, t) })
+		e.save("Export a table", fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error {
+			return report.WriteCSV(ctx, w, t)
+		})
 	}
 	tables := slices.DeleteFunc(last.MaskedView().Tables, func(t view.Table) bool { return t.Len == 0 })
 	switch len(tables) {
 	case 0:
-		s.status.say("This result has no table. Export a report instead.")
+		e.desk.Status("This result has no table. Export a report instead.")
 	case 1:
 		save(tables[0])
 	default:
-		s.chooseTable(tables, save)
+		e.chooseTable(tables, save)
 	}
 }
 
-func (s *Shell) chooseTable(tables []view.Table, chosen func(view.Table)) {
+func (e *exporter) chooseTable(tables []view.Table, chosen func(view.Table)) {
 	list := container.NewVBox()
-	box := widgets.NewDialog(s.window, "Which table?", "Cancel", list)
+	box := widgets.NewDialog(e.desk.Window, "Which table?", "Cancel", list)
 	for _, t := range tables {
 		name := t.Title
 		if name == "" && t.Headed() {
@@ -115,36 +112,48 @@ func (s *Shell) chooseTable(tables []view.Table, chosen func(view.Table)) {
 		choice.Alignment = widget.ButtonAlignLeading
 		list.Add(choice)
 	}
-	widgets.ShowDialog(s.window, box)
+	widgets.ShowDialog(e.desk.Window, box)
 }
 
-func (s *Shell) exportReport(suggested string, r report.Report) {
+func (e *exporter) saveReport(suggested string, r report.Report) {
 	if r.Empty() {
-		s.status.say("There is nothing to report yet.")
+		e.desk.Status("There is nothing to report yet.")
 		return
 	}
-	s.export("Export a report", suggested, r.WriteHTML)
+	e.save("Export a report", suggested, r.WriteHTML)
 }
 
-func (s *Shell) exportResult() {
-	if last, ok := s.lastResult(); ok {
-		s.report(last)
+func (e *exporter) reportResult() {
+	if last, ok := e.lastResult(); ok {
+		e.report(last)
 	}
 }
 
-func (s *Shell) report(o command.Outcome) {
-	s.exportReport(fileNameOf(o, ".html"), report.OfOutcome(o))
+func (e *exporter) report(o command.Outcome) {
+	e.saveReport(fileNameOf(o, ".html"), report.OfOutcome(o))
 }
 
-// exportLesson reports on the steps that have been shown so far.
-func (s *Shell) exportLesson() {
+// reportLesson reports on the steps that have been shown so far.
+func (e *exporter) reportLesson() {
 	var played []scenario.Played
-	for _, step := range s.lesson.shown {
+	for _, step := range e.tabs.lesson.shown {
 		played = append(played, step.Played)
 	}
-	s.exportReport("lesson.html", report.OfScenario(s.lesson.player.Scenario, played))
+	e.saveReport("lesson.html", report.OfScenario(e.tabs.lesson.player.Scenario, played))
 }
 
-func (s *Shell) exportRecording() {
-	s.exportReport("recording.html", report.OfRecording("A recording of work in Trustbench", &s.recorder))
+func (e *exporter) reportRecording() {
+	e.saveReport("recording.html", report.OfRecording("A recording of work in Trustbench", e.recorder))
+}
+
+func (e *exporter) copyCommand() {
+	if last, ok := e.lastResult(); ok {
+		e.copy(last)
+	}
+}
+
+func (e *exporter) copy(last command.Outcome) {
+	line := last.Masked().String()
+	e.clipboard.SetContent(line)
+	e.desk.Status("Copied: " + line)
 }

@@ -30,18 +30,18 @@ func (s testShell) saved(t *testing.T, export func()) []byte {
 
 func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	s := startShell(t)
-	s.openLesson("network-theft")
+	s.lessons.open("network-theft")
 	s.settle()
 	for s.front().current().tab.Outcome().Result == nil {
-		s.press(s.bar.next)
+		s.press(s.lessons.bar.next)
 	}
-	if page := s.saved(t, s.exportLesson); !bytes.Contains(page, []byte("<h1>"+s.lesson.title)) {
+	if page := s.saved(t, s.export.reportLesson); !bytes.Contains(page, []byte("<h1>"+s.lesson.title)) {
 		t.Errorf("the lesson's report lacks its title")
 	}
-	if page := s.saved(t, s.exportResult); !bytes.Contains(page, []byte("trustbench net elect")) {
+	if page := s.saved(t, s.export.reportResult); !bytes.Contains(page, []byte("trustbench net elect")) {
 		t.Errorf("the result's report lacks its command")
 	}
-	if _, err := png.Decode(bytes.NewReader(s.saved(t, s.exportPicture))); err != nil {
+	if _, err := png.Decode(bytes.NewReader(s.saved(t, s.export.picture))); err != nil {
 		t.Error(err)
 	}
 	s.lesson.tabs.desk.OnOpened("scratch.graphml")
@@ -54,10 +54,10 @@ func TestAComparisonIsExportedWhole(t *testing.T) {
 	s := startShell(t)
 	s.own.current().tab.Turn(2)
 	s.settle()
-	if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
+	if csv := s.saved(t, s.export.table); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
 		t.Errorf("the file holds %s", csv)
 	}
-	page := s.saved(t, s.exportResult)
+	page := s.saved(t, s.export.reportResult)
 	for want, times := range map[string]int{"trustbench net compare": 1, "trustbench net elect": 0} {
 		if got := bytes.Count(page, []byte(want)); got != times {
 			t.Errorf("the report has %q %d times, want %d", want, got, times)
@@ -85,7 +85,7 @@ func TestTheTableExportedIsThatOfThePageInView(t *testing.T) {
 			s.settle()
 		}
 		turnTo(c.first)
-		if csv := s.saved(t, s.exportTable); !bytes.Contains(csv, []byte(c.want)) {
+		if csv := s.saved(t, s.export.table); !bytes.Contains(csv, []byte(c.want)) {
 			t.Errorf("%s: the file holds %s", name, csv)
 		}
 	}

@@ -7,23 +7,18 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-func (s *Shell) helpMenu() *fyne.Menu {
-	return fyne.NewMenu("Help",
-		keyed(item("Keyboard shortcuts", s.listKeys), control, fyne.KeyK),
-		item("About Trustbench", s.about))
-}
-
-func (s *Shell) about() {
+func showAbout(d *desk.Desk) {
 	text := "A workbench for four mechanisms of trust in a network. MIT licence.\n" +
-		"Your workspace: " + view.Printable(s.own.desk.Env.Workspace.Dir())
-	s.own.desk.Tell("Trustbench "+assets.Version, text)
+		"Your workspace: " + view.Printable(d.Env.Workspace.Dir())
+	d.Tell("Trustbench "+assets.Version, text)
 }
 
-// listKeys shows the keys that no menu names, and then the menus' own.
-func (s *Shell) listKeys() {
+// showKeys lists the keys that no menu names, and then the menus' own.
+func showKeys(window fyne.Window, menus *fyne.MainMenu) {
 	type key struct{ name, does string }
 	rows := []key{
 		{"Tab, Shift+Tab", "Go to the next or the previous control"},
@@ -35,7 +30,7 @@ func (s *Shell) listKeys() {
 		{"Alt", "Open the menu bar"},
 		{"+, -, 0", "Zoom a graph in or out, or fit it"},
 	}
-	for _, menu := range s.menus().Items {
+	for _, menu := range menus.Items {
 		for _, item := range menu.Items {
 			if shortcut, ok := item.Shortcut.(fyne.KeyboardShortcut); ok {
 				rows = append(rows, key{widgets.KeyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
@@ -45,9 +40,9 @@ func (s *Shell) listKeys() {
 	table := widgets.NewTable()
 	columns := []view.Column{view.Words("Key"), view.Words("What it does")}
 	table.Set(view.NewTable("", columns, rows, func(k key) []view.Cell { return []view.Cell{view.Text(k.name), view.Text(k.does)} }))
-	box := widgets.NewDialog(s.window, "Keyboard shortcuts", "Close", table)
-	size := s.window.Canvas().Size()
+	box := widgets.NewDialog(window, "Keyboard shortcuts", "Close", table)
+	size := window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.55, size.Height*0.9))
-	widgets.ShowDialog(s.window, box)
-	s.window.Canvas().Focus(table)
+	widgets.ShowDialog(window, box)
+	window.Canvas().Focus(table)
 }

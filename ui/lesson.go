@@ -35,66 +35,6 @@ type shownStep struct {
 	scratch *scenario.Scratch
 }
 
-// openLesson starts the lesson of that name, or a scenario file.
-func (s *Shell) openLesson(name string) {
-	var loaded *scenario.Scenario
-	var inputs []scenario.Input
-	s.own.desk.Work("Opening the lesson", func(ctx context.Context, env *action.Env) (err error) {
-		if loaded, err = scenario.Load(env.Files, name); err != nil {
-			return err
-		}
-		inputs, err = loaded.Survey(ctx, env)
-		return err
-	}, func(err error) {
-		switch {
-		case err != nil:
-		case len(inputs) > 0:
-			s.askAboutInputs(inputs, func() { s.setUpLesson(loaded) })
-		default:
-			s.setUpLesson(loaded)
-		}
-	})
-}
-
-func (s *Shell) setUpLesson(loaded *scenario.Scenario) {
-	l := &lesson{}
-	s.own.desk.Work("Opening the lesson", func(ctx context.Context, env *action.Env) (err error) {
-		if l.player, err = scenario.Start(ctx, env, loaded); err != nil {
-			return err
-		}
-		if l.first, err = l.player.Scratch.Copy(ctx); err != nil {
-			return errors.Join(err, l.player.Close())
-		}
-		return nil
-	}, func(err error) {
-		if err == nil {
-			s.startLesson(l)
-		}
-	})
-}
-
-func (s *Shell) startLesson(l *lesson) {
-	s.closeLesson()
-	s.own.setShown(false)
-	d := s.own.desk.ForLesson(l.first.Env)
-	l.tabs, l.steps, l.title = s.newTabSet(d), l.player.Scenario.Steps, l.player.Scenario.Title
-	l.onChange = func() { s.bar.show(l) }
-	s.lesson = l
-	s.putInFront(l.tabs, l.player.Scenario.Lab)
-	l.goTo(0)
-}
-
-func (s *Shell) closeLesson() {
-	s.bar.hide()
-	s.window.Canvas().Unfocus() // or keys would go on to a control that is out of sight
-	if l := s.lesson; l != nil {
-		s.lesson = nil
-		l.close()
-		s.status.watch()
-		s.putInFront(s.own, "")
-	}
-}
-
 func (l *lesson) close() {
 	l.tabs.close()
 	errs := []error{l.first.Close(), l.player.Close()}

@@ -27,19 +27,20 @@ type lessonBar struct {
 	choose, solution, back, next *widgets.Button
 }
 
-func newLessonBar(s *Shell) *lessonBar {
-	say := s.status.say
+func newLessonBar(r *lessonRunner) *lessonBar {
+	say := r.status.say
+	solve, back, next := func() { r.tabs.lesson.solve() }, func() { r.tabs.lesson.back() }, func() { r.tabs.lesson.next() }
 	b := &lessonBar{
 		title:    widgets.Heading(""),
 		story:    &widget.RichText{Wrapping: fyne.TextWrapWord, Scroll: container.ScrollNone},
 		room:     widget.NewRichText(),
-		choose:   widgets.NewButton(say, "Choose a lesson", theme.HelpIcon(), "", s.chooseLesson),
-		solution: widgets.NewButton(say, "Solution", nil, "Run one answer to this task.", func() { s.lesson.solve() }),
-		back:     widgets.NewButton(say, "Back", theme.NavigateBackIcon(), "Show the step before (Alt+Left).", func() { s.lesson.back() }),
-		next:     widgets.NewButton(say, "", theme.NavigateNextIcon(), "Go on (Alt+Right).", func() { s.lesson.next() }).AsPrimary(),
+		choose:   widgets.NewButton(say, "Choose a lesson", theme.HelpIcon(), "", r.choose),
+		solution: widgets.NewButton(say, "Solution", nil, "Run one answer to this task.", solve),
+		back:     widgets.NewButton(say, "Back", theme.NavigateBackIcon(), "Show the step before (Alt+Left).", back),
+		next:     widgets.NewButton(say, "", theme.NavigateNextIcon(), "Go on (Alt+Right).", next).AsPrimary(),
 	}
 	b.next.IconPlacement = widget.ButtonIconTrailingText
-	leave := widgets.NewButton(say, "Close", theme.CancelIcon(), "Go back to your own work.", s.closeLesson)
+	leave := widgets.NewButton(say, "Close", theme.CancelIcon(), "Go back to your own work.", r.close)
 	head := container.NewBorder(nil, nil, nil, container.NewHBox(b.choose, b.solution, b.back, b.next, leave), b.title)
 	margins := layout.NewCustomPaddedLayout(theme.InnerPadding(), 0, theme.InnerPadding(), theme.InnerPadding())
 	body := container.New(margins, widgets.Between(head, container.NewStack(b.room, container.NewVScroll(b.story)), nil))
@@ -52,7 +53,8 @@ func (b *lessonBar) hide() { b.content.Hide() }
 
 func (b *lessonBar) welcome() {
 	b.title.SetText("Welcome to Trustbench")
-	b.story.Segments = widgets.Prose("Each tab opens on a sample: press its blue button for a first answer. Or take a lesson, which shows one point in a few minutes.")
+	b.story.Segments = widgets.Prose("Each tab opens on a sample: press its blue button for a first answer. " +
+		"Or take a lesson, which shows one point in a few minutes.")
 	b.choose.Hidden, b.solution.Hidden, b.back.Hidden, b.next.Hidden = false, true, true, true
 	b.redraw(1)
 }

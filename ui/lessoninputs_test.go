@@ -22,7 +22,7 @@ func TestAScenarioNamesItsInputsBeforeItOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, answer := range []string{"Cancel", "Open"} {
-		s.openLesson(path)
+		s.lessons.open(path)
 		s.settle()
 		var named string
 		var button *widgets.Button

@@ -10,16 +10,16 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// chooseLesson lists the lessons in a column for each lab, each with what it teaches.
-func (s *Shell) chooseLesson() {
+// choose lists the lessons in a column for each lab, each with what it teaches.
+func (r *lessonRunner) choose() {
 	lessons, err := scenario.Lessons()
 	if err != nil {
-		s.own.desk.Fail(err)
+		r.desk.Fail(err)
 		return
 	}
 	perLab := container.NewGridWithRows(1)
 	list := container.NewVBox(perLab)
-	box := widgets.NewDialog(s.window, "Lessons", "Close", container.NewVScroll(list))
+	box := widgets.NewDialog(r.desk.Window, "Lessons", "Close", container.NewVScroll(list))
 	var column *fyne.Container
 	for i, lesson := range lessons {
 		if i == 0 || lessons[i-1].Lab != lesson.Lab {
@@ -32,12 +32,12 @@ func (s *Shell) chooseLesson() {
 		}
 		column.Add(newLessonCard(lesson, func() {
 			box.Hide()
-			s.openLesson(lesson.Name)
+			r.open(lesson.Name)
 		}))
 	}
-	size := s.window.Canvas().Size()
+	size := r.desk.Window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.97, min(size.Height*0.97, 48*theme.TextSize())))
-	widgets.ShowDialog(s.window, box)
+	widgets.ShowDialog(r.desk.Window, box)
 }
 
 // everyLab is the lab of a lesson that joins them all.

@@ -1,13 +1,13 @@
 package ui
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -33,21 +33,48 @@ func keyed(item *fyne.MenuItem, modifier fyne.KeyModifier, key fyne.KeyName) *fy
 	return item
 }
 
-func (s *Shell) showMenus() {
-	menus := s.menus()
+// menuBar builds the window's menus, whose items depend on the tab in front.
+type menuBar struct {
+	desk    *desk.Desk // the user's
+	tabs    *tabArea
+	lessons *lessonRunner
+	export  *exporter
+	look    appearance
+	open    func(path string)
+	quit    func()
+}
+
+// refresh brings the menus up to date with the tab in front, and clears the status line.
+func (m *menuBar) refresh() {
+	m.show()
+	m.desk.Status("")
+}
+
+func (m *menuBar) show() {
+	menus := m.build()
 	for _, menu := range menus.Items {
 		widgets.SpellKeys(menu)
 	}
-	s.window.SetMainMenu(menus)
+	m.desk.Window.SetMainMenu(menus)
 }
 
-func (s *Shell) menus() *fyne.MainMenu {
-	tab := s.front().current().tab
-	menus := fyne.NewMainMenu(s.fileMenu(tab), s.editMenu(tab), s.viewMenu(), s.lessonMenu(),
-		s.helpMenu())
+// addRecent puts a path at the head of the recent files.
+func (m *menuBar) addRecent(path string) {
+	const kept = 8
+	if path, err := filepath.Abs(path); err == nil {
+		others := slices.Clone(m.desk.Prefs.StringList(recentKey))
+		others = slices.DeleteFunc(others, func(other string) bool { return other == path })
+		m.desk.Prefs.SetStringList(recentKey, append([]string{path}, others[:min(len(others), kept-1)]...))
+		m.show()
+	}
+}
+
+func (m *menuBar) build() *fyne.MainMenu {
+	tab := m.tabs.front().current().tab
+	menus := fyne.NewMainMenu(m.fileMenu(tab), m.editMenu(tab), m.viewMenu(), m.lessonMenu(), m.helpMenu())
 	for _, menu := range menus.Items {
 		for _, item := range menu.Items {
-			s.yieldToDialogs(item)
+			m.yieldToDialogs(item)
 		}
 	}
 	return menus
@@ -55,14 +82,14 @@ func (s *Shell) menus() *fyne.MainMenu {
 
 // yieldToDialogs keeps an item's shortcut from acting behind a dialog. There
 // Ctrl+W closes the dialog instead, and the keys that move the focus act within it.
-func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
+func (m *menuBar) yieldToDialogs(item *fyne.MenuItem) {
 	shortcut, ok := item.Shortcut.(*desktop.CustomShortcut)
 	if !ok || item.IsQuit || slices.Contains([]fyne.KeyName{fyne.KeyTab, fyne.KeyPageDown, fyne.KeyPageUp}, shortcut.KeyName) {
 		return
 	}
 	do := item.Action
 	item.Action = func() {
-		if !s.inDialog() {
+		if !m.inDialog() {
 			do()
 		} else if shortcut.KeyName == fyne.KeyW {
 			widgets.DismissDialog()
@@ -70,36 +97,44 @@ func (s *Shell) yieldToDialogs(item *fyne.MenuItem) {
 	}
 }
 
-func (s *Shell) inDialog() bool { return s.window.Canvas().Overlays().Top() != nil }
+func (m *menuBar) inDialog() bool { return m.desk.Window.Canvas().Overlays().Top() != nil }
 
-func (s *Shell) fileMenu(tab desk.Tab) *fyne.Menu {
+func (m *menuBar) fileMenu(tab desk.Tab) *fyne.Menu {
 	var blank, save, saveAs func()
 	if editor, ok := tab.(desk.Editor); ok {
 		blank, save, saveAs = editor.New, func() { editor.Save(func() {}) }, func() { editor.SaveAs(func() {}) }
 	}
 	recent := item("Open recent", nil)
-	if paths := s.prefs.StringList(recentKey); len(paths) > 0 {
+	if paths := m.desk.Prefs.StringList(recentKey); len(paths) > 0 {
 		recent = &fyne.MenuItem{Label: recent.Label, ChildMenu: fyne.NewMenu("")}
 		for _, path := range paths {
-			recent.ChildMenu.Items = append(recent.ChildMenu.Items, item(view.Printable(path), func() { s.open(path) }))
+			recent.ChildMenu.Items = append(recent.ChildMenu.Items, item(view.Printable(path), func() { m.open(path) }))
 		}
 	}
-	quit := keyed(item("Quit", s.quit), control, fyne.KeyQ)
+	quit := keyed(item("Quit", m.quit), control, fyne.KeyQ)
 	quit.IsQuit = true
-	menu := fyne.NewMenu("File",
+	whole := item("Export a report of what you have done…", m.export.reportRecording)
+	if m.tabs.lesson != nil {
+		whole = item("Export a report of this lesson…", m.export.reportLesson)
+	}
+	return fyne.NewMenu("File",
 		keyed(item("New", blank), control, fyne.KeyN),
 		keyed(item("Open…", tab.Browse), control, fyne.KeyO),
 		recent,
 		keyed(item("Save", save), control, fyne.KeyS),
 		keyed(item("Save as…", saveAs), control|shift, fyne.KeyS),
 		fyne.NewMenuItemSeparator(),
-		item("Save what you have done as a scenario…", s.saveRecording),
+		item("Save what you have done as a scenario…", func() { saveRecording(m.desk, m.export.recorder) }),
+		item("Export a picture…", m.export.picture),
+		item("Export a table as CSV…", m.export.table),
+		keyed(item("Export a report of this result…", m.export.reportResult), control, fyne.KeyE),
+		whole,
+		fyne.NewMenuItemSeparator(),
+		quit,
 	)
-	menu.Items = append(append(menu.Items, s.exportItems()...), fyne.NewMenuItemSeparator(), quit)
-	return menu
 }
 
-func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
+func (m *menuBar) editMenu(tab desk.Tab) *fyne.Menu {
 	var undo, redo func()
 	if editor, ok := tab.(desk.Editor); ok {
 		undo, redo = editor.Undo, editor.Redo
@@ -112,69 +147,72 @@ func (s *Shell) editMenu(tab desk.Tab) *fyne.Menu {
 		items = append(items, extender.EditItems()...)
 	}
 	for _, item := range items {
-		s.yieldToTyping(item)
+		m.yieldToTyping(item)
 	}
 	return fyne.NewMenu("Edit", append(items,
 		fyne.NewMenuItemSeparator(),
 		keyed(item("Run", tab.Primary), control, fyne.KeyReturn),
-		keyed(item("Copy as command", s.copyCommand), control|shift, fyne.KeyC),
+		keyed(item("Copy as command", m.export.copyCommand), control|shift, fyne.KeyC),
 	)...)
 }
 
 // yieldToTyping sends a shortcut that entries know, such as Undo, to the text
 // that is being typed, if any, and else to the document.
-func (s *Shell) yieldToTyping(item *fyne.MenuItem) {
+func (m *menuBar) yieldToTyping(item *fyne.MenuItem) {
 	if _, custom := item.Shortcut.(*desktop.CustomShortcut); custom || item.Shortcut == nil {
 		return
 	}
 	do, shortcut := item.Action, item.Shortcut
 	item.Action = func() {
-		if entry, ok := s.window.Canvas().Focused().(widgets.Typable); ok {
+		if entry, ok := m.desk.Window.Canvas().Focused().(widgets.Typable); ok {
 			entry.TypedShortcut(shortcut)
-		} else if do != nil && !s.inDialog() {
+		} else if do != nil && !m.inDialog() {
 			do()
 		}
 	}
 }
 
-func (s *Shell) viewMenu() *fyne.Menu {
-	menu, b := fyne.NewMenu("View"), s.front()
-	for i, p := range b.slots {
-		menu.Items = append(menu.Items, keyed(item(p.title, func() { b.bringUp(p) }), control, fyne.KeyName(strconv.Itoa(i+1))))
+func (m *menuBar) viewMenu() *fyne.Menu {
+	menu, tabs, canvas := fyne.NewMenu("View"), m.tabs.front(), m.desk.Window.Canvas()
+	for i, p := range tabs.slots {
+		key := fyne.KeyName(strconv.Itoa(i + 1))
+		menu.Items = append(menu.Items, keyed(item(p.title, func() { tabs.bringUp(p) }), control, key))
 	}
 	turn := func(by int) func() {
-		return func() { widgets.TurnPages(s.window.Canvas(), b.current().tab.Turn, by) }
+		return func() { widgets.TurnPages(canvas, tabs.current().tab.Turn, by) }
 	}
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
 		keyed(item("Next page", turn(1)), control, fyne.KeyPageDown),
 		keyed(item("Previous page", turn(-1)), control, fyne.KeyPageUp),
 		// A field of several lines keeps Tab for itself.
-		keyed(item("Next control", s.window.Canvas().FocusNext), fyne.KeyModifierControl, fyne.KeyTab),
-		keyed(item("Previous control", s.window.Canvas().FocusPrevious), fyne.KeyModifierControl|shift, fyne.KeyTab),
+		keyed(item("Next control", canvas.FocusNext), fyne.KeyModifierControl, fyne.KeyTab),
+		keyed(item("Previous control", canvas.FocusPrevious), fyne.KeyModifierControl|shift, fyne.KeyTab),
 	)
-	option := func(label string, checked bool, set func()) *fyne.MenuItem {
-		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() { set(); s.applyTheme(); s.refresh() }}
+	option := func(label string, checked bool, shade desk.Shade, presenting bool) *fyne.MenuItem {
+		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() {
+			m.look.set(shade, presenting)
+			m.refresh()
+		}}
 	}
-	shade := func(label string, shade desk.Shade) *fyne.MenuItem {
-		return option(label, s.shade() == shade, func() { s.prefs.SetString(shadeKey, string(shade)) })
-	}
-	large := s.prefs.Bool(presentationKey)
+	shade, presenting := m.look.shade(), m.look.presenting()
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(),
-		shade("System theme", desk.System), shade("Light theme", desk.Light), shade("Dark theme", desk.Dark),
+		option("System theme", shade == desk.System, desk.System, presenting),
+		option("Light theme", shade == desk.Light, desk.Light, presenting),
+		option("Dark theme", shade == desk.Dark, desk.Dark, presenting),
 		fyne.NewMenuItemSeparator(),
-		keyed(option("Presentation mode", large, func() { s.prefs.SetBool(presentationKey, !large) }), control|shift, fyne.KeyP),
+		keyed(option("Presentation mode", presenting, shade, !presenting), control|shift, fyne.KeyP),
 	)
 	return menu
 }
 
-func (s *Shell) lessonMenu() *fyne.Menu {
+func (m *menuBar) lessonMenu() *fyne.Menu {
 	var next, back, leave func()
-	if s.lesson != nil {
-		next, back, leave = s.lesson.next, s.lesson.back, s.closeLesson
+	if l := m.tabs.lesson; l != nil {
+		next, back, leave = l.next, l.back, m.lessons.close
 	}
 	return fyne.NewMenu("Lessons",
-		keyed(item("Choose a lesson…", s.chooseLesson), control, fyne.KeyL),
-		item("Open a scenario…", func() { s.own.desk.ChooseFile([]string{".toml"}, s.openLesson) }),
+		keyed(item("Choose a lesson…", m.lessons.choose), control, fyne.KeyL),
+		item("Open a scenario…", func() { m.desk.ChooseFile([]string{".toml"}, m.lessons.open) }),
 		fyne.NewMenuItemSeparator(),
 		keyed(item("Next step", next), alt, fyne.KeyRight),
 		keyed(item("Previous step", back), alt, fyne.KeyLeft),
@@ -182,14 +220,9 @@ func (s *Shell) lessonMenu() *fyne.Menu {
 	)
 }
 
-func (s *Shell) copyCommand() {
-	if last, ok := s.lastResult(); ok {
-		s.copy(last)
-	}
-}
-
-func (s *Shell) copy(last command.Outcome) {
-	line := last.Masked().String()
-	s.app.Clipboard().SetContent(line)
-	s.status.say("Copied: " + line)
+func (m *menuBar) helpMenu() *fyne.Menu {
+	return fyne.NewMenu("Help",
+		keyed(item("Keyboard shortcuts", func() { showKeys(m.desk.Window, m.build()) }), control, fyne.KeyK),
+		item("About Trustbench", func() { showAbout(m.desk) }),
+	)
 }

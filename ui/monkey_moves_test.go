@@ -27,9 +27,9 @@ func (m *monkey) move() {
 	case m.oneIn(400):
 		m.takeLesson()
 	case m.lesson != nil && m.oneIn(15):
-		m.useOne(visible(nil, m.bar.content))
+		m.useOne(visible(nil, m.lessons.bar.content))
 	case m.oneIn(100):
-		m.choose(m.viewMenu().Items[:len(m.own.slots)])
+		m.choose(m.menus.viewMenu().Items[:len(m.own.slots)])
 	case m.oneIn(300):
 		m.choose(oneOf(m, m.window.MainMenu().Items...).Items)
 	case m.oneIn(30):
@@ -56,9 +56,9 @@ func (m *monkey) tabOn() {
 }
 
 func (m *monkey) takeLesson() {
-	name := oneOf(m, m.lessons...).Name
+	name := oneOf(m, m.scenarios...).Name
 	m.say("lesson %s", name)
-	m.openLesson(name)
+	m.lessons.open(name)
 	m.settle()
 }
 

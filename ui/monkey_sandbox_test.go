@@ -41,12 +41,6 @@ func startConfinedShell(t *testing.T) testShell {
 	return s
 }
 
-func (s *testShell) start() {
-	s.Shell = newShell(fyne.CurrentApp(), s.desk.Desk)
-	s.Start("")
-	s.settle()
-}
-
 // restart ends the shell without asking to save, and starts one on the same workspace.
 func (s *testShell) restart() {
 	s.Close()

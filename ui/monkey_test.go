@@ -28,13 +28,13 @@ var (
 // far background work has come when it makes them.
 type monkey struct {
 	testShell
-	t        *testing.T
-	random   *rand.Rand
-	lessons  []*scenario.Scenario
-	moves    []string
-	places   map[string]int // how many moves were made in each
-	commands map[string]int // how many gave a result, by lab
-	recorded []recordedVersion
+	t         *testing.T
+	random    *rand.Rand
+	scenarios []*scenario.Scenario
+	moves     []string
+	places    map[string]int // how many moves were made in each
+	commands  map[string]int // how many gave a result, by lab
+	recorded  []recordedVersion
 }
 
 type recordedVersion struct{ Path, DNA string }
@@ -67,15 +67,11 @@ func TestAMonkeyBreaksNothingAndLosesNoWork(t *testing.T) {
 
 func newMonkey(t *testing.T, seed uint64, lessons []*scenario.Scenario) *monkey {
 	m := &monkey{
-		testShell: startConfinedShell(t), t: t, lessons: lessons, random: rand.New(rand.NewPCG(seed, 8)),
+		testShell: startConfinedShell(t), t: t, scenarios: lessons, random: rand.New(rand.NewPCG(seed, 8)),
 		places: map[string]int{}, commands: map[string]int{},
 	}
 	t.Cleanup(func() { m.Close() }) // whichever shell it has by then
-	onRun := m.desk.OnRun
-	m.desk.OnRun = func(o command.Outcome) {
-		m.note(o)
-		onRun(o)
-	}
+	m.desk.OnRun = m.note
 	return m
 }
 
@@ -118,7 +114,7 @@ func (m *monkey) stopWork() {
 
 // wantDrawingRecovered closes the window without saving, and opens another.
 func (m *monkey) wantDrawingRecovered() {
-	m.closeLesson()
+	m.lessons.close()
 	tab := m.networkTab()
 	if !tab.Unsaved() {
 		tab.Open("sample:rooms")

@@ -5,12 +5,8 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
-
-	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/internal/table"
@@ -18,47 +14,17 @@ import (
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
-func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
-	for _, item := range items {
-		s.open(filepath.FromSlash(item.Path()))
-	}
-}
-
-// open hands a path to the tab that it is for, or plays it if it is a scenario.
-func (s *Shell) open(path string) {
-	extension := strings.ToLower(filepath.Ext(path))
-	var p *slot
-	switch info, err := os.Stat(path); {
-	case strings.HasPrefix(path, "sample:"):
-		p = s.own.named("network")
-	case err != nil:
-		s.own.desk.Fail(err)
-		return
-	case info.IsDir():
-		p = s.own.named("files")
-	case extension != ".toml":
-		p = s.own.readerOf(path, extension)
-	case isRules(headOf(path, 1<<20)):
-		p = s.own.named("queue")
-	default:
-		s.openLesson(path)
-		return
-	}
-	s.closeLesson()
-	s.own.bringUp(p).Open(path)
-}
-
 // readerOf chooses the tab for a file: the one in front if it can read it, as
 // Files always can. Where two labs share an extension, the first lines decide.
-func (b *tabSet) readerOf(path, extension string) *slot {
-	able := slices.DeleteFunc(slices.Clone(b.slots), func(p *slot) bool { return !slices.Contains(p.extensions, extension) })
+func (t *tabSet) readerOf(path, extension string) *slot {
+	able := slices.DeleteFunc(slices.Clone(t.slots), func(p *slot) bool { return !slices.Contains(p.extensions, extension) })
 	if len(able) > 1 {
 		head := headOf(path, 64<<10)
 		if sure := slices.DeleteFunc(slices.Clone(able), func(p *slot) bool { return !p.reads(path, head) }); len(sure) > 0 {
 			able = sure
 		}
 	}
-	if front := b.current(); front.name == "files" || len(able) == 0 || slices.Contains(able, front) {
+	if front := t.current(); front.name == "files" || len(able) == 0 || slices.Contains(able, front) {
 		return front
 	}
 	return able[0]

@@ -1,14 +1,17 @@
 package ui
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/trustbench/trustbench/ui/desk"
+)
 
 func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 	s := startShell(t)
-	s.prefs.SetBool(presentationKey, true)
-	s.applyTheme()
+	s.menus.look.set(desk.System, true)
 	fits := func() {
 		if least := s.window.Content().MinSize(); least.Width > 1274 || least.Height > 680 {
-			t.Errorf("%s needs %v under %q", s.front().current().title, least, s.bar.title.Text)
+			t.Errorf("%s needs %v under %q", s.front().current().title, least, s.lessons.bar.title.Text)
 		}
 	}
 	for _, p := range s.own.slots {
@@ -16,8 +19,8 @@ func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 		s.settle()
 		fits()
 	}
-	s.openLesson("all-together")
+	s.lessons.open("all-together")
 	for s.settle(); !s.lesson.finished() && len(s.desk.Errors) == 0; fits() {
-		s.press(s.bar.next)
+		s.press(s.lessons.bar.next)
 	}
 }

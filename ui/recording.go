@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -88,10 +89,10 @@ func commandOf(entry recorder.Entry) string {
 }
 
 // saveRecording offers the actions done so far as the steps of a scenario.
-func (s *Shell) saveRecording() {
-	entries, forgotten := s.recorder.Entries()
+func saveRecording(d *desk.Desk, recorded *recorder.Recorder) {
+	entries, forgotten := recorded.Entries()
 	if len(entries) == 0 {
-		s.status.say("There is nothing to save yet: run something in a tab first.")
+		d.Status("There is nothing to save yet: run something in a tab first.")
 		return
 	}
 	form := newRecordingForm(entries)
@@ -100,28 +101,28 @@ func (s *Shell) saveRecording() {
 		hint += " Older actions that are no longer kept: " + view.Figure(forgotten)
 	}
 	head := container.NewVBox(widget.NewForm(widget.NewFormItem("Title", form.title)), widgets.Paragraph(hint))
-	box := dialog.NewCustomWithoutButtons("Save what you have done as a scenario", widgets.Between(head, form.list, nil), s.window)
+	box := dialog.NewCustomWithoutButtons("Save what you have done as a scenario", widgets.Between(head, form.list, nil), d.Window)
 	save := func() {
-		s.own.desk.ChooseTarget("Save the scenario", "scenario.toml", func(path string) {
+		d.ChooseTarget("Save the scenario", "scenario.toml", func(path string) {
 			box.Hide()
-			s.writeRecording(form, path, func() { widgets.ShowDialog(s.window, box) })
+			form.save(d, path, func() { widgets.ShowDialog(d.Window, box) })
 		})
 	}
 	box.SetButtons([]fyne.CanvasObject{
 		widgets.PlainButton("Cancel", box.Hide),
 		widgets.PlainButton("Save…", save).AsPrimary(),
 	})
-	size := s.window.Canvas().Size()
+	size := d.Window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.85, size.Height*0.9))
-	widgets.ShowDialog(s.window, box)
+	widgets.ShowDialog(d.Window, box)
 }
 
-// writeRecording plays and saves the form's steps. If nothing is saved, reopen brings the form back.
-func (s *Shell) writeRecording(form *recordingForm, path string, reopen func()) {
+// save plays and saves the form's steps. If nothing is saved, reopen brings the form back.
+func (f *recordingForm) save(d *desk.Desk, path string, reopen func()) {
 	var saved recorder.Saved
 	var failure error // shown here, so that it lies over the form
-	entries, title := form.kept(), strings.TrimSpace(form.title.Text)
-	s.own.desk.Work("Playing the scenario", func(ctx context.Context, env *action.Env) error {
+	entries, title := f.kept(), strings.TrimSpace(f.title.Text)
+	d.Work("Playing the scenario", func(ctx context.Context, env *action.Env) error {
 		saved, failure = recorder.Save(ctx, env, path, title, entries)
 		return ctx.Err()
 	}, func(stopped error) {
@@ -130,9 +131,9 @@ func (s *Shell) writeRecording(form *recordingForm, path string, reopen func()) 
 		}
 		switch {
 		case failure == nil:
-			s.own.desk.Tell("Scenario", savedText(saved, path, entries))
+			d.Tell("Scenario", savedText(saved, path, entries))
 		case stopped == nil:
-			s.own.desk.Fail(failure)
+			d.Fail(failure)
 		}
 	})
 }
@@ -146,7 +147,8 @@ func savedText(saved recorder.Saved, path string, entries []recorder.Entry) stri
 	for _, note := range saved.Notes {
 		fmt.Fprintf(&notes, "\n\n%s %s\n%s", headings[note.Kind], commandOf(entries[note.Entry]), view.Printable(note.Why))
 		if note.Kind == recorder.Differs {
-			verdict = "Played in a sandbox, some steps gave another result. They may rest on earlier records, dropped steps or the server's controls."
+			verdict = "Played in a sandbox, some steps gave another result. " +
+				"They may rest on earlier records, dropped steps or the server's controls."
 		}
 	}
 	if saved.Steps == 0 {

@@ -17,7 +17,7 @@ func TestARecordingIsSavedWithTheStepsAndTextChosen(t *testing.T) {
 		s.desk.RunAny(info, func(command.Outcome) {})
 		s.settle()
 	}
-	entries, _ := s.recorder.Entries()
+	entries, _ := s.export.recorder.Entries()
 	form, row := newRecordingForm(entries[len(entries)-2:]), newStepRow()
 	form.title.SetText("Rooms")
 	form.fill(row, 0)
@@ -25,7 +25,7 @@ func TestARecordingIsSavedWithTheStepsAndTextChosen(t *testing.T) {
 	form.fill(row, 1)
 	row.say.SetText("Count them.")
 	path := filepath.Join(t.TempDir(), "rooms.toml")
-	s.writeRecording(form, path, func() { t.Error("nothing was saved") })
+	form.save(s.own.desk, path, func() { t.Error("nothing was saved") })
 	s.settle()
 	got, err := scenario.Load(s.desk.Env.Files, path)
 	if err != nil || got.Title != "Rooms" || len(got.Steps) != 1 || got.Steps[0].Say != "Count them." || got.Steps[0].Run != "net info sample:rooms" {

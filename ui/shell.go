@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -15,7 +15,6 @@ import (
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -40,20 +39,16 @@ func Metadata() fyne.AppMetadata {
 	}
 }
 
-// Shell is the main window.
+// Shell is the main window. It joins the parts to each other, and opens and closes them.
 type Shell struct {
-	app    fyne.App
 	window fyne.Window
 	prefs  fyne.Preferences
 
-	own    *tabSet
-	lesson *lesson // nil unless one is open
-
-	recorder recorder.Recorder // what was done in the user's own tabs
-
-	stage  *fyne.Container // holds the tabs that are in front
-	bar    *lessonBar
-	status *statusBar
+	tabs    *tabArea
+	status  *statusBar
+	lessons *lessonRunner
+	export  *exporter
+	menus   *menuBar
 }
 
 // NewShell builds the window, on the user's Env.
@@ -62,18 +57,21 @@ func NewShell(app fyne.App, env *action.Env) *Shell {
 }
 
 func newShell(app fyne.App, d *desk.Desk) *Shell {
-	s := &Shell{app: app, window: d.Window, prefs: d.Prefs, stage: container.NewStack()}
 	speakEnglish()
-	s.applyTheme()
-	s.status = newStatusBar(d, s.jobs, s.chooseLesson)
-	s.bar = newLessonBar(s)
-	d.Execute = s.recorder.Run
-	s.own = s.newTabSet(d)
-	d.OnOpened = s.remember
+	look := appearance{app.Settings(), d.Prefs}
+	look.apply()
+
+	s := &Shell{window: d.Window, prefs: d.Prefs, tabs: &tabArea{content: container.NewStack()}}
+	s.status = newStatusBar(d, s.tabs.jobs, func() { s.lessons.choose() })
+	s.lessons = newLessonRunner(d, s.tabs, s.status, s.newTabSet)
+	s.export = &exporter{desk: d, tabs: s.tabs, recorder: new(recorder.Recorder), clipboard: app.Clipboard()}
+	s.menus = &menuBar{desk: d, tabs: s.tabs, lessons: s.lessons, export: s.export, look: look, open: s.open, quit: s.quit}
+	s.tabs.own = s.newTabSet(d)
+	d.Execute, d.OnOpened = s.export.recorder.Run, s.menus.addRecent
 
 	s.window.SetPadded(false)
-	bottom := container.New(layout.NewCustomPaddedVBoxLayout(0), s.bar.content, s.status.content)
-	s.window.SetContent(widgets.Flush(nil, s.stage, bottom))
+	bottom := container.New(layout.NewCustomPaddedVBoxLayout(0), s.lessons.bar.content, s.status.content)
+	s.window.SetContent(widgets.Flush(nil, s.tabs.content, bottom))
 	s.window.Resize(firstSize(app, s.prefs))
 	s.window.SetOnDropped(s.dropped)
 	s.window.SetCloseIntercept(s.quit)
@@ -81,85 +79,61 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	return s
 }
 
+// newTabSet joins a desk to the status line and the exports, and puts the four tabs on it.
 func (s *Shell) newTabSet(d *desk.Desk) *tabSet {
-	b := newTabSet(d, s.refresh)
-	d.Status, d.OnJobs, d.Report, d.Copy = s.status.say, s.status.watch, s.report, s.copy
-	d.OnRun = func(o command.Outcome) {
-		if s.lesson != nil && b == s.lesson.tabs {
-			s.lesson.judge(o)
-		}
-	}
-	return b
+	d.Status, d.OnJobs, d.Report, d.Copy = s.status.say, s.status.watch, s.export.report, s.export.copy
+	return newTabSet(d, s.menus.refresh)
 }
 
 // Start shows the window, on a file unless that is empty.
 func (s *Shell) Start(file string) {
-	s.putInFront(s.own, s.prefs.String(tabKey))
+	s.tabs.putInFront(s.tabs.own, s.prefs.String(tabKey))
 	s.window.Show()
 	switch {
 	case file != "":
 		s.open(file)
 	case !s.prefs.Bool(welcomedKey):
 		s.prefs.SetBool(welcomedKey, true)
-		s.bar.welcome()
+		s.lessons.bar.welcome()
 	}
 }
 
 // Close stops all work and deletes what a lesson left.
-func (s *Shell) Close() {
-	s.own.close()
-	if s.lesson != nil {
-		s.lesson.close()
+func (s *Shell) Close() { s.tabs.close() }
+
+func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
+	for _, item := range items {
+		s.open(filepath.FromSlash(item.Path()))
 	}
 }
 
-func (s *Shell) front() *tabSet {
-	if s.lesson != nil {
-		return s.lesson.tabs
+// open hands a path to the tab that it is for, or plays it if it is a scenario.
+func (s *Shell) open(path string) {
+	extension := strings.ToLower(filepath.Ext(path))
+	var p *slot
+	switch info, err := os.Stat(path); {
+	case strings.HasPrefix(path, "sample:"):
+		p = s.tabs.own.named("network")
+	case err != nil:
+		s.tabs.own.desk.Fail(err)
+		return
+	case info.IsDir():
+		p = s.tabs.own.named("files")
+	case extension != ".toml":
+		p = s.tabs.own.readerOf(path, extension)
+	case isRules(headOf(path, 1<<20)):
+		p = s.tabs.own.named("queue")
+	default:
+		s.lessons.open(path)
+		return
 	}
-	return s.own
-}
-
-func (s *Shell) putInFront(b *tabSet, lab string) {
-	s.stage.Objects = []fyne.CanvasObject{b.content}
-	b.bringUp(b.named(lab))
-	s.stage.Refresh()
-}
-
-// refresh brings the menus and the status line up to date with the tab in front.
-func (s *Shell) refresh() {
-	s.showMenus()
-	s.status.say("")
-}
-
-func (s *Shell) jobs() []*desk.Job {
-	if s.lesson == nil {
-		return s.own.desk.Jobs()
-	}
-	return slices.Concat(s.own.desk.Jobs(), s.lesson.tabs.desk.Jobs())
-}
-
-func (s *Shell) applyTheme() {
-	s.app.Settings().SetTheme(desk.NewTheme(s.shade(), s.prefs.Bool(presentationKey)))
-}
-
-func (s *Shell) shade() desk.Shade {
-	return desk.Shade(s.prefs.StringWithFallback(shadeKey, string(desk.System)))
-}
-
-// remember puts a path at the head of the recent files.
-func (s *Shell) remember(path string) {
-	const kept = 8
-	if path, err := filepath.Abs(path); err == nil {
-		others := slices.DeleteFunc(slices.Clone(s.prefs.StringList(recentKey)), func(p string) bool { return p == path })
-		s.prefs.SetStringList(recentKey, append([]string{path}, others[:min(len(others), kept-1)]...))
-		s.showMenus()
-	}
+	s.lessons.close()
+	s.tabs.own.bringUp(p).Open(path)
 }
 
 // quit closes the window once no work of the user's would be lost.
 func (s *Shell) quit() {
-	tab := s.own.current().name // before any question brings up another
+	tab := s.tabs.own.current().name // before any question brings up another
 	leave := func() {
 		size := s.window.Canvas().Size()
 		s.prefs.SetFloat(widthKey, float64(size.Width))
@@ -167,13 +141,13 @@ func (s *Shell) quit() {
 		s.prefs.SetString(tabKey, tab)
 		s.window.Close()
 	}
-	for _, p := range s.own.slots {
+	for _, p := range s.tabs.own.slots {
 		if editor, ok := p.tab.(desk.Editor); ok && editor.Unsaved() {
 			then := leave
 			leave = func() {
-				s.closeLesson()
-				s.own.bringUp(p)
-				s.own.desk.AskToSave(editor, then)
+				s.lessons.close()
+				s.tabs.own.bringUp(p)
+				s.tabs.own.desk.AskToSave(editor, then)
 			}
 		}
 	}

@@ -15,16 +15,22 @@ import (
 // testShell is a started shell whose callbacks run inside settle.
 type testShell struct {
 	*Shell
+	*tabArea
 	desk *desktest.Desk
 }
 
 func startShell(t *testing.T) testShell {
-	d := desktest.New(t)
-	s := testShell{newShell(fyne.CurrentApp(), d.Desk), d}
+	s := testShell{desk: desktest.New(t)}
+	s.start()
 	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *testShell) start() {
+	s.Shell = newShell(fyne.CurrentApp(), s.desk.Desk)
+	s.tabArea = s.tabs
 	s.Start("")
 	s.settle()
-	return s
 }
 
 func (s testShell) settle() { s.desk.Until(func() bool { return len(s.jobs()) == 0 }) }
@@ -41,8 +47,8 @@ func TestEachTabAnswersAtOneClickAndCopiesItsCommand(t *testing.T) {
 		s.settle()
 		tab.Primary()
 		s.desk.Until(func() bool { return p.tab.Outcome().Result != nil || len(s.desk.Errors) > 0 })
-		s.copyCommand()
-		if line := s.app.Clipboard().Content(); !strings.HasPrefix(line, "trustbench "+p.command+" ") {
+		s.export.copyCommand()
+		if line := fyne.CurrentApp().Clipboard().Content(); !strings.HasPrefix(line, "trustbench "+p.command+" ") {
 			t.Errorf("%s copied %q; errors: %v", p.title, line, s.desk.Errors)
 		}
 		if least := s.window.Content().MinSize(); least.Width > 1280 || least.Height > 690 {
@@ -55,21 +61,21 @@ func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
 	lessons, _ := scenario.Lessons()
 	s := startShell(t)
 	for _, each := range lessons {
-		s.openLesson(each.Name)
+		s.lessons.open(each.Name)
 		s.settle()
 		l := s.lesson
 		for !l.finished() && len(s.desk.Errors) == 0 {
-			s.press(s.bar.next)
+			s.press(s.lessons.bar.next)
 		}
 		for l.at > 0 {
-			s.press(s.bar.back)
+			s.press(s.lessons.bar.back)
 			stored := l.shown[l.at].Outcome.Result
 			if len(l.player.Played) != len(each.Steps) || stored != nil && l.tabs.current().tab.Outcome().Result != stored {
 				t.Errorf("%s: Back to step %d did not show its stored result", each.Name, l.at+1)
 			}
 		}
 		scratch := l.shown[0].scratch.Env.Workspace.Dir()
-		s.closeLesson()
+		s.lessons.close()
 		if _, err := os.Stat(scratch); len(s.desk.Errors) > 0 || err == nil || s.front() != s.own {
 			t.Fatalf("%s: errors %v; scratch folder: %v", each.Name, s.desk.Errors, err)
 		}
