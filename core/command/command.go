@@ -25,7 +25,8 @@ type Outcome struct {
 // Run runs an action in env.
 func Run(ctx context.Context, env *action.Env, a action.Action) Outcome {
 	// Each action's Run has its own result type, so no one interface can name it.
-	returned := reflect.ValueOf(a).MethodByName("Run").Call([]reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(env.WithContext(ctx))})
+	arguments := []reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(env.WithContext(ctx))}
+	returned := reflect.ValueOf(a).MethodByName("Run").Call(arguments)
 	if err, failed := reflect.TypeAssert[error](returned[1]); failed {
 		if errors.Is(err, files.ErrTaken) {
 			err = view.Remedy{Goal: "replace it", Flag: "give --force"}.For(err)
@@ -36,19 +37,10 @@ func Run(ctx context.Context, env *action.Env, a action.Action) Outcome {
 	return Outcome{Action: a, Result: result}
 }
 
-// RunLine is [Parse] and then [Run].
-func RunLine(ctx context.Context, env *action.Env, args []string) Outcome {
-	a, err := Parse(args)
-	if err != nil {
-		return Outcome{Err: err}
-	}
-	return Run(ctx, env, a)
-}
-
 // Parse returns the action that args name. It reads no file and no environment
 // variable, and prints nothing.
 func Parse(args []string) (action.Action, error) {
-	parser, err := NewParser(new(Tree), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
+	parser, err := NewParser(Grammar(args), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
 	if err != nil {
 		return nil, err
 	}
@@ -59,9 +51,9 @@ func Parse(args []string) (action.Action, error) {
 	return Selected(parsed)
 }
 
-// NewParser returns a parser for a [Tree], or for a struct that embeds one and
-// adds commands and flags of its own.
-func NewParser[G any](grammar *G, options ...kong.Option) (*kong.Kong, error) {
+// NewParser returns a parser for a [Tree] or a [Grammar], or for a struct that embeds
+// one and adds commands and flags of its own.
+func NewParser(grammar any, options ...kong.Option) (*kong.Kong, error) {
 	return kong.New(grammar, append([]kong.Option{
 		kong.Name("trustbench"),
 		kong.WithHyphenPrefixedParameters(true), // as in --skew -5s

@@ -27,7 +27,7 @@ func TestEveryActionGoesToALineAndBack(t *testing.T) {
 			rapid.Bool().Draw(t, "for a command with no field")
 			return drawAction(t, defaultsOf(leaf.Target.Addr().Interface().(action.Action)))
 		})
-		for seed := range 12 { // each takes three parsers, which are slow to build
+		for seed := range 12 {
 			want := actions.Example(seed)
 			args, unsplit := shell.Split(shell.Join(Format(want)))
 			if got, err := Parse(args); unsplit != nil || err != nil || !reflect.DeepEqual(got, want) {

@@ -31,10 +31,7 @@ func Format(a action.Action) []string { return LineOf(a).Args() }
 // LineOf returns the fields of an action that differ from their defaults.
 func LineOf(a action.Action) Line {
 	node := defaultsOf(a)
-	values := slices.Clone(node.Positional)
-	for _, flag := range node.Flags {
-		values = append(values, flag.Value)
-	}
+	values := valuesOf(node)
 	defaults := make([][]string, len(values))
 	for i, value := range values {
 		defaults[i] = wordsOf(value)
@@ -57,26 +54,30 @@ func LineOf(a action.Action) Line {
 // defaultsOf returns the command of an action's type, with its defaults filled in.
 // It panics for a type that is not in the tree, which is a mistake in the program.
 func defaultsOf(a action.Action) *kong.Node {
-	parser, err := NewParser(new(Tree), kong.NoDefaultHelp())
+	path := pathTo(reflect.TypeOf(a).Elem(), reflect.TypeFor[Tree]())
+	if path == nil {
+		panic(fmt.Sprintf("%T is no command", a))
+	}
+	parser, err := NewParser(Grammar(path), kong.NoDefaultHelp())
 	if err != nil {
 		panic(err)
 	}
-	for _, node := range parser.Model.Leaves(false) {
-		if node.Target.Type() != reflect.TypeOf(a).Elem() {
-			continue
-		}
-		err := kong.Visit(node, func(part kong.Visitable, next kong.Next) error {
-			if value, ok := part.(*kong.Value); ok {
-				return next(value.Reset())
-			}
-			return next(nil)
-		})
-		if err != nil {
+	node := parser.Model.Leaves(false)[0]
+	for _, value := range valuesOf(node) {
+		if err := value.Reset(); err != nil {
 			panic(err)
 		}
-		return node
 	}
-	panic(fmt.Sprintf("%T is no command", a))
+	return node
+}
+
+// valuesOf returns a command's positional arguments and then its flags.
+func valuesOf(node *kong.Node) []*kong.Value {
+	values := slices.Clone(node.Positional)
+	for _, flag := range node.Flags {
+		values = append(values, flag.Value)
+	}
+	return values
 }
 
 func fieldOf(value *kong.Value, word string) Field {

@@ -1,6 +1,10 @@
 package command
 
 import (
+	"cmp"
+	"reflect"
+	"strings"
+
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -21,4 +25,45 @@ type Tree struct {
 	Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
 
 	Workspace workspacecmd.Commands `cmd:"" help:"Back up and restore your ledger, keys and history."`
+}
+
+// Grammar returns a pointer to as much of a [Tree] as the parser needs for args: the command or the group
+// that their first words name, or else all of it. Kong takes time for every command that it is given.
+func Grammar(args []string) any {
+	return reflect.New(narrowed(reflect.TypeFor[Tree](), args)).Interface()
+}
+
+// narrowed returns a group of commands without those that the words rule out.
+func narrowed(group reflect.Type, words []string) reflect.Type {
+	for name, field := range commandsIn(group) {
+		if len(words) > 0 && name == words[0] {
+			field.Type = narrowed(field.Type, words[1:])
+			return reflect.StructOf([]reflect.StructField{field})
+		}
+	}
+	return group
+}
+
+// pathTo returns the words that lead from a group to a command, or nil if it is not in the group.
+func pathTo(command, group reflect.Type) []string {
+	for name, field := range commandsIn(group) {
+		if field.Type == command {
+			return []string{name}
+		}
+		if rest := pathTo(command, field.Type); rest != nil {
+			return append([]string{name}, rest...)
+		}
+	}
+	return nil
+}
+
+// commandsIn returns a group's commands by name. A name of several words needs a name tag.
+func commandsIn(group reflect.Type) map[string]reflect.StructField {
+	commands := map[string]reflect.StructField{}
+	for field := range group.Fields() {
+		if _, ok := field.Tag.Lookup("cmd"); ok {
+			commands[cmp.Or(field.Tag.Get("name"), strings.ToLower(field.Name))] = field
+		}
+	}
+	return commands
 }

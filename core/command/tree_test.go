@@ -1,8 +1,10 @@
 package command
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
@@ -36,5 +38,22 @@ func TestEveryFieldThatNamesAFileHasAPathTag(t *testing.T) {
 	}
 	if checked == 0 {
 		t.Error("no field names a file")
+	}
+}
+
+func TestANarrowedGrammarHasOneCommandAsItIsInTheTree(t *testing.T) {
+	whole, err := NewParser(new(Tree))
+	if err != nil {
+		t.Fatal(err)
+	}
+	describe := func(n *kong.Node) string { return fmt.Sprint(n.Summary(), n.Help, n.Target.Type(), n.AllFlags(false)) }
+	for _, want := range whole.Model.Leaves(false) {
+		part, err := NewParser(Grammar(strings.Fields(want.Path())))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := part.Model.Leaves(false); len(got) != 1 || describe(got[0]) != describe(want) {
+			t.Errorf("%s has %d commands, of which the first is %s", want.Path(), len(got), describe(got[0]))
+		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/view"
@@ -170,7 +171,7 @@ func TestNoCanaryInARequestOrItsAnswerGetsOut(t *testing.T) {
 	w.run("http load --duration 20ms --connections 1 "+request, true)
 	w.finish()
 
-	revealed := command.RunLine(t.Context(), w.env, []string{"http", "history", "1", "--reveal"}).Result
+	revealed := commandtest.Run(t.Context(), w.env, []string{"http", "history", "1", "--reveal"}).Result
 	planted := canary.FindAllString(plantedTarget+plantedHeaders+plantedBodies()[0], -1)
 	if shown := canary.FindAllString(viewText(revealed.View()), -1); len(shown) != len(planted) {
 		t.Errorf("of %v, only %v are revealed", planted, shown)
@@ -207,7 +208,7 @@ func TestNoCanaryGetsIntoAnError(t *testing.T) {
 		w.run("http send"+target, false)
 		w.run("http drill"+target, path == "/trailer") // a drill goes by the status
 		args := []string{"http", "load", "--duration=20ms", "--connections=1", host + path}
-		if o := command.RunLine(t.Context(), w.env, args); o.Err != nil {
+		if o := commandtest.Run(t.Context(), w.env, args); o.Err != nil {
 			w.search("the load of "+path, o.Err.Error())
 		} else {
 			w.search("the load of "+path, viewText(o.Result.View()))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 )
@@ -80,7 +81,7 @@ http replay 2`
 
 func runLine(t *testing.T, player *Player, line string) error {
 	t.Helper()
-	outcome := command.RunLine(t.Context(), player.Scratch.Env, strings.Fields(line))
+	outcome := commandtest.Run(t.Context(), player.Scratch.Env, strings.Fields(line))
 	if outcome.Action == nil {
 		t.Fatalf("%s: %v", line, outcome.Err)
 	}

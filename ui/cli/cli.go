@@ -45,7 +45,7 @@ type grammar struct {
 	Workspace string           `placeholder:"DIR" env:"TRUSTBENCH_WORKSPACE" help:"The folder that holds your ledger and keys."`
 	Version   kong.VersionFlag `help:"Print the version."`
 
-	command.Tree `embed:""`
+	kong.Plugins                      // the labs' commands, from command.Grammar
 	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file."`
 	Open         open                 `cmd:"" help:"Open the window, as trustbench alone does, or open it on a file."`
 	Completion   completion           `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
@@ -97,7 +97,7 @@ func (t Terminal) Main(args []string) int {
 
 func (t Terminal) run(ctx context.Context, args []string) (failed bool, err error) {
 	opener := open{window: t.OpenWindow}
-	line := grammar{Open: opener, Window: window{opener}}
+	line := grammar{Plugins: kong.Plugins{command.Grammar(args)}, Open: opener, Window: window{opener}}
 	parsed, err := t.parse(&line, args)
 	if parsed == nil {
 		return false, err

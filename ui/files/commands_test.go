@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -331,7 +332,7 @@ func TestALessonSetsTheFormsAndOffersOnlyItsOwnFiles(t *testing.T) {
 		"dna key --out key.pub", "dna export a.txt --format sidecar --out a.xml",
 		"dna forge b.txt --out b.xml", "dna verify b.txt --sidecar b.xml --scheme paper",
 	} {
-		outcome := command.RunLine(t.Context(), d.Env, strings.Fields(line))
+		outcome := commandtest.Run(t.Context(), d.Env, strings.Fields(line))
 		must(t, outcome.Err)
 		s.Show(outcome)
 		s.settle()

@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -270,7 +270,7 @@ func TestALessonsResultIsShown(t *testing.T) {
 	d.Env.Files, d.Env.Sockets = files.Sandbox{Root: root}, action.NoSockets{}
 	s := newTester(t, d)
 	show := func(line string) {
-		outcome := command.RunLine(t.Context(), d.Env, strings.Fields(line))
+		outcome := commandtest.Run(t.Context(), d.Env, strings.Fields(line))
 		must(t, outcome.Err)
 		s.Show(outcome)
 		s.settle()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -47,7 +48,7 @@ func (s *user) harm(with harm, ends ...string) {
 
 func (s *user) show(line string) {
 	s.t.Helper()
-	o := command.RunLine(s.t.Context(), s.d.Env, strings.Fields(line))
+	o := commandtest.Run(s.t.Context(), s.d.Env, strings.Fields(line))
 	must(s.t, o.Err)
 	s.Show(o)
 	s.d.Settle()
@@ -263,7 +264,7 @@ func TestASweepsFieldsAreMarkedJustWhenTheCommandWouldRefuse(t *testing.T) {
 		s.sweep.form.Field("Runs of each").Type(c[2])
 		s.sweep.form.Field("Mean degree").Type(c[3])
 		s.sweep.form.Field("Networks").Type(c[0])
-		err := command.RunLine(stopped, s.d.Env,
+		err := commandtest.Run(stopped, s.d.Env,
 			[]string{"net", "sweep", c[0], "--nodes=" + c[1], "--runs=" + c[2], "--degree=" + c[3]}).Err
 		if refused := err != nil && !errors.Is(err, context.Canceled); s.Front().Primary.Disabled() != refused {
 			t.Errorf("%.20q: Run disabled: %v; the command says %v", c, s.Front().Primary.Disabled(), err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -161,7 +162,7 @@ func TestAWrongValueIsNeverUsed(t *testing.T) {
 
 func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 	s := newUser(t)
-	shown := command.RunLine(t.Context(), s.d.Env, strings.Fields(
+	shown := commandtest.Run(t.Context(), s.d.Env, strings.Fields(
 		"net elect sample:rooms --rules paper --tolerate 0 --loss 0.1 --seed 7 --weights trust=0.9 --kill r1@40"))
 	must(t, shown.Err)
 	s.Show(shown)
@@ -185,7 +186,7 @@ func TestAResultFromElsewhereSetsTheControlsSoThatRunRepeatsIt(t *testing.T) {
 		t.Errorf("Run ran %v", s.last.Action)
 	}
 
-	info := command.RunLine(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
+	info := commandtest.Run(t.Context(), s.d.Env, []string{"net", "info", "sample:rooms"})
 	s.Show(info)
 	s.d.Settle()
 	if s.sentence() != info.Result.View().Sentence || s.model.playback != nil || len(s.model.plan) > 0 ||

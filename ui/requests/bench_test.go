@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
@@ -16,7 +17,7 @@ import (
 func BenchmarkLargeResults(b *testing.B) {
 	d, dir := desktest.New(b), b.TempDir()
 	run := func(args ...string) command.Outcome {
-		outcome := command.RunLine(b.Context(), d.Env, append([]string{"http"}, args...))
+		outcome := commandtest.Run(b.Context(), d.Env, append([]string{"http"}, args...))
 		if outcome.Err != nil {
 			b.Fatal(outcome.Err)
 		}

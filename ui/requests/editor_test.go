@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
@@ -49,7 +50,7 @@ func TestTheEditorSendsWhatWasTyped(t *testing.T) {
 	heard(want)
 
 	// The same line, run again and shown in the editor, changes nothing.
-	b.Show(command.RunLine(t.Context(), b.desk.Env, command.Format(b.Outcome().Action)))
+	b.Show(commandtest.Run(t.Context(), b.desk.Env, command.Format(b.Outcome().Action)))
 	heard(want)
 	b.tap(b.console.Primary)
 	heard(want)

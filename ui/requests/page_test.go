@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
@@ -63,7 +64,7 @@ func TestALessonsControlsRepeatItsCommand(t *testing.T) {
 		d.Env.Sockets = action.NoSockets{}
 		b := newTestTab(t, d)
 		args, err := shell.Split("http " + step)
-		shown := command.RunLine(t.Context(), d.Env, args)
+		shown := commandtest.Run(t.Context(), d.Env, args)
 		if err != nil || shown.Err != nil {
 			t.Fatal(step, err, shown.Err)
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/testenv"
@@ -163,7 +164,7 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 	d.Env.Sockets = action.NoSockets{}
 	b := newTestTab(t, d)
 	step := func(args ...string) command.Outcome {
-		outcome := command.RunLine(t.Context(), d.Env, append([]string{"http"}, args...))
+		outcome := commandtest.Run(t.Context(), d.Env, append([]string{"http"}, args...))
 		b.Show(outcome)
 		return outcome
 	}

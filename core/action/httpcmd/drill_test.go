@@ -15,7 +15,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/drill"
@@ -95,7 +95,7 @@ func guardedBy(t *testing.T, keys *security.KeySet, next http.Handler) http.Hand
 // drilled runs http drill, and returns the drills' names by verdict.
 func drilled(t *testing.T, env *action.Env, args ...string) (map[drill.Verdict][]string, error) {
 	t.Helper()
-	o := command.RunLine(t.Context(), env, append([]string{"http", "drill"}, args...))
+	o := commandtest.Run(t.Context(), env, append([]string{"http", "drill"}, args...))
 	if o.Err != nil {
 		return nil, o.Err
 	}
@@ -209,7 +209,7 @@ func TestTheEmbeddedServerIsDrilledUnderItsOwnScheme(t *testing.T) {
 	if err := env.Server.SetScheme(demo.Paper); err != nil {
 		t.Fatal(err)
 	}
-	o := command.RunLine(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",
+	o := commandtest.Run(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",
 		"--only=replay", "--only=changed-body", "--only=other-key"})
 	if o.Err != nil {
 		t.Fatal(o.Err)

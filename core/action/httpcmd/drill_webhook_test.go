@@ -20,6 +20,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/drill"
 )
 
@@ -96,7 +97,7 @@ func (h *webhook) drill(t *testing.T, env *action.Env, flags ...string) command.
 	if h.header == "" {
 		h.header = "Hook-Signature"
 	}
-	return command.RunLine(t.Context(), env, append([]string{
+	return commandtest.Run(t.Context(), env, append([]string{
 		"http", "drill", host(t, h) + "/hook", "-d", hookBody,
 		"-H", "Delivery: " + hookID, "-H", h.header + ": " + h.signature("/hook", hookID, hookBody),
 	}, flags...))
@@ -285,7 +286,7 @@ func TestABrokenBinaryBodyIsNoProofOfASignature(t *testing.T) {
 	t.Parallel()
 	_, keys := keyFile(t)
 	run := func(url string, flags ...string) command.Outcome {
-		return command.RunLine(t.Context(), newEnv(t), append([]string{"http", "drill", url + "/pay", "-d", "\x08\x01", "--yes"}, flags...))
+		return commandtest.Run(t.Context(), newEnv(t), append([]string{"http", "drill", url + "/pay", "-d", "\x08\x01", "--yes"}, flags...))
 	}
 	open := strictService(t, func(*http.Request) int { return http.StatusOK })
 	checkVerdicts(t, run(open, "--only=changed-body"), verdicts{drill.ChangedBody: drill.Inconclusive})

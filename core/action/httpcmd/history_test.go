@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/security"
 )
@@ -22,7 +22,7 @@ func TestALongHistoryStartsWithTheNewest(t *testing.T) {
 	if _, err := env.History().AddAll(entries); err != nil {
 		t.Fatal(err)
 	}
-	listing := command.RunLine(t.Context(), env, []string{"http", "history"}).Result.(*httpcmd.Listing)
+	listing := commandtest.Run(t.Context(), env, []string{"http", "history"}).Result.(*httpcmd.Listing)
 	if top := listing.View().Tables[0].Shown(0); top[0] != "45" || listing.Requests[0].Number != 1 {
 		t.Errorf("the table starts with %v, and the JSON with %v", top, listing.Requests[0])
 	}

@@ -20,7 +20,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
@@ -42,7 +42,7 @@ func newEnv(t *testing.T) *action.Env {
 // expect runs an http command, and requires the outcome of its last response.
 func expect(t *testing.T, env *action.Env, outcome string, args ...string) httpcmd.Response {
 	t.Helper()
-	o := command.RunLine(t.Context(), env, append([]string{"http"}, args...))
+	o := commandtest.Run(t.Context(), env, append([]string{"http"}, args...))
 	if o.Err != nil {
 		t.Fatalf("http %q: %v", args, o.Err)
 	}
@@ -61,7 +61,7 @@ func serve(t *testing.T, env action.Env, flags ...string) (url string, stop func
 	reader, writer := io.Pipe()
 	env.Out = writer
 	go func() {
-		writer.CloseWithError(command.RunLine(ctx, &env, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)).Err)
+		writer.CloseWithError(commandtest.Run(ctx, &env, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)).Err)
 	}()
 	out := bufio.NewReader(reader)
 	line, err := out.ReadBytes('\n')
@@ -90,7 +90,7 @@ func TestReplayIsRefusedAndMovesNoMoney(t *testing.T) {
 		t.Errorf("balances went from %+v to %+v, want %+v throughout", replay.Before, replay.After, want)
 	}
 	for _, number := range []string{"0", "3"} {
-		if err := command.RunLine(t.Context(), env, []string{"http", "replay", number}).Err; err == nil {
+		if err := commandtest.Run(t.Context(), env, []string{"http", "replay", number}).Err; err == nil {
 			t.Errorf("request %s was replayed, though it does not exist", number)
 		}
 	}
@@ -148,7 +148,7 @@ func TestEveryCopyIsTheSameOnTheWire(t *testing.T) {
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := command.RunLine(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--cacert") {
+	if err := commandtest.Run(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--cacert") {
 		t.Fatalf("an unknown authority gave %v", err)
 	}
 
@@ -175,7 +175,7 @@ func TestASandboxReachesOnlyItsOwnServer(t *testing.T) {
 	env := newEnv(t)
 	env.Sockets = action.NoSockets{}
 	for _, args := range [][]string{{"http", "send", outside.URL}, {"serve", "--redis=redis://" + outside.Listener.Addr().String()}} {
-		if err := command.RunLine(t.Context(), env, args).Err; !errors.Is(err, action.ErrNoSockets) {
+		if err := commandtest.Run(t.Context(), env, args).Err; !errors.Is(err, action.ErrNoSockets) {
 			t.Errorf("%q gave %v", args, err)
 		}
 	}
@@ -188,7 +188,7 @@ func TestKeysMadeAtOnceAreAllKept(t *testing.T) {
 	env, file := newEnv(t), filepath.Join(t.TempDir(), "keys.json")
 	var group sync.WaitGroup
 	for id := range strings.SplitSeq("abcdefgh", "") {
-		group.Go(func() { command.RunLine(t.Context(), env, []string{"http", "keygen", id, "--keys", file}) })
+		group.Go(func() { commandtest.Run(t.Context(), env, []string{"http", "keygen", id, "--keys", file}) })
 	}
 	group.Wait()
 	if ids, err := httpcmd.SigningKeys(env, file); len(ids) != 8 {

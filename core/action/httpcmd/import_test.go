@@ -11,13 +11,13 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/internal/testenv"
 )
 
 func importFile(t *testing.T, env *action.Env, name string) *httpcmd.Imported {
 	t.Helper()
-	o := command.RunLine(t.Context(), env, []string{"http", "import", name})
+	o := commandtest.Run(t.Context(), env, []string{"http", "import", name})
 	if o.Err != nil {
 		t.Fatal(o.Err)
 	}
@@ -62,7 +62,7 @@ func TestAnIncompleteBodyIsMarkedAndNotSent(t *testing.T) {
 		t.Errorf("got %+v: %s", got, got.View().Sentence)
 	}
 	for _, line := range []string{"replay 1", "replay 1 -H X:1", "drill --yes --request=1"} {
-		err := command.RunLine(t.Context(), env, strings.Fields("http "+line)).Err
+		err := commandtest.Run(t.Context(), env, strings.Fields("http "+line)).Err
 		if !errors.Is(err, httpcmd.ErrIncomplete) || len(tap.first) > 0 {
 			t.Errorf("%s gave %v", line, err)
 		}

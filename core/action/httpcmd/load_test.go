@@ -15,13 +15,13 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/demo"
 )
 
 func loaded(t *testing.T, env *action.Env, args ...string) *httpcmd.LoadReport {
 	t.Helper()
-	o := command.RunLine(t.Context(), env, append([]string{"http", "load", "--connections=3", "--duration=150ms"}, args...))
+	o := commandtest.Run(t.Context(), env, append([]string{"http", "load", "--connections=3", "--duration=150ms"}, args...))
 	if o.Err != nil {
 		t.Fatal(o.Err)
 	}
@@ -96,7 +96,7 @@ func TestLoadStopsWhenCancelled(t *testing.T) {
 			<-r.Context().Done()
 		}
 	}))
-	if o := command.RunLine(ctx, newEnv(t), []string{"http", "load", url + "/stuck", "--duration=1h"}); !errors.Is(o.Err, context.Canceled) {
+	if o := commandtest.Run(ctx, newEnv(t), []string{"http", "load", url + "/stuck", "--duration=1h"}); !errors.Is(o.Err, context.Canceled) {
 		t.Error(o.Err)
 	}
 }
@@ -132,7 +132,7 @@ func TestLoadAsksBeforeItLeavesLoopback(t *testing.T) {
 		if c.flag != "" {
 			args = append(args, c.flag)
 		}
-		if o := command.RunLine(t.Context(), env, args); o.Err == nil || asked != c.asks || (sockets.dials.Load() > 0) != c.dialed {
+		if o := commandtest.Run(t.Context(), env, args); o.Err == nil || asked != c.asks || (sockets.dials.Load() > 0) != c.dialed {
 			t.Errorf("%+v: asked %v, dialled %d times: %v", c, asked, sockets.dials.Load(), o.Err)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/demo/bank"
 )
 
@@ -43,10 +43,10 @@ func TestAnImportSendsNothingUntilItIsReplayedByNumber(t *testing.T) {
 	defer server.Close()
 	env := newEnv(t)
 	line := "curl ann:pw@" + server.Listener.Addr().String() + "/a -H Host:h -H Content-Length:99 -d b"
-	if err := command.RunLine(t.Context(), env, []string{"http", "import", "--curl", line}).Err; err != nil {
+	if err := commandtest.Run(t.Context(), env, []string{"http", "import", "--curl", line}).Err; err != nil {
 		t.Fatal(err)
 	}
-	if err := command.RunLine(t.Context(), env, []string{"http", "replay"}).Err; err == nil || len(received) > 0 {
+	if err := commandtest.Run(t.Context(), env, []string{"http", "replay"}).Err; err == nil || len(received) > 0 {
 		t.Fatalf("the import was sent without its number: %v", err)
 	}
 	expect(t, env, "200 OK", "replay", "1")
@@ -57,7 +57,7 @@ func TestAnImportSendsNothingUntilItIsReplayedByNumber(t *testing.T) {
 
 func TestAnImportedDraftAsksForNoCompression(t *testing.T) {
 	const line = "curl localhost -H 'Accept-Encoding: br' -b a=1 -b 'b=2;'"
-	entry := command.RunLine(t.Context(), newEnv(t), []string{"http", "import", "--curl", line}).Result.(*httpcmd.Imported).Stored[0]
+	entry := commandtest.Run(t.Context(), newEnv(t), []string{"http", "import", "--curl", line}).Result.(*httpcmd.Imported).Stored[0]
 	if drafted := strings.Join(entry.Draft.Headers, "|"); drafted != "Cookie: a=1;b=2" || entry.Signed.Header.Get("Accept-Encoding") != "br" {
 		t.Errorf("the draft has %s, and the copy for a replay %v", drafted, entry.Signed.Header)
 	}

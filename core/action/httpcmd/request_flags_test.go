@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
@@ -55,7 +55,7 @@ func newWiretap(t *testing.T) wiretap {
 // hears runs an http command, and returns the first request that it sent.
 func (w wiretap) hears(t *testing.T, env *action.Env, args ...string) string {
 	t.Helper()
-	if err := command.RunLine(t.Context(), env, append([]string{"http"}, args...)).Err; err != nil {
+	if err := commandtest.Run(t.Context(), env, append([]string{"http"}, args...)).Err; err != nil {
 		t.Fatalf("http %q: %v", args, err)
 	}
 	return <-w.first
@@ -183,7 +183,7 @@ func TestAnEscapedSlashStaysInEveryCommand(t *testing.T) {
 	env := newEnv(t)
 	gateway, _ := serve(t, *env, "--upstream", tap.URL)
 	for _, source := range []string{tap.URL + typed, tap.URL + "/x/.." + typed} {
-		if err := command.RunLine(t.Context(), env, []string{"http", "import", "--curl", "curl '" + source + "'"}).Err; err != nil {
+		if err := commandtest.Run(t.Context(), env, []string{"http", "import", "--curl", "curl '" + source + "'"}).Err; err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -216,7 +216,7 @@ func TestWhatTheFlagsCannotSendIsNamed(t *testing.T) {
 		`-d a --data-raw b`:  "can't be used together",
 		`-H Host:`:           "every request has a Host",
 	} {
-		err := command.RunLine(t.Context(), env, words(t, "http send /ping "+flags, dir)).Err
+		err := commandtest.Run(t.Context(), env, words(t, "http send /ping "+flags, dir)).Err
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", flags, err, want)
 		}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/internal/testenv"
 )
@@ -52,7 +52,7 @@ func TestServeUnderTheUnsafeSchemes(t *testing.T) {
 
 func TestSizeUsesTheMeasuredKey(t *testing.T) {
 	t.Parallel()
-	o := command.RunLine(t.Context(), newEnv(t), []string{"http", "size", "--memory=1GB", "--rate=1", "--redis", testenv.Redis(t).URL})
+	o := commandtest.Run(t.Context(), newEnv(t), []string{"http", "size", "--memory=1GB", "--rate=1", "--redis", testenv.Redis(t).URL})
 	if o.Err != nil {
 		t.Fatal(o.Err)
 	}
@@ -74,7 +74,7 @@ func TestOutSavesOnlyASuccessAndSendsNothingIfItCannotSave(t *testing.T) {
 	}
 	expect(t, env, "409 replay", "send", "/accounts", "--repeat=2", "--out", file)
 	for _, out := range []string{file, filepath.Join(file, "below")} {
-		if o := command.RunLine(t.Context(), env, []string{"http", "send", "/transfer", "-d", bank.ExampleTransfer, "--out", out}); o.Err == nil {
+		if o := commandtest.Run(t.Context(), env, []string{"http", "send", "/transfer", "-d", bank.ExampleTransfer, "--out", out}); o.Err == nil {
 			t.Errorf("%s was accepted", out)
 		}
 	}

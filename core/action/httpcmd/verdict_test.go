@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
 )
@@ -53,7 +53,7 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 		var last view.View
 		for step := range strings.SplitSeq(c.steps, "; ") {
 			args, _ := shell.Split("http " + step)
-			outcome := command.RunLine(t.Context(), env, args)
+			outcome := commandtest.Run(t.Context(), env, args)
 			if outcome.Err != nil {
 				t.Fatalf("%s: %v", c.steps, outcome.Err)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/election/attack"
@@ -38,7 +39,7 @@ func TestEachResultHasItsVerdictAndNamesNoFlagInTheWindow(t *testing.T) {
 		"sweep ring --nodes 9 --attack phantom --rules paper":  view.Bad,
 	} {
 		env := &action.Env{Files: files.Host{}, Progress: func(string, int64, int64) {}}
-		o := command.RunLine(t.Context(), env, strings.Fields("net "+line))
+		o := commandtest.Run(t.Context(), env, strings.Fields("net "+line))
 		if o.Err != nil {
 			t.Fatalf("%s: %v", line, o.Err)
 		}
