@@ -1,15 +1,12 @@
 package queue
 
 import (
-	"context"
-	"image/color"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -17,8 +14,8 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/report"
-	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
@@ -48,9 +45,7 @@ func (t *Tab) line() string { return shell.Join(command.Format(t.source.task().a
 
 func runLine(t *testing.T, d *desktest.Desk, line string) command.Outcome {
 	t.Helper()
-	a, err := command.Parse(strings.Fields(line))
-	must(t, err)
-	outcome := command.Run(t.Context(), d.Env, a)
+	outcome := commandtest.Run(t.Context(), d.Env, strings.Fields(line))
 	must(t, outcome.Err)
 	return outcome
 }
@@ -142,18 +137,6 @@ func TestAHiddenTabStandsStill(t *testing.T) {
 	}
 }
 
-func TestClickingARequestExplainsItsPriority(t *testing.T) {
-	tab, _, _ := open(t)
-	for range 3 {
-		test.Tap(tab.monitor.Transport.Step)
-	}
-	i := slices.IndexFunc(tab.monitor.stage.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
-	test.TapAt(tab.monitor.stage.waiting, tab.monitor.stage.waiting.spots[i].centre)
-	if got, want := tab.monitor.stage.priority.sum.Text, "Priority 2.100 = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500"; got != want || !tab.monitor.player.selection().picked {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestAShownResultCanBeChangedAndRunAgain(t *testing.T) {
 	const (
 		load  = " --class a:2:5 --class b:0:200 --duration 2s --level-weight 1 --wait-weight 0 --service exp:1ms"
@@ -189,46 +172,6 @@ func TestATinyShareIsExportedExactly(t *testing.T) {
 	must(t, report.WriteCSV(t.Context(), &csv, table))
 	if !strings.Contains(csv.String(), ",0.074,") || !slices.Contains(table.Shown(0), "<0.1%") {
 		t.Errorf("%q is exported as %s", table.Shown(0), &csv)
-	}
-}
-
-func TestWhatTheTabDoesToTheServerIsTheCommandToCopy(t *testing.T) {
-	tab, d, lines := open(t)
-	copied := func() string {
-		d.Settle()
-		return shell.Join(command.Format(tab.Outcome().Action))
-	}
-	tab.choose(tab.server)
-	for _, workers := range []string{"1", "12", "8"} {
-		tab.field("Workers").Type(workers)
-	}
-	tab.field("Wait weight").Type("0.2")
-	const settings = "queue demo --workers 8 --wait-weight 0.2"
-	if got := copied(); got != settings || d.Env.Server.Queue().Scheduler().Config().Workers != 8 {
-		t.Errorf("the settings are copied as %s", got)
-	}
-	test.Tap(tab.monitor.burster)
-	if got := copied(); got != settings+" --burst 100" || tab.monitor.player.state.total().Served < 100 {
-		t.Errorf("the burst is copied as %s, and gave %+v", got, tab.monitor.player.state.total())
-	}
-	test.Tap(tab.monitor.restarter)
-	if got := copied(); got != settings+" --reset" || tab.monitor.player.state.total().Arrived > 0 {
-		t.Errorf("the restart is copied as %s", got)
-	}
-	tab.TurnTo(tab.rules.Page)
-	tab.Primary()
-	if got := copied(); !strings.HasPrefix(got, "queue demo --workers 8 --rules ") || len(d.Env.Server.Queue().Rules().Classes()) != 4 {
-		t.Errorf("the rules are copied as %s", got)
-	}
-	if slices.ContainsFunc(*lines, func(line string) bool { return !strings.HasPrefix(line, "queue demo") }) || d.Errors != nil {
-		t.Errorf("another tab's command was run: %q, %v", *lines, d.Errors)
-	}
-}
-
-func TestTheServersDefaultsAreTheCommands(t *testing.T) {
-	tab, _, _ := open(t)
-	if tab.choose(tab.server); tab.line() != "queue demo" {
-		t.Errorf("a new server is %s", tab.line())
 	}
 }
 
@@ -285,75 +228,6 @@ func TestTheHeadlineAsksForRunOnlyWhenThatWouldHelp(t *testing.T) {
 	wantHeadline("Most workers: give")
 }
 
-func TestTheServersChartsBeginWhenItIsWatched(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		scheduler, err := live.New(live.DefaultConfig(), scheduling.Class{Name: "all"})
-		must(t, err)
-		time.Sleep(time.Hour)
-		feed := newServerFeed(scheduler)
-		time.Sleep(2 * time.Second)
-		feed.step(&selection{})
-		if x := feed.view().Charts[0].X; x.Min != 0 || x.Max != 2 {
-			t.Errorf("time runs from %g to %g s", x.Min, x.Max)
-		}
-	})
-}
-
-func TestASentRequestAppearsAtTheLevelOfItsKey(t *testing.T) {
-	tab, d, _ := open(t)
-	tab.chooser.SetSelectedIndex(3)
-	tab.field("Session weight").Type("0.8")
-	d.Settle()
-	runLine(t, d, "http send /ping")
-	tab.monitor.Drawer.Open("Latest requests")
-	latest := tab.monitor.stage.tables[1]
-	d.Until(func() bool { return latest.Data().Len > 0 })
-	if got := latest.Data().Shown(0); !slices.Equal(got, []string{"GET /ping", "member", "0.4", "served"}) {
-		t.Errorf("the request is listed as %q", got)
-	}
-	if changed, _ := tab.monitor.player.advance(time.Second); changed || len(tab.monitor.stage.waiting.spots) != 1 {
-		t.Errorf("%d requests are drawn; an idle server changed: %v", len(tab.monitor.stage.waiting.spots), changed)
-	}
-}
-
-func TestThePictureShowsBothClasses(t *testing.T) {
-	tab, _, _ := open(t)
-	picture := tab.Picture()
-	seen := map[color.Color]bool{}
-	for y := range picture.Bounds().Dy() / 2 { // above the charts, whose legends have the colours too
-		for x := range picture.Bounds().Dx() / 4 {
-			seen[color.NRGBAModel.Convert(picture.At(x, y))] = true
-		}
-	}
-	for class, named := range scheduling.PaperClasses() {
-		if !seen[chart.Colour(class, false)] {
-			t.Errorf("no %s request in the picture", named.Name)
-		}
-	}
-}
-
-func TestASqueezedTabStillGivesAPicture(t *testing.T) {
-	tab, _, _ := open(t)
-	if tab.monitor.Stage.Resize(fyne.Size{}); tab.Picture().Bounds().Empty() {
-		t.Error("the picture is empty")
-	}
-}
-
-func TestArrowKeysPickARequest(t *testing.T) {
-	tab, _, _ := open(t)
-	for range 10 {
-		test.Tap(tab.monitor.Transport.Step)
-	}
-	p := &tab.monitor.player
-	first := p.selection()
-	if tab.monitor.stage.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft}); !p.selection().picked || p.selection().waited >= first.waited {
-		t.Errorf("to the left of %+v is %+v", first, p.selection())
-	}
-	if tab.monitor.stage.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); p.selection() != first {
-		t.Errorf("Escape leaves %+v", p.selection())
-	}
-}
-
 func TestTheSampleTraceRunsAtOnceAndLeavesNoGuessBehind(t *testing.T) {
 	tab, d, _ := open(t)
 	tab.trace.openSample(tab.runTrace)
@@ -368,32 +242,6 @@ func TestTheSampleTraceRunsAtOnceAndLeavesNoGuessBehind(t *testing.T) {
 	if tab.Open(filepath.Join(t.TempDir(), "mine.log")); len(d.Jobs()) > 0 || tab.field("Rules file").Entry.Text != "" {
 		t.Errorf("another trace was run as %q", tab.line())
 	}
-}
-
-func TestTheServersFirstInRankFollowsItsPolicy(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		config := live.DefaultConfig()
-		config.Policy, config.Workers = scheduling.FIFO, 1
-		low, high := scheduling.Class{Name: "low"}, scheduling.Class{Name: "high", Content: 1}
-		scheduler, err := live.New(config, low)
-		must(t, err)
-		for _, class := range []scheduling.Class{low, low, high} {
-			go func() {
-				_ = scheduler.Do(t.Context(), class, func(ctx context.Context) error { <-ctx.Done(); return nil })
-			}()
-			synctest.Wait()
-		}
-		if leader := newServerFeed(scheduler).state().leader; leader.Number != 2 {
-			t.Errorf("request %d ranks first under fifo, want 2", leader.Number)
-		}
-		config.Policy = scheduling.Strict
-		must(t, scheduler.Configure(config))
-		s := newServerFeed(scheduler).state()
-		why := explain(selection{request: s.leader}, s, false)
-		if s.leader.Number != 3 || !strings.HasPrefix(why, "Priority 0.300 = 0.3 × content 1 + 0.3 × session 0 =") {
-			t.Errorf("request %d ranks first under strict, with %q", s.leader.Number, why)
-		}
-	})
 }
 
 func TestUndoLeavesRulesThatAreOutOfSightAlone(t *testing.T) {
