@@ -69,3 +69,11 @@ func Span(d time.Duration) string {
 	}
 	return strconv.FormatFloat(float64(d)/float64(unit), 'f', -1, 64) + " " + name
 }
+
+// When returns the words if they apply, and otherwise nothing.
+func When(applies bool, words string) string {
+	if applies {
+		return words
+	}
+	return ""
+}

@@ -170,7 +170,7 @@ func newComparison() *comparison {
 }
 
 func (c *comparison) show(endings []ending) {
-	if !c.say(unless(endings != nil, "The three outcomes will stand here side by side. To add an attacker, press Capture.")) {
+	if !c.say(view.When(endings == nil, "The three outcomes will stand here side by side. To add an attacker, press Capture.")) {
 		for _, col := range c.columns {
 			col.canvas.SetScene(&draw.Scene{})
 		}

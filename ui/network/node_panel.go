@@ -68,7 +68,7 @@ func (p *nodePanel) typed() {
 }
 
 // problem says which of the node's fields is wrong, if one is.
-func (p *nodePanel) problem() string { return unless(!p.details.Visible(), p.form.Problem()) }
+func (p *nodePanel) problem() string { return view.When(p.details.Visible(), p.form.Problem()) }
 
 func (p *nodePanel) show(m *model) {
 	i, isNode := m.selected.Node(m.network)

@@ -64,7 +64,7 @@ func newCurvesPanel() *curvesPanel {
 }
 
 func (p *curvesPanel) show(m *model) {
-	if p.say(unless(m.playback != nil, "Run an election to chart the candidates, and the share of nodes in consensus.")) {
+	if p.say(view.When(m.playback == nil, "Run an election to chart the candidates, and the share of nodes in consensus.")) {
 		p.charts.set(m.playback.curves())
 	}
 }
@@ -140,8 +140,8 @@ func (p *bridgesPanel) show(m *model) {
 	const mostBars = 10
 	loads := bridgeLoads(m)
 	if !p.say(cmp.Or(
-		unless(m.playback != nil, "Run an election to count the claims that each bridge passes on."),
-		unless(len(loads) > 0, "This network has no bridges."),
+		view.When(m.playback == nil, "Run an election to count the claims that each bridge passes on."),
+		view.When(len(loads) == 0, "This network has no bridges."),
 	)) {
 		return
 	}
@@ -216,5 +216,5 @@ func (p *messagesPanel) show(m *model) {
 		}
 	}))
 	all := m.playback.sim.Messages()
-	say(p.count, unless(all <= logLength, "These are the last "+view.Figure(logLength)+" of "+view.Count(all, "message")+"."))
+	say(p.count, view.When(all > logLength, "These are the last "+view.Figure(logLength)+" of "+view.Count(all, "message")+"."))
 }

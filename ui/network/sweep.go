@@ -19,6 +19,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
@@ -124,7 +125,7 @@ func (p *sweepPage) show(o command.Outcome, result *netcmd.SweepResult) {
 
 func (p *sweepPage) refresh() {
 	p.Primary.DisableBecause(cmp.Or(p.form.Problem(), p.tab.settings.form.Problem()))
-	p.save.DisableBecause(unless(p.result != nil, "Press Run first."))
+	p.save.DisableBecause(view.When(p.result == nil, "Press Run first."))
 }
 
 func (p *sweepPage) saveTo(path string) {

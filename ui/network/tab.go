@@ -15,6 +15,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -147,7 +148,7 @@ func (t *Tab) dropResults() {
 
 // problem says why no election can be held on the network, if none can.
 func (t *Tab) problem() string {
-	empty := unless(t.model.network.Len() > 0, "The network has no nodes yet.")
+	empty := view.When(t.model.network.Len() == 0, "The network has no nodes yet.")
 	return cmp.Or(empty, t.settings.form.Problem(), t.node.problem())
 }
 

@@ -33,7 +33,7 @@ func sentences(all ...string) string {
 // allegianceOf says whose side a node is on.
 func allegianceOf(m *model, i int32) string {
 	kind, captured := m.attackOf(i)
-	leads := unless(m.playback == nil || !slices.Contains(m.playback.leaders, i), "It is the leader.")
+	leads := view.When(m.playback != nil && slices.Contains(m.playback.leaders, i), "It is the leader.")
 	switch candidate := m.backs(i); {
 	case m.killed(i):
 		return "It has been killed."
@@ -76,13 +76,13 @@ func accusationOf(m *model, i int32) string {
 
 // strandingOf says what the network would lose with a cut vertex.
 func strandingOf(m *model, i int32) string {
-	return unless(m.cutOff[i] == 0, fmt.Sprintf("It is a cut vertex: its loss would strand %s.",
+	return view.When(m.cutOff[i] > 0, fmt.Sprintf("It is a cut vertex: its loss would strand %s.",
 		view.Count(m.cutOff[i], "node")))
 }
 
 // placeOf says so if a node's position is made up.
 func placeOf(n topology.Node) string {
-	return unless(n.Placed, "It has no position. This place is for the drawing only, until you move it.")
+	return view.When(!n.Placed, "It has no position. This place is for the drawing only, until you move it.")
 }
 
 // queueOf says what an honest node is doing with claims: its queue and its slot.
@@ -139,12 +139,4 @@ func progressOf(p *playback) string {
 	}
 	return fmt.Sprintf("%s in the running; %s of the nodes agree.",
 		view.Count(now.Candidates, "candidate"), view.Percent(now.Consensus))
-}
-
-// unless returns the reason if the condition fails, and else nothing.
-func unless(condition bool, reason string) string {
-	if condition {
-		return ""
-	}
-	return reason
 }

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
@@ -66,7 +67,7 @@ func (l *classList) rebuild() {
 		remove := button(l.desk, "", theme.DeleteIcon(), "Remove this class.",
 			func() { l.set(slices.Delete(*l.classes, i, i+1)) })
 		remove.Importance = widget.LowImportance
-		remove.DisableBecause(when(len(*l.classes) == 1, "A load needs a class."))
+		remove.DisableBecause(view.When(len(*l.classes) == 1, "A load needs a class."))
 		l.nameFields, l.levels = append(l.nameFields, name), append(l.levels, level)
 		l.content.Objects = append(l.content.Objects,
 			widgets.Columns([]float32{0, buttonWidth}, container.NewVBox(name.Row, level.Row), container.NewVBox(remove)))

@@ -146,5 +146,5 @@ func (f *serverFeed) view() view.View {
 
 func (f *serverFeed) latest() string {
 	result := queuecmd.NewDemoResult(f.snapshot)
-	return result.View().Sentence + when(result.Overall.Arrived == 0, " Send one in the Requests tab, or press Burst.")
+	return result.View().Sentence + view.When(result.Overall.Arrived == 0, " Send one in the Requests tab, or press Burst.")
 }

@@ -308,13 +308,13 @@ func (m *monitorPage) showControls() {
 	p := &m.player
 	_, paper := p.action.(*queuecmd.Paper)
 	server, problem := p.server() != nil, problemOf(p.source)
-	unread := when(p.action == nil, "Press Run to read the trace.")
+	unread := view.When(p.action == nil, "Press Run to read the trace.")
 	atStart := !p.outdated() && !p.altered && !p.playing && p.state.now == 0
 	m.Primary.DisableBecause(problem)
-	m.restarter.DisableBecause(cmp.Or(problem, unread, when(atStart, "It is at time 0.")))
-	m.burster.DisableBecause(cmp.Or(when(paper, "The paper's queue is always full. Choose another source."), problem, unread))
+	m.restarter.DisableBecause(cmp.Or(problem, unread, view.When(atStart, "It is at time 0.")))
+	m.burster.DisableBecause(cmp.Or(view.When(paper, "The paper's queue is always full. Choose another source."), problem, unread))
 	m.burster.Hint = "Add 100 requests at once."
-	at := frame.Position{Playing: p.playing, WhyNot: when(!p.playing, cmp.Or(problem, unread))}
+	at := frame.Position{Playing: p.playing, WhyNot: view.When(!p.playing, cmp.Or(problem, unread))}
 	switch now, length := p.state.now, p.feed.length(); {
 	case server:
 		m.burster.Hint = "Send signed pings over 100 connections for a quarter of a second, " +
@@ -333,8 +333,8 @@ func (m *monitorPage) showControls() {
 	} else if line.Disabled() {
 		line.Enable()
 	}
-	m.Transport.Skip.DisableBecause(cmp.Or(when(server, "Real traffic has no end."), problem,
-		when(p.feed.done() && !p.outdated() && !p.altered, "The run has ended.")))
+	m.Transport.Skip.DisableBecause(cmp.Or(view.When(server, "Real traffic has no end."), problem,
+		view.When(p.feed.done() && !p.outdated() && !p.altered, "The run has ended.")))
 }
 
 // clock says how far a run has come, in few enough digits for the transport bar.

@@ -85,8 +85,8 @@ func (q *questionPage) refresh() {
 	problem, outcome := cmp.Or(problemOf(q.source), q.form.Problem()), q.Headline.Outcome()
 	q.Primary.DisableBecause(problem)
 	instead := cmp.Or(
-		problem, when(q.working, "Working…"), when(outcome.Result == nil, q.prompt),
-		when(!q.task().is(q.asked.action), "The settings have changed since this answer. Press Run."),
+		problem, view.When(q.working, "Working…"), view.When(outcome.Result == nil, q.prompt),
+		view.When(!q.task().is(q.asked.action), "The settings have changed since this answer. Press Run."),
 	)
 	if instead != "" {
 		q.Headline.Tell(view.View{Sentence: instead})

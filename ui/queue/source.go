@@ -190,11 +190,3 @@ func rowsOf(fields ...*form.Field) (rows []fyne.CanvasObject) {
 func button(d *desk.Desk, text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {
 	return widgets.NewButton(func(text string) { d.Status(text) }, text, icon, hint, tapped)
 }
-
-// when returns a reason, if it applies.
-func when(applies bool, reason string) string {
-	if applies {
-		return reason
-	}
-	return ""
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
@@ -63,7 +64,7 @@ func (s *paperSource) adopt(p queuecmd.Paper) {
 func (s *paperSource) edited() {
 	setup := scheduling.Setup(s.paper)
 	widgets.SetText(s.headStart, queuecmd.HeadStart(setup))
-	s.restore.DisableBecause(when(setup == scheduling.PaperSetup() && s.form.Problem() == "",
+	s.restore.DisableBecause(view.When(setup == scheduling.PaperSetup() && s.form.Problem() == "",
 		"These are the paper's settings."))
 	s.revealFault()
 }

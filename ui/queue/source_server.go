@@ -67,7 +67,7 @@ func (s *serverSource) read(rulesFile string) {
 	if rulesFile != "" {
 		s.rulesName.SetText("The rules are those of " + shorten(filepath.Base(rulesFile), 40) + ".")
 	}
-	s.ownRules.DisableBecause(when(rulesFile == "", "These are the server's own rules."))
+	s.ownRules.DisableBecause(view.When(rulesFile == "", "These are the server's own rules."))
 }
 
 func (s *serverSource) adopt(a *queuecmd.Demo) { s.read(a.Rules) }

@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trace"
@@ -95,7 +96,7 @@ func (s *traceSource) missing() string {
 	if s.replay.Trace == "" {
 		return "Open an access log or a CSV file, drop one on the window, or try the sample."
 	}
-	return when(s.lacksService(),
+	return view.When(s.lacksService(),
 		"How long does a request take? Give a service time such as exp:10ms, or the column that has it.")
 }
 

@@ -129,7 +129,7 @@ func (v *waitingView) drawLegend(p geometry) {
 	if v.focused {
 		how = " (the arrow keys pick another)"
 	}
-	explain("explained below" + when(p.right-at.X > 17*p.row, how)) // or it would run into the timeout's label
+	explain("explained below" + view.When(p.right-at.X > 17*p.row, how)) // or it would run into the timeout's label
 }
 
 // drawAxis draws the lanes' ground, the ages below them and the line of the timeout.

@@ -93,7 +93,7 @@ func (f ClassFlags) load(service sim.Service) (Load, error) {
 		rate += stream.Rate
 	}
 	summary := summarize(service.Mean, "as set")
-	summary.size = humanize.Commaf(math.Round(1000*rate)/1000) + " requests a second for " + roughly(f.Duration)
+	summary.size = humanize.Commaf(math.Round(1000*rate)/1000) + " requests a second for " + view.Span(f.Duration)
 	return Load{load, summary}, flagError(err)
 }
 

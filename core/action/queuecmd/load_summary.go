@@ -2,10 +2,7 @@ package queuecmd
 
 import (
 	"fmt"
-	"math"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
@@ -50,17 +47,6 @@ func (s LoadSummary) basis(more ...string) []string {
 	return append([]string{s.size, "mean service time " + threeDigits(s.Service.Mean) + " ms"}, more...)
 }
 
-// roughly writes a length of time in the unit that people would say it in.
-func roughly(d time.Duration) string {
-	switch {
-	case d >= 2*time.Hour:
-		return humanize.Commaf(math.Round(10*d.Hours())/10) + " hours"
-	case d >= 2*time.Minute:
-		return humanize.Commaf(math.Round(10*d.Minutes())/10) + " minutes"
-	}
-	return view.Span(d)
-}
-
 // withTrace adds what was found in a trace.
 func (s LoadSummary) withTrace(t *trace.Trace, speed float64) LoadSummary {
 	s.TraceSummary = &TraceSummary{
@@ -68,8 +54,13 @@ func (s LoadSummary) withTrace(t *trace.Trace, speed float64) LoadSummary {
 		FirstTime: t.Start(), LastTime: t.Start().Add(t.Span()), SpanSeconds: float64(t.Span()) / float64(time.Second),
 	}
 	grain := max(t.Grain, time.Millisecond)
+	for _, unit := range []time.Duration{time.Minute, time.Hour} {
+		if t.Span() >= 10*unit {
+			grain = max(grain, unit)
+		}
+	}
 	rounded := max(t.Span().Round(grain), grain)
-	s.size = view.Count(t.Len(), "request") + " over " + roughly(rounded)
+	s.size = view.Count(t.Len(), "request") + " over " + view.Span(rounded)
 	if speed != 1 {
 		s.size += fmt.Sprintf(", played at %g times their speed", speed)
 	}

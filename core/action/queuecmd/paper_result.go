@@ -50,7 +50,7 @@ func (r *PaperResult) View() view.View {
 		Verdict:  verdict,
 		Sentence: strings.Join(append([]string{r.sentence()}, why...), " "), // a match with Table 1 is no good news
 		Basis: []string{
-			view.Count(setup.Capacity, "place") + " kept full for " + roughly(setup.Duration),
+			view.Count(setup.Capacity, "place") + " kept full for " + view.Span(setup.Duration),
 			"service time " + view.Span(setup.Service), fmt.Sprint("seed ", setup.Seed),
 		},
 		Notes:  r.notes(),
