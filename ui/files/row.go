@@ -14,10 +14,18 @@ import (
 // A row is one line of the tree.
 type row struct {
 	widget.BaseWidget
-	object              *object
+	shown               rowContent
 	tick, fold          *tapIcon
 	badge               *widget.Icon
 	name, number, state *widget.Label
+}
+
+// rowContent is what decides a row's look.
+type rowContent struct {
+	object       *object
+	word         string
+	verdict      view.Verdict
+	open, ticked bool
 }
 
 func newRow(toggle, tick func(*object)) *row {
@@ -25,24 +33,37 @@ func newRow(toggle, tick func(*object)) *row {
 	r := &row{badge: widget.NewIcon(nil), name: cell(), number: cell(), state: cell()}
 	r.number.Importance, r.state.Alignment = widget.LowImportance, fyne.TextAlignTrailing
 	r.fold = newTapIcon(func() {
-		if r.object != nil && len(r.object.children) > 0 {
-			toggle(r.object)
+		if r.shown.object != nil && len(r.shown.object.children) > 0 {
+			toggle(r.shown.object)
 		}
 	})
 	r.tick = newTapIcon(func() {
-		if r.object != nil {
-			tick(r.object)
+		if r.shown.object != nil {
+			tick(r.shown.object)
 		}
 	})
+	r.tick.Resource = tickIcon(false)
 	r.ExtendBaseWidget(r)
 	return r
 }
 
+// show redraws only what has changed, since the list calls it for every row at each gesture,
+// and Fyne parses an icon anew whenever it is given another resource.
 func (r *row) show(o *object, open, ticked bool) {
-	r.object = o
-	r.tick.Resource = theme.NewDisabledResource(theme.CheckButtonIcon())
-	if ticked {
-		r.tick.Resource = theme.NewPrimaryThemedResource(theme.CheckButtonCheckedIcon())
+	was := r.shown
+	word, verdict := looksOf(o)
+	r.shown = rowContent{object: o, word: word, verdict: verdict, open: open, ticked: ticked}
+	if r.shown == was {
+		return
+	}
+	if ticked != was.ticked {
+		r.tick.Resource = tickIcon(ticked)
+	}
+	if verdict != was.verdict {
+		r.badge.Resource = nil
+		if verdict != view.None {
+			r.badge.Resource = widgets.VerdictMark(verdict)
+		}
 	}
 	switch {
 	case len(o.children) == 0:
@@ -58,12 +79,15 @@ func (r *row) show(o *object, open, ticked bool) {
 		cversion, _ := o.version.Numbers()
 		r.number.Text = dnacmd.Brief(cversion)
 	}
-	word, verdict := looksOf(o)
-	r.state.Text, r.state.Importance, r.badge.Resource = word, importanceOf(verdict), nil
-	if verdict != view.None {
-		r.badge.Resource = widgets.VerdictMark(verdict)
-	}
+	r.state.Text, r.state.Importance = word, importanceOf(verdict)
 	r.Refresh()
+}
+
+func tickIcon(ticked bool) fyne.Resource {
+	if ticked {
+		return theme.NewPrimaryThemedResource(theme.CheckButtonCheckedIcon())
+	}
+	return theme.NewDisabledResource(theme.CheckButtonIcon())
 }
 
 // looksOf returns an object's state as a word and a verdict.
@@ -121,8 +145,8 @@ func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		place(r.number, nameEnd, 9*text)
 	}
 	foldX := pad/2 + icon
-	if r.object != nil {
-		foldX += min(float32(r.object.depth)*text, nameEnd/3)
+	if r.shown.object != nil {
+		foldX += min(float32(r.shown.object.depth)*text, nameEnd/3)
 	}
 	nameX := foldX + icon - pad
 	place(r.tick, pad/2, icon)
