@@ -22,6 +22,7 @@ type Headline struct {
 	mark                     *widget.Icon
 	sentence, basis          *widget.Label
 	details, report, command *widgets.Button
+	words                    *steadyLayout
 
 	outcome command.Outcome
 	shown   view.View
@@ -33,15 +34,15 @@ func NewHeadline(d *desk.Desk, prompt string) *Headline {
 	button := func(text, hint string, tapped func()) *widgets.Button {
 		return widgets.NewButton(func(text string) { d.Status(text) }, text, nil, hint, tapped)
 	}
-	h := &Headline{mark: widget.NewIcon(nil), sentence: widgets.Heading(""), basis: widgets.Aside("")}
-	h.sentence.SizeName = theme.SizeNameSubHeadingText
-	h.basis.Wrapping, h.basis.Truncation = fyne.TextWrapOff, fyne.TextTruncateEllipsis
+	h := &Headline{mark: widget.NewIcon(nil), sentence: widgets.Paragraph(""), basis: widgets.Aside("")}
+	h.sentence.SizeName, h.sentence.TextStyle.Bold = theme.SizeNameSubHeadingText, true
+	h.words = &steadyLayout{rows: layout.NewCustomPaddedVBoxLayout(-2 * theme.InnerPadding())}
 	h.details = button("Details", "Show all of this result, with its reasons.", func() { widgets.ShowView(d.Window, h.shown) })
 	h.report = button("Report", "Save this result as a page for others to read.", func() { d.Report(h.outcome) })
 	h.command = button("Command", "Copy the command line that gives this result.", func() { d.Copy(h.outcome) })
 
 	mark := widgets.Columns([]float32{markWidth}, h.mark)
-	words := container.New(layout.NewCustomPaddedVBoxLayout(-2*theme.InnerPadding()), h.sentence, h.basis)
+	words := container.New(h.words, h.sentence, h.basis)
 	buttons := container.NewCenter(container.NewHBox(h.details, h.report, h.command))
 	h.content = padded(container.New(layout.NewBorderLayout(nil, nil, mark, buttons), mark, words, buttons))
 	h.Prompt(prompt)
@@ -52,6 +53,7 @@ func NewHeadline(d *desk.Desk, prompt string) *Headline {
 func (h *Headline) Show(o command.Outcome) {
 	if o.Result != nil {
 		h.outcome = o
+		h.words.shrink()
 		h.Tell(o.Result.View())
 	}
 }
@@ -59,6 +61,7 @@ func (h *Headline) Show(o command.Outcome) {
 // Prompt lets go of the result, and says what to do next.
 func (h *Headline) Prompt(text string) {
 	h.outcome = command.Outcome{}
+	h.words.shrink()
 	h.Tell(view.View{Sentence: text})
 }
 
@@ -91,3 +94,28 @@ func (h *Headline) Outcome() command.Outcome { return h.outcome }
 
 // Shown returns what the headline says now.
 func (h *Headline) Shown() view.View { return h.shown }
+
+// A steadyLayout stacks wrapped text, and keeps the greatest height that it has needed at its
+// width. Otherwise the stage would jump whenever a playback's sentence gained or lost a line.
+type steadyLayout struct {
+	rows          fyne.Layout
+	width, height float32
+}
+
+// shrink lets the next text have only the height that it needs.
+func (l *steadyLayout) shrink() { l.height = 0 }
+
+func (l *steadyLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	const leastWidth = 16 // in units of the text's size; a narrower column would be taller than the window
+	l.height = max(l.height, l.rows.MinSize(objects).Height)
+	return fyne.NewSize(leastWidth*theme.TextSize(), l.height)
+}
+
+func (l *steadyLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	if size.Width != l.width {
+		l.width = size.Width
+		l.rows.Layout(objects, size) // wraps the text, which gives each row its height
+		l.shrink()
+	}
+	l.rows.Layout(objects, size)
+}
