@@ -199,7 +199,7 @@ func TestEveryResultStatesItsFiguresOrHasNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	none := []string{"dna key", "dna trust", "http keygen", "http history", "http import", "queue demo"}
+	none := []string{"dna key", "dna trust", "http keygen", "http history", "http import"}
 	for _, node := range parser.Model.Leaves(false) {
 		a := node.Target.Addr()
 		result := a.MethodByName("Run").Type().Out(0)

@@ -31,6 +31,9 @@ func (*CompareResult) RepeatableFigures() []string { return []string{"policies.#
 // RepeatableFigures implements [action.Repeatable].
 func (*PlanResult) RepeatableFigures() []string { return []string{"workers", "rows.#"} }
 
+// RepeatableFigures implements [action.Repeatable]. The counts are of real requests, and depend on timing.
+func (*DemoResult) RepeatableFigures() []string { return []string{"policy", "workers"} }
+
 // Unshareable implements [action.Personal].
 func (r *Replay) Unshareable(env *action.Env) error {
 	return refuseCredentials(env.Files, r.Trace, r.Rules)
