@@ -153,7 +153,10 @@ func (e *exporter) copyCommand() {
 }
 
 func (e *exporter) copy(last command.Outcome) {
-	line := last.Masked().String()
-	e.clipboard.SetContent(line)
-	e.desk.Status("Copied: " + line)
+	e.clipboard.SetContent(last.Pasteable())
+	if needs := last.Needs(); needs != "" {
+		e.desk.Status("Copied. " + needs)
+	} else {
+		e.desk.Status("Copied: " + last.Masked().String())
+	}
 }

@@ -18,6 +18,12 @@ type Outside interface {
 	NeedsOutside() error
 }
 
+// Dependent is a result whose command does not work alone in a terminal.
+type Dependent interface {
+	// Needs says in a sentence what else the command needs, or nothing if it works alone.
+	Needs() string
+}
+
 // ErrNotALab is the answer to a scenario that asks for a command outside the four labs.
 var ErrNotALab = errors.New("a scenario may run only net, dna, http and queue commands")
 

@@ -37,6 +37,7 @@ type step struct {
 	scenario.Step
 	heading    string
 	line       command.Line // masked; empty if nothing was run
+	needs      string       // what else the line needs in a terminal
 	view       view.View
 	unexpected string // how the result differs from what the scenario expects
 }
@@ -58,7 +59,11 @@ func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
 }
 
 // OfOutcome reports on one command.
-func OfOutcome(o command.Outcome) Report { return OfView(o.Action.Title(), o.Masked(), o.MaskedView()) }
+func OfOutcome(o command.Outcome) Report {
+	r := OfView(o.Action.Title(), o.Masked(), o.MaskedView())
+	r.steps[0].needs = o.Needs()
+	return r
+}
 
 // OfView is [OfOutcome] for a line and a view that are masked already.
 func OfView(title string, line command.Line, v view.View) Report {
@@ -97,7 +102,8 @@ type section struct {
 	Ask, Unexpected string
 	Task            bool
 	Edited, Rotted  []string
-	Command, Seed   string
+	Command, Needs  string
+	Seed            string
 	Inputs          []string
 	view.View
 	Reasons []string
@@ -129,7 +135,7 @@ func printable(text string) string { return view.Printable(mask.PrivateKeys(text
 
 func (s step) section(ctx context.Context) (out section, err error) {
 	out = section{
-		Heading: s.heading, View: s.view, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task,
+		Heading: s.heading, View: s.view, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task, Needs: s.needs,
 		Edited: slices.Sorted(maps.Keys(s.Write)), Rotted: slices.Sorted(maps.Keys(s.Rot)),
 	}
 	if out.Say, err = rendered(s.Say); err != nil {

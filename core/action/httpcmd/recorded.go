@@ -70,6 +70,15 @@ func (*Import) Unshareable(*action.Env) error {
 	return errors.New("imported requests are for other servers, and may hold credentials")
 }
 
+// Needs implements [action.Dependent]. Each command in a terminal has an embedded server of its own.
+func (d *Delivery) Needs() string {
+	if !d.Responses[0].Replay || !d.Sent.Draft.ForEmbedded() {
+		return ""
+	}
+	return "This replay needs the demo bank that got the request, so it runs only in a scenario, after its http send. " +
+		"In a terminal, add --repeat 2 to that send."
+}
+
 // Stores implements [action.Storer].
 func (d *Delivery) Stores() action.Stored { return action.Stored{Request: d.Request} }
 
