@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -63,7 +64,7 @@ func (c *checkCard) set(check security.Check, note string) {
 	c.verdict, c.caption.Importance = check.Verdict, widget.MediumImportance
 	c.names.Objects, c.values.Objects = nil, nil
 	for _, value := range check.Values {
-		text := view.Printable(fmt.Sprintf("%.120s", value.Text))
+		text := view.Printable(fmt.Sprintf("%.120s", httpcmd.ValueInWords(value)))
 		if value.Name == "reason" {
 			note, c.caption.Importance = "Refused: "+text+".", widget.DangerImportance
 			continue

@@ -145,7 +145,7 @@ func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
 func (p *drillsPage) tell(id widget.TableCellID) {
 	if outcome, ok := p.outcomeAt(id); ok {
 		p.title.SetText(outcome.Title + ", under " + outcome.Scheme.Title())
-		p.story.SetText(view.Printable(outcome.Detail))
+		p.story.SetText(view.Printable(httpcmd.Story(outcome)))
 	} else if id.Row >= 0 {
 		p.title.SetText(p.drills[id.Row].Title)
 		p.story.SetText("Run this drill, then click one of its results.")

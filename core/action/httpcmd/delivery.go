@@ -235,6 +235,14 @@ func (d *Delivery) sentence() string {
 	return sentence + " " + movement(first.Before, last.After)
 }
 
+// ValueInWords returns what a check compared, with any length of time spelled out.
+func ValueInWords(value security.Value) string {
+	if slices.Contains([]string{"age", "allowed age", "kept for"}, value.Name) {
+		return view.SpellDurations(value.Text)
+	}
+	return value.Text
+}
+
 func checksTable(trace *security.Trace) view.Table {
 	var rows [][]view.Cell
 	for _, check := range trace.Checks {
@@ -243,7 +251,7 @@ func checksTable(trace *security.Trace) view.Table {
 			rows = append(rows, []view.Cell{name, verdict, {}, {}})
 		}
 		for _, value := range check.Values {
-			rows = append(rows, []view.Cell{name, verdict, view.Text(value.Name), view.Text(value.Text)})
+			rows = append(rows, []view.Cell{name, verdict, view.Text(value.Name), view.Text(ValueInWords(value))})
 			name, verdict = view.Cell{}, view.Cell{}
 		}
 	}

@@ -122,6 +122,9 @@ func BankResult(o drill.Outcome) string {
 	return "lost " + view.Figure(o.Lost)
 }
 
+// Story says what happened in a drill.
+func Story(o drill.Outcome) string { return view.SpellDurations(o.Detail) }
+
 // comparison has a row for each drill and a column for each scheme.
 func (r *DrillReport) comparison() view.Table {
 	rows := len(r.Drills) / len(r.Schemes)
@@ -141,7 +144,7 @@ func (r *DrillReport) comparison() view.Table {
 func details(outcomes []drill.Outcome, result func(drill.Outcome) string) view.Table {
 	columns := []view.Column{view.Words("Drill"), view.Words("Result"), view.Words("What happened")}
 	return view.NewTable("Drills", columns, outcomes, func(o drill.Outcome) []view.Cell {
-		return []view.Cell{view.Text(o.Name), view.Text(result(o)), view.Text(o.Detail)}
+		return []view.Cell{view.Text(o.Name), view.Text(result(o)), view.Text(Story(o))}
 	})
 }
 
