@@ -39,20 +39,32 @@ func (s Service) obstacle(name string) string {
 		}
 	}
 	switch {
-	case name == Intercept:
-		return "Only you know which other request would be safe to try."
-	case name == ClockAhead:
-		return "The service's clock cannot be moved from here."
-	case name == CacheRestart:
-		return "The service's cache cannot be restarted from here."
-	case name == SecondServer || name == OtherService:
-		return "Only one address of the service is known."
 	case name == LateReplay && s.Window == 0:
 		return "It needs to be told how long to wait."
 	case (name == StrippedSignature || name == OtherKey) && s.Signed == nil:
 		return "It needs a key to sign with."
 	}
+	return notRemote(name)
+}
+
+// notRemote says why a drill needs more than a service's address, or nothing if it does not.
+func notRemote(name string) string {
+	switch name {
+	case Intercept:
+		return "Only you know which other request would be safe to try."
+	case ClockAhead:
+		return "The service's clock cannot be moved from here."
+	case CacheRestart:
+		return "The service's cache cannot be restarted from here."
+	case SecondServer, OtherService:
+		return "Only one address of the service is known."
+	}
 	return ""
+}
+
+// Remote returns those of [ForServices] that can be tried from outside a service.
+func Remote() []Drill {
+	return slices.DeleteFunc(ForServices(), func(d Drill) bool { return notRemote(d.Name) != "" })
 }
 
 // Check returns an error if none of the drills could be tried. It sends nothing.

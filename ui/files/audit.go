@@ -36,7 +36,10 @@ func newAuditPage(s *selection) *auditPage {
 	p.Inspector = frame.Inspector(s.summary, s.version.brief, s.describe,
 		widgets.Aside("Metadata that is not stated costs points. Fill it in, and audit again."))
 	p.onClear = func() {
-		p.shown, p.report.Objects = nil, []fyne.CanvasObject{hint("Select a file or folder and press Audit.")}
+		p.shown, p.report.Objects = nil, []fyne.CanvasObject{frame.Intro(
+			"An audit gives points for the right content, a history that links up, a known source and a full "+
+				"description. It lists what costs points.",
+			"Select a file or folder, and press Audit.")}
 		p.report.Refresh()
 	}
 	p.onClear()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
@@ -141,7 +142,8 @@ func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, er
 
 // comparison is the stage of the Compare page: a column for each ending, over one legend.
 type comparison struct {
-	prompted
+	content, intro, outcomes fyne.CanvasObject
+
 	legend  *legend
 	columns [3]column
 }
@@ -164,13 +166,18 @@ func newComparison() *comparison {
 		bottom.Add(col.sentence)
 	}
 	heads := container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()), top, bottom)
-	c.prompted = newPrompted(widgets.Flush(container.NewPadded(heads), middle, c.legend.content))
+	c.outcomes = widgets.Flush(container.NewPadded(heads), middle, c.legend.content)
+	c.intro = frame.Intro("The same election is held under the three sets of rules, and the outcomes stand side by side.",
+		"Press Run. To add an attacker first, press Capture.")
+	c.content = container.NewStack(c.outcomes, c.intro)
 	c.show(nil)
 	return c
 }
 
 func (c *comparison) show(endings []ending) {
-	if !c.say(view.When(endings == nil, "The three outcomes will stand here side by side. To add an attacker, press Capture.")) {
+	widgets.SetVisible(c.intro, endings == nil)
+	widgets.SetVisible(c.outcomes, endings != nil)
+	if endings == nil {
 		for _, col := range c.columns {
 			col.canvas.SetScene(&draw.Scene{})
 		}

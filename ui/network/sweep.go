@@ -37,7 +37,7 @@ type sweepPage struct {
 	sweep   *netcmd.Sweep // all but its trials, which are the tab's settings
 	save    *widgets.Button
 	growth  *widget.Label
-	charts  prompted
+	stage   *fyne.Container
 	bySize  chartPair
 	running desk.Latest
 
@@ -65,14 +65,15 @@ func newSweepPage(t *Tab) *sweepPage {
 	p.save = widgets.NewButton(t.desk.Status, "Save as CSV", nil, "Save a row of figures for each size.", func() {
 		t.desk.ChooseTarget("Save the sweep", "sweep.csv", p.saveTo)
 	})
-	p.charts = newPrompted(container.NewPadded(p.bySize.content()))
-	p.charts.say("Time and messages will be charted here, for each size.")
+	p.stage = container.NewPadded(frame.Intro(
+		"A sweep holds elections on generated networks of several sizes, and charts their time and messages.",
+		"Choose the networks and their sizes, and press Run."))
 	p.growth.Hide()
 	p.Page = frame.Page{
 		Name: "Sweep", Buttons: []fyne.CanvasObject{p.save},
 		Primary:  runButton(t.desk, "Measure how time and messages grow with the network", p.run),
 		Headline: frame.NewHeadline(t.desk, "The paper says that time and messages grow linearly. Press Run to measure that."),
-		Stage:    p.charts.content, Drawer: frame.NewDrawer(),
+		Stage:    p.stage, Drawer: frame.NewDrawer(),
 		Inspector: frame.Inspector(
 			frame.Section("The paper's experiment",
 				kind.Row, nodes.Row, runs.Row, t.settings.rules.Row, attacker.Row, p.growth),
@@ -113,8 +114,9 @@ func (p *sweepPage) show(o command.Outcome, result *netcmd.SweepResult) {
 	p.result = result
 	p.Headline.Show(o)
 	v, table, overTime := p.Headline.Shown(), widgets.NewTable(), newChartPair()
-	p.charts.say("")
 	p.bySize.set(v.Charts)
+	p.stage.Objects = []fyne.CanvasObject{p.bySize.content()}
+	p.stage.Refresh()
 	overTime.set(v.Charts[len(p.bySize):])
 	table.Set(v.Tables[0])
 	p.Drawer.SetPanels(frame.Panel{Name: "By size", Content: table},

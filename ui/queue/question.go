@@ -36,11 +36,9 @@ type questionPage struct {
 	charts  *fyne.Container
 }
 
-func newQuestionPage(d *desk.Desk, s loadOrTrace, name, prompt, about string) *questionPage {
+func newQuestionPage(d *desk.Desk, s loadOrTrace, name, prompt string, intro fyne.CanvasObject) *questionPage {
 	q := &questionPage{desk: d, source: s, prompt: prompt, form: form.New(d.Prefs, "queue."+name)}
-	explanation := widgets.Paragraph(about)
-	explanation.Alignment = fyne.TextAlignCenter
-	q.charts = container.NewPadded(container.NewGridWithRows(3, container.NewStack(), explanation))
+	q.charts = container.NewPadded(intro)
 	q.Page = &frame.Page{
 		Name: name, Primary: button(d, "Run", nil, "Work out the answer for these settings.", q.run),
 		Headline: frame.NewHeadline(d, prompt), Stage: q.charts, Drawer: frame.NewDrawer(),
@@ -116,8 +114,8 @@ func newComparePage(d *desk.Desk, s loadOrTrace) *comparePage {
 	defaults := *command.New[queuecmd.Compare]()
 	p := &comparePage{action: defaults, questionPage: newQuestionPage(d, s, "Compare",
 		"Which policy suits this load? Press Run.",
-		"All four policies meet the same arrivals and service times, once for each seed.\n"+
-			"Every figure comes with its confidence interval.")}
+		frame.Intro("All four policies meet the same arrivals and service times, once for each seed.\n"+
+			"Every figure comes with its confidence interval.", "Describe the load, and press Run."))}
 	p.section = frame.Section("Comparison", p.seedsField(&p.action.Runs).Remembered().Row)
 	p.task = func() task {
 		a := defaults
@@ -139,7 +137,9 @@ func newPlanPage(d *desk.Desk, s loadOrTrace) *planPage {
 	defaults := *command.New[queuecmd.Plan]()
 	p := &planPage{action: defaults, questionPage: newQuestionPage(d, s, "Plan",
 		"How many workers does this load need? Set a goal, and press Run.",
-		"A goal gives the longest waits and the least share served: "+example+".\nOne class's own is written high:p99=50ms.")}
+		frame.Intro("The load is simulated with more and more workers, to find the fewest that meet a goal.\n"+
+			"The goal "+example+" asks that 99% wait at most 200 ms, and that 99.9% are served.\n"+
+			"One class's own is written high:p99=50ms.", "Set a goal, and press Run."))}
 	own := &p.action
 	own.Goal, _ = plan.ParseGoal(example) // which is right
 	goal := form.Entry(p.form, "Goal", &own.Goal, textKind(plan.ParseGoal, example)).Unlabelled().Check(func() error {

@@ -20,8 +20,10 @@ type loadPage struct {
 }
 
 func newLoadPage(d *desk.Desk, server *serverPanel, console *editor) *loadPage {
-	p := &loadPage{test: command.New[httpcmd.Load](), results: newResults(
-		"Each connection signs this request afresh, sends it, and waits for the answer before it sends the next.")}
+	p := &loadPage{test: command.New[httpcmd.Load](), results: newResults(frame.Intro(
+		"Each connection signs this request afresh, sends it, and waits for the answer before it sends the next. "+
+			"You get the answers a second, how long they took, and their statuses.",
+		"Set the connections and the duration, and press Start."))}
 	p.page = newPage(d, "Load test", "Press Start to see how many signed requests a server answers, and how fast.",
 		newButton(d, "Start", "Send the request over and over. Beyond this machine you are asked first.", p.start))
 	p.server, p.editor = server, newEditor(p.page, loadDraft.recall(d.Prefs, getDraft("/ping")))

@@ -14,8 +14,8 @@ import (
 // The sentence is the headline's.
 type results struct{ content *fyne.Container }
 
-// newResults says what the page is for until it has a result.
-func newResults(about string) results { return results{container.NewStack(widgets.Paragraph(about))} }
+// newResults shows an intro until there is a result.
+func newResults(intro fyne.CanvasObject) results { return results{container.NewStack(intro)} }
 
 func (r results) show(v view.View) {
 	advice, tables := container.NewVBox(), container.NewGridWithRows(1)

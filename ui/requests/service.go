@@ -4,6 +4,10 @@ import (
 	"strings"
 	"time"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/drill"
@@ -11,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // servicePage drills the user's own service. It opens on the demo bank, so
@@ -26,8 +31,7 @@ type servicePage struct {
 }
 
 func newServicePage(d *desk.Desk, server *serverPanel, console *editor) *servicePage {
-	p := &servicePage{signed: true, results: newResults(
-		"The drills send this request for real, then copies of it, some of them changed. A sound service runs it once.")}
+	p := &servicePage{signed: true, results: newResults(serviceIntro())}
 	p.page = newPage(d, "Your service", "Describe a request that your service accepts, to learn whether a copy runs too.",
 		newButton(d, "Drill it", "Send the request and copies of it, for real. You are asked first.", p.start))
 	p.server, p.editor = server, newEditor(p.page, transferDraft())
@@ -41,6 +45,20 @@ func newServicePage(d *desk.Desk, server *serverPanel, console *editor) *service
 	p.Inspector = frame.Inspector(frame.Section("Drills", signed.Row, probe.Row, wait.Row, p.editor.copyButton(console)),
 		server.bank, server.guard, p.editor.more())
 	return p
+}
+
+// serviceIntro lists the drills that will be tried.
+func serviceIntro() fyne.CanvasObject {
+	var titles []fyne.CanvasObject
+	for _, each := range drill.Remote() {
+		titles = append(titles, widget.NewLabel("•  "+each.Title))
+	}
+	half := (len(titles) + 1) / 2
+	list := container.NewCenter(container.NewHBox(closeRows(2, titles[:half]...), closeRows(2, titles[half:]...)))
+	needs := widgets.Aside("A drill is skipped if it lacks what it needs, such as a body, a signature or a wait.")
+	needs.Alignment = fyne.TextAlignCenter
+	return frame.Intro("The drills send this request for real, and then these copies. A sound service runs it once.",
+		"Describe the request above, and press Drill it.", list, needs)
 }
 
 func (p *servicePage) start() {
@@ -70,7 +88,7 @@ func (p *servicePage) show(report *httpcmd.DrillReport) {
 	columns := []view.Column{view.Words("Attack"), view.Words("Result"), view.Words("What happened")}
 	v := report.View()
 	v.Tables = []view.Table{view.NewTable("", columns, report.WorstFirst(), func(o drill.Outcome) []view.Cell {
-		return []view.Cell{view.Text(o.Title), view.Text(string(o.Verdict)), view.Text(o.Detail)}
+		return []view.Cell{view.Text(o.Title), view.Text(string(o.Verdict)), view.Text(httpcmd.Story(o))}
 	})}
 	p.results.show(v)
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
+const aboutSizing = "The window must be long enough for a request to arrive, " +
+	"and short enough for the cache to hold a key for every request within it."
+
 // sizingPage is the paper's calculator for the window.
 type sizingPage struct {
 	*page
@@ -50,10 +53,8 @@ func newSizingPage(d *desk.Desk) *sizingPage {
 		p.Inspector = frame.Inspector(p.Inspector, frame.NewMore(redis.Row).Content)
 	}
 
-	p.stage = container.NewStack()
-	about := widgets.Paragraph("The window must be long enough for a request to arrive, " +
-		"and short enough for the cache to hold a key for every request within it.")
-	p.Stage, p.Drawer = margin(widgets.Between(about, p.stage, nil)), frame.NewDrawer()
+	p.stage = container.NewStack(frame.Intro(aboutSizing, "Describe the cache and the traffic, and press Calculate."))
+	p.Stage, p.Drawer = margin(p.stage), frame.NewDrawer()
 	return p
 }
 
@@ -76,7 +77,7 @@ func (p *sizingPage) set(made *httpcmd.Size) {
 
 func (p *sizingPage) show(bounds *httpcmd.WindowBounds) {
 	v := bounds.View()
-	p.stage.Objects = []fyne.CanvasObject{widgets.NewChart(v.Charts[0])}
+	p.stage.Objects = []fyne.CanvasObject{widgets.Between(widgets.Paragraph(aboutSizing), widgets.NewChart(v.Charts[0]), nil)}
 	p.stage.Refresh()
 	p.Drawer.SetPanels(frame.PanelsOf(view.View{Tables: v.Tables})...)
 }

@@ -1,0 +1,36 @@
+package requests
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/trustbench/trustbench/ui/desk/desktest"
+)
+
+func TestTheChecksAndTheDrillsSpellOutLengthsOfTime(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	b.tap(b.console.Primary)
+	b.console.checks.finish()
+	if card := words(b.console.checks.cards[0]); !strings.Contains(card, "-2 seconds to 2 minutes") {
+		t.Errorf("the card says %q", card)
+	}
+	b.TurnTo(&b.drills.Page)
+	b.pick(b.drills.form, "Drill", "Replay after the window")
+	b.tap(b.drills.Primary)
+	if story := b.drills.story.Text; !strings.Contains(story, "seconds") && !strings.Contains(story, "minutes") {
+		t.Errorf("the story is %q", story)
+	}
+}
+
+func TestAPageThatHasNotRunSaysWhatToPress(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	for _, p := range []*page{b.service.page, b.load.page, b.sizing.page} {
+		if stage := words(p.Stage); !strings.Contains(stage, "press "+p.Primary.Text) {
+			t.Errorf("%s says %q", p.Name, stage)
+		}
+	}
+	stage := words(b.service.Stage)
+	if !strings.Contains(stage, "Changed body") || strings.Contains(stage, "cache restarts") {
+		t.Errorf("the drills that will be tried are listed as %q", stage)
+	}
+}
