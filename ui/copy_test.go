@@ -12,7 +12,7 @@ import (
 func TestACopiedReplayToTheEmbeddedServerSaysWhatItNeeds(t *testing.T) {
 	s := startShell(t)
 	copied := func(a action.Action) string {
-		s.export.copy(command.Run(t.Context(), s.tabs.own.desk.Env, a))
+		s.export.copy(command.Run(t.Context(), s.desk.Env, a))
 		return s.export.clipboard.Content()
 	}
 	send := command.New[httpcmd.Send]()

@@ -2,28 +2,34 @@ package view
 
 import (
 	"regexp"
-	"strings"
+	"strconv"
 	"time"
 )
 
+// Span writes a length of time exactly, in the largest unit that suits it: "2 minutes", "90 s", "1.5 ms".
+func Span(d time.Duration) string {
+	unit, name := time.Millisecond, "ms"
+	switch {
+	case d != 0 && d%time.Hour == 0:
+		return Count(d/time.Hour, "hour")
+	case d != 0 && d%time.Minute == 0:
+		return Count(d/time.Minute, "minute")
+	case d == 0 || d.Abs() >= time.Second:
+		unit, name = time.Second, "s"
+	}
+	return strconv.FormatFloat(float64(d)/float64(unit), 'f', -1, 64) + " " + name
+}
+
 var goDuration = regexp.MustCompile(`\b(\d+h)?(\d+m)?\d+(\.\d+)?(s|ms|µs|ns)\b`)
 
-// SpellDurations rewrites the Go durations in a library's text for a reader: "-2s to 2m0s"
-// becomes "-2 seconds to 2 minutes". The text itself is part of --json, and cannot change.
+// SpellDurations rewrites the Go durations in a library's text as [Span] does: "-2s to 2m0s"
+// becomes "-2 s to 2 minutes". The text itself is part of --json, and cannot change.
 func SpellDurations(text string) string {
 	return goDuration.ReplaceAllStringFunc(text, func(written string) string {
 		d, err := time.ParseDuration(written)
 		if err != nil {
 			return written
 		}
-		number, unit, _ := strings.Cut(Span(d), " ")
-		name, spelled := map[string]string{"s": "second", "min": "minute", "h": "hour"}[unit]
-		switch {
-		case !spelled:
-			name = unit
-		case number != "1":
-			name += "s"
-		}
-		return number + " " + name
+		return Span(d)
 	})
 }

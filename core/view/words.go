@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -54,20 +53,6 @@ func Printable(s string) string {
 		s = s[size:]
 	}
 	return b.String()
-}
-
-// Span writes a length of time exactly, in the largest unit that suits it: "2 min", "90 s", "1.5 ms".
-func Span(d time.Duration) string {
-	unit, name := time.Millisecond, "ms"
-	switch {
-	case d != 0 && d%time.Hour == 0:
-		unit, name = time.Hour, "h"
-	case d != 0 && d%time.Minute == 0:
-		unit, name = time.Minute, "min"
-	case d == 0 || d.Abs() >= time.Second:
-		unit, name = time.Second, "s"
-	}
-	return strconv.FormatFloat(float64(d)/float64(unit), 'f', -1, 64) + " " + name
 }
 
 // When returns the words if they apply, and otherwise nothing.

@@ -118,11 +118,13 @@ func decimal(allows func(float64) bool, fault string) Kind[float64] {
 	}
 }
 
-// Span is a length of time with its unit, no shorter than least. It is shown as [view.Span] does.
+// Span is a length of time with its unit, no shorter than least. It is shown as [view.Span] does,
+// but with short units, since a field is narrow.
 func Span(least time.Duration) Kind[time.Duration] {
+	short := strings.NewReplacer(",", "", "minutes", "min", "minute", "min", "hours", "h", "hour", "h")
 	units := strings.NewReplacer(" ", "", ",", ".", "min", "m")
 	return Kind[time.Duration]{
-		Format: view.Span,
+		Format: func(span time.Duration) string { return short.Replace(view.Span(span)) },
 		Parse: func(text string) (time.Duration, error) {
 			span, err := time.ParseDuration(units.Replace(text))
 			switch {

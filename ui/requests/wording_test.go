@@ -1,6 +1,7 @@
 package requests
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -11,13 +12,13 @@ func TestTheChecksAndTheDrillsSpellOutLengthsOfTime(t *testing.T) {
 	b := newTestTab(t, desktest.New(t))
 	b.tap(b.console.Primary)
 	b.console.checks.finish()
-	if card := words(b.console.checks.cards[0]); !strings.Contains(card, "-2 seconds to 2 minutes") {
+	if card := words(b.console.checks.cards[0]); !strings.Contains(card, "-2 s to 2 minutes") {
 		t.Errorf("the card says %q", card)
 	}
 	b.TurnTo(&b.drills.Page)
 	b.pick(b.drills.form, "Drill", "Replay after the window")
 	b.tap(b.drills.Primary)
-	if story := b.drills.story.Text; !strings.Contains(story, "seconds") && !strings.Contains(story, "minutes") {
+	if story := b.drills.story.Text; !regexp.MustCompile(`\d (s|minutes)\b`).MatchString(story) {
 		t.Errorf("the story is %q", story)
 	}
 }
