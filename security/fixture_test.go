@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/security/httpsig"
+	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
 const (
@@ -113,7 +113,7 @@ func expectAnswer(t *testing.T, response *http.Response, want Code) {
 	body := must(io.ReadAll(response.Body))
 	status, got := http.StatusOK, Refusal{}
 	if want != admitted {
-		status = want.Status()
+		status = want.status()
 	}
 	if response.Header.Get("Content-Type") == "application/problem+json" {
 		check(t, json.Unmarshal(body, &got))

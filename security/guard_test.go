@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trustbench/trustbench/security/httpsig"
+	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
 func TestARequestRunsOnce(t *testing.T) {
@@ -37,8 +37,8 @@ func TestCodesHaveTheirStatus(t *testing.T) {
 		"missing-signature": 401, "malformed": 401, "unknown-key": 401, "uncovered": 401, "wrong-host": 401, "stale": 401, "early": 401,
 		"bad-signature": 401, "bad-digest": 401, "replay": 409, "too-large": 413, "store-unavailable": 503, "overloaded": 503,
 	} {
-		if code.Status() != want || code.Error() == string(code) {
-			t.Errorf("%s has status %d and text %q", string(code), code.Status(), code.Error())
+		if code.status() != want || code.Error() == string(code) {
+			t.Errorf("%s has status %d and text %q", string(code), code.status(), code.Error())
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/internal/testenv"
-	"github.com/trustbench/trustbench/security/httpsig"
+	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
 // The bases themselves are rebuilt from the RFC's messages in package httpsig.

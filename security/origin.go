@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/trustbench/trustbench/security/httpsig"
+	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
 // An origin is a scheme with an authority in its normal form.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/security/httpsig"
+	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
 // maxNonce bounds, in characters, what one request can put in the store.

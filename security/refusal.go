@@ -62,8 +62,12 @@ func (c Code) Error() string {
 	return string(c)
 }
 
-// Status returns the HTTP status that goes with the code.
-func (c Code) Status() int {
+// Known reports whether c is one of the guard's codes. Another server's problem
+// document may hold anything in that member.
+func (c Code) Known() bool { return c.Error() != string(c) }
+
+// status returns the HTTP status that goes with the code.
+func (c Code) status() int {
 	switch c {
 	case CodeReplay:
 		return http.StatusConflict
@@ -106,7 +110,7 @@ func (r *Refusal) Unwrap() error { return r.Code }
 
 // Write answers a request with the refusal, as a problem document (RFC 9457).
 func (r *Refusal) Write(w http.ResponseWriter) {
-	status := r.Code.Status()
+	status := r.Code.status()
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Signature")

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/trustbench/trustbench/internal/rawurl"
-	"github.com/trustbench/trustbench/security/httpsig"
+	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
 // nonceSize is the random bytes in a nonce: too many ever to repeat by chance.

@@ -44,7 +44,7 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		closeBody(r)
 		return nil, ErrRedirected
 	}
-	return t.send(r, t.Sign)
+	return t.send(r, t.sign)
 }
 
 // send sends once what prepare makes of r.
@@ -64,8 +64,8 @@ func (t *Transport) send(r *http.Request, prepare func(*http.Request) (*SignedRe
 	return response, nil
 }
 
-// Sign is [Signer.Sign] by the clock of the server that r is addressed to.
-func (t *Transport) Sign(r *http.Request) (*SignedRequest, error) {
+// sign is [Signer.Sign] by the clock of the server that r is addressed to.
+func (t *Transport) sign(r *http.Request) (*SignedRequest, error) {
 	now, err := t.ServerTime(r)
 	if err != nil {
 		closeBody(r)

@@ -23,7 +23,6 @@ import (
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/security"
-	"github.com/trustbench/trustbench/security/httpsig"
 )
 
 // A front is a gateway with one worker, before a test's own service.
@@ -113,7 +112,8 @@ func (f *front) signature(method, target, body string) (lines string) {
 	covered := `"@method" "@authority" "@path" "@query"`
 	base := fmt.Sprintf("\"@method\": %s\n\"@authority\": %s\n\"@path\": %s\n\"@query\": ?%s\n", method, f.host(), path, query)
 	if body != "" {
-		digest := httpsig.Digest([]byte(body))
+		sum := sha256.Sum256([]byte(body))
+		digest := "sha-256=:" + base64.StdEncoding.EncodeToString(sum[:]) + ":"
 		covered, base, lines = covered+` "content-digest"`, base+`"content-digest": `+digest+"\n", "Content-Digest: "+digest+"\r\n"
 	}
 	input := fmt.Sprintf(`(%s);created=%d;keyid="teller";nonce=%q`, covered, time.Now().Unix(), rand.Text())

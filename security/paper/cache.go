@@ -31,9 +31,7 @@ type Cache interface {
 
 var errFull = errors.New("the cache is full")
 
-// A MemoryCache is the [Cache] of a single server. It refuses to hold more than
-// [security.DefaultCapacity] keys.
-type MemoryCache struct {
+type memoryCache struct {
 	now func() time.Time
 
 	mu    sync.Mutex
@@ -41,20 +39,21 @@ type MemoryCache struct {
 	swept time.Time
 }
 
-// NewMemoryCache returns an empty cache whose keys end by the given clock.
-func NewMemoryCache(now func() time.Time) *MemoryCache {
-	return &MemoryCache{now: now, ends: make(map[string]time.Time)}
+// NewMemoryCache returns an empty cache for a single server, whose keys end by the given clock.
+// It refuses to hold more than [security.DefaultCapacity] keys.
+func NewMemoryCache(now func() time.Time) Cache {
+	return &memoryCache{now: now, ends: make(map[string]time.Time)}
 }
 
 // Has implements [Cache].
-func (c *MemoryCache) Has(_ context.Context, key string) (bool, error) {
+func (c *memoryCache) Has(_ context.Context, key string) (bool, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.now().Before(c.ends[key]), nil
 }
 
 // Put implements [Cache].
-func (c *MemoryCache) Put(_ context.Context, key string, life time.Duration) error {
+func (c *memoryCache) Put(_ context.Context, key string, life time.Duration) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now()
@@ -70,7 +69,7 @@ func (c *MemoryCache) Put(_ context.Context, key string, life time.Duration) err
 }
 
 // Entries implements [Cache].
-func (c *MemoryCache) Entries(limit int) []security.Entry {
+func (c *memoryCache) Entries(limit int) []security.Entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now()
@@ -87,7 +86,7 @@ func (c *MemoryCache) Entries(limit int) []security.Entry {
 }
 
 // Flush implements [Cache].
-func (c *MemoryCache) Flush(context.Context) error {
+func (c *memoryCache) Flush(context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	clear(c.ends)

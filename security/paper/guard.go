@@ -15,10 +15,10 @@ import (
 // Config configures a [Guard]. Only Seed is required.
 type Config struct {
 	Seed Seed
-	// Cache keeps the checksums; by default a new [MemoryCache].
+	// Cache keeps the checksums; by default that of [NewMemoryCache].
 	Cache Cache
 	// Window is the paper's X: how far a timestamp may be from the server's time,
-	// either way, and how long a key is kept. By default [RecommendedWindow].
+	// either way, and how long a key is kept. By default the paper's 10 seconds.
 	Window time.Duration
 	// RoundTrip is a wait between looking a key up and storing it. It stands for
 	// the way to a distant cache, and so widens the third gap until it can be seen.
@@ -40,7 +40,7 @@ func NewGuard(c Config) (*Guard, error) {
 	case c.Window < 0:
 		return nil, errors.New("the window cannot be negative")
 	}
-	c.Window = cmp.Or(c.Window, RecommendedWindow)
+	c.Window = cmp.Or(c.Window, recommendedWindow)
 	if c.Now == nil {
 		c.Now = time.Now
 	}
@@ -139,7 +139,7 @@ func (g *Guard) checkProof(t token, check *security.Check) *security.Refusal {
 	note(check, "random string", t.random)
 	note(check, "checksum", fmt.Sprintf("%.64s", t.checksum))
 	note(check, "covers", "the timestamp and the random string alone")
-	if subtle.ConstantTimeCompare([]byte(t.checksum), []byte(g.config.Seed.Checksum(t.timestamp, t.random))) != 1 {
+	if subtle.ConstantTimeCompare([]byte(t.checksum), []byte(g.config.Seed.checksum(t.timestamp, t.random))) != 1 {
 		return refuse(security.CodeBadSignature, "the checksum does not match the timestamp and the random string")
 	}
 	return nil

@@ -14,8 +14,8 @@ import (
 
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/internal/redisclient"
 	"github.com/trustbench/trustbench/security/paper"
-	"github.com/trustbench/trustbench/security/redisstore"
 )
 
 const timestampHeader, randomHeader, checksumHeader = "X-Timestamp", "X-Random", "X-Checksum"
@@ -155,7 +155,7 @@ func TestCopiesSentTogetherAllRun(t *testing.T) {
 
 func TestRedisIsSharedAndLeftAsItWas(t *testing.T) {
 	server := testenv.Redis(t)
-	outside, err := redisstore.NewClient(server.URL, new(net.Dialer).DialContext)
+	outside, err := redisclient.New(server.URL, new(net.Dialer).DialContext)
 	must(t, err)
 	defer outside.Close()
 	first, second := newFixture(t, server.URL, 0), newFixture(t, server.URL, 0)
@@ -191,4 +191,11 @@ func FuzzNoHeadersPassWithoutTheSeed(f *testing.F) {
 			t.Errorf("status %d", status)
 		}
 	})
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

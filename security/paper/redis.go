@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/internal/redisclient"
 	"github.com/trustbench/trustbench/security/redisstore"
 )
 
@@ -17,14 +18,14 @@ import (
 // serve others too, it lists and flushes only the keys that it put there itself.
 type RedisCache struct {
 	client *redis.Client
-	own    *MemoryCache
+	own    Cache
 	now    func() time.Time
 }
 
 // OpenRedis connects as [redisstore.Open] does. Keys end by the given clock, if
 // that is moved ahead of Redis's own.
 func OpenRedis(ctx context.Context, url string, dial redisstore.DialFunc, now func() time.Time) (*RedisCache, error) {
-	client, err := redisstore.NewClient(url, dial)
+	client, err := redisclient.New(url, dial)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (c *RedisCache) KeyBytes(ctx context.Context) (int64, error) {
 	rand.Read(checksum[:])
 	key := fmt.Sprintf("%s%x", keyPrefix, checksum)
 	transaction := c.client.TxPipeline()
-	transaction.Set(ctx, key, "ok", RecommendedWindow)
+	transaction.Set(ctx, key, "ok", recommendedWindow)
 	usage := transaction.MemoryUsage(ctx, key)
 	transaction.Del(ctx, key)
 	if _, err := transaction.Exec(ctx); err != nil {

@@ -49,9 +49,9 @@ func ParseSeed(letters string) (Seed, error) {
 	return Seed{letters}, nil
 }
 
-// Merge interleaves a timestamp and a random string, starting either again when
+// merge interleaves a timestamp and a random string, starting either again when
 // it runs out. Neither may be empty.
-func (s Seed) Merge(timestamp, random string) string {
+func (s Seed) merge(timestamp, random string) string {
 	merged := make([]byte, len(s.letters))
 	var t, r int
 	for i := range merged {
@@ -66,9 +66,9 @@ func (s Seed) Merge(timestamp, random string) string {
 	return string(merged)
 }
 
-// Checksum returns the SHA-256 of [Seed.Merge], in hexadecimal.
-func (s Seed) Checksum(timestamp, random string) string {
-	sum := sha256.Sum256([]byte(s.Merge(timestamp, random)))
+// checksum returns the SHA-256 of the merged text, in hexadecimal.
+func (s Seed) checksum(timestamp, random string) string {
+	sum := sha256.Sum256([]byte(s.merge(timestamp, random)))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -38,6 +38,6 @@ func (s Signer) Sign(r *http.Request) (*security.SignedRequest, error) {
 	timestamp, random := s.Now().UTC().Format(timestampLayout), rand.Text()[:randomLength]
 	signed.Header.Set(timestampHeader, timestamp)
 	signed.Header.Set(randomHeader, random)
-	signed.Header.Set(checksumHeader, s.Seed.Checksum(timestamp, random))
+	signed.Header.Set(checksumHeader, s.Seed.checksum(timestamp, random))
 	return signed, nil
 }

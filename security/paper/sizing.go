@@ -1,13 +1,16 @@
 package paper
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // The paper's figures for choosing a window.
 const (
-	// TransitTime is the lower bound: a request must be able to arrive in time.
-	TransitTime = 1200 * time.Millisecond
-	// RecommendedWindow is the paper's choice between the bounds.
-	RecommendedWindow = 10 * time.Second
+	// transitTime is the lower bound: a request must be able to arrive in time.
+	transitTime = 1200 * time.Millisecond
+	// recommendedWindow is the paper's choice between the bounds.
+	recommendedWindow = 10 * time.Second
 	// KeyBytes is the size of a key in Redis, as the paper reckons it.
 	KeyBytes = 128
 )
@@ -19,10 +22,30 @@ type Sizing struct {
 	Rate     float64 // requests a second
 }
 
-// LongestWindow is the upper bound, in seconds: the window whose keys just fill the memory.
-func (s Sizing) LongestWindow() float64 { return s.Memory / (s.KeyBytes * s.Rate) }
-
 // MemoryFor returns the bytes that the keys of a window of so many seconds take.
 func (s Sizing) MemoryFor(seconds float64) float64 {
 	return s.KeyBytes * s.Rate * seconds
+}
+
+// Bounds are the limits that a cache puts on the window, in seconds.
+type Bounds struct {
+	Shortest float64 // the time in transit
+	Longest  float64 // in whole seconds, as in the paper, from the recommended window up
+	// Recommended is the paper's window, or the longest in whole seconds that
+	// fits. It is 0 if no window lies between the bounds.
+	Recommended float64
+}
+
+// Bounds works out which windows the cache can afford.
+func (s Sizing) Bounds() Bounds {
+	longest := s.Memory / (s.KeyBytes * s.Rate) // the window whose keys just fill the memory
+	b := Bounds{Shortest: transitTime.Seconds(), Longest: math.Round(longest), Recommended: recommendedWindow.Seconds()}
+	if longest < b.Recommended {
+		b.Longest = math.Floor(longest*1000) / 1000
+		b.Recommended = max(math.Floor(longest), b.Shortest)
+	}
+	if longest < b.Shortest {
+		b.Recommended = 0
+	}
+	return b
 }

@@ -2,6 +2,7 @@ package redisstore_test
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"net"
 	"net/http"
@@ -27,4 +28,11 @@ func ExampleOpen() {
 		log.Fatal(err)
 	}
 	log.Fatal(http.ListenAndServe("localhost:8080", guard.Wrap(http.DefaultServeMux)))
+}
+
+// The error for a wrong URL is safe to log, since it does not repeat the password.
+func ExampleOpen_wrongURL() {
+	_, err := redisstore.Open(context.Background(), "redis//app:hunter2@localhost", new(net.Dialer).DialContext)
+	fmt.Println(err)
+	// Output: a Redis URL looks like redis://[user:password@]host:6379[/0]
 }

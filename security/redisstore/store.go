@@ -1,5 +1,5 @@
 // Package redisstore keeps the nonces of several servers in one Redis, version
-// 7 or later. Call [Open] and give the store to [security.NewGuard].
+// 7 or later. Start at [Open], and give the store to [security.NewGuard].
 //
 // The store notices when Redis may have forgotten a nonce, by a flush, a
 // restart, a failover or an eviction, and then refuses the requests it can no
@@ -23,6 +23,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/internal/redisclient"
 )
 
 const (
@@ -54,7 +55,7 @@ func Open(ctx context.Context, url string, dial DialFunc) (*Store, error) {
 }
 
 func openSpace(ctx context.Context, url string, dial DialFunc, space string) (*Store, error) {
-	client, err := NewClient(url, dial)
+	client, err := redisclient.New(url, dial)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
-package redisstore
+// Package redisclient connects to Redis, for the nonce store and for the paper's cache. Start at [New].
+package redisclient
 
 import (
 	"context"
@@ -11,9 +12,11 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
-// NewClient returns a client for a redis://, rediss:// or unix:// URL that
+type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// New returns a client for a redis://, rediss:// or unix:// URL that
 // connects through dial and never sends a command twice.
-func NewClient(url string, dial DialFunc) (*redis.Client, error) {
+func New(url string, dial dialFunc) (*redis.Client, error) {
 	if dial == nil {
 		return nil, errors.New("the Redis store needs a function to dial with")
 	}
@@ -37,7 +40,7 @@ func NewClient(url string, dial DialFunc) (*redis.Client, error) {
 }
 
 // withTLS is needed because go-redis leaves TLS to a dialer that it is given.
-func withTLS(dial DialFunc, config *tls.Config) DialFunc {
+func withTLS(dial dialFunc, config *tls.Config) dialFunc {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		plain, err := dial(ctx, network, address)
 		if err != nil {
