@@ -54,8 +54,8 @@ type SettingError struct {
 
 func (e *SettingError) Error() string { return e.Setting + " " + e.Problem }
 
-// Validate returns a [*SettingError] for the first setting that is wrong.
-func (c Config) Validate() error {
+// validate returns a [*SettingError] for the first setting that is wrong.
+func (c Config) validate() error {
 	return cmp.Or(
 		Require(slices.Contains(Policies(), c.Policy), "policy", "must be fifo, strict, paper or adaptive"),
 		requireWeight(c.Weights.Content, "content-weight"),
@@ -70,7 +70,7 @@ func (c Config) Validate() error {
 func (s Settings) Validate() error {
 	return cmp.Or(
 		Require(s.Workers >= 1, "workers", "must be at least 1"),
-		s.Config.Validate(),
+		s.Config.validate(),
 	)
 }
 

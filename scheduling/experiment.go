@@ -11,16 +11,18 @@ import (
 // full of requests that are high or low by the toss of a coin. At each turn the
 // server drops those that have timed out and serves the best of the rest.
 type Experiment struct {
-	setup       Setup
-	queue       *Queue[struct{}]
-	coin        splitMix64
-	turn, turns int64
-	last        Turn
-	timeline    []Sample
+	setup    Setup
+	queue    *Queue[struct{}]
+	coin     splitMix64
+	last     Turn
+	timeline []Sample
 }
 
 // A Turn is what happened in one step of an experiment.
 type Turn struct {
+	Number   int64             // counts turns from 1; 0 before the first
+	Of       int64             // how many turns there are in all
+	Time     time.Duration     // simulated
 	Served   Request[struct{}] // has number 0 if all had timed out
 	TimedOut int
 }
@@ -37,7 +39,7 @@ const timelineSamples = 120
 
 // NewExperiment returns an experiment at time 0, with its queue filled.
 func NewExperiment(setup Setup) (*Experiment, error) {
-	if err := setup.Validate(); err != nil {
+	if err := setup.validate(); err != nil {
 		return nil, err
 	}
 	classes := PaperClasses()
@@ -49,7 +51,7 @@ func NewExperiment(setup Setup) (*Experiment, error) {
 		setup: setup,
 		queue: queue,
 		coin:  splitMix64(setup.Seed),
-		turns: int64((setup.Duration - 1) / setup.Service), // none at the very end
+		last:  Turn{Of: int64((setup.Duration - 1) / setup.Service)}, // none at the very end
 	}
 	queue.Dropped = func(Request[struct{}], Fate) { e.last.TimedOut++ }
 	e.refill()
@@ -62,11 +64,10 @@ func (e *Experiment) Step() bool {
 	if e.Done() {
 		return false
 	}
-	e.turn++
-	e.last = Turn{}
-	e.last.Served, _ = e.queue.Pop(e.Now())
+	e.last = Turn{Number: e.last.Number + 1, Of: e.last.Of, Time: e.last.Time + e.setup.Service}
+	e.last.Served, _ = e.queue.Pop(e.last.Time)
 	e.refill()
-	if every := (e.turns-1)/timelineSamples + 1; e.turn%every == 0 || e.Done() {
+	if every := (e.last.Of-1)/timelineSamples + 1; e.last.Number%every == 0 || e.Done() {
 		e.timeline = append(e.timeline, e.Sample())
 	}
 	return true
@@ -78,28 +79,22 @@ func (e *Experiment) refill() {
 		if e.coin.next() > math.MaxInt64 {
 			class = High
 		}
-		e.queue.Push(e.Now(), class, struct{}{})
+		e.queue.Push(e.last.Time, class, struct{}{})
 	}
 }
 
 // Setup returns the experiment's parameters.
 func (e *Experiment) Setup() Setup { return e.setup }
 
-// Now returns the simulated time of the latest turn.
-func (e *Experiment) Now() time.Duration { return time.Duration(e.turn) * e.setup.Service }
-
-// Progress returns how many turns have been taken, and how many there are in all.
-func (e *Experiment) Progress() (turn, turns int64) { return e.turn, e.turns }
-
 // Done reports whether the last turn has been taken.
-func (e *Experiment) Done() bool { return e.turn == e.turns }
+func (e *Experiment) Done() bool { return e.last.Number == e.last.Of }
 
 // LastTurn returns what the latest step did.
 func (e *Experiment) LastTurn() Turn { return e.last }
 
 // Leader returns the waiting request of highest priority.
 func (e *Experiment) Leader() Request[struct{}] {
-	leader, _, _ := e.queue.Next(e.Now()) // the queue is always full
+	leader, _, _ := e.queue.Next(e.last.Time) // the queue is always full
 	return leader
 }
 
@@ -108,7 +103,7 @@ func (e *Experiment) Waiting(class int) iter.Seq[Request[struct{}]] { return e.q
 
 // Sample returns the counts and waits so far.
 func (e *Experiment) Sample() Sample {
-	s := Sample{Time: e.Now()}
+	s := Sample{Time: e.last.Time}
 	for class := range s.Counts {
 		s.Counts[class], s.Waits[class] = e.queue.Counts(class), e.queue.Waits(class)
 	}

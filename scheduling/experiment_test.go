@@ -57,8 +57,8 @@ func TestTimelineIsShortAndSpansTheRun(t *testing.T) {
 		setup := PaperSetup()
 		setup.Duration = duration
 		e := finished(t, setup)
-		if e.Step() || e.Now() >= duration || e.Now()+setup.Service < duration {
-			t.Errorf("%v: the last turn was at %v", duration, e.Now())
+		if last := e.LastTurn().Time; e.Step() || last >= duration || last+setup.Service < duration {
+			t.Errorf("%v: the last turn was at %v", duration, last)
 		}
 		timeline := e.Timeline()
 		if n := len(timeline); n > timelineSamples+1 || timeline[0].Time != 0 || timeline[n-1] != e.Sample() {

@@ -82,7 +82,7 @@ func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 // Configure changes the settings, for the requests already waiting too. A
 // smaller capacity turns none of them out. Wrong settings change nothing.
 func (q *Queue[T]) Configure(config Config) error {
-	if err := config.Validate(); err != nil {
+	if err := config.validate(); err != nil {
 		return err
 	}
 	q.config = config

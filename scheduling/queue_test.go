@@ -162,9 +162,9 @@ func TestAdaptiveShieldsHighFromAFlood(t *testing.T) {
 
 func TestWrongQueueIsRefused(t *testing.T) {
 	for want, err := range map[string]error{
-		"policy must be fifo, strict, paper or adaptive":  Config{Policy: "lifo"}.Validate(),
-		"capacity must not be negative; 0 means no limit": Config{Policy: FIFO, Capacity: -1}.Validate(),
-		"session-weight must be from 0 to 1":              Config{Policy: FIFO, Weights: Weights{Session: 2}}.Validate(),
+		"policy must be fifo, strict, paper or adaptive":  Config{Policy: "lifo"}.validate(),
+		"capacity must not be negative; 0 means no limit": Config{Policy: FIFO, Capacity: -1}.validate(),
+		"session-weight must be from 0 to 1":              Config{Policy: FIFO, Weights: Weights{Session: 2}}.validate(),
 		"class a must have finite levels":                 Class{Name: "a", Content: math.Inf(1)}.validate(),
 	} {
 		if err == nil || err.Error() != want {

@@ -64,13 +64,13 @@ func (s Setup) Weights() Weights {
 	return Weights{Content: s.LevelWeight, Wait: s.WaitWeight}
 }
 
-// Validate returns a [*SettingError] for the first parameter that is wrong.
-func (s Setup) Validate() error {
+// validate returns a [*SettingError] for the first parameter that is wrong.
+func (s Setup) validate() error {
 	return cmp.Or(
 		Require(1 <= s.Capacity && s.Capacity <= MaxExperimentCapacity,
 			"capacity", "must be from 1 to 1,000,000, as every place is kept full"),
 		requireWeight(s.LevelWeight, "level-weight"),
-		s.config().Validate(),
+		s.config().validate(),
 		Require(s.Service > 0, "service", "must be longer than 0"),
 		Require(s.Duration > s.Service, "duration", "must be longer than the service time"),
 	)

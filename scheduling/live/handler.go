@@ -11,8 +11,7 @@ import (
 	"github.com/trustbench/trustbench/scheduling"
 )
 
-// DefaultMaxBody is the longest body that a [Handler] holds, unless told otherwise.
-const DefaultMaxBody = 1 << 20
+const defaultMaxBody = 1 << 20
 
 // ErrBadBody wraps the error that kept a request's body from being read. One
 // that is too long also gives an [*http.MaxBytesError].
@@ -33,7 +32,7 @@ type Handler struct {
 	Classify  func(*http.Request) scheduling.Class
 	Next      http.Handler
 
-	// MaxBody bounds the memory of one waiting request; 0 means [DefaultMaxBody].
+	// MaxBody bounds the memory of one waiting request; 0 means 1 MiB.
 	MaxBody int64
 	// InMemory, if set, reports whether an earlier handler holds a request's whole
 	// body already, so that it needs no second copy.
@@ -66,7 +65,7 @@ func (h *Handler) holdBody(w http.ResponseWriter, r *http.Request) (*http.Reques
 	if r.Body == nil || r.Body == http.NoBody || h.InMemory != nil && h.InMemory(r) {
 		return r, nil
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, cmp.Or(h.MaxBody, DefaultMaxBody)))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, cmp.Or(h.MaxBody, defaultMaxBody)))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadBody, err)
 	}

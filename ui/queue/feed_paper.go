@@ -20,7 +20,7 @@ type paperFeed struct {
 
 func (f *paperFeed) state() state {
 	e, setup := f.experiment, f.experiment.Setup()
-	s := state{now: e.Now(), leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
+	s := state{now: e.LastTurn().Time, leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
 		Policy: scheduling.Paper, Weights: setup.Weights(), Capacity: setup.Capacity, Timeout: setup.Timeout,
 	}}
 	s.reason.Criterion = scheduling.ByPriority
@@ -45,10 +45,11 @@ func (f *paperFeed) step(followed *selection) {
 	if !e.Step() || !followed.followed() {
 		return
 	}
-	if limit := e.Setup().Timeout; limit > 0 && e.Now()-followed.Arrived > limit {
-		followed.leave(scheduling.TimedOut, e.Now())
-	} else if e.LastTurn().Served == followed.request {
-		followed.leave(scheduling.Served, e.Now())
+	last := e.LastTurn()
+	if limit := e.Setup().Timeout; limit > 0 && last.Time-followed.Arrived > limit {
+		followed.leave(scheduling.TimedOut, last.Time)
+	} else if last.Served == followed.request {
+		followed.leave(scheduling.Served, last.Time)
 	}
 }
 
@@ -59,15 +60,14 @@ func (f *paperFeed) length() time.Duration { return f.experiment.Setup().Duratio
 func (f *paperFeed) view() view.View { return queuecmd.NewPaperResult(f.experiment).View() }
 
 func (f *paperFeed) latest() string {
-	turn, _ := f.experiment.Progress()
-	if turn == 0 {
+	last := f.experiment.LastTurn()
+	if last.Number == 0 {
 		return "The queue is full, and will be kept full. Press Run to see who is served."
 	}
-	last := f.experiment.LastTurn()
-	text := fmt.Sprintf("Turn %s: %s timed out", view.Figure(turn), view.Count(last.TimedOut, "request"))
+	text := fmt.Sprintf("Turn %s: %s timed out", view.Figure(last.Number), view.Count(last.TimedOut, "request"))
 	if last.Served.Number == 0 {
 		return text + ", and none was left to serve."
 	}
 	return text + fmt.Sprintf(", and %s request %s was served after %s.", scheduling.PaperClasses()[last.Served.Class].Name,
-		view.Figure(last.Served.Number), inMilliseconds(f.experiment.Now()-last.Served.Arrived))
+		view.Figure(last.Served.Number), inMilliseconds(last.Time-last.Served.Arrived))
 }

@@ -32,8 +32,8 @@ func (p *Paper) Run(ctx context.Context, env *action.Env) (*PaperResult, error) 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		turn, turns := experiment.Progress()
-		env.Progress("Serving", turn, turns)
+		turn := experiment.LastTurn()
+		env.Progress("Serving", turn.Number, turn.Of)
 	}
 	return NewPaperResult(experiment), nil
 }
