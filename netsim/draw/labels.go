@@ -9,6 +9,9 @@ import (
 	"github.com/trustbench/trustbench/internal/scene"
 )
 
+// LongestLabel is how many characters of a label are drawn.
+const LongestLabel = 32
+
 const (
 	labelGap   = 18   // the least gap between nodes, in units, at which all are labelled
 	mostLabels = 1500 // tried in one frame; more than a screen has room for
@@ -161,7 +164,7 @@ func shorten(text string) string {
 	count := 0
 	for i := range text {
 		if count++; count > LongestLabel {
-			return text[:i] + ellipsis
+			return text[:i] + "…"
 		}
 	}
 	return text

@@ -1,7 +1,7 @@
 // Package draw turns a graph into pixels or SVG. It knows nothing of windows or of
 // elections, so the same code serves a live canvas and an exported picture.
 //
-// Describe what to show in a [Scene], choose which part with a [View], and
+// Start with a [Scene] of what to show, choose which part with a [View], and
 // hand both to a [Renderer]. The cost of a frame is bounded by the picture's
 // size plus one pass over the scene: what is out of sight is skipped, and a
 // crowded view gets a sample of the links and no labels.

@@ -108,15 +108,6 @@ func (b *Builder) AddLink(from, to int32, attrs ...Attr) error {
 	return nil
 }
 
-// SkipLines records that so many lines of the source were passed over: titles,
-// and those that were comments or empty.
-func (b *Builder) SkipLines(titles, idle int) {
-	b.Cleanup.skipLines(titles, idle)
-	if titles > 0 {
-		b.Cleanup.PassedOver |= Titles
-	}
-}
-
 // AddAttrs adds attributes of the network as a whole.
 func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) }
 

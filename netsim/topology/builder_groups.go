@@ -1,12 +1,16 @@
 package topology
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
+)
 
 // Group records that the node with the given id holds other nodes, as a box
 // around them does. Unless a link ends at it, it is no node of the graph.
 func (b *Builder) Group(id string) {
 	b.groups = append(b.groups, id)
-	b.Cleanup.PassedOver |= Groups
+	b.Cleanup.PassedOver |= feature.Groups
 }
 
 // dropGroups removes the groups that have no link, and numbers the other nodes afresh.

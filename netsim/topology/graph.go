@@ -2,7 +2,10 @@
 // have ratings and positions.
 //
 // A network has two forms. A [Graph] is frozen, and is what metrics, elections
-// and drawings read; a [Builder] makes one. A [Network] is the form to edit.
+// and drawings read. A [Network] is the form to edit.
+//
+// Start at [NewNetwork], add nodes and links, and call [Network.Freeze]. Package format reads a Graph from a file,
+// and package generate makes one from a seed. Both use a [Builder], which is quicker but can only add.
 package topology
 
 import (

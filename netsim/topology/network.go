@@ -38,14 +38,8 @@ func (n *Network) Freeze() *Graph {
 // SetAttrs replaces the attributes of the network as a whole.
 func (n *Network) SetAttrs(attrs []Attr) { n.attrs = attrs }
 
-// Node returns the node with the given id.
-func (n *Network) Node(id string) (Node, bool) {
-	node, err := n.graph.Vertex(id)
-	return node, err == nil
-}
-
-// Neighbours returns the ids of the nodes linked to id.
-func (n *Network) Neighbours(id string) []string {
+// neighbours returns the ids of the nodes linked to id.
+func (n *Network) neighbours(id string) []string {
 	sl, err := n.store.slot(id)
 	if err != nil {
 		return nil
@@ -55,13 +49,6 @@ func (n *Network) Neighbours(id string) []string {
 		ids[k] = n.store.slots[j].node.ID
 	}
 	return ids
-}
-
-// Link reports whether a and b are linked, and with what attributes.
-func (n *Network) Link(a, b string) ([]Attr, bool) {
-	edge, err := n.graph.Edge(a, b)
-	attrs, _ := edge.Properties.Data.([]Attr)
-	return attrs, err == nil
 }
 
 // AddNode adds a node whose id is not yet taken.
@@ -91,7 +78,7 @@ func (n *Network) UpdateNode(node Node) error {
 // RemoveNode removes a node and its links.
 func (n *Network) RemoveNode(id string) error {
 	// From the end, so that a hub's list of neighbours is never shifted.
-	for _, neighbour := range slices.Backward(n.Neighbours(id)) {
+	for _, neighbour := range slices.Backward(n.neighbours(id)) {
 		if err := n.RemoveLink(id, neighbour); err != nil {
 			return err
 		}

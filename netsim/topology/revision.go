@@ -1,11 +1,16 @@
 package topology
 
 // Revision changes what a graph says of its nodes, and shares its links.
-type Revision struct{ graph Graph }
+type Revision struct {
+	// Cleanup becomes the revised graph's. It starts as that of the original.
+	Cleanup Cleanup
+
+	graph Graph
+}
 
 // Revise starts a revision of g, which itself stays as it is.
 func (g *Graph) Revise() *Revision {
-	r := &Revision{*g}
+	r := &Revision{Cleanup: g.cleanup, graph: *g}
 	r.graph.nodes = g.copyNodes()
 	return r
 }
@@ -20,8 +25,8 @@ func (r *Revision) Set(i int32, n Node) error {
 	return nil
 }
 
-// SkipLines is [Builder.SkipLines] for the source of the revision.
-func (r *Revision) SkipLines(titles, idle int) { r.graph.cleanup.skipLines(titles, idle) }
-
 // Graph returns the revised graph. The revision must not be used again.
-func (r *Revision) Graph() *Graph { return &r.graph }
+func (r *Revision) Graph() *Graph {
+	r.graph.cleanup = r.Cleanup
+	return &r.graph
+}

@@ -135,7 +135,8 @@ func TestEditsMatchTheLibrarysOwnStore(t *testing.T) {
 			"remove link": func(t *rapid.T) { a, b := id(t), id(t); agree(network.RemoveLink(a, b), reference.RemoveEdge(a, b)) },
 			"remove node": func(t *rapid.T) {
 				a := id(t)
-				for _, b := range network.Neighbours(a) {
+				links, _ := reference.AdjacencyMap()
+				for b := range links[a] {
 					agree(nil, reference.RemoveEdge(a, b))
 				}
 				agree(network.RemoveNode(a), reference.RemoveVertex(a))
@@ -175,10 +176,11 @@ func TestEditingLeavesTheFrozenGraphAlone(t *testing.T) {
 	if !reflect.DeepEqual(g, shapes.Ring(4)) {
 		t.Errorf("the original became %+v", g)
 	}
-	if n, _ := network.Node("3"); !n.Placed || n.Pos != p {
+	edited := network.Freeze()
+	if n := edited.Node(3); !n.Placed || n.Pos != p {
 		t.Errorf("the moved node is %+v", n)
 	}
-	if _, linked := network.Link("2", "0"); !linked {
+	if !edited.Linked(2, 0) {
 		t.Error("the new link is missing")
 	}
 	if network.AddLink("1", "1") == nil || network.UpdateNode(topology.NewNode("9")) == nil ||

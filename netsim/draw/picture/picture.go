@@ -1,5 +1,5 @@
 // Package picture draws a network for a file or a report, with no window.
-// Make a scene with [Scene], and write it with [WriteSVG] or [WritePNG].
+// Start at [Scene], and write its result with [WriteSVG] or [WritePNG].
 package picture
 
 import (
@@ -29,13 +29,14 @@ func ShapeOf(role election.Role) draw.Shape {
 	}
 }
 
-// ShortNames returns the name of each node, as [draw.Shorten] cuts them.
+// ShortNames returns the name of each node, in at most longest characters, which must be 8 or more.
+// An ellipsis marks what is left out, and names that differ still differ.
 func ShortNames(g *topology.Graph, longest int) []string {
 	names := make([]string, g.Len())
 	for i := range names {
 		names[i] = g.Node(int32(i)).Name()
 	}
-	return draw.Shorten(names, longest)
+	return shorten(names, longest)
 }
 
 // Sketch returns the labelled nodes of g, in order and where g puts them, and its links.

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // dotReader walks the tree of a DOT file. Any statement may add to a node, so
@@ -96,7 +97,7 @@ func (r *dotReader) set(kind ast.Kind, within *subgraph, as ...*ast.Attr) {
 	case within.parent == nil:
 		r.attrs = append(r.attrs, as...)
 	default:
-		r.builder.Cleanup.PassedOver |= topology.Clusters
+		r.builder.Cleanup.PassedOver |= feature.Clusters
 	}
 }
 
@@ -112,7 +113,7 @@ func (r *dotReader) noteStyles(as []*ast.Attr) {
 			}
 		}
 		if styled {
-			r.builder.Cleanup.PassedOver |= topology.Styles
+			r.builder.Cleanup.PassedOver |= feature.Styles
 		}
 	}
 }
@@ -178,7 +179,7 @@ func (r *dotReader) addLinks(groups [][]int32, as attrs) error {
 func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
 	if braces, ok := v.(*ast.Subgraph); ok {
 		if braces.ID != "" {
-			r.builder.Cleanup.PassedOver |= topology.Clusters
+			r.builder.Cleanup.PassedOver |= feature.Clusters
 		}
 		inner := within.open(dotText(braces.ID, false))
 		err := r.statements(braces.Stmts, inner)
@@ -186,7 +187,7 @@ func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
 	}
 	node := v.(*ast.Node)
 	if node.Port != nil {
-		r.builder.Cleanup.PassedOver |= topology.Ports
+		r.builder.Cleanup.PassedOver |= feature.Ports
 	}
 	id := dotText(node.ID, false)
 	i, err := r.builder.Ensure(id)

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // dotComma stands, as a node in a chain, for the comma of a list of nodes such
@@ -65,7 +66,7 @@ func (s *dotPrescan) step() error {
 	case c == '#' || strings.HasPrefix(s.rest, "//"):
 		comment, _, _ := strings.Cut(s.rest, "\n")
 		s.rest = s.rest[len(comment):]
-		s.builder.Cleanup.PassedOver |= topology.Comments
+		s.builder.Cleanup.PassedOver |= feature.Comments
 		return nil
 	case strings.HasPrefix(s.rest, "/*"):
 		comment, rest, closed := strings.Cut(s.rest[2:], "*/")
@@ -74,7 +75,7 @@ func (s *dotPrescan) step() error {
 		}
 		s.out.WriteString(" " + lineBreaks(comment))
 		s.rest = rest
-		s.builder.Cleanup.PassedOver |= topology.Comments
+		s.builder.Cleanup.PassedOver |= feature.Comments
 		return nil
 	case strings.IndexFunc(s.rest[:min(len(s.rest), 3)], unicode.IsSpace) == 0:
 		s.space()

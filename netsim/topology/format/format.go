@@ -1,6 +1,6 @@
 // Package format reads and writes the files that hold a network: GraphML, which
 // is the native format, GEXF, DOT, GML, Pajek, node-link JSON, and tables of
-// links or positions. [Read] and [Write] choose by the file's extension.
+// links or positions. Start at [Read] and [Write], which choose by the file's extension.
 //
 // A reader turns what it finds on a node into attributes, and describe picks
 // out the label, ratings and position. So a new format is a reader, a writer

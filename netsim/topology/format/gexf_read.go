@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // vizPrefix begins the name of an attribute that holds an element of GEXF's
@@ -47,7 +48,7 @@ func (r *gexfReader) section(element xml.StartElement) error {
 		}
 		return r.children(r.section)
 	case "meta", "nodes", "edges":
-		r.passOverOthers(topology.Markup, element, "count")
+		r.passOverOthers(feature.Markup, element, "count")
 		return r.children(r.section)
 	case "attributes":
 		class := cmp.Or(scope(attribute(element, "class")), forNode)
@@ -87,7 +88,7 @@ func (r *gexfReader) declare(class scope, element xml.StartElement) error {
 	k := &declared{key: gexfKey(class, element)}
 	r.keys.byID[scopedID{class, attribute(element, "id")}] = k
 	if isSpecialType(attribute(element, "type")) {
-		r.passedOver |= topology.Declarations
+		r.passedOver |= feature.Declarations
 	}
 	return r.children(func(child xml.StartElement) error {
 		content, _, err := r.content()
@@ -96,7 +97,7 @@ func (r *gexfReader) declare(class scope, element xml.StartElement) error {
 		case child.Name.Local == "default":
 			r.keys.setDefault(k, k.attr(content, false))
 		default:
-			r.passedOver |= topology.Declarations
+			r.passedOver |= feature.Declarations
 		}
 		return err
 	})
@@ -152,7 +153,7 @@ func (r *gexfReader) edge(element xml.StartElement) error {
 	if attribute(element, "id") != strconv.Itoa(r.links) { // a mere count says nothing
 		structural = structural[:3]
 		if attribute(element, "id") != "" {
-			r.builder.Cleanup.Recast |= topology.LinkIDs
+			r.builder.Cleanup.Recast |= feature.LinkIDs
 		}
 	}
 	r.links++
@@ -200,14 +201,14 @@ func (r *gexfReader) details(element xml.StartElement, class scope, as attrs, st
 }
 
 // featureOfChild says what is lost when a child of a node or an edge is kept as mere text.
-func featureOfChild(name string) topology.Feature {
+func featureOfChild(name string) feature.Set {
 	switch name {
 	case "spells", "slices":
-		return topology.Spells
+		return feature.Spells
 	case "parents":
-		return topology.Groups
+		return feature.Groups
 	}
-	return topology.Markup
+	return feature.Markup
 }
 
 // noteTimes records that an element holds only for a time, which a graph cannot say.
@@ -215,7 +216,7 @@ func (r *gexfReader) noteTimes(element xml.StartElement) {
 	for _, a := range element.Attr {
 		switch a.Name.Local {
 		case "start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals":
-			r.passedOver |= topology.Spells
+			r.passedOver |= feature.Spells
 		}
 	}
 }
@@ -233,11 +234,11 @@ func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
 		}
 	}
 	if z, _ := parseReal(attribute(element, "z")); z != 0 {
-		r.builder.Cleanup.Recast |= topology.Heights
+		r.builder.Cleanup.Recast |= feature.Heights
 	}
 	a := objectAttr(vizPrefix+element.Name.Local, members)
 	if element.Name.Local != "position" && !isViz(a) {
-		r.passedOver |= topology.Styles
+		r.passedOver |= feature.Styles
 	}
 	return a
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 type gmlReader struct {
@@ -39,7 +40,7 @@ func readGML(file io.Reader, b *topology.Builder) (int, error) {
 		b.Cleanup.Directed += r.links
 	}
 	if r.commented {
-		b.Cleanup.PassedOver |= topology.Comments
+		b.Cleanup.PassedOver |= feature.Comments
 	}
 	r.attrs.take("multigraph")
 	b.AddAttrs(gatherRepeats(r.attrs)...)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // scope is the kind of element that a GraphML key is declared for.
@@ -64,12 +65,12 @@ func (ks *keys) declare(doc *document, element xml.StartElement) error {
 	}}
 	if yType := attribute(element, "yfiles.type"); yType != "" {
 		k.name = yFiles + yType
-		doc.passOverOthers(topology.Declarations, element, "id", "for", "yfiles.type")
+		doc.passOverOthers(feature.Declarations, element, "id", "for", "yfiles.type")
 	} else {
-		doc.passOverOthers(topology.Declarations, element, "id", "for", "attr.name", "attr.type")
+		doc.passOverOthers(feature.Declarations, element, "id", "for", "attr.name", "attr.type")
 	}
 	if isSpecialType(typeName) {
-		doc.passedOver |= topology.Declarations
+		doc.passedOver |= feature.Declarations
 	}
 	ks.byID[scopedID{k.scope, id}] = k
 	return doc.children(func(child xml.StartElement) error {
@@ -81,7 +82,7 @@ func (ks *keys) declare(doc *document, element xml.StartElement) error {
 		case child.Name.Local == "default":
 			ks.setDefault(k, k.attr(content, isMarkup))
 		default:
-			doc.passedOver |= topology.Declarations
+			doc.passedOver |= feature.Declarations
 		}
 		return err
 	})

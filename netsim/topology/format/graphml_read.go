@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // namespacePrefix begins the name of a graph attribute that holds an XML
@@ -28,7 +29,7 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 		return fmt.Errorf("not GraphML: it has <%s> in place of <graphml>", element.Name.Local)
 	}
 	r.keepNamespaces(element)
-	r.passOverOthers(topology.Markup, element)
+	r.passOverOthers(feature.Markup, element)
 	var as attrs
 	err := r.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
@@ -39,7 +40,7 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 				return errors.New("a second <graph>: a file may hold only one network")
 			}
 			if id := attribute(child, "id"); id != "" && id != "G" { // most programs call every graph G
-				r.passedOver |= topology.Markup
+				r.passedOver |= feature.Markup
 			}
 			err := r.graph(child, &as)
 			as = r.keys.defaults[forGraph].fill(as)
@@ -55,7 +56,7 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 // join the same network.
 func (r *graphMLReader) graph(element xml.StartElement, as *attrs) error {
 	r.keepNamespaces(element)
-	r.passOverOthers(topology.Markup, element, "id", "edgedefault")
+	r.passOverOthers(feature.Markup, element, "id", "edgedefault")
 	directed := attribute(element, "edgedefault") == "directed"
 	return r.children(func(child xml.StartElement) error {
 		switch child.Name.Local {
@@ -86,7 +87,7 @@ func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
 		r.builder.Cleanup.Directed++
 	}
 	if attribute(element, "sourceport") != "" || attribute(element, "targetport") != "" {
-		r.passedOver |= topology.Ports
+		r.passedOver |= feature.Ports
 	}
 	as, err := r.attrsOf(element, forEdge, "source", "target", "directed")
 	if err != nil {
@@ -104,7 +105,7 @@ func (r *graphMLReader) attrsOf(element xml.StartElement, s scope, structural ..
 		if child.Name.Local != "graph" {
 			return r.data(child, s, &as)
 		}
-		r.passedOver |= topology.Groups
+		r.passedOver |= feature.Groups
 		if s == forNode {
 			r.builder.Group(attribute(element, "id"))
 		}
@@ -120,17 +121,17 @@ func (r *graphMLReader) data(element xml.StartElement, within scope, as *attrs) 
 	switch name := element.Name.Local; name {
 	case "data":
 		k = r.keys.lookUp(within, attribute(element, "key"))
-		r.passOverOthers(topology.Markup, element, "key")
+		r.passOverOthers(feature.Markup, element, "key")
 	case "hyperedge":
 		return errors.New("a <hyperedge> joins any number of nodes, and a link must join two")
 	case "node", "edge", "key", "graph", "locator":
 		return fmt.Errorf("<%s> cannot be inside <%s>", name, within)
 	case "port":
 		k.name = "port " + attribute(element, "name")
-		r.passedOver |= topology.Ports
+		r.passedOver |= feature.Ports
 	default:
 		k.name = name
-		r.passOverOthers(topology.Markup, element)
+		r.passOverOthers(feature.Markup, element)
 	}
 	r.keepNamespaces(element)
 	content, isMarkup, err := r.content()

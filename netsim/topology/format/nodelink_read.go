@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // properties is where NetJSON keeps the attributes of a node or a link.
@@ -56,7 +57,7 @@ func readNodeLink(text io.Reader, b *topology.Builder) (int, error) {
 		}
 	}
 	if r.numberIDs {
-		b.Cleanup.Recast |= topology.Dialect
+		b.Cleanup.Recast |= feature.Dialect
 	}
 	if r.directed {
 		b.Cleanup.Directed += r.links
@@ -77,7 +78,7 @@ func (r *nodeLinkReader) member() error {
 	case "links", "edges":
 		r.hasLinks = true
 		if name != "edges" {
-			r.builder.Cleanup.Recast |= topology.Dialect
+			r.builder.Cleanup.Recast |= feature.Dialect
 		}
 		return r.each('[', fmt.Sprintf("%q must be a list", name), r.link)
 	}
@@ -91,7 +92,7 @@ func (r *nodeLinkReader) member() error {
 	case name == "graph" && value.IsObject():
 		r.builder.AddAttrs(members(value, nil, nil)...)
 	default:
-		r.builder.Cleanup.Recast |= topology.Dialect
+		r.builder.Cleanup.Recast |= feature.Dialect
 		r.builder.AddAttrs(jsonAttr(name, value))
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // pajekReader reads a file of sections, each under a heading such as *Edges.
@@ -63,7 +64,7 @@ func (r *pajekReader) line(text string, last bool) error {
 		return nil
 	}
 	if text[0] == '%' {
-		r.builder.Cleanup.PassedOver |= topology.Comments
+		r.builder.Cleanup.PassedOver |= feature.Comments
 		return nil
 	}
 	words, err := pajekWords(text, last)
@@ -190,7 +191,7 @@ func (r *pajekReader) declare(counts []string) error {
 	if len(counts) > 1 && counts[1] != "0" {
 		last, err := r.number(counts[1])
 		r.firstMode = int(last) + 1
-		r.builder.Cleanup.PassedOver |= topology.Groups
+		r.builder.Cleanup.PassedOver |= feature.Groups
 		return err
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 func must[T any](v T, err error) T {
@@ -97,7 +98,7 @@ hall-7 wired=true
 }
 
 func TestCleanupIsCounted(t *testing.T) {
-	want := topology.Cleanup{SelfLoops: 1, Duplicates: 1, Directed: 2, PassedOver: topology.Groups}
+	want := topology.Cleanup{SelfLoops: 1, Duplicates: 1, Directed: 2, PassedOver: feature.Groups}
 	if got := must(read("a.graphml", fixture("office.graphml"))).Cleanup(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // readTable reads delimited text that lists either links or positions.
@@ -52,12 +53,15 @@ func (o Options) readRows(text io.Reader, b *topology.Builder) error {
 		return errors.New("there are no rows")
 	}
 	if len(empty) > 0 && len(rows.Sample()) > 0 {
-		b.Cleanup.PassedOver |= topology.EmptyColumns
+		b.Cleanup.PassedOver |= feature.EmptyColumns
 	}
 	if rows.Skipped().Comments > 0 {
-		b.Cleanup.PassedOver |= topology.Comments
+		b.Cleanup.PassedOver |= feature.Comments
 	}
-	b.SkipLines(rows.Skipped().Titles, rows.Skipped().Comments+rows.Skipped().Empty)
+	if rows.Skipped().Titles > 0 {
+		b.Cleanup.PassedOver |= feature.Titles
+	}
+	countSkipped(&b.Cleanup, rows)
 	return rowReader.finish()
 }
 
@@ -178,3 +182,16 @@ func columnNames(header table.Header, width int) []string {
 }
 
 func emptyCell(what string) error { return fmt.Errorf("the row has no %s", what) }
+
+// countSkipped adds the lines that the reader of a table passed over.
+func countSkipped(c *topology.Cleanup, rows *table.Reader) {
+	skipped := rows.Skipped()
+	c.Titles += skipped.Titles
+	c.IdleLines += skipped.Comments + skipped.Empty
+}
+
+// skipTitle records that a row was taken for a title or a stray header.
+func skipTitle(b *topology.Builder) {
+	b.Cleanup.Titles++
+	b.Cleanup.PassedOver |= feature.Titles
+}

@@ -79,7 +79,7 @@ func (o Options) unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*link
 	case len(header) == 2:
 		l.first, l.firstLine, l.verdict = header, 1, plainHeader
 	case header != nil:
-		b.SkipLines(1, 0) // its names mean nothing here, so the user should hear of it
+		skipTitle(b) // its names mean nothing here, so the user should hear of it
 	case len(sample) > 0 && rows.Width() > 1:
 		if l.verdict = judgeFirstRow(sample[0], sample[1:]); l.verdict != plainLink {
 			l.first = sample[0]
@@ -92,7 +92,7 @@ func (l *linkRows) add(row []string) error {
 	switch {
 	case l.units:
 		l.units = false
-		l.builder.SkipLines(1, 0)
+		skipTitle(l.builder)
 		return nil
 	case l.first == nil:
 	case l.firstLine == 0:
@@ -105,7 +105,7 @@ func (l *linkRows) add(row []string) error {
 			return cmp.Or(l.addLink(first), l.addLink(row))
 		}
 	case slices.Equal(row, l.first) && l.verdict == plainHeader: // tables joined end to end
-		l.builder.SkipLines(1, 0)
+		skipTitle(l.builder)
 		return nil
 	}
 	return l.addLink(row)
@@ -117,7 +117,7 @@ func (l *linkRows) finish() error {
 	switch {
 	case l.first == nil:
 	case l.verdict == plainHeader:
-		l.builder.SkipLines(1, 0)
+		skipTitle(l.builder)
 	case l.verdict == likelyLink:
 		l.builder.Cleanup.PossibleHeader = row
 	default:

@@ -153,7 +153,7 @@ func joinRatings(g *topology.Graph, text io.Reader) (*topology.Graph, error) {
 		}
 		return network.Set(i, node)
 	})
-	network.SkipLines(rows.Skipped().Titles, rows.Skipped().Comments+rows.Skipped().Empty)
+	countSkipped(&network.Cleanup, rows)
 	return network.Graph(), err
 }
 

@@ -103,8 +103,9 @@ func TestSavingLosesNothing(t *testing.T) {
 }
 
 func TestEditsReachYEdsShape(t *testing.T) {
-	network := must(read("a.graphml", fixture("office.graphml"))).Edit()
-	hall, _ := network.Node("hall")
+	office := must(read("a.graphml", fixture("office.graphml")))
+	i, _ := office.Index("hall")
+	network, hall := office.Edit(), office.Node(i)
 	hall.Label, hall.Pos = "A & B", topology.Point{X: 25, Y: 17}
 	if err := network.UpdateNode(hall); err != nil {
 		t.Fatal(err)

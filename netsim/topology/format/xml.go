@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // document walks an XML file one element at a time. It leaves prefixes as they
@@ -22,7 +23,7 @@ type document struct {
 	decoder *xml.Decoder
 	open    []xml.Name
 	// passedOver is what has been read and not kept.
-	passedOver topology.Feature
+	passedOver feature.Set
 }
 
 func newDocument(r io.Reader) *document {
@@ -68,13 +69,13 @@ func (d *document) next() (xml.Token, error) {
 		}
 		d.open = d.open[:last]
 	case xml.Comment:
-		d.passedOver |= topology.Comments
+		d.passedOver |= feature.Comments
 	case xml.ProcInst:
 		if t.Target != "xml" {
-			d.passedOver |= topology.Comments
+			d.passedOver |= feature.Comments
 		}
 	case xml.Directive:
-		d.passedOver |= topology.Markup
+		d.passedOver |= feature.Markup
 	}
 	return token, nil
 }
@@ -92,11 +93,11 @@ func (d *document) children(visit func(xml.StartElement) error) error {
 			if len(d.open) == depth+1 {
 				err = visit(t)
 			} else {
-				d.passedOver |= topology.Markup
+				d.passedOver |= feature.Markup
 			}
 		case xml.CharData:
 			if len(bytes.TrimSpace(t)) > 0 {
-				d.passedOver |= topology.Markup
+				d.passedOver |= feature.Markup
 			}
 		}
 		if err != nil {
@@ -141,7 +142,7 @@ func (d *document) content() (content string, isMarkup bool, err error) {
 }
 
 // passOverOthers records a feature if the element has an XML attribute beside the known ones.
-func (d *document) passOverOthers(f topology.Feature, element xml.StartElement, known ...string) {
+func (d *document) passOverOthers(f feature.Set, element xml.StartElement, known ...string) {
 	for _, a := range element.Attr {
 		if !isBookkeeping(a.Name) && !slices.Contains(known, qualified(a.Name)) {
 			d.passedOver |= f
@@ -165,7 +166,7 @@ func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural
 		case a.Name.Space == "" && children.find(name) < 0:
 			as = append(as, topology.Attr{Name: name, Value: a.Value})
 		default:
-			d.passedOver |= topology.Markup
+			d.passedOver |= feature.Markup
 		}
 	}
 	return as

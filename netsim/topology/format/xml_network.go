@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
 // xmlNetwork is what the readers of GraphML and GEXF share: declared attributes
@@ -38,7 +39,7 @@ func (r *xmlNetwork) read(format string, root func(xml.StartElement) error) (lin
 		return 0, fmt.Errorf("not %s: there is no <graph>", format)
 	}
 	if r.keys.someUnused() {
-		r.passedOver |= topology.Declarations
+		r.passedOver |= feature.Declarations
 	}
 	r.builder.Cleanup.PassedOver |= r.passedOver
 	return r.forwardRefs.first()

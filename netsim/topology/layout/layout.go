@@ -1,9 +1,9 @@
 // Package layout gives positions to the nodes of a network.
 //
-// [Complete] sketches the nodes that have none, and [Arrange] draws everything
-// afresh. Each component is sketched by pivot MDS (Brandes and Pich), refined by
-// sparse stress majorization (Ortmann, Klimenta and Brandes), and packed beside
-// the others. The work is linear in the size of the network, and the same
+// Start at [Complete], which sketches the nodes that have none, or at [Arrange], which draws everything afresh.
+//
+// Each component is sketched by pivot MDS (Brandes and Pich), refined by sparse stress majorization (Ortmann,
+// Klimenta and Brandes), and packed beside the others. The work is linear in the size of the network, and the same
 // network always gets the same drawing.
 package layout
 

@@ -1,4 +1,4 @@
-package draw
+package picture
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 )
 
 func TestAShortenedAddressIsNoOtherNodes(t *testing.T) {
-	got := Shorten([]string{"172.16.40.101", "172.16.40.102", "172.16.40.1"}, 11)
+	got := shorten([]string{"172.16.40.101", "172.16.40.102", "172.16.40.1"}, 11)
 	if want := []string{"172.1…0.101", "172.1…0.102", "172.16.40.1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -24,7 +24,7 @@ func TestShortNamesFitAreMarkedAndStayApart(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		names, longest := rapid.SliceOfNDistinct(name, 1, 30, rapid.ID).Draw(t, "names"), rapid.IntRange(8, 12).Draw(t, "longest")
-		short := Shorten(names, longest)
+		short := shorten(names, longest)
 		for i, s := range short {
 			if utf8.RuneCountInString(s) > longest || (s == names[i]) == strings.Contains(s, ellipsis) || slices.Index(short, s) != i {
 				t.Fatalf("%q became %q, among %q", names[i], s, short)

@@ -1,4 +1,4 @@
-package draw
+package picture
 
 import (
 	"slices"
@@ -6,17 +6,14 @@ import (
 	"unicode/utf8"
 )
 
-// LongestLabel is how many characters of a label are drawn.
-const LongestLabel = 32
-
 const ellipsis = "…"
 
-// Shorten returns the names, each of at most longest characters, which must be 8
+// shorten returns the names, each of at most longest characters, which must be 8
 // or more. An ellipsis marks what is left out, and names that differ still differ.
 //
 // A name loses its middle, since ids tend to differ at their ends. Names that
 // would then be alike show the part where they differ or, failing that, a number.
-func Shorten(names []string, longest int) []string {
+func shorten(names []string, longest int) []string {
 	var long []int
 	for i, name := range names {
 		if len(name) > longest && utf8.RuneCountInString(name) > longest {
