@@ -45,8 +45,8 @@ type Sidecar struct {
 // Latest returns the version that the sidecar describes.
 func (s *Sidecar) Latest() *Version { return s.Versions[len(s.Versions)-1] }
 
-// Signers returns the keys that signed the versions and the audit, in order of first use.
-func (s *Sidecar) Signers() (keys []PublicKey) {
+// signers returns the keys that signed the versions and the audit, in order of first use.
+func (s *Sidecar) signers() (keys []PublicKey) {
 	seen := map[PublicKey]bool{}
 	for _, v := range s.Versions {
 		if p, signed := s.proofs[v]; signed && !seen[p.head.key] {

@@ -100,7 +100,7 @@ func (c *sidecarChecker) strangers(s *Sidecar, path string) (problems []Problem)
 	if s.Latest().Scheme() == Paper && c.scheme != Paper {
 		return []Problem{paperUnasked(path)}
 	}
-	for _, key := range s.Signers() {
+	for _, key := range s.signers() {
 		if !slices.Contains(c.trusted, key) {
 			detail := fmt.Sprintf("the sidecar bears a good signature by %s, whose key is not trusted; ask its owner for the key", key.Fingerprint())
 			problems = append(problems, Problem{Path: path, Kind: UnknownSigner, Detail: detail})

@@ -1,6 +1,8 @@
 // Package prov writes versions and their ancestry as W3C PROV-JSON. A version is
 // an entity, the step that made it an activity, and its signer an agent. The
 // document describes and does not prove: it bears no signature.
+//
+// Start at [Write], with the versions that [provenance.Ledger.Latest] returns.
 package prov
 
 import (
