@@ -57,8 +57,12 @@ func New(d *desk.Desk, source fyne.CanvasObject, pages ...*Page) *Frame {
 		window: d.Window, pages: pages,
 		buttons: container.NewHBox(), headline: container.NewStack(), middle: container.NewStack(), inspector: container.NewStack(),
 	}
-	f.names = widgets.NewPills(func(i int) { f.TurnTo(pages[i]) })
-	f.fold = widgets.NewButton(func(text string) { d.Status(text) }, "", theme.SettingsIcon(), "Fold the settings away, or bring them back.", func() {
+	f.names = widgets.NewPills(func(i int) {
+		d.Status("") // which spoke of the page that is left
+		f.TurnTo(pages[i])
+	})
+	const foldHint = "Fold the settings away, or bring them back."
+	f.fold = widgets.NewButton(func(text string) { d.Status(text) }, "", theme.SettingsIcon(), foldHint, func() {
 		f.folded = !f.folded
 		f.arrange()
 	})

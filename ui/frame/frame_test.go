@@ -118,3 +118,13 @@ func TestTheTransportDisablesWhatCannotBeDone(t *testing.T) {
 		}
 	}
 }
+
+func TestTurningThePageClearsTheStatusLine(t *testing.T) {
+	d := desktest.New(t)
+	status := "Sidecar: it must be filled in."
+	d.Status = func(text string) { status = text }
+	show(d, fyne.NewSize(1280, 640), newPage(d, "First", nil), newPage(d, "Second", nil)).Turn(1)
+	if status != "" {
+		t.Errorf("the second page has the status %q", status)
+	}
+}
