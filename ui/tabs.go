@@ -25,7 +25,7 @@ func labs() []lab {
 	return []lab{{
 		name: "network", command: "net", title: "Network",
 		question:   "Which node should lead, and can a captured node steal the election?",
-		paper:      "Monakhov, Telnyy and Monakhov, 2016",
+		paper:      "Monakhov et al., 2016",
 		extensions: format.Extensions(), reads: readsAsNetwork,
 		newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
