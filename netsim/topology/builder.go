@@ -123,6 +123,7 @@ func (b *Builder) Graph() *Graph {
 			g.nodes[i] = NewNode(b.ids[i])
 		}
 	}
+	g.surface = surfaceOf(g.nodes)
 	g.linkAttrs = newLinkAttrs(g.adjacency, b.linkAttrs)
 	g.cleanup.Duplicates = len(b.links) - g.Links()
 	*b = Builder{}

@@ -24,6 +24,7 @@ type Graph struct {
 	index     index
 	linkAttrs linkAttrs
 	attrs     []Attr
+	surface   Surface
 	cleanup   Cleanup
 }
 
@@ -90,10 +91,10 @@ func (g *Graph) Attrs() []Attr { return g.attrs }
 // Cleanup returns what was dropped or merged when g was built.
 func (g *Graph) Cleanup() Cleanup { return g.cleanup }
 
-// WithPositions returns a copy of g in which node i is placed at positions[i].
+// WithPositions returns a copy of g in which node i is placed at positions[i], on the [Plane].
 func (g *Graph) WithPositions(positions []Point) *Graph {
 	placed := *g
-	placed.nodes = g.copyNodes()
+	placed.nodes, placed.surface = g.copyNodes(), Plane
 	for i, n := range placed.nodes {
 		placed.nodes[i] = n.At(positions[i])
 	}

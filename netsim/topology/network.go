@@ -13,9 +13,10 @@ import (
 //
 // A Network is not safe for concurrent use: hand other goroutines a [Network.Freeze].
 type Network struct {
-	graph graph.Graph[string, Node]
-	store *store
-	attrs []Attr
+	graph   graph.Graph[string, Node]
+	store   *store
+	attrs   []Attr
+	surface Surface
 }
 
 // NewNetwork returns an empty network.
@@ -25,13 +26,13 @@ func NewNetwork() *Network { return new(Graph).Edit() }
 func (g *Graph) Edit() *Network {
 	s := newStore(g)
 	id := func(n Node) string { return n.ID }
-	return &Network{graph: graph.NewWithStore(id, s), store: s, attrs: g.attrs}
+	return &Network{graph: graph.NewWithStore(id, s), store: s, attrs: g.attrs, surface: g.surface}
 }
 
 // Freeze returns the network as it is now, with its nodes in the order they were added.
 func (n *Network) Freeze() *Graph {
 	g := n.store.freeze()
-	g.attrs = n.attrs
+	g.attrs, g.surface = n.attrs, n.surface
 	return g
 }
 
@@ -56,7 +57,7 @@ func (n *Network) AddNode(node Node) error {
 	if err := node.Check(); err != nil {
 		return err
 	}
-	if err := n.graph.AddVertex(node); err != nil {
+	if err := n.graph.AddVertex(node.on(n.surface)); err != nil {
 		return fmt.Errorf("cannot add node %q: %w", node.ID, err)
 	}
 	return nil
@@ -71,7 +72,7 @@ func (n *Network) UpdateNode(node Node) error {
 	if err := node.Check(); err != nil {
 		return err
 	}
-	sl.node = node // the graph library has no call that changes a vertex
+	sl.node = node.on(n.surface) // the graph library has no call that changes a vertex
 	return nil
 }
 

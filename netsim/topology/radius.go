@@ -12,11 +12,17 @@ import (
 // WithinRadius yields once each pair of points that are at most radius apart,
 // by their places in points and the lesser first. It refuses more than
 // [MaxLinks] pairs without storing any.
-func WithinRadius(points []Point, radius float64) (iter.Seq2[int32, int32], error) {
-	if !(radius > 0) || math.IsInf(radius, 0) {
+func WithinRadius(points []Point, radius Length) (iter.Seq2[int32, int32], error) {
+	if !(radius.Value > 0) || math.IsInf(radius.Value, 0) {
 		return nil, fmt.Errorf("the radius is %v, and must be a number above 0", radius)
 	}
-	pairs, count := newStrips(points, radius).pairs, 0
+	var pairs iter.Seq2[int32, int32]
+	if radius.Metres {
+		pairs = pairsOnGlobe(points, radius)
+	} else {
+		pairs = newStrips(points, radius.Value).pairs
+	}
+	count := 0
 	for range pairs {
 		if count++; count > MaxLinks {
 			return nil, fmt.Errorf("at a radius of %v, %w", radius, ErrTooManyLinks)
@@ -27,7 +33,7 @@ func WithinRadius(points []Point, radius float64) (iter.Seq2[int32, int32], erro
 
 // WithRadius returns a copy of g that also links every two placed nodes that
 // are at most radius apart.
-func (g *Graph) WithRadius(radius float64) (*Graph, error) {
+func (g *Graph) WithRadius(radius Length) (*Graph, error) {
 	var placed []int32
 	var points []Point
 	for i := range int32(g.Len()) {
@@ -36,12 +42,15 @@ func (g *Graph) WithRadius(radius float64) (*Graph, error) {
 			placed, points = append(placed, i), append(points, n.Pos)
 		}
 	}
+	if len(placed) == 0 && g.Len() > 0 {
+		return nil, errors.New("a radius links nodes by their positions, and no node has one")
+	}
+	if err := g.surface.Check(radius); err != nil {
+		return nil, err
+	}
 	pairs, err := WithinRadius(points, radius)
 	if err != nil {
 		return nil, err
-	}
-	if len(placed) == 0 && g.Len() > 0 {
-		return nil, errors.New("a radius links nodes by their positions, and no node has one")
 	}
 	links := make([]link, 0, g.Links())
 	for a, b := range g.AllLinks() {
@@ -60,6 +69,23 @@ func (g *Graph) WithRadius(radius float64) (*Graph, error) {
 	linked.adjacency = newAdjacency(g.Len(), links)
 	linked.linkAttrs = newLinkAttrs(linked.adjacency, g.linkAttrs.given)
 	return &linked, nil
+}
+
+// pairsOnGlobe looks at the globe from far above the first point. That view lengthens no distance,
+// so strips of it hold every pair, also across the date line and the poles.
+func pairsOnGlobe(points []Point, radius Length) iter.Seq2[int32, int32] {
+	seen := make([]Point, len(points))
+	for i, p := range points {
+		sinEast, cosEast := math.Sincos((p.X - points[0].X) * radiansPerDegree)
+		sin, cos := math.Sincos(p.Y * radiansPerDegree)
+		sinFirst, cosFirst := math.Sincos(points[0].Y * radiansPerDegree)
+		seen[i] = Point{X: EarthRadius * cos * sinEast, Y: EarthRadius * (cosFirst*sin - sinFirst*cos*cosEast)}
+	}
+	const rounding = 1e-6 // metres
+	near := newStrips(seen, radius.Value+rounding)
+	return func(yield func(a, b int32) bool) {
+		near.pairs(func(a, b int32) bool { return !radius.Reaches(points[a], points[b]) || yield(a, b) })
+	}
 }
 
 // strips holds points in upright strips as wide as the radius, each sorted from

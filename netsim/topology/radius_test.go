@@ -18,7 +18,7 @@ func TestWithinRadiusAgreesWithComparingEveryPair(t *testing.T) {
 		for _, p := range tenths {
 			points = append(points, topology.Point{X: float64(p[0]) / 10, Y: float64(p[1]) / 10})
 		}
-		pairs, err := topology.WithinRadius(points, float64(radius)/10)
+		pairs, err := topology.WithinRadius(points, topology.Length{Value: float64(radius) / 10})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -41,7 +41,8 @@ func TestWithinRadiusAgreesWithComparingEveryPair(t *testing.T) {
 }
 
 func TestWithinRadiusRefusesTooManyLinks(t *testing.T) {
-	if _, err := topology.WithinRadius(make([]topology.Point, 100_000), 1); !errors.Is(err, topology.ErrTooManyLinks) {
+	_, err := topology.WithinRadius(make([]topology.Point, 100_000), topology.Length{Value: 1})
+	if !errors.Is(err, topology.ErrTooManyLinks) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -27,6 +27,6 @@ func (r *Revision) Set(i int32, n Node) error {
 
 // Graph returns the revised graph. The revision must not be used again.
 func (r *Revision) Graph() *Graph {
-	r.graph.cleanup = r.Cleanup
+	r.graph.cleanup, r.graph.surface = r.Cleanup, surfaceOf(r.graph.nodes)
 	return &r.graph
 }

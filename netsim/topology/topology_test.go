@@ -42,7 +42,7 @@ func TestALinkKeepsItsFirstAttributes(t *testing.T) {
 		t.Fatal(err)
 	}
 	built := b.Graph()
-	denser, err := built.WithRadius(1)
+	denser, err := built.WithRadius(topology.Length{Value: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

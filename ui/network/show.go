@@ -52,7 +52,7 @@ func (t *Tab) Show(o command.Outcome) {
 
 // present shows a network with the controls set to a config, and calls then.
 func (t *Tab) present(g *topology.Graph, source netcmd.Source, config sim.Config, then func()) {
-	if source.Radius != 0 || source.Ratings != "" || source.ExactIDs {
+	if source.Radius.Value != 0 || source.Ratings != "" || source.ExactIDs {
 		source.File = "" // alone, it holds another network
 	}
 	t.Load(g, source.File, func() {

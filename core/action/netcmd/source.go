@@ -24,7 +24,7 @@ const SamplePrefix = "sample:"
 // to score its nodes. Each such command embeds it.
 type Source struct {
 	File     string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
-	Radius   float64          `placeholder:"R" help:"Also link every two nodes that are at most this far apart, as for a table of id, x and y."`
+	Radius   topology.Length  `placeholder:"R" help:"Also link every two nodes that are at most this far apart: 300m or 5km with longitude and latitude, or a bare number in the units of the positions."`
 	Ratings  string           `placeholder:"CSV" path:"in" help:"A table that gives nodes a label, trust and resources, by id."`
 	ExactIDs bool             `name:"exact-ids" help:"In an edge list, take ids that differ only in spelling, such as Hall and hall, for different nodes."`
 	Weights  election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
@@ -44,7 +44,7 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 		g, err = assets.Sample(name)
 	} else {
 		g, err = readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
-			return format.Options{Positions: s.Radius != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
+			return format.Options{Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
 		})
 	}
 	if _, alike := errors.AsType[*format.SpellingError](err); alike {
@@ -55,7 +55,7 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 			return format.JoinRatings(g, s.Ratings, r)
 		})
 	}
-	if err != nil || s.Radius == 0 {
+	if err != nil || s.Radius.Value == 0 {
 		return g, err
 	}
 	if g, err = g.WithRadius(s.Radius); err != nil {

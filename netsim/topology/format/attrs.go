@@ -2,7 +2,6 @@ package format
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,10 +69,7 @@ func realAttr(name string, v float64) topology.Attr {
 func formatReal(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 
 // parseReal reads a finite number, with a decimal point or a decimal comma.
-func parseReal(text string) (float64, bool) {
-	v, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-	return v, err == nil && !math.IsNaN(v) && !math.IsInf(v, 0)
-}
+func parseReal(text string) (float64, bool) { return topology.Attr{Value: text}.Number() }
 
 // find returns the place of the attribute with the first of the names that is there, or -1.
 func (as attrs) find(names ...string) int {
@@ -141,9 +137,8 @@ func (as *attrs) takePosition() (topology.Point, bool) {
 		as.take("y")
 		return topology.Point{X: x, Y: y}, true
 	}
-	x, hasX = as.number("longitude", "lon", "lng")
-	if y, hasY := as.number("latitude", "lat"); hasX && hasY {
-		return topology.Point{X: x, Y: -y}, true
+	if at, stated := (topology.Node{Attrs: *as}).Coordinates(); stated {
+		return at, true
 	}
 	if i := as.find("pos"); i >= 0 {
 		punctuation := func(r rune) bool { return strings.ContainsRune(`[]()", `, r) }

@@ -201,7 +201,7 @@ func TestPublicFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		if name == "mote_locs.txt" {
-			g = must(g.WithRadius(6.9))
+			g = must(g.WithRadius(topology.Length{Value: 6.9}))
 		}
 		if got := figuresOf(g); got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)

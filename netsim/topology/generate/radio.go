@@ -18,7 +18,7 @@ func (s *generator) radio() {
 	}
 	wanted := s.degree / float64(s.size-1)
 	radius := sort.Search(2*side, func(r int) bool { return chanceWithin((float64(r)+0.5)/float64(side)) >= wanted })
-	pairs, err := topology.WithinRadius(points, float64(radius))
+	pairs, err := topology.WithinRadius(points, topology.Length{Value: float64(radius)})
 	if err != nil {
 		s.err = err
 		return

@@ -205,7 +205,7 @@ func TestAMadeUpPositionLinksNothingAndIsNotSaved(t *testing.T) {
 	s.expect(4, 3+1)
 	s.saveTo(saved, func() {})
 	s.d.Settle()
-	back, err := netcmd.Source{File: saved, Radius: 1000}.Load(t.Context(), s.d.Env)
+	back, err := netcmd.Source{File: saved, Radius: topology.Length{Value: 1000}}.Load(t.Context(), s.d.Env)
 	if must(t, err); back.Links() != 4 || back.Placed() != 3 || !s.Graph().Node(3).Sketched {
 		t.Errorf("the file has %d links and %d positions; the drawing has %+v", back.Links(), back.Placed(), s.Graph().Node(3))
 	}

@@ -109,7 +109,7 @@ func pairsAt(sites []site, reach float64) (iter.Seq2[int32, int32], error) {
 			near, numbers = append(near, s.at), append(numbers, int32(i))
 		}
 	}
-	pairs, err := topology.WithinRadius(near, reach)
+	pairs, err := topology.WithinRadius(near, topology.Length{Value: reach})
 	return func(yield func(a, b int32) bool) {
 		for a, b := range pairs {
 			if a, b = numbers[a], numbers[b]; rangeDecides(sites[a], sites[b]) && !yield(a, b) {
