@@ -25,8 +25,8 @@ type gexfReader struct {
 }
 
 func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
-	r := gexfReader{xmlNetwork: newXMLNetwork(text, b, describeDrawn)}
-	return r.read("GEXF", func(root xml.StartElement) error {
+	r := gexfReader{xmlNetwork: newXMLNetwork(b, describeDrawn)}
+	return r.read(text, "GEXF", func(root xml.StartElement) error {
 		if root.Name.Local != "gexf" {
 			return fmt.Errorf("not GEXF: it has <%s> in place of <gexf>", root.Name.Local)
 		}

@@ -33,16 +33,11 @@ const jsonNote = "JSON"
 
 // keys are the declarations of the file being read.
 type keys struct {
-	byID     map[scopedID]*declared
-	defaults map[scope]*defaults
+	byID                                      map[scopedID]*declared
+	nodeDefaults, edgeDefaults, graphDefaults defaults
 }
 
-func newKeys() keys {
-	return keys{
-		byID:     map[scopedID]*declared{},
-		defaults: map[scope]*defaults{forNode: {}, forEdge: {}, forGraph: {}},
-	}
-}
+func newKeys() keys { return keys{byID: map[scopedID]*declared{}} }
 
 type scopedID struct {
 	scope scope
@@ -89,7 +84,8 @@ func (ks *keys) declare(doc *document, element xml.StartElement) error {
 }
 
 func (ks *keys) setDefault(k *declared, value topology.Attr) {
-	for s, d := range ks.defaults {
+	scopes := map[scope]*defaults{forNode: &ks.nodeDefaults, forEdge: &ks.edgeDefaults, forGraph: &ks.graphDefaults}
+	for s, d := range scopes {
 		if k.scope == s || k.scope == forAll {
 			d.add(value)
 			k.used = true

@@ -20,8 +20,8 @@ type graphMLReader struct {
 }
 
 func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
-	r := graphMLReader{xmlNetwork: newXMLNetwork(text, b, describe), namespaces: map[string]bool{}}
-	return r.read("GraphML", r.root)
+	r := graphMLReader{xmlNetwork: newXMLNetwork(b, describe), namespaces: map[string]bool{}}
+	return r.read(text, "GraphML", r.root)
 }
 
 func (r *graphMLReader) root(element xml.StartElement) error {
@@ -43,7 +43,7 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 				r.passedOver |= feature.Markup
 			}
 			err := r.graph(child, &as)
-			as = r.keys.defaults[forGraph].fill(as)
+			as = r.keys.graphDefaults.fill(as)
 			return err
 		}
 		return r.data(child, forFile, &as)

@@ -16,13 +16,21 @@ func wholeText(r io.Reader) (text string, line int, err error) {
 	if _, err := io.Copy(&all, r); err != nil {
 		return "", 0, err
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(all.String(), "\r\n", "\n"), "\r", "\n")
+	text = withLineFeeds(all.String())
 	for each := range strings.Lines(text) {
 		if line++; !utf8.ValidString(each) || strings.Contains(each, "\x00") {
 			return "", line, errors.New("the text is not UTF-8")
 		}
 	}
 	return text, 0, nil
+}
+
+// withLineFeeds makes every line end in a line feed alone.
+func withLineFeeds(text string) string {
+	if !strings.Contains(text, "\r") {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // decodeEntities resolves references such as &amp; and &#233;. Unlike HTML it

@@ -1,17 +1,12 @@
 package format
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
@@ -20,64 +15,78 @@ import (
 // document walks an XML file one element at a time. It leaves prefixes as they
 // are written, so that foreign markup can be saved again as it came.
 type document struct {
-	decoder *xml.Decoder
-	open    []xml.Name
+	*xmlScanner
+	open    []openElement
+	closing bool // the last of open was written as <name/>
 	// passedOver is what has been read and not kept.
 	passedOver feature.Set
 }
 
-func newDocument(r io.Reader) *document {
-	decoder := xml.NewDecoder(bufio.NewReaderSize(r, bufferSize))
-	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf") {
-			return r, nil // UTF-16 was decoded by its byte order mark
-		}
-		return charset.NewReaderLabel(label, r)
+// openElement lends the room for its attributes to the next element at its depth.
+// So they are good until its next sibling opens.
+type openElement struct {
+	xml.StartElement
+	written string // its name, with any prefix
+}
+
+// innermost returns the element that was opened last.
+func (d *document) innermost() *openElement { return &d.open[len(d.open)-1] }
+
+// next moves to the next token, having checked that elements nest. An empty element is a start and an end.
+func (d *document) next() (xmlToken, error) {
+	if d.closing {
+		d.closing = false
+		return xmlEnd, d.pop()
 	}
-	return &document{decoder: decoder}
-}
-
-func (d *document) line() int {
-	line, _ := d.decoder.InputPos()
-	return line
-}
-
-// next returns the next token, having checked that elements nest.
-func (d *document) next() (xml.Token, error) {
-	token, err := d.decoder.RawToken()
-	if err != nil {
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			return nil, fmt.Errorf("not valid XML: %s", strings.ToValidUTF8(strings.Join(strings.Fields(syntax.Msg), " "), "?"))
-		}
+	token, err := d.scan()
+	switch {
+	case err != nil:
 		if errors.Is(err, io.EOF) && len(d.open) > 0 {
-			return nil, fmt.Errorf("the file ends before </%s>", qualified(d.open[len(d.open)-1]))
+			err = fmt.Errorf("the file ends before </%s>", d.innermost().written)
 		}
-		return nil, err
-	}
-	switch t := token.(type) {
-	case xml.StartElement:
-		if d.open = append(d.open, t.Name); len(d.open) > maxDepth {
-			return nil, errTooDeep
-		}
-	case xml.EndElement:
-		last := len(d.open) - 1
-		if last < 0 {
-			return nil, fmt.Errorf("</%s> closes nothing", qualified(t.Name))
-		}
-		if d.open[last] != t.Name {
-			return nil, fmt.Errorf("<%s> is closed by </%s>", qualified(d.open[last]), qualified(t.Name))
-		}
-		d.open = d.open[:last]
-	case xml.Comment:
+	case token == xmlStart || token == xmlEmpty:
+		d.closing = token == xmlEmpty
+		return xmlStart, d.push()
+	case token == xmlEnd:
+		err = d.pop()
+	case token == xmlComment:
 		d.passedOver |= feature.Comments
-	case xml.ProcInst:
-		if t.Target != "xml" {
-			d.passedOver |= feature.Comments
-		}
-	case xml.Directive:
+	case token == xmlDoctype:
 		d.passedOver |= feature.Markup
 	}
-	return token, nil
+	return token, err
+}
+
+func (d *document) push() error {
+	if len(d.open) == maxDepth {
+		return errTooDeep
+	}
+	d.open = slices.Grow(d.open, 1)[:len(d.open)+1]
+	element := d.innermost()
+	element.written, element.Name = d.text, splitName(d.text)
+	element.Attr, d.attrs = d.attrs, element.Attr
+	return nil
+}
+
+func (d *document) pop() error {
+	switch {
+	case len(d.open) > 0 && d.innermost().written == d.text:
+		d.open = d.open[:len(d.open)-1]
+		return nil
+	case !isXMLName(d.text):
+		return invalidXML("%.40q is no name for an element", d.text)
+	case len(d.open) == 0:
+		return fmt.Errorf("</%s> closes nothing", d.text)
+	}
+	return fmt.Errorf("<%s> is closed by </%s>", d.innermost().written, d.text)
+}
+
+// characters returns what the latest token says, which is text or CDATA.
+func (d *document) characters(token xmlToken) (string, error) {
+	if token == xmlCDATA {
+		return literalText(d.text)
+	}
+	return unescape(d.text)
 }
 
 // children visits each child of the element just opened, or each root if none
@@ -85,20 +94,18 @@ func (d *document) next() (xml.Token, error) {
 func (d *document) children(visit func(xml.StartElement) error) error {
 	for depth := len(d.open); len(d.open) >= depth; {
 		token, err := d.next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			if len(d.open) == depth+1 {
-				err = visit(t)
-			} else {
-				d.passedOver |= feature.Markup
+		switch {
+		case err != nil:
+			if errors.Is(err, io.EOF) {
+				return nil
 			}
-		case xml.CharData:
-			if len(bytes.TrimSpace(t)) > 0 {
-				d.passedOver |= feature.Markup
-			}
+		case token == xmlStart && len(d.open) == depth+1:
+			err = visit(d.innermost().StartElement)
+		case token == xmlStart:
+			d.passedOver |= feature.Markup
+		case (token == xmlText || token == xmlCDATA) && pastXMLSpace(d.text) != "":
+			d.passedOver |= feature.Markup
+			_, err = d.characters(token)
 		}
 		if err != nil {
 			return err
@@ -116,27 +123,30 @@ func (d *document) content() (content string, isMarkup bool, err error) {
 		if err != nil || len(d.open) < depth {
 			return all.String(), isMarkup, err
 		}
-		switch t := token.(type) {
-		case xml.CharData:
-			if isMarkup {
-				all.WriteString(escapeText(string(t)))
-			} else {
-				all.Write(t)
+		switch token {
+		case xmlText, xmlCDATA:
+			text, err := d.characters(token)
+			if err != nil {
+				return "", false, err
 			}
-		case xml.StartElement:
+			if isMarkup {
+				text = escapeText(text)
+			}
+			all.WriteString(text)
+		case xmlStart:
 			if !isMarkup {
 				text := all.String()
 				all.Reset()
 				all.WriteString(escapeText(text))
 				isMarkup = true
 			}
-			all.WriteString("<" + qualified(t.Name))
-			for _, a := range t.Attr {
+			all.WriteString("<" + d.text)
+			for _, a := range d.innermost().Attr {
 				all.WriteString(" " + qualified(a.Name) + `="` + escape(a.Value) + `"`)
 			}
 			all.WriteByte('>')
-		case xml.EndElement:
-			all.WriteString("</" + qualified(t.Name) + ">")
+		case xmlEnd:
+			all.WriteString("</" + d.text + ">")
 		}
 	}
 }
@@ -172,13 +182,6 @@ func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural
 	return as
 }
 
-func qualified(name xml.Name) string {
-	if name.Space == "" {
-		return name.Local
-	}
-	return name.Space + ":" + name.Local
-}
-
 // attribute returns the value of an XML attribute, or "" without it.
 func attribute(element xml.StartElement, name string) string {
 	for _, a := range element.Attr {
@@ -187,24 +190,4 @@ func attribute(element xml.StartElement, name string) string {
 		}
 	}
 	return ""
-}
-
-// escape makes text safe in an XML attribute or element.
-func escape(text string) string {
-	if !strings.ContainsAny(text, "<>&\"\t\n\r") {
-		return text
-	}
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a strings.Builder cannot fail
-	return escaped.String()
-}
-
-// escapeText is escape for the inside of an element, where line breaks can stay.
-func escapeText(text string) string { return strings.ReplaceAll(escape(text), "&#xA;", "\n") }
-
-// fitsXML reports whether XML 1.0 has a way to write all of text.
-func fitsXML(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool {
-		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
-	})
 }

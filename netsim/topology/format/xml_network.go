@@ -23,12 +23,17 @@ type xmlNetwork struct {
 	faultLine   int // where a fault is, if not where reading stopped
 }
 
-func newXMLNetwork(text io.Reader, b *topology.Builder, describe func(string, attrs) (topology.Node, error)) xmlNetwork {
-	return xmlNetwork{document: newDocument(text), builder: b, describe: describe, keys: newKeys(), forwardRefs: forwardRefs{}}
+func newXMLNetwork(b *topology.Builder, describe func(string, attrs) (topology.Node, error)) xmlNetwork {
+	return xmlNetwork{builder: b, describe: describe, keys: newKeys(), forwardRefs: forwardRefs{}}
 }
 
 // read hands the root element to the reader of the named format, and then completes the network.
-func (r *xmlNetwork) read(format string, root func(xml.StartElement) error) (line int, err error) {
+func (r *xmlNetwork) read(text io.Reader, format string, root func(xml.StartElement) error) (line int, err error) {
+	scanner, err := newXMLScanner(text)
+	if err != nil {
+		return 0, err
+	}
+	r.document = &document{xmlScanner: scanner}
 	if err = r.children(root); err == nil {
 		err = r.postponed.run()
 	}
@@ -48,7 +53,7 @@ func (r *xmlNetwork) read(format string, root func(xml.StartElement) error) (lin
 // addNode adds a node, with the defaults of the attributes that it lacks.
 func (r *xmlNetwork) addNode(id string, as attrs, line int) error {
 	delete(r.forwardRefs, id)
-	d := r.keys.defaults[forNode]
+	d := &r.keys.nodeDefaults
 	if len(d.values) == 0 {
 		return r.describeNode(id, as, line)
 	}
@@ -73,7 +78,7 @@ func (r *xmlNetwork) describeNode(id string, as attrs, line int) error {
 
 // addLink adds a link, with the defaults of the attributes that it lacks.
 func (r *xmlNetwork) addLink(source, target int32, as attrs) error {
-	d := r.keys.defaults[forEdge]
+	d := &r.keys.edgeDefaults
 	if len(d.values) == 0 {
 		return r.builder.AddLink(source, target, as...)
 	}
@@ -89,6 +94,9 @@ func (r *xmlNetwork) ends(edge xml.StartElement) (source, target int32, err erro
 		id := attribute(edge, side)
 		if id == "" {
 			return 0, fmt.Errorf("an <edge> has no %s", side)
+		}
+		if i, known := r.builder.Index(id); known { // as most are, so spare the count of lines
+			return i, nil
 		}
 		return r.forwardRefs.linkEnd(r.builder, id, r.line())
 	}
