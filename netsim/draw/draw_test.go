@@ -6,7 +6,9 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/image/font/gofont/goregular"
@@ -76,12 +78,15 @@ func TestAnySceneFitsAndDrawsAsOnAFreshRenderer(t *testing.T) {
 		scene := &Scene{}
 		for i, at := range rapid.SliceOfN(anyPoint(1e9), 1, 12).Draw(rt, "places") {
 			scene.Nodes = append(scene.Nodes, Node{
-				at, Shape(i % 4), Series(i), Mark(rapid.IntRange(0, 255).Draw(rt, "marks")), rapid.StringMatching(`[ -~é]*`).Draw(rt, "label"), "v1",
+				At: at, Shape: Shape(i % 4), Colour: Series(i), Marks: Mark(rapid.IntRange(0, 511).Draw(rt, "marks")),
+				Arc: float32(i) / 10, Label: rapid.StringMatching(`[ -~é]*`).Draw(rt, "label"), Caption: "v1",
 			})
 			scene.Links = append(scene.Links, Link{From: int32(i), To: int32(i / 2), Directed: true, Dashed: i%2 == 0, Bold: i%3 == 0})
 			scene.Dots = append(scene.Dots, Dot{From: int32(i), To: int32(i / 2), Along: 0.3})
+			scene.Pills = append(scene.Pills, Pill{Dot: scene.Dots[i], Words: "a leads", Short: "a", Hollow: i%2 == 0})
 		}
-		scene.Spacing = Spacing(scene.Nodes)
+		scene.Routes, scene.Bursts, scene.Rings = scene.Links, scene.Dots, scene.Dots
+		scene.Spacing, scene.Roomy = Spacing(scene.Nodes), rapid.Bool().Draw(rt, "roomy")
 		view := View{Size: Point{X: float64(rapid.IntRange(8, 160).Draw(rt, "width")), Y: 90}}
 		view.Fit(scene)
 		for _, n := range scene.Nodes {
@@ -183,14 +188,39 @@ func BenchmarkFrame(b *testing.B) {
 	}
 }
 
-func TestCornersShowUpCloseAndLeaveACrowdAlone(t *testing.T) {
-	shows := func(zoom float64) bool {
+func TestMarksShowAtAnyZoom(t *testing.T) {
+	shows := func(zoom float64, mark Mark) bool {
 		scene, view := &Scene{Nodes: []Node{{}}, Spacing: 1}, View{Size: Point{X: 120, Y: 90}, Zoom: zoom}
 		bare := newRenderer(t).Draw(scene, view, style(1))
-		scene.Nodes[0].Marks = Corners
+		scene.Nodes[0].Marks = mark
 		return !bytes.Equal(bare.Pix, newRenderer(t).Draw(scene, view, style(1)).Pix)
 	}
-	if near, far := shows(50), shows(2); !near || far {
-		t.Errorf("corners shown: near %v, far %v", near, far)
+	for _, mark := range []Mark{Corners, Ring, Alarm} {
+		if near, far := shows(50, mark), shows(0.01, mark); !near || !far {
+			t.Errorf("mark %b shown: near %v, far %v", mark, near, far)
+		}
+	}
+}
+
+func TestAPillSaysAsMuchAsThereIsRoomFor(t *testing.T) {
+	written := func(length float64, pills ...Pill) string {
+		scene := &Scene{Nodes: []Node{{}, {At: Point{X: length}}}, Pills: pills}
+		view := View{Size: Point{X: 400, Y: 90}, Centre: Point{X: length / 2}, Zoom: 1}
+		var svg bytes.Buffer
+		if err := newRenderer(t).WriteSVG(&svg, scene, view, style(1)); err != nil {
+			t.Fatal(err)
+		}
+		return strings.Join(regexp.MustCompile(`>[ab]\d[^<]*`).FindAllString(svg.String(), -1), "")
+	}
+	first := Pill{Dot: Dot{To: 1, Along: 0.5}, Words: "a2 leads", Short: "a2"}
+	second := Pill{Dot: first.Dot, Words: "b1 leads", Short: "b1"}
+	for length, want := range map[float64]string{300: ">a2 leads", 70: ">a2", 20: ""} {
+		if got := written(length, first, second); got != want {
+			t.Errorf("on a link of %v, two pills in one place say %q, want %q", length, got, want)
+		}
+	}
+	second.Along = 0
+	if got := written(300, first, second); got != ">b1 leads>a2 leads" {
+		t.Errorf("two pills apart say %q", got)
 	}
 }

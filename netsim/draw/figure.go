@@ -57,6 +57,9 @@ func (f figure) Draw(c *scene.Canvas, at Point, r float64, colour color.RGBA) {
 	}
 }
 
+// leastRimmed is the least radius at which a node has a rim, dashes and corners.
+const leastRimmed = 3
+
 // nodeStamps draws nodes of one size.
 type nodeStamps struct {
 	palette              *Palette
@@ -66,7 +69,7 @@ type nodeStamps struct {
 }
 
 func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamps {
-	s, inner := &nodeStamps{palette: palette, rimmed: radius >= 3}, radius
+	s, inner := &nodeStamps{palette: palette, rimmed: radius >= leastRimmed}, radius
 	if s.rimmed {
 		inner -= 1.1
 	}

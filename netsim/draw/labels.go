@@ -3,8 +3,10 @@ package draw
 import (
 	"cmp"
 	"image"
+	"image/color"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/internal/scene"
 )
@@ -14,9 +16,18 @@ const LongestLabel = 32
 
 const (
 	labelGap   = 18   // the least gap between nodes, in units, at which all are labelled
+	roomyGap   = 36   // the same, for labels inside the nodes
 	mostLabels = 1500 // tried in one frame; more than a screen has room for
 	cellSize   = 3    // of the grid of taken space, in units
 )
+
+// ShortLabels reports whether every label would fit inside its node, as [Scene.Roomy] needs.
+func ShortLabels(nodes []Node) bool {
+	const longest = 3
+	return !slices.ContainsFunc(nodes, func(n Node) bool { return utf8.RuneCountInString(n.Label) > longest })
+}
+
+func (v View) labelsInside(s *Scene) bool { return s.Roomy && v.gap(s) >= roomyGap }
 
 // space records which parts of the picture are taken, on a coarse grid.
 type space struct {
@@ -45,6 +56,9 @@ func (s *space) cells(box image.Rectangle) func(yield func(*bool) bool) {
 	}
 }
 
+// clearSpace frees all of the picture.
+func (f *frame) clearSpace() { f.space.reset(image.Rect(0, 0, int(f.view.Size.X), int(f.view.Size.Y))) }
+
 func (s *space) take(box image.Rectangle) {
 	for cell := range s.cells(box) {
 		*cell = true
@@ -71,7 +85,7 @@ next:
 
 // labels names the marked nodes, and then the rest if the view has room.
 func (f *frame) labels() {
-	f.space.reset(image.Rect(0, 0, int(f.view.Size.X), int(f.view.Size.Y)))
+	f.clearSpace()
 	f.labelAll(f.marked, 0.9) // these may cover plain nodes
 	if f.view.gap(f.graph) >= labelGap {
 		f.labelAll(f.plain, 0.72)
@@ -128,6 +142,10 @@ func sidesFor(pull Point) [4]image.Point {
 func (f *frame) label(i int32, backing float64) {
 	n := &f.graph.Nodes[i]
 	label, caption := shorten(n.Label), shorten(n.Caption)
+	if f.view.labelsInside(f.graph) && n.Marks&Cross == 0 {
+		f.labelInside(i)
+		label = ""
+	}
 	width := max(f.canvas.Width(label, f.font), f.canvas.Width(caption, f.font))
 	height := math.Round(f.font.LineHeight())
 	size := image.Pt(int(math.Ceil(width))+4, 0)
@@ -139,10 +157,7 @@ func (f *frame) label(i int32, backing float64) {
 	if size.Y == 0 {
 		return
 	}
-	away := int(f.radius) + cellSize + 1
-	if n.Marks&(Ring|Selected|Corners) != 0 {
-		away = int(f.ringRadius()) + cellSize + 1
-	}
+	away := int(f.reach(n)) + cellSize + 1
 	var boxes [4]image.Rectangle
 	for k, side := range sidesFor(f.pull[i]) {
 		centre := f.rounded(i).Add(image.Pt(side.X*(away+size.X/2), side.Y*(away+size.Y/2)))
@@ -156,7 +171,41 @@ func (f *frame) label(i int32, backing float64) {
 	f.canvas.Tint(scene.Box{Rect: area}, f.Background, backing)
 	middle := (area.Min.X + area.Max.X) / 2
 	f.write(label, scene.Pt(middle, area.Min.Y+height/2), f.Text)
-	f.write(caption, scene.Pt(middle, area.Max.Y-height/2), f.Faint)
+	ink := f.Faint
+	if n.Marks&Alarm != 0 {
+		ink = f.Inks[Red]
+	}
+	f.write(caption, scene.Pt(middle, area.Max.Y-height/2), ink)
+}
+
+func (f *frame) labelInside(i int32) {
+	n := &f.graph.Nodes[i]
+	font := scene.Font{Size: 0.55*f.radius + 4, Style: scene.Bold}
+	if room, width := 1.6*f.radius, f.canvas.Width(n.Label, font); width > room {
+		font.Size *= room / width
+	}
+	f.canvas.Write(scene.Text{
+		String: n.Label, At: f.at[i], Align: scene.Centre, Font: font, Colour: inkOn(f.Inks[n.Colour]),
+	})
+}
+
+// inkOn returns the ink that can be read on a fill, in any theme.
+func inkOn(fill color.RGBA) color.RGBA {
+	if color.GrayModel.Convert(fill).(color.Gray).Y > 145 {
+		return Light().Text
+	}
+	return Light().Background
+}
+
+// note writes the scene's note at the bottom right.
+func (f *frame) note() {
+	const margin = 10
+	if f.graph.Note == "" {
+		return
+	}
+	size := scene.Pt(f.canvas.Width(f.graph.Note, f.font)+margin, f.font.LineHeight()+margin/2)
+	f.canvas.Tint(scene.Box{Rect: Between(f.view.Size.Sub(size), f.view.Size)}, f.Background, 0.8)
+	f.write(f.graph.Note, f.view.Size.Sub(size.Mul(0.5)), f.Faint)
 }
 
 // shorten cuts a text that would crowd out its neighbours.

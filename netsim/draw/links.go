@@ -14,7 +14,10 @@ const (
 	mostDots   = 4000
 )
 
-const dashLength = 5
+const (
+	dashLength    = 5
+	mostDotRadius = 4
+)
 
 // links draws the links in view, or an even sample of them if they are too many.
 func (f *frame) links() {
@@ -65,7 +68,7 @@ func (f *frame) link(l Link, opacity float64) {
 	}
 	a, b := f.at[l.From], f.at[l.To]
 	if l.Directed && f.sides[l.To] == 0 {
-		head, short := 0.9*f.radius, 1.2*f.radius
+		head, short := 0.9*min(f.radius, fullRadius), 1.2*f.radius
 		if length := b.Sub(a).Length(); length > head+2*short {
 			f.canvas.Arrow(scene.Polyline{a, b.Toward(a, short/length)}, p, head)
 			return
@@ -90,7 +93,7 @@ func (f *frame) dots() {
 			count++
 		}
 	}
-	radius := max(0.36*f.radius, 1.5)
+	radius := scene.Clamp(0.36*f.radius, 1.5, mostDotRadius)
 	dot, area, share := f.canvas.Stamp(disc, radius), f.screen.Grown(radius), mostDots/float64(count)
 	for _, d := range f.graph.Dots {
 		if !inView(d) || !sampled(int(d.From)*31+int(d.To), share) {

@@ -27,8 +27,11 @@ type Renderer struct {
 
 // NewRenderer returns a renderer that writes labels in a TrueType or OpenType font.
 // Characters that the font lacks are taken from the system's fonts.
-func NewRenderer(font []byte) (*Renderer, error) {
-	output, err := scene.NewRenderer(scene.Fonts{scene.Regular: font})
+func NewRenderer(font []byte) (*Renderer, error) { return NewRendererWithBold(font, nil) }
+
+// NewRendererWithBold is [NewRenderer] with a font of its own for pills and for labels inside nodes.
+func NewRendererWithBold(font, bold []byte) (*Renderer, error) {
+	output, err := scene.NewRenderer(scene.Fonts{scene.Regular: font, scene.Bold: bold})
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +59,7 @@ type buffers struct {
 	at            []Point // where each node is on the screen
 	sides         []uint8 // which sides of the screen each node lies beyond
 	plain, marked []int32 // the nodes in view
+	cornered      []int32 // those of plain that have corners
 	pull          []Point // which way a node's links lead, on the whole
 	pulled        []bool  // the nodes whose pull is known
 }
@@ -85,14 +89,23 @@ type frame struct {
 func (f *frame) draw() {
 	f.locate()
 	f.links()
+	for _, route := range f.graph.Routes {
+		f.link(route, 1)
+	}
 	f.guides()
 	f.dots()
 	plain := newNodeStamps(f.canvas, &f.Palette, f.radius)
 	for _, i := range f.plain {
 		plain.draw(&f.graph.Nodes[i], f.at[i])
 	}
+	f.arcs()
+	f.crowdedCorners()
 	f.markedNodes()
 	f.labels()
+	f.movingRings()
+	f.pills()
+	f.bursts()
+	f.note()
 	if len(f.graph.Nodes) == 0 {
 		f.write(f.graph.Hint, f.view.Size.Mul(0.5), f.Faint)
 	}
@@ -106,7 +119,7 @@ func (f *frame) write(text string, centre Point, colour color.RGBA) {
 func (f *frame) locate() {
 	nodes, area := f.graph.Nodes, f.screen.Grown(2*f.ringRadius())
 	f.at, f.sides = resize(f.at, len(nodes)), resize(f.sides, len(nodes))
-	f.plain, f.marked = f.plain[:0], f.marked[:0]
+	f.plain, f.marked, f.cornered = f.plain[:0], f.marked[:0], f.cornered[:0]
 	for i := range nodes {
 		f.at[i] = f.view.ToScreen(nodes[i].At)
 		f.sides[i] = area.Sides(f.at[i])
@@ -114,6 +127,9 @@ func (f *frame) locate() {
 		case f.sides[i] != 0:
 		case nodes[i].Marks&^(Pip|Corners|Dashes) == 0:
 			f.plain = append(f.plain, int32(i))
+			if nodes[i].Marks&Corners != 0 {
+				f.cornered = append(f.cornered, int32(i))
+			}
 		default:
 			f.marked = append(f.marked, int32(i))
 		}
@@ -125,9 +141,20 @@ func (f *frame) markedRadius() float64 { return max(f.radius, 5) }
 
 func (f *frame) ringRadius() float64 { return 1.3*f.markedRadius() + 3 }
 
+// reach is how far a node and its marks extend from its centre.
+func (f *frame) reach(n *Node) float64 {
+	switch {
+	case n.Marks&Alarm != 0:
+		return f.ringRadius() + 5
+	case n.Marks&(Ring|Selected|Corners) != 0:
+		return f.ringRadius()
+	}
+	return f.radius
+}
+
 func (f *frame) markedNodes() {
 	stamp, radius := f.canvas.Stamp, f.markedRadius()
-	nodes, badgeRadius := newNodeStamps(f.canvas, &f.Palette, radius), max(0.65*radius, 5)
+	nodes, badgeRadius := newNodeStamps(f.canvas, &f.Palette, radius), scene.Clamp(0.65*radius, 5, 8)
 	halo, haloColour := stamp(disc, f.ringRadius()+2), scene.Mix(f.Background, f.Inks[Sky], 0.5)
 	var margins [Triangle + 1]scene.Stamp
 	for shape := range margins {
@@ -140,6 +167,9 @@ func (f *frame) markedNodes() {
 			margins[n.Shape].At(at, f.Background) // or a blue node's shape is lost in the halo
 		} else if n.Marks&Ring != 0 {
 			stamp(disc, f.ringRadius()).At(at, f.Background)
+		}
+		if n.Marks&Alarm != 0 {
+			stamp(dashedRing, f.reach(n)).At(at, f.Inks[Red])
 		}
 		if n.Marks&Ring != 0 {
 			stamp(ring, f.ringRadius()).At(at, f.Text)

@@ -31,14 +31,27 @@ type Scene struct {
 	Links []Link
 	Dots  []Dot
 
+	// Routes are drawn over the links, such as the arrows of a tree.
+	Routes []Link
+	// Pills come in order of importance: one that would cover an earlier one is drawn as a dot.
+	Pills []Pill
+	// Bursts are what has been destroyed on arriving at To. Along is how far each has faded.
+	Bursts []Dot
+	// Rings are on their way from one node to another.
+	Rings []Dot
+
 	// Spacing is the usual distance between neighbouring nodes, as [Spacing]
 	// measures it. Nodes shrink and lose their labels as it gets small on the
 	// screen. At zero they keep their full size at any zoom.
 	Spacing float64
+	// Roomy lets the nodes grow to hold their labels, where they are far enough apart. See [ShortLabels].
+	Roomy bool
 	// Guides are dashed lines over the graph, such as a link being dragged out.
 	Guides []Guide
 	// Hint is written across the middle of a scene that has no nodes.
 	Hint string
+	// Note is written in a corner, to explain a sign.
+	Note string
 }
 
 // Node is one vertex.
@@ -47,6 +60,7 @@ type Node struct {
 	Shape  Shape
 	Colour Colour
 	Marks  Mark
+	Arc    float32 // the share of a circle that is drawn around it, like the time left on a clock
 	// Label is written beside the node, and Caption in fainter ink below the
 	// label. Both are left out when they would cover another label or, unless
 	// the node is marked, another node.
@@ -65,7 +79,7 @@ const (
 )
 
 // Mark is a set of signs on a node. They differ in form as well as in colour.
-type Mark uint8
+type Mark uint16
 
 // The marks. A node with any but Pip, Corners and Dashes stands out: it is drawn on top,
 // never shrinks to a speck, and is the first to be labelled.
@@ -78,6 +92,7 @@ const (
 	Corners                   // the corners of a box around it
 	Raised                    // no sign, for a node whose shape and colour say enough
 	Dashes                    // a faint, dashed ring around it
+	Alarm                     // a wide, dashed ring in red, and the caption in red too
 )
 
 // Link joins two nodes.
@@ -94,6 +109,13 @@ type Dot struct {
 	From, To int32
 	Along    float32 // 0 at From, 1 at To
 	Colour   Colour
+}
+
+// Pill is a dot with words on it.
+type Pill struct {
+	Dot
+	Words, Short string // Short is for a link with no room for Words
+	Hollow       bool   // an outlined box, for what is carried and not said
 }
 
 // Guide is a line between two places of the scene.

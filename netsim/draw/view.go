@@ -10,6 +10,7 @@ import (
 const (
 	leastRadius = 1.0
 	fullRadius  = 11.0
+	roomyRadius = 19.0
 	Reach       = 5.0 // how far the pointer may miss a node or a link
 
 	leastZoom = 1e-9
@@ -75,6 +76,9 @@ func (v View) gap(s *Scene) float64 {
 // zooming in opens up a crowd.
 func (v View) radius(s *Scene) float64 {
 	gap := v.gap(s)
+	if v.labelsInside(s) {
+		return min(0.29*gap, roomyRadius)
+	}
 	return scene.Clamp(min(0.48*gap, 1.25*math.Sqrt(gap)), leastRadius, fullRadius)
 }
 

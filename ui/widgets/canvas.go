@@ -153,7 +153,7 @@ func (p *pen) fill(scene *draw.Scene, view draw.View, width, height int) image.I
 
 func (p *pen) draw(scene *draw.Scene, view draw.View, scale float64) image.Image {
 	if font := theme.TextFont(); font != p.font {
-		renderer, err := draw.NewRenderer(font.Content())
+		renderer, err := draw.NewRendererWithBold(font.Content(), theme.TextBoldFont().Content())
 		if err != nil {
 			fyne.LogError("cannot draw the graph", err)
 			return image.NewRGBA(image.Rect(0, 0, 1, 1))

@@ -1,0 +1,105 @@
+package draw
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
+
+// placedPill is a pill with the words and the place that there is room for.
+type placedPill struct {
+	*Pill
+	words string
+	box   Rect
+}
+
+// pills draws as many as can be read, and the rest as dots.
+func (f *frame) pills() {
+	if len(f.graph.Pills) == 0 {
+		return
+	}
+	f.clearSpace()
+	var placed []placedPill
+	radius := scene.Clamp(0.36*f.radius, 2.5, mostDotRadius)
+	for i := range f.graph.Pills {
+		p := &f.graph.Pills[i]
+		if fitted, ok := f.place(p); ok {
+			placed = append(placed, fitted)
+		} else if at := f.at[p.From].Toward(f.at[p.To], float64(p.Along)); f.screen.Contains(at) && !f.onAnEnd(p.Dot, at) {
+			f.canvas.Stamp(disc, radius).At(at, f.Inks[p.Colour])
+		}
+	}
+	for _, p := range slices.Backward(placed) {
+		f.pill(p)
+	}
+}
+
+func (f *frame) onAnEnd(d Dot, at Point) bool {
+	return min(squaredDistance(at, f.at[d.From]), squaredDistance(at, f.at[d.To])) < f.radius*f.radius
+}
+
+func (f *frame) pillFont() scene.Font { return scene.Font{Size: f.TextSize, Style: scene.Bold} }
+
+// place takes the room for a pill. It travels from the rim of one node to that of the other, so that it hides neither.
+func (f *frame) place(p *Pill) (placedPill, bool) {
+	a, b := f.at[p.From], f.at[p.To]
+	length, height := b.Sub(a).Length(), math.Round(1.6*f.TextSize)
+	if length < 2*f.radius+height/2 {
+		return placedPill{}, false
+	}
+	var words string
+	var half Point
+	var inset float64
+	for _, words = range []string{p.Words, p.Short} {
+		half = scene.Pt(f.canvas.Width(words, f.pillFont())+0.7*height, height).Mul(0.5)
+		inset = f.radius + half.Y + (half.X-half.Y)*math.Abs(b.X-a.X)/length
+		if length >= 2*inset+height && length >= 2*f.radius+2*half.X {
+			break
+		}
+	}
+	inset = min(inset/length, 0.45)
+	at := a.Toward(b, inset+float64(p.Along)*(1-2*inset))
+	if !f.screen.Contains(at) {
+		return placedPill{}, false
+	}
+	// Pills may touch, since one that turned into a dot whenever it brushed another could not be read.
+	core := Between(at.Sub(half), at.Add(half)).Grown(-cellSize)
+	_, free := f.space.claim(image.Rect(int(core.Min.X), int(core.Min.Y), int(core.Max.X), int(core.Max.Y)))
+	return placedPill{p, words, Between(at.Sub(half), at.Add(half))}, free
+}
+
+func (f *frame) pill(p placedPill) {
+	fill := f.Inks[p.Colour]
+	box, ink := scene.Box{Rect: p.box, Radius: (p.box.Max.Y - p.box.Min.Y) / 2}, inkOn(fill)
+	if p.Hollow {
+		box.Radius, ink = 4, f.Text
+		f.canvas.Fill(box, fill)
+		f.canvas.Fill(scene.Box{Rect: p.box.Grown(-1.5), Radius: 2.5}, f.Background)
+	} else {
+		f.canvas.Fill(scene.Box{Rect: p.box.Grown(1), Radius: box.Radius + 1}, f.Background)
+		f.canvas.Fill(box, fill)
+	}
+	middle := p.box.Min.Toward(p.box.Max, 0.5)
+	f.canvas.Write(scene.Text{String: p.words, At: middle, Align: scene.Centre, Font: f.pillFont(), Colour: ink})
+}
+
+// bursts draws rays that fly apart and fade, where a link meets the rim of its node.
+func (f *frame) bursts() {
+	const rays = 8
+	size := max(f.radius, 10)
+	for _, d := range f.graph.Bursts {
+		a, b, age := f.at[d.From], f.at[d.To], float64(d.Along)
+		at := b.Toward(a, min((f.radius+size)/b.Sub(a).Length(), 0.5))
+		if !f.screen.Contains(at) {
+			continue
+		}
+		pen := scene.Pen{Colour: f.Inks[d.Colour], Width: 2.5, Fade: age * age}
+		for ray := range rays {
+			sin, cos := math.Sincos(2 * math.Pi * float64(ray) / rays)
+			out := scene.Pt(cos, sin).Mul(size)
+			f.canvas.Line(at.Add(out.Mul(0.15+0.7*age)), at.Add(out.Mul(0.7+0.5*age)), pen)
+		}
+	}
+}
