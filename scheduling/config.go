@@ -70,7 +70,7 @@ func (c Config) validate() error {
 func (s Settings) Validate() error {
 	return cmp.Or(
 		Require(s.Workers >= 1, "workers", "must be at least 1"),
-		s.Config.validate(),
+		s.validate(),
 	)
 }
 

@@ -1,6 +1,6 @@
 package election
 
-// Ground is a reason to flag a neighbour. There are no others, so that an
+// Ground is a reason to flag a node. There are no others, so that an
 // attacker cannot turn honest nodes against each other.
 type Ground uint8
 
@@ -11,6 +11,8 @@ const (
 	OmittedAccuser
 	InvalidClaim
 	SilentBridge
+	Forgery
+	TwoHandOvers
 )
 
 func (g Ground) String() string {
@@ -20,10 +22,12 @@ func (g Ground) String() string {
 		"its report left out the accuser",
 		"it sent an invalid claim",
 		"it is a bridge and did not pass a claim on",
+		"it passed on a forged record, call or hand-over",
+		"it signed two hand-overs",
 	}[g]
 }
 
-// Flag is one node's accusation of a neighbour.
+// Flag is one node's accusation of a neighbour, or of an officer that handed over twice.
 type Flag struct {
 	Node, By NodeID
 	Why      Ground

@@ -37,7 +37,10 @@ type Component struct {
 	// Leader is the choice of most honest members, or Nobody. It may be a
 	// phantom, which is not in the network: see [Name].
 	Leader NodeID
-	// Agreement is the share of the honest members that hold that choice. Members
+	// Officer is the winner of the vote in the eyes of most honest members, or Nobody. Under
+	// the hardened rules it chooses the leader, and under the others it is the leader.
+	Officer NodeID
+	// Agreement is the share of the honest members that back the leader. Members
 	// who all back nobody agree.
 	Agreement float64
 	// Reason says why there is no leader.

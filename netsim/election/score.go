@@ -97,6 +97,21 @@ func (t Terms) Score() int64 {
 	return int64(math.Round(million * (t.Trust + t.Resources + t.Centrality + t.Clustering)))
 }
 
+// ineligibleCost is what a bridge near a room loses in the officer's eyes: enough
+// to decide between nodes that are placed almost alike.
+const ineligibleCost = 0.005
+
+// HandOverScore is the officer's score for a node, in millionths. closeness is the least
+// total of hops in the component over the node's own, and takes the place of both
+// centrality and clustering.
+func (w Weights) HandOverScore(trust, resources, closeness float64, eligible bool) int64 {
+	sum := float64(w.Trust*trust) + float64(w.Resources*resources) + float64((w.Centrality+w.Clustering)*closeness)
+	if !eligible {
+		sum -= ineligibleCost
+	}
+	return int64(math.Round(million * sum))
+}
+
 // Lot breaks ties between equal scores: the lesser wins. Drawing by hash keeps
 // a ring with ordered names from costing a message per pair of nodes.
 type Lot [sha256.Size]byte

@@ -13,6 +13,8 @@ type Settings struct {
 	// Tolerate is how many captured nodes the hardened rules withstand.
 	Tolerate int
 	Weights  Weights
+	// MaxHops is the longest path that the hand-over waits for. 0 stands for the number of nodes.
+	MaxHops int
 }
 
 // DefaultSettings are the hardened rules, proof against one captured node.
@@ -26,6 +28,9 @@ var errNoWeight = errors.New("at least one weight must be above 0")
 func (s Settings) Check() error {
 	if s.Tolerate < 0 || s.Tolerate > topology.MaxNodes {
 		return fmt.Errorf("cannot tolerate %d captured nodes: choose from 0 to %d", s.Tolerate, topology.MaxNodes)
+	}
+	if s.MaxHops < 0 || s.MaxHops > topology.MaxNodes {
+		return fmt.Errorf("cannot wait for paths of %d hops: choose from 1 to %d", s.MaxHops, topology.MaxNodes)
 	}
 	if s.Weights == (Weights{}) {
 		return errNoWeight
@@ -42,7 +47,8 @@ func (s Settings) MayStand(f Figures) bool {
 }
 
 // Winner is the best-ranked member that may stand, or Nobody: the node that an
-// honest vote must arrive at. It is there to check an election, not to decide one.
+// honest vote must arrive at, and so under the hardened rules the officer.
+// It is there to check an election, not to decide one.
 func (s Settings) Winner(profiles []Profile, members []NodeID) NodeID {
 	winner := Nobody
 	for _, id := range members {

@@ -73,7 +73,7 @@ func TestProfilesEqualTheVectors(t *testing.T) {
 	})
 }
 
-func TestMessagesElectTheVectorsLeaders(t *testing.T) {
+func TestMessagesElectTheVectorsWinners(t *testing.T) {
 	eachVector(t, func(t *testing.T, v vector, g *topology.Graph) {
 		v.Leaders[election.Unchecked] = v.Leaders[election.Paper]
 		for _, rules := range []election.Rules{election.Hardened, election.Paper, election.Unchecked} {
@@ -86,8 +86,8 @@ func TestMessagesElectTheVectorsLeaders(t *testing.T) {
 			var leaders []string
 			for _, c := range s.Outcome().Components {
 				leader := ""
-				if c.Leader != election.Nobody {
-					leader = g.Node(c.Leader).ID
+				if c.Officer != election.Nobody {
+					leader = g.Node(c.Officer).ID
 				}
 				leaders = append(leaders, leader)
 				if c.Agreement != 1 || (leader == "") != (c.Reason != "") {

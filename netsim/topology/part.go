@@ -26,22 +26,39 @@ func (g *Graph) Parts() iter.Seq[*Part] {
 			if number[root] != 0 {
 				continue
 			}
-			nodes, number[root] = append(nodes, root), 1
-			start := []int32{0}
-			for next := 0; next < len(nodes); next++ {
-				for _, j := range g.Neighbours(nodes[next]) {
-					if number[j] == 0 {
-						nodes = append(nodes, j)
-						number[j] = int32(len(nodes))
-					}
-					adjacent = append(adjacent, number[j]-1)
-				}
-				start = append(doubled(start), int32(len(adjacent)))
-			}
-			if !yield(&Part{adjacency{start, adjacent}, slices.Clip(nodes)}) {
+			p := explore(root, g.Neighbours, number, nodes, adjacent)
+			nodes, adjacent = p.Nodes[len(p.Nodes):], p.adjacent[len(p.adjacent):]
+			p.Nodes = slices.Clip(p.Nodes)
+			if !yield(p) {
 				return
 			}
-			nodes, adjacent = nodes[len(nodes):], adjacent[len(adjacent):]
 		}
 	}
+}
+
+// Explore returns the component of root in any network, given each node's neighbours.
+// scratch has a zero for every node, and is left so.
+func Explore(root int32, neighbours func(int32) []int32, scratch []int32) *Part {
+	p := explore(root, neighbours, scratch, nil, nil)
+	for _, i := range p.Nodes {
+		scratch[i] = 0
+	}
+	return p
+}
+
+// explore numbers the nodes that it reaches, and builds their part on two empty slices.
+func explore(root int32, neighbours func(int32) []int32, number, nodes, adjacent []int32) *Part {
+	nodes, number[root] = append(nodes, root), 1
+	start := []int32{0}
+	for next := 0; next < len(nodes); next++ {
+		for _, j := range neighbours(nodes[next]) {
+			if number[j] == 0 {
+				nodes = append(nodes, j)
+				number[j] = int32(len(nodes))
+			}
+			adjacent = append(adjacent, number[j]-1)
+		}
+		start = append(doubled(start), int32(len(adjacent)))
+	}
+	return &Part{adjacency{start, adjacent}, nodes}
 }

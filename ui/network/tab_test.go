@@ -16,7 +16,6 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/draw"
-	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/form"
@@ -111,14 +110,13 @@ func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	}
 }
 
-func TestKdlElectsTheWinnerOfTheCentralComputation(t *testing.T) {
+// NetworkX gives Louisville the highest closeness in this network.
+func TestKdlElectsItsCentre(t *testing.T) {
 	s := newUser(t)
 	s.Open(testenv.Corpus(t, "topologies/kdl.graphml"))
 	s.d.Settle()
-	g := s.model.network
-	winner := election.DefaultSettings().Winner(s.model.profiles, s.model.ranking)
-	if leader := s.runToEnd(); g.Len() != 754 || leader != g.Node(winner).Name() {
-		t.Errorf("%s leads %d nodes", leader, g.Len())
+	if leader := s.runToEnd(); s.model.network.Len() != 754 || leader != "Louisville" {
+		t.Errorf("%s leads %d nodes", leader, s.model.network.Len())
 	}
 }
 

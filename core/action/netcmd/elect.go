@@ -19,6 +19,7 @@ type Elect struct {
 	Source
 	Trials
 	Disturbances
+	MaxHops   int       `placeholder:"H" help:"The longest path that the hand-over waits for, if a node does not answer. By default, the number of nodes."`
 	Transport Transport `default:"sim" enum:"sim,tcp" help:"Where the nodes run: sim, the simulator, or tcp, on real loopback sockets with Ed25519 keys, for up to 1,000 nodes."`
 }
 
@@ -47,21 +48,20 @@ func (c *Elect) Run(ctx context.Context, env *action.Env) (*ElectResult, error) 
 }
 
 func (c *Elect) elect(ctx context.Context, env *action.Env, g *topology.Graph) (*ElectResult, error) {
-	config, err := c.addTo(c.Config(c.Weights), g)
+	config := c.Config(c.Weights)
+	config.MaxHops = c.MaxHops
+	config, err := c.addTo(config, g)
 	if err != nil {
 		return nil, err
 	}
 	// What needs the whole network does not need the vote, so it is found meanwhile.
 	var (
 		held     run
-		profiles []election.Profile
 		overview *protect.Overview
 	)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		remains := config.Remains(g)
-		profiles = election.Profiles(remains, config.Weights)
-		overview, err = protect.NewOverview(ctx, remains)
+		overview, err = protect.NewOverview(ctx, config.Remains(g), config.Settings)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -71,11 +71,7 @@ func (c *Elect) elect(ctx context.Context, env *action.Env, g *topology.Graph) (
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	result := newElectResult(g, held, profiles)
-	if result.largest != nil {
-		result.Placement = overview.Placement(*result.largest)
-	}
-	return result, nil
+	return newElectResult(g, held, overview), nil
 }
 
 // hold runs the election on the chosen transport.

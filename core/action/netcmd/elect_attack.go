@@ -76,6 +76,9 @@ func (r *ElectResult) verdictSentence() string {
 		return fmt.Sprintf("%s was split: only %s %s.", vote, backers, leader)
 	}
 	what, who := "stolen", "is captured"
+	if r.Rules == election.Hardened && c.Officer != nil && *c.Officer == *c.Leader {
+		who = "is captured, won the vote and kept the lead"
+	}
 	if c.Agreement < 1 {
 		what = "stolen and split"
 	}
@@ -101,6 +104,13 @@ func (r *ElectResult) attackNotes() (notes []string) {
 		if a.Flagged {
 			note = fmt.Sprintf("The attacker %s was flagged by %s: %s.",
 				r.name(a.Node), r.someNames(accusers), strings.Join(grounds, "; "))
+		}
+		officer := func(c Choice) bool { return c.Officer != nil && *c.Officer == a.Node }
+		switch {
+		case a.Kind.OnHandOver() && r.Rules != election.Hardened:
+			note += " These rules have no hand-over for it to attack."
+		case a.Kind.AsOfficer() && !slices.ContainsFunc(r.Components, officer):
+			note += " It did not win the vote, and so had no chance to make this attack."
 		}
 		expected := func(c Choice) bool { return c.Expected != nil && *c.Expected == a.Node }
 		if a.Leads && slices.ContainsFunc(r.Components, expected) {

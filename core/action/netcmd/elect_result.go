@@ -34,19 +34,20 @@ type ElectResult struct {
 	Graph  *topology.Graph `json:"-"`
 	Config sim.Config      `json:"-"`
 
-	largest *election.Component // nil if every node is dead
-	judged  int                 // the first component with the verdict
-	leaders []election.NodeID   // of each component
-	backs   []election.NodeID   // whom each node backs
+	judged  int               // the first component with the verdict
+	leaders []election.NodeID // of each component
+	backs   []election.NodeID // whom each node backs
 }
 
 // Choice is the decision of one component. Nodes are named by id.
 type Choice struct {
-	Nodes     int     `json:"nodes"`
-	Leader    *string `json:"leader"`
+	Nodes  int     `json:"nodes"`
+	Leader *string `json:"leader"`
+	// Officer won the vote. Under the hardened rules it chose the leader, and under the others it is the leader.
+	Officer   *string `json:"officer"`
 	Agreement float64 `json:"agreement"`
 	Reason    string  `json:"reason"` // why there is no leader
-	// Expected is the best-ranked node that may stand, computed centrally as a check.
+	// Expected is the leader when nobody lies, computed centrally as a check.
 	Expected *string `json:"expected"`
 	// Tied lists the candidates that lost to the leader only by lot.
 	Tied []string `json:"tied,omitempty"`
@@ -89,9 +90,9 @@ type run interface {
 	Load(election.NodeID) int
 }
 
-// newElectResult describes a run on g, given the profiles of the surviving network.
-func newElectResult(g *topology.Graph, s run, profiles []election.Profile) *ElectResult {
-	outcome, config := s.Outcome(), s.Config()
+// newElectResult describes a run on g, given the overview of the surviving network.
+func newElectResult(g *topology.Graph, s run, overview *protect.Overview) *ElectResult {
+	outcome, config, profiles := s.Outcome(), s.Config(), overview.Profiles()
 	r := &ElectResult{
 		Rules: config.Rules, Transport: Simulated, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
 		ElapsedMS: int64(outcome.LastChange), Graph: g, Config: config,
@@ -101,10 +102,10 @@ func newElectResult(g *topology.Graph, s run, profiles []election.Profile) *Elec
 		r.Transport, r.ElapsedMS = OverTCP, live.Elapsed().Milliseconds()
 	}
 	if len(outcome.Components) > 0 {
-		r.largest = &outcome.Components[0]
+		r.Placement = overview.Placement(outcome.Components[0])
 	}
 	for _, c := range outcome.Components {
-		r.Components = append(r.Components, r.choice(c, profiles))
+		r.Components = append(r.Components, r.choice(c, overview))
 		r.leaders = append(r.leaders, c.Leader)
 	}
 	for i := range election.NodeID(g.Len()) {
@@ -130,22 +131,23 @@ func newElectResult(g *topology.Graph, s run, profiles []election.Profile) *Elec
 	return r
 }
 
-func (r *ElectResult) choice(c election.Component, profiles []election.Profile) Choice {
+func (r *ElectResult) choice(c election.Component, overview *protect.Overview) Choice {
+	expected, tied := overview.Expected(c)
 	choice := Choice{
-		Nodes: len(c.Members), Leader: r.idOf(c.Leader), Agreement: c.Agreement, Reason: c.Reason,
-		Expected: r.idOf(r.Config.Winner(profiles, c.Members)),
+		Nodes: len(c.Members), Leader: r.idOf(c.Leader), Officer: r.idOf(c.Officer), Agreement: c.Agreement,
+		Reason: c.Reason, Expected: r.idOf(expected),
 	}
-	if c.Leader == election.Nobody || c.Leader != c.Rightful {
-		return choice
-	}
-	leader := profiles[c.Leader]
-	for _, i := range c.Members {
-		if p := profiles[i]; i != c.Leader && p.Score == leader.Score && p.Eligible == leader.Eligible &&
-			r.Config.MayStand(p.Figures) {
+	if c.Leader == expected {
+		for _, i := range tied {
 			choice.Tied = append(choice.Tied, r.Graph.Node(i).ID)
 		}
 	}
 	return choice
+}
+
+// isExpected reports whether the component ended as it does when nobody lies and no time-out is too short.
+func (c Choice) isExpected() bool {
+	return c.Leader == c.Expected || c.Leader != nil && c.Expected != nil && *c.Leader == *c.Expected
 }
 
 func (r *ElectResult) idOf(i election.NodeID) *string {

@@ -27,7 +27,7 @@ func (r *ElectResult) flagTable() view.Table {
 
 func (r *ElectResult) protectTable() view.Table {
 	columns := []view.Column{view.Words("Node"), view.Figures("Its loss strands"), view.Figures("Betweenness")}
-	title := sampled("Nodes to protect", r.Placement)
+	title := sampled("Nodes to protect", r.Placement.Sampled)
 	return view.NewTable(title, columns, r.Placement.Protect, func(n protect.KeyNode) []view.Cell {
 		return []view.Cell{view.Text(r.name(n.ID)), view.Int(n.CutOff), rounded(n.Betweenness)}
 	})
@@ -38,7 +38,7 @@ func (r *ElectResult) rankingTable() view.Table {
 		view.Figures("Rank"), view.Words("Node"), view.Words("Role"), view.Figures("Score"),
 		view.Figures("Relayed"), view.Words("May stand"),
 	}
-	return view.NewTable("Ranking", columns, r.Ranking, func(s Standing) []view.Cell {
+	return view.NewTable("Ranking in the vote", columns, r.Ranking, func(s Standing) []view.Cell {
 		return []view.Cell{
 			view.Int(s.Rank), view.Text(nodeTitle(s.ID, s.Label)), view.Text(s.Role.String()), Score(s.Score),
 			view.Int(s.Relayed), view.Text(s.mayStand(r.Rules)),

@@ -7,7 +7,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/election/protect"
 )
 
 // View implements [action.Result].
@@ -17,6 +16,7 @@ func (r *ElectResult) View() view.View {
 		Sentence: r.sentence(),
 		Basis:    append([]string{RulesTitle(r.Rules)}, r.basis()...),
 		Notes:    slices.Concat(r.notes(), r.attackNotes()),
+		Remedies: r.remedies(),
 		Tables:   []view.Table{view.Facts("", r.facts()...)},
 		Charts:   r.charts(),
 		Stages:   r.drawings("The network after the vote"),
@@ -34,7 +34,7 @@ func (r *ElectResult) View() view.View {
 	return withCleanup(v, r.Graph)
 }
 
-// verdict is good if all the living nodes have settled on the one rightful leader.
+// verdict is good if all the living nodes have settled on the one rightful leader, and no better place was overlooked.
 func (r *ElectResult) verdict() view.Verdict {
 	switch {
 	case len(r.Components) == 0:
@@ -42,6 +42,8 @@ func (r *ElectResult) verdict() view.Verdict {
 	case r.Verdict.Broken() || r.countLeaders() != 1 || r.Components[0].Leader == nil || r.Components[0].Agreement < 1:
 		return view.Bad
 	case r.Verdict == election.Swayed || !r.Settled || len(r.Components) > 1 || r.attackerLeads():
+		return view.Open
+	case !r.Components[0].isExpected() || r.Placement.CentreSampled || r.placing() == offCentre:
 		return view.Open
 	}
 	return view.Good
@@ -73,6 +75,9 @@ func (r *ElectResult) facts() []view.Fact {
 	facts := []view.Fact{
 		{Name: "Rules", Value: view.Text(r.Rules.String())}, {Name: "Messages", Value: view.Int(r.Messages)}, last,
 	}
+	if r.Rules == election.Hardened && len(r.Components) > 0 && r.Components[0].Officer != nil {
+		facts = append(facts, view.Fact{Name: "Officer (won the vote)", Value: view.Text(r.name(*r.Components[0].Officer))})
+	}
 	p := r.Placement
 	if p == nil || r.Components[0].Nodes == 1 {
 		return facts
@@ -81,12 +86,12 @@ func (r *ElectResult) facts() []view.Fact {
 		facts = append(facts, view.Fact{Name: "Leader's mean hops", Value: view.Real(*p.LeaderMeanHops, 2)})
 	}
 	return append(facts,
-		view.Fact{Name: sampled("Best placed", p), Value: view.Text(r.name(p.BestPlaced))},
+		view.Fact{Name: sampled("Best placed", p.CentreSampled), Value: view.Text(r.name(p.BestPlaced))},
 		view.Fact{Name: "Its mean hops", Value: view.Real(p.BestMeanHops, 2)})
 }
 
-func sampled(title string, p *protect.Placement) string {
-	if p.Sampled {
+func sampled(title string, is bool) string {
+	if is {
 		return title + " (sampled)"
 	}
 	return title
@@ -96,7 +101,7 @@ func (r *ElectResult) sentence() string {
 	if len(r.Components) == 0 {
 		return "There is no node left to elect."
 	}
-	sentence := r.leaderSentence()
+	sentence := r.leaderSentence() + r.placeSentence()
 	if len(r.Attackers) > 0 {
 		sentence = r.verdictSentence()
 	}
@@ -129,7 +134,7 @@ func (r *ElectResult) leaderSentence() string {
 	case len(r.Attackers) > 0:
 		who = "the honest nodes all agree"
 	}
-	took := view.Count(r.Ticks, "tick")
+	took := view.Count(r.ElapsedMS, "tick")
 	if r.Transport == OverTCP {
 		took = view.Figure(r.ElapsedMS) + " ms"
 	}
@@ -151,8 +156,11 @@ func (r *ElectResult) notes() (notes []string) {
 	if c.Expected == nil && r.Rules == election.Hardened && r.Config.Tolerate > 0 {
 		notes = append(notes, "Add links, or tolerate fewer captured nodes.")
 	}
-	if c.Expected != nil && (c.Leader == nil || *c.Leader != *c.Expected) {
-		notes = append(notes, fmt.Sprintf("The best-ranked node that may stand is %s.", r.name(*c.Expected)))
+	if c.Leader != nil && c.Officer != nil && *c.Leader != *c.Officer {
+		notes = append(notes, fmt.Sprintf("%s won the vote, and handed over to %s.", r.name(*c.Officer), r.name(*c.Leader)))
+	}
+	if c.Expected != nil && !c.isExpected() && len(r.Attackers) > 0 {
+		notes = append(notes, fmt.Sprintf("When nobody lies, %s leads.", r.name(*c.Expected)))
 	}
 	if len(c.Tied) > 0 {
 		notes = append(notes, fmt.Sprintf("It tied with %s, and won by lot.", r.someNames(c.Tied)))

@@ -21,7 +21,7 @@ func (r *RankResult) View() view.View {
 		v.Sentence = "There is no node to protect."
 		return v
 	}
-	v.Verdict, v.Sentence, v.Notes = r.verdict(), r.advice()+" "+r.threat(), r.notes()
+	v.Verdict, v.Sentence, v.Notes = r.verdict(), r.advice()+" "+r.threat(), append(r.leaders(), r.notes()...)
 	if r.Sampled {
 		v.Sentence += " Paths were sampled."
 	}
@@ -36,7 +36,7 @@ func (r *RankResult) View() view.View {
 	v.Tables = []view.Table{view.NewTable("Nodes to protect", columns, r.Nodes, func(e protect.Exposure) []view.Cell {
 		return []view.Cell{
 			view.Text(nodeTitle(e.ID, e.Label)), view.Int(e.CutOff), rounded(e.Betweenness),
-			view.Real(e.MeanHops, 2), Score(e.Score), view.Text(asAttacker(e)),
+			view.Real(e.MeanHops, 2), Score(e.Score), view.Text(r.asAttacker(e)),
 		}
 	})}
 	return withCleanup(v, r.Graph)
@@ -97,6 +97,23 @@ func (r *RankResult) threat() string {
 	return fmt.Sprintf("%s%s. Not tried: %s.", found, how, strings.Join(append(untried, "several attackers"), ", "))
 }
 
+// leaders names the two nodes on which an honest election rests.
+func (r *RankResult) leaders() []string {
+	if r.Leader == nil {
+		return nil
+	}
+	name := func(id string) string {
+		i, _ := r.Graph.Index(id)
+		return nodeTitle(id, r.Graph.Node(i).Label)
+	}
+	if *r.Officer == *r.Leader {
+		return []string{name(*r.Leader) + " wins the vote, and leads."}
+	}
+	return []string{fmt.Sprintf(
+		"Protect both the leader, %s, and the officer, %s, which can keep the lead if it is captured.",
+		name(*r.Leader), name(*r.Officer))}
+}
+
 func (r *RankResult) notes() []string {
 	notes := []string{
 		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", view.Count(r.Tried, "node"), r.attacks(), r.Rules),
@@ -117,12 +134,14 @@ func (r *RankResult) notes() []string {
 }
 
 // asAttacker says what a node achieved as the attacker.
-func asAttacker(e protect.Exposure) string {
+func (r *RankResult) asAttacker(e protect.Exposure) string {
 	switch {
 	case e.Verdict == nil:
 		return "not tried"
 	case e.Steals == nil:
 		return fmt.Sprintf("splits the vote (%s); other attacks not tried", e.Attack)
+	case *e.Verdict == election.Stolen && r.Rules == election.Hardened && r.Officer != nil && *r.Officer == e.ID:
+		return "wins the vote, and keeps the lead"
 	case *e.Verdict == election.Stolen:
 		return fmt.Sprintf("steals the vote (%s)", e.Attack)
 	case *e.Verdict == election.Split:

@@ -113,7 +113,7 @@ func TestKindsAreReadByName(t *testing.T) {
 			t.Errorf("%v was read as %v, %v", want, got, err)
 		}
 	}
-	if err := new(attack.Kind).UnmarshalText([]byte("sybil")); err == nil || !strings.Contains(err.Error(), "hide-links, mixed") {
+	if err := new(attack.Kind).UnmarshalText([]byte("sybil")); err == nil || !strings.Contains(err.Error(), "name-accomplice, mixed") {
 		t.Errorf("an unknown attack gave %v", err)
 	}
 }

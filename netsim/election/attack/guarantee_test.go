@@ -53,7 +53,9 @@ func drawAttack(seed uint64) (*topology.Graph, sim.Config) {
 	c := sim.DefaultConfig()
 	c.Seed, c.Tolerate, c.Loss = seed, pick(random, 1, 1, 1, 2, 2, 3), pick(random, 0, 0, 0.1, 0.5, 0.9)
 	when := func() election.Tick { return election.Tick(random.IntN(pick(random, 30, 150, 1500))) }
-	for _, id := range drawAttackers(g, random, c.Tolerate) {
+	// The officer has attacks of its own, and so is often among the captured.
+	first := pick(random, election.Nobody, c.Winner(election.Profiles(g, c.Weights), g.Components()[0]))
+	for _, id := range drawAttackers(g, random, c.Tolerate, first) {
 		kind := pick(random, attack.Mixed, pick(random, attack.Kinds()...), pick(random, attack.Kinds()...))
 		c.Attacks = append(c.Attacks, sim.Attack{Node: id, Kind: kind, At: pick(random, 0, 0, when())})
 	}
@@ -67,10 +69,13 @@ func drawAttack(seed uint64) (*topology.Graph, sim.Config) {
 	return g, c
 }
 
-// drawAttackers favours neighbours, who can collude, and sets that cut nobody off.
-func drawAttackers(g *topology.Graph, random *rand.Rand, count int) (ids []election.NodeID) {
-	for range 5 {
+// drawAttackers favours neighbours, who can collude, and sets that cut nobody off. It starts with first, if that is a node.
+func drawAttackers(g *topology.Graph, random *rand.Rand, count int, first election.NodeID) (ids []election.NodeID) {
+	for try := range 5 {
 		ids = ids[:0]
+		if first != election.Nobody && try < 2 {
+			ids = append(ids, first)
+		}
 		for id := random.Int32N(int32(g.Len())); len(ids) < count; {
 			if !slices.Contains(ids, id) {
 				ids = append(ids, id)
@@ -139,13 +144,13 @@ func checkComponent(s *sim.Sim, rest *topology.Graph, honest []election.NodeID, 
 	case c.Leader == election.Nobody:
 		return nil
 	}
-	won, truth := s.Node(honest[0]).Holds, rest.Node(c.Leader)
+	won, truth := s.Node(honest[0]).Holds, rest.Node(c.Officer)
 	if won.Trust > truth.Trust || won.Score != config.Weights.Terms(won.Trust, truth.Resources, won.Figures).Score() {
-		return fmt.Errorf("%d won with false trust or resources: %+v", c.Leader, won)
+		return fmt.Errorf("%d won with false trust or resources: %+v", c.Officer, won)
 	}
-	actual := election.Profiles(s.Network(), config.Weights)[c.Leader]
+	actual := election.Profiles(s.Network(), config.Weights)[c.Officer]
 	if len(config.Attacks) == 1 && (won.Figures.X > actual.X || won.Figures.Degree > actual.Degree || links(won.Figures) > links(actual.Figures)) {
-		return fmt.Errorf("%d won with %+v, and has %+v", c.Leader, won.Figures, actual.Figures)
+		return fmt.Errorf("%d won with %+v, and has %+v", c.Officer, won.Figures, actual.Figures)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 // Kind is a way to misbehave.
 type Kind uint8
 
-// The eleven attacks, and a random mix of them.
+// The attacks on the vote, those on the hand-over, and a random mix.
 const (
 	FalseRole Kind = iota
 	InventNeighbours
@@ -23,10 +23,24 @@ const (
 	Drop
 	Crash
 	HideLinks
+
+	Censor
+	HoldBack
+	Lure
+	SilentOfficer
+	HandOverTwice
+	NameAccomplice
+
 	Mixed
 )
 
-// Kinds lists the eleven attacks, and then Mixed.
+// OnHandOver reports whether the attack is on the hand-over alone, which only the hardened rules have.
+func (k Kind) OnHandOver() bool { return k >= Censor && k < Mixed }
+
+// AsOfficer reports whether only the winner of the vote can make the attack.
+func (k Kind) AsOfficer() bool { return k >= SilentOfficer && k < Mixed }
+
+// Kinds lists every attack, with Mixed last.
 func Kinds() []Kind {
 	kinds := make([]Kind, Mixed+1)
 	for i := range kinds {
@@ -48,6 +62,12 @@ func (k Kind) words() (name, summary string) {
 		Drop:             {"drop", "Takes part in the rounds, but relays no claim."},
 		Crash:            {"crash", "Falls silent altogether."},
 		HideLinks:        {"hide-links", "Leaves out real neighbours, to pass for a core node."},
+		Censor:           {"censor", "Passes on no record but its own, to keep nodes off the officer's map."},
+		HoldBack:         {"hold-back", "Never sends its bundle, so that its parent has to wait."},
+		Lure:             {"lure", "Lies about its depth, so that its children's bundles come too early or too late."},
+		SilentOfficer:    {"silent-officer", "Never hands over, if it wins the vote."},
+		HandOverTwice:    {"hand-over-twice", "Names different leaders to different neighbours, if it wins the vote."},
+		NameAccomplice:   {"name-accomplice", "Hands over to another captured node, or else to itself, if it wins the vote."},
 		Mixed:            {"mixed", "Combines the other attacks at random, afresh in each epoch."},
 	}[k]
 	return entry[0], entry[1]

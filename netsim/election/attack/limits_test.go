@@ -32,7 +32,7 @@ func TestABridgeCanPassForCoreByHidingLinks(t *testing.T) {
 	}
 	for _, rules := range []election.Rules{election.Hardened, election.Paper} {
 		c, claim := winning(elect(g, rules, attack.HideLinks, "r"))
-		if c.Leader != r || c.Verdict != election.Stolen || claim.Figures.Role != election.Core {
+		if c.Officer != r || c.Leader != r || claim.Figures.Role != election.Core {
 			t.Errorf("%v: got %+v with %+v", rules, c, claim.Figures)
 		}
 	}

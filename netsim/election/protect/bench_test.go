@@ -15,7 +15,7 @@ func BenchmarkPlacement(b *testing.B) {
 	}
 	members := g.Components()[0]
 	for b.Loop() {
-		whole, err := NewOverview(b.Context(), g)
+		whole, err := NewOverview(b.Context(), g, election.DefaultSettings())
 		if err != nil {
 			b.Fatal(err)
 		}

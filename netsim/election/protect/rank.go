@@ -34,6 +34,10 @@ const defaultBulk = 3_000_000
 // A Ranking lists the nodes to protect.
 type Ranking struct {
 	Nodes []Exposure `json:"nodes"` // the living, the one whose loss hurts most first
+	// Officer wins the vote of the largest component, and hands over to Leader. Captured, it can keep
+	// the lead. They are the same node unless the rules are hardened, and null if nobody may stand.
+	Officer *string `json:"officer"`
+	Leader  *string `json:"leader"`
 	// Tried is how many nodes have a complete verdict.
 	Tried int `json:"tried"`
 	// Sampled says that betweenness and mean hops are estimates.
@@ -58,24 +62,31 @@ type Exposure struct {
 	Attack  *attack.Kind      `json:"attack"`
 }
 
-// Rank ranks what the kills and cuts of config leave of a network.
+// Rank ranks what the kills and cuts of config leave of a network. Its hand-overs wait for any number of hops.
 func Rank(ctx context.Context, whole *topology.Graph, config sim.Config, search Search) (Ranking, error) {
 	if err := config.Check(whole); err != nil {
 		return Ranking{}, err
 	}
 	g, dead := config.Survivors(whole, sim.LatestTick)
-	config.Kills, config.Cuts, config.Attacks = nil, nil, nil
+	config.Kills, config.Cuts, config.Attacks, config.MaxHops = nil, nil, nil, 0
 	paths, err := metrics.MeasurePaths(ctx, g, metrics.Thorough)
 	if err != nil {
 		return Ranking{}, err
 	}
 	cutOff, profiles := metrics.CutOff(g), election.Profiles(g, config.Weights)
 	order := slices.DeleteFunc(paths.ToProtect(cutOff), func(i election.NodeID) bool { return dead[i] })
-	threats, err := search.threats(ctx, g, config, profiles, order)
+	study, err := threat.New(g, config, profiles)
+	if err != nil {
+		return Ranking{}, err
+	}
+	threats, err := search.threats(ctx, g, study, profiles, order)
 	if err != nil {
 		return Ranking{}, err
 	}
 	r := Ranking{Nodes: make([]Exposure, 0, len(order)), Sampled: paths.Sampled}
+	if officer, leader := study.Rightful(); leader != election.Nobody && !dead[leader] {
+		r.Officer, r.Leader = new(g.Node(officer).ID), new(g.Node(leader).ID)
+	}
 	for _, i := range order {
 		node, t := g.Node(i), &threats[i]
 		e := Exposure{
@@ -106,12 +117,8 @@ func (r Ranking) Count(verdict election.Verdict) (nodes int) {
 
 // threats finds, by node, what each of byHarm does as the attacker.
 func (s Search) threats(
-	ctx context.Context, g *topology.Graph, config sim.Config, profiles []election.Profile, byHarm []election.NodeID,
+	ctx context.Context, g *topology.Graph, study *threat.Study, profiles []election.Profile, byHarm []election.NodeID,
 ) ([]threat.Threat, error) {
-	study, err := threat.New(g, config, profiles)
-	if err != nil {
-		return nil, err
-	}
 	threats := make([]threat.Threat, g.Len())
 	if s.Attack == nil {
 		threats = study.Deduce()

@@ -85,11 +85,11 @@ func (s *Sim) capture() {
 		if s.dead[a.Node] {
 			continue
 		}
-		s.tally.exclude(a.Node, node.Best())
+		s.tally.exclude(a.Node, node.Backs())
 		if node.Timer() != election.Never {
 			s.timers--
 		}
-		s.giveUp = s.now + s.protocol.Patience()
+		s.giveUp = s.now + s.host.Patience()
 		s.applyAttacker(s.positions[a.Node], election.Never, captor.Wake(s.now))
 	}
 }
@@ -100,8 +100,8 @@ func (s *Sim) applyAttacker(at position, timer election.Tick, sends []protocol.S
 	for _, send := range sends {
 		s.medium.send(s.now, at, send)
 	}
-	if next := s.attackers[at].Timer(); next != timer && next != election.Never {
-		s.alarms.add(next, at)
+	if next := s.attackers[at].Timer(); next != timer {
+		s.alarms.set(s.now, next, at)
 	}
 }
 
@@ -117,6 +117,7 @@ func (s *Sim) release() {
 	for _, at := range s.captured {
 		if a := s.attackers[at]; a.Holding() {
 			s.applyAttacker(at, a.Timer(), a.Release())
+			s.giveUp = s.host.GiveUpAfterRelease(s.now, s.giveUp)
 		}
 	}
 }

@@ -157,5 +157,5 @@ func (c Config) Survivors(g *topology.Graph, now election.Tick) (*topology.Graph
 // Patience is how long an epoch of so many nodes may last before it is given up as not
 // settled, if a delivery takes at most maxDelay.
 func (c Config) Patience(nodes int, maxDelay election.Tick) election.Tick {
-	return protocol.Patience(nodes, maxDelay)
+	return protocol.Patience(c.Settings, nodes, maxDelay)
 }

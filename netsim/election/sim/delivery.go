@@ -11,6 +11,8 @@ import (
 type Delivery struct {
 	From, To  election.NodeID
 	Sent, Due election.Tick
+	// Refused says that it failed the receiver's checks. Only [Sim.Follow] knows that.
+	Refused bool
 
 	message protocol.Message
 }
@@ -25,6 +27,10 @@ const (
 	KindReport      Kind = "report"
 	KindEndorsement Kind = "endorsement"
 	KindClaim       Kind = "claim"
+	KindBundle      Kind = "bundle"
+	KindCall        Kind = "call"
+	KindRecords     Kind = "records"
+	KindHandOver    Kind = "hand-over"
 )
 
 // Kind returns the type of the message.
@@ -37,18 +43,42 @@ func (d Delivery) Kind() Kind {
 		return KindReport
 	case *protocol.Endorsement:
 		return KindEndorsement
-	case *protocol.Claim:
+	case *protocol.Backing:
 		return KindClaim
+	case *protocol.Bundle:
+		return KindBundle
+	case *protocol.Call:
+		return KindCall
+	case *protocol.Batch:
+		return KindRecords
+	case *protocol.HandOver:
+		return KindHandOver
 	}
 	return KindHello
 }
 
 // Candidate is the node that the message says should lead, or election.Nobody.
 func (d Delivery) Candidate() election.NodeID {
-	if c, ok := d.message.(*protocol.Claim); ok {
-		return c.Candidate
+	switch m := d.message.(type) {
+	case *protocol.Backing:
+		return m.Claim.Candidate
+	case *protocol.HandOver:
+		return m.Chosen.Candidate
 	}
 	return election.Nobody
+}
+
+// Records counts those that a bundle or a batch carries, which takes time in step with their number.
+func (d Delivery) Records() (count int) {
+	switch m := d.message.(type) {
+	case *protocol.Bundle:
+		for range m.Records() {
+			count++
+		}
+	case *protocol.Batch:
+		count = len(m.Records)
+	}
+	return count
 }
 
 // Says puts the message in words, given the names of the nodes.
@@ -58,8 +88,16 @@ func (d Delivery) Says(name func(election.NodeID) string) string {
 		return statementSays(&m.Statement)
 	case *protocol.Endorsement:
 		return fmt.Sprintf("your figures hold; I rate your trust %g", m.Trust)
-	case *protocol.Claim:
-		return fmt.Sprintf("%s should lead, with a score of %.4f", name(m.Candidate), float64(m.Rank.Score)/1e6)
+	case *protocol.Backing:
+		return fmt.Sprintf("%s should lead, with a score of %.4f", name(m.Claim.Candidate), float64(m.Claim.Rank.Score)/1e6)
+	case *protocol.Bundle:
+		return fmt.Sprintf("the records from my branch for %s number %d", name(m.Officer.Candidate), d.Records())
+	case *protocol.Call:
+		return fmt.Sprintf("%s calls for the records that it lacks; it has %d", name(m.Officer.Candidate), len(m.Holds))
+	case *protocol.Batch:
+		return fmt.Sprintf("these records that %s called for number %d", name(m.Officer.Candidate), d.Records())
+	case *protocol.HandOver:
+		return fmt.Sprintf("%s hands over to %s", name(m.Officer.Candidate), name(m.Chosen.Candidate))
 	}
 	return "our link is up"
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -32,6 +33,14 @@ type NodeState struct {
 	Figures election.Figures
 	// Holds is the best claim that has reached the node, or nil.
 	Holds *Claim
+	// Parent is the neighbour from which that claim first came, at the tick Since, or
+	// election.Nobody for the node's own. Depth is the number of hops that it is said to have made.
+	Parent election.NodeID
+	Since  election.Tick
+	Depth  int
+	// Bundled says that the node has sent its parent its bundle. HandOvers counts those that it has from the officer.
+	Bundled   bool
+	HandOvers int
 	// Queue lists the claims that were news, best first. A bridge keeps none.
 	Queue []Claim
 	// SlotEnd is election.Never unless a slot is open, which it has been since SlotStart.
@@ -56,7 +65,10 @@ func claimOf(c *protocol.Claim) Claim {
 func (s *Sim) Node(id election.NodeID) NodeState {
 	node := s.node(id)
 	now := node.State()
-	state := NodeState{Round: int(now.Round), Figures: now.Figures, SlotEnd: now.SlotEnd, Flags: node.Flags()}
+	state := NodeState{
+		Round: int(now.Round), Figures: now.Figures, SlotEnd: now.SlotEnd, Flags: node.Flags(),
+		Parent: now.Backing.Parent, Since: now.Since, Depth: int(now.Backing.Depth), Bundled: now.Bundled, HandOvers: now.HandOvers,
+	}
 	if now.SlotEnd != election.Never {
 		state.SlotStart = now.SlotEnd - protocol.SlotLength(now.Figures)
 	}
@@ -82,8 +94,8 @@ func (s *Sim) Load(id election.NodeID) int {
 // Backs is the candidate that a node backs, or election.Nobody. It may be a
 // phantom, which is not in the network: see [election.Name].
 func (s *Sim) Backs(id election.NodeID) election.NodeID {
-	if best := s.participant(s.positions[id]).Best(); best != nil {
-		return best.Candidate
+	if c := s.participant(s.positions[id]).Backs(); c != nil {
+		return c.Candidate
 	}
 	return election.Nobody
 }
@@ -91,7 +103,7 @@ func (s *Sim) Backs(id election.NodeID) election.NodeID {
 // InFlight yields the messages on their way, soonest due first.
 func (s *Sim) InFlight() iter.Seq[Delivery] {
 	return func(yield func(Delivery) bool) {
-		for due := s.now + 1; due <= s.now+s.protocol.MaxDelay; due++ {
+		for due := s.now + 1; due <= s.now+s.host.MaxDelay; due++ {
 			for p := range s.medium.wheel.at(due) {
 				if !yield(s.delivery(p, due)) {
 					return
@@ -125,8 +137,9 @@ func (s *Sim) Curve() []Sample {
 // Outcome polls the honest nodes as they are now.
 func (s *Sim) Outcome() election.Outcome {
 	o := election.Outcome{Settled: s.Settled(), Ticks: s.now, LastChange: s.lastChange, Messages: s.delivered}
+	poll := s.poll()
 	for _, members := range s.components {
-		o.Components = append(o.Components, s.poll(members))
+		o.Components = append(o.Components, poll.Count(members))
 	}
 	for _, at := range s.positions {
 		if s.attacker(at) == nil {
@@ -136,14 +149,16 @@ func (s *Sim) Outcome() election.Outcome {
 	return o
 }
 
-func (s *Sim) poll(members []election.NodeID) election.Component {
-	backs := func(id election.NodeID) *protocol.Claim { return s.node(id).Best() }
+func (s *Sim) poll() protocol.Poll {
+	ballot := func(id election.NodeID) (best, backs *protocol.Claim) { return s.node(id).Ballot() }
+	poll := protocol.Poll{Protocol: s.host.Protocol, Network: s.network, Ballot: ballot}
 	if len(s.captured) == 0 {
-		return s.protocol.Poll(s.network, members, backs)
+		return poll
 	}
-	if s.profiles == nil {
-		s.profiles = election.Profiles(s.network, s.config.Weights)
+	if s.referee == nil {
+		s.referee = centre.NewReferee(s.network, s.config.Settings, election.Profiles(s.network, s.config.Weights))
 	}
-	captured := func(id election.NodeID) bool { return s.attacker(s.positions[id]) != nil }
-	return s.protocol.PollUnderAttack(s.network, s.profiles, members, backs, captured)
+	poll.Captured = func(id election.NodeID) bool { return s.attacker(s.positions[id]) != nil }
+	poll.Rightful = s.referee.Leader
+	return poll
 }

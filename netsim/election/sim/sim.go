@@ -8,17 +8,18 @@ import (
 	"hash/maphash"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // Sim is an election in progress. It is not safe for concurrent use.
 type Sim struct {
-	graph    *topology.Graph // as it was before any kill or cut
-	config   Config
-	protocol *protocol.Protocol
-	nodes    []protocol.Node // by position
-	now      election.Tick
+	graph  *topology.Graph // as it was before any kill or cut
+	config Config
+	host   *protocol.Host
+	nodes  []protocol.Node // by position
+	now    election.Tick
 
 	delivered  int64
 	lastChange election.Tick
@@ -39,9 +40,9 @@ type epoch struct {
 	components [][]election.NodeID
 	medium     medium
 	tally      tally
-	alarms     wheel[position]    // may hold timers that have since moved
-	timers     int                // how many honest nodes have one set
-	profiles   []election.Profile // made when an attack is first judged
+	alarms     alarms
+	timers     int             // how many honest nodes have one set
+	referee    *centre.Referee // made when an attack is first judged
 	giveUp     election.Tick
 	ends       election.Tick // the tick of the next kill or cut, or Never
 }
@@ -55,12 +56,12 @@ func New(g *topology.Graph, c Config) (*Sim, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sim{graph: g, config: c.clone(), protocol: p, memoryOrder: newMemoryOrder(g), nodes: make([]protocol.Node, g.Len())}
+	s := &Sim{graph: g, config: c.clone(), memoryOrder: newMemoryOrder(g), nodes: make([]protocol.Node, g.Len())}
 	secret, trust := maphash.MakeSeed(), make([]float64, g.Len())
-	host := protocol.NewHost(p, func(id election.NodeID) float64 { return trust[id] })
+	s.host = protocol.NewHost(p, func(id election.NodeID) float64 { return trust[id] })
 	for at, id := range s.ids {
 		trust[id] = g.Node(id).Trust
-		s.nodes[at] = protocol.NewNode(host, id, &idealKeys{secret: secret, owner: id})
+		s.nodes[at] = protocol.NewNode(s.host, id, &idealKeys{secret: secret, owner: id})
 	}
 	s.schedule(c.Attacks...)
 	s.startEpoch()
@@ -80,8 +81,8 @@ func (s *Sim) startEpoch() {
 		number: s.number + 1, began: s.now, network: network, dead: dead, components: components,
 		medium: newMedium(network, s.memoryOrder, s.config, s.now),
 		tally:  newTally(len(s.nodes), components),
-		alarms: newWheel[position](s.protocol.LongestTimer()),
-		giveUp: s.now + s.protocol.Patience(),
+		alarms: newAlarms(s.host.Horizon()),
+		giveUp: s.now + s.host.Patience(),
 		ends:   s.config.NextDisturbance(s.now),
 	}
 	s.lastChange = s.now // every node gives up its candidate
@@ -115,7 +116,7 @@ func (s *Sim) Step() {
 	s.release()
 	s.now++
 	s.deliver(s.medium.arrivals(s.now))
-	s.alarms.drain(s.now, s.wake)
+	s.alarms.ring(s.now, len(s.nodes), func(at position) election.Tick { return s.nodes[at].Timer() }, s.wake)
 	if s.now == s.ends {
 		s.startEpoch()
 	}
@@ -126,17 +127,19 @@ func (s *Sim) Step() {
 func (s *Sim) deliver(packets []packet) {
 	s.delivered += int64(len(packets))
 	for _, p := range packets {
-		if s.follow != nil {
-			s.follow(s.delivery(p, s.now))
-		}
 		if a := s.attacker(p.to); a != nil {
 			timer := a.Timer()
 			s.applyAttacker(p.to, timer, a.Receive(s.now, p.port(), p.message))
-			continue
+		} else {
+			node := &s.nodes[p.to]
+			backs, timer := node.Backs(), node.Timer()
+			s.apply(p.to, backs, timer, node.Receive(s.now, p.port(), p.message))
 		}
-		node := &s.nodes[p.to]
-		best, timer := node.Best(), node.Timer()
-		s.apply(p.to, best, timer, node.Receive(s.now, p.port(), p.message))
+		if s.follow != nil {
+			d := s.delivery(p, s.now)
+			d.Refused = s.attacker(p.to) == nil && s.host.Refused()
+			s.follow(d)
+		}
 	}
 }
 
@@ -147,21 +150,21 @@ func (s *Sim) wake(positions []position) {
 				s.applyAttacker(at, s.now, a.Wake(s.now))
 			}
 		} else if node := &s.nodes[at]; node.Timer() == s.now {
-			best := node.Best()
-			s.apply(at, best, s.now, node.Wake(s.now))
+			backs := node.Backs()
+			s.apply(at, backs, s.now, node.Wake(s.now))
 		}
 	}
 }
 
-// apply carries out what an honest node did in one call, given its best claim and its
+// apply carries out what an honest node did in one call, given whom it backed and its
 // timer from before the call.
-func (s *Sim) apply(at position, best *protocol.Claim, timer election.Tick, sends []protocol.Send) {
+func (s *Sim) apply(at position, backs *protocol.Claim, timer election.Tick, sends []protocol.Send) {
 	for _, send := range sends {
 		s.medium.send(s.now, at, send)
 	}
 	node := &s.nodes[at]
-	if now := node.Best(); now != best && (best == nil || now.Candidate != best.Candidate) {
-		s.tally.move(s.ids[at], best, now)
+	if now := node.Backs(); now != backs && (backs == nil || now.Candidate != backs.Candidate) {
+		s.tally.move(s.ids[at], backs, now)
 		s.lastChange = s.now
 	}
 	if next := node.Timer(); next != timer {
@@ -170,7 +173,7 @@ func (s *Sim) apply(at position, best *protocol.Claim, timer election.Tick, send
 		}
 		if next != election.Never {
 			s.timers++
-			s.alarms.add(next, at)
+			s.alarms.set(s.now, next, at)
 		}
 	}
 }
@@ -193,15 +196,30 @@ func (s *Sim) Run(ctx context.Context, progress func(Sample)) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if s.Settled() || s.quiet() && s.now >= s.giveUp {
-			s.now = s.nextEvent() - 1 // nothing can happen before it
-		}
+		s.SkipSilence(election.Never)
 		s.Step()
 		if progress != nil {
 			progress(s.tally.sample(s.now))
 		}
 	}
 	return nil
+}
+
+// SkipSilence moves on over ticks in which nothing can happen, as when every node waits for a time-out.
+// It stops before the next in which something can, and at the latest at limit.
+func (s *Sim) SkipSilence(limit election.Tick) {
+	next := s.nextEvent()
+	switch {
+	case s.Done() || s.medium.inFlight > 0 || s.alarms.pending > 0:
+		return
+	case s.timers > 0 && next == election.Never:
+		next = min(s.alarms.far, s.giveUp)
+	case s.holding() && s.timers == 0 && s.now < s.giveUp:
+		return
+	default:
+		next = min(next, s.alarms.far)
+	}
+	s.now = max(s.now, min(next-1, limit))
 }
 
 // Settled reports whether no honest node has a timer, no message is in flight,

@@ -13,6 +13,7 @@ import (
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/internal/shapes"
 )
 
@@ -24,9 +25,9 @@ func requireAgreement(t *rapid.T, s *sim.Sim) {
 	}
 	profiles := election.Profiles(s.Network(), config.Weights)
 	for _, c := range outcome.Components {
-		want := config.Winner(profiles, c.Members)
-		if c.Leader != want || c.Agreement != 1 {
-			t.Fatalf("got %+v, want all to back %d", c, want)
+		want := centre.NewReferee(s.Network(), config.Settings, profiles).Rule(c.Members)
+		if c.Officer != want.Officer || c.Leader != want.Leader || c.Agreement != 1 {
+			t.Fatalf("got %+v, want %+v", c, want)
 		}
 		for _, id := range c.Members {
 			if got := s.Node(id).Figures; got != profiles[id].Figures || !s.Alive(id) {

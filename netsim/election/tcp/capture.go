@@ -55,5 +55,9 @@ func (s *epochRun) release() (holding bool) {
 			return a.Release()
 		})
 	}
+	if holding && s.now < s.giveUp {
+		s.giveUp = s.protocol.GiveUpAfterRelease(s.now, s.giveUp)
+		s.clock.runTo(s.horizon())
+	}
 	return holding
 }

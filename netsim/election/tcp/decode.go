@@ -2,6 +2,7 @@ package tcp
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -11,8 +12,8 @@ import (
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
 )
 
-// maxFrame holds the longest report, which cites a full card from every other node.
-const maxFrame = 4 << 20
+// maxFrame holds the longest bundle: from each node, a full card and a claim that every other has endorsed.
+const maxFrame = 96 << 20
 
 var errMalformed = errors.New("a frame is malformed")
 
@@ -25,9 +26,10 @@ func readFrame(r *bufio.Reader) ([]byte, error) {
 	if size < 0 || size > maxFrame {
 		return nil, errMalformed
 	}
-	body := make([]byte, size)
-	_, err = io.ReadFull(r, body)
-	return body, err
+	// The buffer grows only as bytes come, so a false length reserves little memory.
+	body := bytes.NewBuffer(make([]byte, 0, min(size, linkBuffer)+bytes.MinRead))
+	_, err = io.CopyN(body, r, size)
+	return body.Bytes(), err
 }
 
 // citations holds the statements that one node has seen cited, by their bytes.
@@ -46,8 +48,16 @@ func (seen citations) decode(body []byte) (sent election.Tick, m protocol.Messag
 		m = d.report(seen)
 	case tagEndorsement:
 		m = d.endorsement()
-	case tagClaim:
-		m = d.claim()
+	case tagBacking:
+		m = &protocol.Backing{Claim: d.claim(), Parent: number[election.NodeID](&d), Depth: number[int32](&d)}
+	case tagBundle:
+		m = d.bundle()
+	case tagCall:
+		m = &protocol.Call{Officer: d.claim(), Holds: d.nodes(), Signature: protocol.Signature(d.text())}
+	case tagBatch:
+		m = &protocol.Batch{Officer: d.claim(), Records: list(&d, d.record)}
+	case tagHandOver:
+		m = &protocol.HandOver{Officer: d.claim(), Chosen: d.claim(), Signature: protocol.Signature(d.text())}
 	}
 	if m == nil || !d.finished() {
 		return 0, nil, errMalformed
@@ -94,7 +104,7 @@ func (d *decoder) statement() protocol.Statement {
 		Author:    number[election.NodeID](d),
 		Round:     number[protocol.Round](d),
 		Figures:   d.figures(),
-		Card:      list(d, func() election.NodeID { return number[election.NodeID](d) }),
+		Card:      d.nodes(),
 		Signature: protocol.Signature(d.text()),
 	}
 }
@@ -118,6 +128,38 @@ func (d *decoder) claim() *protocol.Claim {
 		Endorsements: list(d, d.endorsement),
 		Signature:    protocol.Signature(d.text()),
 	}
+}
+
+func (d *decoder) nodes() []election.NodeID {
+	return list(d, func() election.NodeID { return number[election.NodeID](d) })
+}
+
+// bundle reads a plain list of records, the sender's first. The shape of the tree is of no use to anyone.
+func (d *decoder) bundle() *protocol.Bundle {
+	b := &protocol.Bundle{Officer: d.claim()}
+	records := list(d, d.record)
+	if len(records) == 0 {
+		d.fail()
+		return nil
+	}
+	b.Record = records[0]
+	for _, r := range records[1:] {
+		b.Below = append(b.Below, &protocol.Bundle{Officer: b.Officer, Record: r})
+	}
+	return b
+}
+
+func (d *decoder) record() *protocol.Record {
+	r := &protocol.Record{
+		Epoch:     number[protocol.Epoch](d),
+		Author:    number[election.NodeID](d),
+		Card:      d.nodes(),
+		Signature: protocol.Signature(d.text()),
+	}
+	if d.truth() {
+		r.Claim = d.claim()
+	}
+	return r
 }
 
 func (d *decoder) figures() election.Figures {

@@ -3,6 +3,7 @@ package tcp
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
@@ -14,7 +15,11 @@ const (
 	tagHello byte = iota + 1
 	tagReport
 	tagEndorsement
-	tagClaim
+	tagBacking
+	tagBundle
+	tagCall
+	tagBatch
+	tagHandOver
 )
 
 // encoder appends the parts of a message to itself.
@@ -34,9 +39,29 @@ func encode(sent election.Tick, m protocol.Message) []byte {
 	case *protocol.Endorsement:
 		body = append(body, tagEndorsement)
 		body.endorsement(m)
-	case *protocol.Claim:
-		body = append(body, tagClaim)
-		body.claim(m)
+	case *protocol.Backing:
+		body = append(body, tagBacking)
+		body.claim(m.Claim)
+		body.number(int64(m.Parent))
+		body.number(int64(m.Depth))
+	case *protocol.Bundle:
+		body = append(body, tagBundle)
+		body.claim(m.Officer)
+		body.records(slices.Collect(m.Records()))
+	case *protocol.Call:
+		body = append(body, tagCall)
+		body.claim(m.Officer)
+		body.nodes(m.Holds)
+		body.text(string(m.Signature))
+	case *protocol.Batch:
+		body = append(body, tagBatch)
+		body.claim(m.Officer)
+		body.records(m.Records)
+	case *protocol.HandOver:
+		body = append(body, tagHandOver)
+		body.claim(m.Officer)
+		body.claim(m.Chosen)
+		body.text(string(m.Signature))
 	}
 	frame.text(string(body))
 	return frame
@@ -60,11 +85,29 @@ func (e *encoder) statement(s *protocol.Statement) {
 	e.number(int64(s.Author))
 	e.number(int64(s.Round))
 	e.figures(s.Figures)
-	e.number(int64(len(s.Card)))
-	for _, id := range s.Card {
+	e.nodes(s.Card)
+	e.text(string(s.Signature))
+}
+
+func (e *encoder) nodes(ids []election.NodeID) {
+	e.number(int64(len(ids)))
+	for _, id := range ids {
 		e.number(int64(id))
 	}
-	e.text(string(s.Signature))
+}
+
+func (e *encoder) records(records []*protocol.Record) {
+	e.number(int64(len(records)))
+	for _, r := range records {
+		e.number(int64(r.Epoch))
+		e.number(int64(r.Author))
+		e.nodes(r.Card)
+		e.text(string(r.Signature))
+		e.truth(r.Claim != nil)
+		if r.Claim != nil {
+			e.claim(r.Claim)
+		}
+	}
 }
 
 func (e *encoder) endorsement(m *protocol.Endorsement) {

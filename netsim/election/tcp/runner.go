@@ -27,7 +27,7 @@ type runner struct {
 	links []*bufio.Writer // by port
 	// What the clock and the log were last told.
 	timer election.Tick
-	best  *protocol.Claim
+	backs *protocol.Claim
 }
 
 // serve hands the node its messages and wakes it, until ctx ends or a link fails.
@@ -107,9 +107,9 @@ func (r *runner) apply(now election.Tick, sends []protocol.Send) {
 			_, _ = link.Write(frame) // Flush reports a failure
 		}
 	}
-	if node, honest := r.node.(*protocol.Node); honest && node.Best() != r.best {
-		r.best = node.Best()
-		r.log.move(r.clock, r.id, r.best)
+	if node, honest := r.node.(*protocol.Node); honest && node.Backs() != r.backs {
+		r.backs = node.Backs()
+		r.log.move(r.clock, r.id, r.backs)
 	}
 	if timer := r.node.Timer(); timer != r.timer {
 		r.clock.moveTimer(r.timer, timer)

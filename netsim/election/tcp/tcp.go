@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/internal/attacker"
+	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -100,10 +101,13 @@ func (e *Election) components() [][]election.NodeID {
 // Outcome polls the honest nodes.
 func (e *Election) Outcome() election.Outcome {
 	o := election.Outcome{Settled: e.settled, Ticks: e.now, LastChange: e.log.lastChange, Messages: e.log.delivered.Load()}
-	profiles := election.Profiles(e.network, e.config.Weights)
-	backs := func(id election.NodeID) *protocol.Claim { return e.nodes[id].Best() }
+	referee := centre.NewReferee(e.network, e.config.Settings, election.Profiles(e.network, e.config.Weights))
+	poll := protocol.Poll{
+		Protocol: e.protocol, Network: e.network, Captured: e.captured, Rightful: referee.Leader,
+		Ballot: func(id election.NodeID) (best, backs *protocol.Claim) { return e.nodes[id].Ballot() },
+	}
 	for _, members := range e.components() {
-		o.Components = append(o.Components, e.protocol.PollUnderAttack(e.network, profiles, members, backs, e.captured))
+		o.Components = append(o.Components, poll.Count(members))
 	}
 	for id := range e.nodes {
 		if e.attackers[id] == nil {

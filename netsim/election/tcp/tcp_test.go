@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/trustbench/trustbench/netsim/election"
@@ -105,6 +106,24 @@ func TestAttacksEndAsInTheSimulator(t *testing.T) {
 			c := sim.DefaultConfig()
 			c.Rules, c.Attacks = test.rules, test.attacks
 			if o := compare(t, network(generate.Grid, 9), c); o.Components[0].Verdict != test.verdict || test.flagged != (len(o.Flags) > 0) {
+				t.Errorf("got %+v", o)
+			}
+		})
+	}
+}
+
+func TestTheHandOverIsAttackedAsInTheSimulator(t *testing.T) {
+	g, c := network(generate.Grid, 25), sim.DefaultConfig()
+	officer := c.Winner(election.Profiles(g, c.Weights), g.Components()[0])
+	for _, kind := range slices.DeleteFunc(attack.Kinds(), func(k attack.Kind) bool { return !k.OnHandOver() }) {
+		t.Run(kind.String(), func(t *testing.T) {
+			t.Parallel()
+			c := c
+			c.Attacks = []sim.Attack{{Node: officer, Kind: kind}}
+			if !kind.AsOfficer() {
+				c.Attacks[0].Node = g.Neighbours(officer)[0]
+			}
+			if o := compare(t, g, c); (len(o.Flags) == g.Len()-1) != (kind == attack.HandOverTwice) {
 				t.Errorf("got %+v", o)
 			}
 		})

@@ -19,6 +19,11 @@ func messages() []protocol.Message {
 	}
 	card := protocol.Statement{Epoch: 3, Author: 900, Round: protocol.RoundCard, Card: []election.NodeID{-1, 5, 1 << 30}, Signature: "by 900"}
 	endorsement := &protocol.Endorsement{Epoch: 3, By: 4, Trust: 0.3, Signature: "by 4"}
+	claim := &protocol.Claim{
+		Epoch: 3, Candidate: 5, Rank: election.Rank{Score: 612_345, Eligible: true, Lot: election.DrawLot("5")},
+		Figures: figures, Trust: 0.1, Endorsements: []*protocol.Endorsement{endorsement, {By: 8}}, Signature: "by 5",
+	}
+	records := []*protocol.Record{{Epoch: 3, Author: 5, Card: card.Card, Claim: claim, Signature: "by 5"}, {Author: 6}}
 	return []protocol.Message{
 		protocol.Hello{Epoch: 1 << 31},
 		&protocol.Report{Statement: card},
@@ -27,10 +32,11 @@ func messages() []protocol.Message {
 			Heard:     []*protocol.Statement{&card, {Author: 1}, &card},
 		},
 		endorsement,
-		&protocol.Claim{
-			Epoch: 3, Candidate: 5, Rank: election.Rank{Score: 612_345, Eligible: true, Lot: election.DrawLot("5")},
-			Figures: figures, Trust: 0.1, Endorsements: []*protocol.Endorsement{endorsement, {By: 8}}, Signature: "by 5",
-		},
+		&protocol.Backing{Claim: claim, Parent: election.Nobody, Depth: 12},
+		&protocol.Bundle{Officer: claim, Record: records[0], Below: []*protocol.Bundle{{Officer: claim, Record: records[1]}}},
+		&protocol.Call{Officer: claim, Holds: card.Card, Signature: "by 5"},
+		&protocol.Batch{Officer: claim, Records: records},
+		&protocol.HandOver{Officer: claim, Chosen: &protocol.Claim{Candidate: 6}, Signature: "by 5"},
 	}
 }
 
@@ -74,13 +80,16 @@ func TestFalseFrameLengthIsRefused(t *testing.T) {
 	}
 }
 
-func TestLongestReportFitsAFrame(t *testing.T) {
-	card := &protocol.Statement{Author: maxNodes, Signature: protocol.Signature(make([]byte, 64))}
-	var report protocol.Report
+func TestLongestBundleFitsAFrame(t *testing.T) {
+	signature := protocol.Signature(make([]byte, 64))
+	record := &protocol.Record{Author: maxNodes, Claim: &protocol.Claim{Signature: signature}, Signature: signature}
 	for id := range election.NodeID(maxNodes) {
-		card.Card, report.Heard = append(card.Card, id), append(report.Heard, card)
+		record.Card = append(record.Card, id)
+		record.Claim.Endorsements = append(record.Claim.Endorsements, &protocol.Endorsement{By: id, Signature: signature})
 	}
-	if size := len(encode(0, &report)); size > maxFrame {
+	var one encoder
+	one.records([]*protocol.Record{record})
+	if size := (maxNodes + 1) * len(one); size > maxFrame {
 		t.Errorf("it takes %d bytes", size)
 	}
 }

@@ -4,7 +4,7 @@
 // An [Attacker] wraps the node that it captured. The node goes on working out
 // the truth; the attacker rewrites its reports and takes over its part in the
 // vote. It tries its lie under any rules, and also stands with the best claim
-// that those rules let through.
+// that those rules let through. If that makes it the officer, it keeps the lead.
 package attacker
 
 import (
@@ -45,6 +45,8 @@ type plan struct {
 	held   []*protocol.Claim // its own, kept for when the others have settled
 	stalls bool              // it will outbid the settled vote
 	bid    *protocol.Claim   // its last attempt at that
+
+	office
 }
 
 // Kind is the attack that the node was captured for.
@@ -73,11 +75,13 @@ func (a *Attacker) Receive(now election.Tick, from protocol.Port, m protocol.Mes
 		a.outbox = a.outbox[:0]
 		a.takeEndorsement(from, m)
 		return a.outbox
-	case *protocol.Claim:
+	case *protocol.Backing:
 		// The node sorts out valid claims. Under the other rules, all are worth relaying.
-		if !a.hardened() && m.Epoch == a.epoch && m.Beats(a.heard) {
-			a.heard = m
+		if c := m.Claim; !a.hardened() && c.Epoch == a.epoch && c.Beats(a.heard) {
+			a.heard = c
 		}
+	case *protocol.Bundle:
+		a.takeBundle(m)
 	}
 	return a.act(a.node.Receive(now, from, m))
 }
@@ -93,17 +97,11 @@ func (a *Attacker) Wake(now election.Tick) []protocol.Send {
 	return a.act(a.node.Wake(now))
 }
 
-// Timer implements [protocol.Participant]. Only the rounds need one, since an
-// attacker opens no slot and watches no bridge.
-func (a *Attacker) Timer() election.Tick {
-	if a.voting {
-		return election.Never
-	}
-	return a.node.Timer()
-}
+// Timer implements [protocol.Participant].
+func (a *Attacker) Timer() election.Tick { return a.node.Timer() }
 
-// Best is the last claim that the attacker put forward, or nil.
-func (a *Attacker) Best() *protocol.Claim { return a.own }
+// Backs is the last claim that the attacker put forward, or nil.
+func (a *Attacker) Backs() *protocol.Claim { return a.own }
 
 // Relayed counts the claims that it has passed on as a bridge.
 func (a *Attacker) Relayed() int { return a.relayed }
@@ -124,6 +122,9 @@ func (a *Attacker) makePlan(now election.Tick) {
 		a.does[a.kind] = true
 	}
 	a.stalls = a.does[attack.Stall]
+	if a.node.State().HandOvers > 0 && !a.does[attack.HandOverTwice] {
+		a.decided = a.node.Best() // it was captured too late
+	}
 	a.views = []*view{{figures: a.node.State().Figures}}
 	if a.does[attack.Equivocate] && a.node.State().Round < protocol.RoundClustering {
 		a.views = append(a.views, &view{hidden: evenPorts(a.neighbours)})
@@ -132,8 +133,12 @@ func (a *Attacker) makePlan(now election.Tick) {
 
 // mix picks up to three attacks, and sometimes silence towards some neighbours.
 func (a *Attacker) mix() {
+	kinds := attack.Censor // the first attack on the hand-over
+	if a.hardened() {
+		kinds = attack.Mixed
+	}
 	for range 1 + a.random.IntN(3) {
-		a.does[a.random.IntN(len(a.does))] = true
+		a.does[a.random.IntN(int(kinds))] = true
 	}
 	if a.random.IntN(3) == 0 {
 		a.dropChance = a.random.Float64() / 4
@@ -147,16 +152,22 @@ func (a *Attacker) act(honest []protocol.Send) []protocol.Send {
 		switch m := s.Message.(type) {
 		case *protocol.Report:
 			a.report(m)
-		case *protocol.Claim: // the vote is the attacker's own business
-		default:
+		case protocol.Hello, *protocol.Endorsement:
 			a.send(s.To, m)
 		}
 	}
-	if a.node.State().Round == protocol.RoundClaim {
-		if !a.voting {
-			a.openVote()
+	if a.node.State().Round < protocol.RoundClaim {
+		return a.outbox
+	}
+	// The vote is the attacker's own business, and comes before what belongs to its claims.
+	if !a.voting {
+		a.openVote()
+	}
+	a.relay()
+	for _, s := range honest {
+		if m := a.tamper(s.Message); m != nil {
+			a.send(s.To, m)
 		}
-		a.relay()
 	}
 	return a.outbox
 }

@@ -121,7 +121,12 @@ func (a *Attacker) stand(c *protocol.Claim) {
 
 func (a *Attacker) announce(c *protocol.Claim) {
 	a.own = c
-	a.send(protocol.Everyone, c)
+	a.send(protocol.Everyone, unplaced(c))
+}
+
+// unplaced is a claim as its own candidate sends it.
+func unplaced(c *protocol.Claim) *protocol.Backing {
+	return &protocol.Backing{Claim: c, Parent: election.Nobody}
 }
 
 // lie sends the forgeries that can be made of the attacker's own claim.
@@ -136,7 +141,7 @@ func (a *Attacker) lie(c *protocol.Claim) {
 		// No claim beats another of the same rank, so each camp keeps its own.
 		for port := range a.neighbours {
 			a.own = a.forge(c, a.Phantom(a.ID, port), 1, unbeatable)
-			a.send(protocol.Port(port), a.own)
+			a.send(protocol.Port(port), unplaced(a.own))
 		}
 	}
 }
@@ -154,12 +159,17 @@ func (a *Attacker) relay() {
 	if a.views[0].figures.Role == election.Bridge {
 		a.relayed++
 	}
+	switch {
 	// Two attackers who outbid each other would never stop.
-	if a.does[attack.Alter] && a.Enrolled(c.Candidate) && !a.coalition.has(c.Candidate) {
-		c = a.outbid(c)
-		a.own = c
+	case a.does[attack.Alter] && a.Enrolled(c.Candidate) && !a.coalition.has(c.Candidate):
+		a.announce(a.outbid(c))
+	case !a.hardened() || c.Candidate == a.ID:
+		a.send(protocol.Everyone, unplaced(c))
+	case a.does[attack.Lure]:
+		a.lure(c)
+	default:
+		a.send(protocol.Everyone, new(a.node.State().Backing))
 	}
-	a.send(protocol.Everyone, c)
 }
 
 // outbid rewrites a claim to name the attacker, with a slightly better score.
@@ -172,11 +182,12 @@ func (a *Attacker) outbid(c *protocol.Claim) *protocol.Claim {
 // Holding reports whether the attacker has more to say even if the honest nodes
 // have settled. A run is not over until it has none.
 func (a *Attacker) Holding() bool {
-	return a.views != nil && !a.does[attack.Crash] && (!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil)
+	return a.views != nil && !a.does[attack.Crash] &&
+		(!a.voting || len(a.held) > 0 || a.stalls && a.heard != nil || a.owesHandOver())
 }
 
 // Release tells the attacker that the honest nodes have settled, and returns
-// the next claim that it has been holding.
+// the next claim or hand-over that it has been holding.
 func (a *Attacker) Release() []protocol.Send {
 	a.outbox = a.outbox[:0]
 	switch {
@@ -189,6 +200,8 @@ func (a *Attacker) Release() []protocol.Send {
 			a.bid = a.outbid(a.heard)
 			a.announce(a.bid)
 		}
+	case a.owesHandOver():
+		a.handOver()
 	}
 	return a.outbox
 }

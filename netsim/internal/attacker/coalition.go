@@ -29,7 +29,7 @@ func (c *Coalition) Capture(node *protocol.Node, kind attack.Kind, seed uint64) 
 	if c.keys == nil {
 		c.keys = map[election.NodeID]protocol.Keys{}
 	}
-	a := &Attacker{Identity: node.Identity(), node: node, kind: kind, seed: seed, coalition: c, relayed: node.State().Relayed}
+	a := &Attacker{Identity: node.Capture(), node: node, kind: kind, seed: seed, coalition: c, relayed: node.State().Relayed}
 	c.keys[a.ID] = a.Keys
 	return a
 }

@@ -102,20 +102,19 @@ func (s *forecast) play(r *rounds, round protocol.Round) {
 	r.honest = next
 }
 
-// claims returns the best valid claim from each piece, and at 0 the attacker's. Any may be nil.
+// claims returns each member's best valid claim, by node, or nil if it has none.
 func (s *forecast) claims(views []acceptedView) []*protocol.Claim {
 	r := s.cards(views)
 	for round := protocol.RoundClustering; round <= protocol.RoundClaim; round++ {
 		s.play(r, round)
 	}
-	best := make([]*protocol.Claim, s.pieces+1)
+	best, storage := make([]*protocol.Claim, s.graph.Len()), make([]protocol.Claim, 0, len(s.members)+len(views))
 	stand := func(id election.NodeID, figures election.Figures, endorsers int) {
-		if endorsers <= s.protocol.Tolerate {
-			return
-		}
-		rank := s.protocol.Rank(id, s.graph.Node(id).Trust, figures)
-		if held := &best[s.piece[id]]; *held == nil || rank.Compare(&(*held).Rank) < 0 {
-			*held = &protocol.Claim{Candidate: id, Rank: rank}
+		trust := s.graph.Node(id).Trust
+		c := protocol.Claim{Candidate: id, Trust: trust, Rank: s.protocol.Rank(id, trust, figures)}
+		if endorsers > s.protocol.Tolerate && c.Beats(best[id]) {
+			storage = append(storage, c)
+			best[id] = &storage[len(storage)-1]
 		}
 	}
 	for _, id := range s.members[1:] {
@@ -132,24 +131,4 @@ func (s *forecast) claims(views []acceptedView) []*protocol.Claim {
 		}
 	}
 	return best
-}
-
-// poll spreads the claims. The attacker's own reaches every piece, and the
-// others cross from piece to piece only if it relays them.
-func (s *forecast) poll(claims []*protocol.Claim, relays bool) election.Component {
-	better := func(a, b *protocol.Claim) *protocol.Claim {
-		if a != nil && a.Beats(b) {
-			return a
-		}
-		return b
-	}
-	everywhere := claims[0]
-	if relays {
-		for _, c := range claims {
-			everywhere = better(c, everywhere)
-		}
-	}
-	backs := func(id election.NodeID) *protocol.Claim { return better(claims[s.piece[id]], everywhere) }
-	captured := func(id election.NodeID) bool { return id == s.attacker }
-	return s.protocol.PollUnderAttack(s.graph, s.profiles, s.members, backs, captured)
 }

@@ -10,6 +10,8 @@ type candidacy struct {
 	own          *Claim // the last one announced
 	endorsements []*Endorsement
 	leastTrust   float64 // among them, once they are enough
+	endorsers    int     // the neighbours whose endorsement has come
+	signed       *Record // the last record made
 }
 
 // endorse answers a neighbour's report of RoundClaim, which has been recomputed.
@@ -24,13 +26,19 @@ func endorse(n *Node, to Port, r *Report) {
 }
 
 // take keeps the best Tolerate+1 endorsements, and announces the node whenever
-// that raises its rank, which it reports.
+// that raises its rank. It reports whether it did, or has now heard from everyone.
 func (c *candidacy) take(n *Node, from Port, e *Endorsement) bool {
-	l, needed := &n.links[from], n.host.Tolerate+1
+	l := &n.links[from]
 	if !n.host.hardened() || n.round < RoundClaim || e.By != l.id || l.is(endorsed) {
 		return false
 	}
 	l.marks |= endorsed
+	c.endorsers++
+	return c.improve(n, e) || c.endorsers == len(n.links)
+}
+
+func (c *candidacy) improve(n *Node, e *Endorsement) bool {
+	needed := n.host.Tolerate + 1
 	if c.own != nil && e.Trust <= c.leastTrust || !n.checker().endorses(e, n.id, n.rounds.figures) {
 		return false
 	}
@@ -55,14 +63,36 @@ func (c *candidacy) take(n *Node, from Port, e *Endorsement) bool {
 func (c *candidacy) announce(n *Node, claim *Claim) {
 	c.own = claim
 	if claim.Beats(n.vote.best) {
-		n.vote.hold(n, claim)
+		n.vote.hold(n, claim, noPort, 0)
 	}
 	n.vote.broadcast(n, claim)
 }
 
+// complete is the tick from which the node waits for no more endorsements. It may be past.
+func (c *candidacy) complete(n *Node) Tick {
+	if c.endorsers == len(n.links) {
+		return n.began
+	}
+	return n.began + n.host.deadline(RoundClaim+1) + 1
+}
+
+// record returns the node's entry for the officer's map.
+func (c *candidacy) record(n *Node) *Record {
+	if c.signed == nil || c.signed.Claim != c.own {
+		r, memo := withMemo(n.host, Record{Epoch: n.epoch, Author: n.id, Card: n.rounds.card, Claim: c.own})
+		r.memo, r.Signature = memo, n.sign(r.AppendContent(n.host.content))
+		c.signed = r
+	}
+	return c.signed
+}
+
 func ownClaim(n *Node, trust float64) *Claim {
 	f := n.rounds.figures
-	return n.host.newClaim(Claim{Epoch: n.epoch, Candidate: n.id, Figures: f, Trust: trust, Rank: n.host.Rank(n.id, trust, f)})
+	claim, memo := withMemo(n.host, Claim{
+		Epoch: n.epoch, Candidate: n.id, Figures: f, Trust: trust, Rank: n.host.Rank(n.id, trust, f),
+	})
+	claim.memo = memo
+	return claim
 }
 
 func weakest(endorsements []*Endorsement) *Endorsement {

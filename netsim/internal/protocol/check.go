@@ -59,7 +59,7 @@ func (k checker) hasEvidence(r, previous *Report) bool {
 			return false
 		}
 		if s.Round == RoundCard {
-			if !previous.lists(s.Author) || !s.lists(r.Author) {
+			if !lists(previous.Card, s.Author) || !lists(s.Card, r.Author) {
 				return false
 			}
 			continue
@@ -78,22 +78,24 @@ func (k checker) hasEvidence(r, previous *Report) bool {
 func (k checker) isGenuine(s *Statement) bool {
 	m := k.memoOf(s)
 	if !m.verified {
-		m.verified, m.genuine = true, s.wellFormed() && k.verify(s.Author, s.AppendContent(k.content), s.Signature)
+		m.verified, m.genuine = true, isCard(s.Card, s.Author) && k.verify(s.Author, s.AppendContent(k.content), s.Signature)
 	}
 	return m.genuine
 }
 
-func (s *Statement) wellFormed() bool {
-	for i, id := range s.Card {
-		if id == s.Author || i > 0 && id <= s.Card[i-1] {
+// isCard reports whether a list of neighbours is ascending, and without its author.
+func isCard(card []NodeID, author NodeID) bool {
+	for i, id := range card {
+		if id == author || i > 0 && id <= card[i-1] {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *Statement) lists(id NodeID) bool {
-	_, found := slices.BinarySearch(s.Card, id)
+// lists reports whether an ascending list has a node.
+func lists(ids []NodeID, id NodeID) bool {
+	_, found := slices.BinarySearch(ids, id)
 	return found
 }
 
@@ -112,7 +114,7 @@ func (r *Report) countsAsMany(previous *Report) bool {
 // mentions reports whether a sound report counts a neighbour.
 func (r *Report) mentions(id NodeID) bool {
 	if r.Round == RoundCard {
-		return r.lists(id)
+		return lists(r.Card, id)
 	}
 	_, found := slices.BinarySearchFunc(r.Heard, id, func(s *Statement, id NodeID) int { return cmp.Compare(s.Author, id) })
 	return found
@@ -125,35 +127,28 @@ func (k checker) believes(l *link, c *Claim) bool {
 		return true
 	case election.Paper:
 		// Only a neighbour's claim for itself has anything to be held against.
-		return c.Candidate != l.id || l.round == RoundCentrality && c.matches(l.report.Figures)
+		return c.Candidate != l.id || l.round == RoundCentrality && c.repeats(l.report.Figures)
 	default:
 		return k.isValid(c)
 	}
 }
 
-// matches reports whether the claim repeats its candidate's figures of RoundCentrality.
-func (c *Claim) matches(reported election.Figures) bool {
+// repeats reports whether the claim has its candidate's figures of RoundCentrality.
+func (c *Claim) repeats(reported election.Figures) bool {
 	reported.Eligible = c.Figures.Eligible
 	return c.Figures == reported
 }
 
 // isValid checks a claim under the hardened rules.
 func (k checker) isValid(c *Claim) bool {
-	m := c.memo.usedBy(k.Host, c)
-	if m == nil {
-		return k.isEndorsed(c)
-	}
-	if !m.verified {
-		m.verified, m.genuine = true, k.isEndorsed(c)
-	}
-	return m.genuine
+	return c.Epoch == k.epoch && c.memo.once(k.Host, c, func() bool { return k.isEndorsed(c) })
 }
 
 // isEndorsed reports whether a claim is signed, and follows from its endorsements.
 // With one endorser more than there are attackers, an honest neighbour has
 // recomputed the figures, and the lowest rating is no higher than an honest one.
 func (k checker) isEndorsed(c *Claim) bool {
-	if c.Epoch != k.epoch || !k.Enrolled(c.Candidate) || len(c.Endorsements) != k.Tolerate+1 {
+	if !k.Enrolled(c.Candidate) || len(c.Endorsements) != k.Tolerate+1 {
 		return false
 	}
 	for i, e := range c.Endorsements {

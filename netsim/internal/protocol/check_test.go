@@ -146,7 +146,7 @@ func TestHardenedRefusesAForgedClaim(t *testing.T) {
 		claim.Trust, claim.Rank.Score = 1, c.protocol.Weights.Terms(1, 0.5, claim.Figures).Score()
 		claim.Endorsements = test.forge(&claim)
 		claim.Signature = plainKeys(x).Sign(claim.AppendContent(nil))
-		c.deliver("x", "a", &claim)
+		c.offer("x", "a", &claim)
 		c.play(100)
 		won, flagged := c.node("far").Best() == &claim, slices.Contains(c.grounds("a", "x"), election.InvalidClaim)
 		if won != test.valid || flagged == test.valid {
@@ -167,7 +167,7 @@ func TestWhichRulesBelieveAnAlteredClaim(t *testing.T) {
 			claim := *c.claimOf("x")
 			alter(&claim)
 			claim.Rank.Score = c.protocol.Weights.Terms(claim.Trust, 0.5, claim.Figures).Score()
-			c.deliver("x", "a", &claim)
+			c.offer("x", "a", &claim)
 			if got := c.node("a").Best() == &claim; got != want[i] {
 				t.Errorf("%v: alteration %d believed: %v", rules, i, got)
 			}

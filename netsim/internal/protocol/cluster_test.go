@@ -84,6 +84,11 @@ func (c *cluster) deliver(from, to string, m protocol.Message) {
 	c.enqueue(c.index(to), c.node(to).Receive(c.now, protocol.Port(port), m))
 }
 
+// offer delivers a claim as its candidate would send it.
+func (c *cluster) offer(from, to string, claim *protocol.Claim) {
+	c.deliver(from, to, &protocol.Backing{Claim: claim, Parent: election.Nobody})
+}
+
 func (c *cluster) play(ticks int) {
 	for range ticks {
 		c.now++
@@ -122,8 +127,8 @@ func (c *cluster) grounds(by, of string) (grounds []election.Ground) {
 // claimOf returns the last claim that a node made for itself.
 func (c *cluster) claimOf(id string) *protocol.Claim {
 	for _, l := range slices.Backward(c.log) {
-		if claim, ok := l.message.(*protocol.Claim); ok && claim.Candidate == c.index(id) {
-			return claim
+		if b, ok := l.message.(*protocol.Backing); ok && b.Claim.Candidate == c.index(id) {
+			return b.Claim
 		}
 	}
 	return nil

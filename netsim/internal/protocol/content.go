@@ -15,6 +15,9 @@ const (
 	signedStatement signedKind = iota
 	signedEndorsement
 	signedClaim
+	signedRecord
+	signedCall
+	signedHandOver
 )
 
 // fixedContent is the most that is signed, a card aside: a header and a rating.
@@ -42,7 +45,11 @@ func bit(set bool) byte {
 func (s *Statement) AppendContent(b []byte) []byte {
 	b = slices.Grow(b, fixedContent+4*len(s.Card))
 	b = append(appendHeader(b, signedStatement, s.Epoch, s.Author, s.Figures), byte(s.Round))
-	for _, id := range s.Card {
+	return appendNodes(b, s.Card...)
+}
+
+func appendNodes(b []byte, ids ...NodeID) []byte {
+	for _, id := range ids {
 		b = binary.BigEndian.AppendUint32(b, uint32(id))
 	}
 	return b
@@ -58,4 +65,30 @@ func (e *Endorsement) AppendContent(b []byte, candidate NodeID, f election.Figur
 func (c *Claim) AppendContent(b []byte) []byte {
 	b = appendHeader(b, signedClaim, c.Epoch, c.Candidate, c.Figures)
 	return binary.BigEndian.AppendUint64(b, math.Float64bits(c.Trust))
+}
+
+// AppendContent appends the bytes that the author signs. They cover its claim, so that no relay can remove that.
+func (r *Record) AppendContent(b []byte) []byte {
+	b = append(appendHeader(b, signedRecord, r.Epoch, r.Author, election.Figures{}), bit(r.Claim != nil))
+	if r.Claim != nil {
+		b = r.Claim.AppendContent(b)
+	}
+	return appendNodes(b, r.Card...)
+}
+
+// AppendContent appends the bytes that the officer signs.
+func (c *Call) AppendContent(b []byte) []byte {
+	return appendNodes(appendOfficer(b, signedCall, c.Officer), c.Holds...)
+}
+
+// AppendContent appends the bytes that the officer signs.
+func (h *HandOver) AppendContent(b []byte) []byte {
+	return appendNodes(appendOfficer(b, signedHandOver, h.Officer), h.Chosen.Candidate)
+}
+
+// appendOfficer binds what an officer signs to the rank of one of its claims. An honest
+// officer whose claim improves hands over again, and that must not pass for doing so twice.
+func appendOfficer(b []byte, kind signedKind, c *Claim) []byte {
+	b = appendHeader(b, kind, c.Epoch, c.Candidate, election.Figures{Eligible: c.Rank.Eligible})
+	return binary.BigEndian.AppendUint64(b, uint64(c.Rank.Score))
 }

@@ -6,6 +6,9 @@ type Port int32
 // Everyone stands for all of a node's ports.
 const Everyone Port = -1
 
+// noPort is where a node's own claim comes from.
+const noPort Port = -2
+
 // portFilter is a set of ports that may hold too many, but never too few.
 type portFilter uint64
 
@@ -28,6 +31,9 @@ const (
 	dropped       // a report was late or wrong, so the later ones count as missing
 	flagged
 	endorsed // its one endorsement has come
+	listed   // it is on the node's card
+	// answered says that it has sent the best claim as no child of the node's, or else its bundle.
+	answered
 )
 
 func (l *link) is(m marks) bool { return l.marks&m != 0 }

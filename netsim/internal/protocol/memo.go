@@ -14,7 +14,7 @@ type memo struct {
 
 // ownMemo is a memo that a host sets aside when one of its nodes writes a
 // message. It lies beside the message, which spares a large run the look-up.
-type ownMemo[T Statement | Claim] struct {
+type ownMemo[T Statement | Claim | Record | Call] struct {
 	host *Host
 	of   *T // so that an altered copy does not inherit the results
 	memo
@@ -28,6 +28,28 @@ func (m *ownMemo[T]) usedBy(h *Host, message *T) *memo {
 	return &m.memo
 }
 
+// once returns what check says of message, which it asks only once if the memo is h's.
+func (m *ownMemo[T]) once(h *Host, message *T, check func() bool) bool {
+	known := m.usedBy(h, message)
+	if known == nil {
+		return check()
+	}
+	if !known.verified {
+		known.verified, known.genuine = true, check()
+	}
+	return known.genuine
+}
+
+// withMemo returns a message, and a memo of h's for it that lies beside it.
+func withMemo[T Claim | Record | Call](h *Host, content T) (*T, *ownMemo[T]) {
+	both := &struct {
+		memo    ownMemo[T]
+		message T
+	}{message: content}
+	both.memo.host, both.memo.of = h, &both.message
+	return &both.message, &both.memo
+}
+
 func (h *Host) newReport(s Statement) *Report {
 	both := &struct {
 		memo   ownMemo[Statement]
@@ -35,15 +57,6 @@ func (h *Host) newReport(s Statement) *Report {
 	}{report: Report{Statement: s}}
 	both.memo.host, both.memo.of, both.report.memo = h, &both.report.Statement, &both.memo
 	return &both.report
-}
-
-func (h *Host) newClaim(c Claim) *Claim {
-	both := &struct {
-		memo  ownMemo[Claim]
-		claim Claim
-	}{claim: c}
-	both.memo.host, both.memo.of, both.claim.memo = h, &both.claim, &both.memo
-	return &both.claim
 }
 
 // memoOf returns what the host's nodes have found out about a statement in this epoch.

@@ -18,8 +18,9 @@ const (
 	RoundClaim            // the node as a candidate
 )
 
-// Message is a [Hello], [Report], [Endorsement] or [Claim]. It is shared by
-// reference, also between goroutines, and nobody changes it once it has been sent.
+// Message is a [Hello], [Report], [Endorsement] or [Backing], or one of the hand-over's: a [Bundle],
+// [Call], [Batch] or [HandOver]. It is shared by reference, also between goroutines, and nobody
+// changes it once it has been sent.
 type Message interface{ epoch() Epoch }
 
 // Hello tells a neighbour that the link is up.
@@ -72,7 +73,17 @@ func (c *Claim) Beats(other *Claim) bool {
 	return other == nil || c != other && c.Rank.Compare(&other.Rank) < 0
 }
 
+// Matches reports whether c is as good as other, and so for the same candidate. No claim matches nil.
+func (c *Claim) Matches(other *Claim) bool { return c == other || other != nil && c.Rank == other.Rank }
+
+// Backing is a claim as it is passed on. The sender adds its place in the claim's tree, unsigned.
+type Backing struct {
+	Claim  *Claim
+	Parent NodeID // election.Nobody for the candidate itself
+	Depth  int32
+}
+
 func (h Hello) epoch() Epoch        { return h.Epoch }
 func (r *Report) epoch() Epoch      { return r.Epoch }
 func (e *Endorsement) epoch() Epoch { return e.Epoch }
-func (c *Claim) epoch() Epoch       { return c.Epoch }
+func (b *Backing) epoch() Epoch     { return b.Claim.Epoch }

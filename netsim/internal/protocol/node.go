@@ -23,7 +23,7 @@ type Participant interface {
 	Receive(now Tick, from Port, m Message) []Send
 	Wake(now Tick) []Send
 	Timer() Tick
-	Best() *Claim
+	Backs() *Claim
 }
 
 // Node is an honest [Participant] in an election. It hands each message to the
@@ -34,16 +34,21 @@ type Node struct {
 	epoch Epoch
 	round Round // the last one sent
 	timer Tick
+	backs *Claim
 	links []link
 
-	vote      vote
-	rounds    rounds
-	candidacy candidacy
+	vote       vote
+	gathering  gathering
+	succession succession
+	rounds     rounds
+	candidacy  candidacy
 
 	began Tick // the start of the epoch
 	id    NodeID
 	keys  Keys
 	flags []election.Flag
+	// captured nodes open no slots and watch no bridges.
+	captured bool
 }
 
 // NewNode returns the node with the given place in the roster.
@@ -76,16 +81,17 @@ func (n *Node) Start(now Tick, epoch Epoch, neighbours []NodeID) []Send {
 
 // Stop ends the node's epoch. It keeps only its flags and its load.
 func (n *Node) Stop() {
-	n.round, n.timer, n.links = 0, never, nil
+	n.round, n.timer, n.backs, n.links = 0, never, nil, nil
+	n.gathering, n.succession = gathering{}, succession{}
 	n.rounds, n.candidacy, n.vote = rounds{}, candidacy{}, vote{slotEnd: never, relayed: n.vote.relayed}
 }
 
 // Receive takes a message from the neighbour at a port.
 func (n *Node) Receive(now Tick, from Port, m Message) []Send {
+	n.host.begin(now)
 	if m.epoch() != n.epoch || n.round < RoundHello {
 		return nil
 	}
-	n.host.begin(now)
 	var news bool
 	switch m := m.(type) {
 	case Hello:
@@ -94,8 +100,16 @@ func (n *Node) Receive(now Tick, from Port, m Message) []Send {
 		news = n.rounds.takeReport(n, from, m)
 	case *Endorsement:
 		news = n.candidacy.take(n, from, m)
-	case *Claim:
+	case *Backing:
 		news = n.vote.take(n, from, m)
+	case *Bundle:
+		news = n.gathering.takeBundle(n, from, m)
+	case *Call:
+		news = n.gathering.takeCall(n, from, m)
+	case *Batch:
+		news = n.gathering.takeBatch(n, from, m)
+	case *HandOver:
+		news = n.succession.take(n, from, m)
 	}
 	if !news {
 		return n.host.outbox // most deliveries neither end a round nor move the timer
@@ -112,16 +126,28 @@ func (n *Node) Wake(now Tick) []Send {
 	return n.finish()
 }
 
+// finish sends what the hand-over's phases have ready, and sets the timer.
 func (n *Node) finish() []Send {
-	n.timer = min(n.rounds.deadline(n), n.vote.due())
+	if n.succession.count > 0 || n.gathering.recall != nil {
+		n.vote.flush(n) // the vote is over, and an open slot would only hold the news up
+	}
+	n.gathering.advance(n)
+	n.succession.advance(n)
+	n.timer = min(n.rounds.deadline(n), n.vote.due(), n.gathering.due(n))
 	return n.host.outbox
 }
 
 // Timer is when the node next wants Wake, or never.
 func (n *Node) Timer() Tick { return n.timer }
 
-// Best is the claim that the node backs, or nil.
+// Best is the best claim that has reached the node, or nil.
 func (n *Node) Best() *Claim { return n.vote.best }
+
+// Backs is the claim of the node that it takes for the leader, or nil: the best, until a hand-over names another.
+func (n *Node) Backs() *Claim { return n.backs }
+
+// backsOfficer reports whether a message of the hand-over belongs to the best claim.
+func (n *Node) backsOfficer(c *Claim) bool { return n.host.hardened() && c.Matches(n.vote.best) }
 
 // Flags lists the nodes that this one has flagged in any epoch, each once.
 func (n *Node) Flags() []election.Flag { return n.flags }
@@ -133,6 +159,21 @@ func (n *Node) flag(l *link, why election.Ground) {
 	}
 }
 
+// refuse flags a neighbour for the message in hand.
+func (n *Node) refuse(from Port, why election.Ground) {
+	n.host.refused = true
+	n.flag(&n.links[from], why)
+}
+
+// accuse flags a node that need not be a neighbour.
+func (n *Node) accuse(id NodeID, why election.Ground) {
+	if port := slices.IndexFunc(n.links, func(l link) bool { return l.id == id }); port >= 0 {
+		n.flag(&n.links[port], why)
+	} else if !slices.ContainsFunc(n.flags, func(f election.Flag) bool { return f.Node == id }) {
+		n.flags = append(n.flags, election.Flag{Node: id, By: n.id, Why: why})
+	}
+}
+
 // sign takes content that was appended to the host's, and keeps its storage for the next time.
 func (n *Node) sign(content []byte) Signature {
 	n.host.content = content[:0]
@@ -140,3 +181,6 @@ func (n *Node) sign(content []byte) Signature {
 }
 
 func (n *Node) checker() checker { return checker{Host: n.host, keys: n.keys, epoch: n.epoch} }
+
+// Ballot returns Best and Backs, for a [Poll].
+func (n *Node) Ballot() (best, backs *Claim) { return n.vote.best, n.backs }

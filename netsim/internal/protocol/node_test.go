@@ -2,6 +2,7 @@ package protocol_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -23,8 +24,8 @@ func (c *cluster) sent(from, to string, since election.Tick) []delivery {
 
 func TestTheSixRounds(t *testing.T) {
 	for rules, want := range map[election.Rules][]string{
-		election.Paper:    {"Hello", "Report", "Report", "Report", "Report", "Claim"},
-		election.Hardened: {"Hello", "Report", "Report", "Report", "Report", "Report", "Endorsement", "Claim"},
+		election.Paper:    {"Hello", "Report", "Report", "Report", "Report", "Backing"},
+		election.Hardened: {"Hello", "Report", "Report", "Report", "Report", "Report", "Endorsement", "Backing"},
 	} {
 		c := newCluster(rules, shapes.Groups("a b c"))
 		c.start(1)
@@ -71,10 +72,10 @@ func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 	c := newCluster(election.Unchecked, shapes.Groups("a b c")).elect()
 	opened, settled := c.now, c.node("a").Best()
 	good, better := phantomClaim(1), phantomClaim(2)
-	c.deliver("b", "a", good)
+	c.offer("b", "a", good)
 	c.play(5)
-	c.deliver("b", "a", better)
-	c.deliver("c", "a", good) // the number of votes never counts
+	c.offer("b", "a", better)
+	c.offer("c", "a", good) // the number of votes never counts
 
 	// In a triangle x3 is 27, so c is 0.2 and the slot 18 ticks.
 	end := c.node("a").State().SlotEnd
@@ -82,7 +83,8 @@ func TestASlotIsNeverExtendedAndSendsOnlyTheBest(t *testing.T) {
 		t.Fatalf("the slot ends at %d, with queue %v", end, queue)
 	}
 	c.play(100)
-	if got, want := c.sent("a", "c", opened), []delivery{{"a", "c", end, better}}; !slices.Equal(got, want) || len(c.node("a").State().Queue) != 1 {
+	want := []delivery{{"a", "c", end, &protocol.Backing{Claim: better, Parent: c.index("b"), Depth: 1}}}
+	if got := c.sent("a", "c", opened); !reflect.DeepEqual(got, want) || len(c.node("a").State().Queue) != 1 {
 		t.Errorf("a sent %v, want %v; it holds %v", got, want, c.node("a").State().Queue)
 	}
 }
@@ -91,10 +93,11 @@ func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
 	c := newCluster(election.Unchecked, shapes.Groups("a relay", "relay b")).elect()
 	relay, news := c.node("relay"), phantomClaim(2)
 	load := relay.State().Relayed
-	c.deliver("a", "relay", news)
-	c.deliver("a", "relay", phantomClaim(1))
-	want := []delivery{{"relay", "a", c.now, news}, {"relay", "b", c.now, news}}
-	if !slices.Equal(c.inFlight, want) || relay.State().Relayed != load+1 || len(relay.State().Queue) > 0 {
+	c.offer("a", "relay", news)
+	c.offer("a", "relay", phantomClaim(1))
+	passed := &protocol.Backing{Claim: news, Parent: c.index("a"), Depth: 1}
+	want := []delivery{{"relay", "a", c.now, passed}, {"relay", "b", c.now, passed}}
+	if !reflect.DeepEqual(c.inFlight, want) || relay.State().Relayed != load+1 || len(relay.State().Queue) > 0 {
 		t.Errorf("sent %v, load %d, queue %v", c.inFlight, relay.State().Relayed-load, relay.State().Queue)
 	}
 }
@@ -102,7 +105,7 @@ func TestABridgePassesNewsAtOnceToEveryone(t *testing.T) {
 func TestASilentBridgeIsFlagged(t *testing.T) {
 	c := newCluster(election.Paper, shapes.Groups("a relay", "relay b"))
 	c.tamper = func(l delivery) protocol.Message {
-		if _, claim := l.message.(*protocol.Claim); claim && l.from == "relay" && l.to == "a" {
+		if _, claim := l.message.(*protocol.Backing); claim && l.from == "relay" && l.to == "a" {
 			return nil
 		}
 		return l.message
@@ -119,7 +122,7 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 	}
 	c.play(100)
 	c.tamper = func(delivery) protocol.Message { return nil }
-	c.deliver("relay", "b", phantomClaim(1))
+	c.offer("relay", "b", phantomClaim(1))
 	if at := flaggedAt("b"); at != 1000 {
 		t.Errorf("flagged at tick %d for a claim that came from the bridge itself", at)
 	}
@@ -128,7 +131,7 @@ func TestASilentBridgeIsFlagged(t *testing.T) {
 func TestABridgeHasTwoDelaysToAnswer(t *testing.T) {
 	c := newCluster(election.Paper, shapes.Groups("a b c", "a relay", "relay d")).elect()
 	c.tamper = func(delivery) protocol.Message { return nil }
-	c.deliver("b", "a", phantomClaim(1))
+	c.offer("b", "a", phantomClaim(1))
 	sent := c.node("a").State().SlotEnd
 	c.play(int(sent-c.now) + 2*maxDelay - 1)
 	early := c.grounds("a", "relay")
@@ -142,10 +145,10 @@ func TestANewEpochVoidsClaimsAndKeepsFlags(t *testing.T) {
 	c := newCluster(election.Hardened, room()).elect()
 	old := c.node("a").Best()
 	for _, accuser := range []string{"a", "b"} {
-		c.deliver("x", accuser, phantomClaim(1))
+		c.offer("x", accuser, phantomClaim(1))
 	}
 	c.start(2)
-	c.deliver("b", "a", old)
+	c.offer("b", "a", old)
 	if best := c.node("a").Best(); best != nil {
 		t.Errorf("a backs %+v", best)
 	}
@@ -169,8 +172,8 @@ func TestAClaimCarriesTheBestEndorsements(t *testing.T) {
 	}
 	var announced []float64
 	for _, l := range c.elect().sent("x", "a", 0) {
-		if claim, ok := l.message.(*protocol.Claim); ok && claim.Candidate == c.index("x") {
-			announced = append(announced, claim.Trust)
+		if b, ok := l.message.(*protocol.Backing); ok && b.Claim.Candidate == c.index("x") {
+			announced = append(announced, b.Claim.Trust)
 		}
 	}
 	if !slices.Equal(announced, []float64{0.1, 0.7}) || c.node("a").Best() != c.claimOf("x") {

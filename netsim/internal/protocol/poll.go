@@ -8,28 +8,84 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// Poll counts whom the members of one component of g back, all being honest.
-func (p *Protocol) Poll(g *topology.Graph, members []NodeID, backs func(NodeID) *Claim) election.Component {
-	var top *Claim
-	votes := map[NodeID]int{}
-	for _, id := range members {
-		c := backs(id)
-		if c == nil {
-			continue
-		}
-		votes[c.Candidate]++
-		if top == nil || votes[c.Candidate] > votes[top.Candidate] || votes[c.Candidate] == votes[top.Candidate] && c.Beats(top) {
-			top = c
-		}
+// Poll counts whom the nodes of a network back.
+type Poll struct {
+	*Protocol
+	Network *topology.Graph
+	// Ballot returns the best claim that has reached a node, and that of the node it backs. Either may be nil.
+	Ballot func(NodeID) (best, backs *Claim)
+	// Captured is nil if no node is. Otherwise Rightful gives the leader of a component when nobody lies.
+	Captured func(NodeID) bool
+	Rightful func(members []NodeID) NodeID
+}
+
+// Count returns the choice of one component's honest members, and what the attackers achieved there.
+func (p Poll) Count(members []NodeID) election.Component {
+	honest := members
+	if p.Captured != nil {
+		honest = slices.DeleteFunc(slices.Clone(members), p.Captured)
 	}
-	c := election.Component{Members: members, Leader: election.Nobody, Agreement: 1}
-	if top == nil {
-		c.Reason = p.whyNoLeader(g, members)
+	var officers, leaders plurality
+	for _, id := range honest {
+		best, backs := p.Ballot(id)
+		officers.add(best)
+		leaders.add(backs)
+	}
+	c := election.Component{Members: members, Officer: officers.winner(), Leader: leaders.winner(), Agreement: 1}
+	if c.Leader == election.Nobody {
+		c.Reason = p.whyNoLeader(p.Network, honest)
 	} else {
-		c.Leader, c.Agreement = top.Candidate, float64(votes[top.Candidate])/float64(len(members))
+		c.Agreement = float64(leaders.votes[c.Leader]) / float64(len(honest))
 	}
 	c.Rightful = c.Leader
+	if len(honest) < len(members) {
+		c.Rightful = p.Rightful(members)
+		p.judge(&c, len(honest))
+	}
 	return c
+}
+
+func (p Poll) judge(c *election.Component, honest int) {
+	usurps := c.Leader != c.Rightful && c.Leader != election.Nobody
+	switch {
+	case honest == 0:
+		c.Reason, c.Verdict = "every node is captured", election.Stolen
+	case usurps && (election.IsPhantom(p.Network, c.Leader) || p.Captured(c.Leader)):
+		c.Verdict = election.Stolen
+	case c.Agreement < 1:
+		c.Verdict = election.Split
+	case c.Leader != c.Rightful:
+		c.Verdict = election.Swayed
+	}
+	if c.Leader == election.Nobody && c.Rightful != election.Nobody && honest > 0 {
+		c.Reason = noClaim
+	}
+}
+
+// plurality finds the candidate with most votes, and the better claim among equals.
+type plurality struct {
+	votes map[NodeID]int
+	top   *Claim
+}
+
+func (p *plurality) add(c *Claim) {
+	if c == nil {
+		return
+	}
+	if p.top == nil {
+		p.votes, p.top = map[NodeID]int{}, c
+	}
+	p.votes[c.Candidate]++
+	if lead := p.votes[c.Candidate] - p.votes[p.top.Candidate]; lead > 0 || lead == 0 && c.Beats(p.top) {
+		p.top = c
+	}
+}
+
+func (p *plurality) winner() NodeID {
+	if p.top == nil {
+		return election.Nobody
+	}
+	return p.top.Candidate
 }
 
 const noClaim = "no valid claim has been announced"
@@ -42,29 +98,4 @@ func (p *Protocol) whyNoLeader(g *topology.Graph, members []NodeID) string {
 		return "a lone node has no neighbour to endorse it"
 	}
 	return fmt.Sprintf("no node has the %d neighbours that it needs to endorse it", p.Tolerate+1)
-}
-
-// PollUnderAttack counts whom the honest members of one component of g back, and
-// judges their choice by the profiles of g.
-func (p *Protocol) PollUnderAttack(
-	g *topology.Graph, profiles []election.Profile, members []NodeID, backs func(NodeID) *Claim, captured func(NodeID) bool,
-) election.Component {
-	honest := slices.DeleteFunc(slices.Clone(members), captured)
-	c := p.Poll(g, honest, backs)
-	c.Members, c.Rightful = members, p.Winner(profiles, members)
-	switch {
-	case len(honest) == len(members):
-	case len(honest) == 0:
-		c.Reason, c.Verdict = "every node is captured", election.Stolen
-	case c.Leader != c.Rightful && c.Leader != election.Nobody && (election.IsPhantom(g, c.Leader) || captured(c.Leader)):
-		c.Verdict = election.Stolen
-	case c.Agreement < 1:
-		c.Verdict = election.Split
-	case c.Leader != c.Rightful:
-		c.Verdict = election.Swayed
-	}
-	if c.Leader == election.Nobody && c.Rightful != election.Nobody && len(honest) > 0 {
-		c.Reason = noClaim
-	}
-	return c
 }

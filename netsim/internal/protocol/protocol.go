@@ -1,17 +1,18 @@
 package protocol
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// Short names for what every line here speaks of.
-type (
-	NodeID = election.NodeID
-	Tick   = election.Tick
-)
+// NodeID is a node's place in the roster.
+type NodeID = election.NodeID
+
+// Tick is a moment of an election, or a span of it.
+type Tick = election.Tick
 
 const never = election.Never
 
@@ -23,7 +24,9 @@ type Protocol struct {
 	MaxDelay Tick
 	Roster   []Member
 
-	surveys sync.Pool // scratch space, too large for every node to keep its own
+	maxHops Tick
+	// Scratch space, too large for every node to keep its own.
+	surveys, scratches sync.Pool
 }
 
 // Member is a node's entry in the roster. Its public key is held by [Keys].
@@ -37,8 +40,9 @@ func New(g *topology.Graph, s election.Settings, maxDelay Tick) (*Protocol, erro
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	p := &Protocol{Settings: s, MaxDelay: maxDelay, Roster: make([]Member, g.Len())}
+	p := &Protocol{Settings: s, MaxDelay: maxDelay, Roster: make([]Member, g.Len()), maxHops: maxHops(s, g.Len())}
 	p.surveys.New = func() any { return election.NewSurvey(len(p.Roster)) }
+	p.scratches.New = func() any { return new(make([]int32, len(p.Roster))) }
 	for i := range p.Roster {
 		node := g.Node(NodeID(i))
 		p.Roster[i] = Member{Resources: node.Resources, Lot: election.DrawLot(node.ID)}
@@ -48,14 +52,31 @@ func New(g *topology.Graph, s election.Settings, maxDelay Tick) (*Protocol, erro
 
 func (p *Protocol) hardened() bool { return p.Rules == election.Hardened }
 
-// LongestTimer is how far ahead of the present a node may set its timer.
-func (p *Protocol) LongestTimer() Tick { return max(p.deadline(RoundClaim), longestSlot) }
+func maxHops(s election.Settings, nodes int) Tick { return Tick(cmp.Or(s.MaxHops, nodes)) }
+
+// Horizon is how far ahead of the present a node sets its timer, but for the time-outs of the hand-over.
+func (p *Protocol) Horizon() Tick { return max(p.deadline(RoundClaim+1)+1, longestSlot) }
 
 // Patience is how long an epoch of so many nodes may last before it is given up as not settled.
-func Patience(nodes int, maxDelay Tick) Tick { return 2 * Tick(nodes+10) * (maxDelay + longestSlot) }
+func Patience(s election.Settings, nodes int, maxDelay Tick) Tick {
+	vote := 2 * Tick(nodes+10) * (maxDelay + longestSlot)
+	if s.Rules != election.Hardened {
+		return vote
+	}
+	return vote + maxHops(s, nodes)*(6*maxDelay+longestSlot)
+}
 
 // Patience is that of the nodes in the roster.
-func (p *Protocol) Patience() Tick { return Patience(len(p.Roster), p.MaxDelay) }
+func (p *Protocol) Patience() Tick { return Patience(p.Settings, len(p.Roster), p.MaxDelay) }
+
+// GiveUpAfterRelease is when to give an epoch up, once an attacker has released what it held back. Under the
+// hardened rules a late claim starts the gathering again, and an attacker soon runs out of them.
+func (p *Protocol) GiveUpAfterRelease(now, before Tick) Tick {
+	if p.hardened() {
+		return now + p.Patience()
+	}
+	return before
+}
 
 // deadline is the tick of an epoch by which a round's honest reports have arrived.
 func (p *Protocol) deadline(r Round) Tick { return Tick(r) * p.MaxDelay }

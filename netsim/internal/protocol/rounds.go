@@ -13,6 +13,7 @@ type rounds struct {
 	// heard holds the accepted statements of each round from RoundCard, by port.
 	heard   [RoundClaim - RoundCard][]*Statement
 	figures election.Figures
+	card    []NodeID
 }
 
 // awaits reports whether the node is still waiting for l in the present round.
@@ -43,6 +44,7 @@ func (r *rounds) takeReport(n *Node, from Port, report *Report) bool {
 		return false
 	}
 	if why, ok := n.checker().judge(l, report, n.id); !ok {
+		n.host.refused = true
 		r.drop(n, l, why)
 		return r.missing == 0
 	}
@@ -118,11 +120,13 @@ func (r *rounds) nextReport(n *Node) *Report {
 	report := n.host.newReport(Statement{Epoch: n.epoch, Author: n.id, Round: n.round})
 	if n.round == RoundCard {
 		report.Card = make([]NodeID, 0, len(n.links))
-		for _, l := range n.links {
-			if l.round >= RoundHello {
+		for port := range n.links {
+			if l := &n.links[port]; l.round >= RoundHello {
+				l.marks |= listed
 				report.Card = append(report.Card, l.id)
 			}
 		}
+		r.card = report.Card
 	} else {
 		heard := &r.heard[n.round-1-RoundCard]
 		report.Heard = slices.DeleteFunc(*heard, func(s *Statement) bool { return s == nil })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
 )
 
 // A slot lasts longer the more central its node, which has more claims to wait for.
@@ -25,6 +26,11 @@ type vote struct {
 	// offers holds the best claim that has come from each bridge, by port.
 	offers  []*Claim
 	relayed int
+
+	// Where the best claim came from, and when.
+	parent Port
+	depth  int32
+	since  Tick
 }
 
 // watch is a claim that the neighbouring bridges must match by the due tick.
@@ -55,30 +61,36 @@ func (v *vote) open(n *Node) {
 }
 
 // take reports whether a claim was news. Any other is dropped unchecked.
-func (v *vote) take(n *Node, from Port, c *Claim) bool {
+func (v *vote) take(n *Node, from Port, b *Backing) bool {
+	c := b.Claim
 	if v.bridges.mayHold(from) && c.Beats(v.offers[from]) && n.links[from].is(bridge) {
 		v.offers[from] = c
 	}
 	if !c.Beats(v.best) {
-		return false
+		return c.Matches(v.best) && n.gathering.takeBacking(n, from, b)
 	}
 	l, paper := &n.links[from], n.host.Rules == election.Paper
 	switch {
 	case paper && l.is(dropped):
 		return false
 	case n.checker().believes(l, c):
-		v.hold(n, c)
+		v.hold(n, c, from, min(max(b.Depth, 0), topology.MaxNodes)+1)
+		n.gathering.takeBacking(n, from, b)
 		v.spread(n)
 	case paper:
+		n.host.refused = true
 		n.rounds.drop(n, l, election.InvalidClaim)
 	default:
-		n.flag(l, election.InvalidClaim)
+		n.refuse(from, election.InvalidClaim)
 	}
 	return true
 }
 
-func (v *vote) hold(n *Node, c *Claim) {
-	v.best = c
+// hold makes a claim the node's best, which voids whatever it did for the one before.
+func (v *vote) hold(n *Node, c *Claim, parent Port, depth int32) {
+	v.best, v.parent, v.depth, v.since = c, parent, depth, n.host.now
+	n.backs, n.succession = c, succession{}
+	n.gathering.reset(n)
 	v.enqueue(n)
 }
 
@@ -95,6 +107,8 @@ func (v *vote) spread(n *Node) {
 	case n.round < RoundClaim || v.best == nil || !v.best.Beats(v.sent):
 	case n.rounds.figures.Role == election.Bridge:
 		v.relayed++
+		v.broadcast(n, v.best)
+	case n.captured:
 		v.broadcast(n, v.best)
 	case v.slotEnd == never:
 		v.slotEnd = n.host.now + SlotLength(n.rounds.figures)
@@ -117,21 +131,44 @@ func (v *vote) due() Tick {
 func (v *vote) wake(n *Node) {
 	if n.host.now >= v.slotEnd {
 		v.slotEnd, v.queue = never, append(v.queue[:0], v.best)
-		if v.best.Beats(v.sent) {
-			v.broadcast(n, v.best)
-		}
+		v.flush(n)
 	}
 	v.checkBridges(n)
+}
+
+// flush sends the best claim now if it has not been sent. In the rounds it does not: a
+// neighbour that has yet to hear that the node is a bridge would not count it.
+func (v *vote) flush(n *Node) {
+	if n.round == RoundClaim && v.best.Beats(v.sent) {
+		v.broadcast(n, v.best)
+	}
+}
+
+// isOut reports whether the neighbours have been told the best claim.
+func (v *vote) isOut() bool { return v.sent == v.best }
+
+// backing adds the node's place in the tree to its best claim. Any other claim that it sends is its own.
+func (v *vote) backing(n *Node, c *Claim) *Backing {
+	if c != v.best || v.parent == noPort {
+		return &Backing{Claim: c, Parent: election.Nobody}
+	}
+	return &Backing{Claim: c, Parent: n.links[v.parent].id, Depth: v.depth}
 }
 
 // broadcast sends a claim to every neighbour, and starts to watch the bridges
 // among them. A bridge may be in its rounds until the last deadline.
 func (v *vote) broadcast(n *Node, c *Claim) {
-	n.host.send(Everyone, c)
+	n.host.send(Everyone, v.backing(n, c))
 	if !c.Beats(v.sent) {
 		return
 	}
 	v.sent = c
+	if c == v.best {
+		n.gathering.begin(n)
+	}
+	if n.captured {
+		return
+	}
 	for port := range v.offers {
 		if v.owes(n, port, c) {
 			due := max(n.host.now+2*n.host.MaxDelay, n.began+n.host.deadline(RoundClaim))

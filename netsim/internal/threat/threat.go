@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/internal/attacker"
+	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -43,6 +44,7 @@ type Study struct {
 	graph    *topology.Graph
 	config   sim.Config
 	profiles []election.Profile
+	referee  *centre.Referee
 	// forecaster is made at the first need, since Deduce and Hold do without.
 	forecaster func() (*attacker.Forecaster, error)
 }
@@ -52,8 +54,19 @@ func New(g *topology.Graph, c sim.Config, profiles []election.Profile) (*Study, 
 	if err := c.Check(g); err != nil {
 		return nil, err
 	}
-	forecaster := func() (*attacker.Forecaster, error) { return attacker.NewForecaster(g, c.Settings, profiles) }
-	return &Study{graph: g, config: c, profiles: profiles, forecaster: sync.OnceValues(forecaster)}, nil
+	referee := centre.NewReferee(g, c.Settings, profiles)
+	forecaster := func() (*attacker.Forecaster, error) { return attacker.NewForecaster(g, c.Settings, profiles, referee) }
+	return &Study{graph: g, config: c, profiles: profiles, referee: referee, forecaster: sync.OnceValues(forecaster)}, nil
+}
+
+// Rightful returns the officer and the leader of the largest component when nobody lies, or election.Nobody.
+func (s *Study) Rightful() (officer, leader election.NodeID) {
+	components := s.graph.Components()
+	if len(components) == 0 {
+		return election.Nobody, election.Nobody
+	}
+	ruling := s.referee.Rule(components[0])
+	return ruling.Officer, ruling.Leader
 }
 
 // Try finds the worst of every kind of attack by a node that [Study.Deduce] left incomplete.

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/internal/attacker"
+	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/internal/shapes"
 	"github.com/trustbench/trustbench/netsim/internal/threat"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -81,7 +82,8 @@ func TestReasoningAgreesWithElections(t *testing.T) {
 	for seed := range uint64(*networks) {
 		g, c, random := draw(seed)
 		profiles := election.Profiles(g, c.Weights)
-		study, forecaster := must(threat.New(g, c, profiles)), must(attacker.NewForecaster(g, c.Settings, profiles))
+		study, referee := must(threat.New(g, c, profiles)), centre.NewReferee(g, c.Settings, profiles)
+		forecaster := must(attacker.NewForecaster(g, c.Settings, profiles, referee))
 		deduced := study.Deduce()
 		strong := election.Ranking(profiles)[random.IntN(3)]
 		for _, attacker := range []election.NodeID{strong, random.Int32N(int32(g.Len())), random.Int32N(int32(g.Len()))} {
@@ -117,26 +119,6 @@ func TestReasoningAgreesWithElections(t *testing.T) {
 	}
 	if t.Log(seen); len(seen) < 5 {
 		t.Errorf("the networks do not cover every verdict: %v", seen)
-	}
-}
-
-// A node out of reach is said to be harmless whatever it does, so its random attacks get many seeds.
-func TestANodeOutOfReachChangesNothing(t *testing.T) {
-	cleared := 0
-	for seed := range uint64(*networks) {
-		g, c, _ := draw(seed)
-		for id, found := range must(threat.New(g, c, election.Profiles(g, c.Weights))).Deduce() {
-			if attacker := election.NodeID(id); found.Complete && g.Degree(attacker) > 0 {
-				cleared++
-				c.Seed++
-				if held := elect(t, g, c, attacker, attack.Mixed); held.Verdict != election.Held {
-					t.Fatalf("seed %d, node %d: %+v", seed, id, held)
-				}
-			}
-		}
-	}
-	if cleared < *networks {
-		t.Errorf("only %d nodes were cleared", cleared)
 	}
 }
 

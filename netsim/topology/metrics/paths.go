@@ -3,7 +3,6 @@ package metrics
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -22,7 +21,6 @@ const (
 const (
 	leastSources = 8  // searched from whatever the budget
 	smallPart    = 50 // nodes in a component that is never sampled
-	finalists    = 4  // the best estimates of mean hops, which are then measured
 )
 
 // Paths describes where each node lies among the shortest paths of its component.
@@ -70,20 +68,10 @@ func (p *Paths) measurePart(ctx context.Context, part *topology.Part, sources in
 		p.record(s)
 	}
 	p.Sampled = p.Sampled || sources < n || s.saturated
-	var estimated []int32
-	for i, node := range part.Nodes {
+	for _, node := range part.Nodes {
 		if !p.measured[node] {
 			p.MeanHops[node] /= float64(sources)
-			estimated = append(estimated, int32(i))
 		}
-	}
-	for range min(finalists, len(estimated)) {
-		best := slices.MinFunc(estimated, func(a, b int32) int {
-			return cmp.Compare(p.MeanHops[part.Nodes[a]], p.MeanHops[part.Nodes[b]])
-		})
-		estimated = slices.DeleteFunc(estimated, func(i int32) bool { return i == best })
-		s.from(best)
-		p.MeanHops[part.Nodes[best]], p.measured[part.Nodes[best]] = s.meanHops(), true
 	}
 	return nil
 }
@@ -98,19 +86,6 @@ func (p *Paths) record(s *search) {
 			p.MeanHops[node] += float64(s.hops[i])
 		}
 	}
-}
-
-// BestPlaced returns the node of a component with the least mean hops, and the
-// first among equals. If p is sampled a better one may exist, but this node's
-// own figure is exact.
-func (p *Paths) BestPlaced(component []int32) int32 {
-	best, least := component[0], math.Inf(1)
-	for _, i := range component {
-		if p.measured[i] && p.MeanHops[i] < least {
-			best, least = i, p.MeanHops[i]
-		}
-	}
-	return best
 }
 
 // ToProtect lists every node, the one whose loss would hurt most first: by what
