@@ -98,7 +98,7 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 		return (*places)[len(*places)-1]
 	}
 	p, svg := func() string { return hostile(&inProse) }, func() string { return hostile(&inSVG) }
-	graph := picture.Stage(&draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}})
+	graph := picture.Figure{Scene: &draw.Scene{Nodes: []draw.Node{{Label: svg(), Caption: svg()}}}}.Stage()
 	v := canned{
 		Sentence: p(), Basis: []string{p()}, Notes: []string{p()},
 		Tables: []view.Table{view.NewTable(p(), []view.Column{view.Words(p())}, []string{p()}, func(s string) []view.Cell {

@@ -80,6 +80,7 @@ func TestAnySceneFitsAndDrawsAsOnAFreshRenderer(t *testing.T) {
 			scene.Nodes = append(scene.Nodes, Node{
 				At: at, Shape: Shape(i % 4), Colour: Series(i), Marks: Mark(rapid.IntRange(0, 511).Draw(rt, "marks")),
 				Arc: float32(i) / 10, Label: rapid.StringMatching(`[ -~é]*`).Draw(rt, "label"), Caption: "v1",
+				Size: Size(i), Shade: Shade(i % Shades),
 			})
 			scene.Links = append(scene.Links, Link{From: int32(i), To: int32(i / 2), Directed: true, Dashed: i%2 == 0, Bold: i%3 == 0})
 			scene.Dots = append(scene.Dots, Dot{From: int32(i), To: int32(i / 2), Along: 0.3})

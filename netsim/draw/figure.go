@@ -60,8 +60,28 @@ func (f figure) Draw(c *scene.Canvas, at Point, r float64, colour color.RGBA) {
 // leastRimmed is the least radius at which a node has a rim, dashes and corners.
 const leastRimmed = 3
 
-// nodeStamps draws nodes of one size.
+// Size is a step of a scale of nodes' areas, from 1 for the least to [Sizes]. 0 is the usual size.
+type Size uint8
+
+// Sizes is how many steps the scale has.
+const Sizes = 17
+
+// radius returns that of a node of this size, where others have the usual one.
+// The largest can be told from the rest even where those are specks.
+func (s Size) radius(usual float64) float64 {
+	if s == 0 {
+		return usual
+	}
+	least, most := max(0.6*usual, leastRadius), max(min(2*usual, usual+7), 6)
+	return math.Sqrt(least*least + (most*most-least*least)*float64(s-1)/(Sizes-1))
+}
+
+// nodeStamps draws nodes whose usual size is the same.
 type nodeStamps struct {
+	canvas *scene.Canvas
+	radius float64
+	sized  [Sizes + 1]*nodeStamps // for the other sizes, made when first needed
+
 	palette              *Palette
 	rimmed               bool // they are large enough to show a rim, dashes and corners
 	rims, fills          [Triangle + 1]scene.Stamp
@@ -69,7 +89,7 @@ type nodeStamps struct {
 }
 
 func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamps {
-	s, inner := &nodeStamps{palette: palette, rimmed: radius >= leastRimmed}, radius
+	s, inner := &nodeStamps{canvas: c, radius: radius, palette: palette, rimmed: radius >= leastRimmed}, radius
 	if s.rimmed {
 		inner -= 1.1
 	}
@@ -82,7 +102,13 @@ func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamp
 }
 
 func (s *nodeStamps) draw(n *Node, at Point) {
-	fill := s.palette.Inks[n.Colour]
+	if n.Size != 0 {
+		if s.sized[n.Size] == nil {
+			s.sized[n.Size] = newNodeStamps(s.canvas, s.palette, n.Size.radius(s.radius))
+		}
+		s = s.sized[n.Size]
+	}
+	fill := fillOf(n, s.palette)
 	if s.rimmed {
 		if n.Marks&Dashes != 0 {
 			s.dashes.At(at, s.palette.Faint)
@@ -96,4 +122,14 @@ func (s *nodeStamps) draw(n *Node, at Point) {
 	if n.Marks&Pip != 0 {
 		s.pip.At(at, s.palette.Background)
 	}
+}
+
+// Sample draws a node by itself and without its label, as for a legend. usual is the radius of one of [Size] 0.
+func Sample(c *scene.Canvas, n Node, at Point, usual float64, palette Palette) {
+	n.At, n.Label, n.Caption = Point{}, "", ""
+	f := frame{
+		buffers: new(buffers), Style: Style{Palette: palette}, canvas: c, graph: &Scene{Nodes: []Node{n}},
+		view: View{Size: at.Mul(2), Zoom: 1}, screen: Rect{Max: at.Mul(2)}, radius: usual,
+	}
+	f.draw()
 }

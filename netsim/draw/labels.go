@@ -95,7 +95,7 @@ func (f *frame) labels() {
 // labelAll names some nodes, on a backing of the given opacity.
 func (f *frame) labelAll(nodes []int32, backing float64) {
 	for _, i := range nodes {
-		at, r := f.rounded(i), int(f.radius)
+		at, r := f.rounded(i), int(f.graph.Nodes[i].Size.radius(f.radius))
 		f.space.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
 	}
 	nodes = nodes[:min(len(nodes), mostLabels)]
@@ -185,7 +185,7 @@ func (f *frame) labelInside(i int32) {
 		font.Size *= room / width
 	}
 	f.canvas.Write(scene.Text{
-		String: n.Label, At: f.at[i], Align: scene.Centre, Font: font, Colour: inkOn(f.Inks[n.Colour]),
+		String: n.Label, At: f.at[i], Align: scene.Centre, Font: font, Colour: inkOn(fillOf(n, &f.Palette)),
 	})
 }
 

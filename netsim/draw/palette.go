@@ -1,6 +1,10 @@
 package draw
 
-import "github.com/trustbench/trustbench/internal/scene"
+import (
+	"image/color"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
 
 // Colour names an ink of the palette, so that a scene suits any theme.
 type Colour = scene.Colour
@@ -32,3 +36,25 @@ func Light() Palette { return scene.Light() }
 
 // Dark returns the palette for a dark theme.
 func Dark() Palette { return scene.Dark() }
+
+// Shade is a step of a colour scale for quantities, from 1 for the least to [Shades]. 0 is none.
+type Shade uint8
+
+// Shades is how many steps the scale has.
+const Shades = 5
+
+// fillOf returns a node's colour. The shades follow viridis, whose order shows in grey and to the
+// colour-blind. The greatest is the one that stands out most from the background.
+func fillOf(n *Node, p *Palette) color.RGBA {
+	if n.Colour != Neutral || n.Shade == 0 {
+		return p.Inks[n.Colour]
+	}
+	viridis := [Shades]color.RGBA{
+		{0xe3, 0xcd, 0x1c, 0xff}, {0x6c, 0xc4, 0x59, 0xff}, {0x1f, 0x9e, 0x89, 0xff},
+		{0x31, 0x68, 0x8e, 0xff}, {0x48, 0x28, 0x78, 0xff},
+	}
+	if p.Background.G < p.Text.G {
+		return viridis[Shades-n.Shade]
+	}
+	return viridis[n.Shade-1]
+}

@@ -106,6 +106,7 @@ func (f *frame) draw() {
 	f.pills()
 	f.bursts()
 	f.note()
+	f.scale()
 	if len(f.graph.Nodes) == 0 {
 		f.write(f.graph.Hint, f.view.Size.Mul(0.5), f.Faint)
 	}
@@ -141,45 +142,44 @@ func (f *frame) markedRadius() float64 { return max(f.radius, 5) }
 
 func (f *frame) ringRadius() float64 { return 1.3*f.markedRadius() + 3 }
 
+// ringAround is ringRadius for a node that may have a size of its own.
+func (f *frame) ringAround(n *Node) float64 { return 1.3*n.Size.radius(f.markedRadius()) + 3 }
+
 // reach is how far a node and its marks extend from its centre.
 func (f *frame) reach(n *Node) float64 {
 	switch {
 	case n.Marks&Alarm != 0:
-		return f.ringRadius() + 5
+		return f.ringAround(n) + 5
 	case n.Marks&(Ring|Selected|Corners) != 0:
-		return f.ringRadius()
+		return f.ringAround(n)
 	}
-	return f.radius
+	return n.Size.radius(f.radius)
 }
 
 func (f *frame) markedNodes() {
-	stamp, radius := f.canvas.Stamp, f.markedRadius()
-	nodes, badgeRadius := newNodeStamps(f.canvas, &f.Palette, radius), scene.Clamp(0.65*radius, 5, 8)
-	halo, haloColour := stamp(disc, f.ringRadius()+2), scene.Mix(f.Background, f.Inks[Sky], 0.5)
-	var margins [Triangle + 1]scene.Stamp
-	for shape := range margins {
-		margins[shape] = stamp(figure(shape), radius+1.5)
-	}
+	stamp, nodes := f.canvas.Stamp, newNodeStamps(f.canvas, &f.Palette, f.markedRadius())
+	haloColour := scene.Mix(f.Background, f.Inks[Sky], 0.5)
 	for _, i := range f.marked {
 		n, at := &f.graph.Nodes[i], f.at[i]
+		radius, around := n.Size.radius(f.markedRadius()), f.ringAround(n)
 		if n.Marks&Selected != 0 {
-			halo.At(at, haloColour)
-			margins[n.Shape].At(at, f.Background) // or a blue node's shape is lost in the halo
+			stamp(disc, around+2).At(at, haloColour)
+			stamp(figure(n.Shape), radius+1.5).At(at, f.Background) // or a blue node's shape is lost in the halo
 		} else if n.Marks&Ring != 0 {
-			stamp(disc, f.ringRadius()).At(at, f.Background)
+			stamp(disc, around).At(at, f.Background)
 		}
 		if n.Marks&Alarm != 0 {
 			stamp(dashedRing, f.reach(n)).At(at, f.Inks[Red])
 		}
 		if n.Marks&Ring != 0 {
-			stamp(ring, f.ringRadius()).At(at, f.Text)
+			stamp(ring, around).At(at, f.Text)
 		}
 		nodes.draw(n, at)
 		if n.Marks&Cross != 0 {
 			stamp(cross, 0.75*radius).At(at, f.Text)
 		}
 		if n.Marks&Warning != 0 {
-			badge := at.Add(scene.Pt(radius, -radius))
+			badge, badgeRadius := at.Add(scene.Pt(radius, -radius)), scene.Clamp(0.65*radius, 5, 8)
 			stamp(disc, badgeRadius+1).At(badge, f.Background)
 			stamp(disc, badgeRadius).At(badge, f.Inks[Red])
 			stamp(exclamation, badgeRadius).At(badge, color.RGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff})

@@ -46,6 +46,9 @@ type Scene struct {
 	Spacing float64
 	// Roomy lets the nodes grow to hold their labels, where they are far enough apart. See [ShortLabels].
 	Roomy bool
+	// Projection says how the nodes' places follow from their positions, and Scaled asks for a scale bar.
+	Projection Projection
+	Scaled     bool
 	// Guides are dashed lines over the graph, such as a link being dragged out.
 	Guides []Guide
 	// Hint is written across the middle of a scene that has no nodes.
@@ -61,6 +64,8 @@ type Node struct {
 	Colour Colour
 	Marks  Mark
 	Arc    float32 // the share of a circle that is drawn around it, like the time left on a clock
+	Shade  Shade   // fills a node whose Colour is Neutral
+	Size   Size
 	// Label is written beside the node, and Caption in fainter ink below the
 	// label. Both are left out when they would cover another label or, unless
 	// the node is marked, another node.

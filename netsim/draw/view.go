@@ -43,27 +43,6 @@ func (v *View) ZoomAt(p Point, factor float64) {
 	v.Pan(p.Sub(v.ToScreen(anchor)))
 }
 
-// Fit shows the whole scene with room for labels around it. A scene of a few
-// nodes is not stretched to the corners.
-func (v *View) Fit(s *Scene) {
-	const marginX, marginY, widestGap = 56, 32, 150
-	b := s.Bounds()
-	extent := b.Max.Sub(b.Min)
-	v.Centre, v.Zoom = b.Min.Toward(b.Max, 0.5), 1
-	if extent == (Point{}) {
-		return
-	}
-	room := Point{X: max(v.Size.X-2*marginX, v.Size.X/2), Y: max(v.Size.Y-2*marginY, v.Size.Y/2)}
-	zoom := widestGap / Spacing(s.Nodes)
-	if extent.X > 0 {
-		zoom = min(zoom, room.X/extent.X)
-	}
-	if extent.Y > 0 {
-		zoom = min(zoom, room.Y/extent.Y)
-	}
-	v.Zoom = scene.Clamp(zoom, leastZoom, mostZoom)
-}
-
 // gap is the usual distance between neighbouring nodes on the screen.
 func (v View) gap(s *Scene) float64 {
 	if s.Spacing == 0 {
@@ -85,10 +64,14 @@ func (v View) radius(s *Scene) float64 {
 // NodeAt returns the node nearest to the point p of the screen, or [None] if
 // p is not on one.
 func (v View) NodeAt(s *Scene, p Point) int {
-	at, limit := v.ToScene(p), (v.radius(s)+Reach)/v.Zoom
-	found, nearest := None, limit*limit
+	at, radius := v.ToScene(p), v.radius(s)
+	var limits [Sizes + 1]float64
+	for size := range limits {
+		limits[size] = math.Pow((Size(size).radius(radius)+Reach)/v.Zoom, 2)
+	}
+	found, nearest := None, math.Inf(1)
 	for i := range s.Nodes {
-		if d := squaredDistance(s.Nodes[i].At, at); d <= nearest {
+		if d := squaredDistance(s.Nodes[i].At, at); d <= nearest && d <= limits[s.Nodes[i].Size] {
 			found, nearest = i, d
 		}
 	}

@@ -24,8 +24,11 @@ func ParseLength(text string) (Length, error) {
 		number, scale = short, 1000
 	}
 	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if value *= scale; err != nil || !(value >= 0) || math.IsInf(value, 0) {
+	if value *= scale; err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return Length{}, fmt.Errorf("%.40q is not a length such as 300m, 5km or 2.5", text)
+	}
+	if value < 0 {
+		return Length{}, fmt.Errorf("the length is %.40s, and must be above 0", text)
 	}
 	return Length{Value: value, Metres: metres && value > 0}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 )
 
 // Canvas shows a graph of any size in one raster, with pan and zoom. It draws
@@ -35,7 +36,8 @@ type Canvas struct {
 
 	scene   *draw.Scene
 	view    draw.View
-	fitted  bool
+	fit     fit
+	showAll *Button // offered while a fit leaves nodes out
 	raster  *canvas.Raster
 	pen     pen
 	pointer pointer
@@ -45,9 +47,23 @@ type Canvas struct {
 
 const sightSize = 16
 
+// fit is what a canvas keeps in view as its size changes.
+type fit uint8
+
+const (
+	fitMost fit = iota
+	fitAll
+	fitNothing // the user has panned or zoomed
+)
+
 // NewCanvas returns a canvas with an empty scene.
 func NewCanvas() *Canvas {
-	c := &Canvas{scene: &draw.Scene{}, view: draw.View{Zoom: 1}, fitted: true}
+	c := &Canvas{scene: &draw.Scene{}, view: draw.View{Zoom: 1}}
+	c.showAll = PlainButton("", func() {
+		c.keep(fitAll)
+		c.Focus()
+	})
+	c.showAll.Hide()
 	c.pointer.hovered = draw.None
 	c.raster = canvas.NewRaster(c.frame)
 	c.raster.ScaleMode = canvas.ImageScaleFastest // the frame already has the screen's pixels
@@ -60,7 +76,8 @@ func NewCanvas() *Canvas {
 
 // CreateRenderer implements [fyne.Widget].
 func (c *Canvas) CreateRenderer() fyne.WidgetRenderer {
-	return c.ring.around(widget.NewSimpleRenderer(container.NewStack(c.raster, container.NewWithoutLayout(&c.sight))))
+	overlay := container.NewWithoutLayout(&c.sight, c.showAll)
+	return c.ring.around(widget.NewSimpleRenderer(container.NewStack(c.raster, overlay)))
 }
 
 // Scene returns what is shown. After changing it, call Refresh.
@@ -68,6 +85,9 @@ func (c *Canvas) Scene() *draw.Scene { return c.scene }
 
 // SetScene shows another scene from the same viewpoint. Call Fit to see all of it.
 func (c *Canvas) SetScene(s *draw.Scene) {
+	if c.showAll.Visible() && s != c.scene {
+		c.offerAll(c.view.Outside(s))
+	}
 	c.scene = s
 	c.Refresh()
 }
@@ -75,11 +95,39 @@ func (c *Canvas) SetScene(s *draw.Scene) {
 // View returns the part of the scene that is shown.
 func (c *Canvas) View() draw.View { return c.view }
 
-// Fit brings the whole scene into view.
-func (c *Canvas) Fit() {
-	c.view.Fit(c.scene)
-	c.fitted = true
+// Fitted reports whether the view is still the canvas's own choice.
+func (c *Canvas) Fitted() bool { return c.fit == fitMost }
+
+// Fit brings the scene into view, but for a few far nodes, which it offers to show.
+func (c *Canvas) Fit() { c.keep(fitMost) }
+
+func (c *Canvas) keep(f fit) {
+	c.fit = f
+	c.refit()
 	c.Refresh()
+}
+
+func (c *Canvas) refit() {
+	outside := 0
+	switch c.fit {
+	case fitMost:
+		outside = c.view.FitMost(c.scene)
+	case fitAll:
+		c.view.Fit(c.scene)
+	case fitNothing:
+	}
+	c.offerAll(outside)
+}
+
+func (c *Canvas) offerAll(outside int) {
+	if outside > 0 {
+		c.showAll.SetText(picture.Outside(outside) + ". Show all")
+		size := c.showAll.MinSize()
+		c.showAll.Resize(size)
+		c.showAll.Move(fyne.NewPos(
+			(float32(c.view.Size.X)-size.Width)/2, float32(c.view.Size.Y)-size.Height-theme.InnerPadding()))
+	}
+	SetVisible(c.showAll, outside > 0)
 }
 
 // Zoom magnifies the view about its middle; a factor below 1 zooms out.
@@ -106,10 +154,7 @@ func (c *Canvas) CloseIn(node int) {
 	c.moved()
 }
 
-func (c *Canvas) moved() {
-	c.fitted = false
-	c.Refresh()
-}
+func (c *Canvas) moved() { c.keep(fitNothing) }
 
 // Resize implements [fyne.CanvasObject].
 func (c *Canvas) Resize(size fyne.Size) {
@@ -117,9 +162,7 @@ func (c *Canvas) Resize(size fyne.Size) {
 		return
 	}
 	c.view.Size = draw.Point{X: float64(size.Width), Y: float64(size.Height)}
-	if c.fitted {
-		c.view.Fit(c.scene)
-	}
+	c.refit()
 	c.sight.Move(fyne.NewPos((size.Width-sightSize)/2, (size.Height-sightSize)/2))
 	c.BaseWidget.Resize(size)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 )
@@ -22,6 +22,7 @@ type Convert struct {
 	Source
 	Out   string `required:"" placeholder:"FILE" path:"out" help:"The file to write. Its extension chooses the format: a topology such as .graphml, or a picture, .png or .svg."`
 	Force bool   `help:"Replace the file if it exists."`
+	Look
 }
 
 // ConvertResult says what was written.
@@ -40,6 +41,9 @@ func (c *Convert) Title() string { return "Converting " + c.name() }
 
 // Run implements [action.Of].
 func (c *Convert) Run(ctx context.Context, env *action.Env) (*ConvertResult, error) {
+	if c.Look != (Look{}) && !IsPicture(c.Out) {
+		return nil, fmt.Errorf("%s is no picture, so it has no title, colours or layout; end its name in .png or .svg", c.Out)
+	}
 	g, err := c.Load(ctx, env)
 	if err != nil {
 		return nil, err
@@ -48,10 +52,32 @@ func (c *Convert) Run(ctx context.Context, env *action.Env) (*ConvertResult, err
 		return nil, err
 	}
 	r := &ConvertResult{about: withReading(view.View{Basis: []string{"Read from " + c.name()}}, g)}
-	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
+	if IsPicture(c.Out) {
+		err = c.draw(ctx, env, g, r)
+	} else {
+		err = r.save(ctx, env, g, c.Out, c.Force)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+// draw writes a picture of g, and records in r what it shows.
+func (c *Convert) draw(ctx context.Context, env *action.Env, g *topology.Graph, r *ConvertResult) error {
+	r.Out, r.Nodes, r.Links = c.Out, g.Len(), g.Links()
+	env.Progress("Writing "+c.Out, 0, 0)
+	return files.Save(env.Files, c.Out, files.SaveOptions{Overwrite: c.Force}, func(w io.Writer) error {
+		figure, err := c.figure(ctx, g, strings.TrimPrefix(filepath.Base(c.File), SamplePrefix), c.Weights)
+		if err != nil {
+			return err
+		}
+		if outside := figure.Outside(); outside > 0 {
+			r.about.Notes = append(r.about.Notes, picture.Outside(outside)+" the picture, far from the rest.")
+			r.about.Remedies = append(r.about.Remedies, view.Remedy{Goal: "draw every node", Flag: "give --show-all"})
+		}
+		return WriteFigure(c.Out, w, figure)
+	})
 }
 
 // keepInputs refuses to write over a file that was read, if that would lose any of it.
@@ -84,35 +110,21 @@ func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.G
 	return err
 }
 
-// IsPicture reports whether name is that of a picture, which cannot be read back.
-func IsPicture(name string) bool { return pictureWriter(name) != nil }
-
-// pictureWriter returns nil unless name is that of a picture.
-func pictureWriter(name string) func(io.Writer, *draw.Scene) error {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".png":
-		return picture.WritePNG
-	case ".svg":
-		return picture.WriteSVG
-	}
-	return nil
-}
-
 // Export writes g as the content of a file called name: a picture if that ends
 // in .png or .svg, and otherwise a topology.
 func Export(ctx context.Context, name string, w io.Writer, g *topology.Graph) error {
-	write := pictureWriter(name)
-	if write == nil {
-		if !slices.Contains(format.Extensions(), strings.ToLower(filepath.Ext(name))) {
-			return fmt.Errorf("%s: unknown format: end the name in .graphml, .gexf, .dot, .json, .csv, .png or .svg", name)
+	if IsPicture(name) {
+		title := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+		figure, err := Look{}.figure(ctx, g, title, election.DefaultWeights())
+		if err != nil {
+			return err
 		}
-		return format.Write(name, w, g)
+		return WriteFigure(name, w, figure)
 	}
-	scene, err := picture.Scene(ctx, g)
-	if err != nil {
-		return err
+	if !slices.Contains(format.Extensions(), strings.ToLower(filepath.Ext(name))) {
+		return fmt.Errorf("%s: unknown format: end the name in .graphml, .gexf, .dot, .json, .csv, .png or .svg", name)
 	}
-	return write(w, scene)
+	return format.Write(name, w, g)
 }
 
 // View implements [action.Result].

@@ -25,11 +25,8 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 		return []view.Stage{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
 			view.Count(mostDrawnNodes, "node"), view.Count(mostDrawnLinks, "link"))}}
 	}
-	if placed := g.Placed(); placed > 0 && placed < g.Len() {
-		legend = "A node in a dashed ring has no position of its own. " + legend
-	}
 	return []view.Stage{{
-		Title: title, Legend: "A circle is a core node, a square an edge node and a diamond a bridge. " + legend,
+		Title: title, Legend: legend,
 		Scene: func(ctx context.Context) (scene.Scene, error) {
 			graph, err := picture.Scene(ctx, g)
 			if err != nil {
@@ -43,19 +40,16 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 			if mark != nil {
 				mark(graph)
 			}
-			return picture.Stage(graph), nil
+			return picture.Figure{Scene: graph, Legends: []picture.Legend{picture.LegendOf(graph)}}.Stage(), nil
 		},
 	}}
 }
 
 // drawings show where the vote ended.
 func (r *ElectResult) drawings(title string) []view.Stage {
-	legend := "Nodes of one colour back one candidate, and a leader has a ring."
-	if len(r.Config.Attacks) > 0 {
-		legend += " An attacker is red, with a badge."
-	}
+	legend := "Nodes of one colour back one candidate."
 	if len(r.Config.Kills)+len(r.Config.Cuts) > 0 {
-		legend += " A dead node is crossed out and a cut link dashed; roles are those from before."
+		legend += " A cut link is dashed, and roles are those from before."
 	}
 	// The picture may outlive the result, so it refers only to what it draws.
 	backs, leaders, config := r.backs, r.leaders, r.Config
@@ -68,7 +62,7 @@ func (r *ElectResult) drawings(title string) []view.Stage {
 func markDisturbances(graph *draw.Scene, config sim.Config) {
 	for _, a := range config.Attacks {
 		n := &graph.Nodes[a.Node]
-		n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Warning, a.Kind.String()
+		n.Shape, n.Colour, n.Marks, n.Caption = picture.AttackerShape, draw.Red, n.Marks|draw.Raised, a.Kind.String()
 	}
 	for _, kill := range config.Kills {
 		n := &graph.Nodes[kill.Node]

@@ -1,16 +1,15 @@
 // Package picture draws a network for a file or a report, with no window.
-// Start at [Scene], and write its result with [WriteSVG] or [WritePNG].
+// Start at [Scene], and write its result with [WriteSVG] or [WritePNG]. A [Figure] adds
+// a title and a legend, and [ColourBy] and [SizeBy] show a property of the nodes.
 package picture
 
 import (
 	"cmp"
 	"context"
-	"image/png"
 	"io"
 	"maps"
 	"slices"
 
-	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -43,10 +42,11 @@ func ShortNames(g *topology.Graph, longest int) []string {
 // Among nodes with real positions, those whose place was made up are marked with dashes.
 func Sketch(g *topology.Graph) *draw.Scene {
 	s := &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
+	s.Projection, s.Scaled = draw.ProjectionOf(g), g.Surface() == topology.Globe
 	somePlaced := g.Placed() > 0
 	for i, label := range ShortNames(g, draw.LongestLabel) {
 		node := g.Node(int32(i))
-		s.Nodes[i] = draw.Node{At: draw.Point(node.Pos), Label: label}
+		s.Nodes[i] = draw.Node{At: s.Projection.ToScene(node.Pos), Label: label}
 		if somePlaced && !node.Placed {
 			s.Nodes[i].Marks = draw.Dashes
 		}
@@ -56,6 +56,15 @@ func Sketch(g *topology.Graph) *draw.Scene {
 	}
 	s.Spacing = draw.Spacing(s.Nodes)
 	return s
+}
+
+// Rearrange draws the nodes of a [Sketch] at other places, which have nothing to do with their positions.
+func Rearrange(s *draw.Scene, places []draw.Point) {
+	for i, at := range places {
+		s.Nodes[i].At = at
+		s.Nodes[i].Marks &^= draw.Dashes
+	}
+	s.Projection, s.Scaled, s.Spacing = draw.Projection{}, false, draw.Spacing(s.Nodes)
 }
 
 // Scene is a [Sketch] in which every node has a place and the shape of its role.
@@ -96,30 +105,8 @@ func ShowVote(s *draw.Scene, backs []election.NodeID, leaders ...election.NodeID
 	}
 }
 
-// Stage returns the whole scene in the form that Trustbench's reports take from every lab.
-func Stage(s *draw.Scene) scene.Scene {
-	return draw.Stage(s, viewOf(s), draw.Style{Palette: draw.Light(), TextSize: 12, EveryLink: true})
-}
+// WriteSVG is [Figure.WriteSVG] with no title and no legend.
+func WriteSVG(w io.Writer, s *draw.Scene) error { return Figure{Scene: s}.WriteSVG(w) }
 
-// WriteSVG writes the whole scene as an svg element with no outside references.
-func WriteSVG(w io.Writer, s *draw.Scene) error { return new(scene.Renderer).WriteSVG(w, Stage(s)) }
-
-// WritePNG writes the whole scene with two pixels to each of the SVG's units.
-func WritePNG(w io.Writer, s *draw.Scene) error {
-	return png.Encode(w, new(scene.Renderer).Image(Stage(s), 2))
-}
-
-// viewOf gives a picture the proportions of its scene, and room for the labels
-// if the largest size allows.
-func viewOf(s *draw.Scene) draw.View {
-	const gap, margin, least, most = 60, 120, 240, 2000
-	bounds := s.Bounds()
-	extent := bounds.Max.Sub(bounds.Min)
-	if s.Spacing > 0 {
-		extent = extent.Mul(min(gap/s.Spacing, (most-margin)/max(extent.X, extent.Y)))
-	}
-	side := func(length float64) float64 { return float64(max(least, min(most, int(length)+margin))) }
-	view := draw.View{Size: draw.Point{X: side(extent.X), Y: side(extent.Y)}}
-	view.Fit(s)
-	return view
-}
+// WritePNG is [Figure.WritePNG] with no title and no legend.
+func WritePNG(w io.Writer, s *draw.Scene) error { return Figure{Scene: s}.WritePNG(w) }

@@ -15,6 +15,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -49,7 +50,10 @@ func Complete(ctx context.Context, g *topology.Graph) (*topology.Graph, error) {
 }
 
 func place(ctx context.Context, g *topology.Graph, pinned []bool) ([]topology.Point, error) {
-	unit, effort := linkLength(g, pinned), effortFor(g)
+	unit, effort := float64(spacing), effortFor(g)
+	if slices.Contains(pinned, true) {
+		unit = linkLength(g, pinned)
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var anchored, loose []*drawing
 	for part := range g.Parts() {
@@ -94,11 +98,27 @@ func linkLength(g *topology.Graph, pinned []bool) float64 {
 			}
 		}
 	}
+	if len(lengths) == 0 && g.Surface() == topology.Globe {
+		return spreadOf(g, pinned)
+	}
 	if len(lengths) == 0 {
 		return spacing
 	}
 	slices.Sort(lengths)
 	return lengths[len(lengths)/2]
+}
+
+// spreadOf returns about how many degrees lie between pinned nodes, where no link says so.
+func spreadOf(g *topology.Graph, pinned []bool) float64 {
+	const street = 0.001
+	var places []scene.Point
+	for i, is := range pinned {
+		if is {
+			places = append(places, scene.Point(g.Node(int32(i)).Pos))
+		}
+	}
+	bulk := scene.Bulk(places)
+	return max(street, bulk.Max.Sub(bulk.Min).Length()/math.Sqrt(float64(2*g.Len())))
 }
 
 // effort is how much work each node gets: the larger the network, the less.

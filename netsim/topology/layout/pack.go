@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/trustbench/trustbench/internal/scene"
 )
 
 // gap is the room left between components, in link lengths.
@@ -19,17 +21,20 @@ func (d *drawing) bounds() r2.Box {
 	return box
 }
 
-// below returns the top left corner of the free space under the drawings.
+// below returns the top left corner of the free space under the drawings. A few far nodes
+// do not count, or whatever is put there would be as far.
 func below(drawings []*drawing) r2.Vec {
-	if len(drawings) == 0 {
+	var places []scene.Point
+	for _, d := range drawings {
+		for _, p := range d.at {
+			places = append(places, scene.Point(p))
+		}
+	}
+	if len(places) == 0 {
 		return r2.Vec{}
 	}
-	corner := r2.Vec{X: math.Inf(1), Y: math.Inf(-1)}
-	for _, d := range drawings {
-		box := d.bounds()
-		corner = r2.Vec{X: min(corner.X, box.Min.X), Y: max(corner.Y, box.Max.Y+gap)}
-	}
-	return corner
+	bulk := scene.Bulk(places)
+	return r2.Vec{X: bulk.Min.X, Y: bulk.Max.Y + gap}
 }
 
 // pack moves the drawings into rows from corner, largest first, so that
