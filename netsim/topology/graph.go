@@ -113,6 +113,28 @@ func (g *Graph) WithSketch(positions []Point) *Graph {
 	return &drawn
 }
 
+// WithLinks returns a copy of g in which the given pairs of nodes are linked too.
+// Its only error is [ErrTooManyLinks].
+func (g *Graph) WithLinks(pairs iter.Seq2[int32, int32]) (*Graph, error) {
+	links := make([]link, 0, g.Links())
+	for a, b := range g.AllLinks() {
+		links = append(links, link{a, b})
+	}
+	for a, b := range pairs {
+		if a == b || g.Linked(a, b) {
+			continue
+		}
+		if len(links) == MaxLinks {
+			return nil, ErrTooManyLinks
+		}
+		links = append(doubled(links), link{a, b})
+	}
+	linked := *g
+	linked.adjacency = newAdjacency(g.Len(), links)
+	linked.linkAttrs = newLinkAttrs(linked.adjacency, g.linkAttrs.given)
+	return &linked, nil
+}
+
 // Components returns the nodes of each connected component in ascending order.
 // The largest comes first; among equals, the one with the least id, where n2 comes before n10.
 func (g *Graph) Components() [][]int32 {

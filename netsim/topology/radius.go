@@ -52,23 +52,9 @@ func (g *Graph) WithRadius(radius Length) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	links := make([]link, 0, g.Links())
-	for a, b := range g.AllLinks() {
-		links = append(links, link{a, b})
-	}
-	for a, b := range pairs {
-		if g.Linked(placed[a], placed[b]) {
-			continue
-		}
-		if len(links) == MaxLinks {
-			return nil, ErrTooManyLinks
-		}
-		links = append(doubled(links), link{placed[a], placed[b]})
-	}
-	linked := *g
-	linked.adjacency = newAdjacency(g.Len(), links)
-	linked.linkAttrs = newLinkAttrs(linked.adjacency, g.linkAttrs.given)
-	return &linked, nil
+	return g.WithLinks(func(yield func(a, b int32) bool) {
+		pairs(func(a, b int32) bool { return yield(placed[a], placed[b]) })
+	})
 }
 
 // pairsOnGlobe looks at the globe from far above the first point. That view lengthens no distance,

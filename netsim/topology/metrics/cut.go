@@ -1,82 +1,96 @@
 package metrics
 
-import "github.com/trustbench/trustbench/netsim/topology"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trustbench/trustbench/netsim/topology"
+)
 
 // CutOff returns, for each node, how many others its loss would strand: those
 // of its component that are then outside the largest piece. The count is
-// positive exactly at the cut vertices. It takes one depth-first search, by
-// Hopcroft and Tarjan's method.
+// positive exactly at the cut vertices.
 func CutOff(g *topology.Graph) []int {
-	s := cutSearch{graph: g, visits: make([]visit, g.Len())}
+	// hanging is the subtrees that hang by one node: their nodes, and those of the largest.
+	type hanging struct{ nodes, largest int32 }
+	visits, below := DepthFirst(g), make([]hanging, g.Len())
+	for _, v := range visits {
+		if v.HangsByNode {
+			h := &below[v.Parent]
+			h.nodes, h.largest = h.nodes+v.Size, max(h.largest, v.Size)
+		}
+	}
 	cutOff := make([]int, g.Len())
-	for root := range int32(g.Len()) {
-		if s.visits[root].entered != 0 {
-			continue
+	var others int32
+	for _, v := range visits {
+		if v.Parent == NoParent {
+			others = v.Size - 1
 		}
-		component := s.explore(root)
-		others := int32(len(component) - 1)
-		for _, i := range component {
-			v := s.visits[i]
-			cutOff[i] = int(others - max(v.largest, others-v.severed))
-		}
+		h := below[v.Node]
+		cutOff[v.Node] = int(others - max(h.largest, others-h.nodes))
 	}
 	return cutOff
 }
 
-// visit is what the search knows of a node and the subtree below it.
-type visit struct {
-	entered int32 // when the search reached it, from 1
-	low     int32 // the earliest entry that a link from the subtree leads to
-	next    int32 // how many of its neighbours have been looked at
-	severed int32 // the nodes of the subtrees that hang by this node alone
-	largest int32 // those of the largest such subtree
+// Exposure returns the sum of [CutOff] over all nodes, and how many of them are cut vertices.
+func Exposure(g *topology.Graph) (exposure int64, cutVertices int) {
+	for _, stranded := range CutOff(g) {
+		exposure += int64(stranded)
+		cutVertices += min(stranded, 1)
+	}
+	return exposure, cutVertices
 }
 
-// cutSearch keeps its own stack, since a path can be a million nodes deep.
-type cutSearch struct {
-	graph          *topology.Graph
-	visits         []visit
-	stack, reached []int32
+// Stranded returns the nodes that [CutOff] counts for one node.
+func Stranded(g *topology.Graph, lost int32) (nodes []int32) {
+	visits := DepthFirst(g, lost)
+	var pieces [][]Visit // the root's subtrees
+	for rest := visits[1:visits[0].Size]; len(rest) > 0; rest = rest[rest[0].Size:] {
+		pieces = append(pieces, rest[:rest[0].Size])
+	}
+	if len(pieces) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(pieces, func(a, b []Visit) int { return len(b) - len(a) })
+	for _, v := range slices.Concat(pieces[1:]...) {
+		nodes = append(nodes, v.Node)
+	}
+	return nodes
 }
 
-// explore searches root's component, and returns its nodes.
-func (s *cutSearch) explore(root int32) []int32 {
-	s.reached = s.reached[:0]
-	s.enter(root)
-	for len(s.stack) > 0 {
-		i := s.stack[len(s.stack)-1]
-		v, neighbours := &s.visits[i], s.graph.Neighbours(i)
-		if int(v.next) == len(neighbours) {
-			s.leave(v)
-			continue
+// A CutLink is a link whose loss splits its component. Graph theory calls it a bridge,
+// which in this lab is a node's role.
+type CutLink struct {
+	Near, Far int32 // Far is in the smaller piece
+	CutOff    int   // the nodes of that piece
+}
+
+// CutLinks returns every [CutLink], the one that strands most nodes first.
+func CutLinks(g *topology.Graph) (links []CutLink) {
+	var component int32
+	for _, v := range DepthFirst(g) {
+		switch {
+		case v.Parent == NoParent:
+			component = v.Size
+		case !v.HangsByLink:
+		case v.Size <= component-v.Size:
+			links = append(links, CutLink{Near: v.Parent, Far: v.Node, CutOff: int(v.Size)})
+		default:
+			links = append(links, CutLink{Near: v.Node, Far: v.Parent, CutOff: int(component - v.Size)})
 		}
-		j := neighbours[v.next]
-		v.next++
-		if entered := s.visits[j].entered; entered == 0 {
-			s.enter(j)
-		} else {
-			v.low = min(v.low, entered)
-		}
 	}
-	return s.reached
+	slices.SortFunc(links, func(a, b CutLink) int {
+		return cmp.Or(b.CutOff-a.CutOff, cmp.Compare(a.Near, b.Near), cmp.Compare(a.Far, b.Far))
+	})
+	return links
 }
 
-func (s *cutSearch) enter(i int32) {
-	s.stack, s.reached = append(s.stack, i), append(s.reached, i)
-	now := int32(len(s.reached))
-	s.visits[i] = visit{entered: now, low: now}
-}
-
-func (s *cutSearch) leave(v *visit) {
-	s.stack = s.stack[:len(s.stack)-1]
-	if len(s.stack) == 0 {
-		return
+// Stranded returns the nodes that l.CutOff counts.
+func (l CutLink) Stranded(g *topology.Graph) (nodes []int32) {
+	visits := DepthFirst(g, l.Near)
+	far := slices.IndexFunc(visits, func(v Visit) bool { return v.Node == l.Far })
+	for _, v := range visits[far:][:visits[far].Size] {
+		nodes = append(nodes, v.Node)
 	}
-	parent := &s.visits[s.stack[len(s.stack)-1]]
-	parent.low = min(parent.low, v.low)
-	if v.low >= parent.entered {
-		subtree := int32(len(s.reached)) - v.entered + 1
-		parent.severed += subtree
-		parent.largest = max(parent.largest, subtree)
-	}
+	return nodes
 }
