@@ -29,10 +29,39 @@ type Controls struct {
 // A Position is where a playback stands, in a unit of the page's own.
 type Position struct {
 	At, End float64
-	Words   string    // such as "tick 51 of 124"
-	Events  []float64 // marked on the timeline
+	Words   string  // such as "tick 51 of 124"
+	Events  []Event // marked on the timeline
 	Playing bool
 	WhyNot  string // why nothing can be played, if that is so
+}
+
+// An Event is a place on the timeline that is worth finding again.
+type Event struct {
+	At   float64
+	Kind EventKind
+}
+
+// An EventKind chooses an event's mark. They differ in form as well as in colour.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Milestone EventKind = iota // the mechanism takes a step
+	Attack
+	Fault // something is lost, by nobody's design
+	Gap   // a stretch of time is left out
+)
+
+func (k EventKind) mark() fyne.Resource {
+	switch k {
+	case Attack:
+		return theme.NewErrorThemedResource(theme.WarningIcon())
+	case Fault:
+		return theme.CancelIcon()
+	case Gap:
+		return theme.MediaFastForwardIcon()
+	}
+	return theme.NewPrimaryThemedResource(theme.MenuDropDownIcon())
 }
 
 // A Transport is the bar under a stage that moves it through time.
@@ -108,8 +137,8 @@ func (t *Transport) Show(p Position) {
 	t.Timeline.Refresh()
 	if p.End != was.End || !slices.Equal(p.Events, was.Events) {
 		t.events.Objects = nil
-		for range p.Events {
-			t.events.Objects = append(t.events.Objects, widget.NewIcon(theme.NewErrorThemedResource(theme.MenuDropDownIcon())))
+		for _, e := range p.Events {
+			t.events.Objects = append(t.events.Objects, widget.NewIcon(e.Kind.mark()))
 		}
 		t.events.Refresh()
 	}
@@ -149,11 +178,14 @@ type eventLayout struct{ *Transport }
 func (eventLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (l eventLayout) Layout(marks []fyne.CanvasObject, size fyne.Size) {
-	side := theme.IconInlineSize()
-	inset := side/2 + theme.InnerPadding() // where Fyne's slider begins its track
+	inset := theme.IconInlineSize()/2 + theme.InnerPadding() // where Fyne's slider begins its track
 	for i, mark := range marks {
-		share := float32(l.shown.Events[i] / max(l.shown.End, 1))
+		event, side := l.shown.Events[i], 0.7*theme.IconInlineSize()
+		if event.Kind == Milestone { // its icon has a wide margin
+			side *= 2
+		}
+		share := float32(event.At / max(l.shown.End, 1))
 		mark.Resize(fyne.NewSquareSize(side))
-		mark.Move(fyne.NewPos(inset+share*(size.Width-2*inset)-side/2, -side/4))
+		mark.Move(fyne.NewPos(inset+share*(size.Width-2*inset)-side/2, theme.Padding()-side/2))
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
@@ -132,9 +133,14 @@ func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, er
 	m := newModel(g, v.config.Settings)
 	m.playback, m.plan = p, planOf(v.config, g)
 	m.paint()
+	parts := p.sim.Outcome().Components
 	for i := range m.scene.Nodes {
-		if n := &m.scene.Nodes[i]; n.Colour != draw.Red && n.Colour != draw.Series(0) && m.backs(int32(i)) != election.Nobody {
-			n.Colour = draw.Series(1)
+		switch n, backs := &m.scene.Nodes[i], m.backs(int32(i)); {
+		case n.Colour == stage.Hostile || backs == election.Nobody:
+		case backs == parts[0].Leader:
+			n.Colour = draw.Blue
+		default:
+			n.Colour = draw.Green
 		}
 	}
 	return m.scene, nil
@@ -194,7 +200,7 @@ func (c *comparison) show(endings []ending) {
 		col.canvas.Fit()
 	}
 	c.legend.show(used.keys(map[draw.Colour]string{
-		draw.Series(0): "the leader", draw.Series(1): "another", phantomColour: "a phantom", draw.Neutral: "nobody",
+		draw.Blue: "the leader", draw.Green: "another", stage.Hostile: "the attacker", draw.Neutral: "nobody",
 	}))
 	c.content.Refresh()
 }

@@ -37,8 +37,8 @@ func newElectPage(t *Tab) *electPage {
 		Headline: frame.NewHeadline(t.desk, ""),
 		Stage:    t.stage.content, Transport: p.player.transport, Drawer: p.panels.drawer,
 		Inspector: frame.Inspector(
-			t.node.content, frame.Section("Election", t.settings.rules.Row, t.plan.content),
-			t.settings.scoring, t.settings.more(p.tcp.Row)),
+			frame.Section("Election", t.settings.rules.Row, t.plan.content),
+			t.settings.scoring, t.node.content, t.settings.more(t.settings.hops.Row, p.tcp.Row)),
 		OnFront: t.turned,
 	}
 	return p
@@ -82,7 +82,8 @@ func (p *electPage) hold(transport netcmd.Transport, held func(v vote, path stri
 	t := p.tab
 	t.withSource(&p.running, func(source netcmd.Source) {
 		elect := &netcmd.Elect{
-			Source: source, Trials: t.settings.trials, Disturbances: t.model.plan.disturbances(), Transport: transport,
+			Source: source, Trials: t.settings.trials, Disturbances: t.model.plan.disturbances(),
+			MaxHops: t.settings.maxHops, Transport: transport,
 		}
 		desk.Run(t.desk, &p.running, elect, func(done desk.Done[*netcmd.ElectResult]) {
 			if done.Err != nil {
@@ -128,7 +129,8 @@ func (p *electPage) news() view.View {
 		aim := aimOf(t.plan.armed, t.plan.kind, m.now())
 		return view.View{Sentence: aim, Basis: []string{"Escape leaves the network alone"}}
 	case p.result != nil && m.playback != nil && !m.playback.done():
-		return view.View{Sentence: progressOf(m.playback), Basis: p.result.Basis}
+		verdict, sentence := progressOf(m)
+		return view.View{Verdict: verdict, Sentence: sentence, Basis: p.result.Basis}
 	case p.result != nil:
 		return *p.result
 	case m.playback != nil:

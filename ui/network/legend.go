@@ -9,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -52,7 +53,7 @@ func (s *signs) add(scene *draw.Scene) {
 	for i := range scene.Nodes {
 		n := &scene.Nodes[i]
 		s.marks |= n.Marks
-		if n.Shape == attackerShape {
+		if n.Marks&draw.Alarm != 0 {
 			s.attackers = true
 		} else if n.Marks&draw.Cross == 0 {
 			s.colours[n.Colour] = true
@@ -68,7 +69,7 @@ func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 		{Shape: picture.ShapeOf(election.Bridge), Label: "Bridge"},
 	}
 	if s.attackers {
-		keys = append(keys, draw.Node{Shape: attackerShape, Colour: draw.Red, Label: "Attacker"})
+		keys = append(keys, draw.Node{Marks: draw.Alarm, Colour: stage.Hostile, Label: "Attacker"})
 	}
 	for _, key := range []draw.Node{
 		{Marks: draw.Corners, Label: "Cut vertex"},
@@ -76,7 +77,6 @@ func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 		{Marks: draw.Ring, Label: "Leader"},
 		{Marks: draw.Warning, Label: "Flagged"},
 		{Marks: draw.Cross, Label: "Killed"},
-		{Marks: draw.Pip, Label: "Collecting"},
 	} {
 		if s.marks&key.Marks != 0 {
 			keys = append(keys, key)
@@ -97,14 +97,9 @@ func legendKeys(m *model) []draw.Node {
 	if m.playback == nil {
 		return used.keys(nil)
 	}
-	backed := map[draw.Colour]string{phantomColour: "a phantom", draw.Neutral: "nobody"}
-	if m.playback.outvoted {
-		backed[draw.Neutral] = "other or none"
-	}
-	for i, candidate := range m.playback.colours {
-		if candidate != election.Nobody {
-			backed[draw.Series(i)] = m.shortName(candidate, inLegend)
-		}
+	backed := map[draw.Colour]string{stage.Hostile: "the attacker", draw.Neutral: "other or none"}
+	for _, key := range m.playback.Keys() {
+		backed[key.Colour] = m.shortName(key.Candidate, inLegend)
 	}
 	return used.keys(backed)
 }

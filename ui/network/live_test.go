@@ -19,8 +19,6 @@ import (
 	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
-	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/ui/frame"
 )
 
@@ -73,7 +71,7 @@ func (s *user) explains(label string) bool {
 
 // state is all that can be seen of the election at its present tick.
 func (s *user) state() string {
-	state := fmt.Sprint(s.model.now(), s.model.playback.sim.Messages(), len(s.model.playback.log.ring), len(s.model.scene.Dots))
+	state := fmt.Sprint(s.model.now(), s.model.playback.sim.Messages(), len(s.model.playback.Log()), s.model.scene)
 	for i := range int32(s.model.network.Len()) {
 		state += allegianceOf(s.model, i) + queueOf(s.model, i)
 	}
@@ -86,7 +84,7 @@ func TestScrubbingShowsWhatSteppingShowed(t *testing.T) {
 	s.press(s.Front().Primary)
 	states := []string{s.state()}
 	for range 45 {
-		s.model.playback.step()
+		s.model.playback.Step()
 		s.model.paint()
 		states = append(states, s.state())
 	}
@@ -140,7 +138,7 @@ func TestACaptureInMidRunCountsFromItsTick(t *testing.T) {
 	s.ran("net elect --rules=hardened --attack=r1=alter@20 -- sample:rooms")
 	s.press(s.elect.Transport.Skip)
 	r1 := &s.model.scene.Nodes[s.index("r1")]
-	if r1.Shape != attackerShape || r1.Marks&draw.Warning == 0 || !s.explains("Attacker") || !s.explains("Flagged") {
+	if r1.Marks&draw.Alarm == 0 || r1.Marks&draw.Warning == 0 || !s.explains("Attacker") || !s.explains("Flagged") {
 		t.Errorf("the attacker ends as %+v, with the legend %v", r1, s.stage.legend.keys)
 	}
 	if s.elect.Transport.Timeline.SetValue(19); r1.Shape != draw.Diamond || r1.Marks != 0 {
@@ -152,7 +150,7 @@ func TestAPhantomLeaderIsToldOnEveryPage(t *testing.T) {
 	s := newUser(t)
 	s.show("net elect sample:rooms --rules paper --attack r1=phantom")
 	s.Editor.Select(int32(s.index("c3")))
-	if !strings.Contains(s.node.standing.Text, "does not exist") || !s.explains("Backs a phantom") || s.explains("Leader") {
+	if !strings.Contains(s.node.standing.Text, "does not exist") || !s.explains("Backs the attacker") || s.explains("Leader") {
 		t.Errorf("the inspector says %q, and the legend %v", s.node.standing.Text, s.stage.legend.keys)
 	}
 	s.elect.Drawer.Open("Messages")
@@ -182,17 +180,6 @@ func TestDisturbancesOutlastEditsUnlessTheirNodeGoes(t *testing.T) {
 	}
 }
 
-func TestTheLogKeepsOnlyTheLatest(t *testing.T) {
-	var log messageLog
-	for tick := range election.Tick(2*logLength + 7) {
-		log.add(sim.Delivery{Due: tick})
-	}
-	kept := log.latest()
-	if len(kept) != logLength || kept[0].Due != 2*logLength+6 || kept[logLength-1].Due != logLength+7 {
-		t.Errorf("%d are kept, from tick %d back to %d", len(kept), kept[0].Due, kept[len(kept)-1].Due)
-	}
-}
-
 func TestCompareShowsWhichRulesAnAttackBeats(t *testing.T) {
 	s := newUser(t)
 	s.turnTo(&s.compare.Page)
@@ -201,7 +188,7 @@ func TestCompareShowsWhichRulesAnAttackBeats(t *testing.T) {
 	if want := "Against this attack, the vote is stolen when unchecked, stolen under the paper's rules, and held when hardened."; s.sentence() != want {
 		t.Fatalf("the headline is %q; errors: %v", s.sentence(), s.d.Errors)
 	}
-	for i, want := range []draw.Colour{phantomColour, phantomColour, draw.Blue} {
+	for i, want := range []draw.Colour{draw.Red, draw.Red, draw.Blue} {
 		if got := s.compare.columns.columns[i].canvas.Scene().Nodes[s.index("c3")].Colour; got != want {
 			t.Errorf("in column %d c3 has colour %d, want %d", i, got, want)
 		}

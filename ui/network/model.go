@@ -44,7 +44,7 @@ func (m *model) analyse() {
 }
 
 // outdate follows a change that has voided the results. For a large network it
-// leaves the work to [stage.catchUp].
+// leaves the work to [stageView.catchUp].
 func (m *model) outdate(was *topology.Graph) {
 	if m.network.Len()+m.network.Links() <= mostAtOnce {
 		m.analyse()
@@ -127,8 +127,8 @@ func sameVote(a, b *topology.Graph) bool {
 
 // backs returns the candidate that a node backs now, or election.Nobody. It may be a phantom.
 func (m *model) backs(i int32) election.NodeID {
-	if m.playback == nil || m.killed(i) {
+	if m.playback == nil {
 		return election.Nobody
 	}
-	return m.playback.sim.Backs(i)
+	return m.playback.Backs(i)
 }

@@ -31,6 +31,7 @@ type nodePanel struct {
 	form                         *form.Form
 	label, trust, resources      *form.Field
 	standing, role, score, queue *widget.Label
+	facts                        *facts
 	terms                        *terms
 
 	filled topology.Node // what the fields were filled from
@@ -39,7 +40,8 @@ type nodePanel struct {
 
 func newNodePanel(e *editor.Editor) *nodePanel {
 	p := &nodePanel{
-		editor: e, form: form.New(nil, ""), heading: widgets.Heading(""), hint: widgets.Aside(""), terms: newTerms(),
+		editor: e, form: form.New(nil, ""), heading: widgets.Heading(""), hint: widgets.Aside(""),
+		facts: newFacts(), terms: newTerms(),
 		standing: widgets.Paragraph(""), role: widgets.Paragraph(""), score: widgets.Heading(""), queue: widgets.Paragraph(""),
 	}
 	rating := func(label string, value *float64) *form.Field {
@@ -51,7 +53,8 @@ func newNodePanel(e *editor.Editor) *nodePanel {
 
 	tight := layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding())
 	p.living = container.New(tight, p.role, p.score, p.terms.content, p.queue)
-	p.details = container.NewVBox(container.NewVBox(p.form.Rows()...), container.New(tight, p.standing, p.living))
+	p.details = container.NewVBox(
+		p.facts.content, container.NewVBox(p.form.Rows()...), container.New(tight, p.standing, p.living))
 	p.content = container.NewVBox(p.heading, p.hint, p.details, container.NewPadded(widget.NewSeparator()))
 	return p
 }
@@ -100,9 +103,10 @@ func (p *nodePanel) showNode(m *model, i int32) {
 		p.label.Entry.SetPlaceHolder(view.Printable(node.ID))
 		p.form.Show()
 	}
-	say(p.heading, "Node "+widgets.Excerpt(node.ID, 60))
 	say(p.standing, sentences(allegianceOf(m, i), accusationOf(m, i), placeOf(node)))
 	scored := !m.killed(i) && !m.stale
+	say(p.heading, widgets.Excerpt(node.ID, 60)+view.When(scored, ", "+whereIs(profile.Role)))
+	p.facts.show(m, i)
 	widgets.SetVisible(p.living, scored)
 	if !scored {
 		return

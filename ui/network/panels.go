@@ -203,7 +203,7 @@ func (p *messagesPanel) show(m *model) {
 		p.table.Set(view.Table{})
 		return
 	}
-	g, latest := m.network, m.playback.log.latest()
+	g, latest := m.network, m.playback.Log()
 	name := func(i election.NodeID) string { return nameIn(g, i) }
 	columns := []view.Column{
 		view.Figures("Tick"), view.Words("From"), view.Words("To"), view.Words("Kind"), view.Words("It says"),
@@ -212,9 +212,10 @@ func (p *messagesPanel) show(m *model) {
 	p.table.Set(view.NewTable("", columns, latest, func(d sim.Delivery) []view.Cell {
 		return []view.Cell{
 			view.Int(d.Due), view.Text(name(d.From)), view.Text(name(d.To)),
-			view.Text(string(d.Kind())), view.Text(d.Says(name)),
+			view.Text(string(d.Kind())), view.Text(view.When(d.Refused, "Refused: ") + d.Says(name)),
 		}
 	}))
 	all := m.playback.sim.Messages()
-	say(p.count, view.When(all > logLength, "These are the last "+view.Figure(logLength)+" of "+view.Count(all, "message")+"."))
+	last := "These are the last " + view.Figure(len(latest)) + " of " + view.Count(all, "message") + "."
+	say(p.count, view.When(all > int64(len(latest)), last))
 }

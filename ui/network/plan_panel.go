@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -30,6 +31,7 @@ type planPanel struct {
 	armed     harm        // what the next click on the canvas does
 	armedFrom *frame.Page // the page to go back to after that click
 	listed    plan
+	rules     election.Rules // that the list was worded for
 }
 
 func newPlanPanel(t *Tab) *planPanel {
@@ -43,10 +45,10 @@ func newPlanPanel(t *Tab) *planPanel {
 		cut:     button(cut, "Cut", "Click a link to take it out at the present tick, which starts a new election."),
 	}
 	f := form.New(t.desk.Prefs, "network")
-	p.attack = form.Choice(f, "Next attack", &p.kind, attack.Kinds(), attack.Kind.String).Remembered()
+	p.attack = form.Choice(f, "Attack", &p.kind, attack.Kinds(), attack.Kind.String).Remembered()
 	f.OnChanged = t.refresh
 	p.content = container.NewVBox(
-		p.attack.Row, container.NewGridWithRows(1, p.buttons[capture], p.buttons[kill], p.buttons[cut]), p.list)
+		p.attack.Row, p.list, container.NewGridWithRows(1, p.buttons[capture], p.buttons[kill], p.buttons[cut]))
 	return p
 }
 
@@ -107,7 +109,8 @@ func (p *planPanel) replan(changed plan, page *frame.Page) {
 }
 
 func (p *planPanel) refresh() {
-	p.attack.Hint(p.kind.Summary())
+	rules := p.tab.model.settings.Rules
+	p.attack.Hint(aboutAttack(p.kind, rules))
 	for with, b := range p.buttons {
 		b.Importance = widget.MediumImportance
 		if with == p.armed {
@@ -116,8 +119,11 @@ func (p *planPanel) refresh() {
 		b.DisableBecause(p.tab.problem())
 		b.Refresh()
 	}
-	if now := p.tab.model.plan; !slices.Equal(p.listed, now) {
-		p.listed, p.list.Objects = now, nil
+	if now := p.tab.model.plan; !slices.Equal(p.listed, now) || p.rules != rules {
+		p.listed, p.rules, p.list.Objects = now, rules, nil
+		// Once there is an attacker its own row takes over, and the next one starts with the same attack.
+		p.attack.Row.Hidden = slices.ContainsFunc(now, func(d disturbance) bool { return d.harm == capture })
+		p.list.Hidden = len(now) == 0
 		for _, d := range now {
 			p.list.Objects = append(p.list.Objects, p.row(d))
 		}
@@ -127,34 +133,39 @@ func (p *planPanel) refresh() {
 
 // row shows a disturbance, with a button that removes it and, for a capture, a choice of its attack.
 func (p *planPanel) row(d disturbance) fyne.CanvasObject {
-	const kindWidth, buttonWidth = 8.5, 2.4
+	const buttonWidth = 2.4
 	t := p.tab
 	remove := widgets.NewButton(t.desk.Status, "", theme.CancelIcon(), "Remove this disturbance.", func() {
 		p.replan(p.listed.without(d), t.Front())
 	})
 	remove.Importance = widget.LowImportance
-	what := &widget.Label{Text: describe(t.model, d), Truncation: fyne.TextTruncateEllipsis}
 	if d.harm != capture {
+		what := &widget.Label{Text: describeLoss(t.model, d), Truncation: fyne.TextTruncateEllipsis}
 		return widgets.Columns([]float32{0, buttonWidth}, what, remove)
 	}
+	node, _, _ := d.find(t.model.network)
 	f := form.New(nil, "")
-	kind := form.Choice(f, "Attack", &d.kind, attack.Kinds(), attack.Kind.String)
-	f.OnChanged = func() { p.replan(p.listed.with(d), t.Front()) }
-	return widgets.Columns([]float32{0, kindWidth, buttonWidth}, what, kind.Control, remove)
+	kind := form.Choice(f, "Attack by "+t.model.shortName(node, underBar), &d.kind, attack.Kinds(), attack.Kind.String)
+	f.OnChanged = func() {
+		p.kind = d.kind
+		p.attack.Show()
+		p.replan(p.listed.with(d), t.Front())
+	}
+	about := sentences(view.When(d.at > 0, "From tick "+view.Figure(d.at)+"."), aboutAttack(d.kind, p.rules))
+	summary := widgets.Columns([]float32{0, buttonWidth}, widgets.Aside(about), remove)
+	return container.New(layout.NewCustomPaddedVBoxLayout(0), kind.Row, summary)
 }
 
-func describe(m *model, d disturbance) string {
+func aboutAttack(kind attack.Kind, rules election.Rules) string {
+	idle := kind.OnHandOver() && rules != election.Hardened
+	return sentences(kind.Summary(), view.When(idle, "Only the hardened rules have a hand-over."))
+}
+
+func describeLoss(m *model, d disturbance) string {
 	node, other, _ := d.find(m.network)
-	what := m.name(node)
-	switch d.harm {
-	case capture:
-		if d.at == 0 {
-			what += " is captured"
-		}
-	case kill:
-		what = fmt.Sprintf("%s is killed", what)
-	case cut:
-		what = fmt.Sprintf("%s–%s is cut", what, m.name(other))
+	what := m.name(node) + " is killed"
+	if d.harm == cut {
+		what = fmt.Sprintf("%s–%s is cut", m.name(node), m.name(other))
 	}
 	if d.at == 0 {
 		return what

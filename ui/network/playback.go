@@ -2,7 +2,6 @@ package network
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -10,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -18,67 +18,52 @@ import (
 type vote struct {
 	graph    *topology.Graph
 	config   sim.Config
-	ticks    election.Tick
 	messages int64
-	winner   election.NodeID // of the largest component; election.Nobody if that is no node
+	bestHops float64 // the least mean hops of any node; 0 if the network is in parts, or changes
 	charts   []chart.Chart
 	outcome  command.Outcome // for the headline
 }
 
 func voteOf(o command.Outcome, r *netcmd.ElectResult) vote {
-	v := vote{
-		graph: r.Graph, config: r.Config, ticks: r.Ticks, messages: r.Messages, winner: election.Nobody,
-		charts: r.View().Charts, outcome: o,
-	}
-	if len(r.Components) > 0 && r.Components[0].Leader != nil {
-		if i, ok := r.Graph.Index(*r.Components[0].Leader); ok {
-			v.winner = i
-		}
+	v := vote{graph: r.Graph, config: r.Config, messages: r.Messages, charts: r.View().Charts, outcome: o}
+	if r.Placement != nil && len(r.Components) == 1 && len(r.Config.Kills)+len(r.Config.Cuts) == 0 {
+		v.bestHops = r.Placement.BestMeanHops
 	}
 	return v
 }
 
-// brief reports whether the vote can be played from start to end within a frame or two.
-func (v vote) brief() bool { return v.messages+int64(v.ticks)+int64(v.graph.Len()) < 50_000 }
+// brief reports whether the vote can be played from start to end within a frame or two. Silent ticks cost nothing.
+func (v vote) brief() bool { return v.messages+int64(v.graph.Len()) < 50_000 }
 
-// playback runs a vote again on the simulator, slowly enough to watch. The
-// simulator is deterministic, so these are the messages that gave the result,
-// and going back in time is playing from the start to an earlier tick.
+// playback is a vote at one moment. The simulator is deterministic, so its messages are those that gave the result.
 type playback struct {
 	vote
-	sim      *sim.Sim
-	clock    float64           // in ticks; its whole part is the simulator's
-	leaders  []election.NodeID // once the run is done; phantoms are left out
-	log      messageLog
-	colours  colours
-	outvoted bool // some node backs a candidate that has no colour
+	*stage.Replay
+	sim *sim.Sim
 }
 
 // newPlayback returns a playback at a tick of the vote, or at its end if that comes first.
 func newPlayback(ctx context.Context, v vote, at election.Tick) (*playback, error) {
-	s, err := sim.New(v.graph, v.config)
+	ended, err := stage.Record(ctx, v.graph, v.config)
 	if err != nil {
 		return nil, err
 	}
-	p := &playback{vote: v, sim: s, colours: newColours(v.winner)}
-	s.Follow(p.log.add)
-	if at >= v.ticks {
-		err = s.Run(ctx, nil)
+	p := &playback{v, ended, ended.Sim()}
+	if at >= ended.Timeline().End {
+		return p, nil
 	}
-	for ; err == nil && s.Now() < at && !s.Done(); err = ctx.Err() {
-		s.Step()
-	}
-	if err != nil {
-		return nil, err
-	}
-	p.clock = float64(s.Now()) + midway
-	p.noteLeaders()
-	return p, nil
+	return p.at(ctx, at)
 }
 
-// midway is where in a tick a playback rests: a message that has just been sent
-// is by then clear of its sender.
-const midway = 0.5
+// at returns another playback of the vote, and can be called in the background.
+func (p *playback) at(ctx context.Context, tick election.Tick) (*playback, error) {
+	v := p.vote
+	replay, err := p.At(ctx, tick)
+	if err != nil {
+		return nil, err
+	}
+	return &playback{v, replay, replay.Sim()}, nil
+}
 
 func (p *playback) done() bool { return p.sim.Done() }
 
@@ -91,48 +76,11 @@ func (p *playback) remains() *topology.Graph {
 	return p.sim.Network()
 }
 
-// pace is the ticks to a second at normal speed: slow enough to follow one
-// message, unless the run would then outlast anyone's patience.
-func (p *playback) pace() float64 {
-	const leisurely, longestSeconds = 10, 20
-	return max(leisurely, float64(p.ticks)/longestSeconds)
-}
-
-// advance moves the clock on. It stops short once tired says so, which slows a
-// large election down rather than freezing the window.
-func (p *playback) advance(ticks float64, tired func() bool) {
-	p.clock += ticks
-	for float64(p.sim.Now()+1) <= p.clock && !p.done() {
-		p.sim.Step()
-		if p.done() || tired() {
-			p.clock = float64(p.sim.Now())
-			p.noteLeaders()
-		}
-	}
-}
-
 // play advances by a stretch of real time, and works for at most about one frame.
 func (p *playback) play(elapsed time.Duration, speed float64, now func() time.Time) {
 	const longestLeap, longestWork = 250 * time.Millisecond, 20 * time.Millisecond
 	deadline := now().Add(longestWork)
-	p.advance(min(elapsed, longestLeap).Seconds()*speed*p.pace(), func() bool { return now().After(deadline) })
-}
-
-// step plays one tick.
-func (p *playback) step() {
-	p.clock = math.Floor(p.clock)
-	p.advance(1+midway, func() bool { return false })
-}
-
-func (p *playback) noteLeaders() {
-	if !p.done() {
-		return
-	}
-	for _, c := range p.sim.Outcome().Components {
-		if c.Leader != election.Nobody && !election.IsPhantom(p.graph, c.Leader) {
-			p.leaders = append(p.leaders, c.Leader)
-		}
-	}
+	p.Advance(min(elapsed, longestLeap).Seconds()*speed*p.Pace(), func() bool { return now().After(deadline) })
 }
 
 // curves returns the vote's charts as far as the present, on axes that stay still.

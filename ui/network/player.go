@@ -2,11 +2,13 @@ package network
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -28,7 +30,7 @@ func newPlayer(t *Tab) *player {
 	p.animation = t.desk.NewAnimation(desk.FrameInterval, p.frame)
 	p.transport = frame.NewTransport(t.desk, frame.Controls{
 		Toggle: p.toggle, Step: p.step, Seek: p.scrub,
-		Back: func() { p.seek(t.model.now() - 1) },
+		Back: func() { p.seek(t.model.playback.Timeline().Before(t.model.now())) },
 		Skip: func() { p.seek(election.Never) },
 	})
 	return p
@@ -36,6 +38,16 @@ func newPlayer(t *Tab) *player {
 
 // watch shows a vote at a tick, and plays on from there if asked to.
 func (p *player) watch(v vote, at election.Tick, play bool) {
+	p.show(v, play, func(ctx context.Context) (*playback, error) { return newPlayback(ctx, v, at) })
+}
+
+// jump is watch for the vote that is on show.
+func (p *player) jump(to election.Tick, play bool) {
+	run := p.tab.model.playback
+	p.show(run.vote, play, func(ctx context.Context) (*playback, error) { return run.at(ctx, to) })
+}
+
+func (p *player) show(v vote, play bool, reach func(context.Context) (*playback, error)) {
 	t, wanted := p.tab, p.seeking.Begin()
 	var reached *playback
 	arrived := func(err error) {
@@ -56,14 +68,14 @@ func (p *player) watch(v vote, at election.Tick, play bool) {
 	}
 	if v.brief() { // at once, so that the picture follows the timeline
 		var err error
-		if reached, err = newPlayback(context.Background(), v, at); err != nil {
+		if reached, err = reach(context.Background()); err != nil {
 			t.desk.Fail(err)
 		}
 		arrived(err)
 		return
 	}
 	p.seeking.Job = t.desk.Work("Simulating the election", func(ctx context.Context, _ *action.Env) (err error) {
-		reached, err = newPlayback(ctx, v, at)
+		reached, err = reach(ctx)
 		return err
 	}, arrived)
 }
@@ -78,13 +90,16 @@ func (p *player) stop() {
 // seek pauses the election at another tick.
 func (p *player) seek(tick election.Tick) {
 	p.stop()
-	p.watch(p.tab.model.playback.vote, max(tick, 0), false)
+	p.jump(tick, false)
 }
 
 // scrub follows the timeline. A long election waits until it is let go.
 func (p *player) scrub(to float64, released bool) {
-	switch run, tick := p.tab.model.playback, election.Tick(to); {
-	case run == nil:
+	run := p.tab.model.playback
+	if run == nil {
+		return
+	}
+	switch tick := election.Tick(math.Round(run.Timeline().Time(to))); {
 	case tick != run.sim.Now() && (released || run.brief()):
 		p.seek(tick)
 	case released:
@@ -98,8 +113,8 @@ func (p *player) scrub(to float64, released bool) {
 // toggle pauses or resumes the playback, or starts a finished one again.
 func (p *player) toggle() {
 	p.tab.plan.armed = noHarm
-	if run := p.tab.model.playback; run.done() {
-		p.watch(run.vote, 0, true)
+	if p.tab.model.playback.done() {
+		p.jump(0, true)
 		return
 	}
 	p.playing = !p.playing
@@ -108,7 +123,7 @@ func (p *player) toggle() {
 
 func (p *player) step() {
 	p.stop()
-	p.tab.model.playback.step()
+	p.tab.model.playback.Step()
 	p.tab.model.paint()
 	p.tab.refresh()
 }
@@ -132,12 +147,13 @@ func (p *player) animate() {
 func (p *player) frame(elapsed time.Duration) (more bool) {
 	t, m := p.tab, p.tab.model
 	m.playback.play(elapsed, p.transport.Speed(), time.Now)
-	m.paint()
+	m.paintMoment()
 	if m.playback.done() {
 		t.refresh()
 		return false
 	}
 	t.stage.canvas.Refresh()
+	t.stage.strip.show(m)
 	p.showPosition()
 	if time.Since(p.worded) >= widgets.ChartInterval {
 		p.worded = time.Now()
@@ -154,13 +170,27 @@ func (p *player) showPosition() {
 		p.transport.Show(frame.Position{WhyNot: "Press Run first."})
 		return
 	}
-	now, end := m.now(), m.playback.ticks
+	timeline := m.playback.Timeline()
 	at := frame.Position{
-		At: float64(now), End: float64(end), Playing: p.playing,
-		Words: "tick " + view.Figure(now) + " of " + view.Figure(end),
+		At: m.playback.Position(), End: timeline.Length(), Playing: p.playing,
+		Words: "tick " + view.Figure(m.now()) + " of " + view.Figure(timeline.End),
 	}
-	for _, d := range m.plan {
-		at.Events = append(at.Events, float64(min(d.at, end)))
+	mark := func(tick election.Tick, kind frame.EventKind) {
+		at.Events = append(at.Events, frame.Event{At: timeline.Position(float64(tick)), Kind: kind})
+	}
+	const mostSilences = 20 // more would run together
+	for _, silence := range timeline.Silences[:min(len(timeline.Silences), mostSilences)] {
+		mark(silence.From+(silence.To-silence.From)/2, frame.Gap)
+	}
+	for _, e := range timeline.Events {
+		switch e.Kind {
+		case stage.Captured:
+			mark(e.At, frame.Attack)
+		case stage.Lost:
+			mark(e.At, frame.Fault)
+		case stage.Called, stage.HandedOver:
+			mark(e.At, frame.Milestone)
+		}
 	}
 	p.transport.Show(at)
 }

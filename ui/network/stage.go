@@ -13,37 +13,43 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// stage is the network on its canvas, between the drawing tools and above a legend.
-type stage struct {
+// stageView is the network on its canvas, beside the drawing tools, between the strip of phases and a legend.
+type stageView struct {
 	tab     *Tab
 	content fyne.CanvasObject
 	canvas  *widgets.Canvas
+	strip   *strip
 	legend  *legend
 
 	analysing  bool
 	describing bool // the status line has the node under the pointer
 }
 
-func newStage(t *Tab, canvas *widgets.Canvas) *stage {
-	s := &stage{tab: t, canvas: canvas, legend: newLegend()}
+func newStage(t *Tab, canvas *widgets.Canvas) *stageView {
+	s := &stageView{tab: t, canvas: canvas, strip: newStrip(), legend: newLegend()}
 	canvas.OnHovered = s.hovered
 	palette := t.Editor.Palette()
-	drawing := widgets.Flush(nil, container.NewStack(canvas, t.Editor.Corner()), s.legend.content)
+	drawing := widgets.Flush(s.strip.picture, container.NewStack(canvas, t.Editor.Corner()), s.legend.content)
 	// The objects are in the order that Tab visits them.
 	s.content = container.New(layout.NewBorderLayout(nil, nil, palette, nil), palette, drawing)
 	return s
 }
 
-func (s *stage) refresh() {
+func (s *stageView) refresh() {
 	m := s.tab.model
 	s.catchUp()
 	m.scene.Hint = s.tab.Editor.Hint()
 	s.canvas.SetScene(m.scene)
 	s.legend.show(legendKeys(m))
+	s.strip.show(m)
+	if hide := s.tab.Frame != nil && s.tab.Front() != &s.tab.elect.Page; hide != s.strip.picture.Hidden {
+		s.strip.picture.Hidden = hide
+		s.content.Refresh()
+	}
 }
 
 // hovered describes a node in the status line, or takes the last description back.
-func (s *stage) hovered(node int) {
+func (s *stageView) hovered(node int) {
 	if node != draw.None {
 		s.tab.desk.Status(summaryOf(s.tab.model, int32(node)))
 	} else if s.describing {
@@ -53,7 +59,7 @@ func (s *stage) hovered(node int) {
 }
 
 // catchUp replaces a stale analysis in the background. One job runs at a time, however fast the edits come.
-func (s *stage) catchUp() {
+func (s *stageView) catchUp() {
 	m := s.tab.model
 	if !m.stale || s.analysing {
 		return

@@ -34,7 +34,7 @@ type Tab struct {
 
 	desk     *desk.Desk
 	model    *model
-	stage    *stage
+	stage    *stageView
 	settings *settings
 	plan     *planPanel
 	node     *nodePanel

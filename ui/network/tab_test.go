@@ -101,7 +101,7 @@ func TestTheSampleElectsWhileWatchedPausedAndStepped(t *testing.T) {
 	if playing.Now() != paused+1 || s.elect.player.animation.Running() || len(s.stage.canvas.Scene().Dots) == 0 {
 		t.Errorf("a step from tick %d reached %d, showing %d messages", paused, playing.Now(), len(s.stage.canvas.Scene().Dots))
 	}
-	s.elect.Transport.Timeline.SetValue(float64(s.model.playback.ticks - 3))
+	s.elect.Transport.Timeline.SetValue(s.model.playback.Timeline().Length() - 3)
 	s.press(s.elect.Transport.Toggle)
 	s.d.Until(func() bool { return !s.elect.player.animation.Running() })
 	if want := s.last.Result.View(); s.sentence() != want.Sentence ||

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,17 @@ func handicapOf(p election.Profile, settings election.Settings) string {
 	return ""
 }
 
+// whereIs puts a role in plain words.
+func whereIs(role election.Role) string {
+	switch role {
+	case election.Core:
+		return "inside a room"
+	case election.Bridge:
+		return "a bridge"
+	}
+	return "at the edge of a room"
+}
+
 // sentences joins those that are not empty.
 func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
@@ -33,7 +45,7 @@ func sentences(all ...string) string {
 // allegianceOf says whose side a node is on.
 func allegianceOf(m *model, i int32) string {
 	kind, captured := m.attackOf(i)
-	leads := view.When(m.playback != nil && slices.Contains(m.playback.leaders, i), "It is the leader.")
+	leads := view.When(m.playback != nil && m.playback.Leads(i), "It is the leader.")
 	switch candidate := m.backs(i); {
 	case m.killed(i):
 		return "It has been killed."
@@ -58,11 +70,12 @@ func accusationOf(m *model, i int32) string {
 		return ""
 	}
 	var against []election.Flag
-	for flag := range m.flags() {
+	for flag := range m.playback.sim.Flags() {
 		if flag.Node == i {
 			against = append(against, flag)
 		}
 	}
+	slices.SortStableFunc(against, func(a, b election.Flag) int { return cmp.Compare(a.By, b.By) })
 	switch len(against) {
 	case 0:
 		return ""
@@ -70,7 +83,7 @@ func accusationOf(m *model, i int32) string {
 		return fmt.Sprintf("%s has flagged it: %s.", m.name(against[0].By), against[0].Why)
 	default:
 		return fmt.Sprintf("%s have flagged it; %s says: %s.",
-			view.Count(len(against), "neighbour"), m.name(against[0].By), against[0].Why)
+			view.Count(len(against), "node"), m.name(against[0].By), against[0].Why)
 	}
 }
 
@@ -128,15 +141,4 @@ func summaryOf(m *model, i int32) string {
 	}
 	return fmt.Sprintf("%s: %s, %s, score %s, rank %s. %s", name,
 		p.Role.String(), view.Count(p.Degree, "link"), netcmd.Score(p.Score), view.Figure(p.Rank), allegianceOf(m, i))
-}
-
-// progressOf says how an unfinished election stands.
-func progressOf(p *playback) string {
-	curve := p.sim.Curve()
-	now := curve[len(curve)-1]
-	if now.Candidates == 0 {
-		return "The nodes exchange messages to work out their roles and scores."
-	}
-	return fmt.Sprintf("%s in the running; %s of the nodes agree.",
-		view.Count(now.Candidates, "candidate"), view.Percent(now.Consensus))
 }

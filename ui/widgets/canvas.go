@@ -203,12 +203,18 @@ func (p *pen) draw(scene *draw.Scene, view draw.View, scale float64) image.Image
 		}
 		p.font, p.renderer = font, renderer
 	}
-	style := draw.Style{Palette: draw.Light(), Scale: scale, TextSize: 0.88 * float64(theme.TextSize())}
-	if IsDark() {
-		style.Palette = draw.Dark()
-	}
+	style := canvasStyle(scale)
 	if p.bare {
 		style.Background = color.RGBAModel.Convert(theme.Color(theme.ColorNameBackground)).(color.RGBA)
 	}
 	return p.renderer.Draw(scene, view, style)
+}
+
+// canvasStyle is that of the theme.
+func canvasStyle(scale float64) draw.Style {
+	style := draw.Style{Palette: draw.Light(), Scale: scale, TextSize: 0.88 * float64(theme.TextSize())}
+	if IsDark() {
+		style.Palette = draw.Dark()
+	}
+	return style
 }
