@@ -74,8 +74,10 @@ func parseReal(text string) (float64, bool) { return topology.Attr{Value: text}.
 // find returns the place of the attribute with the first of the names that is there, or -1.
 func (as attrs) find(names ...string) int {
 	for _, name := range names {
-		if i := slices.IndexFunc(as, func(a topology.Attr) bool { return strings.EqualFold(a.Name, name) }); i >= 0 {
-			return i
+		for i := range as {
+			if len(as[i].Name) == len(name) && strings.EqualFold(as[i].Name, name) {
+				return i
+			}
 		}
 	}
 	return -1
@@ -141,12 +143,22 @@ func (as *attrs) takePosition() (topology.Point, bool) {
 		return at, true
 	}
 	if i := as.find("pos"); i >= 0 {
-		punctuation := func(r rune) bool { return strings.ContainsRune(`[]()", `, r) }
-		if pair := strings.FieldsFunc((*as)[i].Value, punctuation); len(pair) >= 2 {
-			x, hasX = parseReal(pair[0])
-			if y, hasY := parseReal(pair[1]); hasX && hasY {
-				return topology.Point{X: x, Y: -y}, true
-			}
+		return parsePos((*as)[i].Value)
+	}
+	return topology.Point{}, false
+}
+
+// parsePos reads the first two numbers of text such as 1,2 or [1, 2, 3], in which y grows upwards.
+func parsePos(text string) (topology.Point, bool) {
+	punctuation := func(r rune) bool { return r < '+' || r == ',' || r == '[' || r == ']' }
+	var pair []float64
+	for field := range strings.FieldsFuncSeq(text, punctuation) {
+		v, isNumber := parseReal(field)
+		if !isNumber {
+			break
+		}
+		if pair = append(pair, v); len(pair) == 2 {
+			return topology.Point{X: pair[0], Y: -pair[1]}, true
 		}
 	}
 	return topology.Point{}, false

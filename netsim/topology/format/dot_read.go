@@ -1,98 +1,180 @@
 package format
 
 import (
+	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/graph/formats/dot/ast"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/traditionalchinese"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
-// dotReader walks the tree of a DOT file. Any statement may add to a node, so
-// nodes are described only at the end.
+// dotReader parses DOT, a function for each rule of its grammar. Any statement may add to
+// a node, so nodes are described only at the end.
 type dotReader struct {
+	dotScanner
 	builder   *topology.Builder
+	directed  bool
+	depth     int
 	nodes     []dotNode
-	attrs     []*ast.Attr
+	attrs     []dotAttr
 	links     int
 	postponed postponed
 	spellings spellings
-}
 
-type dotNode struct {
-	id       string // as written
-	defaults layers
-	attrs    []*ast.Attr
+	// The chains that are being read, the outermost first.
+	chained []int32 // their nodes
+	groups  []int   // where in chained each group of nodes begins
 }
 
 func readDOT(file io.Reader, b *topology.Builder) (int, error) {
-	text, line, err := wholeText(file)
+	text, line, err := wholeText(file, dotCharset)
 	if err != nil {
 		return line, err
 	}
-	graph, line, err := parseDOT(text, b)
-	if err != nil {
-		return line, err
-	}
-	r := dotReader{builder: b, spellings: spellings{}}
-	if err := r.statements(graph.Stmts, &subgraph{}); err != nil {
-		return 0, err
+	r := dotReader{dotScanner: dotScanner{source: text}, builder: b, spellings: spellings{}}
+	if err := r.graph(); err != nil {
+		return r.lineAt(r.start), err
 	}
 	if err := r.postponed.run(); err != nil {
 		return 0, err
 	}
-	if graph.Directed {
+	if r.directed {
 		b.Cleanup.Directed += r.links
 	}
-	as := dotAttrs(r.attrs)
-	if name := dotText(graph.ID, false); name != "" && as.find("name") < 0 {
-		as = append(as, topology.Attr{Name: "name", Value: name})
+	if r.commented {
+		b.Cleanup.PassedOver |= feature.Comments
 	}
-	b.AddAttrs(as...)
-	for _, node := range r.nodes {
-		n, err := node.describe()
-		if err == nil {
-			_, err = b.AddNode(n)
-		}
-		if err != nil {
-			return node.lineOfBadRating(text), err
-		}
-	}
-	return 0, nil
+	return r.describeNodes()
 }
 
-func (r *dotReader) statements(list []ast.Stmt, within *subgraph) error {
-	for _, statement := range list {
-		var err error
-		switch s := statement.(type) {
-		case *ast.NodeStmt:
-			err = r.chain(&ast.Edge{Vertex: s.Node}, s.Attrs, within)
-		case *ast.EdgeStmt:
-			err = r.chain(&ast.Edge{Vertex: s.From, To: s.To}, s.Attrs, within)
-		case *ast.Subgraph:
-			_, err = r.vertex(s, within)
-		case *ast.Attr:
-			r.set(ast.GraphKind, within, s)
-		case *ast.AttrStmt:
-			r.set(s.Kind, within, s.Attrs...)
+// dotCharset returns the encoding that a graph's charset attribute declares, or nil for UTF-8.
+func dotCharset(text string) encoding.Encoding {
+	s := dotScanner{source: text}
+	for s.next(); s.token != dotEnd && s.token != dotFault; {
+		name := s.text
+		if s.next(); dotText(name, false) != "charset" || !s.accept('=') {
+			continue
 		}
-		if err != nil {
-			return err
+		switch strings.ToLower(dotText(s.text, false)) {
+		case "latin1", "latin-1", "l1", "iso-8859-1", "iso_8859-1", "iso8859-1", "iso-ir-100":
+			return charmap.ISO8859_1
+		case "big5", "big-5":
+			return traditionalchinese.Big5
 		}
 	}
 	return nil
 }
 
-func (r *dotReader) set(kind ast.Kind, within *subgraph, as ...*ast.Attr) {
-	r.noteStyles(as)
+// graph reads [strict] (graph | digraph) [ID] { statements }.
+func (r *dotReader) graph() error {
+	r.next()
+	r.accept(dotStrict)
+	if r.directed = r.accept(dotDigraph); !r.directed && !r.accept(dotGraph) {
+		return r.unexpected()
+	}
+	name := r.optionalName()
+	if err := r.braces(&subgraph{}); err != nil {
+		return err
+	}
+	if r.token == dotStrict || r.token == dotGraph || r.token == dotDigraph {
+		return errors.New("a second graph: a file may hold only one network")
+	}
+	as := dotAttrs(r.attrs)
+	if name != "" && as.find("name") < 0 {
+		as = append(as, topology.Attr{Name: "name", Value: name})
+	}
+	as.take("charset") // the text is UTF-8 from here on, and is written so
+	r.builder.AddAttrs(as...)
+	_, err := r.expect(dotEnd)
+	return err
+}
+
+func (r *dotReader) optionalName() string {
+	if name := r.text; r.accept(dotID) {
+		return dotText(name, false)
+	}
+	return ""
+}
+
+func (r *dotReader) braces(within *subgraph) error {
+	if r.depth++; r.depth > maxDepth {
+		return errTooDeep
+	}
+	_, err := r.expect('{')
+	for err == nil && !r.accept('}') {
+		if !r.accept(';') {
+			err = r.statement(within)
+		}
+	}
+	r.depth--
+	return err
+}
+
+func (r *dotReader) statement(within *subgraph) error {
+	switch subject, text := r.token, r.text; subject {
+	case dotGraph, dotNodeKeyword, dotEdgeKeyword:
+		if r.next(); r.token != '[' {
+			return r.unexpected()
+		}
+		as, err := r.attrLists()
+		r.set(subject, within, as...)
+		return err
+	case dotID:
+		if r.next(); r.token != '=' {
+			return r.chain(text, within)
+		}
+		a, err := r.assignment(text)
+		if err == nil {
+			r.set(dotGraph, within, a)
+		}
+		return err
+	}
+	return r.chain("", within)
+}
+
+// attrLists reads any number of [name=value, ...].
+func (r *dotReader) attrLists() (as []dotAttr, err error) {
+	for r.accept('[') {
+		for !r.accept(']') {
+			name, err := r.expect(dotID)
+			if err != nil {
+				return nil, err
+			}
+			a, err := r.assignment(name)
+			if err != nil {
+				return nil, err
+			}
+			as = append(as, a)
+			_ = r.accept(',') || r.accept(';')
+		}
+	}
+	return as, nil
+}
+
+// assignment reads the =value after a name.
+func (r *dotReader) assignment(name string) (a dotAttr, err error) {
+	if _, err := r.expect('='); err != nil {
+		return a, err
+	}
+	a.name, a.place = dotText(name, false), r.start
+	if a.value, err = r.expect(dotID); err == nil && a.isStyled() {
+		r.builder.Cleanup.PassedOver |= feature.Styles
+	}
+	return a, err
+}
+
+// set gives attributes to a graph, or defaults to its nodes or links.
+func (r *dotReader) set(subject dotToken, within *subgraph, as ...dotAttr) {
 	switch {
-	case kind == ast.NodeKind:
+	case subject == dotNodeKeyword:
 		within.nodeDefaults.set(as)
-	case kind == ast.EdgeKind:
+	case subject == dotEdgeKeyword:
 		within.edgeDefaults.set(as)
 	case within.parent == nil:
 		r.attrs = append(r.attrs, as...)
@@ -101,187 +183,131 @@ func (r *dotReader) set(kind ast.Kind, within *subgraph, as ...*ast.Attr) {
 	}
 }
 
-// noteStyles records the ways of drawing that do not survive being read: HTML,
-// a pin on a position, and the escapes that align lines or stand for a name.
-func (r *dotReader) noteStyles(as []*ast.Attr) {
-	for _, a := range as {
-		styled := a.Val[0] == '<' || strings.HasSuffix(a.Val, `!"`) && dotText(a.Key, false) == "pos"
-		for i := 0; i < len(a.Val)-1; i++ {
-			if a.Val[i] == '\\' {
-				i++
-				styled = styled || strings.ContainsRune("lrGETHL", rune(a.Val[i]))
-			}
+// chain reads groups of nodes, as in a, b -- c -- {d e}, and links each node to all of the next group.
+// With only one group, the attributes are those of its nodes. first is the first id, if that has been passed.
+func (r *dotReader) chain(first string, within *subgraph) error {
+	outerNodes, outerGroups := len(r.chained), len(r.groups)
+	r.groups = append(r.groups, len(r.chained))
+	err := r.vertex(first, within)
+	for steps := 0; err == nil && (r.token == dotLink || r.token == ','); steps++ {
+		switch {
+		case r.text == "->" && !r.directed:
+			return errors.New("-> belongs in a digraph; the links of a graph are written --")
+		case steps == topology.MaxNodes || len(r.chained) > topology.MaxLinks:
+			return errors.New("one statement is over the limit of 1,000,000 links in a row")
+		case r.token == dotLink:
+			r.groups = append(r.groups, len(r.chained))
 		}
-		if styled {
-			r.builder.Cleanup.PassedOver |= feature.Styles
-		}
+		r.next()
+		err = r.vertex("", within)
 	}
-}
-
-// chain reads groups of nodes, and links each node to all of the next group.
-// With only one group, the attributes are those of its nodes.
-func (r *dotReader) chain(first *ast.Edge, given []*ast.Attr, within *subgraph) error {
-	var groups [][]int32
-	for step, listed := first, false; step != nil; step = step.To {
-		if node, ok := step.Vertex.(*ast.Node); ok && node.ID == dotComma && step != first {
-			listed = true
-			continue
-		}
-		members, err := r.vertex(step.Vertex, within)
-		if err != nil {
-			return err
-		}
-		if last := len(groups) - 1; listed {
-			groups[last], listed = append(groups[last], members...), false
-		} else {
-			groups = append(groups, slices.Clip(members))
-		}
-	}
-	r.noteStyles(given)
-	if len(groups) > 1 {
-		return r.link(groups, within.defaults(ast.EdgeKind), given)
-	}
-	if err := r.postponed.count((len(groups[0]) - 1) * len(given)); err != nil {
+	if err != nil {
 		return err
 	}
-	for _, i := range groups[0] {
-		r.nodes[i].attrs = append(r.nodes[i].attrs, given...)
+	given, err := r.attrLists()
+	if err != nil {
+		return err
 	}
-	return nil
+	r.groups = append(r.groups, len(r.chained))
+	if read := (dotChain{r.chained, r.groups[outerGroups:]}); read.groups() > 1 {
+		err = r.link(read, within.defaults(dotEdgeKeyword), given)
+	} else {
+		err = r.describeLater(read.group(0), given)
+	}
+	r.chained, r.groups = r.chained[:outerNodes], r.groups[:outerGroups]
+	return err
 }
 
-func (r *dotReader) link(groups [][]int32, defaults layers, given []*ast.Attr) error {
-	for i, next := range groups[1:] {
-		if r.links += len(groups[i]) * len(next); r.links > topology.MaxLinks {
-			return topology.ErrTooManyLinks
+// vertex adds to the chain the nodes that one end of a link stands for. A port is part of its node.
+// id is the node's, if that has been passed.
+func (r *dotReader) vertex(id string, within *subgraph) (err error) {
+	if id == "" {
+		if r.token == '{' || r.accept(dotSubgraph) {
+			return r.subgraph(within)
+		}
+		if id, err = r.expect(dotID); err != nil {
+			return err
 		}
 	}
-	if defaults == nil && r.postponed.steps == nil { // once one link waits, all do, to keep their order
-		return r.addLinks(groups, dotAttrs(given))
-	}
-	return r.postponed.add(defaults.count(), func() error { return r.addLinks(groups, dotAttrs(defaults.under(given))) })
-}
-
-func (r *dotReader) addLinks(groups [][]int32, as attrs) error {
-	for i, next := range groups[1:] {
-		for _, from := range groups[i] {
-			for _, to := range next {
-				if err := r.builder.AddLink(from, to, as...); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// vertex returns the nodes that one end of a link stands for. A port is part of its node.
-func (r *dotReader) vertex(v ast.Vertex, within *subgraph) ([]int32, error) {
-	if braces, ok := v.(*ast.Subgraph); ok {
-		if braces.ID != "" {
-			r.builder.Cleanup.PassedOver |= feature.Clusters
-		}
-		inner := within.open(dotText(braces.ID, false))
-		err := r.statements(braces.Stmts, inner)
-		return inner.members, err
-	}
-	node := v.(*ast.Node)
-	if node.Port != nil {
+	for err == nil && r.accept(':') {
 		r.builder.Cleanup.PassedOver |= feature.Ports
+		_, err = r.expect(dotID)
 	}
-	id := dotText(node.ID, false)
+	if err != nil {
+		return err
+	}
+	return r.node(id, within)
+}
+
+func (r *dotReader) subgraph(within *subgraph) error {
+	name := r.optionalName()
+	if name != "" {
+		r.builder.Cleanup.PassedOver |= feature.Clusters
+	}
+	inner := within.open(name)
+	err := r.braces(inner)
+	r.chained = append(r.chained, inner.members...)
+	return err
+}
+
+func (r *dotReader) node(written string, within *subgraph) error {
+	id := dotText(written, false)
 	i, err := r.builder.Ensure(id)
 	if err == nil && int(i) == len(r.nodes) {
 		// Graphviz draws two nodes, so its user has seen them, and a note of the first pair is enough.
 		if other, found := r.spellings.otherSpelling(r.builder, id); found && r.builder.Cleanup.Spellings[0] == "" {
 			r.builder.Cleanup.Spellings = [2]string{other, id}
 		}
-		r.nodes = append(r.nodes, dotNode{id: node.ID, defaults: within.defaults(ast.NodeKind)})
+		if len(r.nodes) == cap(r.nodes) { // append would grow it by a quarter, and so copy it five times over
+			r.nodes = slices.Grow(r.nodes, len(r.nodes))
+		}
+		r.nodes = append(r.nodes, dotNode{id: written, defaults: within.defaults(dotNodeKeyword)})
 		err = r.postponed.count(r.nodes[i].defaults.count())
 	}
 	for s := within; s.parent != nil && !s.has[i]; s = s.parent {
 		s.has[i], s.members = true, append(s.members, i)
 	}
-	return []int32{i}, err
+	r.chained = append(r.chained, i)
+	return err
 }
 
-// latest keeps the last value given for each name, in the place of the first.
-func latest(as []*ast.Attr) []*ast.Attr {
-	var kept []*ast.Attr
-	places := map[string]int{}
-	for _, a := range as {
-		name := dotText(a.Key, false)
-		if i, ok := places[name]; ok {
-			kept[i] = a
+func (r *dotReader) describeLater(nodes []int32, given []dotAttr) error {
+	if err := r.postponed.count((len(nodes) - 1) * len(given)); err != nil {
+		return err
+	}
+	for _, i := range nodes {
+		if node := &r.nodes[i]; node.attrs == nil && len(nodes) == 1 {
+			node.attrs = given
 		} else {
-			places[name], kept = len(kept), append(kept, a)
+			node.attrs = append(node.attrs, given...)
 		}
 	}
-	return kept
+	return nil
 }
 
-func dotAttrs(written []*ast.Attr) attrs {
-	var as attrs
-	for _, a := range latest(written) {
-		switch name := dotText(a.Key, false); {
-		case a.Val[0] == '"':
-			as = append(as, topology.Attr{Name: name, Value: dotText(a.Val, isDOTLabel(name))})
-		case a.Val[0] == '<' && isDOTLabel(name):
-			as = append(as, topology.Attr{Name: name, Value: withoutTags(a.Val)}, topology.Attr{Name: name + "_html", Value: a.Val})
-		default:
-			as = append(as, bareAttr(name, a.Val))
+func (r *dotReader) describeNodes() (line int, err error) {
+	for _, node := range r.nodes {
+		n, err := node.describe()
+		if err == nil {
+			_, err = r.builder.AddNode(n)
 		}
-	}
-	return as
-}
-
-func (d dotNode) describe() (topology.Node, error) {
-	id, written := dotText(d.id, false), latest(d.defaults.under(d.attrs))
-	// \N in a label is the node's id, and is what a node without a label shows.
-	label := slices.IndexFunc(written, func(a *ast.Attr) bool { return dotText(a.Key, false) == "label" })
-	switch {
-	case label >= 0 && written[label].Val == `"\N"`:
-		written = slices.Delete(written, label, label+1)
-	case label >= 0 && strings.Contains(written[label].Val, `\N`):
-		val := strings.NewReplacer(`\\`, `\\`, `\N`, quoteInDOT(id)).Replace(written[label].Val)
-		written[label] = &ast.Attr{Key: "label", Val: val}
-	}
-	as := dotAttrs(written)
-	at, placed := takePos(&as)
-	n, err := describe(id, as)
-	if placed {
-		n = n.At(at)
-	}
-	if shown := dotText(d.id, true); n.Label == "" && strings.Count(shown, "\n") > strings.Count(id, "\n") {
-		n.Label = shown
-	}
-	return n, err
-}
-
-// takePos reads Graphviz's "x,y", whose y grows upwards and which ! may pin.
-func takePos(as *attrs) (topology.Point, bool) {
-	if i := as.find("pos"); i >= 0 {
-		hint := attrs{{Name: "pos", Value: strings.TrimSuffix((*as)[i].Value, "!")}}
-		if at, placed := hint.takePosition(); placed {
-			as.take("pos")
-			return at, true
-		}
-	}
-	return topology.Point{}, false
-}
-
-// lineOfBadRating searches the text, since the tree has no lines.
-func (d dotNode) lineOfBadRating(text string) int {
-	for _, a := range latest(d.defaults.under(d.attrs)) {
-		name := strings.ToLower(dotText(a.Key, false))
-		if v, ok := parseReal(dotText(a.Val, false)); name != "trust" && name != "resources" || ok && v >= 0 && v <= 1 {
-			continue
-		}
-		if assignment, err := regexp.Compile(regexp.QuoteMeta(a.Key) + `\s*=\s*` + regexp.QuoteMeta(a.Val)); err == nil {
-			if at := assignment.FindStringIndex(text); at != nil {
-				return 1 + strings.Count(text[:at[0]], "\n")
+		if err != nil {
+			if a, found := node.badRating(); found {
+				line = r.lineAt(a.place)
 			}
+			return line, err
 		}
 	}
-	return 0
+	return 0, nil
+}
+
+func (r *dotReader) link(c dotChain, defaults layers, given []dotAttr) error {
+	if r.links += c.links(); r.links > topology.MaxLinks {
+		return topology.ErrTooManyLinks
+	}
+	if defaults == nil && r.postponed.steps == nil { // once one link waits, all do, to keep their order
+		return c.addTo(r.builder, dotAttrs(given))
+	}
+	kept := c.clone()
+	return r.postponed.add(defaults.count(), func() error { return kept.addTo(r.builder, dotAttrs(defaults.under(given))) })
 }

@@ -2,8 +2,6 @@ package format
 
 import (
 	"slices"
-
-	"gonum.org/v1/gonum/graph/formats/dot/ast"
 )
 
 // subgraph is a pair of braces. One with a name may be opened again.
@@ -27,12 +25,12 @@ func (s *subgraph) open(name string) *subgraph {
 }
 
 // defaults returns those now in force for a node or an edge, or nil if there are none.
-func (s *subgraph) defaults(kind ast.Kind) layers {
+func (s *subgraph) defaults(kind dotToken) layers {
 	if s == nil {
 		return nil
 	}
 	own := s.edgeDefaults.values
-	if kind == ast.NodeKind {
+	if kind == dotNodeKeyword {
 		own = s.nodeDefaults.values
 	}
 	if len(own) == 0 {
@@ -44,20 +42,19 @@ func (s *subgraph) defaults(kind ast.Kind) layers {
 // dotDefaults are the defaults that one subgraph has set. Nodes and links share
 // the list as it was when they were made, so it is copied before a value is replaced.
 type dotDefaults struct {
-	values []*ast.Attr
+	values []dotAttr
 	places map[string]int
 }
 
-func (d *dotDefaults) set(as []*ast.Attr) {
+func (d *dotDefaults) set(as []dotAttr) {
 	if d.places == nil {
 		d.places = map[string]int{}
 	}
 	shared := true
 	for _, a := range as {
-		name := dotText(a.Key, false)
-		i, known := d.places[name]
+		i, known := d.places[a.name]
 		if !known {
-			d.places[name], d.values = len(d.values), append(d.values, a)
+			d.places[a.name], d.values = len(d.values), append(d.values, a)
 			continue
 		}
 		if shared {
@@ -68,7 +65,7 @@ func (d *dotDefaults) set(as []*ast.Attr) {
 }
 
 // layers are the defaults of nested subgraphs, the outermost first.
-type layers [][]*ast.Attr
+type layers [][]dotAttr
 
 func (l layers) count() (values int) {
 	for _, layer := range l {
@@ -78,4 +75,9 @@ func (l layers) count() (values int) {
 }
 
 // under returns the defaults, followed by the attributes that prevail over them.
-func (l layers) under(own []*ast.Attr) []*ast.Attr { return append(slices.Concat(l...), own...) }
+func (l layers) under(own []dotAttr) []dotAttr {
+	if l == nil {
+		return own
+	}
+	return append(slices.Concat(l...), own...)
+}

@@ -25,7 +25,7 @@ type gexfReader struct {
 }
 
 func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
-	r := gexfReader{xmlNetwork: newXMLNetwork(b, describeDrawn)}
+	r := gexfReader{xmlNetwork: newXMLNetwork(b)}
 	return r.read(text, "GEXF", func(root xml.StartElement) error {
 		if root.Name.Local != "gexf" {
 			return fmt.Errorf("not GEXF: it has <%s> in place of <gexf>", root.Name.Local)
@@ -105,7 +105,7 @@ func (r *gexfReader) declare(class scope, element xml.StartElement) error {
 
 // node reads a <node>. Those nested in it join the same network, and name it as their pid.
 func (r *gexfReader) node(element xml.StartElement, parent string) error {
-	id, line := attribute(element, "id"), r.line()
+	node := xmlNode{id: attribute(element, "id"), line: r.line()}
 	var as attrs
 	if label := attribute(element, "label"); label != "" {
 		as = attrs{{Name: "label", Value: label}}
@@ -116,29 +116,32 @@ func (r *gexfReader) node(element xml.StartElement, parent string) error {
 	if parent = cmp.Or(parent, attribute(element, "pid")); parent != "" {
 		r.builder.Group(parent)
 	}
-	as, err := r.details(element, forNode, as, "id", "label")
-	if err != nil {
+	var err error
+	if node.attrs, err = r.details(element, &node, as, "id", "label"); err != nil {
 		return err
 	}
-	return r.addNode(id, as, line)
+	return r.addNode(node)
 }
 
-// describeDrawn is describe for a node that may have a viz:position, whose y grows upwards.
-func describeDrawn(id string, as attrs) (topology.Node, error) {
-	position := attrs{as.take(vizPrefix + "position")}
-	part := func(axis string) (float64, bool) { return parseReal(position.member(vizPrefix+"position", axis)) }
-	if z, _ := part("z"); z != 0 && as.find("z") < 0 {
-		as = append(as, realAttr("z", z))
+// position reads the viz:position of a node, whose y grows upwards, and appends any height to as.
+func (r *gexfReader) position(element xml.StartElement, node *xmlNode, as attrs) (attrs, error) {
+	x, hasX := parseReal(attribute(element, "x"))
+	y, hasY := parseReal(attribute(element, "y"))
+	if !hasX || !hasY {
+		r.faultLine = node.line
+		return nil, fmt.Errorf("node %q: its position needs numbers for x and y", node.id)
 	}
-	n, err := describe(id, as)
-	if err != nil || position[0].Name == "" {
-		return n, err
+	if node.drawn { // a later one, of a node that moves
+		return as, nil
 	}
-	x, hasX := part("x")
-	if y, hasY := part("y"); hasX && hasY {
-		return n.At(topology.Point{X: x, Y: 0 - y}), nil
+	node.at, node.drawn = topology.Point{X: x, Y: 0 - y}, true
+	if z, _ := parseReal(cmp.Or(attribute(element, "z"), "0")); z != 0 {
+		r.builder.Cleanup.Recast |= feature.Heights
+		if as.find("z") < 0 {
+			as = append(as, realAttr("z", z))
+		}
 	}
-	return n, fmt.Errorf("node %q: its position needs numbers for x and y", id)
+	return as, nil
 }
 
 func (r *gexfReader) edge(element xml.StartElement) error {
@@ -150,26 +153,33 @@ func (r *gexfReader) edge(element xml.StartElement) error {
 		r.builder.Cleanup.Directed++
 	}
 	structural := []string{"source", "target", "type", "id"}
-	if attribute(element, "id") != strconv.Itoa(r.links) { // a mere count says nothing
+	if id := attribute(element, "id"); id != "" && !isCount(id, r.links) { // a mere count says nothing
 		structural = structural[:3]
-		if attribute(element, "id") != "" {
-			r.builder.Cleanup.Recast |= feature.LinkIDs
-		}
+		r.builder.Cleanup.Recast |= feature.LinkIDs
 	}
 	r.links++
-	as, err := r.details(element, forEdge, nil, structural...)
+	as, err := r.details(element, nil, nil, structural...)
 	if err != nil {
 		return err
 	}
 	return r.addLink(source, target, as)
 }
 
+func isCount(text string, count int) bool {
+	var digits [20]byte
+	return text == string(strconv.AppendInt(digits[:0], int64(count), 10))
+}
+
 // details appends the rest of a node or an edge to as: its children, and then its
-// XML attributes other than the structural ones.
-func (r *gexfReader) details(element xml.StartElement, class scope, as attrs, structural ...string) (attrs, error) {
+// XML attributes other than the structural ones. node is nil for an edge.
+func (r *gexfReader) details(element xml.StartElement, node *xmlNode, as attrs, structural ...string) (attrs, error) {
 	r.noteTimes(element)
+	class := forEdge
+	if node != nil {
+		class = forNode
+	}
 	var visit func(xml.StartElement) error
-	visit = func(child xml.StartElement) error {
+	visit = func(child xml.StartElement) (err error) {
 		switch name := child.Name.Local; {
 		case name == "attvalues" || name == "nodes" || name == "edges":
 			return r.children(visit)
@@ -180,6 +190,9 @@ func (r *gexfReader) details(element xml.StartElement, class scope, as attrs, st
 		case name == "attvalue":
 			r.noteTimes(child)
 			as = append(as, r.attValue(class, child, as))
+		case name == "position" && node != nil:
+			r.noteTimes(child)
+			as, err = r.position(child, node, as)
 		case name == "position" || isVizElement(name):
 			r.noteTimes(child)
 			as = append(as, r.viz(child))
@@ -189,7 +202,7 @@ func (r *gexfReader) details(element xml.StartElement, class scope, as attrs, st
 			as = append(as, topology.Attr{Name: name, Value: strings.TrimSpace(content)})
 			return err
 		}
-		return nil
+		return err
 	}
 	err := r.children(visit)
 	children := len(as)
@@ -233,11 +246,8 @@ func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
 			}
 		}
 	}
-	if z, _ := parseReal(attribute(element, "z")); z != 0 {
-		r.builder.Cleanup.Recast |= feature.Heights
-	}
 	a := objectAttr(vizPrefix+element.Name.Local, members)
-	if element.Name.Local != "position" && !isViz(a) {
+	if !isViz(a) {
 		r.passedOver |= feature.Styles
 	}
 	return a

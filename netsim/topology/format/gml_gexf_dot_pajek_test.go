@@ -83,6 +83,25 @@ shed\-gate
 	}
 }
 
+func TestTheEncodingThatAFormatSpecifiesOrAFileDeclares(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"a.gml", "graph [ node [ id 0 label \"K\xf6ln\" ] ]", "Köln"},
+		{"a.gml", `graph [ node [ id 0 label "Köln" ] ]`, "Köln"},
+		{"a.dot", "graph { K\xf6ln; charset=latin1 }", "Köln"},
+		{"a.dot", "graph { graph [\"charset\" = \"ISO-8859-1\"]; a [label=\"K\xf6ln\"] }", "Köln"},
+		{"a.dot", "graph { charset=big5; a [label=\"\xa5\x78\xa5\x5f\"] }", "台北"},
+		{"a.dot", "graph {\n// charset=latin1\nK\xf6ln }", "a.dot: line 3: the text is not UTF-8"},
+	} {
+		g, err := read(c.name, c.text)
+		switch {
+		case err != nil && err.Error() != c.want:
+			t.Errorf("%q: %v", c.text, err)
+		case err == nil && (g.Node(0).Name() != c.want || strings.Contains(save(t, "a.dot", g), "charset")):
+			t.Errorf("%q: got %s", c.text, save(t, "a.dot", g))
+		}
+	}
+}
+
 func TestANoBreakSpaceSeparatesWords(t *testing.T) {
 	for name, text := range map[string]string{"a.dot": "graph { 1 -- 2 }", "a.net": "*Vertices 2\n1 \"\"\n*Edges\n1 2"} {
 		want := listing(must(read(name, text)))
@@ -114,7 +133,7 @@ func TestDamageInOtherProgramsFormats(t *testing.T) {
 		{gmlFile, "]\n]\n", "]\n]]\n", "line 21: ] closes nothing"},
 		{gmlFile, "trust 0.9", "trust", `line 10: "trust" needs a number`},
 		{gmlFile, "trust 0.9", strings.Repeat("a [", 100), "line 10: nested deeper"},
-		{gmlFile, "&#233;", "\xe9", "line 17: the text is not UTF-8"},
+		{gmlFile, "&#233;", "\x00", "line 17: the text is not UTF-8"},
 		{gexfFile, "0.9", "1.2", `line 10: node "hall": trust is 1.2`},
 		{gexfFile, `x="120"`, `x="far"`, `line 10: node "hall": its position`},
 		{gexfFile, `target="mast"`, `target="must"`, `line 22: a link ends at "must"`},
@@ -127,8 +146,8 @@ func TestDamageInOtherProgramsFormats(t *testing.T) {
 		{dotFile, "*/", "", "line 1: a comment is never closed"},
 		{dotFile, "digraph", "graph", "line 11: -> belongs in a digraph"},
 		{dotFile, "gate,", strings.Repeat("{", 100), "line 14: nested deeper"},
-		{dotFile, "gate,", "{" + crowd.String() + "} -> {" + crowd.String() + "}", "the network is over the limit of 20,000,000 links"},
-		{dotFile, "gate,", strings.Repeat("a,", 500_001), "line 14: one statement is over the limit"},
+		{dotFile, "gate,", "{" + crowd.String() + "} -> {" + crowd.String() + "}", "line 14: the network is over the limit of 20,000,000 links"},
+		{dotFile, "gate,", strings.Repeat("a,", 1_000_001), "line 14: one statement is over the limit"},
 		{pajekFile, "0.9", "1.2", `line 4: node "1": trust is 1.2`},
 		{pajekFile, `east>"`, "east>", "line 4: a quote is never closed"},
 		{pajekFile, "Vertices 5", "Vertices 99999999999999999999999", "line 3: the network is over the limit of 1,000,000 nodes"},

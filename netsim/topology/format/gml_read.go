@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
@@ -20,10 +22,11 @@ type gmlReader struct {
 	forwardRefs   forwardRefs
 	attrs         attrs
 	graphs, links int
+	scratch       attrs // the keys of the present node or edge
 }
 
 func readGML(file io.Reader, b *topology.Builder) (int, error) {
-	text, line, err := wholeText(file)
+	text, line, err := wholeText(file, func(string) encoding.Encoding { return charmap.ISO8859_1 })
 	if err != nil {
 		return line, err
 	}
@@ -67,14 +70,16 @@ func (r *gmlReader) entry(name string) error {
 	return err
 }
 
-// record reads a node or an edge. A fault in its meaning is on its first line.
+// record reads a node or an edge, whose keys are only lent to add. A fault in its meaning is on its first line.
 func (r *gmlReader) record(name string, add func(as attrs, line int) error) error {
 	line := r.line
-	as, err := r.gmlScanner.attrs(name)
+	as, err := r.appendList(r.scratch[:0], name)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(as, func(a topology.Attr) bool { return a.Kind == topology.JSON && (a.Name == "node" || a.Name == "edge") }) {
+	r.scratch = as
+	isRecord := func(a topology.Attr) bool { return a.Kind == topology.JSON && (a.Name == "node" || a.Name == "edge") }
+	if slices.ContainsFunc(as, isRecord) {
 		err = fmt.Errorf("the [ of this %s is not closed before the next begins", name)
 	} else {
 		err = add(gatherRepeats(as), line)
@@ -117,14 +122,16 @@ func (r *gmlReader) node(as attrs, _ int) error {
 	if err != nil {
 		return err
 	}
-	as = n.Attrs
+	as, n.Attrs = n.Attrs, slices.Clone(n.Attrs)
 	if isGroup, _ := as.number("isGroup"); isGroup == 1 { // as yEd writes it
 		r.builder.Group(id)
 	}
 	n.Label = cmp.Or(n.Label, as.member("LabelGraphics", "text"))
-	x, hasX := parseReal(as.member("graphics", "x"))
-	if y, hasY := parseReal(as.member("graphics", "y")); hasX && hasY {
-		n = n.At(topology.Point{X: x, Y: y})
+	if as.find("graphics") >= 0 {
+		x, hasX := parseReal(as.member("graphics", "x"))
+		if y, hasY := parseReal(as.member("graphics", "y")); hasX && hasY {
+			n = n.At(topology.Point{X: x, Y: y})
+		}
 	}
 	delete(r.forwardRefs, id)
 	_, err = r.builder.AddNode(n)
@@ -143,5 +150,5 @@ func (r *gmlReader) edge(as attrs, line int) error {
 		}
 	}
 	r.links++
-	return r.builder.AddLink(ends[0], ends[1], as...)
+	return r.builder.AddLink(ends[0], ends[1], slices.Clone(as)...)
 }

@@ -2,10 +2,12 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -19,17 +21,19 @@ type gmlScanner struct {
 
 // peek skips spaces and comments, and returns the next byte, or 0 at the end.
 func (s *gmlScanner) peek() byte {
-	for ; s.rest != ""; s.rest = s.rest[1:] {
-		switch c := s.rest[0]; {
+	for rest, i := s.rest, 0; i < len(rest); i++ {
+		switch c := rest[i]; {
 		case c == '\n':
 			s.line++
 		case c == '#':
-			comment, _, _ := strings.Cut(s.rest, "\n")
-			s.rest, s.commented = s.rest[len(comment)-1:], true
+			comment, _, _ := strings.Cut(rest[i:], "\n")
+			i, s.commented = i+len(comment)-1, true
 		case c > ' ':
+			s.rest = rest[i:]
 			return c
 		}
 	}
+	s.rest = ""
 	return 0
 }
 
@@ -47,12 +51,11 @@ func (s *gmlScanner) word() string {
 // bracket or the end of the file.
 func (s *gmlScanner) keys(visit func(name string) error) error {
 	for c := s.peek(); c != 0 && c != ']'; c = s.peek() {
-		found, _, _ := strings.Cut(s.rest[:min(len(s.rest), 40)], "\n")
-		name := s.word()
-		if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) && first != '_' {
+		if first, _ := utf8.DecodeRuneInString(s.rest); !unicode.IsLetter(first) && first != '_' {
+			found, _, _ := strings.Cut(s.rest[:min(len(s.rest), 40)], "\n")
 			return fmt.Errorf("not valid GML: %q is where a key should be", found)
 		}
-		if err := visit(name); err != nil {
+		if err := visit(s.word()); err != nil {
 			return err
 		}
 	}
@@ -81,9 +84,8 @@ func (s *gmlScanner) list(name string, visit func(name string) error) error {
 	return nil
 }
 
-// attrs reads the list that comes next.
-func (s *gmlScanner) attrs(name string) (attrs, error) {
-	var as attrs
+// appendList reads the list that comes next, and appends its keys to as.
+func (s *gmlScanner) appendList(as attrs, name string) (attrs, error) {
 	err := s.list(name, func(name string) error {
 		a, err := s.value(name)
 		as = append(as, a)
@@ -97,7 +99,7 @@ func (s *gmlScanner) value(name string) (topology.Attr, error) {
 	line := s.line
 	switch s.peek() {
 	case '[':
-		as, err := s.attrs(name)
+		as, err := s.appendList(nil, name)
 		return objectAttr(name, gatherRepeats(as)), err
 	case '"':
 		text, rest, closed := strings.Cut(s.rest[1:], `"`)
@@ -109,7 +111,7 @@ func (s *gmlScanner) value(name string) (topology.Attr, error) {
 		return topology.Attr{Name: name, Value: decodeEntities(text)}, nil
 	}
 	a := bareAttr(name, s.word())
-	if _, isNumber := parseReal(a.Value); a.Kind == topology.Text && !isNumber {
+	if a.Kind == topology.Text && !table.IsNumber(a.Value) {
 		s.line = line
 		return a, fmt.Errorf("%.40q needs a number, a quoted string or a list, and has %.40q", name, a.Value)
 	}
@@ -127,7 +129,8 @@ func objectAttr(name string, members attrs) topology.Attr {
 // gatherRepeats makes one JSON array of the values of a repeated key, which is
 // how GML spells a sequence.
 func gatherRepeats(as attrs) attrs {
-	if len(as) < 2 {
+	const few = 16 // keys, which it is quicker to compare in pairs than to put in a map
+	if len(as) <= few && !hasRepeats(as) {
 		return as
 	}
 	const networkXMark = `"_networkx_list_start"` // makes a sequence of one repeat its key
@@ -147,4 +150,13 @@ func gatherRepeats(as attrs) attrs {
 		gathered[i].Value, gathered[i].Kind = "["+strings.Join(values, ",")+"]", topology.JSON
 	}
 	return gathered
+}
+
+func hasRepeats(as attrs) bool {
+	for i, a := range as {
+		if slices.ContainsFunc(as[:i], func(earlier topology.Attr) bool { return earlier.Name == a.Name }) {
+			return true
+		}
+	}
+	return false
 }

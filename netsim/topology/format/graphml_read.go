@@ -17,10 +17,11 @@ const namespacePrefix = "xmlns:"
 type graphMLReader struct {
 	xmlNetwork
 	namespaces map[string]bool
+	spare      attrs // room for the attributes of the next node
 }
 
 func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
-	r := graphMLReader{xmlNetwork: newXMLNetwork(b, describe), namespaces: map[string]bool{}}
+	r := graphMLReader{xmlNetwork: newXMLNetwork(b), namespaces: map[string]bool{}}
 	return r.read(text, "GraphML", r.root)
 }
 
@@ -70,12 +71,14 @@ func (r *graphMLReader) graph(element xml.StartElement, as *attrs) error {
 }
 
 func (r *graphMLReader) node(element xml.StartElement) error {
-	id, line := attribute(element, "id"), r.line()
-	as, err := r.attrsOf(element, forNode, "id")
-	if err != nil {
+	node, room := xmlNode{id: attribute(element, "id"), line: r.line()}, r.spare
+	r.spare = nil // a node inside this one needs room of its own
+	var err error
+	if node.attrs, err = r.appendAttrs(room, element, forNode, "id"); err != nil {
 		return err
 	}
-	return r.addNode(id, as, line)
+	r.spare = node.attrs[:0]
+	return r.addNode(node)
 }
 
 func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
@@ -83,24 +86,26 @@ func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
 	if err != nil {
 		return err
 	}
+	if len(element.Attr) == 2 && !directed && r.closing { // most links are their two ends and no more
+		return r.addLink(source, target, nil)
+	}
 	if own := attribute(element, "directed"); own == "true" || own == "" && directed {
 		r.builder.Cleanup.Directed++
 	}
 	if attribute(element, "sourceport") != "" || attribute(element, "targetport") != "" {
 		r.passedOver |= feature.Ports
 	}
-	as, err := r.attrsOf(element, forEdge, "source", "target", "directed")
+	as, err := r.appendAttrs(nil, element, forEdge, "source", "target", "directed")
 	if err != nil {
 		return err
 	}
 	return r.addLink(source, target, as)
 }
 
-// attrsOf reads the rest of a node or an edge: its data, and then its XML
+// appendAttrs reads the rest of a node or an edge: its data, and then its XML
 // attributes other than the structural ones.
-func (r *graphMLReader) attrsOf(element xml.StartElement, s scope, structural ...string) (attrs, error) {
+func (r *graphMLReader) appendAttrs(as attrs, element xml.StartElement, s scope, structural ...string) (attrs, error) {
 	r.keepNamespaces(element)
-	var as attrs
 	err := r.children(func(child xml.StartElement) error {
 		if child.Name.Local != "graph" {
 			return r.data(child, s, &as)

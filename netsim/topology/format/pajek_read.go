@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
@@ -27,7 +29,7 @@ type pajekReader struct {
 }
 
 func readPajek(file io.Reader, b *topology.Builder) (int, error) {
-	text, line, err := wholeText(file)
+	text, line, err := wholeText(file, func(string) encoding.Encoding { return nil })
 	if err != nil {
 		return line, err
 	}

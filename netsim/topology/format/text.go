@@ -4,25 +4,53 @@ import (
 	"errors"
 	"html"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// wholeText reads all of r, and makes every line end in a line feed alone.
-func wholeText(r io.Reader) (text string, line int, err error) {
-	var all strings.Builder
-	if _, err := io.Copy(&all, r); err != nil {
+// wholeText reads all of r, and makes every line end in a line feed alone. Most programs now write UTF-8
+// whatever the format says, and other text is hardly ever valid as UTF-8. So only if it is not,
+// charset is asked for the encoding that the format or the file declares. That may be nil.
+func wholeText(r io.Reader, charset func(text string) encoding.Encoding) (text string, line int, err error) {
+	if text, err = readAll(r); err != nil {
 		return "", 0, err
 	}
-	text = withLineFeeds(all.String())
+	if text = withLineFeeds(text); isText(text) {
+		return text, 0, nil
+	}
+	if declared := charset(text); declared != nil {
+		if text, err = declared.NewDecoder().String(text); err != nil {
+			return "", 0, err
+		}
+	}
 	for each := range strings.Lines(text) {
-		if line++; !utf8.ValidString(each) || strings.Contains(each, "\x00") {
+		if line++; !isText(each) {
 			return "", line, errors.New("the text is not UTF-8")
 		}
 	}
 	return text, 0, nil
+}
+
+func isText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
+
+// readAll copies each byte twice, where a growing buffer would copy it five times.
+func readAll(r io.Reader) (string, error) {
+	var blocks []string
+	for block := make([]byte, bufferSize); ; {
+		n, err := io.ReadFull(r, block)
+		blocks = append(blocks, string(block[:n]))
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return strings.Join(blocks, ""), nil
+		}
+		if err != nil {
+			return "", err
+		}
+	}
 }
 
 // withLineFeeds makes every line end in a line feed alone.
@@ -53,13 +81,27 @@ func decodeEntities(text string) string {
 
 // bareAttr gives an unquoted word the kind that it looks like.
 func bareAttr(name, word string) topology.Attr {
-	for _, kind := range []topology.Kind{topology.Integer, topology.Real} {
-		if a := (key{name: name, kind: kind}).attr(word, false); a.Kind == kind {
-			return a
-		}
+	if isWhole(strings.TrimPrefix(word, "-")) {
+		return topology.Attr{Name: name, Value: word, Kind: topology.Integer}
+	}
+	if _, err := strconv.ParseFloat(word, 64); err == nil {
+		return topology.Attr{Name: name, Value: word, Kind: topology.Real}
 	}
 	if word == "true" || word == "false" {
 		return topology.Attr{Name: name, Value: word, Kind: topology.Boolean}
 	}
 	return topology.Attr{Name: name, Value: word}
+}
+
+// closingQuote finds the end of the string that text begins with, or returns -1.
+func closingQuote(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i
+		}
+	}
+	return -1
 }

@@ -35,8 +35,8 @@ func (d *document) innermost() *openElement { return &d.open[len(d.open)-1] }
 // next moves to the next token, having checked that elements nest. An empty element is a start and an end.
 func (d *document) next() (xmlToken, error) {
 	if d.closing {
-		d.closing = false
-		return xmlEnd, d.pop()
+		d.open, d.closing = d.open[:len(d.open)-1], false
+		return xmlEnd, nil
 	}
 	token, err := d.scan()
 	switch {
@@ -63,7 +63,7 @@ func (d *document) push() error {
 	}
 	d.open = slices.Grow(d.open, 1)[:len(d.open)+1]
 	element := d.innermost()
-	element.written, element.Name = d.text, splitName(d.text)
+	element.written, element.Name = d.text, d.name
 	element.Attr, d.attrs = d.attrs, element.Attr
 	return nil
 }
@@ -81,8 +81,8 @@ func (d *document) pop() error {
 	return fmt.Errorf("<%s> is closed by </%s>", d.innermost().written, d.text)
 }
 
-// characters returns what the latest token says, which is text or CDATA.
-func (d *document) characters(token xmlToken) (string, error) {
+// decoded returns what the latest token says, which is text or CDATA.
+func (d *document) decoded(token xmlToken) (string, error) {
 	if token == xmlCDATA {
 		return literalText(d.text)
 	}
@@ -103,9 +103,9 @@ func (d *document) children(visit func(xml.StartElement) error) error {
 			err = visit(d.innermost().StartElement)
 		case token == xmlStart:
 			d.passedOver |= feature.Markup
-		case (token == xmlText || token == xmlCDATA) && pastXMLSpace(d.text) != "":
+		case (token == xmlText || token == xmlCDATA) && pastXMLSpace(d.text, 0) < len(d.text):
 			d.passedOver |= feature.Markup
-			_, err = d.characters(token)
+			_, err = d.decoded(token)
 		}
 		if err != nil {
 			return err
@@ -125,7 +125,7 @@ func (d *document) content() (content string, isMarkup bool, err error) {
 		}
 		switch token {
 		case xmlText, xmlCDATA:
-			text, err := d.characters(token)
+			text, err := d.decoded(token)
 			if err != nil {
 				return "", false, err
 			}
@@ -170,7 +170,8 @@ func isBookkeeping(name xml.Name) bool {
 // structural ones. A child of the same name prevails over one.
 func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural ...string) attrs {
 	children := as
-	for _, a := range element.Attr {
+	for i := range element.Attr {
+		a := &element.Attr[i]
 		switch name := a.Name.Local; {
 		case a.Name.Space == "" && slices.Contains(structural, name), isBookkeeping(a.Name):
 		case a.Name.Space == "" && children.find(name) < 0:
@@ -184,8 +185,8 @@ func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural
 
 // attribute returns the value of an XML attribute, or "" without it.
 func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name && a.Name.Space == "" {
+	for i := range element.Attr {
+		if a := &element.Attr[i]; a.Name.Local == name && a.Name.Space == "" {
 			return a.Value
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
@@ -15,7 +16,6 @@ import (
 type xmlNetwork struct {
 	*document
 	builder     *topology.Builder
-	describe    func(id string, as attrs) (topology.Node, error)
 	keys        keys
 	postponed   postponed
 	graphs      int
@@ -23,8 +23,8 @@ type xmlNetwork struct {
 	faultLine   int // where a fault is, if not where reading stopped
 }
 
-func newXMLNetwork(b *topology.Builder, describe func(string, attrs) (topology.Node, error)) xmlNetwork {
-	return xmlNetwork{builder: b, describe: describe, keys: newKeys(), forwardRefs: forwardRefs{}}
+func newXMLNetwork(b *topology.Builder) xmlNetwork {
+	return xmlNetwork{builder: b, keys: newKeys(), forwardRefs: forwardRefs{}}
 }
 
 // read hands the root element to the reader of the named format, and then completes the network.
@@ -50,28 +50,46 @@ func (r *xmlNetwork) read(text io.Reader, format string, root func(xml.StartElem
 	return r.forwardRefs.first()
 }
 
-// addNode adds a node, with the defaults of the attributes that it lacks.
-func (r *xmlNetwork) addNode(id string, as attrs, line int) error {
-	delete(r.forwardRefs, id)
+// xmlNode is what a <node> holds.
+type xmlNode struct {
+	id    string
+	line  int // where it begins
+	attrs attrs
+	drawn bool // it has a position apart from its attributes
+	at    topology.Point
+}
+
+// addNode adds a node, with the defaults of the attributes that it lacks. Its attributes are only lent.
+func (r *xmlNetwork) addNode(node xmlNode) error {
+	delete(r.forwardRefs, node.id)
 	d := &r.keys.nodeDefaults
 	if len(d.values) == 0 {
-		return r.describeNode(id, as, line)
+		return r.describeNode(node)
 	}
-	if _, err := r.builder.Ensure(id); err != nil { // now, to keep the order of the nodes
-		r.faultLine = line
+	if _, err := r.builder.Ensure(node.id); err != nil { // now, to keep the order of the nodes
+		r.faultLine = node.line
 		return err
 	}
-	return r.postponed.add(d.missingFrom(as), func() error { return r.describeNode(id, d.fill(as), line) })
+	kept := node
+	kept.attrs = slices.Clone(node.attrs)
+	return r.postponed.add(d.missingFrom(kept.attrs), func() error {
+		kept.attrs = d.fill(kept.attrs)
+		return r.describeNode(kept)
+	})
 }
 
 // describeNode blames any fault on the line where the node began.
-func (r *xmlNetwork) describeNode(id string, as attrs, line int) error {
-	n, err := r.describe(id, as)
+func (r *xmlNetwork) describeNode(node xmlNode) error {
+	n, err := describe(node.id, node.attrs)
+	if node.drawn {
+		n = n.At(node.at)
+	}
 	if err == nil {
+		n.Attrs = slices.Clone(n.Attrs)
 		_, err = r.builder.AddNode(n)
 	}
 	if err != nil {
-		r.faultLine = line
+		r.faultLine = node.line
 	}
 	return err
 }
@@ -90,18 +108,18 @@ func (r *xmlNetwork) addLink(source, target int32, as attrs) error {
 
 // ends returns the nodes of an <edge>.
 func (r *xmlNetwork) ends(edge xml.StartElement) (source, target int32, err error) {
-	end := func(side string) (int32, error) {
-		id := attribute(edge, side)
-		if id == "" {
-			return 0, fmt.Errorf("an <edge> has no %s", side)
-		}
-		if i, known := r.builder.Index(id); known { // as most are, so spare the count of lines
-			return i, nil
-		}
-		return r.forwardRefs.linkEnd(r.builder, id, r.line())
-	}
-	if source, err = end("source"); err == nil {
-		target, err = end("target")
+	if source, err = r.end(attribute(edge, "source"), "source"); err == nil {
+		target, err = r.end(attribute(edge, "target"), "target")
 	}
 	return source, target, err
+}
+
+func (r *xmlNetwork) end(id, side string) (int32, error) {
+	if i, known := r.builder.Index(id); known { // as most are, so spare the count of lines
+		return i, nil
+	}
+	if id == "" {
+		return 0, fmt.Errorf("an <edge> has no %s", side)
+	}
+	return r.forwardRefs.linkEnd(r.builder, id, r.line())
 }

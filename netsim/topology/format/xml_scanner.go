@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
-	lex "github.com/tdewolff/parse/v2/xml"
 	"golang.org/x/net/html/charset"
 )
 
@@ -29,21 +27,23 @@ const (
 	xmlDoctype
 )
 
-// xmlScanner cuts XML into tags and text. The lexer beneath it wants all its input at once and checks
-// little, so the scanner feeds it a block at a time, and refuses what is not well formed.
-// The strings that it hands out are pieces of the block, so a token costs no allocation.
+// errCut says that the text ends inside a token. Unless the file ends there too, the scanner reads on.
+var errCut = errors.New("not valid XML: the file ends inside a tag or a comment")
+
+// xmlScanner cuts XML into tags and text, and refuses a tag that is not well formed. It holds a block
+// of the file as one string and hands out pieces of it, so a token costs no allocation.
 type xmlScanner struct {
 	source io.Reader // nil once it has ended
+	buffer []byte
 	block  string
-	buffer []byte // the lexer's copy of block, in which it may write
-	input  *parse.Input
-	lexer  *lex.Lexer
+	at     int // in block, just after the latest token
 
-	// There are so many line breaks before the place counted in block.
+	// The file has so many line breaks before the place counted in block.
 	breaks, counted int
 
-	text  string     // of the latest token; for a tag, its name
-	attrs []xml.Attr // of the latest start tag
+	text  string     // of the latest token; for a tag, its name as written
+	name  xml.Name   // of the latest start tag
+	attrs []xml.Attr // likewise
 }
 
 func newXMLScanner(r io.Reader) (*xmlScanner, error) {
@@ -61,134 +61,177 @@ func newXMLScanner(r io.Reader) (*xmlScanner, error) {
 			return nil, fmt.Errorf("the encoding %.40q is unknown; save the file as UTF-8", declared[1])
 		}
 	}
-	return s, s.refill(0)
-}
-
-// refill starts a new block at a place in the present one.
-func (s *xmlScanner) refill(from int) error {
-	s.lineAt(from)
-	rest := s.block[from:]
-	size := max(bufferSize, 2*len(rest))                          // doubling keeps the time for one long token linear
-	s.buffer = append(slices.Grow(s.buffer[:0], size+1), rest...) // the lexer wants room to mark the end
-	n, err := io.ReadFull(s.source, s.buffer[len(rest):size])
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		s.source, err = nil, nil
-	}
-	s.buffer = s.buffer[:len(rest)+n]
-	s.block, s.counted, s.input = string(s.buffer), 0, parse.NewInputBytes(s.buffer)
-	s.lexer = lex.NewLexer(s.input)
-	return err
+	return s, nil
 }
 
 // line returns the line on which the latest token ends.
-func (s *xmlScanner) line() int { return s.lineAt(max(s.counted, s.input.Offset())) }
-
-func (s *xmlScanner) lineAt(place int) int {
-	s.breaks += strings.Count(s.block[s.counted:place], "\n")
-	s.counted = place
+func (s *xmlScanner) line() int {
+	s.breaks += strings.Count(s.block[s.counted:s.at], "\n")
+	s.counted = s.at
 	return s.breaks + 1
 }
 
 // scan moves to the next token, or returns [io.EOF].
 func (s *xmlScanner) scan() (xmlToken, error) {
-	// The end of a block may cut a token anywhere, so one that comes near it is read again from the next.
-	const longestOpening = len("<![CDATA[")
 	for {
-		start := s.input.Offset()
-		token, err := s.token()
-		if s.source == nil || s.input.Offset()+longestOpening < len(s.block) {
+		token, length, err := s.token(s.block[s.at:])
+		if err == nil || s.source == nil || !errors.Is(err, errCut) {
+			s.at += length
 			return token, err
 		}
-		if err := s.refill(start); err != nil {
+		if err := s.refill(); err != nil {
 			return 0, err
 		}
 	}
 }
 
-// lexeme returns the next of the lexer's tokens, as it is written.
-func (s *xmlScanner) lexeme() (lex.TokenType, string) {
-	kind, written := s.lexer.Next()
-	end := s.input.Offset()
-	return kind, s.block[end-len(written) : end]
-}
-
-func (s *xmlScanner) token() (xmlToken, error) {
-	switch kind, written := s.lexeme(); kind {
-	case lex.TextToken:
-		s.text = written
-		return xmlText, nil
-	case lex.StartTagToken:
-		s.text = written[len("<"):]
-		return s.startTag()
-	case lex.EndTagToken:
-		if s.text = written[len("</"):][:len(s.lexer.Text())]; !strings.HasSuffix(written, ">") {
-			return 0, invalidXML("a tag is never closed")
-		}
-		return xmlEnd, nil
-	case lex.CDATAToken:
-		s.text = written[len("<![CDATA["):][:len(s.lexer.Text())]
-		return xmlCDATA, nil
-	case lex.StartTagPIToken:
-		return s.instruction(written)
-	case lex.CommentToken:
-		return xmlComment, nil
-	case lex.DOCTYPEToken:
-		return xmlDoctype, nil
+// refill starts a new block with what is left of the present one.
+func (s *xmlScanner) refill() error {
+	s.line()
+	rest := s.block[s.at:]
+	size := max(bufferSize, 2*len(rest)) // doubling keeps the time for one long token linear
+	s.buffer = append(slices.Grow(s.buffer[:0], size), rest...)
+	n, err := io.ReadFull(s.source, s.buffer[len(rest):size])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		s.source, err = nil, nil
 	}
-	if errors.Is(s.lexer.Err(), io.EOF) {
-		return 0, io.EOF
-	}
-	return 0, invalidXML("there is a null character")
-}
-
-// startTag reads what follows the name of a tag.
-func (s *xmlScanner) startTag() (xmlToken, error) {
-	if !isXMLName(s.text) {
-		return 0, invalidXML("%.40q is no name for an element; write a < in text as &lt;", s.text)
-	}
-	for s.attrs = s.attrs[:0]; ; {
-		switch kind, written := s.lexeme(); kind {
-		case lex.StartTagCloseToken:
-			return xmlStart, nil
-		case lex.StartTagCloseVoidToken:
-			return xmlEmpty, nil
-		case lex.AttributeToken:
-			if err := s.addAttr(written); err != nil {
-				return 0, err
-			}
-		default:
-			return 0, invalidXML("the tag <%.40s is never closed", s.text)
-		}
-	}
-}
-
-func (s *xmlScanner) addAttr(written string) error {
-	name, quoted := pastXMLSpace(written)[:len(s.lexer.Text())], written[len(written)-len(s.lexer.AttrVal()):]
-	last := len(quoted) - 1
-	switch {
-	case !isXMLName(name):
-		return invalidXML("%.40q is no name for an attribute", name)
-	case last < 1 || quoted[0] != '"' && quoted[0] != '\'' || quoted[last] != quoted[0]:
-		return invalidXML("the attribute %.40s needs a value in quotes", name)
-	}
-	value, err := unescape(quoted[1:last])
-	s.attrs = append(s.attrs, xml.Attr{Name: splitName(name), Value: value})
+	s.block, s.at, s.counted = string(s.buffer[:len(rest)+n]), 0, 0
 	return err
 }
 
-// instruction passes over what follows the opening of <?target ... ?>.
-func (s *xmlScanner) instruction(opening string) (xmlToken, error) {
-	kind, _ := s.lexeme()
-	for kind == lex.AttributeToken {
-		kind, _ = s.lexeme()
-	}
+// token reads the token that text begins with. After a fault, length says where that is.
+func (s *xmlScanner) token(text string) (token xmlToken, length int, err error) {
 	switch {
-	case kind == lex.ErrorToken:
-		return 0, invalidXML("a <? is never closed")
-	case opening == "<?xml":
-		return xmlDeclaration, nil
+	case text == "" && s.source == nil:
+		return 0, 0, io.EOF
+	case text == "" || text == "<":
+		return 0, 0, errCut
+	case text[0] != '<':
+		return s.characters(text)
+	case text[1] == '/':
+		length, err = s.enclosed(text, "</", ">")
+		for s.text != "" && isXMLSpace(s.text[len(s.text)-1]) {
+			s.text = s.text[:len(s.text)-1]
+		}
+		return xmlEnd, length, err
+	case text[1] == '?':
+		length, err = s.enclosed(text, "<?", "?>")
+		if len(s.text) > len("xml") && strings.HasPrefix(s.text, "xml") && isXMLSpace(s.text[len("xml")]) {
+			return xmlDeclaration, length, err
+		}
+		return xmlComment, length, err
+	case text[1] != '!':
+		return s.startTag(text)
+	case strings.HasPrefix(text, "<!--"):
+		length, err = s.enclosed(text, "<!--", "-->")
+		return xmlComment, length, err
+	case strings.HasPrefix(text, "<![CDATA["):
+		length, err = s.enclosed(text, "<![CDATA[", "]]>")
+		return xmlCDATA, length, err
 	}
-	return xmlComment, nil
+	length, err = doctypeLength(text)
+	return xmlDoctype, length, err
 }
 
-func invalidXML(cause string, args ...any) error { return fmt.Errorf("not valid XML: "+cause, args...) }
+func (s *xmlScanner) characters(text string) (xmlToken, int, error) {
+	length := strings.IndexByte(text, '<')
+	if length < 0 {
+		if s.source != nil {
+			return 0, 0, errCut
+		}
+		length = len(text)
+	}
+	s.text = text[:length]
+	return xmlText, length, nil
+}
+
+// enclosed reads a token that ends at the first closing.
+func (s *xmlScanner) enclosed(text, opening, closing string) (length int, err error) {
+	inside, after, closed := strings.Cut(text[len(opening):], closing)
+	if !closed {
+		return 0, errCut
+	}
+	s.text = inside
+	return len(text) - len(after), nil
+}
+
+func (s *xmlScanner) startTag(text string) (token xmlToken, length int, err error) {
+	s.name, length = leadingXMLName(text[1:])
+	s.text, s.attrs = text[1:1+length], s.attrs[:0]
+	for at := 1 + length; ; at += length {
+		at = pastXMLSpace(text, at)
+		switch rest := text[at:]; {
+		case rest == "" || rest == "/":
+			return 0, 0, errCut
+		case s.text == "":
+			return 0, at, invalidXML("a < begins no tag; write it as &lt;")
+		case rest[0] == '>':
+			return xmlStart, at + len(">"), nil
+		case strings.HasPrefix(rest, "/>"):
+			return xmlEmpty, at + len("/>"), nil
+		}
+		if length, err = s.attr(text[at:]); err != nil {
+			return 0, at, err
+		}
+	}
+}
+
+// attr reads the name="value" that text begins with.
+func (s *xmlScanner) attr(text string) (length int, err error) {
+	name, length := leadingXMLName(text)
+	equals := pastXMLSpace(text, length)
+	if equals == len(text) {
+		return 0, errCut
+	}
+	if length == 0 {
+		return 0, invalidXML("<%.40s has %.12q where an attribute or > should be", s.text, text)
+	}
+	opening := pastXMLSpace(text, equals+1)
+	if opening == len(text) {
+		return 0, errCut
+	}
+	if text[equals] != '=' || text[opening] != '"' && text[opening] != '\'' {
+		return 0, invalidXML("the attribute %.40s needs a value in quotes", text[:length])
+	}
+	value := text[opening+1:]
+	if length = plainLength(value); length < len(value) && value[length] == text[opening] {
+		value = value[:length]
+	} else if length = strings.IndexByte(value, text[opening]); length < 0 {
+		return 0, errCut
+	} else if value, err = unescape(value[:length]); err != nil {
+		return 0, err
+	}
+	s.attrs = append(s.attrs, xml.Attr{Name: name, Value: value})
+	return opening + length + len(`""`), nil
+}
+
+// doctypeLength measures <!DOCTYPE ...>, in which there may be strings, comments and further declarations.
+func doctypeLength(text string) (int, error) {
+	for at, depth := 0, 0; at < len(text); at++ {
+		closing := ""
+		switch c := text[at]; {
+		case strings.HasPrefix(text[at:], "<!--"):
+			closing = "-->"
+		case c == '"' || c == '\'':
+			closing = text[at : at+1]
+		case c == '<':
+			depth++
+		case c == '>':
+			if depth--; depth == 0 {
+				return at + 1, nil
+			}
+		}
+		if closing != "" {
+			inside := strings.Index(text[at+1:], closing)
+			if inside < 0 {
+				break
+			}
+			at += inside + len(closing)
+		}
+	}
+	return 0, errCut
+}
+
+func invalidXML(cause string, args ...any) error {
+	return fmt.Errorf("not valid XML: "+cause, args...)
+}

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding/xml"
 	"strconv"
 	"strings"
@@ -8,36 +9,54 @@ import (
 	"unicode/utf8"
 )
 
-// pastXMLSpace returns text without the white space at its start.
-func pastXMLSpace(text string) string {
-	i := 0
-	for i < len(text) && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {
-		i++
+func isXMLSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+// pastXMLSpace returns the first place in text, from at on, that is not white space.
+func pastXMLSpace(text string, at int) int {
+	for at < len(text) && isXMLSpace(text[at]) {
+		at++
 	}
-	return text[i:]
+	return at
 }
 
-// isXMLName reports whether name can be that of an element or an attribute.
-func isXMLName(name string) bool {
-	for i, r := range name {
-		switch {
-		case r >= 'a' && r <= 'z', unicode.IsLetter(r), r == '_', r == ':':
-		case i > 0 && (unicode.IsDigit(r) || unicode.IsMark(r) || r == '-' || r == '.' || r == '·'):
+// leadingXMLName returns the name that text begins with. Its length is 0 if there is none.
+func leadingXMLName(text string) (name xml.Name, length int) {
+	colon := 0
+	for length < len(text) {
+		switch c := text[length]; {
+		case c|0x20-'a' < 26, c == '_':
+			length++
+		case length > 0 && (c-'0' < 10 || c == '-' || c == '.'):
+			length++
+		case c == ':':
+			colon = cmp.Or(colon, length)
+			length++
+		case c < utf8.RuneSelf:
+			return splitXMLName(text[:length], colon), length
 		default:
-			return false
+			char, size := utf8.DecodeRuneInString(text[length:])
+			// A character that is cut short is at the end of a block, and will be read again.
+			if !unicode.In(char, unicode.L, unicode.M, unicode.N) && utf8.FullRuneInString(text[length:]) {
+				return splitXMLName(text[:length], colon), length
+			}
+			if length += size; char == utf8.RuneError {
+				length = len(text)
+			}
 		}
 	}
-	return name != ""
+	return splitXMLName(text, colon), length
 }
 
-// splitName is the inverse of [qualified].
-func splitName(name string) xml.Name {
-	for i := 1; i < len(name)-1; i++ {
-		if name[i] == ':' {
-			return xml.Name{Space: name[:i], Local: name[i+1:]}
-		}
+func isXMLName(text string) bool {
+	_, length := leadingXMLName(text)
+	return length > 0 && length == len(text) && utf8.ValidString(text)
+}
+
+func splitXMLName(name string, colon int) xml.Name {
+	if colon == 0 {
+		return xml.Name{Local: name}
 	}
-	return xml.Name{Local: name}
+	return xml.Name{Space: name[:colon], Local: name[colon+1:]}
 }
 
 func qualified(name xml.Name) string {
@@ -47,17 +66,21 @@ func qualified(name xml.Name) string {
 	return name.Space + ":" + name.Local
 }
 
-// unescape returns what the text of an XML attribute or element says.
-func unescape(written string) (string, error) {
-	for i := range len(written) {
-		if c := written[i]; c < ' ' || c >= utf8.RuneSelf || c == '&' || c == '<' {
-			return resolveEntities(written)
+// plainLength measures the start of text that needs no checks and no decoding, up to any quote.
+func plainLength(text string) int {
+	for i := range len(text) {
+		if c := text[i]; c <= '\'' && (c < ' ' || c >= '&' || c == '"') || c >= utf8.RuneSelf || c == '<' {
+			return i
 		}
 	}
-	return written, nil
+	return len(text)
 }
 
-func resolveEntities(written string) (string, error) {
+// unescape returns what the text of an XML attribute or element says.
+func unescape(written string) (string, error) {
+	if plainLength(written) == len(written) {
+		return written, nil
+	}
 	if strings.Contains(written, "<") {
 		return "", invalidXML("there is a < inside quotes, or a quote is not closed")
 	}
@@ -101,7 +124,7 @@ func xmlEntity(name string) (char rune, known bool) {
 	if hex, isHex := strings.CutPrefix(digits, "x"); isHex {
 		digits, base = hex, 16
 	}
-	code, err := strconv.ParseInt(digits, base, 32)
+	code, err := strconv.ParseUint(digits, base, 31)
 	return rune(code), isNumber && err == nil && code <= unicode.MaxRune && isXMLChar(rune(code))
 }
 
