@@ -27,7 +27,10 @@ func ShortLabels(nodes []Node) bool {
 	return !slices.ContainsFunc(nodes, func(n Node) bool { return utf8.RuneCountInString(n.Label) > longest })
 }
 
-func (v View) labelsInside(s *Scene) bool { return s.Roomy && v.gap(s) >= roomyGap }
+// labelsInside is false where nodes have sizes, since the least would be too small for one.
+func (v View) labelsInside(s *Scene) bool {
+	return s.Roomy && v.gap(s) >= roomyGap && (len(s.Nodes) == 0 || s.Nodes[0].Size == 0)
+}
 
 // space records which parts of the picture are taken, on a coarse grid.
 type space struct {

@@ -126,6 +126,15 @@ type Pill struct {
 // Guide is a line between two places of the scene.
 type Guide struct{ From, To Point }
 
+// Clone returns a copy that can be drawn on another goroutine while s goes on changing.
+func (s *Scene) Clone() *Scene {
+	c := *s
+	c.Nodes, c.Links, c.Routes = slices.Clone(s.Nodes), slices.Clone(s.Links), slices.Clone(s.Routes)
+	c.Dots, c.Bursts, c.Rings = slices.Clone(s.Dots), slices.Clone(s.Bursts), slices.Clone(s.Rings)
+	c.Pills, c.Guides = slices.Clone(s.Pills), slices.Clone(s.Guides)
+	return &c
+}
+
 // Bounds returns the smallest rectangle that holds every node.
 func (s *Scene) Bounds() Rect {
 	if len(s.Nodes) == 0 {

@@ -13,6 +13,7 @@ import (
 // measure is a property that is worked out. It has either numbers or words.
 type measure struct {
 	name    string
+	title   string
 	numbers func(*survey) []float64
 	words   func(*survey) []string
 }
@@ -20,25 +21,29 @@ type measure struct {
 // measures are named as the commands' JSON names them.
 func measures() []measure {
 	return []measure{
-		{name: "degree", numbers: func(s *survey) []float64 {
+		{name: "degree", title: "Links", numbers: func(s *survey) []float64 {
 			return each(s.graph, func(i int32) float64 { return float64(s.graph.Degree(i)) })
 		}},
-		{name: "trust", numbers: func(s *survey) []float64 {
+		{name: "trust", title: "Trust", numbers: func(s *survey) []float64 {
 			return each(s.graph, func(i int32) float64 { return s.graph.Node(i).Trust })
 		}},
-		{name: "resources", numbers: func(s *survey) []float64 {
+		{name: "resources", title: "Resources", numbers: func(s *survey) []float64 {
 			return each(s.graph, func(i int32) float64 { return s.graph.Node(i).Resources })
 		}},
-		{name: "score", numbers: (*survey).scores},
-		{name: "mean_hops", numbers: func(s *survey) []float64 { return s.paths().MeanHops }},
-		{name: "betweenness", numbers: func(s *survey) []float64 { return s.paths().Betweenness }},
-		{name: "cut_off", numbers: (*survey).cutOff},
-		{name: "clustering", numbers: func(s *survey) []float64 {
+		{name: "score", title: "Score", numbers: (*survey).scores},
+		{name: "mean_hops", title: "Mean hops", numbers: func(s *survey) []float64 {
+			return s.paths().MeanHops
+		}},
+		{name: "betweenness", title: "Betweenness", numbers: func(s *survey) []float64 {
+			return s.paths().Betweenness
+		}},
+		{name: "cut_off", title: "Nodes cut off by its loss", numbers: (*survey).cutOff},
+		{name: "clustering", title: "Clustering", numbers: func(s *survey) []float64 {
 			return each(s.graph, metrics.CountTriangles(s.graph).Clustering)
 		}},
-		{name: "eigenvector", numbers: (*survey).eigenvector},
-		{name: "role", words: (*survey).roles},
-		{name: "component", words: (*survey).components},
+		{name: "eigenvector", title: "Eigenvector centrality", numbers: (*survey).eigenvector},
+		{name: "role", title: "Role", words: (*survey).roles},
+		{name: "component", title: "Component", words: (*survey).components},
 	}
 }
 
@@ -48,11 +53,11 @@ func measureNamed(name string) measure {
 	if i := slices.IndexFunc(all, func(m measure) bool { return m.name == name }); i >= 0 {
 		return all[i]
 	}
-	return measure{name: name, words: func(s *survey) []string { return make([]string, s.graph.Len()) }}
+	return measure{title: name, words: func(s *survey) []string { return make([]string, s.graph.Len()) }}
 }
 
 func (m measure) take(ctx context.Context, g *topology.Graph, w election.Weights) (*Values, error) {
-	s, v := &survey{ctx: ctx, graph: g, weights: w}, &Values{Title: m.name}
+	s, v := &survey{ctx: ctx, graph: g, weights: w}, &Values{Title: m.title}
 	if m.numbers != nil {
 		v.Numbers = m.numbers(s)
 	} else {

@@ -20,6 +20,17 @@ type Property struct {
 	Measure bool // it is not an attribute from the file
 }
 
+// Title is the property's name in words.
+func (p Property) Title() string {
+	if p.Measure {
+		return measureNamed(p.Name).title
+	}
+	return p.Name
+}
+
+// Weighted reports whether the values depend on an election's weights.
+func (p Property) Weighted() bool { return p.Measure && p.Name == "score" }
+
 // OfNodes returns the measures, and then the attributes in the order in which they first appear.
 func OfNodes(g *topology.Graph) []Property {
 	var all []Property
@@ -109,7 +120,7 @@ type Values struct {
 	Words   []string  // of any other, with "" for no value
 }
 
-// Values reads or measures the property. Only the score depends on the weights.
+// Values reads or measures the property.
 func (p Property) Values(ctx context.Context, g *topology.Graph, w election.Weights) (*Values, error) {
 	if p.Measure {
 		return measureNamed(p.Name).take(ctx, g, w)

@@ -60,7 +60,7 @@ func surfaceOf(nodes []Node) Surface {
 		if !n.Placed {
 			continue
 		}
-		if at, stated := n.Coordinates(); stated && at == n.Pos && at.onGlobe() {
+		if at, stated := n.Coordinates(); stated && at == n.Pos && at.OnGlobe() {
 			lead++
 		} else {
 			lead--
@@ -72,5 +72,6 @@ func surfaceOf(nodes []Node) Surface {
 	return Plane
 }
 
-// onGlobe allows for files that count longitude from 0 to 360.
-func (p Point) onGlobe() bool { return math.Abs(p.X) <= 360 && math.Abs(p.Y) <= 90 }
+// OnGlobe reports whether p could be a position on the [Globe].
+// It allows for files that count longitude from 0 to 360.
+func (p Point) OnGlobe() bool { return math.Abs(p.X) <= 360 && math.Abs(p.Y) <= 90 }

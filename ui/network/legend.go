@@ -5,25 +5,35 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
-	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// legend is the row under a canvas that explains its shapes, marks and colours.
+// legend is a row under a canvas that explains its shapes, marks and colours.
 type legend struct {
 	content fyne.CanvasObject
+	title   *widget.Label
 	row     *fyne.Container
 	keys    []draw.Node
 }
 
 func newLegend() *legend {
-	l := &legend{row: container.NewHBox()}
-	l.content = container.NewHScroll(l.row)
+	l := &legend{title: &widget.Label{TextStyle: fyne.TextStyle{Bold: true}}, row: container.NewHBox()}
+	l.title.SizeName, l.title.Hidden = theme.SizeNameCaptionText, true
+	l.content = container.NewHScroll(container.NewHBox(l.title, l.row))
 	return l
+}
+
+// showTitled hides the row if it has nothing to explain.
+func (l *legend) showTitled(shown picture.Legend) {
+	say(l.title, widgets.Excerpt(shown.Title, draw.LongestLabel))
+	l.show(shown.Keys)
+	widgets.SetVisible(l.content, len(shown.Keys) > 0)
 }
 
 func (l *legend) show(keys []draw.Node) {
@@ -42,49 +52,25 @@ func (l *legend) show(keys []draw.Node) {
 	l.content.Refresh()
 }
 
-// signs is what some scenes use, so that a legend explains no more than that.
-type signs struct {
-	marks     draw.Mark
-	colours   [draw.Red + 1]bool // of living honest nodes
-	attackers bool
-}
+// signs is some scenes that share a legend, which explains no more than they use.
+type signs []*draw.Scene
 
-func (s *signs) add(scene *draw.Scene) {
-	for i := range scene.Nodes {
-		n := &scene.Nodes[i]
-		s.marks |= n.Marks
-		if n.Marks&draw.Alarm != 0 {
-			s.attackers = true
-		} else if n.Marks&draw.Cross == 0 {
-			s.colours[n.Colour] = true
-		}
-	}
-}
+func (s *signs) add(scene *draw.Scene) { *s = append(*s, scene) }
 
 // keys explains the signs. backed names what each colour stands for.
 func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
-	keys := []draw.Node{
-		{Shape: picture.ShapeOf(election.Core), Label: "Core"},
-		{Shape: picture.ShapeOf(election.Edge), Label: "Edge"},
-		{Shape: picture.ShapeOf(election.Bridge), Label: "Bridge"},
-	}
-	if s.attackers {
-		keys = append(keys, draw.Node{Marks: draw.Alarm, Colour: stage.Hostile, Label: "Attacker"})
-	}
-	for _, key := range []draw.Node{
-		{Marks: draw.Corners, Label: "Cut vertex"},
-		{Marks: draw.Dashes, Label: "No position"},
-		{Marks: draw.Ring, Label: "Leader"},
-		{Marks: draw.Warning, Label: "Flagged"},
-		{Marks: draw.Cross, Label: "Killed"},
-	} {
-		if s.marks&key.Marks != 0 {
-			keys = append(keys, key)
+	var used [draw.Red + 1]bool // by living honest nodes
+	for _, scene := range *s {
+		for i := range scene.Nodes {
+			if n := &scene.Nodes[i]; n.Marks&(draw.Alarm|draw.Cross) == 0 {
+				used[n.Colour] = true
+			}
 		}
 	}
-	for i := range s.colours {
-		colour := draw.Colour((i + 1) % len(s.colours)) // grey comes last
-		if name := backed[colour]; s.colours[colour] && name != "" {
+	keys := picture.LegendOf(*s...).Keys
+	for i := range used {
+		colour := draw.Colour((i + 1) % len(used)) // grey comes last
+		if name := backed[colour]; used[colour] && name != "" {
 			keys = append(keys, draw.Node{Colour: colour, Label: "Backs " + name})
 		}
 	}
@@ -94,7 +80,7 @@ func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
 func legendKeys(m *model) []draw.Node {
 	var used signs
 	used.add(m.scene)
-	if m.playback == nil {
+	if m.playback == nil || m.look.colouring != nil {
 		return used.keys(nil)
 	}
 	backed := map[draw.Colour]string{stage.Hostile: "the attacker", draw.Neutral: "other or none"}

@@ -19,6 +19,7 @@ type model struct {
 	plan     plan
 	scene    *draw.Scene
 	selected editor.Selection
+	look     look
 	// shortNames holds every node's name, by the length that it is cut to.
 	shortNames map[int][]string
 
@@ -100,6 +101,9 @@ func (m *model) follow(g *topology.Graph, selected editor.Selection) (voided boo
 	if g == was {
 		m.paint()
 		return false
+	}
+	if g.Len() != was.Len() { // the colours and sizes are by number, and others will be measured
+		m.look.colouring, m.look.sizing = nil, nil
 	}
 	voided = !sameVote(was, g)
 	if voided {

@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/frame"
+	"github.com/trustbench/trustbench/ui/network/editor"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -34,9 +35,11 @@ func newPanels(t *Tab) *panels {
 		curves: newCurvesPanel(), ranking: &rankingPanel{table: widgets.NewTable(), reveal: reveal},
 		bridges: newBridgesPanel(reveal), messages: newMessagesPanel(reveal),
 	}
+	table := editor.NewTable(t.Editor)
 	p.all = []frame.Panel{
 		{Name: "Curves", Content: p.curves.content, OnShown: func() { p.curves.show(t.model) }},
 		{Name: "Ranking", Content: p.ranking.table, OnShown: func() { p.ranking.show(t.model) }},
+		{Name: "Nodes and links", Content: table.Content, OnShown: table.Show},
 		{Name: "Bridge load", Content: p.bridges.content, OnShown: func() { p.bridges.show(t.model) }},
 		{Name: "Messages", Content: p.messages.content, OnShown: func() { p.messages.show(t.model) }},
 	}

@@ -9,6 +9,9 @@ import (
 // sketch makes a new scene for the graph.
 func (m *model) sketch() {
 	m.scene, m.shortNames = picture.Sketch(m.network), nil
+	if m.look.layout != nil {
+		picture.Rearrange(m.scene, m.look.layout.Places(m.network))
+	}
 	m.scene.Roomy = draw.ShortLabels(m.scene.Nodes)
 	m.paint()
 }
@@ -21,7 +24,7 @@ func (m *model) paint() {
 	for i := range m.scene.Nodes {
 		n := &m.scene.Nodes[i]
 		n.Shape, n.Colour, n.Marks, n.Caption = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, n.Marks&draw.Dashes, ""
-		n.Arc = 0
+		n.Arc, n.Shade, n.Size = 0, 0, 0
 		if m.cutOff[i] > 0 {
 			n.Marks |= draw.Corners
 		}
@@ -32,6 +35,7 @@ func (m *model) paint() {
 	if m.playback != nil {
 		m.playback.Paint(m.scene, m.selected.Nodes(m.network))
 	}
+	paintLook(m)
 	paintPlan(m)
 }
 

@@ -20,6 +20,7 @@ type stageView struct {
 	canvas  *widgets.Canvas
 	strip   *strip
 	legend  *legend
+	look    *lookBar
 
 	analysing  bool
 	describing bool // the status line has the node under the pointer
@@ -27,9 +28,10 @@ type stageView struct {
 
 func newStage(t *Tab, canvas *widgets.Canvas) *stageView {
 	s := &stageView{tab: t, canvas: canvas, strip: newStrip(), legend: newLegend()}
+	s.look = newLookBar(t, s.legend)
 	canvas.OnHovered = s.hovered
 	palette := t.Editor.Palette()
-	drawing := widgets.Flush(s.strip.picture, container.NewStack(canvas, t.Editor.Corner()), s.legend.content)
+	drawing := widgets.Flush(s.strip.picture, container.NewStack(canvas, t.Editor.Corner()), s.look.content)
 	// The objects are in the order that Tab visits them.
 	s.content = container.New(layout.NewBorderLayout(nil, nil, palette, nil), palette, drawing)
 	return s
@@ -38,6 +40,7 @@ func newStage(t *Tab, canvas *widgets.Canvas) *stageView {
 func (s *stageView) refresh() {
 	m := s.tab.model
 	s.catchUp()
+	s.look.refresh()
 	m.scene.Hint = s.tab.Editor.Hint()
 	s.canvas.SetScene(m.scene)
 	s.legend.show(legendKeys(m))

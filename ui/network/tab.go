@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
@@ -51,6 +52,7 @@ func New(d *desk.Desk) *Tab {
 	t.Editor = editor.New(d, canvas, editor.View{
 		Opening: t.opening, Changed: t.edited, Needed: t.showStage,
 		Opened:   func(info command.Outcome) { t.elect.show(info) },
+		Figure:   func() picture.Figure { return t.stage.figure() },
 		Aiming:   func() bool { return t.plan.armed != noHarm },
 		Tapped:   func(at widgets.Spot) { t.plan.tapped(at) },
 		TypedKey: func(key *fyne.KeyEvent) { t.elect.typedKey(key) },
@@ -84,6 +86,7 @@ func (t *Tab) Close() {
 	t.Editor.Close()
 	t.dropResults()
 	t.sweep.running.Abandon()
+	t.stage.look.reset()
 }
 
 // Picture implements [desk.Pictured].
@@ -94,7 +97,7 @@ func (t *Tab) Picture() image.Image {
 	case &t.sweep.Page:
 		return t.sweep.picture()
 	}
-	return t.stage.canvas.Picture()
+	return t.stage.figure().Image()
 }
 
 // opening analyses a network in the background, and then adopts it.
@@ -105,6 +108,7 @@ func (t *Tab) opening() (prepare func(*topology.Graph), show func()) {
 		t.dropResults()
 		m.configure(t.settings.config().Settings)
 		t.model = m
+		t.stage.look.reset()
 		t.TurnTo(&t.elect.Page)
 	}
 }
@@ -118,6 +122,7 @@ func (t *Tab) edited() {
 	if voided := m.follow(t.Editor.Graph(), t.Editor.Selection()); voided {
 		t.dropResults()
 	}
+	m.arrange(t.Editor.Layout())
 	if changed {
 		t.compare.reset() // its pictures have the old places and labels
 		t.showStage()

@@ -10,17 +10,18 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 )
 
 // NewLegendKey returns one entry of a canvas's legend: a node drawn as the
 // canvas draws it, and beside it the node's Label, which says what it means.
 func NewLegendKey(sample draw.Node) fyne.CanvasObject {
-	meaning := widget.NewLabel(sample.Label)
+	meaning := widget.NewLabel(view.Printable(sample.Label))
 	meaning.SizeName = theme.SizeNameCaptionText
 	sample.Label, sample.At = "", draw.Point{}
 	overlap := theme.InnerPadding() // the swatch has a margin of its own
-	if sample.Marks&^draw.Pip != 0 {
+	if sample.Marks&^draw.Pip != 0 || sample.Size != 0 {
 		overlap /= 3
 	}
 	// The spacing sets the node's size, to leave room for a ring.

@@ -3,7 +3,6 @@ package widgets
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -17,8 +16,9 @@ import (
 // header sorts by its column, as does the key S in a column: up, then down, then not at all.
 type Table struct {
 	Grid
-	OnRow     func(i int) // the user chose a row; i counts as the data does, however it is sorted
-	LeastRows int         // how many rows it keeps room for, if it has them
+	OnRow     func(i int)      // the user chose a row; i counts as the data does, however it is sorted
+	Marked    func(i int) bool // whether a row is shown as chosen; may be nil
+	LeastRows int              // how many rows it keeps room for, if it has them
 
 	data   view.Table
 	widths []float32
@@ -35,6 +35,7 @@ func NewTable() *Table {
 	t.CreateCell = func() fyne.CanvasObject { return newCell(fyne.TextStyle{}) }
 	t.UpdateCell = func(id widget.TableCellID, cell fyne.CanvasObject) {
 		if id.Row < t.shownRows() && id.Col < len(t.data.Columns) {
+			t.mark(cell.(*widget.Label), t.dataRow(id.Row))
 			t.fill(cell.(*widget.Label), id.Col, t.data.Row(t.dataRow(id.Row))[id.Col].String())
 		}
 	}
@@ -75,9 +76,10 @@ func newCell(style fyne.TextStyle) *widget.Label {
 	return cell
 }
 
-// Set replaces the rows. The filter stays, and so does the sorting if the columns are the same.
+// Set replaces the rows. The filter stays, and so does the sorting if its column is still in place.
 func (t *Table) Set(data view.Table) {
-	if !slices.Equal(data.Columns, t.data.Columns) {
+	c := t.order.column
+	if c >= min(len(data.Columns), len(t.data.Columns)) || data.Columns[c] != t.data.Columns[c] {
 		t.order.direction = unsorted
 	}
 	t.data, t.ShowHeaderRow, t.rows = data, data.Headed(), nil
@@ -142,6 +144,18 @@ func (t *Table) MinSize() fyne.Size {
 // Data returns what was set, in its own order.
 func (t *Table) Data() view.Table { return t.data }
 
+// Rows lists the rows that pass the filter, as they are sorted.
+func (t *Table) Rows() []int {
+	rows := make([]int, t.shownRows())
+	for shown := range rows {
+		rows[shown] = t.dataRow(shown)
+	}
+	return rows
+}
+
+// Column returns the column that was last clicked, or that the keys are on.
+func (t *Table) Column() int { return max(t.cell.Col, 0) }
+
 // Refresh fits the columns to the first and last rows in the current theme, and redraws.
 func (t *Table) Refresh() {
 	const sampled, widest = 30, 640
@@ -170,6 +184,17 @@ func (t *Table) Refresh() {
 		}
 	}
 	t.Table.Refresh()
+}
+
+func (t *Table) mark(label *widget.Label, row int) {
+	importance := widget.MediumImportance
+	if t.Marked != nil && t.Marked(row) {
+		importance = widget.HighImportance
+	}
+	if label.Importance != importance {
+		label.Importance, label.TextStyle.Bold = importance, importance == widget.HighImportance
+		label.Refresh()
+	}
 }
 
 func (t *Table) fill(label *widget.Label, column int, text string) {

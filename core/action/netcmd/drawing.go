@@ -62,7 +62,7 @@ func (r *ElectResult) drawings(title string) []view.Stage {
 func markDisturbances(graph *draw.Scene, config sim.Config) {
 	for _, a := range config.Attacks {
 		n := &graph.Nodes[a.Node]
-		n.Shape, n.Colour, n.Marks, n.Caption = picture.AttackerShape, draw.Red, n.Marks|draw.Raised, a.Kind.String()
+		n.Colour, n.Marks, n.Caption = draw.Red, n.Marks|draw.Alarm, a.Kind.String()
 	}
 	for _, kill := range config.Kills {
 		n := &graph.Nodes[kill.Node]

@@ -25,10 +25,12 @@ func ColourBy(v *property.Values) *Colouring {
 	return coloursOf(v)
 }
 
-// Paint colours a scene of the nodes that the values are of.
+// Paint colours a scene of the nodes that the values are of. An attacker keeps its own colour.
 func (c *Colouring) Paint(s *draw.Scene) {
 	for i, key := range c.keyOf {
-		s.Nodes[i].Colour, s.Nodes[i].Shade = c.Legend.Keys[key].Colour, c.Legend.Keys[key].Shade
+		if n := &s.Nodes[i]; n.Marks&draw.Alarm == 0 {
+			n.Colour, n.Shade = c.Legend.Keys[key].Colour, c.Legend.Keys[key].Shade
+		}
 	}
 }
 

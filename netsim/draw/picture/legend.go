@@ -12,17 +12,12 @@ type Legend struct {
 	Keys  []draw.Node
 }
 
-// AttackerShape stands in for that of an attacker's role, which it may be faking.
-const AttackerShape = draw.Triangle
-
 // LegendOf explains the roles, and those marks that the scenes use.
 func LegendOf(scenes ...*draw.Scene) Legend {
 	var marks draw.Mark
-	attackers := false
 	for _, s := range scenes {
 		for i := range s.Nodes {
 			marks |= s.Nodes[i].Marks
-			attackers = attackers || s.Nodes[i].Shape == AttackerShape
 		}
 	}
 	keys := []draw.Node{
@@ -30,16 +25,13 @@ func LegendOf(scenes ...*draw.Scene) Legend {
 		{Shape: ShapeOf(election.Edge), Label: "Edge"},
 		{Shape: ShapeOf(election.Bridge), Label: "Bridge"},
 	}
-	if attackers {
-		keys = append(keys, draw.Node{Shape: AttackerShape, Colour: draw.Red, Label: "Attacker"})
-	}
 	for _, key := range []draw.Node{
+		{Marks: draw.Alarm, Colour: draw.Red, Label: "Attacker"},
 		{Marks: draw.Corners, Label: "Cut vertex"},
 		{Marks: draw.Dashes, Label: "No position"},
 		{Marks: draw.Ring, Label: "Leader"},
 		{Marks: draw.Warning, Label: "Flagged"},
 		{Marks: draw.Cross, Label: "Killed"},
-		{Marks: draw.Pip, Label: "Collecting"},
 	} {
 		if marks&key.Marks != 0 {
 			keys = append(keys, key)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
@@ -17,6 +18,9 @@ type document struct {
 	// inPlace says that Save need not ask for a name: the format of source is known to hold the network.
 	inPlace bool
 	origin  origin
+
+	layout   *Layout // nil until it is first asked for
+	onLayout bool    // it is on show, in place of the map
 
 	network *topology.Network // made at the first edit, since most files are only looked at
 	// done holds the steps that undo takes, and undone those that redo takes.
@@ -117,20 +121,16 @@ func (d *document) apply(e edit) error {
 }
 
 // title names the document in a list.
-func (d *document) title() string {
-	name, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix)
-	switch {
+func (d *document) title() string { return d.name() + view.When(d.unsaved(), " (not saved)") }
+
+func (d *document) name() string {
+	switch sample, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix); {
 	case d.source == "":
-		name = "Drawing"
+		return "Drawing"
 	case isSample:
-		name = sampleTitle(name)
-	default:
-		name = filepath.Base(name)
+		return sampleTitle(sample)
 	}
-	if d.unsaved() {
-		return name + " (not saved)"
-	}
-	return name
+	return filepath.Base(d.source)
 }
 
 func sampleTitle(name string) string { return "Sample: " + name }

@@ -11,9 +11,10 @@ import (
 // preview is a drag in progress. It changes only the scene, and remembers how
 // to put that back; the drop makes the edit.
 type preview struct {
-	graph *topology.Graph
-	scene *draw.Scene
-	links []draw.Link
+	graph  *topology.Graph
+	scene  *draw.Scene
+	links  []draw.Link
+	places []draw.Point
 }
 
 // gesture is one kind of drag.
@@ -35,12 +36,12 @@ func (t *tools) startDrag(from widgets.Spot) widgets.Drag {
 	default:
 		g = t.moving(from)
 	}
-	mine := &preview{e.Graph(), e.canvas.Scene(), e.canvas.Scene().Links}
+	mine := &preview{e.Graph(), e.canvas.Scene(), e.canvas.Scene().Links, placesOf(e.canvas.Scene())}
 	t.preview = mine
 	return func(to widgets.Spot, done bool) {
 		switch {
 		case t.preview != mine: // Escape was pressed
-		case e.Graph() != mine.graph: // a key changed the network in mid-drag
+		case e.canvas.Scene() != mine.scene || e.Graph() != mine.graph: // a key changed it in mid-drag
 			t.endPreview()
 		case done:
 			t.endPreview()
@@ -52,10 +53,18 @@ func (t *tools) startDrag(from widgets.Spot) widgets.Drag {
 	}
 }
 
+func placesOf(scene *draw.Scene) []draw.Point {
+	places := make([]draw.Point, len(scene.Nodes))
+	for i := range places {
+		places[i] = scene.Nodes[i].At
+	}
+	return places
+}
+
 func (t *tools) endPreview() {
 	if p := t.preview; p != nil {
 		for i := range p.scene.Nodes {
-			p.scene.Nodes[i].At = draw.Point(p.graph.Node(int32(i)).Pos)
+			p.scene.Nodes[i].At = p.places[i]
 		}
 		p.scene.Links, p.scene.Guides, t.preview = p.links, nil, nil
 	}
@@ -96,10 +105,13 @@ func (t *tools) linking(from int32) gesture {
 			scene.Guides = []draw.Guide{{From: scene.Nodes[from].At, To: to.At}}
 		},
 		drop: func(at widgets.Spot) {
-			if at.Node == draw.None {
-				e.do(addLinkedNode(g, from, at.At))
-			} else {
+			switch {
+			case at.Node != draw.None:
 				t.link(from, int32(at.Node))
+			case e.Layout() != nil:
+				t.desk.Status("A new node needs a position, so choose Map to add one.")
+			default:
+				e.do(addLinkedNode(g, from, e.projection().ToPosition(at.At)))
 			}
 			if e.tool == linkTool {
 				e.Select() // or the next click would link to from
@@ -121,25 +133,30 @@ func (t *tools) moving(from widgets.Spot) gesture {
 	return gesture{
 		show: func(scene *draw.Scene, to widgets.Spot) {
 			for _, i := range nodes {
-				scene.Nodes[i].At = draw.Point(g.Node(i).Pos).Add(to.At.Sub(from.At))
+				scene.Nodes[i].At = t.preview.places[i].Add(to.At.Sub(from.At))
 			}
-			if reach > 0 {
-				scene.Links = linksInRange(g, scene.Nodes, links, moved, reach)
+			if reach.Value > 0 && e.Layout() == nil {
+				scene.Links = linksInRange(g, scene, links, moved, reach)
 			}
 		},
 		drop: func(at widgets.Spot) {
 			if at.At != from.At {
-				t.place(e.doc.do, moveNodes("move", g, nodes, at.At.Sub(from.At)))
+				t.move("move", e.doc.do, nodes, at.At.Sub(from.At))
 			}
 		},
 	}
 }
 
 // linksInRange returns links with those of the moved nodes made anew by the range.
-func linksInRange(g *topology.Graph, nodes []draw.Node, links []draw.Link, moved []bool, reach float64) []draw.Link {
-	sites := make([]site, len(nodes))
-	for i, n := range nodes {
-		sites[i] = site{topology.Point(n.At), moved[i] || g.Node(int32(i)).Placed, moved[i]}
+func linksInRange(g *topology.Graph, s *draw.Scene, links []draw.Link, moved []bool, reach topology.Length) []draw.Link {
+	sites := make([]site, g.Len())
+	for i := range sites {
+		if moved[i] {
+			sites[i] = site{s.Projection.ToPosition(s.Nodes[i].At), true, true}
+		} else {
+			n := g.Node(int32(i))
+			sites[i] = site{n.Pos, n.Placed, false}
+		}
 	}
 	pairs, err := pairsAt(sites, reach)
 	if err != nil {

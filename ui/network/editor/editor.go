@@ -13,6 +13,8 @@ import (
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/desk/drafts"
@@ -30,8 +32,11 @@ type View struct {
 	// Opened is given what net info found in a file, once that is on show.
 	Opened func(info command.Outcome)
 	// Changed is told that the graph, the selection, the tool or the title may
-	// have changed. It must leave a scene of [Editor.Graph] on the canvas.
+	// have changed. It must leave a scene of [Editor.Graph] on the canvas,
+	// in the [Editor.Layout] if there is one.
 	Changed func()
+	// Figure returns what is on show, to be exported. Nothing may change it afterwards.
+	Figure func() picture.Figure
 	// Needed is told that the user has turned to the canvas, which must then be in sight.
 	Needed func()
 	// Aiming reports whether the view wants the next click, which then goes to Tapped.
@@ -54,6 +59,7 @@ type Editor struct {
 	commands *commands
 	palette  *palette
 	sources  *sourceList
+	views    *views
 
 	doc      *document
 	selected Selection
@@ -66,7 +72,7 @@ func New(d *desk.Desk, canvas *widgets.Canvas, view View) *Editor {
 	e := &Editor{desk: d, canvas: canvas, view: view, doc: newDocument(new(topology.Graph), "")}
 	e.Opener, e.Saver = &Opener{editor: e, desk: d}, &Saver{editor: e, desk: d}
 	e.tools, e.commands = &tools{editor: e, desk: d}, &commands{editor: e, desk: d}
-	e.palette, e.sources = newPalette(e), newSourceList(e)
+	e.palette, e.sources, e.views = newPalette(e), newSourceList(e), newViews(e)
 	canvas.OnTapped, canvas.OnDragStarted = e.tools.tapped, e.tools.startDrag
 	canvas.OnTypedKey, canvas.OnArrow = e.tools.typedKey, e.tools.nudge
 	return e
@@ -95,6 +101,7 @@ func (e *Editor) Start() {
 // Close stops whatever the editor has running.
 func (e *Editor) Close() {
 	e.Opener.opening.Abandon()
+	e.views.laying.Abandon()
 	e.Saver.drafts.Close()
 	e.Opener.abandoned.Release()
 	e.Saver.drafts, e.Opener.abandoned = nil, nil
@@ -108,11 +115,14 @@ func (e *Editor) Source() string { return e.doc.source }
 
 // Title names the network, and its range in radio mode.
 func (e *Editor) Title() string {
-	if reach := radioRange(e.Graph()); reach > 0 {
-		return fmt.Sprintf("%s, linked at a range of %g", e.doc.title(), reach)
+	if reach := radioRange(e.Graph()); reach.Value > 0 {
+		return fmt.Sprintf("%s, linked at a range of %s", e.doc.title(), reach.Rounded())
 	}
 	return e.doc.title()
 }
+
+// Name is the title of a figure of the network.
+func (e *Editor) Name() string { return e.doc.name() }
 
 // Hint says how to begin on an empty canvas.
 func (e *Editor) Hint() string {
@@ -148,6 +158,12 @@ func (e *Editor) Rate(label string, trust, resources float64) {
 	e.edited(e.doc.amend(rated))
 }
 
+// projection turns places of the map into positions, and back.
+func (e *Editor) projection() draw.Projection { return e.canvas.Scene().Projection }
+
+// unit is how long a unit of the map is, in the middle of the view.
+func (e *Editor) unit() topology.Length { return e.projection().Unit(e.canvas.View().Centre) }
+
 // focus brings the canvas into sight, and sends it the keys.
 func (e *Editor) focus() {
 	e.view.Needed()
@@ -168,6 +184,7 @@ func (e *Editor) changed() {
 	e.Saver.followDraft()
 	e.palette.show(e)
 	e.sources.show(e)
+	e.views.show()
 	e.view.Changed()
 }
 
@@ -188,7 +205,7 @@ func (e *Editor) travel(move func() (string, error), report, nothing string) {
 		e.desk.Status(nothing)
 		return
 	}
-	if name == arrangeEdit { // the two drawings need not be anywhere near each other
+	if name == arrangeEdit || name == globeEdit { // the two drawings need not be anywhere near each other
 		e.canvas.Fit()
 	}
 	e.desk.Status(fmt.Sprintf(report, name))

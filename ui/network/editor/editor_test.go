@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/generate"
@@ -56,8 +57,9 @@ func newUserAt(t testing.TB, d *desktest.Desk) *user {
 	d.OnRun = func(o command.Outcome) { s.last = o }
 	s.Editor = New(d.Desk, canvas, View{
 		Opening: func() (func(*topology.Graph), func()) { return func(*topology.Graph) {}, func() {} },
-		Changed: func() { canvas.SetScene(sceneOf(s.Graph())) },
+		Changed: func() { canvas.SetScene(sceneOf(s.Graph(), s.Layout())) },
 		Opened:  func(command.Outcome) {},
+		Figure:  func() picture.Figure { return picture.Figure{Scene: canvas.Scene()} },
 		Needed:  func() {}, Aiming: func() bool { return false }, TypedKey: func(*fyne.KeyEvent) {},
 	})
 	s.Opener, s.Saver = s.Editor.Opener, s.Editor.Saver
@@ -67,15 +69,11 @@ func newUserAt(t testing.TB, d *desktest.Desk) *user {
 	return s
 }
 
-func sceneOf(g *topology.Graph) *draw.Scene {
-	scene := &draw.Scene{}
-	for i := range int32(g.Len()) {
-		scene.Nodes = append(scene.Nodes, draw.Node{At: draw.Point(g.Node(i).Pos)})
+func sceneOf(g *topology.Graph, l *Layout) *draw.Scene {
+	scene := picture.Sketch(g)
+	if l != nil {
+		picture.Rearrange(scene, l.Places(g))
 	}
-	for a, b := range g.AllLinks() {
-		scene.Links = append(scene.Links, draw.Link{From: a, To: b})
-	}
-	scene.Spacing = draw.Spacing(scene.Nodes)
 	return scene
 }
 
@@ -136,7 +134,9 @@ func (s *user) randomGesture(t *rapid.T) {
 		func() { s.Rate("", spot().At.X/500, 0.5) },
 		func() { s.key(fyne.KeyLeft) },
 		func() { s.key(fyne.KeyDelete) },
-		func() { s.commands.useRange(float64(rapid.IntRange(0, 2).Draw(t, "range")) * 77.7) },
+		func() {
+			s.commands.useRange(topology.Length{Value: float64(rapid.IntRange(0, 2).Draw(t, "range")) * 77.7})
+		},
 		s.commands.selectAll, s.commands.duplicateSelected, s.palette.arrange.Press,
 	}
 	gestures[rapid.IntRange(0, len(gestures)-1).Draw(t, "gesture")]()
@@ -144,7 +144,7 @@ func (s *user) randomGesture(t *rapid.T) {
 }
 
 func checkRange(t *rapid.T, g *topology.Graph) {
-	reach := radioRange(g)
+	reach := radioRange(g).Value
 	for a := range int32(g.Len()) {
 		for b := range a {
 			p, q := g.Node(a).Pos, g.Node(b).Pos
@@ -260,7 +260,7 @@ func TestASelectionIsBoxedMovedDuplicatedAndDeleted(t *testing.T) {
 func TestLinksFollowTheRangeDuringADrag(t *testing.T) {
 	s := newUser(t)
 	s.row(3)
-	s.commands.useRange(100)
+	s.commands.useRange(topology.Length{Value: 100})
 	s.d.Settle()
 	s.expect(3, 2)
 	drag := s.tools.startDrag(s.on(2))
@@ -294,7 +294,7 @@ func TestArrangeIsOneEditAndIsRefusedInRadioMode(t *testing.T) {
 	if slices.Equal(contents(s.Graph()), before) || len(s.doc.done) != 1 {
 		t.Errorf("nothing moved, or it took %d edits", len(s.doc.done))
 	}
-	s.commands.useRange(100)
+	s.commands.useRange(topology.Length{Value: 100})
 	if s.d.Settle(); !s.palette.arrange.Disabled() {
 		t.Error("arranging would relink the network")
 	}
@@ -321,7 +321,7 @@ func TestACrowdIsDuplicatedAndDeletedInTheBackground(t *testing.T) {
 		}
 		history = append(history, contents(s.Graph()))
 	}
-	s.tools.add(addNode(s.Graph(), draw.Point{}))
+	s.tools.add(addNode(s.Graph(), topology.Point{}))
 	for step, want := range slices.Backward(history) {
 		if s.Undo(); !slices.Equal(contents(s.Graph()), want) || s.Unsaved() != (step > 0) {
 			t.Errorf("undoing did not lead back to step %d", step)

@@ -30,12 +30,12 @@ func members(g *topology.Graph, nodes []int32) []bool {
 	return is
 }
 
-func shifted(n topology.Node, by draw.Point) topology.Node {
-	return n.At(topology.Point(draw.Point(n.Pos).Add(by)))
+func shifted(n topology.Node, p draw.Projection, by draw.Point) topology.Node {
+	return n.At(p.ToPosition(p.ToScene(n.Pos).Add(by)))
 }
 
-func addNode(g *topology.Graph, at draw.Point) edit {
-	node := topology.NewNode(freeIDs(g, 1)[0]).At(topology.Point(at))
+func addNode(g *topology.Graph, at topology.Point) edit {
+	node := topology.NewNode(freeIDs(g, 1)[0]).At(at)
 	return edit{name: "add node", after: piece{nodes: []topology.Node{node}}}
 }
 
@@ -44,21 +44,21 @@ func addLink(g *topology.Graph, a, b int32) edit {
 }
 
 // addLinkedNode grows the network from a node, as dragging a link to an empty place does.
-func addLinkedNode(g *topology.Graph, from int32, at draw.Point) edit {
+func addLinkedNode(g *topology.Graph, from int32, at topology.Point) edit {
 	e := addNode(g, at)
 	e.after.links = []link{{a: g.Node(from).ID, b: e.after.nodes[0].ID}}
 	return e
 }
 
 // addRoom places a circle of nodes that are all linked.
-func addRoom(g *topology.Graph, centre draw.Point, radius float64) edit {
+func addRoom(g *topology.Graph, p draw.Projection, centre draw.Point, radius float64) edit {
 	const size = 6
 	room, _ := generate.Room(size, topology.Point{}) // only the size could be wrong
 	e, ids := edit{name: "add room"}, freeIDs(g, size)
 	for i, id := range ids {
 		at := draw.Point(room.Node(int32(i)).Pos)
 		e.after.nodes = append(e.after.nodes,
-			topology.NewNode(id).At(topology.Point(centre.Add(at.Mul(radius/math.Hypot(at.X, at.Y))))))
+			topology.NewNode(id).At(p.ToPosition(centre.Add(at.Mul(radius/math.Hypot(at.X, at.Y))))))
 	}
 	for a, b := range room.AllLinks() {
 		e.after.links = append(e.after.links, link{a: ids[a], b: ids[b]})
@@ -67,15 +67,16 @@ func addRoom(g *topology.Graph, centre draw.Point, radius float64) edit {
 }
 
 // duplicate copies nodes, and the links among them, to gap beyond their right edge.
-func duplicate(g *topology.Graph, nodes []int32, gap float64) edit {
+func duplicate(g *topology.Graph, p draw.Projection, nodes []int32, gap float64) edit {
 	left, right := math.Inf(1), math.Inf(-1)
 	for _, i := range nodes {
-		left, right = min(left, g.Node(i).Pos.X), max(right, g.Node(i).Pos.X)
+		x := p.ToScene(g.Node(i).Pos).X
+		left, right = min(left, x), max(right, x)
 	}
 	e, copyOf := edit{name: "duplicate"}, make(map[int32]string, len(nodes))
 	for k, id := range freeIDs(g, len(nodes)) {
 		i := nodes[k]
-		twin := shifted(g.Node(i), draw.Point{X: right - left + gap})
+		twin := shifted(g.Node(i), p, draw.Point{X: right - left + gap})
 		twin.ID, copyOf[i] = id, id
 		twin.Placed, twin.Sketched = g.Node(i).Placed, g.Node(i).Sketched
 		e.after.nodes = append(e.after.nodes, twin)
@@ -105,10 +106,10 @@ func removeNodes(g *topology.Graph, nodes []int32) edit {
 	return e
 }
 
-func moveNodes(name string, g *topology.Graph, nodes []int32, by draw.Point) edit {
+func moveNodes(name string, g *topology.Graph, p draw.Projection, nodes []int32, by draw.Point) edit {
 	e := edit{name: name}
 	for _, i := range nodes {
-		e.change(g.Node(i), shifted(g.Node(i), by))
+		e.change(g.Node(i), shifted(g.Node(i), p, by))
 	}
 	return e
 }
@@ -136,6 +137,33 @@ func keepSketch(g *topology.Graph) edit {
 		}
 	}
 	return e
+}
+
+// ontoGlobe takes each position for a longitude and a latitude. north is the sign of Y in the north.
+func ontoGlobe(g *topology.Graph, north float64) (edit, error) {
+	revised := g.Revise()
+	for i := range int32(g.Len()) {
+		n := g.Node(i)
+		if n.Placed {
+			n = n.AtCoordinates(n.Pos.X, north*n.Pos.Y)
+		} else {
+			n.Pos.Y *= -north
+		}
+		if err := revised.Set(i, n); err != nil {
+			return edit{}, err
+		}
+	}
+	return edit{name: globeEdit, before: piece{whole: g}, after: piece{whole: revised.Graph()}}, nil
+}
+
+// couldBeGlobe reports whether g's positions might be degrees, though its file does not say so.
+func couldBeGlobe(g *topology.Graph) bool {
+	for i := range int32(g.Len()) {
+		if n := g.Node(i); n.Placed && !n.Pos.OnGlobe() {
+			return false
+		}
+	}
+	return g.Surface() == topology.Plane && g.Placed() > 0
 }
 
 // rate gives each node the label and ratings that it has in rated.

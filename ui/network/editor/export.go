@@ -3,10 +3,12 @@ package editor
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 )
 
@@ -17,7 +19,7 @@ func (s *Saver) export(extension string) {
 // exportTo writes a copy of what is on show.
 func (s *Saver) exportTo(target string) {
 	s.unlessLosing(target, func(target string) {
-		if g := s.editor.Graph(); netcmd.IsPicture(target) && g.Placed() < g.Len() {
+		if netcmd.IsPicture(target) {
 			s.drawTo(target)
 		} else {
 			s.convertTo(target)
@@ -39,12 +41,13 @@ func (s *Saver) convertTo(target string) {
 	})
 }
 
-// drawTo writes a picture with the made-up positions that are on show. No file
-// holds those, so net convert would make up others.
+// drawTo writes a figure of what is on show, with its view, its colours and any vote.
 func (s *Saver) drawTo(target string) {
-	g := s.editor.Graph()
-	s.desk.Work("Drawing the network", func(ctx context.Context, env *action.Env) error {
-		return writeFile(ctx, env, target, g)
+	figure := s.editor.view.Figure()
+	s.desk.Work("Drawing the network", func(_ context.Context, env *action.Env) error {
+		return files.Save(env.Files, target, files.SaveOptions{Overwrite: true}, func(w io.Writer) error {
+			return netcmd.WriteFigure(target, w, figure)
+		})
 	}, func(err error) {
 		if err == nil {
 			s.desk.Status(fmt.Sprintf("Saved %s.", target))

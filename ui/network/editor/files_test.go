@@ -200,7 +200,7 @@ func TestAMadeUpPositionLinksNothingAndIsNotSaved(t *testing.T) {
 	s, saved := newUser(t), filepath.Join(t.TempDir(), "saved.graphml")
 	s.open(s.file("site.json", `{"nodes": [{"id": "a", "x": 0, "y": 0}, {"id": "b", "x": 9, "y": 0}, {"id": "c", "x": 0, "y": 9}, {"id": "lost"}],
 		"edges": [{"source": "a", "target": "lost"}]}`))
-	s.commands.useRange(1000)
+	s.commands.useRange(topology.Length{Value: 1000})
 	s.d.Settle()
 	s.expect(4, 3+1)
 	s.saveTo(saved, func() {})

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -28,13 +29,18 @@ func (e *Editor) EditItems() []*fyne.MenuItem {
 func (c *commands) menu() *fyne.Menu {
 	e := c.editor
 	radio := []*fyne.MenuItem{fyne.NewMenuItem("Radio mode: link by range…", c.askRange)}
-	if reach := radioRange(e.Graph()); reach > 0 {
-		radio[0].Label, radio[0].Checked = fmt.Sprintf("Radio mode: range %g…", reach), true
-		radio = append(radio, fyne.NewMenuItem("Leave radio mode, keeping the links", func() { c.useRange(0) }))
+	if reach := radioRange(e.Graph()); reach.Value > 0 {
+		radio[0].Label, radio[0].Checked = fmt.Sprintf("Radio mode: range %s…", reach.Rounded()), true
+		radio = append(radio, fyne.NewMenuItem("Leave radio mode, keeping the links", func() {
+			c.useRange(topology.Length{})
+		}))
 	}
 	if g := e.Graph(); g.Placed() < g.Len() {
 		keep := func() { e.tools.place(e.doc.do, keepSketch(e.Graph())) }
 		radio = append(radio, fyne.NewMenuItem("Keep the made-up positions", keep))
+	}
+	if couldBeGlobe(e.Graph()) {
+		radio = append(radio, fyne.NewMenuItem("Positions are longitude and latitude…", c.askGlobe))
 	}
 	return fyne.NewMenu("", slices.Concat([]*fyne.MenuItem{
 		fyne.NewMenuItem("Save", func() { e.Saver.Save(func() {}) }),

@@ -57,7 +57,7 @@ func newPalette(e *Editor) *palette {
 	p.corner = container.NewPadded(container.NewHBox(layout.NewSpacer(), container.NewVBox(
 		button("", theme.ZoomInIcon(), "Zoom in (+, or the wheel)", func() { e.canvas.Zoom(math.Sqrt2) }),
 		button("", theme.ZoomOutIcon(), "Zoom out (-, or the wheel)", func() { e.canvas.Zoom(1 / math.Sqrt2) }),
-		button("", theme.ZoomFitIcon(), "Fit the whole network (0)", e.canvas.Fit),
+		button("", theme.ZoomFitIcon(), "Fit the network into view (0)", e.canvas.Fit),
 		p.arrange,
 	)))
 	return p
@@ -80,7 +80,7 @@ func (p *palette) show(e *Editor) {
 	needs(p.undo, len(e.doc.done), "There is nothing to undo.")
 	needs(p.redo, len(e.doc.undone), "There is nothing to redo.")
 	needs(p.arrange, e.Graph().Len(), "The network has no nodes yet.")
-	if radioRange(e.Graph()) > 0 {
+	if inRadioMode(e.Graph()) && e.Layout() == nil {
 		p.arrange.DisableBecause("In radio mode positions decide the links, so arranging would change the network.")
 	}
 }

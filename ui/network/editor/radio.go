@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 
@@ -20,34 +21,40 @@ import (
 // mode is undone, saved and reopened with it.
 const rangeAttr = "radio_range"
 
-// radioRange returns the range of a network in radio mode, and else 0.
-func radioRange(g *topology.Graph) float64 {
+// radioRange returns the range of a network in radio mode, and else the zero Length.
+func radioRange(g *topology.Graph) topology.Length {
 	for _, attr := range g.Attrs() {
 		if attr.Name == rangeAttr {
-			reach, _ := form.Positive().Parse(attr.Value)
+			reach, _ := form.Length(g.Surface()).Parse(attr.Value)
 			return reach
 		}
 	}
-	return 0
+	return topology.Length{}
 }
+
+func inRadioMode(g *topology.Graph) bool { return radioRange(g).Value > 0 }
 
 // setRange links the whole network by a range. A range of 0 ends radio mode,
 // and keeps the links.
-func setRange(g *topology.Graph, reach float64) (edit, error) {
+func setRange(g *topology.Graph, reach topology.Length) (edit, error) {
 	was := g.Attrs()
 	now := slices.DeleteFunc(slices.Clone(was), func(a topology.Attr) bool { return a.Name == rangeAttr })
 	e := edit{name: "radio mode", before: piece{attrs: &was}, after: piece{attrs: &now}}
-	if reach == 0 {
+	if reach.Value == 0 {
 		return e, nil
 	}
-	now = append(now, topology.Attr{Name: rangeAttr, Value: strconv.FormatFloat(reach, 'g', -1, 64), Kind: topology.Real})
+	attr := topology.Attr{Name: rangeAttr, Value: reach.String(), Kind: topology.Real}
+	if reach.Metres {
+		attr.Kind = topology.Text
+	}
+	now = append(now, attr)
 	return relinked(g, e, reach, true)
 }
 
 // relinked returns an edit that adds or moves nodes, with its links replaced by
 // the changes that the range makes: at those nodes, or everywhere. The range says
 // nothing of a node whose position is made up, which keeps the links that it has.
-func relinked(g *topology.Graph, e edit, reach float64, everywhere bool) (edit, error) {
+func relinked(g *topology.Graph, e edit, reach topology.Length, everywhere bool) (edit, error) {
 	ids, sites := make([]string, g.Len()), make([]site, g.Len())
 	for i := range int32(g.Len()) {
 		n := g.Node(i)
@@ -93,14 +100,17 @@ func rangeDecides(a, b site) bool { return a.placed && b.placed && (a.touched ||
 
 // pairsAt yields the pairs in range that the range decides. It searches only around
 // the touched nodes, so that moving a node of a large network is quick.
-func pairsAt(sites []site, reach float64) (iter.Seq2[int32, int32], error) {
+func pairsAt(sites []site, reach topology.Length) (iter.Seq2[int32, int32], error) {
 	var around draw.Scene
 	for _, s := range sites {
 		if s.touched {
 			around.Nodes = append(around.Nodes, draw.Node{At: draw.Point(s.at)})
 		}
 	}
-	box, margin := around.Bounds(), draw.Point{X: 2 * reach, Y: 2 * reach} // twice, to be clear of rounding
+	box, margin := around.Bounds(), draw.Point{X: 2 * reach.Value, Y: 2 * reach.Value} // twice, to be clear of rounding
+	if reach.Metres {                                                                  // only a degree of latitude is the same length everywhere
+		margin = draw.Point{X: math.Inf(1), Y: margin.Y / topology.Globe.Distance(topology.Point{}, topology.Point{Y: 1})}
+	}
 	box = draw.Rect{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
 	var near []topology.Point
 	var numbers []int32
@@ -109,7 +119,7 @@ func pairsAt(sites []site, reach float64) (iter.Seq2[int32, int32], error) {
 			near, numbers = append(near, s.at), append(numbers, int32(i))
 		}
 	}
-	pairs, err := topology.WithinRadius(near, topology.Length{Value: reach})
+	pairs, err := topology.WithinRadius(near, reach)
 	return func(yield func(a, b int32) bool) {
 		for a, b := range pairs {
 			if a, b = numbers[a], numbers[b]; rangeDecides(sites[a], sites[b]) && !yield(a, b) {
@@ -121,7 +131,7 @@ func pairsAt(sites []site, reach float64) (iter.Seq2[int32, int32], error) {
 
 // inRange completes an edit that adds or moves nodes, if g is in radio mode.
 func inRange(g *topology.Graph, e edit) (edit, error) {
-	if reach := radioRange(g); reach > 0 {
+	if reach := radioRange(g); reach.Value > 0 {
 		return relinked(g, e, reach, false)
 	}
 	return e, nil
@@ -130,7 +140,7 @@ func inRange(g *topology.Graph, e edit) (edit, error) {
 // linksFollowRange reports whether the range decides the links, and if so tells
 // the user why they cannot be changed by hand.
 func (t *tools) linksFollowRange() bool {
-	if radioRange(t.editor.Graph()) == 0 {
+	if !inRadioMode(t.editor.Graph()) {
 		return false
 	}
 	t.desk.Status("In radio mode the range decides the links. Move a node, or leave the mode under More.")
@@ -145,15 +155,23 @@ func (c *commands) askRange() {
 		c.desk.Status("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More.")
 		return
 	}
-	suggested := cmp.Or(radioRange(e.Graph()), usualGaps*e.canvas.Scene().Spacing, usualGaps*e.tools.gap())
-	reach, _ := strconv.ParseFloat(strconv.FormatFloat(suggested, 'g', 4, 64), 64) // to four figures
+	e.views.showMap()
+	reach := radioRange(e.Graph())
+	if reach.Value == 0 {
+		reach = e.unit()
+		reach.Value *= usualGaps * cmp.Or(e.canvas.Scene().Spacing, e.tools.gap())
+		reach.Value, _ = strconv.ParseFloat(strconv.FormatFloat(reach.Value, 'g', 2, 64), 64) // to two figures
+	}
 	f := form.New(nil, "")
-	form.Entry(f, "Range", &reach, form.Positive())
+	field := form.Entry(f, "Range", &reach, form.Length(e.Graph().Surface()))
+	if e.Graph().Surface() == topology.Globe {
+		field.Hint("Such as 300m or 5km. A bare number is in degrees.")
+	}
 	f.Ask(c.desk.Window, "Radio mode", "Nodes at most this far apart are linked, and no others.", "Link",
 		func() { c.useRange(reach) })
 }
 
-func (c *commands) useRange(reach float64) {
+func (c *commands) useRange(reach topology.Length) {
 	e := c.editor
 	was := e.Graph()
 	var change edit
@@ -169,8 +187,8 @@ func (c *commands) useRange(reach float64) {
 	})
 }
 
-func rangeReport(g *topology.Graph, change edit, reach float64) string {
-	if reach == 0 {
+func rangeReport(g *topology.Graph, change edit, reach topology.Length) string {
+	if reach.Value == 0 {
 		return "Radio mode is off. The links stay, and can be changed by hand."
 	}
 	report := fmt.Sprintf("Added %s and removed %s.",

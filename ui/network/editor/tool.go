@@ -20,6 +20,9 @@ const (
 	deleteTool
 )
 
+// places reports whether the tool adds nodes, which can be done only on the map.
+func (t tool) places() bool { return t == nodeTool || t == roomTool }
+
 // tools turns clicks, drags and keys on the canvas into edits, as the tool in use decides.
 type tools struct {
 	editor  *Editor
@@ -29,7 +32,11 @@ type tools struct {
 
 func (t *tools) use(with tool) {
 	e := t.editor
-	if e.tool = with; with == linkTool {
+	if with.places() {
+		e.views.showMap()
+	}
+	e.tool = with
+	if with == linkTool {
 		e.selected = Selection{} // or the first click would link to it
 	}
 	e.changed()
@@ -54,9 +61,9 @@ func (t *tools) tapped(at widgets.Spot) {
 		}
 		e.Select(int32(at.Node))
 	case e.tool == nodeTool:
-		t.add(addNode(g, at.At))
+		t.add(addNode(g, e.projection().ToPosition(at.At)))
 	case e.tool == roomTool:
-		t.add(addRoom(g, at.At, t.gap()))
+		t.add(addRoom(g, e.projection(), at.At, t.gap()))
 	case at.Shift:
 		return // a miss should not cost the selection so far
 	case at.Link != draw.None:
@@ -83,7 +90,11 @@ func (t *tools) gap() float64 {
 	e := t.editor
 	const widest = 48
 	gap := widest / e.canvas.View().Zoom
-	for _, limit := range []float64{e.canvas.Scene().Spacing, 0.45 * radioRange(e.Graph())} {
+	reach := radioRange(e.Graph())
+	if reach.Metres {
+		reach.Value /= e.unit().Value
+	}
+	for _, limit := range []float64{e.canvas.Scene().Spacing, 0.45 * reach.Value} {
 		if limit > 0 {
 			gap = min(gap, limit)
 		}
@@ -110,13 +121,23 @@ func (t *tools) typedKey(key *fyne.KeyEvent) {
 func (t *tools) nudge(step draw.Point) bool {
 	e := t.editor
 	const stride = 6 // on the screen
-	g := e.Graph()
-	nodes := e.selected.Nodes(g)
+	nodes := e.selected.Nodes(e.Graph())
 	if len(nodes) == 0 || e.view.Aiming() || e.tool != moveTool && e.tool != boxTool {
 		return false
 	}
-	t.place(e.doc.amend, moveNodes("nudge", g, nodes, step.Mul(stride/e.canvas.View().Zoom)))
+	t.move("nudge", e.doc.amend, nodes, step.Mul(stride/e.canvas.View().Zoom))
 	return true
+}
+
+// move shifts nodes across the scene. In the Layout view that is no edit, since it changes no position.
+func (t *tools) move(name string, do func(edit) error, nodes []int32, by draw.Point) {
+	e := t.editor
+	if e.Layout() == nil {
+		t.place(do, moveNodes(name, e.Graph(), e.projection(), nodes, by))
+		return
+	}
+	e.doc.layout = e.doc.layout.moved(e.Graph(), nodes, by)
+	e.changed()
 }
 
 // place makes an edit that adds or moves nodes, which in radio mode changes links too.

@@ -1,0 +1,72 @@
+package network
+
+import (
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/ui/network/editor"
+)
+
+// look is how the user has chosen to see the network. The zero look is the map, with the vote's colours.
+type look struct {
+	layout    *editor.Layout
+	colouring *picture.Colouring
+	sizing    *picture.Sizing
+}
+
+// arrange draws the network in a layout, or with nil as a map.
+func (m *model) arrange(layout *editor.Layout) {
+	if layout != m.look.layout {
+		m.look.layout = layout
+		m.sketch()
+	}
+}
+
+// paintLook colours and sizes the nodes by their properties.
+func paintLook(m *model) {
+	if m.look.sizing != nil {
+		m.look.sizing.Paint(m.scene)
+	}
+	if m.look.colouring != nil {
+		m.look.colouring.Paint(m.scene)
+		m.selected.Decorate(m.network, m.scene) // a selected crowd is tinted
+	}
+}
+
+// legends returns those of the colours and of the sizes. One that is not in use is empty.
+func (l look) legends() (colours, sizes picture.Legend) {
+	if l.colouring != nil {
+		colours = l.colouring.Legend
+	}
+	if l.sizing != nil {
+		sizes = l.sizing.Legend
+	}
+	return colours, sizes
+}
+
+// figure is the stage as it is now, to be exported.
+func (s *stageView) figure() picture.Figure {
+	t, m := s.tab, s.tab.model
+	f := picture.Figure{
+		Scene: m.scene.Clone(), Title: view.Printable(t.Editor.Name()), Subtitle: netcmd.Census(m.network),
+		Legends: []picture.Legend{{Keys: s.legend.keys}},
+	}
+	f.Scene.Hint, f.Scene.Note, f.Scene.Scaled = "", "", m.look.layout == nil && m.network.Placed() > 0
+	for i := range f.Scene.Nodes {
+		f.Scene.Nodes[i].Marks &^= draw.Selected
+	}
+	if headline := t.Front().Headline; headline.Outcome().Result != nil {
+		f.Subtitle = view.Printable(headline.Shown().Sentence)
+	}
+	colours, sizes := m.look.legends()
+	for _, l := range []picture.Legend{colours, sizes} {
+		if len(l.Keys) > 0 {
+			f.Legends = append(f.Legends, l)
+		}
+	}
+	if !s.canvas.Fitted() {
+		f.View = s.canvas.View()
+	}
+	return f
+}
