@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"image/color"
 	"math"
 
 	"github.com/trustbench/trustbench/internal/scene"
@@ -18,6 +19,34 @@ const (
 	dashLength    = 5
 	mostDotRadius = 4
 )
+
+// tints washes the area of the tinted nodes. The wash is opaque, so that it is even where its strokes overlap.
+func (f *frame) tints() {
+	const mostJoined = 2000 // nodes; more than that merge without help
+	tinted := func(i int32) bool { return f.graph.Nodes[i].Marks&Tinted != 0 }
+	colour, radius, count := tintOf(f.Palette), tintRadius(f.radius), 0
+	for _, inView := range [][]int32{f.plain, f.marked} {
+		wash := f.canvas.Stamp(disc, radius)
+		for _, i := range inView {
+			if tinted(i) {
+				wash.At(f.at[i], colour)
+				count++
+			}
+		}
+	}
+	if count == 0 || count > mostJoined {
+		return
+	}
+	for _, l := range f.graph.Links {
+		if f.sides[l.From]&f.sides[l.To] == 0 && tinted(l.From) && tinted(l.To) {
+			f.canvas.Line(f.at[l.From], f.at[l.To], scene.Pen{Colour: colour, Width: 2 * radius})
+		}
+	}
+}
+
+func tintOf(p Palette) color.RGBA { return scene.Mix(p.Background, p.Inks[Yellow], 0.3) }
+
+func tintRadius(nodeRadius float64) float64 { return 1.4*nodeRadius + 4 }
 
 // links draws the links in view, or an even sample of them if they are too many.
 func (f *frame) links() {

@@ -88,6 +88,7 @@ type frame struct {
 
 func (f *frame) draw() {
 	f.locate()
+	f.tints()
 	f.links()
 	for _, route := range f.graph.Routes {
 		f.link(route, 1)
@@ -126,7 +127,7 @@ func (f *frame) locate() {
 		f.sides[i] = area.Sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
-		case nodes[i].Marks&^(Pip|Corners|Dashes) == 0:
+		case nodes[i].Marks&^(Pip|Corners|Dashes|Tinted) == 0:
 			f.plain = append(f.plain, int32(i))
 			if nodes[i].Marks&Corners != 0 {
 				f.cornered = append(f.cornered, int32(i))

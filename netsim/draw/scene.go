@@ -86,7 +86,7 @@ const (
 // Mark is a set of signs on a node. They differ in form as well as in colour.
 type Mark uint16
 
-// The marks. A node with any but Pip, Corners and Dashes stands out: it is drawn on top,
+// The marks. A node with any but Pip, Corners, Dashes and Tinted stands out: it is drawn on top,
 // never shrinks to a speck, and is the first to be labelled.
 const (
 	Ring     Mark = 1 << iota // a ring around the node
@@ -98,6 +98,7 @@ const (
 	Raised                    // no sign, for a node whose shape and colour say enough
 	Dashes                    // a faint, dashed ring around it
 	Alarm                     // a wide, dashed ring in red, and the caption in red too
+	Tinted                    // a wash of colour behind it, and behind its links to other such nodes
 )
 
 // Link joins two nodes.

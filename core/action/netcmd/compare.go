@@ -2,105 +2,128 @@ package netcmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
+	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 
-// Compare is net compare: one election, on the simulator, under each set of rules.
+// Compare is net compare: one election, on the simulator, under each set of rules or in each of two designs.
 type Compare struct {
 	Source
+	Other string          `arg:"" optional:"" path:"in" help:"A second design, read with the same flags. Without it, the three sets of rules are compared."`
+	Rules *election.Rules `placeholder:"RULES" help:"The rules for two designs: hardened, which is the default, paper or unchecked."`
 	Conditions
 	Disturbances
 }
 
-// CompareResult is how the same election ended under each set of rules.
+// CompareResult is how the same election ended under each set of rules, or in each design.
 type CompareResult struct {
-	Elections []*ElectResult `json:"elections"` // unchecked, paper and hardened
+	Sides     []Side         `json:"sides"`
+	Elections []*ElectResult `json:"elections"` // unchecked, paper and hardened; or the two designs
+
+	designs bool
+}
+
+// Side sums up one of the elections. Its leader is that of the largest component.
+type Side struct {
+	Name        string   `json:"name"` // of the rules or the design
+	Nodes       int      `json:"nodes"`
+	Links       int      `json:"links"`
+	Leader      *string  `json:"leader"`
+	MeanHops    *float64 `json:"mean_hops"` // the leader's
+	Exposure    int64    `json:"exposure"`  // see [HardenResult]
+	CutVertices int      `json:"cut_vertices"`
+	AgreedAt    int64    `json:"agreed_at"` // the tick of the last change of mind
+	Messages    int64    `json:"messages"`
+
+	election *ElectResult
 }
 
 // Title implements [action.Action].
-func (c *Compare) Title() string { return "Three sets of rules in " + c.name() }
+func (c *Compare) Title() string {
+	if c.Other != "" {
+		return "Two designs: " + c.name() + " and " + c.other().name()
+	}
+	return "Three sets of rules in " + c.name()
+}
+
+func (c *Compare) other() Source {
+	other := c.Source
+	other.File = c.Other
+	return other
+}
 
 // Run implements [action.Of].
 func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, error) {
+	if c.Other != "" {
+		return c.compareDesigns(ctx, env)
+	}
+	if c.Rules != nil {
+		return nil, errors.New("one network is compared under all three sets of rules: name a second design, or no rules")
+	}
 	g, err := c.Load(ctx, env)
 	if err != nil {
 		return nil, err
 	}
 	r := new(CompareResult)
 	for _, rules := range []election.Rules{election.Unchecked, election.Paper, election.Hardened} {
-		elect := Elect{
-			Source: c.Source, Trials: Trials{rules, c.Conditions}, Disturbances: c.Disturbances, Transport: Simulated,
-		}
-		result, err := elect.elect(ctx, env, g)
+		e, err := c.under(rules).elect(ctx, env, g)
 		if err != nil {
 			return nil, err
 		}
-		r.Elections = append(r.Elections, result)
+		r.add(rules.String(), e)
 	}
 	return r, nil
 }
 
-// View implements [action.Result]. Its verdict is that of the election that fared worst.
-func (r *CompareResult) View() view.View {
-	first := r.Elections[0]
-	v := view.View{Sentence: r.sentence(), Basis: first.basis(), Tables: []view.Table{r.table()}}
-	for _, e := range r.Elections {
-		v.Verdict = max(v.Verdict, e.verdict())
-		v.Notes = append(v.Notes, RulesTitle(e.Rules)+": "+e.sentence())
-		v.Stages = append(v.Stages, e.drawings(RulesTitle(e.Rules))...)
+func (c *Compare) compareDesigns(ctx context.Context, env *action.Env) (*CompareResult, error) {
+	rules := election.Hardened
+	if c.Rules != nil {
+		rules = *c.Rules
 	}
-	return withCleanup(v, first.Graph)
-}
-
-func (r *CompareResult) sentence() string {
-	a, b, c := briefly(r.Elections[0]), briefly(r.Elections[1]), briefly(r.Elections[2])
-	opening, first := "With no attacker, ", a+" leads"
-	if len(r.Elections[0].Attackers) > 0 {
-		opening, first = "Against this attack, the vote is ", a
-	}
-	sentence := fmt.Sprintf("%s%s when unchecked, %s under the paper's rules, and %s when hardened.", opening, first, b, c)
-	if a == b && b == c {
-		sentence = opening + first + " under all three sets of rules."
-	}
-	if parts := len(r.Elections[0].Components); parts > 1 {
-		sentence += fmt.Sprintf(" The network is in %s, which vote apart.", view.Count(parts, "part"))
-	}
-	return sentence
-}
-
-// briefly says what attackers achieved or, if there were none, who leads.
-func briefly(e *ElectResult) string {
-	if len(e.Attackers) > 0 {
-		return e.Verdict.String()
-	}
-	return chiefLeader(e)
-}
-
-// chiefLeader names the leader of the largest component.
-func chiefLeader(e *ElectResult) string {
-	if len(e.Components) == 0 || e.Components[0].Leader == nil {
-		return "nobody"
-	}
-	return e.name(*e.Components[0].Leader)
-}
-
-func (r *CompareResult) table() view.Table {
-	columns := []view.Column{
-		view.Words("Rules"), view.Words("Leader"), view.Words("Vote"), view.Figures("Agreement"),
-		view.Figures("Ticks"), view.Figures("Messages"), view.Figures("Flags"),
-	}
-	return view.NewTable("The three elections", columns, r.Elections, func(e *ElectResult) []view.Cell {
-		agreement := view.Missing()
-		if len(e.Components) > 0 {
-			agreement = view.Share(e.Components[0].Agreement)
+	// Both are read first, so that a bad second file costs no election.
+	var graphs [2]*topology.Graph
+	for i, source := range []Source{c.Source, c.other()} {
+		var err error
+		if graphs[i], err = source.Load(ctx, env); err != nil {
+			return nil, err
 		}
-		return []view.Cell{
-			view.Text(e.Rules.String()), view.Text(chiefLeader(e)), view.Text(e.Verdict.String()), agreement,
-			view.Int(e.Ticks), view.Int(e.Messages), view.Int(len(e.Flagged)),
+	}
+	r := &CompareResult{designs: true}
+	for i, name := range c.designNames() {
+		e, err := c.under(rules).elect(ctx, env, graphs[i])
+		if err != nil {
+			return nil, fmt.Errorf("in %s: %w", name, err)
 		}
-	})
+		r.add(name, e)
+	}
+	return r, nil
+}
+
+// designNames are the files' own, or their paths if that does not tell them apart.
+func (c *Compare) designNames() [2]string {
+	if first, second := filepath.Base(c.File), filepath.Base(c.Other); first != second {
+		return [2]string{first, second}
+	}
+	return [2]string{c.File, c.Other}
+}
+
+func (c *Compare) under(rules election.Rules) *Elect {
+	return &Elect{Source: c.Source, Trials: Trials{rules, c.Conditions}, Disturbances: c.Disturbances, Transport: Simulated}
+}
+
+func (r *CompareResult) add(name string, e *ElectResult) {
+	side := Side{
+		Name: name, Nodes: e.Graph.Len(), Links: e.Graph.Links(), AgreedAt: e.ElapsedMS, Messages: e.Messages, election: e,
+	}
+	side.Exposure, side.CutVertices = metrics.Exposure(e.Config.Remains(e.Graph))
+	if e.Placement != nil {
+		side.Leader, side.MeanHops = e.Components[0].Leader, e.Placement.LeaderMeanHops
+	}
+	r.Sides, r.Elections = append(r.Sides, side), append(r.Elections, e)
 }

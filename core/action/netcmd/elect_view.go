@@ -168,13 +168,7 @@ func (r *ElectResult) notes() (notes []string) {
 	return notes
 }
 
-func (r *ElectResult) name(id string) string {
-	i, exists := r.Graph.Index(id)
-	if !exists {
-		return id // a phantom
-	}
-	return nodeTitle(id, r.Graph.Node(i).Label)
-}
+func (r *ElectResult) name(id string) string { return titleOf(r.Graph, id) }
 
 func (r *ElectResult) someNames(ids []string) string {
 	const most = 4

@@ -7,8 +7,11 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/protect"
+	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 
 // View implements [action.Result].
@@ -39,7 +42,34 @@ func (r *RankResult) View() view.View {
 			view.Real(e.MeanHops, 2), Score(e.Score), view.Text(r.asAttacker(e)),
 		}
 	})}
+	if len(r.Links) > 0 {
+		v.Tables = append(v.Tables, r.LinkTable())
+	}
+	if r.Nodes[0].CutOff > 0 {
+		v.Remedies = append(v.Remedies, view.Remedy{Goal: "find the links to add", Flag: "run net harden"})
+	}
+	v.Stages = r.drawings()
 	return withCleanup(v, r.Graph)
+}
+
+// LinkTable lists the links whose loss splits the network.
+func (r *RankResult) LinkTable() view.Table {
+	columns := []view.Column{view.Words("From"), view.Words("To"), view.Figures("Cuts off")}
+	return view.NewTable("Critical links", columns, r.Links, func(l protect.CriticalLink) []view.Cell {
+		return []view.Cell{view.Text(titleOf(r.Graph, l.Source)), view.Text(titleOf(r.Graph, l.Target)), view.Int(l.CutOff)}
+	})
+}
+
+// drawings show where the network is weakest.
+func (r *RankResult) drawings() []view.Stage {
+	g, config := r.Graph, r.Config
+	legend := view.When(len(r.Links) > 0, "A link whose loss splits the network is bold.")
+	return drawingOf(g, "What the network depends on", legend, func(s *draw.Scene) {
+		remains := config.Remains(g)
+		markWeakest(s, remains)
+		picture.ShowCutLinks(s, metrics.CutLinks(remains))
+		markDisturbances(s, config)
+	})
 }
 
 // verdict is good only if no lone attacker can steal or split the vote, by any kind of attack.
@@ -102,10 +132,7 @@ func (r *RankResult) leaders() []string {
 	if r.Leader == nil {
 		return nil
 	}
-	name := func(id string) string {
-		i, _ := r.Graph.Index(id)
-		return nodeTitle(id, r.Graph.Node(i).Label)
-	}
+	name := func(id string) string { return titleOf(r.Graph, id) }
 	if *r.Officer == *r.Leader {
 		return []string{name(*r.Leader) + " wins the vote, and leads."}
 	}
@@ -126,6 +153,12 @@ func (r *RankResult) notes() []string {
 	if kills, cuts := len(r.Config.Kills), len(r.Config.Cuts); kills+cuts > 0 {
 		notes = append(notes, fmt.Sprintf("This is the network after %s and %s.",
 			view.Count(kills, "kill"), view.Count(cuts, "cut")))
+	}
+	if len(r.Links) > 0 {
+		worst := r.Links[0]
+		notes = append(notes, fmt.Sprintf("%s can split the network; the loss of that from %s to %s cuts off %s.",
+			view.Count(len(r.Links), "link"), titleOf(r.Graph, worst.Source), titleOf(r.Graph, worst.Target),
+			view.Count(worst.CutOff, "node")))
 	}
 	if r.Sampled {
 		notes = append(notes, "Betweenness and mean hops are estimates, because the network is large.")

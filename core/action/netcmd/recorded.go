@@ -34,3 +34,8 @@ func (*SweepResult) RepeatableFigures() []string { return []string{"rows.#"} }
 func (*CompareResult) RepeatableFigures() []string {
 	return []string{"elections.#.components.0.leader", "elections.#.messages"}
 }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*HardenResult) RepeatableFigures() []string {
+	return []string{"links.#", "bound", "exposure_after"}
+}

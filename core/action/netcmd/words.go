@@ -33,6 +33,15 @@ func nodeTitle(id, label string) string {
 	return fmt.Sprintf("%s (%s)", label, id)
 }
 
+// titleOf is nodeTitle for the node of g with an id. An id that g lacks, as it does a phantom's, stands for itself.
+func titleOf(g *topology.Graph, id string) string {
+	i, exists := g.Index(id)
+	if !exists {
+		return id
+	}
+	return nodeTitle(id, g.Node(i).Label)
+}
+
 // conditionsOf gives the seed of a run, after any setting that is not the usual one, for a result's basis.
 func conditionsOf(c sim.Config) (phrases []string) {
 	usual := election.DefaultSettings()

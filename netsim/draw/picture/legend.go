@@ -28,6 +28,7 @@ func LegendOf(scenes ...*draw.Scene) Legend {
 	for _, key := range []draw.Node{
 		{Marks: draw.Alarm, Colour: draw.Red, Label: "Attacker"},
 		{Marks: draw.Corners, Label: "Cut vertex"},
+		{Marks: draw.Tinted, Label: "Stranded"},
 		{Marks: draw.Dashes, Label: "No position"},
 		{Marks: draw.Ring, Label: "Leader"},
 		{Marks: draw.Warning, Label: "Flagged"},

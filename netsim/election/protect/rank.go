@@ -33,7 +33,8 @@ const defaultBulk = 3_000_000
 
 // A Ranking lists the nodes to protect.
 type Ranking struct {
-	Nodes []Exposure `json:"nodes"` // the living, the one whose loss hurts most first
+	Nodes []Exposure     `json:"nodes"` // the living, the one whose loss hurts most first
+	Links []CriticalLink `json:"links"` // likewise
 	// Officer wins the vote of the largest component, and hands over to Leader. Captured, it can keep
 	// the lead. They are the same node unless the rules are hardened, and null if nobody may stand.
 	Officer *string `json:"officer"`
@@ -62,6 +63,21 @@ type Exposure struct {
 	Attack  *attack.Kind      `json:"attack"`
 }
 
+// A CriticalLink is one whose loss splits the network. Its nodes are named by id.
+type CriticalLink struct {
+	Source string `json:"source"`
+	Target string `json:"target"`  // in the smaller piece
+	CutOff int    `json:"cut_off"` // the nodes of that piece
+}
+
+func criticalLinks(g *topology.Graph) []CriticalLink {
+	links := []CriticalLink{}
+	for _, l := range metrics.CutLinks(g) {
+		links = append(links, CriticalLink{Source: g.Node(l.Near).ID, Target: g.Node(l.Far).ID, CutOff: l.CutOff})
+	}
+	return links
+}
+
 // Rank ranks what the kills and cuts of config leave of a network. Its hand-overs wait for any number of hops.
 func Rank(ctx context.Context, whole *topology.Graph, config sim.Config, search Search) (Ranking, error) {
 	if err := config.Check(whole); err != nil {
@@ -83,7 +99,7 @@ func Rank(ctx context.Context, whole *topology.Graph, config sim.Config, search 
 	if err != nil {
 		return Ranking{}, err
 	}
-	r := Ranking{Nodes: make([]Exposure, 0, len(order)), Sampled: paths.Sampled}
+	r := Ranking{Nodes: make([]Exposure, 0, len(order)), Links: criticalLinks(g), Sampled: paths.Sampled}
 	if officer, leader := study.Rightful(); leader != election.Nobody && !dead[leader] {
 		r.Officer, r.Leader = new(g.Node(officer).ID), new(g.Node(leader).ID)
 	}

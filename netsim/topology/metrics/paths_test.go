@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
 
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/netsim/internal/shapes"
@@ -87,6 +88,53 @@ func TestPathsAndCutsMatchNetworkX(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCutLinksAndStrandedNodesAgreeWithTakingEachOut(t *testing.T) {
+	// outside counts the nodes of a former component that are not in its largest piece.
+	outside := func(t *rapid.T, whole, rest *topology.Graph, former []int32, stranded []int32) int {
+		largest, left := 0, 0
+		for _, piece := range rest.Components() {
+			var lost int
+			for _, i := range piece {
+				if was, _ := whole.Index(rest.Node(i).ID); slices.Contains(stranded, was) {
+					lost++
+				}
+			}
+			if lost != 0 && lost != len(piece) {
+				t.Fatalf("%v is not made of whole pieces", stranded)
+			}
+			if was, _ := whole.Index(rest.Node(piece[0]).ID); slices.Contains(former, was) {
+				largest, left = max(largest, len(piece)), left+len(piece)
+			}
+		}
+		return left - largest
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		g := shapes.Random(t)
+		links := metrics.CutLinks(g)
+		for _, component := range g.Components() {
+			for _, a := range component {
+				n, stranded := g.Edit(), metrics.Stranded(g, a)
+				if err := n.RemoveNode(g.Node(a).ID); err != nil || outside(t, g, n.Freeze(), component, stranded) != len(stranded) {
+					t.Fatalf("node %d strands %v; %v", a, stranded, err)
+				}
+				for _, b := range g.Neighbours(a) {
+					var found metrics.CutLink
+					n, stranded = g.Edit(), nil
+					for _, l := range links {
+						if l.Near == a && l.Far == b || l.Near == b && l.Far == a {
+							found, stranded = l, l.Stranded(g)
+						}
+					}
+					err := n.RemoveLink(g.Node(a).ID, g.Node(b).ID)
+					if want := outside(t, g, n.Freeze(), component, stranded); err != nil || found.CutOff != want || len(stranded) != want {
+						t.Fatalf("link %d, %d: got %+v and %v, want %d; %v", a, b, found, stranded, want, err)
+					}
+				}
+			}
+		}
+	})
 }
 
 func TestTheSmallestSampleKeepsTheScaleOfBetweenness(t *testing.T) {

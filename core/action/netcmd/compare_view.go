@@ -1,0 +1,127 @@
+package netcmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trustbench/trustbench/core/view"
+)
+
+// View implements [action.Result]. Its verdict is that of the election that fared worst.
+func (r *CompareResult) View() view.View {
+	first := r.Elections[0]
+	v := view.View{Basis: first.basis(), Tables: []view.Table{r.table()}}
+	for i, e := range r.Elections {
+		title := r.SideTitle(i)
+		v.Verdict = max(v.Verdict, e.verdict())
+		v.Notes = append(v.Notes, title+": "+e.sentence())
+		v.Stages = append(v.Stages, e.drawings(title)...)
+	}
+	if !r.designs {
+		v.Sentence = r.rulesSentence()
+		return withCleanup(v, first.Graph)
+	}
+	v.Sentence = r.designsSentence()
+	v.Basis = slices.Concat(
+		[]string{RulesTitle(first.Rules)}, disturbancesOf(first.Config, first.Graph), conditionsOf(first.Config))
+	for _, side := range r.Sides {
+		for _, note := range withCleanup(view.View{}, side.election.Graph).Notes {
+			v.Notes = append(v.Notes, side.Name+": "+note)
+		}
+	}
+	return v
+}
+
+// SideTitle heads one of the elections.
+func (r *CompareResult) SideTitle(i int) string {
+	if r.designs {
+		return r.Sides[i].Name
+	}
+	return RulesTitle(r.Elections[i].Rules)
+}
+
+// designsSentence says what changes from the first design to the second.
+func (r *CompareResult) designsSentence() string {
+	a, b := r.Sides[0], r.Sides[1]
+	changes := []string{change("exposure", view.Figure(a.Exposure), view.Figure(b.Exposure))}
+	if len(a.election.Attackers) > 0 {
+		changes = append(changes, change("the vote", briefly(a.election), briefly(b.election)))
+	} else {
+		changes = append(changes, change("the leader", chiefLeader(a.election), chiefLeader(b.election)))
+	}
+	if partsA, partsB := len(a.election.Components), len(b.election.Components); partsA > 1 || partsB > 1 {
+		changes = append(changes, change("the number of parts", view.Figure(partsA), view.Figure(partsB)))
+	} else if a.MeanHops != nil && b.MeanHops != nil {
+		changes = append(changes, change("the leader's mean hop count", a.hops().String(), b.hops().String()))
+	}
+	last := len(changes) - 1
+	return fmt.Sprintf("Between %s and %s, %s, and %s.", a.Name, b.Name, strings.Join(changes[:last], ", "), changes[last])
+}
+
+func change(what, from, to string) string {
+	if from == to {
+		return what + " stays " + from
+	}
+	return fmt.Sprintf("%s goes from %s to %s", what, from, to)
+}
+
+func (s Side) hops() view.Cell {
+	if s.MeanHops == nil {
+		return view.Missing()
+	}
+	return view.Real(*s.MeanHops, 2)
+}
+
+func (r *CompareResult) rulesSentence() string {
+	a, b, c := briefly(r.Elections[0]), briefly(r.Elections[1]), briefly(r.Elections[2])
+	opening, first := "With no attacker, ", a+" leads"
+	if len(r.Elections[0].Attackers) > 0 {
+		opening, first = "Against this attack, the vote is ", a
+	}
+	sentence := fmt.Sprintf("%s%s when unchecked, %s under the paper's rules, and %s when hardened.", opening, first, b, c)
+	if a == b && b == c {
+		sentence = opening + first + " under all three sets of rules."
+	}
+	if parts := len(r.Elections[0].Components); parts > 1 {
+		sentence += fmt.Sprintf(" The network is in %s, which vote apart.", view.Count(parts, "part"))
+	}
+	return sentence
+}
+
+// briefly says what attackers achieved or, if there were none, who leads.
+func briefly(e *ElectResult) string {
+	if len(e.Attackers) > 0 {
+		return e.Verdict.String()
+	}
+	return chiefLeader(e)
+}
+
+// chiefLeader names the leader of the largest component.
+func chiefLeader(e *ElectResult) string {
+	if len(e.Components) == 0 || e.Components[0].Leader == nil {
+		return "nobody"
+	}
+	return e.name(*e.Components[0].Leader)
+}
+
+func (r *CompareResult) table() view.Table {
+	title, side := "The three elections", "Rules"
+	if r.designs {
+		title, side = "The two designs", "Design"
+	}
+	columns := []view.Column{
+		view.Words(side), view.Words("Leader"), view.Words("Vote"), view.Figures("Agreement"), view.Figures("Mean hops"),
+		view.Figures("Exposure"), view.Figures("Agreed at tick"), view.Figures("Messages"), view.Figures("Flags"),
+	}
+	return view.NewTable(title, columns, r.Sides, func(s Side) []view.Cell {
+		e, agreement := s.election, view.Missing()
+		if len(e.Components) > 0 {
+			agreement = view.Share(e.Components[0].Agreement)
+		}
+		return []view.Cell{
+			view.Text(s.Name), view.Text(chiefLeader(e)), view.Text(e.Verdict.String()), agreement, s.hops(),
+			view.Int(s.Exposure), view.Int(s.AgreedAt), view.Int(s.Messages), view.Int(len(e.Flagged)),
+		}
+	})
+}
