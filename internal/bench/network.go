@@ -30,6 +30,7 @@ func networkRows(b *bench) {
 	socketElection(b, 200, 2600*time.Millisecond, 7938*time.Millisecond)
 	panning(b, 10_000, 35*time.Millisecond)
 	panning(b, 100_000, 60*time.Millisecond)
+	stageRows(b)
 	readerRows(b)
 	writerRows(b)
 	generatorRows(b)

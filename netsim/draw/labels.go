@@ -16,7 +16,7 @@ const LongestLabel = 32
 
 const (
 	labelGap   = 18   // the least gap between nodes, in units, at which all are labelled
-	roomyGap   = 36   // the same, for labels inside the nodes
+	roomyGap   = 28   // the same, for labels inside the nodes
 	mostLabels = 1500 // tried in one frame; more than a screen has room for
 	cellSize   = 3    // of the grid of taken space, in units
 )

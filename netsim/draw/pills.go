@@ -8,6 +8,9 @@ import (
 	"github.com/trustbench/trustbench/internal/scene"
 )
 
+// mostPills is as many as the eye can follow.
+const mostPills = 10
+
 // placedPill is a pill with the words and the place that there is room for.
 type placedPill struct {
 	*Pill
@@ -21,13 +24,23 @@ func (f *frame) pills() {
 		return
 	}
 	f.clearSpace()
+	if f.radius >= leastRimmed { // a pill may brush a node, but not hide it
+		for _, i := range slices.Concat(f.plain, f.marked) {
+			at, core := f.rounded(i), int(0.6*f.radius)
+			f.space.take(image.Rect(at.X-core, at.Y-core, at.X+core, at.Y+core))
+		}
+	}
 	var placed []placedPill
 	radius := scene.Clamp(0.36*f.radius, 2.5, mostDotRadius)
 	for i := range f.graph.Pills {
 		p := &f.graph.Pills[i]
-		if fitted, ok := f.place(p); ok {
-			placed = append(placed, fitted)
-		} else if at := f.at[p.From].Toward(f.at[p.To], float64(p.Along)); f.screen.Contains(at) && !f.onAnEnd(p.Dot, at) {
+		if len(placed) < mostPills {
+			if fitted, ok := f.place(p); ok {
+				placed = append(placed, fitted)
+				continue
+			}
+		}
+		if at := f.at[p.From].Toward(f.at[p.To], float64(p.Along)); f.screen.Contains(at) && !f.onAnEnd(p.Dot, at) {
 			f.canvas.Stamp(disc, radius).At(at, f.Inks[p.Colour])
 		}
 	}

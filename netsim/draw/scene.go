@@ -33,7 +33,7 @@ type Scene struct {
 
 	// Routes are drawn over the links, such as the arrows of a tree.
 	Routes []Link
-	// Pills come in order of importance: one that would cover an earlier one is drawn as a dot.
+	// Pills come in order of importance: one that would cover an earlier one, or a node, is drawn as a dot.
 	Pills []Pill
 	// Bursts are what has been destroyed on arriving at To. Along is how far each has faded.
 	Bursts []Dot

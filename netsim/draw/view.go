@@ -56,7 +56,7 @@ func (v View) gap(s *Scene) float64 {
 func (v View) radius(s *Scene) float64 {
 	gap := v.gap(s)
 	if v.labelsInside(s) {
-		return min(0.29*gap, roomyRadius)
+		return min(0.36*gap, 6+0.18*gap, roomyRadius)
 	}
 	return scene.Clamp(min(0.48*gap, 1.25*math.Sqrt(gap)), leastRadius, fullRadius)
 }

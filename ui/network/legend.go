@@ -83,7 +83,7 @@ func legendKeys(m *model) []draw.Node {
 	if m.playback == nil || m.look.colouring != nil {
 		return used.keys(nil)
 	}
-	backed := map[draw.Colour]string{stage.Hostile: "the attacker", draw.Neutral: "other or none"}
+	backed := map[draw.Colour]string{stage.Hostile: "the attacker", draw.Neutral: "others"}
 	for _, key := range m.playback.Keys() {
 		backed[key.Colour] = m.shortName(key.Candidate, inLegend)
 	}

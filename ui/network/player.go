@@ -153,9 +153,8 @@ func (p *player) frame(elapsed time.Duration) (more bool) {
 		return false
 	}
 	t.stage.canvas.Refresh()
-	t.stage.strip.show(m)
 	p.showPosition()
-	if time.Since(p.worded) >= widgets.ChartInterval {
+	if newPhase := t.stage.strip.show(m); newPhase || time.Since(p.worded) >= widgets.ChartInterval {
 		p.worded = time.Now()
 		t.stage.legend.show(legendKeys(m))
 		t.node.show(m)

@@ -45,14 +45,14 @@ func attackNews(m *model, s stage.Status) string {
 	if len(attacks) == 0 || s.Phase > sim.Voting || len(attacks) == 1 && attacks[0].Kind.OnHandOver() {
 		return ""
 	}
-	who, them, their := view.Count(len(attacks), "attacker")+" are at work", "them", "their"
+	who, them := view.Count(len(attacks), "attacker")+" are at work", "them"
 	if a := attacks[0]; len(attacks) == 1 {
 		summary := strings.TrimSuffix(a.Kind.Summary(), ".")
-		who, them, their = m.name(a.Node)+" "+strings.ToLower(summary[:1])+summary[1:], "it", "its"
+		who, them = m.name(a.Node)+" "+strings.ToLower(summary[:1])+summary[1:], "it"
 	}
 	switch {
 	case s.Refusals > 0 && (!s.Broken || s.Misled == 0):
-		return fmt.Sprintf("%s: the checks have refused %s of %s messages.", who, view.Figure(s.Refusals), their)
+		return fmt.Sprintf("%s: the checks have refused %s so far.", who, view.Count(s.Refusals, "message"))
 	case s.Misled > 0:
 		return fmt.Sprintf("%s: %s %s so far.", who, backersOf(s.Misled, s.Honest, "honest node"), them)
 	}
@@ -69,6 +69,8 @@ func phaseNews(m *model, s stage.Status) string {
 		return "Neighbours endorse each other's figures, and the endorsed claim the lead."
 	case s.Front == election.Nobody:
 		return "No claim has reached an honest node yet."
+	case s.Officer == election.Nobody && s.Backers == s.Honest:
+		return fmt.Sprintf("Every node backs %s now. The last slots run down, in case a better claim comes.", m.name(s.Front))
 	case s.Officer == election.Nobody:
 		return fmt.Sprintf("The best claims spread: %s %s, with %s in the running.",
 			backersOf(s.Backers, s.Honest, "node"), m.name(s.Front), view.Count(s.Candidates, "candidate"))

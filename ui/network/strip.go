@@ -17,13 +17,16 @@ func newStrip() *strip {
 	return s
 }
 
-func (s *strip) show(m *model) {
+// show reports whether the strip has changed.
+func (s *strip) show(m *model) (changed bool) {
 	now := stage.Strip{Rules: m.settings.Rules}
 	if m.playback != nil {
 		now = m.playback.Strip()
 	}
-	if now != s.shown {
-		s.shown = now
-		s.picture.Set(now.Scene)
+	if now == s.shown {
+		return false
 	}
+	s.shown = now
+	s.picture.Set(now.Scene)
+	return true
 }
