@@ -20,6 +20,7 @@ type device interface {
 	line(a, b Point, p Pen)
 	text(t Text, line *textLine)
 	stamp(s Symbol, radius float64) Stamp
+	backdrop(key uint64, draw func())
 }
 
 func newCanvas(d device, t *typesetter) *Canvas {
@@ -79,6 +80,10 @@ type Stamp interface {
 
 // Stamp returns the fast way to draw a symbol many times: its pixels are worked out only once.
 func (c *Canvas) Stamp(s Symbol, radius float64) Stamp { return c.device.stamp(s, radius) }
+
+// Backdrop calls draw for what lies under everything else. If the last backdrop had the same
+// key, its pixels are used instead, so the key must change with anything that they depend on.
+func (c *Canvas) Backdrop(key uint64, draw func()) { c.device.backdrop(key, draw) }
 
 // Align says which part of a text is at its place.
 type Align uint8

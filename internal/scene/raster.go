@@ -24,6 +24,9 @@ type raster struct {
 	mask   image.Alpha // of the shape that is being filled
 	stamps map[stampKey]*rasterStamp
 	glyphs map[glyphKey]*image.Alpha
+
+	kept    []byte // the last backdrop
+	keptKey backdropKey
 }
 
 func (r *raster) begin(size image.Point, scale float64, background color.RGBA) {
@@ -45,6 +48,21 @@ func (r *raster) begin(size image.Point, scale float64, background color.RGBA) {
 func (r *raster) finish() *image.RGBA {
 	r.lines.flush(r.surface)
 	return r.surface.RGBA
+}
+
+type backdropKey struct {
+	scene  uint64
+	bounds image.Rectangle
+	scale  float64
+}
+
+func (r *raster) backdrop(key uint64, draw func()) {
+	if now := (backdropKey{key, r.surface.Rect, r.scale}); now != r.keptKey {
+		draw()
+		r.kept, r.keptKey = append(r.kept[:0], r.finish().Pix...), now
+	} else {
+		copy(r.finish().Pix, r.kept)
+	}
 }
 
 func (r *raster) line(a, b Point, p Pen) {
@@ -141,7 +159,7 @@ type stampKey struct {
 type rasterStamp struct {
 	stampKey
 	on    *raster
-	masks [grain][grain]*image.Alpha
+	masks [grain][grain]*stampMask
 }
 
 func (r *raster) stamp(s Symbol, radius float64) Stamp {
@@ -157,10 +175,10 @@ func (s *rasterStamp) At(centre Point, colour color.RGBA) {
 	y, shiftY := split(centre.Y * s.on.scale)
 	mask := &s.masks[shiftX][shiftY]
 	if *mask == nil {
-		*mask = s.render(Point{float64(shiftX), float64(shiftY)}.Mul(1.0 / grain))
+		*mask = newStampMask(s.render(Point{float64(shiftX), float64(shiftY)}.Mul(1.0 / grain)))
 	}
 	s.on.lines.flush(s.on.surface)
-	s.on.surface.fillMask(*mask, image.Pt(x, y), colour)
+	s.on.surface.stamp(*mask, x, y, colour)
 }
 
 // render draws the symbol white on black, and returns the pixels that it covers as a mask.

@@ -57,3 +57,44 @@ func (s surface) fillMask(mask *image.Alpha, at image.Point, c color.RGBA) {
 		}
 	}
 }
+
+// stampMask is a mask that is painted through many times.
+type stampMask struct {
+	*image.Alpha
+	specks []speck // its pixels, if they are so few that clipping and scanning rows would cost more than painting
+}
+
+type speck struct {
+	x, y  int16
+	cover uint32
+}
+
+func newStampMask(mask *image.Alpha) *stampMask {
+	const mostSpecks = 64
+	m := &stampMask{Alpha: mask}
+	if mask.Rect.Dx()*mask.Rect.Dy() > mostSpecks {
+		return m
+	}
+	for y := mask.Rect.Min.Y; y < mask.Rect.Max.Y; y++ {
+		for x := mask.Rect.Min.X; x < mask.Rect.Max.X; x++ {
+			if cover := mask.AlphaAt(x, y).A; cover != 0 {
+				m.specks = append(m.specks, speck{int16(x), int16(y), uint32(cover) + 1})
+			}
+		}
+	}
+	return m
+}
+
+// stamp is fillMask for a stampMask.
+func (s surface) stamp(m *stampMask, x, y int, c color.RGBA) {
+	box := &m.Rect
+	if m.specks == nil || x+box.Min.X < 0 || y+box.Min.Y < 0 || x+box.Max.X > s.Rect.Max.X || y+box.Max.Y > s.Rect.Max.Y {
+		s.fillMask(m.Alpha, image.Pt(x, y), c)
+		return
+	}
+	pix, stride, paint := s.Pix, s.Stride, inkOf(c)
+	origin := y*stride + 4*x
+	for _, p := range m.specks {
+		blend(pix, origin+int(p.y)*stride+4*int(p.x), paint, p.cover)
+	}
+}

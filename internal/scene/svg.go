@@ -166,3 +166,5 @@ func (s *svg) stamp(symbol Symbol, radius float64) Stamp {
 func (s svgStamp) At(centre Point, colour color.RGBA) {
 	s.symbol.Draw(s.canvas, centre, s.radius, colour)
 }
+
+func (*svg) backdrop(_ uint64, draw func()) { draw() }

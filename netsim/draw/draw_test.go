@@ -225,3 +225,25 @@ func TestAPillSaysAsMuchAsThereIsRoomFor(t *testing.T) {
 		t.Errorf("two pills apart say %q", got)
 	}
 }
+
+func TestACrowdsKeptLinksFollowEveryChange(t *testing.T) {
+	scene, view, look, reused := field(1000, true), View{Size: Point{X: 300, Y: 200}}, style(1), newRenderer(t)
+	view.Fit(scene)
+	for i, change := range []func(){
+		func() {},
+		func() { scene.Nodes[5].Colour = Red },
+		func() { scene.Nodes[5].At.X += 3 },
+		func() { scene.Links[9].Bold = true },
+		func() { scene.Links[9].Dashed = true },
+		func() { scene.Links[9].Colour = Red },
+		func() { scene.Links[9].To = 5 },
+		func() { view.Pan(Point{X: 1}) },
+		func() { look.Palette = Dark() },
+		func() { look.Scale = 2 },
+	} {
+		change()
+		if !bytes.Equal(reused.Draw(scene, view, look).Pix, newRenderer(t).Draw(scene, view, look).Pix) {
+			t.Errorf("after change %d the picture is not that of a fresh renderer", i)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"hash/maphash"
 	"image"
 	"image/color"
 	"io"
@@ -56,12 +57,13 @@ func Stage(s *Scene, view View, style Style) scene.Scene { return new(buffers).s
 // buffers is the memory that one frame leaves for the next.
 type buffers struct {
 	space         space
-	at            []Point // where each node is on the screen
-	sides         []uint8 // which sides of the screen each node lies beyond
-	plain, marked []int32 // the nodes in view
-	cornered      []int32 // those of plain that have corners
-	pull          []Point // which way a node's links lead, on the whole
-	pulled        []bool  // the nodes whose pull is known
+	seed          maphash.Seed // of fingerprints
+	at            []Point      // where each node is on the screen
+	sides         []uint8      // which sides of the screen each node lies beyond
+	plain, marked []int32      // the nodes in view
+	cornered      []int32      // those of plain that have corners
+	pull          []Point      // which way a node's links lead, on the whole
+	pulled        []bool       // the nodes whose pull is known
 }
 
 func (b *buffers) stage(s *Scene, view View, style Style) scene.Scene {
@@ -88,8 +90,7 @@ type frame struct {
 
 func (f *frame) draw() {
 	f.locate()
-	f.tints()
-	f.links()
+	f.backdrop()
 	for _, route := range f.graph.Routes {
 		f.link(route, 1)
 	}
@@ -149,9 +150,9 @@ func (f *frame) ringAround(n *Node) float64 { return 1.3*n.Size.radius(f.markedR
 // reach is how far a node and its marks extend from its centre.
 func (f *frame) reach(n *Node) float64 {
 	switch {
-	case n.Marks&Alarm != 0:
-		return f.ringAround(n) + 5
-	case n.Marks&(Ring|Selected|Corners) != 0:
+	case n.Marks&Alarm != 0 && n.Marks&(Ring|Selected) != 0:
+		return f.ringAround(n) + 6
+	case n.Marks&(Ring|Selected|Corners|Alarm) != 0:
 		return f.ringAround(n)
 	}
 	return n.Size.radius(f.radius)
