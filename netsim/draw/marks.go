@@ -39,16 +39,16 @@ func (f *frame) arcs() {
 // crowdedCorners marks nodes that are too small to carry their own corners. Where
 // several are in one place, the first stands for all.
 func (f *frame) crowdedCorners() {
-	const radius, apart = 4, 8
+	const radius, apart = 4.5, 9
 	if f.radius >= leastRimmed {
 		return
 	}
 	f.clearSpace()
-	stamp, ink := f.canvas.Stamp(corners, radius), scene.Mix(f.Text, f.Background, 0.25)
+	stamp := f.canvas.Stamp(corners, radius)
 	for _, i := range f.cornered {
 		at := f.rounded(i)
 		if _, free := f.space.claim(image.Rect(at.X-apart, at.Y-apart, at.X+apart, at.Y+apart)); free {
-			stamp.At(f.at[i], ink)
+			stamp.At(f.at[i], f.Text)
 		}
 	}
 }

@@ -15,6 +15,7 @@ const mostPills = 10
 type placedPill struct {
 	*Pill
 	words string
+	font  scene.Font
 	box   Rect
 }
 
@@ -53,20 +54,21 @@ func (f *frame) onAnEnd(d Dot, at Point) bool {
 	return min(squaredDistance(at, f.at[d.From]), squaredDistance(at, f.at[d.To])) < f.radius*f.radius
 }
 
-func (f *frame) pillFont() scene.Font { return scene.Font{Size: f.TextSize, Style: scene.Bold} }
-
 // place takes the room for a pill. It travels from the rim of one node to that of the other, so that it hides neither.
 func (f *frame) place(p *Pill) (placedPill, bool) {
 	a, b := f.at[p.From], f.at[p.To]
-	length, height := b.Sub(a).Length(), math.Round(1.6*f.TextSize)
-	if length < 2*f.radius+height/2 {
+	length := b.Sub(a).Length()
+	if length < 2*f.radius+f.TextSize {
 		return placedPill{}, false
 	}
-	var words string
 	var half Point
 	var inset float64
-	for _, words = range []string{p.Words, p.Short} {
-		half = scene.Pt(f.canvas.Width(words, f.pillFont())+0.7*height, height).Mul(0.5)
+	// The short form is small too, or a name alone would pass for a node.
+	placed := placedPill{Pill: p}
+	for i, words := range []string{p.Words, p.Short} {
+		placed.words, placed.font = words, scene.Font{Size: f.TextSize * (1 - 0.15*float64(i)), Style: scene.Bold}
+		height := math.Round((1.6 - 0.25*float64(i)) * placed.font.Size)
+		half = scene.Pt(f.canvas.Width(words, placed.font)+0.8*height, height).Mul(0.5)
 		inset = f.radius + half.Y + (half.X-half.Y)*math.Abs(b.X-a.X)/length
 		if length >= 2*inset+height && length >= 2*f.radius+2*half.X {
 			break
@@ -78,9 +80,10 @@ func (f *frame) place(p *Pill) (placedPill, bool) {
 		return placedPill{}, false
 	}
 	// Pills may touch, since one that turned into a dot whenever it brushed another could not be read.
-	core := Between(at.Sub(half), at.Add(half)).Grown(-cellSize)
+	placed.box = Between(at.Sub(half), at.Add(half))
+	core := placed.box.Grown(-cellSize)
 	_, free := f.space.claim(image.Rect(int(core.Min.X), int(core.Min.Y), int(core.Max.X), int(core.Max.Y)))
-	return placedPill{p, words, Between(at.Sub(half), at.Add(half))}, free
+	return placed, free
 }
 
 func (f *frame) pill(p placedPill) {
@@ -95,7 +98,7 @@ func (f *frame) pill(p placedPill) {
 		f.canvas.Fill(box, fill)
 	}
 	middle := p.box.Min.Toward(p.box.Max, 0.5)
-	f.canvas.Write(scene.Text{String: p.words, At: middle, Align: scene.Centre, Font: f.pillFont(), Colour: ink})
+	f.canvas.Write(scene.Text{String: p.words, At: middle, Align: scene.Centre, Font: p.font, Colour: ink})
 }
 
 // bursts draws rays that fly apart and fade, where a link meets the rim of its node.

@@ -95,10 +95,16 @@ func (f *frame) draw() {
 		f.link(route, 1)
 	}
 	f.guides()
-	f.dots()
+	specks := f.radius < leastRimmed // they would bury what travels between them
+	if !specks {
+		f.dots()
+	}
 	plain := newNodeStamps(f.canvas, &f.Palette, f.radius)
 	for _, i := range f.plain {
 		plain.draw(&f.graph.Nodes[i], f.at[i])
+	}
+	if specks {
+		f.dots()
 	}
 	f.arcs()
 	f.crowdedCorners()

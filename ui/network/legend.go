@@ -87,5 +87,21 @@ func legendKeys(m *model) []draw.Node {
 	for _, key := range m.playback.Keys() {
 		backed[key.Colour] = m.shortName(key.Candidate, inLegend)
 	}
-	return used.keys(backed)
+	// The colours come first and are brief, since they are what changes, and the row may be too long for the window.
+	var colours, others []draw.Node
+	for _, key := range used.keys(backed) {
+		isColour := key.Marks == 0 && (key.Colour != draw.Neutral || len(colours) > 0) // grey is the last of them
+		switch {
+		case isColour && len(colours) > 0 && key.Colour != stage.Hostile:
+			key.Label = backed[key.Colour]
+		case key.Marks == draw.Ring && !m.playback.Strip().Over:
+			key.Label = "Officer, then leader"
+		}
+		if isColour {
+			colours = append(colours, key)
+		} else {
+			others = append(others, key)
+		}
+	}
+	return append(colours, others...)
 }

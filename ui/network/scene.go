@@ -46,6 +46,9 @@ func (m *model) paintMoment() {
 		return
 	}
 	m.playback.Paint(m.scene, m.selected.Nodes(m.network))
+	if m.look.colouring != nil { // it takes the place of the vote's colours
+		paintLook(m)
+	}
 }
 
 func paintLinks(m *model) {

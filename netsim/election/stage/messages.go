@@ -70,14 +70,10 @@ func (r *Replay) interest(d sim.Delivery) int {
 	return 0
 }
 
-// dot has the colour of the candidate that a message is for. The rounds are for none, and are grey.
+// dot has the colour of the candidate that a message names. Any other is grey, and stands out from the nodes.
 func (r *Replay) dot(d sim.Delivery) draw.Dot {
-	candidate := d.Candidate()
-	if kind := d.Kind(); kind == sim.KindBundle || kind == sim.KindCall || kind == sim.KindRecords {
-		candidate = r.sim.Backs(d.From)
-	}
 	along := (r.time - float64(d.Sent)) / float64(d.Due-d.Sent)
-	return draw.Dot{From: d.From, To: d.To, Along: float32(along), Colour: r.colourOf(candidate)}
+	return draw.Dot{From: d.From, To: d.To, Along: float32(along), Colour: r.colourOf(d.Candidate())}
 }
 
 func (r *Replay) pill(s *draw.Scene, d sim.Delivery) draw.Pill {
@@ -97,6 +93,9 @@ func (r *Replay) pill(s *draw.Scene, d sim.Delivery) draw.Pill {
 		if count == 1 {
 			p.Words = "1 record"
 		}
+	}
+	if p.Hollow {
+		p.Colour = r.colourOf(r.sim.Backs(d.From))
 	}
 	return p
 }
