@@ -83,13 +83,15 @@ type nodeStamps struct {
 	sized  [Sizes + 1]*nodeStamps // for the other sizes, made when first needed
 
 	palette              *Palette
-	rimmed               bool // they are large enough to show a rim, dashes and corners
+	rimmed               bool // they are large enough to show a rim
+	marked               bool // those of the usual size are, and so all show dashes and corners
 	rims, fills          [Triangle + 1]scene.Stamp
 	pip, dashes, corners scene.Stamp
 }
 
 func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamps {
 	s, inner := &nodeStamps{canvas: c, radius: radius, palette: palette, rimmed: radius >= leastRimmed}, radius
+	s.marked = s.rimmed
 	if s.rimmed {
 		inner -= 1.1
 	}
@@ -105,17 +107,20 @@ func (s *nodeStamps) draw(n *Node, at Point) {
 	if n.Size != 0 {
 		if s.sized[n.Size] == nil {
 			s.sized[n.Size] = newNodeStamps(s.canvas, s.palette, n.Size.radius(s.radius))
+			s.sized[n.Size].marked = s.marked
 		}
 		s = s.sized[n.Size]
 	}
 	fill := fillOf(n, s.palette)
-	if s.rimmed {
+	if s.marked {
 		if n.Marks&Dashes != 0 {
 			s.dashes.At(at, s.palette.Faint)
 		}
 		if n.Marks&Corners != 0 {
 			s.corners.At(at, s.palette.Text)
 		}
+	}
+	if s.rimmed {
 		s.rims[n.Shape].At(at, scene.Mix(fill, s.palette.Text, 0.45))
 	}
 	s.fills[n.Shape].At(at, fill)

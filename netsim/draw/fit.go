@@ -33,7 +33,7 @@ func (v *View) FitTo(s *Scene, b Rect) {
 	if extent == (Point{}) {
 		return
 	}
-	room := Point{X: max(v.Size.X-2*marginX, v.Size.X/2), Y: max(v.Size.Y-2*marginY, v.Size.Y/2)}
+	room := Point{X: max(v.Size.X-2*marginX, v.Size.X/2), Y: max(v.Size.Y-2*marginY, 0.8*v.Size.Y)}
 	zoom := widestGap / Spacing(s.Nodes)
 	if extent.X > 0 {
 		zoom = min(zoom, room.X/extent.X)

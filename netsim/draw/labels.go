@@ -18,6 +18,7 @@ const (
 	labelGap   = 18   // the least gap between nodes, in units, at which all are labelled
 	roomyGap   = 28   // the same, for labels inside the nodes
 	mostLabels = 1500 // tried in one frame; more than a screen has room for
+	mostOnMap  = 150  // nodes in view, up to which a map is labelled wherever there is room
 	cellSize   = 3    // of the grid of taken space, in units
 )
 
@@ -90,7 +91,8 @@ next:
 func (f *frame) labels() {
 	f.clearSpace()
 	f.labelAll(f.marked, 0.9) // these may cover plain nodes
-	if f.view.gap(f.graph) >= labelGap {
+	// A map is dense in its towns and empty between them, so its usual gap says little.
+	if f.view.gap(f.graph) >= labelGap || f.graph.Scaled && len(f.plain) <= mostOnMap {
 		f.labelAll(f.plain, 0.72)
 	}
 }

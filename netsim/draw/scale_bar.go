@@ -46,9 +46,9 @@ func (f *frame) scale() {
 	const margin, tick = 14, 5
 	words, width := f.view.scaleBar(f.graph.Projection)
 	left, line := scene.Pt(margin, f.view.Size.Y-margin), f.font.LineHeight()
-	corner := left.Add(scene.Pt(max(width, f.canvas.Width(words, f.font)+tick), -line-2))
+	corner := left.Add(scene.Pt(max(width, f.canvas.Width(words, f.font)), -line-tick))
 	f.canvas.Tint(scene.Box{Rect: Between(left, corner).Grown(3)}, f.Background, 0.85)
 	right, up := left.Add(scene.Pt(width, 0)), scene.Pt(0, -tick)
 	f.canvas.Stroke(scene.Polyline{left.Add(up), left, right, right.Add(up)}, scene.Pen{Colour: f.Text, Width: 1.3})
-	f.canvas.Write(scene.Text{String: words, At: left.Add(scene.Pt(tick, -line/2-2)), Font: f.font, Colour: f.Text})
+	f.canvas.Write(scene.Text{String: words, At: left.Add(scene.Pt(0, -line/2-tick)), Font: f.font, Colour: f.Text})
 }

@@ -5,8 +5,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
@@ -17,23 +15,14 @@ import (
 // legend is a row under a canvas that explains its shapes, marks and colours.
 type legend struct {
 	content fyne.CanvasObject
-	title   *widget.Label
 	row     *fyne.Container
 	keys    []draw.Node
 }
 
 func newLegend() *legend {
-	l := &legend{title: &widget.Label{TextStyle: fyne.TextStyle{Bold: true}}, row: container.NewHBox()}
-	l.title.SizeName, l.title.Hidden = theme.SizeNameCaptionText, true
-	l.content = container.NewHScroll(container.NewHBox(l.title, l.row))
+	l := &legend{row: container.NewHBox()}
+	l.content = container.NewHScroll(l.row)
 	return l
-}
-
-// showTitled hides the row if it has nothing to explain.
-func (l *legend) showTitled(shown picture.Legend) {
-	say(l.title, widgets.Excerpt(shown.Title, draw.LongestLabel))
-	l.show(shown.Keys)
-	widgets.SetVisible(l.content, len(shown.Keys) > 0)
 }
 
 func (l *legend) show(keys []draw.Node) {

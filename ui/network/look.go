@@ -34,15 +34,15 @@ func paintLook(m *model) {
 	}
 }
 
-// legends returns those of the colours and of the sizes. One that is not in use is empty.
-func (l look) legends() (colours, sizes picture.Legend) {
+// legends explains the colours and the sizes, where they show a property.
+func (l look) legends() (legends []picture.Legend) {
 	if l.colouring != nil {
-		colours = l.colouring.Legend
+		legends = append(legends, l.colouring.Legend)
 	}
 	if l.sizing != nil {
-		sizes = l.sizing.Legend
+		legends = append(legends, l.sizing.Legend)
 	}
-	return colours, sizes
+	return legends
 }
 
 // figure is the stage as it is now, to be exported.
@@ -50,7 +50,7 @@ func (s *stageView) figure() picture.Figure {
 	t, m := s.tab, s.tab.model
 	f := picture.Figure{
 		Scene: m.scene.Clone(), Title: view.Printable(t.Editor.Name()), Subtitle: netcmd.Census(m.network),
-		Legends: []picture.Legend{{Keys: s.legend.keys}},
+		Legends: append([]picture.Legend{{Keys: s.legend.keys}}, m.look.legends()...),
 	}
 	f.Scene.Hint, f.Scene.Note, f.Scene.Scaled = "", "", m.look.layout == nil && m.network.Placed() > 0
 	for i := range f.Scene.Nodes {
@@ -58,12 +58,6 @@ func (s *stageView) figure() picture.Figure {
 	}
 	if headline := t.Front().Headline; headline.Outcome().Result != nil {
 		f.Subtitle = view.Printable(headline.Shown().Sentence)
-	}
-	colours, sizes := m.look.legends()
-	for _, l := range []picture.Legend{colours, sizes} {
-		if len(l.Keys) > 0 {
-			f.Legends = append(f.Legends, l)
-		}
 	}
 	if !s.canvas.Fitted() {
 		f.View = s.canvas.View()

@@ -23,8 +23,8 @@ type lookBar struct {
 	tab     *Tab
 	content *fyne.Container
 
-	colours, sizes *legend
-	colour, size   encoding
+	legend       *lookLegend
+	colour, size encoding
 }
 
 // encoding is the choice of a property to be shown by colour or by size.
@@ -44,7 +44,7 @@ type encoding struct {
 // newLookBar puts its choices beside the legend of a canvas's signs.
 func newLookBar(t *Tab, signs *legend) *lookBar {
 	b := &lookBar{
-		tab: t, colours: newLegend(), sizes: newLegend(),
+		tab: t, legend: newLookLegend(),
 		colour: encoding{plain: "Whom a node backs", adopt: adoptColours},
 		size:   encoding{plain: "All alike", adopt: adoptSizes, numbersOnly: true},
 	}
@@ -56,7 +56,7 @@ func newLookBar(t *Tab, signs *legend) *lookBar {
 	}
 	choices := container.NewHBox(t.Editor.Views(), button(&b.colour, "Colour"), button(&b.size, "Size"))
 	b.content = container.New(layout.NewCustomPaddedVBoxLayout(0),
-		b.colours.content, b.sizes.content, container.NewBorder(nil, nil, nil, choices, signs.content))
+		b.legend.content, container.NewBorder(nil, nil, nil, choices, signs.content))
 	return b
 }
 
@@ -134,11 +134,7 @@ func (b *lookBar) refresh() {
 	}
 	b.catchUp(&b.colour)
 	b.catchUp(&b.size)
-	colours, sizes := b.tab.model.look.legends()
-	height := b.content.MinSize().Height
-	b.colours.showTitled(colours)
-	b.sizes.showTitled(sizes)
-	if b.content.MinSize().Height != height {
+	if toggled := b.legend.show(b.tab.model.look); toggled {
 		b.tab.stage.content.Refresh()
 	}
 }

@@ -122,10 +122,8 @@ func (c *Canvas) refit() {
 func (c *Canvas) offerAll(outside int) {
 	if outside > 0 {
 		c.showAll.SetText(picture.Outside(outside) + ". Show all")
-		size := c.showAll.MinSize()
-		c.showAll.Resize(size)
-		c.showAll.Move(fyne.NewPos(
-			(float32(c.view.Size.X)-size.Width)/2, float32(c.view.Size.Y)-size.Height-theme.InnerPadding()))
+		c.showAll.Resize(c.showAll.MinSize())
+		c.showAll.Move(fyne.NewSquareOffsetPos(theme.InnerPadding()))
 	}
 	SetVisible(c.showAll, outside > 0)
 }

@@ -36,6 +36,13 @@ type sortKey struct {
 	cell view.Cell
 }
 
+func (k sortKey) emptiness() int {
+	if k.cell.Whole() == "" {
+		return 1
+	}
+	return 0
+}
+
 // next returns the order after a click on a column's header.
 func (o rowOrder) next(column int) rowOrder {
 	switch {
@@ -77,9 +84,12 @@ func (o rowOrder) keys(keys []sortKey, data view.Table, from int) []sortKey {
 	return keys
 }
 
-// sorted returns the rows of the keys, which is never nil. Equal rows keep their order.
+// sorted returns the rows of the keys, which is never nil. Equal rows keep their order,
+// and empty cells come last either way.
 func (o rowOrder) sorted(keys []sortKey) []int {
-	slices.SortFunc(keys, func(a, b sortKey) int { return cmp.Or(o.direction*a.cell.Compare(b.cell), a.row-b.row) })
+	slices.SortFunc(keys, func(a, b sortKey) int {
+		return cmp.Or(a.emptiness()-b.emptiness(), o.direction*a.cell.Compare(b.cell), a.row-b.row)
+	})
 	rows := make([]int, len(keys))
 	for i, key := range keys {
 		rows[i] = key.row

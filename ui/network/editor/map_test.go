@@ -113,11 +113,15 @@ func TestTheTableEditsWhatPassesTheFilterInOneStep(t *testing.T) {
 	if got := column(table, "clients"); got != "3|12||" {
 		t.Errorf("sorted, the clients are %s", got)
 	}
+	table.rows.SortBy(slices.Index(table.rows.Data().Header(), "clients"))
+	if got := column(table, "clients"); got != "12|3||" {
+		t.Errorf("sorted downwards, the clients are %s", got)
+	}
 	table.rows.Filter("roof")
 	s.set(table, "Column", "Trust", "0,9")
 	s.set(table, "Or a new one", "owner", "Ada")
 	table.rows.Filter("")
-	if got := column(table, "Trust") + " " + column(table, "owner"); got != "0.5|0.9|0.9|0.5 |Ada|Ada|" {
+	if got := column(table, "Trust") + " " + column(table, "owner"); got != "0.9|0.5|0.9|0.5 Ada||Ada|" {
 		t.Errorf("got %s", got)
 	}
 	s.Undo()

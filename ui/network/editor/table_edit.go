@@ -76,18 +76,32 @@ func (t *Table) newBulkEdit() *bulkEdit {
 		}
 		return b.try(b.rows.rows[:min(1, len(b.rows.rows))], b.value)
 	})
+	offered := b.value
+	b.form.OnChanged = func() { // until the user types a value, it follows the rows and the column
+		if now := b.current(); b.value == offered && now != offered {
+			b.value, offered = now, now
+			value.Show()
+			b.form.Recheck()
+		}
+	}
 	return b
 }
 
-// current returns what the first of the rows has in the column.
-func (b *bulkEdit) current() string {
+// current returns what the rows have in the column, if they all have the same.
+func (b *bulkEdit) current() (text string) {
 	data := b.sheet.table()
-	if column := slices.Index(data.Header(), b.column); column >= 0 && len(b.rows.rows) > 0 {
-		if text := data.Row(b.rows.rows[0])[column].Whole(); len(text) <= longestTyped {
-			return text
-		}
+	column := slices.Index(data.Header(), b.target())
+	if column < 0 || len(b.rows.rows) > crowd {
+		return ""
 	}
-	return ""
+	for k, row := range b.rows.rows {
+		cell := data.Row(row)[column].Whole()
+		if k > 0 && cell != text || len(cell) > longestTyped {
+			return ""
+		}
+		text = cell
+	}
+	return text
 }
 
 // longestTyped is well short of what would freeze an entry.
