@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"image/color"
 	"math"
 
 	"github.com/trustbench/trustbench/internal/scene"
@@ -22,31 +21,32 @@ const (
 
 // tints washes the area of the tinted nodes. The wash is opaque, so that it is even where its strokes overlap.
 func (f *frame) tints() {
-	const mostJoined = 2000 // nodes; more than that merge without help
 	tinted := func(i int32) bool { return f.graph.Nodes[i].Marks&Tinted != 0 }
-	colour, radius, count := tintOf(f.Palette), tintRadius(f.radius), 0
+	colour, radius := scene.Mix(f.Background, f.Inks[Yellow], 0.3), 1.3*f.radius+4
+	wash, washed := f.canvas.Stamp(disc, radius), false
 	for _, inView := range [][]int32{f.plain, f.marked} {
-		wash := f.canvas.Stamp(disc, radius)
 		for _, i := range inView {
 			if tinted(i) {
 				wash.At(f.at[i], colour)
-				count++
+				washed = true
 			}
 		}
 	}
-	if count == 0 || count > mostJoined {
-		return
-	}
-	for _, l := range f.graph.Links {
-		if f.sides[l.From]&f.sides[l.To] == 0 && tinted(l.From) && tinted(l.To) {
-			f.canvas.Line(f.at[l.From], f.at[l.To], scene.Pen{Colour: colour, Width: 2 * radius})
+	// Wide strokes are slow, so they join the nodes only until they have covered the screen once.
+	spare := f.view.Size.X * f.view.Size.Y
+	for i := 0; washed && spare > 0 && i < len(f.graph.Links); i++ {
+		l := f.graph.Links[i]
+		if !tinted(l.From) || !tinted(l.To) {
+			continue
+		}
+		a, b := f.at[l.From], f.at[l.To]
+		if enter, leave := f.screen.Grown(radius).Clip(a, b); enter <= leave {
+			a, b = a.Toward(b, enter), a.Toward(b, leave)
+			f.canvas.Stroke(scene.Polyline{a, b}, scene.Pen{Colour: colour, Width: 2 * radius})
+			spare -= 2 * radius * (2*radius + b.Sub(a).Length())
 		}
 	}
 }
-
-func tintOf(p Palette) color.RGBA { return scene.Mix(p.Background, p.Inks[Yellow], 0.3) }
-
-func tintRadius(nodeRadius float64) float64 { return 1.4*nodeRadius + 4 }
 
 // links draws the links in view, or an even sample of them if they are too many.
 func (f *frame) links() {
@@ -103,7 +103,25 @@ func (f *frame) link(l Link, opacity float64) {
 			return
 		}
 	}
+	// A line is cut to the screen before it is dashed, and a curve is not.
+	if l.Bowed && b.Sub(a).Length() < 3*f.view.Size.Length() {
+		f.canvas.Stroke(bow(a, b), p)
+		return
+	}
 	f.canvas.Line(a, b, p)
+}
+
+// bow returns a shallow curve from a to b, which sags downwards.
+func bow(a, b Point) scene.Polyline {
+	const segments, depth, deepest = 16, 0.1, 45
+	along := b.Sub(a)
+	sag := scene.Pt(-along.Y, along.X).Mul(math.Copysign(min(depth, deepest/along.Length()), along.X))
+	curve := make(scene.Polyline, segments+1)
+	for i := range curve {
+		t := float64(i) / segments
+		curve[i] = a.Toward(b, t).Add(sag.Mul(4 * t * (1 - t)))
+	}
+	return curve
 }
 
 func (f *frame) guides() {

@@ -107,6 +107,7 @@ type Link struct {
 	Colour   Colour
 	Directed bool // an arrowhead points at To
 	Dashed   bool
+	Bowed    bool // curved, so that it does not seem to join the nodes that lie between its ends
 	Bold     bool // thicker, and never left out of a sample
 }
 

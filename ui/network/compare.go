@@ -1,15 +1,17 @@
 package network
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"image"
+	"path/filepath"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/netsim/topology/layout"
+	"github.com/trustbench/trustbench/ui/form"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -24,32 +26,58 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// comparePage shows with net compare how one election ends under each set of rules.
+// comparePage shows with net compare how one election ends under each set of rules, or in two designs.
 type comparePage struct {
 	frame.Page
 	tab     *Tab
 	columns *comparison
 	running desk.Latest
 
+	form       *form.Form
+	subject    subject
+	other      string // the file of the second design
+	otherField *form.Field
+	rules      fyne.CanvasObject // the shared choice, which only two designs have a use for
+
 	asked   bool // there is a result, or one on its way
 	endings []ending
 }
 
-// ending is the end of the election under one set of rules.
+// subject is what is compared.
+type subject uint8
+
+const (
+	setsOfRules    subject = iota
+	beforeAndAfter         // the network without and with the links of the Protect page
+	anotherFile
+)
+
+func (s subject) String() string {
+	return [...]string{"Sets of rules", "With new links", "With a file"}[s]
+}
+
+// ending is the end of one of the elections.
 type ending struct {
-	title string
-	view  view.View
-	scene *draw.Scene
+	title, figures string
+	view           view.View
+	scene          *draw.Scene
 }
 
 func newComparePage(t *Tab) *comparePage {
-	p := &comparePage{tab: t, columns: newComparison()}
+	p := &comparePage{tab: t, columns: newComparison(), form: form.New(nil, ""), rules: container.NewStack(t.settings.rules.Row)}
+	subjects := []subject{setsOfRules, beforeAndAfter, anotherFile}
+	choice := form.Choice(p.form, "Compare", &p.subject, subjects, subject.String)
+	p.otherField = form.Path(p.form, "The other design", &p.other, form.Required(), func(chosen func(string)) {
+		t.desk.ChooseFile(format.Extensions(), chosen)
+	}).Stacked()
 	p.Page = frame.Page{
 		Name:     "Compare",
-		Primary:  runButton(t.desk, "Hold the same election under the three sets of rules", p.run),
+		Primary:  runButton(t.desk, "Hold the same election on each side", p.run),
 		Headline: frame.NewHeadline(t.desk, ""),
 		Stage:    p.columns.content, Drawer: frame.NewDrawer(),
-		Inspector: frame.Inspector(frame.Section("Election", t.plan.content), t.settings.scoring, t.settings.more()),
+		Inspector: frame.Inspector(
+			frame.Section("Side by side", choice.Row, p.otherField.Row), frame.Section("Election", p.rules, t.plan.content),
+			t.settings.scoring, t.settings.more()),
 		OnFront: func() {
 			t.turned()
 			if !p.asked {
@@ -57,36 +85,120 @@ func newComparePage(t *Tab) *comparePage {
 			}
 		},
 	}
+	p.form.OnSubmit = p.Primary.Press
+	p.form.OnChanged = func() {
+		p.reset()
+		p.refresh()
+		if !typingIn(t.desk, p.otherField) && !p.Primary.Disabled() {
+			p.Primary.Press()
+		}
+	}
 	return p
+}
+
+// turnTo brings the page to the front, with a subject.
+func (p *comparePage) turnTo(s subject) {
+	p.subject = s
+	p.form.Show()
+	p.reset()
+	p.tab.TurnTo(&p.Page)
+}
+
+// set fills in the form for a result from elsewhere, and runs nothing.
+func (p *comparePage) set(compare *netcmd.Compare) {
+	p.subject, p.other = setsOfRules, compare.Other
+	if compare.Other != "" {
+		p.subject = anotherFile
+	}
+	p.form.Show()
+	p.refresh()
+}
+
+func (p *comparePage) refresh() {
+	widgets.SetVisible(p.otherField.Row, p.subject == anotherFile)
+	widgets.SetVisible(p.rules, p.subject != setsOfRules)
+	p.Primary.DisableBecause(cmp.Or(p.tab.problem(), p.form.Problem()))
 }
 
 func (p *comparePage) run() {
 	t := p.tab
 	p.asked = true
+	compare := &netcmd.Compare{Conditions: t.settings.trials.Conditions, Disturbances: t.model.plan.disturbances()}
+	if p.subject != setsOfRules {
+		compare.Rules = new(t.settings.trials.Rules)
+	}
+	if p.subject == beforeAndAfter {
+		p.runBeforeAndAfter(compare)
+		return
+	}
 	t.withSource(&p.running, func(source netcmd.Source) {
-		compare := &netcmd.Compare{
-			Source: source, Conditions: t.settings.trials.Conditions, Disturbances: t.model.plan.disturbances(),
-		}
-		desk.Run(t.desk, &p.running, compare, func(done desk.Done[*netcmd.CompareResult]) {
-			if done.Err == nil {
-				p.show(done.Outcome, done.Value)
+		compare.Source = source
+		if p.subject == anotherFile {
+			compare.Other = p.other
+			if source.File != t.Editor.Source() { // a copy in the workspace has no name worth showing
+				compare.Names = []string{"The drawing", filepath.Base(p.other)}
 			}
+		}
+		p.hold(compare)
+	})
+}
+
+// runBeforeAndAfter takes the links that have just been added, or else those that would be proposed.
+func (p *comparePage) runBeforeAndAfter(compare *netcmd.Compare) {
+	t, wanted := p.tab, p.running.Begin()
+	g, harden, links := t.model.network, t.protect.links.harden(netcmd.Source{}), t.protect.links.justAdded()
+	p.running.Job = t.desk.Work("Choosing the links", func(ctx context.Context, _ *action.Env) (err error) {
+		if links == nil {
+			links, err = harden.Propose(ctx, g)
+		}
+		return err
+	}, func(err error) {
+		if err != nil || !wanted() {
+			return
+		}
+		if len(links.Links) == 0 {
+			p.Headline.Prompt(links.View().Sentence)
+			return
+		}
+		t.WithSnapshot(links.Graph, func(before string) {
+			t.WithSnapshot(links.Plan.Hardened, func(after string) {
+				compare.Source, compare.Other = netcmd.Source{File: before, Weights: t.settings.weights}, after
+				compare.Names = []string{"Before", "With " + view.Count(len(links.Links), "new link")}
+				if wanted() {
+					p.hold(compare)
+				}
+			})
 		})
 	})
 }
 
-// show draws the three endings in the background, and then presents them.
+func (p *comparePage) hold(compare *netcmd.Compare) {
+	desk.Run(p.tab.desk, &p.running, compare, func(done desk.Done[*netcmd.CompareResult]) {
+		if done.Err == nil {
+			p.show(done.Outcome, done.Value)
+		}
+	})
+}
+
+// show draws the endings in the background, and then presents them.
 func (p *comparePage) show(o command.Outcome, result *netcmd.CompareResult) {
 	p.asked = true
-	g, wanted := p.tab.model.network, p.running.Begin()
+	drawn, wanted := p.tab.model.network, p.running.Begin()
 	var endings []ending
 	p.running.Job = p.tab.desk.Work("Drawing the outcomes", func(ctx context.Context, _ *action.Env) error {
-		for _, e := range result.Elections {
+		for i, e := range result.Elections {
+			g, err := drawnLike(ctx, e.Graph, drawn)
+			if err != nil {
+				return err
+			}
 			scene, err := finalScene(ctx, g, voteOf(o, e))
 			if err != nil {
 				return err
 			}
-			endings = append(endings, ending{netcmd.RulesTitle(e.Rules), e.View(), scene})
+			if result.Designs && i == 1 {
+				markNewLinks(scene, g, result.Elections[0].Graph)
+			}
+			endings = append(endings, ending{result.SideTitle(i), result.Sides[i].Figures(), e.View(), scene})
 		}
 		return nil
 	}, func(err error) {
@@ -99,10 +211,39 @@ func (p *comparePage) show(o command.Outcome, result *netcmd.CompareResult) {
 	})
 }
 
+// drawnLike gives a place to each node of g that has none. If the drawing has them all, it is their place there,
+// so that two designs of one network look alike.
+func drawnLike(ctx context.Context, g, drawing *topology.Graph) (*topology.Graph, error) {
+	places := make([]topology.Point, g.Len())
+	for i := range places {
+		n := g.Node(int32(i))
+		twin, known := drawing.Index(n.ID)
+		if !n.Placed && (!known || drawing.Node(twin).Placed) {
+			return layout.Complete(ctx, g)
+		}
+		if known {
+			places[i] = drawing.Node(twin).Pos
+		}
+	}
+	return g.WithSketch(places), nil
+}
+
+// markNewLinks picks out, on a scene of g, the links between nodes that an earlier design has and does not link.
+func markNewLinks(scene *draw.Scene, g, earlier *topology.Graph) {
+	for i := range scene.Links {
+		l := &scene.Links[i]
+		a, hadA := earlier.Index(g.Node(l.From).ID)
+		b, hadB := earlier.Index(g.Node(l.To).ID)
+		if hadA && hadB && !earlier.Linked(a, b) {
+			l.Colour, l.Bold, scene.Note = draw.Blue, true, "A bold link is new"
+		}
+	}
+}
+
 func (p *comparePage) reset() {
 	p.running.Abandon()
 	p.asked = false
-	p.Headline.Prompt("Press Run to hold this election under each set of rules.")
+	p.Headline.Prompt("Press Run to hold this election on each side.")
 	if p.endings != nil {
 		p.endings = nil
 		p.columns.show(nil)
@@ -120,12 +261,9 @@ func (p *comparePage) picture() image.Image {
 	return widgets.Snapshot(twin.content, p.columns.content.Size())
 }
 
-// finalScene draws the end of a vote on g. One legend serves three such scenes,
+// finalScene draws the end of a vote on g. One legend serves all such scenes,
 // so a colour says only whether a node backs the leader.
 func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, error) {
-	if !sameVote(g, v.graph) {
-		return nil, errors.New("the file has changed since it was opened: open it again")
-	}
 	p, err := newPlayback(ctx, v, election.Never)
 	if err != nil {
 		return nil, err
@@ -144,63 +282,4 @@ func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, er
 		}
 	}
 	return m.scene, nil
-}
-
-// comparison is the stage of the Compare page: a column for each ending, over one legend.
-type comparison struct {
-	content, intro, outcomes fyne.CanvasObject
-
-	legend  *legend
-	columns [3]column
-}
-
-type column struct {
-	mark            *widget.Icon
-	title, sentence *widget.Label
-	canvas          *widgets.Canvas
-}
-
-func newComparison() *comparison {
-	const markWidth = 1.5
-	c := &comparison{legend: newLegend()}
-	top, middle, bottom := container.NewGridWithRows(1), container.NewGridWithRows(1), container.NewGridWithRows(1)
-	for i := range c.columns {
-		col := column{widget.NewIcon(nil), widgets.Heading(""), widgets.Aside(""), widgets.NewCanvas()}
-		c.columns[i] = col
-		top.Add(container.NewPadded(widgets.Columns([]float32{markWidth, 0}, col.mark, col.title)))
-		middle.Add(col.canvas)
-		bottom.Add(col.sentence)
-	}
-	heads := container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()), top, bottom)
-	c.outcomes = widgets.Flush(container.NewPadded(heads), middle, c.legend.content)
-	c.intro = frame.Intro("The same election is held under the three sets of rules, and the outcomes stand side by side.",
-		"Press Run. To add an attacker first, press Capture.")
-	c.content = container.NewStack(c.outcomes, c.intro)
-	c.show(nil)
-	return c
-}
-
-func (c *comparison) show(endings []ending) {
-	widgets.SetVisible(c.intro, endings == nil)
-	widgets.SetVisible(c.outcomes, endings != nil)
-	if endings == nil {
-		for _, col := range c.columns {
-			col.canvas.SetScene(&draw.Scene{})
-		}
-		return
-	}
-	var used signs
-	for i, e := range endings {
-		used.add(e.scene)
-		col := c.columns[i]
-		col.mark.SetResource(widgets.VerdictMark(e.view.Verdict))
-		col.title.SetText(e.title)
-		col.sentence.SetText(widgets.Excerpt(e.view.Sentence, inSentence))
-		col.canvas.SetScene(e.scene)
-		col.canvas.Fit()
-	}
-	c.legend.show(used.keys(map[draw.Colour]string{
-		draw.Blue: "the leader", draw.Green: "another", stage.Hostile: "the attacker", draw.Neutral: "nobody",
-	}))
-	c.content.Refresh()
 }

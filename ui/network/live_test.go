@@ -211,7 +211,7 @@ func TestTheNodesToProtectFollowTheControls(t *testing.T) {
 	s.ran("net rank --rules=paper --seed=3 --attack=drop -- sample:chain")
 	first := s.last.Result.(*netcmd.RankResult).Nodes[0]
 	if row := s.protect.table.Data().Shown(0); row[0] != first.ID ||
-		s.model.scene.Nodes[s.index(first.ID)].Marks != draw.Corners {
+		s.model.scene.Nodes[s.index(first.ID)].Marks&draw.Corners == 0 {
 		t.Errorf("the first row is %v, want the cut vertex %s", row, first.ID)
 	}
 }

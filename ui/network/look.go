@@ -52,7 +52,8 @@ func (s *stageView) figure() picture.Figure {
 		Scene: m.scene.Clone(), Title: view.Printable(t.Editor.Name()), Subtitle: netcmd.Census(m.network),
 		Legends: append([]picture.Legend{{Keys: s.legend.keys}}, m.look.legends()...),
 	}
-	f.Scene.Hint, f.Scene.Note, f.Scene.Scaled = "", "", m.look.layout == nil && m.network.Placed() > 0
+	f.Scene.Hint, f.Scene.Scaled = "", m.look.layout == nil && m.network.Placed() > 0
+	f.Scene.Note = view.When(m.protecting, f.Scene.Note) // it explains the shading
 	for i := range f.Scene.Nodes {
 		f.Scene.Nodes[i].Marks &^= draw.Selected
 	}

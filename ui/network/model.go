@@ -27,6 +27,12 @@ type model struct {
 	remains *topology.Graph // what the analysis is of, if kills or cuts have changed the network
 
 	playback *playback // of the network and the settings as they are; nil before a run
+
+	// While the Protect page is in front, the playback is shelved and the weakness drawn in its place.
+	protecting     bool
+	shelved        *playback
+	weakness       *weakness // nil until it has been found
+	firstToProtect string    // the id that heads the ranking, if there is one
 }
 
 // newModel does all the work that grows with the network, so that it can be
@@ -83,10 +89,24 @@ func (m *model) losses() plan {
 	return slices.DeleteFunc(slices.Clone(m.plan), func(d disturbance) bool { return d.harm == capture || !m.due(d) })
 }
 
+// protect shows the network at rest, for the Protect page, or else takes up the playback where it was.
+func (m *model) protect(on bool) {
+	switch {
+	case on && m.playback != nil: // also one that has arrived since the page was turned
+		m.playback, m.shelved = nil, m.playback
+	case on == m.protecting:
+		return
+	case !on:
+		m.playback, m.shelved = cmp.Or(m.playback, m.shelved), nil
+	}
+	m.protecting = on
+	m.paint()
+}
+
 // configure changes the settings, and drops the playback.
 func (m *model) configure(s election.Settings) {
 	reweighed := s.Weights != m.settings.Weights
-	m.settings, m.playback = s, nil
+	m.settings, m.playback, m.shelved = s, nil, nil
 	if reweighed {
 		m.outdate(m.network)
 	}
@@ -107,7 +127,7 @@ func (m *model) follow(g *topology.Graph, selected editor.Selection) (voided boo
 	}
 	voided = !sameVote(was, g)
 	if voided {
-		m.playback, m.plan = nil, m.plan.within(g)
+		m.playback, m.shelved, m.weakness, m.plan = nil, nil, nil, m.plan.within(g)
 		m.outdate(was)
 	}
 	m.sketch()

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"fyne.io/fyne/v2"
-
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
@@ -16,22 +15,29 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// protectPage lists the nodes to protect with net rank. It ranks the network on the stage,
-// which is without the nodes and links that have been killed and cut so far.
+// protectPage answers two questions: what the network depends on, with net rank, and which links
+// to add, with net harden. The stage draws both, and the headline has the one that the user last turned to.
+// The ranking is without the nodes and links that the plan kills and cuts.
 type protectPage struct {
 	frame.Page
-	tab     *Tab
-	form    *form.Form
-	rank    *netcmd.Rank // only the attack and the nodes to try
-	table   *widgets.Table
-	running desk.Latest
+	tab             *Tab
+	form            *form.Form
+	rank            *netcmd.Rank // only the attack and the nodes to try
+	links           *linksPanel
+	table, critical *widgets.Table
 
-	asked  bool // there is a result, or one on its way
-	losses plan // that it is without
+	ranking, hardening desk.Latest
+	asked              bool // there is a ranking, or one on its way
+	losses             plan // that it is without
+	ranked             command.Outcome
+	onLinks            bool // the headline is on the links to add
 }
 
 func newProtectPage(t *Tab) *protectPage {
-	p := &protectPage{tab: t, form: form.New(nil, ""), rank: command.New[netcmd.Rank](), table: widgets.NewTable()}
+	p := &protectPage{
+		tab: t, form: form.New(nil, ""), rank: command.New[netcmd.Rank](), links: newLinksPanel(t),
+		table: widgets.NewTable(), critical: widgets.NewTable(),
+	}
 	kind := attackChoice(p.form, "Try", &p.rank.Attack, "every attack").Hint("Each node takes a turn as the attacker.")
 	count := form.Optional(form.Whole(1, topology.MaxNodes).Like("as time allows"))
 	nodes := form.Entry(p.form, "Nodes to try", &p.rank.Try, count)
@@ -39,37 +45,52 @@ func newProtectPage(t *Tab) *protectPage {
 		Name:     "Protect",
 		Primary:  runButton(t.desk, "Rank the nodes by what their loss costs, and try each as the attacker", p.run),
 		Headline: frame.NewHeadline(t.desk, ""),
-		Stage:    t.stage.content, Drawer: frame.NewDrawer(frame.Panel{Name: "Nodes to protect", Content: p.table}),
+		Stage:    t.stage.content,
+		Drawer: frame.NewDrawer(
+			frame.Panel{Name: "Nodes to protect", Content: p.table, OnShown: p.turnToRanking},
+			frame.Panel{Name: "Critical links", Content: p.critical, OnShown: p.turnToRanking},
+			frame.Panel{Name: "Links to add", Content: p.links.table, OnShown: p.turnToLinks}),
 		Inspector: frame.Inspector(
-			t.node.content, frame.Section("Attacks", t.settings.rules.Row, kind.Row),
+			p.links.content, t.node.content, frame.Section("Attacks", t.settings.rules.Row, kind.Row),
 			t.settings.scoring, t.settings.more(nodes.Row)),
 		OnFront: p.onFront,
 	}
-	p.Drawer.Open("")
 	p.form.OnSubmit = p.Primary.Press
 	p.form.OnChanged = func() {
-		p.reset()
+		p.resetRanking()
 		p.refresh()
-		if t.desk.Window.Canvas().Focused() != fyne.Focusable(nodes.Entry) { // a number may be half typed
+		if !typingIn(t.desk, nodes) {
 			p.Primary.Press()
+		}
+	}
+	p.links.form.OnSubmit = func() { p.harden(desk.Run) }
+	p.links.form.OnChanged = func() {
+		p.links.added = nil
+		p.links.reset()
+		p.refresh()
+		if typingIn(t.desk, p.links.most) || typingIn(t.desk, p.links.longest) {
+			p.harden(desk.RunAside)
+		} else {
+			p.harden(desk.Run)
 		}
 	}
 	return p
 }
 
-// onFront answers at first sight, and again once the stage shows other kills or cuts.
+// onFront answers at first sight, and again once there are other kills or cuts.
 func (p *protectPage) onFront() {
 	p.tab.turned()
-	if !p.asked || !slices.Equal(p.losses, p.tab.model.losses()) {
-		p.reset()
+	if !p.onLinks && (!p.asked || !slices.Equal(p.losses, p.tab.model.losses())) {
+		p.resetRanking()
 		p.Primary.Press()
 	}
 }
 
 func (p *protectPage) run() {
 	t := p.tab
-	p.asked, p.losses = true, t.model.losses()
-	t.withSource(&p.running, func(source netcmd.Source) {
+	p.hardening.Abandon()
+	p.asked, p.losses, p.onLinks = true, t.model.losses(), false
+	t.withSource(&p.ranking, func(source netcmd.Source) {
 		rank := &netcmd.Rank{Source: source, Trials: t.settings.trials, Attack: p.rank.Attack, Try: p.rank.Try}
 		losses := p.losses.disturbances()
 		for _, k := range losses.Kill {
@@ -78,7 +99,7 @@ func (p *protectPage) run() {
 		for _, c := range losses.Cut {
 			rank.Cut = append(rank.Cut, c.Link)
 		}
-		desk.Run(t.desk, &p.running, rank, func(done desk.Done[*netcmd.RankResult]) {
+		desk.Run(t.desk, &p.ranking, rank, func(done desk.Done[*netcmd.RankResult]) {
 			if done.Err == nil {
 				p.show(done.Outcome, done.Value)
 			}
@@ -86,7 +107,7 @@ func (p *protectPage) run() {
 	})
 }
 
-// set fills in the form for a result from elsewhere, and runs nothing.
+// set fills in the form for a ranking from elsewhere, and runs nothing.
 func (p *protectPage) set(rank *netcmd.Rank) {
 	p.rank.Attack, p.rank.Try = rank.Attack, rank.Try
 	p.form.Show()
@@ -94,8 +115,11 @@ func (p *protectPage) set(rank *netcmd.Rank) {
 }
 
 func (p *protectPage) show(o command.Outcome, result *netcmd.RankResult) {
-	e := p.tab.Editor
-	p.Headline.Show(o)
+	t, e := p.tab, p.tab.Editor
+	p.ranked = o
+	if !p.onLinks {
+		p.Headline.Show(o)
+	}
 	if len(result.Nodes) == 0 {
 		return
 	}
@@ -104,14 +128,94 @@ func (p *protectPage) show(o command.Outcome, result *netcmd.RankResult) {
 			e.Reveal(i)
 		}
 	}
-	p.table.Set(p.Headline.Shown().Tables[0])
+	p.critical.OnRow = func(row int) { e.RevealLink(result.Links[row].Source, result.Links[row].Target) }
+	p.table.Set(result.NodeTable())
+	p.critical.Set(result.LinkTable())
+	t.model.firstToProtect = result.Nodes[0].ID
+	t.model.paint()
+	t.stage.refresh()
+}
+
+func (p *protectPage) turnToRanking() {
+	switch {
+	case !p.asked:
+		p.Primary.Press()
+	case p.onLinks:
+		p.hardening.Abandon()
+		p.onLinks = false
+		p.Headline.Prompt("Ranking the nodes…")
+		p.Headline.Show(p.ranked)
+	}
+}
+
+func (p *protectPage) turnToLinks() {
+	if !p.onLinks {
+		p.harden(desk.Run)
+	}
+}
+
+// hardenRunner is desk.Run or desk.RunAside.
+type hardenRunner func(*desk.Desk, *desk.Latest, action.Of[*netcmd.HardenResult], func(desk.Done[*netcmd.HardenResult]))
+
+// harden gives the headline to the links to add. The stage has them already; this makes them a result to report or copy.
+func (p *protectPage) harden(run hardenRunner) {
+	t := p.tab
+	p.onLinks = true
+	if added := p.links.justAdded(); added != nil {
+		p.tellAdded(added)
+		return
+	}
+	if problem := cmp.Or(t.problem(), p.links.form.Problem()); problem != "" {
+		p.hardening.Abandon()
+		p.Headline.Prompt(problem)
+		return
+	}
+	t.withSource(&p.hardening, func(source netcmd.Source) {
+		run(t.desk, &p.hardening, p.links.harden(source), func(done desk.Done[*netcmd.HardenResult]) {
+			if done.Err == nil {
+				p.showLinks(done.Outcome)
+			}
+		})
+	})
+}
+
+func (p *protectPage) showLinks(o command.Outcome) {
+	p.onLinks = true
+	p.Headline.Show(o)
+}
+
+// tellAdded says what the links have done. It is no result, since the network that had one is gone.
+func (p *protectPage) tellAdded(r *netcmd.HardenResult) {
+	v := view.View{
+		Verdict: view.Good, Basis: []string{"Ctrl+Z takes them out", "Run tries the attackers again"},
+		Sentence: "Added " + view.Count(len(r.Links), "link") + ": no single node's loss splits the network now.",
+	}
+	if !r.Plan.After.Sound() {
+		v.Verdict = view.Open
+		v.Sentence = "Added " + view.Count(len(r.Links), "link") + ", and " + r.Left() + "."
+	}
+	p.Headline.Prompt("")
+	p.Headline.Tell(v)
+}
+
+func (p *protectPage) resetRanking() {
+	p.ranking.Abandon()
+	p.hardening.Abandon()
+	p.asked, p.onLinks, p.ranked = false, false, command.Outcome{}
+	p.Headline.Prompt("Press Run to find the nodes that the network depends on.")
+	p.table.Set(view.Table{})
+	p.critical.Set(view.Table{})
 }
 
 func (p *protectPage) reset() {
-	p.running.Abandon()
-	p.asked = false
-	p.Headline.Prompt("Press Run to find the nodes that the network depends on.")
-	p.table.Set(view.Table{})
+	p.resetRanking()
+	p.links.reset()
+	if added := p.links.justAdded(); added != nil {
+		p.tellAdded(added)
+	}
 }
 
-func (p *protectPage) refresh() { p.Primary.DisableBecause(cmp.Or(p.tab.problem(), p.form.Problem())) }
+func (p *protectPage) refresh() {
+	p.Primary.DisableBecause(cmp.Or(p.tab.problem(), p.form.Problem()))
+	p.links.refresh()
+}

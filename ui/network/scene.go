@@ -25,15 +25,17 @@ func (m *model) paint() {
 		n := &m.scene.Nodes[i]
 		n.Shape, n.Colour, n.Marks, n.Caption = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, n.Marks&draw.Dashes, ""
 		n.Arc, n.Shade, n.Size = 0, 0, 0
-		if m.cutOff[i] > 0 {
-			n.Marks |= draw.Corners
-		}
 	}
 	paintLinks(m)
 	m.selected.Decorate(m.network, m.scene)
 	stage.Clear(m.scene)
 	if m.playback != nil {
 		m.playback.Paint(m.scene, m.selected.Nodes(m.network))
+	}
+	if m.protecting && m.weakness != nil {
+		paintWeakness(m)
+	} else {
+		picture.ShowCutVertices(m.scene, m.cutOff)
 	}
 	paintLook(m)
 	paintPlan(m)

@@ -25,10 +25,24 @@ func (t *Tab) Show(o command.Outcome) {
 			t.protect.set(rank)
 			t.protect.show(o, result)
 			t.TurnTo(&t.protect.Page)
+			t.protect.Drawer.Open("Nodes to protect")
+		})
+	case *netcmd.HardenResult:
+		harden := o.Action.(*netcmd.Harden)
+		t.present(result.Graph, harden.Source, undisturbed(harden.Weights), func() {
+			t.protect.links.set(harden)
+			t.protect.showLinks(o)
+			t.protect.Drawer.Close()
+			t.TurnTo(&t.protect.Page)
+			t.refresh()
 		})
 	case *netcmd.CompareResult:
-		last := result.Elections[len(result.Elections)-1]
-		t.present(last.Graph, o.Action.(*netcmd.Compare).Source, last.Config, func() {
+		compare, shown := o.Action.(*netcmd.Compare), result.Elections[len(result.Elections)-1]
+		if result.Designs {
+			shown = result.Elections[0]
+		}
+		t.present(shown.Graph, compare.Source, shown.Config, func() {
+			t.compare.set(compare)
 			t.compare.show(o, result)
 			t.TurnTo(&t.compare.Page)
 		})

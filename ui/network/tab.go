@@ -159,12 +159,13 @@ func (t *Tab) problem() string {
 
 // refresh makes every widget agree with the model.
 func (t *Tab) refresh() {
+	t.model.protect(t.Front() == &t.protect.Page)
 	t.stage.refresh()
 	t.node.show(t.model)
 	t.plan.refresh()
 	t.elect.refresh()
 	t.protect.refresh()
-	t.compare.Primary.DisableBecause(t.problem())
+	t.compare.refresh()
 	t.sweep.refresh()
 }
 

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -20,6 +21,11 @@ func say(label *widget.Label, text string) {
 
 func runButton(d *desk.Desk, hint string, run func()) *widgets.Button {
 	return widgets.NewButton(d.Status, "Run", nil, hint+" (Ctrl+Enter)", run)
+}
+
+// typingIn reports whether a field's value may be half typed.
+func typingIn(d *desk.Desk, field *form.Field) bool {
+	return d.Window.Canvas().Focused() == fyne.Focusable(field.Entry)
 }
 
 // prompted is a view that gives way to a prompt while it has nothing to show.

@@ -17,6 +17,7 @@ type Compare struct {
 	Source
 	Other string          `arg:"" optional:"" path:"in" help:"A second design, read with the same flags. Without it, the three sets of rules are compared."`
 	Rules *election.Rules `placeholder:"RULES" help:"The rules for two designs: hardened, which is the default, paper or unchecked."`
+	Names []string        `placeholder:"A,B" help:"What to call the two designs. By default, the names of their files."`
 	Conditions
 	Disturbances
 }
@@ -26,7 +27,7 @@ type CompareResult struct {
 	Sides     []Side         `json:"sides"`
 	Elections []*ElectResult `json:"elections"` // unchecked, paper and hardened; or the two designs
 
-	designs bool
+	Designs bool `json:"-"` // and not sets of rules
 }
 
 // Side sums up one of the elections. Its leader is that of the largest component.
@@ -47,7 +48,8 @@ type Side struct {
 // Title implements [action.Action].
 func (c *Compare) Title() string {
 	if c.Other != "" {
-		return "Two designs: " + c.name() + " and " + c.other().name()
+		names := c.designNames()
+		return "Two designs: " + names[0] + " and " + names[1]
 	}
 	return "Three sets of rules in " + c.name()
 }
@@ -60,6 +62,9 @@ func (c *Compare) other() Source {
 
 // Run implements [action.Of].
 func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, error) {
+	if len(c.Names) > 0 && (len(c.Names) != 2 || c.Other == "") {
+		return nil, errors.New("names are for two designs: give two files, and a name for each")
+	}
 	if c.Other != "" {
 		return c.compareDesigns(ctx, env)
 	}
@@ -94,7 +99,7 @@ func (c *Compare) compareDesigns(ctx context.Context, env *action.Env) (*Compare
 			return nil, err
 		}
 	}
-	r := &CompareResult{designs: true}
+	r := &CompareResult{Designs: true}
 	for i, name := range c.designNames() {
 		e, err := c.under(rules).elect(ctx, env, graphs[i])
 		if err != nil {
@@ -105,8 +110,11 @@ func (c *Compare) compareDesigns(ctx context.Context, env *action.Env) (*Compare
 	return r, nil
 }
 
-// designNames are the files' own, or their paths if that does not tell them apart.
+// designNames are those given, or else the files' own, or their paths if that does not tell them apart.
 func (c *Compare) designNames() [2]string {
+	if len(c.Names) == 2 {
+		return [2]string(c.Names)
+	}
 	if first, second := filepath.Base(c.File), filepath.Base(c.Other); first != second {
 		return [2]string{first, second}
 	}

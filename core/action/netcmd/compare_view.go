@@ -18,13 +18,13 @@ func (r *CompareResult) View() view.View {
 		v.Notes = append(v.Notes, title+": "+e.sentence())
 		v.Stages = append(v.Stages, e.drawings(title)...)
 	}
-	if !r.designs {
+	if !r.Designs {
 		v.Sentence = r.rulesSentence()
 		return withCleanup(v, first.Graph)
 	}
 	v.Sentence = r.designsSentence()
-	v.Basis = slices.Concat(
-		[]string{RulesTitle(first.Rules)}, disturbancesOf(first.Config, first.Graph), conditionsOf(first.Config))
+	v.Basis = slices.Concat([]string{r.Sides[0].Name + ", then " + r.Sides[1].Name, RulesTitle(first.Rules)},
+		disturbancesOf(first.Config, first.Graph), conditionsOf(first.Config))
 	for _, side := range r.Sides {
 		for _, note := range withCleanup(view.View{}, side.election.Graph).Notes {
 			v.Notes = append(v.Notes, side.Name+": "+note)
@@ -35,7 +35,7 @@ func (r *CompareResult) View() view.View {
 
 // SideTitle heads one of the elections.
 func (r *CompareResult) SideTitle(i int) string {
-	if r.designs {
+	if r.Designs {
 		return r.Sides[i].Name
 	}
 	return RulesTitle(r.Elections[i].Rules)
@@ -44,7 +44,7 @@ func (r *CompareResult) SideTitle(i int) string {
 // designsSentence says what changes from the first design to the second.
 func (r *CompareResult) designsSentence() string {
 	a, b := r.Sides[0], r.Sides[1]
-	changes := []string{change("exposure", view.Figure(a.Exposure), view.Figure(b.Exposure))}
+	changes := []string{change("Exposure", view.Figure(a.Exposure), view.Figure(b.Exposure))}
 	if len(a.election.Attackers) > 0 {
 		changes = append(changes, change("the vote", briefly(a.election), briefly(b.election)))
 	} else {
@@ -53,10 +53,10 @@ func (r *CompareResult) designsSentence() string {
 	if partsA, partsB := len(a.election.Components), len(b.election.Components); partsA > 1 || partsB > 1 {
 		changes = append(changes, change("the number of parts", view.Figure(partsA), view.Figure(partsB)))
 	} else if a.MeanHops != nil && b.MeanHops != nil {
-		changes = append(changes, change("the leader's mean hop count", a.hops().String(), b.hops().String()))
+		changes = append(changes, change("the mean hop count", a.hops().String(), b.hops().String()))
 	}
 	last := len(changes) - 1
-	return fmt.Sprintf("Between %s and %s, %s, and %s.", a.Name, b.Name, strings.Join(changes[:last], ", "), changes[last])
+	return strings.Join(changes[:last], ", ") + ", and " + changes[last] + "."
 }
 
 func change(what, from, to string) string {
@@ -64,6 +64,11 @@ func change(what, from, to string) string {
 		return what + " stays " + from
 	}
 	return fmt.Sprintf("%s goes from %s to %s", what, from, to)
+}
+
+// Figures gives the side's figures in a line.
+func (s Side) Figures() string {
+	return fmt.Sprintf("Mean hops %s · exposure %s · %s", s.hops(), view.Figure(s.Exposure), view.Count(s.Messages, "message"))
 }
 
 func (s Side) hops() view.Cell {
@@ -107,7 +112,7 @@ func chiefLeader(e *ElectResult) string {
 
 func (r *CompareResult) table() view.Table {
 	title, side := "The three elections", "Rules"
-	if r.designs {
+	if r.Designs {
 		title, side = "The two designs", "Design"
 	}
 	columns := []view.Column{

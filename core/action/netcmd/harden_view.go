@@ -75,7 +75,7 @@ func (r *HardenResult) sentence() string {
 	case r.Plan.Before.Sound():
 		return "No link is needed: no single node's loss splits the network."
 	case len(r.Links) == 0:
-		return fmt.Sprintf("No link of up to %s helps: %s.%s", lengthInWords(r.options.MaxLength), r.left(), r.doubt())
+		return fmt.Sprintf("No link of up to %s helps: %s.%s", lengthInWords(r.options.MaxLength), r.Left(), r.doubt())
 	}
 	add := "Add " + view.Count(len(r.Links), "link")
 	if len(r.Links) == 1 {
@@ -89,15 +89,15 @@ func (r *HardenResult) sentence() string {
 		return add + ", and no single node's loss splits the network." + r.doubt()
 	case r.cutShort() && r.ComponentsBefore == 1:
 		return fmt.Sprintf("%s, and exposure falls from %s to %s; %s.%s",
-			add, view.Figure(r.ExposureBefore), view.Figure(r.ExposureAfter), r.left(), r.doubt())
+			add, view.Figure(r.ExposureBefore), view.Figure(r.ExposureAfter), r.Left(), r.doubt())
 	case r.cutShort():
-		return fmt.Sprintf("%s to join the network's %s; %s.%s", add, view.Count(r.ComponentsBefore, "part"), r.left(), r.doubt())
+		return fmt.Sprintf("%s to join the network's %s; %s.%s", add, view.Count(r.ComponentsBefore, "part"), r.Left(), r.doubt())
 	}
-	return fmt.Sprintf("%s. With none over %s, %s.%s", add, lengthInWords(r.options.MaxLength), r.left(), r.doubt())
+	return fmt.Sprintf("%s. With none over %s, %s.%s", add, lengthInWords(r.options.MaxLength), r.Left(), r.doubt())
 }
 
-// left says what the plan does not mend.
-func (r *HardenResult) left() string {
+// Left says what the plan does not mend.
+func (r *HardenResult) Left() string {
 	parts := "it stays in " + view.Count(r.ComponentsAfter, "part")
 	switch {
 	case r.CutVerticesAfter == 0:
@@ -116,6 +116,15 @@ func (r *HardenResult) doubt() string {
 		return fmt.Sprintf(" %s are guesses.", view.Count(guesses, "length"))
 	}
 	return view.When(r.restsOnGuesses(), " Some positions were guessed.")
+}
+
+// Cost says how many links there are, how long, and how many of the lengths are guesses.
+func (r *HardenResult) Cost() string {
+	cost := view.Count(len(r.Links), "link")
+	if r.Length != nil {
+		cost += ", " + r.length(*r.Length) + view.When(len(r.Links) > 1, " in all")
+	}
+	return cost + "." + r.doubt()
 }
 
 func (r *HardenResult) length(distance float64) string {
@@ -229,23 +238,12 @@ func planLegend(plan *harden.Plan) string {
 	return view.When(len(plan.Links) > 0, "The links to add are dashed.")
 }
 
-// markPlan draws the links on a scene of g, and what they guard against.
+// markPlan draws the links on a scene of g, with its cut vertices and what the loss of the worst would strand.
 func markPlan(s *draw.Scene, g *topology.Graph, links []harden.Link) {
-	markWeakest(s, g)
-	picture.ShowLinks(s, links, picture.Proposed)
-}
-
-// markWeakest marks the cut vertices, and shades what the loss of the worst would strand.
-func markWeakest(s *draw.Scene, g *topology.Graph) {
-	if g.Len() == 0 {
-		return
-	}
 	cutOff := metrics.CutOff(g)
-	for i := range cutOff {
-		if cutOff[i] > 0 {
-			s.Nodes[i].Marks |= draw.Corners
-		}
+	picture.ShowCutVertices(s, cutOff)
+	if worst, exposed := metrics.Weakest(cutOff); exposed {
+		picture.ShowLoss(s, worst, metrics.Stranded(g, worst))
 	}
-	worst := int32(slices.Index(cutOff, slices.Max(cutOff)))
-	picture.ShowLoss(s, worst, metrics.Stranded(g, worst))
+	picture.ShowLinks(s, links, picture.Proposed)
 }

@@ -32,16 +32,7 @@ func (r *RankResult) View() view.View {
 		all := strconv.Itoa(len(r.Nodes))
 		v.Remedies = []view.Remedy{{Goal: "try every node", Flag: "give --try " + all, Control: "set Nodes to try to " + all}}
 	}
-	columns := []view.Column{
-		view.Words("Node"), view.Figures("Cuts off"), view.Figures("Betweenness"),
-		view.Figures("Mean hops"), view.Figures("Score"), view.Words("As the attacker"),
-	}
-	v.Tables = []view.Table{view.NewTable("Nodes to protect", columns, r.Nodes, func(e protect.Exposure) []view.Cell {
-		return []view.Cell{
-			view.Text(nodeTitle(e.ID, e.Label)), view.Int(e.CutOff), rounded(e.Betweenness),
-			view.Real(e.MeanHops, 2), Score(e.Score), view.Text(r.asAttacker(e)),
-		}
-	})}
+	v.Tables = []view.Table{r.NodeTable()}
 	if len(r.Links) > 0 {
 		v.Tables = append(v.Tables, r.LinkTable())
 	}
@@ -50,6 +41,20 @@ func (r *RankResult) View() view.View {
 	}
 	v.Stages = r.drawings()
 	return withCleanup(v, r.Graph)
+}
+
+// NodeTable lists the nodes, the one whose loss hurts most first.
+func (r *RankResult) NodeTable() view.Table {
+	columns := []view.Column{
+		view.Words("Node"), view.Figures("Cuts off"), view.Figures("Betweenness"),
+		view.Figures("Mean hops"), view.Figures("Score"), view.Words("As the attacker"),
+	}
+	return view.NewTable("Nodes to protect", columns, r.Nodes, func(e protect.Exposure) []view.Cell {
+		return []view.Cell{
+			view.Text(nodeTitle(e.ID, e.Label)), view.Int(e.CutOff), rounded(e.Betweenness),
+			view.Real(e.MeanHops, 2), Score(e.Score), view.Text(r.asAttacker(e)),
+		}
+	})
 }
 
 // LinkTable lists the links whose loss splits the network.
@@ -63,10 +68,12 @@ func (r *RankResult) LinkTable() view.Table {
 // drawings show where the network is weakest.
 func (r *RankResult) drawings() []view.Stage {
 	g, config := r.Graph, r.Config
+	first, _ := g.Index(r.Nodes[0].ID)
 	legend := view.When(len(r.Links) > 0, "A link whose loss splits the network is bold.")
 	return drawingOf(g, "What the network depends on", legend, func(s *draw.Scene) {
 		remains := config.Remains(g)
-		markWeakest(s, remains)
+		picture.ShowCutVertices(s, metrics.CutOff(remains))
+		picture.ShowLoss(s, first, metrics.Stranded(remains, first))
 		picture.ShowCutLinks(s, metrics.CutLinks(remains))
 		markDisturbances(s, config)
 	})

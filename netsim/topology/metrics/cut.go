@@ -41,6 +41,17 @@ func Exposure(g *topology.Graph) (exposure int64, cutVertices int) {
 	return exposure, cutVertices
 }
 
+// Weakest returns the first node with the greatest [CutOff], and whether that is a cut vertex.
+func Weakest(cutOff []int) (node int32, isCutVertex bool) {
+	most := 0
+	for i, stranded := range cutOff {
+		if stranded > most {
+			node, most = int32(i), stranded
+		}
+	}
+	return node, most > 0
+}
+
 // Stranded returns the nodes that [CutOff] counts for one node.
 func Stranded(g *topology.Graph, lost int32) (nodes []int32) {
 	visits := DepthFirst(g, lost)

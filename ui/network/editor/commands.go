@@ -143,7 +143,7 @@ func (c *commands) deleteSelected() {
 func (c *commands) joinRatings(table string) {
 	e := c.editor
 	was := e.Graph()
-	e.Saver.withSnapshot(func(path string) {
+	e.Saver.WithSnapshot(e.Graph(), func(path string) {
 		info := command.New[netcmd.Info]()
 		info.File, info.Ratings = path, table
 		desk.Run(c.desk, nil, info, func(done desk.Done[*netcmd.InfoResult]) {

@@ -29,7 +29,7 @@ func (s *Saver) exportTo(target string) {
 
 func (s *Saver) convertTo(target string) {
 	doc := s.editor.doc
-	s.withSnapshot(func(path string) {
+	s.WithSnapshot(s.editor.Graph(), func(path string) {
 		convert := command.New[netcmd.Convert]()
 		convert.File, convert.Out, convert.Force = path, target, true
 		desk.RunAside(s.desk, nil, convert, func(done desk.Done[*netcmd.ConvertResult]) {

@@ -162,14 +162,14 @@ func (s *Saver) WithFile(then func(path string)) {
 	if doc := s.editor.doc; doc.source != "" && !doc.unsaved() && (!doc.inFile() || !s.desk.InLesson()) {
 		then(doc.source)
 	} else {
-		s.withSnapshot(then)
+		s.WithSnapshot(s.editor.Graph(), then)
 	}
 }
 
-// withSnapshot writes the network to the workspace under a name made from its
+// WithSnapshot writes a network to the workspace under a name made from its
 // content, so that a copied command goes on meaning this network.
-func (s *Saver) withSnapshot(then func(path string)) {
-	g, folder := s.editor.Graph(), s.desk.OwnPath("drawings")
+func (s *Saver) WithSnapshot(g *topology.Graph, then func(path string)) {
+	folder := s.desk.OwnPath("drawings")
 	var path string
 	s.desk.Work("Keeping a copy of the drawing", func(_ context.Context, env *action.Env) (err error) {
 		var content bytes.Buffer

@@ -87,6 +87,15 @@ func (e *Editor) Reveal(node int32) {
 	e.canvas.Reveal(int(node))
 }
 
+// RevealLink selects the link between two nodes, named by id, and brings the second into sight.
+func (e *Editor) RevealLink(a, b string) {
+	e.selected = Selection{link: [2]string{a, b}}
+	e.changed()
+	if node, ok := e.Graph().Index(b); ok {
+		e.canvas.Reveal(int(node))
+	}
+}
+
 // selectMany selects nodes, which may repeat, and says how many they are.
 func (c *commands) selectMany(nodes []int32) {
 	slices.Sort(nodes)
