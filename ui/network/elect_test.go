@@ -29,7 +29,7 @@ func TestTheHeadlineTellsWhatIsHappening(t *testing.T) {
 		{"--rules paper --attack r1=alter", view.Bad, []string{"r1 rewrites the claims", "20 of 20 honest nodes back it"}},
 		{"--attack r1=phantom", view.None, []string{"the checks have refused"}},
 		{"--attack r1=censor", view.None, []string{"calls for the records"}},
-		{"--attack r1=hold-back", view.None, []string{"wait for their time-outs. Skipping"}},
+		{"--attack r1=hold-back", view.None, []string{"does not answer. Skipping"}},
 		{"--attack a2=hand-over-twice", view.None, []string{"a2 has handed over to both"}},
 		{"--kill r1@900000", view.None, []string{"is over until the next disturbance", "greet"}},
 	} {

@@ -34,7 +34,7 @@ func silenceOf(m *model, s stage.Status, silence stage.Silence) string {
 	case s.Officer != election.Nobody && s.Called:
 		return fmt.Sprintf("%s waits for the records that it called for. %s", m.name(s.Officer), skipped)
 	case s.Officer != election.Nobody:
-		return "A bundle is missing, and the nodes above it wait for their time-outs. " + skipped
+		return "Some bundles wait for a neighbour that does not answer. " + skipped
 	}
 	return "No message is on its way, and the nodes wait for a time-out. " + skipped
 }

@@ -68,6 +68,17 @@ func (d Delivery) Candidate() election.NodeID {
 	return election.Nobody
 }
 
+// Officer is the node that signed a call or a hand-over, and election.Nobody for any other message.
+func (d Delivery) Officer() election.NodeID {
+	switch m := d.message.(type) {
+	case *protocol.Call:
+		return m.Officer.Candidate
+	case *protocol.HandOver:
+		return m.Officer.Candidate
+	}
+	return election.Nobody
+}
+
 // Records counts those that a bundle or a batch carries, which takes time in step with their number.
 func (d Delivery) Records() (count int) {
 	switch m := d.message.(type) {

@@ -73,11 +73,11 @@ func (r *Replay) around(selected []election.NodeID) []election.NodeID {
 
 // paintState draws a node's slot and, while the map is gathered, the way to its parent.
 func (r *Replay) paintState(s *draw.Scene, node election.NodeID) {
-	if !r.sim.Alive(node) {
+	if !r.sim.Alive(node) || r.hostile(node) { // an attacker need not act on its state
 		return
 	}
 	state, now := r.sim.Node(node), r.stretchAt(r.sim.Now())
-	if state.SlotEnd != election.Never && !r.hostile(node) {
+	if state.SlotEnd != election.Never {
 		s.Nodes[node].Arc = float32((float64(state.SlotEnd) - r.time) / float64(state.SlotEnd-state.SlotStart))
 		s.Note = "An arc is the time left in a node's slot"
 	}
@@ -125,7 +125,7 @@ func (r *Replay) paintRings(s *draw.Scene) {
 			ring(head, "leader")
 			continue
 		}
-		sent := r.handOversBy(head)
+		_, sent := r.actsOf(head, r.sim.Began(), r.sim.Now())
 		if len(sent) != 1 { // two are as good as none
 			ring(head, "officer")
 			continue
@@ -133,7 +133,7 @@ func (r *Replay) paintRings(s *draw.Scene) {
 		// However fast the election is played, the move takes long enough to be seen.
 		const shortestMove, movesInAll = 6, 25
 		h := sent[0]
-		moved := (r.time - float64(h.at)) / max(shortestMove, r.timeline.Length()/movesInAll)
+		moved := (r.time - float64(h.At)) / max(shortestMove, r.timeline.Length()/movesInAll)
 		s.Nodes[head].Caption = "officer"
 		if moved < 1 && h.chosen != head {
 			s.Rings = append(s.Rings, draw.Dot{From: head, To: h.chosen, Along: float32(moved)})
@@ -141,14 +141,4 @@ func (r *Replay) paintRings(s *draw.Scene) {
 			ring(h.chosen, "leader")
 		}
 	}
-}
-
-// handOversBy lists those that an officer has sent in this epoch.
-func (r *Replay) handOversBy(officer election.NodeID) (sent []handOver) {
-	for _, h := range r.handOvers {
-		if h.officer == officer && h.at >= r.sim.Began() && h.at <= r.sim.Now() {
-			sent = append(sent, h)
-		}
-	}
-	return sent
 }

@@ -288,3 +288,20 @@ func TestTheStripNamesThePhasesOfItsRulesAtAnyWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyAttackEndsOnTheStageAsInARunOfItsOwn(t *testing.T) {
+	for _, kind := range attack.Kinds() {
+		for _, id := range []string{"b6", "r1", "a2"} { // the vote's winner, a cut vertex, and neither
+			s := newShow(t, "chain", election.Hardened)
+			s.capture(id, kind)
+			want, handedOver := s.outcome().Components[0], false
+			end := s.watch(func(r *Replay) { handedOver = handedOver || slices.Contains(r.Status().Chosen, want.Leader) })
+			if !slices.Equal(s.ringed(), []election.NodeID{want.Leader}) || end.Status().Broken != want.Verdict.Broken() {
+				t.Errorf("%s=%s: %v have the ring, and the outcome is %+v", id, kind, s.ringed(), want)
+			}
+			if want.Leader != want.Officer && want.Verdict == election.Held && !handedOver {
+				t.Errorf("%s=%s: the hand-over from %d to %d was not seen", id, kind, want.Officer, want.Leader)
+			}
+		}
+	}
+}

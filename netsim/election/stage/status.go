@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"slices"
-
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
@@ -33,13 +31,11 @@ func (r *Replay) Status() Status {
 		Phase: now.phase, Front: election.Nobody, Officer: election.Nobody, Refusals: r.witness.refusals, Broken: r.broken,
 	}
 	if !now.over && len(now.heads) > 0 {
-		s.Officer = now.heads[0]
-		for _, h := range r.handOversBy(s.Officer) {
+		called, handOvers := r.actsOf(now.heads[0], r.sim.Began(), r.sim.Now())
+		s.Officer, s.Called = now.heads[0], called
+		for _, h := range handOvers {
 			s.Chosen = append(s.Chosen, h.chosen)
 		}
-		s.Called = slices.ContainsFunc(r.timeline.Events, func(e Event) bool {
-			return e.Kind == Called && e.At >= r.sim.Began() && e.At <= r.sim.Now()
-		})
 	}
 	backers := map[election.NodeID]int{}
 	for node, candidate := range r.allVotes() {
