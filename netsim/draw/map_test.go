@@ -20,7 +20,8 @@ func onGlobe(coordinates ...[2]float64) *topology.Graph {
 // Whichever way it is held, the bar must cover as much ground as it says.
 func TestTheScaleBarMeasuresGreatCircles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := onGlobe([2]float64{rapid.Float64Range(-180, 180).Draw(t, "lon"), rapid.Float64Range(-80, 80).Draw(t, "lat")})
+		lon, lat := rapid.Float64Range(-180, 180).Draw(t, "lon"), rapid.Float64Range(-80, 80).Draw(t, "lat")
+		g := onGlobe([2]float64{lon, lat})
 		p := ProjectionOf(g)
 		view := View{Size: Point{X: 800, Y: 600}, Centre: p.ToScene(g.Node(0).Pos)}
 		view.Zoom = rapid.Float64Range(1e3, 1e5).Draw(t, "zoom")

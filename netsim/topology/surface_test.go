@@ -48,7 +48,8 @@ func TestRadiusInMetresAgreesWithComparingEveryPair(t *testing.T) {
 		return topology.Point{X: rapid.Float64Range(-180, 180).Draw(t, "x"), Y: rapid.Float64Range(-90, 90).Draw(t, "y")}
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		points, radius := rapid.SliceOfN(point, 0, 30).Draw(t, "points"), 1e5*float64(rapid.IntRange(1, 210).Draw(t, "r"))
+		points := rapid.SliceOfN(point, 0, 30).Draw(t, "points")
+		radius := 1e5 * float64(rapid.IntRange(1, 210).Draw(t, "r"))
 		pairs, err := topology.WithinRadius(points, topology.Globe.Length(radius))
 		if err != nil {
 			t.Fatal(err)

@@ -87,9 +87,12 @@ func (b *lookBar) menu(e *encoding) *fyne.Menu {
 	const mostAttrs, longest = 100, 40
 	item := func(label string, p property.Property) *fyne.MenuItem {
 		checked := p.Name == e.chosen.Name && p.Measure == e.chosen.Measure
-		return &fyne.MenuItem{Label: widgets.Excerpt(label, longest), Checked: checked, Action: func() { b.choose(e, p) }}
+		return &fyne.MenuItem{
+			Label: widgets.Excerpt(label, longest), Checked: checked, Action: func() { b.choose(e, p) },
+		}
 	}
-	attrs, measures := []*fyne.MenuItem{item(e.plain, property.Property{})}, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}
+	attrs := []*fyne.MenuItem{item(e.plain, property.Property{})}
+	measures := []*fyne.MenuItem{fyne.NewMenuItemSeparator()}
 	for _, p := range property.OfNodes(b.tab.model.network) {
 		switch {
 		case e.numbersOnly && !p.Numeric:

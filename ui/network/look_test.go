@@ -24,7 +24,8 @@ func TestColoursAndSizesFollowEditsAndGiveWayToAVote(t *testing.T) {
 	s.Editor.Select(0)
 	s.Editor.Rate("", 1, 0.5)
 	s.d.Settle()
-	if n, keys := s.model.scene.Nodes[0], bar.legend.shown.legends()[0].Keys; n.Shade != draw.Shades || keys[len(keys)-1].Label != "1" {
+	n, keys := s.model.scene.Nodes[0], bar.legend.shown.legends()[0].Keys
+	if n.Shade != draw.Shades || keys[len(keys)-1].Label != "1" {
 		t.Errorf("the most trusted node is %+v, with the legend %v", n, keys)
 	}
 	s.Editor.EditItems()[2].Action() // the duplicate has no links
@@ -44,7 +45,8 @@ func TestColoursAndSizesFollowEditsAndGiveWayToAVote(t *testing.T) {
 	}
 
 	s.runToEnd()
-	if n := s.model.scene.Nodes[0]; n.Shade != 0 || n.Colour == draw.Neutral || n.Size == 0 || len(bar.legend.shown.legends()) != 1 {
+	n = s.model.scene.Nodes[0]
+	if n.Shade != 0 || n.Colour == draw.Neutral || n.Size == 0 || len(bar.legend.shown.legends()) != 1 {
 		t.Errorf("after a vote the node is %+v", n)
 	}
 }

@@ -42,7 +42,7 @@ func (c *Convert) Title() string { return "Converting " + c.name() }
 // Run implements [action.Of].
 func (c *Convert) Run(ctx context.Context, env *action.Env) (*ConvertResult, error) {
 	if c.Look != (Look{}) && !IsPicture(c.Out) {
-		return nil, fmt.Errorf("%s is no picture, so it has no title, colours or layout; end its name in .png or .svg", c.Out)
+		return nil, fmt.Errorf("%s is no picture, so it has no title or colours; end its name in .png or .svg", c.Out)
 	}
 	g, err := c.Load(ctx, env)
 	if err != nil {

@@ -40,7 +40,8 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 			if mark != nil {
 				mark(graph)
 			}
-			return picture.Figure{Scene: graph, Legends: []picture.Legend{picture.LegendOf(graph)}}.Stage(), nil
+			legends := []picture.Legend{picture.LegendOf(graph)}
+			return picture.Figure{Scene: graph, Legends: legends, ForPage: true}.Stage(), nil
 		},
 	}}
 }

@@ -16,7 +16,9 @@ func readOff(v *property.Values) (labels []string) {
 	s, c := &draw.Scene{Nodes: make([]draw.Node, len(v.Numbers)+len(v.Words))}, picture.ColourBy(v)
 	c.Paint(s)
 	for _, n := range s.Nodes {
-		k := slices.IndexFunc(c.Legend.Keys, func(key draw.Node) bool { return key.Colour == n.Colour && key.Shade == n.Shade })
+		k := slices.IndexFunc(c.Legend.Keys, func(key draw.Node) bool {
+			return key.Colour == n.Colour && key.Shade == n.Shade
+		})
 		labels = append(labels, c.Legend.Keys[k].Label)
 	}
 	return labels

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"math"
 
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -19,6 +20,8 @@ type Figure struct {
 	View draw.View
 	// ShowAll widens the zero View to the nodes that are far from the rest.
 	ShowAll bool
+	// ForPage keeps the zero View small enough for the legend to be read at the width of a page.
+	ForPage bool
 }
 
 // The measures of a figure, in units.
@@ -114,7 +117,7 @@ func (f Figure) view() draw.View {
 		bounds = f.Scene.Bounds()
 	}
 	if !chosen {
-		view.Size = sizeFor(bounds, f.Scene.Spacing)
+		view.Size = f.sizeFor(bounds)
 	}
 	if f.Title != "" {
 		view.Size.X = max(view.Size.X, leastWidth)
@@ -128,12 +131,16 @@ func (f Figure) view() draw.View {
 
 // sizeFor gives a picture the proportions of what it shows, and room for the labels
 // if the largest size allows.
-func sizeFor(bounds draw.Rect, spacing float64) draw.Point {
-	const gap, around, least, most = 60, 120, 240, 2000
+func (f Figure) sizeFor(bounds draw.Rect) draw.Point {
+	const gap, around, least = 60, 120, 240
+	spacing, most := f.Scene.Spacing, 2000.0
+	if f.ForPage {
+		most = 900
+	}
 	extent := bounds.Max.Sub(bounds.Min)
 	if spacing > 0 {
 		extent = extent.Mul(min(gap/spacing, (most-around)/max(extent.X, extent.Y)))
 	}
-	side := func(length float64) float64 { return float64(max(least, min(most, int(length)+around))) }
+	side := func(length float64) float64 { return max(least, min(most, math.Floor(length)+around)) }
 	return draw.Point{X: side(extent.X), Y: side(extent.Y)}
 }

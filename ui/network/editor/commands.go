@@ -115,7 +115,9 @@ func (c *commands) duplicateSelected() {
 	case len(nodes) == 0:
 		c.desk.Status("Select the nodes to duplicate first.")
 	case len(nodes) > crowd:
-		c.doToCrowd("Duplicating", func(g *topology.Graph) (edit, error) { return inRange(g, duplicate(g, p, nodes, gap)) })
+		c.doToCrowd("Duplicating", func(g *topology.Graph) (edit, error) {
+			return inRange(g, duplicate(g, p, nodes, gap))
+		})
 	default:
 		e.tools.add(duplicate(e.Graph(), p, nodes, gap))
 		c.revealSelected()

@@ -148,7 +148,9 @@ func (t *tools) moving(from widgets.Spot) gesture {
 }
 
 // linksInRange returns links with those of the moved nodes made anew by the range.
-func linksInRange(g *topology.Graph, s *draw.Scene, links []draw.Link, moved []bool, reach topology.Length) []draw.Link {
+func linksInRange(
+	g *topology.Graph, s *draw.Scene, links []draw.Link, moved []bool, reach topology.Length,
+) []draw.Link {
 	sites := make([]site, g.Len())
 	for i := range sites {
 		if moved[i] {

@@ -21,8 +21,8 @@ const town = `{"nodes": [
 	{"id": "d"}],
 	"links": [{"source": "a", "target": "c", "kind": "wifi"}, {"source": "c", "target": "d", "kind": "vpn"}]}`
 
-func (s *user) load(content string) {
-	g, err := format.Read("test.json", strings.NewReader(content))
+func (s *user) loadTown() {
+	g, err := format.Read("test.json", strings.NewReader(town))
 	must(s.t, err)
 	s.Load(g, "", func() {})
 	s.d.Settle()
@@ -30,7 +30,7 @@ func (s *user) load(content string) {
 
 func TestARangeInMetresFollowsADragOnTheMap(t *testing.T) {
 	s := newUser(t)
-	s.load(town)
+	s.loadTown()
 	s.commands.useRange(topology.Globe.Length(250))
 	s.d.Settle()
 	if g := s.Graph(); !g.Linked(0, 1) || !g.Linked(1, 2) || g.Linked(0, 2) || !strings.Contains(s.Title(), "250 m") {
@@ -41,14 +41,15 @@ func TestARangeInMetresFollowsADragOnTheMap(t *testing.T) {
 	s.drag(s.on(2), blank(a.X+a.Y-b.Y, a.Y))
 	g := s.Graph()
 	at, _ := g.Node(2).Coordinates()
-	if apart := topology.Globe.Distance(g.Node(0).Pos, at); math.Abs(apart-222.4) > 0.5 || !g.Linked(0, 2) || g.Linked(1, 2) {
+	apart := topology.Globe.Distance(g.Node(0).Pos, at)
+	if math.Abs(apart-222.4) > 0.5 || !g.Linked(0, 2) || g.Linked(1, 2) {
 		t.Errorf("c is %v m from a, in %v", apart, contents(g))
 	}
 }
 
 func TestTheLayoutIsAViewAndNoEdit(t *testing.T) {
 	s := newUser(t)
-	s.load(town)
+	s.loadTown()
 	onMap := s.on(0).At
 	s.palette.arrange.Press() // which must not replace real coordinates
 	s.d.Settle()
@@ -106,7 +107,7 @@ func (s *user) set(table *Table, field, name, value string) string {
 
 func TestTheTableEditsWhatPassesTheFilterInOneStep(t *testing.T) {
 	s := newUser(t)
-	s.load(town)
+	s.loadTown()
 	table := NewTable(s.Editor)
 	table.Show()
 	table.rows.SortBy(slices.Index(table.rows.Data().Header(), "clients"))
@@ -138,7 +139,7 @@ func TestTheTableEditsWhatPassesTheFilterInOneStep(t *testing.T) {
 
 func TestTheTableGivesANodeAPositionAndMeasuresItsLinks(t *testing.T) {
 	s := newUser(t)
-	s.load(town)
+	s.loadTown()
 	table := NewTable(s.Editor)
 	table.Show()
 	table.clicked(1, 0)

@@ -107,10 +107,13 @@ func pairsAt(sites []site, reach topology.Length) (iter.Seq2[int32, int32], erro
 			around.Nodes = append(around.Nodes, draw.Node{At: draw.Point(s.at)})
 		}
 	}
-	box, margin := around.Bounds(), draw.Point{X: 2 * reach.Value, Y: 2 * reach.Value} // twice, to be clear of rounding
-	if reach.Metres {                                                                  // only a degree of latitude is the same length everywhere
-		margin = draw.Point{X: math.Inf(1), Y: margin.Y / topology.Globe.Distance(topology.Point{}, topology.Point{Y: 1})}
+	margin := draw.Point{X: 2 * reach.Value, Y: 2 * reach.Value} // twice, to be clear of rounding
+	if reach.Metres {
+		// Only a degree of latitude is the same length everywhere.
+		degree := topology.Globe.Distance(topology.Point{}, topology.Point{Y: 1})
+		margin = draw.Point{X: math.Inf(1), Y: margin.Y / degree}
 	}
+	box := around.Bounds()
 	box = draw.Rect{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
 	var near []topology.Point
 	var numbers []int32

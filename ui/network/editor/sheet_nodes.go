@@ -38,7 +38,8 @@ func (s *nodeSheet) table() view.Table {
 	return view.Table{Columns: columns, Len: s.graph.Len(), Row: func(row int) []view.Cell {
 		n := s.graph.Node(int32(row))
 		cells := append(make([]view.Cell, 0, len(columns)),
-			idCell(n.ID), view.Text(n.Label), view.Int(s.graph.Degree(int32(row))), exactly(n.Trust), exactly(n.Resources))
+			idCell(n.ID), view.Text(n.Label), view.Int(s.graph.Degree(int32(row))),
+			exactly(n.Trust), exactly(n.Resources))
 		switch {
 		case s.withXY && n.Placed:
 			cells = append(cells, exactly(n.Pos.X), exactly(n.Pos.Y))
@@ -62,7 +63,8 @@ func (s *nodeSheet) editable() []string {
 	if s.withXY {
 		names = append(names, "x", "y")
 	}
-	return append(names, slices.DeleteFunc(s.attrs.names(), func(name string) bool { return slices.Contains(names, name) })...)
+	taken := func(name string) bool { return slices.Contains(names, name) }
+	return append(names, slices.DeleteFunc(s.attrs.names(), taken)...)
 }
 
 func (s *nodeSheet) selected(selection Selection) (rows []int) {

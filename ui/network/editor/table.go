@@ -76,7 +76,8 @@ func (t *Table) Show() {
 		t.rows.Set(t.sheet.table())
 		empty := view.When(t.rows.Data().Len == 0, "The network has no "+t.sheet.noun()+"s yet.")
 		t.edit.DisableBecause(empty)
-		t.selectAll.DisableBecause(cmp.Or(empty, view.When(t.ofLinks, "Links are selected one at a time. Filter them to edit several.")))
+		t.selectAll.DisableBecause(cmp.Or(empty,
+			view.When(t.ofLinks, "Links are selected one at a time. Filter them to edit several.")))
 	}
 	if selected := t.sheet.selected(t.editor.selected); !slices.Equal(selected, t.selected) {
 		t.selected = selected

@@ -71,10 +71,10 @@ func (t *Table) newBulkEdit() *bulkEdit {
 	})
 	value := form.Entry(b.form, "Value", &b.value, form.Text()).Hint("An empty value removes an attribute.")
 	value.Check(func() error {
-		if added.Err() != nil {
-			return nil
+		if added.Err() == nil { // a wrong name has its own mark
+			return b.try(b.rows.rows[:min(1, len(b.rows.rows))], b.value)
 		}
-		return b.try(b.rows.rows[:min(1, len(b.rows.rows))], b.value)
+		return nil
 	})
 	offered := b.value
 	b.form.OnChanged = func() { // until the user types a value, it follows the rows and the column
@@ -131,7 +131,8 @@ func (b *bulkEdit) apply() {
 	}, func(err error) {
 		if e.stillIs(b.graph, err) {
 			e.do(change)
-			e.desk.Status(fmt.Sprintf("Set %s for %s. Ctrl+Z takes it back.", column, view.Count(len(rows), b.sheet.noun())))
+			count := view.Count(len(rows), b.sheet.noun())
+			e.desk.Status(fmt.Sprintf("Set %s for %s. Ctrl+Z takes it back.", column, count))
 		}
 	})
 }
