@@ -4,8 +4,11 @@ package main
 
 import (
 	"fmt"
+	"log"
+	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // netJob times a net command that has no peer, on so many nodes and on a tenth
@@ -25,14 +28,22 @@ func (b *bench) netCommand(verb, kind, extension string, flags ...string) func(i
 }
 
 func readerRows(b *bench) {
-	for _, extension := range []string{".graphml", ".gexf", ".dot", ".json", ".csv"} {
+	const nodes = 100_000
+	graphML := b.generate("radio", nodes, ".graphml")
+	for _, extension := range []string{".graphml", ".gexf", ".dot"} { // igraph reads only the first
+		readerAgainstIgraph(b, b.generate("radio", nodes, extension), graphML)
+	}
+	b.once(python, b.peer("igraph_links.py"), strconv.Itoa(nodes), "foreign.gml")
+	readerAgainstIgraph(b, "foreign.gml", "foreign.gml")
+
+	for _, extension := range []string{".json", ".csv"} {
 		b.netJob("`net info` of `"+extension+"`", 100_000, b.netCommand("info", "radio", extension))
 	}
 	for _, foreign := range []struct {
 		name, extension string
 		flags           []string
 	}{
-		{"`.gml`", ".gml", nil}, {"`.net`", ".net", nil}, {"links with weights", ".edges", nil},
+		{"`.net`", ".net", nil}, {"links with weights", ".edges", nil},
 		{"positions, with `--radius`", ".tsv", []string{"--radius", "2"}},
 	} {
 		b.netJob("`net info` of "+foreign.name, 100_000, func(nodes int) []string {
@@ -40,6 +51,28 @@ func readerRows(b *bench) {
 			return append([]string{"info", "foreign" + foreign.extension}, foreign.flags...)
 		})
 	}
+}
+
+// readerAgainstIgraph times all of net info against igraph's reading alone, of two files with the same network.
+func readerAgainstIgraph(b *bench, ourFile, theirFile string) {
+	type figures struct {
+		Nodes int     `json:"nodes"`
+		Links int     `json:"links"`
+		CPU   float64 `json:"cpu_s"`
+	}
+	ours := b.typical(b.ours("net", "info", ourFile)...)
+	got, want := answer[figures](ours), answer[figures](b.typical(python, b.peer("igraph_read.py"), theirFile))
+	if got.Nodes != want.Nodes || got.Links != want.Links {
+		log.Panicf("we found %+v, igraph %+v", got, want)
+	}
+	theirs := time.Duration(want.CPU * float64(time.Second))
+	ratio := times(ours.cpu, theirs)
+	row{
+		job:  fmt.Sprintf("`net info` of `%s`, %s nodes", filepath.Ext(ourFile), thousands(got.Nodes)),
+		ours: short(ours.cpu) + " CPU", memory: ours.memory,
+		peer:  fmt.Sprintf("igraph's reader of `%s` %s CPU", filepath.Ext(theirFile), short(theirs)),
+		ratio: ratio, target: "2× igraph", met: ratio >= 2,
+	}.print()
 }
 
 // writerRows include reading the input, and finding what the format leaves out.

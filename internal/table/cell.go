@@ -24,6 +24,15 @@ func (h Header) Column(names ...string) int {
 	return -1
 }
 
+// Find returns the place of the column that a user means by name, or -1. Failing that very
+// name, it is as lenient as [Header.Column].
+func (h Header) Find(name string) int {
+	if i := slices.Index(h, name); i >= 0 || fold(name) == "" {
+		return i
+	}
+	return h.Column(fold(name))
+}
+
 func fold(name string) string {
 	if unit := strings.IndexAny(name, "(["); unit > 0 {
 		name = name[:unit]

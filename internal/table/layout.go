@@ -80,12 +80,21 @@ func (l *layout) findHeader(isHeader HeaderFunc) (bool, error) {
 				return true, &Error{row.line, errors.New("this looks like the header, but there are rows above it; move it to the top")}
 			}
 			return true, nil
+		case len(l.next(i)) == l.width+1 && lacksCorner(row.cells, l.cellsFrom(i+1), isHeader):
+			l.header, l.body, l.width = slices.Insert(slices.Clone(row.cells), 0, ""), i+1, l.width+1
+			return true, nil
 		case i == 0 && len(row.remark) == l.width && l.width > 1 && isHeader(row.remark, l.cellsFrom(i)) && !isHeader(l.next(i), nil):
 			l.header = row.remark
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// lacksCorner reports whether names are a header only with an empty cell before them.
+// R writes a matrix so, and so do people who line one up with spaces.
+func lacksCorner(names []string, below [][]string, isHeader HeaderFunc) bool {
+	return len(names) > 1 && !isHeader(names, below) && isHeader(append(Header{""}, names...), below)
 }
 
 // cellsFrom returns the cells of each row from row i on.

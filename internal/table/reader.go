@@ -92,6 +92,25 @@ func declaredDelimiter(text string) (delimiters string, declared bool) {
 // Header returns the names of the columns, or nil if the table has none.
 func (r *Reader) Header() Header { return r.layout.header }
 
+// SetHasHeader overrules what was found: it makes the first row the header, or the header the first row.
+// Names in a comment are then a mere comment. It must be called before [Reader.Next].
+func (r *Reader) SetHasHeader(has bool) {
+	l := &r.layout
+	switch {
+	case has == (l.header != nil):
+	case has && l.body < len(l.rows) && len(l.rows[l.body].cells) == l.width:
+		l.header, r.first = l.rows[l.body].cells, l.rows[l.body].line+1
+		l.body++
+		r.skipped.Titles--
+	case !has && l.body > 0:
+		l.body--
+		l.header, r.first = nil, l.rows[l.body].line
+		r.skipped.Titles++
+	case !has:
+		l.header = nil
+	}
+}
+
 // Width returns the number of cells in every row.
 func (r *Reader) Width() int { return r.layout.width }
 

@@ -10,6 +10,8 @@ type Cleanup struct {
 	Groups     int // nodes that only held other nodes, dropped
 	Titles     int // lines of a table taken for a title or a stray header
 	IdleLines  int // comments and empty lines of a table
+	// Dangling are the links of a live export that end at a node which it does not list, dropped.
+	Dangling []DanglingLink
 	// PassedOver is what else the file holds and a graph has no place for.
 	PassedOver Feature
 	// Recast is what the graph keeps, but could not write back in the form that the file has.
@@ -21,6 +23,9 @@ type Cleanup struct {
 	Spellings [2]string
 }
 
+// DanglingLink names the ends of a link as its file does.
+type DanglingLink struct{ Source, Target string }
+
 // Lost names everything that the file holds and its graph does not.
 func (c Cleanup) Lost() []string {
 	names := c.PassedOver.Names()
@@ -31,6 +36,7 @@ func (c Cleanup) Lost() []string {
 	}
 	count("self-loops", c.SelfLoops)
 	count("parallel links", c.Duplicates)
+	count("links to unlisted nodes", len(c.Dangling))
 	count("directions", c.Directed)
 	return names
 }

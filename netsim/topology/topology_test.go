@@ -22,7 +22,7 @@ func TestBuilderMakesTheGraphSimple(t *testing.T) {
 			link(l[0], l[1])
 		}
 	})
-	if got, want := g.Cleanup(), (topology.Cleanup{SelfLoops: 1, Duplicates: 3}); got != want {
+	if got, want := g.Cleanup(), (topology.Cleanup{SelfLoops: 1, Duplicates: 3}); !reflect.DeepEqual(got, want) {
 		t.Errorf("cleanup is %+v, want %+v", got, want)
 	}
 	if g.Links() != 2 || !slices.Equal(g.Neighbours(0), []int32{1, 3}) || g.Degree(2) != 0 || !g.Linked(3, 0) {

@@ -28,12 +28,14 @@ type InfoResult struct {
 	SelfLoopsDropped     int     `json:"self_loops_dropped"`
 	DuplicateLinksMerged int     `json:"duplicate_links_merged"`
 	DirectionsDropped    int     `json:"directions_dropped"`
+	DanglingLinksDropped int     `json:"dangling_links_dropped"`
 	GroupsDropped        int     `json:"groups_dropped"`
 	LinesSkipped         int     `json:"lines_skipped"`
 	PossibleHeader       string  `json:"possible_header,omitempty"` // a first row that was read as a link
 	NodesWithPositions   int     `json:"nodes_with_positions"`
 
-	EigenvectorApproximate bool `json:"eigenvector_approximate,omitempty"`
+	DanglingLinks          []DanglingLink `json:"dangling_links,omitempty"`
+	EigenvectorApproximate bool           `json:"eigenvector_approximate,omitempty"`
 
 	Graph *topology.Graph `json:"-"`
 
@@ -42,6 +44,12 @@ type InfoResult struct {
 	triangles   metrics.Triangles
 	profiles    []election.Profile
 	eigenvector []float64 // within the node's component
+}
+
+// DanglingLink is a link that was dropped, since its file does not list one of its ends.
+type DanglingLink struct {
+	Source string `json:"source"`
+	Target string `json:"target"`
 }
 
 // Title implements [action.Action].
@@ -61,12 +69,16 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (*InfoResult, error) {
 		SelfLoopsDropped:     cleanup.SelfLoops,
 		DuplicateLinksMerged: cleanup.Duplicates,
 		DirectionsDropped:    cleanup.Directed,
+		DanglingLinksDropped: len(cleanup.Dangling),
 		GroupsDropped:        cleanup.Groups,
 		LinesSkipped:         cleanup.Titles + cleanup.IdleLines,
 		PossibleHeader:       cleanup.PossibleHeader,
 		NodesWithPositions:   g.Placed(),
 		Graph:                g,
 		source:               c.name(),
+	}
+	for _, l := range cleanup.Dangling {
+		r.DanglingLinks = append(r.DanglingLinks, DanglingLink(l))
 	}
 	if !c.Profile {
 		r.triangles, r.Components = metrics.CountTriangles(g), countComponents(g)

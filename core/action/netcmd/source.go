@@ -23,9 +23,10 @@ const SamplePrefix = "sample:"
 // Source is the part of a command that says which network to work on, and how
 // to score its nodes. Each such command embeds it.
 type Source struct {
-	File     string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, JSON, an edge list or a table of positions), or a built-in one such as sample:rooms."`
+	File     string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, node-link JSON, NetJSON, meshviewer.json, GeoJSON, an edge list, an adjacency matrix or a table of positions), or a built-in one such as sample:rooms."`
 	Radius   topology.Length  `placeholder:"R" help:"Also link every two nodes that are at most this far apart: 300m or 5km with longitude and latitude, or a bare number in the units of the positions."`
 	Ratings  string           `placeholder:"CSV" path:"in" help:"A table that gives nodes a label, trust and resources, by id."`
+	Columns  format.Columns   `placeholder:"source=A,target=B" help:"What the columns of a table hold, by name or by number from 1: source and target, or id with x and y or with lon and lat. Add header=yes or header=no to say what the first row is."`
 	ExactIDs bool             `name:"exact-ids" help:"In an edge list, take ids that differ only in spelling, such as Hall and hall, for different nodes."`
 	Weights  election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
 }
@@ -40,16 +41,7 @@ func (s Source) name() string {
 
 // Load reads the network, joins its ratings and links it by radius.
 func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, err error) {
-	if name, ok := strings.CutPrefix(s.File, SamplePrefix); ok {
-		g, err = assets.Sample(name)
-	} else {
-		g, err = readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
-			return format.Options{Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
-		})
-	}
-	if _, alike := errors.AsType[*format.SpellingError](err); alike {
-		return nil, view.Remedy{Goal: "take them for two nodes", Flag: "give --exact-ids"}.For(err)
-	}
+	g, err = s.read(ctx, env)
 	if err == nil && s.Ratings != "" {
 		g, err = readGraphFile(ctx, env, s.Ratings, func(r io.Reader) (*topology.Graph, error) {
 			return format.JoinRatings(g, s.Ratings, r)
@@ -62,6 +54,41 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	return g, nil
+}
+
+// read reads the network as its file has it.
+func (s Source) read(ctx context.Context, env *action.Env) (*topology.Graph, error) {
+	if name, ok := strings.CutPrefix(s.File, SamplePrefix); ok {
+		if s.Columns != (format.Columns{}) {
+			return nil, fmt.Errorf("%s: %w", s.File, format.ErrNoColumns)
+		}
+		return assets.Sample(name)
+	}
+	g, err := readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
+		return format.Options{Columns: s.Columns, Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
+	})
+	return g, withReadingRemedy(err)
+}
+
+// withReadingRemedy adds the flag that answers a question that a table left open.
+func withReadingRemedy(err error) error {
+	if _, alike := errors.AsType[*format.SpellingError](err); alike {
+		return view.Remedy{Goal: "take them for two nodes", Flag: "give --exact-ids"}.For(err)
+	}
+	doubt, inDoubt := errors.AsType[*format.ColumnsError](err)
+	if !inDoubt {
+		return err
+	}
+	flag := "give --columns source=N,target=N, with the columns' numbers,"
+	switch {
+	case errors.Is(err, format.ErrUnnamedColumns):
+		flag = "give --columns id=1,x=2,y=3 or --columns source=1,target=2"
+	case doubt.HasHeader && len(doubt.Rows[0]) == 2:
+		flag = "give --columns source=1,target=2,header=yes, or header=no,"
+	case doubt.HasHeader:
+		flag = "give --columns source=A,target=B, by name or number,"
+	}
+	return view.Remedy{Goal: "say how to read it", Flag: flag}.For(err)
 }
 
 func readGraphFile(
@@ -89,11 +116,16 @@ func withCleanup(v view.View, g *topology.Graph) view.View {
 	note("Dropped %s.", g.Cleanup().SelfLoops, "self-loop")
 	note("Merged %s.", g.Cleanup().Duplicates, "duplicate link")
 	note("Dropped the direction of %s.", g.Cleanup().Directed, "link")
+	if dangling := g.Cleanup().Dangling; len(dangling) > 0 {
+		notes = append(notes, fmt.Sprintf("Dropped %s to nodes that the file does not list: %s.",
+			view.Count(len(dangling), "link"), nameDangling(dangling)))
+	}
 	note("Left out %s that only held other nodes.", g.Cleanup().Groups, "group")
 	note("Skipped %s of title or header.", g.Cleanup().Titles, "line")
 	note("Skipped %s holding a comment or nothing.", g.Cleanup().IdleLines, "line")
 	if row := g.Cleanup().PossibleHeader; row != "" {
-		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id. If it is a header, name its first columns Source and Target.", row))
+		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id.", row))
+		v.Remedies = append(v.Remedies, view.Remedy{Goal: "take it for a header", Flag: "add header=yes to --columns"})
 	}
 	if alike := g.Cleanup().Spellings; alike[0] != "" {
 		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.",
@@ -107,6 +139,19 @@ func withCleanup(v view.View, g *topology.Graph) view.View {
 	}
 	v.Notes = notes
 	return v
+}
+
+// nameDangling names the first few links. The JSON of net info has all.
+func nameDangling(links []topology.DanglingLink) string {
+	const shown = 5
+	var names []string
+	for _, l := range links[:min(len(links), shown)] {
+		names = append(names, fmt.Sprintf("%.60q to %.60q", l.Source, l.Target))
+	}
+	if len(links) > shown {
+		names = append(names, fmt.Sprintf("and %s more", view.Int(len(links)-shown)))
+	}
+	return strings.Join(names, ", ")
 }
 
 // withReading is [withCleanup], and adds what else of the file is no part of g.

@@ -1,6 +1,6 @@
 // Package format reads and writes the files that hold a network: GraphML, which
-// is the native format, GEXF, DOT, GML, Pajek, node-link JSON, and tables of
-// links or positions. Start at [Read] and [Write], which choose by the file's extension.
+// is the native format, GEXF, DOT, GML, Pajek, node-link JSON, NetJSON, Freifunk's meshviewer.json, GeoJSON,
+// and tables of links, positions or adjacency. Start at [Read] and [Write], which choose by the file's extension.
 //
 // A reader turns what it finds on a node into attributes, and describe picks
 // out the label, ratings and position. So a new format is a reader, a writer
@@ -9,6 +9,8 @@ package format
 
 import (
 	"bufio"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -30,6 +32,7 @@ var errTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", maxDept
 
 type format struct {
 	extensions []string
+	isTable    bool
 	// read also returns the line that an error is on, or 0 if it is on none.
 	read func(io.Reader, *topology.Builder) (line int, err error)
 	// write leaves the errors of its writer for Flush to report.
@@ -38,14 +41,15 @@ type format struct {
 
 func (o Options) formats() []format {
 	return []format{
-		{[]string{".graphml", ".xml"}, readGraphML, writeGraphML},
-		{[]string{".json"}, readNodeLink, writeNodeLink},
-		{[]string{".csv"}, o.readTable, writeCSV},
-		{[]string{".txt", ".tsv", ".edges", ".edgelist"}, o.readTable, nil},
-		{[]string{".gexf"}, readGEXF, writeGEXF},
-		{[]string{".dot", ".gv"}, readDOT, writeDOT},
-		{[]string{".gml"}, readGML, nil},
-		{[]string{".net"}, readPajek, nil},
+		{extensions: []string{".graphml", ".xml"}, read: readGraphML, write: writeGraphML},
+		{extensions: []string{".json"}, read: readJSON, write: writeNodeLink},
+		{extensions: []string{".geojson", ".netjson"}, read: readJSON},
+		{extensions: []string{".csv"}, isTable: true, read: o.readTable, write: writeCSV},
+		{extensions: []string{".txt", ".tsv", ".edges", ".edgelist"}, isTable: true, read: o.readTable},
+		{extensions: []string{".gexf"}, read: readGEXF, write: writeGEXF},
+		{extensions: []string{".dot", ".gv"}, read: readDOT, write: writeDOT},
+		{extensions: []string{".gml"}, read: readGML},
+		{extensions: []string{".net"}, read: readPajek},
 	}
 }
 
@@ -65,7 +69,11 @@ func (o Options) formatOf(name string) (format, error) {
 			return f, nil
 		}
 	}
-	return format{}, fmt.Errorf("unknown format: the name of a topology ends in one of %s", strings.Join(Extensions(), " "))
+	known := "the name of a network ends in one of " + strings.Join(Extensions(), " ")
+	if filepath.Ext(name) == "" {
+		return format{}, errors.New("unknown format: " + known)
+	}
+	return format{}, &UnreadError{Format: filepath.Ext(name), Instead: known}
 }
 
 // Error says where and why a file could not be read or written.
@@ -98,6 +106,8 @@ func Read(name string, r io.Reader) (*topology.Graph, error) { return Options{}.
 
 // Options answer the questions that a table may leave open. The other formats leave none.
 type Options struct {
+	// Columns says what the columns hold.
+	Columns Columns
 	// Positions says that three columns with no names are id, x and y.
 	Positions bool
 	// ExactIDs says that ids which differ at all, such as Hall and hall, are different nodes.
@@ -107,11 +117,19 @@ type Options struct {
 // Read is the package's [Read], with the options.
 func (o Options) Read(name string, r io.Reader) (*topology.Graph, error) {
 	f, err := o.formatOf(name)
+	file := bufio.NewReaderSize(r, bufferSize)
+	switch {
+	case err != nil:
+	case o.Columns != Columns{} && !f.isTable:
+		err = ErrNoColumns
+	default:
+		err = cmp.Or(o.Columns.check(), checkSignature(file))
+	}
 	if err != nil {
 		return nil, &Error{File: name, Err: err}
 	}
 	var b topology.Builder
-	if line, err := f.read(textOf(r), &b); err != nil {
+	if line, err := f.read(textOf(file), &b); err != nil {
 		return nil, &Error{File: name, Line: line, Err: err}
 	}
 	return b.Graph(), nil

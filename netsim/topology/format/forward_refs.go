@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,9 +29,22 @@ func (a forwardRefs) first() (line int, err error) {
 		return 0, nil
 	}
 	first := slices.MinFunc(slices.Collect(maps.Keys(a)), func(x, y string) int { return cmp.Or(a[x]-a[y], cmp.Compare(x, y)) })
-	return a[first], unknownEnd(first)
+	return a[first], unknownEndError(first)
 }
 
-func unknownEnd(id string) error {
-	return fmt.Errorf("a link ends at %q, which is not among the nodes", id)
+// unknownEndError is the id of a node that a link names and its file does not list.
+type unknownEndError string
+
+func (id unknownEndError) Error() string {
+	return fmt.Sprintf("a link ends at %q, which is not among the nodes", string(id))
+}
+
+func isUnknownEnd(err error) bool {
+	_, is := errors.AsType[unknownEndError](err)
+	return is
+}
+
+// dropLink records a link that has such an end, in a format that allows it.
+func dropLink(b *topology.Builder, source, target string) {
+	b.Cleanup.Dangling = append(b.Cleanup.Dangling, topology.DanglingLink{Source: source, Target: target})
 }

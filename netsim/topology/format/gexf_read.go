@@ -28,7 +28,7 @@ func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
 	r := gexfReader{xmlNetwork: newXMLNetwork(b)}
 	return r.read(text, "GEXF", func(root xml.StartElement) error {
 		if root.Name.Local != "gexf" {
-			return fmt.Errorf("not GEXF: it has <%s> in place of <gexf>", root.Name.Local)
+			return unreadXML(root.Name.Local)
 		}
 		return r.children(r.section)
 	})

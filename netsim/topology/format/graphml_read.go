@@ -27,7 +27,7 @@ func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
 
 func (r *graphMLReader) root(element xml.StartElement) error {
 	if element.Name.Local != "graphml" {
-		return fmt.Errorf("not GraphML: it has <%s> in place of <graphml>", element.Name.Local)
+		return unreadXML(element.Name.Local)
 	}
 	r.keepNamespaces(element)
 	r.passOverOthers(feature.Markup, element)

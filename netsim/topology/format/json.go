@@ -38,10 +38,10 @@ func (s *jsonStream) token() (jsontext.Token, error) {
 
 // each calls visit, which must read it, for each entry of the array or object
 // that comes next. If something else comes, complaint is the error.
-func (s *jsonStream) each(opening jsontext.Kind, complaint string, visit func() error) error {
+func (s *jsonStream) each(opening jsontext.Kind, complaint error, visit func() error) error {
 	token, err := s.token()
 	if err == nil && token.Kind() != opening {
-		err = errors.New(complaint)
+		err = complaint
 	}
 	for err == nil && s.decoder.PeekKind() != ']' && s.decoder.PeekKind() != '}' {
 		err = visit()

@@ -3,7 +3,6 @@ package format
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -16,86 +15,56 @@ import (
 // properties is where NetJSON keeps the attributes of a node or a link.
 const properties = "properties"
 
-// nodeLinkReader reads the JSON of NetworkX, D3 and NetJSON: an object with a
-// list of nodes and a list of links.
-type nodeLinkReader struct {
-	*jsonStream
-	builder            *topology.Builder
-	nodes, links       int
-	hasNodes, hasLinks bool
-	directed           bool
+// nodeLinks makes a network of a list of nodes and a list of links in JSON,
+// as NetworkX, D3, NetJSON and Freifunk's meshviewer have them.
+type nodeLinks struct {
+	builder      *topology.Builder
+	nodes, links int
+	directed     bool
+	// live says that the lists are an export from a running network, in which a link may outlast its node.
+	live bool
 	// A number at the end of a link is an id if some ids are numbers or all are
 	// digits. Otherwise it is a place in the list of nodes, as D3 has it.
 	numberIDs, wordIDs bool
-	byName             map[string]int32 // nodes that have no id; -1 where two share a name
-	early              []earlyLink
+	byName             aliases // nodes that have no id
+	byAddress          aliases // NetJSON's local_addresses
+	waiting            []waitingLink
 }
 
-// earlyLink is a link that came before the nodes.
-type earlyLink struct {
+// aliases are other names of nodes. One that two nodes share has the number -1.
+type aliases map[string]int32
+
+func (a aliases) add(alias string, node int32) {
+	if earlier, taken := a[alias]; taken && earlier != node {
+		node = -1
+	}
+	a[alias] = node
+}
+
+// waitingLink is a link whose nodes were not yet known.
+type waitingLink struct {
 	raw  string
 	line int
 }
 
-func readNodeLink(text io.Reader, b *topology.Builder) (int, error) {
-	r := nodeLinkReader{jsonStream: newJSONStream(text), builder: b, byName: map[string]int32{}}
-	err := r.each('{', `not node-link JSON, which is an object with "nodes", and "links" or "edges"`, r.member)
-	if err == nil {
-		err = r.end()
-	}
-	switch {
-	case err != nil:
-		return r.line, err
-	case !r.hasNodes:
-		return 0, errors.New(`not node-link JSON: there is no list of "nodes"`)
-	case !r.hasLinks:
-		return 0, errors.New(`not node-link JSON: there is no list of "links" or "edges"`)
-	}
-	for _, l := range r.early {
-		if err := r.addLink(gjson.Parse(l.raw)); err != nil {
+func newNodeLinks(b *topology.Builder) nodeLinks {
+	return nodeLinks{builder: b, byName: aliases{}, byAddress: aliases{}}
+}
+
+// finish adds the links that have waited for all the nodes.
+func (r *nodeLinks) finish() (line int, err error) {
+	for _, l := range r.waiting {
+		if err := r.addLink(gjson.Parse(l.raw), r.live); err != nil {
 			return l.line, err
 		}
 	}
 	if r.numberIDs {
-		b.Cleanup.Recast |= feature.Dialect
+		r.builder.Cleanup.Recast |= feature.Dialect
 	}
 	if r.directed {
-		b.Cleanup.Directed += r.links
+		r.builder.Cleanup.Directed += r.links
 	}
 	return 0, nil
-}
-
-func (r *nodeLinkReader) member() error {
-	token, err := r.token()
-	if err != nil {
-		return err
-	}
-	name := token.String()
-	switch strings.ToLower(name) {
-	case "nodes":
-		r.hasNodes = true
-		return r.each('[', `"nodes" must be a list`, r.node)
-	case "links", "edges":
-		r.hasLinks = true
-		if name != "edges" {
-			r.builder.Cleanup.Recast |= feature.Dialect
-		}
-		return r.each('[', fmt.Sprintf("%q must be a list", name), r.link)
-	}
-	value, err := r.value()
-	switch {
-	case err != nil:
-		return err
-	case name == "directed":
-		r.directed = value.Bool()
-	case name == "multigraph":
-	case name == "graph" && value.IsObject():
-		r.builder.AddAttrs(members(value, nil, nil)...)
-	default:
-		r.builder.Cleanup.Recast |= feature.Dialect
-		r.builder.AddAttrs(jsonAttr(name, value))
-	}
-	return nil
 }
 
 // members returns the members of an object as attributes, with its properties
@@ -122,35 +91,45 @@ func members(object gjson.Result, names []string, found []gjson.Result) attrs {
 	return as
 }
 
-func (r *nodeLinkReader) node() error {
-	value, err := r.value()
-	if err != nil {
-		return err
+func (r *nodeLinks) node(value gjson.Result) error {
+	if !value.IsObject() { // a node may be nothing but its id
+		return r.addNode(value, nil)
 	}
-	var as attrs
-	given := [1]gjson.Result{value} // a node may be nothing but its id
-	if value.IsObject() {
-		given[0] = gjson.Result{}
-		as = members(value, []string{"id"}, given[:])
+	var id [1]gjson.Result
+	as := members(value, []string{"id"}, id[:])
+	if id[0].Exists() || as.find("node_id") < 0 {
+		return r.addNode(id[0], as)
 	}
+	r.live = true // it is meshviewer's
+	r.builder.Cleanup.Recast |= feature.Dialect
+	as = members(value, []string{"node_id"}, id[:])
+	if i := as.find("hostname"); i >= 0 && as.find("label", "name") < 0 {
+		as[i].Name = "label"
+	}
+	return r.addNode(id[0], as)
+}
+
+// addNode adds a node with the given id, or with its place in the list if it has none.
+func (r *nodeLinks) addNode(given gjson.Result, as attrs) error {
 	id := strconv.Itoa(r.nodes)
-	if given[0].Exists() {
-		id = idOf(given[0])
+	if given.Exists() {
+		id = idOf(given)
 	}
-	r.numberIDs = r.numberIDs || given[0].Type == gjson.Number
+	r.nodes++
+	r.numberIDs = r.numberIDs || given.Type == gjson.Number
 	r.wordIDs = r.wordIDs || !isWhole(id)
+	if as.spreadLocation() {
+		r.builder.Cleanup.Recast |= feature.Dialect
+	}
 	n, err := describe(id, as)
 	if err != nil {
 		return err
 	}
 	i, err := r.builder.AddNode(n)
-	if !given[0].Exists() && n.Label != "" {
-		if _, taken := r.byName[n.Label]; taken {
-			i = -1
-		}
-		r.byName[n.Label] = i
+	if !given.Exists() && n.Label != "" {
+		r.byName.add(n.Label, i)
 	}
-	r.nodes++
+	r.addAddresses(i, n.Attrs)
 	return err
 }
 
@@ -162,39 +141,41 @@ func idOf(value gjson.Result) string {
 	return jsonAttr("", value).Value
 }
 
-func (r *nodeLinkReader) link() error {
-	value, err := r.value()
-	if err != nil {
-		return err
-	}
+// link adds a link, or lets it wait if a node that it needs may be still to come.
+func (r *nodeLinks) link(value gjson.Result, line int, afterNodes bool) error {
 	if r.links++; r.links > topology.MaxLinks {
 		return topology.ErrTooManyLinks
 	}
-	if !r.hasNodes {
-		r.early = append(r.early, earlyLink{value.Raw, r.line})
-		return nil
+	if afterNodes {
+		if err := r.addLink(value, false); !isUnknownEnd(err) {
+			return err
+		}
 	}
-	return r.addLink(value)
+	r.waiting = append(r.waiting, waitingLink{value.Raw, line})
+	return nil
 }
 
-func (r *nodeLinkReader) addLink(value gjson.Result) error {
+func (r *nodeLinks) addLink(value gjson.Result, dropDangling bool) error {
 	var ends [2]gjson.Result
 	as := members(value, []string{"source", "target"}, ends[:])
 	if !ends[0].Exists() || !ends[1].Exists() {
 		return errors.New(`a link needs a "source" and a "target"`)
 	}
-	source, err := r.nodeAt(ends[0])
-	if err != nil {
-		return err
+	var nodes [2]int32
+	for i, end := range ends {
+		var err error
+		switch nodes[i], err = r.nodeAt(end); {
+		case dropDangling && isUnknownEnd(err):
+			dropLink(r.builder, idOf(ends[0]), idOf(ends[1]))
+			return nil
+		case err != nil:
+			return err
+		}
 	}
-	target, err := r.nodeAt(ends[1])
-	if err != nil {
-		return err
-	}
-	return r.builder.AddLink(source, target, as...)
+	return r.builder.AddLink(nodes[0], nodes[1], as...)
 }
 
-func (r *nodeLinkReader) nodeAt(end gjson.Result) (int32, error) {
+func (r *nodeLinks) nodeAt(end gjson.Result) (int32, error) {
 	if end.IsObject() { // once D3 has run, a link holds copies of its nodes
 		end = end.Get("[id,index].0")
 	}
@@ -203,7 +184,7 @@ func (r *nodeLinkReader) nodeAt(end gjson.Result) (int32, error) {
 		if place, err := strconv.Atoi(id); err == nil && place >= 0 && place < r.nodes {
 			return int32(place), nil
 		}
-		return 0, unknownEnd(id)
+		return 0, unknownEndError(id)
 	}
 	if i, ok := r.byName[id]; ok && end.Type == gjson.String {
 		if i < 0 {
@@ -214,5 +195,12 @@ func (r *nodeLinkReader) nodeAt(end gjson.Result) (int32, error) {
 	if i, ok := r.builder.Index(id); ok {
 		return i, nil
 	}
-	return 0, unknownEnd(id)
+	switch i, ok := r.byAddress[id]; {
+	case !ok:
+		return 0, unknownEndError(id)
+	case i < 0:
+		return 0, fmt.Errorf("a link ends at %q, which is among the local_addresses of two nodes", id)
+	default:
+		return i, nil
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -99,7 +100,7 @@ hall-7 wired=true
 
 func TestCleanupIsCounted(t *testing.T) {
 	want := topology.Cleanup{SelfLoops: 1, Duplicates: 1, Directed: 2, PassedOver: feature.Groups}
-	if got := must(read("a.graphml", fixture("office.graphml"))).Cleanup(); got != want {
+	if got := must(read("a.graphml", fixture("office.graphml"))).Cleanup(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -153,7 +154,7 @@ func TestADamagedFileGetsItsLineAndCause(t *testing.T) {
 		{xml, "</graphml>", `<node id="z"/></graphml>`, "line 31: <node> cannot be inside <graphml>"},
 		{xml, `<node id="mast"/>`, "<hyperedge/>", "line 24: a <hyperedge>"},
 		{xml, "Café", strings.Repeat("<a>", 100), "line 19: nested deeper than the limit of 100"},
-		{xml, "<graphml", "<gexf", "line 2: not GraphML"},
+		{xml, "<graphml", "<gexf", "line 2: it begins with <gexf>, so its name must end in .gexf"},
 		{json, "0.9", "-1", `line 8: node "hall": trust is -1`},
 		{json, `"target": "mast"`, `"target": "must"`, `line 5: a link ends at "must"`},
 		{json, `"target": "mast"`, `"to": "mast"`, `line 5: a link needs a "source" and a "target"`},
@@ -167,7 +168,7 @@ func TestADamagedFileGetsItsLineAndCause(t *testing.T) {
 		{json, "]\n}\n", "]\n}\n{}", "line 13: more follows"},
 		{json, `"R&D"`, strings.Repeat("[", 101) + strings.Repeat("]", 101), "line 2: nested deeper than the limit of 100"},
 		{json, `"R&D"`, strings.Repeat("[", 20_000), "line 2: nested deeper than the limit of 100"},
-		{json, `"edges"`, `"adjacency"`, `not node-link JSON: there is no list of "links"`},
+		{json, `"edges"`, `"adjacency"`, `JSON with no list of "links" or "edges" is a format that`},
 	} {
 		_, err := read(c.file, strings.Replace(fixture(c.file), c.old, c.new, 1))
 		if err == nil || !strings.HasPrefix(err.Error(), c.file+": "+c.want) {

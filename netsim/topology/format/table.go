@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology/internal/feature"
 )
 
-// readTable reads delimited text that lists either links or positions.
+// readTable reads delimited text that lists links or positions, or is an adjacency matrix.
 func (o Options) readTable(text io.Reader, b *topology.Builder) (int, error) {
 	return lineOf(o.readRows(text, b))
 }
@@ -26,7 +27,7 @@ func lineOf(err error) (int, error) {
 }
 
 func (o Options) readRows(text io.Reader, b *topology.Builder) error {
-	rows, err := table.NewReaderFunc(text, isHeader)
+	rows, err := table.NewReaderFunc(text, o.Columns.isHeader)
 	if err != nil {
 		return err
 	}
@@ -80,47 +81,92 @@ type rowReader interface {
 	finish() error
 }
 
+// isHeader accepts the names that mean something here. But x,y is a link unless
+// some row below it could be a position, however badly spelt.
+func isHeader(h table.Header, below [][]string) bool {
+	if len(h) > 1 && h[:2].Column("x") >= 0 && h[:2].Column("y") >= 0 && !namesEnds(h) && !headsMatrix(h, below) {
+		numeric := func(cell string) bool { return strings.IndexAny(cell, "0123456789+-−.") == 0 }
+		return slices.ContainsFunc(below, func(row []string) bool { return len(row) > 1 && every(row[:2], numeric) })
+	}
+	return namesEnds(h) || namesNodes(h) || headsMatrix(h, below)
+}
+
+func every[T any](all []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(all, func(one T) bool { return !test(one) })
+}
+
+// chooseRows takes what is certain of a table, and otherwise returns a [*ColumnsError].
 func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (rowReader, error) {
-	header, sample, positions := rows.Header(), rows.Sample(), o.Positions
-	if source, target := endColumns(header); source >= 0 {
-		return o.namedLinkRows(rows, b, source, target), nil
-	}
-	if namesNodes(header) {
+	header, sample := rows.Header(), rows.Sample()
+	switch source, target := endColumns(header); {
+	case o.Columns != Columns{} && rows.Width() > 0:
+		return o.chosenRows(rows, b)
+	case source >= 0:
+		return o.newLinkRows(rows, b, source, target), nil
+	case headsMatrix(header, sample):
+		return newMatrixRows(rows, b, true)
+	case namesNodes(header):
 		return newNodeRows(rows, b, header), nil
+	case isBareMatrix(sample):
+		return newMatrixRows(rows, b, false)
+	case len(header) > 2:
+		return nil, doubt(rows, fmt.Errorf("the header %s does not say which columns are a link's ends", quoteRow(header)))
 	}
-	if isMatrix(header, sample) {
-		return nil, errors.New("this looks like a matrix; list the links, one a row, under the header Source,Target")
+	rows.SetHasHeader(false) // two words may yet prove to be a link
+	if err := checkNotLog(sample); err != nil {
+		return nil, doubt(rows, err)
 	}
-	if header.Column("source", "target") >= 0 || header.Column("type", "weight") == 1 {
-		return nil, errUnnamedEnds
-	}
-	if err := checkNotEvents(header, sample); err != nil {
-		return nil, err
-	}
-	if rows.Width() == 3 && !positions {
-		var err error
-		if positions, err = listsPositions(sample); err != nil {
-			return nil, err
+	if rows.Width() == 3 {
+		positions, err := listsPositions(sample)
+		if positions || o.Positions {
+			return newNodeRows(rows, b, table.Header{"id", "x", "y"}), nil
+		}
+		if err != nil {
+			return nil, doubt(rows, err)
 		}
 	}
-	if rows.Width() == 3 && positions {
-		return newNodeRows(rows, b, table.Header{"id", "x", "y"}), nil
-	}
-	return o.unnamedLinkRows(rows, b)
+	return o.newLinkRows(rows, b, 0, 1), nil
 }
 
-func isMatrix(header table.Header, sample [][]string) bool {
-	if header != nil {
-		return header[0] == "" || len(sample) > 1 && sample[0][0] == header[1] && len(header) > 2 && sample[1][0] == header[2]
+// chosenRows reads the columns that the user chose.
+func (o Options) chosenRows(rows *table.Reader, b *topology.Builder) (rowReader, error) {
+	places, err := o.Columns.places(rows)
+	if err != nil {
+		return nil, err
 	}
-	notSquare := func(row []string) bool {
-		return len(row) < len(sample) || strings.Trim(strings.Join(row, ""), "01.") != ""
+	b.Cleanup.Recast |= feature.Layout
+	if o.Columns.Source != "" {
+		return o.newLinkRows(rows, b, places[0], places[1]), nil
 	}
-	return len(sample) > 2 && !slices.ContainsFunc(sample, notSquare)
+	header := make(table.Header, rows.Width())
+	for i, name := range rows.Header() {
+		// A column that was not chosen must not pass for one that was.
+		if (table.Header{name}).Column("id", "x", "y", "longitude", "lon", "lng", "latitude", "lat") < 0 {
+			header[i] = name
+		}
+	}
+	for k, r := range o.Columns.chosen() {
+		header[places[k]] = r.name
+	}
+	return newNodeRows(rows, b, header), nil
 }
 
-// ErrUnnamedColumns refuses a table that can be read as positions only if [Options] say so.
-var ErrUnnamedColumns = errors.New("the columns could be id, x and y, or source, target and weight; add a header that names them, or give a radius")
+// checkNotLog refuses a table with no header in which one of the first two columns holds times, or nothing.
+func checkNotLog(sample [][]string) error {
+	if len(sample) == 0 || len(sample[0]) < 2 {
+		return nil
+	}
+	noID := regexp.MustCompile(`^(\d{4}-\d\d-\d\d($|\D)|\d\d?:\d\d:\d\d(\.\d+)?$|-$)`)
+	for column := range 2 {
+		if every(sample, func(row []string) bool { return noID.MatchString(row[column]) }) {
+			return fmt.Errorf("column %d holds %.40q and the like, so this looks like a log", column+1, sample[0][column])
+		}
+	}
+	return nil
+}
+
+// ErrUnnamedColumns is the cause of a [*ColumnsError] for a table that can be read as positions if [Options] say so.
+var ErrUnnamedColumns = errors.New("the columns could be id, x and y, or source, target and weight")
 
 // listsPositions tells rows of id, x and y from rows of source, target and weight.
 func listsPositions(sample [][]string) (bool, error) {

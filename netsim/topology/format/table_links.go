@@ -11,15 +11,12 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// endColumns finds the columns of a link's ends, or returns -1 for both.
+// endColumns finds the columns of a link's ends by the names that graph programs give them, or returns -1 for both.
 func endColumns(h table.Header) (source, target int) {
 	for _, pair := range [][2]string{
-		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"src", "tgt"},
-		{"source", "destination"}, {"source", "dest"}, {"origin", "destination"}, {"start", "end"},
-		{"sender", "receiver"}, {"sender", "recipient"}, {"parent", "child"},
-		{"node1", "node2"}, {"nodea", "nodeb"}, {"id1", "id2"}, {"vertex1", "vertex2"},
+		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"source", "destination"}, {"node1", "node2"},
 	} {
-		for _, suffix := range []string{"", "id", "node", "nodeid", "name", "ip"} {
+		for _, suffix := range []string{"", "id", "node", "nodeid"} {
 			if source, target = h.Column(pair[0]+suffix), h.Column(pair[1]+suffix); source >= 0 && target >= 0 {
 				return source, target
 			}
@@ -43,49 +40,28 @@ type linkRows struct {
 	nodes          int32
 	spellings      spellings
 	exactIDs       bool
+	chosen         bool // the user said which columns are the ends
 	units          bool // the next row holds the columns' units
-
-	// The first row, until another link has one of its ids.
-	first     []string
-	firstLine int
-	verdict   firstRow
+	first          *doubtfulRow
 }
 
 func (o Options) newLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
-	header := rows.Header()
-	if sample := rows.Sample(); header == nil && rows.Width() == 3 && len(sample) > 0 && table.IsNumber(sample[0][2]) {
+	l := &linkRows{
+		rows: rows, builder: b, source: source, target: target,
+		spellings: spellings{}, exactIDs: o.ExactIDs, chosen: o.Columns != Columns{},
+	}
+	header, sample := rows.Header(), rows.Sample()
+	switch {
+	case header != nil:
+		l.units = len(sample) > 1 && isUnits(sample[0], sample[1:], source, target)
+	case o.Columns.FirstRow == UnknownRow:
+		l.first = doubtFirstRow(sample, source, target)
+	}
+	if header == nil && rows.Width() == 3 && max(source, target) == 1 && len(sample) > 0 && table.IsNumber(sample[0][2]) {
 		header = table.Header{"", "", "weight"}
 	}
-	return &linkRows{
-		rows: rows, builder: b, names: columnNames(header, rows.Width()),
-		source: source, target: target, direction: header.Column("type"),
-		spellings: spellings{}, exactIDs: o.ExactIDs,
-	}
-}
-
-// namedLinkRows reads an edge list whose header names the ends.
-func (o Options) namedLinkRows(rows *table.Reader, b *topology.Builder, source, target int) *linkRows {
-	l, sample := o.newLinkRows(rows, b, source, target), rows.Sample()
-	l.units = len(sample) > 1 && isUnits(sample[0], sample[1:], source, target)
+	l.names, l.direction = columnNames(header, rows.Width()), header.Column("type")
 	return l
-}
-
-// unnamedLinkRows reads an edge list whose header, if it has one, is of unknown names.
-func (o Options) unnamedLinkRows(rows *table.Reader, b *topology.Builder) (*linkRows, error) {
-	header, sample := rows.Header(), rows.Sample()
-	source, target, err := guessEnds(header, sample)
-	l := o.newLinkRows(rows, b, source, target)
-	switch {
-	case len(header) == 2:
-		l.first, l.firstLine, l.verdict = header, 1, plainHeader
-	case header != nil:
-		skipTitle(b) // its names mean nothing here, so the user should hear of it
-	case len(sample) > 0 && rows.Width() > 1:
-		if l.verdict = judgeFirstRow(sample[0], sample[1:]); l.verdict != plainLink {
-			l.first = sample[0]
-		}
-	}
-	return l, err
 }
 
 func (l *linkRows) add(row []string) error {
@@ -95,36 +71,46 @@ func (l *linkRows) add(row []string) error {
 		skipTitle(l.builder)
 		return nil
 	case l.first == nil:
-	case l.firstLine == 0:
-		if l.firstLine = l.rows.Line(); l.verdict == plainHeader {
-			return nil
-		}
-	case slices.Contains(l.first[:2], row[0]) != slices.Contains(l.first[:2], row[1]):
-		first := l.first
-		if l.first = nil; l.verdict == plainHeader { // it was a link after all
-			return cmp.Or(l.addLink(first), l.addLink(row))
-		}
-	case slices.Equal(row, l.first) && l.verdict == plainHeader: // tables joined end to end
-		skipTitle(l.builder)
+	case l.first.is(row):
+		l.first.line = cmp.Or(l.first.line, l.rows.Line())
+		l.first.times++
 		return nil
+	case l.first.sharesEnd(row[l.source], row[l.target]):
+		if err := l.addFirstRow(); err != nil {
+			return err
+		}
 	}
 	return l.addLink(row)
 }
 
-// finish deals with a first row whose ids no other link had.
-func (l *linkRows) finish() error {
-	row := strings.Join(l.first, ", ")
-	switch {
-	case l.first == nil:
-	case l.verdict == plainHeader:
-		skipTitle(l.builder)
-	case l.verdict == likelyLink:
-		l.builder.Cleanup.PossibleHeader = row
-	default:
-		return &table.Error{Line: l.firstLine, Err: fmt.Errorf(
-			"%.80q could be a header or a link; name the ends Source and Target, in its place or above it", row)}
+func (l *linkRows) addFirstRow() error {
+	first := l.first
+	l.first = nil
+	for range first.times {
+		if err := l.addLink(first.cells); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// finish deals with a first row whose ids no other link had.
+func (l *linkRows) finish() error {
+	switch {
+	case l.first == nil:
+		return nil
+	case l.first.aboveNumbers:
+		for range l.first.times {
+			skipTitle(l.builder)
+		}
+		return nil
+	case l.chosen:
+		l.builder.Cleanup.PossibleHeader = strings.Join(l.first.cells, ", ")
+		return l.addFirstRow()
+	}
+	refusal := doubt(l.rows, fmt.Errorf("%s could be a header or a link", quoteRow(l.first.cells)))
+	refusal.HasHeader = true
+	return &table.Error{Line: l.first.line, Err: refusal}
 }
 
 func (l *linkRows) addLink(row []string) error {

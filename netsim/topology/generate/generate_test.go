@@ -31,7 +31,7 @@ func TestEveryKindIsExactSimpleAndRepeatable(t *testing.T) {
 			spec := generate.Spec{Kind: kind, Nodes: rapid.IntRange(5, 80).Draw(t, "nodes"), Seed: rapid.Uint64().Draw(t, "seed")}
 			spec.Degree = rapid.Float64Range(2, float64(spec.Nodes-1)).Draw(t, "degree")
 			g := made(t, spec)
-			if g.Len() != spec.Nodes || g.Cleanup() != (topology.Cleanup{}) || !reflect.DeepEqual(g, made(t, spec)) {
+			if g.Len() != spec.Nodes || !reflect.ValueOf(g.Cleanup()).IsZero() || !reflect.DeepEqual(g, made(t, spec)) {
 				t.Fatalf("%d nodes after a cleanup of %+v, or not the same twice", g.Len(), g.Cleanup())
 			}
 			if kind == generate.Radio {

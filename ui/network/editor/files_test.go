@@ -106,7 +106,7 @@ func TestATableOfPositionsAsksForARangeAndTakesRatings(t *testing.T) {
 	for _, header := range []string{"", "id x y\n"} {
 		s.row(0)
 		if s.open(s.file("motes.txt", header+rows)); header == "" {
-			s.answer("Open as positions")
+			s.answer("Open")
 		}
 		s.d.Window.Canvas().Focused().(*widgets.Entry).SetText("1,6")
 		s.answer("Link")

@@ -10,7 +10,6 @@ import (
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
@@ -39,13 +38,20 @@ func (o *Opener) Browse() { o.desk.ChooseFile(format.Extensions(), o.Open) }
 
 // Open implements [desk.Opener]. What is on show stays until the file has been read.
 func (o *Opener) Open(path string) {
-	wanted, info := o.opening.Begin(), command.New[netcmd.Info]()
+	info := command.New[netcmd.Info]()
 	info.File = path
+	o.open(*info)
+}
+
+// open reads a file as info says, and asks the user what a table leaves in doubt.
+func (o *Opener) open(info netcmd.Info) {
+	wanted := o.opening.Begin()
 	var outcome command.Outcome
 	var alike *format.SpellingError
+	var doubt *format.ColumnsError
 	o.opening.Job = o.desk.Work("Reading the network", func(ctx context.Context, env *action.Env) error {
-		outcome = command.Run(ctx, env, info)
-		if errors.As(outcome.Err, &alike) || errors.Is(outcome.Err, format.ErrUnnamedColumns) {
+		outcome = command.Run(ctx, env, &info)
+		if errors.As(outcome.Err, &alike) || errors.As(outcome.Err, &doubt) {
 			return nil // the user can say
 		}
 		return outcome.Err
@@ -53,14 +59,28 @@ func (o *Opener) Open(path string) {
 		switch {
 		case err != nil || !wanted():
 		case alike != nil:
-			o.offerExactIDs(path, alike)
-		case outcome.Err != nil:
-			o.offerPositions(path)
+			o.askExactIDs(info, alike)
+		case doubt != nil:
+			o.askColumns(info, doubt)
 		default:
 			o.desk.OnRun(outcome)
-			read := outcome.Result.(*netcmd.InfoResult)
-			o.Load(read.Graph, path, func() { o.opened(outcome, read) })
+			o.show(info.Source, outcome)
 		}
+	})
+}
+
+// show shows the network that net info has read. If the user had to say how to read it, the file's
+// name alone would not give a command this network, and so the document has no source.
+func (o *Opener) show(from netcmd.Source, outcome command.Outcome) {
+	read := outcome.Result.(*netcmd.InfoResult)
+	if !from.ExactIDs && from.Columns == (format.Columns{}) {
+		o.Load(read.Graph, from.File, func() { o.opened(outcome, read) })
+		return
+	}
+	o.Load(read.Graph, "", func() {
+		o.editor.doc.origin = newOrigin(o.desk.Env, from.File, read.Graph)
+		o.desk.OnOpened(from.File)
+		o.opened(outcome, read)
 	})
 }
 
@@ -81,38 +101,15 @@ func (o *Opener) opened(outcome command.Outcome, info *netcmd.InfoResult) {
 	}
 }
 
-// offerPositions opens a table of three unnamed columns as positions, if the user says that they are.
-func (o *Opener) offerPositions(path string) {
-	question := fmt.Sprintf("Are the columns of %s id, x and y? If they are source, target and weight, add a header that says so.", filepath.Base(path))
-	o.offer(question, "Open as positions", path, format.Options{Positions: true}, o.editor.commands.askRange)
-}
-
-// offerExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
-func (o *Opener) offerExactIDs(path string, alike *format.SpellingError) {
+// askExactIDs opens an edge list with ids that are nearly alike, if the user says that they differ.
+func (o *Opener) askExactIDs(info netcmd.Info, alike *format.SpellingError) {
 	question := fmt.Sprintf("In %s %v. If all such ids are different nodes, it can be opened as it is.",
-		filepath.Base(path), alike)
-	o.offer(question, "Open as different nodes", path, format.Options{ExactIDs: true}, func() {})
-}
-
-// offer opens a table with options, if the user agrees. Its name alone would not
-// give a command this network, and so the document has no source.
-func (o *Opener) offer(question, verb, path string, options format.Options, then func()) {
-	o.desk.Ask(question, verb, func(yes bool) {
-		if !yes {
-			return
+		filepath.Base(info.File), alike)
+	o.desk.Ask(question, "Open as different nodes", func(yes bool) {
+		if yes {
+			info.ExactIDs = true
+			o.open(info)
 		}
-		o.load(func(_ context.Context, env *action.Env) (*topology.Graph, error) {
-			file, err := files.Open(env.Files, path)
-			if err != nil {
-				return nil, err
-			}
-			defer file.Close()
-			return options.Read(path, file)
-		}, "", func() {
-			o.editor.doc.origin = newOrigin(o.desk.Env, path, o.editor.Graph())
-			o.desk.OnOpened(path)
-			then()
-		})
 	})
 }
 

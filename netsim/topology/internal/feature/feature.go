@@ -2,7 +2,7 @@
 package feature
 
 // A Set is any number of features, joined with |.
-type Set uint16
+type Set uint32
 
 // The features.
 const (
@@ -19,6 +19,10 @@ const (
 	Heights                      // the z of a GEXF position
 	LinkIDs                      // GEXF's own ids of links
 	Dialect                      // JSON laid out otherwise than it is written here, as NetJSON is
+	Routes                       // the bends of GeoJSON's lines
+	OtherShapes                  // GeoJSON's features that are neither points nor lines
+	Collection                   // what a NetJSON collection holds beside nodes and links
+	Layout                       // a table laid out otherwise than it is written here, as a matrix is
 )
 
 // Names lists the features in s, in the words that a user knows them by.
@@ -26,7 +30,8 @@ func (s Set) Names() (names []string) {
 	for bit, name := range []string{
 		"groups", "clusters", "ports", "spells", "styles", "comments", "titles", "empty columns",
 		"declarations of attributes", "XML beside the network, such as a graph's id or date",
-		"z positions", "ids of links", "dialect of JSON",
+		"z positions", "ids of links", "dialect of JSON", "bends of lines", "features that are neither points nor lines",
+		"what the collection holds beside nodes and links", "layout of rows and columns",
 	} {
 		if s&(1<<bit) != 0 {
 			names = append(names, name)

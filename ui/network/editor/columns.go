@@ -1,0 +1,63 @@
+package editor
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/netsim/topology/format"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// tableReading is one thing that the rows of a table can be, and how to say so.
+type tableReading struct {
+	widgets.Reading
+	columns func(numbers []string) format.Columns
+}
+
+// tableReadings returns those that a table is wide enough for, the likeliest first.
+func tableReadings(doubt *format.ColumnsError) []tableReading {
+	all := []tableReading{
+		{
+			widgets.Reading{Name: "A link", Roles: []string{"Source", "Target"}},
+			func(n []string) format.Columns { return format.Columns{Source: n[0], Target: n[1]} },
+		}, {
+			widgets.Reading{Name: "A node at x and y", Roles: []string{"Id", "X", "Y"}},
+			func(n []string) format.Columns { return format.Columns{ID: n[0], X: n[1], Y: n[2]} },
+		}, {
+			widgets.Reading{Name: "A node on a map", Roles: []string{"Id", "Latitude", "Longitude"}},
+			func(n []string) format.Columns { return format.Columns{ID: n[0], Latitude: n[1], Longitude: n[2]} },
+		},
+	}
+	if errors.Is(doubt, format.ErrUnnamedColumns) {
+		all[0], all[1] = all[1], all[0]
+	}
+	return slices.DeleteFunc(all, func(r tableReading) bool { return len(r.Roles) > len(doubt.Rows[0]) })
+}
+
+// askColumns previews a table whose columns are in doubt, and opens it as the user says.
+func (o *Opener) askColumns(info netcmd.Info, doubt *format.ColumnsError) {
+	readings := tableReadings(doubt)
+	question := widgets.ColumnQuestion{
+		Title: "Choose the columns", Why: fmt.Sprintf("In %s, %v.", filepath.Base(info.File), doubt),
+		Rows: doubt.Rows, HasHeader: doubt.HasHeader,
+	}
+	for _, r := range readings {
+		question.Readings = append(question.Readings, r.Reading)
+	}
+	widgets.PickColumns(o.desk.Window, question, func(answer widgets.ColumnAnswer) {
+		var numbers []string
+		for _, column := range answer.Columns {
+			numbers = append(numbers, strconv.Itoa(column+1))
+		}
+		info.Columns = readings[answer.Reading].columns(numbers)
+		info.Columns.FirstRow = format.DataRow
+		if answer.HasHeader {
+			info.Columns.FirstRow = format.HeaderRow
+		}
+		o.open(info)
+	})
+}

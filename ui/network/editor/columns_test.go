@@ -1,0 +1,57 @@
+package editor
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// controls returns those of one type in the dialog that is showing.
+func controls[T fyne.CanvasObject](s *user) (found []T) {
+	for _, o := range test.LaidOutObjects(s.d.Window.Canvas().Overlays().Top()) {
+		if control, ok := o.(T); ok {
+			found = append(found, control)
+		}
+	}
+	return found
+}
+
+func TestThePreviewAsksForTheColumnsAndThenForTheSpellings(t *testing.T) {
+	s := newUser(t)
+	s.open(s.file("cables.csv", "cable,here,there\n1,Hall,mill\n2,mill,farm\n3,farm,hall\n"))
+	source, target := controls[*widgets.Select](s)[1], controls[*widgets.Select](s)[2]
+	source.SetSelected("2: here")
+	if s.answer("Open"); !s.asking() {
+		t.Fatal("one column was taken for both ends")
+	}
+	target.SetSelected("3: there")
+	preview := controls[*widgets.Table](s)[0].Data()
+	if want := []string{"1: cable", "2: here (Source)", "3: there (Target)"}; !slices.Equal(preview.Header(), want) || preview.Len != 3 {
+		t.Errorf("the preview has %d rows under %q", preview.Len, preview.Header())
+	}
+	s.answer("Open")
+	s.answer("Open as different nodes")
+	s.expect(4, 3)
+	if line := strings.Join(command.Format(s.last.Action), " "); !strings.Contains(line, "source=2,target=3,header=yes") {
+		t.Errorf("the command is %s", line)
+	}
+}
+
+func TestThePreviewCanTakeTheFirstRowForALink(t *testing.T) {
+	s := newUser(t)
+	before, path := s.Graph(), s.file("pairs.csv", "ann,bob\ncy,di\n")
+	s.open(path)
+	if s.answer("Cancel"); s.Graph() != before {
+		t.Error("Cancel changed the network")
+	}
+	s.open(path)
+	controls[*widgets.Check](s)[0].SetChecked(false)
+	s.answer("Open")
+	s.expect(4, 2)
+}
