@@ -17,7 +17,8 @@ func stageRows(b *bench) {
 	program := filepath.Join(b.dir, "frames")
 	b.once("go", "build", "-C", b.peer("frames"), "-o", program)
 	play := func(args ...string) frames {
-		return answer[frames](b.once(append([]string{filepath.Join(b.top, "scripts", "with-display"), program}, args...)...))
+		command := []string{filepath.Join(b.top, "scripts", "with-display"), program}
+		return answer[frames](b.once(append(command, args...)...))
 	}
 	b.once(b.ours("net", "convert", "sample:rooms", "--out", "rooms.graphml", "--force")...)
 	for _, c := range []struct {

@@ -87,8 +87,8 @@ func newStampMask(mask *image.Alpha) *stampMask {
 
 // stamp is fillMask for a stampMask.
 func (s surface) stamp(m *stampMask, x, y int, c color.RGBA) {
-	box := &m.Rect
-	if m.specks == nil || x+box.Min.X < 0 || y+box.Min.Y < 0 || x+box.Max.X > s.Rect.Max.X || y+box.Max.Y > s.Rect.Max.Y {
+	box, size := &m.Rect, s.Rect.Max
+	if m.specks == nil || x+box.Min.X < 0 || y+box.Min.Y < 0 || x+box.Max.X > size.X || y+box.Max.Y > size.Y {
 		s.fillMask(m.Alpha, image.Pt(x, y), c)
 		return
 	}

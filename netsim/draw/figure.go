@@ -82,11 +82,11 @@ type nodeStamps struct {
 	radius float64
 	sized  [Sizes + 1]*nodeStamps // for the other sizes, made when first needed
 
-	palette              *Palette
-	rimmed               bool // they are large enough to show a rim
-	marked               bool // those of the usual size are, and so all show dashes and corners
-	rims, fills          [Triangle + 1]scene.Stamp
-	pip, dashes, corners scene.Stamp
+	palette         *Palette
+	rimmed          bool // they are large enough to show a rim
+	marked          bool // those of the usual size are, and so all show dashes and corners
+	rims, fills     [Triangle + 1]scene.Stamp
+	dashes, corners scene.Stamp
 }
 
 func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamps {
@@ -98,7 +98,6 @@ func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamp
 	for shape := range s.fills {
 		s.rims[shape], s.fills[shape] = c.Stamp(figure(shape), radius), c.Stamp(figure(shape), inner)
 	}
-	s.pip = c.Stamp(disc, 0.36*inner)
 	s.dashes, s.corners = c.Stamp(dashedRing, 1.3*radius+3), c.Stamp(corners, 1.2*radius+2)
 	return s
 }
@@ -124,9 +123,6 @@ func (s *nodeStamps) draw(n *Node, at Point) {
 		s.rims[n.Shape].At(at, scene.Mix(fill, s.palette.Text, 0.45))
 	}
 	s.fills[n.Shape].At(at, fill)
-	if n.Marks&Pip != 0 {
-		s.pip.At(at, s.palette.Background)
-	}
 }
 
 // Sample draws a node by itself and without its label, as for a legend. usual is the radius of one of [Size] 0.

@@ -134,7 +134,7 @@ func (f *frame) locate() {
 		f.sides[i] = area.Sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
-		case nodes[i].Marks&^(Pip|Corners|Dashes|Tinted) == 0:
+		case nodes[i].Marks&^(Corners|Dashes|Tinted) == 0:
 			f.plain = append(f.plain, int32(i))
 			if nodes[i].Marks&Corners != 0 {
 				f.cornered = append(f.cornered, int32(i))

@@ -86,14 +86,13 @@ const (
 // Mark is a set of signs on a node. They differ in form as well as in colour.
 type Mark uint16
 
-// The marks. A node with any but Pip, Corners, Dashes and Tinted stands out: it is drawn on top,
+// The marks. A node with any but Corners, Dashes and Tinted stands out: it is drawn on top,
 // never shrinks to a speck, and is the first to be labelled.
 const (
 	Ring     Mark = 1 << iota // a ring around the node
 	Selected                  // a halo behind it
 	Warning                   // a badge with an exclamation mark
 	Cross                     // a cross over it
-	Pip                       // a dot in its middle
 	Corners                   // the corners of a box around it
 	Raised                    // no sign, for a node whose shape and colour say enough
 	Dashes                    // a faint, dashed ring around it

@@ -22,7 +22,7 @@ func svgOf(t *testing.T, scene *Scene, view View, style Style) *bytes.Buffer {
 
 func TestLibrsvgDrawsTheSVGAsWeDrawThePixels(t *testing.T) {
 	scene := &Scene{Links: []Link{{From: 0, To: 1, Directed: true}, {From: 1, To: 7, Bold: true, Colour: Red}}}
-	for i, marks := range []Mark{0, 0, 0, 0, Ring, Selected, Warning, Cross, Pip, Corners} {
+	for i, marks := range []Mark{0, 0, 0, 0, Ring, Selected, Warning, Cross, Alarm, Corners} {
 		scene.Nodes = append(scene.Nodes, Node{At: Point{X: float64(i % 5), Y: float64(i / 5)}, Shape: Shape(i % 4), Colour: Series(i), Marks: marks})
 	}
 	view := View{Size: Point{X: 400, Y: 150}}

@@ -26,7 +26,7 @@ func TestTheHeadlineTellsWhatIsHappening(t *testing.T) {
 		says  []string // in this order
 	}{
 		{"", view.None, []string{"greet", "works out", "endorse", "nodes back a2", "a2 won the vote", "every node"}},
-		{"--rules paper --attack r1=alter", view.Bad, []string{"r1 rewrites the claims", "20 of 20 honest nodes back it"}},
+		{"--rules paper --attack r1=alter", view.Bad, []string{"r1 rewrites", "20 of 20 honest nodes back it"}},
 		{"--attack r1=phantom", view.None, []string{"the checks have refused"}},
 		{"--attack r1=censor", view.None, []string{"calls for the records"}},
 		{"--attack r1=hold-back", view.None, []string{"does not answer. Skipping"}},
@@ -39,7 +39,8 @@ func TestTheHeadlineTellsWhatIsHappening(t *testing.T) {
 		for _, words := range c.says {
 			i := slices.IndexFunc(rest, func(said string) bool { return strings.Contains(said, words) })
 			if i < 0 || worst != c.worst {
-				t.Fatalf("with %q the verdict is %q, and %q is not in\n%s", c.flags, worst, words, strings.Join(all, "\n"))
+				t.Fatalf("with %q the verdict is %q, and %q is not in\n%s",
+					c.flags, worst, words, strings.Join(all, "\n"))
 			}
 			rest = rest[i:]
 		}
@@ -55,7 +56,8 @@ func TestAStepCrossesASilenceEitherWay(t *testing.T) {
 	before := s.model.now()
 	s.press(s.elect.Transport.Step)
 	if before > 500 || s.model.now() != 900_000 || s.elect.Transport.Timeline.Max > 1000 {
-		t.Errorf("back led to tick %d, and on to %d, on a timeline of %v", before, s.model.now(), s.elect.Transport.Timeline.Max)
+		t.Errorf("back led to tick %d, and on to %d, on a timeline of %v",
+			before, s.model.now(), s.elect.Transport.Timeline.Max)
 	}
 }
 
@@ -87,6 +89,7 @@ func TestTheInspectorSaysWhomANodeBacksAndWhoToldIt(t *testing.T) {
 	f := s.node.facts
 	if f.backs.value.Text != "r" || !strings.HasPrefix(f.heard.value.Text, "q, at tick ") ||
 		f.hops.value.Text != "2.50 (best 1.50)" {
-		t.Errorf("it backs %q, heard from %q, with mean hops of %q", f.backs.value.Text, f.heard.value.Text, f.hops.value.Text)
+		t.Errorf("it backs %q, heard from %q, with mean hops of %q",
+			f.backs.value.Text, f.heard.value.Text, f.hops.value.Text)
 	}
 }

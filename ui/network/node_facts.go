@@ -52,7 +52,8 @@ func (f fact) say(value string) {
 
 func newFacts() *facts {
 	f := &facts{backs: newFact("Backs"), heard: newFact("Heard it from"), hops: newFact("Mean hops")}
-	f.content = container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()), f.backs.row, f.heard.row, f.hops.row)
+	tight := layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding())
+	f.content = container.New(tight, f.backs.row, f.heard.row, f.hops.row)
 	return f
 }
 

@@ -41,8 +41,8 @@ type nodePanel struct {
 func newNodePanel(e *editor.Editor) *nodePanel {
 	p := &nodePanel{
 		editor: e, form: form.New(nil, ""), heading: widgets.Heading(""), hint: widgets.Aside(""),
-		facts: newFacts(), terms: newTerms(),
-		standing: widgets.Paragraph(""), role: widgets.Paragraph(""), score: widgets.Heading(""), queue: widgets.Paragraph(""),
+		facts: newFacts(), terms: newTerms(), standing: widgets.Paragraph(""),
+		role: widgets.Paragraph(""), score: widgets.Heading(""), queue: widgets.Paragraph(""),
 	}
 	rating := func(label string, value *float64) *form.Field {
 		return form.Slider(p.form, label, value, form.Number(0, 1), 0, .1, .2, .3, .4, .5, .6, .7, .8, .9, 1)

@@ -67,7 +67,8 @@ func newCurvesPanel() *curvesPanel {
 }
 
 func (p *curvesPanel) show(m *model) {
-	if p.say(view.When(m.playback == nil, "Run an election to chart the candidates, and the share of nodes in consensus.")) {
+	const prompt = "Run an election to chart the candidates, and the share of nodes in consensus."
+	if p.say(view.When(m.playback == nil, prompt)) {
 		p.charts.set(m.playback.curves())
 	}
 }
@@ -117,8 +118,8 @@ func (p *rankingPanel) show(m *model) {
 	p.table.Set(view.NewTable("", columns, order, func(i election.NodeID) []view.Cell {
 		node := profiles[i]
 		return []view.Cell{
-			view.Int(node.Rank), view.Text(nameIn(now.graph, i)), view.Text(node.Role.String()), netcmd.Score(node.Score),
-			view.Int(node.Degree), view.Text(cmp.Or(handicapOf(node, now.settings), "Yes.")),
+			view.Int(node.Rank), view.Text(nameIn(now.graph, i)), view.Text(node.Role.String()),
+			netcmd.Score(node.Score), view.Int(node.Degree), view.Text(cmp.Or(handicapOf(node, now.settings), "Yes.")),
 		}
 	}))
 }
@@ -155,7 +156,8 @@ func (p *bridgesPanel) show(m *model) {
 		return []view.Cell{view.Text(nameIn(g, l.node)), view.Int(l.claims)}
 	}))
 	bars := chart.Chart{
-		Title: "The busiest bridges", Y: chart.Axis{Label: "Claims", Max: 1}, Series: []chart.Series{{Style: chart.Bars}},
+		Title: "The busiest bridges", Y: chart.Axis{Label: "Claims", Max: 1},
+		Series: []chart.Series{{Style: chart.Bars}},
 	}
 	for i, l := range loads[:min(len(loads), mostBars)] {
 		bars.Categories = append(bars.Categories, m.shortName(l.node, underBar))

@@ -70,7 +70,8 @@ func phaseNews(m *model, s stage.Status) string {
 	case s.Front == election.Nobody:
 		return "No claim has reached an honest node yet."
 	case s.Officer == election.Nobody && s.Backers == s.Honest:
-		return fmt.Sprintf("Every node backs %s now. The last slots run down, in case a better claim comes.", m.name(s.Front))
+		return fmt.Sprintf("Every node backs %s now. The last slots run down, in case a better claim comes.",
+			m.name(s.Front))
 	case s.Officer == election.Nobody:
 		return fmt.Sprintf("The best claims spread: %s %s, with %s in the running.",
 			backersOf(s.Backers, s.Honest, "node"), m.name(s.Front), view.Count(s.Candidates, "candidate"))

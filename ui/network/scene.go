@@ -23,8 +23,8 @@ func (m *model) paint() {
 	}
 	for i := range m.scene.Nodes {
 		n := &m.scene.Nodes[i]
-		n.Shape, n.Colour, n.Marks, n.Caption = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, n.Marks&draw.Dashes, ""
-		n.Arc, n.Shade, n.Size = 0, 0, 0
+		n.Shape, n.Colour, n.Marks = picture.ShapeOf(m.profiles[i].Role), draw.Neutral, n.Marks&draw.Dashes
+		n.Caption, n.Arc, n.Shade, n.Size = "", 0, 0, 0
 	}
 	paintLinks(m)
 	m.selected.Decorate(m.network, m.scene)

@@ -46,18 +46,20 @@ func newSettings(t *Tab) *settings {
 	s.rules = form.Choice(f, "Rules", &s.trials.Rules, all, name).Remembered()
 	s.rules.Hint(aboutRules(s.trials.Rules))
 
+	stops := []float64{0, .1, .2, .3, .4, .5, .6, .7, .8, .9, 1}
 	weight := func(label string, value *float64) *form.Field {
-		return form.Slider(f, label, value, form.Number(0, heaviest), 0, .1, .2, .3, .4, .5, .6, .7, .8, .9, 1)
+		return form.Slider(f, label, value, form.Number(0, heaviest), stops...).Remembered()
 	}
 	w := &s.weights
-	trust, resources := weight("Trust", &w.Trust).Remembered(), weight("Resources", &w.Resources).Remembered()
-	centrality, clustering := weight("Centrality", &w.Centrality).Remembered(), weight("Clustering", &w.Clustering).Remembered()
+	trust, resources := weight("Trust", &w.Trust), weight("Resources", &w.Resources)
+	centrality, clustering := weight("Centrality", &w.Centrality), weight("Clustering", &w.Clustering)
 	clustering.Hint("The vote splits Position into these two.")
 	s.sumPosition()
-	position := form.Slider(f, "Position", &s.position, form.Number(0, 2*heaviest), 0, .1, .2, .3, .4, .5, .6, .7, .8, .9, 1)
+	position := form.Slider(f, "Position", &s.position, form.Number(0, 2*heaviest), stops...)
 	s.scoring = frame.Section("What makes a good leader", trust.Row, resources.Row, position.Check(s.checkWeights).Row)
 
-	s.hops = form.Entry(f, "Max hops", &s.maxHops, form.Optional(form.Whole(1, topology.MaxNodes).Like("as many as nodes")))
+	hops := form.Optional(form.Whole(1, topology.MaxNodes).Like("as many as nodes"))
+	s.hops = form.Entry(f, "Max hops", &s.maxHops, hops)
 	s.hops.Hint("The longest path that the hand-over waits for, if a node does not answer.")
 	s.conditions = []fyne.CanvasObject{
 		centrality.Row, clustering.Row,

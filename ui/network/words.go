@@ -110,7 +110,8 @@ func queueOf(m *model, i int32) string {
 		return sentences(claimsOf(m, node.Queue),
 			fmt.Sprintf("Its slot is open until tick %s; then it sends the best.", view.Figure(node.SlotEnd)))
 	case node.Round >= roleKnown && node.Figures.Role == election.Bridge:
-		return fmt.Sprintf("A bridge has no queue and no slot. It has passed on %s.", view.Count(m.playback.sim.Load(i), "claim"))
+		return fmt.Sprintf("A bridge has no queue and no slot. It has passed on %s.",
+			view.Count(m.playback.sim.Load(i), "claim"))
 	case node.Round < lastRound:
 		return fmt.Sprintf("It has sent round %d of %d, and has no slot open.", node.Round, lastRound)
 	default:

@@ -21,7 +21,7 @@ func NewLegendKey(sample draw.Node) fyne.CanvasObject {
 	meaning.SizeName = theme.SizeNameCaptionText
 	sample.Label, sample.At = "", draw.Point{}
 	overlap := theme.InnerPadding() // the swatch has a margin of its own
-	if sample.Marks&^draw.Pip != 0 || sample.Size != 0 {
+	if sample.Marks != 0 || sample.Size != 0 {
 		overlap /= 3
 	}
 	// The spacing sets the node's size, to leave room for a ring.

@@ -168,7 +168,8 @@ func TestAnArcRunsDownUntilItsNodeSends(t *testing.T) {
 			sent = sent || d.From == node && d.Kind() == sim.KindClaim && d.Sent == r.Sim().Now()
 		}
 		switch {
-		case arc > last && arc < 0.9, arc > 1, arc == last && arc > 0, sent && last > 0.1, arc == 0 && last > 0 && !sent:
+		case arc > last && arc < 0.9, arc > 1, arc == last && arc > 0,
+			sent && last > 0.1, arc == 0 && last > 0 && !sent:
 			t.Fatalf("at tick %d the arc goes from %v to %v; sent: %v", r.Sim().Now(), last, arc, sent)
 		case arc > last:
 			slots++
@@ -215,7 +216,8 @@ func TestBundlesClimbToTheOfficerWhoseRingMovesToTheLeader(t *testing.T) {
 	}
 	for _, neighbour := range s.graph.Neighbours(want.Officer) {
 		if from, at := end.Heard(neighbour); !s.graph.Linked(from, neighbour) || at <= end.Timeline().Events[0].At {
-			t.Errorf("node %d heard of the leader from %d at tick %d, with %v", neighbour, from, at, end.Timeline().Events)
+			t.Errorf("node %d heard of the leader from %d at tick %d, with %v",
+				neighbour, from, at, end.Timeline().Events)
 		}
 	}
 }
@@ -235,7 +237,8 @@ func TestSilencesPassQuicklyAndTheRunStaysTheSame(t *testing.T) {
 		}
 	}
 	if got := r.Sim().Outcome(); got.Ticks != want.Ticks || got.Messages != want.Messages || want.Ticks < 1e6 {
-		t.Errorf("played, it takes %d ticks and %d messages, and run %d and %d", got.Ticks, got.Messages, want.Ticks, want.Messages)
+		t.Errorf("played, it takes %d ticks and %d messages, and run %d and %d",
+			got.Ticks, got.Messages, want.Ticks, want.Messages)
 	}
 	if length := r.Timeline().Length(); seconds > 60 || length > 400 || !called {
 		t.Errorf("it plays for %.0f seconds, on a timeline of %v; the call was seen: %v", seconds, length, called)
@@ -278,7 +281,8 @@ func TestALargeNetworkHasPillsOnlyNearTheSelection(t *testing.T) {
 func TestTheStripNamesThePhasesOfItsRulesAtAnyWidth(t *testing.T) {
 	for _, width := range []float64{1000, 300} {
 		var svg strings.Builder
-		strip := Strip{Rules: election.Paper}.Scene(draw.Point{X: width, Y: 30}, draw.Style{Palette: draw.Light(), TextSize: 13})
+		style := draw.Style{Palette: draw.Light(), TextSize: 13}
+		strip := Strip{Rules: election.Paper}.Scene(draw.Point{X: width, Y: 30}, style)
 		if err := new(scene.Renderer).WriteSVG(&svg, strip); err != nil {
 			t.Fatal(err)
 		}
@@ -295,8 +299,11 @@ func TestAnyAttackEndsOnTheStageAsInARunOfItsOwn(t *testing.T) {
 			s := newShow(t, "chain", election.Hardened)
 			s.capture(id, kind)
 			want, handedOver := s.outcome().Components[0], false
-			end := s.watch(func(r *Replay) { handedOver = handedOver || slices.Contains(r.Status().Chosen, want.Leader) })
-			if !slices.Equal(s.ringed(), []election.NodeID{want.Leader}) || end.Status().Broken != want.Verdict.Broken() {
+			end := s.watch(func(r *Replay) {
+				handedOver = handedOver || slices.Contains(r.Status().Chosen, want.Leader)
+			})
+			if !slices.Equal(s.ringed(), []election.NodeID{want.Leader}) ||
+				end.Status().Broken != want.Verdict.Broken() {
 				t.Errorf("%s=%s: %v have the ring, and the outcome is %+v", id, kind, s.ringed(), want)
 			}
 			if want.Leader != want.Officer && want.Verdict == election.Held && !handedOver {

@@ -8,7 +8,7 @@ import (
 // Status is how an election stands, for putting into words.
 type Status struct {
 	Phase sim.Phase
-	// Honest counts the living nodes that are not captured, and Misled those of them that back an attacker or a phantom.
+	// Honest counts the living nodes that are not captured, and Misled those that back an attacker or a phantom.
 	Honest, Misled int
 	// Candidates counts those with an honest backer. Front has the most, which are Backers, or is election.Nobody.
 	Candidates, Backers int
@@ -28,7 +28,8 @@ type Status struct {
 func (r *Replay) Status() Status {
 	now := r.stretchAt(r.sim.Now())
 	s := Status{
-		Phase: now.phase, Front: election.Nobody, Officer: election.Nobody, Refusals: r.witness.refusals, Broken: r.broken,
+		Phase: now.phase, Front: election.Nobody, Officer: election.Nobody,
+		Refusals: r.witness.refusals, Broken: r.broken,
 	}
 	if !now.over && len(now.heads) > 0 {
 		called, handOvers := r.actsOf(now.heads[0], r.sim.Began(), r.sim.Now())

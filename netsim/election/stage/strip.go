@@ -66,5 +66,6 @@ func (s Strip) drawPhase(c *scene.Canvas, p sim.Phase, box scene.Box, font scene
 		ink, font.Style = palette.Background, scene.Bold
 		c.Fill(box, palette.Text)
 	}
-	c.Write(scene.Text{String: p.String(), At: box.Min.Toward(box.Max, 0.5), Align: scene.Centre, Font: font, Colour: ink})
+	middle := box.Min.Toward(box.Max, 0.5)
+	c.Write(scene.Text{String: p.String(), At: middle, Align: scene.Centre, Font: font, Colour: ink})
 }
