@@ -37,9 +37,9 @@ func (g *Graph) Parts() iter.Seq[*Part] {
 }
 
 // Explore returns the component of root in any network, given each node's neighbours.
-// scratch has a zero for every node, and is left so.
-func Explore(root int32, neighbours func(int32) []int32, scratch []int32) *Part {
-	p := explore(root, neighbours, scratch, nil, nil)
+// It sets room aside for so many links. scratch has a zero for every node, and is left so.
+func Explore(root int32, neighbours func(int32) []int32, links int, scratch []int32) *Part {
+	p := explore(root, neighbours, scratch, nil, make([]int32, 0, 2*links))
 	for _, i := range p.Nodes {
 		scratch[i] = 0
 	}

@@ -89,6 +89,6 @@ func (s *forecast) handOver(officer *protocol.Claim, claims []*protocol.Claim, d
 		}
 		return slices.DeleteFunc(slices.Clone(s.graph.Neighbours(id)), func(j election.NodeID) bool { return j == s.attacker })
 	}
-	part := topology.Explore(officer.Candidate, neighbours, make([]int32, s.graph.Len()))
+	part := topology.Explore(officer.Candidate, neighbours, s.graph.Links(), make([]int32, s.graph.Len()))
 	return s.protocol.Choose(centre.NewMap(part), claimOf, officer)
 }

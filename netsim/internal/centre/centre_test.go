@@ -32,7 +32,7 @@ func plainScores(g *topology.Graph, s election.Settings, members []int32, rating
 }
 
 func mapOf(g *topology.Graph, root int32) *centre.Map {
-	return centre.NewMap(topology.Explore(root, g.Neighbours, make([]int32, g.Len())))
+	return centre.NewMap(topology.Explore(root, g.Neighbours, g.Links(), make([]int32, g.Len())))
 }
 
 func TestTheChoiceEqualsAPlainSearchFromEveryNode(t *testing.T) {

@@ -49,7 +49,7 @@ func (r *Referee) Rule(members []election.NodeID) *Ruling {
 		return ruling
 	}
 	if r.settings.Rules == election.Hardened {
-		ruling.seen = NewMap(topology.Explore(officer, r.graph.Neighbours, r.scratch))
+		ruling.seen = r.explore(officer, members)
 		contenders = ruling.seen.Best(r.settings, r.rate)
 		ruling.Leader = r.settings.Winner(r.profiles, contenders)
 	}
@@ -70,9 +70,17 @@ func (r *Referee) Map(members []election.NodeID) *Map {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if ruling.seen == nil {
-		ruling.seen = NewMap(topology.Explore(members[0], r.graph.Neighbours, r.scratch))
+		ruling.seen = r.explore(members[0], members)
 	}
 	return ruling.seen
+}
+
+func (r *Referee) explore(root election.NodeID, members []election.NodeID) *Map {
+	ends := 0
+	for _, id := range members {
+		ends += r.graph.Degree(id)
+	}
+	return NewMap(topology.Explore(root, r.graph.Neighbours, ends/2, r.scratch))
 }
 
 // Leader returns the rightful leader of a component, or election.Nobody.

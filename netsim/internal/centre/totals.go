@@ -30,7 +30,19 @@ func (t *totals) estimate(pivots int) []int64 {
 		// Even steps through the breadth-first order cover a component better than chance does.
 		sources[k] = int32((2*k + 1) * n / (2 * len(sources)))
 	}
-	t.note(sources, t.from(sources, sums))
+	if n <= ExactUpTo {
+		t.note(sources, t.from(sources, sums))
+		return sums
+	}
+	// Pivots that lie far apart share little work, so two processors halve the time.
+	first, second := sources[:len(sources)/2], sources[len(sources)/2:]
+	more, found := make([]int64, n), make(chan [batch]int64)
+	go func() { found <- newSearch(t.part).from(second, more) }()
+	t.note(first, t.from(first, sums))
+	t.note(second, <-found)
+	for i := range sums {
+		sums[i] += more[i]
+	}
 	return sums
 }
 

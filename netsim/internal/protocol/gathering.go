@@ -3,22 +3,16 @@ package protocol
 // gathering is a node's part in bringing every record to the officer of its best claim. The node
 // sends its parent one bundle, once its neighbours have answered or its time is up.
 type gathering struct {
-	open bool // the claim has been sent, and the bundle has not
-	done bool
-	// next is the first port that has not been seen to answer.
-	next    Port
-	timeOut Tick
-	below   []*Bundle
+	// answered holds the ports that have sent the best claim as no child of the node's, or else their bundle.
+	answered bitSet
+	next     Port // the first that has not been seen to answer
+	open     bool // the claim has been sent, and the bundle has not
+	done     bool
+	timeOut  Tick
+	below    []*Bundle
 
 	recall *recall // nil until a call comes
 	office *office // the officer's, from its own bundle until it hands over
-}
-
-func (g *gathering) reset(n *Node) {
-	*g = gathering{}
-	for port := range n.links {
-		n.links[port].marks &^= answered
-	}
 }
 
 // begin starts the wait. A child sends the claim at most a delivery and a slot after its
@@ -32,20 +26,19 @@ func (g *gathering) begin(n *Node) {
 
 // takeBacking notes that a neighbour has the best claim too, and reports whether the node was waiting for that.
 func (g *gathering) takeBacking(n *Node, from Port, b *Backing) bool {
-	if b.Parent == n.id || !n.host.hardened() {
+	if b.Parent == n.id {
 		return false
 	}
-	n.links[from].marks |= answered
+	g.answered.add(int32(from))
 	return g.open && from == g.next
 }
 
 // takeBundle keeps a child's bundle unchecked. Only the officer has a use for the records.
 func (g *gathering) takeBundle(n *Node, from Port, b *Bundle) bool {
-	l := &n.links[from]
-	if g.done || l.is(answered) || !n.backsOfficer(b.Officer) {
+	if g.done || g.answered.has(int32(from)) || !n.backsOfficer(b.Officer) {
 		return false
 	}
-	l.marks |= answered
+	g.answered.add(int32(from))
 	g.below = append(g.below, b)
 	return true
 }
@@ -53,7 +46,7 @@ func (g *gathering) takeBundle(n *Node, from Port, b *Bundle) bool {
 // advance does whatever the node has everything for, or can wait for no longer.
 func (g *gathering) advance(n *Node) {
 	if g.open {
-		for int(g.next) < len(n.links) && n.links[g.next].marks&(listed|answered) != listed {
+		for int(g.next) < len(n.links) && (g.answered.has(int32(g.next)) || !n.links[g.next].is(listed)) {
 			g.next++
 		}
 		if n.host.now >= g.bundleDue(n) {

@@ -32,8 +32,6 @@ const (
 	flagged
 	endorsed // its one endorsement has come
 	listed   // it is on the node's card
-	// answered says that it has sent the best claim as no child of the node's, or else its bundle.
-	answered
 )
 
 func (l *link) is(m marks) bool { return l.marks&m != 0 }

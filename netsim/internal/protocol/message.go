@@ -74,7 +74,9 @@ func (c *Claim) Beats(other *Claim) bool {
 }
 
 // Matches reports whether c is as good as other, and so for the same candidate. No claim matches nil.
-func (c *Claim) Matches(other *Claim) bool { return c == other || other != nil && c.Rank == other.Rank }
+func (c *Claim) Matches(other *Claim) bool {
+	return c == other || other != nil && c.Rank.Score == other.Rank.Score && c.Rank == other.Rank
+}
 
 // Backing is a claim as it is passed on. The sender adds its place in the claim's tree, unsigned.
 type Backing struct {

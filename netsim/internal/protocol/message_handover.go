@@ -24,8 +24,12 @@ type Bundle struct {
 // Records yields every record in the bundle.
 func (b *Bundle) Records() iter.Seq[*Record] {
 	return func(yield func(*Record) bool) {
-		for queue := []*Bundle{b}; len(queue) > 0 && yield(queue[0].Record); {
-			queue = append(queue[1:], queue[0].Below...)
+		for stack := []*Bundle{b}; len(stack) > 0; {
+			last := stack[len(stack)-1]
+			if !yield(last.Record) {
+				return
+			}
+			stack = append(stack[:len(stack)-1], last.Below...)
 		}
 	}
 }

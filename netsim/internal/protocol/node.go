@@ -32,10 +32,13 @@ type Participant interface {
 type Node struct {
 	host  *Host
 	epoch Epoch
+	id    NodeID
 	round Round // the last one sent
-	timer Tick
-	backs *Claim
-	links []link
+	// captured nodes open no slots and watch no bridges.
+	captured bool
+	timer    Tick
+	backs    *Claim
+	links    []link
 
 	vote       vote
 	gathering  gathering
@@ -44,11 +47,8 @@ type Node struct {
 	candidacy  candidacy
 
 	began Tick // the start of the epoch
-	id    NodeID
 	keys  Keys
 	flags []election.Flag
-	// captured nodes open no slots and watch no bridges.
-	captured bool
 }
 
 // NewNode returns the node with the given place in the roster.
@@ -116,6 +116,16 @@ func (n *Node) Receive(now Tick, from Port, m Message) []Send {
 	}
 	n.rounds.advance(n)
 	return n.finish()
+}
+
+// Prefetch reads what Receive will need first, and returns a number that means nothing. A driver that calls it
+// for many deliveries in a row has the processor wait for all their memory at once, and not in turn.
+func (n *Node) Prefetch(from Port, m Message) int {
+	sum := int(m.epoch()) + int(n.vote.bridges) + int(n.gathering.next) + n.rounds.missing
+	if int(from) < len(n.links) {
+		sum += int(n.links[from].marks)
+	}
+	return sum
 }
 
 // Wake acts on whatever has come due.

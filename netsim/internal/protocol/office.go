@@ -14,6 +14,7 @@ import (
 type office struct {
 	records map[NodeID]*Record
 	missing map[NodeID]struct{}
+	ends    int // of links, as the records list them
 	timeOut Tick
 }
 
@@ -28,7 +29,7 @@ func openOffice(n *Node, bundle *Bundle) *office {
 	}
 	for _, r := range all {
 		if o.records[r.Author] == r {
-			o.noteMissing(r)
+			o.noteLinks(r)
 		}
 	}
 	if len(o.missing) > 0 {
@@ -46,11 +47,12 @@ func (o *office) add(r *Record) {
 	if o.records[r.Author] == nil {
 		o.records[r.Author] = r
 		delete(o.missing, r.Author)
-		o.noteMissing(r)
+		o.noteLinks(r)
 	}
 }
 
-func (o *office) noteMissing(r *Record) {
+func (o *office) noteLinks(r *Record) {
+	o.ends += len(r.Card)
 	for _, id := range r.Card {
 		if o.records[id] == nil {
 			o.missing[id] = struct{}{}
@@ -87,7 +89,7 @@ func (o *office) choose(n *Node) *Claim {
 	scratch := n.host.scratches.Get().(*[]int32)
 	defer n.host.scratches.Put(scratch)
 	claimOf := func(id NodeID) *Claim { return o.records[id].Claim }
-	return n.host.Choose(centre.NewMap(topology.Explore(n.id, neighbours, *scratch)), claimOf, n.vote.best)
+	return n.host.Choose(centre.NewMap(topology.Explore(n.id, neighbours, o.ends/2, *scratch)), claimOf, n.vote.best)
 }
 
 // Choose returns the best claim on an officer's map, given each node's claim or nil. If the map

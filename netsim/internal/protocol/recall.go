@@ -97,15 +97,3 @@ func (h *Host) numberOf(author NodeID) int32 {
 	}
 	return h.numbers[author] - 1
 }
-
-// bitSet is a set of small numbers.
-type bitSet []uint64
-
-func (s bitSet) has(i int32) bool { return int(i/64) < len(s) && s[i/64]&(1<<(i%64)) != 0 }
-
-func (s *bitSet) add(i int32) {
-	for int(i/64) >= len(*s) {
-		*s = append(*s, 0)
-	}
-	(*s)[i/64] |= 1 << (i % 64)
-}

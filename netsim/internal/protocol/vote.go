@@ -89,8 +89,7 @@ func (v *vote) take(n *Node, from Port, b *Backing) bool {
 // hold makes a claim the node's best, which voids whatever it did for the one before.
 func (v *vote) hold(n *Node, c *Claim, parent Port, depth int32) {
 	v.best, v.parent, v.depth, v.since = c, parent, depth, n.host.now
-	n.backs, n.succession = c, succession{}
-	n.gathering.reset(n)
+	n.backs, n.gathering, n.succession = c, gathering{}, succession{}
 	v.enqueue(n)
 }
 
