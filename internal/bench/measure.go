@@ -80,6 +80,10 @@ func (b *bench) median(run func() sample) sample {
 	for i := range samples {
 		samples[i] = run()
 	}
+	return medianOf(samples)
+}
+
+func medianOf(samples []sample) sample {
 	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
 	return samples[len(samples)/2]
 }

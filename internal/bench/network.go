@@ -15,19 +15,7 @@ import (
 func networkRows(b *bench) {
 	analysis(b, 100_000, "3× igraph")
 	analysis(b, 1_000_000, "")
-	simulatedElection(b)
-	for _, extreme := range []struct{ name, script string }{
-		{"star of 100,000", `for (i = 1; i < 1e5; i++) print 0, i`},
-		{"ring of 100,000", `for (i = 0; i < 1e5; i++) print i, (i + 1) % 1e5`},
-		{"grid of 100,000", `for (i = 0; i < 1e5; i++) { if (i % 400) print i - 1, i; if (i >= 400) print i - 400, i }`},
-		{"clique of 1,000", `for (i = 0; i < 1000; i++) for (j = 0; j < i; j++) print i, j`},
-	} {
-		b.once("sh", "-c", `awk "BEGIN { $0 }" >extreme.txt`, extreme.script)
-		s := b.once(b.ours("net", "elect", "extreme.txt")...)
-		row{job: "`net elect`, " + extreme.name, ours: short(s.wall), memory: s.memory, target: "seconds", met: s.wall < 10*time.Second}.print()
-	}
-	socketElection(b, 100, 1500*time.Millisecond, 4572*time.Millisecond)
-	socketElection(b, 200, 2600*time.Millisecond, 7938*time.Millisecond)
+	electionRows(b)
 	panning(b, 10_000, 35*time.Millisecond)
 	panning(b, 100_000, 60*time.Millisecond)
 	stageRows(b)
@@ -73,34 +61,6 @@ func analysis(b *bench, nodes int, target string) {
 		job:  fmt.Sprintf("`net info --profile`, %s nodes, %s links", thousands(nodes), thousands(got.Links)),
 		ours: short(ours.cpu) + " CPU", memory: ours.memory,
 		peer: "igraph " + short(theirs) + " CPU", ratio: ratio, target: target, met: ratio >= 3,
-	}.print()
-}
-
-type election struct {
-	Messages  float64 `json:"messages"`
-	ElapsedMS float64 `json:"elapsed_ms"`
-}
-
-func simulatedElection(b *bench) {
-	s := b.typical(b.ours("net", "elect", b.generate("radio", 100_000, ".csv"))...)
-	rate := answer[election](s).Messages / s.wall.Seconds() / 1e6
-	row{
-		job: "`net elect`, hardened, 100,000 radio nodes", ours: fmt.Sprintf("%s; %.1f million deliveries a second", short(s.wall), rate), memory: s.memory,
-		peer: "JBotSim 2.7 million (stated, not run)", ratio: rate / 2.7,
-		target: "6 million; 5 s; 500 MB", met: rate >= 6 && s.wall <= 5*time.Second && s.memory <= 500e6,
-	}.print()
-}
-
-func socketElection(b *bench, nodes int, target, paper time.Duration) {
-	args := b.ours("net", "elect", b.generate("rooms", nodes, ".graphml"), "--transport", "tcp")
-	s := b.median(func() sample {
-		s := b.once(args...)
-		s.wall = time.Duration(answer[election](s).ElapsedMS * float64(time.Millisecond))
-		return s
-	})
-	row{
-		job: fmt.Sprintf("`net elect --transport tcp`, %d nodes in rooms", nodes), ours: short(s.wall), memory: s.memory,
-		peer: "the paper " + short(paper) + " (on its own machine)", ratio: times(s.wall, paper), target: short(target), met: s.wall <= target,
 	}.print()
 }
 

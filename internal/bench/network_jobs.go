@@ -103,11 +103,11 @@ func trialRows(b *bench) {
 		b.netJob("`net elect --rules "+rules+"`", 10_000, elect("--rules", rules))
 	}
 	var everyAttack []string
-	for i, kind := range strings.Fields("false-role invent-neighbours inflate alter phantom equivocate stall late drop crash hide-links") {
+	const kinds = "false-role invent-neighbours inflate alter phantom equivocate stall late drop crash hide-links censor hold-back lure"
+	for i, kind := range strings.Fields(kinds) {
 		everyAttack = append(everyAttack, "--attack", fmt.Sprintf("n%d=%s", i+1, kind))
 	}
 	b.netJob("`net elect`, with an attacker of each kind", 10_000, elect(everyAttack...))
 	b.netJob("`net elect --rules paper`, stalled until it is given up", 10_000, elect("--rules", "paper", "--attack", "n1=stall"))
-	b.netJob("`net rank`", 10_000, b.netCommand("rank", "radio", ".csv"))
 	b.netJob("`net sweep rooms`, 10 runs", 10_000, func(nodes int) []string { return []string{"sweep", "rooms", "--nodes", strconv.Itoa(nodes)} })
 }

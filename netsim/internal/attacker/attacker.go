@@ -8,8 +8,6 @@
 package attacker
 
 import (
-	"math/rand/v2"
-
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/attack"
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
@@ -31,10 +29,8 @@ type Attacker struct {
 
 // plan is what an attacker does in one epoch, and how far it has got.
 type plan struct {
-	epoch      protocol.Epoch
-	does       [attack.Mixed]bool
-	random     *rand.Rand
-	dropChance float64 // the chance that it keeps a message from a neighbour
+	epoch protocol.Epoch
+	tactics
 	neighbours []election.NodeID
 	views      []*view // the neighbour at port p sees views[p%len(views)]
 
@@ -108,18 +104,12 @@ func (a *Attacker) Relayed() int { return a.relayed }
 
 func (a *Attacker) hardened() bool { return a.Rules == election.Hardened }
 
-// makePlan draws from the present tick, so that a run repeats whatever came before.
 func (a *Attacker) makePlan(now election.Tick) {
 	a.plan = plan{
 		epoch:      a.node.State().Epoch,
-		random:     rand.New(rand.NewPCG(a.seed, uint64(now)<<24^uint64(a.ID))),
+		tactics:    drawTactics(a.kind, a.Rules, a.seed, a.ID, now),
 		neighbours: a.node.Neighbours(),
 		heard:      a.node.Best(),
-	}
-	if a.kind == attack.Mixed {
-		a.mix()
-	} else {
-		a.does[a.kind] = true
 	}
 	a.stalls = a.does[attack.Stall]
 	if a.node.State().HandOvers > 0 && !a.does[attack.HandOverTwice] {
@@ -128,20 +118,6 @@ func (a *Attacker) makePlan(now election.Tick) {
 	a.views = []*view{{figures: a.node.State().Figures}}
 	if a.does[attack.Equivocate] && a.node.State().Round < protocol.RoundClustering {
 		a.views = append(a.views, &view{hidden: evenPorts(a.neighbours)})
-	}
-}
-
-// mix picks up to three attacks, and sometimes silence towards some neighbours.
-func (a *Attacker) mix() {
-	kinds := attack.Censor // the first attack on the hand-over
-	if a.hardened() {
-		kinds = attack.Mixed
-	}
-	for range 1 + a.random.IntN(3) {
-		a.does[a.random.IntN(int(kinds))] = true
-	}
-	if a.random.IntN(3) == 0 {
-		a.dropChance = a.random.Float64() / 4
 	}
 }
 

@@ -63,37 +63,68 @@ func NewForecaster(
 // rounds that follow carries that one hop further.
 func reachIn(round protocol.Round) int32 { return max(2, int32(round-protocol.RoundCard)) }
 
-// Forecast returns, by kind, the choice of the attacker's component under each
-// attack but Mixed, which draws lots as it goes. The attacker must have a neighbour.
-func (f *Forecaster) Forecast(attacker election.NodeID) (choices [attack.Mixed]election.Component) {
-	s := newForecast(f, attacker)
-	honest, all := s.claims(f.truthful(attacker)), f.graph.Neighbours(attacker)
-	relayed := s.poll(honest, conduct{card: all, claims: true, records: true})
-	blocked, censored := relayed, relayed
-	if s.pieces > 1 {
-		blocked, censored = s.poll(honest, conduct{card: all}), s.poll(honest, conduct{card: all, claims: true})
-	}
-	for kind := range attack.Mixed {
-		switch kind {
-		case attack.Drop, attack.Alter: // an altered claim is as good as none
-			choices[kind] = blocked
-		case attack.Censor:
-			choices[kind] = censored
-		case attack.Crash:
-			choices[kind] = s.poll(s.claims(nil), conduct{})
-		case attack.FalseRole, attack.InventNeighbours, attack.Equivocate:
-			choices[kind] = s.poll(s.claims(f.viewsUnder(attacker, kind)), conduct{card: all, claims: true, records: true})
-		case attack.HideLinks:
-			views := f.viewsUnder(attacker, kind)
-			choices[kind] = s.poll(s.claims(views), conduct{card: views[1].cites, claims: true, records: true})
-		default:
-			choices[kind] = relayed
+// Forecast returns, by kind, the choice of the attacker's component under each attack. It
+// leaves out Mixed, the last, if only an election can tell. The attacker must have a neighbour.
+func (f *Forecaster) Forecast(attacker election.NodeID, seed uint64) (choices []election.Component) {
+	s, known := newForecast(f, attacker), map[effect]election.Component{}
+	for _, kind := range attack.Kinds() {
+		e, foreseeable := s.effectOf(drawTactics(kind, election.Hardened, seed, attacker, 0))
+		if !foreseeable {
+			break
 		}
-	}
-	if relayed.Officer == attacker {
-		choices[attack.HandOverTwice] = s.pollTwice(honest)
+		if _, seen := known[e]; !seen {
+			known[e] = s.outcome(e)
+		}
+		choices = append(choices, known[e])
 	}
 	return choices
+}
+
+// effect is all that matters of an attacker's tactics. The zero value does no harm.
+type effect struct {
+	lies   bool
+	lie    attack.Kind // in the rounds
+	blocks bool        // it passes on no claim
+	// censors and twice say that it passes on no record, and that as the officer it hands over twice.
+	censors, twice bool
+}
+
+// effectOf reports false for tactics that drop messages at random, or tell several lies in the rounds.
+func (s *forecast) effectOf(t tactics) (e effect, foreseeable bool) {
+	if t.does[attack.Crash] {
+		return effect{lies: true, lie: attack.Crash, blocks: true}, true
+	}
+	for _, kind := range []attack.Kind{attack.FalseRole, attack.InventNeighbours, attack.Equivocate, attack.HideLinks} {
+		if t.does[kind] && e.lies {
+			return e, false
+		} else if t.does[kind] {
+			e.lies, e.lie = true, kind
+		}
+	}
+	if s.pieces > 1 { // otherwise every message has a way round
+		e.blocks = t.does[attack.Drop] || t.does[attack.Alter] // an altered claim is as good as none
+		e.censors, e.twice = t.does[attack.Censor], t.does[attack.HandOverTwice] && !t.does[attack.SilentOfficer]
+	}
+	return e, t.dropChance == 0
+}
+
+func (s *forecast) outcome(e effect) election.Component {
+	views := s.truthful(s.attacker)
+	does := conduct{card: views[0].card, claims: !e.blocks, records: !e.blocks && !e.censors}
+	switch {
+	case e.lie == attack.Crash:
+		views, does.card = nil, nil
+	case e.lies:
+		views = s.viewsUnder(s.attacker, e.lie)
+	}
+	if e.lie == attack.HideLinks {
+		does.card = views[1].cites
+	}
+	claims := s.claims(views)
+	if own := claims[s.attacker]; e.twice && own != nil && own.Beats(s.bestOfOthers(claims)) {
+		return s.pollTwice(claims)
+	}
+	return s.poll(claims, does)
 }
 
 // acceptedView is what some neighbours accept of the attacker's reports.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/internal/centre"
 	"github.com/trustbench/trustbench/netsim/internal/protocol"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -45,15 +44,18 @@ func (s *forecast) poll(claims []*protocol.Claim, does conduct) election.Compone
 // pollTwice is for an attacker that has won the vote, and names the next best to the neighbours at
 // its odd ports. A piece that also hears of the other hand-over stays with the attacker.
 func (s *forecast) pollTwice(claims []*protocol.Claim) election.Component {
-	own, leaders := claims[s.attacker], make([]*protocol.Claim, s.pieces+1)
-	var rival *protocol.Claim
-	for _, id := range s.members[1:] {
-		rival = better(claims[id], rival)
-	}
+	own, rival, leaders := claims[s.attacker], s.bestOfOthers(claims), make([]*protocol.Claim, s.pieces+1)
 	for id := range evenPorts(s.graph.Neighbours(s.attacker)) {
 		leaders[s.piece[id]] = own
 	}
 	return s.count(func(piece int32) (best, backs *protocol.Claim) { return own, cmp.Or(leaders[piece], rival, own) })
+}
+
+func (s *forecast) bestOfOthers(claims []*protocol.Claim) (best *protocol.Claim) {
+	for _, id := range s.members[1:] {
+		best = better(claims[id], best)
+	}
+	return best
 }
 
 func (s *forecast) count(ballot func(piece int32) (best, backs *protocol.Claim)) election.Component {
@@ -90,5 +92,5 @@ func (s *forecast) handOver(officer *protocol.Claim, claims []*protocol.Claim, d
 		return slices.DeleteFunc(slices.Clone(s.graph.Neighbours(id)), func(j election.NodeID) bool { return j == s.attacker })
 	}
 	part := topology.Explore(officer.Candidate, neighbours, s.graph.Links(), make([]int32, s.graph.Len()))
-	return s.protocol.Choose(centre.NewMap(part), claimOf, officer)
+	return s.protocol.Choose(s.referee.Map(s.members).Reduced(part), claimOf, officer)
 }

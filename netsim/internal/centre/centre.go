@@ -34,17 +34,52 @@ func NewMap(part *topology.Part) *Map {
 	} else {
 		m.estimates = m.estimate(guidePivots)
 	}
+	m.findLeast()
+	return m
+}
+
+// Reduced returns the map of what is left of m's component when some nodes and links are gone. That
+// brings no two nodes nearer, so m's totals rule most nodes out. The first call measures them all.
+func (m *Map) Reduced(part *topology.Part) *Map {
+	if m.Sampled() || m.part.Len()-part.Len() > batch {
+		return NewMap(part)
+	}
+	places := make([]int32, slices.Max(m.part.Nodes)+1) // in part, from 1
+	for place, id := range part.Nodes {
+		places[id] = int32(place) + 1
+	}
+	var gone []int32
+	for i, id := range m.part.Nodes {
+		if places[id] == 0 {
+			gone = append(gone, int32(i))
+		}
+	}
+	reduced, toGone := &Map{totals: newTotals(part)}, make([]int64, m.part.Len())
+	m.mu.Lock()
+	m.settle(func(int32) bool { return true }, func([]int32) {})
+	m.from(gone, toGone)
+	for i, id := range m.part.Nodes {
+		if places[id] != 0 {
+			reduced.atLeast[places[id]-1] = m.atLeast[i] - toGone[i]
+		}
+	}
+	m.mu.Unlock()
+	reduced.estimates = slices.Clone(reduced.atLeast)
+	reduced.findLeast()
+	return reduced
+}
+
+func (m *Map) findLeast() {
 	m.measure(m.top(func(i int32) (int64, bool) { return -m.estimates[i], true }))
 	if !m.Sampled() {
 		m.settle(func(i int32) bool { return m.atLeast[i] < m.least }, func([]int32) {})
-		return m
+		return
 	}
 	// The pivots may all lean one way, so look around the best until none is better.
 	for from := int32(-1); from != m.nearest; {
 		from = m.nearest
 		m.measure(m.around(from, func(int32) bool { return true }))
 	}
-	return m
 }
 
 // Sampled says that only the likeliest nodes are measured, so that a better one may exist.

@@ -65,6 +65,27 @@ func TestTheChoiceEqualsAPlainSearchFromEveryNode(t *testing.T) {
 	}
 }
 
+func TestAReducedMapEqualsAFreshOne(t *testing.T) {
+	for seed, kind := range generate.Kinds() {
+		g := shapes.Generated(generate.Spec{Kind: kind, Nodes: 900, Seed: uint64(seed)})
+		members := g.Components()[0]
+		whole := mapOf(g, members[0])
+		for k := 1; k < len(members); k += 97 {
+			neighbours := func(i int32) []int32 {
+				return slices.DeleteFunc(slices.Clone(g.Neighbours(i)), func(j int32) bool { return j == members[k] })
+			}
+			part := topology.Explore(members[0], neighbours, g.Links(), make([]int32, g.Len()))
+			rate := func(i int32) (centre.Rating, bool) { return centre.Rating{Trust: float64(i%7) / 50}, true }
+			got, want := whole.Reduced(part).Best(election.DefaultSettings(), rate), centre.NewMap(part).Best(election.DefaultSettings(), rate)
+			slices.Sort(got)
+			slices.Sort(want)
+			if !slices.Equal(got, want) {
+				t.Errorf("%v without %d: chose %v, want %v", kind, members[k], got, want)
+			}
+		}
+	}
+}
+
 func TestASampleFindsTheMiddleOfALargeGrid(t *testing.T) {
 	const side = 101
 	g := shapes.Of(side*side, func(link func(a, b int)) {

@@ -3,7 +3,7 @@
 //
 // An election for each node and each kind of attack would take too long. So
 // [Study.Deduce] settles what follows from the rules and the shape of the network,
-// and [Study.Try] needs only one election for every kind together.
+// and [Study.Try] needs at most one election for every kind together.
 package threat
 
 import (
@@ -75,12 +75,12 @@ func (s *Study) Try(ctx context.Context, attacker election.NodeID) (Threat, erro
 	if err != nil {
 		return Threat{}, err
 	}
-	t, choices := Threat{Complete: true}, forecaster.Forecast(attacker)
+	t, choices := Threat{Complete: true}, forecaster.Forecast(attacker, s.config.Seed)
 	t.note(attacker, attack.Drop, choices[attack.Drop]) // the plainest attack gets the credit for a tie
 	for kind, choice := range choices {
 		t.note(attacker, attack.Kind(kind), choice)
 	}
-	if t.Verdict == election.Stolen {
+	if t.Verdict == election.Stolen || len(choices) == len(attack.Kinds()) {
 		return t, nil
 	}
 	choice, err := s.elect(ctx, attacker, attack.Mixed)

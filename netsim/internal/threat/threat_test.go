@@ -90,12 +90,13 @@ func TestReasoningAgreesWithElections(t *testing.T) {
 			if g.Degree(attacker) == 0 {
 				continue
 			}
-			forecast, verdicts := forecaster.Forecast(attacker), map[attack.Kind]election.Verdict{}
+			forecast, verdicts := forecaster.Forecast(attacker, c.Seed), map[attack.Kind]election.Verdict{}
 			worst, wins := election.Held, false
 			for _, kind := range attack.Kinds() {
 				held := elect(t, g, c, attacker, kind)
 				verdicts[kind], worst, wins = held.Verdict, max(worst, held.Verdict), wins || held.Leader == attacker
-				if kind == attack.Mixed {
+				if int(kind) == len(forecast) {
+					seen["mixed needs an election"]++
 					continue
 				}
 				if got := forecast[kind]; got.Leader != held.Leader || got.Agreement != held.Agreement || got.Verdict != held.Verdict {
@@ -117,7 +118,7 @@ func TestReasoningAgreesWithElections(t *testing.T) {
 			seen[worst.String()]++
 		}
 	}
-	if t.Log(seen); len(seen) < 5 {
+	if t.Log(seen); len(seen) < 6 {
 		t.Errorf("the networks do not cover every verdict: %v", seen)
 	}
 }
