@@ -23,6 +23,7 @@ func networkRows(b *bench) {
 	writerRows(b)
 	generatorRows(b)
 	trialRows(b)
+	hardenRows(b)
 }
 
 // generate writes a topology unless it has before, and returns its path.
