@@ -27,7 +27,7 @@ func hardenRows(b *bench) {
 		{"rooms with positions, `--links 10`", "rooms", ".json", []string{"--links", "10"}},
 	} {
 		measure := func(nodes int) sample {
-			return b.typical(b.ours(append([]string{"net", "harden", b.generate(c.kind, nodes, c.extension)}, c.flags...)...)...)
+			return b.typical(append(b.ours("net", "harden", b.generate(c.kind, nodes, c.extension)), c.flags...)...)
 		}
 		tenth, whole := measure(10_000), measure(100_000)
 		row{

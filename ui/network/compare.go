@@ -64,7 +64,8 @@ type ending struct {
 }
 
 func newComparePage(t *Tab) *comparePage {
-	p := &comparePage{tab: t, columns: newComparison(), form: form.New(nil, ""), rules: container.NewStack(t.settings.rules.Row)}
+	p := &comparePage{tab: t, columns: newComparison(), form: form.New(nil, "")}
+	p.rules = container.NewStack(t.settings.rules.Row)
 	subjects := []subject{setsOfRules, beforeAndAfter, anotherFile}
 	choice := form.Choice(p.form, "Compare", &p.subject, subjects, subject.String)
 	p.otherField = form.Path(p.form, "The other design", &p.other, form.Required(), func(chosen func(string)) {
@@ -76,7 +77,8 @@ func newComparePage(t *Tab) *comparePage {
 		Headline: frame.NewHeadline(t.desk, ""),
 		Stage:    p.columns.content, Drawer: frame.NewDrawer(),
 		Inspector: frame.Inspector(
-			frame.Section("Side by side", choice.Row, p.otherField.Row), frame.Section("Election", p.rules, t.plan.content),
+			frame.Section("Side by side", choice.Row, p.otherField.Row),
+			frame.Section("Election", p.rules, t.plan.content),
 			t.settings.scoring, t.settings.more()),
 		OnFront: func() {
 			t.turned()
@@ -163,7 +165,7 @@ func (p *comparePage) runBeforeAndAfter(compare *netcmd.Compare) {
 		t.WithSnapshot(links.Graph, func(before string) {
 			t.WithSnapshot(links.Plan.Hardened, func(after string) {
 				compare.Source, compare.Other = netcmd.Source{File: before, Weights: t.settings.weights}, after
-				compare.Names = []string{"Before", "With " + view.Count(len(links.Links), "new link")}
+				compare.Names = []string{"Before", "After"}
 				if wanted() {
 					p.hold(compare)
 				}

@@ -37,8 +37,8 @@ func newComparison() *comparison {
 	}
 	for i := range c.columns {
 		col := column{
-			mark: widget.NewIcon(nil), title: widgets.Heading(""), sentence: widgets.Aside(""), figures: widgets.Aside(""),
-			canvas: widgets.NewCanvas(),
+			mark: widget.NewIcon(nil), title: widgets.Heading(""), sentence: widgets.Aside(""),
+			figures: widgets.Aside(""), canvas: widgets.NewCanvas(),
 		}
 		head := container.NewPadded(widgets.Columns([]float32{markWidth, 0}, col.mark, col.title))
 		col.parts = []fyne.CanvasObject{head, col.sentence, col.figures, col.canvas}

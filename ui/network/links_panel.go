@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -64,9 +65,12 @@ func newLinksPanel(t *Tab) *linksPanel {
 	aims := map[harden.Goal]string{harden.ByCount: "Fewest links", harden.ByLength: "Least length"}
 	p.aim = form.Choice(f, "Aim for", &p.options.By, []harden.Goal{harden.ByCount, harden.ByLength},
 		func(by harden.Goal) string { return aims[by] })
-	p.most = form.Entry(f, "Most links", &p.options.Links, form.Optional(form.Whole(1, topology.MaxLinks).Like("as needed")))
+	count := form.Whole(1, topology.MaxLinks).Like("as needed")
+	p.most = form.Entry(f, "Most links", &p.options.Links, form.Optional(count))
 	length := form.Length(topology.Plane).Like("any")
-	length.Parse = func(text string) (topology.Length, error) { return form.Length(t.model.network.Surface()).Parse(text) }
+	length.Parse = func(text string) (topology.Length, error) {
+		return form.Length(t.model.network.Surface()).Parse(text)
+	}
 	p.longest = form.Entry(f, "Longest link", &p.options.MaxLength, form.Optional(length))
 	p.add = widgets.NewButton(t.desk.Status, "", nil, "", p.addOrUndo)
 	p.compare = widgets.NewButton(t.desk.Status, "Compare", nil, "Hold the election without the links and with them",
@@ -120,6 +124,14 @@ func (p *linksPanel) reset() {
 	p.sought = query{}
 }
 
+// retry begins the search again if it came to nothing.
+func (p *linksPanel) retry() {
+	if p.shown != nil && p.shown.refusal != nil {
+		p.reset()
+		p.refresh()
+	}
+}
+
 func (p *linksPanel) refresh() {
 	m := p.tab.model
 	if !m.protecting {
@@ -144,9 +156,9 @@ func (p *linksPanel) find(q query) {
 	var found *weakness
 	p.finding.Job = t.desk.Work("Choosing the links", func(ctx context.Context, _ *action.Env) error {
 		found = findWeakness(ctx, q.network, q.losses, q.harden, added)
-		return ctx.Err()
-	}, func(err error) {
-		if err == nil && wanted() && t.model.network == q.network {
+		return nil // an edit often outdates the search, which is no news for the status line
+	}, func(error) {
+		if wanted() && t.model.network == q.network {
 			t.model.weakness, p.stale = found, false
 			t.model.paint()
 			t.refresh()
@@ -160,17 +172,24 @@ func (p *linksPanel) show(w *weakness) {
 	switch {
 	case w == nil:
 		say(p.cost, "")
+	case errors.Is(w.refusal, context.Canceled):
+		say(p.cost, "Stopped. Press Run to choose the links.")
 	case w.refusal != nil:
 		say(p.cost, "No plan: "+view.Explain(w.refusal, view.Window)+".")
 	case len(w.links.Links) == 0:
 		say(p.cost, w.links.View().Sentence)
 	default:
 		table = w.links.LinkTable()
-		say(p.cost, view.When(w.added, "Added: ")+view.When(!w.added, "Dashed: ")+w.links.Cost())
+		state := "Dashed: "
+		if w.added {
+			state = "Added: "
+		}
+		say(p.cost, state+w.links.Cost())
 		p.changes.Add(changeRow("", "Before", "After", widgets.Aside))
 		for _, c := range w.links.Changes()[1:] { // the cost counts the links
 			p.changes.Add(changeRow(c.Name, view.Figure(c.Before), view.Figure(c.After), widgets.Heading))
 		}
+		p.changes.Add(widgets.Aside("Exposure sums what each node's loss strands."))
 	}
 	p.table.Set(table)
 	p.content.Refresh()

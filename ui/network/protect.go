@@ -33,6 +33,15 @@ type protectPage struct {
 	onLinks            bool // the headline is on the links to add
 }
 
+// The names of two of the drawer's panels.
+const nodesTable, linksTable = "Nodes to protect", "Links to add"
+
+// What the headline says without a ranking.
+const (
+	beforeRanking = "Press Run to find the nodes that the network depends on."
+	whileRanking  = "Trying each node as the attacker… Meanwhile, click a node to see what its loss strands."
+)
+
 func newProtectPage(t *Tab) *protectPage {
 	p := &protectPage{
 		tab: t, form: form.New(nil, ""), rank: command.New[netcmd.Rank](), links: newLinksPanel(t),
@@ -47,9 +56,9 @@ func newProtectPage(t *Tab) *protectPage {
 		Headline: frame.NewHeadline(t.desk, ""),
 		Stage:    t.stage.content,
 		Drawer: frame.NewDrawer(
-			frame.Panel{Name: "Nodes to protect", Content: p.table, OnShown: p.turnToRanking},
+			frame.Panel{Name: nodesTable, Content: p.table, OnShown: p.turnToRanking},
 			frame.Panel{Name: "Critical links", Content: p.critical, OnShown: p.turnToRanking},
-			frame.Panel{Name: "Links to add", Content: p.links.table, OnShown: p.turnToLinks}),
+			frame.Panel{Name: linksTable, Content: p.links.table, OnShown: p.turnToLinks}),
 		Inspector: frame.Inspector(
 			p.links.content, t.node.content, frame.Section("Attacks", t.settings.rules.Row, kind.Row),
 			t.settings.scoring, t.settings.more(nodes.Row)),
@@ -80,16 +89,21 @@ func newProtectPage(t *Tab) *protectPage {
 // onFront answers at first sight, and again once there are other kills or cuts.
 func (p *protectPage) onFront() {
 	p.tab.turned()
-	if !p.onLinks && (!p.asked || !slices.Equal(p.losses, p.tab.model.losses())) {
+	if p.asked && !slices.Equal(p.losses, p.tab.model.losses()) {
 		p.resetRanking()
+	}
+	if p.Drawer.Showing(linksTable) {
+		p.turnToLinks()
+	} else if !p.asked && !p.onLinks {
 		p.Primary.Press()
 	}
 }
 
 func (p *protectPage) run() {
 	t := p.tab
-	p.hardening.Abandon()
-	p.asked, p.losses, p.onLinks = true, t.model.losses(), false
+	p.links.retry()
+	p.asked, p.losses, p.ranked = true, t.model.losses(), command.Outcome{}
+	p.leaveLinks()
 	t.withSource(&p.ranking, func(source netcmd.Source) {
 		rank := &netcmd.Rank{Source: source, Trials: t.settings.trials, Attack: p.rank.Attack, Try: p.rank.Try}
 		losses := p.losses.disturbances()
@@ -100,8 +114,13 @@ func (p *protectPage) run() {
 			rank.Cut = append(rank.Cut, c.Link)
 		}
 		desk.Run(t.desk, &p.ranking, rank, func(done desk.Done[*netcmd.RankResult]) {
-			if done.Err == nil {
+			switch {
+			case done.Err == nil:
 				p.show(done.Outcome, done.Value)
+			case p.onLinks:
+				p.asked = false
+			default:
+				p.resetRanking()
 			}
 		})
 	})
@@ -141,10 +160,22 @@ func (p *protectPage) turnToRanking() {
 	case !p.asked:
 		p.Primary.Press()
 	case p.onLinks:
-		p.hardening.Abandon()
-		p.onLinks = false
-		p.Headline.Prompt("Ranking the nodes…")
-		p.Headline.Show(p.ranked)
+		p.leaveLinks()
+	}
+}
+
+// leaveLinks gives the headline back to the ranking.
+func (p *protectPage) leaveLinks() {
+	p.hardening.Abandon()
+	p.onLinks = false
+	p.Headline.Prompt(cmp.Or(view.When(p.asked, whileRanking), beforeRanking))
+	p.Headline.Show(p.ranked)
+}
+
+// moved follows an edit that may have changed the lengths of links, and leaves a ranking true.
+func (p *protectPage) moved() {
+	if p.onLinks && p.links.justAdded() == nil {
+		p.leaveLinks()
 	}
 }
 
@@ -157,7 +188,8 @@ func (p *protectPage) turnToLinks() {
 // hardenRunner is desk.Run or desk.RunAside.
 type hardenRunner func(*desk.Desk, *desk.Latest, action.Of[*netcmd.HardenResult], func(desk.Done[*netcmd.HardenResult]))
 
-// harden gives the headline to the links to add. The stage has them already; this makes them a result to report or copy.
+// harden gives the headline to the links to add.
+// The stage has them already; this makes them a result to report or copy.
 func (p *protectPage) harden(run hardenRunner) {
 	t := p.tab
 	p.onLinks = true
@@ -200,9 +232,8 @@ func (p *protectPage) tellAdded(r *netcmd.HardenResult) {
 
 func (p *protectPage) resetRanking() {
 	p.ranking.Abandon()
-	p.hardening.Abandon()
-	p.asked, p.onLinks, p.ranked = false, false, command.Outcome{}
-	p.Headline.Prompt("Press Run to find the nodes that the network depends on.")
+	p.asked, p.ranked = false, command.Outcome{}
+	p.leaveLinks()
 	p.table.Set(view.Table{})
 	p.critical.Set(view.Table{})
 }

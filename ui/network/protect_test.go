@@ -62,13 +62,15 @@ func TestTheProposedLinksAreAddedByOnePressAndUndoneByOne(t *testing.T) {
 		t.Helper()
 		s.d.Settle()
 		if s.model.network.Links() != inNetwork || s.dashed() != dashed || links.add.Text != button {
-			t.Fatalf("%s: %d links, %d dashed, and the button says %q", when, s.model.network.Links(), s.dashed(), links.add.Text)
+			t.Fatalf("%s: %d links, %d dashed, and the button says %q",
+				when, s.model.network.Links(), s.dashed(), links.add.Text)
 		}
 	}
 	expect("at first", 4, 3, "Add 3 links")
 	s.press(links.add)
 	expect("added", 7, 0, "Take out")
-	if v := s.Front().Headline.Shown(); v.Verdict != view.Good || !strings.HasPrefix(v.Sentence, "Added 3 links") || s.tinted() != "" {
+	v := s.Front().Headline.Shown()
+	if v.Verdict != view.Good || !strings.HasPrefix(v.Sentence, "Added 3 links") || s.tinted() != "" {
 		t.Errorf("the headline is %+v, and %q is shaded", v, s.tinted())
 	}
 	s.Undo()
@@ -89,7 +91,8 @@ func TestProtectShelvesAnUnfinishedPlayback(t *testing.T) {
 	s.press(s.Front().Primary)
 	s.elect.player.seek(40)
 	coloured := func() bool {
-		return slices.ContainsFunc(s.stage.canvas.Scene().Nodes, func(n draw.Node) bool { return n.Colour != draw.Neutral })
+		nodes := s.stage.canvas.Scene().Nodes
+		return slices.ContainsFunc(nodes, func(n draw.Node) bool { return n.Colour != draw.Neutral })
 	}
 	s.turnTo(&s.protect.Page)
 	if scene := s.stage.canvas.Scene(); coloured() || len(scene.Dots)+len(scene.Pills) > 0 {

@@ -25,7 +25,7 @@ func (t *Tab) Show(o command.Outcome) {
 			t.protect.set(rank)
 			t.protect.show(o, result)
 			t.TurnTo(&t.protect.Page)
-			t.protect.Drawer.Open("Nodes to protect")
+			t.protect.Drawer.Open(nodesTable)
 		})
 	case *netcmd.HardenResult:
 		harden := o.Action.(*netcmd.Harden)

@@ -125,6 +125,7 @@ func (t *Tab) edited() {
 	m.arrange(t.Editor.Layout())
 	if changed {
 		t.compare.reset() // its pictures have the old places and labels
+		t.protect.moved()
 		t.showStage()
 	}
 	t.refresh()

@@ -69,7 +69,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 		return c.compareDesigns(ctx, env)
 	}
 	if c.Rules != nil {
-		return nil, errors.New("one network is compared under all three sets of rules: name a second design, or no rules")
+		return nil, errors.New("one network is held under all three sets of rules: name a second design, or no rules")
 	}
 	g, err := c.Load(ctx, env)
 	if err != nil {
@@ -122,12 +122,15 @@ func (c *Compare) designNames() [2]string {
 }
 
 func (c *Compare) under(rules election.Rules) *Elect {
-	return &Elect{Source: c.Source, Trials: Trials{rules, c.Conditions}, Disturbances: c.Disturbances, Transport: Simulated}
+	return &Elect{
+		Source: c.Source, Trials: Trials{rules, c.Conditions}, Disturbances: c.Disturbances, Transport: Simulated,
+	}
 }
 
 func (r *CompareResult) add(name string, e *ElectResult) {
 	side := Side{
-		Name: name, Nodes: e.Graph.Len(), Links: e.Graph.Links(), AgreedAt: e.ElapsedMS, Messages: e.Messages, election: e,
+		Name: name, Nodes: e.Graph.Len(), Links: e.Graph.Links(),
+		AgreedAt: e.ElapsedMS, Messages: e.Messages, election: e,
 	}
 	side.Exposure, side.CutVertices = metrics.Exposure(e.Config.Remains(e.Graph))
 	if e.Placement != nil {

@@ -68,7 +68,8 @@ func change(what, from, to string) string {
 
 // Figures gives the side's figures in a line.
 func (s Side) Figures() string {
-	return fmt.Sprintf("Mean hops %s · exposure %s · %s", s.hops(), view.Figure(s.Exposure), view.Count(s.Messages, "message"))
+	return fmt.Sprintf("Mean hops %s · exposure %s · %s",
+		s.hops(), view.Figure(s.Exposure), view.Count(s.Messages, "message"))
 }
 
 func (s Side) hops() view.Cell {
@@ -84,7 +85,8 @@ func (r *CompareResult) rulesSentence() string {
 	if len(r.Elections[0].Attackers) > 0 {
 		opening, first = "Against this attack, the vote is ", a
 	}
-	sentence := fmt.Sprintf("%s%s when unchecked, %s under the paper's rules, and %s when hardened.", opening, first, b, c)
+	sentence := fmt.Sprintf("%s%s when unchecked, %s under the paper's rules, and %s when hardened.",
+		opening, first, b, c)
 	if a == b && b == c {
 		sentence = opening + first + " under all three sets of rules."
 	}
@@ -116,8 +118,9 @@ func (r *CompareResult) table() view.Table {
 		title, side = "The two designs", "Design"
 	}
 	columns := []view.Column{
-		view.Words(side), view.Words("Leader"), view.Words("Vote"), view.Figures("Agreement"), view.Figures("Mean hops"),
-		view.Figures("Exposure"), view.Figures("Agreed at tick"), view.Figures("Messages"), view.Figures("Flags"),
+		view.Words(side), view.Words("Leader"), view.Words("Vote"), view.Figures("Agreement"),
+		view.Figures("Mean hops"), view.Figures("Exposure"), view.Figures("Agreed at tick"),
+		view.Figures("Messages"), view.Figures("Flags"),
 	}
 	return view.NewTable(title, columns, r.Sides, func(s Side) []view.Cell {
 		e, agreement := s.election, view.Missing()

@@ -155,7 +155,8 @@ func (c *Harden) write(ctx context.Context, env *action.Env, r *HardenResult) er
 			}
 			markPlan(scene, r.Graph, r.Plan.Links)
 			return WriteFigure(c.Out, w, picture.Figure{
-				Scene: scene, Title: c.Title(), Subtitle: planLegend(r.Plan), Legends: []picture.Legend{picture.LegendOf(scene)},
+				Scene: scene, Title: c.Title(), Subtitle: planLegend(r.Plan),
+				Legends: []picture.Legend{picture.LegendOf(scene)},
 			})
 		})
 	}

@@ -91,7 +91,8 @@ func (r *HardenResult) sentence() string {
 		return fmt.Sprintf("%s, and exposure falls from %s to %s; %s.%s",
 			add, view.Figure(r.ExposureBefore), view.Figure(r.ExposureAfter), r.Left(), r.doubt())
 	case r.cutShort():
-		return fmt.Sprintf("%s to join the network's %s; %s.%s", add, view.Count(r.ComponentsBefore, "part"), r.Left(), r.doubt())
+		return fmt.Sprintf("%s to join the network's %s; %s.%s",
+			add, view.Count(r.ComponentsBefore, "part"), r.Left(), r.doubt())
 	}
 	return fmt.Sprintf("%s. With none over %s, %s.%s", add, lengthInWords(r.options.MaxLength), r.Left(), r.doubt())
 }
@@ -151,17 +152,20 @@ func (r *HardenResult) notes() (notes []string) {
 	case r.Plan.After.Sound() && len(r.Links) == r.Bound:
 		notes = append(notes, "No plan has fewer links.")
 	default:
-		notes = append(notes, fmt.Sprintf("The fewest links that mend all of it, at any length, are %s.", view.Figure(r.Bound)))
+		notes = append(notes,
+			fmt.Sprintf("The fewest links that mend all of it, at any length, are %s.", view.Figure(r.Bound)))
 	}
 	if len(r.Links) > 0 {
 		notes = append(notes, "Exposure adds up, over all nodes, how many others the loss of each would strand."+
 			view.When(r.ComponentsBefore > 1, " It counts within a part, so it rises as parts are joined."))
 	}
 	if r.guesses() > 0 {
-		notes = append(notes, "A length is guessed where a node has no position, and was put at the mean of its neighbours.")
+		notes = append(notes,
+			"A length is guessed where a node has no position, and was put at the mean of its neighbours.")
 	}
 	if slices.ContainsFunc(r.Links, func(link ProposedLink) bool { return link.Exposure == nil }) {
-		notes = append(notes, "Exposure was not measured after every link, because the network is large and in many parts.")
+		notes = append(notes,
+			"Exposure was not measured after every link, because the network is large and in many parts.")
 	}
 	if r.Out != "" {
 		notes = append(notes, fmt.Sprintf("Wrote the network with the links to %s.", r.Out))
@@ -176,7 +180,9 @@ func (r *HardenResult) remedies() []view.Remedy {
 	case !r.Plan.After.Sound():
 		return []view.Remedy{{Goal: "mend the rest", Flag: "raise --max-length", Control: "raise Longest link"}}
 	case r.By == harden.ByCount && r.Length != nil && len(r.Links) > 0:
-		return []view.Remedy{{Goal: "try more links that are shorter in all", Flag: "give --by length", Control: "aim for Least length"}}
+		return []view.Remedy{{
+			Goal: "try more links that are shorter in all", Flag: "give --by length", Control: "aim for Least length",
+		}}
 	}
 	return nil
 }
@@ -192,7 +198,8 @@ func (r *HardenResult) LinkTable() view.Table {
 		columns = append(columns, view.Words("Length is"))
 	}
 	return view.NewTable("Links to add", columns, r.Links, func(link ProposedLink) []view.Cell {
-		row := []view.Cell{view.Text(titleOf(r.Graph, link.Source)), view.Text(titleOf(r.Graph, link.Target)), view.Missing()}
+		from, to := titleOf(r.Graph, link.Source), titleOf(r.Graph, link.Target)
+		row := []view.Cell{view.Text(from), view.Text(to), view.Missing()}
 		if link.Exposure != nil {
 			row[2] = view.Int(*link.Exposure)
 		}

@@ -61,7 +61,8 @@ func (r *RankResult) NodeTable() view.Table {
 func (r *RankResult) LinkTable() view.Table {
 	columns := []view.Column{view.Words("From"), view.Words("To"), view.Figures("Cuts off")}
 	return view.NewTable("Critical links", columns, r.Links, func(l protect.CriticalLink) []view.Cell {
-		return []view.Cell{view.Text(titleOf(r.Graph, l.Source)), view.Text(titleOf(r.Graph, l.Target)), view.Int(l.CutOff)}
+		from, to := titleOf(r.Graph, l.Source), titleOf(r.Graph, l.Target)
+		return []view.Cell{view.Text(from), view.Text(to), view.Int(l.CutOff)}
 	})
 }
 
@@ -69,7 +70,7 @@ func (r *RankResult) LinkTable() view.Table {
 func (r *RankResult) drawings() []view.Stage {
 	g, config := r.Graph, r.Config
 	first, _ := g.Index(r.Nodes[0].ID)
-	legend := view.When(len(r.Links) > 0, "A link whose loss splits the network is bold.")
+	legend := view.When(len(r.Links) > 0, "A link whose loss splits the network is orange.")
 	return drawingOf(g, "What the network depends on", legend, func(s *draw.Scene) {
 		remains := config.Remains(g)
 		picture.ShowCutVertices(s, metrics.CutOff(remains))

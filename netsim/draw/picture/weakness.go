@@ -31,9 +31,9 @@ func ShowStranded(s *draw.Scene, lost string, stranded []int32) {
 	if len(stranded) == 1 {
 		what = "the shaded node"
 	} else if len(stranded) > 1 {
-		what = "the " + humanize.Comma(int64(len(stranded))) + " shaded nodes"
+		what = "the " + figure(len(stranded)) + " shaded nodes"
 	}
-	s.Note = fmt.Sprintf("The loss of %s strands %s", lost, what)
+	addNote(s, fmt.Sprintf("The loss of %s strands %s", lost, what))
 }
 
 // ShowCutVertices marks the nodes with a positive [metrics.CutOff].
@@ -45,15 +45,16 @@ func ShowCutVertices(s *draw.Scene, cutOff []int) {
 	}
 }
 
-// ShowCutLinks draws in bold the links whose loss splits the network.
+// ShowCutLinks colours the links whose loss splits the network.
 func ShowCutLinks(s *draw.Scene, links []metrics.CutLink) {
+	const mostBold = 100 // a bold link is never left out of a sample
 	critical := make(map[[2]int32]bool, len(links))
 	for _, l := range links {
 		critical[[2]int32{min(l.Near, l.Far), max(l.Near, l.Far)}] = true
 	}
 	for i := range s.Links {
-		if l := &s.Links[i]; critical[[2]int32{l.From, l.To}] {
-			l.Bold = true
+		if l := &s.Links[i]; l.Colour == draw.Neutral && critical[[2]int32{l.From, l.To}] {
+			l.Colour, l.Bold = Lost, len(links) <= mostBold
 		}
 	}
 }
@@ -67,12 +68,33 @@ const (
 	Added    LinkState = true
 )
 
-// ShowLinks draws a plan's links over the network. Of a very long plan it draws the first, which matter most.
+// ShowLinks draws a plan's links over the network, and labels the ends of the first few.
+// If all would hide the network it draws the first, which matter most, and says so in the scene's note.
 func ShowLinks(s *draw.Scene, links []harden.Link, state LinkState) {
-	const mostDrawn = 1000
-	for _, l := range links[:min(len(links), mostDrawn)] {
+	const mostLabelled, mostDrawn, mostCrossings = 6, 1000, 16
+	bounds := s.Bounds()
+	spare := mostCrossings * bounds.Max.Sub(bounds.Min).Length()
+	for i, l := range links {
+		a, b := &s.Nodes[l.A], &s.Nodes[l.B]
+		spare -= b.At.Sub(a.At).Length()
+		if spare < 0 || i == mostDrawn {
+			addNote(s, fmt.Sprintf("Drawn: the first %s of %s links", figure(i), figure(len(links))))
+			return
+		}
+		if i < mostLabelled {
+			a.Marks, b.Marks = a.Marks|draw.Raised, b.Marks|draw.Raised
+		}
 		s.Routes = append(s.Routes, draw.Link{
 			From: l.A, To: l.B, Colour: draw.Blue, Bold: true, Dashed: state == Proposed, Bowed: state == Proposed,
 		})
 	}
 }
+
+func addNote(s *draw.Scene, note string) {
+	if s.Note != "" {
+		s.Note += " · "
+	}
+	s.Note += note
+}
+
+func figure(count int) string { return humanize.Comma(int64(count)) }

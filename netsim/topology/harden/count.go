@@ -28,11 +28,8 @@ func (p *planner) mendByCount() {
 // addShortest tries near pairs first. They may all lie on one side of the node that matters most,
 // so if they do little it goes on with pairs that are sure to help.
 func (p *planner) addShortest() {
-	add := func(pairs []pair) {
-		p.addCheapest(costing(pairs, func(pair) float64 { return 0 }), p.most, func(c candidate, closed path) (float64, bool) {
-			return 0, p.isStep(c.pair, closed)
-		})
-	}
+	step := func(c candidate, closed path) (float64, bool) { return 0, p.isStep(c.pair, closed) }
+	add := func(pairs []pair) { p.addCheapest(costing(pairs, func(pair) float64 { return 0 }), p.most, step) }
 	bound := p.forest.bound()
 	if p.ruler.measures() {
 		add(p.nearEnds(p.forest.listEnds()))

@@ -116,15 +116,18 @@ func totalLength(links []harden.Link) (total float64) {
 
 // The figures are those of a separate implementation, which tried every pair.
 func TestFiguresOfPublicNetworks(t *testing.T) {
+	km := func(byCount, byLength float64) map[harden.Goal]float64 {
+		return map[harden.Goal]float64{harden.ByCount: byCount, harden.ByLength: byLength}
+	}
 	for _, c := range []struct {
 		file      string
 		bound     int
 		exposures []int64 // after 0, 1 and 2 links
 		km        map[harden.Goal]float64
 	}{
-		{"interoute.gml", 5, []int64{17, 8, 6}, map[harden.Goal]float64{harden.ByCount: 4729, harden.ByLength: 1731}},
-		{"cogentco.graphml", 11, []int64{80, 45, 26}, map[harden.Goal]float64{harden.ByCount: 16882, harden.ByLength: 6198}},
-		{"kdl.graphml", 21, []int64{149, 118, 93}, map[harden.Goal]float64{harden.ByCount: 3120, harden.ByLength: 1403}},
+		{"interoute.gml", 5, []int64{17, 8, 6}, km(4729, 1731)},
+		{"cogentco.graphml", 11, []int64{80, 45, 26}, km(16882, 6198)},
+		{"kdl.graphml", 21, []int64{149, 118, 93}, km(3120, 1403)},
 		{"londontube.net", 14, []int64{723, 570, 446}, nil},
 		{"ninux.json", 29, nil, nil},
 		{"power.gml", 630, nil, nil},
@@ -133,13 +136,13 @@ func TestFiguresOfPublicNetworks(t *testing.T) {
 		plan := newTrial(t, c.file, g, harden.Options{Links: 2}).plan
 		exposures := []int64{plan.Before.Exposure, plan.Links[0].Exposure, plan.Links[1].Exposure}
 		if plan.Bound != c.bound || c.exposures != nil && !slices.Equal(exposures, c.exposures) {
-			t.Errorf("%s: bound %d and exposures %v, want %d and %v", c.file, plan.Bound, exposures, c.bound, c.exposures)
+			t.Errorf("%s: bound %d and exposures %v, want %d and %v",
+				c.file, plan.Bound, exposures, c.bound, c.exposures)
 		}
 		for by, want := range c.km {
-			km := totalLength(newTrial(t, c.file, g, harden.Options{By: by}).plan.Links) / 1000
-			t.Logf("%s by %s: %.0f km", c.file, by, km)
-			if math.Abs(km/want-1) > 0.1 {
-				t.Errorf("%s by %s: %.0f km, want within 10%% of %.0f", c.file, by, km, want)
+			got := totalLength(newTrial(t, c.file, g, harden.Options{By: by}).plan.Links) / 1000
+			if math.Abs(got/want-1) > 0.1 {
+				t.Errorf("%s by %s: %.0f km, want within 10%% of %.0f", c.file, by, got, want)
 			}
 		}
 	}
@@ -191,7 +194,8 @@ func TestALongestLinkLeavesOnlyWhatItMust(t *testing.T) {
 		}
 		for _, by := range []harden.Goal{harden.ByCount, harden.ByLength} {
 			plan := newTrial(t, "random", g, harden.Options{By: by, MaxLength: longest}).plan
-			if !slices.Equal(metrics.CutOff(plan.Hardened), metrics.CutOff(full)) || plan.After.Parts != len(full.Components()) {
+			if !slices.Equal(metrics.CutOff(plan.Hardened), metrics.CutOff(full)) ||
+				plan.After.Parts != len(full.Components()) {
 				t.Errorf("seed %d by %s: left %+v, which more links would mend", seed, by, plan.After)
 			}
 			if slices.ContainsFunc(plan.Links, func(l harden.Link) bool { return l.Length > longest.Value }) {

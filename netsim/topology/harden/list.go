@@ -55,7 +55,8 @@ func (p *planner) splitJoins() (joins, mends []pair) {
 		}
 	}
 	links := slices.Clone(p.links)
-	slices.SortStableFunc(links, func(x, y pair) int { return min(sizes[y.a], sizes[y.b]) - min(sizes[x.a], sizes[x.b]) })
+	smaller := func(link pair) int { return min(sizes[link.a], sizes[link.b]) }
+	slices.SortStableFunc(links, func(x, y pair) int { return smaller(y) - smaller(x) })
 	for _, link := range links {
 		if parts.unite(link.a, link.b) {
 			joins = append(joins, link)

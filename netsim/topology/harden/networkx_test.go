@@ -93,7 +93,8 @@ func checkWithNetworkX(t *testing.T, trials []trial) {
 			want.Added = want.Bound - want.Left
 		}
 		if got != want || got.Added != len(c.plan.Links) || c.plan.After.Sound() != (got.Left == 0) {
-			t.Errorf("%s, %+v: NetworkX finds %+v, want %+v of %d links", c.name, c.options, got, want, len(c.plan.Links))
+			t.Errorf("%s, %+v: NetworkX finds %+v, want %+v of %d links",
+				c.name, c.options, got, want, len(c.plan.Links))
 		}
 	}
 }

@@ -84,7 +84,8 @@ func (r *ruler) mean(nodes []int32, known []bool) topology.Point {
 		}
 	}
 	if r.surface == topology.Globe {
-		return topology.Point{X: math.Atan2(y, x) / radiansPerDegree, Y: math.Atan2(z, math.Hypot(x, y)) / radiansPerDegree}
+		around, up := math.Atan2(y, x), math.Atan2(z, math.Hypot(x, y))
+		return topology.Point{X: around / radiansPerDegree, Y: up / radiansPerDegree}
 	}
 	return topology.Point{X: x / count, Y: y / count}
 }

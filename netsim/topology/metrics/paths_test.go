@@ -116,7 +116,8 @@ func TestCutLinksAndStrandedNodesAgreeWithTakingEachOut(t *testing.T) {
 		for _, component := range g.Components() {
 			for _, a := range component {
 				n, stranded := g.Edit(), metrics.Stranded(g, a)
-				if err := n.RemoveNode(g.Node(a).ID); err != nil || outside(t, g, n.Freeze(), component, stranded) != len(stranded) {
+				err := n.RemoveNode(g.Node(a).ID)
+				if err != nil || outside(t, g, n.Freeze(), component, stranded) != len(stranded) {
 					t.Fatalf("node %d strands %v; %v", a, stranded, err)
 				}
 				for _, b := range g.Neighbours(a) {
@@ -128,7 +129,8 @@ func TestCutLinksAndStrandedNodesAgreeWithTakingEachOut(t *testing.T) {
 						}
 					}
 					err := n.RemoveLink(g.Node(a).ID, g.Node(b).ID)
-					if want := outside(t, g, n.Freeze(), component, stranded); err != nil || found.CutOff != want || len(stranded) != want {
+					want := outside(t, g, n.Freeze(), component, stranded)
+					if err != nil || found.CutOff != want || len(stranded) != want {
 						t.Fatalf("link %d, %d: got %+v and %v, want %d; %v", a, b, found, stranded, want, err)
 					}
 				}
