@@ -82,6 +82,7 @@ func (r *dotReader) graph() error {
 	if err := r.braces(&subgraph{}); err != nil {
 		return err
 	}
+	r.accept(';')
 	if r.token == dotStrict || r.token == dotGraph || r.token == dotDigraph {
 		return errors.New("a second graph: a file may hold only one network")
 	}

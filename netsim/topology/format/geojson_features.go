@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -101,7 +102,8 @@ func parsePosition(position gjson.Result) (topology.Point, error) {
 			return topology.Point{X: x, Y: y}, nil
 		}
 	}
-	return topology.Point{}, fmt.Errorf("%.40q is no position, which is [longitude, latitude]", position.Raw)
+	written := strings.Join(strings.Fields(position.Raw), "")
+	return topology.Point{}, fmt.Errorf("%.40q is no position, which is [longitude, latitude]", written)
 }
 
 // property returns the first of the named properties that f has, or "".

@@ -17,13 +17,12 @@ func headsMatrix(h table.Header, below [][]string) bool {
 	if len(h) < 3 || len(below) == 0 || table.IsNumber(h[0]) || h[0] != "" && len(below) < 2 {
 		return false
 	}
-	if h[0] == "" { // an empty corner says enough, and a row that does not fit is refused with its line
-		below = below[:1]
+	isEntry := func(cell string) bool { return cell == "" || cell == "-" || table.IsNumber(cell) }
+	isNamed := func(row []string) bool { return len(row) > 1 && slices.Contains(h[1:], row[0]) }
+	if h[0] == "" { // with an empty corner one such row is enough, and any that does not fit is refused with its line
+		return slices.ContainsFunc(below, func(row []string) bool { return isNamed(row) && isEntry(row[1]) })
 	}
-	return every(below, func(row []string) bool {
-		return len(row) > 1 && slices.Contains(h[1:], row[0]) &&
-			every(row[1:], func(cell string) bool { return cell == "" || cell == "-" || table.IsNumber(cell) })
-	})
+	return every(below, func(row []string) bool { return isNamed(row) && every(row[1:], isEntry) })
 }
 
 // isBareMatrix reports whether rows with no names are the top of an adjacency matrix. They are if they are

@@ -147,6 +147,7 @@ func TestAdjacencyMatrices(t *testing.T) {
 		",a,b\na,0,1\nz,1,0\n":                               `line 3: the matrix has a row "z", and no such column`,
 		",a,b\na,0,1\na,1,0\n":                               `line 3: the matrix has two rows "a"`,
 		",a,b\na,0,1\nb,yes,0\n":                             `line 3: column 1 of the matrix: "yes" is not a number`,
+		",a,b\na,0,NaN\nb,1,0\n":                             `line 2: column 2 of the matrix: "NaN" is not a number`,
 		",a,a\na,0,1\n":                                      `two nodes have the id "a"`,
 		strings.Repeat(strings.Repeat("0 ", 149)+"1\n", 150): "149-150\n",
 	} {
