@@ -83,7 +83,7 @@ func (p *electPage) hold(transport netcmd.Transport, held func(v vote, path stri
 	t.withSource(&p.running, func(source netcmd.Source) {
 		elect := &netcmd.Elect{
 			Source: source, Trials: t.settings.trials, Disturbances: t.model.plan.disturbances(),
-			MaxHops: t.settings.maxHops, Transport: transport,
+			MaxHops: t.settings.maxHops, Transport: transport, Record: true,
 		}
 		desk.Run(t.desk, &p.running, elect, func(done desk.Done[*netcmd.ElectResult]) {
 			if done.Err != nil {

@@ -60,6 +60,9 @@ func (s *user) ran(line string) {
 	s.t.Helper()
 	want, err := command.Parse(strings.Fields(line))
 	must(s.t, err)
+	if elect, ok := want.(*netcmd.Elect); ok {
+		elect.Record = true // which no line can say
+	}
 	if !reflect.DeepEqual(s.last.Action, want) || s.Outcome().Action != s.last.Action || len(s.d.Errors) > 0 {
 		s.t.Fatalf("it ran %+v and shows %+v, want %s; errors: %v", s.last.Action, s.Outcome().Action, line, s.d.Errors)
 	}

@@ -16,16 +16,20 @@ import (
 // vote is an election that net elect has run: what it takes to run it again,
 // and what came of it.
 type vote struct {
-	graph    *topology.Graph
-	config   sim.Config
-	messages int64
-	bestHops float64 // the least mean hops of any node; 0 if the network is in parts, or changes
-	charts   []chart.Chart
-	outcome  command.Outcome // for the headline
+	graph     *topology.Graph
+	config    sim.Config
+	recording *stage.Recording // nil until one has been made
+	messages  int64
+	bestHops  float64 // the least mean hops of any node; 0 if the network is in parts, or changes
+	charts    []chart.Chart
+	outcome   command.Outcome // for the headline
 }
 
 func voteOf(o command.Outcome, r *netcmd.ElectResult) vote {
-	v := vote{graph: r.Graph, config: r.Config, messages: r.Messages, charts: r.View().Charts, outcome: o}
+	v := vote{
+		graph: r.Graph, config: r.Config, recording: r.Recording, messages: r.Messages,
+		charts: r.View().Charts, outcome: o,
+	}
 	if r.Placement != nil && len(r.Components) == 1 && len(r.Config.Kills)+len(r.Config.Cuts) == 0 {
 		v.bestHops = r.Placement.BestMeanHops
 	}
@@ -44,21 +48,17 @@ type playback struct {
 
 // newPlayback returns a playback at a tick of the vote, or at its end if that comes first.
 func newPlayback(ctx context.Context, v vote, at election.Tick) (*playback, error) {
-	ended, err := stage.Record(ctx, v.graph, v.config)
-	if err != nil {
-		return nil, err
+	if v.recording == nil {
+		ended, err := stage.Record(ctx, v.graph, v.config, nil)
+		if err != nil {
+			return nil, err
+		}
+		v.recording = ended.Recording
+		if at >= ended.Timeline().End {
+			return &playback{v, ended, ended.Sim()}, nil
+		}
 	}
-	p := &playback{v, ended, ended.Sim()}
-	if at >= ended.Timeline().End {
-		return p, nil
-	}
-	return p.at(ctx, at)
-}
-
-// at returns another playback of the vote, and can be called in the background.
-func (p *playback) at(ctx context.Context, tick election.Tick) (*playback, error) {
-	v := p.vote
-	replay, err := p.At(ctx, tick)
+	replay, err := v.recording.At(ctx, at)
 	if err != nil {
 		return nil, err
 	}

@@ -38,16 +38,6 @@ func newPlayer(t *Tab) *player {
 
 // watch shows a vote at a tick, and plays on from there if asked to.
 func (p *player) watch(v vote, at election.Tick, play bool) {
-	p.show(v, play, func(ctx context.Context) (*playback, error) { return newPlayback(ctx, v, at) })
-}
-
-// jump is watch for the vote that is on show.
-func (p *player) jump(to election.Tick, play bool) {
-	run := p.tab.model.playback
-	p.show(run.vote, play, func(ctx context.Context) (*playback, error) { return run.at(ctx, to) })
-}
-
-func (p *player) show(v vote, play bool, reach func(context.Context) (*playback, error)) {
 	t, wanted := p.tab, p.seeking.Begin()
 	var reached *playback
 	arrived := func(err error) {
@@ -68,14 +58,14 @@ func (p *player) show(v vote, play bool, reach func(context.Context) (*playback,
 	}
 	if v.brief() { // at once, so that the picture follows the timeline
 		var err error
-		if reached, err = reach(context.Background()); err != nil {
+		if reached, err = newPlayback(context.Background(), v, at); err != nil {
 			t.desk.Fail(err)
 		}
 		arrived(err)
 		return
 	}
 	p.seeking.Job = t.desk.Work("Simulating the election", func(ctx context.Context, _ *action.Env) (err error) {
-		reached, err = reach(ctx)
+		reached, err = newPlayback(ctx, v, at)
 		return err
 	}, arrived)
 }
@@ -90,7 +80,7 @@ func (p *player) stop() {
 // seek pauses the election at another tick.
 func (p *player) seek(tick election.Tick) {
 	p.stop()
-	p.jump(tick, false)
+	p.watch(p.tab.model.playback.vote, tick, false)
 }
 
 // scrub follows the timeline. A long election waits until it is let go.
@@ -113,8 +103,8 @@ func (p *player) scrub(to float64, released bool) {
 // toggle pauses or resumes the playback, or starts a finished one again.
 func (p *player) toggle() {
 	p.tab.plan.armed = noHarm
-	if p.tab.model.playback.done() {
-		p.jump(0, true)
+	if run := p.tab.model.playback; run.done() {
+		p.watch(run.vote, 0, true)
 		return
 	}
 	p.playing = !p.playing

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/protect"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -21,6 +22,8 @@ type Elect struct {
 	Disturbances
 	MaxHops   int       `placeholder:"H" help:"The longest path that the hand-over waits for, if a node does not answer. By default, the number of nodes."`
 	Transport Transport `default:"sim" enum:"sim,tcp" help:"Where the nodes run: sim, the simulator, or tcp, on real loopback sockets with Ed25519 keys, for up to 1,000 nodes."`
+	// Record adds a Recording to the result of a simulated run, which saves a window from holding it twice.
+	Record bool `kong:"-"`
 }
 
 // A Transport is what carries the nodes' messages.
@@ -56,8 +59,9 @@ func (c *Elect) elect(ctx context.Context, env *action.Env, g *topology.Graph) (
 	}
 	// What needs the whole network does not need the vote, so it is found meanwhile.
 	var (
-		held     run
-		overview *protect.Overview
+		held      run
+		recording *stage.Recording
+		overview  *protect.Overview
 	)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
@@ -65,21 +69,35 @@ func (c *Elect) elect(ctx context.Context, env *action.Env, g *topology.Graph) (
 		return err
 	})
 	group.Go(func() (err error) {
-		held, err = c.hold(ctx, env, g, config)
+		held, recording, err = c.hold(ctx, env, g, config)
 		return err
 	})
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return newElectResult(g, held, overview), nil
+	result := newElectResult(g, held, overview)
+	result.Recording = recording
+	return result, nil
 }
 
 // hold runs the election on the chosen transport.
-func (c *Elect) hold(ctx context.Context, env *action.Env, g *topology.Graph, config sim.Config) (run, error) {
+func (c *Elect) hold(
+	ctx context.Context, env *action.Env, g *topology.Graph, config sim.Config,
+) (run, *stage.Recording, error) {
 	if c.Transport == OverTCP {
-		return tcp.Run(ctx, env.Sockets, g, config, voteProgress(env, g.Len(), config, tcp.MaxDelay))
+		live, err := tcp.Run(ctx, env.Sockets, g, config, voteProgress(env, g.Len(), config, tcp.MaxDelay))
+		return live, nil, err
 	}
-	return simulate(ctx, g, config, voteProgress(env, g.Len(), config, config.MaxDelay()))
+	progress := voteProgress(env, g.Len(), config, config.MaxDelay())
+	if !c.Record {
+		simulated, err := simulate(ctx, g, config, progress)
+		return simulated, nil, err
+	}
+	ended, err := stage.Record(ctx, g, config, progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	return ended.Sim(), ended.Recording, nil
 }
 
 // voteProgress reports the nodes in consensus. Against an attacker that stalls it

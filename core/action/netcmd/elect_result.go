@@ -4,6 +4,7 @@ import (
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/protect"
 	"github.com/trustbench/trustbench/netsim/election/sim"
+	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/netsim/election/tcp"
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -33,6 +34,8 @@ type ElectResult struct {
 	// Given to sim.New, these two play a simulated run again.
 	Graph  *topology.Graph `json:"-"`
 	Config sim.Config      `json:"-"`
+	// Recording is nil unless [Elect.Record] asked for it.
+	Recording *stage.Recording `json:"-"`
 
 	judged  int               // the first component with the verdict
 	leaders []election.NodeID // of each component

@@ -32,7 +32,7 @@ type colours struct {
 
 // newColours serves the largest component's leader and officer first, then the
 // other leaders, and then the candidates whose claims were delivered most often.
-func newColours(o *outline, end election.Outcome, claims []int32) colours {
+func newColours(o *Recording, end election.Outcome, claims []int32) colours {
 	var wanted []election.NodeID
 	for i, c := range end.Components {
 		if wanted = append(wanted, c.Leader); i == 0 {

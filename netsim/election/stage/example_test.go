@@ -17,7 +17,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	ended, err := stage.Record(context.Background(), room, sim.DefaultConfig())
+	ended, err := stage.Record(context.Background(), room, sim.DefaultConfig(), nil)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/trustbench/trustbench/netsim/election/sim"
 )
 
-// recorder fills in an outline as it follows a run.
+// recorder fills in a recording as it follows a run.
 type recorder struct {
-	*outline
+	*Recording
 	sim *sim.Sim
 
 	claims []int32 // how often each node's claim was delivered
@@ -20,8 +20,8 @@ type recorder struct {
 	news   bool          // a message has come that may mean another phase
 }
 
-func newRecorder(o *outline, s *sim.Sim) *recorder {
-	r := &recorder{outline: o, sim: s, claims: make([]int32, o.graph.Len())}
+func newRecorder(o *Recording, s *sim.Sim) *recorder {
+	r := &recorder{Recording: o, sim: s, claims: make([]int32, o.graph.Len())}
 	r.acts = map[election.NodeID][]act{}
 	r.note()
 	return r
@@ -118,5 +118,5 @@ func (r *recorder) finish() {
 
 	outcome := r.sim.Outcome()
 	r.broken = slices.ContainsFunc(outcome.Components, func(c election.Component) bool { return c.Verdict.Broken() })
-	r.colours = newColours(r.outline, outcome, r.claims)
+	r.colours = newColours(r.Recording, outcome, r.claims)
 }

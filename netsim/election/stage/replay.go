@@ -1,7 +1,7 @@
 // Package stage shows an election at work: claims in flight, slots running down, bundles
 // climbing to the officer, and the hand-over. It draws what the simulator did, and knows no window.
 //
-// Start at [Record], which holds the election once to learn its outline. [Replay.At] goes to any
+// Start at [Record], which holds the election once to make a [Recording]. Its At goes to any
 // tick, and [Replay.Paint] puts that moment on a scene of the network. What is drawn depends only
 // on the moment, and not on whether it was played or jumped to.
 package stage
@@ -19,7 +19,7 @@ import (
 // Replay is a recorded election at one moment. The simulator is deterministic, so going
 // back is running it again from the start. A Replay is not safe for concurrent use.
 type Replay struct {
-	*outline
+	*Recording
 	sim *sim.Sim
 	// time is in ticks, and its whole part is the simulator's.
 	time    float64
@@ -31,51 +31,56 @@ type Replay struct {
 // midway is where in a tick a replay rests: a message that has just been sent is by then clear of its sender.
 const midway = 0.5
 
-// Record holds an election, and returns it at its end.
-func Record(ctx context.Context, g *topology.Graph, config sim.Config) (*Replay, error) {
-	r, err := newReplay(&outline{graph: g, config: config})
+// Record holds an election, and returns it at its end. progress is as for [sim.Sim.Run].
+func Record(ctx context.Context, g *topology.Graph, config sim.Config, progress func(sim.Sample)) (*Replay, error) {
+	r, err := newReplay(&Recording{graph: g, config: config})
 	if err != nil {
 		return nil, err
 	}
-	recorder := newRecorder(r.outline, r.sim)
+	recorder := newRecorder(r.Recording, r.sim)
 	r.sim.Follow(func(d sim.Delivery) {
 		r.witness.see(d)
 		recorder.see(d)
 	})
-	if err := r.runTo(ctx, election.Never, recorder.note); err != nil {
-		return nil, err
-	}
-	recorder.finish()
-	return r, nil
-}
-
-// At returns another replay of the election, at a tick or else at its end.
-// It leaves r alone, and may be called while r is in use.
-func (r *Replay) At(ctx context.Context, tick election.Tick) (*Replay, error) {
-	other, err := newReplay(r.outline)
+	err = r.sim.Run(ctx, func(now sim.Sample) {
+		recorder.note()
+		if progress != nil {
+			progress(now)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	return other, other.runTo(ctx, tick, func() {})
+	recorder.finish()
+	r.time = float64(r.sim.Now()) + midway
+	return r, nil
 }
 
-func newReplay(o *outline) (*Replay, error) {
+// At returns a new replay of the election, at a tick or else at its end.
+func (o *Recording) At(ctx context.Context, tick election.Tick) (*Replay, error) {
+	r, err := newReplay(o)
+	if err != nil {
+		return nil, err
+	}
+	return r, r.runTo(ctx, tick)
+}
+
+func newReplay(o *Recording) (*Replay, error) {
 	s, err := sim.New(o.graph, o.config)
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{outline: o, sim: s, witness: witness{sim: s}, counted: election.Never}
+	r := &Replay{Recording: o, sim: s, witness: witness{sim: s}, counted: election.Never}
 	s.Follow(r.witness.see)
 	return r, nil
 }
 
-func (r *Replay) runTo(ctx context.Context, tick election.Tick, stepped func()) error {
+func (r *Replay) runTo(ctx context.Context, tick election.Tick) error {
 	for r.sim.Now() < tick && !r.sim.Done() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		r.stepToward(tick)
-		stepped()
 	}
 	r.time = float64(r.sim.Now()) + midway
 	return nil
@@ -91,7 +96,7 @@ func (r *Replay) stepToward(limit election.Tick) {
 func (r *Replay) Sim() *sim.Sim { return r.sim }
 
 // Timeline is that of the whole election.
-func (r *Replay) Timeline() Timeline { return r.timeline }
+func (o *Recording) Timeline() Timeline { return o.timeline }
 
 // Position is the place of the present tick on the timeline.
 func (r *Replay) Position() float64 { return r.timeline.Position(float64(r.sim.Now())) }
@@ -115,7 +120,7 @@ func (r *Replay) Step() {
 	if silence, ok := r.timeline.SilenceAt(r.sim.Now()); ok {
 		next = silence.To
 	}
-	_ = r.runTo(context.Background(), next, func() {}) // it fails only if it is cancelled
+	_ = r.runTo(context.Background(), next) // it fails only if it is cancelled
 }
 
 // Pace is how far along the timeline a second of watching should go. It is slow while there are

@@ -56,7 +56,7 @@ func (s *show) capture(id string, kind attack.Kind) {
 
 // watch steps from start to end, and calls see with each moment painted.
 func (s *show) watch(see func(*Replay), selected ...election.NodeID) *Replay {
-	r := must(must(Record(s.Context(), s.graph, s.config)).At(s.Context(), 0))
+	r := must(must(Record(s.Context(), s.graph, s.config, nil)).At(s.Context(), 0))
 	for ; ; r.Step() {
 		r.Paint(s.scene, selected)
 		if see(r); r.Sim().Done() {
@@ -226,7 +226,7 @@ func TestSilencesPassQuicklyAndTheRunStaysTheSame(t *testing.T) {
 	s := newShow(t, "rooms", election.Hardened)
 	s.capture("r1", attack.HoldBack)
 	s.config.MaxHops = 100_000
-	want, r := s.outcome(), must(must(Record(t.Context(), s.graph, s.config)).At(t.Context(), 0))
+	want, r := s.outcome(), must(must(Record(t.Context(), s.graph, s.config, nil)).At(t.Context(), 0))
 	seconds, called := 0.0, false
 	for ; !r.Sim().Done(); seconds += 0.03 {
 		r.Advance(0.03*r.Pace(), func() bool { return false })

@@ -74,7 +74,7 @@ func main() {
 func election(path string) (advance func(), frame func() image.Image) {
 	ctx := context.Background()
 	g := must(format.Read(path, bytes.NewReader(must(os.ReadFile(path)))))
-	replay := must(must(stage.Record(ctx, g, sim.DefaultConfig())).At(ctx, 0))
+	replay := must(must(stage.Record(ctx, g, sim.DefaultConfig(), nil)).At(ctx, 0))
 	scene, view := must(picture.Scene(ctx, g)), draw.View{Size: draw.Point{X: width, Y: height}}
 	scene.Roomy = draw.ShortLabels(scene.Nodes)
 	view.Fit(scene)

@@ -8,8 +8,9 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// outline is what can be known of an election only by holding all of it. It never changes once recorded.
-type outline struct {
+// Recording is what can be known of an election only by holding all of it: its timeline, phases and
+// colours. It is small, never changes, and is safe for concurrent use.
+type Recording struct {
 	graph    *topology.Graph
 	config   sim.Config
 	timeline Timeline
@@ -35,12 +36,12 @@ type act struct {
 	chosen election.NodeID // election.Nobody for a call
 }
 
-func (o *outline) stretchAt(tick election.Tick) stretch {
+func (o *Recording) stretchAt(tick election.Tick) stretch {
 	return o.stretches[sort.Search(len(o.stretches), func(i int) bool { return o.stretches[i].from > tick })-1]
 }
 
 // actsOf returns whether an officer has called between two ticks, and the hand-overs that it has sent.
-func (o *outline) actsOf(officer election.NodeID, from, to election.Tick) (called bool, handOvers []act) {
+func (o *Recording) actsOf(officer election.NodeID, from, to election.Tick) (called bool, handOvers []act) {
 	for _, a := range o.acts[officer] {
 		switch {
 		case a.At < from || a.At > to:
