@@ -37,7 +37,8 @@ const sandboxFiles = `[files]
 const everyPath = `net info <n.csv> --ratings <r.csv>
 net elect <n.csv> --ratings <r.csv>
 net rank <n.csv> --ratings <r.csv>
-net compare <n.csv> --ratings <r.csv>
+net compare <n.csv> <n.csv> --ratings <r.csv>
+net harden <n.csv> --ratings <r.csv> --out <o.graphml> --force
 net convert <n.csv> --out <o.graphml> --force
 net generate ring --nodes 5 --out <o.graphml> --force
 net sweep ring --nodes 5,10 --runs 1 --out <o.csv> --force

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -131,19 +132,17 @@ func (t Terminal) run(ctx context.Context, args []string) (failed bool, err erro
 	if outcome.Result == nil {
 		return false, outcome.Err
 	}
+	var unwritten error
+	if page != nil { // first, since a reader such as head may end the program while it prints
+		unwritten = page.write(ctx, env, outcome)
+	}
 	v := outcome.Result.View()
 	if line.JSON {
 		err = action.WriteJSON(t.Out, outcome.Result)
-	} else {
-		err = printView(t.Out, v)
-	}
-	if err != nil || page == nil {
-		return v.Failed, err
-	}
-	if err = page.write(ctx, env, outcome); err == nil && !line.JSON {
+	} else if err = printView(t.Out, v); err == nil && page != nil && unwritten == nil {
 		_, err = fmt.Fprintf(t.Out, "\nThe report is in %s.\n", view.Printable(page.name))
 	}
-	return v.Failed, err
+	return v.Failed, cmp.Or(unwritten, err)
 }
 
 // parse returns nothing and no error once it has printed help or the version.

@@ -17,7 +17,7 @@ type Compare struct {
 	Source
 	Other string          `arg:"" optional:"" path:"in" help:"A second design, read with the same flags. Without it, the three sets of rules are compared."`
 	Rules *election.Rules `placeholder:"RULES" help:"The rules for two designs: hardened, which is the default, paper or unchecked."`
-	Names []string        `placeholder:"A,B" help:"What to call the two designs. By default, the names of their files."`
+	Names []string        `name:"name" sep:"none" placeholder:"NAME" help:"What to call a design, once for each. By default, the name of its file."`
 	Conditions
 	Disturbances
 }

@@ -70,7 +70,7 @@ func TestTheLeaderIsAtTheCentreOfRealNetworks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := must(format.Read(name, bytes.NewReader(must(os.ReadFile(filepath.Join(folder, name))))))
 			if g.Links() == 0 { // a table of positions
-				g = must(g.WithRadius(8))
+				g = must(g.WithRadius(topology.Length{Value: 8}))
 			}
 			checkCentre(t, g)
 		})
