@@ -84,11 +84,16 @@ type rowReader interface {
 // isHeader accepts the names that mean something here. But x,y is a link unless
 // some row below it could be a position, however badly spelt.
 func isHeader(h table.Header, below [][]string) bool {
-	if len(h) > 1 && h[:2].Column("x") >= 0 && h[:2].Column("y") >= 0 && !namesEnds(h) && !headsMatrix(h, below) {
-		numeric := func(cell string) bool { return strings.IndexAny(cell, "0123456789+-−.") == 0 }
-		return slices.ContainsFunc(below, func(row []string) bool { return len(row) > 1 && every(row[:2], numeric) })
+	if namesEnds(h) || headsMatrix(h, below) {
+		return true
 	}
-	return namesEnds(h) || namesNodes(h) || headsMatrix(h, below)
+	if x, y := h.Column("x"), h.Column("y"); min(x, y) >= 0 && (max(x, y) == 1 || idColumn(h) < 0) {
+		numeric := func(cell string) bool { return strings.IndexAny(cell, "0123456789+-−.") == 0 }
+		return slices.ContainsFunc(below, func(row []string) bool {
+			return len(row) > max(x, y) && numeric(row[x]) && numeric(row[y])
+		})
+	}
+	return namesNodes(h)
 }
 
 func every[T any](all []T, test func(T) bool) bool {
@@ -107,14 +112,24 @@ func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (rowReader,
 		return newMatrixRows(rows, b, true)
 	case namesNodes(header):
 		return newNodeRows(rows, b, header), nil
+	case header == nil && isNumberedMatrix(sample):
+		rows.SetHasHeader(true)
+		return newMatrixRows(rows, b, false)
 	case isBareMatrix(sample):
 		return newMatrixRows(rows, b, false)
 	case len(header) > 2:
-		return nil, doubt(rows, fmt.Errorf("the header %s does not say which columns are a link's ends", quoteRow(header)))
+		return nil, unknownHeader(rows)
 	}
 	rows.SetHasHeader(false) // two words may yet prove to be a link
 	if err := checkNotLog(sample); err != nil {
 		return nil, doubt(rows, err)
+	}
+	if resemblesMatrix(sample) {
+		return nil, doubt(rows, errSquare)
+	}
+	if header == nil && len(sample) > 0 && len(sample[0]) > 2 && sample[0][0] == "" { // the corner above an index
+		rows.SetHasHeader(true)
+		return nil, unknownHeader(rows)
 	}
 	if rows.Width() == 3 {
 		positions, err := listsPositions(sample)
@@ -126,6 +141,10 @@ func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (rowReader,
 		}
 	}
 	return o.newLinkRows(rows, b, 0, 1), nil
+}
+
+func unknownHeader(rows *table.Reader) error {
+	return doubt(rows, fmt.Errorf("the header %s does not say which columns are a link's ends", quoteRow(rows.Header())))
 }
 
 // chosenRows reads the columns that the user chose.
@@ -141,7 +160,7 @@ func (o Options) chosenRows(rows *table.Reader, b *topology.Builder) (rowReader,
 	header := make(table.Header, rows.Width())
 	for i, name := range rows.Header() {
 		// A column that was not chosen must not pass for one that was.
-		if (table.Header{name}).Column("id", "x", "y", "longitude", "lon", "lng", "latitude", "lat") < 0 {
+		if (table.Header{name}).Column(append(positionFields(), "id")...) < 0 {
 			header[i] = name
 		}
 	}

@@ -17,35 +17,101 @@ func headsMatrix(h table.Header, below [][]string) bool {
 	if len(h) < 3 || len(below) == 0 || table.IsNumber(h[0]) || h[0] != "" && len(below) < 2 {
 		return false
 	}
-	isEntry := func(cell string) bool { return cell == "" || cell == "-" || table.IsNumber(cell) }
+	if hasRepeatedNumber(h) { // it is a row of 0 and 1, which those below repeat too
+		return false
+	}
+	isEntry := func(cell string) bool { return isBlankEntry(cell) || table.IsNumber(cell) }
 	isNamed := func(row []string) bool { return len(row) > 1 && slices.Contains(h[1:], row[0]) }
+	if h[0] == "" && len(h) == 3 && len(below) >= len(h) { // two columns of links, beside the index of pandas
+		return false
+	}
 	if h[0] == "" { // with an empty corner one such row is enough, and any that does not fit is refused with its line
 		return slices.ContainsFunc(below, func(row []string) bool { return isNamed(row) && isEntry(row[1]) })
 	}
 	return every(below, func(row []string) bool { return isNamed(row) && every(row[1:], isEntry) })
 }
 
+func hasRepeatedNumber(cells []string) bool {
+	numbers := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !table.IsNumber(cell) })
+	slices.Sort(numbers)
+	return len(slices.Compact(numbers)) < len(numbers)
+}
+
+// wideTable is too wide for an edge list, so a sample need not hold all its rows.
+const wideTable = 20
+
 // isBareMatrix reports whether rows with no names are the top of an adjacency matrix. They are if they are
-// square, and all 0 and 1 or with zeros on the diagonal. Three by three must then be symmetric too,
+// all 0 and 1, or square and either symmetric or with zeros on the diagonal. Three by three must be both,
 // or it could be links with weights.
 func isBareMatrix(sample [][]string) bool {
-	const wide = 20 // too wide for an edge list, so the sample need not hold all its rows
-	if len(sample) < 3 || len(sample) > len(sample[0]) {
+	width := filledWidth(sample)
+	if len(sample) < 3 || len(sample) > width {
 		return false
 	}
 	binary, hollow, symmetric := true, true, true
 	for i, row := range sample {
-		for j, cell := range row {
+		for j, cell := range row[:width] {
 			v, isNumber := parseReal(cell)
-			if !isNumber {
+			if !isNumber && cell != "-" {
 				return false
 			}
 			binary, hollow = binary && (v == 0 || v == 1), hollow && (i != j || v == 0)
 			symmetric = symmetric && (j >= len(sample) || cell == sample[j][i])
 		}
 	}
-	width := len(sample[0])
-	return binary || (len(sample) == width || width > wide) && hollow && (symmetric || width > 3)
+	if width == 3 {
+		return binary || hollow && symmetric
+	}
+	return binary || (len(sample) == width || width > wideTable) && (hollow || symmetric)
+}
+
+func isBlankEntry(cell string) bool { return cell == "" || cell == "-" }
+
+// filledWidth leaves out the empty columns at the right, since a delimiter may end each row.
+func filledWidth(sample [][]string) (width int) {
+	for _, row := range sample {
+		for j := width; j < len(row); j++ {
+			if row[j] != "" {
+				width = j + 1
+			}
+		}
+	}
+	return width
+}
+
+// isNumberedMatrix reports whether a sample is a bare matrix below a row that counts its columns from 0 or 1,
+// as pandas writes one without its index.
+func isNumberedMatrix(sample [][]string) bool {
+	if len(sample) == 0 || !isBareMatrix(sample[1:]) {
+		return false
+	}
+	counts := sample[0][:filledWidth(sample)]
+	first, _ := strconv.Atoi(counts[0])
+	for i, cell := range counts {
+		if cell != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return first <= 1 && (len(sample) == len(counts)+1 || len(counts) > wideTable)
+}
+
+// errSquare is the doubt about a table that has the shape of a matrix, but not the marks of one.
+var errSquare = errors.New("the table could be a list of links, or a matrix that needs names for its rows and columns")
+
+// resemblesMatrix reports whether a table with no header is about square, and most rows are numbers with a 0.
+func resemblesMatrix(sample [][]string) bool {
+	width := filledWidth(sample)
+	square := len(sample) == width || len(sample) == width+1 || width > wideTable
+	if width < 3 || !square || len(sample[0]) < 4 {
+		return false
+	}
+	numbers := 0
+	for _, row := range sample {
+		if table.IsNumber(row[0]) && table.IsNumber(row[1]) && slices.Contains(row, "0") {
+			numbers++
+		}
+	}
+	return 2*numbers > len(sample)
 }
 
 // matrixRows reads an adjacency matrix. Any number but 0 is a link, and is its weight unless all are 1.
@@ -72,7 +138,7 @@ func newMatrixRows(rows *table.Reader, b *topology.Builder, named bool) (*matrix
 		m.ids = m.ids[1:]
 	}
 	if m.ids == nil {
-		for i := range rows.Width() {
+		for i := range filledWidth(rows.Sample()) {
 			m.ids = append(m.ids, strconv.Itoa(i+1))
 		}
 	}
@@ -115,7 +181,7 @@ func (m *matrixRows) add(row []string) error {
 }
 
 func (m *matrixRows) addCell(from, to int32, cell string) error {
-	if cell == "0" || cell == "" || cell == "-" {
+	if cell == "0" || isBlankEntry(cell) {
 		return nil
 	}
 	weight, err := m.rows.Number(cell)

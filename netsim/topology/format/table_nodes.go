@@ -18,8 +18,10 @@ func idColumn(h table.Header) int {
 }
 
 // nodeFields names the columns that hold numbers of a node.
-func nodeFields() []string {
-	return []string{"trust", "resources", "x", "y", "latitude", "lat", "longitude", "lon", "lng"}
+func nodeFields() []string { return append(positionFields(), "trust", "resources") }
+
+func positionFields() []string {
+	return []string{"x", "y", "latitude", "lat", "longitude", "lon", "lng", "long"}
 }
 
 // namesNodes reports whether h heads a table with a row for each node.
