@@ -54,7 +54,9 @@ func (p *planner) addMostUseful() {
 		}
 	}
 	p.addCheapest(byStakes(pairs, stakes), 1+len(p.links)/4, func(c candidate, closed path) (float64, bool) {
-		return -float64(p.forest.fall(closed)), p.isStep(c.pair, closed)
+		// With a longest link the bound may be out of reach, so a step towards it is no gain in itself.
+		fall := p.forest.fall(closed)
+		return -float64(fall), p.isStep(c.pair, closed) && (fall > 0 || !p.ruler.limited())
 	})
 }
 

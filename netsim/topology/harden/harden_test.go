@@ -205,6 +205,27 @@ func TestALongestLinkLeavesOnlyWhatItMust(t *testing.T) {
 	}
 }
 
+func TestUnderALongestLinkNoLinkIsBuiltForNothing(t *testing.T) {
+	for seed := range uint64(300) {
+		g := scattered(random(seed), rand.New(rand.NewPCG(seed, 1)), 1000)
+		if len(g.Components()) != 1 {
+			continue
+		}
+		options := harden.Options{MaxLength: topology.Length{Value: float64(100 + seed)}}
+		whole := newTrial(t, "random", g, options).plan
+		if last := len(whole.Links) - 1; last >= 0 {
+			if before, _ := metrics.Exposure(with(t, g, whole.Links[:last]...)); before == whole.After.Exposure {
+				t.Errorf("seed %d: the last link leaves the exposure at %d", seed, before)
+			}
+		}
+		options.Links = 1
+		one := newTrial(t, "random", g, options).plan
+		if len(whole.Links) > 0 && whole.Links[0].Exposure < whole.Before.Exposure && one.After == one.Before {
+			t.Errorf("seed %d: %+v does nothing, though %+v helps", seed, one.Links, whole.Links[0])
+		}
+	}
+}
+
 func TestANodeWithoutAPositionIsPutAmongItsNeighbours(t *testing.T) {
 	// The triangle's corner c lies between a and b, across the date line, and is nearest to the leaf e.
 	r := shapes.Groups("a b c", "b d", "d e").Revise()

@@ -19,13 +19,20 @@ func (p *planner) list(most int) (listed []Link, err error) {
 	}
 	f := p.forest
 	fall := func(_ candidate, closed path) (float64, bool) { return -float64(f.fall(closed)), true }
+	// With a longest link, a plan may end in links that lead to no fall in exposure. Those are not worth building.
+	useful, exposure := len(listed), f.exposure
 	for link := range p.cheapest(byStakes(mends, f.stakes()), fall) {
 		p.links, listed = append(p.links, link), append(listed, p.describe(link, f.exposure))
-		if len(listed) == most {
+		if f.exposure < exposure || !p.ruler.limited() {
+			useful, exposure = len(listed), f.exposure
+		}
+		if useful >= most {
 			break
 		}
 	}
-	return listed, p.ctx.Err()
+	kept := min(useful, most)
+	p.links = p.links[:kept]
+	return listed[:kept], p.ctx.Err()
 }
 
 // listJoins measures the whole network after each link, for as long as that is quick, and after the last.

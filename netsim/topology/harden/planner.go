@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"context"
 	"iter"
+	"math"
 
 	"github.com/trustbench/trustbench/netsim/topology"
 )
@@ -42,6 +43,9 @@ func (p *planner) plan(by Goal) error {
 		p.mendByCount()
 	}
 	if shortest {
+		if len(p.links) < p.most { // the shortest need not help most, so the list chooses among all
+			p.most = math.MaxInt
+		}
 		p.mendByLength()
 		p.dropNeedless()
 	}
