@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,7 +62,7 @@ func TestEveryLessonBearsOutItsClaims(t *testing.T) {
 func TestNoTaskIsSolvedFromTheStart(t *testing.T) {
 	lessons, _ := Lessons()
 	for _, lesson := range lessons {
-		if !lesson.Steps[len(lesson.Steps)-1].Task {
+		if !slices.ContainsFunc(lesson.Steps, func(s Step) bool { return s.Task }) {
 			continue
 		}
 		player := start(t, lesson)
