@@ -8,7 +8,7 @@ import (
 )
 
 // Coordinates returns the position on the [Globe] that n's attributes state:
-// longitude, lon or lng, and latitude or lat, in any letter case.
+// longitude, lon, lng or long, and latitude or lat, in any letter case.
 func (n Node) Coordinates() (at Point, stated bool) {
 	lon, lat := n.coordinateAttrs()
 	if lon < 0 || lat < 0 {
@@ -52,7 +52,7 @@ func (n Node) coordinateAttrs() (longitude, latitude int) {
 		}
 		return -1
 	}
-	return find("longitude", "lon", "lng"), find("latitude", "lat")
+	return find("longitude", "lon", "lng", "long"), find("latitude", "lat")
 }
 
 // on returns n as it is kept on a surface: on the globe, its attributes follow its position.

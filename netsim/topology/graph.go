@@ -26,6 +26,7 @@ type Graph struct {
 	attrs     []Attr
 	surface   Surface
 	cleanup   Cleanup
+	radius    Length
 }
 
 // link is an unordered pair of nodes, held with the lesser first.

@@ -52,10 +52,18 @@ func (g *Graph) WithRadius(radius Length) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.WithLinks(func(yield func(a, b int32) bool) {
+	linked, err := g.WithLinks(func(yield func(a, b int32) bool) {
 		pairs(func(a, b int32) bool { return yield(placed[a], placed[b]) })
 	})
+	if err != nil {
+		return nil, err
+	}
+	linked.radius = radius
+	return linked, nil
 }
+
+// Radius returns that by which [Graph.WithRadius] linked g, or the zero Length.
+func (g *Graph) Radius() Length { return g.radius }
 
 // pairsOnGlobe looks at the globe from far above the first point. That view lengthens no distance,
 // so strips of it hold every pair, also across the date line and the poles.

@@ -42,6 +42,9 @@ func (s Surface) Distance(p, q Point) float64 {
 // Length gives a [Surface.Distance], or a sum of them, its unit.
 func (s Surface) Length(distance float64) Length { return Length{Value: distance, Metres: s == Globe} }
 
+// InDegrees reports whether l, on s, is a bare number that stands for degrees.
+func (s Surface) InDegrees(l Length) bool { return s == Globe && l.Value > 0 && !l.Metres }
+
 // ErrNoMetres refuses a length in metres for a network on the [Plane].
 var ErrNoMetres = errors.New("the positions are not longitude and latitude, so give the length as a bare number")
 

@@ -9,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/netsim/topology/metrics"
 )
 
@@ -54,10 +55,17 @@ func (c *Compare) Title() string {
 	return "Three sets of rules in " + c.name()
 }
 
-func (c *Compare) other() Source {
-	other := c.Source
-	other.File = c.Other
-	return other
+// designs returns how to read the two files. If only one is a table, the columns are that one's.
+func (c *Compare) designs() [2]Source {
+	first, second := c.Source, c.Source
+	second.File = c.Other
+	switch {
+	case format.IsTable(first.File) && !format.IsTable(second.File):
+		second.Columns = format.Columns{}
+	case format.IsTable(second.File) && !format.IsTable(first.File):
+		first.Columns = format.Columns{}
+	}
+	return [2]Source{first, second}
 }
 
 // Run implements [action.Of].
@@ -93,7 +101,7 @@ func (c *Compare) compareDesigns(ctx context.Context, env *action.Env) (*Compare
 	}
 	// Both are read first, so that a bad second file costs no election.
 	var graphs [2]*topology.Graph
-	for i, source := range []Source{c.Source, c.other()} {
+	for i, source := range c.designs() {
 		var err error
 		if graphs[i], err = source.Load(ctx, env); err != nil {
 			return nil, err

@@ -26,8 +26,14 @@ func (r *CompareResult) View() view.View {
 	v.Basis = slices.Concat([]string{r.Sides[0].Name + ", then " + r.Sides[1].Name, RulesTitle(first.Rules)},
 		disturbancesOf(first.Config, first.Graph), conditionsOf(first.Config))
 	for _, side := range r.Sides {
-		for _, note := range withCleanup(view.View{}, side.election.Graph).Notes {
+		reading := withCleanup(view.View{}, side.election.Graph)
+		for _, note := range reading.Notes {
 			v.Notes = append(v.Notes, side.Name+": "+note)
+		}
+		for _, remedy := range reading.Remedies {
+			if !slices.Contains(v.Remedies, remedy) {
+				v.Remedies = append(v.Remedies, remedy)
+			}
 		}
 	}
 	return v

@@ -19,9 +19,9 @@ import (
 // Harden is net harden.
 type Harden struct {
 	Source
-	Links     int             `placeholder:"K" help:"Propose at most this many links: those that lower the exposure most. By default, as many as it takes."`
+	Links     int             `placeholder:"K" help:"Propose at most this many links: those that lower the exposure most. With 0, the default, as many as it takes."`
 	By        harden.Goal     `default:"count" enum:"count,length" help:"What to keep small: count, for the fewest links, or length, for the least in all."`
-	MaxLength topology.Length `placeholder:"L" help:"Leave out links longer than this: 300m, 5km, or a number in the units of the positions."`
+	MaxLength topology.Length `placeholder:"L" help:"Leave out links longer than this: 300m, 5km, or a number in the units of the positions. With 0, the default, any length will do."`
 	Out       string          `placeholder:"FILE" path:"out" help:"Write the network with the links. The extension chooses the format; in a .png or .svg they are dashed."`
 	Force     bool            `help:"Replace the file if it exists."`
 }
@@ -106,7 +106,7 @@ func (c *Harden) Propose(ctx context.Context, g *topology.Graph) (*HardenResult,
 		}.For(err)
 	}
 	if err != nil {
-		return nil, err
+		return nil, withCauseOfNoMetres(err, g)
 	}
 	return newHardenResult(g, plan, options), nil
 }

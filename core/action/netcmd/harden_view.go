@@ -28,6 +28,11 @@ func (r *HardenResult) View() view.View {
 			return []view.Cell{view.Text(titleOf(g, n.ID)), view.Int(n.CutOff)}
 		}))
 	}
+	if longest := r.options.MaxLength; g.Surface().InDegrees(longest) {
+		remedy := inMetres("--max-length")
+		remedy.Control = "give Longest link a unit (300m, 5km)"
+		v = withDegrees(v, "longest link", longest, remedy)
+	}
 	return withCleanup(v, g)
 }
 
@@ -75,7 +80,7 @@ func (r *HardenResult) sentence() string {
 	case r.Plan.Before.Sound():
 		return "No link is needed: no single node's loss splits the network."
 	case len(r.Links) == 0:
-		return fmt.Sprintf("No link of up to %s helps: %s.%s", lengthInWords(r.options.MaxLength), r.Left(), r.doubt())
+		return fmt.Sprintf("No link of up to %s helps: %s.%s", r.longest(), r.Left(), r.doubt())
 	}
 	add := "Add " + view.Count(len(r.Links), "link")
 	if len(r.Links) == 1 {
@@ -87,6 +92,9 @@ func (r *HardenResult) sentence() string {
 	switch {
 	case r.Plan.After.Sound():
 		return add + ", and no single node's loss splits the network." + r.doubt()
+	case r.cutShort() && r.ComponentsBefore == 1 && r.ExposureAfter == r.ExposureBefore:
+		return fmt.Sprintf("%s, and exposure stays %s until more are added; %s.%s",
+			add, view.Figure(r.ExposureBefore), r.Left(), r.doubt())
 	case r.cutShort() && r.ComponentsBefore == 1:
 		return fmt.Sprintf("%s, and exposure falls from %s to %s; %s.%s",
 			add, view.Figure(r.ExposureBefore), view.Figure(r.ExposureAfter), r.Left(), r.doubt())
@@ -94,7 +102,7 @@ func (r *HardenResult) sentence() string {
 		return fmt.Sprintf("%s to join the network's %s; %s.%s",
 			add, view.Count(r.ComponentsBefore, "part"), r.Left(), r.doubt())
 	}
-	return fmt.Sprintf("%s. With none over %s, %s.%s", add, lengthInWords(r.options.MaxLength), r.Left(), r.doubt())
+	return fmt.Sprintf("%s. With none over %s, %s.%s", add, r.longest(), r.Left(), r.doubt())
 }
 
 // Left says what the plan does not mend.
@@ -129,11 +137,11 @@ func (r *HardenResult) Cost() string {
 }
 
 func (r *HardenResult) length(distance float64) string {
-	return lengthInWords(r.Graph.Surface().Length(distance))
+	surface := r.Graph.Surface()
+	return lengthInWords(surface.Length(distance), surface)
 }
 
-// lengthInWords gives even a bare number a unit, or it could be taken for a count or an id.
-func lengthInWords(l topology.Length) string { return l.Rounded() + view.When(!l.Metres, " units") }
+func (r *HardenResult) longest() string { return lengthInWords(r.options.MaxLength, r.Graph.Surface()) }
 
 func (r *HardenResult) basis() []string {
 	basis := []string{"By " + string(r.By), view.Count(r.Graph.Len(), "node"), view.Count(r.Graph.Links(), "link")}
@@ -141,7 +149,7 @@ func (r *HardenResult) basis() []string {
 		basis = append(basis, "at most "+view.Count(r.options.Links, "new link"))
 	}
 	if r.limited() {
-		basis = append(basis, "none over "+lengthInWords(r.options.MaxLength))
+		basis = append(basis, "none over "+r.longest())
 	}
 	return basis
 }

@@ -50,10 +50,14 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 	if err != nil || s.Radius.Value == 0 {
 		return g, err
 	}
-	if g, err = g.WithRadius(s.Radius); err != nil {
-		return nil, fmt.Errorf("%s: %w", s.File, err)
+	linked, err := g.WithRadius(s.Radius)
+	if errors.Is(err, topology.ErrTooManyLinks) && g.Surface().InDegrees(s.Radius) {
+		err = inMetres("--radius").For(err)
 	}
-	return g, nil
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.File, withCauseOfNoMetres(err, g))
+	}
+	return linked, nil
 }
 
 // read reads the network as its file has it.
@@ -67,11 +71,11 @@ func (s Source) read(ctx context.Context, env *action.Env) (*topology.Graph, err
 	g, err := readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
 		return format.Options{Columns: s.Columns, Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
 	})
-	return g, withReadingRemedy(err)
+	return g, s.withReadingRemedy(err)
 }
 
 // withReadingRemedy adds the flag that answers a question that a table left open.
-func withReadingRemedy(err error) error {
+func (s Source) withReadingRemedy(err error) error {
 	if _, alike := errors.AsType[*format.SpellingError](err); alike {
 		return view.Remedy{Goal: "take them for two nodes", Flag: "give --exact-ids"}.For(err)
 	}
@@ -83,6 +87,8 @@ func withReadingRemedy(err error) error {
 	switch {
 	case errors.Is(err, format.ErrUnnamedColumns):
 		flag = "give --columns id=1,x=2,y=3 or --columns source=1,target=2"
+	case s.Radius.Metres:
+		flag = "give --columns id=A,lon=B,lat=C, by name or number,"
 	case doubt.HasHeader && len(doubt.Rows[0]) == 2:
 		flag = "give --columns source=1,target=2,header=yes, or header=no,"
 	case doubt.HasHeader:
@@ -131,14 +137,14 @@ func withCleanup(v view.View, g *topology.Graph) view.View {
 		notes = append(notes, fmt.Sprintf("Read %+q and %+q as two nodes. If they are one, spell them alike.",
 			alike[0], alike[1]))
 	}
-	if g.Links() == 0 && g.Len() > 1 && g.Node(0).Placed {
+	if g.Links() == 0 && g.Placed() > 1 && g.Radius().Value == 0 {
 		notes = append(notes, "The nodes have positions and no links.")
 		v.Remedies = append(v.Remedies, view.Remedy{
 			Goal: "link those that are near each other", Flag: "give --radius", Control: "choose Radio mode under More",
 		})
 	}
 	v.Notes = notes
-	return v
+	return withRadius(v, g)
 }
 
 // nameDangling names the first few links. The JSON of net info has all.

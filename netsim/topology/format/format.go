@@ -63,6 +63,12 @@ func Extensions() []string {
 	return all
 }
 
+// IsTable reports whether a file called name is read as a table, and so has [Columns].
+func IsTable(name string) bool {
+	f, err := Options{}.formatOf(name)
+	return err == nil && f.isTable
+}
+
 func (o Options) formatOf(name string) (format, error) {
 	for _, f := range o.formats() {
 		if slices.Contains(f.extensions, strings.ToLower(filepath.Ext(name))) {

@@ -138,7 +138,7 @@ func (r *geoReader) addNode(id string, as attrs, at topology.Point) error {
 		return err
 	case r.projected:
 		n = n.At(topology.Point{X: at.X, Y: 0 - at.Y})
-	case isOnMap(at):
+	case at.OnGlobe():
 		n = n.AtCoordinates(at.X, at.Y)
 	default:
 		return fmt.Errorf("%v is not a longitude and a latitude, in that order", placeOf(at))

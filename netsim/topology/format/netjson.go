@@ -2,7 +2,6 @@ package format
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -30,15 +29,11 @@ func (as *attrs) spreadLocation() bool {
 	parts := members(gjson.Parse((*as)[i].Value), nil, nil)
 	at, stated := topology.Node{Attrs: parts}.Coordinates()
 	clashes := slices.ContainsFunc(parts, func(part topology.Attr) bool { return as.find(part.Name) >= 0 })
-	if !stated || !isOnMap(at) || clashes {
+	if !stated || !at.OnGlobe() || clashes {
 		return false
 	}
 	*as = slices.Replace(*as, i, i+1, parts...)
 	return true
-}
-
-func isOnMap(degrees topology.Point) bool {
-	return math.Abs(degrees.X) <= 360 && math.Abs(degrees.Y) <= 90
 }
 
 // collection joins the graphs of a NetworkCollection. They are views of one network, from several
