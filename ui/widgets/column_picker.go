@@ -24,6 +24,8 @@ type ColumnQuestion struct {
 type Reading struct {
 	Name  string
 	Roles []string
+	// Likely has the column that each role starts on, counted from 0. Without it they start on the first columns.
+	Likely []int
 }
 
 // ColumnAnswer answers a [ColumnQuestion].
@@ -76,10 +78,11 @@ func PickColumns(window fyne.Window, q ColumnQuestion, picked func(ColumnAnswer)
 
 func (p *columnPicker) width() int { return len(p.question.Rows[0]) }
 
-// choose starts on a reading, with its roles in the first columns.
+// choose starts on a reading.
 func (p *columnPicker) choose(reading int) {
-	p.answer.Reading, p.answer.Columns = reading, nil
-	for role := range p.question.Readings[reading].Roles {
+	r := p.question.Readings[reading]
+	p.answer.Reading, p.answer.Columns = reading, slices.Clone(r.Likely)
+	for role := len(r.Likely); role < len(r.Roles); role++ {
 		p.answer.Columns = append(p.answer.Columns, min(role, p.width()-1))
 	}
 	p.showRoles()

@@ -22,7 +22,7 @@ type tableReading struct {
 func tableReadings(doubt *format.ColumnsError) []tableReading {
 	all := []tableReading{
 		{
-			widgets.Reading{Name: "A link", Roles: []string{"Source", "Target"}},
+			widgets.Reading{Name: "A link", Roles: []string{"Source", "Target"}, Likely: likelyEnds(doubt.Rows)},
 			func(n []string) format.Columns { return format.Columns{Source: n[0], Target: n[1]} },
 		}, {
 			widgets.Reading{Name: "A node at x and y", Roles: []string{"Id", "X", "Y"}},
@@ -36,6 +36,26 @@ func tableReadings(doubt *format.ColumnsError) []tableReading {
 		all[0], all[1] = all[1], all[0]
 	}
 	return slices.DeleteFunc(all, func(r tableReading) bool { return len(r.Roles) > len(doubt.Rows[0]) })
+}
+
+// likelyEnds returns the two columns that share most values, as the ends of links do, or nil if none share any.
+func likelyEnds(rows [][]string) (ends []int) {
+	const mostColumns = 50
+	width, most := min(len(rows[0]), mostColumns), 0
+	for b := range width {
+		for a := range b {
+			shared := map[string]bool{}
+			for _, row := range rows {
+				if row[a] != "" && slices.ContainsFunc(rows, func(other []string) bool { return other[b] == row[a] }) {
+					shared[row[a]] = true
+				}
+			}
+			if len(shared) > most {
+				ends, most = []int{a, b}, len(shared)
+			}
+		}
+	}
+	return ends
 }
 
 // askColumns previews a table whose columns are in doubt, and opens it as the user says.

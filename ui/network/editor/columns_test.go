@@ -26,7 +26,10 @@ func TestThePreviewAsksForTheColumnsAndThenForTheSpellings(t *testing.T) {
 	s := newUser(t)
 	s.open(s.file("cables.csv", "cable,here,there\n1,Hall,mill\n2,mill,farm\n3,farm,hall\n"))
 	source, target := controls[*widgets.Select](s)[1], controls[*widgets.Select](s)[2]
-	source.SetSelected("2: here")
+	if source.Selected != "2: here" || target.Selected != "3: there" {
+		t.Errorf("the ends start as %q and %q, not as the columns that share names", source.Selected, target.Selected)
+	}
+	target.SetSelected("2: here")
 	if s.answer("Open"); !s.asking() {
 		t.Fatal("one column was taken for both ends")
 	}
