@@ -48,6 +48,7 @@ func newElectPage(t *Tab) *electPage {
 func (p *electPage) run(from election.Tick) {
 	t := p.tab
 	t.plan.armed = noHarm
+	t.stage.takeKeys()
 	p.hold(netcmd.Simulated, func(v vote, path string) {
 		play := func() {
 			if p.overTCP {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/election"
 )
@@ -91,5 +93,20 @@ func TestTheInspectorSaysWhomANodeBacksAndWhoToldIt(t *testing.T) {
 		f.hops.value.Text != "2.50 (best 1.50)" {
 		t.Errorf("it backs %q, heard from %q, with mean hops of %q",
 			f.backs.value.Text, f.heard.value.Text, f.hops.value.Text)
+	}
+}
+
+func TestSpacePausesAfterAClickOnRun(t *testing.T) {
+	s := newUser(t)
+	window := s.d.Window.Canvas()
+	window.Unfocus()
+	s.press(s.elect.Primary)
+	if window.Focused() == nil {
+		t.Fatal("nothing takes the keys")
+	}
+	was := s.elect.player.playing
+	window.Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeySpace})
+	if s.elect.player.playing == was {
+		t.Error("Space did nothing")
 	}
 }

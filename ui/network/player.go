@@ -80,6 +80,7 @@ func (p *player) stop() {
 // seek pauses the election at another tick.
 func (p *player) seek(tick election.Tick) {
 	p.stop()
+	p.tab.stage.takeKeys()
 	p.watch(p.tab.model.playback.vote, tick, false)
 }
 
@@ -103,6 +104,7 @@ func (p *player) scrub(to float64, released bool) {
 // toggle pauses or resumes the playback, or starts a finished one again.
 func (p *player) toggle() {
 	p.tab.plan.armed = noHarm
+	p.tab.stage.takeKeys()
 	if run := p.tab.model.playback; run.done() {
 		p.watch(run.vote, 0, true)
 		return
@@ -113,6 +115,7 @@ func (p *player) toggle() {
 
 func (p *player) step() {
 	p.stop()
+	p.tab.stage.takeKeys()
 	p.tab.model.playback.Step()
 	p.tab.model.paint()
 	p.tab.refresh()

@@ -51,6 +51,13 @@ func (s *stageView) refresh() {
 	}
 }
 
+// takeKeys gives the canvas the keyboard unless something else has it, so that Space pauses after any click.
+func (s *stageView) takeKeys() {
+	if s.tab.desk.Window.Canvas().Focused() == nil && !s.tab.desk.InLesson() {
+		s.canvas.Focus()
+	}
+}
+
 // hovered describes a node in the status line, or takes the last description back.
 func (s *stageView) hovered(node int) {
 	if node != draw.None {
