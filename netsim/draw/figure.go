@@ -12,7 +12,7 @@ type figure uint8
 
 const (
 	disc = figure(Circle)
-	ring = figure(Triangle) + iota
+	ring = figure(DashedLine) + iota
 	dashedRing
 	cross
 	exclamation
@@ -34,6 +34,11 @@ func (f figure) Draw(c *scene.Canvas, at Point, r float64, colour color.RGBA) {
 	case figure(Triangle):
 		half := 0.7 * math.Sqrt(3)
 		c.Fill(scene.Polygon{off(0, -1.4), off(half, 0.7), off(-half, 0.7)}, colour)
+	case figure(Line):
+		c.Stroke(scene.Polyline{off(-1.3, 0), off(1.3, 0)}, scene.Pen{Colour: colour, Width: 0.5 * r})
+	case figure(DashedLine):
+		c.Stroke(scene.Polyline{off(-1.3, 0), off(-0.45, 0)}, scene.Pen{Colour: colour, Width: 0.5 * r})
+		c.Stroke(scene.Polyline{off(0.45, 0), off(1.3, 0)}, scene.Pen{Colour: colour, Width: 0.5 * r})
 	case ring:
 		c.Stroke(circle, ringPen)
 	case dashedRing:
@@ -85,7 +90,7 @@ type nodeStamps struct {
 	palette         *Palette
 	rimmed          bool // they are large enough to show a rim
 	marked          bool // those of the usual size are, and so all show dashes and corners
-	rims, fills     [Triangle + 1]scene.Stamp
+	rims, fills     [DashedLine + 1]scene.Stamp
 	dashes, corners scene.Stamp
 }
 
@@ -119,7 +124,7 @@ func (s *nodeStamps) draw(n *Node, at Point) {
 			s.corners.At(at, s.palette.Text)
 		}
 	}
-	if s.rimmed {
+	if s.rimmed && n.Shape < Line {
 		s.rims[n.Shape].At(at, scene.Mix(fill, s.palette.Text, 0.45))
 	}
 	s.fills[n.Shape].At(at, fill)

@@ -69,6 +69,16 @@ func (s *space) take(box image.Rectangle) {
 	}
 }
 
+// overlap counts the taken cells that a box touches.
+func (s *space) overlap(box image.Rectangle) (count int) {
+	for cell := range s.cells(box) {
+		if *cell {
+			count++
+		}
+	}
+	return count
+}
+
 // claim takes the first of the boxes that is wholly in the picture and free.
 func (s *space) claim(boxes ...image.Rectangle) (image.Rectangle, bool) {
 next:
@@ -90,19 +100,30 @@ next:
 // labels names the marked nodes, and then the rest if the view has room.
 func (f *frame) labels() {
 	f.clearSpace()
-	f.labelAll(f.marked, 0.9) // these may cover plain nodes
+	for _, corner := range []Rect{f.noteBox(), f.scaleBox()} {
+		f.space.take(cellsOf(corner))
+	}
+	f.crowd.reset(f.space.bounds)
+	if len(f.plain) <= mostLabels { // among more, no side is clear
+		f.takeNodes(&f.crowd, f.plain)
+	}
+	f.labelAll(f.marked, 0.9) // these may cover plain nodes, but as few as they can
 	// A map is dense in its towns and empty between them, so its usual gap says little.
 	if f.view.gap(f.graph) >= labelGap || f.graph.Scaled && len(f.plain) <= mostOnMap {
 		f.labelAll(f.plain, 0.72)
 	}
 }
 
-// labelAll names some nodes, on a backing of the given opacity.
-func (f *frame) labelAll(nodes []int32, backing float64) {
+func (f *frame) takeNodes(s *space, nodes []int32) {
 	for _, i := range nodes {
 		at, r := f.rounded(i), int(f.graph.Nodes[i].Size.radius(f.radius))
-		f.space.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
+		s.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
 	}
+}
+
+// labelAll names some nodes, on a backing of the given opacity.
+func (f *frame) labelAll(nodes []int32, backing float64) {
+	f.takeNodes(&f.space, nodes)
 	nodes = nodes[:min(len(nodes), mostLabels)]
 	f.findPulls(nodes)
 	for _, i := range nodes {
@@ -168,6 +189,11 @@ func (f *frame) label(i int32, backing float64) {
 		centre := f.rounded(i).Add(image.Pt(side.X*(away+size.X/2), side.Y*(away+size.Y/2)))
 		boxes[k] = image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2)))
 	}
+	if n.Marks.standOut() {
+		slices.SortStableFunc(boxes[:], func(a, b image.Rectangle) int {
+			return f.crowd.overlap(a) - f.crowd.overlap(b)
+		})
+	}
 	box, ok := f.space.claim(boxes[:]...)
 	if !ok {
 		return
@@ -179,6 +205,8 @@ func (f *frame) label(i int32, backing float64) {
 	ink := f.Faint
 	if n.Marks&Alarm != 0 {
 		ink = f.Inks[Red]
+	} else if n.Marks&Ring != 0 {
+		ink = f.Text
 	}
 	f.write(caption, scene.Pt(middle, area.Max.Y-height/2), ink)
 }
@@ -202,15 +230,21 @@ func inkOn(fill color.RGBA) color.RGBA {
 	return Light().Background
 }
 
-// note writes the scene's note at the bottom right.
-func (f *frame) note() {
+// noteBox is the room for the scene's note, at the bottom right. It is empty if there is none.
+func (f *frame) noteBox() Rect {
 	const margin = 10
 	if f.graph.Note == "" {
-		return
+		return Rect{}
 	}
 	size := scene.Pt(f.canvas.Width(f.graph.Note, f.font)+margin, f.font.LineHeight()+margin/2)
-	f.canvas.Tint(scene.Box{Rect: Between(f.view.Size.Sub(size), f.view.Size)}, f.Background, 0.8)
-	f.write(f.graph.Note, f.view.Size.Sub(size.Mul(0.5)), f.Faint)
+	return Between(f.view.Size.Sub(size), f.view.Size)
+}
+
+func (f *frame) note() {
+	if box := f.noteBox(); box != (Rect{}) {
+		f.canvas.Tint(scene.Box{Rect: box}, f.Background, 0.8)
+		f.write(f.graph.Note, box.Min.Toward(box.Max, 0.5), f.Faint)
+	}
 }
 
 // shorten cuts a text that would crowd out its neighbours.
@@ -222,6 +256,10 @@ func shorten(text string) string {
 		}
 	}
 	return text
+}
+
+func cellsOf(r Rect) image.Rectangle {
+	return image.Rect(int(r.Min.X), int(r.Min.Y), int(r.Max.X), int(r.Max.Y))
 }
 
 func pointOf(p image.Point) Point { return scene.Pt(float64(p.X), float64(p.Y)) }

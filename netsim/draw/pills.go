@@ -81,8 +81,7 @@ func (f *frame) place(p *Pill) (placedPill, bool) {
 	}
 	// Pills may touch, since one that turned into a dot whenever it brushed another could not be read.
 	placed.box = Between(at.Sub(half), at.Add(half))
-	core := placed.box.Grown(-cellSize)
-	_, free := f.space.claim(image.Rect(int(core.Min.X), int(core.Min.Y), int(core.Max.X), int(core.Max.Y)))
+	_, free := f.space.claim(cellsOf(placed.box.Grown(-cellSize)))
 	return placed, free
 }
 

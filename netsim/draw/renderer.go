@@ -57,6 +57,7 @@ func Stage(s *Scene, view View, style Style) scene.Scene { return new(buffers).s
 // buffers is the memory that one frame leaves for the next.
 type buffers struct {
 	space         space
+	crowd         space        // what the plain nodes cover
 	seed          maphash.Seed // of fingerprints
 	at            []Point      // where each node is on the screen
 	sides         []uint8      // which sides of the screen each node lies beyond
@@ -134,7 +135,7 @@ func (f *frame) locate() {
 		f.sides[i] = area.Sides(f.at[i])
 		switch {
 		case f.sides[i] != 0:
-		case nodes[i].Marks&^(Corners|Dashes|Tinted) == 0:
+		case !nodes[i].Marks.standOut():
 			f.plain = append(f.plain, int32(i))
 			if nodes[i].Marks&Corners != 0 {
 				f.cornered = append(f.cornered, int32(i))

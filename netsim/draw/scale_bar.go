@@ -38,17 +38,29 @@ func roundDown(v float64) float64 {
 	return power
 }
 
-// scale draws the scale bar in the bottom left corner.
-func (f *frame) scale() {
+// The scale bar's distance from the corner, the height of its ends, and the margin of its backing.
+const scaleMargin, scaleTick, scaleBacking = 14, 5, 3
+
+// scaleBox is the room for the scale bar, at the bottom left. It is empty if there is none.
+func (f *frame) scaleBox() Rect {
 	if !f.graph.Scaled || len(f.graph.Nodes) == 0 {
+		return Rect{}
+	}
+	words, width := f.view.scaleBar(f.graph.Projection)
+	left := scene.Pt(scaleMargin, f.view.Size.Y-scaleMargin)
+	size := scene.Pt(max(width, f.canvas.Width(words, f.font)), -f.font.LineHeight()-scaleTick)
+	return Between(left, left.Add(size)).Grown(scaleBacking)
+}
+
+func (f *frame) scale() {
+	box := f.scaleBox()
+	if box == (Rect{}) {
 		return
 	}
-	const margin, tick = 14, 5
+	f.canvas.Tint(scene.Box{Rect: box}, f.Background, 0.85)
 	words, width := f.view.scaleBar(f.graph.Projection)
-	left, line := scene.Pt(margin, f.view.Size.Y-margin), f.font.LineHeight()
-	corner := left.Add(scene.Pt(max(width, f.canvas.Width(words, f.font)), -line-tick))
-	f.canvas.Tint(scene.Box{Rect: Between(left, corner).Grown(3)}, f.Background, 0.85)
-	right, up := left.Add(scene.Pt(width, 0)), scene.Pt(0, -tick)
+	left, up := scene.Pt(scaleMargin, f.view.Size.Y-scaleMargin), scene.Pt(0, -scaleTick)
+	right, above := left.Add(scene.Pt(width, 0)), up.Sub(scene.Pt(0, f.font.LineHeight()/2))
 	f.canvas.Stroke(scene.Polyline{left.Add(up), left, right, right.Add(up)}, scene.Pen{Colour: f.Text, Width: 1.3})
-	f.canvas.Write(scene.Text{String: words, At: left.Add(scene.Pt(0, -line/2-tick)), Font: f.font, Colour: f.Text})
+	f.canvas.Write(scene.Text{String: words, At: left.Add(above), Font: f.font, Colour: f.Text})
 }

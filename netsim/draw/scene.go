@@ -75,12 +75,14 @@ type Node struct {
 // Shape is the outline of a node.
 type Shape uint8
 
-// The shapes of nodes.
+// The shapes of nodes. The two lines stand for links in a legend.
 const (
 	Circle Shape = iota
 	Square
 	Diamond
 	Triangle
+	Line
+	DashedLine
 )
 
 // Mark is a set of signs on a node. They differ in form as well as in colour.
@@ -99,6 +101,8 @@ const (
 	Alarm                     // a wide, dashed ring in red, and the caption in red too
 	Tinted                    // a wash of colour behind it, and behind its links to other such nodes
 )
+
+func (m Mark) standOut() bool { return m&^(Corners|Dashes|Tinted) != 0 }
 
 // Link joins two nodes.
 type Link struct {

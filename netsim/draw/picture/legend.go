@@ -1,6 +1,8 @@
 package picture
 
 import (
+	"slices"
+
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -12,7 +14,7 @@ type Legend struct {
 	Keys  []draw.Node
 }
 
-// LegendOf explains the roles, and those marks that the scenes use.
+// LegendOf explains the roles, and those marks and kinds of link that the scenes use.
 func LegendOf(scenes ...*draw.Scene) Legend {
 	var marks draw.Mark
 	for _, s := range scenes {
@@ -38,7 +40,23 @@ func LegendOf(scenes ...*draw.Scene) Legend {
 			keys = append(keys, key)
 		}
 	}
-	return Legend{Keys: keys}
+	return Legend{Keys: append(keys, linkKeys(scenes)...)}
+}
+
+// linkKeys explains what [ShowCutLinks] and [ShowLinks] have drawn.
+func linkKeys(scenes []*draw.Scene) (keys []draw.Node) {
+	var critical, proposed bool
+	for _, s := range scenes {
+		critical = critical || slices.ContainsFunc(s.Links, func(l draw.Link) bool { return l.Colour == Lost })
+		proposed = proposed || slices.ContainsFunc(s.Routes, func(l draw.Link) bool { return l.Dashed && !l.Directed })
+	}
+	if critical {
+		keys = append(keys, draw.Node{Shape: draw.Line, Colour: Lost, Label: "Critical link"})
+	}
+	if proposed {
+		keys = append(keys, draw.Node{Shape: draw.DashedLine, Colour: draw.Blue, Label: "Link to add"})
+	}
+	return keys
 }
 
 func legendsHeight(legends []Legend) (height float64) {
