@@ -10,17 +10,11 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/trustbench/trustbench/netsim/topology/format"
-	"github.com/trustbench/trustbench/netsim/topology/layout"
 	"github.com/trustbench/trustbench/ui/form"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/netsim/draw"
-	"github.com/trustbench/trustbench/netsim/election"
-	"github.com/trustbench/trustbench/netsim/election/stage"
-	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -41,6 +35,9 @@ type comparePage struct {
 
 	asked   bool // there is a result, or one on its way
 	endings []ending
+	seen    viewing // how they were drawn
+	painted look
+	redraw  func() // nil without a result
 }
 
 // subject is what is compared.
@@ -54,13 +51,6 @@ const (
 
 func (s subject) String() string {
 	return [...]string{"Sets of rules", "With new links", "With a file"}[s]
-}
-
-// ending is the end of one of the elections.
-type ending struct {
-	title, figures string
-	view           view.View
-	scene          *draw.Scene
 }
 
 func newComparePage(t *Tab) *comparePage {
@@ -84,6 +74,8 @@ func newComparePage(t *Tab) *comparePage {
 			t.turned()
 			if !p.asked {
 				p.Primary.Press()
+			} else if p.redraw != nil && p.seen != t.viewing() {
+				p.redraw()
 			}
 		},
 	}
@@ -124,7 +116,7 @@ func (p *comparePage) refresh() {
 
 func (p *comparePage) run() {
 	t := p.tab
-	p.asked = true
+	p.asked, p.redraw = true, nil
 	compare := &netcmd.Compare{Conditions: t.settings.trials.Conditions, Disturbances: t.model.plan.disturbances()}
 	if p.subject != setsOfRules {
 		compare.Rules = new(t.settings.trials.Rules)
@@ -182,73 +174,34 @@ func (p *comparePage) hold(compare *netcmd.Compare) {
 	})
 }
 
-// show draws the endings in the background, and then presents them.
+// show draws the endings in the background, as the network is seen on the other pages, and then presents them.
 func (p *comparePage) show(o command.Outcome, result *netcmd.CompareResult) {
-	p.asked = true
-	drawn, wanted := p.tab.model.network, p.running.Begin()
+	seen, wanted := p.tab.viewing(), p.running.Begin()
+	p.asked, p.seen, p.redraw = true, seen, func() { p.show(o, result) }
 	var endings []ending
-	p.running.Job = p.tab.desk.Work("Drawing the outcomes", func(ctx context.Context, _ *action.Env) error {
-		for i, e := range result.Elections {
-			g, err := drawnLike(ctx, e.Graph, drawn)
-			if err != nil {
-				return err
-			}
-			scene, err := finalScene(ctx, g, voteOf(o, e))
-			if err != nil {
-				return err
-			}
-			if result.Designs && i == 1 {
-				markNewLinks(scene, g, result.Elections[0].Graph)
-			}
-			endings = append(endings, ending{result.SideTitle(i), result.Sides[i].Figures(), e.View(), scene})
+	var painted look
+	p.running.Job = p.tab.desk.Work("Drawing the outcomes", func(ctx context.Context, _ *action.Env) (err error) {
+		if endings, err = seen.endingsOf(ctx, o, result); err == nil {
+			painted, err = seen.paint(ctx, endings)
 		}
-		return nil
+		return err
 	}, func(err error) {
 		if err == nil && wanted() {
-			p.endings = endings
-			p.columns.show(endings)
+			p.endings, p.painted = endings, painted
+			p.columns.show(endings, painted)
 			p.Headline.Show(o)
 			p.Drawer.SetPanels(frame.PanelsOf(p.Headline.Shown())...)
 		}
 	})
 }
 
-// drawnLike gives a place to each node of g that has none. If the drawing has them all, it is their place there,
-// so that two designs of one network look alike.
-func drawnLike(ctx context.Context, g, drawing *topology.Graph) (*topology.Graph, error) {
-	places := make([]topology.Point, g.Len())
-	for i := range places {
-		n := g.Node(int32(i))
-		twin, known := drawing.Index(n.ID)
-		if !n.Placed && (!known || drawing.Node(twin).Placed) {
-			return layout.Complete(ctx, g)
-		}
-		if known {
-			places[i] = drawing.Node(twin).Pos
-		}
-	}
-	return g.WithSketch(places), nil
-}
-
-// markNewLinks picks out, on a scene of g, the links between nodes that an earlier design has and does not link.
-func markNewLinks(scene *draw.Scene, g, earlier *topology.Graph) {
-	for i := range scene.Links {
-		l := &scene.Links[i]
-		a, hadA := earlier.Index(g.Node(l.From).ID)
-		b, hadB := earlier.Index(g.Node(l.To).ID)
-		if hadA && hadB && !earlier.Linked(a, b) {
-			l.Colour, l.Bold, scene.Note = draw.Blue, true, "A bold link is new"
-		}
-	}
-}
-
 func (p *comparePage) reset() {
 	p.running.Abandon()
-	p.asked = false
+	p.asked, p.redraw = false, nil
 	p.Headline.Prompt("Press Run to hold this election on each side.")
 	if p.endings != nil {
 		p.endings = nil
-		p.columns.show(nil)
+		p.columns.show(nil, look{})
 		p.Drawer.SetPanels()
 	}
 }
@@ -259,29 +212,6 @@ func (p *comparePage) picture() image.Image {
 		return nil
 	}
 	twin := newComparison()
-	twin.show(p.endings)
+	twin.show(p.endings, p.painted)
 	return widgets.Snapshot(twin.content, p.columns.content.Size())
-}
-
-// finalScene draws the end of a vote on g. One legend serves all such scenes,
-// so a colour says only whether a node backs the leader.
-func finalScene(ctx context.Context, g *topology.Graph, v vote) (*draw.Scene, error) {
-	p, err := newPlayback(ctx, v, election.Never)
-	if err != nil {
-		return nil, err
-	}
-	m := newModel(g, v.config.Settings)
-	m.playback, m.plan = p, planOf(v.config, g)
-	m.paint()
-	parts := p.sim.Outcome().Components
-	for i := range m.scene.Nodes {
-		switch n, backs := &m.scene.Nodes[i], m.backs(int32(i)); {
-		case n.Colour == stage.Hostile || backs == election.Nobody:
-		case backs == parts[0].Leader:
-			n.Colour = draw.Blue
-		default:
-			n.Colour = draw.Green
-		}
-	}
-	return m.scene, nil
 }

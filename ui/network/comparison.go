@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -18,6 +19,7 @@ type comparison struct {
 	content, intro, outcomes fyne.CanvasObject
 
 	legend  *legend
+	look    *lookLegend
 	columns [3]column
 }
 
@@ -30,7 +32,7 @@ type column struct {
 
 func newComparison() *comparison {
 	const markWidth = 1.5
-	c := &comparison{legend: newLegend()}
+	c := &comparison{legend: newLegend(), look: newLookLegend()}
 	var rows [4]*fyne.Container
 	for i := range rows {
 		rows[i] = container.NewGridWithRows(1)
@@ -48,15 +50,17 @@ func newComparison() *comparison {
 		c.columns[i] = col
 	}
 	heads := container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()), rows[0], rows[1], rows[2])
-	c.outcomes = widgets.Flush(container.NewPadded(heads), rows[3], c.legend.content)
+	legends := container.New(layout.NewCustomPaddedVBoxLayout(0), c.look.content, c.legend.content)
+	c.outcomes = widgets.Flush(container.NewPadded(heads), rows[3], legends)
 	c.intro = frame.Intro("The same election is held under the three sets of rules, or in two designs, side by side.",
 		"Press Run. To add an attacker first, press Capture.")
 	c.content = container.NewStack(c.outcomes, c.intro)
-	c.show(nil)
+	c.show(nil, look{})
 	return c
 }
 
-func (c *comparison) show(endings []ending) {
+// show takes endings whose scenes have been painted in a look.
+func (c *comparison) show(endings []ending, painted look) {
 	widgets.SetVisible(c.intro, endings == nil)
 	widgets.SetVisible(c.outcomes, endings != nil)
 	for i, col := range c.columns {
@@ -68,9 +72,9 @@ func (c *comparison) show(endings []ending) {
 	if endings == nil {
 		return
 	}
-	var used signs
+	var scenes []*draw.Scene
 	for i, e := range endings {
-		used.add(e.scene)
+		scenes = append(scenes, e.scene)
 		col := c.columns[i]
 		col.mark.SetResource(widgets.VerdictMark(e.view.Verdict))
 		col.title.SetText(widgets.Excerpt(e.title, draw.LongestLabel+10))
@@ -79,8 +83,13 @@ func (c *comparison) show(endings []ending) {
 		col.canvas.SetScene(e.scene)
 		col.canvas.Fit()
 	}
-	c.legend.show(used.keys(map[draw.Colour]string{
-		draw.Blue: "the leader", draw.Green: "another", stage.Hostile: "the attacker", draw.Neutral: "nobody",
-	}))
+	var colours []draw.Node
+	if painted.colouring == nil {
+		colours = backingKeys(map[draw.Colour]string{
+			draw.Blue: "the leader", draw.Green: "another", stage.Hostile: "the attacker", draw.Neutral: "nobody",
+		}, scenes...)
+	}
+	c.legend.show(append(colours, picture.LegendOf(scenes...).Keys...))
+	c.look.show(painted)
 	c.content.Refresh()
 }

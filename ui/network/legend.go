@@ -6,8 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
+	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/election/stage"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -41,56 +43,49 @@ func (l *legend) show(keys []draw.Node) {
 	l.content.Refresh()
 }
 
-// signs is some scenes that share a legend, which explains no more than they use.
-type signs []*draw.Scene
-
-func (s *signs) add(scene *draw.Scene) { *s = append(*s, scene) }
-
-// keys explains the signs. backed names what each colour stands for.
-func (s *signs) keys(backed map[draw.Colour]string) []draw.Node {
-	var used [draw.Red + 1]bool // by living honest nodes
-	for _, scene := range *s {
+// backingKeys explains the colours that living honest nodes have in the scenes, with grey last.
+// backed names whom each colour stands for.
+func backingKeys(backed map[draw.Colour]string, scenes ...*draw.Scene) (keys []draw.Node) {
+	var used [draw.Red + 1]bool
+	for _, scene := range scenes {
 		for i := range scene.Nodes {
 			if n := &scene.Nodes[i]; n.Marks&(draw.Alarm|draw.Cross) == 0 {
 				used[n.Colour] = true
 			}
 		}
 	}
-	keys := picture.LegendOf(*s...).Keys
 	for i := range used {
-		colour := draw.Colour((i + 1) % len(used)) // grey comes last
+		colour := draw.Colour((i + 1) % len(used))
 		if name := backed[colour]; used[colour] && name != "" {
-			keys = append(keys, draw.Node{Colour: colour, Label: "Backs " + name})
+			// The row may be too long for the window, so it says "Backs" only where the word is needed.
+			verb := view.When(len(keys) == 0 || colour == stage.Hostile, "Backs ")
+			keys = append(keys, draw.Node{Colour: colour, Label: verb + name})
 		}
 	}
 	return keys
 }
 
+// legendKeys explains the model's scene. The colours come first, since they are what changes.
 func legendKeys(m *model) []draw.Node {
-	var used signs
-	used.add(m.scene)
-	if m.playback == nil || m.look.colouring != nil {
-		return used.keys(nil)
+	signs := picture.LegendOf(m.scene).Keys
+	if m.playback == nil {
+		return signs
+	}
+	for i := range signs {
+		if signs[i].Marks == draw.Ring && !m.playback.Strip().Over {
+			signs[i].Label = "Officer, then leader"
+		}
+	}
+	if m.look.colouring != nil {
+		return signs
 	}
 	backed := map[draw.Colour]string{stage.Hostile: "the attacker", draw.Neutral: "others"}
 	for _, key := range m.playback.Keys() {
 		backed[key.Colour] = m.shortName(key.Candidate, inLegend)
 	}
-	// The colours come first and are brief, since they are what changes, and the row may be too long for the window.
-	var colours, others []draw.Node
-	for _, key := range used.keys(backed) {
-		isColour := key.Marks == 0 && (key.Colour != draw.Neutral || len(colours) > 0) // grey is the last of them
-		switch {
-		case isColour && len(colours) > 0 && key.Colour != stage.Hostile:
-			key.Label = backed[key.Colour]
-		case key.Marks == draw.Ring && !m.playback.Strip().Over:
-			key.Label = "Officer, then leader"
-		}
-		if isColour {
-			colours = append(colours, key)
-		} else {
-			others = append(others, key)
-		}
+	colours := backingKeys(backed, m.scene)
+	if len(colours) == 1 && colours[0].Colour == draw.Neutral && m.playback.Status().Phase < sim.Voting {
+		return signs // grey says nothing yet
 	}
-	return append(colours, others...)
+	return append(colours, signs...)
 }

@@ -1,11 +1,13 @@
 package editor
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/topology"
+	"github.com/trustbench/trustbench/netsim/topology/layout"
 )
 
 // Layout is a drawing of a network by its links alone. It is a way to look at the
@@ -15,12 +17,16 @@ type Layout struct {
 	places   []draw.Point    // of those nodes
 }
 
-func newLayout(arranged *topology.Graph) *Layout {
+func layOut(ctx context.Context, g *topology.Graph) (*Layout, error) {
+	arranged, err := layout.Arrange(ctx, g)
+	if err != nil {
+		return nil, err
+	}
 	l := &Layout{arranged: arranged, places: make([]draw.Point, arranged.Len())}
 	for i := range l.places {
 		l.places[i] = draw.Point(arranged.Node(int32(i)).Pos)
 	}
-	return l
+	return l, nil
 }
 
 // Places returns where each node of g is drawn. One that the layout lacks, as
@@ -42,6 +48,17 @@ func (l *Layout) Places(g *topology.Graph) []draw.Point {
 		}
 	}
 	return places
+}
+
+// For returns a layout for another design of the network: this one if it has every node of g, and otherwise
+// a new one. Nil, which stands for the map, stays nil.
+func (l *Layout) For(ctx context.Context, g *topology.Graph) (*Layout, error) {
+	for i := int32(0); l != nil && int(i) < g.Len(); i++ {
+		if _, known := l.arranged.Index(g.Node(i).ID); !known {
+			return layOut(ctx, g)
+		}
+	}
+	return l, nil
 }
 
 // suits reports whether g has the nodes and links that were laid out.

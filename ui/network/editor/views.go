@@ -6,8 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/netsim/topology"
-	"github.com/trustbench/trustbench/netsim/topology/layout"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -72,13 +70,13 @@ func (v *views) showLayout() {
 func (v *views) layOut() {
 	e := v.editor
 	doc, g, wanted := e.doc, e.Graph(), v.laying.Begin()
-	var arranged *topology.Graph
+	var arranged *Layout
 	v.laying.Job = e.desk.Work("Laying the network out", func(ctx context.Context, _ *action.Env) (err error) {
-		arranged, err = layout.Arrange(ctx, g)
+		arranged, err = layOut(ctx, g)
 		return err
 	}, func(err error) {
 		if err == nil && wanted() && e.doc == doc {
-			doc.layout = newLayout(arranged)
+			doc.layout = arranged
 			v.turn(true)
 			e.desk.Status("The layout follows the links alone. Moving a node here leaves its position as it is.")
 		}
