@@ -38,7 +38,7 @@ func (f *frame) fingerprint() uint64 {
 		add(math.Float64bits(at.Y))
 	}
 	for _, l := range f.graph.Links {
-		pen := uint64(l.Colour)<<3 | bit(l.Directed)<<2 | bit(l.Dashed)<<1 | bit(l.Bold)
+		pen := uint64(l.Colour)<<4 | bit(l.Bowed)<<3 | bit(l.Directed)<<2 | bit(l.Dashed)<<1 | bit(l.Bold)
 		add(uint64(l.From)<<38 | uint64(l.To)<<12 | pen)
 	}
 	return sum

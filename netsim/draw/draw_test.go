@@ -247,3 +247,26 @@ func TestACrowdsKeptLinksFollowEveryChange(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkGoesAroundANodeAndSoDoesWhatTravelsIt(t *testing.T) {
+	scene := &Scene{
+		Nodes: []Node{{At: Point{X: -100}}, {}, {At: Point{X: 100}}}, Spacing: 100,
+		Links: []Link{{From: 0, To: 1}, {From: 0, To: 2}}, Dots: []Dot{{From: 2, To: 0, Along: 0.5, Colour: Green}},
+	}
+	scene.BowLinks()
+	view, below := View{Size: Point{X: 300, Y: 200}, Zoom: 1}, Point{X: 150, Y: 140}
+	if straight, bowed := view.LinkAt(scene, Point{X: 100, Y: 100}), view.LinkAt(scene, below); straight != 0 || bowed != 1 {
+		t.Errorf("link %d is hit between the nodes, and %d below them", straight, bowed)
+	}
+	if got := newRenderer(t).Draw(scene, view, style(1)).RGBAAt(150, 140); got != Light().Inks[Green] {
+		t.Errorf("half way along the bow is %v, and no dot", got)
+	}
+}
+
+func TestACaptionTakesTheSideThatHidesNoNode(t *testing.T) {
+	scene := &Scene{Nodes: []Node{{Marks: Ring, Caption: "leader"}, {At: Point{Y: 32}, Colour: Green}}}
+	picture := newRenderer(t).Draw(scene, View{Size: Point{X: 200, Y: 200}, Zoom: 1}, style(1))
+	if got := picture.RGBAAt(100, 132); got != Light().Inks[Green] {
+		t.Errorf("the node below the leader is %v", got)
+	}
+}

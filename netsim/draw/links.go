@@ -96,32 +96,18 @@ func (f *frame) link(l Link, opacity float64) {
 		p.Dash = dashLength
 	}
 	a, b := f.at[l.From], f.at[l.To]
-	if l.Directed && f.sides[l.To] == 0 {
-		head, short := 0.9*min(f.radius, fullRadius), 1.2*f.radius
-		if length := b.Sub(a).Length(); length > head+2*short {
-			f.canvas.Arrow(scene.Polyline{a, b.Toward(a, short/length)}, p, head)
-			return
-		}
-	}
+	length := b.Sub(a).Length()
 	// A line is cut to the screen before it is dashed, and a curve is not.
-	if l.Bowed && b.Sub(a).Length() < 3*f.view.Size.Length() {
-		f.canvas.Stroke(bow(a, b), p)
-		return
+	bowed := (l.Bowed || f.bowed(l.From, l.To)) && length < 10*f.view.Size.Length()
+	head, short := 0.9*min(f.radius, fullRadius), 1.2*f.radius
+	switch {
+	case l.Directed && f.sides[l.To] == 0 && length > head+2*short:
+		f.canvas.Arrow(newWay(a, b, bowed).upTo(1-short/length), p, head)
+	case bowed:
+		f.canvas.Stroke(newWay(a, b, bowed).upTo(1), p)
+	default:
+		f.canvas.Line(a, b, p)
 	}
-	f.canvas.Line(a, b, p)
-}
-
-// bow returns a shallow curve from a to b, which sags downwards.
-func bow(a, b Point) scene.Polyline {
-	const segments, depth, deepest = 16, 0.1, 45
-	along := b.Sub(a)
-	sag := scene.Pt(-along.Y, along.X).Mul(math.Copysign(min(depth, deepest/along.Length()), along.X))
-	curve := make(scene.Polyline, segments+1)
-	for i := range curve {
-		t := float64(i) / segments
-		curve[i] = a.Toward(b, t).Add(sag.Mul(4 * t * (1 - t)))
-	}
-	return curve
 }
 
 func (f *frame) guides() {
@@ -146,7 +132,7 @@ func (f *frame) dots() {
 		if !inView(d) || !sampled(int(d.From)*31+int(d.To), share) {
 			continue
 		}
-		if at := f.at[d.From].Toward(f.at[d.To], float64(d.Along)); area.Contains(at) {
+		if at := f.along(d, float64(d.Along)); area.Contains(at) {
 			colour := f.Faint // the grey of nodes would be lost against the links
 			if d.Colour != Neutral {
 				colour = f.Inks[d.Colour]

@@ -41,7 +41,7 @@ func (f *frame) pills() {
 				continue
 			}
 		}
-		if at := f.at[p.From].Toward(f.at[p.To], float64(p.Along)); f.screen.Contains(at) && !f.onAnEnd(p.Dot, at) {
+		if at := f.along(p.Dot, float64(p.Along)); f.screen.Contains(at) && !f.onAnEnd(p.Dot, at) {
 			f.canvas.Stamp(disc, radius).At(at, f.Inks[p.Colour])
 		}
 	}
@@ -75,7 +75,7 @@ func (f *frame) place(p *Pill) (placedPill, bool) {
 		}
 	}
 	inset = min(inset/length, 0.45)
-	at := a.Toward(b, inset+float64(p.Along)*(1-2*inset))
+	at := f.along(p.Dot, inset+float64(p.Along)*(1-2*inset))
 	if !f.screen.Contains(at) {
 		return placedPill{}, false
 	}
@@ -106,7 +106,7 @@ func (f *frame) bursts() {
 	size := max(f.radius, 10)
 	for _, d := range f.graph.Bursts {
 		a, b, age := f.at[d.From], f.at[d.To], float64(d.Along)
-		at := b.Toward(a, min((f.radius+size)/b.Sub(a).Length(), 0.5))
+		at := f.along(d, 1-min((f.radius+size)/b.Sub(a).Length(), 0.5))
 		if !f.screen.Contains(at) {
 			continue
 		}

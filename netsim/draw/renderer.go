@@ -63,6 +63,7 @@ type buffers struct {
 	sides         []uint8      // which sides of the screen each node lies beyond
 	plain, marked []int32      // the nodes in view
 	cornered      []int32      // those of plain that have corners
+	bows          [][2]int32   // the ends of the bowed links, both ways round
 	pull          []Point      // which way a node's links lead, on the whole
 	pulled        []bool       // the nodes whose pull is known
 }
@@ -91,6 +92,7 @@ type frame struct {
 
 func (f *frame) draw() {
 	f.locate()
+	f.findBows()
 	f.backdrop()
 	for _, route := range f.graph.Routes {
 		f.link(route, 1)

@@ -84,7 +84,12 @@ func (v View) LinkAt(s *Scene, p Point) int {
 	at := v.ToScene(p)
 	found, nearest := None, Reach/v.Zoom
 	for i, l := range s.Links {
-		if d := at.DistanceTo(s.Nodes[l.From].At, s.Nodes[l.To].At); d <= nearest {
+		a, b := s.Nodes[l.From].At, s.Nodes[l.To].At
+		d := at.DistanceTo(a, b)
+		if l.Bowed {
+			d = newWay(v.ToScreen(a), v.ToScreen(b), true).distanceTo(p) / v.Zoom
+		}
+		if d <= nearest {
 			found, nearest = i, d
 		}
 	}

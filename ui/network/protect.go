@@ -219,7 +219,7 @@ func (p *protectPage) showLinks(o command.Outcome) {
 // tellAdded says what the links have done. It is no result, since the network that had one is gone.
 func (p *protectPage) tellAdded(r *netcmd.HardenResult) {
 	v := view.View{
-		Verdict: view.Good, Basis: []string{"Ctrl+Z takes them out", "Run tries the attackers again"},
+		Verdict: view.Good, Basis: []string{"Ctrl+Z undoes it", "Run tries the attackers again"},
 		Sentence: "Added " + view.Count(len(r.Links), "link") + ": no single node's loss splits the network now.",
 	}
 	if !r.Plan.After.Sound() {

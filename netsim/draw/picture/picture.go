@@ -55,6 +55,7 @@ func Sketch(g *topology.Graph) *draw.Scene {
 		s.Links = append(s.Links, draw.Link{From: a, To: b})
 	}
 	s.Spacing = draw.Spacing(s.Nodes)
+	s.BowLinks()
 	return s
 }
 
@@ -65,6 +66,7 @@ func Rearrange(s *draw.Scene, places []draw.Point) {
 		s.Nodes[i].Marks &^= draw.Dashes
 	}
 	s.Projection, s.Scaled, s.Spacing = draw.Projection{}, false, draw.Spacing(s.Nodes)
+	s.BowLinks()
 }
 
 // Scene is a [Sketch] in which every node has a place and the shape of its role.
