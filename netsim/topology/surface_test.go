@@ -84,3 +84,19 @@ func TestCoordinatesFollowAnEditedNode(t *testing.T) {
 		t.Errorf("metres on a plane: %v", err)
 	}
 }
+
+func FuzzParseLength(f *testing.F) {
+	for _, text := range []string{"300m", "1.5 KM", "2e-9", "0km"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		length, err := topology.ParseLength(text)
+		if err != nil {
+			return
+		}
+		again, err := topology.ParseLength(length.String())
+		if err != nil || again.Metres != length.Metres || math.Abs(again.Value-length.Value) > 1e-15*length.Value {
+			t.Fatalf("%q is %v, which came back as %v: %v", text, length, again, err)
+		}
+	})
+}

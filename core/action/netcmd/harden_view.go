@@ -33,6 +33,9 @@ func (r *HardenResult) View() view.View {
 		remedy.Control = "give Longest link a unit (300m, 5km)"
 		v = withDegrees(v, "longest link", longest, remedy)
 	}
+	if r.Out != "" && !IsPicture(r.Out) {
+		return withReading(v, g)
+	}
 	return withCleanup(v, g)
 }
 

@@ -130,7 +130,8 @@ func withCleanup(v view.View, g *topology.Graph) view.View {
 	note("Skipped %s of title or header.", g.Cleanup().Titles, "line")
 	note("Skipped %s holding a comment or nothing.", g.Cleanup().IdleLines, "line")
 	if row := g.Cleanup().PossibleHeader; row != "" {
-		notes = append(notes, fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id.", row))
+		notes = append(notes,
+			fmt.Sprintf("Read the first row, %q, as a link, though no other link has either id.", row))
 		v.Remedies = append(v.Remedies, view.Remedy{Goal: "take it for a header", Flag: "add header=yes to --columns"})
 	}
 	if alike := g.Cleanup().Spellings; alike[0] != "" {

@@ -310,5 +310,7 @@ func (r *dotReader) link(c dotChain, defaults layers, given []dotAttr) error {
 		return c.addTo(r.builder, dotAttrs(given))
 	}
 	kept := c.clone()
-	return r.postponed.add(defaults.count(), func() error { return kept.addTo(r.builder, dotAttrs(defaults.under(given))) })
+	return r.postponed.add(defaults.count(), func() error {
+		return kept.addTo(r.builder, dotAttrs(defaults.under(given)))
+	})
 }

@@ -132,7 +132,8 @@ func (r *jsonReader) refusal(kind string) error {
 		return &UnreadError{Format: "NetJSON's " + kind, Instead: "export a NetworkGraph"}
 	case "Topology":
 		return &UnreadError{Format: "TopoJSON", Instead: "convert it to GeoJSON"}
-	case "Feature", "GeometryCollection", "Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon":
+	case "Feature", "GeometryCollection",
+		"Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon":
 		return &UnreadError{Format: "GeoJSON's lone " + kind, Instead: "put it in a FeatureCollection"}
 	}
 	switch {

@@ -144,7 +144,8 @@ func (o Options) chooseRows(rows *table.Reader, b *topology.Builder) (rowReader,
 }
 
 func unknownHeader(rows *table.Reader) error {
-	return doubt(rows, fmt.Errorf("the header %s does not say which columns are a link's ends", quoteRow(rows.Header())))
+	header := quoteRow(rows.Header())
+	return doubt(rows, fmt.Errorf("the header %s does not say which columns are a link's ends", header))
 }
 
 // chosenRows reads the columns that the user chose.
@@ -178,7 +179,8 @@ func checkNotLog(sample [][]string) error {
 	noID := regexp.MustCompile(`^(\d{4}-\d\d-\d\d($|\D)|\d\d?:\d\d:\d\d(\.\d+)?$|-$)`)
 	for column := range 2 {
 		if every(sample, func(row []string) bool { return noID.MatchString(row[column]) }) {
-			return fmt.Errorf("column %d holds %.40q and the like, so this looks like a log", column+1, sample[0][column])
+			return fmt.Errorf("column %d holds %.40q and the like, so this looks like a log",
+				column+1, sample[0][column])
 		}
 	}
 	return nil

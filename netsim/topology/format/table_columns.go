@@ -118,7 +118,8 @@ var errRoles = errors.New("give source and target, as in source=A,target=B; or i
 
 func (c *Columns) set(name, value string) error {
 	if name == "header" {
-		if c.FirstRow = map[string]FirstRow{"yes": HeaderRow, "no": DataRow}[strings.ToLower(value)]; c.FirstRow == UnknownRow {
+		c.FirstRow = map[string]FirstRow{"yes": HeaderRow, "no": DataRow}[strings.ToLower(value)]
+		if c.FirstRow == UnknownRow {
 			return fmt.Errorf("header is yes or no, not %.40q", value)
 		}
 		return nil
@@ -180,7 +181,8 @@ func (c Columns) places(rows *table.Reader) (places []int, err error) {
 		if isWhole(*r.column) {
 			number, _ := strconv.Atoi(*r.column) // one that is too large is refused below
 			if place = number - 1; place < 0 || place >= rows.Width() {
-				return nil, fmt.Errorf("there is no column %.20s; they are numbered from 1 to %d", *r.column, rows.Width())
+				return nil, fmt.Errorf("there is no column %.20s; they are numbered from 1 to %d",
+					*r.column, rows.Width())
 			}
 		}
 		switch {

@@ -49,7 +49,8 @@ func doubtFirstRow(sample [][]string, source, target int) *doubtfulRow {
 		slices.ContainsFunc(first.cells, table.IsNumber) || slices.ContainsFunc(below, sharesEnd) {
 		return nil
 	}
-	first.aboveNumbers = len(first.cells) == 2 && every(below, func(row []string) bool { return every(row, isNumberOrAddress) })
+	first.aboveNumbers = len(first.cells) == 2 &&
+		every(below, func(row []string) bool { return every(row, isNumberOrAddress) })
 	return first
 }
 

@@ -57,7 +57,8 @@ func (o Options) newLinkRows(rows *table.Reader, b *topology.Builder, source, ta
 	case o.Columns.FirstRow == UnknownRow:
 		l.first = doubtFirstRow(sample, source, target)
 	}
-	if header == nil && rows.Width() == 3 && max(source, target) == 1 && len(sample) > 0 && table.IsNumber(sample[0][2]) {
+	if header == nil && rows.Width() == 3 && max(source, target) == 1 &&
+		len(sample) > 0 && table.IsNumber(sample[0][2]) {
 		header = table.Header{"", "", "weight"}
 	}
 	l.names, l.direction = columnNames(header, rows.Width()), header.Column("type")

@@ -201,7 +201,8 @@ func (m *matrixRows) addCell(from, to int32, cell string) error {
 // finish makes one link of an entry and its mirror image. Any other entry has a direction.
 func (m *matrixRows) finish() error {
 	if missing := slices.Index(m.seen, false); missing >= 0 {
-		return fmt.Errorf("the matrix has %d columns and %d rows: that of %.40q is missing", len(m.ids), m.count, m.ids[missing])
+		return fmt.Errorf("the matrix has %d columns and %d rows: that of %.40q is missing",
+			len(m.ids), m.count, m.ids[missing])
 	}
 	slices.SortStableFunc(m.entries, func(a, b matrixEntry) int { return int(cmp.Or(a.low-b.low, a.high-b.high)) })
 	for i := 0; i < len(m.entries); i++ {

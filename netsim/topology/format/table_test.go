@@ -253,6 +253,7 @@ func TestTheZoosJunctionsHaveNoName(t *testing.T) {
 
 func FuzzTable(f *testing.F) {
 	f.Add(",a,b\na,0,1\nb,2,0\n")
+	f.Add("0,1,2,\n0,1,0,\n1,0,1,\n0,1,0,\n")
 	f.Add("id x y\n1 2,5 3\n")
 	f.Add("Title\nSource,Target,Type,weight\na,\"b c\",Directed,1\n")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -271,6 +272,20 @@ func FuzzTable(f *testing.F) {
 		_, _ = format.JoinRatings(g, "a.csv", strings.NewReader(text)) // it must not panic
 		if again := saveAndOpen(t, "a.csv", g); again.Links() != g.Links() {
 			t.Fatalf("%s became %s", listing(g), listing(again))
+		}
+	})
+}
+
+func FuzzColumns(f *testing.F) {
+	f.Add("source=Site, A,target=2,header=yes")
+	f.Add("id=1,lat=N,lon=E")
+	f.Fuzz(func(t *testing.T, text string) {
+		var columns, again format.Columns
+		if columns.UnmarshalText([]byte(text)) != nil {
+			return
+		}
+		if err := again.UnmarshalText(must(columns.MarshalText())); err != nil || again != columns {
+			t.Fatalf("%q is %+v, which came back as %+v: %v", text, columns, again, err)
 		}
 	})
 }

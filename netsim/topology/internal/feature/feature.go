@@ -30,7 +30,8 @@ func (s Set) Names() (names []string) {
 	for bit, name := range []string{
 		"groups", "clusters", "ports", "spells", "styles", "comments", "titles", "empty columns",
 		"declarations of attributes", "XML beside the network, such as a graph's id or date",
-		"z positions", "ids of links", "dialect of JSON", "bends of lines", "features that are neither points nor lines",
+		"z positions", "ids of links", "dialect of JSON", "bends of lines",
+		"features that are neither points nor lines",
 		"what the collection holds beside nodes and links", "layout of rows and columns",
 	} {
 		if s&(1<<bit) != 0 {
