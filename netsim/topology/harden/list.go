@@ -76,6 +76,6 @@ func (p *planner) splitJoins() (joins, mends []pair) {
 
 func (p *planner) describe(link pair, exposure int64) Link {
 	a, b := min(link.a, link.b), max(link.a, link.b)
-	guessed := p.ruler.measures() && !(p.graph.Node(a).Placed && p.graph.Node(b).Placed)
+	guessed := p.ruler.measures() && (!p.graph.Node(a).Placed || !p.graph.Node(b).Placed)
 	return Link{A: a, B: b, Length: link.length, Guessed: guessed, Exposure: exposure}
 }
