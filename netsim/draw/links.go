@@ -100,6 +100,9 @@ func (f *frame) link(l Link, opacity float64) {
 	// A line is cut to the screen before it is dashed, and a curve is not.
 	bowed := (l.Bowed || f.bowed(l.From, l.To)) && length < 10*f.view.Size.Length()
 	head, short := 0.9*min(f.radius, fullRadius), 1.2*f.radius
+	if to := &f.graph.Nodes[l.To]; l.Directed && to.Marks.standOut() { // its marks would hide the head
+		short = max(short, f.reach(to))
+	}
 	switch {
 	case l.Directed && f.sides[l.To] == 0 && length > head+2*short:
 		f.canvas.Arrow(newWay(a, b, bowed).upTo(1-short/length), p, head)

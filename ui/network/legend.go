@@ -65,11 +65,14 @@ func backingKeys(backed map[draw.Colour]string, scenes ...*draw.Scene) (keys []d
 	return keys
 }
 
-// legendKeys explains the model's scene. The colours come first, since they are what changes.
+// legendKeys explains the model's scene. In a vote the colours and the marks come first, since they are what changes.
 func legendKeys(m *model) []draw.Node {
 	signs := picture.LegendOf(m.scene).Keys
 	if m.playback == nil {
 		return signs
+	}
+	if first := slices.IndexFunc(signs, func(key draw.Node) bool { return key.Marks != 0 }); first >= 0 {
+		signs = slices.Concat(signs[first:], signs[:first])
 	}
 	for i := range signs {
 		if signs[i].Marks == draw.Ring && !m.playback.Strip().Over {

@@ -127,7 +127,8 @@ func (p *planPanel) refresh() {
 		for _, d := range now {
 			p.list.Objects = append(p.list.Objects, p.row(d))
 		}
-		p.content.Refresh()
+		p.content.Refresh() // gives the new rows their width
+		p.content.Refresh() // and then the height of their wrapped lines
 	}
 }
 

@@ -53,7 +53,7 @@ func (s *stageView) refresh() {
 
 // takeKeys gives the canvas the keyboard unless something else has it, so that Space pauses after any click.
 func (s *stageView) takeKeys() {
-	if s.tab.desk.Window.Canvas().Focused() == nil && !s.tab.desk.InLesson() {
+	if s.tab.desk.Window.Canvas().Focused() == nil {
 		s.canvas.Focus()
 	}
 }
