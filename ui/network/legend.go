@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/draw"
@@ -22,7 +24,8 @@ type legend struct {
 }
 
 func newLegend() *legend {
-	l := &legend{row: container.NewHBox()}
+	// The keys have margins of their own, and a vote on the sample needs eleven of them in a small window.
+	l := &legend{row: container.New(layout.NewCustomPaddedHBoxLayout(-theme.Padding() / 2))}
 	l.content = container.NewHScroll(l.row)
 	return l
 }
