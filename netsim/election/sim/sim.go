@@ -6,7 +6,6 @@ package sim
 import (
 	"context"
 	"hash/maphash"
-	"slices"
 
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/internal/centre"
@@ -23,7 +22,6 @@ type Sim struct {
 	now    election.Tick
 
 	delivered  int64
-	prefetched int // only so that the compiler keeps the reads
 	lastChange election.Tick
 	curve      []Sample
 	follow     func(Delivery)
@@ -117,9 +115,7 @@ func (s *Sim) Step() {
 	}
 	s.release()
 	s.now++
-	for packets := range slices.Chunk(s.medium.arrivals(s.now), 32) {
-		s.deliver(packets)
-	}
+	s.deliver(s.medium.arrivals(s.now))
 	s.alarms.ring(s.now, len(s.nodes), func(at position) election.Tick { return s.nodes[at].Timer() }, s.wake)
 	if s.now == s.ends {
 		s.startEpoch()
@@ -130,9 +126,6 @@ func (s *Sim) Step() {
 
 func (s *Sim) deliver(packets []packet) {
 	s.delivered += int64(len(packets))
-	for _, p := range packets {
-		s.prefetched += s.nodes[p.to].Prefetch(p.port(), p.message)
-	}
 	for _, p := range packets {
 		if a := s.attacker(p.to); a != nil {
 			timer := a.Timer()

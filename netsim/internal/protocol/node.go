@@ -118,16 +118,6 @@ func (n *Node) Receive(now Tick, from Port, m Message) []Send {
 	return n.finish()
 }
 
-// Prefetch reads what Receive will need first, and returns a number that means nothing. A driver that calls it
-// for many deliveries in a row has the processor wait for all their memory at once, and not in turn.
-func (n *Node) Prefetch(from Port, m Message) int {
-	sum := int(m.epoch()) + int(n.vote.bridges) + int(n.gathering.next) + n.rounds.missing
-	if int(from) < len(n.links) {
-		sum += int(n.links[from].marks)
-	}
-	return sum
-}
-
 // Wake acts on whatever has come due.
 func (n *Node) Wake(now Tick) []Send {
 	n.host.begin(now)
