@@ -74,8 +74,11 @@ func change(what, from, to string) string {
 
 // Figures gives the side's figures in a line.
 func (s Side) Figures() string {
-	return fmt.Sprintf("Mean hops %s · exposure %s · %s",
-		s.hops(), view.Figure(s.Exposure), view.Count(s.Messages, "message"))
+	rest := view.Figure(s.Exposure) + " · " + view.Count(s.Messages, "message")
+	if s.MeanHops == nil { // no node of the network leads
+		return "Exposure " + rest
+	}
+	return fmt.Sprintf("Mean hops %s · exposure %s", s.hops(), rest)
 }
 
 func (s Side) hops() view.Cell {

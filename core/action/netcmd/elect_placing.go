@@ -66,7 +66,9 @@ func (r *ElectResult) remedies() []view.Remedy {
 	case r.Config.MaxHops > 0 && !r.Components[0].isExpected():
 		return []view.Remedy{{Goal: "wait for every node", Flag: "leave out --max-hops", Control: "clear Max hops"}}
 	case r.Rules != election.Hardened && r.placing() == offCentre:
-		return []view.Remedy{{Goal: "hand over to the centre", Flag: "give --rules hardened", Control: "set Rules to Hardened"}}
+		return []view.Remedy{{
+			Goal: "hand over to the centre", Flag: "give --rules hardened", Control: "set Rules to Hardened",
+		}}
 	}
 	return nil
 }
