@@ -80,8 +80,8 @@ func (t *totals) settle(matters func(int32) bool, noted func([]int32)) {
 
 // around returns a batch of the wanted nodes that are nearest to a seed.
 func (t *totals) around(seed int32, wanted func(int32) bool) (nodes []int32) {
-	seen, queue := make([]bool, t.part.Len()), append(t.reached[:0], seed)
-	seen[seed] = true
+	seen, queue := make([]bool, t.part.Len()), t.reached[:1]
+	seen[seed], queue[0] = true, seed
 	for next := 0; next < len(queue) && len(nodes) < batch; next++ {
 		if wanted(queue[next]) {
 			nodes = append(nodes, queue[next])
