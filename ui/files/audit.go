@@ -15,39 +15,38 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// The auditPage shows a score and its four parts, above the problems that cost points.
-type auditPage struct {
-	page
+// An auditView is the drawer's panel that shows the four parts of a score, beside the problems that cost points.
+type auditView struct {
+	start    *widgets.Button
 	report   *fyne.Container
 	problems *widgets.Table
 	shown    *dnacmd.Audited // nil if there is none
+	panel    frame.Panel
 }
 
-func newAuditPage(s *selection) *auditPage {
-	x := s.x
-	p := &auditPage{
-		page:   newPage(x.desk, "Audit", "An audit scores a file or folder out of 100, and signs the verdict."),
-		report: container.NewStack(), problems: widgets.NewTable(),
-	}
-	p.problems.OnRow = func(i int) { x.reveal(p.shown.Problems[i].Path()) }
-	p.Primary = x.runner.button("Audit", "Score the selected file or folder, and list what to mend.",
+const auditPanel = "Audit"
+
+func newAuditView(x *explorer) *auditView {
+	v := &auditView{report: container.NewStack(), problems: widgets.NewTable()}
+	v.problems.OnRow = func(i int) { x.reveal(v.shown.Problems[i].Path()) }
+	v.start = x.runner.button("Audit the selection", "Score the selected file or folder, and sign the verdict.",
 		func() { run(x.runner, &dnacmd.Audit{Path: x.model.subject()}) })
-	p.Stage = s.besideTree(p.report)
-	p.Inspector = frame.Inspector(s.summary, s.version.brief, s.describe,
-		widgets.Aside("Metadata that is not stated costs points. Fill it in, and audit again."))
-	p.onClear = func() {
-		p.shown, p.report.Objects = nil, []fyne.CanvasObject{frame.Intro(
-			"An audit gives points for the right content, a history that links up, a known source and a full "+
-				"description. It lists what costs points.",
-			"Select a file or folder, and press Audit.")}
-		p.report.Refresh()
-	}
-	p.onClear()
-	return p
+	about := widgets.Aside("Metadata that is not stated costs points. Fill it in, and audit again.")
+	top := container.NewPadded(container.NewBorder(nil, nil, container.NewCenter(v.start), nil, about))
+	v.panel = frame.Panel{Name: auditPanel, Content: widgets.Flush(top, v.report, nil)}
+	v.clear()
+	return v
 }
 
-func (p *auditPage) show(a *dnacmd.Audited) {
-	p.shown = a
+func (v *auditView) clear() {
+	v.shown, v.report.Objects = nil, []fyne.CanvasObject{container.NewVScroll(hint(
+		"An audit scores a file or folder out of 100. It gives points for the right content, a history that links up, " +
+			"a known source and a full description, and lists what costs points."))}
+	v.report.Refresh()
+}
+
+func (v *auditView) show(a *dnacmd.Audited) {
+	v.shown = a
 	parts := container.NewGridWithColumns(2,
 		auditPart("Integrity", "the right content", a.Integrity),
 		auditPart("Linkability", "a history that links up", a.Linkability),
@@ -56,13 +55,13 @@ func (p *auditPage) show(a *dnacmd.Audited) {
 	problems := hint("There is nothing to mend.")
 	if len(a.Problems) > 0 {
 		columns := []view.Column{view.Words("Name"), view.Words("Problem")}
-		p.problems.Set(view.NewTable("Problems", columns, a.Problems, func(f dnacmd.Finding) []view.Cell {
+		v.problems.Set(view.NewTable("Problems", columns, a.Problems, func(f dnacmd.Finding) []view.Cell {
 			return []view.Cell{view.Text(baseName(f.Path())), view.Text(f.Summary)}
 		}))
-		problems = p.problems
+		problems = v.problems
 	}
-	p.report.Objects = []fyne.CanvasObject{widgets.Between(container.NewPadded(parts), problems, nil)}
-	p.report.Refresh()
+	v.report.Objects = []fyne.CanvasObject{container.NewGridWithColumns(2, container.NewScroll(parts), problems)}
+	v.report.Refresh()
 }
 
 // auditPart is a bar of the points that one part earned, under what it asks for.

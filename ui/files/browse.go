@@ -25,6 +25,8 @@ type browsePage struct {
 	paper            *form.Field
 	edit, rot, forge *widgets.Button
 	practice         *fyne.Container
+	audit            *auditView
+	panels           []frame.Panel // those that the drawer has whatever the result
 }
 
 const (
@@ -37,7 +39,7 @@ func newBrowsePage(s *selection) *browsePage {
 	x, r := s.x, s.x.runner
 	p := &browsePage{
 		page:      newPage(x.desk, "Browse", "Record a folder, and Verify will tell whether its files are intact."),
-		selection: s, paper: x.paperSwitch(),
+		selection: s, paper: x.paperSwitch(), audit: newAuditView(x),
 	}
 	p.record = r.button("Record", recordHint, func() { run(r, x.model.record(x.model.toRecord()...)) })
 	p.Primary = r.button("Verify", verifyHint, func() {
@@ -47,18 +49,28 @@ func newBrowsePage(s *selection) *browsePage {
 			run(r, x.model.verify(x.model.scope...))
 		}
 	})
-	p.edit = r.button("Edit", "Change a few lines of this sample file, as an editor would.", p.editSample)
-	p.rot = r.button("Rot", "Change one byte of this sample file and keep its time, as a failing disk would.",
-		func() { p.alterSample(rot(), "has a bad byte, under the same size and time. Press Verify.") })
-	p.forge = r.button("Forge", "Invent a history for this sample file, under the paper's DNA and under signed DNA.",
-		p.forgeSample)
-	p.practice = frame.Section("Try it on this sample", container.NewGridWithColumns(3, p.edit, p.rot, p.forge))
+	p.edit = r.button("Edit the file", "Change a few lines of this sample file, as an editor would.", p.editSample)
+	p.rot = r.button("Flip a bit", "Flip one bit of this sample file and keep its time, as a failing disk would.",
+		func() { p.alterSample(rot(), "has a flipped bit, under the same size and time. Press Verify.") })
+	p.forge = r.button("Forge a history",
+		"Invent a history for this sample file, under the paper's DNA and under signed DNA.", p.forgeSample)
+	p.practice = frame.Section("Try it on this sample", container.NewGridWithColumns(2, p.edit, p.rot), p.forge)
 
 	p.Buttons, p.Stage, p.Transport = []fyne.CanvasObject{p.record}, s.stage, s.chain.transport
-	p.Drawer = frame.NewDrawer(s.version.panels...)
-	p.Inspector = frame.Inspector(s.summary, s.version.brief, s.describe, container.NewPadded(widget.NewSeparator()),
-		p.practice, p.paper.Hint("The published scheme, which anyone can forge.").Row)
-	p.onClear = func() { p.showTables(view.View{}) }
+	p.panels = append([]frame.Panel{p.audit.panel}, s.version.panels...)
+	p.Drawer = frame.NewDrawer(p.panels...)
+	p.Inspector = frame.Inspector(
+		s.summary,
+		s.version.brief,
+		s.describe,
+		container.NewPadded(widget.NewSeparator()),
+		p.practice,
+		p.paper.Hint("The published scheme, which anyone can forge.").Row,
+	)
+	p.onClear = func() {
+		p.audit.clear()
+		p.showTables(view.View{})
+	}
 	x.watch(p.update)
 	return p
 }
@@ -86,7 +98,7 @@ func (p *browsePage) showTables(v view.View) {
 	if p.Drawer.Showing(forgeryPanel) {
 		p.Drawer.Close()
 	}
-	p.Drawer.SetPanels(slices.Concat(p.version.panels, frame.PanelsOf(v))...)
+	p.Drawer.SetPanels(slices.Concat(p.panels, frame.PanelsOf(v))...)
 }
 
 func (p *browsePage) showWorking() {
@@ -94,8 +106,14 @@ func (p *browsePage) showWorking() {
 	p.Drawer.Open(workingPanel)
 }
 
+func (p *browsePage) showAudit(a *dnacmd.Audited) {
+	p.audit.show(a)
+	p.showTables(view.View{})
+	p.Drawer.Open(auditPanel)
+}
+
 func (p *browsePage) showForgery(f *dnacmd.Forged) {
-	p.Drawer.SetPanels(slices.Concat(p.version.panels, []frame.Panel{{Name: forgeryPanel, Content: forgeryCards(f)}})...)
+	p.Drawer.SetPanels(slices.Concat(p.panels, []frame.Panel{{Name: forgeryPanel, Content: forgeryCards(f)}})...)
 	p.Drawer.Open(forgeryPanel)
 }
 

@@ -69,8 +69,8 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		}
 		return e
 	case *dnacmd.Audited:
-		e := about(&t.audit.page, r.Path(), "")
-		e.finding, e.show = findingOfAudit(r), func() { t.audit.show(r) }
+		e := about(browse, r.Path(), "")
+		e.finding, e.show = findingOfAudit(r), func() { t.browse.showAudit(r) }
 		return e
 	case *dnacmd.Kinship:
 		a, b := r.Lineage.A, r.Lineage.B

@@ -20,15 +20,15 @@ func TestMetadataOfManyKeepsWhatDiffers(t *testing.T) {
 
 func TestAnAuditRisesAsItsProblemsAreMended(t *testing.T) {
 	s, _ := recordedFolder(t)
-	s.tap(s.audit.Primary)
+	s.tap(s.browse.audit.start)
 	s.wantHeadline("a.txt scores 65 of 100, with 7 problems to mend")
 	s.wantVerdict(view.Open)
-	table := s.audit.problems.Data()
+	table := s.browse.audit.problems.Data()
 	if got := table.Shown(table.Len - 1)[1]; got != `"why" is not stated` {
 		t.Errorf("the last problem reads %q", got)
 	}
 	s.fill(s.browse.describe.Press, "Record", "rain", "2024-03-09", "the roof", "the station", "a gauge", "forecasts", "CC0")
-	s.tap(s.audit.Primary)
+	s.tap(s.browse.audit.start)
 	s.wantHeadline("a.txt scores 100 of 100.")
 	s.wantVerdict(view.Good)
 }

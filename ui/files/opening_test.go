@@ -19,8 +19,7 @@ import (
 func TestEachPageKeepsItsOwnResultUntilOtherFilesAreOpened(t *testing.T) {
 	s, dir := recordedFolder(t)
 	s.tap(s.browse.Primary)
-	s.TurnTo(&s.audit.Page)
-	s.tap(s.audit.Primary)
+	s.verifyAgainst(byAge)
 	s.TurnTo(&s.browse.Page)
 	s.wantVerdict(view.Good)
 	if got, want := command.Format(s.Outcome().Action), []string{"dna", "verify", dir}; !slices.Equal(got, want) {

@@ -96,11 +96,11 @@ func edit(n int) alteration {
 	}}
 }
 
-// rot changes one byte and neither size nor time, as a failing disk would.
+// rot flips one bit and changes neither size nor time, as a failing disk would.
 func rot() alteration {
 	return alteration{content: func(content []byte) []byte {
 		if len(content) > 0 {
-			content[len(content)/2]++
+			content[len(content)/2] ^= 1
 		}
 		return content
 	}}

@@ -23,10 +23,9 @@ type Tab struct {
 
 	source  *source
 	browse  *browsePage
-	check   *checkPage
-	audit   *auditPage
-	lineage *lineagePage
 	deliver *deliverPage
+	check   *checkPage
+	lineage *lineagePage
 	keys    *keysPage
 }
 
@@ -35,8 +34,11 @@ func New(d *desk.Desk) *Tab {
 	t := &Tab{explorer: newExplorer(d)}
 	shared := newSelection(t.explorer)
 	t.source = newSource(t.explorer)
-	t.browse, t.check, t.audit = newBrowsePage(shared), newCheckPage(shared), newAuditPage(shared)
-	t.lineage, t.deliver, t.keys = newLineagePage(shared), newDeliverPage(shared), newKeysPage(t.explorer)
+	t.browse = newBrowsePage(shared)
+	t.deliver = newDeliverPage(shared)
+	t.check = newCheckPage(shared)
+	t.lineage = newLineagePage(shared)
+	t.keys = newKeysPage(t.explorer)
 
 	var pages []*frame.Page
 	for _, p := range t.pages() {
@@ -57,8 +59,15 @@ func New(d *desk.Desk) *Tab {
 // working stands in the headline of the page on which a command is running.
 const working = "Working…"
 
+// pages are in the order of the toolbar.
 func (t *Tab) pages() []*page {
-	return []*page{&t.browse.page, &t.check.page, &t.audit.page, &t.lineage.page, &t.deliver.page, &t.keys.page}
+	return []*page{
+		&t.browse.page,
+		&t.deliver.page,
+		&t.check.page,
+		&t.lineage.page,
+		&t.keys.page,
+	}
 }
 
 // SetShown implements [desk.Tab].
@@ -78,12 +87,12 @@ func (t *Tab) Close() {
 // Picture implements [desk.Pictured]: the chain or the lineage, if one is on the stage.
 func (t *Tab) Picture() image.Image {
 	switch t.Front() {
-	case &t.audit.Page, &t.keys.Page:
-		return nil
+	case &t.browse.Page, &t.deliver.Page, &t.check.Page:
+		return t.browse.chain.canvas.Picture()
 	case &t.lineage.Page:
 		return t.lineage.graph.canvas.Picture()
 	}
-	return t.browse.chain.canvas.Picture()
+	return nil
 }
 
 // Show implements [desk.Tab].
