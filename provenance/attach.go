@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
 )
 
 // attachSample is how many files are read to tell whether a folder is the same.
@@ -39,40 +41,32 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 	if 2*a.Matched < a.Sampled && !options.Force {
 		return nil, fmt.Errorf("%s: %w: of %d recorded files checked, it holds %d unchanged", newPath, ErrOtherFolder, a.Sampled, a.Matched)
 	}
-	h, err := l.takeHistory(ctx)
-	if err != nil {
-		return nil, err
-	}
-	err = l.commit(ctx, h, func(b *batch) error {
-		if err := h.checkMove(h.node(a.From), h.node(a.To)); err != nil {
+	err = l.change(ctx, history.Scope{Trees: []string{a.From, a.To}}, func(h *history.History, b *history.Batch) error {
+		if err := checkMove(h, h.Node(a.From), h.Node(a.To)); err != nil {
 			return err // another command came between
 		}
-		if err := b.begin(); err != nil {
+		if err := compared.put(b); err != nil {
 			return err
 		}
-		if err := compared.put(b.tx); err != nil {
-			return err
-		}
-		return b.append(attachLeaf(a.From, a.To), nil)
+		return b.Attach(a.From, a.To)
 	})
 	if err != nil {
 		return nil, err
 	}
-	// h has the leaf and not the move, so it is not handed back.
-	return a, l.keepHead(context.WithoutCancel(ctx), h)
+	return a, nil
 }
 
 // tryAttachment makes the move in a history of its own, and compares that with the disk.
 func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, progress func(Progress),
 ) (*Attachment, *inspection, error) {
-	h, err := l.replay(ctx)
+	h, err := l.load(ctx, history.Scope{All: true})
 	if err != nil {
 		return nil, nil, err
 	}
 	// As it was recorded, the old path may be another system's, or pass through
 	// what is now a link to the new place.
-	from := h.node(oldPath)
-	if !from.tracked() || from.parent == nil {
+	from := h.Node(oldPath)
+	if !from.Tracked() || from.Parent == nil {
 		if from, _, err = l.locate(h, oldPath); err != nil {
 			return nil, nil, err
 		}
@@ -81,14 +75,14 @@ func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, pro
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := h.checkMove(from, to); err != nil {
+	if err := checkMove(h, from, to); err != nil {
 		return nil, nil, err
 	}
 	if info, err := l.config.Files.Lstat(onDisk); err != nil || !info.IsDir() {
 		return nil, nil, fmt.Errorf("%s: no such folder", newPath)
 	}
-	a := &Attachment{From: from.path, To: to.path, Files: from.countFiles()}
-	h.move(from, to)
+	a := &Attachment{From: from.Path, To: to.Path, Files: from.CountFiles()}
+	h.Move(from, to)
 	s, err := l.survey(ctx, h, []string{newPath})
 	if err != nil {
 		return nil, nil, err
@@ -107,30 +101,30 @@ func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, pro
 
 // checkMove refuses a move that would mix chains up, or change what a recorded
 // folder holds behind its back.
-func (h *history) checkMove(from, to *node) error {
+func checkMove(h *history.History, from, to *history.Node) error {
 	const byRenames = "record the old and the new path in one command, which signs each file's move"
-	partOfAnother := len(from.enclosing()) > 0
-	from.eachCurrent(func(v *Version) { partOfAnother = partOfAnother || !h.folders[v.TrackedFolder].within(from) })
+	partOfAnother := len(from.Enclosing()) > 0
+	from.EachCurrent(func(v *Version) { partOfAnother = partOfAnother || !h.Folder(v.TrackedFolder).Within(from) })
 	switch {
-	case !from.tracked():
-		return fmt.Errorf("%s: %w; give the path that the folder had when it was recorded", from.path, ErrNotRecorded)
+	case !from.Tracked():
+		return fmt.Errorf("%s: %w; give the path that the folder had when it was recorded", from.Path, ErrNotRecorded)
 	case from == to:
-		return fmt.Errorf("%s: it is attached there already", to.path)
+		return fmt.Errorf("%s: it is attached there already", to.Path)
 	case partOfAnother:
-		return fmt.Errorf("%s: it is part of a tracked folder; attach that, or %s", from.path, byRenames)
-	case to.tracked():
-		return fmt.Errorf("%s: it has chains of its own already", to.path)
-	case len(to.enclosing()) > 0 || to.within(from):
-		return fmt.Errorf("%s: it lies within a tracked folder; %s", to.path, byRenames)
+		return fmt.Errorf("%s: it is part of a tracked folder; attach that, or %s", from.Path, byRenames)
+	case to.Tracked():
+		return fmt.Errorf("%s: it has chains of its own already", to.Path)
+	case len(to.Enclosing()) > 0 || to.Within(from):
+		return fmt.Errorf("%s: it lies within a tracked folder; %s", to.Path, byRenames)
 	}
 	return nil
 }
 
 // sampleFiles picks files evenly over a folder. Empty ones are all alike, so
 // they count only where there are no others.
-func sampleFiles(folder *node) map[*Version]bool {
+func sampleFiles(folder *history.Node) map[*Version]bool {
 	var files, empty []*Version
-	folder.eachCurrent(func(v *Version) {
+	folder.EachCurrent(func(v *Version) {
 		switch {
 		case v.Kind == Folder:
 		case v.Size == 0:

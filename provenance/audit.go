@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
 )
 
 // AuditOptions adjusts [Ledger.Audit].
@@ -48,14 +50,14 @@ type AuditReport struct {
 func (l *Ledger) Audit(ctx context.Context, path string, options AuditOptions) (*AuditReport, error) {
 	report, err := l.audit(ctx, path, options)
 	if fault, ok := errors.AsType[*BrokenError](err); ok {
-		problem := Problem{Path: cmp.Or(fault.Path, path), Kind: fault.Kind, Detail: broken(fault.Kind, fault.Detail).Error()}
-		return &AuditReport{Findings: []Finding{{Problem: problem, Part: Traceability}}}, nil
+		fault.Path = cmp.Or(fault.Path, path)
+		return &AuditReport{Findings: []Finding{{Problem: fault.Problem, Part: Traceability}}}, nil
 	}
 	return report, err
 }
 
 func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (*AuditReport, error) {
-	h, err := l.replay(ctx) // a remembered history would hide a record that was altered since
+	h, err := l.load(ctx, l.beneath(path))
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +65,7 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 	if err != nil {
 		return nil, err
 	}
-	subject := n.current()
+	subject := n.Current()
 	if subject == nil {
 		return nil, fmt.Errorf("%s: %w, or since moved or removed; record it first", path, ErrNotRecorded)
 	}
@@ -77,30 +79,22 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 	}
 	report := markObjects(n, trusted)
 	report.takeVerification(verified)
-	err = l.commit(ctx, h, func(b *batch) error {
-		if n.current() != subject {
+	err = h.Commit(func(b *history.Batch) error {
+		if n.Current() != subject {
 			return fmt.Errorf("%s: it was recorded anew meanwhile; audit it again", path)
 		}
-		return b.addAudit(Audit{Marks: report.Marks, Version: subject, Auditor: strings.TrimSpace(options.Auditor)})
+		if err := b.Begin(); err != nil {
+			return err
+		}
+		auditor := cmp.Or(strings.TrimSpace(options.Auditor), b.Signer().String())
+		a := Audit{Marks: report.Marks, Version: subject, Auditor: auditor, Time: b.Now, Signer: b.Signer()}
+		return b.Append(a.Record())
 	})
 	if err != nil {
 		return nil, err
 	}
-	report.Signed = h.audits[subject.Object]
-	return report, l.finish(ctx, h)
-}
-
-func (b *batch) addAudit(a Audit) error {
-	if err := b.begin(); err != nil {
-		return err
-	}
-	a.Time, a.Signer = b.now, b.history.lastLog().signer
-	a.Auditor = cmp.Or(a.Auditor, a.Signer.String())
-	record := a.Record()
-	if err := b.history.addAudit(string(record)); err != nil {
-		return err
-	}
-	return b.append(record, nil)
+	report.Signed = h.Audit(subject.Object)
+	return report, h.KeepHead()
 }
 
 // takeVerification adds the two checks that can void the score, and sums it.

@@ -8,6 +8,9 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/bucket"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
 func described() RecordOptions {
@@ -67,12 +70,16 @@ func TestAuditFindsDigitsThatASignerGotWrong(t *testing.T) {
 			s := newFixture(t)
 			s.write("a", "one\n")
 			first := s.record(described(), "a").Files[0]
-			h, err := s.replay(t.Context())
+			h, err := s.load(t.Context(), history.Scope{All: true})
 			s.must(err)
-			v := RecordOptions{}.draft(File, contentOf(first), h.versions[first.Sum])
+			v := RecordOptions{}.draft(File, contentOf(first), h.Version(first.Sum))
 			v.Object = first.Object
 			miswrite(v)
-			s.must(s.commit(t.Context(), h, func(b *batch) error { return b.add(v, spot{node: h.node("a")}) }))
+			s.must(h.Commit(func(b *history.Batch) error {
+				kept, _ := b.Notes.File(first)
+				defer b.Notes.PutFile(v, kept)
+				return b.Add(v, h.Node("a"), nil)
+			}))
 			s.write("a", "one\ntwo\n")
 			s.record(RecordOptions{}, "a")
 			s.wantAudit("a", Marks{75, 25, 0, 25, 25}, "linkability unlinked")
@@ -87,9 +94,9 @@ func TestAuditOfAnAlteredRecordIsZeroAndUnsigned(t *testing.T) {
 		s.record(described(), "a")
 		s.wantAudit("a", Marks{100, 25, 25, 25, 25})
 		s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
-			for n := int64(0); get(tx, leavesBucket, n) != nil; n++ {
-				altered := bytes.ReplaceAll(get(tx, leavesBucket, n), []byte(edit[0]), []byte(edit[1]))
-				s.must(tx.Bucket([]byte(leavesBucket)).Put(numberKey(n), altered))
+			for n := int64(0); bucket.Get(tx, signedlog.LeavesBucket, n) != nil; n++ {
+				altered := bytes.ReplaceAll(bucket.Get(tx, signedlog.LeavesBucket, n), []byte(edit[0]), []byte(edit[1]))
+				s.must(tx.Bucket([]byte(signedlog.LeavesBucket)).Put(bucket.Key(n), altered))
 			}
 			return nil
 		}))

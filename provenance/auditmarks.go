@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // The points of traceability that are for the copyright. The rest are for a DNA
@@ -21,9 +23,9 @@ type marker struct {
 }
 
 // markObjects marks the three parts that need only the log.
-func markObjects(n *node, trusted []PublicKey) *AuditReport {
+func markObjects(n *history.Node, trusted []PublicKey) *AuditReport {
 	var objects []*Version
-	n.eachCurrent(func(v *Version) { objects = append(objects, v) })
+	n.EachCurrent(func(v *Version) { objects = append(objects, v) })
 	slices.SortFunc(objects, byPath)
 	signers := map[ID]bool{}
 	for _, key := range trusted {
@@ -31,7 +33,7 @@ func markObjects(n *node, trusted []PublicKey) *AuditReport {
 	}
 	m := marker{
 		shared:    map[Finding]int{},
-		unlinked:  newFaultSearch(func(v *Version) bool { return v.contradiction() != "" }),
+		unlinked:  newFaultSearch(func(v *Version) bool { return contradiction(v) != "" }),
 		untrusted: newFaultSearch(func(v *Version) bool { return !signers[v.Signer] }),
 	}
 	var sum Marks
@@ -85,7 +87,7 @@ func (m *marker) linkability(v *Version) int {
 		return PartPoints
 	}
 	detail := fmt.Sprintf("the step with the DNA %s %s; get a sound chain from its signer, %s",
-		bad.DNA(), bad.contradiction(), bad.Signer)
+		bad.DNA(), contradiction(bad), bad.Signer)
 	m.find(group{v, 1}, Finding{Problem: Problem{Kind: Unlinked, Detail: detail}, Part: Linkability})
 	return 0
 }
@@ -124,7 +126,7 @@ func (s faultSearch) first(v *Version) *Version {
 
 // contradiction says how a step's digits disagree with its parents, if they do.
 // A signature shows who claimed the digits, not that they are right.
-func (v *Version) contradiction() string {
+func contradiction(v *Version) string {
 	for _, digit := range []change.Digit{v.ContentDigit, v.MetadataDigit} {
 		if (digit == change.Create) != (len(v.Parents) == 0) || (digit == change.Merge) != (len(v.Parents) > 1) {
 			return fmt.Sprintf("has the digit %d (%v) while its parents number %d", digit, digit, len(v.Parents))
@@ -172,16 +174,13 @@ func (m *marker) copyright(g group) int {
 }
 
 func (m *marker) understandability(g group) int {
-	valid, fields := 0, 0
-	for _, field := range g.first.Metadata.fields() {
-		if field.name == "copyright" {
-			continue
-		}
-		if fields++; m.stated(g, Understandability, field.name, *field.value) {
+	valid, fields := 0, g.first.Metadata.Semantic()
+	for _, field := range fields {
+		if m.stated(g, Understandability, field.Name, field.Value) {
 			valid++
 		}
 	}
-	return PartPoints * valid / fields
+	return PartPoints * valid / len(fields)
 }
 
 // stated reports whether a field is present and valid.
@@ -190,7 +189,7 @@ func (m *marker) stated(g group, part AuditPart, name, value string) bool {
 	switch value = strings.TrimSpace(value); {
 	case value == "":
 		f.Kind, f.Detail = Unstated, fmt.Sprintf("%q is not stated", name)
-	case isPlaceholder(value):
+	case record.IsPlaceholder(value):
 		f.Kind, f.Detail = Invalid, fmt.Sprintf("%q holds only a placeholder", name)
 	case name == "when" && !IsDateOrSpan(value):
 		f.Kind, f.Detail, f.Example = Invalid, `"when" is not a date`, "2026-03-14, 2026-03 or 2024/2026"

@@ -11,6 +11,10 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+	"github.com/trustbench/trustbench/provenance/internal/sidecar"
 )
 
 // A delivery is a folder that is checked against a folder of sidecars.
@@ -28,7 +32,7 @@ type delivery struct {
 type deliveryItem struct {
 	path        string
 	sidecarPath string
-	listed      *listed
+	listed      *sidecar.Entry
 	sidecarVerdict
 	recordedAs string // the name in its sidecar
 }
@@ -39,11 +43,11 @@ func (l *Ledger) verifyDelivery(ctx context.Context, sidecars, path string, opti
 		return nil, err
 	}
 	// With no history, a survey lists what is on disk and is not ignored.
-	held, err := l.survey(ctx, newHistory(), []string{sidecars})
+	held, err := l.survey(ctx, history.Empty(), []string{sidecars})
 	if err != nil {
 		return nil, err
 	}
-	data, err := l.survey(ctx, newHistory(), []string{path})
+	data, err := l.survey(ctx, history.Empty(), []string{path})
 	if err != nil {
 		return nil, err
 	}
@@ -66,36 +70,36 @@ func (l *Ledger) verifyDelivery(ctx context.Context, sidecars, path string, opti
 }
 
 // readListing returns the entries of the listing, if there is one and it is believed.
-func (d *delivery) readListing(path string) (entries []listed, err error) {
+func (d *delivery) readListing(path string) (entries []sidecar.Entry, err error) {
 	err = d.checker.ledger.openSidecar(path, func(r io.Reader) error {
-		root, err := readListingDocument(r)
+		root, err := sidecar.ReadListing(r)
 		if err != nil {
 			return err
 		}
 		var problems []Problem
-		if list, err := decodeListing(root, &d.checker.heads); err != nil {
+		if list, err := sidecar.DecodeListing(root, &d.checker.heads); err != nil {
 			problems = []Problem{{Path: d.folder, Kind: Forged, Detail: "in the listing, " + err.Error()}}
-		} else if problems = d.checker.strangers(list.folder, d.folder); len(problems) == 0 {
-			entries, d.listed = list.entries, true
+		} else if problems = d.checker.strangers(list.Folder, d.folder); len(problems) == 0 {
+			entries, d.listed = list.Entries, true
 		}
 		d.result.Problems = append(d.result.Problems, problems...)
 		return nil
 	})
-	if d.result.Unlisted = absent(err); d.result.Unlisted {
+	if d.result.Unlisted = scan.Absent(err); d.result.Unlisted {
 		return nil, nil
 	}
 	return entries, err
 }
 
 // match makes an item of each name, and counts the sidecars.
-func (d *delivery) match(held, data *survey, list []listed) (count int) {
+func (d *delivery) match(held, data *survey, list []sidecar.Entry) (count int) {
 	d.items, d.spellings = map[string]*deliveryItem{}, map[string]string{}
 	for _, e := range data.files {
 		d.items[e.path], d.spellings[norm.NFC.String(e.path)] = &deliveryItem{path: e.path}, e.path
 	}
-	sidecars, entries := map[string]string{}, map[string]*listed{}
+	sidecars, entries := map[string]string{}, map[string]*sidecar.Entry{}
 	for _, e := range held.files {
-		name, isSidecar := strings.CutSuffix(e.node.nameIn(e.home), SidecarSuffix)
+		name, isSidecar := strings.CutSuffix(e.node.NameIn(e.home), SidecarSuffix)
 		if isSidecar {
 			sidecars[filepath.Join(d.folder, name)] = e.path
 		}
@@ -104,8 +108,8 @@ func (d *delivery) match(held, data *survey, list []listed) (count int) {
 		}
 	}
 	for i, e := range list {
-		if e.kind != Folder {
-			entries[filepath.Join(d.folder, filepath.FromSlash(e.path))] = &list[i]
+		if e.Kind != Folder {
+			entries[filepath.Join(d.folder, filepath.FromSlash(e.Path))] = &list[i]
 		}
 	}
 	for path, sidecar := range sidecars {
@@ -136,17 +140,17 @@ func (d *delivery) read(ctx context.Context, progress func(Progress)) error {
 		}
 	}
 	l := d.checker.ledger
-	examine := func(ctx context.Context, files *reader, e *entry) reading {
+	examine := func(ctx context.Context, files *scan.Reader, e *entry) reading {
 		item := d.items[e.path]
 		if item.sidecarPath == "" {
-			item.found = l.readOne(ctx, files, e.path, want{})
+			item.found = l.readOne(ctx, files, e.path, scan.Want{})
 			return reading{}
 		}
 		return reading{err: l.openSidecar(item.sidecarPath, func(sidecar io.Reader) error {
 			verdict, err := d.checker.check(ctx, files, sidecar, e.path)
 			if verdict.sidecar != nil { // which is too large to keep for each file of a folder
 				item.recordedAs = verdict.sidecar.Latest().Name
-				verdict.sidecar, verdict.found.base, verdict.found.lines = nil, nil, nil
+				verdict.sidecar, verdict.found.base, verdict.found.Lines = nil, nil, nil
 			}
 			item.sidecarVerdict = verdict
 			return err
@@ -162,7 +166,7 @@ func (d *delivery) read(ctx context.Context, progress func(Progress)) error {
 
 // inPlace reports whether the item has the content that is listed under its name.
 func (i *deliveryItem) inPlace() bool {
-	return i.listed != nil && i.found.read && i.found.hash == i.listed.hash && i.found.kind == i.listed.kind
+	return i.listed != nil && i.found.read && i.found.Hash == i.listed.Hash && i.found.kind == i.listed.Kind
 }
 
 func (d *delivery) judge() {
@@ -171,21 +175,21 @@ func (d *delivery) judge() {
 	displaced := map[Hash][]*deliveryItem{}
 	for _, item := range items {
 		if item.listed != nil && !item.inPlace() {
-			displaced[item.listed.hash] = append(displaced[item.listed.hash], item)
+			displaced[item.listed.Hash] = append(displaced[item.listed.Hash], item)
 		}
 	}
 	sources, movedAway := map[*deliveryItem]*deliveryItem{}, map[*deliveryItem]bool{}
 	for _, item := range items {
-		if from := displaced[item.found.hash]; item.found.size > 0 && item.found.read && !item.inPlace() && len(from) > 0 {
-			sources[item], movedAway[from[0]], displaced[item.found.hash] = from[0], true, from[1:]
+		if from := displaced[item.found.Hash]; item.found.Size > 0 && item.found.read && !item.inPlace() && len(from) > 0 {
+			sources[item], movedAway[from[0]], displaced[item.found.Hash] = from[0], true, from[1:]
 		}
 	}
 	for _, item := range items {
 		switch {
 		case sources[item] != nil:
 			d.result.Problems = append(d.result.Problems, moved(item.path, sources[item].path))
-		case absent(item.found.err) && movedAway[item]:
-		case absent(item.found.err) && d.listed && item.listed == nil: // a sidecar left from an earlier export
+		case scan.Absent(item.found.err) && movedAway[item]:
+		case scan.Absent(item.found.err) && d.listed && item.listed == nil: // a sidecar left from an earlier export
 		default:
 			item.problems = d.problemsOf(item)
 			d.result.takeVerdict(d.checker.ledger.config.Files, item.sidecarVerdict)
@@ -198,7 +202,7 @@ func (d *delivery) problemsOf(item *deliveryItem) []Problem {
 		return []Problem{{Path: item.path, Kind: kind, Detail: detail}}
 	}
 	switch {
-	case item.listed != nil && absent(item.found.err):
+	case item.listed != nil && scan.Absent(item.found.err):
 		return one(Missing, "it is in the signed listing, and not here")
 	case len(item.problems) > 0:
 		return item.problems
@@ -225,13 +229,13 @@ func sameEnding(path, name, folder string) bool {
 }
 
 // checkEmptyFolders reports the listed folders that are gone, and for which no file inside them speaks.
-func (d *delivery) checkEmptyFolders(list []listed) {
-	empty := contentIn(nil).hash
+func (d *delivery) checkEmptyFolders(list []sidecar.Entry) {
+	empty := scan.ContentIn(nil).Hash
 	for _, e := range list {
-		if e.kind != Folder || e.hash != empty {
+		if e.Kind != Folder || e.Hash != empty {
 			continue
 		}
-		path, isThere := filepath.Join(d.folder, filepath.FromSlash(e.path)), d.checker.ledger.isFolderOnDisk
+		path, isThere := filepath.Join(d.folder, filepath.FromSlash(e.Path)), d.checker.ledger.isFolderOnDisk
 		if !isThere(path) && !isThere(norm.NFC.String(path)) && !isThere(norm.NFD.String(path)) {
 			d.result.Problems = append(d.result.Problems, Problem{Path: path, Kind: Missing, Detail: "it is an empty folder in the signed listing, and not here"})
 		}

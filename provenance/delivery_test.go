@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/internal/testenv"
+	"github.com/trustbench/trustbench/provenance/internal/sidecar"
 )
 
 // deliver records the folder "data", and writes the sidecars of a folder in it to "side".
@@ -145,12 +146,12 @@ func FuzzListing(f *testing.F) {
 	}
 	f.Add(text)
 	f.Fuzz(func(t *testing.T, text []byte) {
-		root, err := readListingDocument(bytes.NewReader(text))
+		root, err := sidecar.ReadListing(bytes.NewReader(text))
 		if err != nil {
 			return
 		}
-		if list, err := decodeListing(root, new(goodHeads)); err == nil && len(list.entries) != 6 {
-			t.Errorf("a listing of %d entries passed", len(list.entries))
+		if list, err := sidecar.DecodeListing(root, new(sidecar.GoodHeads)); err == nil && len(list.Entries) != 6 {
+			t.Errorf("a listing of %d entries passed", len(list.Entries))
 		}
 	})
 }

@@ -2,11 +2,12 @@ package provenance
 
 import (
 	"cmp"
-	"crypto/md5"
-	"crypto/sha256"
 	"slices"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // parents returns the parents of a file's next version, given its last or nil.
@@ -19,17 +20,17 @@ func (r *recorder) parents(base *Version) []*Version {
 
 // draft starts a version that follows parents: its metadata with the user's
 // edits, its scheme, and the digits that hold if the content is the same.
-func (o RecordOptions) draft(kind Kind, c content, parents ...*Version) *Version {
-	v := &Version{Kind: kind, Event: Created, Size: c.size, Hash: c.hash, Parents: parents}
+func (o RecordOptions) draft(kind Kind, c scan.Content, parents ...*Version) *Version {
+	v := &Version{Kind: kind, Event: Created, Size: c.Size, Hash: c.Hash, Parents: parents}
 	scheme := o.Scheme
-	if first := v.firstParent(); first != nil {
+	if first := v.FirstParent(); first != nil {
 		scheme, v.Metadata = first.Scheme(), first.Metadata
 	}
 	if scheme == Paper {
-		v.Paper = &PaperDNA{MD5: c.md5}
+		v.Paper = &PaperDNA{MD5: c.MD5}
 	}
 	before := v.Metadata
-	v.Metadata = before.edited(o.Metadata, o.Clear)
+	v.Metadata = before.Edited(o.Metadata, o.Clear)
 	if len(parents) > 0 {
 		v.Event, v.ContentDigit = Edited, change.Unchanged
 		v.MetadataDigit = change.Fields(before.Fields(), v.Metadata.Fields())
@@ -38,22 +39,17 @@ func (o RecordOptions) draft(kind Kind, c content, parents ...*Version) *Version
 }
 
 // contentOf returns what a version says of its content.
-func contentOf(v *Version) content {
-	c := content{size: v.Size, hash: v.Hash}
+func contentOf(v *Version) scan.Content {
+	c := scan.Content{Size: v.Size, Hash: v.Hash}
 	if v.Paper != nil {
-		c.md5 = v.Paper.MD5
+		c.MD5 = v.Paper.MD5
 	}
 	return c
 }
 
-// contentIn returns the sums of content that is held in memory.
-func contentIn(text []byte) content {
-	return content{size: int64(len(text)), hash: sha256.Sum256(text), md5: md5.Sum(text)}
-}
-
 // draftFile returns the next version of a file or link, or nil if it needs none.
 func (r *recorder) draftFile(found reading) *Version {
-	base, c := found.base, found.content
+	base, c := found.base, found.Content
 	if !found.read {
 		c = contentOf(base)
 	}
@@ -61,8 +57,8 @@ func (r *recorder) draftFile(found reading) *Version {
 	if len(parents) == 0 {
 		return r.draftArrival(found)
 	}
-	same := func(v *Version) bool { return v.Hash == c.hash && v.Kind == found.kind }
-	if base != nil && same(base) && !slices.ContainsFunc(r.from, base.lacksParent) {
+	same := func(v *Version) bool { return v.Hash == c.Hash && v.Kind == found.kind }
+	if base != nil && same(base) && !slices.ContainsFunc(r.from, func(v *Version) bool { return lacksParent(base, v) }) {
 		parents = []*Version{base} // the same command again merges nothing anew
 	}
 	v := r.options.draft(found.kind, c, parents...)
@@ -74,7 +70,7 @@ func (r *recorder) draftFile(found reading) *Version {
 		v.Event, v.ContentDigit, v.MetadataDigit = Merged, change.Merge, change.Merge
 	case !same(parents[0]):
 		v.JudgedWhole, v.ContentDigit = true, change.Replace
-		if c.extends && parents[0].Kind == File {
+		if c.Extends && parents[0].Kind == File {
 			v.ContentDigit = change.Insert
 		}
 		if base == nil {
@@ -89,15 +85,15 @@ func (r *recorder) draftFile(found reading) *Version {
 }
 
 // lacksParent reports whether other is neither v nor one of its parents.
-func (v *Version) lacksParent(other *Version) bool {
+func lacksParent(v, other *Version) bool {
 	return other != v && !slices.Contains(v.Parents, other)
 }
 
 // judgeByLines refines the digit of a version that was judged whole.
-func judgeByLines(v *Version, before change.Lines, after content) {
+func judgeByLines(v *Version, before change.Lines, after scan.Content) {
 	digit := change.Insert
-	if !after.extends {
-		digit = change.Between(before, after.lines)
+	if !after.Extends {
+		digit = change.Between(before, after.Lines)
 	}
 	if digit != change.Unchanged { // the hashes differ, whatever the fingerprints say
 		v.ContentDigit, v.JudgedWhole = digit, false
@@ -114,40 +110,40 @@ func (r *recorder) draftArrival(found reading) *Version {
 		withPath := func(m Metadata, path string) []change.Field {
 			return slices.Insert(m.Fields(), 0, change.Field{Value: path})
 		}
-		v.MetadataDigit = change.Fields(withPath(source.Metadata, source.Path), withPath(v.Metadata, found.node.path))
+		v.MetadataDigit = change.Fields(withPath(source.Metadata, source.Path), withPath(v.Metadata, found.node.Path))
 		return v
 	}
-	if found.holds(found.removed) || found.wasSigned() || found.verdict.reason == returned && found.removed != nil {
-		if v := r.options.draftReturn(found.node, found.kind, found.content); v != nil {
+	if found.holds(found.removed) || found.wasSigned() || found.verdict.Reason == record.CameBack && found.removed != nil {
+		if v := r.options.draftReturn(found.node, found.kind, found.Content); v != nil {
 			return v
 		}
 	}
-	original := r.originals[found.hash]
+	original := r.originals[found.Hash]
 	if original == nil || found.kind != File || original.Scheme() != cmp.Or(r.options.Scheme, Signed) {
-		return r.options.draft(found.kind, found.content)
+		return r.options.draft(found.kind, found.Content)
 	}
-	v := r.options.draft(File, found.content, original)
+	v := r.options.draft(File, found.Content, original)
 	v.Event, v.Inferred = Duplicated, true
 	return v
 }
 
 // draftReturn returns the version with which an object goes on after its removal, or
 // nil if n held no such object or the user asks for another scheme.
-func (o RecordOptions) draftReturn(n *node, kind Kind, c content) *Version {
-	removal := n.removal()
+func (o RecordOptions) draftReturn(n *history.Node, kind Kind, c scan.Content) *Version {
+	removal := n.Removal()
 	if removal == nil || removal.Kind != kind || cmp.Or(o.Scheme, removal.Scheme()) != removal.Scheme() {
 		return nil
 	}
 	v := o.draft(kind, c, removal)
 	v.Object, v.Inferred = removal.Object, true
-	if c.size > 0 { // a removal has no content
+	if c.Size > 0 { // a removal has no content
 		v.ContentDigit = change.Insert
 	}
 	return v
 }
 
 func (r *recorder) draftRemoval(base *Version) *Version {
-	v := r.options.draft(base.Kind, contentIn(nil), base)
+	v := r.options.draft(base.Kind, scan.ContentIn(nil), base)
 	v.Object, v.Event, v.ContentDigit = base.Object, Removed, change.Delete
 	return v
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // A LineRange is the lines from First to Last, both included and counted from 1.
@@ -63,7 +65,7 @@ func (l *Ledger) Extract(ctx context.Context, f Fragment) (*Version, error) {
 	if !f.Lines.valid() {
 		return nil, fmt.Errorf("%v is not a range of lines", f.Lines)
 	}
-	h, err := l.takeHistory(ctx)
+	h, err := l.load(ctx, l.beneath(f.Source, f.Out))
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (l *Ledger) Extract(ctx context.Context, f Fragment) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
-	parent := source.current()
+	parent := source.Current()
 	if parent == nil {
 		return nil, fmt.Errorf("%s: %w; record it first", f.Source, ErrNotRecorded)
 	}
@@ -82,7 +84,7 @@ func (l *Ledger) Extract(ctx context.Context, f Fragment) (*Version, error) {
 	if err != nil {
 		return nil, err
 	}
-	if target.given[0].node.tracked() {
+	if target.given[0].node.Tracked() {
 		return nil, fmt.Errorf("%s: it is tracked, and a tracked file is never replaced; choose another name", f.Out)
 	}
 	written := sha256.New()
@@ -110,7 +112,7 @@ func (l *Ledger) Extract(ctx context.Context, f Fragment) (*Version, error) {
 var errSourceDiffers = errors.New("it differs from its last version; record the change or restore the file first")
 
 // explainSource holds a source that looks damaged, and then returns an error that says so.
-func (l *Ledger) explainSource(ctx context.Context, h *history, source entry) error {
+func (l *Ledger) explainSource(ctx context.Context, h *history.History, source entry) error {
 	in, readings, err := l.inspectFiles(ctx, h, []entry{source}, nil, l.readTracked)
 	if err != nil {
 		return err
@@ -125,8 +127,8 @@ func (l *Ledger) explainSource(ctx context.Context, h *history, source entry) er
 // copyRecorded hashes the very bytes that it copies from, so no edit can slip in
 // between the check and the copy.
 func (l *Ledger) copyRecorded(ctx context.Context, w io.Writer, path string, recorded *Version, lines LineRange) error {
-	file, err := l.config.Files.OpenFile(path, openFlags, 0)
-	if absent(err) {
+	file, err := l.config.Files.OpenFile(path, scan.OpenFlags, 0)
+	if scan.Absent(err) {
 		return errors.New("it was recorded and is gone; restore it first")
 	}
 	if err != nil {
@@ -148,7 +150,7 @@ func (l *Ledger) copyRecorded(ctx context.Context, w io.Writer, path string, rec
 
 // copyLines reads r to its end, and returns how many lines it had.
 func copyLines(ctx context.Context, w io.Writer, r io.Reader, lines LineRange) (count int, err error) {
-	in, out := bufio.NewReaderSize(r, chunkSize), bufio.NewWriter(w)
+	in, out := bufio.NewReaderSize(r, scan.ChunkSize), bufio.NewWriter(w)
 	for open := false; ctx.Err() == nil; {
 		piece, err := in.ReadSlice('\n')
 		if bytes.IndexByte(piece, 0) >= 0 {
@@ -172,7 +174,7 @@ func copyLines(ctx context.Context, w io.Writer, r io.Reader, lines LineRange) (
 
 // recordFragment signs the file at path if it has the hash of what was written,
 // and gives the folders above it their next versions.
-func (l *Ledger) recordFragment(ctx context.Context, h *history, path string, source entry, written Hash) (*Version, error) {
+func (l *Ledger) recordFragment(ctx context.Context, h *history.History, path string, source entry, written Hash) (*Version, error) {
 	if err := l.noteIntact(ctx, h, source); err != nil {
 		return nil, err
 	}
@@ -181,20 +183,20 @@ func (l *Ledger) recordFragment(ctx context.Context, h *history, path string, so
 	if err != nil {
 		return nil, err
 	}
-	files := newReader(l.config.Files, &meter{})
-	defer files.close()
-	found := l.readEntry(ctx, files, &s.given[0], want{lines: true, md5: parent.Paper != nil})
+	files := scan.NewReader(l.config.Files, &scan.Meter{})
+	defer files.Close()
+	found := l.readEntry(ctx, files, &s.given[0], scan.Want{Lines: true, MD5: parent.Paper != nil})
 	if found.err != nil {
 		return nil, found.err
 	}
 	r := &recorder{ledger: l, history: h}
-	v := r.options.draft(File, found.content, parent)
+	v := r.options.draft(File, found.Content, parent)
 	v.Event, v.ContentDigit = Extracted, change.Delete
-	err = r.commit(ctx, func(b *batch) ([]*Version, error) {
-		if found.hash != written || found.node.tracked() {
+	err = r.commit(ctx, func(b *history.Batch) ([]*Version, error) {
+		if found.Hash != written || found.node.Tracked() {
 			return nil, errors.New("something else changed or recorded it meanwhile")
 		}
-		return nil, b.store(step{found, v})
+		return nil, step{found, v}.store(b)
 	})
 	if err != nil {
 		return nil, err
@@ -202,5 +204,5 @@ func (l *Ledger) recordFragment(ctx context.Context, h *history, path string, so
 	if err := r.recordFolders(ctx, s); err != nil {
 		return nil, err
 	}
-	return v, l.finish(ctx, h)
+	return v, h.KeepHead()
 }

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 func TestCopyLinesKeepsEveryByte(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"\n", "\r\n", "word", "\xff\n", strings.Repeat("x", chunkSize)}
+	pieces := []string{"\n", "\r\n", "word", "\xff\n", strings.Repeat("x", scan.ChunkSize)}
 	for range 100 {
 		var text, got strings.Builder
 		for range 1 + random.IntN(8) {

@@ -32,7 +32,10 @@ func (s *fixture) open() *Ledger {
 	root, err := os.OpenRoot(s.dir)
 	s.must(err)
 	s.Cleanup(func() { root.Close() })
-	return Open(Config{DB: store.At(filepath.Join(s.workspace, "db")), Files: files.Sandbox{Root: root}, Keys: KeyFolder(s.workspace)})
+	return Open(Config{
+		DB: store.At(filepath.Join(s.workspace, "db")), Journal: filepath.Join(s.workspace, "journal"),
+		Files: files.Sandbox{Root: root}, Keys: KeyFolder(s.workspace),
+	})
 }
 
 func (s *fixture) must(err error) {

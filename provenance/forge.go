@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"golang.org/x/mod/sumdb/note"
-	"golang.org/x/mod/sumdb/tlog"
-
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
 // Forge invents a history that ends in the file at path, using nothing secret,
@@ -19,21 +19,21 @@ import (
 // hash does too, but the forger can only copy a genuine signature: that of the
 // file's latest version, or a stand-in's if it was never recorded.
 func (l *Ledger) Forge(ctx context.Context, path string, scheme Scheme) (s *Sidecar, err error) {
-	err = l.browse(ctx, func(h *history) error {
+	err = l.browse(ctx, l.at(path), func(h *history.History) error {
 		n, onDisk, err := l.locate(h, path)
 		if err != nil {
 			return err
 		}
-		files := newReader(l.config.Files, new(meter))
-		defer files.close()
-		found := l.readOne(ctx, files, onDisk, want{md5: true})
+		files := scan.NewReader(l.config.Files, new(scan.Meter))
+		defer files.Close()
+		found := l.readOne(ctx, files, onDisk, scan.Want{MD5: true})
 		if found.err != nil {
 			return fmt.Errorf("%s: %s", path, unreadable(path, found.err).Detail)
 		}
-		var copied proof
-		if v := n.current(); v != nil {
-			copied = h.proveVersion(v)
-		} else if copied, err = l.standInProof(); err != nil {
+		var copied signedlog.Proof
+		if v := n.Current(); v != nil {
+			copied = h.Prove(v)
+		} else if copied, err = signedlog.StandInProof(l.config.Rand); err != nil {
 			return err
 		}
 		s = l.invent(found, scheme, copied)
@@ -43,43 +43,25 @@ func (l *Ledger) Forge(ctx context.Context, path string, scheme Scheme) (s *Side
 }
 
 // invent makes two drafts that never existed, and then the content that was found.
-func (l *Ledger) invent(found reading, scheme Scheme, copied proof) *Sidecar {
-	s := &Sidecar{proofs: map[*Version]proof{}}
+func (l *Ledger) invent(found reading, scheme Scheme, copied signedlog.Proof) *Sidecar {
+	s := &Sidecar{Proofs: map[*Version]signedlog.Proof{}}
 	options := RecordOptions{Scheme: scheme, Metadata: Metadata{Who: "a forger", Why: "to show that a history can be invented"}}
-	contents := []content{contentIn([]byte("first draft\n")), contentIn([]byte("second draft\n")), found.content}
+	contents := []scan.Content{scan.ContentIn([]byte("first draft\n")), scan.ContentIn([]byte("second draft\n")), found.Content}
 	var parents []*Version
 	for i, c := range contents {
 		v := options.draft(found.kind, c, parents...)
 		if i > 0 {
 			v.ContentDigit = change.Replace
 		}
-		v.Object, v.Name, v.Signer = ID(found.hash[:len(ID{})]), filepath.Base(found.path), copied.head.key.Fingerprint()
+		v.Object, v.Name, v.Signer = ID(found.Hash[:len(ID{})]), filepath.Base(found.path), copied.Head.Key.Fingerprint()
 		v.Time = l.config.Now().AddDate(i-len(contents), 0, 0)
 		if scheme == Paper {
-			v.Paper.DNA = v.paperDNA()
+			v.Paper.DNA = v.PaperDNA()
 		} else {
-			s.proofs[v] = copied
+			s.Proofs[v] = copied
 		}
 		v.Sum = sha256.Sum256(v.Record())
 		s.Versions, parents = append(s.Versions, v), []*Version{v}
 	}
 	return s
-}
-
-// standInProof returns a genuine proof from a log whose key is then forgotten.
-func (l *Ledger) standInProof() (proof, error) {
-	private, public, err := note.GenerateKey(l.config.Rand, "trustbench")
-	if err != nil {
-		return proof{}, err
-	}
-	key, err := parseSigningKey(public + "\n" + private)
-	if err != nil {
-		return proof{}, err
-	}
-	log := newLog(key.public)
-	log.append(tlog.RecordHash(log.openingLeaf(nil)))
-	if err := log.sign(key.signer); err != nil {
-		return proof{}, err
-	}
-	return log.prove(0), nil
 }

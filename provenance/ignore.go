@@ -8,6 +8,8 @@ import (
 
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/provenance/internal/gitignore"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // IgnoreFile names a list of patterns, written as in .gitignore, for what is not
@@ -19,20 +21,20 @@ const maxIgnoreFile = 1 << 20
 
 // An ignoreList is the patterns in one folder's [IgnoreFile].
 type ignoreList struct {
-	folder   *node
+	folder   *history.Node
 	patterns gitignore.List
 }
 
 // ignoreRules are in force in one folder. The nearest list that matches decides.
 type ignoreRules []ignoreList
 
-func (rules ignoreRules) ignore(n *node, isFolder bool) bool {
+func (rules ignoreRules) ignore(n *history.Node, isFolder bool) bool {
 	for _, list := range slices.Backward(rules) {
-		if ignored, matched := list.patterns.Match(n.nameIn(list.folder), isFolder); matched {
+		if ignored, matched := list.patterns.Match(n.NameIn(list.folder), isFolder); matched {
 			return ignored
 		}
 	}
-	return IgnoredByDefault(filepath.Base(n.path))
+	return IgnoredByDefault(filepath.Base(n.Path))
 }
 
 // IgnoredByDefault reports whether a file or folder of this name is one that a
@@ -42,10 +44,10 @@ func IgnoredByDefault(name string) bool {
 }
 
 // with returns the rules and those of the list in a folder, which is at dir on disk.
-func (rules ignoreRules) with(files FileSystem, folder *node, dir string) (ignoreRules, error) {
+func (rules ignoreRules) with(files FileSystem, folder *history.Node, dir string) (ignoreRules, error) {
 	path := filepath.Join(dir, IgnoreFile)
 	info, err := files.Lstat(path)
-	if absent(err) || err == nil && !info.Mode().IsRegular() {
+	if scan.Absent(err) || err == nil && !info.Mode().IsRegular() {
 		return rules, nil
 	}
 	file, err := files.OpenFile(path, os.O_RDONLY, 0)

@@ -1,14 +1,15 @@
 package provenance
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/trustbench/trustbench/provenance/change"
-	"github.com/trustbench/trustbench/provenance/internal/canon"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // ImportOptions adjusts [Ledger.Import].
@@ -42,7 +43,7 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 		return &Reception{Problems: problems}, err
 	}
 	r := &recorder{ledger: l}
-	if r.history, err = l.takeHistory(ctx); err != nil {
+	if r.history, err = l.load(ctx, history.Scope{All: true}); err != nil {
 		return nil, err
 	}
 	place, err := l.survey(ctx, r.history, []string{path})
@@ -58,43 +59,42 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 			return nil, err
 		}
 	}
-	err = r.commit(ctx, func(b *batch) ([]*Version, error) {
-		if ours := found.node.current(); ours != nil && ours.joinable() && !options.Accept && !s.includes(ours) {
+	err = r.commit(ctx, func(b *history.Batch) ([]*Version, error) {
+		if ours := found.node.Current(); ours != nil && joinable(ours) && !options.Accept && !includes(s, ours) {
 			problems = []Problem{conflict(found.path, ours)}
-			return nil, b.refuseInPlace(ours, found.hash)
+			return nil, refuseInPlace(r.history, b, ours, found.Hash)
 		}
-		return b.receive(s, found)
+		return receive(r.history, b, s, found)
 	})
 	if err != nil || len(problems) > 0 {
-		return &Reception{Problems: problems}, err
+		return &Reception{Problems: problems}, cmp.Or(err, r.history.KeepHead())
 	}
 	if err := r.recordFolders(ctx, place); err != nil {
 		return nil, err
 	}
-	reception := &Reception{Version: found.node.current(), Signed: len(r.result.Files) > 0}
-	return reception, l.finish(ctx, r.history)
+	reception := &Reception{Version: found.node.Current(), Signed: len(r.result.Files) > 0}
+	return reception, r.history.KeepHead()
 }
 
 // refuseInPlace keeps a later record from signing a partner's content as our own edit.
 // Any other content may follow, such as the two combined.
-func (b *batch) refuseInPlace(ours *Version, theirs Hash) error {
-	holds, err := notesIn(b.tx).holds(b.history)
-	if held, exists := holds[ours]; err != nil || exists && !held.lifted {
-		return err
+func refuseInPlace(h *history.History, b *history.Batch, ours *Version, theirs Hash) error {
+	if slices.ContainsFunc(h.Holds(), func(held record.Hold) bool { return held.Version == ours && !held.Lifted }) {
+		return nil
 	}
-	return b.putHold(hold{version: ours, found: theirs, reason: conflicting, lifted: true})
+	return b.Hold(record.Hold{Version: ours, Found: theirs, Reason: record.Conflicting, Lifted: true})
 }
 
-func (v *Version) joinable() bool { return v.Scheme() == Signed && v.Kind != Folder }
+func joinable(v *Version) bool { return v.Scheme() == Signed && v.Kind != Folder }
 
 // includes reports whether the sidecar's version was made with knowledge of our content.
 // Steps here that kept the content, such as receiving or renaming the file, lose nothing.
-func (s *Sidecar) includes(ours *Version) bool {
+func includes(s *Sidecar, ours *Version) bool {
 	sums, contents := map[Hash]bool{}, map[Hash]bool{}
 	for _, v := range s.Versions {
 		sums[v.Sum], contents[v.Hash] = true, true
 	}
-	for v := ours; v != nil && v.Hash == ours.Hash; v = v.firstParent() {
+	for v := ours; v != nil && v.Hash == ours.Hash; v = v.FirstParent() {
 		// A first version with content of theirs is a delivery that was recorded and not imported.
 		if sums[v.Sum] || len(v.Parents) == 0 && contents[v.Hash] {
 			return true
@@ -110,68 +110,30 @@ func conflict(path string, ours *Version) Problem {
 }
 
 // receive stores the versions of a sidecar that the log lacks, and the step that goes on from them.
-func (b *batch) receive(s *Sidecar, found reading) (added []*Version, err error) {
-	base, sum := found.node.current(), s.Latest().Sum
+func receive(h *history.History, b *history.Batch, s *Sidecar, found reading) (added []*Version, err error) {
+	base, sum := found.node.Current(), s.Latest().Sum
 	switch {
 	case base == nil:
-	case base.Hash == found.hash && slices.ContainsFunc(base.parentsFirst(), func(v *Version) bool { return v.Sum == sum }):
+	case base.Hash == found.Hash && slices.ContainsFunc(base.ParentsFirst(), func(v *Version) bool { return v.Sum == sum }):
 		return nil, nil
-	case !base.joinable():
+	case !joinable(base):
 		return nil, fmt.Errorf("%s has a history that a signed file's cannot join; import it under another name", found.path)
 	}
-	if err := b.begin(); err != nil {
-		return nil, err
-	}
 	for _, v := range s.Versions {
-		if err := b.addForeign(v, s.proofs[v]); err != nil {
+		if err := b.AddForeign(v, s.Proofs[v]); err != nil {
 			return nil, err
 		}
 	}
-	sent := b.history.versions[sum]
-	v := RecordOptions{}.draft(found.kind, found.content, sent)
+	sent := h.Version(sum)
+	v := RecordOptions{}.draft(found.kind, found.Content, sent)
 	v.Event = Received
 	if base != nil {
-		if !slices.Contains(sent.parentsFirst(), base) {
+		if !slices.Contains(sent.ParentsFirst(), base) {
 			v.Parents, v.ContentDigit, v.MetadataDigit = append(v.Parents, base), change.Merge, change.Merge
 		}
-		if err := b.putLines(base, nil); err != nil {
+		if err := b.Notes.PutLines(base, nil); err != nil {
 			return nil, err
 		}
 	}
-	return []*Version{v}, b.store(step{found, v})
-}
-
-// addForeign appends another signer's version, unless the log has it.
-func (b *batch) addForeign(v *Version, p proof) error {
-	if b.history.versions[v.Sum] != nil {
-		return nil
-	}
-	text := foreignLeaf(v.Record(), p)
-	if err := b.history.replayForeign(storedLeaf{text: text, metadata: v.MetadataText()}); err != nil {
-		return err
-	}
-	return b.append(text, v.MetadataText())
-}
-
-// foreignLeaf wraps another signer's record in the proof that it came with, so
-// that our log covers both and can hand them on.
-func foreignLeaf(record []byte, p proof) canon.Text {
-	return append(p.appendPath(p.head.appendTo(canon.Text(foreignTag))), record...)
-}
-
-// replayForeign takes in a version that belongs to no path here. Its proof was
-// checked before we signed the leaf.
-func (h *history) replayForeign(leaf storedLeaf) error {
-	r := &canon.Reader{Rest: strings.TrimPrefix(string(leaf.text), foreignTag)}
-	p := readProof(r, readTreeHead(r))
-	v, err := parseVersion([]byte(r.Rest), leaf.metadata, h.versions)
-	if err != nil {
-		return err
-	}
-	if !slices.Equal(foreignLeaf([]byte(r.Rest), p), leaf.text) {
-		return errMalformed
-	}
-	v.Path, v.position, v.origin, v.foreign = v.Name, h.leaves, h.leaves, &p
-	h.versions[v.Sum] = v
-	return nil
+	return []*Version{v}, step{found, v}.store(b)
 }

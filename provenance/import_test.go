@@ -3,6 +3,8 @@ package provenance
 import (
 	"bytes"
 	"testing"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 func (s *fixture) receive(sidecar []byte, path string, trust ...PublicKey) *Reception {
@@ -118,7 +120,7 @@ func TestForgeryPassesOnlyThePapersScheme(t *testing.T) {
 
 		paper.Versions[0].Paper.MD5[0]++
 		for _, v := range paper.Versions {
-			v.Sum = contentIn(v.Record()).hash
+			v.Sum = scan.ContentIn(v.Record()).Hash
 		}
 		s.wantProblems(s.checkWith(s.xmlOf(paper), path).Problems, path+" forged")
 	}

@@ -8,6 +8,11 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // saveEvery bounds the work that a killed pass has to do again.
@@ -22,28 +27,34 @@ const saveEvery = 5 * time.Second
 // after conclude, in one transaction with all that follows from it.
 type inspection struct {
 	ledger  *Ledger
-	history *history
+	history *history.History
 	entries []entry
-	holds   map[*Version]hold
-	refused map[Hash]hold // by the content that was found
+	holds   map[int64]record.Hold // by the position of the version, which is the same in any history
+	refused map[Hash]record.Hold  // by the content that was found
 
 	retimed   []noteUpdate // intact under a new time
 	undecided []reading    // other content of no greater size under a new time
 
 	updates  []noteUpdate
-	newHolds []hold
-	checks   checkNotes
+	newHolds []record.Hold
+	checks   []versionCheck
 	saved    time.Time
 }
 
 // A noteUpdate replaces the notes that were loaded with an entry.
 type noteUpdate struct {
 	*entry
-	next fileNotes
+	next notes.File
+}
+
+// A versionCheck replaces a version's last check. The zero check forgets it, so that no later pass skips the file.
+type versionCheck struct {
+	version *Version
+	notes.Check
 }
 
 // inspect loads the notes on the entries.
-func (l *Ledger) inspect(h *history, entries []entry) (*inspection, error) {
+func (l *Ledger) inspect(h *history.History, entries []entry) (*inspection, error) {
 	in := &inspection{ledger: l, history: h, entries: entries, saved: l.config.Now()}
 	return in, in.load(func(yield func(*entry) bool) {
 		for i := range entries {
@@ -55,25 +66,22 @@ func (l *Ledger) inspect(h *history, entries []entry) (*inspection, error) {
 }
 
 func (in *inspection) load(entries iter.Seq[*entry]) error {
-	return in.ledger.config.DB.View(func(tx *bolt.Tx) (err error) {
-		store := notesIn(tx)
-		if in.holds, err = store.holds(in.history); err != nil {
-			return err
-		}
-		in.refused = make(map[Hash]hold, len(in.holds))
-		for _, h := range in.holds {
-			in.refused[h.found] = h
+	return in.history.View(func(tx *bolt.Tx) error {
+		store := notes.In(tx)
+		in.holds, in.refused = map[int64]record.Hold{}, map[Hash]record.Hold{}
+		for _, h := range in.history.Holds() {
+			in.holds[h.Version.Position], in.refused[h.Found] = h, h
 		}
 		for e := range entries {
 			if e.base == nil {
-				e.removed = e.node.removed()
+				e.removed = e.node.Removed()
 			}
 			if e.last() == nil {
 				continue
 			}
-			e.notes, _ = store.load(e.last())
-			if h := in.holds[e.last()]; !h.lifted {
-				e.hold = h.reason
+			e.notes, _ = store.File(e.last())
+			if h := in.holds[e.last().Position]; !h.Lifted {
+				e.hold = h.Reason
 			}
 		}
 		return nil
@@ -92,10 +100,10 @@ func (in *inspection) judge(found *reading) (decided bool) {
 		in.foundIntact(*found)
 		return true
 	}
-	damaged, isRefused := in.refused[found.hash]
-	isRefused = isRefused && found.size > 0 // all empty files are alike
-	if damaged.reason == conflicting {      // that content is sound, and wrong only in our file's place
-		if damaged.version == last {
+	damaged, isRefused := in.refused[found.Hash]
+	isRefused = isRefused && found.Size > 0   // all empty files are alike
+	if damaged.Reason == record.Conflicting { // that content is sound, and wrong only in our file's place
+		if damaged.Version == last {
 			found.verdict = damaged
 			return true
 		}
@@ -107,12 +115,12 @@ func (in *inspection) judge(found *reading) (decided bool) {
 		}
 		return true
 	}
-	restored := found.wasSigned() && damaged.version != last
+	restored := found.wasSigned() && damaged.Version != last
 	switch why := found.reasonToHold(restored); {
-	case why != noReason:
+	case why != record.NoReason:
 		in.hold(found, why)
-	case isRefused && damaged.version == last:
-		in.hold(found, damaged.reason)
+	case isRefused && damaged.Version == last:
+		in.hold(found, damaged.Reason)
 	case restored:
 	case isRefused:
 		found.verdict = damaged
@@ -123,13 +131,13 @@ func (in *inspection) judge(found *reading) (decided bool) {
 	return true
 }
 
-func (in *inspection) hold(found *reading, why reason) {
-	found.verdict = hold{version: found.last(), found: found.hash, reason: why}
+func (in *inspection) hold(found *reading, why record.Reason) {
+	found.verdict = record.Hold{Version: found.last(), Found: found.Hash, Reason: why}
 	in.addHold(found.verdict)
 }
 
-func (in *inspection) addHold(h hold) {
-	if in.holds[h.version] != h {
+func (in *inspection) addHold(h record.Hold) {
+	if in.holds[h.Version.Position] != h {
 		in.newHolds = append(in.newHolds, h)
 	}
 }
@@ -138,21 +146,21 @@ func (in *inspection) foundIntact(found reading) {
 	if found.base == nil || found.kind != File {
 		return
 	}
-	if found.hold != noReason {
-		lifted := in.holds[found.base]
-		lifted.lifted = true
+	if found.hold != record.NoReason {
+		lifted := in.holds[found.base.Position]
+		lifted.Lifted = true
 		in.addHold(lifted)
 	}
 	switch update := (noteUpdate{found.entry, found.freshNotes()}); {
-	case found.hasNewTime(found.modified):
+	case found.hasNewTime(found.Modified):
 		in.retimed = append(in.retimed, update)
-	case update.next.adds(found.notes):
+	case update.next.Adds(found.notes):
 		in.updates = append(in.updates, update)
 	}
 }
 
 func (e *entry) hasNewTime(modified int64) bool {
-	return e.notes.stamp != stamp{} && !e.notes.sameTime(modified)
+	return e.notes.Stamp != notes.Stamp{} && !e.notes.SameTime(modified)
 }
 
 // conclude returns, once every file has been judged, the readings that were left
@@ -182,41 +190,41 @@ func (in *inspection) save() error {
 	if len(in.updates)+len(in.newHolds)+len(in.checks) == 0 {
 		return nil
 	}
-	err := in.ledger.config.DB.Update(in.put)
-	if err == nil {
-		in.updates, in.newHolds, in.checks = in.updates[:0], in.newHolds[:0], in.checks[:0]
+	if err := in.history.Commit(in.put); err != nil {
+		return err
 	}
-	return err
+	signed := len(in.newHolds) > 0
+	in.updates, in.newHolds, in.checks = in.updates[:0], in.newHolds[:0], in.checks[:0]
+	if signed {
+		return in.history.KeepHead()
+	}
+	return nil
 }
 
-func (in *inspection) put(tx *bolt.Tx) error {
-	w, store := newWriter(tx), notesIn(tx)
-	slices.SortFunc(in.newHolds, func(a, b hold) int { return cmp.Compare(a.version.origin, b.version.origin) })
+func (in *inspection) put(b *history.Batch) error {
+	slices.SortStableFunc(in.newHolds, func(a, b record.Hold) int { return cmp.Compare(a.Version.Origin, b.Version.Origin) })
 	for _, h := range in.newHolds {
-		if _, superseded := store.load(h.version); superseded {
-			continue
-		}
-		if err := w.putHold(h); err != nil {
+		if err := b.Hold(h); err != nil {
 			return err
 		}
 	}
-	slices.SortFunc(in.updates, func(a, b noteUpdate) int { return cmp.Compare(a.base.origin, b.base.origin) })
 	for _, u := range in.updates {
-		stored, superseded := store.load(u.base)
-		if superseded || stored.read > u.notes.read && stored.read > u.next.read {
-			continue // another command has seen the file since
-		}
-		if err := w.putNotes(u.base, u.next, stored); err != nil {
-			return err
+		stored, superseded := b.Notes.File(u.base)
+		// Otherwise another command has seen the file since.
+		if !superseded && (stored.Read <= u.notes.Read || stored.Read <= u.next.Read) {
+			b.Notes.PutFile(u.base, u.next)
 		}
 	}
-	return in.checks.put(w)
+	for _, c := range in.checks {
+		b.Notes.PutCheck(c.version, c.Check)
+	}
+	return nil
 }
 
 // inspectFiles reads tracked files that a call relies on but does not sign, and returns
 // the readings with their verdicts. The caller saves the inspection.
-func (l *Ledger) inspectFiles(ctx context.Context, h *history, entries []entry, progress func(Progress),
-	examine func(context.Context, *reader, *entry) reading,
+func (l *Ledger) inspectFiles(ctx context.Context, h *history.History, entries []entry, progress func(Progress),
+	examine func(context.Context, *scan.Reader, *entry) reading,
 ) (in *inspection, all []reading, err error) {
 	if in, err = l.inspect(h, entries); err != nil {
 		return nil, nil, err
@@ -237,7 +245,7 @@ func (l *Ledger) inspectFiles(ctx context.Context, h *history, entries []entry, 
 }
 
 // noteIntact stores the present time of a file that a call has found to be its last version.
-func (l *Ledger) noteIntact(ctx context.Context, h *history, e entry) error {
+func (l *Ledger) noteIntact(ctx context.Context, h *history.History, e entry) error {
 	in, _, err := l.inspectFiles(ctx, h, []entry{e}, nil, l.readIfWritten)
 	if err != nil {
 		return err
@@ -246,12 +254,12 @@ func (l *Ledger) noteIntact(ctx context.Context, h *history, e entry) error {
 }
 
 // readTracked reads a file that is expected to have its recorded content.
-func (l *Ledger) readTracked(ctx context.Context, files *reader, e *entry) reading {
-	return l.readEntry(ctx, files, e, want{expect: &e.base.Hash})
+func (l *Ledger) readTracked(ctx context.Context, files *scan.Reader, e *entry) reading {
+	return l.readEntry(ctx, files, e, scan.Want{Expect: &e.base.Hash})
 }
 
 // readIfWritten is readTracked for a file whose content the caller has checked itself.
-func (l *Ledger) readIfWritten(ctx context.Context, files *reader, e *entry) reading {
+func (l *Ledger) readIfWritten(ctx context.Context, files *scan.Reader, e *entry) reading {
 	if e.unwritten(files) {
 		return reading{entry: e}
 	}

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 func (s *fixture) timeOf(name string) time.Time {
@@ -30,12 +33,12 @@ func (s *fixture) touch(names ...string) {
 }
 
 // wantHeld checks that no command signs the file, and that each gives the reason.
-func (s *fixture) wantHeld(name string, why reason) {
+func (s *fixture) wantHeld(name string, why record.Reason) {
 	s.Helper()
 	for _, problems := range [][]Problem{
 		s.recordAll().Problems, s.verify(".").Problems, s.record(RecordOptions{Accept: true}, ".").Problems,
 	} {
-		s.wantProblems(problems, name+" "+string(why.kind()))
+		s.wantProblems(problems, name+" "+string(kindOfHold(why)))
 		if !strings.HasPrefix(problems[0].Detail, why.String()) {
 			s.Fatalf("the detail is %q, want %q", problems[0].Detail, why)
 		}
@@ -66,24 +69,24 @@ func TestWhatAFileShowsByItself(t *testing.T) {
 	for name, c := range map[string]struct {
 		before, after string
 		later         time.Duration
-		want          reason
+		want          record.Reason
 	}{
-		"cut short":                {"one\ntwo\n", "one\n", 0, cutShort},
-		"emptied under its time":   {"one\n", "", 0, cutShort},
-		"grown":                    {"one\n", "one\ntwo\n", 0, grown},
-		"time rounded up":          {"one\n", "onf\n", 1999 * time.Millisecond, altered},
-		"time rounded down":        {"one\n", "onf\n", -1999 * time.Millisecond, altered},
-		"emptied":                  {"one\n", "", newTime, emptied},
-		"text becomes binary":      {"one\n", "o\x00", newTime, turnedBinary},
-		"UTF-16 is zeroed":         {utf16, utf16[:4] + "\x00\x00\x00\x00", newTime, turnedBinary},
-		"binary at the same size":  {"\x00ab", "\x00ac", newTime, binaryAltered},
-		"binary loses its NUL":     {"\x00ab", "\x01ab", newTime, binaryAltered},
-		"an edit one tick later":   {"one\n", "onf\n", 2 * time.Second, noReason},
-		"binary of another size":   {"\x00ab", "\x00b", newTime, noReason},
-		"an empty file is filled":  {"", "\x00", newTime, noReason},
-		"text is saved as UTF-16":  {"one", utf16, newTime, noReason},
-		"UTF-16 at the same size":  {utf16, "\xff\xfeO\x00n\x00e\x00", newTime, noReason},
-		"an older file is brought": {"one\n", "onf\n", -newTime, noReason},
+		"cut short":                {"one\ntwo\n", "one\n", 0, record.CutShort},
+		"emptied under its time":   {"one\n", "", 0, record.CutShort},
+		"grown":                    {"one\n", "one\ntwo\n", 0, record.Grown},
+		"time rounded up":          {"one\n", "onf\n", 1999 * time.Millisecond, record.Altered},
+		"time rounded down":        {"one\n", "onf\n", -1999 * time.Millisecond, record.Altered},
+		"emptied":                  {"one\n", "", newTime, record.Emptied},
+		"text becomes binary":      {"one\n", "o\x00", newTime, record.TurnedBinary},
+		"UTF-16 is zeroed":         {utf16, utf16[:4] + "\x00\x00\x00\x00", newTime, record.TurnedBinary},
+		"binary at the same size":  {"\x00ab", "\x00ac", newTime, record.BinaryAltered},
+		"binary loses its NUL":     {"\x00ab", "\x01ab", newTime, record.BinaryAltered},
+		"an edit one tick later":   {"one\n", "onf\n", 2 * time.Second, record.NoReason},
+		"binary of another size":   {"\x00ab", "\x00b", newTime, record.NoReason},
+		"an empty file is filled":  {"", "\x00", newTime, record.NoReason},
+		"text is saved as UTF-16":  {"one", utf16, newTime, record.NoReason},
+		"UTF-16 at the same size":  {utf16, "\xff\xfeO\x00n\x00e\x00", newTime, record.NoReason},
+		"an older file is brought": {"one\n", "onf\n", -newTime, record.NoReason},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newFixture(t)
@@ -92,11 +95,11 @@ func TestWhatAFileShowsByItself(t *testing.T) {
 			then := s.timeOf("a")
 			s.write("a", c.after)
 			s.setTime(then.Add(c.later), "a")
-			if c.want == noReason {
+			if c.want == record.NoReason {
 				s.wantSigned("a")
 				return
 			}
-			s.wantProblems(s.verify(".").Problems, "a "+string(c.want.kind()))
+			s.wantProblems(s.verify(".").Problems, "a "+string(kindOfHold(c.want)))
 			s.wantHeld("a", c.want)
 			s.wantProblems(s.record(RecordOptions{Accept: true}, "a").Problems)
 			s.wantIntact(1)
@@ -108,13 +111,13 @@ func TestAFileRecordedAsItWasWrittenIsCorruptOnlyUnderItsVeryTimeAndSize(t *test
 	for name, c := range map[string]struct {
 		after string
 		later time.Duration
-		want  reason
+		want  record.Reason
 	}{
-		"the same":               {"onf\n", 0, altered},
-		"edited at once":         {"onf\n", time.Millisecond, noReason},
-		"grown within the tick":  {"one\ntwo\n", 0, noReason},
-		"shrunk within the tick": {"on", 0, noReason},
-		"packed by tar":          {"onf\n", -300 * time.Millisecond, rounded},
+		"the same":               {"onf\n", 0, record.Altered},
+		"edited at once":         {"onf\n", time.Millisecond, record.NoReason},
+		"grown within the tick":  {"one\ntwo\n", 0, record.NoReason},
+		"shrunk within the tick": {"on", 0, record.NoReason},
+		"packed by tar":          {"onf\n", -300 * time.Millisecond, record.Rounded},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newFixture(t)
@@ -124,7 +127,7 @@ func TestAFileRecordedAsItWasWrittenIsCorruptOnlyUnderItsVeryTimeAndSize(t *test
 			s.config.Now = func() time.Time { return written }
 			s.recordAll()
 			s.write("a", c.after)
-			if s.setTime(written.Add(c.later), "a"); c.want == noReason {
+			if s.setTime(written.Add(c.later), "a"); c.want == record.NoReason {
 				s.wantSigned("a")
 			} else {
 				s.wantHeld("a", c.want)
@@ -193,7 +196,7 @@ func TestACopyExplainsAMinuteAndNoMore(t *testing.T) {
 		s := pairSite(t)
 		s.write("a", "one\ntwp\n")
 		if s.setTime(s.clock.Add(apart), "b"); held {
-			s.wantHeld("a", copied)
+			s.wantHeld("a", record.Copied)
 		} else {
 			s.wantSigned("a")
 		}
@@ -219,7 +222,7 @@ func TestNoTransactionLeavesRotUnguarded(t *testing.T) {
 		s.config.DB = &dyingDisk{db, failAt}
 		_, _ = s.Record(t.Context(), []string{"."}, RecordOptions{Metadata: Metadata{Why: "a study"}})
 		s.config.DB = db
-		s.wantHeld("b", copied)
+		s.wantHeld("b", record.Copied)
 	}
 }
 
@@ -247,7 +250,7 @@ func TestAHoldLastsUntilASignedVersionIsBack(t *testing.T) {
 		s.verify("a")
 		for _, content := range []string{"sebone\n", "edited by hand\n", ""} {
 			s.write("a", content)
-			s.wantHeld("a", altered)
+			s.wantHeld("a", record.Altered)
 		}
 		s.write("a", restored)
 		s.wantProblems(s.recordAll().Problems)
@@ -262,7 +265,7 @@ func TestRotThatWasOnceFoundStaysRefusedAfterARestore(t *testing.T) {
 	s.write("a", "one\ntwo\n")
 	s.wantIntact(2)
 	s.write("a", "one\ntwp\n")
-	s.wantHeld("a", altered)
+	s.wantHeld("a", record.Altered)
 }
 
 func TestAcceptingByNameExemptsAFileFromThatReasonAlone(t *testing.T) {
@@ -276,13 +279,13 @@ func TestAcceptingByNameExemptsAFileFromThatReasonAlone(t *testing.T) {
 	s.write("renamed", "\x00six")
 	s.wantSigned("renamed")
 	s.write("renamed", "")
-	s.wantHeld("renamed", emptied)
+	s.wantHeld("renamed", record.Emptied)
 
 	s.write("renamed", "\x00six")
 	s.wantSigned()
 	s.rot("renamed", "\x00siy")
 	s.touch("renamed", "other")
-	s.wantHeld("renamed", copied)
+	s.wantHeld("renamed", record.Copied)
 }
 
 func TestAcceptingAFolderAsksAboutItsSuspects(t *testing.T) {
@@ -340,7 +343,7 @@ func TestFilesThatReturnRejoinTheirChains(t *testing.T) {
 	s.wantVersions(append(r.Files, r.Folders...),
 		"disk/empty 032/022 edit", "disk/good 031/022 edit", "disk/reused 0/0 create", "disk 031/022 edit")
 	s.write("disk/bad", "edited on top of the damage\n")
-	s.wantHeld("disk/bad", returned)
+	s.wantHeld("disk/bad", record.CameBack)
 	s.wantVersions(s.record(RecordOptions{Accept: true}, "disk/bad").Files, "disk/bad 031/022 edit")
 
 	report, err := s.Audit(t.Context(), "disk", AuditOptions{})
@@ -354,20 +357,17 @@ func TestAPassThatFindsNothingNewWritesNoNotes(t *testing.T) {
 	s := pairSite(t)
 	s.config.Now = func() time.Time { return time.Now().Add(time.Minute) }
 	s.verify(".")
-	notes := func() (all string) {
+	stored := func() (all string) {
 		s.must(s.config.DB.View(func(tx *bolt.Tx) error {
-			for _, name := range []string{stampsBucket, detailsBucket} {
-				s.must(tx.Bucket([]byte(name)).ForEach(func(_, value []byte) error { all += string(value); return nil }))
-			}
-			return nil
+			return tx.Bucket([]byte(notes.FilesBucket)).ForEach(func(_, value []byte) error { all += string(value); return nil })
 		}))
 		return all
 	}
-	before := notes()
+	before := stored()
 	var read int64
 	s.verify(".")
 	s.record(RecordOptions{Progress: func(p Progress) { read = p.Bytes }}, ".")
-	if notes() != before || read != 0 {
+	if stored() != before || read != 0 {
 		t.Errorf("the notes changed, or record read %d bytes", read)
 	}
 }
@@ -378,7 +378,7 @@ func TestAFileDatedInTheFutureIsNotSignedWhenCutShort(t *testing.T) {
 	s.setTime(time.Now().Add(5*time.Hour), "a")
 	s.recordAll()
 	s.rot("a", "one\n")
-	s.wantHeld("a", cutShort)
+	s.wantHeld("a", record.CutShort)
 }
 
 func TestACopyThatBrokeOffIsSuspect(t *testing.T) {
@@ -387,5 +387,5 @@ func TestACopyThatBrokeOffIsSuspect(t *testing.T) {
 	s.recordAll()
 	s.write("scan", "\x00one")
 	s.touch("scan", "b")
-	s.wantHeld("scan", copiedShort)
+	s.wantHeld("scan", record.CopiedShort)
 }

@@ -8,15 +8,17 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // paperChild makes a version of the paper's scheme outside any ledger.
 func paperChild(text string, parents ...*Version) *Version {
-	v := RecordOptions{Scheme: Paper}.draft(File, contentIn([]byte(text)), parents...)
+	v := RecordOptions{Scheme: Paper}.draft(File, scan.ContentIn([]byte(text)), parents...)
 	if len(parents) > 1 {
 		v.ContentDigit, v.MetadataDigit = change.Merge, change.Merge
 	}
-	v.Paper.DNA = v.paperDNA()
+	v.Paper.DNA = v.PaperDNA()
 	return v
 }
 
@@ -47,7 +49,7 @@ func TestLineageAgreesWithTheTransitiveClosureAndThePapersTest(t *testing.T) {
 			case reach[a]&reach[b] != 0:
 				want = Related
 			}
-			l := relate(versions[a], versions[b])
+			l := record.Relate(versions[a], versions[b])
 			if l.Relation != want || l.PaperRelation() != wantPaper {
 				t.Fatalf("%d to %d: %s and %s, want %s and %s", a, b, l.Relation, l.PaperRelation(), want, wantPaper)
 			}
@@ -75,7 +77,7 @@ func TestLineageVisitsEachAncestorOnce(t *testing.T) {
 	for range 200 {
 		top = paperChild("merge", paperChild("left", top), paperChild("right", top))
 	}
-	if l := relate(top, foot); l.Relation != Descendant || l.PaperRelation() != Descendant || len(l.Path) != 401 || len(l.Graph) != 601 {
+	if l := record.Relate(top, foot); l.Relation != Descendant || l.PaperRelation() != Descendant || len(l.Path) != 401 || len(l.Graph) != 601 {
 		t.Errorf("%s and %s, by %d of %d versions", l.Relation, l.PaperRelation(), len(l.Path), len(l.Graph))
 	}
 }
@@ -86,7 +88,7 @@ func TestPapersTestStopsAtAnAlteredStep(t *testing.T) {
 	last := paperChild("last", merge)
 	merge.Paper.MD5[0]++
 	for _, ancestor := range []*Version{first, other} {
-		if got := relate(ancestor, last).PaperRelation(); got != Unrelated {
+		if got := record.Relate(ancestor, last).PaperRelation(); got != Unrelated {
 			t.Errorf("got %s", got)
 		}
 	}

@@ -2,32 +2,25 @@ package provenance
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
 )
 
-// absent reports whether err says that nothing is at a path.
-func absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
 // locate returns the node of a path that the user gave, and the path on disk.
-func (l *Ledger) locate(h *history, path string) (*node, string, error) {
+func (l *Ledger) locate(h *history.History, path string) (*history.Node, string, error) {
 	resolved, err := l.config.Files.Resolve(path)
 	if err != nil {
 		return nil, "", err
 	}
 	// Resolve follows a link to a folder, but one that was recorded is an object itself.
-	if dir, name := filepath.Split(path); name != "" && name != "." && name != ".." {
-		if dir, err := l.config.Files.Resolve(cmp.Or(dir, ".")); err == nil {
-			if n, onDisk := l.match(h, filepath.Join(dir, name)); n.last() != nil && n.last().Kind == Link {
-				return n, onDisk, nil
-			}
+	if unfollowed, ok := l.resolveFolder(path); ok {
+		if n, onDisk := l.match(h, unfollowed); n.Last() != nil && n.Last().Kind == Link {
+			return n, onDisk, nil
 		}
 	}
 	n, onDisk := l.match(h, resolved)
@@ -37,20 +30,20 @@ func (l *Ledger) locate(h *history, path string) (*node, string, error) {
 // match finds a resolved path in the tree, where a name may stand in another
 // Unicode normal form. It also returns the spelling under which the path is on
 // disk.
-func (l *Ledger) match(h *history, path string) (*node, string) {
+func (l *Ledger) match(h *history.History, path string) (*history.Node, string) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	if dir == path {
-		return h.node(path), path
+		return h.Node(path), path
 	}
 	parent, dir := l.match(h, dir)
-	exact, path := parent.child(name), filepath.Join(dir, name)
+	exact, path := parent.Child(name), filepath.Join(dir, name)
 	for _, spelling := range []string{norm.NFC.String(name), norm.NFD.String(name)} {
-		twin := parent.child(spelling)
-		if twin == exact || twin.tracked() == exact.tracked() {
+		twin := parent.Child(spelling)
+		if twin == exact || twin.Tracked() == exact.Tracked() {
 			continue
 		}
 		recorded, twinPath := exact, filepath.Join(dir, spelling)
-		if twin.tracked() {
+		if twin.Tracked() {
 			recorded = twin
 		}
 		given, noGiven := l.config.Files.Lstat(path)
@@ -68,22 +61,22 @@ func (l *Ledger) match(h *history, path string) (*node, string) {
 // matchListing returns the node of each entry of a folder, and the tracked
 // children that no entry stands for. Names that differ only in normal form
 // match, unless both are listed.
-func matchListing(folder *node, listing []fs.DirEntry) (nodes, gone []*node) {
+func matchListing(folder *history.Node, listing []fs.DirEntry) (nodes, gone []*history.Node) {
 	listed := make(map[string]bool, len(listing))
 	for _, entry := range listing {
 		listed[entry.Name()] = true
 	}
-	unlisted := map[string][]*node{}
-	for name, child := range folder.children {
-		if !listed[name] && child.tracked() {
+	unlisted := map[string][]*history.Node{}
+	for name, child := range folder.Children {
+		if !listed[name] && child.Tracked() {
 			form := norm.NFC.String(name)
 			unlisted[form] = append(unlisted[form], child)
 		}
 	}
-	nodes = make([]*node, len(listing))
+	nodes = make([]*history.Node, len(listing))
 	for i, entry := range listing {
-		nodes[i] = folder.child(entry.Name())
-		if len(unlisted) == 0 || nodes[i].tracked() {
+		nodes[i] = folder.Child(entry.Name())
+		if len(unlisted) == 0 || nodes[i].Tracked() {
 			continue
 		}
 		if form := norm.NFC.String(entry.Name()); len(unlisted[form]) == 1 {
@@ -95,4 +88,35 @@ func matchListing(folder *node, listing []fs.DirEntry) (nodes, gone []*node) {
 		gone = append(gone, children...)
 	}
 	return nodes, gone
+}
+
+// at is the scope of the objects at paths that the user gave.
+func (l *Ledger) at(paths ...string) history.Scope { return history.Scope{Paths: l.resolveAll(paths)} }
+
+// beneath is the scope of all that is at or under paths that the user gave.
+func (l *Ledger) beneath(paths ...string) history.Scope {
+	return history.Scope{Trees: l.resolveAll(paths)}
+}
+
+// resolveAll returns what locate may take the paths for. It leaves the errors to that.
+func (l *Ledger) resolveAll(paths []string) (all []string) {
+	for _, path := range paths {
+		if resolved, err := l.config.Files.Resolve(path); err == nil {
+			all = append(all, resolved)
+		}
+		if unfollowed, ok := l.resolveFolder(path); ok {
+			all = append(all, unfollowed)
+		}
+	}
+	return all
+}
+
+// resolveFolder resolves all of a path but its last name.
+func (l *Ledger) resolveFolder(path string) (string, bool) {
+	dir, name := filepath.Split(path)
+	if name == "" || name == "." || name == ".." {
+		return "", false
+	}
+	dir, err := l.config.Files.Resolve(cmp.Or(dir, "."))
+	return filepath.Join(dir, name), err == nil
 }

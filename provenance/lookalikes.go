@@ -4,6 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // A look is something that a file keeps when it is moved. The fields that play no part are zero.
@@ -16,7 +19,7 @@ type look struct {
 // A resemblance is the vanished file that has a look, and why another that has it too is held.
 type resemblance struct {
 	to  *Version
-	why reason
+	why record.Reason
 }
 
 // lookalikes finds damage that has changed its name: a file with a look of a
@@ -39,28 +42,28 @@ func (l *lookalikes) vanish(e *entry) {
 		return
 	}
 	l.lost[v.Hash] = true
-	add := func(key look, why reason) { l.vanished[key] = append(l.vanished[key], resemblance{v, why}) }
-	add(look{name: name, size: v.Size}, relocated)
-	if e.hold != noReason {
+	add := func(key look, why record.Reason) { l.vanished[key] = append(l.vanished[key], resemblance{v, why}) }
+	add(look{name: name, size: v.Size}, record.Relocated)
+	if e.hold != record.NoReason {
 		add(look{name: name}, e.hold)
 		add(look{size: v.Size}, e.hold)
 	}
-	if e.notes.stamp == (stamp{}) {
+	if e.notes.Stamp == (notes.Stamp{}) {
 		return
 	}
-	for _, modified := range roundings(e.notes.modified) {
-		add(look{size: v.Size, modified: modified}, altered)
-		add(look{name: name, modified: modified}, resized)
+	for _, modified := range roundings(e.notes.Modified) {
+		add(look{size: v.Size, modified: modified}, record.Altered)
+		add(look{name: name, modified: modified}, record.Resized)
 	}
-	if number := e.notes.inode.number; number != 0 {
-		add(look{inode: number, modified: e.notes.modified}, resized)
+	if number := e.notes.Inode.Number; number != 0 {
+		add(look{inode: number, modified: e.notes.Modified}, record.Resized)
 	}
 }
 
 // roundings returns a time, and what tar, zip or a FAT disk may make of it.
 func roundings(exact int64) []int64 {
 	times := []int64{exact}
-	for _, tick := range []int64{int64(time.Second), coarseTick} {
+	for _, tick := range []int64{int64(time.Second), notes.CoarseTick} {
 		if past := exact % tick; past != 0 {
 			times = append(times, exact-past, exact-past+tick)
 		}
@@ -71,12 +74,12 @@ func roundings(exact int64) []int64 {
 // looksOf lists the surest first. A tracked file has its own name, so only its time can
 // show that a vanished one was renamed over it.
 func looksOf(found reading) []look {
-	looks := []look{{size: found.size, modified: found.modified}, {inode: found.inode.number, modified: found.modified}}
+	looks := []look{{size: found.Size, modified: found.Modified}, {inode: found.Inode.Number, modified: found.Modified}}
 	if found.base != nil {
 		return looks
 	}
 	name := filepath.Base(found.path)
-	return append(looks, look{name: name, modified: found.modified}, look{size: found.size}, look{name: name}, look{name: name, size: found.size})
+	return append(looks, look{name: name, modified: found.Modified}, look{size: found.Size}, look{name: name}, look{name: name, size: found.Size})
 }
 
 // found notes content that has turned up, and reports whether a vanished file had it.
@@ -115,7 +118,7 @@ func (l *lookalikes) judge() (held, innocent []reading) {
 				l.standIns[r.to] = found.entry
 			}
 		}
-		found.verdict = hold{version: alike[0].to, found: found.hash, reason: alike[0].why}
+		found.verdict = record.Hold{Version: alike[0].to, Found: found.Hash, Reason: alike[0].why}
 		held = append(held, found)
 	}
 	return held, innocent

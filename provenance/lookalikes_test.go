@@ -75,21 +75,6 @@ func TestANewFileMayLookLikeOneThatOnlyMoved(t *testing.T) {
 	s.wantVersions(s.recordAll().Files, "fresh 0/0 create", "moved 02/05 rename")
 }
 
-func TestLedgersThatShareAMemoryReplayOnce(t *testing.T) {
-	s := newFixture(t)
-	s.write("a", "one\n")
-	signed := s.recordAll().Files[0]
-	chain, err := Open(s.config).Log(t.Context(), "a")
-	if s.must(err); chain.Latest().Version != signed {
-		t.Error("the log was read again")
-	}
-	stranger := newFixture(t).config
-	stranger.Memory = s.config.Memory
-	if _, err := Open(stranger).Log(t.Context(), "a"); err == nil {
-		t.Error("one workspace answered for another")
-	}
-}
-
 func TestAHeldFileStaysHeldWhenItIsRenamedTouchedAndRotsAgain(t *testing.T) {
 	s := rottenSite(t)
 	s.wantProblems(s.verify(".").Problems, "a corrupt")

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // A simulatedUser works on a folder at random under a clock of its own, and knows
@@ -101,7 +103,7 @@ func (a *simulatedUser) edit() {
 	a.meant[name] = content
 	a.wait(time.Duration(a.rand.IntN(2)) * 24 * time.Hour)
 	r := a.record(RecordOptions{}, []string{name, "."}[a.rand.IntN(2)])
-	if len(r.Problems) > 0 || len(r.Files) != 1 || r.Files[0].Hash != contentIn([]byte(content)).hash {
+	if len(r.Problems) > 0 || len(r.Files) != 1 || r.Files[0].Hash != scan.ContentIn([]byte(content)).Hash {
 		a.Fatalf("an edit of %s gave %v and %v", name, r.Files, r.Problems)
 	}
 }
@@ -139,7 +141,7 @@ func (a *simulatedUser) anyCommand() {
 		signed = a.record(RecordOptions{Metadata: Metadata{Why: a.now.String()}}, path).Files
 	}
 	for _, v := range signed {
-		if v.Hash != contentIn([]byte(a.meant[v.Name])).hash {
+		if v.Hash != scan.ContentIn([]byte(a.meant[v.Name])).Hash {
 			a.Fatalf("rot in %s was signed", v.Name)
 		}
 	}

@@ -25,10 +25,10 @@ func newMoves(gone []spot) *moves {
 
 // hold keeps a new file that may be a vanished one, and reports whether it did.
 func (m *moves) hold(r reading) bool {
-	if r.base != nil || r.kind != File || !r.read || len(m.gone[r.hash]) != 1 {
+	if r.base != nil || r.kind != File || !r.read || len(m.gone[r.Hash]) != 1 {
 		return false
 	}
-	m.arrivals[r.hash] = append(m.arrivals[r.hash], r)
+	m.arrivals[r.Hash] = append(m.arrivals[r.Hash], r)
 	return true
 }
 
@@ -45,8 +45,8 @@ func (m *moves) held() []reading {
 // source returns the last version of the file that r was moved from, or nil. It
 // takes exactly one vanished and one new file with the same content.
 func (m *moves) source(r reading) *Version {
-	if arrivals := m.arrivals[r.hash]; len(arrivals) == 1 && arrivals[0].entry == r.entry {
-		return m.gone[r.hash][0].base
+	if arrivals := m.arrivals[r.Hash]; len(arrivals) == 1 && arrivals[0].entry == r.entry {
+		return m.gone[r.Hash][0].base
 	}
 	return nil
 }

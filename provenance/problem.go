@@ -8,50 +8,6 @@ import (
 	"slices"
 )
 
-// A ProblemKind says what is wrong with a path.
-type ProblemKind string
-
-// The kinds of problem.
-const (
-	Changed       ProblemKind = "changed"        // edited since its last version
-	Corrupt       ProblemKind = "corrupt"        // altered or cut short under its old time
-	Suspect       ProblemKind = "suspect"        // changed in a way that damage explains as well as an edit
-	Conflict      ProblemKind = "conflict"       // a partner's version leaves out an edit that was signed here
-	Missing       ProblemKind = "missing"        // recorded, and not there
-	New           ProblemKind = "new"            // there, and never recorded
-	Moved         ProblemKind = "moved"          // a missing file's content under a new name
-	Unreadable    ProblemKind = "unreadable"     // the system refused it, or it kept changing
-	Forged        ProblemKind = "forged"         // a record or head is not what was signed
-	UnknownSigner ProblemKind = "unknown-signer" // no trusted key vouches for it
-	RolledBack    ProblemKind = "rolled-back"    // the log lacks records that were once signed
-)
-
-// A Problem is something that stands between a path and a pass.
-type Problem struct {
-	Path   string      `json:"path"`
-	Kind   ProblemKind `json:"kind"`
-	Detail string      `json:"detail"`
-	From   string      `json:"from,omitempty"` // where a moved file was recorded
-	// Reason is why a corrupt or suspect file is held: its Detail without the advice.
-	Reason string `json:"-"`
-}
-
-// A BrokenError says that the ledger itself cannot be believed, so nothing is
-// read from it or added to it. Path is set if one object's record is to blame.
-type BrokenError struct{ Problem }
-
-func (e *BrokenError) Error() string {
-	detail := e.Detail + "; restore the workspace from a backup"
-	if e.Path == "" {
-		return detail
-	}
-	return e.Path + ": " + detail
-}
-
-func broken(kind ProblemKind, detail string) *BrokenError {
-	return &BrokenError{Problem{Kind: kind, Detail: detail}}
-}
-
 // ErrNotRecorded reports a path that has no version.
 var ErrNotRecorded = errors.New("never recorded")
 

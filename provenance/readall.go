@@ -7,54 +7,38 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
-
-// Progress says how far a call has come. Its callback is called often, from any
-// goroutine but never from two at once.
-type Progress struct {
-	Files, TotalFiles int
-	Bytes             int64 // read so far
-}
-
-type meter struct {
-	total        int
-	files, bytes atomic.Int64
-	reporting    sync.Mutex
-	callback     func(Progress)
-}
-
-func (m *meter) report() {
-	if m.callback != nil && m.reporting.TryLock() {
-		defer m.reporting.Unlock()
-		m.callback(Progress{int(m.files.Load()), m.total, m.bytes.Load()})
-	}
-}
 
 // A reading is an entry with what was found in it.
 type reading struct {
 	*entry
-	content
+	scan.Content
 	read bool  // false if there was no need to
 	at   int64 // when the reading began, in Unix nanoseconds
 	err  error
 	// verdict is why the content must not be signed. Without a reason it may be.
-	verdict hold
+	verdict record.Hold
 }
 
-func (r reading) isHeld() bool { return r.verdict.reason != noReason }
+func (r reading) isHeld() bool { return r.verdict.Reason != record.NoReason }
 
 func (r reading) heldProblem() Problem {
-	return heldProblem(r.entry, r.verdict.reason, r.verdict.version)
+	return heldProblem(r.entry, r.verdict.Reason, r.verdict.Version)
 }
 
-func (l *Ledger) readEntry(ctx context.Context, files *reader, e *entry, w want) reading {
+func (l *Ledger) readEntry(ctx context.Context, files *scan.Reader, e *entry, w scan.Want) reading {
 	found := reading{entry: e, at: l.config.Now().UnixNano()}
-	found.content, found.err = files.read(ctx, e, w)
+	found.Content, found.err = files.Read(ctx, e.path, e.kind, w)
 	found.read = found.err == nil
 	return found
 }
 
 const (
+	// batchSize is about how many versions share a transaction and a signature.
+	batchSize = 1000
 	// batchBytes ends a batch of large files early. That bounds both the
 	// fingerprints held in memory and the work that an interruption loses.
 	batchBytes = 64 << 20
@@ -65,24 +49,24 @@ const (
 // batch at a time, and never two batches at once; the other readers go on
 // meanwhile. take must not keep the slice.
 func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Progress),
-	examine func(context.Context, *reader, *entry) reading, take func([]reading) error,
+	examine func(context.Context, *scan.Reader, *entry) reading, take func([]reading) error,
 ) error {
-	m := &meter{total: len(entries), callback: progress}
-	defer m.report()
+	m := &scan.Meter{Total: len(entries), Callback: progress}
+	defer m.Report()
 	var next atomic.Int64
 	var taking sync.Mutex
 	var failed error // take is not called again once it has failed
 	group, ctx := errgroup.WithContext(ctx)
-	fill := func(r *reader, batch []reading) []reading {
+	fill := func(r *scan.Reader, batch []reading) []reading {
 		for size := int64(0); len(batch) < batchSize && size < batchBytes && ctx.Err() == nil; {
 			i := int(next.Add(1)) - 1
 			if i >= len(entries) {
 				break
 			}
 			found := examine(ctx, r, &entries[i])
-			batch, size = append(batch, found), size+found.size
-			if m.files.Add(1)%32 == 1 {
-				m.report()
+			batch, size = append(batch, found), size+found.Size
+			if m.Files.Add(1)%32 == 1 {
+				m.Report()
 			}
 		}
 		return batch
@@ -98,8 +82,8 @@ func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Pro
 	// One reader more than cores covers for the one that waits on a commit.
 	for range min(runtime.GOMAXPROCS(0)+1, maxReaders, len(entries)) {
 		group.Go(func() error {
-			r := newReader(l.config.Files, m)
-			defer r.close()
+			r := scan.NewReader(l.config.Files, m)
+			defer r.Close()
 			var batch []reading
 			for {
 				batch = fill(r, batch[:0])

@@ -2,76 +2,24 @@ package provenance
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
-	"strings"
 
-	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/provenance/internal/history"
 )
-
-const receiptTag = "trustbench receipt 1"
-
-// A Receipt is a signed head to keep elsewhere. A log that lacks the records
-// under it was rolled back or rewritten, whoever holds the key. It covers the
-// logs of earlier keys too, since each log opens by pinning the one before.
-type Receipt struct {
-	// Key lets a damaged receipt be told from a log that is gone altogether.
-	Key  PublicKey
-	Head string
-}
 
 // Receipt returns a receipt for the whole ledger as it stands, provided that
 // something was recorded at path.
 func (l *Ledger) Receipt(ctx context.Context, path string) (receipt Receipt, err error) {
-	err = l.browse(ctx, func(h *history) error {
+	err = l.browse(ctx, l.beneath(path), func(h *history.History) error {
 		n, _, err := l.locate(h, path)
 		if err != nil {
 			return err
 		}
-		if n.last() == nil && !n.tracked() {
+		if n.Last() == nil && !n.Tracked() {
 			return fmt.Errorf("%s: %w", path, ErrNotRecorded)
 		}
-		receipt = Receipt{h.lastLog().key, h.lastLog().head}
+		receipt = h.Log().Receipt()
 		return nil
 	})
 	return receipt, err
-}
-
-// String returns the text that [ReadReceipt] reads.
-func (r Receipt) String() string { return receiptTag + "\n" + string(r.Key) + "\n" + r.Head }
-
-// ReadReceipt reads a receipt's lines. [Ledger.Verify] checks its signature.
-func ReadReceipt(r io.Reader) (Receipt, error) {
-	text, err := input.ReadText(r, maxKeyFile, "a receipt")
-	if err != nil {
-		return Receipt{}, err
-	}
-	lines := slices.DeleteFunc(trimmedLines(text), func(line string) bool { return line == "" })
-	if len(lines) == 0 || lines[0] != receiptTag {
-		return Receipt{}, fmt.Errorf("not a receipt, which starts with %q", receiptTag)
-	}
-	const filled = 6 // the tag, the key, the log's name, size and root, and the signature
-	if len(lines) != filled {
-		return Receipt{}, fmt.Errorf("the receipt has %d lines of text, not %d", len(lines), filled)
-	}
-	return Receipt{PublicKey(lines[1]), strings.Join(lines[2:5], "\n") + "\n\n" + lines[5] + "\n"}, nil
-}
-
-// checkReceipt gives a [BrokenError] unless h still begins as the receipt says.
-func (h *history) checkReceipt(r Receipt) error {
-	log := newLog(r.Key)
-	if i := slices.IndexFunc(h.logs, func(log *signedLog) bool { return log.key == r.Key }); i >= 0 {
-		log = h.logs[i]
-	}
-	switch _, err := log.covered(r.Head); {
-	case err == nil:
-		return nil
-	case errors.Is(err, errBadSignature):
-		return broken(Forged, "the receipt "+err.Error())
-	case log.size == 0:
-		return broken(RolledBack, fmt.Sprintf("the workspace has no log by the receipt's signer, %s: it was rolled back or replaced, or the receipt is another workspace's", log.signer))
-	}
-	return broken(RolledBack, "the records that the receipt covers were rolled back or rewritten")
 }

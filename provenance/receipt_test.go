@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
 func (s *fixture) receipt() Receipt {
@@ -41,7 +44,7 @@ func TestAReceiptCatchesTheKeysOwner(t *testing.T) {
 			s.wantProblems(s.againstReceipt(late))
 
 			s.workspace = copied
-			s.must(os.Remove(filepath.Join(copied, headFile)))
+			s.must(os.Remove(filepath.Join(copied, signedlog.HeadFile)))
 			s.Ledger = s.open()
 			s.write("a", "one")
 			s.wantIntact(1)
@@ -69,8 +72,6 @@ func TestAReceiptSurvivesResavingButNoChangedByte(t *testing.T) {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}
 	}
-	h, err := s.replay(t.Context())
-	s.must(err)
 	for i := range len(receipt.String()) {
 		text := []byte(receipt.String())
 		text[i] ^= 1
@@ -78,7 +79,7 @@ func TestAReceiptSurvivesResavingButNoChangedByte(t *testing.T) {
 		if err != nil || r == receipt { // a blank line may become other white space
 			continue
 		}
-		if err := h.checkReceipt(r); err == nil || !strings.Contains(err.Error(), "signature") {
+		if _, err := s.loadToVerify(t.Context(), history.Scope{}, VerifyOptions{Receipt: &r}); err == nil || !strings.Contains(err.Error(), "signature") {
 			t.Errorf("byte %d: %v", i, err)
 		}
 	}

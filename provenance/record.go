@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // RecordOptions adjusts [Ledger.Record]. The zero value is the safe default.
@@ -42,7 +46,7 @@ type Recording struct {
 // that is new or has changed. It stores them in batches, so with an error,
 // a cancelled ctx among them, the Recording still lists what was stored.
 func (l *Ledger) Record(ctx context.Context, paths []string, options RecordOptions) (*Recording, error) {
-	r := &recorder{ledger: l, options: options, signed: map[*node]bool{}}
+	r := &recorder{ledger: l, options: options, signed: map[*history.Node]bool{}}
 	err := r.run(ctx, paths)
 	slices.SortStableFunc(r.result.Files, byPath)
 	slices.SortStableFunc(r.result.Folders, byPath)
@@ -56,16 +60,15 @@ func byPath(a, b *Version) int { return strings.Compare(a.Path, b.Path) }
 type recorder struct {
 	ledger  *Ledger
 	options RecordOptions
-	history *history
+	history *history.History
 	result  Recording
-	signed  map[*node]bool // the files that this call gave a version
-	unsound bool           // a commit failed, and left its leaves in history
+	signed  map[*history.Node]bool // the files that this call gave a version
 
 	from       []*Version
 	originals  map[Hash]*Version // the tracked file with a content; nil if there are several
 	moves      *moves
 	lookalikes *lookalikes
-	elsewhere  map[int64][]*Version // see [recorder.unsurveyed]
+	elsewhere  map[int64][]*Version // see [unsurveyed]
 	inspection *inspection
 	suspects   []reading // held, and not yet reported, since the user may confirm them
 	overtaken  bool      // another recorder signed something that this pass had read
@@ -75,10 +78,10 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 	if scheme := r.options.Scheme; scheme != "" && scheme != Signed && scheme != Paper {
 		return fmt.Errorf("%q is not a scheme; the schemes are %s and %s", scheme, Signed, Paper)
 	}
-	if err := checkFieldNames(r.options.Clear); err != nil {
+	if err := record.CheckFieldNames(r.options.Clear); err != nil {
 		return err
 	}
-	if r.history, err = r.ledger.takeHistory(ctx); err != nil {
+	if r.history, err = r.ledger.load(ctx, r.ledger.beneath(slices.Concat(paths, r.options.From)...)); err != nil {
 		return err
 	}
 	// A pass is overtaken only when another recorder has made progress, so
@@ -86,10 +89,7 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 	for again := true; again && err == nil; again = r.overtaken {
 		err = r.pass(ctx, paths)
 	}
-	if r.unsound {
-		return err
-	}
-	return cmp.Or(err, r.ledger.finish(ctx, r.history))
+	return cmp.Or(err, r.history.KeepHead())
 }
 
 func (r *recorder) pass(ctx context.Context, paths []string) error {
@@ -102,7 +102,14 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.prepare(s); err != nil {
 		return err
 	}
-	r.lookalikes, r.elsewhere = newLookalikes(), r.unsurveyed(s)
+	alike, err := r.trackedLikeNew(ctx, s)
+	if err != nil {
+		return err
+	}
+	if r.originals == nil {
+		r.originals = originalsAmong(alike)
+	}
+	r.lookalikes, r.elsewhere = newLookalikes(), unsurveyed(alike, s)
 	if sound, err := r.checkParents(ctx); err != nil || !sound {
 		return err
 	}
@@ -130,17 +137,11 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 // readers need to know.
 func (r *recorder) prepare(s *survey) error {
 	for _, e := range s.given {
-		if e.kind == "" && !e.node.tracked() && !r.signed[e.node] {
+		if e.kind == "" && !e.node.Tracked() && !r.signed[e.node] {
 			return fmt.Errorf("%s: no such file or folder, or not one that can be recorded", e.path)
 		}
 	}
-	if err := r.findParents(s.given); err != nil {
-		return err
-	}
-	if r.originals == nil && slices.ContainsFunc(s.files, func(e entry) bool { return e.base == nil }) {
-		r.findOriginals()
-	}
-	return nil
+	return r.findParents(s.given)
 }
 
 func (r *recorder) findParents(children []entry) error {
@@ -150,7 +151,7 @@ func (r *recorder) findParents(children []entry) error {
 		if err != nil {
 			return err
 		}
-		switch parent := n.current(); {
+		switch parent := n.Current(); {
 		case parent == nil:
 			return fmt.Errorf("%s: %w, so it cannot be a parent; record it first", path, ErrNotRecorded)
 		case parent.Kind == Folder:
@@ -175,35 +176,48 @@ func (r *recorder) findParents(children []entry) error {
 	return nil
 }
 
-// findOriginals notes what was tracked before this call. Equal files that arrive
-// together are not each other's duplicates, since neither came first.
-func (r *recorder) findOriginals() {
-	r.originals = map[Hash]*Version{}
-	for _, top := range r.history.tops {
-		top.eachCurrent(func(v *Version) {
-			if v.Kind != File || v.Size == 0 {
-				return
-			}
-			if _, taken := r.originals[v.Hash]; taken {
-				r.originals[v.Hash] = nil
-			} else {
-				r.originals[v.Hash] = v
-			}
-		})
+// trackedLikeNew returns the tracked files, wherever they are, that have the size of a new one.
+func (r *recorder) trackedLikeNew(ctx context.Context, s *survey) ([]*Version, error) {
+	if !slices.ContainsFunc(s.files, func(e entry) bool { return e.base == nil }) || !r.history.TracksFiles() {
+		return nil, nil
 	}
+	files, sizes := scan.NewReader(r.ledger.config.Files, new(scan.Meter)), map[int64]bool{}
+	defer files.Close()
+	for i := range s.files {
+		if e := &s.files[i]; e.base == nil {
+			if info, err := files.Lstat(e.path); err == nil { // reading it reports the error
+				sizes[info.Size()] = true
+			}
+		}
+	}
+	return r.history.FilesOfSize(ctx, sizes)
+}
+
+// originalsAmong takes what was tracked before this call. Equal files that arrive
+// together are not each other's duplicates, since neither came first.
+func originalsAmong(tracked []*Version) map[Hash]*Version {
+	originals := map[Hash]*Version{}
+	for _, v := range tracked {
+		if _, taken := originals[v.Hash]; taken {
+			originals[v.Hash] = nil
+		} else if v.Size > 0 {
+			originals[v.Hash] = v
+		}
+	}
+	return originals
 }
 
 // commit stores one batch, whose fill returns the versions that it added.
-func (r *recorder) commit(ctx context.Context, fill func(*batch) ([]*Version, error)) error {
+func (r *recorder) commit(ctx context.Context, fill func(*history.Batch) ([]*Version, error)) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	var added []*Version
-	err := r.ledger.commit(context.WithoutCancel(ctx), r.history, func(b *batch) (err error) {
+	err := r.history.Commit(func(b *history.Batch) (err error) {
 		added, err = fill(b)
 		return err
 	})
-	if r.unsound = err != nil; r.unsound {
+	if err != nil {
 		return err
 	}
 	for _, v := range added {

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 func TestPaperChainEqualsVectors(t *testing.T) {
@@ -92,14 +94,14 @@ func TestMetadataIsDiffedByField(t *testing.T) {
 }
 
 func TestContentThatIsNotTextIsJudgedWhole(t *testing.T) {
-	for _, size := range []int{3, chunkSize, readAheadFrom + 1} {
+	for _, size := range []int{3, scan.ChunkSize, scan.ReadAheadFrom + 1} {
 		s := newFixture(t)
 		old := strings.Repeat("\x00", size)
 		for _, content := range []string{old, old + "more", "x" + old + "more"} {
 			s.write("blob", content)
 			s.recordAll()
 		}
-		if v := s.log("blob").Latest(); v.CVersion != "015" || !v.JudgedWhole || v.Hash != contentIn([]byte("x"+old+"more")).hash {
+		if v := s.log("blob").Latest(); v.CVersion != "015" || !v.JudgedWhole || v.Hash != scan.ContentIn([]byte("x"+old+"more")).Hash {
 			t.Errorf("size %d: %s %+v", size, v.CVersion, v.Version)
 		}
 	}

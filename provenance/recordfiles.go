@@ -8,6 +8,9 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // readFiles signs each file as soon as it is clear what has happened to it. Those that
@@ -64,13 +67,13 @@ func (r *recorder) confirmSuspects(ctx context.Context) error {
 
 // examine reads a file unless its attributes vouch for it. It runs on many
 // goroutines, and so touches neither the history nor the result.
-func (r *recorder) examine(ctx context.Context, files *reader, e *entry) reading {
+func (r *recorder) examine(ctx context.Context, files *scan.Reader, e *entry) reading {
 	if e.base != nil && len(r.from) == 0 && !r.accepts(e) && !r.describes(e.base) && e.unwritten(files) {
 		return reading{entry: e}
 	}
-	w := want{lines: true, md5: r.options.Scheme == Paper || e.removed != nil && e.removed.Paper != nil}
+	w := scan.Want{Lines: true, MD5: r.options.Scheme == Paper || e.removed != nil && e.removed.Paper != nil}
 	if parents := r.parents(e.base); len(parents) > 0 {
-		w.extends, w.md5 = parents[0], parents[0].Paper != nil
+		w.Extends, w.MD5 = parents[0], parents[0].Paper != nil
 	}
 	return r.ledger.readEntry(ctx, files, e, w)
 }
@@ -81,7 +84,7 @@ func (r *recorder) accepts(e *entry) bool { return r.options.Accept && e.named }
 // describes reports whether the user's metadata would give a version a successor,
 // which must not be signed for content that nobody has looked at.
 func (r *recorder) describes(v *Version) bool {
-	return v.Metadata.edited(r.options.Metadata, r.options.Clear) != v.Metadata
+	return v.Metadata.Edited(r.options.Metadata, r.options.Clear) != v.Metadata
 }
 
 // A step is a version to store, and the reading that it was drafted from.
@@ -107,7 +110,7 @@ func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
 			continue
 		}
 		if v := r.draftFile(found); v != nil {
-			steps = append(roomFor(steps, 1), step{found, v})
+			steps = append(scan.RoomFor(steps, 1), step{found, v})
 		} else if !r.signed[found.node] {
 			r.result.Unchanged++
 		}
@@ -118,13 +121,13 @@ func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
 	if err := r.diff(steps); err != nil {
 		return err
 	}
-	return r.commit(ctx, func(b *batch) (added []*Version, err error) {
+	return r.commit(ctx, func(b *history.Batch) (added []*Version, err error) {
 		for _, s := range steps {
 			if r.isStale(s) {
 				r.overtaken = true
 				continue
 			}
-			if err := b.store(s); err != nil {
+			if err := s.store(b); err != nil {
 				return nil, err
 			}
 			added, r.signed[s.node] = append(added, s.version), true
@@ -136,15 +139,15 @@ func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
 // holdBack reports a reading that must not be signed.
 func (r *recorder) holdBack(found reading) bool {
 	switch problems := &r.result.Problems; {
-	case absent(found.err) && found.base == nil:
+	case scan.Absent(found.err) && found.base == nil:
 		r.result.Skipped++
-	case absent(found.err):
+	case scan.Absent(found.err):
 		*problems = append(*problems, missing(found.path))
 	case found.err != nil:
 		*problems = append(*problems, unreadable(found.path, found.err))
 	case !found.isHeld() || r.accepts(found.entry) || found.confirmed:
 		return false
-	case r.options.Accept && r.options.Confirm != nil && found.verdict.reason.kind() == Suspect:
+	case r.options.Accept && r.options.Confirm != nil && kindOfHold(found.verdict.Reason) == Suspect:
 		r.suspects = append(r.suspects, found)
 	default:
 		*problems = append(*problems, found.heldProblem())
@@ -155,11 +158,11 @@ func (r *recorder) holdBack(found reading) bool {
 // isStale reports whether another recorder has signed what a step builds on.
 func (r *recorder) isStale(s step) bool {
 	if s.version.Event == Renamed {
-		if source := s.version.Parents[0]; r.history.node(source.Path).current() != source {
+		if source := s.version.Parents[0]; r.history.Node(source.Path).Current() != source {
 			return true
 		}
 	}
-	return s.node.current() != s.base || s.base == nil && s.node.removed() != s.removed
+	return s.node.Current() != s.base || s.base == nil && s.node.Removed() != s.removed
 }
 
 // diff gives each edit its content digit. It holds the database only to fetch
@@ -167,15 +170,16 @@ func (r *recorder) isStale(s step) bool {
 func (r *recorder) diff(steps []step) error {
 	var edits []step
 	for _, s := range steps {
-		if s.version.JudgedWhole && s.lines != nil {
+		if s.version.JudgedWhole && s.Lines != nil {
 			edits = append(edits, s)
 		}
 	}
 	for len(edits) > 0 {
 		var before []change.Lines
-		err := r.ledger.config.DB.View(func(tx *bolt.Tx) error {
+		err := r.history.View(func(tx *bolt.Tx) error {
+			stored := notes.In(tx)
 			for size := 0; len(before) < len(edits) && size < batchBytes; {
-				lines := loadLines(tx, edits[len(before)].version.Parents[0])
+				lines := stored.Lines(edits[len(before)].version.Parents[0])
 				before, size = append(before, lines), size+len(lines)
 			}
 			return nil
@@ -185,7 +189,7 @@ func (r *recorder) diff(steps []step) error {
 		}
 		for i, lines := range before {
 			if lines != nil {
-				judgeByLines(edits[i].version, lines, edits[i].content)
+				judgeByLines(edits[i].version, lines, edits[i].Content)
 			}
 		}
 		edits = edits[len(before):]
@@ -195,48 +199,46 @@ func (r *recorder) diff(steps []step) error {
 
 // store adds a version with the notes on its file. Where the content is the same,
 // its notes are left to the inspection, which knows when a new time may be stored.
-func (b *batch) store(s step) error {
+func (s step) store(b *history.Batch) error {
 	v := s.version
-	if err := b.add(v, s.spot); err != nil || !s.read {
+	if err := b.Add(v, s.node, s.home); err != nil || !s.read {
 		return err
 	}
-	if s.base == nil || s.base.origin != v.origin || !s.holds(s.base) {
-		notes := s.freshNotes()
-		if v.previous() == nil {
-			notes.exempt = 0
+	if s.base == nil || s.base.Origin != v.Origin || !s.holds(s.base) {
+		fresh := s.freshNotes()
+		if v.Previous() == nil {
+			fresh.Exempt = 0
 		} else if v.Event == Renamed {
-			moved, _ := notesIn(b.tx).load(v.previous())
-			notes.exempt = moved.exempt
+			moved, _ := b.Notes.File(v.Previous())
+			fresh.Exempt = moved.Exempt
 		}
-		if s.named && s.verdict.version == s.base {
-			notes.exempt = notes.exempt.with(s.verdict.reason)
+		if s.named && s.verdict.Version == s.base {
+			fresh.Exempt = fresh.Exempt.With(s.verdict.Reason)
 		}
-		if err := b.putNotes(v, notes, fileNotes{}); err != nil {
-			return err
-		}
+		b.Notes.PutFile(v, fresh)
 	}
-	return b.putLines(v, s.lines)
+	return b.Notes.PutLines(v, s.Lines)
 }
 
 // recordGone reports what is missing, or signs its removal if that is accepted.
 func (r *recorder) recordGone(ctx context.Context, gone []spot) error {
 	if !r.options.Accept {
 		for _, at := range gone {
-			r.result.Problems = append(r.result.Problems, missing(at.node.path))
+			r.result.Problems = append(r.result.Problems, missing(at.node.Path))
 		}
 		return nil
 	}
 	for spots := range slices.Chunk(gone, batchSize) {
-		err := r.commit(ctx, func(b *batch) (added []*Version, err error) {
+		err := r.commit(ctx, func(b *history.Batch) (added []*Version, err error) {
 			for _, at := range spots {
-				if at.node.current() != at.base {
+				if at.node.Current() != at.base {
 					continue // another recorder has seen it since
 				}
 				v := r.draftRemoval(at.base)
-				if err := b.add(v, at); err != nil {
+				if err := b.Add(v, at.node, at.home); err != nil {
 					return nil, err
 				}
-				if err := b.putLines(v, nil); err != nil {
+				if err := b.Notes.PutLines(v, nil); err != nil {
 					return nil, err
 				}
 				added, r.signed[at.node] = append(added, v), true

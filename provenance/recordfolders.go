@@ -8,6 +8,8 @@ import (
 
 	"github.com/trustbench/trustbench/provenance/change"
 	"github.com/trustbench/trustbench/provenance/internal/canon"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // A folderVisit is a folder whose children may have changed.
@@ -22,10 +24,10 @@ type folderVisit struct {
 // counts with its last good version.
 func (r *recorder) recordFolders(ctx context.Context, s *survey) error {
 	for visits := range slices.Chunk(folderVisits(s), batchSize) {
-		err := r.commit(ctx, func(b *batch) (added []*Version, err error) {
+		err := r.commit(ctx, func(b *history.Batch) (added []*Version, err error) {
 			for _, visit := range visits {
 				if v := r.draftFolder(visit); v != nil {
-					if err := b.add(v, visit.spot); err != nil {
+					if err := b.Add(v, visit.node, visit.home); err != nil {
 						return nil, err
 					}
 					added = append(added, v)
@@ -49,9 +51,9 @@ func folderVisits(s *survey) []folderVisit {
 	for _, at := range s.deserted {
 		visits = append(visits, folderVisit{spot: at, deserted: true})
 	}
-	listed := map[*node]bool{}
+	listed := map[*history.Node]bool{}
 	for _, e := range s.given {
-		for _, n := range e.node.enclosing() {
+		for _, n := range e.node.Enclosing() {
 			if !s.seen[n] && !listed[n] {
 				listed[n] = true
 				visits = append(visits, folderVisit{spot: spot{node: n, home: n}, above: true})
@@ -59,13 +61,13 @@ func folderVisits(s *survey) []folderVisit {
 		}
 	}
 	depth := func(v folderVisit) (levels int) {
-		for n := v.node; n != nil; n = n.parent {
+		for n := v.node; n != nil; n = n.Parent {
 			levels++
 		}
 		return levels
 	}
 	slices.SortFunc(visits, func(a, b folderVisit) int {
-		return cmp.Or(depth(b)-depth(a), cmp.Compare(a.node.path, b.node.path))
+		return cmp.Or(depth(b)-depth(a), cmp.Compare(a.node.Path, b.node.Path))
 	})
 	return visits
 }
@@ -73,15 +75,15 @@ func folderVisits(s *survey) []folderVisit {
 // draftFolder returns a folder's next version, or nil if it needs none.
 func (r *recorder) draftFolder(visit folderVisit) *Version {
 	n := visit.node
-	base, children := n.current(), n.listing(math.MaxInt64)
+	base, children := n.Current(), n.Listing(math.MaxInt64)
 	options := r.options
 	if visit.above || visit.deserted { // it was not seen, so only its list of children can change
 		options = RecordOptions{Scheme: options.Scheme}
-		if !n.isFolder() && (base != nil || len(children) == 0) {
+		if !n.IsFolder() && (base != nil || len(children) == 0) {
 			return nil
 		}
 	}
-	if visit.deserted && !n.tracksChildren() {
+	if visit.deserted && !n.TracksChildren() {
 		return r.draftRemoval(base)
 	}
 	var text canon.Text
@@ -89,32 +91,17 @@ func (r *recorder) draftFolder(visit folderVisit) *Version {
 		text = text.EscapedLine(child.Value, child.Name)
 	}
 	if base == nil {
-		return cmp.Or(options.draftReturn(n, Folder, contentIn(text)), options.draft(Folder, contentIn(text)))
+		return cmp.Or(options.draftReturn(n, Folder, scan.ContentIn(text)), options.draft(Folder, scan.ContentIn(text)))
 	}
-	v := options.draft(Folder, contentIn(text), base)
+	v := options.draft(Folder, scan.ContentIn(text), base)
 	v.Object = base.Object
 	switch {
 	case base.Kind != Folder:
 		v.ContentDigit, v.JudgedWhole = change.Replace, true
 	case v.Hash != base.Hash:
-		v.ContentDigit = change.Fields(n.listing(base.position), children)
+		v.ContentDigit = change.Fields(n.Listing(base.Position), children)
 	case v.Metadata == base.Metadata:
 		return nil
 	}
 	return v
 }
-
-// listing returns the name, kind and hash of each child that a folder had just
-// before a position in the log.
-func (n *node) listing(position int64) []change.Field {
-	var children []change.Field
-	for _, name := range n.childNames() {
-		if v := n.children[name].heldBefore(position); v != nil {
-			children = append(children, change.Field{Name: name, Value: childLine(v.Kind, v.Hash)})
-		}
-	}
-	return children
-}
-
-// childLine is how a child starts its line in the content of its folder.
-func childLine(kind Kind, hash Hash) string { return string(kind) + " " + hash.String() }

@@ -2,7 +2,8 @@ package provenance
 
 import (
 	"context"
-	"slices"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // noteVanished tells the lookalikes of tracked files that are gone.
@@ -23,10 +24,10 @@ func (r *recorder) noteVanished(gone []spot) error {
 	return nil
 }
 
-// unsurveyed returns, by size, the tracked files beyond the paths that were given.
+// unsurveyed returns, by size, those of some tracked files that are beyond the paths that were given.
 // A new file may be one of them, moved.
-func (r *recorder) unsurveyed(s *survey) map[int64][]*Version {
-	if !slices.ContainsFunc(s.files, func(e entry) bool { return e.base == nil }) {
+func unsurveyed(tracked []*Version, s *survey) map[int64][]*Version {
+	if len(tracked) == 0 {
 		return nil
 	}
 	surveyed := make(map[*Version]bool, len(s.gone))
@@ -39,12 +40,10 @@ func (r *recorder) unsurveyed(s *survey) map[int64][]*Version {
 		}
 	}
 	bySize := map[int64][]*Version{}
-	for _, top := range r.history.tops {
-		top.eachCurrent(func(v *Version) {
-			if v.Kind == File && !surveyed[v] {
-				bySize[v.Size] = append(bySize[v.Size], v)
-			}
-		})
+	for _, v := range tracked {
+		if !surveyed[v] {
+			bySize[v.Size] = append(bySize[v.Size], v)
+		}
 	}
 	return bySize
 }
@@ -56,12 +55,12 @@ func (r *recorder) seekVanished(readings []reading) error {
 		if found.base != nil || !found.read {
 			continue
 		}
-		for _, v := range r.elsewhere[found.size] {
-			if _, err := r.ledger.config.Files.Lstat(v.Path); absent(err) {
-				gone = append(gone, spot{node: r.history.node(v.Path), base: v})
+		for _, v := range r.elsewhere[found.Size] {
+			if _, err := r.ledger.config.Files.Lstat(v.Path); scan.Absent(err) {
+				gone = append(gone, spot{node: r.history.Node(v.Path), base: v})
 			}
 		}
-		delete(r.elsewhere, found.size)
+		delete(r.elsewhere, found.Size)
 	}
 	return r.noteVanished(gone)
 }
@@ -83,7 +82,7 @@ func (r *recorder) checkParents(ctx context.Context) (sound bool, err error) {
 	}
 	sound = true
 	for _, found := range readings {
-		if absent(found.err) {
+		if scan.Absent(found.err) {
 			r.lookalikes.vanish(found.entry)
 		} else if found.isHeld() {
 			r.result.Problems, sound = append(r.result.Problems, found.heldProblem()), false
@@ -97,7 +96,7 @@ func (r *recorder) keepLookalike(found reading) bool {
 	if !found.read || found.kind != File || found.holds(found.last()) {
 		return false
 	}
-	return !r.lookalikes.found(found.hash) && !r.accepts(found.entry) && r.lookalikes.keep(found)
+	return !r.lookalikes.found(found.Hash) && !r.accepts(found.entry) && r.lookalikes.keep(found)
 }
 
 // judgeLookalikes gives those that were set aside their verdicts, once every file has been read.

@@ -11,10 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/mod/sumdb/tlog"
+	bolt "go.etcd.io/bbolt"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/trustbench/trustbench/internal/input"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+	"github.com/trustbench/trustbench/provenance/internal/sidecar"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 	"github.com/trustbench/trustbench/provenance/internal/xmltree"
 )
 
@@ -114,22 +118,37 @@ func alterations(e xmltree.Element) (altered []xmltree.Element) {
 
 func TestEveryChangeToASidecarIsCaught(t *testing.T) {
 	sender := newSender(t, Signed)
-	root, err := readDocument(bytes.NewReader(sender.sidecarOf("sent")))
+	root, err := sidecar.Read(bytes.NewReader(sender.sidecarOf("sent")))
 	sender.must(err)
 	tried := 0
 	walk(root, func(e *xmltree.Element) {
 		genuine := *e
 		for _, *e = range alterations(genuine) {
-			if _, err := decodeSidecar(root, new(goodHeads)); err == nil {
+			if _, err := sidecar.Decode(root, new(sidecar.GoodHeads)); err == nil {
 				t.Errorf("%s passed as %+v", genuine.Name, *e)
 			}
 			tried++
 		}
 		*e = genuine
 	})
-	if _, err := decodeSidecar(root, new(goodHeads)); err != nil || tried < 500 {
+	if _, err := sidecar.Decode(root, new(sidecar.GoodHeads)); err != nil || tried < 500 {
 		t.Errorf("after %d changes the genuine sidecar gave %v", tried, err)
 	}
+}
+
+// signAnything adds a leaf to the log, whatever it says.
+func (s *fixture) signAnything(text []byte) signedlog.Proof {
+	log := signedlog.New(s.keyring(), "")
+	s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
+		s.must(log.Refresh(tx))
+		w := log.Writer(tx)
+		opening, err := w.Begin()
+		if s.must(err); opening != nil {
+			s.must(w.Append(opening, nil))
+		}
+		return errors.Join(w.Append(text, nil), w.Seal())
+	}))
+	return log.Prove(log.Size() - 1)
 }
 
 func TestResignedVersionIsCaught(t *testing.T) {
@@ -138,22 +157,20 @@ func TestResignedVersionIsCaught(t *testing.T) {
 		s, err := sender.open().Sidecar(t.Context(), "sent")
 		sender.must(err)
 		s.Audit = nil
-		key, err := thief.keyring().signingKey()
+		key, err := thief.keyring().SigningKey()
 		thief.must(err)
-		log, v := newLog(key.public), s.Versions[i]
+		v := s.Versions[i]
 		resign := func() []byte {
-			log.append(tlog.RecordHash(v.Record()))
-			thief.must(log.sign(key.signer))
-			s.proofs[v] = log.prove(log.size - 1)
+			s.Proofs[v] = thief.signAnything(v.Record())
 			return thief.xmlOf(s)
 		}
-		sender.wantProblems(sender.checkWith(resign(), "sent", key.public).Problems, "sent forged")
+		sender.wantProblems(sender.checkWith(resign(), "sent", key.Public).Problems, "sent forged")
 
 		// Taking the credit too changes the DNA, which only the last version can afford.
-		v.Signer = key.public.Fingerprint()
+		v.Signer = key.Public.Fingerprint()
 		want := "sent forged"
 		if v == s.Latest() {
-			v.Sum, want = contentIn(v.Record()).hash, "sent unknown-signer"
+			v.Sum, want = scan.ContentIn(v.Record()).Hash, "sent unknown-signer"
 		}
 		sender.wantProblems(sender.checkWith(resign(), "sent").Problems, want)
 	}
@@ -188,11 +205,11 @@ func TestWhatIsNotASidecar(t *testing.T) {
 		strings.Replace(text, "<metadata>", "<!DOCTYPE metadata><metadata>", 1),
 		strings.Repeat("<metadata>", 1000),
 	} {
-		if _, err := readDocument(strings.NewReader(bad)); !errors.Is(err, errNotSidecar) {
+		if _, err := sidecar.Read(strings.NewReader(bad)); !errors.Is(err, sidecar.ErrNotSidecar) {
 			t.Errorf("%.40q gave %v", bad, err)
 		}
 	}
-	_, err := readDocument(bytes.NewReader(make([]byte, maxSidecar+1)))
+	_, err := sidecar.Read(bytes.NewReader(make([]byte, sidecar.MaxSidecar+1)))
 	if _, tooLarge := errors.AsType[*input.TooLargeError](err); !tooLarge {
 		t.Errorf("an oversized file gave %v", err)
 	}
@@ -203,15 +220,15 @@ func longChain(t testing.TB, versions int) *fixture {
 	s := newFixture(t)
 	s.write("long", sentText)
 	s.record(RecordOptions{}, "long")
-	h, err := s.takeHistory(t.Context())
+	h, err := s.load(t.Context(), history.Scope{All: true})
 	s.must(err)
-	at := spot{node: h.node("long")}
-	s.must(s.commit(t.Context(), h, func(b *batch) error {
+	at := spot{node: h.Node("long")}
+	s.must(h.Commit(func(b *history.Batch) error {
 		for i := 1; i < versions; i++ {
-			base := at.node.current()
+			base := at.node.Current()
 			v := RecordOptions{Metadata: Metadata{Why: fmt.Sprint(i)}}.draft(File, contentOf(base), base)
 			v.Object = base.Object
-			s.must(b.add(v, at))
+			s.must(b.Add(v, at.node, nil))
 		}
 		return nil
 	}))
@@ -246,12 +263,12 @@ func FuzzSidecar(f *testing.F) {
 	f.Add(newSender(f, Signed).sidecarOf("sent"))
 	f.Add(newSender(f, Paper).sidecarOf("sent"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		root, err := readDocument(bytes.NewReader(text))
+		root, err := sidecar.Read(bytes.NewReader(text))
 		if err != nil {
 			return
 		}
-		s, err := decodeSidecar(root, new(goodHeads))
-		if err == nil && s.Latest().Scheme() == Signed && s.Latest().Hash != contentIn([]byte(sentText)).hash {
+		s, err := sidecar.Decode(root, new(sidecar.GoodHeads))
+		if err == nil && s.Latest().Scheme() == Signed && s.Latest().Hash != scan.ContentIn([]byte(sentText)).Hash {
 			t.Errorf("a sidecar passed for content that nobody signed:\n%s", text)
 		}
 	})

@@ -6,6 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+	"github.com/trustbench/trustbench/provenance/internal/sidecar"
 )
 
 // SidecarOptions adjusts [Ledger.VerifySidecar].
@@ -20,8 +23,8 @@ type SidecarOptions struct {
 // trusted, and that it describes the file at path. It writes nothing, and needs
 // no record of the file. What it finds wrong is a Problem; XML that is broken or
 // of another kind is an error that matches errNotSidecar.
-func (l *Ledger) VerifySidecar(ctx context.Context, sidecar io.Reader, path string, options SidecarOptions) (*Verification, error) {
-	verdict, err := l.checkSidecar(ctx, sidecar, path, options)
+func (l *Ledger) VerifySidecar(ctx context.Context, document io.Reader, path string, options SidecarOptions) (*Verification, error) {
+	verdict, err := l.checkSidecar(ctx, document, path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +52,7 @@ func (v *Verification) takeVerdict(files FileSystem, verdict sidecarVerdict) {
 	}
 }
 
-func (l *Ledger) checkSidecar(ctx context.Context, sidecar io.Reader, path string, options SidecarOptions) (sidecarVerdict, error) {
+func (l *Ledger) checkSidecar(ctx context.Context, document io.Reader, path string, options SidecarOptions) (sidecarVerdict, error) {
 	path, err := l.config.Files.Resolve(path)
 	if err != nil {
 		return sidecarVerdict{}, err
@@ -58,9 +61,9 @@ func (l *Ledger) checkSidecar(ctx context.Context, sidecar io.Reader, path strin
 	if err != nil {
 		return sidecarVerdict{}, err
 	}
-	files := newReader(l.config.Files, new(meter))
-	defer files.close()
-	return c.check(ctx, files, sidecar, path)
+	files := scan.NewReader(l.config.Files, new(scan.Meter))
+	defer files.Close()
+	return c.check(ctx, files, document, path)
 }
 
 // A sidecarChecker holds what the checks of one call share. It is safe for concurrent use.
@@ -68,7 +71,7 @@ type sidecarChecker struct {
 	ledger  *Ledger
 	scheme  Scheme
 	trusted []PublicKey
-	heads   goodHeads
+	heads   sidecar.GoodHeads
 }
 
 func (l *Ledger) newSidecarChecker(options SidecarOptions) (*sidecarChecker, error) {
@@ -77,16 +80,16 @@ func (l *Ledger) newSidecarChecker(options SidecarOptions) (*sidecarChecker, err
 }
 
 // check takes a resolved path.
-func (c *sidecarChecker) check(ctx context.Context, files *reader, sidecar io.Reader, path string) (sidecarVerdict, error) {
-	root, err := readDocument(sidecar)
+func (c *sidecarChecker) check(ctx context.Context, files *scan.Reader, document io.Reader, path string) (sidecarVerdict, error) {
+	root, err := sidecar.Read(document)
 	if err != nil {
 		return sidecarVerdict{}, err
 	}
-	s, err := decodeSidecar(root, &c.heads)
+	s, err := sidecar.Decode(root, &c.heads)
 	if err != nil {
 		return sidecarVerdict{problems: forgedSidecar(path, err)}, nil
 	}
-	found := c.ledger.readOne(ctx, files, path, want{lines: true, md5: s.Latest().Paper != nil})
+	found := c.ledger.readOne(ctx, files, path, scan.Want{Lines: true, MD5: s.Latest().Paper != nil})
 	found.base = s.Latest()
 	return sidecarVerdict{s, found, found.base.Paper != nil, append(c.strangers(s, path), found.mismatch()...)}, ctx.Err()
 }
@@ -100,7 +103,7 @@ func (c *sidecarChecker) strangers(s *Sidecar, path string) (problems []Problem)
 	if s.Latest().Scheme() == Paper && c.scheme != Paper {
 		return []Problem{paperUnasked(path)}
 	}
-	for _, key := range s.signers() {
+	for _, key := range s.Signers() {
 		if !slices.Contains(c.trusted, key) {
 			detail := fmt.Sprintf("the sidecar bears a good signature by %s, whose key is not trusted; ask its owner for the key", key.Fingerprint())
 			problems = append(problems, Problem{Path: path, Kind: UnknownSigner, Detail: detail})
@@ -110,9 +113,9 @@ func (c *sidecarChecker) strangers(s *Sidecar, path string) (problems []Problem)
 }
 
 // readOne reads the file or link at a resolved path that no survey has listed.
-func (l *Ledger) readOne(ctx context.Context, files *reader, path string, w want) reading {
+func (l *Ledger) readOne(ctx context.Context, files *scan.Reader, path string, w scan.Want) reading {
 	e := &entry{path: path, kind: File}
-	if info, err := files.lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+	if info, err := files.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		e.kind = Link
 	}
 	return l.readEntry(ctx, files, e, w)
@@ -121,13 +124,13 @@ func (l *Ledger) readOne(ctx context.Context, files *reader, path string, w want
 // mismatch says how a file fails to be the version in its sidecar.
 func (r reading) mismatch() []Problem {
 	switch {
-	case absent(r.err):
+	case scan.Absent(r.err):
 		return []Problem{{Path: r.path, Kind: Missing, Detail: "there is no such file to check against the sidecar"}}
 	case r.err != nil:
 		return []Problem{unreadable(r.path, r.err)}
-	case r.hash != r.base.Hash || r.size != r.base.Size || r.kind != r.base.Kind:
-		return []Problem{changed(r.entry, fmt.Sprintf("%d bytes in the sidecar, %d here", r.base.Size, r.size))}
-	case r.base.Paper != nil && r.md5 != r.base.Paper.MD5:
+	case r.Hash != r.base.Hash || r.Size != r.base.Size || r.kind != r.base.Kind:
+		return []Problem{changed(r.entry, fmt.Sprintf("%d bytes in the sidecar, %d here", r.base.Size, r.Size))}
+	case r.base.Paper != nil && r.MD5 != r.base.Paper.MD5:
 		return []Problem{paperForged(r.path)}
 	}
 	return nil

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
 )
 
 // WriteSums writes the signed hashes of the files at or under path as a list
@@ -15,18 +17,18 @@ import (
 // symbolic links, which sha256sum would follow, and counts them.
 func (l *Ledger) WriteSums(ctx context.Context, w io.Writer, path string) (listed, links int, err error) {
 	var lines []listedSum
-	err = l.browse(ctx, func(h *history) error {
+	err = l.browse(ctx, l.beneath(path), func(h *history.History) error {
 		top, onDisk, err := l.locate(h, path)
 		if err != nil {
 			return err
 		}
-		if !top.tracked() {
+		if !top.Tracked() {
 			return fmt.Errorf("%s: %w", path, ErrNotRecorded)
 		}
-		if v := top.current(); v != nil && v.Kind != Folder {
+		if v := top.Current(); v != nil && v.Kind != Folder {
 			onDisk = filepath.Dir(onDisk)
 		}
-		top.eachCurrent(func(v *Version) {
+		top.EachCurrent(func(v *Version) {
 			switch v.Kind {
 			case Link:
 				links++

@@ -12,13 +12,17 @@ import (
 	"strings"
 
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // A spot is a path under one that the user gave.
 type spot struct {
-	node *node
-	home *node    // the folder that was given, or the folder of the file that was
-	base *Version // what was current at the time of the survey, or nil
+	node *history.Node
+	home *history.Node // the folder that was given, or the folder of the file that was
+	base *Version      // what was current at the time of the survey, or nil
 }
 
 // An entry is something found on disk.
@@ -29,10 +33,10 @@ type entry struct {
 	named bool // the user gave this very path
 
 	// The rest is filled in as the file is inspected.
-	passedOver bool     // the call has not checked its time
-	hold       reason   // why it was held before this call
-	removed    *Version // without a base, what the path held until its removal was signed
-	notes      fileNotes
+	passedOver bool          // the call has not checked its time
+	hold       record.Reason // why it was held before this call
+	removed    *Version      // without a base, what the path held until its removal was signed
+	notes      notes.File
 	confirmed  bool // it is suspect, and the user has agreed to sign it
 }
 
@@ -42,8 +46,8 @@ func (e *entry) last() *Version { return cmp.Or(e.base, e.removed) }
 // A survey compares the names on disk with those in the log. It reads no content.
 type survey struct {
 	ledger *Ledger
-	named  map[*node]bool
-	seen   map[*node]bool
+	named  map[*history.Node]bool
+	seen   map[*history.Node]bool
 
 	given    []entry // the user's paths; kind is empty where nothing is
 	files    []entry // and links; those of one folder are neighbours
@@ -55,11 +59,11 @@ type survey struct {
 	skipped  int
 }
 
-func (l *Ledger) survey(ctx context.Context, h *history, paths []string) (*survey, error) {
+func (l *Ledger) survey(ctx context.Context, h *history.History, paths []string) (*survey, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no file or folder was given")
 	}
-	s := &survey{ledger: l, named: map[*node]bool{}, seen: map[*node]bool{}}
+	s := &survey{ledger: l, named: map[*history.Node]bool{}, seen: map[*history.Node]bool{}}
 	for _, path := range paths {
 		if path == "" {
 			return nil, errors.New("a path is empty")
@@ -77,7 +81,7 @@ func (l *Ledger) survey(ctx context.Context, h *history, paths []string) (*surve
 		}
 	}
 	// A folder goes before what it holds, which then has the folder as its home.
-	slices.SortFunc(s.given, func(a, b entry) int { return len(a.node.path) - len(b.node.path) })
+	slices.SortFunc(s.given, func(a, b entry) int { return len(a.node.Path) - len(b.node.Path) })
 	for i := range s.given {
 		if err := s.visitGiven(ctx, &s.given[i]); err != nil {
 			return nil, err
@@ -86,22 +90,10 @@ func (l *Ledger) survey(ctx context.Context, h *history, paths []string) (*surve
 	return s, nil
 }
 
-func kindOf(mode fs.FileMode) Kind {
-	switch mode.Type() {
-	case 0:
-		return File
-	case fs.ModeDir:
-		return Folder
-	case fs.ModeSymlink:
-		return Link
-	}
-	return ""
-}
-
 func (s *survey) visitGiven(ctx context.Context, e *entry) error {
-	e.home, e.base = e.node, e.node.current()
+	e.home, e.base = e.node, e.node.Current()
 	info, err := s.ledger.config.Files.Lstat(e.path)
-	if absent(err) {
+	if scan.Absent(err) {
 		s.markGone(e.node, e.home)
 		return nil
 	}
@@ -111,15 +103,15 @@ func (s *survey) visitGiven(ctx context.Context, e *entry) error {
 		return nil
 	}
 	var rules ignoreRules
-	if e.kind = kindOf(info.Mode()); e.kind == Folder {
-		for i, above := range slices.Backward(e.node.enclosing()) {
+	if e.kind = scan.KindOf(info.Mode()); e.kind == Folder {
+		for i, above := range slices.Backward(e.node.Enclosing()) {
 			dir := filepath.Join(e.path, strings.Repeat("../", i+1))
 			if rules, err = rules.with(s.ledger.config.Files, above, dir); err != nil {
 				return err
 			}
 		}
 	} else {
-		e.home = e.node.parent
+		e.home = e.node.Parent
 	}
 	return s.visit(ctx, *e, rules, false)
 }
@@ -139,8 +131,8 @@ func (s *survey) visit(ctx context.Context, e entry, rules ignoreRules, ignored 
 	if e.kind == Folder {
 		return s.visitFolder(ctx, e, rules, ignored)
 	}
-	s.files = append(roomFor(s.files, 1), e)
-	for _, child := range e.node.children { // it was once a folder
+	s.files = append(scan.RoomFor(s.files, 1), e)
+	for _, child := range e.node.Children { // it was once a folder
 		s.markGone(child, e.home)
 	}
 	return nil
@@ -167,12 +159,12 @@ func (s *survey) visitFolder(ctx context.Context, folder entry, rules ignoreRule
 	}
 	for i, listed := range listing {
 		n := nodes[i]
-		e := entry{spot: spot{n, folder.home, n.current()}, path: n.path, kind: kindOf(listed.Type())}
-		if folder.path != folder.node.path || filepath.Base(n.path) != listed.Name() {
+		e := entry{spot: spot{n, folder.home, n.Current()}, path: n.Path, kind: scan.KindOf(listed.Type())}
+		if folder.path != folder.node.Path || filepath.Base(n.Path) != listed.Name() {
 			e.path = filepath.Join(folder.path, listed.Name())
 		}
 		ignore := !s.named[n] && (ignored || rules.ignore(n, e.kind == Folder))
-		if ignore && !n.tracked() || e.path == s.ledger.config.Workspace {
+		if ignore && !n.Tracked() || e.path == s.ledger.config.Workspace {
 			s.ignored++
 		} else if err := s.visit(ctx, e, rules, ignore); err != nil {
 			return err
@@ -183,7 +175,7 @@ func (s *survey) visitFolder(ctx context.Context, folder entry, rules ignoreRule
 
 // list returns a folder's entries, its subfolders last.
 func (s *survey) list(path string) ([]fs.DirEntry, error) {
-	dir, err := s.ledger.config.Files.OpenFile(path, openFlags, 0)
+	dir, err := s.ledger.config.Files.OpenFile(path, scan.OpenFlags, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -202,19 +194,19 @@ func (s *survey) list(path string) ([]fs.DirEntry, error) {
 }
 
 // markGone notes that nothing tracked at or under n is on disk.
-func (s *survey) markGone(n, home *node) {
+func (s *survey) markGone(n, home *history.Node) {
 	if s.seen[n] {
 		return
 	}
 	s.seen[n] = true
-	switch at := (spot{n, home, n.current()}); {
+	switch at := (spot{n, home, n.Current()}); {
 	case at.base == nil:
-	case at.base.Kind == Folder && n.tracksChildren():
+	case at.base.Kind == Folder && n.TracksChildren():
 		s.deserted = append(s.deserted, at)
 	default:
 		s.gone = append(s.gone, at)
 	}
-	for _, child := range n.children {
+	for _, child := range n.Children {
 		s.markGone(child, home)
 	}
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/store"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
 const composed, decomposed = "caf\u00e9", "cafe\u0301"
@@ -117,7 +119,7 @@ func TestOnTheHostTheWorkspaceIsIgnoredAndAMovedFolderFails(t *testing.T) {
 	if r := s.record(RecordOptions{}, dir); len(r.Files) != 1 || r.Ignored != 1 || !s.verify(dir).OK() {
 		t.Fatalf("%+v", r)
 	}
-	if _, err := s.Record(t.Context(), []string{filepath.Join(workspace, keyFile)}, RecordOptions{}); err == nil {
+	if _, err := s.Record(t.Context(), []string{filepath.Join(workspace, signedlog.KeyFile)}, RecordOptions{}); err == nil {
 		t.Error("the key was recorded")
 	}
 	s.write("album/b", "two\n")
@@ -177,11 +179,11 @@ func TestWhatIsUnreadableIsNotTakenForMissing(t *testing.T) {
 func TestAFileThatChangesWhileItIsReadIsReadAgainOrReported(t *testing.T) {
 	for writes, wantProblems := range map[int][]string{1: nil, 1000: {"big unreadable"}} {
 		s := newFixture(t)
-		s.write("big", string(make([]byte, readAheadFrom)))
+		s.write("big", string(make([]byte, scan.ReadAheadFrom)))
 		r := s.record(RecordOptions{Progress: func(Progress) {
 			if writes--; writes >= 0 {
 				s.clock = s.clock.Add(1e9)
-				_ = os.Truncate(s.path("big"), readAheadFrom+1)
+				_ = os.Truncate(s.path("big"), scan.ReadAheadFrom+1)
 				_ = os.Chtimes(s.path("big"), s.clock, s.clock)
 			}
 		}}, "big")

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	bolt "go.etcd.io/bbolt"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
 func (s *fixture) publicKey() PublicKey {
@@ -37,8 +40,7 @@ func TestAKeyFileReadsHoweverItWasSaved(t *testing.T) {
 func TestABadKeyFileSaysWhy(t *testing.T) {
 	s := newFixture(t)
 	key := string(s.publicKey())
-	private, err := s.keyring().read(keyFile)
-	s.must(err)
+	private := string(s.stored(signedlog.KeyFile))
 	for text, want := range map[string]string{
 		"":                          "no public key",
 		"\n" + key[:len(key)-4]:     "line 2: not a",
@@ -69,8 +71,8 @@ func TestALogWithoutItsKeysPassesOnlyUnderAKeyThatIsGiven(t *testing.T) {
 	s.write("a", "one")
 	s.recordAll()
 	key := s.publicKey()
-	s.must(os.Remove(filepath.Join(s.workspace, keyFile)))
-	s.must(os.Remove(filepath.Join(s.workspace, signersFile)))
+	s.must(os.Remove(filepath.Join(s.workspace, signedlog.KeyFile)))
+	s.must(os.Remove(filepath.Join(s.workspace, signedlog.SignersFile)))
 	if v, err := s.Verify(t.Context(), []string{"."}, VerifyOptions{Trust: []PublicKey{key}}); err != nil || !v.OK() {
 		t.Errorf("got %+v, %v", v, err)
 	}
@@ -86,11 +88,16 @@ func FuzzKeyFilesAndReceipts(f *testing.F) {
 	s.recordAll()
 	f.Add(string(s.publicKey()))
 	f.Add(s.receipt().String())
+	var empty *signedlog.Reader
+	s.must(newFixture(f).config.DB.View(func(tx *bolt.Tx) error {
+		empty = signedlog.New(s.keyring(), "").Reader(tx)
+		return nil
+	}))
 	f.Fuzz(func(t *testing.T, text string) {
 		if key, err := ReadPublicKey(strings.NewReader(text)); err == nil && len(strings.Fields(string(key))) != 1 {
 			t.Errorf("the key %q is not one word", key)
 		}
-		if r, err := ReadReceipt(strings.NewReader(text)); err == nil && newHistory().checkReceipt(r) == nil {
+		if r, err := ReadReceipt(strings.NewReader(text)); err == nil && empty.CheckReceipt(r) == nil {
 			t.Error("an empty log satisfied a receipt")
 		}
 	})

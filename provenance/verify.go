@@ -6,16 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // VerifyOptions adjusts [Ledger.Verify].
 type VerifyOptions struct {
 	// Scheme must be Paper for chains of the paper's scheme to pass.
 	Scheme Scheme
-	// Trust names keys to believe for this call, beside the [Ledger.Trusted] ones.
+	// Trust names further keys to believe for this call.
 	Trust []PublicKey
 	// Receipt, if set, is a head that the log must still begin with.
 	Receipt *Receipt
@@ -60,35 +65,35 @@ func (v *Verification) OK() bool {
 
 func (v *Verification) countIntact(files FileSystem, found reading) {
 	v.Intact++
-	v.Bytes += found.size
+	v.Bytes += found.Size
 	if found.kind != Link {
 		return
 	}
 	v.Links++
-	if _, err := files.Stat(found.path); absent(err) || errors.Is(err, syscall.ELOOP) {
+	if _, err := files.Stat(found.path); scan.Absent(err) || errors.Is(err, syscall.ELOOP) {
 		v.DeadLinks++
 	}
 }
 
-// Verify checks every record of the ledger against a trusted signed head, and
-// then every byte of the files at or under the paths against their latest
+// Verify checks the records of the files at or under the paths, and of their ancestors,
+// against a trusted signed head, and then every byte of the files against their latest
 // versions. What it finds wrong, in the ledger too, is a Problem, not an error.
 // It notes the present time of each intact file, and holds each corrupt or suspect one.
 func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptions) (*Verification, error) {
-	h, err := l.replayToVerify(ctx, options)
+	var found *Verification
+	h, err := l.loadToVerify(ctx, l.beneath(paths...), options)
+	if err == nil {
+		found, err = l.verifyFiles(ctx, h, paths, options)
+	}
 	if fault, ok := errors.AsType[*BrokenError](err); ok && len(paths) > 0 {
 		fault.Path = cmp.Or(fault.Path, paths[0])
 		return &Verification{Problems: []Problem{fault.Problem}}, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	defer l.spare.Store(h)
-	return l.verifyFiles(ctx, h, paths, options)
+	return found, err
 }
 
 // verifyFiles compares the disk with a history that was just replayed.
-func (l *Ledger) verifyFiles(ctx context.Context, h *history, paths []string, options VerifyOptions) (*Verification, error) {
+func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []string, options VerifyOptions) (*Verification, error) {
 	s, err := l.survey(ctx, h, paths)
 	if err != nil {
 		return nil, err
@@ -104,17 +109,13 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history, paths []string, op
 	return &v.result, nil
 }
 
-// replayToVerify reads every leaf afresh, under every key that is trusted.
-func (l *Ledger) replayToVerify(ctx context.Context, options VerifyOptions) (*history, error) {
-	trusted, err := l.trustedKeys()
-	if err != nil {
-		return nil, err
-	}
-	keys := l.keyring()
-	keys.also = slices.Concat(trusted, options.Trust)
-	h, err := l.replayUnder(ctx, keys)
+// loadToVerify also believes a log that is signed by a key of the options.
+func (l *Ledger) loadToVerify(ctx context.Context, scope history.Scope, options VerifyOptions) (*history.History, error) {
+	store := l.store()
+	store.Keys.Also = options.Trust
+	h, err := history.Load(ctx, store, scope)
 	if err == nil && options.Receipt != nil {
-		err = h.checkReceipt(*options.Receipt)
+		err = h.View(func(tx *bolt.Tx) error { return h.Log().Reader(tx).CheckReceipt(*options.Receipt) })
 	}
 	return h, err
 }
@@ -125,7 +126,7 @@ type verifier struct {
 	options    VerifyOptions
 	moves      *moves
 	began      time.Time
-	checks     checkRuns // nil without OlderThan
+	checks     map[*Version]notes.Check // nil without OlderThan
 	inspection *inspection
 	result     Verification
 }
@@ -133,10 +134,10 @@ type verifier struct {
 func (v *verifier) report(p Problem) { v.result.Problems = append(v.result.Problems, p) }
 
 // readFiles notes what it has checked even if it is interrupted.
-func (v *verifier) readFiles(ctx context.Context, h *history, entries []entry) (err error) {
+func (v *verifier) readFiles(ctx context.Context, h *history.History, entries []entry) (err error) {
 	v.began = v.ledger.config.Now()
 	if v.options.OlderThan > 0 {
-		if v.checks, err = v.ledger.loadChecks(entries); err != nil {
+		if v.checks, err = lastChecks(h, entries); err != nil {
 			return err
 		}
 	}
@@ -156,24 +157,26 @@ func (v *verifier) readFiles(ctx context.Context, h *history, entries []entry) (
 }
 
 // examine reads a tracked file, and a new one only if it may be a vanished or removed one.
-func (v *verifier) examine(ctx context.Context, files *reader, e *entry) reading {
+func (v *verifier) examine(ctx context.Context, files *scan.Reader, e *entry) reading {
 	switch {
 	case e.base != nil && v.recent(files, e):
 		e.passedOver = true
 	case e.base != nil:
-		return v.ledger.readEntry(ctx, files, e, want{expect: &e.base.Hash, md5: e.base.Paper != nil})
+		return v.ledger.readEntry(ctx, files, e, scan.Want{Expect: &e.base.Hash, MD5: e.base.Paper != nil})
 	case e.removed != nil:
-		return v.ledger.readEntry(ctx, files, e, want{})
+		return v.ledger.readEntry(ctx, files, e, scan.Want{})
 	case len(v.moves.sizes) > 0:
-		if info, err := files.lstat(e.path); err == nil && v.moves.sizes[info.Size()] {
-			return v.ledger.readEntry(ctx, files, e, want{})
+		if info, err := files.Lstat(e.path); err == nil && v.moves.sizes[info.Size()] {
+			return v.ledger.readEntry(ctx, files, e, scan.Want{})
 		}
 	}
 	return reading{entry: e}
 }
 
 func (v *verifier) take(readings []reading) error {
-	checks := &v.inspection.checks
+	note := func(found reading, c notes.Check) {
+		v.inspection.checks = append(v.inspection.checks, versionCheck{found.base, c})
+	}
 	for _, found := range readings {
 		if v.moves.hold(found) {
 			continue
@@ -182,22 +185,22 @@ func (v *verifier) take(readings []reading) error {
 		switch {
 		case found.base == nil:
 			v.reportDifference(found)
-		case absent(found.err):
+		case scan.Absent(found.err):
 			v.report(missing(found.path))
-			checks.failed(found.base)
+			note(found, notes.Check{})
 		case found.err != nil:
 			v.report(unreadable(found.path, found.err))
-			checks.failed(found.base)
+			note(found, notes.Check{})
 		case !found.read:
 			v.result.Recent++
 		case !found.holds(found.base):
-			checks.failed(found.base)
+			note(found, notes.Check{})
 			if decided {
 				v.reportDifference(found)
 			}
 		case found.base.Paper == nil || v.checkPaperChain(found):
 			v.result.countIntact(v.ledger.config.Files, found)
-			checks.passed(found)
+			note(found, notes.Check{At: found.at, Modified: found.Modified})
 		}
 	}
 	_ = v.inspection.saveIfDue() // see readFiles
@@ -210,7 +213,7 @@ func (v *verifier) reportDifference(found reading) {
 	case found.isHeld():
 		v.report(found.heldProblem())
 	case found.base != nil:
-		v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.size)))
+		v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.Size)))
 	case found.read && found.holds(found.removed):
 		v.report(Problem{Path: found.path, Kind: New, Detail: "it is back, unchanged, after its removal was signed"})
 	default:
@@ -224,7 +227,7 @@ func (v *verifier) checkPaperChain(found reading) bool {
 		v.report(paperUnasked(found.path))
 		return false
 	}
-	consistent := found.md5 == found.base.Paper.MD5 && found.base.paperChainRecomputes()
+	consistent := found.MD5 == found.base.Paper.MD5 && found.base.PaperChainRecomputes()
 	if consistent {
 		v.result.Consistent++
 	} else {
@@ -245,12 +248,12 @@ func (v *verifier) checkNames(s *survey) {
 	}
 	for _, at := range s.gone {
 		if !v.moves.moved(at) {
-			v.report(missing(at.node.path))
+			v.report(missing(at.node.Path))
 		}
 	}
-	occupied := map[*node]bool{}
+	occupied := map[*history.Node]bool{}
 	for n := range s.seen {
-		occupied[n.parent] = true
+		occupied[n.Parent] = true
 	}
 	for _, e := range s.folders {
 		if e.base == nil && !occupied[e.node] {
@@ -271,10 +274,10 @@ func (v *verifier) checkGiven(s *survey) {
 	}
 	for _, e := range s.given {
 		switch {
-		case failed[e.path] || failed[e.node.path]:
-		case !e.node.tracked():
+		case failed[e.path] || failed[e.node.Path]:
+		case !e.node.Tracked():
 			v.report(neverRecorded(e.path))
-		case e.node.countFiles() == 0:
+		case e.node.CountFiles() == 0:
 			v.report(Problem{Path: e.path, Kind: Missing, Detail: "it holds no recorded file, so nothing was checked"})
 		}
 	}

@@ -10,6 +10,10 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	"golang.org/x/mod/sumdb/tlog"
+
+	"github.com/trustbench/trustbench/provenance/internal/bucket"
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
 func TestVerifyNamesEachProblem(t *testing.T) {
@@ -49,11 +53,22 @@ func threeVersions(t *testing.T) *fixture {
 	return s
 }
 
+// within is a database that is one open transaction.
+type within struct{ tx *bolt.Tx }
+
+func (w within) View(fn func(*bolt.Tx) error) error   { return fn(w.tx) }
+func (w within) Update(fn func(*bolt.Tx) error) error { return fn(w.tx) }
+
 // replayAfter tampers with the database, replays it, and undoes the tampering.
 func (s *fixture) replayAfter(tamper func(tx *bolt.Tx, try func() error)) {
 	undo := errors.New("undo")
 	err := s.config.DB.Update(func(tx *bolt.Tx) error {
-		tamper(tx, func() error { return newHistory().catchUp(s.Context(), tx, s.keyring()) })
+		store := s.store()
+		store.DB = within{tx}
+		tamper(tx, func() error {
+			_, err := history.Load(s.Context(), store, history.Scope{All: true})
+			return err
+		})
 		return undo
 	})
 	if !errors.Is(err, undo) {
@@ -71,10 +86,10 @@ func wantBroken(t testing.TB, err error, kind ProblemKind, what ...any) {
 func TestAnyChangedByteOfTheLogIsCaught(t *testing.T) {
 	s := threeVersions(t)
 	s.replayAfter(func(tx *bolt.Tx, try func() error) {
-		for name, count := range map[string]int64{leavesBucket: 5, headsBucket: 1} {
+		for name, count := range map[string]int64{signedlog.LeavesBucket: 5, signedlog.HeadsBucket: 1} {
 			for n := range count {
-				value := bytes.Clone(get(tx, name, n))
-				s.must(tx.Bucket([]byte(name)).Put(numberKey(n), value))
+				value := bytes.Clone(bucket.Get(tx, name, n))
+				s.must(tx.Bucket([]byte(name)).Put(bucket.Key(n), value))
 				s.must(try())
 				for i := range value {
 					value[i] ^= 1
@@ -89,26 +104,26 @@ func TestAnyChangedByteOfTheLogIsCaught(t *testing.T) {
 func TestDroppedReorderedAndRewrittenVersionsAreCaught(t *testing.T) {
 	s := threeVersions(t)
 	for name, tamper := range map[string]func(*bolt.Bucket) error{
-		"drop the last": func(b *bolt.Bucket) error { return b.Delete(numberKey(4)) },
-		"drop another":  func(b *bolt.Bucket) error { return b.Delete(numberKey(3)) },
-		"drop all":      func(b *bolt.Bucket) error { return b.Tx().DeleteBucket([]byte(leavesBucket)) },
-		"drop the head": func(b *bolt.Bucket) error { return b.Tx().DeleteBucket([]byte(headsBucket)) },
+		"drop the last": func(b *bolt.Bucket) error { return b.Delete(bucket.Key(4)) },
+		"drop another":  func(b *bolt.Bucket) error { return b.Delete(bucket.Key(3)) },
+		"drop all":      func(b *bolt.Bucket) error { return b.Tx().DeleteBucket([]byte(signedlog.LeavesBucket)) },
+		"drop the head": func(b *bolt.Bucket) error { return b.Tx().DeleteBucket([]byte(signedlog.HeadsBucket)) },
 		"repeat an old one": func(b *bolt.Bucket) error {
-			return b.Put(numberKey(5), bytes.Clone(b.Get(numberKey(3))))
+			return b.Put(bucket.Key(5), bytes.Clone(b.Get(bucket.Key(3))))
 		},
 		"swap": func(b *bolt.Bucket) error {
-			third, fourth := bytes.Clone(b.Get(numberKey(3))), bytes.Clone(b.Get(numberKey(4)))
-			return errors.Join(b.Put(numberKey(3), fourth), b.Put(numberKey(4), third))
+			third, fourth := bytes.Clone(b.Get(bucket.Key(3))), bytes.Clone(b.Get(bucket.Key(4)))
+			return errors.Join(b.Put(bucket.Key(3), fourth), b.Put(bucket.Key(4), third))
 		},
 		"rewrite with a matching hash": func(b *bolt.Bucket) error {
-			leaf, _ := decodeLeaf(b.Get(numberKey(4)))
-			leaf.text = bytes.Replace(leaf.text, []byte("size 4"), []byte("size 5"), 1)
-			leaf.hash = tlog.RecordHash(leaf.text)
-			return b.Put(numberKey(4), leaf.encode())
+			leaf, _ := signedlog.DecodeLeaf(b.Get(bucket.Key(4)))
+			leaf.Text = bytes.Replace(leaf.Text, []byte("size 4"), []byte("size 5"), 1)
+			leaf.Hash = tlog.RecordHash(leaf.Text)
+			return b.Put(bucket.Key(4), leaf.Encode())
 		},
 	} {
 		s.replayAfter(func(tx *bolt.Tx, try func() error) {
-			s.must(tamper(tx.Bucket([]byte(leavesBucket))))
+			s.must(tamper(tx.Bucket([]byte(signedlog.LeavesBucket))))
 			wantBroken(t, try(), Forged, name)
 		})
 	}
@@ -117,8 +132,8 @@ func TestDroppedReorderedAndRewrittenVersionsAreCaught(t *testing.T) {
 func TestVerifyNamesTheFileWhoseRecordWasAltered(t *testing.T) {
 	s := threeVersions(t)
 	s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
-		altered := bytes.Replace(get(tx, leavesBucket, 3), []byte("a reason"), []byte("an excuse"), 1)
-		return tx.Bucket([]byte(leavesBucket)).Put(numberKey(3), altered)
+		altered := bytes.Replace(bucket.Get(tx, signedlog.LeavesBucket, 3), []byte("a reason"), []byte("an excuse"), 1)
+		return tx.Bucket([]byte(signedlog.LeavesBucket)).Put(bucket.Key(3), altered)
 	}))
 	s.wantProblems(s.verify(".").Problems, "a forged")
 	_, err := s.Record(t.Context(), []string{"a"}, RecordOptions{})
@@ -153,7 +168,7 @@ func TestAnOlderOrAStrangersDatabaseFails(t *testing.T) {
 
 func TestAMissingKeyIsNeverReplacedSilently(t *testing.T) {
 	s := threeVersions(t)
-	oldKey := s.stored(keyFile)
+	oldKey := s.stored(signedlog.KeyFile)
 	refused := func(why string) {
 		t.Helper()
 		s.write("a", "two\n"+why)
@@ -161,9 +176,9 @@ func TestAMissingKeyIsNeverReplacedSilently(t *testing.T) {
 			t.Fatalf("%s key: error %v", why, err)
 		}
 	}
-	s.restore(keyFile, threeVersions(t).stored(keyFile))
+	s.restore(signedlog.KeyFile, threeVersions(t).stored(signedlog.KeyFile))
 	refused("another")
-	s.must(os.Remove(filepath.Join(s.workspace, keyFile)))
+	s.must(os.Remove(filepath.Join(s.workspace, signedlog.KeyFile)))
 	s.write("a", "two\n")
 	s.wantIntact(1)
 	refused("no")
@@ -175,9 +190,9 @@ func TestAMissingKeyIsNeverReplacedSilently(t *testing.T) {
 	if versions := s.log("a").Versions; versions[3].Signer != key.Fingerprint() || versions[2].Signer == key.Fingerprint() {
 		t.Errorf("signers %s then %s", versions[2].Signer, versions[3].Signer)
 	}
-	if !strings.Contains(string(s.stored(headFile)), key.Fingerprint().String()) {
+	if !strings.Contains(string(s.stored(signedlog.HeadFile)), key.Fingerprint().String()) {
 		t.Error("the kept head is not the new log's")
 	}
-	s.restore(keyFile, oldKey)
+	s.restore(signedlog.KeyFile, oldKey)
 	refused("the replaced")
 }

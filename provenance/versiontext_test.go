@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // The sums in these texts are from sha256sum.
@@ -39,7 +40,7 @@ func TestRecordTextIsStable(t *testing.T) {
 	if string(v.Record()) != goldenRecord || string(v.MetadataText()) != goldenMetadata {
 		t.Errorf("%s\n%s", v.Record(), v.MetadataText())
 	}
-	parsed, err := parseVersion([]byte(goldenRecord), []byte(goldenMetadata), map[Hash]*Version{{4}: v.Parents[0]})
+	parsed, err := record.ParseVersion([]byte(goldenRecord), []byte(goldenMetadata), map[Hash]*Version{{4}: v.Parents[0]})
 	if err != nil || parsed.DNA() != goldenDNA || parsed.Name != v.Name || parsed.Metadata != v.Metadata {
 		t.Errorf("%+v, error %v", parsed, err)
 	}
@@ -47,16 +48,12 @@ func TestRecordTextIsStable(t *testing.T) {
 
 func FuzzOnlyCanonicalRecordsParse(f *testing.F) {
 	f.Add([]byte(goldenRecord), []byte(goldenMetadata))
-	f.Add([]byte(folderLeaf(ID{1}, "/a b")), []byte{})
 	known := map[Hash]*Version{{4}: {Sum: Hash{4}}}
-	f.Fuzz(func(t *testing.T, record, metadata []byte) {
-		v, err := parseVersion(record, metadata, known)
-		if err == nil && (!bytes.Equal(v.Record(), record) || v.ContentDigit > 9 || v.MetadataDigit > 9 || v.Size < 0) {
-			t.Errorf("accepted %q as %+v", record, v)
+	f.Fuzz(func(t *testing.T, text, metadata []byte) {
+		v, err := record.ParseVersion(text, metadata, known)
+		if err == nil && (!bytes.Equal(v.Record(), text) || v.ContentDigit > 9 || v.MetadataDigit > 9 || v.Size < 0) {
+			t.Errorf("accepted %q as %+v", text, v)
 		}
-		h := newHistory()
-		h.logs = append(h.logs, newLog(""))
-		_ = h.replayLeaf(storedLeaf{text: record, metadata: metadata}.encode()) // must not panic
 	})
 }
 

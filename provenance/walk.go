@@ -5,21 +5,23 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
 )
 
 // Walk visits what a first record of a folder would look at, which is all
 // beneath it that no [IgnoreFile] within it excludes. Links are not followed.
 // For a folder, visit may return [fs.SkipDir].
 func Walk(files FileSystem, folder string, visit func(path string, entry fs.DirEntry) error) error {
-	return walkUnignored(files, &node{path: folder}, nil, visit)
+	return walkUnignored(files, &history.Node{Path: folder}, nil, visit)
 }
 
-func walkUnignored(files FileSystem, folder *node, rules ignoreRules, visit func(string, fs.DirEntry) error) error {
-	rules, err := rules.with(files, folder, folder.path)
+func walkUnignored(files FileSystem, folder *history.Node, rules ignoreRules, visit func(string, fs.DirEntry) error) error {
+	rules, err := rules.with(files, folder, folder.Path)
 	if err != nil {
 		return err
 	}
-	dir, err := files.OpenFile(folder.path, os.O_RDONLY, 0)
+	dir, err := files.OpenFile(folder.Path, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
@@ -29,11 +31,11 @@ func walkUnignored(files FileSystem, folder *node, rules ignoreRules, visit func
 		return err
 	}
 	for _, entry := range listing {
-		n := &node{path: filepath.Join(folder.path, entry.Name()), parent: folder}
+		n := &history.Node{Path: filepath.Join(folder.Path, entry.Name()), Parent: folder}
 		if rules.ignore(n, entry.IsDir()) {
 			continue
 		}
-		if err = visit(n.path, entry); err == nil && entry.IsDir() {
+		if err = visit(n.Path, entry); err == nil && entry.IsDir() {
 			err = walkUnignored(files, n, rules, visit)
 		}
 		if err != nil && !errors.Is(err, fs.SkipDir) {

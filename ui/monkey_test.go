@@ -144,7 +144,7 @@ func (m *monkey) drawingOf(tab *network.Tab) string {
 // wantLedgerWhole reads the log afresh, without what the window remembers of it.
 func (m *monkey) wantLedgerWhole() {
 	ws := m.desk.Env.Workspace
-	ledger := provenance.Open(provenance.Config{DB: ws.DB(), Keys: ws})
+	ledger := provenance.Open(ws.Ledger())
 	_, err := ledger.Folders(m.t.Context()) // checks every record and head
 	must(m.t, err)
 	for _, want := range m.recorded {

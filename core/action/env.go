@@ -12,7 +12,6 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/provenance"
 )
 
 // Env is all that an action may reach. Handing it less is the whole sandbox.
@@ -20,8 +19,7 @@ type Env struct {
 	Files     files.System
 	Sockets   Sockets
 	Workspace *workspace.Workspace
-	Server    *demo.Server       // lasts as long as the Env; reached by its own means, not through Sockets
-	Ledger    *provenance.Memory // the workspace's log, as far as this program has read it
+	Server    *demo.Server // lasts as long as the Env; reached by its own means, not through Sockets
 	Now       func() time.Time
 
 	// Progress is told how long work is going. It is cheap, and safe to call
@@ -53,7 +51,6 @@ func NewEnv(ws *workspace.Workspace) *Env {
 		Sockets:    HostSockets{},
 		Workspace:  ws,
 		Server:     demo.NewServer(os.TempDir()),
-		Ledger:     new(provenance.Memory),
 		Now:        time.Now,
 		Progress:   func(string, int64, int64) {},
 		Confirm:    func(string) bool { return false },

@@ -102,7 +102,9 @@ func (e *Env) roots(ctx context.Context) ([]string, error) {
 }
 
 func (e *Env) ledger() *provenance.Ledger {
-	return provenance.Open(provenance.Config{DB: e.Workspace.DB(), Keys: e.Workspace, Files: e.Files, Memory: e.Ledger})
+	config := e.Workspace.Ledger()
+	config.Files = e.Files
+	return provenance.Open(config)
 }
 
 // fold returns one spelling for the paths that a disk may take for the same,

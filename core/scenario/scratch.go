@@ -17,7 +17,6 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/provenance"
 )
 
 // Scratch is a temporary folder, workspace and embedded server, and the Env that reaches only them.
@@ -75,7 +74,7 @@ func (s *Scratch) Copy(ctx context.Context) (*Scratch, error) {
 		return nil, err
 	}
 	base := *s.Env
-	base.Server, base.Ledger = server, new(provenance.Memory) // the two logs are about to part
+	base.Server = server
 	twin, err := newScratch(base)
 	if err != nil {
 		return nil, errors.Join(err, server.Close())

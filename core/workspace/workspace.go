@@ -16,10 +16,12 @@ import (
 
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/store"
+	"github.com/trustbench/trustbench/provenance"
 )
 
 const (
 	databaseName = "trustbench.db"
+	journalName  = "dna.journal"
 	filesLock    = "files.lock"
 )
 
@@ -67,6 +69,11 @@ func (w *Workspace) Dir() string { return w.dir }
 
 // DB returns the database.
 func (w *Workspace) DB() *store.DB { return w.db }
+
+// Ledger returns what [provenance.Open] needs to open the workspace's ledger.
+func (w *Workspace) Ledger() provenance.Config {
+	return provenance.Config{DB: w.db, Keys: w, Journal: filepath.Join(w.dir, journalName)}
+}
 
 // ReadFile returns a file kept beside the database. One that was never written
 // gives an error that matches [fs.ErrNotExist].

@@ -102,7 +102,7 @@ func (a archive) wantProblems(answer dnaAnswer, want ...string) {
 func (a archive) ledger() *provenance.Ledger {
 	ws, err := workspace.At(a.path("workspace"))
 	a.must(err)
-	return provenance.Open(provenance.Config{DB: ws.DB(), Keys: ws})
+	return provenance.Open(ws.Ledger())
 }
 
 // wantKept requires that every version that was reported is in the log.

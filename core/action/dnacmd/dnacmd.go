@@ -38,7 +38,8 @@ const SamplesFolder = "samples"
 
 // OpenLedger returns the ledger of env's workspace, for work on the paths.
 func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
-	config := provenance.Config{DB: env.Workspace.DB(), Files: env.Files, Keys: env.Workspace, Now: env.Now, Memory: env.Ledger}
+	config := env.Workspace.Ledger()
+	config.Files, config.Now = env.Files, env.Now
 	samples := filepath.Join(env.Workspace.Dir(), SamplesFolder)
 	notSample := func(path string) bool { return !files.Within(samples, path) }
 	// Among the samples there is no database or key for the ledger to keep clear of.

@@ -24,7 +24,7 @@ type Commands struct {
 }
 
 func ledgerOf(ws *workspace.Workspace) *provenance.Ledger {
-	return provenance.Open(provenance.Config{DB: ws.DB(), Keys: ws})
+	return provenance.Open(ws.Ledger())
 }
 
 // check replays the ledger, which checks every record against its signed head.

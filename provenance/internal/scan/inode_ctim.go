@@ -1,0 +1,16 @@
+//go:build linux || openbsd || dragonfly || solaris
+
+package scan
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+// InodeOf returns what the system says of a file's inode.
+func InodeOf(info fs.FileInfo) Inode {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return Inode{Number: stat.Ino, Changed: stat.Ctim.Nano()}
+	}
+	return Inode{}
+}
