@@ -73,6 +73,7 @@ func (in *inspection) load(entries iter.Seq[*entry]) error {
 			in.holds[h.Version.Position], in.refused[h.Found] = h, h
 		}
 		for e := range entries {
+			e.frozen = in.history.Frozen(e.node)
 			if e.base == nil {
 				e.removed = e.node.Removed()
 			}
@@ -91,6 +92,7 @@ func (in *inspection) load(entries iter.Seq[*entry]) error {
 // judge gives a reading that must not be signed its verdict. It reports false if that
 // depends on other files, and then conclude returns the reading.
 func (in *inspection) judge(found *reading) (decided bool) {
+	defer found.suspectIfFrozen()
 	last := found.last()
 	switch {
 	case !found.read:
@@ -121,6 +123,8 @@ func (in *inspection) judge(found *reading) (decided bool) {
 		in.hold(found, why)
 	case isRefused && damaged.Version == last:
 		in.hold(found, damaged.Reason)
+	case found.frozen && found.base != nil:
+		in.hold(found, record.ChangedFrozen)
 	case restored:
 	case isRefused:
 		found.verdict = damaged

@@ -26,6 +26,9 @@ func heldProblem(e *entry, why record.Reason, of *Version) Problem {
 		p.Reason = fmt.Sprintf("it looks like %s, which is held because %s", of.Path, why)
 	}
 	p.Detail = p.Reason + "; restore it, or accept this file by name"
+	if why == record.AddedFrozen {
+		p.Detail = p.Reason + "; take it out, or accept it by name"
+	}
 	return p
 }
 

@@ -27,6 +27,9 @@ type RecordOptions struct {
 	// Confirm is asked, under Accept, whether to sign the suspect files that were
 	// found in folders. If it is nil or says no, they stay held.
 	Confirm func(suspects []Problem) bool
+	// Freeze freezes the paths, which must be folders, once they are recorded. Every change in
+	// them is then suspect. Thaw ends that before it records; what is held stays held.
+	Freeze, Thaw bool
 	// Scheme is that of new chains. If empty it is the parents', or else Signed.
 	Scheme   Scheme
 	Progress func(Progress)
@@ -84,10 +87,20 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 	if r.history, err = r.ledger.load(ctx, r.ledger.beneath(slices.Concat(paths, r.options.From)...)); err != nil {
 		return err
 	}
+	folders, err := r.foldersToFreeze(paths)
+	if err == nil && r.options.Thaw {
+		err = r.setFrozen(folders, false)
+	}
+	if err != nil {
+		return err
+	}
 	// A pass is overtaken only when another recorder has made progress, so
 	// between them they finish.
 	for again := true; again && err == nil; again = r.overtaken {
 		err = r.pass(ctx, paths)
+	}
+	if err == nil && r.options.Freeze {
+		err = r.setFrozen(folders, true)
 	}
 	return cmp.Or(err, r.history.KeepHead())
 }
@@ -98,7 +111,8 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 		return err
 	}
 	r.result = Recording{Files: r.result.Files, Folders: r.result.Folders, Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
-	r.overtaken, r.moves, r.suspects = false, newMoves(s.gone), nil
+	gone, frozen := s.releasable(r.history, r.options.Accept)
+	r.overtaken, r.moves, r.suspects = false, newMoves(gone), nil
 	if err := r.prepare(s); err != nil {
 		return err
 	}
@@ -126,7 +140,8 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.confirmSuspects(ctx); err != nil {
 		return err
 	}
-	gone := slices.DeleteFunc(s.gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.mayBeHeld(at.base) })
+	r.reportMissing(frozen)
+	gone = slices.DeleteFunc(gone, func(at spot) bool { return r.moves.moved(at) || r.lookalikes.mayBeHeld(at.base) })
 	if err := r.recordGone(ctx, gone); err != nil || r.overtaken {
 		return err
 	}

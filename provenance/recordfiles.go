@@ -22,7 +22,9 @@ func (r *recorder) readFiles(ctx context.Context, entries []entry) error {
 		}
 		readings = slices.DeleteFunc(readings, r.keepLookalike)
 		if len(r.from) == 0 {
-			readings = slices.DeleteFunc(readings, r.moves.hold)
+			readings = slices.DeleteFunc(readings, func(found reading) bool {
+				return (!found.frozen || r.accepts(found.entry)) && r.moves.hold(found)
+			})
 		}
 		return cmp.Or(r.recordFiles(ctx, r.judge(readings)), r.inspection.saveIfDue())
 	})
@@ -220,12 +222,16 @@ func (s step) store(b *history.Batch) error {
 	return b.Notes.PutLines(v, s.Lines)
 }
 
+func (r *recorder) reportMissing(gone []spot) {
+	for _, at := range gone {
+		r.result.Problems = append(r.result.Problems, missing(at.node.Path))
+	}
+}
+
 // recordGone reports what is missing, or signs its removal if that is accepted.
 func (r *recorder) recordGone(ctx context.Context, gone []spot) error {
 	if !r.options.Accept {
-		for _, at := range gone {
-			r.result.Problems = append(r.result.Problems, missing(at.node.Path))
-		}
+		r.reportMissing(gone)
 		return nil
 	}
 	for spots := range slices.Chunk(gone, batchSize) {

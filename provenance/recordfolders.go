@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/trustbench/trustbench/provenance/change"
 	"github.com/trustbench/trustbench/provenance/internal/canon"
@@ -23,6 +24,7 @@ type folderVisit struct {
 // content is what the log says of its children, so a file that was held back
 // counts with its last good version.
 func (r *recorder) recordFolders(ctx context.Context, s *survey) error {
+	r.holdFrozenFolders(s)
 	for visits := range slices.Chunk(folderVisits(s), batchSize) {
 		err := r.commit(ctx, func(b *history.Batch) (added []*Version, err error) {
 			for _, visit := range visits {
@@ -40,6 +42,21 @@ func (r *recorder) recordFolders(ctx context.Context, s *survey) error {
 		}
 	}
 	return nil
+}
+
+// holdFrozenFolders drops the folders that have appeared in a frozen one, unless something in them
+// was accepted. It reports those for which no file inside them speaks.
+func (r *recorder) holdFrozenFolders(s *survey) {
+	occupied := sync.OnceValue(s.occupied)
+	s.folders = slices.DeleteFunc(s.folders, func(e entry) bool {
+		if e.node.IsFolder() || !r.history.Frozen(e.node) || r.accepts(&e) || e.node.TracksChildren() {
+			return false
+		}
+		if e.base != nil || !occupied()[e.node] {
+			r.result.Problems = append(r.result.Problems, frozenProblem(&e))
+		}
+		return true
+	})
 }
 
 // folderVisits lists each folder after all those beneath it.

@@ -33,6 +33,7 @@ type entry struct {
 	named bool // the user gave this very path
 
 	// The rest is filled in as the file is inspected.
+	frozen     bool          // it lies in a frozen folder
 	passedOver bool          // the call has not checked its time
 	hold       record.Reason // why it was held before this call
 	removed    *Version      // without a base, what the path held until its removal was signed
@@ -47,6 +48,7 @@ func (e *entry) last() *Version { return cmp.Or(e.base, e.removed) }
 type survey struct {
 	ledger *Ledger
 	named  map[*history.Node]bool
+	absent map[*history.Node]bool // named, and not on disk
 	seen   map[*history.Node]bool
 
 	given    []entry // the user's paths; kind is empty where nothing is
@@ -63,7 +65,7 @@ func (l *Ledger) survey(ctx context.Context, h *history.History, paths []string)
 	if len(paths) == 0 {
 		return nil, errors.New("no file or folder was given")
 	}
-	s := &survey{ledger: l, named: map[*history.Node]bool{}, seen: map[*history.Node]bool{}}
+	s := &survey{ledger: l, named: map[*history.Node]bool{}, seen: map[*history.Node]bool{}, absent: map[*history.Node]bool{}}
 	for _, path := range paths {
 		if path == "" {
 			return nil, errors.New("a path is empty")
@@ -94,6 +96,7 @@ func (s *survey) visitGiven(ctx context.Context, e *entry) error {
 	e.home, e.base = e.node, e.node.Current()
 	info, err := s.ledger.config.Files.Lstat(e.path)
 	if scan.Absent(err) {
+		s.absent[e.node] = true
 		s.markGone(e.node, e.home)
 		return nil
 	}
@@ -191,6 +194,15 @@ func (s *survey) list(path string) ([]fs.DirEntry, error) {
 		return -1
 	})
 	return listing, err
+}
+
+// occupied returns the folders in which something was seen or has gone.
+func (s *survey) occupied() map[*history.Node]bool {
+	occupied := map[*history.Node]bool{}
+	for n := range s.seen {
+		occupied[n.Parent] = true
+	}
+	return occupied
 }
 
 // markGone notes that nothing tracked at or under n is on disk.

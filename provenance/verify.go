@@ -98,12 +98,13 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []st
 	if err != nil {
 		return nil, err
 	}
-	v := &verifier{ledger: l, options: options, moves: newMoves(s.gone)}
+	movable, _ := s.releasable(h, false)
+	v := &verifier{ledger: l, options: options, moves: newMoves(movable)}
 	v.result = Verification{Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
 	if err := v.readFiles(ctx, h, s.files); err != nil {
 		return nil, err
 	}
-	v.checkNames(s)
+	v.checkNames(h, s)
 	v.checkGiven(s)
 	sortProblems(v.result.Problems)
 	return &v.result, nil
@@ -178,7 +179,7 @@ func (v *verifier) take(readings []reading) error {
 		v.inspection.checks = append(v.inspection.checks, versionCheck{found.base, c})
 	}
 	for _, found := range readings {
-		if v.moves.hold(found) {
+		if !found.frozen && v.moves.hold(found) {
 			continue
 		}
 		decided := v.inspection.judge(&found)
@@ -238,7 +239,7 @@ func (v *verifier) checkPaperChain(found reading) bool {
 
 // checkNames reports what has gone or moved, and the folders for which no file
 // inside them speaks.
-func (v *verifier) checkNames(s *survey) {
+func (v *verifier) checkNames(h *history.History, s *survey) {
 	for _, found := range v.moves.held() {
 		if source := v.moves.source(found); source != nil {
 			v.report(moved(found.path, source.Path))
@@ -251,14 +252,15 @@ func (v *verifier) checkNames(s *survey) {
 			v.report(missing(at.node.Path))
 		}
 	}
-	occupied := map[*history.Node]bool{}
-	for n := range s.seen {
-		occupied[n.Parent] = true
-	}
+	occupied := s.occupied()
 	for _, e := range s.folders {
-		if e.base == nil && !occupied[e.node] {
+		switch {
+		case e.node.IsFolder() || e.base == nil && occupied[e.node]:
+		case h.Frozen(e.node):
+			v.report(frozenProblem(&e))
+		case e.base == nil:
 			v.report(neverRecorded(e.path))
-		} else if e.base != nil && e.base.Kind != Folder {
+		default:
 			v.report(changed(&e, ""))
 		}
 	}

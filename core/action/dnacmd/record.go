@@ -17,6 +17,8 @@ type Record struct {
 	Paths  []string          `arg:"" name:"path" sep:"none" path:"in" help:"Files or folders."`
 	From   []string          `sep:"none" placeholder:"PARENT" path:"in" help:"A recorded file that this one was made from. Give several for a merge."`
 	Accept bool              `help:"Sign the removal of missing files, and a corrupt or suspect file as an edit if it is named. Ask about the suspect files of a folder."`
+	Freeze bool              `xor:"freeze" help:"Record the folders, and then freeze them: every later change in them is suspect."`
+	Thaw   bool              `xor:"freeze" help:"Thaw the folders, and then record them. Files that are held stay held."`
 	Scheme provenance.Scheme `enum:"signed,paper," default:"" placeholder:"signed|paper" help:"The DNA of new chains: signed unless the parents have the paper's, which anyone can forge."`
 
 	Copyright string   `group:"Metadata" placeholder:"TEXT" help:"Who holds the rights."`
@@ -37,6 +39,8 @@ type Recorded struct {
 	Ignored   int       `json:"ignored"`
 	Skipped   int       `json:"skipped"`
 	Problems  []Problem `json:"problems"`
+	Frozen    bool      `json:"frozen,omitempty"`
+	Thawed    bool      `json:"thawed,omitempty"`
 
 	Scope Scope `json:"-"`
 }
@@ -54,7 +58,7 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 	}
 	scope := scopeOf(env, r.Paths...)
 	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, provenance.RecordOptions{
-		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear,
+		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear, Freeze: r.Freeze, Thaw: r.Thaw,
 		Metadata: provenance.Metadata{
 			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
 		},
@@ -70,7 +74,7 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 	return &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
-		Scope: scope,
+		Frozen: r.Freeze, Thawed: r.Thaw, Scope: scope,
 	}, nil
 }
 
@@ -135,6 +139,12 @@ func (r *Recorded) sentence() string {
 	}
 	if r.usedPaper() {
 		sentence += ", using the paper's DNA"
+	}
+	switch {
+	case r.Frozen:
+		sentence += "; froze " + subject(r.Scope...)
+	case r.Thawed:
+		sentence += "; thawed " + subject(r.Scope...)
 	}
 	if len(r.Problems) > 0 {
 		sentence += "; " + summarise(r.Problems)

@@ -70,6 +70,7 @@ func (h *History) Move(from, to *Node) {
 	for v := range h.ancestors {
 		v.Path = h.folders[v.TrackedFolder].Descend(v.Name).Path
 	}
+	h.moveFreezes(from, to)
 	to.inherit(from)
 }
 

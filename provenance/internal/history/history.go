@@ -52,6 +52,7 @@ type History struct {
 
 	tops    map[string]*Node    // "/", a volume, or a sandbox's "."
 	folders map[record.ID]*Node // where each tracked folder is
+	freezes map[*Node]bool      // whether a folder is frozen, for those that a leaf speaks of
 
 	versions  map[record.Hash]*record.Version
 	at        []*record.Version        // by position
@@ -69,7 +70,7 @@ func newHistory(store Store, scope Scope) *History {
 		tops:      map[string]*Node{}, folders: map[record.ID]*Node{},
 		versions: map[record.Hash]*record.Version{}, ancestors: map[*record.Version]bool{},
 		foreign: map[*record.Version]signedlog.Proof{}, audits: map[record.ID]*record.Audit{},
-		holds: map[*record.Version]record.Hold{},
+		holds: map[*record.Version]record.Hold{}, freezes: map[*Node]bool{},
 	}
 }
 

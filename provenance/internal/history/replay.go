@@ -21,6 +21,7 @@ const (
 	attachTag  = "trustbench attach 1\n"  // says that a folder has moved, with all that is tracked in it
 	foreignTag = "trustbench foreign 1\n" // an imported version, with the proof from its signer's log
 	trustTag   = "trustbench trust 1\n"   // trusts a key, or withdraws that
+	freezeTag  = "trustbench freeze 1\n"  // freezes a folder, or thaws it
 )
 
 // replay reads the leaf at a position and takes it in.
@@ -66,6 +67,8 @@ func (h *History) apply(leaf signedlog.Leaf, position int64) (index.Row, error) 
 		return index.Row{Class: index.Setting}, h.addFolder(text)
 	case strings.HasPrefix(text, trustTag):
 		return index.Row{Class: index.Setting}, h.addTrust(text)
+	case strings.HasPrefix(text, freezeTag):
+		return index.Row{Class: index.Setting}, h.addFreeze(text)
 	case strings.HasPrefix(text, attachTag):
 		return index.Row{Class: index.Attachment}, h.addAttachment(text, position)
 	case strings.HasPrefix(text, record.AuditTag):

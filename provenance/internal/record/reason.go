@@ -22,10 +22,12 @@ const (
 	CopiedShort
 	Conflicting
 	Untimed
+	ChangedFrozen
+	AddedFrozen
 )
 
 // Known reports whether r is a reason.
-func (r Reason) Known() bool { return Emptied <= r && r <= Untimed }
+func (r Reason) Known() bool { return Emptied <= r && r <= AddedFrozen }
 
 func (r Reason) String() string {
 	return [...]string{
@@ -43,6 +45,8 @@ func (r Reason) String() string {
 		CopiedShort:   "it is binary and shorter, and got its new time along with files that did not change, as in a copy that broke off",
 		Conflicting:   "it is a partner's version, which was made without an edit that was signed here",
 		Untimed:       "it changed, and the time that it had is no longer known",
+		ChangedFrozen: "it changed while its folder was frozen",
+		AddedFrozen:   "it is new in a frozen folder",
 	}[r]
 }
 
