@@ -21,9 +21,12 @@ import (
 
 const (
 	databaseName = "trustbench.db"
-	journalName  = "dna.journal"
+	headName     = "dna.head"
 	filesLock    = "files.lock"
 )
+
+// JournalName is the file that holds a second copy of every signed record.
+const JournalName = "dna.journal"
 
 // SamplesFolder is the one folder in the workspace whose files may be recorded.
 const SamplesFolder = "samples"
@@ -41,7 +44,7 @@ func At(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{dir: dir, db: store.At(filepath.Join(dir, databaseName))}, nil
+	return &Workspace{dir: dir, db: store.At(filepath.Join(dir, databaseName), JournalName, headName)}, nil
 }
 
 // DefaultDir returns the platform's usual place for a user's application data.

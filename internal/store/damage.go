@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"runtime"
 	"strings"
@@ -13,6 +14,22 @@ import (
 
 func (db *DB) damaged(cause string) error {
 	return fmt.Errorf("%s: %w (%s)", db.path, ErrDamaged, cause)
+}
+
+// blame words what a survey has found, or what bbolt says of a value that is marked as a bucket.
+func (db *DB) blame(err error) error {
+	if _, found := errors.AsType[fault](err); found || errors.Is(err, bolterrors.ErrIncompatibleValue) {
+		return db.damaged(err.Error())
+	}
+	return err
+}
+
+// unwritable makes the system's refusal to write an [ErrReadOnly].
+func unwritable(err error) error {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return fmt.Errorf("%w: %w", ErrReadOnly, err)
+	}
+	return err
 }
 
 // notOpened words a failure of bbolt's Open. Whatever the file's content does
@@ -28,7 +45,7 @@ func (db *DB) notOpened(err error) error {
 	}
 	// bbolt has no error of its own for a file that is shorter than its two first pages.
 	if _, system := errors.AsType[syscall.Errno](err); !system && db.shorterThan(2*int64(os.Getpagesize())) {
-		return db.damaged("the file is cut short")
+		return errCutShort
 	}
 	return fmt.Errorf("%s: the system could not open the database: %w", db.path, err)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -13,10 +14,10 @@ const (
 	newEnding  = ".new"
 )
 
-// Transient reports whether path is a lock of the database, or a database still
-// being made. Such a file holds no data, and is left out of a copy.
+// Transient reports whether path is a lock of the database, a database still
+// being made, or one that was replaced. Such a file is left out of a copy.
 func (db *DB) Transient(path string) bool {
-	return path == db.path+gateEnding || path == db.path+turnEnding || path == db.path+newEnding
+	return path == db.path+gateEnding || path == db.path+turnEnding || path == db.path+newEnding || path == db.Format1Path()
 }
 
 // Hold waits for the transactions under way, and keeps out all others until
@@ -38,6 +39,18 @@ func (db *DB) Hold() (release func(), err error) {
 // writer starve everyone else. Here each comer first passes a gate and holds it
 // while it waits, so whoever just finished cannot cut in again.
 func (db *DB) lock(write bool) (unlock func(), err error) {
+	unlock, err = db.takeTurn(write)
+	// A reader that cannot make the lock files has bbolt's own lock to keep writers out.
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && !write && failed.Op == "open" && db.Exists() {
+		return func() {}, db.create()
+	}
+	if write {
+		err = unwritable(err)
+	}
+	return unlock, err
+}
+
+func (db *DB) takeTurn(write bool) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(db.path), 0o700); err != nil {
 		return nil, err
 	}

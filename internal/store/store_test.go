@@ -49,12 +49,12 @@ func TestAFileThatCannotBeUsedIsRefusedUntouched(t *testing.T) {
 		spoil  func([]byte) []byte
 		want   error
 	}{
-		"newer":     {"2", bytes.Clone, ErrNewer},
+		"newer":     {"3", bytes.Clone, ErrNewer},
 		"no format": {"x", bytes.Clone, ErrDamaged},
-		"empty":     {"1", func([]byte) []byte { return nil }, ErrDamaged},
-		"text":      {"1", func([]byte) []byte { return bytes.Repeat([]byte("text"), page) }, ErrDamaged},
-		"cut short": {"1", func(b []byte) []byte { return b[:3*page] }, ErrDamaged},
-		"zeroed":    {"1", func(b []byte) []byte { clear(b[2*page:]); return b }, ErrDamaged},
+		"empty":     {"2", func([]byte) []byte { return nil }, ErrDamaged},
+		"text":      {"2", func([]byte) []byte { return bytes.Repeat([]byte("text"), page) }, ErrDamaged},
+		"cut short": {"2", func(b []byte) []byte { return b[:3*page] }, ErrDamaged},
+		"zeroed":    {"2", func(b []byte) []byte { clear(b[2*page:]); return b }, ErrDamaged},
 	} {
 		t.Run(name, func(t *testing.T) {
 			db := At(filepath.Join(t.TempDir(), "test.db"))
