@@ -46,10 +46,10 @@ func (w *Workspace) Backup(ctx context.Context, out io.Writer) (Contents, error)
 	if err := a.addLabel(); err != nil {
 		return Contents{}, err
 	}
-	err = w.db.View(func(tx *bolt.Tx) error {
-		if err := readThrough(tx); err != nil {
-			return err
-		}
+	if err := w.db.Check(); err != nil {
+		return Contents{}, err
+	}
+	err = w.db.View(func(*bolt.Tx) error {
 		return w.walk(func(name string, info fs.FileInfo) error { return a.add(ctx, w.dir, name, info) })
 	})
 	if err != nil {
@@ -86,11 +86,14 @@ func (w *Workspace) HoldsData() bool {
 // walk visits the user's files and folders by their slashed names. A link to a
 // file, as to a key kept elsewhere, stands for that file.
 func (w *Workspace) walk(visit func(name string, info fs.FileInfo) error) error {
-	return filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, err error) error {
+	return filepath.WalkDir(w.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == w.dir {
 			return err
 		}
 		name := filepath.ToSlash(strings.TrimPrefix(path, w.dir+string(filepath.Separator)))
+		if entry.IsDir() && (name == mendingFolder || name == asideFolder) {
+			return fs.SkipDir
+		}
 		if transient(name) || w.db.Transient(path) {
 			return nil
 		}
@@ -110,16 +113,6 @@ func (w *Workspace) walk(visit func(name string, info fs.FileInfo) error) error 
 // transient reports whether a name is a lock, or a file that is still being saved.
 func transient(name string) bool {
 	return files.Unfinished(name) || name == filesLock || name == restoreLock
-}
-
-// readThrough visits every page in use, so that the store finds any damage to
-// the database's structure.
-func readThrough(tx *bolt.Tx) error {
-	var read func([]byte, *bolt.Bucket) error
-	read = func(_ []byte, bucket *bolt.Bucket) error {
-		return bucket.ForEachBucket(func(name []byte) error { return read(name, bucket.Bucket(name)) })
-	}
-	return tx.ForEach(read)
 }
 
 type archiver struct {

@@ -55,7 +55,7 @@ func (w *Workspace) Restore(ctx context.Context, archive io.Reader, options Rest
 		return contents, "", err
 	}
 	if contents, err = stage(ctx, staged, archive, options.Check); err == nil {
-		kept = w.unusedName(".before-" + options.Now.UTC().Format("20060102-150405"))
+		kept = unusedName(w.dir + ".before-" + options.Now.UTC().Format(timeInNames))
 		err = w.replace(staged, kept, restoring)
 	}
 	if err != nil {
@@ -84,7 +84,7 @@ func stage(ctx context.Context, dir string, archive io.Reader, check func(*Works
 	if _, err := os.Stat(staged.db.Path()); err != nil {
 		return contents, fmt.Errorf("%w (it has no database)", ErrDamagedBackup)
 	}
-	if err := staged.db.View(readThrough); err != nil {
+	if err := staged.db.Check(); err != nil {
 		return contents, refusedDatabase(err)
 	}
 	if check != nil {
@@ -96,13 +96,15 @@ func stage(ctx context.Context, dir string, archive io.Reader, check func(*Works
 	return contents, err
 }
 
-func (w *Workspace) unusedName(suffix string) string {
-	name := w.dir + suffix
+const timeInNames = "20060102-150405"
+
+func unusedName(wanted string) string {
+	name := wanted
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(name); err != nil {
 			return name
 		}
-		name = fmt.Sprintf("%s%s-%d", w.dir, suffix, n)
+		name = fmt.Sprintf("%s-%d", wanted, n)
 	}
 }
 

@@ -14,7 +14,7 @@ const KeySetName = "http-keys.json"
 
 // dataFiles are the files at the top of a workspace that nothing could make again.
 func dataFiles() []string {
-	return []string{databaseName, JournalName, "dna.key", "dna.signers", headName, KeySetName}
+	return []string{databaseName, journalName, "dna.key", signersName, headName, KeySetName}
 }
 
 // Reserves reports whether a resolved path of sys belongs to the stored data of

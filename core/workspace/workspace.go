@@ -21,12 +21,11 @@ import (
 
 const (
 	databaseName = "trustbench.db"
+	journalName  = "dna.journal"
+	signersName  = "dna.signers"
 	headName     = "dna.head"
 	filesLock    = "files.lock"
 )
-
-// JournalName is the file that holds a second copy of every signed record.
-const JournalName = "dna.journal"
 
 // SamplesFolder is the one folder in the workspace whose files may be recorded.
 const SamplesFolder = "samples"
@@ -44,7 +43,7 @@ func At(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{dir: dir, db: store.At(filepath.Join(dir, databaseName), JournalName, headName)}, nil
+	return &Workspace{dir: dir, db: store.At(filepath.Join(dir, databaseName), journalName, headName)}, nil
 }
 
 // DefaultDir returns the platform's usual place for a user's application data.
