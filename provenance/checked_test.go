@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 func (s *fixture) wantOlderThan(age time.Duration, intact, recent int, problems ...string) {
@@ -45,7 +47,7 @@ func TestOlderThanReadsWhatIsDueOrInDoubt(t *testing.T) {
 }
 
 func TestAnInterruptedPassResumes(t *testing.T) {
-	readers := min(runtime.GOMAXPROCS(0)+1, maxReaders)
+	readers := min(runtime.GOMAXPROCS(0)+1, scan.MaxReaders)
 	total := (readers + 1) * batchSize
 	s := newFixture(t)
 	for i := range total {

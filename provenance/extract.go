@@ -183,7 +183,7 @@ func (l *Ledger) recordFragment(ctx context.Context, h *history.History, path st
 	if err != nil {
 		return nil, err
 	}
-	files := scan.NewReader(l.config.Files, &scan.Meter{})
+	files := scan.NewReader(l.config.Files)
 	defer files.Close()
 	found := l.readEntry(ctx, files, &s.given[0], scan.Want{Lines: true, MD5: parent.Paper != nil})
 	if found.err != nil {

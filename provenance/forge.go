@@ -24,7 +24,7 @@ func (l *Ledger) Forge(ctx context.Context, path string, scheme Scheme) (s *Side
 		if err != nil {
 			return err
 		}
-		files := scan.NewReader(l.config.Files, new(scan.Meter))
+		files := scan.NewReader(l.config.Files)
 		defer files.Close()
 		found := l.readOne(ctx, files, onDisk, scan.Want{MD5: true})
 		if found.err != nil {

@@ -104,7 +104,7 @@ func (in *inspection) findCopies(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	files := scan.NewReader(in.ledger.config.Files, new(scan.Meter))
+	files := scan.NewReader(in.ledger.config.Files)
 	s := copySearch{in, folders, files, map[ID]*history.Node{}, newTimeChanges()}
 	defer s.files.Close()
 	for _, u := range in.retimed {

@@ -2,11 +2,6 @@ package provenance
 
 import (
 	"context"
-	"runtime"
-	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/trustbench/trustbench/provenance/internal/record"
 	"github.com/trustbench/trustbench/provenance/internal/scan"
@@ -37,65 +32,16 @@ func (l *Ledger) readEntry(ctx context.Context, files *scan.Reader, e *entry, w 
 }
 
 const (
-	// batchSize is about how many versions share a transaction and a signature.
-	batchSize = 1000
-	// batchBytes ends a batch of large files early. That bounds both the
-	// fingerprints held in memory and the work that an interruption loses.
-	batchBytes = 64 << 20
-	maxReaders = 8
+	batchSize  = scan.BatchSize // about how many versions share a transaction and a signature
+	batchBytes = scan.BatchBytes
 )
 
-// readAll examines the entries on all cores. It hands the readings to take a
-// batch at a time, and never two batches at once; the other readers go on
-// meanwhile. take must not keep the slice.
+// readAll examines the entries in a [scan.Pool].
 func (l *Ledger) readAll(ctx context.Context, entries []entry, progress func(Progress),
 	examine func(context.Context, *scan.Reader, *entry) reading, take func([]reading) error,
 ) error {
-	m := &scan.Meter{Total: len(entries), Callback: progress}
-	defer m.Report()
-	var next atomic.Int64
-	var taking sync.Mutex
-	var failed error // take is not called again once it has failed
-	group, ctx := errgroup.WithContext(ctx)
-	fill := func(r *scan.Reader, batch []reading) []reading {
-		for size := int64(0); len(batch) < batchSize && size < batchBytes && ctx.Err() == nil; {
-			i := int(next.Add(1)) - 1
-			if i >= len(entries) {
-				break
-			}
-			found := examine(ctx, r, &entries[i])
-			batch, size = append(batch, found), size+found.Size
-			if m.Files.Add(1)%32 == 1 {
-				m.Report()
-			}
-		}
-		return batch
-	}
-	hand := func(batch []reading) error {
-		taking.Lock()
-		defer taking.Unlock()
-		if failed == nil {
-			failed = take(batch)
-		}
-		return failed
-	}
-	// One reader more than cores covers for the one that waits on a commit.
-	for range min(runtime.GOMAXPROCS(0)+1, maxReaders, len(entries)) {
-		group.Go(func() error {
-			r := scan.NewReader(l.config.Files, m)
-			defer r.Close()
-			var batch []reading
-			for {
-				batch = fill(r, batch[:0])
-				if len(batch) == 0 || ctx.Err() != nil {
-					return ctx.Err()
-				}
-				if err := hand(batch); err != nil {
-					return err
-				}
-				clear(batch) // lets go of the fingerprints
-			}
-		})
-	}
-	return group.Wait()
+	return scan.Pool[reading]{
+		Files: l.config.Files, Progress: progress, Take: take,
+		Examine: func(ctx context.Context, r *scan.Reader, i int) reading { return examine(ctx, r, &entries[i]) },
+	}.Run(ctx, len(entries))
 }

@@ -196,7 +196,7 @@ func (r *recorder) trackedLikeNew(ctx context.Context, s *survey) ([]*Version, e
 	if !slices.ContainsFunc(s.files, func(e entry) bool { return e.base == nil }) || !r.history.TracksFiles() {
 		return nil, nil
 	}
-	files, sizes := scan.NewReader(r.ledger.config.Files, new(scan.Meter)), map[int64]bool{}
+	files, sizes := scan.NewReader(r.ledger.config.Files), map[int64]bool{}
 	defer files.Close()
 	for i := range s.files {
 		if e := &s.files[i]; e.base == nil {

@@ -61,7 +61,7 @@ func (l *Ledger) checkSidecar(ctx context.Context, document io.Reader, path stri
 	if err != nil {
 		return sidecarVerdict{}, err
 	}
-	files := scan.NewReader(l.config.Files, new(scan.Meter))
+	files := scan.NewReader(l.config.Files)
 	defer files.Close()
 	return c.check(ctx, files, document, path)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,11 +104,11 @@ func (s *survey) visitGiven(ctx context.Context, e *entry) error {
 		s.problems = append(s.problems, unreadable(e.path, err))
 		return nil
 	}
-	var rules ignoreRules
+	var rules scan.Rules
 	if e.kind = scan.KindOf(info.Mode()); e.kind == Folder {
 		for i, above := range slices.Backward(e.node.Enclosing()) {
 			dir := filepath.Join(e.path, strings.Repeat("../", i+1))
-			if rules, err = rules.with(s.ledger.config.Files, above, dir); err != nil {
+			if rules, err = rules.With(s.ledger.config.Files, above.Path, dir); err != nil {
 				return err
 			}
 		}
@@ -120,7 +119,7 @@ func (s *survey) visitGiven(ctx context.Context, e *entry) error {
 }
 
 // visit takes in an entry. Within an ignored folder only what is tracked counts.
-func (s *survey) visit(ctx context.Context, e entry, rules ignoreRules, ignored bool) error {
+func (s *survey) visit(ctx context.Context, e entry, rules scan.Rules, ignored bool) error {
 	if s.seen[e.node] {
 		return nil
 	}
@@ -141,17 +140,17 @@ func (s *survey) visit(ctx context.Context, e entry, rules ignoreRules, ignored 
 	return nil
 }
 
-func (s *survey) visitFolder(ctx context.Context, folder entry, rules ignoreRules, ignored bool) error {
+func (s *survey) visitFolder(ctx context.Context, folder entry, rules scan.Rules, ignored bool) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	listing, err := s.list(folder.path)
+	listing, err := scan.List(s.ledger.config.Files, folder.path)
 	if err != nil {
 		s.problems = append(s.problems, unreadable(folder.path, err))
 		return nil
 	}
 	if slices.ContainsFunc(listing, func(e fs.DirEntry) bool { return e.Name() == IgnoreFile }) {
-		if rules, err = rules.with(s.ledger.config.Files, folder.node, folder.path); err != nil {
+		if rules, err = rules.With(s.ledger.config.Files, folder.node.Path, folder.path); err != nil {
 			return err
 		}
 	}
@@ -166,7 +165,7 @@ func (s *survey) visitFolder(ctx context.Context, folder entry, rules ignoreRule
 		if folder.path != folder.node.Path || filepath.Base(n.Path) != listed.Name() {
 			e.path = filepath.Join(folder.path, listed.Name())
 		}
-		ignore := !s.named[n] && (ignored || rules.ignore(n, e.kind == Folder))
+		ignore := !s.named[n] && (ignored || rules.Ignore(n.Path, e.kind == Folder))
 		if ignore && !n.Tracked() || e.path == s.ledger.config.Workspace {
 			s.ignored++
 		} else if err := s.visit(ctx, e, rules, ignore); err != nil {
@@ -174,26 +173,6 @@ func (s *survey) visitFolder(ctx context.Context, folder entry, rules ignoreRule
 		}
 	}
 	return nil
-}
-
-// list returns a folder's entries, its subfolders last.
-func (s *survey) list(path string) ([]fs.DirEntry, error) {
-	dir, err := s.ledger.config.Files.OpenFile(path, scan.OpenFlags, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	listing, err := dir.ReadDir(-1)
-	slices.SortFunc(listing, func(a, b os.DirEntry) int {
-		switch {
-		case a.IsDir() == b.IsDir():
-			return strings.Compare(a.Name(), b.Name())
-		case a.IsDir():
-			return 1
-		}
-		return -1
-	})
-	return listing, err
 }
 
 // occupied returns the folders in which something was seen or has gone.

@@ -158,7 +158,7 @@ func (r refusing) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, e
 }
 
 func (r refusing) OpenRoot(name string) (*os.Root, error) {
-	if name == r.enter {
+	if filepath.Clean(name) == r.enter {
 		return nil, fs.ErrPermission
 	}
 	return r.FileSystem.OpenRoot(name)

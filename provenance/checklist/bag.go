@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 const (
@@ -79,7 +80,7 @@ func (c *checker) openTags(dir string) (*folder, error) {
 		return nil, err
 	}
 	top := newFolder(dir, root)
-	entries, err := top.list(".")
+	entries, err := scan.List(top.root, ".")
 	if err != nil {
 		top.close()
 		return nil, err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // Options adjusts [Check]. The zero value will do.
@@ -137,7 +138,7 @@ func (c *checker) strangers(f *folder, listed []*file, list string) []string {
 	return slices.DeleteFunc(f.unlisted(listed), func(name string) bool {
 		switch {
 		case f.pathOf(name) == list:
-		case slices.ContainsFunc(strings.Split(name, "/"), provenance.IgnoredByDefault):
+		case slices.ContainsFunc(strings.Split(name, "/"), scan.IgnoredByDefault):
 			c.found.Ignored++
 		case !f.types[name].IsRegular():
 			c.found.Skipped++

@@ -18,6 +18,7 @@ import (
 
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 type tree map[string]string
@@ -202,7 +203,7 @@ func TestBadListsAreRefused(t *testing.T) {
 }
 
 func TestCancellingIsNoPass(t *testing.T) {
-	content := strings.Repeat("x", 3*chunkSize)
+	content := strings.Repeat("x", 3*scan.ChunkSize)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := Check(ctx, tree{"a": content}.write(t, t.TempDir()), saveList(t, sum(content)+"  a"), Options{Progress: func(provenance.Progress) { cancel() }})

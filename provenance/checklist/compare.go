@@ -11,12 +11,13 @@ import (
 	"syscall"
 
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // compare reads the listed files of f and reports on them, and on the names
 // that should have been listed.
 func (c *checker) compare(ctx context.Context, f *folder, listed []*file, unlisted []string) error {
-	check := func(r *reader, file *file) error { return r.check(ctx, file, &c.lastMatch) }
+	check := func(r *scan.Reader, file *file) error { return file.check(ctx, r, &c.lastMatch) }
 	if err := c.hashAll(ctx, f, listed, check); err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unl
 		strays[i] = &file{name: name}
 	}
 	if len(algorithms) > 0 {
-		probe := func(r *reader, stray *file) error { return r.hash(ctx, stray, algorithms) }
+		probe := func(r *scan.Reader, stray *file) error { return stray.hash(ctx, r, algorithms) }
 		if err := c.hashAll(ctx, f, strays, probe); err != nil {
 			return err
 		}

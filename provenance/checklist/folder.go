@@ -5,22 +5,20 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"golang.org/x/text/unicode/norm"
-)
 
-// openFlags keeps an open from hanging on a pipe.
-const openFlags = os.O_RDONLY | syscall.O_NONBLOCK
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+)
 
 // A folder is what is on disk. Everything is opened through root, so no name or
 // link from a partner can lead outside.
 type folder struct {
 	path  string
-	root  *os.Root
+	root  files.Sandbox
 	types map[string]fs.FileMode // of all but folders, at any depth, by slashed name
 }
 
@@ -61,7 +59,7 @@ func (f *file) brokenClaim() *claim {
 }
 
 func newFolder(dir string, root *os.Root) *folder {
-	return &folder{path: dir, root: root, types: map[string]fs.FileMode{}}
+	return &folder{path: dir, root: files.Sandbox{Root: root}, types: map[string]fs.FileMode{}}
 }
 
 func (c *checker) openFolder(ctx context.Context, dir string) (*folder, error) {
@@ -70,35 +68,23 @@ func (c *checker) openFolder(ctx context.Context, dir string) (*folder, error) {
 		return nil, err
 	}
 	f := newFolder(dir, root)
-	c.walk(ctx, f, ".")
-	return f, nil
-}
-
-// walk does without fs.WalkDir, which refuses names that are not UTF-8.
-func (c *checker) walk(ctx context.Context, f *folder, dir string) {
-	entries, err := f.list(dir)
-	if err != nil {
-		c.reportUnreadable(f.pathOf(dir), err)
-	}
-	for _, entry := range entries {
-		switch name := path.Join(dir, entry.Name()); {
+	err = scan.Walk(f.root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			c.reportUnreadable(f.pathOf(name), err)
 		case !entry.IsDir():
-			f.types[name] = entry.Type()
+			f.types[filepath.ToSlash(name)] = entry.Type()
 		case f.pathOf(name) == c.Workspace:
 			c.found.Ignored++
-		case ctx.Err() == nil:
-			c.walk(ctx, f, name)
+			return fs.SkipDir
 		}
-	}
-}
-
-func (f *folder) list(name string) ([]fs.DirEntry, error) {
-	dir, err := f.root.Open(name)
+		return ctx.Err()
+	})
 	if err != nil {
+		f.close()
 		return nil, err
 	}
-	defer dir.Close()
-	return dir.ReadDir(-1)
+	return f, nil
 }
 
 func (f *folder) close() { _ = f.root.Close() }

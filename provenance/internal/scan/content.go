@@ -5,6 +5,8 @@ import (
 	"crypto/md5"
 	"crypto/sha256"
 	"hash"
+	"io"
+	"io/fs"
 
 	"github.com/trustbench/trustbench/provenance/change"
 	"github.com/trustbench/trustbench/provenance/internal/record"
@@ -20,6 +22,7 @@ type Inode struct {
 // A Format says whether content is text.
 type Format uint8
 
+// The formats.
 const (
 	UnknownFormat Format = iota
 	TextFormat
@@ -32,6 +35,11 @@ type Want struct {
 	MD5     bool
 	Extends *record.Version // whether this version's content is a prefix
 	Expect  *record.Hash    // a content with this hash cannot have been torn by a writer
+	// Tee, if set, returns a writer that gets the bytes too. It is called anew
+	// if the file changed as it was read, and is read again.
+	Tee func(fs.FileInfo) (io.Writer, error)
+
+	teeOnly bool // nothing is worked out but the size
 }
 
 // A Content is what one reading of a file or link found.
@@ -50,6 +58,7 @@ type Content struct {
 type digest struct {
 	Want
 	Content
+	tee         io.Writer
 	sha         hash.Hash
 	md5Sum      hash.Hash
 	fingerprint change.Fingerprinter
@@ -58,6 +67,7 @@ type digest struct {
 
 func (d *digest) reset(w Want) {
 	d.Want, d.Content = w, Content{Format: TextFormat}
+	d.tee = io.Discard
 	d.sha.Reset()
 	d.md5Sum.Reset()
 	d.fingerprint.Reset()
@@ -72,7 +82,17 @@ func nulIn(chunk []byte) []byte {
 	return []byte{0}
 }
 
-func (d *digest) write(chunk []byte) {
+func (d *digest) write(chunk []byte) error {
+	if d.teeOnly {
+		d.Size += int64(len(chunk))
+	} else {
+		d.add(chunk)
+	}
+	_, err := d.tee.Write(chunk)
+	return err
+}
+
+func (d *digest) add(chunk []byte) {
 	if d.Size == 0 {
 		d.nul = nulIn(chunk)
 	}

@@ -12,16 +12,17 @@ type Progress struct {
 	Bytes             int64 // read so far
 }
 
-type Meter struct {
-	Total        int
-	Files, bytes atomic.Int64
+// A meter counts what the readers of a pool have done.
+type meter struct {
+	total        int
+	files, bytes atomic.Int64
 	reporting    sync.Mutex
-	Callback     func(Progress)
+	callback     func(Progress)
 }
 
-func (m *Meter) Report() {
-	if m.Callback != nil && m.reporting.TryLock() {
+func (m *meter) report() {
+	if m.callback != nil && m.reporting.TryLock() {
 		defer m.reporting.Unlock()
-		m.Callback(Progress{int(m.Files.Load()), m.Total, m.bytes.Load()})
+		m.callback(Progress{int(m.files.Load()), m.total, m.bytes.Load()})
 	}
 }

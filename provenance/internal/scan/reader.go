@@ -20,10 +20,13 @@ const (
 	// OpenFlags keeps an open from hanging on a pipe that took a file's place.
 	OpenFlags = os.O_RDONLY | syscall.O_NONBLOCK
 
-	ChunkSize     = 256 << 10
-	ReadAheadFrom = 4 << 20 // bytes
-	readAheadBy   = 4       // chunks
-	readAttempts  = 3
+	// ChunkSize is how many bytes are read at once.
+	ChunkSize = 256 << 10
+	// ReadAheadFrom is the size from which a file is read on one core and hashed on another.
+	ReadAheadFrom = 4 << 20
+
+	readAheadBy  = 4 // chunks
+	readAttempts = 3
 )
 
 var errUnsteady = errors.New("it kept changing while it was read")
@@ -32,17 +35,23 @@ var errUnsteady = errors.New("it kept changing while it was read")
 // system looks up one name for each file and not a whole path.
 type Reader struct {
 	files   FileSystem
-	meter   *Meter
+	meter   *meter
+	bytes   int64 // read so far
 	dir     *os.Root
 	dirPath string
 	buffer  []byte
 	digest  digest
 }
 
-func NewReader(files FileSystem, m *Meter) *Reader {
-	return &Reader{files: files, meter: m, buffer: make([]byte, ChunkSize), digest: digest{sha: sha256.New(), md5Sum: md5.New()}}
+// NewReader returns a reader for one goroutine, which the caller closes.
+func NewReader(files FileSystem) *Reader {
+	return &Reader{
+		files: files, meter: new(meter), buffer: make([]byte, ChunkSize),
+		digest: digest{sha: sha256.New(), md5Sum: md5.New()},
+	}
 }
 
+// Close lets go of the open folder.
 func (r *Reader) Close() {
 	if r.dir != nil {
 		_ = r.dir.Close()
@@ -56,11 +65,12 @@ func (r *Reader) enter(path string) (name string, err error) {
 	if r.dir == nil || dir != r.dirPath {
 		r.Close()
 		r.dirPath = dir
-		r.dir, err = r.files.OpenRoot(filepath.Clean(dir))
+		r.dir, err = r.files.OpenRoot(dir + ".") // the dot makes a pipe fail, which would otherwise hang
 	}
 	return name, err
 }
 
+// Lstat is [os.Lstat].
 func (r *Reader) Lstat(path string) (fs.FileInfo, error) {
 	name, err := r.enter(path)
 	if err != nil {
@@ -78,23 +88,43 @@ func (r *Reader) Read(ctx context.Context, path string, kind record.Kind, w Want
 	if kind == record.Link {
 		target, err := r.dir.Readlink(name)
 		r.digest.reset(Want{MD5: w.MD5})
-		r.digest.write([]byte(target))
+		r.digest.add([]byte(target))
 		return r.digest.sum(), err
 	}
+	return r.readSteady(ctx, w, func() (*os.File, error) { return r.dir.OpenFile(name, OpenFlags, 0) })
+}
+
+// Feed gives a file's bytes to a [Want.Tee] alone, and counts them. As checksum
+// tools do, it follows a link, as far as the file system lets it.
+func (r *Reader) Feed(ctx context.Context, path string, tee func(fs.FileInfo) (io.Writer, error)) (int64, error) {
+	c, err := r.readSteady(ctx, Want{Tee: tee, teeOnly: true}, func() (*os.File, error) {
+		if name, err := r.enter(path); err == nil {
+			if file, err := r.dir.OpenFile(name, OpenFlags, 0); err == nil {
+				return file, nil
+			}
+		}
+		return r.files.OpenFile(path, OpenFlags, 0) // a link may lead to another folder
+	})
+	return c.Size, err
+}
+
+// readSteady reads a file again if it changed meanwhile.
+func (r *Reader) readSteady(ctx context.Context, w Want, open func() (*os.File, error)) (Content, error) {
 	for range readAttempts {
-		if c, err := r.readFile(ctx, name, w); !errors.Is(err, errUnsteady) {
+		file, err := open()
+		if err != nil {
+			return Content{}, err
+		}
+		c, err := r.readFile(ctx, file, w)
+		_ = file.Close()
+		if !errors.Is(err, errUnsteady) {
 			return c, err
 		}
 	}
 	return Content{}, errUnsteady
 }
 
-func (r *Reader) readFile(ctx context.Context, name string, w Want) (Content, error) {
-	file, err := r.dir.OpenFile(name, OpenFlags, 0)
-	if err != nil {
-		return Content{}, err
-	}
-	defer file.Close()
+func (r *Reader) readFile(ctx context.Context, file *os.File, w Want) (Content, error) {
 	before, err := file.Stat()
 	if err != nil {
 		return Content{}, err
@@ -104,6 +134,11 @@ func (r *Reader) readFile(ctx context.Context, name string, w Want) (Content, er
 	}
 	w.Lines = w.Lines && before.Size() <= change.MaxText
 	r.digest.reset(w)
+	if w.Tee != nil {
+		if r.digest.tee, err = w.Tee(before); err != nil {
+			return Content{}, err
+		}
+	}
 	if before.Size() >= ReadAheadFrom {
 		err = r.readAhead(ctx, io.LimitReader(file, before.Size()))
 	} else {
@@ -124,12 +159,19 @@ func (r *Reader) readFile(ctx context.Context, name string, w Want) (Content, er
 	return c, err
 }
 
+func (r *Reader) take(chunk []byte) error {
+	r.bytes += int64(len(chunk))
+	r.meter.bytes.Add(int64(len(chunk)))
+	return r.digest.write(chunk)
+}
+
 // readThrough stops at size, which spares a small file the read that finds its end.
 func (r *Reader) readThrough(file *os.File, size int64) error {
 	for {
 		n, err := file.Read(r.buffer)
-		r.digest.write(r.buffer[:n])
-		r.meter.bytes.Add(int64(n))
+		if err := r.take(r.buffer[:n]); err != nil {
+			return err
+		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -145,7 +187,9 @@ func (r *Reader) readAhead(ctx context.Context, file io.Reader) error {
 	for range readAheadBy {
 		empty <- make([]byte, 4*ChunkSize)
 	}
-	var err error
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var err, refused error
 	go func() {
 		defer close(full)
 		for err == nil {
@@ -156,13 +200,14 @@ func (r *Reader) readAhead(ctx context.Context, file io.Reader) error {
 		}
 	}()
 	for chunk := range full {
-		r.digest.write(chunk)
-		r.meter.bytes.Add(int64(len(chunk)))
-		r.meter.Report()
+		if refused = cmp.Or(refused, r.take(chunk)); refused != nil {
+			stop()
+		}
+		r.meter.report()
 		empty <- chunk
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
+	if refused != nil || errors.Is(err, io.EOF) {
+		return refused
 	}
 	return err
 }

@@ -1,3 +1,6 @@
+// Package scan is the one walker and the one hasher of the Files lab. [List] and [Walk] find names, [Rules]
+// say which are ignored, a [Reader] reads a file's [Content], and a [Pool] runs readers on all cores.
+// It knows no ledger. Given a file system that is one folder, it follows no name or link out of that.
 package scan
 
 import (
@@ -27,6 +30,7 @@ func Absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
+// KindOf returns the kind of object that has a mode. It is empty for a pipe, socket or device.
 func KindOf(mode fs.FileMode) record.Kind {
 	switch mode.Type() {
 	case 0:

@@ -33,12 +33,14 @@ type Listing struct {
 	Entries []Entry // a folder's children are in the order of their names
 }
 
+// An Entry is a file, link or folder of a [Listing].
 type Entry struct {
 	Path string // within the folder, with forward slashes
 	Kind record.Kind
 	Hash record.Hash
 }
 
+// Document returns the listing as XML.
 func (l Listing) Document() *xmltree.Element {
 	entries := xmltree.Group("entries")
 	for _, e := range l.Entries {
@@ -74,6 +76,7 @@ func (l Listing) Check() error {
 	return nil
 }
 
+// ReadListing parses a listing's XML for [DecodeListing], and checks only its size.
 func ReadListing(r io.Reader) (*xmltree.Element, error) {
 	text, err := input.ReadText(r, MaxListing, "a listing")
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 // ErrNotSidecar reports a file that is not a sidecar at all, as opposed to one that was altered.
 var ErrNotSidecar = errors.New("not a sidecar")
 
+// Read parses a sidecar's XML for [Decode], and checks only its size and its root element.
 func Read(r io.Reader) (*xmltree.Element, error) {
 	text, err := input.ReadText(r, MaxSidecar, "a sidecar")
 	if err != nil {

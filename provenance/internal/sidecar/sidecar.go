@@ -1,3 +1,6 @@
+// Package sidecar writes and reads the XML that travels with files: a [Sidecar] for one file's ancestry, and a
+// [Listing] for all that a folder holds. [Read] parses, and [Decode] checks every value against the signatures.
+// Whether a signer is trusted is the caller's question.
 package sidecar
 
 import (
@@ -59,7 +62,7 @@ func (s *Sidecar) Signers() (keys []signedlog.PublicKey) {
 	return keys
 }
 
-// XML returns the sidecar's file. It fails if that would exceed maxSidecar.
+// XML returns the sidecar's file. It fails if that would exceed [MaxSidecar].
 func (s *Sidecar) XML() ([]byte, error) {
 	out := bytes.NewBufferString(xml.Header)
 	if s.document().Write(out, ""); out.Len() > MaxSidecar {
