@@ -21,6 +21,11 @@ func (t Text) HexLine(name string, value []byte) Text {
 	return append(hex.AppendEncode(append(append(t, name...), ' '), value), '\n')
 }
 
+// TimeLine adds a time in UTC, to the second.
+func (t Text) TimeLine(name string, value time.Time) Text {
+	return append(value.UTC().AppendFormat(append(append(t, name...), ' '), time.RFC3339), '\n')
+}
+
 // EscapedLine adds any string.
 func (t Text) EscapedLine(name, value string) Text { return t.Line(name, Escape(value)) }
 

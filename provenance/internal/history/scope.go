@@ -93,7 +93,7 @@ func (h *History) wants(position int64) bool {
 				return true
 			}
 		}
-		return h.inArea(row.Place)
+		return h.selection.holds(h, row.Place)
 	case index.Audit:
 		return h.placed(row.Parents[0])
 	case index.Hold:
@@ -103,8 +103,7 @@ func (h *History) wants(position int64) bool {
 	}
 }
 
-func (h *History) inArea(place index.Place) bool {
-	s := &h.selection
+func (s *selection) holds(h *History, place index.Place) bool {
 	if place != s.place {
 		// A place in no tracked folder is wanted, so that replaying its leaf shows what is wrong.
 		folder := cmp.Or(s.moved[place.Folder], h.folders[place.Folder])
@@ -134,4 +133,22 @@ func (h *History) foreseeMoves(leaves *signedlog.Reader) error {
 	}
 	h.selection.moved = ahead.folders
 	return nil
+}
+
+// Touched reports whether a leaf from a position on could change what is known of a folder. Any scope can tell.
+func (h *History) Touched(folder string, from int64) bool {
+	tree := selection{area: area{trees: map[string]bool{norm.NFC.String(folder): true}}}
+	concerns := func(position int64) bool { return tree.holds(h, h.index.Row(position).Place) }
+	for position := from; position < h.index.Len(); position++ {
+		switch row := h.index.Row(position); row.Class {
+		case index.File, index.Other, index.Removal:
+			if concerns(position) || slices.ContainsFunc(row.Replaces, concerns) {
+				return true
+			}
+		case index.Hold, index.Setting, index.Attachment:
+			return true
+		default:
+		}
+	}
+	return from > h.index.Len()
 }

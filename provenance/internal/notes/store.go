@@ -43,6 +43,7 @@ func contentTag(v *record.Version) []byte { return v.Hash[:tagSize:tagSize] }
 type Store struct {
 	tx                  *bolt.Tx
 	files, checks, sums *slots
+	settled bool // a Settled has been put
 	format1             bool // the notes are as format 1 stored them
 }
 
@@ -148,7 +149,7 @@ func (s *Store) PutLines(v *record.Version, lines change.Lines) error {
 
 // Changed reports whether Flush has something to store.
 func (s *Store) Changed() bool {
-	return len(s.files.changed)+len(s.checks.changed)+len(s.sums.changed) > 0
+	return s.settled || len(s.files.changed)+len(s.checks.changed)+len(s.sums.changed) > 0
 }
 
 // Flush stores what has been put, and leaves the notes in the present format.

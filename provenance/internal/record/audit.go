@@ -81,7 +81,7 @@ func (a *Audit) Record() []byte {
 	for _, m := range a.lines() {
 		t = t.Line(m.name, strconv.Itoa(*m.points))
 	}
-	return t.Line("time", a.Time.UTC().Format(time.RFC3339)).HexLine("signer", a.Signer[:])
+	return t.TimeLine("time", a.Time).HexLine("signer", a.Signer[:])
 }
 
 // ParseAudit reads an audit's record. known holds the versions that it may be of.

@@ -79,7 +79,7 @@ func (v *Version) AppendRecord(t canon.Text, metadata Hash) canon.Text {
 	if v.Paper != nil {
 		t = t.HexLine("paper-md5", v.Paper.MD5[:]).HexLine("paper-dna", v.Paper.DNA[:])
 	}
-	return t.Line("time", v.Time.UTC().Format(time.RFC3339)).HexLine("signer", v.Signer[:])
+	return t.TimeLine("time", v.Time).HexLine("signer", v.Signer[:])
 }
 
 // ParseVersion reads a record and its metadata text. known holds the versions
