@@ -14,14 +14,14 @@ import (
 
 func fileRows(b *bench) {
 	const few, many = 20_000, 200_000
-	b.smallFiles("few", few)
+	b.smallFiles("few", few, 100)
 	record, verify := b.recordAndVerify("few", few)
 	filePeers(b, record, verify, thousands(few)+" small files")
 	fewJobs := b.folderJobs("few")
 	sidecarRows(b, "few", few)
 	b.clear("few")
 
-	b.smallFiles("many", many)
+	b.smallFiles("many", many, 100)
 	recordMany, verifyMany := b.recordAndVerify("many", many)
 	for _, job := range []struct {
 		name      string
@@ -36,6 +36,7 @@ func fileRows(b *bench) {
 	}
 	printGrowth(fewJobs, b.folderJobs("many"), thousands(many)+" small files")
 	b.clear("many")
+	largeArchiveRows(b)
 	largeFile(b)
 	editRows(b)
 	chainRows(b)
@@ -43,12 +44,12 @@ func fileRows(b *bench) {
 
 func (b *bench) clear(name string) { check(os.RemoveAll(filepath.Join(b.dir, name))) }
 
-// smallFiles writes tables of up to 200 lines, a hundred to a folder.
-func (b *bench) smallFiles(name string, count int) {
-	random := rand.New(rand.NewPCG(7, 7))
+// smallFiles writes tables of up to 200 lines. Folders whose names differ in length get other contents.
+func (b *bench) smallFiles(name string, count, perFolder int) {
+	random := rand.New(rand.NewPCG(7, uint64(len(name))))
 	var text []byte
 	for i := range count {
-		dir := filepath.Join(b.dir, name, strconv.Itoa(i/100))
+		dir := filepath.Join(b.dir, name, strconv.Itoa(i/perFolder))
 		check(os.MkdirAll(dir, 0o755))
 		text = text[:0]
 		for line := range 1 + random.IntN(200) {
@@ -100,9 +101,6 @@ func filePeers(b *bench, record, verify sample, input string) {
 	check(os.WriteFile(filepath.Join(b.dir, "known"), listed.out, 0o644))
 	against("record", record, "hashdeep", listed, 0)
 	against("verify", verify, "hashdeep", b.typical(append(hashdeep, "-a", "-k", "known", "few")...), 0)
-
-	b.once("sh", "-c", "find few -type f -exec sha256sum {} + >sums")
-	against("verify", verify, "`sha256sum -c`", b.typical("sha256sum", "--quiet", "-c", "sums"), 1)
 }
 
 func largeFile(b *bench) {

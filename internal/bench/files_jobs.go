@@ -43,11 +43,8 @@ func printGrowth(small, large []fileJob, input string) {
 
 // folderJobs times what is done with a folder of [bench.smallFiles] once it is recorded.
 func (b *bench) folderJobs(dir string) []fileJob {
-	b.once(b.program(), "dna", "record", dir) // files that were recorded when new are read once more
 	b.once(b.program(), "dna", "export", dir, "--format=sha256sum", "--out=sums", "--force")
 	return []fileJob{
-		b.timeDNA("`dna record` with nothing new", "record", dir),
-		b.timeDNA("`dna log` of one file", "log", filepath.Join(dir, "0", "0.csv")),
 		b.timeDNA("`dna audit`", "audit", dir),
 		b.timeDNA("`dna export --format sha256sum`", "export", dir, "--format=sha256sum", "--out=out"),
 		b.timeDNA("`dna export --format prov`", "export", dir, "--format=prov", "--out=out"),
