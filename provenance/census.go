@@ -1,5 +1,15 @@
 package provenance
 
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"path/filepath"
+
+	"github.com/trustbench/trustbench/provenance/internal/scan"
+)
+
 // A census sums up what can be seen of a folder without opening a file, in any order.
 type census struct {
 	sum              [4]uint64

@@ -49,6 +49,9 @@ type Recording struct {
 // that is new or has changed. It stores them in batches, so with an error,
 // a cancelled ctx among them, the Recording still lists what was stored.
 func (l *Ledger) Record(ctx context.Context, paths []string, options RecordOptions) (*Recording, error) {
+	if unchanged, settled := l.stillSettled(ctx, paths, options); settled {
+		return unchanged, nil
+	}
 	r := &recorder{ledger: l, options: options, signed: map[*history.Node]bool{}}
 	err := r.run(ctx, paths)
 	slices.SortStableFunc(r.result.Files, byPath)
@@ -145,7 +148,10 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.recordGone(ctx, gone); err != nil || r.overtaken {
 		return err
 	}
-	return r.recordFolders(ctx, s)
+	if err := r.recordFolders(ctx, s); err != nil {
+		return err
+	}
+	return r.noteSettled(s)
 }
 
 // prepare refuses bad paths before anything is stored, and looks up what the

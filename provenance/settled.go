@@ -2,12 +2,13 @@ package provenance
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
-	"io/fs"
-	"math/bits"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // settleFrom is how many files make it worth noting that a folder is settled.

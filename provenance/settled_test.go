@@ -1,5 +1,17 @@
 package provenance
 
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+)
+
 // settledSite has recorded the folder "data", whose attributes are old enough to be believed.
 func settledSite(t *testing.T) *fixture {
 	s := newFixture(t)
@@ -8,6 +20,7 @@ func settledSite(t *testing.T) *fixture {
 		s.write(fmt.Sprint("data/", i%3, "/", i), fmt.Sprint("content ", i))
 	}
 	s.write("data/"+IgnoreFile, "*.tmp\n", "data/0/a.tmp", "", "other/a", "one\n")
+	s.record(RecordOptions{}, "other")
 	s.record(RecordOptions{}, "data")
 	return s
 }
@@ -19,7 +32,7 @@ func (s *fixture) isSettled() bool {
 
 func TestASettledFolderGivesWhatAFullPassGives(t *testing.T) {
 	s := settledSite(t)
-	s.write("data/1/b.tmp", "")
+	s.write("data/1/b.tmp", "", "other/a", "one\ntwo\n")
 	s.record(RecordOptions{}, "other/a")
 	s.verify("data")
 	full := s.record(RecordOptions{}, "data", "data/0")

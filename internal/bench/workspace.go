@@ -19,7 +19,7 @@ func workspaceRows(b *bench) {
 
 func (b *bench) backupJobs(files int) []fileJob {
 	b.clear("workspace")
-	b.smallFiles("tracked", files)
+	b.smallFiles("tracked", files, 100)
 	b.once(b.program(), "dna", "record", "tracked")
 	b.clear("tracked")
 	check(os.Setenv("TRUSTBENCH_PASSPHRASE", "a passphrase for the benchmark"))

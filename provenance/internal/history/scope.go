@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/text/unicode/norm"
 

@@ -3,6 +3,8 @@ package notes
 import (
 	"crypto/sha256"
 	"encoding/binary"
+
+	"github.com/trustbench/trustbench/provenance/internal/bucket"
 )
 
 // settledBucket holds a Settled under a number that follows from the folder's path.

@@ -43,7 +43,7 @@ func contentTag(v *record.Version) []byte { return v.Hash[:tagSize:tagSize] }
 type Store struct {
 	tx                  *bolt.Tx
 	files, checks, sums *slots
-	settled bool // a Settled has been put
+	settled             bool // a Settled has been put
 	format1             bool // the notes are as format 1 stored them
 }
 
