@@ -14,7 +14,10 @@ import (
 )
 
 func described() RecordOptions {
-	return RecordOptions{Metadata: Metadata{"CC0", "gauge", "rainfall", "2026-03", "the roof", "the lab", "a survey"}}
+	return RecordOptions{Metadata: Metadata{
+		Copyright: "CC0", How: "gauge", What: "rainfall", When: "2026-03",
+		Where: "the roof", Who: "the lab", Why: "a survey",
+	}}
 }
 
 func (s *fixture) wantAudit(path string, want Marks, findings ...string) *AuditReport {
@@ -35,9 +38,9 @@ func TestAuditIsSignedAndMakesNoVersion(t *testing.T) {
 	s := newFixture(t)
 	s.write("a", "one\n")
 	s.record(described(), "a")
-	s.wantAudit("a", Marks{100, 25, 25, 25, 25})
+	s.wantAudit("a", marks(100, 25, 25, 25, 25))
 	s.rot("a", "0ne\n")
-	report := s.wantAudit("a", Marks{0, 0, 25, 25, 25}, "integrity corrupt")
+	report := s.wantAudit("a", marks(0, 0, 25, 25, 25), "integrity corrupt")
 	sidecar, err := s.open().Sidecar(t.Context(), "a")
 	s.must(err)
 	if stored := sidecar.Audit; stored.Sum != report.Signed.Sum || stored.Auditor != "front desk" || stored.Score != 0 || len(s.log("a").Versions) != 1 {
@@ -51,10 +54,10 @@ func TestAuditOfMetadata(t *testing.T) {
 	s.record(described(), ".")
 	s.record(RecordOptions{Metadata: Metadata{When: "2026-02-30", Who: "TBD"}, Clear: []string{"copyright", "why"}}, "a")
 	findings := []string{"traceability unstated", "understandability invalid", "understandability invalid", "understandability unstated"}
-	s.wantAudit("a", Marks{77, 25, 25, 15, 12}, findings...)
-	s.wantAudit(".", Marks{91, 25, 25, 21, 20}, findings...)
+	s.wantAudit("a", marks(77, 25, 25, 15, 12), findings...)
+	s.wantAudit(".", marks(91, 25, 25, 21, 20), findings...)
 	s.remove("b")
-	s.wantAudit(".", Marks{0, 0, 25, 21, 20}, append([]string{"integrity missing"}, findings...)...)
+	s.wantAudit(".", marks(0, 0, 25, 21, 20), append([]string{"integrity missing"}, findings...)...)
 }
 
 func TestAuditFindsDigitsThatASignerGotWrong(t *testing.T) {
@@ -82,7 +85,7 @@ func TestAuditFindsDigitsThatASignerGotWrong(t *testing.T) {
 			}))
 			s.write("a", "one\ntwo\n")
 			s.record(RecordOptions{}, "a")
-			s.wantAudit("a", Marks{75, 25, 0, 25, 25}, "linkability unlinked")
+			s.wantAudit("a", marks(75, 25, 0, 25, 25), "linkability unlinked")
 		})
 	}
 }
@@ -92,7 +95,7 @@ func TestAuditOfAnAlteredRecordIsZeroAndUnsigned(t *testing.T) {
 		s := newFixture(t)
 		s.write("a", "one\n")
 		s.record(described(), "a")
-		s.wantAudit("a", Marks{100, 25, 25, 25, 25})
+		s.wantAudit("a", marks(100, 25, 25, 25, 25))
 		s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
 			for n := int64(0); bucket.Get(tx, signedlog.LeavesBucket, n) != nil; n++ {
 				altered := bytes.ReplaceAll(bucket.Get(tx, signedlog.LeavesBucket, n), []byte(edit[0]), []byte(edit[1]))
@@ -111,7 +114,7 @@ func TestAuditOfThePapersScheme(t *testing.T) {
 	options.Scheme = Paper
 	s.write("a", "one\n")
 	s.record(options, "a")
-	s.wantAudit("a", Marks{85, 25, 25, 10, 25}, "traceability unknown-signer")
+	s.wantAudit("a", marks(85, 25, 25, 10, 25), "traceability unknown-signer")
 }
 
 func TestAuditOfAnAncestorWhoseSignerIsNoLongerTrusted(t *testing.T) {
@@ -120,7 +123,14 @@ func TestAuditOfAnAncestorWhoseSignerIsNoLongerTrusted(t *testing.T) {
 	s.must(s.Trust(sender.publicKey(), "sender"))
 	s.receive(sender.sidecarOf("sent"), "got")
 	s.record(described(), "got")
-	s.wantAudit("got", Marks{100, 25, 25, 25, 25})
+	s.wantAudit("got", marks(100, 25, 25, 25, 25))
 	s.must(s.Distrust(sender.publicKey()))
-	s.wantAudit("got", Marks{85, 25, 25, 10, 25}, "traceability unknown-signer")
+	s.wantAudit("got", marks(85, 25, 25, 10, 25), "traceability unknown-signer")
+}
+
+func marks(score, integrity, linkability, traceability, understandability int) Marks {
+	return Marks{
+		Score: score, Integrity: integrity, Linkability: linkability,
+		Traceability: traceability, Understandability: understandability,
+	}
 }

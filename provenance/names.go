@@ -86,10 +86,17 @@ type (
 )
 
 // The two schemes.
-const Signed, Paper = record.Signed, record.Paper
+const (
+	Signed = record.Signed
+	Paper  = record.Paper
+)
 
 // The kinds of object.
-const File, Link, Folder = record.File, record.Link, record.Folder
+const (
+	File   = record.File
+	Link   = record.Link
+	Folder = record.Folder
+)
 
 // The events.
 const (

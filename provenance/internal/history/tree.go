@@ -38,6 +38,7 @@ func (h *History) Node(path string) *Node {
 	return h.tops[path]
 }
 
+// Child returns the node of a name in a folder, made if need be.
 func (n *Node) Child(name string) *Node {
 	child := n.Children[name]
 	if child == nil {
@@ -72,6 +73,7 @@ func (n *Node) NameIn(folder *Node) string {
 	return n.Parent.NameIn(folder) + "/" + filepath.Base(n.Path)
 }
 
+// ChildNames are sorted, and include names that hold nothing.
 func (n *Node) ChildNames() []string { return slices.Sorted(maps.Keys(n.Children)) }
 
 func (n *Node) place(v *record.Version, since int64) {
@@ -124,6 +126,7 @@ func (n *Node) Removed() *record.Version {
 	return nil
 }
 
+// IsFolder reports whether a folder that was recorded whole is here.
 func (n *Node) IsFolder() bool {
 	v := n.Current()
 	return v != nil && v.Kind == record.Folder
@@ -132,6 +135,7 @@ func (n *Node) IsFolder() bool {
 // Tracked reports whether an object is here or beneath.
 func (n *Node) Tracked() bool { return n.Current() != nil || n.TracksChildren() }
 
+// TracksChildren reports whether an object is beneath.
 func (n *Node) TracksChildren() bool {
 	for _, child := range n.Children {
 		if child.Tracked() {

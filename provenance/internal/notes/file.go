@@ -36,11 +36,12 @@ func (s Stamp) RoundsDownTo(modified int64) bool {
 	return wholeSecond(modified) && modified < s.Modified && s.Modified-modified < CoarseTick
 }
 
+// Distance returns how far apart two times are.
 func Distance(a, b int64) int64 { return max(a-b, b-a) }
 
 func wholeSecond(nanoseconds int64) bool { return nanoseconds%int64(time.Second) == 0 }
 
-// File are what the ledger keeps, unsigned, about the file that holds a version.
+// A File is what the ledger keeps, unsigned, about the file that holds a version.
 type File struct {
 	Stamp
 	Inode scan.Inode

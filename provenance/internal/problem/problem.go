@@ -40,6 +40,7 @@ func (e *BrokenError) Error() string {
 	return e.Path + ": " + e.Detail
 }
 
+// Broken returns a fault of the ledger that no one object is to blame for.
 func Broken(kind Kind, detail string) *BrokenError {
 	return &BrokenError{Problem{Kind: kind, Detail: detail}}
 }

@@ -60,6 +60,7 @@ func (m Metadata) Edited(set Metadata, drop []string) Metadata {
 	return m
 }
 
+// CheckFieldNames returns an error for the first name that is no field's.
 func CheckFieldNames(names []string) error {
 	var known []string
 	for _, field := range new(Metadata).fields() {
@@ -73,6 +74,7 @@ func CheckFieldNames(names []string) error {
 	return nil
 }
 
+// IsPlaceholder reports whether a value says nothing, as "TBD" does.
 func IsPlaceholder(value string) bool {
 	word := strings.TrimFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 	return slices.Contains([]string{"", "n/a", "none", "null", "tba", "tbd", "todo", "unknown", "xxx"}, word)

@@ -131,6 +131,7 @@ func (v *Version) Numbers() (cversion, mversion string) {
 // Returns reports whether v is the step with which an object came back after its removal.
 func (v *Version) Returns() bool { return len(v.Parents) == 1 && v.Parents[0].Event == Removed }
 
+// FirstParent returns the parent whose numbers v extends, or nil.
 func (v *Version) FirstParent() *Version {
 	if len(v.Parents) == 0 {
 		return nil

@@ -59,6 +59,7 @@ func (v *Version) appendMetadata(t canon.Text) canon.Text {
 	return t
 }
 
+// AppendRecord is Record for a caller that has the hash of the metadata text.
 func (v *Version) AppendRecord(t canon.Text, metadata Hash) canon.Text {
 	t = append(t, VersionTag...).
 		HexLine("object", v.Object[:]).

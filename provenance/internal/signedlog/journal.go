@@ -83,7 +83,7 @@ func (j Journal) check(tx *bolt.Tx, leaves int64) error {
 		}
 	}
 	if batches > 1 {
-		return problem.Broken(problem.RolledBack, "the database lacks records that were signed, as "+filepath.Base(string(j))+" shows")
+		return rolledBack(filepath.Base(string(j)))
 	}
 	return nil
 }

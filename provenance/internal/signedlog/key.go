@@ -22,11 +22,13 @@ func (k PublicKey) Fingerprint() record.ID {
 	return record.ID(sum[:len(record.ID{})])
 }
 
+// Valid reports whether the text is a key, with its checksum intact.
 func (k PublicKey) Valid() bool {
 	_, err := note.NewVerifier(string(k))
 	return err == nil && !strings.ContainsAny(string(k), "\r\n") // base64 skips these
 }
 
+// A SigningKey is a private key with its public half.
 type SigningKey struct {
 	Public PublicKey
 	signer note.Signer

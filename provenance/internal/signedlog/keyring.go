@@ -47,6 +47,7 @@ const (
 // ErrKeyMissing reports that versions were signed with a key that is now gone.
 var ErrKeyMissing = errors.New("the signing key " + KeyFile + " is missing or damaged; restore it from a backup, or start a new key")
 
+// A Keyring is the ledger's own keys, in a key store.
 type Keyring struct {
 	Store KeyStore
 	Rand  io.Reader

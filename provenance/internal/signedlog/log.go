@@ -213,7 +213,11 @@ func (l *Log) checkKeptHead(r *Reader) error {
 	if !slices.ContainsFunc(slices.Concat(own, l.keys.Also), signed) {
 		return &DamagedFileError{Name: HeadFile}
 	}
-	return problem.Broken(problem.RolledBack, "the database lacks records that were signed, as "+HeadFile+" shows")
+	return rolledBack(HeadFile)
+}
+
+func rolledBack(evidence string) error {
+	return problem.Broken(problem.RolledBack, "the database lacks records that were signed, as "+evidence+" shows")
 }
 
 // KeepHead copies the last head to the key store. The caller holds the

@@ -65,11 +65,13 @@ func (p Proof) CheckLeaf(leaf []byte, signer record.ID) error {
 	return nil
 }
 
+// AppendTo writes the head as lines.
 func (t Head) AppendTo(text canon.Text) canon.Text {
 	return text.EscapedLine("key", string(t.Key)).Line("size", strconv.FormatInt(t.size, 10)).
 		Line("root", t.root.String()).EscapedLine("signature", t.signature)
 }
 
+// ReadHead reads what AppendTo writes, and checks nothing.
 func ReadHead(r *canon.Reader) (t Head) {
 	t.Key = PublicKey(r.EscapedLine("key"))
 	t.size, _ = strconv.ParseInt(r.Line("size"), 10, 64)
@@ -87,6 +89,7 @@ func (p Proof) AppendPath(text canon.Text) canon.Text {
 	return text
 }
 
+// ReadProof reads what AppendPath writes, and checks nothing.
 func ReadProof(r *canon.Reader, head Head) Proof {
 	p := Proof{Head: head}
 	p.index, _ = strconv.ParseInt(r.Line("index"), 10, 64)
