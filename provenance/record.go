@@ -30,6 +30,9 @@ type RecordOptions struct {
 	// Freeze freezes the paths, which must be folders, once they are recorded. Every change in
 	// them is then suspect. Thaw ends that before it records; what is held stays held.
 	Freeze, Thaw bool
+	// DryRun works out what would be signed, and stores nothing. The versions then have
+	// their digits, but not the ids, time and signer of a real run, and so not its DNA.
+	DryRun bool
 	// Scheme is that of new chains. If empty it is the parents', or else Signed.
 	Scheme   Scheme
 	Progress func(Progress)
@@ -87,7 +90,9 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 	if err := record.CheckFieldNames(r.options.Clear); err != nil {
 		return err
 	}
-	if r.history, err = r.ledger.load(ctx, r.ledger.beneath(slices.Concat(paths, r.options.From)...)); err != nil {
+	store := r.ledger.store()
+	store.DryRun = r.options.DryRun
+	if r.history, err = history.Load(ctx, store, r.ledger.beneath(slices.Concat(paths, r.options.From)...)); err != nil {
 		return err
 	}
 	folders, err := r.foldersToFreeze(paths)

@@ -42,6 +42,9 @@ func (h *History) commit(fill func(*Batch) error, evenIfEmpty bool) error {
 	if h.failure != nil {
 		return h.failure
 	}
+	if h.store.DryRun {
+		return h.pretend(fill)
+	}
 	empty := errors.New("nothing to store") // spares the disk an empty commit
 	spoilt := false                         // whether a failure would leave the history ahead of the database
 	err := h.store.DB.Update(func(tx *bolt.Tx) error {
@@ -79,6 +82,9 @@ func (b *Batch) seal() error {
 
 // KeepHead ends a call that has committed, by copying the last head to the key store.
 func (h *History) KeepHead() error {
+	if h.store.DryRun {
+		return nil
+	}
 	return h.View(func(*bolt.Tx) error { return h.log.KeepHead() })
 }
 
@@ -91,7 +97,7 @@ func (b *Batch) Begin() error {
 	if err == nil && opening != nil {
 		err = b.append(opening, nil)
 	}
-	if err != nil {
+	if err != nil || b.history.store.DryRun {
 		return err
 	}
 	return errors.Join(b.signFormat1Holds(), b.signFormat1Trust())

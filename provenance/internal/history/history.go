@@ -37,6 +37,8 @@ type Store struct {
 	Keys    signedlog.Keyring
 	Journal signedlog.Journal
 	Now     func() time.Time
+	// DryRun keeps all that is committed in memory. The store is only read, and no key is made.
+	DryRun bool
 }
 
 // A History is what the log says of a scope. Of other paths it may know a part or nothing. It is not safe
@@ -108,6 +110,9 @@ func (h *History) View(look func(*bolt.Tx) error) error {
 
 // catchUp replays up to limit of the leaves that the history needs and has not seen.
 func (h *History) catchUp(tx *bolt.Tx, limit int) error {
+	if h.log.Diverged() {
+		return nil
+	}
 	if err := h.log.Refresh(tx); err != nil {
 		return err
 	}

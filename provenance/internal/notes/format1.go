@@ -55,7 +55,7 @@ func (s *Store) format1Check(position int64) []byte {
 
 // migrate gives the notes of format 1 their checksums, to be stored by Flush. Any other it leaves alone.
 func (s *Store) migrate() {
-	if !s.format1 {
+	if !s.format1 || s.discard {
 		return
 	}
 	eachValue(s.tx, stampsBucket1, func(object int64, _ []byte) {

@@ -45,6 +45,7 @@ type Store struct {
 	files, checks, sums *slots
 	settled             bool // a Settled has been put
 	format1             bool // the notes are as format 1 stored them
+	discard             bool // what is put is not kept
 }
 
 // In returns the notes of a transaction. What is put in them is stored by [Store.Flush].
@@ -53,6 +54,13 @@ func In(tx *bolt.Tx) *Store {
 		tx: tx, files: newSlots(tx, FilesBucket, fileSize), checks: newSlots(tx, checksBucket, checkSize),
 		sums: newSlots(tx, sumsBucket, bucket.SumSize), format1: isFormat1(tx),
 	}
+}
+
+// Discarding returns the notes of a transaction that only reads. They must not be flushed.
+func Discarding(tx *bolt.Tx) *Store {
+	s := In(tx)
+	s.discard = true
+	return s
 }
 
 func number(value []byte, i int) int64 { return int64(binary.BigEndian.Uint64(value[8*i:])) }
@@ -129,6 +137,9 @@ func (s *Store) Lines(v *record.Version) change.Lines {
 
 // PutLines replaces the fingerprints of v's object. The bucket's sequence number counts the bytes that it holds.
 func (s *Store) PutLines(v *record.Version, lines change.Lines) error {
+	if s.discard {
+		return nil
+	}
 	s.migrate()
 	stored, err := bucket.Open(s.tx, linesBucket)
 	if err != nil {

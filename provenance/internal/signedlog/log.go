@@ -28,6 +28,7 @@ type Log struct {
 	keys    Keyring
 	journal Journal
 	trees   []*tree
+	standIn *SigningKey // set once a dry run has begun to append
 }
 
 // New returns a log that has read nothing yet.

@@ -12,13 +12,19 @@ import (
 // A Writer appends one batch of leaves within a transaction, to a log that was refreshed in it.
 type Writer struct {
 	log    *Log
-	tx     *bolt.Tx
+	tx     *bolt.Tx    // nil in a dry run
 	key    *SigningKey // nil until Begin
 	leaves *bolt.Bucket
 }
 
 // Writer needs no key until it appends.
 func (l *Log) Writer(tx *bolt.Tx) *Writer { return &Writer{log: l, tx: tx} }
+
+// DryWriter appends in memory alone, under a key that is then forgotten. It must not be sealed.
+func (l *Log) DryWriter() *Writer { return &Writer{log: l} }
+
+// Diverged reports whether a dry run has appended. The log then cannot follow its database any further.
+func (l *Log) Diverged() bool { return l.standIn != nil }
 
 // Begun reports whether Begin has succeeded.
 func (w *Writer) Begun() bool { return w.key != nil }
@@ -27,14 +33,8 @@ func (w *Writer) Begun() bool { return w.key != nil }
 // no tree yet, it returns the leaf that opens one, which must be appended next.
 func (w *Writer) Begin() (opening []byte, err error) {
 	l := w.log
-	key, err := l.keys.SigningKey()
+	key, err := w.open()
 	if err != nil {
-		return nil, err
-	}
-	if err := l.checkCurrent(key.Public); err != nil {
-		return nil, err
-	}
-	if w.leaves, err = bucket.Open(w.tx, LeavesBucket); err != nil {
 		return nil, err
 	}
 	if w.key = &key; l.treeOf(key.Public) == nil {
@@ -44,10 +44,32 @@ func (w *Writer) Begin() (opening []byte, err error) {
 	return opening, nil
 }
 
+func (w *Writer) open() (key SigningKey, err error) {
+	l := w.log
+	if w.tx == nil {
+		if l.standIn == nil {
+			key, err = standInKey(l.keys.Rand)
+			l.standIn = &key
+		}
+		return *l.standIn, err
+	}
+	if key, err = l.keys.SigningKey(); err != nil {
+		return key, err
+	}
+	if err := l.checkCurrent(key.Public); err != nil {
+		return key, err
+	}
+	w.leaves, err = bucket.Open(w.tx, LeavesBucket)
+	return key, err
+}
+
 // Append adds a leaf, after Begin.
 func (w *Writer) Append(text, metadata []byte) error {
 	leaf, position := Leaf{tlog.RecordHash(text), text, metadata}, w.log.Size()
 	w.log.last().add(leaf.Hash)
+	if w.tx == nil {
+		return nil
+	}
 	return w.leaves.Put(bucket.Key(position), leaf.Encode())
 }
 
@@ -85,13 +107,17 @@ func (w *Writer) putTiles(t *tree) error {
 	return nil
 }
 
-// StandInProof returns a genuine proof from a log whose key is then forgotten.
-func StandInProof(rand io.Reader) (Proof, error) {
+func standInKey(rand io.Reader) (SigningKey, error) {
 	text, err := newKeyText(rand)
 	if err != nil {
-		return Proof{}, err
+		return SigningKey{}, err
 	}
-	key, err := parseSigningKey(text)
+	return parseSigningKey(text)
+}
+
+// StandInProof returns a genuine proof from a log whose key is then forgotten.
+func StandInProof(rand io.Reader) (Proof, error) {
+	key, err := standInKey(rand)
 	if err != nil {
 		return Proof{}, err
 	}
