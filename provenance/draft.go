@@ -104,14 +104,7 @@ func judgeByLines(v *Version, before change.Lines, after scan.Content) {
 // named: a rename, a return, a duplicate or a new object.
 func (r *recorder) draftArrival(found reading) *Version {
 	if source := r.moves.source(found); source != nil {
-		v := r.options.draft(File, contentOf(source), source)
-		v.Object, v.Event, v.Inferred = source.Object, Renamed, true
-		// The path is one more field, and it was replaced.
-		withPath := func(m Metadata, path string) []change.Field {
-			return slices.Insert(m.Fields(), 0, change.Field{Value: path})
-		}
-		v.MetadataDigit = change.Fields(withPath(source.Metadata, source.Path), withPath(v.Metadata, found.node.Path))
-		return v
+		return r.options.draftRename(source, found.node, contentOf(source))
 	}
 	if found.holds(found.removed) || found.wasSigned() || found.verdict.Reason == record.CameBack && found.removed != nil {
 		if v := r.options.draftReturn(found.node, found.kind, found.Content); v != nil {
@@ -124,6 +117,18 @@ func (r *recorder) draftArrival(found reading) *Version {
 	}
 	v := r.options.draft(File, found.Content, original)
 	v.Event, v.Inferred = Duplicated, true
+	return v
+}
+
+// draftRename returns the version with which an object goes on at another path.
+func (o RecordOptions) draftRename(source *Version, to *history.Node, c scan.Content) *Version {
+	v := o.draft(source.Kind, c, source)
+	v.Object, v.Event, v.Inferred = source.Object, Renamed, true
+	// The path is one more field, and it was replaced.
+	withPath := func(m Metadata, path string) []change.Field {
+		return slices.Insert(m.Fields(), 0, change.Field{Value: path})
+	}
+	v.MetadataDigit = change.Fields(withPath(source.Metadata, source.Path), withPath(v.Metadata, to.Path))
 	return v
 }
 

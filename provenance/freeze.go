@@ -81,7 +81,7 @@ func frozenProblem(e *entry) Problem {
 // frozen folder the user must accept it by its name, or that of a folder that is gone with it.
 func (s *survey) releasable(h *history.History, accept bool) (free, frozen []spot) {
 	for _, at := range s.gone {
-		if !h.Frozen(at.node) || accept && s.namedAsGone(at.node) {
+		if !h.Frozen(at.node) || accept && atOrUnder(s.absent, at.node) {
 			free = append(free, at)
 		} else {
 			frozen = append(frozen, at)
@@ -90,9 +90,10 @@ func (s *survey) releasable(h *history.History, accept bool) (free, frozen []spo
 	return free, frozen
 }
 
-func (s *survey) namedAsGone(n *history.Node) bool {
+// atOrUnder reports whether n is one of some nodes or lies beneath one.
+func atOrUnder(nodes map[*history.Node]bool, n *history.Node) bool {
 	for ; n != nil; n = n.Parent {
-		if s.absent[n] {
+		if nodes[n] {
 			return true
 		}
 	}

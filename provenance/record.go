@@ -42,6 +42,7 @@ type RecordOptions struct {
 type Recording struct {
 	Files     []*Version // new versions of files and links, removals included
 	Folders   []*Version
+	Renamed   []RenamedFolder
 	Unchanged int // files and links
 	Ignored   int // an ignored folder counts once
 	Skipped   int // pipes, devices, and new files that vanished before they were read
@@ -59,6 +60,7 @@ func (l *Ledger) Record(ctx context.Context, paths []string, options RecordOptio
 	err := r.run(ctx, paths)
 	slices.SortStableFunc(r.result.Files, byPath)
 	slices.SortStableFunc(r.result.Folders, byPath)
+	slices.SortFunc(r.result.Renamed, func(a, b RenamedFolder) int { return byPath(a.Version, b.Version) })
 	sortProblems(r.result.Problems)
 	return &r.result, err
 }
@@ -114,16 +116,13 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 }
 
 func (r *recorder) pass(ctx context.Context, paths []string) error {
-	s, err := r.ledger.survey(ctx, r.history, paths)
+	s, err := r.surveyRenamed(ctx, paths)
 	if err != nil {
 		return err
 	}
-	r.result = Recording{Files: r.result.Files, Folders: r.result.Folders, Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
+	r.result.Unchanged, r.result.Ignored, r.result.Skipped, r.result.Problems = 0, s.ignored, s.skipped, s.problems
 	gone, frozen := s.releasable(r.history, r.options.Accept)
 	r.overtaken, r.moves, r.suspects = false, newMoves(gone), nil
-	if err := r.prepare(s); err != nil {
-		return err
-	}
 	alike, err := r.trackedLikeNew(ctx, s)
 	if err != nil {
 		return err

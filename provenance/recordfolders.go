@@ -103,14 +103,11 @@ func (r *recorder) draftFolder(visit folderVisit) *Version {
 	if visit.deserted && !n.TracksChildren() {
 		return r.draftRemoval(base)
 	}
-	var text canon.Text
-	for _, child := range children {
-		text = text.EscapedLine(child.Value, child.Name)
-	}
+	content := listingContent(children)
 	if base == nil {
-		return cmp.Or(options.draftReturn(n, Folder, scan.ContentIn(text)), options.draft(Folder, scan.ContentIn(text)))
+		return cmp.Or(options.draftReturn(n, Folder, content), options.draft(Folder, content))
 	}
-	v := options.draft(Folder, scan.ContentIn(text), base)
+	v := options.draft(Folder, content, base)
 	v.Object = base.Object
 	switch {
 	case base.Kind != Folder:
@@ -121,4 +118,13 @@ func (r *recorder) draftFolder(visit folderVisit) *Version {
 		return nil
 	}
 	return v
+}
+
+// listingContent returns the content of a folder with these children.
+func listingContent(children []change.Field) scan.Content {
+	var text canon.Text
+	for _, child := range children {
+		text = text.EscapedLine(child.Value, child.Name)
+	}
+	return scan.ContentIn(text)
 }

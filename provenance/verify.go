@@ -98,6 +98,9 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []st
 	if err != nil {
 		return nil, err
 	}
+	if err := s.followRenames(ctx, h, options.Progress); err != nil {
+		return nil, err
+	}
 	movable, _ := s.releasable(h, false)
 	v := &verifier{ledger: l, options: options, moves: newMoves(movable)}
 	v.result = Verification{Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}

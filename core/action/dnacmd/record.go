@@ -17,6 +17,7 @@ type Record struct {
 	Paths  []string          `arg:"" name:"path" sep:"none" path:"in" help:"Files or folders."`
 	From   []string          `sep:"none" placeholder:"PARENT" path:"in" help:"A recorded file that this one was made from. Give several for a merge."`
 	Accept bool              `help:"Sign the removal of missing files, and a corrupt or suspect file as an edit if it is named. Ask about the suspect files of a folder."`
+	DryRun bool              `help:"Show what would be signed, and with which digit. Nothing is stored."`
 	Freeze bool              `xor:"freeze" help:"Record the folders, and then freeze them: every later change in them is suspect."`
 	Thaw   bool              `xor:"freeze" help:"Thaw the folders, and then record them. Files that are held stay held."`
 	Scheme provenance.Scheme `enum:"signed,paper," default:"" placeholder:"signed|paper" help:"The DNA of new chains: signed unless the parents have the paper's, which anyone can forge."`
@@ -33,20 +34,34 @@ type Record struct {
 
 // Recorded is the result of dna record.
 type Recorded struct {
-	Files     []Step    `json:"recorded"`
-	Folders   []Step    `json:"folders"`
-	Unchanged int       `json:"unchanged"`
-	Ignored   int       `json:"ignored"`
-	Skipped   int       `json:"skipped"`
-	Problems  []Problem `json:"problems"`
-	Frozen    bool      `json:"frozen,omitempty"`
-	Thawed    bool      `json:"thawed,omitempty"`
+	Files     []Step          `json:"recorded"`
+	Folders   []Step          `json:"folders"`
+	Renamed   []RenamedFolder `json:"renamed,omitempty"`
+	Unchanged int             `json:"unchanged"`
+	Ignored   int             `json:"ignored"`
+	Skipped   int             `json:"skipped"`
+	Problems  []Problem       `json:"problems"`
+	Frozen    bool            `json:"frozen,omitempty"`
+	Thawed    bool            `json:"thawed,omitempty"`
+	DryRun    bool            `json:"dry_run,omitempty"` // nothing was signed, and the steps have no DNA
 
 	Scope Scope `json:"-"`
 }
 
+// A RenamedFolder is a folder that went to another path with all that it held.
+type RenamedFolder struct {
+	Name
+	From  Name `json:"from"`
+	Files int  `json:"files"`
+}
+
 // Title implements [action.Action].
-func (r *Record) Title() string { return "A recording of " + subject(r.Paths...) }
+func (r *Record) Title() string {
+	if r.DryRun {
+		return "A dry run of recording " + subject(r.Paths...)
+	}
+	return "A recording of " + subject(r.Paths...)
+}
 
 // Run implements [action.Of].
 func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
@@ -57,25 +72,41 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 		return nil, err
 	}
 	scope := scopeOf(env, r.Paths...)
-	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, provenance.RecordOptions{
-		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear, Freeze: r.Freeze, Thaw: r.Thaw,
+	options := provenance.RecordOptions{
+		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear, Freeze: r.Freeze, Thaw: r.Thaw, DryRun: r.DryRun,
 		Metadata: provenance.Metadata{
 			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
 		},
 		Confirm:  func(suspects []provenance.Problem) bool { return env.Confirm(suspectsQuestion(scope, suspects)) },
 		Progress: progress(env, "Recording"),
-	})
+	}
+	if r.DryRun {
+		options.Confirm, options.Progress = nil, progress(env, "Reading")
+	}
+	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, options)
 	if err != nil {
-		if len(done.Files) > 0 {
+		if len(done.Files) > 0 && !r.DryRun {
 			err = fmt.Errorf("stopped after recording %s: %w", view.Count(len(done.Files), "file"), err)
 		}
 		return nil, err
 	}
-	return &Recorded{
+	result := &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
-		Frozen: r.Freeze, Thawed: r.Thaw, Scope: scope,
-	}, nil
+		Frozen: r.Freeze, Thawed: r.Thaw, DryRun: r.DryRun, Scope: scope,
+	}
+	for _, folder := range done.Renamed {
+		v := folder.Version
+		result.Renamed = append(result.Renamed, RenamedFolder{nameOf(v.Path), nameOf(v.Parents[0].Path), folder.Files})
+	}
+	if r.DryRun {
+		for _, steps := range [][]Step{result.Files, result.Folders} {
+			for i := range steps {
+				steps[i].DNA = ""
+			}
+		}
+	}
+	return result, nil
 }
 
 // suspectsQuestion names every file, under its reason. The count comes first, since a dialog cuts a long text short.
@@ -105,46 +136,84 @@ func (r *Recorded) View() view.View {
 	return view.View{
 		Verdict:  worst(verdict, r.Problems),
 		Sentence: r.sentence(),
-		Basis: []string{
-			view.Count(len(r.Files), "file") + " and " + view.Count(len(r.Folders), "folder") + " signed",
-			"no file altered or copied",
-		},
-		Failed: len(r.Problems) > 0,
-		Notes:  leftOut(r.Ignored, r.Skipped),
+		Basis:    r.basis(),
+		Failed:   len(r.Problems) > 0,
+		Notes:    leftOut(r.Ignored, r.Skipped),
 		Tables: []view.Table{
 			problemTable(r.Scope, r.Problems),
+			r.renamedTable(),
 			stepTable("Files", r.Scope, r.Files),
 			stepTable("Folders", r.Scope, r.Folders),
 		},
 	}
 }
 
+func (r *Recorded) basis() []string {
+	files := len(r.Files)
+	for _, folder := range r.Renamed {
+		files += folder.Files
+	}
+	counts := view.Count(files, "file") + " and " + view.Count(len(r.Folders), "folder")
+	if r.DryRun {
+		return []string{counts + " to sign", "a dry run: nothing was stored"}
+	}
+	return []string{counts + " signed", "no file altered or copied"}
+}
+
+func (r *Recorded) renamedTable() view.Table {
+	short := r.Scope.shortener()
+	columns := []view.Column{view.Words("Path"), view.Words("From"), view.Figures("Files")}
+	return view.NewTable("Renamed folders", columns, r.Renamed, func(f RenamedFolder) []view.Cell {
+		return []view.Cell{view.Text(short(f.Name)), view.Text(short(f.From)), view.Int(f.Files)}
+	})
+}
+
 func (r *Recorded) usedPaper() bool {
 	return slices.ContainsFunc(r.Files, func(s Step) bool { return s.Version.Scheme() == provenance.Paper })
 }
 
-func (r *Recorded) sentence() string {
-	var sentence string
+// signed names what got a version. It is empty if nothing did.
+func (r *Recorded) signed() string {
+	var parts []string
+	switch {
+	case len(r.Renamed) == 1:
+		only := r.Renamed[0]
+		short := r.Scope.shortener()
+		parts = append(parts, fmt.Sprintf("the move of %s to %s with %s",
+			short(only.From), short(only.Name), view.Count(only.Files, "file")))
+	case len(r.Renamed) > 1:
+		parts = append(parts, "the moves of "+view.Count(len(r.Renamed), "folder"))
+	}
 	switch {
 	case len(r.Files) == 1:
 		only := r.Files[0]
-		sentence = fmt.Sprintf("Recorded %s as version %s (%s)",
-			filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version))
+		parts = append(parts, fmt.Sprintf("%s as version %s (%s)",
+			filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version)))
 	case len(r.Files) > 1:
-		sentence = "Recorded " + view.Count(len(r.Files), "file")
-	case len(r.Folders) > 0:
-		sentence = "Recorded " + view.Count(len(r.Folders), "folder")
-	default:
-		sentence = "Nothing new to record"
+		parts = append(parts, view.Count(len(r.Files), "file"))
+	case len(r.Folders) > 0 && len(parts) == 0:
+		parts = append(parts, view.Count(len(r.Folders), "folder"))
+	}
+	return strings.Join(parts, ", and ")
+}
+
+func (r *Recorded) sentence() string {
+	recorded, froze, thawed := "Recorded ", "; froze ", "; thawed "
+	if r.DryRun {
+		recorded, froze, thawed = "Would record ", "; would freeze ", "; would thaw "
+	}
+	sentence := "Nothing new to record"
+	if signed := r.signed(); signed != "" {
+		sentence = recorded + signed
 	}
 	if r.usedPaper() {
 		sentence += ", using the paper's DNA"
 	}
 	switch {
 	case r.Frozen:
-		sentence += "; froze " + subject(r.Scope...)
+		sentence += froze + subject(r.Scope...)
 	case r.Thawed:
-		sentence += "; thawed " + subject(r.Scope...)
+		sentence += thawed + subject(r.Scope...)
 	}
 	if len(r.Problems) > 0 {
 		sentence += "; " + summarise(r.Problems)

@@ -11,7 +11,7 @@ type Step struct {
 	Name
 	CVersion    string           `json:"cversion"`
 	MVersion    string           `json:"mversion"`
-	DNA         string           `json:"dna"`
+	DNA         string           `json:"dna,omitempty"` // empty in a dry run
 	Event       provenance.Event `json:"event"`
 	Inferred    bool             `json:"inferred,omitempty"`
 	JudgedWhole bool             `json:"judged_whole,omitempty"`
@@ -54,7 +54,12 @@ func (s Step) cells() []view.Cell {
 	}
 }
 
-func dnaCell(dna string) view.Cell { return view.Abridged(dna[:12]+"…", dna) }
+func dnaCell(dna string) view.Cell {
+	if dna == "" {
+		return view.Missing()
+	}
+	return view.Abridged(dna[:12]+"…", dna)
+}
 
 // Brief shortens a long version number to its latest digits.
 func Brief(number string) string {

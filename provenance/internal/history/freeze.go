@@ -1,7 +1,10 @@
 package history
 
 import (
+	"cmp"
 	"maps"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/provenance/internal/canon"
@@ -62,4 +65,37 @@ func (h *History) moveFreezes(from, to *Node) {
 			h.freezes[to.Descend(n.NameIn(from))] = frozen
 		}
 	}
+}
+
+// HoldsFrozen reports whether a folder, or any beneath it, is frozen.
+func (h *History) HoldsFrozen(folder *Node) bool {
+	for n, frozen := range h.freezes {
+		if frozen && n.Within(folder) {
+			return true
+		}
+	}
+	return h.Frozen(folder)
+}
+
+// CarryFreezes signs that what was frozen in a folder is so under the name that a version has given it.
+func (b *Batch) CarryFreezes(renamed *record.Version) (err error) {
+	h, old := b.history, renamed.Previous()
+	from := h.Node(old.Path)
+	if !h.HoldsFrozen(from) {
+		return nil
+	}
+	states := map[string]bool{}
+	for n, frozen := range h.freezes {
+		if n.Within(from) {
+			states[n.NameIn(from)] = frozen
+		}
+	}
+	delete(states, ".")
+	if h.Frozen(from) {
+		err = b.Append(freezeLeaf(renamed.TrackedFolder, renamed.Name, true))
+	}
+	for _, name := range slices.Sorted(maps.Keys(states)) {
+		err = cmp.Or(err, b.Append(freezeLeaf(renamed.TrackedFolder, path.Join(renamed.Name, name), states[name])))
+	}
+	return cmp.Or(err, b.Append(freezeLeaf(old.TrackedFolder, old.Name, h.Frozen(from.Parent))))
 }

@@ -28,6 +28,9 @@ func (h *History) Holds() (holds []record.Hold) {
 	return holds
 }
 
+// HoldOn returns the last hold that was signed on a version, or the zero hold.
+func (h *History) HoldOn(v *record.Version) record.Hold { return h.holds[v] }
+
 func (h *History) addHold(text string) (index.Row, error) {
 	hold, err := record.ParseHold(text, h.versions)
 	if err != nil {
