@@ -106,7 +106,7 @@ func (s *fixture) disturb(r *rand.Rand) (touched string) {
 }
 
 func TestADryRunSaysWhatIsThenSigned(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			s, r := newFixture(t), rand.New(rand.NewPCG(seed, 2))

@@ -73,12 +73,12 @@ const (
 	byInode = iota
 	byContent
 	byTime
-	marks
+	markKinds
 )
 
-func marksOf(path string, c scan.Content) [marks]mark {
+func marksOf(path string, c scan.Content) [markKinds]mark {
 	name := norm.NFC.String(filepath.Base(path))
-	return [marks]mark{
+	return [markKinds]mark{
 		byInode:   {name: name, size: c.Size, modified: c.Modified, inode: c.Inode},
 		byContent: {name: name, size: c.Size, hash: c.Hash},
 		byTime:    {name: name, size: c.Size, modified: c.Modified},
@@ -91,11 +91,11 @@ func (m mark) nameAndSize() mark { return mark{name: m.name, size: m.size} }
 type matcher struct {
 	ledger *Ledger
 	sizes  map[mark]bool // see [mark.nameAndSize]
-	known  [marks]map[mark]*rename.Match
+	known  [markKinds]map[mark]*rename.Match
 }
 
 func newMatcher(l *Ledger, gone []entry) *matcher {
-	m := &matcher{l, map[mark]bool{}, [marks]map[mark]*rename.Match{{}, {}, {}}}
+	m := &matcher{l, map[mark]bool{}, [markKinds]map[mark]*rename.Match{{}, {}, {}}}
 	for i := range gone {
 		e := &gone[i]
 		c := scan.Content{Size: e.base.Size, Hash: e.base.Hash, Modified: e.notes.Modified, Inode: e.notes.Inode}

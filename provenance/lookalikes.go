@@ -3,6 +3,7 @@ package provenance
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/provenance/internal/notes"
@@ -100,11 +101,14 @@ func (l *lookalikes) keep(found reading) bool {
 	return true
 }
 
-// judge sorts the files that were kept, once every file has been read.
+// judge sorts the files that were kept, once every file has been read. It goes by their
+// paths, so that the order of reading has no say.
 func (l *lookalikes) judge() (held, innocent []reading) {
 	for key, all := range l.vanished {
 		l.vanished[key] = slices.DeleteFunc(all, func(r resemblance) bool { return !l.lost[r.to.Hash] })
+		slices.SortStableFunc(l.vanished[key], func(a, b resemblance) int { return byPath(a.to, b.to) })
 	}
+	slices.SortFunc(l.waiting, func(a, b reading) int { return strings.Compare(a.path, b.path) })
 	for _, found := range l.waiting {
 		looks := looksOf(found)
 		i := slices.IndexFunc(looks, func(key look) bool { return len(l.vanished[key]) > 0 })

@@ -122,24 +122,26 @@ func TestRenamesAndDuplicatesAreInferred(t *testing.T) {
 	s := newFixture(t)
 	s.write("old/a", "one\ntwo\n", "b", "three\n", "twin1", "same\n", "twin2", "same\n", "empty", "")
 	s.recordAll()
-	s.move("old", "new")
-	s.wantProblems(s.verify(".").Problems, "new/a moved")
+	s.must(os.Mkdir(s.path("new"), 0o755))
+	s.move("old/a", "new/z")
+	s.remove("old")
+	s.wantProblems(s.verify(".").Problems, "new/z moved")
 
 	s.write("b copy", "three\n", "twin3", "same\n", "empty2", "")
 	r := s.recordAll()
-	s.wantVersions(r.Files, "b copy 02/02 duplicate", "empty2 0/0 create", "new/a 02/05 rename", "twin3 0/0 create")
+	s.wantVersions(r.Files, "b copy 02/02 duplicate", "empty2 0/0 create", "new/z 02/05 rename", "twin3 0/0 create")
 	s.wantVersions(r.Folders, ". 04/02 edit", "new 0/0 create", "old 03/02 remove")
 	if s.wantProblems(r.Problems); !r.Files[0].Inferred || !r.Files[2].Inferred {
 		t.Error("the links are not marked as inferred")
 	}
-	s.write("new/a", "two\n")
-	s.wantVersions(s.recordAll().Files, "new/a 023/052 edit")
+	s.write("new/z", "two\n")
+	s.wantVersions(s.recordAll().Files, "new/z 023/052 edit")
 
-	s.move("new/a", "x")
+	s.move("new/z", "x")
 	s.write("y", "two\n")
 	r = s.recordAll()
 	s.wantVersions(r.Files, "x 0232/0522 duplicate", "y 0232/0522 duplicate")
-	s.wantProblems(r.Problems, "new/a missing")
+	s.wantProblems(r.Problems, "new/z missing")
 }
 
 func TestNamedParents(t *testing.T) {

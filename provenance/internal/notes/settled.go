@@ -34,7 +34,7 @@ func (s *Store) Settled(folder string) (noted Settled) {
 
 // PutSettled replaces the note on a folder.
 func (s *Store) PutSettled(folder string, noted Settled) error {
-	if s.Settled(folder) == noted {
+	if s.discard || s.Settled(folder) == noted {
 		return nil
 	}
 	s.settled = true
