@@ -31,7 +31,7 @@ func Run(ctx context.Context, env *action.Env, a action.Action) Outcome {
 		if errors.Is(err, files.ErrTaken) {
 			err = view.Remedy{Goal: "replace it", Flag: "give --force"}.For(err)
 		}
-		return Outcome{Action: a, Err: err}
+		return Outcome{Action: a, Err: action.WithDamageRemedy(err)}
 	}
 	result, _ := reflect.TypeAssert[action.Result](returned[0])
 	return Outcome{Action: a, Result: result}

@@ -24,7 +24,7 @@ type Tree struct {
 
 	Queue queuecmd.Commands `cmd:"" help:"See who is served under overload."`
 
-	Workspace workspacecmd.Commands `cmd:"" help:"Back up and restore your ledger, keys and history."`
+	Workspace workspacecmd.Commands `cmd:"" help:"Check, back up and restore your ledger, keys and history."`
 }
 
 // Grammar returns a pointer to as much of a [Tree] as the parser needs for args: the command or the group

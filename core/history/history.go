@@ -41,6 +41,9 @@ const parallelWrites = 32
 // ErrNoEntry reports a number that the history does not hold.
 var ErrNoEntry = errors.New("the history holds no such request")
 
+// ErrDamaged reports an entry whose file cannot be read.
+var ErrDamaged = errors.New("is damaged")
+
 // History is a workspace's requests. Any number of processes may share it.
 type History struct {
 	workspace  *workspace.Workspace
@@ -170,6 +173,17 @@ func (h History) List() ([]Summary, error) {
 	return summaries, err
 }
 
+// DamagedFiles reads every entry whole, and returns the names in the workspace of those that cannot be.
+func (h History) DamagedFiles() (names []string, err error) {
+	numbers, err := h.numbers()
+	for _, number := range numbers {
+		if _, err := h.Get(number); err != nil && !errors.Is(err, ErrNoEntry) {
+			names = append(names, name(number))
+		}
+	}
+	return names, err
+}
+
 // Clear removes every entry, and returns how many there were.
 func (h History) Clear() (int, error) {
 	numbers, err := h.numbers()
@@ -196,7 +210,7 @@ func (h History) read(number int, summary *Summary, entry *Entry) error {
 }
 
 func (h History) damaged(number int) error {
-	return fmt.Errorf("%s: request %d is damaged; send it afresh", h.path(number), number)
+	return fmt.Errorf("%s: request %d %w; send it afresh", h.path(number), number, ErrDamaged)
 }
 
 func (h History) remove(numbers []int) error {

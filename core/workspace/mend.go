@@ -24,7 +24,7 @@ const (
 
 // ledgerFiles are those that can be made again from each other, in the order in which they are replaced.
 // The head is last, so that it is never ahead of the database.
-func ledgerFiles() []string { return []string{signersName, journalName, databaseName, headName} }
+func ledgerFiles() []string { return []string{SignersName, journalName, databaseName, headName} }
 
 // Mend replaces the ledger's files with those that build makes in an empty workspace. All other commands
 // wait meanwhile, so build must read this workspace's database without a transaction. If build fails,

@@ -9,12 +9,16 @@ import (
 	"github.com/trustbench/trustbench/internal/files"
 )
 
-// KeySetName is the file of the keys that sign requests.
-const KeySetName = "http-keys.json"
+// The files that hold keys.
+const (
+	KeyName     = "dna.key"        // signs the ledger
+	SignersName = "dna.signers"    // lists the ledger's public keys
+	KeySetName  = "http-keys.json" // has the keys that sign requests
+)
 
 // dataFiles are the files at the top of a workspace that nothing could make again.
 func dataFiles() []string {
-	return []string{databaseName, journalName, "dna.key", signersName, headName, KeySetName}
+	return []string{databaseName, journalName, KeyName, SignersName, headName, KeySetName}
 }
 
 // Reserves reports whether a resolved path of sys belongs to the stored data of

@@ -22,7 +22,6 @@ import (
 const (
 	databaseName = "trustbench.db"
 	journalName  = "dna.journal"
-	signersName  = "dna.signers"
 	headName     = "dna.head"
 	filesLock    = "files.lock"
 )

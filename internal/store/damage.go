@@ -12,9 +12,17 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-func (db *DB) damaged(cause string) error {
-	return fmt.Errorf("%s: %w (%s)", db.path, ErrDamaged, cause)
+// A DamageError says what is wrong with a database's file. It matches [ErrDamaged].
+type DamageError struct {
+	Path, Cause string
+	Missing     bool
 }
+
+func (e *DamageError) Error() string { return fmt.Sprintf("%s: %v (%s)", e.Path, ErrDamaged, e.Cause) }
+
+func (e *DamageError) Unwrap() error { return ErrDamaged }
+
+func (db *DB) damaged(cause string) error { return &DamageError{Path: db.path, Cause: cause} }
 
 // blame words what a survey has found, or what bbolt says of a value that is marked as a bucket.
 func (db *DB) blame(err error) error {

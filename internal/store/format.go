@@ -33,17 +33,20 @@ func putFormat(tx *bolt.Tx) error {
 }
 
 func (db *DB) format(tx *bolt.Tx) (int, error) {
-	var stored, again []byte
 	if meta := tx.Bucket([]byte(metaBucket)); meta != nil {
-		stored, again = meta.Get([]byte(formatKey)), meta.Get([]byte(formatAgainKey))
+		return db.parseFormat(meta.Get([]byte(formatKey)), meta.Get([]byte(formatAgainKey)))
 	}
+	return db.parseFormat(nil, nil)
+}
+
+func (db *DB) parseFormat(stored, again []byte) (int, error) {
 	format, err := strconv.Atoi(string(stored))
 	differ := again != nil && !bytes.Equal(stored, again)
 	switch {
 	case err != nil || format < 1:
 		return 0, db.damaged("it has no format version")
 	case format > Format && differ:
-		return 0, fmt.Errorf("%s: %w (format %d), unless %w", db.path, ErrNewer, format, ErrDamaged)
+		return 0, fmt.Errorf("%w, or else %w (format %d)", db.damaged("it has two format versions"), ErrNewer, format)
 	case format > Format:
 		return 0, fmt.Errorf("%s: %w (format %d)", db.path, ErrNewer, format)
 	case differ:

@@ -3,10 +3,12 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"io"
 	"slices"
+	"syscall"
 )
 
 // The layout of bbolt's pages, in the byte order of the machine.
@@ -89,6 +91,9 @@ func readAt(file io.ReaderAt, b []byte, offset int64) error {
 	_, err := file.ReadAt(b, offset)
 	if err == io.EOF { //nolint:errorlint // ReadAt returns it bare
 		return errCutShort
+	}
+	if errors.Is(err, syscall.EIO) {
+		return fault("the disk cannot read it")
 	}
 	return err
 }

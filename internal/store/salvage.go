@@ -3,21 +3,16 @@ package store
 import (
 	"encoding/binary"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 )
 
-// An Entry is a key and its value as they were found in a file that may be damaged. Either may be wrong.
-type Entry struct {
-	Bucket     string
-	Key, Value []byte
-	Latest     bool // it is of the last transaction, and not perhaps of the one before
-}
-
-// Salvage calls found with every entry that can be reached in the bbolt file at path, which may
-// be damaged or missing. It does without bbolt, passes over what cannot be read, and takes no lock.
-func Salvage(path string, found func(Entry)) error {
-	file, err := os.Open(path)
+// Salvage calls found with every entry that can be reached in the file, which may be damaged or missing.
+// It does without bbolt, and passes over what cannot be read. Any key or value may be wrong,
+// and of two under one key the second is the better. The caller must [DB.Hold] the database.
+func (db *DB) Salvage(found func(bucket string, key, value []byte)) error {
+	file, err := os.Open(db.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -29,28 +24,43 @@ func Salvage(path string, found func(Entry)) error {
 	if err != nil {
 		return err
 	}
-	salvage := func(root uint64, pageSize int64, latest bool) {
+	roots, pageSize := rootsOf(file)
+	formats := map[string][]byte{}
+	for _, root := range roots {
 		s := salvager{pager{file, uint64(pageSize), uint64(info.Size() / pageSize)}, map[uint64]bool{}}
 		s.buckets(root, func(bucket string, e element) {
-			if bucket != metaBucket {
-				found(Entry{bucket, e.key, e.value, latest})
+			if bucket == metaBucket {
+				formats[string(e.key)] = e.value
+			} else {
+				found(bucket, e.key, e.value)
 			}
 		})
 	}
-	if m, err := latestMeta(file); err == nil {
-		salvage(m.Root, int64(m.PageSize), true)
-		return nil
-	}
-	// Either of the two may be the later, and a damaged one may still name its root.
-	for pageSize := int64(1 << 12); pageSize <= 1<<16; pageSize *= 2 {
-		first, firstErr := readMeta(file, 0, pageSize)
-		second, secondErr := readMeta(file, 1, pageSize)
-		if firstErr == nil && int64(first.PageSize) == pageSize || secondErr == nil {
-			salvage(first.Root, pageSize, false)
-			salvage(second.Root, pageSize, false)
+	if again := formats[formatAgainKey]; again != nil {
+		if _, err := db.parseFormat(formats[formatKey], again); !errors.Is(err, ErrDamaged) {
+			return err
 		}
 	}
 	return nil
+}
+
+// rootsOf returns the root of the last transaction. If a meta page is damaged,
+// either may be the later, so it returns that one's root and then the other's.
+func rootsOf(file io.ReaderAt) (roots []uint64, pageSize int64) {
+	if m, err := latestMeta(file); err == nil {
+		return []uint64{m.Root}, int64(m.PageSize)
+	}
+	first, err := readMeta(file, 0, 0)
+	if err == nil {
+		second, _ := readMeta(file, 1, int64(first.PageSize))
+		return []uint64{second.Root, first.Root}, int64(first.PageSize)
+	}
+	for pageSize := int64(1 << 12); pageSize <= 1<<16; pageSize *= 2 {
+		if second, err := readMeta(file, 1, pageSize); err == nil {
+			return []uint64{first.Root, second.Root}, pageSize
+		}
+	}
+	return nil, 0
 }
 
 type salvager struct {

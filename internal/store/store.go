@@ -201,7 +201,7 @@ func (db *DB) create() error {
 		return err
 	}
 	if db.hasDependents() {
-		return db.damaged("the file is missing")
+		return &DamageError{Path: db.path, Cause: "the file is missing", Missing: true}
 	}
 	beside := db.path + newEnding
 	if err := os.RemoveAll(beside); err != nil {

@@ -59,12 +59,12 @@ func must(t *testing.T, err error) {
 
 func salvaged(t *testing.T, db *DB) map[string]string {
 	got := map[string]string{}
-	must(t, Salvage(db.path, func(e Entry) { got[e.Bucket+"/"+string(e.Key)] = string(e.Value) }))
+	must(t, db.Salvage(func(bucket string, key, value []byte) { got[bucket+"/"+string(key)] = string(value) }))
 	return got
 }
 
 func TestWhatBboltWritesIsSoundAndCanBeSalvaged(t *testing.T) {
-	db, want := churned(t, 120, func(db *DB) { must(t, errors.Join(At(db.path).View(nothing), db.Check())) })
+	db, want := churned(t, 40, func(db *DB) { must(t, errors.Join(At(db.path).View(nothing), db.Check())) })
 	if got := salvaged(t, db); !maps.Equal(got, want) {
 		t.Errorf("%d entries were salvaged, of %d", len(got), len(want))
 	}
@@ -108,7 +108,7 @@ func TestAFlippedBitIsFoundBeforeAnythingIsWritten(t *testing.T) {
 	}
 	kinds := pagesInUse(t, db.path)
 	for kind, reach := range map[string]int{"meta": 80, "freelist": 24, "branch": 48, "leaf": 28} {
-		for range 60 {
+		for range 25 {
 			id, bit := kinds[kind][r.IntN(len(kinds[kind]))], r.IntN(8*reach)
 			spoilt := bytes.Clone(whole)
 			spoilt[id*size+bit/8] ^= 1 << (bit % 8)

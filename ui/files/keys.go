@@ -13,7 +13,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// The keysPage lists the trusted keys, shares our own, and backs up the workspace that holds them.
+// The keysPage lists the trusted keys, shares our own, and checks and backs up the workspace that holds them.
 type keysPage struct {
 	page
 	x      *explorer
@@ -36,6 +36,10 @@ func newKeysPage(x *explorer) *keysPage {
 	if !x.desk.InLesson() {
 		inspector.Add(frame.Section("Your workspace",
 			widgets.Aside("A backup holds the ledger and your private keys, and none of the files that you track."),
+			button("Check workspace", "Read both copies of every record, and every other file of the workspace.",
+				func() { run(x.runner, &workspacecmd.Check{}) }),
+			button("Repair workspace", "Mend what is damaged from what is sound, and keep the old files aside.",
+				func() { run(x.runner, &workspacecmd.Check{Repair: true}) }),
 			button("Back up…", "Write the workspace to one encrypted file.", p.askToBackUp),
 			button("Restore…", "Replace the workspace with a backup.", p.askToRestore)))
 	}

@@ -1,9 +1,11 @@
 package dnacmd
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -18,6 +20,9 @@ type Problem struct {
 }
 
 func problemOf(p provenance.Problem) Problem {
+	if p.InLedger {
+		p.Detail = view.Explain(action.CheckWorkspace().For(errors.New(p.Detail)), view.Terminal)
+	}
 	return Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From), Reason: jsonText(p.Reason)}
 }
 

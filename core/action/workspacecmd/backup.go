@@ -46,8 +46,12 @@ func (b *Backup) Run(ctx context.Context, env *action.Env) (*BackedUp, error) {
 	}
 	env.Progress("Backing up", 0, 0)
 	// A backup that is of no use must not take the place of a good one.
-	if cannotSign, err := check(ctx, env.Workspace); cannotSign != nil || err != nil {
-		return nil, fmt.Errorf("no backup was written: %w", errors.Join(cannotSign, err))
+	found, err := examine(ctx, env.Workspace)
+	if err != nil {
+		return nil, fmt.Errorf("no backup was written: %w", err)
+	}
+	if len(found.problems) > 0 {
+		return nil, action.CheckWorkspace().For(fmt.Errorf("no backup was written: %s", details(found.problems)))
 	}
 	tracked, err := env.TrackedFolders(ctx, folder)
 	if err != nil {

@@ -7,3 +7,6 @@ func (*Backup) NeedsOutside() error { return action.ErrNotALab }
 
 // NeedsOutside implements [action.Outside].
 func (*Restore) NeedsOutside() error { return action.ErrNotALab }
+
+// NeedsOutside implements [action.Outside].
+func (*Check) NeedsOutside() error { return action.ErrNotALab }

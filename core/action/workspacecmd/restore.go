@@ -8,7 +8,6 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
-	"github.com/trustbench/trustbench/provenance"
 )
 
 // Restore is workspace restore.
@@ -26,6 +25,8 @@ type Restored struct {
 	// is nil if that one's database cannot be read.
 	Dropped    *int   `json:"dropped"`
 	CannotSign string `json:"cannot_sign,omitempty"` // what is wrong with a private key of the backup
+
+	damagedRequests int
 }
 
 // Title implements [action.Action].
@@ -42,14 +43,7 @@ func (r *Restore) Run(ctx context.Context, env *action.Env) (*Restored, error) {
 	result.Contents, result.Kept, err = env.Workspace.Restore(ctx, archive, workspace.RestoreOptions{
 		Force: r.Force, Now: env.Now(),
 		Passphrase: func() (string, error) { return env.Passphrase(false) },
-		Check: func(staged *workspace.Workspace) error {
-			// With a damaged key it is restored all the same, as it may be the ledger's only copy.
-			cannotSign, err := check(ctx, staged)
-			if cannotSign != nil {
-				result.CannotSign = cannotSign.Error()
-			}
-			return blameBackup(err)
-		},
+		Check:      func(staged *workspace.Workspace) error { return result.check(ctx, staged) },
 	})
 	switch {
 	case errors.Is(err, workspace.ErrHoldsData):
@@ -68,15 +62,18 @@ func (r *Restore) Run(ctx context.Context, env *action.Env) (*Restored, error) {
 	return result, nil
 }
 
-// blameBackup drops the advice to restore a backup from a fault that is in one.
-func blameBackup(err error) error {
-	if broken, ok := errors.AsType[*provenance.BrokenError](err); ok {
-		return fmt.Errorf("%w (%s)", workspace.ErrDamagedBackup, broken.Detail)
+// check refuses a backup whose ledger is damaged. With a damaged key or
+// request it is restored all the same, as it may be the ledger's only copy.
+func (r *Restored) check(ctx context.Context, staged *workspace.Workspace) error {
+	found, err := examine(ctx, staged)
+	if err != nil {
+		return err
 	}
-	if file, ok := errors.AsType[*provenance.DamagedFileError](err); ok {
-		return fmt.Errorf("%w (in its %s)", workspace.ErrDamagedBackup, file.Name)
+	if broken := found.curedBy(rebuild); len(broken) > 0 {
+		return fmt.Errorf("%w (%s)", workspace.ErrDamagedBackup, details(broken))
 	}
-	return err
+	r.CannotSign, r.damagedRequests = details(found.curedBy(replaceKey)), len(found.curedBy(setAside))
+	return nil
 }
 
 // dropped counts the records of the workspace in the folder kept, if any, that restored lacks.
@@ -106,6 +103,11 @@ func (r *Restored) View() view.View {
 		v.Verdict, v.Failed = view.Bad, true
 		v.Sentence += " It cannot sign."
 		v.Notes = append(v.Notes, "In this backup, "+view.Printable(r.CannotSign)+".")
+	}
+	if r.damagedRequests > 0 {
+		v.Verdict = max(v.Verdict, view.Open)
+		v.Sentence += " Its history has " + view.Count(r.damagedRequests, "damaged request") + "."
+		v.Remedies = append(v.Remedies, action.CheckWorkspace())
 	}
 	switch {
 	case r.Kept == "":

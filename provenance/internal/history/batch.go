@@ -32,12 +32,6 @@ type Batch struct {
 // Everything that fill adds is stored, or nothing is. The first to store something migrates format 1.
 func (h *History) Commit(fill func(*Batch) error) error { return h.commit(fill, false) }
 
-// Rebuild stores whatever follows from the log and is absent: the index, the tiles' hashes and the journal.
-// It needs no key.
-func (h *History) Rebuild() error {
-	return h.commit(func(*Batch) error { return nil }, true)
-}
-
 func (h *History) commit(fill func(*Batch) error, evenIfEmpty bool) error {
 	if h.failure != nil {
 		return h.failure

@@ -27,6 +27,8 @@ type Problem struct {
 	From   string `json:"from,omitempty"` // where a moved file was recorded
 	// Reason is why a corrupt or suspect file is held: its Detail without the advice.
 	Reason string `json:"-"`
+	// InLedger says that the fault is in one of the ledger's own files.
+	InLedger bool `json:"-"`
 }
 
 // A BrokenError says that the ledger itself cannot be believed, so nothing is
@@ -42,5 +44,5 @@ func (e *BrokenError) Error() string {
 
 // Broken returns a fault of the ledger that no one object is to blame for.
 func Broken(kind Kind, detail string) *BrokenError {
-	return &BrokenError{Problem{Kind: kind, Detail: detail}}
+	return &BrokenError{Problem{Kind: kind, Detail: detail, InLedger: true}}
 }

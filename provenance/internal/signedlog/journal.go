@@ -61,7 +61,7 @@ func (j Journal) check(tx *bolt.Tx, leaves int64) error {
 	case errors.Is(err, fs.ErrNotExist) && m.Length == 0:
 		return nil
 	case errors.Is(err, fs.ErrNotExist):
-		return j.damaged()
+		return &DamagedFileError{Name: filepath.Base(string(j)), Missing: true}
 	case err != nil:
 		return err
 	}
@@ -95,6 +95,9 @@ func (j Journal) extend(tx *bolt.Tx, l *Log) (err error) {
 	}
 	m, err := loadMark(tx)
 	if err != nil || m.Leaves == l.Size() {
+		return err
+	}
+	if err := l.keys.reserveHead(); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(string(j), os.O_WRONLY|os.O_CREATE, 0o600)

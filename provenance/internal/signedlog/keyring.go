@@ -160,11 +160,15 @@ func (k Keyring) Replace(signed []PublicKey) error {
 
 // A DamagedFileError says that a file beside the database is not as the ledger wrote it.
 type DamagedFileError struct {
-	Name string
-	Line int // the first that is wrong, or 0 if the file is one whole
+	Name    string
+	Missing bool
+	Line    int // the first that is wrong, or 0 if the file is one whole
 }
 
 func (e *DamagedFileError) Error() string {
+	if e.Missing {
+		return e.Name + " is missing"
+	}
 	if e.Line > 0 {
 		return fmt.Sprintf("%s is damaged at line %d", e.Name, e.Line)
 	}

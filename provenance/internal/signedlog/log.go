@@ -191,7 +191,7 @@ func (r *Reader) covers(t *tree, head string) error {
 // which every signature is good. Only a sound head is evidence of that.
 func (l *Log) checkKeptHead(r *Reader) error {
 	content, err := l.keys.Store.ReadFile(HeadFile)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || string(content) == noHeadYet {
 		return nil
 	}
 	if err != nil {
@@ -258,13 +258,18 @@ func (r *Reader) CheckReceipt(receipt Receipt) error {
 	}
 	switch err := r.covers(t, receipt.Head); {
 	case errors.Is(err, errBadSignature):
-		return problem.Broken(problem.Forged, "the receipt "+err.Error())
+		return refuted(problem.Forged, "the receipt "+err.Error())
 	case t.size == 0:
-		return problem.Broken(problem.RolledBack, fmt.Sprintf("the workspace has no log by the receipt's signer, %s: "+
+		return refuted(problem.RolledBack, fmt.Sprintf("the workspace has no log by the receipt's signer, %s: "+
 			"it was rolled back or replaced, or the receipt is another workspace's", t.signer))
 	case errors.Is(err, errOtherLeaves):
-		return problem.Broken(problem.RolledBack, "the records that the receipt covers were rolled back or rewritten")
+		return refuted(problem.RolledBack, "the records that the receipt covers were rolled back or rewritten")
 	default:
 		return err
 	}
+}
+
+// refuted blames no file of the ledger, which may well be sound.
+func refuted(kind problem.Kind, detail string) error {
+	return &problem.BrokenError{Problem: problem.Problem{Kind: kind, Detail: detail}}
 }

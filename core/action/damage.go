@@ -1,0 +1,29 @@
+package action
+
+import (
+	"errors"
+
+	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/store"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// CheckWorkspace is the remedy for a damaged file of the workspace.
+func CheckWorkspace() view.Remedy {
+	return view.Remedy{
+		Goal: "find what is damaged and can be mended", Flag: "run workspace check",
+		Control: "press Check workspace, on the Keys page of Files,",
+	}
+}
+
+// WithDamageRemedy attaches [CheckWorkspace] to an error that a damaged file of the workspace can cause.
+func WithDamageRemedy(err error) error {
+	broken, isBroken := errors.AsType[*provenance.BrokenError](err)
+	_, isFile := errors.AsType[*provenance.DamagedFileError](err)
+	if isBroken && broken.InLedger || isFile || errors.Is(err, provenance.ErrKeyMissing) ||
+		errors.Is(err, store.ErrDamaged) || errors.Is(err, history.ErrDamaged) {
+		return CheckWorkspace().For(err)
+	}
+	return err
+}
