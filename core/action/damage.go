@@ -12,8 +12,8 @@ import (
 // CheckWorkspace is the remedy for a damaged file of the workspace.
 func CheckWorkspace() view.Remedy {
 	return view.Remedy{
-		Goal: "find what is damaged and can be mended", Flag: "run workspace check",
-		Control: "press Check workspace, on the Keys page of Files,",
+		Goal: "find and mend the damage", Flag: "run workspace check",
+		Control: "press Check workspace under Files > Keys",
 	}
 }
 

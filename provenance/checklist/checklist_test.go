@@ -56,7 +56,7 @@ func expect(t *testing.T, path, against string, intact int, problems ...string) 
 		got = append(got, string(p.Kind)+" "+filepath.Base(p.Path))
 	}
 	if found.Intact != intact || !slices.Equal(got, problems) {
-		t.Errorf("%d intact with %q, want %d with %q", found.Intact, found.Problems, intact, problems)
+		t.Errorf("%d intact with %v, want %d with %q", found.Intact, found.Problems, intact, problems)
 	}
 }
 

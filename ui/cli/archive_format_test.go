@@ -10,6 +10,9 @@ import (
 	"testing"
 )
 
+// fixtureFolder is where the files of the fixtures were recorded.
+const fixtureFolder = "/tmp/trustbench-fixture/data"
+
 // The workspace in testdata/format1 is never regenerated: every later version
 // must open it. It holds two logs, a trusted signer, an import, a rename, a
 // removal, a fragment, a merge, an audit and an attach, and no private key.
@@ -17,7 +20,7 @@ func firstFormat(t *testing.T) archive {
 	a := newArchive(t)
 	a.must(os.CopyFS(a.dir, os.DirFS("testdata/format1")))
 	a.dna("key", "--new")
-	a.dna("attach", "/tmp/trustbench-fixture/data", "data")
+	a.dna("attach", fixtureFolder, "data")
 	return a
 }
 

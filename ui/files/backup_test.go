@@ -72,3 +72,19 @@ func TestNoSaveDialogProposesATrackedFolder(t *testing.T) {
 		t.Errorf("a backup into the collection gives %v", s.d.Errors)
 	}
 }
+
+func TestALostDatabaseIsFoundAndRepairedOnTheKeysPage(t *testing.T) {
+	s, dir := recordedFolder(t)
+	must(t, os.Remove(s.d.Env.Workspace.DB().Path()))
+	s.open(dir)
+	s.wantHeadline("press Check workspace")
+	s.tap(s.keys.check)
+	if s.wantHeadline("trustbench.db is missing"); !s.keys.Drawer.Showing("Problems") {
+		t.Error("the problems are not shown")
+	}
+	s.tap(s.keys.repair)
+	s.wantHeadline("Repaired 1 file. The workspace is sound.")
+	s.open(dir)
+	s.tap(s.browse.Primary)
+	s.wantHeadline("All 2 files are intact")
+}

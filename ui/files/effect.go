@@ -93,6 +93,10 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		return effect{page: browse, scope: dnacmd.Scope{r.Path()}, afresh: true}
 	case *workspacecmd.Restored:
 		return effect{page: &t.keys.page, scope: t.model.scope, afresh: true}
+	case *workspacecmd.Checked:
+		return effect{page: &t.keys.page, scope: t.model.scope, afresh: len(r.Repaired) > 0, show: func() {
+			t.keys.showTables(r.View())
+		}}
 	case *dnacmd.Signers:
 		return effect{page: &t.keys.page, show: func() { t.keys.trust = *o.Action.(*dnacmd.Trust) }}
 	}

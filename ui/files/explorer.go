@@ -124,7 +124,8 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 			x.onListed(view.View{Verdict: view.Open, Sentence: "Stopped before the files were listed."})
 			x.notify()
 		case failure != nil:
-			x.onListed(view.View{Verdict: view.Open, Sentence: "The files could not be listed: " + failure.Error()})
+			cause := view.Explain(action.WithDamageRemedy(failure), view.Window)
+			x.onListed(view.View{Verdict: view.Open, Sentence: "The files could not be listed: " + cause})
 			x.notify()
 		default:
 			x.tracked, x.signers = l.tracked, l.signers

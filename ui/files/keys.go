@@ -20,6 +20,8 @@ type keysPage struct {
 	table  *widgets.Table
 	listed []provenance.Signer
 	trust  dnacmd.Trust // as it was last asked for
+
+	check, repair *widgets.Button // nil in a lesson
 }
 
 func newKeysPage(x *explorer) *keysPage {
@@ -29,17 +31,19 @@ func newKeysPage(x *explorer) *keysPage {
 	}
 	button := x.runner.button
 	p.Primary = button("Trust…", "Trust a partner's public key.", p.askToTrust)
-	p.Stage = p.table
+	p.Stage, p.Drawer = p.table, frame.NewDrawer()
+	p.onClear = func() { p.Drawer.SetPanels() }
 	inspector := frame.Inspector(frame.Section("Your key",
 		widgets.Aside("A partner needs your public key to check what you have signed."),
 		button("Share my key…", "Write your public key to a file.", p.askToShare)))
 	if !x.desk.InLesson() {
+		p.check = button("Check workspace", "Read both copies of every record, and every other file of the workspace.",
+			func() { run(x.runner, &workspacecmd.Check{}) })
+		p.repair = button("Repair workspace", "Mend what is damaged from what is sound, and keep the old files aside.",
+			func() { run(x.runner, &workspacecmd.Check{Repair: true}) })
 		inspector.Add(frame.Section("Your workspace",
 			widgets.Aside("A backup holds the ledger and your private keys, and none of the files that you track."),
-			button("Check workspace", "Read both copies of every record, and every other file of the workspace.",
-				func() { run(x.runner, &workspacecmd.Check{}) }),
-			button("Repair workspace", "Mend what is damaged from what is sound, and keep the old files aside.",
-				func() { run(x.runner, &workspacecmd.Check{Repair: true}) }),
+			p.check, p.repair,
 			button("Back up…", "Write the workspace to one encrypted file.", p.askToBackUp),
 			button("Restore…", "Replace the workspace with a backup.", p.askToRestore)))
 	}
@@ -62,6 +66,14 @@ func (p *keysPage) list(trusted []provenance.Signer) {
 		}
 		return []view.Cell{view.Text(s.Name), view.Text(s.Key.Fingerprint().String())}
 	}))
+}
+
+// showTables opens the drawer on what a check of the workspace found, if anything.
+func (p *keysPage) showTables(v view.View) {
+	p.Drawer.SetPanels(frame.PanelsOf(v)...)
+	if len(v.Tables) > 0 {
+		p.Drawer.Open("")
+	}
 }
 
 func (p *keysPage) askToTrust() {

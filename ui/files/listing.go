@@ -80,7 +80,8 @@ func (l listing) greeting(scope dnacmd.Scope) view.View {
 	}
 	switch {
 	case l.broken != nil:
-		return view.View{Verdict: view.Bad, Sentence: capitalised(l.broken.Error()) + "."}
+		cause := view.Explain(action.WithDamageRemedy(l.broken), view.Window)
+		return view.View{Verdict: view.Bad, Sentence: capitalised(cause) + "."}
 	case l.fresh:
 		return view.View{
 			Sentence: name + " is not recorded yet. Press Record to sign its first version.",

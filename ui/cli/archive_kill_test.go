@@ -1,0 +1,191 @@
+//go:build linux
+
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+)
+
+var killsEach = flag.Int("kills", 40, "how often each kind of work is killed")
+
+// A job is work that a kill or a full disk may cut short, again and again.
+type job struct {
+	// next prepares a round, and returns its command line.
+	next func(round int) []string
+	// after is told how the round ended, and requires that nothing is lost. A kill has the code -1.
+	after func(reply)
+}
+
+func jobs() map[string]func(archive) job {
+	return map[string]func(archive) job{
+		"record": recording, "import": importing, "migration": migrating, "workspace repair": repairingWorkspace,
+	}
+}
+
+// Every tenth round starts with no workspace, so that kills also hit the making of the database and of the key.
+func recording(a archive) job {
+	var reported []dnaAnswer
+	return job{
+		next: func(round int) []string {
+			if round%10 == 0 {
+				a.must(os.RemoveAll(a.path("workspace")))
+				reported = nil
+			}
+			a.edit(12, round)
+			return []string{"dna", "record", a.path("data")}
+		},
+		after: func(r reply) {
+			if r.code == 0 {
+				reported = append(reported, a.parse(r))
+			}
+			a.want(0, "workspace", "check")
+			a.wantKept(reported...)
+		},
+	}
+}
+
+func importing(a archive) job {
+	a.partner(1)
+	a.copyOver("sound", "workspace")
+	return job{
+		next: func(int) []string {
+			a.copyOver("workspace", "sound")
+			return a.importArgs(0)
+		},
+		after: func(r reply) {
+			a.want(0, "workspace", "check")
+			if r.code != 0 {
+				r = a.want(0, a.importArgs(0)...)
+			}
+			a.wantKept(a.parse(r))
+			if got := a.want(0, "dna", "log", a.path("data/got/0")).get("versions.#"); got != "2" {
+				a.Fatalf("the chain has %s versions", got)
+			}
+		},
+	}
+}
+
+// The fixture has no private key, so its first write is the one that makes a key.
+func migrating(a archive) job {
+	a.must(os.CopyFS(a.path("sound"), os.DirFS("testdata/format1/workspace")))
+	a.copyOver("workspace", "sound")
+	want := a.versions(fixtureFolder)
+	return job{
+		next: func(int) []string {
+			a.copyOver("workspace", "sound")
+			return []string{"dna", "key", "--new"}
+		},
+		after: func(r reply) {
+			if got := a.versions(fixtureFolder); !maps.Equal(got, want) {
+				a.Fatalf("%d versions of %d are left", len(got), len(want))
+			}
+			if r.code != 0 {
+				a.want(0, "dna", "key", "--new")
+			}
+			a.want(0, "workspace", "check")
+			old, kept := a.read("sound/trustbench.db"), a.read("workspace/trustbench.db.format1")
+			if len(kept) == 0 || !bytes.HasPrefix(old, kept) || !strings.Contains(a.want(0, "dna", "trust").text, "Partner") {
+				a.Fatal("the old database or the trusted key is not kept")
+			}
+		},
+	}
+}
+
+func repairingWorkspace(a archive) job {
+	for round := range 3 {
+		a.edit(12, round)
+		a.want(0, "dna", "record", a.path("data"))
+	}
+	a.copyOver("sound", "workspace")
+	want := a.versions(a.path("data"))
+	return job{
+		next: func(round int) []string {
+			a.copyOver("workspace", "sound")
+			name := []string{"workspace/trustbench.db", "workspace/dna.journal"}[round%2]
+			a.write(name, string(a.read(name)[:9000]))
+			return []string{"workspace", "check", "--repair"}
+		},
+		after: func(r reply) {
+			if log := a.ask("dna", "log", a.path("data/0/0")); log.get("versions.#") != "3" && !log.namesCheck() {
+				a.Fatalf("log gives %+v", log)
+			}
+			if r.code != 0 {
+				a.want(0, "workspace", "check", "--repair")
+			}
+			if got := a.versions(a.path("data")); !maps.Equal(got, want) {
+				a.Fatalf("%d versions of %d are left", len(got), len(want))
+			}
+		},
+	}
+}
+
+func (a archive) parse(r reply) (answer dnaAnswer) {
+	a.must(json.Unmarshal([]byte(r.text), &answer))
+	return answer
+}
+
+func replyOf(cmd *exec.Cmd) reply {
+	return reply{cmd.ProcessState.ExitCode(), fmt.Sprint(cmd.Stdout) + fmt.Sprint(cmd.Stderr)}
+}
+
+func TestKillsLoseNothingThatWasReported(t *testing.T) {
+	for name, prepare := range jobs() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a, random := newArchive(t), rand.New(rand.NewPCG(4, 200))
+			job := prepare(a)
+			window := 20 * time.Millisecond // settles where one run in five outlives it
+			for round, kills := 0, 0; kills < *killsEach; round++ {
+				cmd := a.process("trustbench", append([]string{"--json"}, job.next(round)...)...)
+				a.must(cmd.Start())
+				delay := window/2 + time.Duration(random.Int64N(int64(window)))
+				timer := time.AfterFunc(delay, func() { _ = cmd.Process.Kill() })
+				_ = cmd.Wait() // the process state says how it ended
+				timer.Stop()
+				switch r := replyOf(cmd); r.code {
+				case 0:
+					window = window * 80 / 100
+				case -1:
+					kills, window = kills+1, window*106/100
+				default:
+					t.Fatalf("round %d: %+v", round, r)
+				}
+				job.after(replyOf(cmd))
+			}
+		})
+	}
+}
+
+// A limit on the size of a file fails a write as a full disk does. It rises until the work is done.
+func TestAFullDiskLosesNothing(t *testing.T) {
+	for name, prepare := range jobs() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := newArchive(t)
+			job := prepare(a)
+			for round, blocks := 0, 0; ; round, blocks = round+1, blocks*3/2+1 {
+				limit := fmt.Sprintf(`ulimit -f %d && exec trustbench --json "$@"`, blocks)
+				cmd := a.process("sh", append([]string{"-c", limit, "sh"}, job.next(round)...)...)
+				_ = cmd.Run() // the process state says how it ended
+				r := replyOf(cmd)
+				full := strings.Contains(r.text, "file too large") && !r.namesCheck()
+				if r.code != 0 && !full || r.code == 0 && round == 0 {
+					t.Fatalf("%d blocks: %+v", blocks, r)
+				}
+				if job.after(r); r.code == 0 {
+					return
+				}
+			}
+		})
+	}
+}
