@@ -240,21 +240,25 @@ func TestDamageToAnyOneFileLosesNoRecord(t *testing.T) {
 			}
 			ask(a, found.code == 1)
 
-			want := maps.Clone(versions)
+			reported := versions[edited]
 			recorded := a.ask("dna", "record", few)
 			switch signed := gjson.Get(recorded.text, "recorded").Array(); {
 			case len(signed) == 1 && signed[0].Get("path").Str == edited:
-				want[edited] = signed[0].Get("dna").Str
+				reported = signed[0].Get("dna").Str
 			case len(signed) > 0, recorded.code != 1 && (found.code == 0 || !recorded.namesCheck()):
 				a.Errorf("record gives %+v", recorded)
 			}
 
 			a.want(0, "workspace", "check", "--repair")
 			got := a.versions(a.path("data"))
-			for path, dna := range want {
-				if got[path] != dna {
+			for path, dna := range versions {
+				if got[path] != dna && path != edited {
 					a.Fatalf("%s is at %q, want %q", path, got[path], dna)
 				}
+			}
+			// A record that failed may have reached the journal, and then counts.
+			if chain := a.want(0, "dna", "log", edited).get("versions.#.dna"); !strings.Contains(chain, reported) {
+				a.Errorf("%s is not in %s", reported, chain)
 			}
 			if problems := a.want(1, "dna", "record", few); !strings.Contains(problems.get("problems"), "rotten") ||
 				problems.get(`problems.#(path%"*held").kind`) != `"corrupt"` {

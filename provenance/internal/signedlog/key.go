@@ -24,8 +24,10 @@ func (k PublicKey) Fingerprint() record.ID {
 
 // Valid reports whether the text is a key, with its checksum intact.
 func (k PublicKey) Valid() bool {
-	_, err := note.NewVerifier(string(k))
-	return err == nil && !strings.ContainsAny(string(k), "\r\n") // base64 skips these
+	v, err := note.NewVerifier(string(k))
+	// Package note ignores the checksum's case, and base64 skips line ends. Either would change the fingerprint.
+	return err == nil && strings.HasPrefix(string(k), fmt.Sprintf("%s+%08x+", v.Name(), v.KeyHash())) &&
+		!strings.ContainsAny(string(k), "\r\n")
 }
 
 // A SigningKey is a private key with its public half.
@@ -38,7 +40,7 @@ func parseSigningKey(text string) (SigningKey, error) {
 	if words := strings.Fields(text); len(words) == 2 {
 		verifier, badPublic := note.NewVerifier(words[0])
 		signer, badPrivate := note.NewSigner(words[1])
-		if badPublic == nil && badPrivate == nil && verifier.KeyHash() == signer.KeyHash() {
+		if badPublic == nil && badPrivate == nil && PublicKey(words[0]).Valid() && verifier.KeyHash() == signer.KeyHash() {
 			return SigningKey{PublicKey(words[0]), signer}, nil
 		}
 	}
