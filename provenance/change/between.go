@@ -8,7 +8,7 @@ package change
 // added to that very line look like any other edit of it, so a caller that
 // knows the old content to be a prefix of the new should say Insert itself.
 func Between(before, after Lines) Digit {
-	var found edits
+	var found differ
 	found.compare(before.fingerprints(), after.fingerprints(), 0)
 	switch digit := found.digit(); {
 	case digit != Unchanged || before.unterminated() == after.unterminated():
@@ -25,25 +25,27 @@ func Between(before, after Lines) Digit {
 const maxDepth = 6
 
 // compare notes the hunks that turn a into b.
-func (e *edits) compare(a, b []uint64, depth int) {
-	if e.complete() {
+func (e *differ) compare(a, b []uint64, depth int) {
+	if e.done() {
 		return
 	}
 	a, b = trim(a, b)
 	switch {
 	case len(a) == 0 || len(b) == 0 || len(a) == 1 && len(b) == 1:
-		e.hunk(len(a), len(b))
+		e.note(a, b)
 	case isSubsequence(a, b):
 		e.insert = true
+		e.listExtras(Insert, a, b)
 	case isSubsequence(b, a):
 		e.delete = true
+		e.listExtras(Delete, a, b)
 	default:
 		e.compareMixed(a, b, depth)
 	}
 }
 
 // compareMixed handles texts that each have something the other lacks.
-func (e *edits) compareMixed(a, b []uint64, depth int) {
+func (e *differ) compareMixed(a, b []uint64, depth int) {
 	var found []anchor
 	if depth < maxDepth {
 		found = anchors(a, b)

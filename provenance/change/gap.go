@@ -12,23 +12,24 @@ import (
 const window = 256
 
 // diff notes the hunks of a gap that has no anchors.
-func (e *edits) diff(a, b []uint64) {
+func (e *differ) diff(a, b []uint64) {
 	if onlyReplaced(a, b) {
 		e.replace = true
+		e.listReplaced(a, b)
 		return
 	}
-	for len(a) > 0 && len(b) > 0 && !e.complete() {
+	for len(a) > 0 && len(b) > 0 && !e.done() {
 		steps := script(a[:min(len(a), window)], b[:min(len(b), window)])
 		if len(a) > window || len(b) > window {
 			steps = settled(steps)
 		}
 		for _, s := range steps {
-			e.hunk(s.removed, s.added)
+			e.note(a[:s.removed], b[:s.added])
 			a, b = a[s.removed+s.kept:], b[s.added+s.kept:]
 		}
 		a, b = trim(a, b)
 	}
-	e.hunk(len(a), len(b))
+	e.note(a, b)
 }
 
 // onlyReplaced reports whether no diff is shorter than replacing lines where
