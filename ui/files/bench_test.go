@@ -2,6 +2,7 @@ package files
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -31,7 +32,11 @@ func BenchmarkLargeFolder(b *testing.B) {
 		{"show", func(int) { s.model.setTree(s.model.tree, ""); s.notify() }},
 		{"scroll", func(i int) { s.browse.tree.list.ScrollTo(i * 7919 % len(s.model.rows)) }},
 		{"select", func(int) { s.press(fyne.KeyDown) }},
-		{"filter", func(i int) { s.browse.tree.problemsOnly.SetChecked(i%2 == 0) }},
+		{"filter", func(i int) { s.browse.tree.choice.SetSelectedIndex(i % 2) }},
+		{"search", func(i int) {
+			s.browse.tree.choice.SetSelectedIndex(0)
+			s.browse.tree.search.SetText(strconv.Itoa(i % 100))
+		}},
 	} {
 		b.Run(job.name, func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {

@@ -12,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -26,13 +27,13 @@ type browsePage struct {
 	edit, rot, forge *widgets.Button
 	practice         *fyne.Container
 	audit            *auditView
-	panels           []frame.Panel // those that the drawer has whatever the result
+	forged           *dnacmd.Forged // the last forgery; nil if there is none
+	panels           []frame.Panel  // those that the drawer has whatever the result
 }
 
 const (
-	forgeryPanel = "Forgery"
-	recordHint   = "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied."
-	verifyHint   = "Check every byte against the signed versions."
+	recordHint = "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied."
+	verifyHint = "Check every byte against the signed versions."
 )
 
 func newBrowsePage(s *selection) *browsePage {
@@ -93,11 +94,8 @@ func (p *browsePage) update() {
 	p.Primary.Refresh()
 }
 
-// showTables puts a result's tables in the drawer, and closes it if it shows what they replace.
+// showTables puts a result's tables in the drawer.
 func (p *browsePage) showTables(v view.View) {
-	if p.Drawer.Showing(forgeryPanel) {
-		p.Drawer.Close()
-	}
 	p.Drawer.SetPanels(slices.Concat(p.panels, frame.PanelsOf(v))...)
 }
 
@@ -112,9 +110,12 @@ func (p *browsePage) showAudit(a *dnacmd.Audited) {
 	p.Drawer.Open(auditPanel)
 }
 
+// showForgery puts a forgery on the stage, until another file is selected or another command has run.
 func (p *browsePage) showForgery(f *dnacmd.Forged) {
-	p.Drawer.SetPanels(slices.Concat(p.panels, []frame.Panel{{Name: forgeryPanel, Content: forgeryCards(f)}})...)
-	p.Drawer.Open(forgeryPanel)
+	forgery := f.Drawing()
+	forgery.Signers = stage.Signers(p.x.signers)
+	p.forged = f
+	p.chain.showForgery(forgery)
 }
 
 // forgeSample keeps the forged sidecar in the sandbox, for the user to verify against.
@@ -129,7 +130,7 @@ func (p *browsePage) editSample() {
 	if p.x.model.selected.state.isHeld() {
 		told = "was edited, but it was damaged before. It stays held until you accept it."
 	}
-	p.alterSample(edit(p.chain.graph.latest), told)
+	p.alterSample(edit(p.chain.chain.Latest), told)
 }
 
 func (p *browsePage) alterSample(a alteration, told string) {

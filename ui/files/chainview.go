@@ -1,122 +1,175 @@
 package files
 
 import (
+	"fmt"
 	"math"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// chainView shows a graph of versions under a title, and lets the user pick one or play through them.
+// A chainView shows a chain of versions, or a forgery of it, and lets the user step or play through it.
 type chainView struct {
-	graph     chainGraph
-	chosen    int // among the graph's versions
-	title     *widget.Label
-	canvas    *widgets.Canvas
+	chain   stage.Chain    // its Graph is nil if there is none
+	forgery *stage.Forgery // is shown in place of the chain, unless it is nil
+	hint    string         // says what would bring a chain here
+	drawn   stage.Picture
+
+	drawing   *widgets.Drawing
 	transport *frame.Transport
 	player    *desk.Animation
-	waited    time.Duration             // by the player, at the chosen version
+	waited    time.Duration             // by the player, at the present step
 	picked    func(provenance.Numbered) // told a zero one if there is none
-	content   fyne.CanvasObject
 }
 
 func newChainView(d *desk.Desk, picked func(provenance.Numbered)) *chainView {
-	v := &chainView{title: widgets.Heading(""), canvas: widgets.NewCanvas(), picked: picked}
-	v.canvas.OnTapped = func(at widgets.Spot) {
-		if at.Node != draw.None && at.Node < len(v.graph.versions) {
+	const idealHeight = 450
+	v := &chainView{picked: picked}
+	v.drawing = widgets.NewDrawing(scene.Pt(stage.Width(4)+1, idealHeight), v.draw)
+	v.drawing.OnTypedKey = v.typed
+	v.drawing.OnFocused = func() { d.Status("Left and Right pick a version, and Space plays through them.") }
+	v.drawing.OnTapped = func(at scene.Point) {
+		if step, found := v.drawn.StepAt(at); found {
 			v.player.Stop()
-			v.pick(at.Node)
+			v.pick(step)
 		}
 	}
-	v.canvas.OnArrow = v.step
 	v.player = d.NewAnimation(100*time.Millisecond, v.play)
 	v.transport = frame.NewTransport(d, frame.Controls{
 		Toggle: v.toggle,
-		Back:   func() { v.seek(min(v.chosen, v.graph.latest) - 1) },
-		Step:   func() { v.seek(v.chosen + 1) },
-		Skip:   func() { v.seek(v.graph.latest) },
+		Back:   func() { v.seek(v.position() - 1) },
+		Step:   func() { v.seek(v.position() + 1) },
+		Skip:   func() { v.seek(v.end()) },
 		Seek:   func(to float64, _ bool) { v.seek(int(math.Round(to))) },
 	})
-	legend := container.NewHBox()
-	for _, event := range []provenance.Event{provenance.Created, provenance.Edited, provenance.Renamed, provenance.Merged} {
-		legend.Add(widgets.NewLegendKey(symbolOf(event)))
-	}
-	legend.Add(widgets.NewLegendKey(draw.Node{Marks: draw.Ring, Label: "other signer"}))
-	v.content = widgets.Flush(v.title, v.canvas, container.NewHScroll(container.NewPadded(legend)))
 	return v
 }
 
-// showHint says what would bring a graph here.
-func (v *chainView) showHint(text string) {
-	v.show("", chainGraph{scene: &draw.Scene{Hint: text}})
+func (v *chainView) draw(room scene.Point, palette scene.Palette) scene.Scene {
+	switch look := (stage.Look{Size: room, Palette: palette}); {
+	case v.forgery != nil:
+		v.drawn = v.forgery.Picture(look)
+	case v.chain.Graph != nil:
+		v.drawn = v.chain.Picture(look)
+	default:
+		v.drawn = stage.Hint(v.hint, look)
+	}
+	return v.drawn.MapText(view.Printable)
 }
 
-func (v *chainView) show(title string, graph chainGraph) {
+func (v *chainView) showHint(text string) {
+	v.hint = text
+	v.show(stage.Chain{})
+}
+
+func (v *chainView) show(chain stage.Chain) {
 	v.player.Stop()
-	v.graph, v.chosen = graph, graph.latest
-	v.title.SetText(view.Printable(title))
-	v.canvas.SetScene(graph.scene)
-	v.canvas.Fit()
-	// A long chain shows its end with labels, rather than all of it without.
-	const legibleStep = 80
-	if shown := v.canvas.View(); shown.Size.X > 0 && len(graph.versions) > 1 && shown.Zoom < legibleStep {
-		v.canvas.Zoom(legibleStep / shown.Zoom)
-		v.canvas.Reveal(graph.latest)
-	}
-	if len(graph.versions) == 0 {
-		v.picked(provenance.Numbered{})
-		v.showPosition()
+	v.chain, v.forgery = chain, nil
+	v.pick(chain.Step)
+}
+
+// showForgery plays the forger's work from its first card.
+func (v *chainView) showForgery(f stage.Forgery) {
+	v.forgery = &f
+	v.player.Start()
+	v.goTo(0)
+}
+
+// pickVersion picks a version if it is in the chain.
+func (v *chainView) pickVersion(version *provenance.Version) {
+	if v.chain.Graph == nil {
 		return
 	}
-	v.pick(graph.latest)
-}
-
-// pickVersion picks a version if it is drawn.
-func (v *chainView) pickVersion(version *provenance.Version) {
-	if i, drawn := v.graph.index[version.Sum]; drawn {
+	if i, found := v.chain.Index(version); found {
 		v.pick(i)
 	}
 }
 
-// step lets Left and Right go through the versions: the object's own line, and
-// beyond its end the other lines.
-func (v *chainView) step(arrow draw.Point) bool {
-	if arrow.X == 0 || len(v.graph.versions) == 0 {
-		return false
+func (v *chainView) pick(step int) {
+	v.chain.Step = step
+	switch {
+	case v.chain.Graph == nil:
+		v.picked(provenance.Numbered{})
+	case step == stage.OnDisk:
+		v.picked(v.chain.Versions[v.chain.Latest])
+	default:
+		v.picked(v.chain.Versions[step])
 	}
-	v.player.Stop()
-	v.pick(max(0, min(v.chosen+int(arrow.X), len(v.graph.versions)-1)))
-	v.canvas.Reveal(v.chosen)
-	return true
-}
-
-func (v *chainView) pick(i int) {
-	v.chosen = i
-	v.graph.highlight(i)
-	v.canvas.Refresh()
-	v.picked(v.graph.versions[i])
+	v.drawing.Refresh()
 	v.showPosition()
 }
 
-// seek stops the playback at a version of the object's own line.
-func (v *chainView) seek(i int) {
-	v.player.Stop()
-	v.goTo(i)
+// end returns the last place on the timeline, which has the object's own line and then what is on disk.
+func (v *chainView) end() int {
+	switch {
+	case v.forgery != nil:
+		return v.forgery.Last()
+	case v.chain.Graph == nil:
+		return 0
+	case v.chain.Disk != nil:
+		return v.chain.Latest + 1
+	}
+	return v.chain.Latest
 }
 
-func (v *chainView) goTo(i int) {
-	v.waited = 0
-	v.pick(max(0, min(i, v.graph.latest)))
-	v.canvas.Reveal(v.chosen)
+// position returns the place on the timeline. The versions of other objects come after its end.
+func (v *chainView) position() int {
+	switch {
+	case v.forgery != nil:
+		return v.forgery.Step
+	case v.chain.Graph == nil, v.chain.Step == stage.OnDisk:
+		return v.end()
+	case v.chain.Step > v.chain.Latest:
+		return v.end() + v.chain.Step - v.chain.Latest
+	}
+	return v.chain.Step
+}
+
+// goTo shows a place on the timeline, or the nearest to it.
+func (v *chainView) goTo(position int) {
+	v.waited, position = 0, max(0, min(position, v.end()))
+	switch {
+	case v.forgery != nil:
+		v.forgery.Step = position
+		v.pick(v.chain.Step)
+	case v.chain.Graph != nil && position > v.chain.Latest:
+		v.pick(stage.OnDisk)
+	default:
+		v.pick(position)
+	}
+}
+
+func (v *chainView) seek(position int) {
+	v.player.Stop()
+	v.goTo(position)
+}
+
+func (v *chainView) typed(key fyne.KeyName) (used bool) {
+	to, moves := map[fyne.KeyName]int{
+		fyne.KeyLeft: v.position() - 1, fyne.KeyRight: v.position() + 1, fyne.KeyHome: 0, fyne.KeyEnd: v.end(),
+	}[key]
+	switch {
+	case key == fyne.KeySpace:
+		v.transport.Toggle.Press()
+	case !moves:
+		return false
+	case to > v.end() && v.forgery == nil && v.chain.Graph != nil:
+		v.player.Stop()
+		if other := v.chain.Latest + to - v.end(); other < len(v.chain.Versions) {
+			v.pick(other)
+		}
+	default:
+		v.seek(to)
+	}
+	return true
 }
 
 // pause stops the playback where it is.
@@ -125,41 +178,62 @@ func (v *chainView) pause() {
 	v.showPosition()
 }
 
-// toggle pauses, or plays on from the chosen version. From the latest it starts again.
+// toggle pauses, or plays on. From the end it starts again.
 func (v *chainView) toggle() {
 	if v.player.Running() {
 		v.pause()
 		return
 	}
 	v.player.Start()
-	if v.chosen >= v.graph.latest {
-		v.chosen = 0
+	if v.position() >= v.end() {
+		v.goTo(0)
 	}
-	v.goTo(v.chosen)
+	v.showPosition()
 }
 
-// play shows each version for a second at the usual speed.
+// play shows each step for a second at the usual speed.
 func (v *chainView) play(elapsed time.Duration) (more bool) {
 	v.waited += elapsed
 	if v.waited.Seconds()*v.transport.Speed() >= 1 {
-		v.goTo(v.chosen + 1)
+		v.goTo(v.position() + 1)
 	}
-	return v.chosen < v.graph.latest
+	return v.position() < v.end()
 }
 
 func (v *chainView) showPosition() {
-	last := v.graph.latest
-	at := frame.Position{At: float64(min(v.chosen, last)), End: float64(last), Playing: v.player.Running() && v.chosen < last}
+	position, end := v.position(), v.end()
+	at := frame.Position{At: float64(min(position, end)), End: float64(end), Playing: v.player.Running() && position < end}
 	switch {
-	case len(v.graph.versions) == 0:
+	case v.forgery != nil:
+		at.Words = fmt.Sprintf("card %d of %d", position+1, end+1)
+	case v.chain.Graph == nil:
 		at.WhyNot = "Select a recorded file to go through its versions."
-	case v.chosen > last:
+	case v.chain.Step == stage.OnDisk:
+		at.Words = "on disk"
+	case position > end:
 		at.Words = "another file's"
 	default:
-		at.Words = "version " + view.Figure(v.chosen+1) + " of " + view.Figure(last+1)
+		at.Words = "version " + view.Figure(position+1) + " of " + view.Figure(v.chain.Latest+1)
 	}
-	if len(v.graph.versions) > 0 && last == 0 {
+	if at.WhyNot == "" && end == 0 {
 		at.WhyNot = "It has only one version."
 	}
+	if v.forgery == nil && v.chain.Graph != nil {
+		at.Events = eventsOf(v.chain)
+	}
 	v.transport.Show(at)
+}
+
+// eventsOf marks the latest steps that are more than an edit, and a link that has snapped.
+func eventsOf(chain stage.Chain) (events []frame.Event) {
+	const most = 30
+	for i := chain.Latest; i > 0 && len(events) < most; i-- {
+		if chain.Versions[i].Event != provenance.Edited {
+			events = append(events, frame.Event{At: float64(i), Kind: frame.Milestone})
+		}
+	}
+	if chain.Disk != nil {
+		events = append(events, frame.Event{At: float64(chain.Latest + 1), Kind: frame.Fault})
+	}
+	return events
 }

@@ -46,6 +46,12 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		if r.Basis != dnacmd.ByLedger || a.OlderThan != 0 {
 			e.page, e.show = &t.check.page, func() { t.check.show(a, r) }
 		}
+		if forged := t.browse.forged; forged != nil && a.Sidecar == forged.Out {
+			e.loaded = func() {
+				t.browse.showForgery(forged)
+				t.browse.chain.seek(t.browse.chain.end())
+			}
+		}
 		return e
 	case *dnacmd.Extracted:
 		e := about(browse, r.Path(), r.Scheme)
@@ -64,9 +70,10 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 	case *dnacmd.Forged:
 		e := about(browse, r.Path(), r.Scheme)
 		e.show = func() {
-			t.browse.showForgery(r)
+			showTables()
 			t.check.offerSidecar(r.Out, e.scope)
 		}
+		e.loaded = func() { t.browse.showForgery(r) }
 		return e
 	case *dnacmd.Audited:
 		e := about(browse, r.Path(), "")

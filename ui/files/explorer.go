@@ -3,13 +3,15 @@ package files
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 )
@@ -18,10 +20,12 @@ const scopeKey = "files.scope"
 
 // An explorer holds what is open, keeps its tree in step with the ledger, and tells the pages of each change.
 type explorer struct {
-	desk    *desk.Desk
-	runner  *runner
-	paths   *picker
-	samples sandbox
+	desk      *desk.Desk
+	runner    *runner
+	paths     *picker
+	samples   sandbox
+	seen      snapshot   // of the samples, with every text that they were seen to have
+	preparing sync.Mutex // keeps a load from reading a sample that is half made
 
 	model   model
 	tracked []string // the workspace's tracked folders
@@ -35,7 +39,7 @@ type explorer struct {
 }
 
 func newExplorer(d *desk.Desk) *explorer {
-	x := &explorer{desk: d, runner: &runner{desk: d}, samples: lessonSandbox}
+	x := &explorer{desk: d, runner: &runner{desk: d}, samples: lessonSandbox, seen: snapshot{texts: stage.Texts{}}}
 	x.paths = &picker{desk: d, model: &x.model}
 	if !d.InLesson() {
 		x.samples = sandboxIn(d.Env.Workspace.Dir())
@@ -108,16 +112,23 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 	current := x.loading.Begin()
 	scope, seen, found, samples := x.model.scope, x.model.preview, x.model.findings, x.samples
 	var l listing
+	var shot snapshot
 	var failure error
 	x.loading.Job = x.desk.Work("Reading the ledger", func(ctx context.Context, env *action.Env) error {
-		if files.Within(samples.first(), scope[0]) {
-			failure = samples.create(env.Files)
+		if samples.holds(scope[0]) {
+			x.preparing.Lock()
+			if failure = samples.prepare(ctx, env); failure == nil {
+				_ = samples.keepTexts(env.Files) // without them the stage shows only the kinds of change
+			}
+			shot = samples.snapshot(env.Files)
+			x.preparing.Unlock()
 		}
 		if failure == nil {
 			l, failure = list(ctx, env, scope, seen, found, also...)
 		}
 		return nil // the failure of a load that was replaced is no news
 	}, func(error) {
+		maps.Copy(x.seen.texts, shot.texts)
 		switch {
 		case !current():
 		case errors.Is(failure, context.Canceled):
@@ -128,7 +139,7 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 			x.onListed(view.View{Verdict: view.Open, Sentence: "The files could not be listed: " + cause})
 			x.notify()
 		default:
-			x.tracked, x.signers = l.tracked, l.signers
+			x.tracked, x.signers, x.seen.onDisk = l.tracked, l.signers, shot.onDisk
 			x.model.fresh, x.model.preview = l.fresh, l.preview
 			x.model.setTree(l.tree, wanted)
 			x.onListed(l.greeting(scope))
@@ -138,6 +149,15 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 			}
 		}
 	})
+}
+
+// chainOf returns a graph as the stage draws it, with its latest version chosen.
+func (x *explorer) chainOf(g *stage.Graph) stage.Chain {
+	chain := stage.Chain{Graph: g, Signers: stage.Signers(x.signers), Step: g.Latest}
+	if x.samples.holds(g.Versions[g.Latest].Path) {
+		chain.Texts = x.seen.texts
+	}
+	return chain
 }
 
 // reveal selects a path, if the tree has it.

@@ -35,7 +35,7 @@ func TestTheArrowsGoThroughAChain(t *testing.T) {
 	s, dir := recordedFolder(t)
 	write(t, dir, "a.txt", "two\n")
 	s.record()
-	s.browse.chain.canvas.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
+	s.browse.chain.drawing.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
 	if want := s.model.selected.version.Parents[0].DNA(); s.browse.version.shown.DNA() != want {
 		t.Errorf("the inspector shows %s, want the parent, %s", s.browse.version.shown.DNA(), want)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
 )
@@ -37,7 +38,7 @@ func newLineagePage(s *selection) *lineagePage {
 		func() { run(x.runner, new(*p.pair)) })
 	f.OnSubmit, f.OnChanged = p.Primary.Press, x.runner.review
 
-	p.Stage, p.Drawer = s.besideTree(p.graph.content), frame.NewDrawer(version.panels...)
+	p.Stage, p.Drawer = s.besideTree(p.graph.drawing), frame.NewDrawer(version.panels...)
 	p.Inspector = frame.Inspector(
 		frame.Section("Two objects", f.Rows()...),
 		frame.Section("Derive a file",
@@ -73,7 +74,7 @@ func (p *lineagePage) show(l provenance.Lineage) {
 	p.pair.A, p.pair.B = l.A.Path, l.B.Path
 	p.form.Show()
 	p.x.runner.review()
-	p.graph.show(capitalised(string(l.Relation)), newLineageGraph(l, p.x.signers))
+	p.graph.show(p.x.chainOf(stage.NewLineage(l)))
 }
 
 // A deriver asks for a file that is made from others. Its dialogs start with the values that were last used.

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
@@ -19,18 +20,21 @@ type model struct {
 	findings findings
 	preview  finding // keeps a folder's other files in the tree while they are recorded one by one
 
-	tree         *tree
-	open         map[string]bool // the folders that were opened or closed on purpose
-	problemsOnly bool
-	rows         []*object // what the tree shows, top to bottom
-	listings     int       // how often rows was made, which tells a view that it is out of date
-	selected     *object   // nil if nothing is
-	ticked       []string  // paths, in the order that they were ticked
+	tree     *tree
+	open     map[string]bool // the folders that were opened or closed on purpose
+	filter   filter
+	rows     []*object // what the tree shows, top to bottom
+	listings int       // how often rows was made, which tells a view that it is out of date
+	selected *object   // nil if nothing is
+	ticked   []string  // paths, in the order that they were ticked
 }
 
 // focus turns to other files, and forgets what was found about the last.
 func (m *model) focus(scope dnacmd.Scope) {
-	*m = model{scope: scope, paper: m.paper, problemsOnly: m.problemsOnly, open: map[string]bool{}, listings: m.listings + 1}
+	*m = model{
+		scope: scope, paper: m.paper, filter: filter{problemsOnly: m.filter.problemsOnly},
+		open: map[string]bool{}, listings: m.listings + 1,
+	}
 }
 
 // root returns the folder at the top of the tree.
@@ -149,7 +153,7 @@ func (m *model) isOpen(o *object) bool {
 	if open, chosen := m.open[o.path]; chosen {
 		return open
 	}
-	return o == m.tree.root || m.tree.root.files <= smallTree || m.problemsOnly
+	return o == m.tree.root || m.tree.root.files <= smallTree || m.filter != filter{}
 }
 
 func (m *model) toggle(o *object) {
@@ -157,15 +161,10 @@ func (m *model) toggle(o *object) {
 	m.listRows()
 }
 
-func (m *model) filter(problemsOnly bool) {
-	m.problemsOnly = problemsOnly
-	if problemsOnly {
-		// No problem may hide in a folder that was closed earlier.
-		for path, open := range m.open {
-			if !open {
-				delete(m.open, path)
-			}
-		}
+func (m *model) setFilter(f filter) {
+	m.filter = f
+	if f != (filter{}) { // no match may hide in a folder that was closed earlier
+		maps.DeleteFunc(m.open, func(_ string, open bool) bool { return !open })
 	}
 	m.listRows()
 }
@@ -178,11 +177,22 @@ func (m *model) listRows() {
 	if m.tree == nil {
 		return
 	}
-	m.tree.root.walk(func(o *object) bool {
-		if m.problemsOnly && o.problems == 0 {
-			return false
-		}
+	matches, unfiltered := m.filter.matcher(), m.filter == filter{}
+	var list func(o *object)
+	list = func(o *object) {
 		m.rows = append(m.rows, o)
-		return len(o.children) > 0 && m.isOpen(o)
-	})
+		beneath, open := len(m.rows), len(o.children) > 0 && m.isOpen(o)
+		if open || !unfiltered {
+			for _, child := range o.children {
+				list(child)
+			}
+		}
+		switch {
+		case len(m.rows) == beneath && !matches(o):
+			m.rows = m.rows[:beneath-1]
+		case !open:
+			m.rows = m.rows[:beneath]
+		}
+	}
+	list(m.tree.root)
 }

@@ -55,8 +55,22 @@ func TestTheFilterKeepsProblemsAndTheirFolders(t *testing.T) {
 	}
 	m.toggle(m.rows[1])
 	wantRows(t, m, "data: 2 problems", " raw: 1 problem", " a: intact", " z: new")
-	m.filter(true)
+	m.setFilter(filter{problemsOnly: true})
 	wantRows(t, m, "data: 2 problems", " raw: 1 problem", "  b: corrupt", " z: new")
+	m.setFilter(filter{problemsOnly: true, problem: state(provenance.New)})
+	wantRows(t, m, "data: 2 problems", " z: new")
+}
+
+func TestASearchFindsWordsOfAPathInAnyCaseOrSpelling(t *testing.T) {
+	m := modelOf(nil, "data/Cafe\u0301/menu", "data/Cafe\u0301/北京", "data/menu")
+	for search, want := range map[string][]string{
+		"CAFÉ menu": {"data: 3 files", " Cafe\u0301: 2 files", "  menu: not checked"},
+		"京":         {"data: 3 files", " Cafe\u0301: 2 files", "  北京: not checked"},
+		"data":      nil, // the folder that is open is in every path
+	} {
+		m.setFilter(filter{search: search})
+		wantRows(t, m, want...)
+	}
 }
 
 func TestNothingUnderAnUnreadableFolderIsCalledIntact(t *testing.T) {

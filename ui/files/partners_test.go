@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
@@ -29,9 +28,7 @@ func TestAPartnersFileIsCheckedTrustedAndImported(t *testing.T) {
 	s.fill(s.keys.askToTrust, "Trust", key, "The station")
 	s.fill(s.deliver.askToImport, "Import", "a.txt")
 	s.wantChain("0 create", "2 received")
-	if first := s.browse.chain.canvas.Scene().Nodes[0]; first.Marks&draw.Ring == 0 || first.Caption != "by The station" {
-		t.Errorf("the partner's version is drawn as %+v", first)
-	}
+	s.wantDrawn("by The station", "signed by you")
 }
 
 func TestAFormOffersTheSidecarOfTheSelection(t *testing.T) {

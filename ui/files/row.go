@@ -149,6 +149,13 @@ func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		foldX += min(float32(r.shown.object.depth)*text, nameEnd/3)
 	}
 	nameX := foldX + icon - pad
+	nameWidth := fyne.MeasureText(r.name.Text, text, r.name.TextStyle).Width + 2*pad
+	// A narrow row leaves out a word that asks for no attention, or that its mark can stand for.
+	quiet := r.shown.verdict == view.Good || r.shown.word == string(unchecked) || r.shown.word == string(unchanged)
+	crowded := nameX+nameWidth > nameEnd && r.shown.verdict != view.None
+	if r.state.Hidden = r.number.Hidden && (quiet || crowded); r.state.Hidden {
+		nameEnd = stateEnd + pad/2
+	}
 	place(r.tick, pad/2, icon)
 	place(r.fold, foldX, icon)
 	place(r.name, nameX, nameEnd-nameX)

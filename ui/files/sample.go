@@ -3,7 +3,6 @@ package files
 import (
 	"bytes"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -39,11 +38,8 @@ func (s sandbox) first() string {
 	return filepath.Join(string(s), "Weather station")
 }
 
-// create makes the first folder unless it is there. It appears whole or not at all.
+// create makes the first folder. It appears whole or not at all.
 func (s sandbox) create(sys files.System) error {
-	if _, err := sys.Lstat(s.first()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
 	draft, written := s.first()+".tmp", time.Date(2024, time.March, 9, 12, 0, 0, 0, time.UTC)
 	err := fs.WalkDir(sampleFiles, "sample", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {

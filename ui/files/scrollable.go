@@ -8,6 +8,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // scrollable puts text in a pane that the keyboard can scroll too. Fyne's own
@@ -47,10 +49,4 @@ func (s *scrollStop) FocusLost() {
 func (s *scrollStop) TypedRune(rune) {}
 
 // TypedKey implements [fyne.Focusable].
-func (s *scrollStop) TypedKey(key *fyne.KeyEvent) {
-	line, page, all := 3*theme.TextSize(), s.Size().Height, s.pane.Content.Size().Height
-	step := map[fyne.KeyName]float32{
-		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
-	}[key.Name]
-	s.pane.ScrollToOffset(fyne.NewPos(0, max(0, min(s.pane.Offset.Y+step, all-page))))
-}
+func (s *scrollStop) TypedKey(key *fyne.KeyEvent) { widgets.ScrollByKey(s.pane, key.Name) }

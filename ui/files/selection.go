@@ -1,8 +1,6 @@
 package files
 
 import (
-	"fmt"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -33,7 +32,7 @@ func newSelection(x *explorer) *selection {
 	s := &selection{x: x, name: widgets.Heading(""), state: widgets.Paragraph(""), version: newVersionView(x)}
 	s.tree = newTreeView(&x.model, func(text string) { x.desk.Status(text) }, x.notify)
 	s.chain = newChainView(x.desk, s.version.show)
-	s.stage = s.besideTree(s.chain.content)
+	s.stage = s.besideTree(s.chain.drawing)
 	s.accept = x.runner.button("Accept…", "Sign what has happened to this file as meant.", func() { askToAccept(x) })
 	s.describe = x.runner.button("Metadata…",
 		"State the copyright, and what, when, where, who, how and why. Tick rows to edit many at once.",
@@ -53,7 +52,7 @@ func tight(rows ...fyne.CanvasObject) *fyne.Container {
 // besideTree returns a stage with the tree at its left.
 func (s *selection) besideTree(main fyne.CanvasObject) fyne.CanvasObject {
 	split := container.NewHSplit(s.tree.content, main)
-	split.Offset = 0.36
+	split.Offset = 0.25
 	return split
 }
 
@@ -86,24 +85,40 @@ func counted(n, least int) string {
 	return " (" + view.Figure(n) + ")"
 }
 
-// showChain draws o's chain and picks its latest version. o may be nil.
+// showChain draws o's chain, and picks its latest version or else the edit on disk. o may be nil.
 func (s *selection) showChain(o *object) {
 	s.drawn = o
 	if o == nil || o.version == nil {
 		s.chain.showHint("Once a file is recorded, its versions appear here.")
 		return
 	}
-	cversion, _ := o.version.Numbers()
-	title, branches := o.name()+": "+view.Count(len(cversion), "version"), s.x.model.tree.branchesOf(o.version)
-	if len(branches) > mostBranches {
-		title += fmt.Sprintf(", %d of %s branches drawn", mostBranches, view.Figure(len(branches)))
-		branches = branches[:mostBranches]
+	chain := s.x.chainOf(stage.NewGraph(o.version, s.x.model.tree.branchesOf(o.version)...))
+	if chain.Disk = s.diskOf(o); chain.Disk != nil && chain.Disk.Hash != nil {
+		chain.Step = stage.OnDisk
 	}
-	graph := newChainGraph(o.version, s.x.signers, branches...)
-	if o.state.isProblem() && !o.byList {
-		graph.markBreak(o.state, s.x.signers)
+	s.chain.show(chain)
+}
+
+// diskOf returns how a file differs from its latest version, or nil if it is not known to.
+// A sample file has just been read, so it needs no check for that.
+func (s *selection) diskOf(o *object) *stage.Disk {
+	var disk stage.Disk
+	if hash, read := s.x.seen.onDisk[o.path]; read && hash != o.version.Hash {
+		disk.Hash = &hash
 	}
-	s.chain.show(title, graph)
+	switch kind := provenance.ProblemKind(o.state); {
+	case o.byList: // which says nothing of the chain
+	case o.state == movedAway:
+		disk.Problem = provenance.Moved
+	case o.state.isHeld(), kind == provenance.Changed, kind == provenance.Missing, kind == provenance.Conflict,
+		kind == provenance.Unreadable:
+		disk.Problem = kind
+	}
+	if disk == (stage.Disk{}) {
+		return nil
+	}
+	disk.Detail = explain(o)
+	return &disk
 }
 
 func explain(o *object) string {

@@ -34,14 +34,6 @@ func (s signers) sorted() []provenance.Signer {
 	})
 }
 
-func (s signers) isOurs(id provenance.ID) bool { return s[id].Own }
-
-// vouchFor reports whether a trusted key stands behind a version's DNA.
-func (s signers) vouchFor(v *provenance.Version) bool {
-	_, trusted := s[v.Signer]
-	return trusted && v.Scheme() == provenance.Signed
-}
-
 func (s signers) nameOf(id provenance.ID) string {
 	switch signer, trusted := s[id]; {
 	case !trusted:

@@ -88,9 +88,9 @@ func (t *Tab) Close() {
 func (t *Tab) Picture() image.Image {
 	switch t.Front() {
 	case &t.browse.Page, &t.deliver.Page, &t.check.Page:
-		return t.browse.chain.canvas.Picture()
+		return t.browse.chain.drawing.Picture()
 	case &t.lineage.Page:
-		return t.lineage.graph.canvas.Picture()
+		return t.lineage.graph.drawing.Picture()
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (t *Tab) Show(o command.Outcome) {
 		e.scope = t.model.scope
 	}
 	t.clearResults()
-	t.model.problemsOnly = false
+	t.model.filter = filter{}
 	t.model.focus(e.scope)
 	t.model.ticked, t.model.paper = e.ticked, e.scheme == provenance.Paper
 	t.notify()

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"cmp"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/netsim/draw"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -92,11 +94,34 @@ func words(o fyne.CanvasObject) (text string) {
 func (s tester) wantChain(want ...string) {
 	s.t.Helper()
 	var got []string
-	for _, n := range s.browse.chain.canvas.Scene().Nodes {
-		got = append(got, n.Label)
+	chain := s.browse.chain.chain
+	for _, v := range chain.Versions {
+		got = append(got, spell(v.ContentDigit, v.Event))
+	}
+	if chain.Disk != nil {
+		got = append(got, cmp.Or(string(chain.Disk.Problem), "on disk"))
 	}
 	if !slices.Equal(got, want) {
 		s.t.Errorf("the chain is %q, want %q", got, want)
+	}
+}
+
+// drawn returns the texts of a picture, a line each.
+func drawn(picture scene.Scene) (text string) {
+	_ = new(scene.Renderer).WriteSVG(io.Discard, picture.MapText(func(s string) string {
+		text += s + "\n"
+		return s
+	}))
+	return text
+}
+
+func (s tester) wantDrawn(want ...string) {
+	s.t.Helper()
+	got := drawn(s.browse.chain.drawn.Scene)
+	for _, text := range want {
+		if !strings.Contains(got, text) {
+			s.t.Errorf("the stage lacks %q:\n%s", text, got)
+		}
 	}
 }
 
@@ -124,7 +149,11 @@ func TestTheSampleAnswersInOneClickAndShowsTheDigits(t *testing.T) {
 	s := newTester(t, desktest.New(t))
 	s.Primary()
 	s.settle()
-	s.wantHeadline("Recorded 6 files")
+	s.wantHeadline("All 7 files are intact")
+	s.wantChain("0 create", "1 insert", "6 insert and replace", "7 merge", "3 extract")
+	s.wantDrawn("2024-03-05,42", "2024-03-05,4.2", "5  replace", "1  insert", "= 6")
+
+	s.reveal(filepath.Join(s.samples.first(), "readings", "temperature.csv"))
 	for range 4 {
 		s.tap(s.browse.edit)
 		s.record()
@@ -132,12 +161,19 @@ func TestTheSampleAnswersInOneClickAndShowsTheDigits(t *testing.T) {
 	s.wantChain("0 create", "1 insert", "5 replace", "3 delete", "6 insert and replace")
 
 	s.tap(s.browse.rot)
+	s.wantDrawn("never signed", "if it were signed")
 	s.tap(s.browse.Primary)
-	s.wantHeadline("rainfall.csv is corrupt; 5 files are intact")
+	s.wantHeadline("temperature.csv is corrupt; 6 files are intact")
 	s.wantVerdict(view.Bad)
 	if !s.browse.accept.Visible() {
 		t.Error("a corrupt file cannot be accepted")
 	}
+
+	s.Close()
+	s = newTester(t, s.d)
+	s.reveal(filepath.Join(s.samples.first(), "readings", "temperature.csv"))
+	s.browse.chain.seek(1)
+	s.wantDrawn("before", "# note 1")
 }
 
 func TestRecordEditVerifyAndRestart(t *testing.T) {
@@ -158,7 +194,9 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	if facts := words(s.browse.version.facts); !strings.Contains(facts, "03 (3 delete)") || !strings.Contains(facts, latest.DNA()) {
 		t.Errorf("the drawer shows %q", facts)
 	}
-	s.browse.chain.canvas.OnTapped(widgets.Spot{Node: 0})
+	s.wantDrawn("3  delete", "your own files")
+	first, _ := s.browse.chain.drawn.Place(0)
+	s.browse.chain.drawing.OnTapped(first.Min)
 	if s.browse.version.shown.DNA() != latest.Parents[0].DNA() {
 		t.Error("a click on the first version does not show it")
 	}
@@ -167,7 +205,7 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	s.tap(s.browse.Primary)
 	s.wantHeadline("b.txt has changed")
 	s.wantChain("0 create", "changed")
-	test.Tap(s.browse.tree.problemsOnly)
+	s.browse.tree.choice.SetSelected("Changed (1)")
 	wantRows(t, &s.model, "data: 1 problem", " b.txt: changed")
 
 	s.Close()
@@ -287,11 +325,8 @@ func TestALessonsResultIsShown(t *testing.T) {
 	show("dna record both.txt --from a.txt --from b.txt")
 	show("dna log both.txt")
 	s.wantChain("0 create", "7 merge", "0 create")
-	var places []draw.Point
-	for _, n := range s.browse.chain.canvas.Scene().Nodes {
-		places = append(places, n.At)
-	}
-	if want := []draw.Point{{}, {X: 1}, {Y: laneGap}}; !slices.Equal(places, want) || len(s.browse.chain.canvas.Scene().Links) != 2 {
-		t.Errorf("the merge is drawn at %v, want %v", places, want)
-	}
+
+	write(t, dir, "a.txt", "one\n")
+	show("dna record a.txt")
+	s.wantDrawn("before", "two", "3  delete")
 }

@@ -16,6 +16,7 @@ type object struct {
 	path    string
 	version *provenance.Version // the latest; nil if there is none
 	mark
+	searched string // its path within the tree, as a filter compares it
 
 	parent   *object
 	children []*object // folders first, then by name
@@ -49,16 +50,16 @@ func (o *object) isGone() bool { return o.state == state(provenance.Missing) || 
 type tree struct {
 	root   *object
 	byPath map[string]*object
-	// branches holds, under a version's sum, the latest version of each other
-	// object that was made from it.
+	// branches holds, under a version's sum, the versions of other objects that were made from it.
 	branches map[provenance.Hash][]*provenance.Version
+	problems map[state]int // how many objects have each
 }
 
 // newTree joins the latest versions with what commands have found.
 func newTree(root string, versions []*provenance.Version, found findings) *tree {
 	t := &tree{
 		root: &object{path: root}, byPath: make(map[string]*object, len(versions)),
-		branches: map[provenance.Hash][]*provenance.Version{},
+		branches: map[provenance.Hash][]*provenance.Version{}, problems: map[state]int{},
 	}
 	t.byPath[root] = t.root
 	for _, v := range versions {
@@ -78,25 +79,31 @@ func newTree(root string, versions []*provenance.Version, found findings) *tree 
 		}
 	}
 	t.root.settle(found)
+	t.root.walk(func(o *object) bool {
+		if o.state.isProblem() {
+			t.problems[o.state]++
+		}
+		return true
+	})
 	return t
 }
 
 // noteBranches follows one object back, and notes where it drew on another.
 func (t *tree) noteBranches(latest *provenance.Version) {
 	for v := latest; v != nil; {
-		parents := v.Parents
+		child := v
 		v = nil
-		for _, parent := range parents {
+		for _, parent := range child.Parents {
 			if parent.Object == latest.Object {
 				v = parent
 			} else {
-				t.branches[parent.Sum] = append(t.branches[parent.Sum], latest)
+				t.branches[parent.Sum] = append(t.branches[parent.Sum], child)
 			}
 		}
 	}
 }
 
-// branchesOf returns the latest versions of objects that were made from tip's own line.
+// branchesOf returns the versions of other objects that were made from tip's own line.
 func (t *tree) branchesOf(tip *provenance.Version) (branches []*provenance.Version) {
 	seen := map[*provenance.Version]bool{}
 	for _, v := range slices.Backward(tip.Chain().Versions) {
@@ -116,6 +123,7 @@ func (t *tree) add(path string) *object {
 	if o == nil {
 		parent := t.add(filepath.Dir(path))
 		o = &object{path: path, parent: parent, depth: parent.depth + 1}
+		o.searched = fold(filepath.ToSlash(strings.TrimPrefix(path, t.root.path)))
 		t.byPath[path], parent.children = o, append(parent.children, o)
 	}
 	return o

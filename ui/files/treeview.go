@@ -1,6 +1,7 @@
 package files
 
 import (
+	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -10,15 +11,17 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// treeView shows the model's rows, above a filter.
+// treeView shows the model's rows, between a search field and a choice of problems.
 type treeView struct {
-	model        *model
-	list         *rowList
-	empty        *widget.Label
-	problemsOnly *widgets.Check
-	listed       int    // the model's listing that is on show
-	changed      func() // the selection or the ticks have
-	content      fyne.CanvasObject
+	model   *model
+	list    *rowList
+	empty   *widget.Label
+	search  *widgets.Entry
+	choice  *widgets.Select
+	choices []filter // its options, without the search
+	listed  int      // the model's listing that is on show
+	changed func()   // the selection or the ticks have
+	content fyne.CanvasObject
 }
 
 // A rowList is a list with keys of its own. The usual ones move only a highlight,
@@ -62,14 +65,51 @@ func newTreeView(m *model, status func(string), changed func()) *treeView {
 			changed()
 		}
 	}
-	v.problemsOnly = widgets.NewCheck("Problems only", func(on bool) {
-		m.filter(on)
-		v.update()
-	})
+	v.search, v.choice = widgets.NewEntry(""), widgets.NewSelect(nil, func(string) { v.applyFilter() })
+	v.search.PlaceHolder, v.search.OnChanged = "Find a file", func(string) { v.applyFilter() }
+	v.search.OnSubmitted = func(string) { v.selectFirstMatch() }
+	v.showFilter()
 	v.empty.Alignment, v.empty.Wrapping = fyne.TextAlignCenter, fyne.TextWrapWord
 	rows := container.NewStack(v.list, container.NewVBox(v.empty))
-	v.content = container.NewStack(widgets.NewTint(), container.NewPadded(widgets.Between(nil, rows, v.problemsOnly)))
+	v.content = container.NewStack(widgets.NewTint(), container.NewPadded(widgets.Between(v.search, rows, v.choice)))
 	return v
+}
+
+// applyFilter lists the rows that the search field and the choice ask for.
+func (v *treeView) applyFilter() {
+	f := v.choices[max(0, v.choice.SelectedIndex())]
+	if f.search = v.search.Text; f != v.model.filter {
+		v.model.setFilter(f)
+		v.update()
+	}
+}
+
+// showFilter offers each kind of problem that was found, and sets the controls to the model's filter.
+func (v *treeView) showFilter() {
+	chosen, counts := v.model.filter, map[state]int{}
+	if v.model.tree != nil {
+		maps.Copy(counts, v.model.tree.problems)
+	}
+	if chosen.problem != "" && counts[chosen.problem] == 0 {
+		counts[chosen.problem] = 0 // it stays on offer while it is chosen
+	}
+	v.choices, v.choice.Options = []filter{{}, {problemsOnly: true}}, []string{"All files", "Problems only"}
+	for _, problem := range slices.Sorted(maps.Keys(counts)) {
+		v.choices = append(v.choices, filter{problemsOnly: true, problem: problem})
+		v.choice.Options = append(v.choice.Options, capitalised(string(problem))+counted(counts[problem], 0))
+	}
+	v.choice.Selected = v.choice.Options[slices.Index(v.choices, filter{problemsOnly: chosen.problemsOnly, problem: chosen.problem})]
+	v.choice.Refresh()
+	if v.search.Text != chosen.search {
+		v.search.SetText(chosen.search)
+	}
+}
+
+// selectFirstMatch is for Return in the search field.
+func (v *treeView) selectFirstMatch() {
+	if i := slices.IndexFunc(v.model.rows, v.model.filter.matcher()); i >= 0 {
+		v.goTo(i)
+	}
 }
 
 // pageOfRows is how far Page Up and Page Down go.
@@ -139,11 +179,12 @@ func (v *treeView) update() {
 		return
 	}
 	v.listed = m.listings
-	v.problemsOnly.Checked = m.problemsOnly
-	v.problemsOnly.Refresh()
+	v.showFilter()
 	switch {
 	case m.tree == nil || len(m.rows) > 0:
 		v.empty.SetText("")
+	case m.filter.search != "":
+		v.empty.SetText("No name matches.")
 	case len(m.findings) == 0:
 		v.empty.SetText("Nothing has been checked yet. Press Verify.")
 	default:

@@ -13,7 +13,10 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -25,14 +28,17 @@ type versionView struct {
 
 	content, metadata, dna *widget.Label
 	brief                  *fyne.Container
-	facts, working         *fyne.Container
+	facts                  *fyne.Container
+	working                *widgets.Drawing
 	panels                 []frame.Panel
 }
 
 const workingPanel = "How it is computed"
 
 func newVersionView(x *explorer) *versionView {
-	v := &versionView{x: x, facts: container.New(layout.NewFormLayout()), working: container.New(layout.NewFormLayout())}
+	const idealWidth, idealHeight = 950, 180
+	v := &versionView{x: x, facts: container.New(layout.NewFormLayout())}
+	v.working = widgets.NewDrawing(scene.Pt(idealWidth, idealHeight), v.drawWorking)
 	var content, metadata, dna fyne.CanvasObject
 	content, v.content = frame.Fact("Content version", "")
 	metadata, v.metadata = frame.Fact("Metadata version", "")
@@ -46,9 +52,24 @@ func newVersionView(x *explorer) *versionView {
 	v.brief = tight(content, metadata, container.NewBorder(nil, nil, nil, copyDNA, dna))
 	v.panels = []frame.Panel{
 		{Name: "This version", Content: scrollable(v.facts)},
-		{Name: workingPanel, Content: scrollable(v.working)},
+		{Name: workingPanel, Content: v.working},
 	}
+	x.watch(v.working.Refresh)
 	return v
+}
+
+// drawWorking shows a signed sample file under the paper's scheme too, while that is ticked.
+func (v *versionView) drawWorking(room scene.Point, palette scene.Palette) scene.Scene {
+	shown := v.shown
+	if shown.Version == nil {
+		return stage.Hint("Select a recorded file.", stage.Look{Size: room, Palette: palette}).Scene
+	}
+	if v.x.model.paper && v.x.samples.holds(shown.Path) {
+		if twin, known := v.x.seen.texts.UnderPaper(shown.Version); known {
+			shown.Version = twin
+		}
+	}
+	return stage.Working(shown, palette).MapText(view.Printable)
 }
 
 // show takes a zero Numbered for no version.
@@ -63,19 +84,16 @@ func (v *versionView) show(version provenance.Numbered) {
 	v.fill()
 }
 
-// fill lays out the two panels.
+// fill lays out the two panels. The working is given as text too, which can be copied.
 func (v *versionView) fill() {
-	v.facts.Objects, v.working.Objects = nil, nil
-	if v.shown.Version == nil {
-		for _, rows := range []*fyne.Container{v.facts, v.working} {
-			rows.Objects = []fyne.CanvasObject{layout.NewSpacer(), hint("Select a recorded file.")}
-		}
-	} else {
+	v.facts.Objects = []fyne.CanvasObject{layout.NewSpacer(), hint("Select a recorded file.")}
+	if v.shown.Version != nil {
+		v.facts.Objects = nil
 		for _, fact := range factsOf(v.shown, v.x.signers) {
 			v.facts.Objects = append(v.facts.Objects, widget.NewLabel(fact.Name), valueLabel(fact.Value.String()))
 		}
 		for i, step := range v.shown.Workings() {
-			v.working.Objects = append(v.working.Objects, stepTitle(i, step), valueLabel(fitted(step.Value)))
+			v.facts.Objects = append(v.facts.Objects, stepTitle(i, step), valueLabel(fitted(step.Value)))
 		}
 	}
 	for _, panel := range v.panels {
@@ -107,6 +125,20 @@ func factsOf(v provenance.Numbered, known signers) (facts []view.Fact) {
 		add(capitalised(field.Name), field.Value)
 	}
 	return facts
+}
+
+// spell writes a digit with its meaning. What a 2 or a 3 means depends on the event.
+func spell(digit change.Digit, event provenance.Event) string {
+	meaning := digit.String()
+	switch {
+	case digit == change.Duplicate && event == provenance.Duplicated:
+		meaning = "duplicate"
+	case digit == change.Duplicate && event == provenance.Received:
+		meaning = "received"
+	case digit == change.Delete && event == provenance.Extracted:
+		meaning = "extract"
+	}
+	return fmt.Sprintf("%d %s", digit, meaning)
 }
 
 func stepTitle(i int, step provenance.Working) fyne.CanvasObject {

@@ -3,30 +3,28 @@ package files
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 func TestOneClickForgesThePapersChainAndFailsOnASignedOne(t *testing.T) {
 	s := newTester(t, desktest.New(t))
-	s.record()
 	for range 2 {
 		s.tap(s.browse.forge)
 		s.wantHeadline("passes under the paper's scheme, and fails under the signed one")
 	}
-	if !s.browse.Drawer.Showing(forgeryPanel) {
-		t.Error("the two forgeries are not on show")
-	}
+	s.browse.chain.transport.Skip.Press()
+	s.wantDrawn("the paper's DNA: it passes", "signed DNA: it is caught")
 	s.tap(s.browse.Primary)
-	s.wantHeadline("All 6 files are intact")
+	s.wantHeadline("All 7 files are intact")
+	s.wantDrawn("From 01 to 016")
 	s.setPaper(true)
 	s.verifyAgainst(bySidecar)
 	s.wantHeadline("1 file is consistent")
+	s.wantDrawn("an invented draft")
 }
 
 func TestFragmentsAndMergesAreDrawnAndTheirLineageTested(t *testing.T) {
@@ -40,20 +38,12 @@ func TestFragmentsAndMergesAreDrawnAndTheirLineageTested(t *testing.T) {
 	s.wantChain("0 create", "7 merge", "0 create", "3 extract") // the fragment branches off its first parent
 
 	s.reveal(filepath.Join(dir, "a.txt"))
-	s.wantChain("0 create", "7 merge", "0 create", "3 extract")
-	places := map[draw.Point]bool{}
-	for _, n := range s.browse.chain.canvas.Scene().Nodes {
-		if places[n.At] {
-			t.Errorf("two versions are drawn at %v", n.At)
-		}
-		places[n.At] = true
-	}
+	s.wantDrawn("both.txt", "merge of 2", "part.txt", "extracted")
 
 	s.tick("part.txt", "both.txt")
 	s.tap(s.lineage.Primary)
-	bold := slices.DeleteFunc(slices.Clone(s.lineage.graph.canvas.Scene().Links), func(l draw.Link) bool { return !l.Bold })
-	if s.Front() != &s.lineage.Page || len(bold) != 2 || bold[0].From != bold[1].From {
-		t.Errorf("the way through the shared ancestor is %v", bold)
+	if got := len(s.lineage.graph.chain.Versions); s.Front() != &s.lineage.Page || got != 4 {
+		t.Errorf("the lineage has %d versions, want both files and the merge's two parents", got)
 	}
 }
 
@@ -72,7 +62,7 @@ func TestAFormSaysWhyItCannotBeSubmitted(t *testing.T) {
 
 func TestTheTransportGoesThroughTheVersions(t *testing.T) {
 	s := newTester(t, desktest.New(t))
-	s.record()
+	s.reveal(filepath.Join(s.samples.first(), "README.txt"))
 	bar, version := s.browse.chain.transport, s.browse.version
 	if !bar.Toggle.Disabled() {
 		t.Error("one version can be played")
@@ -96,8 +86,9 @@ func TestTheTransportGoesThroughTheVersions(t *testing.T) {
 func TestAPaperChainIsNamedAndTheWayToCheckItGiven(t *testing.T) {
 	s := newTester(t, desktest.New(t))
 	s.setPaper(true)
+	s.open(folderOfTwo(t))
 	s.record()
-	s.wantHeadline("Recorded 6 files, using the paper's DNA.")
+	s.wantHeadline("Recorded 2 files, using the paper's DNA.")
 	s.setPaper(false)
 	if s.tap(s.browse.Primary); !strings.Contains(s.browse.state.Text, "Tick Paper's DNA") {
 		t.Errorf("the inspector says %q", s.browse.state.Text)

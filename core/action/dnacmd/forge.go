@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 )
 
 // Forge is dna forge.
@@ -27,6 +29,8 @@ type Forged struct {
 	Scheme provenance.Scheme `json:"scheme"` // of the forgery that was written
 	Paper  Forgery           `json:"paper"`
 	Signed Forgery           `json:"signed"`
+
+	truth *provenance.Version // the file's latest; nil if it was never recorded
 }
 
 // A Forgery is an invented history, and what verifying it found.
@@ -37,6 +41,7 @@ type Forgery struct {
 	Problems []Problem         `json:"problems"`
 
 	sidecar []byte
+	latest  *provenance.Version
 }
 
 // Title implements [action.Action].
@@ -53,6 +58,12 @@ func (f *Forge) Run(ctx context.Context, env *action.Env) (_ *Forged, err error)
 		return nil, err
 	}
 	if result.Signed, err = f.attempt(ctx, ledger, provenance.Signed); err != nil {
+		return nil, err
+	}
+	switch chain, err := ledger.Log(ctx, f.File); {
+	case err == nil:
+		result.truth = chain.Latest().Version
+	case !errors.Is(err, provenance.ErrNotRecorded):
 		return nil, err
 	}
 	err = saveOutput(env, f.Out, f.Force, func(w io.Writer) error {
@@ -79,7 +90,7 @@ func (f *Forge) attempt(ctx context.Context, ledger *provenance.Ledger, scheme p
 	if err != nil {
 		return Forgery{}, err
 	}
-	return Forgery{scheme, sidecar.Latest().DNA(), found.OK(), problemsOf(found.Problems), text}, nil
+	return Forgery{scheme, sidecar.Latest().DNA(), found.OK(), problemsOf(found.Problems), text, sidecar.Latest()}, nil
 }
 
 func (f *Forged) written() Forgery {
@@ -87,6 +98,13 @@ func (f *Forged) written() Forgery {
 		return f.Signed
 	}
 	return f.Paper
+}
+
+// Drawing returns the two forgeries under the file's true history.
+func (f *Forged) Drawing() stage.Forgery {
+	return stage.Forgery{Truth: f.truth, Attempts: []stage.Attempt{
+		{Latest: f.Paper.latest, Passed: f.Paper.OK}, {Latest: f.Signed.latest, Passed: f.Signed.OK},
+	}}
 }
 
 // View implements [action.Result]. Its verdict is that of the forgery that was written.
@@ -112,6 +130,7 @@ func (f *Forged) View() view.View {
 		Remedies: []view.Remedy{{
 			Goal: "try it", Flag: "run dna verify with --sidecar and --scheme " + string(f.Scheme), Control: control,
 		}},
+		Stages: []view.Stage{forgeryPicture(f.Drawing())},
 		Tables: []view.Table{view.NewTable("Forgeries", columns, []Forgery{f.Paper, f.Signed}, Forgery.cells)},
 	}
 }

@@ -61,6 +61,7 @@ func (k *Kinship) View() view.View {
 		Sentence: k.sentence(short(nameOf(k.Lineage.A.Path)), short(nameOf(k.Lineage.B.Path))),
 		Basis:    []string{"along recorded parents", "from the ledger alone"},
 		Notes:    notes,
+		Stages:   []view.Stage{lineagePicture(k.Lineage)},
 		Tables:   []view.Table{stepTable("From one to the other", scope, k.Path)},
 	}
 }

@@ -128,7 +128,8 @@ func (h *History) View() view.View {
 	return view.View{
 		Sentence: fmt.Sprintf("%s has %s; the latest is %s (%s).", filepath.Base(latest.Path()),
 			view.Count(len(h.Versions), "version"), Brief(latest.CVersion), Describe(latest.Version)),
-		Basis: []string{schemeWords(latest.Scheme), "from the ledger alone"},
+		Basis:  []string{schemeWords(latest.Scheme), "from the ledger alone"},
+		Stages: []view.Stage{chainPicture(latest.Version)},
 		Tables: []view.Table{
 			view.NewTable("Versions", columns, h.Versions, row),
 			view.NewTable("Merged in", columns, h.Merged, row),

@@ -1,0 +1,113 @@
+package stage
+
+import (
+	"fmt"
+
+	"github.com/trustbench/trustbench/internal/scene"
+	"github.com/trustbench/trustbench/provenance"
+)
+
+// A Forgery is a file's true history above those that a forger has invented for it, a row for each.
+type Forgery struct {
+	Truth    *provenance.Version // nil if the file was never recorded
+	Attempts []Attempt
+	Signers  Signers
+	Step     int // the last card of each attempt that the forger has computed, from 0
+}
+
+// An Attempt is an invented history, and whether it passed a partner's check.
+type Attempt struct {
+	Latest *provenance.Version
+	Passed bool
+}
+
+// Last returns the step at which every attempt is complete.
+func (f Forgery) Last() (step int) {
+	for _, a := range f.Attempts {
+		step = max(step, len(a.Latest.Chain().Versions)-1)
+	}
+	return step
+}
+
+const (
+	forgeryHead   = 30
+	forgeryCard   = cardHeight - 20 // it has no strip for the content
+	forgeryPitch  = forgeryHead + forgeryCard + 4
+	forgeryReason = 150 // the least width of the words beside a row
+)
+
+// Picture draws the forgery.
+func (f Forgery) Picture(look Look) Picture {
+	columns := f.Last() + 1
+	size := scene.Pt(max(look.Size.X, Width(columns)+forgeryReason), 0)
+	top := 2.0 + forgeryHead
+	if f.Truth != nil {
+		top = 2 + forgeryPitch
+	}
+	size.Y = top + float64(len(f.Attempts))*forgeryPitch + margin/2
+	return Picture{Scene: look.scene(size, func(p painter) {
+		f.drawTruth(p, size.X)
+		for i, a := range f.Attempts {
+			f.drawAttempt(p, a, rect(margin, top+float64(i)*forgeryPitch, size.X-2*margin, forgeryPitch))
+		}
+	})}
+}
+
+func (f Forgery) drawTruth(p painter, width float64) {
+	at := scene.Pt(margin, 2+forgeryHead/2)
+	if f.Truth == nil {
+		p.write("The file has no recorded history, and a forger needs none.", at, p.body(), width)
+		return
+	}
+	versions, heading := f.Truth.Chain().Versions, "The recorded history of "+nameOf(f.Truth)
+	if room := columnsIn(width); len(versions) > room {
+		heading += fmt.Sprintf(": the last %d of %d versions", room, len(versions))
+		versions = versions[len(versions)-room:]
+	}
+	p.write(heading, at, p.heading(), width-2*margin)
+	for i, v := range versions {
+		p.linkedCard(i, 2+forgeryHead, cardOf(v, f.Signers))
+	}
+}
+
+// linkedCard draws a card of a row, with the link that leads to it.
+func (p painter) linkedCard(column int, top float64, c card) {
+	place := rect(margin+float64(column)*cardPitch, top, cardWidth, forgeryCard)
+	if y := middle(place).Y; column > 0 {
+		p.Arrow(scene.Polyline{{X: place.Min.X - cardGap, Y: y}, {X: place.Min.X, Y: y}}, p.wire(), 7)
+	}
+	p.card(place, c)
+}
+
+func (f Forgery) drawAttempt(p painter, a Attempt, row scene.Rect) {
+	heading, why := "Forged under signed DNA", "Every hash comes out right. But a signature can only be copied, and covers other records."
+	if a.Latest.Scheme() == provenance.Paper {
+		heading, why = "Forged under the paper's DNA", "Its key follows from the version numbers, so the forger can close every seal."
+	}
+	fate, sealed := ": it is caught", seal{scene.Red, "broken seal"}
+	if a.Passed {
+		fate, sealed = ": it passes", seal{scene.Green, "consistent"}
+	}
+
+	versions, top := a.Latest.Chain().Versions, row.Min.Y+forgeryHead
+	for i, v := range versions {
+		if i > f.Step {
+			pen := p.edge()
+			pen.Dash = 4
+			p.frame(rect(margin+float64(i)*cardPitch, top, cardWidth, forgeryCard), 9, p.Background, pen)
+			continue
+		}
+		c := cardOf(v, nil)
+		c.step, c.seal, c.outline, c.unsigned = "an invented draft", sealed, scene.Red, !a.Passed
+		if i == len(versions)-1 {
+			c.step = "the file on disk"
+		}
+		p.linkedCard(i, top, c)
+	}
+	if f.Step >= len(versions)-1 {
+		heading += fate
+		left := Width(len(versions))
+		p.paragraph(why, scene.Pt(left, top+12), p.body(), row.Max.X-left)
+	}
+	p.write(heading, row.Min.Add(scene.Pt(0, forgeryHead/2)), p.heading(), row.Max.X-row.Min.X)
+}

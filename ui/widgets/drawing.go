@@ -1,0 +1,135 @@
+package widgets
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
+
+// Drawing shows a scene that is laid out for the room there is. It is enlarged in a large window,
+// shrunk if it is too wide, and scrolls if it is too tall. Refresh asks for the scene anew.
+type Drawing struct {
+	widget.BaseWidget
+	// These may be nil. A point is in the scene's units.
+	OnTapped   func(at scene.Point)
+	OnTypedKey func(fyne.KeyName) (used bool)
+	OnFocused  func()
+
+	ideal scene.Point
+	draw  func(room scene.Point, palette scene.Palette) scene.Scene
+	shown scene.Scene
+	zoom  float64
+
+	renderer *scene.Renderer
+	raster   *canvas.Raster
+	pane     *container.Scroll
+	ring     ring
+}
+
+// NewDrawing returns a drawing that is at its usual size in the ideal room.
+func NewDrawing(ideal scene.Point, draw func(room scene.Point, palette scene.Palette) scene.Scene) *Drawing {
+	d := &Drawing{ideal: ideal, draw: draw, zoom: 1, renderer: newRenderer()}
+	d.raster = canvas.NewRaster(d.paint)
+	d.raster.ScaleMode = canvas.ImageScaleFastest
+	d.pane = container.NewVScroll(d.raster)
+	d.ExtendBaseWidget(d)
+	return d
+}
+
+// arrange asks for the scene, and chooses the zoom.
+func (d *Drawing) arrange() {
+	const usualText, least, most = 14, 0.8, 1.6
+	room, unit := scene.Pt(float64(d.Size().Width), float64(d.Size().Height)), float64(theme.TextSize())/usualText
+	if room.X <= 0 || room.Y <= 0 {
+		return
+	}
+	d.zoom = scene.Clamp(min(room.X/d.ideal.X, room.Y/d.ideal.Y), least*unit, most*unit)
+	d.shown = d.draw(room.Mul(1/d.zoom), canvasStyle(1).Palette)
+	d.zoom = min(d.zoom, room.X/d.shown.Size.X)
+	if overflow := d.shown.Size.Y * d.zoom / room.Y; overflow > 1 && d.zoom/overflow >= least*unit {
+		d.zoom /= overflow
+	}
+	d.raster.SetMinSize(fyne.NewSize(0, float32(int(d.shown.Size.Y*d.zoom))))
+	d.pane.Refresh()
+}
+
+// paint draws exactly width by height pixels, so that the screen need not resample them.
+func (d *Drawing) paint(width, height int) image.Image {
+	if d.shown.Draw == nil || width <= 0 || height <= 0 {
+		return image.NewRGBA(image.Rect(0, 0, 1, 1))
+	}
+	whole, scale := d.shown, d.zoom*float64(width)/float64(max(d.Size().Width, 1))
+	whole.Size = scene.Pt(float64(width), float64(height)).Mul(1 / scale)
+	return d.renderer.Image(whole, scale)
+}
+
+// Picture returns all of the scene, on white and at twice the size.
+func (d *Drawing) Picture() image.Image {
+	room := scene.Pt(max(float64(d.Size().Width)/d.zoom, d.ideal.X), max(float64(d.Size().Height)/d.zoom, d.ideal.Y))
+	return newRenderer().Image(d.draw(room, scene.Light()), 2)
+}
+
+// Resize implements [fyne.CanvasObject].
+func (d *Drawing) Resize(size fyne.Size) {
+	if size != d.Size() {
+		d.BaseWidget.Resize(size)
+		d.arrange()
+	}
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (d *Drawing) CreateRenderer() fyne.WidgetRenderer {
+	return d.ring.around(restyle(widget.NewSimpleRenderer(d.pane), func([]fyne.CanvasObject) { d.arrange() }))
+}
+
+// Tapped implements [fyne.Tappable].
+func (d *Drawing) Tapped(event *fyne.PointEvent) {
+	screen().Focus(d)
+	d.ring.show(false) // which is for those who use the keys
+	d.Refresh()
+	if at := event.Position.Add(d.pane.Offset); d.OnTapped != nil {
+		d.OnTapped(scene.Pt(float64(at.X), float64(at.Y)).Mul(1 / d.zoom))
+	}
+}
+
+// FocusGained implements [fyne.Focusable].
+func (d *Drawing) FocusGained() {
+	d.ring.show(true)
+	d.Refresh()
+	if d.OnFocused != nil {
+		d.OnFocused()
+	}
+}
+
+// FocusLost implements [fyne.Focusable].
+func (d *Drawing) FocusLost() {
+	d.ring.show(false)
+	d.Refresh()
+}
+
+// TypedRune implements [fyne.Focusable].
+func (*Drawing) TypedRune(rune) {}
+
+// TypedKey implements [fyne.Focusable].
+func (d *Drawing) TypedKey(key *fyne.KeyEvent) {
+	if (d.OnTypedKey == nil || !d.OnTypedKey(key.Name)) && !ScrollByKey(d.pane, key.Name) {
+		passOn(key)
+	}
+}
+
+// ScrollByKey moves a pane up or down, and reports whether the key is one that does so.
+func ScrollByKey(pane *container.Scroll, key fyne.KeyName) bool {
+	line, page, all := 3*theme.TextSize(), pane.Size().Height, pane.Content.Size().Height
+	step, scrolls := map[fyne.KeyName]float32{
+		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page,
+		fyne.KeyHome: -all, fyne.KeyEnd: all,
+	}[key]
+	pane.ScrollToOffset(fyne.NewPos(0, max(0, min(pane.Offset.Y+step, all-page))))
+	return scrolls
+}
