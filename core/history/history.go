@@ -105,10 +105,14 @@ func (h History) NoteRefusal(entry Entry) error {
 func (h History) write(entry Entry) error {
 	var content bytes.Buffer
 	encoder := gob.NewEncoder(&content)
-	if err := errors.Join(encoder.Encode(entry.Summary()), encoder.Encode(entry)); err != nil {
+	if err := encoder.Encode(entry.Summary()); err != nil {
 		return err
 	}
-	return h.workspace.WriteFile(name(entry.Number), content.Bytes())
+	summaryLength := content.Len()
+	if err := encoder.Encode(entry); err != nil {
+		return err
+	}
+	return h.workspace.WriteFile(name(entry.Number), appendTrailer(content.Bytes(), summaryLength))
 }
 
 // trim drops the oldest entries until the limits are met. The newest always stays.
@@ -177,7 +181,8 @@ func (h History) List() ([]Summary, error) {
 func (h History) DamagedFiles() (names []string, err error) {
 	numbers, err := h.numbers()
 	for _, number := range numbers {
-		if _, err := h.Get(number); err != nil && !errors.Is(err, ErrNoEntry) {
+		_, err := h.Get(number)
+		if err = cmp.Or(err, h.read(number, new(Summary), nil)); err != nil && !errors.Is(err, ErrNoEntry) {
 			names = append(names, name(number))
 		}
 	}
@@ -203,7 +208,7 @@ func (h History) read(number int, summary *Summary, entry *Entry) error {
 	}
 	defer file.Close()
 	decoder := gob.NewDecoder(file)
-	if decoder.Decode(summary) != nil || entry != nil && decoder.Decode(entry) != nil {
+	if !intact(file, entry != nil) || decoder.Decode(summary) != nil || entry != nil && decoder.Decode(entry) != nil {
 		return h.damaged(number)
 	}
 	return nil

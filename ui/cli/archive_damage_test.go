@@ -269,9 +269,15 @@ func TestDamageToAnyOneFileLosesNoRecord(t *testing.T) {
 
 	for _, name := range []string{"dna.key", "http-keys.json", "requests/1.gob"} {
 		harms := harmsOfAnyFile()
-		if name != "dna.key" { // they have no checksum, and nothing says that they were there
+		switch name {
+		case "http-keys.json": // which users edit
 			delete(harms, "a bit")
 			delete(harms, "deleted")
+		case "requests/1.gob": // whose last bytes only say that it has a checksum
+			harms["a bit"] = func(r *rand.Rand, b []byte) []byte { return flip(r, b, 0, len(b)-8) }
+			delete(harms, "deleted")
+		case "dna.key": // whose white space and hex digits can be spelt in other ways
+			harms["a bit"] = func(r *rand.Rand, b []byte) []byte { return flip(r, b, len(b)-41, 40) }
 		}
 		a.eachHarm(name, harms, func(a archive) {
 			if found := a.want(1, "workspace", "check"); found.get("problems.#.path") != `["`+name+`"]` {

@@ -4,9 +4,15 @@ package cli_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -59,6 +65,55 @@ func TestAFlippedBitInTheDatabaseFileIsCaught(t *testing.T) {
 		a.write("workspace/trustbench.db", string(bytes.ReplaceAll(sound, []byte(text), flipped)))
 		if got := a.run(a.command("verify", "data"), 1); len(got.Problems) != 1 || got.Problems[0].Kind != "forged" {
 			t.Errorf("%s: %+v", text, got)
+		}
+	}
+}
+
+// readOnly takes away the right to write to the workspace, from this goroutine at least, until the test ends.
+func (a archive) readOnly() {
+	a.must(errors.Join(os.Chmod(filepath.Dir(a.dir), 0o755), os.Chmod(a.path("workspace"), 0o555)))
+	a.Cleanup(func() { a.must(os.Chmod(a.path("workspace"), 0o700)) })
+	names, _ := filepath.Glob(a.path("workspace/*"))
+	for _, name := range names {
+		a.must(os.Chmod(name, 0o444))
+	}
+	if os.Getuid() == 0 { // whom no mode binds
+		runtime.LockOSThread()
+		a.must(syscall.Setfsuid(65534))
+		a.Cleanup(func() { a.must(syscall.Setfsuid(0)); runtime.UnlockOSThread() })
+	}
+}
+
+func TestEachFormatSaysTheSameReadOnlyWrittenToAndRebuilt(t *testing.T) {
+	for _, format := range []string{"format1"} {
+		fixture := func(t *testing.T) archive {
+			a := newArchive(t)
+			a.must(os.CopyFS(a.dir, os.DirFS("testdata/"+format)))
+			return a
+		}
+		answers := func(a archive) (all []string) {
+			for _, path := range slices.Sorted(maps.Keys(a.versions(fixtureFolder))) {
+				all = append(all, a.want(0, "dna", "log", path).get("versions"))
+			}
+			return append(all, a.want(0, "dna", "trust").get("trusted.#(own==false)#"))
+		}
+		want := answers(fixture(t))
+		for name, prepare := range map[string]func(archive){
+			"read-only":  archive.readOnly,
+			"written to": func(a archive) { a.want(0, "dna", "key", "--new") },
+			"rebuilt": func(a archive) {
+				a.want(0, "dna", "key", "--new")
+				a.must(os.Remove(a.path("workspace/trustbench.db")))
+				a.want(0, "workspace", "check", "--repair")
+			},
+		} {
+			t.Run(format+" "+name, func(t *testing.T) {
+				a := fixture(t)
+				prepare(a)
+				if got := answers(a); len(got) < 6 || !slices.Equal(got, want) {
+					t.Errorf("got %q, want %q", got, want)
+				}
+			})
 		}
 	}
 }

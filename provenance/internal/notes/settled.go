@@ -41,3 +41,17 @@ func (s *Store) PutSettled(folder string, noted Settled) error {
 	value, _ := binary.Append(nil, binary.BigEndian, noted) // it has a fixed size
 	return bucket.Put(s.tx, settledBucket, numberOf(folder), bucket.Seal(numberOf(folder), value))
 }
+
+func (s *Store) damagedSettled() (count int) {
+	if stored := s.tx.Bucket([]byte(settledBucket)); stored != nil {
+		_ = stored.ForEach(func(key, value []byte) error {
+			if len(key) != 8 {
+				count++
+			} else if _, sound := bucket.Unseal(number(key, 0), value); !sound {
+				count++
+			}
+			return nil
+		})
+	}
+	return count
+}

@@ -171,7 +171,7 @@ func (s *Store) Flush() error {
 
 // Damaged reads every note, and counts those that fail their checksum.
 func (s *Store) Damaged() int {
-	count := s.files.damaged() + s.checks.damaged() + s.sums.damaged()
+	count := s.files.damaged() + s.checks.damaged() + s.sums.damaged() + s.damagedSettled()
 	if !s.format1 {
 		eachValue(s.tx, linesBucket, func(object int64, lines []byte) {
 			if !bytes.Equal(s.sums.get(object), sumOf(object, lines)) {
