@@ -36,7 +36,7 @@ const (
 	forgeryReason = 150 // the least width of the words beside a row
 )
 
-// Picture draws the forgery.
+// Picture draws the forgery. Its steps are the versions of the true history.
 func (f Forgery) Picture(look Look) Picture {
 	columns := f.Last() + 1
 	size := scene.Pt(max(look.Size.X, Width(columns)+forgeryReason), 0)
@@ -45,24 +45,31 @@ func (f Forgery) Picture(look Look) Picture {
 		top = 2 + forgeryPitch
 	}
 	size.Y = top + float64(len(f.Attempts))*forgeryPitch + margin/2
-	return Picture{Scene: look.scene(size, func(p painter) {
-		f.drawTruth(p, size.X)
+	var truth []provenance.Numbered
+	if f.Truth != nil {
+		truth = f.Truth.Chain().Versions
+	}
+	first, places := max(0, len(truth)-columnsIn(size.X)), map[int]scene.Rect{}
+	for step := first; step < len(truth); step++ {
+		places[step] = rowPlace(step-first, 2+forgeryHead)
+	}
+	return Picture{places: places, Scene: look.scene(size, func(p painter) {
+		f.drawTruth(p, truth[first:], first, size.X)
 		for i, a := range f.Attempts {
 			f.drawAttempt(p, a, rect(margin, top+float64(i)*forgeryPitch, size.X-2*margin, forgeryPitch))
 		}
 	})}
 }
 
-func (f Forgery) drawTruth(p painter, width float64) {
+func (f Forgery) drawTruth(p painter, versions []provenance.Numbered, earlier int, width float64) {
 	at := scene.Pt(margin, 2+forgeryHead/2)
 	if f.Truth == nil {
 		p.write("The file has no recorded history, and a forger needs none.", at, p.body(), width)
 		return
 	}
-	versions, heading := f.Truth.Chain().Versions, "The recorded history of "+nameOf(f.Truth)
-	if room := columnsIn(width); len(versions) > room {
-		heading += fmt.Sprintf(": the last %d of %d versions", room, len(versions))
-		versions = versions[len(versions)-room:]
+	heading := "The recorded history of " + nameOf(f.Truth)
+	if earlier > 0 {
+		heading += fmt.Sprintf(": the last %d of %d versions", len(versions), earlier+len(versions))
 	}
 	p.write(heading, at, p.heading(), width-2*margin)
 	for i, v := range versions {
@@ -70,9 +77,13 @@ func (f Forgery) drawTruth(p painter, width float64) {
 	}
 }
 
+func rowPlace(column int, top float64) scene.Rect {
+	return rect(margin+float64(column)*cardPitch, top, cardWidth, forgeryCard)
+}
+
 // linkedCard draws a card of a row, with the link that leads to it.
 func (p painter) linkedCard(column int, top float64, c card) {
-	place := rect(margin+float64(column)*cardPitch, top, cardWidth, forgeryCard)
+	place := rowPlace(column, top)
 	if y := middle(place).Y; column > 0 {
 		p.Arrow(scene.Polyline{{X: place.Min.X - cardGap, Y: y}, {X: place.Min.X, Y: y}}, p.wire(), 7)
 	}
@@ -80,9 +91,11 @@ func (p painter) linkedCard(column int, top float64, c card) {
 }
 
 func (f Forgery) drawAttempt(p painter, a Attempt, row scene.Rect) {
-	heading, why := "Forged under signed DNA", "Every hash comes out right. But a signature can only be copied, and covers other records."
+	heading := "Forged under signed DNA"
+	why := "Every hash comes out right. But a signature can only be copied, and covers other records."
 	if a.Latest.Scheme() == provenance.Paper {
-		heading, why = "Forged under the paper's DNA", "Its key follows from the version numbers, so the forger can close every seal."
+		heading = "Forged under the paper's DNA"
+		why = "Its key follows from the version numbers, so the forger can close every seal."
 	}
 	fate, sealed := ": it is caught", seal{scene.Red, "broken seal"}
 	if a.Passed {
@@ -94,7 +107,7 @@ func (f Forgery) drawAttempt(p painter, a Attempt, row scene.Rect) {
 		if i > f.Step {
 			pen := p.edge()
 			pen.Dash = 4
-			p.frame(rect(margin+float64(i)*cardPitch, top, cardWidth, forgeryCard), 9, p.Background, pen)
+			p.frame(rowPlace(i, top), 9, p.Background, pen)
 			continue
 		}
 		c := cardOf(v, nil)

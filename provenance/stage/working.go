@@ -15,10 +15,26 @@ import (
 // Working draws how a version's DNA is computed under its scheme, with the real values. For the
 // paper's scheme these are its figures 6 and 7: the way to the DNA, and back to the parent's.
 func Working(v provenance.Numbered, palette scene.Palette) scene.Scene {
-	figures := []figure{signedFigure(v)}
 	if v.Paper != nil {
-		figures = []figure{paperFigure6(v), paperFigure7(v)}
+		return stack(palette, paperFigure6(v), paperFigure7(v))
 	}
+	return stack(palette, signedFigure(v))
+}
+
+// PaperWorking is [Working] for a signed version, as if its chain had the paper's scheme.
+// Without the texts of all its ancestors, it draws the version's own.
+func (t Texts) PaperWorking(v provenance.Numbered, palette scene.Palette) scene.Scene {
+	twin, known := t.UnderPaper(v.Version)
+	if !known || v.Paper != nil {
+		return Working(v, palette)
+	}
+	v.Version = twin
+	supposed := paperFigure6(v)
+	supposed.title += ", if its chain had that scheme"
+	return stack(palette, supposed, paperFigure7(v))
+}
+
+func stack(palette scene.Palette, figures ...figure) scene.Scene {
 	size := scene.Pt(figureWidth, margin/2)
 	for _, f := range figures {
 		size.Y += f.height()
@@ -78,7 +94,8 @@ func signedFigure(v provenance.Numbered) figure {
 	return figure{
 		title: "Signed DNA of version " + tail(v.CVersion, cardDigits), boxes: append([]*box{record, dna, head}, inputs...),
 		operations: []operation{{"write", inputs, record}, {"SHA-256", []*box{record}, dna}, {"sign", []*box{record}, head}},
-		note:       "The record joins a log, whose head is signed with Ed25519. Anyone can compute the DNA, and only the signer can vouch for it.",
+		note: "The record joins a log, whose head is signed with Ed25519. " +
+			"Anyone can compute the DNA, and only the signer can vouch for it.",
 	}
 }
 

@@ -92,6 +92,7 @@ func (p *browsePage) update() {
 		p.Primary.Text, p.Primary.Hint = p.record.Text, recordHint
 	}
 	p.Primary.Refresh()
+	p.Inspector.Refresh() // its rows have changed in height
 }
 
 // showTables puts a result's tables in the drawer.

@@ -38,8 +38,7 @@ func newChainView(d *desk.Desk, picked func(provenance.Numbered)) *chainView {
 	v.drawing.OnFocused = func() { d.Status("Left and Right pick a version, and Space plays through them.") }
 	v.drawing.OnTapped = func(at scene.Point) {
 		if step, found := v.drawn.StepAt(at); found {
-			v.player.Stop()
-			v.pick(step)
+			v.backToChain(step)
 		}
 	}
 	v.player = d.NewAnimation(100*time.Millisecond, v.play)
@@ -81,6 +80,16 @@ func (v *chainView) showForgery(f stage.Forgery) {
 	v.forgery = &f
 	v.player.Start()
 	v.goTo(0)
+}
+
+// backToChain ends a playback or a forgery, at a step of the chain.
+func (v *chainView) backToChain(step int) {
+	v.player.Stop()
+	v.forgery = nil
+	if v.chain.Graph != nil {
+		step = min(step, len(v.chain.Versions)-1) // the forgery of a removed file shows a history that the tree lacks
+	}
+	v.pick(step)
 }
 
 // pickVersion picks a version if it is in the chain.
@@ -159,6 +168,8 @@ func (v *chainView) typed(key fyne.KeyName) (used bool) {
 	switch {
 	case key == fyne.KeySpace:
 		v.transport.Toggle.Press()
+	case key == fyne.KeyEscape && v.forgery != nil:
+		v.backToChain(v.chain.Step)
 	case !moves:
 		return false
 	case to > v.end() && v.forgery == nil && v.chain.Graph != nil:

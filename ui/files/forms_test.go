@@ -70,7 +70,9 @@ func (s tester) export(format string, e extent, out string) {
 }
 
 func recordedFolder(t *testing.T) (tester, string) {
-	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
+	d, dir := desktest.New(t), folderOfTwo(t)
+	d.Prefs.SetStringList(scopeKey, []string{dir}) // which spares the making of the sample
+	s := newTester(t, d)
 	s.open(dir)
 	s.record()
 	return s, dir

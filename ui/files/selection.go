@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/stage"
+	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -22,6 +23,8 @@ type selection struct {
 	stage   fyne.CanvasObject
 
 	name, state      *widget.Label
+	versions         *widget.Label
+	facts            *fyne.Container // of the object, a row each
 	accept, describe *widgets.Button
 	summary          fyne.CanvasObject // of the object, to head an inspector
 
@@ -37,8 +40,10 @@ func newSelection(x *explorer) *selection {
 	s.describe = x.runner.button("Metadata…",
 		"State the copyright, and what, when, where, who, how and why. Tick rows to edit many at once.",
 		func() { askForMetadata(x) })
+	versions, count := frame.Fact("Versions", "")
+	s.versions, s.facts = count, tight(versions)
 	twoLines := widget.NewLabel("\n") // so that the buttons below stay put as the state changes
-	s.summary = container.NewVBox(tight(s.name, container.NewStack(twoLines, s.state)), s.accept)
+	s.summary = container.NewVBox(tight(s.name, container.NewStack(twoLines, s.state), s.facts), s.accept)
 	s.showChain(nil)
 	x.watch(s.update)
 	return s
@@ -71,6 +76,10 @@ func (s *selection) update() {
 	s.state.SetText(view.Printable(state))
 	widgets.SetVisible(s.accept, acceptQuestion(m) != "")
 	widgets.SetVisible(s.describe, o != nil && !o.isGone())
+	s.accept.SetText("Accept…")
+	if o != nil && o.state.isHeld() {
+		s.accept.SetText("Accept as an edit…")
+	}
 	s.describe.SetText("Metadata" + counted(len(m.picked()), 2) + "…")
 	if o != s.drawn {
 		s.showChain(o)
@@ -88,11 +97,13 @@ func counted(n, least int) string {
 // showChain draws o's chain, and picks its latest version or else the edit on disk. o may be nil.
 func (s *selection) showChain(o *object) {
 	s.drawn = o
+	widgets.SetVisible(s.facts, o != nil && o.version != nil)
 	if o == nil || o.version == nil {
 		s.chain.showHint("Once a file is recorded, its versions appear here.")
 		return
 	}
 	chain := s.x.chainOf(stage.NewGraph(o.version, s.x.model.tree.branchesOf(o.version)...))
+	s.versions.SetText(view.Figure(chain.Latest + 1))
 	if chain.Disk = s.diskOf(o); chain.Disk != nil && chain.Disk.Hash != nil {
 		chain.Step = stage.OnDisk
 	}

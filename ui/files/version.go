@@ -65,9 +65,7 @@ func (v *versionView) drawWorking(room scene.Point, palette scene.Palette) scene
 		return stage.Hint("Select a recorded file.", stage.Look{Size: room, Palette: palette}).Scene
 	}
 	if v.x.model.paper && v.x.samples.holds(shown.Path) {
-		if twin, known := v.x.seen.texts.UnderPaper(shown.Version); known {
-			shown.Version = twin
-		}
+		return v.x.seen.texts.PaperWorking(shown, palette).MapText(view.Printable)
 	}
 	return stage.Working(shown, palette).MapText(view.Printable)
 }

@@ -18,9 +18,11 @@ func TestOneClickForgesThePapersChainAndFailsOnASignedOne(t *testing.T) {
 	}
 	s.browse.chain.transport.Skip.Press()
 	s.wantDrawn("the paper's DNA: it passes", "signed DNA: it is caught")
+	second, _ := s.browse.chain.drawn.Place(1)
+	s.browse.chain.drawing.OnTapped(second.Min)
+	s.wantDrawn("From 0 to 01")
 	s.tap(s.browse.Primary)
 	s.wantHeadline("All 7 files are intact")
-	s.wantDrawn("From 01 to 016")
 	s.setPaper(true)
 	s.verifyAgainst(bySidecar)
 	s.wantHeadline("1 file is consistent")
