@@ -26,7 +26,8 @@ func TestHunksPatchOneTextIntoTheOtherAndAddUpToTheDigit(t *testing.T) {
 		for range length {
 			kept := line()
 			before = append(before, kept...)
-			after = append(after, [][]byte{kept, kept, kept, nil, line(), slices.Concat(kept, line())}[random.IntN(6)]...)
+			fates := [][]byte{kept, kept, kept, nil, line(), slices.Concat(kept, line())}
+			after = append(after, fates[random.IntN(len(fates))]...)
 		}
 		if random.IntN(8) == 0 {
 			after = bytes.TrimSuffix(after, []byte("\n"))
@@ -48,7 +49,9 @@ func TestHunksPatchOneTextIntoTheOtherAndAddUpToTheDigit(t *testing.T) {
 
 func TestBytesAddedToAnOpenLastLineAreAnInsert(t *testing.T) {
 	got, _ := change.Hunks([]byte("a\nb"), []byte("a\nbc\nd\n"))
-	want := []change.Hunk{{Kind: change.Insert, Before: change.Span{Start: 1, End: 2}, After: change.Span{Start: 1, End: 3}}}
+	want := []change.Hunk{
+		{Kind: change.Insert, Before: change.Span{Start: 1, End: 2}, After: change.Span{Start: 1, End: 3}},
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the hunks are %v, want %v", got, want)
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/trustbench/trustbench/provenance"
 )
 
-// OnDisk is the step from a file's latest version to what is on the disk. Any other step is an index of a graph's Versions.
+// OnDisk is the step from a file's latest version to what is on the disk.
+// Any other step is an index of a graph's Versions.
 const OnDisk = -1
 
 // A Chain is a graph of versions as linked cards, above the edit that made one of them.
@@ -189,7 +190,8 @@ func (c Chain) drawLinks(p painter, w window) {
 			for i, parent := range c.parents(child) {
 				_, fromShown := w.places[parent]
 				_, toShown := w.places[child]
-				passes := child <= c.Latest && i == 0 && c.cells[parent].column < w.first && c.cells[child].column >= w.first
+				ownLine := child <= c.Latest && i == 0
+				passes := ownLine && c.cells[parent].column < w.first && c.cells[child].column >= w.first
 				if !fromShown && !toShown && !passes || c.isOnWay(parent, child) != onWay {
 					continue
 				}
@@ -199,7 +201,7 @@ func (c Chain) drawLinks(p painter, w window) {
 				if c.cells[child].lane < c.cells[parent].lane {
 					turn = max(b.X-cardGap*0.45, a.X)
 				}
-				if ownLine := child <= c.Latest && i == 0; !ownLine && parent <= c.Latest {
+				if !ownLine && parent <= c.Latest {
 					a.Y = from.Max.Y - sidePort
 				}
 				if i > 0 && child <= c.Latest {

@@ -108,11 +108,12 @@ func whyNoText(v *provenance.Version, texts Texts) string {
 		return "A folder's content is the list of what it holds. " +
 			"A new name is an insert, a lost one a delete, and other content under an old name a replace."
 	case v.JudgedWhole:
-		return "It was judged whole, with no comparison of lines, as happens to content that is no text or is very large."
+		return "It was judged whole and not line by line, as happens to content that is no text or is very large."
 	case texts != nil:
 		return "The text of this step was not kept, so only the kinds of change are shown."
 	}
-	return "The text of your own files is not kept, only a fingerprint of each line. So only the kinds of change are shown."
+	return "The text of your own files is not kept, only a fingerprint of each line. " +
+		"So only the kinds of change are shown."
 }
 
 // metadataNote says what the step did to the metadata, which has a number of its own.
@@ -155,8 +156,10 @@ func (e edit) draw(p painter, r scene.Rect) {
 		p.paragraph(e.why, panes.Min.Add(scene.Pt(12, 22)), p.body(), panes.Max.X-panes.Min.X-24)
 	} else {
 		half := (panes.Max.X - panes.Min.X - paneGap) / 2
-		e.drawPane(p, rect(panes.Min.X, panes.Min.Y, half, e.paneHeight()), e.panes[0], func(r row) *string { return r.before })
-		e.drawPane(p, rect(panes.Max.X-half, panes.Min.Y, half, e.paneHeight()), e.panes[1], func(r row) *string { return r.after })
+		left, right := panes, panes
+		left.Max.X, right.Min.X = panes.Min.X+half, panes.Max.X-half
+		e.drawPane(p, left, e.panes[0], func(r row) *string { return r.before })
+		e.drawPane(p, right, e.panes[1], func(r row) *string { return r.after })
 	}
 	if e.outcome != "" {
 		e.drawSum(p, panes)
@@ -193,10 +196,10 @@ func (e edit) drawPane(p painter, pane scene.Rect, title string, side func(row) 
 		case line == nil:
 		case r.kind != change.Unchanged && e.whole == "":
 			p.Fill(scene.Box{Rect: rect(pane.Min.X, y-rowHeight/2, width, rowHeight)}, p.wash(colour))
-			p.write(sign, scene.Pt(pane.Min.X+7, y), style{size: bodySize, face: scene.Mono, colour: p.ink(colour)}, gutter)
+			p.write(sign, scene.Pt(pane.Min.X+7, y), p.mono(bodySize), gutter)
 			fallthrough
 		default:
-			p.write(*line, scene.Pt(pane.Min.X+gutter, y), style{size: bodySize, face: scene.Mono, colour: p.Text}, width-gutter-6)
+			p.write(*line, scene.Pt(pane.Min.X+gutter, y), p.mono(bodySize), width-gutter-6)
 		}
 	}
 	p.Stroke(scene.Box{Rect: pane, Radius: 8}, p.edge())
@@ -228,9 +231,7 @@ func (e edit) drawSum(p painter, panes scene.Rect) {
 		heights = append(heights, y)
 		pill := rect(left, y-pillHeight/2, pillWidth, pillHeight)
 		p.Stroke(scene.Polyline{{X: pill.Max.X, Y: y}, {X: brace, Y: y}}, p.wire())
-		p.frame(pill, pillHeight/2, p.wash(colour), pen)
-		label := style{size: smallSize + 0.5, face: scene.Bold, colour: p.ink(colour), align: scene.Centre}
-		p.write(fmt.Sprintf("%d  %s", kind, cmp.Or(e.whole, kind.String())), middle(pill), label, pillWidth)
+		p.pill(pill, fmt.Sprintf("%d  %s", kind, cmp.Or(e.whole, kind.String())), colour)
 	}
 	top, bottom := scene.Pt(brace, heights[0]), scene.Pt(brace, heights[len(heights)-1])
 	centre := top.Toward(bottom, 0.5)

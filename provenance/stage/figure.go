@@ -65,7 +65,7 @@ func (b *box) draw(p painter, place scene.Rect) {
 	}
 	p.write(b.label, scene.Pt(x, place.Min.Y+12), p.small(), labelWidth)
 	for i, line := range b.lines {
-		p.write(line, scene.Pt(x, place.Min.Y+28+float64(i)*boxLine), style{size: 11, face: scene.Mono, colour: p.Text}, width)
+		p.write(line, scene.Pt(x, place.Min.Y+28+float64(i)*boxLine), p.mono(11), width)
 	}
 }
 
@@ -86,7 +86,5 @@ func (o operation) draw(p painter, top float64) {
 		p.Stroke(scene.Polyline{start, {X: centre.X, Y: start.Y}, centre}, p.wire())
 	}
 	p.Arrow(scene.Polyline{centre, {X: to.Min.X, Y: centre.Y}}, p.wire(), 7)
-	pill := rect(centre.X-pillWidth/2, centre.Y-pillHeight/2, pillWidth, pillHeight)
-	p.frame(pill, pillHeight/2, p.wash(scene.Blue), scene.Pen{Colour: p.Inks[scene.Blue], Width: 1.3})
-	p.write(o.name, centre, style{size: smallSize, face: scene.Bold, colour: p.ink(scene.Blue), align: scene.Centre}, pillWidth)
+	p.pill(rect(centre.X-pillWidth/2, centre.Y-pillHeight/2, pillWidth, pillHeight), o.name, scene.Blue)
 }

@@ -84,6 +84,15 @@ func (p painter) small() style   { return style{size: smallSize, colour: p.Faint
 func (p painter) body() style    { return style{size: bodySize, colour: p.Faint} }
 func (p painter) heading() style { return style{size: headingSize, face: scene.Bold, colour: p.Text} }
 
+func (p painter) mono(size float64) style { return style{size: size, face: scene.Mono, colour: p.Text} }
+
+// pill draws a word in a rounded box of a colour.
+func (p painter) pill(r scene.Rect, text string, colour scene.Colour) {
+	p.frame(r, r.Max.Y-r.Min.Y, p.wash(colour), scene.Pen{Colour: p.Inks[colour], Width: 1.4})
+	label := style{size: smallSize, face: scene.Bold, colour: p.ink(colour), align: scene.Centre}
+	p.write(text, middle(r), label, r.Max.X-r.Min.X)
+}
+
 // ink returns a colour of the palette that is strong enough to write in.
 func (p painter) ink(c scene.Colour) color.RGBA { return scene.Mix(p.Inks[c], p.Text, 0.22) }
 

@@ -77,7 +77,8 @@ func TestEveryKindOfChangeIsInSightHoweverLongTheText(t *testing.T) {
 
 func TestNoDiffIsShownThatDoesNotMakeTheSignedDigit(t *testing.T) {
 	tip := version("a", "one\ntwo\n", change.Replace, version("a", "one\n", change.Create))
-	for why, texts := range map[string]stage.Texts{"your own files": nil, "not taken from": textsOf("one\n", "one\ntwo\n")} {
+	both := textsOf("one\n", "one\ntwo\n")
+	for why, texts := range map[string]stage.Texts{"your own files": nil, "not taken from": both} {
 		picture := stage.Chain{Graph: stage.NewGraph(tip), Step: 1, Texts: texts}.Picture(look()).Scene
 		if wantWritten(t, picture, why, "= 5"); slices.Contains(written(picture), "two") {
 			t.Errorf("the text is shown beside %q", why)
@@ -106,7 +107,7 @@ func TestInAnyHistoryTheChosenCardIsInSightAndNoneCoversAnother(t *testing.T) {
 				}
 				found, _ := picture.StepAt(place.Min.Toward(place.Max, 0.5))
 				if !shown || found != step || !(scene.Rect{Max: picture.Size}).Contains(place.Max) {
-					t.Fatalf("with step %d chosen, step %d is at %v, where a click finds %d", chain.Step, step, place, found)
+					t.Fatalf("with %d chosen, %d is at %v, where a click finds %d", chain.Step, step, place, found)
 				}
 			}
 		}

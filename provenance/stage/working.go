@@ -64,7 +64,8 @@ func parentBoxes(column, row int, parents []*provenance.Version) (boxes []*box) 
 			return append(boxes, textBox(column, row+i, "Other parents", fmt.Sprint(len(parents)-most, " more")))
 		}
 		cversion, _ := parent.Numbers()
-		boxes = append(boxes, hashBox(column, row+i, "Parent "+tail(cversion, chipDigits)+", "+nameOf(parent), dnaOf(parent)))
+		label := "Parent " + tail(cversion, chipDigits) + ", " + nameOf(parent)
+		boxes = append(boxes, hashBox(column, row+i, label, dnaOf(parent)))
 	}
 	return boxes
 }
@@ -92,8 +93,11 @@ func signedFigure(v provenance.Numbered) figure {
 	dna.result = true
 	head := textBox(2, 2, "Its seal: a signature by the key", v.Signer.String())
 	return figure{
-		title: "Signed DNA of version " + tail(v.CVersion, cardDigits), boxes: append([]*box{record, dna, head}, inputs...),
-		operations: []operation{{"write", inputs, record}, {"SHA-256", []*box{record}, dna}, {"sign", []*box{record}, head}},
+		title: "Signed DNA of version " + tail(v.CVersion, cardDigits),
+		boxes: append([]*box{record, dna, head}, inputs...),
+		operations: []operation{
+			{"write", inputs, record}, {"SHA-256", []*box{record}, dna}, {"sign", []*box{record}, head},
+		},
 		note: "The record joins a log, whose head is signed with Ed25519. " +
 			"Anyone can compute the DNA, and only the signer can vouch for it.",
 	}
@@ -129,7 +133,8 @@ func paperFigure7(v provenance.Numbered) figure {
 	if parents := parentsPaperDNA(v.Version); len(parents) > 0 {
 		goal, parent, others, otherBoxes = "The parent's DNA", parents[0], parents[1:], parentBoxes(1, 2, v.Parents[1:])
 	}
-	key, back := paper.Key(v.CVersion, v.MVersion), paper.Back(v.CVersion, v.MVersion, v.Paper.MD5, v.Paper.DNA, others...)
+	key := paper.Key(v.CVersion, v.MVersion)
+	back := paper.Back(v.CVersion, v.MVersion, v.Paper.MD5, v.Paper.DNA, others...)
 	if back != parent {
 		goal = "Not the parent's DNA"
 	}
@@ -143,6 +148,7 @@ func paperFigure7(v provenance.Numbered) figure {
 	return figure{
 		title: "The paper's figure 7: the way back", boxes: append([]*box{dna, keyBox, found}, inputs...),
 		operations: []operation{{"decrypt", []*box{dna, keyBox}, block}, {"XOR", inputs, found}},
-		note:       fmt.Sprintf("As section 4.3 prints it, the formula encrypts again. That gives %x, which does not lead back.", printed),
+		note: "As section 4.3 prints it, the formula encrypts again. " +
+			fmt.Sprintf("That gives %x, which does not lead back.", printed),
 	}
 }

@@ -213,7 +213,8 @@ func (v *chainView) play(elapsed time.Duration) (more bool) {
 
 func (v *chainView) showPosition() {
 	position, end := v.position(), v.end()
-	at := frame.Position{At: float64(min(position, end)), End: float64(end), Playing: v.player.Running() && position < end}
+	at := frame.Position{At: float64(min(position, end)), End: float64(end)}
+	at.Playing = v.player.Running() && position < end
 	switch {
 	case v.forgery != nil:
 		at.Words = fmt.Sprintf("card %d of %d", position+1, end+1)

@@ -54,7 +54,8 @@ func (s sandbox) recordHistory(ctx context.Context, env *action.Env) error {
 		}
 		return record(at("readings"))
 	}
-	extract := dnacmd.Extract{File: rainfall, Lines: provenance.LineRange{First: 4, Last: 5}, Out: at("reports/midweek.csv")}
+	midweek := provenance.LineRange{First: 4, Last: 5}
+	extract := dnacmd.Extract{File: rainfall, Lines: midweek, Out: at("reports/midweek.csv")}
 	for _, step := range []func() error{
 		func() error { return revise(firstDraft) },
 		func() error { return revise(secondDraft) },

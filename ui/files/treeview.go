@@ -98,7 +98,8 @@ func (v *treeView) showFilter() {
 		v.choices = append(v.choices, filter{problemsOnly: true, problem: problem})
 		v.choice.Options = append(v.choice.Options, capitalised(string(problem))+counted(counts[problem], 0))
 	}
-	v.choice.Selected = v.choice.Options[slices.Index(v.choices, filter{problemsOnly: chosen.problemsOnly, problem: chosen.problem})]
+	option := filter{problemsOnly: chosen.problemsOnly, problem: chosen.problem}
+	v.choice.Selected = v.choice.Options[slices.Index(v.choices, option)]
 	v.choice.Refresh()
 	if v.search.Text != chosen.search {
 		v.search.SetText(chosen.search)

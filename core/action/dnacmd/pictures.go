@@ -19,7 +19,8 @@ func pageLook() stage.Look {
 }
 
 func picture(title, legend string, draw func() scene.Scene) view.Stage {
-	return view.Stage{Title: title, Legend: legend, Scene: func(context.Context) (scene.Scene, error) { return draw(), nil }}
+	drawn := func(context.Context) (scene.Scene, error) { return draw(), nil }
+	return view.Stage{Title: title, Legend: legend, Scene: drawn}
 }
 
 func chainPicture(latest *provenance.Version) view.Stage {
@@ -37,7 +38,7 @@ func lineagePicture(l provenance.Lineage) view.Stage {
 }
 
 func workingPicture(v provenance.Numbered) view.Stage {
-	return picture("From content to DNA", "Each strip of colours is the start of the hash under it.", func() scene.Scene {
+	return picture("From content to DNA", "A strip of colours is the start of a hash.", func() scene.Scene {
 		return stage.Working(v, scene.Light())
 	})
 }
