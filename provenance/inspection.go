@@ -194,12 +194,12 @@ func (in *inspection) save() error {
 	if len(in.updates)+len(in.newHolds)+len(in.checks) == 0 {
 		return nil
 	}
+	before := in.history.Log().Size()
 	if err := in.history.Commit(in.put); err != nil {
 		return err
 	}
-	signed := len(in.newHolds) > 0
 	in.updates, in.newHolds, in.checks = in.updates[:0], in.newHolds[:0], in.checks[:0]
-	if signed {
+	if in.history.Log().Size() > before {
 		return in.history.KeepHead()
 	}
 	return nil

@@ -14,6 +14,9 @@ import (
 
 // PublicKey returns the key that this ledger signs with, which is made on first use.
 func (l *Ledger) PublicKey() (public PublicKey, err error) {
+	if key, made := l.keyring().Current(); made { // which needs no right to write
+		return key, nil
+	}
 	unwritten := errors.New("the database was only held")
 	err = l.config.DB.Update(func(tx *bolt.Tx) error {
 		own, err := l.keyring().Own()

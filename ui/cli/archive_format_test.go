@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // fixtureFolder is where the files of the fixtures were recorded.
@@ -115,5 +116,21 @@ func TestEachFormatSaysTheSameReadOnlyWrittenToAndRebuilt(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestAWriteOfNotesAloneSignsTheKeysThatFormat1Trusted(t *testing.T) {
+	a, partner := newArchive(t), newArchive(t)
+	a.write("data/a", "one\n")
+	a.want(0, "dna", "record", a.path("data"))
+	key := strings.Trim(partner.want(0, "dna", "key").get("key"), `"`)
+	a.write("workspace/dna.signers", string(a.read("workspace/dna.signers"))+"trusted "+key+" Partner\n")
+	a.must(os.Chtimes(a.path("data/a"), time.Time{}, time.Now().Add(-time.Hour)))
+	a.want(0, "dna", "record", a.path("data"))
+	a.must(os.Remove(a.path("workspace/dna.signers")))
+	a.want(0, "workspace", "check", "--repair")
+	a.readOnly()
+	if trusted := a.want(0, "dna", "trust").text; !strings.Contains(trusted, key) || a.ask("dna", "key").code != 0 {
+		t.Errorf("got %s, and %+v", trusted, a.ask("dna", "key"))
 	}
 }

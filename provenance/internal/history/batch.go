@@ -11,6 +11,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/trustbench/trustbench/provenance/internal/bucket"
 	"github.com/trustbench/trustbench/provenance/internal/canon"
 	"github.com/trustbench/trustbench/provenance/internal/index"
 	"github.com/trustbench/trustbench/provenance/internal/notes"
@@ -51,6 +52,9 @@ func (h *History) commit(fill func(*Batch) error, evenIfEmpty bool) error {
 		if err == nil && !evenIfEmpty && !b.log.Begun() && !b.Notes.Changed() {
 			err = empty
 		}
+		if err == nil && b.hasUnsigned() && h.log.CanGoOn() {
+			err = b.Begin()
+		}
 		if err != nil {
 			spoilt = b.log.Begun()
 			return err
@@ -64,6 +68,12 @@ func (h *History) commit(fill func(*Batch) error, evenIfEmpty bool) error {
 		h.failure = err
 	}
 	return err
+}
+
+// hasUnsigned reports whether format 1 has left holds or trusted keys, which have no second copy until they are leaves.
+func (b *Batch) hasUnsigned() bool {
+	trusted, _ := b.history.unsignedTrust() // catchUp has read the signers
+	return len(trusted) > 0 || bucket.Exists(b.tx, holdsBucket1)
 }
 
 // seal writes the journal last, since a failure cannot take that back.

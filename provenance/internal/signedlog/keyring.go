@@ -98,6 +98,13 @@ func (k Keyring) SigningKey() (SigningKey, error) {
 	return key, k.list(key.Public)
 }
 
+// Current returns the public half of the signing key, if one has been made and listed.
+func (k Keyring) Current() (PublicKey, bool) {
+	key, _, err := k.stored()
+	listed, _ := k.listed() // stored fails if this does
+	return key.Public, err == nil && slices.Contains(listed, key.Public)
+}
+
 // stored returns the key in the key file. unused says that there never was one.
 func (k Keyring) stored() (key SigningKey, unused bool, err error) {
 	listed, err := k.listed()

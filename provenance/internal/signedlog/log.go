@@ -240,6 +240,12 @@ func (l *Log) CheckKey() error {
 	return l.checkCurrent(key.Public)
 }
 
+// CanGoOn reports whether the key that signed the last leaf is at hand.
+func (l *Log) CanGoOn() bool {
+	key, _, err := l.keys.stored()
+	return err == nil && l.last() != nil && l.last().key == key.Public
+}
+
 func (l *Log) checkCurrent(key PublicKey) error {
 	if t := l.treeOf(key); t != nil && t != l.last() {
 		return fmt.Errorf("%s holds a key that has been replaced: %w", KeyFile, ErrKeyMissing)
