@@ -128,3 +128,19 @@ func TestADryRunSaysWhatIsThenSigned(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatIsNotApprovedIsLeft(t *testing.T) {
+	s := newFixture(t)
+	s.write("a", "1\n", "b", "2 2\n", "c", "3 3 3\n", "d/e", "4 4 4 4\n")
+	s.recordAll()
+	s.write("a", "1\nmore\n", "new/f", "five 5 5 5 5\n")
+	s.move("b", "b2")
+	s.remove("c")
+	s.move("d", "d2")
+	done := s.wantAsDryRun(RecordOptions{Accept: true, Approve: func(string, Hash) bool { return false }}, ".")
+	s.wantVersions(append(done.Files, done.Folders...))
+	s.wantProblems(done.Problems)
+	if found := s.verify(".").Problems; len(found) != 5 || !slices.Equal(done.Left, found) {
+		t.Fatalf("left %v, and verify finds %v", done.Left, found)
+	}
+}

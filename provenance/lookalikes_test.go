@@ -126,3 +126,16 @@ func TestDamageIsHeldBackHoweverItIsMoved(t *testing.T) {
 		})
 	}
 }
+
+func TestASecondDamagedFileDoesNotFreeTheFirst(t *testing.T) {
+	s := newFixture(t)
+	s.write("a", "sound\n", "kept", "k\n")
+	s.recordAll()
+	s.rot("a", "rotten")
+	s.verify(".")
+	s.write("copy", "rotten")
+	s.rot("a", "worse still\n")
+	for range 2 {
+		s.wantProblems(s.recordAll().Problems, "a corrupt", "copy corrupt")
+	}
+}

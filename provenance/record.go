@@ -33,6 +33,9 @@ type RecordOptions struct {
 	// DryRun works out what would be signed, and stores nothing. The versions then have
 	// their digits, but not the ids, time and signer of a real run, and so not its DNA.
 	DryRun bool
+	// Approve, if set, is asked before a file is signed with a content. With the zero hash it is asked
+	// before a removal, the renaming of a folder, or a new folder that is empty. What it refuses is left.
+	Approve func(path string, content Hash) bool
 	// Scheme is that of new chains. If empty it is the parents', or else Signed.
 	Scheme   Scheme
 	Progress func(Progress)
@@ -47,6 +50,7 @@ type Recording struct {
 	Ignored   int // an ignored folder counts once
 	Skipped   int // pipes, devices, and new files that vanished before they were read
 	Problems  []Problem
+	Left      []Problem // the differences that were not approved, as Verify would give them
 }
 
 // Record signs a new version of every file and folder at or under the paths
@@ -62,6 +66,7 @@ func (l *Ledger) Record(ctx context.Context, paths []string, options RecordOptio
 	slices.SortStableFunc(r.result.Folders, byPath)
 	slices.SortFunc(r.result.Renamed, func(a, b RenamedFolder) int { return byPath(a.Version, b.Version) })
 	sortProblems(r.result.Problems)
+	sortProblems(r.result.Left)
 	return &r.result, err
 }
 
@@ -116,6 +121,7 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 }
 
 func (r *recorder) pass(ctx context.Context, paths []string) error {
+	r.result.Left = nil
 	s, err := r.surveyRenamed(ctx, paths)
 	if err != nil {
 		return err
@@ -230,6 +236,10 @@ func originalsAmong(tracked []*Version) map[Hash]*Version {
 		}
 	}
 	return originals
+}
+
+func (o RecordOptions) approves(path string, content Hash) bool {
+	return o.Approve == nil || o.Approve(path, content)
 }
 
 // commit stores one batch, whose fill returns the versions that it added.

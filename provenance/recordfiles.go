@@ -3,6 +3,7 @@ package provenance
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -95,6 +96,17 @@ type step struct {
 	version *Version
 }
 
+// difference reports a step that is left unsigned.
+func (s step) difference() Problem {
+	switch {
+	case s.version.Event == Renamed:
+		return moved(s.path, s.version.Parents[0].Path)
+	case s.base == nil:
+		return neverRecorded(s.path)
+	}
+	return changed(s.entry, fmt.Sprintf("%d bytes then, %d now", s.base.Size, s.Size))
+}
+
 func (r *recorder) recordInBatches(ctx context.Context, readings []reading) error {
 	for batch := range slices.Chunk(readings, batchSize) {
 		if err := r.recordFiles(ctx, batch); err != nil {
@@ -111,9 +123,12 @@ func (r *recorder) recordFiles(ctx context.Context, readings []reading) error {
 		if r.holdBack(found) {
 			continue
 		}
-		if v := r.draftFile(found); v != nil {
+		switch v := r.draftFile(found); {
+		case v != nil && r.options.approves(found.node.Path, v.Hash):
 			steps = append(scan.RoomFor(steps, 1), step{found, v})
-		} else if !r.signed[found.node] {
+		case v != nil && (found.base == nil || found.read && !found.holds(found.base)):
+			r.result.Left = append(r.result.Left, step{found, v}.difference())
+		case !r.signed[found.node]:
 			r.result.Unchanged++
 		}
 	}
@@ -234,6 +249,13 @@ func (r *recorder) recordGone(ctx context.Context, gone []spot) error {
 		r.reportMissing(gone)
 		return nil
 	}
+	gone = slices.DeleteFunc(gone, func(at spot) bool {
+		left := !r.options.approves(at.node.Path, Hash{})
+		if left {
+			r.result.Left = append(r.result.Left, missing(at.node.Path))
+		}
+		return left
+	})
 	for spots := range slices.Chunk(gone, batchSize) {
 		err := r.commit(ctx, func(b *history.Batch) (added []*Version, err error) {
 			for _, at := range spots {

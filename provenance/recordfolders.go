@@ -24,7 +24,7 @@ type folderVisit struct {
 // content is what the log says of its children, so a file that was held back
 // counts with its last good version.
 func (r *recorder) recordFolders(ctx context.Context, s *survey) error {
-	r.holdFrozenFolders(s)
+	r.holdNewFolders(s)
 	for visits := range slices.Chunk(folderVisits(s), batchSize) {
 		err := r.commit(ctx, func(b *history.Batch) (added []*Version, err error) {
 			for _, visit := range visits {
@@ -44,19 +44,22 @@ func (r *recorder) recordFolders(ctx context.Context, s *survey) error {
 	return nil
 }
 
-// holdFrozenFolders drops the folders that have appeared in a frozen one, unless something in them
-// was accepted. It reports those for which no file inside them speaks.
-func (r *recorder) holdFrozenFolders(s *survey) {
-	occupied := sync.OnceValue(s.occupied)
-	s.folders = slices.DeleteFunc(s.folders, func(e entry) bool {
-		if e.node.IsFolder() || !r.history.Frozen(e.node) || r.accepts(&e) || e.node.TracksChildren() {
-			return false
-		}
-		if e.base != nil || !occupied()[e.node] {
+// holdNewFolders drops the new folders in which nothing was signed, if they lie in a frozen one or
+// are not approved. It reports those for which nothing inside them speaks.
+func (r *recorder) holdNewFolders(s *survey) {
+	occupied, kept := sync.OnceValue(s.occupied), map[*history.Node]bool{}
+	for _, e := range slices.Backward(s.folders) { // which has each before the one that holds it
+		switch frozen := r.history.Frozen(e.node) && !r.accepts(&e); {
+		case e.node.IsFolder() || kept[e.node] || e.node.TracksChildren() || !frozen && r.options.approves(e.node.Path, Hash{}):
+			kept[e.node], kept[e.node.Parent] = true, true
+		case e.base == nil && occupied()[e.node]:
+		case frozen:
 			r.result.Problems = append(r.result.Problems, frozenProblem(&e))
+		default:
+			r.result.Left = append(r.result.Left, neverRecorded(e.path))
 		}
-		return true
-	})
+	}
+	s.folders = slices.DeleteFunc(s.folders, func(e entry) bool { return !kept[e.node] })
 }
 
 // folderVisits lists each folder after all those beneath it.

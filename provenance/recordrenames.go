@@ -7,7 +7,6 @@ import (
 
 	"github.com/trustbench/trustbench/provenance/change"
 	"github.com/trustbench/trustbench/provenance/internal/history"
-	"github.com/trustbench/trustbench/provenance/internal/record"
 	"github.com/trustbench/trustbench/provenance/internal/rename"
 )
 
@@ -43,17 +42,19 @@ func (r *recorder) surveyRenamed(ctx context.Context, paths []string) (*survey, 
 		}
 		s.keepDeserted(before)
 	}
-	s.leaveOut(r.history, held)
+	r.leaveOut(s, held)
 	return s, nil
 }
 
-// splitRenames holds back the renamings that break a freeze, unless the user accepts the new folder by name.
+// splitRenames holds back the renamings that break a freeze, unless the user accepts the new folder by name,
+// and those that are not approved.
 func (r *recorder) splitRenames(s *survey, steps []rename.Step) (free, held []rename.Step) {
 	refused, accepted := map[rename.Folder]bool{}, map[*history.Node]bool{}
 	for _, step := range slices.Backward(steps) {
 		accepted[step.To] = r.options.Accept && (s.named[step.To] || accepted[step.To.Parent])
 		if step.Last() {
-			refused[step.Folder] = breaksFreeze(r.history, step.Folder) && !accepted[step.To]
+			frozen := breaksFreeze(r.history, step.Folder) && !accepted[step.To]
+			refused[step.Folder] = frozen || !r.options.approves(step.To.Path, Hash{})
 		}
 	}
 	for _, step := range steps {
@@ -81,12 +82,17 @@ func (s *survey) keepDeserted(before *survey) {
 }
 
 // leaveOut reports the renamings that are held back, and drops all that is in those folders.
-func (s *survey) leaveOut(h *history.History, held []rename.Step) {
+func (r *recorder) leaveOut(s *survey, held []rename.Step) {
 	folders := map[*history.Node]bool{}
 	for _, step := range held {
-		if step.Last() {
-			folders[step.To] = true
-			s.problems = append(s.problems, renameProblem(h, step.Folder))
+		if !step.Last() {
+			continue
+		}
+		folders[step.To] = true
+		if p := renameProblem(r.history, step.Folder); p.Kind == Moved {
+			r.result.Left = append(r.result.Left, p)
+		} else {
+			s.problems = append(s.problems, p)
 		}
 	}
 	inside := func(e entry) bool { return atOrUnder(folders, e.node) }
@@ -146,9 +152,11 @@ func (r *recorder) addRename(b *history.Batch, step rename.Step, home *history.N
 		return nil, err
 	}
 	r.signed[step.From], r.signed[step.To] = true, true
-	if hold := r.history.HoldOn(base); hold.Reason != record.NoReason {
+	for _, hold := range r.history.HoldsOn(base) {
 		hold.Version = v
-		return v, b.Append(hold.Record())
+		if err := b.Append(hold.Record()); err != nil {
+			return nil, err
+		}
 	}
 	if step.Last() {
 		return v, b.CarryFreezes(v)

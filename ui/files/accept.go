@@ -42,6 +42,9 @@ func askToAccept(x *explorer) {
 		default:
 			record := x.model.record(o.path)
 			record.Accept = true
+			if o.other != "" { // a rename takes both names
+				record.Paths = append(record.Paths, o.other)
+			}
 			run(x.runner, record)
 		}
 	})

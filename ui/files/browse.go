@@ -23,6 +23,7 @@ type browsePage struct {
 	page
 	*selection
 	record           *widgets.Button
+	toReview         func() // turns to the page that lists what Record would sign
 	paper            *form.Field
 	edit, rot, forge *widgets.Button
 	practice         *fyne.Container
@@ -32,7 +33,7 @@ type browsePage struct {
 }
 
 const (
-	recordHint = "Sign all that is new or has changed, or only the ticked rows. No file is altered or copied."
+	recordHint = "Review and sign what is new or has changed, or sign the ticked rows. No file is altered or copied."
 	verifyHint = "Check every byte against the signed versions."
 )
 
@@ -42,7 +43,13 @@ func newBrowsePage(s *selection) *browsePage {
 		page:      newPage(x.desk, "Browse", "Record a folder, and Verify will tell whether its files are intact."),
 		selection: s, paper: x.paperSwitch(), audit: newAuditView(x),
 	}
-	p.record = r.button("Record", recordHint, func() { run(r, x.model.record(x.model.toRecord()...)) })
+	p.record = r.button("Record", recordHint, func() {
+		if p.reviewsFirst() {
+			p.toReview()
+		} else {
+			run(r, x.model.record(x.model.toRecord()...))
+		}
+	})
 	p.Primary = r.button("Verify", verifyHint, func() {
 		if x.model.fresh {
 			p.record.OnTapped()
@@ -76,6 +83,11 @@ func newBrowsePage(s *selection) *browsePage {
 	return p
 }
 
+// reviewsFirst is false if the user has said what to sign, or if all is new.
+func (p *browsePage) reviewsFirst() bool {
+	return !p.x.model.fresh && len(p.x.model.tickedObjects()) == 0
+}
+
 func (p *browsePage) update() {
 	o := p.x.model.selected
 	sample := o != nil && !o.isGone() && p.x.samples.holds(o.path)
@@ -84,6 +96,9 @@ func (p *browsePage) update() {
 	widgets.SetVisible(p.rot, alterable)
 	widgets.SetVisible(p.practice, alterable || sample && o.state == unrecorded) // a forger needs no record
 	p.record.SetText("Record" + counted(len(p.x.model.tickedObjects()), 1))
+	if p.reviewsFirst() {
+		p.record.SetText("Record…")
+	}
 
 	// Until something is recorded there is nothing to verify, and Record is the primary button.
 	widgets.SetVisible(p.record, !p.x.model.fresh)

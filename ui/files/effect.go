@@ -34,6 +34,9 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 	switch r := o.Result.(type) {
 	case *dnacmd.Recorded:
 		a := o.Action.(*dnacmd.Record)
+		if r.DryRun {
+			return effect{page: &t.review.page, scope: r.Scope, scheme: a.Scheme, show: func() { t.review.show(r) }}
+		}
 		e := effect{page: browse, scope: r.Scope, scheme: a.Scheme, finding: findingOfRecord(r), show: showTables}
 		if len(r.Files) > 0 {
 			e.scheme = r.Files[0].Version.Scheme()

@@ -73,6 +73,9 @@ func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) findi
 	f := finding{scope: scope, rest: rest, marks: make(map[string]mark, len(problems)), blocked: map[string]bool{}}
 	for _, p := range problems {
 		f.marks[p.Path()] = mark{state: state(p.Kind), detail: p.Detail, reason: p.Reason, other: p.From.Path()}
+		if p.From.Path() != "" { // what was found in a renamed folder stands under its new name
+			f.blocked[p.From.Path()] = true
+		}
 		switch p.Kind {
 		case provenance.Unreadable:
 			f.blocked[p.Path()] = true
@@ -87,7 +90,7 @@ func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) findi
 }
 
 func findingOfRecord(r *dnacmd.Recorded) finding {
-	f := newFinding(r.Scope, unchanged, r.Problems)
+	f := newFinding(r.Scope, unchanged, slices.Concat(r.Problems, r.Left))
 	for _, step := range r.Files {
 		if step.Event != provenance.Removed {
 			f.marks[step.Path()] = mark{state: recorded}

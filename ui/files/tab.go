@@ -23,6 +23,7 @@ type Tab struct {
 
 	source  *source
 	browse  *browsePage
+	review  *reviewPage
 	deliver *deliverPage
 	check   *checkPage
 	lineage *lineagePage
@@ -35,6 +36,8 @@ func New(d *desk.Desk) *Tab {
 	shared := newSelection(t.explorer)
 	t.source = newSource(t.explorer)
 	t.browse = newBrowsePage(shared)
+	t.review = newReviewPage(t.explorer)
+	t.browse.toReview = func() { t.TurnTo(&t.review.Page) }
 	t.deliver = newDeliverPage(shared)
 	t.check = newCheckPage(shared)
 	t.lineage = newLineagePage(shared)
@@ -51,7 +54,12 @@ func New(d *desk.Desk) *Tab {
 		t.clearResults()
 		t.browse.setPrompt(view.View{Sentence: "Reading " + baseName(t.model.scope[0]) + "…"})
 	}
-	t.onListed = t.browse.setPrompt
+	t.onListed = func(greeting view.View) {
+		t.browse.setPrompt(greeting)
+		if t.Front() == &t.review.Page && t.review.seen == nil {
+			t.review.look()
+		}
+	}
 	t.start()
 	return t
 }
@@ -63,6 +71,7 @@ const working = "Working…"
 func (t *Tab) pages() []*page {
 	return []*page{
 		&t.browse.page,
+		&t.review.page,
 		&t.deliver.page,
 		&t.check.page,
 		&t.lineage.page,
@@ -82,6 +91,7 @@ func (t *Tab) Close() {
 	t.SetShown(false)
 	t.runner.latest.Abandon()
 	t.loading.Abandon()
+	t.review.looking.Abandon()
 }
 
 // Picture implements [desk.Pictured]: the chain or the lineage, if one is on the stage.

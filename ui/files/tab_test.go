@@ -60,6 +60,9 @@ func (s tester) record() {
 	} else {
 		s.tap(s.browse.record)
 	}
+	if s.Front() == &s.review.Page {
+		s.tap(s.review.Primary)
+	}
 }
 
 func (s tester) open(path string) {

@@ -18,6 +18,7 @@ type Record struct {
 	From   []string          `sep:"none" placeholder:"PARENT" path:"in" help:"A recorded file that this one was made from. Give several for a merge."`
 	Accept bool              `help:"Sign the removal of missing files, and a corrupt or suspect file as an edit if it is named. Ask about the suspect files of a folder."`
 	DryRun bool              `help:"Show what would be signed, and with which digit. Nothing is stored."`
+	Except []string          `sep:"none" placeholder:"PATH" path:"name" help:"Leave this file or folder unsigned for now."`
 	Freeze bool              `xor:"freeze" help:"Record the folders, and then freeze them: every later change in them is suspect."`
 	Thaw   bool              `xor:"freeze" help:"Thaw the folders, and then record them. Files that are held stay held."`
 	Scheme provenance.Scheme `enum:"signed,paper," default:"" placeholder:"signed|paper" help:"The DNA of new chains: signed unless the parents have the paper's, which anyone can forge."`
@@ -30,6 +31,9 @@ type Record struct {
 	How       string   `group:"Metadata" placeholder:"TEXT" help:"How it was made."`
 	Why       string   `group:"Metadata" placeholder:"TEXT" help:"Why it was made."`
 	Clear     []string `group:"Metadata" sep:"none" enum:"copyright,what,when,where,who,how,why" placeholder:"FIELD" help:"Remove a field. One that is not given keeps its value."`
+
+	// Reviewed, if set, is the dry run that the user has seen. What it does not list is left unsigned.
+	Reviewed *Recorded `kong:"-"`
 }
 
 // Recorded is the result of dna record.
@@ -41,11 +45,13 @@ type Recorded struct {
 	Ignored   int             `json:"ignored"`
 	Skipped   int             `json:"skipped"`
 	Problems  []Problem       `json:"problems"`
+	Left      []Problem       `json:"left,omitempty"` // unsigned, as the user wished
 	Frozen    bool            `json:"frozen,omitempty"`
 	Thawed    bool            `json:"thawed,omitempty"`
 	DryRun    bool            `json:"dry_run,omitempty"` // nothing was signed, and the steps have no DNA
 
-	Scope Scope `json:"-"`
+	Scope    Scope `json:"-"`
+	InFrozen bool  `json:"-"` // a dry run found its first path in a frozen folder
 }
 
 // A RenamedFolder is a folder that went to another path with all that it held.
@@ -77,13 +83,15 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 		Metadata: provenance.Metadata{
 			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
 		},
+		Approve:  r.approval(env),
 		Confirm:  func(suspects []provenance.Problem) bool { return env.Confirm(suspectsQuestion(scope, suspects)) },
 		Progress: progress(env, "Recording"),
 	}
 	if r.DryRun {
 		options.Confirm, options.Progress = nil, progress(env, "Reading")
 	}
-	done, err := OpenLedger(env, r.Paths...).Record(ctx, r.Paths, options)
+	ledger := OpenLedger(env, r.Paths...)
+	done, err := ledger.Record(ctx, r.Paths, options)
 	if err != nil {
 		if len(done.Files) > 0 && !r.DryRun {
 			err = fmt.Errorf("stopped after recording %s: %w", view.Count(len(done.Files), "file"), err)
@@ -93,7 +101,7 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 	result := &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
-		Frozen: r.Freeze, Thawed: r.Thaw, DryRun: r.DryRun, Scope: scope,
+		Frozen: r.Freeze, Thawed: r.Thaw, DryRun: r.DryRun, Left: problemsOf(done.Left), Scope: scope,
 	}
 	for _, folder := range done.Renamed {
 		v := folder.Version
@@ -105,8 +113,52 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 				steps[i].DNA = ""
 			}
 		}
+		result.InFrozen, err = ledger.Frozen(ctx, r.Paths[0])
 	}
-	return result, nil
+	return result, err
+}
+
+// approval returns nil if all may be signed.
+func (r *Record) approval(env *action.Env) func(string, provenance.Hash) bool {
+	if len(r.Except) == 0 && r.Reviewed == nil {
+		return nil
+	}
+	excepted, seen := map[string]bool{}, r.Reviewed.contents()
+	for _, path := range scopeOf(env, r.Except...) {
+		excepted[path] = true
+	}
+	return func(path string, content provenance.Hash) bool {
+		if reviewed, listed := seen[path]; seen != nil && (!listed || reviewed != content) {
+			return false
+		}
+		for !excepted[path] && path != filepath.Dir(path) {
+			path = filepath.Dir(path)
+		}
+		return !excepted[path]
+	}
+}
+
+// contents returns what a dry run would be asked to approve, and nil without one.
+func (r *Recorded) contents() map[string]provenance.Hash {
+	if r == nil {
+		return nil
+	}
+	contents := map[string]provenance.Hash{}
+	for _, s := range r.Files {
+		contents[s.Path()] = s.Version.Hash
+	}
+	for _, s := range r.OwnFolders() {
+		contents[s.Path()] = provenance.Hash{}
+	}
+	return contents
+}
+
+// OwnFolders returns the steps of folders that follow from no file's: renamings, and new folders that are empty.
+func (r *Recorded) OwnFolders() []Step {
+	return slices.DeleteFunc(slices.Clone(r.Folders), func(s Step) bool {
+		isNew := s.Event == provenance.Created || s.Version.Returns()
+		return s.Event != provenance.Renamed && (!isNew || s.Version.Size > 0)
+	})
 }
 
 // suspectsQuestion names every file, under its reason. The count comes first, since a dialog cuts a long text short.
@@ -141,6 +193,7 @@ func (r *Recorded) View() view.View {
 		Notes:    leftOut(r.Ignored, r.Skipped),
 		Tables: []view.Table{
 			problemTable(r.Scope, r.Problems),
+			r.leftTable(),
 			r.renamedTable(),
 			stepTable("Files", r.Scope, r.Files),
 			stepTable("Folders", r.Scope, r.Folders),
@@ -158,6 +211,12 @@ func (r *Recorded) basis() []string {
 		return []string{counts + " to sign", "a dry run: nothing was stored"}
 	}
 	return []string{counts + " signed", "no file altered or copied"}
+}
+
+func (r *Recorded) leftTable() view.Table {
+	table := problemTable(r.Scope, r.Left)
+	table.Title = "Left unsigned"
+	return table
 }
 
 func (r *Recorded) renamedTable() view.Table {
@@ -217,6 +276,9 @@ func (r *Recorded) sentence() string {
 	}
 	if len(r.Problems) > 0 {
 		sentence += "; " + summarise(r.Problems)
+	}
+	if len(r.Left) > 0 {
+		sentence += "; " + view.Count(len(r.Left), "change") + " left unsigned"
 	}
 	if r.Unchanged > 0 {
 		sentence += "; " + view.Count(r.Unchanged, "file") + " unchanged"

@@ -56,13 +56,14 @@ type History struct {
 	folders map[record.ID]*Node // where each tracked folder is
 	freezes map[*Node]bool      // whether a folder is frozen, for those that a leaf speaks of
 
-	versions  map[record.Hash]*record.Version
-	at        []*record.Version        // by position
-	ancestors map[*record.Version]bool // the versions that are known only as parents, and are at no node
-	foreign   map[*record.Version]signedlog.Proof
-	audits    map[record.ID]*record.Audit // the latest of each object
-	holds     map[*record.Version]record.Hold
-	trust     []signedlog.Signer // in the order of their leaves; one without a name was withdrawn
+	versions      map[record.Hash]*record.Version
+	at            []*record.Version        // by position
+	ancestors     map[*record.Version]bool // the versions that are known only as parents, and are at no node
+	foreign       map[*record.Version]signedlog.Proof
+	audits        map[record.ID]*record.Audit // the latest of each object
+	holds         map[*record.Version]record.Hold
+	replacedHolds map[*record.Version][]record.Hold // see [History.HoldsOn]
+	trust         []signedlog.Signer                // in the order of their leaves; one without a name was withdrawn
 }
 
 func newHistory(store Store, scope Scope) *History {
@@ -73,6 +74,7 @@ func newHistory(store Store, scope Scope) *History {
 		versions: map[record.Hash]*record.Version{}, ancestors: map[*record.Version]bool{},
 		foreign: map[*record.Version]signedlog.Proof{}, audits: map[record.ID]*record.Audit{},
 		holds: map[*record.Version]record.Hold{}, freezes: map[*Node]bool{},
+		replacedHolds: map[*record.Version][]record.Hold{},
 	}
 }
 

@@ -19,24 +19,35 @@ func (h *History) stands(position int64) bool {
 
 // Holds returns those that have not lapsed, in the scope or beyond it, oldest version first.
 func (h *History) Holds() (holds []record.Hold) {
-	for v, hold := range h.holds {
+	for v := range h.holds {
 		if h.stands(v.Position) {
-			holds = append(holds, hold)
+			holds = append(holds, h.HoldsOn(v)...)
 		}
 	}
-	slices.SortFunc(holds, func(a, b record.Hold) int { return cmp.Compare(a.Version.Position, b.Version.Position) })
+	slices.SortStableFunc(holds, func(a, b record.Hold) int { return cmp.Compare(a.Version.Position, b.Version.Position) })
 	return holds
 }
 
-// HoldOn returns the last hold that was signed on a version, or the zero hold.
-func (h *History) HoldOn(v *record.Version) record.Hold { return h.holds[v] }
+// HoldsOn returns a hold for each content that was found in a version's place. All but the last are lifted.
+func (h *History) HoldsOn(v *record.Version) []record.Hold {
+	last, held := h.holds[v]
+	if !held {
+		return nil
+	}
+	return append(slices.Clone(h.replacedHolds[v]), last)
+}
 
 func (h *History) addHold(text string) (index.Row, error) {
 	hold, err := record.ParseHold(text, h.versions)
 	if err != nil {
 		return index.Row{}, err
 	}
-	h.holds[hold.Version] = hold
+	// What was found before stays refused, or a second damaged file would set the first one free.
+	earlier := slices.DeleteFunc(h.HoldsOn(hold.Version), func(old record.Hold) bool { return old.Found == hold.Found })
+	for i := range earlier {
+		earlier[i].Lifted = true
+	}
+	h.holds[hold.Version], h.replacedHolds[hold.Version] = hold, earlier
 	return index.Row{Class: index.Hold, Parents: []int64{hold.Version.Position}}, nil
 }
 
