@@ -56,7 +56,7 @@ func (db *DB) parseFormat(stored, again []byte) (int, error) {
 }
 
 // Format1Path returns where the file is kept as it was before its migration from format 1.
-func (db *DB) Format1Path() string { return db.path + ".format1" }
+func (db *DB) Format1Path() string { return db.path + format1Ending }
 
 // migrate ends the first transaction that writes to format 1. The file is still
 // as it was, since bbolt writes nothing before the commit.

@@ -5,19 +5,23 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // The files beside the database are named after it, with these endings.
 const (
-	gateEnding = ".gate"
-	turnEnding = ".lock"
-	newEnding  = ".new"
+	gateEnding    = ".gate"
+	turnEnding    = ".lock"
+	newEnding     = ".new"
+	format1Ending = ".format1"
 )
 
 // Transient reports whether path is a lock of the database, a database still
 // being made, or one that was replaced. Such a file is left out of a copy.
 func (db *DB) Transient(path string) bool {
-	return path == db.path+gateEnding || path == db.path+turnEnding || path == db.path+newEnding || path == db.Format1Path()
+	ending, beside := strings.CutPrefix(path, db.path)
+	return beside && slices.Contains([]string{gateEnding, turnEnding, newEnding, format1Ending}, ending)
 }
 
 // Hold waits for the transactions under way, and keeps out all others until

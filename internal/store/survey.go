@@ -220,7 +220,8 @@ func (p pager) checkBeneath(id uint64, keys span, changed map[uint64]bool) error
 	}
 	for i, e := range elements {
 		// A page that has shrunk is merged with a neighbour.
-		if changed[e.child] || changed[elements[max(i-1, 0)].child] || changed[elements[min(i+1, len(elements)-1)].child] {
+		left, right := elements[max(i-1, 0)], elements[min(i+1, len(elements)-1)]
+		if changed[left.child] || changed[e.child] || changed[right.child] {
 			if err := p.checkBeneath(e.child, spanOf(elements, i, keys), changed); err != nil {
 				return err
 			}

@@ -24,7 +24,8 @@ func churn(r *rand.Rand, want map[string]string) func(*bolt.Tx) error {
 			}
 			deleting := r.IntN(4) == 0
 			for n, end := r.IntN(keys), r.IntN(keys)+1; n < end; n++ {
-				key, value := fmt.Sprintf("%0100d", n), fmt.Sprintf("%*d", []int{9, 90, 200, 400, 5000}[r.IntN(5)]*name, n)
+				size := []int{9, 90, 200, 400, 5000}[r.IntN(5)] * name
+				key, value := fmt.Sprintf("%0100d", n), fmt.Sprintf("%*d", size, n)
 				if deleting {
 					delete(want, fmt.Sprint(name, "/", key))
 					err = b.Delete([]byte(key))
@@ -160,12 +161,13 @@ func TestFormat1IsMigratedByTheFirstWriteThatSucceeds(t *testing.T) {
 		}))
 		return format
 	}
-	if db.Update(func(*bolt.Tx) error { return os.ErrInvalid }) == nil || formatOf(db) != 1 || present(db.Format1Path()) {
+	failed := db.Update(func(*bolt.Tx) error { return os.ErrInvalid })
+	if failed == nil || formatOf(db) != 1 || present(db.Format1Path()) {
 		t.Fatal("a write that failed has left a trace")
 	}
 	must(t, errors.Join(put(db, "b", "k", "v"), put(db, "b", "l", "w")))
 	kept := At(db.Format1Path())
 	if formatOf(db) != 2 || formatOf(kept) != 1 || len(salvaged(t, kept)) != 0 || !db.Transient(kept.path) {
-		t.Errorf("the formats are %d and %d, and the old file holds %v", formatOf(db), formatOf(kept), salvaged(t, kept))
+		t.Errorf("formats %d and %d; the old file holds %v", formatOf(db), formatOf(kept), salvaged(t, kept))
 	}
 }

@@ -183,7 +183,8 @@ func (a archive) partner(count int) {
 	}
 	p.want(0, "dna", "record", p.path("sent"))
 	for i := range count {
-		p.want(0, "dna", "export", p.path(fmt.Sprint("sent/", i)), "--format", "sidecar", "--out", p.path(fmt.Sprint(i)))
+		sent, sidecar := p.path(fmt.Sprint("sent/", i)), p.path(fmt.Sprint(i))
+		p.want(0, "dna", "export", sent, "--format", "sidecar", "--out", sidecar)
 	}
 	p.want(0, "dna", "key", "--out", p.path("key.pub"))
 	a.want(0, "dna", "trust", p.path("key.pub"), "--name", "Partner")
@@ -303,7 +304,8 @@ func TestDamageToTheFirstFormatIsMendedOrLeftAlone(t *testing.T) {
 		before, _ := os.ReadFile(a.path("workspace/trustbench.db"))
 		repaired := a.want(1, "workspace", "check", "--repair") // the fixture has no private key
 		if repaired.get("refusal") == "" {
-			if got := a.versions(fixtureFolder); !maps.Equal(got, want) || repaired.get("problems.#.path") != `["dna.key"]` {
+			got := a.versions(fixtureFolder)
+			if !maps.Equal(got, want) || repaired.get("problems.#.path") != `["dna.key"]` {
 				a.Errorf("%d versions of %d are left, after %s", len(got), len(want), repaired.text)
 			}
 		} else if after, _ := os.ReadFile(a.path("workspace/trustbench.db")); !bytes.Equal(before, after) {

@@ -94,7 +94,8 @@ func migrating(a archive) job {
 			}
 			a.want(0, "workspace", "check")
 			old, kept := a.read("sound/trustbench.db"), a.read("workspace/trustbench.db.format1")
-			if len(kept) == 0 || !bytes.HasPrefix(old, kept) || !strings.Contains(a.want(0, "dna", "trust").text, "Partner") {
+			trusted := a.want(0, "dna", "trust").text
+			if len(kept) == 0 || !bytes.HasPrefix(old, kept) || !strings.Contains(trusted, "Partner") {
 				a.Fatal("the old database or the trusted key is not kept")
 			}
 		},

@@ -101,8 +101,8 @@ func (c *Checked) repair(ctx context.Context, env *action.Env, found *health) (*
 	return left, nil
 }
 
-// Repairable reports whether a repair may mend one of the problems.
-func (c *Checked) Repairable() bool {
+// repairable reports whether a repair may mend one of the problems.
+func (c *Checked) repairable() bool {
 	return c.Refusal == "" && slices.ContainsFunc(c.Problems, func(p Problem) bool {
 		return p.cure == rebuild || p.cure == setAside
 	})
@@ -127,7 +127,7 @@ func (c *Checked) View() view.View {
 	case c.OK && c.journaled:
 		v.Basis = append(v.Basis, "each in both copies")
 	case c.OK && c.Records > 0:
-		v.Notes = append(v.Notes, "The records have no second copy yet. They get one when the ledger is next written to.")
+		v.Notes = append(v.Notes, "The records have no second copy yet. They get one with the next write.")
 	}
 	for _, folder := range c.Kept {
 		v.Notes = append(v.Notes, "The old files are kept in "+view.Printable(folder)+", which no backup holds.")
@@ -138,7 +138,7 @@ func (c *Checked) View() view.View {
 			Goal: "go back to a backup", Flag: "run workspace restore FILE --force", Control: "press Restore",
 		})
 	}
-	if c.Repairable() {
+	if c.repairable() {
 		v.Remedies = append(v.Remedies, view.Remedy{
 			Goal: "mend it from what is sound", Flag: "run workspace check --repair", Control: "press Repair workspace",
 		})
@@ -150,15 +150,17 @@ func (c *Checked) View() view.View {
 }
 
 func (c *Checked) sentence() string {
+	repaired := "Repaired " + view.Count(len(c.Repaired), "file")
 	switch {
 	case c.Refusal != "":
 		return "The workspace cannot be mended."
 	case len(c.Repaired) > 0 && c.OK:
-		return "Repaired " + view.Count(len(c.Repaired), "file") + ". The workspace is sound."
+		return repaired + ". The workspace is sound."
 	case len(c.Repaired) > 0:
-		return "Repaired " + view.Count(len(c.Repaired), "file") + "; " + view.Count(len(c.Problems), "problem") + " left."
+		return repaired + "; " + view.Count(len(c.Problems), "problem") + " left."
 	case len(c.Problems) == 1:
-		return view.Printable(c.Problems[0].Path) + " is " + strings.ReplaceAll(string(c.Problems[0].Kind), "-", " ") + "."
+		p := c.Problems[0]
+		return view.Printable(p.Path) + " is " + strings.ReplaceAll(string(p.Kind), "-", " ") + "."
 	case !c.OK:
 		return "The workspace has " + view.Count(len(c.Problems), "problem") + "."
 	}

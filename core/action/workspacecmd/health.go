@@ -91,7 +91,8 @@ func examine(ctx context.Context, ws *workspace.Workspace) (*health, error) {
 	}
 	if set, err := ws.ReadFile(workspace.KeySetName); err == nil {
 		if _, err := security.ReadKeySet(bytes.NewReader(set)); err != nil {
-			h.add(Problem{workspace.KeySetName, Damaged, workspace.KeySetName + " is damaged: " + err.Error(), replaceKey})
+			detail := workspace.KeySetName + " is damaged: " + err.Error()
+			h.add(Problem{workspace.KeySetName, Damaged, detail, replaceKey})
 		}
 	}
 	requests, err := history.In(ws).DamagedFiles()

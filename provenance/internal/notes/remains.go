@@ -15,7 +15,9 @@ type Remains map[string]map[int64][]byte
 
 // AddEntry takes an entry of the database if it is a note. The value must stay as it is.
 func (r Remains) AddEntry(name string, key, value []byte) {
-	buckets := []string{FilesBucket, checksBucket, sumsBucket, linesBucket, stampsBucket1, detailsBucket1, checksBucket1}
+	buckets := []string{
+		FilesBucket, checksBucket, sumsBucket, linesBucket, stampsBucket1, detailsBucket1, checksBucket1,
+	}
 	if !slices.Contains(buckets, name) || len(key) != 8 || number(key, 0) < 0 {
 		return
 	}

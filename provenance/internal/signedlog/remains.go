@@ -111,7 +111,7 @@ func (r *Remains) Recover(old Keyring) (*Recovered, error) {
 		if last := log.last(); err == nil && last != nil && !slices.Contains(own, last.key) {
 			// Each tree pins those before it, so only the last needs someone to vouch for its key.
 			if _, unsigned := openHead(last.key, kept); noKey == nil || unsigned != nil {
-				err = fmt.Errorf("%w: their signer, %s, is not known as this workspace's key", ErrBeyondRepair, last.signer)
+				err = fmt.Errorf("%w: their signer, %s, is not this workspace's key", ErrBeyondRepair, last.signer)
 			}
 		}
 		if err == nil && len(log.leaves) == 0 && r.hadRecords(kept) {
