@@ -112,7 +112,7 @@ func (r *proposalRow) show(p proposal, path string) {
 	r.path.Text, r.words.Text = view.Printable(path), view.Printable(p.words)
 	r.number.Text, r.digit.Text = dnacmd.Brief(p.CVersion), digit
 	if before != "" {
-		r.number.Text = dnacmd.Brief(before) + " → " + r.number.Text
+		r.number.Text = dnacmd.Brief(before) + " to " + r.number.Text
 	}
 	r.digit.Importance = widget.LowImportance
 	if p.ticked {

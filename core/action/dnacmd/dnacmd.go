@@ -38,6 +38,10 @@ const SamplesFolder = "samples"
 
 // OpenLedger returns the ledger of env's workspace, for work on the paths.
 func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
+	return provenance.Open(ledgerConfig(env, paths))
+}
+
+func ledgerConfig(env *action.Env, paths []string) provenance.Config {
 	config := env.Workspace.Ledger()
 	config.Files, config.Now = env.Files, env.Now
 	samples := filepath.Join(env.Workspace.Dir(), SamplesFolder)
@@ -46,7 +50,7 @@ func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
 	if len(paths) == 0 || slices.ContainsFunc(scopeOf(env, paths...), notSample) {
 		config.Workspace = env.Workspace.Dir()
 	}
-	return provenance.Open(config)
+	return config
 }
 
 var errNoPath = errors.New("name a file or folder")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/internal/store"
 	"github.com/trustbench/trustbench/provenance"
 )
 
@@ -83,14 +84,19 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 		Metadata: provenance.Metadata{
 			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
 		},
-		Approve:  r.approval(env),
 		Confirm:  func(suspects []provenance.Problem) bool { return env.Confirm(suspectsQuestion(scope, suspects)) },
 		Progress: progress(env, "Recording"),
 	}
+	config := ledgerConfig(env, r.Paths)
 	if r.DryRun {
+		config.DB = store.Peek{DB: env.Workspace.DB()}
 		options.Confirm, options.Progress = nil, progress(env, "Reading")
 	}
-	ledger := OpenLedger(env, r.Paths...)
+	ledger := provenance.Open(config)
+	var err error
+	if options.Approve, err = r.approval(ctx, env, ledger); err != nil {
+		return nil, err
+	}
 	done, err := ledger.Record(ctx, r.Paths, options)
 	if err != nil {
 		if len(done.Files) > 0 && !r.DryRun {
@@ -98,6 +104,14 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 		}
 		return nil, err
 	}
+	result := r.resultOf(done, scope)
+	if r.DryRun {
+		result.InFrozen, err = ledger.Frozen(ctx, r.Paths[0])
+	}
+	return result, err
+}
+
+func (r *Record) resultOf(done *provenance.Recording, scope Scope) *Recorded {
 	result := &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
@@ -113,52 +127,8 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 				steps[i].DNA = ""
 			}
 		}
-		result.InFrozen, err = ledger.Frozen(ctx, r.Paths[0])
 	}
-	return result, err
-}
-
-// approval returns nil if all may be signed.
-func (r *Record) approval(env *action.Env) func(string, provenance.Hash) bool {
-	if len(r.Except) == 0 && r.Reviewed == nil {
-		return nil
-	}
-	excepted, seen := map[string]bool{}, r.Reviewed.contents()
-	for _, path := range scopeOf(env, r.Except...) {
-		excepted[path] = true
-	}
-	return func(path string, content provenance.Hash) bool {
-		if reviewed, listed := seen[path]; seen != nil && (!listed || reviewed != content) {
-			return false
-		}
-		for !excepted[path] && path != filepath.Dir(path) {
-			path = filepath.Dir(path)
-		}
-		return !excepted[path]
-	}
-}
-
-// contents returns what a dry run would be asked to approve, and nil without one.
-func (r *Recorded) contents() map[string]provenance.Hash {
-	if r == nil {
-		return nil
-	}
-	contents := map[string]provenance.Hash{}
-	for _, s := range r.Files {
-		contents[s.Path()] = s.Version.Hash
-	}
-	for _, s := range r.OwnFolders() {
-		contents[s.Path()] = provenance.Hash{}
-	}
-	return contents
-}
-
-// OwnFolders returns the steps of folders that follow from no file's: renamings, and new folders that are empty.
-func (r *Recorded) OwnFolders() []Step {
-	return slices.DeleteFunc(slices.Clone(r.Folders), func(s Step) bool {
-		isNew := s.Event == provenance.Created || s.Version.Returns()
-		return s.Event != provenance.Renamed && (!isNew || s.Version.Size > 0)
-	})
+	return result
 }
 
 // suspectsQuestion names every file, under its reason. The count comes first, since a dialog cuts a long text short.
@@ -235,6 +205,16 @@ func (r *Recorded) usedPaper() bool {
 func (r *Recorded) signed() string {
 	var parts []string
 	switch {
+	case len(r.Files) == 1:
+		only := r.Files[0]
+		parts = append(parts, fmt.Sprintf("%s as version %s (%s)",
+			filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version)))
+	case len(r.Files) > 1:
+		parts = append(parts, view.Count(len(r.Files), "file"))
+	case len(r.Folders) > 0 && len(r.Renamed) == 0:
+		parts = append(parts, view.Count(len(r.Folders), "folder"))
+	}
+	switch {
 	case len(r.Renamed) == 1:
 		only := r.Renamed[0]
 		short := r.Scope.shortener()
@@ -242,16 +222,6 @@ func (r *Recorded) signed() string {
 			short(only.From), short(only.Name), view.Count(only.Files, "file")))
 	case len(r.Renamed) > 1:
 		parts = append(parts, "the moves of "+view.Count(len(r.Renamed), "folder"))
-	}
-	switch {
-	case len(r.Files) == 1:
-		only := r.Files[0]
-		parts = append(parts, fmt.Sprintf("%s as version %s (%s)",
-			filepath.Base(only.Path()), Brief(only.CVersion), Describe(only.Version)))
-	case len(r.Files) > 1:
-		parts = append(parts, view.Count(len(r.Files), "file"))
-	case len(r.Folders) > 0 && len(parts) == 0:
-		parts = append(parts, view.Count(len(r.Folders), "folder"))
 	}
 	return strings.Join(parts, ", and ")
 }
