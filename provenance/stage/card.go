@@ -17,7 +17,7 @@ const (
 	cardPitch             = cardWidth + cardGap
 	cardPadding           = 11
 	cardDigits            = 11 // of a version number
-	chipDigits            = 6
+	chipDigits            = 5
 )
 
 // A card is what is drawn of a version, or of a file on disk.

@@ -60,10 +60,27 @@ type window struct {
 	note           string // says what is out of sight
 }
 
-const (
-	lanePitch = chipHeight + 8
-	mostLanes = 6 // with the own line
-)
+const lanePitch = chipHeight + 8
+
+// lanesIn returns how many lanes, with the own line, leave room for the edit under them.
+func (c Chain) lanesIn(height float64) int {
+	const least, most, cardsAndEdit = 3, 6, 370
+	if c.NoEdit {
+		return most
+	}
+	return max(least, min(1+int((height-cardsAndEdit)/lanePitch), most))
+}
+
+// rank orders the steps by their claim to be in sight.
+func (c Chain) rank(step int) int {
+	switch {
+	case c.cell(step).lane == 0, step == c.Step:
+		return 0
+	case c.way[step] > 0:
+		return 1
+	}
+	return 2
+}
 
 // Width returns the width at which so many columns are in sight.
 func Width(columns int) float64 { return 2*margin + float64(columns)*cardPitch - cardGap }
@@ -78,8 +95,8 @@ func (c Chain) cell(step int) cell {
 }
 
 // window slides along the chain to keep the chosen step in sight, with its parent and if there is room its child.
-func (c Chain) window(width float64) window {
-	w := window{columns: columnsIn(width), top: margin, rows: map[int]int{}, places: map[int]scene.Rect{}}
+func (c Chain) window(size scene.Point) window {
+	w := window{columns: columnsIn(size.X), top: margin, rows: map[int]int{}, places: map[int]scene.Rect{}}
 	first, end := 0, 0
 	if c.Disk != nil {
 		first = OnDisk
@@ -87,20 +104,22 @@ func (c Chain) window(width float64) window {
 	for step := first; step < len(c.Versions); step++ {
 		end = max(end, c.cell(step).column+1)
 	}
-	chosen := c.cell(c.Step)
-	w.first = max(0, min(chosen.column+min(2, w.columns-1), end)-w.columns)
+	w.first = max(0, min(c.cell(c.Step).column+min(2, w.columns-1), end)-w.columns)
 
 	var within []int
-	lanes := map[int]bool{0: true}
 	for step := first; step < len(c.Versions); step++ {
 		if at := c.cell(step); at.column >= w.first && at.column < w.first+w.columns {
-			within, lanes[at.lane] = append(within, step), true
+			within = append(within, step)
 		}
 	}
-	shown := slices.Sorted(maps.Keys(lanes))
-	if shown = shown[:min(len(shown), mostLanes)]; !slices.Contains(shown, chosen.lane) {
-		shown[len(shown)-1] = chosen.lane
+	slices.SortStableFunc(within, func(a, b int) int { return c.rank(a) - c.rank(b) })
+	shown := []int{0}
+	for _, step := range within {
+		if lane := c.cell(step).lane; len(shown) < c.lanesIn(size.Y) && !slices.Contains(shown, lane) {
+			shown = append(shown, lane)
+		}
 	}
+	slices.Sort(shown)
 	for row, lane := range shown {
 		w.rows[lane] = row
 	}
@@ -131,8 +150,8 @@ func (w window) bottom() float64 { return w.top + cardHeight + 2 + float64(len(w
 
 // Picture draws the chain.
 func (c Chain) Picture(look Look) Picture {
-	size := scene.Pt(max(look.Size.X, Width(3)), 0)
-	w := c.window(size.X)
+	size := scene.Pt(max(look.Size.X, Width(3)), look.Size.Y)
+	w := c.window(size)
 	size.Y = w.bottom() + margin
 	var e edit
 	top := max(w.bottom(), w.top+cardHeight+lanePitch/2) + 8
@@ -173,7 +192,7 @@ func (c Chain) drawCard(p painter, place scene.Rect, step int) {
 		return
 	}
 	if c.way != nil || v.Name != c.Versions[c.Latest].Name {
-		drawn.name = nameOf(v.Version)
+		drawn.title, drawn.name = tail(v.CVersion, chipDigits), nameOf(v.Version)
 	}
 	if v.Event != provenance.Removed {
 		drawn.strips = append(drawn.strips, strip{"content", v.Hash[:]})

@@ -17,32 +17,37 @@ import (
 
 // An auditView is the drawer's panel that shows the four parts of a score, beside the problems that cost points.
 type auditView struct {
-	start    *widgets.Button
-	report   *fyne.Container
-	problems *widgets.Table
-	shown    *dnacmd.Audited // nil if there is none
-	panel    frame.Panel
+	start          *widgets.Button
+	score, mending *fyne.Container
+	problems       *widgets.Table
+	shown          *dnacmd.Audited // nil if there is none
+	panel          frame.Panel
 }
 
 const auditPanel = "Audit"
 
 func newAuditView(x *explorer) *auditView {
-	v := &auditView{report: container.NewStack(), problems: widgets.NewTable()}
+	v := &auditView{score: container.NewStack(), mending: container.NewStack(), problems: widgets.NewTable()}
 	v.problems.OnRow = func(i int) { x.reveal(v.shown.Problems[i].Path()) }
 	v.start = x.runner.button("Audit the selection", "Score the selected file or folder, and sign the verdict.",
 		func() { run(x.runner, &dnacmd.Audit{Path: x.model.subject()}) })
-	about := widgets.Aside("Metadata that is not stated costs points. Fill it in, and audit again.")
+	about := widgets.Aside("Metadata that is not stated costs points.")
 	top := container.NewPadded(container.NewBorder(nil, nil, container.NewCenter(v.start), nil, about))
-	v.panel = frame.Panel{Name: auditPanel, Content: widgets.Flush(top, v.report, nil)}
+	halves := widgets.Columns([]float32{0, 0}, container.NewScroll(v.score), widgets.Flush(top, v.mending, nil))
+	v.panel = frame.Panel{Name: auditPanel, Content: halves}
 	v.clear()
 	return v
 }
 
 func (v *auditView) clear() {
-	v.shown, v.report.Objects = nil, []fyne.CanvasObject{container.NewVScroll(hint(
-		"An audit scores a file or folder out of 100. It gives points for the right content, a history that links up, " +
-			"a known source and a full description, and lists what costs points."))}
-	v.report.Refresh()
+	v.shown = nil
+	v.fill(hint("An audit scores a file or folder out of 100. It gives points for the right content, a history that "+
+		"links up, a known source and a full description, and lists what costs points."), hint(""))
+}
+
+func (v *auditView) fill(score, mending fyne.CanvasObject) {
+	v.score.Objects, v.mending.Objects = []fyne.CanvasObject{score}, []fyne.CanvasObject{mending}
+	v.panel.Content.Refresh()
 }
 
 func (v *auditView) show(a *dnacmd.Audited) {
@@ -60,8 +65,7 @@ func (v *auditView) show(a *dnacmd.Audited) {
 		}))
 		problems = v.problems
 	}
-	v.report.Objects = []fyne.CanvasObject{container.NewGridWithColumns(2, container.NewScroll(parts), problems)}
-	v.report.Refresh()
+	v.fill(container.NewVBox(parts), problems)
 }
 
 // auditPart is a bar of the points that one part earned, under what it asks for.

@@ -31,7 +31,7 @@ type chainView struct {
 }
 
 func newChainView(d *desk.Desk, picked func(provenance.Numbered)) *chainView {
-	const idealHeight = 450
+	const idealHeight = 425
 	v := &chainView{picked: picked}
 	v.drawing = widgets.NewDrawing(scene.Pt(stage.Width(4)+1, idealHeight), v.draw)
 	v.drawing.OnTypedKey = v.typed

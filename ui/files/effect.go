@@ -51,6 +51,7 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		}
 		if forged := t.browse.forged; forged != nil && a.Sidecar == forged.Out {
 			e.loaded = func() {
+				t.check.Drawer.Close() // the broken seals tell the problem
 				t.browse.showForgery(forged)
 				t.browse.chain.seek(t.browse.chain.end())
 			}

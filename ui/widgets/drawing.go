@@ -44,7 +44,7 @@ func NewDrawing(ideal scene.Point, draw func(room scene.Point, palette scene.Pal
 
 // arrange asks for the scene, and chooses the zoom.
 func (d *Drawing) arrange() {
-	const usualText, least, most = 14, 0.8, 1.6
+	const usualText, least, most = 14, 0.75, 1.6
 	room, unit := scene.Pt(float64(d.Size().Width), float64(d.Size().Height)), float64(theme.TextSize())/usualText
 	if room.X <= 0 || room.Y <= 0 {
 		return
