@@ -88,3 +88,24 @@ func TestNoPartOfAPrivateKeyIsDrawn(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReportsOfTheFilesLabDrawItsChains(t *testing.T) {
+	_, drawn := textOf(t, play(t, `[files]
+"a.txt" = "one\ntwo\n"
+[[step]]
+run = "dna record a.txt --scheme paper"
+[[step]]
+run = "dna extract a.txt --lines 1-1 --out 北京.txt"
+[[step]]
+run = "dna log 北京.txt"
+[[step]]
+run = "dna lineage a.txt 北京.txt"
+[[step]]
+run = "dna explain 北京.txt"
+[[step]]
+run = "dna forge a.txt --out a.xml"`))
+	require(t, drawn, "北京.txt", "figure 6", "figure 7", "it passes", "broken seal")
+	if got := strings.Count(drawn, "extracted"); got != 2 {
+		t.Errorf("the fragment has %d cards, want one in the log and one in the lineage", got)
+	}
+}

@@ -16,7 +16,7 @@ const (
 	cardGap               = 34
 	cardPitch             = cardWidth + cardGap
 	cardPadding           = 11
-	cardDigits            = 11 // of a version number
+	cardDigits            = 9 // of a version number
 	chipDigits            = 5
 )
 
@@ -157,10 +157,10 @@ func (p painter) chip(r scene.Rect, c card) {
 	p.outline(r, c)
 	x, width := r.Min.X+cardPadding-3, float64(cardWidth-2*cardPadding+6)
 	number := style{size: bodySize, face: scene.Bold, colour: p.Text}
-	title := c.title
-	used := p.Width(title, number.font()) + 6
-	p.write(title, scene.Pt(x, r.Min.Y+13), number, width)
-	p.write(c.name, scene.Pt(x+used, r.Min.Y+13), style{size: smallSize, colour: p.Text}, width-used)
+	used := p.Width(c.title, number.font()) + 6
+	p.write(c.title, scene.Pt(x, r.Min.Y+13), number, width)
+	name := style{size: smallSize, colour: p.Text, align: scene.Right}
+	p.write(c.name, scene.Pt(x+width, r.Min.Y+13), name, width-used)
 	p.write(c.step, scene.Pt(x, r.Min.Y+30), p.small(), width-stripWidth-4)
 	p.strip(rect(x+width-stripWidth, r.Min.Y+25, stripWidth, 10), c.strips[0].hash)
 }
@@ -195,7 +195,7 @@ func (p painter) seal(left scene.Point, s seal, width float64) {
 		p.Stroke(scene.Polyline{at(-2.8, 2.8), at(2.8, -2.8)}, pen)
 		words.colour = p.ink(scene.Red)
 	default:
-		p.Stroke(scene.Polyline{at(-3.2, 0), at(3.2, 0)}, pen)
+		p.Stroke(scene.Circle{Centre: centre, Radius: 3}, pen)
 	}
 	p.write(s.words, at(radius+5, 0), words, width-2*radius-5)
 }

@@ -97,12 +97,9 @@ func (c Chain) cell(step int) cell {
 // window slides along the chain to keep the chosen step in sight, with its parent and if there is room its child.
 func (c Chain) window(size scene.Point) window {
 	w := window{columns: columnsIn(size.X), top: margin, rows: map[int]int{}, places: map[int]scene.Rect{}}
-	first, end := 0, 0
+	first, end := 0, c.Columns()
 	if c.Disk != nil {
-		first = OnDisk
-	}
-	for step := first; step < len(c.Versions); step++ {
-		end = max(end, c.cell(step).column+1)
+		first, end = OnDisk, max(end, c.cell(OnDisk).column+1)
 	}
 	w.first = max(0, min(c.cell(c.Step).column+min(2, w.columns-1), end)-w.columns)
 

@@ -70,6 +70,14 @@ func (g *Graph) Index(v *provenance.Version) (i int, found bool) {
 	return i, found
 }
 
+// Columns returns how many columns the versions take.
+func (g *Graph) Columns() (columns int) {
+	for _, at := range g.cells {
+		columns = max(columns, at.column+1)
+	}
+	return columns
+}
+
 // parents returns those of a version's parents that are in the graph.
 func (g *Graph) parents(i int) (found []int) {
 	for _, parent := range g.Versions[i].Parents {

@@ -120,7 +120,7 @@ func TestALongChainShowsItsEndAndCountsTheRest(t *testing.T) {
 		tip = version("北京.csv", "", change.Insert, tip)
 	}
 	picture := stage.Chain{Graph: stage.NewGraph(tip), Step: 4999}.Picture(look())
-	wantWritten(t, picture.Scene, "4 of 5000 cards", "From …1111111111 to …1111111111")
+	wantWritten(t, picture.Scene, "4 of 5000 cards", "From …11111111 to …11111111")
 }
 
 func TestAChildCarriesThePixelsOfItsParentsDNA(t *testing.T) {

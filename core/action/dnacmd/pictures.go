@@ -12,10 +12,14 @@ import (
 const cardLegend = "Each card is a version, and each strip of colours the start of a hash. " +
 	"A child carries its parent's DNA."
 
-// pageLook is the room that a picture has in a report.
-func pageLook() stage.Look {
-	const columns = 4
-	return stage.Look{Size: scene.Pt(stage.Width(columns), 0), Palette: scene.Light()}
+// pageLook is the room that a picture of so many columns has in a report, which shrinks a wide one.
+func pageLook(columns int) stage.Look {
+	const least, most = 4, 7
+	return stage.Look{Size: scene.Pt(stage.Width(max(least, min(columns, most))), 0), Palette: scene.Light()}
+}
+
+func cardsOf(g *stage.Graph) scene.Scene {
+	return stage.Chain{Graph: g, Step: g.Latest, NoEdit: true}.Picture(pageLook(g.Columns())).Scene
 }
 
 func picture(title, legend string, draw func() scene.Scene) view.Stage {
@@ -25,15 +29,13 @@ func picture(title, legend string, draw func() scene.Scene) view.Stage {
 
 func chainPicture(latest *provenance.Version) view.Stage {
 	return picture("The chain", cardLegend+" Small cards are what merges brought in.", func() scene.Scene {
-		g := stage.NewGraph(latest)
-		return stage.Chain{Graph: g, Step: g.Latest, NoEdit: true}.Picture(pageLook()).Scene
+		return cardsOf(stage.NewGraph(latest))
 	})
 }
 
 func lineagePicture(l provenance.Lineage) view.Stage {
 	return picture("The lineage", cardLegend+" The way from one to the other is in blue.", func() scene.Scene {
-		g := stage.NewLineage(l)
-		return stage.Chain{Graph: g, Step: g.Latest, NoEdit: true}.Picture(pageLook()).Scene
+		return cardsOf(stage.NewLineage(l))
 	})
 }
 
@@ -46,6 +48,6 @@ func workingPicture(v provenance.Numbered) view.Stage {
 func forgeryPicture(f stage.Forgery) view.Stage {
 	return picture("The forgeries", cardLegend, func() scene.Scene {
 		f.Step = f.Last()
-		return f.Picture(pageLook()).Scene
+		return f.Picture(pageLook(0)).Scene
 	})
 }
