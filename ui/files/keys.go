@@ -42,8 +42,9 @@ func newKeysPage(x *explorer) *keysPage {
 		p.repair = button("Repair workspace", "Mend what is damaged from what is sound, and keep the old files aside.",
 			func() { run(x.runner, &workspacecmd.Check{Repair: true}) })
 		inspector.Add(frame.Section("Your workspace",
-			widgets.Aside("A backup holds the ledger and your private keys, and none of the files that you track."),
+			widgets.Aside("Every signed record is kept twice, so that one copy can mend the other."),
 			p.check, p.repair,
+			widgets.Aside("A backup holds the ledger and your private keys, and none of the files that you track."),
 			button("Back up…", "Write the workspace to one encrypted file.", p.askToBackUp),
 			button("Restore…", "Replace the workspace with a backup.", p.askToRestore)))
 	}
