@@ -41,8 +41,9 @@ func newAuditView(x *explorer) *auditView {
 
 func (v *auditView) clear() {
 	v.shown = nil
-	v.fill(hint("An audit scores a file or folder out of 100. It gives points for the right content, a history that "+
-		"links up, a known source and a full description, and lists what costs points."), hint(""))
+	about := widgets.Paragraph("An audit scores a file or folder out of 100. It gives points for the right content, " +
+		"a history that links up, a known source and a full description, and lists what costs points.")
+	v.fill(container.NewPadded(about), hint(""))
 }
 
 func (v *auditView) fill(score, mending fyne.CanvasObject) {
