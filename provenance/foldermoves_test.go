@@ -14,8 +14,9 @@ import (
 // archive has a folder with twins, empty files and an empty subfolder, whose files each have their own metadata.
 func archive(t *testing.T) (s *fixture, before map[string]*Version) {
 	s = newFixture(t)
-	s.write("top/a/one", "1\n", "top/a/two", "2 2\n", "top/a/three", "3 3 3\n", "top/a/twin1", "same\n", "top/a/twin2", "same\n",
-		"top/a/nil1", "", "top/a/nil2", "", "top/a/x/twin1", "same\n", "top/a/x/four", "4 4 4 4\n", "top/other/five", "five 5 5 5\n")
+	s.write("top/a/one", "1\n", "top/a/two", "2 2\n", "top/a/three", "3 3 3\n",
+		"top/a/twin1", "same\n", "top/a/twin2", "same\n", "top/a/nil1", "", "top/a/nil2", "",
+		"top/a/x/twin1", "same\n", "top/a/x/four", "4 4 4 4\n", "top/other/five", "five 5 5 5\n")
 	s.must(os.Mkdir(s.path("top/a/hollow"), 0o755))
 	for _, v := range s.record(RecordOptions{}, "top").Files {
 		s.record(RecordOptions{Metadata: Metadata{What: v.Name}}, v.Path)
@@ -79,7 +80,8 @@ func TestARenamedFolderIsOneEvent(t *testing.T) {
 			s.wantProblems(done.Problems)
 			for name, old := range before {
 				v := s.log("top/" + to + name[1:]).Latest()
-				if v.Event != Renamed || v.Parents[0].Sum != old.Sum || v.Metadata != old.Metadata || v.Hash != old.Hash {
+				kept := v.Metadata == old.Metadata && v.Hash == old.Hash
+				if v.Event != Renamed || v.Parents[0].Sum != old.Sum || !kept {
 					t.Fatalf("%s went on as %+v", name, v.Version)
 				}
 			}

@@ -28,7 +28,8 @@ func TestEveryChangeInAFrozenFolderIsSuspect(t *testing.T) {
 	s.rot("d/in/e", "FOUR 4 4 4 4\n")
 	s.must(os.Mkdir(s.path("d/empty"), 0o755))
 	want := []string{
-		"d/a suspect", "d/b missing", "d/b2 suspect", "d/c missing", "d/empty suspect", "d/in/e corrupt", "d/new/g suspect",
+		"d/a suspect", "d/b missing", "d/b2 suspect", "d/c missing",
+		"d/empty suspect", "d/in/e corrupt", "d/new/g suspect",
 	}
 	s.wantProblems(s.verify("d").Problems, want...)
 	for _, options := range []RecordOptions{{}, {Accept: true}, {Freeze: true}} {
@@ -80,7 +81,8 @@ func TestTheLastFreezeAtOrAboveAFolderCounts(t *testing.T) {
 func TestOnlyAFolderIsFrozen(t *testing.T) {
 	s := newFixture(t)
 	s.write("d/a", "one\n")
-	for path, options := range map[string]RecordOptions{"d/a": {Freeze: true}, "gone": {Freeze: true}, "d": {Thaw: true}} {
+	refused := map[string]RecordOptions{"d/a": {Freeze: true}, "gone": {Freeze: true}, "d": {Thaw: true}}
+	for path, options := range refused {
 		if done, err := s.Record(t.Context(), []string{path}, options); err == nil || len(done.Files) > 0 {
 			t.Errorf("%s with %+v: %+v, %v", path, options, done, err)
 		}

@@ -80,7 +80,8 @@ func looksOf(found reading) []look {
 		return looks
 	}
 	name := filepath.Base(found.path)
-	return append(looks, look{name: name, modified: found.Modified}, look{size: found.Size}, look{name: name}, look{name: name, size: found.Size})
+	return append(looks, look{name: name, modified: found.Modified},
+		look{size: found.Size}, look{name: name}, look{name: name, size: found.Size})
 }
 
 // found notes content that has turned up, and reports whether a vanished file had it.
@@ -94,7 +95,8 @@ func (l *lookalikes) found(content Hash) bool {
 
 // keep sets a file aside for [lookalikes.judge] if it has a look of a vanished one.
 func (l *lookalikes) keep(found reading) bool {
-	if len(l.vanished) == 0 || !slices.ContainsFunc(looksOf(found), func(key look) bool { return l.vanished[key] != nil }) {
+	known := func(key look) bool { return l.vanished[key] != nil }
+	if len(l.vanished) == 0 || !slices.ContainsFunc(looksOf(found), known) {
 		return false
 	}
 	l.waiting = append(l.waiting, found)

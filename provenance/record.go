@@ -99,7 +99,8 @@ func (r *recorder) run(ctx context.Context, paths []string) (err error) {
 	}
 	store := r.ledger.store()
 	store.DryRun = r.options.DryRun
-	if r.history, err = history.Load(ctx, store, r.ledger.beneath(slices.Concat(paths, r.options.From)...)); err != nil {
+	scope := r.ledger.beneath(slices.Concat(paths, r.options.From)...)
+	if r.history, err = history.Load(ctx, store, scope); err != nil {
 		return err
 	}
 	folders, err := r.foldersToFreeze(paths)
@@ -201,7 +202,8 @@ func (r *recorder) findParents(children []entry) error {
 		parents := r.parents(child.base)
 		scheme := cmp.Or(r.options.Scheme, parents[0].Scheme())
 		if i := slices.IndexFunc(parents, func(v *Version) bool { return v.Scheme() != scheme }); i >= 0 {
-			return fmt.Errorf("%s: its chain has the %s scheme and cannot go on under %s", parents[i].Path, parents[i].Scheme(), scheme)
+			return fmt.Errorf("%s: its chain has the %s scheme and cannot go on under %s",
+				parents[i].Path, parents[i].Scheme(), scheme)
 		}
 	}
 	return nil

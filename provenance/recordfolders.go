@@ -50,7 +50,8 @@ func (r *recorder) holdNewFolders(s *survey) {
 	occupied, kept := sync.OnceValue(s.occupied), map[*history.Node]bool{}
 	for _, e := range slices.Backward(s.folders) { // which has each before the one that holds it
 		switch frozen := r.history.Frozen(e.node) && !r.accepts(&e); {
-		case e.node.IsFolder() || kept[e.node] || e.node.TracksChildren() || !frozen && r.options.approves(e.node.Path, Hash{}):
+		case e.node.IsFolder() || kept[e.node] || e.node.TracksChildren(),
+			!frozen && r.options.approves(e.node.Path, Hash{}):
 			kept[e.node], kept[e.node.Parent] = true, true
 		case e.base == nil && occupied()[e.node]:
 		case frozen:

@@ -43,6 +43,7 @@ net convert <n.csv> --out <o.graphml> --force
 net generate ring --nodes 5 --out <o.graphml> --force
 net sweep ring --nodes 5,10 --runs 1 --out <o.csv> --force
 dna record <d>
+dna record <d> --dry-run --except <d/a.txt>
 dna record <b.txt> --from <d/a.txt>
 dna log <b.txt>
 dna explain <b.txt>

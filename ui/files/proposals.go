@@ -100,7 +100,8 @@ func newProposalRow() *proposalRow {
 
 func proposalHeading() *proposalRow {
 	r := newProposalRow()
-	for label, name := range map[*widget.Label]string{r.path: "Path", r.number: "Version", r.digit: "Digit", r.words: "Step"} {
+	names := map[*widget.Label]string{r.path: "Path", r.number: "Version", r.digit: "Digit", r.words: "Step"}
+	for label, name := range names {
 		label.Text, label.TextStyle.Bold = name, true
 	}
 	return r
@@ -124,5 +125,6 @@ func (r *proposalRow) show(p proposal, path string) {
 // CreateRenderer implements [fyne.Widget].
 func (r *proposalRow) CreateRenderer() fyne.WidgetRenderer {
 	widths := []float32{2, 0, 11, 4, 0}
-	return widget.NewSimpleRenderer(widgets.Columns(widths, container.NewCenter(r.tick), r.path, r.number, r.digit, r.words))
+	cells := widgets.Columns(widths, container.NewCenter(r.tick), r.path, r.number, r.digit, r.words)
+	return widget.NewSimpleRenderer(cells)
 }

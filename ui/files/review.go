@@ -54,7 +54,8 @@ func newReviewPage(x *explorer) *reviewPage {
 	})
 	p.Primary = x.runner.buttonUnless(p.whyNotRecord, "Record", "Sign the ticked rows. No file is altered or copied.",
 		func() { run(x.runner, p.record()) })
-	p.freeze = x.runner.buttonUnless(p.whyNotFreeze, "Freeze…", "Say whether this folder may still change.", p.askToFreeze)
+	p.freeze = x.runner.buttonUnless(p.whyNotFreeze, "Freeze…", "Say whether this folder may still change.",
+		p.askToFreeze)
 
 	p.Buttons = []fyne.CanvasObject{x.runner.button("Look again", "List what is new or has changed by now.", p.look)}
 	p.Stage, p.Drawer = container.NewStack(p.table, p.empty), frame.NewDrawer()
@@ -119,7 +120,7 @@ func (p *reviewPage) update() {
 	p.Primary.SetText("Record" + counted(p.ticked(), 1))
 	verb, words := "Freeze…", "Freeze a folder that should never change. Every change in it is then suspect."
 	if p.seen != nil && p.seen.InFrozen {
-		verb, words = "Thaw…", "This folder is frozen. Every change in it is suspect, and is signed only if you accept it."
+		verb, words = "Thaw…", "This folder is frozen. Every change in it is suspect, until you accept it."
 	}
 	p.freeze.SetText(verb)
 	p.frozenWords.SetText(words)

@@ -80,7 +80,8 @@ func (r *Record) Run(ctx context.Context, env *action.Env) (*Recorded, error) {
 	}
 	scope := scopeOf(env, r.Paths...)
 	options := provenance.RecordOptions{
-		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear, Freeze: r.Freeze, Thaw: r.Thaw, DryRun: r.DryRun,
+		From: r.From, Accept: r.Accept, Scheme: r.Scheme, Clear: r.Clear,
+		Freeze: r.Freeze, Thaw: r.Thaw, DryRun: r.DryRun,
 		Metadata: provenance.Metadata{
 			Copyright: r.Copyright, What: r.What, When: r.When, Where: r.Where, Who: r.Who, How: r.How, Why: r.Why,
 		},

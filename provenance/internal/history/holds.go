@@ -24,7 +24,9 @@ func (h *History) Holds() (holds []record.Hold) {
 			holds = append(holds, h.HoldsOn(v)...)
 		}
 	}
-	slices.SortStableFunc(holds, func(a, b record.Hold) int { return cmp.Compare(a.Version.Position, b.Version.Position) })
+	slices.SortStableFunc(holds, func(a, b record.Hold) int {
+		return cmp.Compare(a.Version.Position, b.Version.Position)
+	})
 	return holds
 }
 

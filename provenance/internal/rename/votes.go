@@ -77,7 +77,8 @@ func (b ballot) vote(old, found *history.Node, sure bool) {
 	}
 }
 
-// winners returns, for a folder that is gone, the new one that holds at least half of its files, and more than any other.
+// winners returns, for a folder that is gone, the new one that holds at least half of its files,
+// and more than any other.
 func (s Survey) winners() map[*history.Node]*history.Node {
 	b := ballot{s, map[*history.Node]map[*history.Node]tally{}, map[*history.Node]bool{}}
 	for _, n := range s.Lost {
