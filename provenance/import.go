@@ -10,14 +10,17 @@ import (
 	"github.com/trustbench/trustbench/provenance/change"
 	"github.com/trustbench/trustbench/provenance/internal/history"
 	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/signedlog"
 )
 
-// ImportOptions adjusts [Ledger.Import].
+// ImportOptions adjusts [Ledger.Import] and [Ledger.ImportBag].
 type ImportOptions struct {
 	// Trust holds keys to believe besides the ledger's own and stored ones.
 	Trust []PublicKey
 	// Accept signs a merge even if that drops an edit which was signed here.
 	Accept bool
+	// Progress is told how far [Ledger.ImportBag] has come.
+	Progress func(Progress)
 }
 
 // A Reception is what [Ledger.Import] did.
@@ -60,11 +63,11 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 		}
 	}
 	err = r.commit(ctx, func(b *history.Batch) ([]*Version, error) {
-		if ours := found.node.Current(); ours != nil && joinable(ours) && !options.Accept && !includes(s, ours) {
+		if ours := found.node.Current(); ours != nil && joinable(ours) && !options.Accept && !includes(s.Versions, ours) {
 			problems = []Problem{conflict(found.path, ours)}
 			return nil, refuseInPlace(r.history, b, ours, found.Hash)
 		}
-		return receive(r.history, b, s, found)
+		return receive(r.history, b, s.Latest(), func(v *Version) signedlog.Proof { return s.Proofs[v] }, found)
 	})
 	if err != nil || len(problems) > 0 {
 		return &Reception{Problems: problems}, cmp.Or(err, r.history.KeepHead())
@@ -87,11 +90,11 @@ func refuseInPlace(h *history.History, b *history.Batch, ours *Version, theirs H
 
 func joinable(v *Version) bool { return v.Scheme() == Signed && v.Kind != Folder }
 
-// includes reports whether the sidecar's version was made with knowledge of our content.
+// includes reports whether the last of a partner's versions was made with knowledge of our content.
 // Steps here that kept the content, such as receiving or renaming the file, lose nothing.
-func includes(s *Sidecar, ours *Version) bool {
+func includes(theirs []*Version, ours *Version) bool {
 	sums, contents := map[Hash]bool{}, map[Hash]bool{}
-	for _, v := range s.Versions {
+	for _, v := range theirs {
 		sums[v.Sum], contents[v.Hash] = true, true
 	}
 	for v := ours; v != nil && v.Hash == ours.Hash; v = v.FirstParent() {
@@ -100,7 +103,7 @@ func includes(s *Sidecar, ours *Version) bool {
 			return true
 		}
 	}
-	return s.Latest().Hash == ours.Hash
+	return theirs[len(theirs)-1].Hash == ours.Hash
 }
 
 func conflict(path string, ours *Version) Problem {
@@ -109,9 +112,24 @@ func conflict(path string, ours *Version) Problem {
 		"which was signed here; combine the two and record that, or accept theirs in place of yours", cversion)}
 }
 
-// receive stores the versions of a sidecar that the log lacks, and the step that goes on from them.
-func receive(h *history.History, b *history.Batch, s *Sidecar, found reading) (added []*Version, err error) {
-	base, sum := found.node.Current(), s.Latest().Sum
+// A prover returns the proof that came with a partner's version.
+type prover func(*Version) signedlog.Proof
+
+// draftReception stores what the log lacks of a partner's version and its ancestors, and drafts the step from it.
+func draftReception(h *history.History, b *history.Batch, theirs *Version, prove prover) (*Version, error) {
+	for _, v := range theirs.ParentsFirst() {
+		if err := b.AddForeign(v, prove(v)); err != nil {
+			return nil, err
+		}
+	}
+	v := RecordOptions{}.draft(theirs.Kind, contentOf(theirs), h.Version(theirs.Sum))
+	v.Event = Received
+	return v, nil
+}
+
+// receive stores the step with which a file goes on from a partner's version, which has its content.
+func receive(h *history.History, b *history.Batch, theirs *Version, prove prover, found reading) ([]*Version, error) {
+	base, sum := found.node.Current(), theirs.Sum
 	switch {
 	case base == nil:
 	case base.Hash == found.Hash && slices.ContainsFunc(base.ParentsFirst(), func(v *Version) bool { return v.Sum == sum }):
@@ -119,16 +137,12 @@ func receive(h *history.History, b *history.Batch, s *Sidecar, found reading) (a
 	case !joinable(base):
 		return nil, fmt.Errorf("%s has a history that a signed file's cannot join; import it under another name", found.path)
 	}
-	for _, v := range s.Versions {
-		if err := b.AddForeign(v, s.Proofs[v]); err != nil {
-			return nil, err
-		}
+	v, err := draftReception(h, b, theirs, prove)
+	if err != nil {
+		return nil, err
 	}
-	sent := h.Version(sum)
-	v := RecordOptions{}.draft(found.kind, found.Content, sent)
-	v.Event = Received
 	if base != nil {
-		if !slices.Contains(sent.ParentsFirst(), base) {
+		if !slices.Contains(v.Parents[0].ParentsFirst(), base) {
 			v.Parents, v.ContentDigit, v.MetadataDigit = append(v.Parents, base), change.Merge, change.Merge
 		}
 		if err := b.Notes.PutLines(base, nil); err != nil {

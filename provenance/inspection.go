@@ -248,9 +248,9 @@ func (l *Ledger) inspectFiles(ctx context.Context, h *history.History, entries [
 	return in, append(all, decided...), err
 }
 
-// noteIntact stores the present time of a file that a call has found to be its last version.
-func (l *Ledger) noteIntact(ctx context.Context, h *history.History, e entry) error {
-	in, _, err := l.inspectFiles(ctx, h, []entry{e}, nil, l.readIfWritten)
+// noteIntact stores the present time of each file that a call has found to be its last version.
+func (l *Ledger) noteIntact(ctx context.Context, h *history.History, entries ...entry) error {
+	in, _, err := l.inspectFiles(ctx, h, entries, nil, l.readIfWritten)
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,10 @@ type Verification struct {
 	// Unlisted says that a folder of sidecars came without a signed listing, so
 	// that a file which is gone together with its sidecar was not noticed.
 	Unlisted bool
+	// SignedBy is the signer of a bag's listing, if the bag bears good signatures. A problem says if one is not trusted.
+	SignedBy *ID
+	// UncheckedPGP says that a list has a PGP signature, which was not checked.
+	UncheckedPGP bool
 	// EmptyBag says that a bag's manifests list no file, which is valid.
 	EmptyBag bool
 	// UnknownManifests names a bag's manifests whose sums were not checked, since their algorithm is not known.

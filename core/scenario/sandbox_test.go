@@ -51,6 +51,7 @@ dna lineage <d/a.txt> <b.txt>
 dna audit <d>
 dna extract <d/a.txt> --lines 1-1 --out <part.txt>
 dna export <d/a.txt> --format sidecar --out <a.xml> --force
+dna export <d> --format bag --out <bag>
 dna export <d> --format receipt --out <receipt> --force
 dna export <d> --format sha256sum --out <sums> --force
 dna key --out <key.pub> --force

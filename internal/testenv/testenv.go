@@ -56,7 +56,8 @@ func findCheckout() string {
 // Debian's packages serve only the system's own, which may not be first on PATH.
 func Python(t testing.TB, module string) string {
 	t.Helper()
-	for _, python := range []string{installed("python/bin", "python3"), "/usr/bin/python3", "python3"} {
+	own := []string{installed("python/bin", "python3"), installed("bagit/bin", "python3")}
+	for _, python := range append(own, "/usr/bin/python3", "python3") {
 		if exec.Command(python, "-c", "import "+module).Run() == nil {
 			return python
 		}

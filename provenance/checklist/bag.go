@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/provenance/internal/signedbag"
+
 	"golang.org/x/text/encoding"
 
 	"github.com/trustbench/trustbench/provenance"
@@ -14,10 +16,10 @@ import (
 )
 
 const (
-	declarationFile = "bagit.txt"
-	infoFile        = "bag-info.txt"
+	declarationFile = signedbag.DeclarationFile
+	infoFile        = signedbag.InfoFile
 	fetchFile       = "fetch.txt"
-	payloadFolder   = "data"
+	payloadFolder   = signedbag.PayloadFolder
 )
 
 // A bag is what the tag files of a BagIt bag say.
@@ -28,6 +30,7 @@ type bag struct {
 	manifests []string          // the paths of the payload manifests
 	payload   []claim           // as seen from inside the payload folder
 	tags      []claim
+	signed    *signedbag.Contents // nil without good signatures
 }
 
 // bagOf returns the bag that path is, or whose declaration or manifest it is.
@@ -61,6 +64,9 @@ func (c *checker) checkBag(ctx context.Context, path, dir string) error {
 		return err
 	}
 	if err := c.readFetchFile(b); err != nil {
+		return err
+	}
+	if err := c.readSignatures(b); err != nil {
 		return err
 	}
 	if err := c.compare(ctx, top, top.match(b.tags), nil); err != nil {
@@ -103,20 +109,25 @@ func (c *checker) checkPayload(ctx context.Context, b *bag, dir string) error {
 	defer f.close()
 	c.found.EmptyBag = len(b.payload) == 0
 	listed := f.match(b.payload)
-	if err := c.compare(ctx, f, listed, f.unlisted(listed)); err != nil {
+	if err := c.compare(ctx, f, listed, b.withoutSignedLinks(f, f.unlisted(listed))); err != nil {
 		return err
 	}
-	if b.version == "1.0" { // earlier versions ask only that some manifest list each file
-		c.checkComplete(b, f, listed)
-	}
+	c.checkComplete(b, f, listed)
 	return c.checkOxum(b)
 }
 
-// checkComplete reports each file that one of the manifests leaves out.
+// checkComplete reports each file that one of the manifests or the signed listing leaves out.
 func (c *checker) checkComplete(b *bag, f *folder, listed []*file) {
+	var complete []string
+	if b.version == "1.0" { // earlier versions ask only that some manifest list each file
+		complete = b.manifests
+	}
+	if b.signed != nil {
+		complete = append(complete, b.pathOf(signedbag.TagFile))
+	}
 	for _, file := range listed {
-		for _, manifest := range b.manifests {
-			if !slices.ContainsFunc(file.claims, func(c claim) bool { return c.source == manifest }) {
+		for _, manifest := range complete {
+			if !scan.Absent(file.err) && !slices.ContainsFunc(file.claims, func(c claim) bool { return c.source == manifest }) {
 				c.report(f.pathOf(file.name), provenance.New, "it is not in "+filepath.Base(manifest))
 			}
 		}

@@ -1,7 +1,7 @@
 // Package checklist checks files against the checksums that a partner sent: a
 // list from sha256sum, b2sum or their like, or a BagIt bag (RFC 8493). It
-// needs no ledger, and shows only that files agree with the list, not who made
-// either.
+// needs no ledger. It shows that files agree with the list, and who vouches for
+// them only if a bag was written by [provenance.Ledger.ExportBag].
 //
 // Start at [Check].
 package checklist
@@ -25,6 +25,11 @@ type Options struct {
 	// Workspace is the resolved path of a folder to leave out.
 	Workspace string
 	Progress  func(provenance.Progress)
+
+	// Trust holds keys whose signatures on a bag are believed. If there are any, a bag without signatures fails.
+	Trust []provenance.PublicKey
+	// Ledger, if set, adds the keys that it trusts. It is asked only about a bag that bears signatures.
+	Ledger *provenance.Ledger
 }
 
 // Check reads every byte at or under path and compares it with against, which
@@ -83,6 +88,9 @@ func (c *checker) isFolder(path string) bool {
 func (c *checker) checkList(ctx context.Context, path, list string) error {
 	if c.isFolder(list) {
 		return fmt.Errorf("%s: a folder without %s is neither a bag nor a checksum list", list, declarationFile)
+	}
+	if len(c.Trust) > 0 {
+		return fmt.Errorf("%s: a checksum list bears no signature that a trusted key could check", list)
 	}
 	text, err := c.readText(list, nil)
 	if err != nil {

@@ -26,8 +26,8 @@ type Commands struct {
 	Audit   Audit   `cmd:"" help:"Score a file or folder out of 100, list its problems, and sign the verdict."`
 	Attach  Attach  `cmd:"" help:"Tell the workspace that a tracked folder has moved."`
 
-	Export Export `cmd:"" help:"Write a sidecar, a checksum list, PROV-JSON or a receipt."`
-	Import Import `cmd:"" help:"Take in a partner's file with its sidecar, and go on with its chain."`
+	Export Export `cmd:"" help:"Write a sidecar, a signed bag, a checksum list, PROV-JSON or a receipt."`
+	Import Import `cmd:"" help:"Take in a partner's file with its sidecar, or a whole bag, and go on with the chains."`
 	Forge  Forge  `cmd:"" help:"Invent a history for a file, to show what the paper's DNA lets through."`
 	Key    Key    `cmd:"" help:"Show or write the public key that partners need, or start a new key."`
 	Trust  Trust  `cmd:"" help:"Trust a partner's public key, list the trusted keys, or withdraw one."`

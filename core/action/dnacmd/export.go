@@ -18,6 +18,7 @@ type Format string
 // The formats.
 const (
 	FormatSidecar Format = "sidecar"
+	FormatBag     Format = "bag"
 	FormatSums    Format = "sha256sum"
 	FormatProv    Format = "prov"
 	FormatReceipt Format = "receipt"
@@ -26,8 +27,8 @@ const (
 // Export is dna export.
 type Export struct {
 	Path   string `arg:"" path:"name" help:"A recorded file or folder."`
-	Format Format `required:"" enum:"sidecar,sha256sum,prov,receipt" placeholder:"sidecar|sha256sum|prov|receipt" help:"A sidecar proves a file's ancestry to a partner, sha256sum lists the signed hashes, prov is W3C PROV-JSON, and a receipt exposes a later rollback."`
-	Out    string `required:"" placeholder:"PATH" path:"out" help:"The file to write. For a folder's sidecars, the folder to put them in."`
+	Format Format `required:"" enum:"sidecar,bag,sha256sum,prov,receipt" placeholder:"sidecar|bag|sha256sum|prov|receipt" help:"A sidecar proves a file's ancestry to a partner, a bag is a signed BagIt copy of a folder, sha256sum lists the signed hashes, prov is W3C PROV-JSON, and a receipt exposes a later rollback."`
+	Out    string `required:"" placeholder:"PATH" path:"out" help:"The file to write. For a folder's sidecars or its bag, the folder to write."`
 	Force  bool   `help:"Replace the file if it exists."`
 }
 
@@ -35,11 +36,12 @@ type Export struct {
 type Exported struct {
 	Format    Format `json:"format"`
 	Out       string `json:"out"`
-	Files     int    `json:"files,omitempty"`    // listed, or given a sidecar
+	Files     int    `json:"files,omitempty"`    // listed, bagged, or given a sidecar
 	Versions  int    `json:"versions,omitempty"` // in a PROV document
 	Links     int    `json:"links_left_out,omitempty"`
 	Listing   string `json:"listing,omitempty"`    // the file that holds a folder's signed listing
 	NoListing string `json:"no_listing,omitempty"` // why a folder's sidecars have none
+	*Bagged
 
 	Scope Scope `json:"-"`
 }
@@ -49,15 +51,18 @@ func (e *Export) Title() string { return "An export of " + subject(e.Path) }
 
 // Run implements [action.Of].
 func (e *Export) Run(ctx context.Context, env *action.Env) (*Exported, error) {
-	if !slices.Contains([]Format{FormatSidecar, FormatSums, FormatProv, FormatReceipt}, e.Format) {
-		return nil, fmt.Errorf("%q is not a format; the formats are sidecar, sha256sum, prov and receipt", e.Format)
+	if !slices.Contains([]Format{FormatSidecar, FormatBag, FormatSums, FormatProv, FormatReceipt}, e.Format) {
+		return nil, fmt.Errorf("%q is not a format; the formats are sidecar, bag, sha256sum, prov and receipt", e.Format)
 	}
 	ledger := OpenLedger(env, e.Path)
 	done := &Exported{Format: e.Format, Out: e.Out, Scope: scopeOf(env, e.Path)}
 	var err error
-	if e.Format == FormatSidecar {
+	switch e.Format {
+	case FormatSidecar:
 		err = e.sidecars(ctx, env, ledger, done)
-	} else {
+	case FormatBag:
+		err = e.bag(ctx, env, ledger, done)
+	default:
 		err = saveOutput(env, e.Out, e.Force, func(w io.Writer) error { return e.write(ctx, ledger, w, done) })
 	}
 	if err != nil {
@@ -95,14 +100,15 @@ func (e *Export) writeProv(ctx context.Context, ledger *provenance.Ledger, w io.
 
 // View implements [action.Result].
 func (e *Exported) View() view.View {
+	if e.Bagged != nil {
+		return e.bagView()
+	}
 	var what, note string
 	var remedies []view.Remedy
 	switch e.Format {
 	case FormatSidecar:
 		what, note = view.Count(e.Files, "sidecar"), "A partner needs the file, its sidecar, and your public key."
-		remedies = []view.Remedy{{
-			Goal: "write that key", Flag: "run dna key --out FILE", Control: "press Share my key… on the Keys page",
-		}}
+		remedies = []view.Remedy{shareKey()}
 		if e.Listing != "" {
 			what += " and the folder's signed listing"
 		}
@@ -130,4 +136,10 @@ func (e *Exported) View() view.View {
 		v.Notes = append(v.Notes, "Left out "+view.Count(e.Links, "symbolic link")+".")
 	}
 	return v
+}
+
+func shareKey() view.Remedy {
+	return view.Remedy{
+		Goal: "write that key", Flag: "run dna key --out FILE", Control: "press Share my key… on the Keys page",
+	}
 }

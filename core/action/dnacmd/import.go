@@ -13,8 +13,8 @@ import (
 
 // Import is dna import.
 type Import struct {
-	Sidecar string   `arg:"" path:"in" help:"The sidecar that came with the file."`
-	File    string   `arg:"" path:"in" help:"The file, where it is to stay."`
+	Sidecar string   `arg:"" path:"in" help:"The sidecar that came with a file, or a signed bag."`
+	File    string   `arg:"" path:"in" help:"The file, where it is to stay. For a bag, the folder to create or fill."`
 	Trust   []string `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this import only."`
 	Accept  bool     `help:"Sign the partner's version even if it leaves out an edit that was signed here."`
 }
@@ -22,10 +22,12 @@ type Import struct {
 // Imported is the result of dna import.
 type Imported struct {
 	OK       bool      `json:"ok"`
-	Recorded []Step    `json:"recorded"` // the step that was signed; none if the history was here already
+	Recorded []Step    `json:"recorded"` // the steps that were signed; none if the history was here already
 	Problems []Problem `json:"problems"`
+	*Unbagged
 
 	Scope Scope `json:"-"`
+	Bag   Scope `json:"-"`
 }
 
 // Title implements [action.Action].
@@ -37,8 +39,12 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
 	if err != nil {
 		return nil, err
 	}
+	options := provenance.ImportOptions{Trust: trust, Accept: i.Accept}
+	if info, err := env.Files.Stat(i.Sidecar); err == nil && info.IsDir() {
+		return i.bag(ctx, env, options)
+	}
 	reception, err := parseFile(env, i.Sidecar, func(sidecar io.Reader) (*provenance.Reception, error) {
-		return OpenLedger(env, i.File).Import(ctx, sidecar, i.File, provenance.ImportOptions{Trust: trust, Accept: i.Accept})
+		return OpenLedger(env, i.File).Import(ctx, sidecar, i.File, options)
 	})
 	if err != nil {
 		return nil, err
@@ -55,6 +61,9 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
 
 // View implements [action.Result].
 func (i *Imported) View() view.View {
+	if i.Unbagged != nil {
+		return i.bagView()
+	}
 	name := filepath.Base(i.Scope[0])
 	v := view.View{Verdict: worst(view.Good, i.Problems), Basis: []string{"against its sidecar"}}
 	switch {

@@ -21,8 +21,8 @@ type Verify struct {
 	Scheme provenance.Scheme `enum:"signed,paper" default:"signed" help:"With paper, also pass chains of the paper's scheme, as consistent and no more."`
 
 	Sidecar   string        `placeholder:"FILE" path:"in" help:"Check against this sidecar, or a folder against a folder of them. No workspace is needed."`
-	Against   string        `placeholder:"FILE" path:"in" help:"Check against a partner's list from sha256sum, b2sum or their like, or a BagIt bag."`
-	Trust     []string      `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this check only."`
+	Against   string        `placeholder:"FILE" path:"in" help:"Check against a partner's list from sha256sum, hashdeep, an SFV tool, PowerShell or their like, or a BagIt bag and its signatures."`
+	Trust     []string      `sep:"none" placeholder:"KEYFILE" path:"in" help:"Believe this public key too, for this check only. A bag without signatures then fails."`
 	Receipt   string        `placeholder:"FILE" path:"in" help:"Also check that the records under this receipt were neither rolled back nor rewritten."`
 	OlderThan time.Duration `placeholder:"D" help:"Pass over unchanged files that were found intact within this time, such as 720h. This resumes an interrupted pass."`
 }
@@ -43,6 +43,8 @@ type Verified struct {
 
 	Unlisted         bool     `json:"completeness_unchecked,omitempty"` // a folder of sidecars has no signed listing
 	UnknownManifests []string `json:"unknown_manifests,omitempty"`
+	SignedBy         string   `json:"signed_by,omitempty"` // the signer of a bag's listing
+	UncheckedPGP     bool     `json:"pgp_signature_unchecked,omitempty"`
 	EmptyBag         bool     `json:"-"`
 
 	Scope  Scope    `json:"-"`
@@ -54,10 +56,11 @@ type Basis string
 
 // The bases.
 const (
-	ByLedger  Basis = "ledger"
-	ByReceipt Basis = "receipt" // the ledger, itself checked against a receipt
-	BySidecar Basis = "sidecar"
-	ByList    Basis = "list" // a partner's checksum list or bag
+	ByLedger    Basis = "ledger"
+	ByReceipt   Basis = "receipt" // the ledger, itself checked against a receipt
+	BySidecar   Basis = "sidecar"
+	ByList      Basis = "list" // a partner's checksum list or bag
+	BySignedBag Basis = "signed-bag"
 )
 
 // Title implements [action.Action].
@@ -73,11 +76,16 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 	if err != nil {
 		return nil, err
 	}
+	var signer string
+	if found.SignedBy != nil {
+		basis, signer = BySignedBag, found.SignedBy.String()
+	}
 	return &Verified{
 		OK: found.OK(), Basis: basis, Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent,
 		Bytes: found.Bytes, Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
 		Links: found.Links, DeadLinks: found.DeadLinks,
 		Unlisted: found.Unlisted, UnknownManifests: found.UnknownManifests, EmptyBag: found.EmptyBag,
+		SignedBy: signer, UncheckedPGP: found.UncheckedPGP,
 		Scope: scopeOf(env, v.Paths...), Passed: found.Passed,
 	}, nil
 }
@@ -89,8 +97,8 @@ func (v *Verify) basis() (Basis, error) {
 	switch {
 	case len(v.Paths) == 0:
 		return "", errNoPath
-	case v.Against != "" && (ofLedger || v.Sidecar != "" || len(v.Trust) > 0):
-		return "", errors.New("--against compares with a list alone, so it takes no --sidecar, --trust, --receipt or --older-than")
+	case v.Against != "" && (ofLedger || v.Sidecar != ""):
+		return "", errors.New("--against compares with a list alone, so it takes no --sidecar, --receipt or --older-than")
 	case v.Sidecar != "" && ofLedger:
 		return "", errors.New("--sidecar checks without the workspace's records, so it takes no --receipt or --older-than")
 	case v.Against+v.Sidecar != "" && len(v.Paths) > 1:
@@ -113,6 +121,7 @@ func (v *Verify) check(ctx context.Context, env *action.Env, basis Basis) (*prov
 	case basis == ByList:
 		return checklist.Check(ctx, v.Paths[0], v.Against, checklist.Options{
 			Files: env.Files, Workspace: env.Workspace.Dir(), Progress: options.Progress,
+			Trust: options.Trust, Ledger: OpenLedger(env),
 		})
 	case basis == BySidecar:
 		return OpenLedger(env, v.Paths...).VerifySidecars(ctx, v.Sidecar, v.Paths[0], options)
@@ -163,7 +172,7 @@ func (v *Verified) View() view.View {
 
 // verdict is good only if every file was read, and stands on more than the paper's DNA.
 func (v *Verified) verdict() view.Verdict {
-	unanswered := v.Consistent+v.Recent+v.DeadLinks+v.Skipped+len(v.UnknownManifests) > 0 || v.Unlisted
+	unanswered := v.Consistent+v.Recent+v.DeadLinks+v.Skipped+len(v.UnknownManifests) > 0 || v.Unlisted || v.UncheckedPGP
 	if unanswered || v.Intact == 0 && !v.EmptyBag {
 		return worst(view.Open, v.Problems)
 	}
@@ -178,6 +187,8 @@ func (b Basis) words() string {
 		return "against sidecars"
 	case ByList:
 		return "against a partner's list"
+	case BySignedBag:
+		return "against a bag's manifests and signatures"
 	default:
 		return "against the ledger"
 	}
@@ -188,6 +199,8 @@ func (b Basis) shown() string {
 	switch b {
 	case ByList:
 		return " the list, which does not show who made either."
+	case BySignedBag:
+		return " the bag. Its signatures show the files' ancestry, not that these versions are the latest."
 	case BySidecar:
 		return ". A sidecar shows a file's ancestry, not that this version is the latest."
 	default:
@@ -206,6 +219,12 @@ func (v *Verified) sentence() string {
 	}
 	if v.Unlisted {
 		clauses = append(clauses, "completeness was not checked, since the sidecars have no signed listing")
+	}
+	if v.SignedBy != "" && v.OK {
+		clauses = append(clauses, "the bag is signed by "+v.SignedBy)
+	}
+	if v.UncheckedPGP {
+		clauses = append(clauses, "the list's PGP signature was not checked")
 	}
 	for _, name := range v.UnknownManifests {
 		clauses = append(clauses, name+" is of an unknown algorithm and was not checked")
