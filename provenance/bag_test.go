@@ -15,6 +15,7 @@ import (
 // send exports s's folder d as a bag, and moves that to a partner who trusts s.
 func (s *fixture) send(to *fixture) {
 	s.Helper()
+	s.remove("bag")
 	bag, err := s.ExportBag(s.Context(), "d", "bag", nil)
 	s.must(err)
 	s.wantProblems(bag.Problems)
