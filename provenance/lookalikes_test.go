@@ -139,3 +139,15 @@ func TestASecondDamagedFileDoesNotFreeTheFirst(t *testing.T) {
 		s.wantProblems(s.recordAll().Problems, "a corrupt", "copy corrupt")
 	}
 }
+
+func TestDamageStaysRefusedWhenTheGoodFileIsRenamed(t *testing.T) {
+	s := newFixture(t)
+	s.write("a", "sound\n", "kept", "k\n")
+	s.recordAll()
+	s.rot("a", "rotten")
+	s.verify(".")
+	s.move("a", "bad")
+	s.write("good", "sound\n")
+	s.wantVersions(s.recordAll().Files, "good 02/05 rename")
+	s.wantProblems(s.recordAll().Problems, "bad corrupt")
+}

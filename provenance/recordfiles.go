@@ -221,6 +221,11 @@ func (s step) store(b *history.Batch) error {
 	if err := b.Add(v, s.node, s.home); err != nil || !s.read {
 		return err
 	}
+	if v.Event == Renamed {
+		if err := b.CarryHolds(v, true); err != nil {
+			return err
+		}
+	}
 	if s.base == nil || s.base.Origin != v.Origin || !s.holds(s.base) {
 		fresh := s.freshNotes()
 		if v.Previous() == nil {

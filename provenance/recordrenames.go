@@ -137,7 +137,7 @@ func (r *recorder) recordRenames(ctx context.Context, s *survey, steps []rename.
 	return nil
 }
 
-// addRename signs one step. A hold lapses with its version, and so is signed again.
+// addRename signs one step.
 func (r *recorder) addRename(b *history.Batch, step rename.Step, home *history.Node) (*Version, error) {
 	base := step.From.Current()
 	v := RecordOptions{}.draftRename(base, step.To, contentOf(base))
@@ -152,11 +152,8 @@ func (r *recorder) addRename(b *history.Batch, step rename.Step, home *history.N
 		return nil, err
 	}
 	r.signed[step.From], r.signed[step.To] = true, true
-	for _, hold := range r.history.HoldsOn(base) {
-		hold.Version = v
-		if err := b.Append(hold.Record()); err != nil {
-			return nil, err
-		}
+	if err := b.CarryHolds(v, false); err != nil {
+		return nil, err
 	}
 	if step.Last() {
 		return v, b.CarryFreezes(v)

@@ -62,7 +62,7 @@ type History struct {
 	foreign       map[*record.Version]signedlog.Proof
 	audits        map[record.ID]*record.Audit // the latest of each object
 	holds         map[*record.Version]record.Hold
-	replacedHolds map[*record.Version][]record.Hold // see [History.HoldsOn]
+	replacedHolds map[*record.Version][]record.Hold // see [History.holdsOn]
 	trust         []signedlog.Signer                // in the order of their leaves; one without a name was withdrawn
 }
 

@@ -21,7 +21,7 @@ func (h *History) stands(position int64) bool {
 func (h *History) Holds() (holds []record.Hold) {
 	for v := range h.holds {
 		if h.stands(v.Position) {
-			holds = append(holds, h.HoldsOn(v)...)
+			holds = append(holds, h.holdsOn(v)...)
 		}
 	}
 	slices.SortStableFunc(holds, func(a, b record.Hold) int {
@@ -30,8 +30,8 @@ func (h *History) Holds() (holds []record.Hold) {
 	return holds
 }
 
-// HoldsOn returns a hold for each content that was found in a version's place. All but the last are lifted.
-func (h *History) HoldsOn(v *record.Version) []record.Hold {
+// holdsOn returns a hold for each content that was found in a version's place. All but the last are lifted.
+func (h *History) holdsOn(v *record.Version) []record.Hold {
 	last, held := h.holds[v]
 	if !held {
 		return nil
@@ -45,7 +45,7 @@ func (h *History) addHold(text string) (index.Row, error) {
 		return index.Row{}, err
 	}
 	// What was found before stays refused, or a second damaged file would set the first one free.
-	earlier := slices.DeleteFunc(h.HoldsOn(hold.Version), func(old record.Hold) bool { return old.Found == hold.Found })
+	earlier := slices.DeleteFunc(h.holdsOn(hold.Version), func(old record.Hold) bool { return old.Found == hold.Found })
 	for i := range earlier {
 		earlier[i].Lifted = true
 	}
@@ -66,6 +66,18 @@ func (b *Batch) Hold(hold record.Hold) error {
 		return nil
 	}
 	return b.Append(hold.Record())
+}
+
+// CarryHolds signs again the holds that lapsed as a version renamed its object. If
+// the file was found intact under its new name, they are lifted.
+func (b *Batch) CarryHolds(renamed *record.Version, intact bool) error {
+	for _, hold := range b.history.holdsOn(renamed.Previous()) {
+		hold.Version, hold.Lifted = renamed, hold.Lifted || intact
+		if err := b.Append(hold.Record()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // holdsBucket1 is where format 1 kept its holds, unsigned: the sum of the version
