@@ -82,6 +82,7 @@ func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, pro
 		return nil, nil, fmt.Errorf("%s: no such folder", newPath)
 	}
 	a := &Attachment{From: from.Path, To: to.Path, Files: from.CountFiles()}
+	h.MoveReplicas(from, to)
 	h.Move(from, to)
 	s, err := l.survey(ctx, h, []string{newPath})
 	if err != nil {

@@ -73,12 +73,13 @@ func (l *Ledger) audit(ctx context.Context, path string, options AuditOptions) (
 	if err != nil {
 		return nil, err
 	}
+	_ = verified.inspection.save() // the commit below reports a workspace that cannot be written
 	trusted, err := l.trustedKeys()
 	if err != nil {
 		return nil, err
 	}
 	report := markObjects(n, trusted)
-	report.takeVerification(verified)
+	report.takeVerification(&verified.result)
 	err = h.Commit(func(b *history.Batch) error {
 		if n.Current() != subject {
 			return fmt.Errorf("%s: it was recorded anew meanwhile; audit it again", path)

@@ -66,7 +66,7 @@ type TrackedFolder struct {
 func (l *Ledger) Folders(ctx context.Context) (folders []TrackedFolder, err error) {
 	err = l.browse(ctx, history.Scope{All: true}, func(h *history.History) error {
 		for id, n := range h.Folders() {
-			if *n.Folder == id && n.Tracked() && len(n.Enclosing()) == 0 {
+			if *n.Folder == id && n.Tracked() && len(n.Enclosing()) == 0 && h.ReplicaAt(n.Path) == nil {
 				folders = append(folders, TrackedFolder{n.Path, n.CountFiles(), n.IsFolder()})
 			}
 		}

@@ -138,6 +138,8 @@ const (
 	Missing       = problem.Missing
 	New           = problem.New
 	Moved         = problem.Moved
+	Behind        = problem.Behind
+	Unmounted     = problem.Unmounted
 	Unreadable    = problem.Unreadable
 	Forged        = problem.Forged
 	UnknownSigner = problem.UnknownSigner

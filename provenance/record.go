@@ -50,7 +50,9 @@ type Recording struct {
 	Ignored   int // an ignored folder counts once
 	Skipped   int // pipes, devices, and new files that vanished before they were read
 	Problems  []Problem
-	Left      []Problem // the differences that were not approved, as Verify would give them
+	// Copies are the folders that were new, and nearly all a copy of a tracked one. See [Ledger.AddReplica].
+	Copies []Site
+	Left   []Problem // the differences that were not approved, as Verify would give them
 }
 
 // Record signs a new version of every file and folder at or under the paths
@@ -162,6 +164,7 @@ func (r *recorder) pass(ctx context.Context, paths []string) error {
 	if err := r.recordFolders(ctx, s); err != nil {
 		return err
 	}
+	r.findCopied(s, alike)
 	return r.noteSettled(s)
 }
 

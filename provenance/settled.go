@@ -42,7 +42,7 @@ func (l *Ledger) stillSettled(ctx context.Context, paths []string, options Recor
 	untouched := make(chan bool, 1)
 	go func() {
 		h, err := l.load(ctx, history.Scope{})
-		untouched <- err == nil && !h.Touched(folder, noted.Position)
+		untouched <- err == nil && !h.Touched(folder, noted.Position) && h.ReplicaAt(folder) == nil
 	}()
 	found, err := l.takeCensus(ctx, folder)
 	if !<-untouched || err != nil || found.sum != noted.Census {

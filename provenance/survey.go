@@ -45,26 +45,35 @@ func (e *entry) last() *Version { return cmp.Or(e.base, e.removed) }
 
 // A survey compares the names on disk with those in the log. It reads no content.
 type survey struct {
-	ledger *Ledger
-	named  map[*history.Node]bool
-	absent map[*history.Node]bool // named, and not on disk
-	seen   map[*history.Node]bool
+	ledger  *Ledger
+	history *history.History
+	named   map[*history.Node]bool
+	absent  map[*history.Node]bool // named, and not on disk
+	seen    map[*history.Node]bool
 
-	given    []entry // the user's paths; kind is empty where nothing is
-	files    []entry // and links; those of one folder are neighbours
-	folders  []entry
-	gone     []spot // files, links and empty folders
-	deserted []spot // folders that are gone along with what they held
-	problems []Problem
-	ignored  int
-	skipped  int
+	given     []entry // the user's paths; kind is empty where nothing is
+	files     []entry // and links; those of one folder are neighbours
+	folders   []entry
+	gone      []spot   // files, links and empty folders
+	deserted  []spot   // folders that are gone along with what they held
+	leftovers []string // the folders that hold a file which was being written
+	problems  []Problem
+	ignored   int
+	skipped   int
+}
+
+func (l *Ledger) newSurvey(h *history.History) *survey {
+	return &survey{
+		ledger: l, history: h,
+		named: map[*history.Node]bool{}, seen: map[*history.Node]bool{}, absent: map[*history.Node]bool{},
+	}
 }
 
 func (l *Ledger) survey(ctx context.Context, h *history.History, paths []string) (*survey, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no file or folder was given")
 	}
-	s := &survey{ledger: l, named: map[*history.Node]bool{}, seen: map[*history.Node]bool{}, absent: map[*history.Node]bool{}}
+	s := l.newSurvey(h)
 	for _, path := range paths {
 		if path == "" {
 			return nil, errors.New("a path is empty")
@@ -76,19 +85,26 @@ func (l *Ledger) survey(ctx context.Context, h *history.History, paths []string)
 		if files.Within(l.config.Workspace, onDisk) {
 			return nil, fmt.Errorf("%s: the workspace cannot track itself", path)
 		}
+		if r := h.ReplicaAt(n.Path); r != nil {
+			return nil, copyError(h, path, r)
+		}
 		if !s.named[n] {
 			s.named[n] = true
 			s.given = append(s.given, entry{spot: spot{node: n}, path: onDisk})
 		}
 	}
+	return s, s.visitAll(ctx)
+}
+
+func (s *survey) visitAll(ctx context.Context) error {
 	// A folder goes before what it holds, which then has the folder as its home.
 	slices.SortFunc(s.given, func(a, b entry) int { return len(a.node.Path) - len(b.node.Path) })
 	for i := range s.given {
 		if err := s.visitGiven(ctx, &s.given[i]); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func (s *survey) visitGiven(ctx context.Context, e *entry) error {
@@ -166,13 +182,21 @@ func (s *survey) visitFolder(ctx context.Context, folder entry, rules scan.Rules
 			e.path = filepath.Join(folder.path, listed.Name())
 		}
 		ignore := !s.named[n] && (ignored || rules.Ignore(n.Path, e.kind == Folder))
-		if ignore && !n.Tracked() || e.path == s.ledger.config.Workspace {
+		if ignore && !n.Tracked() || e.path == s.ledger.config.Workspace || s.isCopy(e) {
 			s.ignored++
+			if files.Unfinished(e.path) {
+				s.leftovers = append(s.leftovers, folder.path)
+			}
 		} else if err := s.visit(ctx, e, rules, ignore); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isCopy reports whether an entry is the top of a known copy, which is no part of the folder around it.
+func (s *survey) isCopy(e entry) bool {
+	return e.kind == Folder && s.history.ReplicaAt(e.node.Path) != nil
 }
 
 // occupied returns the folders in which something was seen or has gone.

@@ -27,7 +27,9 @@ type VerifyOptions struct {
 	// OlderThan, if positive, passes over the files that were found intact more
 	// recently than that and have kept their size and time.
 	OlderThan time.Duration
-	Progress  func(Progress)
+	// All checks the whole log, and every tracked folder and copy. It needs no paths.
+	All      bool
+	Progress func(Progress)
 }
 
 // A Verification is what [Ledger.Verify] found.
@@ -60,6 +62,12 @@ type Verification struct {
 	EmptyBag bool
 	// UnknownManifests names a bag's manifests whose sums were not checked, since their algorithm is not known.
 	UnknownManifests []string
+
+	// A pass against the ledger has a Time, and a Signer unless it could not be signed.
+	Time   time.Time
+	Signer ID
+	// Checks are what it found in each site, and Earlier the last few checks of those before it, newest first.
+	Checks, Earlier []Check
 }
 
 // OK reports whether something was checked, now or recently, and nothing is wrong.
@@ -82,22 +90,34 @@ func (v *Verification) countIntact(files FileSystem, found reading) {
 // Verify checks the records of the files at or under the paths, and of their ancestors,
 // against a trusted signed head, and then every byte of the files against their latest
 // versions. What it finds wrong, in the ledger too, is a Problem, not an error.
-// It notes the present time of each intact file, and holds each corrupt or suspect one.
+// It notes the present time of each intact file, holds each corrupt or suspect one, and if it
+// can, signs what it found. A path in a known copy is checked against the tracked folder's chains.
 func (l *Ledger) Verify(ctx context.Context, paths []string, options VerifyOptions) (*Verification, error) {
 	var found *Verification
-	h, err := l.loadToVerify(ctx, l.beneath(paths...), options)
+	p, err := l.plan(ctx, paths, options)
 	if err == nil {
-		found, err = l.verifyFiles(ctx, h, paths, options)
+		err = p.read(ctx)
 	}
-	if fault, ok := errors.AsType[*BrokenError](err); ok && len(paths) > 0 {
-		fault.Path = cmp.Or(fault.Path, paths[0])
+	if err == nil {
+		// A workspace that cannot be written must not cost the user the verdict.
+		found, err = p.conclude(false)
+		if _, broken := errors.AsType[*BrokenError](err); !broken {
+			err = nil
+		}
+	}
+	if fault, ok := errors.AsType[*BrokenError](err); ok {
+		if len(paths) > 0 {
+			fault.Path = cmp.Or(fault.Path, paths[0])
+		}
+		fault.Path = cmp.Or(fault.Path, l.config.Workspace)
 		return &Verification{Problems: []Problem{fault.Problem}}, nil
 	}
 	return found, err
 }
 
-// verifyFiles compares the disk with a history that was just replayed.
-func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []string, options VerifyOptions) (*Verification, error) {
+// verifyFiles compares the disk with a history that was just replayed. The caller saves the inspection.
+func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []string, options VerifyOptions,
+) (*verifier, error) {
 	s, err := l.survey(ctx, h, paths)
 	if err != nil {
 		return nil, err
@@ -106,7 +126,7 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []st
 		return nil, err
 	}
 	movable, _ := s.releasable(h, false)
-	v := &verifier{ledger: l, options: options, moves: newMoves(movable)}
+	v := &verifier{ledger: l, options: options, moves: newMoves(movable), tallies: tallies{}, leftovers: s.leftovers}
 	v.result = Verification{Ignored: s.ignored, Skipped: s.skipped, Problems: s.problems}
 	if err := v.readFiles(ctx, h, s.files); err != nil {
 		return nil, err
@@ -114,7 +134,7 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []st
 	v.checkNames(h, s)
 	v.checkGiven(s)
 	sortProblems(v.result.Problems)
-	return &v.result, nil
+	return v, nil
 }
 
 // loadToVerify also believes a log that is signed by a key of the options.
@@ -137,6 +157,9 @@ type verifier struct {
 	checks     map[*Version]notes.Check // nil without OlderThan
 	inspection *inspection
 	result     Verification
+	tallies    tallies
+	held       []reading
+	leftovers  []string // as in the survey
 }
 
 func (v *verifier) report(p Problem) { v.result.Problems = append(v.result.Problems, p) }
@@ -152,8 +175,11 @@ func (v *verifier) readFiles(ctx context.Context, h *history.History, entries []
 	if v.inspection, err = v.ledger.inspect(h, entries); err != nil {
 		return err
 	}
-	// A workspace that cannot be written must not cost the user the verdict.
-	defer func() { _ = v.inspection.save() }()
+	defer func() {
+		if err != nil {
+			_ = v.inspection.save()
+		}
+	}()
 	if err := v.ledger.readAll(ctx, entries, v.options.Progress, v.examine, v.take); err != nil {
 		return err
 	}
@@ -201,6 +227,7 @@ func (v *verifier) take(readings []reading) error {
 			note(found, notes.Check{})
 		case !found.read:
 			v.result.Recent++
+			v.tallies.of(found.base).recent++
 		case !found.holds(found.base):
 			note(found, notes.Check{})
 			if decided {
@@ -208,10 +235,11 @@ func (v *verifier) take(readings []reading) error {
 			}
 		case found.base.Paper == nil || v.checkPaperChain(found):
 			v.result.countIntact(v.ledger.config.Files, found)
+			v.tallies.of(found.base).count(found.Content)
 			note(found, notes.Check{At: found.at, Modified: found.Modified})
 		}
 	}
-	_ = v.inspection.saveIfDue() // see readFiles
+	_ = v.inspection.saveIfDue() // see Verify
 	return nil
 }
 
@@ -220,6 +248,7 @@ func (v *verifier) reportDifference(found reading) {
 	switch {
 	case found.isHeld():
 		v.report(found.heldProblem())
+		v.held = append(v.held, found)
 	case found.base != nil:
 		v.report(changed(found.entry, fmt.Sprintf("%d bytes then, %d now", found.base.Size, found.Size)))
 	case found.read && found.holds(found.removed):
@@ -229,19 +258,22 @@ func (v *verifier) reportDifference(found reading) {
 	}
 }
 
-// checkPaperChain recomputes the paper's DNA from the content back to each root.
 func (v *verifier) checkPaperChain(found reading) bool {
-	if v.options.Scheme != Paper {
-		v.report(paperUnasked(found.path))
-		return false
-	}
-	consistent := found.MD5 == found.base.Paper.MD5 && found.base.PaperChainRecomputes()
-	if consistent {
-		v.result.Consistent++
+	p, failed := paperProblem(found, v.options.Scheme)
+	if failed {
+		v.report(p)
 	} else {
-		v.report(paperForged(found.path))
+		v.result.Consistent++
 	}
-	return consistent
+	return !failed
+}
+
+// paperProblem recomputes the paper's DNA from the content back to each root.
+func paperProblem(found reading, asked Scheme) (p Problem, failed bool) {
+	if asked != Paper {
+		return paperUnasked(found.path), true
+	}
+	return paperForged(found.path), found.MD5 != found.base.Paper.MD5 || !found.base.PaperChainRecomputes()
 }
 
 // checkNames reports what has gone or moved, and the folders for which no file
@@ -257,6 +289,7 @@ func (v *verifier) checkNames(h *history.History, s *survey) {
 	for _, at := range s.gone {
 		if !v.moves.moved(at) {
 			v.report(missing(at.node.Path))
+			v.inspection.checks = append(v.inspection.checks, versionCheck{version: at.base})
 		}
 	}
 	occupied := s.occupied()

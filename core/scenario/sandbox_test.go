@@ -24,6 +24,7 @@ const sandboxFiles = `[files]
 "n.csv" = "source,target\na,b\nb,c\nc,a\n"
 "r.csv" = "id,trust\na,1\n"
 "d/a.txt" = "1\n2\n"
+"usb/a.txt" = "1\n2\n"
 "b.txt" = "3\n"
 "h.txt" = "X-Note: 1\n"
 "c.txt" = "1\n2\n"
@@ -55,6 +56,9 @@ dna export <d> --format bag --out <bag>
 dna export <d> --format receipt --out <receipt> --force
 dna export <d> --format sha256sum --out <sums> --force
 dna key --out <key.pub> --force
+dna replica <d> <usb>
+dna repair <usb>
+dna status <d>
 dna verify <d> --receipt <receipt>
 dna verify <d> --against <sums>
 dna verify <d/a.txt> --sidecar <a.xml> --trust <key.pub>

@@ -22,6 +22,8 @@ type View struct {
 	Notes    []string // reasons and caveats, a sentence each
 	Remedies []Remedy
 	Tables   []Table
+	// Appendix is the tables that only a report shows, for a reader who did not see the command run.
+	Appendix []Table
 	Charts   []chart.Chart
 	Stages   []Stage
 }

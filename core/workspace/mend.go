@@ -131,3 +131,6 @@ func (w *Workspace) Unreadable(ctx context.Context) (map[string]error, error) {
 		return ctx.Err()
 	})
 }
+
+// DamagedFiles returns the folder for the bytes that a repair of tracked files replaces. No backup holds it.
+func (w *Workspace) DamagedFiles() string { return filepath.Join(w.dir, asideFolder, "files") }

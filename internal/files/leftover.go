@@ -12,7 +12,8 @@ const (
 	unfinishedSuffix = ".tmp"
 )
 
-func unfinishedName() string { return unfinishedPrefix + rand.Text() + unfinishedSuffix }
+// UnfinishedName returns a new name for a file that is not yet whole.
+func UnfinishedName() string { return unfinishedPrefix + rand.Text() + unfinishedSuffix }
 
 // Unfinished reports whether a file is one that [Save] is writing, or was when it was killed.
 func Unfinished(path string) bool {

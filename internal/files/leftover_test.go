@@ -12,7 +12,7 @@ import (
 func TestLeftoversGoWhileASaveUnderWayStays(t *testing.T) {
 	testenv.Unix(t, "locks that tell a save under way from a killed one")
 	dir := t.TempDir()
-	for _, name := range []string{unfinishedName(), "notes.tmp"} {
+	for _, name := range []string{UnfinishedName(), "notes.tmp"} {
 		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
 			t.Fatal(err)
 		}

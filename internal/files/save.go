@@ -44,7 +44,7 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 		perm = 0o600
 	}
 	dir, _ := filepath.Split(name) // not cleaned, which would misread ".." after a link
-	beside := dir + unfinishedName()
+	beside := dir + UnfinishedName()
 	if err := writeAndRename(sys, beside, name, perm, write); err != nil {
 		_ = sys.Remove(beside) // it may never have been made
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && filepath.Base(failed.Path) == filepath.Base(beside) {

@@ -20,6 +20,10 @@ type Commands struct {
 	Verify Verify `cmd:"" help:"Check every byte of the files against their signed versions."`
 	Log    Log    `cmd:"" help:"List the versions of a file or folder, oldest first."`
 
+	Replica Replica `cmd:"" help:"Make a folder a known copy of a tracked one, list the copies, or forget one."`
+	Repair  Repair  `cmd:"" help:"Put damaged or lost files back from a copy that has the signed bytes."`
+	Status  Status  `cmd:"" help:"Say when each folder and copy was last checked, and what is open. It reads no file."`
+
 	Lineage Lineage `cmd:"" help:"Say whether one object comes from another, and by which steps."`
 	Explain Explain `cmd:"" help:"Show how a version's DNA is computed, with the real values."`
 	Extract Extract `cmd:"" help:"Copy a range of lines to a new file, and record it as a fragment."`

@@ -24,6 +24,7 @@ type Log struct {
 type History struct {
 	Versions []Entry `json:"versions"` // along first parents, oldest first
 	Merged   []Entry `json:"merged"`   // the other ancestors, which merges brought in
+	Checks   []Check `json:"checks"`   // the passes and repairs that took it in, oldest first
 }
 
 // An Entry is all that was signed about one version.
@@ -43,11 +44,11 @@ func (l *Log) Title() string { return "The versions of " + subject(l.Path) }
 
 // Run implements [action.Of].
 func (l *Log) Run(ctx context.Context, env *action.Env) (*History, error) {
-	chain, err := OpenLedger(env, l.Path).Log(ctx, l.Path)
+	chain, checks, err := OpenLedger(env, l.Path).LogWithChecks(ctx, l.Path)
 	if err != nil {
 		return nil, err
 	}
-	return &History{Versions: entriesOf(chain.Versions), Merged: entriesOf(chain.Merged)}, nil
+	return &History{Versions: entriesOf(chain.Versions), Merged: entriesOf(chain.Merged), Checks: checksOf(checks)}, nil
 }
 
 func entryOf(v provenance.Numbered) Entry {
@@ -87,12 +88,16 @@ func (h *History) WriteJSON(w io.Writer) error {
 	if err := writeEntries(out, h.Merged); err != nil {
 		return err
 	}
+	_, _ = out.WriteString(`],"checks":[`)
+	if err := writeEntries(out, h.Checks); err != nil {
+		return err
+	}
 	_, _ = out.WriteString("]}\n")
 	return out.Flush()
 }
 
 // writeEntries writes the members of a JSON array, holding one at a time.
-func writeEntries(out *bufio.Writer, entries []Entry) error {
+func writeEntries[E any](out *bufio.Writer, entries []E) error {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
@@ -134,6 +139,7 @@ func (h *History) View() view.View {
 			view.NewTable("Versions", columns, h.Versions, row),
 			view.NewTable("Merged in", columns, h.Merged, row),
 			view.Facts("Latest version", facts...),
+			CheckTable("Checks", h.Checks),
 		},
 	}
 }

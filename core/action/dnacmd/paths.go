@@ -72,6 +72,9 @@ func (s Scope) Covers(path string) bool {
 
 // Parent returns the deepest folder that holds all the paths.
 func (s Scope) Parent() string {
+	if len(s) == 0 {
+		return ""
+	}
 	parent := filepath.Dir(s[0])
 	for _, path := range s {
 		for !files.Within(parent, path) && parent != filepath.Dir(parent) {

@@ -17,13 +17,18 @@ type Problem struct {
 	Detail string                 `json:"detail"`
 	From   Name                   `json:"from,omitzero"`    // where a moved file was recorded
 	Reason string                 `json:"reason,omitempty"` // why a corrupt or suspect file is held
+	// GoodCopies names the copies that had the file intact when they were last checked.
+	GoodCopies []string `json:"good_copies,omitempty"`
 }
 
 func problemOf(p provenance.Problem) Problem {
 	if p.InLedger {
 		p.Detail = view.Explain(action.CheckWorkspace().For(errors.New(p.Detail)), view.Terminal)
 	}
-	return Problem{Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From), Reason: jsonText(p.Reason)}
+	return Problem{
+		Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From), Reason: jsonText(p.Reason),
+		GoodCopies: p.GoodCopies,
+	}
 }
 
 func problemsOf(found []provenance.Problem) []Problem {
@@ -60,6 +65,8 @@ func predicate(kind provenance.ProblemKind) string {
 		return "has changed"
 	case provenance.New:
 		return "was never recorded"
+	case provenance.Unmounted:
+		return "is not mounted"
 	case provenance.Moved:
 		return "was moved"
 	case provenance.Conflict:

@@ -46,7 +46,8 @@ type Recorded struct {
 	Ignored   int             `json:"ignored"`
 	Skipped   int             `json:"skipped"`
 	Problems  []Problem       `json:"problems"`
-	Left      []Problem       `json:"left,omitempty"` // unsigned, as the user wished
+	Left      []Problem       `json:"left,omitempty"`            // unsigned, as the user wished
+	Copies    []Site          `json:"looks_like_copy,omitempty"` // new folders that are nearly all a copy of a tracked one
 	Frozen    bool            `json:"frozen,omitempty"`
 	Thawed    bool            `json:"thawed,omitempty"`
 	DryRun    bool            `json:"dry_run,omitempty"` // nothing was signed, and the steps have no DNA
@@ -116,6 +117,7 @@ func (r *Record) resultOf(done *provenance.Recording, scope Scope) *Recorded {
 	result := &Recorded{
 		Files: stepsOf(done.Files), Folders: stepsOf(done.Folders), Problems: problemsOf(done.Problems),
 		Unchanged: done.Unchanged, Ignored: done.Ignored, Skipped: done.Skipped,
+		Copies: sitesOf(done.Copies),
 		Frozen: r.Freeze, Thawed: r.Thaw, DryRun: r.DryRun, Left: problemsOf(done.Left), Scope: scope,
 	}
 	for _, folder := range done.Renamed {
@@ -160,6 +162,7 @@ func (r *Recorded) View() view.View {
 		Verdict:  worst(verdict, r.Problems),
 		Sentence: r.sentence(),
 		Basis:    r.basis(),
+		Remedies: append(replicaRemedies(r.Copies), repairRemedies(r.Problems)...),
 		Failed:   len(r.Problems) > 0,
 		Notes:    leftOut(r.Ignored, r.Skipped),
 		Tables: []view.Table{

@@ -36,3 +36,12 @@ func (*Imported) RepeatableFigures() []string { return []string{"ok", "problems.
 
 // RepeatableFigures implements [action.Repeatable].
 func (*Forged) RepeatableFigures() []string { return []string{"paper.ok", "signed.ok"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*Replicas) RepeatableFigures() []string { return []string{"copies.#"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*Repaired) RepeatableFigures() []string { return []string{"repaired.#", "problems.#"} }
+
+// RepeatableFigures implements [action.Repeatable].
+func (*Standing) RepeatableFigures() []string { return []string{"problems.#", "problems.#.kind"} }

@@ -17,7 +17,8 @@ import (
 
 // Verify is dna verify.
 type Verify struct {
-	Paths  []string          `arg:"" name:"path" sep:"none" path:"in" help:"Files or folders."`
+	Paths  []string          `arg:"" optional:"" name:"path" sep:"none" path:"in" help:"Files or folders, tracked or in a known copy."`
+	All    bool              `help:"Check every tracked folder and copy, and the whole log."`
 	Scheme provenance.Scheme `enum:"signed,paper" default:"signed" help:"With paper, also pass chains of the paper's scheme, as consistent and no more."`
 
 	Sidecar   string        `placeholder:"FILE" path:"in" help:"Check against this sidecar, or a folder against a folder of them. No workspace is needed."`
@@ -40,6 +41,10 @@ type Verified struct {
 	Ignored    int       `json:"ignored"`
 	Skipped    int       `json:"skipped"`
 	Problems   []Problem `json:"problems"`
+	Signed     bool      `json:"signed"`           // the pass is now a record of the log
+	Checks     []Check   `json:"checks,omitempty"` // what it found in each tracked folder and copy
+	Earlier    []Check   `json:"-"`
+	All        bool      `json:"-"`
 
 	Unlisted         bool     `json:"completeness_unchecked,omitempty"` // a folder of sidecars has no signed listing
 	UnknownManifests []string `json:"unknown_manifests,omitempty"`
@@ -64,7 +69,12 @@ const (
 )
 
 // Title implements [action.Action].
-func (v *Verify) Title() string { return "A verification of " + subject(v.Paths...) }
+func (v *Verify) Title() string {
+	if v.All {
+		return "A verification of every folder and copy"
+	}
+	return "A verification of " + subject(v.Paths...)
+}
 
 // Run implements [action.Of].
 func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
@@ -86,7 +96,8 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 		Links: found.Links, DeadLinks: found.DeadLinks,
 		Unlisted: found.Unlisted, UnknownManifests: found.UnknownManifests, EmptyBag: found.EmptyBag,
 		SignedBy: signer, UncheckedPGP: found.UncheckedPGP,
-		Scope: scopeOf(env, v.Paths...), Passed: found.Passed,
+		Scope: scopeOf(env, v.Paths...), Passed: found.Passed, All: v.All,
+		Signed: found.Signer != provenance.ID{}, Checks: checksOf(found.Checks), Earlier: checksOf(found.Earlier),
 	}, nil
 }
 
@@ -95,7 +106,9 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 func (v *Verify) basis() (Basis, error) {
 	ofLedger := v.Receipt != "" || v.OlderThan != 0
 	switch {
-	case len(v.Paths) == 0:
+	case v.All && (len(v.Paths) > 0 || v.Against+v.Sidecar != ""):
+		return "", errors.New("--all checks all that is tracked, so it takes no path, --sidecar or --against")
+	case len(v.Paths) == 0 && !v.All:
 		return "", errNoPath
 	case v.Against != "" && (ofLedger || v.Sidecar != ""):
 		return "", errors.New("--against compares with a list alone, so it takes no --sidecar, --receipt or --older-than")
@@ -130,7 +143,9 @@ func (v *Verify) check(ctx context.Context, env *action.Env, basis Basis) (*prov
 }
 
 func (v *Verify) options(env *action.Env) (provenance.VerifyOptions, error) {
-	options := provenance.VerifyOptions{Scheme: v.Scheme, OlderThan: v.OlderThan, Progress: progress(env, "Verifying")}
+	options := provenance.VerifyOptions{
+		Scheme: v.Scheme, OlderThan: v.OlderThan, All: v.All, Progress: progress(env, "Verifying"),
+	}
 	if v.OlderThan < 0 {
 		return options, errors.New("--older-than cannot be negative")
 	}
@@ -160,13 +175,19 @@ func (v *Verified) View() view.View {
 	if v.Consistent > 0 {
 		notes = append(notes, "Anyone can compute the paper's DNA, so a consistent chain may still be forged.")
 	}
+	if len(v.Checks) > 0 && !v.Signed {
+		notes = append(notes, "This pass was not signed: the key is not at hand, or the workspace cannot be written.")
+	}
+	tables, appendix := v.fixityTables()
 	return view.View{
 		Verdict:  v.verdict(),
-		Sentence: v.sentence(),
+		Sentence: v.sentence() + goodCopyClause(v.Problems),
 		Basis:    basis,
 		Failed:   !v.OK,
 		Notes:    append(notes, leftOut(v.Ignored, v.Skipped)...),
-		Tables:   []view.Table{problemTable(v.Scope, v.Problems)},
+		Remedies: repairRemedies(v.Problems),
+		Tables:   tables,
+		Appendix: appendix,
 	}
 }
 
@@ -250,6 +271,8 @@ func (v *Verified) tally() string {
 	signed := v.Intact - v.Consistent
 	passed := filesAre(signed) + " intact"
 	switch {
+	case v.All && len(v.Checks)+len(v.Problems) == 0:
+		return "Nothing is tracked, so nothing was checked"
 	case v.EmptyBag && len(v.Problems) == 0:
 		return "The bag is valid, and holds no file"
 	case v.Intact == 0 && v.Recent > 0 && len(v.Problems) == 0:

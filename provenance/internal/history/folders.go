@@ -55,6 +55,7 @@ func (h *History) addAttachment(text string, position int64) error {
 	if string(attachLeaf(from, to)) != text || source.Within(target) || target.Within(source) {
 		return record.ErrMalformed
 	}
+	h.MoveReplicas(source, target)
 	h.Move(source, target)
 	return nil
 }

@@ -52,9 +52,10 @@ type History struct {
 	horizon   int64 // the size of the log when it was first read
 	failure   error
 
-	tops    map[string]*Node    // "/", a volume, or a sandbox's "."
-	folders map[record.ID]*Node // where each tracked folder is
-	freezes map[*Node]bool      // whether a folder is frozen, for those that a leaf speaks of
+	tops     map[string]*Node    // "/", a volume, or a sandbox's "."
+	folders  map[record.ID]*Node // where each tracked folder is
+	replicas []*Replica          // with those that were forgotten, which checks still name
+	freezes  map[*Node]bool      // whether a folder is frozen, for those that a leaf speaks of
 
 	versions      map[record.Hash]*record.Version
 	at            []*record.Version        // by position

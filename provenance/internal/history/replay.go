@@ -69,6 +69,10 @@ func (h *History) apply(leaf signedlog.Leaf, position int64) (index.Row, error) 
 		return index.Row{Class: index.Setting}, h.addTrust(text)
 	case strings.HasPrefix(text, freezeTag):
 		return index.Row{Class: index.Setting}, h.addFreeze(text)
+	case strings.HasPrefix(text, replicaTag):
+		return index.Row{Class: index.Setting}, h.addReplica(text, position)
+	case strings.HasPrefix(text, checkTag):
+		return h.addCheck(text, position)
 	case strings.HasPrefix(text, attachTag):
 		return index.Row{Class: index.Attachment}, h.addAttachment(text, position)
 	case strings.HasPrefix(text, record.AuditTag):

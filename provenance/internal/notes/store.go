@@ -43,6 +43,7 @@ func contentTag(v *record.Version) []byte { return v.Hash[:tagSize:tagSize] }
 type Store struct {
 	tx                  *bolt.Tx
 	files, checks, sums *slots
+	copies              *slots
 	settled             bool // a Settled has been put
 	format1             bool // the notes are as format 1 stored them
 	discard             bool // what is put is not kept
@@ -52,7 +53,8 @@ type Store struct {
 func In(tx *bolt.Tx) *Store {
 	return &Store{
 		tx: tx, files: newSlots(tx, FilesBucket, fileSize), checks: newSlots(tx, checksBucket, checkSize),
-		sums: newSlots(tx, sumsBucket, bucket.SumSize), format1: isFormat1(tx),
+		copies: newSlots(tx, copiesBucket, copySize),
+		sums:   newSlots(tx, sumsBucket, bucket.SumSize), format1: isFormat1(tx),
 	}
 }
 
@@ -160,18 +162,18 @@ func (s *Store) PutLines(v *record.Version, lines change.Lines) error {
 
 // Changed reports whether Flush has something to store.
 func (s *Store) Changed() bool {
-	return s.settled || len(s.files.changed)+len(s.checks.changed)+len(s.sums.changed) > 0
+	return s.settled || len(s.files.changed)+len(s.checks.changed)+len(s.sums.changed)+len(s.copies.changed) > 0
 }
 
 // Flush stores what has been put, and leaves the notes in the present format.
 func (s *Store) Flush() error {
 	s.migrate()
-	return errors.Join(s.files.flush(), s.checks.flush(), s.sums.flush(), dropFormat1(s.tx))
+	return errors.Join(s.files.flush(), s.checks.flush(), s.sums.flush(), s.copies.flush(), dropFormat1(s.tx))
 }
 
 // Damaged reads every note, and counts those that fail their checksum.
 func (s *Store) Damaged() int {
-	count := s.files.damaged() + s.checks.damaged() + s.sums.damaged() + s.damagedSettled()
+	count := s.files.damaged() + s.checks.damaged() + s.sums.damaged() + s.copies.damaged() + s.damagedSettled()
 	if !s.format1 {
 		eachValue(s.tx, linesBucket, func(object int64, lines []byte) {
 			if !bytes.Equal(s.sums.get(object), sumOf(object, lines)) {

@@ -13,6 +13,8 @@ const (
 	Missing       Kind = "missing"        // recorded, and not there
 	New           Kind = "new"            // there, and never recorded
 	Moved         Kind = "moved"          // a missing file's content under a new name
+	Behind        Kind = "behind"         // in a copy, an earlier version
+	Unmounted     Kind = "unmounted"      // a tracked folder or a copy is gone, or holds none of its files
 	Unreadable    Kind = "unreadable"     // the system refused it, or it kept changing
 	Forged        Kind = "forged"         // a record or head is not what was signed
 	UnknownSigner Kind = "unknown-signer" // no trusted key vouches for it
@@ -25,6 +27,8 @@ type Problem struct {
 	Kind   Kind   `json:"kind"`
 	Detail string `json:"detail"`
 	From   string `json:"from,omitempty"` // where a moved file was recorded
+	// GoodCopies names the copies that had a lost or damaged file intact when they were last checked.
+	GoodCopies []string `json:"good_copies,omitempty"`
 	// Reason is why a corrupt or suspect file is held: its Detail without the advice.
 	Reason string `json:"-"`
 	// InLedger says that the fault is in one of the ledger's own files.

@@ -13,7 +13,7 @@ import (
 	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
-// A FileSystem is where the tracked files are. The ledger only reads it. The
+// A FileSystem is where the tracked files are. Only a repair writes to it. The
 // methods behave as their namesakes in package os do.
 type FileSystem interface {
 	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)

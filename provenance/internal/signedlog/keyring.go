@@ -216,3 +216,10 @@ func parseSigner(line string) (signer Signer, ok bool) {
 	}
 	return signer, signer.Key.Valid()
 }
+
+// Continues reports whether there is a key to sign with, and a log by signer is our own. It makes no key.
+func (k Keyring) Continues(signer PublicKey) bool {
+	_, unused, err := k.stored()
+	own, _ := k.Own()
+	return err == nil && !unused && slices.Contains(own, signer)
+}
