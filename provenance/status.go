@@ -10,7 +10,6 @@ import (
 
 	"github.com/trustbench/trustbench/provenance/internal/history"
 	"github.com/trustbench/trustbench/provenance/internal/notes"
-	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // A Status is what is known of a path in one site.
@@ -229,7 +228,7 @@ func (o *openProblems) takeHolds() {
 	}
 }
 
-// nameGoodCopies says of each lost or damaged file which other copies had it intact when they were last checked.
+// nameGoodCopies says of each lost or damaged file which copy had it intact when it was last checked.
 func (l *Ledger) nameGoodCopies(h *history.History, problems []Problem) error {
 	replicas := h.Replicas()
 	if len(replicas) == 0 || len(problems) == 0 {
@@ -248,7 +247,8 @@ func (l *Ledger) nameGoodCopies(h *history.History, problems []Problem) error {
 			}
 			for _, r := range replicas {
 				if v := n.Current(); v != nil && n.Within(h.Original(r)) && store.Copy(r.Number, v).Intact(v) {
-					p.GoodCopies = append(p.GoodCopies, r.Name)
+					p.GoodCopy = r.Name
+					break
 				}
 			}
 		}

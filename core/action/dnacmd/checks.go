@@ -49,17 +49,17 @@ type Check struct {
 	Event string    `json:"event"` // verify or repair
 	Time  time.Time `json:"time"`
 	Site
-	Checked  []Name     `json:"checked"`
-	Intact   int        `json:"intact"`
-	Recent   int        `json:"recent"`
-	Bytes    int64      `json:"bytes"`
-	Problems []Finding  `json:"problems"`
-	Repaired []Restored `json:"repaired,omitempty"`
-	Signer   string     `json:"signer,omitempty"`
+	Checked  []Name           `json:"checked"`
+	Intact   int              `json:"intact"`
+	Recent   int              `json:"recent"`
+	Bytes    int64            `json:"bytes"`
+	Problems []CheckedProblem `json:"problems"`
+	Repaired []Restored       `json:"repaired,omitempty"`
+	Signer   string           `json:"signer,omitempty"`
 }
 
-// A Finding is a problem as a check signs it.
-type Finding struct {
+// A CheckedProblem is a problem as a check signs it.
+type CheckedProblem struct {
 	Name
 	Kind provenance.ProblemKind `json:"kind"`
 }
@@ -69,7 +69,9 @@ func checksOf(all []provenance.Check) []Check {
 		out := Check{
 			Event: "verify", Time: c.Time, Site: siteOf(c.Site), Checked: each(c.Paths, nameOf),
 			Intact: c.Intact, Recent: c.Recent, Bytes: c.Bytes, Repaired: each(c.Repaired, restoredOf),
-			Problems: each(c.Problems, func(p provenance.Problem) Finding { return Finding{nameOf(p.Path), p.Kind} }),
+			Problems: each(c.Problems, func(p provenance.Problem) CheckedProblem {
+				return CheckedProblem{nameOf(p.Path), p.Kind}
+			}),
 		}
 		if c.Repair {
 			out.Event = "repair"
@@ -87,7 +89,7 @@ func (c Check) outcome() string {
 		clauses = append(clauses, view.Figure(len(c.Repaired))+" repaired")
 	}
 	if len(c.Problems) > 0 {
-		clauses = append(clauses, summarise(each(c.Problems, func(f Finding) Problem {
+		clauses = append(clauses, summarise(each(c.Problems, func(f CheckedProblem) Problem {
 			return Problem{Name: f.Name, Kind: f.Kind}
 		})))
 	}

@@ -17,8 +17,8 @@ type Problem struct {
 	Detail string                 `json:"detail"`
 	From   Name                   `json:"from,omitzero"`    // where a moved file was recorded
 	Reason string                 `json:"reason,omitempty"` // why a corrupt or suspect file is held
-	// GoodCopies names the copies that had the file intact when they were last checked.
-	GoodCopies []string `json:"good_copies,omitempty"`
+	// GoodCopy names a copy that had the file intact when it was last checked.
+	GoodCopy string `json:"good_copy,omitempty"`
 }
 
 func problemOf(p provenance.Problem) Problem {
@@ -27,7 +27,7 @@ func problemOf(p provenance.Problem) Problem {
 	}
 	return Problem{
 		Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From), Reason: jsonText(p.Reason),
-		GoodCopies: p.GoodCopies,
+		GoodCopy: jsonText(p.GoodCopy),
 	}
 }
 

@@ -107,25 +107,24 @@ func (r *Repaired) sentence() string {
 
 // goodCopyClause names a copy that had every damaged or lost file intact, to follow a sentence.
 func goodCopyClause(problems []Problem) string {
-	var good []string
-	first := true
+	good := ""
 	for _, p := range problems {
-		switch {
-		case p.Kind != provenance.Corrupt && p.Kind != provenance.Suspect && p.Kind != provenance.Missing:
-		case first:
-			good, first = slices.Clone(p.GoodCopies), false
-		default:
-			good = slices.DeleteFunc(good, func(name string) bool { return !slices.Contains(p.GoodCopies, name) })
+		if p.Kind != provenance.Corrupt && p.Kind != provenance.Suspect && p.Kind != provenance.Missing {
+			continue
 		}
+		if p.GoodCopy == "" || good != "" && good != p.GoodCopy {
+			return ""
+		}
+		good = p.GoodCopy
 	}
-	if len(good) == 0 {
+	if good == "" {
 		return ""
 	}
-	return " The copy “" + good[0] + "” was good at its last check."
+	return " The copy “" + good + "” was good at its last check."
 }
 
 func repairRemedies(problems []Problem) []view.Remedy {
-	mendable := func(p Problem) bool { return len(p.GoodCopies) > 0 || p.Kind == provenance.Behind }
+	mendable := func(p Problem) bool { return p.GoodCopy != "" || p.Kind == provenance.Behind }
 	if !slices.ContainsFunc(problems, mendable) {
 		return nil
 	}

@@ -27,8 +27,8 @@ type Problem struct {
 	Kind   Kind   `json:"kind"`
 	Detail string `json:"detail"`
 	From   string `json:"from,omitempty"` // where a moved file was recorded
-	// GoodCopies names the copies that had a lost or damaged file intact when they were last checked.
-	GoodCopies []string `json:"good_copies,omitempty"`
+	// GoodCopy names a copy that had a lost or damaged file intact when it was last checked.
+	GoodCopy string `json:"good_copy,omitempty"`
 	// Reason is why a corrupt or suspect file is held: its Detail without the advice.
 	Reason string `json:"-"`
 	// InLedger says that the fault is in one of the ledger's own files.
