@@ -29,7 +29,7 @@ type Staging struct {
 
 // NewStaging starts an empty tree in a folder, and removes those that killed programs have left there.
 func NewStaging(sys System, folder string) (_ *Staging, err error) {
-	s := &Staging{sys: sys, name: unfinishedName(), release: func() {}}
+	s := &Staging{sys: sys, name: UnfinishedName(), release: func() {}}
 	if s.folder, err = sys.OpenRoot(folder); err != nil {
 		return nil, err
 	}
