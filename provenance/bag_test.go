@@ -130,6 +130,7 @@ func TestAFolderGoesBackAndForthBetweenPartners(t *testing.T) {
 	a.send(b)
 	b.unpack()
 	a.write("d/both", "1\na\n", "d/ours", "2\na\n")
+	b.clock = a.clock
 	b.write("d/both", "1\nb\n", "d/theirs", "4\nb\n", "d/sub/new", "5\n")
 	a.record(RecordOptions{}, "d")
 	b.record(RecordOptions{}, "d")

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 )
 
@@ -19,6 +18,7 @@ func fileRows(b *bench) {
 	filePeers(b, record, verify, thousands(few)+" small files")
 	fewJobs := b.folderJobs("few")
 	sidecarRows(b, "few", few)
+	bagRows(b, "few", few)
 	b.clear("few")
 
 	b.smallFiles("many", many, 100)
@@ -84,7 +84,7 @@ func filePeers(b *bench, record, verify sample, input string) {
 		}
 		r.print()
 	}
-	bagit := []string{filepath.Join(b.top, "bin", "bagit", "bin", "python"), "-W", "ignore", "-m", "bagit", "--quiet", "--processes", strconv.Itoa(runtime.NumCPU())}
+	bagit := b.bagit()
 	bagged := b.median(func() sample {
 		b.clear("bag")
 		b.once("cp", "-al", "few", "bag") // bagit moves what it bags

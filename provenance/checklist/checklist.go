@@ -1,6 +1,6 @@
 // Package checklist checks files against the checksums that a partner sent: a
-// list from sha256sum, b2sum or their like, or a BagIt bag (RFC 8493). It
-// needs no ledger. It shows that files agree with the list, and who vouches for
+// list from sha256sum, hashdeep, an SFV tool, PowerShell or their like, or a
+// BagIt bag (RFC 8493). It needs no ledger. It shows that files agree with the list, and who vouches for
 // them only if a bag was written by [provenance.Ledger.ExportBag].
 //
 // Start at [Check].
@@ -96,32 +96,54 @@ func (c *checker) checkList(ctx context.Context, path, list string) error {
 	if err != nil {
 		return err
 	}
-	claims, err := parseList(text, list)
+	l, err := parseList(text, list)
 	if err != nil {
-		return fmt.Errorf("%s: %w", list, err)
+		return err
 	}
+	c.found.UncheckedPGP = l.pgp.seen
 	if _, err := c.Files.Lstat(path); err != nil {
 		return err
 	}
 	if !c.isFolder(path) {
-		return c.checkOne(ctx, path, list, claims)
+		return c.checkOne(ctx, path, l)
 	}
-	// "sha256sum delivery/*" is as common as running it inside the folder.
-	if base := filepath.Base(path); !c.exists(filepath.Join(path, base)) {
-		claims = beneath(base, claims)
-	}
+	return c.checkFolder(ctx, path, l)
+}
+
+func (c *checker) checkFolder(ctx context.Context, path string, l *list) error {
 	f, err := c.openFolder(ctx, path)
 	if err != nil {
 		return err
 	}
 	defer f.close()
+	l.nameBareSum(strings.TrimSuffix(filepath.Base(l.path), filepath.Ext(l.path))) // as in disk.iso.sha256
+	absolute := l.absolute()
+	if absolute {
+		l.startIn(path, f.has)
+	}
+	claims, err := l.claims()
+	if err != nil {
+		return err
+	}
+	// "sha256sum delivery/*" is as common as running it inside the folder.
+	if base := filepath.Base(path); !absolute && !c.exists(filepath.Join(path, base)) {
+		claims = beneath(base, claims)
+	}
 	listed := f.match(claims)
-	return c.compare(ctx, f, listed, c.strangers(f, listed, list))
+	return c.compare(ctx, f, listed, c.strangers(f, listed, l.path))
 }
 
 // checkOne checks one file against its line of a list, as for a single download.
-func (c *checker) checkOne(ctx context.Context, path, list string, claims []claim) error {
-	dir, name := filepath.Dir(path), filepath.Base(path)
+func (c *checker) checkOne(ctx context.Context, path string, l *list) error {
+	dir, name, list := filepath.Dir(path), filepath.Base(path), l.path
+	l.nameBareSum(name)
+	if l.absolute() {
+		l.keepOnly(path)
+	}
+	claims, err := l.claims()
+	if err != nil {
+		return err
+	}
 	own := claimsOf(name, claims)
 	if relative, err := filepath.Rel(filepath.Dir(list), path); err == nil {
 		if placed := claimsOf(filepath.ToSlash(relative), claims); placed != nil {

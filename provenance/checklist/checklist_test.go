@@ -217,7 +217,10 @@ func FuzzNoLineLeavesTheFolder(f *testing.F) {
 		f.Add([]byte(line))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		listed, _ := parseList(string(text), "list")
+		var listed []claim
+		if l, err := parseList(string(text), "list"); err == nil {
+			listed, _ = l.claims()
+		}
 		bagged, _ := manifest{algorithms: new(lookup).find("sha256", 0), ofTags: bytes.HasSuffix(text, []byte("\n"))}.parse(string(text))
 		for _, c := range append(listed, bagged...) {
 			if len(c.sum) != c.algorithms[0].size || len(c.spellings) == 0 || slices.ContainsFunc(c.spellings, func(s string) bool { return !filepath.IsLocal(s) }) {

@@ -87,6 +87,11 @@ func (c *checker) openFolder(ctx context.Context, dir string) (*folder, error) {
 	return f, nil
 }
 
+func (f *folder) has(name string) bool {
+	_, found := f.types[name]
+	return found
+}
+
 func (f *folder) close() { _ = f.root.Close() }
 
 func (f *folder) pathOf(name string) string { return filepath.Join(f.path, filepath.FromSlash(name)) }

@@ -47,50 +47,102 @@ func lines(text string) iter.Seq2[int, string] {
 	}
 }
 
-// parseList reads what md5sum and its like write, with or without --tag.
-func parseList(text, source string) ([]claim, error) {
-	var claims []claim
-	var known lookup
+// A listedSum is what one line of a list says, with the name as it is written.
+type listedSum struct {
+	line       int
+	algorithms candidates
+	sum, name  string // the name is empty for a bare sum
+}
+
+// A list is the sums in a checksum list.
+type list struct {
+	path string
+	sums []listedSum
+	pgp  pgpWrapper
+}
+
+// parseList reads a list in any [dialect]. Comments start with # or a semicolon.
+func parseList(text, path string) (*list, error) {
+	l := &list{path: path}
+	var read dialect
 	for number, line := range lines(text) {
-		if line = strings.TrimLeft(line, " \t"); line[0] == '#' {
+		line, ok := l.pgp.unwrap(line)
+		if line = strings.TrimLeft(line, " \t"); !ok || line == "" || line[0] == '#' || line[0] == ';' {
 			continue
 		}
-		c, err := parseListLine(line, source, &known)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
+		if read == nil {
+			read = dialectOf(line)
 		}
-		claims = append(claims, c)
+		sums, err := read(line)
+		if err != nil {
+			return nil, fmt.Errorf("%s: line %d: %w", path, number, err)
+		}
+		for _, s := range sums {
+			s.line = number
+			l.sums = append(l.sums, s)
+		}
 	}
-	if claims == nil {
-		return nil, errors.New("it lists no file")
+	if l.sums == nil {
+		return nil, fmt.Errorf("%s: it lists no file", path)
+	}
+	return l, nil
+}
+
+// nameBareSum gives a name to a sum that stands alone in its file, or is that of standard input.
+func (l *list) nameBareSum(name string) {
+	if len(l.sums) == 1 && strings.Trim(l.sums[0].name, " \t-") == "" {
+		l.sums[0].name = name
+	}
+}
+
+// claims refuses a path that leaves the folder.
+func (l *list) claims() ([]claim, error) {
+	claims := make([]claim, len(l.sums))
+	for i, s := range l.sums {
+		err := errNoClaim
+		if s.name != "" { // blanks around it may be part of it, or an editor's
+			claims[i], err = newClaim(s.algorithms, s.sum, l.path, s.name, strings.Trim(s.name, " \t"))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: line %d: %w", l.path, s.line, err)
+		}
 	}
 	return claims, nil
 }
 
-func parseListLine(line, source string, known *lookup) (c claim, err error) {
+// readSumLine reads what md5sum and its like write, with or without --tag, or a bare sum.
+func readSumLine(line string, known *lookup) (s listedSum, err error) {
 	line, escaped := strings.CutPrefix(line, `\`)
-	tag, sum, name, err := splitListLine(line)
+	var tag string
+	tag, s.sum, s.name, err = splitListLine(line)
+	if bare := strings.TrimSpace(line); err != nil && isHex(bare) {
+		s.sum, err = bare, nil
+	}
 	if err == nil && escaped {
-		name, err = unescape(name)
+		s.name, err = unescape(s.name)
 	}
-	if err != nil {
-		return c, err
+	if err == nil {
+		s.algorithms, err = known.algorithmsOf(tag, s.sum)
 	}
-	algorithms := known.find(tag, len(sum)/2)
+	return s, err
+}
+
+// algorithmsOf is find for a sum in hex, with an error if there are none.
+func (l *lookup) algorithmsOf(tag, sum string) (candidates, error) {
+	algorithms := l.find(tag, len(sum)/2)
 	switch {
 	case tag == "" && (algorithms == nil || len(sum)%2 == 1):
-		return c, fmt.Errorf("a sum of %d hex digits is not %s", len(sum), knownAlgorithms)
+		return nil, fmt.Errorf("a sum of %d hex digits is not %s", len(sum), knownAlgorithms)
 	case algorithms == nil:
-		return c, fmt.Errorf("%.20q is not %s", tag, knownAlgorithms)
+		return nil, fmt.Errorf("%.20q is not %s", tag, knownAlgorithms)
 	}
-	// Blanks around a name may be part of it, or an editor's.
-	return newClaim(algorithms, sum, source, name, strings.Trim(name, " \t"))
+	return algorithms, nil
 }
 
 // splitListLine takes apart "SUM  NAME", "SUM *NAME" or "TAG (NAME) = SUM".
 func splitListLine(line string) (tag, sum, name string, err error) {
 	sum, name = cutBlank(line)
-	if sum != "" && strings.Trim(sum, "0123456789abcdefABCDEF") == "" && name != "" {
+	if isHex(sum) && name != "" {
 		if name[0] == ' ' || name[0] == '*' { // the mark of text or binary mode
 			name = name[1:]
 		}
@@ -103,6 +155,8 @@ func splitListLine(line string) (tag, sum, name string, err error) {
 	}
 	return strings.TrimSpace(line[:open]), strings.TrimSpace(sum), line[open+1 : end], nil
 }
+
+func isHex(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdefABCDEF") == "" }
 
 // cutBlank cuts a line around its first space or tab.
 func cutBlank(line string) (before, after string) {

@@ -66,16 +66,16 @@ func newCheckPage(s *selection) *checkPage {
 			x.paths.file(chosen)
 		}
 	}).Stacked()
-	key := x.paths.optionalField(f, "Signer's key", &p.key, x.paths.file).Stacked()
-	key.Entry.PlaceHolder = "Only if you do not trust it already"
 	receipt := x.paths.field(f, "Receipt", &p.receipt, x.paths.file).Stacked()
 	list := x.paths.field(f, "List", &p.list, x.paths.file).Stacked()
 	bag := x.paths.field(f, "Bag", &p.bag, x.paths.folder).Stacked()
+	key := x.paths.optionalField(f, "Signer's key", &p.key, x.paths.file).Stacked()
+	key.Entry.PlaceHolder = "Only if you do not trust it already"
 	age := form.Entry(f, "Older than", &p.age, form.Span(time.Second)).Hint("720 h is 30 days.")
 	paper := x.paperSwitch()
 	p.fields = map[*form.Field][]evidence{
 		extent: {bySidecar, byReceipt, byList, byAge}, paper: {bySidecar, byReceipt, byAge},
-		sidecar: {bySidecar}, key: {bySidecar}, receipt: {byReceipt}, list: {byList}, bag: {byBag}, age: {byAge},
+		sidecar: {bySidecar}, key: {bySidecar, byBag}, receipt: {byReceipt}, list: {byList}, bag: {byBag}, age: {byAge},
 	}
 
 	p.Primary = x.runner.buttonUnless(p.whyNot, "Verify", "Check every byte against what you have chosen.",
@@ -140,6 +140,9 @@ func (p *checkPage) action() *dnacmd.Verify {
 		verify.Against = p.list
 	case byBag:
 		verify.Paths, verify.Against = []string{p.bag}, p.bag
+		if p.key != "" {
+			verify.Trust = []string{p.key}
+		}
 	case byAge:
 		verify.OlderThan = p.age
 	}
@@ -189,6 +192,10 @@ func (p *checkPage) offer(e *dnacmd.Exported) {
 		p.receipt = e.Out
 	case dnacmd.FormatSums:
 		p.list = e.Out
+	case dnacmd.FormatBag:
+		if e.OK {
+			p.bag = e.Out
+		}
 	}
 	p.form.Show()
 }

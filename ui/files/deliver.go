@@ -24,13 +24,14 @@ type exportFormat struct {
 func exportFormats() []exportFormat {
 	return []exportFormat{
 		{dnacmd.FormatSidecar, "Sidecars", "", "A sidecar travels with a file, and proves its ancestry to a partner."},
+		{dnacmd.FormatBag, "Signed bag", ".bag", "A BagIt copy of a whole folder, with its history and signatures."},
 		{dnacmd.FormatSums, "Checksum list", ".sha256", "The signed hashes, for sha256sum to check."},
 		{dnacmd.FormatProv, "PROV-JSON", ".prov.json", "The history in the W3C's format, without signatures."},
 		{dnacmd.FormatReceipt, "Receipt", ".receipt", "Kept elsewhere, it exposes a later rollback of the ledger."},
 	}
 }
 
-// The deliverPage writes what travels with files, and takes in a partner's file.
+// The deliverPage writes what travels with files, and takes in a partner's file or bag.
 type deliverPage struct {
 	page
 	x      *explorer
@@ -43,7 +44,7 @@ type deliverPage struct {
 func newDeliverPage(s *selection) *deliverPage {
 	x, f := s.x, form.New(nil, "")
 	p := &deliverPage{
-		page: newPage(x.desk, "Deliver", "Export proof to send with your files, or import a partner's file with theirs."),
+		page: newPage(x.desk, "Deliver", "Export a signed bag or proof for your files, or import a partner's."),
 		x:    x, form: f, format: exportFormats()[0], advice: widgets.Paragraph(""),
 	}
 	format := form.Choice(f, "Write", &p.format, exportFormats(), func(e exportFormat) string { return e.name })
@@ -53,7 +54,8 @@ func newDeliverPage(s *selection) *deliverPage {
 
 	p.Primary = x.runner.button("Export…", "Choose where to write it.", p.askToExport)
 	p.Buttons = []fyne.CanvasObject{
-		x.runner.button("Import…", "Take in a partner's file with its sidecar, and go on with its chain.", p.askToImport),
+		x.runner.button("Import bag…", "Take in a partner's whole folder, and go on with its chains.", p.askToImportBag),
+		x.runner.button("Import file…", "Take in a partner's file with its sidecar, and go on with its chain.", p.askToImport),
 	}
 	p.Stage, p.Transport, p.Drawer = s.stage, s.chain.transport, frame.NewDrawer()
 	p.Inspector = frame.Inspector(frame.Section("Export", append(f.Rows(), p.advice)...), s.summary)
@@ -87,6 +89,22 @@ func (p *deliverPage) askToImport() {
 		"Checks the file against its sidecar and signs that you received it. Trust its signer first, on the Keys page.",
 		"Import", func() {
 			x.paths.lastSidecar = imported.Sidecar
+			run(x.runner, imported)
+		})
+}
+
+func (p *deliverPage) askToImportBag() {
+	x, f, imported := p.x, form.New(nil, ""), command.New[dnacmd.Import]()
+	var key string
+	x.paths.field(f, "Bag", &imported.Sidecar, x.paths.folder)
+	x.paths.field(f, "Into folder", &imported.File, x.paths.folder).Hint("It is created, or gets what it lacks.")
+	x.paths.optionalField(f, "Signer's key", &key, x.paths.file).Hint("Not needed if you trust it on the Keys page.")
+	f.Ask(x.desk.Window, "Import a partner's bag",
+		"Checks every file against the bag's signatures, copies it, and signs that you received it. Nothing is overwritten.",
+		"Import", func() {
+			if key != "" {
+				imported.Trust = []string{key}
+			}
 			run(x.runner, imported)
 		})
 }

@@ -90,6 +90,13 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		e.loaded = func() { t.lineage.show(r.Lineage) }
 		return e
 	case *dnacmd.Imported:
+		if r.Unbagged != nil {
+			e := effect{page: deliver, scope: t.model.scope, show: func() { t.deliver.showResult(r.View()) }}
+			if !r.Refused {
+				e.scope, e.finding = r.Scope, findingOfBag(r)
+			}
+			return e
+		}
 		sidecar := o.Action.(*dnacmd.Import).Sidecar
 		return effect{page: deliver, scope: r.Scope, finding: findingOfImport(r, sidecar), show: func() {
 			t.deliver.showResult(r.View())

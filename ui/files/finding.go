@@ -103,7 +103,7 @@ func findingOfVerify(v *dnacmd.Verified) finding {
 	switch {
 	case v.Basis == dnacmd.BySidecar:
 		return findingOfEvidence(v, proved)
-	case v.Basis == dnacmd.ByList:
+	case v.Basis == dnacmd.ByList, v.Basis == dnacmd.BySignedBag:
 		return findingOfList(v)
 	case v.Recent > 0: // the result does not say which files were read
 		return newFinding(v.Scope, intactLately, v.Problems)
@@ -134,6 +134,20 @@ func findingOfList(v *dnacmd.Verified) finding {
 	for path, m := range f.marks {
 		m.byList = true
 		f.marks[path] = m
+	}
+	return f
+}
+
+// findingOfBag covers only what was signed or has a problem, since the folder may hold more than the bag.
+func findingOfBag(i *dnacmd.Imported) finding {
+	f := newFinding(i.Scope, unchecked, i.Problems)
+	f.partial = true
+	for path, m := range f.marks {
+		m.byList = true // the file that is here is not the partner's, so there is nothing to accept
+		f.marks[path] = m
+	}
+	for _, step := range i.Recorded {
+		f.marks[step.Path()] = mark{state: proved}
 	}
 	return f
 }

@@ -116,3 +116,26 @@ func TestAFileThatAListDoesNotCoverIsNotSaidToAgree(t *testing.T) {
 	s.verifyAgainst(byList, "List", filepath.Join(inbox, "list"))
 	wantRows(t, &s.model, "inbox: 2 files", " a.txt: agrees", " list: not recorded")
 }
+
+func TestAPartnersBagIsImportedWhole(t *testing.T) {
+	partner, _ := recordedFolder(t)
+	post := t.TempDir()
+	bag, key, inbox := filepath.Join(post, "bag"), filepath.Join(post, "key.pub"), filepath.Join(post, "inbox")
+	partner.export("Signed bag", allOpen, bag)
+	partner.fill(partner.keys.askToShare, "Save", key)
+
+	s := newTester(t, desktest.New(t))
+	s.fill(s.deliver.askToImportBag, "Import", bag, inbox)
+	if _, err := os.Stat(inbox); err == nil {
+		t.Fatal("a stranger's bag was taken in")
+	}
+	s.fill(s.deliver.askToImportBag, "Import", bag, inbox, key)
+	s.reveal(filepath.Join(inbox, "a.txt"))
+	s.wantChain("0 create", "2 received")
+	write(t, inbox, "b.txt", "mine\n")
+	s.fill(s.deliver.askToImportBag, "Import", bag, inbox, key)
+	s.reveal(filepath.Join(inbox, "b.txt"))
+	if got := s.model.selected.state; got != "conflict" || acceptQuestion(&s.model) != "" {
+		t.Errorf("b.txt is %s, and Accept asks %q", got, acceptQuestion(&s.model))
+	}
+}
