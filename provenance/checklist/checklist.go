@@ -116,7 +116,9 @@ func (c *checker) checkFolder(ctx context.Context, path string, l *list) error {
 		return err
 	}
 	defer f.close()
-	l.nameBareSum(strings.TrimSuffix(filepath.Base(l.path), filepath.Ext(l.path))) // as in disk.iso.sha256
+	if extension := filepath.Ext(l.path); extension != "" { // as in disk.iso.sha256
+		l.nameBareSum(strings.TrimSuffix(filepath.Base(l.path), extension))
+	}
 	absolute := l.absolute()
 	if absolute {
 		l.startIn(path, f.has)

@@ -187,12 +187,13 @@ func TestOneFileDoesNotStandForBothNormalForms(t *testing.T) {
 
 func TestBadListsAreRefused(t *testing.T) {
 	dir, a := t.TempDir(), sum("a")
-	for _, name := range []string{"../x", "sub/../../x", "/x", `..\x`, `C:\x`, `\\host\x`, ".", ""} {
+	for _, name := range []string{"../x", "sub/../../x", "/x", `..\x`, `C:\x`, `\\host\x`, "."} {
 		expectRefusal(t, dir, saveList(t, a+"  ok\n"+a+"  "+name), fmt.Sprintf("SUMS: line 2: %q is not a path inside", name))
 	}
 	for text, cause := range map[string]string{
 		"\n# none\n": "lists no file", "hello": "line 1: expected a checksum", a: "line 1: expected a checksum",
-		a[1:] + "  x": "63 hex digits", "MD5 (x) = " + a: "32 hex digits", "SM3 (x) = " + a: "SM3", `\` + a + `  a\b`: "backslash",
+		a + "  ok\n" + a: "line 2: expected a checksum",
+		a[1:] + "  x":    "63 hex digits", "MD5 (x) = " + a: "32 hex digits", "SM3 (x) = " + a: "SM3", `\` + a + `  a\b`: "backslash",
 	} {
 		expectRefusal(t, dir, saveList(t, text), cause)
 	}
