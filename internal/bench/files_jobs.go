@@ -100,7 +100,7 @@ func (b *bench) editJobs(lines int) (jobs []fileJob) {
 }
 
 func chainRows(b *bench) {
-	const versions = 10_000
+	const versions = 4_000
 	for _, scheme := range []provenance.Scheme{provenance.Signed, provenance.Paper} {
 		printGrowth(b.chainJobs(scheme, versions/10), b.chainJobs(scheme, versions), fmt.Sprintf("a %s chain of %s versions", scheme, thousands(versions)))
 	}

@@ -23,7 +23,7 @@ type Receipt struct {
 // String returns the text that [ReadReceipt] reads.
 func (r Receipt) String() string { return receiptTag + "\n" + string(r.Key) + "\n" + r.Head }
 
-// ReadReceipt reads a receipt's lines. [Ledger.Verify] checks its signature.
+// ReadReceipt reads a receipt's lines. [Reader.CheckReceipt] checks its signature.
 func ReadReceipt(r io.Reader) (Receipt, error) {
 	text, err := input.ReadText(r, maxKeyFile, "a receipt")
 	if err != nil {
