@@ -16,6 +16,7 @@ func fileRows(b *bench) {
 	b.smallFiles("few", few, 100)
 	record, verify := b.recordAndVerify("few", few)
 	filePeers(b, record, verify, thousands(few)+" small files")
+	repairRow(b, "few", few)
 	fewJobs := b.folderJobs("few")
 	sidecarRows(b, "few", few)
 	bagRows(b, "few", few)

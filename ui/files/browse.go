@@ -65,7 +65,7 @@ func newBrowsePage(s *selection) *browsePage {
 	p.practice = frame.Section("Try it on this sample", container.NewGridWithColumns(2, p.edit, p.rot), p.forge)
 
 	p.Buttons, p.Stage, p.Transport = []fyne.CanvasObject{p.record}, s.stage, s.chain.transport
-	p.panels = append([]frame.Panel{p.audit.panel}, s.version.panels...)
+	p.panels = append([]frame.Panel{s.fixity.panel, p.audit.panel}, s.version.panels...)
 	p.Drawer = frame.NewDrawer(p.panels...)
 	p.Inspector = frame.Inspector(
 		s.summary,
@@ -79,6 +79,7 @@ func newBrowsePage(s *selection) *browsePage {
 		p.audit.clear()
 		p.showTables(view.View{})
 	}
+	s.onResized = p.Inspector.Refresh
 	x.watch(p.update)
 	return p
 }
@@ -112,7 +113,8 @@ func (p *browsePage) update() {
 
 // showTables puts a result's tables in the drawer.
 func (p *browsePage) showTables(v view.View) {
-	p.Drawer.SetPanels(slices.Concat(p.panels, frame.PanelsOf(v))...)
+	shown := func(panel frame.Panel) bool { return panel.Name == p.fixity.panel.Name }
+	p.Drawer.SetPanels(slices.Concat(p.panels, slices.DeleteFunc(frame.PanelsOf(v), shown))...)
 }
 
 func (p *browsePage) showWorking() {

@@ -31,6 +31,7 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 	about := func(p *page, path string, scheme provenance.Scheme) effect {
 		return effect{page: p, scope: dnacmd.Scope{path}, scheme: scheme, wanted: path}
 	}
+	onCopies := func() { t.copies.showTables(o.Result.View()) }
 	switch r := o.Result.(type) {
 	case *dnacmd.Recorded:
 		a := o.Action.(*dnacmd.Record)
@@ -49,6 +50,9 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 		if r.Basis != dnacmd.ByLedger || a.OlderThan != 0 {
 			e.page, e.show = &t.check.page, func() { t.check.show(a, r) }
 		}
+		if slices.ContainsFunc(r.Checks, dnacmd.Check.IsCopy) || a.All || t.Front() == &t.copies.Page {
+			e.page, e.show, e.scope = &t.copies.page, onCopies, nil
+		}
 		if forged := t.browse.forged; forged != nil && a.Sidecar == forged.Out {
 			e.loaded = func() {
 				t.check.Drawer.Close() // the broken seals tell the problem
@@ -57,6 +61,20 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 			}
 		}
 		return e
+	case *dnacmd.Repaired:
+		e := effect{page: browse, scope: r.Scope, finding: newFinding(r.Scope, intact, r.Problems), show: showTables}
+		if t.Front() == &t.copies.Page || len(r.Scope) > 1 {
+			e.page, e.show, e.scope = &t.copies.page, onCopies, nil
+		}
+		return e
+	case *dnacmd.Replicas:
+		e := effect{page: &t.copies.page, show: onCopies}
+		if r.Added != nil {
+			e.scope = dnacmd.Scope{r.Added.CopyOf}
+		}
+		return e
+	case *dnacmd.Standing:
+		return effect{page: &t.copies.page, show: onCopies}
 	case *dnacmd.Extracted:
 		e := about(browse, r.Path(), r.Scheme)
 		e.finding, e.show = finding{scope: e.scope, rest: recorded}, showTables

@@ -27,11 +27,12 @@ type explorer struct {
 	seen      snapshot   // of the samples, with every text that they were seen to have
 	preparing sync.Mutex // keeps a load from reading a sample that is half made
 
-	model   model
-	tracked []string // the workspace's tracked folders
-	signers signers
-	loading desk.Latest
-	dropped []string // paths opened in the present event
+	model    model
+	tracked  []string // the workspace's tracked folders
+	signers  signers
+	standing *dnacmd.Standing // of the folder at the top of the tree, and its copies
+	loading  desk.Latest
+	dropped  []string // paths opened in the present event
 
 	watchers []func()
 	onOpened func()          // other files are open
@@ -40,6 +41,7 @@ type explorer struct {
 
 func newExplorer(d *desk.Desk) *explorer {
 	x := &explorer{desk: d, runner: &runner{desk: d}, samples: lessonSandbox, seen: snapshot{texts: stage.Texts{}}}
+	x.standing = new(dnacmd.Standing)
 	x.paths = &picker{desk: d, model: &x.model}
 	if !d.InLesson() {
 		x.samples = sandboxIn(d.Env.Workspace.Dir())
@@ -140,6 +142,7 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 			x.notify()
 		default:
 			x.tracked, x.signers, x.seen.onDisk = l.tracked, l.signers, shot.onDisk
+			x.standing = l.standing
 			x.model.fresh, x.model.preview = l.fresh, l.preview
 			x.model.setTree(l.tree, wanted)
 			x.onListed(l.greeting(scope))

@@ -77,7 +77,7 @@ func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) findi
 			f.blocked[p.From.Path()] = true
 		}
 		switch p.Kind {
-		case provenance.Unreadable:
+		case provenance.Unreadable, provenance.Unmounted:
 			f.blocked[p.Path()] = true
 		case provenance.Moved:
 			// A move is one problem, at the new name. The old name must not look intact.

@@ -14,12 +14,13 @@ import (
 
 // A listing is what the ledger has to show for a scope.
 type listing struct {
-	tree    *tree
-	tracked []string // the workspace's tracked folders
-	signers signers
-	fresh   bool    // nothing in the scope has been recorded
-	preview finding // the files that the scope held when it was last fresh
-	broken  *provenance.BrokenError
+	tree     *tree
+	tracked  []string // the workspace's tracked folders
+	signers  signers
+	standing *dnacmd.Standing
+	fresh    bool    // nothing in the scope has been recorded
+	preview  finding // the files that the scope held when it was last fresh
+	broken   *provenance.BrokenError
 }
 
 // list reads the ledger, which takes long if it is large. seen is the last
@@ -32,7 +33,7 @@ func list(
 	versions, err := ledger.Latest(ctx, root)
 	if broken, ok := errors.AsType[*provenance.BrokenError](err); ok {
 		fault := finding{scope: dnacmd.Scope{root}, marks: map[string]mark{root: {state: state(broken.Kind), detail: broken.Error()}}}
-		return listing{tree: newTree(root, nil, findings{fault}), broken: broken}, nil
+		return listing{tree: newTree(root, nil, findings{fault}), standing: new(dnacmd.Standing), broken: broken}, nil
 	}
 	if err != nil {
 		return listing{}, err
@@ -48,7 +49,13 @@ func list(
 			return listing{}, err
 		}
 	}
-	l.preview, found = seen, append(findings{seen}, found...)
+	l.standing, err = (&dnacmd.Status{Path: root}).Run(ctx, env)
+	if errors.Is(err, provenance.ErrNotRecorded) {
+		l.standing = new(dnacmd.Standing)
+	} else if err != nil {
+		return listing{}, err
+	}
+	l.preview, found = seen, append(findings{seen, knownDamage(root, l.standing)}, found...)
 	if env.Sandboxed() {
 		others, err := unrecordedInLesson(env)
 		if err != nil {
@@ -82,6 +89,8 @@ func (l listing) greeting(scope dnacmd.Scope) view.View {
 	case l.broken != nil:
 		cause := view.Explain(action.WithDamageRemedy(l.broken), view.Window)
 		return view.View{Verdict: view.Bad, Sentence: capitalised(cause) + "."}
+	case len(l.standing.Folders) == 0 && len(l.standing.Copies) > 0:
+		return view.View{Sentence: name + " is a copy of " + l.standing.Copies[0].CopyOf + ". Open that to work with it."}
 	case l.fresh:
 		return view.View{
 			Sentence: name + " is not recorded yet. Press Record to sign its first version.",

@@ -63,10 +63,24 @@ func (s sandbox) recordHistory(ctx context.Context, env *action.Env) error {
 		func() error { return revise(string(present)) },
 		func() error { return record(at("reports/week-10.txt"), rainfall, at("readings/wind.csv")) },
 		func() error { return record(s.first()) },
+		func() error { return s.makeCopy(ctx, env) },
 	} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// makeCopy gives the sample a known copy, from which a flipped bit can be repaired.
+func (s sandbox) makeCopy(ctx context.Context, env *action.Env) error {
+	disk := filepath.Join(string(s), "USB disk")
+	if err := env.Files.MkdirAll(disk, 0o700); err != nil {
+		return err
+	}
+	if _, err := dnacmd.OpenLedger(env, s.first(), disk).AddReplica(ctx, s.first(), disk, ""); err != nil {
+		return err
+	}
+	_, err := (&dnacmd.Repair{Paths: []string{disk}}).Run(ctx, env)
+	return err
 }

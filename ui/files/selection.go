@@ -19,6 +19,7 @@ type selection struct {
 	x       *explorer
 	tree    *treeView
 	chain   *chainView
+	fixity  *fixityView
 	version *versionView // the one that is picked in the chain
 	stage   fyne.CanvasObject
 
@@ -28,7 +29,8 @@ type selection struct {
 	accept, describe *widgets.Button
 	summary          fyne.CanvasObject // of the object, to head an inspector
 
-	drawn *object // whose chain is on show; a new tree has new objects
+	onResized func()  // the summary has other rows
+	drawn     *object // whose chain is on show; a new tree has new objects
 }
 
 func newSelection(x *explorer) *selection {
@@ -42,8 +44,10 @@ func newSelection(x *explorer) *selection {
 		func() { askForMetadata(x) })
 	versions, count := frame.Fact("Versions", "")
 	s.versions, s.facts = count, tight(versions)
+	s.fixity = newFixityView(x)
 	twoLines := widget.NewLabel("\n") // so that the buttons below stay put as the state changes
-	s.summary = container.NewVBox(tight(s.name, container.NewStack(twoLines, s.state), s.facts), s.accept)
+	s.summary = container.NewVBox(tight(s.name, container.NewStack(twoLines, s.state), s.facts, s.fixity.facts),
+		s.fixity.repair, s.accept)
 	s.showChain(nil)
 	x.watch(s.update)
 	return s
@@ -81,6 +85,7 @@ func (s *selection) update() {
 		s.accept.SetText("Accept as an edit…")
 	}
 	s.describe.SetText("Metadata" + counted(len(m.picked()), 2) + "…")
+	s.fixity.follow(s.onResized)
 	if o != s.drawn {
 		s.showChain(o)
 	}

@@ -24,6 +24,7 @@ type Tab struct {
 	source  *source
 	browse  *browsePage
 	review  *reviewPage
+	copies  *copiesPage
 	deliver *deliverPage
 	check   *checkPage
 	lineage *lineagePage
@@ -38,6 +39,7 @@ func New(d *desk.Desk) *Tab {
 	t.browse = newBrowsePage(shared)
 	t.review = newReviewPage(t.explorer)
 	t.browse.toReview = func() { t.TurnTo(&t.review.Page) }
+	t.copies = newCopiesPage(t.explorer)
 	t.deliver = newDeliverPage(shared)
 	t.check = newCheckPage(shared)
 	t.lineage = newLineagePage(shared)
@@ -72,6 +74,7 @@ func (t *Tab) pages() []*page {
 	return []*page{
 		&t.browse.page,
 		&t.review.page,
+		&t.copies.page,
 		&t.deliver.page,
 		&t.check.page,
 		&t.lineage.page,
@@ -91,6 +94,7 @@ func (t *Tab) Close() {
 	t.SetShown(false)
 	t.runner.latest.Abandon()
 	t.loading.Abandon()
+	t.browse.fixity.loading.Abandon()
 	t.review.looking.Abandon()
 }
 

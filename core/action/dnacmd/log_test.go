@@ -20,7 +20,7 @@ func TestAStreamedHistoryIsWhatEncodingJSONWrites(t *testing.T) {
 		}
 	}))
 	rapid.Check(t, func(t *rapid.T) {
-		history := &History{Versions: entries.Draw(t, "versions"), Merged: entries.Draw(t, "merged")}
+		history := &History{Checks: []Check{}, Versions: entries.Draw(t, "versions"), Merged: entries.Draw(t, "merged")}
 		var want bytes.Buffer
 		encoder := json.NewEncoder(&want)
 		encoder.SetEscapeHTML(false)

@@ -77,7 +77,7 @@ func (s *Standing) View() view.View {
 	v := view.View{
 		Verdict: worst(view.None, s.Problems), Basis: []string{"as last checked", "no file read"},
 		Failed: len(s.Problems) > 0, Remedies: repairRemedies(s.Problems),
-		Tables: []view.Table{siteTable("Folders and copies", sites), problemTable(nil, s.Problems)},
+		Tables: []view.Table{s.Table(), problemTable(nil, s.Problems)},
 	}
 	switch {
 	case len(sites) == 0:
@@ -92,15 +92,20 @@ func (s *Standing) View() view.View {
 	return v
 }
 
+// Table lists the folders and then the copies.
+func (s *Standing) Table() view.Table {
+	return siteTable("Folders and copies", slices.Concat(s.Folders, s.Copies))
+}
+
 func siteTable(title string, sites []SiteStatus) view.Table {
 	columns := []view.Column{
-		view.Words("Path"), view.Words("Role"), view.Figures("Files"), view.Words("Last checked"),
-		view.Figures("Not verified"), view.Figures("Problems"),
+		view.Words("Role"), view.Figures("Files"), view.Words("Last checked"),
+		view.Figures("Not verified"), view.Figures("Problems"), view.Words("Path"),
 	}
 	return view.NewTable(title, columns, sites, func(s SiteStatus) []view.Cell {
 		return []view.Cell{
-			view.Text(s.Text), view.Text(s.role()), view.Int(s.Files), timeCell(*cmp.Or(s.Checked, new(time.Time))),
-			view.Int(s.Unchecked), view.Int(len(s.Problems)),
+			view.Text(s.role()), view.Int(s.Files), timeCell(*cmp.Or(s.Checked, new(time.Time))),
+			view.Int(s.Unchecked), view.Int(len(s.Problems)), view.Text(s.Text),
 		}
 	})
 }
