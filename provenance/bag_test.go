@@ -49,8 +49,8 @@ func TestABagWithAnyNamesSatisfiesBagitAndComesBackWhole(t *testing.T) {
 	testenv.AnyNames(t)
 	a, b := newFixture(t), newFixture(t)
 	names := []string{
-		"plain", "sub/50%", "a%25b", "a%b", "x%0Ay", "l\nf\n\n", "c\rr", "bad\xff/x", "end ", " start", "\u00e9", "e\u0301",
-		`back\slash`, `..\..\up`, "*star", "line\u2028break", ".DS_Store",
+		"plain", "sub/50%", "a%25b", "a%b", "x%0Ay", "l\nf\n\n", "c\rr", "bad\xff/x",
+		"end ", " start", "\u00e9", "e\u0301", `back\slash`, `..\..\up`, "*star", "line\u2028break", ".DS_Store",
 	}
 	for _, name := range names {
 		a.write("d/"+name, name)
@@ -66,7 +66,8 @@ func TestABagWithAnyNamesSatisfiesBagitAndComesBackWhole(t *testing.T) {
 	if got := b.unpack(); got.Copied != len(names)+1 || len(got.Received) != got.Copied {
 		t.Errorf("%+v", got)
 	}
-	if out, err := exec.Command("diff", "-r", "--no-dereference", a.path("d"), b.path("d")).CombinedOutput(); err != nil {
+	diff := exec.Command("diff", "-r", "--no-dereference", a.path("d"), b.path("d"))
+	if out, err := diff.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	if info, err := os.Stat(b.path("d/.DS_Store")); err != nil || !info.ModTime().Equal(a.clock) {
@@ -135,7 +136,8 @@ func TestAFolderGoesBackAndForthBetweenPartners(t *testing.T) {
 	a.record(RecordOptions{}, "d")
 	b.record(RecordOptions{}, "d")
 	b.send(a)
-	a.wantVersions(a.unpack("d/both conflict", "d/ours conflict", "d/theirs conflict").Received, "d/sub/new 02/02 receive")
+	first := a.unpack("d/both conflict", "d/ours conflict", "d/theirs conflict")
+	a.wantVersions(first.Received, "d/sub/new 02/02 receive")
 	if v := a.verify("d"); !v.OK() || v.Intact != 5 {
 		t.Fatalf("something was overwritten: %+v", v)
 	}
@@ -196,5 +198,24 @@ func TestAnImportThatWasCutShortIsCompleted(t *testing.T) {
 			t.Errorf("stopped at %d: %+v, %+v", stop, got, v)
 		}
 		b.wantNames(".", "bag", "d")
+	}
+}
+
+func TestABagChangesNeitherAFrozenFolderNorACopy(t *testing.T) {
+	a, b := newFixture(t), newFixture(t)
+	a.write("d/a", "one\n", "d/old/b", "two\n")
+	a.record(RecordOptions{}, "d")
+	a.send(b)
+	b.unpack()
+	b.record(RecordOptions{Freeze: true}, "d")
+	a.move("d/old", "d/new")
+	a.record(RecordOptions{}, "d")
+	a.send(b)
+	b.unpack("d/new conflict")
+	b.must(os.Mkdir(b.path("copy"), 0o777))
+	_, err := b.AddReplica(t.Context(), "d", "copy", "")
+	b.must(err)
+	if _, err := b.ImportBag(t.Context(), "bag", "copy", ImportOptions{}); !errors.Is(err, ErrCopy) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -156,7 +156,8 @@ func (u *unpacking) stage(ctx context.Context, staging *files.Staging) error {
 				return err
 			}
 		case a.kind == File:
-			c := signedCopy{version: a.sent.Version, from: filepath.Join(signedbag.PayloadFolder, filepath.FromSlash(name))}
+			from := filepath.Join(signedbag.PayloadFolder, filepath.FromSlash(name))
+			c := signedCopy{version: a.sent.Version, from: from}
 			if a.lacking {
 				c.to = a.staged()
 			}

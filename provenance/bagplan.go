@@ -43,7 +43,8 @@ func (u *unpacking) plan(folder string) error {
 	u.arrivals = make([]arrival, len(u.contents.Entries))
 	byName := make(map[string]*arrival, len(u.arrivals))
 	for i, sent := range u.contents.Entries {
-		u.arrivals[i] = arrival{sent: sent, entry: entry{spot: spot{node: home, home: home}, path: onDisk, kind: sent.Kind}}
+		at := entry{spot: spot{node: home, home: home}, path: onDisk, kind: sent.Kind}
+		u.arrivals[i] = arrival{entry: at, sent: sent}
 		byName[sent.Path] = &u.arrivals[i]
 	}
 	for i := range u.arrivals {
@@ -53,6 +54,9 @@ func (u *unpacking) plan(folder string) error {
 		}
 		if files.Within(u.ledger.config.Workspace, a.path) {
 			return fmt.Errorf("%s: nothing is imported into the workspace", a.path)
+		}
+		if r := u.history.ReplicaAt(a.node.Path); r != nil {
+			return copyError(u.history, a.path, r)
 		}
 		if err := u.look(a); err != nil {
 			return err
@@ -103,9 +107,11 @@ func (u *unpacking) look(a *arrival) error {
 	case err != nil && !absent:
 		p = unreadable(a.path, err)
 	case !absent && scan.KindOf(info.Mode()) != a.kind:
-		p = inTheWay(fmt.Sprintf("the bag has a %s of this name, and this is none; move it away and import again", a.kind))
+		p = inTheWay(fmt.Sprintf("the bag has a %s of this name; move this away and import again", a.kind))
 	case a.base != nil && (a.base.Scheme() == Paper || (a.base.Kind == Folder) != (a.kind == Folder)):
 		p = inTheWay("it has a history here that the bag's cannot join; import the bag into another folder")
+	case u.history.Frozen(a.node) && (a.base == nil || a.kind != Folder && a.base.Hash != a.sent.Hash):
+		p = inTheWay("the bag would change a frozen folder; thaw that and import again")
 	case absent && a.kind != Folder && u.dropsAnEdit(a):
 		p = conflict(a.path, a.base)
 	case absent && (a.parent == nil || !a.parent.lacking):

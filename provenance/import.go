@@ -63,7 +63,8 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 		}
 	}
 	err = r.commit(ctx, func(b *history.Batch) ([]*Version, error) {
-		if ours := found.node.Current(); ours != nil && joinable(ours) && !options.Accept && !includes(s.Versions, ours) {
+		ours := found.node.Current()
+		if ours != nil && joinable(ours) && !options.Accept && !includes(s.Versions, ours) {
 			problems = []Problem{conflict(found.path, ours)}
 			return nil, refuseInPlace(r.history, b, ours, found.Hash)
 		}

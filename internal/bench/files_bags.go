@@ -40,7 +40,8 @@ func bagRows(b *bench, folder string, files int) {
 		})
 		ratio := times(ours.wall, theirs.wall)
 		row{
-			job: fmt.Sprintf("`dna %s`, %s small files", job, thousands(files)), ours: short(ours.wall), memory: ours.memory,
+			job:  fmt.Sprintf("`dna %s`, %s small files", job, thousands(files)),
+			ours: short(ours.wall), memory: ours.memory,
 			peer: fmt.Sprintf("`cp -r`, then `bagit %s` on all cores %s", flag, short(theirs.wall)), ratio: ratio,
 			target: "2×", met: ratio >= 2,
 		}.print()

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 )
 
@@ -89,7 +90,8 @@ type StagedFile struct {
 // Create adds a file, whose name must be free.
 func (s *Staging) Create(name string, perm fs.FileMode) (*StagedFile, error) {
 	path := filepath.Join(s.tree, name)
-	file, err := s.sys.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	// O_NONBLOCK means nothing to a file, and spares package os four system calls.
+	file, err := s.sys.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, perm)
 	if err != nil {
 		return nil, err
 	}

@@ -127,7 +127,8 @@ func (c *checker) checkComplete(b *bag, f *folder, listed []*file) {
 	}
 	for _, file := range listed {
 		for _, manifest := range complete {
-			if !scan.Absent(file.err) && !slices.ContainsFunc(file.claims, func(c claim) bool { return c.source == manifest }) {
+			has := slices.ContainsFunc(file.claims, func(c claim) bool { return c.source == manifest })
+			if !has && !scan.Absent(file.err) {
 				c.report(f.pathOf(file.name), provenance.New, "it is not in "+filepath.Base(manifest))
 			}
 		}

@@ -55,7 +55,7 @@ func (b *bag) addSignedClaims() {
 	}
 	for i, c := range b.payload {
 		if own, ok := ownNames[c.spellings[0]]; ok {
-			b.payload[i].spellings = append(c.spellings, own)
+			b.payload[i].spellings = append(b.payload[i].spellings, own)
 		}
 	}
 }

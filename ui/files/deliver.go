@@ -54,8 +54,8 @@ func newDeliverPage(s *selection) *deliverPage {
 
 	p.Primary = x.runner.button("Export…", "Choose where to write it.", p.askToExport)
 	p.Buttons = []fyne.CanvasObject{
-		x.runner.button("Import bag…", "Take in a partner's whole folder, and go on with its chains.", p.askToImportBag),
-		x.runner.button("Import file…", "Take in a partner's file with its sidecar, and go on with its chain.", p.askToImport),
+		x.runner.button("Import bag…", "Take in a partner's whole folder, with its history.", p.askToImportBag),
+		x.runner.button("Import file…", "Take in one file of a partner's, with its sidecar.", p.askToImport),
 	}
 	p.Stage, p.Transport, p.Drawer = s.stage, s.chain.transport, frame.NewDrawer()
 	p.Inspector = frame.Inspector(frame.Section("Export", append(f.Rows(), p.advice)...), s.summary)
@@ -100,7 +100,7 @@ func (p *deliverPage) askToImportBag() {
 	x.paths.field(f, "Into folder", &imported.File, x.paths.folder).Hint("It is created, or gets what it lacks.")
 	x.paths.optionalField(f, "Signer's key", &key, x.paths.file).Hint("Not needed if you trust it on the Keys page.")
 	f.Ask(x.desk.Window, "Import a partner's bag",
-		"Checks every file against the bag's signatures, copies it, and signs that you received it. Nothing is overwritten.",
+		"Checks the bag's signatures, copies its files, and signs that you received them. Nothing is overwritten.",
 		"Import", func() {
 			if key != "" {
 				imported.Trust = []string{key}

@@ -120,7 +120,7 @@ func TestAFileThatAListDoesNotCoverIsNotSaidToAgree(t *testing.T) {
 func TestAPartnersBagIsImportedWhole(t *testing.T) {
 	partner, _ := recordedFolder(t)
 	post := t.TempDir()
-	bag, key, inbox := filepath.Join(post, "bag"), filepath.Join(post, "key.pub"), filepath.Join(post, "inbox")
+	bag, key, inbox := filepath.Join(post, "data.bag"), filepath.Join(post, "key.pub"), filepath.Join(post, "inbox")
 	partner.export("Signed bag", allOpen, bag)
 	partner.fill(partner.keys.askToShare, "Save", key)
 

@@ -42,7 +42,7 @@ func (e *Exported) bagView() view.View {
 	if !e.OK {
 		v.Verdict, v.Failed = worst(view.Open, e.Problems), true
 		v.Sentence = "No bag was written: " + summarise(e.Problems) + "."
-		v.Notes = []string{"A bag holds only what was signed. Put these files right, or record them if they are as meant."}
+		v.Notes = []string{"A bag holds only what was signed. Repair these files, or record them if they are right."}
 		v.Tables = []view.Table{problemTable(e.Scope, e.Problems)}
 		return v
 	}

@@ -44,7 +44,8 @@ func (rules Rules) Ignore(path string, isFolder bool) bool {
 // IgnoredByDefault reports whether a file or folder of this name is one that a
 // file manager, Git or an unfinished save leaves among the user's own.
 func IgnoredByDefault(name string) bool {
-	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || name == ".git" || files.Unfinished(name)
+	return name == ".DS_Store" || name == "Thumbs.db" || name == "desktop.ini" || name == ".git" ||
+		files.Unfinished(name)
 }
 
 // With returns the rules and those of the list in a folder. On disk the folder is spelled dir.

@@ -38,13 +38,15 @@ func Read(root *os.Root, dir string, trusted []signedlog.PublicKey) (*Contents, 
 	}
 	c, signers, err := decode(string(text))
 	if err != nil {
-		return nil, []problem.Problem{{Path: dir, Kind: problem.Forged, Detail: "in " + TagFile + ", " + err.Error()}}, nil
+		detail := fmt.Sprintf("in %s, %v", TagFile, err)
+		return nil, []problem.Problem{{Path: dir, Kind: problem.Forged, Detail: detail}}, nil
 	}
 	var strangers []problem.Problem
 	for _, key := range signers {
 		if !slices.Contains(trusted, key) {
-			strangers = append(strangers, problem.Problem{Path: dir, Kind: problem.UnknownSigner, Detail: fmt.Sprintf(
-				"the bag bears a good signature by %s, whose key is not trusted; ask its owner for the key", key.Fingerprint())})
+			detail := "the bag bears a good signature by " + key.Fingerprint().String() +
+				", whose key is not trusted; ask its owner for the key"
+			strangers = append(strangers, problem.Problem{Path: dir, Kind: problem.UnknownSigner, Detail: detail})
 		}
 	}
 	return c, strangers, nil
