@@ -5,10 +5,12 @@ import (
 	"errors"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/sumdb/tlog"
 
 	"github.com/trustbench/trustbench/provenance/internal/canon"
+	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
 // A multiproof shows that many leaves are under one head. It is the hash of each largest subtree that holds
@@ -69,7 +71,11 @@ type subtree struct {
 
 // ReadMultiproof returns a multiproof whose head bears a good signature and covers the leaves. It sorts them.
 func ReadMultiproof(r *canon.Reader, leaves []PlacedLeaf) (Multiproof, error) {
+	text := r.Rest
 	head := ReadHead(r)
+	if !strings.HasPrefix(text, string(head.AppendTo(nil))) {
+		return Multiproof{}, record.ErrMalformed
+	}
 	if err := head.CheckSignature(); err != nil {
 		return Multiproof{}, err
 	}
@@ -79,8 +85,9 @@ func ReadMultiproof(r *canon.Reader, leaves []PlacedLeaf) (Multiproof, error) {
 	build = func(lo, hi int64) *subtree {
 		switch {
 		case !sound || len(leaves) == 0 || leaves[0].index >= hi:
-			hash, err := tlog.ParseHash(r.Line("hash"))
-			sound = sound && err == nil
+			line := r.Line("hash")
+			hash, _ := tlog.ParseHash(line)
+			sound = sound && hash.String() == line // base64 has spare bits, which would let a changed byte pass
 			return &subtree{hash: hash}
 		case hi-lo == 1:
 			leaf := leaves[0]
