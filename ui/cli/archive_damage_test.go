@@ -147,8 +147,8 @@ func (a archive) eachHarm(name string, harms map[string]harm, try func(archive))
 	}
 }
 
-// A longLife leaves a workspace with two keys, a trusted signer, an import, a hold, a request and more records
-// than one tile takes. On the disk it leaves an edit, and rot that has not yet been seen.
+// A longLife leaves a workspace with two keys, a trusted signer, an import, a copy, a hold, a request and
+// more records than one tile takes. On the disk it leaves an edit, and rot that is yet to be seen.
 func (a archive) longLife() {
 	old := time.Now().Add(-time.Hour)
 	writeOld := func(name, content string) {
@@ -165,6 +165,8 @@ func (a archive) longLife() {
 	a.want(0, "dna", "key", "--new")
 	a.partner(1)
 	a.want(0, a.importArgs(0)...)
+	a.must(os.CopyFS(a.path("copy/few"), os.DirFS(a.path("data/few"))))
+	a.ask("dna", "replica", a.path("data"), a.path("copy")) // which lacks the rest
 	writeOld("data/few/held", strings.Repeat("hold\n", 20))
 	a.want(1, "dna", "verify", a.path("data/few"))
 	a.want(0, "http", "keygen", "alice")
@@ -206,6 +208,7 @@ func TestDamageToAnyOneFileLosesNoRecord(t *testing.T) {
 	}{
 		{args: []string{"dna", "log", a.path("data/got/0")}, fields: "versions"},
 		{args: []string{"dna", "log", a.path("data/bulk/7")}, fields: "versions"},
+		{args: []string{"dna", "status"}, fields: "copies.#.path"},
 		{args: []string{"dna", "trust"}, fields: "@this"},
 		{args: []string{"dna", "verify", few}, fields: "[ok,intact,problems.#.path]"},
 	}
@@ -312,4 +315,20 @@ func TestDamageToTheFirstFormatIsMendedOrLeftAlone(t *testing.T) {
 			a.Error("a repair that was refused has changed the database")
 		}
 	})
+}
+
+func TestARepairKeepsTheNotesThatAreSound(t *testing.T) {
+	a := newArchive(t)
+	a.longLife()
+	status := a.ask("dna", "status")
+	a.must(os.Remove(a.path("workspace/dna.journal")))
+	a.want(0, "workspace", "check", "--repair")
+	if after := a.ask("dna", "status"); after != status {
+		t.Errorf("the status was %.900s and is %.900s", status.text, after.text)
+	}
+	recorded := a.parse(a.want(1, "dna", "record", a.path("data/few")))
+	a.wantProblems(recorded, "held corrupt", "rotten corrupt")
+	if len(recorded.Recorded) != 1 || recorded.Recorded[0].CVersion != "01" { // an addition, as only its lines can show
+		t.Errorf("the edit is signed as %+v", recorded.Recorded)
+	}
 }

@@ -55,6 +55,38 @@ func TestAWorkspaceOfTheFirstFormatOpens(t *testing.T) {
 	a.dna("verify", "data/rain.csv", "--sidecar", "rain.xml")
 }
 
+// The workspace in testdata/format2 is never regenerated either. Beside what the first has, it holds
+// a renamed folder, holds, a freeze, a known copy, passes and a repair, and its journal.
+func TestAWorkspaceOfTheSecondFormatOpens(t *testing.T) {
+	a := newArchive(t)
+	a.must(os.CopyFS(a.dir, os.DirFS("testdata/format2")))
+	if got := a.want(1, "workspace", "check"); got.get("[records,problems.#.path]") != `[42,["dna.key"]]` {
+		t.Errorf("the check gives %s", got.text)
+	}
+	for name, want := range map[string]string{
+		"notes/text.txt": "53746e4a74b3fdf7c771ffa9bd08ad595f23f069f61b336a29afb1c9bcc38f0a",
+		"merged.txt":     "0bff312d8ac9cba0293da8b2a7188d091b1665c3635a2b05f5bf883c6841e36a",
+		"rain.csv":       "1872514c53b0df7f11baf603ea4c205f7b4ed7cdb5fa473547703f7a9e394be0",
+		"papers/a.txt":   "5cdfeba64abe2e80522aaff88083b650622af2282e0777a9b5dc788dfe4ed394",
+		"gone.txt":       "8915b54f90eadfd97e99879c23e527ca2b00ca5d867d022661563dccf49d849f",
+	} {
+		if got := a.want(0, "dna", "log", fixtureFolder+"/"+name).get("versions.@reverse.0.dna"); got != `"`+want+`"` {
+			t.Errorf("%s is at %s", name, got)
+		}
+	}
+	checks := a.want(0, "dna", "log", fixtureFolder+"/mended.txt").get("checks.#.event")
+	if copies := a.ask("dna", "status").get("copies.#.name"); copies != `["Shelf"]` || !strings.Contains(checks, "repair") {
+		t.Errorf("the copies are %s, and the checks %s", copies, checks)
+	}
+
+	a.dna("key", "--new")
+	a.dna("attach", fixtureFolder, "data")
+	a.write("data/sealed/deed.txt", "sealed, and then changed\n")
+	got := a.run(a.command("verify", "data", "--receipt", "receipt"), 1)
+	a.wantProblems(got, "held.txt corrupt", "deed.txt suspect")
+	a.want(0, "workspace", "check")
+}
+
 // The file also holds dead pages, so a record is altered in all its copies.
 func TestAFlippedBitInTheDatabaseFileIsCaught(t *testing.T) {
 	a := firstFormat(t)
@@ -86,7 +118,7 @@ func (a archive) readOnly() {
 }
 
 func TestEachFormatSaysTheSameReadOnlyWrittenToAndRebuilt(t *testing.T) {
-	for _, format := range []string{"format1"} {
+	for _, format := range []string{"format1", "format2"} {
 		fixture := func(t *testing.T) archive {
 			a := newArchive(t)
 			a.must(os.CopyFS(a.dir, os.DirFS("testdata/"+format)))
@@ -94,7 +126,7 @@ func TestEachFormatSaysTheSameReadOnlyWrittenToAndRebuilt(t *testing.T) {
 		}
 		answers := func(a archive) (all []string) {
 			for _, path := range slices.Sorted(maps.Keys(a.versions(fixtureFolder))) {
-				all = append(all, a.want(0, "dna", "log", path).get("versions"))
+				all = append(all, a.want(0, "dna", "log", path).get("[versions,checks]"))
 			}
 			return append(all, a.want(0, "dna", "trust").get("trusted.#(own==false)#"))
 		}

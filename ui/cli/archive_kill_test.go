@@ -3,10 +3,10 @@
 package cli_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -28,7 +28,8 @@ type job struct {
 
 func jobs() map[string]func(archive) job {
 	return map[string]func(archive) job{
-		"record": recording, "import": importing, "migration": migrating, "workspace repair": repairingWorkspace,
+		"record": recording, "import": importing, "migration": migrating,
+		"workspace repair": repairingWorkspace, "dna repair": repairingFiles,
 	}
 }
 
@@ -93,10 +94,14 @@ func migrating(a archive) job {
 				a.want(0, "dna", "key", "--new")
 			}
 			a.want(0, "workspace", "check")
-			old, kept := a.read("sound/trustbench.db"), a.read("workspace/trustbench.db.format1")
-			trusted := a.want(0, "dna", "trust").text
-			if len(kept) == 0 || !bytes.HasPrefix(old, kept) || !strings.Contains(trusted, "Partner") {
-				a.Fatal("the old database or the trusted key is not kept")
+			if trusted := a.want(0, "dna", "trust").text; !strings.Contains(trusted, "Partner") {
+				a.Fatalf("the trusted keys are %s", trusted)
+			}
+			// With the database that was kept, the old workspace is whole again.
+			a.copyOver("old/workspace", "sound")
+			a.write("old/workspace/trustbench.db", string(a.read("workspace/trustbench.db.format1")))
+			if got := (archive{a.T, a.path("old")}).versions(fixtureFolder); !maps.Equal(got, want) {
+				a.Fatalf("the old database has %d versions of %d", len(got), len(want))
 			}
 		},
 	}
@@ -125,6 +130,53 @@ func repairingWorkspace(a archive) job {
 			}
 			if got := a.versions(a.path("data")); !maps.Equal(got, want) {
 				a.Fatalf("%d versions of %d are left", len(got), len(want))
+			}
+		},
+	}
+}
+
+// Each file is either still rotten, or right with its rotten bytes kept.
+func repairingFiles(a archive) job {
+	const files = 6
+	old := time.Now().Add(-time.Hour)
+	fill := func(folder, word string) {
+		for i := range files {
+			name := fmt.Sprint(folder, "/", i)
+			a.write(name, strings.Repeat(fmt.Sprintln(word, i), 500))
+			a.must(os.Chtimes(a.path(name), old, old))
+		}
+	}
+	fill("data", "right")
+	fill("copy", "right")
+	a.want(0, "dna", "record", a.path("data"))
+	a.want(0, "dna", "replica", a.path("data"), a.path("copy"))
+	a.copyOver("sound", "workspace")
+	fill("rotten", "wrong")
+	return job{
+		next: func(int) []string {
+			a.copyOver("workspace", "sound")
+			fill("data", "wrong")
+			return []string{"dna", "repair", a.path("data")}
+		},
+		after: func(r reply) {
+			kept := map[string]bool{}
+			a.must(fs.WalkDir(os.DirFS(a.dir), "workspace", func(name string, entry fs.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() && strings.HasPrefix(name, "workspace/damaged/") {
+					kept[string(a.read(name))] = true
+				}
+				return err
+			}))
+			for i := range files {
+				in := func(folder string) string { return string(a.read(fmt.Sprint(folder, "/", i))) }
+				mended := in("data") == in("copy") && kept[in("rotten")]
+				if !mended && (r.code == 0 || in("data") != in("rotten")) {
+					a.Fatalf("file %d holds %.20q after %+v", i, in("data"), r)
+				}
+			}
+			a.want(0, "workspace", "check")
+			a.want(0, "dna", "repair", a.path("data"))
+			if got := a.parse(a.want(0, "dna", "verify", a.path("data"))); got.Intact != files {
+				a.Fatalf("%+v", got)
 			}
 		},
 	}

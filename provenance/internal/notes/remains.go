@@ -16,7 +16,7 @@ type Remains map[string]map[int64][]byte
 // AddEntry takes an entry of the database if it is a note. The value must stay as it is.
 func (r Remains) AddEntry(name string, key, value []byte) {
 	buckets := []string{
-		FilesBucket, checksBucket, sumsBucket, linesBucket, stampsBucket1, detailsBucket1, checksBucket1,
+		FilesBucket, checksBucket, sumsBucket, linesBucket, copiesBucket, stampsBucket1, detailsBucket1, checksBucket1,
 	}
 	if !slices.Contains(buckets, name) || len(key) != 8 || number(key, 0) < 0 {
 		return
@@ -30,7 +30,7 @@ func (r Remains) AddEntry(name string, key, value []byte) {
 // Store writes those that are sound to a database that has none.
 func (r Remains) Store(tx *bolt.Tx) error {
 	s := In(tx)
-	for _, slots := range []*slots{s.files, s.checks, s.sums} {
+	for _, slots := range []*slots{s.files, s.checks, s.sums, s.copies} {
 		for run, values := range r[slots.bucket] {
 			slots.setSound(run, values)
 		}
