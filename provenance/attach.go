@@ -1,12 +1,16 @@
 package provenance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
+	"github.com/trustbench/trustbench/provenance/internal/record"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // attachSample is how many files are read to tell whether a folder is the same.
@@ -45,7 +49,7 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 		if err := checkMove(h, h.Node(a.From), h.Node(a.To)); err != nil {
 			return err // another command came between
 		}
-		if err := compared.put(b); err != nil {
+		if err := cmp.Or(adoptCopy(h, b, h.Node(a.From), a.To), compared.put(b)); err != nil {
 			return err
 		}
 		return b.Attach(a.From, a.To)
@@ -54,6 +58,36 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 		return nil, err
 	}
 	return a, nil
+}
+
+// adoptCopy keeps what is known of the files of a copy that takes its folder's place: which are
+// damaged, their checks and their times. By the folder's old times, rot in them would pass for an edit.
+func adoptCopy(h *history.History, b *history.Batch, from *history.Node, to string) (err error) {
+	for _, r := range h.Replicas() {
+		original := h.Original(r)
+		if !original.Within(from) || rebase(original.Path, from.Path, to) != r.Path {
+			continue
+		}
+		var versions []*Version
+		original.EachCurrent(func(v *Version) { versions = append(versions, v) })
+		slices.SortFunc(versions, byPath)
+		for _, v := range versions {
+			noted := b.Notes.Copy(r.Number, v)
+			if own, _ := b.Notes.File(v); v.Kind == File && noted.Version == v.Position {
+				own.Stamp, own.Inode = noted.Stamp, scan.Inode{}
+				b.Notes.PutFile(v, own)
+			}
+			var check notes.Check
+			if noted.Intact(v) {
+				check = notes.Check{At: noted.Read, Modified: noted.Modified}
+			}
+			b.Notes.PutCheck(v, check)
+			if noted.Failed && noted.Held.Known() {
+				err = cmp.Or(err, b.Hold(record.Hold{Version: v, Reason: noted.Held}))
+			}
+		}
+	}
+	return err
 }
 
 // tryAttachment makes the move in a history of its own, and compares that with the disk.

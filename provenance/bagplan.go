@@ -58,6 +58,9 @@ func (u *unpacking) plan(folder string) error {
 		if r := u.history.ReplicaAt(a.node.Path); r != nil {
 			return copyError(u.history, a.path, r)
 		}
+		if r := u.history.ReplicaAt(a.path); r != nil {
+			return copyError(u.history, a.path, r)
+		}
 		if err := u.look(a); err != nil {
 			return err
 		}

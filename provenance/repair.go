@@ -96,7 +96,11 @@ func (r *repairer) prepare(ctx context.Context) error {
 		named := r.namedIn(pt)
 		pt.problems = slices.DeleteFunc(pt.problems, func(p Problem) bool {
 			f := &fault{part: pt, problem: p, node: r.pass.ledger.nodeIn(h, pt.site, p.Path)}
-			if !r.mends(f, named(f.node)) {
+			meant := named(f.node)
+			if found, ok := r.pass.differing[p.Path]; ok {
+				f.node = found.node // that of the old name, if its folder was renamed
+			}
+			if !r.mends(f, meant) {
 				return false
 			}
 			r.faults = append(r.faults, f)
@@ -125,7 +129,8 @@ func (r *repairer) namedIn(pt *part) func(*history.Node) bool {
 	named := map[*history.Node]bool{}
 	for _, n := range pt.given {
 		_, err := r.pass.ledger.config.Files.Lstat(pt.pathOf(n))
-		named[n] = named[n] || !n.IsFolder() && n.Current() != nil || errors.Is(err, fs.ErrNotExist)
+		_, differs := r.pass.differing[pt.pathOf(n)]
+		named[n] = differs || !n.IsFolder() && n.Current() != nil || errors.Is(err, fs.ErrNotExist)
 	}
 	return func(n *history.Node) bool {
 		for n != nil && !named[n] {
@@ -154,20 +159,30 @@ func (r *repairer) mends(f *fault, named bool) bool {
 	case Suspect:
 		return differs && meant && v.Kind == File
 	case Corrupt:
-		// A file stays corrupt however it is touched. One with another size and a new time has been edited since.
-		return differs && (meant || found.Size == v.Size || !found.hasNewTime(found.Modified))
+		// A file stays corrupt however it is written to. One with a new time and other bytes may be an edit.
+		return differs && (meant || found.notes.SameTime(found.Modified) || r.pass.history.FirstDamage(v) == found.Hash)
 	}
 	return false
 }
 
-// sourcesOf returns the file's path in the tracked folder and in each copy, without its own.
+// sourcesOf returns the file's path in the tracked folder and in each copy, and then the paths
+// that it had before it was renamed, since a copy may not have followed. Its own is left out.
 func (r *repairer) sourcesOf(f *fault) (sources []string) {
+	h := r.pass.history
 	if f.part.replica != nil {
 		sources = append(sources, f.node.Path)
 	}
-	for _, s := range r.pass.sites {
-		if s.replica != nil && s != f.part.site && f.node.Within(s.top) {
-			sources = append(sources, s.pathOf(f.node))
+	places := []*history.Node{r.pass.ledger.nodeIn(h, f.part.site, f.problem.Path)}
+	for v := f.Version; v != nil; v = v.Previous() {
+		if folder := h.Folder(v.TrackedFolder); folder != nil && !slices.Contains(places, folder.Descend(v.Name)) {
+			places = append(places, folder.Descend(v.Name))
+		}
+	}
+	for _, n := range places {
+		for _, s := range r.pass.sites {
+			if s.replica != nil && n.Within(s.top) && s.pathOf(n) != f.problem.Path {
+				sources = append(sources, s.pathOf(n))
+			}
 		}
 	}
 	return sources

@@ -176,8 +176,11 @@ func (l *Ledger) mounted(ctx context.Context, h *history.History, s site) (bool,
 	if s.top.CountFiles() == 0 || l.holdsRecordedFile(s, s.top) {
 		return true, nil
 	}
+	if s.replica == nil && !s.top.IsFolder() {
+		return !l.isEmpty(s.root()), nil // single files were recorded among others
+	}
 	if s.replica == nil {
-		return !s.top.IsFolder() && !l.isEmpty(s.root()), nil // single files were recorded among others
+		return l.holdsRenamedFolder(ctx, whole, s.top)
 	}
 	var blank notes.Blank
 	err = h.View(func(tx *bolt.Tx) error {
@@ -187,8 +190,22 @@ func (l *Ledger) mounted(ctx context.Context, h *history.History, s site) (bool,
 	return blank == notes.Blank{Empty: true, Inode: scan.InodeOf(info).Number}, err
 }
 
+func (l *Ledger) holdsRenamedFolder(ctx context.Context, h *history.History, top *history.Node) (bool, error) {
+	s, err := l.survey(ctx, h, []string{top.Path})
+	if err != nil {
+		return false, err
+	}
+	steps, err := l.planRenames(ctx, h, s, nil)
+	return len(steps) > 0, err
+}
+
+// holdsRecordedFile also counts a name that a file has had, which a copy that is behind still uses.
 func (l *Ledger) holdsRecordedFile(s site, n *history.Node) bool {
-	if v := n.Current(); v != nil {
+	v := n.Current()
+	if v == nil && s.replica != nil {
+		v = n.Last()
+	}
+	if v != nil {
 		if _, err := l.config.Files.Lstat(s.pathOf(n)); scan.Absent(err) && n != s.top {
 			return l.hasOtherSpelling(s.pathOf(n))
 		} else if v.Kind != Folder {

@@ -192,7 +192,8 @@ func (c *copyVerifier) judge(found reading) {
 	}
 	compared := found
 	compared.entry = &asNoted
-	why := compared.reasonToHold(false)
+	// Damage that was copied from the tracked folder has a time of its own.
+	why := cmp.Or(compared.reasonToHold(false), c.pass.history.HeldFor(found.base, found.Hash))
 	switch {
 	case why == record.NoReason && c.pass.history.Frozen(found.node):
 		why = record.ChangedFrozen
@@ -233,7 +234,11 @@ func (c *copyVerifier) reportExtra(found reading) {
 		c.report(neverRecorded(found.path))
 		return
 	}
-	c.report(Problem{Path: found.path, Kind: Behind, Detail: "its removal or renaming was signed; delete it from the copy"})
+	detail := "its removal was signed; delete it from the copy"
+	if found.node.Removal() == nil { // it may be the only good copy of the file
+		detail = "its renaming was signed; delete it once the copy has it under its new name"
+	}
+	c.report(Problem{Path: found.path, Kind: Behind, Detail: detail})
 }
 
 func missingFromCopy(path string) Problem {

@@ -39,6 +39,26 @@ func (h *History) holdsOn(v *record.Version) []record.Hold {
 	return append(slices.Clone(h.replacedHolds[v]), last)
 }
 
+// FirstDamage returns the first content that was found in a version's place and held, or the zero hash.
+func (h *History) FirstDamage(v *record.Version) record.Hash {
+	for _, hold := range h.holdsOn(v) {
+		if hold.Reason != record.Conflicting && hold.Found != (record.Hash{}) {
+			return hold.Found
+		}
+	}
+	return record.Hash{}
+}
+
+// HeldFor returns why a content was held in a version's place, if it ever was taken for damage.
+func (h *History) HeldFor(v *record.Version, content record.Hash) record.Reason {
+	for _, hold := range h.holdsOn(v) {
+		if hold.Reason != record.Conflicting && hold.Found == content {
+			return hold.Reason
+		}
+	}
+	return record.NoReason
+}
+
 func (h *History) addHold(text string) (index.Row, error) {
 	hold, err := record.ParseHold(text, h.versions)
 	if err != nil {

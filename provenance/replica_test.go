@@ -1,0 +1,84 @@
+package provenance
+
+import (
+	"errors"
+	"testing"
+)
+
+func TestRotInARenamedFolderIsRepairedBeforeTheRenameIsRecorded(t *testing.T) {
+	s := withCopy(t, "d/old/a", "one\n", "d/old/b", "two\n", "d/old/c", "six\n")
+	s.move("d/old", "d/new")
+	s.rot("d/new/a", "onE\n")
+	s.write("d/new/b", "")
+	s.wantProblems(s.repair("d").Problems, "d/new moved", "d/new/b suspect")
+	s.wantProblems(s.repair("d", "d/new/b").Problems, "d/new moved")
+	s.wantProblems(s.record(RecordOptions{}, "d").Problems)
+	s.wantFileHolds(s.path("d/new/a"), "one\n")
+	s.wantFileHolds(s.path("d/new/b"), "two\n")
+}
+
+func TestACopyThatHasOnlyTheOldNamesIsMountedAndMends(t *testing.T) {
+	s := withCopy(t, "d/old/a", "one\n", "d/old/b", "two\n", "d/old/c", "six\n")
+	s.move("d/old", "d/new")
+	found, err := s.Verify(t.Context(), nil, VerifyOptions{All: true})
+	s.must(err)
+	s.wantProblems(found.Problems, "d/new moved")
+	s.record(RecordOptions{}, "d")
+	s.rot("d/new/a", "onE\n")
+	s.wantProblems(s.repair("d/new/a").Problems)
+	s.rot("d/new/b", "twO\n")
+	s.wantProblems(s.repair("usb").Problems, "usb/old/a behind", "usb/old/b behind", "usb/old/c behind")
+	s.wantFileHolds(s.path("usb/new/b"), "two\n")
+}
+
+func TestAnEditOfACorruptFileIsNotReplacedThoughItKeepsTheSize(t *testing.T) {
+	s := withCopy(t, "d/a", "one\n", "d/b", "two\n", "d/c", "six\n")
+	s.rot("d/a", "onE\n")
+	s.rot("d/b", "t")
+	s.rot("usb/c", "siX\n")
+	s.verify("d", "usb")
+	s.write("d/a", "ten\n", "d/b", "t", "usb/c", "ten\n") // b is only touched
+	s.verify("d", "usb")
+	s.wantProblems(s.repair("d", "usb").Problems, "d/a corrupt", "usb/c corrupt")
+	s.wantFileHolds(s.path("d/a"), "ten\n")
+	s.wantFileHolds(s.path("d/b"), "two\n")
+}
+
+func TestDamageThatWasCopiedIsNoEdit(t *testing.T) {
+	s := withCopy(t, "d/a", "one\n", "d/b", "two\n")
+	s.rot("d/a", "onE\n")
+	s.verify("d")
+	s.write("usb/a", "onE\n")
+	s.wantProblems(s.verify("usb").Problems, "usb/a corrupt")
+	s.write("d/a", "one\n")
+	s.wantProblems(s.repair("d", "usb").Problems)
+}
+
+func TestRotInACopyIsNotSignedOnceItTakesTheFoldersPlace(t *testing.T) {
+	s := withCopy(t, "d/a", "one\n", "d/b", "two\n", "d/c", "six\n", "d/e", "ten\n")
+	s.write("usb/a", "one\n", "usb/b", "two\n") // each copied on a day of its own
+	s.verify("d", "usb")
+	s.rot("usb/a", "onE\n")
+	s.verify("usb")
+	s.write("usb/a", "onE\n")
+	s.rot("usb/b", "twO\n")
+	s.remove("d")
+	_, err := s.Attach(t.Context(), "d", "usb", AttachOptions{})
+	s.must(err)
+	recorded := s.record(RecordOptions{}, "usb")
+	s.wantVersions(recorded.Files)
+	s.wantProblems(recorded.Problems, "usb/a corrupt", "usb/b corrupt")
+}
+
+func TestNoBagIsImportedIntoACopy(t *testing.T) {
+	partner, s := newFixture(t), withCopy(t, "d/a", "one\n")
+	partner.write("d/b", "two\n")
+	partner.record(RecordOptions{}, "d")
+	partner.send(s)
+	for _, folder := range []string{"usb", "usb/sub"} {
+		if _, err := s.ImportBag(t.Context(), "bag", folder, ImportOptions{}); !errors.Is(err, ErrCopy) {
+			t.Errorf("an import into %s gave %v", folder, err)
+		}
+	}
+	s.wantNames("usb", "a")
+}
