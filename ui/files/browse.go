@@ -68,7 +68,7 @@ func newBrowsePage(s *selection) *browsePage {
 	p.panels = append([]frame.Panel{s.fixity.panel, p.audit.panel}, s.version.panels...)
 	p.Drawer = frame.NewDrawer(p.panels...)
 	p.Inspector = frame.Inspector(
-		s.summary,
+		s.newSummary(),
 		s.version.brief,
 		s.describe,
 		container.NewPadded(widget.NewSeparator()),

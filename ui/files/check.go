@@ -81,7 +81,7 @@ func newCheckPage(s *selection) *checkPage {
 	p.Primary = x.runner.buttonUnless(p.whyNot, "Verify", "Check every byte against what you have chosen.",
 		func() { run(x.runner, p.action()) })
 	p.Stage, p.Transport, p.Drawer = s.stage, s.chain.transport, frame.NewDrawer()
-	p.Inspector = frame.Inspector(frame.Section("Verify", append(f.Rows(), paper.Row)...), s.summary)
+	p.Inspector = frame.Inspector(frame.Section("Verify", append(f.Rows(), paper.Row)...), s.newSummary())
 	p.onClear = func() { p.Drawer.SetPanels() }
 	p.OnFront = p.update
 	f.OnSubmit, f.OnChanged = p.Primary.Press, func() {

@@ -58,7 +58,7 @@ func newDeliverPage(s *selection) *deliverPage {
 		x.runner.button("Import file…", "Take in one file of a partner's, with its sidecar.", p.askToImport),
 	}
 	p.Stage, p.Transport, p.Drawer = s.stage, s.chain.transport, frame.NewDrawer()
-	p.Inspector = frame.Inspector(frame.Section("Export", append(f.Rows(), p.advice)...), s.summary)
+	p.Inspector = frame.Inspector(frame.Section("Export", append(f.Rows(), p.advice)...), s.newSummary())
 	p.onClear = func() { p.showResult(view.View{}) }
 	p.onClear()
 	return p

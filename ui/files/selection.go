@@ -58,6 +58,9 @@ func tight(rows ...fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()), rows...)
 }
 
+// newSummary gives one inspector a place for the shared summary, so that no other page's layout can move it.
+func (s *selection) newSummary() fyne.CanvasObject { return container.NewStack(s.summary) }
+
 // besideTree returns a stage with the tree at its left.
 func (s *selection) besideTree(main fyne.CanvasObject) fyne.CanvasObject {
 	split := container.NewHSplit(s.tree.content, main)
@@ -157,7 +160,7 @@ func explain(o *object) string {
 	case intactLately:
 		return "It was found intact within the time that you gave, and has kept its size and time."
 	case proved:
-		return "It matches its sidecar, whose signers you trust."
+		return "It matches its sidecar or bag, whose signers you trust."
 	case agrees:
 		return "The partner's list or bag shows nothing wrong with it."
 	case consistent:
