@@ -123,6 +123,7 @@ func (p *deliverPage) showExport(e *dnacmd.Exported) {
 func (p *deliverPage) showResult(v view.View) {
 	p.advice.SetText(view.Printable(strings.Join(v.Advice(view.Window), " ")))
 	widgets.SetVisible(p.advice, p.advice.Text != "")
+	p.Inspector.Refresh() // the advice moves what is below it
 	p.Drawer.SetPanels(frame.PanelsOf(v)...)
 	if v.Failed {
 		p.Drawer.Open("")
