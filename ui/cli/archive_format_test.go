@@ -75,7 +75,8 @@ func TestAWorkspaceOfTheSecondFormatOpens(t *testing.T) {
 		}
 	}
 	checks := a.want(0, "dna", "log", fixtureFolder+"/mended.txt").get("checks.#.event")
-	if copies := a.ask("dna", "status").get("copies.#.name"); copies != `["Shelf"]` || !strings.Contains(checks, "repair") {
+	copies := a.ask("dna", "status").get("copies.#.name")
+	if copies != `["Shelf"]` || !strings.Contains(checks, "repair") {
 		t.Errorf("the copies are %s, and the checks %s", copies, checks)
 	}
 
