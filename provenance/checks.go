@@ -74,7 +74,8 @@ func (l *Ledger) LogWithChecks(ctx context.Context, path string) (chain Chain, c
 		if c.Position < n.Last().Origin {
 			return false
 		}
-		if slices.ContainsFunc(c.Names, func(name string) bool { return overlap(h.Folder(c.Folder).Descend(name), n) }) {
+		tookIn := func(name string) bool { return overlap(h.Folder(c.Folder).Descend(name), n) }
+		if slices.ContainsFunc(c.Names, tookIn) {
 			checks = append(checks, publicCheck(h, c, n))
 		}
 		return true

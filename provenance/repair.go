@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -39,10 +38,11 @@ type Repaired struct {
 
 // A Repair is what [Ledger.Repair] did. Its lists are sorted by path.
 type Repair struct {
-	Repaired []Repaired
-	Intact   int       // files and links that needed nothing
-	Bytes    int64     // in the repaired files
-	Problems []Problem // those that are left
+	Repaired   []Repaired
+	Intact     int       // files and links that needed nothing
+	Consistent int       // those of them that have the paper's DNA
+	Bytes      int64     // in the repaired files
+	Problems   []Problem // those that are left
 }
 
 // Repair verifies the paths, and puts back each corrupt file; a missing or suspect one only if it is among the
@@ -67,7 +67,7 @@ func (l *Ledger) Repair(ctx context.Context, paths []string, options RepairOptio
 	}
 	stopped := r.mend(ctx)
 	found, err := r.pass.conclude(true)
-	r.result.Intact, r.result.Problems = found.Intact, found.Problems
+	r.result.Intact, r.result.Consistent, r.result.Problems = found.Intact, found.Consistent, found.Problems
 	slices.SortFunc(r.result.Repaired, func(a, b Repaired) int { return cmp.Compare(a.Path, b.Path) })
 	return r.result, cmp.Or(stopped, err)
 }
@@ -209,7 +209,9 @@ func (r *repairer) mend(ctx context.Context) error {
 	for _, folder := range slices.Compact(r.pass.leftovers) {
 		mend.RemoveLeftovers(l.config.Files, folder)
 	}
-	mender := mend.Mender{Files: l.config.Files, Keep: r.options.Keep, Limit: r.options.Limit, Progress: r.options.Progress}
+	mender := mend.Mender{
+		Files: l.config.Files, Keep: r.options.Keep, Limit: r.options.Limit, Progress: r.options.Progress,
+	}
 	if mender.Limit == nil {
 		mender.Limit = func(file io.Writer) io.Writer { return file }
 	}
@@ -229,7 +231,7 @@ func (r *repairer) mend(ctx context.Context) error {
 			continue
 		}
 		if f.Err != nil {
-			f.problem.Detail = fmt.Sprintf("it was not repaired: %s", unreadable("", f.Err).Detail)
+			f.problem.Detail = "it was not repaired: " + unreadable("", f.Err).Detail
 		}
 		f.part.problems = append(f.part.problems, f.problem)
 	}
@@ -253,7 +255,8 @@ func (r *repairer) tryTwins(ctx context.Context, jobs []*mend.Job) ([]*mend.Job,
 		}
 	}
 	for _, j := range jobs {
-		j.Sources = slices.DeleteFunc(slices.Clone(twins[j.Version.Hash]), func(path string) bool { return path == j.Version.Path })
+		itself := func(path string) bool { return path == j.Version.Path }
+		j.Sources = slices.DeleteFunc(slices.Clone(twins[j.Version.Hash]), itself)
 	}
 	return jobs, err
 }

@@ -116,7 +116,8 @@ func innermost(sites []site, path string) int {
 }
 
 // loadThroughCopies loads a scope, and for its paths in a copy or above one, their like in the tracked folder.
-func loadThroughCopies(scope history.Scope, load func(history.Scope) (*history.History, error)) (*history.History, error) {
+func loadThroughCopies(scope history.Scope, load func(history.Scope) (*history.History, error),
+) (*history.History, error) {
 	h, err := load(scope)
 	if err != nil || scope.All {
 		return h, err
@@ -238,5 +239,6 @@ func (l *Ledger) isEmpty(folder string) bool {
 }
 
 func unmounted(root string) Problem {
-	return Problem{Path: root, Kind: Unmounted, Detail: "it is gone or holds none of its files, as when its disk is not mounted"}
+	const detail = "it is gone or holds none of its files, as when its disk is not mounted"
+	return Problem{Path: root, Kind: Unmounted, Detail: detail}
 }

@@ -99,7 +99,7 @@ func (l *Ledger) statusOf(h *history.History, r region) (Status, error) {
 		})
 	}
 	status.Files = len(tracked)
-	open := openProblems{history: h, region: r, belongs: belongs, settled: map[*history.Node]bool{}, found: map[*history.Node]Problem{}}
+	open := openProblems{history: h, region: r, belongs: belongs, found: map[*history.Node]Problem{}}
 	if err := h.EachCheck([]*history.Node{r.node}, open.take); err != nil {
 		return status, err
 	}
@@ -157,7 +157,6 @@ type openProblems struct {
 	belongs func(*history.Node) bool
 
 	later   []coverage
-	settled map[*history.Node]bool // by a later check that could not read it
 	found   map[*history.Node]Problem
 	checked time.Time
 }
@@ -191,7 +190,8 @@ func (o *openProblems) take(c *history.Check) bool {
 		}
 		_, known := o.found[n]
 		if !known && (o.belongs(n) || own.unseen[n] && o.region.node.Within(n)) && o.stillOpen(c, f.Kind, n) {
-			o.found[n] = Problem{Path: o.region.pathOf(n), Kind: f.Kind, Detail: "found on " + c.Time.Format(time.RFC3339)}
+			detail := "found on " + c.Time.Format(time.RFC3339)
+			o.found[n] = Problem{Path: o.region.pathOf(n), Kind: f.Kind, Detail: detail}
 		}
 	}
 	o.later = append(o.later, own)
@@ -223,7 +223,8 @@ func (o *openProblems) takeHolds() {
 		case hold.Lifted && asHeld:
 			delete(o.found, n)
 		case !hold.Lifted && (!known || asHeld || p.Kind == Changed):
-			o.found[n] = heldProblem(&entry{spot: spot{node: n, base: hold.Version}, path: n.Path}, hold.Reason, hold.Version)
+			held := &entry{spot: spot{node: n, base: hold.Version}, path: n.Path}
+			o.found[n] = heldProblem(held, hold.Reason, hold.Version)
 		}
 	}
 }

@@ -216,7 +216,8 @@ func (r reading) earlierVersion(v *Version) *Version {
 
 func (c *copyVerifier) reportDifference(found reading, why record.Reason) {
 	if why == record.NoReason {
-		c.fail(found.base, changed(found.entry, fmt.Sprintf("%d bytes then, %d in the copy", found.base.Size, found.Size)), why)
+		sizes := fmt.Sprintf("%d bytes then, %d in the copy", found.base.Size, found.Size)
+		c.fail(found.base, changed(found.entry, sizes), why)
 		return
 	}
 	p := Problem{Path: found.path, Kind: kindOfHold(why), Reason: why.String()}

@@ -23,7 +23,7 @@ type copiesPage struct {
 
 func newCopiesPage(x *explorer) *copiesPage {
 	p := &copiesPage{
-		page: newPage(x.desk, "Copies", "A known copy is checked against the same chains, and each can mend the other."),
+		page: newPage(x.desk, "Copies", "A copy is checked against the same chains, and each can mend the other."),
 		x:    x, table: widgets.NewTable(),
 	}
 	r := x.runner

@@ -97,9 +97,11 @@ func (l listing) greeting(scope dnacmd.Scope) view.View {
 			Basis:    []string{view.Count(count, "file"), "recording alters and copies none"},
 		}
 	}
+	open := len(l.standing.Problems)
 	return view.View{
-		Sentence: name + ": " + view.Count(count, "file") + " on record.",
-		Basis:    []string{"Verify checks every byte", "Record signs what has changed"},
+		Sentence: name + ": " + view.Count(count, "file") + " on record" +
+			view.When(open > 0, ", with "+view.Count(open, "problem")+" from earlier checks") + ".",
+		Basis: []string{"Verify checks every byte", "Record signs what has changed"},
 	}
 }
 

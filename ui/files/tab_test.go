@@ -221,7 +221,7 @@ func TestRecordEditVerifyAndRestart(t *testing.T) {
 	s = newTester(t, d)
 	s.source.list.SetSelectedIndex(1)
 	s.settle()
-	s.wantHeadline("data: 2 files on record")
+	s.wantHeadline("data: 2 files on record, with 1 problem from earlier checks")
 }
 
 func TestTheOldNameOfAMovedFileIsNotCalledIntact(t *testing.T) {

@@ -118,8 +118,8 @@ func CheckTable(title string, checks []Check) view.Table {
 	}
 	return view.NewTable(title, columns, checks, func(c Check) []view.Cell {
 		return []view.Cell{
-			timeCell(c.Time), view.Text(c.Event), view.Text(subject(each(c.Checked, Name.Path)...)), view.Text(c.role()),
-			view.Int(c.Intact), sizeCell(c.Bytes), view.Text(c.outcome()),
+			timeCell(c.Time), view.Text(c.Event), view.Text(subject(each(c.Checked, Name.Path)...)),
+			view.Text(c.role()), view.Int(c.Intact), sizeCell(c.Bytes), view.Text(c.outcome()),
 		}
 	})
 }

@@ -25,7 +25,8 @@ type Repaired struct {
 	Bytes    int64      `json:"bytes"`  // in the repaired files
 	Problems []Problem  `json:"problems"`
 
-	Scope Scope `json:"-"`
+	Scope      Scope `json:"-"`
+	Consistent int   `json:"-"` // those of the intact files that have only the paper's DNA
 }
 
 // Restored is a file that was put back.
@@ -59,14 +60,16 @@ func (r *Repair) Run(ctx context.Context, env *action.Env) (*Repaired, error) {
 	}
 	return &Repaired{
 		Files: each(done.Repaired, restoredOf), Intact: done.Intact, Bytes: done.Bytes,
-		Problems: problemsOf(done.Problems), Scope: scopeOf(env, r.Paths...),
+		Problems: problemsOf(done.Problems), Scope: scopeOf(env, r.Paths...), Consistent: done.Consistent,
 	}, nil
 }
 
 // View implements [action.Result].
 func (r *Repaired) View() view.View {
 	short := r.Scope.shortener()
-	columns := []view.Column{view.Words("Path"), view.Words("Was"), view.Words("From"), view.Words("Damaged bytes kept at")}
+	columns := []view.Column{
+		view.Words("Path"), view.Words("Was"), view.Words("From"), view.Words("Damaged bytes kept at"),
+	}
 	v := view.View{
 		Verdict: worst(view.Good, r.Problems), Sentence: r.sentence(), Failed: len(r.Problems) > 0,
 		Basis: []string{
@@ -76,13 +79,19 @@ func (r *Repaired) View() view.View {
 		Tables: []view.Table{
 			problemTable(r.Scope, r.Problems),
 			view.NewTable("Repaired", columns, r.Files, func(f Restored) []view.Cell {
-				return []view.Cell{view.Text(short(f.Name)), view.Text(string(f.Was)), view.Text(f.From), view.Text(f.Kept)}
+				return []view.Cell{
+					view.Text(short(f.Name)), view.Text(string(f.Was)), view.Text(f.From), view.Text(f.Kept),
+				}
 			}),
 		},
 	}
+	if r.Consistent > 0 {
+		v.Verdict = max(v.Verdict, view.Open)
+		v.Basis = append(v.Basis, view.Figure(r.Consistent)+" with the paper's DNA, which anyone can forge")
+	}
 	needsName := func(p Problem) bool { return p.Kind == provenance.Missing || p.Kind == provenance.Suspect }
 	if slices.ContainsFunc(r.Problems, needsName) {
-		v.Notes = []string{"A suspect file, and one that a tracked folder lacks, is put back only if it is named or frozen."}
+		v.Notes = []string{"A suspect file, or one that a tracked folder lacks, comes back only if named or frozen."}
 	}
 	return v
 }
@@ -128,5 +137,7 @@ func repairRemedies(problems []Problem) []view.Remedy {
 	if !slices.ContainsFunc(problems, mendable) {
 		return nil
 	}
-	return []view.Remedy{{Goal: "put the signed bytes back", Flag: "run dna repair on the path", Control: "press Repair"}}
+	return []view.Remedy{{
+		Goal: "put the signed bytes back", Flag: "run dna repair on the path", Control: "press Repair",
+	}}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -83,8 +84,14 @@ func (r *Replicas) View() view.View {
 		v.Failed, v.Tables = false, append(v.Tables, copies)
 		if len(r.FirstPass.Problems) > 0 {
 			v.Remedies = []view.Remedy{{
-				Goal: "bring it up to date", Flag: "run dna repair " + shell.Join([]string{r.Added.Path()}), Control: "press Repair",
+				Goal: "bring it up to date", Flag: "run dna repair " + shell.Join([]string{r.Added.Path()}),
+				Control: "press Repair",
 			}}
+		}
+		if r.FirstPass.foundNothing() {
+			v.Verdict, v.Tables = view.Open, []view.Table{copies}
+			v.Sentence = fmt.Sprintf("“%s” is a known copy of %s, and is yet to be filled.",
+				r.Added.Called, subject(r.Added.CopyOf))
 		}
 		return v
 	case r.Forgotten != nil:
@@ -98,8 +105,16 @@ func (r *Replicas) View() view.View {
 	return view.View{Sentence: view.Figure(len(r.Copies)) + " copies are known.", Tables: []view.Table{copies}}
 }
 
+// foundNothing reports whether all that a pass looked for is missing.
+func (v *Verified) foundNothing() bool {
+	there := func(p Problem) bool { return p.Kind != provenance.Missing }
+	return v.Intact == 0 && len(v.Problems) > 0 && !slices.ContainsFunc(v.Problems, there)
+}
+
 func addCopy() view.Remedy {
-	return view.Remedy{Goal: "make a copy known", Flag: "run dna replica FOLDER COPY", Control: "press Add a copy on the Copies page"}
+	return view.Remedy{
+		Goal: "make a copy known", Flag: "run dna replica FOLDER COPY", Control: "press Add a copy on the Copies page",
+	}
 }
 
 func replicaRemedies(copies []Site) []view.Remedy {

@@ -45,7 +45,7 @@ func (f *openFolder) enter(name string, open func(string) (*os.Root, error)) (er
 
 func (f *openFolder) close() {
 	if f.Root != nil {
-		_ = f.Root.Close()
+		_ = f.Close()
 		f.Root = nil
 	}
 }
@@ -199,7 +199,8 @@ func (w *writer) keepOld(ctx context.Context, j *Job) error {
 	kept := filepath.Join(folder, filepath.Base(j.Name))
 	if err = os.MkdirAll(folder, 0o700); err == nil {
 		files.RemoveLeftovers(files.Host{}, folder)
-		err = files.Save(files.Host{}, kept, files.SaveOptions{Overwrite: true, Private: true}, func(to io.Writer) error {
+		options := files.SaveOptions{Overwrite: true, Private: true}
+		err = files.Save(files.Host{}, kept, options, func(to io.Writer) error {
 			return w.copyContent(ctx, w.Limit(to), old, j.Old.Size, j.Old.Hash)
 		})
 	}

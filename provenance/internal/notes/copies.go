@@ -28,7 +28,8 @@ func (s *Store) Copy(replica int64, v *record.Version) Copy {
 	if value == nil {
 		return Copy{}
 	}
-	return Copy{Stamp{number(value, 0), number(value, 1)}, number(value, 2), value[3*8] == 1, record.Reason(value[3*8+1])}
+	stamp := Stamp{number(value, 0), number(value, 1)}
+	return Copy{stamp, number(value, 2), value[3*8] == 1, record.Reason(value[3*8+1])}
 }
 
 // PutCopy replaces the note on v's object in a copy.
