@@ -155,6 +155,11 @@ func (r *recorder) addRename(b *history.Batch, step rename.Step, home *history.N
 	if err := b.CarryHolds(v, false); err != nil {
 		return nil, err
 	}
+	if v.Kind == Folder {
+		if err := b.CarryReplicas(v); err != nil {
+			return nil, err
+		}
+	}
 	if step.Last() {
 		return v, b.CarryFreezes(v)
 	}

@@ -3,6 +3,8 @@ package provenance
 import (
 	"errors"
 	"testing"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 func TestRotInARenamedFolderIsRepairedBeforeTheRenameIsRecorded(t *testing.T) {
@@ -81,4 +83,39 @@ func TestNoBagIsImportedIntoACopy(t *testing.T) {
 		}
 	}
 	s.wantNames("usb", "a")
+}
+
+func TestTheCopyOfASubfolderFollowsItsRenaming(t *testing.T) {
+	s := newFixture(t)
+	s.write("d/old/sub/a", "one\n", "d/old/sub/b", "two\n", "d/c", "six\n", "usb/a", "one\n", "usb/b", "two\n")
+	s.write("d/"+IgnoreFile, "*.tmp\n", "usb/x.tmp", "ignored in the copy too\n")
+	s.record(RecordOptions{}, "d")
+	_, err := s.AddReplica(t.Context(), "d/old/sub", "usb", "")
+	s.must(err)
+	s.verify("usb")
+	s.move("d/old", "d/new")
+	s.record(RecordOptions{}, "d")
+	s.rot("usb/a", "onE\n")
+	found, err := s.Verify(t.Context(), nil, VerifyOptions{All: true})
+	s.must(err)
+	s.wantProblems(found.Problems, "usb/a corrupt")
+	s.wantProblems(s.repair("usb").Problems)
+}
+
+func TestARebuiltLedgerStillTellsRotInACopyFromAnEdit(t *testing.T) {
+	s := withCopy(t, "d/a", "one\n", "d/b", "two\n")
+	s.write("usb/a", "one\n")
+	s.verify("usb")
+	old := s.Ledger
+	s.workspace = t.TempDir()
+	s.Ledger = s.open()
+	s.must(old.config.DB.View(func(tx *bolt.Tx) error {
+		return s.RebuildFrom(t.Context(), old, func(found func(string, []byte, []byte)) error {
+			return tx.ForEach(func(name []byte, b *bolt.Bucket) error {
+				return b.ForEach(func(key, value []byte) error { found(string(name), key, value); return nil })
+			})
+		})
+	}))
+	s.rot("usb/a", "onE\n")
+	s.wantProblems(s.verify("usb").Problems, "usb/a corrupt")
 }

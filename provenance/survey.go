@@ -124,6 +124,9 @@ func (s *survey) visitGiven(ctx context.Context, e *entry) error {
 	if e.kind = scan.KindOf(info.Mode()); e.kind == Folder {
 		for i, above := range slices.Backward(e.node.Enclosing()) {
 			dir := filepath.Join(e.path, strings.Repeat("../", i+1))
+			if r := s.history.ReplicaAt(e.path); r != nil && !files.Within(r.Path, dir) {
+				dir = above.Path // what lies above a copy is not the folder's
+			}
 			if rules, err = rules.With(s.ledger.config.Files, above.Path, dir); err != nil {
 				return err
 			}

@@ -217,7 +217,7 @@ func (r reading) earlierVersion(v *Version) *Version {
 func (c *copyVerifier) reportDifference(found reading, why record.Reason) {
 	if why == record.NoReason {
 		sizes := fmt.Sprintf("%d bytes then, %d in the copy", found.base.Size, found.Size)
-		c.fail(found.base, changed(found.entry, sizes), why)
+		c.fail(found.base, changed(found.entry, sizes+"; unless it is an edit, move it away and repair the copy"), why)
 		return
 	}
 	p := Problem{Path: found.path, Kind: kindOfHold(why), Reason: why.String()}

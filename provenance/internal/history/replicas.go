@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,8 +45,8 @@ func (h *History) addReplica(text string, position int64) error {
 		if known.forgotten || known.Path != r.Path {
 			continue
 		}
-		if r.Name != "" && known.folder == r.folder && known.within == r.within {
-			known.Name = r.Name
+		if r.Name != "" { // it has another name, or its folder has
+			known.Name, known.folder, known.within = r.Name, r.folder, r.within
 			return nil
 		}
 		known.forgotten = true
@@ -89,6 +90,17 @@ func (h *History) MoveReplicas(from, to *Node) {
 func (b *Batch) Replicate(original *Node, path, name string) error {
 	v := original.Current()
 	return b.Append(Replica{Path: path, Name: name, folder: v.TrackedFolder, within: v.Name}.leaf())
+}
+
+// CarryReplicas signs that the copies of a folder are copies of it under the name that a version has given it.
+func (b *Batch) CarryReplicas(renamed *record.Version) (err error) {
+	h := b.history
+	for _, r := range h.Replicas() {
+		if h.Original(r).Path == renamed.Previous().Path {
+			err = cmp.Or(err, b.Replicate(h.Node(renamed.Path), r.Path, r.Name))
+		}
+	}
+	return err
 }
 
 // Forget signs that a folder is a copy no more.
