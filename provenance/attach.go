@@ -147,6 +147,8 @@ func checkMove(h *history.History, from, to *history.Node) error {
 		return fmt.Errorf("%s: it is attached there already", to.Path)
 	case partOfAnother:
 		return fmt.Errorf("%s: it is part of a tracked folder; attach that, or %s", from.Path, byRenames)
+	case to.Tracked() && h.ReplicaAt(to.Path) != nil:
+		return fmt.Errorf("%s: this copy was once recorded itself; move it elsewhere, and attach that", to.Path)
 	case to.Tracked():
 		return fmt.Errorf("%s: it has chains of its own already", to.Path)
 	case len(to.Enclosing()) > 0 || to.Within(from):

@@ -12,6 +12,8 @@ func TestRotInARenamedFolderIsRepairedBeforeTheRenameIsRecorded(t *testing.T) {
 	s.move("d/old", "d/new")
 	s.rot("d/new/a", "onE\n")
 	s.write("d/new/b", "")
+	s.verify("d")
+	s.wantOpen("d", "d/new moved", "d/new/a corrupt", "d/new/b suspect")
 	s.wantProblems(s.repair("d").Problems, "d/new moved", "d/new/b suspect")
 	s.wantProblems(s.repair("d", "d/new/b").Problems, "d/new moved")
 	s.wantProblems(s.record(RecordOptions{}, "d").Problems)

@@ -3,6 +3,7 @@ package provenance
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -215,11 +216,23 @@ func (o *openProblems) stillOpen(c *history.Check, kind ProblemKind, n *history.
 
 // takeHolds adds what a recording has held, and drops what one has found to be intact again.
 func (o *openProblems) takeHolds() {
+	// In a folder whose renaming is not yet recorded, a check has found the file under its new path.
+	type finding struct {
+		name string
+		kind ProblemKind
+	}
+	renamed := map[finding]bool{}
+	for n, p := range o.found {
+		if n.Current() == nil {
+			renamed[finding{filepath.Base(n.Path), p.Kind}] = true
+		}
+	}
 	for _, hold := range o.history.Holds() {
 		n := o.history.Node(hold.Version.Path)
 		p, known := o.found[n]
 		switch asHeld := p.Kind == kindOfHold(hold.Reason); {
 		case n.Current() != hold.Version || !o.belongs(n):
+		case !known && renamed[finding{filepath.Base(n.Path), kindOfHold(hold.Reason)}]:
 		case hold.Lifted && asHeld:
 			delete(o.found, n)
 		case !hold.Lifted && (!known || asHeld || p.Kind == Changed):
