@@ -92,12 +92,21 @@ func (l *Ledger) Lineage(ctx context.Context, pathA, pathB string) (lineage Line
 	return lineage, err
 }
 
-// Roots returns the paths beneath which lies all that is tracked. It reads no version, and
+// A Root is a tracked folder, or a known copy of one.
+type Root struct {
+	Path     string
+	Original string // the folder whose records it goes by, which is Path unless it is a copy
+}
+
+// Roots returns the places beneath which lies all that is tracked. It reads no version, and
 // so tells at once that a path is not tracked.
-func (l *Ledger) Roots(ctx context.Context) (roots []string, err error) {
+func (l *Ledger) Roots(ctx context.Context) (roots []Root, err error) {
 	err = l.browse(ctx, history.Scope{}, func(h *history.History) error {
 		for _, n := range h.Folders() {
-			roots = append(roots, n.Path)
+			roots = append(roots, Root{n.Path, n.Path})
+		}
+		for _, replica := range h.Replicas() {
+			roots = append(roots, Root{replica.Path, h.Original(replica).Path})
 		}
 		return nil
 	})

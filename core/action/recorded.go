@@ -26,9 +26,12 @@ type recordedFiles struct {
 	paths  map[string][]string // by their folded spelling; nil until the first question
 }
 
-type root struct{ path, folded string }
+type root struct {
+	provenance.Root
+	folded string
+}
 
-// holds reports whether the existing file at a resolved path is recorded.
+// holds reports whether the existing file at a resolved path is recorded, or is a recorded one's in a known copy.
 func (r *recordedFiles) holds(ctx context.Context, path string) (bool, error) {
 	// The tabs' own files must not wait for the ledger, or depend on its health.
 	own := r.env.Workspace.Dir()
@@ -51,8 +54,8 @@ func (r *recordedFiles) load(ctx context.Context, folded string) error {
 		if err != nil {
 			return err
 		}
-		for _, path := range roots {
-			r.unread = append(r.unread, root{path, fold(path)})
+		for _, place := range roots {
+			r.unread = append(r.unread, root{place, fold(place.Path)})
 		}
 		r.paths = map[string][]string{}
 	}
@@ -60,13 +63,18 @@ func (r *recordedFiles) load(ctx context.Context, folded string) error {
 		if !files.Within(root.folded, folded) {
 			continue
 		}
-		versions, err := r.env.ledger().Latest(ctx, root.path)
+		versions, err := r.env.ledger().Latest(ctx, root.Original)
 		if err != nil {
 			return err
 		}
 		for _, v := range versions {
-			spelling := fold(v.Path)
-			r.paths[spelling] = append(r.paths[spelling], v.Path)
+			within, err := filepath.Rel(root.Original, v.Path)
+			if err != nil {
+				return err
+			}
+			path := filepath.Join(root.Path, within)
+			spelling := fold(path)
+			r.paths[spelling] = append(r.paths[spelling], path)
 		}
 		r.unread = slices.Delete(r.unread, i, i+1)
 	}
@@ -87,14 +95,15 @@ func (e *Env) TrackedFolders(ctx context.Context, path string) ([]provenance.Tra
 		}
 		return false
 	}
-	if roots, err := e.roots(ctx); err != nil || !slices.ContainsFunc(roots, holdsPath) {
+	mayHold := func(r provenance.Root) bool { return holdsPath(r.Path) }
+	if roots, err := e.roots(ctx); err != nil || !slices.ContainsFunc(roots, mayHold) {
 		return nil, err
 	}
 	folders, err := e.ledger().Folders(ctx)
 	return slices.DeleteFunc(folders, func(f provenance.TrackedFolder) bool { return !holdsPath(f.Path) }), err
 }
 
-func (e *Env) roots(ctx context.Context) ([]string, error) {
+func (e *Env) roots(ctx context.Context) ([]provenance.Root, error) {
 	if !e.Workspace.DB().Exists() {
 		return nil, nil
 	}
