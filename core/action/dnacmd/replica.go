@@ -39,7 +39,7 @@ func (r *Replica) Title() string {
 
 // Run implements [action.Of].
 func (r *Replica) Run(ctx context.Context, env *action.Env) (*Replicas, error) {
-	result := &Replicas{}
+	result := &Replicas{Copies: []SiteStatus{}}
 	var err error
 	switch {
 	case r.Copy == "" && (r.Forget || r.Name != ""):
@@ -55,6 +55,9 @@ func (r *Replica) Run(ctx context.Context, env *action.Env) (*Replicas, error) {
 		return nil, err
 	}
 	standing, err := (&Status{Path: r.Folder}).Run(ctx, env)
+	if r.Forget && errors.Is(err, provenance.ErrNotRecorded) { // the folder's removal was signed
+		return result, nil
+	}
 	if err != nil {
 		return nil, err
 	}
