@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"path/filepath"
+	"strings"
 
 	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
@@ -78,7 +79,7 @@ func (l *Ledger) takeCensus(ctx context.Context, folder string) (total census, e
 }
 
 func (l *Ledger) countFolder(ctx context.Context, r *scan.Reader, folder uncounted, c *count) error {
-	listing, err := scan.List(l.config.Files, folder.path)
+	listing, err := scan.ReadDir(l.config.Files, folder.path)
 	if err != nil {
 		return err
 	}
@@ -87,8 +88,9 @@ func (l *Ledger) countFolder(ctx context.Context, r *scan.Reader, folder uncount
 		return err
 	}
 	c.add(folder.path, Folder)
+	prefix := strings.TrimSuffix(filepath.Join(folder.path, "name"), "name") // joining each would clean it anew
 	for _, listed := range listing {
-		switch path, kind := filepath.Join(folder.path, listed.Name()), scan.KindOf(listed.Type()); {
+		switch path, kind := prefix+listed.Name(), scan.KindOf(listed.Type()); {
 		case rules.Ignore(path, kind == Folder) || path == l.config.Workspace:
 			c.ignored++
 		case kind == Folder:

@@ -3,7 +3,9 @@
 package cli_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -28,7 +30,7 @@ type job struct {
 
 func jobs() map[string]func(archive) job {
 	return map[string]func(archive) job{
-		"record": recording, "import": importing, "migration": migrating,
+		"record": recording, "import": importing, "import of a bag": importingBag, "migration": migrating,
 		"workspace repair": repairingWorkspace, "dna repair": repairingFiles,
 	}
 }
@@ -71,6 +73,40 @@ func importing(a archive) job {
 			a.wantKept(a.parse(r))
 			if got := a.want(0, "dna", "log", a.path("data/got/0")).get("versions.#"); got != "2" {
 				a.Fatalf("the chain has %s versions", got)
+			}
+		},
+	}
+}
+
+// Whatever is in the folder is whole, and a second import finishes the first with one step for each file.
+func importingBag(a archive) job {
+	const files = 6
+	for i := range files {
+		a.write(fmt.Sprint("theirs/", i%2, "/", i), strings.Repeat(fmt.Sprintln("line", i), 500))
+	}
+	a.want(0, "dna", "record", a.path("theirs"))
+	a.want(0, "dna", "export", a.path("theirs"), "--format", "bag", "--out", a.path("bag"))
+	a.want(0, "dna", "key", "--out", a.path("theirs.pub"))
+	line := []string{"dna", "import", a.path("bag"), a.path("ours"), "--trust", a.path("theirs.pub")}
+	return job{
+		next: func(int) []string {
+			a.must(errors.Join(os.RemoveAll(a.path("workspace")), os.RemoveAll(a.path("ours"))))
+			return line
+		},
+		after: func(r reply) {
+			for i := range files {
+				name := fmt.Sprint(i%2, "/", i)
+				if got, err := os.ReadFile(a.path("ours/" + name)); err == nil && !bytes.Equal(got, a.read("theirs/"+name)) {
+					a.Fatalf("%s is half there after %+v", name, r)
+				}
+			}
+			if r.code != 0 {
+				a.want(0, line...)
+			}
+			a.want(0, "workspace", "check")
+			intact := a.parse(a.want(0, "dna", "verify", a.path("ours"))).Intact
+			if steps := a.want(0, "dna", "log", a.path("ours/1/5")).get("versions.#"); intact != files || steps != "2" {
+				a.Fatalf("%d files are intact, and the last has %s versions", intact, steps)
 			}
 		},
 	}

@@ -8,15 +8,20 @@ import (
 	"strings"
 )
 
-// List returns a folder's entries by name, its subfolders last. A [Reader] that
-// follows this order enters each folder once.
-func List(files FileSystem, folder string) ([]fs.DirEntry, error) {
+// ReadDir returns a folder's entries in no order.
+func ReadDir(files FileSystem, folder string) ([]fs.DirEntry, error) {
 	dir, err := files.OpenFile(folder, OpenFlags, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer dir.Close()
-	listing, err := dir.ReadDir(-1)
+	return dir.ReadDir(-1)
+}
+
+// List returns a folder's entries by name, its subfolders last. A [Reader] that
+// follows this order enters each folder once.
+func List(files FileSystem, folder string) ([]fs.DirEntry, error) {
+	listing, err := ReadDir(files, folder)
 	slices.SortFunc(listing, func(a, b fs.DirEntry) int {
 		switch {
 		case a.IsDir() == b.IsDir():
