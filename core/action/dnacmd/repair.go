@@ -72,10 +72,6 @@ func (r *Repaired) View() view.View {
 	}
 	v := view.View{
 		Verdict: worst(view.Good, r.Problems), Sentence: r.sentence(), Failed: len(r.Problems) > 0,
-		Basis: []string{
-			view.Count(r.Intact, "file") + " needed nothing",
-			humanize.IBytes(uint64(r.Bytes)) + " matched their signed hashes as they were copied",
-		},
 		Tables: []view.Table{
 			problemTable(r.Scope, r.Problems),
 			view.NewTable("Repaired", columns, r.Files, func(f Restored) []view.Cell {
@@ -84,6 +80,12 @@ func (r *Repaired) View() view.View {
 				}
 			}),
 		},
+	}
+	if r.Intact > 0 {
+		v.Basis = append(v.Basis, view.Count(r.Intact, "file")+" needed nothing")
+	}
+	if len(r.Files) > 0 {
+		v.Basis = append(v.Basis, humanize.IBytes(uint64(r.Bytes))+" matched their signed hashes as they were copied")
 	}
 	if r.Consistent > 0 {
 		v.Verdict = max(v.Verdict, view.Open)
