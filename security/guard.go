@@ -52,6 +52,9 @@ func NewGuard(c Config) (*Guard, error) {
 	case len(c.Keys.Keys()) == 0 && len(c.Keys.Skipped()) > 0:
 		return nil, fmt.Errorf("none of the keys %q is for signing with %s, %s or %s", c.Keys.Skipped(), HMACSHA256, Ed25519, ECDSAP256)
 	case len(c.Keys.Keys()) > 0 && !slices.ContainsFunc(c.Keys.Keys(), (*Key).canVerify):
+		if first := c.Keys.Keys()[0]; first.TooShort() {
+			return nil, first.errTooShort()
+		}
 		return nil, errors.New("no key may check a signature: their key_ops leave out verify")
 	case c.Window != 0 && c.Window < time.Second:
 		return nil, errors.New("the window must be at least 1s, since signatures are dated in whole seconds")

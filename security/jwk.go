@@ -74,7 +74,7 @@ func decodeKey(entry json.RawMessage) (id string, key *Key, err error) {
 	if !header.allows(opVerify) {
 		key.verify = nil
 	}
-	if !key.CanSign() && !key.canVerify() { // a public key that may only sign
+	if !key.CanSign() && key.verify == nil { // a public key that may only sign
 		return header.ID, nil, nil
 	}
 	return header.ID, key, nil

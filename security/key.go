@@ -1,6 +1,8 @@
 package security
 
 import (
+	"bytes"
+	"crypto"
 	"crypto/ecdsa"
 	"crypto/ed25519"
 	"crypto/elliptic"
@@ -26,7 +28,7 @@ const (
 )
 
 const (
-	minSecret  = 32  // bytes of an HMAC secret
+	minSecret  = 32  // bytes of an HMAC secret for RFC 9421
 	newSecret  = 64  // bytes of a generated one, since some libraries take no less
 	scalarSize = 32  // bytes of each half of a P-256 signature
 	maxKeyID   = 256 // characters; a key id is stored with every nonce
@@ -66,6 +68,10 @@ func GenerateKey(id string, algorithm Algorithm) (*Key, error) {
 	return newKey(id, material)
 }
 
+// NewSecretKey makes an HMAC key of a secret that somebody else chose, such as a
+// webhook's. It may be [Key.TooShort].
+func NewSecretKey(id string, secret []byte) (*Key, error) { return newKey(id, bytes.Clone(secret)) }
+
 func validKeyID(id string) bool {
 	return id != "" && len(id) <= maxKeyID && !strings.ContainsFunc(id, func(r rune) bool { return r < ' ' || r > '~' })
 }
@@ -77,8 +83,8 @@ func newKey(id string, material any) (*Key, error) {
 	k := &Key{id: id, material: material}
 	switch m := material.(type) {
 	case []byte:
-		if len(m) < minSecret {
-			return nil, fmt.Errorf("the secret has %d bytes and needs at least %d", len(m), minSecret)
+		if len(m) == 0 {
+			return nil, errors.New("the secret is empty")
 		}
 		k.algorithm = HMACSHA256
 		mac := keyedMAC(m)
@@ -108,8 +114,39 @@ func (k *Key) Algorithm() Algorithm { return k.algorithm }
 // CanSign reports whether the key has its private part, and its key_ops allow signing.
 func (k *Key) CanSign() bool { return k.sign != nil }
 
-// canVerify reports whether the key's key_ops allow verifying. A guard knows no other keys.
-func (k *Key) canVerify() bool { return k.verify != nil }
+// Secret returns the bytes of an HMAC key, and false for any other.
+func (k *Key) Secret() ([]byte, bool) {
+	secret, ok := k.material.([]byte)
+	return bytes.Clone(secret), ok
+}
+
+// TooShort reports whether the key is a secret of under 32 bytes. A webhook scheme
+// takes one, but a [Signer] refuses it and a [Guard] does not know it.
+func (k *Key) TooShort() bool {
+	secret, ok := k.material.([]byte)
+	return ok && len(secret) < minSecret
+}
+
+func (k *Key) errTooShort() error {
+	return fmt.Errorf("the secret of key %q is too short for the standard scheme, which needs at least %d bytes",
+		k.id, minSecret)
+}
+
+// Public returns the half of the key that only verifies, and false for a secret, which has none.
+func (k *Key) Public() (*Key, bool) {
+	material := k.material
+	switch m := material.(type) {
+	case []byte:
+		return nil, false
+	case crypto.Signer:
+		material = m.Public()
+	}
+	public, err := newKey(k.id, material)
+	return public, err == nil
+}
+
+// canVerify reports whether a guard may check a signature with the key. It knows no others.
+func (k *Key) canVerify() bool { return k.verify != nil && !k.TooShort() }
 
 // String names the key, so that printing one never shows its secret.
 func (k *Key) String() string { return fmt.Sprintf("%s (%s)", k.id, k.algorithm) }

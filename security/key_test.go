@@ -97,7 +97,7 @@ func TestBadKeySetsAreRefused(t *testing.T) {
 		`{"kty":"oct"}`:    `"keys" array`,
 
 		set(`{"kid":"a","kty":"OCT "}`):                                  `as "oct"`,
-		set(`{"kid":"a","kty":"oct","k":"c2hvcnQ"}`):                     "at least 32",
+		set(`{"kid":"a","kty":"oct","k":""}`):                            "empty",
 		set(`{"kid":"a",` + publicEd + `},{"kid":"a",` + publicEd + `}`): "key 2: the set already has",
 		set(`{"kid":"a","kty":"OKP","crv":"Ed25519","x":"AAEC"}`):        "damaged",
 		set(`{"kid":"a","kty":"EC","crv":"P-256","x":"AA","y":"AA"}`):    "damaged",

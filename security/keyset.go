@@ -17,7 +17,7 @@ import (
 const maxKeySet = 16 << 20
 
 // A KeySet is a JSON Web Key Set (RFC 7517). The zero value is an empty set.
-// Keys may be added while a guard uses it.
+// Keys may be added and removed while a guard uses it.
 type KeySet struct {
 	mu   sync.RWMutex
 	keys []*Key
@@ -31,7 +31,7 @@ type KeySet struct {
 
 // ReadKeySet reads a set. Keys that have no kid, or whose kty, alg, use or key_ops
 // is for something else, are left unused: see [KeySet.Skipped]. Among the others,
-// a repeated kid, a damaged key or a short secret is an error.
+// a repeated kid or a damaged key is an error.
 func ReadKeySet(r io.Reader) (*KeySet, error) {
 	text, err := input.ReadText(r, maxKeySet, "a key set")
 	if err != nil {
@@ -89,7 +89,7 @@ func errTaken(id string) error { return fmt.Errorf("the set already has a key na
 
 // Add puts a key in the set, unless its id is taken, even by a skipped key.
 func (s *KeySet) Add(key *Key) error {
-	if slices.Contains(s.skipped, key.id) {
+	if slices.Contains(s.Skipped(), key.id) {
 		return errTaken(key.id)
 	}
 	entry, err := encodeKey(key)
@@ -111,6 +111,26 @@ func (s *KeySet) Generate(id string, algorithm Algorithm) (*Key, error) {
 	return key, nil
 }
 
+// Remove takes every key with the given id out of the set, skipped ones too, and
+// reports whether there was one.
+func (s *KeySet) Remove(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := len(s.entries)
+	s.entries = slices.DeleteFunc(s.entries, func(entry json.RawMessage) bool {
+		var header keyHeader
+		_ = json.Unmarshal(entry, &header) // an entry that is not understood may still have an id
+		return header.ID != "" && header.ID == id
+	})
+	if len(s.entries) == before {
+		return false
+	}
+	s.keys = slices.DeleteFunc(s.keys, func(key *Key) bool { return key.id == id })
+	s.skipped = slices.DeleteFunc(s.skipped, func(skipped string) bool { return skipped == id })
+	delete(s.byID, id)
+	return true
+}
+
 // Key returns the usable key with the given id.
 func (s *KeySet) Key(id string) (*Key, bool) {
 	s.mu.RLock()
@@ -128,7 +148,11 @@ func (s *KeySet) Keys() []*Key {
 
 // Skipped returns the ids of the keys that were read but cannot be used here.
 // One without an id is named by its place in the set.
-func (s *KeySet) Skipped() []string { return slices.Clone(s.skipped) }
+func (s *KeySet) Skipped() []string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Clone(s.skipped)
+}
 
 // Encode writes the set as JSON, secrets and skipped keys included.
 func (s *KeySet) Encode(w io.Writer) error {

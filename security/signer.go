@@ -62,6 +62,8 @@ func (s Signer) signAt(r *http.Request, now time.Time) (*SignedRequest, error) {
 		return nil, errors.New("there is no key to sign with")
 	case !s.Key.CanSign():
 		return nil, fmt.Errorf("key %q cannot sign: it is a public key, or its key_ops leave out sign", s.Key.id)
+	case s.Key.TooShort():
+		return nil, s.Key.errTooShort()
 	}
 	if len(signed.Body) > 0 {
 		signed.Header.Set("Content-Digest", httpsig.Digest(signed.Body))
