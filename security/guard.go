@@ -119,7 +119,7 @@ func KeyID(ctx context.Context) string {
 func (g *Guard) judge(r *http.Request, body *heldBody) (keyID string, refusal *Refusal) {
 	var trace *Trace
 	if g.observe != nil {
-		trace = newTrace()
+		trace = newTrace(g.now())
 	}
 	claim, err := g.check(r, body, trace)
 	if err != nil {
@@ -140,6 +140,7 @@ func (g *Guard) check(r *http.Request, body *heldBody, trace *Trace) (Claim, err
 		return Claim{}, trace.conclude(proofStep, err)
 	}
 	claim := Claim{KeyID: offered.KeyID, Nonce: offered.Nonce, Created: offered.Created, Expires: offered.Expires, Window: g.window}
+	trace.noteOffer(offered, claim)
 	now := g.now()
 	if err := g.checkTime(claim, now, trace); err != nil {
 		return claim, err
@@ -167,5 +168,9 @@ func (g *Guard) checkNew(ctx context.Context, claim Claim, trace *Trace) error {
 		trace.note(newStep, "key", claim.KeyID)
 		trace.note(newStep, "nonce", claim.Nonce)
 	}
-	return trace.conclude(newStep, g.store.Claim(ctx, claim))
+	err := g.store.Claim(ctx, claim)
+	if trace != nil && err == nil {
+		trace.RememberedUntil = claim.Created.Add(claim.Window + NonceGrace)
+	}
+	return trace.conclude(newStep, err)
 }

@@ -1,14 +1,51 @@
 package security
 
+import "time"
+
 // A Verdict is the outcome of one check.
 type Verdict string
 
-// A check is skipped when another has already refused the request.
+// A check is skipped when another has already refused the request, and absent
+// from a scheme that does not have it.
 const (
 	Passed  Verdict = "passed"
 	Failed  Verdict = "failed"
 	Skipped Verdict = "skipped"
+	Absent  Verdict = "absent"
 )
+
+// Parts is a set of the parts of a request.
+type Parts uint8
+
+// The parts that a signature can cover.
+const (
+	PartMethod Parts = 1 << iota
+	PartHost
+	PartPath
+	PartQuery
+	PartBody
+	PartDate
+	PartNonce // or whatever id a scheme knows a copy by
+)
+
+// Has reports whether p includes all of the given parts.
+func (p Parts) Has(parts Parts) bool { return p&parts == parts }
+
+// Facts are what a guard went by, as values rather than text.
+type Facts struct {
+	// Now is the guard's time when the request arrived.
+	Now time.Time
+	// Created is the request's date, and zero if it has none.
+	Created time.Time
+	// ValidUntil is the last moment at which the request passes the time check.
+	// It is zero if the request could not be read, or if that check is [Absent].
+	ValidUntil time.Time
+	// RememberedUntil is when the guard will forget the request. It is zero
+	// unless this very request was stored.
+	RememberedUntil time.Time
+	// Covered are the parts that cannot be changed under the same signature.
+	Covered Parts
+}
 
 // A Value is something that a check compared, as text for a person to read.
 type Value struct {
@@ -36,6 +73,8 @@ type Trace struct {
 	Base string `json:"base,omitempty"`
 	// Refusal is what the client was told, and nil if the request was admitted.
 	Refusal *Refusal `json:"refusal,omitempty"`
+
+	Facts `json:"-"`
 }
 
 // A step is an index into Trace.Checks.
@@ -47,8 +86,8 @@ const (
 	newStep
 )
 
-func newTrace() *Trace {
-	return &Trace{Checks: [...]Check{
+func newTrace(now time.Time) *Trace {
+	return &Trace{Facts: Facts{Now: now}, Checks: [...]Check{
 		timeStep:  {Name: "time", Verdict: Skipped},
 		proofStep: {Name: "proof", Verdict: Skipped},
 		newStep:   {Name: "new", Verdict: Skipped},
@@ -72,4 +111,20 @@ func (t *Trace) conclude(s step, err error) error {
 		t.note(s, "reason", err.Error())
 	}
 	return err
+}
+
+// noteOffer records what a request says of itself, if there is a trace.
+func (t *Trace) noteOffer(offered proof, claim Claim) {
+	if t == nil {
+		return
+	}
+	t.Created, t.ValidUntil, t.Covered = claim.Created, claim.Deadline(), PartDate|PartNonce
+	for name, parts := range map[string]Parts{
+		"@method": PartMethod, "@authority": PartHost, "@path": PartPath, "@query": PartQuery,
+		"@target-uri": PartHost | PartPath | PartQuery, "content-digest": PartBody,
+	} {
+		if offered.Covers(name) {
+			t.Covered |= parts
+		}
+	}
 }

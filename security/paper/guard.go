@@ -110,17 +110,22 @@ func (g *Guard) judge(r *http.Request) security.Trace {
 		return refusal == nil
 	}
 	t, refusal := readToken(r.Header)
-	trace.Nonce = t.random
+	trace.Nonce, trace.Now = t.random, g.config.Now()
 	if refusal != nil {
 		passes(proof, refusal)
-	} else if passes(timely, g.checkTime(t, timely)) && passes(proof, g.checkProof(t, proof)) {
-		passes(fresh, g.checkNew(r.Context(), t, fresh))
+		return trace
+	}
+	trace.Created, trace.ValidUntil = t.created, t.created.Add(g.config.Window)
+	trace.Covered = security.PartDate | security.PartNonce
+	if passes(timely, g.checkTime(t, trace.Now, timely)) && passes(proof, g.checkProof(t, proof)) &&
+		passes(fresh, g.checkNew(r.Context(), t, fresh)) {
+		trace.RememberedUntil = g.config.Now().Add(g.config.Window)
 	}
 	return trace
 }
 
-func (g *Guard) checkTime(t token, check *security.Check) *security.Refusal {
-	now, window := g.config.Now(), g.config.Window
+func (g *Guard) checkTime(t token, now time.Time, check *security.Check) *security.Refusal {
+	window := g.config.Window
 	age := now.Sub(t.created)
 	note(check, "timestamp", t.timestamp)
 	note(check, "server time", now.UTC().Format(timestampLayout))
