@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -179,5 +180,39 @@ func TestAKeyDoesOnlyWhatItsUseAndKeyOpsAllow(t *testing.T) {
 		if _, err := NewGuard(Config{Keys: read(members)}); (err == nil) != want.verifies {
 			t.Errorf("%s a guard with this key alone gave %v", members, err)
 		}
+	}
+}
+
+func TestAShortSecretNeitherSignsNorAdmits(t *testing.T) {
+	f := newBank()
+	short := must(NewSecretKey("hook", bytes.Repeat([]byte("s"), minSecret-1)))
+	check(t, f.keys.Add(short))
+	if _, err := (Signer{Key: short}).Sign(transfer()); err == nil || !strings.Contains(err.Error(), "at least 32") {
+		t.Errorf("signing gave %v", err)
+	}
+	r := httptest.NewRequest(http.MethodGet, bankURL+"/", nil)
+	signAs(short, r, `("@method" "@authority" "@path");created=1700000000;keyid="hook";nonce="n"`)
+	f.expect(t, r, CodeUnknownKey)
+
+	f.keys.Remove("app")
+	if _, err := NewGuard(Config{Keys: f.keys}); err == nil || !strings.Contains(err.Error(), "at least 32") {
+		t.Errorf("a guard with no other key gave %v", err)
+	}
+}
+
+func TestAPublicHalfAdmitsUntilItIsRemoved(t *testing.T) {
+	for _, algorithm := range []Algorithm{Ed25519, ECDSAP256} {
+		f := newBank()
+		f.signer.Key = must(GenerateKey("partner", algorithm))
+		public, _ := f.signer.Key.Public()
+		if public.CanSign() {
+			t.Errorf("the public half of %s can sign", algorithm)
+		}
+		check(t, f.keys.Add(public))
+		f.expect(t, received(must(f.signer.Sign(transfer()))), admitted)
+		if !f.keys.Remove("partner") || f.keys.Remove("partner") {
+			t.Error("a key must be removed exactly once")
+		}
+		f.expect(t, received(must(f.signer.Sign(transfer()))), CodeUnknownKey)
 	}
 }

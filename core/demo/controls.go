@@ -16,6 +16,11 @@ func (s *Server) Trust(key *security.Key) error {
 	return s.guard.change(func(next *settings) { next.keys[key.ID()] = key })
 }
 
+// Distrust makes the server refuse the key with the given id from now on.
+func (s *Server) Distrust(id string) error {
+	return s.guard.change(func(next *settings) { delete(next.keys, id) })
+}
+
 // Scheme returns the scheme that the server checks requests by.
 func (s *Server) Scheme() Scheme { return s.guard.current().scheme }
 

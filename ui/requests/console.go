@@ -149,7 +149,7 @@ func (c *console) present(o command.Outcome) {
 		c.editor.set(result.Sent.Draft)
 		c.showAnswered()
 	case *httpcmd.KeyMade:
-		c.editor.keys.choose(o.Action.(*httpcmd.Keygen).Keys, result.ID)
+		c.editor.keys.choose(result.Set, result.ID)
 	case *httpcmd.Imported:
 		c.showImported(result)
 	case *httpcmd.Listing:

@@ -1,35 +1,47 @@
 package requests
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// historyList lists a model's rows, newest first.
+// historyList lists a model's rows, newest first, or those that a search finds.
 type historyList struct {
 	model
+	desk    *desk.Desk
+	listed  []row
 	content fyne.CanvasObject
 	list    *widgets.List
 	empty   *widget.Label
 	clear   *widgets.Button
+
+	search    *widgets.Entry
+	found     map[int]bool // by number, the stored requests that hold the search's words
+	searched  int          // how many rows there were then
+	searching desk.Latest
 }
 
 func newHistoryList(d *desk.Desk, recall func(row), clearStored func()) *historyList {
-	h := &historyList{empty: widgets.Aside("Nothing has been sent yet.")}
-	h.list = widgets.NewList(func() int { return len(h.rows) }, newHistoryRow, h.fillRow)
+	h := &historyList{desk: d, empty: widgets.Aside(""), search: widgets.NewEntry("")}
+	h.list = widgets.NewList(func() int { return len(h.listed) }, newHistoryRow, h.fillRow)
 	h.list.OnSelected = func(i widget.ListItemID) {
-		if chosen := h.rows[h.flip(i)]; chosen != h.at {
+		if chosen := h.listed[i]; chosen != h.at {
 			recall(chosen)
 		}
 	}
+	h.search.PlaceHolder = "Search by URL, header, body, date or answer"
+	h.search.OnChanged = func(string) { h.find() }
 	h.clear = newButton(d, "Clear history", "Remove every stored request, with its credentials.", func() {
 		d.Ask("Remove every request from the history? They cannot be brought back.", "Clear", func(yes bool) {
 			if yes {
@@ -37,24 +49,53 @@ func newHistoryList(d *desk.Desk, recall func(row), clearStored func()) *history
 			}
 		})
 	})
-	h.content = besideTools(container.NewStack(h.list, h.empty), h.clear)
+	h.content = container.NewPadded(container.NewBorder(
+		container.NewBorder(nil, nil, nil, h.clear, h.search), nil, nil, nil, container.NewStack(h.list, h.empty)))
 	h.refresh()
 	return h
 }
 
-// flip turns a place in the list into its place in the model, and back.
-func (h *historyList) flip(i int) int { return len(h.rows) - 1 - i }
+// find searches the stored requests, which may be large, in the background.
+func (h *historyList) find() {
+	query, wanted := history.ParseQuery(h.search.Text), h.searching.Begin()
+	h.searched = len(h.rows)
+	var found []history.Summary
+	h.searching.Job = h.desk.Work("Searching the history", func(ctx context.Context, env *action.Env) (err error) {
+		found, err = env.History().Search(ctx, query)
+		return err
+	}, func(err error) {
+		if err != nil || !wanted() {
+			return
+		}
+		h.found = make(map[int]bool)
+		for _, summary := range found {
+			h.found[summary.Number] = true
+		}
+		h.refresh()
+	})
+}
 
 func (h *historyList) refresh() {
-	h.empty.Hidden = len(h.rows) > 0
-	if h.empty.Hidden {
+	query := history.ParseQuery(h.search.Text)
+	if len(query) > 0 && h.searched != len(h.rows) {
+		h.find()
+	}
+	h.listed = nil
+	for _, r := range slices.Backward(h.rows) {
+		if outcome, _ := r.outcome(); h.found[r.Number] || query.Matches(r.title(), outcome) {
+			h.listed = append(h.listed, r)
+		}
+	}
+	h.empty.Text, h.empty.Hidden = "No request holds all these words.", len(h.listed) > 0
+	if len(h.rows) > 0 {
 		h.clear.DisableBecause("")
 	} else {
+		h.empty.Text = "Nothing has been sent yet."
 		h.clear.DisableBecause("The history is empty.")
 	}
 	h.content.Refresh()
-	if at := h.place(); at >= 0 {
-		h.list.Select(h.flip(at))
+	if at := slices.Index(h.listed, h.at); at >= 0 {
+		h.list.Select(at)
 	} else {
 		h.list.UnselectAll()
 	}
@@ -67,7 +108,7 @@ func newHistoryRow() fyne.CanvasObject {
 }
 
 func (h *historyList) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
-	r, cells := h.rows[h.flip(i)], object.(*fyne.Container).Objects
+	r, cells := h.listed[i], object.(*fyne.Container).Objects
 	request, outcome := cells[0].(*widget.Label), cells[1].(*widget.Label)
 	request.SetText(view.Printable(r.title()))
 	text, importance := r.outcome()

@@ -3,18 +3,15 @@ package requests
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// A keyChooser offers the keys of one set, and makes new ones.
+// A keyChooser offers the keys of one set, and leads to the [keysDialog].
 type keyChooser struct {
 	desk   *desk.Desk
 	field  *form.Field
@@ -29,7 +26,8 @@ func newKeyChooser(d *desk.Desk, f *form.Form) *keyChooser {
 	k := &keyChooser{desk: d}
 	name := func(id string) string { return cmp.Or(id, "(no key yet)") }
 	k.field = form.ChoiceOf(f, "Key", &k.id, func() []string { return including(&k.id, k.ids...)() }, name)
-	k.create = newButton(d, "New key…", "Make a new key to sign with.", k.askForKey)
+	k.create = newButton(d, "Keys…", "Make a key, import a webhook's secret, save the public halves, or revoke one.",
+		func() { newKeysDialog(k).show() })
 	return k
 }
 
@@ -49,22 +47,4 @@ func (k *keyChooser) choose(file, id string) {
 		k.id = ids[max(slices.Index(ids, id), 0)]
 	}
 	k.field.Show()
-}
-
-func (k *keyChooser) askForKey() {
-	keygen, f := command.New[httpcmd.Keygen](), form.New(nil, "")
-	form.Entry(f, "Name", &keygen.ID, form.Required())
-	algorithms := []security.Algorithm{security.HMACSHA256, security.Ed25519, security.ECDSAP256}
-	form.Choice(f, "Algorithm", &keygen.Algorithm, algorithms, itself)
-	f.Ask(k.desk.Window, "New key", "", "Make", func() { k.makeKey(*keygen) })
-}
-
-func (k *keyChooser) makeKey(keygen httpcmd.Keygen) {
-	keygen.ID, keygen.Keys = strings.TrimSpace(keygen.ID), k.file
-	desk.RunAside(k.desk, nil, &keygen, func(done desk.Done[*httpcmd.KeyMade]) {
-		if done.Err == nil {
-			k.choose(k.file, done.Value.ID)
-			k.desk.Status(done.Value.View().Sentence)
-		}
-	})
 }

@@ -145,7 +145,7 @@ func TestAWrongFieldBlocksSend(t *testing.T) {
 
 func TestANewKeySignsAndCredentialsStayOutOfSight(t *testing.T) {
 	b := newTestTab(t, desktest.New(t))
-	b.console.editor.keys.makeKey(httpcmd.Keygen{ID: "-teller", Algorithm: security.Ed25519})
+	newKeysDialog(b.console.editor.keys).makeKey(httpcmd.Keygen{ID: "-teller", Algorithm: security.Ed25519})
 	b.d.Settle()
 	b.source.SetSelected("Ping")
 	b.console.editor.fields.headers.Type("authorization: Bearer hunter2")

@@ -17,10 +17,11 @@ import (
 
 // History lists, shows or clears the requests that the workspace keeps.
 type History struct {
-	Number *int `arg:"" optional:"" name:"n" help:"Show this request in full."`
-	Curl   bool `xor:"what" help:"Write the request as a curl command. By default, the latest that was signed here."`
-	Clear  bool `xor:"what" help:"Remove every request, with its credentials."`
-	Reveal bool `help:"Show the values that are otherwise masked, credentials included."`
+	Number *int   `arg:"" optional:"" name:"n" help:"Show this request in full."`
+	Curl   bool   `xor:"what" help:"Write the request as a curl command. By default, the latest that was signed here."`
+	Clear  bool   `xor:"what" help:"Remove every request, with its credentials."`
+	Match  string `xor:"what" secret:"body" placeholder:"TEXT" help:"List only the requests that hold each of these words, in their method, URL, headers, body or date."`
+	Reveal bool   `help:"Show the values that are otherwise masked, credentials included."`
 }
 
 // Title implements [action.Action].
@@ -35,17 +36,19 @@ func (h *History) Title() string {
 }
 
 // Run implements [action.Of].
-func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error) {
+func (h *History) Run(ctx context.Context, env *action.Env) (action.Result, error) {
 	switch {
 	case h.Clear && h.Number != nil:
 		return nil, errors.New("--clear removes every request, and takes no number")
+	case h.Match != "" && h.Number != nil:
+		return nil, errors.New("--match lists requests, and takes no number")
 	case h.Reveal && env.Sandboxed():
 		return nil, errors.New("a scenario may not reveal a request, since its results go into reports")
 	case h.Clear:
 		count, err := env.History().Clear()
 		return &Cleared{Cleared: count}, err
 	case h.Number == nil && !h.Curl:
-		return h.list(env.History())
+		return h.list(ctx, env.History())
 	}
 	entry, err := Stored(env, h.Number)
 	if err != nil {
@@ -62,14 +65,15 @@ func (h *History) Run(_ context.Context, env *action.Env) (action.Result, error)
 	return &StoredRequest{Summary: summary, Headers: wireHeaders(wire), Body: string(wire.Body), revealed: h.Reveal}, nil
 }
 
-func (h *History) list(stored history.History) (*Listing, error) {
-	requests, err := stored.List()
+func (h *History) list(ctx context.Context, stored history.History) (*Listing, error) {
+	query := history.ParseQuery(h.Match)
+	requests, err := stored.Search(ctx, query)
 	for i := 0; h.Reveal && i < len(requests); i++ {
 		if entry, err := stored.Get(requests[i].Number); err == nil { // else it is damaged, or was just dropped
 			requests[i].URL = entry.Draft.URL
 		}
 	}
-	return &Listing{Requests: requests}, err
+	return &Listing{Requests: requests, searched: len(query) > 0}, err
 }
 
 // AsCurl returns a bash command for a stored request, masked unless it is revealed.
@@ -94,22 +98,27 @@ func MaskedCurl(command string) string {
 // Listing is the result of [History] without a number.
 type Listing struct {
 	Requests []history.Summary `json:"requests"` // oldest first
+
+	searched bool
 }
 
 // View implements [action.Result].
 func (l *Listing) View() view.View {
-	if len(l.Requests) == 0 {
+	if len(l.Requests) == 0 && !l.searched {
 		return view.View{Sentence: "The history is empty.", Remedies: []view.Remedy{
 			{Goal: "add to it", Flag: "run http send or http import", Control: "press Send"},
 		}}
 	}
 	newestFirst := slices.Clone(l.Requests) // since a long table is cut short
 	slices.Reverse(newestFirst)
-	return view.View{
-		Sentence: "The history holds " + view.Count(len(l.Requests), "request") + ".",
-		Basis:    []string{"newest first"},
-		Tables:   []view.Table{requestsTable(newestFirst)},
+	v := view.View{Sentence: "The history holds " + view.Count(len(l.Requests), "request") + "."}
+	if l.searched {
+		v.Sentence = "Found " + view.Count(len(l.Requests), "request") + " in the history."
 	}
+	if len(l.Requests) > 0 {
+		v.Basis, v.Tables = []string{"newest first"}, []view.Table{requestsTable(newestFirst)}
+	}
+	return v
 }
 
 func requestsTable(requests []history.Summary) view.Table {

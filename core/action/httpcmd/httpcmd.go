@@ -13,15 +13,16 @@ import (
 
 // Commands are the subcommands of http.
 type Commands struct {
-	Send    Send    `cmd:"" help:"Sign a request and send it."`
-	Replay  Replay  `cmd:"" help:"Send a stored request again, byte for byte or edited."`
-	History History `cmd:"" help:"List, show or clear the stored requests."`
-	Import  Import  `cmd:"" help:"Store the requests of a HAR file or a curl command, without sending them."`
-	Demo    Demo    `cmd:"" help:"Set up the embedded server for the steps that follow, in a scenario or the window."`
-	Size    Size    `cmd:"" help:"Work out the longest window whose keys fit in a cache."`
-	Keygen  Keygen  `cmd:"" help:"Add a new key to a key set."`
-	Drill   Drill   `cmd:"" help:"Attack demo banks, or your own service, with copied and altered requests."`
-	Load    Load    `cmd:"" help:"Measure a server's rate and latency under freshly signed requests."`
+	Send    Send        `cmd:"" help:"Sign a request and send it."`
+	Replay  Replay      `cmd:"" help:"Send a stored request again, byte for byte or edited."`
+	History History     `cmd:"" help:"List, show or clear the stored requests."`
+	Import  Import      `cmd:"" help:"Store the requests of a HAR file or a curl command, without sending them."`
+	Demo    Demo        `cmd:"" help:"Set up the embedded server for the steps that follow, in a scenario or the window."`
+	Size    Size        `cmd:"" help:"Work out the longest window whose keys fit in a cache."`
+	Keygen  Keygen      `cmd:"" help:"Add a new key to a key set."`
+	Keys    KeyCommands `cmd:"" help:"List, import, publish or revoke keys."`
+	Drill   Drill       `cmd:"" help:"Attack demo banks, or your own service, with copied and altered requests."`
+	Load    Load        `cmd:"" help:"Measure a server's rate and latency under freshly signed requests."`
 }
 
 // serverName names the server of a URL in a title or a basis. It leaves out the

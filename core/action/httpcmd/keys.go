@@ -2,7 +2,6 @@ package httpcmd
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,65 +20,52 @@ const DefaultKeyID = "default"
 // ownKeys is the workspace's key set.
 const ownKeys = "http-keys.json"
 
-// Keygen adds a key to a set, and makes the set if there is none.
-type Keygen struct {
-	ID        string             `arg:"" help:"The key's name, which a signature gives as its keyid."`
-	Algorithm security.Algorithm `name:"alg" enum:"hmac-sha256,ed25519,ecdsa-p256-sha256" default:"hmac-sha256" help:"One of ${enum}."`
-	Keys      string             `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
-}
-
-// KeyMade is the result of [Keygen]. It holds no secret.
-type KeyMade struct {
-	ID        string             `json:"kid"`
-	Algorithm security.Algorithm `json:"alg"`
-	File      string             `json:"file"`
-	Keys      int                `json:"keys"` // usable keys now in the set
-}
-
-// Title implements [action.Action].
-func (k *Keygen) Title() string { return fmt.Sprintf("A new %s key", k.Algorithm) }
-
-// Run implements [action.Of].
-func (k *Keygen) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
-	made := &KeyMade{ID: k.ID, Algorithm: k.Algorithm, File: keysPath(env, k.Keys)}
+// editKeys changes the set in file, or else the workspace's own, and returns how
+// many usable keys it then holds. A set that does not exist is taken as empty.
+func editKeys(env *action.Env, file string, edit func(*security.KeySet) error) (held int, err error) {
 	// The workspace's lock covers a key file too, or of two commands at once one
 	// would write over the other's key.
-	_, err := env.Workspace.EditFile(ownKeys, func(own []byte) ([]byte, error) {
-		set, err := k.read(env, own)
+	_, err = env.Workspace.EditFile(ownKeys, func(own []byte) ([]byte, error) {
+		set, err := keysToEdit(env, file, own)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := set.Generate(k.ID, k.Algorithm); err != nil {
-			return nil, fmt.Errorf("%s: %w", made.File, err)
+		if err := edit(set); err != nil {
+			return nil, fmt.Errorf("%s: %w", keysPath(env, file), err)
 		}
-		made.Keys = len(set.Keys())
+		held = len(set.Keys())
 		content, err := encodeKeys(set)
-		if err != nil || k.Keys == "" {
+		if err != nil || file == "" {
 			return content, err
 		}
-		return nil, files.SaveBytes(env.Files, k.Keys, files.SaveOptions{Overwrite: true, Private: true, KeySet: true}, content)
+		return nil, files.SaveBytes(env.Files, file, files.SaveOptions{Overwrite: true, Private: true, KeySet: true}, content)
 	})
-	return made, err
+	return held, err
 }
 
-func (k *Keygen) read(env *action.Env, own []byte) (*security.KeySet, error) {
-	if k.Keys == "" {
+func keysToEdit(env *action.Env, file string, own []byte) (*security.KeySet, error) {
+	if file == "" {
 		return decodeOwnKeys(env, own)
 	}
-	set, err := readKeyFile(env, k.Keys)
+	set, err := readKeyFile(env, file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return new(security.KeySet), nil
 	}
 	return set, err
 }
 
-// View implements [action.Result].
-func (k *KeyMade) View() view.View {
-	return view.View{
-		Sentence: fmt.Sprintf("Made the %s key %q; the set now holds %s.", k.Algorithm, k.ID, view.Count(k.Keys, "key")),
-		Basis:    []string{"in " + filepath.Base(k.File)},
-		Notes:    []string{"The set is in " + k.File + ". Whoever reads that file can sign with its keys."},
+// peekKeys is [loadKeys] for a command that stores nothing: a workspace that has no set yet gets none.
+func peekKeys(env *action.Env, file string) (*security.KeySet, error) {
+	if file != "" {
+		return readKeyFile(env, file)
 	}
+	own, err := env.Workspace.ReadFile(ownKeys)
+	if errors.Is(err, fs.ErrNotExist) {
+		return new(security.KeySet), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return decodeOwnKeys(env, own)
 }
 
 // SigningKeys returns the ids that [Send] can sign with, given a key file or
@@ -122,13 +108,12 @@ func signingKey(env *action.Env, file, id string) (*security.Key, error) {
 		return nil, err
 	}
 	ids := signingIDs(set)
-	addKey := view.Remedy{Goal: "add one", Flag: "run http keygen", Control: "press New key, under More settings,"}
 	if skipped := set.Skipped(); len(ids) == 0 && len(skipped) > 0 {
-		return nil, addKey.For(fmt.Errorf("%s: no key here can sign, and these are not for use here: %.200s",
+		return nil, addKey().For(fmt.Errorf("%s: no key here can sign, and these are not for use here: %.200s",
 			keysPath(env, file), strings.Join(skipped, ", ")))
 	}
 	if len(ids) == 0 {
-		return nil, addKey.For(fmt.Errorf("%s: no key here can sign", keysPath(env, file)))
+		return nil, addKey().For(fmt.Errorf("%s: no key here can sign", keysPath(env, file)))
 	}
 	if id == "" {
 		id = ids[0]
@@ -141,14 +126,19 @@ func signingKey(env *action.Env, file, id string) (*security.Key, error) {
 	return key, nil
 }
 
+// signingIDs puts last the secrets that the standard scheme cannot use.
 func signingIDs(set *security.KeySet) []string {
-	var ids []string
+	var ids, short []string
 	for _, key := range set.Keys() {
-		if key.CanSign() {
+		switch {
+		case !key.CanSign():
+		case key.TooShort():
+			short = append(short, key.ID())
+		default:
 			ids = append(ids, key.ID())
 		}
 	}
-	return ids
+	return append(ids, short...)
 }
 
 func readKeyFile(env *action.Env, name string) (*security.KeySet, error) {
@@ -189,4 +179,8 @@ func keysPath(env *action.Env, file string) string {
 		return file
 	}
 	return filepath.Join(env.Workspace.Dir(), ownKeys)
+}
+
+func addKey() view.Remedy {
+	return view.Remedy{Goal: "add one", Flag: "run http keygen or http keys import", Control: "press Keys, under More settings,"}
 }

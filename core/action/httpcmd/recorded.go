@@ -70,6 +70,19 @@ func (*Import) Unshareable(*action.Env) error {
 	return errors.New("imported requests are for other servers, and may hold credentials")
 }
 
+var errOwnKeys = errors.New("it works on your own keys")
+
+// Unshareable implements [action.Personal].
+func (*KeyImport) Unshareable(*action.Env) error {
+	return errors.New("a scenario is given no secret of yours")
+}
+
+// Unshareable implements [action.Personal].
+func (*KeyList) Unshareable(*action.Env) error { return errOwnKeys }
+
+// Unshareable implements [action.Personal].
+func (*KeyPublic) Unshareable(*action.Env) error { return errOwnKeys }
+
 // Needs implements [action.Dependent]. Each command in a terminal has an embedded server of its own.
 func (d *Delivery) Needs() string {
 	if !d.Responses[0].Replay || !d.Sent.Draft.ForEmbedded() {
@@ -114,6 +127,12 @@ func (d *Drill) RefersTo(*action.Env) action.Stored { return action.Stored{Key: 
 
 // ReferTo implements [action.Referrer].
 func (d *Drill) ReferTo(to action.Stored) { d.Key = to.Key }
+
+// RefersTo implements [action.Referrer].
+func (k *KeyRevoke) RefersTo(*action.Env) action.Stored { return action.Stored{Key: k.ID} }
+
+// ReferTo implements [action.Referrer].
+func (k *KeyRevoke) ReferTo(to action.Stored) { k.ID = to.Key }
 
 // RepeatableFigures implements [action.Repeatable].
 func (*Delivery) RepeatableFigures() []string {
