@@ -12,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/curl"
+	"github.com/trustbench/trustbench/core/demo"
 )
 
 // New returns an action of the [Tree] with its defaults, as if it had been given no flag.
@@ -87,6 +88,12 @@ func fieldOf(value *kong.Value, word string) Field {
 	}
 	if field.Switch && word == "true" {
 		field.Value = ""
+	}
+	if field.Path == pathTOML {
+		field.Path = NoPath
+		if demo.Scheme(word).IsFile() {
+			field.Path = PathIn
+		}
 	}
 	if field.Path == PathAt {
 		var named bool

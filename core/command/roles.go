@@ -14,6 +14,8 @@ const (
 	PathKeys PathRole = "keys" // it is a key set
 	// PathAt is for a value that, as in curl, names a file to read only if it starts with @.
 	PathAt PathRole = "at"
+	// pathTOML is for a value that names a file to read only if it ends in .toml. Its field has [PathIn] or [NoPath].
+	pathTOML PathRole = "toml"
 )
 
 // secretKind is the value of a field's secret tag. It is empty for a URL or a header.

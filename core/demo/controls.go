@@ -21,15 +21,18 @@ func (s *Server) Distrust(id string) error {
 	return s.guard.change(func(next *settings) { delete(next.keys, id) })
 }
 
-// Scheme returns the scheme that the server checks requests by.
-func (s *Server) Scheme() Scheme { return s.guard.current().scheme }
+// Protocol returns what the server checks requests by.
+func (s *Server) Protocol() Protocol { return s.guard.current().scheme }
+
+// Scheme returns the name of [Server.Protocol].
+func (s *Server) Scheme() Scheme { return s.Protocol().Name }
 
 // SetScheme changes the scheme. Each keeps its cache while another is in use.
-func (s *Server) SetScheme(scheme Scheme) error {
+func (s *Server) SetScheme(scheme Protocol) error {
 	return s.guard.change(func(next *settings) { next.scheme = scheme })
 }
 
-// Window returns how old a request may be.
+// Window returns how old a request may be, except under a webhook scheme, which has its own.
 func (s *Server) Window() time.Duration { return s.guard.current().window }
 
 // SetWindow changes the window. One wider than any before counts as lost memory
@@ -51,18 +54,20 @@ func (s *Server) Ready(ctx context.Context) error { return s.guard.nonces.Ready(
 // Entries lists up to limit live entries of the current scheme's cache, those
 // with longest to live first. They expire by [Server.Clock].
 func (s *Server) Entries(ctx context.Context, limit int) ([]security.Entry, error) {
-	switch current := s.guard.current(); current.scheme {
+	current := s.guard.current()
+	switch current.scheme.Name {
 	case Standard:
 		return s.guard.nonces.Entries(ctx, limit)
-	case Paper:
-		return current.cache.Entries(limit), nil
+	case Off:
+		return nil, nil
 	}
-	return nil, nil
+	entries := current.scheme.ownEntries(current.cache.Entries(security.DefaultCapacity))
+	return entries[:min(len(entries), max(limit, 0))], nil
 }
 
-// RestartCache makes the caches of both schemes lose their memory, and does not
+// RestartCache makes the caches of all schemes lose their memory, and does not
 // wait for [Server.Ready]. A Redis may serve others, so it is never flushed:
-// the paper's keys that this server put there are deleted, and the standard
+// the checksums and ids that this server put there are deleted, and the standard
 // nonces stay, but are no longer taken to be all there were.
 func (s *Server) RestartCache(ctx context.Context) error {
 	s.guard.nonces.restart()

@@ -19,7 +19,7 @@ func signNow(t *testing.T, server *demo.Server, key *security.Key, skew time.Dur
 	t.Helper()
 	request, err := http.NewRequest(http.MethodPost, server.Origin()+"/transfer", strings.NewReader(`{"from":"checking","to":"savings","amount":1}`))
 	must(t, err)
-	signed, err := server.Scheme().Sign(request, key, server.Clock().Now().Add(skew))
+	signed, err := server.Protocol().Sign(request, key, server.Clock().Now().Add(skew))
 	must(t, err)
 	return signed
 }
@@ -49,8 +49,8 @@ func TestNoControlLetsAStandardRequestRunAgain(t *testing.T) {
 			}
 			switch random.IntN(8) {
 			case 0:
-				must(t, server.SetScheme(demo.Schemes()[random.IntN(2)]))
-				must(t, server.SetScheme(demo.Standard))
+				must(t, server.SetScheme(demo.Protocol{Name: demo.Schemes()[random.IntN(2)]}))
+				must(t, server.SetScheme(demo.Protocol{Name: demo.Standard}))
 			case 1, 2:
 				_ = server.SetWindow(impatient, time.Duration(1+random.IntN(step+1))*time.Second)
 			case 3:
@@ -85,7 +85,7 @@ func TestControlsWorkWithEitherCache(t *testing.T) {
 			}
 			must(t, server.Clock().Advance(time.Hour+time.Second/2))
 			for scheme, afterRestart := range map[demo.Scheme][2]int{demo.Paper: {200, 998}, demo.Standard: {503, 999}} {
-				must(t, server.SetScheme(scheme))
+				must(t, server.SetScheme(demo.Protocol{Name: scheme}))
 				must(t, server.ResetBank())
 				signed := signNow(t, server, key, 0)
 				expect(t, server, signed, 200, 999)
@@ -108,7 +108,7 @@ func TestABadSettingChangesNothing(t *testing.T) {
 	t.Parallel()
 	server := newServer(t, newKey(t))
 	for what, err := range map[string]error{
-		"an unknown scheme": server.SetScheme("hawk"),
+		"an unknown scheme": server.SetScheme(demo.Protocol{Name: "hawk"}),
 		"no window":         server.SetWindow(t.Context(), 0),
 		"a step back":       server.Clock().Advance(-time.Second),
 		"a leap":            server.Clock().Advance(1<<63 - 1),

@@ -17,7 +17,7 @@ import (
 
 // settings are the parts of a guard that the user can change.
 type settings struct {
-	scheme Scheme
+	scheme Protocol
 	window time.Duration
 	keys   map[string]*security.Key
 	cache  paper.Cache
@@ -34,6 +34,8 @@ type switchingGuard struct {
 	mu       sync.Mutex
 	settings settings
 	active   gateway.Guard // nil until the first change
+
+	claiming sync.Mutex // see [cachedIDs]
 
 	watching sync.Mutex // held for the whole of one [Server.Observe]
 	watched  atomic.Pointer[watch]
@@ -52,7 +54,7 @@ func (g *switchingGuard) change(edit func(*settings)) error {
 	next := g.settings
 	next.keys = maps.Clone(next.keys)
 	edit(&next)
-	next.scheme = cmp.Or(next.scheme, Standard)
+	next.scheme.Name = cmp.Or(next.scheme.Name, Standard)
 	guard, err := g.newGuard(next)
 	if err == nil {
 		g.settings, g.active = next, guard
@@ -77,7 +79,7 @@ func (g *switchingGuard) newGuard(s settings) (gateway.Guard, error) {
 				watch.noteChecks(trace)
 			}
 		},
-	}, s.cache)
+	}, Memory{Checksums: s.cache, IDs: cachedIDs{&g.claiming, s.cache}})
 }
 
 // Wrap implements [gateway.Guard].

@@ -47,7 +47,7 @@ func TestOnlyAVerifiedKeyGivesALevel(t *testing.T) {
 		t.Errorf("the wait weight is %v, not that of the rules", got)
 	}
 
-	must(t, server.SetScheme(demo.Off)) // the request still names the teller's key
+	must(t, server.SetScheme(demo.Protocol{Name: demo.Off})) // the request still names the teller's key
 	response, err := signTransfer(t, server.Origin(), teller).Send(t.Context(), &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
 	must(t, err)
 	must(t, response.Body.Close())

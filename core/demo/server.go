@@ -1,6 +1,6 @@
 // Package demo is the embedded server: a gateway before a small bank, which can be
-// watched and controlled from inside the program. It also holds the two unsafe
-// schemes that show what the standard one prevents. Start at [Server].
+// watched and controlled from inside the program. It also names the schemes
+// that a demo bank can be guarded by. Start at [Server] and [Scheme].
 package demo
 
 import (
@@ -52,7 +52,7 @@ func NewServer(dir string) *Server {
 		clock:  clock,
 		nonces: &switchingStore{current: store, now: clock.Now},
 		settings: settings{
-			scheme: Standard, window: DefaultWindow,
+			scheme: Protocol{Name: Standard}, window: DefaultWindow,
 			keys: make(map[string]*security.Key), cache: cache,
 		},
 	}}

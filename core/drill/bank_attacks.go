@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -144,7 +145,7 @@ func (b *bankRun) otherKey(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	forged, err := b.scheme.Forge(theft, b.key, b.clock.now())
+	forged, err := demo.Protocol{Name: b.scheme}.Forge(theft, b.key, b.clock.now())
 	if err != nil {
 		return "", err
 	}

@@ -122,7 +122,7 @@ func (b *bankRun) sign(ctx context.Context, skew time.Duration, method, target, 
 	if err != nil {
 		return nil, err
 	}
-	return b.scheme.Sign(r, b.key, b.clock.now().Add(skew))
+	return demo.Protocol{Name: b.scheme}.Sign(r, b.key, b.clock.now().Add(skew))
 }
 
 // honest sends a request that must succeed.

@@ -32,7 +32,7 @@ func checkLosses(t *testing.T, r Banks) {
 	}
 	want[demo.Off] = map[string]int64{Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10}
 	maps.Copy(want[demo.Off], want[demo.Paper])
-	for _, r.Scheme = range demo.Schemes() {
+	for _, r.Scheme = range []demo.Scheme{demo.Off, demo.Paper, demo.Standard} {
 		outcomes, err := r.Run(t.Context(), ForBanks(), func(Drill) {})
 		if err != nil {
 			t.Fatal(err)

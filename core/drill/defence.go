@@ -52,7 +52,7 @@ func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 	if err := config.Keys.Add(b.key); err != nil {
 		return nil, err
 	}
-	return b.scheme.NewGuard(config, nil)
+	return demo.Protocol{Name: b.scheme}.NewGuard(config, demo.Memory{})
 }
 
 // heldStore and heldCache hold a race's copies just before the step that

@@ -44,9 +44,9 @@ func (l posingListener) Addr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(l.
 
 func TestOnlyTheStandardSchemeFacesANetwork(t *testing.T) {
 	t.Parallel()
-	for _, scheme := range demo.Schemes() {
+	for _, scheme := range []demo.Scheme{demo.Off, demo.Paper, demo.Standard} {
 		for ip, loopback := range map[string]bool{"127.0.0.1": true, "::1": true, "0.0.0.0": false, "::": false, "192.0.2.1": false} {
-			guard, err := scheme.NewGuard(security.Config{Keys: new(security.KeySet), Now: time.Now}, nil)
+			guard, err := demo.Protocol{Name: scheme}.NewGuard(security.Config{Keys: new(security.KeySet), Now: time.Now}, demo.Memory{})
 			must(t, err)
 			listener, err := net.Listen("tcp", "127.0.0.1:0")
 			must(t, err)

@@ -249,7 +249,7 @@ func TestPastTheBoundNoReaderThatKeepsReadingIsCutOff(t *testing.T) {
 
 func TestOnlyTheStandardSchemeGuardsAnUpstream(t *testing.T) {
 	for _, scheme := range []demo.Scheme{demo.Off, demo.Paper} {
-		guard, err := scheme.NewGuard(security.Config{Now: time.Now}, nil)
+		guard, err := demo.Protocol{Name: scheme}.NewGuard(security.Config{Now: time.Now}, demo.Memory{})
 		must(t, err)
 		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 		must(t, err)

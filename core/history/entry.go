@@ -70,6 +70,8 @@ type Entry struct {
 	Signed *security.SignedRequest
 	// Authorities are the PEM certificates to trust for TLS; nil for the system's.
 	Authorities []byte
+	// SchemeText is the file of the user's own scheme, as it was when the request was signed.
+	SchemeText string
 	// Refused is set if its first sending failed, so that a refused replay proves nothing.
 	Refused bool
 }

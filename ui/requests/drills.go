@@ -41,14 +41,14 @@ type drillCell struct {
 
 func newDrillsPage(d *desk.Desk) *drillsPage {
 	p := &drillsPage{
-		drills: drill.ForBanks(), schemes: demo.Schemes(), outcomes: make(map[drillCell]drill.Outcome),
+		drills: drill.ForBanks(), schemes: []demo.Scheme{demo.Off, demo.Paper, demo.Standard}, outcomes: make(map[drillCell]drill.Outcome),
 		against: httpcmd.AllSchemes,
 		title:   widgets.Paragraph(""), story: widgets.Paragraph("Run the drills, then click a cell for its story."),
 	}
 	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
 		newButton(d, "Run drills", "Attack scratch banks. The console's is left alone.", p.start))
 	which := form.ChoiceOf(p.form, "Drill", &p.only, p.choices, p.nameOf).Unlabelled().Remembered()
-	against := form.Choice(p.form, "Scheme", &p.against, append(demo.Schemes(), httpcmd.AllSchemes), schemeName).Remembered()
+	against := form.Choice(p.form, "Scheme", &p.against, append([]demo.Scheme{demo.Off, demo.Paper, demo.Standard}, httpcmd.AllSchemes), schemeName).Remembered()
 	p.title.TextStyle.Bold, p.title.Hidden = true, true
 	p.table = p.newTable()
 	p.Stage = margin(p.table)

@@ -19,6 +19,7 @@ import (
 	"github.com/trustbench/trustbench/internal/httpjson"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/webhook"
 )
 
 const (
@@ -77,14 +78,28 @@ func (c *client) deliver(ctx context.Context, sent history.Entry, times int) (*D
 	return delivery, nil
 }
 
+// signedBy returns the scheme that a stored request was signed by here. It reads no file.
+func signedBy(sent history.Entry) (demo.Protocol, error) {
+	name := demo.Scheme(sent.Draft.Scheme)
+	if !name.IsFile() {
+		return name.Load(nil)
+	}
+	own, err := webhook.Parse(sent.SchemeText)
+	return demo.Protocol{Name: name, Webhook: own}, err
+}
+
 // watch makes one exchange. It puts the embedded server under the scheme that
 // the request was signed by, and sees the inside.
 func (c *client) watch(ctx context.Context, sent history.Entry, keep int) (response Response, err error) {
 	if !sent.Draft.ForEmbedded() {
 		return c.exchange(ctx, sent.Signed, keep)
 	}
+	protocol, err := signedBy(sent)
+	if err != nil {
+		return Response{}, err
+	}
 	seen, err := c.env.Server.Observe(ctx, func(ctx context.Context) (err error) {
-		if err := c.env.Server.SetScheme(demo.Scheme(sent.Draft.Scheme)); err != nil {
+		if err := c.env.Server.SetScheme(protocol); err != nil {
 			return err
 		}
 		response, err = c.exchange(ctx, sent.Signed, keep)

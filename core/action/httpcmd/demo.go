@@ -17,8 +17,8 @@ import (
 
 // Demo changes the embedded server, and tells how it then stands. Whatever is not given stays as it is.
 type Demo struct {
-	Scheme       demo.Scheme    `placeholder:"NAME" help:"Check requests by this scheme: standard, paper or off."`
-	Window       *time.Duration `placeholder:"D" help:"How old a request may be."`
+	Scheme       demo.Scheme    `placeholder:"NAME" path:"toml" help:"Check requests by this scheme: standard, stripe, slack, standard-webhooks, github, shopify, your own FILE.toml, paper or off."`
+	Window       *time.Duration `placeholder:"D" help:"How old a request may be. A webhook scheme has its own window."`
 	Redis        string         `xor:"store" secret:"" placeholder:"URL" help:"Keep the cache in this Redis."`
 	InMemory     bool           `xor:"store" help:"Keep the cache in memory again."`
 	RestartCache bool           `help:"Make the cache forget every request, as a crash would."`
@@ -33,8 +33,9 @@ type DemoState struct {
 	InRedis  bool          `json:"in_redis"`
 	Balances bank.Balances `json:"balances"`
 
-	asked  Demo
-	window time.Duration
+	asked    Demo
+	protocol demo.Protocol
+	window   time.Duration
 }
 
 // Title implements [action.Action].
@@ -43,7 +44,11 @@ func (*Demo) Title() string { return "Setting up the demo bank" }
 // Run implements [action.Of]. It returns once the server would admit a new
 // request, which takes up to three seconds after its cache has lost its memory.
 func (d *Demo) Run(ctx context.Context, env *action.Env) (*DemoState, error) {
-	if err := d.check(env); err != nil {
+	protocol, err := d.protocol(env)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.check(env, protocol); err != nil {
 		return nil, err
 	}
 	// The cache moves first, so that a Redis that cannot be reached leaves the server as it was.
@@ -51,31 +56,40 @@ func (d *Demo) Run(ctx context.Context, env *action.Env) (*DemoState, error) {
 		return nil, err
 	}
 	server := env.Server
-	if err := d.apply(ctx, server); err != nil {
+	if err := d.apply(ctx, server, protocol); err != nil {
 		return nil, err
 	}
 	balances, err := server.Balances()
 	if err != nil {
 		return nil, err
 	}
+	window := protocol.Window(server.Window())
 	return &DemoState{
-		Scheme: server.Scheme(), WindowS: server.Window().Seconds(), InRedis: server.UsesRedis(), Balances: balances,
-		asked: *d, window: server.Window(),
+		Scheme: protocol.Name.Short(), WindowS: window.Seconds(), InRedis: server.UsesRedis(), Balances: balances,
+		asked: *d, protocol: protocol, window: window,
 	}, nil
 }
 
-func (d *Demo) check(env *action.Env) error {
+// protocol returns what the server is to check.
+func (d *Demo) protocol(env *action.Env) (demo.Protocol, error) {
+	if d.Scheme == "" {
+		return env.Server.Protocol(), nil
+	}
+	return d.Scheme.Load(env.Files)
+}
+
+func (d *Demo) check(env *action.Env, protocol demo.Protocol) error {
 	switch {
 	case d.Redis != "" && d.InMemory:
 		return errors.New("the cache is either in Redis or in memory")
 	case d.Redis != "" && env.Sandboxed():
 		return fmt.Errorf("cannot use Redis: %w", action.ErrNoSockets)
+	case d.Window != nil && protocol.Webhook != nil:
+		return fmt.Errorf("the window cannot be set under %s: a webhook scheme's file decides it", protocol.Name.Title())
 	case d.Window != nil:
-		if err := gateway.CheckWindow(*d.Window); err != nil {
-			return err
-		}
+		return gateway.CheckWindow(*d.Window)
 	}
-	return d.Scheme.Check()
+	return nil
 }
 
 func (d *Demo) moveCache(ctx context.Context, env *action.Env) error {
@@ -92,12 +106,12 @@ func (d *Demo) moveCache(ctx context.Context, env *action.Env) error {
 	return err
 }
 
-func (d *Demo) apply(ctx context.Context, server *demo.Server) error {
+func (d *Demo) apply(ctx context.Context, server *demo.Server, protocol demo.Protocol) error {
 	if err := server.Clock().Advance(d.Advance); err != nil {
 		return err
 	}
 	if d.Scheme != "" {
-		if err := server.SetScheme(d.Scheme); err != nil {
+		if err := server.SetScheme(protocol); err != nil {
 			return err
 		}
 	}
@@ -126,13 +140,17 @@ func (s *DemoState) View() view.View {
 	if s.InRedis {
 		store = "Redis"
 	}
+	window := "window " + view.Span(s.window)
+	if s.window == 0 {
+		window = "no window"
+	}
 	var sentences []string
 	sayIf := func(changed bool, sentence string) {
 		if changed {
 			sentences = append(sentences, sentence)
 		}
 	}
-	sayIf(s.asked.Scheme != "" || s.asked == Demo{}, whatIsChecked(s.Scheme))
+	sayIf(s.asked.Scheme != "" || s.asked == Demo{}, whatIsChecked(s.protocol))
 	sayIf(s.asked.Window != nil, "A request may now be "+view.Span(s.window)+" old.")
 	sayIf(s.asked.Redis != "" || s.asked.InMemory, "The cache is in "+store+".")
 	sayIf(s.asked.RestartCache, "The cache has lost its memory.")
@@ -140,15 +158,22 @@ func (s *DemoState) View() view.View {
 	sayIf(s.asked.Advance != 0, "The server's clock has moved on by "+view.Span(s.asked.Advance)+".")
 	return view.View{
 		Sentence: strings.Join(sentences, " "),
-		Basis:    []string{"the demo bank", s.Scheme.Title(), "window " + view.Span(s.window), "cache in " + store},
+		Basis:    []string{"the demo bank", s.Scheme.Title(), window, "cache in " + store},
 		Tables: []view.Table{view.Facts("Accounts",
 			view.Fact{Name: "Checking", Value: view.Int(s.Balances.Checking)},
 			view.Fact{Name: "Savings", Value: view.Int(s.Balances.Savings)})},
 	}
 }
 
-func whatIsChecked(scheme demo.Scheme) string {
-	switch scheme {
+func whatIsChecked(protocol demo.Protocol) string {
+	if hook := protocol.Webhook; hook != nil {
+		memory := "keeps no list of requests"
+		if hook.Remember() > 0 {
+			memory = "remembers its id for " + view.Span(hook.Remember())
+		}
+		return "The server checks a signature over " + hook.Over() + ", and " + memory + "."
+	}
+	switch protocol.Name {
 	case demo.Paper:
 		return "The server checks the paper's checksum, which covers only a time and a random string."
 	case demo.Off:

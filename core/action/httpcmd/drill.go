@@ -65,7 +65,7 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 	}
 	report := &DrillReport{Schemes: []demo.Scheme{d.Scheme}, inRedis: d.Redis != ""}
 	if d.Scheme == AllSchemes {
-		report.Schemes = demo.Schemes()
+		report.Schemes = []demo.Scheme{demo.Off, demo.Paper, demo.Standard}
 	}
 	begin := drillProgress(env, len(drills)*len(report.Schemes))
 	for _, scheme := range report.Schemes {

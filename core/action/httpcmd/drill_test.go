@@ -206,7 +206,7 @@ func TestASandboxDrillsOnlyDemoBanks(t *testing.T) {
 func TestTheEmbeddedServerIsDrilledUnderItsOwnScheme(t *testing.T) {
 	t.Parallel()
 	env := newEnv(t)
-	if err := env.Server.SetScheme(demo.Paper); err != nil {
+	if err := env.Server.SetScheme(demo.Protocol{Name: demo.Paper}); err != nil {
 		t.Fatal(err)
 	}
 	o := commandtest.Run(t.Context(), env, []string{"http", "drill", "/transfer", "-d", bank.ExampleTransfer, "--key=default", "--probe=/accounts",

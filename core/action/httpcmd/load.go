@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
@@ -20,8 +21,9 @@ type Load struct {
 	Connections int           `default:"16" placeholder:"N" help:"How many clients, each waiting for its answer; by default ${default}."`
 	Duration    time.Duration `default:"5s" placeholder:"D" help:"How long to keep it up; by default ${default}."`
 	RequestFlags
-	Key string `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
-	Yes bool   `help:"Do not ask before loading a server beyond this machine."`
+	Key    string      `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
+	Scheme demo.Scheme `placeholder:"NAME" path:"toml" help:"How to sign, as in http send. By default standard, or what the embedded server checks."`
+	Yes    bool        `help:"Do not ask before loading a server beyond this machine."`
 }
 
 // Title implements [action.Action].
@@ -38,6 +40,11 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 		return nil, err
 	}
 	defer pattern.close()
+	if l.Scheme != "" {
+		if err := pattern.use(l.Scheme); err != nil {
+			return nil, err
+		}
+	}
 	key, err := pattern.key(l.Keys, l.Key)
 	if err != nil {
 		return nil, err
@@ -45,7 +52,15 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 	if err := l.ask(env, pattern); err != nil {
 		return nil, err
 	}
+	if pattern.entry.Draft.ForEmbedded() {
+		if err := env.Server.SetScheme(pattern.protocol); err != nil {
+			return nil, err
+		}
+	}
 	sign := pattern.signed(key)
+	if pattern.knownByDate() { // there are too few dates for a load, so requests share them
+		sign = pattern.maker(pattern.protocol.Sign, key)
+	}
 	// The first signature fetches the server's time, which is no part of the load.
 	if _, err := sign(); err != nil {
 		return nil, pattern.explain(err)
@@ -62,7 +77,9 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 		return nil, pattern.explain(err)
 	}
 	report.FirstError = mask.Message(report.FirstError)
-	return &LoadReport{Connections: l.Connections, Report: *report, server: serverName(l.URL), scheme: pattern.scheme()}, nil
+	return &LoadReport{
+		Connections: l.Connections, Report: *report, server: serverName(l.URL), scheme: pattern.protocol.Name,
+	}, nil
 }
 
 func (l *Load) ask(env *action.Env, p *pattern) error {

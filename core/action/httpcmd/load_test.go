@@ -78,8 +78,8 @@ func TestLoadCountsRefusalsAndBrokenConnections(t *testing.T) {
 func TestLoadFollowsTheEmbeddedServersScheme(t *testing.T) {
 	env := newEnv(t)
 	env.Sockets = action.NoSockets{}
-	for _, scheme := range demo.Schemes() {
-		if err := env.Server.SetScheme(scheme); err != nil {
+	for _, scheme := range []demo.Scheme{demo.Off, demo.Paper, demo.Standard} {
+		if err := env.Server.SetScheme(demo.Protocol{Name: scheme}); err != nil {
 			t.Fatal(err)
 		}
 		if report := loaded(t, env, "/ping"); report.Statuses[http.StatusOK] != report.Requests {

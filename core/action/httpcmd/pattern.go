@@ -1,8 +1,10 @@
 package httpcmd
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"time"
 
@@ -19,6 +21,8 @@ type pattern struct {
 	*client
 	entry   history.Entry // its draft, and whom to trust
 	request *http.Request
+	// protocol signs it: at first what the embedded server checks, and for any other the standard.
+	protocol demo.Protocol
 }
 
 // newPattern connects to nothing yet. The caller closes it.
@@ -31,38 +35,58 @@ func newPattern(ctx context.Context, env *action.Env, entry history.Entry) (*pat
 	if err != nil {
 		return nil, err
 	}
-	return &pattern{client: client, entry: entry, request: request}, nil
+	p := &pattern{client: client, entry: entry, request: request, protocol: demo.Protocol{Name: demo.Standard}}
+	if entry.Draft.ForEmbedded() {
+		p.protocol = env.Server.Protocol()
+	}
+	return p, nil
 }
 
-// key returns a key of a set to sign with. The embedded server learns it here,
-// as serve would from the same set.
+// use makes the pattern sign by a scheme.
+func (p *pattern) use(scheme demo.Scheme) (err error) {
+	p.protocol, err = scheme.Load(p.env.Files)
+	return err
+}
+
+// key returns a key of a set that the pattern's scheme can sign with. The embedded
+// server learns it here, as serve would from the same set.
 func (p *pattern) key(file, id string) (*security.Key, error) {
 	key, err := signingKey(p.env, file, id)
+	if err == nil && p.protocol.Webhook != nil {
+		err = p.protocol.Webhook.CheckKey(key)
+	}
 	if err == nil && p.entry.Draft.ForEmbedded() {
 		err = p.env.Server.Trust(key)
 	}
 	return key, err
 }
 
-// next returns the request with a body that has not been read.
+// next returns the request with a body that has not been read. For the demo bank
+// that body is given the id which the scheme's maker would put there.
 func (p *pattern) next() *http.Request {
 	r := p.request.WithContext(p.request.Context())
 	r.Body, _ = p.request.GetBody() // a string's reader cannot fail
+	if hook := p.protocol.Webhook; hook != nil && p.entry.Draft.ForEmbedded() {
+		r.Body = io.NopCloser(bytes.NewReader(hook.AddID([]byte(p.entry.Draft.Body))))
+	}
 	return r
 }
 
 // unsigned is the [drill.Maker] of the request as it is.
 func (p *pattern) unsigned() (*security.SignedRequest, error) { return security.Capture(p.next()) }
 
-// signed returns the maker of the request under a key, dated by the server's clock.
-func (p *pattern) signed(key *security.Key) drill.Maker { return p.maker(p.scheme().Sign, key) }
+// signed returns the maker of requests under a key, dated by the server's clock. Each is
+// fresh: it has a new nonce or id, or else a date that no other has had.
+func (p *pattern) signed(key *security.Key) drill.Maker {
+	return p.awaitingNewDate(p.maker(p.protocol.Fresh(), key))
+}
 
 // forged is signed with a secret that the server does not have.
-func (p *pattern) forged(key *security.Key) drill.Maker { return p.maker(p.scheme().Forge, key) }
+func (p *pattern) forged(key *security.Key) drill.Maker {
+	return p.awaitingNewDate(p.maker(p.protocol.Forge, key))
+}
 
-type signFunc func(*http.Request, *security.Key, time.Time) (*security.SignedRequest, error)
-
-func (p *pattern) maker(sign signFunc, key *security.Key) drill.Maker {
+func (p *pattern) maker(sign demo.SignFunc, key *security.Key) drill.Maker {
 	return func() (*security.SignedRequest, error) {
 		now, err := p.serverTime(p.request)
 		if err != nil {
@@ -72,18 +96,33 @@ func (p *pattern) maker(sign signFunc, key *security.Key) drill.Maker {
 	}
 }
 
-// scheme is what the embedded server checks at present, and for any other the standard.
-func (p *pattern) scheme() demo.Scheme {
-	if p.entry.Draft.ForEmbedded() {
-		return p.env.Server.Scheme()
-	}
-	return demo.Standard
+// knownByDate reports whether only their dates tell the pattern's requests apart.
+func (p *pattern) knownByDate() bool {
+	hook := p.protocol.Webhook
+	return hook != nil && hook.Tick() > 0 && !hook.HasID([]byte(p.entry.Draft.Body))
 }
 
-// serverTime asks a server other than the embedded one only once.
+// awaitingNewDate lets the clock reach its next date before a request that is known
+// by its date. An earlier date may have been used by an earlier command.
+func (p *pattern) awaitingNewDate(next drill.Maker) drill.Maker {
+	if !p.knownByDate() || p.entry.Draft.ForEmbedded() {
+		return next
+	}
+	return func() (*security.SignedRequest, error) {
+		tick := p.protocol.Webhook.Tick()
+		time.Sleep(time.Until(time.Now().Truncate(tick).Add(tick)))
+		return next()
+	}
+}
+
+// serverTime asks a server other than the embedded one only once, and a webhook's
+// receiver never, since it has no clock to tell.
 func (p *pattern) serverTime(r *http.Request) (time.Time, error) {
-	if p.entry.Draft.ForEmbedded() {
+	switch {
+	case p.entry.Draft.ForEmbedded():
 		return p.env.Server.Clock().Now(), nil
+	case p.protocol.Webhook != nil:
+		return p.env.Now(), nil
 	}
 	return p.clocks.ServerTime(r)
 }

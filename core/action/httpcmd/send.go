@@ -21,7 +21,7 @@ type Send struct {
 	RequestFlags
 	Key    string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
 	Repeat int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
-	Scheme demo.Scheme   `enum:"standard,paper,off" default:"standard" help:"How to sign: standard (RFC 9421), paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
+	Scheme demo.Scheme   `default:"standard" placeholder:"NAME" path:"toml" help:"How to sign: standard (RFC 9421), stripe, slack, standard-webhooks, github, shopify, your own FILE.toml, paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
 	Skew   time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
 	Out    string        `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
 	Force  bool          `help:"Replace the file if it exists."`
@@ -47,7 +47,13 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 		return nil, err
 	}
 	defer pattern.close()
+	if err := pattern.use(s.Scheme); err != nil {
+		return nil, err
+	}
 	sent := pattern.entry
+	if s.Scheme.IsFile() {
+		sent.SchemeText = pattern.protocol.Webhook.Text()
+	}
 	sent.Time, sent.Source, sent.Draft.Scheme = env.Now(), history.Sent, string(s.Scheme)
 	var key *security.Key
 	if s.Scheme != demo.Paper && s.Scheme != demo.Off { // which have none
@@ -60,7 +66,7 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sent.Signed, err = s.Scheme.Sign(pattern.next(), key, now); err != nil {
+	if sent.Signed, err = pattern.protocol.Sign(pattern.next(), key, now); err != nil {
 		return nil, err
 	}
 	if sent, err = env.History().Add(sent); err != nil {

@@ -127,7 +127,8 @@ func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, server gateway
 		defer shared.Close()
 		cache = shared
 	}
-	guard, err := s.Scheme.NewGuard(security.Config{Window: s.Window, Now: env.Now}, cache)
+	guard, err := demo.Protocol{Name: s.Scheme}.NewGuard(
+		security.Config{Window: s.Window, Now: env.Now}, demo.Memory{Checksums: cache})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/trustbench/trustbench/internal/httpjson"
 )
@@ -72,10 +73,13 @@ func (b *Bank) serveTransfer(w http.ResponseWriter, r *http.Request) {
 func readTransfer(body io.Reader) (Transfer, error) {
 	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
-	var transfer Transfer
+	var order struct {
+		Transfer
+		ID json.RawMessage `json:"id"` // which a webhook's body may carry for the guard
+	}
 	var mistyped *json.UnmarshalTypeError
-	switch err := decoder.Decode(&transfer); {
-	case errors.As(err, &mistyped) && mistyped.Field == "amount":
+	switch err := decoder.Decode(&order); {
+	case errors.As(err, &mistyped) && strings.HasSuffix(mistyped.Field, "amount"):
 		return Transfer{}, ErrBadAmount
 	case errors.Is(err, io.EOF):
 		return Transfer{}, fmt.Errorf("%w, but it is empty", errBadBody)
@@ -85,7 +89,7 @@ func readTransfer(body io.Reader) (Transfer, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return Transfer{}, fmt.Errorf("%w, but more follows it", errBadBody)
 	}
-	return transfer, nil
+	return order.Transfer, nil
 }
 
 // reply writes value as JSON, or the problem that err stands for.
