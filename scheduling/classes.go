@@ -27,6 +27,17 @@ func (q *Queue[T]) SetClass(index int, class Class) error {
 	return nil
 }
 
+// ForgetClass clears the counts of a class, so that [Queue.SetClass] can give its
+// index to another. It reports false, and does nothing, while a request of it waits.
+func (q *Queue[T]) ForgetClass(index int) bool {
+	l := &q.lines[index]
+	if l.length > 0 {
+		return false
+	}
+	*l = newLine(l.class)
+	return true
+}
+
 // ResetCounts forgets the requests that have left. Those waiting stay, and count as arrived.
 func (q *Queue[T]) ResetCounts() {
 	for class := range q.lines {

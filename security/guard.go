@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,7 +36,7 @@ type Config struct {
 
 // A Guard lets each signed request through at most once.
 type Guard struct {
-	keys    *KeySet
+	keys    atomic.Pointer[KeySet]
 	origins []origin // its own; none for the address that a connection arrived at
 	store   NonceStore
 	window  time.Duration
@@ -68,15 +69,46 @@ func NewGuard(c Config) (*Guard, error) {
 	if c.Store == nil {
 		c.Store = NewMemoryStore(MemoryOptions{Now: c.Now})
 	}
-	return &Guard{
-		keys:    c.Keys,
+	g := &Guard{
 		origins: origins,
 		store:   c.Store,
 		window:  cmp.Or(c.Window, DefaultWindow),
 		bodies:  &bodyBudget{each: cmp.Or(c.MaxBody, DefaultMaxBody), total: cmp.Or(c.MaxInFlight, DefaultMaxInFlight)},
 		now:     orSystemClock(c.Now),
 		observe: c.Observe,
-	}, nil
+	}
+	g.SetKeys(c.Keys)
+	return g, nil
+}
+
+// SetKeys replaces the guard's keys, also for the requests whose bodies are still
+// arriving. No nonce is forgotten. With an empty set every request is refused.
+func (g *Guard) SetKeys(keys *KeySet) { g.keys.Store(keys) }
+
+// Keys returns the keys in force.
+func (g *Guard) Keys() *KeySet { return g.keys.Load() }
+
+// KeyUse sorts the ids of a set's keys by what a [Guard] makes of them.
+type KeyUse struct {
+	Known    []string // it checks signatures with these
+	TooShort []string // see [Key.TooShort]
+	Other    []string // skipped by the set, or not allowed to verify
+}
+
+// UseOf says which of a set's keys a [Guard] knows, and which it passes over.
+func UseOf(keys *KeySet) KeyUse {
+	use := KeyUse{Other: keys.Skipped()}
+	for _, key := range keys.Keys() {
+		switch {
+		case key.canVerify():
+			use.Known = append(use.Known, key.id)
+		case key.TooShort():
+			use.TooShort = append(use.TooShort, key.id)
+		default:
+			use.Other = append(use.Other, key.id)
+		}
+	}
+	return use
 }
 
 // Ready waits until the store can vouch for new requests, which takes up to

@@ -10,8 +10,11 @@ import (
 	"github.com/trustbench/trustbench/security/internal/httpsig"
 )
 
-// maxNonce bounds, in characters, what one request can put in the store.
-const maxNonce = 256
+// In characters, these bound what one request can put in the store, and in a refusal.
+const (
+	maxNonce = 256
+	maxHost  = 200
+)
 
 // A proof is a request's signature, with the key that it claims to be under.
 type proof struct {
@@ -23,12 +26,11 @@ type proof struct {
 func (g *Guard) read(r *http.Request) (proof, error) {
 	var key *Key
 	signature, err := httpsig.Find(r.Header, func(id string) bool {
-		found, ok := g.keys.Key(id)
-		if !ok || !found.canVerify() {
-			return false
+		found, ok := g.key(id)
+		if ok {
+			key = found
 		}
-		key = found
-		return true
+		return ok
 	})
 	switch {
 	case errors.Is(err, httpsig.ErrMissing):
@@ -45,6 +47,12 @@ func (g *Guard) read(r *http.Request) (proof, error) {
 	return proof{signature, key}, nil
 }
 
+// key returns the key in force that checks signatures under an id.
+func (g *Guard) key(id string) (*Key, bool) {
+	key, ok := g.Keys().Key(id)
+	return key, ok && key.canVerify()
+}
+
 // prove checks the signature before the digest, so that only a request that
 // was signed can make the server read a body.
 // The trace is nil unless someone is observing.
@@ -57,7 +65,8 @@ func (g *Guard) prove(r *http.Request, p proof, body *heldBody, trace *Trace) er
 	}
 	to, ok := addressee(r, g.origins)
 	if !ok {
-		return CodeWrongHost
+		return refuse(CodeWrongHost, "the request is addressed to %.*q, which is not one of this server's public URLs",
+			maxHost, r.Host)
 	}
 	if signature.CoversTrailer() {
 		if _, err := body.bytes(); err != nil {
@@ -79,7 +88,18 @@ func (g *Guard) prove(r *http.Request, p proof, body *heldBody, trace *Trace) er
 	if err != nil {
 		return err
 	}
-	return checkBody(signature, r.Header, body, trace)
+	if err := checkBody(signature, r.Header, body, trace); err != nil {
+		return err
+	}
+	// A body may take the whole window, in which its key may be revoked or replaced.
+	inForce, ok := g.key(p.key.id)
+	switch {
+	case !ok:
+		return CodeUnknownKey
+	case inForce != p.key:
+		return proof{signature, inForce}.verify(&message, trace)
+	}
+	return nil
 }
 
 func (p proof) verify(message *httpsig.Message, trace *Trace) error {

@@ -29,6 +29,14 @@ const (
 	CodeOverloaded       Code = "overloaded"
 )
 
+// Codes returns every code.
+func Codes() []Code {
+	return []Code{
+		CodeMissingSignature, CodeMalformed, CodeUnknownKey, CodeUncovered, CodeWrongHost, CodeStale, CodeEarly,
+		CodeBadSignature, CodeBadDigest, CodeReplay, CodeTooLarge, CodeStoreUnavailable, CodeOverloaded,
+	}
+}
+
 // Error says what the code means, in words fit for the client.
 func (c Code) Error() string {
 	switch c {

@@ -55,15 +55,15 @@ func (b *logBuffer) flush() {
 		_, _ = b.out.Write(batch) // there is nowhere else to complain
 	}
 	if dropped > 0 {
-		NewLog(b.out).Warn("log lines dropped", "count", dropped)
+		newLog(b.out).Warn("log lines dropped", "count", dropped)
 	}
 }
 
 // finish writes the last lines, unless nobody is reading them.
 func (b *logBuffer) finish() { waitAtMost(logTimeout, b.flush) }
 
-// NewLog returns a logger in the format of a server's log: a JSON object a line.
-func NewLog(w io.Writer) *slog.Logger { return slog.New(slog.NewJSONHandler(w, nil)) }
+// newLog returns a logger in the format of a server's log: a JSON object a line.
+func newLog(w io.Writer) *slog.Logger { return slog.New(slog.NewJSONHandler(w, nil)) }
 
 // waitAtMost runs f, and stops waiting for it after limit.
 func waitAtMost(limit time.Duration, f func()) {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
+	"github.com/trustbench/trustbench/core/gateway/metrics"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
 	"github.com/trustbench/trustbench/scheduling/rules"
@@ -26,6 +28,15 @@ type Queue struct {
 type classifier struct {
 	rules   *rules.Rules
 	classes []scheduling.Class
+	names   map[string]bool // of the classes
+}
+
+func newClassifier(r *rules.Rules) *classifier {
+	c := &classifier{rules: r, classes: r.Classes(), names: make(map[string]bool)}
+	for _, class := range c.classes {
+		c.names[class.Name] = true
+	}
+	return c
 }
 
 // NewQueue returns an idle queue. It takes its weights from the rules, not from config.
@@ -35,6 +46,7 @@ func NewQueue(config live.Config, r *rules.Rules) (*Queue, error) {
 		return nil, err
 	}
 	q := &Queue{scheduler: scheduler}
+	q.classifier.Store(newClassifier(rules.None()))
 	if err := q.SetRules(r); err != nil {
 		return nil, err
 	}
@@ -50,22 +62,57 @@ func (q *Queue) workers() int { return q.scheduler.Config().Workers }
 func (q *Queue) Rules() *rules.Rules { return q.classifier.Load().rules }
 
 // SetRules classifies by r from the next request on, and takes its weights at once.
+// Requests that wait keep their classes and places. The counts of a class that r
+// lacks stay until the next change, so that they can still be read.
 func (q *Queue) SetRules(r *rules.Rules) error {
 	config := q.scheduler.Config()
 	config.Weights = r.Weights()
 	if err := q.scheduler.Configure(config); err != nil {
 		return err
 	}
-	q.classifier.Store(&classifier{r, r.Classes()})
+	next := newClassifier(r)
+	last := q.classifier.Swap(next)
+	q.scheduler.Forget(func(name string) bool { return !next.names[name] && !last.names[name] })
 	return nil
 }
 
 // Wrap returns a handler that passes each request on to next when its turn comes.
 func (q *Queue) Wrap(next http.Handler) http.Handler {
-	return &live.Handler{
-		Scheduler: q.scheduler, Classify: q.classify, Next: next,
-		MaxBody: security.DefaultMaxBody, InMemory: heldByGuard, Dropped: refuse,
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := replyOf(w)
+		join := func(r *http.Request) scheduling.Class {
+			class := q.classify(r)
+			answer.beginWait(class.Name)
+			return class
+		}
+		handler := live.Handler{
+			Scheduler: q.scheduler, Classify: join, Next: next,
+			MaxBody: security.DefaultMaxBody, InMemory: heldByGuard, Dropped: refuse,
+		}
+		handler.ServeHTTP(w, r)
+	})
+}
+
+// state returns the classes of the rules in force, then those of earlier rules
+// that still have counts.
+func (q *Queue) state() metrics.Queue {
+	now, c := q.scheduler.Snapshot(0), q.classifier.Load()
+	state := metrics.Queue{
+		Policy: now.Config.Policy, Workers: now.Config.Workers, Capacity: now.Config.Capacity,
+		Timeout: now.Config.Timeout, Running: now.Busy, Overloaded: now.Overloaded,
 	}
+	classes, counts := slices.Clone(c.classes), make(map[string]scheduling.Counts)
+	for _, seen := range now.Classes {
+		counts[seen.Class.Name] = seen.Counts
+		if !c.names[seen.Class.Name] {
+			classes = append(classes, seen.Class)
+		}
+	}
+	for _, class := range classes {
+		state.Classes = append(state.Classes,
+			metrics.Class{Name: class.Name, Level: now.Config.Weights.Level(class), Counts: counts[class.Name]})
+	}
+	return state
 }
 
 func (q *Queue) classify(r *http.Request) scheduling.Class {

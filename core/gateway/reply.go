@@ -1,20 +1,13 @@
 package gateway
 
 import (
-	"cmp"
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"sync/atomic"
 	"time"
 
 	"github.com/trustbench/trustbench/internal/httpjson"
-	"github.com/trustbench/trustbench/internal/mask"
-	"github.com/trustbench/trustbench/security"
 )
-
-// maxLogged bounds what a client can put in one field of the log.
-const maxLogged = 256
 
 // A reply is the writer of one request's answer. It notes what the log tells, and
 // times each write by itself, so that neither a wait in the queue nor a long
@@ -34,72 +27,36 @@ type reply struct {
 	code   string // of a problem document
 	keyID  string
 	cause  error // of an upstream's failure
+
+	class          string // empty unless the request reached the queue
+	joined, waited time.Duration
+	served         bool // it was passed to the service
+	failed         bool // and the gateway had to answer in its place
 }
 
 // replyOf finds the reply under the writers that later stages have put around it.
+// A stage that is used outside a [Server] gets one that nobody reads.
 func replyOf(w http.ResponseWriter) *reply {
 	for {
 		if answer, ok := w.(*reply); ok {
 			return answer
 		}
-		w = w.(interface{ Unwrap() http.ResponseWriter }).Unwrap()
+		wrapper, ok := w.(interface{ Unwrap() http.ResponseWriter })
+		if !ok {
+			return new(reply)
+		}
+		w = wrapper.Unwrap()
 	}
 }
 
-// logged gives next a [reply] to write to, and logs a line when it has ended.
-// The server's WriteTimeout must be timeout.
-func logged(log slog.Handler, timeout time.Duration, next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer, whole := &reply{ResponseWriter: w, began: time.Now(), timeout: timeout}, false
-		defer func() { // a stream that breaks ends in a panic
-			_ = log.Handle(r.Context(), answer.record(r, whole)) // a logBuffer never fails
-		}()
-		next.ServeHTTP(answer, r)
-		answer.allowTime() // for what net/http has buffered
-		whole = true
-	})
-}
+// beginWait notes that the request joins the queue.
+func (a *reply) beginWait(class string) { a.class, a.joined = class, time.Since(a.began) }
 
-// noteSigner stands behind the guard, and tells the log whom that admitted.
-func noteSigner(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		replyOf(w).keyID = security.KeyID(r.Context())
-		next.ServeHTTP(w, r)
-	})
+// beginService notes that the request has waited its last, and returns for how long.
+func (a *reply) beginService() time.Duration {
+	a.served, a.waited = true, time.Since(a.began)-a.joined
+	return a.waited
 }
-
-// record leaves out the query, the headers and the body, where credentials
-// travel. A [slog.Logger] would make it too, but walks the stack to do so.
-func (a *reply) record(r *http.Request, whole bool) slog.Record {
-	took := time.Since(a.began)
-	level, fields := slog.LevelInfo, append(make([]slog.Attr, 0, 10),
-		slog.String("client", r.RemoteAddr), slog.String("method", clip(r.Method)), slog.String("path", loggedPath(r)),
-		slog.Int("status", a.status), slog.Int64("bytes", a.bytes), slog.Int64("duration_us", took.Microseconds()))
-	if a.keyID != "" {
-		fields = append(fields, slog.String("key", a.keyID))
-	}
-	if a.code != "" {
-		fields = append(fields, slog.String("code", clip(a.code)))
-	}
-	if a.cause != nil {
-		level, fields = slog.LevelError, append(fields, slog.String("error", clip(a.cause.Error())))
-	} else if !whole {
-		level, fields = slog.LevelWarn, append(fields, slog.String("error", "the reply broke off"))
-	}
-	record := slog.NewRecord(a.began.Add(took), level, "request", 0)
-	record.AddAttrs(fields...)
-	return record
-}
-
-// loggedPath returns the path as it came, since /g%2Fp is not /g/p, but for the
-// segments that look like tokens.
-func loggedPath(r *http.Request) string {
-	path := cmp.Or(r.URL.RawPath, r.URL.EscapedPath())
-	path = path[:min(len(path), 2*maxLogged)] // bounds the work, and leaves a token at the cut whole
-	return clip(mask.Foreign.URL(path))
-}
-
-func clip(text string) string { return text[:min(len(text), maxLogged)] }
 
 // allowTime gives the client its time afresh, and returns the time. A
 // deadline costs a timer, so one that has lost under a hundredth is left alone.

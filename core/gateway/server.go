@@ -8,24 +8,21 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
+	"github.com/trustbench/trustbench/core/gateway/metrics"
 	"github.com/trustbench/trustbench/security"
 )
 
-// A client that is slower or wordier than this is cut off, so that it cannot
-// hold a connection or memory for long.
 const (
-	headerTimeout        = 5 * time.Second
 	defaultClientTimeout = time.Minute
-	idleTimeout          = time.Minute
-	maxHeaderBytes       = 64 << 10
+	defaultDrain         = 15 * time.Second
+	metricsTimeout       = 30 * time.Second
 )
-
-const defaultDrain = 15 * time.Second
 
 var (
 	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, " +
@@ -44,6 +41,7 @@ type Config struct {
 	Handler     http.Handler     // runs them within this program, if there is no upstream
 	Certificate *tls.Certificate // by default the server speaks plain HTTP
 	Store       *LoggedStore     // the guard's, if its outages are to be logged
+	Metrics     net.Listener     // where to serve Prometheus metrics; by default none are kept
 
 	// ClientTimeout is how long a client may take to send a request, or to take
 	// the next part of a reply; by default a minute.
@@ -58,77 +56,75 @@ type Config struct {
 // Server answers HTTP requests: the guard checks each, those that pass wait in
 // the queue, and the upstream or the handler runs them.
 type Server struct {
-	url     string
+	front   *port
+	metrics *port  // nil unless they are served
 	proxy   *proxy // nil unless there is an upstream
+	inForce inForce
 	health  health
 	drain   time.Duration
 	lines   logBuffer
 	log     *slog.Logger
-	http    *http.Server
-	stopped chan struct{}
-	err     error // why it stopped; set before stopped is closed
 }
 
-// Start serves on listener, which it takes over. Only the standard guard may
-// face a network or stand before an upstream.
+// Start serves on listener, which it takes over, as it does [Config.Metrics].
+// Only the standard guard may face a network or stand before an upstream.
 func Start(listener net.Listener, c Config) (*Server, error) {
-	s, err := newServer(listener.Addr(), c)
-	if err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
-	limiter := &headerLimiter{Listener: listener, free: headerBudget}
-	s.http.ConnState, listener = limiter.track, limiter
-	if c.Certificate != nil { // offers no HTTP/2, whose streams the limiter could not count
-		secure := &tls.Config{Certificates: []tls.Certificate{*c.Certificate}, NextProtos: []string{"http/1.1"}}
-		listener = tls.NewListener(limiter, secure)
-	}
-	s.log.Info("listening", "url", s.url)
-	go func() {
-		defer close(s.stopped)
-		if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			s.err = err
-		}
-	}()
-	return s, nil
-}
-
-func newServer(addr net.Addr, c Config) (*Server, error) {
-	s := &Server{
-		url: localURL(addr, c.Certificate != nil), drain: cmp.Or(c.Drain, defaultDrain),
-		lines: logBuffer{out: c.Log}, stopped: make(chan struct{}),
-	}
-	switch guard, standard := c.Guard.(*security.Guard); {
+	guard, standard := c.Guard.(*security.Guard)
+	switch {
 	case standard:
-		s.health.storeReady = guard.Ready
 	case c.Upstream != nil:
-		return nil, errNoUpstream
-	case !onLoopback(addr):
-		return nil, errLoopbackOnly
+		return nil, errors.Join(errNoUpstream, closeListeners(listener, c.Metrics))
+	case !onLoopback(listener.Addr()):
+		return nil, errors.Join(errLoopbackOnly, closeListeners(listener, c.Metrics))
 	}
-	s.log = NewLog(&s.lines)
+	s := &Server{drain: cmp.Or(c.Drain, defaultDrain), lines: logBuffer{out: c.Log}}
+	s.log = newLog(&s.lines)
+	s.inForce.guard, s.inForce.queue, s.inForce.log = guard, c.Queue, s.log
+	if standard {
+		s.health.storeReady = guard.Ready
+		s.inForce.warnOfKeys(security.UseOf(guard.Keys()))
+	}
 	if c.Store != nil {
 		c.Store.log = s.log
 	}
+	var secure *tls.Config
+	if c.Certificate != nil { // offers no HTTP/2, whose streams the limiter could not count
+		s.inForce.certificate.Store(c.Certificate)
+		secure = &tls.Config{GetCertificate: s.inForce.getCertificate, NextProtos: []string{"http/1.1"}}
+	}
 	complaints := slog.NewLogLogger(s.log.Handler(), slog.LevelWarn)
+	if c.Metrics != nil {
+		s.inForce.recorder = metrics.NewRecorder(s.state, problemCodes())
+		s.metrics = newPort(c.Metrics, nil, s.inForce.recorder.Handler(complaints), metricsTimeout, complaints)
+		go s.metrics.serve()
+	}
+	timeout := cmp.Or(c.ClientTimeout, defaultClientTimeout)
+	s.front = newPort(listener, secure, s.stages(c, timeout, complaints), timeout, complaints)
+	s.log.Info("listening", "url", s.URL())
+	go s.front.serve()
+	return s, nil
+}
+
+// stages puts together the handlers that a request passes, from the last to the first.
+func (s *Server) stages(c Config, timeout time.Duration, complaints *log.Logger) http.Handler {
 	service := c.Handler
 	if c.Upstream != nil {
 		s.proxy = newProxy(c.Upstream, complaints)
 		service = s.proxy
 	}
-	timeout := cmp.Or(c.ClientTimeout, defaultClientTimeout)
-	open := &readers{slow: cmp.Or(c.SlowReaders, DefaultSlowReaders), workers: c.Queue.workers, open: make(map[*reply]net.Conn)}
-	admitted := noteSigner(c.Queue.Wrap(open.wrap(service)))
-	s.http = &http.Server{
-		Handler:           logged(s.log.Handler(), timeout, s.health.wrap(c.Guard.Wrap(admitted))),
-		ConnContext:       withConn,
-		ReadHeaderTimeout: min(headerTimeout, timeout),
-		ReadTimeout:       timeout,
-		WriteTimeout:      timeout,
-		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          complaints,
+	open := &readers{
+		slow: cmp.Or(c.SlowReaders, DefaultSlowReaders), workers: c.Queue.workers, open: make(map[*reply]net.Conn),
 	}
-	return s, nil
+	observer := &observer{log: s.log.Handler(), queue: c.Queue, recorder: s.inForce.recorder}
+	admitted := noteSigner(c.Queue.Wrap(open.wrap(observer.wrapService(service))))
+	return observer.wrap(timeout, s.health.wrap(c.Guard.Wrap(admitted)))
+}
+
+func closeListeners(front, metrics net.Listener) error {
+	if metrics == nil {
+		return front.Close()
+	}
+	return errors.Join(front.Close(), metrics.Close())
 }
 
 func onLoopback(addr net.Addr) bool {
@@ -137,40 +133,50 @@ func onLoopback(addr net.Addr) bool {
 }
 
 // URL returns where a client on this machine reaches the server.
-func (s *Server) URL() string { return s.url }
+func (s *Server) URL() string { return s.front.url }
+
+// MetricsURL returns where a client on this machine reads the metrics, if they are served.
+func (s *Server) MetricsURL() string {
+	if s.metrics == nil {
+		return ""
+	}
+	return s.metrics.url + metrics.Path
+}
+
+// state is what a scrape tells beside the counts of the recorder.
+func (s *Server) state() metrics.State {
+	state := metrics.State{
+		StoreUp: s.health.probe(context.Background()) == nil, // first, since it may take a while
+		Queue:   s.inForce.queue.state(), CertificateExpires: s.inForce.expiry(),
+	}
+	if guard := s.inForce.guard; guard != nil {
+		state.Keys = len(security.UseOf(guard.Keys()).Known)
+	}
+	return state
+}
 
 // Stopped is closed once the server takes no more connections. If that was not
 // asked for, [Server.Close] returns the cause.
-func (s *Server) Stopped() <-chan struct{} { return s.stopped }
+func (s *Server) Stopped() <-chan struct{} { return s.front.stopped }
 
 // Close takes no new request, and lets those that are queued or running finish.
-// Meanwhile the health check says that the server is draining.
+// Meanwhile the health check says that the server is draining, and the metrics go on.
 func (s *Server) Close() error {
 	defer s.lines.finish()
 	ctx, cancel := context.WithTimeout(context.Background(), s.drain)
 	defer cancel()
 	s.log.Info("draining")
 	s.health.drain(s.drain)
-	if s.http.Shutdown(ctx) != nil {
+	if s.front.server.Shutdown(ctx) != nil {
 		s.log.Warn("cutting off the requests that outlasted the drain")
-		_ = s.http.Close()
 	}
-	<-s.stopped
+	err := s.front.close()
+	if s.metrics != nil {
+		err = errors.Join(err, s.metrics.close())
+	}
 	s.log.Info("stopped")
 	if s.proxy != nil {
 		s.proxy.close()
 	}
-	return s.err
-}
-
-// localURL names loopback for a server on every interface, since "[::]" is no
-// address to send to.
-func localURL(addr net.Addr, secure bool) string {
-	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		addr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: tcp.Port}
-	}
-	if secure {
-		return "https://" + addr.String()
-	}
-	return "http://" + addr.String()
+	return err
 }

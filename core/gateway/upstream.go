@@ -31,6 +31,13 @@ const (
 	copyBufferSize   = 32 << 10
 )
 
+// The codes with which a client is told that the upstream gave no reply.
+const (
+	codeUnreachable = "upstream-unreachable"
+	codeFailed      = "upstream-failed"
+	codeTimeout     = "upstream-timeout"
+)
+
 var errUnreachable = errors.New("connecting")
 
 // Upstream is the user's own service, which a [Server] guards.
@@ -108,14 +115,15 @@ func (p *proxy) close() {
 // upstreamFailed tells the client whether its request may have run, and only the log why.
 func upstreamFailed(w http.ResponseWriter, _ *http.Request, cause error) {
 	const mayHaveRun = "; the request may have run"
-	status, code, detail := http.StatusBadGateway, "upstream-failed", "the service gave no reply"+mayHaveRun
+	status, code, detail := http.StatusBadGateway, codeFailed, "the service gave no reply"+mayHaveRun
 	if errors.Is(cause, errUnreachable) {
-		code, detail = "upstream-unreachable", "the service cannot be reached; the request did not run, and must be "+
+		code, detail = codeUnreachable, "the service cannot be reached; the request did not run, and must be "+
 			"signed again to be retried"
 	} else if errors.Is(cause, errSilent) {
-		status, code, detail = http.StatusGatewayTimeout, "upstream-timeout", "the service did not reply in time"+mayHaveRun
+		status, code, detail = http.StatusGatewayTimeout, codeTimeout, "the service did not reply in time"+mayHaveRun
 	}
-	replyOf(w).cause = cause
+	answer := replyOf(w)
+	answer.cause, answer.failed = cause, true
 	httpjson.Problem(w, status, code, detail)
 }
 

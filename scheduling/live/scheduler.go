@@ -43,6 +43,7 @@ type Scheduler struct {
 	config  Config
 	queue   *scheduling.Queue[caller]
 	indexes map[string]int // of the queue's classes, by name
+	spare   []int          // the indexes of forgotten classes, for new ones to take
 	now     time.Duration  // since start, read once mu is held so that it never goes back
 	busy    int
 	turns   []*turn     // those of the busy workers that serve a Handler
@@ -82,7 +83,7 @@ func New(config Config, classes ...scheduling.Class) (*Scheduler, error) {
 // [ErrTimedOut] or the context's error. A panic in work frees the worker and goes on.
 //
 // A class is known by its name, and has the levels that it was last given. Each
-// name is remembered, so names must come from a fixed set, not from clients.
+// name is remembered until [Scheduler.Forget], so names must not come from clients.
 func (s *Scheduler) Do(ctx context.Context, class scheduling.Class, work func(context.Context) error) error {
 	if err := s.acquire(caller{ctx: ctx}, class); err != nil {
 		return err
@@ -109,6 +110,19 @@ func (s *Scheduler) Configure(config Config) error {
 	s.config = config
 	s.clearAlarm() // the timeout may be shorter now
 	return s.queue.Configure(config.Config)
+}
+
+// Forget drops the classes that are no longer wanted, with their counts, but for
+// those that have a request waiting.
+func (s *Scheduler) Forget(unwanted func(name string) bool) {
+	s.lock()
+	defer s.unlock()
+	for name, index := range s.indexes {
+		if unwanted(name) && s.queue.ForgetClass(index) {
+			delete(s.indexes, name)
+			s.spare = append(s.spare, index)
+		}
+	}
 }
 
 // acquire returns nil once the caller has a worker, which it must release.
@@ -167,13 +181,25 @@ func (s *Scheduler) release() {
 func (s *Scheduler) indexOf(class scheduling.Class) (index int, err error) {
 	index, known := s.indexes[class.Name]
 	if !known {
-		if index, err = s.queue.AddClass(class); err == nil {
+		if index, err = s.addClass(class); err == nil {
 			s.indexes[class.Name] = index
 		}
 	} else if s.queue.Class(index) != class {
 		err = s.queue.SetClass(index, class)
 	}
 	return index, err
+}
+
+func (s *Scheduler) addClass(class scheduling.Class) (int, error) {
+	if len(s.spare) == 0 {
+		return s.queue.AddClass(class)
+	}
+	index := s.spare[0]
+	if err := s.queue.SetClass(index, class); err != nil {
+		return 0, err
+	}
+	s.spare = s.spare[1:]
+	return index, nil
 }
 
 func (s *Scheduler) clock() time.Duration { return time.Since(s.start) }

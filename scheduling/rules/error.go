@@ -10,6 +10,7 @@ import (
 type Error struct {
 	Line    int // from 1; 0 if the fault has no one line
 	Problem string
+	Syntax  bool // the text is not TOML, and Problem may quote any of it
 }
 
 func (e *Error) Error() string {

@@ -42,7 +42,7 @@ func Parse(text string) (*Rules, error) {
 	if _, err := toml.Decode(text, &file); err != nil {
 		var syntax toml.ParseError
 		errors.As(err, &syntax)
-		return nil, &Error{Line: syntax.Position.Line, Problem: syntax.Message}
+		return nil, &Error{Line: syntax.Position.Line, Problem: syntax.Message, Syntax: true}
 	}
 	if len(file) == 0 {
 		return nil, &Error{Problem: "there are no rules and no weights"}

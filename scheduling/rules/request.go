@@ -73,6 +73,17 @@ func (r *Rules) examine(request *Request) examined {
 	return examined{Request: request, origin: r.origin(request)}
 }
 
+// Forwarded returns the client that a rule on addresses sees, if that is not
+// the peer: the peer is then one of the file's proxies, and has named another.
+func (r *Rules) Forwarded(received *http.Request) (client netip.Addr, ok bool) {
+	if len(r.proxies) == 0 {
+		return client, false
+	}
+	request := Request{Client: ParseAddress(received.RemoteAddr), Header: received.Header}
+	client = r.origin(&request)
+	return client.Unmap().WithZone(""), client.IsValid() && client != request.Client
+}
+
 // origin returns the address of the client behind any listed proxies. Each proxy
 // appends its peer to X-Forwarded-For, so the list is read from the right: all
 // that stands before the first stranger is that stranger's own claim.

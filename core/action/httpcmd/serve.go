@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/gateway/metrics"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
@@ -19,8 +21,10 @@ import (
 )
 
 // Serve guards the demo bank, or the user's own service, until it is told to stop.
+// SIGHUP makes it read its keys, rules and certificate again.
 type Serve struct {
 	Listen    string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; by default ${default}. Port 0 picks a free one."`
+	Metrics   string        `placeholder:"ADDR" help:"Serve Prometheus metrics at /metrics on this address. A bare port means loopback."`
 	PublicURL []string      `name:"public-url" sep:"none" placeholder:"URL" help:"A URL that clients sign for. Repeat it for more. By default, the listen address."`
 	Keys      string        `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
 	Redis     string        `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
@@ -48,15 +52,22 @@ func (*Serve) Title() string { return "The gateway" }
 
 // Run implements [action.Of]. The end of ctx is the request to stop, and no error.
 func (s *Serve) Run(ctx context.Context, env *action.Env) (action.Result, error) {
-	defer surviveHangUps()()
-	err := s.serve(ctx, env)
+	hangUps, undo := catchHangUps()
+	defer undo()
+	err := (&serving{s, hangUps}).serve(ctx, env)
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
 	return nil, err
 }
 
-func (s *Serve) serve(ctx context.Context, env *action.Env) error {
+// serving is one run of [Serve].
+type serving struct {
+	*Serve
+	hangUps <-chan os.Signal
+}
+
+func (s *serving) serve(ctx context.Context, env *action.Env) error {
 	switch {
 	case env.Sandboxed():
 		return fmt.Errorf("serve: %w", action.ErrNoSockets)
@@ -76,14 +87,15 @@ func (s *Serve) serve(ctx context.Context, env *action.Env) error {
 	return s.serveStandard(ctx, env, server)
 }
 
-func (s *Serve) serveStandard(ctx context.Context, env *action.Env, server gateway.Config) error {
-	keys, fresh, err := s.keys(env)
+func (s *serving) serveStandard(ctx context.Context, env *action.Env, server gateway.Config) error {
+	keys, err := s.keys(env)
 	if err != nil {
 		return err
 	}
 	config := security.Config{Keys: keys, PublicURLs: s.PublicURL, Window: s.Window, Now: env.Now}
 	if s.Redis == "" {
-		config.Store = security.NewMemoryStore(security.MemoryOptions{Now: env.Now, FreshKeys: fresh})
+		// Not even a key made just now lets it start at once: a reload may bring in older ones.
+		config.Store = security.NewMemoryStore(security.MemoryOptions{Now: env.Now})
 	} else {
 		var store *redisstore.Store
 		err := keepTrying(ctx, func(ctx context.Context) (err error) {
@@ -107,7 +119,7 @@ func (s *Serve) serveStandard(ctx context.Context, env *action.Env, server gatew
 }
 
 // serveUnsafe refuses the flags that would suggest a protection which the scheme lacks.
-func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, server gateway.Config) error {
+func (s *serving) serveUnsafe(ctx context.Context, env *action.Env, server gateway.Config) error {
 	switch {
 	case len(s.PublicURL) > 0:
 		return fmt.Errorf("--scheme %s is for loopback only, so it takes no --public-url", s.Scheme)
@@ -136,22 +148,25 @@ func (s *Serve) serveUnsafe(ctx context.Context, env *action.Env, server gateway
 	return s.listen(ctx, env, server, func(context.Context) error { return nil })
 }
 
-func (s *Serve) keys(env *action.Env) (keys *security.KeySet, fresh bool, err error) {
-	if keys, fresh, err = loadKeys(env, s.Keys); err != nil {
-		return nil, false, err
+// keys refuses a set under which no request could pass.
+func (s *Serve) keys(env *action.Env) (*security.KeySet, error) {
+	keys, _, err := loadKeys(env, s.Keys)
+	if err != nil {
+		return nil, err
 	}
-	if len(keys.Keys()) == 0 {
-		return nil, false, fmt.Errorf("%s: it holds no usable key; add one with http keygen", keysPath(env, s.Keys))
+	switch use, name := security.UseOf(keys), keysPath(env, s.Keys); {
+	case len(use.Known) > 0:
+		return keys, nil
+	case len(use.TooShort) > 0:
+		return nil, fmt.Errorf("%s: it holds no usable key, since the standard scheme takes no secret of under 32 bytes, "+
+			"such as %q; add one with http keygen", name, use.TooShort[0])
+	default:
+		return nil, fmt.Errorf("%s: it holds no usable key; add one with http keygen", name)
 	}
-	if skipped := keys.Skipped(); len(skipped) > 0 {
-		gateway.NewLog(env.Log).Warn("not using the keys that have no kid, or are for other algorithms or purposes",
-			"keys", skipped)
-	}
-	return keys, fresh, nil
 }
 
 // listen tells the URL once awaitGuard has returned, and serves until ctx ends.
-func (s *Serve) listen(
+func (s *serving) listen(
 	ctx context.Context, env *action.Env, config gateway.Config, awaitGuard func(context.Context) error,
 ) (err error) {
 	if config.Upstream == nil {
@@ -166,6 +181,11 @@ func (s *Serve) listen(
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
+	if s.Metrics != "" {
+		if config.Metrics, err = env.Sockets.Listen(ctx, "tcp", metrics.Address(s.Metrics)); err != nil {
+			return errors.Join(fmt.Errorf("%w; choose another address with --metrics", err), listener.Close())
+		}
+	}
 	server, err := gateway.Start(listener, config)
 	if err != nil {
 		return err
@@ -175,12 +195,18 @@ func (s *Serve) listen(
 		return err
 	}
 	ready := struct {
-		URL string `json:"url"`
-	}{server.URL()}
+		URL     string `json:"url"`
+		Metrics string `json:"metrics,omitempty"`
+	}{server.URL(), server.MetricsURL()}
 	_ = json.NewEncoder(env.Out).Encode(ready) // if its reader has gone, the clients are still served
-	select {
-	case <-ctx.Done():
-	case <-server.Stopped():
+	for {
+		select {
+		case <-s.hangUps:
+			server.Reload(s.files(env))
+		case <-ctx.Done():
+			return nil
+		case <-server.Stopped():
+			return nil
+		}
 	}
-	return nil
 }

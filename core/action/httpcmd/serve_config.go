@@ -1,14 +1,18 @@
 package httpcmd
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
+	"github.com/trustbench/trustbench/core/gateway/metrics"
 	"github.com/trustbench/trustbench/internal/input"
 )
 
@@ -19,6 +23,8 @@ func (s *Serve) server(env *action.Env) (c gateway.Config, err error) {
 		return c, errors.New("--client-timeout must be more than 0")
 	case s.SlowReaders < 1:
 		return c, errors.New("--slow-readers must be at least 1")
+	case s.Metrics != "" && !strings.Contains(metrics.Address(s.Metrics), ":"):
+		return c, errors.New("--metrics takes a port, or a host and a port, such as 9464 or 0.0.0.0:9464")
 	case s.Drain <= 0:
 		return c, errors.New("--drain must be more than 0")
 	}
@@ -50,12 +56,12 @@ func (s *Serve) upstream(env *action.Env) (*gateway.Upstream, error) {
 	}
 	upstream := &gateway.Upstream{URL: address, Dial: env.Sockets.Dial, Timeout: s.UpstreamTimeout}
 	if s.UpstreamCACert != "" {
-		pem, err := readAuthorities(env, s.UpstreamCACert)
+		authorities, err := readAuthorities(env, s.UpstreamCACert)
 		if err != nil {
 			return nil, err
 		}
 		upstream.Roots = x509.NewCertPool()
-		upstream.Roots.AppendCertsFromPEM(pem)
+		upstream.Roots.AppendCertsFromPEM(authorities)
 	}
 	return upstream, nil
 }
@@ -72,6 +78,9 @@ func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
 	if err != nil {
 		return nil, err
 	}
+	if cutShort(chain) {
+		return nil, fmt.Errorf("%s: a certificate in it is cut short or damaged", s.TLSCert)
+	}
 	key, err := readFile(env, s.TLSKey, func(r io.Reader) ([]byte, error) { return input.ReadText(r, maxPEM, "a private key") })
 	if err != nil {
 		return nil, err
@@ -81,4 +90,16 @@ func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
 		return nil, fmt.Errorf("%s is not the key of %s: %w", s.TLSKey, s.TLSCert, err)
 	}
 	return &certificate, nil
+}
+
+// cutShort reports whether PEM text begins a block that it does not finish.
+// crypto/tls passes over one, and would serve a chain that no client can follow.
+func cutShort(text []byte) bool {
+	unread := bytes.Count(text, []byte("-----BEGIN"))
+	block, rest := pem.Decode(text)
+	for ; block != nil; block, rest = pem.Decode(rest) {
+		unread--
+	}
+	tail := bytes.TrimSpace(rest)
+	return unread > 0 || len(tail) > 0 && bytes.HasPrefix([]byte("-----BEGIN"), tail)
 }
