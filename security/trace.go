@@ -37,12 +37,18 @@ type Facts struct {
 	Now time.Time
 	// Created is the request's date, and zero if it has none.
 	Created time.Time
+	// ValidFrom is the first moment at which the request passes the time check,
+	// and zero if any date in the future does.
+	ValidFrom time.Time
 	// ValidUntil is the last moment at which the request passes the time check.
 	// It is zero if the request could not be read, or if that check is [Absent].
 	ValidUntil time.Time
 	// RememberedUntil is when the guard will forget the request. It is zero
 	// unless this very request was stored.
 	RememberedUntil time.Time
+	// RefusesForgotten is set if a guard that loses its memory goes on to refuse
+	// every request that it may have forgotten.
+	RefusesForgotten bool
 	// Covered are the parts that cannot be changed under the same signature.
 	Covered Parts
 }
@@ -87,7 +93,7 @@ const (
 )
 
 func newTrace(now time.Time) *Trace {
-	return &Trace{Facts: Facts{Now: now}, Checks: [...]Check{
+	return &Trace{Facts: Facts{Now: now, RefusesForgotten: true}, Checks: [...]Check{
 		timeStep:  {Name: "time", Verdict: Skipped},
 		proofStep: {Name: "proof", Verdict: Skipped},
 		newStep:   {Name: "new", Verdict: Skipped},
@@ -118,7 +124,8 @@ func (t *Trace) noteOffer(offered proof, claim Claim) {
 	if t == nil {
 		return
 	}
-	t.Created, t.ValidUntil, t.Covered = claim.Created, claim.Deadline(), PartDate|PartNonce
+	t.Created, t.ValidFrom, t.ValidUntil = claim.Created, claim.Created.Add(-MaxAhead), claim.Deadline()
+	t.Covered = PartDate | PartNonce
 	for name, parts := range map[string]Parts{
 		"@method": PartMethod, "@authority": PartHost, "@path": PartPath, "@query": PartQuery,
 		"@target-uri": PartHost | PartPath | PartQuery, "content-digest": PartBody,

@@ -44,6 +44,12 @@ func (c *Canvas) Tint(s Shape, colour color.RGBA, opacity float64) { c.device.fi
 // Stroke draws along the outline of a shape. Joins are round, and so are the ends of a solid line.
 func (c *Canvas) Stroke(s Shape, p Pen) { c.device.stroke(s, p) }
 
+// Frame draws a rounded box with an outline, which hides what is under it.
+func (c *Canvas) Frame(r Rect, radius float64, fill color.RGBA, p Pen) {
+	c.Fill(Box{r, radius}, fill)
+	c.Stroke(Box{r, radius}, p)
+}
+
 // Line draws a thin, straight line. It is many times faster than [Canvas.Stroke], and has plain ends.
 func (c *Canvas) Line(a, b Point, p Pen) { c.device.line(a, b, p) }
 

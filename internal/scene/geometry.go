@@ -46,6 +46,12 @@ func Between(a, b Point) Rect {
 	return Rect{Point{min(a.X, b.X), min(a.Y, b.Y)}, Point{max(a.X, b.X), max(a.Y, b.Y)}}
 }
 
+// Rt returns the rectangle with a corner at x and y, and a size.
+func Rt(x, y, width, height float64) Rect { return Between(Pt(x, y), Pt(x+width, y+height)) }
+
+// Middle returns the point at the middle of r.
+func (r Rect) Middle() Point { return r.Min.Toward(r.Max, 0.5) }
+
 // Grown returns r with a margin added on every side.
 func (r Rect) Grown(margin float64) Rect {
 	return Rect{r.Min.Sub(Point{margin, margin}), r.Max.Add(Point{margin, margin})}

@@ -48,6 +48,12 @@ func Dark() Palette {
 	return p
 }
 
+// Ink returns a colour of the palette that is strong enough to write in.
+func (p Palette) Ink(c Colour) color.RGBA { return Mix(p.Inks[c], p.Text, 0.22) }
+
+// Wash returns a colour of the palette that is pale enough to write on.
+func (p Palette) Wash(c Colour) color.RGBA { return Mix(p.Background, p.Inks[c], 0.17) }
+
 func rgb(hex uint32) color.RGBA {
 	return color.RGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
 }

@@ -120,7 +120,7 @@ func (p painter) outline(r scene.Rect, c card) {
 	if c.unsigned {
 		pen.Dash = 4
 	}
-	p.frame(r, 9, fill, pen)
+	p.Frame(r, 9, fill, pen)
 }
 
 // card draws a full card, whose strips share the height that its head and its seal leave.
@@ -130,7 +130,7 @@ func (p painter) card(r scene.Rect, c card) {
 	x, width := r.Min.X+cardPadding, float64(cardWidth-2*cardPadding)
 	title := style{size: numberSize, face: scene.Bold, colour: p.Text}
 	if c.unsigned {
-		title.colour = p.ink(c.outline)
+		title.colour = p.Ink(c.outline)
 	}
 	p.write(c.title, scene.Pt(x, r.Min.Y+19), title, width)
 	if used := p.Width(c.title, title.font()) + 8; c.name != "" {
@@ -144,7 +144,7 @@ func (p painter) card(r scene.Rect, c card) {
 	for i, s := range c.strips {
 		y := r.Min.Y + head + (float64(i)+0.5)*pitch
 		p.write(s.name, scene.Pt(x, y), p.small(), labelWidth)
-		p.strip(rect(x+labelWidth, y-5.5, width-labelWidth, 11), s.hash)
+		p.strip(scene.Rt(x+labelWidth, y-5.5, width-labelWidth, 11), s.hash)
 	}
 	rule := r.Max.Y - foot
 	p.Line(scene.Pt(x, rule), scene.Pt(x+width, rule), scene.Pen{Colour: p.edge().Colour, Width: 1})
@@ -162,7 +162,7 @@ func (p painter) chip(r scene.Rect, c card) {
 	name := style{size: smallSize, colour: p.Text, align: scene.Right}
 	p.write(c.name, scene.Pt(x+width, r.Min.Y+13), name, width-used)
 	p.write(c.step, scene.Pt(x, r.Min.Y+30), p.small(), width-stripWidth-4)
-	p.strip(rect(x+width-stripWidth, r.Min.Y+25, stripWidth, 10), c.strips[0].hash)
+	p.strip(scene.Rt(x+width-stripWidth, r.Min.Y+25, stripWidth, 10), c.strips[0].hash)
 }
 
 // strip draws the first bytes of a hash. Each gives a cell a height as well as a colour, so that
@@ -171,7 +171,7 @@ func (p painter) strip(r scene.Rect, hash []byte) {
 	const cells, colours = 8, byte(scene.Red)
 	pitch, height := (r.Max.X-r.Min.X)/cells, r.Max.Y-r.Min.Y
 	for i := range cells {
-		cell := rect(r.Min.X+float64(i)*pitch, r.Min.Y, pitch-1.5, height)
+		cell := scene.Rt(r.Min.X+float64(i)*pitch, r.Min.Y, pitch-1.5, height)
 		if hash == nil {
 			p.Stroke(scene.Box{Rect: cell.Grown(-0.5), Radius: 2}, p.edge())
 			continue
@@ -193,7 +193,7 @@ func (p painter) seal(left scene.Point, s seal, width float64) {
 	case scene.Red:
 		p.Stroke(scene.Polyline{at(-2.8, -2.8), at(2.8, 2.8)}, pen)
 		p.Stroke(scene.Polyline{at(-2.8, 2.8), at(2.8, -2.8)}, pen)
-		words.colour = p.ink(scene.Red)
+		words.colour = p.Ink(scene.Red)
 	default:
 		p.Stroke(scene.Circle{Centre: centre, Radius: 3}, pen)
 	}
@@ -203,7 +203,7 @@ func (p painter) seal(left scene.Point, s seal, width float64) {
 // snappedLink draws the two ends of a link that has broken, to the right of a card.
 func (p painter) snappedLink(from scene.Rect, colour color.RGBA) {
 	pen := scene.Pen{Colour: colour, Width: 2.4}
-	at := func(x, y float64) scene.Point { return scene.Pt(from.Max.X+x, middle(from).Y+y) }
+	at := func(x, y float64) scene.Point { return scene.Pt(from.Max.X+x, from.Middle().Y+y) }
 	p.Stroke(scene.Polyline{at(0, 0), at(10, 0), at(14, -9)}, pen)
 	p.Stroke(scene.Polyline{at(cardGap, 0), at(cardGap-10, 0), at(cardGap-14, 9)}, pen)
 }

@@ -136,11 +136,11 @@ func (w window) place(at cell) scene.Rect {
 	row, shown := w.rows[at.lane]
 	switch {
 	case at.lane == 0:
-		return rect(x, w.top, cardWidth, cardHeight)
+		return scene.Rt(x, w.top, cardWidth, cardHeight)
 	case !shown:
 		row = max(1, len(w.rows)-1)
 	}
-	return rect(x, w.top+cardHeight+10+float64(row-1)*lanePitch, cardWidth, chipHeight)
+	return scene.Rt(x, w.top+cardHeight+10+float64(row-1)*lanePitch, cardWidth, chipHeight)
 }
 
 func (w window) bottom() float64 { return w.top + cardHeight + 2 + float64(len(w.rows)-1)*lanePitch }
@@ -165,7 +165,7 @@ func (c Chain) Picture(look Look) Picture {
 			c.drawCard(p, w.places[step], step)
 		}
 		if !c.NoEdit {
-			e.draw(p, rect(margin, top, size.X-2*margin, e.height()))
+			e.draw(p, scene.Rt(margin, top, size.X-2*margin, e.height()))
 		}
 	})}
 }
@@ -212,7 +212,7 @@ func (c Chain) drawLinks(p painter, w window) {
 					continue
 				}
 				from, to := w.place(c.cells[parent]), w.place(c.cells[child])
-				a, b := scene.Pt(max(from.Max.X, left), middle(from).Y), scene.Pt(min(to.Min.X, right), middle(to).Y)
+				a, b := scene.Pt(max(from.Max.X, left), from.Middle().Y), scene.Pt(min(to.Min.X, right), to.Middle().Y)
 				turn := min(a.X+cardGap*0.3, b.X)
 				if c.cells[child].lane < c.cells[parent].lane {
 					turn = max(b.X-cardGap*0.45, a.X)

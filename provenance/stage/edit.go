@@ -147,12 +147,12 @@ func (e edit) draw(p painter, r scene.Rect) {
 	p.write(e.heading, r.Min.Add(scene.Pt(0, editHead/2-2)), p.heading(), width)
 	p.write(e.footnote, scene.Pt(r.Min.X, r.Max.Y-editFoot/2+2), p.small(), width)
 
-	panes := rect(r.Min.X, r.Min.Y+editHead, min(width-sumWidth, widestPanes), e.paneHeight())
+	panes := scene.Rt(r.Min.X, r.Min.Y+editHead, min(width-sumWidth, widestPanes), e.paneHeight())
 	if e.outcome == "" {
 		panes.Max.X += sumWidth
 	}
 	if e.rows == nil {
-		p.frame(panes, 8, p.Background, p.edge())
+		p.Frame(panes, 8, p.Background, p.edge())
 		p.paragraph(e.why, panes.Min.Add(scene.Pt(12, 22)), p.body(), panes.Max.X-panes.Min.X-24)
 	} else {
 		half := (panes.Max.X - panes.Min.X - paneGap) / 2
@@ -195,7 +195,7 @@ func (e edit) drawPane(p painter, pane scene.Rect, title string, side func(row) 
 			p.write("…", scene.Pt(pane.Min.X+gutter, y-3), p.body(), width)
 		case line == nil:
 		case r.kind != change.Unchanged && e.whole == "":
-			p.Fill(scene.Box{Rect: rect(pane.Min.X, y-rowHeight/2, width, rowHeight)}, p.wash(colour))
+			p.Fill(scene.Box{Rect: scene.Rt(pane.Min.X, y-rowHeight/2, width, rowHeight)}, p.Wash(colour))
 			p.write(sign, scene.Pt(pane.Min.X+7, y), p.mono(bodySize), gutter)
 			fallthrough
 		default:
@@ -220,7 +220,7 @@ func (e edit) drawSum(p painter, panes scene.Rect) {
 	for i, kind := range kinds {
 		colour, _ := looksOf(kind)
 		pen := scene.Pen{Colour: p.Inks[colour], Width: 1.5}
-		y := middle(panes).Y + (float64(i)-float64(len(kinds)-1)/2)*pillPitch
+		y := panes.Middle().Y + (float64(i)-float64(len(kinds)-1)/2)*pillPitch
 		if row := firstRow(kind); row >= 0 {
 			y = min(rowMiddle(panes, row), panes.Max.Y-pillHeight/2-float64(len(kinds)-1-i)*pillPitch)
 			if i > 0 {
@@ -229,7 +229,7 @@ func (e edit) drawSum(p painter, panes scene.Rect) {
 			p.Stroke(scene.Polyline{{X: panes.Max.X, Y: rowMiddle(panes, row)}, {X: left, Y: y}}, pen)
 		}
 		heights = append(heights, y)
-		pill := rect(left, y-pillHeight/2, pillWidth, pillHeight)
+		pill := scene.Rt(left, y-pillHeight/2, pillWidth, pillHeight)
 		p.Stroke(scene.Polyline{{X: pill.Max.X, Y: y}, {X: brace, Y: y}}, p.wire())
 		p.pill(pill, fmt.Sprintf("%d  %s", kind, cmp.Or(e.whole, kind.String())), colour)
 	}
@@ -240,6 +240,6 @@ func (e edit) drawSum(p painter, panes scene.Rect) {
 	}
 	p.Stroke(scene.Polyline{centre, centre.Add(scene.Pt(reach/2, 0))}, p.wire())
 	at := centre.Add(scene.Pt(reach, 0))
-	p.write(fmt.Sprintf("= %d", e.digit), at, style{size: 23, face: scene.Bold, colour: p.ink(scene.Blue)}, pillWidth)
+	p.write(fmt.Sprintf("= %d", e.digit), at, style{size: 23, face: scene.Bold, colour: p.Ink(scene.Blue)}, pillWidth)
 	p.write(e.outcome, at.Add(scene.Pt(0, 23)), p.small(), pillWidth+margin/2)
 }

@@ -32,7 +32,7 @@ const (
 )
 
 func (b *box) place(top float64) scene.Rect {
-	return rect(margin+float64(b.column)*(boxWidth+boxGap), top+figureHead+float64(b.row)*boxPitch,
+	return scene.Rt(margin+float64(b.column)*(boxWidth+boxGap), top+figureHead+float64(b.row)*boxPitch,
 		boxWidth, boxHeight+float64(len(b.lines)-1)*boxLine)
 }
 
@@ -61,7 +61,7 @@ func (b *box) draw(p painter, place scene.Rect) {
 	labelWidth := width
 	if b.hash != nil {
 		labelWidth -= stripWidth + 2
-		p.strip(rect(x+width-stripWidth+2, place.Min.Y+7, stripWidth, 10), b.hash)
+		p.strip(scene.Rt(x+width-stripWidth+2, place.Min.Y+7, stripWidth, 10), b.hash)
 	}
 	p.write(b.label, scene.Pt(x, place.Min.Y+12), p.small(), labelWidth)
 	for i, line := range b.lines {
@@ -86,5 +86,5 @@ func (o operation) draw(p painter, top float64) {
 		p.Stroke(scene.Polyline{start, {X: centre.X, Y: start.Y}, centre}, p.wire())
 	}
 	p.Arrow(scene.Polyline{centre, {X: to.Min.X, Y: centre.Y}}, p.wire(), 7)
-	p.pill(rect(centre.X-pillWidth/2, centre.Y-pillHeight/2, pillWidth, pillHeight), o.name, scene.Blue)
+	p.pill(scene.Rt(centre.X-pillWidth/2, centre.Y-pillHeight/2, pillWidth, pillHeight), o.name, scene.Blue)
 }

@@ -56,7 +56,7 @@ func (f Forgery) Picture(look Look) Picture {
 	return Picture{places: places, Scene: look.scene(size, func(p painter) {
 		f.drawTruth(p, truth[first:], first, size.X)
 		for i, a := range f.Attempts {
-			f.drawAttempt(p, a, rect(margin, top+float64(i)*forgeryPitch, size.X-2*margin, forgeryPitch))
+			f.drawAttempt(p, a, scene.Rt(margin, top+float64(i)*forgeryPitch, size.X-2*margin, forgeryPitch))
 		}
 	})}
 }
@@ -78,13 +78,13 @@ func (f Forgery) drawTruth(p painter, versions []provenance.Numbered, earlier in
 }
 
 func rowPlace(column int, top float64) scene.Rect {
-	return rect(margin+float64(column)*cardPitch, top, cardWidth, forgeryCard)
+	return scene.Rt(margin+float64(column)*cardPitch, top, cardWidth, forgeryCard)
 }
 
 // linkedCard draws a card of a row, with the link that leads to it.
 func (p painter) linkedCard(column int, top float64, c card) {
 	place := rowPlace(column, top)
-	if y := middle(place).Y; column > 0 {
+	if y := place.Middle().Y; column > 0 {
 		p.Arrow(scene.Polyline{{X: place.Min.X - cardGap, Y: y}, {X: place.Min.X, Y: y}}, p.wire(), 7)
 	}
 	p.card(place, c)
@@ -107,7 +107,7 @@ func (f Forgery) drawAttempt(p painter, a Attempt, row scene.Rect) {
 		if i > f.Step {
 			pen := p.edge()
 			pen.Dash = 4
-			p.frame(rowPlace(i, top), 9, p.Background, pen)
+			p.Frame(rowPlace(i, top), 9, p.Background, pen)
 			continue
 		}
 		c := cardOf(v, nil)

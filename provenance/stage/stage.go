@@ -88,16 +88,10 @@ func (p painter) mono(size float64) style { return style{size: size, face: scene
 
 // pill draws a word in a rounded box of a colour.
 func (p painter) pill(r scene.Rect, text string, colour scene.Colour) {
-	p.frame(r, r.Max.Y-r.Min.Y, p.wash(colour), scene.Pen{Colour: p.Inks[colour], Width: 1.4})
-	label := style{size: smallSize, face: scene.Bold, colour: p.ink(colour), align: scene.Centre}
-	p.write(text, middle(r), label, r.Max.X-r.Min.X)
+	p.Frame(r, r.Max.Y-r.Min.Y, p.Wash(colour), scene.Pen{Colour: p.Inks[colour], Width: 1.4})
+	label := style{size: smallSize, face: scene.Bold, colour: p.Ink(colour), align: scene.Centre}
+	p.write(text, r.Middle(), label, r.Max.X-r.Min.X)
 }
-
-// ink returns a colour of the palette that is strong enough to write in.
-func (p painter) ink(c scene.Colour) color.RGBA { return scene.Mix(p.Inks[c], p.Text, 0.22) }
-
-// wash returns a colour of the palette that is pale enough to write on.
-func (p painter) wash(c scene.Colour) color.RGBA { return scene.Mix(p.Background, p.Inks[c], 0.17) }
 
 // edge is the pen of an outline that asks for no attention.
 func (p painter) edge() scene.Pen {
@@ -124,18 +118,6 @@ func (p painter) paragraph(text string, at scene.Point, s style, width float64) 
 	}
 	p.write(line, at, s, width)
 }
-
-// frame draws a rounded box that hides what is under it.
-func (p painter) frame(r scene.Rect, radius float64, fill color.RGBA, pen scene.Pen) {
-	p.Fill(scene.Box{Rect: r, Radius: radius}, fill)
-	p.Stroke(scene.Box{Rect: r, Radius: radius}, pen)
-}
-
-func rect(x, y, width, height float64) scene.Rect {
-	return scene.Between(scene.Pt(x, y), scene.Pt(x+width, y+height))
-}
-
-func middle(r scene.Rect) scene.Point { return r.Min.Toward(r.Max, 0.5) }
 
 // elbow leads from a to b in level runs, which an upright one joins at x.
 func elbow(a scene.Point, x float64, b scene.Point) scene.Polyline {

@@ -115,7 +115,7 @@ func (g *Guard) judge(r *http.Request) security.Trace {
 		passes(proof, refusal)
 		return trace
 	}
-	trace.Created, trace.ValidUntil = t.created, t.created.Add(g.config.Window)
+	trace.Created, trace.ValidFrom, trace.ValidUntil = t.created, t.created.Add(-g.config.Window), t.created.Add(g.config.Window)
 	trace.Covered = security.PartDate | security.PartNonce
 	if passes(timely, g.checkTime(t, trace.Now, timely)) && passes(proof, g.checkProof(t, proof)) &&
 		passes(fresh, g.checkNew(r.Context(), t, fresh)) {
@@ -128,7 +128,7 @@ func (g *Guard) checkTime(t token, now time.Time, check *security.Check) *securi
 	window := g.config.Window
 	age := now.Sub(t.created)
 	note(check, "timestamp", t.timestamp)
-	note(check, "server time", now.UTC().Format(timestampLayout))
+	note(check, "server time", Timestamp(now))
 	note(check, "age", age.Round(time.Millisecond).String())
 	note(check, "allowed age", fmt.Sprintf("%s to %s", -window, window))
 	switch {

@@ -20,6 +20,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 const (
@@ -49,19 +50,37 @@ func ParseSeed(letters string) (Seed, error) {
 	return Seed{letters}, nil
 }
 
-// merge interleaves a timestamp and a random string, starting either again when
+// Timestamp writes a time as the scheme sends it.
+func Timestamp(t time.Time) string { return t.UTC().Format(timestampLayout) }
+
+// A Pick is one letter of a seed at work.
+type Pick struct {
+	Letter byte // T or R
+	Index  int  // in the timestamp or the random string
+	Char   byte // what stands there
+}
+
+// Picks interleaves a timestamp and a random string, starting either again when
 // it runs out. Neither may be empty.
+func (s Seed) Picks(timestamp, random string) []Pick {
+	picks := make([]Pick, len(s.letters))
+	var t, r int
+	for i := range picks {
+		if s.letters[i] == 'T' {
+			picks[i] = Pick{'T', t, timestamp[t]}
+			t = (t + 1) % len(timestamp)
+		} else {
+			picks[i] = Pick{'R', r, random[r]}
+			r = (r + 1) % len(random)
+		}
+	}
+	return picks
+}
+
 func (s Seed) merge(timestamp, random string) string {
 	merged := make([]byte, len(s.letters))
-	var t, r int
-	for i := range merged {
-		if s.letters[i] == 'T' {
-			merged[i] = timestamp[t%len(timestamp)]
-			t++
-		} else {
-			merged[i] = random[r%len(random)]
-			r++
-		}
+	for i, pick := range s.Picks(timestamp, random) {
+		merged[i] = pick.Char
 	}
 	return string(merged)
 }

@@ -35,7 +35,7 @@ func (s Signer) Sign(r *http.Request) (*security.SignedRequest, error) {
 	if s.Now == nil {
 		s.Now = time.Now
 	}
-	timestamp, random := s.Now().UTC().Format(timestampLayout), rand.Text()[:randomLength]
+	timestamp, random := Timestamp(s.Now()), rand.Text()[:randomLength]
 	signed.Header.Set(timestampHeader, timestamp)
 	signed.Header.Set(randomHeader, random)
 	signed.Header.Set(checksumHeader, s.Seed.checksum(timestamp, random))

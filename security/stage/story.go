@@ -2,7 +2,8 @@
 // customer, past the eavesdropper and through the guard's three checks, to the
 // bank, over the times for which a request is valid and remembered.
 //
-// Start with a [Story], which is plain data taken from a real run.
+// Start with a [Story], which is plain data taken from a real run, and hand it to
+// [NewDiagram]. The package knows no window, so one picture serves the tab, lessons and reports.
 package stage
 
 import (
@@ -51,6 +52,8 @@ type Event struct {
 	Server string
 	// Answers has one answer, or one for each copy of a race. An intercepted request has none.
 	Answers []Answer
+	// Times, if above 1, is how often the copy was sent in a row, each time with this answer.
+	Times int
 	// Balance is nil if no bank was seen.
 	Balance *Balance
 }

@@ -72,8 +72,11 @@ func (d *Drawing) paint(width, height int) image.Image {
 // Picture returns all of the scene, on white and at twice the size.
 func (d *Drawing) Picture() image.Image {
 	room := scene.Pt(max(float64(d.Size().Width)/d.zoom, d.ideal.X), max(float64(d.Size().Height)/d.zoom, d.ideal.Y))
-	return newRenderer().Image(d.draw(room, scene.Light()), 2)
+	return Render(d.draw(room, scene.Light()))
 }
+
+// Render draws a scene for export, at twice its size.
+func Render(s scene.Scene) image.Image { return newRenderer().Image(s, 2) }
 
 // Resize implements [fyne.CanvasObject].
 func (d *Drawing) Resize(size fyne.Size) {
