@@ -3,12 +3,16 @@
 package main
 
 import (
+	"bytes"
+	"io"
+	"log"
 	"net"
+	"net/http"
 	"strings"
 	"time"
 )
 
-// gatewayRows puts three proxies before one upstream, and loads them in turn.
+// gatewayRows puts four proxies before one upstream, and loads them in turn.
 // All get the same signed requests, though only ours looks at the signature.
 func gatewayRows(b *bench) {
 	r := b.newRig()
@@ -16,14 +20,17 @@ func gatewayRows(b *bench) {
 	defer upstream.stop()
 	ours := b.startGateway(r, upstream, "--window", "50s") // on a busy machine a round outlasts the default
 	defer ours.stop()
+	watched := b.startGateway(r, upstream, "--window", "50s", "--metrics", "0")
+	defer watched.stop()
 	bare := b.startServer([]string{r.guards, "-keys", r.keyFile, "-upstream", upstream.url}, false)
 	defer bare.stop()
 	haproxy := b.startHAProxy(upstream)
 	defer haproxy.stop()
 
 	ours.mustGuard(r.signer)
+	watched.mustGuard(r.signer)
 	for range b.runs {
-		for _, s := range []*server{ours, bare, haproxy} {
+		for _, s := range []*server{ours, watched, bare, haproxy} {
 			s.load(r.signer, 200)
 		}
 	}
@@ -35,6 +42,11 @@ func gatewayRows(b *bench) {
 	row{
 		job: "The same against a proxy in C", ours: ours.rate(),
 		peer: "HAProxy, with no signatures, " + haproxy.rate(), ratio: times(middle(ours.cpu), middle(haproxy.cpu)),
+	}.print()
+	ratio = times(middle(watched.cpu), middle(ours.cpu))
+	row{
+		job: "The same with `--metrics`, scraped in each round", ours: watched.rate(), memory: watched.peakMemory(),
+		peer: "without " + ours.rate(), ratio: ratio, target: "0.95×", met: ratio >= 0.95,
 	}.print()
 }
 
@@ -56,6 +68,18 @@ func (b *bench) startHAProxy(upstream *server) *server {
 	}
 	check(must(conn, err).Close())
 	return &server{url: "http://" + address, process: process}
+}
+
+// scrape reads the server's metrics, if it has any.
+func (s *server) scrape() {
+	if s.metrics == "" {
+		return
+	}
+	response := must(http.Get(s.metrics))
+	defer response.Body.Close()
+	if text := must(io.ReadAll(response.Body)); !bytes.Contains(text, []byte("trustbench_service_seconds_count")) {
+		log.Panicf("%s has timed no request: %.500s", s.metrics, text)
+	}
 }
 
 // rate is how many requests the server answers in a second of its CPU time.

@@ -28,7 +28,7 @@ const connections = 64
 
 // A server is a process on loopback, with a Redis of its own or none.
 type server struct {
-	url            string
+	url, metrics   string
 	process, redis *exec.Cmd
 	cpu, redisCPU  []time.Duration // for one request, in each round
 }
@@ -48,11 +48,11 @@ func (b *bench) startServer(args []string, withRedis bool) *server {
 	logFile := must(os.CreateTemp(b.dir, "log-"))
 	defer logFile.Close()
 	s.process.Stderr = logFile
-	var ready struct{ URL string }
+	var ready struct{ URL, Metrics string }
 	if err := json.NewDecoder(start(s.process)).Decode(&ready); err != nil {
 		log.Panicf("%q: %v\n%.500s", args, err, must(os.ReadFile(logFile.Name())))
 	}
-	s.url = ready.URL
+	s.url, s.metrics = ready.URL, ready.Metrics
 	return s
 }
 
@@ -115,6 +115,7 @@ func (s *server) load(signer security.Signer, perConnection int) {
 		clients.Go(func() error { return s.exchange(http.StatusOK, requests[i]...) })
 	}
 	check(clients.Wait())
+	s.scrape()
 	count := time.Duration(connections * perConnection)
 	s.cpu = append(s.cpu, (cpuOf(s.process)-before)/count)
 	s.redisCPU = append(s.redisCPU, (cpuOf(s.redis)-redisBefore)/count)

@@ -2,11 +2,9 @@ package trace_test
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -18,42 +16,20 @@ import (
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
-// One process, so that it runs as the test's user, whoever that is.
-const nginxConfig = `daemon off; master_process off; pid nginx.pid; error_log stderr;
-events {}
-http {
-	client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
-	uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+const nginxConfig = `
 	log_format timed '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent '
 		'"$http_referer" "$http_user_agent" $request_time';
 	log_format both '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent '
 		'"$http_referer" "$http_user_agent" rt=$request_time urt="$upstream_response_time"';
 	log_format fine '$msec,$request_time';
 	access_log timed.log timed; access_log both.log both; access_log fine.csv fine;
-	server { listen %s; location / { proxy_pass %s; } }
-}`
+	server { listen %s; location / { proxy_pass %s; } }`
 
 // startNginx runs a real nginx before upstream, and returns its URL and the folder of its logs.
 func startNginx(t *testing.T, upstream string) (url, dir string) {
 	t.Helper()
-	program, dir := testenv.Tool(t, "nginx"), t.TempDir()
-	probe := must(net.Listen("tcp", "127.0.0.1:0"))
-	address := probe.Addr().String()
-	_ = probe.Close()
-	config := filepath.Join(dir, "nginx.conf")
-	if err := os.WriteFile(config, fmt.Appendf(nil, nginxConfig, address, upstream), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	nginx := exec.CommandContext(t.Context(), program, "-p", dir, "-c", config, "-e", "stderr")
-	nginx.Stderr = t.Output()
-	if err := nginx.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = nginx.Wait() }) // the test's context has killed it
-	await(t, "nginx to listen", func() bool {
-		conn, err := net.Dial("tcp", address)
-		return err == nil && conn.Close() == nil
-	})
+	dir = t.TempDir()
+	address := testenv.Nginx(t, dir, func(address string) string { return fmt.Sprintf(nginxConfig, address, upstream) })
 	return "http://" + address, dir
 }
 

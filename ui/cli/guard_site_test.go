@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -65,8 +66,9 @@ func newSite(t *testing.T) *site {
 // A served is a running `trustbench serve`.
 type served struct {
 	*site
-	cmd *exec.Cmd
-	url string
+	cmd     *exec.Cmd
+	url     string
+	metrics string // their URL, under --metrics
 }
 
 // serve starts a server and waits until it is ready.
@@ -76,7 +78,10 @@ func (s *site) serve(args ...string) served {
 	}, args...)...)
 	// A killed server leaves its bank behind, and a race must not go unseen.
 	cmd.Env = append(cmd.Env, "TMPDIR="+s.dir, "GORACE=halt_on_error=1")
-	cmd.Stdout = nil
+	log, err := os.CreateTemp(s.dir, "serve-*.log")
+	s.must(err)
+	defer log.Close()
+	cmd.Stdout, cmd.Stderr = nil, log
 	out, err := cmd.StdoutPipe()
 	s.must(err)
 	s.must(cmd.Start())
@@ -84,14 +89,21 @@ func (s *site) serve(args ...string) served {
 	s.Cleanup(func() {
 		// The log has a line for each request, so only a failure shows it, and only its end.
 		if server.kill(); s.Failed() {
-			log := cmd.Stderr.(*bytes.Buffer).Bytes()
+			log := server.log()
 			s.Logf("the server's log ends:\n%s", log[max(0, len(log)-8<<10):])
 		}
 	})
-	var ready struct{ URL string }
+	var ready struct{ URL, Metrics string }
 	s.must(json.NewDecoder(out).Decode(&ready))
-	server.url = ready.URL
+	server.url, server.metrics = ready.URL, ready.Metrics
 	return server
+}
+
+// log returns what the server has logged so far.
+func (s served) log() string {
+	log, err := os.ReadFile(s.cmd.Stderr.(*os.File).Name())
+	s.must(err)
+	return string(log)
 }
 
 func (s served) kill() {
