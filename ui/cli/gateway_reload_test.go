@@ -171,7 +171,11 @@ func badFilesLeaveTheOldInForce(s *site) {
 		{"certificate", "expired on", func() { s.install(expired) }},
 	} {
 		c.spoil()
-		gateway.reload(c.file, "failed")
+		if c.file == "certificate" { // which is read last
+			gateway.reload("certificate", "failed")
+		} else {
+			gateway.reload("certificate", "ok")
+		}
 		if line := gateway.awaitLine(c.cause); line.Msg != "reload failed" || line.File != c.file {
 			s.Errorf("%s was logged as %+v", c.cause, line)
 		}

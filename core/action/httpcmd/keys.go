@@ -74,7 +74,7 @@ func SigningKeys(env *action.Env, file string) ([]string, error) {
 	if _, err := env.Workspace.ReadFile(ownKeys); file == "" && errors.Is(err, fs.ErrNotExist) {
 		return []string{DefaultKeyID}, nil
 	}
-	set, _, err := loadKeys(env, file)
+	set, err := loadKeys(env, file)
 	if err != nil {
 		return nil, err
 	}
@@ -82,28 +82,26 @@ func SigningKeys(env *action.Env, file string) ([]string, error) {
 }
 
 // loadKeys returns the set in file, or else the workspace's own. That one is
-// made on first use, and fresh then says so.
-func loadKeys(env *action.Env, file string) (set *security.KeySet, fresh bool, err error) {
+// made on first use.
+func loadKeys(env *action.Env, file string) (set *security.KeySet, err error) {
 	if file != "" {
-		set, err = readKeyFile(env, file)
-		return set, false, err
+		return readKeyFile(env, file)
 	}
 	_, err = env.Workspace.EditFile(ownKeys, func(old []byte) ([]byte, error) {
 		if set, err = decodeOwnKeys(env, old); err != nil || old != nil {
 			return nil, err
 		}
-		fresh = true
 		if _, err := set.Generate(DefaultKeyID, security.HMACSHA256); err != nil {
 			return nil, err
 		}
 		return encodeKeys(set)
 	})
-	return set, fresh, err
+	return set, err
 }
 
 // signingKey returns the key with the given id, or the first that can sign.
 func signingKey(env *action.Env, file, id string) (*security.Key, error) {
-	set, _, err := loadKeys(env, file)
+	set, err := loadKeys(env, file)
 	if err != nil {
 		return nil, err
 	}

@@ -150,7 +150,7 @@ func (s *serving) serveUnsafe(ctx context.Context, env *action.Env, server gatew
 
 // keys refuses a set under which no request could pass.
 func (s *Serve) keys(env *action.Env) (*security.KeySet, error) {
-	keys, _, err := loadKeys(env, s.Keys)
+	keys, err := loadKeys(env, s.Keys)
 	if err != nil {
 		return nil, err
 	}
