@@ -1,6 +1,9 @@
 package drill
 
 import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -12,6 +15,8 @@ import (
 type change struct {
 	drill    string
 	how      string // completes "The request, sent …"
+	label    string // the same in two or three words
+	header   string // the one that it changes, if any
 	apply    func(*request)
 	obstacle string // why it cannot be made, if it cannot
 	mayBreak bool   // the service may be unable to read the result, whatever it signs
@@ -39,15 +44,53 @@ func bodyChange(r *request) change {
 		return change{drill: ChangedBody, obstacle: "The request has no body."}
 	}
 	padding, how := byte(' '), "with a space after its body"
-	if strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded") {
+	if isForm(r) {
 		padding, how = '&', "with an & after its body"
 	}
-	binary := r.Header.Get("Content-Encoding") != "" || !strings.HasPrefix(http.DetectContentType(r.Body), "text/")
-	return change{drill: ChangedBody, how: how, mayBreak: binary, apply: func(r *request) { r.Body = append(r.Body, padding) }}
+	return change{drill: ChangedBody, how: how, label: "body changed", mayBreak: isBinary(r), apply: func(r *request) {
+		r.Body = append(r.Body, padding)
+	}}
+}
+
+func isForm(r *request) bool {
+	return strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded")
+}
+
+func isBinary(r *request) bool {
+	return r.Header.Get("Content-Encoding") != "" || !strings.HasPrefix(http.DetectContentType(r.Body), "text/")
+}
+
+// contentChange adds a member that no service reads to a JSON object.
+func contentChange(r *request) change {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(r.Body, &members) != nil || len(members) == 0 {
+		return change{drill: ChangedBody, obstacle: "The body is not a JSON object with members."}
+	}
+	return change{drill: ChangedBody, how: "with one more field in its body", label: "field added", apply: func(r *request) {
+		r.Body = bytes.Replace(r.Body, []byte("{"), []byte(`{"trustbench-drill":1,`), 1)
+	}}
+}
+
+// paddable reports whether a body means the same once it is [padded].
+func paddable(r *request) bool { return isForm(r) && len(r.Body) > 0 || json.Valid(r.Body) }
+
+// padded returns a body that no request has had: a form with one more field, or JSON with spaces and tabs after it.
+func padded(r *request) []byte {
+	body := bytes.Clone(r.Body)
+	if !json.Valid(body) {
+		return append(body, "&trustbench-drill="+rand.Text()...)
+	}
+	var bits [64]byte
+	rand.Read(bits[:])
+	for _, bit := range bits {
+		body = append(body, " \t"[bit&1])
+	}
+	return body
 }
 
 func queryChange() change {
-	return change{drill: ChangedQuery, how: "with one more query parameter", apply: func(r *request) {
+	const how = "with one more query parameter"
+	return change{drill: ChangedQuery, how: how, label: "query changed", apply: func(r *request) {
 		path, query := cutQuery(r.URL)
 		if len(query) > len("?") {
 			query += "&"
@@ -62,7 +105,7 @@ func pathChange(r *request) change {
 	if path, _ := cutQuery(r.URL); strings.HasSuffix(path, "/") || strings.Count(path, "/") == len("//") {
 		return change{drill: ChangedPath, obstacle: "The path ends in a slash already, and no other change is harmless."}
 	}
-	return change{drill: ChangedPath, how: "with a slash after its path", apply: func(r *request) {
+	return change{drill: ChangedPath, how: "with a slash after its path", label: "path changed", apply: func(r *request) {
 		path, query := cutQuery(r.URL)
 		r.URL = path + "/" + query
 	}}
@@ -80,7 +123,9 @@ func methodChange(r *request) change {
 	if r.Method != http.MethodGet {
 		return change{drill: ChangedMethod, obstacle: "Another method could destroy something, so only a GET is changed."}
 	}
-	return change{drill: ChangedMethod, how: "as HEAD", apply: func(r *request) { r.Method = http.MethodHead }}
+	return change{drill: ChangedMethod, how: "as HEAD", label: "GET to HEAD", apply: func(r *request) {
+		r.Method = http.MethodHead
+	}}
 }
 
 // headerChanges returns the changes to each header of r, but for those that frame it.
@@ -89,10 +134,11 @@ func headerChanges(r *request) (all []change) {
 		if frames(name) {
 			continue
 		}
-		for _, value := range otherValues(r.Header.Get(name)) {
-			all = append(all, change{drill: ChangedHeader, how: "with another " + name, apply: func(r *request) {
-				r.Header[name][0] = value
-			}})
+		for i := range otherValues("") {
+			all = append(all, change{
+				drill: ChangedHeader, how: "with another " + name, label: "another " + name, header: name,
+				apply: func(r *request) { r.Header[name][0] = otherValues(r.Header[name][0])[i] },
+			})
 		}
 	}
 	return all

@@ -6,7 +6,10 @@
 // judges by its answers or by a probe of its state.
 package drill
 
-import "github.com/trustbench/trustbench/core/demo"
+import (
+	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/security/stage"
+)
 
 // Verdict is how a drill ended.
 type Verdict string
@@ -31,6 +34,14 @@ type Outcome struct {
 	Executed int    `json:"executed"`
 	Lost     int64  `json:"lost"`   // money that left checking against its owner's will
 	Detail   string `json:"detail"` // what was done, and what it cost
+
+	// Story is what the stage plays. It has no events if nothing was sent.
+	Story stage.Story `json:"-"`
+
+	// These are for the user's own service.
+	Request  int        `json:"request,omitempty"` // its number in the history, if it is from there
+	Evidence []Exchange `json:"evidence,omitempty"`
+	Flaw     *Flaw      `json:"-"` // set if the drill was lost
 }
 
 // The drills' names.

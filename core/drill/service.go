@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/webhook"
 )
 
 // ErrUnfinished marks an error that came after the service had been sent a request.
@@ -22,12 +24,22 @@ type Maker func() (*security.SignedRequest, error)
 type Service struct {
 	Transport http.RoundTripper
 	Request   *security.SignedRequest // as the user gave it, without a signature of ours
-	// Signed and Forged sign the request anew, with the user's key and with
-	// another of its name. They are nil if there is no key.
-	Signed, Forged Maker
-	// Probe, if set, makes a request whose answer shows the service's state.
-	Probe Maker
-	// Window is how long the late replay waits. If it is 0, that drill is not applicable.
+	Policy    mask.Policy             // how much of a request and its answer the evidence hides
+	Webhook   *webhook.Scheme         // nil unless the service is known to receive webhooks
+	Signer    *Signer                 // nil if there is no key
+	Probe     *Probe                  // nil if the service is judged by its answers
+	// Wait is how long the late replay waits. If it is 0, a backdated request is sent in its place.
+	Wait time.Duration
+}
+
+// A Signer makes requests that a service has not seen.
+type Signer struct {
+	// Sign and Forge sign the service's request with this body, under a new id or else an
+	// unused date. Sign has the user's key, and Forge another of its name.
+	Sign, Forge func(body []byte, now time.Time) (*security.SignedRequest, error)
+	// Now tells the service's time.
+	Now func() (time.Time, error)
+	// Window is how old the service lets a request be, or 0 if that is not known.
 	Window time.Duration
 }
 
@@ -39,12 +51,28 @@ func (s Service) obstacle(name string) string {
 		}
 	}
 	switch {
-	case name == LateReplay && s.Window == 0:
-		return "It needs to be told how long to wait."
-	case (name == StrippedSignature || name == OtherKey) && s.Signed == nil:
+	case name == LateReplay:
+		return s.lateObstacle()
+	case (name == StrippedSignature || name == OtherKey) && s.Signer == nil:
 		return "It needs a key to sign with."
 	}
 	return notRemote(name)
+}
+
+func (s Service) lateObstacle() string {
+	undated := s.Webhook != nil && !s.Webhook.Covers().Has(security.PartDate)
+	switch {
+	case undated && s.Webhook.Window() > 0:
+		return fmt.Sprintf("The %s scheme does not sign its date, so anyone can make an old request new.", s.Webhook.Name())
+	case s.Wait > 0:
+		return ""
+	case undated:
+		return fmt.Sprintf("The %s scheme has no date, so a copy is valid for ever, and only the service's memory "+
+			"can refuse it. It needs to be told how long to wait.", s.Webhook.Name())
+	case s.Signer == nil:
+		return "It needs a key to sign an old date with, or to be told how long to wait."
+	}
+	return ""
 }
 
 // notRemote says why a drill needs more than a service's address, or nothing if it does not.
@@ -58,6 +86,24 @@ func notRemote(name string) string {
 		return "The service's cache cannot be restarted from here."
 	case SecondServer, OtherService:
 		return "Only one address of the service is known."
+	}
+	return ""
+}
+
+// leftOpen names the part that a drill changes, if the service's scheme leaves it unsigned by design
+// and puts a request's meaning in its body. No receiver can see such a change, so none is blamed for it.
+func (s Service) leftOpen(name string) string {
+	if s.Webhook == nil {
+		return ""
+	}
+	switch covers := s.Webhook.Covers(); {
+	case !covers.Has(security.PartBody) || len(s.Request.Body) == 0:
+	case name == ChangedQuery && !covers.Has(security.PartQuery):
+		return "query"
+	case name == ChangedPath && !covers.Has(security.PartPath):
+		return "path"
+	case name == ChangedMethod && !covers.Has(security.PartMethod):
+		return "method"
 	}
 	return ""
 }
@@ -78,22 +124,25 @@ func (s Service) Check(drills []Drill) error {
 // MostRuns returns how often the request may run at the most, if the service
 // runs all that the drills send it.
 func (s Service) MostRuns(drills []Drill) int {
-	runs, headers := 1, len(s.Request.Header) // the original
-	if s.Signed != nil {
-		runs, headers = runs+1, headers+3 // see [serviceRun.checkRefusals]; a signature has three headers
+	runs, headers, renewals := 1, len(s.Request.Header), 0 // the original
+	if s.Signer != nil {
+		runs, headers, renewals = runs+1, headers+3, 1 // see [serviceRun.checkRefusals]; a signature has three headers
 	}
 	for _, d := range drills {
 		switch {
 		case s.obstacle(d.Name) != "":
 		case d.Name == Race:
-			runs += RaceCopies // the original is one of them, and a probe may need one more
+			runs += RaceCopies + 1 + 2*renewals // see [serviceRun.judgeRace]
 		case d.Name == ChangedHeader:
-			runs += 1 + headers*len(otherValues(""))
-		case d.Name == StrippedSignature || d.Name == OtherKey:
+			runs += (1 + renewals) * (1 + headers*len(otherValues("")))
+		case d.Name == StrippedSignature || d.Name == OtherKey || d.Name == LateReplay && s.Wait == 0:
 			runs += 3 // see [serviceRun.withoutTheKey]
 		default:
-			runs++
+			runs += 1 + renewals
 		}
+	}
+	if s.mayPad() {
+		runs += RaceCopies + 4 // see [serviceRun.sendHonest]
 	}
 	return runs
 }
@@ -104,22 +153,25 @@ func (s Service) Run(ctx context.Context, drills []Drill, begin func(Drill)) ([]
 	if err := s.Check(drills); err != nil {
 		return nil, err
 	}
-	v := &serviceRun{Service: s, observer: observer{via: s.Transport, probe: s.Probe}, onBegin: begin, drills: drills}
-	v.outcomes = make(map[string]Outcome)
-	for _, d := range drills {
-		if why := s.obstacle(d.Name); why != "" && v.begin(d.Name) {
-			v.skip(d.Name, why)
-		}
-	}
+	v := newServiceRun(s, drills, begin)
 	if err := v.run(ctx); err != nil {
 		return nil, err
 	}
 	outcomes := make([]Outcome, len(drills))
 	for i, d := range drills {
-		outcome := v.outcomes[d.Name]
-		outcome.Name, outcome.Title = d.Name, d.Title
-		outcome.Blocked = outcome.Verdict == Refused || outcome.Verdict == NotApplicable
-		outcomes[i] = outcome
+		outcomes[i] = s.outcome(d, v.results[d.Name])
 	}
 	return outcomes, nil
+}
+
+func (s Service) outcome(d Drill, r *result) Outcome {
+	o := Outcome{Name: d.Name, Title: d.Title, Verdict: r.verdict, Executed: r.executed, Detail: r.detail}
+	o.Blocked = o.Verdict == Refused || o.Verdict == NotApplicable
+	if len(r.trials) > 0 {
+		o.Evidence, o.Story = s.evidence(r.trials), s.story(d, r.trials)
+	}
+	if o.Verdict == AcceptedAgain {
+		o.Flaw = s.flaw(d.Name, r)
+	}
+	return o
 }

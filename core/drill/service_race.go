@@ -4,59 +4,102 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/trustbench/trustbench/security/stage"
 )
 
-const uncountable = "The service answers with success even when it does nothing, and a probe cannot count the copies that ran."
+const uncountable = "The service answers with success even when it does nothing, " +
+	"and the probe shows no number or list by which to count the copies that ran."
 
 // race sends copies of the original together. Unless a request has run before,
 // one of them must succeed.
 func (v *serviceRun) race(ctx context.Context) error {
-	r, err := v.next()
+	switch {
+	case v.usedUp():
+		v.skip(Race, usedUp)
+		return nil
+	case v.ignores && v.Signer == nil:
+		v.skip(Race, "The service answers with success even when it does nothing, so this drill needs a key.")
+		return nil
+	case v.ignores: // or the probe is blind, and a race would run many times before that showed
+		if err := v.ensureSpent(ctx); err != nil {
+			return err
+		}
+	}
+	t, err := v.sendHonest(ctx, v.tryTogether)
 	if err != nil {
 		return err
 	}
-	var answers raceAnswers
-	effect := v.effectOf(ctx, func() { answers = sendTogether(ctx, v.via, r) })
-	if err := v.note(ctx, answers...); err != nil {
-		return err
-	}
-	best := trial{answers.best(), effect}
-	switch err := checkOriginal(best); {
+	switch err := checkOriginal(t); {
 	case err == nil:
-		v.spend(r)
-		return v.judgeRace(ctx, answers)
+		return v.judgeRace(ctx, t)
 	case v.spent == nil:
 		return err
-	case best.verdict() == Refused:
+	case t.verdict() == Refused:
 		v.skip(Race, notNew)
 	default:
-		v.outcomes[Race] = Outcome{Verdict: Inconclusive, Detail: fmt.Sprintf("The copies, sent together, got %s.", best)}
+		v.results[Race] = &result{
+			verdict: Inconclusive, detail: fmt.Sprintf("The copies, sent together, got %s.", t), trials: []trial{t},
+		}
 	}
 	return nil
 }
 
-// judgeRace goes by the answers. One copy was right to change the state, so the
-// probe can only tell what an answer means, from one more copy that gets it too.
-func (v *serviceRun) judgeRace(ctx context.Context, answers raceAnswers) error {
-	accepted, unclear := len(answers.judged(AcceptedAgain)), answers.judged(Inconclusive)
-	outcome := Outcome{Verdict: Refused, Executed: accepted}
-	outcome.Detail = fmt.Sprintf("Of %d copies, sent together, the service accepted %d.", len(answers), accepted)
+// judgeRace goes by the answers if they are plain. One copy was right to change the state,
+// so otherwise the probe must count the runs, or one more copy must show what an answer means.
+func (v *serviceRun) judgeRace(ctx context.Context, raced trial) error {
+	accepted, unclear := len(raced.answers.judged(AcceptedAgain)), raced.answers.judged(Inconclusive)
+	r := &result{verdict: Refused, executed: accepted, trials: []trial{raced}}
+	r.detail = fmt.Sprintf("Of %d copies, sent together, the service accepted %d.", len(raced.answers), accepted)
 	if accepted > 1 {
-		outcome.Verdict = AcceptedAgain
+		r.verdict = AcceptedAgain
 	} else if len(unclear) > 0 {
-		outcome.Verdict = Inconclusive
-		outcome.Detail += fmt.Sprintf(" It neither accepted nor refused %d; one got %s.", len(unclear), unclear[0])
+		r.verdict = Inconclusive
+		r.detail += fmt.Sprintf(" It neither accepted nor refused %d; one got %s.", len(unclear), unclear[0])
 	}
-	v.outcomes[Race] = outcome
-	if v.probe == nil || outcome.Verdict == Refused {
+	v.results[Race] = r
+	if r.verdict == Refused || v.probe == nil && (v.Webhook == nil || accepted == 1) {
 		return nil
 	}
-	t, err := v.try(ctx, v.spent)
+	t, err := v.tryAgain(ctx)
 	switch {
+	case err != nil:
 	case accepted > 1 && t.ignored():
-		v.revise(Race, NotApplicable, uncountable)
+		return v.countRuns(ctx, r, raced)
+	case accepted > 1 && t.succeeded() && !t.ran():
+		r.executed, r.trials[0].runs = 1, uncounted
+		r.revise(Inconclusive, fmt.Sprintf("One more copy got %s.", t), t)
 	case accepted == 1 && !slices.ContainsFunc(unclear, func(a answer) bool { return !a.like(t.answer) }):
-		v.revise(Race, t.verdict(), fmt.Sprintf("One more copy got %s.", t))
+		r.revise(t.verdict(), fmt.Sprintf("One more copy got %s.", t), t)
 	}
 	return err
+}
+
+// countRuns compares how far the race moved the state with how far one request moves it.
+func (v *serviceRun) countRuns(ctx context.Context, r *result, raced trial) error {
+	runs := 0
+	var once []trial
+	if raced.growth.single() {
+		runs = 1
+	} else if v.Signer != nil && len(raced.growth) > 0 {
+		t, err := v.sendHonest(ctx, v.try)
+		if err != nil {
+			return err
+		}
+		t.kind = stage.Rehearsal
+		runs, once = raced.growth.runs(t.growth), []trial{t}
+	}
+	r.executed, r.trials[0].runs = max(runs, 1), runs
+	switch unjudged := slices.ContainsFunc(raced.answers, answer.putOff); {
+	case runs == 0:
+		r.trials[0].runs = uncounted
+		r.revise(NotApplicable, uncountable)
+	case runs > 1:
+		r.revise(AcceptedAgain, fmt.Sprintf("The probe moved as far as %d requests move it.", runs), once...)
+	case unjudged:
+		r.revise(Inconclusive, "The probe shows that 1 ran, but some were put off or got no answer.", once...)
+	default:
+		r.revise(Refused, "The probe shows that only 1 ran.", once...)
+	}
+	return nil
 }

@@ -25,8 +25,9 @@ import (
 const RaceCopies = 20
 
 const (
-	answerTimeout   = time.Minute
-	maxProblemBytes = 4 << 10
+	answerTimeout = time.Minute
+	// keptBytes is how much of an answer's body is kept, as a problem document or as evidence.
+	keptBytes = 4 << 10
 	// connectPatience is how long a race waits for all its connections. Some
 	// servers take only one at a time.
 	connectPatience = time.Second
@@ -37,13 +38,15 @@ type request = security.SignedRequest
 
 type digest = [sha256.Size]byte
 
-// answer is what a drill keeps of a response. It holds none of the server's own
-// words, which may be secret.
+// answer is what a drill keeps of a response. Only its body holds the server's
+// own words, which may be secret.
 type answer struct {
 	connected bool          // so the request may have arrived
 	status    int           // 0 for silence
 	code      security.Code // of a problem document, if it is one of the guard's
 	digest    digest        // of the body
+	body      []byte        // its start
+	cut       bool          // there was more of it
 	failure   error         // why there is no answer, or no whole body
 }
 
@@ -84,7 +87,11 @@ func (a answer) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", a.status, cmp.Or(string(a.code), http.StatusText(a.status))))
 }
 
-func send(ctx context.Context, via http.RoundTripper, r *request) (got answer) {
+func send(ctx context.Context, via http.RoundTripper, r *request) answer {
+	return sendKeeping(ctx, via, r, keptBytes)
+}
+
+func sendKeeping(ctx context.Context, via http.RoundTripper, r *request, keep int64) (got answer) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { got.connected = true }})
@@ -97,12 +104,16 @@ func send(ctx context.Context, via http.RoundTripper, r *request) (got answer) {
 	got.status = response.StatusCode
 	hash := sha256.New()
 	body := io.TeeReader(response.Body, hash)
+	if got.body, got.failure = io.ReadAll(io.LimitReader(body, keep)); got.failure == nil {
+		var rest int64
+		rest, got.failure = io.Copy(io.Discard, body)
+		got.cut = rest > 0
+	}
+	hash.Sum(got.digest[:0])
 	var problem security.Refusal
-	if !got.succeeded() && json.NewDecoder(io.LimitReader(body, maxProblemBytes)).Decode(&problem) == nil && problem.Code.Known() {
+	if !got.succeeded() && json.Unmarshal(got.body, &problem) == nil && problem.Code.Known() {
 		got.code = problem.Code
 	}
-	_, got.failure = io.Copy(io.Discard, body)
-	hash.Sum(got.digest[:0])
 	return got
 }
 

@@ -1,6 +1,7 @@
 package requests
 
 import (
+	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -91,7 +92,7 @@ func (p *drillsPage) start() {
 }
 
 func (p *drillsPage) set(made *httpcmd.Drill) {
-	p.against, p.only = made.Scheme, made.Only
+	p.against, p.only = cmp.Or(made.Scheme, demo.Standard), made.Only
 	p.form.Show()
 }
 

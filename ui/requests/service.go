@@ -75,9 +75,9 @@ func (p *servicePage) start() {
 func (p *servicePage) set(made *httpcmd.Drill) {
 	p.signed, p.probe, p.wait = made.Key != "", made.Probe, made.Wait
 	p.form.Show()
-	if made.Request == nil {
+	if len(made.Request) == 0 {
 		p.editor.setFlags(made.URL, made.Key, made.RequestFlags)
-	} else if entry, err := httpcmd.Stored(p.desk.Env, made.Request); err == nil {
+	} else if entry, err := httpcmd.Stored(p.desk.Env, &made.Request[0]); err == nil {
 		entry.Draft.KeyID = made.Key
 		p.editor.set(entry.Draft)
 	}

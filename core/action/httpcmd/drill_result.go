@@ -17,8 +17,8 @@ type DrillReport struct {
 	// Drills holds every drill of the first scheme, then the same for the next.
 	Drills []drill.Outcome `json:"drills"`
 	Probed bool            `json:"probed,omitempty"` // judged by the service's state
+	*Audit                 // nil for the demo banks
 
-	service string // its name
 	inRedis bool
 }
 
@@ -29,10 +29,10 @@ func (r *DrillReport) under(scheme demo.Scheme) []drill.Outcome {
 
 // View implements [action.Result].
 func (r *DrillReport) View() view.View {
-	v, chosen, all := r.viewOfChosen(), len(r.Drills), len(drill.ForServices())
-	if len(r.Schemes) > 0 {
-		chosen, all = chosen/len(r.Schemes), len(drill.ForBanks())
+	if r.Audit != nil {
+		return r.serviceView()
 	}
+	v, chosen, all := r.viewOfChosen(), len(r.Drills)/len(r.Schemes), len(drill.ForBanks())
 	if v.Verdict == view.Good && chosen < all {
 		v.Verdict = view.Open
 		v.Sentence += " Not chosen: " + view.Count(all-chosen, "other drill") + "."
@@ -44,9 +44,6 @@ func (r *DrillReport) viewOfChosen() view.View {
 	var v view.View
 	for _, outcome := range r.Drills {
 		v.Verdict, v.Failed = max(v.Verdict, VerdictOf(outcome)), v.Failed || !outcome.Blocked
-	}
-	if len(r.Schemes) == 0 {
-		return r.serviceView(v)
 	}
 	v.Basis = r.bankBasis()
 	if len(r.Schemes) == 1 {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -14,129 +13,133 @@ import (
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/security"
 )
 
+// attackService drills each endpoint in turn, since they may share the state that the probe shows.
 func (d *Drill) attackService(ctx context.Context, env *action.Env) (*DrillReport, error) {
 	drills, err := drill.Named(drill.ForServices(), d.Only...)
 	if err != nil {
 		return nil, err
 	}
-	entry, err := d.original(env)
+	entries, err := d.originals(env)
 	if err != nil {
 		return nil, err
 	}
-	pattern, err := newPattern(ctx, env, entry)
-	if err != nil {
-		return nil, err
+	targets := make([]*target, len(entries))
+	for i, entry := range entries {
+		targets[i] = d.newTarget(ctx, env, entry, drills)
+		defer targets[i].close()
 	}
-	defer pattern.close()
-	service, err := d.service(ctx, pattern)
-	if err != nil {
-		return nil, err
-	}
-	if err := service.Check(drills); err != nil {
-		return nil, err
-	}
-	if !d.Yes && !entry.Draft.ForEmbedded() {
-		if err := askToDrill(env, pattern.summary(), drills, service.MostRuns(drills)); err != nil {
+	ready := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.err != nil })
+	if !d.Yes {
+		if err := askToDrill(env, ready, drills); err != nil {
 			return nil, err
 		}
 	}
-	outcomes, err := service.Run(ctx, drills, drillProgress(env, len(drills)))
-	if err != nil {
-		return nil, pattern.explain(err)
+	audit := &Audit{Date: env.Now(), Findings: []Finding{}, NotTried: []Untried{}}
+	for i, t := range ready {
+		begun := make(map[string]bool) // a drill may begin twice
+		t.run(ctx, drills, func(d drill.Drill) {
+			env.Progress(d.Title, int64(i*len(drills)+len(begun)), int64(len(ready)*len(drills)))
+			begun[d.Name] = true
+		})
+		if err := ctx.Err(); err != nil {
+			return nil, cmp.Or(t.err, err)
+		}
 	}
-	if !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }) {
-		return nil, fmt.Errorf("the request ran, but no chosen drill applies to this service. %s", outcomes[0].Detail)
+	if err := noneDrilled(targets); err != nil {
+		return nil, err
 	}
-	return &DrillReport{Drills: outcomes, Probed: d.Probe != "", service: serverName(entry.Draft.URL)}, nil
+	report := &DrillReport{Probed: d.Probe != "", Audit: audit}
+	for _, t := range targets {
+		report.add(t)
+	}
+	return report, nil
 }
 
-// askToDrill warns how often the request may run.
-func askToDrill(env *action.Env, request string, drills []drill.Drill, mostRuns int) error {
+// noneDrilled returns an error if no endpoint has a result.
+func noneDrilled(targets []*target) error {
+	switch first := targets[0]; {
+	case slices.ContainsFunc(targets, func(t *target) bool { return t.err == nil }):
+		return nil
+	case len(targets) == 1:
+		return first.err
+	default:
+		return fmt.Errorf("none of the %d requests could be drilled; request %d: %w", len(targets), first.Request, first.err)
+	}
+}
+
+// askToDrill warns how often the requests may run. It asks nothing about the embedded server.
+func askToDrill(env *action.Env, targets []*target, drills []drill.Drill) error {
+	var requests []string
+	mostRuns := 0
+	for _, t := range targets {
+		if !t.pattern.entry.Draft.ForEmbedded() {
+			requests, mostRuns = append(requests, t.name()), max(mostRuns, t.service.MostRuns(drills))
+		}
+	}
+	if requests == nil {
+		return nil
+	}
 	risk := fmt.Sprintf("may run up to %d times", mostRuns)
 	if slices.ContainsFunc(drills, func(d drill.Drill) bool { return d.Name == drill.Race }) {
 		risk += fmt.Sprintf(", %d of them at once", drill.RaceCopies)
 	}
-	const question = "This really sends %s, and copies with the body, the URL or a header slightly changed. It %s. Go on?"
-	if !env.Confirm(fmt.Sprintf(question, request, risk)) {
+	sent, subject := requests[0], "It"
+	if len(requests) > 1 {
+		sent, subject = fmt.Sprintf("%d requests (%s)", len(requests), strings.Join(requests, "; ")), "Each"
+	}
+	const question = "This really sends %s, and copies with the body, the URL or a header slightly changed. %s %s. Go on?"
+	if !env.Confirm(fmt.Sprintf(question, sent, subject, risk)) {
 		return view.Remedy{Goal: "agree", Flag: "add --yes"}.
 			For(fmt.Errorf("nothing was sent: a drill repeats a real request, which %s", risk))
 	}
 	return nil
 }
 
-func (d *Drill) service(ctx context.Context, p *pattern) (service drill.Service, err error) {
-	service = drill.Service{Transport: p.transport, Window: d.Wait}
-	if service.Request, err = p.unsigned(); err != nil {
-		return service, err
-	}
-	var key *security.Key
-	if d.Key != "" {
-		if key, err = p.key(cmp.Or(d.Keys, p.entry.Draft.KeyFile), d.Key); err != nil {
-			return service, err
-		}
-		service.Signed, service.Forged = p.signed(key), p.forged(key)
-	}
-	if d.Probe != "" {
-		if service.Probe, err = p.probe(ctx, strings.TrimSpace(d.Probe), key); err != nil {
-			return service, fmt.Errorf("the probe: %w", err)
-		}
-	}
-	return service, nil
-}
-
-// original returns the request to attack with.
-func (d *Drill) original(env *action.Env) (history.Entry, error) {
-	var none history.Entry
+func (d *Drill) checkServiceFlags() error {
 	switch {
-	case d.Redis != "" || d.Scheme != demo.Standard:
-		return none, errors.New("--scheme and --redis are for the demo banks; leave them out to drill your own service")
+	case d.Redis != "" || d.Scheme == AllSchemes || d.Scheme == demo.Off:
+		return errors.New("--redis, --scheme all and --scheme off are for the demo banks; leave them out to drill " +
+			"your own service")
 	case d.Keys != "" && d.Key == "":
-		return none, errors.New("a drill signs only with a key that you name: add --key ID")
-	case d.Wait < 0:
-		return none, errors.New("the wait cannot be negative")
-	case d.Request == nil:
-		return d.entry(env, d.URL)
-	case d.URL != "" || d.given():
-		return none, errors.New("--request takes the URL, method, headers and body from the history; leave them out")
+		return errors.New("a drill signs only with a key that you name: add --key ID")
+	case d.Wait < 0 || d.ProbeWait < 0:
+		return errors.New("the wait cannot be negative")
+	case d.Probe == "" && (d.ProbeField != "" || d.ProbeWait != 0):
+		return view.Remedy{Goal: "name one", Flag: "give --probe URL", Control: "fill in Probe"}.
+			For(errors.New("the probe's field and wait need a probe"))
+	case len(d.Request) > 0 && (d.URL != "" || d.given()):
+		return errors.New("--request takes the URL, method, headers and body from the history; leave them out")
 	}
-	entry, err := Stored(env, d.Request)
-	if err == nil && d.CACert != "" {
-		entry.Authorities, err = readAuthorities(env, d.CACert)
-	}
-	return entry, err
+	return nil
 }
 
-// probe returns the maker of a GET to target. Only on the request's own origin
-// does it carry the request's headers and a signature.
-func (p *pattern) probe(ctx context.Context, target string, key *security.Key) (drill.Maker, error) {
-	draft := history.Draft{Method: http.MethodGet, URL: target}
-	switch to := p.request.URL; {
-	case draft.ForEmbedded():
-		draft.URL = to.Scheme + "://" + to.Host + target
-	case p.entry.Draft.ForEmbedded():
-		return nil, errors.New("the request goes to the embedded server, so give a path alone, such as /accounts")
+// originals returns the requests to attack with, each once.
+func (d *Drill) originals(env *action.Env) (entries []history.Entry, err error) {
+	if err := d.checkServiceFlags(); err != nil {
+		return nil, err
 	}
-	request, err := newRequest(ctx, draft, p.env.Server)
+	if len(d.Request) == 0 {
+		entry, err := d.entry(env, d.URL)
+		return []history.Entry{entry}, err
+	}
+	authorities, err := readAuthorities(env, d.CACert)
 	if err != nil {
 		return nil, err
 	}
-	if request.URL.Scheme == p.request.URL.Scheme && strings.EqualFold(request.URL.Host, p.request.URL.Host) {
-		request.Host, request.Header = p.request.Host, p.request.Header.Clone()
-		for _, name := range []string{
-			"Content-Type", "Content-Encoding", "Idempotency-Key",
-			"X-Http-Method-Override", "X-Http-Method", "X-Method-Override",
-		} {
-			request.Header.Del(name) // these would make it something other than a plain GET
+	for i, number := range d.Request {
+		if slices.Contains(d.Request[:i], number) {
+			continue
 		}
-	} else {
-		key = nil
+		entry, err := Stored(env, &number)
+		if err != nil {
+			return nil, err
+		}
+		if authorities != nil {
+			entry.Authorities = authorities
+		}
+		entries = append(entries, entry)
 	}
-	probe := &pattern{client: p.client, entry: p.entry, request: request}
-	if key == nil {
-		return probe.unsigned, nil
-	}
-	return probe.signed(key), nil
+	return entries, nil
 }

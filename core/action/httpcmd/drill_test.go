@@ -112,7 +112,10 @@ func drilled(t *testing.T, env *action.Env, args ...string) (map[drill.Verdict][
 func TestADrillTellsServicesApart(t *testing.T) {
 	_, keys := keyFile(t)
 	unsigned := []string{drill.Replay, drill.ChangedBody}
-	signed := []string{drill.Replay, drill.Race, drill.ChangedPath, drill.ChangedQuery, drill.ChangedBody, drill.StrippedSignature, drill.OtherKey}
+	signed := []string{
+		drill.Replay, drill.LateReplay, drill.Race, drill.ChangedPath, drill.ChangedQuery, drill.ChangedBody,
+		drill.StrippedSignature, drill.OtherKey,
+	}
 	for name, c := range map[string]struct {
 		take     func(*http.Request, int) (int, bool)
 		flags    string
@@ -155,7 +158,7 @@ func TestAGuardedServiceRefusesEveryDrill(t *testing.T) {
 	service := &shop{take: takeAll}
 	url := host(t, guardedBy(t, keys, service))
 	got, err := drilled(t, newEnv(t), url+"/order?a=b c", "-d", "{}", "--yes", "--keys", file, "--key=k", "--probe", url+"/state")
-	if err != nil || len(got[drill.Refused]) != 8 || service.orders != 2 { // one copy in the race, and the last honest request
+	if err != nil || len(got[drill.Refused]) != 9 || service.orders != 2 { // one copy in the race, and the last honest request
 		t.Errorf("%v, %v, with %d orders", got, err, service.orders)
 	}
 }

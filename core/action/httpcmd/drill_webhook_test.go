@@ -111,6 +111,7 @@ type hookCase struct {
 	flags   string
 	want    verdicts // every drill that is not blocked, and any others that matter
 	withKey verdicts // what differs then
+	keyless bool     // a key would replace its signature
 	runs    int32    // how often it runs without a key; 0 for more than once
 }
 
@@ -126,13 +127,13 @@ func hookCases() map[string]hookCase {
 	}
 	undecided := verdicts{drill.Race: unclear, drill.Replay: unclear, drill.ChangedHeader: skipped}
 	notOurs := verdicts{drill.StrippedSignature: skipped, drill.OtherKey: skipped}
-	keyUndecided := verdicts{drill.StrippedSignature: unclear, drill.OtherKey: unclear}
+	keyUndecided := verdicts{drill.LateReplay: unclear, drill.StrippedSignature: unclear, drill.OtherKey: unclear}
 	return map[string]hookCase{
 		"sound":         {hook: answering(409, false), want: allRefused, withKey: notOurs, runs: 1},
 		"sound, probed": {hook: answering(409, false), flags: "--probe=/state", want: allRefused, withKey: notOurs, runs: 1},
 		"sound and idempotent, probed": {
 			hook: answering(200, false), flags: "--probe=/state", withKey: notOurs, runs: 1,
-			want: verdicts{drill.Race: skipped, drill.Replay: refused, drill.ChangedHeader: refused},
+			want: verdicts{drill.Race: refused, drill.Replay: refused, drill.ChangedHeader: refused},
 		},
 		"signs the body, and drops repeats by an unsigned id": {
 			hook:    func() *webhook { return &webhook{signs: bodyAlone, repeat: 409} },
@@ -173,12 +174,19 @@ func hookCases() map[string]hookCase {
 		"limits its rate, probed": {
 			hook: answering(429, false), flags: "--probe=/state", want: undecided, withKey: keyUndecided, runs: 1,
 		},
-		"checks Stripe-Signature, and has no memory": {
+		"checks a signature of its own, and has no memory": {
 			hook: func() *webhook {
-				return &webhook{header: "Stripe-Signature", signs: bodyAlone, repeat: 200, runsRepeats: true}
+				return &webhook{signs: bodyAlone, repeat: 200, runsRepeats: true}
 			},
-			want:    verdicts{drill.ChangedBody: refused, drill.ChangedQuery: lost, drill.Replay: lost},
-			withKey: verdicts{drill.Race: lost, drill.StrippedSignature: skipped, drill.OtherKey: skipped},
+			want: verdicts{drill.ChangedBody: refused, drill.ChangedQuery: lost, drill.Replay: lost},
+			withKey: verdicts{
+				drill.Race: lost, drill.LateReplay: skipped, drill.StrippedSignature: skipped, drill.OtherKey: skipped,
+			},
+		},
+		"is known for GitHub's by its header, and drops repeats by an unsigned id": {
+			hook:  func() *webhook { return &webhook{header: "X-Hub-Signature-256", signs: bodyAlone, repeat: 200} },
+			flags: "--probe=/state", keyless: true, runs: 2,
+			want: verdicts{drill.ChangedHeader: lost, drill.ChangedQuery: skipped, drill.Replay: refused, drill.Race: refused},
 		},
 	}
 }
@@ -194,6 +202,9 @@ func TestTheDrillsFindEachFlawOfAWebhook(t *testing.T) {
 				t.Errorf("it ran %d times, want %d", runs, c.runs)
 			}
 		})
+		if c.keyless {
+			continue
+		}
 		t.Run(name+", with a key", func(t *testing.T) {
 			want := maps.Clone(c.want)
 			maps.Copy(want, c.withKey)
@@ -226,7 +237,8 @@ func TestTheSentenceCountsWhatWasTriedAndWhatCouldNotBe(t *testing.T) {
 	for name, want := range map[string]string{
 		"sound":                               "The service refused every copy in the 6 drills tried. 9 more could not be tried.",
 		"runs the copy, and then answers 500": "Inconclusive: a copy may have run in 2 of the 5 drills tried. 10 more could not be tried.",
-		"has a nonce, and does not sign the body": "The service accepted a copied or altered request in 1 of the 3 drills tried. 12 more could not be tried.",
+		"has a nonce, and does not sign the body": "The service accepted a copied or altered request in 1 of the 3 drills tried. " +
+			"Worst: a request runs with its body changed (high). 12 more could not be tried.",
 	} {
 		o := hookCases()[name].hook().drill(t, newEnv(t), "--yes")
 		if o.Err != nil || o.Result.View().Sentence != want {

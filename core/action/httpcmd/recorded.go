@@ -56,7 +56,7 @@ var errOwnHistory = errors.New("it works on your own history of requests")
 
 // Unshareable implements [action.Personal].
 func (d *Drill) Unshareable(*action.Env) error {
-	if d.Request != nil {
+	if len(d.Request) > 0 {
 		return errOwnHistory
 	}
 	return refuseHeaderFiles(d.Header)
