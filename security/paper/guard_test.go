@@ -12,9 +12,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
-	"github.com/trustbench/trustbench/security/internal/redisclient"
 	"github.com/trustbench/trustbench/security/paper"
 )
 
@@ -155,8 +156,7 @@ func TestCopiesSentTogetherAllRun(t *testing.T) {
 
 func TestRedisIsSharedAndLeftAsItWas(t *testing.T) {
 	server := testenv.Redis(t)
-	outside, err := redisclient.New(server.URL, new(net.Dialer).DialContext)
-	must(t, err)
+	outside := redis.NewClient(&redis.Options{Addr: server.Addr})
 	defer outside.Close()
 	first, second := newFixture(t, server.URL, 0), newFixture(t, server.URL, 0)
 	header := first.sign(0)

@@ -17,7 +17,7 @@ import (
 // A RedisCache is a [Cache] that several servers can share. Since the Redis may
 // serve others too, it lists and flushes only the keys that it put there itself.
 type RedisCache struct {
-	client *redis.Client
+	client *redisclient.Client
 	own    Cache
 	now    func() time.Time
 }
@@ -25,13 +25,17 @@ type RedisCache struct {
 // OpenRedis connects as [redisstore.Open] does. Keys end by the given clock, if
 // that is moved ahead of Redis's own.
 func OpenRedis(ctx context.Context, url string, dial redisstore.DialFunc, now func() time.Time) (*RedisCache, error) {
-	client, err := redisclient.New(url, dial)
+	client, err := redisclient.Open(ctx, url, dial)
 	if err != nil {
 		return nil, err
 	}
-	if err := client.Ping(ctx).Err(); err != nil {
+	primary, err := client.Primary(0)
+	if err == nil {
+		err = primary.Ping(ctx).Err()
+	}
+	if err != nil {
 		client.Close()
-		return nil, fmt.Errorf("cannot use Redis at %s: %w", client.Options().Addr, err)
+		return nil, &redisclient.OpenError{Addr: client.Addr(), Err: err}
 	}
 	return &RedisCache{client: client, own: NewMemoryCache(now), now: now}, nil
 }
@@ -41,7 +45,11 @@ func (c *RedisCache) Close() error { return c.client.Close() }
 
 // Has implements [Cache].
 func (c *RedisCache) Has(ctx context.Context, key string) (bool, error) {
-	end, err := c.client.Get(ctx, key).Int64()
+	primary, err := c.client.Primary(redisclient.Slot(key))
+	if err != nil {
+		return false, err
+	}
+	end, err := primary.Get(ctx, key).Int64()
 	if errors.Is(err, redis.Nil) {
 		return false, nil
 	}
@@ -50,7 +58,11 @@ func (c *RedisCache) Has(ctx context.Context, key string) (bool, error) {
 
 // Put implements [Cache]. The value is the key's end by the cache's clock.
 func (c *RedisCache) Put(ctx context.Context, key string, life time.Duration) error {
-	if err := c.client.Set(ctx, key, c.now().Add(life).UnixMilli(), life).Err(); err != nil {
+	primary, err := c.client.Primary(redisclient.Slot(key))
+	if err != nil {
+		return err
+	}
+	if err := primary.Set(ctx, key, c.now().Add(life).UnixMilli(), life).Err(); err != nil {
 		return err
 	}
 	return c.own.Put(ctx, key, life)
@@ -61,12 +73,21 @@ func (c *RedisCache) Entries(limit int) []security.Entry { return c.own.Entries(
 
 // Flush implements [Cache].
 func (c *RedisCache) Flush(ctx context.Context) error {
-	deletions := c.client.Pipeline()
+	deletions := make(map[*redis.Client]redis.Pipeliner)
 	for _, entry := range c.Entries(security.DefaultCapacity) {
-		deletions.Del(ctx, entry.Nonce)
+		primary, err := c.client.Primary(redisclient.Slot(entry.Nonce))
+		if err != nil {
+			return err
+		}
+		if deletions[primary.Client] == nil {
+			deletions[primary.Client] = primary.Pipeline()
+		}
+		deletions[primary.Client].Del(ctx, entry.Nonce)
 	}
-	if _, err := deletions.Exec(ctx); err != nil {
-		return err
+	for _, pipe := range deletions {
+		if _, err := pipe.Exec(ctx); err != nil {
+			return err
+		}
 	}
 	return c.own.Flush(ctx)
 }
@@ -78,7 +99,11 @@ func (c *RedisCache) KeyBytes(ctx context.Context) (int64, error) {
 	var checksum [32]byte
 	rand.Read(checksum[:])
 	key := fmt.Sprintf("%s%x", keyPrefix, checksum)
-	transaction := c.client.TxPipeline()
+	primary, err := c.client.Primary(redisclient.Slot(key))
+	if err != nil {
+		return 0, err
+	}
+	transaction := primary.TxPipeline()
 	transaction.Set(ctx, key, "ok", recommendedWindow)
 	usage := transaction.MemoryUsage(ctx, key)
 	transaction.Del(ctx, key)

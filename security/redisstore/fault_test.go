@@ -16,11 +16,17 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
+// The keys on a standalone Redis, which servers of all versions must share.
+const markerKey = "trustbench:marker"
+
+func plainKey(c security.Claim) string { return `trustbench:nonce:"` + c.KeyID + `"` + c.Nonce }
+
 // A fixture is a ready store on its own Redis, with a second connection to that
 // Redis for causing faults.
 type fixture struct {
 	*Store
 	server *testenv.RedisServer
+	admin  *redis.Client
 	do     func(command ...any)
 	lossy  atomic.Bool // the next reply to a claim is lost
 }
@@ -28,6 +34,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture {
 	r := &fixture{server: testenv.Redis(t, "--repl-diskless-sync-delay", "0")}
 	admin := redis.NewClient(&redis.Options{Addr: r.server.Addr})
+	r.admin = admin
 	r.do = func(command ...any) { check(t, admin.Do(t.Context(), command...).Err()) }
 	var err error
 	r.Store, err = Open(t.Context(), r.server.URL, func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -94,7 +101,7 @@ func failoverAndBack(t *testing.T) {
 	r, standby := newFixture(t), testenv.Redis(t, "--repl-diskless-sync-delay", "0")
 	other := redis.NewClient(&redis.Options{Addr: standby.Addr})
 	defer other.Close()
-	marker := r.client.Dump(t.Context(), markerKey).Val()
+	marker := r.admin.Dump(t.Context(), markerKey).Val()
 	check(t, other.Restore(t.Context(), markerKey, 0, marker).Err())
 	c := ahead("n")
 	expect(t, r, c, nil)
@@ -103,7 +110,7 @@ func failoverAndBack(t *testing.T) {
 	r.do("REPLICAOF", host, port)
 	expect(t, r, fresh("on a replica"), security.CodeStoreUnavailable)
 	eventually(t, "the nonce vanish", func() bool {
-		n, err := r.client.Exists(t.Context(), nonceKey(c), markerKey).Result()
+		n, err := r.admin.Exists(t.Context(), plainKey(c), markerKey).Result()
 		return err == nil && n == 1
 	})
 	r.do("REPLICAOF", "NO", "ONE")
@@ -113,8 +120,12 @@ func failoverAndBack(t *testing.T) {
 func eviction(t *testing.T) {
 	r, c := newFixture(t), ahead("n")
 	expect(t, r, c, nil)
+	history := r.admin.InfoMap(t.Context(), "replication").Item("Replication", "master_replid") + " 0"
+	if r.admin.Exists(t.Context(), plainKey(c)).Val() != 1 || r.admin.HGet(t.Context(), markerKey, "history").Val() != history {
+		t.Errorf("Redis holds %q, with the marker %v", r.admin.Keys(t.Context(), "*"), r.admin.HGetAll(t.Context(), markerKey))
+	}
 	r.do("CONFIG", "SET", "maxmemory-policy", "volatile-ttl", "maxmemory", "1")
-	eventually(t, "an eviction", func() bool { return r.client.Exists(t.Context(), nonceKey(c)).Val() == 0 })
+	eventually(t, "an eviction", func() bool { return r.admin.Exists(t.Context(), plainKey(c)).Val() == 0 })
 	r.do("CONFIG", "SET", "maxmemory", "0")
 	expectRecovery(t, r, c)
 }
@@ -140,7 +151,7 @@ func lostReply(t *testing.T) {
 func idleFlush(t *testing.T) {
 	r := newFixture(t)
 	r.do("FLUSHALL")
-	eventually(t, "a new marker", func() bool { return r.client.Exists(t.Context(), markerKey).Val() == 1 })
+	eventually(t, "a new marker", func() bool { return r.admin.Exists(t.Context(), markerKey).Val() == 1 })
 }
 
 func TestOpenRefusesARedisThatCannotKeepThePromise(t *testing.T) {

@@ -1,11 +1,3 @@
-// Package redisstore keeps the nonces of several servers in one Redis, version
-// 7 or later. Start at [Open], and give the store to [security.NewGuard].
-//
-// The store notices when Redis may have forgotten a nonce, by a flush, a
-// restart, a failover or an eviction, and then refuses the requests it can no
-// longer vouch for. Two things are beyond it, and void the promise that a
-// request runs once: two primaries that are live at the same time, and Redis's
-// own clock stepping back.
 package redisstore
 
 import (
@@ -15,78 +7,138 @@ import (
 	"fmt"
 	"net"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/internal/redisclient"
 )
 
-const (
-	markerKey   = "trustbench:marker"
-	noncePrefix = "trustbench:nonce:"
-)
+// ErrShard is among the causes of a cluster's refusal. Other shards may be granting claims meanwhile.
+var ErrShard = errors.New("in a shard of the cluster")
 
 // A DialFunc opens a connection, as [net.Dialer.DialContext] does.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
 // A Store is a [security.NonceStore] in Redis.
 type Store struct {
-	client *redis.Client
-	space  string // goes before every key; empty but for a [Scratch]
-	script *redis.Script
-	queue  chan *pending
-	stop   context.CancelFunc
-	done   chan struct{} // closed when the last batch has been answered
+	client     *redisclient.Client
+	space      string // goes before every key; empty but for a [Scratch]
+	script     *redis.Script
+	partitions []*partition
+	stop       context.CancelFunc
+	done       chan struct{} // closed when the last batch has been answered
 
 	mu     sync.Mutex
 	window time.Duration // the widest that this store's guards use
 }
 
-// Open connects to a redis://, rediss:// or unix:// URL through dial. It
-// refuses a Redis that may evict keys or cannot run the store's script. The
+// Open connects through dial to a URL of one of these forms, with rediss for TLS:
+//
+//	redis://[user:password@]host:6379[/0]
+//	redis+cluster://[user:password@]host:6379[,host:6379]
+//	redis+sentinel://[user:password@]host:26379[,host:26379]/name[/0][?sentinel_password=password]
+//	unix:///path
+//
+// It refuses a Redis that may evict keys or cannot run the store's script. The
 // context bounds only the opening; call [Store.Close] to end the store.
 func Open(ctx context.Context, url string, dial DialFunc) (*Store, error) {
 	return openSpace(ctx, url, dial, "")
 }
 
 func openSpace(ctx context.Context, url string, dial DialFunc, space string) (*Store, error) {
-	client, err := redisclient.New(url, dial)
+	client, err := redisclient.Open(ctx, url, dial)
+	if failed, ok := errors.AsType[*redisclient.OpenError](err); ok {
+		return nil, cannotKeep(failed.Addr, failed.Err)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{
-		client: client,
-		space:  space,
-		script: redis.NewScript(claimScript),
-		queue:  make(chan *pending, maxQueued),
-		done:   make(chan struct{}),
+	s := &Store{client: client, space: space, script: redis.NewScript(claimScript), done: make(chan struct{})}
+	tags, room := []string{""}, maxQueued
+	if s.clustered() {
+		tags, room = hashTags(), maxBatch
+	}
+	for _, tag := range tags {
+		s.partitions = append(s.partitions, &partition{
+			store: s, prefix: space + keyPrefix + tag, slot: redisclient.Slot(tag), queue: make(chan *pending, room),
+		})
 	}
 	if err := s.inspect(ctx); err != nil {
 		client.Close()
-		return nil, fmt.Errorf("cannot keep nonces in Redis at %s: %w", client.Options().Addr, err)
+		return nil, cannotKeep(client.Addr(), err)
 	}
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go s.serve(ctx)
 	return s, nil
 }
 
+func cannotKeep(addr string, cause error) error {
+	return fmt.Errorf("cannot keep nonces in Redis at %s: %w", addr, cause)
+}
+
+func (s *Store) clustered() bool { return s.client.Mode() == redisclient.Cluster }
+
+// primaries returns each server that holds a partition, once.
+func (s *Store) primaries() ([]*redis.Client, error) {
+	var servers []*redis.Client
+	for _, p := range s.partitions {
+		primary, err := s.client.Primary(p.slot)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(servers, primary.Client) {
+			servers = append(servers, primary.Client)
+		}
+	}
+	return servers, nil
+}
+
+// each runs f on all partitions at once, and returns the first failure.
+func (s *Store) each(ctx context.Context, f func(*partition, context.Context) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, p := range s.partitions {
+		group.Go(func() error { return f(p, ctx) })
+	}
+	return group.Wait()
+}
+
 func (s *Store) inspect(ctx context.Context) error {
-	info := s.client.InfoMap(ctx, "memory")
-	if err := info.Err(); err != nil {
+	servers, err := s.primaries()
+	if err != nil {
 		return err
 	}
-	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" && info.Item("Memory", "maxmemory") != "0" {
-		return fmt.Errorf("it may evict them: set its maxmemory-policy to noeviction, not %q", policy)
+	for _, server := range servers {
+		info := server.InfoMap(ctx, "memory")
+		if err := info.Err(); err != nil {
+			return err
+		}
+		policy := info.Item("Memory", "maxmemory_policy")
+		if policy != "noeviction" && info.Item("Memory", "maxmemory") != "0" {
+			return fmt.Errorf("%s may evict them: set its maxmemory-policy to noeviction, not %q", server.Options().Addr, policy)
+		}
 	}
-	if _, _, err := s.run(ctx, nil); err != nil {
+	err = s.each(ctx, func(p *partition, ctx context.Context) error {
+		_, _, err := p.run(ctx, nil)
+		return err
+	})
+	_, refused := errors.AsType[redis.Error](err)
+	if refused && !redis.IsClusterDownError(err) && !redis.HasErrorPrefix(err, "CLOCK") {
 		return fmt.Errorf("it must be a primary of version 7 or later that allows INFO in scripts: %w", err)
 	}
-	return nil
+	return err
+}
+
+func (s *Store) serve(ctx context.Context) {
+	defer close(s.done)
+	var wg sync.WaitGroup
+	for _, p := range s.partitions {
+		wg.Go(func() { p.serve(ctx) })
+	}
+	wg.Wait()
 }
 
 // Close ends the store. Claims that are waiting, and later ones, are refused.
@@ -99,47 +151,57 @@ func (s *Store) Close() error {
 
 // Claim implements [security.NonceStore].
 func (s *Store) Claim(ctx context.Context, c security.Claim) error {
-	p := &pending{Claim: c, verdict: make(chan error, 1)}
+	p, claim := s.partitionOf(c), &pending{Claim: c, verdict: make(chan error, 1)}
 	select {
-	case s.queue <- p:
+	case p.queue <- claim:
 	default:
-		return unavailable(errors.New("too many claims are waiting for Redis"))
+		return p.unavailable(errors.New("too many claims are waiting for Redis"))
 	}
 	select {
-	case err := <-p.verdict:
+	case err := <-claim.verdict:
 		return err
 	case <-ctx.Done():
-		return unavailable(ctx.Err())
+		return p.unavailable(ctx.Err())
 	case <-s.done:
-		return unavailable(redis.ErrClosed)
+		return p.unavailable(redis.ErrClosed)
 	}
 }
 
-// Ready implements [security.NonceStore].
+// Ready implements [security.NonceStore]. A cluster is ready when all its shards are.
 func (s *Store) Ready(ctx context.Context, window time.Duration) error {
 	s.widen(window)
-	for {
-		wait, _, err := s.run(ctx, nil)
-		if err != nil {
-			return unavailable(err)
-		}
-		if wait <= 0 {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(wait):
-		}
-	}
+	return s.each(ctx, (*partition).ready)
 }
 
 // Entries implements [security.NonceStore]. Of more than limit nonces it lists
 // those that Redis finds first.
 func (s *Store) Entries(ctx context.Context, limit int) ([]security.Entry, error) {
+	servers, err := s.primaries()
+	if err != nil {
+		return nil, err
+	}
+	var entries []security.Entry
+	for _, server := range servers {
+		found, err := s.entriesOn(ctx, server, limit)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, found...)
+	}
+	slices.SortFunc(entries, func(a, b security.Entry) int {
+		return cmp.Or(b.Expires.Compare(a.Expires), cmp.Compare(a.KeyID, b.KeyID), cmp.Compare(a.Nonce, b.Nonce))
+	})
+	return entries[:min(len(entries), max(limit, 0))], nil
+}
+
+func (s *Store) entriesOn(ctx context.Context, server *redis.Client, limit int) ([]security.Entry, error) {
+	pattern := s.space + keyPrefix + noncePrefix + "*"
+	if s.clustered() {
+		pattern = s.space + keyPrefix + "{*}:" + noncePrefix + "*"
+	}
 	ends := make(map[string]*redis.DurationCmd)
-	pipe := s.client.Pipeline()
-	keys := s.client.Scan(ctx, 0, s.space+noncePrefix+"*", maxBatch).Iterator()
+	pipe := server.Pipeline()
+	keys := server.Scan(ctx, 0, pattern, maxBatch).Iterator()
 	for key := range keys.Vals(ctx) {
 		if len(ends) >= limit {
 			break
@@ -151,14 +213,12 @@ func (s *Store) Entries(ctx context.Context, limit int) ([]security.Entry, error
 	}
 	var entries []security.Entry
 	for key, end := range ends {
-		keyID, nonce, ok := splitKey(strings.TrimPrefix(key, s.space))
+		keyID, nonce, ok := splitKey(key)
 		if ok && end.Val() > 0 { // else it has ended since the scan
-			entries = append(entries, security.Entry{KeyID: keyID, Nonce: nonce, Expires: time.UnixMilli(end.Val().Milliseconds())})
+			expires := time.UnixMilli(end.Val().Milliseconds())
+			entries = append(entries, security.Entry{KeyID: keyID, Nonce: nonce, Expires: expires})
 		}
 	}
-	slices.SortFunc(entries, func(a, b security.Entry) int {
-		return cmp.Or(b.Expires.Compare(a.Expires), cmp.Compare(a.KeyID, b.KeyID), cmp.Compare(a.Nonce, b.Nonce))
-	})
 	return entries, nil
 }
 
@@ -168,18 +228,4 @@ func (s *Store) widen(window time.Duration) time.Duration {
 	defer s.mu.Unlock()
 	s.window = max(s.window, window)
 	return s.window
-}
-
-// nonceKey quotes the key id, so that no two claims can spell the same key.
-func nonceKey(c security.Claim) string { return noncePrefix + strconv.Quote(c.KeyID) + c.Nonce }
-
-func splitKey(key string) (keyID, nonce string, ok bool) {
-	key = strings.TrimPrefix(key, noncePrefix)
-	quoted, _ := strconv.QuotedPrefix(key)
-	keyID, err := strconv.Unquote(quoted)
-	return keyID, key[len(quoted):], err == nil
-}
-
-func unavailable(cause error) error {
-	return fmt.Errorf("%w: %w", security.CodeStoreUnavailable, cause)
 }

@@ -86,7 +86,7 @@ func memorySubject(*testing.T) subject {
 func redisSubject(t *testing.T) subject {
 	server := testenv.Redis(t)
 	store := open(t, server.URL)
-	return subject{store, open(t, server.URL), func() { check(t, store.client.FlushAll(t.Context()).Err()) }}
+	return subject{store, open(t, server.URL), func() { server.Do("FLUSHALL") }}
 }
 
 // Every store keeps the same promises.
