@@ -10,7 +10,12 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/redisstore"
 )
+
+// shardPause spaces out what is logged and asked while a cluster's shard is out.
+// Its requests then meet several causes in turn, between those that other shards grant.
+const shardPause = time.Second
 
 var errNotReady = errors.New("the store has just started or lost its memory")
 
@@ -26,6 +31,8 @@ type LoggedStore struct {
 	// The last causes that claims and health checks met. They are kept apart
 	// because a store may refuse an old request, and be ready for new ones.
 	ofClaims, ofChecks string
+	ofShard            bool // the store is a cluster, where a granted claim speaks for one shard alone
+	logged, rechecked  time.Time
 }
 
 // Claim implements [security.NonceStore]. It outlasts a client that hangs up,
@@ -36,9 +43,31 @@ func (s *LoggedStore) Claim(ctx context.Context, claim security.Claim) error {
 	case errors.Is(err, security.CodeStoreUnavailable):
 		s.failed(&s.ofClaims, err)
 	case err == nil && s.down.Load():
-		s.recovered(&s.ofClaims, &s.ofChecks)
+		s.granted(claim.Window)
 	}
 	return err
+}
+
+// granted ends an outage after a granted claim: of a cluster, only if all its shards are ready.
+func (s *LoggedStore) granted(window time.Duration) {
+	s.mu.Lock()
+	ofShard, due := s.ofShard, time.Since(s.rechecked) > shardPause
+	if due {
+		s.rechecked = time.Now()
+	}
+	s.mu.Unlock()
+	switch {
+	case !ofShard:
+		s.recovered(&s.ofClaims, &s.ofChecks)
+	case due:
+		go func() {
+			ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+			defer cancel()
+			if s.NonceStore.Ready(ctx, window) == nil {
+				s.recovered(&s.ofClaims, &s.ofChecks)
+			}
+		}()
+	}
 }
 
 // Ready implements [security.NonceStore].
@@ -63,8 +92,13 @@ func (s *LoggedStore) failed(last *string, err error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.ofShard = s.ofShard || errors.Is(err, redisstore.ErrShard)
+	if s.ofShard && s.down.Load() && time.Since(s.logged) < shardPause {
+		return
+	}
 	if cause != s.ofClaims && cause != s.ofChecks {
 		s.log.Error("store unavailable", "error", err.Error())
+		s.logged = time.Now()
 	}
 	*last = cause
 	s.down.Store(true)

@@ -1,11 +1,15 @@
 package gateway_test
 
 import (
+	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -73,6 +77,41 @@ func TestAFullStoreFailsItsHealthCheckAndIsLoggedOnce(t *testing.T) {
 	}
 	full := func(line logLine) bool { return strings.Contains(line.Error, "full") }
 	if lines := f.lines("store "); len(lines) != 1 || !slices.ContainsFunc(lines, full) {
+		t.Errorf("the log has %+v", lines)
+	}
+}
+
+// A limpingStore is a cluster with a shard that can be down, and that has every other nonce.
+type limpingStore struct {
+	security.NonceStore
+	down   atomic.Bool
+	claims atomic.Int64
+}
+
+func (s *limpingStore) Claim(context.Context, security.Claim) error {
+	if s.claims.Add(1)%2 == 0 {
+		return nil
+	}
+	return s.Ready(context.Background(), 0)
+}
+
+func (s *limpingStore) Ready(context.Context, time.Duration) error {
+	if s.down.Load() {
+		return fmt.Errorf("%w: %w", security.CodeStoreUnavailable, redisstore.ErrShard)
+	}
+	return nil
+}
+
+func TestOtherShardsDoNotEndAShardsOutage(t *testing.T) {
+	t.Parallel()
+	store := new(limpingStore)
+	f := frontWithStore(t, store)
+	store.down.Store(true)
+	for range 10 {
+		read(t, f.get("/")).want(t, 503, "store-unavailable")
+		read(t, f.get("/")).want(t, 200, "")
+	}
+	if lines := f.lines("store "); len(lines) != 1 {
 		t.Errorf("the log has %+v", lines)
 	}
 }

@@ -107,6 +107,14 @@ func RedisSentinel(t testing.TB, port string, args ...string) *RedisServer {
 	return startRedis(t, append([]string{config, "--sentinel", "--requirepass", RedisPassword}, args...))
 }
 
+// The comments above the manual's ACLs.
+const (
+	ACLForAGateway = "For a gateway"
+	ACLInACluster  = "In a cluster, also"
+	ACLOnASentinel = "On each sentinel"
+	ACLForTheRest  = "For the tab, the drills, sizing and the paper's scheme, also"
+)
+
 // RedisACL returns the rules of the ACL SETUSER command that the manual gives after a comment.
 func RedisACL(t testing.TB, comment string) []any {
 	t.Helper()

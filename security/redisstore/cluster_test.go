@@ -154,13 +154,21 @@ func widerWindowInCluster(t *testing.T) {
 
 func scratchInCluster(t *testing.T) {
 	group := testenv.RedisCluster(t, 3, 0)
-	scratch, err := OpenScratch(t.Context(), group.URL, new(net.Dialer).DialContext)
+	for _, node := range group.Primaries {
+		for _, part := range []string{testenv.ACLForAGateway, testenv.ACLInACluster, testenv.ACLForTheRest} {
+			node.Do(append([]any{"ACL", "SETUSER", "app"}, testenv.RedisACL(t, part)...)...)
+		}
+	}
+	scratch, err := OpenScratch(t.Context(), "redis+cluster://app:PASSWORD@"+group.Primaries[0].Addr, new(net.Dialer).DialContext)
 	check(t, err)
 	var spent security.Claim
 	eventually(t, "a claim granted", func() bool {
 		spent = fresh(time.Now().String())
 		return scratch.Claim(t.Context(), spent) == nil
 	})
+	if entries, err := scratch.Entries(t.Context(), 10); len(entries) == 0 {
+		t.Errorf("listed nothing (%v)", err)
+	}
 	check(t, scratch.Flush(t.Context()))
 	expect(t, scratch, spent, ErrShard)
 	check(t, scratch.Close())
