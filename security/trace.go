@@ -1,6 +1,10 @@
 package security
 
-import "time"
+import (
+	"time"
+
+	"github.com/trustbench/trustbench/security/internal/httpsig"
+)
 
 // A Verdict is the outcome of one check.
 type Verdict string
@@ -125,13 +129,23 @@ func (t *Trace) noteOffer(offered proof, claim Claim) {
 		return
 	}
 	t.Created, t.ValidFrom, t.ValidUntil = claim.Created, claim.Created.Add(-MaxAhead), claim.Deadline()
-	t.Covered = PartDate | PartNonce
+	t.Covered = coveredBy(offered.Signature)
+}
+
+func coveredBy(signature *httpsig.Signature) (covered Parts) {
+	if !signature.Created.IsZero() {
+		covered |= PartDate
+	}
+	if signature.Nonce != "" {
+		covered |= PartNonce
+	}
 	for name, parts := range map[string]Parts{
 		"@method": PartMethod, "@authority": PartHost, "@path": PartPath, "@query": PartQuery,
 		"@target-uri": PartHost | PartPath | PartQuery, "content-digest": PartBody,
 	} {
-		if offered.Covers(name) {
-			t.Covered |= parts
+		if signature.Covers(name) {
+			covered |= parts
 		}
 	}
+	return covered
 }

@@ -191,6 +191,9 @@ func (j *judgement) checkTime(created time.Time) error {
 	s := j.scheme
 	age := j.trace.Now.Truncate(s.Tick()).Sub(created)
 	j.trace.ValidUntil = created.Add(s.window)
+	if !s.future {
+		j.trace.ValidFrom = created.Add(-s.window)
+	}
 	allowed := fmt.Sprintf("%s to %s", -s.window, s.window)
 	if s.future {
 		allowed = fmt.Sprintf("up to %s, or any time ahead", s.window)

@@ -78,9 +78,13 @@ func (c *cacheView) draw() bool {
 	now := c.clock.Now()
 	c.entries = slices.DeleteFunc(c.entries, func(e security.Entry) bool { return !e.Expires.After(now) })
 	note := "Requests that the server remembers, and for how long."
-	switch {
-	case c.desk.Env.Server.Scheme() == demo.Off:
+	switch protocol := c.desk.Env.Server.Protocol(); {
+	case protocol.Name == demo.Off:
 		note = "With the scheme off, the server remembers nothing."
+	case protocol.Webhook != nil && protocol.Webhook.Remember() == 0:
+		note = "This scheme has no ids, so the server remembers nothing."
+	case protocol.Webhook != nil && len(c.entries) == 0:
+		note = "The cache is empty. Each accepted request leaves its id for " + view.Span(protocol.Webhook.Remember()) + "."
 	case len(c.entries) == 0:
 		note = "The cache is empty. Each accepted request leaves an entry, which expires with the window."
 	case len(c.entries) == mostEntries:
@@ -105,5 +109,9 @@ func (c *cacheView) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
 	entry, cells := c.entries[i], object.(*fyne.Container)
 	cells.Objects[1].(*widget.Label).SetText(view.Printable(entry.Nonce))
 	left := max(entry.Expires.Sub(c.clock.Now()), 0)
-	cells.Objects[0].(*widget.Label).SetText(fmt.Sprintf("%.0f s", math.Ceil(left.Seconds())))
+	life := fmt.Sprintf("%.0f s", math.Ceil(left.Seconds()))
+	if left > time.Hour {
+		life = fmt.Sprintf("%.0f h", math.Ceil(left.Hours()))
+	}
+	cells.Objects[0].(*widget.Label).SetText(life)
 }

@@ -48,6 +48,7 @@ func newConsole(d *desk.Desk, server *serverPanel) *console {
 		newButton(d, "Send", "Sign the request afresh, with the time and a new nonce, and send it.", c.send))
 	c.server, c.editor = server, newEditor(c.page, consoleDraft.recall(d.Prefs, transferDraft()))
 	c.history = newHistoryList(d, c.recall, c.clearStored)
+	c.transcript.signature.onCheck = c.checkSignature
 	c.cache = newCacheView(d, func() bool { return c.shown && c.inFront && c.Drawer.Showing(cachePanel) })
 
 	c.clock = form.Slider(c.form, "Clock", &c.skew, form.Span(-24*time.Hour),

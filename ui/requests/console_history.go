@@ -96,7 +96,13 @@ func (c *console) showImported(result *httpcmd.Imported) {
 	if len(result.Stored) > 0 {
 		c.showStored(result.Stored[0])
 	}
-	if len(result.Stored) > 1 {
+	switch {
+	case len(result.Stored) > 1:
 		c.Drawer.Open(historyPanel)
+	case len(result.Signatures) == 1:
+		c.Drawer.Open(signaturePanel)
+		if signed := result.Signatures[0].Protocol(); signed.Webhook != nil {
+			c.server.follow(signed.Name)
+		}
 	}
 }

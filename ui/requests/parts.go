@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/security/webhook"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -42,7 +43,12 @@ func including[T comparable](value *T, options ...T) func() []T {
 func itself[T ~string](text T) string { return string(text) }
 
 func schemeName(scheme demo.Scheme) string {
+	if hook, builtin := webhook.Builtin(string(scheme)); builtin {
+		return hook.Name()
+	}
 	switch scheme {
+	case demo.Standard, "":
+		return "Standard"
 	case demo.Off:
 		return "Off"
 	case demo.Paper:
@@ -50,7 +56,7 @@ func schemeName(scheme demo.Scheme) string {
 	case httpcmd.AllSchemes:
 		return "All three"
 	}
-	return "Standard"
+	return string(scheme.Short())
 }
 
 func seconds(stops ...time.Duration) []time.Duration {

@@ -21,6 +21,9 @@ import (
 
 const redisPref = "requests.redis"
 
+// chooseScheme is the option of the Scheme choice that asks for a file.
+const chooseScheme demo.Scheme = "Your own…"
+
 // serverPanel is the embedded server's part of the inspector, which the pages that
 // send requests share. Each change is one [httpcmd.Demo], and they run one at a time.
 type serverPanel struct {
@@ -36,6 +39,8 @@ type serverPanel struct {
 
 	form                               *form.Form
 	scheme                             demo.Scheme
+	own                                demo.Scheme // the last file that was chosen, and until then a built-in scheme
+	windows                            *form.Field
 	window, step                       time.Duration
 	wantsRedis                         bool // it is chosen, though perhaps not connected yet
 	redisURL                           string
@@ -48,13 +53,15 @@ func newServerPanel(d *desk.Desk) *serverPanel {
 	s := &serverPanel{
 		desk: d, accounts: newAccounts(), form: form.New(nil, ""),
 		scheme: d.Env.Server.Scheme(), window: d.Env.Server.Window(), wantsRedis: d.Env.Server.UsesRedis(),
-		step: time.Minute, redisURL: d.Prefs.StringWithFallback(redisPref, exampleRedis),
+		own: demo.Standard, step: time.Minute, redisURL: d.Prefs.StringWithFallback(redisPref, exampleRedis),
 	}
-	scheme := form.Choice(s.form, "Scheme", &s.scheme, demo.Schemes(), schemeName)
+	scheme := form.ChoiceOf(s.form, "Scheme", &s.scheme, func() []demo.Scheme {
+		return append(including(&s.own, demo.Schemes()...)(), chooseScheme)
+	}, schemeName)
 	windows := including(&s.window, seconds(2, 5, 10, 30, 60, 120, 300)...)
-	window := form.ChoiceOf(s.form, "Window", &s.window, windows, view.Span).Hint("How old a request may be.")
+	window := form.ChoiceOf(s.form, "Window", &s.window, windows, windowName).Hint("How old a request may be.")
 	store := form.Choice(s.form, "Cache in", &s.wantsRedis, []bool{false, true}, storeName)
-	s.choices = []*form.Field{scheme, window, store}
+	s.choices, s.windows = []*form.Field{scheme, window, store}, window
 	s.redis = addRedis(s.form, "Redis", &s.redisURL).Hint("The cache stays where it is until you connect.")
 	s.advance = form.Entry(s.form, "Clock step", &s.step, form.Span(time.Second))
 	s.form.OnChanged = s.edited
@@ -78,6 +85,13 @@ func newServerPanel(d *desk.Desk) *serverPanel {
 	return s
 }
 
+func windowName(window time.Duration) string {
+	if window == 0 {
+		return "None"
+	}
+	return view.Span(window)
+}
+
 func storeName(inRedis bool) string {
 	if inRedis {
 		return "Redis"
@@ -96,7 +110,10 @@ func (s *serverPanel) waiting() string {
 // refresh shows the server as it is, since any action may have changed it.
 func (s *serverPanel) refresh() {
 	if server := s.desk.Env.Server; !s.changing {
-		s.scheme, s.window, s.wantsRedis = server.Scheme(), server.Window(), s.wantsRedis || server.UsesRedis()
+		s.scheme, s.window, s.wantsRedis = server.Scheme(), s.serversWindow(), s.wantsRedis || server.UsesRedis()
+		if s.scheme.IsFile() {
+			s.own = s.scheme
+		}
 		for _, choice := range s.choices {
 			choice.Show()
 		}
@@ -106,9 +123,14 @@ func (s *serverPanel) refresh() {
 	s.onChanged()
 }
 
+func (s *serverPanel) serversWindow() time.Duration {
+	return s.desk.Env.Server.Protocol().Window(s.desk.Env.Server.Window())
+}
+
 func (s *serverPanel) enable() {
+	hasOwnWindow := s.desk.Env.Server.Protocol().Webhook != nil
 	for _, choice := range s.choices {
-		if control := choice.Control.(fyne.Disableable); s.changing {
+		if control := choice.Control.(fyne.Disableable); s.changing || choice == s.windows && hasOwnWindow {
 			control.Disable()
 		} else {
 			control.Enable()
@@ -139,9 +161,12 @@ func (s *serverPanel) enable() {
 func (s *serverPanel) edited() {
 	switch server := s.desk.Env.Server; {
 	case s.changing:
+	case s.scheme == chooseScheme:
+		s.refresh() // the dialog may be cancelled
+		s.desk.ChooseFile([]string{".toml"}, func(path string) { s.change(&httpcmd.Demo{Scheme: demo.Scheme(path)}) })
 	case s.scheme != server.Scheme():
 		s.change(&httpcmd.Demo{Scheme: s.scheme})
-	case s.window != server.Window():
+	case s.window != s.serversWindow():
 		s.change(&httpcmd.Demo{Window: new(s.window)})
 	case !s.wantsRedis && server.UsesRedis():
 		s.change(&httpcmd.Demo{InMemory: true})
@@ -158,14 +183,24 @@ func (s *serverPanel) useRedis() {
 	s.change(&httpcmd.Demo{Redis: url})
 }
 
-func (s *serverPanel) change(setup *httpcmd.Demo) {
+// follow chooses the scheme of an imported webhook, so that Send signs it as its maker did.
+// It leaves the headline to the import.
+func (s *serverPanel) follow(scheme demo.Scheme) {
+	if !s.changing && scheme != s.scheme {
+		s.apply(&httpcmd.Demo{Scheme: scheme}, func(command.Outcome) {})
+	}
+}
+
+func (s *serverPanel) change(setup *httpcmd.Demo) { s.apply(setup, s.onResult) }
+
+func (s *serverPanel) apply(setup *httpcmd.Demo, show func(command.Outcome)) {
 	s.changing = true
 	s.refresh()
 	desk.Run(s.desk, nil, setup, func(done desk.Done[*httpcmd.DemoState]) {
 		s.changing = false
 		s.refresh()
 		if done.Err == nil {
-			s.onResult(done.Outcome)
+			show(done.Outcome)
 		}
 	})
 }

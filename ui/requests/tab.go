@@ -170,6 +170,7 @@ func (t *Tab) serverChanged() {
 	}
 	if !t.server.changing {
 		t.console.cache.read()
+		t.console.transcript.signature.reread()
 	}
 }
 

@@ -16,10 +16,11 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// transcript shows the exact text of an exchange, in four panels of the drawer.
+// transcript shows the exact text of an exchange, in five panels of the drawer.
 type transcript struct {
 	desk                         *desk.Desk
 	request, base, body, headers *widgets.Lines
+	signature                    *signatureView
 	shown                        history.Entry
 
 	reveal   *widgets.Check // holds for one request, so that the next is not copied in the clear by oversight
@@ -28,7 +29,7 @@ type transcript struct {
 
 func newTranscript(d *desk.Desk) *transcript {
 	t := &transcript{
-		desk:    d,
+		desk: d, signature: newSignatureView(d),
 		request: widgets.NewLines(), base: widgets.NewLines(), body: widgets.NewLines(), headers: widgets.NewLines(),
 	}
 	t.reveal = widgets.NewCheck("Reveal masked values", func(revealed bool) {
@@ -45,6 +46,7 @@ func newTranscript(d *desk.Desk) *transcript {
 func (t *transcript) panels() []frame.Panel {
 	return []frame.Panel{
 		{Name: "Request", Content: besideTools(t.request, t.copyCurl, t.reveal)},
+		{Name: signaturePanel, Content: t.signature.content, OnShown: t.signature.keys.relist},
 		{Name: "Signature base", Content: container.NewPadded(t.base)},
 		{Name: responsePanel, Content: container.NewPadded(t.body)},
 		{Name: "Response headers", Content: container.NewPadded(t.headers)},
@@ -53,6 +55,7 @@ func (t *transcript) panels() []frame.Panel {
 
 func (t *transcript) clear() {
 	t.shown = history.Entry{}
+	t.signature.show(t.shown)
 	t.reveal.SetChecked(false)
 	t.reveal.Disable()
 	t.copyCurl.DisableBecause("Send a request first, or choose one in the history.")
@@ -65,6 +68,7 @@ func (t *transcript) clear() {
 // showRequest shows a request, masked.
 func (t *transcript) showRequest(entry history.Entry) {
 	t.shown = entry
+	t.signature.show(entry)
 	t.reveal.Checked = false
 	t.reveal.Enable()
 	t.reveal.Refresh()

@@ -59,10 +59,14 @@ func (c *client) close() { c.transport.CloseIdleConnections() }
 
 // deliver sends the same bytes a number of times, each after the last has been answered.
 func (c *client) deliver(ctx context.Context, sent history.Entry, times int) (*Delivery, error) {
-	delivery := &Delivery{Request: sent.Number, Sent: sent, window: c.env.Server.Window()}
+	protocol, err := signedBy(sent)
+	if err != nil {
+		return nil, err
+	}
+	delivery := &Delivery{Request: sent.Number, Sent: sent, window: protocol.Window(c.env.Server.Window())}
 	for i := range times {
 		c.env.Progress("Sending", int64(i), int64(times))
-		response, err := c.watch(ctx, sent, keptBytes/times)
+		response, err := c.watch(ctx, sent, protocol, keptBytes/times)
 		if err != nil && i > 0 {
 			return nil, fmt.Errorf("copy %d of %d, after the first was answered with %d: %w", i+1, times,
 				delivery.Responses[0].Status, err)
@@ -90,13 +94,11 @@ func signedBy(sent history.Entry) (demo.Protocol, error) {
 
 // watch makes one exchange. It puts the embedded server under the scheme that
 // the request was signed by, and sees the inside.
-func (c *client) watch(ctx context.Context, sent history.Entry, keep int) (response Response, err error) {
+func (c *client) watch(ctx context.Context, sent history.Entry, protocol demo.Protocol, keep int) (
+	response Response, err error,
+) {
 	if !sent.Draft.ForEmbedded() {
 		return c.exchange(ctx, sent.Signed, keep)
-	}
-	protocol, err := signedBy(sent)
-	if err != nil {
-		return Response{}, err
 	}
 	seen, err := c.env.Server.Observe(ctx, func(ctx context.Context) (err error) {
 		if err := c.env.Server.SetScheme(protocol); err != nil {

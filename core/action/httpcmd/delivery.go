@@ -195,7 +195,7 @@ func (d *Delivery) basis() []string {
 	if scheme != "" {
 		basis = append(basis, scheme.Title())
 	}
-	if draft.ForEmbedded() && scheme != demo.Off {
+	if draft.ForEmbedded() && scheme != demo.Off && d.window > 0 {
 		basis = append(basis, "window "+view.Span(d.window))
 	}
 	switch {

@@ -22,6 +22,7 @@ type History struct {
 	Clear  bool   `xor:"what" help:"Remove every request, with its credentials."`
 	Match  string `xor:"what" secret:"body" placeholder:"TEXT" help:"List only the requests that hold each of these words, in their method, URL, headers, body or date."`
 	Reveal bool   `help:"Show the values that are otherwise masked, credentials included."`
+	ExplainFlags
 }
 
 // Title implements [action.Action].
@@ -42,6 +43,8 @@ func (h *History) Run(ctx context.Context, env *action.Env) (action.Result, erro
 		return nil, errors.New("--clear removes every request, and takes no number")
 	case h.Match != "" && h.Number != nil:
 		return nil, errors.New("--match lists requests, and takes no number")
+	case h.ExplainFlags != ExplainFlags{} && (h.Number == nil || h.Curl):
+		return nil, errors.New("--key, --keys and --scheme explain one request: give its number, and no --curl")
 	case h.Reveal && env.Sandboxed():
 		return nil, errors.New("a scenario may not reveal a request, since its results go into reports")
 	case h.Clear:
@@ -62,7 +65,18 @@ func (h *History) Run(ctx context.Context, env *action.Env) (action.Result, erro
 	if h.Reveal {
 		summary.URL = entry.Draft.URL
 	}
-	return &StoredRequest{Summary: summary, Headers: wireHeaders(wire), Body: string(wire.Body), revealed: h.Reveal}, nil
+	explainer, err := h.explainer(env)
+	if err != nil {
+		return nil, err
+	}
+	explained, err := explainer.explainAll([]history.Entry{entry})
+	if err != nil {
+		return nil, err
+	}
+	return &StoredRequest{
+		Summary: summary, Headers: wireHeaders(wire), Body: string(wire.Body), Signature: explained[0],
+		revealed: h.Reveal, key: explainer.keyID(),
+	}, nil
 }
 
 func (h *History) list(ctx context.Context, stored history.History) (*Listing, error) {
@@ -145,8 +159,11 @@ type StoredRequest struct {
 	history.Summary
 	Headers []string `json:"headers"` // each "Name: value"
 	Body    string   `json:"body"`
+	// Signature is nil if the request has none of a known scheme.
+	Signature *Explanation `json:"signature,omitempty"`
 
 	revealed bool
+	key      string // that the signature was checked with
 }
 
 // View implements [action.Result].
@@ -170,6 +187,14 @@ func (s *StoredRequest) View() view.View {
 			body = excerpt(s.Body)
 		}
 		v.Tables = append(v.Tables, view.Facts("Body", view.Fact{Name: view.Count(s.BodyBytes, "byte"), Value: body}))
+	}
+	var explained []*Explanation
+	if s.Signature != nil {
+		explained = append(explained, s.Signature)
+	}
+	if explained != nil || s.key != "" { // the sentence ends in a URL, so what follows is set apart
+		v.Sentence += " —"
+		explainIn(&v, explained, 1, s.key)
 	}
 	return v
 }

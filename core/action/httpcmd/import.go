@@ -28,11 +28,12 @@ const (
 )
 
 // Import puts the requests of a HAR file, or that of a curl command, into the
-// history. It sends nothing.
+// history, and explains their signatures. It sends nothing.
 type Import struct {
 	File  string `arg:"" optional:"" path:"in" help:"A HAR file, or a text file with one curl command."`
 	Curl  string `secret:"curl" placeholder:"COMMAND" help:"A curl command, in place of a file. It is read, never run."`
 	Match string `placeholder:"TEXT" help:"Of a HAR file, keep only the requests whose URL holds this text."`
+	ExplainFlags
 }
 
 // Imported is the result of [Import].
@@ -43,12 +44,15 @@ type Imported struct {
 	Reasons    []string          `json:"reasons,omitempty"` // for the first few of them
 	LeftOut    int               `json:"left_out"`          // entries past the limit of one import
 	Incomplete int               `json:"incomplete"`        // stored requests whose body was not recorded whole
+	// Signatures explain the requests that have one.
+	Signatures []*Explanation `json:"signatures"`
 	// Figures is nil for a curl command.
 	*har.Figures
 
 	// Stored are the new entries, with their credentials in the clear.
 	Stored []history.Entry `json:"-"`
 	bytes  int
+	key    string // that the signatures were checked with
 }
 
 // Title implements [action.Action].
@@ -61,8 +65,11 @@ func (i *Import) Title() string {
 
 // Run implements [action.Of]. Nothing is stored unless the whole input can be read.
 func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
-	result := &Imported{Requests: []history.Summary{}}
-	var err error
+	explainer, err := i.explainer(env)
+	if err != nil {
+		return nil, err
+	}
+	result := &Imported{Requests: []history.Summary{}, Signatures: []*Explanation{}, key: explainer.keyID()}
 	switch {
 	case (i.File == "") == (i.Curl == ""):
 		return nil, errors.New("give either a file, or a command with --curl")
@@ -80,10 +87,17 @@ func (i *Import) Run(ctx context.Context, env *action.Env) (*Imported, error) {
 			result.Stored[at].Time = env.Now()
 		}
 	}
+	explained, err := explainer.explainAll(result.Stored)
+	if err != nil {
+		return nil, err
+	}
 	if result.Stored, err = env.History().AddAll(result.Stored); err != nil {
 		return nil, err
 	}
-	for _, entry := range result.Stored {
+	for at, entry := range result.Stored {
+		if x := explained[at]; x != nil {
+			x.Request, result.Signatures = entry.Number, append(result.Signatures, x)
+		}
 		result.Requests = append(result.Requests, entry.Summary())
 		if entry.Draft.Incomplete {
 			result.Incomplete++
@@ -201,6 +215,7 @@ func (r *Imported) View() view.View {
 	if len(r.Requests) > 0 {
 		v.Tables = append(v.Tables, requestsTable(r.Requests))
 	}
+	explainIn(&v, r.Signatures, len(r.Requests), r.key)
 	return v
 }
 
