@@ -25,9 +25,9 @@ const (
 )
 
 var (
-	errLoopbackOnly = errors.New("the schemes paper and off let replays through, so they listen only on loopback, " +
+	errLoopbackOnly = errors.New("schemes other than standard let replays through, so they listen only on loopback, " +
 		"such as 127.0.0.1")
-	errNoUpstream = errors.New("the schemes paper and off let replays through, so they guard only the demo bank, " +
+	errNoUpstream = errors.New("schemes other than standard let replays through, so they guard only the demo bank, " +
 		"never an upstream")
 )
 

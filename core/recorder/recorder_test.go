@@ -209,3 +209,27 @@ func TestEveryResultStatesItsFiguresOrHasNone(t *testing.T) {
 		}
 	}
 }
+
+func TestASchemesFileIsCarriedAndItsNameIsNoPath(t *testing.T) {
+	u := newUser(t)
+	u.write("acme.toml", "[signature]\nheader = 'Acme-Signature'\nover = '{path}{body}'\n", 0)
+	u.do("http demo --scheme ~/acme.toml", "http send /ping --scheme ~/acme.toml", "http replay",
+		"http send /ping --scheme github", "http replay")
+	entries, _ := u.Entries()
+	_, path, written := u.save(entries)
+	if !strings.Contains(written, "Acme-Signature") || strings.Contains(written, filepath.ToSlash(u.home)) ||
+		!strings.Contains(written, "--scheme=github") {
+		t.Fatal(written)
+	}
+	u.must(os.Remove(filepath.Join(u.home, "acme.toml")))
+	loaded, err := scenario.Load(u.env.Files, path)
+	u.must(err)
+	player, err := scenario.Start(t.Context(), u.env, loaded)
+	u.must(err)
+	defer func() { u.must(player.Close()) }()
+	for range entries {
+		if played, err := player.Next(t.Context(), true); err != nil || !played.OK {
+			t.Fatalf("%+v, %v", played, err)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 // Package interop tests package security against two other implementations of
 // RFC 9421, yaronf/httpsign and npm's http-message-signatures. Each signs for
-// the guard and verifies our client, over real connections on loopback.
+// the guard and verifies our client, over real connections on loopback. It also
+// tests package webhook against the npm libraries of each scheme's maker.
 //
 // It is a module of its own so that the peers stay out of the product's. Start
 // with TestPeers; each peer's file lists where that peer departs from the RFC.

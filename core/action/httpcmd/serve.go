@@ -18,6 +18,7 @@ import (
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/redisstore"
+	"github.com/trustbench/trustbench/security/webhook"
 )
 
 // Serve guards the demo bank, or the user's own service, until it is told to stop.
@@ -29,7 +30,7 @@ type Serve struct {
 	Keys      string        `placeholder:"FILE" path:"keys" help:"A JSON Web Key Set. By default, the workspace's own."`
 	Redis     string        `secret:"" placeholder:"URL" help:"Keep nonces in this Redis, to share them between servers."`
 	Window    time.Duration `default:"10s" help:"How old a request may be."`
-	Scheme    demo.Scheme   `enum:"standard,paper,off" default:"standard" help:"One of ${enum}. The last two let replays through, and listen only on loopback."`
+	Scheme    demo.Scheme   `default:"standard" placeholder:"NAME" path:"toml" help:"As in http send. All but standard let replays through, so they guard only the demo bank, on loopback."`
 
 	Upstream        string        `secret:"" placeholder:"URL" help:"Guard this service, such as http://127.0.0.1:3000, in place of the demo bank."`
 	UpstreamCACert  string        `name:"upstream-cacert" placeholder:"FILE" path:"in" help:"Trust these PEM certificates for an https upstream, in place of the system's."`
@@ -81,8 +82,12 @@ func (s *serving) serve(ctx context.Context, env *action.Env) error {
 	if err != nil {
 		return err
 	}
-	if s.Scheme == demo.Paper || s.Scheme == demo.Off {
-		return s.serveUnsafe(ctx, env, server)
+	protocol, err := s.Scheme.Load(env.Files)
+	if err != nil {
+		return err
+	}
+	if protocol.Name != demo.Standard {
+		return s.serveUnsafe(ctx, env, server, protocol)
 	}
 	return s.serveStandard(ctx, env, server)
 }
@@ -119,18 +124,28 @@ func (s *serving) serveStandard(ctx context.Context, env *action.Env, server gat
 }
 
 // serveUnsafe refuses the flags that would suggest a protection which the scheme lacks.
-func (s *serving) serveUnsafe(ctx context.Context, env *action.Env, server gateway.Config) error {
+func (s *serving) serveUnsafe(
+	ctx context.Context, env *action.Env, server gateway.Config, protocol demo.Protocol,
+) (err error) {
 	switch {
 	case len(s.PublicURL) > 0:
 		return fmt.Errorf("--scheme %s is for loopback only, so it takes no --public-url", s.Scheme)
 	case s.Upstream != "":
 		return fmt.Errorf("--scheme %s lets replays through, so it takes no --upstream", s.Scheme)
-	case s.Keys != "":
+	case s.Keys != "" && protocol.Webhook == nil:
 		return fmt.Errorf("--scheme %s checks no key, so it takes no --keys", s.Scheme)
 	case s.Redis != "" && s.Scheme == demo.Off:
 		return errors.New("--scheme off remembers nothing, so it takes no --redis")
+	case s.Window != security.DefaultWindow && protocol.Webhook != nil:
+		return fmt.Errorf("--scheme %s decides how old a request may be, so it takes no --window", s.Scheme)
 	}
-	var cache paper.Cache // nil for one in memory
+	config := security.Config{Window: s.Window, Now: env.Now}
+	if protocol.Webhook != nil {
+		if config.Keys, err = secretsFor(env, s.Keys, protocol.Webhook); err != nil {
+			return err
+		}
+	}
+	cache := paper.NewMemoryCache(env.Now)
 	if s.Redis != "" {
 		shared, err := paper.OpenRedis(ctx, s.Redis, env.Sockets.Dial, env.Now)
 		if err != nil {
@@ -139,13 +154,27 @@ func (s *serving) serveUnsafe(ctx context.Context, env *action.Env, server gatew
 		defer shared.Close()
 		cache = shared
 	}
-	guard, err := demo.Protocol{Name: s.Scheme}.NewGuard(
-		security.Config{Window: s.Window, Now: env.Now}, demo.Memory{Checksums: cache})
+	guard, err := protocol.NewGuard(config, demo.Memory{Checksums: cache, IDs: demo.NewIDs(cache)})
 	if err != nil {
 		return err
 	}
 	server.Guard = guard
 	return s.listen(ctx, env, server, func(context.Context) error { return nil })
+}
+
+// secretsFor refuses a set that has no key for a webhook scheme.
+func secretsFor(env *action.Env, file string, hook *webhook.Scheme) (*security.KeySet, error) {
+	keys, _, err := loadKeys(env, file)
+	if err != nil {
+		return nil, err
+	}
+	err = errors.New("it holds no usable key")
+	for _, key := range keys.Keys() {
+		if err = hook.CheckKey(key); err == nil {
+			return keys, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", keysPath(env, file), err)
 }
 
 // keys refuses a set under which no request could pass.
