@@ -39,7 +39,7 @@ func (x *Explanation) Summary() string {
 	case len(x.Open) == 0:
 		return signed + ", which covers its " + inWords(x.Covers) + "."
 	default:
-		return signed + ", which covers its " + inWords(x.Covers) + ", but not its " + inWords(x.Open) + "."
+		return signed + ", which covers its " + inWords(x.Covers) + ", and leaves open its " + inWords(x.Open) + "."
 	}
 }
 
@@ -132,11 +132,7 @@ func explainIn(v *view.View, explained []*Explanation, requests int, key string)
 	switch {
 	case len(explained) == 1 && requests == 1:
 		x := explained[0]
-		if x.Key == "" {
-			v.Sentence = strings.TrimSpace(v.Sentence + " " + x.Summary() + " " + x.Check())
-		} else {
-			v.Sentence, v.Notes = v.Sentence+" "+x.Check(), append(v.Notes, x.Summary())
-		}
+		v.Sentence, v.Notes = strings.TrimSpace(v.Sentence+" "+x.Check()), append(v.Notes, x.Summary())
 		v.Basis = append(v.Basis, x.Scheme.Title())
 		if x.Over != "" {
 			v.Basis = append(v.Basis, "signed over "+x.Over)

@@ -192,10 +192,10 @@ func (s *StoredRequest) View() view.View {
 	if s.Signature != nil {
 		explained = append(explained, s.Signature)
 	}
-	if explained != nil || s.key != "" { // the sentence ends in a URL, so what follows is set apart
-		v.Sentence += " —"
-		explainIn(&v, explained, 1, s.key)
-	}
+	request := v.Sentence // goes last, since it ends in a URL
+	v.Sentence = ""
+	explainIn(&v, explained, 1, s.key)
+	v.Sentence = strings.TrimSpace(v.Sentence + " " + request)
 	return v
 }
 

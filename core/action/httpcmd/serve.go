@@ -164,7 +164,7 @@ func (s *serving) serveUnsafe(
 
 // secretsFor refuses a set that has no key for a webhook scheme.
 func secretsFor(env *action.Env, file string, hook *webhook.Scheme) (*security.KeySet, error) {
-	keys, _, err := loadKeys(env, file)
+	keys, err := loadKeys(env, file)
 	if err != nil {
 		return nil, err
 	}
