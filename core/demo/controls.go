@@ -71,6 +71,7 @@ func (s *Server) Entries(ctx context.Context, limit int) ([]security.Entry, erro
 // nonces stay, but are no longer taken to be all there were.
 func (s *Server) RestartCache(ctx context.Context) error {
 	s.guard.nonces.restart()
+	s.journal.noteRestart(s.Clock().Now())
 	return s.guard.current().cache.Flush(ctx)
 }
 

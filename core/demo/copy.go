@@ -31,6 +31,7 @@ func (s *Server) Copy(ctx context.Context) (*Server, error) {
 		origin: s.Origin(), clock: clock, settings: copied,
 		nonces: &switchingStore{current: nonces.Clone(clock.Now), now: clock.Now},
 	}}
+	s.journal.copyTo(&c.journal)
 	if err := s.copyStatement(ctx, c); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}

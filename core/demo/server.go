@@ -32,9 +32,10 @@ var errClosed = errors.New("the embedded server has been closed")
 // signature covers that name, so no request of an earlier run is valid here, and
 // the server is ready at once although the user's keys outlive it.
 type Server struct {
-	dir   string
-	guard *switchingGuard
-	queue *Queue
+	dir     string
+	guard   *switchingGuard
+	queue   *Queue
+	journal Journal
 
 	mu      sync.Mutex
 	gateway *gateway.Server // nil until first used

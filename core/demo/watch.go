@@ -6,6 +6,7 @@ import (
 	"net/http/httptrace"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/internal/mask"
@@ -17,6 +18,8 @@ type Observation struct {
 	// Trace holds the three checks, with any credential in its base masked. It is
 	// nil if the guard checked nothing.
 	Trace *security.Trace `json:"trace,omitempty"`
+	// At is when it arrived, by the server's clock.
+	At time.Time `json:"-"`
 	// Before and After are the bank's balances around the request. They differ
 	// only by what this request moved.
 	Before bank.Balances `json:"-"`
@@ -39,6 +42,10 @@ func (s *Server) Observe(ctx context.Context, send func(context.Context) error) 
 	var seen Observation
 	if w := s.guard.watched.Load(); w != nil {
 		seen = w.observation()
+	}
+	seen.At = s.Clock().Now()
+	if seen.Trace != nil {
+		seen.At = seen.Trace.Now
 	}
 	if seen.Before == seen.After { // it moved nothing
 		seen.After, err = s.Balances()

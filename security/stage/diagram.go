@@ -86,30 +86,29 @@ func NewDiagram(s Story) *Diagram {
 		if i == r.kept && !r.Request.Dated.IsZero() && r.Request.Nonce != "" {
 			r.picks = s.Seed.Picks(paper.Timestamp(r.Request.Dated), r.Request.Nonce)
 		}
+		if r.waited > 0 {
+			d.noteEnds(i)
+		}
 		r.schedule(clock)
 		clock = r.end
 	}
 	return d
 }
 
-// addWait adds the time up to an event, if it is long enough to see or if something ends in it.
+// addWait adds the time up to an event, if it is long enough to mention.
 func (d *Diagram) addWait(kept int, until time.Time) {
-	last := len(d.rows) - 1
-	since := d.rows[last].At
-	if since.IsZero() || !until.After(since) {
-		return
+	if since := d.rows[len(d.rows)-1].At; !since.IsZero() && until.Sub(since) >= time.Second {
+		d.rows = append(d.rows, row{Event: Event{At: until}, waited: until.Sub(since), kept: kept})
 	}
-	wait := row{Event: Event{Kind: Copy, At: until}, waited: until.Sub(since), kept: kept}
-	if trace := d.rows[kept].trace(); trace != nil {
-		wait.expires = !trace.ValidUntil.Before(since) && trace.ValidUntil.Before(until)
-	}
-	if spans := d.memory(kept, last+1); len(spans) > 0 {
-		end := spans[len(spans)-1].until
-		wait.forgets = end.After(since) && !end.After(until)
-	}
-	if wait.waited >= time.Second || wait.expires || wait.forgets {
-		d.rows = append(d.rows, wait)
-	}
+}
+
+// noteEnds finds out what ran out during a wait.
+func (d *Diagram) noteEnds(i int) {
+	wait := &d.rows[i]
+	during := func(t time.Time) bool { return t.After(wait.At.Add(-wait.waited)) && t.Before(wait.At) }
+	l := d.lifetime(wait.kept, i+1)
+	wait.expires = during(l.valid.until)
+	wait.forgets = len(l.remembered) > 0 && during(l.remembered[len(l.remembered)-1].until)
 }
 
 func (d *Diagram) add(e Event, kept int) {

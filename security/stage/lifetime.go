@@ -79,17 +79,17 @@ func (d *Diagram) lifetime(kept, before int) lifetime {
 	return l
 }
 
-// witness returns a trace that read the seal of a kept request, if there is one, and whether any guard saw it.
+// witness returns the last trace that read the seal of a kept request, since a guard's window may
+// have changed in between. It also reports whether any guard saw the request or a copy.
 func (d *Diagram) witness(kept int) (trace *security.Trace, guarded bool) {
 	for i := kept; i < len(d.rows) && d.rows[i].kept == kept; i++ {
-		if seen := d.rows[i].trace(); seen != nil {
-			guarded = true
-			if seen.Covered != 0 {
-				return seen, true
-			}
+		seen := d.rows[i].trace()
+		guarded = guarded || seen != nil
+		if seen != nil && seen.Covered != 0 && (trace == nil || seen.Created.Equal(trace.Created)) {
+			trace = seen
 		}
 	}
-	return nil, guarded
+	return trace, guarded
 }
 
 func (l *lifetime) findGaps(from time.Time) {

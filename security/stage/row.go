@@ -56,11 +56,8 @@ func (p *painter) row(i int, at time.Duration) {
 // pause draws a wait or a restart, and at its end what that did to the guard.
 func (p *painter) pause(r *row, y float64, over bool) {
 	words := inWords(r.waited) + " later"
-	switch {
-	case r.Kind == Restart:
+	if r.Kind == Restart {
 		words = "The cache restarts"
-	case r.waited < time.Second:
-		words = "A moment later"
 	}
 	text := style{Font: scene.Font{Size: bodySize}, Colour: p.Text}
 	p.write(words, scene.Pt(p.lanes[customerLane]+10, y), text, 0)

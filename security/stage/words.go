@@ -57,10 +57,13 @@ func (r Request) date() string {
 }
 
 func (r Request) nonce() string {
-	if r.Nonce == "" {
-		return "no nonce"
+	switch {
+	case r.Nonce != "":
+		return "nonce " + r.shortNonce()
+	case r.Covered.Has(security.PartNonce):
+		return "a nonce"
 	}
-	return "nonce " + r.shortNonce()
+	return "no nonce"
 }
 
 // shortNonce is the end of the nonce, since the ids of some schemes all begin alike.

@@ -2,6 +2,7 @@ package requests
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/security/stage"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
@@ -19,15 +21,19 @@ import (
 
 // The panels of the console's drawer that the code refers to.
 const (
+	editPanel     = "Edit"
 	historyPanel  = "History"
 	cachePanel    = "Cache"
 	responsePanel = "Response"
 )
 
+const consoleHint = "Press Send, and watch the request go past the eavesdropper and the three checks to the bank."
+
 // console is the page on which one request is written, sent, replayed and examined.
 type console struct {
 	*page
 	editor     *editor
+	line       *requestLine
 	checks     *checks
 	transcript *transcript
 	history    *historyList
@@ -43,9 +49,11 @@ type console struct {
 }
 
 func newConsole(d *desk.Desk, server *serverPanel) *console {
-	c := &console{checks: newChecks(d), transcript: newTranscript(d), inFront: true}
+	c := &console{checks: newChecks(), transcript: newTranscript(d), inFront: true}
 	c.page = newPage(d, "Console", "Press Send to sign this request, then Replay to try to run it twice.",
 		newButton(d, "Send", "Sign the request afresh, with the time and a new nonce, and send it.", c.send))
+	c.play(newStageView(d, consoleHint))
+	c.line = newRequestLine(newButton(d, "Edit", "Change the method, the URL, the body or the headers.", c.edit))
 	c.server, c.editor = server, newEditor(c.page, consoleDraft.recall(d.Prefs, transferDraft()))
 	c.history = newHistoryList(d, c.recall, c.clearStored)
 	c.transcript.signature.onCheck = c.checkSignature
@@ -62,16 +70,33 @@ func newConsole(d *desk.Desk, server *serverPanel) *console {
 	c.tamper = newButton(d, "Edit and replay…", "Change the request on show, and send it under its old proof.", func() {
 		c.withCurrent(func(entry history.Entry) { showTampering(d, entry, c.replayWith) })
 	})
-	c.onEnable = func() { c.enableReplay(replayForm.Problem()) }
+	c.onEnable = func() {
+		c.enableReplay(replayForm.Problem())
+		c.line.show(c.editor.draft())
+	}
 
 	c.Buttons = []fyne.CanvasObject{c.replay}
-	c.Stage = container.NewVScroll(margin(widgets.Between(c.editor.fields.content, c.checks.content, nil)))
-	c.Drawer = frame.NewDrawer(append(c.transcript.panels(),
-		frame.Panel{Name: historyPanel, Content: c.history.content},
-		frame.Panel{Name: cachePanel, Content: c.cache.content, OnShown: c.cache.read})...)
+	c.Stage = widgets.Flush(c.line.content, c.Stage, nil)
+	c.Drawer = frame.NewDrawer(slices.Concat([]frame.Panel{
+		{Name: editPanel, Content: container.NewVScroll(margin(c.editor.fields.content))},
+		{Name: "Checks", Content: c.checks.content},
+	}, c.transcript.panels(), []frame.Panel{
+		{Name: historyPanel, Content: c.history.content},
+		{Name: cachePanel, Content: c.cache.content, OnShown: c.cache.read},
+	})...)
 	c.Inspector = frame.Inspector(server.bank, server.guard,
 		frame.Section("Customer", c.clock.Row), frame.Section("Eavesdropper", c.waits.Row, c.tamper), c.editor.more())
 	return c
+}
+
+// edit opens the editor, or closes it again.
+func (c *console) edit() {
+	if c.Drawer.Showing(editPanel) {
+		c.Drawer.Close()
+		return
+	}
+	c.Drawer.Open(editPanel)
+	c.desk.Window.Canvas().Focus(c.editor.fields.body.Entry)
 }
 
 func (c *console) enableReplay(problem string) {
@@ -121,7 +146,7 @@ func (c *console) deliver(a action.Of[*httpcmd.Delivery]) {
 		}
 		c.showAnswered()
 		c.server.accounts.showDelivery(delivery)
-		if delivery.Balances == nil && !c.Drawer.Showing(historyPanel) { // another server shows no checks
+		if delivery.Balances == nil && !c.Drawer.Showing(historyPanel) { // another server's answer is all there is to see
 			c.Drawer.Open(responsePanel)
 		}
 	}, func() {
@@ -160,6 +185,10 @@ func (c *console) present(o command.Outcome) {
 		c.history.at = row{Summary: result.Summary}
 		c.history.merge([]history.Summary{result.Summary})
 		c.withCurrent(c.showStored)
+	case *httpcmd.DemoState:
+		if o.Action.(*httpcmd.Demo).RestartCache {
+			c.showRestart()
+		}
 	case *httpcmd.Cleared:
 		c.showCleared(result)
 	}
@@ -169,8 +198,24 @@ func (c *console) present(o command.Outcome) {
 // showAnswered shows the exchange that is chosen in the history.
 func (c *console) showAnswered() {
 	c.reading.Abandon()
-	c.checks.show(c.history.at.response().Observation)
-	c.transcript.show(c.history.at.exchange)
+	at := c.history.at
+	c.player.playFrom(at.story())
+	c.checks.show(at.response())
+	c.transcript.show(at.exchange)
 	c.history.refresh()
 	c.enable()
+}
+
+// showRestart adds a restart of the cache to the diagram, if that is the last thing that befell its request.
+func (c *console) showRestart() {
+	story, _ := c.desk.Env.Server.Journal().Story(c.history.at.Number)
+	if last := len(story.Events) - 1; last > 0 && story.Events[last].Kind == stage.Restart {
+		c.player.playFrom(story, last)
+	}
+}
+
+// clearAnswer takes away what came of the request that was on show.
+func (c *console) clearAnswer() {
+	c.player.clear(consoleHint)
+	c.checks.clear()
 }

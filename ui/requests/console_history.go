@@ -52,7 +52,7 @@ func (c *console) showStored(entry history.Entry) {
 		c.orphan = entry.Number
 	}
 	c.editor.set(entry.Draft)
-	c.checks.clear("")
+	c.clearAnswer()
 	c.transcript.showStored(entry)
 	c.history.refresh()
 }
@@ -76,7 +76,7 @@ func (c *console) showCleared(action.Result) {
 	c.reading.Abandon()
 	c.history.model = model{}
 	c.history.refresh()
-	c.checks.clear("")
+	c.clearAnswer()
 	c.transcript.clear()
 }
 

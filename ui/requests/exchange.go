@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/rawurl"
+	"github.com/trustbench/trustbench/security/stage"
 )
 
 // exchange is one copy of a request, with its answer.
@@ -24,6 +25,15 @@ type exchange struct {
 }
 
 func (e exchange) response() httpcmd.Response { return e.delivery.Responses[e.copy] }
+
+// story returns what led up to the exchange, and how many of its events to show as done.
+// The last copy of several is played with those before it.
+func (e exchange) story() (story stage.Story, done int) {
+	if e.copy == len(e.delivery.Responses)-1 {
+		return e.delivery.Story()
+	}
+	return e.delivery.Only(e.copy).Story()
+}
 
 // bodyText returns the response's body, indented if it is JSON of modest size.
 func (e exchange) bodyText() string {

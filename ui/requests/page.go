@@ -16,6 +16,7 @@ type page struct {
 	desk   *desk.Desk
 	form   *form.Form
 	server *serverPanel // nil if the page sends nothing to the embedded server
+	player *stageView   // nil if it plays no story
 	busy   bool
 
 	onEnable func() // for what else follows the form; may be nil
@@ -29,6 +30,9 @@ func newPage(d *desk.Desk, name, prompt string, primary *widgets.Button) *page {
 	p.form.OnChanged, p.form.OnSubmit = p.enable, primary.Press
 	return p
 }
+
+// play gives the page a stage that plays stories, with its transport bar.
+func (p *page) play(v *stageView) { p.player, p.Stage, p.Transport = v, v.drawing, v.transport }
 
 // waiting says what must end before the page can run another action, if anything.
 func (p *page) waiting() string {

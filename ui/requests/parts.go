@@ -30,6 +30,11 @@ func margin(content fyne.CanvasObject) fyne.CanvasObject {
 	return container.New(layout.NewCustomPaddedLayout(gap, gap, 1.5*gap, 1.5*gap), content)
 }
 
+// closeRows stacks labels with only gap between their lines of text.
+func closeRows(gap float32, rows ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedVBoxLayout(gap-2*theme.InnerPadding()), rows...)
+}
+
 // including returns the options of a choice, with its value if a lesson or an import has brought another.
 func including[T comparable](value *T, options ...T) func() []T {
 	return func() []T {

@@ -4,6 +4,7 @@
 package requests
 
 import (
+	"image"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -16,7 +17,7 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// Tab implements [desk.Tab].
+// Tab implements [desk.Tab] and [desk.Pictured].
 type Tab struct {
 	*frame.Frame
 	desk   *desk.Desk
@@ -39,7 +40,7 @@ func New(d *desk.Desk) *Tab {
 	t.source = newSourceMenu(t.useExample, t.pasteCurl, t.Browse)
 	t.Frame = frame.New(d, t.source, &t.console.Page, &t.drills.Page, &t.service.Page, &t.load.Page, &t.sizing.Page)
 
-	for _, p := range []*page{t.console.page, t.drills.page, t.service.page, t.load.page, t.sizing.page} {
+	for _, p := range t.pages() {
 		p.OnFront = t.turned
 	}
 	for _, e := range t.editors() {
@@ -58,7 +59,7 @@ func New(d *desk.Desk) *Tab {
 func (t *Tab) SetShown(shown bool) {
 	t.console.shown = shown
 	if !shown {
-		t.console.checks.finish()
+		t.finishStages(nil)
 		t.console.cache.read()
 		return
 	}
@@ -122,6 +123,29 @@ func (t *Tab) Show(o command.Outcome) {
 	}
 }
 
+// Picture implements [desk.Pictured]: the story that the page in front plays, if there is one.
+func (t *Tab) Picture() image.Image {
+	for _, p := range t.pages() {
+		if &p.Page == t.Front() && p.player != nil {
+			return p.player.picture()
+		}
+	}
+	return nil
+}
+
+func (t *Tab) pages() []*page {
+	return []*page{t.console.page, t.drills.page, t.service.page, t.load.page, t.sizing.page}
+}
+
+// finishStages ends the playing on every page but one, so that nothing is drawn out of sight.
+func (t *Tab) finishStages(except *frame.Page) {
+	for _, p := range t.pages() {
+		if &p.Page != except && p.player != nil {
+			p.player.finish()
+		}
+	}
+}
+
 func (t *Tab) editors() []*editor {
 	return []*editor{t.console.editor, t.service.editor, t.load.editor}
 }
@@ -159,6 +183,7 @@ func (t *Tab) turned() {
 	if e := t.frontEditor(); e != nil {
 		e.keys.relist() // a command may have added one
 	}
+	t.finishStages(t.Front())
 	t.console.inFront = t.Front() == &t.console.Page
 	t.console.cache.read()
 	t.nameSource()
@@ -176,6 +201,9 @@ func (t *Tab) serverChanged() {
 
 // showServerResult leaves the headline of another page to that page's own result.
 func (t *Tab) showServerResult(o command.Outcome) {
+	if o.Action.(*httpcmd.Demo).RestartCache {
+		t.console.showRestart()
+	}
 	if t.Front() == &t.console.Page {
 		t.console.Headline.Show(o)
 	} else {

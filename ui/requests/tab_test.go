@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -49,14 +48,18 @@ func (b testTab) tap(button *widgets.Button) {
 
 func (b testTab) sentence() string { return b.Front().Headline.Shown().Sentence }
 
+// verdicts returns those of the three checks on the request on show, which are empty if there are none.
 func (b testTab) verdicts() string {
-	return string(b.console.checks.cards[0].verdict + " " + b.console.checks.cards[1].verdict + " " + b.console.checks.cards[2].verdict)
+	var checks [3]security.Check
+	if at := b.console.history.at; at.answered() && at.response().Observation != nil && at.response().Trace != nil {
+		checks = at.response().Trace.Checks
+	}
+	return string(checks[0].Verdict + " " + checks[1].Verdict + " " + checks[2].Verdict)
 }
 
 // sees requires a part of the headline, the three verdicts, and checking's balance.
 func (b testTab) sees(headline, verdicts, checking string) {
 	b.t.Helper()
-	b.console.checks.finish()
 	words := strings.Fields(b.server.accounts.checking.Text)
 	balance := words[len(words)-1]
 	if !strings.Contains(b.sentence(), headline) || b.verdicts() != verdicts || balance != checking || len(b.d.Errors) > 0 {
@@ -71,13 +74,7 @@ func TestSendMovesMoneyAndReplayDoesNot(t *testing.T) {
 		t.Error("Replay is offered with nothing to replay")
 	}
 	b.tap(b.console.Primary)
-	for _, want := range []string{"passed  ", "passed passed ", "passed passed passed"} {
-		b.d.Until(func() bool { return b.verdicts() == want })
-	}
 	b.sees("200 OK", "passed passed passed", "990")
-	if shown := b.console.checks.cards[1].values.Objects[0].(*widget.Label).Text; shown != "default (hmac-sha256)" {
-		t.Errorf("the proof's first value is %q", shown)
-	}
 	base, request := b.console.transcript.base.Text(), b.console.transcript.request.Text()
 	if !strings.HasPrefix(base, `"@method": POST`) {
 		t.Errorf("the signature base is %q", base)

@@ -5,15 +5,19 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
 func TestTheChecksAndTheDrillsSpellOutLengthsOfTime(t *testing.T) {
 	b := newTestTab(t, desktest.New(t))
 	b.tap(b.console.Primary)
-	b.console.checks.finish()
-	if card := words(b.console.checks.cards[0]); !strings.Contains(card, "-2 s to 2 minutes") {
-		t.Errorf("the card says %q", card)
+	b.console.Drawer.Open("Checks")
+	b.d.Window.Resize(fyne.NewSize(1366, 1400))
+	compared := words(b.console.checks.content)
+	if !strings.Contains(compared, "-2 s to 2 minutes") || !strings.Contains(compared, "default (hmac-sha256)") {
+		t.Errorf("the checks say %q", compared)
 	}
 	b.TurnTo(&b.drills.Page)
 	b.pick(b.drills.form, "Drill", "Replay after the window")

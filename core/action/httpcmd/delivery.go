@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/stage"
 )
 
 // Delivery is the result of [Send] and [Replay]: one signed request, and the
@@ -32,6 +33,9 @@ type Delivery struct {
 	window time.Duration // of the embedded server
 	skew   time.Duration // of the client's clock
 	waited time.Duration // by the embedded server's clock, before a replay
+
+	earlier stage.Story // of the request that it repeats
+	event   stage.Event // what the events of all its responses share
 }
 
 // Response is the answer to one copy of a request.
@@ -134,7 +138,7 @@ func (d *Delivery) View() view.View {
 	last := d.Responses[len(d.Responses)-1]
 	v := view.View{
 		Verdict: d.verdict(), Sentence: d.sentence(), Basis: d.basis(),
-		Failed: slices.ContainsFunc(d.Responses, Response.Failed),
+		Failed: slices.ContainsFunc(d.Responses, Response.Failed), Stages: []view.Stage{d.picture()},
 	}
 	if last.Verdict() == view.Good && v.Verdict == view.Open {
 		v.Sentence = strings.TrimSpace(v.Sentence + " " + d.doubt())
@@ -153,7 +157,7 @@ func (d *Delivery) View() view.View {
 			return []view.Cell{plainInt(r.Status), view.Text(r.Code), excerpt(cmp.Or(r.Detail, r.Body))}
 		}))
 	if last.Observation != nil && last.Trace != nil {
-		v.Tables = append(v.Tables, checksTable(last.Trace))
+		v.Tables = append(v.Tables, last.Checks())
 	}
 	return v
 }
@@ -161,6 +165,8 @@ func (d *Delivery) View() view.View {
 // Only returns the delivery as if one of its copies had been the only one.
 func (d *Delivery) Only(i int) *Delivery {
 	only := *d
+	only.Responses = d.Responses[:i]
+	only.earlier, _ = only.Story()
 	only.Responses = d.Responses[i : i+1]
 	return &only
 }
@@ -235,23 +241,24 @@ func (d *Delivery) sentence() string {
 	return sentence + " " + movement(first.Before, last.After)
 }
 
-// ValueInWords returns what a check compared, with any length of time spelled out.
-func ValueInWords(value security.Value) string {
+// valueInWords returns what a check compared, with any length of time spelled out.
+func valueInWords(value security.Value) string {
 	if slices.Contains([]string{"age", "allowed age", "kept for"}, value.Name) {
 		return view.SpellDurations(value.Text)
 	}
 	return value.Text
 }
 
-func checksTable(trace *security.Trace) view.Table {
+// Checks returns what each check compared. The response must have a trace.
+func (r Response) Checks() view.Table {
 	var rows [][]view.Cell
-	for _, check := range trace.Checks {
+	for _, check := range r.Trace.Checks {
 		name, verdict := view.Text(check.Name), view.Text(string(check.Verdict))
 		if len(check.Values) == 0 {
 			rows = append(rows, []view.Cell{name, verdict, {}, {}})
 		}
 		for _, value := range check.Values {
-			rows = append(rows, []view.Cell{name, verdict, view.Text(value.Name), view.Text(ValueInWords(value))})
+			rows = append(rows, []view.Cell{name, verdict, view.Text(value.Name), view.Text(valueInWords(value))})
 			name, verdict = view.Cell{}, view.Cell{}
 		}
 	}

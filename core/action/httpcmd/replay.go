@@ -37,6 +37,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
+	copied := entry.Number
 	if r.Edited() {
 		if entry, err = r.edit(entry, requestFiles(env)); err != nil {
 			return nil, err
@@ -64,6 +65,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 		return nil, err
 	}
 	delivery.Responses[0].Replay, delivery.waited = true, r.After
+	delivery.record(env, copied)
 	return delivery, nil
 }
 
