@@ -105,12 +105,15 @@ func (p *painter) bars(current int, arrived bool) {
 	p.write("It is remembered", scene.Pt(a.left-10, p.bottom+rememberedY), names, 0)
 	p.validBar(l, a)
 	p.rememberedBar(l, a, &p.rows[kept])
-	p.nameGap(l, a)
+	crowded := p.nameGap(l, a)
 	p.axis(a)
-	for _, r := range p.rows[kept : current+1] {
-		if r.hostile() && r.travels() {
+	for i := kept; i <= current; i++ {
+		if r := &p.rows[i]; r.hostile() {
 			tip := scene.Pt(a.x(r.At), p.bottom+validY-barHeight/2+2)
 			p.Fill(scene.Polygon{tip, tip.Add(scene.Pt(-6, -11)), tip.Add(scene.Pt(6, -11))}, p.Ink(attacker))
+			if i == current && !crowded {
+				p.write("the attack", scene.Pt(tip.X, p.bottom+gapY-2), p.bold(smallSize, p.Ink(attacker)).centred(), 0)
+			}
 		}
 	}
 }
@@ -122,7 +125,9 @@ func (p *painter) validBar(l lifetime, a axis) {
 	case l.valid.length() <= 0:
 		p.write("Its date had run out before it was sent.", scene.Pt(a.left+4, y), p.small(), 0)
 	case l.expires:
-		p.bar(a, l.valid, y, p.Inks[customer], "for "+inWords(l.valid.length()))
+		if words := "for " + inWords(l.valid.length()); !p.bar(a, l.valid, y, p.Inks[customer], words) {
+			p.write(words, scene.Pt(a.x(l.valid.until)+6, y), p.small(), 0)
+		}
 	default:
 		p.bar(a, l.valid, y, p.Inks[customer], "for ever: no date is checked")
 	}
@@ -154,23 +159,26 @@ func (p *painter) rememberedBar(l lifetime, a axis, kept *row) {
 	}
 }
 
-// bar draws a span with words in it, if they fit. One that goes on past the axis ends in a point.
-func (p *painter) bar(a axis, s span, y float64, colour color.RGBA, words string) {
+// bar draws a span with words in it, and reports whether they fit. One that goes on past the axis ends in a point.
+func (p *painter) bar(a axis, s span, y float64, colour color.RGBA, words string) (fit bool) {
 	box := scene.Between(scene.Pt(a.x(s.from), y-barHeight/2.0), scene.Pt(a.x(s.until), y+barHeight/2.0))
 	box.Max.X = max(box.Max.X, box.Min.X+3)
 	p.Fill(scene.Box{Rect: box, Radius: 4}, colour)
 	if s.until.Sub(a.zero) > a.length {
 		p.Fill(scene.Polygon{{X: box.Max.X - 4, Y: box.Min.Y}, {X: box.Max.X + 12, Y: y}, {X: box.Max.X - 4, Y: box.Max.Y}}, colour)
 	}
-	if text := p.bold(smallSize, p.Background); p.Width(words, text.Font)+16 <= box.Max.X-box.Min.X {
-		p.write(words, scene.Pt(box.Min.X+8, y), text, 0)
+	text := p.bold(smallSize, p.Background)
+	if p.Width(words, text.Font)+16 > box.Max.X-box.Min.X {
+		return false
 	}
+	p.write(words, scene.Pt(box.Min.X+8, y), text, 0)
+	return true
 }
 
-// nameGap writes in the last gap, or over it if it is too narrow.
-func (p *painter) nameGap(l lifetime, a axis) {
+// nameGap writes in the last gap, or over it if it is too narrow, and reports whether it did that.
+func (p *painter) nameGap(l lifetime, a axis) (over bool) {
 	if len(l.gaps) == 0 {
-		return
+		return false
 	}
 	words, text := "still valid, no longer remembered", p.bold(smallSize+0.5, p.Ink(attacker)).centred()
 	if len(l.remembered) == 0 {
@@ -179,7 +187,8 @@ func (p *painter) nameGap(l lifetime, a axis) {
 	gap := l.gaps[len(l.gaps)-1]
 	left, right := a.x(gap.from), a.x(gap.until)
 	at := scene.Pt((left+right)/2, p.bottom+rememberedY)
-	if p.Width(words, text.Font)+4 > right-left {
+	over = p.Width(words, text.Font)+4 > right-left
+	if over {
 		words = "for " + inWords(gap.length()) + ": " + words
 		if !l.expires {
 			words = "from then on: still valid, no longer remembered"
@@ -187,6 +196,7 @@ func (p *painter) nameGap(l lifetime, a axis) {
 		at = scene.Pt(min(at.X, p.area.Max.X-margin-p.Width(words, text.Font)/2), p.bottom+gapY-1)
 	}
 	p.write(words, at, text, 0)
+	return over
 }
 
 func (p *painter) axis(a axis) {

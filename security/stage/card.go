@@ -10,22 +10,25 @@ import (
 const (
 	fieldHeight = 20
 	cardHeight  = 2*fieldHeight + 2
-	cardWidth   = 206
+	cardWidth   = 212
 )
 
 // card draws a request above a line: what it asks, over its date and its nonce.
 func (p *painter) card(r *row, line float64) {
 	const dateWidth = 112
-	x, y, request := p.lanes[r.from]+8, line-cardHeight-6, r.Request
-	ink := p.Ink(r.colour())
+	x, y, request := p.lanes[r.from]+6, line-cardHeight-6, r.Request
+	action, ink := request.action(), p.Ink(r.colour())
+	if r.Kind == Copy && request.Amount != 0 {
+		action += " (the copy)"
+	}
 	plain := style{Font: scene.Font{Size: smallSize}, Colour: ink}
 	if p.closed && request.Covered == 0 && request.Dated.IsZero() && request.Nonce == "" { // nothing is known of its seal
 		box := scene.Rt(x, y+cardHeight-fieldHeight-4, cardWidth, fieldHeight+4)
 		p.Frame(box, 5, p.Background, scene.Pen{Colour: p.Inks[r.colour()], Width: 1.3})
-		p.write(request.action(), scene.Pt(x+8, box.Middle().Y), p.bold(bodySize, ink), cardWidth-14)
+		p.write(action, scene.Pt(x+8, box.Middle().Y), p.bold(bodySize, ink), cardWidth-14)
 		return
 	}
-	p.field(r, scene.Rt(x, y, cardWidth, fieldHeight), request.action(), request.actionParts(), p.bold(bodySize, ink))
+	p.field(r, scene.Rt(x, y, cardWidth, fieldHeight), action, request.actionParts(), p.bold(bodySize, ink))
 	y += fieldHeight + 2
 	p.field(r, scene.Rt(x, y, dateWidth, fieldHeight), request.date(), security.PartDate, plain)
 	p.field(r, scene.Rt(x+dateWidth+2, y, cardWidth-dateWidth-2, fieldHeight), request.nonce(), security.PartNonce, plain)

@@ -38,7 +38,7 @@ func (r *row) extent() (above, below float64) {
 	case !r.travels():
 		return 12, 12
 	case r.Kind == Rehearsal:
-		return 22, 14
+		return 28, 12
 	case r.race():
 		return cardHeight + 8 + raceSpread/2, belowLine + raceSpread/2
 	case r.Kind == Intercepted:

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	raceLines  = 7  // the most copies that are drawn
+	raceLines  = 5  // the most copies that are drawn
 	raceSpread = 42 // from the first line to the last
 	raceGate   = 26 // from the New lane to where a nonce is looked up, and to where it is stored
 )
@@ -43,7 +43,7 @@ func (p *painter) race(r *row, y, head float64) {
 	trace, gate := r.trace(), p.lanes[newLane]
 	remembers := !p.closed && trace != nil && trace.Checks[newLane-timeLane].Verdict != security.Absent
 	stops, red := p.sample(r), p.Inks[attacker]
-	dot := p.Stamp(disc{}, 3.2)
+	dot := p.Stamp(disc{}, 4)
 	top, bottom := y-raceSpread/2, y+raceSpread/2
 	p.Line(scene.Pt(p.lanes[r.from], top), scene.Pt(p.lanes[r.from], bottom), scene.Pen{Colour: red, Width: 1.5})
 	for i, stop := range stops {
@@ -55,9 +55,10 @@ func (p *painter) race(r *row, y, head float64) {
 		tip := scene.Pt(min(p.x(head), end), line)
 		p.Arrow(scene.Polyline{{X: p.lanes[r.from], Y: line}, tip}, scene.Pen{Colour: red, Width: 1.3}, 7)
 		if remembers && stop == bankLane && head >= float64(newLane) {
-			dot.At(scene.Pt(gate, line), red)
+			dot.At(scene.Pt(gate+float64(i%2*2-1)*raceGate/3, line), red)
 		}
 	}
+	p.passes(r, y, min(head, float64(proofLane)))
 	if !remembers || r.to < newLane {
 		return
 	}
@@ -74,7 +75,7 @@ func (p *painter) race(r *row, y, head float64) {
 	case ran > 1:
 		p.pill(strconv.Itoa(ran)+" look up before one is stored", under, attacker, false)
 	default:
-		p.pill("1 is stored, and "+copies(len(r.Answers)-1)+" refused", under, held, false)
+		p.pill("1 is stored first, and "+strconv.Itoa(len(r.Answers)-1)+" are refused", under, held, false)
 	}
 }
 

@@ -98,17 +98,23 @@ func (p *painter) flight(r *row, y, head float64) {
 	if !r.hostile() && (r.copied || r.Kind == Intercepted) && head >= float64(eavesdropperLane) {
 		p.Fill(scene.Circle{Centre: scene.Pt(p.lanes[eavesdropperLane], y), Radius: 6}, p.Inks[attacker])
 	}
+	p.passes(r, y, head)
+	trace := r.trace()
+	if r.Kind == Original && head >= float64(newLane) && trace != nil && !trace.RememberedUntil.IsZero() {
+		p.pill("remembers "+r.Request.shortNonce(), scene.Pt(p.lanes[newLane], y+underLine), scene.Neutral, false)
+	}
+}
+
+// passes marks the checks that a request has passed on its way to a point.
+func (p *painter) passes(r *row, y, head float64) {
 	trace := r.trace()
 	if trace == nil || p.closed {
 		return
 	}
 	for i, check := range trace.Checks {
 		if l := timeLane + lane(i); head >= float64(l) && check.Verdict == security.Passed {
-			p.pass(r, scene.Pt(p.lanes[l], y))
+			p.mark(scene.Pt(p.lanes[l], y), r.hostile())
 		}
-	}
-	if head >= float64(newLane) && !trace.RememberedUntil.IsZero() && !r.hostile() && r.Kind != Rehearsal {
-		p.pill("remembers "+r.Request.shortNonce(), scene.Pt(p.lanes[newLane], y+underLine), scene.Neutral, false)
 	}
 }
 
@@ -117,8 +123,7 @@ func (p *painter) captions(r *row, y, head float64) {
 	x := p.lanes[r.from] + 10
 	width := p.lanes[r.from+1] - x - 4
 	if r.Server != "" && head >= float64(timeLane) {
-		at := scene.Pt(p.guard.Min.X+8, y-22-r.spread())
-		p.pill("at "+r.Server, at.Add(scene.Pt(p.lanes[proofLane]-p.guard.Min.X-8, 0)), scene.Neutral, false)
+		p.pill("at "+r.Server, scene.Pt(p.guard.Middle().X, y-underLine-r.spread()), scene.Neutral, false)
 	}
 	if r.Kind == Rehearsal {
 		p.write("a rehearsal: "+r.Request.action(), scene.Pt(x, y-11), p.small(), width)
@@ -190,7 +195,7 @@ func (p *painter) outcome(r *row, y float64) {
 		colour = attacker
 	}
 	if r.Kind == Rehearsal {
-		under, colour = y-13, scene.Neutral
+		under, colour = y-17, scene.Neutral
 	}
 	p.pill(r.effect(), scene.Pt(bank, under), colour, r.harmful)
 	if ran > 1 {
@@ -250,8 +255,6 @@ func (r *row) refusalColour() scene.Colour {
 	}
 	return caution
 }
-
-func (p *painter) pass(r *row, at scene.Point) { p.mark(at, r.hostile()) }
 
 // mark draws a tick, or the arrowhead of an attack that gets by.
 func (p *painter) mark(at scene.Point, hostile bool) {

@@ -50,10 +50,13 @@ func (r Request) actionParts() security.Parts {
 }
 
 func (r Request) date() string {
-	if r.Dated.IsZero() {
-		return "no date"
+	switch {
+	case !r.Dated.IsZero():
+		return "dated " + r.Dated.UTC().Format(time.TimeOnly)
+	case r.Covered.Has(security.PartDate):
+		return "a date"
 	}
-	return "dated " + r.Dated.UTC().Format(time.TimeOnly)
+	return "no date"
 }
 
 func (r Request) nonce() string {
