@@ -3,13 +3,13 @@
 package cli_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -209,9 +209,9 @@ func (f *fleet) replayAll() {
 func (f *fleet) wantCleanLogs() {
 	for _, gateway := range f.gateways {
 		gateway.kill()
-		for line := range bytes.Lines(gateway.cmd.Stderr.(*bytes.Buffer).Bytes()) {
-			whole := bytes.HasSuffix(line, []byte("\n")) // the kill may have cut the last one
-			if whole && !json.Valid(line) || bytes.Contains(line, []byte(manualPassword)) {
+		for line := range strings.Lines(gateway.log()) {
+			whole := strings.HasSuffix(line, "\n") // the kill may have cut the last one
+			if whole && !json.Valid([]byte(line)) || strings.Contains(line, manualPassword) {
 				f.Errorf("the log has %s", line)
 			}
 		}
