@@ -129,14 +129,19 @@ func methodChange(r *request) change {
 }
 
 // headerChanges returns the changes to each header of r, but for those that frame it.
-func headerChanges(r *request) (all []change) {
+// They call a header by any of the spellings that is its name.
+func headerChanges(r *request, spellings ...string) (all []change) {
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		if frames(name) {
 			continue
 		}
+		called := name
+		if at := slices.IndexFunc(spellings, func(s string) bool { return strings.EqualFold(s, name) }); at >= 0 {
+			called = spellings[at]
+		}
 		for i := range otherValues("") {
 			all = append(all, change{
-				drill: ChangedHeader, how: "with another " + name, label: "another " + name, header: name,
+				drill: ChangedHeader, how: "with another " + called, label: "another " + called, header: called,
 				apply: func(r *request) { r.Header[name][0] = otherValues(r.Header[name][0])[i] },
 			})
 		}

@@ -99,12 +99,12 @@ func (s Service) story(d Drill, trials []trial) stage.Story {
 }
 
 func (s Service) label(a attempt) stage.Request {
-	label := stage.Request{Method: a.Method, Dated: a.dated}
+	label := stage.Request{Method: a.Method}
 	if u, err := url.Parse(a.URL); err == nil {
 		label.Path = s.Policy.URL(u.EscapedPath())
 	}
 	if s.Webhook != nil {
-		label.Covered = s.Webhook.Covers()
+		label.Covered, label.Dated, label.Nonce = s.Webhook.Covers(), a.dated, a.id
 	}
 	return label
 }

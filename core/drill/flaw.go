@@ -2,7 +2,6 @@ package drill
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/trustbench/trustbench/security"
@@ -39,7 +38,7 @@ func (s Service) flaw(name string, r *result) *Flaw {
 		whoever   = "Whoever has seen one request, in a log or on its way, can have it run again and again."
 		onlyOnce  = "Record a request and test for it in one step, such as an insert under a unique index or Redis's SET NX, "
 		remember  = "Remember %s before acting on a request, and do nothing for one that is known. "
-		notHeader = "Do not know a repeat by %s, which is not signed. Know it by %s."
+		notHeader = "Do not tell repeats by %s, which an attacker can change. Tell them by %s."
 	)
 	switch part := s.leftOpen(name); {
 	case name == StrippedSignature:
@@ -92,7 +91,7 @@ func (s Service) howToVerify() string {
 		return "Check a signature over the method, the URL and the body's exact bytes before acting on a request. " +
 			"Trustbench's gateway does so in front of any service."
 	}
-	return fmt.Sprintf("Before reading the body, work out the HMAC of %s from the bytes as they arrived, compare it with %s "+
+	return fmt.Sprintf("Before parsing the body, work out the HMAC of %s from the bytes as they arrived, compare it with %s "+
 		"in constant time, and refuse the request unless they match.", s.Webhook.Over(), s.Webhook.SignatureHeader())
 }
 
@@ -113,7 +112,7 @@ func (s Service) identity() string {
 
 // identityBut is for a service that went by a header, which may be the right one but unchecked.
 func (s Service) identityBut(header string) string {
-	if s.Webhook != nil && header == http.CanonicalHeaderKey(s.Webhook.IDHeader()) && s.Webhook.Covers().Has(security.PartNonce) {
+	if s.Webhook != nil && header == s.Webhook.IDHeader() && s.Webhook.Covers().Has(security.PartNonce) {
 		return s.identity() + ", once the signature over it has been checked"
 	}
 	return s.identity()

@@ -108,11 +108,6 @@ func (s Service) leftOpen(name string) string {
 	return ""
 }
 
-// Remote returns those of [ForServices] that can be tried from outside a service.
-func Remote() []Drill {
-	return slices.DeleteFunc(ForServices(), func(d Drill) bool { return notRemote(d.Name) != "" })
-}
-
 // Check returns an error if none of the drills could be tried. It sends nothing.
 func (s Service) Check(drills []Drill) error {
 	if slices.ContainsFunc(drills, func(d Drill) bool { return s.obstacle(d.Name) == "" }) {

@@ -75,7 +75,7 @@ func (v *serviceRun) sendForged(ctx context.Context) (trial, error) {
 	if err != nil {
 		return trial{}, err
 	}
-	a.kind, a.change = stage.Forgery, "another key"
+	a.kind, a.change, a.keyless = stage.Forgery, "another key", true
 	t, err := v.try(ctx, a)
 	v.judge(OtherKey, "The request signed with another key of the same name", t)
 	return t, err
@@ -90,7 +90,7 @@ func (v *serviceRun) stripped() (a attempt, err error) {
 		}
 		a.Header.Del(v.Webhook.SignatureHeader())
 	}
-	a.kind, a.change = stage.Copy, "no signature"
+	a.kind, a.change, a.keyless = stage.Copy, "no signature", true
 	return a, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/stage"
 )
@@ -41,11 +42,15 @@ func (v *serviceRun) sign(with func([]byte, time.Time) (*request, error), age ti
 }
 
 func (s Service) attemptOf(r *request, dated time.Time) attempt {
+	a := attempt{request: r, kind: stage.Original, dated: dated}
 	if s.Webhook != nil {
-		proof, _ := s.Webhook.Proof(r) // without one there is no date
-		dated = proof.Created
+		proof, _ := s.Webhook.Proof(r) // without one there is no date and no id
+		a.dated, a.id = proof.Created, proof.ID
+		if s.Signer == nil && a.id != "" {
+			a.id = mask.Hidden
+		}
 	}
-	return attempt{request: r, kind: stage.Original, dated: dated}
+	return a
 }
 
 // usedUp reports whether the one request that there is without a key has run.
@@ -151,11 +156,11 @@ func (v *serviceRun) spendAnother(ctx context.Context) error {
 }
 
 // checkRefusals sends one more honest request, if the service may have refused
-// others only because the first had run.
+// others only because the first had run, or because the key is not its own.
 func (v *serviceRun) checkRefusals(ctx context.Context) error {
 	var doubted []*result
 	for _, r := range v.results {
-		if r.doubted {
+		if r.doubted || r.refusal != nil && v.spent.keyless {
 			doubted = append(doubted, r)
 		}
 	}
@@ -172,7 +177,7 @@ func (v *serviceRun) checkRefusals(ctx context.Context) error {
 		if honest.verdict() == Inconclusive {
 			r.revise(Inconclusive, fmt.Sprintf("A newly signed request, to compare it with, got %s.", honest), honest)
 		} else if !honest.ran() && honest.like(*r.refusal) {
-			r.revise(NotApplicable, notNew, honest)
+			r.revise(NotApplicable, "A newly signed request is refused in the same way, so this proves nothing.", honest)
 		}
 	}
 	return err

@@ -12,7 +12,7 @@ import (
 
 // copyOfSpent returns the request that has run, to be sent again.
 func (v *serviceRun) copyOfSpent() attempt {
-	return attempt{request: v.spent.request, kind: stage.Copy, dated: v.spent.dated, repeat: true}
+	return attempt{request: v.spent.request, kind: stage.Copy, dated: v.spent.dated, id: v.spent.id, repeat: true}
 }
 
 // tryAgain sends the bytes that have run.
@@ -33,7 +33,9 @@ func (v *serviceRun) judgeCopy(name, what string, t trial) *result {
 
 // expired reports whether a copy may have been refused only because it has grown too old since its original ran.
 func (v *serviceRun) expired(t trial) bool {
-	tooOld := func(t trial) bool { return v.Webhook != nil && !t.dated.IsZero() && t.at.Sub(t.dated) > v.Webhook.Window() }
+	tooOld := func(t trial) bool {
+		return v.Webhook != nil && !t.dated.IsZero() && t.at.Sub(t.dated) > v.Webhook.Window()
+	}
 	return t.verdict() == Refused && (t.code == security.CodeStale || tooOld(t) && !tooOld(*v.spent))
 }
 
@@ -71,8 +73,8 @@ func (v *serviceRun) replay(ctx context.Context) error {
 // changeOpenPart tries a change that the scheme cannot notice. It is lost if it makes
 // a request run twice. It is never won, since a request that was held back would run.
 func (v *serviceRun) changeOpenPart(ctx context.Context, c change, refusesCopies bool) error {
-	limit := fmt.Sprintf("The %s scheme does not sign the %s, so no receiver can tell that it was changed on the way. "+
-		"Let nothing depend on it.", v.Webhook.Name(), v.leftOpen(c.drill))
+	limit := fmt.Sprintf("The scheme does not sign the %s, so no receiver can tell that it was changed on the way. "+
+		"Let nothing depend on it.", v.leftOpen(c.drill))
 	if !refusesCopies {
 		v.skip(c.drill, limit)
 		return nil
@@ -92,7 +94,7 @@ func (v *serviceRun) changeHeaders(ctx context.Context) error {
 	if err := v.renew(ctx); err != nil {
 		return err
 	}
-	all := headerChanges(v.spent.request)
+	all := headerChanges(v.spent.request, v.spellings()...)
 	if len(all) == 0 {
 		v.skip(ChangedHeader, "The request has no header to change.")
 		return nil
@@ -118,6 +120,14 @@ func (v *serviceRun) changeHeaders(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// spellings returns the names of the scheme's headers as its maker writes them.
+func (s Service) spellings() []string {
+	if s.Webhook == nil {
+		return nil
+	}
+	return s.Webhook.Headers()
 }
 
 // lateReplay really waits. See [serviceRun.sendBackdated] for the drill that does not.

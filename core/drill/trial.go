@@ -10,10 +10,12 @@ import (
 // An attempt is a request to a service, and its part in a drill.
 type attempt struct {
 	*request
-	kind   stage.Kind
-	change string    // how it differs from what its owner would send, in a few words
-	dated  time.Time // zero unless it was signed here, by a scheme that has a date
-	repeat bool      // it is a copy of a request that has run
+	kind    stage.Kind
+	change  string    // how it differs from what its owner would send, in a few words
+	dated   time.Time // zero unless it was signed here, by a scheme that has a date
+	id      string    // a webhook's, masked unless it was made here
+	keyless bool      // it lacks the signature of the key that the drills were given
+	repeat  bool      // it is a copy of a request that has run
 	// mayBeDropped is set if a sound service may answer it with success and do nothing,
 	// as most webhook receivers do with a repeat, so that the sender stops retrying.
 	mayBeDropped bool

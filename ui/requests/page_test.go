@@ -58,6 +58,8 @@ func TestALessonsControlsRepeatItsCommand(t *testing.T) {
 		`size --memory=1GiB --rate=2500.5 --bytes=200`,
 		`drill --scheme=paper --only=replay --only=intercept`,
 		`drill /transfer --data='{"from":"checking","to":"savings","amount":1}' --key=default --probe=/accounts`,
+		`drill /transfer --data='{"from":"checking","to":"savings","amount":1}' --key=default --scheme=stripe ` +
+			`--probe=/accounts --probe-field=savings --probe-wait=1ms`,
 		`load /ping --key=default --connections=2 --duration=50ms`,
 	} {
 		d := desktest.New(t)

@@ -164,6 +164,9 @@ func (t *Tab) useExample(draft history.Draft) {
 	if t.frontEditor() == nil {
 		t.TurnTo(&t.console.Page)
 	}
+	if t.Front() == &t.service.Page {
+		t.service.stored.set(nil)
+	}
 	t.frontEditor().set(draft)
 }
 
@@ -172,6 +175,9 @@ func (t *Tab) nameSource() {
 	name := "Demo bank"
 	if e := t.frontEditor(); e != nil && !e.draft().ForEmbedded() {
 		name = "Your own request"
+	}
+	if t.Front() == &t.service.Page && len(t.service.stored.numbers) > 0 {
+		name = "From the history"
 	}
 	if t.source.PlaceHolder != name {
 		t.source.PlaceHolder = name

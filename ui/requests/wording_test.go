@@ -29,13 +29,12 @@ func TestTheChecksAndTheDrillsSpellOutLengthsOfTime(t *testing.T) {
 
 func TestAPageThatHasNotRunSaysWhatToPress(t *testing.T) {
 	b := newTestTab(t, desktest.New(t))
-	for _, p := range []*page{b.service.page, b.load.page, b.sizing.page} {
+	for _, p := range []*page{b.load.page, b.sizing.page} {
 		if stage := words(p.Stage); !strings.Contains(stage, "press "+p.Primary.Text) {
 			t.Errorf("%s says %q", p.Name, stage)
 		}
 	}
-	stage := words(b.service.Stage)
-	if !strings.Contains(stage, "Changed body") || strings.Contains(stage, "cache restarts") {
-		t.Errorf("the drills that will be tried are listed as %q", stage)
+	if hint := b.service.player.hint; !strings.Contains(hint, "press "+b.service.Primary.Text) {
+		t.Errorf("Your service says %q", hint)
 	}
 }

@@ -39,7 +39,7 @@ func (d *Drill) Title() string {
 	case len(d.Request) == 1:
 		return fmt.Sprintf("Replay drills with request %d", d.Request[0])
 	case len(d.Request) > 1:
-		return fmt.Sprintf("Replay drills with %d requests", len(d.Request))
+		return fmt.Sprintf("Replay drills against %d endpoints", len(d.Request))
 	case d.URL != "":
 		return "Replay drills against " + serverName(d.URL)
 	case d.Scheme == AllSchemes:

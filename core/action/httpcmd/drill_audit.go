@@ -28,6 +28,7 @@ type Endpoint struct {
 	Error   string      `json:"error,omitempty"` // why it has no drills; nothing is then known of it
 
 	server string
+	remedy view.Remedy // for its error, if there is one
 }
 
 func (e Endpoint) name() string { return e.Method + " " + e.URL }
@@ -64,7 +65,7 @@ type Untried struct {
 // add takes in the result of one endpoint.
 func (r *DrillReport) add(t *target) {
 	if t.err != nil {
-		t.Error = view.Explain(t.err, view.Terminal)
+		t.Error = t.err.Error()
 	}
 	r.Endpoints = append(r.Endpoints, t.Endpoint)
 	for _, d := range drill.ForServices() {

@@ -151,7 +151,7 @@ func TestEachFlawOfAReceiverIsFoundAndNoOther(t *testing.T) {
 		{&receiver{scheme: "standard-webhooks", racy: true, duplicate: 409}, "", "race:medium", "one step"},
 		{&receiver{scheme: "github", byHeaderID: true}, probed, "changed-header:high", "a hash of the body"},
 		{&receiver{scheme: "shopify", byHeaderID: true, duplicate: 409}, "", "changed-header:high", "X-Shopify-Webhook-Id"},
-		{&receiver{scheme: "stripe", byURL: true}, probed, "changed-path:high changed-query:high", "not signed"},
+		{&receiver{scheme: "stripe", byURL: true}, probed, "changed-path:high changed-query:high", "its path"},
 		{&receiver{scheme: "standard-webhooks", optional: true}, probed, "stripped-signature:critical", "missing"},
 		{&receiver{scheme: "github", optional: true}, probed, "stripped-signature:critical", "X-Hub-Signature-256"},
 		{&receiver{scheme: "github", unverified: true}, probed, open, "HMAC of {body}"},
@@ -174,9 +174,14 @@ func TestEachFlawOfAReceiverIsFoundAndNoOther(t *testing.T) {
 func TestALateEffectIsPutDownToItsOwnDrill(t *testing.T) {
 	t.Parallel()
 	const only = " --only=stripped-signature --only=replay --only=late-replay"
-	h := &receiver{scheme: "stripe", undated: true, delay: 150 * time.Millisecond}
-	if got := summary(h.audit(t, probed+only+" --probe-wait=400ms")); got != "late-replay:medium" {
+	h := &receiver{scheme: "stripe", undated: true, delay: 50 * time.Millisecond}
+	if got := summary(h.audit(t, probed+only+" --probe-wait=200ms")); got != "late-replay:medium" {
 		t.Errorf("found %q", got)
+	}
+
+	h = &receiver{scheme: "stripe", undated: true, lags: true}
+	if got := summary(h.audit(t, probed+only)); got != "late-replay:medium" {
+		t.Errorf("with an effect that is later than the wait, found %q", got)
 	}
 
 	h = &receiver{scheme: "stripe", undated: true, delay: time.Hour}
@@ -184,6 +189,18 @@ func TestALateEffectIsPutDownToItsOwnDrill(t *testing.T) {
 	err := commandtest.Run(t.Context(), envWithSecret(t), strings.Fields(line)).Err
 	if err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--probe-wait") {
 		t.Errorf("with no wait: %v", err)
+	}
+}
+
+func TestAWrongKeyEarnsNoRefusal(t *testing.T) {
+	t.Parallel()
+	_, keys := keyFile(t)
+	r := (&receiver{scheme: "stripe", optional: true}).audit(t, probed+" --key=k --keys="+keys)
+	refused := slices.DeleteFunc(named(r, drill.Refused), func(name string) bool {
+		return name == drill.Replay || name == drill.ChangedHeader // of the request that ran without a signature
+	})
+	if summary(r) != "stripped-signature:critical" || len(refused) > 0 {
+		t.Errorf("found %q, and credited it with %q", summary(r), refused)
 	}
 }
 

@@ -65,7 +65,9 @@ func (r *DrillReport) serviceSentence() string {
 	default:
 		sentence = fmt.Sprintf("The service refused every copy in the %s.", tried)
 	}
-	if n := counts[drill.NotApplicable]; n > 0 {
+	if n := counts[drill.NotApplicable]; n > 0 && len(r.Findings) > 0 {
+		sentence += " " + view.Count(n, "drill") + " could not be tried."
+	} else if n > 0 {
 		sentence += fmt.Sprintf(" %d more could not be tried.", n)
 	}
 	if n := len(drill.ForServices()) - len(r.Drills)/(len(r.Endpoints)-r.undrilled()); n > 0 {
@@ -114,6 +116,11 @@ func (r *DrillReport) serviceAdvice() (notes []string, remedies []view.Remedy) {
 	if slices.ContainsFunc(r.Endpoints, func(e Endpoint) bool { return e.Error == "" && !e.Signed }) {
 		remedies = append(remedies,
 			view.Remedy{Goal: "try more drills", Flag: "give --key ID", Control: "choose a key to sign with"})
+	}
+	for _, e := range r.Endpoints {
+		if e.remedy != (view.Remedy{}) && !slices.Contains(remedies, e.remedy) {
+			remedies = append(remedies, e.remedy)
+		}
 	}
 	return notes, remedies
 }

@@ -38,10 +38,11 @@ type receiver struct {
 	silent    bool          // it answers a bad request with 200 as well
 	duplicate int           // its answer to one, if not 200
 	delay     time.Duration // until a run shows
+	lags      bool          // a run shows only the second time that the state is asked for
 
 	seen         sync.Map
 	runs, looked atomic.Int32
-	asked        atomic.Int32
+	asked, shown atomic.Int32
 }
 
 // proof returns what a request offers, and the signature that it should have.
@@ -72,7 +73,11 @@ func (h *receiver) proof(r *http.Request, body string) (got, want, date, id stri
 
 func (h *receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path == "/state" {
-		fmt.Fprintf(w, `{"asked": %d, "books": {"total": %d}}`, h.asked.Add(1), 7*h.runs.Load())
+		runs := h.runs.Load()
+		if h.lags {
+			runs = h.shown.Swap(runs)
+		}
+		fmt.Fprintf(w, `{"asked": %d, "books": {"total": %d}}`, h.asked.Add(1), 7*runs)
 		return
 	}
 	body, _ := io.ReadAll(r.Body)

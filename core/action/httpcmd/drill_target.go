@@ -66,7 +66,10 @@ func (t *target) run(ctx context.Context, drills []drill.Drill, begin func(drill
 	outcomes, err := t.service.Run(ctx, drills, begin)
 	switch {
 	case err != nil:
-		t.err = t.withRemedy(t.pattern.explain(err))
+		t.err, t.remedy = t.pattern.explain(err), t.remedyFor(err)
+		if t.remedy != (view.Remedy{}) {
+			t.err = t.remedy.For(t.err)
+		}
 	case !slices.ContainsFunc(outcomes, func(o drill.Outcome) bool { return o.Verdict != drill.NotApplicable }):
 		t.err = fmt.Errorf("the request ran, but no chosen drill applies to this service. %s", outcomes[0].Detail)
 	default:
@@ -74,22 +77,22 @@ func (t *target) run(ctx context.Context, drills []drill.Drill, begin func(drill
 	}
 }
 
-// withRemedy adds the likeliest cure for a run that gave no verdict.
-func (t *target) withRemedy(err error) error {
+// remedyFor returns the likeliest cure for a run that gave no verdict, if there is one.
+func (t *target) remedyFor(err error) view.Remedy {
 	blind, refused := errors.Is(err, drill.ErrProbeBlind), errors.Is(err, drill.ErrHonestRefused)
 	switch {
 	case errors.Is(err, drill.ErrProbeRestless):
 		return view.Remedy{
 			Goal: "leave the noise out", Flag: "name the part that counts with --probe-field", Control: "fill in Field",
-		}.For(err)
+		}
 	case (blind || refused) && t.service.Webhook != nil && !t.Signed:
 		return view.Remedy{
 			Goal: "send a request that is neither old nor known", Flag: "give --key ID", Control: "choose a key to sign with",
-		}.For(err)
+		}
 	case blind:
-		return view.Remedy{Goal: "allow for a late effect", Flag: "give a longer --probe-wait", Control: "raise Wait"}.For(err)
+		return view.Remedy{Goal: "allow for a late effect", Flag: "give a longer --probe-wait", Control: "raise Wait"}
 	}
-	return err
+	return view.Remedy{}
 }
 
 // chooseScheme takes the scheme that was asked for, else the one that the request
@@ -100,9 +103,8 @@ func (d *Drill) chooseScheme(p *pattern) (err error) {
 		return p.use(d.Scheme)
 	case entry.Draft.ForEmbedded(): // which has a scheme of its own
 		return nil
-	case entry.SchemeText != "":
-		p.protocol.Name = demo.Scheme(entry.Draft.Scheme)
-		p.protocol.Webhook, err = webhook.Parse(entry.SchemeText)
+	case entry.Source == history.Sent && demo.Scheme(entry.Draft.Scheme) != demo.Off:
+		p.protocol, err = signedBy(entry)
 		return err
 	}
 	header := p.request.Header

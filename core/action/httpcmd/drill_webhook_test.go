@@ -238,7 +238,7 @@ func TestTheSentenceCountsWhatWasTriedAndWhatCouldNotBe(t *testing.T) {
 		"sound":                               "The service refused every copy in the 6 drills tried. 9 more could not be tried.",
 		"runs the copy, and then answers 500": "Inconclusive: a copy may have run in 2 of the 5 drills tried. 10 more could not be tried.",
 		"has a nonce, and does not sign the body": "The service accepted a copied or altered request in 1 of the 3 drills tried. " +
-			"Worst: a request runs with its body changed (high). 12 more could not be tried.",
+			"Worst: a request runs with its body changed (high). 12 drills could not be tried.",
 	} {
 		o := hookCases()[name].hook().drill(t, newEnv(t), "--yes")
 		if o.Err != nil || o.Result.View().Sentence != want {
