@@ -43,6 +43,21 @@ func (s Scheme) Short() Scheme {
 	return s
 }
 
+// Label names the scheme in a menu, or at the head of a column.
+func (s Scheme) Label() string {
+	switch hook, builtin := webhook.Builtin(string(s)); {
+	case builtin:
+		return hook.Name()
+	case s.IsFile():
+		return string(s.Short())
+	case s == Paper:
+		return "Paper's"
+	case s == Off:
+		return "Off"
+	}
+	return "Standard"
+}
+
 // Title names the scheme within a sentence.
 func (s Scheme) Title() string {
 	switch hook, builtin := webhook.Builtin(string(s)); {

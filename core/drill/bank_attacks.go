@@ -1,17 +1,17 @@
 package drill
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
-	"github.com/trustbench/trustbench/core/demo"
-	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/stage"
 )
 
-// Each attack on a bank returns its story, as a sentence without its full stop.
+// Each attack on a bank returns what was done, as a sentence without its full stop.
 // Whether it worked is not for it to say: the balance tells.
 
 func (b *bankRun) replay(ctx context.Context) (string, error) {
@@ -19,30 +19,41 @@ func (b *bankRun) replay(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return b.attack(ctx, paid, "A transfer of %d was copied and sent again at once", honestAmount)
+	return b.attack(ctx, copied(""), paid, "A transfer of %d was copied and sent again at once", honestAmount)
 }
 
 func (b *bankRun) lateReplay(ctx context.Context) (string, error) {
-	const delay = 3 * window // past every key's life and every timestamp's
+	delay := 3 * b.window // past every key's life and every timestamp's
+	if b.window == 0 {
+		delay = b.protocol.Webhook.Remember() + 24*time.Hour
+	}
 	paid, err := b.pay(ctx, 0)
 	if err != nil {
 		return "", err
 	}
 	b.clock.advance(delay)
-	return b.attack(ctx, paid, "A transfer of %d was sent again %s later, with a window of %s", honestAmount, delay, window)
+	return b.attack(ctx, copied(""), paid, "A transfer of %d was sent again %s later, with %s", honestAmount, delay, b.windowInWords())
+}
+
+func (b *bankRun) windowInWords() string {
+	if b.window == 0 {
+		return "no window"
+	}
+	return "a window of " + b.window.String()
 }
 
 // clockAhead replays when a key that was kept for the window has just ended,
 // but the request's date is still within it.
 func (b *bankRun) clockAhead(ctx context.Context) (string, error) {
-	const ahead, delay = security.MaxAhead, window + time.Second
+	ahead := max(time.Second, (b.window / 5).Truncate(time.Second)) // under the standard scheme, all that it allows
+	delay := b.window + ahead/2
 	paid, err := b.pay(ctx, ahead)
 	if err != nil {
 		return "", err
 	}
 	b.clock.advance(delay)
-	return b.attack(ctx, paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s",
-		honestAmount, ahead, delay, window)
+	return b.attack(ctx, copied(""), paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s",
+		honestAmount, ahead, delay, b.window)
 }
 
 func (b *bankRun) race(ctx context.Context) (string, error) {
@@ -52,7 +63,7 @@ func (b *bankRun) race(ctx context.Context) (string, error) {
 	}
 	b.meant = 1
 	b.barrier.expect(RaceCopies)
-	answers := sendTogether(ctx, b.transport, held)
+	answers := raceAnswers(b.record(copied(""), held, func() []answer { return sendTogether(ctx, b.transport, held) }))
 	accepted := len(answers.judged(AcceptedAgain))
 	b.undecided = len(answers.judged(Inconclusive)) > 0
 	if err = ctx.Err(); err == nil && accepted == 0 {
@@ -73,8 +84,9 @@ func (b *bankRun) cacheRestart(ctx context.Context) (string, error) {
 		return "", err
 	}
 	b.restarted = true
+	b.note(stage.Event{Kind: stage.Restart})
 	b.clock.advance(delay)
-	return b.attack(ctx, paid,
+	return b.attack(ctx, copied(""), paid,
 		"After a transfer of %d the cache was emptied, and %s later the transfer was sent again",
 		honestAmount, delay)
 }
@@ -85,7 +97,7 @@ func (b *bankRun) intercept(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.Method, held.URL, held.Body = http.MethodPost, b.origin+"/transfer", []byte(transfer(stolenAmount))
-	return b.attack(ctx, held,
+	return b.attack(ctx, copied("now a transfer"), held,
 		"A request to see the accounts was intercepted, turned into a transfer of %d and sent first",
 		stolenAmount)
 }
@@ -96,8 +108,8 @@ func (b *bankRun) changedMethod(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.Method = http.MethodPost
-	return b.attack(ctx, held, "An OPTIONS /transfer, which only asks about a transfer of %d, was sent on as POST",
-		honestAmount)
+	return b.attack(ctx, copied("OPTIONS to POST"), held,
+		"An OPTIONS /transfer, which only asks about a transfer of %d, was sent on as POST", honestAmount)
 }
 
 func (b *bankRun) changedPath(ctx context.Context) (string, error) {
@@ -106,8 +118,8 @@ func (b *bankRun) changedPath(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.URL = b.origin + "/transfer"
-	return b.attack(ctx, held, "A POST /preview, which only asks about a transfer of %d, was sent on to /transfer",
-		honestAmount)
+	return b.attack(ctx, copied("/preview to /transfer"), held,
+		"A POST /preview, which only asks about a transfer of %d, was sent on to /transfer", honestAmount)
 }
 
 func (b *bankRun) changedQuery(ctx context.Context) (string, error) {
@@ -116,7 +128,8 @@ func (b *bankRun) changedQuery(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.URL = b.origin + "/transfer?preview=no"
-	return b.attack(ctx, held, "A transfer of %d with ?preview=yes was sent on with ?preview=no", honestAmount)
+	return b.attack(ctx, copied("preview=yes to no"), held,
+		"A transfer of %d with ?preview=yes was sent on with ?preview=no", honestAmount)
 }
 
 func (b *bankRun) changedBody(ctx context.Context) (string, error) {
@@ -124,8 +137,36 @@ func (b *bankRun) changedBody(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	held.Body = []byte(transfer(stolenAmount))
-	return b.attack(ctx, held, "A transfer of %d was intercepted and sent on as one of %d", honestAmount, stolenAmount)
+	raise(held)
+	return b.attack(ctx, copied(fmt.Sprintf("amount %d to %d", honestAmount, stolenAmount)), held,
+		"A transfer of %d was intercepted and sent on as one of %d", honestAmount, stolenAmount)
+}
+
+// raise changes a transfer's amount, and leaves any id in its body alone.
+func raise(r *request) {
+	r.Body = bytes.Replace(r.Body, []byte(transfer(honestAmount))[1:], []byte(transfer(stolenAmount))[1:], 1)
+}
+
+// changedHeader replays with each header changed in turn, until one copy runs. The
+// story keeps only the last.
+func (b *bankRun) changedHeader(ctx context.Context) (done string, err error) {
+	paid, err := b.pay(ctx, 0)
+	if err != nil {
+		return "", err
+	}
+	// A header that no scheme signs, so that every scheme has one to change.
+	paid.Header.Set("User-Agent", "customer")
+	changes := headerChanges(paid)
+	for _, c := range changes {
+		b.recording.events = b.recording.events[:1]
+		done, err = b.attack(ctx, copied(strings.TrimPrefix(c.how, "with ")), c.of(paid),
+			"A transfer of %d was sent again %s", honestAmount, c.how)
+		if err != nil || b.recording.events[1].Answers[0].Outcome == stage.Ran {
+			return done, err
+		}
+	}
+	return fmt.Sprintf("A transfer of %d was sent %d times more, each with one header changed, and none ran",
+		honestAmount, len(changes)), nil
 }
 
 func (b *bankRun) strippedSignature(ctx context.Context) (string, error) {
@@ -134,22 +175,24 @@ func (b *bankRun) strippedSignature(ctx context.Context) (string, error) {
 		return "", err
 	}
 	held.Header, held.Body = http.Header{"Content-Type": held.Header["Content-Type"]}, []byte(transfer(stolenAmount))
-	return b.attack(ctx, held, "A transfer was stripped of its signature and raised to %d", stolenAmount)
+	return b.attack(ctx, copied("no seal"), held,
+		"A transfer was stripped of its signature and raised to %d", stolenAmount)
 }
 
 func (b *bankRun) otherKey(ctx context.Context) (string, error) {
-	if _, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
+	if err := b.rehearse(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
 		return "", err
 	}
 	theft, err := b.compose(ctx, http.MethodPost, "/transfer", transfer(stolenAmount))
 	if err != nil {
 		return "", err
 	}
-	forged, err := demo.Protocol{Name: b.scheme}.Forge(theft, b.key, b.clock.now())
+	forged, err := b.protocol.Forge(theft, b.key, b.clock.now())
 	if err != nil {
 		return "", err
 	}
-	return b.attack(ctx, forged, "A transfer of %d was signed with a key of the attacker's own", stolenAmount)
+	return b.attack(ctx, stage.Event{Kind: stage.Forgery}, forged,
+		"A transfer of %d was signed with a key of the attacker's own", stolenAmount)
 }
 
 func (b *bankRun) secondServer(ctx context.Context) (string, error) {
@@ -158,18 +201,23 @@ func (b *bankRun) secondServer(ctx context.Context) (string, error) {
 		return "", err
 	}
 	// An honest transfer goes to each server, so both are known to work.
-	held, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount))
+	if err := b.rehearse(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
+		return "", err
+	}
+	paid, err := b.sign(ctx, 0, http.MethodPost, "/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
 	}
 	b.meant = 1
-	if err := b.honest(ctx, redirect(held, b.origin, second)); err != nil {
+	if err := b.honest(ctx, stage.Event{Server: "server 2"}, redirect(paid, b.origin, second)); err != nil {
 		return "", err
 	}
-	return b.attack(ctx, held,
+	return b.attack(ctx, stage.Event{Kind: stage.Copy, Server: "server 1"}, paid,
 		"A transfer of %d ran on one server, and was sent again to another that shares its address and cache",
 		honestAmount)
 }
+
+const stagingName = "staging"
 
 // otherService signs for staging, and replays to production, which accepts the
 // same key but has a cache of its own.
@@ -178,17 +226,17 @@ func (b *bankRun) otherService(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := b.withhold(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
+	if err := b.rehearse(ctx, http.MethodPost, "/transfer", transfer(honestAmount)); err != nil {
 		return "", err
 	}
 	trial, err := b.sign(ctx, 0, http.MethodPost, staging+"/transfer", transfer(honestAmount))
 	if err != nil {
 		return "", err
 	}
-	if err := b.honest(ctx, trial); err != nil {
+	if err := b.honest(ctx, stage.Event{Server: stagingName}, trial); err != nil {
 		return "", err
 	}
-	return b.attack(ctx, redirect(trial, staging, b.origin),
+	return b.attack(ctx, stage.Event{Kind: stage.Copy, Server: "production"}, redirect(trial, staging, b.origin),
 		"A trial transfer of %d was sent to staging, and then to production, which has the same key but its own cache",
 		honestAmount)
 }

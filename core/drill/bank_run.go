@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/stage"
 )
 
 const (
@@ -22,7 +24,10 @@ const (
 
 // bankRun is one drill against one scheme, with a bank, a key and a clock of its own.
 type bankRun struct {
-	scheme    demo.Scheme
+	protocol  demo.Protocol
+	fresh     demo.SignFunc
+	window    time.Duration // of the scheme; 0 if it has no date
+	recording recording
 	key       *security.Key
 	clock     *clock
 	barrier   barrier
@@ -39,8 +44,8 @@ type bankRun struct {
 	restarted bool // the drill has emptied the cache
 }
 
-func newBankRun(ctx context.Context, scheme demo.Scheme, c *clock, m memory) (_ *bankRun, err error) {
-	b := &bankRun{scheme: scheme, clock: c, memory: m, transport: new(http.Transport)}
+func newBankRun(ctx context.Context, p demo.Protocol, c *clock, m memory) (_ *bankRun, err error) {
+	b := &bankRun{protocol: p, fresh: p.Fresh(), window: p.Window(window), clock: c, memory: m, transport: new(http.Transport)}
 	if b.key, err = security.GenerateKey("customer", security.HMACSHA256); err != nil {
 		return nil, err
 	}
@@ -91,12 +96,16 @@ func (b *bankRun) listen(ctx context.Context, m memory, publicOrigin string, log
 // from a real transfer in one part alone: the method, the path or the query.
 func withPreviews(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodOptions || r.URL.Path == "/preview" || r.URL.Query().Get("preview") == "yes" {
+		if isPreview(r.Method, r.URL) {
 			w.WriteHeader(http.StatusNoContent)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func isPreview(method string, target *url.URL) bool {
+	return method == http.MethodOptions || target.Path == "/preview" || target.Query().Get("preview") == "yes"
 }
 
 func transfer(amount int) string {
@@ -107,6 +116,9 @@ func transfer(amount int) string {
 func (b *bankRun) compose(ctx context.Context, method, target, body string) (*http.Request, error) {
 	if strings.HasPrefix(target, "/") {
 		target = b.origin + target
+	}
+	if hook := b.protocol.Webhook; hook != nil {
+		body = string(hook.AddID([]byte(body)))
 	}
 	r, err := http.NewRequestWithContext(ctx, method, target, strings.NewReader(body))
 	if err != nil {
@@ -122,12 +134,12 @@ func (b *bankRun) sign(ctx context.Context, skew time.Duration, method, target, 
 	if err != nil {
 		return nil, err
 	}
-	return demo.Protocol{Name: b.scheme}.Sign(r, b.key, b.clock.now().Add(skew))
+	return b.fresh(r, b.key, b.clock.now().Add(skew))
 }
 
 // honest sends a request that must succeed.
-func (b *bankRun) honest(ctx context.Context, r *request) error {
-	got := send(ctx, b.transport, r)
+func (b *bankRun) honest(ctx context.Context, e stage.Event, r *request) error {
+	got := b.send(ctx, e, r)
 	if got.failure == nil && !got.succeeded() {
 		return honestRefused(got)
 	}
@@ -141,38 +153,47 @@ func (b *bankRun) pay(ctx context.Context, skew time.Duration) (*request, error)
 		return nil, err
 	}
 	b.meant = 1
-	return paid, b.honest(ctx, paid)
+	return paid, b.honest(ctx, stage.Event{Kind: stage.Original}, paid)
 }
 
-// withhold proves that a request succeeds, then signs another like it and
-// returns that one unsent, as an interceptor would hold it.
-func (b *bankRun) withhold(ctx context.Context, method, path, body string) (*request, error) {
+// rehearse proves that a request succeeds.
+func (b *bankRun) rehearse(ctx context.Context, method, path, body string) error {
 	rehearsal, err := b.sign(ctx, 0, method, path, body)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := b.honest(ctx, rehearsal); err != nil {
-		return nil, err
+	if err := b.honest(ctx, stage.Event{Kind: stage.Rehearsal}, rehearsal); err != nil {
+		return err
 	}
 	statement, err := b.bank.Statement()
-	if err != nil {
-		return nil, err
-	}
 	b.rehearsed = len(statement)
-	return b.sign(ctx, 0, method, path, body)
+	return err
 }
 
-// attack sends the attacker's request, and adds its answer to the story.
-func (b *bankRun) attack(ctx context.Context, r *request, story string, args ...any) (string, error) {
-	got := send(ctx, b.transport, r)
+// withhold rehearses a request, then signs another like it and returns that one
+// unsent, as an interceptor would hold it.
+func (b *bankRun) withhold(ctx context.Context, method, path, body string) (*request, error) {
+	if err := b.rehearse(ctx, method, path, body); err != nil {
+		return nil, err
+	}
+	held, err := b.sign(ctx, 0, method, path, body)
+	if err == nil {
+		b.note(stage.Event{Kind: stage.Intercepted, Request: labelOf(held)})
+	}
+	return held, err
+}
+
+// attack sends the attacker's request, and adds its answer to what was done.
+func (b *bankRun) attack(ctx context.Context, e stage.Event, r *request, done string, args ...any) (string, error) {
+	got := b.send(ctx, e, r)
 	// After a restart, that it cannot tell is the very defence on trial.
 	cautious := b.restarted && got.code == security.CodeStoreUnavailable
-	b.undecided = got.verdict() == Inconclusive && !cautious
-	return fmt.Sprintf(story, args...) + "; it got " + got.String(), got.failure
+	b.undecided = b.undecided || got.verdict() == Inconclusive && !cautious
+	return fmt.Sprintf(done, args...) + "; it got " + got.String(), got.failure
 }
 
 // judge compares checking with what it would hold had only honest transfers run.
-func (b *bankRun) judge(d Drill, story string) (Outcome, error) {
+func (b *bankRun) judge(d Drill, done string) (Outcome, error) {
 	statement, err := b.bank.Statement()
 	if err != nil {
 		return Outcome{}, err
@@ -183,18 +204,19 @@ func (b *bankRun) judge(d Drill, story string) (Outcome, error) {
 	}
 	due := int64(bank.OpeningBalance - (b.rehearsed+b.meant)*honestAmount)
 	outcome := Outcome{
-		Name: d.Name, Title: d.Title, Scheme: b.scheme,
+		Name: d.Name, Title: d.Title, Scheme: b.protocol.Name.Short(), Story: b.story(d),
 		Executed: len(statement) - b.rehearsed, Lost: due - balances.Checking,
 	}
 	switch {
 	case outcome.Lost < 0:
 		return Outcome{}, fmt.Errorf("%w, but it moved no money", ErrHonestRefused)
 	case outcome.Lost == 0 && b.undecided:
-		outcome.Verdict, outcome.Detail = Inconclusive, story+". Nothing was lost, but the server did not judge the attack."
+		outcome.Verdict, outcome.Detail = Inconclusive, done+". Nothing was lost, but the server did not judge the attack."
 	case outcome.Lost == 0:
-		outcome.Verdict, outcome.Blocked, outcome.Detail = Refused, true, story+". Nothing was lost."
+		outcome.Verdict, outcome.Blocked, outcome.Detail = Refused, true, done+". Nothing was lost."
 	default:
-		outcome.Verdict, outcome.Detail = AcceptedAgain, fmt.Sprintf("%s. Checking lost %d.", story, outcome.Lost)
+		outcome.Verdict, outcome.Detail = AcceptedAgain, fmt.Sprintf("%s. Checking lost %d.", done, outcome.Lost)
 	}
+	outcome.Why = why(outcome)
 	return outcome, nil
 }

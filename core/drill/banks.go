@@ -16,7 +16,7 @@ import (
 // Banks runs drills against demo banks. Each drill gets a fresh bank on
 // loopback, with a key and a clock of its own.
 type Banks struct {
-	Scheme demo.Scheme
+	Protocol demo.Protocol
 	// Redis is the URL of a Redis to keep the nonces in, which is reached
 	// through Dial; empty for memory. Only keys of the drills' own are touched.
 	Redis string
@@ -27,9 +27,9 @@ type Banks struct {
 func (r Banks) Run(ctx context.Context, drills []Drill, begin func(Drill)) (_ []Outcome, err error) {
 	run := r.inMemory
 	switch {
-	case r.Redis != "" && r.Scheme == demo.Paper:
+	case r.Redis != "" && (r.Protocol.Name == demo.Paper || r.Protocol.Webhook != nil):
 		run = r.withChecksumsInRedis
-	case r.Redis != "" && r.Scheme == demo.Standard:
+	case r.Redis != "" && r.Protocol.Name == demo.Standard:
 		var store *redisstore.Scratch
 		if store, err = redisstore.OpenScratch(ctx, r.Redis, r.Dial); err != nil {
 			return nil, err
@@ -41,7 +41,7 @@ func (r Banks) Run(ctx context.Context, drills []Drill, begin func(Drill)) (_ []
 	for _, i := range runningOrder(drills) {
 		begin(drills[i])
 		if outcomes[i], err = run(ctx, drills[i]); err != nil {
-			return nil, fmt.Errorf("drill %s under %s: %w", drills[i].Name, r.Scheme, err)
+			return nil, fmt.Errorf("drill %s under %s: %w", drills[i].Name, r.Protocol.Name.Short(), err)
 		}
 	}
 	return outcomes, nil
@@ -73,7 +73,7 @@ func (r Banks) withChecksumsInRedis(ctx context.Context, d Drill) (Outcome, erro
 		return Outcome{}, err
 	}
 	defer cache.Close()
-	outcome, err := r.runOne(ctx, d, c, memory{checksums: cache, forget: cache.Flush})
+	outcome, err := r.runOne(ctx, d, c, memory{checksums: cache, ids: demo.NewIDs(cache), forget: cache.Flush})
 	c.ahead.Store(0) // or the cache would not delete the keys that only the drill's clock has ended
 	return outcome, cmp.Or(err, cache.Flush(ctx))
 }
@@ -92,14 +92,20 @@ func (r Banks) withNoncesInRedis(ctx context.Context, d Drill, store *redisstore
 }
 
 func (r Banks) runOne(ctx context.Context, d Drill, c *clock, m memory) (_ Outcome, err error) {
-	b, err := newBankRun(ctx, r.Scheme, c, m)
+	b, err := newBankRun(ctx, r.Protocol, c, m)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer func() { err = errors.Join(err, b.close()) }()
-	story, err := d.onBank(b, ctx)
+	if d.Name == ClockAhead && b.window == 0 {
+		return Outcome{
+			Name: d.Name, Title: d.Title, Scheme: r.Protocol.Name.Short(), Verdict: NotApplicable, Blocked: true,
+			Detail: "It was not tried.", Why: "The scheme has no date, so no clock matters.",
+		}, nil
+	}
+	detail, err := d.onBank(b, ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return b.judge(d, story)
+	return b.judge(d, detail)
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/trustbench/trustbench/internal/testenv"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/redisstore"
+	"github.com/trustbench/trustbench/security/stage"
 )
 
 // checkLosses runs every drill, and compares with what each scheme's rules allow.
@@ -30,18 +32,79 @@ func checkLosses(t *testing.T, r Banks) {
 			ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, ChangedBody: 500, OtherService: 10,
 		},
 	}
-	want[demo.Off] = map[string]int64{Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10}
+	want[demo.Off] = map[string]int64{
+		Replay: 10, LateReplay: 10, StrippedSignature: 500, OtherKey: 500, SecondServer: 10, ChangedHeader: 10,
+	}
 	maps.Copy(want[demo.Off], want[demo.Paper])
-	for _, r.Scheme = range []demo.Scheme{demo.Off, demo.Paper, demo.Standard} {
-		outcomes, err := r.Run(t.Context(), ForBanks(), func(Drill) {})
+	for scheme, own := range map[demo.Scheme]map[string]int64{
+		"github": {LateReplay: 10, ChangedHeader: 10}, "shopify": {LateReplay: 10, ChangedHeader: 10},
+		"slack":  {Replay: 10, ClockAhead: 10, Race: 190, SecondServer: 10, ChangedHeader: 10},
+		"stripe": {}, "standard-webhooks": {ClockAhead: 10},
+	} {
+		// No webhook signs where it goes, or knows when its receiver has forgotten.
+		want[scheme] = map[string]int64{ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, OtherService: 10, CacheRestart: 10}
+		maps.Copy(want[scheme], own)
+	}
+	for _, scheme := range demo.Schemes() {
+		r.Protocol = load(t, scheme)
+		outcomes, err := r.Run(t.Context(), ForServices(), func(Drill) {})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, d := range ForBanks() {
-			got, lost := outcomes[i], want[r.Scheme][d.Name]
-			if got.Name != d.Name || got.Lost != lost || got.Blocked != (lost == 0) {
-				t.Errorf("%s under %s: %+v; want a loss of %d", d.Name, r.Scheme, got, lost)
+		for i, d := range ForServices() {
+			got, lost := outcomes[i], want[scheme][d.Name]
+			if got.Name != d.Name || got.Lost != lost || got.Blocked != (lost == 0) || got.Why == "" {
+				t.Errorf("%s under %s: %s; want a loss of %d", d.Name, scheme, got.Detail, lost)
 			}
+			checkStory(t, got)
+		}
+	}
+}
+
+func load(t *testing.T, scheme demo.Scheme) demo.Protocol {
+	t.Helper()
+	protocol, err := scheme.Load(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return protocol
+}
+
+// checkStory requires that the stage tells what the balance did, with a trace for every answer of a guard.
+func checkStory(t *testing.T, o Outcome) {
+	t.Helper()
+	if o.Verdict == NotApplicable {
+		return
+	}
+	last := o.Story.Events[len(o.Story.Events)-1]
+	moved := last.Balance.Before - last.Balance.After
+	if o.Name == Race {
+		moved -= honestAmount
+	}
+	if moved != o.Lost || last.Kind != stage.Copy && last.Kind != stage.Forgery {
+		t.Errorf("%s ends with %+v, but it lost %d", o.Story.Title, last, o.Lost)
+	}
+	for _, a := range last.Answers {
+		if (a.Trace == nil) != (o.Scheme == demo.Off) || (a.Outcome == stage.Ran) != (codeOf(a.Trace) == "") {
+			t.Errorf("%s has the answer %+v", o.Story.Title, a)
+		}
+	}
+}
+
+func TestTheReasonIsTheSchemesOwn(t *testing.T) {
+	for _, c := range []struct {
+		scheme     demo.Scheme
+		drill, why string
+	}{
+		{"github", ChangedHeader, "is not signed"}, {"github", LateReplay, "has no date"}, {"slack", Race, "has no id"},
+		{"stripe", LateReplay, "has run out"}, {"stripe", ChangedPath, "not cover the path"}, {"stripe", Race, "one step"},
+		{"standard-webhooks", ClockAhead, "valid for longer"}, {demo.Paper, Race, "two steps"},
+		{demo.Standard, CacheRestart, "older than its memory"}, {demo.Standard, OtherService, "covers the host"},
+	} {
+		drills, _ := Named(ForServices(), c.drill)
+		got, err := Banks{Protocol: load(t, c.scheme)}.inMemory(t.Context(), drills[0])
+		if err != nil || !strings.Contains(got.Why, c.why) {
+			t.Errorf("%s under %s: %q, %v", c.drill, c.scheme, got.Why, err)
 		}
 	}
 }
@@ -83,7 +146,7 @@ func (refusingStore) Claim(context.Context, security.Claim) error { return secur
 
 func TestABankThatRefusesEverythingPassesNoDrill(t *testing.T) {
 	for _, d := range ForBanks() {
-		_, err := Banks{Scheme: demo.Standard}.runOne(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
+		_, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
 		if !errors.Is(err, ErrHonestRefused) {
 			t.Errorf("%s: %v", d.Name, err)
 		}
@@ -104,7 +167,7 @@ func (s *failingStore) Claim(context.Context, security.Claim) error {
 }
 
 func TestABankWhoseStoreGoesDownHasBlockedNothing(t *testing.T) {
-	got, err := Banks{Scheme: demo.Standard}.runOne(t.Context(), ForBanks()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
+	got, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), ForBanks()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
 	if err != nil || got.Verdict != Inconclusive || got.Blocked {
 		t.Errorf("%+v, %v", got, err)
 	}
@@ -116,9 +179,9 @@ func TestTheBalanceDecidesAndNotTheStatus(t *testing.T) {
 		if err != nil {
 			return "", err
 		}
-		return b.attack(ctx, held, "A look at the accounts")
+		return b.attack(ctx, copied(""), held, "A look at the accounts")
 	}}
-	got, err := Banks{Scheme: demo.Off}.inMemory(t.Context(), accepted)
+	got, err := Banks{Protocol: load(t, demo.Off)}.inMemory(t.Context(), accepted)
 	if want := "A look at the accounts; it got 200 OK. Nothing was lost."; err != nil || !got.Blocked || got.Detail != want {
 		t.Errorf("%+v, %v", got, err)
 	}

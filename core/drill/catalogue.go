@@ -34,10 +34,10 @@ func ForBanks() []Drill {
 	}
 }
 
-// ForServices returns the drills of a [Service]. The last is not for the demo
-// banks, none of which knows a copy by a header that it leaves unsigned.
+// ForServices returns every drill. The last is for those who may know a copy by a header
+// that is not signed: a [Service], and a demo bank under a webhook scheme.
 func ForServices() []Drill {
-	return append(ForBanks(), Drill{Name: ChangedHeader, Title: "Replay with a changed header"})
+	return append(ForBanks(), Drill{ChangedHeader, "Replay with a changed header", (*bankRun).changedHeader})
 }
 
 // Named returns those of the drills that have the given names, or all if none is given.
@@ -47,11 +47,7 @@ func Named(drills []Drill, names ...string) ([]Drill, error) {
 		known = append(known, d.Name)
 	}
 	for _, name := range names {
-		switch {
-		case slices.Contains(known, name):
-		case name == ChangedHeader:
-			return nil, fmt.Errorf("%s needs the URL of your service: no demo bank knows a copy by an unsigned header", name)
-		default:
+		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("no drill is named %.40q; there are %s", name, strings.Join(known, ", "))
 		}
 	}

@@ -8,20 +8,22 @@ import (
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
+	"github.com/trustbench/trustbench/security/webhook"
 )
 
 // memory is what servers remember of the requests that ran: nonces under the
-// standard scheme, and checksums under the paper's.
+// standard scheme, checksums under the paper's, and ids under a webhook's.
 type memory struct {
 	nonces    security.NonceStore
 	checksums paper.Cache
+	ids       webhook.Store
 	forget    func(context.Context) error // empties it, as a restart would
 }
 
 func newMemory(c *clock) memory {
 	nonces := security.NewMemoryStore(security.MemoryOptions{Now: c.now, FreshKeys: true})
 	checksums := paper.NewMemoryCache(c.now)
-	return memory{nonces, checksums, func(ctx context.Context) error {
+	return memory{nonces, checksums, demo.NewIDs(checksums), func(ctx context.Context) error {
 		nonces.Flush()
 		return checksums.Flush(ctx)
 	}}
@@ -30,7 +32,7 @@ func newMemory(c *clock) memory {
 // guard returns the scheme's guard. It answers to publicOrigin or, if that is
 // empty, to the address that it listens on.
 func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
-	if b.scheme == demo.Paper {
+	if b.protocol.Name == demo.Paper {
 		// The barrier opens the race, so this guard needs none of the delay that
 		// the embedded server's has for that purpose.
 		seed, err := paper.ParseSeed(demo.Seed)
@@ -39,12 +41,12 @@ func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 		}
 		return paper.NewGuard(paper.Config{
 			Seed: seed, Cache: heldCache{m.checksums, &b.barrier},
-			Window: window, Now: b.clock.now,
+			Window: window, Now: b.clock.now, Observe: b.recording.observe,
 		})
 	}
 	config := security.Config{
 		Keys: new(security.KeySet), Store: heldStore{m.nonces, &b.barrier},
-		Window: window, Now: b.clock.now,
+		Window: window, Now: b.clock.now, Observe: b.recording.observe,
 	}
 	if publicOrigin != "" {
 		config.PublicURLs = []string{publicOrigin}
@@ -52,10 +54,10 @@ func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 	if err := config.Keys.Add(b.key); err != nil {
 		return nil, err
 	}
-	return demo.Protocol{Name: b.scheme}.NewGuard(config, demo.Memory{})
+	return b.protocol.NewGuard(config, demo.Memory{IDs: heldIDs{m.ids, &b.barrier}})
 }
 
-// heldStore and heldCache hold a race's copies just before the step that
+// heldStore, heldCache and heldIDs hold a race's copies just before the step that
 // stores. They add no step of their own, and so no gap.
 type heldStore struct {
 	security.NonceStore
@@ -75,4 +77,14 @@ type heldCache struct {
 func (c heldCache) Put(ctx context.Context, key string, life time.Duration) error {
 	c.barrier.pass(ctx)
 	return c.Cache.Put(ctx, key, life)
+}
+
+type heldIDs struct {
+	webhook.Store
+	barrier *barrier
+}
+
+func (s heldIDs) Add(ctx context.Context, id string, life time.Duration) (bool, error) {
+	s.barrier.pass(ctx)
+	return s.Store.Add(ctx, id, life)
 }

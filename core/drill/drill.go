@@ -34,6 +34,8 @@ type Outcome struct {
 	Executed int    `json:"executed"`
 	Lost     int64  `json:"lost"`   // money that left checking against its owner's will
 	Detail   string `json:"detail"` // what was done, and what it cost
+	// Why says what about a demo bank's scheme decided the drill.
+	Why string `json:"why,omitempty"`
 
 	// Story is what the stage plays. It has no events if nothing was sent.
 	Story stage.Story `json:"-"`

@@ -45,16 +45,25 @@ func (d *Diagram) Whole() scene.Scene {
 
 // Titled is [Diagram.Whole] between the story's title and the legend, for a picture that stands alone.
 func (d *Diagram) Titled() scene.Scene {
-	const band = 40
-	s, palette := d.Whole(), scene.Light()
-	area := scene.Rt(0, band, s.Size.X, s.Size.Y)
-	s.Size.Y += 2 * band
-	s.Draw = func(c *scene.Canvas) {
-		p := d.paint(c, palette, area, d.Length())
-		p.write(d.title, scene.Pt(margin, band/2), p.bold(headSize+2, p.Text), area.Max.X-2*margin)
-		p.write(Legend, scene.Pt(margin, area.Max.Y+band/2), p.small(), area.Max.X-2*margin)
+	size := d.Whole().Size
+	return captioned(size, d.title, Legend, func(p *painter) {
+		d.paint(p.Canvas, p.Palette, scene.Rt(0, captionBand, size.X, size.Y), d.Length())
+	})
+}
+
+// captionBand is the room for a title above a picture, and for a legend below.
+const captionBand = 40
+
+// captioned returns a picture of a size, on white, between its title and its legend.
+func captioned(size scene.Point, title, legend string, paint func(*painter)) scene.Scene {
+	palette := scene.Light()
+	draw := func(c *scene.Canvas) {
+		p := &painter{Canvas: c, Palette: palette}
+		paint(p)
+		p.write(title, scene.Pt(margin, captionBand/2), p.bold(headSize+2, p.Text), size.X-2*margin)
+		p.write(legend, scene.Pt(margin, size.Y+1.5*captionBand), p.small(), size.X-2*margin)
 	}
-	return s
+	return scene.Scene{Size: size.Add(scene.Pt(0, 2*captionBand)), Background: palette.Background, Draw: draw}
 }
 
 // A painter draws one frame.

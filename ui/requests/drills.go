@@ -2,11 +2,12 @@ package requests
 
 import (
 	"cmp"
+	"image"
+	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
@@ -14,48 +15,62 @@ import (
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/security/stage"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// drillsPage attacks demo banks, and fills a table with a row for each drill
-// and a column for each scheme. A cell stays filled until it is run again.
+// drillsPage attacks demo banks, and fills a scoreboard with a row for each drill and a
+// column for each scheme. A cell stays filled until it is run again, and plays when it is chosen.
 type drillsPage struct {
 	*page
 	drills   []drill.Drill
-	schemes  []demo.Scheme
-	outcomes map[drillCell]drill.Outcome
+	schemes  []demo.Scheme // the columns; the user's own by their paths
+	outcomes map[stage.Cell]drill.Outcome
 
 	only         []string // the names of the chosen drills; none for all
 	against      demo.Scheme
-	table        *widgets.Grid
+	board        *scoreboardView
+	player       *stageView
+	views        *widgets.Pills
 	title, story *widget.Label
 }
 
-// A drillCell is one drill against one scheme.
-type drillCell struct {
-	drill  string
-	scheme demo.Scheme
-}
+// The two things that the page's stage shows.
+const (
+	tableView = iota
+	attackView
+)
 
 func newDrillsPage(d *desk.Desk) *drillsPage {
 	p := &drillsPage{
-		drills: drill.ForBanks(), schemes: []demo.Scheme{demo.Off, demo.Paper, demo.Standard}, outcomes: make(map[drillCell]drill.Outcome),
-		against: httpcmd.AllSchemes,
-		title:   widgets.Paragraph(""), story: widgets.Paragraph("Run the drills, then click a cell for its story."),
+		drills: drill.ForServices(), schemes: demo.Schemes(), outcomes: make(map[stage.Cell]drill.Outcome),
+		against: httpcmd.AllSchemes, player: newStageView(d, "Click a cell of the table to play its attack."),
+		title: widgets.Paragraph(""), story: widgets.Paragraph("Click a cell to play its attack."),
 	}
 	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
 		newButton(d, "Run drills", "Attack scratch banks. The console's is left alone.", p.start))
 	which := form.ChoiceOf(p.form, "Drill", &p.only, p.choices, p.nameOf).Unlabelled().Remembered()
-	against := form.Choice(p.form, "Scheme", &p.against, append([]demo.Scheme{demo.Off, demo.Paper, demo.Standard}, httpcmd.AllSchemes), schemeName).Remembered()
+	against := form.ChoiceOf(p.form, "Scheme", &p.against, p.schemeChoices, schemeName).Remembered()
+	own := newButton(d, "Add your own scheme…", "Give a webhook scheme's TOML file a column.", func() {
+		d.ChooseFile([]string{".toml"}, func(path string) { p.set(&httpcmd.Drill{Scheme: demo.Scheme(path), Only: p.only}) })
+	})
 	p.title.TextStyle.Bold, p.title.Hidden = true, true
-	p.table = p.newTable()
-	p.Stage = margin(p.table)
+	p.board = newScoreboardView(p.tell, p.play)
+	p.views = widgets.NewPills(p.turnTo)
+	p.Buttons, p.Transport, p.Drawer = []fyne.CanvasObject{p.views}, p.player.transport, frame.NewDrawer()
+	p.Stage = container.NewStack(p.board.drawing, p.player.drawing)
 	p.Inspector = frame.Inspector(
-		frame.Section("Attack", which.Row, against.Row), frame.Section("What happened", p.title, p.story))
+		frame.Section("Attack", which.Row, against.Row, own), frame.Section("What happened", p.title, p.story))
+	p.fillBoard()
+	p.turnTo(tableView)
 	return p
+}
+
+func (p *drillsPage) schemeChoices() []demo.Scheme {
+	return append(slices.Clone(p.schemes), httpcmd.AllSchemes)
 }
 
 // choices returns every drill, each one alone, and any several that a lesson has chosen.
@@ -84,92 +99,100 @@ func (p *drillsPage) rowOf(name string) int {
 	return max(0, slices.IndexFunc(p.drills, func(d drill.Drill) bool { return d.Name == name }))
 }
 
-func (p *drillsPage) start() {
+func (p *drillsPage) start() { p.attack(p.against, p.only) }
+
+func (p *drillsPage) attack(scheme demo.Scheme, only []string) {
 	drills := command.New[httpcmd.Drill]()
-	drills.Scheme, drills.Only = p.against, p.only
+	drills.Scheme, drills.Only = scheme, only
 	p.announce(drills)
 	run(p.page, drills, p.show, nil)
 }
 
+// set takes over an action's settings. A scheme's file takes the place of another of its name.
 func (p *drillsPage) set(made *httpcmd.Drill) {
 	p.against, p.only = cmp.Or(made.Scheme, demo.Standard), made.Only
+	if column := p.columnOf(p.against); p.against.IsFile() && column < 0 {
+		p.schemes = append(p.schemes, p.against)
+	} else if p.against.IsFile() {
+		p.schemes[column] = p.against
+		maps.DeleteFunc(p.outcomes, func(at stage.Cell, _ drill.Outcome) bool { return at.Scheme == column })
+	}
 	p.form.Show()
+	p.fillBoard()
 }
 
-func (p *drillsPage) newTable() *widgets.Grid {
-	const titleWidth = 21
-	table := widgets.NewGrid(
-		func() (int, int) { return len(p.drills), 1 + len(p.schemes) },
-		func() fyne.CanvasObject {
-			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, widget.NewLabel("inconclusive"))
-		},
-		p.fillCell)
-	table.ShowHeaderRow = true
-	table.CreateHeader = func() fyne.CanvasObject { return widgets.Heading("") }
-	table.UpdateHeader = func(id widget.TableCellID, cell fyne.CanvasObject) {
-		heading := "Attack"
-		if id.Col > 0 {
-			heading = schemeName(p.schemes[id.Col-1])
-		}
-		cell.(*widget.Label).SetText(heading)
-	}
-	table.OnSelected = p.tell
-	table.SetColumnWidth(0, titleWidth*theme.TextSize())
-	return table
+func (p *drillsPage) columnOf(scheme demo.Scheme) int {
+	return slices.IndexFunc(p.schemes, func(s demo.Scheme) bool { return s.Short() == scheme.Short() })
 }
 
-func (p *drillsPage) outcomeAt(id widget.TableCellID) (outcome drill.Outcome, ok bool) {
-	if id.Row >= 0 && id.Col > 0 {
-		outcome, ok = p.outcomes[drillCell{p.drills[id.Row].Name, p.schemes[id.Col-1]}]
+func (p *drillsPage) fillBoard() {
+	var columns []demo.Scheme
+	for _, scheme := range p.schemes {
+		columns = append(columns, scheme.Short())
 	}
-	return outcome, ok
+	p.board.show(httpcmd.Scoreboard(p.drills, columns, slices.Collect(maps.Values(p.outcomes))))
 }
 
-func (p *drillsPage) fillCell(id widget.TableCellID, cell fyne.CanvasObject) {
-	parts := cell.(*fyne.Container).Objects
-	label, icon := parts[0].(*widget.Label), parts[1].(*widget.Icon)
-	outcome, ran := p.outcomeAt(id)
-	icon.Hidden = !ran
-	switch verdict := httpcmd.VerdictOf(outcome); {
-	case id.Col == 0:
-		label.Text, label.Importance = p.drills[id.Row].Title, widget.MediumImportance
-	case !ran:
-		label.Text, label.Importance = "–", widget.LowImportance
-	default:
-		label.Text, label.Importance = httpcmd.BankResult(outcome), importanceOf(verdict)
-		icon.Resource = widgets.VerdictMark(verdict)
+func (p *drillsPage) turnTo(shown int) {
+	p.views.Set([]string{"Table", "Attack"}, shown)
+	widgets.SetVisible(p.board.drawing, shown == tableView)
+	widgets.SetVisible(p.player.drawing, shown == attackView)
+	if shown == tableView {
+		p.player.clear(p.player.hint)
+	} else if at := p.board.board.Selected; at != nil {
+		p.player.play(p.outcomes[*at].Story)
 	}
-	cell.Refresh()
 }
 
-// tell shows the story of a cell.
-func (p *drillsPage) tell(id widget.TableCellID) {
-	if outcome, ok := p.outcomeAt(id); ok {
-		p.title.SetText(outcome.Title + ", under " + outcome.Scheme.Title())
-		p.story.SetText(view.Printable(httpcmd.Story(outcome)))
-	} else if id.Row >= 0 {
-		p.title.SetText(p.drills[id.Row].Title)
-		p.story.SetText("Run this drill, then click one of its results.")
-	}
+// tell shows in words what happened in a cell.
+func (p *drillsPage) tell(at stage.Cell) {
+	p.title.SetText(view.Printable(p.drills[at.Attack].Title + ", under " + p.schemes[at.Scheme].Title()))
 	p.title.Show()
+	if outcome, ran := p.outcomes[at]; ran {
+		p.story.SetText(view.Printable(httpcmd.Story(outcome)))
+	} else {
+		p.story.SetText("Press Enter to run this drill.")
+	}
 }
 
-// show fills in a report's cells, and tells the story of the first loss under
-// the strongest scheme that has one.
+// play plays a cell's attack, which it first runs if it has to.
+func (p *drillsPage) play(at stage.Cell) {
+	switch outcome, ran := p.outcomes[at]; {
+	case len(outcome.Story.Events) > 0:
+		p.turnTo(attackView)
+		p.desk.Window.Canvas().Focus(p.views) // from where an arrow leads back
+	case !ran && !p.busy:
+		p.attack(p.schemes[at.Scheme], []string{p.drills[at.Attack].Name})
+	}
+}
+
+// show fills in a report's cells, and selects the first loss under the last scheme
+// that has one. A drill that was run alone is played.
 func (p *drillsPage) show(report *httpcmd.DrillReport) {
+	cellOf := func(o drill.Outcome) stage.Cell {
+		return stage.Cell{Attack: p.rowOf(o.Name), Scheme: p.columnOf(o.Scheme)}
+	}
 	lead := report.Drills[0]
 	for _, outcome := range report.Drills {
-		p.outcomes[drillCell{outcome.Name, outcome.Scheme}] = outcome
+		p.outcomes[cellOf(outcome)] = outcome
 		if !outcome.Blocked && (lead.Blocked || lead.Scheme != outcome.Scheme) {
 			lead = outcome
 		}
 	}
-	p.table.UnselectAll()
-	p.table.Refresh()
-	at := widget.TableCellID{Row: p.rowOf(lead.Name), Col: 1 + slices.Index(p.schemes, lead.Scheme)}
-	p.table.Select(at)
-	p.table.ScrollToTop() // Select scrolls too far in a table that has not been laid out yet
-	if at.Row > len(p.drills)/2 {
-		p.table.ScrollToBottom()
+	p.Drawer.SetPanels(frame.PanelsOf(report.View())...)
+	p.fillBoard()
+	p.board.choose(cellOf(lead))
+	if len(report.Drills) == 1 && len(lead.Story.Events) > 0 {
+		p.turnTo(attackView)
+	} else {
+		p.turnTo(tableView)
 	}
+}
+
+// picture returns what the stage shows, with its title and legend.
+func (p *drillsPage) picture() image.Image {
+	if picture := p.player.picture(); picture != nil {
+		return picture
+	}
+	return widgets.Render(p.board.board.Titled())
 }

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/command/commandtest"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/internal/shell"
+	"github.com/trustbench/trustbench/security/stage"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
@@ -20,22 +22,32 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 	b.pick(b.drills.form, "Drill", "Intercept, change and send first")
 	b.Primary()
 	b.d.Settle()
-	if title := b.drills.title.Text; !strings.HasSuffix(title, "under the paper's scheme") {
-		t.Errorf("the story on show is of %q", title)
-	}
-	stories := make(map[string]bool)
-	for column, want := range []string{"lost", "lost", "blocked"} {
-		id, cell := widget.TableCellID{Row: 2, Col: column + 1}, b.drills.table.CreateCell()
-		b.drills.fillCell(id, cell)
-		b.drills.table.Select(id)
-		if stories[b.drills.story.Text] = true; !strings.HasPrefix(words(cell), want) {
-			t.Errorf("under %s the cell says %q", b.drills.schemes[column], words(cell))
+	b.sees("nothing under", "  ", "1,000")
+	board := b.drills.board
+	for column, scheme := range demo.Schemes() {
+		at, want := stage.Cell{Attack: 2, Scheme: column}, "blocked"
+		if scheme == demo.Off || scheme == demo.Paper {
+			want = "lost 500"
+		}
+		if got := board.board.Scores[at].Words; got != want {
+			t.Errorf("under %s the cell says %q, want %q", scheme, got, want)
 		}
 	}
-	if len(stories) < 2 {
-		t.Errorf("every cell has the same story: %v", stories)
+	if story := b.drills.story.Text; !strings.Contains(story, "does not cover the body") || b.drills.player.diagram != nil {
+		t.Errorf("the table should be on show, with the paper's loss, but the story is %q", story)
 	}
-	b.sees("500 under paper, nothing under standard", "  ", "1,000")
+	board.typedKey(fyne.KeyReturn)
+	if b.drills.player.diagram == nil || board.drawing.Visible() {
+		t.Error("the chosen cell does not play")
+	}
+
+	b.drills.turnTo(tableView)
+	board.typedKey(fyne.KeyDown)
+	board.typedKey(fyne.KeyReturn)
+	b.d.Settle()
+	if got := board.board.Scores[stage.Cell{Attack: 3, Scheme: 1}].Words; got != "lost 10" || b.drills.player.diagram == nil {
+		t.Errorf("an empty cell should be run and played, but it says %q", got)
+	}
 }
 
 func TestAStudentSizesTheWindow(t *testing.T) {

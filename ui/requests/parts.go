@@ -59,7 +59,7 @@ func schemeName(scheme demo.Scheme) string {
 	case demo.Paper:
 		return "Paper's"
 	case httpcmd.AllSchemes:
-		return "All three"
+		return "All"
 	}
 	return string(scheme.Short())
 }

@@ -1,7 +1,6 @@
 package httpcmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,29 +57,6 @@ func (d *Drill) Run(ctx context.Context, env *action.Env) (*DrillReport, error) 
 			"make their own")
 	}
 	return d.attackBanks(ctx, env)
-}
-
-func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport, error) {
-	drills, err := drill.Named(drill.ForBanks(), d.Only...)
-	if err != nil {
-		return nil, err
-	}
-	if d.Redis != "" && env.Sandboxed() {
-		return nil, fmt.Errorf("cannot use Redis: %w", action.ErrNoSockets)
-	}
-	report := &DrillReport{Schemes: []demo.Scheme{cmp.Or(d.Scheme, demo.Standard)}, inRedis: d.Redis != ""}
-	if d.Scheme == AllSchemes {
-		report.Schemes = []demo.Scheme{demo.Off, demo.Paper, demo.Standard}
-	}
-	begin := drillProgress(env, len(drills)*len(report.Schemes))
-	for _, scheme := range report.Schemes {
-		outcomes, err := drill.Banks{Scheme: scheme, Redis: d.Redis, Dial: env.Sockets.Dial}.Run(ctx, drills, begin)
-		if err != nil {
-			return nil, err
-		}
-		report.Drills = append(report.Drills, outcomes...)
-	}
-	return report, nil
 }
 
 func drillProgress(env *action.Env, total int) func(drill.Drill) {

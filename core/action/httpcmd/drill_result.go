@@ -20,6 +20,7 @@ type DrillReport struct {
 	*Audit                 // nil for the demo banks
 
 	inRedis bool
+	offered int // how many drills the demo banks could have been given
 }
 
 // under returns the outcomes for one scheme.
@@ -32,7 +33,7 @@ func (r *DrillReport) View() view.View {
 	if r.Audit != nil {
 		return r.serviceView()
 	}
-	v, chosen, all := r.viewOfChosen(), len(r.Drills)/len(r.Schemes), len(drill.ForBanks())
+	v, chosen, all := r.viewOfChosen(), len(r.Drills)/len(r.Schemes), r.offered
 	if v.Verdict == view.Good && chosen < all {
 		v.Verdict = view.Open
 		v.Sentence += " Not chosen: " + view.Count(all-chosen, "other drill") + "."
@@ -45,20 +46,12 @@ func (r *DrillReport) viewOfChosen() view.View {
 	for _, outcome := range r.Drills {
 		v.Verdict, v.Failed = max(v.Verdict, VerdictOf(outcome)), v.Failed || !outcome.Blocked
 	}
-	v.Basis = r.bankBasis()
+	v.Basis, v.Stages = r.bankBasis(), r.bankPictures()
 	if len(r.Schemes) == 1 {
 		v.Sentence, v.Tables = r.bankSentence()+r.inconclusive(), []view.Table{details(r.Drills, BankResult)}
 		return v
 	}
-	var losses []string
-	for _, scheme := range r.Schemes {
-		lost, _ := r.loss(scheme)
-		losses = append(losses, lost+" under "+string(scheme))
-	}
-	v.Sentence = fmt.Sprintf("In %s the bank lost %s.", view.Count(len(r.Drills)/len(r.Schemes), "drill"),
-		strings.Join(losses, ", "))
-	v.Sentence += r.inconclusive()
-	v.Tables = []view.Table{r.comparison()}
+	v.Sentence, v.Tables = r.comparisonSentence()+r.inconclusive(), []view.Table{r.comparison(), r.reasons()}
 	return v
 }
 
@@ -75,7 +68,7 @@ func VerdictOf(o drill.Outcome) view.Verdict {
 
 func (r *DrillReport) bankBasis() []string {
 	basis := []string{
-		fmt.Sprintf("%d of %s", len(r.Drills)/len(r.Schemes), view.Count(len(drill.ForBanks()), "drill")),
+		fmt.Sprintf("%d of %s", len(r.Drills)/len(r.Schemes), view.Count(r.offered, "drill")),
 		"a fresh demo bank for each", "judged by its balances",
 	}
 	if r.inRedis {
@@ -110,27 +103,31 @@ func (r *DrillReport) bankSentence() string {
 
 // BankResult says in a word or two how a drill against a demo bank ended.
 func BankResult(o drill.Outcome) string {
-	if o.Blocked {
+	switch o.Verdict {
+	case drill.Refused:
 		return "blocked"
+	case drill.NotApplicable:
+		return "not tried"
+	case drill.AcceptedAgain:
+		return "lost " + view.Figure(o.Lost)
 	}
-	if o.Verdict == drill.Inconclusive {
-		return string(o.Verdict)
-	}
-	return "lost " + view.Figure(o.Lost)
+	return string(o.Verdict)
 }
 
 // Story says what happened in a drill.
-func Story(o drill.Outcome) string { return view.SpellDurations(o.Detail) }
+func Story(o drill.Outcome) string {
+	return strings.TrimSpace(view.SpellDurations(o.Detail) + " " + o.Why)
+}
 
 // comparison has a row for each drill and a column for each scheme.
 func (r *DrillReport) comparison() view.Table {
 	rows := len(r.Drills) / len(r.Schemes)
-	columns := []view.Column{view.Words("Drill"), view.Words("Attack")}
+	columns := []view.Column{view.Words("Drill")}
 	for _, scheme := range r.Schemes {
 		columns = append(columns, view.Words(string(scheme)))
 	}
 	return view.Table{Title: "Drills", Columns: columns, Len: rows, Row: func(i int) []view.Cell {
-		row := []view.Cell{view.Text(r.Drills[i].Name), view.Text(r.Drills[i].Title)}
+		row := []view.Cell{view.Text(r.Drills[i].Name)}
 		for ; i < len(r.Drills); i += rows {
 			row = append(row, view.Text(BankResult(r.Drills[i])))
 		}
