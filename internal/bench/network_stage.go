@@ -8,18 +8,25 @@ import (
 	"time"
 )
 
-// stageRows sets a frame of the election's stage beside one of an empty raster of the same size.
-func stageRows(b *bench) {
-	type frames struct {
-		Frame     time.Duration `json:"frame_ns"`
-		Simulator time.Duration `json:"simulator_ns"`
-	}
+// frames is what one frame of a stage costs.
+type frames struct {
+	Frame     time.Duration `json:"frame_ns"`
+	Simulator time.Duration `json:"simulator_ns"`
+}
+
+// framePlayer builds the program that plays a stage in a real window, and returns a way to run it.
+func (b *bench) framePlayer() func(args ...string) frames {
 	program := filepath.Join(b.dir, "frames")
 	b.once("go", "build", "-C", b.peer("frames"), "-o", program)
-	play := func(args ...string) frames {
+	return func(args ...string) frames {
 		command := []string{filepath.Join(b.top, "scripts", "with-display"), program}
 		return answer[frames](b.once(append(command, args...)...))
 	}
+}
+
+// stageRows sets a frame of the election's stage beside one of an empty raster of the same size.
+func stageRows(b *bench) {
+	play := b.framePlayer()
 	b.once(b.ours("net", "convert", "sample:rooms", "--out", "rooms.graphml", "--force")...)
 	for _, c := range []struct {
 		name, file string

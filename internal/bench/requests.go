@@ -45,6 +45,7 @@ func requestRows(b *bench) {
 	serving(b, "memory", contenders, bare, signer)
 	serving(b, "Redis", contenders, bare, signer)
 	requestCommandRows(b)
+	requestStageRow(b)
 }
 
 // verification has no target if that is 0.
@@ -97,4 +98,15 @@ func serving(b *bench, store string, contenders [][]string, bare *server, signer
 
 func middle(figures []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(figures))[len(figures)/2]
+}
+
+// requestStageRow sets a frame of the requests' stage beside one of an empty raster of the same size.
+func requestStageRow(b *bench) {
+	play := b.framePlayer()
+	empty, ours := play().Frame, play("requests").Frame
+	row{
+		job: "A frame of the requests' stage, the paper's scheme", ours: short(ours) + " CPU",
+		peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),
+		target: "1.5 times its time", met: float64(ours) <= 1.5*float64(empty),
+	}.print()
 }

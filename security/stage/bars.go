@@ -181,17 +181,22 @@ func (p *painter) nameGap(l lifetime, a axis) (over bool) {
 		return false
 	}
 	words, text := "still valid, no longer remembered", p.bold(smallSize+0.5, p.Ink(attacker)).centred()
+	briefly := "still valid, but forgotten"
 	if len(l.remembered) == 0 {
-		words = "valid, and never remembered"
+		words, briefly = "valid, and never remembered", "never remembered"
 	}
 	gap := l.gaps[len(l.gaps)-1]
 	left, right := a.x(gap.from), a.x(gap.until)
 	at := scene.Pt((left+right)/2, p.bottom+rememberedY)
-	over = p.Width(words, text.Font)+4 > right-left
-	if over {
-		words = "for " + inWords(gap.length()) + ": " + words
-		if !l.expires {
-			words = "from then on: still valid, no longer remembered"
+	fits := func(words string) bool { return p.Width(words, text.Font)+8 <= right-left }
+	switch {
+	case fits(words):
+	case fits(briefly):
+		words = briefly
+	default:
+		over = true
+		if l.expires {
+			words = "for " + inWords(gap.length()) + ": " + words
 		}
 		at = scene.Pt(min(at.X, p.area.Max.X-margin-p.Width(words, text.Font)/2), p.bottom+gapY-1)
 	}

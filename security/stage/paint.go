@@ -12,8 +12,8 @@ import (
 )
 
 // Legend says what a diagram's shapes mean.
-const Legend = "Blue is the customer and red the eavesdropper. A padlock marks what the seal covers. " +
-	"A tick is a check passed, an arrowhead one that a copy got past, and a cross a refusal."
+const Legend = "Blue is the customer, red the eavesdropper. A padlock: the seal (signature) covers it. " +
+	"A tick: a check passed. An arrowhead: an attack got by. A cross: refused."
 
 // The meaning of each colour.
 const (
@@ -192,7 +192,10 @@ func Hint(text string, closed bool, room scene.Point, palette scene.Palette) sce
 			for i, question := range [...]string{"Is it recent?", "Is the seal right?", "Is it the first?"} {
 				p.label(question, scene.Pt(p.lanes[timeLane+lane(i)], 66), p.small().centred(), p.panel())
 			}
-			p.write(text, scene.Pt(s.Size.X/2, p.bottom+footHeight/2), words, s.Size.X-2*margin)
+			middle := scene.Pt(s.Size.X/2, p.bottom+footHeight/3)
+			p.write(text, middle, words, s.Size.X-2*margin)
+			p.write("A request's seal is its signature. Its nonce is a random value that is used once.",
+				middle.Add(scene.Pt(0, 26)), p.small().centred(), 0)
 			return
 		}
 		p.label(text, scene.Pt(p.guard.Min.X/2, s.Size.Y/2), words, p.Background)

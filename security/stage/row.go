@@ -95,7 +95,7 @@ func (p *painter) flight(r *row, y, head float64) {
 		pen.Width = 1.5
 	}
 	p.Arrow(scene.Polyline{{X: p.lanes[r.from], Y: y}, {X: p.x(head), Y: y}}, pen, 11)
-	if !r.hostile() && (r.copied || r.Kind == Intercepted) && head >= float64(eavesdropperLane) {
+	if (r.Kind == Original || r.Kind == Intercepted) && head >= float64(eavesdropperLane) {
 		p.Fill(scene.Circle{Centre: scene.Pt(p.lanes[eavesdropperLane], y), Radius: 6}, p.Inks[attacker])
 	}
 	p.passes(r, y, head)
@@ -143,7 +143,7 @@ func (p *painter) captions(r *row, y, head float64) {
 	}
 	if at := scene.Pt(p.lanes[eavesdropperLane]+12, under); r.Kind == Intercepted {
 		p.write("holds it back", scene.Pt(at.X, y), hostile, 0)
-	} else if r.copied {
+	} else {
 		p.write("keeps a copy", at, hostile, 0)
 	}
 }

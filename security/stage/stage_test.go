@@ -35,7 +35,7 @@ type example struct {
 }
 
 func examples(t *testing.T) []example {
-	const gap = "still valid, no longer remembered"
+	const gap = "still valid"
 	unanswered := newBank(t, "off").pay(0).replay().closed()
 	unanswered.last().Answers[0] = stage.Answer{Status: 500}
 	staging := newBank(t, "paper").pay(0).restart().replay()
@@ -147,8 +147,8 @@ func TestOnlyAnAttackHasTheAttackersColour(t *testing.T) {
 	red := func(b *bank, palette scene.Palette) bool {
 		d := stage.NewDiagram(b.story)
 		picture := new(scene.Renderer).Image(d.Scene(d.Length(), ideal(), palette), 1)
-		for y := 50; y < picture.Rect.Max.Y; y++ { // under the eavesdropper's own box
-			for x := range picture.Rect.Max.X {
+		for y := 50; y < picture.Rect.Max.Y; y++ { // past the eavesdropper, who copies every request
+			for x := picture.Rect.Max.X / 2; x < picture.Rect.Max.X; x++ {
 				if picture.At(x, y) == color.Color(palette.Inks[scene.Red]) {
 					return true
 				}

@@ -27,7 +27,7 @@ const (
 	responsePanel = "Response"
 )
 
-const consoleHint = "Press Send, and watch the request go past the eavesdropper and the three checks to the bank."
+const consoleHint = "Press Send, and watch the request go past the eavesdropper."
 
 // console is the page on which one request is written, sent, replayed and examined.
 type console struct {
@@ -72,7 +72,7 @@ func newConsole(d *desk.Desk, server *serverPanel) *console {
 	})
 	c.onEnable = func() {
 		c.enableReplay(replayForm.Problem())
-		c.line.show(c.editor.draft())
+		c.showDraft()
 	}
 
 	c.Buttons = []fyne.CanvasObject{c.replay}
@@ -87,6 +87,16 @@ func newConsole(d *desk.Desk, server *serverPanel) *console {
 	c.Inspector = frame.Inspector(server.bank, server.guard,
 		frame.Section("Customer", c.clock.Row), frame.Section("Eavesdropper", c.waits.Row, c.tamper), c.editor.more())
 	return c
+}
+
+// showDraft follows the editor, which may be out of sight.
+func (c *console) showDraft() {
+	draft := c.editor.draft()
+	c.line.show(draft)
+	if closed := !draft.ForEmbedded(); closed != c.player.closed {
+		c.player.closed = closed
+		c.player.refresh()
+	}
 }
 
 // edit opens the editor, or closes it again.

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/security/stage"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -44,7 +45,7 @@ func (v *stageView) draw(room scene.Point, palette scene.Palette) scene.Scene {
 	if v.diagram == nil {
 		return stage.Hint(v.hint, v.closed, room, palette)
 	}
-	return v.diagram.Scene(v.at, room, palette)
+	return v.diagram.Scene(v.at, room, palette).MapText(view.Printable)
 }
 
 // play plays a story from its start.
@@ -91,7 +92,7 @@ func (v *stageView) picture() image.Image {
 	if v.diagram == nil {
 		return nil
 	}
-	return widgets.Render(v.diagram.Titled())
+	return widgets.Render(v.diagram.Titled().MapText(view.Printable))
 }
 
 func (v *stageView) advance(elapsed time.Duration) (more bool) {

@@ -111,6 +111,16 @@ func outline(entry history.Entry) stage.Request {
 	if target, err := rawurl.Parse(entry.Summary().URL); err == nil {
 		r.Path = fmt.Sprintf("%.*s", longest, cmp.Or(target.Path, "/"))
 	}
+	if entry.Draft.ForEmbedded() { // whose guard tells the rest
+		return r
+	}
+	if seal := Explain(entry, demo.Protocol{}); seal != nil && seal.Problem == "" {
+		r.Dated, r.Covered = seal.Created, seal.covered
+		if hook := seal.protocol.Webhook; hook != nil {
+			proof, _ := hook.Proof(entry.Signed) // or there would be a problem
+			r.Nonce = proof.ID
+		}
+	}
 	return r
 }
 

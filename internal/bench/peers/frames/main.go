@@ -1,7 +1,8 @@
 //go:build linux
 
 // Frames plays an election on the Network tab's stage, alone in a real window, and prints the CPU time
-// of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit.
+// of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit, and with
+// "requests" a replay on the Requests tab's stage.
 //
 // The frames are spread evenly over the election. The simulator's own steps are given apart.
 package main
@@ -37,7 +38,9 @@ func main() {
 	window := app.New().NewWindow("Trustbench's stage")
 	blank := image.NewRGBA(image.Rect(0, 0, width, height))
 	advance, frame := func() {}, func() image.Image { return blank }
-	if len(os.Args) > 1 {
+	if len(os.Args) > 1 && os.Args[1] == "requests" {
+		advance, frame = replay()
+	} else if len(os.Args) > 1 {
 		advance, frame = election(os.Args[1])
 	}
 	drawn := make(chan struct{}, 1)
