@@ -60,9 +60,9 @@ func (s Scheme) Label() string {
 
 // Title names the scheme within a sentence.
 func (s Scheme) Title() string {
-	switch hook, builtin := webhook.Builtin(string(s)); {
-	case builtin:
-		return "the " + hook.Name() + " scheme"
+	switch {
+	case slices.Contains(webhook.Names(), string(s)):
+		return "the " + s.Label() + " scheme"
 	case s.IsFile():
 		return "the scheme in " + string(s.Short())
 	case s == Paper:

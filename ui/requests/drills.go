@@ -2,7 +2,6 @@ package requests
 
 import (
 	"cmp"
-	"image"
 	"maps"
 	"slices"
 
@@ -33,7 +32,6 @@ type drillsPage struct {
 	only         []string // the names of the chosen drills; none for all
 	against      demo.Scheme
 	board        *scoreboardView
-	player       *stageView
 	views        *widgets.Pills
 	title, story *widget.Label
 }
@@ -47,8 +45,8 @@ const (
 func newDrillsPage(d *desk.Desk) *drillsPage {
 	p := &drillsPage{
 		drills: drill.ForServices(), schemes: demo.Schemes(), outcomes: make(map[stage.Cell]drill.Outcome),
-		against: httpcmd.AllSchemes, player: newStageView(d, "Click a cell of the table to play its attack."),
-		title: widgets.Paragraph(""), story: widgets.Paragraph("Click a cell to play its attack."),
+		against: httpcmd.AllSchemes,
+		title:   widgets.Paragraph(""), story: widgets.Paragraph("Click a cell to play its attack."),
 	}
 	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
 		newButton(d, "Run drills", "Attack scratch banks. The console's is left alone.", p.start))
@@ -58,9 +56,10 @@ func newDrillsPage(d *desk.Desk) *drillsPage {
 		d.ChooseFile([]string{".toml"}, func(path string) { p.set(&httpcmd.Drill{Scheme: demo.Scheme(path), Only: p.only}) })
 	})
 	p.title.TextStyle.Bold, p.title.Hidden = true, true
-	p.board = newScoreboardView(p.tell, p.play)
+	p.board = newScoreboardView(p.tell, p.open)
 	p.views = widgets.NewPills(p.turnTo)
-	p.Buttons, p.Transport, p.Drawer = []fyne.CanvasObject{p.views}, p.player.transport, frame.NewDrawer()
+	p.play(newStageView(d, "Click a cell of the table to play its attack."))
+	p.Buttons, p.Drawer = []fyne.CanvasObject{p.views}, frame.NewDrawer()
 	p.Stage = container.NewStack(p.board.drawing, p.player.drawing)
 	p.Inspector = frame.Inspector(
 		frame.Section("Attack", which.Row, against.Row, own), frame.Section("What happened", p.title, p.story))
@@ -155,8 +154,8 @@ func (p *drillsPage) tell(at stage.Cell) {
 	}
 }
 
-// play plays a cell's attack, which it first runs if it has to.
-func (p *drillsPage) play(at stage.Cell) {
+// open plays a cell's attack, which it first runs if it has to.
+func (p *drillsPage) open(at stage.Cell) {
 	switch outcome, ran := p.outcomes[at]; {
 	case len(outcome.Story.Events) > 0:
 		p.turnTo(attackView)
@@ -187,12 +186,4 @@ func (p *drillsPage) show(report *httpcmd.DrillReport) {
 	} else {
 		p.turnTo(tableView)
 	}
-}
-
-// picture returns what the stage shows, with its title and legend.
-func (p *drillsPage) picture() image.Image {
-	if picture := p.player.picture(); picture != nil {
-		return picture
-	}
-	return widgets.Render(p.board.board.Titled())
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/security/webhook"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -48,20 +47,10 @@ func including[T comparable](value *T, options ...T) func() []T {
 func itself[T ~string](text T) string { return string(text) }
 
 func schemeName(scheme demo.Scheme) string {
-	if hook, builtin := webhook.Builtin(string(scheme)); builtin {
-		return hook.Name()
-	}
-	switch scheme {
-	case demo.Standard, "":
-		return "Standard"
-	case demo.Off:
-		return "Off"
-	case demo.Paper:
-		return "Paper's"
-	case httpcmd.AllSchemes:
+	if scheme == httpcmd.AllSchemes {
 		return "All"
 	}
-	return string(scheme.Short())
+	return scheme.Label()
 }
 
 func seconds(stops ...time.Duration) []time.Duration {

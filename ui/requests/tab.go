@@ -125,6 +125,9 @@ func (t *Tab) Show(o command.Outcome) {
 
 // Picture implements [desk.Pictured]: the story that the page in front plays, if there is one.
 func (t *Tab) Picture() image.Image {
+	if board := t.drills.board; t.Front() == &t.drills.Page && board.drawing.Visible() {
+		return widgets.Render(board.board.Titled())
+	}
 	for _, p := range t.pages() {
 		if &p.Page == t.Front() && p.player != nil {
 			return p.player.picture()

@@ -22,7 +22,7 @@ func TestTheChecksAndTheDrillsSpellOutLengthsOfTime(t *testing.T) {
 	b.TurnTo(&b.drills.Page)
 	b.pick(b.drills.form, "Drill", "Replay after the window")
 	b.tap(b.drills.Primary)
-	if story := b.drills.story.Text; !regexp.MustCompile(`\d (s|minutes)\b`).MatchString(story) {
+	if story := b.drills.story.Text; !regexp.MustCompile(`\d (s|minutes|hours)\b`).MatchString(story) {
 		t.Errorf("the story is %q", story)
 	}
 }
