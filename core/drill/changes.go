@@ -66,7 +66,8 @@ func contentChange(r *request) change {
 	if json.Unmarshal(r.Body, &members) != nil || len(members) == 0 {
 		return change{drill: ChangedBody, obstacle: "The body is not a JSON object with members."}
 	}
-	return change{drill: ChangedBody, how: "with one more field in its body", label: "field added", apply: func(r *request) {
+	const how = "with one more field in its body"
+	return change{drill: ChangedBody, how: how, label: "field added", apply: func(r *request) {
 		r.Body = bytes.Replace(r.Body, []byte("{"), []byte(`{"trustbench-drill":1,`), 1)
 	}}
 }
@@ -103,9 +104,10 @@ func queryChange() change {
 
 func pathChange(r *request) change {
 	if path, _ := cutQuery(r.URL); strings.HasSuffix(path, "/") || strings.Count(path, "/") == len("//") {
-		return change{drill: ChangedPath, obstacle: "The path ends in a slash already, and no other change is harmless."}
+		return change{drill: ChangedPath, obstacle: "The path ends in a slash, and no other change is harmless."}
 	}
-	return change{drill: ChangedPath, how: "with a slash after its path", label: "path changed", apply: func(r *request) {
+	const how = "with a slash after its path"
+	return change{drill: ChangedPath, how: how, label: "path changed", apply: func(r *request) {
 		path, query := cutQuery(r.URL)
 		r.URL = path + "/" + query
 	}}

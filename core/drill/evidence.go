@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -85,13 +86,17 @@ func (s Service) story(d Drill, trials []trial) stage.Story {
 	story := stage.Story{Title: d.Title, Closed: true}
 	for i, t := range trials {
 		event := stage.Event{Kind: t.kind, At: t.at, Request: s.label(t.attempt), Change: t.change, Answers: t.fates()}
-		// A copy that is not of the request before it is of one that never reached the service.
-		if held := t.kind == stage.Copy && (!t.repeat || i == 0); held || len(t.answers) > 1 {
-			intercepted := stage.Event{Kind: stage.Intercepted, At: t.at, Request: event.Request}
-			if !t.dated.IsZero() && t.dated.Before(t.at) && t.change == heldBack {
-				intercepted.At = t.dated
-			}
-			story.Events, event.Kind = append(story.Events, intercepted), stage.Copy
+		if t.age > 0 {
+			event.Change = "" // the story is of the request that it stands in for
+		}
+		switch last := len(story.Events) - 1; {
+		case t.kind == stage.Copy && (!t.repeat || i == 0), len(t.answers) > 1:
+			// The service has not seen the request that this is a copy of.
+			held := stage.Event{Kind: stage.Intercepted, At: t.at.Add(-t.age), Request: event.Request}
+			story.Events, event.Kind = append(story.Events, held), stage.Copy
+		case t.repeat && trials[i-1].repeat && t.change == trials[i-1].change &&
+			slices.Equal(event.Answers, story.Events[last].Answers):
+			continue // another value of the same header, with the same fate
 		}
 		story.Events = append(story.Events, event)
 	}
@@ -104,7 +109,8 @@ func (s Service) label(a attempt) stage.Request {
 		label.Path = s.Policy.URL(u.EscapedPath())
 	}
 	if s.Webhook != nil {
-		label.Covered, label.Dated, label.Nonce = s.Webhook.Covers(), a.dated, a.id
+		label.Covered, label.Dated = s.Webhook.Covers(), a.dated
+		label.Nonce = cmp.Or(s.attemptOf(a.request, a.dated).id, a.id) // a copy's may have been changed
 	}
 	return label
 }

@@ -34,9 +34,10 @@ type Flaw struct {
 
 func (s Service) flaw(name string, r *result) *Flaw {
 	const (
-		anyone    = "Anyone who knows the address can send requests of their own, and needs no key."
-		whoever   = "Whoever has seen one request, in a log or on its way, can have it run again and again."
-		onlyOnce  = "Record a request and test for it in one step, such as an insert under a unique index or Redis's SET NX, "
+		anyone   = "Anyone who knows the address can send requests of their own, and needs no key."
+		whoever  = "Whoever has seen one request, in a log or on its way, can have it run again and again."
+		onlyOnce = "Record a request and test for it in one step, such as an insert under a unique " +
+			"index or Redis's SET NX, "
 		remember  = "Remember %s before acting on a request, and do nothing for one that is known. "
 		notHeader = "Do not tell repeats by %s, which an attacker can change. Tell them by %s."
 	)
@@ -58,7 +59,8 @@ func (s Service) flaw(name string, r *result) *Flaw {
 			fmt.Sprintf(notHeader, "its "+part, s.identity()+" alone")}
 	case name == Race:
 		return &Flaw{Medium, "Copies that arrive together run more than once",
-			"A sender's own retry, or an attacker who sends a new request many times at once, has it run several times.",
+			"A sender's own retry, or an attacker who sends a new request many times at once, has " +
+				"it run several times.",
 			onlyOnce + "and act only if that succeeds. Key it by " + s.identity() + "."}
 	case name == LateReplay:
 		return &Flaw{Medium, "An old request still runs",
@@ -67,8 +69,10 @@ func (s Service) flaw(name string, r *result) *Flaw {
 	}
 	part := map[string]string{ChangedQuery: "query", ChangedPath: "path", ChangedMethod: "method"}[name]
 	return &Flaw{Medium, "A request runs with its " + part + " changed",
-		"Whoever can intercept a request can change its " + part + ". The harm depends on what the service takes from it.",
-		"Have the signature cover the " + part + " as it was sent, and check it; or let nothing depend on the " + part + "."}
+		"Whoever can intercept a request can change its " + part + ". The harm depends on what the " +
+			"service takes from it.",
+		"Have the signature cover the " + part + " as it was sent, and check it; or let nothing " +
+			"depend on the " + part + "."}
 }
 
 func (s Service) bodyFlaw(r *result) *Flaw {
@@ -81,7 +85,8 @@ func (s Service) bodyFlaw(r *result) *Flaw {
 		f.Severity, f.Risk = Critical, "Whoever has seen one request can change what it asks for."
 	case r.content == Refused:
 		f.Severity, f.Problem = Low, "The signature is checked over a rewritten body"
-		f.Risk = "Spacing can be changed, though the content cannot. Honest requests fail if their sender writes JSON otherwise."
+		f.Risk = "Spacing can be changed, though the content cannot. Honest requests fail if their " +
+			"sender writes JSON otherwise."
 	}
 	return f
 }
@@ -91,7 +96,8 @@ func (s Service) howToVerify() string {
 		return "Check a signature over the method, the URL and the body's exact bytes before acting on a request. " +
 			"Trustbench's gateway does so in front of any service."
 	}
-	return fmt.Sprintf("Before parsing the body, work out the HMAC of %s from the bytes as they arrived, compare it with %s "+
+	return fmt.Sprintf("Before parsing the body, work out the HMAC of %s from the bytes as they "+
+		"arrived, compare it with %s "+
 		"in constant time, and refuse the request unless they match.", s.Webhook.Over(), s.Webhook.SignatureHeader())
 }
 
@@ -138,5 +144,6 @@ func (s Service) howToExpire() string {
 		return "The " + hook.Name() + " scheme signs no date, so the receiver cannot tell a request's age. " +
 			"Remember " + s.identity() + ", for good."
 	}
-	return fmt.Sprintf("Refuse a request whose signed date is more than %s from the receiver's clock.", s.Webhook.Window())
+	return fmt.Sprintf("Refuse a request whose signed date is more than %s from the receiver's clock.",
+		s.Webhook.Window())
 }

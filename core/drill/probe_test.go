@@ -33,7 +33,8 @@ func TestAProbeCountsRunsOnlyWhereItsNumbersAgree(t *testing.T) {
 
 func TestAProbesFieldIsAPath(t *testing.T) {
 	const before, after = `{"up": 1, "a": {"b": [1]}, "c": 2}`, `{"up": 2, "a": {"b": [1, 1]}, "c": 2}`
-	for field, changes := range map[string]bool{"c": false, "a.b.0": false, "a.b.#": true, "{c,a}": true, "{c}": false} {
+	fields := map[string]bool{"c": false, "a.b.0": false, "a.b.#": true, "{c,a}": true, "{c}": false}
+	for field, changes := range fields {
 		first, err1 := Probe{Field: field}.stateOf(answer{body: []byte(before)})
 		second, err2 := Probe{Field: field}.stateOf(answer{body: []byte(after)})
 		if err1 != nil || err2 != nil || (first.digest != second.digest) != changes {

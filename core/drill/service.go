@@ -63,7 +63,8 @@ func (s Service) lateObstacle() string {
 	undated := s.Webhook != nil && !s.Webhook.Covers().Has(security.PartDate)
 	switch {
 	case undated && s.Webhook.Window() > 0:
-		return fmt.Sprintf("The %s scheme does not sign its date, so anyone can make an old request new.", s.Webhook.Name())
+		return fmt.Sprintf("The %s scheme does not sign its date, so anyone can make an old request new.",
+			s.Webhook.Name())
 	case s.Wait > 0:
 		return ""
 	case undated:

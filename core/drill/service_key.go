@@ -14,9 +14,6 @@ import (
 // ignore ours. It then accepts what lacks the key, which says nothing about it.
 const notOurs = "But the service refuses it once it is changed, so it checks another signature than this key's."
 
-// heldBack is how a backdated request differs from an honest one.
-const heldBack = "held back"
-
 // withoutTheKey sends what an attacker has who lacks the key: a request that has
 // grown old, one under another key, and one under none.
 func (v *serviceRun) withoutTheKey(ctx context.Context) error {
@@ -64,7 +61,7 @@ func (v *serviceRun) sendBackdated(ctx context.Context) (trial, error) {
 	if err != nil {
 		return trial{}, err
 	}
-	a.kind, a.change = stage.Copy, heldBack
+	a.kind, a.change, a.age = stage.Copy, "backdated", age
 	t, err := v.try(ctx, a)
 	v.judge(LateReplay, fmt.Sprintf("A new request, signed with a date %s in the past,", age), t)
 	return t, err

@@ -177,7 +177,8 @@ func (v *serviceRun) checkRefusals(ctx context.Context) error {
 		if honest.verdict() == Inconclusive {
 			r.revise(Inconclusive, fmt.Sprintf("A newly signed request, to compare it with, got %s.", honest), honest)
 		} else if !honest.ran() && honest.like(*r.refusal) {
-			r.revise(NotApplicable, "A newly signed request is refused in the same way, so this proves nothing.", honest)
+			r.revise(NotApplicable, "A newly signed request is refused in the same way, so this proves nothing.",
+				honest)
 		}
 	}
 	return err

@@ -100,7 +100,8 @@ func (v *serviceRun) changeHeaders(ctx context.Context) error {
 		return nil
 	}
 	refused := &result{verdict: Refused, executed: 1, trials: []trial{*v.spent}, detail: fmt.Sprintf(
-		"The request that had run was sent %d times more, each with one header changed, and each was refused.", len(all))}
+		"The request that had run was sent %d times more, each with one header changed, and each "+
+			"was refused.", len(all))}
 	v.results[ChangedHeader] = refused
 	for _, c := range all {
 		if err := v.renewIfOld(ctx); err != nil {

@@ -16,6 +16,8 @@ type attempt struct {
 	id      string    // a webhook's, masked unless it was made here
 	keyless bool      // it lacks the signature of the key that the drills were given
 	repeat  bool      // it is a copy of a request that has run
+	// age is how far it was backdated, to stand in for one that was held back so long.
+	age time.Duration
 	// mayBeDropped is set if a sound service may answer it with success and do nothing,
 	// as most webhook receivers do with a repeat, so that the sender stops retrying.
 	mayBeDropped bool

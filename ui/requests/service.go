@@ -41,7 +41,8 @@ type servicePage struct {
 
 func newServicePage(d *desk.Desk, server *serverPanel, console *editor) *servicePage {
 	p := &servicePage{signed: true}
-	p.page = newPage(d, "Your service", "Describe a request that your service accepts, to learn whether a copy runs too.",
+	p.page = newPage(d, "Your service",
+		"Describe a request that your service accepts, to learn whether a copy runs too.",
 		newButton(d, "Drill it", "Send the request and copies of it, for real. You are asked first.", p.start))
 	p.server, p.editor = server, newEditor(p.page, transferDraft())
 	p.stored = newStoredRequests(d, p.arrange)

@@ -1,6 +1,9 @@
 package requests
 
 import (
+	"slices"
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -42,7 +45,7 @@ func (l *outcomeList) set(report *httpcmd.DrillReport, outcomes []drill.Outcome)
 	l.report, l.outcomes = report, outcomes
 	columns := []view.Column{view.Words("Result"), view.Words("What")}
 	if len(report.Endpoints) > 1 {
-		columns = []view.Column{view.Figures("#"), columns[0], columns[1]}
+		columns = []view.Column{view.Figures("Request"), columns[0], columns[1]}
 	}
 	l.table.Set(view.NewTable("", columns, outcomes, func(o drill.Outcome) []view.Cell {
 		row := []view.Cell{view.Int(o.Request), view.Text(string(o.Verdict)), view.Text(o.Title)}
@@ -58,7 +61,11 @@ func (l *outcomeList) set(report *httpcmd.DrillReport, outcomes []drill.Outcome)
 
 func (l *outcomeList) choose(i int) {
 	l.chosen, l.facts.Objects = i, nil
-	for _, fact := range l.report.FactsOf(l.outcomes[i]) {
+	facts := l.report.FactsOf(l.outcomes[i])
+	if advice := l.report.View().Advice(view.Window); !l.report.Probed && !l.outcomes[i].Blocked {
+		facts = slices.Insert(facts, 1, view.Fact{Name: "Note", Value: view.Text(strings.Join(advice, " "))})
+	}
+	for _, fact := range facts {
 		name := widget.NewLabelWithStyle(fact.Name, fyne.TextAlignLeading, fyne.TextStyle{Bold: true})
 		l.facts.Objects = append(l.facts.Objects, name, widgets.Paragraph(view.Printable(fact.Value.String())))
 	}

@@ -30,7 +30,8 @@ type storedRequests struct {
 
 func newStoredRequests(d *desk.Desk, onChanged func()) *storedRequests {
 	s := &storedRequests{desk: d, onChanged: onChanged, line: &widget.Label{Truncation: fyne.TextTruncateEllipsis}}
-	s.choose = newButton(d, "Choose from the history…", "Drill one stored request or many, such as imported ones.", s.list)
+	s.choose = newButton(d, "Choose from the history…", "Drill one stored request or many, such as imported ones.",
+		s.list)
 	forget := newButton(d, "Type a request instead", "Go back to the request that you typed.", func() { s.set(nil) })
 	s.content = container.NewBorder(nil, nil, nil, forget, s.line)
 	s.content.Hide()

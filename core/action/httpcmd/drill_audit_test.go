@@ -99,7 +99,8 @@ func TestASoundReceiverHasNoFindingUnderAnyScheme(t *testing.T) {
 	for scheme, dated := range map[string]bool{
 		"stripe": true, "slack": true, "standard-webhooks": true, "github": false, "shopify": false,
 	} {
-		want := []string{"replay", "late-replay", "race", "changed-body", "stripped-signature", "other-key", "changed-header"}
+		want := []string{"replay", "late-replay", "race", "changed-body", "stripped-signature", "other-key",
+			"changed-header"}
 		if !dated {
 			want = slices.Delete(want, 1, 2)
 		}
@@ -143,20 +144,23 @@ func TestEachFlawOfAReceiverIsFoundAndNoOther(t *testing.T) {
 		{&receiver{scheme: "stripe", forgetful: true}, probed, "replay:high race:medium", "the body's id"},
 		{&receiver{scheme: "stripe", forgetful: true}, "", "replay? race?", ""},
 		{&receiver{scheme: "slack", forgetful: true}, probed, "replay:high race:medium", "5m0s old"},
-		{&receiver{scheme: "github", forgetful: true}, probed + " --wait=1ms", "replay:high late-replay:medium race:medium", "signs no date"},
+		{&receiver{scheme: "github", forgetful: true}, probed + " --wait=1ms",
+			"replay:high late-replay:medium race:medium", "signs no date"},
 		{&receiver{scheme: "stripe", undated: true}, probed, "late-replay:medium", "signed date"},
 		{&receiver{scheme: "slack", undated: true, byEventID: true}, probed, "late-replay:medium", ""},
 		{&receiver{scheme: "slack", byEventID: true}, probed + " --only=replay --only=late-replay", "", ""},
 		{&receiver{scheme: "standard-webhooks", racy: true}, probed, "race:medium", "webhook-id"},
 		{&receiver{scheme: "standard-webhooks", racy: true, duplicate: 409}, "", "race:medium", "one step"},
 		{&receiver{scheme: "github", byHeaderID: true}, probed, "changed-header:high", "a hash of the body"},
-		{&receiver{scheme: "shopify", byHeaderID: true, duplicate: 409}, "", "changed-header:high", "X-Shopify-Webhook-Id"},
+		{&receiver{scheme: "shopify", byHeaderID: true, duplicate: 409}, "", "changed-header:high",
+			"X-Shopify-Webhook-Id"},
 		{&receiver{scheme: "stripe", byURL: true}, probed, "changed-path:high changed-query:high", "its path"},
 		{&receiver{scheme: "standard-webhooks", optional: true}, probed, "stripped-signature:critical", "missing"},
 		{&receiver{scheme: "github", optional: true}, probed, "stripped-signature:critical", "X-Hub-Signature-256"},
 		{&receiver{scheme: "github", unverified: true}, probed, open, "HMAC of {body}"},
 		{&receiver{scheme: "stripe", unverified: true}, probed, open, "{time}.{body}"},
-		{&receiver{scheme: "github", rewrites: true, byHeaderID: true}, probed, "changed-header:high changed-body:low", ""},
+		{&receiver{scheme: "github", rewrites: true, byHeaderID: true}, probed, "changed-header:high changed-body:low",
+			""},
 	} {
 		tests[fmt.Sprint(i, c.h.scheme, c.found)] = func(t *testing.T) {
 			r := c.h.audit(t, c.flags)
@@ -185,7 +189,8 @@ func TestALateEffectIsPutDownToItsOwnDrill(t *testing.T) {
 	}
 
 	h = &receiver{scheme: "stripe", undated: true, delay: time.Hour}
-	line := fmt.Sprintf("http drill %s/hook -d %s --yes --key=hook --scheme=stripe %s", host(t, h), receiverBody, probed)
+	line := fmt.Sprintf("http drill %s/hook -d %s --yes --key=hook --scheme=stripe %s", host(t, h), receiverBody,
+		probed)
 	err := commandtest.Run(t.Context(), envWithSecret(t), strings.Fields(line)).Err
 	if err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--probe-wait") {
 		t.Errorf("with no wait: %v", err)
@@ -213,7 +218,8 @@ func TestAProbeThatIsOfNoUseStopsTheDrillsBeforeTheySend(t *testing.T) {
 		"--probe=/state --probe-wait=-1s":    "negative",
 	} {
 		h := &receiver{unverified: true}
-		err := commandtest.Run(t.Context(), newEnv(t), strings.Fields("http drill --yes -d {} "+host(t, h)+"/hook "+flags)).Err
+		line := "http drill --yes -d {} " + host(t, h) + "/hook " + flags
+		err := commandtest.Run(t.Context(), newEnv(t), strings.Fields(line)).Err
 		if err == nil || !regexp.MustCompile(want).MatchString(view.Explain(err, view.Terminal)) || h.runs.Load() > 0 {
 			t.Errorf("%s: %v, after %d runs", flags, err, h.runs.Load())
 		}
@@ -222,9 +228,12 @@ func TestAProbeThatIsOfNoUseStopsTheDrillsBeforeTheySend(t *testing.T) {
 
 func TestAReceiverIsDrilledUnderAFileOfTheUsersOwn(t *testing.T) {
 	t.Parallel()
-	file := written(t, "acme.toml", "name = 'Acme'\n[signature]\nheader = 'X-Hub-Signature-256'\nprefix = 'sha256='\nover = '{body}'\n")
-	r := (&receiver{scheme: "github", forgetful: true}).audit(t, probed+" --only=replay --only=other-key --scheme="+file)
-	if summary(r) != "replay:high" || r.Endpoints[0].Scheme != "acme.toml" || !strings.Contains(r.Findings[0].Fix, "Acme") {
+	file := written(t, "acme.toml",
+		"name = 'Acme'\n[signature]\nheader = 'X-Hub-Signature-256'\nprefix = 'sha256='\nover = '{body}'\n")
+	r := (&receiver{scheme: "github", forgetful: true}).audit(t,
+		probed+" --only=replay --only=other-key --scheme="+file)
+	if summary(r) != "replay:high" || r.Endpoints[0].Scheme != "acme.toml" ||
+		!strings.Contains(r.Findings[0].Fix, "Acme") {
 		t.Errorf("%+v", r.Audit)
 	}
 }
@@ -264,10 +273,12 @@ func TestOneCommandDrillsManyEndpoints(t *testing.T) {
 	for _, f := range r.Findings {
 		found[f.Request] += f.Drill
 	}
-	if want := map[int]string{3: "changed-header", 4: "stripped-signature"}; !maps.Equal(found, want) || r.Findings[0].Request != 4 {
+	want := map[int]string{3: "changed-header", 4: "stripped-signature"}
+	if !maps.Equal(found, want) || r.Findings[0].Request != 4 {
 		t.Errorf("found %v, the worst at %d", found, r.Findings[0].Request)
 	}
-	if e := r.Endpoints; len(e) != 4 || e[0].Scheme != "stripe" || e[0].Error != "" || !strings.Contains(e[1].Error, "404") {
+	e := r.Endpoints
+	if len(e) != 4 || e[0].Scheme != "stripe" || e[0].Error != "" || !strings.Contains(e[1].Error, "404") {
 		t.Errorf("the endpoints are %+v", e)
 	}
 	var kinds []stage.Kind

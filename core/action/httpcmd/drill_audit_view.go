@@ -104,7 +104,8 @@ func (r *DrillReport) serviceBasis() []string {
 
 func (r *DrillReport) serviceAdvice() (notes []string, remedies []view.Remedy) {
 	if len(r.Findings) > 0 && !r.Probed {
-		notes = append(notes, "These findings go by the answers alone. A service may answer with success and do nothing.")
+		notes = append(notes,
+			"These findings go by the answers alone. A service may answer with success and do nothing.")
 	}
 	if countVerdicts(r.Drills)[drill.Inconclusive] > 0 && !r.Probed {
 		notes = append(notes, "Where a drill is inconclusive, the answer does not show whether the copy ran.")
@@ -151,7 +152,8 @@ func sentWords(e drill.Exchange) string {
 	if e.Change != "" {
 		what += " (" + e.Change + ")"
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", what, e.Method, e.URL, strings.Join(strings.Fields(e.Body), " ")))
+	return strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", what, e.Method, e.URL,
+		strings.Join(strings.Fields(e.Body), " ")))
 }
 
 func gotWords(e drill.Exchange) string {
@@ -187,7 +189,8 @@ func (r *DrillReport) resultAt(e Endpoint) string {
 	}))
 	result := "No finding"
 	if at := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Request == e.Request }); at >= 0 {
-		result = fmt.Sprintf("%s, at worst %s", view.Count(counts[drill.AcceptedAgain], "finding"), r.Findings[at].Severity)
+		result = fmt.Sprintf("%s, at worst %s", view.Count(counts[drill.AcceptedAgain], "finding"),
+			r.Findings[at].Severity)
 	}
 	if n := counts[drill.Inconclusive]; n > 0 {
 		result += fmt.Sprintf("; %d inconclusive", n)

@@ -65,17 +65,20 @@ func noneDrilled(targets []*target) error {
 	case len(targets) == 1:
 		return first.err
 	default:
-		return fmt.Errorf("none of the %d requests could be drilled; request %d: %w", len(targets), first.Request, first.err)
+		return fmt.Errorf("none of the %d requests could be drilled; request %d: %w", len(targets), first.Request,
+			first.err)
 	}
 }
 
 // askToDrill warns how often the requests may run. It asks nothing about the embedded server.
 func askToDrill(env *action.Env, targets []*target, drills []drill.Drill) error {
-	var requests []string
+	const mostListed = 8
+	var requests, servers []string
 	mostRuns := 0
 	for _, t := range targets {
 		if !t.pattern.entry.Draft.ForEmbedded() {
 			requests, mostRuns = append(requests, t.name()), max(mostRuns, t.service.MostRuns(drills))
+			servers = append(servers, t.server)
 		}
 	}
 	if requests == nil {
@@ -86,10 +89,15 @@ func askToDrill(env *action.Env, targets []*target, drills []drill.Drill) error 
 		risk += fmt.Sprintf(", %d of them at once", drill.RaceCopies)
 	}
 	sent, subject := requests[0], "It"
-	if len(requests) > 1 {
+	switch slices.Sort(servers); {
+	case len(requests) > mostListed:
+		sent, subject = fmt.Sprintf("%d requests to %s", len(requests),
+			strings.Join(slices.Compact(servers), ", ")), "Each"
+	case len(requests) > 1:
 		sent, subject = fmt.Sprintf("%d requests (%s)", len(requests), strings.Join(requests, "; ")), "Each"
 	}
-	const question = "This really sends %s, and copies with the body, the URL or a header slightly changed. %s %s. Go on?"
+	const question = "This really sends %s, and copies with the body, the URL or a header slightly " +
+		"changed. %s %s. Go on?"
 	if !env.Confirm(fmt.Sprintf(question, sent, subject, risk)) {
 		return view.Remedy{Goal: "agree", Flag: "add --yes"}.
 			For(fmt.Errorf("nothing was sent: a drill repeats a real request, which %s", risk))

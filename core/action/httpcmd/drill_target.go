@@ -87,7 +87,8 @@ func (t *target) remedyFor(err error) view.Remedy {
 		}
 	case (blind || refused) && t.service.Webhook != nil && !t.Signed:
 		return view.Remedy{
-			Goal: "send a request that is neither old nor known", Flag: "give --key ID", Control: "choose a key to sign with",
+			Goal: "send a request that is neither old nor known", Flag: "give --key ID",
+			Control: "choose a key to sign with",
 		}
 	case blind:
 		return view.Remedy{Goal: "allow for a late effect", Flag: "give a longer --probe-wait", Control: "raise Wait"}
