@@ -151,6 +151,19 @@ func headerChanges(r *request, spellings ...string) (all []change) {
 	return all
 }
 
+// extraSignature adds an item that no receiver reads to a header of several signatures. The
+// request stays valid, and is new to a receiver that knows a repeat by that header's text.
+func extraSignature(header, separator string) change {
+	item := "v0,0"
+	if separator == "," {
+		item = "v0=0"
+	}
+	return change{
+		drill: ChangedHeader, how: "with one more item in " + header, label: "longer " + header, header: header,
+		apply: func(r *request) { r.Header.Set(header, r.Header.Get(header)+separator+item) },
+	}
+}
+
 // frames reports whether a header says how to deliver a request or read its body.
 func frames(name string) bool {
 	switch name {

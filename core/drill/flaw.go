@@ -96,9 +96,9 @@ func (s Service) howToVerify() string {
 		return "Check a signature over the method, the URL and the body's exact bytes before acting on a request. " +
 			"Trustbench's gateway does so in front of any service."
 	}
-	return fmt.Sprintf("Before parsing the body, work out the HMAC of %s from the bytes as they "+
-		"arrived, compare it with %s "+
-		"in constant time, and refuse the request unless they match.", s.Webhook.Over(), s.Webhook.SignatureHeader())
+	return fmt.Sprintf("Before parsing the body, work out the HMAC of %s from the bytes as they arrived, "+
+		"compare it with %s in constant time, and refuse the request unless they match.",
+		s.Webhook.Over(), s.Webhook.SignatureHeader())
 }
 
 // identity names what a service should know a request by: something that is signed.

@@ -130,7 +130,7 @@ func (s Service) MostRuns(drills []Drill) int {
 		case d.Name == Race:
 			runs += RaceCopies + 1 + 2*renewals // see [serviceRun.judgeRace]
 		case d.Name == ChangedHeader:
-			runs += (1 + renewals) * (1 + headers*len(otherValues("")))
+			runs += (1 + renewals) * (2 + headers*len(otherValues("")))
 		case d.Name == StrippedSignature || d.Name == OtherKey || d.Name == LateReplay && s.Wait == 0:
 			runs += 3 // see [serviceRun.withoutTheKey]
 		default:

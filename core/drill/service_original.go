@@ -59,7 +59,7 @@ func (v *serviceRun) usedUp() bool { return v.spent != nil && v.Signer == nil }
 // mayPad reports whether a new request may repeat an old one's signed bytes, and a padded body would cure that.
 func (s Service) mayPad() bool {
 	return s.Signer != nil && s.Webhook != nil && paddable(s.Request) &&
-		!(s.Webhook.Covers().Has(security.PartNonce) && s.Webhook.HasID(s.Request.Body))
+		(!s.Webhook.Covers().Has(security.PartNonce) || !s.Webhook.HasID(s.Request.Body))
 }
 
 // sendHonest sends a request that should run, and spends it if it does.

@@ -94,7 +94,7 @@ func (v *serviceRun) changeHeaders(ctx context.Context) error {
 	if err := v.renew(ctx); err != nil {
 		return err
 	}
-	all := headerChanges(v.spent.request, v.spellings()...)
+	all := v.headerChanges(v.spent.request)
 	if len(all) == 0 {
 		v.skip(ChangedHeader, "The request has no header to change.")
 		return nil
@@ -123,12 +123,15 @@ func (v *serviceRun) changeHeaders(ctx context.Context) error {
 	return nil
 }
 
-// spellings returns the names of the scheme's headers as its maker writes them.
-func (s Service) spellings() []string {
+func (s Service) headerChanges(r *request) []change {
 	if s.Webhook == nil {
-		return nil
+		return headerChanges(r)
 	}
-	return s.Webhook.Headers()
+	all := headerChanges(r, s.Webhook.Headers()...)
+	if separator := s.Webhook.Separator(); separator != "" {
+		all = append(all, extraSignature(s.Webhook.SignatureHeader(), separator))
+	}
+	return all
 }
 
 // lateReplay really waits. See [serviceRun.sendBackdated] for the drill that does not.

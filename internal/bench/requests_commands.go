@@ -43,6 +43,9 @@ func requestCommandRows(b *bench) {
 	count := len(answer[struct{ Requests []struct{} }](listed).Requests)
 	row{job: "`http history`, full with " + thousands(count) + " requests", ours: short(listed.wall), memory: listed.memory}.print()
 	row{job: "`http drill`, every attack on a bank of its own", ours: short(drilled.wall), memory: drilled.memory}.print()
+	audited := timed("drill", "/transfer", `--data={"from": "checking", "to": "savings", "amount": 1}`,
+		"--key=default", "--scheme=stripe", "--probe=/accounts")
+	row{job: "`http drill URL`, a Stripe receiver with a probe", ours: short(audited.wall), memory: audited.memory}.print()
 	b.once(b.ours("http", "history", "--clear")...)
 	check(os.Remove(filepath.Join(b.dir, "input")))
 }

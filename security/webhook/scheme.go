@@ -73,6 +73,9 @@ func (s *Scheme) Recognises(header http.Header) bool { return header.Get(s.signa
 // SignatureHeader names the header that carries the signature.
 func (s *Scheme) SignatureHeader() string { return s.signature.header }
 
+// Separator returns what stands between the items of that header, and nothing if it has only one.
+func (s *Scheme) Separator() string { return s.separator }
+
 // Headers names the headers that carry the signature, the time and the id.
 func (s *Scheme) Headers() []string {
 	var names []string

@@ -154,6 +154,7 @@ func TestEachFlawOfAReceiverIsFoundAndNoOther(t *testing.T) {
 		{&receiver{scheme: "github", byHeaderID: true}, probed, "changed-header:high", "a hash of the body"},
 		{&receiver{scheme: "shopify", byHeaderID: true, duplicate: 409}, "", "changed-header:high",
 			"X-Shopify-Webhook-Id"},
+		{&receiver{scheme: "stripe", bySignature: true}, probed, "changed-header:high", "the body's id"},
 		{&receiver{scheme: "stripe", byURL: true}, probed, "changed-path:high changed-query:high", "its path"},
 		{&receiver{scheme: "standard-webhooks", optional: true}, probed, "stripped-signature:critical", "missing"},
 		{&receiver{scheme: "github", optional: true}, probed, "stripped-signature:critical", "X-Hub-Signature-256"},

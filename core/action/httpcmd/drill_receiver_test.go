@@ -25,15 +25,16 @@ const (
 type receiver struct {
 	scheme string
 
-	unverified bool // it checks no signature
-	optional   bool // it checks a signature only if there is one
-	rewrites   bool // it checks the signature over JSON that it has written again
-	undated    bool // it does not check the date
-	forgetful  bool // it knows no repeat
-	racy       bool // it looks a request up, and stores it later
-	byHeaderID bool // it knows a repeat by the id in a header, signed or not
-	byEventID  bool // it knows a repeat by a field that no drill renews
-	byURL      bool // it knows a repeat by its URL too
+	unverified  bool // it checks no signature
+	optional    bool // it checks a signature only if there is one
+	rewrites    bool // it checks the signature over JSON that it has written again
+	undated     bool // it does not check the date
+	forgetful   bool // it knows no repeat
+	racy        bool // it looks a request up, and stores it later
+	byHeaderID  bool // it knows a repeat by the id in a header, signed or not
+	byEventID   bool // it knows a repeat by a field that no drill renews
+	bySignature bool // it knows a repeat by the text of Stripe-Signature
+	byURL       bool // it knows a repeat by its URL too
 
 	silent    bool          // it answers a bad request with 200 as well
 	duplicate int           // its answer to one, if not 200
@@ -56,6 +57,7 @@ func (h *receiver) proof(r *http.Request, body string) (got, want, date, id stri
 	switch h.scheme {
 	case "stripe":
 		date, got, _ = strings.Cut(strings.TrimPrefix(get("Stripe-Signature"), "t="), ",v1=")
+		got, _, _ = strings.Cut(got, ",")
 		var event struct{ ID string }
 		_ = json.Unmarshal([]byte(body), &event)
 		return got, fmt.Sprintf("%x", mac(date+"."+body)), date, event.ID
@@ -100,6 +102,8 @@ func (h *receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		id = r.Header.Get("X-GitHub-Delivery") + r.Header.Get("X-Shopify-Webhook-Id")
 	case h.byEventID:
 		id = fmt.Sprint(event["event_id"])
+	case h.bySignature:
+		id = r.Header.Get("Stripe-Signature")
 	case h.byURL:
 		id += r.RequestURI
 	}

@@ -250,7 +250,10 @@ func TestTheSentenceCountsWhatWasTriedAndWhatCouldNotBe(t *testing.T) {
 func TestNoServiceRunsARequestMoreOftenThanTheWarningSays(t *testing.T) {
 	t.Parallel()
 	_, keys := keyFile(t)
-	for _, flags := range []string{"", "--key=k", "--only=replay", "--only=race --probe=/state", "--key=k --only=other-key"} {
+	for _, flags := range []string{
+		"", "--key=k", "--only=replay", "--only=race --probe=/state", "--key=k --only=other-key",
+		"--key=k --scheme=github", "--key=k --scheme=slack --only=race", "--key=k --scheme=stripe --only=changed-query",
+	} {
 		// These answers lead the drills along their longest ways, and every request runs.
 		for _, later := range []int{http.StatusOK, http.StatusConflict, http.StatusInternalServerError} {
 			service := &shop{take: func(r *http.Request, orders int) (int, bool) {

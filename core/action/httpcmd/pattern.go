@@ -81,11 +81,6 @@ func (p *pattern) signed(key *security.Key) drill.Maker {
 	return p.awaitingNewDate(p.maker(p.protocol.Fresh(), key))
 }
 
-// forged is signed with a secret that the server does not have.
-func (p *pattern) forged(key *security.Key) drill.Maker {
-	return p.awaitingNewDate(p.maker(p.protocol.Forge, key))
-}
-
 func (p *pattern) maker(sign demo.SignFunc, key *security.Key) drill.Maker {
 	return func() (*security.SignedRequest, error) {
 		now, err := p.serverTime(p.request)
