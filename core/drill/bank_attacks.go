@@ -174,6 +174,9 @@ func (b *bankRun) strippedSignature(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := b.readSeal(ctx, held); err != nil {
+		return "", err
+	}
 	held.Header, held.Body = http.Header{"Content-Type": held.Header["Content-Type"]}, []byte(transfer(stolenAmount))
 	return b.attack(ctx, copied("no seal"), held,
 		"A transfer was stripped of its signature and raised to %d", stolenAmount)
@@ -222,7 +225,7 @@ const stagingName = "staging"
 // otherService signs for staging, and replays to production, which accepts the
 // same key but has a cache of its own.
 func (b *bankRun) otherService(ctx context.Context) (string, error) {
-	staging, err := b.serveStaging(ctx)
+	staging, err := b.serveNothing(ctx, "")
 	if err != nil {
 		return "", err
 	}

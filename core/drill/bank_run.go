@@ -72,9 +72,9 @@ func (b *bankRun) serve(ctx context.Context, publicOrigin string) (string, error
 	return b.listen(ctx, b.memory, publicOrigin, withPreviews(b.bank))
 }
 
-// serveStaging starts a server with the same key and a memory of its own. It holds no money.
-func (b *bankRun) serveStaging(ctx context.Context) (string, error) {
-	return b.listen(ctx, newMemory(b.clock), "", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+// serveNothing is serve for a server with the same key, a memory of its own and no money.
+func (b *bankRun) serveNothing(ctx context.Context, publicOrigin string) (string, error) {
+	return b.listen(ctx, newMemory(b.clock), publicOrigin, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 }
 
 func (b *bankRun) listen(ctx context.Context, m memory, publicOrigin string, logic http.Handler) (string, error) {

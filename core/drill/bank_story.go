@@ -83,6 +83,21 @@ func (b *bankRun) send(ctx context.Context, e stage.Event, r *request) answer {
 	return b.record(e, r, func() []answer { return []answer{send(ctx, b.transport, r)} })[0]
 }
 
+// readSeal has a server without money tell the date and nonce of the request that
+// was just intercepted, for a story in which no copy will show them.
+func (b *bankRun) readSeal(ctx context.Context, held *request) error {
+	reader, err := b.serveNothing(ctx, b.origin)
+	if err != nil {
+		return err
+	}
+	got := send(ctx, b.transport, redirect(held, b.origin, reader))
+	if trace := b.recording.answers([]answer{got})[0].Trace; trace != nil {
+		label := &b.recording.events[len(b.recording.events)-1].Request
+		label.Dated, label.Nonce, label.Covered = trace.Created, trace.Nonce, trace.Covered
+	}
+	return got.failure
+}
+
 // copied is the event of a copy that differs as change says, or not at all.
 func copied(change string) stage.Event { return stage.Event{Kind: stage.Copy, Change: change} }
 

@@ -84,6 +84,9 @@ func checkStory(t *testing.T, o Outcome) {
 	if moved != o.Lost || last.Kind != stage.Copy && last.Kind != stage.Forgery {
 		t.Errorf("%s ends with %+v, but it lost %d", o.Story.Title, last, o.Lost)
 	}
+	if held := o.Story.Events[1]; o.Name == StrippedSignature && o.Scheme == demo.Standard && held.Request.Nonce == "" {
+		t.Errorf("the request that loses its seal is shown without one: %+v", held)
+	}
 	for _, a := range last.Answers {
 		if (a.Trace == nil) != (o.Scheme == demo.Off) || (a.Outcome == stage.Ran) != (codeOf(a.Trace) == "") {
 			t.Errorf("%s has the answer %+v", o.Story.Title, a)

@@ -102,7 +102,7 @@ func (s *Scoreboard) paint(p *painter, g grid) {
 func (s *Scoreboard) paintColumn(p *painter, g grid, column int) {
 	var run, lost int
 	for row := range s.Attacks {
-		score, ran := s.Scores[Cell{row, column}]
+		score := s.Scores[Cell{row, column}]
 		fill, words := p.panel(), p.small()
 		switch score.Outcome {
 		case Ran:
@@ -112,7 +112,7 @@ func (s *Scoreboard) paintColumn(p *painter, g grid, column int) {
 			fill, words.Colour = p.Wash(held), p.Ink(held)
 		case Unknown:
 		}
-		if ran {
+		if score.Outcome != Unknown {
 			run++
 		}
 		box := g.box(Cell{row, column}).Grown(-2)
