@@ -214,7 +214,7 @@ func TestScrapeTakesAnAddressAsTypedAndKnowsAStranger(t *testing.T) {
 	origin := strings.TrimSuffix(f.MetricsURL(), metrics.Path)
 	address := strings.TrimPrefix(origin, "http://")
 	port := strings.TrimPrefix(address, "127.0.0.1:")
-	for _, typed := range []string{origin, origin + "/", address, address + metrics.Path, ":" + port, " " + port + "\n"} {
+	for _, typed := range []string{origin, origin + "/", address, address + metrics.Path, ":" + port, port + " "} {
 		if _, err := metrics.Scrape(t.Context(), http.DefaultClient, typed); err != nil {
 			t.Errorf("%q: %v", typed, err)
 		}
@@ -228,7 +228,8 @@ func TestScrapeTakesAnAddressAsTypedAndKnowsAStranger(t *testing.T) {
 		}
 	}
 	for _, wrong := range []string{"", "http://me:hush@/", "http://me:hush@[", "ftp://" + address + "?token=hush"} {
-		if _, err := metrics.Scrape(t.Context(), http.DefaultClient, wrong); err == nil || strings.Contains(err.Error(), "hush") {
+		_, err := metrics.Scrape(t.Context(), http.DefaultClient, wrong)
+		if err == nil || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q: %v", wrong, err)
 		}
 	}

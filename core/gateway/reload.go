@@ -14,7 +14,7 @@ import (
 // Files reads again what a running [Server] can take anew. A nil function leaves
 // its part as it is. Their errors are logged, so they must quote no secret.
 type Files struct {
-	Keys        func() (*security.KeySet, error) // only for the standard guard
+	Keys        func() (*security.KeySet, error) // only the standard guard asks for them
 	Rules       func() (*rules.Rules, error)
 	Certificate func() (*tls.Certificate, error) // only for a server that began with one
 }
@@ -24,7 +24,7 @@ type Files struct {
 // rules must not keep a revoked key alive.
 func (s *Server) Reload(files Files) {
 	f := &s.inForce
-	if files.Keys != nil {
+	if files.Keys != nil && f.guard != nil {
 		reload(f, "keys", files.Keys, f.setKeys)
 	}
 	if files.Rules != nil {

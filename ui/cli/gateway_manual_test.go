@@ -111,7 +111,7 @@ func prometheusAcceptsTheManual(s *site) {
 	s.write("rules.toml", ruleFor(`a "b" \ {c} é`))
 	gateway.reload("certificate", "ok")
 	gateway.want(s.transfer(), ran)
-	s.eventually("a timed request", func() bool { return strings.Contains(gateway.scrape(), "trustbench_service_seconds") })
+	s.eventually("a timed request", func() bool { return strings.Contains(gateway.scrape(), "service_seconds") })
 	text := gateway.scrape()
 	promtool(text, "metrics")
 

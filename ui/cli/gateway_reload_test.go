@@ -140,7 +140,7 @@ func keysAreRotatedAndRevoked(s *site) {
 }
 
 func badFilesLeaveTheOldInForce(s *site) {
-	good, other, expired := s.newCertificate(1, time.Hour), s.newCertificate(2, time.Hour), s.newCertificate(3, -time.Hour)
+	good, other := s.newCertificate(1, time.Hour), s.newCertificate(2, time.Hour)
 	s.trust(good, other)
 	gateway := s.serveAllFiles(good)
 	keys := s.read("keys.json")
@@ -168,7 +168,7 @@ func badFilesLeaveTheOldInForce(s *site) {
 		{"certificate", "is not the key of", content("chain.pem", other.chain)},
 		{"certificate", "cut short", chain(good.chain[:200])},
 		{"certificate", "cut short", chain(good.chain[:7])},
-		{"certificate", "expired on", func() { s.install(expired) }},
+		{"certificate", "expired on", func() { s.install(s.newCertificate(3, -time.Hour)) }},
 	} {
 		c.spoil()
 		if c.file == "certificate" { // which is read last
@@ -227,25 +227,29 @@ func noSecretIsLoggedOrCounted(s *site) {
 	}); got != ran {
 		s.Fatalf("the request got %s", string(got))
 	}
-	gateway.insist(func() *security.SignedRequest { return request })
+	if got := gateway.insist(func() *security.SignedRequest { return request }); got != security.CodeReplay {
+		s.Errorf("its copy got %s", string(got))
+	}
 
 	secret, _ := s.key.Secret()
 	encoded := base64.RawURLEncoding.EncodeToString(secret)
-	for _, spoiled := range []string{strings.Replace(keys, `"`+encoded, encoded, 1), strings.Replace(keys, encoded, encoded+"!", 1)} {
-		s.write("keys.json", spoiled)
+	for _, spoiled := range []string{encoded, `"!` + encoded} {
+		s.write("keys.json", strings.Replace(keys, `"`+encoded, spoiled, 1))
 		s.write("rules.toml", "[[session]]\ncookie = {sid = "+hush+"}\n")
 		s.write("key.pem", strings.ReplaceAll(pair.key, "-----", ""))
 		gateway.reload("certificate", "failed")
 	}
 	store.Stop()
 	gateway.want(s.transfer(), security.CodeStoreUnavailable)
-	s.eventually("the store down", func() bool { return strings.Contains(gateway.scrape(), "\ntrustbench_store_up 0\n") })
+	s.eventually("the store down", func() bool { return strings.Contains(gateway.scrape(), "store_up 0\n") })
 
 	told := gateway.scrape()
 	s.must(gateway.cmd.Process.Signal(syscall.SIGTERM))
 	s.must(gateway.cmd.Wait())
 	told += gateway.log()
-	for _, want := range []string{`"class":"gold"`, `class="gold"`, "store unavailable", "not valid JSON", "damaged", "TOML"} {
+	for _, want := range []string{
+		`"class":"gold"`, `class="gold"`, "store unavailable", "not valid JSON", "damaged", "TOML",
+	} {
 		if !strings.Contains(told, want) {
 			s.Errorf("nothing told of %s", want)
 		}

@@ -187,8 +187,8 @@ func (s *Serve) keys(env *action.Env) (*security.KeySet, error) {
 	case len(use.Known) > 0:
 		return keys, nil
 	case len(use.TooShort) > 0:
-		return nil, fmt.Errorf("%s: it holds no usable key, since the standard scheme takes no secret of under 32 bytes, "+
-			"such as %q; add one with http keygen", name, use.TooShort[0])
+		return nil, fmt.Errorf("%s: it holds no usable key, since the standard scheme takes no secret "+
+			"of under 32 bytes, such as %q; add one with http keygen", name, use.TooShort[0])
 	default:
 		return nil, fmt.Errorf("%s: it holds no usable key; add one with http keygen", name)
 	}

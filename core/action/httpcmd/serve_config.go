@@ -95,11 +95,12 @@ func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
 // cutShort reports whether PEM text begins a block that it does not finish.
 // crypto/tls passes over one, and would serve a chain that no client can follow.
 func cutShort(text []byte) bool {
-	unread := bytes.Count(text, []byte("-----BEGIN"))
+	const begin = "-----BEGIN"
+	unread := bytes.Count(text, []byte(begin))
 	block, rest := pem.Decode(text)
 	for ; block != nil; block, rest = pem.Decode(rest) {
 		unread--
 	}
-	tail := bytes.TrimSpace(rest)
-	return unread > 0 || len(tail) > 0 && bytes.HasPrefix([]byte("-----BEGIN"), tail)
+	tail := string(bytes.TrimSpace(rest))
+	return unread > 0 || tail != "" && tail == begin[:min(len(tail), len(begin))]
 }

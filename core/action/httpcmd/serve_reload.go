@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/gateway"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/rules"
@@ -16,9 +15,7 @@ import (
 
 // files returns what SIGHUP reads again.
 func (s *Serve) files(env *action.Env) (f gateway.Files) {
-	if s.Scheme == demo.Standard {
-		f.Keys = func() (*security.KeySet, error) { return s.reloadKeys(env) }
-	}
+	f.Keys = func() (*security.KeySet, error) { return s.reloadKeys(env) }
 	if s.Rules != "" {
 		f.Rules = func() (*rules.Rules, error) { return s.reloadRules(env) }
 	}

@@ -13,7 +13,8 @@ import (
 
 func fullState() State {
 	return State{StoreUp: true, Keys: 3, CertificateExpires: time.Unix(1_900_000_000, 0), Queue: Queue{
-		Policy: scheduling.Adaptive, Workers: 4, Capacity: 5, Timeout: 1001 * time.Millisecond, Running: 2, Overloaded: true,
+		Policy: scheduling.Adaptive, Workers: 4, Capacity: 5, Timeout: 1001 * time.Millisecond,
+		Running: 2, Overloaded: true,
 		Classes: []Class{{Name: `a "b" \ é`, Level: 0.3, Counts: scheduling.Counts{
 			Arrived: 2_000_000_010, Served: 2_000_000_000, TimedOut: 1, Rejected: 2, Cancelled: 3, Left: 4,
 		}}},
