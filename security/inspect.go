@@ -49,7 +49,7 @@ func (o Offer) Verify(key *Key) error {
 	switch {
 	case key.TooShort():
 		return key.errTooShort()
-	case !key.canVerify():
+	case !key.MayVerify():
 		return fmt.Errorf("key %q cannot check a signature: its key_ops leave out verify", key.id)
 	}
 	message, err := o.request.message()

@@ -114,6 +114,9 @@ func (k *Key) Algorithm() Algorithm { return k.algorithm }
 // CanSign reports whether the key has its private part, and its key_ops allow signing.
 func (k *Key) CanSign() bool { return k.sign != nil }
 
+// MayVerify reports whether the key's key_ops allow verifying.
+func (k *Key) MayVerify() bool { return k.verify != nil }
+
 // Secret returns the bytes of an HMAC key, and false for any other.
 func (k *Key) Secret() ([]byte, bool) {
 	secret, ok := k.material.([]byte)

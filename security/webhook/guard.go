@@ -218,7 +218,7 @@ func (j *judgement) checkProof(p Proof) error {
 		j.trace.Base = j.scheme.shown(p)
 	}
 	for _, key := range j.config.Keys.Keys() {
-		if secret, err := j.scheme.secret(key); err == nil && j.scheme.matches(p, secret) {
+		if secret, err := j.scheme.secret(key); err == nil && key.MayVerify() && j.scheme.matches(p, secret) {
 			j.trace.KeyID = key.ID()
 			note(j.proof(), "key", key.ID())
 			return nil

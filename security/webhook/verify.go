@@ -79,6 +79,9 @@ func (s *Scheme) Verify(r *security.SignedRequest, key *security.Key) error {
 	if err != nil {
 		return err
 	}
+	if !key.MayVerify() {
+		return fmt.Errorf("key %q cannot check a signature: its key_ops leave out verify", key.ID())
+	}
 	p, err := s.Proof(r)
 	if err == nil && !s.matches(p, secret) {
 		return refuse(security.CodeBadSignature, "%v", security.CodeBadSignature)

@@ -43,6 +43,7 @@ func (p *loadPage) start() {
 	loadDraft.remember(p.desk.Prefs, p.editor.draft())
 	test := *p.test
 	test.URL, test.Key, test.RequestFlags = p.editor.flags()
+	test.Scheme = p.server.scheme
 	p.announce(&test)
 	run(p.page, &test, func(report *httpcmd.LoadReport) { p.results.show(report.View()) }, nil)
 }

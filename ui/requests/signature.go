@@ -84,7 +84,10 @@ func (s *signatureView) ask() {
 
 func (c *console) checkSignature(ask *httpcmd.History) {
 	run(c.page, ask, func(result action.Result) {
-		c.transcript.signature.showCheck(result.(*httpcmd.StoredRequest).Signature)
+		checked := result.(*httpcmd.StoredRequest).Signature
+		if c.transcript.signature.showCheck(checked); !result.View().Failed {
+			c.editor.keys.choose(ask.Keys, ask.Key) // so that Send signs as the request's sender did
+		}
 	}, nil)
 }
 

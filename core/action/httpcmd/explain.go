@@ -28,7 +28,7 @@ type Explanation struct {
 	Scheme  demo.Scheme `json:"scheme"`
 	Over    string      `json:"over,omitempty"` // a webhook scheme's template
 	Created time.Time   `json:"created,omitzero"`
-	// Covers and Open share out method, host, path, query, body, time and id. Under
+	// Covers and Open share out body, time, id, method, host, path and query. Under
 	// the standard scheme, a query or a body that is not there is in neither.
 	Covers      []string `json:"covers"`
 	Open        []string `json:"open"`

@@ -19,13 +19,13 @@ type requestPart struct {
 
 func requestParts() []requestPart {
 	return []requestPart{
+		{security.PartBody, "body", "A copy can say anything."},
+		{security.PartDate, "time", "A copy never gets old."},
+		{security.PartNonce, "id", "There is none to tell a copy by."},
 		{security.PartMethod, "method", "A copy can use another method."},
 		{security.PartHost, "host", "A copy is as good at any other server with this secret."},
 		{security.PartPath, "path", "A copy is as good at any other endpoint with this secret."},
 		{security.PartQuery, "query", "A query can be added or changed."},
-		{security.PartBody, "body", "A copy can say anything."},
-		{security.PartDate, "time", "A copy never gets old."},
-		{security.PartNonce, "id", "There is none to tell a copy by."},
 	}
 }
 
