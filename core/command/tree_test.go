@@ -18,7 +18,7 @@ func TestEveryFieldThatNamesAFileHasAPathTag(t *testing.T) {
 		t.Fatal(err)
 	}
 	fileWord := regexp.MustCompile(`(?i)^(\w*file|path|dir|folder|csv|sidecar|trace|parent)(\.\w+)?$`)
-	roles, checked := []PathRole{PathIn, PathOut, PathName, PathBody, PathKeys, PathAt}, 0
+	roles, checked := []PathRole{PathIn, PathOut, PathName, PathBody, PathKeys, PathAt, pathTOML}, 0
 	for _, leaf := range parser.Model.Leaves(false) {
 		check := func(shownAs string, value *kong.Value) {
 			if !fileWord.MatchString(shownAs) && !value.Tag.Has("path") {

@@ -68,6 +68,9 @@ func (g *switchingGuard) newGuard(s settings) (gateway.Guard, error) {
 	}
 	keys := new(security.KeySet)
 	for _, id := range slices.Sorted(maps.Keys(s.keys)) {
+		if s.keys[id].TooShort() && s.scheme.Webhook == nil { // it is kept for when a webhook scheme is chosen
+			continue
+		}
 		if err := keys.Add(s.keys[id]); err != nil {
 			return nil, err
 		}

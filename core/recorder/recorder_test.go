@@ -218,7 +218,7 @@ func TestASchemesFileIsCarriedAndItsNameIsNoPath(t *testing.T) {
 	entries, _ := u.Entries()
 	_, path, written := u.save(entries)
 	if !strings.Contains(written, "Acme-Signature") || strings.Contains(written, filepath.ToSlash(u.home)) ||
-		!strings.Contains(written, "--scheme=github") {
+		!strings.Contains(written, "--scheme github") {
 		t.Fatal(written)
 	}
 	u.must(os.Remove(filepath.Join(u.home, "acme.toml")))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill/load"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
@@ -43,7 +44,9 @@ func (p *loadPage) start() {
 	loadDraft.remember(p.desk.Prefs, p.editor.draft())
 	test := *p.test
 	test.URL, test.Key, test.RequestFlags = p.editor.flags()
-	test.Scheme = p.server.scheme
+	if p.server.scheme != demo.Standard {
+		test.Scheme = p.server.scheme
+	}
 	p.announce(&test)
 	run(p.page, &test, func(report *httpcmd.LoadReport) { p.results.show(report.View()) }, nil)
 }
