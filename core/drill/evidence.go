@@ -99,6 +99,9 @@ func (s Service) story(d Drill, trials []trial) stage.Story {
 			continue // another value of the same header, with the same fate
 		}
 		story.Events = append(story.Events, event)
+		if d.Name == Race {
+			break // what follows only counts its runs, and would crowd it off the stage
+		}
 	}
 	return story
 }

@@ -26,7 +26,7 @@ type Drill struct {
 	RequestFlags
 	Key        string        `placeholder:"ID" help:"Sign the requests to your service with this key. Without it they go unsigned."`
 	Probe      string        `secret:"" placeholder:"URL" help:"A GET that shows your service's state, to judge by in place of its answers."`
-	ProbeField string        `placeholder:"PATH" help:"Compare only this part of the probe's JSON, such as stats.orders, where the rest changes by itself."`
+	ProbeField string        `placeholder:"JSON-PATH" help:"Compare only this part of the probe's JSON, such as stats.orders, where the rest changes by itself."`
 	ProbeWait  time.Duration `placeholder:"D" help:"Wait D after each request before asking the probe, where the state changes late."`
 	Wait       time.Duration `placeholder:"D" help:"Have late-replay wait D and send a real copy. Without it, and with a key, it sends a backdated request."`
 	Yes        bool          `help:"Do not ask before sending real copies, each of which may run. The race alone sends 20."`
