@@ -21,7 +21,8 @@ func TestAJournalForgetsTheOldestAndKeepsAStorysFirstEvent(t *testing.T) {
 		t.Error("the oldest request is still kept")
 	}
 	story, _ := j.Story(2)
-	if events := story.Events; len(events) != mostEvents || events[0].Kind != stage.Original || events[mostEvents-1].At != last {
+	events := story.Events
+	if len(events) != mostEvents || events[0].Kind != stage.Original || events[mostEvents-1].At != last {
 		t.Errorf("the story is %+v", events)
 	}
 }

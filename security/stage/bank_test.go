@@ -1,6 +1,7 @@
 package stage_test
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -39,7 +40,8 @@ func must[T any](value T, err error) T {
 // newBank takes "off", "paper", "standard" or the name of a webhook scheme. The window is 10 seconds.
 func newBank(t *testing.T, scheme string) *bank {
 	b := &bank{t: t, now: time.Date(2030, 1, 2, 12, 0, 0, 0, time.UTC), balance: 1000, flush: func() {}}
-	now, key, keys := func() time.Time { return b.now }, must(security.GenerateKey("k", security.HMACSHA256)), new(security.KeySet)
+	now := func() time.Time { return b.now }
+	key, keys := must(security.GenerateKey("k", security.HMACSHA256)), new(security.KeySet)
 	if err := keys.Add(key); err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +89,7 @@ func (b *bank) event(kind stage.Kind, amount int64, sendings int) *bank {
 		Balance: &stage.Balance{Before: b.balance},
 	}
 	for range sendings {
-		r := httptest.NewRequestWithContext(b.t.Context(), b.kept.Method, b.kept.URL, strings.NewReader(string(b.kept.Body)))
+		r := httptest.NewRequestWithContext(b.t.Context(), b.kept.Method, b.kept.URL, bytes.NewReader(b.kept.Body))
 		r.Header = b.kept.Header.Clone()
 		w, outcome := httptest.NewRecorder(), stage.Refused
 		b.wrap(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -102,7 +104,8 @@ func (b *bank) event(kind stage.Kind, amount int64, sendings int) *bank {
 }
 
 func (b *bank) signed(skew time.Duration) *bank {
-	r := must(http.NewRequestWithContext(b.t.Context(), http.MethodPost, "http://bank.test/transfer", strings.NewReader(`{"id":"evt_7f3a","amount":10}`)))
+	body := strings.NewReader(`{"id":"evt_7f3a","amount":10}`)
+	r := must(http.NewRequestWithContext(b.t.Context(), http.MethodPost, "http://bank.test/transfer", body))
 	b.kept = must(b.sign(r, b.now.Add(skew)))
 	return b
 }

@@ -96,8 +96,8 @@ func (p *painter) bars(current int, arrived bool) {
 		a.left = p.area.Min.X + margin + mergeWidth + 12 + barLabelWidth
 	}
 	for _, gap := range l.gaps {
-		band := scene.Between(scene.Pt(a.x(gap.from), p.bottom+validY-barHeight+3), scene.Pt(a.x(gap.until), p.bottom+axisY-2))
-		band.Max.X = max(band.Max.X, band.Min.X+2)
+		const top = validY - barHeight + 3
+		band := scene.Rt(a.x(gap.from), p.bottom+top, max(a.x(gap.until)-a.x(gap.from), 2), axisY-2-top)
 		p.Fill(scene.Box{Rect: band}, scene.Mix(p.Background, p.Inks[attacker], 0.25))
 	}
 	names := style{Font: scene.Font{Size: bodySize}, Colour: p.Text}.aligned(scene.Right)
@@ -165,7 +165,8 @@ func (p *painter) bar(a axis, s span, y float64, colour color.RGBA, words string
 	box.Max.X = max(box.Max.X, box.Min.X+3)
 	p.Fill(scene.Box{Rect: box, Radius: 4}, colour)
 	if s.until.Sub(a.zero) > a.length {
-		p.Fill(scene.Polygon{{X: box.Max.X - 4, Y: box.Min.Y}, {X: box.Max.X + 12, Y: y}, {X: box.Max.X - 4, Y: box.Max.Y}}, colour)
+		base := box.Max.X - 4
+		p.Fill(scene.Polygon{{X: base, Y: box.Min.Y}, {X: base + 16, Y: y}, {X: base, Y: box.Max.Y}}, colour)
 	}
 	text := p.bold(smallSize, p.Background)
 	if p.Width(words, text.Font)+16 > box.Max.X-box.Min.X {

@@ -22,7 +22,7 @@ func (p *painter) card(r *row, line float64) {
 		action += " (the copy)"
 	}
 	plain := style{Font: scene.Font{Size: smallSize}, Colour: ink}
-	if p.closed && request.Covered == 0 && request.Dated.IsZero() && request.Nonce == "" { // nothing is known of its seal
+	if p.closed && request.Covered == 0 && request.Dated.IsZero() && request.Nonce == "" { // its seal is not known
 		box := scene.Rt(x, y+cardHeight-fieldHeight-4, cardWidth, fieldHeight+4)
 		p.Frame(box, 5, p.Background, scene.Pen{Colour: p.Inks[r.colour()], Width: 1.3})
 		p.write(action, scene.Pt(x+8, box.Middle().Y), p.bold(bodySize, ink), cardWidth-14)
@@ -31,7 +31,8 @@ func (p *painter) card(r *row, line float64) {
 	p.field(r, scene.Rt(x, y, cardWidth, fieldHeight), action, request.actionParts(), p.bold(bodySize, ink))
 	y += fieldHeight + 2
 	p.field(r, scene.Rt(x, y, dateWidth, fieldHeight), request.date(), security.PartDate, plain)
-	p.field(r, scene.Rt(x+dateWidth+2, y, cardWidth-dateWidth-2, fieldHeight), request.nonce(), security.PartNonce, plain)
+	x += dateWidth + 2
+	p.field(r, scene.Rt(x, y, cardWidth-dateWidth-2, fieldHeight), request.nonce(), security.PartNonce, plain)
 }
 
 // field draws one part of a request: filled and locked if the seal covers it, and otherwise empty and dashed.

@@ -42,7 +42,7 @@ type Diagram struct {
 type row struct {
 	Event
 	waited time.Duration // only of a wait, which has no event but its At
-	kept   int           // the row of the customer's request that it is about, or -1
+	kept   int           // the row of the request that it is about, or -1
 
 	from, to lane
 	copied   bool         // a later row is a copy of it
@@ -73,7 +73,7 @@ func NewDiagram(s Story) *Diagram {
 	d := &Diagram{title: s.Title, closed: s.Closed, id: maphash.MakeSeed()}
 	kept := -1
 	for _, e := range s.Events {
-		if e.Kind == Original || e.Kind == Intercepted {
+		if e.Kind == Original || e.Kind == Intercepted || e.Kind == Forgery && kept < 0 {
 			kept = len(d.rows)
 		} else if kept >= 0 {
 			d.addWait(kept, e.At)
@@ -83,7 +83,7 @@ func NewDiagram(s Story) *Diagram {
 	var clock time.Duration
 	for i := range d.rows {
 		r := &d.rows[i]
-		if i == r.kept && !r.Request.Dated.IsZero() && r.Request.Nonce != "" {
+		if i == r.kept && !r.hostile() && !r.Request.Dated.IsZero() && r.Request.Nonce != "" {
 			r.picks = s.Seed.Picks(paper.Timestamp(r.Request.Dated), r.Request.Nonce)
 		}
 		if r.waited > 0 {

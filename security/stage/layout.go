@@ -4,7 +4,7 @@ import "github.com/trustbench/trustbench/internal/scene"
 
 // The least room that a diagram takes, and the room in which it looks best.
 const (
-	leastWidth, leastHeight = 980, 330
+	leastWidth, leastHeight = 980, 342
 	IdealWidth, IdealHeight = 1000, 410
 )
 

@@ -31,7 +31,8 @@ func (d *Diagram) memory(kept, before int) (spans []span) {
 	nonce := d.rows[kept].Request.Nonce
 	for i := kept; i < before; i++ {
 		r := &d.rows[i]
-		if trace := r.trace(); trace != nil && !trace.RememberedUntil.IsZero() && (nonce == "" || trace.Nonce == nonce) {
+		trace := r.trace()
+		if trace != nil && !trace.RememberedUntil.IsZero() && (nonce == "" || trace.Nonce == nonce) {
 			spans = append(spans, span{r.At, trace.RememberedUntil})
 		}
 		for j := range spans {
@@ -52,6 +53,9 @@ func (d *Diagram) lifetime(kept, before int) lifetime {
 		l.valid = span{l.sent, l.sent.Add(forever)}
 	} else if trace != nil && !trace.ValidUntil.IsZero() {
 		l.valid, l.expires = span{latest(l.sent, trace.ValidFrom), trace.ValidUntil}, true
+		if age := l.sent.Sub(trace.Created); age > 0 && age < time.Second { // a date in whole seconds is not late
+			l.valid.from = trace.Created
+		}
 	}
 	l.remembers = guarded && (trace == nil || trace.Checks[newLane-timeLane].Verdict != security.Absent)
 	l.remembered = d.memory(kept, before)

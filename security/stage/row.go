@@ -132,7 +132,8 @@ func (p *painter) captions(r *row, y, head float64) {
 	p.card(r, y-r.spread())
 	under, hostile := y+15+r.spread(), p.bold(smallSize+0.5, p.Ink(attacker))
 	if r.hostile() {
-		p.write(r.deed(), scene.Pt(x, under), hostile, width-markRadius)
+		const outcomeRoom = 125
+		p.write(r.deed(), scene.Pt(x, under), hostile, max(width-markRadius, p.lanes[min(r.to, newLane)]-outcomeRoom-x))
 		return
 	}
 	if !p.closed || r.Request.Covered != 0 {
@@ -199,7 +200,8 @@ func (p *painter) outcome(r *row, y float64) {
 	}
 	p.pill(r.effect(), scene.Pt(bank, under), colour, r.harmful)
 	if ran > 1 {
-		p.label("ran "+times(ran), scene.Pt(bank, y-16-r.spread()), p.bold(bodySize, p.Ink(colour)).centred(), p.Background)
+		words := p.bold(bodySize, p.Ink(colour)).centred()
+		p.label("ran "+times(ran), scene.Pt(bank, y-16-r.spread()), words, p.Background)
 	}
 }
 
@@ -268,7 +270,8 @@ func (p *painter) mark(at scene.Point, hostile bool) {
 		return
 	}
 	p.Fill(disc, p.Inks[held])
-	p.Stroke(scene.Polyline{near(-4.5, 0.3), near(-1.3, 3.6), near(4.7, -3.5)}, scene.Pen{Colour: p.Background, Width: 2.3})
+	tick := scene.Polyline{near(-4.5, 0.3), near(-1.3, 3.6), near(4.7, -3.5)}
+	p.Stroke(tick, scene.Pen{Colour: p.Background, Width: 2.3})
 }
 
 // refusal draws a cross on a square, which differs from a pass in form as well as in sign.

@@ -41,37 +41,118 @@ func examples(t *testing.T) []example {
 	staging := newBank(t, "paper").pay(0).restart().replay()
 	staging.story.Events = slices.Delete(staging.story.Events, 1, 2)
 	staging.story.Events[0].Server, staging.story.Events[1].Server = "staging", "production"
+	forged := newBank(t, "paper").signed(0)
+	forged.kept.Header.Set("X-Checksum", "0")
+	forged.event(stage.Forgery, 500, 1)
 	return []example{
-		{"replay", newBank(t, "standard").pay(0).replay(),
-			[]string{"move 10", "dated 12:00:00", "the seal covers all of it", "1,000 to 990", "refused: seen before", "for 11 seconds"},
-			[]string{gap, "990 to 980", "seed"}},
-		{"late", newBank(t, "standard").pay(0).wait(125 * second).replay(),
-			[]string{"2 minutes 5 seconds later", "its date runs out", "forgets", "refused: too old"}, []string{gap}},
-		{"early", newBank(t, "standard").pay(8 * second), []string{"refused: dated in the future", "Not until it runs"}, []string{gap}},
-		{"clock ahead", newBank(t, "paper").pay(8 * second).wait(11 * second).replay(),
-			[]string{"dated 12:00:08", "sealed: only date, nonce", "11 seconds later", "forgets", "990 to 980", "for 18 seconds", "for 10 seconds", gap},
-			[]string{"its date runs out", "refused"}},
-		{"true clock", newBank(t, "paper").pay(0).wait(5 * second).replay(), []string{"refused: seen before"}, []string{gap, "forgets"}},
-		{"restart", newBank(t, "paper").pay(0).wait(4 * second).restart().wait(second).replay(),
-			[]string{"The cache restarts", "until the restart", "990 to 980", gap}, nil},
-		{"cautious restart", newBank(t, "standard").pay(0).restart().wait(5 * second).replay(),
-			[]string{"forgotten, so it is refused", "refused: it may have run before"}, []string{gap}},
-		{"raised", newBank(t, "paper").intercept().raise(),
-			[]string{"a rehearsal", "holds it back", "move 500", "changed: amount 10 to 500", "990 to 490"}, []string{"keeps a copy"}},
-		{"raised in vain", newBank(t, "standard").intercept().raise(), []string{"refused: the body is not the sealed one"}, []string{gap}},
-		{"stripped", newBank(t, "standard").intercept().strip(), []string{"the seal covers all of it", "no date", "refused: it has no seal"}, nil},
-		{"race lost", newBank(t, "paper").intercept().overlap(20),
-			[]string{"20 copies at once", "20 look up before one is stored", "ran 20 times", "990 to 790"}, nil},
-		{"race held", newBank(t, "standard").intercept().race(20), []string{"19 are refused", "990 to 980"}, []string{"ran "}},
+		{
+			"replay", newBank(t, "standard").pay(0).replay(),
+			[]string{
+				"move 10", "dated 12:00:00", "the seal covers all of it", "1,000 to 990",
+				"refused: seen before", "for 11 seconds",
+			},
+			[]string{gap, "990 to 980", "seed"},
+		},
+		{
+			"late", newBank(t, "standard").pay(0).wait(125 * second).replay(),
+			[]string{"2 minutes 5 seconds later", "its date runs out", "forgets", "refused: too old"},
+			[]string{gap},
+		},
+		{
+			"mid-second", newBank(t, "standard").wait(900 * time.Millisecond).pay(0),
+			[]string{"for 10 seconds"},
+			[]string{"for 9 seconds"},
+		},
+		{
+			"forged", forged,
+			[]string{"a key of its own", "refused: the seal does not match", "for 10 seconds"},
+			[]string{"seed"},
+		},
+		{
+			"early", newBank(t, "standard").pay(8 * second),
+			[]string{"refused: dated in the future", "Not until it runs"},
+			[]string{gap},
+		},
+		{
+			"clock ahead", newBank(t, "paper").pay(8 * second).wait(11 * second).replay(),
+			[]string{
+				"dated 12:00:08", "sealed: only date, nonce", "11 seconds later", "forgets",
+				"990 to 980", "for 18 seconds", "for 10 seconds", gap,
+			},
+			[]string{"its date runs out", "refused"},
+		},
+		{
+			"true clock", newBank(t, "paper").pay(0).wait(5 * second).replay(),
+			[]string{"refused: seen before"},
+			[]string{gap, "forgets"},
+		},
+		{
+			"restart", newBank(t, "paper").pay(0).wait(4 * second).restart().wait(second).replay(),
+			[]string{"The cache restarts", "until the restart", "990 to 980", gap},
+			nil,
+		},
+		{
+			"cautious restart", newBank(t, "standard").pay(0).restart().wait(5 * second).replay(),
+			[]string{"forgotten, so it is refused", "refused: it may have run before"},
+			[]string{gap},
+		},
+		{
+			"raised", newBank(t, "paper").intercept().raise(),
+			[]string{"a rehearsal", "holds it back", "move 500", "changed: amount 10 to 500", "990 to 490"},
+			[]string{"keeps a copy"},
+		},
+		{
+			"raised in vain", newBank(t, "standard").intercept().raise(),
+			[]string{"refused: the body is not the sealed one"},
+			[]string{gap},
+		},
+		{
+			"stripped", newBank(t, "standard").intercept().strip(),
+			[]string{"the seal covers all of it", "no date", "refused: it has no seal"},
+			nil,
+		},
+		{
+			"race lost", newBank(t, "paper").intercept().overlap(20),
+			[]string{"20 copies at once", "20 look up before one is stored", "ran 20 times", "990 to 790"},
+			nil,
+		},
+		{
+			"race held", newBank(t, "standard").intercept().race(20),
+			[]string{"19 are refused", "990 to 980"},
+			[]string{"ran "},
+		},
 		{"staging", staging, []string{"at staging", "at production", "by staging"}, nil},
-		{"off", newBank(t, "off").pay(0).replay(),
-			[]string{"Time: none", "Proof: none", "New: none", "nothing is sealed", "for ever", "never remembered", "990 to 980"}, nil},
-		{"github", newBank(t, "github").pay(0).wait(time.Hour).replay(),
-			[]string{"Time: none", "2 Proof", "sealed: only amount", "for ever", "for 3 days, by a nonce that is not sealed", gap}, nil},
-		{"slack", newBank(t, "slack").pay(0).replay(), []string{"New: none", "no nonce", "for 5 minutes", "never remembered", "990 to 980"}, nil},
-		{"stripe", newBank(t, "stripe").pay(0).replay(), []string{"nonce 7f3a", "refused: seen before"}, []string{gap, "none"}},
-		{"closed", newBank(t, "standard").pay(0).replay().closed(),
-			[]string{"Your service", "POST /transfer", "ran: 200 OK", "refused: 409 Conflict"}, []string{"Bank", "Proof", "valid", "sealed"}},
+		{
+			"off", newBank(t, "off").pay(0).replay(),
+			[]string{
+				"Time: none", "Proof: none", "New: none", "nothing is sealed", "for ever",
+				"never remembered", "990 to 980",
+			},
+			nil,
+		},
+		{
+			"github", newBank(t, "github").pay(0).wait(time.Hour).replay(),
+			[]string{
+				"Time: none", "2 Proof", "sealed: only amount", "for ever",
+				"for 3 days, by a nonce that is not sealed", gap,
+			},
+			nil,
+		},
+		{
+			"slack", newBank(t, "slack").pay(0).replay(),
+			[]string{"New: none", "no nonce", "for 5 minutes", "never remembered", "990 to 980"},
+			nil,
+		},
+		{
+			"stripe", newBank(t, "stripe").pay(0).replay(),
+			[]string{"nonce 7f3a", "refused: seen before"},
+			[]string{gap, "none"},
+		},
+		{
+			"closed", newBank(t, "standard").pay(0).replay().closed(),
+			[]string{"Your service", "POST /transfer", "ran: 200 OK", "refused: 409 Conflict"},
+			[]string{"Bank", "Proof", "valid", "sealed"},
+		},
 		{"closed race", newBank(t, "off").intercept().race(8).closed(), []string{"ran 8 times"}, []string{"look up"}},
 		{"unanswered", unanswered, []string{"500 Internal Server Error: did it run?"}, []string{"refused"}},
 	}
@@ -106,7 +187,7 @@ func TestTheGapIsShownExactlyWhenSomeCopyWouldRun(t *testing.T) {
 				}
 				said := strings.Join(texts(stage.NewDiagram(begin().story).Whole()), "\n")
 				if strings.Contains(said, "still valid") != runs {
-					t.Errorf("%s, %v ahead, restart %v: a copy runs: %v. It says:\n%s", scheme, skew, restart, runs, said)
+					t.Errorf("%s, %v ahead, restart %v: runs %v, but:\n%s", scheme, skew, restart, runs, said)
 				}
 			}
 		}
@@ -115,16 +196,17 @@ func TestTheGapIsShownExactlyWhenSomeCopyWouldRun(t *testing.T) {
 
 func TestNothingIsToldBeforeItHappens(t *testing.T) {
 	d := stage.NewDiagram(newBank(t, "paper").pay(8 * second).wait(11 * second).replay().story)
+	want := []string{"keeps a copy", "remembers", "1,000 to 990", "forgets", "the same bytes", "990 to 980"}
 	var order []string
 	for _, at := range d.Steps() {
 		said := strings.Join(texts(d.Scene(at, ideal(), scene.Light())), "\n")
-		for _, words := range []string{"990 to 980", "the same bytes", "forgets", "1,000 to 990", "remembers", "keeps a copy"} {
+		for _, words := range slices.Backward(want) { // so that two at once are out of order
 			if strings.Contains(said, words) && !slices.Contains(order, words) {
 				order = append(order, words)
 			}
 		}
 	}
-	if want := []string{"keeps a copy", "remembers", "1,000 to 990", "forgets", "the same bytes", "990 to 980"}; !slices.Equal(order, want) {
+	if !slices.Equal(order, want) {
 		t.Errorf("it tells %q", order)
 	}
 	if got := d.Elapsed(d.Length()); got != "11 seconds" || len(d.Marks()) != 2 {
@@ -135,7 +217,8 @@ func TestNothingIsToldBeforeItHappens(t *testing.T) {
 func TestTheSeedMergesLetterByLetter(t *testing.T) {
 	b := newBank(t, "paper").pay(0)
 	d, nonce := stage.NewDiagram(b.story), b.trace.Nonce
-	for n, want := range []string{"TTRTRR", "T2TRTRR", "T2T0RTRR", "T2T0R" + nonce[:1] + "TRR", "T2T0R" + nonce[:1] + "T3RR"} {
+	three := "T2T0R" + nonce[:1]
+	for n, want := range []string{"TTRTRR", "T2TRTRR", "T2T0RTRR", three + "TRR", three + "T3RR"} {
 		said := strings.Join(texts(d.Scene(d.Steps()[n], ideal(), scene.Light())), "")
 		if _, merged, _ := strings.Cut(said, "2030-01-02T12:00:00.000000"+nonce); !strings.HasPrefix(merged, want) {
 			t.Errorf("after %d letters, the seed and what it took are %q; want %q", n, merged, want)
@@ -170,7 +253,7 @@ func TestWhatATraceComparedIsNotDrawn(t *testing.T) {
 	b.trace.Checks[1].Values = []security.Value{{Name: "secret", Text: "secret"}}
 	b.story.Title = "A title"
 	said := texts(stage.NewDiagram(b.story).Titled())
-	if slices.ContainsFunc(said, func(s string) bool { return strings.Contains(s, "secret") || strings.Contains(s, b.trace.Nonce) }) ||
+	if all := strings.Join(said, "\n"); strings.Contains(all, "secret") || strings.Contains(all, b.trace.Nonce) ||
 		!slices.Contains(said, "A title") || !slices.Contains(said, stage.Legend) {
 		t.Errorf("it says %q", said)
 	}
@@ -183,7 +266,8 @@ func TestALongStoryKeepsItsOriginalAndItsLatestInSight(t *testing.T) {
 	}
 	d := stage.NewDiagram(b.story)
 	s := d.Scene(d.Length(), ideal(), scene.Light())
-	if said := texts(s); s.Size != ideal() || !slices.Contains(said, "1,000 to 990") || !slices.Contains(said, "700 to 690") ||
+	said := texts(s)
+	if s.Size != ideal() || !slices.Contains(said, "1,000 to 990") || !slices.Contains(said, "700 to 690") ||
 		!slices.Contains(said, "… 29 more events") {
 		t.Errorf("in %v it says %q", s.Size, said)
 	}

@@ -156,7 +156,7 @@ func (c *console) deliver(a action.Of[*httpcmd.Delivery]) {
 		}
 		c.showAnswered()
 		c.server.accounts.showDelivery(delivery)
-		if delivery.Balances == nil && !c.Drawer.Showing(historyPanel) { // another server's answer is all there is to see
+		if delivery.Balances == nil && !c.Drawer.Showing(historyPanel) { // another server shows no checks
 			c.Drawer.Open(responsePanel)
 		}
 	}, func() {

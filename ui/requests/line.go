@@ -30,7 +30,8 @@ func newRequestLine(edit *widgets.Button) *requestLine {
 	edit.Importance, edit.Icon = widget.LowImportance, theme.DocumentCreateIcon()
 	row := container.NewBorder(nil, nil, l.method, edit, l.rest)
 	gap := theme.InnerPadding()
-	l.content = container.NewStack(widgets.NewTint(), container.New(layout.NewCustomPaddedLayout(0, 0, gap, 1.5*gap), row))
+	padded := container.New(layout.NewCustomPaddedLayout(0, 0, gap, 1.5*gap), row)
+	l.content = container.NewStack(widgets.NewTint(), padded)
 	return l
 }
 

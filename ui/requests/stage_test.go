@@ -15,7 +15,8 @@ import (
 // drawn returns the texts that a stage shows now, a line each.
 func (v *stageView) drawn() string {
 	var all strings.Builder
-	_ = new(scene.Renderer).WriteSVG(io.Discard, v.draw(scene.Pt(1000, 900), scene.Light()).MapText(func(text string) string {
+	picture := v.draw(scene.Pt(1000, 900), scene.Light())
+	_ = new(scene.Renderer).WriteSVG(io.Discard, picture.MapText(func(text string) string {
 		all.WriteString(text + "\n")
 		return text
 	}))
@@ -86,8 +87,9 @@ func TestTheRequestLineFollowsTheEditorAndShowsNoSecret(t *testing.T) {
 	if line := words(b.console.line.content); !strings.Contains(line, `"amount": 10`) {
 		t.Errorf("the line says %q", line)
 	}
-	b.console.editor.set(history.Draft{Method: "PUT", URL: "https://shop.test/pay?key=hunter2", Body: `{"card": "hunter2"}`})
-	if line := words(b.console.line.content); !strings.Contains(line, "shop.test/pay") || strings.Contains(line, "hunter2") {
+	b.console.editor.set(history.Draft{Method: "PUT", URL: "https://shop.test/pay?key=hunter2", Body: "a=hunter2"})
+	line := words(b.console.line.content)
+	if !strings.Contains(line, "shop.test/pay") || strings.Contains(line, "hunter2") {
 		t.Errorf("the line says %q", line)
 	}
 	b.shows(b.console.player, "Bank", "Your service")

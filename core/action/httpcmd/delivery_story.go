@@ -128,7 +128,8 @@ func outline(entry history.Entry) stage.Request {
 func amountOf(entry history.Entry) int64 {
 	var transfer bank.Transfer
 	path, _, _ := strings.Cut(entry.Draft.URL, "?")
-	if entry.Signed.Method != http.MethodPost || path != "/transfer" || json.Unmarshal(entry.Signed.Body, &transfer) != nil {
+	if entry.Signed.Method != http.MethodPost || path != "/transfer" ||
+		json.Unmarshal(entry.Signed.Body, &transfer) != nil {
 		return 0
 	}
 	return transfer.Amount
@@ -148,8 +149,8 @@ func changeFrom(original, edited history.Entry) string {
 		differs bool
 		name    string
 	}{
-		{!bytes.Equal(was.Body, is.Body), body}, {was.Method != is.Method, "the method"}, {was.Host != is.Host, "the host"},
-		{oldPath != newPath, "the path"}, {oldQuery != newQuery, "the query"},
+		{!bytes.Equal(was.Body, is.Body), body}, {was.Method != is.Method, "the method"},
+		{was.Host != is.Host, "the host"}, {oldPath != newPath, "the path"}, {oldQuery != newQuery, "the query"},
 	} {
 		if part.differs {
 			changes = append(changes, part.name)

@@ -86,7 +86,7 @@ func TestACopyIsToldAfterItsOwnOriginal(t *testing.T) {
 	}
 	here, _ := env.Server.Journal().Story(3)
 	if there, original := copied.Journal().Story(3); original != 1 || len(there.Events) != 6 || len(here.Events) != 5 {
-		t.Errorf("the copy has %d events of request %d, and the server %d", len(there.Events), original, len(here.Events))
+		t.Errorf("the copy has %d events of request %d, not %d", len(there.Events), original, len(here.Events))
 	}
 }
 
