@@ -4,8 +4,10 @@ import "github.com/trustbench/trustbench/internal/scene"
 
 // The least room that a diagram takes, and the room in which it looks best.
 const (
-	leastWidth, leastHeight = 980, 342
-	IdealWidth, IdealHeight = 1000, 410
+	leastWidth  = 980
+	leastHeight = 342
+	IdealWidth  = 1000
+	IdealHeight = 410
 )
 
 const (

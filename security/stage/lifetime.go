@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/security"
@@ -97,7 +98,7 @@ func (d *Diagram) witness(kept int) (trace *security.Trace, guarded bool) {
 }
 
 func (l *lifetime) findGaps(from time.Time) {
-	closed := append(l.remembered[:len(l.remembered):len(l.remembered)], span{l.valid.until, l.valid.until})
+	closed := append(slices.Clone(l.remembered), span{l.valid.until, l.valid.until})
 	if l.distrusted.length() > 0 {
 		closed[len(closed)-1] = l.distrusted
 	}

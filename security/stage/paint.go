@@ -74,7 +74,7 @@ type painter struct {
 	*Diagram
 }
 
-func (d *Diagram) paint(c *scene.Canvas, palette scene.Palette, area scene.Rect, at time.Duration) *painter {
+func (d *Diagram) paint(c *scene.Canvas, palette scene.Palette, area scene.Rect, at time.Duration) {
 	current := d.current(at)
 	p := &painter{c, palette, d.layout(area, current), d}
 	arrived := current < 0 || at >= d.rows[current].end
@@ -104,7 +104,6 @@ func (d *Diagram) paint(c *scene.Canvas, palette scene.Palette, area scene.Rect,
 		p.row(current, at)
 		p.merge(current, at)
 	}
-	return p
 }
 
 // heads draws the lanes, and the boxes that name them.

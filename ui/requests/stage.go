@@ -60,9 +60,10 @@ func (v *stageView) playFrom(story stage.Story, done int) {
 	v.diagram, v.events = stage.NewDiagram(story), nil
 	for _, mark := range v.diagram.Marks() {
 		kind := frame.Milestone
-		if mark.Kind == stage.Copy || mark.Kind == stage.Forgery {
+		switch mark.Kind {
+		case stage.Copy, stage.Forgery:
 			kind = frame.Attack
-		} else if mark.Kind == stage.Restart {
+		case stage.Restart:
 			kind = frame.Fault
 		}
 		v.events = append(v.events, frame.Event{At: float64(mark.At.Milliseconds()), Kind: kind})
