@@ -108,7 +108,8 @@ func (p Protocol) NewGuard(c security.Config, memory Memory) (gateway.Guard, err
 			return nil, err
 		}
 		return paper.NewGuard(paper.Config{
-			Seed: seed, Cache: memory.Checksums, Window: c.Window, RoundTrip: PaperPause, Now: c.Now, Observe: c.Observe,
+			Seed: seed, Cache: memory.Checksums, Window: c.Window, RoundTrip: PaperPause,
+			Now: c.Now, Observe: c.Observe,
 		})
 	case Off:
 		return noGuard{security.TimeHandler(c.Now)}, nil

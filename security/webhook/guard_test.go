@@ -46,7 +46,7 @@ func TestTheTraceTellsWhatTheGuardWentBy(t *testing.T) {
 	r := newReceiver(t, scheme, must(security.NewSecretKey("old", []byte("another"))), secret("s"))
 	created := noon().Add(time.Minute).UTC()
 	signed := must(scheme.Sign(post(event), secret("s"), created))
-	r.gets(signed)
+	_ = r.gets(signed)
 	want := security.Facts{
 		Now: noon(), Created: created, ValidFrom: created.Add(-5 * time.Minute), ValidUntil: created.Add(5 * time.Minute),
 		RememberedUntil: noon().Add(5 * time.Minute), Covered: security.PartBody | security.PartDate | security.PartNonce,
@@ -61,7 +61,7 @@ func TestTheTraceTellsWhatTheGuardWentBy(t *testing.T) {
 		absent       int
 	}{{"github", event, 0}, {"slack", event, 2}, {"stripe", "{}", 2}} {
 		r := newReceiver(t, builtin(c.scheme), secret("s"))
-		r.gets(must(builtin(c.scheme).Sign(post(c.body), secret("s"), noon())))
+		_ = r.gets(must(builtin(c.scheme).Sign(post(c.body), secret("s"), noon())))
 		for i, check := range r.trace.Checks {
 			if (i == c.absent) != (check.Verdict == security.Absent) || r.trace.Covered.Has(security.PartNonce) {
 				t.Errorf("%s: %+v", c.scheme, r.trace)

@@ -87,7 +87,7 @@ func (s *Scheme) readSignature(t *table) {
 		t.fail("over", "%v", err)
 	}
 	switch {
-	case len(s.separator) > 1 || s.separator != "" && !strings.Contains(" ,;|&", s.separator):
+	case !slices.Contains([]string{"", " ", ",", ";", "|", "&"}, s.separator):
 		t.fail("separator", "must be a space or one of , ; | &")
 	case s.separator != "" && strings.Contains(s.signature.prefix, s.separator):
 		t.fail("prefix", "cannot hold the separator")

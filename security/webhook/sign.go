@@ -28,7 +28,8 @@ func (s *Scheme) secret(key *security.Key) ([]byte, error) {
 	secret, ok := key.Secret()
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("key %q is for %s, and the %s scheme needs a shared secret", key.ID(), key.Algorithm(), s.name)
+		return nil, fmt.Errorf("key %q is for %s, and the %s scheme needs a shared secret",
+			key.ID(), key.Algorithm(), s.name)
 	case s.secretEncoding.decode == nil:
 		return secret, nil
 	}

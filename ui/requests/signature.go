@@ -37,7 +37,9 @@ type signatureView struct {
 
 func newSignatureView(d *desk.Desk) *signatureView {
 	const toolsWidth = 17
-	s := &signatureView{desk: d, summary: widgets.Paragraph(""), verdict: widgets.Paragraph(""), parts: widgets.NewTable()}
+	s := &signatureView{
+		desk: d, summary: widgets.Paragraph(""), verdict: widgets.Paragraph(""), parts: widgets.NewTable(),
+	}
 	s.keys = newKeyChooser(d, form.New(nil, ""))
 	s.check = newButton(d, "Check", "Say whether this request's signature matches the key.", s.ask)
 	tools := container.NewVBox(s.keys.field.Row, container.NewGridWithColumns(2, s.keys.create, s.check), s.verdict)

@@ -89,7 +89,8 @@ func (x *Explanation) Table() view.Table {
 		})
 	}
 	columns := []view.Column{view.Words("Part"), view.Words("Is"), view.Words("So")}
-	return view.NewTable("Signature", columns, slices.Concat(signed, open), func(row []view.Cell) []view.Cell { return row })
+	rows := slices.Concat(signed, open)
+	return view.NewTable("Signature", columns, rows, func(row []view.Cell) []view.Cell { return row })
 }
 
 func (x *Explanation) ifCovered(part requestPart) string {
@@ -101,7 +102,8 @@ func (x *Explanation) ifCovered(part requestPart) string {
 	case hook == nil:
 		return "It is dated " + x.Created.Format(time.DateTime) + " UTC."
 	default:
-		return "A copy is on time for " + view.Span(hook.Window()) + " from " + x.Created.Format(time.DateTime) + " UTC."
+		return fmt.Sprintf("A copy is on time for %s from %s UTC.",
+			view.Span(hook.Window()), x.Created.Format(time.DateTime))
 	}
 }
 
@@ -146,7 +148,8 @@ func explainIn(v *view.View, explained []*Explanation, requests int, key string)
 	case key != "":
 		v.Sentence += " There is no signature to check."
 		v.Remedies = append(v.Remedies, view.Remedy{
-			Goal: "read that of another scheme", Flag: "give --scheme FILE.toml", Control: "choose Your own… as the Scheme",
+			Goal: "read that of another scheme", Flag: "give --scheme FILE.toml",
+			Control: "choose Your own… as the Scheme",
 		})
 	}
 	switch {
