@@ -199,7 +199,10 @@ func TestEveryResultStatesItsFiguresOrHasNone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	none := []string{"dna key", "dna trust", "http keygen", "http history", "http import"}
+	none := []string{
+		"dna key", "dna trust", "http history", "http import",
+		"http keygen", "http keys list", "http keys import", "http keys public", "http keys revoke",
+	}
 	for _, node := range parser.Model.Leaves(false) {
 		a := node.Target.Addr()
 		result := a.MethodByName("Run").Type().Out(0)
