@@ -160,12 +160,12 @@ func (f *fleet) cutOffFirstGateway(from []*testenv.RedisServer) {
 func (f *fleet) wantFirstGatewayOut(deposed *testenv.RedisServer) {
 	f.Helper()
 	first, second := f.gateways[0], f.gateways[1]
+	deposed.Do("SET", "{b}", "still a primary") // the slot of b is in the first shard
 	successor := f.redis.Replicas[0]
 	successor.Await("cmdstat_evalsha", "INFO", "commandstats") // so a gateway has come to it
 	f.eventually("full service", func() bool { return second.healthy() && f.round(second, 30) == 30 })
 	f.awaitRuns()
 	f.replayAll()
-	deposed.Do("SET", "{b}", "still a primary") // the slot of b is in the first shard
 	if first.healthy() {
 		f.Error("the gateway that is cut off is healthy")
 	}
