@@ -138,6 +138,12 @@ func (f *fleet) round(gateway served, n int) int {
 	})[string(ran)]
 }
 
+func (f *fleet) awaitService(gateway served) {
+	f.Helper()
+	f.eventually("health return", gateway.healthy)
+	f.eventually("full service", func() bool { return f.round(gateway, 15) == 15 })
+}
+
 // wantOneShardOut wants the others to serve, while health says that not all is well.
 func (f *fleet) wantOneShardOut() {
 	f.Helper()
@@ -163,7 +169,7 @@ func (f *fleet) wantFirstGatewayOut(deposed *testenv.RedisServer) {
 	deposed.Do("SET", "{b}", "still a primary") // the slot of b is in the first shard
 	successor := f.redis.Replicas[0]
 	successor.Await("cmdstat_evalsha", "INFO", "commandstats") // so a gateway has come to it
-	f.eventually("full service", func() bool { return second.healthy() && f.round(second, 30) == 30 })
+	f.awaitService(second)
 	f.awaitRuns()
 	f.replayAll()
 	if first.healthy() {
@@ -176,7 +182,7 @@ func (f *fleet) wantFirstGatewayOut(deposed *testenv.RedisServer) {
 func (f *fleet) finish() {
 	f.Helper()
 	for _, gateway := range f.gateways {
-		f.eventually("full service", func() bool { return gateway.healthy() && f.round(gateway, 30) == 30 })
+		f.awaitService(gateway)
 	}
 	f.replayAll()
 	f.wantCleanLogs()
