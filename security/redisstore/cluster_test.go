@@ -159,7 +159,8 @@ func scratchInCluster(t *testing.T) {
 			node.Do(append([]any{"ACL", "SETUSER", "app"}, testenv.RedisACL(t, part)...)...)
 		}
 	}
-	scratch, err := OpenScratch(t.Context(), "redis+cluster://app:PASSWORD@"+group.Primaries[0].Addr, new(net.Dialer).DialContext)
+	url := "redis+cluster://app:PASSWORD@" + group.Primaries[0].Addr
+	scratch, err := OpenScratch(t.Context(), url, new(net.Dialer).DialContext)
 	check(t, err)
 	var spent security.Claim
 	eventually(t, "a claim granted", func() bool {
@@ -186,7 +187,8 @@ func TestTheKeysInAClusterStayAsTheyAre(t *testing.T) {
 		store.partitions = append(store.partitions, &partition{prefix: keyPrefix + tag})
 	}
 	claim := fresh("abc") // whose SHA-256 begins with 0xba, which is 58 modulo 64
-	if got := store.partitionOf(claim); got != store.partitions[58] || got.nonceKey(claim) != `trustbench:{71}:nonce:"app"abc` {
+	got := store.partitionOf(claim)
+	if got != store.partitions[58] || got.nonceKey(claim) != `trustbench:{71}:nonce:"app"abc` {
 		t.Errorf("the key is %s", got.nonceKey(claim))
 	}
 }

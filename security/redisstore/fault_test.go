@@ -121,8 +121,8 @@ func eviction(t *testing.T) {
 	r, c := newFixture(t), ahead("n")
 	expect(t, r, c, nil)
 	history := r.admin.InfoMap(t.Context(), "replication").Item("Replication", "master_replid") + " 0"
-	if r.admin.Exists(t.Context(), plainKey(c)).Val() != 1 || r.admin.HGet(t.Context(), markerKey, "history").Val() != history {
-		t.Errorf("Redis holds %q, with the marker %v", r.admin.Keys(t.Context(), "*"), r.admin.HGetAll(t.Context(), markerKey))
+	if r.server.Do("EXISTS", plainKey(c)) != "1" || r.server.Do("HGET", markerKey, "history") != history {
+		t.Errorf("Redis holds %q, with the marker %q", r.server.Do("KEYS", "*"), r.server.Do("HGETALL", markerKey))
 	}
 	r.do("CONFIG", "SET", "maxmemory-policy", "volatile-ttl", "maxmemory", "1")
 	eventually(t, "an eviction", func() bool { return r.admin.Exists(t.Context(), plainKey(c)).Val() == 0 })

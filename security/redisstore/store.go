@@ -121,15 +121,17 @@ func (s *Store) inspect(ctx context.Context) error {
 			return fmt.Errorf("%s may evict them: set its maxmemory-policy to noeviction, not %q", server.Options().Addr, policy)
 		}
 	}
-	err = s.each(ctx, func(p *partition, ctx context.Context) error {
+	for _, p := range s.partitions {
 		_, _, err := p.run(ctx, nil)
-		return err
-	})
-	_, refused := errors.AsType[redis.Error](err)
-	if refused && !redis.IsClusterDownError(err) && !redis.HasErrorPrefix(err, "CLOCK") {
-		return fmt.Errorf("it must be a primary of version 7 or later that allows INFO in scripts: %w", err)
+		_, refused := errors.AsType[redis.Error](err)
+		if refused && !redis.IsClusterDownError(err) && !redis.HasErrorPrefix(err, "CLOCK") {
+			return fmt.Errorf("it must be a primary of version 7 or later that allows INFO in scripts: %w", err)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (s *Store) serve(ctx context.Context) {

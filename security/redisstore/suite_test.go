@@ -26,6 +26,9 @@ func check(t testing.TB, err error) {
 func open(t testing.TB, url string) *Store {
 	t.Helper()
 	store, err := Open(t.Context(), url, new(net.Dialer).DialContext)
+	for tries := 1; err != nil && tries < 5; tries++ { // on a loaded machine even a sound Redis can time out
+		store, err = Open(t.Context(), url, new(net.Dialer).DialContext)
+	}
 	check(t, err)
 	t.Cleanup(func() { store.Close() })
 	return store

@@ -103,12 +103,13 @@ func clusterDeposedPrimary(s *site) {
 	deposedID := deposed.Do("CLUSTER", "MYID")
 	f.awaitRuns()
 	f.cutOffFirstGateway(others)
-	deposed.Do("CLUSTER", "FORGET", successor.Do("CLUSTER", "MYID"))
-	for _, node := range slices.DeleteFunc(slices.Clone(others), func(n *testenv.RedisServer) bool { return n == successor }) {
-		node.Do("CLUSTER", "FORGET", deposedID)
+	// From Redis 7.2 on, a node passes on whom it has forgotten, so the others must stop listening first.
+	for _, node := range slices.Concat(cluster.Primaries[1:], cluster.Replicas[1:]) {
+		_, _ = node.Try("CLUSTER", "FORGET", deposedID) // it may have been told already
 	}
+	deposed.Do("CLUSTER", "FORGET", successor.Do("CLUSTER", "MYID"))
 	successor.Do("CLUSTER", "FAILOVER", "TAKEOVER")
-	successor.Do("CLUSTER", "FORGET", deposedID)
+	_, _ = successor.Try("CLUSTER", "FORGET", deposedID)
 	f.wantFirstGatewayOut(deposed)
 }
 

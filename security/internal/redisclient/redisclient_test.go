@@ -112,7 +112,8 @@ func TestTLS(t *testing.T) {
 		if got, err := reach(t, strings.Replace(url, "HOST", "127.0.0.1", 1)); got != "127.0.0.1:"+want || err != nil {
 			t.Errorf("%s led to %s (%v), want port %s", url, got, err, want)
 		}
-		if _, err := reach(t, strings.Replace(url, "HOST", "localhost", 1)); !strings.Contains(fmt.Sprint(err), "certificate") {
+		_, err := reach(t, strings.Replace(url, "HOST", "localhost", 1))
+		if !strings.Contains(fmt.Sprint(err), "certificate") {
 			t.Errorf("%s gave %v under a name that is not certified", url, err)
 		}
 	}

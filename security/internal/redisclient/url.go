@@ -97,7 +97,8 @@ func parseGroup(mode Mode, transport, rest string) (*target, error) {
 		query.Del("sentinel_username")
 		query.Del("sentinel_password")
 	}
-	options, err := redis.ParseURL(transport + "://" + authority[:endOfUser] + t.addrs[0] + "/" + path + "?" + query.Encode())
+	plain := transport + "://" + authority[:endOfUser] + t.addrs[0] + "/" + path + "?" + query.Encode()
+	options, err := redis.ParseURL(plain)
 	if err != nil || mode == Cluster && options.DB != 0 {
 		return nil, malformed
 	}
