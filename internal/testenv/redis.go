@@ -33,7 +33,7 @@ func startRedis(t testing.TB, args []string) *RedisServer {
 	t.Helper()
 	port := FreePort(t)
 	s := &RedisServer{Addr: "127.0.0.1:" + port, URL: "redis://127.0.0.1:" + port, t: t}
-	s.args = append(args, "--bind", "127.0.0.1", "--port", port, "--dir", t.TempDir())
+	s.args = slices.Concat(args, []string{"--bind", "127.0.0.1", "--port", port, "--dir", t.TempDir()})
 	if i := slices.Index(args, "--requirepass"); i >= 0 {
 		s.password = args[i+1]
 	}

@@ -9,7 +9,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for url, want := range map[string]string{
-		" redis://h/2\r\n":                      "standalone [h:6379] :@2 :@ tls=false",
+		"redis://h/2":                           "standalone [h:6379] :@2 :@ tls=false",
 		"unix:///run/redis.sock":                "standalone [/run/redis.sock] :@0 :@ tls=false",
 		"redis+cluster://h":                     "cluster [h:6379] :@0 :@ tls=false",
 		"REDIS+Cluster://h:1/0":                 "cluster [h:1] :@0 :@ tls=false",
@@ -18,7 +18,7 @@ func TestParse(t *testing.T) {
 		"rediss+sentinel://u:p@a/main/3?sentinel_username=s&sentinel_password=q@%26&pool_size=4": "" +
 			"sentinel [a:26379] u:p@3 s:q@&@main tls=true",
 	} {
-		got, err := parse(url)
+		got, err := parse(" " + url + "\r\n")
 		if err != nil {
 			t.Errorf("%q: %v", url, err)
 			continue
