@@ -56,6 +56,12 @@ func (k *KeyImport) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A workspace gets its own key first, or another service's secret would sign whatever names no key.
+	if k.Keys == "" && k.ID != DefaultKeyID {
+		if _, err := loadKeys(env, ""); err != nil {
+			return nil, err
+		}
+	}
 	made, err := storeKey(env, k.Keys, key)
 	if err != nil {
 		return nil, err
