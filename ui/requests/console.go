@@ -81,7 +81,7 @@ func newConsole(d *desk.Desk, server *serverPanel) *console {
 		{Name: editPanel, Content: container.NewVScroll(margin(c.editor.fields.content))},
 		{Name: "Checks", Content: c.checks.content},
 	}, c.transcript.panels(), []frame.Panel{
-		{Name: historyPanel, Content: c.history.content},
+		{Name: historyPanel, Content: c.history.content, OnShown: c.listStored},
 		{Name: cachePanel, Content: c.cache.content, OnShown: c.cache.read},
 	})...)
 	c.Inspector = frame.Inspector(server.bank, server.guard,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
@@ -31,5 +32,18 @@ func TestASearchOfTheHistoryFindsBodiesAndAnswers(t *testing.T) {
 	b.tap(b.console.Primary)
 	if len(list.listed) != 2 {
 		t.Errorf("a request sent during a search is not found: %v", list.listed)
+	}
+}
+
+func TestOpeningTheHistoryListsWhatAnotherProgramHasStored(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	b.tap(b.console.Primary)
+	if o := commandtest.Run(t.Context(), b.d.Env, []string{"http", "send", "/accounts"}); o.Err != nil {
+		t.Fatal(o.Err)
+	}
+	b.console.Drawer.Open(historyPanel)
+	b.d.Settle()
+	if listed := b.console.history.listed; len(listed) != 2 || listed[0].URL != "/accounts" {
+		t.Errorf("the history lists %v", listed)
 	}
 }
