@@ -53,6 +53,8 @@ func (s Service) obstacle(name string) string {
 	switch {
 	case name == LateReplay:
 		return s.lateObstacle()
+	case name == StrippedSignature && s.Webhook != nil && s.Request.Header.Get(s.Webhook.SignatureHeader()) != "":
+		return "" // it brings a signature of its own to strip
 	case (name == StrippedSignature || name == OtherKey) && s.Signer == nil:
 		return "It needs a key to sign with."
 	}
@@ -74,6 +76,13 @@ func (s Service) lateObstacle() string {
 		return "It needs a key to sign an old date with, or to be told how long to wait."
 	}
 	return ""
+}
+
+// NeedsWait reports whether only a real wait would let the late replay be tried.
+func (s Service) NeedsWait() bool {
+	waiting := s
+	waiting.Wait = time.Second
+	return s.lateObstacle() != "" && waiting.lateObstacle() == ""
 }
 
 // notRemote says why a drill needs more than a service's address, or nothing if it does not.

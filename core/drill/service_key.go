@@ -12,7 +12,7 @@ import (
 
 // A service may go by a signature that the request carried before it was signed here, and
 // ignore ours. It then accepts what lacks the key, which says nothing about it.
-const notOurs = "But the service refuses it once it is changed, so it checks another signature than this key's."
+const notOurs = "But the service refuses it once it is changed, so it checks another signature than this one."
 
 // withoutTheKey sends what an attacker has who lacks the key: a request that has
 // grown old, one under another key, and one under none.
@@ -39,12 +39,20 @@ func (v *serviceRun) withoutTheKey(ctx context.Context) error {
 	if !v.begin(StrippedSignature) && (ran == nil || !excusable) {
 		return nil
 	}
+	if v.usedUp() {
+		v.skip(StrippedSignature, usedUp)
+		return nil
+	}
 	a, err := v.stripped()
 	if err != nil {
 		return err
 	}
 	t, err := v.try(ctx, a)
-	v.judge(StrippedSignature, "The request without this key's signature", t)
+	what := "The request without this key's signature"
+	if v.Webhook != nil {
+		what = "The request without " + v.Webhook.SignatureHeader()
+	}
+	v.judge(StrippedSignature, what, t)
 	if err != nil || !t.ran() {
 		return err
 	}
@@ -85,6 +93,7 @@ func (v *serviceRun) stripped() (a attempt, err error) {
 		if a, err = v.next(); err != nil {
 			return a, err
 		}
+		a.request = clone(a.request)
 		a.Header.Del(v.Webhook.SignatureHeader())
 	}
 	a.kind, a.change, a.keyless = stage.Copy, "no signature", true

@@ -28,7 +28,7 @@ type Endpoint struct {
 	Error   string      `json:"error,omitempty"` // why it has no drills; nothing is then known of it
 
 	server string
-	remedy view.Remedy // for its error, if there is one
+	remedy view.Remedy // for its error, or else for a drill that it could not be given
 }
 
 func (e Endpoint) name() string { return e.Method + " " + e.URL }

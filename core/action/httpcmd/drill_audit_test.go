@@ -176,6 +176,51 @@ func TestEachFlawOfAReceiverIsFoundAndNoOther(t *testing.T) {
 	together(t, tests)
 }
 
+func TestACapturedDeliveryIsStrippedOfItsSignatureWithoutAKey(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		h        *receiver
+		found    string
+		stripped drill.Verdict
+	}{
+		{&receiver{}, "", drill.Refused},
+		{&receiver{silent: true}, "", drill.Refused},
+		{&receiver{optional: true}, "stripped-signature:critical", drill.AcceptedAgain},
+		{&receiver{unverified: true}, "changed-body:high", drill.NotApplicable},
+	} {
+		_, signature, _, _ := c.h.proof(new(http.Request), receiverBody)
+		r := audit(t, newEnv(t), fmt.Sprintf("%s/hook -d %s -H X-Hub-Signature-256:%s --yes %s",
+			host(t, c.h), receiverBody, signature, probed))
+		if summary(r) != c.found || !slices.Contains(named(r, c.stripped), drill.StrippedSignature) {
+			t.Errorf("found %q, want %q, in %+v", summary(r), c.found, r.Drills)
+		}
+	}
+}
+
+func TestAWaitIsAdvisedOnlyWhereLateReplayNeedsOne(t *testing.T) {
+	t.Parallel()
+	for flags, want := range map[string]bool{
+		"github --only=late-replay": true, "github --only=late-replay --wait=1ms": false,
+		"github": false, "stripe --only=late-replay": false,
+	} {
+		scheme, more, _ := strings.Cut(flags, " ")
+		remedies := (&receiver{scheme: scheme}).audit(t, "--only=replay "+more).View().Remedies
+		if slices.ContainsFunc(remedies, func(r view.Remedy) bool { return r.Flag == "give --wait D" }) != want {
+			t.Errorf("%s: the advice is %v", flags, remedies)
+		}
+	}
+}
+
+func TestAWrongKeyIsSuspectedWhenNothingRuns(t *testing.T) {
+	t.Parallel()
+	line := fmt.Sprintf("http drill %s/hook -d %s --yes --key=default --scheme=github --only=replay %s",
+		host(t, &receiver{silent: true}), receiverBody, probed)
+	err := commandtest.Run(t.Context(), newEnv(t), strings.Fields(line)).Err
+	if err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--key is the receiver's secret") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALateEffectIsPutDownToItsOwnDrill(t *testing.T) {
 	t.Parallel()
 	const only = " --only=stripped-signature --only=replay --only=late-replay"

@@ -74,6 +74,10 @@ func (t *target) run(ctx context.Context, drills []drill.Drill, begin func(drill
 		t.err = fmt.Errorf("the request ran, but no chosen drill applies to this service. %s", outcomes[0].Detail)
 	default:
 		t.outcomes = outcomes
+		late := slices.ContainsFunc(drills, func(d drill.Drill) bool { return d.Name == drill.LateReplay })
+		if late && t.service.NeedsWait() {
+			t.remedy = view.Remedy{Goal: "try late-replay", Flag: "give --wait D", Control: "fill in Late replay"}
+		}
 	}
 }
 
@@ -89,6 +93,11 @@ func (t *target) remedyFor(err error) view.Remedy {
 		return view.Remedy{
 			Goal: "send a request that is neither old nor known", Flag: "give --key ID",
 			Control: "choose a key to sign with",
+		}
+	case blind && t.service.Webhook != nil: // a receiver may answer a wrong signature with success
+		return view.Remedy{
+			Goal: "see it run", Flag: "check that --key is the receiver's secret, or give a longer --probe-wait",
+			Control: "check that Key is the receiver's secret, or raise Wait",
 		}
 	case blind:
 		return view.Remedy{Goal: "allow for a late effect", Flag: "give a longer --probe-wait", Control: "raise Wait"}
