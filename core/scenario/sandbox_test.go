@@ -71,6 +71,11 @@ http send /ping --keys <keys.json> --key k --data-file <b.txt>
 http send /ping -d @<b.txt> -H @<h.txt>
 http load /ping --keys <keys.json> --key k --duration 10ms --connections 1
 http import <curl.txt>
+http keys import hook --secret-file <b.txt> --keys <keys.json>
+http keys revoke hook --keys <keys.json>
+http keygen pair --alg ed25519 --keys <keys.json>
+http keys public --keys <keys.json> --out <public.json>
+http keys list --keys <public.json>
 queue demo --rules <rules.toml>
 queue replay <t.csv> --service fixed:1ms --rules <rules.toml>
 queue compare <t.csv> --service fixed:1ms --rules <rules.toml>

@@ -194,7 +194,7 @@ func (f *fleet) replayAll() {
 	f.stopLoad()
 	atOnce(len(f.gateways), func(i int) security.Code {
 		for _, order := range f.sent {
-			f.gateways[i].send(order)
+			_ = f.gateways[i].send(order)
 		}
 		return ""
 	})
