@@ -93,9 +93,6 @@ func (s *Scheme) Over() string { return s.over.String() }
 // Window returns how old a request may be, and 0 if requests have no date.
 func (s *Scheme) Window() time.Duration { return s.window }
 
-// AcceptsFuture reports whether a request may be dated any time ahead, and not only by the window.
-func (s *Scheme) AcceptsFuture() bool { return s.future }
-
 // Tick returns the step between two dates, and 0 if requests have no date.
 func (s *Scheme) Tick() time.Duration { return s.format.tick }
 
