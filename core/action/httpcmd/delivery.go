@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/core/drill"
@@ -50,7 +51,13 @@ type Response struct {
 	Header http.Header `json:"-"`
 	// Observation is nil unless the server was the embedded one.
 	*demo.Observation
+
+	// mayBeDropped marks the success of a webhook's duplicate, which a sound receiver gives without running it.
+	mayBeDropped bool
 }
+
+const droppedDoubt = "A sound webhook receiver also answers so to a duplicate that it drops, " +
+	"so that does not show whether the copy ran."
 
 // Failed reports whether the server refused the request or could not run it.
 func (r Response) Failed() bool { return r.Status >= http.StatusBadRequest }
@@ -69,6 +76,8 @@ func (r Response) Verdict() view.Verdict {
 	code := security.Code(r.Code)
 	switch {
 	case code == security.CodeOverloaded: // it was put off, and the next copy may run
+		return view.Open
+	case r.mayBeDropped:
 		return view.Open
 	case r.Failed() && code.Known():
 		return view.Good
@@ -98,6 +107,8 @@ func (r Response) Sentence() string {
 		sentence = r.failure()
 	case r.Status >= http.StatusMultipleChoices:
 		sentence = "The server answered " + r.Outcome() + "; a redirect is not followed."
+	case r.mayBeDropped:
+		sentence = "The replay got " + r.Outcome() + ". " + droppedDoubt
 	case r.Replay:
 		sentence = "The replay was accepted with " + r.Outcome() + "."
 	default:
@@ -148,6 +159,12 @@ func (d *Delivery) View() view.View {
 	} else if d.NotSaved != "" {
 		v.Sentence, v.Failed = v.Sentence+" Nothing was saved: "+d.NotSaved+".", true
 	}
+	if last.mayBeDropped {
+		v.Remedies = append(v.Remedies, view.Remedy{
+			Goal: "judge by the receiver's state", Flag: "run http drill with --probe URL",
+			Control: "drill it under Your service, with a Probe",
+		})
+	}
 	if last.Truncated {
 		v.Notes = append(v.Notes, "The response was too long to keep; only its start is given.")
 	}
@@ -181,6 +198,36 @@ func (d *Delivery) verdict() view.Verdict {
 		return view.Open
 	}
 	return worst
+}
+
+// markDuplicates marks the copies that a webhook receiver may have dropped. They are copies of request number of.
+func (d *Delivery) markDuplicates(env *action.Env, of int) {
+	text, isWebhook := webhookText(d.Sent)
+	if !isWebhook || d.Sent.Draft.ForEmbedded() {
+		return
+	}
+	if d.Sent.Source == history.Edited { // a change to what is signed must be refused, whatever has been seen
+		original, err := env.History().Get(of)
+		if err != nil || original.Source == history.Edited {
+			return
+		}
+		if was, _ := webhookText(original); was != text {
+			return
+		}
+	}
+	for i, r := range d.Responses {
+		d.Responses[i].mayBeDropped = r.Replay && drill.Judge(r.Status, security.Code(r.Code)) == drill.AcceptedAgain
+	}
+}
+
+// webhookText returns a webhook's signatures and what they are over.
+func webhookText(entry history.Entry) (text string, isWebhook bool) {
+	seal := Explain(entry, demo.Protocol{})
+	if seal == nil || seal.protocol.Webhook == nil {
+		return "", false
+	}
+	proof, err := seal.protocol.Webhook.Proof(entry.Signed)
+	return strings.Join(proof.Signatures, " ") + "\n" + string(proof.Text()), err == nil
 }
 
 // doubt says why the refusal of a copy may have nothing to do with its being a copy.
@@ -235,6 +282,9 @@ func (d *Delivery) sentence() string {
 		outcomes[i] = view.Figure(counts[outcome]) + " got " + outcome
 	}
 	sentence := fmt.Sprintf("Sent the same bytes %s times: %s.", view.Figure(len(d.Responses)), strings.Join(outcomes, ", "))
+	if slices.ContainsFunc(d.Responses, func(r Response) bool { return r.mayBeDropped }) {
+		return sentence + " " + droppedDoubt
+	}
 	if last.Observation == nil {
 		return sentence
 	}

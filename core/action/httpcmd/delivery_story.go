@@ -71,10 +71,10 @@ func (d *Delivery) Story() (story stage.Story, earlier int) {
 // told completes the event of a sending with its answer.
 func (r Response) told(e stage.Event) stage.Event {
 	answer := stage.Answer{Status: r.Status}
-	switch drill.Judge(r.Status, security.Code(r.Code)) {
-	case drill.AcceptedAgain:
+	switch judged := drill.Judge(r.Status, security.Code(r.Code)); {
+	case judged == drill.AcceptedAgain && !r.mayBeDropped:
 		answer.Outcome = stage.Ran
-	case drill.Refused:
+	case judged == drill.Refused:
 		answer.Outcome = stage.Refused
 	}
 	if r.Verdict() == view.Good {

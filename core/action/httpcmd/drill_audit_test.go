@@ -197,6 +197,38 @@ func TestACapturedDeliveryIsStrippedOfItsSignatureWithoutAKey(t *testing.T) {
 	}
 }
 
+func TestASuccessfulDuplicateOfAWebhookConvictsNoReceiver(t *testing.T) {
+	t.Parallel()
+	env := envWithSecret(t)
+	send := func(h *receiver) string {
+		return fmt.Sprintf("http send %s/hook -d %s --key=hook --scheme=github --repeat=2", host(t, h), receiverBody)
+	}
+	for _, step := range []struct {
+		line string
+		want view.Verdict
+	}{
+		{send(&receiver{silent: true}), view.Open},
+		{"http replay 1", view.Open},
+		{"http replay 1 -H X-GitHub-Delivery:2", view.Open},
+		{"http replay 1 -d {}", view.Bad},
+		{"http replay 3", view.Bad},
+		{"http replay 1 -H X-Hub-Signature-256:", view.Bad},
+		{"http replay 1 -H X-Hub-Signature-256:sha256=00", view.Bad},
+		{send(&receiver{duplicate: http.StatusConflict}), view.Good},
+		{"http send /ping --scheme=slack --repeat=2", view.Bad}, // the demo bank's guard is seen
+	} {
+		o := commandtest.Run(t.Context(), env, strings.Fields(step.line))
+		if o.Err != nil {
+			t.Fatal(o.Err)
+		}
+		story, _ := o.Result.(*httpcmd.Delivery).Story()
+		unknown := story.Events[len(story.Events)-1].Answers[0].Outcome == stage.Unknown
+		if v := o.Result.View(); v.Verdict != step.want || unknown != (step.want == view.Open) {
+			t.Errorf("%s: the verdict is %v, want %v: %s", step.line, v.Verdict, step.want, v.Sentence)
+		}
+	}
+}
+
 func TestAWaitIsAdvisedOnlyWhereLateReplayNeedsOne(t *testing.T) {
 	t.Parallel()
 	for flags, want := range map[string]bool{

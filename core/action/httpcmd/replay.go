@@ -65,6 +65,7 @@ func (r *Replay) Run(ctx context.Context, env *action.Env) (*Delivery, error) {
 		return nil, err
 	}
 	delivery.Responses[0].Replay, delivery.waited = true, r.After
+	delivery.markDuplicates(env, copied)
 	delivery.record(env, copied)
 	return delivery, nil
 }

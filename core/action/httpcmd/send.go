@@ -77,6 +77,7 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 		return nil, err
 	}
 	delivery.skew = s.Skew
+	delivery.markDuplicates(env, sent.Number)
 	delivery.record(env, sent.Number)
 	if !slices.ContainsFunc(delivery.Responses, func(r Response) bool { return !r.Failed() }) {
 		_ = env.History().NoteRefusal(sent) // a history that cannot be written must not cost the user the answer
