@@ -148,6 +148,19 @@ func (k *Key) Public() (*Key, bool) {
 	return public, err == nil
 }
 
+// ForSigningOnly returns the key with key_ops that allow nothing else, so that no [Guard] admits whoever has it.
+func (k *Key) ForSigningOnly() *Key {
+	limited := *k
+	limited.operations, limited.verify = []string{opSign}, nil
+	return &limited
+}
+
+// ForAnyUse returns the key without its key_ops, for a check that admits nobody to anything real.
+func (k *Key) ForAnyUse() *Key {
+	free, _ := newKey(k.id, k.material) // as k was made
+	return free
+}
+
 // canVerify reports whether a guard may check a signature with the key. It knows no others.
 func (k *Key) canVerify() bool { return k.verify != nil && !k.TooShort() }
 

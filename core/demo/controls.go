@@ -13,7 +13,7 @@ import (
 
 // Trust makes the server accept a key, in place of any earlier one with its id.
 func (s *Server) Trust(key *security.Key) error {
-	return s.guard.change(func(next *settings) { next.keys[key.ID()] = key })
+	return s.guard.change(func(next *settings) { next.keys[key.ID()] = key.ForAnyUse() })
 }
 
 // Distrust makes the server refuse the key with the given id from now on.

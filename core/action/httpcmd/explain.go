@@ -176,7 +176,7 @@ func (e explainer) explain(entry history.Entry, protocol demo.Protocol) (*Explan
 		x.Problem = "its body was not recorded whole"
 		return x, nil
 	}
-	return x, x.noteCheck(s.verify(e.key))
+	return x, x.noteCheck(s.verify(e.key.ForAnyUse()))
 }
 
 // noteCheck records how a verification ended, and returns its error if that says nothing of the signature.

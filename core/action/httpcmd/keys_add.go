@@ -62,6 +62,9 @@ func (k *KeyImport) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
 			return nil, err
 		}
 	}
+	if k.Keys == "" { // or serve, which takes this set by default, would admit the service that chose the secret
+		key = key.ForSigningOnly()
+	}
 	made, err := storeKey(env, k.Keys, key)
 	if err != nil {
 		return nil, err

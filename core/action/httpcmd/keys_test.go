@@ -40,3 +40,22 @@ func TestASecretIsTheSameHoweverItsFileWasSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestServeAdmitsAnImportedSecretOnlyFromAFileThatWasNamed(t *testing.T) {
+	t.Parallel()
+	env, dir := newEnv(t), t.TempDir()
+	secret, keys := filepath.Join(dir, "secret"), filepath.Join(dir, "keys.json")
+	if err := os.WriteFile(secret, []byte("whsec_"+strings.Repeat("A", 32)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range []string{"", keys} {
+		if _, err := (&httpcmd.KeyImport{ID: "hook", SecretFile: secret, Keys: file}).Run(t.Context(), env); err != nil {
+			t.Fatal(err)
+		}
+	}
+	byDefault, _ := serve(t, *env)
+	expect(t, env, "401 unknown-key", "send", byDefault+"/ping", "--key=hook")
+	named, _ := serve(t, *env, "--keys="+keys)
+	expect(t, env, "200 OK", "send", named+"/ping", "--key=hook")
+	expect(t, env, "200 OK", "send", "/ping", "--key=hook")
+}
