@@ -2,6 +2,7 @@ package scheduling
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -21,8 +22,9 @@ const (
 	// Adaptive is Paper until a request times out or finds the queue full, and
 	// again once the queue has emptied. In between it serves the highest level,
 	// but gives every tenth turn to the class that has gone longest without one;
-	// takes a class's newest request once its oldest has grown stale; and makes
-	// room for a newcomer by rejecting the oldest request of the longest line.
+	// shares a class's turns among its tenants; takes a tenant's newest request once
+	// its oldest has grown stale; and makes room for a newcomer by rejecting the
+	// oldest request of the fullest tenant in the longest line.
 	Adaptive Policy = "adaptive"
 )
 
@@ -44,6 +46,16 @@ const MaxWorkers = 1_000_000
 type Settings struct {
 	Config
 	Workers int // how many requests are served at once
+	// Reserves are among the Workers, and must leave one. The slice must not change once it is in use.
+	Reserves []Reserve
+}
+
+// Reserved returns how many workers the reserves keep.
+func (s Settings) Reserved() (workers int) {
+	for _, r := range s.Reserves {
+		workers += min(r.Workers, MaxWorkers)
+	}
+	return workers
 }
 
 // A SettingError says which setting is wrong, so that a form can mark its field.
@@ -70,8 +82,24 @@ func (c Config) validate() error {
 func (s Settings) Validate() error {
 	return cmp.Or(
 		Require(s.Workers >= 1, "workers", "must be at least 1"),
+		s.validateReserves(),
 		s.validate(),
 	)
+}
+
+func (s Settings) validateReserves() error {
+	named := make(map[string]bool)
+	for _, r := range s.Reserves {
+		if r.Name == "" || named[r.Name] || r.Workers < 1 || r.Workers > MaxWorkers {
+			return &SettingError{"reserve", "must have a name of its own, and from 1 to 1,000,000 workers"}
+		}
+		named[r.Name] = true
+	}
+	if reserved := s.Reserved(); reserved >= s.Workers {
+		return &SettingError{"workers", fmt.Sprintf("must be at least %d, since the rules reserve %d, "+
+			"and one must be left for other requests", reserved+1, reserved)}
+	}
+	return nil
 }
 
 func (c Class) validate() error {

@@ -56,10 +56,23 @@ const (
 	ByTurn                      // every tenth turn of Adaptive under overload: the class longest without one
 )
 
+// A TenantTurn is how a tenant was picked within its class.
+type TenantTurn int
+
+// The ways in which [Adaptive] picks a tenant under overload.
+const (
+	AnyTenant       TenantTurn = iota // none was picked: there is no overload, or only one waits
+	LongestUnserved                   // of those that have had no turn since they began to wait
+	NewestUnserved                    // of the same, since the one that has waited longest is stale
+	InRotation                        // all have had a turn, and this one's was longest ago
+)
+
 // A Reason says why a request is the next to be served.
 type Reason struct {
 	Criterion Criterion
-	Newest    bool // it is the newest of its class, whose oldest is stale
+	Turn      TenantTurn
+	Newest    bool // it is the newest of its tenant, whose oldest is stale
+	Reserved  bool // it gets a worker that is kept for it
 }
 
 func (q *Queue[T]) criterion() Criterion {
@@ -74,21 +87,54 @@ func (q *Queue[T]) criterion() Criterion {
 	return ByPriority
 }
 
-// choose returns the slot of the request that gets the next turn. The queue must not be empty.
-func (q *Queue[T]) choose(now time.Duration) int32 {
-	l := &q.lines[q.ranking.leader()]
+// nextLine returns the line that gets the next turn. The queue must not be empty.
+func (q *Queue[T]) nextLine() *line {
+	if q.overload.active && q.criterion() == ByTurn {
+		return q.mostNeglectedLine()
+	}
+	return &q.lines[q.ranking.leader()]
+}
+
+func (q *Queue[T]) spendTurn() {
+	if q.overload.active {
+		q.overload.turns++
+	}
+}
+
+// choose returns the slot of the request that a line's turn goes to.
+func (q *Queue[T]) choose(now time.Duration, l *line) (int32, Reason) {
+	reason := Reason{Criterion: q.criterion()}
 	if !q.overload.active {
-		return l.oldest
+		return l.oldest, reason
 	}
-	if q.criterion() == ByTurn {
-		l = q.mostNeglectedLine()
+	requests := &l.list
+	if l.tenants.tracked && len(l.tenants.byID) > 1 {
+		requests, reason.Turn = q.chooseTenant(now, &l.tenants)
 	}
-	// A line that has fallen behind would serve each request just before its
+	// A list that has fallen behind would serve each request just before its
 	// timeout. Taking the newest serves as many, and serves them at once.
-	if q.waited(now, l.oldest) > q.staleAfter() {
-		return l.newest
+	if reason.Newest = requests.length > 1 && q.stale(now, requests); reason.Newest {
+		return requests.newest, reason
 	}
-	return l.oldest
+	return requests.oldest, reason
+}
+
+// chooseTenant returns the requests of the tenant whose turn it is. Plain rotation would
+// be FIFO among clients that ask only once, so those that have had no turn follow the
+// same rule as requests do: the newest, once the oldest is stale.
+func (q *Queue[T]) chooseTenant(now time.Duration, ts *tenants) (*list, TenantTurn) {
+	if ts.unserved.length == 0 {
+		return &ts.slab.at(ts.served.oldest).requests, InRotation
+	}
+	longest := &ts.slab.at(ts.unserved.oldest).requests
+	if ts.unserved.length > 1 && q.stale(now, longest) {
+		return &ts.slab.at(ts.unserved.newest).requests, NewestUnserved
+	}
+	return longest, LongestUnserved
+}
+
+func (q *Queue[T]) stale(now time.Duration, requests *list) bool {
+	return q.waited(now, requests.oldest) > q.staleAfter()
 }
 
 func (q *Queue[T]) staleAfter() time.Duration {

@@ -9,8 +9,32 @@ import (
 type Request[T any] struct {
 	Number  uint64 // counts arrivals from 1
 	Class   int    // an index into the queue's classes
+	Tenant  Tenant
 	Arrived time.Duration
 	Value   T // the caller's own
+}
+
+// An entry is a waiting request. It is on lists that are all in order of arrival: that of
+// all requests, which finds the next to time out, that of its class, and that of its tenant.
+type entry[T any] struct {
+	Request[T]
+	// next is the next request of its class. With this copy, a long line gets its
+	// new head without waiting for a slot that has long left the processor's cache.
+	next   arrival
+	tenant int32 // in its line's tenants, while those are tracked
+}
+
+// The chains of an entry.
+const (
+	ofAll chain = iota
+	ofClass
+	ofTenant
+)
+
+// An arrival is what ranks a request within its level. It has number 0 if there is none.
+type arrival struct {
+	at     time.Duration
+	number uint64
 }
 
 // A Ticket names a request, so that it can be cancelled.
@@ -23,7 +47,7 @@ type Ticket struct {
 //
 // It is a state machine, not safe for concurrent use. Its caller tells it the
 // time, as a duration since any fixed moment, and that time must not go back.
-// No change to a Queue takes longer because more requests are waiting.
+// What a request costs does not grow with the requests or tenants that wait.
 type Queue[T any] struct {
 	// Dropped, if set, hears of each request that leaves unserved. It must not
 	// change the queue.
@@ -34,7 +58,7 @@ type Queue[T any] struct {
 	Abandoned func(Request[T]) bool
 
 	config   Config
-	slab     slab[T]
+	slab     slab[entry[T]]
 	all      list
 	lines    []line
 	ranking  ranking
@@ -48,13 +72,14 @@ type Queue[T any] struct {
 type line struct {
 	list
 	class    Class
+	tenants  tenants
 	lastTurn uint64
 	counts   Counts
 	waits    waits
 }
 
 func newLine(class Class) line {
-	return line{list: list{chain: ofClass}, class: class, waits: newWaits()}
+	return line{class: class, waits: newWaits()}
 }
 
 // NewQueue returns an empty queue. Its methods name a class by its index in classes.
@@ -63,8 +88,7 @@ func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 		return nil, err
 	}
 	q := &Queue[T]{
-		slab:    slab[T]{slots: make([]slot[T], 1)},
-		all:     list{chain: ofAll},
+		slab:    newSlab[entry[T]](),
 		ranking: ranking{heads: make([]head, len(classes))},
 	}
 	for _, class := range classes {
@@ -85,10 +109,14 @@ func (q *Queue[T]) Configure(config Config) error {
 	if err := config.validate(); err != nil {
 		return err
 	}
-	q.config = config
 	if config.Policy != Adaptive {
 		q.overload = overload{}
+	} else if q.config.Policy != Adaptive {
+		for class := range q.lines {
+			q.trackTenants(&q.lines[class])
+		}
 	}
+	q.config = config
 	q.relevel()
 	return nil
 }
@@ -102,67 +130,78 @@ func (q *Queue[T]) relevel() {
 	q.rerank()
 }
 
-// Push admits a request. If the queue is full, this request or, under
-// [Adaptive], another is rejected.
+// Push is [Queue.PushFrom] for a class that has one tenant.
 func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
-	q.Expire(now)
+	return q.PushFrom(now, class, 0, value)
+}
+
+// PushFrom admits a request. If the queue is full, this request or, under
+// [Adaptive], another is rejected.
+func (q *Queue[T]) PushFrom(now time.Duration, class int, tenant Tenant, value T) Ticket {
+	return q.push(&Request[T]{Class: class, Tenant: tenant, Arrived: now, Value: value}, q.config.Capacity)
+}
+
+func (q *Queue[T]) push(request *Request[T], capacity int) Ticket {
+	q.Expire(request.Arrived)
 	q.arrivals++
-	request := Request[T]{Number: q.arrivals, Class: class, Arrived: now, Value: value}
-	l := &q.lines[class]
-	l.counts.Arrived++
+	request.Number = q.arrivals
+	q.lines[request.Class].counts.Arrived++
 
 	if q.abandoned(request) {
-		q.drop(request, Cancelled)
+		q.drop(*request, Cancelled)
 		return Ticket{}
 	}
-	if q.config.Capacity > 0 && q.all.length >= q.config.Capacity {
+	if capacity > 0 && q.all.length >= capacity {
 		if q.config.Policy != Adaptive {
-			q.drop(request, Rejected)
+			q.drop(*request, Rejected)
 			return Ticket{}
 		}
-		q.drop(q.remove(q.lines[q.crowding.longest()].oldest), Rejected)
+		q.dismiss(q.lines[q.crowding.longest()].ofFullestTenant().oldest, Rejected)
 		q.beginOverload()
 	}
-
 	return Ticket{slot: q.insert(request), number: request.Number}
 }
 
 // Pop returns the request to serve now, or false if none is waiting. It never
 // returns one that has timed out.
-func (q *Queue[T]) Pop(now time.Duration) (Request[T], bool) {
+func (q *Queue[T]) Pop(now time.Duration) (request Request[T], found bool) {
 	q.Expire(now)
-	for q.all.length > 0 {
-		request := q.remove(q.choose(now))
-		if q.overload.active {
-			q.overload.turns++
-		}
-		q.endOverloadIfEmpty()
-		if !q.abandoned(request) {
-			q.serve(now, request)
-			return request, true
-		}
-		q.drop(request, Cancelled)
+	for !found && q.all.length > 0 {
+		at, _ := q.choose(now, q.nextLine())
+		q.spendTurn()
+		found = q.serve(now, at, &request)
 	}
-	return Request[T]{}, false
+	return request, found
 }
 
-func (q *Queue[T]) abandoned(request Request[T]) bool {
-	return q.Abandoned != nil && q.Abandoned(request)
+func (q *Queue[T]) abandoned(request *Request[T]) bool {
+	return q.Abandoned != nil && q.Abandoned(*request)
 }
 
-func (q *Queue[T]) serve(now time.Duration, request Request[T]) {
+// serve takes a request out of the queue, and hands it over unless it was abandoned.
+func (q *Queue[T]) serve(now time.Duration, at int32, to *Request[T]) bool {
+	defer q.endOverloadIfEmpty()
+	e := q.slab.at(at)
+	if q.abandoned(&e.Request) {
+		q.dismiss(at, Cancelled)
+		return false
+	}
+	*to = e.Request
 	q.turns++
-	l := &q.lines[request.Class]
+	l := &q.lines[e.Class]
 	l.lastTurn = q.turns
 	l.counts.Served++
-	l.waits.add(now - request.Arrived)
+	l.waits.add(now - e.Arrived)
+	l.tenants.noteTurn(e.tenant)
+	q.remove(at)
+	return true
 }
 
 // Expire drops the requests that have waited more than the timeout. Push and
 // Pop begin with it, so it is needed only while neither is called.
 func (q *Queue[T]) Expire(now time.Duration) {
 	for q.config.Timeout > 0 && q.all.length > 0 && q.waited(now, q.all.oldest) > q.config.Timeout {
-		q.drop(q.remove(q.all.oldest), TimedOut)
+		q.dismiss(q.all.oldest, TimedOut)
 		q.beginOverload()
 		q.endOverloadIfEmpty()
 	}
@@ -179,10 +218,10 @@ func (q *Queue[T]) UntilExpiry(now time.Duration) (time.Duration, bool) {
 
 // Cancel withdraws a request, and reports whether it was still waiting.
 func (q *Queue[T]) Cancel(t Ticket) bool {
-	if t.slot == 0 || q.slab.slots[t.slot].Number != t.number {
+	if t.slot == 0 || q.slab.at(t.slot).Number != t.number {
 		return false
 	}
-	q.drop(q.remove(t.slot), Cancelled)
+	q.dismiss(t.slot, Cancelled)
 	q.endOverloadIfEmpty()
 	return true
 }
@@ -196,14 +235,11 @@ func (q *Queue[T]) Len() int { return q.all.length }
 // Next returns the request that a worker would take now, and why, or false if
 // none is waiting. It drops nothing, so call [Queue.Expire] first.
 func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
-	reason := Reason{Criterion: q.criterion()}
 	if q.all.length == 0 {
-		return Request[T]{}, reason, false
+		return Request[T]{}, Reason{Criterion: q.criterion()}, false
 	}
-	at := q.choose(now)
-	request := q.slab.slots[at].Request
-	reason.Newest = at != q.lines[request.Class].oldest
-	return request, reason, true
+	at, reason := q.choose(now, q.nextLine())
+	return q.slab.at(at).Request, reason, true
 }
 
 // Waiting yields the waiting requests of a class, oldest first. The queue must
@@ -211,34 +247,46 @@ func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
 func (q *Queue[T]) Waiting(class int) iter.Seq[Request[T]] {
 	return func(yield func(Request[T]) bool) {
 		at := q.lines[class].oldest
-		for at != 0 && yield(q.slab.slots[at].Request) {
+		for at != 0 && yield(q.slab.at(at).Request) {
 			at = q.slab.slots[at].links[ofClass].newer
 		}
 	}
 }
 
 func (q *Queue[T]) waited(now time.Duration, at int32) time.Duration {
-	return now - q.slab.slots[at].Arrived
+	return now - q.slab.at(at).Arrived
 }
 
-func (q *Queue[T]) insert(request Request[T]) (at int32) {
-	at, l := q.slab.take(request), &q.lines[request.Class]
+func (q *Queue[T]) insert(request *Request[T]) (at int32) {
+	at, l := q.slab.take(), &q.lines[request.Class]
+	q.slab.at(at).Request = *request
+	q.joinTenant(l, at)
 	q.follow(request.Class, l.newest, arrival{request.Arrived, request.Number})
-	q.slab.append(&q.all, at)
-	q.slab.append(&l.list, at)
+	q.slab.append(&q.all, ofAll, at)
+	q.slab.append(&l.list, ofClass, at)
 	q.crowding.update(request.Class, l.length)
 	return at
 }
 
-func (q *Queue[T]) remove(at int32) Request[T] {
+func (q *Queue[T]) remove(at int32) {
 	leaving := &q.slab.slots[at]
-	request, l := leaving.Request, &q.lines[leaving.Class]
-	q.follow(request.Class, leaving.links[ofClass].older, leaving.next)
-	q.slab.unlink(&q.all, at)
-	q.slab.unlink(&l.list, at)
+	class := leaving.item.Class
+	l := &q.lines[class]
+	q.follow(class, leaving.links[ofClass].older, leaving.item.next)
+	q.slab.unlink(&q.all, ofAll, at)
+	q.slab.unlink(&l.list, ofClass, at)
+	if l.tenants.tracked {
+		q.leaveTenant(l, at)
+	}
 	q.slab.release(at)
-	q.crowding.update(request.Class, l.length)
-	return request
+	q.crowding.update(class, l.length)
+}
+
+// dismiss drops a waiting request.
+func (q *Queue[T]) dismiss(at int32, fate Fate) {
+	request := q.slab.at(at).Request
+	q.remove(at)
+	q.drop(request, fate)
 }
 
 // follow records who comes next in a class after a slot. After slot 0 comes its head.
@@ -246,7 +294,7 @@ func (q *Queue[T]) follow(class int, after int32, next arrival) {
 	if after == 0 {
 		q.ranking.update(class, next)
 	} else {
-		q.slab.slots[after].next = next
+		q.slab.at(after).next = next
 	}
 }
 

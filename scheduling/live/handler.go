@@ -32,6 +32,9 @@ type Handler struct {
 	Classify  func(*http.Request) scheduling.Class
 	Next      http.Handler
 
+	// Tenant, if set, names who sent a request, as for [Scheduler.DoFor]. It must be
+	// something that a client cannot choose, such as a verified key or its address.
+	Tenant func(*http.Request) string
 	// MaxBody bounds the memory of one waiting request; 0 means 1 MiB.
 	MaxBody int64
 	// InMemory, if set, reports whether an earlier handler holds a request's whole
@@ -47,7 +50,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	running := &turn{ResponseWriter: w, scheduler: h.Scheduler, patience: readerPatience}
 	held, err := h.holdBody(w, r)
 	if err == nil {
-		err = h.Scheduler.acquire(caller{ctx: r.Context(), method: r.Method, path: r.URL.Path, turn: running}, h.Classify(held))
+		c := caller{ctx: r.Context(), method: r.Method, path: r.URL.Path, turn: running}
+		_, err = h.Scheduler.acquire(c, h.Classify(held), h.tenant(held))
 	}
 	switch {
 	case err == nil:
@@ -58,6 +62,13 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		writeDropped(w, err)
 	}
+}
+
+func (h *Handler) tenant(r *http.Request) string {
+	if h.Tenant == nil {
+		return ""
+	}
+	return h.Tenant(r)
 }
 
 // holdBody returns r with its body in memory.

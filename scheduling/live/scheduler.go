@@ -9,6 +9,7 @@ package live
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"sync"
 	"time"
 
@@ -37,17 +38,16 @@ func DefaultConfig() Config {
 // nothing to close. A Scheduler is safe for concurrent use.
 type Scheduler struct {
 	start time.Time
+	names maphash.Seed // turns tenants' names into numbers, which no client can make collide
 
-	// Whenever mu is free, no request waits while a worker is idle.
+	// Whenever mu is free, no request waits while a worker that may take it is idle.
 	mu      sync.Mutex
-	config  Config
-	queue   *scheduling.Queue[caller]
+	queue   *scheduling.Server[caller]
 	indexes map[string]int // of the queue's classes, by name
 	spare   []int          // the indexes of forgotten classes, for new ones to take
 	now     time.Duration  // since start, read once mu is held so that it never goes back
-	busy    int
-	turns   []*turn     // those of the busy workers that serve a Handler
-	alarm   *time.Timer // if not nil, rings no later than the next timeout or worker to reclaim
+	turns   []*turn        // those of the busy workers that serve a Handler
+	alarm   *time.Timer    // if not nil, rings no later than the next timeout or worker to reclaim
 	recent  history
 }
 
@@ -55,25 +55,28 @@ type Scheduler struct {
 type caller struct {
 	ctx          context.Context
 	method, path string
-	turn         *turn                // nil unless it came through a Handler
-	fate         chan scheduling.Fate // has room for its one message; nil if a worker was idle
+	turn         *turn       // nil unless it came through a Handler
+	answer       chan answer // has room for its one message; nil if a worker was idle
+}
+
+// An answer ends a caller's wait.
+type answer struct {
+	fate   scheduling.Fate
+	worker scheduling.Worker // if it is served
 }
 
 // New returns an idle scheduler. It needs at least one class, and learns of
 // others as their requests arrive.
 func New(config Config, classes ...scheduling.Class) (*Scheduler, error) {
-	if err := config.Validate(); err != nil {
-		return nil, err
-	}
-	queue, err := scheduling.NewQueue[caller](config.Config, classes)
+	queue, err := scheduling.NewServer[caller](config, classes)
 	if err != nil {
 		return nil, err
 	}
-	s := &Scheduler{start: time.Now(), config: config, queue: queue, indexes: make(map[string]int)}
+	s := &Scheduler{start: time.Now(), names: maphash.MakeSeed(), queue: queue, indexes: make(map[string]int)}
 	for index, class := range classes {
 		s.indexes[class.Name] = index
 	}
-	queue.Dropped = s.tell
+	queue.Dropped = func(r scheduling.Request[caller], fate scheduling.Fate) { s.tell(r, answer{fate: fate}) }
 	queue.Abandoned = func(r scheduling.Request[caller]) bool { return r.Value.ctx.Err() != nil }
 	return s, nil
 }
@@ -85,10 +88,19 @@ func New(config Config, classes ...scheduling.Class) (*Scheduler, error) {
 // A class is known by its name, and has the levels that it was last given. Each
 // name is remembered until [Scheduler.Forget], so names must not come from clients.
 func (s *Scheduler) Do(ctx context.Context, class scheduling.Class, work func(context.Context) error) error {
-	if err := s.acquire(caller{ctx: ctx}, class); err != nil {
+	return s.DoFor(ctx, class, "", work)
+}
+
+// DoFor is [Scheduler.Do] for one of a class's tenants, among which the adaptive policy
+// shares the class under overload. A tenant is forgotten once it has nothing waiting.
+func (s *Scheduler) DoFor(
+	ctx context.Context, class scheduling.Class, tenant string, work func(context.Context) error,
+) error {
+	worker, err := s.acquire(caller{ctx: ctx}, class, tenant)
+	if err != nil {
 		return err
 	}
-	defer s.release()
+	defer s.release(worker)
 	return work(ctx)
 }
 
@@ -96,20 +108,16 @@ func (s *Scheduler) Do(ctx context.Context, class scheduling.Class, work func(co
 func (s *Scheduler) Config() Config {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.config
+	return s.queue.Settings()
 }
 
 // Configure changes the settings, for the requests already waiting too. Fewer
 // workers or places turn no request out. Wrong settings change nothing.
 func (s *Scheduler) Configure(config Config) error {
-	if err := config.Validate(); err != nil {
-		return err
-	}
 	s.lock()
 	defer s.unlock()
-	s.config = config
 	s.clearAlarm() // the timeout may be shorter now
-	return s.queue.Configure(config.Config)
+	return s.queue.Configure(config)
 }
 
 // Forget drops the classes that are no longer wanted, with their counts, but for
@@ -125,57 +133,59 @@ func (s *Scheduler) Forget(unwanted func(name string) bool) {
 	}
 }
 
-// acquire returns nil once the caller has a worker, which it must release.
-func (s *Scheduler) acquire(c caller, class scheduling.Class) error {
+// acquire returns once the caller has a worker, which it must release, or is dropped.
+func (s *Scheduler) acquire(c caller, class scheduling.Class, tenant string) (scheduling.Worker, error) {
+	whose := scheduling.Tenant(maphash.String(s.names, tenant))
 	s.lock()
 	index, err := s.indexOf(class)
 	if err != nil {
 		s.unlock()
-		return err
+		return scheduling.Worker{}, err
 	}
-	if s.busy >= s.config.Workers {
-		c.fate = make(chan scheduling.Fate, 1)
+	if !s.queue.HasWorkerFor(index) {
+		c.answer = make(chan answer, 1)
 	} else if c.turn != nil {
 		c.ctx = context.Background() // a [Handler] withdraws only a request that has to wait
 	}
-	ticket := s.queue.Push(s.now, index, c)
-	if c.fate != nil {
+	ticket := s.queue.PushFrom(s.now, index, whose, c)
+	if c.answer != nil {
 		s.unlock()
 		return s.await(c, ticket)
 	}
 	defer s.unlock()
-	if !s.serveNext() { // the request is alone in the queue, unless it was abandoned
-		return c.ctx.Err()
+	worker, served := s.serveNext() // no other request is waiting for that worker
+	if !served {
+		return worker, c.ctx.Err()
 	}
-	return nil
+	return worker, nil
 }
 
-func (s *Scheduler) await(c caller, ticket scheduling.Ticket) error {
-	var fate scheduling.Fate
+func (s *Scheduler) await(c caller, ticket scheduling.Ticket) (scheduling.Worker, error) {
+	var got answer
 	select {
-	case fate = <-c.fate:
+	case got = <-c.answer:
 	case <-c.ctx.Done():
 		s.lock()
 		s.queue.Cancel(ticket) // does nothing if the request has just met another fate
 		s.unlock()
-		fate = <-c.fate
+		got = <-c.answer
 	}
-	switch fate {
+	switch got.fate {
 	case scheduling.Served:
-		return nil
+		return got.worker, nil
 	case scheduling.Rejected:
-		return ErrRejected
+		return got.worker, ErrRejected
 	case scheduling.TimedOut:
-		return ErrTimedOut
+		return got.worker, ErrTimedOut
 	default:
-		return c.ctx.Err()
+		return got.worker, c.ctx.Err()
 	}
 }
 
-func (s *Scheduler) release() {
+func (s *Scheduler) release(worker scheduling.Worker) {
 	s.lock()
 	defer s.unlock()
-	s.busy--
+	s.queue.Finish(worker)
 }
 
 func (s *Scheduler) indexOf(class scheduling.Class) (index int, err error) {
@@ -212,8 +222,8 @@ func (s *Scheduler) lock() {
 // unlock first puts idle workers to work, and sets the alarm for those left waiting.
 func (s *Scheduler) unlock() {
 	defer s.mu.Unlock()
-	for s.busy < s.config.Workers && s.queue.Len() > 0 {
-		s.serveNext()
+	for served := true; served; {
+		_, served = s.serveNext()
 	}
 	if wait, needed := s.untilAlarm(); !needed {
 		s.clearAlarm()
@@ -230,27 +240,26 @@ func (s *Scheduler) untilAlarm() (wait time.Duration, needed bool) {
 	return wait, needed
 }
 
-func (s *Scheduler) serveNext() bool {
-	request, found := s.queue.Pop(s.now)
-	if !found {
-		return false
+func (s *Scheduler) serveNext() (scheduling.Worker, bool) {
+	var started scheduling.Start[caller]
+	if !s.queue.Start(s.now, &started) {
+		return scheduling.Worker{}, false
 	}
-	s.busy++
-	if t := request.Value.turn; t != nil {
+	if t := started.Value.turn; t != nil {
 		if len(s.turns) == 0 {
 			s.clearAlarm() // it was set with no worker to reclaim
 		}
-		t.place, s.turns = len(s.turns), append(s.turns, t)
+		t.worker, t.place, s.turns = started.Worker, len(s.turns), append(s.turns, t)
 	}
-	s.tell(request, scheduling.Served)
-	return true
+	s.tell(started.Request, answer{scheduling.Served, started.Worker})
+	return started.Worker, true
 }
 
 // tell records a request's fate, and wakes its caller.
-func (s *Scheduler) tell(request scheduling.Request[caller], fate scheduling.Fate) {
-	s.recent.add(Outcome{Request: s.describe(request), Fate: fate})
-	if request.Value.fate != nil {
-		request.Value.fate <- fate
+func (s *Scheduler) tell(request scheduling.Request[caller], a answer) {
+	s.recent.add(Outcome{Request: s.describe(request), Fate: a.fate})
+	if request.Value.answer != nil {
+		request.Value.answer <- a
 	}
 }
 

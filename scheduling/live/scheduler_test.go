@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -171,7 +172,7 @@ func TestChangesReachThoseWhoWait(t *testing.T) {
 		c.wantRan(false, demoted)
 
 		before := c.Config()
-		if c.Configure(live.Config{Config: before.Config}) == nil || c.Configure(live.Config{Workers: 9}) == nil || c.Config() != before {
+		if c.Configure(live.Config{Config: before.Config}) == nil || c.Configure(live.Config{Workers: 9}) == nil || !reflect.DeepEqual(c.Config(), before) {
 			t.Error("wrong settings were taken")
 		}
 		if c.Do(t.Context(), scheduling.Class{Name: "new", Content: math.NaN()}, nil) == nil {

@@ -48,7 +48,8 @@ func (s *Scheduler) Snapshot(limit int) Snapshot {
 	defer s.unlock()
 	s.reclaimWorkers()
 	snapshot := Snapshot{
-		Now: s.now, Config: s.config, Busy: s.busy, Overloaded: s.queue.Overloaded(), Recent: s.recent.latestFirst(),
+		Now: s.now, Config: s.queue.Settings(), Busy: s.queue.Busy(), Overloaded: s.queue.Overloaded(),
+		Recent: s.recent.latestFirst(),
 	}
 	leader, reason, found := s.queue.Next(s.now)
 	snapshot.Reason = reason

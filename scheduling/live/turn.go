@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 const (
@@ -23,6 +25,7 @@ const (
 type turn struct {
 	http.ResponseWriter
 	scheduler *Scheduler
+	worker    scheduling.Worker
 	patience  time.Duration // what is left of it
 	deadline  atomic.Int64  // on the scheduler's clock; 0 between writes, while patience lasts
 	place     int           // in the scheduler's turns, or -1 once it is over; guarded by its mutex
@@ -84,5 +87,5 @@ func (s *Scheduler) end(t *turn) {
 	s.turns[t.place].place = t.place
 	s.turns = slices.Delete(s.turns, last, last+1)
 	t.place = -1
-	s.busy--
+	s.queue.Finish(t.worker)
 }

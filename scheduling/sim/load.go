@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"time"
@@ -14,10 +15,14 @@ import (
 
 // A Load is the work that a simulation is given, made up or read from a trace.
 type Load struct {
-	Classes []scheduling.Class
-	Weights scheduling.Weights
-	Span    time.Duration // no arrival comes later
-	Whole   bool          // a run goes on past Span until nobody waits, as a trace's does
+	Classes  []scheduling.Class
+	Weights  scheduling.Weights
+	Reserves []scheduling.Reserve // like the weights, they are for the server's settings
+	Clients  Clients
+	// Tenant names the tenant of an arrival. If it is nil, each class is one tenant.
+	Tenant func(scheduling.Tenant) string
+	Span   time.Duration // no arrival comes later
+	Whole  bool          // a run goes on past Span until nobody waits, as a trace's does
 
 	// Source returns the arrivals of a seed, the same each time. Several
 	// goroutines may call it at once.
@@ -30,7 +35,12 @@ func (l Load) Start(settings scheduling.Settings, seed uint64) (*Simulator, erro
 	if err != nil {
 		return nil, err
 	}
-	return New(settings, l.Classes, source)
+	s, err := New(settings, l.Classes, source)
+	if err != nil {
+		return nil, err
+	}
+	s.clients.random = rand.New(rand.NewPCG(seed, ^seed))
+	return s, s.SetClients(l.Clients)
 }
 
 // End returns the simulated time at which a run stops.

@@ -20,7 +20,8 @@ type Poisson struct {
 	random  *rand.Rand
 	service Service
 	sums    []float64 // of the rates up to each class
-	clock   float64   // nanoseconds, with the fraction that a high rate needs
+	surge   Surge
+	clock   float64 // nanoseconds that the surge stretches, with the fraction that a high rate needs
 }
 
 // NewPoisson returns a source with the given arrivals a second for each class.
@@ -46,7 +47,7 @@ func (p *Poisson) restart(now time.Duration, rates []float64) error {
 		sum += rate
 		sums[class] = sum
 	}
-	p.sums, p.clock = sums, float64(now)
+	p.sums, p.clock = sums, p.surge.stretched(float64(now))
 	return nil
 }
 
@@ -57,9 +58,19 @@ func (p *Poisson) Next() (Arrival, bool) {
 	}
 	total := p.sums[len(p.sums)-1]
 	p.clock += p.random.ExpFloat64() * float64(time.Second) / total
-	if p.clock >= float64(Forever) {
+	at := p.surge.unstretched(p.clock)
+	if !(at < float64(Forever)) {
 		return Arrival{}, false
 	}
 	class := sort.SearchFloat64s(p.sums, (1-p.random.Float64())*total)
-	return Arrival{At: time.Duration(p.clock), Class: class, Service: p.service.Draw(p.random)}, true
+	return Arrival{At: time.Duration(at), Class: class, Service: p.service.Draw(p.random)}, true
+}
+
+// poissonOf returns a source that is Poisson, which may be cut off by [Until].
+func poissonOf(source Source) (*Poisson, bool) {
+	if cut, ok := source.(ending); ok {
+		source = cut.source
+	}
+	poisson, ok := source.(*Poisson)
+	return poisson, ok
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -17,8 +18,8 @@ const maxWaiting = 20_000_000
 // ErrBacklog ends a run in which the queue grows without bound.
 var ErrBacklog = errors.New("more than 20,000,000 requests are waiting; set a capacity or a timeout, or add workers")
 
-// A Request is a waiting request. Its Value is its service time.
-type Request = scheduling.Request[time.Duration]
+// A Request is one attempt of a call.
+type Request = scheduling.Request[Attempt]
 
 // A Simulator is a queue, its workers and a clock that jumps from one event to
 // the next. How it is stepped makes no difference to what happens, and its
@@ -28,13 +29,16 @@ type Simulator struct {
 	Served func(Request)
 	// Dropped, if set, hears of each request that leaves unserved.
 	Dropped func(Request, scheduling.Fate)
+	// Observe, if set, hears of all that happens to each request, when it happens.
+	Observe func(Event)
 
-	settings scheduling.Settings
 	classes  []scheduling.Class
-	queue    *scheduling.Queue[time.Duration]
+	server   *scheduling.Server[Attempt]
 	source   Source
 	next     Arrival // at Forever if there is none
-	busy     finishes
+	arrivals uint64
+	workers  workers
+	clients  clients
 	now      time.Duration
 	recorder recorder
 }
@@ -44,16 +48,15 @@ func New(settings scheduling.Settings, classes []scheduling.Class, source Source
 	if err := validate(settings); err != nil {
 		return nil, err
 	}
-	queue, err := scheduling.NewQueue[time.Duration](settings.Config, classes)
+	server, err := scheduling.NewServer[Attempt](settings, classes)
 	if err != nil {
 		return nil, err
 	}
-	s := &Simulator{settings: settings, classes: slices.Clone(classes), queue: queue, source: source, recorder: recorder{due: Forever}}
-	queue.Dropped = func(r Request, fate scheduling.Fate) {
-		if s.Dropped != nil {
-			s.Dropped(r, fate)
-		}
+	s := &Simulator{
+		classes: slices.Clone(classes), server: server, source: source, recorder: recorder{due: Forever},
+		clients: clients{random: rand.New(rand.NewPCG(0, 0)), calls: make([]Calls, len(classes))},
 	}
+	server.Dropped = s.dropped
 	s.fetch()
 	return s, nil
 }
@@ -68,11 +71,10 @@ func (s *Simulator) Configure(settings scheduling.Settings) error {
 	if err := validate(settings); err != nil {
 		return err
 	}
-	if err := s.queue.Configure(settings.Config); err != nil {
+	if err := s.server.Configure(settings); err != nil {
 		return err
 	}
-	s.settings = settings
-	s.queue.Expire(s.now)
+	s.server.Expire(s.now)
 	s.dispatch()
 	return nil
 }
@@ -80,11 +82,7 @@ func (s *Simulator) Configure(settings scheduling.Settings) error {
 // SetRates changes the arrivals a second of every class, from now on. The
 // source must be a [*Poisson], which may be cut off by [Until].
 func (s *Simulator) SetRates(rates []float64) error {
-	source := s.source
-	if cut, ok := source.(ending); ok {
-		source = cut.source
-	}
-	poisson, ok := source.(*Poisson)
+	poisson, ok := poissonOf(s.source)
 	if !ok || len(rates) != len(s.classes) {
 		return errors.New("rates need a Poisson source, and one for each class")
 	}
@@ -98,7 +96,7 @@ func (s *Simulator) SetRates(rates []float64) error {
 // Burst makes n requests of a class arrive now, each with the given service time.
 func (s *Simulator) Burst(class, n int, service time.Duration) {
 	for range n {
-		s.queue.Push(s.now, class, service)
+		s.send(class, 0, Attempt{Service: service})
 		s.dispatch()
 	}
 }
@@ -110,7 +108,7 @@ func (s *Simulator) AdvanceTo(end time.Duration) {
 	}
 	if end != Forever && end > s.now {
 		s.moveTo(end)
-		s.queue.Expire(end)
+		s.server.Expire(end)
 	}
 }
 
@@ -122,7 +120,7 @@ func (s *Simulator) Run(ctx context.Context, end time.Duration, progress func(no
 		if events%eventsPerLook != 0 {
 			continue
 		}
-		if s.queue.Len() > maxWaiting {
+		if s.server.Len()+s.Retrying() > maxWaiting {
 			return ErrBacklog
 		}
 		if err := ctx.Err(); err != nil {
@@ -134,27 +132,76 @@ func (s *Simulator) Run(ctx context.Context, end time.Duration, progress func(no
 	return nil
 }
 
-// Step runs the next event, an arrival or the end of a service. It returns
+// Step runs the next event, such as an arrival or the end of a service. It returns
 // false if there is none.
 func (s *Simulator) Step() bool { return s.stepUpTo(Forever) }
 
-// stepUpTo runs the next event unless it comes after end. On a tie a worker
-// finishes first, so that the place it frees is there for the newcomer.
+// stepUpTo runs the next event unless it comes after end. On a tie a worker finishes
+// first, so that the place it frees is there for the newcomer, and a new call comes last.
 func (s *Simulator) stepUpTo(end time.Duration) bool {
-	finish := s.busy.earliest()
-	at := min(finish, s.next.At)
+	finish, expiry := s.workers.finishes.earliest(), s.nextExpiry()
+	giveUp, retry := s.clients.nextToGiveUp(), s.clients.retries.earliest()
+	at := min(finish, expiry, giveUp, retry, s.next.At)
 	if at > end || at == Forever {
 		return false
 	}
-	s.moveTo(at)
-	if at == finish {
-		s.busy.removeEarliest()
-	} else {
-		s.queue.Push(at, s.next.Class, s.next.Service)
+	s.moveTo(max(at, s.now)) // patience may have been cut short
+	switch at {
+	case finish:
+		s.server.Finish(s.workers.finish())
+	case expiry:
+		s.server.Expire(s.now)
+	case giveUp:
+		s.giveUp()
+	case retry:
+		again := s.clients.retries.takeEarliest()
+		s.send(again.class, again.tenant, again.attempt)
+	default:
+		s.send(s.next.Class, s.next.Tenant, Attempt{Service: s.next.Service})
 		s.fetch()
 	}
 	s.dispatch()
 	return true
+}
+
+// nextExpiry is Forever unless somebody must hear of a timeout on time. The queue
+// finds it by itself before it takes or gives another request.
+func (s *Simulator) nextExpiry() time.Duration {
+	if s.clients.Clients == (Clients{}) && s.Observe == nil {
+		return Forever
+	}
+	if wait, due := s.server.UntilExpiry(s.now); due {
+		return after(s.now, max(wait, 0))
+	}
+	return Forever
+}
+
+func (s *Simulator) send(class int, tenant scheduling.Tenant, attempt Attempt) {
+	s.arrivals++
+	r := Request{Number: s.arrivals, Class: class, Tenant: tenant, Arrived: s.now, Value: attempt}
+	if attempt.Try == 0 {
+		s.clients.calls[class].Calls++
+	}
+	if s.clients.Patience > 0 {
+		s.clients.watch(&r)
+	}
+	s.tell(Arrived, &r, 0)
+	s.server.PushFrom(s.now, class, tenant, r.Value)
+}
+
+func (s *Simulator) dropped(r Request, fate scheduling.Fate) {
+	if s.Dropped != nil {
+		s.Dropped(r, fate)
+	}
+	switch {
+	case fate == scheduling.TimedOut:
+		s.tell(TimedOut, &r, 0)
+	case r.Number == s.arrivals:
+		s.tell(Rejected, &r, 0)
+	default:
+		s.tell(Displaced, &r, 0)
+	}
+	s.fail(&r)
 }
 
 func (s *Simulator) moveTo(at time.Duration) {
@@ -174,17 +221,21 @@ func (s *Simulator) fetch() {
 
 // dispatch hands waiting requests to the free workers.
 func (s *Simulator) dispatch() {
-	for len(s.busy) < s.settings.Workers && s.queue.Len() > 0 {
-		request, ok := s.queue.Pop(s.now)
-		if !ok {
+	for s.server.Len() > 0 {
+		job := s.workers.vacant()
+		if !s.server.Start(s.now, &job.Start) {
 			return
 		}
-		s.busy.add(s.now + min(request.Value, Forever-1-s.now))
+		s.workers.begin(job, s.now)
+		s.answer(job)
 		if s.recorder.waits != nil {
-			s.recorder.waits[request.Class].add(s.now - request.Arrived)
+			s.recorder.waits[job.Class].add(s.now - job.Arrived)
 		}
 		if s.Served != nil {
-			s.Served(request)
+			s.Served(job.Request)
+		}
+		if s.Observe != nil {
+			s.Observe(Event{At: s.now, Kind: Started, Request: job.Request, Reason: job.Reason, Place: job.Place, Until: job.Until})
 		}
 	}
 }
@@ -192,33 +243,36 @@ func (s *Simulator) dispatch() {
 // Now returns the simulated time.
 func (s *Simulator) Now() time.Duration { return s.now }
 
-// Done reports whether the source has run dry and every worker is free.
-func (s *Simulator) Done() bool { return s.next.At == Forever && len(s.busy) == 0 }
+// Done reports whether the source has run dry, every worker is free, and no client will try again.
+func (s *Simulator) Done() bool { return s.next.At == Forever && s.Busy() == 0 && s.Retrying() == 0 }
 
 // Settings returns the settings in force.
-func (s *Simulator) Settings() scheduling.Settings { return s.settings }
+func (s *Simulator) Settings() scheduling.Settings { return s.server.Settings() }
 
 // Classes returns the classes, whose indexes the other methods take.
 func (s *Simulator) Classes() []scheduling.Class { return slices.Clone(s.classes) }
 
 // Busy returns the number of workers that are serving a request.
-func (s *Simulator) Busy() int { return len(s.busy) }
+func (s *Simulator) Busy() int { return s.server.Busy() }
+
+// Overloaded is [scheduling.Queue.Overloaded].
+func (s *Simulator) Overloaded() bool { return s.server.Overloaded() }
 
 // Len returns the number of waiting requests.
-func (s *Simulator) Len() int { return s.queue.Len() }
+func (s *Simulator) Len() int { return s.server.Len() }
 
 // Next returns the request that a worker would take now, and why, or false if none is waiting.
-func (s *Simulator) Next() (Request, scheduling.Reason, bool) { return s.queue.Next(s.now) }
+func (s *Simulator) Next() (Request, scheduling.Reason, bool) { return s.server.Next(s.now) }
 
 // Waiting yields the waiting requests of a class, oldest first.
-func (s *Simulator) Waiting(class int) iter.Seq[Request] { return s.queue.Waiting(class) }
+func (s *Simulator) Waiting(class int) iter.Seq[Request] { return s.server.Waiting(class) }
 
 // Counts returns what has become of a class's requests. A request counts as
 // served once a worker has taken it.
-func (s *Simulator) Counts(class int) scheduling.Counts { return s.queue.Counts(class) }
+func (s *Simulator) Counts(class int) scheduling.Counts { return s.server.Counts(class) }
 
 // Waits returns how long a class's served requests had waited.
-func (s *Simulator) Waits(class int) scheduling.Waits { return s.queue.Waits(class) }
+func (s *Simulator) Waits(class int) scheduling.Waits { return s.server.Waits(class) }
 
 // Overall returns the counts and waits of all classes together.
-func (s *Simulator) Overall() (scheduling.Counts, scheduling.Waits) { return s.queue.Overall() }
+func (s *Simulator) Overall() (scheduling.Counts, scheduling.Waits) { return s.server.Overall() }

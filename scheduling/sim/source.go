@@ -8,6 +8,8 @@ package sim
 import (
 	"math"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 // Forever is later than any arrival.
@@ -16,9 +18,10 @@ const Forever = time.Duration(math.MaxInt64)
 // An Arrival is a request that has yet to reach the queue. It brings its own
 // service time, so that every policy meets the very same work.
 type Arrival struct {
-	At      time.Duration // since the simulation began
-	Class   int           // an index into the simulator's classes
-	Service time.Duration // how long it keeps a worker busy
+	At      time.Duration     // since the simulation began
+	Class   int               // an index into the simulator's classes
+	Tenant  scheduling.Tenant // who sends it
+	Service time.Duration     // how long it keeps a worker busy
 }
 
 // A Source streams arrivals in order of time.

@@ -14,6 +14,7 @@ const TimelineLength = 240
 type Sample struct {
 	Time   time.Duration
 	Counts []scheduling.Counts // since the simulation began
+	Calls  []Calls             // likewise
 	// Waits are of those served since the sample before, so that a change shows
 	// at once. Where those were many, they are of an even selection of them.
 	Waits []scheduling.Waits
@@ -38,10 +39,11 @@ func (s *Simulator) Timeline() []Sample { return slices.Clone(s.recorder.samples
 func (s *Simulator) recordUpTo(at time.Duration) {
 	r := &s.recorder
 	for r.due <= at {
-		s.queue.Expire(r.due)
-		sample := Sample{Time: r.due}
+		s.now = r.due
+		s.server.Expire(r.due)
+		sample := Sample{Time: r.due, Calls: slices.Clone(s.clients.calls)}
 		for class := range s.classes {
-			sample.Counts = append(sample.Counts, s.queue.Counts(class))
+			sample.Counts = append(sample.Counts, s.server.Counts(class))
 			sample.Waits = append(sample.Waits, r.waits[class].drain())
 		}
 		r.samples = append(r.samples, sample)

@@ -1,39 +1,55 @@
 package sim
 
-import "time"
+import (
+	"iter"
+	"time"
 
-// finishes is a binary min-heap of the times at which the busy workers become
-// free. It does without container/heap, which would allocate for each request.
-type finishes []time.Duration
+	"github.com/trustbench/trustbench/scheduling"
+)
 
-func (f finishes) earliest() time.Duration {
-	if len(f) == 0 {
-		return Forever
-	}
-	return f[0]
+// A Job is a request on a worker.
+type Job struct {
+	scheduling.Start[Attempt]
+	Place        int // counts from 0; no other running job has it
+	Since, Until time.Duration
 }
 
-func (f *finishes) add(finish time.Duration) {
-	*f = append(*f, finish)
-	heap, at := *f, len(*f)-1
-	for ; at > 0 && heap[(at-1)/2] > finish; at = (at - 1) / 2 {
-		heap[at] = heap[(at-1)/2]
-	}
-	heap[at] = finish
+// workers are the jobs that are running.
+type workers struct {
+	jobs     []Job // by place
+	free     []int // places
+	finishes agenda[int]
 }
 
-func (f *finishes) removeEarliest() {
-	heap, n := *f, len(*f)-1
-	last, at := heap[n], 0
-	for child := 1; child < n; child = 2*at + 1 {
-		if child+1 < n && heap[child+1] < heap[child] {
-			child++
-		}
-		if heap[child] >= last {
-			break
-		}
-		heap[at], at = heap[child], child
+// vacant returns the job that the next start is written into.
+func (w *workers) vacant() *Job {
+	if len(w.free) == 0 {
+		w.free, w.jobs = append(w.free, len(w.jobs)), append(w.jobs, Job{Place: len(w.jobs)})
 	}
-	heap[at] = last
-	*f = heap[:n]
+	return &w.jobs[w.free[len(w.free)-1]]
+}
+
+// begin runs the job that [workers.vacant] returned.
+func (w *workers) begin(job *Job, now time.Duration) {
+	job.Since, job.Until = now, after(now, job.Value.Service)
+	w.free = w.free[:len(w.free)-1]
+	w.finishes.add(job.Until, job.Place)
+}
+
+// finish ends the job that is due first.
+func (w *workers) finish() scheduling.Worker {
+	place := w.finishes.takeEarliest()
+	w.free = append(w.free, place)
+	return w.jobs[place].Worker
+}
+
+// Running yields the requests that are being served, in no order.
+func (s *Simulator) Running() iter.Seq[Job] {
+	return func(yield func(Job) bool) {
+		for _, due := range s.workers.finishes {
+			if !yield(s.workers.jobs[due.what]) {
+				return
+			}
+		}
+	}
 }

@@ -104,7 +104,7 @@ func (f *simFeed) burst(followed *selection) {
 	if f.service == 0 && f.served.Number == 0 {
 		f.step(followed) // to learn how long this trace's requests take
 	}
-	classes, service := prominent(f.state()), cmp.Or(f.service, f.served.Value)
+	classes, service := prominent(f.state()), cmp.Or(f.service, f.served.Value.Service)
 	f.move(followed, func() {
 		for n := range burstSize {
 			f.simulator.Burst(classes[n%len(classes)], 1, service)
