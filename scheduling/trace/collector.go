@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
 // A collector builds a trace from the lines of any format.
@@ -16,8 +18,7 @@ type collector struct {
 	line       int // the one being read
 	dating     dating
 	classifier *classifier
-	columns    string  // what a table's are, for a message
-	work       float64 // the sum of the service times, which a time.Duration might not hold
+	columns    string // what a table's are, for a message
 }
 
 // An entry is what a line says about time.
@@ -30,12 +31,17 @@ type entry struct {
 }
 
 func (c *collector) add(e entry, described *request) error {
-	r := record{at: e.stamp.at, micros: float32(float64(e.service) / float64(time.Microsecond))}
+	r := record{at: e.stamp.at}
+	if c.options.Service.wanted() {
+		r.micros = toMicros(e.service)
+	}
+	if a := rules.ParseAddress(described.client); a.IsValid() {
+		r.tenant = c.trace.tenants.at(a)
+	}
 	if e.ended {
 		r.at -= e.total
 		c.trace.Stamp = End
 	}
-	c.work += float64(e.service)
 	if c.classifier != nil {
 		r.class = int32(c.classifier.classify(described))
 	}
@@ -73,11 +79,10 @@ func (c *collector) finish() (*Trace, error) {
 	case len(t.runs) == 0:
 		return nil, errors.New("there are no requests in it")
 	}
-	t.first, t.last = t.runs[0].first.at, t.runs[0].last
-	for _, r := range t.runs {
-		t.count, t.first, t.last = t.count+r.count, min(t.first, r.first.at), max(t.last, r.last)
+	t.setRuns(t.runs)
+	if err := t.cut(c.options.From, c.options.To); err != nil {
+		return nil, err
 	}
-	t.MeanService = time.Duration(c.work/float64(t.count) + 0.5)
 	if c.classifier != nil {
 		if err := c.classifier.coverage.Err(); err != nil && c.columns != "" {
 			return nil, fmt.Errorf("%w; it is read as a table, and %s", err, c.columns)

@@ -2,6 +2,8 @@ package trace
 
 import "fmt"
 
+const yearFirst = "write dates with the year first, as in 2024-02-01"
+
 // order is the order of day and month in dates such as 01/02/2024.
 type order int
 
@@ -23,10 +25,9 @@ type dating struct {
 
 // add keeps a record, whose time is the first reading of its stamp.
 func (d *dating) add(r record, s stamp, line int, text string) error {
-	const fix = "write dates with the year first, as in 2024-02-01"
 	if s.order != unshown {
 		if d.order != unshown && d.order != s.order {
-			return fmt.Errorf("%.40q has day and month in another order than the dates above; %s", text, fix)
+			return fmt.Errorf("%.40q has day and month in another order than the dates above; %s", text, yearFirst)
 		}
 		d.order = s.order
 	}
@@ -35,7 +36,7 @@ func (d *dating) add(r record, s stamp, line int, text string) error {
 		return nil
 	}
 	if d.doubt == nil {
-		d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, fix)}
+		d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, yearFirst)}
 	}
 	d.sorters[dayFirst].add(r)
 	r.at += s.shift

@@ -189,9 +189,7 @@ func (c *collector) readLog(text io.Reader) error {
 		if c.trace.Format = cmp.Or(c.trace.Format, Common); line.combined() {
 			c.trace.Format = Combined
 		}
-		if c.classifier != nil {
-			line.describe(&described)
-		}
+		line.describe(&described)
 		return c.add(e, &described)
 	})
 }

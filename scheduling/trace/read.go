@@ -2,10 +2,12 @@ package trace
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -29,6 +31,16 @@ type Options struct {
 	Rules *rules.Rules
 	// Service, unless it is zero, gives each request its service time.
 	Service ServiceColumn
+	// Columns map a format that is not known, or overrule part of one that is.
+	Columns Columns
+	// From and To keep the requests that arrive at From or later, and before To.
+	From, To Bound
+}
+
+// A File is one part of a trace. It is opened when its turn comes, and closed after.
+type File struct {
+	Name string // which begins any error about it
+	Open func() (io.ReadCloser, error)
 }
 
 // A LineError says which line could not be read, and why.
@@ -46,21 +58,62 @@ func Read(r io.Reader, options Options) (*Trace, error) {
 
 // ReadContext is [Read], but stops at the next line once ctx is done.
 func ReadContext(ctx context.Context, r io.Reader, options Options) (*Trace, error) {
+	return ReadFiles(ctx, []File{{Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}}, options)
+}
+
+// ReadFiles reads several files, in any order, as one trace.
+func ReadFiles(ctx context.Context, files []File, options Options) (*Trace, error) {
+	t := &Trace{Stamp: Start, Grain: time.Minute, keepsService: options.Service.wanted(), tenants: tenantNames{}}
+	t.classMeans = make([]time.Duration, len(cmp.Or(options.Rules, rules.None()).Classes()))
+	options.Service = cmp.Or(options.Service, options.Columns.Service)
+	c := &collector{ctx: ctx, options: options, classifier: newClassifier(options.Rules), trace: t}
+	named := func(err error) error { return err }
+	for _, file := range files {
+		if file.Name != "" {
+			named = func(err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
+		}
+		r, err := file.Open()
+		if err != nil {
+			return nil, err
+		}
+		c.line = 0
+		err = c.read(r)
+		if _ = r.Close(); err != nil {
+			return nil, named(err)
+		}
+	}
+	t, err := c.finish()
+	if err != nil {
+		return nil, named(err)
+	}
+	return t, nil
+}
+
+// ReadPreview returns the first lines of a trace, for choosing its [Columns].
+func ReadPreview(r io.Reader) (Preview, error) {
+	rows, err := table.NewReader(input.Text(r), func(h table.Header) bool { return timeColumn(h) >= 0 })
+	if err != nil {
+		return Preview{}, err
+	}
+	p := Preview{Rows: rows.Sample()}
+	for i := range rows.Width() {
+		p.Fields = append(p.Fields, Column{Number: i + 1})
+	}
+	return p, nil
+}
+
+func (c *collector) read(r io.Reader) error {
 	r, err := unzip(r)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	const headSize = 256 << 10
 	text := bufio.NewReaderSize(input.Text(r), headSize)
 	peeked, err := text.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return err
 	}
 	head := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(peeked)), "\n")
-	c := &collector{
-		ctx: ctx, options: options, classifier: newClassifier(options.Rules),
-		trace: &Trace{Stamp: Start, Grain: time.Minute, timed: options.Service.wanted()},
-	}
 	switch name, line := loneHeader(head); {
 	case strings.TrimSpace(string(peeked)) == "" && err != nil:
 		err = nil
@@ -73,10 +126,7 @@ func ReadContext(ctx context.Context, r io.Reader, options Options) (*Trace, err
 	default:
 		err = c.readTable(text, slices.ContainsFunc(head[:min(len(head), 20)], stampsEnds))
 	}
-	if err != nil {
-		return nil, err
-	}
-	return c.finish()
+	return err
 }
 
 // loneHeader finds the name of a time column that has no other beside it.

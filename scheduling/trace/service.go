@@ -1,10 +1,7 @@
 package trace
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -12,70 +9,6 @@ import (
 
 	"github.com/trustbench/trustbench/internal/table"
 )
-
-// A ServiceColumn says where a trace records how long each request took.
-type ServiceColumn struct {
-	Name   string        // a column's name, or the key of a log's key=value field
-	Number int           // or its place, from 1; in a log, [...] and "..." are one field each
-	Unit   time.Duration // what 1 stands for; 0 if the name or the values say
-}
-
-// ParseServiceColumn reads NAME, NAME:UNIT or N:UNIT. A unit is s, ms, us or ns,
-// or a time such as 20ms for a column that counts tokens or rows.
-//
-// In a log, the names request_time (nginx), %D and %T (Apache) stand for the
-// number that follows the standard fields. They also say what the stamps are:
-// nginx writes the time at which a request ends, and Apache that at which it starts.
-func ParseServiceColumn(text string) (ServiceColumn, error) {
-	name, unit, hasUnit := strings.Cut(text, ":")
-	c := ServiceColumn{Name: strings.TrimPrefix(strings.TrimSpace(name), "$")}
-	if hasUnit {
-		per, _ := time.ParseDuration(unit)
-		if c.Unit = cmp.Or(unitNamed(unit), per); c.Unit <= 0 {
-			return c, fmt.Errorf("%.40q is not a unit; use s, ms, us or ns", unit)
-		}
-	}
-	if n, err := strconv.Atoi(c.Name); err == nil {
-		c.Name, c.Number = "", n
-	}
-	if c.Name == "" && c.Number < 1 {
-		return c, errors.New("give a column's name, or its number from 1, as in latency:ms or 10:s")
-	}
-	return c, nil
-}
-
-// MarshalText implements [encoding.TextMarshaler]. The zero ServiceColumn has no text.
-func (c ServiceColumn) MarshalText() ([]byte, error) {
-	if !c.wanted() {
-		return nil, nil
-	}
-	text := c.label()
-	if strings.HasPrefix(text, "$") { // of which reading drops one
-		text = "$" + text
-	}
-	if c.Unit == 0 {
-		return []byte(text), nil
-	}
-	for _, name := range []string{"s", "ms", "us", "ns"} {
-		if unitNamed(name) == c.Unit {
-			return []byte(text + ":" + name), nil
-		}
-	}
-	return []byte(text + ":" + c.Unit.String()), nil
-}
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (c *ServiceColumn) UnmarshalText(text []byte) (err error) {
-	*c = ServiceColumn{}
-	if len(text) > 0 {
-		*c, err = ParseServiceColumn(string(text))
-	}
-	return err
-}
-
-func (c ServiceColumn) wanted() bool { return c.Name != "" || c.Number > 0 }
-
-func (c ServiceColumn) label() string { return cmp.Or(c.Name, strconv.Itoa(c.Number)) }
 
 // serverUnit returns the unit of a web server's own name for the time taken, or 0.
 func serverUnit(name string) time.Duration {

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 // A record is all that is kept of a request.
@@ -15,6 +17,19 @@ type record struct {
 	at     time.Duration // since 1970
 	micros float32       // of service: exact up to 16 s, and to seven digits beyond
 	class  int32
+	tenant scheduling.Tenant
+}
+
+// untimed is the micros of a record that has no service time. A service time of
+// 0 is kept as the least float above it, so that this packs into one byte.
+const untimed = 0
+
+func toMicros(service time.Duration) float32 {
+	return max(float32(float64(service)/float64(time.Microsecond)), math.SmallestNonzeroFloat32)
+}
+
+func fromMicros(micros float32) time.Duration {
+	return time.Duration(float64(micros)*float64(time.Microsecond) + 0.5)
 }
 
 // compareRecords is a total order, so that the order of the lines leaves no mark.
@@ -22,7 +37,7 @@ func compareRecords(a, b record) int {
 	if a.at != b.at {
 		return cmp.Compare(a.at, b.at)
 	}
-	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.micros, b.micros))
+	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.micros, b.micros), cmp.Compare(a.tenant, b.tenant))
 }
 
 // runLength is how many records are sorted at a time.
@@ -32,17 +47,25 @@ const runLength = 1 << 16
 // request, so something of each must be kept: a sorter sorts them in runs, in
 // which a time is a short step from the one before and packs into a few bytes.
 type sorter struct {
-	runs  []run
-	loose []record // in no run yet
+	runs   []run
+	loose  []record // in no run yet
+	packed []byte   // room to pack them in
 }
 
 // A run is records in order: its first, and the rest packed as varints.
 type run struct {
-	first record
-	rest  []byte
-	last  time.Duration // the time of its last record
-	count int
+	first  record
+	rest   []byte
+	recent recentTenants
 }
+
+// recentTenants lets a tenant that was seen a moment ago be packed as one byte,
+// its slot. Any other is the byte newTenant, and then its number.
+type recentTenants [newTenant]scheduling.Tenant
+
+const newTenant = 255
+
+func slotOf(tenant scheduling.Tenant) byte { return byte(tenant % newTenant) }
 
 func (s *sorter) add(r record) {
 	if s.loose = append(s.loose, r); len(s.loose) == runLength {
@@ -56,14 +79,21 @@ func (s *sorter) pack() []run {
 		return s.runs
 	}
 	slices.SortFunc(s.loose, compareRecords)
-	var packed []byte
+	var recent recentTenants
+	packed := s.packed[:0]
 	for i, r := range s.loose[1:] {
 		packed = binary.AppendUvarint(packed, uint64(r.at-s.loose[i].at))
 		packed = binary.AppendUvarint(packed, uint64(r.class))
 		packed = binary.AppendUvarint(packed, uint64(math.Float32bits(r.micros)))
+		if slot := slotOf(r.tenant); recent[slot] == r.tenant {
+			packed = append(packed, slot)
+		} else {
+			recent[slot] = r.tenant
+			packed = binary.AppendUvarint(append(packed, newTenant), uint64(r.tenant))
+		}
 	}
-	s.runs = append(s.runs, run{first: s.loose[0], rest: bytes.Clone(packed), last: s.loose[len(s.loose)-1].at, count: len(s.loose)})
-	s.loose = s.loose[:0]
+	s.runs = append(s.runs, run{first: s.loose[0], rest: bytes.Clone(packed)})
+	s.loose, s.packed = s.loose[:0], packed
 	return s.runs
 }
 
@@ -72,7 +102,16 @@ func (r *run) shift() bool {
 	if len(r.rest) == 0 {
 		return false
 	}
-	r.first = record{at: r.first.at + time.Duration(r.number()), class: int32(r.number()), micros: math.Float32frombits(uint32(r.number()))}
+	r.first.at += time.Duration(r.number())
+	r.first.class = int32(r.number())
+	r.first.micros = math.Float32frombits(uint32(r.number()))
+	slot := r.rest[0]
+	if r.rest = r.rest[1:]; slot == newTenant {
+		tenant := scheduling.Tenant(r.number())
+		slot = slotOf(tenant)
+		r.recent[slot] = tenant
+	}
+	r.first.tenant = r.recent[slot]
 	return true
 }
 

@@ -27,12 +27,12 @@ func TestAMergedSorterIsItsRecordsSorted(t *testing.T) {
 	}
 }
 
-func TestALogTakesThreeBytesARequest(t *testing.T) {
+func TestALogTakesFourBytesARequest(t *testing.T) {
 	var p sorter
 	for i := range runLength {
 		p.add(record{at: time.Duration(i/100) * time.Second, class: int32(i % 4)})
 	}
-	if size := len(p.pack()[0].rest); size > runLength*31/10 {
+	if size := len(p.pack()[0].rest); size > runLength*41/10 {
 		t.Errorf("%d bytes for %d requests", size, runLength)
 	}
 }
