@@ -43,7 +43,7 @@ type watched struct {
 // NewCoverage returns the coverage of no requests.
 func (r *Rules) NewCoverage() *Coverage {
 	c, listed := &Coverage{rules: r}, map[string]bool{}
-	for _, rule := range slices.Concat(r.content, r.session) {
+	for _, rule := range slices.Concat(r.content.rules, r.session.rules) {
 		for i := range rule.conditions {
 			if field := rule.conditions[i].field(); !listed[field] {
 				listed[field] = true

@@ -56,15 +56,16 @@ func Parse(text string) (*Rules, error) {
 
 func (r *Rules) fill(file table) *fault {
 	var paths pathReader
+	var content, session []Rule
 	for _, key := range slices.Sorted(maps.Keys(file)) {
 		var f *fault
 		switch value := file[key]; key {
 		case "weights":
 			f = r.readWeights(value)
 		case "content":
-			r.content, f = r.readList(key, value, &paths)
+			content, f = r.readList(key, value, &paths)
 		case "session":
-			r.session, f = r.readList(key, value, &paths)
+			session, f = r.readList(key, value, &paths)
 		case "proxies":
 			var err error
 			r.proxies, err = readRanges(value)
@@ -76,10 +77,11 @@ func (r *Rules) fill(file table) *fault {
 			return f
 		}
 	}
-	if classes := (len(r.content) + 1) * (len(r.session) + 1); classes > maxClasses {
-		return place{}.fault("", fmt.Errorf("%d content and %d session rules make %d classes, and the limit is %d; a rule can list many values",
-			len(r.content), len(r.session), classes, maxClasses))
+	if classes := (len(content) + 1) * (len(session) + 1); classes > maxClasses {
+		return place{}.fault("", fmt.Errorf("%d content and %d session rules make %d classes, and the limit is %d; "+
+			"a rule can list many values", len(content), len(session), classes, maxClasses))
 	}
+	r.content, r.session = newIndex(content), newIndex(session)
 	if len(r.proxies) > 0 {
 		r.headers = append(r.headers, "X-Forwarded-For")
 	}
@@ -136,6 +138,8 @@ func (r *Rules) readRule(at place, fields table, paths *pathReader) (Rule, *faul
 			rule.Name, err = readName(value)
 		case "level":
 			rule.Level, err = readNumber(value, MaxLevel)
+		case "reserve":
+			rule.Reserve, err = readReserve(value)
 		default:
 			var conditions []condition
 			conditions, err = readConditions(key, value, paths)
@@ -150,8 +154,10 @@ func (r *Rules) readRule(at place, fields table, paths *pathReader) (Rule, *faul
 	}
 	// Subjects are numbered from the cheapest to test to the dearest.
 	slices.SortStableFunc(rule.conditions, func(a, b condition) int { return int(a.subject - b.subject) })
-	for _, c := range rule.conditions {
+	for i, c := range rule.conditions {
 		switch c.subject {
+		case urlPath:
+			rule.path = &rule.conditions[i]
 		case column:
 			r.columns = append(r.columns, c.name)
 		case header:
@@ -175,10 +181,10 @@ func readName(value any) (string, error) {
 // checkNames makes sure that no two classes have one name.
 func (r *Rules) checkNames() *fault {
 	taken := map[string]bool{Unmatched: true}
-	for i, rule := range slices.Concat(r.content, r.session) {
+	for i, rule := range slices.Concat(r.content.rules, r.session.rules) {
 		at := place{table: "content", rule: i + 1}
-		if i >= len(r.content) {
-			at = place{table: "session", rule: i + 1 - len(r.content)}
+		if i >= len(r.content.rules) {
+			at = place{table: "session", rule: i + 1 - len(r.content.rules)}
 		}
 		if taken[rule.Name] {
 			return at.fault("name", fmt.Errorf("%q is already the name of a class", rule.Name))

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"os"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -101,6 +102,19 @@ func TestWeightsLevelsAndMatches(t *testing.T) {
 	}
 	if got := r.Columns(); !slices.Equal(got, []string{"Plan"}) {
 		t.Errorf("columns %q", got)
+	}
+}
+
+func TestAReserveIsForEveryClassOfItsRule(t *testing.T) {
+	r := parse(t, `
+content = [{name = "pay", path = "/pay", level = 1, reserve = 2}, {name = "img", path = "/img", level = 0, reserve = 0}]
+session = [{name = "staff", key = "s", level = 1}, {name = "gold", key = "g", level = 1, reserve = 1}]`)
+	want := []scheduling.Reserve{
+		{Name: "pay", Workers: 2, Classes: []string{"pay", "pay+staff", "pay+gold"}},
+		{Name: "gold", Workers: 1, Classes: []string{"gold", "pay+gold", "img+gold"}},
+	}
+	if got := r.Reserves(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

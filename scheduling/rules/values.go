@@ -46,7 +46,7 @@ func readConditions(name string, value any, paths *pathReader) ([]condition, err
 	case "proxies":
 		err = errors.New("belongs at the top of the file, before the first table")
 	default:
-		err = unknown("name, level, method, path, client, key, cookie, header, destination, port and column")
+		err = unknown("name, level, reserve, method, path, client, key, cookie, header, destination, port and column")
 	}
 	return []condition{c}, err
 }
@@ -123,6 +123,14 @@ func readNumber(value any, highest float64) (float64, error) {
 		return number, nil
 	}
 	return 0, fmt.Errorf("must be a number from 0 to %.0f, with no quotes", highest)
+}
+
+func readReserve(value any) (int, error) {
+	workers, whole := value.(int64)
+	if !whole || workers < 0 || workers > MaxReserve {
+		return 0, fmt.Errorf("must be a whole number of workers from 0 to %d, with no quotes", MaxReserve)
+	}
+	return int(workers), nil
 }
 
 func asWritten(text string) (string, error) { return text, nil }

@@ -27,6 +27,7 @@ type adder struct {
 
 	list, name string
 	level      float64
+	reserve    int
 	conditions []*condition
 }
 
@@ -41,6 +42,8 @@ func newAdder(status func(string), add func(rule string)) *adder {
 	form.Choice(a.form, "list", &a.list, []string{"content", "session"}, func(list string) string { return list })
 	form.Entry(a.form, "name", &a.name, form.Text().Like("reports"))
 	form.Entry(a.form, "level", &a.level, form.Number(0, rules.MaxLevel))
+	form.Entry(a.form, "reserve", &a.reserve, form.Optional(form.Whole(0, rules.MaxReserve)).Like("no workers")).
+		Hint("Workers that are kept for this rule's requests.")
 	field := func(key, example string, value func(string) (string, error)) {
 		c := &condition{key: key, value: value}
 		a.conditions = append(a.conditions, c)
@@ -60,7 +63,7 @@ func newAdder(status func(string), add func(rule string)) *adder {
 		a.clear()
 	})
 	a.form.OnChanged, a.form.OnSubmit = a.judge, a.button.Press
-	const mainRows = 7 // up to the key
+	const mainRows = 8 // up to the key
 	rows := a.form.Rows()
 	a.content = container.NewVBox(container.NewVBox(rows[:mainRows]...), frame.NewMore(rows[mainRows:]...).Content, a.button)
 	a.judge()
@@ -68,7 +71,7 @@ func newAdder(status func(string), add func(rule string)) *adder {
 }
 
 func (a *adder) clear() {
-	a.name, a.level = "", 1
+	a.name, a.level, a.reserve = "", 1, 0
 	for _, c := range a.conditions {
 		c.text = ""
 	}
@@ -95,7 +98,11 @@ func (a *adder) rule() string {
 		line, _ := c.line(c.text)
 		rule += line
 	}
-	return rule + "level = " + strconv.FormatFloat(a.level, 'f', -1, 64) + "\n"
+	rule += "level = " + strconv.FormatFloat(a.level, 'f', -1, 64) + "\n"
+	if a.reserve > 0 {
+		rule += "reserve = " + strconv.Itoa(a.reserve) + "\n"
+	}
+	return rule
 }
 
 func (c *condition) line(text string) (string, error) {

@@ -112,16 +112,18 @@ func TestAnAddedRuleIsSavedWithTheComments(t *testing.T) {
 	}
 	p.adder.form.Field("list").Type("session")
 	p.fill(map[string]string{"name": `"vip" \`, "port": "80 | 443", "cookie": "sid=1 | sid=2", "header": "X-Plugin: a=b", "column": "plan=gold", "level": "0,5"})
+	p.fill(map[string]string{"reserve": "2"})
 	p.adder.button.Press()
 	p.sample.form.Field("Destination").Type("198.18.1.1:443")
 	p.sample.form.Field("Headers").Type("cookie: sid=2 | x-plugin: a=b")
 	p.sample.form.Field("Columns").Type("plan = gold")
 	want(t, p.sample.class.Text, `Class "vip" \`)
+	want(t, p.sample.reasons.Text, "so level 0.5. It reserves 2 workers.")
 
 	p.Save(p.apply)
 	p.desk.Settle()
 	saved, _ := os.ReadFile(path)
-	want(t, string(saved), "# Mine.\n", "# no aging\n\n[[session]]\n", "level = 0.5\n")
+	want(t, string(saved), "# Mine.\n", "# no aging\n\n[[session]]\n", "level = 0.5\nreserve = 2\n")
 	if p.Unsaved() || len(p.applied) != 1 || p.applied[0] != path {
 		t.Errorf("applied %q, want the saved file", p.applied)
 	}

@@ -112,6 +112,9 @@ func describe(matching []rules.Rule) string {
 		return "no rule matches, so level 0."
 	}
 	text := fmt.Sprintf("%q matches, so level %g.", matching[0].Name, matching[0].Level)
+	if reserve := matching[0].Reserve; reserve > 0 {
+		text += " It reserves " + view.Count(reserve, "worker") + "."
+	}
 	for _, later := range matching[1:min(len(matching), 4)] {
 		text += fmt.Sprintf(" %q matches too, but comes later.", later.Name)
 	}
