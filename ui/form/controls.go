@@ -66,7 +66,7 @@ func Slider[T number](f *Form, label string, value *T, kind Kind[T], stops ...T)
 }
 
 // Path adds a file's name, with a button that calls browse.
-func Path(f *Form, label string, value *string, kind Kind[string], browse func(chosen func(path string))) *Field {
+func Path[T any](f *Form, label string, value *T, kind Kind[T], browse func(chosen func(path string))) *Field {
 	const buttonWidth = 2.4
 	button := widgets.PlainButton("", nil)
 	button.Icon = theme.FolderOpenIcon()

@@ -3,7 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -48,7 +48,7 @@ func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
 	}
 	f, a := s.form, &s.replay
 	parseService := func(text string) (sim.Service, error) { return sim.ParseService(strings.ReplaceAll(text, " ", "")) }
-	s.file = form.Path(f, "File", &a.Trace, form.Text().Like("access.log"), func(func(string)) { browse() })
+	s.file = form.Path(f, "File", &a.Traces, pathsKind(), func(func(string)) { browse() })
 	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "exp:10ms")))
 	s.column = form.Entry(f, "or its column", &a.ServiceColumn,
 		form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
@@ -74,26 +74,44 @@ func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
 	return s
 }
 
+// pathSeparator stands between the paths of a trace, in their one field.
+const pathSeparator = " | "
+
+func pathsKind() form.Kind[[]string] {
+	return form.Kind[[]string]{
+		Example: "access.log",
+		Format:  func(paths []string) string { return strings.Join(paths, pathSeparator) },
+		Parse: func(text string) (paths []string, _ error) {
+			for path := range strings.SplitSeq(text, pathSeparator) {
+				if path = strings.TrimSpace(path); path != "" {
+					paths = append(paths, path)
+				}
+			}
+			return paths, nil
+		},
+	}
+}
+
 func (s *traceSource) flags(into *queuecmd.SourceFlags) queuecmd.RunFlags {
-	into.Trace, into.TraceFlags, into.ServiceFlag = s.replay.Trace, s.replay.TraceFlags, s.replay.ServiceFlag
+	into.Traces, into.TraceFlags, into.ServiceFlag = s.replay.Traces, s.replay.TraceFlags, s.replay.ServiceFlag
 	return s.replay.RunFlags
 }
 
 func (s *traceSource) adopt(flags queuecmd.SourceFlags, run queuecmd.RunFlags) {
-	s.replay = queuecmd.Replay{Trace: flags.Trace, TraceFlags: flags.TraceFlags, ServiceFlag: flags.ServiceFlag, RunFlags: run}
+	s.replay = queuecmd.Replay{Traces: flags.Traces, TraceFlags: flags.TraceFlags, ServiceFlag: flags.ServiceFlag, RunFlags: run}
 	s.forget()
 	s.form.Show()
 	s.edited()
 }
 
 func (s *traceSource) edited() {
-	widgets.SetText(s.fileName, shorten(filepath.Base(s.replay.Trace), 40))
-	s.fileName.Hidden = filepath.Dir(s.replay.Trace) == "."
+	widgets.SetText(s.fileName, shorten(queuecmd.TraceName(s.replay.Traces), 40))
+	s.fileName.Hidden = len(s.replay.Traces) == 0
 	s.revealFault()
 }
 
 func (s *traceSource) missing() string {
-	if s.replay.Trace == "" {
+	if len(s.replay.Traces) == 0 {
 		return "Open an access log or a CSV file, drop one on the window, or try the sample."
 	}
 	return view.When(s.lacksService(),
@@ -108,7 +126,7 @@ func (s *traceSource) task() task { return taskOf(new(s.replay)) }
 
 // readsAlike reports whether an action reads the same load as the present settings do.
 func (s *traceSource) readsAlike(a *queuecmd.Replay) bool {
-	return a != nil && a.Trace == s.replay.Trace && a.TraceFlags == s.replay.TraceFlags && a.Service == s.replay.Service
+	return a != nil && slices.Equal(a.Traces, s.replay.Traces) && a.TraceFlags == s.replay.TraceFlags && a.Service == s.replay.Service
 }
 
 // forget lets go of what was read, as the files may have changed.
@@ -138,7 +156,7 @@ func (s *traceSource) samplePath() string { return s.desk.OwnPath("sample-trace.
 // lines, which would be a guess about any other file's.
 func (s *traceSource) open(path string) {
 	s.writing.Abandon()
-	if filepath.Clean(s.replay.Trace) == s.samplePath() {
+	if slices.Contains(s.replay.Traces, s.samplePath()) {
 		s.column.Type("")
 		s.rules.Type("")
 		s.setSpeed(traceSpeed)

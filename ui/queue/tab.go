@@ -141,7 +141,7 @@ func (t *Tab) Show(outcome command.Outcome) {
 	}
 	recorded := func(flags queuecmd.SourceFlags, run queuecmd.RunFlags) source {
 		s := loadOrTrace(t.load)
-		if flags.Trace != "" {
+		if len(flags.Traces) > 0 {
 			s = t.trace
 		}
 		s.adopt(flags, run)
@@ -160,7 +160,7 @@ func (t *Tab) Show(outcome command.Outcome) {
 		flags.ClassFlags, flags.ServiceFlag = a.ClassFlags, a.ServiceFlag
 		s = recorded(flags, a.RunFlags)
 	case *queuecmd.Replay:
-		flags.Trace, flags.TraceFlags, flags.ServiceFlag = a.Trace, a.TraceFlags, a.ServiceFlag
+		flags.Traces, flags.TraceFlags, flags.ServiceFlag = a.Traces, a.TraceFlags, a.ServiceFlag
 		s = recorded(flags, a.RunFlags)
 	case *queuecmd.Compare:
 		run.WorkersFlag, run.QueueFlags, t.compare.action = a.WorkersFlag, a.QueueFlags, *a

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -36,27 +37,28 @@ func (*DemoResult) RepeatableFigures() []string { return []string{"policy", "wor
 
 // Unshareable implements [action.Personal].
 func (r *Replay) Unshareable(env *action.Env) error {
-	return refuseCredentials(env.Files, r.Trace, r.Rules)
+	return refuseCredentials(env.Files, r.Rules, r.Traces...)
 }
 
 // Unshareable implements [action.Personal].
 func (f *SourceFlags) Unshareable(env *action.Env) error {
-	return refuseCredentials(env.Files, f.Trace, f.Rules)
+	return refuseCredentials(env.Files, f.Rules, f.Traces...)
 }
 
 // Unshareable implements [action.Personal].
-func (d *Demo) Unshareable(env *action.Env) error { return refuseCredentials(env.Files, "", d.Rules) }
+func (d *Demo) Unshareable(env *action.Env) error { return refuseCredentials(env.Files, d.Rules) }
 
 // credentialColumn matches the name of a table's column, or of a log's key=value field.
 var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
 
 // refuseCredentials refuses a command whose rules or trace hold the values
 // of headers. Masking them would change which class a request is in.
-func refuseCredentials(sys files.System, traceFile, rulesFile string) error {
+func refuseCredentials(sys files.System, rulesFile string, traces ...string) error {
+	holdsCredentials := func(name string) bool { return credentialColumn.MatchString(topOf(sys, name)) }
 	switch {
 	case listsCredentials(topOf(sys, rulesFile)):
 		return errors.New("its rules list the values of cookies or headers, which may be credentials")
-	case credentialColumn.MatchString(topOf(sys, traceFile)):
+	case slices.ContainsFunc(traces, holdsCredentials):
 		return errors.New("its trace holds cookies or other credentials")
 	}
 	return nil

@@ -2,14 +2,13 @@ package queuecmd
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
 )
 
 // Replay is the action "queue replay": one run of a whole trace.
 type Replay struct {
-	Trace string `arg:"" path:"in" help:"Access log in common or combined format, or CSV with a time column. It may be gzipped."`
+	Traces []string `arg:"" name:"trace" sep:"none" path:"in" help:"Logs or tables, which may be gzipped. Several are one trace."`
 	ServiceFlag
 	TraceFlags
 	RunFlags
@@ -24,11 +23,11 @@ type ReplayResult struct {
 }
 
 // Title implements [action.Action].
-func (r *Replay) Title() string { return "A replay of " + filepath.Base(r.Trace) }
+func (r *Replay) Title() string { return "A replay of " + TraceName(r.Traces) }
 
 // Run implements [action.Of].
 func (r *Replay) Run(ctx context.Context, env *action.Env) (*ReplayResult, error) {
-	load, err := r.read(ctx, env, r.Trace, r.Service)
+	load, err := r.read(ctx, env, r.Traces, r.Service)
 	if err != nil {
 		return nil, err
 	}

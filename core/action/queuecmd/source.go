@@ -3,7 +3,6 @@ package queuecmd
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
@@ -13,7 +12,7 @@ import (
 
 // SourceFlags say which load to compare policies or plan workers for.
 type SourceFlags struct {
-	Trace string `arg:"" optional:"" path:"in" help:"Access log or CSV file, as for replay. Without one, give --class."`
+	Traces []string `arg:"" optional:"" name:"trace" sep:"none" path:"in" help:"Logs or tables, as for replay. Without one, give --class."`
 	TraceFlags
 	ClassFlags
 	ServiceFlag
@@ -21,21 +20,21 @@ type SourceFlags struct {
 
 // subject names the load in a title.
 func (f SourceFlags) subject() string {
-	if f.Trace == "" {
+	if len(f.Traces) == 0 {
 		return "a synthetic load"
 	}
-	return filepath.Base(f.Trace)
+	return TraceName(f.Traces)
 }
 
 func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 	switch {
-	case f.Trace != "" && len(f.Class) > 0:
+	case len(f.Traces) > 0 && len(f.Class) > 0:
 		return Load{}, errors.New("give a trace or --class, not both; a trace takes its classes from --rules")
-	case f.Trace != "" && f.changed():
+	case len(f.Traces) > 0 && f.changed():
 		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; " +
 			"a trace runs whole, and takes its weights from --rules")
-	case f.Trace != "":
-		return f.read(ctx, env, f.Trace, f.Service)
+	case len(f.Traces) > 0:
+		return f.read(ctx, env, f.Traces, f.Service)
 	case f.Rules != "" || f.ServiceColumn != (trace.ServiceColumn{}) || f.Speed != 1:
 		return Load{}, errors.New("--rules, --service-column and --speed need a trace")
 	case len(f.Class) == 0:

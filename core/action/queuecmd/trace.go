@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
@@ -19,8 +20,16 @@ type TraceFlags struct {
 	Speed         float64             `default:"1" help:"How many times faster the trace's requests arrive. Their service takes as long as before."`
 }
 
+// TraceName names the files of a trace in a few words.
+func TraceName(paths []string) string {
+	if len(paths) == 0 {
+		return "no file"
+	}
+	return filepath.Base(paths[0]) + view.When(len(paths) > 1, " and "+view.Count(len(paths)-1, "more file"))
+}
+
 // read returns the load of the named trace. The file is read once, however often the load is run.
-func (f TraceFlags) read(ctx context.Context, env *action.Env, name string, service sim.Service) (Load, error) {
+func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, service sim.Service) (Load, error) {
 	timed := f.ServiceColumn != trace.ServiceColumn{}
 	switch given := service != (sim.Service{}); {
 	case !given && !timed:
@@ -36,7 +45,7 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, name string, serv
 	if err != nil {
 		return Load{}, err
 	}
-	t, err := readTrace(ctx, env, name, trace.Options{Rules: ruleSet, Service: f.ServiceColumn})
+	t, err := readTrace(ctx, env, names[0], trace.Options{Rules: ruleSet, Service: f.ServiceColumn})
 	if err != nil {
 		return Load{}, err
 	}
