@@ -60,7 +60,8 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, s
 		summary = summarize(t.MeanService, "as read from the trace")
 	}
 	load := sim.Load{
-		Classes: ruleSet.Classes(), Weights: ruleSet.Weights(), Span: t.Length(f.Speed), Whole: true, Source: source,
+		Classes: ruleSet.Classes(), Weights: ruleSet.Weights(), Reserves: ruleSet.Reserves(),
+		Span: t.Length(f.Speed), Whole: true, Source: source,
 	}
 	return Load{load, summary.withTrace(t, f.Speed)}, nil
 }
