@@ -36,12 +36,12 @@ type Ranking struct {
 
 // Rank orders the policies by share served, then by median wait and then by p99, but
 // none above another that the intervals cannot tell from it. Where another is ahead
-// of the best in one of these, that is a trade.
+// of the best in one of these, that is a trade. It goes by what the clients got: see [Figures.Share].
 func Rank(of func(scheduling.Policy) Figures) Ranking {
 	var all []Candidate
 	for _, policy := range scheduling.Policies() {
-		if f := of(policy); f.Wait.P50 != nil {
-			all = append(all, Candidate{policy, *f.ServedShare, *f.Wait.P50, *f.Wait.P99})
+		if f := of(policy); f.Waits().P50 != nil {
+			all = append(all, Candidate{policy, *f.Share(), *f.Waits().P50, *f.Waits().P99})
 		}
 	}
 	if len(all) == 0 {

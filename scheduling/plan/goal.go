@@ -146,7 +146,7 @@ func parseShare(text string) (float64, error) {
 // IsShare reports whether the target is a share served, and not a wait.
 func (t Target) IsShare() bool { return t.metric == shareServed }
 
-// classIn returns the index of the target's class, or -1.
+// classIn returns the index of the target's class, or -1, which is also [trial.AllClasses].
 func (t Target) classIn(classes []scheduling.Class) int {
 	return slices.IndexFunc(classes, func(c scheduling.Class) bool { return c.Name == t.class })
 }

@@ -24,14 +24,18 @@ type Row struct {
 	Meets       bool                       `json:"meets"`        // every mean meets the goal
 	Sure        bool                       `json:"sure"`         // and so does all of every interval
 	Figures     map[string]*trial.Estimate `json:"figures"`      // by the targets' names; waits are in milliseconds
-	ServedShare *trial.Estimate            `json:"served_share"` // of all requests
+	ServedShare *trial.Estimate            `json:"served_share"` // of all requests, or of all calls
 }
 
-// Workers runs the trial with up to most workers, in place of those of its settings.
+// Workers runs the trial with up to most workers, in place of those of its settings,
+// from the least count that its reserves allow. Where clients retry or give up, the goal is for their calls.
 func Workers(ctx context.Context, t trial.Trial, goal Goal, most int) (Result, error) {
+	reserved := t.Settings.Reserved()
 	switch {
 	case most < 1 || most > scheduling.MaxWorkers:
 		return Result{}, &scheduling.SettingError{Setting: "max-workers", Problem: "must be from 1 to 1,000,000"}
+	case most <= reserved:
+		return Result{}, &scheduling.SettingError{Setting: "max-workers", Problem: "must be more than the reserves"}
 	case len(goal.targets) == 0:
 		return Result{}, &scheduling.SettingError{Setting: "goal", Problem: "must not be empty"}
 	}
@@ -41,7 +45,7 @@ func Workers(ctx context.Context, t trial.Trial, goal Goal, most int) (Result, e
 	t.Load.Whole = true // or those still waiting at the end would count against any number of workers
 	result := Result{Goal: goal.withLossLimits()}
 	var err error
-	result.Workers, err = least(most, func(workers int) (bool, error) {
+	result.Workers, err = leastAbove(reserved, most, func(workers int) (bool, error) {
 		t.Settings.Workers = workers
 		row, err := try(ctx, t, result.Goal)
 		result.Rows = append(result.Rows, row)
@@ -49,6 +53,15 @@ func Workers(ctx context.Context, t trial.Trial, goal Goal, most int) (Result, e
 	})
 	slices.SortFunc(result.Rows, func(a, b Row) int { return a.Workers - b.Workers })
 	return result, err
+}
+
+// leastAbove is [least] for counts above floor.
+func leastAbove(floor, most int, enough func(int) (bool, error)) (*int, error) {
+	more, err := least(most-floor, func(more int) (bool, error) { return enough(floor + more) })
+	if more == nil {
+		return nil, err
+	}
+	return new(floor + *more), nil
 }
 
 // least returns the least count up to most that is enough, or nil. It doubles
@@ -78,7 +91,7 @@ func least(most int, enough func(int) (bool, error)) (*int, error) {
 // try measures each target, and the share of all that were served, over the seeds.
 func try(ctx context.Context, t trial.Trial, goal Goal) (Row, error) {
 	measured := append(goal.Targets(), Target{metric: shareServed})
-	runs, err := trial.Run(ctx, t, func(s *sim.Simulator) func() []float64 { return watchAll(s, measured) })
+	runs, err := trial.Run(ctx, t, func(s *sim.Simulator) func() []float64 { return watch(s, measured) })
 	row := Row{Workers: t.Settings.Workers, Figures: map[string]*trial.Estimate{}}
 	if errors.Is(err, sim.ErrBacklog) {
 		return row, nil // too few workers, which is an answer

@@ -31,10 +31,14 @@ func (c Clients) Validate() error {
 	)
 }
 
+// React reports whether the clients retry or give up. If not, each call is one attempt, and shares its fate.
+func (c Clients) React() bool { return c.Retries > 0 || c.Patience > 0 }
+
 // An Attempt is one sending of a call. Every attempt of a call needs the same work.
 type Attempt struct {
 	Service time.Duration
-	Try     int16 // 0 for the first
+	Delay   time.Duration // from the call's first attempt to this one
+	Try     int16         // 0 for the first
 
 	impatient bool
 	ticket    uint32 // among the impatient; it wraps around
@@ -45,13 +49,17 @@ type Attempt struct {
 type Calls struct {
 	Calls     int `json:"calls"`     // first attempts
 	Succeeded int `json:"succeeded"` // calls that got an answer in time
+	Failed    int `json:"failed"`    // calls whose last attempt got none
 	Wasted    int `json:"wasted"`    // attempts that were served for a client that had gone
 }
 
 // Plus returns the calls of two classes together.
 func (c Calls) Plus(d Calls) Calls {
-	return Calls{c.Calls + d.Calls, c.Succeeded + d.Succeeded, c.Wasted + d.Wasted}
+	return Calls{c.Calls + d.Calls, c.Succeeded + d.Succeeded, c.Failed + d.Failed, c.Wasted + d.Wasted}
 }
+
+// Undecided returns how many calls are still waiting, for an answer or to try again.
+func (c Calls) Undecided() int { return c.Calls - c.Succeeded - c.Failed }
 
 // SucceededShare returns the part of the calls that succeeded, or 0 if there were none.
 func (c Calls) SucceededShare() float64 { return float64(c.Succeeded) / float64(max(c.Calls, 1)) }
@@ -149,6 +157,9 @@ func (s *Simulator) answer(job *Job) {
 	}
 	c.calls[job.Class].Succeeded++
 	c.unwatch(job.Value)
+	if s.Succeeded != nil {
+		s.Succeeded(job.Request)
+	}
 }
 
 // fail tells a client that is still there that its attempt is over.
@@ -158,11 +169,14 @@ func (s *Simulator) fail(r *Request) {
 		return
 	}
 	c.unwatch(r.Value)
-	if try := r.Value.Try; int(try) < c.Retries {
-		at := after(s.now, c.Backoff.draw(try, c.random))
-		c.retries.add(at, retry{r.Class, r.Tenant, Attempt{Service: r.Value.Service, Try: try + 1}})
-		s.tell(WillRetry, r, at)
+	if int(r.Value.Try) >= c.Retries {
+		c.calls[r.Class].Failed++
+		return
 	}
+	at := after(s.now, c.Backoff.draw(r.Value.Try, c.random))
+	next := Attempt{Service: r.Value.Service, Delay: r.Value.Delay + at - r.Arrived, Try: r.Value.Try + 1}
+	c.retries.add(at, retry{r.Class, r.Tenant, next})
+	s.tell(WillRetry, r, at)
 }
 
 func (s *Simulator) giveUp() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -51,11 +52,21 @@ func (l Load) End() time.Duration {
 	return l.Span
 }
 
-// A Stream is a class whose requests arrive at random. As text it is NAME:LEVEL:RATE.
+// A Stream is a class whose requests arrive at random. As text it is NAME:LEVEL:RATE,
+// or NAME:CONTENT:SESSION:RATE with the two levels of the priority function.
 type Stream struct {
 	Name  string
 	Level float64 // the class's content level, as in the paper's experiment
 	Rate  float64 // arrivals a second
+
+	// Session counts only if HasSession. Beside a stream that has one, Level stands for both levels of one that has not.
+	Session    float64
+	HasSession bool
+}
+
+// HaveSessions reports whether any of the streams has a session level.
+func HaveSessions(streams []Stream) bool {
+	return slices.ContainsFunc(streams, func(s Stream) bool { return s.HasSession })
 }
 
 // MaxLevel bounds a stream's level, on either side of 0.
@@ -66,7 +77,7 @@ func (s Stream) Validate() error {
 	switch {
 	case strings.TrimSpace(s.Name) == "" || strings.Contains(s.Name, ":"):
 		return errors.New("a class needs a name, with no colon")
-	case !(math.Abs(s.Level) <= MaxLevel):
+	case !(math.Abs(s.Level) <= MaxLevel && math.Abs(s.Session) <= MaxLevel):
 		return errors.New("the level must be a number, such as 0 or 1")
 	case !(0 <= s.Rate && s.Rate <= MaxRate):
 		return errors.New("the rate must be a number from 0 to 1,000,000,000")
@@ -77,14 +88,18 @@ func (s Stream) Validate() error {
 // MarshalText implements [encoding.TextMarshaler].
 func (s Stream) MarshalText() ([]byte, error) {
 	plain := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
-	return []byte(s.Name + ":" + plain(s.Level) + ":" + plain(s.Rate)), nil
+	levels := plain(s.Level)
+	if s.HasSession {
+		levels += ":" + plain(s.Session)
+	}
+	return []byte(s.Name + ":" + levels + ":" + plain(s.Rate)), nil
 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (s *Stream) UnmarshalText(text []byte) error {
 	fields := strings.Split(string(text), ":")
-	if len(fields) != 3 {
-		return fmt.Errorf("%q: want NAME:LEVEL:RATE, such as high:1:60", text)
+	if len(fields) != 3 && len(fields) != 4 {
+		return fmt.Errorf("%q: want NAME:LEVEL:RATE, such as high:1:60, or NAME:CONTENT:SESSION:RATE", text)
 	}
 	number := func(field string) float64 {
 		if v, err := strconv.ParseFloat(strings.TrimSpace(field), 64); err == nil {
@@ -92,7 +107,10 @@ func (s *Stream) UnmarshalText(text []byte) error {
 		}
 		return math.NaN() // for Validate to word
 	}
-	*s = Stream{Name: strings.TrimSpace(fields[0]), Level: number(fields[1]), Rate: number(fields[2])}
+	*s = Stream{Name: strings.TrimSpace(fields[0]), Level: number(fields[1]), Rate: number(fields[len(fields)-1])}
+	if len(fields) == 4 {
+		s.Session, s.HasSession = number(fields[2]), true
+	}
 	if err := s.Validate(); err != nil {
 		return fmt.Errorf("%q: %w", text, err)
 	}
@@ -112,7 +130,7 @@ func Rates(streams []Stream) []float64 {
 // is a [*scheduling.SettingError].
 func PoissonLoad(streams []Stream, service Service, weights scheduling.Weights, span time.Duration) (Load, error) {
 	load, rates := Load{Weights: weights, Span: span}, Rates(streams)
-	taken := map[string]bool{}
+	taken, twoLevels := map[string]bool{}, HaveSessions(streams)
 	for _, s := range streams {
 		err := s.Validate()
 		if taken[s.Name] {
@@ -122,7 +140,13 @@ func PoissonLoad(streams []Stream, service Service, weights scheduling.Weights, 
 			return Load{}, &scheduling.SettingError{Setting: "class", Problem: fmt.Sprintf("%q: %v", s.Name, err)}
 		}
 		taken[s.Name] = true
-		load.Classes = append(load.Classes, scheduling.Class{Name: s.Name, Content: s.Level})
+		class := scheduling.Class{Name: s.Name, Content: s.Level}
+		if s.HasSession {
+			class.Session = s.Session
+		} else if twoLevels {
+			class.Session = s.Level
+		}
+		load.Classes = append(load.Classes, class)
 	}
 	load.Source = func(seed uint64) (Source, error) {
 		poisson, err := NewPoisson(rates, service, seed)

@@ -27,6 +27,8 @@ type Request = scheduling.Request[Attempt]
 type Simulator struct {
 	// Served, if set, hears of each request as a worker takes it.
 	Served func(Request)
+	// Succeeded, if set, hears of those among them whose answer will be in time.
+	Succeeded func(Request)
 	// Dropped, if set, hears of each request that leaves unserved.
 	Dropped func(Request, scheduling.Fate)
 	// Observe, if set, hears of all that happens to each request, when it happens.

@@ -21,40 +21,60 @@ import (
 const classesKey = "queue.classes"
 
 // A classList edits the classes of a synthetic load. Each has a slider for its rate,
-// which is labelled with its name, and apart from that its name and level.
+// which is labelled with its name, and apart from that its name and levels.
 type classList struct {
 	rates, content *fyne.Container
 
-	desk       *desk.Desk
-	form       *form.Form
-	classes    *[]sim.Stream
-	labels     []string // of the sliders
-	rateFields []*form.Field
-	nameFields []*form.Field
-	levels     []*form.Field
+	desk         *desk.Desk
+	form         *form.Form
+	classes      *[]sim.Stream
+	labels       []string // of the sliders
+	rateFields   []*form.Field
+	nameFields   []*form.Field
+	levels       []*form.Field
+	twoLevels    bool
+	levelsSwitch *form.Field
 }
 
-// newClassList sets classes to those last used.
 func newClassList(d *desk.Desk, f *form.Form, classes *[]sim.Stream) *classList {
 	l := &classList{desk: d, form: f, classes: classes, rates: container.NewVBox(), content: container.NewVBox()}
-	for _, text := range d.Prefs.StringList(classesKey) {
-		var class sim.Stream
-		if class.UnmarshalText([]byte(text)) == nil {
-			*classes = append(*classes, class)
-		}
-	}
-	if len(*classes) == 0 {
-		*classes = []sim.Stream{{Name: "high", Level: 1, Rate: 60}, {Name: "low", Rate: 140}}
-	}
+	l.levelsSwitch = form.Switch(f, "Content and session levels", &l.twoLevels).
+		Hint("As in the paper: one level for what is asked, and one for who asks.")
 	l.rebuild()
 	return l
+}
+
+// keptClasses returns the classes that were last used.
+func keptClasses(prefs fyne.Preferences) (classes []sim.Stream) {
+	for _, text := range prefs.StringList(classesKey) {
+		var class sim.Stream
+		if class.UnmarshalText([]byte(text)) == nil {
+			classes = append(classes, class)
+		}
+	}
+	if len(classes) == 0 {
+		return []sim.Stream{{Name: "high", Level: 1, Rate: 60}, {Name: "low", Rate: 140}}
+	}
+	return classes
+}
+
+func keepClasses(prefs fyne.Preferences, classes []sim.Stream) {
+	var texts []string
+	for _, class := range classes {
+		text, _ := class.MarshalText() // which cannot fail
+		texts = append(texts, string(text))
+	}
+	prefs.SetStringList(classesKey, texts)
 }
 
 // rebuild makes all the rows anew, as it must when the list has been replaced.
 func (l *classList) rebuild() {
 	const buttonWidth = 2.4
+	l.setLevels(sim.HaveSessions(*l.classes))
+	l.levelsSwitch.Show()
 	l.form.Remove(slices.Concat(l.nameFields, l.levels)...)
-	l.nameFields, l.levels, l.content.Objects = nil, nil, []fyne.CanvasObject{widgets.Heading("Classes")}
+	l.nameFields, l.levels = nil, nil
+	l.content.Objects = []fyne.CanvasObject{widgets.Heading("Classes"), l.levelsSwitch.Row}
 	for i := range *l.classes {
 		class := &(*l.classes)[i]
 		name := form.Entry(l.form, "Class "+strconv.Itoa(i+1), &class.Name, nameKind()).Check(func() error {
@@ -63,17 +83,41 @@ func (l *classList) rebuild() {
 			}
 			return nil
 		})
-		level := form.Entry(l.form, "Its level", &class.Level, form.Number(-sim.MaxLevel, sim.MaxLevel))
+		levels := l.levelFields(class)
 		remove := button(l.desk, "", theme.DeleteIcon(), "Remove this class.",
 			func() { l.set(slices.Delete(*l.classes, i, i+1)) })
 		remove.Importance = widget.LowImportance
 		remove.DisableBecause(view.When(len(*l.classes) == 1, "A load needs a class."))
-		l.nameFields, l.levels = append(l.nameFields, name), append(l.levels, level)
+		l.nameFields, l.levels = append(l.nameFields, name), append(l.levels, levels...)
+		rows := container.NewVBox(append(rowsOf(name), rowsOf(levels...)...)...)
 		l.content.Objects = append(l.content.Objects,
-			widgets.Columns([]float32{0, buttonWidth}, container.NewVBox(name.Row, level.Row), container.NewVBox(remove)))
+			widgets.Columns([]float32{0, buttonWidth}, rows, container.NewVBox(remove)))
 	}
 	l.content.Add(button(l.desk, "Add a class", theme.ContentAddIcon(), "Add a class of requests.", l.add))
 	l.rebuildRates()
+}
+
+func (l *classList) levelFields(class *sim.Stream) []*form.Field {
+	level := form.Number(-sim.MaxLevel, sim.MaxLevel)
+	if !l.twoLevels {
+		return []*form.Field{form.Entry(l.form, "Its level", &class.Level, level)}
+	}
+	return []*form.Field{
+		form.Entry(l.form, "Content level", &class.Level, level), form.Entry(l.form, "Session level", &class.Session, level),
+	}
+}
+
+// setLevels gives every class two levels, or one. One level stands for two that are alike.
+func (l *classList) setLevels(two bool) {
+	l.twoLevels = two
+	for i := range *l.classes {
+		switch class := &(*l.classes)[i]; {
+		case two && !class.HasSession:
+			class.Session, class.HasSession = class.Level, true
+		case !two && class.HasSession:
+			class.Level, class.Session, class.HasSession = (class.Level+class.Session)/2, 0, false
+		}
+	}
 }
 
 func nameKind() form.Kind[string] {
@@ -112,15 +156,13 @@ func (l *classList) set(classes []sim.Stream) {
 	widgets.FocusEntry(l.desk.Window, l.nameFields[len(classes)-1].Entry) // the button that had the focus has been made anew
 }
 
-// edited has the sliders follow the names, and keeps the classes for the next start.
+// edited has the sliders follow the names, and the levels their switch.
 func (l *classList) edited() {
+	if l.twoLevels != sim.HaveSessions(*l.classes) {
+		l.setLevels(l.twoLevels)
+		l.rebuild()
+	}
 	if !slices.EqualFunc(*l.classes, l.labels, func(c sim.Stream, label string) bool { return c.Name == label }) {
 		l.rebuildRates()
 	}
-	var texts []string
-	for _, class := range *l.classes {
-		text, _ := class.MarshalText() // which cannot fail
-		texts = append(texts, string(text))
-	}
-	l.desk.Prefs.SetStringList(classesKey, texts)
 }

@@ -144,7 +144,7 @@ func newPlanPage(d *desk.Desk, s loadOrTrace) *planPage {
 	own.Goal, _ = plan.ParseGoal(example) // which is right
 	goal := form.Entry(p.form, "Goal", &own.Goal, textKind(plan.ParseGoal, example)).Unlabelled().Check(func() error {
 		if synthetic, ok := p.source.(*loadSource); ok { // a trace's classes are known only once it is read
-			if load, err := synthetic.sim.Load(); err == nil {
+			if load, err := synthetic.current().Load(); err == nil {
 				return own.Goal.Check(load.Classes)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
@@ -19,35 +20,77 @@ import (
 // loadSource is a synthetic load: classes that arrive at random.
 type loadSource struct {
 	sourceSettings
-	sim     queuecmd.Sim // its service is never zero
+	sim     queuecmd.Sim // its service and its surge are never zero
 	classes *classList
+	own     bool // it is the user's, and outlives the program; a sample does not
+
+	oneLevel, twoLevels []*form.Field // the weights of each kind of class
 }
 
+// newLoadSource returns the user's own load, as it was last set.
 func newLoadSource(d *desk.Desk) *loadSource {
-	s := &loadSource{sourceSettings: newSourceSettings(d.Prefs, "load", "Synthetic load", 1), sim: *command.New[queuecmd.Sim]()}
+	a := *command.New[queuecmd.Sim]()
+	a.Class = keptClasses(d.Prefs)
+	s := &loadSource{sourceSettings: newSourceSettings(d.Prefs, "load", "Synthetic load", 1), sim: a, own: true}
+	s.build(d)
+	return s
+}
+
+// build makes the controls, with any further rows at the end of the server's.
+func (s *loadSource) build(d *desk.Desk, rows ...fyne.CanvasObject) {
 	f, a := s.form, &s.sim
-	a.Service = queuecmd.DefaultService()
+	s.fillIn()
 	s.classes = newClassList(d, f, &a.Class)
-	server := s.runSection(&a.RunFlags)
+	clients, rareClients := clientFields(f, &a.ClientFlags)
+	surge := surgeFields(f, &a.Surge, &a.Duration)
+	server := s.serverFields(&a.Policy, &a.Workers, &a.Capacity, &a.Timeout)
+	s.oneLevel = []*form.Field{weightField(f, "Level weight", &a.LevelWeight)}
+	s.twoLevels = []*form.Field{
+		weightField(f, "Content weight", &a.ContentWeight), weightField(f, "Session weight", &a.SessionWeight),
+	}
 	shapes := map[sim.Distribution]string{sim.Fixed: "none", sim.Exponential: "exponential"}
-	more := remembered(
+	more := slices.Concat(rareClients, surge, []*form.Field{
 		form.Slider(f, "Service time", &a.Service.Mean, form.Span(0), millis(1, 2, 5, 10, 20, 50, 100)...).
 			Check(func() error { return a.Service.Validate() }),
 		form.Choice(f, "Its spread", &a.Service.Distribution, []sim.Distribution{sim.Fixed, sim.Exponential},
 			func(d sim.Distribution) string { return shapes[d] }),
-		weightField(f, "Level weight", &a.LevelWeight), weightField(f, "Wait weight", &a.WaitWeight),
+	}, s.oneLevel, s.twoLevels, []*form.Field{
+		weightField(f, "Wait weight", &a.WaitWeight),
 		form.Entry(f, "Duration", &a.Duration, form.Span(time.Nanosecond)), seedField(f, &a.Seed),
-	)
-	s.layOut([]fyne.CanvasObject{frame.Section("Arrivals a second", s.classes.rates), server}, more, s.classes.content)
-	return s
+		tenantsField(f, &a.RunFlags),
+	})
+	if s.own {
+		remembered(slices.Concat(clients, server, more)...)
+		f.Recheck()
+	}
+	s.layOut([]fyne.CanvasObject{
+		frame.Section("Arrivals a second", append([]fyne.CanvasObject{s.classes.rates}, rowsOf(clients...)...)...),
+		frame.Section("Server", append(rowsOf(server...), rows...)...),
+	}, more, s.classes.content)
+	s.offerWeights()
 }
 
-// current returns a copy of the action, which names no service if that is the default.
+// fillIn gives the fields a value where the action has none.
+func (s *loadSource) fillIn() {
+	a := &s.sim
+	a.Class = slices.Clone(a.Class)
+	a.Service, a.Surge = cmp.Or(a.Service, queuecmd.DefaultService()), cmp.Or(a.Surge, noSurge())
+}
+
+// current returns a copy of the action, without the settings that change nothing.
 func (s *loadSource) current() *queuecmd.Sim {
 	a := s.sim
 	a.Class = slices.Clone(a.Class)
 	if a.Service == queuecmd.DefaultService() {
 		a.Service = sim.Service{}
+	}
+	if a.Surge.Factor == 1 {
+		a.Surge = sim.Surge{}
+	}
+	if usual := scheduling.DefaultWeights(); sim.HaveSessions(a.Class) {
+		a.LevelWeight = scheduling.PaperSetup().LevelWeight
+	} else {
+		a.ContentWeight, a.SessionWeight = usual.Content, usual.Session
 	}
 	return &a
 }
@@ -59,15 +102,36 @@ func (s *loadSource) flags(into *queuecmd.SourceFlags) queuecmd.RunFlags {
 }
 
 func (s *loadSource) adopt(flags queuecmd.SourceFlags, run queuecmd.RunFlags) {
-	s.sim = queuecmd.Sim{ClassFlags: flags.ClassFlags, RunFlags: run}
-	s.sim.Class, s.sim.Service = slices.Clone(flags.Class), cmp.Or(flags.Service, queuecmd.DefaultService())
+	s.set(queuecmd.Sim{ClassFlags: flags.ClassFlags, ServiceFlag: flags.ServiceFlag, RunFlags: run})
+}
+
+func (s *loadSource) set(a queuecmd.Sim) {
+	s.sim = a
+	s.fillIn()
 	s.classes.rebuild()
+	s.offerWeights()
 	s.form.Show()
 }
 
 func (s *loadSource) edited() {
 	s.classes.edited()
+	if s.own {
+		keepClasses(s.prefs, s.sim.Class)
+	}
+	s.offerWeights()
 	s.revealFault()
+}
+
+// offerWeights shows the weights that act on the classes as they are.
+func (s *loadSource) offerWeights() {
+	two := sim.HaveSessions(s.sim.Class)
+	if s.oneLevel[0].Row.Hidden == two && s.twoLevels[0].Row.Hidden != two {
+		return
+	}
+	for _, field := range slices.Concat(s.oneLevel, s.twoLevels) {
+		field.Row.Hidden = slices.Contains(s.oneLevel, field) == two
+	}
+	s.content.Refresh()
 }
 
 func (s *loadSource) missing() string { return "" }
@@ -75,7 +139,7 @@ func (s *loadSource) missing() string { return "" }
 func (s *loadSource) task() task { return taskOf(s.current()) }
 
 func (s *loadSource) start() (feed, error) {
-	load, err := s.sim.Load()
+	load, err := s.current().Load()
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +147,7 @@ func (s *loadSource) start() (feed, error) {
 }
 
 func (s *loadSource) end(result action.Result) feed {
-	load, _ := s.sim.Load() // which has given the result
+	load, _ := s.current().Load() // which has given the result
 	return endedSimFeed(load, result.(*queuecmd.SimResult))
 }
 
@@ -91,8 +155,11 @@ func (s *loadSource) tuning(earlier action.Action) (tuning, bool) {
 	now := s.current()
 	load, err := now.Load()
 	was, ok := earlier.(*queuecmd.Sim)
-	sameClass := func(a, b sim.Stream) bool { return a.Name == b.Name && a.Level == b.Level }
+	sameClass := func(a, b sim.Stream) bool {
+		a.Rate = b.Rate
+		return a == b
+	}
 	return tuning{now.Settings(load), sim.Rates(now.Class), load.Summary}, ok && err == nil &&
 		was.Service == now.Service && was.Duration == now.Duration && was.Seed == now.Seed &&
-		slices.EqualFunc(was.Class, now.Class, sameClass)
+		was.ClientFlags == now.ClientFlags && slices.EqualFunc(was.Class, now.Class, sameClass)
 }

@@ -64,12 +64,15 @@ func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
 	server := s.runSection(&a.RunFlags)
 	s.rules = form.Path(f, "Rules file", &a.Rules, form.Text().Like("none: one class"),
 		func(chosen func(string)) { d.ChooseFile([]string{".toml"}, chosen) })
+	clients, rareClients := clientFields(f, &a.ClientFlags)
 	more := remembered(
 		s.rules.Hint("It gives the classes and the weights: see the Rules page."),
 		form.Entry(f, "Traffic ×", &a.Speed, form.Number(0.001, 1e9)).Hint("2 makes requests arrive twice as fast."),
-		seedField(f, &a.Seed),
+		seedField(f, &a.Seed), tenantsField(f, &a.RunFlags),
 	)
-	s.layOut([]fyne.CanvasObject{frame.Section("Trace", main[0], s.fileName, main[1], main[2], sample), server}, more)
+	more = append(remembered(rareClients...), more...)
+	s.layOut([]fyne.CanvasObject{frame.Section("Trace", main[0], s.fileName, main[1], main[2], sample),
+		frame.Section("Clients", rowsOf(remembered(clients...)...)...), server}, more)
 	s.edited()
 	return s
 }
@@ -136,7 +139,11 @@ func (s *traceSource) start() (feed, error) {
 	if !s.readsAlike(s.loadedBy) {
 		return nil, nil
 	}
-	return newSimFeed(s.load, s.replay.RunFlags, 0)
+	load, err := s.replay.Apply(s.load)
+	if err != nil {
+		return nil, err
+	}
+	return newSimFeed(load, s.replay.RunFlags, 0)
 }
 
 func (s *traceSource) end(result action.Result) feed {
@@ -147,7 +154,8 @@ func (s *traceSource) end(result action.Result) feed {
 
 func (s *traceSource) tuning(earlier action.Action) (tuning, bool) {
 	was, _ := earlier.(*queuecmd.Replay)
-	return tuning{settings: s.replay.Settings(s.load), summary: s.load.Summary}, s.readsAlike(was) && was.Seed == s.replay.Seed
+	return tuning{settings: s.replay.Settings(s.load), summary: s.load.Summary}, s.readsAlike(was) && was.Seed == s.replay.Seed &&
+		was.ClientFlags == s.replay.ClientFlags
 }
 
 func (s *traceSource) samplePath() string { return s.desk.OwnPath("sample-trace.log") }

@@ -33,6 +33,7 @@ type Tab struct {
 
 	paper   *paperSource
 	load    *loadSource
+	samples []source
 	trace   *traceSource
 	server  *serverSource
 	source  source // the one of those in use
@@ -48,7 +49,7 @@ type Tab struct {
 // New returns the tab at time 0 of the source and settings last used.
 func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, inspector: frame.Inspector(), chooser: widgets.NewSelect(nil, nil)}
-	t.paper, t.load = newPaperSource(d), newLoadSource(d)
+	t.paper, t.load, t.samples = newPaperSource(d), newLoadSource(d), newSamples(d)
 	t.trace = newTraceSource(d, t.browseTrace, t.runTrace)
 	t.server = newServerSource(d, func() { t.applyRules("") })
 	t.source = t.paper
@@ -81,7 +82,9 @@ func New(d *desk.Desk) *Tab {
 	return t
 }
 
-func (t *Tab) sources() []source { return []source{t.paper, t.load, t.trace, t.server} }
+func (t *Tab) sources() []source {
+	return append([]source{t.paper, t.load, t.trace, t.server}, t.samples...)
+}
 
 // question returns the page in front, if that is Compare or Plan.
 func (t *Tab) question() *questionPage {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
@@ -46,23 +47,28 @@ type classRow struct {
 	name  string
 	level float64
 	ClassResult
+	calls sim.Calls // of a simulation
 }
 
-func classTable(rows []classRow) view.Table {
+// classTable counts what reached the server, under the name that it is given.
+func classTable(what string, rows []classRow) view.Table {
 	columns := append([]view.Column{
 		view.Words("Class"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Timed out"),
 		view.Figures("Rejected"), view.Figures("Left"), view.Figures("Share served"),
 	}, waitColumns()...)
-	return view.NewTable("Requests, and the wait of those served", columns, rows, func(c classRow) []view.Cell {
-		share := view.Missing()
-		if c.Arrived > 0 {
-			share = view.Share(c.ServedShare)
-		}
+	return view.NewTable(what+", and the wait of those served", columns, rows, func(c classRow) []view.Cell {
 		return append([]view.Cell{
 			view.Text(c.name), view.Int(c.Arrived), view.Int(c.Served), view.Int(c.TimedOut),
-			view.Int(c.Rejected), view.Int(c.Left), share,
+			view.Int(c.Rejected), view.Int(c.Left), shareCell(c.Served, c.Arrived),
 		}, c.waitCells()...)
 	})
+}
+
+func shareCell(part, whole int) view.Cell {
+	if whole == 0 {
+		return view.Missing()
+	}
+	return view.Share(float64(part) / float64(whole))
 }
 
 // withRequests leaves out the classes that have had none.

@@ -21,8 +21,11 @@ func (c *Compare) Title() string { return "The policies side by side, on " + c.s
 
 // Run implements [action.Of].
 func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, error) {
-	load, err := c.open(ctx, env)
+	load, err := c.loadOf(ctx, env, c.SourceFlags)
 	if err != nil {
+		return nil, err
+	}
+	if err := load.checkWorkers(c.Workers, "--workers", "Workers"); err != nil {
 		return nil, err
 	}
 	t := c.trial(load, "", c.Workers)
@@ -34,6 +37,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 		return nil, flagError(err)
 	}
 	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: policies, LoadSummary: load.Summary}
+	result.byCalls = load.Clients.React()
 	var highest float64
 	for _, i := range load.Weights.Ranked(load.Classes) {
 		class := load.Classes[i]

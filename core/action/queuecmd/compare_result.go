@@ -19,8 +19,9 @@ type CompareResult struct {
 	Policies map[scheduling.Policy]compare.Result `json:"policies"`
 	LoadSummary
 
-	ranked []string // the classes that had requests, highest level first
-	top    int      // how many of them have the highest level
+	ranked  []string // the classes that had requests, highest level first
+	top     int      // how many of them have the highest level
+	byCalls bool     // clients retry or give up
 }
 
 // View implements [action.Result].
@@ -32,15 +33,19 @@ func (r *CompareResult) View() view.View {
 	}
 	top := func(p scheduling.Policy) compare.Figures { return r.Policies[p].Classes[r.ranked[0]] }
 	ranking := compare.Rank(top)
-	v.Sentence = describeRanking(r.ranked[0], ranking)
+	v.Sentence = describeRanking(r.ranked[0]+view.When(r.byCalls, "'s calls"), ranking)
 	if len(r.ranked) > 1 {
+		everyone := "all requests"
+		if r.byCalls {
+			everyone = "all calls"
+		}
 		overall := compare.Rank(func(p scheduling.Policy) compare.Figures { return r.Policies[p].Overall })
-		v.Notes = slices.Insert(v.Notes, 0, describeRanking("all requests", overall))
+		v.Notes = slices.Insert(v.Notes, 0, describeRanking(everyone, overall))
 	}
 	// serves reports whether an end of each top class's interval is within the tolerated loss.
 	serves := func(p scheduling.Policy, end func(*trial.Estimate) float64) bool {
 		return !slices.ContainsFunc(r.ranked[:r.top], func(class string) bool {
-			share := r.Policies[p].Classes[class].ServedShare
+			share := r.Policies[p].Classes[class].Share()
 			return share != nil && end(share) < 1-toleratedLoss
 		})
 	}
@@ -54,13 +59,32 @@ func (r *CompareResult) View() view.View {
 	default:
 		v.Verdict = view.Open
 	}
-	v.Notes = append(v.Notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs))
-	v.Tables = []view.Table{r.table()}
-	v.Charts = []chart.Chart{
-		r.bars("Served", "Share of arrivals (%)", 100, func(c compare.Figures) *trial.Estimate { return c.ServedShare }),
-		r.bars("Wait of those served", "Median wait (ms)", 1, func(c compare.Figures) *trial.Estimate { return c.Wait.P50 }),
+	if r.byCalls {
+		v.Notes = append(v.Notes, callsNote)
 	}
+	v.Notes = append(v.Notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs))
+	v.Tables, v.Charts = []view.Table{r.table()}, r.charts()
 	return v
+}
+
+func (r *CompareResult) charts() []chart.Chart {
+	median := func(c compare.Figures) *trial.Estimate { return c.Waits().P50 }
+	charts := []chart.Chart{
+		r.bars(r.shareName(), shareLabel(r.byCalls), 100, compare.Figures.Share),
+		r.bars("Wait of those served", "Median wait (ms)", 1, median),
+	}
+	if r.byCalls {
+		wasted := func(c compare.Figures) *trial.Estimate { return c.WastedShare }
+		charts = append(charts, r.bars("Wasted", "Share of served attempts (%)", 100, wasted))
+	}
+	return charts
+}
+
+func (r *CompareResult) shareName() string {
+	if r.byCalls {
+		return "Succeeded"
+	}
+	return "Served"
 }
 
 func describeRanking(whom string, r compare.Ranking) string {
@@ -118,20 +142,28 @@ func intervalNote(runs int) string {
 
 func (r *CompareResult) table() view.Table {
 	all := scheduling.Policies()
+	columns := []view.Column{
+		view.Words("Class"), view.Words("Policy"), view.Figures(r.shareName()),
+		view.Figures("Median wait (ms)"), view.Figures("p99 wait (ms)"),
+	}
+	if r.byCalls {
+		columns = append(columns, view.Figures("Attempts a call"), view.Figures("Work wasted"))
+	}
 	return view.Table{
-		Title: "Policies",
-		Columns: []view.Column{
-			view.Words("Class"), view.Words("Policy"), view.Figures("Served"),
-			view.Figures("Median wait (ms)"), view.Figures("p99 wait (ms)"),
-		},
+		Title: "Policies", Columns: columns,
 		Len: len(r.ranked) * len(all),
 		Row: func(i int) []view.Cell {
 			name, policy := r.ranked[i/len(all)], all[i%len(all)]
 			c := r.Policies[policy].Classes[name]
-			return []view.Cell{
-				view.Text(name), view.Text(string(policy)), estimateCell(c.ServedShare, view.Share),
-				estimateCell(c.Wait.P50, waitCell), estimateCell(c.Wait.P99, waitCell),
+			cells := []view.Cell{
+				view.Text(name), view.Text(string(policy)), estimateCell(c.Share(), view.Share),
+				estimateCell(c.Waits().P50, waitCell), estimateCell(c.Waits().P99, waitCell),
 			}
+			if r.byCalls {
+				attempts := float64(c.Arrived) / float64(c.Calls.Calls)
+				cells = append(cells, view.Real(attempts, 2), estimateCell(c.WastedShare, view.Share))
+			}
+			return cells
 		},
 	}
 }

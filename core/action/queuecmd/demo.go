@@ -97,7 +97,8 @@ type DemoResult struct {
 func NewDemoResult(s live.Snapshot) *DemoResult {
 	r := &DemoResult{Policy: s.Config.Policy, Workers: s.Config.Workers, Classes: map[string]ClassResult{}}
 	for _, c := range s.Classes {
-		row := classRow{c.Class.Name, s.Config.Weights.Level(c.Class), newClassResult(c.Counts, c.Waits)}
+		row := classRow{name: c.Class.Name, level: s.Config.Weights.Level(c.Class)}
+		row.ClassResult = newClassResult(c.Counts, c.Waits)
 		r.Classes[row.name], r.rows, r.Overall = row.ClassResult, append(r.rows, row), r.Overall.Plus(c.Counts)
 	}
 	slices.SortStableFunc(r.rows, func(a, b classRow) int { return cmp.Compare(b.level, a.level) })
@@ -109,12 +110,12 @@ func (r *DemoResult) View() view.View {
 	v := view.View{
 		Sentence: "No request has reached the queue.",
 		Basis:    []string{"real requests", view.Count(r.Workers, "worker") + " under " + string(r.Policy)},
-		Tables:   []view.Table{classTable(r.rows)},
+		Tables:   []view.Table{classTable("Requests", r.rows)},
 	}
 	if all := r.Overall; all.Arrived > 0 {
 		v.Sentence = fmt.Sprintf("The server has served %s of %s, and dropped %s. Waiting: %s.",
 			view.Figure(all.Served), view.Count(all.Arrived, "request"), view.Figure(all.Dropped()), view.Figure(all.Left))
-		v.Verdict, v.Notes = judge(r.rows)
+		v.Verdict, v.Notes = judge(r.rows, requests())
 	}
 	return v
 }

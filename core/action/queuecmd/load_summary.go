@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/core/view"
@@ -17,8 +18,9 @@ type LoadSummary struct {
 	} `json:"service_ms"`
 	*TraceSummary // nil for a made-up load
 
-	size  string   // how many requests, over how long
-	notes []string // all of it in sentences
+	size    string   // how many requests, over how long
+	notes   []string // all of it in sentences
+	clients []string // what they do, if it is more than to wait
 }
 
 // TraceSummary is what a trace held.
@@ -44,7 +46,7 @@ func summarize(meanService time.Duration, origin string) LoadSummary {
 
 // basis returns the phrases that say what a result rests on: the load's, and then the given ones.
 func (s LoadSummary) basis(more ...string) []string {
-	return append([]string{s.size, "mean service time " + threeDigits(s.Service.Mean) + " ms"}, more...)
+	return slices.Concat([]string{s.size}, s.clients, []string{"mean service time " + threeDigits(s.Service.Mean) + " ms"}, more)
 }
 
 // withTrace adds what was found in a trace.

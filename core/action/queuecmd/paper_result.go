@@ -45,7 +45,7 @@ func NewPaperResult(e *scheduling.Experiment) *PaperResult {
 func (r *PaperResult) View() view.View {
 	timeline := r.Experiment.Timeline()
 	setup := r.Experiment.Setup()
-	verdict, why := judge(r.rows())
+	verdict, why := judge(r.rows(), requests())
 	return view.View{
 		Verdict:  verdict,
 		Sentence: strings.Join(append([]string{r.sentence()}, why...), " "), // a match with Table 1 is no good news
@@ -60,7 +60,7 @@ func (r *PaperResult) View() view.View {
 }
 
 func (r *PaperResult) rows() []classRow {
-	return []classRow{{"high", 1, r.Classes.High}, {"low", 0, r.Classes.Low}}
+	return []classRow{{name: "high", level: 1, ClassResult: r.Classes.High}, {name: "low", ClassResult: r.Classes.Low}}
 }
 
 func (r *PaperResult) sentence() string {

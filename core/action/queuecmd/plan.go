@@ -1,12 +1,14 @@
 package queuecmd
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/plan"
+	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
 // Plan is the action "queue plan": the fewest workers that meet a goal.
@@ -23,8 +25,11 @@ func (p *Plan) Title() string { return "Workers for a goal, on " + p.subject() }
 
 // Run implements [action.Of].
 func (p *Plan) Run(ctx context.Context, env *action.Env) (*PlanResult, error) {
-	load, err := p.open(ctx, env)
+	load, err := p.loadOf(ctx, env, p.SourceFlags)
 	if err != nil {
+		return nil, err
+	}
+	if err := load.checkWorkers(p.MaxWorkers, "--max-workers", "Most workers"); err != nil {
 		return nil, err
 	}
 	t := p.trial(load, p.Policy, 0)
@@ -35,7 +40,27 @@ func (p *Plan) Run(ctx context.Context, env *action.Env) (*PlanResult, error) {
 	if err != nil {
 		return nil, flagError(err)
 	}
+	t.Progress = func(of scheduling.Settings, done, total int64) {
+		env.Progress("Trying a reserve among "+view.Count(of.Workers, "worker"), done, total)
+	}
+	saving, err := plan.Reserve(ctx, t, found, load.reservable())
+	if err != nil {
+		return nil, err
+	}
 	return &PlanResult{
-		Workers: found.Workers, Goal: found.Goal, Policy: p.Policy, Runs: p.Runs, Rows: found.Rows, LoadSummary: load.Summary,
+		Workers: found.Workers, Goal: found.Goal, Policy: p.Policy, Runs: p.Runs, Rows: found.Rows, Reserve: saving,
+		LoadSummary: load.Summary, byCalls: load.Clients.React(), reserved: t.Settings.Reserved(),
 	}, nil
+}
+
+// reservable returns an entry for each rule, with the workers that it reserves, which may be none.
+func (l Load) reservable() (all []scheduling.Reserve) {
+	for _, group := range cmp.Or(l.rules, rules.None()).Groups() {
+		reserve := scheduling.Reserve{Name: group.Name, Workers: group.Reserve}
+		for _, class := range group.Classes {
+			reserve.Classes = append(reserve.Classes, l.Classes[class].Name)
+		}
+		all = append(all, reserve)
+	}
+	return all
 }

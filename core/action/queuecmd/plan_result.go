@@ -18,8 +18,12 @@ type PlanResult struct {
 	Goal    plan.Goal         `json:"goal"`
 	Policy  scheduling.Policy `json:"policy"`
 	Runs    int               `json:"runs"`
-	Rows    []plan.Row        `json:"rows"` // fewest workers first
+	Rows    []plan.Row        `json:"rows"`              // fewest workers first
+	Reserve *plan.Saving      `json:"reserve,omitempty"` // if one meets the goal with fewer workers
 	LoadSummary
+
+	byCalls  bool // clients retry or give up
+	reserved int  // workers, by the rules as they are
 }
 
 // View implements [action.Result].
@@ -45,8 +49,23 @@ func (r *PlanResult) View() view.View {
 			}}
 		}
 	}
-	v.Notes = append(v.Notes, "Waits are of those served, up to the start of service.", intervalNote(r.Runs))
+	if r.reserved > 0 {
+		v.Notes = append(v.Notes, fmt.Sprintf("Each count includes %s that the rules reserve.", view.Count(r.reserved, "worker")))
+	}
+	if r.Reserve != nil {
+		v.Sentence += " " + describeSaving(r.Reserve)
+	}
+	measured := "Waits are of those served, up to the start of service."
+	if r.byCalls {
+		measured = callsNote
+	}
+	v.Notes = append(v.Notes, measured, intervalNote(r.Runs))
 	return v
+}
+
+func describeSaving(s *plan.Saving) string {
+	return fmt.Sprintf("With reserve = %d on the rule %q, it takes %s%s.", s.Reserve, s.Rule,
+		view.Count(s.Workers, "worker"), view.When(!s.Sure, ", narrowly"))
 }
 
 // fineShare has the digits to tell a share from a goal such as 0.9999.
@@ -92,7 +111,7 @@ func (r *PlanResult) charts() (charts []chart.Chart) {
 	for _, t := range r.Goal.Targets() {
 		label, scale := "Wait (ms)", 1.0
 		if t.IsShare() {
-			label, scale = "Share of arrivals (%)", 100
+			label, scale = shareLabel(r.byCalls), 100
 		}
 		line := chart.Series{Colour: 1}
 		for _, row := range r.Rows {

@@ -12,18 +12,28 @@ import (
 
 // SimResult is how one simulation stands, at its end or on the way.
 type SimResult struct {
-	Policy  scheduling.Policy      `json:"policy"`
-	Workers int                    `json:"workers"`
-	Seed    uint64                 `json:"seed"`
-	Classes map[string]ClassResult `json:"classes"`
-	Overall ClassResult            `json:"overall"`
+	Policy  scheduling.Policy       `json:"policy"`
+	Workers int                     `json:"workers"`
+	Seed    uint64                  `json:"seed"`
+	Classes map[string]SimClass     `json:"classes"`
+	Overall SimClass                `json:"overall"`
+	Tenants map[string]TenantResult `json:"tenants,omitzero"` // the busiest, if they were asked for
 	LoadSummary
 
 	// Simulator is the engine, for a view of who is still waiting.
 	Simulator *sim.Simulator `json:"-"`
 
-	rows     []classRow
-	timeline []sim.Sample
+	rows       []classRow
+	timeline   []sim.Sample
+	byCalls    bool // clients retry or give up
+	surge      sim.Surge
+	allTenants int
+}
+
+// SimClass is what became of a class's attempts at the server, and of its calls at the clients.
+type SimClass struct {
+	ClassResult
+	sim.Calls
 }
 
 // NewSimResult sums up the simulation of a load as far as it has run.
@@ -31,13 +41,15 @@ func NewSimResult(s *sim.Simulator, load Load, seed uint64) *SimResult {
 	settings, classes := s.Settings(), s.Classes()
 	r := &SimResult{
 		Policy: settings.Policy, Workers: settings.Workers, Seed: seed,
-		Classes: map[string]ClassResult{}, Overall: newClassResult(s.Overall()),
+		Classes: map[string]SimClass{}, Overall: SimClass{ClassResult: newClassResult(s.Overall())},
 		LoadSummary: load.Summary, Simulator: s, timeline: s.Timeline(),
+		byCalls: s.Clients().React(), surge: load.surge,
 	}
 	for _, class := range settings.Weights.Ranked(classes) {
 		result := newClassResult(s.Counts(class), s.Waits(class))
-		row := classRow{classes[class].Name, settings.Weights.Level(classes[class]), result}
-		r.Classes[row.name], r.rows = row.ClassResult, append(r.rows, row)
+		row := classRow{classes[class].Name, settings.Weights.Level(classes[class]), result, s.Calls(class)}
+		r.Classes[row.name], r.rows = SimClass{result, row.calls}, append(r.rows, row)
+		r.Overall.Calls = r.Overall.Calls.Plus(row.calls)
 	}
 	return r
 }
@@ -48,17 +60,33 @@ func (r *SimResult) View() view.View {
 	arrived := slices.DeleteFunc(r.Simulator.Settings().Weights.Ranked(classes), func(class int) bool {
 		return r.Classes[classes[class].Name].Arrived == 0
 	})
-	verdict, why := judge(r.rows)
-	return view.View{
-		Verdict: verdict, Sentence: r.sentence(), Basis: r.basis(fmt.Sprint("seed ", r.Seed)), Notes: append(why, r.notes...),
-		Tables: []view.Table{classTable(r.rows)}, Charts: TimelineCharts(r.timeline, classes, arrived),
+	v := view.View{
+		Sentence: r.sentence(), Basis: r.basis(fmt.Sprint("seed ", r.Seed)),
+		Charts: TimelineCharts(r.timeline, classes, arrived),
 	}
+	if r.byCalls {
+		v.Verdict, v.Notes = judge(r.rows, calls())
+		v.Notes = append(v.Notes, r.attemptsNote())
+		v.Tables = []view.Table{callsTable(r.rows), classTable("Attempts", r.rows)}
+		v.Charts = slices.Insert(v.Charts, 0, callsChart(r.timeline))
+	} else {
+		v.Verdict, v.Notes = judge(r.rows, requests())
+		v.Tables = []view.Table{classTable("Requests", r.rows)}
+	}
+	v.Notes = append(v.Notes, r.notes...)
+	if r.Tenants != nil {
+		v.Tables = append(v.Tables, r.tenantTable())
+	}
+	return v
 }
 
 func (r *SimResult) sentence() string {
 	arrived := withRequests(r.rows)
 	if len(arrived) == 0 {
 		return "No request arrived."
+	}
+	if r.byCalls {
+		return r.callsSentence(arrived) + r.aftermath()
 	}
 	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, view.Count(r.Workers, "worker"),
 		view.Percent(r.Overall.ServedShare), view.Count(r.Overall.Arrived, "request"))
@@ -78,10 +106,7 @@ const grey = 7
 // TimelineCharts draws the outcomes and the waits of the first few of the ranked
 // classes. A legend names each class once, or it would crowd out a small chart.
 func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []int) []chart.Chart {
-	x := chart.Axis{Label: "Simulated time (s)"}
-	if len(timeline) > 0 {
-		x.Min, x.Max = timeline[0].Time.Seconds(), timeline[len(timeline)-1].Time.Seconds()
-	}
+	x := timeAxis(timeline)
 	outcomes := chart.Chart{Title: "Served and dropped", X: x, Y: chart.Axis{Label: "Requests a second"}}
 	waits := chart.Chart{Title: "Median and p99 wait", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
 	for colour, class := range ranked[:min(len(ranked), chartedClasses)] {
@@ -103,6 +128,14 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 	}
 	outcomes.Series, waits.Series = append(outcomes.Series, dashedKey("dropped", x)), append(waits.Series, dashedKey("p99", x))
 	return []chart.Chart{outcomes, waits}
+}
+
+func timeAxis(timeline []sim.Sample) chart.Axis {
+	x := chart.Axis{Label: "Simulated time (s)"}
+	if len(timeline) > 0 {
+		x.Min, x.Max = timeline[0].Time.Seconds(), timeline[len(timeline)-1].Time.Seconds()
+	}
+	return x
 }
 
 // dashedKey says in a legend what the dashed lines are. A line of one point draws nothing else.

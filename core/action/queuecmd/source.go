@@ -30,6 +30,9 @@ func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 	switch {
 	case len(f.Traces) > 0 && len(f.Class) > 0:
 		return Load{}, errors.New("give a trace or --class, not both; a trace takes its classes from --rules")
+	case len(f.Traces) > 0 && f.weighsTwoLevels():
+		return Load{}, errors.New("--content-weight and --session-weight are for --class; " +
+			"a trace takes its weights from --rules")
 	case len(f.Traces) > 0 && f.changed():
 		return Load{}, errors.New("--duration, --level-weight and --wait-weight are for --class; " +
 			"a trace runs whole, and takes its weights from --rules")

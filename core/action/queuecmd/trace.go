@@ -63,7 +63,7 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, s
 		Classes: ruleSet.Classes(), Weights: ruleSet.Weights(), Reserves: ruleSet.Reserves(),
 		Span: t.Length(f.Speed), Whole: true, Source: source,
 	}
-	return Load{load, summary.withTrace(t, f.Speed)}, nil
+	return Load{Load: load, Summary: summary.withTrace(t, f.Speed), rules: ruleSet}, nil
 }
 
 func readTrace(ctx context.Context, env *action.Env, name string, options trace.Options) (*trace.Trace, error) {

@@ -4,36 +4,52 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/scheduling"
 )
 
 // toleratedLoss is the share of a class that may go unserved while it still counts
 // as served. A goal that names no share allows the same.
 const toleratedLoss = 0.01
 
+// A measure is what a verdict counts: the server's requests, or the clients' calls.
+type measure struct {
+	count               func(classRow) (all, lost, undecided int)
+	noun, loss, pending string
+}
+
+func requests() measure {
+	count := func(c classRow) (int, int, int) { return c.Arrived, c.Dropped(), c.Left }
+	return measure{count, "request", "was dropped", "had yet to be served or dropped"}
+}
+
+func calls() measure {
+	count := func(c classRow) (int, int, int) { return c.calls.Calls, c.calls.Failed, c.calls.Undecided() }
+	return measure{count, "call", "got no answer in time", "had yet to succeed or fail"}
+}
+
 // judge gives one run its verdict, and the reason in a sentence unless all is well.
-func judge(rows []classRow) (verdict view.Verdict, why []string) {
+func judge(rows []classRow, by measure) (verdict view.Verdict, why []string) {
 	rows = withRequests(rows)
 	if len(rows) == 0 {
 		return view.None, nil
 	}
-	lost := func(c scheduling.Counts) float64 { return float64(c.Dropped()) / float64(c.Arrived) }
+	lost := func(c classRow) float64 {
+		all, lost, _ := by.count(c)
+		return float64(lost) / float64(all)
+	}
 	for _, c := range rows {
-		if c.level == rows[0].level && lost(c.Counts) > toleratedLoss {
-			return view.Bad, []string{fmt.Sprintf("%s of the top class, %s, was dropped.",
-				view.Percent(lost(c.Counts)), c.name)}
+		if c.level == rows[0].level && lost(c) > toleratedLoss {
+			return view.Bad, []string{fmt.Sprintf("%s of the top class, %s, %s.", view.Percent(lost(c)), c.name, by.loss)}
 		}
 	}
 	for _, c := range rows {
-		if lost(c.Counts) > toleratedLoss {
-			return view.Open, []string{fmt.Sprintf("It is a trade: %s was protected, and %s of %s was dropped.",
-				rows[0].name, view.Percent(lost(c.Counts)), c.name)}
+		if lost(c) > toleratedLoss {
+			return view.Open, []string{fmt.Sprintf("It is a trade: %s was protected, and %s of %s %s.",
+				rows[0].name, view.Percent(lost(c)), c.name, by.loss)}
 		}
 	}
 	for _, c := range rows {
-		if float64(c.Left) > toleratedLoss*float64(c.Arrived) {
-			return view.Open, []string{fmt.Sprintf("%s of %s had yet to be served or dropped.",
-				view.Count(c.Left, "request"), c.name)}
+		if all, _, undecided := by.count(c); float64(undecided) > toleratedLoss*float64(all) {
+			return view.Open, []string{fmt.Sprintf("%s of %s %s.", view.Count(undecided, by.noun), c.name, by.pending)}
 		}
 	}
 	return view.Good, nil
