@@ -18,15 +18,17 @@ type pair struct {
 	now     time.Duration
 	tickets []Ticket
 	dropped []dropped
+	tenants int // in each class
 }
 
-func newPair(t *rapid.T) *pair {
+func newPair(t *rapid.T, tenants int) *pair {
 	class := rapid.Custom(func(t *rapid.T) Class {
 		level := rapid.SampledFrom([]float64{0, 1, 2, 3})
 		return Class{Content: level.Draw(t, "content"), Session: level.Draw(t, "session")}
 	})
-	classes := rapid.SliceOfN(class, 1, 13).Draw(t, "classes")
-	p := &pair{scan: scan{policy: FIFO, classes: classes, lastTurn: make([]int, len(classes))}}
+	classes := rapid.SliceOfN(class, 1, max(2, 13/tenants)).Draw(t, "classes")
+	p := &pair{scan: scan{policy: FIFO, classes: classes, lastTurn: make([]int, len(classes))}, tenants: tenants}
+	p.scan.tenants = make(map[tenantOf]*tenantTimes)
 	var err error
 	if p.queue, err = NewQueue[int](p.scan.config(), classes); err != nil {
 		t.Fatal(err)
@@ -39,6 +41,9 @@ func newPair(t *rapid.T) *pair {
 func (p *pair) Configure(t *rapid.T) {
 	s, weight := &p.scan, rapid.SampledFrom([]int{10, 5, 20, 30, 0, 100})
 	s.policy = rapid.SampledFrom([]Policy{Adaptive, Paper, Strict, FIFO}).Draw(t, "policy")
+	if p.tenants > 1 { // no other policy notes their turns
+		s.policy = Adaptive
+	}
 	s.content, s.session, s.wait = weight.Draw(t, "α"), weight.Draw(t, "β"), weight.Draw(t, "δ")
 	s.capacity = rapid.SampledFrom([]int{20, 5, 1, 0}).Draw(t, "capacity")
 	s.timeout = rapid.SampledFrom([]time.Duration{100, 20, 0}).Draw(t, "timeout") * time.Millisecond
@@ -55,7 +60,8 @@ func (p *pair) Traffic(t *rapid.T) {
 		p.now += time.Duration(random.IntN(4)) * time.Millisecond
 		if random.IntN(5) < 3 {
 			r := Request[int]{Number: uint64(len(p.tickets) + 1), Class: random.IntN(len(p.scan.classes)), Arrived: p.now, Value: random.Int()}
-			p.tickets = append(p.tickets, p.queue.Push(r.Arrived, r.Class, r.Value))
+			r.Tenant = Tenant(random.IntN(1 + random.IntN(p.tenants))) // the first send most
+			p.tickets = append(p.tickets, p.queue.PushFrom(r.Arrived, r.Class, r.Tenant, r.Value))
 			p.scan.push(r)
 			continue
 		}
@@ -107,7 +113,32 @@ func (p *pair) Check(t *rapid.T) {
 }
 
 func TestQueueEqualsAPlainScan(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { t.Repeat(rapid.StateMachineActions(newPair(t))) })
+	for _, tenants := range []int{1, 3, 20} {
+		rapid.Check(t, func(t *rapid.T) { t.Repeat(rapid.StateMachineActions(newPair(t, tenants))) })
+	}
+}
+
+func TestTenantsThatWaitAreToldApartWhenAdaptiveTakesOver(t *testing.T) {
+	config := Config{Policy: FIFO, Capacity: 4}
+	q := mustQueue(t, config, Class{})
+	for _, tenant := range []Tenant{7, 9, 9, 9} {
+		q.PushFrom(0, 0, tenant, 0)
+	}
+	config.Policy = Adaptive
+	if err := q.Configure(config); err != nil {
+		t.Fatal(err)
+	}
+	var dropped Request[int]
+	q.Dropped = func(r Request[int], _ Fate) { dropped = r }
+	if q.PushFrom(0, 0, 7, 0); dropped.Number != 2 {
+		t.Errorf("%+v made room, and not the oldest of the fullest tenant", dropped)
+	}
+	for q.Len() > 0 {
+		q.Pop(0)
+	}
+	if ts := q.lines[0].tenants; len(ts.byID) > 0 || ts.most != 0 {
+		t.Errorf("an empty queue still knows the tenants %v", ts.byID)
+	}
 }
 
 func mustQueue(t testing.TB, config Config, classes ...Class) *Queue[int] {

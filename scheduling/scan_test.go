@@ -22,6 +22,33 @@ type scan struct {
 	turns         int
 	overloaded    bool
 	overloadTurns int
+	tenants       map[tenantOf]*tenantTimes // of those that have a request waiting
+	clock         int                       // counts the changes to them
+}
+
+type tenantOf struct {
+	class  int
+	tenant Tenant
+}
+
+// tenantTimes says when a tenant began to wait, last had a turn, and last changed in size.
+type tenantTimes struct{ began, turn, resized int }
+
+func (s *scan) times(r Request[int]) *tenantTimes { return s.tenants[tenantOf{r.Class, r.Tenant}] }
+
+// alike returns the waiting requests of r's tenant in r's class.
+func (s *scan) alike(r Request[int]) []Request[int] {
+	return slices.DeleteFunc(s.of(r.Class), func(other Request[int]) bool { return other.Tenant != r.Tenant })
+}
+
+func (s *scan) noteResize(r Request[int]) {
+	s.clock++
+	if s.times(r) == nil {
+		s.tenants[tenantOf{r.Class, r.Tenant}] = &tenantTimes{began: s.clock}
+	}
+	if s.times(r).resized = s.clock; len(s.alike(r)) == 0 {
+		delete(s.tenants, tenantOf{r.Class, r.Tenant})
+	}
 }
 
 type dropped struct {
@@ -43,9 +70,13 @@ func (s *scan) of(class int) []Request[int] {
 }
 
 func (s *scan) remove(number uint64) bool {
-	before := len(s.waiting)
-	s.waiting = slices.DeleteFunc(s.waiting, func(r Request[int]) bool { return r.Number == number })
-	return len(s.waiting) < before
+	at := slices.IndexFunc(s.waiting, func(r Request[int]) bool { return r.Number == number })
+	if at >= 0 {
+		r := s.waiting[at]
+		s.waiting = slices.Delete(s.waiting, at, at+1)
+		s.noteResize(r)
+	}
+	return at >= 0
 }
 
 func (s *scan) settle() {
@@ -77,10 +108,12 @@ func (s *scan) push(r Request[int]) {
 			return
 		}
 		s.drop(slices.MinFunc(s.waiting, func(a, b Request[int]) int {
-			return cmp.Or(len(s.of(b.Class))-len(s.of(a.Class)), s.level(a.Class)-s.level(b.Class), a.Class-b.Class)
+			return cmp.Or(len(s.of(b.Class))-len(s.of(a.Class)), s.level(a.Class)-s.level(b.Class), a.Class-b.Class,
+				len(s.alike(b))-len(s.alike(a)), s.times(a).resized-s.times(b).resized)
 		}), Rejected)
 	}
 	s.waiting = append(s.waiting, r)
+	s.noteResize(r)
 }
 
 func (s *scan) priority(r Request[int], now time.Duration) int {
@@ -111,10 +144,31 @@ func (s *scan) next(now time.Duration) (Request[int], Reason) {
 			return cmp.Or(s.lastTurn[a.Class]-s.lastTurn[b.Class], a.Class-b.Class)
 		})
 	}
-	if line := s.of(best.Class); now-best.Arrived > cmp.Or(s.timeout/10, 50*time.Millisecond) {
-		best, reason.Newest = line[len(line)-1], len(line) > 1
+	if line := s.of(best.Class); len(s.alike(best)) < len(line) {
+		best, reason.Turn = s.nextTenant(now, line)
+	}
+	if own := s.alike(best); s.stale(now, best) {
+		best, reason.Newest = own[len(own)-1], len(own) > 1
 	}
 	return best, reason
+}
+
+func (s *scan) stale(now time.Duration, r Request[int]) bool {
+	return now-r.Arrived > cmp.Or(s.timeout/10, 50*time.Millisecond)
+}
+
+// nextTenant returns the oldest request of the tenant whose turn it is.
+func (s *scan) nextTenant(now time.Duration, line []Request[int]) (Request[int], TenantTurn) {
+	unserved := slices.DeleteFunc(slices.Clone(line), func(r Request[int]) bool { return s.times(r).turn > 0 })
+	if len(unserved) == 0 {
+		return slices.MinFunc(line, func(a, b Request[int]) int { return s.times(a).turn - s.times(b).turn }), InRotation
+	}
+	byStart := func(a, b Request[int]) int { return s.times(a).began - s.times(b).began }
+	longest, newest := slices.MinFunc(unserved, byStart), slices.MaxFunc(unserved, byStart)
+	if s.stale(now, longest) && newest != longest {
+		return newest, NewestUnserved
+	}
+	return longest, LongestUnserved
 }
 
 func (s *scan) pop(now time.Duration) Request[int] {
@@ -125,6 +179,8 @@ func (s *scan) pop(now time.Duration) Request[int] {
 	if s.overloaded {
 		s.overloadTurns++
 	}
+	s.clock++
+	s.times(best).turn = s.clock
 	s.remove(best.Number)
 	s.settle()
 	s.turns++

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -39,7 +40,7 @@ func newClassifier(r *rules.Rules) *classifier {
 	return c
 }
 
-// NewQueue returns an idle queue. It takes its weights from the rules, not from config.
+// NewQueue returns an idle queue. It takes its weights and reserves from the rules, not from config.
 func NewQueue(config live.Config, r *rules.Rules) (*Queue, error) {
 	scheduler, err := live.New(config, r.Classes()[0]) // the others join when they have a request
 	if err != nil {
@@ -61,12 +62,19 @@ func (q *Queue) workers() int { return q.scheduler.Config().Workers }
 // Rules returns the rules in force.
 func (q *Queue) Rules() *rules.Rules { return q.classifier.Load().rules }
 
-// SetRules classifies by r from the next request on, and takes its weights at once.
-// Requests that wait keep their classes and places. The counts of a class that r
+// SetRules classifies by r from the next request on, and takes its weights and reserves at
+// once. Requests that wait keep their classes and places. The counts of a class that r
 // lacks stay until the next change, so that they can still be read.
 func (q *Queue) SetRules(r *rules.Rules) error {
 	config := q.scheduler.Config()
 	config.Weights = r.Weights()
+	return q.Configure(config, r)
+}
+
+// Configure is [Queue.SetRules] with other settings, weights included. If they do not
+// go with the rules' reserves, nothing changes.
+func (q *Queue) Configure(config live.Config, r *rules.Rules) error {
+	config.Reserves = r.Reserves()
 	if err := q.scheduler.Configure(config); err != nil {
 		return err
 	}
@@ -86,7 +94,7 @@ func (q *Queue) Wrap(next http.Handler) http.Handler {
 			return class
 		}
 		handler := live.Handler{
-			Scheduler: q.scheduler, Classify: join, Next: next,
+			Scheduler: q.scheduler, Classify: join, Tenant: q.tenant, Next: next,
 			MaxBody: security.DefaultMaxBody, InMemory: heldByGuard, Dropped: refuse,
 		}
 		handler.ServeHTTP(w, r)
@@ -122,6 +130,15 @@ func (q *Queue) classify(r *http.Request) scheduling.Class {
 	}
 	request := rules.FromHTTP(r, security.KeyID(r.Context()))
 	return c.classes[c.rules.Classify(&request)]
+}
+
+// tenant is the verified key, or else the client's address.
+func (q *Queue) tenant(r *http.Request) string {
+	if key := security.KeyID(r.Context()); key != "" {
+		return key
+	}
+	client, _ := q.Rules().Forwarded(r)
+	return cmp.Or(client, rules.ParseAddress(r.RemoteAddr)).String()
 }
 
 // heldByGuard relies on the standard guard, which has read the whole body of

@@ -2,6 +2,8 @@ package live_test
 
 import (
 	"context"
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -24,7 +26,21 @@ type turn struct {
 func swell(t *testing.T) sim.Source {
 	source, err := sim.NewPoisson([]float64{90, 100, 130}, sim.Service{Distribution: sim.Exponential, Mean: 10 * time.Millisecond}, 7)
 	must(t, err)
-	return sim.Until(source, 8*time.Second)
+	return sim.Until(&shared{source, func(n uint64) uint64 { return n % 5 }, 0}, 8*time.Second)
+}
+
+// shared gives each arrival to a tenant, by its number.
+type shared struct {
+	sim.Source
+	tenant func(number uint64) uint64
+	number uint64
+}
+
+func (s *shared) Next() (sim.Arrival, bool) {
+	arrival, ok := s.Source.Next()
+	s.number++
+	arrival.Tenant = scheduling.Tenant(s.tenant(s.number))
+	return arrival, ok
 }
 
 func serveLive(t *testing.T, s *live.Scheduler, classes []scheduling.Class, source sim.Source) (turns []turn) {
@@ -41,7 +57,7 @@ func serveLive(t *testing.T, s *live.Scheduler, classes []scheduling.Class, sour
 		}
 		time.Sleep(arrival.At - time.Since(start))
 		callers.Go(func() {
-			_ = s.Do(t.Context(), classes[arrival.Class], func(context.Context) error {
+			_ = s.DoFor(t.Context(), classes[arrival.Class], fmt.Sprint(arrival.Tenant), func(context.Context) error {
 				mu.Lock()
 				turns = append(turns, turn{number, time.Since(start)})
 				mu.Unlock()
@@ -59,13 +75,15 @@ func TestServesExactlyAsSimulated(t *testing.T) {
 	for _, policy := range scheduling.Policies() {
 		synctest.Test(t, func(t *testing.T) {
 			config := scheduling.Config{Policy: policy, Weights: scheduling.DefaultWeights(), Capacity: 16, Timeout: 60 * time.Millisecond}
-			simulator, err := sim.New(scheduling.Settings{Config: config, Workers: 3}, classes, swell(t))
+			reserves := []scheduling.Reserve{{Name: "middle", Workers: 1, Classes: []string{"middle"}}}
+			settings := scheduling.Settings{Config: config, Workers: 3, Reserves: reserves}
+			simulator, err := sim.New(settings, classes, swell(t))
 			must(t, err)
 			var want []turn
 			simulator.Served = func(r sim.Request) { want = append(want, turn{r.Number, simulator.Now()}) }
 			simulator.AdvanceTo(sim.Forever)
 
-			scheduler, err := live.New(live.Config{Config: config, Workers: 3}, classes...)
+			scheduler, err := live.New(settings, classes...)
 			must(t, err)
 			if got := serveLive(t, scheduler, classes, swell(t)); !slices.Equal(got, want) {
 				t.Errorf("%s: the %d live turns differ from the %d simulated", policy, len(got), len(want))
@@ -83,4 +101,33 @@ func TestServesExactlyAsSimulated(t *testing.T) {
 			earlier = append(earlier, want)
 		})
 	}
+}
+
+func TestAQuietTenantIsServedBesideAFlood(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// One worker serves 100 a second, so 25 a second are half of one tenant's share.
+		source, err := sim.NewPoisson([]float64{1000}, sim.Service{Distribution: sim.Fixed, Mean: 10 * time.Millisecond}, 7)
+		must(t, err)
+		random, quiet := rand.New(rand.NewPCG(1, 1)), make(map[uint64]bool)
+		both := &shared{source, func(number uint64) uint64 {
+			if random.IntN(40) > 0 {
+				return 0
+			}
+			quiet[number] = true
+			return 1
+		}, 0}
+		config := live.DefaultConfig()
+		config.Workers, config.Capacity, config.Timeout = 1, 100, 500*time.Millisecond
+		scheduler, err := live.New(config, low)
+		must(t, err)
+		served := 0
+		for _, turn := range serveLive(t, scheduler, []scheduling.Class{low}, sim.Until(both, 20*time.Second)) {
+			if quiet[turn.number] {
+				served++
+			}
+		}
+		if len(quiet) < 400 || served*100 < len(quiet)*99 {
+			t.Errorf("%d of the quiet tenant's %d requests were served", served, len(quiet))
+		}
+	})
 }

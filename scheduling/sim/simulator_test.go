@@ -30,7 +30,8 @@ func TestEveryRequestIsCountedOnceWhateverChanges(t *testing.T) {
 		for range 10 {
 			s.AdvanceTo(s.Now() + time.Duration(rapid.IntRange(0, 200).Draw(r, "ms"))*time.Millisecond)
 			s.Burst(rapid.IntRange(0, 1).Draw(r, "class"), rapid.IntRange(0, 30).Draw(r, "burst"), serviceTime)
-			if err := errors.Join(s.Configure(drawSettings(r)), s.SetRates([]float64{rapid.Float64Range(0, 500).Draw(r, "rate"), 0})); err != nil {
+			if err := errors.Join(s.Configure(drawSettings(r)), s.SetClients(drawClients(r)),
+				s.SetRates([]float64{rapid.Float64Range(0, 500).Draw(r, "rate"), 0})); err != nil {
 				r.Fatal(err)
 			}
 			for class := range served {
@@ -50,14 +51,20 @@ func TestSteppingAndRecordingChangeNothing(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		settings := drawSettings(r)
 		whole, stepped := start(t, settings, sim.Exponential, 100, 200), start(t, settings, sim.Exponential, 100, 200)
+		clients := drawClients(r)
+		if err := errors.Join(whole.SetClients(clients), stepped.SetClients(clients)); err != nil {
+			r.Fatal(err)
+		}
 		stepped.Record(7 * time.Millisecond)
+		stepped.Observe = func(sim.Event) {}
 		for range 20 {
 			stepped.Step()
 			stepped.AdvanceTo(stepped.Now() + time.Duration(rapid.IntRange(0, 50).Draw(r, "ms"))*time.Millisecond)
 		}
 		whole.AdvanceTo(stepped.Now())
 		for class := range 2 {
-			if whole.Counts(class) != stepped.Counts(class) || whole.Waits(class) != stepped.Waits(class) {
+			if whole.Counts(class) != stepped.Counts(class) || whole.Waits(class) != stepped.Waits(class) ||
+				whole.Calls(class) != stepped.Calls(class) {
 				r.Fatalf("at once %+v, in steps %+v", whole.Counts(class), stepped.Counts(class))
 			}
 		}

@@ -12,18 +12,18 @@ import (
 )
 
 func (s *Serve) queue(env *action.Env) (*gateway.Queue, error) {
-	config := live.Config{
-		Config:  scheduling.Config{Policy: s.Policy, Capacity: s.Capacity, Timeout: s.Timeout},
-		Workers: s.Workers,
-	}
-	if err := config.Validate(); err != nil {
-		return nil, fmt.Errorf("--%w", err) // it begins with the setting's name, which is the flag's
-	}
 	r, err := s.rules(env)
 	if err != nil {
 		return nil, err
 	}
-	return gateway.NewQueue(config, r)
+	queue, err := gateway.NewQueue(live.Config{
+		Config:  scheduling.Config{Policy: s.Policy, Capacity: s.Capacity, Timeout: s.Timeout},
+		Workers: s.Workers,
+	}, r)
+	if err != nil {
+		return nil, fmt.Errorf("--%w", err) // it begins with the setting's name, which is the flag's
+	}
+	return queue, nil
 }
 
 func (s *Serve) rules(env *action.Env) (*rules.Rules, error) {

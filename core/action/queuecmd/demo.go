@@ -46,7 +46,7 @@ func (d *Demo) Run(ctx context.Context, env *action.Env) (*DemoResult, error) {
 		return nil, err
 	}
 	own := ruleSet.Weights()
-	config := live.Config{Workers: d.Workers, Config: scheduling.Config{
+	config := live.Config{Workers: d.Workers, Reserves: ruleSet.Reserves(), Config: scheduling.Config{
 		Policy: d.Policy, Capacity: d.Capacity, Timeout: d.Timeout, Weights: scheduling.Weights{
 			Content: *cmp.Or(d.ContentWeight, &own.Content),
 			Session: *cmp.Or(d.SessionWeight, &own.Session),
@@ -62,7 +62,7 @@ func (d *Demo) Run(ctx context.Context, env *action.Env) (*DemoResult, error) {
 	if err := queue.SetServiceTime(d.Service); err != nil { // the last that can be wrong, so a refusal changes nothing
 		return nil, flagError(err)
 	}
-	if err := cmp.Or(queue.SetRules(ruleSet), queue.Scheduler().Configure(config)); err != nil {
+	if err := queue.Configure(config, ruleSet); err != nil {
 		return nil, err
 	}
 	if d.Reset {
