@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// gatewayRows puts four proxies before one upstream, and loads them in turn.
+// gatewayRows puts five proxies before one upstream, and loads them in turn.
 // All get the same signed requests, though only ours looks at the signature.
 func gatewayRows(b *bench) {
 	r := b.newRig()
@@ -22,6 +22,10 @@ func gatewayRows(b *bench) {
 	defer ours.stop()
 	watched := b.startGateway(r, upstream, "--window", "50s", "--metrics", "0")
 	defer watched.stop()
+	released := b.startServer([]string{
+		b.released(), "serve", "--keys", r.keyFile, "--listen", "127.0.0.1:0", "--upstream", upstream.url, "--window", "50s",
+	}, false)
+	defer released.stop()
 	bare := b.startServer([]string{r.guards, "-keys", r.keyFile, "-upstream", upstream.url}, false)
 	defer bare.stop()
 	haproxy := b.startHAProxy(upstream)
@@ -30,7 +34,7 @@ func gatewayRows(b *bench) {
 	ours.mustGuard(r.signer)
 	watched.mustGuard(r.signer)
 	for range b.runs {
-		for _, s := range []*server{ours, watched, bare, haproxy} {
+		for _, s := range []*server{ours, watched, released, bare, haproxy} {
 			s.load(r.signer, 200)
 		}
 	}
@@ -47,6 +51,11 @@ func gatewayRows(b *bench) {
 	row{
 		job: "The same with `--metrics`, scraped in each round", ours: watched.rate(), memory: watched.peakMemory(),
 		peer: "without " + ours.rate(), ratio: ratio, target: "0.95×", met: ratio >= 0.95,
+	}.print()
+	ratio = times(middle(watched.cpu), middle(released.cpu))
+	row{
+		job: "The same against release 0.1, which has no metrics or tenants", ours: watched.rate(),
+		peer: "`" + release + "` " + released.rate(), ratio: ratio, target: "0.95×", met: ratio >= 0.95,
 	}.print()
 }
 

@@ -29,6 +29,7 @@ func groups() []group {
 		{name: "http", run: requestRows},
 		{name: "queue", run: queueRows},
 		{name: "gateway", run: gatewayRows},
+		{name: "predict", run: predictionRows},
 		{name: "workspace", run: workspaceRows},
 		{name: "start", run: startRows},
 		{name: "soak", run: soakRows, long: true},

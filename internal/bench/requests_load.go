@@ -29,6 +29,7 @@ const connections = 64
 // A server is a process on loopback, with a Redis of its own or none.
 type server struct {
 	url, metrics   string
+	log            string // the file
 	process, redis *exec.Cmd
 	cpu, redisCPU  []time.Duration // for one request, in each round
 }
@@ -47,7 +48,7 @@ func (b *bench) startServer(args []string, withRedis bool) *server {
 	// A server's log is part of its cost, and would bury the table.
 	logFile := must(os.CreateTemp(b.dir, "log-"))
 	defer logFile.Close()
-	s.process.Stderr = logFile
+	s.process.Stderr, s.log = logFile, logFile.Name()
 	var ready struct{ URL, Metrics string }
 	if err := json.NewDecoder(start(s.process)).Decode(&ready); err != nil {
 		log.Panicf("%q: %v\n%.500s", args, err, must(os.ReadFile(logFile.Name())))

@@ -3,6 +3,7 @@ package httpcmd
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 	"time"
 
@@ -22,9 +23,9 @@ func TestServeFlagsReachTheScheduler(t *testing.T) {
 	set := live.Config{Workers: 2_000_000, Config: scheduling.Config{
 		Policy: scheduling.FIFO, Weights: scheduling.Weights{Content: 0.3, Session: 0.3, Wait: 1}, Capacity: 3, Timeout: 4 * time.Second,
 	}}
-	for want, flags := range map[live.Config][]string{
-		live.DefaultConfig(): nil,
-		set:                  {"--rules", file, "--policy=fifo", "--workers=2000000", "--capacity=3", "--timeout=4s"},
+	for want, flags := range map[*live.Config][]string{
+		new(live.DefaultConfig()): nil,
+		&set:                      {"--rules", file, "--policy=fifo", "--workers=2000000", "--capacity=3", "--timeout=4s"},
 	} {
 		var serve Serve
 		if _, err := kong.Must(&serve).Parse(flags); err != nil {
@@ -34,7 +35,7 @@ func TestServeFlagsReachTheScheduler(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := queue.Scheduler().Config(); got != want {
+		if got := queue.Scheduler().Config(); !reflect.DeepEqual(got, *want) {
 			t.Errorf("%q gave %+v, want %+v", flags, got, want)
 		}
 	}
