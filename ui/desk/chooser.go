@@ -25,9 +25,10 @@ import (
 // chooser asks for a file or a folder. It stands in for Fyne's dialog, which
 // takes no typed path and whose controls swallow Escape.
 type chooser struct {
-	desk   *Desk
-	lists  func(name string) bool // which files are shown; nil when a folder is wanted
-	chosen func(path string)
+	desk      *Desk
+	lists     func(name string) bool // which files are shown; nil when a folder is wanted
+	chosen    func(path string)
+	chosenAll func(paths []string) // nil unless several files may be chosen
 
 	folder  string
 	items   []folderItem // of the folder
@@ -38,7 +39,7 @@ type chooser struct {
 	where, note *widget.Label
 	typed       *widgets.Entry
 	list        *widgets.List
-	up          *widgets.Button
+	up, all     *widgets.Button
 }
 
 type folderItem struct {
@@ -54,6 +55,13 @@ func (d *Desk) ChooseFile(extensions []string, chosen func(path string)) {
 	(&chooser{desk: d, lists: lists, chosen: chosen}).show("Open a file", "Open")
 }
 
+// ChooseFiles asks for a file of any name, or for all those whose names hold what is typed.
+func (d *Desk) ChooseFiles(chosen func(paths []string)) {
+	c := &chooser{desk: d, lists: func(string) bool { return true }, chosenAll: chosen}
+	c.chosen = func(path string) { chosen([]string{path}) }
+	c.show("Open a file, or several", "Open")
+}
+
 // ChooseFolder asks for a folder.
 func (d *Desk) ChooseFolder(chosen func(path string)) {
 	(&chooser{desk: d, chosen: chosen}).show("Choose a folder", "Choose this folder")
@@ -66,7 +74,12 @@ func (c *chooser) show(title, verb string) {
 		return
 	}
 	c.box = dialog.NewCustomWithoutButtons(title, c.build(), d.Window)
-	c.box.SetButtons([]fyne.CanvasObject{widgets.PlainButton("Cancel", c.box.Hide), widgets.PlainButton(verb, c.confirm).AsPrimary()})
+	buttons := []fyne.CanvasObject{widgets.PlainButton("Cancel", c.box.Hide)}
+	c.all = widgets.PlainButton("Open all that match", c.takeAll)
+	if c.chosenAll != nil {
+		buttons = append(buttons, c.all)
+	}
+	c.box.SetButtons(append(buttons, widgets.PlainButton(verb, c.confirm).AsPrimary()))
 	c.box.SetOnClosed(c.reading.Abandon)
 	c.box.Resize(fyne.NewSize(dialogWidth(), d.Window.Canvas().Size().Height*0.85))
 	widgets.ShowDialog(d.Window, c.box)
@@ -160,6 +173,10 @@ func (c *chooser) narrow() {
 	})
 	c.list.Refresh()
 	c.list.Highlight(0)
+	c.all.Disable()
+	if part != "" && len(c.shownFiles()) > 1 {
+		c.all.Enable()
+	}
 	if c.note.SetText(""); len(c.shown) == 0 && part == "" && c.lists != nil {
 		c.note.SetText("This folder has no file of the kind that is wanted.")
 	}
@@ -194,10 +211,29 @@ func (c *chooser) take(item folderItem) {
 	}
 }
 
+func (c *chooser) shownFiles() (paths []string) {
+	for _, item := range c.shown {
+		if !item.isFolder {
+			paths = append(paths, filepath.Join(c.folder, item.name))
+		}
+	}
+	return paths
+}
+
+func (c *chooser) takeAll() {
+	c.close(c.folder)
+	c.chosenAll(c.shownFiles())
+}
+
 func (c *chooser) finish(path, folder string) {
+	c.close(folder)
+	c.chosen(path)
+}
+
+// close ends the dialog, and notes the folder in which the next one starts.
+func (c *chooser) close(folder string) {
 	c.desk.Prefs.SetString(lastFolderKey, folder)
 	c.box.Hide()
-	c.chosen(path)
 }
 
 // inFolder returns the path that a user means by text: it may be relative to
