@@ -11,7 +11,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -26,9 +25,7 @@ func traceRows(b *bench) {
 	const lines = 1_000_000
 	b.replay("a gzipped log", b.writeTrace("access.log.gz", lines, logLine), lines, "--service", "exp:10ms")
 	path := b.writeTrace("access.log", lines, logLine)
-	for _, rules := range []int{100, 1000} {
-		b.replay(thousands(rules)+" path rules on a log", path, lines, "--service", "exp:10ms", "--rules", b.writeRules(rules))
-	}
+	b.manyRules(lines)
 	for _, question := range [][]string{{"compare"}, {"plan", "--goal", "p99=20ms", "--speed", "20"}} {
 		s := b.once(b.ours(append(append([]string{"queue"}, question...), path, "--service", "exp:10ms")...)...)
 		row{job: "`queue " + question[0] + "`, 5 seeds on a log of " + thousands(lines) + " lines", ours: short(s.wall), memory: s.memory}.print()
@@ -78,14 +75,4 @@ func shuffledRow(w io.Writer, random *rand.Rand, i, lines int) {
 	}
 	at := traceStart().Add(time.Duration(random.Int64N(int64(lines) * int64(time.Second) / requestsASecond)))
 	fmt.Fprintf(w, "%s,/shelf/%d/item,%.2f\n", at.Format(time.RFC3339Nano), random.IntN(2000), 10*random.ExpFloat64())
-}
-
-func (b *bench) writeRules(count int) string {
-	var text strings.Builder
-	for shelf := range count {
-		fmt.Fprintf(&text, "[[content]]\npath = '/shelf/%d/**'\nlevel = %d\n", shelf, shelf%7)
-	}
-	path := filepath.Join(b.dir, "rules.toml")
-	check(os.WriteFile(path, []byte(text.String()), 0o600))
-	return path
 }
