@@ -22,13 +22,13 @@ type tableReading struct {
 func tableReadings(doubt *format.ColumnsError) []tableReading {
 	all := []tableReading{
 		{
-			widgets.Reading{Name: "A link", Roles: []string{"Source", "Target"}, Likely: likelyEnds(doubt.Rows)},
+			widgets.Reading{Name: "A link", Roles: widgets.Roles("Source", "Target"), Likely: likelyEnds(doubt.Rows)},
 			func(n []string) format.Columns { return format.Columns{Source: n[0], Target: n[1]} },
 		}, {
-			widgets.Reading{Name: "A node at x and y", Roles: []string{"Id", "X", "Y"}},
+			widgets.Reading{Name: "A node at x and y", Roles: widgets.Roles("Id", "X", "Y")},
 			func(n []string) format.Columns { return format.Columns{ID: n[0], X: n[1], Y: n[2]} },
 		}, {
-			widgets.Reading{Name: "A node on a map", Roles: []string{"Id", "Latitude", "Longitude"}},
+			widgets.Reading{Name: "A node on a map", Roles: widgets.Roles("Id", "Latitude", "Longitude")},
 			func(n []string) format.Columns { return format.Columns{ID: n[0], Latitude: n[1], Longitude: n[2]} },
 		},
 	}
