@@ -67,16 +67,20 @@ func (c *Coverage) Add(request *Request) {
 	})
 }
 
-// Err returns a [*MissingError] if a rule looks at a field that no request had.
+// Missing returns the fields that rules look at, and that no request had.
+func (c *Coverage) Missing() (needs []Need) {
+	for _, w := range c.unseen {
+		needs = append(needs, Need{Rule: w.rule, Field: w.field()})
+	}
+	return needs
+}
+
+// Err returns a [*MissingError] if there are any.
 func (c *Coverage) Err() error {
 	if len(c.unseen) == 0 {
 		return nil
 	}
-	missing := new(MissingError)
-	for _, w := range c.unseen {
-		missing.Needs = append(missing.Needs, Need{Rule: w.rule, Field: w.field()})
-	}
-	return missing
+	return &MissingError{Needs: c.Missing()}
 }
 
 func (c *condition) field() string {

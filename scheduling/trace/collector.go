@@ -83,7 +83,9 @@ func (c *collector) finish() (*Trace, error) {
 	if err := t.cut(c.options.From, c.options.To); err != nil {
 		return nil, err
 	}
-	if c.classifier != nil {
+	if c.classifier != nil && c.options.AllowMissing {
+		t.Missing = c.classifier.coverage.Missing()
+	} else if c.classifier != nil {
 		if err := c.classifier.coverage.Err(); err != nil && c.columns != "" {
 			return nil, fmt.Errorf("%w; it is read as a table, and %s", err, c.columns)
 		} else if err != nil {

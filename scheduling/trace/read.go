@@ -29,6 +29,8 @@ type Options struct {
 	// named key, that header's name, or cookie. A rule on a field that no
 	// request has is a [*rules.MissingError].
 	Rules *rules.Rules
+	// AllowMissing lists such fields in [Trace.Missing] instead.
+	AllowMissing bool
 	// Service, unless it is zero, gives each request its service time.
 	Service ServiceColumn
 	// Columns map a format that is not known, or overrule part of one that is.

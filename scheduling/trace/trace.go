@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"iter"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
 // A Format is the way a trace is written. That of files which differ is their
@@ -62,6 +64,8 @@ type Trace struct {
 	Refused          int        // requests that serve's guard kept from the queue, which are left out
 	Lost             int        // lines that serve says it could not write
 	Outside          int        // requests before [Options.From], or from [Options.To] on
+
+	Missing []rules.Need // the fields that rules look at in vain, under [Options.AllowMissing]
 
 	runs         []run
 	count        int

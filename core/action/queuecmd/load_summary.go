@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
@@ -23,17 +22,10 @@ type LoadSummary struct {
 	clients []string // what they do, if it is more than to wait
 }
 
-// TraceSummary is what a trace held.
+// TraceSummary is what a trace held, and how fast it was played.
 type TraceSummary struct {
-	Format       trace.Format `json:"format"`
-	Stamp        trace.Stamp  `json:"stamp"` // what its times were read as
-	Requests     int          `json:"requests"`
-	SkippedLines int          `json:"skipped_lines"`
-	FirstSkipped string       `json:"first_skipped,omitempty"` // its number, and what is wrong with it
-	FirstTime    time.Time    `json:"first_time"`              // of arrival
-	LastTime     time.Time    `json:"last_time"`
-	SpanSeconds  float64      `json:"span_seconds"` // as recorded, whatever the speed
-	Speed        float64      `json:"speed"`
+	TraceFacts
+	Speed float64 `json:"speed"`
 }
 
 // summarize describes a load by its service time. origin says where that came from.
@@ -50,40 +42,13 @@ func (s LoadSummary) basis(more ...string) []string {
 }
 
 // withTrace adds what was found in a trace.
-func (s LoadSummary) withTrace(t *trace.Trace, speed float64) LoadSummary {
-	s.TraceSummary = &TraceSummary{
-		Format: t.Format, Stamp: t.Stamp, Requests: t.Len(), SkippedLines: t.Skipped, Speed: speed,
-		FirstTime: t.Start(), LastTime: t.Start().Add(t.Span()), SpanSeconds: float64(t.Span()) / float64(time.Second),
-	}
-	grain := max(t.Grain, time.Millisecond)
-	for _, unit := range []time.Duration{time.Minute, time.Hour} {
-		if t.Span() >= 10*unit {
-			grain = max(grain, unit)
-		}
-	}
-	rounded := max(t.Span().Round(grain), grain)
-	s.size = view.Count(t.Len(), "request") + " over " + view.Span(rounded)
+func (s LoadSummary) withTrace(t *trace.Trace, names []string, speed float64) LoadSummary {
+	s.TraceSummary = &TraceSummary{TraceFacts: factsOf(t, names), Speed: speed}
+	s.size = sizeOf(t)
 	if speed != 1 {
 		s.size += fmt.Sprintf(", played at %g times their speed", speed)
 	}
-	s.notes = append(s.notes, "The trace has "+s.size+".")
-	if t.Skipped > 0 {
-		s.FirstSkipped = t.FirstSkipped.Error()
-		s.notes = append(s.notes, fmt.Sprintf("%s could not be read, first %s.", view.Count(t.Skipped, "line"), s.FirstSkipped))
-	}
-	s.notes = append(s.notes, stampNotes(t)...)
+	s.notes = append(s.notes, "The trace is "+formatWords(t.Format)+", and has "+s.size+".")
+	s.notes = slices.Concat(s.notes, s.gapNotes(), s.leftOutNotes(), stampNotes(t))
 	return s
-}
-
-func stampNotes(t *trace.Trace) []string {
-	meaning := "Its times are read as the starts of requests."
-	rounding := "They are whole %ss, so requests that share one are spread over that %[1]s at random."
-	if t.Stamp == trace.End {
-		meaning = "Its times are read as the ends of requests, so each arrives earlier by the time that it took."
-		rounding = "They are whole %ss, so each end is placed within its %[1]s at random."
-	}
-	if unit := map[time.Duration]string{time.Second: "second", time.Minute: "minute"}[t.Grain]; unit != "" {
-		return []string{meaning, fmt.Sprintf(rounding, unit)}
-	}
-	return []string{meaning}
 }

@@ -14,7 +14,7 @@ func TestASparseLoadIsChartedWithFewerPoints(t *testing.T) {
 	for requests, want := range map[int]int{0: 120, 5: 12, 2000: 20, 1_000_000: 120} {
 		load.Summary.TraceSummary = nil
 		if requests > 0 {
-			load.Summary.TraceSummary = &TraceSummary{Requests: requests}
+			load.Summary.TraceSummary = &TraceSummary{TraceFacts: TraceFacts{Requests: requests}}
 		}
 		simulator, err := load.Charted(flags.Settings(load), 1)
 		if err != nil {

@@ -14,7 +14,8 @@ type Commands struct {
 	Sim     Sim     `cmd:"" help:"Simulate classes of requests that arrive at random."`
 	Compare Compare `cmd:"" help:"Run every policy on the same arrivals."`
 	Plan    Plan    `cmd:"" help:"Find the fewest workers that meet a goal."`
-	Replay  Replay  `cmd:"" help:"Simulate the requests of an access log or a CSV file."`
+	Inspect Inspect `cmd:"" help:"Say what a log holds: its format, rates, service times and clients, and what each rule matches."`
+	Replay  Replay  `cmd:"" help:"Simulate the requests of a log or a table."`
 	Demo    Demo    `cmd:"" help:"Set the embedded server's queue, and send it a burst of requests."`
 }
 

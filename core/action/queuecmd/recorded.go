@@ -27,6 +27,11 @@ func (*SimResult) RepeatableFigures() []string { return []string{"classes.*.serv
 func (*ReplayResult) RepeatableFigures() []string { return []string{"requests", "classes.*.served"} }
 
 // RepeatableFigures implements [action.Repeatable].
+func (*InspectResult) RepeatableFigures() []string {
+	return []string{"format", "requests", "skipped_lines"}
+}
+
+// RepeatableFigures implements [action.Repeatable].
 func (*CompareResult) RepeatableFigures() []string { return []string{"policies.#"} }
 
 // RepeatableFigures implements [action.Repeatable].
@@ -41,6 +46,11 @@ func (r *Replay) Unshareable(env *action.Env) error {
 }
 
 // Unshareable implements [action.Personal].
+func (i *Inspect) Unshareable(env *action.Env) error {
+	return refuseCredentials(env.Files, i.Rules, i.Traces...)
+}
+
+// Unshareable implements [action.Personal].
 func (f *SourceFlags) Unshareable(env *action.Env) error {
 	return refuseCredentials(env.Files, f.Rules, f.Traces...)
 }
@@ -48,8 +58,9 @@ func (f *SourceFlags) Unshareable(env *action.Env) error {
 // Unshareable implements [action.Personal].
 func (d *Demo) Unshareable(env *action.Env) error { return refuseCredentials(env.Files, d.Rules) }
 
-// credentialColumn matches the name of a table's column, or of a log's key=value field.
-var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s])"?(\w+[_-])?(cookies?|authorization)"?( *[,;\t\r=]| *$)`)
+// credentialColumn matches the name of a table's column, of a log's key=value field, of a JSON
+// member such as "request_Cookie", or of IIS's cs(Cookie).
+var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s{(])"?([\w-]+[_-])?(cookies?|authorization)("?( *[,;\t\r=)]| *$)|" *:)`)
 
 // refuseCredentials refuses a command whose rules or trace hold the values
 // of headers. Masking them would change which class a request is in.

@@ -7,7 +7,6 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
-	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
 // SourceFlags say which load to compare policies or plan workers for.
@@ -38,8 +37,8 @@ func (f SourceFlags) open(ctx context.Context, env *action.Env) (Load, error) {
 			"a trace runs whole, and takes its weights from --rules")
 	case len(f.Traces) > 0:
 		return f.read(ctx, env, f.Traces, f.Service)
-	case f.Rules != "" || f.ServiceColumn != (trace.ServiceColumn{}) || f.Speed != 1:
-		return Load{}, errors.New("--rules, --service-column and --speed need a trace")
+	case f.TraceFlags != TraceFlags{Speed: 1}:
+		return Load{}, errors.New("--rules, --columns, --service-column, --from, --to and --speed need a trace")
 	case len(f.Class) == 0:
 		return Load{}, view.Remedy{
 			Goal: "make one", Flag: "name a trace, or give --class NAME:LEVEL:RATE, such as --class high:1:60,",

@@ -1,0 +1,106 @@
+package queuecmd
+
+import (
+	"context"
+	"time"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/rules"
+	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/trace"
+)
+
+// listedClients is how many of the busiest clients an inspection lists.
+const listedClients = 10
+
+// Inspect is the action "queue inspect": what a trace holds, before anything is simulated.
+type Inspect struct {
+	Traces []string `arg:"" name:"trace" sep:"none" path:"in" help:"Logs or tables, as for replay."`
+	ReadFlags
+}
+
+// Title implements [action.Action].
+func (i *Inspect) Title() string { return "The requests of " + TraceName(i.Traces) }
+
+// Run implements [action.Of].
+func (i *Inspect) Run(ctx context.Context, env *action.Env) (*InspectResult, error) {
+	options, err := i.options(env)
+	if err != nil {
+		return nil, err
+	}
+	options.AllowMissing = true
+	t, err := readTrace(ctx, env, i.Traces, options)
+	if err != nil {
+		return nil, err
+	}
+	summary := t.Summarize(listedClients)
+	r := &InspectResult{
+		TraceFacts: factsOf(t, i.Traces), MeanRate: summary.MeanRate, PeakRate: summary.PeakRate, PeakTime: summary.PeakAt,
+		Untimed: t.Untimed, Clients: summary.Tenants, Busiest: []ClientCount{},
+		Rules: matchesOf(options.Rules, summary.Classes, t.Missing),
+		size:  sizeOf(t), notes: stampNotes(t),
+	}
+	if t.Timed() {
+		ms := scheduling.Milliseconds
+		r.Service = &ServiceTimes{Mean: ms(t.MeanService), P50: ms(summary.P50), P99: ms(summary.P99)}
+		if t.Untimed > 0 {
+			r.notes = append(r.notes, untimedNote(t))
+		}
+	}
+	for _, tenant := range summary.Busiest {
+		r.Busiest = append(r.Busiest, ClientCount{Name: tenant.Name, Requests: tenant.Requests})
+	}
+	r.arrivals, err = arrivalsChart(t)
+	return r, err
+}
+
+// matchesOf sums the requests of each class by rule.
+func matchesOf(ruleSet *rules.Rules, classes []int, missing []rules.Need) []RuleMatches {
+	lacks := map[string][]string{}
+	for _, need := range missing {
+		lacks[need.Rule] = append(lacks[need.Rule], need.Field)
+	}
+	all := []RuleMatches{}
+	for _, group := range ruleSet.Groups() {
+		rule := RuleMatches{Name: group.Name, List: group.List, Missing: lacks[group.Name]}
+		for _, class := range group.Classes {
+			rule.Matches += classes[class]
+		}
+		all = append(all, rule)
+	}
+	return all
+}
+
+// arrivalsChart draws the rate of requests over time.
+func arrivalsChart(t *trace.Trace) (chart.Chart, error) {
+	const mostPoints = 120
+	source, err := t.Play(trace.Playback{Speed: 1, Service: sim.Service{Distribution: sim.Fixed, Mean: 1}})
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	// Whole seconds, or the chart's peak could be above the one that is stated.
+	length, step := t.Length(1), max(t.Grain, time.Second)
+	width := (length/mostPoints/step + 1) * step
+	counts := make([]int, max(length-1, 0)/width+1)
+	for arrival, ok := source.Next(); ok; arrival, ok = source.Next() {
+		counts[min(int(arrival.At/width), len(counts)-1)]++
+	}
+	unit, label := time.Second, "Seconds"
+	switch {
+	case length > 10*time.Hour:
+		unit, label = time.Hour, "Hours"
+	case length > 10*time.Minute:
+		unit, label = time.Minute, "Minutes"
+	}
+	series := chart.Series{Style: chart.Steps}
+	for i := range len(counts) + 1 { // the last point only ends the last step
+		rate := float64(counts[min(i, len(counts)-1)]) / width.Seconds()
+		series.Points = append(series.Points, chart.Point{X: float64(i) * float64(width) / float64(unit), Y: rate})
+	}
+	return chart.Chart{
+		Title: "Arrivals", Series: []chart.Series{series},
+		X: chart.Axis{Label: label + " after " + clockTime(t.Start())}, Y: chart.Axis{Label: "Requests a second"},
+	}, nil
+}
