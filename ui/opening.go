@@ -2,17 +2,27 @@ package ui
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/internal/table"
 	"github.com/trustbench/trustbench/netsim/topology/format"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
+
+// rotated matches the end of a log's name after rotation, as in access.log.1 and access.log-20260101.
+var rotated = regexp.MustCompile(`\.log[.-][\d-]+$`)
+
+func extensionOf(path string) string {
+	return filepath.Ext(rotated.ReplaceAllString(strings.ToLower(path), ".log"))
+}
 
 // readerOf chooses the tab for a file: the one in front if it can read it, as
 // Files always can. Where two labs share an extension, the first lines decide.
@@ -65,11 +75,18 @@ func readsAsNetwork(name string, head []byte) bool {
 		rows, err := table.NewReader(bytes.NewReader(head), namesEnds)
 		return err == nil && namesEnds(rows.Header())
 	}
+	if extensionOf(name) == ".json" {
+		return true // though the head of a large one cannot be read
+	}
 	_, err := format.Read(name, bytes.NewReader(head))
 	return err == nil || errors.Is(err, format.ErrUnnamedColumns)
 }
 
+// readsAsTrace takes JSON lines of any fields, as the user can say which are which.
 func readsAsTrace(_ string, head []byte) bool {
+	if first, rest, _ := bytes.Cut(head, []byte("\n{")); len(rest) > 0 && json.Valid(first) {
+		return true
+	}
 	_, err := trace.Read(bytes.NewReader(head), trace.Options{})
 	return err == nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/queue"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -101,15 +102,29 @@ func (s *Shell) Start(file string) {
 // Close stops all work and deletes what a lesson left.
 func (s *Shell) Close() { s.tabs.close() }
 
+// dropped opens each item in turn, but for logs, which together are one trace.
 func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
+	var logs []string
+	own := s.tabs.own
 	for _, item := range items {
-		s.open(filepath.FromSlash(item.Path()))
+		path := filepath.FromSlash(item.Path())
+		info, err := os.Stat(path)
+		isData := err == nil && !info.IsDir() && extensionOf(path) != ".toml"
+		if isData && own.readerOf(path, extensionOf(path)) == own.named("queue") {
+			logs = append(logs, path)
+		} else {
+			s.open(path)
+		}
+	}
+	if len(logs) > 0 {
+		s.lessons.close()
+		own.bringUp(own.named("queue")).(*queue.Tab).OpenTrace(logs)
 	}
 }
 
 // open hands a path to the tab that it is for, or plays it if it is a scenario.
 func (s *Shell) open(path string) {
-	extension := strings.ToLower(filepath.Ext(path))
+	extension := extensionOf(path)
 	var p *slot
 	switch info, err := os.Stat(path); {
 	case strings.HasPrefix(path, "sample:"):

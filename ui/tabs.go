@@ -41,7 +41,7 @@ func labs() []lab {
 	}, {
 		name: "queue", command: "queue", title: "Queue",
 		question: "Under overload, who gets served?", paper: "Zhao, Liu, Qiang and Lu",
-		extensions: []string{".log", ".csv", ".tsv", ".txt", ".gz"}, reads: readsAsTrace,
+		extensions: []string{".log", ".csv", ".tsv", ".txt", ".gz", ".json", ".jsonl", ".ndjson"}, reads: readsAsTrace,
 		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}
 }

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -27,21 +28,23 @@ import (
 // traceSpeed suits a log of some hours.
 const traceSpeed = 100
 
-// traceSource is an access log or a CSV file. It can be played only once a command has read it.
+// traceSource is the files of a log or a table. It can be played only once a command has read it.
 type traceSource struct {
 	sourceSettings
-	desk    *desk.Desk
-	replay  queuecmd.Replay
-	writing desk.Latest // the sample
+	desk      *desk.Desk
+	replay    queuecmd.Replay
+	preparing desk.Latest // the sample, or a preview
 
 	load     queuecmd.Load
-	loadedBy *queuecmd.Replay // nil until a trace has been read
+	loadedBy *queuecmd.Replay  // nil until a trace has been read
+	untimed  *queuecmd.Inspect // the last inspection, if it found no service times
 
-	file, service, column, rules *form.Field
-	fileName                     *widget.Label // since its field is too narrow to show where the path ends
+	file, from, to, service, column, columns, rules *form.Field
+	fileName                                        *widget.Label // since its field is too narrow to show where the path ends
 }
 
-func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
+// newTraceSource calls browse to ask for files, inspect when their columns have been chosen, and run to replay them.
+func newTraceSource(d *desk.Desk, browse, inspect, run func()) *traceSource {
 	s := &traceSource{
 		sourceSettings: newSourceSettings(d.Prefs, "trace", "Trace from a file", traceSpeed),
 		desk:           d, replay: *command.New[queuecmd.Replay](), fileName: widgets.Aside(""),
@@ -49,7 +52,10 @@ func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
 	f, a := s.form, &s.replay
 	parseService := func(text string) (sim.Service, error) { return sim.ParseService(strings.ReplaceAll(text, " ", "")) }
 	s.file = form.Path(f, "File", &a.Traces, pathsKind(), func(func(string)) { browse() })
-	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "exp:10ms")))
+	const boundHint = "A date and time such as 2024-02-01 18:17, or an offset from the first request such as 90s."
+	s.from = form.Entry(f, "From", &a.From, form.Optional(textKind(trace.ParseBound, "the first request"))).Hint(boundHint)
+	s.to = form.Entry(f, "To", &a.To, form.Optional(textKind(trace.ParseBound, "the last"))).Hint(boundHint)
+	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "as logged, or exp:10ms")))
 	s.column = form.Entry(f, "or its column", &a.ServiceColumn,
 		form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
 	s.column.Check(func() error {
@@ -58,20 +64,24 @@ func newTraceSource(d *desk.Desk, browse, run func()) *traceSource {
 		}
 		return nil
 	})
-	main := rowsOf(remembered(s.file, s.service, s.column)...)
+	main := rowsOf(remembered(s.file, s.from, s.to, s.service, s.column)...)
 	sample := button(d, "Try the sample", nil, "Replay five minutes of a made-up bank's log, with a rush in the middle.",
 		func() { s.openSample(run) })
 	server := s.runSection(&a.RunFlags)
 	s.rules = form.Path(f, "Rules file", &a.Rules, form.Text().Like("none: one class"),
 		func(chosen func(string)) { d.ChooseFile([]string{".toml"}, chosen) })
 	clients, rareClients := clientFields(f, &a.ClientFlags)
+	s.columns = form.Path(f, "Columns", &a.Columns, form.Optional(textKind(trace.ParseColumns, "as the format says")),
+		func(func(string)) { s.previewColumns(inspect) })
 	more := remembered(
+		s.columns.Hint("Which field holds what. The button shows the top of the file to choose from."),
 		s.rules.Hint("It gives the classes and the weights: see the Rules page."),
 		form.Entry(f, "Traffic ×", &a.Speed, form.Number(0.001, 1e9)).Hint("2 makes requests arrive twice as fast."),
 		seedField(f, &a.Seed), tenantsField(f, &a.RunFlags),
 	)
 	more = append(remembered(rareClients...), more...)
-	s.layOut([]fyne.CanvasObject{frame.Section("Trace", main[0], s.fileName, main[1], main[2], sample),
+	main = slices.Concat(main[:1], []fyne.CanvasObject{s.fileName}, main[1:], []fyne.CanvasObject{sample})
+	s.layOut([]fyne.CanvasObject{frame.Section("Trace", main...),
 		frame.Section("Clients", rowsOf(remembered(clients...)...)...), server}, more)
 	s.edited()
 	return s
@@ -114,15 +124,19 @@ func (s *traceSource) edited() {
 }
 
 func (s *traceSource) missing() string {
-	if len(s.replay.Traces) == 0 {
-		return "Open an access log or a CSV file, drop one on the window, or try the sample."
-	}
-	return view.When(s.lacksService(),
-		"How long does a request take? Give a service time such as exp:10ms, or the column that has it.")
+	return cmp.Or(s.missingFile(), view.When(s.lacksService(),
+		"How long does a request take? Give a service time such as exp:10ms, or the column that has it."))
 }
 
+func (s *traceSource) missingFile() string {
+	return view.When(len(s.replay.Traces) == 0, "Open a log or a table, drop one on the window, or try the sample.")
+}
+
+// lacksService reports whether the trace is known to have no service times, and none is set.
 func (s *traceSource) lacksService() bool {
-	return s.replay.Service == sim.Service{} && s.replay.ServiceColumn == trace.ServiceColumn{}
+	a, seen := &s.replay, s.untimed
+	return seen != nil && a.Service == sim.Service{} && slices.Equal(seen.Traces, a.Traces) &&
+		seen.ServiceColumn == a.ServiceColumn && seen.Columns == a.Columns
 }
 
 func (s *traceSource) task() task { return taskOf(new(s.replay)) }
@@ -160,24 +174,33 @@ func (s *traceSource) tuning(earlier action.Action) (tuning, bool) {
 
 func (s *traceSource) samplePath() string { return s.desk.OwnPath("sample-trace.log") }
 
-// open names another file. It takes back what the sample said about its own
-// lines, which would be a guess about any other file's.
-func (s *traceSource) open(path string) {
-	s.writing.Abandon()
+// open names the files. If they take the place of others, it takes back what was said
+// about those, which would be a guess about any other file's lines.
+func (s *traceSource) open(paths []string) {
+	s.preparing.Abandon()
+	s.untimed = nil
 	if slices.Contains(s.replay.Traces, s.samplePath()) {
-		s.column.Type("")
 		s.rules.Type("")
 		s.setSpeed(traceSpeed)
 	}
-	s.file.Type(path)
+	if len(s.replay.Traces) > 0 && !slices.Equal(s.replay.Traces, paths) {
+		s.clearReading()
+	}
+	s.file.Type(pathsKind().Format(paths))
+}
+
+func (s *traceSource) clearReading() {
+	for _, field := range []*form.Field{s.from, s.to, s.service, s.column, s.columns} {
+		field.Type("")
+	}
 }
 
 // openSample names the sample trace and the rule editor's example. Both become
 // files first, since commands read nothing else.
 func (s *traceSource) openSample(then func()) {
 	log, rulesFile, folder := s.samplePath(), "", s.desk.OwnPath(ruleeditor.Folder)
-	wanted := s.writing.Begin()
-	s.writing.Job = s.desk.Work("Writing the sample trace", func(_ context.Context, env *action.Env) (err error) {
+	wanted := s.preparing.Begin()
+	s.preparing.Job = s.desk.Work("Writing the sample trace", func(_ context.Context, env *action.Env) (err error) {
 		if rulesFile, err = files.Keep(env.Files, folder, ".toml", []byte(ruleeditor.Starter())); err != nil {
 			return err
 		}
@@ -188,7 +211,7 @@ func (s *traceSource) openSample(then func()) {
 		}
 		s.setSpeed(briskSpeed)
 		s.file.Type(log)
-		s.service.Type("")
+		s.clearReading()
 		s.column.Type(assets.SampleTraceColumn)
 		s.rules.Type(rulesFile)
 		then()

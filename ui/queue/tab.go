@@ -41,6 +41,7 @@ type Tab struct {
 
 	inspector *fyne.Container // shared by the pages that work on the source
 	monitor   *monitorPage
+	inspect   *questionPage
 	compare   *comparePage
 	plan      *planPage
 	rules     *ruleeditor.Editor
@@ -50,7 +51,7 @@ type Tab struct {
 func New(d *desk.Desk) *Tab {
 	t := &Tab{desk: d, inspector: frame.Inspector(), chooser: widgets.NewSelect(nil, nil)}
 	t.paper, t.load, t.samples = newPaperSource(d), newLoadSource(d), newSamples(d)
-	t.trace = newTraceSource(d, t.browseTrace, t.runTrace)
+	t.trace = newTraceSource(d, t.browseTrace, t.inspectTrace, t.runTrace)
 	t.server = newServerSource(d, func() { t.applyRules("") })
 	t.source = t.paper
 	for _, s := range t.sources() {
@@ -69,10 +70,13 @@ func New(d *desk.Desk) *Tab {
 
 	t.monitor, t.compare, t.plan = newMonitorPage(d, t.source), newComparePage(d, t.load), newPlanPage(d, t.load)
 	t.monitor.Inspector, t.compare.Inspector, t.plan.Inspector = t.inspector, t.inspector, t.inspector
+	t.inspect = newInspectPage(d, t.trace, t.runTrace)
+	t.inspect.Inspector = t.inspector
 	t.rules = ruleeditor.New(d, t.applyRules)
 	t.Editor = t.rules
-	t.Frame = frame.New(d, t.chooser, t.monitor.Page, t.compare.Page, t.plan.Page, t.rules.Page)
-	for _, p := range []*frame.Page{t.monitor.Page, t.compare.Page, t.plan.Page, t.rules.Page} {
+	pages := []*frame.Page{t.monitor.Page, t.compare.Page, t.plan.Page, t.inspect.Page, t.rules.Page}
+	t.Frame = frame.New(d, t.chooser, pages...)
+	for _, p := range pages {
 		p.OnFront = t.turned
 	}
 	t.choose(t.source)
@@ -86,9 +90,9 @@ func (t *Tab) sources() []source {
 	return append([]source{t.paper, t.load, t.trace, t.server}, t.samples...)
 }
 
-// question returns the page in front, if that is Compare or Plan.
+// question returns the page in front, if that is Compare, Plan or Inspect.
 func (t *Tab) question() *questionPage {
-	for _, q := range []*questionPage{t.compare.questionPage, t.plan.questionPage} {
+	for _, q := range []*questionPage{t.compare.questionPage, t.plan.questionPage, t.inspect} {
 		if q.Page == t.Front() {
 			return q
 		}
@@ -107,6 +111,9 @@ func (t *Tab) choose(s source) {
 	} else if t.question() != nil {
 		t.TurnTo(t.monitor.Page)
 	}
+	if t.question() == t.inspect && s != source(t.trace) {
+		t.TurnTo(t.monitor.Page)
+	}
 	t.turned()
 }
 
@@ -114,6 +121,10 @@ func (t *Tab) choose(s source) {
 // do not depend on the policy, which only a synthetic load or a trace has.
 func (t *Tab) turned() {
 	q, own := t.question(), t.source.settings()
+	if q == t.inspect && t.source != source(t.trace) {
+		t.choose(t.trace)
+		return
+	}
 	if _, ok := t.source.(loadOrTrace); q != nil && !ok {
 		t.choose(t.load)
 		return
@@ -165,6 +176,9 @@ func (t *Tab) Show(outcome command.Outcome) {
 	case *queuecmd.Replay:
 		flags.Traces, flags.TraceFlags, flags.ServiceFlag = a.Traces, a.TraceFlags, a.ServiceFlag
 		s = recorded(flags, a.RunFlags)
+	case *queuecmd.Inspect:
+		flags.Traces, flags.ReadFlags = a.Traces, a.ReadFlags
+		page, show, s = t.inspect.Page, t.inspect.show, recorded(flags, run)
 	case *queuecmd.Compare:
 		run.WorkersFlag, run.QueueFlags, t.compare.action = a.WorkersFlag, a.QueueFlags, *a
 		page, show, s = t.compare.Page, t.compare.show, recorded(a.SourceFlags, run)
@@ -198,27 +212,39 @@ func (t *Tab) Browse() {
 }
 
 // browseTrace offers every file, since a log may be called anything.
-func (t *Tab) browseTrace() { t.desk.ChooseFile(nil, t.Open) }
+func (t *Tab) browseTrace() { t.desk.ChooseFiles(t.OpenTrace) }
 
-// Open implements [desk.Opener]. A trace is run as soon as its service time is known.
+// Open implements [desk.Opener].
 func (t *Tab) Open(path string) {
 	if strings.EqualFold(filepath.Ext(path), ".toml") {
 		t.TurnTo(t.rules.Page)
 		t.rules.Open(path)
 		return
 	}
-	t.desk.OnOpened(path)
-	t.trace.open(path)
-	t.runTrace()
+	t.OpenTrace([]string{path})
+}
+
+// OpenTrace takes files as one trace, and says what they hold.
+func (t *Tab) OpenTrace(paths []string) {
+	for _, path := range paths {
+		t.desk.OnOpened(path)
+	}
+	t.trace.open(paths)
+	t.inspectTrace()
+}
+
+func (t *Tab) inspectTrace() {
+	t.trace.forget()
+	t.choose(t.trace)
+	t.TurnTo(t.inspect.Page)
+	t.Primary()
 }
 
 // runTrace reads the trace afresh. If it lacks a service time, it asks for that instead.
 func (t *Tab) runTrace() {
 	t.trace.forget()
 	t.choose(t.trace)
-	if t.question() == nil {
-		t.TurnTo(t.monitor.Page)
-	}
+	t.TurnTo(t.monitor.Page)
 	if t.trace.lacksService() {
 		t.Unfold()
 		widgets.FocusEntry(t.desk.Window, t.trace.service.Entry)
@@ -276,7 +302,7 @@ func (t *Tab) Picture() image.Image {
 
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
-	for _, work := range []*desk.Latest{&t.monitor.latest, &t.compare.latest, &t.plan.latest, &t.trace.writing} {
+	for _, work := range []*desk.Latest{&t.monitor.latest, &t.inspect.latest, &t.compare.latest, &t.plan.latest, &t.trace.preparing} {
 		work.Abandon()
 	}
 	t.rules.Close()

@@ -52,10 +52,11 @@ func runLine(t *testing.T, d *desktest.Desk, line string) command.Outcome {
 
 // runTrace opens a trace, with other fields filled in as label, text, label, text.
 func runTrace(tab *Tab, path string, typed ...string) {
+	tab.trace.open([]string{path})
 	for pair := range slices.Chunk(typed, 2) {
 		tab.trace.form.Field(pair[0]).Type(pair[1])
 	}
-	tab.Open(path)
+	tab.runTrace()
 }
 
 func requireRow(t *testing.T, tab *Tab, row int, want ...string) {
@@ -191,7 +192,9 @@ func TestATraceWaitsForItsServiceTime(t *testing.T) {
 	tab, d, lines := open(t)
 	path := filepath.Join(t.TempDir(), "a.csv")
 	must(t, os.WriteFile(path, []byte("time,took\n2026-01-01T00:00:00.1Z,900\n2026-01-01T00:00:00.2Z,10\n"), 0o600))
-	if tab.Open(path); !tab.monitor.Primary.Disabled() || len(d.Jobs()) > 0 {
+	tab.Open(path)
+	d.Settle()
+	if tab.runTrace(); !tab.monitor.Primary.Disabled() || len(d.Jobs()) > 0 {
 		t.Error("a service time was made up")
 	}
 	tab.field("or its column").Type("took:ms")
@@ -199,7 +202,7 @@ func TestATraceWaitsForItsServiceTime(t *testing.T) {
 	d.Settle()
 	d.Until(func() bool { return !tab.monitor.player.playing })
 	requireRow(t, tab, 0, "unmatched", "2", "1", "1", "0", "0", "50.0%", "0", "0", "0")
-	if len(*lines) != 1 || d.Errors != nil {
+	if len(*lines) != 2 || d.Errors != nil {
 		t.Errorf("commands %q, errors %v", *lines, d.Errors)
 	}
 }
@@ -239,7 +242,7 @@ func TestTheSampleTraceRunsAtOnceAndLeavesNoGuessBehind(t *testing.T) {
 	if !tab.monitor.player.playing {
 		t.Error("it is not being played")
 	}
-	if tab.Open(filepath.Join(t.TempDir(), "mine.log")); len(d.Jobs()) > 0 || tab.field("Rules file").Entry.Text != "" {
+	if tab.Open(filepath.Join(t.TempDir(), "mine.log")); tab.trace.column.Entry.Text != "" || tab.field("Rules file").Entry.Text != "" {
 		t.Errorf("another trace was run as %q", tab.line())
 	}
 }
