@@ -20,7 +20,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -143,7 +142,7 @@ func (s *server) endure(calls []call, set *security.KeySet) (classes, keys map[s
 	}
 	for name, served := range waits {
 		class := classes[name]
-		class.Wait.P50 = scheduling.Milliseconds(middle(served))
+		class.Wait.P50 = 1000 * middle(served).Seconds()
 		classes[name] = class
 	}
 	return classes, keys
