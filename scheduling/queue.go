@@ -138,28 +138,36 @@ func (q *Queue[T]) Push(now time.Duration, class int, value T) Ticket {
 // PushFrom admits a request. If the queue is full, this request or, under
 // [Adaptive], another is rejected.
 func (q *Queue[T]) PushFrom(now time.Duration, class int, tenant Tenant, value T) Ticket {
-	return q.push(&Request[T]{Class: class, Tenant: tenant, Arrived: now, Value: value}, q.config.Capacity)
+	return q.push(now, class, tenant, value, q.config.Capacity)
 }
 
-func (q *Queue[T]) push(request *Request[T], capacity int) Ticket {
-	q.Expire(request.Arrived)
+func (q *Queue[T]) push(now time.Duration, class int, tenant Tenant, value T, capacity int) Ticket {
+	q.Expire(now)
 	q.arrivals++
-	request.Number = q.arrivals
-	q.lines[request.Class].counts.Arrived++
+	q.lines[class].counts.Arrived++
+	at := q.slab.take()
+	r := &q.slab.at(at).Request // in place, since copying a request costs a simulation a tenth of its time
+	r.Number, r.Class, r.Tenant, r.Arrived, r.Value = q.arrivals, class, tenant, now, value
 
-	if q.abandoned(request) {
-		q.drop(*request, Cancelled)
-		return Ticket{}
-	}
-	if capacity > 0 && q.all.length >= capacity {
-		if q.config.Policy != Adaptive {
-			q.drop(*request, Rejected)
-			return Ticket{}
-		}
+	full := capacity > 0 && q.all.length >= capacity
+	switch {
+	case q.abandoned(r):
+		return q.turnAway(at, Cancelled)
+	case full && q.config.Policy != Adaptive:
+		return q.turnAway(at, Rejected)
+	case full:
 		q.dismiss(q.lines[q.crowding.longest()].ofFullestTenant().oldest, Rejected)
 		q.beginOverload()
 	}
-	return Ticket{slot: q.insert(request), number: request.Number}
+	q.insert(at)
+	return Ticket{slot: at, number: q.arrivals}
+}
+
+// turnAway drops a request that has a slot, but is on no list.
+func (q *Queue[T]) turnAway(at int32, fate Fate) Ticket {
+	q.drop(q.slab.at(at).Request, fate)
+	q.slab.release(at)
+	return Ticket{}
 }
 
 // Pop returns the request to serve now, or false if none is waiting. It never
@@ -180,10 +188,10 @@ func (q *Queue[T]) abandoned(request *Request[T]) bool {
 
 // serve takes a request out of the queue, and hands it over unless it was abandoned.
 func (q *Queue[T]) serve(now time.Duration, at int32, to *Request[T]) bool {
-	defer q.endOverloadIfEmpty()
 	e := q.slab.at(at)
 	if q.abandoned(&e.Request) {
 		q.dismiss(at, Cancelled)
+		q.endOverloadIfEmpty()
 		return false
 	}
 	*to = e.Request
@@ -194,6 +202,7 @@ func (q *Queue[T]) serve(now time.Duration, at int32, to *Request[T]) bool {
 	l.waits.add(now - e.Arrived)
 	l.tenants.noteTurn(e.tenant)
 	q.remove(at)
+	q.endOverloadIfEmpty()
 	return true
 }
 
@@ -257,15 +266,14 @@ func (q *Queue[T]) waited(now time.Duration, at int32) time.Duration {
 	return now - q.slab.at(at).Arrived
 }
 
-func (q *Queue[T]) insert(request *Request[T]) (at int32) {
-	at, l := q.slab.take(), &q.lines[request.Class]
-	q.slab.at(at).Request = *request
+func (q *Queue[T]) insert(at int32) {
+	request := &q.slab.at(at).Request
+	l := &q.lines[request.Class]
 	q.joinTenant(l, at)
 	q.follow(request.Class, l.newest, arrival{request.Arrived, request.Number})
 	q.slab.append(&q.all, ofAll, at)
 	q.slab.append(&l.list, ofClass, at)
 	q.crowding.update(request.Class, l.length)
-	return at
 }
 
 func (q *Queue[T]) remove(at int32) {

@@ -157,7 +157,7 @@ func (s *Server[T]) PushFrom(now time.Duration, class int, tenant Tenant, value 
 	if s.reserveFor(class) != nil {
 		capacity = 0
 	}
-	return s.push(&Request[T]{Class: class, Tenant: tenant, Arrived: now, Value: value}, capacity)
+	return s.push(now, class, tenant, value, capacity)
 }
 
 // Start gives a waiting request to an idle worker, and says which in started. It

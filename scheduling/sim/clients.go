@@ -83,7 +83,11 @@ type retry struct {
 	attempt Attempt
 }
 
+// watch begins the wait for an attempt, unless clients wait for ever.
 func (c *clients) watch(r *Request) {
+	if c.Patience == 0 {
+		return
+	}
 	r.Value.impatient, r.Value.ticket = true, c.first+uint32(len(c.watching))
 	c.watching = append(c.watching, *r)
 }

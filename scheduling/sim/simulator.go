@@ -180,15 +180,16 @@ func (s *Simulator) nextExpiry() time.Duration {
 
 func (s *Simulator) send(class int, tenant scheduling.Tenant, attempt Attempt) {
 	s.arrivals++
-	r := Request{Number: s.arrivals, Class: class, Tenant: tenant, Arrived: s.now, Value: attempt}
 	if attempt.Try == 0 {
 		s.clients.calls[class].Calls++
 	}
-	if s.clients.Patience > 0 {
+	if s.clients.Patience > 0 || s.Observe != nil {
+		r := Request{Number: s.arrivals, Class: class, Tenant: tenant, Arrived: s.now, Value: attempt}
 		s.clients.watch(&r)
+		s.tell(Arrived, &r, 0)
+		attempt = r.Value
 	}
-	s.tell(Arrived, &r, 0)
-	s.server.PushFrom(s.now, class, tenant, r.Value)
+	s.server.PushFrom(s.now, class, tenant, attempt)
 }
 
 func (s *Simulator) dropped(r Request, fate scheduling.Fate) {
