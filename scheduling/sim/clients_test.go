@@ -75,6 +75,7 @@ func checkCall(t *rapid.T, c sim.Clients, fates []sim.Event) (got sim.Calls) {
 		if last := try == len(fates)-1; last != (got.Succeeded > 0 || try == c.Retries) {
 			t.Fatalf("under %+v a call made the attempts %+v", c, fates)
 		} else if last {
+			got.Failed = 1 - got.Succeeded
 			break
 		}
 		least, most := c.Backoff.Base, c.Backoff.Base
