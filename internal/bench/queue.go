@@ -28,6 +28,7 @@ func (r queueRun) totals() (arrived, left, meanWait float64) {
 func queueRows(b *bench) {
 	againstSimPy(b)
 	crowdedQueue(b)
+	retryingClients(b)
 	traceRows(b)
 }
 
@@ -67,4 +68,21 @@ func crowdedQueue(b *bench) {
 	arrived, left, _ := answer[queueRun](s).totals()
 	rate, ours := perCPUSecond(arrived, s)
 	row{job: "`queue sim`, 100 classes, " + thousands(int(left)) + " waiting", ours: ours, memory: s.memory, target: "3 million", met: rate >= 3e6}.print()
+}
+
+// retryingClients overloads the queue, so that most calls of low are tried again, and tenants take turns.
+func retryingClients(b *bench) {
+	speed := func(more ...string) (float64, sample) {
+		args := b.ours("queue", "sim", "--class", "high:1:60", "--class", "low:0:140", "--seed", "77", "--duration", "20000s")
+		s := b.typical(append(args, more...)...)
+		attempts, _, _ := answer[queueRun](s).totals()
+		return attempts / s.cpu.Seconds(), s
+	}
+	without, _ := speed()
+	with, s := speed("--retries", "3", "--backoff", "exp:100ms", "--patience", "300ms", "--by-tenant")
+	row{
+		job: "`queue sim` with retries and tenants", ours: fmt.Sprintf("%.1f million attempts a CPU second", with/1e6),
+		memory: s.memory, peer: fmt.Sprintf("the same without, %.1f million", without/1e6),
+		ratio: with / without, target: "0.5×", met: with >= without/2,
+	}.print()
 }

@@ -45,23 +45,23 @@ func (r *SimResult) attemptsNote() string {
 		note, view.Percent(float64(all.Wasted)/float64(all.Served)))
 }
 
-// aftermath says how the last tenth of the run went, if the surge was over by then.
+// aftermath says how the calls ended in the last tenth of the run, if the surge was over by then.
 func (r *SimResult) aftermath() string {
 	if r.surge == (sim.Surge{}) || len(r.timeline) == 0 {
 		return ""
 	}
 	last := r.timeline[len(r.timeline)-1]
 	first := r.timeline[len(r.timeline)-1-len(r.timeline)/10]
-	var calls, succeeded int
+	var succeeded, failed int
 	for class, now := range last.Calls {
-		calls += now.Calls - first.Calls[class].Calls
+		failed += now.Failed - first.Calls[class].Failed
 		succeeded += now.Succeeded - first.Calls[class].Succeeded
 	}
-	if first.Time < r.surge.To || calls == 0 {
+	if first.Time < r.surge.To || succeeded+failed == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" In the last %s, after the surge, %.0f%% did.",
-		view.Span((last.Time - first.Time).Round(time.Millisecond)), 100*min(1, float64(succeeded)/float64(calls)))
+	return fmt.Sprintf(" In the last %s, after the surge, %s did.",
+		view.Span((last.Time - first.Time).Round(time.Millisecond)), view.Percent(float64(succeeded)/float64(succeeded+failed)))
 }
 
 func callsTable(rows []classRow) view.Table {

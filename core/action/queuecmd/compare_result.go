@@ -33,7 +33,7 @@ func (r *CompareResult) View() view.View {
 	}
 	top := func(p scheduling.Policy) compare.Figures { return r.Policies[p].Classes[r.ranked[0]] }
 	ranking := compare.Rank(top)
-	v.Sentence = describeRanking(r.ranked[0]+view.When(r.byCalls, "'s calls"), ranking)
+	v.Sentence = describeRanking(view.When(r.byCalls, "the calls of ")+r.ranked[0], ranking)
 	if len(r.ranked) > 1 {
 		everyone := "all requests"
 		if r.byCalls {

@@ -54,6 +54,9 @@ func (r *PlanResult) View() view.View {
 	}
 	if r.Reserve != nil {
 		v.Sentence += " " + describeSaving(r.Reserve)
+		if all := r.Reserve.ServedShare; all != nil {
+			v.Notes = slices.Insert(v.Notes, 0, fmt.Sprintf("With that reserve, %s of all requests are served.", view.Percent(all.Mean)))
+		}
 	}
 	measured := "Waits are of those served, up to the start of service."
 	if r.byCalls {

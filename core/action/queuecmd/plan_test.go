@@ -26,6 +26,8 @@ func run(ctx context.Context, env *action.Env, a action.Action) (action.Result, 
 		return a.Run(ctx, env)
 	case *Sim:
 		return a.Run(ctx, env)
+	case *Replay:
+		return a.Run(ctx, env)
 	case *Compare:
 		return a.Run(ctx, env)
 	}

@@ -22,7 +22,13 @@ func requests() measure {
 }
 
 func calls() measure {
-	count := func(c classRow) (int, int, int) { return c.calls.Calls, c.calls.Failed, c.calls.Undecided() }
+	count := func(row classRow) (int, int, int) {
+		c := row.calls
+		if c.Wasted > c.Succeeded { // most answers come too late, so a client with retries left is no better off
+			return c.Calls, c.Calls - c.Succeeded, 0
+		}
+		return c.Calls, c.Failed, c.Undecided()
+	}
 	return measure{count, "call", "got no answer in time", "had yet to succeed or fail"}
 }
 

@@ -20,6 +20,17 @@ func TestEachResultStatesItsVerdict(t *testing.T) {
 
 		"sim --class=all:0:200 --capacity=0 --timeout=0 --duration=5s": view.Open, // half still wait
 
+		// Every attempt is served, after its client has gone.
+		"sim --class=all:0:5 --patience=5ms":                                   view.Bad,
+		"sim --class=all:0:1 --patience=5ms --retries=100 --backoff=fixed:10s": view.Bad,
+		"compare --class=all:0:5 --patience=5ms":                               view.Bad,
+		"plan --class=all:0:5 --patience=5ms --goal=p99=1s --max-workers=8":    view.Bad,
+		// Attempts are dropped, and their calls succeed when they are tried again.
+		"sim --class=all:0:60 --capacity=1":                                     view.Bad,
+		"sim --class=all:0:60 --capacity=1 --retries=5 --backoff=exp:100ms":     view.Good,
+		"compare --class=all:0:60 --capacity=1 --retries=5 --backoff=exp:100ms": view.Good,
+		"sim --class=all:0:60 --capacity=1 --retries=5 --backoff=fixed:10m":     view.Open, // they have yet to be
+
 		"compare" + two + "2000":                               view.Good,
 		"compare --class=all:0:50 --duration=10s":              view.Open, // the policies cannot be told apart
 		"compare --class=a:1:1 --class=b:1:900 --duration=20s": view.Bad,  // b matters as much as a
