@@ -25,7 +25,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 	if err != nil {
 		return nil, err
 	}
-	if err := load.checkWorkers(c.Workers, "--workers", "Workers"); err != nil {
+	if err := checkWorkers(load.Reserves, c.Workers, "--workers", "Workers"); err != nil {
 		return nil, err
 	}
 	t := c.trial(load, "", c.Workers)

@@ -53,7 +53,7 @@ func (d *Demo) Run(ctx context.Context, env *action.Env) (*DemoResult, error) {
 			Wait:    *cmp.Or(d.WaitWeight, &own.Wait),
 		},
 	}}
-	err = cmp.Or(config.Validate(),
+	err = cmp.Or(checkWorkers(config.Reserves, d.Workers, "--workers", "Workers"), config.Validate(),
 		scheduling.Require(0 <= d.Burst && d.Burst <= load.MaxConnections, "burst", "must be from 0 to 1,000"))
 	if err != nil {
 		return nil, flagError(err)

@@ -77,9 +77,9 @@ func (f QueueFlags) settings(load Load, policy scheduling.Policy, workers int) s
 	return scheduling.Settings{Config: config, Workers: workers, Reserves: load.Reserves}
 }
 
-// checkWorkers refuses a count of workers of which the load's reserves leave none. flag and control name the count.
-func (l Load) checkWorkers(workers int, flag, control string) error {
-	reserved := scheduling.Settings{Reserves: l.Reserves}.Reserved()
+// checkWorkers refuses a count of workers of which the reserves leave none. flag and control name the count.
+func checkWorkers(reserves []scheduling.Reserve, workers int, flag, control string) error {
+	reserved := scheduling.Settings{Reserves: reserves}.Reserved()
 	if reserved == 0 || workers > reserved {
 		return nil
 	}
@@ -158,7 +158,7 @@ var errNoLoad = errors.New("there is no load")
 
 // Charted returns a simulator at the beginning of the load, which keeps a timeline of it.
 func (l Load) Charted(settings scheduling.Settings, seed uint64) (*sim.Simulator, error) {
-	if err := l.checkWorkers(settings.Workers, "--workers", "Workers"); err != nil {
+	if err := checkWorkers(l.Reserves, settings.Workers, "--workers", "Workers"); err != nil {
 		return nil, err
 	}
 	simulator, err := l.Start(settings, seed)

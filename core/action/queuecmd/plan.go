@@ -29,7 +29,7 @@ func (p *Plan) Run(ctx context.Context, env *action.Env) (*PlanResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := load.checkWorkers(p.MaxWorkers, "--max-workers", "Most workers"); err != nil {
+	if err := checkWorkers(load.Reserves, p.MaxWorkers, "--max-workers", "Most workers"); err != nil {
 		return nil, err
 	}
 	t := p.trial(load, p.Policy, 0)
