@@ -22,7 +22,7 @@ type loadSource struct {
 	sourceSettings
 	sim     queuecmd.Sim // its service and its surge are never zero
 	classes *classList
-	own     bool // it is the user's, and outlives the program; a sample does not
+	own     bool // it is the user's and not a sample, so its classes are kept
 
 	oneLevel, twoLevels []*form.Field // the weights of each kind of class
 }
@@ -36,14 +36,14 @@ func newLoadSource(d *desk.Desk) *loadSource {
 	return s
 }
 
-// build makes the controls, with any further rows at the end of the server's.
+// build makes the controls, with any further rows under the server's.
 func (s *loadSource) build(d *desk.Desk, rows ...fyne.CanvasObject) {
 	f, a := s.form, &s.sim
 	s.fillIn()
 	s.classes = newClassList(d, f, &a.Class)
 	clients, rareClients := clientFields(f, &a.ClientFlags)
 	surge := surgeFields(f, &a.Surge, &a.Duration)
-	server := s.serverFields(&a.Policy, &a.Workers, &a.Capacity, &a.Timeout)
+	server := s.runSection(&a.RunFlags)
 	s.oneLevel = []*form.Field{weightField(f, "Level weight", &a.LevelWeight)}
 	s.twoLevels = []*form.Field{
 		weightField(f, "Content weight", &a.ContentWeight), weightField(f, "Session weight", &a.SessionWeight),
@@ -59,14 +59,12 @@ func (s *loadSource) build(d *desk.Desk, rows ...fyne.CanvasObject) {
 		form.Entry(f, "Duration", &a.Duration, form.Span(time.Nanosecond)), seedField(f, &a.Seed),
 		tenantsField(f, &a.RunFlags),
 	})
-	if s.own {
-		remembered(slices.Concat(clients, server, more)...)
-		f.Recheck()
+	remembered(slices.Concat(clients, more)...)
+	f.Recheck()
+	sections := []fyne.CanvasObject{
+		frame.Section("Arrivals a second", s.classes.rates), frame.Section("Clients", rowsOf(clients...)...), server,
 	}
-	s.layOut([]fyne.CanvasObject{
-		frame.Section("Arrivals a second", append([]fyne.CanvasObject{s.classes.rates}, rowsOf(clients...)...)...),
-		frame.Section("Server", append(rowsOf(server...), rows...)...),
-	}, more, s.classes.content)
+	s.layOut(append(sections, rows...), more, s.classes.content)
 	s.offerWeights()
 }
 

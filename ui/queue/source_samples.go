@@ -30,5 +30,6 @@ func newSample(d *desk.Desk, name, title string, a queuecmd.Sim) *loadSource {
 		s.set(a)
 		s.form.Commit()
 	}))
+	s.set(a) // in place of what its fields remember
 	return s
 }
