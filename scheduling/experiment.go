@@ -11,6 +11,9 @@ import (
 // full of requests that are high or low by the toss of a coin. At each turn the
 // server drops those that have timed out and serves the best of the rest.
 type Experiment struct {
+	// Observe, if set, hears of each request as it meets its fate, and with no fate as it arrives.
+	Observe func(Request[struct{}], Fate)
+
 	setup    Setup
 	queue    *Queue[struct{}]
 	coin     splitMix64
@@ -43,7 +46,7 @@ func NewExperiment(setup Setup) (*Experiment, error) {
 		return nil, err
 	}
 	classes := PaperClasses()
-	queue, err := NewQueue[struct{}](setup.config(), classes[:])
+	queue, err := NewQueue[struct{}](setup.Config(), classes[:])
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +56,10 @@ func NewExperiment(setup Setup) (*Experiment, error) {
 		coin:  splitMix64(setup.Seed),
 		last:  Turn{Of: int64((setup.Duration - 1) / setup.Service)}, // none at the very end
 	}
-	queue.Dropped = func(Request[struct{}], Fate) { e.last.TimedOut++ }
+	queue.Dropped = func(r Request[struct{}], fate Fate) {
+		e.last.TimedOut++
+		e.tell(r, fate)
+	}
 	e.refill()
 	e.timeline = append(e.timeline, e.Sample())
 	return e, nil
@@ -65,7 +71,10 @@ func (e *Experiment) Step() bool {
 		return false
 	}
 	e.last = Turn{Number: e.last.Number + 1, Of: e.last.Of, Time: e.last.Time + e.setup.Service}
-	e.last.Served, _ = e.queue.Pop(e.last.Time)
+	if served, ok := e.queue.Pop(e.last.Time); ok {
+		e.last.Served = served
+		e.tell(served, Served)
+	}
 	e.refill()
 	if every := (e.last.Of-1)/timelineSamples + 1; e.last.Number%every == 0 || e.Done() {
 		e.timeline = append(e.timeline, e.Sample())
@@ -79,7 +88,14 @@ func (e *Experiment) refill() {
 		if e.coin.next() > math.MaxInt64 {
 			class = High
 		}
-		e.queue.Push(e.last.Time, class, struct{}{})
+		ticket := e.queue.Push(e.last.Time, class, struct{}{})
+		e.tell(Request[struct{}]{Number: ticket.number, Class: class, Arrived: e.last.Time}, "")
+	}
+}
+
+func (e *Experiment) tell(r Request[struct{}], fate Fate) {
+	if e.Observe != nil {
+		e.Observe(r, fate)
 	}
 }
 
@@ -100,6 +116,9 @@ func (e *Experiment) Leader() Request[struct{}] {
 
 // Waiting yields the waiting requests of a class, oldest first.
 func (e *Experiment) Waiting(class int) iter.Seq[Request[struct{}]] { return e.queue.Waiting(class) }
+
+// Counts returns what has become of a class's requests.
+func (e *Experiment) Counts(class int) Counts { return e.queue.Counts(class) }
 
 // Sample returns the counts and waits so far.
 func (e *Experiment) Sample() Sample {

@@ -70,12 +70,13 @@ func (s Setup) validate() error {
 		Require(1 <= s.Capacity && s.Capacity <= MaxExperimentCapacity,
 			"capacity", "must be from 1 to 1,000,000, as every place is kept full"),
 		requireWeight(s.LevelWeight, "level-weight"),
-		s.config().validate(),
+		s.Config().validate(),
 		Require(s.Service > 0, "service", "must be longer than 0"),
 		Require(s.Duration > s.Service, "duration", "must be longer than the service time"),
 	)
 }
 
-func (s Setup) config() Config {
+// Config returns the settings of the experiment's queue.
+func (s Setup) Config() Config {
 	return Config{Policy: Paper, Weights: s.Weights(), Capacity: s.Capacity, Timeout: s.Timeout}
 }

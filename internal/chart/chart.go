@@ -5,6 +5,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/trustbench/trustbench/internal/scene"
 )
@@ -50,10 +51,14 @@ type Chart struct {
 // Colour returns the colour of the i-th series, counted from 0.
 func Colour(i int, dark bool) color.NRGBA { return color.NRGBA(paletteOf(dark).Inks[hue(i)]) }
 
-func hue(i int) scene.Colour {
-	order := [...]scene.Colour{scene.Blue, scene.Orange, scene.Green, scene.Red, scene.Pink, scene.Sky, scene.Neutral}
-	return order[i%len(order)]
+// Number returns the [Series.Colour] that is a colour of the palette.
+func Number(c scene.Colour) int { return slices.Index(hues(), c) + 1 }
+
+func hues() []scene.Colour {
+	return []scene.Colour{scene.Blue, scene.Orange, scene.Green, scene.Red, scene.Pink, scene.Sky, scene.Neutral}
 }
+
+func hue(i int) scene.Colour { return hues()[i%len(hues())] }
 
 func paletteOf(dark bool) scene.Palette {
 	if dark {

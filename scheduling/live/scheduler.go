@@ -76,7 +76,9 @@ func New(config Config, classes ...scheduling.Class) (*Scheduler, error) {
 	for index, class := range classes {
 		s.indexes[class.Name] = index
 	}
-	queue.Dropped = func(r scheduling.Request[caller], fate scheduling.Fate) { s.tell(r, answer{fate: fate}) }
+	queue.Dropped = func(r scheduling.Request[caller], fate scheduling.Fate) {
+		s.tell(r, answer{fate: fate}, scheduling.Reason{})
+	}
 	queue.Abandoned = func(r scheduling.Request[caller]) bool { return r.Value.ctx.Err() != nil }
 	return s, nil
 }
@@ -251,13 +253,13 @@ func (s *Scheduler) serveNext() (scheduling.Worker, bool) {
 		}
 		t.worker, t.place, s.turns = started.Worker, len(s.turns), append(s.turns, t)
 	}
-	s.tell(started.Request, answer{scheduling.Served, started.Worker})
+	s.tell(started.Request, answer{scheduling.Served, started.Worker}, started.Reason)
 	return started.Worker, true
 }
 
 // tell records a request's fate, and wakes its caller.
-func (s *Scheduler) tell(request scheduling.Request[caller], a answer) {
-	s.recent.add(Outcome{Request: s.describe(request), Fate: a.fate})
+func (s *Scheduler) tell(request scheduling.Request[caller], a answer, reason scheduling.Reason) {
+	s.recent.add(Outcome{Request: s.describe(request), Fate: a.fate, Reason: reason})
 	if request.Value.answer != nil {
 		request.Value.answer <- a
 	}

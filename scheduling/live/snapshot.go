@@ -39,7 +39,8 @@ type Request struct {
 // An Outcome is a request that has left the queue.
 type Outcome struct {
 	Request
-	Fate scheduling.Fate
+	Fate   scheduling.Fate
+	Reason scheduling.Reason // why it was served, if it was
 }
 
 // Snapshot returns the scheduler's state, with at most limit waiting requests of each class.

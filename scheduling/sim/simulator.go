@@ -37,7 +37,8 @@ type Simulator struct {
 	classes  []scheduling.Class
 	server   *scheduling.Server[Attempt]
 	source   Source
-	next     Arrival // at Forever if there is none
+	next     Arrival   // at Forever if there is none
+	ahead    []Arrival // those after next that [Simulator.Coming] has drawn
 	arrivals uint64
 	workers  workers
 	clients  clients
@@ -91,6 +92,7 @@ func (s *Simulator) SetRates(rates []float64) error {
 	if err := poisson.restart(s.now, rates); err != nil {
 		return err
 	}
+	s.ahead = nil
 	s.fetch()
 	return nil
 }
@@ -216,7 +218,9 @@ func (s *Simulator) moveTo(at time.Duration) {
 
 func (s *Simulator) fetch() {
 	var ok bool
-	if s.next, ok = s.source.Next(); !ok {
+	if len(s.ahead) > 0 {
+		s.next, s.ahead = s.ahead[0], s.ahead[1:]
+	} else if s.next, ok = s.source.Next(); !ok {
 		s.next.At = Forever
 	}
 	s.next.At = max(s.next.At, s.now)

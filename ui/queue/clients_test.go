@@ -78,14 +78,14 @@ func TestTheSamplesRunAndLeaveTheUsersLoadAlone(t *testing.T) {
 	tab, d, _ := open(t)
 	own := tab.load.current()
 	for title, want := range map[string]string{
-		"Sample: a flood": "% of customers and ", "Sample: a retry storm": "after the surge, 100% did",
+		"Sample: a flood": "% of customer and ", "Sample: a retry storm": "after the surge, 100% did",
 	} {
 		tab.chooser.SetSelected(title)
 		line := tab.line()
 		if said := runLine(t, d, line).Result.View().Sentence; !strings.Contains(said, want) {
 			t.Errorf("%s: %s", title, said)
 		}
-		typeAll(tab, "customers", "5", "Retries", "1")
+		typeAll(tab, "customer", "5", "Retries", "1")
 		if again := New(d.Desk); tab.line() == line || again.line() != line || !reflect.DeepEqual(again.load.current(), own) {
 			t.Errorf("%s was changed to %s, and the next start has %s and %+v", title, tab.line(), again.line(), again.load.sim)
 		}

@@ -1,12 +1,13 @@
 package queue
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
 // mostWorkAFrame bounds the requests that one frame may serve or drop.
@@ -19,55 +20,44 @@ type paperFeed struct {
 }
 
 func (f *paperFeed) state() state {
-	e, setup := f.experiment, f.experiment.Setup()
-	s := state{now: e.LastTurn().Time, leader: e.Leader(), waiting: e.Waiting, config: scheduling.Config{
-		Policy: scheduling.Paper, Weights: setup.Weights(), Capacity: setup.Capacity, Timeout: setup.Timeout,
-	}}
-	s.reason.Criterion = scheduling.ByPriority
-	for class, counts := range e.Sample().Counts {
-		s.classes = append(s.classes, classState{scheduling.PaperClasses()[class], counts})
+	return state{
+		State: stage.OfExperiment(f.experiment, f.owed), leader: f.experiment.Leader(),
+		reason: scheduling.Reason{Criterion: scheduling.ByPriority},
 	}
-	return s
 }
 
-func (f *paperFeed) advance(by time.Duration, followed *selection) error {
+func (f *paperFeed) listen(hear func(sim.Event)) {
+	if f.done() {
+		return // it may be a result's, which must not keep the page
+	}
+	kinds := map[scheduling.Fate]sim.EventKind{"": sim.Arrived, scheduling.Served: sim.Started, scheduling.TimedOut: sim.TimedOut}
+	f.experiment.Observe = func(r request, fate scheduling.Fate) {
+		hear(sim.Event{
+			At: f.experiment.LastTurn().Time, Kind: kinds[fate], Reason: scheduling.Reason{Criterion: scheduling.ByPriority},
+			Request: sim.Request{Number: r.Number, Class: r.Class, Arrived: r.Arrived},
+		})
+	}
+}
+
+func (f *paperFeed) advance(by time.Duration) error {
 	turn, work := f.experiment.Setup().Service, 0
 	for f.owed += by; f.owed >= turn && !f.done() && work < mostWorkAFrame; f.owed -= turn {
-		f.step(followed)
+		f.experiment.Step()
 		work += 1 + f.experiment.LastTurn().TimedOut
 	}
 	f.owed %= turn
 	return nil
 }
 
-func (f *paperFeed) step(followed *selection) {
-	e := f.experiment
-	if !e.Step() || !followed.followed() {
-		return
-	}
-	last := e.LastTurn()
-	if limit := e.Setup().Timeout; limit > 0 && last.Time-followed.Arrived > limit {
-		followed.leave(scheduling.TimedOut, last.Time)
-	} else if last.Served == followed.request {
-		followed.leave(scheduling.Served, last.Time)
-	}
+func (f *paperFeed) step() {
+	f.owed = 0
+	f.experiment.Step()
 }
 
 func (f *paperFeed) done() bool { return f.experiment.Done() }
 
 func (f *paperFeed) length() time.Duration { return f.experiment.Setup().Duration }
 
-func (f *paperFeed) view() view.View { return queuecmd.NewPaperResult(f.experiment).View() }
+func (f *paperFeed) key() stage.Key { return stage.Key{scheduling.High, scheduling.Low} }
 
-func (f *paperFeed) latest() string {
-	last := f.experiment.LastTurn()
-	if last.Number == 0 {
-		return "The queue is full, and will be kept full. Press Run to see who is served."
-	}
-	text := fmt.Sprintf("Turn %s: %s timed out", view.Figure(last.Number), view.Count(last.TimedOut, "request"))
-	if last.Served.Number == 0 {
-		return text + ", and none was left to serve."
-	}
-	return text + fmt.Sprintf(", and %s request %s was served after %s.", scheduling.PaperClasses()[last.Served.Class].Name,
-		view.Figure(last.Served.Number), inMilliseconds(last.Time-last.Served.Arrived))
-}
+func (f *paperFeed) view(stage.Key) view.View { return queuecmd.NewPaperResult(f.experiment).View() }

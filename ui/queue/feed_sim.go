@@ -1,11 +1,9 @@
 package queue
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"iter"
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
@@ -13,10 +11,11 @@ import (
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
 // frameBudget is how long a frame may simulate for.
-const frameBudget = 15 * time.Millisecond
+const frameBudget = 10 * time.Millisecond
 
 // burstSize fills the usual queue.
 const burstSize = 100
@@ -26,21 +25,33 @@ type simFeed struct {
 	simulator *sim.Simulator
 	load      queuecmd.Load
 	seed      uint64
+	expected  stage.Key
 	result    *queuecmd.SimResult // if a command ran the simulator to its end
-	service   time.Duration       // of a burst's requests; if 0, that of the last one served
-
-	served sim.Request       // the last
-	before scheduling.Counts // the totals before the last move
 }
 
-// newSimFeed returns a load at time 0. service is that of a burst's requests, or 0 for a trace's own.
-func newSimFeed(load queuecmd.Load, run queuecmd.RunFlags, service time.Duration) (*simFeed, error) {
+// newSimFeed returns a load at time 0. expected are the classes that are known to get requests.
+func newSimFeed(load queuecmd.Load, run queuecmd.RunFlags, expected stage.Key) (*simFeed, error) {
 	simulator, err := load.Charted(run.Settings(load), run.Seed)
-	return &simFeed{simulator: simulator, load: load, seed: run.Seed, service: service}, err
+	return &simFeed{simulator: simulator, load: load, seed: run.Seed, expected: expected}, err
 }
 
 func endedSimFeed(load queuecmd.Load, result *queuecmd.SimResult) *simFeed {
-	return &simFeed{simulator: result.Simulator, load: load, result: result}
+	expected := stage.Key(nil).With(stage.OfSimulator(result.Simulator))
+	return &simFeed{simulator: result.Simulator, load: load, seed: result.Seed, expected: expected, result: result}
+}
+
+// streamsKey returns the key of a synthetic load, whose classes are its streams.
+func streamsKey(load queuecmd.Load, streams []sim.Stream) stage.Key {
+	key := slices.DeleteFunc(load.Weights.Ranked(load.Classes), func(class int) bool { return streams[class].Rate == 0 })
+	return key[:min(len(key), stage.MostColours)]
+}
+
+// under returns the same arrivals at time 0, before the same server with another policy.
+func (f *simFeed) under(policy scheduling.Policy) (*simFeed, error) {
+	load, settings := f.load, f.simulator.Settings()
+	load.Clients, settings.Policy = f.simulator.Clients(), policy
+	simulator, err := load.Start(settings, f.seed)
+	return &simFeed{simulator: simulator, load: load, seed: f.seed}, err
 }
 
 // blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
@@ -49,67 +60,51 @@ func blankFeed() *simFeed {
 		return new(sim.Poisson), nil
 	}}
 	run := queuecmd.RunFlags{Policy: scheduling.FIFO, WorkersFlag: queuecmd.WorkersFlag{Workers: 1}}
-	f, _ := newSimFeed(queuecmd.Load{Load: nothing}, run, 0) // these are right
+	f, _ := newSimFeed(queuecmd.Load{Load: nothing}, run, nil) // these are right
 	return f
 }
 
-func plain(r sim.Request) request {
-	return request{Number: r.Number, Class: r.Class, Arrived: r.Arrived}
-}
-
 func (f *simFeed) state() state {
-	s := state{now: f.simulator.Now(), config: f.simulator.Settings().Config, waiting: f.waiting}
 	leader, reason, _ := f.simulator.Next()
-	s.leader, s.reason = plain(leader), reason
-	for class, named := range f.load.Classes {
-		s.classes = append(s.classes, classState{named, f.simulator.Counts(class)})
+	s := state{State: stage.OfSimulator(f.simulator), leader: stage.Plain(leader), reason: reason}
+	s.Tenant = f.load.Tenant
+	if f.result == nil {
+		s.Coming = f.simulator.Coming(stage.MostComing)
 	}
 	return s
 }
 
-func (f *simFeed) waiting(class int) iter.Seq[request] {
-	return func(yield func(request) bool) {
-		for r := range f.simulator.Waiting(class) {
-			if !yield(plain(r)) {
-				return
-			}
-		}
+func (f *simFeed) listen(hear func(sim.Event)) {
+	if f.result == nil { // a result must not keep the page
+		f.simulator.Observe = hear
 	}
 }
 
-func (f *simFeed) advance(by time.Duration, followed *selection) (err error) {
+func (f *simFeed) advance(by time.Duration) error {
+	if f.done() {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), frameBudget)
 	defer cancel()
-	end := f.simulator.Now() + by
-	if !f.load.Whole {
-		end = min(end, f.load.Span)
-	}
-	f.move(followed, func() { err = f.simulator.Run(ctx, end, func(time.Duration) {}) })
+	err := f.simulator.Run(ctx, min(f.simulator.Now()+by, f.load.End()), func(time.Duration) {})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil
 	}
 	return err
 }
 
-func (f *simFeed) step(followed *selection) {
-	f.move(followed, func() {
-		if !f.simulator.Step() {
-			f.simulator.AdvanceTo(f.load.Span)
-		}
-	})
+func (f *simFeed) step() {
+	if !f.simulator.Step() {
+		f.simulator.AdvanceTo(f.load.Span)
+	}
 }
 
-// burst deals its requests out to the classes in turn.
-func (f *simFeed) burst(followed *selection) {
-	if f.service == 0 && f.served.Number == 0 {
-		f.step(followed) // to learn how long this trace's requests take
+// burst deals requests of the mean service time out to some classes in turn.
+func (f *simFeed) burst(classes []int) {
+	service := time.Duration(f.load.Summary.Service.Mean * float64(time.Millisecond))
+	for n := range burstSize {
+		f.simulator.Burst(classes[n%len(classes)], 1, service)
 	}
-	classes, service := prominent(f.state()), cmp.Or(f.service, f.served.Value.Service)
-	f.move(followed, func() {
-		for n := range burstSize {
-			f.simulator.Burst(classes[n%len(classes)], 1, service)
-		}
-	})
 }
 
 // A tuning is a change that a simulation can take as it runs.
@@ -119,35 +114,12 @@ type tuning struct {
 	summary  queuecmd.LoadSummary
 }
 
-func (f *simFeed) tune(change tuning, followed *selection) (err error) {
+func (f *simFeed) tune(change tuning) error {
 	f.load.Summary = change.summary
-	f.move(followed, func() {
-		if err = f.simulator.Configure(change.settings); err == nil && change.rates != nil {
-			err = f.simulator.SetRates(change.rates)
-		}
-	})
-	return err
-}
-
-// move makes a change to the simulator, and tells the followed request its fate.
-func (f *simFeed) move(followed *selection, change func()) {
-	f.before = f.state().total()
-	left := func(r sim.Request, fate scheduling.Fate) {
-		if !followed.followed() || r.Number != followed.Number {
-			return
-		}
-		at := f.simulator.Now()
-		if fate == scheduling.TimedOut { // the simulator notices only at its next event
-			at = r.Arrived + f.simulator.Settings().Timeout
-		}
-		followed.leave(fate, at)
+	if err := f.simulator.Configure(change.settings); err != nil || change.rates == nil {
+		return err
 	}
-	f.simulator.Dropped = left
-	f.simulator.Served = func(r sim.Request) {
-		f.served = r
-		left(r, scheduling.Served)
-	}
-	change()
+	return f.simulator.SetRates(change.rates)
 }
 
 func (f *simFeed) done() bool {
@@ -159,12 +131,18 @@ func (f *simFeed) done() bool {
 
 func (f *simFeed) length() time.Duration { return f.load.Span }
 
-func (f *simFeed) view() view.View {
+func (f *simFeed) key() stage.Key { return f.expected }
+
+func (f *simFeed) view(key stage.Key) view.View {
 	result := f.result
 	if result == nil {
 		result = queuecmd.NewSimResult(f.simulator, f.load, f.seed)
 	}
 	v := result.View()
+	if f.result == nil || !f.load.Whole { // a trace's result has the key's colours, and a timeline without the backlog
+		byClass := queuecmd.TimelineCharts(f.simulator.Timeline(), f.load.Classes, key)
+		copy(v.Charts[len(v.Charts)-len(byClass):], byClass)
+	}
 	// The time axis doubles as the run goes on, so that it seldom moves.
 	reach := f.load.Span
 	for reach > f.load.Span/8 && reach/2 > f.simulator.Now() {
@@ -174,15 +152,4 @@ func (f *simFeed) view() view.View {
 		v.Charts[i].X.Max = max(v.Charts[i].X.Max, reach.Seconds())
 	}
 	return v
-}
-
-func (f *simFeed) latest() string {
-	now := f.state().total()
-	if now.Arrived == 0 {
-		return "Press Run to watch the queue. The sliders act on it as it runs."
-	}
-	return fmt.Sprintf("Just now %s arrived, %s served and %s dropped. Waiting: %s. Workers busy: %s of %s.",
-		view.Figure(now.Arrived-f.before.Arrived), view.Figure(now.Served-f.before.Served),
-		view.Figure(now.Dropped()-f.before.Dropped()),
-		view.Figure(now.Left), view.Figure(f.simulator.Busy()), view.Figure(f.simulator.Settings().Workers))
 }

@@ -39,7 +39,7 @@ func lanesOf(s state, most int) []lane {
 	for rank, class := range order {
 		l := &lanes[min(rank, most-1)]
 		l.classes = append(l.classes, class)
-		l.waiting += s.classes[class].Left
+		l.waiting += s.Classes[class].Left
 	}
 	return lanes
 }
@@ -50,33 +50,28 @@ const fewClasses = 4
 // prominent returns the classes that are worth showing, the highest level first.
 func prominent(s state) []int {
 	var order []int
-	all := len(s.classes) <= fewClasses || s.total().Arrived == 0
-	for class, c := range s.classes {
+	all := len(s.Classes) <= fewClasses || s.Total().Arrived == 0
+	for class, c := range s.Classes {
 		if all || c.Arrived > 0 {
 			order = append(order, class)
 		}
 	}
-	level := func(class int) float64 { return s.config.Weights.Level(s.classes[class].Class) }
+	level := func(class int) float64 { return s.Settings.Weights.Level(s.Classes[class].Class) }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(level(b), level(a)) })
 	return order
-}
-
-// arrived returns the classes that have had a request, in the order of the charts' colours.
-func arrived(s state) []int {
-	return slices.DeleteFunc(prominent(s), func(class int) bool { return s.classes[class].Arrived == 0 })
 }
 
 // newHistogram fills the lanes. It shows at most height requests of a stack; the
 // chosen one is among them.
 func newHistogram(s state, lanes []lane, height int, chosen uint64) histogram {
 	c := histogram{span: ageSpan(s), lanes: lanes}
-	c.timeout = c.span == s.config.Timeout
+	c.timeout = c.span == s.Settings.Timeout
 	for i := range lanes {
 		for _, class := range lanes[i].classes {
-			for r := range s.waiting(class) {
-				lanes[i].stacks[c.step(s.now-r.Arrived)].add(r, height, chosen)
+			for r := range s.Waiting(class) {
+				lanes[i].stacks[c.step(s.Now-r.Arrived)].add(r, height, chosen)
 			}
-			if s.classes[class].Left > 0 {
+			if s.Classes[class].Left > 0 {
 				continue // those that have left would be in the way
 			}
 			for _, gone := range s.departed {
@@ -105,8 +100,8 @@ func ageSpan(s state) time.Duration {
 	for span < oldest && span < math.MaxInt64/2 {
 		span *= 2
 	}
-	if s.config.Timeout > 0 && s.config.Timeout/2 <= span {
-		return s.config.Timeout
+	if s.Settings.Timeout > 0 && s.Settings.Timeout/2 <= span {
+		return s.Settings.Timeout
 	}
 	return span
 }

@@ -1,65 +1,56 @@
 package queue
 
 import (
-	"cmp"
-	"fmt"
-	"math"
 	"time"
 
 	"fyne.io/fyne/v2"
 
-	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
-	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
-	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// timelineSteps is how many places the transport's slider has.
-const timelineSteps = 500
-
-// monitorPage shows a queue at work. A command gives its result at once, while the
-// same run is played back at a pace that can be watched.
+// monitorPage shows a queue at work. A command works out the result at once, for Report
+// and Command, while the same run is played back at a pace that can be watched.
 type monitorPage struct {
 	*frame.Page
-	desk    *desk.Desk
-	player  player
-	latest  desk.Latest
-	working bool
-	outcome command.Outcome // of the last command
+	desk     *desk.Desk
+	player   player
+	command  lastCommand
+	controls monitorControls
+	machines *machineView
+	drawer   *monitorDrawer
 
-	visible            bool
-	animation          *desk.Animation
-	stage              *monitorStage
-	stale              bool // the words and charts lag behind the requests
-	restarter, burster *widgets.Button
+	visible   bool
+	animation *desk.Animation
+	stale     bool // the words and charts lag behind the requests
 }
 
 func newMonitorPage(d *desk.Desk, first source) *monitorPage {
 	m := &monitorPage{desk: d}
 	m.player.watch(first)
 	m.animation = d.NewAnimation(desk.FrameInterval, m.frame)
-	m.stage = newMonitorStage(&m.player, m.refresh)
+	m.machines, m.drawer = newMachineView(&m.player, m.refresh), newMonitorDrawer(&m.player, m.refresh)
 	refreshing := func(do func()) func() { return func() { do(); m.refresh() } }
-	m.restarter = button(d, "Restart", nil, "Go back to time 0, with nothing counted.", refreshing(m.restart))
-	m.burster = button(d, "Burst", nil, "", refreshing(m.burst))
-	m.Page = &frame.Page{
-		Name: "Monitor", Buttons: []fyne.CanvasObject{m.restarter, m.burster},
-		Primary:  button(d, "Run", nil, "Work out the result of these settings, and watch the queue.", refreshing(m.run)),
-		Headline: frame.NewHeadline(d, ""), Stage: m.stage.content, Drawer: m.stage.drawer,
-		Transport: frame.NewTransport(d, frame.Controls{
-			Toggle: refreshing(m.toggle), Step: refreshing(m.step), Skip: refreshing(m.skip), Seek: m.seek,
-			Speeds: speeds(), SpeedChosen: func(speed float64) { m.player.source.settings().setSpeed(speed) },
+	m.controls = monitorControls{
+		runner:    button(d, "Run", nil, "Watch the queue under these settings.", refreshing(m.run)),
+		restarter: button(d, "Restart", nil, "Go back to time 0, with nothing counted.", refreshing(m.restart)),
+		burster:   button(d, "Burst", nil, "", refreshing(m.burst)),
+		transport: frame.NewTransport(d, frame.Controls{
+			Toggle: refreshing(m.toggle), Back: refreshing(m.back), Step: refreshing(m.step), Skip: refreshing(m.skip),
+			Seek: m.seek, Speeds: speeds(), SpeedChosen: func(speed float64) { m.player.source.settings().setSpeed(speed) },
 		}),
+	}
+	m.Page = &frame.Page{
+		Name: "Monitor", Buttons: []fyne.CanvasObject{m.controls.restarter, m.controls.burster}, Primary: m.controls.runner,
+		Headline: frame.NewHeadline(d, ""), Stage: m.machines.drawing, Transport: m.controls.transport, Drawer: m.drawer.Drawer,
 	}
 	return m
 }
 
 // watch turns to a source, and lets go of the last one's result.
 func (m *monitorPage) watch(s source) {
-	m.latest.Abandon()
-	m.working, m.outcome = false, command.Outcome{}
+	m.command.forget()
 	m.player.watch(s)
 	m.Transport.SetSpeed(s.settings().speed)
 }
@@ -67,10 +58,11 @@ func (m *monitorPage) watch(s source) {
 // show presents the result of the present settings, which was made elsewhere.
 func (m *monitorPage) show(outcome command.Outcome) {
 	p := &m.player
+	p.source.settings().showAlone() // a result is of one policy, and a lesson may be about to ask for another's
 	p.put(p.source.end(outcome.Result))
-	p.playing, m.outcome = p.server() != nil, outcome
+	p.playing, m.command.outcome = p.server() != nil, outcome
 	if p.server() == nil {
-		m.outcome.Action = p.action // the same, but for a default that was spelt out
+		m.command.outcome.Action = p.action // the same, but for a default that was spelt out
 	}
 	m.Drawer.Open(figuresPanel)
 	m.refresh()
@@ -78,43 +70,38 @@ func (m *monitorPage) show(outcome command.Outcome) {
 
 // keep takes the outcome of a command to the embedded server.
 func (m *monitorPage) keep(outcome command.Outcome) {
-	if outcome.Err == nil && m.player.server() != nil {
-		m.outcome = outcome
-		m.player.feed.step(&m.player.chosen)
-		m.player.look()
+	if p := &m.player; outcome.Err == nil && p.server() != nil {
+		m.command.outcome = outcome
+		_, err := p.advance(0, 0)
+		m.check(err)
 		m.refresh()
+	}
+}
+
+func (m *monitorPage) check(err error) {
+	if err != nil {
+		m.desk.Fail(err)
 	}
 }
 
 func (m *monitorPage) edited() {
 	if server := m.player.server(); server != nil && problemOf(server) == "" {
 		server.apply(m.keep)
-	} else if err := m.player.edited(); err != nil {
-		m.desk.Fail(err)
+	} else {
+		m.check(m.player.edited())
 	}
 	m.refresh()
 }
 
-// work runs the command of the settings, in place of any that is under way. then is
-// called if it gives a result and the settings are still the same.
+// work runs the command of the settings. then is called if it gives a result and the settings are still the same.
 func (m *monitorPage) work(then func()) {
-	m.working = true
-	m.player.source.task().run(m.desk, &m.latest, func(outcome command.Outcome) {
-		m.working = false
-		if outcome.Err == nil {
-			m.outcome = outcome
-			if m.hasResult() {
-				then()
-			}
+	s := m.player.source
+	m.command.begin(m.desk, s, func(current bool) {
+		if current {
+			then()
 		}
 		m.refresh()
 	})
-}
-
-// hasResult reports whether the command of the present settings has been run.
-func (m *monitorPage) hasResult() bool {
-	s := m.player.source
-	return m.outcome.Result != nil && problemOf(s) == "" && s.task().is(m.outcome.Action)
 }
 
 func (m *monitorPage) run() {
@@ -122,12 +109,14 @@ func (m *monitorPage) run() {
 	p.play()
 	if server := p.server(); server != nil {
 		server.apply(m.keep)
+	}
+	if p.real() {
 		return
 	}
 	unread := !p.playing
 	m.work(func() {
 		if unread {
-			p.put(p.source.end(m.outcome.Result))
+			p.put(p.source.end(m.command.outcome.Result))
 			p.play()
 		}
 	})
@@ -135,16 +124,24 @@ func (m *monitorPage) run() {
 
 // toggle pauses or goes on. Where there is nothing to go on with, it runs.
 func (m *monitorPage) toggle() {
-	if p := &m.player; p.playing || !p.outdated() && !p.feed.done() && (p.state.now > 0 || p.altered) {
-		p.playing, p.until = !p.playing, 0
+	if p := &m.player; p.playing || !p.outdated() && !p.feed.done() && !p.atStart() {
+		playing := p.playing
+		p.pause()
+		p.playing = !playing
 	} else {
 		m.run()
 	}
 }
 
+// back goes back by what is played in a second.
+func (m *monitorPage) back() {
+	p := &m.player
+	p.seek(max(min(p.state.Now, p.feed.length())-p.source.settings().played(time.Second), 0))
+}
+
 func (m *monitorPage) step() {
 	if m.player.ready() {
-		m.player.step()
+		m.check(m.player.step())
 		m.settle()
 	}
 }
@@ -153,26 +150,22 @@ func (m *monitorPage) step() {
 func (m *monitorPage) skip() {
 	p := &m.player
 	p.playing, p.until = false, 0
-	feed, now := p.feed, p.state.now
+	feed, now := p.feed, p.state.Now
 	conclude := func() {
-		if !p.playing && p.feed == feed && p.state.now == now { // or the user has moved on meanwhile
-			chosen := p.chosen
-			p.put(p.source.end(m.outcome.Result))
-			if feed.done() && !chosen.inQueue() {
-				p.chosen = chosen
-			}
+		if !p.playing && p.feed == feed && p.state.Now == now { // or the user has moved on meanwhile
+			p.conclude(m.command.outcome.Result)
 		}
 	}
-	if m.hasResult() {
+	if m.command.answers(p.source) {
 		conclude()
 	} else {
 		m.work(conclude)
 	}
 }
 
-// settle has a run that reached its end unaltered end in its command's result.
+// settle has a run that has just reached its end unaltered end in its command's result.
 func (m *monitorPage) settle() {
-	if p := &m.player; p.feed.done() && !p.altered && !p.outdated() {
+	if p := &m.player; p.feed.done() && !p.altered() && !p.outdated() && !p.real() {
 		m.skip()
 	}
 }
@@ -181,7 +174,7 @@ func (m *monitorPage) seek(step float64, ended bool) {
 	p := &m.player
 	switch {
 	case !ended:
-		p.playing, p.until = false, 0
+		p.pause()
 		m.animation.Stop() // or its frames would move the slider under the pointer
 		return
 	case step >= timelineSteps:
@@ -212,7 +205,7 @@ func (m *monitorPage) restart() {
 func (m *monitorPage) burst() {
 	server := m.player.server()
 	if server == nil {
-		m.player.burst()
+		m.check(m.player.burst())
 		return
 	}
 	m.player.play()
@@ -221,28 +214,29 @@ func (m *monitorPage) burst() {
 	taskOf(pings).run(m.desk, nil, m.keep)
 }
 
-// mostDrawnEachFrame is the longest queue that can be counted by age in a few
-// milliseconds. A longer one moves only as often as the charts do.
-const mostDrawnEachFrame = 50_000
-
 // frame moves the requests. Words and charts follow less often, as nobody could
 // read them so fast. An idle server draws nothing.
 func (m *monitorPage) frame(elapsed time.Duration) (more bool) {
 	p := &m.player
-	server := p.server()
-	changed, err := p.advance(time.Duration(p.source.settings().speed * float64(elapsed)))
-	m.stale = m.stale || changed || server == nil
+	var by time.Duration
+	if p.playing {
+		by = p.source.settings().played(elapsed)
+	}
+	server, ended := p.server(), p.feed.done()
+	changed, err := p.advance(by, elapsed)
+	m.check(err)
+	m.stale = m.stale || changed
 	switch {
-	case err != nil:
-		m.desk.Fail(err)
-		m.refresh()
-	case !p.moving():
+	case !ended && p.feed.done():
 		m.settle()
 		m.refresh()
-	case m.stale && m.stage.due(), server != nil && server.replaced():
+	case !p.moving(), m.stale && m.drawer.due(), server != nil && server.replaced():
 		m.refresh()
-	case changed && p.state.total().Left <= mostDrawnEachFrame:
-		m.stage.waiting.Refresh()
+	case changed:
+		m.machines.refresh()
+		m.drawer.moveAges()
+	case p.state.Total().Left > 0:
+		m.drawer.moveAges()
 	}
 	return p.moving()
 }
@@ -253,94 +247,20 @@ func (m *monitorPage) refresh() {
 	if server := p.server(); server != nil && server.replaced() {
 		m.watch(server)
 	}
-	soFar := p.feed.view()
+	soFar := p.feed.view(p.key)
 	m.stale = false
-	m.stage.show(soFar)
-	m.showControls()
-
-	// Only the result of the run on show may be reported or copied.
-	var held command.Outcome
-	if p.server() != nil || !p.altered && (task{action: p.action}).is(m.outcome.Action) {
-		held = m.outcome
-	}
-	if held.Result != m.Headline.Outcome().Result {
+	m.machines.refresh()
+	m.drawer.show(soFar)
+	m.controls.show(p)
+	if held := m.command.of(p); held.Result != m.Headline.Outcome().Result {
 		m.Headline.Prompt("")
 		m.Headline.Show(held)
 	}
-	m.Headline.Tell(m.headline(soFar))
+	m.Headline.Tell(headline(p, &m.command, soFar))
 
 	if m.visible && p.moving() {
 		m.animation.Start()
 	} else {
 		m.animation.Stop()
 	}
-}
-
-// headline says what is missing, else what is going on, else the result.
-func (m *monitorPage) headline(soFar view.View) view.View {
-	p := &m.player
-	say := func(text string) view.View { return view.View{Sentence: text} }
-	switch problem := problemOf(p.source); {
-	case problem != "":
-		return say(problem)
-	case p.server() != nil:
-		soFar.Sentence = p.feed.latest()
-	case m.working && p.outdated():
-		return say("Working…")
-	case p.action == nil:
-		return say("Press Run to replay the trace.")
-	case p.outdated():
-		return say("The settings have changed since this run. Press Run.")
-	case !p.feed.done() && (!p.playing || p.source.settings().speed < 1):
-		soFar.Verdict, soFar.Sentence = view.None, p.feed.latest()
-	case p.altered:
-		soFar.Verdict, soFar.Sentence = view.Open, "Changed on the way. "+soFar.Sentence
-	case m.hasResult():
-		return m.outcome.Result.View()
-	default:
-		soFar.Verdict, soFar.Sentence = view.Open, "So far: "+soFar.Sentence
-	}
-	return soFar
-}
-
-// showControls moves the transport, and disables the buttons that would do nothing, each with its reason.
-func (m *monitorPage) showControls() {
-	p := &m.player
-	_, paper := p.action.(*queuecmd.Paper)
-	server, problem := p.server() != nil, problemOf(p.source)
-	unread := view.When(p.action == nil, "Press Run to read the trace.")
-	atStart := !p.outdated() && !p.altered && !p.playing && p.state.now == 0
-	m.Primary.DisableBecause(problem)
-	m.restarter.DisableBecause(cmp.Or(problem, unread, view.When(atStart, "It is at time 0.")))
-	m.burster.DisableBecause(cmp.Or(view.When(paper, "The paper's queue is always full. Choose another source."), problem, unread))
-	m.burster.Hint = "Add 100 requests at once."
-	at := frame.Position{Playing: p.playing, WhyNot: view.When(!p.playing, cmp.Or(problem, unread))}
-	switch now, length := p.state.now, p.feed.length(); {
-	case server:
-		m.burster.Hint = "Send signed pings over 100 connections for a quarter of a second, " +
-			"each as soon as the last is answered."
-		at.Words = "real traffic"
-	case p.action != nil:
-		at.At, at.End = min(float64(max(now, p.until))/float64(max(length, 1))*timelineSteps, timelineSteps-1), timelineSteps
-		if p.feed.done() {
-			now, at.At = length, at.End
-		}
-		at.Words = clock(now, length)
-	}
-	m.Transport.Show(at)
-	if line := m.Transport.Timeline; server || at.WhyNot != "" {
-		line.Disable()
-	} else if line.Disabled() {
-		line.Enable()
-	}
-	m.Transport.Skip.DisableBecause(cmp.Or(view.When(server, "Real traffic has no end."), problem,
-		view.When(p.feed.done() && !p.outdated() && !p.altered, "The run has ended.")))
-}
-
-// clock says how far a run has come, in few enough digits for the transport bar.
-func clock(now, length time.Duration) string {
-	if length >= 1000*time.Second {
-		return view.Figure(int64(now.Seconds())) + " of " + view.Figure(int64(length.Seconds())) + " s"
-	}
-	return fmt.Sprintf("%.2f of %g s", now.Seconds(), math.Round(100*length.Seconds())/100)
 }

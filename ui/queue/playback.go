@@ -1,106 +1,128 @@
 package queue
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
-	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
-// A feed is a queue that the monitor can watch. As it moves, it tells the
-// followed request its fate.
-type feed interface {
-	state() state
-	// advance lets so much time pass, or less if that is too much work for one
-	// frame: the feed then runs slower than asked, and the window still answers.
-	advance(by time.Duration, followed *selection) error
-	step(followed *selection)
-	done() bool
-	// length is how long the feed will run, or 0 if nobody knows.
-	length() time.Duration
-	// view sums up the run so far, with two charts and at least one table.
-	view() view.View
-	// latest says what has just happened.
-	latest() string
-}
-
-// A playback runs a feed to the clock, and follows one of its requests.
+// A playback runs a feed to the clock, and keeps a second simulation at the same time.
 type playback struct {
-	feed    feed
-	state   state
+	*track
+	beside *track // the same arrivals under another policy; may be nil
+	key    stage.Key
+
 	playing bool
 	until   time.Duration // it hurries on to this time, whether it is playing or not
-	chosen  selection
+	easing  bool          // time stands still, and the requests that are on their way go on to their ends
 }
 
-// A selection is the request whose priority is explained.
-type selection struct {
-	request
-	waited time.Duration
-	picked bool            // if not, the request that ranks first stands in
-	fate   scheduling.Fate // empty while it waits
+func newPlayback(f feed) playback {
+	p := playback{track: newTrack(f), key: f.key()}
+	p.key = p.key.With(p.state.State)
+	return p
 }
 
-func (c selection) inQueue() bool { return c.fate == "" }
-
-func (c selection) followed() bool { return c.picked && c.inQueue() }
-
-func (c *selection) leave(fate scheduling.Fate, at time.Duration) {
-	c.fate, c.waited = fate, at-c.Arrived
-}
-
-func (p *playback) moving() bool { return p.playing || p.until > p.state.now && !p.feed.done() }
-
-// advance reports whether there is anything new to draw.
-func (p *playback) advance(by time.Duration) (changed bool, err error) {
-	before := p.state
-	if p.until > before.now {
-		by = p.until - before.now
+// tracks returns the tracks from top to bottom.
+func (p *playback) tracks() []*track {
+	if p.beside == nil {
+		return []*track{p.track}
 	}
-	err = p.feed.advance(by, &p.chosen)
-	p.look()
+	return []*track{p.beside, p.track}
+}
+
+func (p *playback) hurrying() bool { return p.until > p.state.Now && !p.feed.done() }
+
+// behind reports whether the second simulation has yet to come as far as the first.
+func (p *playback) behind() bool {
+	return p.beside != nil && !p.beside.feed.done() && (p.feed.done() || p.beside.state.Now < p.state.Now)
+}
+
+func (p *playback) inMotion() bool {
+	return slices.ContainsFunc(p.tracks(), func(t *track) bool { return t.machine.Moving() })
+}
+
+// moving reports whether frames are needed.
+func (p *playback) moving() bool { return p.playing || p.hurrying() || p.behind() || p.easing }
+
+func (p *playback) pause() { p.playing, p.until, p.easing = false, 0, false }
+
+// advance lets so much of the feed's time pass in so much real time. It reports whether there is anything new to draw.
+func (p *playback) advance(by, elapsed time.Duration) (changed bool, err error) {
+	before, moved := p.state, p.inMotion()
+	switch {
+	case p.behind():
+		p.machine.Update(p.state.State, elapsed)
+	case p.hurrying():
+		err = p.feed.advance(p.until - before.Now)
+		p.jump()
+	default:
+		err = p.feed.advance(by)
+		p.look(elapsed)
+	}
+	err = cmp.Or(err, p.follow(elapsed, p.until > before.Now))
 	if err != nil {
-		p.playing, p.until = false, 0
+		p.pause()
+		p.beside = nil // which could never catch up
 	}
-	total := p.state.total()
-	return total != before.total() || total.Left > 0 && p.state.now != before.now, err
+	simulated := p.feed.length() > 0
+	return simulated || moved || p.state.Total() != before.Total() || p.state.Busy != before.Busy ||
+		p.state.readings != before.readings, err
 }
 
-func (p *playback) step() {
-	p.playing, p.until = false, 0
-	p.feed.step(&p.chosen)
-	p.look()
-}
-
-// look takes a new picture of the feed.
-func (p *playback) look() {
-	p.state = p.feed.state()
+// follow brings all else in line with the first track, after that has moved.
+func (p *playback) follow(elapsed time.Duration, jumped bool) (err error) {
+	if b := p.beside; b != nil {
+		to := p.state.Now
+		if p.feed.done() {
+			to = sim.Forever
+		}
+		err = b.feed.advance(max(to-b.state.Now, 0))
+		if jumped || !p.playing && !p.easing {
+			b.jump()
+		} else {
+			b.look(elapsed)
+		}
+	}
+	p.key = p.key.With(p.state.State)
+	p.easing = (p.easing || p.playing && p.feed.done()) && p.inMotion()
 	p.playing = p.playing && !p.feed.done()
+	return err
 }
 
-// pick follows a request until it leaves, if it has not already.
-func (p *playback) pick(r request) {
-	p.chosen = selection{request: r}
-	if gone, ok := p.state.departure(r.Number); ok {
-		p.chosen = gone
+func (p *playback) step() error {
+	p.pause()
+	p.easing = true
+	if !p.behind() {
+		p.feed.step()
+		p.look(0)
 	}
-	p.chosen.picked = true
+	return p.follow(0, false)
 }
 
-func (p *playback) unpick() { p.chosen = selection{} }
+// pick follows a request of a track until it leaves, if it has not already.
+func (p *playback) pick(t *track, r request) {
+	p.unpick()
+	t.chosen = selection{request: r}
+	if gone, ok := t.state.departure(r.Number); ok {
+		t.chosen = gone
+	}
+	t.chosen.picked = true
+}
 
-// selection returns the picked request, else the first in rank, else the last to
-// leave. Its number is 0 if there is none of these.
-func (p *playback) selection() selection {
-	c := p.chosen
-	if !c.picked || c.Class >= len(p.state.classes) {
-		c = selection{request: p.state.leader}
+func (p *playback) unpick() {
+	for _, t := range p.tracks() {
+		t.chosen = selection{}
 	}
-	if c.Number == 0 && len(p.state.departed) > 0 {
-		return p.state.departed[0]
+}
+
+// picked returns the track whose request is followed, or else the first.
+func (p *playback) picked() *track {
+	if p.beside != nil && p.beside.chosen.picked {
+		return p.beside
 	}
-	if c.inQueue() {
-		c.waited = p.state.now - c.Arrived
-	}
-	return c
+	return p.track
 }

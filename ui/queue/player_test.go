@@ -47,8 +47,8 @@ func must(t testing.TB, err error) {
 // watch lets so much simulated time pass, in as many frames as it takes.
 func watch(t testing.TB, p *player, span time.Duration) {
 	t.Helper()
-	for end := p.state.now + span; p.state.now < end && !p.feed.done(); {
-		_, err := p.advance(end - p.state.now)
+	for end := p.state.Now + span; p.state.Now < end && !p.feed.done(); {
+		_, err := p.advance(end-p.state.Now, 0)
 		must(t, err)
 	}
 }
@@ -102,24 +102,24 @@ func TestASliderActsOnTheRunningLoad(t *testing.T) {
 	watch(t, p, 10*time.Second)
 	tab.field("Workers").Type("8")
 	tab.field("a").Type("400")
-	before := p.state.total()
+	before := p.state.Total()
 	watch(t, p, 10*time.Second)
-	if served := p.state.total().Served - before.Served; served < 3700 || served > 4400 || p.state.now != 20*time.Second {
-		t.Errorf("%d more were served by %v, want about 4,000 by 20 s", served, p.state.now)
+	if served := p.state.Total().Served - before.Served; served < 3700 || served > 4400 || p.state.Now != 20*time.Second {
+		t.Errorf("%d more were served by %v, want about 4,000 by 20 s", served, p.state.Now)
 	}
-	if p.play(); p.state.now != 0 {
+	if p.play(); p.state.Now != 0 {
 		t.Error("Run went on with a run that no command gives")
 	}
 }
 
 func TestRunResumesUnlessTheSettingsChanged(t *testing.T) {
 	tab, p := playerOf(t, "paper")
-	p.step()
-	if p.play(); p.state.now != 10*time.Millisecond {
-		t.Errorf("resumed at %v", p.state.now)
+	must(t, p.step())
+	if p.play(); p.state.Now != 10*time.Millisecond {
+		t.Errorf("resumed at %v", p.state.Now)
 	}
-	if tab.field("Seed").Type("2"); p.state.now != 0 || !p.playing {
-		t.Errorf("playing %v at %v", p.playing, p.state.now)
+	if tab.field("Seed").Type("2"); p.state.Now != 0 || !p.playing {
+		t.Errorf("playing %v at %v", p.playing, p.state.Now)
 	}
 }
 
@@ -130,19 +130,19 @@ func TestTheTimelineGoesBackToTheSameCounts(t *testing.T) {
 	at := func(step float64) scheduling.Counts {
 		tab.monitor.seek(step, true)
 		d.Until(func() bool { return !p.moving() })
-		return p.state.total()
+		return p.state.Total()
 	}
 	first, later, again := at(100), at(400), at(100)
-	if first != again || later.Arrived <= first.Arrived || p.state.now != 2*time.Second {
-		t.Errorf("%+v, then %+v, then %+v at %v", first, later, again, p.state.now)
+	if first != again || later.Arrived <= first.Arrived || p.state.Now != 2*time.Second {
+		t.Errorf("%+v, then %+v, then %+v at %v", first, later, again, p.state.Now)
 	}
 }
 
 func TestAFrameDoesBoundedWork(t *testing.T) {
 	for _, line := range []string{"paper --service 1ns --timeout 0", "sim --class a:1:1e9"} {
 		_, p := playerOf(t, line)
-		_, err := p.advance(time.Minute)
-		if now := p.state.now; err != nil || now == 0 || now > time.Second {
+		_, err := p.advance(time.Minute, 0)
+		if now := p.state.Now; err != nil || now == 0 || now > time.Second {
 			t.Errorf("%s: at %v, %v", line, now, err)
 		}
 	}
@@ -153,17 +153,17 @@ func TestAPickedRequestIsFollowedToItsFate(t *testing.T) {
 		scheduling.Served: "--policy fifo --timeout 0", scheduling.TimedOut: "--policy strict --capacity 0", scheduling.Rejected: "--capacity 2",
 	} {
 		_, p := playerOf(t, "sim --class high:1:5000 --class low:0:0 "+flags)
-		p.burst()
+		must(t, p.burst())
 		p.feed.(*simFeed).simulator.Burst(1, 1, time.Millisecond)
-		low := slices.Collect(p.state.waiting(1))
-		p.pick(low[len(low)-1])
+		low := slices.Collect(p.state.Waiting(1))
+		p.pick(p.track, low[len(low)-1])
 		if watch(t, p, 5*time.Second); p.selection().fate != want {
 			t.Errorf("got %+v, want it %s", p.selection(), want)
 		}
 	}
 	for class, want := range map[int]scheduling.Fate{scheduling.High: scheduling.Served, scheduling.Low: scheduling.TimedOut} {
 		_, p := playerOf(t, "paper --wait-weight 0 --timeout 100ms")
-		p.pick(slices.Collect(p.state.waiting(class))[0])
+		p.pick(p.track, slices.Collect(p.state.Waiting(class))[0])
 		if watch(t, p, time.Second); p.selection().fate != want {
 			t.Errorf("got %+v, want it %s", p.selection(), want)
 		}
@@ -180,7 +180,7 @@ func TestAHistogramAccountsForEveryRequest(t *testing.T) {
 		source.sim.Timeout = rapid.SampledFrom([]time.Duration{0, 20 * time.Millisecond, time.Hour}).Draw(t, "timeout")
 		feed, _ := source.start()
 		for range rapid.IntRange(0, 100).Draw(t, "steps") {
-			feed.step(&selection{})
+			feed.step()
 		}
 		s, room := feed.state(), rapid.IntRange(1, 8).Draw(t, "lanes")
 		lanes := newHistogram(s, lanesOf(s, room), 3, s.leader.Number).lanes
@@ -191,8 +191,8 @@ func TestAHistogramAccountsForEveryRequest(t *testing.T) {
 				leaderShown = leaderShown || slices.Contains(stack.shown, s.leader)
 			}
 		}
-		if total != s.total().Left || !leaderShown || len(lanes) > room {
-			t.Fatalf("%d of %d in %d lanes; the leader is shown: %v", total, s.total().Left, len(lanes), leaderShown)
+		if total != s.Total().Left || !leaderShown || len(lanes) > room {
+			t.Fatalf("%d of %d in %d lanes; the leader is shown: %v", total, s.Total().Left, len(lanes), leaderShown)
 		}
 	})
 }

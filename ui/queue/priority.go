@@ -31,13 +31,21 @@ func newPriorityView() *priorityView {
 	return v
 }
 
-// show explains c. If merged, a class has one level, as in the paper's experiment.
-func (v *priorityView) show(c selection, s state, merged bool) {
-	who, sum := "Nobody is waiting.", ""
-	if c.Number != 0 {
-		who = fmt.Sprintf("Request %s (%s) %s", view.Figure(c.Number), shorten(s.classes[c.Class].Name, 20), c.describe())
-		sum = explain(c, s, merged)
+// rank says which request of a track is selected, and why it ranks as it does.
+func rank(p *player, t *track) (who, why string) {
+	c, s := t.selection(), t.state
+	if c.Number == 0 {
+		return "Nobody is waiting.", ""
 	}
+	_, merged := p.source.(*paperSource)
+	if _, synthetic := p.source.(*loadSource); synthetic {
+		merged = s.Classes[c.Class].Session == 0
+	}
+	who = fmt.Sprintf("Request %s (%s) %s", view.Figure(c.Number), shorten(s.Classes[c.Class].Name, 20), c.describe())
+	return who, explain(c, s, merged)
+}
+
+func (v *priorityView) show(who, sum string) {
 	moved := who != v.who.Text
 	widgets.SetText(v.who, who)
 	widgets.SetText(v.sum, sum)
@@ -48,9 +56,10 @@ func (v *priorityView) show(c selection, s state, merged bool) {
 
 // explain gives the figure that the policy ranks c by, and no other: the wait
 // counts for nothing under strict, and the levels for nothing under fifo. The
-// figure comes first, where a narrow window does not cut it off.
+// figure comes first, where a narrow window does not cut it off. If merged, a class
+// has one level, as in the paper's experiment.
 func explain(c selection, s state, merged bool) string {
-	weights, class := s.config.Weights, s.classes[c.Class].Class
+	weights, class := s.Settings.Weights, s.Classes[c.Class].Class
 	terms := levelTerms(weights, class, merged)
 	rule := "Under strict, waiting only breaks a tie."
 	switch s.reason.Criterion {
@@ -67,7 +76,7 @@ func explain(c selection, s state, merged bool) string {
 	}
 	if s.reason.Newest {
 		rule = "Overload: the highest goes first, newest first."
-	} else if s.config.Policy == scheduling.Adaptive {
+	} else if s.Settings.Policy == scheduling.Adaptive {
 		rule = "Overload: waiting only breaks a tie."
 	}
 	return spellOut(terms) + ". " + rule

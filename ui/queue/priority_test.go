@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // The load starves low, whose oldest request has the highest f whenever waiting counts.
@@ -24,17 +25,18 @@ func TestEachPolicyExplainsARankInItsOwnTerms(t *testing.T) {
 		tab, d, _ := open(t)
 		line := "queue sim --class high:1:110 --class low:0:10 --duration 8s --policy " + policy
 		tab.Show(runLine(t, d, line))
-		who, why := tab.monitor.stage.priority.who.Text, tab.monitor.stage.priority.sum.Text
+		tab.monitor.Drawer.Open(agesPanel)
+		who, why := tab.monitor.drawer.priority.who.Text, tab.monitor.drawer.priority.sum.Text
 		if !strings.HasSuffix(who, "ranks first.") || !regexp.MustCompile(want.first).MatchString(why) {
 			t.Errorf("%s: %s %s", policy, who, why)
 		}
-		low := slices.Collect(tab.monitor.player.state.waiting(1))
+		low := slices.Collect(tab.monitor.player.state.Waiting(1))
 		if len(low) == 0 {
 			t.Fatalf("%s: no low request waits", policy)
 		}
-		i := slices.IndexFunc(tab.monitor.stage.waiting.spots, func(s spot) bool { return s.request == low[0] })
-		test.TapAt(tab.monitor.stage.waiting, tab.monitor.stage.waiting.spots[i].centre)
-		if why := tab.monitor.stage.priority.sum.Text; !regexp.MustCompile(want.oldestLow).MatchString(why) {
+		i := slices.IndexFunc(tab.monitor.drawer.waiting.spots, func(s spot) bool { return s.request == low[0] })
+		test.TapAt(tab.monitor.drawer.waiting, tab.monitor.drawer.waiting.spots[i].centre)
+		if why := tab.monitor.drawer.priority.sum.Text; !regexp.MustCompile(want.oldestLow).MatchString(why) {
 			t.Errorf("%s: the oldest low request has %q", policy, why)
 		}
 	}
@@ -44,14 +46,15 @@ func TestTheRequestThatRanksFirstUnderOverloadIsTheOneServed(t *testing.T) {
 	tab, _, _ := open(t)
 	tab.choose(tab.load)
 	p, said := &tab.monitor.player, map[string]bool{}
+	var served sim.Request
+	p.feed.(*simFeed).simulator.Served = func(r sim.Request) { served = r }
 	for range 1000 {
 		before := p.state
 		why := explain(p.selection(), before, true)
-		tab.monitor.player.step()
-		served := p.feed.(*simFeed).served
+		must(t, p.step())
 		// Between two events, a request may grow stale or time out.
-		settled := before.reason.Newest && p.state.total().TimedOut == before.total().TimedOut
-		if p.state.total().Served == before.total().Served || !settled {
+		settled := before.reason.Newest && p.state.Total().TimedOut == before.Total().TimedOut
+		if p.state.Total().Served == before.Total().Served || !settled {
 			continue
 		}
 		said[why] = true

@@ -31,12 +31,12 @@ func TestWhatTheTabDoesToTheServerIsTheCommandToCopy(t *testing.T) {
 	if got := copied(); got != settings || d.Env.Server.Queue().Scheduler().Config().Workers != 8 {
 		t.Errorf("the settings are copied as %s", got)
 	}
-	test.Tap(tab.monitor.burster)
-	if got := copied(); got != settings+" --burst 100" || tab.monitor.player.state.total().Served < 100 {
-		t.Errorf("the burst is copied as %s, and gave %+v", got, tab.monitor.player.state.total())
+	test.Tap(tab.monitor.controls.burster)
+	if got := copied(); got != settings+" --burst 100" || tab.monitor.player.state.Total().Served < 100 {
+		t.Errorf("the burst is copied as %s, and gave %+v", got, tab.monitor.player.state.Total())
 	}
-	test.Tap(tab.monitor.restarter)
-	if got := copied(); got != settings+" --reset" || tab.monitor.player.state.total().Arrived > 0 {
+	test.Tap(tab.monitor.controls.restarter)
+	if got := copied(); got != settings+" --reset" || tab.monitor.player.state.Total().Arrived > 0 {
 		t.Errorf("the restart is copied as %s", got)
 	}
 	tab.TurnTo(tab.rules.Page)
@@ -63,8 +63,8 @@ func TestTheServersChartsBeginWhenItIsWatched(t *testing.T) {
 		time.Sleep(time.Hour)
 		feed := newServerFeed(scheduler)
 		time.Sleep(2 * time.Second)
-		feed.step(&selection{})
-		if x := feed.view().Charts[0].X; x.Min != 0 || x.Max != 2 {
+		feed.step()
+		if x := feed.view(nil).Charts[0].X; x.Min != 0 || x.Max != 2 {
 			t.Errorf("time runs from %g to %g s", x.Min, x.Max)
 		}
 	})
@@ -77,13 +77,15 @@ func TestASentRequestAppearsAtTheLevelOfItsKey(t *testing.T) {
 	d.Settle()
 	runLine(t, d, "http send /ping")
 	tab.monitor.Drawer.Open("Latest requests")
-	latest := tab.monitor.stage.tables[1]
+	latest := tab.monitor.drawer.tables[1]
 	d.Until(func() bool { return latest.Data().Len > 0 })
 	if got := latest.Data().Shown(0); !slices.Equal(got, []string{"GET /ping", "member", "0.4", "served"}) {
 		t.Errorf("the request is listed as %q", got)
 	}
-	if changed, _ := tab.monitor.player.advance(time.Second); changed || len(tab.monitor.stage.waiting.spots) != 1 {
-		t.Errorf("%d requests are drawn; an idle server changed: %v", len(tab.monitor.stage.waiting.spots), changed)
+	d.Until(func() bool { return !tab.monitor.player.inMotion() })
+	tab.monitor.Drawer.Open(agesPanel)
+	if changed, _ := tab.monitor.player.advance(time.Second, time.Second); changed || len(tab.monitor.drawer.waiting.spots) != 1 {
+		t.Errorf("%d requests are drawn; an idle server changed: %v", len(tab.monitor.drawer.waiting.spots), changed)
 	}
 }
 

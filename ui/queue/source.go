@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
@@ -67,8 +68,10 @@ func (t task) is(other action.Action) bool { return reflect.DeepEqual(t.action, 
 
 // sourceSettings are a source's part of the inspector.
 type sourceSettings struct {
-	name, title string  // for the preferences, and for the user
-	speed       float64 // simulated seconds in a real one; 0 for real traffic
+	name, title string            // for the preferences, and for the user
+	speed       float64           // simulated seconds in a real one; 0 for real traffic
+	speedChosen bool              // by the user
+	beside      scheduling.Policy // runs on the same arrivals; "" for none
 	form        *form.Form
 	content     *fyne.Container
 
@@ -76,28 +79,60 @@ type sourceSettings struct {
 	more            *frame.More
 	folded          []*form.Field
 	policy, workers *form.Field // nil for the paper's experiment
+	besideField     *form.Field // nil unless the arrivals can be simulated twice
 }
 
-// briskSpeed plays the paper's experiment in ten seconds.
-const briskSpeed = 12
+// slowSpeed gives a request of 10 ms half a second.
+const slowSpeed = 0.02
 
-func speeds() []float64 { return []float64{0.02, 0.1, 1, briskSpeed, 100, 5000} }
+func speeds() []float64 { return []float64{slowSpeed, 0.1, 0.3, 1, 3, 10, 100, 5000} }
 
 func newSourceSettings(prefs fyne.Preferences, name, title string, speed float64) sourceSettings {
 	s := sourceSettings{name: name, title: title, speed: speed, prefs: prefs, form: form.New(prefs, "queue."+name)}
 	if kept := prefs.Float(s.speedKey()); speed > 0 && slices.Contains(speeds(), kept) {
-		s.speed = kept
+		s.speed, s.speedChosen = kept, true
 	}
 	return s
 }
 
 func (s *sourceSettings) settings() *sourceSettings { return s }
 
-func (s *sourceSettings) speedKey() string { return "queue." + s.name + ".playback" }
+func (s *sourceSettings) speedKey() string { return "queue." + s.name + ".speed" }
 
 func (s *sourceSettings) setSpeed(speed float64) {
-	s.speed = speed
+	s.speed, s.speedChosen = speed, true
 	s.prefs.SetFloat(s.speedKey(), speed)
+}
+
+// forgetSpeed lets the next run choose its own.
+func (s *sourceSettings) forgetSpeed() {
+	s.speedChosen = false
+	s.prefs.RemoveValue(s.speedKey())
+}
+
+// suggestSpeed takes the highest speed at which a run's first arrivals can be followed, unless the user has chosen one.
+func (s *sourceSettings) suggestSpeed(first []sim.Arrival) {
+	const mostASecond = 8
+	if s.speedChosen || len(first) == 0 {
+		return
+	}
+	s.speed = slowSpeed
+	for _, speed := range speeds() {
+		if speed*float64(len(first)) <= mostASecond*first[len(first)-1].At.Seconds() {
+			s.speed = speed
+		}
+	}
+}
+
+// played returns how much simulated time is played in so much real time.
+func (s *sourceSettings) played(real time.Duration) time.Duration {
+	return time.Duration(s.speed * float64(real))
+}
+
+// showAlone runs no second policy.
+func (s *sourceSettings) showAlone() {
+	s.beside = ""
+	s.form.Show()
 }
 
 // layOut stacks the sections, and folds the other fields and rows away under them.
@@ -118,6 +153,9 @@ func (s *sourceSettings) offer(policy, workers bool) {
 	if s.policy != nil {
 		s.policy.Row.Hidden, s.workers.Row.Hidden = !policy, !workers
 	}
+	if s.besideField != nil {
+		s.besideField.Row.Hidden = !policy
+	}
 }
 
 // serverFields adds the settings of the queue and its workers.
@@ -130,10 +168,13 @@ func (s *sourceSettings) serverFields(policy *scheduling.Policy, workers, places
 	}
 }
 
-// runSection is the server's section of a source that is simulated.
+// runSection is the server's section of a source that is simulated, which can run a second policy.
 func (s *sourceSettings) runSection(run *queuecmd.RunFlags) fyne.CanvasObject {
 	fields := s.serverFields(&run.Policy, &run.Workers, &run.Capacity, &run.Timeout)
-	return frame.Section("Server", rowsOf(remembered(fields...)...)...)
+	s.beside = cmp.Or(s.beside, scheduling.Paper)
+	s.besideField = form.Choice(s.form, "Beside", &s.beside, append([]scheduling.Policy{""}, scheduling.Policies()...),
+		func(p scheduling.Policy) string { return cmp.Or(string(p), "none") })
+	return frame.Section("Server", rowsOf(remembered(slices.Insert(fields, 1, s.besideField)...)...)...)
 }
 
 func policyField(f *form.Form, policy *scheduling.Policy) *form.Field {

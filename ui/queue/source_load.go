@@ -31,7 +31,7 @@ type loadSource struct {
 func newLoadSource(d *desk.Desk) *loadSource {
 	a := *command.New[queuecmd.Sim]()
 	a.Class = keptClasses(d.Prefs)
-	s := &loadSource{sourceSettings: newSourceSettings(d.Prefs, "load", "Synthetic load", 1), sim: a, own: true}
+	s := &loadSource{sourceSettings: newSourceSettings(d.Prefs, "load", "Synthetic load", slowSpeed), sim: a, own: true}
 	s.build(d)
 	return s
 }
@@ -141,7 +141,7 @@ func (s *loadSource) start() (feed, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSimFeed(load, s.sim.RunFlags, s.sim.Service.Mean)
+	return newSimFeed(load, s.sim.RunFlags, streamsKey(load, s.sim.Class))
 }
 
 func (s *loadSource) end(result action.Result) feed {

@@ -28,7 +28,7 @@ type paperSource struct {
 
 func newPaperSource(d *desk.Desk) *paperSource {
 	s := &paperSource{
-		sourceSettings: newSourceSettings(d.Prefs, "paper", "Paper's experiment", briskSpeed),
+		sourceSettings: newSourceSettings(d.Prefs, "paper", "Paper's experiment", slowSpeed),
 		paper:          *command.New[queuecmd.Paper](), headStart: widgets.Aside(""),
 	}
 	f, p := s.form, &s.paper

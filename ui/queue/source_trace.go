@@ -17,6 +17,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 	"github.com/trustbench/trustbench/scheduling/trace"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
@@ -24,9 +25,6 @@ import (
 	"github.com/trustbench/trustbench/ui/queue/ruleeditor"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
-
-// traceSpeed suits a log of some hours.
-const traceSpeed = 100
 
 // traceSource is the files of a log or a table. It can be played only once a command has read it.
 type traceSource struct {
@@ -36,6 +34,7 @@ type traceSource struct {
 	preparing desk.Latest // the sample, or a preview
 
 	load     queuecmd.Load
+	key      stage.Key         // of the load
 	loadedBy *queuecmd.Replay  // nil until a trace has been read
 	untimed  *queuecmd.Inspect // the last inspection, if it found no service times
 
@@ -46,7 +45,7 @@ type traceSource struct {
 // newTraceSource calls browse to ask for files, inspect when their columns have been chosen, and run to replay them.
 func newTraceSource(d *desk.Desk, browse, inspect, run func()) *traceSource {
 	s := &traceSource{
-		sourceSettings: newSourceSettings(d.Prefs, "trace", "Trace from a file", traceSpeed),
+		sourceSettings: newSourceSettings(d.Prefs, "trace", "Trace from a file", slowSpeed),
 		desk:           d, replay: *command.New[queuecmd.Replay](), fileName: widgets.Aside(""),
 	}
 	f, a := s.form, &s.replay
@@ -157,13 +156,15 @@ func (s *traceSource) start() (feed, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSimFeed(load, s.replay.RunFlags, 0)
+	return newSimFeed(load, s.replay.RunFlags, s.key)
 }
 
 func (s *traceSource) end(result action.Result) feed {
 	replayed := result.(*queuecmd.ReplayResult)
 	s.load, s.loadedBy = replayed.Load, new(s.replay)
-	return endedSimFeed(s.load, replayed.SimResult)
+	ended := endedSimFeed(s.load, replayed.SimResult)
+	s.key = ended.key()
+	return ended
 }
 
 func (s *traceSource) tuning(earlier action.Action) (tuning, bool) {
@@ -178,10 +179,10 @@ func (s *traceSource) samplePath() string { return s.desk.OwnPath("sample-trace.
 // about those, which would be a guess about any other file's lines.
 func (s *traceSource) open(paths []string) {
 	s.preparing.Abandon()
+	s.forgetSpeed()
 	s.untimed = nil
 	if slices.Contains(s.replay.Traces, s.samplePath()) {
 		s.rules.Type("")
-		s.setSpeed(traceSpeed)
 	}
 	if len(s.replay.Traces) > 0 && !slices.Equal(s.replay.Traces, paths) {
 		s.clearReading()
@@ -209,7 +210,7 @@ func (s *traceSource) openSample(then func()) {
 		if err != nil || !wanted() {
 			return
 		}
-		s.setSpeed(briskSpeed)
+		s.forgetSpeed()
 		s.file.Type(log)
 		s.clearReading()
 		s.column.Type(assets.SampleTraceColumn)

@@ -14,12 +14,13 @@ import (
 
 func TestClickingARequestExplainsItsPriority(t *testing.T) {
 	tab, _, _ := open(t)
+	tab.monitor.Drawer.Open(agesPanel)
 	for range 3 {
 		test.Tap(tab.monitor.Transport.Step)
 	}
-	i := slices.IndexFunc(tab.monitor.stage.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
-	test.TapAt(tab.monitor.stage.waiting, tab.monitor.stage.waiting.spots[i].centre)
-	if got, want := tab.monitor.stage.priority.sum.Text, "Priority 2.100 = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500"; got != want || !tab.monitor.player.selection().picked {
+	i := slices.IndexFunc(tab.monitor.drawer.waiting.spots, func(s spot) bool { return s.Arrived == 0 && s.Class == scheduling.High })
+	test.TapAt(tab.monitor.drawer.waiting, tab.monitor.drawer.waiting.spots[i].centre)
+	if got, want := tab.monitor.drawer.priority.sum.Text, "Priority 2.100 = 0.6 × level 1 + 0.05 × 30 ms = 0.600 + 1.500"; got != want || !tab.monitor.player.selection().picked {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -28,8 +29,8 @@ func TestThePictureShowsBothClasses(t *testing.T) {
 	tab, _, _ := open(t)
 	picture := tab.Picture()
 	seen := map[color.Color]bool{}
-	for y := range picture.Bounds().Dy() / 2 { // above the charts, whose legends have the colours too
-		for x := range picture.Bounds().Dx() / 4 {
+	for y := range picture.Bounds().Dy() / 2 { // above the bins and the legend, which have the colours too
+		for x := range picture.Bounds().Dx() / 2 {
 			seen[color.NRGBAModel.Convert(picture.At(x, y))] = true
 		}
 	}
@@ -49,15 +50,16 @@ func TestASqueezedTabStillGivesAPicture(t *testing.T) {
 
 func TestArrowKeysPickARequest(t *testing.T) {
 	tab, _, _ := open(t)
+	tab.monitor.Drawer.Open(agesPanel)
 	for range 10 {
 		test.Tap(tab.monitor.Transport.Step)
 	}
 	p := &tab.monitor.player
 	first := p.selection()
-	if tab.monitor.stage.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft}); !p.selection().picked || p.selection().waited >= first.waited {
+	if tab.monitor.drawer.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft}); !p.selection().picked || p.selection().waited >= first.waited {
 		t.Errorf("to the left of %+v is %+v", first, p.selection())
 	}
-	if tab.monitor.stage.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); p.selection() != first {
+	if tab.monitor.drawer.waiting.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape}); p.selection() != first {
 		t.Errorf("Escape leaves %+v", p.selection())
 	}
 }

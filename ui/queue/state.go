@@ -1,54 +1,46 @@
 package queue
 
 import (
-	"iter"
 	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
-type request = scheduling.Request[struct{}]
+type request = stage.Request
 
 // A state is a queue at one moment, whatever feeds it.
 type state struct {
-	now     time.Duration
-	config  scheduling.Config
-	classes []classState
-	leader  request           // the next to be served; has number 0 if nobody waits
-	reason  scheduling.Reason // why it is
+	stage.State
+	leader request           // the next to be served; has number 0 if nobody waits
+	reason scheduling.Reason // why it is
 
 	// departed are the last to leave, latest first, where the feed keeps them.
 	departed []selection
-
-	// waiting yields a class's requests, oldest first. A feed may leave out the
-	// youngest of a very long line.
-	waiting func(class int) iter.Seq[request]
-}
-
-// A classState is a class, and what has become of its requests so far.
-type classState struct {
-	scheduling.Class
-	scheduling.Counts
+	// readings counts the answers, good or bad, of a server that has to be asked.
+	readings int
 }
 
 // longestWait returns the age of the oldest waiting request.
 func (s state) longestWait() (longest time.Duration) {
-	for class := range s.classes {
-		for oldest := range s.waiting(class) {
-			longest = max(longest, s.now-oldest.Arrived)
+	for class := range s.Classes {
+		for oldest := range s.Waiting(class) {
+			longest = max(longest, s.Now-oldest.Arrived)
 			break
 		}
 	}
 	return longest
 }
 
-// total adds up the counts of all classes.
-func (s state) total() (sum scheduling.Counts) {
-	for _, c := range s.classes {
-		sum = sum.Plus(c.Counts)
+// holds reports whether a request is still waiting.
+func (s state) holds(r request) bool {
+	for other := range s.Waiting(r.Class) {
+		if other.Number == r.Number {
+			return true
+		}
 	}
-	return sum
+	return false
 }
 
 // departure returns what became of a request, if it is among the last to leave.

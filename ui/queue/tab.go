@@ -3,7 +3,8 @@
 // server; its other pages compare policies, plan workers and edit rules.
 //
 // Start at [New]. A source turns its settings into an action and into a feed, which
-// makes one engine look like the others. A player runs the feed, and knows no widget.
+// makes one engine look like the others. A player runs the feed, and another policy beside
+// it, and knows no widget. Package scheduling/stage draws them.
 package queue
 
 import (
@@ -289,20 +290,20 @@ func (t *Tab) Redo() {
 	}
 }
 
-// Picture implements [desk.Pictured]: an answer's charts, or the waiting requests over the monitor's charts.
+// Picture implements [desk.Pictured]: an answer's charts, or the monitor's machines over what its drawer draws.
 func (t *Tab) Picture() image.Image {
 	if q := t.question(); q != nil {
 		return q.picture()
 	}
 	if t.Front() == t.monitor.Page {
-		return t.monitor.stage.picture()
+		return t.monitor.machines.export(t.monitor.Headline.Shown().Sentence, t.monitor.drawer.drawn())
 	}
 	return nil
 }
 
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
-	for _, work := range []*desk.Latest{&t.monitor.latest, &t.inspect.latest, &t.compare.latest, &t.plan.latest, &t.trace.preparing} {
+	for _, work := range []*desk.Latest{&t.monitor.command.latest, &t.inspect.latest, &t.compare.latest, &t.plan.latest, &t.trace.preparing} {
 		work.Abandon()
 	}
 	t.rules.Close()

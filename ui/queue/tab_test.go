@@ -16,6 +16,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/live"
@@ -62,21 +63,25 @@ func runTrace(tab *Tab, path string, typed ...string) {
 func requireRow(t *testing.T, tab *Tab, row int, want ...string) {
 	t.Helper()
 	tab.monitor.Drawer.Open(figuresPanel)
-	if got := tab.monitor.stage.tables[0].Data().Shown(row); !slices.Equal(got, want) {
+	if got := tab.monitor.drawer.tables[0].Data().Shown(row); !slices.Equal(got, want) {
 		t.Errorf("row %d is %q, want %q", row, got, want)
 	}
 }
 
-func TestRunGivesTheResultAtOnceAndPlaysToTheVectorsCounts(t *testing.T) {
+func TestRunKeepsTheEndToItselfAndPlaysToTheVectorsCounts(t *testing.T) {
 	tab, d, lines := open(t)
-	tab.paper.speed = 1
+	tab.paper.setSpeed(1)
 	test.Tap(tab.monitor.Primary)
 	d.Settle()
-	if !strings.HasPrefix(tab.sentence(), "81.3% of high") || !tab.monitor.player.playing {
-		t.Errorf("headline %q, playing %v", tab.sentence(), tab.monitor.player.playing)
+	if shown := tab.monitor.Headline.Shown(); !strings.HasPrefix(shown.Sentence, "So far") || shown.Verdict != view.Open ||
+		tab.Outcome().Result == nil || !tab.monitor.player.playing {
+		t.Errorf("headline %q, playing %v, with %+v", tab.sentence(), tab.monitor.player.playing, tab.Outcome())
 	}
 	tab.paper.speed = 5000
-	d.Until(func() bool { return !tab.monitor.player.playing })
+	d.Until(func() bool { return !tab.monitor.player.moving() })
+	if !strings.HasPrefix(tab.sentence(), "81.3% of high") {
+		t.Errorf("it ends in %q", tab.sentence())
+	}
 	requireRow(t, tab, 0, "High, this run", "11,810", "9,602", "2,153", "55")
 	requireRow(t, tab, 1, "High, Table 1", "12,079", "9,802", "2,228", "49")
 	if tab.monitor.animation.Running() || !tab.monitor.Transport.Step.Disabled() || !slices.Equal(*lines, []string{"queue paper"}) {
@@ -90,7 +95,7 @@ func TestAWatchedLoadIsTheRunOfItsCommand(t *testing.T) {
 	tab.field("Its spread").Type("exponential")
 	watch(t, &tab.monitor.player, time.Hour)
 	want := runLine(t, d, tab.line()).Result.View().Tables[0]
-	got := tab.monitor.player.feed.view().Tables[0]
+	got := tab.monitor.player.feed.view(nil).Tables[0]
 	for i := range 2 {
 		if !slices.Equal(got.Shown(i), want.Shown(i)) {
 			t.Errorf("watched %q, but the command gives %q", got.Shown(i), want.Shown(i))
@@ -183,7 +188,7 @@ func TestARunThatWasChangedOnTheWayHasNoCommand(t *testing.T) {
 	if d.Settle(); tab.Outcome().Result == nil {
 		t.Fatal("Run gave no result")
 	}
-	if test.Tap(tab.monitor.burster); tab.Outcome().Result != nil {
+	if test.Tap(tab.monitor.controls.burster); tab.Outcome().Result != nil {
 		t.Error("the run with a burst is copied as one without")
 	}
 }

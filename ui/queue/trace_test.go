@@ -41,7 +41,7 @@ func TestRulesThatTheTraceCannotMeetAreRefused(t *testing.T) {
 	rulesFile := writeTemp(t, "r.toml", "session = [{name = 'gold', key = 'k', level = 1}]")
 	runTrace(tab, writeTemp(t, "a.log", burstLog), "Service time", "exp:1ms", "Rules file", rulesFile)
 	d.Settle()
-	if len(d.Errors) != 1 || !strings.Contains(d.Errors[0].Error(), `"key" for rule "gold"`) || tab.monitor.hasResult() {
-		t.Errorf("errors %v, and a result: %v", d.Errors, tab.monitor.hasResult())
+	if len(d.Errors) != 1 || !strings.Contains(d.Errors[0].Error(), `"key" for rule "gold"`) || tab.monitor.command.answers(tab.source) {
+		t.Errorf("errors %v, and a result: %v", d.Errors, tab.monitor.command.answers(tab.source))
 	}
 }

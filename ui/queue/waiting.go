@@ -12,8 +12,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/stage"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -25,10 +26,10 @@ type waitingView struct {
 	onPick   func()
 	// tallied has the counts that are written beside the lanes. They change less often
 	// than the requests move, since each new text takes room in the glyph cache.
-	tallied []classState
+	tallied []stage.Class
 
 	painter painter
-	spots   []spot
+	spots   spots
 	focused bool
 }
 
@@ -88,11 +89,18 @@ func (v *waitingView) draw(size fyne.Size) {
 	v.painter.clear()
 	v.spots = v.spots[:0]
 	s, p := v.playback.state, newGeometry(size)
+	if s.Waiting == nil {
+		return // the panel is about to go
+	}
 	lanes := lanesOf(s, p.mostLanes())
 	p.divide(len(lanes))
-	p.chosen, p.colours = v.playback.selection().Number, make([]color.Color, len(s.classes))
-	for rank, class := range arrived(s) {
-		p.colours[class] = chart.Colour(rank, widgets.IsDark())
+	p.chosen, p.colours = v.playback.selection().Number, make([]color.Color, len(s.Classes))
+	palette := scene.Light()
+	if widgets.IsDark() {
+		palette = scene.Dark()
+	}
+	for class := range s.Classes {
+		p.colours[class] = palette.Inks[v.playback.key.Colour(class)]
 	}
 	histogram := newHistogram(s, lanes, p.stackHeight, p.chosen)
 	v.drawLegend(p)
@@ -160,7 +168,7 @@ func (v *waitingView) drawName(p geometry, top float32, l *lane) {
 	at, count := fyne.NewPos(p.row/2, top+p.lane/2), view.Figure(l.waiting)
 	name := fmt.Sprintf("%d more classes", len(l.classes))
 	if len(l.classes) == 1 {
-		name = v.playback.state.classes[l.classes[0]].Name
+		name = v.playback.state.Classes[l.classes[0]].Name
 	}
 	if p.lane < 2*p.row {
 		v.painter.label(shorten(name, 15), at, 0)
@@ -206,7 +214,7 @@ func (v *waitingView) drawStacks(p geometry, top float32, l *lane) {
 			if r.Number == p.chosen {
 				defer v.ring(p, at) // over its neighbours
 			}
-			v.spots = append(v.spots, spot{r, at})
+			v.spots = append(v.spots, spot{r, v.playback.track, at})
 			at.Y -= rise
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
@@ -96,8 +97,8 @@ func callsChart(timeline []sim.Sample) chart.Chart {
 		Title: "Calls and wasted work", X: timeAxis(timeline), Y: chart.Axis{Label: "Count a second"},
 		Series: []chart.Series{
 			line("calls", grey, chart.Line, func(c sim.Calls) int { return c.Calls }),
-			line("succeeded", chartedClasses+1, chart.Line, func(c sim.Calls) int { return c.Succeeded }),
-			line("wasted", chartedClasses+2, chart.Dashed, func(c sim.Calls) int { return c.Wasted }),
+			line("succeeded", chart.Number(scene.Sky), chart.Line, func(c sim.Calls) int { return c.Succeeded }),
+			line("wasted", chart.Number(scene.Red), chart.Dashed, func(c sim.Calls) int { return c.Wasted }),
 		},
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/compare"
+	"github.com/trustbench/trustbench/scheduling/stage"
 	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
@@ -173,8 +174,8 @@ func (r *CompareResult) bars(title, label string, scale float64, figure func(com
 	for _, policy := range scheduling.Policies() {
 		c.Categories = append(c.Categories, string(policy))
 	}
-	for colour, name := range r.ranked[:min(len(r.ranked), chartedClasses)] {
-		series := chart.Series{Name: name, Style: chart.Bars, Colour: colour + 1}
+	for rank, name := range r.ranked[:min(len(r.ranked), stage.MostColours)] {
+		series := chart.Series{Name: name, Style: chart.Bars, Colour: chart.Number(stage.Colour(rank))}
 		for x, policy := range scheduling.Policies() {
 			if e := figure(r.Policies[policy].Classes[name]); e != nil {
 				series.Points = append(series.Points, chart.Point{X: float64(x), Y: scale * e.Mean})

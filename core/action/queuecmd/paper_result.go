@@ -7,6 +7,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
 // PaperResult is how the paper's experiment stands, at its end or on the way.
@@ -56,6 +57,7 @@ func (r *PaperResult) View() view.View {
 		Notes:  r.notes(),
 		Tables: []view.Table{r.countsTable(), r.waitsTable()},
 		Charts: []chart.Chart{r.countsChart(timeline), r.waitsChart(timeline)},
+		Stages: picture(func() stage.State { return stage.OfExperiment(r.Experiment, 0) }),
 	}
 }
 

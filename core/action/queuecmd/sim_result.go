@@ -8,6 +8,7 @@ import (
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
 // SimResult is how one simulation stands, at its end or on the way.
@@ -63,6 +64,7 @@ func (r *SimResult) View() view.View {
 	v := view.View{
 		Sentence: r.sentence(), Basis: r.basis(fmt.Sprint("seed ", r.Seed)),
 		Charts: TimelineCharts(r.timeline, classes, arrived),
+		Stages: picture(func() stage.State { return stage.OfSimulator(r.Simulator) }),
 	}
 	if r.byCalls {
 		v.Verdict, v.Notes = judge(r.rows, calls())
@@ -97,9 +99,6 @@ func (r *SimResult) sentence() string {
 	return fmt.Sprintf("%s: %s and %s.", sentence, share(arrived[0]), share(arrived[len(arrived)-1]))
 }
 
-// chartedClasses is as many as a legend can hold; the highest levels are shown.
-const chartedClasses = 4
-
 // grey is the colour of what belongs to no class.
 const grey = 7
 
@@ -109,9 +108,10 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 	x := timeAxis(timeline)
 	outcomes := chart.Chart{Title: "Served and dropped", X: x, Y: chart.Axis{Label: "Requests a second"}}
 	waits := chart.Chart{Title: "Median and p99 wait", X: x, Y: chart.Axis{Label: "Wait (ms)", Max: 1}}
-	for colour, class := range ranked[:min(len(ranked), chartedClasses)] {
-		solid := chart.Series{Name: classes[class].Name, Colour: colour + 1}
-		dashed := chart.Series{Colour: colour + 1, Style: chart.Dashed}
+	for rank, class := range ranked[:min(len(ranked), stage.MostColours)] {
+		colour := chart.Number(stage.Colour(rank))
+		solid := chart.Series{Name: classes[class].Name, Colour: colour}
+		dashed := chart.Series{Colour: colour, Style: chart.Dashed}
 		served, dropped, median, p99 := solid, dashed, solid, dashed
 		for i := 1; i < len(timeline); i++ {
 			before, now := timeline[i-1], timeline[i]

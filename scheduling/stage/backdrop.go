@@ -1,0 +1,86 @@
+package stage
+
+import (
+	"image/color"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
+
+// The colours of the bins.
+const (
+	servedColour     = scene.Green
+	turnedAwayColour = scene.Red
+	timedOutColour   = scene.Neutral
+)
+
+// fixtures are all that the unmoving parts of a machine depend on.
+type fixtures struct {
+	layout
+	clients, retries bool
+	displaces        bool // a request can be turned out of its place
+	marked           bool // each free place is marked
+}
+
+func (p *painter) fixtures() fixtures {
+	s := p.m.state
+	return fixtures{
+		layout: p.layout, clients: s.Clients.React(), retries: s.Clients.Retries > 0,
+		displaces: displaces(s), marked: s.Settings.Capacity == len(p.m.places),
+	}
+}
+
+// backdrop draws the parts that do not move.
+func (p *painter) backdrop(f fixtures, ruled bool) {
+	const postWidth, opening = 7, 1.35
+	faintLine := scene.Mix(p.Background, p.Link, 0.5)
+	if ruled {
+		p.Line(p.area.Min, scene.Pt(p.area.Max.X, p.area.Min.Y), scene.Pen{Colour: faintLine, Width: 1})
+	}
+	p.Frame(p.queue, 9, scene.Mix(p.Background, p.Link, 0.13), scene.Pen{Colour: faintLine, Width: 1})
+	if f.marked {
+		mark := p.Stamp(figure{}, max(p.radius()/3.5, 1))
+		for place := range p.places.count {
+			mark.At(p.place(place), faintLine)
+		}
+	}
+	for end, side := range map[float64]float64{p.queue.Min.Y: -1, p.queue.Max.Y: 1} {
+		post := scene.Between(scene.Pt(p.door.X-postWidth/2.0, end), p.door.Add(scene.Pt(postWidth/2.0, side*opening*p.text)))
+		p.Fill(scene.Box{Rect: post, Radius: 3}, p.Text)
+	}
+	p.label("door", scene.Pt(p.door.X-postWidth, p.queue.Min.Y+p.text/3), scene.Right)
+	p.label("arriving", scene.Pt(p.area.Min.X+margin+16, p.underQueue()), scene.Left)
+
+	arrow := func(from, to float64, colour color.RGBA) {
+		p.Arrow(scene.Polyline{{X: from + 4, Y: p.door.Y}, {X: to - 4, Y: p.door.Y}}, scene.Pen{Colour: colour, Width: 2}, 10)
+	}
+	arrow(p.queue.Max.X, p.crew.Min.X, p.Faint)
+	arrow(p.crew.Max.X, p.served.Min.X, p.Inks[servedColour])
+
+	dashed := func(colour color.RGBA) scene.Pen { return scene.Pen{Colour: colour, Width: 1.6, Dash: 3.5} }
+	drop := func(bin scene.Rect, colour scene.Colour) {
+		p.Stroke(scene.Polyline{{X: bin.Middle().X, Y: p.queue.Max.Y + 2}, topOf(bin)}, dashed(p.Inks[colour]))
+	}
+	p.Stroke(p.bounce(), dashed(p.Inks[turnedAwayColour]))
+	drop(p.timedOut, timedOutColour)
+	if f.displaces {
+		drop(p.turnedAway, turnedAwayColour)
+	}
+	if f.retries {
+		back := p.wayBack()
+		p.Arrow(back, dashed(p.Faint), 9)
+		p.label("retrying", back[2].Add(scene.Pt(-2, -p.text)), scene.Left)
+	}
+
+	bin := func(box scene.Rect, colour scene.Colour) {
+		p.Frame(box, 7, scene.Mix(p.Background, p.Inks[colour], 0.13), scene.Pen{Colour: p.Inks[colour], Width: 1})
+	}
+	bin(p.served, servedColour)
+	bin(p.turnedAway, turnedAwayColour)
+	bin(p.timedOut, timedOutColour)
+	if f.clients {
+		p.Frame(p.calls, 7, p.Background, scene.Pen{Colour: faintLine, Width: 1})
+	}
+}
+
+// underQueue is the height of the labels under the places and the workers.
+func (l layout) underQueue() float64 { return l.queue.Max.Y + 0.85*l.text }

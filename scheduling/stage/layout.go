@@ -1,0 +1,161 @@
+package stage
+
+import (
+	"math"
+
+	"github.com/trustbench/trustbench/internal/scene"
+)
+
+// The room in which a picture is at its usual size.
+const (
+	IdealWidth  = 980
+	IdealHeight = 460
+)
+
+const (
+	leastWidth   = 880
+	leastHeight  = 200 // of a machine
+	mostHeight   = 430
+	legendHeight = 26
+	margin       = 16
+)
+
+// A layout says where the parts of one machine are. It is comparable, so that it can be a backdrop's key.
+type layout struct {
+	area        scene.Rect
+	text        float64     // the size of the usual font
+	door        scene.Point // the middle of its opening
+	queue, crew scene.Rect  // the places, and the workers
+	places      grid
+	workers     grid
+
+	served, turnedAway, timedOut, calls scene.Rect
+}
+
+// newLayout lays a machine out in an area, with so many counts in each bin.
+func newLayout(m *Machine, area scene.Rect, counts int) layout {
+	const gap = 14
+	width, height := area.Max.X-area.Min.X, area.Max.Y-area.Min.Y
+	roomy := scene.Clamp((height-240)/(mostHeight-240), 0, 1)
+	l := layout{area: area, text: 13 + 2.5*roomy}
+	left, right := area.Min.X+0.175*width, area.Max.X-margin
+
+	binWidth := (right - left - 24 - 2*gap) / 3
+	if !m.state.Clients.React() && counts <= 2 {
+		binWidth = min(binWidth, 17*l.text)
+	}
+	binHeight, floor := l.binHeight(binWidth, counts), area.Max.Y-8
+	if m.state.Clients.Retries > 0 {
+		floor -= 10
+	}
+	l.turnedAway = scene.Rt(left+24, floor-binHeight, binWidth, binHeight)
+	l.timedOut = scene.Rt(l.turnedAway.Max.X+gap, floor-binHeight, binWidth, binHeight)
+	l.calls = scene.Rt(l.timedOut.Max.X+gap, floor-binHeight, binWidth, binHeight)
+
+	top, bottom := area.Min.Y+2.9*l.text+14*roomy, floor-binHeight-1.7*l.text-12*roomy
+	middle, servedWidth := (top+bottom)/2, 15.5*l.text
+	servedHeight := l.binHeight(servedWidth, counts)
+	l.served = scene.Rt(right-servedWidth, middle-servedHeight/2, servedWidth, servedHeight)
+	crewWidth := 5.2 * l.text
+	if len(m.workers) > 1 {
+		crewWidth = 9.5 * l.text
+	}
+	l.crew = scene.Between(scene.Pt(l.served.Min.X-42-crewWidth, top), scene.Pt(l.served.Min.X-42, bottom))
+	l.queue = scene.Between(scene.Pt(left, top), scene.Pt(l.crew.Min.X-42, bottom))
+	l.door = scene.Pt(left-18, middle)
+	l.places = newGrid(l.queue.Grown(-6), len(m.places), 36)
+	l.workers = newGrid(l.crew, max(len(m.workers), 1), 5.2*l.text)
+	return l
+}
+
+// countsInARow is how many counts fit side by side in a bin.
+func (l layout) countsInARow(width float64) int { return max(int((width-12)/(6.1*l.text)), 1) }
+
+func (l layout) binHeight(width float64, counts int) float64 {
+	rows := (max(counts, 1)-1)/l.countsInARow(width) + 1
+	return l.text * (2.1 + 1.4*float64(rows))
+}
+
+// A grid sets things in columns, the first at the top right.
+type grid struct {
+	first, step scene.Point
+	rows, count int
+	pitch       float64 // the room that each has
+}
+
+func newGrid(area scene.Rect, count int, mostPitch float64) grid {
+	size, best, bestScore := area.Max.Sub(area.Min), grid{count: count}, 0.0
+	for rows := 1; rows <= min(count, 20); rows++ {
+		columns := (count + rows - 1) / rows
+		step := scene.Pt(size.X/float64(columns), size.Y/float64(rows))
+		pitch := min(step.X, step.Y, mostPitch)
+		score := pitch
+		if count%rows == 0 { // a full rectangle is worth a little size
+			score *= 1.15
+		}
+		if score > bestScore {
+			step = scene.Pt(min(step.X, 1.4*pitch), min(step.Y, 1.4*pitch))
+			first := area.Middle().Add(scene.Pt(step.X*float64(columns-1), -step.Y*float64(rows-1)).Mul(0.5))
+			best, bestScore = grid{first, step, rows, count, pitch}, score
+		}
+	}
+	return best
+}
+
+func (g grid) at(i int) scene.Point {
+	return g.first.Add(scene.Pt(-g.step.X*float64(i/g.rows), g.step.Y*float64(i%g.rows)))
+}
+
+func (l layout) place(i int) scene.Point {
+	if i == nowhere || i >= l.places.count {
+		return l.queue.Middle()
+	}
+	return l.places.at(i)
+}
+
+func (l layout) worker(i int) scene.Point {
+	if i == nowhere || i >= l.workers.count {
+		return l.crew.Middle()
+	}
+	return l.workers.at(i)
+}
+
+// radius is that of a request, in its place or on its way.
+func (l layout) radius() float64 {
+	if l.places.count == 0 {
+		return l.text / 2
+	}
+	return 0.39 * l.places.pitch
+}
+
+// approach returns where a newcomer is, from 1 at the edge to 0 at the door, and from -1 to 1 across.
+func (l layout) approach(distance, across float64) scene.Point {
+	edge, reach := l.area.Min.X+margin+4, 0.36*(l.queue.Max.Y-l.queue.Min.Y)
+	return scene.Pt(l.door.X+distance*(edge-l.door.X), l.door.Y+across*reach*math.Sqrt(min(2*distance, 1)))
+}
+
+func (l layout) servedMouth() scene.Point { return scene.Pt(l.served.Min.X, l.door.Y) }
+
+func topOf(bin scene.Rect) scene.Point { return scene.Pt(bin.Middle().X, bin.Min.Y) }
+
+// bounce is the curve from the door to the bin of those turned away.
+func (l layout) bounce() (path scene.Polyline) {
+	const steps = 16
+	from, to := l.door.Sub(scene.Pt(6, 0)), scene.Pt(l.turnedAway.Min.X, l.turnedAway.Middle().Y)
+	pull := scene.Pt(from.X-62, to.Y+4)
+	for i := range steps + 1 {
+		t := float64(i) / steps
+		path = append(path, from.Toward(pull, t).Toward(pull.Toward(to, t), t))
+	}
+	return path
+}
+
+// wayBack leads from under the bins round to those who are arriving.
+func (l layout) wayBack() scene.Polyline {
+	const corner = 14
+	x, y, edge := l.timedOut.Min.X-7, l.timedOut.Max.Y+9, l.area.Min.X+margin+4
+	return scene.Polyline{
+		{X: x + corner + 7, Y: y - 9}, {X: x + 7, Y: y}, {X: edge + corner, Y: y}, {X: edge, Y: y - corner},
+		{X: edge, Y: l.queue.Max.Y - 4},
+	}
+}
