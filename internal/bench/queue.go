@@ -73,7 +73,7 @@ func crowdedQueue(b *bench) {
 // retryingClients overloads the queue, so that most calls of low are tried again, and tenants take turns.
 func retryingClients(b *bench) {
 	speed := func(more ...string) (float64, sample) {
-		args := b.ours("queue", "sim", "--class", "high:1:60", "--class", "low:0:140", "--seed", "77", "--duration", "20000s")
+		args := b.ours("queue", "sim", "--class", "high:1:60", "--class", "low:0:140", "--duration", "20000s")
 		s := b.typical(append(args, more...)...)
 		attempts, _, _ := answer[queueRun](s).totals()
 		return attempts / s.cpu.Seconds(), s

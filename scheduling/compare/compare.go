@@ -98,7 +98,7 @@ func figuresOf(runs [][]sample, class int, byCalls bool) Figures {
 	for _, run := range runs {
 		s := run[class]
 		f.Arrived += s.counts.Arrived
-		f.Calls = f.Calls.Plus(s.calls)
+		f.Calls = s.calls.Plus(f.Calls)
 		if s.counts.Arrived > 0 {
 			arrived = append(arrived, s)
 		}

@@ -45,10 +45,13 @@ func (b *Backoff) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// longestBackoff keeps [MaxRetries] of them short of [Forever], where the clock stops and work takes no time.
+const longestBackoff = 365 * 24 * time.Hour
+
 // draw returns the wait after a try, of which the first is 0.
 func (b Backoff) draw(try int16, random *rand.Rand) time.Duration {
 	if !b.Exponential {
-		return b.Base
+		return min(b.Base, longestBackoff)
 	}
-	return time.Duration(min(math.Ldexp(random.Float64()*float64(b.Base), int(try)), float64(Forever/2)))
+	return time.Duration(min(math.Ldexp(random.Float64()*float64(b.Base), int(try)), float64(longestBackoff)))
 }

@@ -42,7 +42,7 @@ func surgeFields(f *form.Form, surge *sim.Surge, duration *time.Duration) []*for
 		form.Slider(f, "Surge ×", &surge.Factor, form.Number(0, sim.MaxSurge), 1, 1.5, 2, 3, 5, 10, 20).
 			Hint("Multiplies the arrivals between these two times."),
 		form.Entry(f, "Surge from", &surge.From, form.Span(0)).
-			Check(unlessNone(func() bool { return surge.From < *duration }, "it must be before the end of the duration")),
+			Check(unlessNone(func() bool { return surge.From < *duration }, "it must be before the load ends")),
 		form.Entry(f, "Surge until", &surge.To, form.Span(0)).
 			Check(unlessNone(func() bool { return surge.From < surge.To }, "it must be after the surge begins")),
 	}

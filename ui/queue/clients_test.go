@@ -22,7 +22,7 @@ func TestClientsReachEveryPageAndOutliveTheProgram(t *testing.T) {
 	tab, d, _ := open(t)
 	tab.choose(tab.load)
 	typeAll(tab, "Duration", "3 s", "Retries", "2", "Patience", "200 ms", "Backoff", "exp: 50 ms", "Surge ×", "3")
-	if problem := problemOf(tab.load); !strings.HasPrefix(problem, "Surge from: it must be before the end") {
+	if problem := problemOf(tab.load); !strings.HasPrefix(problem, "Surge from: it must be before the load") {
 		t.Errorf("the problem is %q", problem)
 	}
 	typeAll(tab, "Surge from", "1 s", "Surge until", "2 s")
@@ -52,7 +52,8 @@ func TestAShownResultBringsItsClientsAndLevels(t *testing.T) {
 		tab.field("Seed").Type("2")
 		tab.Primary()
 		d.Settle()
-		if got, want := tab.Outcome().Action, runLine(t, d, "queue "+shown+" --seed 2").Action; !reflect.DeepEqual(got, want) {
+		want := runLine(t, d, "queue "+shown+" --seed 2").Action
+		if got := tab.Outcome().Action; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: ran %+v, with errors %v", shown, got, d.Errors)
 		}
 	}
@@ -61,7 +62,8 @@ func TestAShownResultBringsItsClientsAndLevels(t *testing.T) {
 func TestAClassCanHaveBothLevels(t *testing.T) {
 	tab, _, _ := open(t)
 	tab.choose(tab.load)
-	typeAll(tab, "Level weight", "1", "Content and session levels", "true", "Session level", "0", "Session weight", "0.1")
+	typeAll(tab, "Level weight", "1", "Content and session levels", "true")
+	typeAll(tab, "Session level", "0", "Session weight", "0.1")
 	if got := tab.line(); got != "queue sim --class high:1:0:60 --class low:0:0:140 --session-weight 0.1" {
 		t.Errorf("with two levels: %s", got)
 	}
@@ -86,8 +88,9 @@ func TestTheSamplesRunAndLeaveTheUsersLoadAlone(t *testing.T) {
 			t.Errorf("%s: %s", title, said)
 		}
 		typeAll(tab, "customer", "5", "Retries", "1")
-		if again := New(d.Desk); tab.line() == line || again.line() != line || !reflect.DeepEqual(again.load.current(), own) {
-			t.Errorf("%s was changed to %s, and the next start has %s and %+v", title, tab.line(), again.line(), again.load.sim)
+		again := New(d.Desk)
+		if tab.line() == line || again.line() != line || !reflect.DeepEqual(again.load.current(), own) {
+			t.Errorf("changed to %s, and the next start has %s and %+v", tab.line(), again.line(), again.load.sim)
 		}
 	}
 }

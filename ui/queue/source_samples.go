@@ -22,7 +22,9 @@ func newSamples(d *desk.Desk) []source {
 		Retries: 3, Patience: 300 * time.Millisecond,
 		Surge: sim.Surge{From: 10 * time.Second, To: 15 * time.Second, Factor: 2},
 	}
-	return []source{newSample(d, "flood", "Sample: a flood", flood), newSample(d, "storm", "Sample: a retry storm", storm)}
+	return []source{
+		newSample(d, "flood", "Sample: a flood", flood), newSample(d, "storm", "Sample: a retry storm", storm),
+	}
 }
 
 func newSample(d *desk.Desk, name, title string, a queuecmd.Sim) *loadSource {

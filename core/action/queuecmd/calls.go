@@ -61,8 +61,9 @@ func (r *SimResult) aftermath() string {
 	if first.Time < r.surge.To || succeeded+failed == 0 {
 		return ""
 	}
+	length := (last.Time - first.Time).Round(time.Millisecond)
 	return fmt.Sprintf(" In the last %s, after the surge, %s did.",
-		view.Span((last.Time - first.Time).Round(time.Millisecond)), view.Percent(float64(succeeded)/float64(succeeded+failed)))
+		view.Span(length), view.Percent(float64(succeeded)/float64(succeeded+failed)))
 }
 
 func callsTable(rows []classRow) view.Table {

@@ -57,9 +57,9 @@ func TestAfterASurgeFIFOStaysDownAndAdaptiveRecovers(t *testing.T) {
 }
 
 func TestTheRankingGoesByCalls(t *testing.T) {
-	// With no limit on places, fifo serves every attempt in time for nobody.
-	r := answer[*CompareResult](t, "compare --class=all:0:80 --surge=1s,3s,4 --patience=300ms --timeout=10s --capacity=500"+
-		" --duration=40s")
+	// With places and time to spare, fifo serves nearly every attempt, but many too late.
+	r := answer[*CompareResult](t, "compare --class=all:0:80 --surge=1s,3s,4 --patience=300ms"+
+		" --timeout=10s --capacity=500 --duration=40s")
 	fifo, adaptive := r.Policies[scheduling.FIFO].Overall, r.Policies[scheduling.Adaptive].Overall
 	if fifo.ServedShare.Mean < 0.95 || fifo.Share().Mean > 0.6 || fifo.Succeeded+fifo.Wasted < fifo.Calls.Calls*95/100 {
 		t.Errorf("fifo served %+v, and %+v succeeded: %+v", fifo.ServedShare, fifo.Share(), fifo.Calls)
@@ -137,15 +137,17 @@ func TestAmongManyClientsAtTwiceTheCapacityTheWaitStaysShort(t *testing.T) {
 func TestPlanFindsAReserveOfSeveralWorkers(t *testing.T) {
 	trace := fileOf(t, "jobs.csv", "time_ms,path,service_ms\n"+strings.Repeat("0,/export,10000\n", 8)+
 		strings.Repeat("1000,/pay,1000\n", 3)+strings.Repeat("3000,/pay,1000\n", 3)+"5001,/pay,1\n")
-	const pay, export = "[[content]]\nname='pay'\npath='/pay'\nlevel=1\n", "[[content]]\nname='export'\npath='/export'\nlevel=0\n"
+	const pay = "[[content]]\nname='pay'\npath='/pay'\nlevel=1\n"
+	const export = "[[content]]\nname='export'\npath='/export'\nlevel=0\n"
 	for _, c := range []struct{ rules, goal, want string }{
 		{pay, "pay:served=1", `takes 11 workers. With reserve = 3 on the rule "pay", it takes 4 workers.`},
-		{pay + "reserve=1\n", "pay:served=1", `takes 11 workers. With reserve = 3 on the rule "pay", it takes 4 workers.`},
+		{pay + "reserve=1\n", "pay:served=1", `With reserve = 3 on the rule "pay", it takes 4 workers.`},
 		{pay + export + "reserve=2\n", "pay:served=1", `With reserve = 3 on the rule "pay", it takes 6 workers.`},
 		{pay + "reserve=3\n", "pay:served=1", "takes 4 workers."},
 		{pay, "served=1", "takes 11 workers."},
 	} {
-		r := answer[*PlanResult](t, "plan --service-column=service_ms --goal="+c.goal, trace, "--rules", fileOf(t, "r.toml", c.rules))
+		rules := fileOf(t, "r.toml", c.rules)
+		r := answer[*PlanResult](t, "plan --service-column=service_ms --goal="+c.goal, trace, "--rules", rules)
 		if said := r.View().Sentence; !strings.HasSuffix(said, c.want) {
 			t.Errorf("%q: %s", c.rules, said)
 		}

@@ -50,12 +50,14 @@ func (r *PlanResult) View() view.View {
 		}
 	}
 	if r.reserved > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("Each count includes %s that the rules reserve.", view.Count(r.reserved, "worker")))
+		v.Notes = append(v.Notes,
+			fmt.Sprintf("Each count includes %s that the rules reserve.", view.Count(r.reserved, "worker")))
 	}
 	if r.Reserve != nil {
 		v.Sentence += " " + describeSaving(r.Reserve)
 		if all := r.Reserve.ServedShare; all != nil {
-			v.Notes = slices.Insert(v.Notes, 0, fmt.Sprintf("With that reserve, %s of all requests are served.", view.Percent(all.Mean)))
+			v.Notes = slices.Insert(v.Notes, 0,
+				fmt.Sprintf("With that reserve, %s of all requests are served.", view.Percent(all.Mean)))
 		}
 	}
 	measured := "Waits are of those served, up to the start of service."

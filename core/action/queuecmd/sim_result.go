@@ -42,7 +42,7 @@ func NewSimResult(s *sim.Simulator, load Load, seed uint64) *SimResult {
 	settings, classes := s.Settings(), s.Classes()
 	r := &SimResult{
 		Policy: settings.Policy, Workers: settings.Workers, Seed: seed,
-		Classes: map[string]SimClass{}, Overall: SimClass{ClassResult: newClassResult(s.Overall())},
+		Classes: map[string]SimClass{}, Overall: SimClass{newClassResult(s.Overall()), s.OverallCalls()},
 		LoadSummary: load.Summary, Simulator: s, timeline: s.Timeline(),
 		byCalls: s.Clients().React(), surge: load.surge,
 	}
@@ -50,7 +50,6 @@ func NewSimResult(s *sim.Simulator, load Load, seed uint64) *SimResult {
 		result := newClassResult(s.Counts(class), s.Waits(class))
 		row := classRow{classes[class].Name, settings.Weights.Level(classes[class]), result, s.Calls(class)}
 		r.Classes[row.name], r.rows = SimClass{result, row.calls}, append(r.rows, row)
-		r.Overall.Calls = r.Overall.Calls.Plus(row.calls)
 	}
 	return r
 }

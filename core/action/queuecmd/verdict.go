@@ -44,7 +44,8 @@ func judge(rows []classRow, by measure) (verdict view.Verdict, why []string) {
 	}
 	for _, c := range rows {
 		if c.level == rows[0].level && lost(c) > toleratedLoss {
-			return view.Bad, []string{fmt.Sprintf("%s of the top class, %s, %s.", view.Percent(lost(c)), c.name, by.loss)}
+			return view.Bad, []string{fmt.Sprintf("%s of the top class, %s, %s.",
+				view.Percent(lost(c)), c.name, by.loss)}
 		}
 	}
 	for _, c := range rows {
