@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -92,5 +93,25 @@ func TestTheSamplesRunAndLeaveTheUsersLoadAlone(t *testing.T) {
 		if tab.line() == line || again.line() != line || !reflect.DeepEqual(again.load.current(), own) {
 			t.Errorf("changed to %s, and the next start has %s and %+v", tab.line(), again.line(), again.load.sim)
 		}
+	}
+}
+
+func TestRetriesActOnTheRunningQueue(t *testing.T) {
+	tab, _, _ := open(t)
+	tab.choose(tab.load)
+	p := &tab.monitor.player
+	retried := func() int {
+		simulator := p.feed.(*simFeed).simulator
+		counts, _ := simulator.Overall()
+		return counts.Arrived - simulator.OverallCalls().Calls
+	}
+	watch(t, p, 3*time.Second)
+	before, now := retried(), p.feed.(*simFeed).simulator.Now()
+	typeAll(tab, "Retries", "2")
+	if p.feed.(*simFeed).simulator.Now() != now {
+		t.Fatal("the run began again")
+	}
+	if watch(t, p, 3*time.Second); before != 0 || retried() == 0 {
+		t.Errorf("%d retries before, and %d after", before, retried())
 	}
 }

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -111,12 +112,14 @@ func (f *simFeed) burst(classes []int) {
 type tuning struct {
 	settings scheduling.Settings
 	rates    []float64 // nil for a trace
+	clients  sim.Clients
 	summary  queuecmd.LoadSummary
 }
 
 func (f *simFeed) tune(change tuning) error {
 	f.load.Summary = change.summary
-	if err := f.simulator.Configure(change.settings); err != nil || change.rates == nil {
+	err := cmp.Or(f.simulator.Configure(change.settings), f.simulator.SetClients(change.clients))
+	if err != nil || change.rates == nil {
 		return err
 	}
 	return f.simulator.SetRates(change.rates)

@@ -157,7 +157,7 @@ func (s *loadSource) tuning(earlier action.Action) (tuning, bool) {
 		a.Rate = b.Rate
 		return a == b
 	}
-	return tuning{now.Settings(load), sim.Rates(now.Class), load.Summary}, ok && err == nil &&
+	return tuning{now.Settings(load), sim.Rates(now.Class), load.Clients, load.Summary}, ok && err == nil &&
 		was.Service == now.Service && was.Duration == now.Duration && was.Seed == now.Seed &&
-		was.ClientFlags == now.ClientFlags && slices.EqualFunc(was.Class, now.Class, sameClass)
+		was.Surge == now.Surge && was.ByTenant == now.ByTenant && slices.EqualFunc(was.Class, now.Class, sameClass)
 }

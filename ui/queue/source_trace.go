@@ -169,8 +169,9 @@ func (s *traceSource) end(result action.Result) feed {
 
 func (s *traceSource) tuning(earlier action.Action) (tuning, bool) {
 	was, _ := earlier.(*queuecmd.Replay)
-	return tuning{settings: s.replay.Settings(s.load), summary: s.load.Summary}, s.readsAlike(was) && was.Seed == s.replay.Seed &&
-		was.ClientFlags == s.replay.ClientFlags
+	load, err := s.replay.Apply(s.load)
+	return tuning{settings: s.replay.Settings(load), clients: load.Clients, summary: load.Summary},
+		err == nil && s.readsAlike(was) && was.Seed == s.replay.Seed && was.ByTenant == s.replay.ByTenant
 }
 
 func (s *traceSource) samplePath() string { return s.desk.OwnPath("sample-trace.log") }
