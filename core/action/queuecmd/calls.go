@@ -95,7 +95,7 @@ func callsChart(timeline []sim.Sample) chart.Chart {
 		return series
 	}
 	return chart.Chart{
-		Title: "Calls and wasted work", X: timeAxis(timeline), Y: chart.Axis{Label: "Count a second"},
+		Title: "Calls", X: timeAxis(timeline), Y: chart.Axis{Label: "Count a second"},
 		Series: []chart.Series{
 			line("calls", grey, chart.Line, func(c sim.Calls) int { return c.Calls }),
 			line("succeeded", chart.Number(scene.Sky), chart.Line, func(c sim.Calls) int { return c.Succeeded }),
