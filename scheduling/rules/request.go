@@ -70,7 +70,7 @@ type examined struct {
 }
 
 func (r *Rules) examine(request *Request) examined {
-	return examined{Request: request, origin: r.origin(request)}
+	return examined{Request: request, origin: r.Origin(request)}
 }
 
 // Forwarded returns the client that a rule on addresses sees, if that is not
@@ -80,14 +80,14 @@ func (r *Rules) Forwarded(received *http.Request) (client netip.Addr, ok bool) {
 		return client, false
 	}
 	request := Request{Client: ParseAddress(received.RemoteAddr), Header: received.Header}
-	client = r.origin(&request)
+	client = r.Origin(&request)
 	return client.Unmap().WithZone(""), client.IsValid() && client != request.Client
 }
 
-// origin returns the address of the client behind any listed proxies. Each proxy
+// Origin returns the address of the client behind any listed proxies. Each proxy
 // appends its peer to X-Forwarded-For, so the list is read from the right: all
 // that stands before the first stranger is that stranger's own claim.
-func (r *Rules) origin(request *Request) netip.Addr {
+func (r *Rules) Origin(request *Request) netip.Addr {
 	origin := request.Client
 	if !r.proxies.contains(origin) {
 		return origin

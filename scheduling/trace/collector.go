@@ -2,95 +2,102 @@ package trace
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
-// A collector builds a trace from the lines of any format.
+// A collector keeps the requests that one goroutine has read, from any files.
 type collector struct {
-	ctx        context.Context
-	options    Options
-	trace      *Trace
-	line       int // the one being read
-	dating     dating
-	classifier *classifier
-	columns    string // what a table's are, for a message
+	options *Options
+	classes int
+
+	tally        // of the file being read
+	line   int   // the one being read
+	entry  entry // room for its times
+	latest stamp // of the last request
+
+	dating   dating
+	grain    time.Duration
+	ended    bool
+	tenants  tenantNames
+	coverage *rules.Coverage
+	unfilled []unfilled
 }
 
-// An entry is what a line says about time.
-type entry struct {
-	stamp   stamp
-	written string // the stamp, for a message
-	service time.Duration
-	ended   bool          // whether the stamp is the request's end, and not its start
-	total   time.Duration // how long before that end it started
+// A tally counts lines by what came of them.
+type tally struct {
+	requests, skipped, other, refused, lost int
+	firstSkipped                            *LineError
 }
 
-func (c *collector) add(e entry, described *request) error {
-	r := record{at: e.stamp.at}
-	if c.options.Service.wanted() {
+// merge adds the lines of another part of the same file.
+func (t *tally) merge(more tally) {
+	t.requests, t.skipped, t.other = t.requests+more.requests, t.skipped+more.skipped, t.other+more.other
+	t.refused, t.lost = t.refused+more.refused, t.lost+more.lost
+	if t.firstSkipped == nil || more.firstSkipped != nil && more.firstSkipped.Line < t.firstSkipped.Line {
+		t.firstSkipped = more.firstSkipped
+	}
+}
+
+// An unfilled is one of the user's columns, in which no request has had a value yet.
+type unfilled struct {
+	Column
+	value field
+}
+
+func newCollector(options *Options, classes int) *collector {
+	c := &collector{
+		options: options, classes: classes, grain: time.Minute, tenants: tenantNames{},
+		coverage: options.Rules.NewCoverage(),
+	}
+	for _, role := range options.Columns.Roles() {
+		// A service time is known by being read, since a name such as %D stands for a field that has none.
+		if role.Column.wanted() && role.Column != &options.Columns.Service {
+			c.unfilled = append(c.unfilled, unfilled{Column: *role.Column})
+		}
+	}
+	return c
+}
+
+// watch looks for the unfilled columns in the lines of a new file.
+func (c *collector) watch(line fields) {
+	for i, u := range c.unfilled {
+		c.unfilled[i].value = firstFilled(line, []Column{u.Column})
+	}
+}
+
+func (c *collector) add(e *entry, o origin) error {
+	r := record{at: e.stamp.at, class: o.class, tenant: o.tenant}
+	if e.timed {
 		r.micros = toMicros(e.service)
 	}
-	if a := rules.ParseAddress(described.client); a.IsValid() {
-		r.tenant = c.trace.tenants.at(a)
-	}
 	if e.ended {
-		r.at -= e.total
-		c.trace.Stamp = End
+		r.at, c.ended = r.at-e.total, true
 	}
-	if c.classifier != nil {
-		r.class = int32(c.classifier.classify(described))
-	}
-	c.trace.Grain = min(c.trace.Grain, e.stamp.grain)
+	c.requests, c.grain, c.latest = c.requests+1, min(c.grain, e.stamp.grain), e.stamp
+	c.noteFilled()
 	if err := c.dating.add(r, e.stamp, c.line, e.written); err != nil {
 		return refusal{err}
 	}
 	return nil
 }
 
-// skip counts the current line as unreadable if err is not nil, and returns
-// only an error that ends the reading.
-func (c *collector) skip(err error) error {
-	// One block of a file can hold thousands of lines, and one of gzip millions.
-	if stopped := c.ctx.Err(); stopped != nil || err == nil {
-		return stopped
+func (c *collector) noteFilled() {
+	if len(c.unfilled) > 0 {
+		c.unfilled = slices.DeleteFunc(c.unfilled, func(u unfilled) bool { return u.value() != "" })
 	}
+}
+
+// skip counts the current line as unreadable, and returns only an error that ends the reading.
+func (c *collector) skip(err error) *LineError {
 	located := &LineError{Line: c.line, Err: err}
 	if errors.As(err, new(refusal)) {
 		return located
 	}
-	c.trace.Skipped++
-	c.trace.FirstSkipped = cmp.Or(c.trace.FirstSkipped, located)
+	c.skipped++
+	c.firstSkipped = cmp.Or(c.firstSkipped, located)
 	return nil
-}
-
-func (c *collector) finish() (*Trace, error) {
-	t := c.trace
-	var err error
-	switch t.runs, err = c.dating.runs(); {
-	case err != nil:
-		return nil, err
-	case len(t.runs) == 0 && t.Skipped > 0:
-		return nil, fmt.Errorf("no line can be read; %w", t.FirstSkipped)
-	case len(t.runs) == 0:
-		return nil, errors.New("there are no requests in it")
-	}
-	t.setRuns(t.runs)
-	if err := t.cut(c.options.From, c.options.To); err != nil {
-		return nil, err
-	}
-	if c.classifier != nil && c.options.AllowMissing {
-		t.Missing = c.classifier.coverage.Missing()
-	} else if c.classifier != nil {
-		if err := c.classifier.coverage.Err(); err != nil && c.columns != "" {
-			return nil, fmt.Errorf("%w; it is read as a table, and %s", err, c.columns)
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	return t, nil
 }

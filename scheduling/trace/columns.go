@@ -66,6 +66,9 @@ func (c Column) String() string {
 			return text + ":" + name
 		}
 	}
+	if c.Unit == day {
+		return text + ":days"
+	}
 	return text + ":" + c.Unit.String()
 }
 
@@ -166,7 +169,7 @@ func (c *Columns) UnmarshalText(text []byte) (err error) {
 // unknown, a column is not there, or the lines can be read in two ways.
 type ColumnsError struct {
 	Err     error   // the cause
-	Try     Columns // the likeliest; zero if no field looks like a time
+	Try     Columns // the likeliest; zero if there is nothing to suggest
 	Preview Preview // the top of the file
 }
 

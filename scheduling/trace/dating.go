@@ -1,6 +1,10 @@
 package trace
 
-import "fmt"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
 
 const yearFirst = "write dates with the year first, as in 2024-02-01"
 
@@ -16,6 +20,7 @@ const (
 // dating collects records, and lets one date that shows the order of day and
 // month settle it for the whole trace.
 type dating struct {
+	file  string // the name of the one being read
 	order order
 	doubt error // the first date with two readings
 	// sorters[unshown] has the records with one reading. The others are in both
@@ -36,7 +41,8 @@ func (d *dating) add(r record, s stamp, line int, text string) error {
 		return nil
 	}
 	if d.doubt == nil {
-		d.doubt = &LineError{Line: line, Err: fmt.Errorf("%.40q could have the day or the month first; %s", text, yearFirst)}
+		err := fmt.Errorf("%.40q could have the day or the month first; %s", text, yearFirst)
+		d.doubt = inFile(d.file, &LineError{Line: line, Err: err})
 	}
 	d.sorters[dayFirst].add(r)
 	r.at += s.shift
@@ -44,10 +50,20 @@ func (d *dating) add(r record, s stamp, line int, text string) error {
 	return nil
 }
 
-// runs returns every record, or an error if some still have two readings.
-func (d *dating) runs() ([]run, error) {
-	if d.order == unshown {
-		return d.sorters[unshown].pack(), d.doubt
+// settleDates returns the records of all collectors, or an error if some still have two readings.
+func settleDates(collectors []*collector) (runs []run, doubt error) {
+	shown := unshown
+	for _, c := range collectors {
+		if shown = cmp.Or(shown, c.dating.order); c.dating.order != unshown && c.dating.order != shown {
+			return nil, errors.New("some dates have the day first, and some the month; " + yearFirst)
+		}
+		runs, doubt = append(runs, c.dating.sorters[unshown].pack()...), cmp.Or(doubt, c.dating.doubt)
 	}
-	return append(d.sorters[unshown].pack(), d.sorters[d.order].pack()...), nil
+	if shown == unshown {
+		return runs, doubt
+	}
+	for _, c := range collectors {
+		runs = append(runs, c.dating.sorters[shown].pack()...)
+	}
+	return runs, nil
 }

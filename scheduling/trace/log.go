@@ -1,11 +1,8 @@
 package trace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"strconv"
 	"strings"
 
 	"github.com/trustbench/trustbench/scheduling/rules"
@@ -29,10 +26,46 @@ type logLine struct {
 	time    string
 	request string
 	after   []string
+
+	sawCombined, sawTraefik bool // on any line so far
 }
 
-// cut fills l from text, and reports whether that is a line of a log.
-func (l *logLine) cut(text string) bool {
+// logFormat returns the format of a [logLine], whose fields have names that no
+// key=value field can have. [logLine.timing] says whether its time is a start or an end.
+func logFormat() format {
+	return format{
+		name: Common, end: named("=time"), request: named("=request"),
+		client: named("=client"), destination: named("=destination"),
+	}
+}
+
+// logFormatOf returns the fullest format of the lines that have been read.
+func logFormatOf(readers []*lineReader) Format {
+	var combined, traefik bool
+	for _, r := range readers {
+		if line, isLog := r.line.(*logLine); isLog {
+			combined, traefik = combined || line.sawCombined, traefik || line.sawTraefik
+		}
+	}
+	switch {
+	case traefik:
+		return Traefik
+	case combined:
+		return Combined
+	}
+	return Common
+}
+
+func (l *logLine) cut(text string) error {
+	if !l.split(text) && !l.split(strings.ReplaceAll(text, "\u00a0", " ")) {
+		return fmt.Errorf("%.60q %w", text, errNotLog)
+	}
+	l.sawCombined, l.sawTraefik = l.sawCombined || l.combined(), l.sawTraefik || l.traefikTime() != ""
+	return nil
+}
+
+// split fills l from text, and reports whether that is a line of a log.
+func (l *logLine) split(text string) bool {
 	head, rest, found := strings.Cut(text, `] "`)
 	open := strings.LastIndexByte(head, '[')
 	if !found || open < 0 {
@@ -111,28 +144,47 @@ func (l *logLine) numbered(n int) string {
 	return ""
 }
 
-// column returns a field by its usual name, its number, or its key.
-func (l *logLine) column(name string) string {
-	is := func(known string) bool { return len(name) == len(known) && strings.EqualFold(name, known) }
-	switch {
-	case is("status"):
-		return l.after[statusField]
-	case is("size") || is("bytes"):
-		return l.after[sizeField]
-	case is("user"):
-		return l.before[len(l.before)-1]
-	case is("referer") && l.combined():
-		return unquote(l.after[refererField])
-	case (is("user-agent") || is("user_agent")) && l.combined():
-		return unquote(l.after[agentField])
-	case name != "" && isDigit(name[0]):
-		if n, _ := strconv.Atoi(name); n > 0 {
-			return l.numbered(n)
+// find finds a field by its usual name, its number, or its key.
+func (l *logLine) find(c Column) field {
+	if n := numberOf(c); n > 0 {
+		return func() string { return unescape(l.numbered(n)) }
+	}
+	header := func(place int) field {
+		return func() string {
+			if l.combined() {
+				return unescape(unquote(l.after[place]))
+			}
+			return l.keyed(c.Name)
 		}
 	}
+	switch foldName(c.Name) {
+	case "=time":
+		return func() string { return l.time }
+	case "=request":
+		return func() string { return unescape(l.request) }
+	case "=client":
+		return func() string { client, _ := l.addresses(); return client }
+	case "=destination":
+		return func() string { _, destination := l.addresses(); return destination }
+	case "status":
+		return func() string { return l.after[statusField] }
+	case "size", "bytes":
+		return func() string { return l.after[sizeField] }
+	case "user":
+		return func() string { return unescape(l.before[len(l.before)-1]) }
+	case "referer":
+		return header(refererField)
+	case "user_agent":
+		return header(agentField)
+	}
+	return func() string { return l.keyed(c.Name) }
+}
+
+// keyed returns the value of a key=value field.
+func (l *logLine) keyed(key string) string {
 	for _, field := range l.after[sizeField+1:] {
-		if key, value, found := strings.Cut(field, "="); found && strings.EqualFold(key, name) {
-			return unquote(value)
+		if len(field) > len(key) && field[len(key)] == '=' && strings.EqualFold(field[:len(key)], key) {
+			return unescape(unquote(field[len(key)+1:]))
 		}
 	}
 	return ""
@@ -146,50 +198,19 @@ func (l *logLine) extras() []string {
 	return l.after[sizeField+1:]
 }
 
-// describe fills in what a classifier may ask about. A request such as "-",
-// from a client that sent nothing, still arrived; it has no method or target.
-func (l *logLine) describe(r *request) {
-	r.client, r.destination, r.method, r.target = l.before[0], "", "", ""
-	// What stands before the client is a virtual host, or the prefix of a container or of syslog.
-	if prefix := len(l.before) - 3; prefix > 0 {
-		if host := l.before[prefix-1]; strings.Count(host, ":") == 1 && !strings.HasSuffix(host, ":") {
-			r.destination, r.client = host, l.before[prefix]
-		} else if !rules.ParseAddress(r.client).IsValid() {
-			r.client = l.before[prefix]
-		}
+// addresses looks past what stands before the client: a virtual host, or the
+// prefix of a container or of syslog.
+func (l *logLine) addresses() (client, destination string) {
+	prefix := len(l.before) - 3
+	if prefix <= 0 {
+		return l.before[0], ""
 	}
-	if method, target, found := strings.Cut(l.request, " "); found {
-		if version := strings.LastIndex(target, " HTTP/"); version >= 0 {
-			target = target[:version]
-		}
-		r.method, r.target = method, target
+	client = l.before[prefix]
+	if host := l.before[prefix-1]; strings.Count(host, ":") == 1 && !strings.HasSuffix(host, ":") {
+		return client, host
 	}
-}
-
-// readLog reads an access log.
-func (c *collector) readLog(text io.Reader) error {
-	var line logLine
-	var latest entry
-	described, dates, service := request{column: line.column}, calendar{}, c.options.Service
-	return c.eachLine(text, func(text string) error {
-		if !line.cut(text) && !line.cut(strings.ReplaceAll(text, "\u00a0", " ")) {
-			return fmt.Errorf("%.60q %w", text, errNotLog)
-		}
-		if line.time != latest.written || line.time == "" { // a busy log has many lines for each stamp
-			stamp, err := dates.parse(line.time)
-			if err != nil {
-				return fmt.Errorf("%.40q %w", line.time, err)
-			}
-			latest = entry{stamp: stamp, written: line.time}
-		}
-		e := latest
-		if err := line.timing(service, &e); err != nil {
-			return err
-		}
-		if c.trace.Format = cmp.Or(c.trace.Format, Common); line.combined() {
-			c.trace.Format = Combined
-		}
-		line.describe(&described)
-		return c.add(e, &described)
-	})
+	if rules.ParseAddress(strings.TrimSuffix(l.before[0], ",")).IsValid() { // a list of hops, or a user's name with spaces
+		return strings.TrimSuffix(l.before[0], ","), ""
+	}
+	return client, ""
 }

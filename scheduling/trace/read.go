@@ -2,16 +2,13 @@ package trace
 
 import (
 	"bufio"
-	"cmp"
+	"bytes"
 	"compress/gzip"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/internal/table"
@@ -27,11 +24,12 @@ type Options struct {
 	// status, size, user, referer, user-agent, the keys of key=value fields, and
 	// each field's number. A rule on a key, a header or a cookie finds the column
 	// named key, that header's name, or cookie. A rule on a field that no
-	// request has is a [*rules.MissingError].
+	// request has is a [*rules.MissingError]. In JSON, a column is any member.
 	Rules *rules.Rules
 	// AllowMissing lists such fields in [Trace.Missing] instead.
 	AllowMissing bool
-	// Service, unless it is zero, gives each request its service time.
+	// Service, unless it is zero, gives each request its service time, and a line
+	// that has none there cannot be read. It goes before the Service of Columns.
 	Service ServiceColumn
 	// Columns map a format that is not known, or overrule part of one that is.
 	Columns Columns
@@ -51,94 +49,66 @@ type LineError = table.Error
 // A refusal is a fault that spoils the whole trace, and not only its own line.
 type refusal struct{ error }
 
-// Read reads an access log or a table, which may be gzipped, in one pass. Lines
-// may be in any order. Those it cannot read are counted, and it fails if there
-// is no other kind, or if a value has two readings.
+func (r refusal) Unwrap() error { return r.error }
+
+// Read reads a log or a table, which may be gzipped, in one pass. Lines may be in
+// any order. Those it cannot read are counted, and it fails if there is no other
+// kind, or if a value has two readings. A fault that other columns may put right
+// is a [*ColumnsError].
 func Read(r io.Reader, options Options) (*Trace, error) {
 	return ReadContext(context.Background(), r, options)
 }
 
-// ReadContext is [Read], but stops at the next line once ctx is done.
+// ReadContext is [Read], but stops once ctx is done.
 func ReadContext(ctx context.Context, r io.Reader, options Options) (*Trace, error) {
 	return ReadFiles(ctx, []File{{Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}}, options)
 }
 
-// ReadFiles reads several files, in any order, as one trace.
+// ReadFiles is [ReadContext] for several files, which are one trace in whatever order they come.
 func ReadFiles(ctx context.Context, files []File, options Options) (*Trace, error) {
-	t := &Trace{Stamp: Start, Grain: time.Minute, keepsService: options.Service.wanted(), tenants: tenantNames{}}
-	t.classMeans = make([]time.Duration, len(cmp.Or(options.Rules, rules.None()).Classes()))
-	options.Service = cmp.Or(options.Service, options.Columns.Service)
-	c := &collector{ctx: ctx, options: options, classifier: newClassifier(options.Rules), trace: t}
-	named := func(err error) error { return err }
-	for _, file := range files {
-		if file.Name != "" {
-			named = func(err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
+	reading := newReading(options)
+	for i, file := range files {
+		if file.Name != "" && slices.ContainsFunc(files[:i], func(f File) bool { return f.Name == file.Name }) {
+			return nil, inFile(file.Name, errors.New("it is given twice, which would double its requests"))
 		}
 		r, err := file.Open()
 		if err != nil {
 			return nil, err
 		}
-		c.line = 0
-		err = c.read(r)
-		if _ = r.Close(); err != nil {
-			return nil, named(err)
+		err = reading.readFile(ctx, file.Name, r)
+		_ = r.Close() // nothing was written
+		if err != nil {
+			return nil, inFile(file.Name, err)
 		}
 	}
-	t, err := c.finish()
-	if err != nil {
-		return nil, named(err)
+	t, err := reading.finish()
+	if err != nil && len(files) == 1 && !errors.As(err, new(fileError)) {
+		return nil, inFile(files[0].Name, err)
 	}
-	return t, nil
+	return t, err
 }
 
-// ReadPreview returns the first lines of a trace, for choosing its [Columns].
-func ReadPreview(r io.Reader) (Preview, error) {
-	rows, err := table.NewReader(input.Text(r), func(h table.Header) bool { return timeColumn(h) >= 0 })
-	if err != nil {
-		return Preview{}, err
-	}
-	p := Preview{Rows: rows.Sample()}
-	for i := range rows.Width() {
-		p.Fields = append(p.Fields, Column{Number: i + 1})
-	}
-	return p, nil
-}
+// A fileError is an error that begins with the name of its file.
+type fileError struct{ error }
 
-func (c *collector) read(r io.Reader) error {
-	r, err := unzip(r)
-	if err != nil {
+func (e fileError) Unwrap() error { return e.error }
+
+func inFile(name string, err error) error {
+	if name == "" {
 		return err
 	}
-	const headSize = 256 << 10
-	text := bufio.NewReaderSize(input.Text(r), headSize)
-	peeked, err := text.Peek(headSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	head := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(peeked)), "\n")
-	switch name, line := loneHeader(head); {
-	case strings.TrimSpace(string(peeked)) == "" && err != nil:
-		err = nil
-	case slices.ContainsFunc(head, new(logLine).cut):
-		err = c.readLog(text)
-	case strings.HasPrefix(head[0], "{") && json.Valid([]byte(head[0])):
-		err = errors.New("a log of JSON lines cannot be read; give one in common or combined format, or a table")
-	case name != "":
-		err = c.readTimes(text, name, line)
-	default:
-		err = c.readTable(text, slices.ContainsFunc(head[:min(len(head), 20)], stampsEnds))
-	}
-	return err
+	return fileError{fmt.Errorf("%s: %w", name, err)}
 }
 
-// loneHeader finds the name of a time column that has no other beside it.
-func loneHeader(head []string) (name string, line int) {
-	for i, text := range head[:min(len(head), 20)] {
-		if name = loneCell(text); !strings.ContainsAny(name, ",;\t") && timeColumn(table.Header{name}) == 0 {
-			return name, i + 1
-		}
+// openText returns all of a file as UTF-8, and a copy of its first lines.
+func openText(file io.Reader) (text io.Reader, top string, err error) {
+	unzipped, err := unzip(file)
+	if err != nil {
+		return nil, "", err
 	}
-	return "", 0
+	text = input.Text(unzipped)
+	peeked, err := io.ReadAll(io.LimitReader(text, blockSize))
+	return io.MultiReader(bytes.NewReader(peeked), text), string(peeked), err
 }
 
 func unzip(r io.Reader) (io.Reader, error) {

@@ -191,16 +191,21 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		played := arrivals(got, 1, 1)
-		for i, a := range played {
-			if a.At < 0 || a.At > got.Length(1) || a.Service < 0 || i > 0 && a.At < played[i-1].At {
-				t.Fatalf("arrival %d of %v", i, played)
-			}
-		}
-		if len(played) != got.Len() {
-			t.Fatalf("played %d of %d", len(played), got.Len())
-		}
+		checkPlay(t, got)
 	})
+}
+
+func checkPlay(t *testing.T, got *trace.Trace) {
+	t.Helper()
+	played := arrivals(got, 1, 1)
+	for i, a := range played {
+		if a.At < 0 || a.At > got.Length(1) || a.Service < 0 || i > 0 && a.At < played[i-1].At {
+			t.Fatalf("arrival %d of %v", i, played)
+		}
+	}
+	if len(played) != got.Len() {
+		t.Fatalf("played %d of %d", len(played), got.Len())
+	}
 }
 
 func BenchmarkReadLog(b *testing.B) {

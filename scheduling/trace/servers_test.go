@@ -23,7 +23,6 @@ func TestAStampIsAStartOrAnEnd(t *testing.T) {
 	const (
 		combined = logLine + ` "-" "a 1.000"`
 		row      = "\n2023-11-16T18:17:03Z,"
-		ms       = time.Millisecond
 	)
 	stamped := time.Date(2023, 11, 16, 18, 17, 3, 0, time.UTC)
 	for _, c := range []struct {
@@ -32,7 +31,10 @@ func TestAStampIsAStartOrAnEnd(t *testing.T) {
 	}{
 		{combined + " 2.500", "request_time", 2500 * ms, 2500 * ms},
 		{combined + " 2.500", "10:s", 2500 * ms, 2500 * ms},
-		{combined + " 2.500", "", 0, 2500 * ms},
+		{combined + " 2.500", "", 2500 * ms, 2500 * ms},
+		{combined + ` rt=6.000 urt="5.000, 0.020"`, "", 5020 * ms, 6000 * ms},
+		{combined + ` rt=0.001 urt="-"`, "", 1 * ms, 1 * ms},
+		{combined + " 2500000", "", 0, 0},
 		{combined + " 512 2.500", "request_time", 2500 * ms, 2500 * ms},
 		{combined + " 2500", "request_time:ms", 2500 * ms, 2500 * ms},
 		{combined + " 2.500 2.000 1700158623.000", "11:s", 2000 * ms, 2500 * ms},
@@ -95,7 +97,7 @@ func TestEachRequestEndsWithinTheSecondOfItsStamp(t *testing.T) {
 }
 
 // The samples log the same requests. The first began 2.886 ms into 2026, and took 75 ms.
-func TestOtherServersLogsAreReadRightlyOrRefused(t *testing.T) {
+func TestAServiceColumnOverrulesAFormat(t *testing.T) {
 	year := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, c := range []struct {
 		name, column string
@@ -104,7 +106,8 @@ func TestOtherServersLogsAreReadRightlyOrRefused(t *testing.T) {
 	}{
 		{"alb.log", "7:s", trace.End, 2886 * time.Microsecond, 50833333},
 		{"envoy.log", "7:ms", trace.Start, 2 * time.Millisecond, 50500000},
-		{"haproxy.log", "", trace.Start, 2 * time.Millisecond, 0},
+		{"haproxy.log", "Ta", trace.Start, 2 * time.Millisecond, 50500000},
+		{"nginx.json", "request_time", trace.End, -93 * time.Millisecond, 50833333},
 		{"iis.log", "15:ms", trace.End, -92 * time.Millisecond, 50500000},
 		{"compose.log", "request_time", trace.End, -93 * time.Millisecond, 50833333},
 		{"cri.log", "request_time", trace.End, -93 * time.Millisecond, 50833333},
@@ -112,11 +115,6 @@ func TestOtherServersLogsAreReadRightlyOrRefused(t *testing.T) {
 		got, err := read(sample(c.name), c.column)
 		if err != nil || got.Len() != 6 || got.Stamp != c.stamp || got.Start().Sub(year) != c.first || got.MeanService != c.mean {
 			t.Errorf("%s: %+v, %v", c.name, got, err)
-		}
-	}
-	for _, name := range []string{"caddy.json", "nginx.json", "traefik.json"} {
-		if _, err := read(sample(name), ""); err == nil || !strings.Contains(err.Error(), "JSON lines") {
-			t.Errorf("%s: %v", name, err)
 		}
 	}
 	// One of its requests never reached the upstream, and one was tried twice.
@@ -151,7 +149,7 @@ func TestARuleOnAFieldThatIsNotGivenIsAnError(t *testing.T) {
 	}
 	want := []rules.Need{{Rule: "pay", Field: "path"}, {Rule: "gold", Field: "client"}}
 	for _, text := range []string{
-		sample("alb.log"), sample("iis.log"), sample("haproxy.log"), sample("envoy.log"),
+		`{"msec":1700158623.25}`,
 		"time,n\n1,1\n", "time\n1\n", "time,path,client\n1,pay,ann.example\n",
 	} {
 		if got := needs(text, sample("rules.toml")); !slices.Equal(got, want) {

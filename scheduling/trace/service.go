@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -75,7 +76,13 @@ func ungroup(amount string) string {
 const maxService = day
 
 // parse reads one service time. number reads a number as the file writes them.
-func (c ServiceColumn) parse(text string, number func(string) (float64, error)) (time.Duration, error) {
+func (c Column) parse(text string, number func(string) (float64, error)) (time.Duration, error) {
+	if n, plain := smallDecimal(text); plain && c.Unit > 0 && n*float64(c.Unit) <= float64(maxService) {
+		return time.Duration(n*float64(c.Unit) + 0.5), nil
+	}
+	if took, err := time.ParseDuration(text); err == nil && 0 < took && took <= maxService {
+		return took, nil // as Go programs write it, such as 1m2.5s
+	}
 	amount := strings.TrimRightFunc(text, unicode.IsLetter)
 	unit := unitNamed(text[len(amount):])
 	if unit == 0 {
@@ -88,8 +95,43 @@ func (c ServiceColumn) parse(text string, number func(string) (float64, error)) 
 	case err != nil || !(0 <= service && service <= float64(maxService)):
 		return 0, fmt.Errorf("%.40q is not a service time from 0 to 24 hours", text)
 	case unit == 0:
-		return 0, refusal{fmt.Errorf("the service time %.40q has no unit; name one, as in %s:ms", text, c.label())}
+		err = fmt.Errorf("the service time %.40q has no unit; name one, as in %s:ms", text, c.label())
+		return 0, refusal{columnFault{err, Columns{Service: withLikelyUnit(c, text)}}}
 	default:
 		return time.Duration(service + 0.5), nil
 	}
+}
+
+func parseNumber(text string) (float64, error) {
+	return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+}
+
+// smallDecimal reads digits with at most one point, as nearly every time taken is
+// written. With up to 15 of them, the one division is as exact as [strconv.ParseFloat].
+func smallDecimal(text string) (n float64, ok bool) {
+	if len(text) > 15 || !isDecimal(text) {
+		return 0, false
+	}
+	var whole, scale int64 = 0, 0
+	for i := range len(text) {
+		if text[i] == '.' {
+			scale = 1
+		} else {
+			whole, scale = 10*whole+int64(text[i]-'0'), 10*scale
+		}
+	}
+	return float64(whole) / float64(max(scale, 1)), true
+}
+
+// isDecimal reports whether text is digits, with at most one point between them.
+func isDecimal(text string) bool {
+	points := 0
+	for i := range len(text) {
+		if text[i] == '.' && i > 0 && i < len(text)-1 {
+			points++
+		} else if !isDigit(text[i]) {
+			return false
+		}
+	}
+	return text != "" && points < 2
 }

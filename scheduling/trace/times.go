@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,26 +11,43 @@ import (
 	"github.com/trustbench/trustbench/internal/table"
 )
 
+// year2001 is when Unix times reached ten digits. A time before it is taken for an offset.
+const year2001 = 1e9 * time.Second
+
 // times reads the cells of a time column.
 type times struct {
+	column  Column // with the unit of its numbers; 0 if neither the user nor its name says
 	dates   calendar
-	unit    time.Duration // of numbers; 0 if the column's name does not say
 	counted bool          // whether a number has been read
 	clock   time.Duration // the last time of day that had no date; -1 before the first
+
+	written string // the last time that was read; a busy log has many lines for each
+	stamp   stamp
 }
 
-func newTimes(name string) *times {
-	_, unit := cutUnit(name)
-	if strings.Contains(strings.ToLower(name), "days") {
-		unit = day
+// newTimes goes by the first of the columns that a time may be in.
+func newTimes(columns []Column) *times {
+	t := &times{dates: calendar{}, clock: -1}
+	if len(columns) > 0 {
+		t.column = columns[0]
 	}
-	return &times{dates: calendar{}, unit: unit, clock: -1}
+	_, unit := cutUnit(t.column.Name)
+	if strings.Contains(strings.ToLower(t.column.Name), "days") {
+		unit = day
+	} else if t.column.Name == "msec" { // nginx's, which is in seconds
+		unit = 0
+	}
+	t.column.Unit = cmp.Or(t.column.Unit, unit)
+	return t
 }
 
 func (t *times) parse(text string) (s stamp, err error) {
+	if text == t.written && text != "" {
+		return t.stamp, nil
+	}
 	date, clock := cutClock(text)
 	switch {
-	case table.IsNumber(text):
+	case clock == "" && (isDecimal(text) || table.IsNumber(text)):
 		s, err = t.count(text)
 	case date == "" && strings.Count(clock, ":") == 1 && strings.ContainsAny(clock, ".,"):
 		err = refusal{errors.New("has lost its date and hour; in the spreadsheet, format the column as yyyy-mm-dd hh:mm:ss.000")}
@@ -44,24 +62,29 @@ func (t *times) parse(text string) (s stamp, err error) {
 	if err != nil {
 		return s, fmt.Errorf("%.40q %w", text, err)
 	}
+	t.written, t.stamp = text, s
 	return s, nil
 }
 
 func (t *times) count(text string) (stamp, error) {
-	if strings.Contains(text, "E+") {
-		return stamp{}, refusal{errors.New("has lost digits; in the spreadsheet, format the column as a number")}
-	}
-	if strings.ContainsAny(text, "eE") { // as programs print floats
-		n, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if !isDecimal(text) && strings.ContainsAny(text, "eE") { // as programs print floats
+		if strings.Contains(text, "E+") {
+			return stamp{}, refusal{errors.New("has lost digits; in the spreadsheet, format the column as a number")}
+		}
+		n, _ := parseNumber(text)
 		text = strconv.FormatFloat(n, 'f', -1, 64)
 	}
-	if compact, err := time.Parse("20060102150405", text); err == nil && t.unit == 0 && strings.HasPrefix(text, "20") {
-		return stamp{at: time.Duration(compact.UnixNano()), grain: grainOf(time.Duration(compact.Nanosecond()))}, nil
+	if t.column.Unit == 0 && strings.HasPrefix(text, "20") {
+		if compact, err := time.Parse("20060102150405", text); err == nil {
+			return stamp{at: time.Duration(compact.UnixNano()), grain: grainOf(time.Duration(compact.Nanosecond()))}, nil
+		}
 	}
-	s, err := parseCount(text, t.unit)
+	s, err := parseCount(text, t.column.Unit)
 	// A spreadsheet counts days, and these are the years from 1995 to 2050.
-	if t.unit == 0 && !t.counted && 34700*time.Second <= s.at && s.at < 54800*time.Second {
-		return s, refusal{errors.New(`could be seconds or a spreadsheet's days; name the column "time (s)" or "time (days)"`)}
+	if t.column.Unit == 0 && !t.counted && 34700*time.Second <= s.at && s.at < 54800*time.Second {
+		err = errors.New(`could be seconds or a spreadsheet's days; name the column "time (s)" or "time (days)"`)
+		inDays := Column{Name: t.column.Name, Number: t.column.Number, Unit: day}
+		return s, refusal{columnFault{err, Columns{Time: inDays}}}
 	}
 	t.counted = t.counted || err == nil
 	return s, err

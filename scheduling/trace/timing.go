@@ -4,46 +4,91 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
 
-// timing fills in how long the request took, and whether its stamp is its end.
+// nginx's names for the time that a request took in all, and in the server behind it.
+const (
+	nginxTotal    = "request_time"
+	nginxUpstream = "upstream_response_time"
+)
+
+// measurer returns a function that fills in how long the current line's request took.
+func (l *logLine) measurer(m *mapping) func(*entry) error {
+	columns := m.to.options.Columns
+	if columns.Time.wanted() || columns.End.wanted() || columns.Total.wanted() {
+		return m.measureFields
+	}
+	service := l.find(columns.Service)
+	return func(e *entry) error {
+		if !columns.Service.wanted() {
+			return l.ownTiming(e)
+		}
+		text, err := l.serviceText(columns.Service, service())
+		if err != nil {
+			return err
+		}
+		if text == "-" && !m.needsService {
+			e.total, e.ended = l.nginxTotal()
+			return nil
+		}
+		return l.timing(columns.Service, text, e)
+	}
+}
+
+// ownTiming finds the times that only Traefik or nginx would have written.
+func (l *logLine) ownTiming(e *entry) (err error) {
+	if len(l.extras()) == 0 {
+		return nil
+	}
+	if text := l.traefikTime(); text != "" {
+		return l.timing(Column{}, text, e)
+	}
+	text := cmp.Or(l.keyed("urt"), l.keyed(nginxUpstream))
+	if isNginxList(text) {
+		return l.timing(Column{Unit: time.Second}, l.withRetries(text), e)
+	}
+	e.total, e.ended = l.nginxTotal()
+	e.service, e.timed = e.total, e.ended
+	return nil
+}
+
+// timing reads the text of a service column, and finds whether the stamp is the request's end.
 //
 // Servers share the log format but not the moment: nginx stamps a line when the
 // request ends, and Apache and Traefik when it starts. The service column's name
 // tells which. Failing that, a time written as only nginx writes it does.
-func (l *logLine) timing(c ServiceColumn, e *entry) error {
-	var text string
-	if c.wanted() {
-		var err error
-		if text, err = l.serviceText(c); err != nil {
-			return err
-		}
-		c.Unit = cmp.Or(c.Unit, serverUnit(c.Name))
-		if e.service, err = sumOfTries(c, text); err != nil {
-			return err
-		}
+func (l *logLine) timing(c Column, text string, e *entry) (err error) {
+	c.Unit = cmp.Or(c.Unit, serverUnit(c.Name))
+	if e.service, err = sumOfTries(c, text, parseNumber); err != nil {
+		return err
 	}
+	e.timed = true
 	switch {
 	case c.Name == "%D" || c.Name == "%T" || l.traefikTime() != "":
 	case c.Name == nginxTotal:
 		e.ended, e.total = true, e.service
 	default:
 		e.total, e.ended = l.nginxTotal()
-		firstTry, _, _ := strings.Cut(text, " ")
-		if _, isNginx := nginxSeconds(strings.TrimSuffix(firstTry, ",")); isNginx && c.Unit == time.Second {
+		if c.Unit == time.Second && isNginxList(text) {
 			e.ended, e.total = true, max(e.total, e.service)
 		}
 	}
 	return nil
 }
 
-// serviceText returns the field that holds the service time.
-func (l *logLine) serviceText(c ServiceColumn) (text string, err error) {
-	if text = l.column(c.label()); text != "" {
-		return l.withRetries(text), nil
+// isNginxList reports whether text begins with a time as nginx writes it.
+func isNginxList(text string) bool {
+	firstTry, _, _ := strings.Cut(text, " ")
+	_, isNginx := nginxSeconds(strings.TrimSuffix(firstTry, ","))
+	return isNginx
+}
+
+// serviceText returns the field that holds the service time, given what the line has under its name.
+func (l *logLine) serviceText(c Column, named string) (text string, err error) {
+	if named != "" {
+		return l.withRetries(named), nil
 	}
 	if serverUnit(c.Name) != 0 {
 		text, err = l.timeTaken(c)
@@ -58,7 +103,7 @@ func (l *logLine) serviceText(c ServiceColumn) (text string, err error) {
 // timeTaken finds the number that one of the servers' own names stands for.
 // nginx always writes a fraction and %D never has one, so a counter or a size
 // cannot pass for the one, nor seconds for the other.
-func (l *logLine) timeTaken(c ServiceColumn) (text string, err error) {
+func (l *logLine) timeTaken(c Column) (text string, err error) {
 	if text = l.traefikTime(); text != "" {
 		return text, nil
 	}
@@ -73,8 +118,10 @@ func (l *logLine) timeTaken(c ServiceColumn) (text string, err error) {
 			err = fmt.Errorf("%.20s is not written as %s is; if it is the service time, "+
 				"give its number and unit, such as %d:ms", field, c.Name, number)
 		case text != "":
-			return "", refusal{fmt.Errorf("%s could be %.20s or %.20s; give the field's number, such as %d for the second",
-				c.Name, text, field, number)}
+			err = fmt.Errorf("%s could be %.20s or %.20s; give the field's number, such as %d for the second",
+				c.Name, text, field, number)
+			second := Column{Number: number, Unit: cmp.Or(c.Unit, serverUnit(c.Name))}
+			return "", refusal{columnFault{err, Columns{Service: second}}}
 		default:
 			text = field
 		}
@@ -150,9 +197,8 @@ func (l *logLine) withRetries(first string) string {
 }
 
 // sumOfTries reads one service time, or a list of them.
-func sumOfTries(c ServiceColumn, text string) (sum time.Duration, err error) {
-	number := func(text string) (float64, error) { return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64) }
-	if !strings.Contains(text, ", ") && !strings.Contains(text, " : ") {
+func sumOfTries(c Column, text string, number func(string) (float64, error)) (sum time.Duration, err error) {
+	if strings.IndexByte(text, ' ') < 0 || !strings.Contains(text, ", ") && !strings.Contains(text, " : ") {
 		return c.parse(text, number)
 	}
 	for try := range strings.FieldsSeq(text) {
