@@ -36,7 +36,7 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 	if ruled {
 		p.Line(p.area.Min, scene.Pt(p.area.Max.X, p.area.Min.Y), scene.Pen{Colour: faintLine, Width: 1})
 	}
-	p.Frame(p.queue, 9, scene.Mix(p.Background, p.Link, 0.13), scene.Pen{Colour: faintLine, Width: 1})
+	p.Frame(p.queue, 9, p.floor(), scene.Pen{Colour: faintLine, Width: 1})
 	if f.marked {
 		mark := p.Stamp(figure{}, max(p.radius()/3.5, 1))
 		for place := range p.places.count {
@@ -48,7 +48,7 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 		p.Fill(scene.Box{Rect: post, Radius: 3}, p.Text)
 	}
 	p.label("door", scene.Pt(p.door.X-postWidth, p.queue.Min.Y+p.text/3), scene.Right)
-	p.label("arriving", scene.Pt(p.area.Min.X+margin+16, p.underQueue()), scene.Left)
+	p.label("arriving", scene.Pt(p.area.Min.X+margin+20, p.underQueue()), scene.Left)
 
 	arrow := func(from, to float64, colour color.RGBA) {
 		p.Arrow(scene.Polyline{{X: from + 4, Y: p.door.Y}, {X: to - 4, Y: p.door.Y}}, scene.Pen{Colour: colour, Width: 2}, 10)
@@ -57,18 +57,16 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 	arrow(p.crew.Max.X, p.served.Min.X, p.Inks[servedColour])
 
 	dashed := func(colour color.RGBA) scene.Pen { return scene.Pen{Colour: colour, Width: 1.6, Dash: 3.5} }
-	drop := func(bin scene.Rect, colour scene.Colour) {
-		p.Stroke(scene.Polyline{{X: bin.Middle().X, Y: p.queue.Max.Y + 2}, topOf(bin)}, dashed(p.Inks[colour]))
-	}
 	p.Stroke(p.bounce(), dashed(p.Inks[turnedAwayColour]))
-	drop(p.timedOut, timedOutColour)
+	p.Stroke(p.chute(p.timedOut), dashed(p.Inks[timedOutColour]))
 	if f.displaces {
-		drop(p.turnedAway, turnedAwayColour)
+		p.Stroke(p.chute(p.turnedAway), dashed(p.Inks[turnedAwayColour]))
 	}
 	if f.retries {
 		back := p.wayBack()
 		p.Arrow(back, dashed(p.Faint), 9)
-		p.label("retrying", back[2].Add(scene.Pt(-2, -p.text)), scene.Left)
+		p.Stroke(scene.Polyline{back[0].Add(scene.Pt(-20, -9)), back[0], back[0].Add(scene.Pt(20, -9))}, dashed(p.Faint))
+		p.label("retrying", back[1].Add(scene.Pt(2, -1.4*p.text)), scene.Left)
 	}
 
 	bin := func(box scene.Rect, colour scene.Colour) {
@@ -81,6 +79,9 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 		p.Frame(p.calls, 7, p.Background, scene.Pen{Colour: faintLine, Width: 1})
 	}
 }
+
+// floor is the colour under the places.
+func (p *painter) floor() color.RGBA { return scene.Mix(p.Background, p.Link, 0.13) }
 
 // underQueue is the height of the labels under the places and the workers.
 func (l layout) underQueue() float64 { return l.queue.Max.Y + 0.85*l.text }

@@ -136,7 +136,11 @@ func (l layout) approach(distance, across float64) scene.Point {
 
 func (l layout) servedMouth() scene.Point { return scene.Pt(l.served.Min.X, l.door.Y) }
 
-func topOf(bin scene.Rect) scene.Point { return scene.Pt(bin.Middle().X, bin.Min.Y) }
+// chute is the way down from the places into a bin.
+func (l layout) chute(bin scene.Rect) scene.Polyline {
+	x := bin.Min.X + 22
+	return scene.Polyline{{X: x, Y: l.queue.Max.Y + 2}, {X: x, Y: bin.Min.Y}}
+}
 
 // bounce is the curve from the door to the bin of those turned away.
 func (l layout) bounce() (path scene.Polyline) {
@@ -154,8 +158,5 @@ func (l layout) bounce() (path scene.Polyline) {
 func (l layout) wayBack() scene.Polyline {
 	const corner = 14
 	x, y, edge := l.timedOut.Min.X-7, l.timedOut.Max.Y+9, l.area.Min.X+margin+4
-	return scene.Polyline{
-		{X: x + corner + 7, Y: y - 9}, {X: x + 7, Y: y}, {X: edge + corner, Y: y}, {X: edge, Y: y - corner},
-		{X: edge, Y: l.queue.Max.Y - 4},
-	}
+	return scene.Polyline{{X: x, Y: y}, {X: edge + corner, Y: y}, {X: edge, Y: y - corner}, {X: edge, Y: l.queue.Max.Y - 4}}
 }

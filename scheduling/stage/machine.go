@@ -34,7 +34,7 @@ func NewMachine(s State) *Machine {
 }
 
 // mostOfAKind is how many events of one kind are kept for an update, and how many
-// moves along one route are welcome. Past that, each update begins only one.
+// moves along one route are welcome. Past that, they keep their distance.
 const mostOfAKind = 8
 
 // Observe hears of an event, for the next update.
@@ -159,7 +159,8 @@ func assign(s State, before []worker) []worker {
 		for at := range workers {
 			i := slices.IndexFunc(jobs, func(job Job) bool { return suits(at, job) })
 			if i >= 0 && workers[at].Number == 0 {
-				workers[at].Job, jobs = jobs[i], slices.Delete(jobs, i, i+1)
+				workers[at].Job = jobs[i]
+				jobs = slices.Delete(jobs, i, i+1)
 			}
 		}
 	}

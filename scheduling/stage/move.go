@@ -38,7 +38,7 @@ type move struct {
 
 func (mv move) progress(clock time.Duration) float64 {
 	length := [routes]time.Duration{
-		toPlace: 450, toWorker: 300, toServed: 350, bounced: 800, displaced: 800, toTimedOut: 550, backRound: 1400,
+		toPlace: 450, toWorker: 250, toServed: 350, bounced: 800, displaced: 800, toTimedOut: 550, backRound: 1400,
 	}[mv.route] * time.Millisecond
 	if mv.afar {
 		length += 300 * time.Millisecond
@@ -56,19 +56,21 @@ func workerOf(workers []worker, r Request) int {
 
 // begin turns what was heard into moves, given who had the places and the workers before.
 func (m *Machine) begin(places []Request, workers []worker) {
+	const headway = 90 * time.Millisecond
 	var under [routes]int
-	var begun [routes]bool
+	var latest [routes]time.Duration
 	for _, mv := range m.moves {
 		under[mv.route]++
+		latest[mv.route] = mv.began
 	}
 	add := func(mv move) {
-		if begun[mv.route] && under[mv.route] >= mostOfAKind {
+		if under[mv.route] >= mostOfAKind && m.clock-latest[mv.route] < headway {
 			return
 		}
 		if mv.route != backRound { // which is the client's way, and not the request's
 			m.moves = slices.DeleteFunc(m.moves, func(o move) bool { return o.Number == mv.Number && o.route != backRound })
 		}
-		mv.began, begun[mv.route] = m.clock, true
+		mv.began, latest[mv.route] = m.clock, m.clock
 		under[mv.route]++
 		m.moves = append(m.moves, mv)
 	}
@@ -128,9 +130,9 @@ func (l layout) path(mv move) (path scene.Polyline) {
 	case bounced:
 		return append(path, l.bounce()...)
 	case displaced:
-		return scene.Polyline{place, scene.Pt(l.turnedAway.Middle().X, l.queue.Max.Y), topOf(l.turnedAway)}
+		return append(scene.Polyline{place}, l.chute(l.turnedAway)...)
 	case toTimedOut:
-		return scene.Polyline{place, scene.Pt(l.timedOut.Middle().X, l.queue.Max.Y), topOf(l.timedOut)}
+		return append(scene.Polyline{place}, l.chute(l.timedOut)...)
 	}
 	return l.wayBack()
 }

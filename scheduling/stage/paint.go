@@ -27,7 +27,7 @@ func (p *painter) machine() {
 	} else {
 		p.waiting()
 	}
-	p.label(placesTaken(p.m.state), scene.Pt(p.queue.Max.X, p.underQueue()), scene.Right)
+	p.label(placesTaken(p.m.state), scene.Pt(p.turnedAway.Middle().X+29, p.underQueue()), scene.Centre)
 	if p.m.workers == nil {
 		p.busyShare()
 	} else {
@@ -37,12 +37,18 @@ func (p *painter) machine() {
 	p.coming()
 	for _, mv := range p.m.moves {
 		at := along(p.path(mv), mv.progress(p.m.clock))
-		p.request(figure{p.picture.Key.look(mv.Class), mv.gone}, at, p.movingRadius())
+		p.mover(figure{p.picture.Key.look(mv.Class), mv.gone}, at)
 		p.ring(mv.Request, at, p.movingRadius())
 	}
 }
 
-func (p *painter) movingRadius() float64 { return scene.Clamp(p.radius(), 5.5, 9) }
+func (p *painter) movingRadius() float64 { return scene.Clamp(0.9*p.radius(), 5.5, 9) }
+
+// mover draws a request with a rim, which parts it from those that it passes.
+func (p *painter) mover(f figure, at scene.Point) {
+	p.Stamp(figure{look: f.look}, p.movingRadius()+1.5).At(at, p.Background)
+	p.request(f, at, p.movingRadius())
+}
 
 // heading writes the policy's name, and its sentence as large as there is room for.
 func (p *painter) heading() {
@@ -90,6 +96,9 @@ func (p *painter) onItsWay(r Request) bool {
 func (p *painter) waiting() {
 	for place, r := range p.m.places {
 		if r.Number != 0 && !p.onItsWay(r) {
+			if p.m.state.gone(r) { // or the mark of a free place would show through
+				p.Stamp(figure{}, p.radius()/2).At(p.place(place), p.floor())
+			}
 			p.request(p.figureOf(r), p.place(place), p.radius())
 			p.ring(r, p.place(place), p.radius())
 		}
@@ -117,10 +126,10 @@ func (p *painter) shares() {
 	p.counts(scene.Pt(inner.Min.X, bar.Max.Y+p.text), inner.Max.X-inner.Min.X, func(g group) string { return number(g.Left) })
 }
 
-// labelWorkers writes under the middle of the workers, as far as that clears the label of the places.
+// labelWorkers writes under the middle of the workers, as far as that clears the bins' chutes.
 func (p *painter) labelWorkers() {
 	words, font := workersBusy(p.m.state, p.m.workers != nil), scene.Font{Size: p.text - 1}
-	left := max(p.crew.Middle().X-p.Width(words, font)/2, p.queue.Max.X+margin)
+	left := max(p.crew.Middle().X-p.Width(words, font)/2, p.timedOut.Min.X+40)
 	p.Write(scene.Text{
 		String: words, At: scene.Pt(left, p.underQueue()), Font: font, Colour: p.Faint, MaxWidth: p.served.Max.X - left,
 	})
@@ -149,7 +158,7 @@ func (p *painter) eachWorker() {
 			colour = p.Inks[turnedAwayColour] // the work is wasted
 		}
 		p.dial(at, radius, w.Progress, colour)
-		if w.Number != 0 && !p.onItsWay(w.Request) {
+		if w.Number != 0 && (w.Progress > 0.5 || !p.onItsWay(w.Request)) { // at speed, a job is over before its move is
 			p.request(f, at, 0.42*radius)
 			p.ring(w.Request, at, 0.42*radius)
 		}
@@ -179,7 +188,7 @@ func (p *painter) coming() {
 		if distance := float64(a.At-s.Now) / float64(reach); distance <= 1 {
 			together := uint64(i - slices.IndexFunc(s.Coming, func(b sim.Arrival) bool { return b.At == a.At }))
 			at := p.approach(distance, spread(uint64(a.At)+together))
-			p.request(figure{look: p.picture.Key.look(a.Class)}, at, p.movingRadius())
+			p.mover(figure{look: p.picture.Key.look(a.Class)}, at)
 		}
 	}
 }

@@ -85,7 +85,7 @@ type sourceSettings struct {
 // slowSpeed gives a request of 10 ms half a second.
 const slowSpeed = 0.02
 
-func speeds() []float64 { return []float64{slowSpeed, 0.1, 0.3, 1, 3, 10, 100, 5000} }
+func speeds() []float64 { return []float64{0.005, slowSpeed, 0.1, 0.3, 1, 3, 10, 100, 5000} }
 
 func newSourceSettings(prefs fyne.Preferences, name, title string, speed float64) sourceSettings {
 	s := sourceSettings{name: name, title: title, speed: speed, prefs: prefs, form: form.New(prefs, "queue."+name)}
@@ -112,11 +112,11 @@ func (s *sourceSettings) forgetSpeed() {
 
 // suggestSpeed takes the highest speed at which a run's first arrivals can be followed, unless the user has chosen one.
 func (s *sourceSettings) suggestSpeed(first []sim.Arrival) {
-	const mostASecond = 8
+	const mostASecond = 10
 	if s.speedChosen || len(first) == 0 {
 		return
 	}
-	s.speed = slowSpeed
+	s.speed = speeds()[0]
 	for _, speed := range speeds() {
 		if speed*float64(len(first)) <= mostASecond*first[len(first)-1].At.Seconds() {
 			s.speed = speed

@@ -1,8 +1,8 @@
 //go:build linux
 
 // Frames plays an election on the Network tab's stage, alone in a real window, and prints the CPU time
-// of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit, and with
-// "requests" a replay on the Requests tab's stage.
+// of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit. With
+// "requests" it plays a replay on the Requests tab's stage, and with "queue PLACES" a flood on the Queue tab's.
 //
 // The frames are spread evenly over the election. The simulator's own steps are given apart.
 package main
@@ -14,6 +14,7 @@ import (
 	"image"
 	"log"
 	"os"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -38,10 +39,14 @@ func main() {
 	window := app.New().NewWindow("Trustbench's stage")
 	blank := image.NewRGBA(image.Rect(0, 0, width, height))
 	advance, frame := func() {}, func() image.Image { return blank }
-	if len(os.Args) > 1 && os.Args[1] == "requests" {
+	switch args := os.Args[1:]; {
+	case len(args) == 0:
+	case args[0] == "requests":
 		advance, frame = replay()
-	} else if len(os.Args) > 1 {
-		advance, frame = election(os.Args[1])
+	case args[0] == "queue":
+		advance, frame = flood(must(strconv.Atoi(args[1])))
+	default:
+		advance, frame = election(args[0])
 	}
 	drawn := make(chan struct{}, 1)
 	raster := canvas.NewRaster(func(int, int) image.Image {
