@@ -64,11 +64,11 @@ func TestAClassCanHaveBothLevels(t *testing.T) {
 	tab, _, _ := open(t)
 	tab.choose(tab.load)
 	typeAll(tab, "Level weight", "1", "Content and session levels", "true")
-	typeAll(tab, "Session level", "0", "Session weight", "0.1")
+	typeAll(tab, "Session level", "0", "Session β", "0.1")
 	if got := tab.line(); got != "queue sim --class high:1:0:60 --class low:0:0:140 --session-weight 0.1" {
 		t.Errorf("with two levels: %s", got)
 	}
-	if tab.field("Level weight").Row.Visible() || !tab.field("Content weight").Row.Visible() {
+	if tab.field("Level weight").Row.Visible() || !tab.field("Content α").Row.Visible() {
 		t.Error("the weights on offer are those of one level")
 	}
 	typeAll(tab, "Content and session levels", "false")

@@ -46,7 +46,8 @@ func (s *loadSource) build(d *desk.Desk, rows ...fyne.CanvasObject) {
 	server := s.runSection(&a.RunFlags)
 	s.oneLevel = []*form.Field{weightField(f, "Level weight", &a.LevelWeight)}
 	s.twoLevels = []*form.Field{
-		weightField(f, "Content weight", &a.ContentWeight), weightField(f, "Session weight", &a.SessionWeight),
+		weightField(f, "Content α", &a.ContentWeight), weightField(f, "Session β", &a.SessionWeight).
+			Hint("The weights of the two levels."),
 	}
 	shapes := map[sim.Distribution]string{sim.Fixed: "none", sim.Exponential: "exponential"}
 	more := slices.Concat(rareClients, surge, []*form.Field{
