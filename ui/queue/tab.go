@@ -37,6 +37,7 @@ type Tab struct {
 	samples []source
 	trace   *traceSource
 	server  *serverSource
+	gateway *gatewaySource
 	source  source // the one of those in use
 	chooser *widgets.Select
 
@@ -54,7 +55,7 @@ func New(d *desk.Desk) *Tab {
 	t.paper, t.load, t.samples = newPaperSource(d), newLoadSource(d), newSamples(d)
 	t.trace = newTraceSource(d, t.browseTrace, t.inspectTrace, t.runTrace)
 	t.server = newServerSource(d, func() { t.applyRules("") })
-	t.source = t.paper
+	t.gateway, t.source = newGatewaySource(d), t.paper
 	for _, s := range t.sources() {
 		own := s.settings()
 		own.form.OnChanged, own.form.OnSubmit = t.edited, func() { t.Primary() }
@@ -88,7 +89,7 @@ func New(d *desk.Desk) *Tab {
 }
 
 func (t *Tab) sources() []source {
-	return append([]source{t.paper, t.load, t.trace, t.server}, t.samples...)
+	return append([]source{t.paper, t.load, t.trace, t.server, t.gateway}, t.samples...)
 }
 
 // question returns the page in front, if that is Compare, Plan or Inspect.
