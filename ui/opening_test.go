@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/storage"
 
+	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/ui/network"
 )
 
@@ -23,6 +24,42 @@ func TestADroppedFileOpensInItsTabAndIsRemembered(t *testing.T) {
 	s.settle()
 	if tab, ok := s.own.current().tab.(*network.Tab); !ok || tab.Editor.Graph().Links() != 2 || !slices.Equal(s.prefs.StringList(recentKey), []string{path}) {
 		t.Errorf("in %s, with the recent files %q and the errors %v", s.own.current().name, s.prefs.StringList(recentKey), s.desk.Errors)
+	}
+}
+
+func TestDroppedLogsAreOneTrace(t *testing.T) {
+	const line = `::1 - - [01/Jan/2026:00:00:03 +0000] "GET /a HTTP/1.1" 200 5` + "\n"
+	s, folder := startShell(t), t.TempDir()
+	var dropped []fyne.URI
+	for _, name := range []string{"access.log.1", "access.log-20260101", "access.log"} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(line), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		dropped = append(dropped, storage.NewFileURI(filepath.Join(folder, name)))
+	}
+	s.own.bringUp(s.own.named("network"))
+	s.dropped(fyne.Position{}, dropped)
+	s.settle()
+	if read, ok := s.own.current().tab.Outcome().Result.(*queuecmd.InspectResult); !ok || read.Requests != 3 {
+		t.Errorf("in %s, with %+v and the errors %v", s.own.current().name, read, s.desk.Errors)
+	}
+}
+
+func TestJSONGoesToTheTabThatReadsIt(t *testing.T) {
+	s, path := startShell(t), filepath.Join(t.TempDir(), "some.json")
+	for content, want := range map[string]string{
+		"{\"nodes\": [\n" + strings.Repeat("{\"id\": 1},\n", 10_000): "network",
+		"{\"a\": 1}\n{\"a\": 2}\n":                                   "queue",
+	} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, front := range []string{"network", "queue"} {
+			s.own.bringUp(s.own.named(front))
+			if got := s.own.readerOf(path, ".json").name; got != want {
+				t.Errorf("from %s, %.40q went to %s", front, content, got)
+			}
+		}
 	}
 }
 

@@ -28,16 +28,19 @@ func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
 		"a token rule":      {"time_ms,X-Api-Key\n1,a\n2,b\n", `header = {X-Api-Key = "hunter2"}`, false},
 		"a column":          {cookies, `path = "/"`, false},
 		"a gzipped column":  {zipped.String(), `path = "/"`, false},
+		"a JSON member":     {`{"time_iso8601":"2020-01-01T00:00:00Z","request_uri":"/","http_cookie":"sid=hunter2"}` + "\n", `path = "/"`, false},
 		"a field of a line": {`10.0.0.1 - - [01/Jan/2020:00:00:00 +0000] "GET / HTTP/1.1" 200 1 "-" "-" cookie="sid=hunter2"` + "\n", `path = "/"`, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
 			u.write("trace", c.trace, 0)
 			u.write("rules.toml", "[[session]]\nname = \"gold\"\nlevel = 1\n"+c.condition+"\n", 0)
-			u.do("net info sample:rooms", "queue replay ~/trace --rules ~/rules.toml --service fixed:10ms")
+			u.write("older", plain, 0)
+			u.do("net info sample:rooms", "queue inspect ~/older ~/trace --rules ~/rules.toml",
+				"queue replay ~/trace --rules ~/rules.toml --service fixed:10ms")
 			entries, _ := u.Entries()
 			saved, _, written := u.save(entries)
-			if (saved.Steps == 2) != c.saved || strings.Contains(written, "hunter2") || saved.Folder != "" {
+			if (saved.Steps > 1) != c.saved || strings.Contains(written, "hunter2") || saved.Folder != "" {
 				t.Errorf("%+v\n%s", saved, written)
 			}
 		})

@@ -84,13 +84,15 @@ func TestARecordingRepeatsElsewhere(t *testing.T) {
 	u.write("data/deep/photo.bin", "\x00\xff", 0)
 	u.write("rules.toml", "[[content]]\nname = \"payment\"\npath = \"/transfer\"\nlevel = 1\n", 0)
 	u.write("trace.csv", "time_ms,path\n"+strings.Repeat("1,/transfer\n2,/"+strings.Repeat("x", 999)+"\n", 300), 0)
+	u.write("trace.1.csv", "time_ms,path\n0,/transfer\n", 0)
 	u.do("net elect --rules=paper -- ~/workspace/drawings/0123abcd.csv", "net generate ring --nodes 9 --out ~/ring.json", "net info ~/ring.json", "dna record ~/data")
 	u.write("data/notes.txt", "alpha\n\"beta\"\n", 1)
 	u.write("data/new.txt", "new", 1)
 	u.do("dna record ~/data", "dna export ~/data/notes.txt --format sidecar --out ~/notes.dna", "dna verify ~/data/notes.txt --sidecar ~/notes.dna")
 	u.write("data/new.txt", "NEW", 1)
 	u.do("dna verify ~/data", "http send /ping", "http replay 3 -d x", "http replay 4", "http replay",
-		"queue replay ~/trace.csv --rules ~/rules.toml --service fixed:10ms", "queue sim --class a:1:9 --duration 1s")
+		"queue inspect ~/trace.csv ~/trace.1.csv --from 1ms",
+		"queue replay ~/trace.csv ~/trace.1.csv --rules ~/rules.toml --service fixed:10ms", "queue sim --class a:1:9 --duration 1s")
 	entries, _ := u.Entries()
 	entries = entries[2:]
 	saved, path, written := u.save(entries)

@@ -3,6 +3,7 @@ package desk_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,6 +77,16 @@ func TestTheKeysAloneChooseAFileOrAFolder(t *testing.T) {
 		if use(d, c.script); filepath.ToSlash(got) != c.want || d.Window.Canvas().Overlays().Top() != nil {
 			t.Errorf("%s chose %q, want %q and no dialog left", c.script, got, c.want)
 		}
+	}
+}
+
+func TestAllFilesThatMatchCanBeChosen(t *testing.T) {
+	top, d := inSampleFolder(t), desktest.New(t)
+	var got []string
+	d.ChooseFiles(func(paths []string) { got = paths })
+	use(d, "csv Tab Tab Tab Return")
+	if want := []string{filepath.Join(top, "B.CSV"), filepath.Join(top, "c.csv")}; !slices.Equal(got, want) {
+		t.Errorf("chose %q, want %q", got, want)
 	}
 }
 

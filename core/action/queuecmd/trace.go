@@ -86,7 +86,7 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, s
 func serviceRemedy(goal string) view.Remedy {
 	return view.Remedy{
 		Goal:    goal,
-		Flag:    "give --service, such as exp:10ms, or --service-column, such as request_time or latency:ms",
+		Flag:    "give --service (such as exp:10ms) or --service-column (such as request_time or latency:ms)",
 		Control: "fill in Service time or its column",
 	}
 }
