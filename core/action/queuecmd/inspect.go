@@ -80,9 +80,14 @@ func arrivalsChart(t *trace.Trace) (chart.Chart, error) {
 	if err != nil {
 		return chart.Chart{}, err
 	}
-	// Whole seconds, or the chart's peak could be above the one that is stated.
-	length, step := t.Length(1), max(t.Grain, time.Second)
-	width := (length/mostPoints/step + 1) * step
+	// A step is a round time, and no shorter than the stretch of the stated peak.
+	length, round := t.Length(1), max(t.Grain, time.Second)
+	for _, coarser := range []time.Duration{10 * time.Second, time.Minute, 10 * time.Minute, time.Hour} {
+		if length/mostPoints >= coarser {
+			round = max(round, coarser)
+		}
+	}
+	width := (length/mostPoints/round + 1) * round
 	counts := make([]int, max(length-1, 0)/width+1)
 	for arrival, ok := source.Next(); ok; arrival, ok = source.Next() {
 		counts[min(int(arrival.At/width), len(counts)-1)]++
@@ -100,7 +105,7 @@ func arrivalsChart(t *trace.Trace) (chart.Chart, error) {
 		series.Points = append(series.Points, chart.Point{X: float64(i) * float64(width) / float64(unit), Y: rate})
 	}
 	return chart.Chart{
-		Title: "Arrivals", Series: []chart.Series{series},
+		Title: "Arrivals, in steps of " + view.Span(width), Series: []chart.Series{series},
 		X: chart.Axis{Label: label + " after " + clockTime(t.Start())}, Y: chart.Axis{Label: "Requests a second"},
 	}, nil
 }

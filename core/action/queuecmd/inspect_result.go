@@ -53,13 +53,11 @@ func (r *InspectResult) View() view.View {
 	idle := slices.DeleteFunc(slices.Clone(r.Rules), func(rule RuleMatches) bool { return rule.Matches > 0 })
 	v := view.View{
 		Sentence: "The trace is " + formatWords(r.Format) + ", with " + r.size + ".",
-		Basis:    []string{"peak " + threeDigits(r.PeakRate) + " a second", "no service times"},
+		Basis:    r.basis(),
 		Notes:    slices.Concat(r.gapNotes(), idleNotes(idle), r.leftOutNotes(), r.notes),
 		Tables:   []view.Table{r.figures()}, Charts: []chart.Chart{r.arrivals},
 	}
-	if r.Service != nil {
-		v.Basis[1] = "mean service time " + threeDigits(r.Service.Mean) + " ms"
-	} else {
+	if r.Service == nil {
 		v.Remedies = append(v.Remedies, serviceRemedy("replay it"))
 	}
 	if lacking := r.SkippedLines + r.LostLines; lacking > 0 {
@@ -81,6 +79,18 @@ func (r *InspectResult) View() view.View {
 		v.Tables = append(v.Tables, r.ruleTable())
 	}
 	return v
+}
+
+func (r *InspectResult) basis() []string {
+	rate := "peak " + threeDigits(r.PeakRate) + " a second"
+	basis := []string{rate + view.When(r.MeanRate > 0, ", mean "+threeDigits(r.MeanRate)), "no service times"}
+	if s := r.Service; s != nil {
+		basis[1] = "mean service time " + threeDigits(s.Mean) + " ms, p99 " + threeDigits(s.P99) + " ms"
+	}
+	if r.Clients > 0 {
+		basis = append(basis, view.Count(r.Clients, "client"))
+	}
+	return basis
 }
 
 // idleNotes say why rules match nothing, as far as that is known.
