@@ -3,9 +3,9 @@ package queue
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
@@ -26,7 +26,8 @@ func newInspectPage(d *desk.Desk, s *traceSource, replay func()) *questionPage {
 		frame.Intro("A log is read as it comes, and several files are one trace.\n"+
 			"This page gives its format, rates, service times and clients, and what each rule matches.",
 			"Open a log, or drop some on the window."))
-	q.section = container.NewVBox()
+	q.section = frame.Section("Trace", slices.Concat(rowsOf(s.file), []fyne.CanvasObject{s.fileName},
+		rowsOf(s.from, s.to, s.columns, s.rules))...)
 	q.Buttons = []fyne.CanvasObject{button(d, "Replay", nil, "Play this trace to the queue, on the Monitor page.", replay)}
 	q.task = func() task {
 		a := &queuecmd.Inspect{Traces: s.replay.Traces, ReadFlags: s.replay.ReadFlags}

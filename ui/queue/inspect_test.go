@@ -56,7 +56,7 @@ func TestAKnownLogNeedsNoSettingWhateverTheLastOneDid(t *testing.T) {
 	if read := inspected(t, tab, d); read.Format != "caddy" || read.Requests != 2 || read.View().Verdict != view.None {
 		t.Errorf("read as %+v", read)
 	}
-	tab.field("From").Type("30s")
+	tab.field("From").Type("0,5 min")
 	if tab.Primary(); inspected(t, tab, d).Requests != 1 {
 		t.Error("From cut nothing")
 	}

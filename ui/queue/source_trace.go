@@ -39,7 +39,8 @@ type traceSource struct {
 	untimed  *queuecmd.Inspect // the last inspection, if it found no service times
 
 	file, from, to, service, column, columns, rules *form.Field
-	fileName                                        *widget.Label // since its field is too narrow to show where the path ends
+
+	fileName *widget.Label // since its field is too narrow to show where the path ends
 }
 
 // newTraceSource calls browse to ask for files, inspect when their columns have been chosen, and run to replay them.
@@ -51,9 +52,8 @@ func newTraceSource(d *desk.Desk, browse, inspect, run func()) *traceSource {
 	f, a := s.form, &s.replay
 	parseService := func(text string) (sim.Service, error) { return sim.ParseService(strings.ReplaceAll(text, " ", "")) }
 	s.file = form.Path(f, "File", &a.Traces, pathsKind(), func(func(string)) { browse() })
-	const boundHint = "A date and time such as 2024-02-01 18:17, or an offset from the first request such as 90s."
-	s.from = form.Entry(f, "From", &a.From, form.Optional(textKind(trace.ParseBound, "the first request"))).Hint(boundHint)
-	s.to = form.Entry(f, "To", &a.To, form.Optional(textKind(trace.ParseBound, "the last"))).Hint(boundHint)
+	s.from = form.Entry(f, "From", &a.From, boundKind("such as 90s or 10m"))
+	s.to = form.Entry(f, "To", &a.To, boundKind("or 2024-02-01 18:17"))
 	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "as logged, or exp:10ms")))
 	s.column = form.Entry(f, "or its column", &a.ServiceColumn,
 		form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
@@ -86,6 +86,17 @@ func newTraceSource(d *desk.Desk, browse, inspect, run func()) *traceSource {
 	return s
 }
 
+// boundKind also takes an offset as the window writes times, such as "10 min".
+func boundKind(example string) form.Kind[trace.Bound] {
+	return form.Optional(textKind(func(text string) (trace.Bound, error) {
+		bound, err := trace.ParseBound(text)
+		if offset, notOne := form.Span(0).Parse(text); err != nil && notOne == nil {
+			return trace.ParseBound(offset.String())
+		}
+		return bound, err
+	}, example))
+}
+
 // pathSeparator stands between the paths of a trace, in their one field.
 const pathSeparator = " | "
 
@@ -110,7 +121,9 @@ func (s *traceSource) flags(into *queuecmd.SourceFlags) queuecmd.RunFlags {
 }
 
 func (s *traceSource) adopt(flags queuecmd.SourceFlags, run queuecmd.RunFlags) {
-	s.replay = queuecmd.Replay{Traces: flags.Traces, TraceFlags: flags.TraceFlags, ServiceFlag: flags.ServiceFlag, RunFlags: run}
+	s.replay = queuecmd.Replay{
+		Traces: flags.Traces, TraceFlags: flags.TraceFlags, ServiceFlag: flags.ServiceFlag, RunFlags: run,
+	}
 	s.forget()
 	s.form.Show()
 	s.edited()
@@ -142,7 +155,8 @@ func (s *traceSource) task() task { return taskOf(new(s.replay)) }
 
 // readsAlike reports whether an action reads the same load as the present settings do.
 func (s *traceSource) readsAlike(a *queuecmd.Replay) bool {
-	return a != nil && slices.Equal(a.Traces, s.replay.Traces) && a.TraceFlags == s.replay.TraceFlags && a.Service == s.replay.Service
+	return a != nil && slices.Equal(a.Traces, s.replay.Traces) &&
+		a.TraceFlags == s.replay.TraceFlags && a.Service == s.replay.Service
 }
 
 // forget lets go of what was read, as the files may have changed.
@@ -189,6 +203,7 @@ func (s *traceSource) open(paths []string) {
 		s.clearReading()
 	}
 	s.file.Type(pathsKind().Format(paths))
+	s.edited() // which the tab calls only for the source in use
 }
 
 func (s *traceSource) clearReading() {
@@ -216,6 +231,7 @@ func (s *traceSource) openSample(then func()) {
 		s.clearReading()
 		s.column.Type(assets.SampleTraceColumn)
 		s.rules.Type(rulesFile)
+		s.edited()
 		then()
 	})
 }

@@ -137,6 +137,9 @@ func (t *Tab) turned() {
 		t.inspector.Objects = []fyne.CanvasObject{q.section, own.content}
 		q.refresh()
 	}
+	if q == t.inspect { // which has no use for a server or clients
+		t.inspector.Objects = []fyne.CanvasObject{q.section}
+	}
 	t.inspector.Refresh()
 	t.rules.SetTarget(t.source == source(t.trace))
 	t.SetShown(t.shown)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/rules"
@@ -41,6 +42,9 @@ func (i *Inspect) Run(ctx context.Context, env *action.Env) (*InspectResult, err
 		Untimed: t.Untimed, Clients: summary.Tenants, Busiest: []ClientCount{},
 		Rules: matchesOf(options.Rules, summary.Classes, t.Missing),
 		size:  sizeOf(t), notes: stampNotes(t),
+	}
+	if r.MeanRate > r.PeakRate { // a trace that does not fill its seconds is itself the busiest stretch
+		r.PeakRate, r.PeakTime = r.MeanRate, r.FirstTime
 	}
 	if t.Timed() {
 		ms := scheduling.Milliseconds
