@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling/trace"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/frame"
@@ -27,7 +28,7 @@ func newInspectPage(d *desk.Desk, s *traceSource, replay func()) *questionPage {
 			"This page gives its format, rates, service times and clients, and what each rule matches.",
 			"Open a log, or drop some on the window."))
 	q.section = frame.Section("Trace", slices.Concat(rowsOf(s.file), []fyne.CanvasObject{s.fileName},
-		rowsOf(s.from, s.to, s.columns, s.rules))...)
+		rowsOf(s.from, s.to, s.service, s.column, s.columns, s.rules))...)
 	q.Buttons = []fyne.CanvasObject{button(d, "Replay", nil, "Play this trace to the queue, on the Monitor page.", replay)}
 	q.task = func() task {
 		a := &queuecmd.Inspect{Traces: s.replay.Traces, ReadFlags: s.replay.ReadFlags}
@@ -64,7 +65,11 @@ func (s *traceSource) inspect(a *queuecmd.Inspect, latest *desk.Latest, done fun
 		}
 		done(outcome)
 		if doubt != nil {
-			s.askColumns(doubt.Preview, doubt.Try, whyAsk(a.Traces, doubt), again)
+			why := "In " + queuecmd.TraceName(a.Traces) + ": " + doubt.Error()
+			if len(a.Traces) > 1 {
+				why = "In " + outcome.Err.Error() // which names the file at fault
+			}
+			s.askColumns(doubt.Preview, doubt.Try, view.Printable(why)+".", again)
 		}
 	})
 }

@@ -62,7 +62,7 @@ func TestAKnownLogNeedsNoSettingWhateverTheLastOneDid(t *testing.T) {
 	}
 	tab.inspect.Buttons[0].(*widgets.Button).Press()
 	d.Settle()
-	replayed := tab.monitor.outcome.Result.(*queuecmd.ReplayResult)
+	replayed := tab.Outcome().Result.(*queuecmd.ReplayResult)
 	if replayed.Requests != 1 || replayed.Service.Mean != 250 || tab.Front() != tab.monitor.Page {
 		t.Errorf("replayed %+v, after %q", replayed.LoadSummary, *lines)
 	}
@@ -70,8 +70,12 @@ func TestAKnownLogNeedsNoSettingWhateverTheLastOneDid(t *testing.T) {
 
 func TestAnUnknownLogGetsThePreview(t *testing.T) {
 	tab, d, lines := open(t)
-	tab.Open(writeTemp(t, "odd.json", oddLog))
+	tab.Open(writeTemp(t, "a.json", caddyLog))
 	d.Settle()
+	tab.Open(writeTemp(t, "odd.json", oddLog))
+	if d.Settle(); tab.Outcome().Result != nil {
+		t.Error("the last file's figures are still on show")
+	}
 	// The reading, then each role of the left column, then of the right.
 	lists := inDialog[*widgets.Select](t, d)
 	for i, option := range map[int]string{
@@ -87,7 +91,7 @@ func TestAnUnknownLogGetsThePreview(t *testing.T) {
 	if read := inspected(t, tab, d); read.SpanSeconds != 0 || read.Service.Mean != 2000 {
 		t.Errorf("read as %+v", read)
 	}
-	if len(*lines) != 1 || !strings.Contains((*lines)[0], "end=done,path=what,service=job.cost:ms") {
+	if len(*lines) != 2 || !strings.Contains((*lines)[1], "end=done,path=what,service=job.cost:ms") {
 		t.Errorf("the commands are %q", *lines)
 	}
 

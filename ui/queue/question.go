@@ -34,11 +34,12 @@ type questionPage struct {
 	working bool
 	asked   task // what gave the answer
 	charts  *fyne.Container
+	intro   fyne.CanvasObject // in their place until there is an answer
 }
 
 func newQuestionPage(d *desk.Desk, s loadOrTrace, name, prompt string, intro fyne.CanvasObject) *questionPage {
 	q := &questionPage{desk: d, source: s, prompt: prompt, form: form.New(d.Prefs, "queue."+name)}
-	q.charts = container.NewPadded(intro)
+	q.intro, q.charts = intro, container.NewPadded(intro)
 	q.Page = &frame.Page{
 		Name: name, Primary: button(d, "Run", nil, "Work out the answer for these settings.", q.run),
 		Headline: frame.NewHeadline(d, prompt), Stage: q.charts, Drawer: frame.NewDrawer(),
@@ -65,6 +66,15 @@ func (q *questionPage) show(outcome command.Outcome) {
 	q.latest.Abandon()
 	q.working = false
 	q.present(q.task(), outcome)
+	q.refresh()
+}
+
+// clear lets go of the answer.
+func (q *questionPage) clear() {
+	q.Headline.Prompt(q.prompt)
+	q.charts.Objects = []fyne.CanvasObject{q.intro}
+	q.charts.Refresh()
+	q.Drawer.SetPanels()
 	q.refresh()
 }
 

@@ -52,8 +52,8 @@ func newTraceSource(d *desk.Desk, browse, inspect, run func()) *traceSource {
 	f, a := s.form, &s.replay
 	parseService := func(text string) (sim.Service, error) { return sim.ParseService(strings.ReplaceAll(text, " ", "")) }
 	s.file = form.Path(f, "File", &a.Traces, pathsKind(), func(func(string)) { browse() })
-	s.from = form.Entry(f, "From", &a.From, boundKind("such as 90s or 10m"))
-	s.to = form.Entry(f, "To", &a.To, boundKind("or 2024-02-01 18:17"))
+	s.from = form.Entry(f, "From", &a.From, boundKind("start, 90s or a date"))
+	s.to = form.Entry(f, "To", &a.To, boundKind("end, 10m or a date"))
 	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "as logged, or exp:10ms")))
 	s.column = form.Entry(f, "or its column", &a.ServiceColumn,
 		form.Optional(textKind(trace.ParseServiceColumn, "request_time")))

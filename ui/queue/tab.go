@@ -242,6 +242,7 @@ func (t *Tab) inspectTrace() {
 	t.trace.forget()
 	t.choose(t.trace)
 	t.TurnTo(t.inspect.Page)
+	t.inspect.clear()
 	t.Primary()
 }
 

@@ -45,10 +45,6 @@ func (s *traceSource) previewColumns(then func()) {
 	})
 }
 
-func whyAsk(paths []string, doubt error) string {
-	return fmt.Sprintf("In %s: %s.", queuecmd.TraceName(paths), view.Printable(doubt.Error()))
-}
-
 // askColumns puts a preview to the user, starting from some columns or else the likeliest.
 func (s *traceSource) askColumns(preview trace.Preview, start trace.Columns, why string, then func()) {
 	choice := newColumnChoice(preview, cmp.Or(start, preview.Likely))

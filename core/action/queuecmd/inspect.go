@@ -2,15 +2,10 @@ package queuecmd
 
 import (
 	"context"
-	"time"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/rules"
-	"github.com/trustbench/trustbench/scheduling/sim"
-	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
 // listedClients is how many of the busiest clients an inspection lists.
@@ -75,41 +70,4 @@ func matchesOf(ruleSet *rules.Rules, classes []int, missing []rules.Need) []Rule
 		all = append(all, rule)
 	}
 	return all
-}
-
-// arrivalsChart draws the rate of requests over time.
-func arrivalsChart(t *trace.Trace) (chart.Chart, error) {
-	const mostPoints = 120
-	source, err := t.Play(trace.Playback{Speed: 1, Service: sim.Service{Distribution: sim.Fixed, Mean: 1}})
-	if err != nil {
-		return chart.Chart{}, err
-	}
-	// A step is a round time, and no shorter than the stretch of the stated peak.
-	length, round := t.Length(1), max(t.Grain, time.Second)
-	for _, coarser := range []time.Duration{10 * time.Second, time.Minute, 10 * time.Minute, time.Hour} {
-		if length/mostPoints >= coarser {
-			round = max(round, coarser)
-		}
-	}
-	width := (length/mostPoints/round + 1) * round
-	counts := make([]int, max(length-1, 0)/width+1)
-	for arrival, ok := source.Next(); ok; arrival, ok = source.Next() {
-		counts[min(int(arrival.At/width), len(counts)-1)]++
-	}
-	unit, label := time.Second, "Seconds"
-	switch {
-	case length > 10*time.Hour:
-		unit, label = time.Hour, "Hours"
-	case length > 10*time.Minute:
-		unit, label = time.Minute, "Minutes"
-	}
-	series := chart.Series{Style: chart.Steps}
-	for i := range len(counts) + 1 { // the last point only ends the last step
-		rate := float64(counts[min(i, len(counts)-1)]) / width.Seconds()
-		series.Points = append(series.Points, chart.Point{X: float64(i) * float64(width) / float64(unit), Y: rate})
-	}
-	return chart.Chart{
-		Title: "Arrivals, in steps of " + view.Span(width), Series: []chart.Series{series},
-		X: chart.Axis{Label: label + " after " + clockTime(t.Start())}, Y: chart.Axis{Label: "Requests a second"},
-	}, nil
 }
