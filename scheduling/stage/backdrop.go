@@ -31,7 +31,8 @@ func (p *painter) fixtures() fixtures {
 
 // backdrop draws the parts that do not move.
 func (p *painter) backdrop(f fixtures, ruled bool) {
-	const postWidth, opening = 7, 1.35
+	const postWidth = 7
+	opening := min(1.35*p.text, (p.queue.Max.Y-p.queue.Min.Y)/5)
 	faintLine := scene.Mix(p.Background, p.Link, 0.5)
 	if ruled {
 		p.Line(p.area.Min, scene.Pt(p.area.Max.X, p.area.Min.Y), scene.Pen{Colour: faintLine, Width: 1})
@@ -44,7 +45,7 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 		}
 	}
 	for end, side := range map[float64]float64{p.queue.Min.Y: -1, p.queue.Max.Y: 1} {
-		post := scene.Between(scene.Pt(p.door.X-postWidth/2.0, end), p.door.Add(scene.Pt(postWidth/2.0, side*opening*p.text)))
+		post := scene.Between(scene.Pt(p.door.X-postWidth/2.0, end), p.door.Add(scene.Pt(postWidth/2.0, side*opening)))
 		p.Fill(scene.Box{Rect: post, Radius: 3}, p.Text)
 	}
 	p.label("door", scene.Pt(p.door.X-postWidth, p.queue.Min.Y+p.text/3), scene.Right)

@@ -6,15 +6,12 @@ import (
 	"github.com/trustbench/trustbench/internal/scene"
 )
 
-// The room in which a picture is at its usual size.
-const (
-	IdealWidth  = 980
-	IdealHeight = 460
-)
+// IdealWidth is that at which a picture has its usual size.
+const IdealWidth = 980
 
 const (
 	leastWidth   = 880
-	leastHeight  = 200 // of a machine
+	usualHeight  = 217 // of a machine
 	mostHeight   = 430
 	legendHeight = 26
 	margin       = 16
@@ -54,6 +51,9 @@ func newLayout(m *Machine, area scene.Rect, counts int) layout {
 
 	top, bottom := area.Min.Y+2.9*l.text+14*roomy, floor-binHeight-1.7*l.text-12*roomy
 	middle, servedWidth := (top+bottom)/2, 15.5*l.text
+	if counts > 4 {
+		servedWidth = 18 * l.text
+	}
 	servedHeight := l.binHeight(servedWidth, counts)
 	l.served = scene.Rt(right-servedWidth, middle-servedHeight/2, servedWidth, servedHeight)
 	crewWidth := 5.2 * l.text
@@ -68,11 +68,14 @@ func newLayout(m *Machine, area scene.Rect, counts int) layout {
 	return l
 }
 
-// countsInARow is how many counts fit side by side in a bin.
-func (l layout) countsInARow(width float64) int { return max(int((width-12)/(6.1*l.text)), 1) }
+// table returns the columns and rows in which so many counts are set in a width. They never take more than two rows.
+func (l layout) table(width float64, counts int) (columns, rows int) {
+	columns = max(min(int((width-12)/(6.1*l.text)), counts), (counts+1)/2, 1)
+	return columns, (max(counts, 1)-1)/columns + 1
+}
 
 func (l layout) binHeight(width float64, counts int) float64 {
-	rows := (max(counts, 1)-1)/l.countsInARow(width) + 1
+	_, rows := l.table(width, counts)
 	return l.text * (2.1 + 1.4*float64(rows))
 }
 

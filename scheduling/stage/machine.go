@@ -90,23 +90,24 @@ func (m *Machine) tell(stepping bool) {
 	}
 }
 
-// The most that are drawn one by one.
+// MostPlaces is the longest queue whose requests are drawn one by one.
+const MostPlaces = 400
+
 const (
 	usualPlaces = 100 // for a queue that has too many places to draw, while few wait
-	mostPlaces  = 400
-	mostWorkers = 12
+	mostWorkers = 12  // that are drawn one by one
 )
 
 // seat leaves each waiting request in its place, and gives a newcomer the free one nearest to the workers.
 func seat(s State, before []Request) []Request {
 	left, room := s.Total().Left, s.Settings.Capacity
 	switch {
-	case s.Waiting == nil || left > mostPlaces:
+	case s.Waiting == nil || left > MostPlaces:
 		return nil
-	case 0 < room && room <= mostPlaces:
+	case 0 < room && room <= MostPlaces:
 		room = max(room, left) // places that were taken away stay until they are left
-	case left > usualPlaces || len(before) == mostPlaces && left > usualPlaces/2:
-		room = mostPlaces
+	case left > usualPlaces || len(before) == MostPlaces && left > usualPlaces/2:
+		room = MostPlaces
 	default:
 		room = usualPlaces
 	}

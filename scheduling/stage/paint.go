@@ -22,6 +22,10 @@ type painter struct {
 func (p *painter) machine() {
 	p.heading()
 	p.bins()
+	if p.m.state.Settings.Workers == 0 { // nothing is known of the server yet
+		p.dial(p.crew.Middle(), 0.4*p.workers.pitch, 0, p.Faint)
+		return
+	}
 	if p.m.places == nil {
 		p.shares()
 	} else {
@@ -107,9 +111,9 @@ func (p *painter) waiting() {
 
 // shares draws the places as one bar, which fills from the workers' end, over each class's count.
 func (p *painter) shares() {
-	s, inner := p.m.state, p.queue.Grown(-10)
-	rows := float64((max(len(p.groups), 1)-1)/p.countsInARow(inner.Max.X-inner.Min.X) + 1)
-	bar := scene.Between(inner.Min, scene.Pt(inner.Max.X, inner.Max.Y-1.4*p.text*rows-2))
+	s, inner := p.m.state, p.queue.Grown(-min(10, (p.queue.Max.Y-p.queue.Min.Y)/10))
+	_, rows := p.table(inner.Max.X-inner.Min.X, len(p.groups))
+	bar := scene.Between(inner.Min, scene.Pt(inner.Max.X, inner.Max.Y-1.4*p.text*float64(rows)-2))
 	each, right := (bar.Max.X-bar.Min.X)/float64(max(s.Settings.Capacity, s.Total().Left, 1)), bar.Max.X
 	p.Fill(scene.Box{Rect: bar}, p.Background)
 	for _, g := range p.groups {
@@ -126,12 +130,16 @@ func (p *painter) shares() {
 	p.counts(scene.Pt(inner.Min.X, bar.Max.Y+p.text), inner.Max.X-inner.Min.X, func(g group) string { return number(g.Left) })
 }
 
-// labelWorkers writes under the middle of the workers, as far as that clears the bins' chutes.
+// labelWorkers writes close under the workers, or lower if it would run into their neighbours.
 func (p *painter) labelWorkers() {
 	words, font := workersBusy(p.m.state, p.m.workers != nil), scene.Font{Size: p.text - 1}
 	left := max(p.crew.Middle().X-p.Width(words, font)/2, p.timedOut.Min.X+40)
+	lowest := p.workers.at(p.workers.rows-1).Y + p.workers.pitch/2 + p.text
+	if left < p.queue.Max.X+4 || left+p.Width(words, font) > p.served.Min.X && lowest < p.served.Max.Y+p.text {
+		lowest = p.underQueue()
+	}
 	p.Write(scene.Text{
-		String: words, At: scene.Pt(left, p.underQueue()), Font: font, Colour: p.Faint, MaxWidth: p.served.Max.X - left,
+		String: words, At: scene.Pt(left, min(lowest, p.underQueue())), Font: font, Colour: p.Faint, MaxWidth: p.served.Max.X - left,
 	})
 }
 
@@ -228,7 +236,8 @@ func (p *painter) bin(box scene.Rect, title string, ink color.RGBA, count func(g
 
 // counts writes a figure for each class, in rows of a width.
 func (p *painter) counts(from scene.Point, width float64, count func(group) string) {
-	columns, radius := min(p.countsInARow(width), len(p.groups)), 0.42*p.text
+	columns, _ := p.table(width, len(p.groups))
+	radius := 0.42 * p.text
 	for i, g := range p.groups {
 		step := (width - 12) / float64(columns)
 		at := from.Add(scene.Pt(step*float64(i%columns)+radius, 1.4*p.text*float64(i/columns)))

@@ -90,7 +90,16 @@ func (p *Picture) Spots(room scene.Point) (spots []Spot) {
 }
 
 func (p *Picture) size(room scene.Point) scene.Point {
-	return scene.Pt(max(room.X, leastWidth), max(room.Y, legendHeight+leastHeight*float64(len(p.Machines))))
+	least := 200.0
+	if s := p.Machines[0].state; len(p.Key.groups(s)) <= 2 { // whose counts take one row of a bin
+		least = 150 + 10*float64(min(s.Clients.Retries, 1))
+	}
+	return scene.Pt(max(room.X, leastWidth), max(room.Y, legendHeight+least*float64(len(p.Machines))))
+}
+
+// IdealRoom returns the room in which the picture has its usual size.
+func (p *Picture) IdealRoom() scene.Point {
+	return scene.Pt(IdealWidth, legendHeight+usualHeight*float64(len(p.Machines)))
 }
 
 func (p *Picture) layouts(area scene.Rect) (layouts []layout) {

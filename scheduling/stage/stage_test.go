@@ -203,7 +203,7 @@ func TestAMachineIsItsEngine(t *testing.T) {
 					t.Fatalf("%+v is at %v", mv, at)
 				}
 			}
-			if l.queue.Max.Y-l.queue.Min.Y < 40 || l.served.Max.Y > l.turnedAway.Min.Y {
+			if l.queue.Max.Y-l.queue.Min.Y < 30 || l.served.Max.Y > l.turnedAway.Min.Y {
 				t.Fatalf("the places are squeezed to %v, or the bins overlap: %+v", l.queue, l)
 			}
 		}
@@ -212,7 +212,7 @@ func TestAMachineIsItsEngine(t *testing.T) {
 
 func checkPlaces(t *rapid.T, r *rig, before []Request) {
 	places := r.machine.places
-	if (places == nil) != (r.Len() > mostPlaces) {
+	if (places == nil) != (r.Len() > MostPlaces) {
 		t.Fatalf("%d wait in %d places", r.Len(), len(places))
 	}
 	if places == nil {

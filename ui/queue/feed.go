@@ -25,3 +25,15 @@ type feed interface {
 	// view sums up the run so far, with at least one table. Its charts have the colours of the key.
 	view(stage.Key) view.View
 }
+
+// blankFeed stands in for a source that cannot run yet. It has no server, and has ended.
+type blankFeed struct{}
+
+func (blankFeed) state() state                { return state{} }
+func (blankFeed) listen(func(sim.Event))      {}
+func (blankFeed) advance(time.Duration) error { return nil }
+func (blankFeed) step()                       {}
+func (blankFeed) done() bool                  { return true }
+func (blankFeed) length() time.Duration       { return 0 }
+func (blankFeed) key() stage.Key              { return nil }
+func (blankFeed) view(stage.Key) view.View    { return new(tally).view(nil) }

@@ -93,4 +93,4 @@ func (s *remoteSource) edited() { s.revealFault() }
 
 func (*remoteSource) task() task { return task{} }
 
-func (*remoteSource) end(action.Result) feed { return blankFeed() }
+func (*remoteSource) end(action.Result) feed { return blankFeed{} }

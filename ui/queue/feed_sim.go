@@ -10,7 +10,6 @@ import (
 	"github.com/trustbench/trustbench/core/action/queuecmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
-	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/stage"
 )
@@ -53,16 +52,6 @@ func (f *simFeed) under(policy scheduling.Policy) (*simFeed, error) {
 	load.Clients, settings.Policy = f.simulator.Clients(), policy
 	simulator, err := load.Start(settings, f.seed)
 	return &simFeed{simulator: simulator, load: load, seed: f.seed}, err
-}
-
-// blankFeed stands in for a source that cannot run yet. Nothing arrives, and it has ended.
-func blankFeed() *simFeed {
-	nothing := sim.Load{Classes: rules.None().Classes(), Source: func(uint64) (sim.Source, error) {
-		return new(sim.Poisson), nil
-	}}
-	run := queuecmd.RunFlags{Policy: scheduling.FIFO, WorkersFlag: queuecmd.WorkersFlag{Workers: 1}}
-	f, _ := newSimFeed(queuecmd.Load{Load: nothing}, run, nil) // these are right
-	return f
 }
 
 func (f *simFeed) state() state {

@@ -27,7 +27,7 @@ type machineView struct {
 
 func newMachineView(p *player, onPick func()) *machineView {
 	v := &machineView{player: p}
-	v.drawing = widgets.NewDrawing(scene.Pt(stage.IdealWidth, stage.IdealHeight), v.draw)
+	v.drawing = widgets.NewDrawing(v.arrange().IdealRoom(), v.draw)
 	v.drawing.OnTapped = func(at scene.Point) {
 		const near = 18
 		v.spots().tap(&p.playback, fyne.NewPos(float32(at.X), float32(at.Y)), near)
@@ -40,7 +40,10 @@ func newMachineView(p *player, onPick func()) *machineView {
 	return v
 }
 
-func (v *machineView) refresh() { v.drawing.Refresh() }
+func (v *machineView) refresh() {
+	v.drawing.SetIdeal(v.arrange().IdealRoom())
+	v.drawing.Refresh()
+}
 
 // arrange brings the picture in line with the player.
 func (v *machineView) arrange() *stage.Picture {
@@ -49,7 +52,7 @@ func (v *machineView) arrange() *stage.Picture {
 	for _, t := range p.tracks() {
 		picture.Machines = append(picture.Machines, t.machine)
 	}
-	picture.Chosen, picture.Hint = stage.Choice{}, view.When(p.state.Waiting != nil, "Click a waiting request to see its rank.")
+	picture.Chosen, picture.Hint = stage.Choice{}, view.When(p.state.Waiting != nil && p.state.Total().Left <= stage.MostPlaces, "Click a waiting request to see its rank.")
 	if t := p.picked(); t.chosen.picked {
 		who, why := rank(p, t)
 		picture.Chosen, picture.Rank = stage.Choice{Machine: t.machine, Request: t.chosen.request}, who+" "+why

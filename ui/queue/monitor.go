@@ -128,6 +128,9 @@ func (m *monitorPage) toggle() {
 		playing := p.playing
 		p.pause()
 		p.playing = !playing
+		if p.playing && !p.real() && !p.altered() && !m.command.working && !m.command.answers(p.source) {
+			m.work(func() {}) // the run began with a step, and has yet to get its Report and Command
+		}
 	} else {
 		m.run()
 	}

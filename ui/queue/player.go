@@ -20,7 +20,7 @@ type player struct {
 func (p *player) watch(s source) {
 	p.source = s
 	if p.remote() || !p.rewind() {
-		p.playback, p.action, p.changes = newPlayback(blankFeed()), nil, nil
+		p.playback, p.action, p.changes = newPlayback(blankFeed{}), nil, nil
 	}
 	p.playing = p.server() != nil
 }

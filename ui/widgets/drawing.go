@@ -42,6 +42,9 @@ func NewDrawing(ideal scene.Point, draw func(room scene.Point, palette scene.Pal
 	return d
 }
 
+// SetIdeal changes the room in which the drawing is at its usual size, from the next Refresh.
+func (d *Drawing) SetIdeal(ideal scene.Point) { d.ideal = ideal }
+
 // arrange asks for the scene, and chooses the zoom.
 func (d *Drawing) arrange() {
 	const usualText, least, most = 14, 0.75, 1.6
