@@ -41,7 +41,7 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 	if f.marked {
 		mark := p.Stamp(figure{}, max(p.radius()/3.5, 1))
 		for place := range p.places.count {
-			mark.At(p.place(place), faintLine)
+			mark.At(p.places.at(place), faintLine)
 		}
 	}
 	for end, side := range map[float64]float64{p.queue.Min.Y: -1, p.queue.Max.Y: 1} {

@@ -109,13 +109,6 @@ func (g grid) at(i int) scene.Point {
 	return g.first.Add(scene.Pt(-g.step.X*float64(i/g.rows), g.step.Y*float64(i%g.rows)))
 }
 
-func (l layout) place(i int) scene.Point {
-	if i == nowhere || i >= l.places.count {
-		return l.queue.Middle()
-	}
-	return l.places.at(i)
-}
-
 func (l layout) worker(i int) scene.Point {
 	if i == nowhere || i >= l.workers.count {
 		return l.crew.Middle()

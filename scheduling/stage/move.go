@@ -109,18 +109,28 @@ func (m *Machine) begin(places []Request, workers []worker) {
 
 // path returns the way that a move takes.
 func (l layout) path(mv move) (path scene.Polyline) {
-	place := l.place(mv.place)
+	// A request whose place is not drawn is seen only outside the places.
+	via := func(edge scene.Point) scene.Point {
+		if mv.place == nowhere || mv.place >= l.places.count {
+			return edge
+		}
+		return l.places.at(mv.place)
+	}
+	entrance, exit := scene.Pt(l.queue.Min.X, l.door.Y), scene.Pt(l.queue.Max.X, l.door.Y)
+	down := func(bin scene.Rect) scene.Polyline {
+		return append(scene.Polyline{via(l.chute(bin)[0])}, l.chute(bin)...)
+	}
 	if mv.afar {
 		path = scene.Polyline{l.approach(1, spread(mv.Number))}
 	}
 	switch mv.route {
 	case toPlace:
-		return append(path, l.door, scene.Pt(l.queue.Min.X, l.door.Y), place)
+		return append(path, l.door, entrance, via(entrance))
 	case toWorker:
 		if !mv.waited {
-			path, place = append(path, l.door), scene.Pt(l.queue.Min.X, l.door.Y)
+			path = append(path, l.door)
 		}
-		path = append(path, place, l.worker(mv.worker))
+		path = append(path, via(exit), l.worker(mv.worker))
 		if mv.worker == nowhere { // it will not be seen to end
 			path = append(path, l.servedMouth())
 		}
@@ -130,9 +140,9 @@ func (l layout) path(mv move) (path scene.Polyline) {
 	case bounced:
 		return append(path, l.bounce()...)
 	case displaced:
-		return append(scene.Polyline{place}, l.chute(l.turnedAway)...)
+		return down(l.turnedAway)
 	case toTimedOut:
-		return append(scene.Polyline{place}, l.chute(l.timedOut)...)
+		return down(l.timedOut)
 	}
 	return l.wayBack()
 }

@@ -101,10 +101,10 @@ func (p *painter) waiting() {
 	for place, r := range p.m.places {
 		if r.Number != 0 && !p.onItsWay(r) {
 			if p.m.state.gone(r) { // or the mark of a free place would show through
-				p.Stamp(figure{}, p.radius()/2).At(p.place(place), p.floor())
+				p.Stamp(figure{}, p.radius()/2).At(p.places.at(place), p.floor())
 			}
-			p.request(p.figureOf(r), p.place(place), p.radius())
-			p.ring(r, p.place(place), p.radius())
+			p.request(p.figureOf(r), p.places.at(place), p.radius())
+			p.ring(r, p.places.at(place), p.radius())
 		}
 	}
 }
@@ -213,6 +213,9 @@ func (p *painter) bins() {
 		return
 	}
 	p.bin(p.calls, "Calls succeeded", p.Text, func(g group) string {
+		if g.Calls.Calls == 0 {
+			return "–"
+		}
 		return percent(g.Calls.SucceededShare())
 	})
 	wasted := 0

@@ -82,7 +82,7 @@ func (p *Picture) Spots(room scene.Point) (spots []Spot) {
 	for i, l := range p.layouts(scene.Rect{Max: p.size(room)}) {
 		for place, r := range p.Machines[i].places {
 			if r.Number != 0 {
-				spots = append(spots, Spot{Choice{p.Machines[i], r}, l.place(place)})
+				spots = append(spots, Spot{Choice{p.Machines[i], r}, l.places.at(place)})
 			}
 		}
 	}
