@@ -25,6 +25,7 @@ func traceRows(b *bench) {
 	const lines = 1_000_000
 	b.replay("a gzipped log", b.writeTrace("access.log.gz", lines, logLine), lines, "--service", "exp:10ms")
 	path := b.writeTrace("access.log", lines, logLine)
+	b.jsonRows(lines)
 	b.manyRules(lines)
 	for _, question := range [][]string{{"compare"}, {"plan", "--goal", "p99=20ms", "--speed", "20"}} {
 		s := b.once(b.ours(append(append([]string{"queue"}, question...), path, "--service", "exp:10ms")...)...)
