@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// jsonRows sets a whole replay, with its simulation, beside DuckDB's reading alone.
+// jsonRows sets a whole replay, with its simulation, beside DuckDB's reading and sorting alone.
 func (b *bench) jsonRows(lines int) {
 	for _, c := range []struct {
 		server string

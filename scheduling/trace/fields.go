@@ -38,6 +38,9 @@ func firstFilled(line fields, columns []Column) field {
 			found = append(found, f)
 		}
 	}
+	if len(found) == 0 {
+		return func() string { return "" }
+	}
 	return func() string {
 		for _, f := range found {
 			if value := f(); value != "" && value != "-" {

@@ -41,6 +41,7 @@ type jsonKey struct {
 	holds bool   // whether a wanted name lies within it
 
 	within map[string]*jsonKey
+	lead   string   // on the last line, from the value before it to its own, as in ,"key":
 	first  *jsonKey // within it, on the last line
 	next   *jsonKey // after it, on the last line
 }
@@ -52,8 +53,8 @@ func (l *jsonLine) find(c Column) field {
 		i, l.names, l.values = len(l.names), append(l.names, name), append(l.values, jsonValue{})
 	}
 	return func() string {
-		if l.values[i].raw == "" {
-			return ""
+		if v := &l.values[i]; v.raw == "" || v.kind == jsonparser.Number {
+			return v.raw
 		}
 		return l.values[i].text()
 	}
@@ -63,6 +64,10 @@ func (l *jsonLine) find(c Column) field {
 func (l *jsonLine) cut(line string) error {
 	clear(l.values)
 	object := line[max(strings.IndexByte(line, '{'), 0):]
+	if size := l.follow(&l.top, object); size > 0 && size == len(object) {
+		return nil
+	}
+	clear(l.values)
 	l.bytes = append(l.bytes[:0], object...)
 	if l.walk(&l.top, object, l.bytes, 1) != nil {
 		return fmt.Errorf("%.60q %w", line, errNotJSON)
@@ -72,18 +77,22 @@ func (l *jsonLine) cut(line string) error {
 
 // walk reads one object, which it is given both as text and as bytes.
 func (l *jsonLine) walk(parent *jsonKey, text string, bytes []byte, depth int) error {
-	expected, last := &parent.first, len("{")
+	link, last := &parent.first, 0
 	err := jsonparser.ObjectEach(bytes, func(key, value []byte, kind jsonparser.ValueType, end int) error {
-		k := *expected
+		k, quote := *link, 0
 		if k == nil || k.key != string(key) {
 			k = l.lookUp(parent, key)
-			*expected = k
+			*link = k
 		}
-		expected, last = &k.next, end
 		if kind == jsonparser.String {
-			end--
+			quote = 1
 		}
-		raw := text[end-len(value) : end]
+		begin := end - quote - len(value)
+		raw := text[begin : end-quote]
+		if lead := text[last : begin-quote]; lead != k.lead {
+			k.lead = strings.Clone(lead)
+		}
+		link, last = &k.next, end
 		if k.value >= 0 {
 			l.values[k.value] = jsonValue{raw, kind}
 		}
@@ -93,7 +102,7 @@ func (l *jsonLine) walk(parent *jsonKey, text string, bytes []byte, depth int) e
 		return nil
 	})
 	// The parser stops at the closing brace, and would not see a second object after it.
-	if rest := text[min(last, len(text)):]; err == nil && rest != "}" && strings.TrimSpace(rest) != "}" {
+	if rest := text[min(max(last, len("{")), len(text)):]; err == nil && rest != "}" && strings.TrimSpace(rest) != "}" {
 		return errNotJSON
 	}
 	return err

@@ -109,15 +109,18 @@ func parseNumber(text string) (float64, error) {
 // smallDecimal reads digits with at most one point, as nearly every time taken is
 // written. With up to 15 of them, the one division is as exact as [strconv.ParseFloat].
 func smallDecimal(text string) (n float64, ok bool) {
-	if len(text) > 15 || !isDecimal(text) {
+	if text == "" || len(text) > 15 {
 		return 0, false
 	}
-	var whole, scale int64 = 0, 0
+	var whole, scale int64
 	for i := range len(text) {
-		if text[i] == '.' {
+		switch c := text[i]; {
+		case isDigit(c):
+			whole, scale = 10*whole+int64(c-'0'), 10*scale
+		case c == '.' && scale == 0 && len(text) > 1:
 			scale = 1
-		} else {
-			whole, scale = 10*whole+int64(text[i]-'0'), 10*scale
+		default:
+			return 0, false
 		}
 	}
 	return float64(whole) / float64(max(scale, 1)), true

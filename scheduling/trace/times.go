@@ -45,6 +45,10 @@ func (t *times) parse(text string) (s stamp, err error) {
 	if text == t.written && text != "" {
 		return t.stamp, nil
 	}
+	if at, isUnix := unixSeconds(text); isUnix && t.column.Unit == 0 {
+		t.counted = true
+		return stamp{at: at, grain: grainOf(at)}, nil
+	}
 	date, clock := cutClock(text)
 	switch {
 	case clock == "" && (isDecimal(text) || table.IsNumber(text)):
@@ -88,4 +92,20 @@ func (t *times) count(text string) (stamp, error) {
 	}
 	t.counted = t.counted || err == nil
 	return s, err
+}
+
+// unixSeconds is a quick [parseCount] for the times of our own age, from 2001 to 2033, as in 1700158623.25.
+func unixSeconds(text string) (at time.Duration, ok bool) {
+	const width = len("1700158623")
+	if len(text) < width || text[0] != '1' {
+		return 0, false
+	}
+	for i := range width {
+		if !isDigit(text[i]) {
+			return 0, false
+		}
+		at = 10*at + time.Duration(text[i]-'0')
+	}
+	fraction, rest := cutFraction(text[width:], time.Second)
+	return at*time.Second + fraction, rest == ""
 }
