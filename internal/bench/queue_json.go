@@ -58,8 +58,8 @@ const userAgent = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Fire
 
 func nginxLine(w io.Writer, random *rand.Rand, i, _ int) {
 	end, took := endOf(i, random)
-	fmt.Fprintf(w, `{"msec":"%.3f","remote_addr":"198.18.%d.%d","request":"GET /shelf/%d/item HTTP/1.1","status":"200",`+
-		`"body_bytes_sent":"%d","http_user_agent":%q,"request_time":"%.3f"}`+"\n",
+	fmt.Fprintf(w, `{"msec":"%.3f","remote_addr":"198.18.%d.%d","request":"GET /shelf/%d/item HTTP/1.1",`+
+		`"status":"200","body_bytes_sent":"%d","http_user_agent":%q,"request_time":"%.3f"}`+"\n",
 		end, random.IntN(256), random.IntN(256), random.IntN(2000), random.IntN(1e4), userAgent, took)
 }
 

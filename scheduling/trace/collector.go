@@ -78,13 +78,13 @@ func (c *collector) add(e *entry, o origin) error {
 		r.at, c.ended = r.at-e.total, true
 	}
 	c.requests, c.grain, c.latest = c.requests+1, min(c.grain, e.stamp.grain), e.stamp
-	c.noteFilled()
 	if err := c.dating.add(r, e.stamp, c.line, e.written); err != nil {
 		return refusal{err}
 	}
 	return nil
 }
 
+// noteFilled takes the current line for a request.
 func (c *collector) noteFilled() {
 	if len(c.unfilled) > 0 {
 		c.unfilled = slices.DeleteFunc(c.unfilled, func(u unfilled) bool { return u.value() != "" })

@@ -55,9 +55,10 @@ func newHead(text string, columns Columns) (*head, error) {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.lines, a.lines) })
 	best, second := candidates[0], candidates[1]
 	switch {
-	case best.lines > 0 && (best.syntax == jsonSyntax || len(unknown) == 0 || !given.wanted() || given.Name == ""):
+	case best.lines > 0 && (best.syntax == jsonSyntax || len(unknown) == 0 || given.Name == ""):
 		h.format, h.syntax, h.objects = best.format, best.syntax, best.objects
-		if best.syntax == jsonSyntax && second.syntax == jsonSyntax && 10*second.lines >= best.lines && !given.wanted() {
+		bothJSON := best.syntax == jsonSyntax && second.syntax == jsonSyntax
+		if bothJSON && 10*second.lines >= best.lines && !given.wanted() {
 			return h, columnFault{error: fmt.Errorf("it has the lines of both %s and %s, which may tell of the same "+
 				"requests; keep those of one, or name its time", best.format.name, second.format.name)}
 		}
@@ -91,6 +92,7 @@ func (h *head) candidates(time Column) (all []candidate, unknown []members) {
 	var log logLine
 	var words []string
 	for _, line := range h.lines {
+		line = strings.ReplaceAll(line, "\u00a0", " ")
 		own := line
 		if line[0] != '{' && strings.ContainsAny(line, "{#") {
 			own = withoutPrefix(line)

@@ -92,7 +92,8 @@ func jsonFormats() []format {
 		name: Traefik,
 		knows: func(m members) bool {
 			return m.has("StartUTC", "StartLocal") ||
-				m.has("time") && m.has("RequestPath", "RequestMethod") && m.has("DownstreamStatus", "ClientHost", "RouterName")
+				m.has("time") && m.has("RequestPath", "RequestMethod") &&
+					m.has("DownstreamStatus", "ClientHost", "RouterName")
 		},
 		start: named("StartUTC", "StartLocal"), end: named("time"),
 		total: timed(time.Nanosecond, "Duration"), service: timed(time.Nanosecond, "OriginDuration"),
@@ -165,7 +166,8 @@ func textFormats() []format {
 			return len(w) > 12 && w[1][0] == '[' && strings.Count(w[4], "/") == 4 && strings.Count(w[10], "/") == 4
 		},
 		start: named("time"),
-		total: timed(time.Millisecond, "Ta"), service: timed(time.Millisecond, "Tr"), wait: timed(time.Millisecond, "Tw"),
+		total: timed(time.Millisecond, "Ta"), service: timed(time.Millisecond, "Tr"),
+		wait:    timed(time.Millisecond, "Tw"),
 		request: named("request"), client: named("client"), sift: siftHAProxy,
 	}, envoy(format{
 		layout: envoyHead + envoyTail,

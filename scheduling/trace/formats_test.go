@@ -136,6 +136,7 @@ func TestTheServiceIsTheUpstreamsAndTheStartIsTheEndLessTheTotal(t *testing.T) {
 			`"uri":"/pay"}}`,
 		`{"time":"2026-01-01T12:00:05.5Z","msg":"request","client":"198.18.0.7:5000","path":"/pay",` +
 			`"duration_us":5000000,"class":"a","wait_us":3000000}`,
+		strings.Replace(fmt.Sprintf(alb, "02", "0.0 2.0 0.0"), " app", "\u00a0app", 1),
 		fmt.Sprintf(alb, "05", "1.000 2.000 2.000"), fmt.Sprintf(alb, "02", "-1 -1 -1"),
 		`2026-01-01T12:00:00.5Z lb 198.18.0.7:5000 10.0.0.5:80 1.0 2.0 2.0 200 200 0 9 "GET http://a:80/pay HTTP/1.1" "a" - -`,
 		envoy + `0 5 5000 2000 "198.18.0.7" "a b" "id" "shop.test" "10.0.0.5:80"`,

@@ -10,7 +10,7 @@ import (
 // last saw there, and returns its length. Otherwise it returns 0.
 //
 // A server writes the same keys on line after line. Comparing them, and only
-// looking for the end of each value, is three times as fast as parsing.
+// looking for the end of each value, takes a third of the time of parsing.
 func (l *jsonLine) follow(parent *jsonKey, text string) int {
 	at := 0
 	for k := parent.first; k != nil && strings.HasPrefix(text[at:], k.lead); k = k.next {

@@ -117,12 +117,17 @@ func (r *lineReader) readLine(line string) error {
 	if line = trimLine(line); line == "" {
 		return nil
 	}
-	if err := r.line.cut(line); err == nil {
-		return r.add()
-	} else if !errors.Is(err, errNoRow) {
-		return err
+	err := r.line.cut(line)
+	if err != nil && strings.Contains(line, "\u00a0") { // as it is when copied from a web page
+		err = r.line.cut(strings.ReplaceAll(line, "\u00a0", " "))
 	}
-	return nil
+	switch {
+	case err == nil:
+		return r.add()
+	case errors.Is(err, errNoRow):
+		return nil
+	}
+	return err
 }
 
 // finish counts a line whose last part never came.

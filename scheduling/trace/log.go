@@ -57,7 +57,7 @@ func logFormatOf(readers []*lineReader) Format {
 }
 
 func (l *logLine) cut(text string) error {
-	if !l.split(text) && !l.split(strings.ReplaceAll(text, "\u00a0", " ")) {
+	if !l.split(text) {
 		return fmt.Errorf("%.60q %w", text, errNotLog)
 	}
 	l.sawCombined, l.sawTraefik = l.sawCombined || l.combined(), l.sawTraefik || l.traefikTime() != ""
@@ -209,8 +209,8 @@ func (l *logLine) addresses() (client, destination string) {
 	if host := l.before[prefix-1]; strings.Count(host, ":") == 1 && !strings.HasSuffix(host, ":") {
 		return client, host
 	}
-	if rules.ParseAddress(strings.TrimSuffix(l.before[0], ",")).IsValid() { // a list of hops, or a user's name with spaces
-		return strings.TrimSuffix(l.before[0], ","), ""
+	if rules.ParseAddress(l.before[0]).IsValid() { // the user's name has spaces
+		return l.before[0], ""
 	}
 	return client, ""
 }

@@ -32,7 +32,8 @@ type mapping struct {
 	bothEnds             bool
 	total, service, wait durations
 	parts                durations
-	needsService         bool // whether a line that lacks it is unreadable
+	// A line that lacks what is needed is unreadable.
+	needsService, needsDate bool
 
 	// measure fills in how long the request took.
 	measure func(*entry) error
@@ -74,7 +75,7 @@ func newMapping(to *collector, f format, line fields, number func(string) (float
 		starts: newTimes(f.start), ends: newTimes(f.end), bothEnds: f.bothEnds,
 		total: findDurations(line, f.total, number), parts: findDurations(line, f.parts, number),
 		service: findDurations(line, f.service, number), wait: findDurations(line, f.wait, number),
-		needsService: to.options.Service.wanted(),
+		needsService: to.options.Service.wanted(), needsDate: f.name == CSV && f.date != nil,
 	}
 	m.add, m.measure = m.addRequest, m.measureFields
 	if f.sift != nil {
@@ -107,6 +108,7 @@ func (m *mapping) addRequest() error {
 		return err
 	}
 	e.timed = e.timed && kind != droppedLine
+	m.to.noteFilled()
 	return m.to.add(e, m.classifier.classify())
 }
 
@@ -166,9 +168,9 @@ func (m *mapping) place(e *entry) (err error) {
 // dated takes a time out of its brackets, and gives it the line's date if it has none.
 func (m *mapping) dated(written string) string {
 	written = unbracket(written)
-	if date := m.date(); date != "" && date != written {
+	if date := m.date(); (date != "" || m.needsDate) && date != written {
 		if own, clock := cutClock(written); own == "" && clock != "" {
-			return date + " " + clock
+			return cmp.Or(date, "?") + " " + clock
 		}
 	}
 	return written
@@ -231,7 +233,8 @@ func (ds durations) sum() (sum time.Duration, found bool, err error) {
 // siftByColumns leaves out the lines that have none of the user's columns beside
 // the time: a program's own log tells of more than requests.
 func siftByColumns(c Columns) func(fields) sifter {
-	marks := slices.DeleteFunc([]Column{c.Path, c.Method, c.Service, c.Total}, func(c Column) bool { return !c.wanted() })
+	marks := []Column{c.Path, c.Method, c.Service, c.Total}
+	marks = slices.DeleteFunc(marks, func(c Column) bool { return !c.wanted() })
 	if len(marks) == 0 {
 		return nil
 	}

@@ -152,7 +152,8 @@ func (s *statements) keep(done statement) {
 }
 
 func (s statement) addTo(c *collector) {
-	e := entry{stamp: stamp{at: s.end}, ended: true, total: s.end - s.start, timed: true, service: min(s.took, maxService)}
+	e := entry{stamp: stamp{at: s.end}, ended: true, total: s.end - s.start}
+	e.timed, e.service = true, min(s.took, maxService)
 	_ = c.add(&e, s.origin) // which fails only on a date that can be read in two ways
 }
 
@@ -191,7 +192,8 @@ func (s *statements) ended() (time.Duration, error) {
 	start, badStart := s.ends.dates.parse(began)
 	east := (start.at - time.Duration(unix)*time.Second).Round(15 * time.Minute)
 	if errors.Join(badID, badStart) != nil || east.Abs() > 14*time.Hour {
-		return 0, refusal{fmt.Errorf("%.40q is in a zone that the line does not place; set log_timezone to UTC", written)}
+		err = fmt.Errorf("%.40q is in a zone that the line does not place; set log_timezone to UTC", written)
+		return 0, refusal{err}
 	}
 	switch {
 	case zone == beganZone:

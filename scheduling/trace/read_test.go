@@ -108,6 +108,10 @@ func TestRefusals(t *testing.T) {
 		{"time,took\n1,5\n", "3:ms", `no column "3"`},
 		{logLine, "request_time", "the line has 7 fields"},
 		{logLine + " 0.5 0.4", "request_time", "such as 9 for the second"},
+		{"[\n{\"ts\": 1}\n]", "", "one object on each line"},
+		{postgres("1 00.000 checkpoint starting"), "", "log_min_duration_statement"},
+		{postgres("1 00.000 duration: 1.000 ms"), "pid:ms", "its own ends and durations"},
+		{strings.Replace(postgres("1 00.000 duration: 1.000 ms"), "UTC", "CST", 1), "", "set log_timezone to UTC"},
 		{zipped[:len(zipped)-9], "", "cut short"},
 	} {
 		if _, err := read(c.text, c.column); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -135,6 +139,7 @@ func TestServiceColumns(t *testing.T) {
 func TestUnreadableLinesAreCounted(t *testing.T) {
 	for _, text := range []string{
 		logLine + "\n\n" + logLine[:40] + "\n" + strings.Repeat("x", 3<<20) + "\n" + strings.Replace(logLine, "16/", "31/", 1) + "\n" + logLine,
+		"date,time\n2024-02-01,9:00\n,9:01\n-,9:02\n2024-02-01,\n2024-02-01,9:04\n",
 		"time,n\n1,1\n2,1,1\n3,\"a\"b\nsoon,1\n4,1\n",
 	} {
 		got := must(read(text, ""))

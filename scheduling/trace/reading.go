@@ -96,7 +96,11 @@ func (r *reading) readText(ctx context.Context, text io.Reader) error {
 		return errors.New("there are only times, and no column for the service time")
 	}
 	readers := []*lineReader{r.newLineReader(first)}
-	if h.format.name == PostgreSQL {
+	if c := r.options.Columns; h.format.name == PostgreSQL {
+		if cmp.Or(c.Time, c.Service, c.Total).wanted() {
+			return errors.New("PostgreSQL's log has its own ends and durations; " +
+				"name no column for a start, a service or a total")
+		}
 		s := newStatements(readers[0].mapping, readers[0].line, &r.edges)
 		readers[0].add = s.read
 		defer s.finish()
@@ -125,7 +129,8 @@ func (r *reading) readText(ctx context.Context, text io.Reader) error {
 
 func (r *reading) newLineReader(to *collector) *lineReader {
 	line := r.head.newCutter()
-	reader := &lineReader{line: line, mapping: newMapping(to, r.head.format.overlaid(r.options.Columns), line, parseNumber)}
+	f := r.head.format.overlaid(r.options.Columns)
+	reader := &lineReader{line: line, mapping: newMapping(to, f, line, parseNumber)}
 	if log, isLog := line.(*logLine); isLog {
 		reader.measure = log.measurer(reader.mapping)
 	}

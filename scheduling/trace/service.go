@@ -43,7 +43,8 @@ func unitNamed(word string) time.Duration {
 func cutUnit(name string) (bare string, unit time.Duration) {
 	words := strings.TrimRight(name, ")] ")
 	for i, r := range words {
-		apart := i == 0 || unicode.IsUpper(r) && unicode.IsLower(rune(words[i-1])) || strings.IndexByte("_-. ([/", words[i-1]) >= 0
+		apart := i == 0 || unicode.IsUpper(r) && unicode.IsLower(rune(words[i-1])) ||
+			strings.IndexByte("_-. ([/", words[i-1]) >= 0
 		if apart && unitNamed(words[i:]) != 0 {
 			return strings.TrimRight(words[:i], "_-. ([/"), unitNamed(words[i:])
 		}

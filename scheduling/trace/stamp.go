@@ -72,7 +72,8 @@ func (c calendar) date(text string) (stamp, error) {
 func parseDate(text string) (stamp, error) {
 	words := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., ", r) }), " ")
 	if at, ok := parseLayouts(words, "2006 1 2", "20060102", "2 Jan 2006", "2 Jan 06", "Jan 2 2006", "2 January 2006",
-		"January 2 2006", "2006 Jan 2", "Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "Monday 2 January 2006"); ok {
+		"January 2 2006", "2006 Jan 2", "Mon 2 Jan 2006", "Mon Jan 2 2006",
+		"Monday January 2 2006", "Monday 2 January 2006"); ok {
 		return stamp{at: at}, nil
 	}
 	dayFirstAt, mayBeDay := parseLayouts(words, "2 1 2006", "2 1 06")

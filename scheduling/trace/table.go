@@ -16,8 +16,8 @@ import (
 // timeColumn returns the place of the column that says when a request was made, or -1.
 func timeColumn(header table.Header) int {
 	return bareNames(header).Column("arrivaltime", "arrival", "arrivedat", "arrived", "timestamp", "datetime",
-		"date/time", "starttime", "startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc", "eventtime",
-		"createdat", "ts", "start", "when", "unixtime", "epoch", "offset", "endtime", "endedat", "finishedat",
+		"date/time", "starttime", "startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc",
+		"eventtime", "createdat", "ts", "start", "when", "unixtime", "epoch", "offset", "endtime", "endedat", "finishedat",
 		"completedat", "date", "at", "t")
 }
 
@@ -188,7 +188,8 @@ func (t tableRows) read(ctx context.Context, to *collector) error {
 	f := t.format(columns.Service)
 	if f.start == nil && f.end == nil && !columns.Time.wanted() && !columns.End.wanted() {
 		return columnFault{error: fmt.Errorf(
-			`not a log in a known format, nor a table with a column named "time" or "timestamp"; %s`, listColumns(t.Header()))}
+			`not a log in a known format, nor a table with a column named "time" or "timestamp"; %s`,
+			listColumns(t.Header()))}
 	}
 	m := newMapping(to, f.overlaid(columns), t, t.Number)
 	for ctx.Err() == nil {

@@ -54,7 +54,8 @@ func (t *times) parse(text string) (s stamp, err error) {
 	case clock == "" && (isDecimal(text) || table.IsNumber(text)):
 		s, err = t.count(text)
 	case date == "" && strings.Count(clock, ":") == 1 && strings.ContainsAny(clock, ".,"):
-		err = refusal{errors.New("has lost its date and hour; in the spreadsheet, format the column as yyyy-mm-dd hh:mm:ss.000")}
+		err = refusal{errors.New("has lost its date and hour; " +
+			"in the spreadsheet, format the column as yyyy-mm-dd hh:mm:ss.000")}
 	default:
 		if s, err = t.dates.parse(text); err == nil && date == "" {
 			if t.clock >= 0 && (s.at-t.clock).Abs() > day/2 {
@@ -80,7 +81,8 @@ func (t *times) count(text string) (stamp, error) {
 	}
 	if t.column.Unit == 0 && strings.HasPrefix(text, "20") {
 		if compact, err := time.Parse("20060102150405", text); err == nil {
-			return stamp{at: time.Duration(compact.UnixNano()), grain: grainOf(time.Duration(compact.Nanosecond()))}, nil
+			at := time.Duration(compact.UnixNano())
+			return stamp{at: at, grain: grainOf(at)}, nil
 		}
 	}
 	s, err := parseCount(text, t.column.Unit)
