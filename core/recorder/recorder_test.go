@@ -92,7 +92,8 @@ func TestARecordingRepeatsElsewhere(t *testing.T) {
 	u.write("data/new.txt", "NEW", 1)
 	u.do("dna verify ~/data", "http send /ping", "http replay 3 -d x", "http replay 4", "http replay",
 		"queue inspect ~/trace.csv ~/trace.1.csv --from 1ms",
-		"queue replay ~/trace.csv ~/trace.1.csv --rules ~/rules.toml --service fixed:10ms", "queue sim --class a:1:9 --duration 1s")
+		"queue replay ~/trace.csv ~/trace.1.csv --rules ~/rules.toml --service fixed:10ms",
+		"queue sim --class a:1:9 --duration 1s")
 	entries, _ := u.Entries()
 	entries = entries[2:]
 	saved, path, written := u.save(entries)

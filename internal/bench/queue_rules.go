@@ -29,8 +29,9 @@ func routes() []route {
 // routeLine asks for one of twice as many routes as there are rules for.
 func routeLine(w io.Writer, random *rand.Rand, i, _ int) {
 	at, n := traceStart().Add(time.Duration(i/requestsASecond)*time.Second), random.IntN(2000)
-	fmt.Fprintf(w, "198.18.%d.%d - - [%s] \"GET %s HTTP/1.1\" 200 512 \"-\" \"bench\"\n", random.IntN(256), random.IntN(256),
-		at.Format("02/Jan/2006:15:04:05 -0700"), fmt.Sprintf(routes()[n%len(routes())].path, n))
+	fmt.Fprintf(w, "198.18.%d.%d - - [%s] \"GET %s HTTP/1.1\" 200 512 \"-\" \"bench\"\n",
+		random.IntN(256), random.IntN(256), at.Format("02/Jan/2006:15:04:05 -0700"),
+		fmt.Sprintf(routes()[n%len(routes())].path, n))
 }
 
 // manyRules replays one log under 1,000 path rules, and under the first of them alone.

@@ -87,8 +87,11 @@ func TestTheIndexAgreesWithAScanOfOverlappingRules(t *testing.T) {
 		}
 		r := parse(t, text)
 		for range 40 {
-			target := pick(random, "", "", "", "", "", "", "", "*") + path("a", "a", "b", "b", "ab", "aa", "aba", "", "éa", "%fe")
-			if tried++; checkAgainstScan(t, r, &rules.Request{Method: pick(random, "GET", "POST", "PUT"), Target: target}, text) {
+			target := pick(random, "", "", "", "", "", "", "", "*") +
+				path("a", "a", "b", "b", "ab", "aa", "aba", "", "éa", "%fe")
+			request := rules.Request{Method: pick(random, "GET", "POST", "PUT"), Target: target}
+			tried++
+			if checkAgainstScan(t, r, &request, text) {
 				matched++
 			}
 		}
@@ -99,7 +102,9 @@ func TestTheIndexAgreesWithAScanOfOverlappingRules(t *testing.T) {
 }
 
 func FuzzIndex(f *testing.F) {
-	for _, seed := range [][2]string{{"/a/**/b*c/*", "/a/x/bc/d"}, {"/a[!x]b/c", "/a/b/c"}, {"/a**{/,x}", "/a"}, {"**", "/"}} {
+	for _, seed := range [][2]string{
+		{"/a/**/b*c/*", "/a/x/bc/d"}, {"/a[!x]b/c", "/a/b/c"}, {"/a**{/,x}", "/a"}, {"**", "/"},
+	} {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, pattern, target string) {

@@ -97,7 +97,8 @@ func TestAnUnknownLogGetsThePreview(t *testing.T) {
 
 	tab.trace.previewColumns(func() {})
 	d.Settle()
-	if lists = inDialog[*widgets.Select](t, d); !strings.HasSuffix(lists[0].Selected, "ended") || lists[6].Selected != "Milliseconds" {
+	lists = inDialog[*widgets.Select](t, d)
+	if !strings.HasSuffix(lists[0].Selected, "ended") || lists[6].Selected != "Milliseconds" {
 		t.Errorf("the preview starts again on %q and %q", lists[0].Selected, lists[6].Selected)
 	}
 }

@@ -60,7 +60,8 @@ func (d *Demo) Unshareable(env *action.Env) error { return refuseCredentials(env
 
 // credentialColumn matches the name of a table's column, of a log's key=value field, of a JSON
 // member such as "request_Cookie", or of IIS's cs(Cookie).
-var credentialColumn = regexp.MustCompile(`(?im)(^|[,;\s{(])"?([\w-]+[_-])?(cookies?|authorization)("?( *[,;\t\r=)]| *$)|" *:)`)
+var credentialColumn = regexp.MustCompile(
+	`(?im)(^|[,;\s{(])"?([\w-]+[_-])?(cookies?|authorization)("?( *[,;\t\r=)]| *$)|" *:)`)
 
 // refuseCredentials refuses a command whose rules or trace hold the values
 // of headers. Masking them would change which class a request is in.
