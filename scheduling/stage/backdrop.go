@@ -52,7 +52,8 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 	p.label("arriving", scene.Pt(p.area.Min.X+margin+20, p.underQueue()), scene.Left)
 
 	arrow := func(from, to float64, colour color.RGBA) {
-		p.Arrow(scene.Polyline{{X: from + 4, Y: p.door.Y}, {X: to - 4, Y: p.door.Y}}, scene.Pen{Colour: colour, Width: 2}, 10)
+		path := scene.Polyline{{X: from + 4, Y: p.door.Y}, {X: to - 4, Y: p.door.Y}}
+		p.Arrow(path, scene.Pen{Colour: colour, Width: 2}, 10)
 	}
 	arrow(p.queue.Max.X, p.crew.Min.X, p.Faint)
 	arrow(p.crew.Max.X, p.served.Min.X, p.Inks[servedColour])
@@ -66,7 +67,8 @@ func (p *painter) backdrop(f fixtures, ruled bool) {
 	if f.retries {
 		back := p.wayBack()
 		p.Arrow(back, dashed(p.Faint), 9)
-		p.Stroke(scene.Polyline{back[0].Add(scene.Pt(-20, -9)), back[0], back[0].Add(scene.Pt(20, -9))}, dashed(p.Faint))
+		fork := scene.Polyline{back[0].Add(scene.Pt(-20, -9)), back[0], back[0].Add(scene.Pt(20, -9))}
+		p.Stroke(fork, dashed(p.Faint))
 		p.label("retrying", back[1].Add(scene.Pt(2, -1.4*p.text)), scene.Left)
 	}
 

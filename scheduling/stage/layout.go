@@ -154,5 +154,7 @@ func (l layout) bounce() (path scene.Polyline) {
 func (l layout) wayBack() scene.Polyline {
 	const corner = 14
 	x, y, edge := l.timedOut.Min.X-7, l.timedOut.Max.Y+9, l.area.Min.X+margin+4
-	return scene.Polyline{{X: x, Y: y}, {X: edge + corner, Y: y}, {X: edge, Y: y - corner}, {X: edge, Y: l.queue.Max.Y - 4}}
+	return scene.Polyline{
+		{X: x, Y: y}, {X: edge + corner, Y: y}, {X: edge, Y: y - corner}, {X: edge, Y: l.queue.Max.Y - 4},
+	}
 }

@@ -68,7 +68,9 @@ func (m *Machine) begin(places []Request, workers []worker) {
 			return
 		}
 		if mv.route != backRound { // which is the client's way, and not the request's
-			m.moves = slices.DeleteFunc(m.moves, func(o move) bool { return o.Number == mv.Number && o.route != backRound })
+			m.moves = slices.DeleteFunc(m.moves, func(earlier move) bool {
+				return earlier.Number == mv.Number && earlier.route != backRound
+			})
 		}
 		mv.began, latest[mv.route] = m.clock, m.clock
 		under[mv.route]++

@@ -120,14 +120,16 @@ func (p *painter) shares() {
 		if g.Left == 0 {
 			continue
 		}
-		part := scene.Between(scene.Pt(max(right-max(each*float64(g.Left), 2), bar.Min.X), bar.Min.Y), scene.Pt(right, bar.Max.Y))
+		left := max(right-max(each*float64(g.Left), 2), bar.Min.X)
+		part := scene.Between(scene.Pt(left, bar.Min.Y), scene.Pt(right, bar.Max.Y))
 		p.Fill(scene.Box{Rect: part}, p.Inks[g.colour()])
-		if right-part.Min.X > 2*p.text {
+		if right-left > 2*p.text {
 			p.Stamp(figure{look: g.look}, 0.6*p.text).At(part.Middle(), p.Background)
 		}
-		right = part.Min.X
+		right = left
 	}
-	p.counts(scene.Pt(inner.Min.X, bar.Max.Y+p.text), inner.Max.X-inner.Min.X, func(g group) string { return number(g.Left) })
+	waiting := func(g group) string { return number(g.Left) }
+	p.counts(scene.Pt(inner.Min.X, bar.Max.Y+p.text), inner.Max.X-inner.Min.X, waiting)
 }
 
 // labelWorkers writes close under the workers, or lower if it would run into their neighbours.
@@ -139,7 +141,8 @@ func (p *painter) labelWorkers() {
 		lowest = p.underQueue()
 	}
 	p.Write(scene.Text{
-		String: words, At: scene.Pt(left, min(lowest, p.underQueue())), Font: font, Colour: p.Faint, MaxWidth: p.served.Max.X - left,
+		String: words, At: scene.Pt(left, min(lowest, p.underQueue())), Font: font, Colour: p.Faint,
+		MaxWidth: p.served.Max.X - left,
 	})
 }
 
@@ -178,7 +181,8 @@ func (p *painter) busyShare() {
 	share := float64(s.Busy) / float64(max(s.Settings.Workers, s.Busy, 1))
 	p.dial(at, 0.44*p.workers.pitch, share, p.Inks[servedColour])
 	p.Write(scene.Text{
-		String: percent(share), At: at, Align: scene.Centre, Font: scene.Font{Size: p.text, Style: scene.Bold}, Colour: p.Text,
+		String: percent(share), At: at, Align: scene.Centre,
+		Font: scene.Font{Size: p.text, Style: scene.Bold}, Colour: p.Text,
 	})
 }
 
@@ -246,7 +250,8 @@ func (p *painter) counts(from scene.Point, width float64, count func(group) stri
 		at := from.Add(scene.Pt(step*float64(i%columns)+radius, 1.4*p.text*float64(i/columns)))
 		p.request(figure{look: g.look}, at, radius)
 		text := scene.Text{
-			String: count(g), At: at.Add(scene.Pt(radius+5, 0)), Font: scene.Font{Size: p.text + 1.5, Style: scene.Bold}, Colour: p.Text,
+			String: count(g), At: at.Add(scene.Pt(radius+5, 0)),
+			Font: scene.Font{Size: p.text + 1.5, Style: scene.Bold}, Colour: p.Text,
 		}
 		for text.Font.Size > 8 && p.Width(text.String, text.Font) > step-2*radius-9 {
 			text.Font.Size--

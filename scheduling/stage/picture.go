@@ -10,8 +10,8 @@ import (
 )
 
 // Legend says what a picture's parts mean.
-const Legend = "Requests come through the door, wait in the places, go to a worker, and are counted in one of three bins. " +
-	"Each class has a colour and a shape."
+const Legend = "Requests come through the door, wait in the places, go to a worker, " +
+	"and are counted in one of three bins. Each class has a colour and a shape."
 
 // A Picture is machines that meet the same classes, one above the other.
 type Picture struct {

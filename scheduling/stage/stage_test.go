@@ -77,7 +77,8 @@ func settings(policy scheduling.Policy, places int, timeout time.Duration) sched
 func TestEachDecisionHasItsSentenceAndItsRoute(t *testing.T) {
 	const high, low = 0, 1
 	reserving := settings(scheduling.FIFO, 2, 0)
-	reserving.Workers, reserving.Reserves = 2, []scheduling.Reserve{{Name: "pay", Workers: 1, Classes: []string{"high"}}}
+	reserving.Workers = 2
+	reserving.Reserves = []scheduling.Reserve{{Name: "pay", Workers: 1, Classes: []string{"high"}}}
 	for _, c := range []struct {
 		settings scheduling.Settings
 		clients  sim.Clients
@@ -101,17 +102,18 @@ func TestEachDecisionHasItsSentenceAndItsRoute(t *testing.T) {
 			"The oldest low request has waited more than 50 ms, so it times out.",
 		}},
 		{settings: settings(scheduling.Adaptive, 2, 0), route: displaced, want: []string{
-			"The queue is full, so the oldest low request makes room for the new high one.",
-			"Overload: the highest level goes first. A worker takes the oldest high request.",
+			"The queue is full, so the oldest low request makes room for the new high request.",
+			"Overload: the highest level that waits goes first. A worker takes the oldest high request.",
 		}},
-		{settings: settings(scheduling.Adaptive, 3, 60*ms*10), tenants: true, route: toPlace, want: []string{
+		{settings: settings(scheduling.Adaptive, 3, 0), tenants: true, route: toPlace, want: []string{
 			"No worker is free, so the new high request from key 3 takes a place.",
 		}},
 		{settings: reserving, route: toWorker, want: []string{
 			"The free workers are reserved for others, so the new low request takes a place.",
 			"A worker is reserved for it, so the high request need not wait for the others.",
 		}},
-		{settings: settings(scheduling.FIFO, 0, 0), clients: sim.Clients{Retries: 1, Patience: 150 * ms}, route: backRound,
+		{settings: settings(scheduling.FIFO, 0, 0), route: backRound,
+			clients: sim.Clients{Retries: 1, Patience: 150 * ms},
 			want: []string{
 				"The client of one low request gives up after 150 ms, but the server does not know.",
 				"The oldest goes first, so a worker takes the low request that has waited 198 ms. Its client has gone.",
@@ -137,7 +139,7 @@ func TestEachDecisionHasItsSentenceAndItsRoute(t *testing.T) {
 			}
 		}
 		if !slices.Contains(taken, c.route) || r.machine.Moving() {
-			t.Errorf("%s: route %d is not among %v, or the machine has not come to rest", c.settings.Policy, c.route, taken)
+			t.Errorf("%s: route %d is not among %v, or it is not at rest", c.settings.Policy, c.route, taken)
 		}
 	}
 }
@@ -145,7 +147,8 @@ func TestEachDecisionHasItsSentenceAndItsRoute(t *testing.T) {
 func TestTheTurnsOfTenantsAreTold(t *testing.T) {
 	var source arrivals
 	for i := range 40 {
-		source = append(source, sim.Arrival{At: time.Duration(i) * ms, Tenant: scheduling.Tenant(i % 5 / 4), Service: 10 * ms})
+		tenant := scheduling.Tenant(i % 5 / 4)
+		source = append(source, sim.Arrival{At: time.Duration(i) * ms, Tenant: tenant, Service: 10 * ms})
 	}
 	s, err := sim.New(settings(scheduling.Adaptive, 6, time.Second), []scheduling.Class{{Name: "api"}}, &source)
 	if err != nil {
@@ -155,7 +158,8 @@ func TestTheTurnsOfTenantsAreTold(t *testing.T) {
 	r.tenant = func(id scheduling.Tenant) string { return []string{"loud", "quiet"}[id] }
 	sentences, _ := r.story()
 	for _, want := range []string{
-		"the oldest api request from loud, the fullest tenant, makes room", "as the tenants take turns", "for a first turn",
+		"the oldest api request from loud, the fullest tenant, makes room",
+		"as the tenants take turns", "for a first turn",
 	} {
 		if all := strings.Join(sentences, "\n"); !strings.Contains(all, want) {
 			t.Errorf("%q is not in\n%s", want, all)
@@ -177,7 +181,8 @@ func TestAMachineIsItsEngine(t *testing.T) {
 		if set.Workers = rapid.IntRange(1, 14).Draw(t, "workers"); set.Workers > 2 {
 			set.Reserves = []scheduling.Reserve{{Name: "kept", Workers: 2, Classes: []string{"c0"}}}
 		}
-		load, _ := sim.PoissonLoad(streams, sim.Service{Distribution: sim.Exponential, Mean: 20 * ms}, set.Weights, time.Hour)
+		service := sim.Service{Distribution: sim.Exponential, Mean: 20 * ms}
+		load, _ := sim.PoissonLoad(streams, service, set.Weights, time.Hour)
 		load.Clients = rapid.SampledFrom([]sim.Clients{{}, {Retries: 2, Patience: 30 * ms}}).Draw(t, "clients")
 		s, err := load.Start(set, 1)
 		if err != nil {
@@ -218,7 +223,8 @@ func checkPlaces(t *rapid.T, r *rig, before []Request) {
 	if places == nil {
 		return
 	}
-	if taken := slices.DeleteFunc(slices.Clone(places), func(r Request) bool { return r.Number == 0 }); len(taken) != r.Len() {
+	taken := slices.DeleteFunc(slices.Clone(places), func(r Request) bool { return r.Number == 0 })
+	if len(taken) != r.Len() {
 		t.Fatalf("%d wait, and %d places are taken", r.Len(), len(taken))
 	}
 	for class := range r.Classes() {
@@ -256,7 +262,8 @@ func TestCountsAloneAreDrawnWithManyClassesFolded(t *testing.T) {
 	s.Settings.Workers = 64
 	for i := range 7 {
 		counts := scheduling.Counts{Arrived: 9999, Served: 1000 + i, Rejected: 200 + i, TimedOut: 30 + i, Left: 100}
-		s.Classes = append(s.Classes, Class{Class: scheduling.Class{Name: fmt.Sprint("c", i), Content: float64(i)}, Counts: counts})
+		class := scheduling.Class{Name: fmt.Sprint("c", i), Content: float64(i)}
+		s.Classes = append(s.Classes, Class{Class: class, Counts: counts})
 	}
 	svg := texts(t, Still(s).Titled("A <title>"))
 	for _, want := range []string{
@@ -273,8 +280,8 @@ func TestCountsAloneAreDrawnWithManyClassesFolded(t *testing.T) {
 }
 
 func TestASentenceStaysLongEnoughToBeRead(t *testing.T) {
-	load, _ := sim.PoissonLoad([]sim.Stream{{Name: "a", Rate: 2000}}, sim.Service{Distribution: sim.Fixed, Mean: 10 * ms},
-		scheduling.Weights{}, time.Hour)
+	service := sim.Service{Distribution: sim.Fixed, Mean: 10 * ms}
+	load, _ := sim.PoissonLoad([]sim.Stream{{Name: "a", Rate: 2000}}, service, scheduling.Weights{}, time.Hour)
 	s, err := load.Start(settings(scheduling.FIFO, 10, 50*ms), 1)
 	if err != nil {
 		t.Fatal(err)

@@ -18,7 +18,8 @@ import (
 // Title returns the name of a policy as a heading.
 func Title(policy scheduling.Policy) string {
 	return cmp.Or(map[scheduling.Policy]string{
-		scheduling.FIFO: "FIFO", scheduling.Strict: "Strict", scheduling.Paper: "Paper's policy", scheduling.Adaptive: "Adaptive",
+		scheduling.FIFO: "FIFO", scheduling.Strict: "Strict",
+		scheduling.Paper: "Paper's policy", scheduling.Adaptive: "Adaptive",
 	}[policy], "Queue")
 }
 
@@ -29,10 +30,12 @@ func displaces(s State) bool {
 // rule says whom a policy serves.
 func rule(s State) string {
 	return map[scheduling.Policy]string{
-		scheduling.FIFO:     "First in, first out: a worker takes the oldest request, whatever its class.",
-		scheduling.Strict:   "A worker takes the highest level, however long the others have waited.",
-		scheduling.Paper:    "A worker takes the highest priority, which is the level plus a little for each millisecond of waiting.",
-		scheduling.Adaptive: "As the paper's policy, but under overload the highest level goes first, and the fullest class makes room.",
+		scheduling.FIFO:   "First in, first out: a worker takes the oldest request, whatever its class.",
+		scheduling.Strict: "A worker takes the highest level, however long the others have waited.",
+		scheduling.Paper: "A worker takes the highest priority: " +
+			"the level, plus a little for each millisecond of waiting.",
+		scheduling.Adaptive: "As the paper's policy, but under overload the highest level goes first, " +
+			"and the fullest class makes room.",
 	}[s.Settings.Policy]
 }
 
@@ -47,8 +50,9 @@ func (m *Machine) describe(e sim.Event) string {
 		return fmt.Sprintf("The queue is full, so the %s that just came is turned away.", who)
 	case sim.Displaced:
 		newcomer := "a newcomer"
-		if i := slices.IndexFunc(m.heard, func(a sim.Event) bool { return a.Kind == sim.Arrived && a.At == e.At }); i >= 0 {
-			newcomer = "the new " + s.className(m.heard[i].Request) + " one"
+		i := slices.IndexFunc(m.heard, func(a sim.Event) bool { return a.Kind == sim.Arrived && a.At == e.At })
+		if i >= 0 && m.heard[i].Request.Class != e.Request.Class {
+			newcomer = "the new " + s.className(m.heard[i].Request) + " request"
 		}
 		if s.Tenant != nil {
 			who += ", the fullest tenant,"
@@ -80,16 +84,18 @@ func (s State) whyServed(e sim.Event) string {
 	case waited == 0:
 		return fmt.Sprintf("A worker is free, so the %s that just came is served at once.", who)
 	case why.Criterion == scheduling.ByAge:
-		return fmt.Sprintf("The oldest goes first, so a worker takes the %s that has waited %s.%s", who, span(waited), s.waste(e))
+		return fmt.Sprintf("The oldest goes first, so a worker takes the %s that has waited %s.%s",
+			who, span(waited), s.waste(e))
 	case why.Criterion == scheduling.ByPriority:
 		priority := s.Settings.Weights.Priority(s.Classes[e.Request.Class].Class, waited)
 		level := priority.Content + priority.Session
-		return fmt.Sprintf("A worker takes the %s with the highest priority: %.2f for its level + %.2f for waiting %s.%s",
+		return fmt.Sprintf("A worker takes the %s with the highest priority: "+
+			"%.2f for its level + %.2f for waiting %s.%s",
 			who, level, priority.Wait, span(waited), s.waste(e))
 	case s.Settings.Policy != scheduling.Adaptive:
 		return fmt.Sprintf("The highest level goes first, so a worker takes the oldest %s.%s", who, s.waste(e))
 	}
-	turn := "the highest level goes first"
+	turn := "the highest level that waits goes first"
 	if why.Criterion == scheduling.ByTurn {
 		turn = "every tenth turn is for the class longest without one"
 	}

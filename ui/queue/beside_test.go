@@ -52,7 +52,8 @@ func TestSlidersAndBurstLeaveBothPoliciesTheSameArrivals(t *testing.T) {
 	}
 	watch(t, p, time.Second)
 	first, second := p.state, p.beside.state
-	if first.Now != 2200*time.Millisecond || second.Settings.Workers != 2 || second.Settings.Policy != scheduling.Paper {
+	if first.Now != 2200*time.Millisecond || second.Settings.Workers != 2 ||
+		second.Settings.Policy != scheduling.Paper {
 		t.Errorf("at %v the second server is %+v", first.Now, second.Settings)
 	}
 	for class := range first.Classes {
@@ -79,7 +80,8 @@ func TestAClickOnTheStageGivesTheRankUnderThatMachinesPolicy(t *testing.T) {
 			t.Errorf("a click on %+v chose %+v: %s", s.request, got.Chosen.Request, got.Rank)
 		}
 	}
-	if v.drawing.OnTypedKey(fyne.KeyEscape); v.arrange().Chosen != (stage.Choice{}) || v.drawing.OnTypedKey(fyne.KeyEscape) {
+	v.drawing.OnTypedKey(fyne.KeyEscape)
+	if v.arrange().Chosen != (stage.Choice{}) || v.drawing.OnTypedKey(fyne.KeyEscape) {
 		t.Error("Escape does not let go, or is kept when nothing is picked")
 	}
 }

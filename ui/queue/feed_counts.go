@@ -77,7 +77,8 @@ func (f *countsFeed) view(key stage.Key) view.View {
 	v := f.tally.view(key)
 	switch {
 	case f.failure != nil:
-		v.Verdict, v.Sentence = view.Open, "The server's counts could not be read: "+view.Explain(f.failure, view.Window)
+		v.Verdict = view.Open
+		v.Sentence = "The server's counts could not be read: " + view.Explain(f.failure, view.Window)
 		v.Basis = []string{"asked again every second"}
 	case f.timeline == nil:
 		v.Sentence, v.Basis = "Asking the server for its counts…", nil

@@ -42,7 +42,8 @@ func endedSimFeed(load queuecmd.Load, result *queuecmd.SimResult) *simFeed {
 
 // streamsKey returns the key of a synthetic load, whose classes are its streams.
 func streamsKey(load queuecmd.Load, streams []sim.Stream) stage.Key {
-	key := slices.DeleteFunc(load.Weights.Ranked(load.Classes), func(class int) bool { return streams[class].Rate == 0 })
+	silent := func(class int) bool { return streams[class].Rate == 0 }
+	key := slices.DeleteFunc(load.Weights.Ranked(load.Classes), silent)
 	return key[:min(len(key), stage.MostColours)]
 }
 

@@ -52,7 +52,8 @@ func (v *machineView) arrange() *stage.Picture {
 	for _, t := range p.tracks() {
 		picture.Machines = append(picture.Machines, t.machine)
 	}
-	picture.Chosen, picture.Hint = stage.Choice{}, view.When(p.state.Waiting != nil && p.state.Total().Left <= stage.MostPlaces, "Click a waiting request to see its rank.")
+	singly := p.state.Waiting != nil && p.state.Total().Left <= stage.MostPlaces
+	picture.Chosen, picture.Hint = stage.Choice{}, view.When(singly, "Click a waiting request to see its rank.")
 	if t := p.picked(); t.chosen.picked {
 		who, why := rank(p, t)
 		picture.Chosen, picture.Rank = stage.Choice{Machine: t.machine, Request: t.chosen.request}, who+" "+why
@@ -86,7 +87,8 @@ func (v *machineView) export(title string, below fyne.CanvasObject) image.Image 
 	if below == nil {
 		return widgets.Render(whole)
 	}
-	top, size := canvas.NewImageFromImage(widgets.Render(whole)), fyne.NewSize(float32(whole.Size.X), float32(whole.Size.Y))
+	top := canvas.NewImageFromImage(widgets.Render(whole))
+	size := fyne.NewSize(float32(whole.Size.X), float32(whole.Size.Y))
 	top.SetMinSize(size)
 	return widgets.Snapshot(container.NewBorder(top, nil, nil, nil, below), size.AddWidthHeight(0, heightBelow))
 }

@@ -38,12 +38,14 @@ func newMonitorPage(d *desk.Desk, first source) *monitorPage {
 		burster:   button(d, "Burst", nil, "", refreshing(m.burst)),
 		transport: frame.NewTransport(d, frame.Controls{
 			Toggle: refreshing(m.toggle), Back: refreshing(m.back), Step: refreshing(m.step), Skip: refreshing(m.skip),
-			Seek: m.seek, Speeds: speeds(), SpeedChosen: func(speed float64) { m.player.source.settings().setSpeed(speed) },
+			Seek: m.seek, Speeds: speeds(),
+			SpeedChosen: func(speed float64) { m.player.source.settings().setSpeed(speed) },
 		}),
 	}
 	m.Page = &frame.Page{
-		Name: "Monitor", Buttons: []fyne.CanvasObject{m.controls.restarter, m.controls.burster}, Primary: m.controls.runner,
-		Headline: frame.NewHeadline(d, ""), Stage: m.machines.drawing, Transport: m.controls.transport, Drawer: m.drawer.Drawer,
+		Name: "Monitor", Buttons: []fyne.CanvasObject{m.controls.restarter, m.controls.burster},
+		Primary: m.controls.runner, Headline: frame.NewHeadline(d, ""), Stage: m.machines.drawing,
+		Transport: m.controls.transport, Drawer: m.drawer.Drawer,
 	}
 	return m
 }

@@ -35,7 +35,8 @@ func headline(p *player, c *lastCommand, soFar view.View) view.View {
 	}
 	if classes := contenders(p); p.beside != nil && !p.behind() && len(classes) > 0 {
 		s := p.beside.state
-		soFar.Sentence += fmt.Sprintf(" Beside it, %s %s %s.", policyName(s), wording(s, "served", "answered"), shareOf(s, classes[0]))
+		soFar.Sentence += fmt.Sprintf(" Beside it, %s %s %s.",
+			policyName(s), wording(s, "served", "answered"), shareOf(s, classes[0]))
 	}
 	return soFar
 }
@@ -83,7 +84,8 @@ func wording(s state, ofRequests, ofCalls string) string {
 }
 
 func shareOf(s state, class int) string {
-	return fmt.Sprintf("%s of %s %s", share(s, class), shorten(s.Classes[class].Name, 30), wording(s, "requests", "calls in time"))
+	name := shorten(s.Classes[class].Name, 30)
+	return fmt.Sprintf("%s of %s %s", share(s, class), name, wording(s, "requests", "calls in time"))
 }
 
 func share(s state, class int) string {

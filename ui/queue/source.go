@@ -125,8 +125,8 @@ func (s *sourceSettings) suggestSpeed(first []sim.Arrival) {
 }
 
 // played returns how much simulated time is played in so much real time.
-func (s *sourceSettings) played(real time.Duration) time.Duration {
-	return time.Duration(s.speed * float64(real))
+func (s *sourceSettings) played(elapsed time.Duration) time.Duration {
+	return time.Duration(s.speed * float64(elapsed))
 }
 
 // showAlone runs no second policy.
@@ -159,7 +159,9 @@ func (s *sourceSettings) offer(policy, workers bool) {
 }
 
 // serverFields adds the settings of the queue and its workers.
-func (s *sourceSettings) serverFields(policy *scheduling.Policy, workers, places *int, timeout *time.Duration) []*form.Field {
+func (s *sourceSettings) serverFields(
+	policy *scheduling.Policy, workers, places *int, timeout *time.Duration,
+) []*form.Field {
 	s.policy = policyField(s.form, policy)
 	s.workers = form.Slider(s.form, "Workers", workers, form.Whole(1, scheduling.MaxWorkers),
 		1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128)
@@ -178,7 +180,8 @@ func (s *sourceSettings) runSection(run *queuecmd.RunFlags) fyne.CanvasObject {
 }
 
 func policyField(f *form.Form, policy *scheduling.Policy) *form.Field {
-	return form.Choice(f, "Policy", policy, scheduling.Policies(), func(p scheduling.Policy) string { return string(p) })
+	return form.Choice(f, "Policy", policy, scheduling.Policies(),
+		func(p scheduling.Policy) string { return string(p) })
 }
 
 func placesField(f *form.Form, places *int, kind form.Kind[int]) *form.Field {

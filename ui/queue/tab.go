@@ -308,7 +308,9 @@ func (t *Tab) Picture() image.Image {
 
 // Close implements [desk.Tab].
 func (t *Tab) Close() {
-	for _, work := range []*desk.Latest{&t.monitor.command.latest, &t.inspect.latest, &t.compare.latest, &t.plan.latest, &t.trace.preparing} {
+	for _, work := range []*desk.Latest{
+		&t.monitor.command.latest, &t.inspect.latest, &t.compare.latest, &t.plan.latest, &t.trace.preparing,
+	} {
 		work.Abandon()
 	}
 	t.rules.Close()

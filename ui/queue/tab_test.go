@@ -203,6 +203,7 @@ func TestATraceWaitsForItsServiceTime(t *testing.T) {
 		t.Error("a service time was made up")
 	}
 	tab.field("or its column").Type("took:ms")
+	tab.trace.setSpeed(100)
 	tab.Primary()
 	d.Settle()
 	d.Until(func() bool { return !tab.monitor.player.playing })
