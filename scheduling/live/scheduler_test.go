@@ -200,7 +200,10 @@ func TestSnapshot(t *testing.T) {
 		}
 		recent := []live.Outcome{
 			{Request: live.Request{Number: 44, Class: low, Arrived: time.Second}, Fate: scheduling.Rejected},
-			{Request: live.Request{Number: 41, Class: low}, Fate: scheduling.Served},
+			{
+				Request: live.Request{Number: 41, Class: low}, Fate: scheduling.Served,
+				Reason: scheduling.Reason{Criterion: scheduling.ByLevel},
+			},
 		}
 		if len(got.Recent) != 32 || !slices.Equal(got.Recent[:2], recent) || got.Recent[31].Number != 11 {
 			t.Errorf("recent: %+v", got.Recent)
