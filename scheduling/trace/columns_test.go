@@ -22,22 +22,26 @@ func withColumns(text string) (options trace.Options) {
 func TestColumnsMapAnythingElse(t *testing.T) {
 	noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 	for _, c := range [][2]string{
-		{"time=t,path=req.url,service=req.took:s,key=who.id", `{"t":1767268800,"req":{"url":"/pay","took":2},"who.id":"ann"}` +
-			"\n" + `{"t":1767268700,"msg":"started"}`},
+		{"time=t,path=req.url,service=req.took:s,key=who.id",
+			`{"t":1767268800,"req":{"url":"/pay","took":2},"who.id":"ann"}` +
+				"\n" + `{"t":1767268700,"msg":"started"}`},
 		{"end=t,service=took_ms,key=u", `{"t":"2026-01-01T12:00:02Z","http":{"path":"/pay"},"took_ms":2000,"u":"ann"}`},
 		{"end=t:ms,service=a:s,total=b:s,client=c", `{"t":1767268805000,"path":"/pay","a":2,"b":5,"c":"ann"}`},
 		{"time=a,end=b,path=what,key=who", "Report\n\na;b;what;who\n2026-01-01 12:00:00;2026-01-01 12:00:02;/pay;ann"},
 		{"end=2,service=3:ms,path=4,key=1", "ann 1767268802 2000 /pay\n"},
 		{"end=Done,service=latency", "time,done,Latency (ms),path,key\n5,1767268802,2000,/pay,ann"},
-		{"key=request.headers.x-user", `{"ts":1767268802,"duration":2,"request":{"uri":"/pay","headers":{"X-User":["ann"]}}}`},
-		{"time=ts,path=request.uri,service=duration:s,key=user_id", `{"ts":1767268800,"duration":2,"request":{"uri":"/pay"},"user_id":"ann"}`},
+		{"key=request.headers.x-user",
+			`{"ts":1767268802,"duration":2,"request":{"uri":"/pay","headers":{"X-User":["ann"]}}}`},
+		{"time=ts,path=request.uri,service=duration:s,key=user_id",
+			`{"ts":1767268800,"duration":2,"request":{"uri":"/pay"},"user_id":"ann"}`},
 		{"key=user,service=%D", `::1 - ann [01/Jan/2026:12:00:00 +0000] "GET /pay HTTP/1.1" 200 5 2000000`},
 	} {
 		options := withRules("content = [{path = '/pay', level = 1}]")
 		options.Columns = must(trace.ParseColumns(c[0]))
 		got := readWith(t, c[1], options)
 		a := recorded(got)[0]
-		if got.Len() != 1 || !got.Start().Equal(noon) || a.Service != 2*time.Second || a.Class != 1 || got.TenantName(a.Tenant) != "ann" {
+		if got.Len() != 1 || !got.Start().Equal(noon) || a.Service != 2*time.Second || a.Class != 1 ||
+			got.TenantName(a.Tenant) != "ann" {
 			t.Errorf("%s: %+v of %s at %v", c[0], a, got.TenantName(a.Tenant), got.Start())
 		}
 		if again := must(trace.ParseColumns(options.Columns.String())); again != options.Columns {
@@ -57,7 +61,8 @@ func TestAFaultNamesItsCauseAndColumnsThatWork(t *testing.T) {
 		{unknown, "time=at,path=req.url,service=took:s", `no request has a value in column "took"`, guess},
 		{unknown, "time=at,service=latency", "has no unit", guess},
 		{unknown, "end=at", "without the time that the request took", strings.Replace(guess, "time", "end", 1)},
-		{`{"start_time":"2026-01-01 12:00:00","duration":0.5}`, "", "no known format", "time=start_time,service=duration:s"},
+		{`{"start_time":"2026-01-01 12:00:00","duration":0.5}`, "", "no known format",
+			"time=start_time,service=duration:s"},
 		{`{"ts":1767268802.5,"duration":929675,"request":{"uri":"/"}}`, "time=ts,service=duration", "has no unit",
 			"time=ts,path=request.uri,service=duration:ms"},
 		{sample("caddy.json") + sample("nginx.json"), "", "both caddy and nginx",
@@ -68,9 +73,13 @@ func TestAFaultNamesItsCauseAndColumnsThatWork(t *testing.T) {
 	} {
 		_, err := trace.Read(strings.NewReader(c.text), withColumns(c.columns))
 		fault, typed := errors.AsType[*trace.ColumnsError](err)
-		if !typed || !strings.Contains(err.Error(), c.cause) || fault.Try.String() != c.try || len(fault.Preview.Rows) == 0 {
+		if !typed || !strings.Contains(err.Error(), c.cause) || fault.Try.String() != c.try ||
+			len(fault.Preview.Rows) == 0 {
 			t.Errorf("%.50s with %q: %v, %+v", c.text, c.columns, err, fault)
-		} else if _, err := trace.Read(strings.NewReader(c.text), withColumns(c.try)); err != nil {
+		} else if _, err := trace.Read(
+			strings.NewReader(c.text),
+			withColumns(c.try),
+		); err != nil {
 			t.Errorf("%s does not work: %v", c.try, err)
 		}
 	}
@@ -92,7 +101,8 @@ func TestAPlaybacksServiceReplacesOnlyWhatWasNotAskedFor(t *testing.T) {
 
 func TestPreview(t *testing.T) {
 	for text, want := range map[string][2]string{
-		zip(sample("caddy.json")): {"request.uri", "/pay"}, sample("envoy.log"): {"7", "75"}, sample("iis.log"): {"15", "75"},
+		zip(sample("caddy.json")): {"request.uri", "/pay"}, sample("envoy.log"): {"7", "75"}, sample("iis.log"): {"15",
+			"75"},
 		logLine: {"6", "200"}, "time,Latency (ms)\n1,25": {"Latency (ms)", "25"}, "time,a:b\n1,25": {"2", "25"},
 	} {
 		p := must(trace.ReadPreview(strings.NewReader(text)))
@@ -113,7 +123,9 @@ func FuzzFormats(f *testing.F) {
 	}
 	f.Add(`{"a":{"b":[1,"\u00e9"],"t":"1/2/2026 1:00"},"e":5}`, "time=a.t,end=e,key=a.b")
 	f.Add(postgres("1 00.001 duration: 1.000 ms  bind a: /**/SELECT", "1 00.009 duration: 8.000 ms"), "path=user")
-	options := withRules("proxies = '10.0.0.0/8'\ncontent = [{level = 1, path = '/a', header.a = 'b', column = {9 = 'a'}}]")
+	options := withRules(
+		"proxies = '10.0.0.0/8'\ncontent = [{level = 1, path = '/a', header.a = 'b', column = {9 = 'a'}}]",
+	)
 	options.AllowMissing = true
 	f.Fuzz(func(t *testing.T, text, columns string) {
 		options := options

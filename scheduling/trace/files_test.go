@@ -28,9 +28,12 @@ func busyLog(count int) (lines []string) {
 	for i := range count {
 		took := i%100 + 1
 		end := 1767225600_000 + 10*i + took
-		lines = append(lines, fmt.Sprintf(`{"msec":"%d.%03d","remote_addr":"198.18.%d.%d","request":"GET /shelf/%d HTTP/1.1",`+
-			`"status":"200","http_user_agent":"Mozilla/5.0 (X11; Linux x86_64)","request_time":"0.%03d"}`+"\n",
-			end/1000, end%1000, i%1000/250, i%250, i%7, took))
+		lines = append(
+			lines,
+			fmt.Sprintf(`{"msec":"%d.%03d","remote_addr":"198.18.%d.%d","request":"GET /shelf/%d HTTP/1.1",`+
+				`"status":"200","http_user_agent":"Mozilla/5.0 (X11; Linux x86_64)","request_time":"0.%03d"}`+"\n",
+				end/1000, end%1000, i%1000/250, i%250, i%7, took),
+		)
 	}
 	return lines
 }
@@ -59,14 +62,24 @@ func TestFilesInAnyOrderAreOneTrace(t *testing.T) {
 }
 
 func TestFilesThatDiffer(t *testing.T) {
-	if got, err := readFiles(trace.Options{}, sample("nginx.json"), sample("caddy.json")); err != nil || got.Format != "caddy+nginx" {
+	if got, err := readFiles(
+		trace.Options{},
+		sample("nginx.json"),
+		sample("caddy.json"),
+	); err != nil ||
+		got.Format != "caddy+nginx" {
 		t.Error(got, err)
 	}
 	got, err := readFiles(trace.Options{}, "time,n\n12/01/2024 0:00,1", "time,n\n13/01/2024 0:00,1")
 	if err != nil || got.Span() != 24*time.Hour {
 		t.Error("one file's dates should settle another's:", err)
 	}
-	if _, err := readFiles(trace.Options{}, logLine, "a,b\n1,2"); err == nil || !strings.HasPrefix(err.Error(), "file1: ") {
+	if _, err := readFiles(
+		trace.Options{},
+		logLine,
+		"a,b\n1,2",
+	); err == nil ||
+		!strings.HasPrefix(err.Error(), "file1: ") {
 		t.Error(err)
 	}
 }
@@ -75,7 +88,10 @@ func TestFromAndToCutByArrival(t *testing.T) {
 	log := strings.Join(busyLog(1000), "")
 	cut := func(from, to string) (*trace.Trace, error) {
 		var options trace.Options
-		if err := errors.Join(options.From.UnmarshalText([]byte(from)), options.To.UnmarshalText([]byte(to))); err != nil {
+		if err := errors.Join(
+			options.From.UnmarshalText([]byte(from)),
+			options.To.UnmarshalText([]byte(to)),
+		); err != nil {
 			return nil, err
 		}
 		return trace.Read(strings.NewReader(log), options)
@@ -85,12 +101,14 @@ func TestFromAndToCutByArrival(t *testing.T) {
 		{"2026-01-01 00:00:02", "2000000h"}: 800,
 	} {
 		got, err := cut(bounds[0], bounds[1])
-		if err != nil || got.Len() != want || got.Outside != 1000-want || got.Start().Second() != 2 || recorded(got)[0].At != 0 {
+		if err != nil || got.Len() != want || got.Outside != 1000-want || got.Start().Second() != 2 ||
+			recorded(got)[0].At != 0 {
 			t.Errorf("%q: %+v, %v", bounds, got, err)
 		}
 	}
 	for from, want := range map[string]string{
-		"1h": "runs for 9.99s, from 2026-01-01T00:00:00Z", "12:00": "not a date", "90": "not a date", "1/2/2026": "day or the month",
+		"1h": "runs for 9.99s, from 2026-01-01T00:00:00Z", "12:00": "not a date", "90": "not a date",
+		"1/2/2026": "day or the month",
 	} {
 		if _, err := cut(from, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", from, err)
@@ -100,8 +118,10 @@ func TestFromAndToCutByArrival(t *testing.T) {
 
 func TestSummary(t *testing.T) {
 	got := must(read("time,key,ms\n0.1,b,1\n1.9,a,2\n2.1,a,3\n2.8,c,4\n4.1,b,100\n4.1,a,5", "ms")).Summarize(2)
-	if got.MeanRate != 1.5 || got.PeakRate != 3 || got.PeakAt.UnixMilli() != 1900 || got.P50 != 3*ms || got.P99 != 100*ms ||
-		got.Tenants != 3 || !slices.Equal(got.Busiest, []trace.Tenant{{Name: "a", Requests: 3}, {Name: "b", Requests: 2}}) {
+	if got.MeanRate != 1.5 || got.PeakRate != 3 || got.PeakAt.UnixMilli() != 1900 || got.P50 != 3*ms ||
+		got.P99 != 100*ms ||
+		got.Tenants != 3 ||
+		!slices.Equal(got.Busiest, []trace.Tenant{{Name: "a", Requests: 3}, {Name: "b", Requests: 2}}) {
 		t.Errorf("%+v", got)
 	}
 }

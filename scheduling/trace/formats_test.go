@@ -76,7 +76,14 @@ func TestABurstIsRecoveredFromTheLogsOfRealServers(t *testing.T) {
 			if !slices.ContainsFunc(recorded(got), func(a sim.Arrival) bool {
 				return (a.Service-service).Abs() < slack && got.Start().Add(a.At).Sub(at).Abs() < slack+c.grain
 			}) {
-				t.Errorf("%s: none came at %v and took %v, in %v from %v", c.file, at, service, recorded(got), got.Start())
+				t.Errorf(
+					"%s: none came at %v and took %v, in %v from %v",
+					c.file,
+					at,
+					service,
+					recorded(got),
+					got.Start(),
+				)
 			}
 		}
 	}
@@ -95,16 +102,20 @@ func TestEveryFormatIsReadWithNoOptionsAndBehindAnyPrefix(t *testing.T) {
 		t.Fatal(clients)
 	}
 	for name, format := range map[string]trace.Format{
-		"nginx.json": trace.Nginx, "caddy.json": trace.Caddy, "traefik.json": trace.Traefik, "traefik.log": trace.Traefik,
+		"nginx.json": trace.Nginx, "caddy.json": trace.Caddy, "traefik.json": trace.Traefik,
+		"traefik.log": trace.Traefik,
 		"haproxy.log": trace.HAProxy, "envoy.log": trace.Envoy, "alb.log": trace.ALB, "iis.log": trace.IIS,
 	} {
 		for _, prefix := range []string{
-			"", "web-1  | ", "\x1b[36mweb-1  | \x1b[0m", "2026-01-01T00:00:09.5Z stdout F ", "web_1 | 2026-01-01T00:00:09.5Z ",
+			"", "web-1  | ", "\x1b[36mweb-1  | \x1b[0m", "2026-01-01T00:00:09.5Z stdout F ",
+			"web_1 | 2026-01-01T00:00:09.5Z ",
 		} {
 			got := readWith(t, prefixed(prefix, sample(name)), options)
 			s := got.Summarize(0)
-			if got.Format != format || got.Len() != 6 || got.Skipped > 0 || got.Start().Sub(began).Abs() > ms+got.Grain ||
-				(got.MeanService-50833*time.Microsecond).Abs() > ms || s.Classes[1] == 0 || s.Classes[0] == 0 ||
+			if got.Format != format || got.Len() != 6 || got.Skipped > 0 ||
+				got.Start().Sub(began).Abs() > ms+got.Grain ||
+				(got.MeanService-50833*time.Microsecond).Abs() > ms || s.Classes[1] == 0 ||
+				s.Classes[0] == 0 ||
 				!maps.Equal(tenantsOf(got), clients) {
 				t.Errorf("%s behind %q: %s from %v, %v each, skipping %v: %+v, %v",
 					name, prefix, got.Format, got.Start(), got.MeanService, got.FirstSkipped, s, tenantsOf(got))
@@ -126,7 +137,8 @@ func TestTheServiceIsTheUpstreamsAndTheStartIsTheEndLessTheTotal(t *testing.T) {
 			`"request_time":5.000,"upstream_response_time":"1.500, 0.500"}`,
 		`{"@timestamp":"1767268802.500","remote_addr":"198.18.0.7","request_uri":"/p\x61y","request_time":"2.000",` +
 			`"upstream_response_time":"-"}`,
-		`{"START_TIME":"2026-01-01T12:00:00.500Z","DURATION":2000,"PATH":"/pay","X-FORWARDED-FOR":"10.1.1.1, 198.18.0.7"}`,
+		`{"START_TIME":"2026-01-01T12:00:00.500Z","DURATION":2000,"PATH":"/pay",` +
+			`"X-FORWARDED-FOR":"10.1.1.1, 198.18.0.7"}`,
 		`{"start_time":"2026-01-01T12:00:00.5Z","duration":5000,"upstream_service_time":"2000","path":"\/pay",` +
 			`"downstream_remote_address":"198.18.0.7:5000","x_forwarded_for":null}`,
 		`{"StartUTC":"2026-01-01T12:00:00.5Z","Duration":5e9,"OriginDuration":2000000000,"RequestPath":"/pay",` +
@@ -138,14 +150,18 @@ func TestTheServiceIsTheUpstreamsAndTheStartIsTheEndLessTheTotal(t *testing.T) {
 			`"duration_us":5000000,"class":"a","wait_us":3000000}`,
 		strings.Replace(fmt.Sprintf(alb, "02", "0.0 2.0 0.0"), " app", "\u00a0app", 1),
 		fmt.Sprintf(alb, "05", "1.000 2.000 2.000"), fmt.Sprintf(alb, "02", "-1 -1 -1"),
-		`2026-01-01T12:00:00.5Z lb 198.18.0.7:5000 10.0.0.5:80 1.0 2.0 2.0 200 200 0 9 "GET http://a:80/pay HTTP/1.1" "a" - -`,
+		`2026-01-01T12:00:00.5Z lb 198.18.0.7:5000 10.0.0.5:80 1.0 2.0 2.0 200 200 0 9 "GET ` +
+			`http://a:80/pay HTTP/1.1" "a" - -`,
 		envoy + `0 5 5000 2000 "198.18.0.7" "a b" "id" "shop.test" "10.0.0.5:80"`,
 		envoy + `0 5 2000 - "198.18.0.7" "a b" "id" "shop.test" "-"`,
-		envoy + `via_upstream - "-" 0 5 5000 2000 "-" "a b" "id" "shop" "10.0.0.5:80" c 10.0.0.1:1 10.0.0.2:80 198.18.0.7:5 - r`,
+		envoy + `via_upstream - "-" 0 5 5000 2000 "-" "a b" "id" "shop" "10.0.0.5:80" c 10.0.0.1:1 ` +
+			`10.0.0.2:80 198.18.0.7:5 - r`,
 		`::ffff:198.18.0.7:5000 [01/Jan/2026:12:00:00.500] fe~ be/s 9/2900/1/2000/+5000 200 5 - - ---- 1/1/0/0/0 0/0 ` +
 			`{a b|c} {} "GET https://shop.test/pay HTTP/2.0" 0/0/0/0/0 shop.test/TLSv1.3/AES`,
-		`198.18.0.7:5000 [01/Jan/2026:12:00:00.500] fe be/s 0/3000/0/-1/5000 504 5 - - sH-- 1/1/0/0/0 0/0 "GET /pay HTTP/1.1"`,
-		"#Fields: date time c-ip\n#Fields: time-taken cs-uri-stem c-ip time date\n2000 /pay 198.18.0.7 12:00:02.5 2026-01-01",
+		`198.18.0.7:5000 [01/Jan/2026:12:00:00.500] fe be/s 0/3000/0/-1/5000 504 5 - - sH-- 1/1/0/0/0 0/0 ` +
+			`"GET /pay HTTP/1.1"`,
+		"#Fields: date time c-ip\n" +
+			"#Fields: time-taken cs-uri-stem c-ip time date\n2000 /pay 198.18.0.7 12:00:02.5 2026-01-01",
 		"#Fields: date time c-ip cs-uri-stem time-taken\n2026-01-01\t12:00:02.5\t198.18.0.7\t/pay\t2.000",
 		"2026-01-01T12:00:03Z stdout P {\"msec\":1767268802.5,\"uri\":\"/pa\n" +
 			"2026-01-01T12:00:03Z stdout F y\",\"remote_addr\":\"198.18.0.7\",\"request_time\":2.000}",
@@ -154,7 +170,14 @@ func TestTheServiceIsTheUpstreamsAndTheStartIsTheEndLessTheTotal(t *testing.T) {
 		a := recorded(got)[0]
 		if !got.Start().Equal(noon) || a.Service != 2*time.Second || a.Class != 1 || got.Skipped > 0 ||
 			got.TenantName(a.Tenant) != "198.18.0.7" {
-			t.Errorf("%s\ngave %+v of %s at %v, skipping %v", text, a, got.TenantName(a.Tenant), got.Start(), got.FirstSkipped)
+			t.Errorf(
+				"%s\ngave %+v of %s at %v, skipping %v",
+				text,
+				a,
+				got.TenantName(a.Tenant),
+				got.Start(),
+				got.FirstSkipped,
+			)
 		}
 	}
 }
@@ -167,24 +190,34 @@ func TestEscapesAreDecoded(t *testing.T) {
 		}
 	}
 	line := strings.Replace(logLine, "/a", `/caf\xC3\xa9/\x`, 1)
-	if got := readWith(t, line, withRules(`content = [{path = '/café/\\x', level = 1}]`)); arrivals(got, 1, 1)[0].Class != 1 {
+	if got := readWith(
+		t,
+		line,
+		withRules(`content = [{path = '/café/\\x', level = 1}]`),
+	); arrivals(got, 1, 1)[0].Class != 1 {
 		t.Error(line)
 	}
 }
 
 func TestServesOwnLog(t *testing.T) {
-	const request = `{"time":"2026-01-01T12:00:0%d.5Z","level":"INFO","msg":"request","client":"198.18.0.7:1","path":%s}` + "\n"
+	const request = `{"time":"2026-01-01T12:00:0%d.5Z","level":"INFO","msg":"request",` +
+		`"client":"198.18.0.7:1","path":%s}` + "\n"
 	log := `{"time":"2026-01-01T12:00:00Z","level":"INFO","msg":"listening","url":"http://127.0.0.1:1"}` + "\n" +
 		`{"url":"http://127.0.0.1:1"}` + "\n" +
 		fmt.Sprintf(request, 1, `"/pay","status":401,"duration_us":300,"code":"missing-signature"`) +
 		fmt.Sprintf(request, 1, `"/.trustbench/time","status":200,"duration_us":60`) +
 		fmt.Sprintf(request, 1, `"/pay","status":200,"duration_us":30000,"class":"a","wait_us":10000,"key":"shop"`) +
-		fmt.Sprintf(request, 2, `"/list","status":502,"duration_us":80000,"class":"b","wait_us":0,"code":"upstream-failed"`) +
+		fmt.Sprintf(
+			request,
+			2,
+			`"/list","status":502,"duration_us":80000,"class":"b","wait_us":0,"code":"upstream-failed"`,
+		) +
 		fmt.Sprintf(request, 5, `"/pay","status":503,"duration_us":2000000,"class":"a","wait_us":1999990,"key":"shop",`+
 			`"code":"overloaded"`) +
 		`{"time":"2026-01-01T12:00:06Z","level":"WARN","msg":"log lines dropped","count":7}`
 	got := readWith(t, log, withRules("content = [{path = '/pay', level = 1}]"))
-	if got.Format != trace.Serve || got.Skipped != 0 || got.Other != 4 || got.Refused != 1 || got.Lost != 7 || got.Untimed != 1 {
+	if got.Format != trace.Serve || got.Skipped != 0 || got.Other != 4 || got.Refused != 1 || got.Lost != 7 ||
+		got.Untimed != 1 {
 		t.Errorf("%+v", got)
 	}
 	// The dropped request arrived, and would have taken as long as the others of its class.
@@ -215,7 +248,11 @@ func TestATenantIsTheClientThatTheRulesSee(t *testing.T) {
 		`{"StartUTC":"2026-01-01T12:00:00.5Z","ClientHost":"2001:db8::7, 10.0.0.1"}`,
 		"time,client,X-Forwarded-For\n1,10.0.0.1,2001:DB8::7",
 	} {
-		trusting, plain := tenantsOf(readWith(t, text, withRules("proxies = '10.0.0.0/8'"))), tenantsOf(must(read(text, "")))
+		trusting, plain := tenantsOf(
+			readWith(t, text, withRules("proxies = '10.0.0.0/8'")),
+		), tenantsOf(
+			must(read(text, "")),
+		)
 		if trusting["2001:db8::7"] != 1 || plain["10.0.0.1"] != 1 {
 			t.Errorf("%s: %v behind proxies, and %v", text, trusting, plain)
 		}

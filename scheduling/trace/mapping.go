@@ -72,7 +72,7 @@ func newMapping(to *collector, f format, line fields, number func(string) (float
 	m := &mapping{
 		to: to, classifier: newClassifier(to, &f, line),
 		start: firstFilled(line, f.start), end: firstFilled(line, f.end), date: firstFilled(line, f.date),
-		starts: newTimes(f.start), ends: newTimes(f.end), bothEnds: f.bothEnds,
+		starts: newTimes(f.start, number), ends: newTimes(f.end, number), bothEnds: f.bothEnds,
 		total: findDurations(line, f.total, number), parts: findDurations(line, f.parts, number),
 		service: findDurations(line, f.service, number), wait: findDurations(line, f.wait, number),
 		needsService: to.options.Service.wanted(), needsDate: f.name == CSV && f.date != nil,

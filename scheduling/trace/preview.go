@@ -71,7 +71,7 @@ func (p Preview) present(c Columns) Columns {
 		value, err := p.value(*role.Column), error(nil)
 		switch role.Column {
 		case &c.Time, &c.End:
-			_, err = newTimes([]Column{*role.Column}).parse(unbracket(value))
+			_, err = newTimes([]Column{*role.Column}, parseNumber).parse(unbracket(value))
 		case &c.Service, &c.Total:
 			_, err = sumOfTries(Column{Unit: time.Nanosecond}, value, parseNumber)
 		}

@@ -34,10 +34,15 @@ func fromMicros(micros float32) time.Duration {
 
 // compareRecords is a total order, so that the order of the lines leaves no mark.
 func compareRecords(a, b record) int {
-	if a.at != b.at {
+	switch {
+	case a.at != b.at:
 		return cmp.Compare(a.at, b.at)
+	case a.class != b.class:
+		return cmp.Compare(a.class, b.class)
+	case a.micros != b.micros:
+		return cmp.Compare(a.micros, b.micros)
 	}
-	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.micros, b.micros), cmp.Compare(a.tenant, b.tenant))
+	return cmp.Compare(a.tenant, b.tenant)
 }
 
 // runLength is how many records are sorted at a time.

@@ -17,8 +17,8 @@ import (
 func timeColumn(header table.Header) int {
 	return bareNames(header).Column("arrivaltime", "arrival", "arrivedat", "arrived", "timestamp", "datetime",
 		"date/time", "starttime", "startedat", "timelocal", "timeiso8601", "time", "timeutc", "timestamputc",
-		"eventtime", "createdat", "ts", "start", "when", "unixtime", "epoch", "offset", "endtime", "endedat", "finishedat",
-		"completedat", "date", "at", "t")
+		"eventtime", "createdat", "ts", "start", "when", "unixtime", "epoch", "offset", "endtime", "endedat",
+		"finishedat", "completedat", "date", "at", "t")
 }
 
 func namesStart(name string) bool {

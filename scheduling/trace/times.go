@@ -16,7 +16,8 @@ const year2001 = 1e9 * time.Second
 
 // times reads the cells of a time column.
 type times struct {
-	column  Column // with the unit of its numbers; 0 if neither the user nor its name says
+	column  Column                        // with the unit of its numbers; 0 if neither the user nor its name says
+	number  func(string) (float64, error) // as the file writes them
 	dates   calendar
 	counted bool          // whether a number has been read
 	clock   time.Duration // the last time of day that had no date; -1 before the first
@@ -26,8 +27,8 @@ type times struct {
 }
 
 // newTimes goes by the first of the columns that a time may be in.
-func newTimes(columns []Column) *times {
-	t := &times{dates: calendar{}, clock: -1}
+func newTimes(columns []Column, number func(string) (float64, error)) *times {
+	t := &times{number: number, dates: calendar{}, clock: -1}
 	if len(columns) > 0 {
 		t.column = columns[0]
 	}
@@ -72,8 +73,15 @@ func (t *times) parse(text string) (s stamp, err error) {
 }
 
 func (t *times) count(text string) (stamp, error) {
+	if strings.Contains(text, ",") {
+		if _, err := t.number(text); err != nil {
+			return stamp{}, refusal{errors.New("has a comma that could mark thousands or decimals; " +
+				"leave it out or use a point")}
+		}
+	}
 	if !isDecimal(text) && strings.ContainsAny(text, "eE") { // as programs print floats
-		if strings.Contains(text, "E+") {
+		mantissa, power, _ := strings.Cut(text, "E+")
+		if exponent, _ := strconv.Atoi(power); exponent > max(len(mantissa)-len("1."), 0) {
 			return stamp{}, refusal{errors.New("has lost digits; in the spreadsheet, format the column as a number")}
 		}
 		n, _ := parseNumber(text)
