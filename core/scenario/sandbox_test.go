@@ -77,6 +77,7 @@ http keygen pair --alg ed25519 --keys <keys.json>
 http keys public --keys <keys.json> --out <public.json>
 http keys list --keys <public.json>
 queue demo --rules <rules.toml>
+queue inspect <t.csv> --rules <rules.toml>
 queue replay <t.csv> --service fixed:1ms --rules <rules.toml>
 queue compare <t.csv> --service fixed:1ms --rules <rules.toml>
 queue plan <t.csv> --service fixed:1ms --goal served=0.5 --rules <rules.toml>`

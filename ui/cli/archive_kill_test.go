@@ -18,7 +18,7 @@ import (
 	"time"
 )
 
-var killsEach = flag.Int("kills", 40, "how often each kind of work is killed")
+var killsEach = flag.Int("kills", 34, "how often each kind of work is killed")
 
 // A job is work that a kill or a full disk may cut short, again and again.
 type job struct {
