@@ -65,7 +65,7 @@ func (r *CompareResult) View() view.View {
 	}
 	v.Notes = append(v.Notes, "Every policy met the same arrivals and service times.", intervalNote(r.Runs))
 	v.Tables, v.Charts = []view.Table{r.table()}, r.charts()
-	return v
+	return r.qualified(v)
 }
 
 func (r *CompareResult) charts() []chart.Chart {

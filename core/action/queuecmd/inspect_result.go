@@ -60,10 +60,7 @@ func (r *InspectResult) View() view.View {
 	if r.Service == nil {
 		v.Remedies = append(v.Remedies, serviceRemedy("replay it"))
 	}
-	if lacking := r.SkippedLines + r.LostLines; lacking > 0 {
-		v.Verdict = view.Open
-		v.Sentence += " " + view.Count(lacking, "line") + " could not be read."
-	}
+	v = r.withGaps(v)
 	switch {
 	case len(idle) == 1:
 		v.Verdict = view.Open

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
@@ -39,6 +40,14 @@ func summarize(meanService time.Duration, origin string) LoadSummary {
 // basis returns the phrases that say what a result rests on: the load's, and then the given ones.
 func (s LoadSummary) basis(more ...string) []string {
 	return slices.Concat([]string{s.size}, s.clients, []string{"mean service time " + threeDigits(s.Service.Mean) + " ms"}, more)
+}
+
+// qualified returns a result's view with the gaps of its trace, if it has one.
+func (s LoadSummary) qualified(v view.View) view.View {
+	if s.TraceSummary == nil {
+		return v
+	}
+	return s.withGaps(v)
 }
 
 // withTrace adds what was found in a trace.

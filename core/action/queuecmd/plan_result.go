@@ -65,7 +65,7 @@ func (r *PlanResult) View() view.View {
 		measured = callsNote
 	}
 	v.Notes = append(v.Notes, measured, intervalNote(r.Runs))
-	return v
+	return r.qualified(v)
 }
 
 func describeSaving(s *plan.Saving) string {

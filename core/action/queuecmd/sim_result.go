@@ -78,7 +78,7 @@ func (r *SimResult) View() view.View {
 	if r.Tenants != nil {
 		v.Tables = append(v.Tables, r.tenantTable())
 	}
-	return v
+	return r.qualified(v)
 }
 
 func (r *SimResult) sentence() string {
