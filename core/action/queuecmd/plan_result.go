@@ -22,8 +22,9 @@ type PlanResult struct {
 	Reserve *plan.Saving      `json:"reserve,omitempty"` // if one meets the goal with fewer workers
 	LoadSummary
 
-	byCalls  bool // clients retry or give up
-	reserved int  // workers, by the rules as they are
+	byCalls   bool // clients retry or give up
+	impatient bool
+	reserved  int  // workers, by the rules as they are
 }
 
 // View implements [action.Result].
@@ -39,6 +40,10 @@ func (r *PlanResult) View() view.View {
 		v.Remedies = []view.Remedy{{
 			Goal: "find a count", Flag: "raise --max-workers or ease --goal", Control: "raise Most workers or ease the goal",
 		}}
+		if r.impatient {
+			v.Notes = slices.Insert(v.Notes, 0,
+				"A call whose service takes longer than its client's patience fails with any count of workers.")
+		}
 	} else {
 		v.Sentence = fmt.Sprintf("Under %s, the goal %s takes %s.", r.Policy, r.Goal, view.Count(*r.Workers, "worker"))
 		if slices.ContainsFunc(r.Rows, func(row plan.Row) bool { return row.Workers == *r.Workers && !row.Sure }) {

@@ -75,8 +75,12 @@ func (r *SimResult) tenantTable() view.Table {
 	if r.allTenants > len(r.Tenants) {
 		title = "The " + view.Figure(len(r.Tenants)) + " busiest of " + view.Count(r.allTenants, "tenant")
 	}
+	arrived := "Arrived"
+	if r.byCalls {
+		arrived = "Attempts"
+	}
 	columns := []view.Column{
-		view.Words("Tenant"), view.Figures("Arrived"), view.Figures("Served"), view.Figures("Share served"),
+		view.Words("Tenant"), view.Figures(arrived), view.Figures("Served"), view.Figures("Share served"),
 	}
 	return view.NewTable(title, columns, busiest(r.Tenants), func(name string) []view.Cell {
 		t := r.Tenants[name]
