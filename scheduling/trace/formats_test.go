@@ -261,3 +261,19 @@ func TestATenantIsTheClientThatTheRulesSee(t *testing.T) {
 		t.Error("a table of times has tenants")
 	}
 }
+
+func TestNginxsMainFormatGivesTheClientsBehindAProxy(t *testing.T) {
+	var log strings.Builder
+	for _, field := range []string{`"198.18.0.9, 198.18.0.1"`, `"2001:db8::1" 0.010`, `"-"`, `"10.0.0.5:80"`, `"shop"`} {
+		log.WriteString(`198.19.0.1 - - [01/Jan/2026:00:00:00 +0000] "GET / HTTP/1.1" 200 5 "-" "curl" ` + field + "\n")
+	}
+	const rule = "session = [{client = '198.0.0.0/8', level = 1}]"
+	for text, want := range map[string]map[string]int{
+		"proxies = ['198.19.0.1']\n" + rule: {"198.18.0.1": 1, "2001:db8::1": 1, "198.19.0.1": 3},
+		rule:                                {"198.19.0.1": 5},
+	} {
+		if got := tenantsOf(readWith(t, log.String(), withRules(text))); !maps.Equal(got, want) {
+			t.Errorf("with %q the tenants are %v", text, got)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -176,6 +177,8 @@ func (l *logLine) find(c Column) field {
 		return header(refererField)
 	case "user_agent":
 		return header(agentField)
+	case "x_forwarded_for":
+		return func() string { return cmp.Or(l.keyed(c.Name), l.forwarded()) }
 	}
 	return func() string { return l.keyed(c.Name) }
 }
@@ -196,6 +199,21 @@ func (l *logLine) extras() []string {
 		return l.after[agentField+1:]
 	}
 	return l.after[sizeField+1:]
+}
+
+// forwarded returns the addresses in quotes after the user agent, where the format
+// "main" of nginx's own configuration has X-Forwarded-For. One with a port is an upstream's.
+func (l *logLine) forwarded() string {
+	extras := l.extras()
+	if !l.combined() || len(extras) == 0 || extras[0][0] != '"' {
+		return ""
+	}
+	hops := unquote(extras[0])
+	last := strings.TrimSpace(hops[strings.LastIndexByte(hops, ',')+1:])
+	if last == "-" || strings.Count(last, ":") == 1 || !rules.ParseAddress(last).IsValid() {
+		return ""
+	}
+	return hops
 }
 
 // addresses looks past what stands before the client: a virtual host, or the
