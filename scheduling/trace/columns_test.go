@@ -65,6 +65,8 @@ func TestAFaultNamesItsCauseAndColumnsThatWork(t *testing.T) {
 			"time=start_time,service=duration:s"},
 		{`{"ts":1767268802.5,"duration":929675,"request":{"uri":"/"}}`, "time=ts,service=duration", "has no unit",
 			"time=ts,path=request.uri,service=duration:ms"},
+		{`{"ts":1767268802.5,"took":0.25}`, "", "no known format", "end=ts,service=took:s"},
+		{`{"ts":1767268802.5}`, "", "no known format", "time=ts"},
 		{sample("caddy.json") + sample("nginx.json"), "", "both caddy and nginx",
 			"end=ts,path=request.uri,service=duration:s,client=request.remote_ip,method=request.method"},
 		{"when,took\n1,5", "time=moment", `no column "moment" for the time`, "time=when,service=took:ms"},
@@ -142,4 +144,12 @@ func FuzzFormats(f *testing.F) {
 			t.Fatalf("%+v", s)
 		}
 	})
+}
+
+func TestDockersOwnFileIsNotTakenForALogOfRequests(t *testing.T) {
+	const line = `{"log":"starting\n","stream":"stderr","time":"2026-01-01T12:00:00.1Z"}`
+	_, err := trace.Read(strings.NewReader(line), trace.Options{})
+	if err == nil || errors.As(err, new(*trace.ColumnsError)) || !strings.Contains(err.Error(), "jq -j .log") {
+		t.Error(err)
+	}
 }

@@ -140,6 +140,9 @@ func (h *head) mapJSON(objects []members, columns Columns) error {
 	h.format.name, h.format.sift = JSON, siftByColumns(columns)
 	listed := fmt.Sprintf("its fields are %.200q", strings.Join(names, ", "))
 	switch given := cmp.Or(columns.Time, columns.End); {
+	case !given.wanted() && slices.Equal(names[:min(len(names), 2)], []string{"log", "stream"}):
+		return errors.New("it is Docker's own file, which wraps each of the server's lines; " +
+			"docker logs, or jq -j .log, gives those")
 	case !given.wanted():
 		return columnFault{error: errors.New("these JSON lines are in no known format; " + listed)}
 	case placeOf(names, given.label()) < 0:

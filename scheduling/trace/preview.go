@@ -249,7 +249,9 @@ func (p Preview) likely(f format) (c Columns) {
 	if at >= 0 && !c.Service.wanted() && table.IsNumber(p.value(p.Fields[at])) {
 		c.Service = withLikelyUnit(p.Fields[at], p.value(p.Fields[at]))
 	}
-	if namesEnd(c.Time.Name) && c.Service.wanted() {
+	// A logger stamps a line as it writes it, and one that says how long a request took is written after it.
+	logged := f.name == JSON && bareNames(table.Header{c.Time.Name}).Column("time", "timestamp", "ts") == 0
+	if (logged || namesEnd(c.Time.Name)) && c.Service.wanted() {
 		c.Time, c.End = Column{}, c.Time
 	}
 	return c
