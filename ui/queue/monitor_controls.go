@@ -85,6 +85,7 @@ func position(p *player) frame.Position {
 
 // clock says how far a run has come, in few enough digits for the transport bar.
 func clock(now, length time.Duration) string {
+	length = max(length, now) // the last requests of a trace are served after it ends
 	if length >= 1000*time.Second {
 		return view.Figure(int64(now.Seconds())) + " of " + view.Figure(int64(length.Seconds())) + " s"
 	}

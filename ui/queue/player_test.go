@@ -215,3 +215,9 @@ func TestAWrongGoalIsMarkedAtItsField(t *testing.T) {
 		}
 	}
 }
+
+func TestTheClockNeverPassesItsEnd(t *testing.T) {
+	if got := clock(290*time.Millisecond, 260*time.Millisecond); got != "0.29 of 0.29 s" {
+		t.Error(got)
+	}
+}
