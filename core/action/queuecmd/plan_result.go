@@ -24,7 +24,7 @@ type PlanResult struct {
 
 	byCalls   bool // clients retry or give up
 	impatient bool
-	reserved  int  // workers, by the rules as they are
+	reserved  int // workers, by the rules as they are
 }
 
 // View implements [action.Result].
