@@ -125,7 +125,11 @@ func (c *classifier) classify() (o origin) {
 func (c *classifier) describe() {
 	r := &c.request
 	r.Method, r.Target = c.method(), c.path()
-	if method, target, found := strings.Cut(c.line(), " "); found {
+	line := c.line()
+	if !strings.HasPrefix(r.Target, "/") && strings.Contains(r.Target, " HTTP/") {
+		line, r.Target = r.Target, "" // the column of the path has the whole request line
+	}
+	if method, target, found := strings.Cut(line, " "); found {
 		if version := strings.LastIndex(target, " HTTP/"); version >= 0 {
 			target = target[:version]
 		}

@@ -277,3 +277,20 @@ func TestNginxsMainFormatGivesTheClientsBehindAProxy(t *testing.T) {
 		}
 	}
 }
+
+func TestTheColumnOfThePathMayHoldARequestLine(t *testing.T) {
+	options := withRules("content = [{method = 'POST', path = '/pay', level = 1}]")
+	options.Columns = must(trace.ParseColumns("time=at,path=line"))
+	got := readWith(t, `{"at":"2026-01-01T00:00:00Z","line":"POST /pay?id=7 HTTP/1.1"}`, options)
+	if class := arrivals(got, 1, 1)[0].Class; class != 1 {
+		t.Errorf("it is in class %d", class)
+	}
+}
+
+func TestARuleOnClientsThatAProxyHidesSaysSo(t *testing.T) {
+	const line = `198.19.0.1 - - [01/Jan/2026:00:00:00 +0000] "GET / HTTP/1.1" 200 5`
+	options := withRules("proxies = ['198.19.0.1']\nsession = [{client = '198.18.0.1', level = 1}]")
+	if _, err := trace.Read(strings.NewReader(line), options); !strings.Contains(fmt.Sprint(err), "X-Forwarded-For") {
+		t.Error(err)
+	}
+}

@@ -224,6 +224,9 @@ func (r *reading) checkRules() error {
 	case r.options.AllowMissing:
 		r.trace.Missing = needs
 		return nil
+	case needs[0].Field == "client" && slices.Contains(r.options.Rules.Headers(), forwardedFor):
+		return fmt.Errorf("%w; a proxy is no client, so behind one the trace needs %s, or a column named as forwarded",
+			&rules.MissingError{Needs: needs}, forwardedFor)
 	case r.header != "":
 		return fmt.Errorf("%w; it is read as a table, and %s", &rules.MissingError{Needs: needs}, r.header)
 	}
