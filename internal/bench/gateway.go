@@ -84,7 +84,8 @@ func (s *server) scrape() {
 	if s.metrics == "" {
 		return
 	}
-	response := must(http.Get(s.metrics))
+	response, err := http.Get(s.metrics)
+	check(err)
 	defer response.Body.Close()
 	if text := must(io.ReadAll(response.Body)); !bytes.Contains(text, []byte("trustbench_service_seconds_count")) {
 		log.Panicf("%s has timed no request: %.500s", s.metrics, text)

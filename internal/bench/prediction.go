@@ -36,13 +36,16 @@ type call struct {
 	key, path   string
 }
 
-// overload is 40 payments a second, and a class in which one key floods and another sends half its share.
-func overload() (calls []call) {
+// A stream is one key's requests to one path, at so many a second.
+type stream struct {
+	key, path string
+	rate      float64
+}
+
+// overload returns 30 seconds of the streams' requests.
+func overload(streams ...stream) (calls []call) {
 	random := rand.New(rand.NewPCG(17, 17))
-	for _, stream := range []struct {
-		key, path string
-		rate      float64
-	}{{"shop", "/pay", 40}, {"flood", "/browse", 200}, {"quiet", "/browse", 15}} {
+	for _, stream := range streams {
 		for at := 0.0; at < 30; at += random.ExpFloat64() / stream.rate {
 			service := time.Duration((0.5 + random.Float64()) * float64(overloadService))
 			calls = append(calls, call{time.Duration(at * float64(time.Second)), service, stream.key, stream.path})
@@ -64,11 +67,43 @@ func (f fared) String() string {
 	return fmt.Sprintf("%.1f%% served, median wait %.1f ms", f.percent(), f.Wait.P50)
 }
 
-// predictionRows sends one seeded overload through the real gateway and through queue replay.
+// predictionRows sends seeded overloads through the real gateway and through queue replay.
+// In each, the key "quiet" sends half its share of what its class can be served.
 func predictionRows(b *bench) {
-	calls, dir := overload(), must(os.MkdirTemp(b.dir, "predict-"))
-	keyFile, rulesFile, traceFile := filepath.Join(dir, "keys.json"), filepath.Join(dir, "rules.toml"), filepath.Join(dir, "trace.csv")
-	trace := []byte("arrival_us,key,path,service_us\n")
+	flood := stream{"flood", "/browse", 200}
+	mixed := overload(stream{"shop", "/pay", 40}, flood, stream{"quiet", "/browse", 15})
+	quietRow := func(job string, told, live outcome) {
+		predicted, seen := told.Tenants["quiet"].percent(), live.Tenants["quiet"].percent()
+		row{
+			job: job, ours: fmt.Sprintf("%.1f%% served", predicted), peer: fmt.Sprintf("the gateway %.1f%%", seen),
+			target: "99%", met: min(predicted, seen) >= 99,
+		}.print()
+	}
+	var simulated, served outcome
+	for _, policy := range []string{"fifo", "strict", "paper", "adaptive"} {
+		simulated, served = b.bothWays(mixed, policy)
+		for _, class := range []string{"payment", "unmatched"} {
+			live, told := served.Classes[class], simulated.Classes[class]
+			row{
+				job: fmt.Sprintf("`queue replay` predicts `serve`: `%s`, %s", policy, class), ours: told.String(),
+				peer: "the gateway " + live.String(), target: "3 points; 20% or 5 ms",
+				met: math.Abs(told.percent()-live.percent()) <= 3 &&
+					math.Abs(told.Wait.P50-live.Wait.P50) <= max(5, live.Wait.P50/5),
+			}.print()
+		}
+	}
+	quietRow("The same, a key at half its share beside a flood, under a higher class", simulated, served)
+	simulated, served = b.bothWays(overload(flood, stream{"quiet", "/browse", 25}), "adaptive")
+	quietRow("A key at half its share beside a flood, with no other class", simulated, served)
+}
+
+// An outcome is how each class and each key fared.
+type outcome struct{ Classes, Tenants map[string]fared }
+
+func (b *bench) bothWays(calls []call, policy string) (simulated, live outcome) {
+	dir := must(os.MkdirTemp(b.dir, "predict-"))
+	keyFile, rulesFile := filepath.Join(dir, "keys.json"), filepath.Join(dir, "rules.toml")
+	traceFile, trace := filepath.Join(dir, "trace.csv"), []byte("arrival_us,key,path,service_us\n")
 	for _, c := range calls {
 		trace = fmt.Appendf(trace, "%d,%s,%s,%d\n", c.at.Microseconds(), c.key, c.path, c.service.Microseconds())
 	}
@@ -76,36 +111,20 @@ func predictionRows(b *bench) {
 	for _, key := range []string{"shop", "flood", "quiet"} {
 		b.once(b.ours("http", "keygen", key, "--keys", keyFile)...)
 	}
+	settings := append(strings.Fields(overloadSettings), "--policy", policy, "--rules", rulesFile)
+	replay := append([]string{"queue", "replay", traceFile, "--service-column=service_us", "--by-tenant"}, settings...)
+	simulated = answer[outcome](b.once(b.ours(replay...)...))
+
 	upstream := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		time.Sleep(must(time.ParseDuration(r.URL.RawQuery)))
 	}))
 	defer upstream.Close()
-
-	for _, policy := range []string{"fifo", "strict", "paper", "adaptive"} {
-		settings := append(strings.Fields(overloadSettings), "--policy", policy, "--rules", rulesFile)
-		simulated := answer[struct{ Classes, Tenants map[string]fared }](b.once(b.ours(
-			append([]string{"queue", "replay", traceFile, "--service-column=service_us", "--by-tenant"}, settings...)...)...))
-		gateway := b.startGateway(rig{keyFile: keyFile}, &server{url: upstream.URL}, settings...)
-		classes, keys := gateway.endure(calls, must(security.ReadKeySet(bytes.NewReader(must(os.ReadFile(keyFile))))))
-		for _, class := range []string{"payment", "unmatched"} {
-			live, told := classes[class], simulated.Classes[class]
-			row{
-				job: fmt.Sprintf("`queue replay` predicts `serve`: `%s`, %s", policy, class), ours: told.String(),
-				peer: "the gateway " + live.String(), target: "3 points; 20% or 5 ms",
-				met: math.Abs(told.percent()-live.percent()) <= 3 && math.Abs(told.Wait.P50-live.Wait.P50) <= max(5, live.Wait.P50/5),
-			}.print()
-		}
-		if live, told := keys["quiet"], simulated.Tenants["quiet"]; policy == "adaptive" {
-			row{
-				job: "The same, a key at half its share beside a flood", ours: fmt.Sprintf("%.1f%% served", told.percent()),
-				peer: fmt.Sprintf("the gateway %.1f%%", live.percent()), target: "99%", met: min(told.percent(), live.percent()) >= 99,
-			}.print()
-		}
-	}
+	gateway := b.startGateway(rig{keyFile: keyFile}, &server{url: upstream.URL}, settings...)
+	return simulated, gateway.endure(calls, must(security.ReadKeySet(bytes.NewReader(must(os.ReadFile(keyFile))))))
 }
 
 // endure sends each call at its time, stops the gateway, and reads from its log how each class and key fared.
-func (s *server) endure(calls []call, set *security.KeySet) (classes, keys map[string]fared) {
+func (s *server) endure(calls []call, set *security.KeySet) outcome {
 	via, began := &http.Transport{MaxIdleConnsPerHost: 256}, time.Now()
 	var clients sync.WaitGroup
 	for _, c := range calls {
@@ -123,7 +142,7 @@ func (s *server) endure(calls []call, set *security.KeySet) (classes, keys map[s
 	check(s.process.Process.Signal(os.Interrupt)) // so that it writes the rest of its log
 	check(s.process.Wait())
 
-	classes, keys = make(map[string]fared), make(map[string]fared)
+	classes, keys := make(map[string]fared), make(map[string]fared)
 	waits := make(map[string][]time.Duration)
 	for text := range bytes.Lines(must(os.ReadFile(s.log))) {
 		var line struct {
@@ -145,5 +164,5 @@ func (s *server) endure(calls []call, set *security.KeySet) (classes, keys map[s
 		class.Wait.P50 = 1000 * middle(served).Seconds()
 		classes[name] = class
 	}
-	return classes, keys
+	return outcome{classes, keys}
 }
