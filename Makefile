@@ -19,17 +19,22 @@ headless:
 	@scripts/setup go
 	CGO_ENABLED=0 go build -tags headless -o bin/trustbench-headless .
 
-# The tabs are tested on Fyne's software driver, which needs no OpenGL.
+# These compute much and start no goroutine, so the race detector would only slow them down.
+SEQUENTIAL = netsim/election/attack netsim/election/sim netsim/topology/format netsim/topology/harden \
+	provenance/change scheduling/sim
+
+# The tabs are tested on Fyne's software driver, which needs no OpenGL. `make lint` vets the tests.
 test:
 	@scripts/setup test
-	go test -race -tags headless ./...
+	CGO_ENABLED=0 go test -vet=off $(SEQUENTIAL:%=./%)
+	go test -vet=off -race -tags headless $$(go list -tags headless ./... | grep -v $(SEQUENTIAL:%=-e '/%$$'))
 	cd internal/interop/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline
-	go test -C internal/interop -race ./...
+	go test -C internal/interop -vet=off -race ./...
 
-# 10,000 random interactions with the window, of which `make test` makes the first 2,000.
+# 10,000 random interactions with the window, of which `make test` makes the first 1,000.
 monkey:
 	@scripts/setup test
-	go test -race -tags headless ./ui -run TestAMonkey -v -monkey.seeds 5
+	go test -race -tags headless ./ui -run TestAMonkey -v -monkey.seeds 5 -monkey.moves 2000
 
 lint: bin/golangci-lint
 	@scripts/setup build

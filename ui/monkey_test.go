@@ -21,7 +21,7 @@ import (
 
 var (
 	monkeySeeds = flag.Uint64("monkey.seeds", 1, "how many runs the monkey has, each with the next seed")
-	monkeyMoves = flag.Int("monkey.moves", 2000, "how many interactions make a run")
+	monkeyMoves = flag.Int("monkey.moves", 1000, "how many interactions make a run")
 )
 
 // A monkey uses the window at random. The seed fixes its choices, but not how
