@@ -8,6 +8,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/film"
 )
 
 // Player goes through a scenario one step at a time, in a scratch folder and
@@ -17,6 +18,7 @@ type Player struct {
 	Scenario *Scenario
 	Scratch  *Scratch
 	Played   []Played // one for each step so far
+	Filming  bool     // each step that runs a command gets its film
 }
 
 // Played is what came of one step.
@@ -26,6 +28,7 @@ type Played struct {
 	Detail string `json:"detail"` // the result's sentence, or what was expected instead
 
 	Outcome command.Outcome `json:"-"` // empty for a step that runs nothing
+	Film    *film.Film      `json:"-"` // nil too unless the player is filming
 }
 
 // StepError is why a step could not be played.
@@ -87,6 +90,7 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	edits := p.Scratch.editsOf(step)
 	if err := errors.Join(p.Scratch.write(step.Write, false), p.Scratch.write(step.Rot, true)); err != nil || played.Run == "" {
 		return err
 	}
@@ -104,6 +108,11 @@ func (p *Player) play(ctx context.Context, step Step, played *Played) error {
 		return played.Outcome.Err
 	}
 	played.OK, played.Detail = step.Judge(played.Outcome.Result)
+	if p.Filming {
+		if played.Film, err = p.Scratch.film(ctx, played.Outcome, edits); err != nil {
+			return err
+		}
+	}
 	return p.Scratch.quota.check()
 }
 

@@ -51,14 +51,26 @@ type Contents map[string]string
 
 // Step changes files, then runs at most one command and checks its result.
 type Step struct {
-	Say      string       `toml:"say,omitempty"` // Markdown
-	Ask      string       `toml:"ask,omitempty"` // put to the class before the result is shown
-	Write    Contents     `toml:"write,omitempty"`
-	Rot      Contents     `toml:"rot,omitempty"` // as Write, but the files keep their time
-	Run      string       `toml:"run,omitempty"`
-	Task     bool         `toml:"task,omitempty"` // the student changes Run's inputs until Expect holds
-	Solution string       `toml:"solution,omitempty"`
-	Expect   Expectations `toml:"expect,omitempty"`
+	Say     string   `toml:"say,omitempty"` // Markdown, as Explain is
+	Ask     string   `toml:"ask,omitempty"` // put to the class before the result is shown
+	Choices []string `toml:"choices,omitempty"`
+	Answer  int      `toml:"answer,omitzero"` // the right choice, from 1; a students' copy has none
+	Explain string   `toml:"explain,omitempty"`
+
+	Focus   Names   `toml:"focus,omitempty"` // what stays lit on the stage
+	PauseAt Moments `toml:"pause_at,omitempty"`
+
+	Write Contents `toml:"write,omitempty"`
+	Rot   Contents `toml:"rot,omitempty"` // as Write, but the files keep their time
+	Run   string   `toml:"run,omitempty"`
+
+	Task     bool   `toml:"task,omitempty"` // the student changes Run's inputs until Expect holds
+	Goal     string `toml:"goal,omitempty"`
+	Hint     string `toml:"hint,omitempty"`
+	Allow    Names  `toml:"allow,omitempty"` // the flags that may change, and "links"; nil locks nothing
+	Solution string `toml:"solution,omitempty"`
+
+	Expect Expectations `toml:"expect,omitempty"`
 }
 
 // Load returns the lesson of that name, or else reads the file.
