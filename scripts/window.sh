@@ -1,5 +1,5 @@
 # Sourced by scripts that drive the real window. It starts a display of its own
-# and a scratch home, and removes both on exit.
+# and a scratch home, and removes both on exit. The display is $screen, or 1280x720.
 
 scratch=$(mktemp -d)
 started=()
@@ -24,7 +24,7 @@ eventually() {
 }
 
 # Without -noreset the server turns clients away for a moment whenever its last one leaves.
-Xvfb -noreset -displayfd 3 -screen 0 1280x720x24 3>"$scratch/display" 2>"$scratch/log" &
+Xvfb -noreset -displayfd 3 -screen 0 "${screen:-1280x720}x24" 3>"$scratch/display" 2>"$scratch/log" &
 started+=($!)
 eventually test -s "$scratch/display"
 DISPLAY=:$(<"$scratch/display")

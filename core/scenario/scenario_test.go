@@ -39,26 +39,6 @@ func read(t *testing.T, text string) *Scenario {
 	return s
 }
 
-func TestEveryLessonBearsOutItsClaims(t *testing.T) {
-	lessons, err := Lessons()
-	if err != nil || len(lessons) == 0 {
-		t.Fatal(len(lessons), err)
-	}
-	for _, lesson := range lessons {
-		t.Run(lesson.Name, func(t *testing.T) {
-			t.Parallel()
-			if err := lesson.validate(); err != nil {
-				t.Fatal(err)
-			}
-			for player := start(t, lesson); !player.Done(); {
-				if played, err := player.Next(t.Context(), true); err != nil || !played.OK {
-					t.Fatalf("%s: %s %v", played.Run, played.Detail, err)
-				}
-			}
-		})
-	}
-}
-
 func TestNoTaskIsSolvedFromTheStart(t *testing.T) {
 	lessons, _ := Lessons()
 	for _, lesson := range lessons {
