@@ -2,6 +2,7 @@ package report
 
 import (
 	"html/template"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -31,3 +32,11 @@ func (wordsOnly) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 		r.Register(kind, func(util.BufWriter, []byte, ast.Node, bool) (ast.WalkStatus, error) { return ast.WalkContinue, nil })
 	}
 }
+
+// phrase renders a line of plain text, in which only a name in backticks is set apart.
+func phrase(text string) template.HTML {
+	escaped := template.HTMLEscapeString(printable(text))
+	return template.HTML(backticked.ReplaceAllString(escaped, "<code>$1</code>")) //nolint:gosec // it was escaped first
+}
+
+var backticked = regexp.MustCompile("`([^`]+)`")

@@ -1,6 +1,6 @@
 // Package report writes results for people who do not have the program: as one
 // HTML page that refers to nothing outside itself, or a table at a time as CSV.
-// Start at [OfScenario], [OfRecording] or [OfOutcome].
+// Start at [OfScenario], [Worksheet], [OfRecording] or [OfOutcome].
 package report
 
 import (
@@ -28,9 +28,19 @@ var pageTemplate string
 // Report is a title and the steps that it tells of.
 type Report struct {
 	title, summary string
-	inputs         []string
+	form           form
+	inputs, papers []string
 	steps          []step
 }
+
+// form is how a report is laid out.
+type form int
+
+const (
+	full form = iota // with every table and chart
+	handout
+	worksheet
+)
 
 // step is what was said, and what was run if anything was.
 type step struct {
@@ -40,22 +50,9 @@ type step struct {
 	needs      string       // what else the line needs in a terminal
 	view       view.View
 	unexpected string // how the result differs from what the scenario expects
-}
-
-// OfScenario reports on the steps of a scenario that have been played.
-func OfScenario(s *scenario.Scenario, played []scenario.Played) Report {
-	r := Report{title: s.Title, summary: s.Summary, inputs: s.Inputs}
-	for i, p := range played {
-		next := step{Step: s.Steps[i], heading: numbered(i)}
-		if p.Outcome.Result != nil {
-			next.line, next.view = p.Outcome.Masked(), p.Outcome.MaskedView()
-		}
-		if !p.OK {
-			next.unexpected = p.Detail
-		}
-		r.steps = append(r.steps, next)
-	}
-	return r
+	still      *still // stands in for the view's pictures; may be nil
+	chosen     int    // by the student, from 1
+	solved     bool
 }
 
 // OfOutcome reports on one command.
@@ -92,28 +89,31 @@ func (r Report) Empty() bool { return len(r.steps) == 0 }
 // [template.HTML] escapes escaping, and that comes from prose.go and figures.go.
 type page struct {
 	Title, Summary, Date, Version string
-	Inputs                        []string
+	Lesson, Worksheet             bool
+	Inputs, Papers                []string
 	Sections                      []section
 }
 
 type section struct {
-	Heading         string
-	Say             template.HTML
-	Ask, Unexpected string
-	Task            bool
-	Edited, Rotted  []string
-	Command, Needs  string
-	Seed            string
-	Inputs          []string
+	Heading        string
+	Say            template.HTML
+	Unexpected     string
+	Edited, Rotted []string
+	Command, Needs string
+	Seed           string
+	Inputs         []string
+	exercise
 	view.View
 	Reasons []string
 	Figures []figure
+	Folded  bool // its reasons and tables are not printed, and open at a click
 }
 
 // WriteHTML writes the report as a page with no script, link or secret.
 func (r Report) WriteHTML(ctx context.Context, w io.Writer) error {
 	p := page{
-		Title: r.title, Summary: r.summary, Inputs: r.inputs,
+		Title: r.title, Summary: r.summary, Inputs: r.inputs, Papers: r.papers,
+		Lesson: r.form != full, Worksheet: r.form == worksheet,
 		Date: time.Now().Format("2 January 2006"), Version: assets.Version,
 	}
 	for _, s := range r.steps {
@@ -135,16 +135,23 @@ func printable(text string) string { return view.Printable(mask.PrivateKeys(text
 
 func (s step) section(ctx context.Context) (out section, err error) {
 	out = section{
-		Heading: s.heading, View: s.view, Ask: s.Ask, Unexpected: s.unexpected, Task: s.Task, Needs: s.needs,
+		Heading: s.heading, View: s.view, exercise: s.exercise(), Unexpected: s.unexpected, Needs: s.needs,
 		Edited: slices.Sorted(maps.Keys(s.Write)), Rotted: slices.Sorted(maps.Keys(s.Rot)),
 	}
 	if out.Say, err = rendered(s.Say); err != nil {
+		return out, err
+	}
+	if out.Explain, err = rendered(s.Explain); err != nil {
 		return out, err
 	}
 	if s.line.Command != "" {
 		out.Command, out.Seed, out.Inputs = s.line.String(), s.line.Value("seed"), inputsOf(s.line)
 	}
 	out.Reasons = s.view.Advice(view.Terminal)
+	if s.still != nil {
+		out.Figures, out.Folded = []figure{s.still.figure()}, true
+		return out, nil
+	}
 	out.Figures, err = figuresOf(ctx, s.view)
 	return out, err
 }

@@ -39,7 +39,7 @@ func textOf(t *testing.T, r report.Report) (prose, drawn string) {
 		t.Fatal(err)
 	}
 	elements := strings.Fields(`html head meta title style body section div h1 h2 p pre code ul ol li b em strong
-		table caption thead tbody tr th td figure figcaption svg g path rect circle polygon text`)
+		table caption thead tbody tr th td figure figcaption details summary footer svg g path rect circle polygon text`)
 	var outside, inside strings.Builder
 	for n := range document.Descendants() {
 		switch {
@@ -61,6 +61,11 @@ func textOf(t *testing.T, r report.Report) (prose, drawn string) {
 
 func play(t *testing.T, text string) report.Report {
 	t.Helper()
+	return report.OfScenario(played(t, text, true))
+}
+
+func played(t *testing.T, text string, solve bool) (*scenario.Scenario, []scenario.Played) {
+	t.Helper()
 	s, err := scenario.Read("test.toml", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
@@ -69,13 +74,14 @@ func play(t *testing.T, text string) report.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
+	player.Filming = true
 	for err == nil && !player.Done() {
-		_, err = player.Next(t.Context(), true)
+		_, err = player.Next(t.Context(), solve)
 	}
 	if err := errors.Join(err, player.Close()); err != nil {
 		t.Fatal(err)
 	}
-	return report.OfScenario(s, player.Played)
+	return s, player.Played
 }
 
 func require(t *testing.T, text string, wanted ...string) {
@@ -110,7 +116,10 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 		}},
 		Stages: []view.Stage{{Title: p(), Legend: p(), Scene: func(context.Context) (scene.Scene, error) { return graph, nil }}},
 	}
-	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{Ask: p(), Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""}}}}
+	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{
+		Ask: p(), Choices: []string{p(), p()}, Answer: 1, Goal: p(), Hint: p(), Allow: scenario.Names{p()},
+		Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""},
+	}}}
 	info := command.New[netcmd.Info]()
 	info.File = p()
 	outcome := command.Outcome{Action: info, Result: v}

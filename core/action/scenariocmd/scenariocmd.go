@@ -66,6 +66,8 @@ type Run struct {
 	Scenario string `arg:"" name:"name-or-file" help:"A lesson's name, or a scenario file."`
 	Report   string `kong:"-"` // the terminal's global --report
 	Force    bool   `help:"Replace the report if it exists."`
+
+	Worksheet bool `help:"Leave the answers out of the report, and add room for a student's."`
 }
 
 // Playthrough is a scenario played to its end.
@@ -86,22 +88,28 @@ func (r *Run) Run(ctx context.Context, env *action.Env) (*Playthrough, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.Report == "" && r.Worksheet {
+		return nil, view.Remedy{Goal: "name it", Flag: "give --report FILE.html"}.For(errors.New("a worksheet needs a file"))
+	}
 	if r.Report == "" {
-		return play(ctx, env, loaded)
+		return play(ctx, env, loaded, false)
 	}
 	// The scenario plays inside Save, so that a report that cannot be written is refused first.
 	var p *Playthrough
 	err = files.Save(env.Files, r.Report, files.SaveOptions{Overwrite: r.Force}, func(w io.Writer) (err error) {
-		if p, err = play(ctx, env, loaded); err != nil {
+		if p, err = play(ctx, env, loaded, report.IsLesson(loaded) && !r.Worksheet); err != nil {
 			return err
 		}
 		p.Report = r.Report
+		if r.Worksheet {
+			return writeWorksheet(ctx, env, loaded, w)
+		}
 		return report.OfScenario(loaded, p.Steps).WriteHTML(ctx, w)
 	})
 	return p, err
 }
 
-func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_ *Playthrough, err error) {
+func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario, filming bool) (_ *Playthrough, err error) {
 	inputs, err := loaded.Survey(ctx, env)
 	if err != nil {
 		return nil, err
@@ -117,6 +125,7 @@ func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario) (_ *P
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, player.Close()) }()
+	player.Filming = filming
 	ok := true
 	for !player.Done() {
 		played, err := player.Next(ctx, true)
