@@ -31,56 +31,73 @@ func (p *painter) fixtures() fixtures {
 
 // backdrop draws the parts that do not move.
 func (p *painter) backdrop(f fixtures, ruled bool) {
-	const postWidth = 7
-	opening := min(1.35*p.text, (p.queue.Max.Y-p.queue.Min.Y)/5)
-	faintLine := scene.Mix(p.Background, p.Link, 0.5)
 	if ruled {
-		p.Line(p.area.Min, scene.Pt(p.area.Max.X, p.area.Min.Y), scene.Pen{Colour: faintLine, Width: 1})
+		p.Line(p.area.Min, scene.Pt(p.area.Max.X, p.area.Min.Y), p.faintLine())
 	}
-	p.Frame(p.queue, 9, p.floor(), scene.Pen{Colour: faintLine, Width: 1})
-	if f.marked {
-		mark := p.Stamp(figure{}, max(p.radius()/3.5, 1))
-		for place := range p.places.count {
-			mark.At(p.places.at(place), faintLine)
-		}
-	}
-	for end, side := range map[float64]float64{p.queue.Min.Y: -1, p.queue.Max.Y: 1} {
-		post := scene.Between(scene.Pt(p.door.X-postWidth/2.0, end), p.door.Add(scene.Pt(postWidth/2.0, side*opening)))
-		p.Fill(scene.Box{Rect: post, Radius: 3}, p.Text)
-	}
+	p.room(f.marked)
 	p.label("door", scene.Pt(p.door.X-postWidth, p.queue.Min.Y+p.text/3), scene.Right)
 	p.label("arriving", scene.Pt(p.area.Min.X+margin+20, p.underQueue()), scene.Left)
 
-	arrow := func(from, to float64, colour color.RGBA) {
-		path := scene.Polyline{{X: from + 4, Y: p.door.Y}, {X: to - 4, Y: p.door.Y}}
-		p.Arrow(path, scene.Pen{Colour: colour, Width: 2}, 10)
-	}
-	arrow(p.queue.Max.X, p.crew.Min.X, p.Faint)
-	arrow(p.crew.Max.X, p.served.Min.X, p.Inks[servedColour])
+	p.light(workersSpot)
+	p.arrow(p.queue.Max.X, p.crew.Min.X, p.Faint)
+	p.arrow(p.crew.Max.X, p.served.Min.X, p.Inks[servedColour])
 
 	dashed := func(colour color.RGBA) scene.Pen { return scene.Pen{Colour: colour, Width: 1.6, Dash: 3.5} }
-	p.Stroke(p.bounce(), dashed(p.Inks[turnedAwayColour]))
-	p.Stroke(p.chute(p.timedOut), dashed(p.Inks[timedOutColour]))
-	if f.displaces {
-		p.Stroke(p.chute(p.turnedAway), dashed(p.Inks[turnedAwayColour]))
+	bin := func(box scene.Rect, colour scene.Colour) {
+		p.Frame(box, 7, scene.Mix(p.Background, p.Inks[colour], 0.13), scene.Pen{Colour: p.Inks[colour], Width: 1})
 	}
 	if f.retries {
+		p.light(retriesSpot)
 		back := p.wayBack()
 		p.Arrow(back, dashed(p.Faint), 9)
 		fork := scene.Polyline{back[0].Add(scene.Pt(-20, -9)), back[0], back[0].Add(scene.Pt(20, -9))}
 		p.Stroke(fork, dashed(p.Faint))
 		p.label("retrying", back[1].Add(scene.Pt(2, -1.4*p.text)), scene.Left)
 	}
-
-	bin := func(box scene.Rect, colour scene.Colour) {
-		p.Frame(box, 7, scene.Mix(p.Background, p.Inks[colour], 0.13), scene.Pen{Colour: p.Inks[colour], Width: 1})
+	p.light(turnedAwaySpot)
+	p.Stroke(p.bounce(), dashed(p.Inks[turnedAwayColour]))
+	if f.displaces {
+		p.Stroke(p.chute(p.turnedAway), dashed(p.Inks[turnedAwayColour]))
 	}
-	bin(p.served, servedColour)
 	bin(p.turnedAway, turnedAwayColour)
+	p.light(timedOutSpot)
+	p.Stroke(p.chute(p.timedOut), dashed(p.Inks[timedOutColour]))
 	bin(p.timedOut, timedOutColour)
+	p.light(servedSpot)
+	bin(p.served, servedColour)
 	if f.clients {
-		p.Frame(p.calls, 7, p.Background, scene.Pen{Colour: faintLine, Width: 1})
+		p.Frame(p.calls, 7, p.Background, p.faintLine())
 	}
+}
+
+const postWidth = 7 // of the door
+
+// room draws the empty places, and the door to them.
+func (p *painter) room(marked bool) {
+	p.light(placesSpot)
+	p.Frame(p.queue, 9, p.floor(), p.faintLine())
+	if marked {
+		mark := p.Stamp(figure{}, max(p.radius()/3.5, 1))
+		for place := range p.places.count {
+			mark.At(p.places.at(place), p.faintLine().Colour)
+		}
+	}
+	p.light(doorSpot)
+	opening := min(1.35*p.text, (p.queue.Max.Y-p.queue.Min.Y)/5)
+	for end, side := range map[float64]float64{p.queue.Min.Y: -1, p.queue.Max.Y: 1} {
+		post := scene.Between(scene.Pt(p.door.X-postWidth/2.0, end), p.door.Add(scene.Pt(postWidth/2.0, side*opening)))
+		p.Fill(scene.Box{Rect: post, Radius: 3}, p.Text)
+	}
+}
+
+// arrow leads from one part to the next, at the height of the door.
+func (p *painter) arrow(from, to float64, colour color.RGBA) {
+	path := scene.Polyline{{X: from + 4, Y: p.door.Y}, {X: to - 4, Y: p.door.Y}}
+	p.Arrow(path, scene.Pen{Colour: colour, Width: 2}, 10)
+}
+
+func (p *painter) faintLine() scene.Pen {
+	return scene.Pen{Colour: scene.Mix(p.Background, p.Link, 0.5), Width: 1}
 }
 
 // floor is the colour under the places.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trustbench/trustbench/internal/scene"
+	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // MostColours is how many classes get a colour and a shape of their own. The rest share those of "other".
@@ -14,6 +15,12 @@ const MostColours = 4
 // A Key lists the classes that have a colour and a shape of their own, in the order of the colours.
 // It only grows, so a class keeps them for a whole run.
 type Key []int
+
+// KeyOf returns the key of a load whose classes arrive at these rates.
+func KeyOf(load sim.Load, rates []float64) Key {
+	key := slices.DeleteFunc(load.Weights.Ranked(load.Classes), func(class int) bool { return rates[class] == 0 })
+	return key[:min(len(key), MostColours)]
+}
 
 // With returns the key with the classes that have had a request, the highest level first, as far as there is room.
 func (k Key) With(s State) Key {

@@ -29,12 +29,12 @@ type layout struct {
 	served, turnedAway, timedOut, calls scene.Rect
 }
 
-// newLayout lays a machine out in an area, with so many counts in each bin.
-func newLayout(m *Machine, area scene.Rect, counts int) layout {
+// newLayout lays a machine out in an area, with so many counts in each bin and text of at least a size.
+func newLayout(m *Machine, area scene.Rect, counts int, leastText float64) layout {
 	const gap = 14
 	width, height := area.Max.X-area.Min.X, area.Max.Y-area.Min.Y
 	roomy := scene.Clamp((height-240)/(mostHeight-240), 0, 1)
-	l := layout{area: area, text: 13 + 2.5*roomy}
+	l := layout{area: area, text: max(13+2.5*roomy, leastText)}
 	left, right := area.Min.X+0.175*width, area.Max.X-margin
 
 	binWidth := (right - left - 24 - 2*gap) / 3

@@ -16,6 +16,8 @@ type painter struct {
 	picture *Picture
 	m       *Machine
 	groups  []group
+	lights  *lights // nil unless some parts are dimmed
+	givens  *Givens // nil outside a film
 }
 
 // machine draws all that changes.
@@ -26,20 +28,14 @@ func (p *painter) machine() {
 		p.dial(p.crew.Middle(), 0.4*p.workers.pitch, 0, p.Faint)
 		return
 	}
-	if p.m.places == nil {
-		p.shares()
-	} else {
-		p.waiting()
-	}
+	p.waiting()
 	p.label(placesTaken(p.m.state), scene.Pt(p.turnedAway.Middle().X+29, p.underQueue()), scene.Centre)
-	if p.m.workers == nil {
-		p.busyShare()
-	} else {
-		p.eachWorker()
-	}
+	p.crewAtWork()
 	p.labelWorkers()
+	p.light(doorSpot)
 	p.coming()
 	for _, mv := range p.m.moves {
+		p.light(mv.route.spot())
 		at := along(p.path(mv), mv.progress(p.m.clock))
 		p.mover(figure{p.picture.Key.look(mv.Class), mv.gone}, at)
 		p.ring(mv.Request, at, p.movingRadius())
@@ -56,6 +52,7 @@ func (p *painter) mover(f figure, at scene.Point) {
 
 // heading writes the policy's name, and its sentence as large as there is room for.
 func (p *painter) heading() {
+	p.lightAll()
 	at, font := p.area.Min.Add(scene.Pt(margin, 1.45*p.text)), scene.Font{Size: p.text + 2.5, Style: scene.Bold}
 	name := Title(p.m.state.Settings.Policy)
 	p.Write(scene.Text{String: name, At: at, Font: font, Colour: p.Text})
@@ -67,10 +64,18 @@ func (p *painter) heading() {
 	if p.picture.Chosen.Machine == p.m {
 		text.String, text.Colour = p.picture.Rank, p.Text
 	}
-	for text.Font.Size > 11 && p.Width(text.String, text.Font) > text.MaxWidth {
+	for text.Font.Size > p.smallest(11) && p.Width(text.String, text.Font) > text.MaxWidth {
 		text.Font.Size--
 	}
 	p.Write(text)
+}
+
+// smallest returns the size down to which a text may shrink. A film is read from the back of a room.
+func (p *painter) smallest(usual float64) float64 {
+	if p.givens != nil {
+		return 14
+	}
+	return usual
 }
 
 func (p *painter) label(words string, at scene.Point, align scene.Align) {
@@ -78,7 +83,7 @@ func (p *painter) label(words string, at scene.Point, align scene.Align) {
 }
 
 func (p *painter) request(f figure, at scene.Point, radius float64) {
-	p.Stamp(f, radius).At(at, p.Inks[f.look.colour()])
+	p.Stamp(f, radius).At(at, p.paletteOf(f.look).Inks[f.look.colour()])
 }
 
 func (p *painter) figureOf(r Request) figure {
@@ -98,6 +103,11 @@ func (p *painter) onItsWay(r Request) bool {
 }
 
 func (p *painter) waiting() {
+	p.light(placesSpot)
+	if p.m.places == nil {
+		p.shares()
+		return
+	}
 	for place, r := range p.m.places {
 		if r.Number != 0 && !p.onItsWay(r) {
 			if p.m.state.gone(r) { // or the mark of a free place would show through
@@ -122,7 +132,7 @@ func (p *painter) shares() {
 		}
 		left := max(right-max(each*float64(g.Left), 2), bar.Min.X)
 		part := scene.Between(scene.Pt(left, bar.Min.Y), scene.Pt(right, bar.Max.Y))
-		p.Fill(scene.Box{Rect: part}, p.Inks[g.colour()])
+		p.Fill(scene.Box{Rect: part}, p.paletteOf(g.look).Inks[g.colour()])
 		if right-left > 2*p.text {
 			p.Stamp(figure{look: g.look}, 0.6*p.text).At(part.Middle(), p.Background)
 		}
@@ -135,6 +145,9 @@ func (p *painter) shares() {
 // labelWorkers writes close under the workers, or lower if it would run into their neighbours.
 func (p *painter) labelWorkers() {
 	words, font := workersBusy(p.m.state, p.m.workers != nil), scene.Font{Size: p.text - 1}
+	if p.givens != nil {
+		words += ": " + perSecond(p.givens.capacity(p.m.state))
+	}
 	left := max(p.crew.Middle().X-p.Width(words, font)/2, p.timedOut.Min.X+40)
 	lowest := p.workers.at(p.workers.rows-1).Y + p.workers.pitch/2 + p.text
 	if left < p.queue.Max.X+4 || left+p.Width(words, font) > p.served.Min.X && lowest < p.served.Max.Y+p.text {
@@ -157,7 +170,12 @@ func (p *painter) dial(at scene.Point, radius, share float64, colour color.RGBA)
 	}
 }
 
-func (p *painter) eachWorker() {
+func (p *painter) crewAtWork() {
+	p.light(workersSpot)
+	if p.m.workers == nil {
+		p.busyShare()
+		return
+	}
 	for i, w := range p.m.workers {
 		at, radius := p.worker(i), 0.4*p.workers.pitch
 		if w.reserve > 0 {
@@ -197,7 +215,7 @@ func (p *painter) coming() {
 		reach = max(min(reach, s.Coming[MostComing-1].At-s.Now), 1)
 	}
 	for i, a := range slices.Backward(s.Coming) {
-		if distance := float64(a.At-s.Now) / float64(reach); distance <= 1 {
+		if distance := float64(a.At-s.Now) / float64(reach); 0 <= distance && distance <= 1 {
 			together := uint64(i - slices.IndexFunc(s.Coming, func(b sim.Arrival) bool { return b.At == a.At }))
 			at := p.approach(distance, spread(uint64(a.At)+together))
 			p.mover(figure{look: p.picture.Key.look(a.Class)}, at)
@@ -209,13 +227,19 @@ func (p *painter) bins() {
 	total, timedOut := p.m.state.Total(), "Timed out"
 	if total.Cancelled > 0 {
 		timedOut = "Timed out or withdrawn"
+	} else if limit := p.m.state.Settings.Timeout; p.givens != nil && limit > 0 {
+		timedOut += " after " + span(limit)
 	}
+	p.light(servedSpot)
 	p.bin(p.served, "Served", p.Ink(servedColour), func(g group) string { return number(g.Served) })
+	p.light(turnedAwaySpot)
 	p.bin(p.turnedAway, "Turned away", p.Ink(turnedAwayColour), func(g group) string { return number(g.Rejected) })
+	p.light(timedOutSpot)
 	p.bin(p.timedOut, timedOut, p.Faint, func(g group) string { return number(g.TimedOut + g.Cancelled) })
 	if !p.m.state.Clients.React() {
 		return
 	}
+	p.light(servedSpot)
 	p.bin(p.calls, "Calls succeeded", p.Text, func(g group) string {
 		if g.Calls.Calls == 0 {
 			return "–"
@@ -251,9 +275,9 @@ func (p *painter) counts(from scene.Point, width float64, count func(group) stri
 		p.request(figure{look: g.look}, at, radius)
 		text := scene.Text{
 			String: count(g), At: at.Add(scene.Pt(radius+5, 0)),
-			Font: scene.Font{Size: p.text + 1.5, Style: scene.Bold}, Colour: p.Text,
+			Font: scene.Font{Size: p.text + 1.5, Style: scene.Bold}, Colour: p.paletteOf(g.look).Text,
 		}
-		for text.Font.Size > 8 && p.Width(text.String, text.Font) > step-2*radius-9 {
+		for text.Font.Size > p.smallest(8) && p.Width(text.String, text.Font) > step-2*radius-9 {
 			text.Font.Size--
 		}
 		p.Write(text)

@@ -107,7 +107,7 @@ func (p *Picture) layouts(area scene.Rect) (layouts []layout) {
 	height := min(share, mostHeight)
 	for i, m := range p.Machines {
 		band := scene.Rt(area.Min.X, area.Min.Y+float64(i)*share+(share-height)/2, area.Max.X-area.Min.X, height)
-		layouts = append(layouts, newLayout(m, band, len(p.Key.groups(m.state))))
+		layouts = append(layouts, newLayout(m, band, len(p.Key.groups(m.state)), 0))
 	}
 	return layouts
 }

@@ -2,7 +2,8 @@
 // a worker, and end in one of three bins.
 //
 // A [State] is what an engine says of itself. A [Machine] follows one engine's states and
-// events, and a [Picture] draws machines, one above the other, as a scene.
+// events, and a [Picture] draws machines, one above the other, as a scene. A [Recording]
+// keeps a machine through a whole run, and makes a film of it.
 package stage
 
 import (
@@ -101,6 +102,20 @@ func OfExperiment(e *scheduling.Experiment, since time.Duration) State {
 		s.Busy, s.Running = 1, []Job{{last.Served, float64(since) / float64(setup.Service)}}
 	}
 	return s
+}
+
+// Listen makes an experiment tell what happens to its requests, as a simulator does.
+func Listen(e *scheduling.Experiment, hear func(sim.Event)) {
+	kinds := map[scheduling.Fate]sim.EventKind{
+		"": sim.Arrived, scheduling.Served: sim.Started, scheduling.TimedOut: sim.TimedOut,
+	}
+	e.Observe = func(r Request, fate scheduling.Fate) {
+		hear(sim.Event{
+			At: e.LastTurn().Time, Kind: kinds[fate],
+			Reason:  scheduling.Reason{Criterion: scheduling.ByPriority},
+			Request: sim.Request{Number: r.Number, Class: r.Class, Arrived: r.Arrived},
+		})
+	}
 }
 
 // MostComing is how many arrivals are worth giving in [State.Coming].

@@ -171,6 +171,13 @@ func workersBusy(s State, boxed bool) string {
 
 func number(n int) string { return humanize.Comma(int64(n)) }
 
+func perSecond(rate float64) string { return threeDigits(rate) + "/s" }
+
+func threeDigits(value float64) string {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
+	return humanize.Commaf(value)
+}
+
 // percent never rounds to all or nothing.
 func percent(share float64) string {
 	switch {
@@ -188,6 +195,5 @@ func span(d time.Duration) string {
 	if d >= time.Second {
 		value, unit = d.Seconds(), " s"
 	}
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
-	return humanize.Commaf(value) + unit
+	return threeDigits(value) + unit
 }

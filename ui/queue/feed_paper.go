@@ -30,16 +30,7 @@ func (f *paperFeed) listen(hear func(sim.Event)) {
 	if f.done() {
 		return // it may be a result's, which must not keep the page
 	}
-	kinds := map[scheduling.Fate]sim.EventKind{
-		"": sim.Arrived, scheduling.Served: sim.Started, scheduling.TimedOut: sim.TimedOut,
-	}
-	f.experiment.Observe = func(r request, fate scheduling.Fate) {
-		hear(sim.Event{
-			At: f.experiment.LastTurn().Time, Kind: kinds[fate],
-			Reason:  scheduling.Reason{Criterion: scheduling.ByPriority},
-			Request: sim.Request{Number: r.Number, Class: r.Class, Arrived: r.Arrived},
-		})
-	}
+	stage.Listen(f.experiment, hear)
 }
 
 func (f *paperFeed) advance(by time.Duration) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action/queuecmd"
@@ -38,13 +37,6 @@ func newSimFeed(load queuecmd.Load, run queuecmd.RunFlags, expected stage.Key) (
 func endedSimFeed(load queuecmd.Load, result *queuecmd.SimResult) *simFeed {
 	expected := stage.Key(nil).With(stage.OfSimulator(result.Simulator))
 	return &simFeed{simulator: result.Simulator, load: load, seed: result.Seed, expected: expected, result: result}
-}
-
-// streamsKey returns the key of a synthetic load, whose classes are its streams.
-func streamsKey(load queuecmd.Load, streams []sim.Stream) stage.Key {
-	silent := func(class int) bool { return streams[class].Rate == 0 }
-	key := slices.DeleteFunc(load.Weights.Ranked(load.Classes), silent)
-	return key[:min(len(key), stage.MostColours)]
 }
 
 // under returns the same arrivals at time 0, before the same server with another policy.

@@ -12,6 +12,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
@@ -142,7 +143,7 @@ func (s *loadSource) start() (feed, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSimFeed(load, s.sim.RunFlags, streamsKey(load, s.sim.Class))
+	return newSimFeed(load, s.sim.RunFlags, stage.KeyOf(load.Load, sim.Rates(s.sim.Class)))
 }
 
 func (s *loadSource) end(result action.Result) feed {

@@ -48,7 +48,7 @@ func (r *SimResult) attemptsNote() string {
 
 // aftermath says how the calls ended in the last tenth of the run, if the surge was over by then.
 func (r *SimResult) aftermath() string {
-	if r.surge == (sim.Surge{}) || len(r.timeline) == 0 {
+	if r.load.surge == (sim.Surge{}) || len(r.timeline) == 0 {
 		return ""
 	}
 	last := r.timeline[len(r.timeline)-1]
@@ -58,7 +58,7 @@ func (r *SimResult) aftermath() string {
 		failed += now.Failed - first.Calls[class].Failed
 		succeeded += now.Succeeded - first.Calls[class].Succeeded
 	}
-	if first.Time < r.surge.To || succeeded+failed == 0 {
+	if first.Time < r.load.surge.To || succeeded+failed == 0 {
 		return ""
 	}
 	length := (last.Time - first.Time).Round(time.Millisecond)

@@ -37,7 +37,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 		return nil, flagError(err)
 	}
 	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: policies, LoadSummary: load.Summary}
-	result.byCalls = load.Clients.React()
+	result.byCalls, result.load, result.trial = load.Clients.React(), load, c.trial(load, "", c.Workers)
 	var highest float64
 	for _, i := range load.Weights.Ranked(load.Classes) {
 		class := load.Classes[i]

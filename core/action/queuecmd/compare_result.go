@@ -23,6 +23,8 @@ type CompareResult struct {
 	ranked  []string // the classes that had requests, highest level first
 	top     int      // how many of them have the highest level
 	byCalls bool     // clients retry or give up
+	load    Load
+	trial   trial.Trial
 }
 
 // View implements [action.Result].

@@ -24,6 +24,7 @@ type Load struct {
 	Summary LoadSummary
 
 	surge sim.Surge
+	rates []float64    // of a made-up load's classes
 	rules *rules.Rules // of a trace
 }
 
@@ -129,7 +130,7 @@ func (f ClassFlags) load(service sim.Service) (Load, error) {
 	}
 	summary := summarize(service.Mean, "as set")
 	summary.size = humanize.Commaf(math.Round(1000*rate)/1000) + " requests a second for " + view.Span(f.Duration)
-	return Load{Load: load, Summary: summary}, flagError(err)
+	return Load{Load: load, Summary: summary, rates: sim.Rates(f.Class)}, flagError(err)
 }
 
 // weights refuses a weight that would have no effect on these classes.

@@ -50,7 +50,7 @@ func (p *Plan) Run(ctx context.Context, env *action.Env) (*PlanResult, error) {
 	return &PlanResult{
 		Workers: found.Workers, Goal: found.Goal, Policy: p.Policy, Runs: p.Runs, Rows: found.Rows, Reserve: saving,
 		LoadSummary: load.Summary, byCalls: load.Clients.React(), reserved: t.Settings.Reserved(),
-		impatient: load.Clients.Patience > 0,
+		impatient: load.Clients.Patience > 0, load: load, trial: p.trial(load, p.Policy, 0),
 	}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/internal/chart"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/plan"
+	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
 // PlanResult says how many workers a goal takes.
@@ -25,6 +26,8 @@ type PlanResult struct {
 	byCalls   bool // clients retry or give up
 	impatient bool
 	reserved  int // workers, by the rules as they are
+	load      Load
+	trial     trial.Trial
 }
 
 // View implements [action.Result].

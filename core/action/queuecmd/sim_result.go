@@ -27,7 +27,7 @@ type SimResult struct {
 	rows       []classRow
 	timeline   []sim.Sample
 	byCalls    bool // clients retry or give up
-	surge      sim.Surge
+	load       Load
 	allTenants int
 }
 
@@ -44,7 +44,7 @@ func NewSimResult(s *sim.Simulator, load Load, seed uint64) *SimResult {
 		Policy: settings.Policy, Workers: settings.Workers, Seed: seed,
 		Classes: map[string]SimClass{}, Overall: SimClass{newClassResult(s.Overall()), s.OverallCalls()},
 		LoadSummary: load.Summary, Simulator: s, timeline: s.Timeline(),
-		byCalls: s.Clients().React(), surge: load.surge,
+		byCalls: s.Clients().React(), load: load,
 	}
 	for _, class := range settings.Weights.Ranked(classes) {
 		result := newClassResult(s.Counts(class), s.Waits(class))
