@@ -3,6 +3,6 @@
 //
 // The code is in its subpackages. Start at topology, which holds the network.
 // Below it, format reads and writes files, metrics measures a network and
-// layout gives its nodes positions. Package election runs the vote, and draw
-// paints it.
+// layout gives its nodes positions. Package election runs the vote, draw
+// paints it, and films shows it to a class.
 package netsim

@@ -30,7 +30,7 @@ func ShortLabels(nodes []Node) bool {
 
 // labelsInside is false where nodes have sizes, since the least would be too small for one.
 func (v View) labelsInside(s *Scene) bool {
-	return s.Roomy && v.gap(s) >= roomyGap && (len(s.Nodes) == 0 || s.Nodes[0].Size == 0)
+	return s.Roomy && (s.Radius > 0 || v.gap(s) >= roomyGap) && (len(s.Nodes) == 0 || s.Nodes[0].Size == 0)
 }
 
 // space records which parts of the picture are taken, on a coarse grid.
@@ -214,16 +214,19 @@ func (f *frame) label(i int32, backing float64) {
 func (f *frame) labelInside(i int32) {
 	n := &f.graph.Nodes[i]
 	font := scene.Font{Size: 0.55*f.radius + 4, Style: scene.Bold}
+	if f.Large {
+		font.Size = max(0.92*f.radius, 13)
+	}
 	if room, width := 1.6*f.radius, f.canvas.Width(n.Label, font); width > room {
 		font.Size *= room / width
 	}
 	f.canvas.Write(scene.Text{
-		String: n.Label, At: f.at[i], Align: scene.Centre, Font: font, Colour: inkOn(fillOf(n, &f.Palette)),
+		String: n.Label, At: f.at[i], Align: scene.Centre, Font: font, Colour: InkOn(fillOf(n, &f.Palette)),
 	})
 }
 
-// inkOn returns the ink that can be read on a fill, in any theme.
-func inkOn(fill color.RGBA) color.RGBA {
+// InkOn returns the ink that can be read on a fill, in any theme.
+func InkOn(fill color.RGBA) color.RGBA {
 	if color.GrayModel.Convert(fill).(color.Gray).Y > 145 {
 		return Light().Text
 	}

@@ -91,15 +91,23 @@ func (f *frame) link(l Link, opacity float64) {
 	}
 	if l.Bold {
 		p.Width, p.Fade = 2*p.Width, 0
+		if f.Large {
+			p.Width *= 1.3
+		}
+	} else if f.graph.Nodes[l.From].Marks&f.graph.Nodes[l.To].Marks&Dimmed != 0 {
+		p.Fade = 1 - opacity/2
 	}
 	if l.Dashed {
-		p.Dash = dashLength
+		p.Dash = max(dashLength, 1.6*p.Width)
 	}
 	a, b := f.at[l.From], f.at[l.To]
 	length := b.Sub(a).Length()
 	// A line is cut to the screen before it is dashed, and a curve is not.
 	bowed := (l.Bowed || f.bowed(l.From, l.To)) && length < 10*f.view.Size.Length()
 	head, short := 0.9*min(f.radius, fullRadius), 1.2*f.radius
+	if f.Large {
+		head *= 1.4
+	}
 	if to := &f.graph.Nodes[l.To]; l.Directed && to.Marks.standOut() { // its marks would hide the head
 		short = max(short, f.reach(to))
 	}

@@ -43,9 +43,17 @@ type Shade uint8
 // Shades is how many steps the scale has.
 const Shades = 5
 
-// fillOf returns a node's colour. The shades follow viridis, whose order shows in grey and to the
-// colour-blind. The greatest is the one that stands out most from the background.
+// fillOf returns what a node is filled with.
 func fillOf(n *Node, p *Palette) color.RGBA {
+	if n.Marks&Dimmed != 0 {
+		return scene.Mix(colourOf(n, p), p.Background, 0.5)
+	}
+	return colourOf(n, p)
+}
+
+// colourOf returns a node's colour. The shades follow viridis, whose order shows in grey and to the
+// colour-blind. The greatest is the one that stands out most from the background.
+func colourOf(n *Node, p *Palette) color.RGBA {
 	if n.Colour != Neutral || n.Shade == 0 {
 		return p.Inks[n.Colour]
 	}

@@ -87,7 +87,7 @@ func (f *frame) place(p *Pill) (placedPill, bool) {
 
 func (f *frame) pill(p placedPill) {
 	fill := f.Inks[p.Colour]
-	box, ink := scene.Box{Rect: p.box, Radius: (p.box.Max.Y - p.box.Min.Y) / 2}, inkOn(fill)
+	box, ink := scene.Box{Rect: p.box, Radius: (p.box.Max.Y - p.box.Min.Y) / 2}, InkOn(fill)
 	if p.Hollow {
 		box.Radius, ink = 4, f.Text
 		f.canvas.Fill(box, fill)

@@ -17,6 +17,8 @@ type Style struct {
 	TextSize float64 // of labels, in units
 	// EveryLink draws a crowd of links in full, however long that takes.
 	EveryLink bool
+	// Large is for the back of a room: lines are thicker, and words are bold.
+	Large bool
 }
 
 // Renderer draws scenes. It keeps its image and working space from one frame
@@ -54,6 +56,11 @@ func (r *Renderer) WriteSVG(w io.Writer, s *Scene, view View, style Style) error
 // Stage returns the picture in the form that Trustbench's reports take from every lab.
 func Stage(s *Scene, view View, style Style) scene.Scene { return new(buffers).stage(s, view, style) }
 
+// Stage is [Stage] for one frame of many, and shares their working space. The zero Renderer can do it.
+func (r *Renderer) Stage(s *Scene, view View, style Style) scene.Scene {
+	return r.buffers.stage(s, view, style)
+}
+
 // buffers is the memory that one frame leaves for the next.
 type buffers struct {
 	space         space
@@ -73,6 +80,9 @@ func (b *buffers) stage(s *Scene, view View, style Style) scene.Scene {
 		f := frame{
 			buffers: b, Style: style, canvas: c, graph: s, view: view,
 			screen: Rect{Max: view.Size}, font: scene.Font{Size: style.TextSize}, radius: view.radius(s),
+		}
+		if style.Large {
+			f.font.Style = scene.Bold
 		}
 		f.draw()
 	}}

@@ -46,6 +46,8 @@ type Scene struct {
 	Spacing float64
 	// Roomy lets the nodes grow to hold their labels, where they are far enough apart. See [ShortLabels].
 	Roomy bool
+	// Radius, unless it is 0, is that of the nodes at any zoom. A Roomy scene then always has its labels inside.
+	Radius float64
 	// Projection says how the nodes' places follow from their positions, and Scaled asks for a scale bar.
 	Projection Projection
 	Scaled     bool
@@ -88,8 +90,8 @@ const (
 // Mark is a set of signs on a node. They differ in form as well as in colour.
 type Mark uint16
 
-// The marks. A node with any but Corners, Dashes and Tinted stands out: it is drawn on top,
-// never shrinks to a speck, and is the first to be labelled.
+// The marks. A node with any but Corners, Dashes, Tinted and Dimmed stands out: it is drawn
+// on top, never shrinks to a speck, and is the first to be labelled.
 const (
 	Ring     Mark = 1 << iota // a ring around the node
 	Selected                  // a halo behind it
@@ -100,9 +102,10 @@ const (
 	Dashes                    // a faint, dashed ring around it
 	Alarm                     // a wide, dashed ring in red, and the caption in red too
 	Tinted                    // a wash of colour behind it, and behind its links to other such nodes
+	Dimmed                    // it is paler, and so are its links to other such nodes
 )
 
-func (m Mark) standOut() bool { return m&^(Corners|Dashes|Tinted) != 0 }
+func (m Mark) standOut() bool { return m&^(Corners|Dashes|Tinted|Dimmed) != 0 }
 
 // Link joins two nodes.
 type Link struct {

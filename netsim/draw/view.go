@@ -54,6 +54,9 @@ func (v View) gap(s *Scene) float64 {
 // radius is the size of the nodes. It grows more slowly than the zoom, so that
 // zooming in opens up a crowd.
 func (v View) radius(s *Scene) float64 {
+	if s.Radius > 0 {
+		return s.Radius
+	}
 	gap := v.gap(s)
 	if v.labelsInside(s) {
 		return min(0.36*gap, 6+0.18*gap, roomyRadius)

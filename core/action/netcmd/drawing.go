@@ -28,14 +28,9 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 	return []view.Stage{{
 		Title: title, Legend: legend,
 		Scene: func(ctx context.Context) (scene.Scene, error) {
-			graph, err := picture.Scene(ctx, g)
+			graph, err := maskedScene(ctx, g)
 			if err != nil {
 				return scene.Scene{}, err
-			}
-			for i := range graph.Nodes { // a label is a shortened name, in which a key can no longer be found
-				if name := g.Node(int32(i)).Name(); mask.PrivateKeys(name) != name {
-					graph.Nodes[i].Label = mask.PrivateKeys(name)
-				}
 			}
 			if mark != nil {
 				mark(graph)
@@ -44,6 +39,20 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 			return picture.Figure{Scene: graph, Legends: legends, ForPage: true}.Stage(), nil
 		},
 	}}
+}
+
+// maskedScene is a picture of g that may be printed.
+func maskedScene(ctx context.Context, g *topology.Graph) (*draw.Scene, error) {
+	graph, err := picture.Scene(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	for i := range graph.Nodes { // a label is a shortened name, in which a key can no longer be found
+		if name := g.Node(int32(i)).Name(); mask.PrivateKeys(name) != name {
+			graph.Nodes[i].Label = mask.PrivateKeys(name)
+		}
+	}
+	return graph, nil
 }
 
 // drawings show where the vote ended.

@@ -69,10 +69,17 @@ func (s Source) read(ctx context.Context, env *action.Env) (*topology.Graph, err
 		return assets.Sample(name)
 	}
 	g, err := readGraphFile(ctx, env, s.File, func(r io.Reader) (*topology.Graph, error) {
-		return format.Options{Columns: s.Columns, Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}.Read(s.File, r)
+		return s.options().Read(s.File, r)
 	})
 	return g, s.withReadingRemedy(err)
 }
+
+func (s Source) options() format.Options {
+	return format.Options{Columns: s.Columns, Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}
+}
+
+// source gives the Source of any command that embeds one.
+func (s Source) source() Source { return s }
 
 // withReadingRemedy adds the flag that answers a question that a table left open.
 func (s Source) withReadingRemedy(err error) error {

@@ -42,7 +42,7 @@ func (c *Sweep) Run(ctx context.Context, env *action.Env) (*SweepResult, error) 
 		return nil, err
 	}
 	r := &SweepResult{Kind: c.Kind, Rules: c.Rules, Attack: c.Attack, Out: c.Out, notes: c.notes()}
-	r.config = c.Config(election.DefaultWeights())
+	r.family, r.config = c.Family, c.Config(election.DefaultWeights())
 	if c.Out == "" {
 		return r, c.measure(ctx, env, sizes, r)
 	}

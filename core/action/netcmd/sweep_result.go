@@ -24,6 +24,7 @@ type SweepResult struct {
 	MessagesExponent *float64 `json:"messages_exponent"`
 	Out              string   `json:"out,omitempty"`
 
+	family Family
 	config sim.Config
 	notes  []string
 }
