@@ -20,7 +20,7 @@ const (
 	maxEmbedded     = 384 << 10
 )
 
-func embeddedSize(f file) int { return len(f.path) + len(quoteText(f.bytes())) }
+func embeddedSize(f file) int { return len(f.path) + len(scenario.QuoteText(f.bytes())) }
 
 // layout gives the user's files their places in a scenario. Each outermost file
 // or folder that a step names goes to the top, so nothing above it is revealed.

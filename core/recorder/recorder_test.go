@@ -170,8 +170,8 @@ func TestAnyTextIsReadBackAsWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.StringOf(rapid.RuneFrom([]rune("a'\"\\\n\r\t \x1b\x7f\ufeffé"))).Draw(t, "text")
 		var got struct{ V string }
-		if _, err := toml.Decode("v = "+quoteText(want), &got); err != nil || got.V != want {
-			t.Fatalf("%s was read as %q: %v", quoteText(want), got.V, err)
+		if _, err := toml.Decode("v = "+scenario.QuoteText(want), &got); err != nil || got.V != want {
+			t.Fatalf("%s was read as %q: %v", scenario.QuoteText(want), got.V, err)
 		}
 	})
 }

@@ -84,7 +84,7 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 		return Saved{}, false, err
 	}
 	l := newLayout(p, ownFolder(d.env), d.folder)
-	written := text(l.scenario(d.title, p))
+	written := l.scenario(d.title, p).Text()
 	read, err := scenario.Read(d.path, strings.NewReader(written))
 	if err != nil {
 		return Saved{}, false, err

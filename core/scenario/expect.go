@@ -97,6 +97,15 @@ func (e Expectations) check(result action.Result, tell func(Expectation, gjson.R
 	return broken
 }
 
+// concern reports whether a result has any of the things that the claims are about.
+func (e Expectations) concern(result action.Result) bool {
+	document, err := action.JSON(result)
+	return err == nil && slices.ContainsFunc(e, func(claim Expectation) bool {
+		top, _, _ := strings.Cut(claim.Path, ".")
+		return gjson.GetBytes(document, literalPath(top)).Exists()
+	})
+}
+
 // literalPath keeps gjson's queries and wildcards out of a path. Only # stays,
 // as the length of a list.
 func literalPath(path string) string {

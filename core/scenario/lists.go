@@ -12,6 +12,7 @@ type Names []string
 
 // UnmarshalTOML reads a name or a list of them.
 func (n *Names) UnmarshalTOML(data any) error {
+	*n = Names{} // an empty list is not a missing one
 	for _, item := range itemsOf(data) {
 		name, ok := item.(string)
 		if !ok {

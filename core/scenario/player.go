@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -68,53 +69,109 @@ func (p *Player) Close() error { return p.Scratch.Close() }
 // Done reports whether every step has been played.
 func (p *Player) Done() bool { return len(p.Played) == len(p.Scenario.Steps) }
 
-// Next plays the next step. For a task it runs the solution if solve is set,
-// and else the line that the student starts from. After an error, which is a
+// Next plays the next step. For a task it runs the solution if solve is set and there
+// is one, and else the line that the student starts from. After an error, which is a
 // [*StepError] and stands for exit code 2, the step has not been played.
 func (p *Player) Next(ctx context.Context, solve bool) (Played, error) {
-	step := p.Scenario.Steps[len(p.Played)]
-	played := Played{Run: step.Run, OK: true}
-	if step.Task && solve {
-		played.Run = step.Solution
-	}
-	if err := p.play(ctx, step, &played); err != nil {
-		return Played{}, &StepError{Scenario: p.Scenario.Name, Step: len(p.Played) + 1, Err: err}
+	played, err := p.play(ctx, p.Scenario.Steps[len(p.Played)], solve)
+	if err != nil {
+		return Played{}, p.stepError(err)
 	}
 	p.Played = append(p.Played, played)
 	return played, nil
 }
 
+func (p *Player) stepError(err error) error {
+	return &StepError{Scenario: p.Scenario.Name, Step: len(p.Played) + 1, Err: err}
+}
+
 // Skip passes over a step that could not be played.
 func (p *Player) Skip() { p.Played = append(p.Played, Played{}) }
 
-func (p *Player) play(ctx context.Context, step Step, played *Played) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// SkipTo brings the scratch to where it stands before a step, counted from 1, with no
+// task solved. On the way it runs only the commands that leave something behind.
+func (p *Player) SkipTo(ctx context.Context, number int) error {
+	for len(p.Played) < number-1 {
+		step := p.Scenario.Steps[len(p.Played)]
+		if onlyComputes(step.Run) {
+			step.Run = ""
+		}
+		if _, err := p.play(ctx, step, false); err != nil {
+			return p.stepError(err)
+		}
+		p.Skip()
 	}
-	edits := p.Scratch.editsOf(step)
-	if err := errors.Join(p.Scratch.write(step.Write, false), p.Scratch.write(step.Rot, true)); err != nil || played.Run == "" {
-		return err
+	return nil
+}
+
+// onlyComputes reports whether a line changes no file, and belongs to a lab that has no ledger or server.
+func onlyComputes(run string) bool {
+	a, err := ParseLine(run)
+	if err != nil {
+		return false
+	}
+	line := command.LineOf(a)
+	writes := slices.ContainsFunc(line.Fields, func(f command.Field) bool { return f.Path == command.PathOut })
+	return !writes && (line.Lab() == "net" || line.Lab() == "queue")
+}
+
+func (p *Player) play(ctx context.Context, step Step, solve bool) (Played, error) {
+	if err := ctx.Err(); err != nil {
+		return Played{}, err
+	}
+	solving := solve && step.Solution != ""
+	played := Played{Run: step.Run, OK: !step.Task}
+	if solving {
+		played.Run = step.Solution
+	}
+	edits, err := p.Scratch.edit(step)
+	if err != nil || played.Run == "" {
+		return played, err
 	}
 	a, err := ParseLine(played.Run)
 	if err != nil {
-		return err
+		return played, err
 	}
-	if err := refuseKeyAsData(p.Scratch.Env.Files, command.LineOf(a)); err != nil {
-		return err
-	}
-	clock := p.Scratch.Env.Server.Clock()
-	clock.Resume()
-	defer clock.Pause()
-	if played.Outcome = command.Run(ctx, p.Scratch.Env, a); played.Outcome.Err != nil {
-		return played.Outcome.Err
-	}
-	played.OK, played.Detail = step.Judge(played.Outcome.Result)
-	if p.Filming {
-		if played.Film, err = p.Scratch.film(ctx, played.Outcome, edits); err != nil {
-			return err
+	if solving {
+		if err := step.checkSolution(ctx, p.Scratch, a); err != nil {
+			return played, fmt.Errorf("allow forbids the solution: %w", err)
 		}
 	}
-	return p.Scratch.quota.check()
+	if played.Outcome, played.Film, err = p.Scratch.run(ctx, a, edits, p.Filming); err != nil {
+		return played, err
+	}
+	played.OK, played.Detail = step.Judge(played.Outcome.Result)
+	if p.Scenario.Packed && !step.Task { // the expect that let it say no has been taken out
+		played.OK = true
+	}
+	return played, nil
+}
+
+// edit applies a step's write and rot, and returns what they did.
+func (s *Scratch) edit(step Step) ([]action.Edit, error) {
+	edits := s.editsOf(step)
+	return edits, errors.Join(s.write(step.Write, false), s.write(step.Rot, true))
+}
+
+// run runs an action with the server's clock going.
+func (s *Scratch) run(
+	ctx context.Context, a action.Action, edits []action.Edit, filming bool,
+) (o command.Outcome, made *film.Film, err error) {
+	if err := refuseKeyAsData(s.Env.Files, command.LineOf(a)); err != nil {
+		return o, nil, err
+	}
+	clock := s.Env.Server.Clock()
+	clock.Resume()
+	defer clock.Pause()
+	if o = command.Run(ctx, s.Env, a); o.Err != nil {
+		return o, nil, o.Err
+	}
+	if filming {
+		if made, err = s.film(ctx, o, edits); err != nil {
+			return o, nil, err
+		}
+	}
+	return o, made, s.quota.check()
 }
 
 // Judge says whether a result passes the step, and why. A check that said no

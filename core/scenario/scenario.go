@@ -3,7 +3,6 @@
 package scenario
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +18,6 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
-	"github.com/trustbench/trustbench/internal/prose"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
@@ -37,8 +35,9 @@ var tomlPlace = regexp.MustCompile(`^toml: (?:line \d+ )?\(last key (".*?")\): `
 type Scenario struct {
 	Title   string   `toml:"title"`
 	Summary string   `toml:"summary,omitempty"`
-	Lab     string   `toml:"lab,omitempty"`  // where a lesson is listed, and the tab that it opens on
-	Order   int      `toml:"order,omitzero"` // among its lab's lessons
+	Lab     string   `toml:"lab,omitempty"`    // where a lesson is listed, and the tab that it opens on
+	Order   int      `toml:"order,omitzero"`   // among its lab's lessons
+	Packed  bool     `toml:"packed,omitempty"` // it is a students' copy; see [Scenario.Pack]
 	Inputs  []string `toml:"inputs,omitempty"`
 	Files   Contents `toml:"files,omitempty"`
 	Steps   []Step   `toml:"step"`
@@ -72,6 +71,9 @@ type Step struct {
 
 	Expect Expectations `toml:"expect,omitempty"`
 }
+
+// IsQuestion reports whether the step takes an answer.
+func (s Step) IsQuestion() bool { return len(s.Choices) > 0 }
 
 // Load returns the lesson of that name, or else reads the file.
 func Load(sys files.System, name string) (*Scenario, error) {
@@ -140,53 +142,6 @@ func (s *Scenario) decode(r io.Reader) error {
 	return nil
 }
 
-func (s *Scenario) validate() error {
-	if err := cmp.Or(checkText("title", s.Title), checkText("summary", s.Summary)); err != nil {
-		return err
-	}
-	if err := allLocal(slices.Concat(s.Inputs, s.Files.paths())); err != nil {
-		return err
-	}
-	for i, step := range s.Steps {
-		if err := step.validate(); err != nil {
-			return fmt.Errorf("step %d: %w", i+1, err)
-		}
-	}
-	return nil
-}
-
-func (s Step) validate() error {
-	switch {
-	case s.Task && (s.Solution == "" || len(s.Expect) == 0):
-		return errors.New("a task needs a solution and an expect")
-	case !s.Task && s.Solution != "":
-		return errors.New("a solution needs task = true")
-	case !s.Task && s.Run == "" && len(s.Expect) > 0:
-		return errors.New("expect needs a run")
-	case len(s.Expect) > maxClaims:
-		return fmt.Errorf("expect has more than %d claims, the limit for a step", maxClaims)
-	}
-	if err := cmp.Or(checkText("say", s.Say), checkText("ask", s.Ask)); err != nil {
-		return err
-	}
-	for _, line := range []string{s.Run, s.Solution} {
-		if line == "" {
-			continue
-		}
-		if _, err := ParseLine(line); err != nil {
-			return err
-		}
-	}
-	return allLocal(slices.Concat(s.Write.paths(), s.Rot.paths()))
-}
-
-func checkText(key, text string) error {
-	if err := prose.Check(text); err != nil {
-		return fmt.Errorf("%s: %w", key, err)
-	}
-	return nil
-}
-
 // ParseLine returns the action of a step's line, which may begin with the program's name as a
 // copied command does. It refuses one that needs more than the sandbox has.
 func ParseLine(line string) (action.Action, error) {
@@ -208,13 +163,4 @@ func ParseLine(line string) (action.Action, error) {
 		return nil, err
 	}
 	return a, action.SandboxRefusal(a)
-}
-
-func allLocal(paths []string) error {
-	for _, path := range paths {
-		if !filepath.IsLocal(path) {
-			return fmt.Errorf("%q: %w", path, files.ErrOutside)
-		}
-	}
-	return nil
 }

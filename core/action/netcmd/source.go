@@ -31,6 +31,9 @@ type Source struct {
 	Weights  election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
 }
 
+// Network returns s, so that the source of any command that embeds one can be reached.
+func (s *Source) Network() *Source { return s }
+
 // name names the network within a sentence.
 func (s Source) name() string {
 	if sample, ok := strings.CutPrefix(s.File, SamplePrefix); ok {

@@ -1,0 +1,187 @@
+package scenario
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
+)
+
+// ErrPacked refuses a students' copy where the teacher's lesson is needed.
+var ErrPacked = errors.New("this is the students' copy, which has no answers; give the lesson that it was packed from")
+
+// Fingerprint names what a hand-in refers to: the order of the steps, and their questions, choices and commands.
+// It is the same for a students' copy, and stays when the teacher corrects an answer, an expect or other text.
+func (s *Scenario) Fingerprint() string {
+	sum := sha256.New()
+	for _, step := range s.Steps {
+		fmt.Fprintf(sum, "%q %q %q %t\n", step.Ask, step.Choices, step.Run, step.Task)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:16])
+}
+
+// Pack returns the students' copy: no answer, explanation or solution, no expect but a task's, and no
+// file that only a solution reads. It names those files. The copy keeps s's name, and so finds its inputs.
+func (s *Scenario) Pack(sys files.System) (students *Scenario, withheld []string, err error) {
+	if s.Packed {
+		return nil, nil, fmt.Errorf("%s: %w", s.Name, ErrPacked)
+	}
+	students = new(*s)
+	students.Packed, students.Steps = true, slices.Clone(s.Steps)
+	for i := range students.Steps {
+		step := &students.Steps[i]
+		step.Answer, step.Explain, step.Solution = 0, "", ""
+		if !step.Task {
+			step.Expect = nil
+		}
+	}
+	isAnswer := s.answerFiles()
+	withhold := func(name string) bool {
+		if !isAnswer(name) {
+			return false
+		}
+		withheld = append(withheld, slashed(name))
+		return true
+	}
+	without := func(contents Contents) Contents {
+		contents = maps.Clone(contents)
+		maps.DeleteFunc(contents, func(name, _ string) bool { return withhold(name) })
+		return contents
+	}
+	students.Files = without(s.Files)
+	for i, step := range students.Steps {
+		students.Steps[i].Write, students.Steps[i].Rot = without(step.Write), without(step.Rot)
+	}
+	if students.Inputs, err = s.inputsWithout(sys, withhold); err != nil {
+		return nil, nil, fmt.Errorf("%s: inputs: %w", s.Name, err)
+	}
+	slices.Sort(withheld)
+	return students, slices.Compact(withheld), nil
+}
+
+// answerFiles returns a test for the files that a solution reads, that no other command does, and that
+// the students are not told of. A task may well ask them to choose among files that its text names.
+func (s *Scenario) answerFiles() func(name string) bool {
+	var solved, run, told []string
+	for _, step := range s.Steps {
+		solved, run = append(solved, pathsRead(step.Solution)...), append(run, pathsRead(step.Run)...)
+		told = append(append(told, step.Say, step.Ask, step.Goal, step.Hint), step.Choices...)
+	}
+	words := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(strings.Join(told, " "), endsName) {
+		words[path.Base(strings.TrimRight(word, "."))] = true
+	}
+	text := strings.Join(told, "\n")
+	return func(name string) bool {
+		name = slashed(name)
+		covers := func(given string) bool { return given == "." || given == name || strings.HasPrefix(name, given+"/") }
+		base := path.Base(name)
+		named := words[base] && path.Ext(base) != "" || strings.ContainsFunc(base, endsName) && strings.Contains(text, base)
+		// A solution that reads the whole folder singles out no file.
+		inSolution := slices.ContainsFunc(solved, func(given string) bool { return given != "." && covers(given) })
+		return inSolution && !slices.ContainsFunc(run, covers) && !named
+	}
+}
+
+// endsName reports whether a character parts a file's name from the sentence around it.
+func endsName(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("`*\"'“”‘’,;:!?()[]", r)
+}
+
+func pathsRead(run string) (paths []string) {
+	a, err := ParseLine(run)
+	if err != nil {
+		return nil // the step has no such line
+	}
+	for _, field := range command.LineOf(a).Fields {
+		if reads(field) {
+			paths = append(paths, slashed(field.Value))
+		}
+	}
+	return paths
+}
+
+// inputsWithout returns the inputs that are not withheld. A folder that loses a file is listed by its others.
+func (s *Scenario) inputsWithout(sys files.System, withhold func(name string) bool) (inputs []string, err error) {
+	for _, in := range s.Inputs {
+		var kept []string
+		whole := true
+		err := s.walkInput(sys, in, func(name string, entry fs.DirEntry) error {
+			switch {
+			case entry.IsDir():
+			case withhold(name):
+				whole = false
+			default:
+				kept = append(kept, name)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if whole {
+			kept = []string{in}
+		}
+		inputs = append(inputs, kept...)
+	}
+	return inputs, nil
+}
+
+func (s *Scenario) walkInput(sys files.System, in string, visit func(name string, entry fs.DirEntry) error) error {
+	beside, err := sys.OpenRoot(filepath.Dir(s.Name))
+	if err != nil {
+		return err
+	}
+	defer beside.Close()
+	return fs.WalkDir(beside.FS(), slashed(in), func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		return visit(name, entry)
+	})
+}
+
+// CopyInputs puts the scenario's inputs into a folder, where a copy of the scenario will find them.
+// A file that is there already with the same content is left alone.
+func (s *Scenario) CopyInputs(ctx context.Context, sys files.System, dir string, opt files.SaveOptions) error {
+	for _, in := range s.Inputs {
+		err := s.walkInput(sys, in, func(name string, entry fs.DirEntry) error {
+			from, to := filepath.Join(filepath.Dir(s.Name), name), filepath.Join(dir, name)
+			if entry.IsDir() {
+				return sys.MkdirAll(to, 0o750)
+			}
+			if sameContent(sys, from, sys, to) {
+				return ctx.Err()
+			}
+			if err := sys.MkdirAll(filepath.Dir(to), 0o750); err != nil {
+				return err
+			}
+			source, err := files.Open(sys, from)
+			if err != nil {
+				return err
+			}
+			defer source.Close()
+			return files.Save(sys, to, opt, func(w io.Writer) error {
+				_, err := io.Copy(w, input.Cancellable(ctx, source))
+				return err
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
