@@ -11,7 +11,7 @@ import (
 // Film plays the machine over a line for each class. At the end, a class's note takes the place of its rate.
 func (r *Recording) Film(notes map[int]string) film.Film {
 	seed := maphash.MakeSeed()
-	return film.Film{Length: r.length(), Marks: r.marks, When: r.when, Frame: func(at time.Duration, look film.Look) film.Frame {
+	frame := func(at time.Duration, look film.Look) film.Frame {
 		s := r.shotAt(at)
 		machine, board := r.divide(look.Room, len(s.groups))
 		text := 16.0
@@ -42,7 +42,8 @@ func (r *Recording) Film(notes map[int]string) film.Film {
 			Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: draw},
 			Clock: r.clock(s), Spots: append(spots, l.binSpots(s.machine.state.Clients.Retries > 0)...),
 		}
-	}}
+	}
+	return film.Film{Length: r.length(), Marks: r.marks, When: r.when, Frame: frame}
 }
 
 // divide shares a room between the machine and the lines of so many classes.

@@ -9,7 +9,7 @@ import (
 type cue struct {
 	at, now time.Duration
 	reach   time.Duration // how long before its arrival a request comes into sight
-	closing bool          // the last slow stretch begins here
+	turning bool          // the film speeds up or slows down from here
 }
 
 // cues paces a film of at most ten seconds. It is slow at both ends, so that single requests can be followed
@@ -51,9 +51,10 @@ func (g Givens) cues() []cue {
 		hurry(3500*time.Millisecond, g.Span, 2)
 	} else {
 		stretch(opening, slowly(opening), slowInterval, 1)
+		cues[len(cues)-1].turning = true
 		hurry(5*time.Second, g.Span, gathering)
 	}
-	cues[len(cues)-1].closing = true
+	cues[len(cues)-1].turning = true
 	stretch(closing, g.Span, slowInterval, 1)
 	return cues
 }

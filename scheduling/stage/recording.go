@@ -120,7 +120,7 @@ func (r *Recording) record(ctx context.Context, e engine, listen func(func(sim.E
 			return err
 		}
 		r.mark(c, m.heard)
-		if c.closing { // so that the film ends on the decision that matters most by then
+		if c.turning { // the machine is in another state by then, which the old sentence would belie
 			m.sentence = ""
 		}
 		m.Update(e.state(), c.at-cues[i].at)

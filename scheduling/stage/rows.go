@@ -137,21 +137,21 @@ func (b band) paint(c *scene.Canvas, look film.Look) {
 // score gives the share of a class that got an answer, with a bar unless the chart has taken its room.
 func (b band) score(p *painter, g group, line scene.Rect) {
 	share, words := g.Calls.SucceededShare(), ""
-	if final, ok := b.Shares[g.Name]; ok && b.ended {
-		share = final
-	}
 	if g.Arrived > 0 {
 		words = percent(share)
+	}
+	if final, ok := b.Shares[g.Name]; ok && b.ended {
+		share, words = final, finePercent(final)
 	}
 	p.request(figure{look: g.look}, scene.Pt(line.Min.X+14, line.Middle().Y), 8)
 	line.Min.X += 24
 	if b.traffic == nil {
-		p.bar(line, words, 3.2)(share, p.Inks[servedColour])
+		p.bar(line, words, 3.7)(share, p.Inks[servedColour])
 		return
 	}
 	p.Write(scene.Text{
 		String: words, At: scene.Pt(line.Max.X-4, line.Middle().Y), Align: scene.Right,
-		Font: scene.Font{Size: textIn(line) + 2, Style: scene.Bold}, Colour: p.Text,
+		Font: scene.Font{Size: textIn(line), Style: scene.Bold}, Colour: p.Text,
 	})
 }
 
@@ -162,7 +162,7 @@ func (b band) legend(c *scene.Canvas, look film.Look, area scene.Rect, footnote 
 		left = p.className(figure{look: g.look}, g.Name, perSecond(b.givens.Rates[b.key[g.look]]), entry(area, i))
 	}
 	if p.m.state.Clients.Patience > 0 {
-		left = p.className(figure{hollow: true}, "", "given up", entry(area, len(ends)))
+		left = p.className(figure{hollow: true}, "", "client gone", entry(area, len(ends)))
 	}
 	words := "share served"
 	if p.m.state.Clients.React() {

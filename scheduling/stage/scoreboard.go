@@ -65,8 +65,8 @@ func (b scoreboard) paint(p *painter) {
 		p.className(figure{look: g.look}, g.Name, b.given(g), b.name(i))
 	}
 	p.lightAll()
-	if p.m.state.Clients.Patience > 0 {
-		p.className(figure{hollow: true}, "", "its client has given up", b.name(len(p.groups)))
+	if patience := p.m.state.Clients.Patience; patience > 0 {
+		p.className(figure{hollow: true}, "", "client gone, after "+span(patience), b.name(len(p.groups)))
 	}
 	if b.recording.traffic != nil {
 		b.chart().paint(p)
@@ -143,7 +143,7 @@ func (p *painter) bar(line scene.Rect, words string, letters float64) func(share
 func (p *painter) fateBar(g group, line scene.Rect) {
 	const letters = 3.2
 	words := ""
-	if g.Arrived > 0 {
+	if g.Arrived > 0 && p.m.clock > 0 {
 		words = percent(g.ServedShare())
 	}
 	fill, size := p.bar(line, words, letters), textIn(line)

@@ -189,6 +189,14 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
+// finePercent has one decimal, except where that could round to all or nothing.
+func finePercent(share float64) string {
+	if share < 0.001 || share > 0.999 {
+		return percent(share)
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
 // span gives a time to three digits.
 func span(d time.Duration) string {
 	value, unit := scheduling.Milliseconds(d), " ms"
