@@ -11,15 +11,20 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// The heights of the foot's parts, from its top.
+// The heights of the bars' parts, from their top.
 const (
-	barHeight     = 19
-	gapY          = 12
-	validY        = 37
-	rememberedY   = 62
-	axisY         = 80
-	barLabelWidth = 124
+	barHeight     = 20
+	gapY          = 7
+	validY        = 27
+	rememberedY   = 50
+	axisY         = 64
+	barsHeight    = 86
+	barLabelWidth = 132
 )
+
+func (l *layout) barsTop() float64 {
+	return l.area.Max.Y - barsHeight - (l.area.Max.Y-l.bottom-barsHeight)/3
+}
 
 // An axis places the times of a story from left to right.
 type axis struct {
@@ -40,19 +45,22 @@ func (d *Diagram) axisFor(kept int) axis {
 		end++
 	}
 	l := d.lifetime(kept, end)
-	longest := max(d.rows[end-1].At.Sub(l.sent), time.Second)
+	a := axis{zero: l.sent}
+	if l.late() {
+		a.zero = l.valid.from
+	}
+	longest := max(d.rows[end-1].At.Sub(a.zero), time.Second)
 	if l.expires {
-		longest = max(longest, l.valid.until.Sub(l.sent))
+		longest = max(longest, l.valid.until.Sub(a.zero))
 	}
 	for _, s := range l.remembered { // a far longer memory would leave the rest too small to see
-		if length := s.until.Sub(l.sent); !l.expires || length < dwarfs*longest {
+		if length := s.until.Sub(a.zero); !l.expires || length < dwarfs*longest {
 			longest = max(longest, length)
 		}
 	}
 	if longest += longest / 50; !l.expires {
 		longest = max(longest+longest/3, time.Minute)
 	}
-	a := axis{zero: l.sent}
 	for _, a.step = range []time.Duration{
 		time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 30 * time.Second,
 		time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 30 * time.Minute,
@@ -80,8 +88,18 @@ func (a axis) tick(t time.Duration) string {
 	return strconv.Itoa(int(t/time.Second)) + " s"
 }
 
-// bars draws when the request of a row is valid and when it is remembered, with a mark for each copy so far.
-func (p *painter) bars(current int, arrived bool) {
+// barsAcross returns where the bars of a kept request begin and end.
+func (l *layout) barsAcross(kept *row) (left, right float64) {
+	left = l.area.Min.X + 140 + barLabelWidth
+	if len(kept.picks) > 0 {
+		left = l.area.Min.X + margin + mergeWidth + 12 + barLabelWidth
+	}
+	return left, l.lanes[bankLane] + 24
+}
+
+// bars draws when the request of a row is valid and when it is remembered, with a mark for each
+// copy so far. While a film waits to be played they are empty, since they tell how it ends.
+func (p *painter) bars(current int, arrived, empty bool) {
 	kept := p.rows[current].kept
 	if kept < 0 {
 		return
@@ -91,39 +109,68 @@ func (p *painter) bars(current int, arrived bool) {
 		before++
 	}
 	l, a := p.lifetime(kept, before), p.axisFor(kept)
-	a.left, a.right = p.area.Min.X+60+barLabelWidth, p.lanes[bankLane]+30
-	if len(p.rows[kept].picks) > 0 {
-		a.left = p.area.Min.X + margin + mergeWidth + 12 + barLabelWidth
+	a.left, a.right = p.barsAcross(&p.rows[kept])
+	names := style{Font: scene.Font{Size: bodySize}, Colour: p.Text}.aligned(scene.Right)
+	p.write("It is valid", scene.Pt(a.left-10, p.barsTop()+validY), names, 0)
+	p.write("It is remembered", scene.Pt(a.left-10, p.barsTop()+rememberedY), names, 0)
+	if empty {
+		for _, y := range []float64{validY, rememberedY} {
+			track := scene.Rt(a.left, p.barsTop()+y-barHeight/2, a.right-a.left, barHeight)
+			p.Fill(scene.Box{Rect: track, Radius: 4}, p.panel())
+		}
+		return
 	}
 	for _, gap := range l.gaps {
 		const top = validY - barHeight + 3
-		band := scene.Rt(a.x(gap.from), p.bottom+top, max(a.x(gap.until)-a.x(gap.from), 2), axisY-2-top)
+		band := scene.Rt(a.x(gap.from), p.barsTop()+top, max(a.x(gap.until)-a.x(gap.from), 2), axisY-2-top)
 		p.Fill(scene.Box{Rect: band}, scene.Mix(p.Background, p.Inks[attacker], 0.25))
 	}
-	names := style{Font: scene.Font{Size: bodySize}, Colour: p.Text}.aligned(scene.Right)
-	p.write("It is valid", scene.Pt(a.left-10, p.bottom+validY), names, 0)
-	p.write("It is remembered", scene.Pt(a.left-10, p.bottom+rememberedY), names, 0)
 	p.validBar(l, a)
 	p.rememberedBar(l, a, &p.rows[kept])
 	crowded := p.nameGap(l, a)
 	p.axis(a)
 	for i := kept; i <= current; i++ {
-		if r := &p.rows[i]; r.hostile() {
-			tip := scene.Pt(a.x(r.At), p.bottom+validY-barHeight/2+2)
-			p.Fill(scene.Polygon{tip, tip.Add(scene.Pt(-6, -11)), tip.Add(scene.Pt(6, -11))}, p.Ink(attacker))
-			if i == current && !crowded {
-				p.write("the attack", scene.Pt(tip.X, p.bottom+gapY-2), p.bold(smallSize, p.Ink(attacker)).centred(), 0)
-			}
+		r, words := &p.rows[i], "it arrives"
+		if r.hostile() {
+			words = "the attack"
+		} else if i != kept || !l.late() {
+			continue
 		}
+		if i != current || crowded {
+			words = ""
+		}
+		p.pointer(a.x(r.At), words, p.Ink(r.colour()), !crowded)
+	}
+}
+
+// pointer marks a moment across both bars. A tall one reaches above them, and has its words beside it.
+func (p *painter) pointer(x float64, words string, ink color.RGBA, tall bool) {
+	top := p.barsTop() + validY - barHeight/2 - 2
+	p.Line(scene.Pt(x, top), scene.Pt(x, p.barsTop()+axisY), scene.Pen{Colour: ink, Width: 2.5})
+	if !tall {
+		return
+	}
+	p.Fill(scene.Polygon{{X: x, Y: top + 2}, {X: x - 8, Y: top - 12}, {X: x + 8, Y: top - 12}}, ink)
+	at, text := scene.Pt(x+12, p.barsTop()+gapY), p.bold(bodySize, ink)
+	if at.X+p.Width(words, text.Font) > p.area.Max.X-margin {
+		at.X, text = x-12, text.aligned(scene.Right)
+	}
+	p.write(words, at, text, 0)
+}
+
+// cursor moves along the bars during a wait.
+func (p *painter) cursor(current int, at time.Duration) {
+	if r := &p.rows[current]; r.waited > 0 && !p.closed {
+		a := p.axisFor(r.kept)
+		a.left, a.right = p.barsAcross(&p.rows[r.kept])
+		p.pointer(a.x(r.clock(at)), "", p.Text, false)
 	}
 }
 
 func (p *painter) validBar(l lifetime, a axis) {
-	switch y := p.bottom + validY; {
+	switch y := p.barsTop() + validY; {
 	case l.valid.until.IsZero():
 		p.write("Its seal never reached the guard.", scene.Pt(a.left+4, y), p.small(), 0)
-	case l.valid.length() <= 0:
-		p.write("Its date had run out before it was sent.", scene.Pt(a.left+4, y), p.small(), 0)
 	case l.expires:
 		if words := "for " + inWords(l.valid.length()); !p.bar(a, l.valid, y, p.Inks[customer], words) {
 			p.write(words, scene.Pt(a.x(l.valid.until)+6, y), p.small(), 0)
@@ -134,7 +181,7 @@ func (p *painter) validBar(l lifetime, a axis) {
 }
 
 func (p *painter) rememberedBar(l lifetime, a axis, kept *row) {
-	y := p.bottom + rememberedY
+	y := p.barsTop() + rememberedY
 	if len(l.remembered) == 0 && len(l.gaps) == 0 {
 		words := "Not until it runs."
 		if !l.remembers {
@@ -168,7 +215,7 @@ func (p *painter) bar(a axis, s span, y float64, colour color.RGBA, words string
 		base := box.Max.X - 4
 		p.Fill(scene.Polygon{{X: base, Y: box.Min.Y}, {X: base + 16, Y: y}, {X: base, Y: box.Max.Y}}, colour)
 	}
-	text := p.bold(smallSize, p.Background)
+	text := p.bold(bodySize, p.Background)
 	if p.Width(words, text.Font)+16 > box.Max.X-box.Min.X {
 		return false
 	}
@@ -181,14 +228,14 @@ func (p *painter) nameGap(l lifetime, a axis) (over bool) {
 	if len(l.gaps) == 0 {
 		return false
 	}
-	words, text := "still valid, no longer remembered", p.bold(smallSize+0.5, p.Ink(attacker)).centred()
+	words, text := "still valid, no longer remembered", p.bold(bodySize, p.Ink(attacker)).centred()
 	briefly := "still valid, but forgotten"
 	if len(l.remembered) == 0 {
 		words, briefly = "valid, and never remembered", "never remembered"
 	}
 	gap := l.gaps[len(l.gaps)-1]
 	left, right := a.x(gap.from), a.x(gap.until)
-	at := scene.Pt((left+right)/2, p.bottom+rememberedY)
+	at := scene.Pt((left+right)/2, p.barsTop()+rememberedY)
 	fits := func(words string) bool { return p.Width(words, text.Font)+8 <= right-left }
 	switch {
 	case fits(words):
@@ -199,18 +246,18 @@ func (p *painter) nameGap(l lifetime, a axis) (over bool) {
 		if l.expires {
 			words = "for " + inWords(gap.length()) + ": " + words
 		}
-		at = scene.Pt(min(at.X, p.area.Max.X-margin-p.Width(words, text.Font)/2), p.bottom+gapY-1)
+		at = scene.Pt(min(at.X, p.area.Max.X-margin-p.Width(words, text.Font)/2), p.barsTop()+gapY)
 	}
 	p.write(words, at, text, 0)
 	return over
 }
 
 func (p *painter) axis(a axis) {
-	y, pen := p.bottom+axisY, scene.Pen{Colour: p.Faint, Width: 1}
+	y, pen := p.barsTop()+axisY, scene.Pen{Colour: p.Faint, Width: 1}
 	p.Line(scene.Pt(a.left, y), scene.Pt(a.right, y), pen)
 	for t := time.Duration(0); t <= a.length; t += a.step {
 		x := a.x(a.zero.Add(t))
 		p.Line(scene.Pt(x, y), scene.Pt(x, y+4), pen)
-		p.write(a.tick(t), scene.Pt(x, y+14), p.small().centred(), 0)
+		p.write(a.tick(t), scene.Pt(x, y+13), p.small().centred(), 0)
 	}
 }

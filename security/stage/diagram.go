@@ -36,6 +36,7 @@ type Diagram struct {
 	closed bool
 	rows   []row
 	id     maphash.Seed // tells its backdrops from another diagram's
+	filmed *filming     // nil but in a film
 }
 
 // A row is an event, or the wait before one.
@@ -50,6 +51,7 @@ type row struct {
 	picks    []paper.Pick // that made its seal
 	// Of a wait: the kept request's date ran out, or the guard forgot it.
 	expires, forgets bool
+	tucked           bool // a wait that is written beside the card of the attack after it
 
 	start, leaves, end time.Duration // in playing time
 }
@@ -88,6 +90,7 @@ func NewDiagram(s Story) *Diagram {
 		}
 		if r.waited > 0 {
 			d.noteEnds(i)
+			r.tucked = d.rows[i+1].hostile()
 		}
 		r.schedule(clock)
 		clock = r.end

@@ -13,9 +13,10 @@ const (
 const (
 	margin     = 14
 	headHeight = 32 // of the boxes that name the lanes
-	footHeight = 106
+	headTop    = 4
+	footHeight = 106 // for the bars, and the seed's merging beside them
 	foldHeight = 18
-	belowLine  = 34 // of a row, for what came of it
+	belowLine  = 39 // of a row, for what came of it
 )
 
 // A layout is where the lanes and the rows in sight are.
@@ -37,6 +38,8 @@ type fold struct {
 // extent returns the room that a row needs above and below its line.
 func (r *row) extent() (above, below float64) {
 	switch {
+	case r.tucked:
+		return 12, -12
 	case !r.travels():
 		return 12, 12
 	case r.Kind == Rehearsal:
@@ -59,23 +62,38 @@ func (d *Diagram) height(rows ...int) (sum float64) {
 
 // overhead is the height that is not for rows.
 func (d *Diagram) overhead() float64 {
-	const top = headHeight + 16
-	if d.closed {
-		return top + margin
+	return headTop + headHeight + 2 + d.foot()
+}
+
+// foot is the height below the lanes.
+func (d *Diagram) foot() float64 {
+	switch {
+	case d.closed:
+		return margin
+	case d.filmed != nil:
+		return barsHeight
 	}
-	return top + footHeight
+	return footHeight
 }
 
 // inSight chooses the rows that fit a height. They are the first ones for as long as the
 // current row is among those, and then the request that it is about with the latest rows.
+// A film has the rows of its end throughout.
 func (d *Diagram) inSight(current int, room float64) (rows []int) {
-	for i, used := 0, 0.0; i < len(d.rows); i++ {
+	top := 0
+	if d.filmed != nil {
+		top, current = d.filmed.top, len(d.rows)-1
+	}
+	if current >= 0 && d.rows[current].tucked {
+		current++
+	}
+	for i, used := top, 0.0; i < len(d.rows); i++ {
 		if used += d.height(i); used > room {
 			break
 		}
 		rows = append(rows, i)
 	}
-	if current < len(rows) {
+	if current < top+len(rows) {
 		return rows
 	}
 	rows, room = nil, room-d.height(current)-foldHeight
@@ -96,17 +114,17 @@ func (d *Diagram) inSight(current int, room float64) (rows []int) {
 func (d *Diagram) layout(area scene.Rect, current int) layout {
 	const mostSlack = 26
 	width := area.Max.X - area.Min.X
-	l := layout{area: area, lines: make(map[int]float64), bottom: area.Max.Y - footHeight}
-	for i, share := range [...]float64{0.072, 0.297, 0.545, 0.663, 0.781, 0.928} {
+	l := layout{area: area, lines: make(map[int]float64), bottom: area.Max.Y - d.foot()}
+	for i, share := range [...]float64{0.061, 0.29, 0.566, 0.681, 0.796, 0.938} {
 		l.lanes[i] = area.Min.X + share*width
 	}
 	half := (l.lanes[proofLane] - l.lanes[timeLane]) / 2
 	left, right := l.lanes[timeLane]-half-2, l.lanes[newLane]+half+2
 	if d.closed {
-		l.bottom, left, right = area.Max.Y-margin, area.Min.X+0.62*width, area.Max.X-margin
+		left, right = area.Min.X+0.62*width, area.Max.X-margin
 		l.lanes[timeLane] = left
 	}
-	l.guard = scene.Between(scene.Pt(left, area.Min.Y+4), scene.Pt(right, l.bottom))
+	l.guard = scene.Between(scene.Pt(left, area.Min.Y+1), scene.Pt(right, l.bottom))
 
 	room := area.Max.Y - area.Min.Y - d.overhead()
 	rows := d.inSight(current, room)
@@ -118,7 +136,9 @@ func (d *Diagram) layout(area scene.Rect, current int) layout {
 		}
 		above, below := d.rows[i].extent()
 		l.lines[i] = y + slack + above
-		y = l.lines[i] + below
+		if !d.rows[i].tucked {
+			y = l.lines[i] + below
+		}
 	}
 	return l
 }
@@ -131,6 +151,15 @@ func (d *Diagram) events(from, to int) (n int) {
 		}
 	}
 	return n
+}
+
+// head returns the box that names a lane.
+func (l *layout) head(of lane) scene.Rect {
+	width := [...]float64{customerLane: 104, eavesdropperLane: 136, bankLane: 96}[of]
+	if width == 0 {
+		width = l.lanes[newLane] - l.lanes[proofLane] - 8
+	}
+	return scene.Rt(l.lanes[of]-width/2, l.area.Min.Y+headTop, width, headHeight)
 }
 
 // x returns the place of a lane, or of a point between two.

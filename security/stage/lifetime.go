@@ -27,6 +27,9 @@ type lifetime struct {
 	gaps       []span // in which it has run, is valid, and would be taken for new
 }
 
+// late reports whether the request was old when it was sent. A date in whole seconds is not.
+func (l *lifetime) late() bool { return l.expires && l.sent.Sub(l.valid.from) >= time.Second }
+
 // memory returns when a kept request is remembered, by the rows before one.
 func (d *Diagram) memory(kept, before int) (spans []span) {
 	nonce := d.rows[kept].Request.Nonce
@@ -54,7 +57,7 @@ func (d *Diagram) lifetime(kept, before int) lifetime {
 		l.valid = span{l.sent, l.sent.Add(forever)}
 	} else if trace != nil && !trace.ValidUntil.IsZero() {
 		l.valid, l.expires = span{latest(l.sent, trace.ValidFrom), trace.ValidUntil}, true
-		if age := l.sent.Sub(trace.Created); age > 0 && age < time.Second { // a date in whole seconds is not late
+		if trace.Created.Before(l.sent) {
 			l.valid.from = trace.Created
 		}
 	}

@@ -48,12 +48,12 @@ func (p *painter) merge(current int, at time.Duration) {
 	if busy {
 		first = max(0, done-mergeLetters)
 	}
-	x, top := p.area.Min.X+margin, p.bottom+gapY
+	x, top := p.area.Min.X+margin, p.bottom+12
 	place := func(line, column int) scene.Point {
 		return scene.Pt(x+mergeLabel+(float64(column)+0.5)*letterWidth, top+float64(line)*pitch+2)
 	}
 	letter := func(char byte, at scene.Point, colour scene.Colour, lit bool) {
-		s := style{Font: scene.Font{Size: bodySize, Style: scene.Mono}, Colour: p.Ink(colour)}.centred()
+		s := style{Font: scene.Font{Size: smallSize, Style: scene.Mono}, Colour: p.Ink(colour)}.centred()
 		if lit {
 			p.Fill(scene.Box{Rect: scene.Rt(at.X-letterWidth/2-1, at.Y-8, letterWidth+2, 16)}, s.Colour)
 			s.Colour = p.Background
@@ -64,7 +64,7 @@ func (p *painter) merge(current int, at time.Duration) {
 	if busy && done > 0 {
 		last = r.picks[done-1]
 	}
-	p.write("The seal is a hash of these two, merged by the seed", scene.Pt(x, top), p.bold(smallSize, p.Text), 0)
+	p.write("The seal hashes these two, merged by the seed", scene.Pt(x, top), p.bold(smallSize, p.Text), 0)
 	for i, name := range [...]string{"T: date", "R: nonce", "seed", "merged"} {
 		p.write(name, scene.Pt(x, place(i+1, 0).Y), p.small(), 0)
 	}

@@ -3,11 +3,14 @@ package stage
 import (
 	"hash/maphash"
 	"image/color"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
 )
 
@@ -23,13 +26,13 @@ const (
 	caution  = scene.Orange // something is forgotten, or is not known
 )
 
-const smallSize, bodySize, headSize = 12, 13.5, 14.5
+const smallSize, bodySize, headSize, largeSize = 13, 15, 17, 22
 
 // Scene draws the diagram as it stands at a moment of its playing time. It takes more room if it must.
 func (d *Diagram) Scene(at time.Duration, room scene.Point, palette scene.Palette) scene.Scene {
 	size := scene.Pt(max(room.X, leastWidth), max(room.Y, leastHeight))
 	return scene.Scene{Size: size, Background: palette.Background, Draw: func(c *scene.Canvas) {
-		d.paint(c, palette, scene.Rect{Max: size}, at)
+		d.paint(c, film.Look{Palette: palette}, scene.Rect{Max: size}, at)
 	}}
 }
 
@@ -47,7 +50,7 @@ func (d *Diagram) Whole() scene.Scene {
 func (d *Diagram) Titled() scene.Scene {
 	size := d.Whole().Size
 	return captioned(size, d.title, Legend, func(p *painter) {
-		d.paint(p.Canvas, p.Palette, scene.Rt(0, captionBand, size.X, size.Y), d.Length())
+		d.paint(p.Canvas, p.look, scene.Rt(0, captionBand, size.X, size.Y), d.Length())
 	})
 }
 
@@ -58,9 +61,9 @@ const captionBand = 40
 func captioned(size scene.Point, title, legend string, paint func(*painter)) scene.Scene {
 	palette := scene.Light()
 	draw := func(c *scene.Canvas) {
-		p := &painter{Canvas: c, Palette: palette}
+		p := newPainter(c, film.Look{Palette: palette})
 		paint(p)
-		p.write(title, scene.Pt(margin, captionBand/2), p.bold(headSize+2, p.Text), size.X-2*margin)
+		p.write(title, scene.Pt(margin, captionBand/2), p.bold(headSize, p.Text), size.X-2*margin)
 		p.write(legend, scene.Pt(margin, size.Y+1.5*captionBand), p.small(), size.X-2*margin)
 	}
 	return scene.Scene{Size: size.Add(scene.Pt(0, 2*captionBand)), Background: palette.Background, Draw: draw}
@@ -72,19 +75,44 @@ type painter struct {
 	scene.Palette
 	layout
 	*Diagram
+	look film.Look
 }
 
-func (d *Diagram) paint(c *scene.Canvas, palette scene.Palette, area scene.Rect, at time.Duration) {
-	current := d.current(at)
-	p := &painter{c, palette, d.layout(area, current), d}
-	arrived := current < 0 || at >= d.rows[current].end
-	type still struct {
-		area    scene.Rect
-		palette scene.Palette
-		current int
-		arrived bool
+func newPainter(c *scene.Canvas, look film.Look) *painter {
+	return &painter{Canvas: c, Palette: look.Palette, look: look}
+}
+
+// about returns the painter for a thing with some names, which is pale if the focus is on none of them.
+func (p *painter) about(names ...string) *painter {
+	other := *p
+	if other.Palette = p.look.Palette; !slices.ContainsFunc(names, p.look.Lit) {
+		other.Palette = dimmed(p.look.Palette)
 	}
-	c.Backdrop(maphash.Comparable(d.id, still{area, palette, current, arrived}), func() {
+	return &other
+}
+
+func dimmed(p scene.Palette) scene.Palette {
+	dim := func(c color.RGBA) color.RGBA { return scene.Mix(c, p.Background, 0.45) }
+	p.Text, p.Faint = dim(p.Text), dim(p.Faint)
+	for i, ink := range p.Inks {
+		p.Inks[i] = dim(ink)
+	}
+	return p
+}
+
+func (d *Diagram) paint(c *scene.Canvas, look film.Look, area scene.Rect, at time.Duration) {
+	current, p := d.current(at), newPainter(c, look)
+	p.Diagram, p.layout = d, d.layout(area, current)
+	arrived, waiting := current < 0 || at >= d.rows[current].end, d.filmed != nil && at <= d.filmed.start
+	type still struct {
+		area             scene.Rect
+		palette          scene.Palette
+		focus            string
+		current          int
+		arrived, waiting bool
+	}
+	key := still{area, look.Palette, strings.Join(look.Focus, "\n"), current, arrived, waiting}
+	c.Backdrop(maphash.Comparable(d.id, key), func() {
 		p.heads()
 		for _, f := range p.folds {
 			words := english.Plural(f.events, "more event", "")
@@ -96,47 +124,66 @@ func (d *Diagram) paint(c *scene.Canvas, palette scene.Palette, area scene.Rect,
 		for i := range current {
 			p.row(i, at)
 		}
+		if d.filmed != nil {
+			p.givens(current)
+		}
 		if !d.closed && current >= 0 {
-			p.bars(current, arrived)
+			p.about(validSpot, rememberedSpot).bars(current, arrived, waiting)
 		}
 	})
 	if current >= 0 {
 		p.row(current, at)
 		p.merge(current, at)
+		p.cursor(current, at)
 	}
+}
+
+// The names by which a lesson points at the parts of a diagram.
+const (
+	guardSpot      = "guard"
+	validSpot      = "valid"
+	rememberedSpot = "remembered"
+)
+
+func (l lane) spot() string {
+	return [...]string{"customer", "eavesdropper", "Time", "Proof", "New", "bank"}[l]
 }
 
 // heads draws the lanes, and the boxes that name them.
 func (p *painter) heads() {
-	top := p.area.Min.Y + 10
-	head := func(l lane, name string, width float64, pen scene.Pen, ink color.RGBA) {
-		x := p.lanes[l]
-		p.Line(scene.Pt(x, top+headHeight), scene.Pt(x, p.bottom-4), scene.Pen{Colour: p.Link, Width: 1.5, Dash: 4})
-		box := scene.Rt(x-width/2, top, width, headHeight)
-		p.Frame(box, 7, p.Background, pen)
-		p.write(name, box.Middle(), p.bold(headSize, ink).centred(), width-6)
-	}
-	outline := func(colour color.RGBA) scene.Pen { return scene.Pen{Colour: colour, Width: 2} }
-	head(customerLane, "Customer", 116, outline(p.Inks[customer]), p.Ink(customer))
-	head(eavesdropperLane, "Eavesdropper", 124, outline(p.Inks[attacker]), p.Ink(attacker))
+	p.about(customerLane.spot()).party(customerLane, "Customer", customer)
+	p.about(eavesdropperLane.spot()).party(eavesdropperLane, "Eavesdropper", attacker)
 	if p.closed {
 		p.Frame(p.guard, 10, p.panel(), outline(p.Text))
-		middle := scene.Pt(p.guard.Middle().X, top+10)
+		middle := scene.Pt(p.guard.Middle().X, p.guard.Min.Y+16)
 		p.write("Your service", middle, p.bold(headSize, p.Text).centred(), 0)
 		p.write("Only its answers can be seen.", middle.Add(scene.Pt(0, 19)), p.small().centred(), 0)
 		return
 	}
 	p.Fill(scene.Box{Rect: p.guard, Radius: 10}, p.panel())
-	width := p.lanes[proofLane] - p.lanes[timeLane] - 10
-	for i, name := range [...]string{"Time", "Proof", "New"} {
-		if l := timeLane + lane(i); p.lacks(l) {
-			head(l, name+": none", width, scene.Pen{Colour: p.Faint, Width: 1.5, Dash: 4}, p.Faint)
+	for l := timeLane; l <= newLane; l++ {
+		if q := p.about(l.spot(), guardSpot); p.lacks(l) {
+			q.lane(l, l.spot()+": none", scene.Pen{Colour: q.Faint, Width: 1.5, Dash: 4}, q.Faint)
 		} else {
-			head(l, strconv.Itoa(i+1)+" "+name, width, outline(p.Text), p.Text)
+			q.lane(l, strconv.Itoa(int(l-timeLane)+1)+" "+l.spot(), outline(q.Text), q.Text)
 		}
 	}
-	head(bankLane, "Bank", 110, outline(p.Text), p.Text)
+	q := p.about(bankLane.spot())
+	q.lane(bankLane, "Bank", outline(q.Text), q.Text)
 }
+
+func (p *painter) party(l lane, name string, colour scene.Colour) {
+	p.lane(l, name, outline(p.Inks[colour]), p.Ink(colour))
+}
+
+func (p *painter) lane(l lane, name string, pen scene.Pen, ink color.RGBA) {
+	x, box := p.lanes[l], p.head(l)
+	p.Line(scene.Pt(x, box.Max.Y), scene.Pt(x, p.bottom-4), scene.Pen{Colour: p.Link, Width: 1.5, Dash: 4})
+	p.Frame(box, 7, p.Background, pen)
+	p.write(name, box.Middle(), p.bold(headSize, ink).centred(), box.Max.X-box.Min.X-4)
+}
+
+func outline(colour color.RGBA) scene.Pen { return scene.Pen{Colour: colour, Width: 2} }
 
 func (p *painter) panel() color.RGBA { return scene.Mix(p.Background, p.Link, 0.14) }
 
@@ -164,19 +211,30 @@ func (p *painter) write(text string, at scene.Point, s style, width float64) {
 
 // pill draws a few words in a rounded box, which is kept inside the picture.
 func (p *painter) pill(text string, centre scene.Point, colour scene.Colour, solid bool) {
-	const height, padding, widest = 21, 9, 340
-	words, fill := p.bold(smallSize+0.5, p.Ink(colour)).centred(), p.Wash(colour)
+	p.sizedPill(text, centre, colour, solid, smallSize)
+}
+
+// result draws how something ended, large enough for the back of a room.
+func (p *painter) result(text string, centre scene.Point, colour scene.Colour) {
+	p.sizedPill(text, centre, colour, true, headSize)
+}
+
+const pillPadding, widestPill = 9, 380
+
+func (p *painter) sizedPill(text string, centre scene.Point, colour scene.Colour, solid bool, size float64) {
+	height := size + 8
+	words, fill := p.bold(size, p.Ink(colour)).centred(), p.Wash(colour)
 	if colour == scene.Neutral {
 		words.Colour = p.Faint
 	}
 	if solid {
 		words.Colour, fill = p.Background, p.Ink(colour)
 	}
-	half := min(p.Width(text, words.Font), widest)/2 + padding
+	half := min(p.Width(text, words.Font), widestPill)/2 + pillPadding
 	centre.X = min(centre.X, p.area.Max.X-half-4)
 	box := scene.Rt(centre.X-half, centre.Y-height/2.0, 2*half, height)
 	p.Frame(box, height, fill, scene.Pen{Colour: p.Inks[colour], Width: 1.3})
-	p.write(text, centre, words, widest)
+	p.write(text, centre, words, widestPill)
 }
 
 // Hint returns a picture that only says what would bring a diagram here, over its empty lanes.
@@ -184,9 +242,10 @@ func Hint(text string, closed bool, room scene.Point, palette scene.Palette) sce
 	d := NewDiagram(Story{Closed: closed})
 	s := d.Scene(0, room, palette)
 	s.Draw = func(c *scene.Canvas) {
-		p := &painter{c, palette, d.layout(scene.Rect{Max: s.Size}, -1), d}
+		p := newPainter(c, film.Look{Palette: palette})
+		p.Diagram, p.layout = d, d.layout(scene.Rect{Max: s.Size}, -1)
 		p.heads()
-		words := style{Font: scene.Font{Size: headSize}, Colour: p.Faint}.centred()
+		words := style{Font: scene.Font{Size: bodySize}, Colour: p.Faint}.centred()
 		if !closed {
 			for i, question := range [...]string{"Is it recent?", "Is the seal right?", "Is it the first?"} {
 				p.label(question, scene.Pt(p.lanes[timeLane+lane(i)], 66), p.small().centred(), p.panel())

@@ -69,13 +69,13 @@ func (p *painter) race(r *row, y, head float64) {
 		p.Line(scene.Pt(side.x, top-6), scene.Pt(side.x, bottom+6), scene.Pen{Colour: p.Text, Width: 2})
 		p.write(side.name, scene.Pt(side.x, top-15), p.bold(smallSize, p.Text).centred(), 0)
 	}
-	ran, under := p.ran(r.Event), scene.Pt(gate-raceGate-20, bottom+underLine)
+	ran, under := p.ran(r.Event), scene.Pt(p.lanes[proofLane], bottom+underLine)
 	switch {
 	case head < float64(newLane) || ran == 0:
 	case ran > 1:
-		p.pill(strconv.Itoa(ran)+" look up before one is stored", under, attacker, false)
+		p.sizedPill(strconv.Itoa(ran)+" look up before one is stored", under, attacker, false, headSize)
 	default:
-		p.pill("1 is stored first, and "+strconv.Itoa(len(r.Answers)-1)+" are refused", under, held, false)
+		p.result("1 is stored first, and "+strconv.Itoa(len(r.Answers)-1)+" are refused", under, held)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 const (
 	markRadius = 10
-	underLine  = 23 // from a row's line to the middle of what came of it
+	underLine  = 25 // from a row's line to the middle of what came of it
 )
 
 func (r *row) colour() scene.Colour {
@@ -33,6 +33,7 @@ func (p *painter) row(i int, at time.Duration) {
 		p.pause(r, y, at >= r.end)
 		return
 	}
+	p = p.sender(r)
 	head := r.head(at)
 	if r.Kind == Copy {
 		p.peel(r, y, at)
@@ -53,19 +54,27 @@ func (p *painter) row(i int, at time.Duration) {
 	}
 }
 
+// sender returns the painter for a request, which is pale only if the focus is on the other sender.
+func (p *painter) sender(r *row) *painter {
+	if p.look.Lit(customerLane.spot()) || p.look.Lit(eavesdropperLane.spot()) {
+		return p.about(r.from.spot())
+	}
+	return p
+}
+
 // pause draws a wait or a restart, and at its end what that did to the guard.
 func (p *painter) pause(r *row, y float64, over bool) {
 	words := inWords(r.waited) + " later"
 	if r.Kind == Restart {
 		words = "The cache restarts"
 	}
-	text := style{Font: scene.Font{Size: bodySize}, Colour: p.Text}
-	p.write(words, scene.Pt(p.lanes[customerLane]+10, y), text, 0)
+	x := p.lanes[customerLane] + 10
+	p.write(words, scene.Pt(x, y), p.bold(bodySize, p.Text), p.lanes[eavesdropperLane]-x-2)
 	if !over || p.closed {
 		return
 	}
 	if r.expires {
-		p.pill("its date runs out", scene.Pt(p.lanes[timeLane], y), scene.Neutral, false)
+		p.pill("too old now", scene.Pt(p.lanes[timeLane], y), scene.Neutral, false)
 	}
 	if r.Kind == Restart {
 		p.pill("forgets everything", scene.Pt(p.lanes[newLane], y), caution, false)
@@ -83,14 +92,18 @@ func (p *painter) peel(r *row, y float64, at time.Duration) {
 	x := p.lanes[eavesdropperLane]
 	reached := from + (y-from)*eased(min(1, float64(at-r.start)/float64(peelTime)))
 	p.Line(scene.Pt(x, from), scene.Pt(x, reached), scene.Pen{Colour: p.Inks[attacker], Width: 1.5})
-	if at < r.leaves {
+	switch {
+	case at >= r.leaves:
+	case p.filmed != nil: // where it has lain from the start
+		p.captions(r, y, float64(r.from))
+	default:
 		p.card(r, reached)
 	}
 }
 
 // flight draws one request's way, and the verdict of each check that it has reached.
 func (p *painter) flight(r *row, y, head float64) {
-	pen := scene.Pen{Colour: p.Inks[r.colour()], Width: 2.5}
+	pen := scene.Pen{Colour: p.Inks[r.colour()], Width: 3}
 	if r.Kind == Rehearsal {
 		pen.Width = 1.5
 	}
@@ -132,8 +145,7 @@ func (p *painter) captions(r *row, y, head float64) {
 	p.card(r, y-r.spread())
 	under, hostile := y+15+r.spread(), p.bold(smallSize+0.5, p.Ink(attacker))
 	if r.hostile() {
-		const outcomeRoom = 125
-		p.write(r.deed(), scene.Pt(x, under), hostile, max(width-markRadius, p.lanes[min(r.to, newLane)]-outcomeRoom-x))
+		p.write(r.deed(), scene.Pt(x, under), hostile, p.guard.Min.X-x)
 		return
 	}
 	if !p.closed || r.Request.Covered != 0 {
@@ -173,7 +185,7 @@ func (p *painter) token(r *row, y, head float64) {
 	if next := lane(head + 0.999); r.trace() != nil && next >= timeLane && next <= newLane {
 		words = [...]string{r.Request.date(), "the seal", r.Request.nonce()}[next-timeLane]
 	}
-	p.pill(words, scene.Pt(p.x(head), y-underLine), r.colour(), true)
+	p.pill(words, scene.Pt(p.x(head), y-underLine+3), r.colour(), true)
 }
 
 // outcome draws how a row ended: what the bank did, or why the guard refused.
@@ -188,7 +200,9 @@ func (p *painter) outcome(r *row, y float64) {
 		if !r.race() {
 			p.refusal(r, scene.Pt(p.lanes[r.to], y))
 		}
-		p.pill("refused: "+r.Answers[0].reason(), scene.Pt(p.lanes[r.to], under), r.refusalColour(), false)
+		words := "refused: " + r.Answers[0].reason()
+		clear := p.guard.Min.X + pillPadding + p.Width(words, p.bold(headSize, p.Text).Font)/2 // of the deed
+		p.result(words, scene.Pt(max(p.lanes[r.to], clear), under), r.refusalColour())
 		return
 	}
 	colour, bank := customer, p.lanes[bankLane]
@@ -196,12 +210,13 @@ func (p *painter) outcome(r *row, y float64) {
 		colour = attacker
 	}
 	if r.Kind == Rehearsal {
-		under, colour = y-17, scene.Neutral
+		p.pill(r.effect(), scene.Pt(bank, y-17), scene.Neutral, false)
+		return
 	}
-	p.pill(r.effect(), scene.Pt(bank, under), colour, r.harmful)
+	p.result(r.effect(), scene.Pt(bank, under), colour)
 	if ran > 1 {
-		words := p.bold(bodySize, p.Ink(colour)).centred()
-		p.label("ran "+times(ran), scene.Pt(bank, y-16-r.spread()), words, p.Background)
+		words := p.bold(headSize, p.Ink(colour)).centred()
+		p.label("ran "+times(ran), scene.Pt(bank, y-18-r.spread()), words, p.Background)
 	}
 }
 
@@ -233,7 +248,7 @@ func (p *painter) answer(r *row, y float64, ran int) {
 			words = "of " + copies(unknown) + ", nothing is known"
 		}
 		p.Fill(scene.Circle{Centre: door, Radius: markRadius}, p.Inks[caution])
-		p.write("?", door, p.bold(headSize, p.Background).centred(), 0)
+		p.write("?", door, p.bold(bodySize, p.Background).centred(), 0)
 	case ran > 0:
 		words, colour = "ran: "+first.status(), customer
 		if ran > 1 {

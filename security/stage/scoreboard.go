@@ -2,8 +2,11 @@ package stage
 
 import (
 	"fmt"
+	"math"
 	"strings"
+	"time"
 
+	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
 )
 
@@ -25,22 +28,32 @@ type Cell struct{ Attack, Scheme int }
 type Score struct {
 	Outcome Outcome // of the attacker's request
 	Words   string  // "blocked", "lost 10"
+	Why     string  // shown if the board has one scheme
 }
 
 // A grid is a scoreboard's layout.
 type grid struct {
 	origin, cell scene.Point // of the first cell; of each
 	size         scene.Point
+	letters      float64 // the size of an attack's name
 }
 
+// namesWidth is the room for the attacks' names, in units of their size.
+const namesWidth = 17.5
+
 func (s *Scoreboard) grid(room scene.Point) grid {
-	const names, heads, leastColumn, mostColumn, leastRow, mostRow = 262, 50, 70, 150, 22, 44
+	const heads, leastColumn, mostColumn, leastRow, mostRow = 42, 70, 150, 17.5, 52
 	columns, rows := float64(len(s.Schemes)), float64(len(s.Attacks)+1) // the last has the counts
-	cell := scene.Pt(
-		scene.Clamp((room.X-names-margin)/columns, leastColumn, mostColumn),
-		scene.Clamp((room.Y-heads-margin/2)/rows, leastRow, mostRow))
-	size := scene.Pt(names+columns*cell.X+margin, heads+rows*cell.Y+margin/2)
-	return grid{scene.Pt(names+max(room.X-size.X, 0)/2, heads), cell, scene.Pt(max(size.X, room.X), max(size.Y, room.Y))}
+	height := scene.Clamp((room.Y-heads-margin/2)/rows, leastRow, mostRow)
+	letters := scene.Clamp(height/2, smallSize, headSize)
+	names, reasons := namesWidth*letters, 0.0
+	if len(s.Schemes) == 1 {
+		reasons = (room.X - names) * 0.76
+	}
+	cell := scene.Pt(scene.Clamp((room.X-names-reasons-margin)/columns, leastColumn, mostColumn), height)
+	size := scene.Pt(names+columns*cell.X+reasons+margin, heads+rows*cell.Y+margin/2)
+	spare := scene.Pt(max(room.X-size.X, 0), max(room.Y-size.Y, 0))
+	return grid{scene.Pt(names, heads).Add(spare.Mul(0.5)), cell, size.Add(spare), letters}
 }
 
 func (g grid) box(at Cell) scene.Rect {
@@ -59,7 +72,7 @@ func (s *Scoreboard) CellAt(point, room scene.Point) (Cell, bool) {
 func (s *Scoreboard) Scene(room scene.Point, palette scene.Palette) scene.Scene {
 	g := s.grid(room)
 	return scene.Scene{Size: g.size, Background: palette.Background, Draw: func(c *scene.Canvas) {
-		s.paint(&painter{Canvas: c, Palette: palette}, g)
+		s.paint(newPainter(c, film.Look{Palette: palette}), g, math.MaxInt)
 	}}
 }
 
@@ -74,53 +87,93 @@ func (s *Scoreboard) usualRoom() scene.Point {
 func (s *Scoreboard) Titled() scene.Scene {
 	g := s.grid(s.usualRoom())
 	g.origin.Y += captionBand
-	return captioned(g.size, s.Title, ScoreboardLegend, func(p *painter) { s.paint(p, g) })
+	return captioned(g.size, s.Title, ScoreboardLegend, func(p *painter) { s.paint(p, g, math.MaxInt) })
 }
 
-func (s *Scoreboard) paint(p *painter, g grid) {
-	name := style{Font: scene.Font{Size: bodySize}, Colour: p.Text}.aligned(scene.Right)
-	label := func(row int, text string, s style) {
-		p.write(text, scene.Pt(g.origin.X-12, g.box(Cell{Attack: row}).Middle().Y), s, 0)
+// paint draws the board with so many of its cells filled in, column by column.
+func (s *Scoreboard) paint(p *painter, g grid, filled int) {
+	label := func(row int, text string, st style) {
+		p.write(text, scene.Pt(g.origin.X-12, g.box(Cell{Attack: row}).Middle().Y), st.aligned(scene.Right), 0)
 	}
 	for row, attack := range s.Attacks {
-		label(row, attack, name)
+		ink := p.about(append([]string{attack}, s.Schemes...)...).Text
+		label(row, attack, style{Font: scene.Font{Size: g.letters}, Colour: ink})
 	}
-	label(len(s.Attacks), "Attacks that worked", p.bold(bodySize, p.Text).aligned(scene.Right))
+	label(len(s.Attacks), "Attacks that worked", p.bold(g.letters, p.Text))
+	size := scene.Clamp(g.cell.X/5.6, smallSize, headSize+1)
 	for column, scheme := range s.Schemes {
-		lines := strings.SplitN(scheme, " ", 2)
+		lines, ink := strings.SplitN(scheme, " ", 2), p.about(append([]string{scheme}, s.Attacks...)...).Text
 		for i, line := range lines {
-			at := scene.Pt(g.box(Cell{Scheme: column}).Middle().X, g.origin.Y+3-16*float64(len(lines)-i))
-			p.write(line, at, p.bold(bodySize, p.Text).centred(), g.cell.X-2)
+			at := scene.Pt(g.box(Cell{Scheme: column}).Middle().X, g.origin.Y+5-18*float64(len(lines)-i))
+			p.write(line, at, p.bold(size, ink).centred(), g.cell.X-2)
 		}
-		s.paintColumn(p, g, column)
+		s.paintColumn(p, g, column, filled-column*len(s.Attacks))
 	}
 	if s.Selected != nil {
 		p.Stroke(scene.Box{Rect: g.box(*s.Selected), Radius: 6}, scene.Pen{Colour: p.Text, Width: 2})
 	}
 }
 
-func (s *Scoreboard) paintColumn(p *painter, g grid, column int) {
+func (s *Scoreboard) paintColumn(p *painter, g grid, column, filled int) {
 	var run, lost int
-	for row := range s.Attacks {
-		score := s.Scores[Cell{row, column}]
-		fill, words := p.panel(), p.small()
-		switch score.Outcome {
-		case Ran:
-			lost++
-			fill, words = p.Ink(attacker), p.bold(smallSize+0.5, p.Background)
-		case Refused:
-			fill, words.Colour = p.Wash(held), p.Ink(held)
-		case Unknown:
+	for row, attack := range s.Attacks {
+		var score Score
+		if row < filled {
+			score = s.Scores[Cell{row, column}]
 		}
 		if score.Outcome != Unknown {
 			run++
 		}
-		box := g.box(Cell{row, column}).Grown(-2)
-		p.Fill(scene.Box{Rect: box, Radius: 5}, fill)
-		p.write(score.Words, box.Middle(), words.centred(), g.cell.X-6)
+		if score.Outcome == Ran {
+			lost++
+		}
+		q, box := p.about(attack, s.Schemes[column]), g.box(Cell{row, column})
+		q.score(score, box.Grown(-min(g.cell.Y/14, 2)))
+		if len(s.Schemes) == 1 {
+			at, text := scene.Pt(box.Max.X+12, box.Middle().Y), style{Font: scene.Font{Size: g.letters}, Colour: q.Text}
+			q.write(score.Why, at, text, g.size.X-at.X-4)
+		}
 	}
 	if run > 0 {
-		below := g.box(Cell{len(s.Attacks), column}).Middle()
-		p.write(fmt.Sprintf("%d of %d", lost, run), below, p.bold(bodySize, p.Text).centred(), 0)
+		below, size := g.box(Cell{len(s.Attacks), column}).Middle(), min(g.letters*1.1, g.cell.X/4.6)
+		ink := p.about(append([]string{s.Schemes[column]}, s.Attacks...)...).Text
+		p.write(fmt.Sprintf("%d of %d", lost, run), below, p.bold(size, ink).centred(), 0)
 	}
+}
+
+func (p *painter) score(score Score, box scene.Rect) {
+	room := box.Max.Sub(box.Min)
+	size := scene.Clamp(min(room.X/4.7, room.Y/2), smallSize, largeSize)
+	fill, words := p.panel(), p.small()
+	switch score.Outcome {
+	case Ran:
+		fill, words = p.Ink(attacker), p.bold(size, p.Background)
+	case Refused:
+		fill, words = p.Wash(held), style{Font: scene.Font{Size: size}, Colour: p.Ink(held)}
+	case Unknown:
+	}
+	p.Fill(scene.Box{Rect: box, Radius: 5}, fill)
+	p.write(score.Words, box.Middle(), words.centred(), room.X-2)
+}
+
+// Film fills the board in, scheme by scheme. Its spots are the schemes and the attacks, by their names on it.
+func (s *Scoreboard) Film() film.Film {
+	cells := len(s.Attacks) * len(s.Schemes)
+	length := min(shortestFilm+time.Duration(cells)*100*time.Millisecond, longestFilm)
+	return film.Film{Length: length, Frame: func(at time.Duration, look film.Look) film.Frame {
+		g, filled := s.grid(look.Room), int(film.Share(at, 0, length)*float64(cells))
+		frame := frameOf(look, func(p *painter) { s.paint(p, g, filled) })
+		frame.Clock = fmt.Sprintf("%d of %d attacks", filled, cells)
+		for column, scheme := range s.Schemes {
+			box := g.box(Cell{Scheme: column})
+			box.Min.Y, box.Max.Y = g.origin.Y-40, g.origin.Y-2
+			frame.Spots = append(frame.Spots, film.Spot{Name: scheme, Box: box})
+		}
+		for row, attack := range s.Attacks {
+			box := g.box(Cell{Attack: row})
+			box.Min.X, box.Max.X = g.origin.X-namesWidth*g.letters+2, g.origin.X-6
+			frame.Spots = append(frame.Spots, film.Spot{Name: attack, Box: box, Colour: attacker})
+		}
+		return frame
+	}}
 }

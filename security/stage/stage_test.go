@@ -55,7 +55,7 @@ func examples(t *testing.T) []example {
 		},
 		{
 			"late", newBank(t, "standard").pay(0).wait(125 * second).replay(),
-			[]string{"2 minutes 5 seconds later", "its date runs out", "forgets", "refused: too old"},
+			[]string{"2 minutes 5 seconds later", "too old now", "forgets", "refused: too old"},
 			[]string{gap},
 		},
 		{
@@ -79,7 +79,7 @@ func examples(t *testing.T) []example {
 				"dated 12:00:08", "sealed: only date, nonce", "11 seconds later", "forgets",
 				"990 to 980", "for 18 seconds", "for 10 seconds", gap,
 			},
-			[]string{"its date runs out", "refused"},
+			[]string{"too old now", "refused"},
 		},
 		{
 			"true clock", newBank(t, "paper").pay(0).wait(5 * second).replay(),

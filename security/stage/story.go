@@ -3,7 +3,9 @@
 // bank, over the times for which a request is valid and remembered.
 //
 // Start with a [Story], which is plain data taken from a real run, and hand it to
-// [NewDiagram]. The package knows no window, so one picture serves the tab, lessons and reports.
+// [NewDiagram], or play it with [Story.Film]. A [Scoreboard] sets many attacks side by side, a
+// [Sizing] shows how long a window may be, and a [Load] what a stream of requests was answered.
+// The package knows no window, so one picture serves the tab, lessons and reports.
 package stage
 
 import (
@@ -18,6 +20,8 @@ import (
 type Story struct {
 	// Title heads an exported picture.
 	Title string
+	// Scheme names how its requests are signed, in a film.
+	Scheme string
 	// Closed is for a service that is seen only from outside: its guard is one
 	// box, and there is no bank.
 	Closed bool

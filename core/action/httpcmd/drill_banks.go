@@ -72,10 +72,19 @@ func Scoreboard(drills []drill.Drill, schemes []demo.Scheme, outcomes []drill.Ou
 	for _, o := range outcomes {
 		row := slices.IndexFunc(drills, func(d drill.Drill) bool { return d.Name == o.Name })
 		if column := slices.Index(schemes, o.Scheme); row >= 0 && column >= 0 {
-			board.Scores[stage.Cell{Attack: row, Scheme: column}] = stage.Score{Outcome: results[o.Verdict], Words: BankResult(o)}
+			score := stage.Score{Outcome: results[o.Verdict], Words: BankResult(o), Why: o.Why}
+			board.Scores[stage.Cell{Attack: row, Scheme: column}] = score
 		}
 	}
 	return board
+}
+
+func (r *DrillReport) scoreboard() *stage.Scoreboard {
+	var drills []drill.Drill
+	for _, o := range r.under(r.Schemes[0]) {
+		drills = append(drills, drill.Drill{Name: o.Name, Title: o.Title})
+	}
+	return Scoreboard(drills, r.Schemes, r.Drills)
 }
 
 // bankPictures has the scoreboard of several schemes. Of one scheme it has each drill that
@@ -86,11 +95,7 @@ func (r *DrillReport) bankPictures() (pictures []view.Stage) {
 			Scene: func(context.Context) (scene.Scene, error) { return draw(), nil }})
 	}
 	if len(r.Schemes) > 1 {
-		var drills []drill.Drill
-		for _, o := range r.under(r.Schemes[0]) {
-			drills = append(drills, drill.Drill{Name: o.Name, Title: o.Title})
-		}
-		board := Scoreboard(drills, r.Schemes, r.Drills)
+		board := r.scoreboard()
 		add(board.Title, stage.ScoreboardLegend, board.Whole)
 		return pictures
 	}
