@@ -2,7 +2,6 @@ package drill
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -112,9 +111,8 @@ func (b *bankRun) story(d Drill) stage.Story {
 func labelOf(r *request) stage.Request {
 	target, _ := url.Parse(r.URL) // the drill wrote it
 	label := stage.Request{Method: r.Method, Path: target.RequestURI()}
-	var order bank.Transfer
-	if r.Method == http.MethodPost && !isPreview(r.Method, target) && json.Unmarshal(r.Body, &order) == nil {
-		label.Amount = order.Amount
+	if !isPreview(r.Method, target) {
+		label.Amount = bank.AmountOf(r.Method, target.Path, r.Body)
 	}
 	return label
 }

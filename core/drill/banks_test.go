@@ -47,11 +47,11 @@ func checkLosses(t *testing.T, r Banks) {
 	}
 	for _, scheme := range demo.Schemes() {
 		r.Protocol = load(t, scheme)
-		outcomes, err := r.Run(t.Context(), ForServices(), func(Drill) {})
+		outcomes, err := r.Run(t.Context(), All(), func(Drill) {})
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, d := range ForServices() {
+		for i, d := range All() {
 			got, lost := outcomes[i], want[scheme][d.Name]
 			if got.Name != d.Name || got.Lost != lost || got.Blocked != (lost == 0) || got.Why == "" {
 				t.Errorf("%s under %s: %s; want a loss of %d", d.Name, scheme, got.Detail, lost)
@@ -104,7 +104,7 @@ func TestTheReasonIsTheSchemesOwn(t *testing.T) {
 		{"standard-webhooks", ClockAhead, "valid for longer"}, {demo.Paper, Race, "two steps"},
 		{demo.Standard, CacheRestart, "older than its memory"}, {demo.Standard, OtherService, "covers the host"},
 	} {
-		drills, _ := Named(ForServices(), c.drill)
+		drills, _ := Named(All(), c.drill)
 		got, err := Banks{Protocol: load(t, c.scheme)}.inMemory(t.Context(), drills[0])
 		if err != nil || !strings.Contains(got.Why, c.why) {
 			t.Errorf("%s under %s: %q, %v", c.drill, c.scheme, got.Why, err)
@@ -148,7 +148,7 @@ type refusingStore struct{ security.NonceStore }
 func (refusingStore) Claim(context.Context, security.Claim) error { return security.CodeReplay }
 
 func TestABankThatRefusesEverythingPassesNoDrill(t *testing.T) {
-	for _, d := range ForBanks() {
+	for _, d := range Common() {
 		_, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
 		if !errors.Is(err, ErrHonestRefused) {
 			t.Errorf("%s: %v", d.Name, err)
@@ -170,7 +170,7 @@ func (s *failingStore) Claim(context.Context, security.Claim) error {
 }
 
 func TestABankWhoseStoreGoesDownHasBlockedNothing(t *testing.T) {
-	got, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), ForBanks()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
+	got, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), Common()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
 	if err != nil || got.Verdict != Inconclusive || got.Blocked {
 		t.Errorf("%+v, %v", got, err)
 	}

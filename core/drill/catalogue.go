@@ -14,8 +14,8 @@ type Drill struct {
 	onBank func(*bankRun, context.Context) (story string, err error)
 }
 
-// ForBanks returns the drills of a [Banks], in the order in which they are shown.
-func ForBanks() []Drill {
+// Common returns the drills that apply under every scheme, in the order in which they are shown.
+func Common() []Drill {
 	return []Drill{
 		{Replay, "Replay at once", (*bankRun).replay},
 		{LateReplay, "Replay after the window", (*bankRun).lateReplay},
@@ -34,10 +34,10 @@ func ForBanks() []Drill {
 	}
 }
 
-// ForServices returns every drill. The last is for those who may know a copy by a header
+// All returns every drill. The last is for those who may know a copy by a header
 // that is not signed: a [Service], and a demo bank under a webhook scheme.
-func ForServices() []Drill {
-	return append(ForBanks(), Drill{ChangedHeader, "Replay with a changed header", (*bankRun).changedHeader})
+func All() []Drill {
+	return append(Common(), Drill{ChangedHeader, "Replay with a changed header", (*bankRun).changedHeader})
 }
 
 // Named returns those of the drills that have the given names, or all if none is given.

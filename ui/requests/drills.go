@@ -44,7 +44,7 @@ const (
 
 func newDrillsPage(d *desk.Desk) *drillsPage {
 	p := &drillsPage{
-		drills: drill.ForServices(), schemes: demo.Schemes(), outcomes: make(map[stage.Cell]drill.Outcome),
+		drills: drill.All(), schemes: demo.Schemes(), outcomes: make(map[stage.Cell]drill.Outcome),
 		against: httpcmd.AllSchemes,
 		title:   widgets.Paragraph(""), story: widgets.Paragraph("Click a cell to play its attack."),
 	}

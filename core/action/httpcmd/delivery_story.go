@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -124,15 +122,10 @@ func outline(entry history.Entry) stage.Request {
 	return r
 }
 
-// amountOf returns what a request asks the demo bank to move, or 0.
+// amountOf is 0 for a request to any server but the demo bank, whose URLs are paths alone.
 func amountOf(entry history.Entry) int64 {
-	var transfer bank.Transfer
 	path, _, _ := strings.Cut(entry.Draft.URL, "?")
-	if entry.Signed.Method != http.MethodPost || path != "/transfer" ||
-		json.Unmarshal(entry.Signed.Body, &transfer) != nil {
-		return 0
-	}
-	return transfer.Amount
+	return bank.AmountOf(entry.Signed.Method, path, entry.Signed.Body)
 }
 
 // changeFrom names the parts in which a copy differs from its original, and repeats no value but an amount.

@@ -68,7 +68,7 @@ func (r *DrillReport) add(t *target) {
 		t.Error = t.err.Error()
 	}
 	r.Endpoints = append(r.Endpoints, t.Endpoint)
-	for _, d := range drill.ForServices() {
+	for _, d := range drill.All() {
 		untried := Untried{Request: t.Request, Endpoint: t.name(), Drill: d.Name}
 		switch at := slices.IndexFunc(t.outcomes, func(o drill.Outcome) bool { return o.Name == d.Name }); {
 		case t.err != nil:

@@ -70,7 +70,7 @@ func (r *DrillReport) serviceSentence() string {
 	} else if n > 0 {
 		sentence += fmt.Sprintf(" %d more could not be tried.", n)
 	}
-	if n := len(drill.ForServices()) - len(r.Drills)/(len(r.Endpoints)-r.undrilled()); n > 0 {
+	if n := len(drill.All()) - len(r.Drills)/(len(r.Endpoints)-r.undrilled()); n > 0 {
 		sentence += " Not chosen: " + view.Count(n, "other drill") + "."
 	}
 	if n := r.undrilled(); n > 0 {

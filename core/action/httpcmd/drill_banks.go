@@ -21,9 +21,9 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 	if err != nil {
 		return nil, err
 	}
-	all := drill.ForBanks()
+	all := drill.Common()
 	if d.Scheme == AllSchemes || protocols[0].Webhook != nil || slices.Contains(d.Only, drill.ChangedHeader) {
-		all = drill.ForServices()
+		all = drill.All()
 	}
 	drills, err := drill.Named(all, d.Only...)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 
 // attackService drills each endpoint in turn, since they may share the state that the probe shows.
 func (d *Drill) attackService(ctx context.Context, env *action.Env) (*DrillReport, error) {
-	drills, err := drill.Named(drill.ForServices(), d.Only...)
+	drills, err := drill.Named(drill.All(), d.Only...)
 	if err != nil {
 		return nil, err
 	}

@@ -196,7 +196,7 @@ func TestADrillAsksFirstAndSignsOnlyWithAKey(t *testing.T) {
 func TestASandboxDrillsOnlyDemoBanks(t *testing.T) {
 	env, url := newEnv(t), host(t, &shop{take: takeAll})
 	env.Sockets = action.NoSockets{}
-	if got, err := drilled(t, env); err != nil || len(got[drill.Refused]) != len(drill.ForBanks()) {
+	if got, err := drilled(t, env); err != nil || len(got[drill.Refused]) != len(drill.Common()) {
 		t.Error(got, err)
 	}
 	for _, args := range [][]string{{url, "--yes"}, {"--redis", "redis" + strings.TrimPrefix(url, "http")}} {

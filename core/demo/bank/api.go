@@ -1,6 +1,7 @@
 package bank
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,6 +68,15 @@ func (b *Bank) serveTransfer(w http.ResponseWriter, r *http.Request) {
 	}
 	entry, err := b.transferFor(r.Context(), transfer)
 	reply(w, entry, err)
+}
+
+// AmountOf returns what a request asks a bank to move, or 0 if the bank would not take it for a transfer.
+func AmountOf(method, path string, body []byte) int64 {
+	if method != http.MethodPost || path != "/transfer" {
+		return 0
+	}
+	transfer, _ := readTransfer(bytes.NewReader(body)) // which is empty if it cannot be read
+	return transfer.Amount
 }
 
 // readTransfer is strict, because a misspelt field must not move the wrong amount.
