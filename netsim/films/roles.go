@@ -18,9 +18,9 @@ type roleLook struct {
 // Roles shows how a node of each role knows it from its neighbours' links, and then all that have that role.
 func (n *Network) Roles(profiles []election.Profile) film.Film {
 	looks := []roleLook{
-		{election.Core, draw.Blue, "its neighbours all hear each other"},
-		{election.Edge, draw.Green, "a room on one side, and a way out on the other"},
-		{election.Bridge, draw.Orange, "its neighbours are in groups that cannot hear each other"},
+		{election.Core, draw.Blue, "its neighbours are well linked to each other"},
+		{election.Edge, draw.Green, "it is on the rim of a room"},
+		{election.Bridge, draw.Orange, "its neighbours are in groups with few links, or none, between them"},
 	}
 	// known paints the nodes whose roles have been shown. A shape would give any other away.
 	known := func(s *draw.Scene, shown []roleLook) {
