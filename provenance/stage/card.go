@@ -16,6 +16,8 @@ const (
 	cardGap               = 34
 	cardPitch             = cardWidth + cardGap
 	cardPadding           = 11
+	cardFoot              = 28 // holds the seal
+	stripLabel            = 46
 	cardDigits            = 9 // of a version number
 	chipDigits            = 5
 )
@@ -45,6 +47,15 @@ type seal struct {
 
 // Signers are the trusted keys, by fingerprint. Where they are nil, a seal names a key and does not judge it.
 type Signers map[provenance.ID]provenance.Signer
+
+// SignersOf looks keys up by their fingerprints.
+func SignersOf(trusted []provenance.Signer) Signers {
+	signers := Signers{}
+	for _, signer := range trusted {
+		signers[signer.Key.Fingerprint()] = signer
+	}
+	return signers
+}
 
 func (s Signers) sealOf(v *provenance.Version) seal {
 	switch signer, trusted := s[v.Signer]; {
@@ -123,11 +134,23 @@ func (p painter) outline(r scene.Rect, c card) {
 	p.Frame(r, 9, fill, pen)
 }
 
-// card draws a full card, whose strips share the height that its head and its seal leave.
+// stripPlace shares among the strips the height that a card's head and its seal leave.
+func (c card) stripPlace(r scene.Rect, i int) scene.Rect {
+	const head = 50
+	room := r.Max.Y - r.Min.Y - head - 3
+	if c.seal.words != "" {
+		room -= cardFoot
+	}
+	y := r.Min.Y + head + (float64(i)+0.5)*min(lineHeight, room/float64(len(c.strips)))
+	return scene.Between(scene.Pt(r.Min.X+cardPadding+stripLabel, y-5.5), scene.Pt(r.Max.X-cardPadding, y+5.5))
+}
+
+func sealPlace(r scene.Rect) scene.Point { return scene.Pt(r.Min.X+cardPadding, r.Max.Y-cardFoot/2) }
+
+// card draws a full card. One whose seal has no words ends after its strips.
 func (p painter) card(r scene.Rect, c card) {
-	const head, foot, labelWidth = 50, 28, 46
 	p.outline(r, c)
-	x, width := r.Min.X+cardPadding, float64(cardWidth-2*cardPadding)
+	x, width := r.Min.X+cardPadding, r.Max.X-r.Min.X-2*cardPadding
 	title := style{size: numberSize, face: scene.Bold, colour: p.Text}
 	if c.unsigned {
 		title.colour = p.Ink(c.outline)
@@ -140,15 +163,17 @@ func (p painter) card(r scene.Rect, c card) {
 	}
 	p.write(c.step, scene.Pt(x, r.Min.Y+39), p.small(), width+cardPadding/2)
 
-	pitch := min(lineHeight, (r.Max.Y-r.Min.Y-head-foot-3)/float64(max(len(c.strips), 1)))
 	for i, s := range c.strips {
-		y := r.Min.Y + head + (float64(i)+0.5)*pitch
-		p.write(s.name, scene.Pt(x, y), p.small(), labelWidth)
-		p.strip(scene.Rt(x+labelWidth, y-5.5, width-labelWidth, 11), s.hash)
+		place := c.stripPlace(r, i)
+		p.write(s.name, scene.Pt(x, place.Middle().Y), p.small(), stripLabel)
+		p.strip(place, s.hash)
 	}
-	rule := r.Max.Y - foot
+	if c.seal.words == "" {
+		return
+	}
+	rule := r.Max.Y - cardFoot
 	p.Line(scene.Pt(x, rule), scene.Pt(x+width, rule), scene.Pen{Colour: p.edge().Colour, Width: 1})
-	p.seal(scene.Pt(x, rule+foot/2), c.seal, width+cardPadding/2)
+	p.seal(sealPlace(r), c.seal, width+cardPadding/2)
 }
 
 // chip draws a small card, with the file's name and the DNA alone.
@@ -181,23 +206,33 @@ func (p painter) strip(r scene.Rect, hash []byte) {
 	}
 }
 
-// seal draws a disc whose sign tells as much as its colour, and the words after it.
+const sealRadius = 7.5
+
+// seal draws a disc and the words after it.
 func (p painter) seal(left scene.Point, s seal, width float64) {
-	const radius = 7.5
-	centre, pen, words := left.Add(scene.Pt(radius, 0)), scene.Pen{Colour: p.Background, Width: 1.8}, p.small()
-	at := func(x, y float64) scene.Point { return centre.Add(scene.Pt(x, y)) }
-	p.Fill(scene.Circle{Centre: centre, Radius: radius}, p.Inks[s.colour])
-	switch s.colour {
+	words := p.small()
+	if s.colour == scene.Red {
+		words.colour = p.Ink(scene.Red)
+	}
+	p.disc(left.Add(scene.Pt(sealRadius, 0)), sealRadius, s.colour)
+	p.write(s.words, left.Add(scene.Pt(2*sealRadius+5, 0)), words, width-2*sealRadius-5)
+}
+
+// disc draws a disc whose sign tells as much as its colour.
+func (p painter) disc(centre scene.Point, radius float64, colour scene.Colour) {
+	scale := radius / sealRadius
+	pen := scene.Pen{Colour: p.Background, Width: 1.8 * scale}
+	at := func(x, y float64) scene.Point { return centre.Add(scene.Pt(x, y).Mul(scale)) }
+	p.Fill(scene.Circle{Centre: centre, Radius: radius}, p.Inks[colour])
+	switch colour {
 	case scene.Green:
 		p.Stroke(scene.Polyline{at(-3.4, 0.2), at(-1, 2.7), at(3.5, -2.6)}, pen)
 	case scene.Red:
 		p.Stroke(scene.Polyline{at(-2.8, -2.8), at(2.8, 2.8)}, pen)
 		p.Stroke(scene.Polyline{at(-2.8, 2.8), at(2.8, -2.8)}, pen)
-		words.colour = p.Ink(scene.Red)
 	default:
-		p.Stroke(scene.Circle{Centre: centre, Radius: 3}, pen)
+		p.Stroke(scene.Circle{Centre: centre, Radius: 3 * scale}, pen)
 	}
-	p.write(s.words, at(radius+5, 0), words, width-2*radius-5)
 }
 
 // snappedLink draws the two ends of a link that has broken, to the right of a card.

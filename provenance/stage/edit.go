@@ -22,13 +22,15 @@ type edit struct {
 	outcome  string // what the digit is; empty if there is none
 	whole    string // names a digit that is no sum of hunks
 	footnote string
+	withheld int // how many of the last kinds, with their sum, are yet to be shown
 }
 
 const (
 	editHead, editFoot = 30, 26
 	paneHead           = 26
-	rowHeight          = 21
+	rowHeight, gutter  = 21, 20
 	pillPitch          = 32
+	sumWidth, paneGap  = 250, 10
 	leastPaneHeight    = 3*pillPitch + 8
 )
 
@@ -38,13 +40,17 @@ func (c Chain) edit(height float64) edit {
 	if c.Step == OnDisk {
 		return c.editOnDisk(room)
 	}
-	v := c.Versions[c.Step]
+	return editOf(c.Versions[c.Step], c.Texts, room)
+}
+
+// editOf describes the step that made a version, in so many rows.
+func editOf(v provenance.Numbered, texts Texts, room int) edit {
 	e := edit{
 		digit: v.ContentDigit, outcome: "the new digit", panes: [2]string{"before", "after"},
-		why: whyNoText(v.Version, c.Texts), footnote: metadataNote(v),
+		why: whyNoText(v.Version, texts), footnote: metadataNote(v),
 	}
 	number := tail(v.CVersion, cardDigits)
-	after, known := c.Texts[v.Hash]
+	after, known := texts[v.Hash]
 	known = known && v.Kind == provenance.File && v.Event != provenance.Removed
 	if len(v.Parents) == 0 {
 		e.heading, e.outcome, e.whole = "Version 0 of "+nameOf(v.Version), "the first digit", "create"
@@ -67,7 +73,7 @@ func (c Chain) edit(height float64) edit {
 	case v.ContentDigit == change.Unchanged:
 		e.whole = "unchanged"
 	}
-	if before, knownBefore := c.Texts[parent.Hash]; known && knownBefore {
+	if before, knownBefore := texts[parent.Hash]; known && knownBefore {
 		if sum := e.compare(before, after, room); e.whole == "" && sum != v.ContentDigit {
 			e.rows, e.why = nil, "Its digit was not taken from a comparison of lines."
 		}
@@ -142,7 +148,7 @@ func (e edit) paneHeight() float64 {
 func (e edit) height() float64 { return editHead + e.paneHeight() + editFoot }
 
 func (e edit) draw(p painter, r scene.Rect) {
-	const sumWidth, paneGap, widestPanes = 250, 10, 720
+	const widestPanes = 720
 	width := r.Max.X - r.Min.X
 	p.write(e.heading, r.Min.Add(scene.Pt(0, editHead/2-2)), p.heading(), width)
 	p.write(e.footnote, scene.Pt(r.Min.X, r.Max.Y-editFoot/2+2), p.small(), width)
@@ -151,19 +157,39 @@ func (e edit) draw(p painter, r scene.Rect) {
 	if e.outcome == "" {
 		panes.Max.X += sumWidth
 	}
+	e.drawPanes(p, panes)
+	if e.outcome != "" {
+		e.drawSum(p, panes)
+	}
+}
+
+func halves(panes scene.Rect) (left, right scene.Rect) {
+	half := (panes.Max.X - panes.Min.X - paneGap) / 2
+	left, right = panes, panes
+	left.Max.X, right.Min.X = panes.Min.X+half, panes.Max.X-half
+	return left, right
+}
+
+func (e edit) drawPanes(p painter, panes scene.Rect) {
 	if e.rows == nil {
 		p.Frame(panes, 8, p.Background, p.edge())
 		p.paragraph(e.why, panes.Min.Add(scene.Pt(12, 22)), p.body(), panes.Max.X-panes.Min.X-24)
 	} else {
-		half := (panes.Max.X - panes.Min.X - paneGap) / 2
-		left, right := panes, panes
-		left.Max.X, right.Min.X = panes.Min.X+half, panes.Max.X-half
+		left, right := halves(panes)
 		e.drawPane(p, left, e.panes[0], func(r row) *string { return r.before })
 		e.drawPane(p, right, e.panes[1], func(r row) *string { return r.after })
 	}
-	if e.outcome != "" {
-		e.drawSum(p, panes)
-	}
+}
+
+func (e edit) firstRow(kind change.Digit) int {
+	return slices.IndexFunc(e.rows, func(r row) bool { return r.kind == kind && !r.folded && e.whole == "" })
+}
+
+// kinds returns the kinds of change from the top down, and how many of them are shown.
+func (e edit) kinds() (kinds []change.Digit, shown int) {
+	kinds = e.digit.Kinds()
+	slices.SortStableFunc(kinds, func(a, b change.Digit) int { return e.firstRow(a) - e.firstRow(b) })
+	return kinds, min(len(kinds), len(kinds)+1-e.withheld)
 }
 
 func rowMiddle(pane scene.Rect, i int) float64 {
@@ -184,8 +210,8 @@ func looksOf(kind change.Digit) (scene.Colour, string) {
 }
 
 func (e edit) drawPane(p painter, pane scene.Rect, title string, side func(row) *string) {
-	const gutter = 20
 	width := pane.Max.X - pane.Min.X
+	kinds, shown := e.kinds()
 	p.write(title, pane.Min.Add(scene.Pt(10, 15)), p.small(), width-20)
 	for i, r := range e.rows {
 		y, line := rowMiddle(pane, i), side(r)
@@ -194,7 +220,7 @@ func (e edit) drawPane(p painter, pane scene.Rect, title string, side func(row) 
 		case r.folded:
 			p.write("…", scene.Pt(pane.Min.X+gutter, y-3), p.body(), width)
 		case line == nil:
-		case r.kind != change.Unchanged && e.whole == "":
+		case r.kind != change.Unchanged && e.whole == "" && !slices.Contains(kinds[shown:], r.kind):
 			p.Fill(scene.Box{Rect: scene.Rt(pane.Min.X, y-rowHeight/2, width, rowHeight)}, p.Wash(colour))
 			p.write(sign, scene.Pt(pane.Min.X+7, y), p.mono(bodySize), gutter)
 			fallthrough
@@ -206,22 +232,18 @@ func (e edit) drawPane(p painter, pane scene.Rect, title string, side func(row) 
 }
 
 // drawSum draws a pill for each kind of change, wired to its first row, and adds them up.
-func (e edit) drawSum(p painter, panes scene.Rect) {
+// It returns where the sum stands, once that is shown.
+func (e edit) drawSum(p painter, panes scene.Rect) (at scene.Point) {
 	const pillWidth, pillHeight, reach = 98, 24, 20
-	kinds := e.digit.Kinds()
-	firstRow := func(kind change.Digit) int {
-		return slices.IndexFunc(e.rows, func(r row) bool { return r.kind == kind && !r.folded && e.whole == "" })
-	}
-	slices.SortStableFunc(kinds, func(a, b change.Digit) int { return firstRow(a) - firstRow(b) })
-
+	kinds, shown := e.kinds()
 	left := panes.Max.X + reach
 	brace := left + pillWidth + reach/2
 	var heights []float64
-	for i, kind := range kinds {
+	for i, kind := range kinds[:shown] {
 		colour, _ := looksOf(kind)
 		pen := scene.Pen{Colour: p.Inks[colour], Width: 1.5}
 		y := panes.Middle().Y + (float64(i)-float64(len(kinds)-1)/2)*pillPitch
-		if row := firstRow(kind); row >= 0 {
+		if row := e.firstRow(kind); row >= 0 {
 			y = min(rowMiddle(panes, row), panes.Max.Y-pillHeight/2-float64(len(kinds)-1-i)*pillPitch)
 			if i > 0 {
 				y = max(y, heights[i-1]+pillPitch)
@@ -233,13 +255,17 @@ func (e edit) drawSum(p painter, panes scene.Rect) {
 		p.Stroke(scene.Polyline{{X: pill.Max.X, Y: y}, {X: brace, Y: y}}, p.wire())
 		p.pill(pill, fmt.Sprintf("%d  %s", kind, cmp.Or(e.whole, kind.String())), colour)
 	}
+	if e.withheld > 0 {
+		return at
+	}
 	top, bottom := scene.Pt(brace, heights[0]), scene.Pt(brace, heights[len(heights)-1])
 	centre := top.Toward(bottom, 0.5)
 	if top != bottom {
 		p.Stroke(scene.Polyline{top, bottom}, p.wire())
 	}
 	p.Stroke(scene.Polyline{centre, centre.Add(scene.Pt(reach/2, 0))}, p.wire())
-	at := centre.Add(scene.Pt(reach, 0))
+	at = centre.Add(scene.Pt(reach, 0))
 	p.write(fmt.Sprintf("= %d", e.digit), at, style{size: 23, face: scene.Bold, colour: p.Ink(scene.Blue)}, pillWidth)
 	p.write(e.outcome, at.Add(scene.Pt(0, 23)), p.small(), pillWidth+margin/2)
+	return at
 }

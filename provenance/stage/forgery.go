@@ -90,32 +90,42 @@ func (p painter) linkedCard(column int, top float64, c card) {
 	p.card(place, c)
 }
 
-func (f Forgery) drawAttempt(p painter, a Attempt, row scene.Rect) {
-	heading := "Forged under signed DNA"
-	why := "Every hash comes out right. But a signature can only be copied, and covers other records."
+// words names the attempt, and says why it ends as it does.
+func (a Attempt) words() (heading, why string) {
 	if a.Latest.Scheme() == provenance.Paper {
-		heading = "Forged under the paper's DNA"
-		why = "Its key follows from the version numbers, so the forger can close every seal."
+		return "Forged under the paper's DNA",
+			"Its key follows from the version numbers, so the forger can close every seal."
 	}
-	fate, sealed := ": it is caught", seal{scene.Red, "broken seal"}
-	if a.Passed {
-		fate, sealed = ": it passes", seal{scene.Green, "consistent"}
-	}
+	return "Forged under signed DNA",
+		"Every hash comes out right. But a signature can only be copied, and covers other records."
+}
 
+// card is that of an invented version, as the check has left it.
+func (a Attempt) card(v provenance.Numbered) card {
+	c := cardOf(v, nil)
+	c.step, c.seal, c.outline, c.unsigned = "an invented draft", seal{scene.Red, "broken seal"}, scene.Red, !a.Passed
+	if a.Passed {
+		c.seal = seal{scene.Green, "consistent"}
+	}
+	if v.Version == a.Latest {
+		c.step = "the file on disk"
+	}
+	return c
+}
+
+func (f Forgery) drawAttempt(p painter, a Attempt, row scene.Rect) {
+	heading, why := a.words()
+	fate := ": it is caught"
+	if a.Passed {
+		fate = ": it passes"
+	}
 	versions, top := a.Latest.Chain().Versions, row.Min.Y+forgeryHead
 	for i, v := range versions {
 		if i > f.Step {
-			pen := p.edge()
-			pen.Dash = 4
-			p.Frame(rowPlace(i, top), 9, p.Background, pen)
+			p.outline(rowPlace(i, top), card{unsigned: true})
 			continue
 		}
-		c := cardOf(v, nil)
-		c.step, c.seal, c.outline, c.unsigned = "an invented draft", sealed, scene.Red, !a.Passed
-		if i == len(versions)-1 {
-			c.step = "the file on disk"
-		}
-		p.linkedCard(i, top, c)
+		p.linkedCard(i, top, a.card(v))
 	}
 	if f.Step >= len(versions)-1 {
 		heading += fate

@@ -3,7 +3,8 @@
 // serve the tab, lessons and reports.
 //
 // Lay versions out with [NewGraph], and draw them as a [Chain]. A [Forgery] sets invented histories
-// under the true one, and [Working] shows how one DNA is computed.
+// under the true one, and [Working] shows how one DNA is computed. For lessons, the same parts
+// move: see [RecordFilm], [LogFilm], [LineageFilm], [ForgeryFilm], [Check] and [Audit].
 package stage
 
 import (

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 )
 
 // signers are the trusted keys, by fingerprint.
@@ -14,11 +15,7 @@ type signers map[provenance.ID]provenance.Signer
 
 func signersOf(ledger *provenance.Ledger) (signers, error) {
 	trusted, err := ledger.Trusted()
-	known := make(signers, len(trusted))
-	for _, signer := range trusted {
-		known[signer.Key.Fingerprint()] = signer
-	}
-	return known, err
+	return signers(stage.SignersOf(trusted)), err
 }
 
 // sorted puts our own keys first, and the others by name.
