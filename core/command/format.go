@@ -40,6 +40,9 @@ func LineOf(a action.Action) Line {
 	node.Target.Set(reflect.ValueOf(a).Elem())
 
 	line := Line{Command: node.Path(), Help: node.Help}
+	if named, ok := a.(Named); ok {
+		line.Command = named.Command()
+	}
 	for i, value := range values {
 		words, fields := wordsOf(value), &line.Fields
 		if !value.Required && slices.Equal(words, defaults[i]) {
@@ -52,14 +55,22 @@ func LineOf(a action.Action) Line {
 	return line
 }
 
-// defaultsOf returns the command of an action's type, with its defaults filled in.
-// It panics for a type that is not in the tree, which is a mistake in the program.
+// Named is an action that is outside the [Tree], since it plays the tree's own, and so says what its command is.
+type Named interface{ Command() string }
+
+// defaultsOf returns the command of an action's type, with its defaults filled in. It panics
+// for a type that is neither in the tree nor [Named], which is a mistake in the program.
 func defaultsOf(a action.Action) *kong.Node {
-	path := pathTo(reflect.TypeOf(a).Elem(), reflect.TypeFor[Tree]())
-	if path == nil {
+	kind := reflect.TypeOf(a).Elem()
+	var grammar any
+	if path := pathTo(kind, reflect.TypeFor[Tree]()); path != nil {
+		grammar = Grammar(path)
+	} else if _, named := a.(Named); named {
+		grammar = reflect.New(reflect.StructOf([]reflect.StructField{{Name: "Only", Type: kind, Tag: `cmd:""`}})).Interface()
+	} else {
 		panic(fmt.Sprintf("%T is no command", a))
 	}
-	parser, err := NewParser(Grammar(path), kong.NoDefaultHelp())
+	parser, err := NewParser(grammar, kong.NoDefaultHelp())
 	if err != nil {
 		panic(err)
 	}

@@ -47,7 +47,7 @@ type grammar struct {
 	Version   kong.VersionFlag `help:"Print the version."`
 
 	kong.Plugins                      // the labs' commands, from command.Grammar
-	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file."`
+	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file, and set and mark homework."`
 	Open         open                 `cmd:"" help:"Open the window, as trustbench alone does, or open it on a file."`
 	Completion   completion           `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
 	Complete     complete             `cmd:"" hidden:""`

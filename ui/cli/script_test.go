@@ -13,10 +13,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/homework"
 	"github.com/trustbench/trustbench/ui/cli"
 )
 
 func TestMain(m *testing.M) {
+	homework.ChildMain()
 	testscript.Main(m, map[string]func(){"trustbench": func() {
 		window := func(_ context.Context, env *action.Env, file string) error {
 			_, err := fmt.Fprintf(env.Out, "window on %q\n", file)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/report"
@@ -18,6 +19,10 @@ import (
 type Commands struct {
 	List List `cmd:"" help:"Name the built-in lessons."`
 	Run  Run  `cmd:"" help:"Play a lesson or a scenario file in a sandbox, and check what it expects."`
+
+	Pack   Pack   `cmd:"" help:"Write the students' copy of a lesson, with no answers."`
+	Answer Answer `cmd:"" help:"Write a hand-in: your name, your choices and your command for each task."`
+	Grade  Grade  `cmd:"" help:"Mark a folder of hand-ins."`
 }
 
 // List is `scenario list`.
@@ -76,7 +81,11 @@ type Playthrough struct {
 	Title  string            `json:"title"`
 	Inputs []scenario.Input  `json:"inputs,omitempty"`
 	Steps  []scenario.Played `json:"steps"`
-	Report string            `json:"report,omitempty"` // the file that was written
+	// ToSolve are the tasks of a students' copy, which has no solutions. They are not passed, and not failed.
+	ToSolve []int  `json:"to_solve,omitempty"`
+	Report  string `json:"report,omitempty"` // the file that was written
+
+	packed bool // so nothing was expected of a step that is no task
 }
 
 // Title implements [action.Action].
@@ -120,21 +129,36 @@ func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario, filmi
 	for _, in := range inputs {
 		fmt.Fprintln(env.Log, " ", in)
 	}
-	player, err := scenario.Start(ctx, env, loaded)
+	p := &Playthrough{OK: true, Title: loaded.Title, Inputs: inputs, packed: loaded.Packed}
+	if p.Steps, err = playAll(ctx, env, loaded, filming); err != nil {
+		return nil, err
+	}
+	for i, played := range p.Steps {
+		switch {
+		case played.OK:
+		case loaded.Packed && loaded.Steps[i].Task:
+			p.ToSolve = append(p.ToSolve, i+1)
+		default:
+			p.OK = false
+		}
+	}
+	return p, nil
+}
+
+// playAll plays a scenario to its end, with the solutions that it has.
+func playAll(ctx context.Context, env *action.Env, s *scenario.Scenario, filming bool) (_ []scenario.Played, err error) {
+	player, err := scenario.Start(ctx, env, s)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, player.Close()) }()
 	player.Filming = filming
-	ok := true
 	for !player.Done() {
-		played, err := player.Next(ctx, true)
-		if err != nil {
+		if _, err := player.Next(ctx, true); err != nil {
 			return nil, err
 		}
-		ok = ok && played.OK
 	}
-	return &Playthrough{OK: ok, Title: loaded.Title, Inputs: inputs, Steps: player.Played}, nil
+	return player.Played, nil
 }
 
 // View implements [action.Result].
@@ -143,7 +167,9 @@ func (p *Playthrough) View() view.View {
 	failed, commands := 0, 0
 	for i, step := range p.Steps {
 		state := "ok"
-		if !step.OK {
+		if slices.Contains(p.ToSolve, i+1) {
+			state = "to solve"
+		} else if !step.OK {
 			state = "FAILED"
 			failed++
 		}
@@ -164,6 +190,11 @@ func (p *Playthrough) View() view.View {
 	switch {
 	case !p.OK:
 		v.Verdict, v.Sentence = view.Bad, fmt.Sprintf("%s: %d of %s failed.", p.Title, failed, steps)
+	case len(p.ToSolve) > 0:
+		v.Verdict = view.Open
+		v.Sentence = fmt.Sprintf("%s: played %s. Yours to solve: %s.", p.Title, steps, stepsText(p.ToSolve))
+	case p.packed:
+		v.Verdict, v.Sentence = view.None, fmt.Sprintf("%s: played %s of the students' copy.", p.Title, steps)
 	case commands == 0:
 		v.Verdict = view.None
 	}
