@@ -18,7 +18,6 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
-	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
@@ -47,10 +46,10 @@ func (e *exporter) save(title, suggested string, write func(context.Context, io.
 	})
 }
 
-// lastResult returns the last result of the tab in front, or says that there is none.
+// lastResult returns the result that is in sight, or says that there is none.
 func (e *exporter) lastResult() (last command.Outcome, ok bool) {
-	if last = e.tabs.front().current().tab.Outcome(); last.Result == nil {
-		e.desk.Status("This tab has no result yet.")
+	if last = e.tabs.outcome(); last.Result == nil {
+		e.desk.Status("There is no result here yet.")
 	}
 	return last, last.Result != nil
 }
@@ -135,11 +134,7 @@ func (e *exporter) report(o command.Outcome) {
 
 // reportLesson reports on the steps that have been shown so far.
 func (e *exporter) reportLesson() {
-	var played []scenario.Played
-	for _, step := range e.tabs.lesson.shown {
-		played = append(played, step.Played)
-	}
-	e.saveReport("lesson.html", report.OfScenario(e.tabs.lesson.player.Scenario, played))
+	e.saveReport("lesson.html", report.OfScenario(e.tabs.lesson.Scenario, e.tabs.lesson.Seen()))
 }
 
 func (e *exporter) reportRecording() {

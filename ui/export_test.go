@@ -32,10 +32,9 @@ func TestALessonExportsToTheUsersFilesAndLeavesNoRecentOnes(t *testing.T) {
 	s := startShell(t)
 	s.lessons.open("network-theft")
 	s.settle()
-	for s.front().current().tab.Outcome().Result == nil {
-		s.press(s.lessons.bar.next)
-	}
-	if page := s.saved(t, s.export.reportLesson); !bytes.Contains(page, []byte("<h1>"+s.lesson.title)) {
+	s.lesson.Explore()
+	s.settle()
+	if page := s.saved(t, s.export.reportLesson); !bytes.Contains(page, []byte("<h1>"+s.lesson.Title)) {
 		t.Errorf("the lesson's report lacks its title")
 	}
 	if page := s.saved(t, s.export.reportResult); !bytes.Contains(page, []byte("trustbench net elect")) {

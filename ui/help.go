@@ -29,6 +29,11 @@ func showKeys(window fyne.Window, menus *fyne.MainMenu) {
 		{"S", "Sort a table by the column that the arrows are on"},
 		{"Alt", "Open the menu bar"},
 		{"+, -, 0", "Zoom a graph in or out, or fit it"},
+		{"Space, Right, PageDown", "In a lesson, go on"},
+		{"Left, PageUp", "In a lesson, go back"},
+		{"1 to 9", "In a lesson, choose an answer"},
+		{"P, E, Escape", "In a lesson: pause, explore, return to the stage"},
+		{"Enter, H, S", "In a task: try, show the hint, play the solution"},
 	}
 	for _, menu := range menus.Items {
 		for _, item := range menu.Items {

@@ -38,7 +38,11 @@ func TestAScenarioNamesItsInputsBeforeItOpens(t *testing.T) {
 		}
 		s.press(button)
 	}
-	if s.lesson == nil || len(s.lesson.shown) != 1 || !s.lesson.shown[0].OK {
-		t.Errorf("the lesson did not start: %v", s.desk.Errors)
+	if s.lesson == nil {
+		t.Fatalf("the lesson did not start: %v", s.desk.Errors)
+	}
+	s.lesson.Explore()
+	if seen := s.lesson.Seen(); len(seen) != 1 || !seen[0].OK {
+		t.Errorf("the lesson gave %v: %v", seen, s.desk.Errors)
 	}
 }

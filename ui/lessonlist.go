@@ -65,3 +65,16 @@ func labTitle(name string) string {
 	}
 	return "All four labs"
 }
+
+// blankLines is as high as so many lines of text can be, and shows nothing.
+func blankLines(n int) (lines []widget.RichTextSegment) {
+	for range n {
+		lines = append(lines, &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph})
+	}
+	return lines
+}
+
+func isLesson(name string) bool {
+	_, err := scenario.Lesson(name)
+	return err == nil
+}

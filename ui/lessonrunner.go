@@ -2,16 +2,17 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/lesson"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -20,14 +21,9 @@ type lessonRunner struct {
 	desk      *desk.Desk // the user's
 	tabs      *tabArea
 	status    *statusBar
-	bar       *lessonBar
 	newTabSet func(*desk.Desk) *tabSet
-}
-
-func newLessonRunner(d *desk.Desk, tabs *tabArea, status *statusBar, newTabSet func(*desk.Desk) *tabSet) *lessonRunner {
-	r := &lessonRunner{desk: d, tabs: tabs, status: status, newTabSet: newTabSet}
-	r.bar = newLessonBar(r)
-	return r
+	report    func() // exports the lesson's report
+	onClosed  func() // if set, is called once, when the user has left the lesson
 }
 
 // open starts the lesson of that name, or a scenario file.
@@ -52,42 +48,63 @@ func (r *lessonRunner) open(name string) {
 }
 
 func (r *lessonRunner) setUp(loaded *scenario.Scenario) {
-	l := &lesson{}
+	var course *lesson.Course
 	r.desk.Work("Opening the lesson", func(ctx context.Context, env *action.Env) (err error) {
-		if l.player, err = scenario.Start(ctx, env, loaded); err != nil {
-			return err
-		}
-		if l.first, err = l.player.Scratch.Copy(ctx); err != nil {
-			return errors.Join(err, l.player.Close())
-		}
-		return nil
+		course, err = lesson.Begin(ctx, env, loaded)
+		return err
 	}, func(err error) {
 		if err == nil {
-			r.start(l)
+			r.start(course)
 		}
 	})
 }
 
-func (r *lessonRunner) start(l *lesson) {
-	r.close()
+func (r *lessonRunner) start(course *lesson.Course) {
+	if r.tabs.lesson != nil {
+		r.tabs.lesson.close()
+		r.tabs.lesson = nil
+	}
 	r.tabs.own.setShown(false)
-	d := r.desk.ForLesson(l.first.Env)
-	d.OnRun = l.judge
-	l.tabs, l.steps, l.title = r.newTabSet(d), l.player.Scenario.Steps, l.player.Scenario.Title
-	l.onChange = func() { r.bar.show(l) }
+	l := &openLesson{tabs: r.newTabSet(r.desk.ForLesson(course.Env()))}
+	l.Lesson = lesson.New(course, lesson.Host{
+		User: r.desk, Desk: l.tabs.desk,
+		Stage: func() {
+			r.tabs.show(l.Screen(), nil)
+			l.tabs.setShown(false)
+			r.status.setQuiet(true)
+		},
+		Explore: func(o command.Outcome) {
+			if l.tabs.bringUp(l.tabs.named(course.Lab)); o.Result != nil {
+				l.tabs.show(o)
+			}
+			r.status.setQuiet(false)
+			r.tabs.show(l.tabs.content, l.Bar())
+		},
+		Close: r.close, Choose: r.choose, Report: r.report, Restart: func() { r.setUp(course.Scenario) },
+	})
 	r.tabs.lesson = l
-	r.tabs.putInFront(l.tabs, l.player.Scenario.Lab)
-	l.goTo(0)
+	l.Start()
 }
 
 func (r *lessonRunner) close() {
-	r.bar.hide()
-	r.desk.Window.Canvas().Unfocus() // or keys would go on to a control that is out of sight
-	if l := r.tabs.lesson; l != nil {
-		r.tabs.lesson = nil
-		l.close()
-		r.status.watch()
-		r.tabs.putInFront(r.tabs.own, "")
+	l := r.tabs.lesson
+	if l == nil {
+		return
+	}
+	r.tabs.lesson = nil
+	l.close()
+	r.status.setQuiet(false)
+	r.tabs.showOwn("")
+	if closed := r.onClosed; closed != nil {
+		r.onClosed = nil
+		closed()
+	}
+}
+
+// typedKey hands the lesson a key that no control has used.
+func (r *lessonRunner) typedKey(key *fyne.KeyEvent) {
+	if r.tabs.lesson != nil && r.desk.Window.Canvas().Overlays().Top() == nil {
+		r.tabs.lesson.TypedKey(key.Name)
 	}
 }
 

@@ -42,6 +42,8 @@ type menuBar struct {
 	look    appearance
 	open    func(path string)
 	quit    func()
+
+	barless []fyne.Shortcut // that the canvas has while there is no bar
 }
 
 // refresh brings the menus up to date with the tab in front, and clears the status line.
@@ -51,11 +53,36 @@ func (m *menuBar) refresh() {
 }
 
 func (m *menuBar) show() {
-	menus := m.build()
-	for _, menu := range menus.Items {
-		widgets.SpellKeys(menu)
+	menus, window := m.build(), m.desk.Window
+	canvas, hadBar := window.Canvas(), window.MainMenu() != nil
+	for _, shortcut := range m.barless {
+		canvas.RemoveShortcut(shortcut)
 	}
-	m.desk.Window.SetMainMenu(menus)
+	m.barless = nil
+	if !m.tabs.staged() {
+		for _, menu := range menus.Items {
+			widgets.SpellKeys(menu)
+		}
+		window.SetMainMenu(menus)
+	} else {
+		window.SetMainMenu(nil) // a stage has the window to itself
+		m.keepKeys(menus)
+	}
+	if hadBar == m.tabs.staged() {
+		window.SetContent(window.Content()) // Fyne does not move it when the bar comes or goes
+	}
+}
+
+// keepKeys makes the shortcuts of menus work without their bar.
+func (m *menuBar) keepKeys(menus *fyne.MainMenu) {
+	for _, menu := range menus.Items {
+		for _, item := range menu.Items {
+			if item.Shortcut != nil {
+				m.desk.Window.Canvas().AddShortcut(item.Shortcut, func(fyne.Shortcut) { item.Action() })
+				m.barless = append(m.barless, item.Shortcut)
+			}
+		}
+	}
 }
 
 // addRecent puts a path at the head of the recent files.
@@ -70,8 +97,10 @@ func (m *menuBar) addRecent(path string) {
 }
 
 func (m *menuBar) build() *fyne.MainMenu {
-	tab := m.tabs.front().current().tab
-	menus := fyne.NewMainMenu(m.fileMenu(tab), m.editMenu(tab), m.viewMenu(), m.lessonMenu(), m.helpMenu())
+	menus := fyne.NewMainMenu(m.stageMenu(), m.lessonMenu(), m.helpMenu())
+	if tab := m.tabs.front().current().tab; !m.tabs.staged() {
+		menus = fyne.NewMainMenu(m.fileMenu(tab), m.editMenu(tab), m.viewMenu(), m.lessonMenu(), m.helpMenu())
+	}
 	for _, menu := range menus.Items {
 		for _, item := range menu.Items {
 			m.yieldToDialogs(item)
@@ -99,6 +128,26 @@ func (m *menuBar) yieldToDialogs(item *fyne.MenuItem) {
 
 func (m *menuBar) inDialog() bool { return m.desk.Window.Canvas().Overlays().Top() != nil }
 
+// stageMenu has the keys that need no tab.
+func (m *menuBar) stageMenu() *fyne.Menu {
+	return fyne.NewMenu("Stage",
+		keyed(item("Export a report of this result…", m.export.reportResult), control, fyne.KeyE),
+		keyed(item("Copy as command", m.export.copyCommand), control|shift, fyne.KeyC),
+		m.fullScreenItem(), m.quitItem(),
+	)
+}
+
+func (m *menuBar) quitItem() *fyne.MenuItem {
+	quit := keyed(item("Quit", m.quit), control, fyne.KeyQ)
+	quit.IsQuit = true
+	return quit
+}
+
+func (m *menuBar) fullScreenItem() *fyne.MenuItem {
+	window := m.desk.Window
+	return keyed(item("Full screen", func() { window.SetFullScreen(!window.FullScreen()) }), control|shift, fyne.KeyF)
+}
+
 func (m *menuBar) fileMenu(tab desk.Tab) *fyne.Menu {
 	var blank, save, saveAs func()
 	if editor, ok := tab.(desk.Editor); ok {
@@ -111,8 +160,6 @@ func (m *menuBar) fileMenu(tab desk.Tab) *fyne.Menu {
 			recent.ChildMenu.Items = append(recent.ChildMenu.Items, item(view.Printable(path), func() { m.open(path) }))
 		}
 	}
-	quit := keyed(item("Quit", m.quit), control, fyne.KeyQ)
-	quit.IsQuit = true
 	whole := item("Export a report of what you have done…", m.export.reportRecording)
 	if m.tabs.lesson != nil {
 		whole = item("Export a report of this lesson…", m.export.reportLesson)
@@ -130,7 +177,7 @@ func (m *menuBar) fileMenu(tab desk.Tab) *fyne.Menu {
 		keyed(item("Export a report of this result…", m.export.reportResult), control, fyne.KeyE),
 		whole,
 		fyne.NewMenuItemSeparator(),
-		quit,
+		m.quitItem(),
 	)
 }
 
@@ -201,14 +248,15 @@ func (m *menuBar) viewMenu() *fyne.Menu {
 		option("Dark theme", shade == desk.Dark, desk.Dark, presenting),
 		fyne.NewMenuItemSeparator(),
 		keyed(option("Presentation mode", presenting, shade, !presenting), control|shift, fyne.KeyP),
+		m.fullScreenItem(),
 	)
 	return menu
 }
 
 func (m *menuBar) lessonMenu() *fyne.Menu {
-	var next, back, leave func()
+	var next, back, explore, handIn, again, leave func()
 	if l := m.tabs.lesson; l != nil {
-		next, back, leave = l.next, l.back, m.lessons.close
+		next, back, explore, handIn, again, leave = l.Next, l.Back, l.ToggleExplore, l.HandIn, l.StartAgain, m.lessons.close
 	}
 	return fyne.NewMenu("Lessons",
 		keyed(item("Choose a lesson…", m.lessons.choose), control, fyne.KeyL),
@@ -216,6 +264,9 @@ func (m *menuBar) lessonMenu() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 		keyed(item("Next step", next), alt, fyne.KeyRight),
 		keyed(item("Previous step", back), alt, fyne.KeyLeft),
+		keyed(item("Explore, or back to the stage", explore), control|shift, fyne.KeyE),
+		item("Hand in…", handIn),
+		item("Start again", again),
 		keyed(item("Close the lesson", leave), control, fyne.KeyW),
 	)
 }

@@ -22,12 +22,14 @@ func (m *monkey) move() {
 		widgets.DismissDialog()
 	case dialog != nil:
 		m.useOne(visible(nil, dialog))
+	case m.staged():
+		m.workTheStage()
 	case m.oneIn(20):
 		m.tabOn()
 	case m.oneIn(400):
 		m.takeLesson()
 	case m.lesson != nil && m.oneIn(15):
-		m.useOne(visible(nil, m.lessons.bar.content))
+		m.useOne(visible(nil, m.lesson.Bar()))
 	case m.oneIn(100):
 		m.choose(m.menus.viewMenu().Items[:len(m.own.slots)])
 	case m.oneIn(300):
@@ -53,6 +55,16 @@ func (m *monkey) tabOn() {
 	if _, entry := focused.(widgets.Typable); ok && !entry {
 		m.key(focused)
 	}
+}
+
+func (m *monkey) workTheStage() {
+	if m.oneIn(2) {
+		m.useOne(visible(nil, m.lesson.Screen()))
+		return
+	}
+	key := oneOf[fyne.KeyName](m, fyne.KeySpace, fyne.KeyPageDown, fyne.KeyRight, fyne.KeyLeft, fyne.KeyReturn, "1", "3", "P", "H", "S", "E")
+	m.say("key %s", key)
+	m.lesson.TypedKey(key)
 }
 
 func (m *monkey) takeLesson() {

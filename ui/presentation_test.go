@@ -11,7 +11,7 @@ func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 	s.menus.look.set(desk.System, true)
 	fits := func() {
 		if least := s.window.Content().MinSize(); least.Width > 1274 || least.Height > 680 {
-			t.Errorf("%s needs %v under %q", s.front().current().title, least, s.lessons.bar.title.Text)
+			t.Errorf("%s needs %v", s.front().current().title, least)
 		}
 	}
 	for _, p := range s.own.slots {
@@ -20,7 +20,9 @@ func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 		fits()
 	}
 	s.lessons.open("all-together")
-	for s.settle(); !s.lesson.finished() && len(s.desk.Errors) == 0; fits() {
-		s.press(s.lessons.bar.next)
+	for s.settle(); !s.lesson.Finished() && len(s.desk.Errors) == 0; s.settle() {
+		s.lesson.Explore()
+		fits()
+		s.lesson.Next()
 	}
 }

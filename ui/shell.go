@@ -1,5 +1,5 @@
-// Package ui is the window's shell: the tabs, the menus, the status line and the
-// lesson bar. Start at [NewShell]. Each tab is a package of its own.
+// Package ui is the window's shell: the tabs, the menus, and the status line.
+// Start at [NewShell]. Each tab is a package of its own.
 package ui
 
 import (
@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 
 	"github.com/trustbench/trustbench/assets"
 	"github.com/trustbench/trustbench/core/action"
@@ -62,17 +60,17 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	look := appearance{app.Settings(), d.Prefs}
 	look.apply()
 
-	s := &Shell{window: d.Window, prefs: d.Prefs, tabs: &tabArea{content: container.NewStack()}}
+	s := &Shell{window: d.Window, prefs: d.Prefs, tabs: newTabArea()}
 	s.status = newStatusBar(d, s.tabs.jobs, func() { s.lessons.choose() })
-	s.lessons = newLessonRunner(d, s.tabs, s.status, s.newTabSet)
 	s.export = &exporter{desk: d, tabs: s.tabs, recorder: new(recorder.Recorder), clipboard: app.Clipboard()}
+	s.lessons = &lessonRunner{desk: d, tabs: s.tabs, status: s.status, newTabSet: s.newTabSet, report: s.export.reportLesson}
 	s.menus = &menuBar{desk: d, tabs: s.tabs, lessons: s.lessons, export: s.export, look: look, open: s.open, quit: s.quit}
 	s.tabs.own = s.newTabSet(d)
 	d.Execute, d.OnOpened = s.export.recorder.Run, s.menus.addRecent
 
 	s.window.SetPadded(false)
-	bottom := container.New(layout.NewCustomPaddedVBoxLayout(0), s.lessons.bar.content, s.status.content)
-	s.window.SetContent(widgets.Flush(nil, s.tabs.content, bottom))
+	s.window.SetContent(widgets.Flush(nil, s.tabs.content, s.status.content))
+	s.window.Canvas().SetOnTypedKey(s.lessons.typedKey)
 	s.window.Resize(firstSize(app, s.prefs))
 	s.window.SetOnDropped(s.dropped)
 	s.window.SetCloseIntercept(s.quit)
@@ -88,14 +86,14 @@ func (s *Shell) newTabSet(d *desk.Desk) *tabSet {
 
 // Start shows the window, on a file unless that is empty.
 func (s *Shell) Start(file string) {
-	s.tabs.putInFront(s.tabs.own, s.prefs.String(tabKey))
+	s.tabs.showOwn(s.prefs.String(tabKey))
 	s.window.Show()
 	switch {
 	case file != "":
 		s.open(file)
 	case !s.prefs.Bool(welcomedKey):
 		s.prefs.SetBool(welcomedKey, true)
-		s.lessons.bar.welcome()
+		s.tabs.show(s.tabs.own.content, newWelcome(s.lessons.choose, func() { s.tabs.showOwn("") }))
 	}
 }
 
@@ -122,13 +120,16 @@ func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {
 	}
 }
 
-// open hands a path to the tab that it is for, or plays it if it is a scenario.
+// open hands a path to the tab that it is for, or plays it if it is a scenario or a lesson's name.
 func (s *Shell) open(path string) {
 	extension := extensionOf(path)
 	var p *slot
 	switch info, err := os.Stat(path); {
 	case strings.HasPrefix(path, "sample:"):
 		p = s.tabs.own.named("network")
+	case err != nil && isLesson(path):
+		s.lessons.open(path)
+		return
 	case err != nil:
 		s.tabs.own.desk.Fail(err)
 		return

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -57,28 +58,48 @@ func TestEachTabAnswersAtOneClickAndCopiesItsCommand(t *testing.T) {
 	}
 }
 
-func TestEveryLessonGoesForwardsAndBack(t *testing.T) {
+func TestExploreShowsEachResultOfEveryLessonInItsTab(t *testing.T) {
 	lessons, _ := scenario.Lessons()
 	s := startShell(t)
 	for _, each := range lessons {
-		s.lessons.open(each.Name)
+		s.open(each.Name)
 		s.settle()
 		l := s.lesson
-		for !l.finished() && len(s.desk.Errors) == 0 {
-			s.press(s.lessons.bar.next)
-		}
-		for l.at > 0 {
-			s.press(s.lessons.bar.back)
-			stored := l.shown[l.at].Outcome.Result
-			if len(l.player.Played) != len(each.Steps) || stored != nil && l.tabs.current().tab.Outcome().Result != stored {
-				t.Errorf("%s: Back to step %d did not show its stored result", each.Name, l.at+1)
+		for range each.Steps {
+			if !s.staged() || s.window.MainMenu() != nil || s.status.content.Visible() {
+				t.Fatalf("%s: the stage does not have the window to itself; errors %v", each.Name, s.desk.Errors)
 			}
+			s.key(fyne.KeyE)
+			s.settle()
+			if s.staged() || s.window.MainMenu() == nil || s.outcome().Result != l.Outcome().Result {
+				t.Errorf("%s: the tab does not show the result of step %d", each.Name, len(l.Seen()))
+			}
+			l.Next()
+			s.settle()
 		}
-		scratch := l.shown[0].scratch.Env.Workspace.Dir()
+		scratch := l.tabs.desk.Env.Workspace.Dir()
 		s.lessons.close()
-		if _, err := os.Stat(scratch); len(s.desk.Errors) > 0 || err == nil || s.front() != s.own {
+		if _, err := os.Stat(filepath.Dir(scratch)); len(s.desk.Errors) > 0 || err == nil || s.front() != s.own {
 			t.Fatalf("%s: errors %v; scratch folder: %v", each.Name, s.desk.Errors, err)
 		}
+	}
+}
+
+func TestAClickerWorksALessonAfterADialogButNotBehindOne(t *testing.T) {
+	s := startShell(t)
+	s.open("network-theft")
+	s.settle()
+	s.lessons.choose()
+	if s.key(fyne.KeyE); !s.staged() {
+		t.Error("a key reached the lesson behind a dialog")
+	}
+	s.key(fyne.KeyEscape)
+	for range 4 {
+		s.key(fyne.KeyPageDown)
+		s.settle()
+	}
+	if len(s.lesson.Seen()) == 0 {
+		t.Error("the lesson has not gone on")
 	}
 }
 

@@ -17,8 +17,10 @@ import (
 
 // statusBar is the window's last line: a message, and the progress of any work.
 type statusBar struct {
-	content fyne.CanvasObject
+	window  fyne.Window
+	content *fyne.Container
 	message *widget.Label
+	quiet   bool // it is there only while it has something to say
 
 	jobs     func() []*desk.Job
 	polling  *desk.Animation
@@ -29,7 +31,7 @@ type statusBar struct {
 
 func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons func()) *statusBar {
 	b := &statusBar{
-		jobs: jobs, message: &widget.Label{Importance: widget.LowImportance, Truncation: fyne.TextTruncateEllipsis},
+		window: d.Window, jobs: jobs, message: &widget.Label{Importance: widget.LowImportance, Truncation: fyne.TextTruncateEllipsis},
 		what: widget.NewLabel(""), progress: widget.NewProgressBar(),
 	}
 	b.progress.TextFormatter = func() string { return "" } // on the bar, text is legible only over the part that is done
@@ -49,7 +51,23 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons func()) *status
 	return b
 }
 
-func (b *statusBar) say(text string) { b.message.SetText(widgets.Excerpt(text, 400)) }
+func (b *statusBar) say(text string) {
+	b.message.SetText(widgets.Excerpt(text, 400))
+	b.showIfNeeded()
+}
+
+func (b *statusBar) setQuiet(quiet bool) {
+	b.quiet = quiet
+	b.watch()
+	b.say("")
+}
+
+func (b *statusBar) showIfNeeded() {
+	if needed := !b.quiet || b.message.Text != "" || b.working.Visible(); needed != b.content.Visible() {
+		b.content.Hidden = !needed
+		b.window.Content().Refresh()
+	}
+}
 
 // watch is called when a job starts or ends.
 func (b *statusBar) watch() {
@@ -76,6 +94,7 @@ func (b *statusBar) poll() (busy bool) {
 	if busy || b.working.Visible() {
 		b.working.Hidden = !busy
 		b.content.Refresh()
+		b.showIfNeeded()
 	}
 	return busy
 }

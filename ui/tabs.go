@@ -15,7 +15,6 @@ type lab struct {
 	command    string // the first word of its commands
 	title      string
 	question   string                              // what the lab is for
-	paper      string                              // that it follows
 	extensions []string                            // of the files that the tab opens
 	reads      func(name string, head []byte) bool // settles an extension that two tabs share
 	newTab     func(*desk.Desk) desk.Tab
@@ -25,22 +24,20 @@ func labs() []lab {
 	return []lab{{
 		name: "network", command: "net", title: "Network",
 		question:   "Which node should lead, and can a captured node steal the election?",
-		paper:      "Monakhov et al., 2016",
 		extensions: format.Extensions(), reads: readsAsNetwork,
 		newTab: func(d *desk.Desk) desk.Tab { return network.New(d) },
 	}, {
 		name: "files", command: "dna", title: "Files",
 		question: "Are these files intact, where did they come from, and who vouches for that?",
-		paper:    "Chao, Li and Ji, 2020",
 		newTab:   func(d *desk.Desk) desk.Tab { return files.New(d) },
 	}, {
 		name: "requests", command: "http", title: "Requests",
-		question: "Can this request be sent twice?", paper: "Yanovsky, 2025",
+		question:   "Can this request be sent twice?",
 		extensions: []string{".har"},
 		newTab:     func(d *desk.Desk) desk.Tab { return requests.New(d) },
 	}, {
 		name: "queue", command: "queue", title: "Queue",
-		question: "Under overload, who gets served?", paper: "Zhao, Liu, Qiang and Lu",
+		question:   "Under overload, who gets served?",
 		extensions: []string{".log", ".csv", ".tsv", ".txt", ".gz", ".json", ".jsonl", ".ndjson"}, reads: readsAsTrace,
 		newTab: func(d *desk.Desk) desk.Tab { return queue.New(d) },
 	}}

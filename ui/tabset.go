@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -73,7 +74,7 @@ func (t *tabSet) choose(front *slot) {
 		}
 	}
 	t.names.Set(titles, slices.Index(t.slots, front))
-	t.question.SetText(front.question + "  ·  " + front.paper)
+	t.question.SetText(front.question + "  ·  " + scenario.PaperOf(front.command).Short)
 }
 
 func (t *tabSet) current() *slot { return t.front }

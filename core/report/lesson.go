@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
@@ -67,16 +66,10 @@ func Worksheet(s *scenario.Scenario, played []scenario.Played) Report {
 	return r
 }
 
-// papersOf cites the papers of the labs that a scenario uses, in the order of their use.
+// papersOf cites the papers of the labs that a scenario uses.
 func papersOf(s *scenario.Scenario) (papers []string) {
-	for _, step := range s.Steps {
-		a, err := scenario.ParseLine(step.Run)
-		if err != nil {
-			continue // the step runs nothing
-		}
-		if paper := scenario.PaperOf(command.LineOf(a).Lab()).Full; !slices.Contains(papers, paper) {
-			papers = append(papers, paper)
-		}
+	for _, paper := range s.Papers() {
+		papers = append(papers, paper.Full)
 	}
 	return papers
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"image"
@@ -203,4 +204,32 @@ func savePictures(t *testing.T, name string, step Step, f film.Film) {
 	}
 }
 
-func checkCheats(*testing.T, *Player, proof) {}
+// checkCheats wants neither the start of the next step's task nor any cheat to count as solving it.
+func checkCheats(t *testing.T, player *Player, p proof) {
+	task, err := player.Before(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer task.Close()
+	number, cheats := len(player.Played)+1, 0
+	if played, err := task.Try(t.Context(), Attempt{Run: player.Scenario.Steps[number-1].Run}); err != nil || played.OK {
+		t.Errorf("from its start, the task passes or cannot be played: %v", err)
+	}
+	for _, cheat := range p.Cheats {
+		if cheat.Step != number {
+			continue
+		}
+		cheats++
+		attempt := Attempt{Run: cheat.Run, Files: map[string][]byte{}}
+		for path, text := range cheat.Files {
+			attempt.Files[path] = []byte(text)
+		}
+		var locked *LockedError
+		if played, err := task.Try(t.Context(), attempt); played.OK || err != nil && !errors.As(err, &locked) {
+			t.Errorf("%s: solved is %v, and a cheat that is a mistake proves nothing: %v", cheat.Run, played.OK, err)
+		}
+	}
+	if cheats < 2 {
+		t.Error("testdata/lessons has fewer than two cheats for this task")
+	}
+}

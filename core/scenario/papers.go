@@ -1,5 +1,11 @@
 package scenario
 
+import (
+	"slices"
+
+	"github.com/trustbench/trustbench/core/command"
+)
+
 // Paper is the publication that a lab is built from.
 type Paper struct {
 	Short string // its authors and year
@@ -17,4 +23,18 @@ func PaperOf(lab string) Paper {
 		"queue": {"Zhao, Liu, Qiang and Lu", "Zhao, Liu, Qiang and Lu, " +
 			"“Classification algorithm of database request based on session and content level in cloud computing”"},
 	}[lab]
+}
+
+// Papers returns the papers of the labs that the steps use, in the order of their use.
+func (s *Scenario) Papers() (papers []Paper) {
+	for _, step := range s.Steps {
+		a, err := ParseLine(step.Run)
+		if err != nil {
+			continue // the step runs nothing
+		}
+		if paper := PaperOf(command.LineOf(a).Lab()); !slices.Contains(papers, paper) {
+			papers = append(papers, paper)
+		}
+	}
+	return papers
 }

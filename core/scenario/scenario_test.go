@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -37,21 +36,6 @@ func read(t *testing.T, text string) *Scenario {
 		t.Fatal(err)
 	}
 	return s
-}
-
-func TestNoTaskIsSolvedFromTheStart(t *testing.T) {
-	lessons, _ := Lessons()
-	for _, lesson := range lessons {
-		if !slices.ContainsFunc(lesson.Steps, func(s Step) bool { return s.Task }) {
-			continue
-		}
-		player := start(t, lesson)
-		for _, step := range lesson.Steps {
-			if played, err := player.Next(t.Context(), false); err != nil || step.Task && step.Run != "" && played.OK {
-				t.Errorf("%s: %s: passed %v, %v", lesson.Name, played.Run, played.OK, err)
-			}
-		}
-	}
 }
 
 func TestReadNamesTheCause(t *testing.T) {

@@ -55,6 +55,11 @@ func (r *Renderer) Image(s Scene, scale float64) *image.RGBA {
 	return r.raster.finish()
 }
 
+// Width returns the room that a text needs along its line, for a layout that is made before drawing.
+func (r *Renderer) Width(text string, f Font) float64 {
+	return newCanvas(nil, &r.typesetter).Width(text, f)
+}
+
 // WriteSVG writes the scene as one svg element, with its texts escaped. It has no ids,
 // style sheets or references, so it can be a file or stand beside others in a page.
 func (r *Renderer) WriteSVG(w io.Writer, s Scene) error {

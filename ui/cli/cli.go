@@ -55,7 +55,7 @@ type grammar struct {
 }
 
 type open struct {
-	File string `arg:"" optional:"" help:"A topology, folder, trace or scenario to show."`
+	File string `arg:"" optional:"" help:"A topology, folder, trace or scenario to show, or a lesson's name."`
 
 	window OpenWindow
 }

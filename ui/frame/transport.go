@@ -119,6 +119,9 @@ func NewTransport(d *desk.Desk, c Controls) *Transport {
 	return t
 }
 
+// Content returns the bar, for a stage that is in no [Frame].
+func (t *Transport) Content() fyne.CanvasObject { return t.content }
+
 // Speed returns how many times as fast as usual the user wants the playback.
 func (t *Transport) Speed() float64 { return t.factors[t.speeds.SelectedIndex()] }
 

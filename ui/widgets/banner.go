@@ -21,7 +21,7 @@ type Banner struct {
 
 // NewBanner returns a banner that asks for its scene whenever it is drawn.
 func NewBanner(s func(size draw.Point, style draw.Style) scene.Scene) *Banner {
-	b := &Banner{scene: s, renderer: newRenderer()}
+	b := &Banner{scene: s, renderer: NewRenderer()}
 	b.ExtendBaseWidget(b)
 	return b
 }

@@ -31,7 +31,7 @@ type Chart struct {
 
 // NewChart returns a view of data.
 func NewChart(data chart.Chart) *Chart {
-	c := &Chart{data: data, renderer: newRenderer()}
+	c := &Chart{data: data, renderer: NewRenderer()}
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -70,8 +70,8 @@ func (c *Chart) draw(width, height int) image.Image {
 	return c.drawn
 }
 
-// newRenderer returns a renderer that writes in the theme's fonts or, if they cannot be read, in its own.
-func newRenderer() *scene.Renderer {
+// NewRenderer returns a renderer that writes in the theme's fonts or, if they cannot be read, in its own.
+func NewRenderer() *scene.Renderer {
 	renderer, err := scene.NewRenderer(scene.Fonts{
 		scene.Regular: theme.TextFont().Content(),
 		scene.Bold:    theme.TextBoldFont().Content(),
@@ -82,6 +82,9 @@ func newRenderer() *scene.Renderer {
 	}
 	return renderer
 }
+
+// Palette returns the inks of the window's theme.
+func Palette() scene.Palette { return canvasStyle(1).Palette }
 
 // IsDark reports whether the window has a dark theme now.
 func IsDark() bool {

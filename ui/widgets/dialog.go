@@ -55,15 +55,15 @@ func ShowForm(window fyne.Window, title, verb string, width float32, confirmed f
 // it, and Return presses its blue button. When it closes the focus is where it was.
 func ShowDialog(window fyne.Window, box dialog.Dialog) {
 	canvas := window.Canvas()
-	var beneath func(*fyne.KeyEvent)
-	if canvas.Overlays().Top() != nil {
-		beneath = canvas.OnTypedKey()
-	}
+	beneath := canvas.OnTypedKey()
 	box.Show()
 	overlay, content := canvas.Overlays().Top(), front(canvas)
 	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
 		switch {
 		case canvas.Overlays().Top() != overlay:
+			if canvas.Overlays().Top() == nil {
+				canvas.SetOnTypedKey(beneath)
+			}
 			if beneath != nil {
 				beneath(key)
 			}

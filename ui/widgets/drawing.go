@@ -34,7 +34,7 @@ type Drawing struct {
 
 // NewDrawing returns a drawing that is at its usual size in the ideal room.
 func NewDrawing(ideal scene.Point, draw func(room scene.Point, palette scene.Palette) scene.Scene) *Drawing {
-	d := &Drawing{ideal: ideal, draw: draw, zoom: 1, renderer: newRenderer()}
+	d := &Drawing{ideal: ideal, draw: draw, zoom: 1, renderer: NewRenderer()}
 	d.raster = canvas.NewRaster(d.paint)
 	d.raster.ScaleMode = canvas.ImageScaleFastest
 	d.pane = container.NewVScroll(d.raster)
@@ -53,7 +53,7 @@ func (d *Drawing) arrange() {
 		return
 	}
 	d.zoom = scene.Clamp(min(room.X/d.ideal.X, room.Y/d.ideal.Y), least*unit, most*unit)
-	d.shown = d.draw(room.Mul(1/d.zoom), canvasStyle(1).Palette)
+	d.shown = d.draw(room.Mul(1/d.zoom), Palette())
 	d.zoom = min(d.zoom, room.X/d.shown.Size.X)
 	if overflow := d.shown.Size.Y * d.zoom / room.Y; overflow > 1 && d.zoom/overflow >= least*unit {
 		d.zoom /= overflow
@@ -79,7 +79,7 @@ func (d *Drawing) Picture() image.Image {
 }
 
 // Render draws a scene for export, at twice its size.
-func Render(s scene.Scene) image.Image { return newRenderer().Image(s, 2) }
+func Render(s scene.Scene) image.Image { return NewRenderer().Image(s, 2) }
 
 // Resize implements [fyne.CanvasObject].
 func (d *Drawing) Resize(size fyne.Size) {

@@ -1,0 +1,135 @@
+package lesson
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/homework"
+	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/core/workspace"
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/ui/widgets"
+)
+
+// workFile is where the workspace keeps the progress in a students' copy, as a hand-in.
+func workFile(s *scenario.Scenario) string { return filepath.Join("homework", s.Fingerprint()+".toml") }
+
+func savedWork(w *workspace.Workspace, s *scenario.Scenario) (*homework.HandIn, error) {
+	if !s.Packed { // a teacher's next class starts afresh
+		return homework.New(s), nil
+	}
+	saved, err := w.ReadFile(workFile(s))
+	if errors.Is(err, fs.ErrNotExist) {
+		return homework.New(s), nil
+	} else if err != nil {
+		return nil, err
+	}
+	work, err := homework.Read(bytes.NewReader(saved))
+	if err != nil {
+		return nil, fmt.Errorf("your answers so far cannot be read; to start again, delete %s: %w", filepath.Join(w.Dir(), workFile(s)), err)
+	}
+	return work, nil
+}
+
+// saveWork writes at once, and not in a job, which closing the window would cancel.
+func (l *Lesson) saveWork() {
+	if !l.Packed {
+		return
+	}
+	var saved bytes.Buffer
+	err := l.work.Write(&saved)
+	if err == nil {
+		err = l.host.User.Env.Workspace.WriteFile(workFile(l.Scenario), saved.Bytes())
+	}
+	if err != nil {
+		l.host.User.Fail(fmt.Errorf("your answers will not outlast this window: %w", err))
+	}
+}
+
+// leftOffAt returns the last step that the student has answered, or the first.
+func (c *Course) leftOffAt() (at int) {
+	for i := range c.Steps {
+		if c.work.Choices[i+1] != 0 || c.work.Tasks[i+1].Run != "" {
+			at = i
+		}
+	}
+	return at
+}
+
+// StartAgain forgets the student's answers, after asking, and goes to the first step.
+func (l *Lesson) StartAgain() {
+	if !l.Packed {
+		l.host.Restart()
+		return
+	}
+	l.host.User.Ask("Your answers and your name will be forgotten. A hand-in that you have saved stays.", "Start again", func(yes bool) {
+		if yes {
+			l.work = homework.New(l.Scenario)
+			l.saveWork()
+			l.host.Restart()
+		}
+	})
+}
+
+// HandIn asks for the student's name, and saves their answers for the teacher.
+func (l *Lesson) HandIn() {
+	name := widgets.NewEntry(l.work.Name)
+	name.Validator = func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("give your name, as your teacher knows it")
+		}
+		return nil
+	}
+	widgets.ShowForm(l.host.User.Window, "Hand in", "Hand in", 44*theme.TextSize(), func() {
+		l.work.Name = strings.TrimSpace(name.Text)
+		l.saveWork()
+		l.host.User.ChooseTarget("Save your hand-in", fileNameOf(l.work.Name)+".toml", l.saveHandIn)
+	}, widget.NewFormItem("Your name", name), widget.NewFormItem("So far", widgets.Paragraph(l.soFar())))
+}
+
+func (l *Lesson) saveHandIn(path string) {
+	var handIn bytes.Buffer
+	err := l.work.Write(&handIn)
+	l.host.User.Work("Handing in", func(_ context.Context, env *action.Env) error {
+		if err != nil {
+			return err
+		}
+		return files.SaveBytes(env.Files, path, files.SaveOptions{Overwrite: true}, handIn.Bytes())
+	}, func(err error) {
+		if err == nil {
+			l.host.User.Tell("Saved", "Send this file to your teacher:\n"+view.Printable(path))
+		}
+	})
+}
+
+// soFar tells a student what would be missing from the hand-in.
+func (c *Course) soFar() string {
+	var open []string
+	points := 0
+	for i, s := range c.Steps {
+		if s.Task || len(s.Choices) > 0 {
+			points++
+			if solved := s.Task && i < len(c.played) && c.played[i].task.solved(); !solved && c.work.Choices[i+1] == 0 {
+				open = append(open, fmt.Sprint(i+1))
+			}
+		}
+	}
+	if len(open) == 0 {
+		return "You have answered every question and solved every task."
+	}
+	return fmt.Sprintf("You have done %d of %d questions and tasks. Still open: step %s.", points-len(open), points, strings.Join(open, ", "))
+}
+
+func fileNameOf(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`/\:*?"<>|.~`, r) }), "-")
+}
