@@ -16,6 +16,8 @@ type Setting struct {
 	Env    *Env   // as the action has left it
 	Action Action // that gave the result
 	Edits  []Edit // made just before it ran
+	// Task is what the action is an attempt at: the task's own action, and its files as they were. Otherwise it is nil.
+	Task *Setting
 }
 
 // Edit is a file that a scenario has written.

@@ -31,12 +31,22 @@ func (s *Scratch) editsOf(step Step) (edits []action.Edit) {
 	return edits
 }
 
+// setting returns a task as it is set, or nil if it has no command to start from.
+func (s Step) setting(in *Scratch) *action.Setting {
+	a, err := ParseLine(s.Run)
+	if err != nil {
+		return nil
+	}
+	return &action.Setting{Env: in.Env, Action: a}
+}
+
 // film returns the film of an outcome that was made in this scratch.
-func (s *Scratch) film(ctx context.Context, o command.Outcome, edits []action.Edit) (*film.Film, error) {
+func (s *Scratch) film(ctx context.Context, o command.Outcome, step action.Setting) (*film.Film, error) {
 	var made film.Film
 	var err error
 	if filmed, ok := o.Result.(action.Filmed); ok {
-		made, err = filmed.Film(ctx, action.Setting{Env: s.Env.WithContext(ctx), Action: o.Action, Edits: edits})
+		step.Env = s.Env.WithContext(ctx)
+		made, err = filmed.Film(ctx, step)
 	} else {
 		made = view.Still(o.Action.Title(), o.MaskedView())
 	}

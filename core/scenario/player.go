@@ -132,12 +132,14 @@ func (p *Player) play(ctx context.Context, step Step, solve bool) (Played, error
 	if err != nil {
 		return played, err
 	}
+	setting := action.Setting{Action: a, Edits: edits}
 	if solving {
+		setting.Task = step.setting(p.Scratch)
 		if err := step.checkSolution(ctx, p.Scratch, a); err != nil {
 			return played, fmt.Errorf("allow forbids the solution: %w", err)
 		}
 	}
-	if played.Outcome, played.Film, err = p.Scratch.run(ctx, a, edits, p.Filming); err != nil {
+	if played.Outcome, played.Film, err = p.Scratch.run(ctx, setting, p.Filming); err != nil {
 		return played, err
 	}
 	played.OK, played.Detail = step.Judge(played.Outcome.Result)
@@ -153,10 +155,11 @@ func (s *Scratch) edit(step Step) ([]action.Edit, error) {
 	return edits, errors.Join(s.write(step.Write, false), s.write(step.Rot, true))
 }
 
-// run runs an action with the server's clock going.
+// run runs a setting's action with the server's clock going.
 func (s *Scratch) run(
-	ctx context.Context, a action.Action, edits []action.Edit, filming bool,
+	ctx context.Context, step action.Setting, filming bool,
 ) (o command.Outcome, made *film.Film, err error) {
+	a := step.Action
 	if err := refuseKeyAsData(s.Env.Files, command.LineOf(a)); err != nil {
 		return o, nil, err
 	}
@@ -167,7 +170,7 @@ func (s *Scratch) run(
 		return o, nil, o.Err
 	}
 	if filming {
-		if made, err = s.film(ctx, o, edits); err != nil {
+		if made, err = s.film(ctx, o, step); err != nil {
 			return o, nil, err
 		}
 	}

@@ -87,7 +87,8 @@ func (t *Task) Try(ctx context.Context, attempt Attempt) (_ Played, err error) {
 		}
 	}
 	played := Played{Run: attempt.Run}
-	if played.Outcome, played.Film, err = scratch.run(ctx, a, t.edits, t.filming); err != nil {
+	setting := action.Setting{Action: a, Edits: t.edits, Task: t.Step.setting(t.scratch)}
+	if played.Outcome, played.Film, err = scratch.run(ctx, setting, t.filming); err != nil {
 		return Played{}, err
 	}
 	if broken := t.Step.Expect.Explain(played.Outcome.Result); len(broken) > 0 {

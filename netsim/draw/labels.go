@@ -107,6 +107,9 @@ func (f *frame) labels() {
 	if len(f.plain) <= mostLabels { // among more, no side is clear
 		f.takeNodes(&f.crowd, f.plain)
 	}
+	if f.Large {
+		f.takeSigns(&f.crowd)
+	}
 	f.labelAll(f.marked, 0.9) // these may cover plain nodes, but as few as they can
 	// A map is dense in its towns and empty between them, so its usual gap says little.
 	if f.view.gap(f.graph) >= labelGap || f.graph.Scaled && len(f.plain) <= mostOnMap {
@@ -118,6 +121,21 @@ func (f *frame) takeNodes(s *space, nodes []int32) {
 	for _, i := range nodes {
 		at, r := f.rounded(i), int(f.graph.Nodes[i].Size.radius(f.radius))
 		s.take(image.Rect(at.X-r, at.Y-r, at.X+r, at.Y+r))
+	}
+}
+
+// takeSigns takes the room of the routes and bursts.
+func (f *frame) takeSigns(s *space) {
+	const mostRoutes, points, routeRadius = 100, 40, 5
+	take := func(at Point, radius float64) { s.take(cellsOf(Between(at, at).Grown(radius))) }
+	for _, l := range f.graph.Routes[:min(len(f.graph.Routes), mostRoutes)] {
+		w := newWay(f.at[l.From], f.at[l.To], l.Bowed || f.bowed(l.From, l.To))
+		for i := range points {
+			take(w.at(float64(i)/points), routeRadius)
+		}
+	}
+	for _, d := range f.graph.Bursts {
+		take(f.burstAt(d))
 	}
 }
 
@@ -184,17 +202,25 @@ func (f *frame) label(i int32, backing float64) {
 		return
 	}
 	away := int(f.reach(n)) + cellSize + 1
-	var boxes [4]image.Rectangle
-	for k, side := range sidesFor(f.pull[i]) {
-		centre := f.rounded(i).Add(image.Pt(side.X*(away+size.X/2), side.Y*(away+size.Y/2)))
-		boxes[k] = image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2)))
+	boxes := make([]image.Rectangle, 0, 8)
+	offer := func(side image.Point, off image.Point) {
+		centre := f.rounded(i).Add(image.Pt(side.X*(off.X+size.X/2), side.Y*(off.Y+size.Y/2)))
+		boxes = append(boxes, image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2))))
+	}
+	for _, side := range sidesFor(f.pull[i]) {
+		offer(side, image.Pt(away, away))
+	}
+	if f.Large { // long words may fit only at a corner
+		for _, corner := range []image.Point{{1, 1}, {-1, 1}, {1, -1}, {-1, -1}} {
+			offer(corner, image.Pt(-away/3, away))
+		}
 	}
 	if n.Marks.standOut() {
-		slices.SortStableFunc(boxes[:], func(a, b image.Rectangle) int {
+		slices.SortStableFunc(boxes, func(a, b image.Rectangle) int {
 			return f.crowd.overlap(a) - f.crowd.overlap(b)
 		})
 	}
-	box, ok := f.space.claim(boxes[:]...)
+	box, ok := f.space.claim(boxes...)
 	if !ok {
 		return
 	}
@@ -205,7 +231,7 @@ func (f *frame) label(i int32, backing float64) {
 	ink := f.Faint
 	if n.Marks&Alarm != 0 {
 		ink = f.Inks[Red]
-	} else if n.Marks&Ring != 0 {
+	} else if n.Marks&Ring != 0 || f.Large {
 		ink = f.Text
 	}
 	f.write(caption, scene.Pt(middle, area.Max.Y-height/2), ink)

@@ -103,10 +103,9 @@ func (f *frame) pill(p placedPill) {
 // bursts draws rays that fly apart and fade, where a link meets the rim of its node.
 func (f *frame) bursts() {
 	const rays = 8
-	size := max(f.radius, 10)
 	for _, d := range f.graph.Bursts {
-		a, b, age := f.at[d.From], f.at[d.To], float64(d.Along)
-		at := f.along(d, 1-min((f.radius+size)/b.Sub(a).Length(), 0.5))
+		at, size := f.burstAt(d)
+		age := float64(d.Along)
 		if !f.screen.Contains(at) {
 			continue
 		}
@@ -117,4 +116,10 @@ func (f *frame) bursts() {
 			f.canvas.Line(at.Add(out.Mul(0.15+0.7*age)), at.Add(out.Mul(0.7+0.5*age)), pen)
 		}
 	}
+}
+
+func (f *frame) burstAt(d Dot) (at Point, size float64) {
+	size = max(f.radius, 10)
+	away := f.reach(&f.graph.Nodes[d.To]) + size
+	return f.along(d, 1-min(away/f.at[d.To].Sub(f.at[d.From]).Length(), 0.5)), size
 }

@@ -23,7 +23,8 @@ type camera struct {
 	scene   *draw.Scene
 	remains *topology.Graph // that the scene's shapes and links are of
 
-	refused []draw.Dot // one for each link on which a message has been refused
+	refused []draw.Dot        // one for each link on which a message has been refused
+	chosen  []election.NodeID // those that the last officer has handed over to
 	marked  map[markKey]bool
 }
 
@@ -42,6 +43,9 @@ func newCamera(e Election, replay *stage.Replay) *camera {
 func (c *camera) setUp() shot {
 	s := c.Network.plain.Clone()
 	c.paintDisturbances(s, -1)
+	for _, kill := range c.Config.Kills {
+		s.Nodes[kill.Node].Colour = picture.Lost
+	}
 	setUp := shotOf(s)
 	setUp.band.words = c.Title
 	return setUp
@@ -60,6 +64,9 @@ func (c *camera) shoot(last bool) shot {
 	c.replay.Paint(s, nil)
 	c.paintDisturbances(s, now)
 	c.noteRefusals()
+	if len(c.Config.Attacks) > 0 && !c.replay.Strip().Over {
+		c.chosen = c.replay.Status().Chosen
+	}
 	b := c.tally()
 	b.words = c.replay.Strip().Phase.String()
 	if c.replay.Strip().Over {
@@ -192,6 +199,11 @@ func (c *camera) paintOutcome(s *draw.Scene) (words string) {
 			s.Routes = append(s.Routes, l)
 		}
 	}
+	if len(c.chosen) > 1 {
+		for _, node := range c.chosen {
+			c.paintHandOver(s, outcome.Components[0].Officer, node)
+		}
+	}
 	leaders, worst := 0, election.Held
 	for _, part := range outcome.Components {
 		if worst = max(worst, part.Verdict); part.Leader != election.Nobody {
@@ -224,6 +236,7 @@ func (c *camera) paintOutcome(s *draw.Scene) (words string) {
 
 // paintPlacing sets the leader's mean hops beside those of the officer, or else of a better-placed node.
 func (c *camera) paintPlacing(s *draw.Scene, part election.Component) {
+	const mostTied = 3
 	if part.Leader == election.Nobody {
 		return
 	}
@@ -235,15 +248,29 @@ func (c *camera) paintPlacing(s *draw.Scene, part election.Component) {
 	switch {
 	case part.Officer != election.Nobody && part.Officer != part.Leader:
 		caption(part.Officer, "officer")
-		s.Routes = append(s.Routes, draw.Link{
-			From: part.Officer, To: part.Leader, Colour: s.Nodes[part.Officer].Colour,
-			Directed: true, Bold: true, Bowed: true,
-		})
+		c.paintHandOver(s, part.Officer, part.Leader)
 	case c.Centre != election.Nobody && hops(c.Centre) < hops(part.Leader):
 		caption(c.Centre, "centre")
 		s.Nodes[c.Centre].Marks |= draw.Selected
-	default:
+	case !c.compared:
+		for _, node := range c.Tied[:min(len(c.Tied), mostTied)] {
+			s.Nodes[node].Caption, s.Nodes[node].Marks = "tied", s.Nodes[node].Marks|draw.Raised
+		}
 		return
 	}
 	caption(part.Leader, "leader")
+}
+
+// paintHandOver draws an arrow from an officer to a node that it has named.
+func (c *camera) paintHandOver(s *draw.Scene, officer, chosen election.NodeID) {
+	nobody := func(node election.NodeID) bool { return node == election.Nobody || election.IsPhantom(c.remains, node) }
+	if nobody(officer) || nobody(chosen) || officer == chosen {
+		return
+	}
+	s.Routes = append(s.Routes, draw.Link{
+		From: officer, To: chosen, Colour: s.Nodes[officer].Colour, Directed: true, Bold: true, Bowed: true,
+	})
+	if n := &s.Nodes[chosen]; n.Caption == "" {
+		n.Caption, n.Marks = "named", n.Marks|draw.Raised
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
+	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/election/stage"
@@ -18,8 +19,11 @@ import (
 type Election struct {
 	Network *Network
 	Config  sim.Config
-	Title   string          // says what is set up, such as the rules
-	Centre  election.NodeID // the best-placed node at the end, or election.Nobody
+	Title   string            // says what is set up, such as the rules
+	Centre  election.NodeID   // the best-placed node at the end, or election.Nobody
+	Tied    []election.NodeID // those that lose to the leader only by lot
+
+	compared bool // with another, so that its leader's mean hops matter
 }
 
 // Film holds the election again, and shows its messages on their way.
@@ -47,6 +51,7 @@ func SideBySide(ctx context.Context, elections ...Election) (film.Film, error) {
 	reels := make([]reel, len(elections))
 	for i, e := range elections {
 		var err error
+		e.compared = true
 		if reels[i], err = e.shoot(ctx); err != nil {
 			return f, err
 		}
@@ -142,7 +147,7 @@ type pace struct {
 
 // pace lingers where there are messages to read, and hurries through the elections before the last.
 func (e Election) pace(ctx context.Context, recording *stage.Recording) (pace, error) {
-	const reading, waiting, hurry, mostStretches = 0.25, 0.025, 0.2, 2000
+	const reading, glancing, waiting, hurry, mostStretches = 0.25, 0.08, 0.02, 0.2, 2000
 	timeline := recording.Timeline()
 	if e.Network.graph.Len() > mostNamed {
 		return pace{stretch: timeline.Length(), ends: []float64{8}}, nil
@@ -161,8 +166,10 @@ func (e Election) pace(ctx context.Context, recording *stage.Recording) (pace, e
 	for range int(math.Ceil(timeline.Length()/p.stretch)) + 1 {
 		replay.Paint(s, nil)
 		worth := waiting
-		if len(s.Pills)+len(s.Bursts)+len(s.Rings) > 0 {
+		if said := func(p draw.Pill) bool { return !p.Hollow }; slices.ContainsFunc(s.Pills, said) || len(s.Bursts) > 0 {
 			worth = reading
+		} else if len(s.Pills)+len(s.Rings) > 0 {
+			worth = glancing
 		}
 		if replay.Sim().Now() < lastLoss {
 			worth = max(waiting, worth*hurry)

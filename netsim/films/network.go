@@ -52,6 +52,8 @@ func (n *Network) Follow(earlier *Network) {
 	for i := range was {
 		n.plain.Nodes[i].At = earlier.plain.Nodes[was[i]].At
 	}
+	n.plain.Spacing = earlier.plain.Spacing
+	n.plain.BowLinks()
 	for i := range n.plain.Links {
 		if l := &n.plain.Links[i]; !earlier.graph.Linked(was[l.From], was[l.To]) {
 			l.Colour, l.Bold = addedColour, true

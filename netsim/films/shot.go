@@ -18,9 +18,9 @@ type shot struct {
 	marks    []film.Mark
 }
 
-// nodeLook is what an election changes of a node, but for its caption.
+// nodeLook is what an election changes of a node, but for its caption. The arc of its
+// slot is left out: from afar it passes for a leader's ring.
 type nodeLook struct {
-	arc    float32
 	marks  draw.Mark
 	colour draw.Colour
 	shape  draw.Shape
@@ -31,7 +31,7 @@ func shotOf(s *draw.Scene) shot {
 	kept := shot{nodes: make([]nodeLook, len(s.Nodes)), captions: map[int]string{}}
 	for i := range s.Nodes {
 		n := &s.Nodes[i]
-		kept.nodes[i] = nodeLook{n.Arc, n.Marks, n.Colour, n.Shape}
+		kept.nodes[i] = nodeLook{n.Marks, n.Colour, n.Shape}
 		if n.Caption != "" {
 			kept.captions[i] = n.Caption
 		}
@@ -46,7 +46,7 @@ func shotOf(s *draw.Scene) shot {
 func (k *shot) paint(s *draw.Scene) {
 	for i, look := range k.nodes {
 		n := &s.Nodes[i]
-		n.Arc, n.Marks, n.Colour, n.Shape = look.arc, look.marks, look.colour, look.shape
+		n.Marks, n.Colour, n.Shape = look.marks, look.colour, look.shape
 	}
 	for i, caption := range k.captions {
 		s.Nodes[i].Caption = caption

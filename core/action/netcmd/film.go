@@ -2,10 +2,10 @@ package netcmd
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/netsim/election"
 	"github.com/trustbench/trustbench/netsim/films"
@@ -21,7 +21,7 @@ func (r *ElectResult) Film(ctx context.Context, step action.Setting) (film.Film,
 	}
 	title := RulesTitle(r.Rules)
 	if r.Config.Loss > 0 {
-		title += ", with " + view.Percent(r.Config.Loss) + " of transmissions lost"
+		title += fmt.Sprintf(", with %.4g%% of transmissions lost", 100*r.Config.Loss)
 	}
 	return r.filmed(network, title).Film(ctx)
 }
@@ -30,6 +30,10 @@ func (r *ElectResult) filmed(network *films.Network, title string) films.Electio
 	e := films.Election{Network: network, Config: r.Config, Title: title, Centre: election.Nobody}
 	if r.Placement != nil {
 		e.Centre, _ = r.Graph.Index(r.Placement.BestPlaced)
+		for _, id := range r.Components[0].Tied {
+			node, _ := r.Graph.Index(id)
+			e.Tied = append(e.Tied, node)
+		}
 	}
 	return e
 }
@@ -93,14 +97,14 @@ func newNetwork(ctx context.Context, g *topology.Graph) (*films.Network, error) 
 	return films.NewNetwork(g, picture), nil
 }
 
-// networkOf makes g ready for a film. If the step has changed its file, it is drawn as it was before.
+// networkOf makes g ready for a film. If it is a changed form of another network, it is drawn as that one is.
 func networkOf(ctx context.Context, g *topology.Graph, step action.Setting) (*films.Network, error) {
 	network, err := newNetwork(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	if before := formerGraph(step); before != nil {
-		earlier, err := newNetwork(ctx, before)
+	if former := formerGraph(ctx, step); former != nil {
+		earlier, err := newNetwork(ctx, former)
 		if err != nil {
 			return nil, err
 		}
@@ -109,18 +113,20 @@ func networkOf(ctx context.Context, g *topology.Graph, step action.Setting) (*fi
 	return network, nil
 }
 
-// formerGraph returns the network that the action's file held before the step, or nil.
-func formerGraph(step action.Setting) *topology.Graph {
-	reader, ok := step.Action.(interface{ source() Source })
-	if !ok {
-		return nil
+// formerGraph returns the network of the task that a step attempts, or else that which its file
+// held before the step. It is nil if there was none, or it could not be read.
+func formerGraph(ctx context.Context, step action.Setting) (g *topology.Graph) {
+	type networked interface{ Network() *Source }
+	if step.Task != nil {
+		if task, ok := step.Task.Action.(networked); ok {
+			g, _ = task.Network().Load(ctx, step.Task.Env)
+		}
+		return g
 	}
-	s := reader.source()
 	for _, edit := range step.Edits {
-		if edit.Path == s.File && edit.Before != "" {
-			g, _ := s.options().Read(s.File, strings.NewReader(edit.Before)) // it need not have been a network
-			return g
+		if a, ok := step.Action.(networked); ok && edit.Path == a.Network().File && edit.Before != "" {
+			g, _ = a.Network().options().Read(edit.Path, strings.NewReader(edit.Before))
 		}
 	}
-	return nil
+	return g
 }

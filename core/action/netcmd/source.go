@@ -81,9 +81,6 @@ func (s Source) options() format.Options {
 	return format.Options{Columns: s.Columns, Positions: s.Radius.Value != 0, ExactIDs: s.ExactIDs}
 }
 
-// source gives the Source of any command that embeds one.
-func (s Source) source() Source { return s }
-
 // withReadingRemedy adds the flag that answers a question that a table left open.
 func (s Source) withReadingRemedy(err error) error {
 	if _, alike := errors.AsType[*format.SpellingError](err); alike {
