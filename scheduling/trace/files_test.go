@@ -133,3 +133,20 @@ func BenchmarkReadJSON(b *testing.B) {
 		must(read(text, ""))
 	}
 }
+
+func TestACopyOfAFileIsRefused(t *testing.T) {
+	lines := busyLog(12_000)
+	for _, text := range []string{strings.Join(lines, ""), logLine, "time,n\n1,1\n2,1\n"} {
+		for _, copied := range []string{text, zip(text), "\ufeff" + text} {
+			_, err := readFiles(trace.Options{}, text, "", copied)
+			if err == nil || !strings.HasPrefix(err.Error(), "file2: it has the same text as file0") {
+				t.Errorf("%.30q: %v", copied, err)
+			}
+		}
+	}
+	most := strings.Join(lines[:11_998], "")
+	got, err := readFiles(trace.Options{}, most+lines[11_998], "", "", most+lines[11_999])
+	if err != nil || got.Len() != 2*11_999 {
+		t.Error("files that differ only at the end, or are empty, are no copies:", err)
+	}
+}

@@ -65,6 +65,7 @@ func ReadContext(ctx context.Context, r io.Reader, options Options) (*Trace, err
 }
 
 // ReadFiles is [ReadContext] for several files, which are one trace in whatever order they come.
+// It refuses two that have the same text, such as a log and its gzipped copy.
 func ReadFiles(ctx context.Context, files []File, options Options) (*Trace, error) {
 	reading := newReading(options)
 	for i, file := range files {
