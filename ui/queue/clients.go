@@ -23,7 +23,13 @@ func clientFields(f *form.Form, c *queuecmd.ClientFlags) (usual, rare []*form.Fi
 	}
 	rare = []*form.Field{
 		form.Entry(f, "Backoff", &c.Backoff, form.Optional(textKind(parseBackoff, "none"))).
-			Hint("The pause before a retry: fixed:100ms, or exp:100ms for a random one that doubles."),
+			Hint("The pause before a retry: fixed:100ms, or exp:100ms for a random one that doubles.").
+			Check(func() error {
+				if c.Retries == 0 && c.Backoff != (sim.Backoff{}) {
+					return errors.New("it needs Retries; raise that, or clear this")
+				}
+				return nil
+			}),
 	}
 	return usual, rare
 }

@@ -22,7 +22,11 @@ func TestClientsReachEveryPageAndOutliveTheProgram(t *testing.T) {
 	const want = "--retries 2 --backoff exp:50ms --patience 200ms --surge 1s,2s,3"
 	tab, d, _ := open(t)
 	tab.choose(tab.load)
-	typeAll(tab, "Duration", "3 s", "Retries", "2", "Patience", "200 ms", "Backoff", "exp: 50 ms", "Surge ×", "3")
+	typeAll(tab, "Duration", "3 s", "Patience", "200 ms", "Backoff", "exp: 50 ms")
+	if problem := problemOf(tab.load); !strings.HasPrefix(problem, "Backoff: it needs Retries") {
+		t.Errorf("the problem is %q", problem)
+	}
+	typeAll(tab, "Retries", "2", "Surge ×", "3")
 	if problem := problemOf(tab.load); !strings.HasPrefix(problem, "Surge from: it must be before the load") {
 		t.Errorf("the problem is %q", problem)
 	}

@@ -29,6 +29,11 @@ func (f ClientFlags) Apply(load Load) (Load, error) {
 	if err := load.Clients.Validate(); err != nil {
 		return Load{}, flagError(err)
 	}
+	if f.Retries == 0 && f.Backoff != (sim.Backoff{}) {
+		return Load{}, view.Remedy{
+			Goal: "use it", Flag: "give --retries, such as --retries 3,", Control: "raise Retries",
+		}.For(errors.New("a backoff is the pause before a retry, and there are no retries"))
+	}
 	load.Summary.clients = describeClients(load.Clients)
 	if f.Surge == (sim.Surge{}) {
 		return load, nil
@@ -51,7 +56,7 @@ func describeClients(c sim.Clients) (phrases []string) {
 	case c.Retries > 1:
 		phrases = append(phrases, view.Figure(c.Retries)+" retries")
 	}
-	if c.Retries > 0 && c.Backoff != (sim.Backoff{}) {
+	if c.Backoff != (sim.Backoff{}) {
 		phrases[0] += " with backoff " + c.Backoff.String()
 	}
 	if c.Patience > 0 {

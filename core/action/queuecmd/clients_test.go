@@ -153,3 +153,16 @@ func TestPlanFindsAReserveOfSeveralWorkers(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordingExpectsWhatTheVerdictCounts(t *testing.T) {
+	trace := fileOf(t, "a.csv", "time,n\n1,1\n2,1\n")
+	for flag, want := range map[string]string{
+		"--seed=1": "classes.*.served", "--retries=1": "classes.*.succeeded", "--patience=1s": "classes.*.succeeded",
+	} {
+		simulated := answer[*SimResult](t, "sim --class=a:1:1 "+flag).RepeatableFigures()
+		replayed := answer[*ReplayResult](t, "replay --service=fixed:1ms "+flag, trace).RepeatableFigures()
+		if got := strings.Join(append(simulated, replayed...), " "); got != want+" requests "+want {
+			t.Errorf("%s: %s", flag, got)
+		}
+	}
+}

@@ -20,11 +20,18 @@ import (
 // RepeatableFigures implements [action.Repeatable].
 func (*PaperResult) RepeatableFigures() []string { return []string{"classes.*.served"} }
 
-// RepeatableFigures implements [action.Repeatable].
-func (*SimResult) RepeatableFigures() []string { return []string{"classes.*.served"} }
+// RepeatableFigures implements [action.Repeatable]. Where clients retry or give up, the result goes by their calls.
+func (r *SimResult) RepeatableFigures() []string {
+	if r.byCalls {
+		return []string{"classes.*.succeeded"}
+	}
+	return []string{"classes.*.served"}
+}
 
 // RepeatableFigures implements [action.Repeatable].
-func (*ReplayResult) RepeatableFigures() []string { return []string{"requests", "classes.*.served"} }
+func (r *ReplayResult) RepeatableFigures() []string {
+	return append([]string{"requests"}, r.SimResult.RepeatableFigures()...)
+}
 
 // RepeatableFigures implements [action.Repeatable].
 func (*InspectResult) RepeatableFigures() []string {
