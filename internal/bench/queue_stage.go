@@ -2,20 +2,20 @@
 
 package main
 
-import (
-	"fmt"
-	"strconv"
-)
+import "fmt"
 
-// queueStageRows sets a frame of the queue's stage, with two policies, beside one of an empty raster of the same size.
+// queueStageRows sets a frame of the queue's stage beside one of an empty raster of the same size.
 func queueStageRows(b *bench) {
 	play := b.framePlayer()
 	for _, c := range []struct {
-		name   string
-		places int
-		most   float64
-	}{{"the sample flood", 100, 1.5}, {"a million waiting", 1_000_000, 2}} {
-		empty, ours := play().Frame, play("queue", strconv.Itoa(c.places)).Frame
+		name string
+		args []string
+		most float64
+	}{
+		{"the sample flood", []string{"queue", "100"}, 1.5}, {"a million waiting", []string{"queue", "1000000"}, 2},
+		{"a lesson's retry storm", []string{"queue-film"}, 1.5},
+	} {
+		empty, ours := play().Frame, play(c.args...).Frame
 		row{
 			job: "A frame of the queue's stage, " + c.name, ours: short(ours) + " CPU",
 			peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),

@@ -151,7 +151,8 @@ func (t Target) classIn(classes []scheduling.Class) int {
 	return slices.IndexFunc(classes, func(c scheduling.Class) bool { return c.Name == t.class })
 }
 
-func (t Target) metBy(figure float64) bool {
+// MetBy reports whether a share, or a wait in milliseconds, is within the limit.
+func (t Target) MetBy(figure float64) bool {
 	if t.IsShare() {
 		return figure >= t.Limit
 	}

@@ -109,8 +109,8 @@ func try(ctx context.Context, t trial.Trial, goal Goal) (Row, error) {
 			return row, &TargetError{target, "too few such requests arrive to measure it"}
 		}
 		row.Figures[target.Name] = e
-		row.Meets = row.Meets && e != nil && target.metBy(e.Mean)
-		row.Sure = row.Sure && row.Meets && target.metBy(e.Low) && target.metBy(e.High)
+		row.Meets = row.Meets && e != nil && target.MetBy(e.Mean)
+		row.Sure = row.Sure && row.Meets && target.MetBy(e.Low) && target.MetBy(e.High)
 	}
 	return row, nil
 }

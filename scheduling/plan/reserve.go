@@ -124,7 +124,7 @@ func (s reserveSearch) among(ctx context.Context, workers int) (*Saving, error) 
 		rows[reserve] = row
 		return !slices.ContainsFunc(s.goal.targets, func(t Target) bool {
 			figure := row.Figures[t.Name]
-			return slices.Contains(rule.Classes, t.class) && (figure == nil || !t.metBy(figure.Mean))
+			return slices.Contains(rule.Classes, t.class) && (figure == nil || !t.MetBy(figure.Mean))
 		}), err
 	})
 	if reserve == nil || !rows[*reserve].Meets {

@@ -26,14 +26,7 @@ func (r *Recording) Film(notes map[int]string) film.Film {
 		draw := func(c *scene.Canvas) {
 			p := r.painter(c, s, l, look)
 			fixed := p.fixtures()
-			var key maphash.Hash
-			key.SetSeed(seed)
-			maphash.WriteComparable(&key, fixed)
-			maphash.WriteComparable(&key, look.Palette)
-			for _, name := range look.Focus {
-				maphash.WriteComparable(&key, name)
-			}
-			c.Backdrop(key.Sum64(), func() { p.backdrop(fixed, false) })
+			c.Backdrop(backdropKey(seed, look, fixed), func() { p.backdrop(fixed, false) })
 			p.machine()
 			scores.paint(p)
 		}
@@ -63,4 +56,18 @@ func (r *Recording) painter(c *scene.Canvas, s *shot, l layout, look film.Look) 
 		Canvas: c, Palette: look.Palette, layout: l, picture: &Picture{Key: r.key, Reach: s.reach},
 		m: &s.machine, groups: s.groups, lights: newLights(look, s.groups), givens: &r.givens,
 	}
+}
+
+// backdropKey changes with anything that the unmoving parts of some machines depend on.
+func backdropKey(seed maphash.Seed, look film.Look, machines ...fixtures) uint64 {
+	var key maphash.Hash
+	key.SetSeed(seed)
+	maphash.WriteComparable(&key, look.Palette)
+	for _, name := range look.Focus {
+		maphash.WriteComparable(&key, name)
+	}
+	for _, f := range machines {
+		maphash.WriteComparable(&key, f)
+	}
+	return key.Sum64()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
 )
 
@@ -123,13 +124,7 @@ func (p *Picture) paint(c *scene.Canvas, palette scene.Palette, area scene.Rect)
 	if p.seed == (maphash.Seed{}) {
 		p.seed = maphash.MakeSeed()
 	}
-	var key maphash.Hash
-	key.SetSeed(p.seed)
-	maphash.WriteComparable(&key, palette)
-	for _, f := range fixed {
-		maphash.WriteComparable(&key, f)
-	}
-	c.Backdrop(key.Sum64(), func() {
+	c.Backdrop(backdropKey(p.seed, film.Look{Palette: palette}, fixed...), func() {
 		for i, one := range painters {
 			one.backdrop(fixed[i], i > 0)
 		}

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"hash/maphash"
 	"time"
 
 	"github.com/trustbench/trustbench/internal/film"
@@ -15,14 +16,14 @@ type Row struct {
 
 	// These are shown at the end, where a result of many seeds takes over from the one that was recorded.
 	Shares  map[string]float64 // that got an answer, by class
-	Verdict string
-	Colour  scene.Colour // of the verdict
+	Verdict []string           // a few short lines
+	Colour  scene.Colour       // of the verdict
 }
 
 // Rows plays servers one above the other, each as its places, its workers and the shares that it serves.
 // Their recordings have the same givens. The footnote is shown at the end.
 func Rows(rows []Row, footnote string) film.Film {
-	first, peak := rows[0].Recording, 0.0
+	first, peak, seed := rows[0].Recording, 0.0, maphash.MakeSeed()
 	for _, row := range rows {
 		peak = max(peak, row.peak())
 	}
@@ -39,8 +40,20 @@ func Rows(rows []Row, footnote string) film.Film {
 		}
 		frame.Spots = append(frame.Spots, bands[0].spots(legend)...)
 		frame.Scene = scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: func(c *scene.Canvas) {
-			for _, b := range bands {
-				b.paint(c, look)
+			painters, fixed := make([]*painter, len(bands)), make([]fixtures, len(bands))
+			for i, b := range bands {
+				painters[i] = b.painter(c, b.shot, b.layout, b.lit(look))
+				fixed[i] = painters[i].fixtures()
+			}
+			c.Backdrop(backdropKey(seed, look, fixed...), func() {
+				for i, p := range painters {
+					p.room(fixed[i].marked)
+					p.light(workersSpot)
+					p.arrow(p.queue.Max.X, p.crew.Min.X, p.Faint)
+				}
+			})
+			for i, b := range bands {
+				b.paint(painters[i])
 			}
 			bands[0].legend(c, look, legend, footnote)
 		}}
@@ -103,25 +116,31 @@ func (b band) spots(legend scene.Rect) (spots []film.Spot) {
 	return append(spots, b.queueSpots()...)
 }
 
-func (b band) paint(c *scene.Canvas, look film.Look) {
+// lit returns the look for a band, all of which is lit if the focus names it.
+func (b band) lit(look film.Look) film.Look {
 	if look.Lit(b.Name) {
 		look.Focus = nil
 	}
-	p := b.painter(c, b.shot, b.layout, look)
-	p.room(p.fixtures().marked)
+	return look
+}
+
+func (b band) paint(p *painter) {
 	p.waiting()
 	p.crewAtWork()
-	p.arrow(b.queue.Max.X, b.crew.Min.X, p.Faint)
 	p.light(b.Name)
 	title := scene.Text{
 		String: b.Title, At: scene.Pt(b.area.Min.X+4, b.door.Y), MaxWidth: b.door.X - b.area.Min.X - 12,
 		Font: scene.Font{Size: 19, Style: scene.Bold}, Colour: p.Text,
 	}
-	if b.ended && b.Verdict != "" {
-		verdict := title
-		verdict.String, verdict.Font.Size, verdict.Colour = b.Verdict, 16, p.Ink(b.Colour)
-		verdict.At.Y, title.At.Y = title.At.Y+12, title.At.Y-12
-		p.Write(verdict)
+	if b.ended {
+		const lineHeight = 24
+		title.At.Y -= lineHeight * float64(len(b.Verdict)) / 2
+		line := title
+		line.Font.Size, line.Colour = 16, p.Ink(b.Colour)
+		for _, words := range b.Verdict {
+			line.String, line.At.Y = words, line.At.Y+lineHeight
+			p.Write(line)
+		}
 	}
 	p.Write(title)
 	if b.traffic != nil {

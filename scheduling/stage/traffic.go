@@ -122,7 +122,7 @@ func (c trafficChart) label(p *painter) {
 	at := scene.Pt(plot.Max.X+10, plot.Max.Y-8)
 	p.Write(scene.Text{String: "answered in time", At: at, Font: bold, Colour: p.Ink(servedColour)})
 	at.Y -= 22
-	p.Write(scene.Text{String: "— capacity", At: at, Font: bold, Colour: p.Text})
+	p.Write(scene.Text{String: "— can be served", At: at, Font: bold, Colour: p.Text})
 	at.Y -= 22
 	p.Write(scene.Text{String: "sent in vain", At: at, Font: bold, Colour: p.Ink(turnedAwayColour)})
 }

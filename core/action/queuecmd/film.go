@@ -78,16 +78,16 @@ func (r *PlanResult) Film(ctx context.Context, _ action.Setting) (film.Film, err
 		return film.Film{}, err
 	}
 	load, settings := r.load.Load, r.trial.Settings
-	load.Whole = true // as the plan ran it
 	var rows []stage.Row
 	for _, t := range tried {
 		title := view.Count(t.Workers, "worker")
-		row := stage.Row{Name: title, Title: title, Verdict: "misses the goal", Colour: scene.Red}
+		verdict, colour := "misses the goal", scene.Red
 		if t.Sure {
-			row.Verdict, row.Colour = "meets the goal", scene.Green
+			verdict, colour = "meets the goal", scene.Green
 		} else if t.Meets {
-			row.Verdict, row.Colour = "a close call", scene.Orange
+			verdict, colour = "a close call", scene.Orange
 		}
+		row := stage.Row{Name: title, Title: title, Verdict: []string{r.decisive(t), verdict}, Colour: colour}
 		settings.Workers = t.Workers
 		if row.Recording, err = stage.Record(ctx, load, settings, r.trial.Seed, givens); err != nil {
 			return film.Film{}, err
@@ -108,6 +108,21 @@ func (r *PlanResult) Film(ctx context.Context, _ action.Setting) (film.Film, err
 		return playing(at, look)
 	}
 	return made, nil
+}
+
+// decisive gives a row's figure for the first target that it misses, or else for the first of all.
+func (r *PlanResult) decisive(row plan.Row) string {
+	targets := r.Goal.Targets()
+	missed := func(t plan.Target) bool { return row.Figures[t.Name] == nil || !t.MetBy(row.Figures[t.Name].Mean) }
+	target := targets[max(slices.IndexFunc(targets, missed), 0)]
+	switch figure := row.Figures[target.Name]; {
+	case figure == nil:
+		return "too few served"
+	case target.IsShare():
+		return target.Name + " " + finePercent(figure.Mean)
+	default:
+		return target.Name + " " + threeDigits(figure.Mean) + " ms"
+	}
 }
 
 // nearest returns up to three counts that were run to their end: the answer and those just below it.

@@ -81,9 +81,11 @@ func describeSaving(s *plan.Saving) string {
 		view.Count(s.Workers, "worker"), view.When(!s.Sure, ", narrowly"))
 }
 
-// fineShare has the digits to tell a share from a goal such as 0.9999.
+// finePercent has the digits to tell a share from a goal such as 0.9999.
+func finePercent(share float64) string { return humanize.FtoaWithDigits(100*share, 3) + "%" }
+
 func fineShare(share float64) view.Cell {
-	cell := view.Number(share, humanize.FtoaWithDigits(100*share, 3)+"%")
+	cell := view.Number(share, finePercent(share))
 	cell.Measure.Share = true
 	return cell
 }

@@ -3,6 +3,7 @@
 // Frames plays an election on the Network tab's stage, alone in a real window, and prints the CPU time
 // of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit. With
 // "requests" it plays a replay on the Requests tab's stage, and with "queue PLACES" a flood on the Queue tab's.
+// With "queue-film" it plays a lesson's film of a retry storm.
 //
 // The frames are spread evenly over the election. The simulator's own steps are given apart.
 package main
@@ -45,6 +46,8 @@ func main() {
 		advance, frame = replay()
 	case args[0] == "queue":
 		advance, frame = flood(must(strconv.Atoi(args[1])))
+	case args[0] == "queue-film":
+		advance, frame = storm()
 	default:
 		advance, frame = election(args[0])
 	}

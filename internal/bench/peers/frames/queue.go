@@ -3,11 +3,13 @@
 package main
 
 import (
+	"context"
 	"image"
 	"time"
 
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
@@ -47,5 +49,28 @@ func flood(places int) (advance func(), frame func() image.Image) {
 			picture.Machines[i].Update(state, interval)
 		}
 		return renderer.Image(picture.Scene(scene.Pt(width, height).Mul(1/scale), scene.Light()), scale)
+	}
+}
+
+// storm plays a lesson's fullest film: retries on their way round, over a chart of the traffic.
+func storm() (advance func(), frame func() image.Image) {
+	streams := []sim.Stream{{Name: "customer", Level: 1, Rate: 80}}
+	service := sim.Service{Distribution: sim.Fixed, Mean: 10 * time.Millisecond}
+	surge := sim.Surge{From: 10 * time.Second, To: 15 * time.Second, Factor: 2}
+	load := must(sim.PoissonLoad(streams, service, scheduling.PaperSetup().Weights(), 2*time.Minute))
+	load = must(load.WithSurge(surge))
+	load.Clients = sim.Clients{Retries: 3, Patience: 300 * time.Millisecond}
+	config := scheduling.Config{Policy: scheduling.FIFO, Weights: load.Weights, Capacity: 100}
+	givens := stage.Givens{Span: load.Span, Rates: sim.Rates(streams), Service: service.Mean, Surge: surge}
+	settings := scheduling.Settings{Config: config, Workers: 1}
+	made := must(stage.Record(context.Background(), load, settings, 1, givens)).Film(nil)
+
+	const scale = float64(width) / film.Width
+	renderer := must(scene.NewRenderer(scene.Fonts{
+		scene.Regular: theme.TextFont().Content(), scene.Bold: theme.TextBoldFont().Content(),
+	}))
+	look, at := film.Look{Room: scene.Pt(width, height).Mul(1 / scale), Palette: scene.Light()}, time.Duration(0)
+	return func() { at += made.Length / frames }, func() image.Image {
+		return renderer.Image(made.Frame(at, look).Scene, scale)
 	}
 }
