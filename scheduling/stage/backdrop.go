@@ -84,10 +84,11 @@ func (p *painter) room(marked bool) {
 	}
 	p.light(doorSpot)
 	opening := min(1.35*p.text, (p.queue.Max.Y-p.queue.Min.Y)/5)
-	for end, side := range map[float64]float64{p.queue.Min.Y: -1, p.queue.Max.Y: 1} {
-		post := scene.Between(scene.Pt(p.door.X-postWidth/2.0, end), p.door.Add(scene.Pt(postWidth/2.0, side*opening)))
-		p.Fill(scene.Box{Rect: post, Radius: 3}, p.Text)
+	post := func(from, to float64) {
+		p.Fill(scene.Box{Rect: scene.Rt(p.door.X-postWidth/2.0, from, postWidth, to-from), Radius: 3}, p.Text)
 	}
+	post(p.queue.Min.Y, p.door.Y-opening)
+	post(p.door.Y+opening, p.queue.Max.Y)
 }
 
 // arrow leads from one part to the next, at the height of the door.
