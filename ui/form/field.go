@@ -2,6 +2,7 @@ package form
 
 import (
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -120,8 +121,11 @@ func (f *Field) edited(text string) {
 		return
 	}
 	f.unparsed = f.write(text)
+	wrong := slices.DeleteFunc(slices.Clone(f.form.fields), func(other *Field) bool { return other.err == nil })
 	f.form.Recheck()
-	f.remember()
+	for _, field := range append(wrong, f) { // this edit may have put another field right
+		field.remember()
+	}
 	if f.form.OnChanged != nil {
 		f.form.OnChanged()
 	}
