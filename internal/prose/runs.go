@@ -94,3 +94,12 @@ func (w *runWriter) list(list *ast.List, style Run) {
 	}
 	w.lists--
 }
+
+// Plain returns the words of a line of Markdown, for a place that has no styles, such as a button.
+func Plain(markdown string) string {
+	var words strings.Builder
+	for _, run := range Runs(markdown) {
+		words.WriteString(run.Text)
+	}
+	return strings.TrimSuffix(words.String(), "\n")
+}

@@ -74,7 +74,7 @@ func (l *Lesson) linkControls(t *task) fyne.CanvasObject {
 		t.links = nil
 		l.edited()
 	})
-	label := &widget.Label{Text: "Drag from node to node, or link", TextStyle: fyne.TextStyle{Bold: true}}
+	label := &widget.Label{Text: "Drag on the stage, or add a link", TextStyle: fyne.TextStyle{Bold: true}}
 	return container.NewBorder(nil, nil, label, container.NewHBox(add, reset), container.NewGridWithRows(1, from, to))
 }
 

@@ -73,7 +73,7 @@ func (s *step) taskWords(ended bool) []paragraph {
 func listOf(choices []string) paragraph {
 	var list strings.Builder
 	for i, choice := range choices {
-		fmt.Fprintf(&list, "%d   %s\n", i+1, choice)
+		fmt.Fprintf(&list, "%d   %s\n", i+1, prose.Plain(choice))
 	}
 	return paragraph{runs: []prose.Run{{Text: list.String()}}, small: true}
 }
