@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/provenance"
@@ -103,12 +104,11 @@ func (c Chain) window(size scene.Point) window {
 	}
 	w.first = max(0, min(c.cell(c.Step).column+min(2, w.columns-1), end)-w.columns)
 
-	var within []int
-	for step := first; step < len(c.Versions); step++ {
-		if at := c.cell(step); at.column >= w.first && at.column < w.first+w.columns {
-			within = append(within, step)
-		}
+	within := slices.Concat(c.inColumn[min(w.first, c.Columns()):min(w.first+w.columns, c.Columns())]...)
+	if at := c.cell(OnDisk).column; c.Disk != nil && at >= w.first && at < w.first+w.columns {
+		within = append(within, OnDisk)
 	}
+	slices.Sort(within)
 	slices.SortStableFunc(within, func(a, b int) int { return c.rank(a) - c.rank(b) })
 	shown := []int{0}
 	for _, step := range within {
@@ -197,12 +197,25 @@ func (c Chain) drawCard(p painter, place scene.Rect, step int) {
 	p.card(place, drawn)
 }
 
+// linkedInto returns the versions that a link in sight may lead to, so that a long chain costs no more than a short one.
+func (c Chain) linkedInto(w window) []int {
+	entering := sort.Search(c.Latest, func(step int) bool { return c.cells[step].column >= w.first })
+	steps := []int{entering}
+	for step := range w.places {
+		if step != OnDisk {
+			steps = append(append(steps, step), c.children[step]...)
+		}
+	}
+	slices.Sort(steps)
+	return slices.Compact(steps)
+}
+
 // drawLinks keeps every upright run in a gap between columns, where it crosses no card.
 func (c Chain) drawLinks(p painter, w window) {
 	const head, sidePort = 7, 14
-	left, right := 0.0, Width(w.columns)
+	left, right, children := 0.0, Width(w.columns), c.linkedInto(w)
 	for _, onWay := range []bool{false, true} { // the way lies over the other links
-		for child, v := range c.Versions {
+		for _, child := range children {
 			for i, parent := range c.parents(child) {
 				_, fromShown := w.places[parent]
 				_, toShown := w.places[child]
@@ -227,7 +240,7 @@ func (c Chain) drawLinks(p painter, w window) {
 				if onWay {
 					pen = scene.Pen{Colour: p.Inks[scene.Blue], Width: 2.6}
 				}
-				if v.Inferred {
+				if c.Versions[child].Inferred {
 					pen.Dash = 3
 				}
 				p.Arrow(elbow(a, turn, b), pen, head)

@@ -14,9 +14,11 @@ type Graph struct {
 	// Latest is the index at which the own line ends.
 	Latest int
 
-	index map[provenance.Hash]int
-	cells []cell
-	way   map[int]int // a version's place, from 1, on the way between two objects
+	index    map[provenance.Hash]int
+	cells    []cell
+	inColumn [][]int     // the versions of each column, in order
+	children [][]int     // of each version
+	way      map[int]int // a version's place, from 1, on the way between two objects
 }
 
 type cell struct{ column, lane int }
@@ -61,6 +63,16 @@ func newGraph(chain provenance.Chain, others []provenance.Numbered) *Graph {
 	g.closeUp(ancestry)
 	g.placeInTime(ancestry, len(g.Versions))
 	g.placeInLanes()
+	g.children = make([][]int, len(g.Versions))
+	for i, at := range g.cells {
+		for len(g.inColumn) <= at.column {
+			g.inColumn = append(g.inColumn, nil)
+		}
+		g.inColumn[at.column] = append(g.inColumn[at.column], i)
+		for _, parent := range g.parents(i) {
+			g.children[parent] = append(g.children[parent], i)
+		}
+	}
 	return g
 }
 
@@ -71,12 +83,7 @@ func (g *Graph) Index(v *provenance.Version) (i int, found bool) {
 }
 
 // Columns returns how many columns the versions take.
-func (g *Graph) Columns() (columns int) {
-	for _, at := range g.cells {
-		columns = max(columns, at.column+1)
-	}
-	return columns
-}
+func (g *Graph) Columns() int { return len(g.inColumn) }
 
 // parents returns those of a version's parents that are in the graph.
 func (g *Graph) parents(i int) (found []int) {

@@ -4,6 +4,7 @@
 // of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit. With
 // "requests" it plays a replay on the Requests tab's stage, and with "queue PLACES" a flood on the Queue tab's.
 // With "queue-film" it plays a lesson's film of a retry storm.
+// With "files VERSIONS" it steps through a chain on the Files tab's.
 //
 // The frames are spread evenly over the election. The simulator's own steps are given apart.
 package main
@@ -44,6 +45,8 @@ func main() {
 	case len(args) == 0:
 	case args[0] == "requests":
 		advance, frame = replay()
+	case args[0] == "files":
+		advance, frame = chain(must(strconv.Atoi(args[1])))
 	case args[0] == "queue":
 		advance, frame = flood(must(strconv.Atoi(args[1])))
 	case args[0] == "queue-film":
