@@ -36,8 +36,12 @@ func (a Audit) Film() film.Film {
 	return script{
 		length: added + 2.2, marks: []film.Mark{mark("parts", added)}, spots: fixed(spot(a.File.Path, pagePlace)),
 		draw: func(s shot) {
-			s.sheet(pagePlace, page, scene.Neutral)
-			a.drawFields(s.painter, scene.Pt(filmMargin+10, pagePlace.Max.Y+18), 218)
+			outline := scene.Neutral
+			if s.now > lead+pace-0.3 {
+				outline = colourOfPoints(a.Integrity)
+			}
+			s.sheet(pagePlace, page, outline)
+			a.drawFields(s.painter, scene.Pt(filmMargin+10, pagePlace.Max.Y+18), 218, s.now > added-0.3)
 			sum := 0
 			for i, part := range parts {
 				y, due := 26+float64(i)*pitch, lead+float64(i)*pace
@@ -76,9 +80,13 @@ func colourOfPoints(points int) scene.Colour {
 	return scene.Orange
 }
 
-func (a Audit) drawFields(p painter, at scene.Point, width float64) {
+func (a Audit) drawFields(p painter, at scene.Point, width float64, marked bool) {
 	const nameWidth, pitch = 68, 20
 	for _, field := range append([]change.Field{{Name: "copyright", Value: a.Metadata.Copyright}}, a.Metadata.Semantic()...) {
+		if marked && field.Value == "" {
+			p.Fill(scene.Box{Rect: scene.Rt(at.X-10, at.Y-pitch/2+1, width+10, pitch-2), Radius: 4}, p.Wash(scene.Orange))
+			field.Value = "missing"
+		}
 		p.write(field.Name, at, p.body(), nameWidth)
 		p.write(cmp.Or(field.Value, "–"), at.Add(scene.Pt(nameWidth, 0)), style{size: bodySize, colour: p.Text}, width-nameWidth)
 		at.Y += pitch
@@ -94,6 +102,7 @@ func (a Audit) drawScore(s shot, at scene.Point, sum int, second float64) {
 		if sum != a.Score {
 			s.from(second+1, func(s shot) {
 				s.Line(at, at.Add(scene.Pt(s.Width(words, font.font()), 0)), scene.Pen{Colour: s.Inks[scene.Red], Width: 3})
+				s.write("void, since a check has failed", at.Add(scene.Pt(0, 20)), s.large(bodySize, scene.Red, scene.Left), 240)
 			})
 		}
 	})

@@ -31,6 +31,7 @@ type card struct {
 	outline     scene.Colour // Neutral for a plain one
 	unsigned    bool         // its outline is dashed
 	chosen      bool
+	boldName    bool
 }
 
 // A strip is a hash with its name. The hash is nil if it is not known.
@@ -158,8 +159,10 @@ func (p painter) card(r scene.Rect, c card) {
 	p.write(c.title, scene.Pt(x, r.Min.Y+19), title, width)
 	if used := p.Width(c.title, title.font()) + 8; c.name != "" {
 		name := p.small()
-		name.align = scene.Right
-		p.write(c.name, scene.Pt(x+width, r.Min.Y+21), name, width-used)
+		if c.boldName {
+			name = p.heading()
+		}
+		p.write(c.name, scene.Pt(x+width, r.Min.Y+21), rightAligned(name), width-used)
 	}
 	p.write(c.step, scene.Pt(x, r.Min.Y+39), p.small(), width+cardPadding/2)
 

@@ -39,7 +39,7 @@ type Reading struct {
 
 // Film compares the fingerprints, one file after another, and then mends what was mended.
 func (c Check) Film() film.Film {
-	if first := c.Rows[0]; len(c.Rows) == 1 && first.Copy == nil && first.Own.MendedBy == "" {
+	if first := c.Rows[0]; len(c.Rows) == 1 && first.Copy == nil && first.Own.MendedBy == "" && !first.Own.Unread {
 		return c.closeUp(first)
 	}
 	return c.table()
@@ -47,9 +47,7 @@ func (c Check) Film() film.Film {
 
 func (c Checked) seal(r Reading) seal {
 	switch {
-	case c.Signs:
-		return seal{scene.Blue, "recorded"}
-	case r.Problem == "" && c.Signed.Scheme() == provenance.Paper:
+	case r.Problem == "" && c.Signed != nil && c.Signed.Scheme() == provenance.Paper:
 		return seal{scene.Orange, "consistent"}
 	case r.Problem == "":
 		return seal{scene.Green, "intact"}
@@ -124,8 +122,8 @@ func (c Check) closeUp(row Checked) film.Film {
 			s.from(compared, func(s shot) {
 				s.card(cardPlace, signedCard)
 				s.Arrow(elbow(scene.Pt(upper.Max.X+2, 42), upper.Max.X+11, scene.Pt(cardPlace.Min.X, onCard.Middle().Y)), s.wire(), 7)
-				fate := seal{signedCard.seal.colour, "recorded as version " + signedCard.title}
-				s.verdict(scene.Pt(filmWidth/2, 208), fate, verdictSize, filmWidth)
+				words := "recorded as version " + signedCard.title
+				s.write(words, scene.Pt(filmWidth/2, 208), s.large(verdictSize, scene.Blue, scene.Centre), filmWidth)
 			})
 			s.flyStrip(fetched, compared-fetched, found, upper, onCard)
 			return
@@ -153,9 +151,9 @@ func (c Check) closeUp(row Checked) film.Film {
 func (r Reading) why() string {
 	switch {
 	case r.Problem == provenance.Changed && r.Before != nil && !r.Rotted:
-		return "Its time has moved on, so somebody saved it."
+		return "its time has moved on, so somebody saved it"
 	case r.Problem == provenance.Corrupt && r.Rotted:
-		return "Its time has not moved, so nobody saved it."
+		return "its time has not moved, so nobody saved it"
 	}
 	return r.Why
 }

@@ -76,7 +76,7 @@ func (c Check) tiles() (tiles []tile) {
 	}
 	for i, row := range c.Rows {
 		top, height := tableHead+float64(i)*pitch, pitch-tableGap
-		fingerprint := func(x float64) scene.Rect { return scene.Rt(x-tableStrip/2, top+height/2-22, tableStrip, 18) }
+		fingerprint := func(x float64) scene.Rect { return scene.Rt(x-tableStrip/2, top+max(26, height/2-22), tableStrip, 18) }
 		add := func(r Reading, left, x float64) {
 			tiles = append(tiles, tile{
 				Reading: r, row: row, page: sheetOf(r.File, linesIn(height)), mendedPage: sheetOf(r.Mended, linesIn(height)),
@@ -116,10 +116,17 @@ func (t tile) draw(s shot) {
 	}
 	s.from(t.read+tileJudged, func(s shot) {
 		s.equals(t.own.Middle().Toward(t.their.Middle(), 0.48), found, signed, 16)
+		if t.isLow() {
+			s.verdict(t.own.Middle().Add(scene.Pt(0, 25)), fate, bodySize, tableStrip+10)
+			return
+		}
 		s.disc(t.own.Middle().Add(scene.Pt(0, 27)), 12, fate.colour)
 		s.write(fate.words, t.own.Middle().Add(scene.Pt(0, 49)), s.large(headingSize, fate.colour, scene.Centre), tableStrip+14)
 	})
 }
+
+// isLow reports whether the row lacks the height for a word under its disc.
+func (t tile) isLow() bool { return t.place.Max.Y-t.own.Max.Y < 45 }
 
 func (t tile) drawSigned(s shot, signed []byte) {
 	frame := scene.Between(t.their.Min.Sub(scene.Pt(5, 26)), t.their.Max.Add(scene.Pt(5, 7)))
@@ -146,6 +153,10 @@ func (t tile) drawRepair(s shot, source tile) {
 	s.from(t.mends+tileMended-0.3, func(s shot) {
 		y := t.their.Max.Y + 18
 		from, to := scene.Pt(source.own.Middle().X, y), scene.Pt(t.own.Middle().X, y)
-		s.Arrow(scene.Polyline{from.Toward(to, 0.12), from.Toward(to, 0.9)}, scene.Pen{Colour: s.Inks[scene.Green], Width: 5}, 16)
+		inset := 0.11
+		if t.isLow() {
+			inset = 0.27
+		}
+		s.Arrow(scene.Polyline{from.Toward(to, inset), to.Toward(from, inset)}, scene.Pen{Colour: s.Inks[scene.Green], Width: 5}, 16)
 	})
 }

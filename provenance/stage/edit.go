@@ -266,6 +266,10 @@ func (e edit) drawSum(p painter, panes scene.Rect) (at scene.Point) {
 	p.Stroke(scene.Polyline{centre, centre.Add(scene.Pt(reach/2, 0))}, p.wire())
 	at = centre.Add(scene.Pt(reach, 0))
 	p.write(fmt.Sprintf("= %d", e.digit), at, style{size: 23, face: scene.Bold, colour: p.Ink(scene.Blue)}, pillWidth)
-	p.write(e.outcome, at.Add(scene.Pt(0, 23)), p.small(), pillWidth+margin/2)
+	label := at.Add(scene.Pt(0, 23))
+	if label.Y > panes.Max.Y+2 {
+		label.Y = at.Y - 23
+	}
+	p.write(e.outcome, label, p.small(), pillWidth+margin/2)
 	return at
 }

@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"math"
 	"time"
 
 	"github.com/trustbench/trustbench/internal/film"
@@ -125,6 +124,11 @@ func centred(s style) style {
 	return s
 }
 
+func rightAligned(s style) style {
+	s.align = scene.Right
+	return s
+}
+
 // slot draws the place of a card that is yet to come.
 func (p painter) slot(r scene.Rect) {
 	p.outline(r, card{unsigned: true})
@@ -135,7 +139,7 @@ func (p painter) slot(r scene.Rect) {
 func (p painter) verdict(at scene.Point, s seal, size, width float64) {
 	words, radius := p.large(size, s.colour, scene.Left), 0.55*size
 	lead := 2.5 * radius
-	left := at.X - math.Min(lead+p.Width(s.words, words.font()), width)/2
+	left := at.X - min(lead+p.Width(s.words, words.font()), width)/2
 	p.disc(scene.Pt(left+radius, at.Y), radius, s.colour)
 	p.write(s.words, scene.Pt(left+lead, at.Y), words, width-lead)
 }

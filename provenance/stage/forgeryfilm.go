@@ -25,7 +25,7 @@ func ForgeryFilm(a Attempt, truth *provenance.Version, file File, signers Signer
 		made.words = "key from its number"
 	}
 	if a.Passed {
-		fate = seal{scene.Orange, "it passes"}
+		fate = seal{scene.Orange, "accepted"}
 	}
 	checks := lead + float64(len(versions))*pace + 0.3
 	said := checks + float64(len(versions))*checkPace
@@ -46,7 +46,7 @@ func ForgeryFilm(a Attempt, truth *provenance.Version, file File, signers Signer
 					c.seal, c.outline, c.unsigned = made, scene.Neutral, false
 				}
 				if s.now < due+pace {
-					c.seal.words = " "
+					c.seal.words = "no seal yet"
 				}
 				s.from(due, func(s shot) {
 					s.card(r, c)
@@ -54,6 +54,7 @@ func ForgeryFilm(a Attempt, truth *provenance.Version, file File, signers Signer
 						s.link(place(i-1), r, s.wire(), 1)
 					}
 				})
+				s.from(checks+float64(i)*checkPace, func(s shot) { s.disc(scene.Pt(r.Max.X-22, r.Min.Y+19), 13, c.seal.colour) })
 				from, token := sealPlace(truthPlace), "signature"
 				if a.Latest.Scheme() == provenance.Paper {
 					from, token = r.Min.Add(scene.Pt(cardPadding, 19)), "key of "+c.title

@@ -35,7 +35,7 @@ func (k kin) index(v *provenance.Version) int {
 func (k kin) card(i int) card {
 	v := k.versions[i]
 	c := cardOf(v, nil)
-	c.title, c.name, c.seal = tail(v.CVersion, chipDigits), nameOf(v.Version), seal{}
+	c.title, c.name, c.boldName, c.seal = tail(v.CVersion, chipDigits), nameOf(v.Version), true, seal{}
 	return c
 }
 
@@ -205,6 +205,9 @@ func mergeFilm(v provenance.Numbered, texts Texts) film.Film {
 		draw: func(s shot) {
 			s.of(v.Path).sheet(pagePlace, page, scene.Neutral)
 			s.slot(to)
+			if s.now > lead {
+				s.outline(to, card{unsigned: true})
+			}
 			for i, parent := range v.Parents[:kinLanes] {
 				s.of(parent.Path).card(k.places[i], k.card(i))
 				pen := scene.Pen{Colour: s.Inks[scene.Blue], Width: 3}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/trustbench/trustbench/internal/film"
+	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/change"
@@ -28,7 +29,7 @@ func rowOf(versions []provenance.Numbered, signers Signers) (cards []card) {
 		c := cardOf(v, signers)
 		c.title, c.name = tail(v.CVersion, chipDigits), "metadata "+tail(v.MVersion, chipDigits)
 		if versions[0].Name != versions[len(versions)-1].Name {
-			c.name = nameOf(v.Version)
+			c.name, c.boldName = nameOf(v.Version), true
 		}
 		cards = append(cards, c)
 	}
@@ -42,8 +43,8 @@ func RecordFilm(v provenance.Numbered, texts Texts) film.Film {
 		return mergeFilm(v, texts)
 	}
 	const top, height, lead, pace = 4, 82, 0.5, 1.1
-	panes := scene.Rt(filmMargin, top+height+7, filmWidth-2*filmMargin-sumWidth, filmHeight-top-height-10)
-	e, other := filmedEdit(v, texts, linesIn(panes.Max.Y-panes.Min.Y))
+	panes := scene.Rt(filmMargin, top+height+7, filmWidth-2*filmMargin-sumWidth, filmHeight-top-height-12)
+	edits := editsIn(panes, v, texts)
 	cards := rowOf(v.Chain().Versions, nil)
 	for i := range cards {
 		cards[i].seal = seal{}
@@ -51,8 +52,10 @@ func RecordFilm(v provenance.Numbered, texts Texts) film.Film {
 	last := len(cards) - 1
 	cards[last].chosen = true
 	place := func(i int) scene.Rect { return scene.Rt(filmMargin+float64(i)*rowPitch, top, rowCardWidth, height) }
-	kinds := len(e.digit.Kinds())
-	summed := lead + float64(kinds)*pace
+	summed := lead - pace
+	for _, e := range edits {
+		summed += float64(len(e.digit.Kinds())+1) * pace
+	}
 	joins := summed + 2
 
 	before, after := halves(panes)
@@ -74,17 +77,18 @@ func RecordFilm(v provenance.Numbered, texts Texts) film.Film {
 				s.card(place(last), cards[last])
 				s.link(place(last-1), place(last), s.wire(), 1)
 			})
-			e := e
-			e.withheld = max(0, kinds+1-int(math.Ceil(max(0, s.now-lead)/pace)))
-			e.drawPanes(s.painter, panes)
-			sum := e.drawSum(s.painter, panes)
-			s.from(summed, func(s shot) {
-				s.write(other, scene.Pt(filmWidth-filmMargin, panes.Min.Y+10), rightAligned(s.body()), sumWidth-filmMargin)
-			})
+			var sum scene.Point
+			due := int(math.Ceil(max(0, s.now-lead) / pace)) // kinds and sums
+			for _, e := range edits {
+				parts := len(e.digit.Kinds()) + 1
+				e.withheld, due = max(0, parts-due), max(0, due-parts)
+				e.drawPanes(s.painter, e.place)
+				sum = e.drawSum(s.painter, e.place)
+			}
 			s.during(joins-1, 1, func(share float64) {
 				at := sum.Add(scene.Pt(26, 0)).Toward(place(last).Middle(), share)
 				s.Fill(scene.Circle{Centre: at, Radius: 17}, s.Wash(scene.Blue))
-				s.write(strconv.Itoa(int(e.digit)), at, s.large(23, scene.Blue, scene.Centre), cardWidth)
+				s.write(strconv.Itoa(int(v.ContentDigit)), at, s.large(23, scene.Blue, scene.Centre), cardWidth)
 			})
 			s.flyStrip(joins+0.5, 1, cards[last-1].strips[0].hash,
 				cards[last-1].stripPlace(place(last-1), 0), cards[last].stripPlace(place(last), 1))
@@ -92,33 +96,40 @@ func RecordFilm(v provenance.Numbered, texts Texts) film.Film {
 	}.film()
 }
 
-func rightAligned(s style) style {
-	s.align = scene.Right
-	return s
+// A closeEdit is an edit with the place of its panes.
+type closeEdit struct {
+	edit
+	place scene.Rect
 }
 
-// filmedEdit compares the content, or the metadata if that alone has changed. It also says what the other gets.
-func filmedEdit(v provenance.Numbered, texts Texts, room int) (e edit, other string) {
-	const gets = "The %s gets %d: %s"
+// editsIn compares the content. If only the metadata has changed, it compares that, above a word on the content.
+func editsIn(room scene.Rect, v provenance.Numbered, texts Texts) []closeEdit {
+	const contentHeight = 48
 	parent := v.Parents[0]
 	if v.ContentDigit == change.Unchanged && v.Event == provenance.Edited && v.MetadataDigit != change.Unchanged {
-		e = edit{digit: v.MetadataDigit, outcome: "for the metadata", panes: [2]string{"metadata before", "metadata now"}}
-		e.compare(fieldLines(parent), fieldLines(v.Version), room)
-		return e, fmt.Sprintf(gets, "content", v.ContentDigit, v.ContentDigit)
+		below := scene.Rt(room.Min.X, room.Max.Y-contentHeight-4, room.Max.X-room.Min.X, contentHeight)
+		above := scene.Between(room.Min, scene.Pt(room.Max.X, below.Min.Y-7))
+		e := edit{digit: v.MetadataDigit, outcome: "for the metadata", panes: [2]string{"metadata before", "metadata now"}}
+		e.compare(fieldLines(parent), fieldLines(v.Version), linesIn(above.Max.Y-above.Min.Y))
+		e.rows = within(e.rows, linesIn(above.Max.Y-above.Min.Y))
+		content := edit{digit: v.ContentDigit, outcome: "for the content", why: "The content is as it was."}
+		return []closeEdit{{e, above}, {content, below}}
 	}
-	e = editOf(v, texts, room)
-	e.outcome, e.panes = "for the content", [2]string{nameOf(parent) + " before", nameOf(v.Version) + " now"}
+	lines := linesIn(room.Max.Y - room.Min.Y)
+	e := editOf(v, texts, lines)
+	e.outcome, e.panes = "the new digit", [2]string{nameOf(parent) + " before", nameOf(v.Version) + " now"}
 	if parent.Name != v.Name {
 		e.panes = [2]string{nameOf(parent), nameOf(v.Version)}
 	}
-	e.rows = e.rows[:min(len(e.rows), room)]
-	return e, fmt.Sprintf(gets, "metadata", v.MetadataDigit, v.MetadataDigit)
+	e.rows = within(e.rows, lines)
+	return []closeEdit{{e, room}}
 }
 
+// fieldLines masks a private key before its lines are cut, after which nothing could recognise it.
 func fieldLines(v *provenance.Version) []byte {
 	text := fmt.Appendf(nil, "path: %s\n", v.Name)
 	for _, field := range v.Metadata.Fields() {
-		text = fmt.Appendf(text, "%s: %s\n", field.Name, field.Value)
+		text = fmt.Appendf(text, "%s: %s\n", field.Name, mask.PrivateKeys(field.Value))
 	}
 	return text
 }

@@ -32,11 +32,16 @@ func sheetOf(f File, room int) sheet {
 	if hunks, isText := change.Hunks(before, f.Text); isText {
 		s.rows = slices.DeleteFunc(rowsOf(before, f.Text, hunks, room), func(r row) bool { return r.after == nil && !r.folded })
 	}
-	if len(s.rows) > room {
-		s.rows = slices.DeleteFunc(s.rows, func(r row) bool { return r.folded })
-	}
-	s.rows = s.rows[:min(len(s.rows), room)]
+	s.rows = within(s.rows, room)
 	return s
+}
+
+// within cuts rows down to a number, and drops the marks of what is folded before any line.
+func within(rows []row, room int) []row {
+	if len(rows) > room {
+		rows = slices.DeleteFunc(rows, func(r row) bool { return r.folded })
+	}
+	return rows[:min(len(rows), room)]
 }
 
 // linesIn returns how many lines a sheet of a height has room for.
@@ -48,7 +53,7 @@ func (p painter) sheet(r scene.Rect, s sheet, outline scene.Colour) {
 	switch {
 	case s.Absent:
 		p.write("not there", scene.Pt(r.Min.X+10, rowMiddle(r, 0)), p.body(), width-20)
-	case len(s.rows) == 0 && s.Text == nil:
+	case len(s.rows) == 0 && (s.Text == nil || len(s.Text) > 0):
 		p.write("its content is not shown", scene.Pt(r.Min.X+10, rowMiddle(r, 0)), p.body(), width-20)
 	}
 	for i, row := range s.rows {
@@ -58,11 +63,10 @@ func (p painter) sheet(r scene.Rect, s sheet, outline scene.Colour) {
 		}
 		if row.kind != change.Unchanged {
 			p.Fill(scene.Box{Rect: scene.Rt(r.Min.X, y-rowHeight/2, width, rowHeight)}, p.Wash(scene.Orange))
-			was, note := "new", p.small()
+			was, note := "new", rightAligned(p.small())
 			if row.before != nil {
 				was = "was " + *row.before
 			}
-			note.align = scene.Right
 			if room := width - 28 - p.Width(line, p.mono(bodySize).font()); room > p.Width(was, note.font()) {
 				p.write(was, scene.Pt(r.Max.X-8, y), note, room)
 			}

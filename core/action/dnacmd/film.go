@@ -101,7 +101,7 @@ func (r *Replicas) Film(ctx context.Context, step action.Setting) (film.Film, er
 
 // Film implements [action.Filmed].
 func (r *Repaired) Film(ctx context.Context, step action.Setting) (film.Film, error) {
-	return survey{step: step, checked: r.Scope, problems: r.Problems, repaired: r.Files}.film(ctx, r)
+	return survey{step: step, checked: r.Scope, problems: r.Problems, mends: true, repaired: r.Files}.film(ctx, r)
 }
 
 func still(step action.Setting, result action.Result) film.Film {

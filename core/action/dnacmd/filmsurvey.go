@@ -22,6 +22,7 @@ type survey struct {
 	signed   []Step
 	problems []Problem
 	held     bool // the problems are those of a recording
+	mends    bool // it is a repair, whose copies are shown whether or not it needed them
 	repaired []Restored
 
 	roots []provenance.Root
@@ -125,7 +126,8 @@ func (s survey) row(path string, signed *provenance.Version) stage.Checked {
 		if twin == row.Own.MendedBy && r.Unread {
 			r.Unread, r.Hash = false, &signed.Hash
 		}
-		if !r.Unread && (row.Copy == nil || r.Problem != "" || row.Copy.Problem == "" && twin == row.Own.MendedBy) {
+		showsMore := row.Copy == nil || r.Problem != "" || row.Copy.Problem == "" && twin == row.Own.MendedBy
+		if showsMore && (s.mends || !r.Unread) {
 			row.Copy = &r
 		}
 	}
@@ -152,8 +154,9 @@ func (s survey) reading(path string, signed *provenance.Version) stage.Reading {
 		}
 		return r
 	}
-	if r.Unread = signed == nil || !s.checked.Covers(path); !r.Unread {
-		r.Hash = &signed.Hash
+	r.Unread = signed == nil || !s.checked.Covers(path) || r.Absent || r.Hash != nil && *r.Hash != signed.Hash
+	if !r.Unread {
+		r.Hash = &signed.Hash // a large file is not read again
 	}
 	return r
 }
