@@ -82,13 +82,16 @@ func colourOfPoints(points int) scene.Colour {
 
 func (a Audit) drawFields(p painter, at scene.Point, width float64, marked bool) {
 	const nameWidth, pitch = 68, 20
-	for _, field := range append([]change.Field{{Name: "copyright", Value: a.Metadata.Copyright}}, a.Metadata.Semantic()...) {
+	fields := append([]change.Field{{Name: "copyright", Value: a.Metadata.Copyright}}, a.Metadata.Semantic()...)
+	value := style{size: bodySize, colour: p.Text}
+	for _, field := range fields {
 		if marked && field.Value == "" {
-			p.Fill(scene.Box{Rect: scene.Rt(at.X-10, at.Y-pitch/2+1, width+10, pitch-2), Radius: 4}, p.Wash(scene.Orange))
+			line := scene.Rt(at.X-10, at.Y-pitch/2+1, width+10, pitch-2)
+			p.Fill(scene.Box{Rect: line, Radius: 4}, p.Wash(scene.Orange))
 			field.Value = "missing"
 		}
 		p.write(field.Name, at, p.body(), nameWidth)
-		p.write(cmp.Or(field.Value, "–"), at.Add(scene.Pt(nameWidth, 0)), style{size: bodySize, colour: p.Text}, width-nameWidth)
+		p.write(cmp.Or(field.Value, "–"), at.Add(scene.Pt(nameWidth, 0)), value, width-nameWidth)
 		at.Y += pitch
 	}
 }
@@ -101,8 +104,9 @@ func (a Audit) drawScore(s shot, at scene.Point, sum int, second float64) {
 		s.write(words, at, font, cardPitch)
 		if sum != a.Score {
 			s.from(second+1, func(s shot) {
-				s.Line(at, at.Add(scene.Pt(s.Width(words, font.font()), 0)), scene.Pen{Colour: s.Inks[scene.Red], Width: 3})
-				s.write("void, since a check has failed", at.Add(scene.Pt(0, 20)), s.large(bodySize, scene.Red, scene.Left), 240)
+				end, note := at.Add(scene.Pt(s.Width(words, font.font()), 0)), s.large(bodySize, scene.Red, scene.Left)
+				s.Line(at, end, scene.Pen{Colour: s.Inks[scene.Red], Width: 3})
+				s.write("void, since a check has failed", at.Add(scene.Pt(0, 20)), note, 240)
 			})
 		}
 	})

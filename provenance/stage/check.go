@@ -51,7 +51,7 @@ func (c Checked) seal(r Reading) seal {
 		return seal{scene.Orange, "consistent"}
 	case r.Problem == "":
 		return seal{scene.Green, "intact"}
-	case slices.Contains([]provenance.ProblemKind{provenance.Changed, provenance.Corrupt, provenance.Missing}, r.Problem):
+	case r.Problem == provenance.Changed, r.Problem == provenance.Corrupt, r.Problem == provenance.Missing:
 		return seal{scene.Red, string(r.Problem)}
 	}
 	return seal{scene.Orange, string(r.Problem)}
@@ -121,7 +121,8 @@ func (c Check) closeUp(row Checked) film.Film {
 			s.slot(cardPlace)
 			s.from(compared, func(s shot) {
 				s.card(cardPlace, signedCard)
-				s.Arrow(elbow(scene.Pt(upper.Max.X+2, 42), upper.Max.X+11, scene.Pt(cardPlace.Min.X, onCard.Middle().Y)), s.wire(), 7)
+				from, to := scene.Pt(upper.Max.X+2, 42), scene.Pt(cardPlace.Min.X, onCard.Middle().Y)
+				s.Arrow(elbow(from, from.X+9, to), s.wire(), 7)
 				words := "recorded as version " + signedCard.title
 				s.write(words, scene.Pt(filmWidth/2, 208), s.large(verdictSize, scene.Blue, scene.Centre), filmWidth)
 			})
@@ -140,7 +141,7 @@ func (c Check) closeUp(row Checked) film.Film {
 			s.from(compared, func(s shot) { s.equals(scene.Pt(middle, 83), found, signed, 34) })
 		}
 		s.from(timed, func(s shot) {
-			s.write(file.why(), scene.Pt(filmWidth/2, 188), style{size: 16, colour: s.Text, align: scene.Centre}, filmWidth-margin)
+			s.write(file.why(), scene.Pt(filmWidth/2, 188), centred(style{size: 16, colour: s.Text}), filmWidth)
 		})
 		s.from(said, func(s shot) { s.verdict(scene.Pt(filmWidth/2, 226), fate, verdictSize+2, filmWidth) })
 	}

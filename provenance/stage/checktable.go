@@ -79,7 +79,8 @@ func (c Check) tiles() (tiles []tile) {
 		fingerprint := func(x float64) scene.Rect { return scene.Rt(x-tableStrip/2, top+max(26, height/2-22), tableStrip, 18) }
 		add := func(r Reading, left, x float64) {
 			tiles = append(tiles, tile{
-				Reading: r, row: row, page: sheetOf(r.File, linesIn(height)), mendedPage: sheetOf(r.Mended, linesIn(height)),
+				Reading: r, row: row,
+				page: sheetOf(r.File, linesIn(height)), mendedPage: sheetOf(r.Mended, linesIn(height)),
 				place: scene.Rt(left, top, tileWidth-16, height), own: fingerprint(x), their: fingerprint(middle),
 			})
 		}
@@ -121,7 +122,8 @@ func (t tile) draw(s shot) {
 			return
 		}
 		s.disc(t.own.Middle().Add(scene.Pt(0, 27)), 12, fate.colour)
-		s.write(fate.words, t.own.Middle().Add(scene.Pt(0, 49)), s.large(headingSize, fate.colour, scene.Centre), tableStrip+14)
+		words := s.large(headingSize, fate.colour, scene.Centre)
+		s.write(fate.words, t.own.Middle().Add(scene.Pt(0, 49)), words, tableStrip+14)
 	})
 }
 
@@ -157,6 +159,7 @@ func (t tile) drawRepair(s shot, source tile) {
 		if t.isLow() {
 			inset = 0.27
 		}
-		s.Arrow(scene.Polyline{from.Toward(to, inset), to.Toward(from, inset)}, scene.Pen{Colour: s.Inks[scene.Green], Width: 5}, 16)
+		pen := scene.Pen{Colour: s.Inks[scene.Green], Width: 5}
+		s.Arrow(scene.Polyline{from.Toward(to, inset), to.Toward(from, inset)}, pen, 16)
 	})
 }

@@ -58,7 +58,8 @@ func (k *kin) layOut() bool {
 		y := (filmHeight-kinHeight)/2 + (float64(at.lane)-float64(heights[at.column]-1)/2)*kinPitch
 		k.places, fits = append(k.places, scene.Rt(x, y, kinWidth, kinHeight)), fits && at.lane < kinLanes
 	}
-	return fits && !slices.ContainsFunc(k.links, func(l kinLink) bool { return cells[l.to].column > cells[l.from].column+1 })
+	skipsColumn := func(l kinLink) bool { return cells[l.to].column > cells[l.from].column+1 }
+	return fits && !slices.ContainsFunc(k.links, skipsColumn)
 }
 
 // kinOf has all the ancestors of two versions if they fit, and else only the ends of the way and where it turns.
@@ -132,7 +133,8 @@ func LineageFilm(l provenance.Lineage, texts Texts) film.Film {
 					r := scene.Rt(centres[end]-sheetWidth/2, sheetTop, sheetWidth, filmHeight-sheetTop-4)
 					fading.of(page.Path).sheet(r, page, scene.Neutral)
 				}
-				fading.write("?", scene.Pt(filmWidth/2, 55), fading.large(2*verdictSize, scene.Neutral, scene.Centre), kinWidth)
+				question := fading.large(2*verdictSize, scene.Neutral, scene.Centre)
+				fading.write("?", scene.Pt(filmWidth/2, 55), question, kinWidth)
 				if ends[0] == ends[1] {
 					fading.card(start(1), k.card(ends[1]))
 				}
@@ -175,7 +177,8 @@ func drawRelation(p painter, l provenance.Lineage) {
 	const left = kinRoom + filmMargin
 	at, width := scene.Pt((left+filmWidth)/2, filmHeight/2), float64(filmWidth-left)
 	words := map[provenance.Relation][2]string{
-		provenance.Ancestor: {" is an", "of "}, provenance.Descendant: {" is a", "of "}, provenance.Same: {" is the", "as "},
+		provenance.Ancestor: {" is an", "of "}, provenance.Descendant: {" is a", "of "},
+		provenance.Same:    {" is the", "as "},
 		provenance.Related: {" is", "to "}, provenance.Unrelated: {" is", "to "},
 	}[l.Relation]
 	p.write(nameOf(l.A.Version)+words[0], at.Add(scene.Pt(0, -32)), centred(p.heading()), width)
@@ -223,7 +226,8 @@ func mergeFilm(v provenance.Numbered, texts Texts) film.Film {
 			s.from(joins, func(s shot) {
 				s.card(to, merged)
 				sum := fmt.Sprintf("%s, then %d", k.card(0).title, v.ContentDigit)
-				s.write(sum, scene.Pt(to.Middle().X, to.Min.Y-24), s.large(verdictSize, scene.Blue, scene.Centre), 1.4*kinWidth)
+				above := scene.Pt(to.Middle().X, to.Min.Y-24)
+				s.write(sum, above, s.large(verdictSize, scene.Blue, scene.Centre), 1.4*kinWidth)
 			})
 		},
 	}.film()

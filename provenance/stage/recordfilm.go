@@ -109,7 +109,8 @@ func editsIn(room scene.Rect, v provenance.Numbered, texts Texts) []closeEdit {
 	if v.ContentDigit == change.Unchanged && v.Event == provenance.Edited && v.MetadataDigit != change.Unchanged {
 		below := scene.Rt(room.Min.X, room.Max.Y-contentHeight-4, room.Max.X-room.Min.X, contentHeight)
 		above := scene.Between(room.Min, scene.Pt(room.Max.X, below.Min.Y-7))
-		e := edit{digit: v.MetadataDigit, outcome: "for the metadata", panes: [2]string{"metadata before", "metadata now"}}
+		e := edit{digit: v.MetadataDigit, outcome: "for the metadata"}
+		e.panes = [2]string{"metadata before", "metadata now"}
 		e.compare(fieldLines(parent), fieldLines(v.Version), linesIn(above.Max.Y-above.Min.Y))
 		e.rows = within(e.rows, linesIn(above.Max.Y-above.Min.Y))
 		content := edit{digit: v.ContentDigit, outcome: "for the content", why: "The content is as it was."}
@@ -147,7 +148,8 @@ func LogFilm(versions []provenance.Numbered, signers Signers) film.Film {
 		heading += fmt.Sprintf(": the last %d of %d digits", len(cards), len(versions))
 	}
 	return script{
-		length: lead + 1 + float64(len(cards))*pace, spots: fixed(spot(latest.Path, scene.Rt(filmWidth/2-100, 2, 200, 24))),
+		length: lead + 1 + float64(len(cards))*pace,
+		spots:  fixed(spot(latest.Path, scene.Rt(filmWidth/2-100, 2, 200, 24))),
 		draw: func(s shot) {
 			s.write(heading, scene.Pt(filmWidth/2, 14), centred(s.heading()), filmWidth)
 			for i, c := range cards {

@@ -30,7 +30,8 @@ func sheetOf(f File, room int) sheet {
 		before = f.Text
 	}
 	if hunks, isText := change.Hunks(before, f.Text); isText {
-		s.rows = slices.DeleteFunc(rowsOf(before, f.Text, hunks, room), func(r row) bool { return r.after == nil && !r.folded })
+		deleted := func(r row) bool { return r.after == nil && !r.folded }
+		s.rows = slices.DeleteFunc(rowsOf(before, f.Text, hunks, room), deleted)
 	}
 	s.rows = within(s.rows, room)
 	return s
@@ -84,7 +85,8 @@ func (p painter) sheet(r scene.Rect, s sheet, outline scene.Colour) {
 func (s shot) scan(second, length float64, r scene.Rect) {
 	s.during(second, length, func(share float64) {
 		y := r.Min.Y + paneHead + share*(r.Max.Y-r.Min.Y-paneHead-4)
-		s.Tint(scene.Box{Rect: scene.Between(r.Min.Add(scene.Pt(0, paneHead)), scene.Pt(r.Max.X, y))}, s.Inks[scene.Blue], 0.1)
+		done := scene.Between(r.Min.Add(scene.Pt(0, paneHead)), scene.Pt(r.Max.X, y))
+		s.Tint(scene.Box{Rect: done}, s.Inks[scene.Blue], 0.1)
 		s.Line(scene.Pt(r.Min.X, y), scene.Pt(r.Max.X, y), scene.Pen{Colour: s.Inks[scene.Blue], Width: 2.4})
 	})
 }
