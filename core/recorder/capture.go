@@ -74,6 +74,13 @@ type snapshot struct {
 	read, size int64
 }
 
+func (s snapshot) find(path string) (f file, found bool) {
+	if i := slices.IndexFunc(s.files, func(f file) bool { return f.path == path }); i >= 0 {
+		return s.files[i], true
+	}
+	return file{}, false
+}
+
 func isPath(field command.Field) bool {
 	return field.Path != command.NoPath && field.Value != "" && !strings.HasPrefix(field.Value, "sample:")
 }

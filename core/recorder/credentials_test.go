@@ -70,7 +70,7 @@ func TestNoKindOfKeyFileIsSaved(t *testing.T) {
 	u.write("large.txt", strings.Repeat("x\n", smallFile)+pem, 0)
 	u.do("dna record ~/large.txt", "dna verify ~/data", "http send /ping --data '"+pem+"'")
 	entries, _ := u.Entries()
-	entries[0].Say = pem
+	entries[0].Script.Say = pem
 	saved, path, written := u.save(entries)
 
 	beside, err := os.ReadDir(filepath.Dir(path))

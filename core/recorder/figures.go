@@ -11,19 +11,87 @@ import (
 	"github.com/trustbench/trustbench/core/scenario"
 )
 
-// expectations returns what a step should expect, to give this result again.
-func expectations(result action.Result) (expect scenario.Expectations) {
-	const longest = 400
+// Figure is one value of a result.
+type Figure struct {
+	Path   string // as a scenario's expect has it
+	Name   string // in words
+	Value  json.RawMessage
+	Number bool
+	Usual  bool // the result says that it repeats, so a step expects it unless told otherwise
+}
+
+// figuresOf returns the figures that repeat, and then the others, nearest the top of the JSON first.
+// Where a command was given secrets, its answer may hold them, so no other text is taken.
+func figuresOf(result action.Result, secret bool) (figures []Figure) {
+	const most, longest = 200, 400
 	repeatable, ok := result.(action.Repeatable)
 	if !ok {
 		return nil
+	}
+	add := func(path string, value gjson.Result, usual bool) {
+		if !slices.ContainsFunc(figures, func(f Figure) bool { return f.Path == path }) {
+			number := value.Type == gjson.Number
+			figures = append(figures, Figure{path, scenario.FigureName(path, number), json.RawMessage(value.Raw), number, usual})
+		}
 	}
 	document, _ := action.JSON(result) // what has no JSON has no figures
 	for _, pattern := range repeatable.RepeatableFigures() {
 		for _, path := range expand(document, pattern) {
 			if value := gjson.GetBytes(document, path); exact(value) && len(value.Raw) <= longest {
-				expect = append(expect, scenario.Expectation{Path: path, Value: json.RawMessage(value.Raw)})
+				add(path, value, true)
 			}
+		}
+	}
+	for queue := partsOf(part{value: gjson.ParseBytes(document)}); len(queue) > 0 && len(figures) < most; queue = queue[1:] {
+		switch next := queue[0]; {
+		case next.value.Type == gjson.JSON:
+			queue = append(queue, partsOf(next)...)
+		case next.value.Type == gjson.Number, next.value.IsBool(), !secret && isName(next.value):
+			add(next.path, next.value, false)
+		}
+	}
+	return figures
+}
+
+// part is a value within a JSON document.
+type part struct {
+	path  string
+	value gjson.Result
+}
+
+// partsOf returns the first members of an object, or the length and the first items of a list.
+func partsOf(whole part) (parts []part) {
+	const mostMembers, mostItems = 40, 6
+	add := func(key string, value gjson.Result) {
+		parts = append(parts, part{strings.TrimPrefix(whole.path+"."+key, "."), value})
+	}
+	if whole.value.IsArray() {
+		add("#", whole.value.Get("#"))
+	}
+	whole.value.ForEach(func(key, value gjson.Result) bool {
+		if whole.value.IsArray() {
+			add(key.String(), value)
+			return len(parts) <= mostItems
+		}
+		if key.Str != "" && gjson.Escape(key.Str) == key.Str {
+			add(key.Str, value)
+		}
+		return len(parts) < mostMembers
+	})
+	return parts
+}
+
+// isName reports whether a value is a short text, and so no time, hash or key. Nor is it a path, which a scenario changes.
+func isName(value gjson.Result) bool {
+	const longest = 18
+	return exact(value) && len(value.Str) <= longest && !strings.ContainsAny(value.Str, `/\`)
+}
+
+// usualClaims returns what a step should expect, to give its result again.
+func usualClaims(figures []Figure) (expect scenario.Expectations) {
+	for _, f := range figures {
+		if f.Usual {
+			expect = append(expect, scenario.Expectation{Path: f.Path, Value: f.Value})
 		}
 	}
 	return expect

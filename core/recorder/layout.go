@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/mask"
@@ -62,7 +63,7 @@ func newLayout(p *plan, own, folder string) layout {
 func (p *plan) outermost() []string {
 	var all []string
 	for _, s := range p.steps {
-		for _, field := range s.adapted.Fields {
+		for _, field := range slices.Concat(s.adapted.Fields, s.solution.Fields) {
 			if isPath(field) && !slices.Contains(all, field.Value) {
 				all = append(all, field.Value)
 			}
@@ -111,17 +112,35 @@ func (l layout) scenario(title string, p *plan) *scenario.Scenario {
 	slices.Sort(s.Inputs)
 	s.Inputs = slices.Compact(s.Inputs)
 	for _, each := range p.steps {
-		line := each.adapted
-		line.Fields = slices.Clone(line.Fields)
-		for i, field := range line.Fields {
-			if isPath(field) {
-				line.Fields[i].Value = l.name(field.Value)
-			}
+		step := maskedScript(each.Script)
+		step.Write, step.Rot, step.Run = l.contents(each.write), l.contents(each.rot), l.line(each.adapted)
+		if step.Task = each.Solution != nil; step.Task {
+			step.Solution = l.line(each.solution)
 		}
-		s.Steps = append(s.Steps, scenario.Step{
-			Say: mask.PrivateKeys(each.Say), Write: l.contents(each.write), Rot: l.contents(each.rot),
-			Run: shell.Join(line.Args()), Expect: each.expect,
-		})
+		s.Steps = append(s.Steps, step)
 	}
 	return s
+}
+
+// line returns a command with the scenario's paths.
+func (l layout) line(line command.Line) string {
+	line.Fields = slices.Clone(line.Fields)
+	for i, field := range line.Fields {
+		if isPath(field) {
+			line.Fields[i].Value = l.name(field.Value)
+		}
+	}
+	return shell.Join(line.Args())
+}
+
+// maskedScript takes any private key out of what the user has written.
+func maskedScript(step scenario.Step) scenario.Step {
+	for _, text := range []*string{&step.Say, &step.Ask, &step.Explain, &step.Goal, &step.Hint} {
+		*text = mask.PrivateKeys(*text)
+	}
+	step.Choices = slices.Clone(step.Choices)
+	for i, choice := range step.Choices {
+		step.Choices[i] = mask.PrivateKeys(choice)
+	}
+	return step
 }

@@ -35,6 +35,7 @@ type step struct {
 	Entry
 	index      int // among the entries
 	adapted    command.Line
+	solution   command.Line // empty but for a task
 	write, rot []file
 }
 
@@ -67,8 +68,15 @@ func (p *plan) add(s step) error {
 	if err != nil {
 		return err
 	}
+	if s.Solution != nil {
+		own, err := p.addSolution(&s)
+		if err != nil {
+			return err
+		}
+		initial = append(initial, own...)
+	}
 	p.initial, p.edits, p.steps = append(p.initial, initial...), edits, append(p.steps, s)
-	for _, f := range slices.Concat(s.before.files, s.after.files) {
+	for _, f := range slices.Concat(initial, s.before.files, s.after.files) {
 		p.state[f.path] = f
 	}
 	p.seen = slices.Concat(p.seen, s.before.scope, s.after.scope)
@@ -129,7 +137,7 @@ func (p *plan) available(f file) bool {
 
 func (p *plan) noteSecrets(s step, rekeyed bool) {
 	note := func(why string) { p.notes = append(p.notes, Note{Entry: s.index, Kind: Secrets, Why: why}) }
-	if s.masked {
+	if s.masked || s.Solution != nil && s.Solution.masked {
 		note("the values of its headers, and any private key, are masked")
 	}
 	if rekeyed {

@@ -31,23 +31,28 @@ type Recorder struct {
 
 // Entry is one action that gave a result. It is safe to show to others.
 type Entry struct {
+	Number  int // its place among all that were recorded, from 1
 	Title   string
 	Line    command.Line
 	View    view.View // an excerpt of the result's
-	Say     string    // the step's text, for the user to edit
 	Refusal error     // why a scenario cannot hold the action; nil if it can
+	Figures []Figure  // of the result, that a step may expect
+
+	// Script is the step's text and what it expects, for the user to edit. [Save] adds its command and files.
+	Script scenario.Step
+	// Solution, which the user may set, makes the step a task that starts from this action.
+	Solution *Entry
 
 	resolved      command.Line // Line, with one name for each file
 	masked        bool
 	before, after snapshot // of the files that it read, and those that it wrote
-	expect        scenario.Expectations
 	used, stored  action.Stored
 }
 
 // Run is [command.Run], which also notes the action and the files that it used.
 func (r *Recorder) Run(ctx context.Context, env *action.Env, a action.Action) command.Outcome {
 	line := command.LineOf(a)
-	entry := Entry{Title: a.Title(), Say: line.Help, Refusal: refusal(env, a)}
+	entry := Entry{Title: a.Title(), Script: scenario.Step{Say: line.Help}, Refusal: refusal(env, a)}
 	if entry.Refusal == nil {
 		entry.before = capture(ctx, env, resolved(env, line), command.PathIn, command.PathBody, command.PathAt)
 		entry.Refusal = entry.before.err
@@ -63,7 +68,8 @@ func (r *Recorder) Run(ctx context.Context, env *action.Env, a action.Action) co
 	entry.Line, entry.View = outcome.Saved(), outcome.MaskedView().Excerpt()
 	entry.resolved, entry.masked = resolved(env, entry.Line), !slices.Equal(line.Args(), entry.Line.Args())
 	if entry.Refusal == nil { // else it is never saved, and what it wrote may be a backup of the keys
-		entry.expect = expectations(outcome.Result)
+		entry.Figures = figuresOf(outcome.Result, entry.masked)
+		entry.Script.Expect = usualClaims(entry.Figures)
 		entry.after = capture(ctx, env, entry.resolved, command.PathOut)
 	}
 	if storer, ok := outcome.Result.(action.Storer); ok {
@@ -93,6 +99,7 @@ func (r *Recorder) Entries() (entries []Entry, forgotten int) {
 func (r *Recorder) add(entry Entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	entry.Number = r.forgotten + len(r.entries) + 1
 	r.entries = append(r.entries, entry)
 	if old := len(r.entries) - 1 - maxDetailed; old >= 0 {
 		v := &r.entries[old].View

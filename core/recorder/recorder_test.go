@@ -118,7 +118,7 @@ func TestARecordingRepeatsElsewhere(t *testing.T) {
 	for i, entry := range entries {
 		played, err := player.Next(t.Context(), true)
 		u.must(err)
-		if step := loaded.Steps[i]; !played.OK || len(step.Expect) == 0 || step.Say != "Look: "+entry.Say || played.Outcome.Result.View().Failed != entry.View.Failed {
+		if step := loaded.Steps[i]; !played.OK || len(step.Expect) == 0 || step.Say != "Look: "+entry.Script.Say || played.Outcome.Result.View().Failed != entry.View.Failed {
 			t.Errorf("%s: %s, and when it was recorded: %s", played.Run, played.Detail, entry.View.Sentence)
 		}
 	}
@@ -191,7 +191,7 @@ func TestNoResultIsRetainedNorALargeNetwork(t *testing.T) {
 			t.Errorf("%s: the recorder holds on to the result or its network", file)
 		}
 		entries, _ := u.Entries()
-		if last := entries[len(entries)-1]; last.View.Sentence != sentence || len(last.expect) == 0 {
+		if last := entries[len(entries)-1]; last.View.Sentence != sentence || len(last.Script.Expect) == 0 {
 			t.Errorf("%s: it kept only %+v", file, last)
 		}
 	}

@@ -38,11 +38,21 @@ const (
 	LeftOut Kind = iota // the action is not in the scenario
 	Secrets             // it is, and this became of its secrets
 	Differs             // it is, but gave another result when it was played
+	Unlit               // it is, but its focus names something that its stage does not show
 )
+
+// EntryError is a fault in a task, for which nothing was saved.
+type EntryError struct {
+	Entry int // its index among those given to [Save]
+	Err   error
+}
+
+func (e *EntryError) Error() string { return e.Err.Error() }
+func (e *EntryError) Unwrap() error { return e.Err }
 
 // Save plays the entries in a sandbox, and then writes them as a scenario, in
 // place of any file at path. It replaces no other file. If no step is left, it
-// writes nothing, and the notes say why.
+// writes nothing, and the notes say why. A task is never left out: it gives an [*EntryError].
 func Save(ctx context.Context, env *action.Env, path, title string, entries []Entry) (Saved, error) {
 	dir := filepath.Dir(path)
 	root, err := env.Files.OpenRoot(dir)
@@ -77,6 +87,11 @@ type draft struct {
 // try saves the scenario, unless it finds more steps that must be left out.
 func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool, err error) {
 	p := newPlan(d.env.Files, entries, d.failed)
+	for _, note := range p.notes {
+		if note.Kind == LeftOut && entries[note.Entry].Solution != nil {
+			return Saved{}, false, &EntryError{note.Entry, errors.New(note.Why)}
+		}
+	}
 	if len(p.steps) == 0 {
 		return Saved{Notes: p.notes}, true, nil
 	}
@@ -87,7 +102,7 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 	written := l.scenario(d.title, p).Text()
 	read, err := scenario.Read(d.path, strings.NewReader(written))
 	if err != nil {
-		return Saved{}, false, err
+		return Saved{}, false, errors.Unwrap(err) // without the name of a file that does not exist
 	}
 	saved = Saved{Steps: len(p.steps), Embedded: len(l.embedded)}
 	for _, f := range l.beside {
@@ -98,6 +113,9 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 	}
 	differences, failed, err := playThrough(ctx, d.env, read, p.steps)
 	if maps.Copy(d.failed, failed); err != nil || len(failed) > 0 {
+		return Saved{}, false, err
+	}
+	if err := playUnsolved(ctx, d.env, read, p.steps); err != nil {
 		return Saved{}, false, err
 	}
 	saved.Notes = slices.Concat(p.notes, differences)
@@ -122,7 +140,7 @@ func (d draft) leaveOutKeys(ctx context.Context, p *plan) (found bool, err error
 		}
 		d.searched[f.path] = !holds
 		for _, s := range p.steps {
-			if holds && slices.Contains(s.before.files, f) {
+			if holds && s.reads(f) {
 				d.failed[s.index], found = fmt.Errorf("%s holds a private key", filepath.Base(f.path)), true
 			}
 		}
@@ -148,30 +166,4 @@ func (d draft) copyBeside(ctx context.Context, f file, name string) error {
 		_, err := io.Copy(w, source)
 		return err
 	})
-}
-
-// playThrough plays a scenario as its reader will. It returns the steps that give
-// another result, and by entry those that give an error.
-func playThrough(ctx context.Context, env *action.Env, s *scenario.Scenario, steps []step) (differences []Note, failed map[int]error, err error) {
-	player, err := scenario.Start(ctx, env, s)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { err = errors.Join(err, player.Close()) }()
-	failed = make(map[int]error)
-	for _, each := range steps {
-		switch played, err := player.Next(ctx, true); {
-		case ctx.Err() != nil:
-			return nil, nil, ctx.Err()
-		case err != nil:
-			failed[each.index] = fmt.Errorf("it needs something from outside these steps (%w)", errors.Unwrap(err))
-			if each.stored.Request != 0 { // the later requests' numbers no longer hold
-				return nil, failed, nil
-			}
-			player.Skip()
-		case !played.OK:
-			differences = append(differences, Note{Entry: each.index, Kind: Differs, Why: played.Detail})
-		}
-	}
-	return differences, failed, nil
 }

@@ -82,11 +82,19 @@ func singular(name string) string {
 func quantity(path string) string {
 	name := path[strings.LastIndex(path, ".")+1:]
 	switch {
-	case strings.Contains(name, "_"):
+	case strings.Contains(name, "_"), name == "seed":
 	case strings.HasSuffix(name, "ed"):
 		return "number " + spoken(path)
 	case strings.HasSuffix(name, "s") && !strings.HasSuffix(name, "ss") && !strings.HasSuffix(name, "us"):
 		return "number of " + spoken(path)
+	}
+	return spoken(path)
+}
+
+// FigureName words the path of a claim, such as "served share in class high".
+func FigureName(path string, number bool) string {
+	if number {
+		return quantity(path)
 	}
 	return spoken(path)
 }

@@ -55,6 +55,15 @@ func Printable(s string) string {
 	return b.String()
 }
 
+// Capital returns words with a capital letter at their start.
+func Capital(words string) string {
+	if words == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(first)) + words[size:]
+}
+
 // When returns the words if they apply, and otherwise nothing.
 func When(applies bool, words string) string {
 	if applies {
