@@ -38,6 +38,7 @@ func figuresOf(ctx context.Context, v view.View) (figures []figure, err error) {
 // inline returns a scene as an svg element, with its texts masked as those of the page are.
 func inline(renderer *scene.Renderer, picture scene.Scene) template.HTML {
 	var svg strings.Builder
+	renderer.FitText = true
 	_ = renderer.WriteSVG(&svg, picture.MapText(printable)) // a Builder cannot fail
 	return template.HTML(svg.String())                      //nolint:gosec // a scene escapes its texts
 }

@@ -90,7 +90,7 @@ func (s still) figure() figure {
 type exercise struct {
 	Ask, Goal, Hint template.HTML
 	Choices         []choice
-	Allowed         []string
+	Allowed         string
 	Task, Solved    bool
 	Answer, Chosen  int // from 1; 0 if unknown
 	Explain         template.HTML
@@ -109,12 +109,14 @@ func (s step) exercise() exercise {
 	for i, text := range s.Choices {
 		e.Choices = append(e.Choices, choice{i + 1, phrase(text)})
 	}
-	for _, name := range s.Allow {
-		if name == "links" {
-			e.Allowed = append(e.Allowed, "add links")
-		} else {
-			e.Allowed = append(e.Allowed, "change --"+strings.TrimLeft(name, "-"))
-		}
+	var allowed []string
+	flags := slices.DeleteFunc(slices.Clone(s.Allow), func(name string) bool { return name == scenario.AllowLinks })
+	if len(flags) > 0 {
+		allowed = append(allowed, "change "+strings.Join(flags, " and "))
 	}
+	if len(flags) < len(s.Allow) {
+		allowed = append(allowed, "add links")
+	}
+	e.Allowed = strings.Join(allowed, ", and ")
 	return e
 }

@@ -35,6 +35,9 @@ func (s Scene) MapText(replace func(string) string) Scene {
 // Renderer draws scenes. It keeps its image, fonts and masks from one frame to the next,
 // so it must not be used by two goroutines at once. The zero value writes in the Go fonts.
 type Renderer struct {
+	// FitText makes a viewer draw each text of an SVG as wide as it was laid out, whatever its fonts.
+	FitText bool
+
 	typesetter typesetter
 	raster     raster
 }
@@ -63,7 +66,7 @@ func (r *Renderer) Width(text string, f Font) float64 {
 // WriteSVG writes the scene as one svg element, with its texts escaped. It has no ids,
 // style sheets or references, so it can be a file or stand beside others in a page.
 func (r *Renderer) WriteSVG(w io.Writer, s Scene) error {
-	out := &svg{out: bufio.NewWriterSize(w, 64<<10), area: Rect{Max: s.Size}}
+	out := &svg{out: bufio.NewWriterSize(w, 64<<10), area: Rect{Max: s.Size}, fitText: r.FitText}
 	out.begin(s.Background)
 	s.Draw(newCanvas(out, &r.typesetter))
 	return out.finish()

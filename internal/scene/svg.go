@@ -11,8 +11,9 @@ import (
 
 // svg is the device of markup. Its texts stay texts, which the viewer draws in its own fonts.
 type svg struct {
-	out  *bufio.Writer // keeps its first error for Flush
-	area Rect
+	out     *bufio.Writer // keeps its first error for Flush
+	area    Rect
+	fitText bool
 
 	pen           Pen // that of the last line, as of most
 	penAttributes string
@@ -145,6 +146,9 @@ func (s *svg) text(t Text, line *textLine) {
 	}
 	if t.Upward {
 		attributes += fmt.Sprintf(` transform="rotate(-90 %.1f %.1f)"`, t.At.X, t.At.Y)
+	}
+	if s.fitText {
+		attributes += fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, line.width*t.Font.Size)
 	}
 	s.open("<text", number{"x", at.X}, number{"y", at.Y}, number{"font-size", t.Font.Size})
 	s.write(` text-anchor="`, anchor, `" fill="`, hex(t.Colour), `"`, attributes, ">")

@@ -33,6 +33,9 @@ func (d *Desk) lastFolder() string {
 	return last
 }
 
+// PathOf returns the path that the user means by what they have typed, such as ~/marks.
+func (d *Desk) PathOf(typed string) string { return inFolder(d.lastFolder(), typed) }
+
 // ChooseTarget asks where to save a file, and asks again before one would be
 // replaced; the caller may then overwrite. It stands in for Fyne's save dialog,
 // which empties the chosen file before anything is written.
