@@ -60,7 +60,8 @@ func TestEscapeClosesADialogFromEachOfItsControlsAndGivesTheFocusBack(t *testing
 	for name, open := range map[string]func(){
 		"export":    s.export.reportResult,
 		"lessons":   s.lessons.choose,
-		"recording": func() { saveRecording(s.own.desk, s.export.recorder) },
+		"recording": s.menus.recording.Show,
+		"marking":   s.menus.marking.Mark,
 		"keys":      s.menus.helpMenu().Items[0].Action,
 		"about":     s.menus.helpMenu().Items[1].Action,
 		"find":      s.own.current().tab.(desk.Extender).EditItems()[0].Action,

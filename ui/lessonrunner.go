@@ -28,6 +28,7 @@ type lessonRunner struct {
 
 // open starts the lesson of that name, or a scenario file.
 func (r *lessonRunner) open(name string) {
+	r.onClosed = nil
 	var loaded *scenario.Scenario
 	var inputs []scenario.Input
 	r.desk.Work("Opening the lesson", func(ctx context.Context, env *action.Env) (err error) {
@@ -45,6 +46,12 @@ func (r *lessonRunner) open(name string) {
 			r.setUp(loaded)
 		}
 	})
+}
+
+// preview is [lessonRunner.open], and calls closed when the user has left that lesson.
+func (r *lessonRunner) preview(name string, closed func()) {
+	r.open(name)
+	r.onClosed = closed
 }
 
 func (r *lessonRunner) setUp(loaded *scenario.Scenario) {

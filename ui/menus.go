@@ -10,6 +10,8 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/marking"
+	"github.com/trustbench/trustbench/ui/recording"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -42,6 +44,9 @@ type menuBar struct {
 	look    appearance
 	open    func(path string)
 	quit    func()
+
+	recording *recording.Dialog
+	marking   *marking.Dialogs
 
 	barless []fyne.Shortcut // that the canvas has while there is no bar
 }
@@ -171,7 +176,7 @@ func (m *menuBar) fileMenu(tab desk.Tab) *fyne.Menu {
 		keyed(item("Save", save), control, fyne.KeyS),
 		keyed(item("Save as…", saveAs), control|shift, fyne.KeyS),
 		fyne.NewMenuItemSeparator(),
-		item("Save what you have done as a scenario…", func() { saveRecording(m.desk, m.export.recorder) }),
+		item("Save what you have done as a scenario…", m.recording.Show),
 		item("Export a picture…", m.export.picture),
 		item("Export a table as CSV…", m.export.table),
 		keyed(item("Export a report of this result…", m.export.reportResult), control, fyne.KeyE),
@@ -268,7 +273,21 @@ func (m *menuBar) lessonMenu() *fyne.Menu {
 		item("Hand in…", handIn),
 		item("Start again", again),
 		keyed(item("Close the lesson", leave), control, fyne.KeyW),
+		fyne.NewMenuItemSeparator(),
+		item("Save a handout…", m.onOpenLesson(m.marking.Handout)),
+		item("Make a students' copy…", m.onOpenLesson(m.marking.Pack)),
+		item("Mark hand-ins…", m.onOpenLesson(m.marking.Mark)),
 	)
+}
+
+// onOpenLesson has a dialog propose the lesson that is open, if one is.
+func (m *menuBar) onOpenLesson(show func()) func() {
+	return func() {
+		if l := m.tabs.lesson; l != nil {
+			m.marking.Propose(l.Scenario.Name)
+		}
+		show()
+	}
 }
 
 func (m *menuBar) helpMenu() *fyne.Menu {

@@ -15,7 +15,9 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/ui/desk"
+	"github.com/trustbench/trustbench/ui/marking"
 	"github.com/trustbench/trustbench/ui/queue"
+	"github.com/trustbench/trustbench/ui/recording"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -65,6 +67,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s.export = &exporter{desk: d, tabs: s.tabs, recorder: new(recorder.Recorder), clipboard: app.Clipboard()}
 	s.lessons = &lessonRunner{desk: d, tabs: s.tabs, status: s.status, newTabSet: s.newTabSet, report: s.export.reportLesson}
 	s.menus = &menuBar{desk: d, tabs: s.tabs, lessons: s.lessons, export: s.export, look: look, open: s.open, quit: s.quit}
+	s.menus.recording, s.menus.marking = recording.New(d, s.export.recorder, s.lessons.preview), marking.New(d)
 	s.tabs.own = s.newTabSet(d)
 	d.Execute, d.OnOpened = s.export.recorder.Run, s.menus.addRecent
 
@@ -98,7 +101,10 @@ func (s *Shell) Start(file string) {
 }
 
 // Close stops all work and deletes what a lesson left.
-func (s *Shell) Close() { s.tabs.close() }
+func (s *Shell) Close() {
+	s.tabs.close()
+	s.menus.recording.Close()
+}
 
 // dropped opens each item in turn, but for logs, which together are one trace.
 func (s *Shell) dropped(_ fyne.Position, items []fyne.URI) {

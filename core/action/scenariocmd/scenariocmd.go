@@ -103,6 +103,9 @@ func (r *Run) Run(ctx context.Context, env *action.Env) (*Playthrough, error) {
 	if r.Report == "" {
 		return play(ctx, env, loaded, false)
 	}
+	if err := keepLesson(env, loaded, r.Report); err != nil {
+		return nil, err
+	}
 	// The scenario plays inside Save, so that a report that cannot be written is refused first.
 	var p *Playthrough
 	err = files.Save(env.Files, r.Report, files.SaveOptions{Overwrite: r.Force}, func(w io.Writer) (err error) {
