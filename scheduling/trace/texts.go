@@ -24,7 +24,7 @@ func (t texts) summed(text io.Reader) (io.Reader, func() uint64) {
 // add refuses a text that an earlier file had.
 func (t texts) add(name string, sum uint64) error {
 	if earlier, ok := t.names[sum]; ok {
-		return fmt.Errorf("it has the same text as %s, so its requests would count twice; leave one of them out", earlier)
+		return fmt.Errorf("it has the same text as %s, so its requests would count twice; leave one out", earlier)
 	}
 	t.names[sum] = name
 	return nil
