@@ -29,6 +29,9 @@ func displaces(s State) bool {
 
 // rule says whom a policy serves.
 func rule(s State) string {
+	if w := s.Settings.Weights; s.Settings.Policy == scheduling.Paper && w.Content == 0 && w.Session == 0 {
+		return "The level counts for nothing, so a worker takes the oldest request."
+	}
 	return map[scheduling.Policy]string{
 		scheduling.FIFO:   "First in, first out: a worker takes the oldest request, whatever its class.",
 		scheduling.Strict: "A worker takes the highest level, however long the others have waited.",
