@@ -73,7 +73,7 @@ func Check(
 type child struct {
 	process *exec.Cmd
 	kill    context.CancelFunc
-	jobs    io.Writer
+	jobs    io.WriteCloser
 	replies *gob.Decoder
 	said    head // on its standard error
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/scenario"
@@ -42,22 +44,27 @@ func ChildMain() {
 	if err := gob.NewDecoder(os.Stdin).Decode(&j); err != nil {
 		os.Exit(2)
 	}
-	go func() { // the input ends only if the parent has died, which leaves nobody else to clean up
-		_, _ = io.Copy(io.Discard, os.Stdin)
-		_ = os.RemoveAll(j.Dir)
-		os.Exit(2)
-	}()
-	replies := gob.NewEncoder(os.Stdout)
-	// A parent that cannot be told is gone, which is seen above.
-	ctx := context.Background()
+	// The parent ends the child. If the parent dies first, the input ends, and nobody else is left to clean up.
+	signal.Ignore(os.Interrupt, syscall.SIGHUP, syscall.SIGPIPE)
+	go j.do(context.Background(), gob.NewEncoder(os.Stdout))
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	for range 10 { // the job may be adding a file just now
+		if os.RemoveAll(j.Dir) == nil {
+			break
+		}
+	}
+	os.Exit(2)
+}
+
+// do ignores a reply that cannot be sent, since then the parent is gone.
+func (j job) do(ctx context.Context, replies *gob.Encoder) {
 	task, err := j.reachTask(ctx)
 	if err != nil {
 		_ = replies.Encode(reply{LessonError: view.Explain(err, view.Terminal)})
-		os.Exit(0)
+		return
 	}
 	_ = replies.Encode(reply{})
 	_ = replies.Encode(reply{Verdict: j.try(ctx, task)})
-	os.Exit(0)
 }
 
 // reachTask closes nothing: the parent removes the temporary folder, as it must when it kills the child.

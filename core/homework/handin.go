@@ -64,7 +64,7 @@ func Read(r io.Reader) (*HandIn, error) {
 	case file.Format > formatVersion:
 		return nil, errors.New("a newer Trustbench made this hand-in")
 	case mistyped && file.Format == formatVersion:
-		return nil, fmt.Errorf("the hand-in is damaged: %.60q holds the wrong kind of value", wrong.Field)
+		return nil, fmt.Errorf("the hand-in is damaged: the value before byte %d is of the wrong kind", wrong.Offset)
 	case err != nil && !mistyped:
 		return nil, fmt.Errorf("the hand-in is damaged: %w", err)
 	case file.Format != formatVersion:

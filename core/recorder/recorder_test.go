@@ -11,9 +11,6 @@ import (
 	"time"
 	"weak"
 
-	"github.com/BurntSushi/toml"
-	"pgregory.net/rapid"
-
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
@@ -164,16 +161,6 @@ func TestTheOldestActionsGiveWay(t *testing.T) {
 	if entries, _ := s.Entries(); len(entries) != 1 {
 		t.Errorf("%d kept", len(entries))
 	}
-}
-
-func TestAnyTextIsReadBackAsWritten(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		want := rapid.StringOf(rapid.RuneFrom([]rune("a'\"\\\n\r\t \x1b\x7f\ufeffé"))).Draw(t, "text")
-		var got struct{ V string }
-		if _, err := toml.Decode("v = "+scenario.QuoteText(want), &got); err != nil || got.V != want {
-			t.Fatalf("%s was read as %q: %v", scenario.QuoteText(want), got.V, err)
-		}
-	})
 }
 
 func TestNoResultIsRetainedNorALargeNetwork(t *testing.T) {

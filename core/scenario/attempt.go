@@ -118,7 +118,7 @@ func (g *gathering) add(file, name string, info fs.FileInfo, free bool) error {
 		return fmt.Errorf("%s is not a plain file", file)
 	}
 	fits := info.Size() <= int64(maxAttemptBytes-g.bytes) && len(g.files) < maxAttemptFiles
-	needed := !g.task.scratch.holdsFile(name, g.from, file)
+	needed := !sameContent(g.task.scratch.Env.Files, name, g.from, file)
 	if g.isInput(file) {
 		// Here the task was laid out from this very file, which the student may have edited, so only the
 		// teacher's copy can tell. If the two differ, it is the story that has changed the task's.
@@ -170,11 +170,6 @@ func (s *Scratch) holds(name string, content []byte) bool {
 	}
 	have, err := s.root.ReadFile(name)
 	return err == nil && bytes.Equal(have, content)
-}
-
-// holdsFile is holds for the content of another file, which may be large.
-func (s *Scratch) holdsFile(name string, sys files.System, other string) bool {
-	return sameContent(s.Env.Files, name, sys, other)
 }
 
 // sameContent reports whether two files can be read and are equal.

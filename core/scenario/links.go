@@ -25,6 +25,9 @@ func (l *lock) checkNetwork(ctx context.Context, task, attempt *Scratch, a actio
 	if !l.links {
 		return nil
 	}
+	if err := refuseKeyAsData(attempt.Env.Files, command.LineOf(a)); err != nil { // a refusal below names nodes
+		return err
+	}
 	source := *a.(networked).Network()
 	now, err := source.Load(ctx, attempt.Env)
 	if err != nil {

@@ -96,6 +96,20 @@ func (s *Scenario) answerFiles() func(name string) bool {
 	}
 }
 
+// WithAnswerFiles adds to an attempt the text files that it reads and that only the teacher's lesson
+// has, so that a teacher can hand in the solution itself.
+func (s *Scenario) WithAnswerFiles(attempt Attempt) Attempt {
+	isAnswer, read := s.answerFiles(), pathsRead(attempt.Run)
+	all := map[string][]byte{}
+	for name, text := range s.Files {
+		if isAnswer(name) && slices.Contains(read, slashed(name)) {
+			all[slashed(name)] = []byte(text)
+		}
+	}
+	maps.Copy(all, attempt.Files)
+	return Attempt{Run: attempt.Run, Files: all}
+}
+
 // endsName reports whether a character parts a file's name from the sentence around it.
 func endsName(r rune) bool {
 	return unicode.IsSpace(r) || strings.ContainsRune("`*\"'“”‘’,;:!?()[]", r)

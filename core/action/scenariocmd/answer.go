@@ -95,15 +95,16 @@ func (*Answer) Command() string { return "scenario answer" }
 
 // Run implements [action.Of]. A task that is not solved is handed in all the same.
 func (c *Answer) Run(ctx context.Context, env *action.Env) (*Answered, error) {
-	lesson, err := scenario.Load(env.Files, c.File)
+	given, err := scenario.Load(env.Files, c.File)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := lesson.Survey(ctx, env); err != nil {
+	if _, err := given.Survey(ctx, env); err != nil {
 		return nil, err
 	}
-	if !lesson.Packed { // as in marking, the solution's files are not there
-		if lesson, _, err = lesson.Pack(env.Files); err != nil {
+	lesson := given
+	if !given.Packed { // as in marking, the solution's files are not there
+		if lesson, _, err = given.Pack(env.Files); err != nil {
 			return nil, err
 		}
 	}
@@ -111,13 +112,16 @@ func (c *Answer) Run(ctx context.Context, env *action.Env) (*Answered, error) {
 	if h.Name = strings.TrimSpace(c.Name); h.Name == "" {
 		return nil, errors.New("--name is empty")
 	}
-	if err := cmp.Or(keepLesson(env, lesson, c.Out), c.addChoices(lesson, h)); err != nil {
+	if err := cmp.Or(keepLesson(env, given, c.Out), c.addChoices(lesson, h)); err != nil {
 		return nil, err
 	}
 	r := &Answered{Out: c.Out, Name: h.Name, Choices: len(h.Choices)}
 	err = files.Save(env.Files, c.Out, files.SaveOptions{Overwrite: c.Force}, func(w io.Writer) (err error) {
 		if err := c.addTasks(ctx, env, lesson, h); err != nil {
 			return err
+		}
+		for number, attempt := range h.Tasks {
+			h.Tasks[number] = given.WithAnswerFiles(attempt)
 		}
 		if err := h.Write(w); err != nil {
 			return err

@@ -116,7 +116,7 @@ func (r *Graded) View() view.View {
 	v.Sentence += "."
 	doubt := func(sentence string) { v.Verdict, v.Sentence = view.Open, v.Sentence+" "+sentence }
 	if problems > 0 {
-		doubt(fmt.Sprintf("Look at %s more, with a problem.", view.Figure(problems)))
+		doubt(fmt.Sprintf("A problem with %s needs your eye.", view.Count(problems, view.When(sound > 0, "more ")+"file")))
 	}
 	if len(r.Faults) > 0 {
 		doubt("The lesson's own solution fails.")

@@ -126,7 +126,8 @@ func (p *Packed) View() view.View {
 		v.Notes = append(v.Notes, "Send what lies beside it too: "+firstFew(p.Inputs)+".")
 	}
 	if len(p.Withheld) > 0 {
-		v.Notes = append(v.Notes, "Left out, since only a solution reads it: "+firstFew(p.Withheld)+".")
+		v.Notes = append(v.Notes, "Left out, since only a solution reads it: "+firstFew(p.Withheld)+
+			". To give students such a file, name it in a step's text.")
 	}
 	return v
 }
