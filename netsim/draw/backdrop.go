@@ -30,18 +30,21 @@ func (f *frame) fingerprint() uint64 {
 		Style
 		radius float64
 	}
-	sum := maphash.Comparable(f.seed, look{f.Style, f.radius})
-	// This is FxHash, which costs a fraction of maphash on words.
-	add := func(word uint64) { sum = (bits.RotateLeft64(sum, 5) ^ word) * 0x517cc1b727220a95 }
-	for i, at := range f.at {
-		add(math.Float64bits(at.X) ^ uint64(f.graph.Nodes[i].Marks)<<8 ^ uint64(f.graph.Nodes[i].Size))
-		add(math.Float64bits(at.Y))
-	}
-	for _, l := range f.graph.Links {
+	sum := hash(maphash.Comparable(f.seed, look{f.Style, f.radius}), f.places)
+	for i := range f.graph.Links {
+		l := &f.graph.Links[i]
 		pen := uint64(l.Colour)<<4 | bit(l.Bowed)<<3 | bit(l.Directed)<<2 | bit(l.Dashed)<<1 | bit(l.Bold)
-		add(uint64(l.From)<<38 | uint64(l.To)<<12 | pen)
+		sum = hash(sum, uint64(l.From)<<38|uint64(l.To)<<12|pen)
 	}
 	return sum
+}
+
+// hash adds a word to a sum. It is FxHash, which costs a fraction of maphash on words.
+func hash(sum, word uint64) uint64 { return (bits.RotateLeft64(sum, 5) ^ word) * 0x517cc1b727220a95 }
+
+// hashNode adds what the backdrop shows of a node at a place on the screen.
+func hashNode(sum uint64, n *Node, at Point) uint64 {
+	return hash(hash(sum, math.Float64bits(at.X)^uint64(n.Marks)<<8^uint64(n.Size)), math.Float64bits(at.Y))
 }
 
 func bit(set bool) uint64 {

@@ -107,27 +107,40 @@ func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamp
 	return s
 }
 
-func (s *nodeStamps) draw(n *Node, at Point) {
-	if n.Size != 0 {
-		if s.sized[n.Size] == nil {
-			s.sized[n.Size] = newNodeStamps(s.canvas, s.palette, n.Size.radius(s.radius))
-			s.sized[n.Size].marked = s.marked
+// placedNode is all that is needed to draw a node but for its label and the marks that stand out.
+type placedNode struct {
+	at    Point
+	fill  color.RGBA
+	marks Mark
+	shape Shape
+	size  Size
+}
+
+func placed(n *Node, at Point, p *Palette) placedNode {
+	return placedNode{at, fillOf(n, p), n.Marks, n.Shape, n.Size}
+}
+
+func (s *nodeStamps) draw(n *placedNode) {
+	if n.size != 0 {
+		if s.sized[n.size] == nil {
+			s.sized[n.size] = newNodeStamps(s.canvas, s.palette, n.size.radius(s.radius))
+			s.sized[n.size].marked = s.marked
 		}
-		s = s.sized[n.Size]
+		s = s.sized[n.size]
 	}
-	fill := fillOf(n, s.palette)
+	at, fill := n.at, n.fill
 	if s.marked {
-		if n.Marks&Dashes != 0 {
+		if n.marks&Dashes != 0 {
 			s.dashes.At(at, s.palette.Faint)
 		}
-		if n.Marks&Corners != 0 {
+		if n.marks&Corners != 0 {
 			s.corners.At(at, s.palette.Text)
 		}
 	}
-	if s.rimmed && n.Shape < Line {
-		s.rims[n.Shape].At(at, scene.Mix(fill, s.palette.Text, 0.45))
+	if s.rimmed && n.shape < Line {
+		s.rims[n.shape].At(at, scene.Mix(fill, s.palette.Text, 0.45))
 	}
-	s.fills[n.Shape].At(at, fill)
+	s.fills[n.shape].At(at, fill)
 }
 
 // Sample draws a node by itself and without its label, as for a legend. usual is the radius of one of [Size] 0.

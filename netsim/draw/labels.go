@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/internal/scene"
@@ -124,11 +125,17 @@ func (f *frame) takeNodes(s *space, nodes []int32) {
 	}
 }
 
-// takeSigns takes the room of the routes and bursts.
+// takeSigns takes the room of the routes, bold links and bursts.
 func (f *frame) takeSigns(s *space) {
 	const mostRoutes, points, routeRadius = 100, 40, 5
 	take := func(at Point, radius float64) { s.take(cellsOf(Between(at, at).Grown(radius))) }
-	for _, l := range f.graph.Routes[:min(len(f.graph.Routes), mostRoutes)] {
+	routes := slices.Clone(f.graph.Routes[:min(len(f.graph.Routes), mostRoutes)])
+	for _, l := range f.graph.Links[:min(len(f.graph.Links), mostLinksToBow)] {
+		if l.Bold {
+			routes = append(routes, l)
+		}
+	}
+	for _, l := range routes {
 		w := newWay(f.at[l.From], f.at[l.To], l.Bowed || f.bowed(l.From, l.To))
 		for i := range points {
 			take(w.at(float64(i)/points), routeRadius)
@@ -189,6 +196,9 @@ func (f *frame) label(i int32, backing float64) {
 	if f.view.labelsInside(f.graph) && n.Marks&Cross == 0 {
 		f.labelInside(i)
 		label = ""
+		if first, second, two := strings.Cut(caption, "\n"); two {
+			label, caption = first, second
+		}
 	}
 	width := max(f.canvas.Width(label, f.font), f.canvas.Width(caption, f.font))
 	height := math.Round(f.font.LineHeight())
@@ -202,7 +212,7 @@ func (f *frame) label(i int32, backing float64) {
 		return
 	}
 	away := int(f.reach(n)) + cellSize + 1
-	boxes := make([]image.Rectangle, 0, 8)
+	boxes := make([]image.Rectangle, 0, 12)
 	offer := func(side image.Point, off image.Point) {
 		centre := f.rounded(i).Add(image.Pt(side.X*(off.X+size.X/2), side.Y*(off.Y+size.Y/2)))
 		boxes = append(boxes, image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2))))
@@ -213,6 +223,7 @@ func (f *frame) label(i int32, backing float64) {
 	if f.Large { // long words may fit only at a corner
 		for _, corner := range []image.Point{{1, 1}, {-1, 1}, {1, -1}, {-1, -1}} {
 			offer(corner, image.Pt(-away/3, away))
+			offer(corner, image.Pt(3*away/4, 3*away/4))
 		}
 	}
 	if n.Marks.standOut() {

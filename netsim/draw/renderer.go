@@ -64,15 +64,17 @@ func (r *Renderer) Stage(s *Scene, view View, style Style) scene.Scene {
 // buffers is the memory that one frame leaves for the next.
 type buffers struct {
 	space         space
-	crowd         space        // what the plain nodes cover
-	seed          maphash.Seed // of fingerprints
-	at            []Point      // where each node is on the screen
-	sides         []uint8      // which sides of the screen each node lies beyond
-	plain, marked []int32      // the nodes in view
-	cornered      []int32      // those of plain that have corners
-	bows          [][2]int32   // the ends of the bowed links, both ways round
-	pull          []Point      // which way a node's links lead, on the whole
-	pulled        []bool       // the nodes whose pull is known
+	crowd         space          // what the plain nodes cover
+	seed          maphash.Seed   // of fingerprints
+	at            []Point        // where each node is on the screen
+	sides         []uint8        // which sides of the screen each node lies beyond
+	plain, marked []int32        // the nodes in view
+	bands         [][]placedNode // those of plain, by how far down the screen they are
+	places        uint64         // a hash of where the nodes are, and of what else of them the backdrop shows
+	cornered      []int32        // those of plain that have corners
+	bows          [][2]int32     // the ends of the bowed links, both ways round
+	pull          []Point        // which way a node's links lead, on the whole
+	pulled        []bool         // the nodes whose pull is known
 }
 
 func (b *buffers) stage(s *Scene, view View, style Style) scene.Scene {
@@ -113,8 +115,10 @@ func (f *frame) draw() {
 		f.dots()
 	}
 	plain := newNodeStamps(f.canvas, &f.Palette, f.radius)
-	for _, i := range f.plain {
-		plain.draw(&f.graph.Nodes[i], f.at[i])
+	for _, band := range f.bands {
+		for i := range band {
+			plain.draw(&band[i])
+		}
 	}
 	if specks {
 		f.dots()
@@ -142,13 +146,18 @@ func (f *frame) locate() {
 	nodes, area := f.graph.Nodes, f.screen.Grown(2*f.ringRadius())
 	f.at, f.sides = resize(f.at, len(nodes)), resize(f.sides, len(nodes))
 	f.plain, f.marked, f.cornered = f.plain[:0], f.marked[:0], f.cornered[:0]
+	perUnit := f.clearBands(area)
+	f.places = 0
 	for i := range nodes {
-		f.at[i] = f.view.ToScreen(nodes[i].At)
-		f.sides[i] = area.Sides(f.at[i])
+		at := f.view.ToScreen(nodes[i].At)
+		f.at[i], f.sides[i] = at, area.Sides(at)
+		f.places = hashNode(f.places, &nodes[i], at)
 		switch {
 		case f.sides[i] != 0:
 		case !nodes[i].Marks.standOut():
 			f.plain = append(f.plain, int32(i))
+			band := &f.bands[min(uint((at.Y-area.Min.Y)*perUnit), uint(len(f.bands)-1))]
+			*band = append(*band, placed(&nodes[i], at, &f.Palette))
 			if nodes[i].Marks&Corners != 0 {
 				f.cornered = append(f.cornered, int32(i))
 			}
@@ -156,6 +165,21 @@ func (f *frame) locate() {
 			f.marked = append(f.marked, int32(i))
 		}
 	}
+}
+
+// clearBands divides an area into bands, and returns how many there are to a unit. A crowd is drawn a band
+// at a time, whose pixels stay in the processor's cache; in the order of its nodes, each would miss it.
+func (f *frame) clearBands(area Rect) (perUnit float64) {
+	const leastCrowd, bandsOfCrowd = 5000, 48
+	bands := 1
+	if len(f.graph.Nodes) >= leastCrowd {
+		bands = bandsOfCrowd
+	}
+	f.bands = resize(f.bands, bands)
+	for i := range f.bands {
+		f.bands[i] = f.bands[i][:0]
+	}
+	return float64(bands) / (area.Max.Y - area.Min.Y)
 }
 
 // markedRadius keeps a marked node large enough to find in a crowd.
@@ -195,7 +219,7 @@ func (f *frame) markedNodes() {
 		if n.Marks&Ring != 0 {
 			stamp(ring, around).At(at, f.Text)
 		}
-		nodes.draw(n, at)
+		nodes.draw(new(placed(n, at, &f.Palette)))
 		if n.Marks&Cross != 0 {
 			stamp(cross, 0.75*radius).At(at, f.Text)
 		}

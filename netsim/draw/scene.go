@@ -70,7 +70,7 @@ type Node struct {
 	Size   Size
 	// Label is written beside the node, and Caption in fainter ink below the
 	// label. Both are left out when they would cover another label or, unless
-	// the node is marked, another node.
+	// the node is marked, another node. Where the label is inside, the caption may have two lines.
 	Label, Caption string
 }
 

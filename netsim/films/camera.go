@@ -242,7 +242,7 @@ func (c *camera) paintPlacing(s *draw.Scene, part election.Component) {
 	}
 	hops := func(node election.NodeID) float64 { return metrics.MeanHops(c.remains, node) }
 	caption := func(node election.NodeID, title string) {
-		s.Nodes[node].Caption = fmt.Sprintf("%s: %.2f hops", title, hops(node))
+		s.Nodes[node].Caption = fmt.Sprintf("%s\n%.2f hops", title, hops(node))
 		s.Nodes[node].Marks |= draw.Raised
 	}
 	switch {
@@ -271,6 +271,6 @@ func (c *camera) paintHandOver(s *draw.Scene, officer, chosen election.NodeID) {
 		From: officer, To: chosen, Colour: s.Nodes[officer].Colour, Directed: true, Bold: true, Bowed: true,
 	})
 	if n := &s.Nodes[chosen]; n.Caption == "" {
-		n.Caption, n.Marks = "named", n.Marks|draw.Raised
+		n.Caption, n.Marks = "also named", n.Marks|draw.Raised
 	}
 }
