@@ -95,6 +95,10 @@ func (s surface) stamp(m *stampMask, x, y int, c color.RGBA) {
 	pix, stride, paint := s.Pix, s.Stride, inkOf(c)
 	origin := y*stride + 4*x
 	for _, p := range m.specks {
-		blend(pix, origin+int(p.y)*stride+4*int(p.x), paint, p.cover)
+		if offset := origin + int(p.y)*stride + 4*int(p.x); p.cover == 256 { // a write need not wait for a read
+			binary.LittleEndian.PutUint32(pix[offset:], uint32(paint)|0xff<<24)
+		} else {
+			blend(pix, offset, paint, p.cover)
+		}
 	}
 }

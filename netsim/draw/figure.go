@@ -17,6 +17,7 @@ const (
 	cross
 	exclamation
 	corners
+	speck
 )
 
 // Draw gives the shapes proportions at which they look equally heavy.
@@ -28,6 +29,8 @@ func (f figure) Draw(c *scene.Canvas, at Point, r float64, colour color.RGBA) {
 		c.Fill(circle, colour)
 	case figure(Square):
 		c.Fill(scene.Box{Rect: Between(off(-0.9, -0.9), off(0.9, 0.9)), Radius: 0.25 * r}, colour)
+	case speck: // square corners are filled to whole pixels, which need no blending
+		c.Fill(scene.Box{Rect: Between(off(-0.9, -0.9), off(0.9, 0.9))}, colour)
 	case figure(Diamond):
 		const tip = 0.88 * math.Sqrt2
 		c.Fill(scene.Polygon{off(0, -tip), off(tip, 0), off(0, tip), off(-tip, 0)}, colour)
@@ -105,6 +108,13 @@ func newNodeStamps(c *scene.Canvas, palette *Palette, radius float64) *nodeStamp
 	}
 	s.dashes, s.corners = c.Stamp(dashedRing, 1.3*radius+3), c.Stamp(corners, 1.2*radius+2)
 	return s
+}
+
+// asSpecks gives up the shapes, which cannot be told apart at the least size, for what is fastest to draw.
+func (s *nodeStamps) asSpecks() {
+	for shape := range s.fills {
+		s.fills[shape] = s.canvas.Stamp(speck, s.radius)
+	}
 }
 
 // placedNode is all that is needed to draw a node but for its label and the marks that stand out.

@@ -115,6 +115,9 @@ func (f *frame) draw() {
 		f.dots()
 	}
 	plain := newNodeStamps(f.canvas, &f.Palette, f.radius)
+	if len(f.bands) > 1 && f.radius < 1.5*leastRadius {
+		plain.asSpecks()
+	}
 	for _, band := range f.bands {
 		for i := range band {
 			plain.draw(&band[i])

@@ -123,7 +123,7 @@ func TestALinkThatIsAddedMovesNoNodeAndStandsOut(t *testing.T) {
 
 func TestEveryFilmOfAnAwkwardNetworkStaysInItsRoom(t *testing.T) {
 	for name, n := range map[string]*Network{
-		"empty": networkOf(t, new(topology.Builder).Freeze()), "lone": read(t, "a"), "apart": read(t, "a; b; c -- d"),
+		"empty": networkOf(t, new(topology.Builder).Graph()), "lone": read(t, "a"), "apart": read(t, "a; b; c -- d"),
 		"heaped": read(t, `a [pos="1,1"]; b [pos="1,1"]; a -- b`), "upright": read(t, `a [pos="0,0"]; b [pos="0,9"]`),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,7 +24,7 @@ type Search struct {
 	// Nodes is how many are tried as the attacker, an election each. With 0 it is all
 	// of them, or on a large network as many as take some seconds.
 	Nodes int
-	// Progress is told of the elections, from several goroutines.
+	// Progress, if set, is told of the elections, from several goroutines.
 	Progress func(done, total int64)
 }
 

@@ -22,6 +22,9 @@ const bulkAtOnce = 1_300_000
 func Hold(
 	ctx context.Context, count, bulk int, progress func(done, total int64), trial func(context.Context, int) error,
 ) error {
+	if progress == nil {
+		progress = func(_, _ int64) {}
+	}
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(max(1, min(runtime.GOMAXPROCS(0), bulkAtOnce/bulk)))
 	var done atomic.Int64
