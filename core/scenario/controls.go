@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/shell"
 )
@@ -35,6 +36,17 @@ func (t *Task) Controls() (controls []Control) {
 		controls = append(controls, control)
 	}
 	return controls
+}
+
+// ValuesOf returns what the [Control]s are set to in an attempt's action, by flag.
+func (t *Task) ValuesOf(a action.Action) map[string]string {
+	values := map[string]string{}
+	for _, param := range command.ParamsOf(a) {
+		if t.lock != nil && slices.Contains(t.lock.flags, param.Name) {
+			values[param.Name] = valueOf(param)
+		}
+	}
+	return values
 }
 
 func valueOf(param command.Param) string {

@@ -2,7 +2,6 @@ package lesson
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -28,9 +27,6 @@ type buttonRow struct {
 	choices                          []*widgets.Button
 	hint, solution, try, next, again *widgets.Button
 	report, another, handIn          *widgets.Button
-
-	controls   fyne.CanvasObject // kept from beat to beat, with what is being typed in them
-	controlsOf *task
 }
 
 func newButtonRow(l *Lesson) *buttonRow {
@@ -53,10 +49,10 @@ func (r *buttonRow) show(width, unit float32) (listed bool) {
 	switch {
 	case s == nil:
 	case s.task != nil:
-		if r.look.text *= 0.86; r.controlsOf != s.task {
-			r.controls, r.controlsOf = l.taskControls(s.task), s.task
+		if r.look.text *= 0.86; s.task.controls == nil {
+			s.task.controls = l.taskControls(s.task)
 		}
-		r.middle.Objects = []fyne.CanvasObject{r.controls}
+		r.middle.Objects = []fyne.CanvasObject{s.task.controls}
 	case len(s.Choices) > 0:
 		listed = r.showChoices(s, width-float32(len(r.ways.Objects))*7*r.look.text)
 	}
@@ -139,6 +135,6 @@ func (r *buttonRow) showChoices(s *step, width float32) (listed bool) {
 		}
 		grid.Add(b)
 	}
-	r.middle.Objects = slices.Insert(r.middle.Objects, 0, fyne.CanvasObject(grid))
+	r.middle.Objects = []fyne.CanvasObject{grid}
 	return listed
 }

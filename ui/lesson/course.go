@@ -85,7 +85,7 @@ func (c *Course) playNext(ctx context.Context, env *action.Env, earlier scenario
 	s.Played = c.player.Played[i]
 	if s.Task && earlier.Run != "" {
 		if played, err := s.task.Try(ctx, earlier); err == nil { // or else the student starts afresh
-			s.task.own = &played
+			s.task.own, s.task.values = &played, s.task.ValuesOf(played.Outcome.Action)
 		}
 	}
 	s.scratch, err = c.player.Scratch.Copy(ctx)

@@ -92,10 +92,7 @@ func (s *screen) show() {
 
 func (s *screen) showLinks(t *task) {
 	if t != nil && t.AddsLinks() {
-		s.stage.onLinked = s.lesson.link
-		if !t.bySolution {
-			s.stage.links = t.links
-		}
+		s.stage.links, s.stage.onLinked = t.links, s.lesson.link
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
@@ -17,6 +19,8 @@ type task struct {
 	*scenario.Task
 	values map[string]string // of its controls, by flag
 	links  []link
+	// controls are kept from beat to beat, with what is being typed in them. They are nil until they are shown.
+	controls fyne.CanvasObject
 
 	last       *scenario.Played // the try that is on the stage
 	own        *scenario.Played // the student's that counts: the latest that solved it, or else the latest
@@ -110,6 +114,9 @@ func (l *Lesson) attempt(bySolution bool, made func(context.Context) (scenario.A
 			t.refusal = view.Explain(refusal, view.Window)
 		default:
 			t.last, t.bySolution = &played, bySolution
+			if bySolution || l.exploring {
+				t.values, t.links, t.controls = t.ValuesOf(played.Outcome.Action), nil, nil
+			}
 			if !bySolution && (played.OK || !t.solved()) {
 				t.own, l.work.Tasks[l.at+1] = &played, attempt
 				l.saveWork()

@@ -27,7 +27,7 @@ func (s *step) words(b beat, ended bool) []paragraph {
 	var said []paragraph
 	if s.Outcome.Result != nil {
 		v := s.Outcome.Result.View()
-		said = append(said, remark(v.Verdict, widgets.Excerpt(v.Sentence, longestRemark)))
+		said = append(said, remark(v.Verdict, "Result: "+widgets.Excerpt(v.Sentence, longestRemark)))
 	}
 	if !s.OK {
 		said = append(said, remark(view.Open, "Not as the scenario expects: "+widgets.Excerpt(s.Detail, longestRemark)))
