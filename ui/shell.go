@@ -68,6 +68,7 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s.lessons = &lessonRunner{desk: d, tabs: s.tabs, status: s.status, newTabSet: s.newTabSet, report: s.export.reportLesson}
 	s.menus = &menuBar{desk: d, tabs: s.tabs, lessons: s.lessons, export: s.export, look: look, open: s.open, quit: s.quit}
 	s.menus.recording, s.menus.marking = recording.New(d, s.export.recorder, s.lessons.preview), marking.New(d)
+	s.menus.recording.OnSaved = s.menus.marking.Propose
 	s.tabs.own = s.newTabSet(d)
 	d.Execute, d.OnOpened = s.export.recorder.Run, s.menus.addRecent
 
@@ -173,7 +174,15 @@ func (s *Shell) quit() {
 			}
 		}
 	}
-	leave()
+	if !s.menus.recording.Unsaved() {
+		leave()
+		return
+	}
+	s.tabs.own.desk.Ask("The scenario that you are writing has not been saved.", "Quit", func(yes bool) {
+		if yes {
+			leave()
+		}
+	})
 }
 
 // firstSize returns the size that the user left the window at, or else one that fits a

@@ -19,6 +19,7 @@ import (
 	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
+	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -231,4 +232,13 @@ func TestNoCanaryGetsIntoAnError(t *testing.T) {
 	} {
 		w.run(strings.ReplaceAll(line, "HOST", strings.TrimPrefix(host, "http://")), false)
 	}
+}
+
+func TestNoCanaryGetsIntoAHandoutOrAWorksheet(t *testing.T) {
+	t.Parallel()
+	w := newWatcher(t)
+	line := fmt.Sprintf("http send '%s' %s -d '%s'", plantedTarget, plantedHeaders, plantedBodies()[0])
+	s, steps := played(t, "[[step]]\nask = 'Well?'\nchoices = ['Yes', 'No']\nanswer = 1\nrun = "+scenario.QuoteText(line), true)
+	w.searchReport("the handout", report.OfScenario(s, steps))
+	w.searchReport("the worksheet", report.Worksheet(s, steps))
 }

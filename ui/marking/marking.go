@@ -127,8 +127,10 @@ func (d *Dialogs) ask(q question, confirmed func()) {
 	}
 	form := widget.NewForm(append([]*widget.FormItem{widget.NewFormItem("Lesson", picker)}, q.items...)...)
 	box := widgets.NewDialog(d.desk.Window, q.title, "Cancel", container.NewVBox(widgets.Paragraph(q.about), form), verb)
-	box.Resize(fyne.NewSize(48*theme.TextSize(), 0))
+	size := fyne.NewSize(48*theme.TextSize(), 0)
+	box.Resize(size)
 	widgets.ShowDialog(d.desk.Window, box)
+	box.Resize(size) // now that the text has wrapped, and its height is known
 }
 
 // run is [desk.Run] for an action that is no step of a recording. done is called only if it succeeds.

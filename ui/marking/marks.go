@@ -18,6 +18,7 @@ import (
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/prose"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -105,13 +106,13 @@ func answersPage(questions []homework.Question) fyne.CanvasObject {
 		page.Add(widgets.Paragraph("This lesson has no question with choices."))
 	}
 	for _, q := range questions {
-		page.Add(widgets.Heading(widgets.Excerpt(fmt.Sprintf("Step %d: %s", q.Step, strings.ReplaceAll(q.Ask, "`", "")), 200)))
+		page.Add(widgets.Heading(widgets.Excerpt(fmt.Sprintf("Step %d: %s", q.Step, prose.Plain(q.Ask)), 200)))
 		choices, class := append(slices.Clone(q.Choices), homework.Choice{Text: "No answer", Count: q.Unanswered}), 0
 		for _, choice := range choices {
 			class += choice.Count
 		}
 		for i, choice := range choices {
-			text := &widget.Label{Text: view.Printable(strings.ReplaceAll(choice.Text, "`", ""))}
+			text := &widget.Label{Text: view.Printable(prose.Plain(choice.Text))}
 			if text.Truncation = fyne.TextTruncateEllipsis; i+1 == q.Answer {
 				text.Text, text.Importance = text.Text+" (right)", widget.SuccessImportance
 			}

@@ -25,11 +25,14 @@ import (
 
 // Dialog edits one draft, which it keeps while it is closed.
 type Dialog struct {
+	OnSaved func(path string)
+
 	desk     *desk.Desk
 	recorded *recorder.Recorder
 	preview  previewer
 	draft    draft
 	current  *step
+	saved    string // what had been typed when the draft was last saved
 
 	box      *dialog.CustomDialog
 	list     *widgets.List
@@ -40,11 +43,14 @@ type Dialog struct {
 
 // New returns the dialog, not yet shown. play opens a file as a lesson, and calls closed when that ends.
 func New(d *desk.Desk, recorded *recorder.Recorder, play func(path string, closed func())) *Dialog {
-	return &Dialog{desk: d, recorded: recorded, preview: previewer{play: play}}
+	return &Dialog{OnSaved: func(string) {}, desk: d, recorded: recorded, preview: previewer{play: play}}
 }
 
 // Close deletes what a preview left.
 func (d *Dialog) Close() { d.preview.discard() }
+
+// Unsaved reports whether the user has typed anything since the draft was last saved.
+func (d *Dialog) Unsaved() bool { return d.draft.typed() != d.saved }
 
 // Show opens the draft, with the actions done since it was last open at its end.
 func (d *Dialog) Show() {
@@ -74,6 +80,9 @@ func (d *Dialog) Show() {
 	d.box.Resize(fyne.NewSize(size.Width*0.98, size.Height*0.98))
 	widgets.ShowDialog(d.desk.Window, d.box)
 	d.edit(d.current)
+	if d.draft.title != "" { // a key too many from a preview would type over it
+		fyne.Do(func() { d.desk.Window.Canvas().Focus(d.list) })
+	}
 }
 
 func (d *Dialog) newStepList(forgotten int) fyne.CanvasObject {
@@ -82,13 +91,14 @@ func (d *Dialog) newStepList(forgotten int) fyne.CanvasObject {
 		func(i widget.ListItemID, row fyne.CanvasObject) { d.fill(row.(*stepRow), d.draft.steps[i]) })
 	d.list.OnSelected = func(i widget.ListItemID) {
 		if d.draft.steps[i] != d.current {
+			d.tell("")
 			d.edit(d.draft.steps[i])
 		}
 	}
 	d.up = widgets.PlainButton("Up", func() { d.move(-1) })
 	d.down = widgets.PlainButton("Down", func() { d.move(1) })
 	d.up.Icon, d.down.Icon = theme.MoveUpIcon(), theme.MoveDownIcon()
-	hint := "Untick a step to drop it. The draft is kept until you quit."
+	hint := "Untick a step to drop it. If you close this, the draft is kept."
 	if forgotten > 0 {
 		hint += " Older actions that are no longer kept: " + view.Figure(forgotten)
 	}
@@ -189,7 +199,7 @@ func commandOf(entry recorder.Entry) string {
 	return widgets.Excerpt(shell.Join(shortened(entry.Line).Args()), 200)
 }
 
-// shortened names each file by its last part, as the scenario will.
+// shortened names each file by its last part.
 func shortened(line command.Line) command.Line {
 	line.Fields = slices.Clone(line.Fields)
 	for i, field := range line.Fields {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/form"
 )
 
@@ -79,9 +80,22 @@ func (d *draft) takeIn(entries []recorder.Entry) {
 // forget drops the steps whose actions the recorder has let go, unless the user has written in them.
 func (d *draft) forget(upTo int) {
 	d.steps = slices.DeleteFunc(slices.Clone(d.steps), func(s *step) bool {
-		written := s.say != s.Script.Say || s.explain+s.focus+s.ask+s.goal+s.hint != "" || s.kind != shown
-		return s.Number <= upTo && !written && d.solvedBy(s) == nil
+		return s.Number <= upTo && s.typed() == "" && s.kind == shown && d.solvedBy(s) == nil
 	})
+}
+
+// typed returns all the text that the user has written.
+func (d *draft) typed() string {
+	texts := []string{d.title}
+	for _, s := range d.steps {
+		texts = append(texts, s.typed())
+	}
+	return strings.Join(texts, "")
+}
+
+func (s *step) typed() string {
+	say := view.When(s.say != s.Script.Say, s.say)
+	return say + s.explain + s.focus + s.ask + strings.Join(s.choices, "") + s.goal + s.hint
 }
 
 // solvedBy returns the task whose solution a step is, or nil.

@@ -124,7 +124,10 @@ func TestAQuestionIsMadeMovedAndPreviewedAndTheDraftOutlivesThat(t *testing.T) {
 	u := newTeacher(t)
 	u.do("net info sample:chain", "net rank sample:rooms", "net info sample:rooms")
 	u.Show()
-	u.fillIn("What the scenario shows", "Rooms")
+	untouched := u.Unsaved()
+	if u.fillIn("What the scenario shows", "Rooms"); untouched || !u.Unsaved() {
+		t.Errorf("unsaved: %v before anything was typed, and %v after", untouched, u.Unsaved())
+	}
 	find(u, func(r *stepRow) bool { return r.name.Text == "2. Show" })[0].keep.SetChecked(false)
 	u.list.Select(2)
 	u.press("Up")

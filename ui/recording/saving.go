@@ -35,7 +35,11 @@ func (d *Dialog) finished() (entries []recorder.Entry, ok bool) {
 func (d *Dialog) askWhereToSave() {
 	if entries, ok := d.finished(); ok {
 		d.desk.ChooseTarget("Save the scenario", "scenario.toml", func(path string) {
-			d.save(path, entries, func(saved recorder.Saved) { d.desk.Tell("Scenario", savedText(saved, path, entries)) })
+			d.save(path, entries, func(saved recorder.Saved) {
+				d.saved = d.draft.typed()
+				d.OnSaved(path)
+				d.desk.Tell("Scenario", savedText(saved, path, entries))
+			})
 		})
 	}
 }
