@@ -31,7 +31,8 @@ func figuresOf(result action.Result, secret bool) (figures []Figure) {
 	add := func(path string, value gjson.Result, usual bool) {
 		if !slices.ContainsFunc(figures, func(f Figure) bool { return f.Path == path }) {
 			number := value.Type == gjson.Number
-			figures = append(figures, Figure{path, scenario.FigureName(path, number), json.RawMessage(value.Raw), number, usual})
+			name := scenario.FigureName(path, number)
+			figures = append(figures, Figure{path, name, json.RawMessage(value.Raw), number, usual})
 		}
 	}
 	document, _ := action.JSON(result) // what has no JSON has no figures
@@ -42,7 +43,8 @@ func figuresOf(result action.Result, secret bool) (figures []Figure) {
 			}
 		}
 	}
-	for queue := partsOf(part{value: gjson.ParseBytes(document)}); len(queue) > 0 && len(figures) < most; queue = queue[1:] {
+	queue := partsOf(part{value: gjson.ParseBytes(document)})
+	for ; len(queue) > 0 && len(figures) < most; queue = queue[1:] {
 		switch next := queue[0]; {
 		case next.value.Type == gjson.JSON:
 			queue = append(queue, partsOf(next)...)
@@ -81,7 +83,8 @@ func partsOf(whole part) (parts []part) {
 	return parts
 }
 
-// isName reports whether a value is a short text, and so no time, hash or key. Nor is it a path, which a scenario changes.
+// isName reports whether a value is a short text, and so no time, hash or key.
+// Nor is it a path, which a scenario changes.
 func isName(value gjson.Result) bool {
 	const longest = 18
 	return exact(value) && len(value.Str) <= longest && !strings.ContainsAny(value.Str, `/\`)

@@ -22,7 +22,7 @@ func (e Entry) MustFollow(other Entry) error {
 			return fmt.Errorf("it reads %s, which that step writes", filepath.Base(f.path))
 		}
 		if _, read := other.before.find(f.path); !read && other.before.scope.Covers(f.path) {
-			return fmt.Errorf("%s did not yet exist at that step, and a scenario cannot remove a file", filepath.Base(f.path))
+			return fmt.Errorf("%s did not yet exist at that step, and no step can remove it", filepath.Base(f.path))
 		}
 	}
 	return nil

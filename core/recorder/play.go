@@ -65,9 +65,11 @@ func playUnsolved(ctx context.Context, env *action.Env, s *scenario.Scenario, st
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			return &EntryError{each.index, fmt.Errorf("it cannot be played before a task is solved: %w", errors.Unwrap(err))}
+			why := fmt.Errorf("it cannot be played before a task is solved: %w", errors.Unwrap(err))
+			return &EntryError{each.index, why}
 		case each.Solution != nil && played.OK:
-			return &EntryError{each.index, errors.New("it is solved from the start; expect a figure that only the solution gives")}
+			why := errors.New("it is solved from the start; expect a figure that only the solution gives")
+			return &EntryError{each.index, why}
 		}
 	}
 	return nil

@@ -29,7 +29,7 @@ func (p *plan) addSolution(s *step) (own []file, err error) {
 		case f.held() && slices.Contains(s.Solution.before.scope, f.path):
 			own = append(own, s.rename(f))
 		default:
-			return nil, fmt.Errorf("its solution rests on a change to %s, which a task cannot hold", filepath.Base(f.path))
+			return nil, fmt.Errorf("a task cannot hold the change to %s that its solution needs", filepath.Base(f.path))
 		}
 	}
 	return own, nil

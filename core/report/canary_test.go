@@ -19,7 +19,6 @@ import (
 	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
-	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -237,8 +236,11 @@ func TestNoCanaryGetsIntoAnError(t *testing.T) {
 func TestNoCanaryGetsIntoAHandoutOrAWorksheet(t *testing.T) {
 	t.Parallel()
 	w := newWatcher(t)
-	line := fmt.Sprintf("http send '%s' %s -d '%s'", plantedTarget, plantedHeaders, plantedBodies()[0])
-	s, steps := played(t, "[[step]]\nask = 'Well?'\nchoices = ['Yes', 'No']\nanswer = 1\nrun = "+scenario.QuoteText(line), true)
+	s, steps := played(t, `[[step]]
+ask = "Well?"
+choices = ["Yes", "No"]
+answer = 1
+run = "http send /ping -H 'Authorization: Bearer canary_bearer' -H 'Cookie: a=canary_cookie'"`, true)
 	w.searchReport("the handout", report.OfScenario(s, steps))
 	w.searchReport("the worksheet", report.Worksheet(s, steps))
 }

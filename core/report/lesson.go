@@ -15,7 +15,8 @@ import (
 // Its report is then a handout, which prints a frame of each step's film in place of the
 // tables. So its player should be filming.
 func IsLesson(s *scenario.Scenario) bool {
-	return slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return len(step.Choices) > 0 || step.Goal != "" })
+	forClass := func(step scenario.Step) bool { return len(step.Choices) > 0 || step.Goal != "" }
+	return slices.ContainsFunc(s.Steps, forClass)
 }
 
 // OfScenario reports on the steps of a scenario that have been played. Of a task it

@@ -39,7 +39,8 @@ func labelled(s *scenario.Scenario, steps []scenario.Played) (*scenario.Scenario
 	for i := range steps {
 		steps[i].Film = &film.Film{Length: time.Second, Frame: func(at time.Duration, look film.Look) film.Frame {
 			return film.Frame{Scene: scene.Scene{Size: look.Room, Draw: func(c *scene.Canvas) {
-				c.Write(scene.Text{String: fmt.Sprint(at, look.Focus), At: look.Room.Mul(0.5), Font: scene.Font{Size: 16}})
+				label := fmt.Sprint(at, look.Focus)
+				c.Write(scene.Text{String: label, At: look.Room.Mul(0.5), Font: scene.Font{Size: 16}})
 			}}}
 		}}
 	}
@@ -67,8 +68,8 @@ func sourceOf(t *testing.T, r report.Report) string {
 func TestAHandoutHasTheLastFrameAndTheAnswersAndFoldsItsTables(t *testing.T) {
 	s, steps := labelled(played(t, lesson, true))
 	prose, drawn := textOf(t, report.OfScenario(s, steps))
-	require(t, prose, "A dozen", "The answer is 2 (A score and one).", "Because of the relays.", "Goal: Serve them all.",
-		"Solved", "Seven are plenty.", "--workers 7", steps[0].Detail, "Monakhov", "Zhao")
+	require(t, prose, "A dozen", "The answer is 2 (A score and one).", "Because of the relays.",
+		"Goal: Serve them all.", "Solved", "Seven are plenty.", "--workers 7", steps[0].Detail, "Monakhov", "Zhao")
 	forbid(t, prose, "Yanovsky", "You chose", "Not yet")
 	if drawn = strings.Join(strings.Fields(drawn), " "); drawn != "1s [r1] 1s []" {
 		t.Errorf("the pictures are %q", drawn)
@@ -96,8 +97,10 @@ func TestAReportTellsAStudentsOwnChoiceAndAttempt(t *testing.T) {
 func TestAWorksheetTellsNothingEvenInItsSource(t *testing.T) {
 	s, steps := labelled(played(t, lesson, false))
 	source := sourceOf(t, report.Worksheet(s, steps))
-	require(t, source, "Name:", "Count the rooms.", "A dozen", "Your choice", "Serve them all.", "Your solution", "Zhao")
-	forbid(t, source, "surprise", "answer is", "relays", "plenty", "--workers 7", "olved", "<table", "21 nodes", `class="answer`)
+	require(t, source, "Name:", "Count the rooms.", "A dozen", "Your choice",
+		"Serve them all.", "Your solution", "Zhao")
+	forbid(t, source, "surprise", "answer is", "relays", "plenty", "--workers 7", "olved",
+		"<table", "21 nodes", `class="answer`)
 	_, drawn := textOf(t, report.Worksheet(s, steps))
 	if drawn = strings.Join(strings.Fields(drawn), " "); drawn != "0s [] 0s []" {
 		t.Errorf("the pictures are %q", drawn)

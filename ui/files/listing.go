@@ -88,7 +88,7 @@ func (l listing) greeting(scope dnacmd.Scope) view.View {
 	switch {
 	case l.broken != nil:
 		cause := view.Explain(action.WithDamageRemedy(l.broken), view.Window)
-		return view.View{Verdict: view.Bad, Sentence: capitalised(cause) + "."}
+		return view.View{Verdict: view.Bad, Sentence: view.Capital(cause) + "."}
 	case len(l.standing.Folders) == 0 && len(l.standing.Copies) > 0:
 		return view.View{Sentence: name + " is a copy of " + l.standing.Copies[0].CopyOf + ". Open that to work with it."}
 	case l.fresh:

@@ -74,7 +74,7 @@ func (e *metadataField) addTo(f *form.Form, all []*provenance.Metadata) {
 		e.shared = e.in(all[0])
 	}
 	*e.value = e.shared
-	form.Entry(f, capitalised(e.name), e.value, form.Checked(e.check).Like(e.example))
+	form.Entry(f, view.Capital(e.name), e.value, form.Checked(e.check).Like(e.example))
 }
 
 // check refuses a date that an audit would object to, unless it is recorded already.

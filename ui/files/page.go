@@ -1,9 +1,6 @@
 package files
 
 import (
-	"unicode"
-	"unicode/utf8"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -53,11 +50,6 @@ func hint(text string) fyne.CanvasObject {
 		Text: text, Importance: widget.LowImportance, Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord,
 	}
 	return container.NewVBox(layout.NewSpacer(), label, layout.NewSpacer())
-}
-
-func capitalised(words string) string {
-	first, size := utf8.DecodeRuneInString(words)
-	return string(unicode.ToUpper(first)) + words[size:]
 }
 
 // An extent says which files a page acts on.

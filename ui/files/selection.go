@@ -172,8 +172,8 @@ func explain(o *object) string {
 		}
 	}
 	if o.state.isHeld() {
-		return capitalised(string(o.state)) + ": " + o.reason + ". " +
+		return view.Capital(string(o.state)) + ": " + o.reason + ". " +
 			"Restore it from a good copy, or press Accept if the change was meant."
 	}
-	return capitalised(string(o.state)) + ": " + o.detail + "."
+	return view.Capital(string(o.state)) + ": " + o.detail + "."
 }

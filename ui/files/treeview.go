@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -96,7 +97,7 @@ func (v *treeView) showFilter() {
 	v.choices, v.choice.Options = []filter{{}, {problemsOnly: true}}, []string{"All files", "Problems only"}
 	for _, problem := range slices.Sorted(maps.Keys(counts)) {
 		v.choices = append(v.choices, filter{problemsOnly: true, problem: problem})
-		v.choice.Options = append(v.choice.Options, capitalised(string(problem))+counted(counts[problem], 0))
+		v.choice.Options = append(v.choice.Options, view.Capital(string(problem))+counted(counts[problem], 0))
 	}
 	option := filter{problemsOnly: chosen.problemsOnly, problem: chosen.problem}
 	v.choice.Selected = v.choice.Options[slices.Index(v.choices, option)]

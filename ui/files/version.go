@@ -120,7 +120,7 @@ func factsOf(v provenance.Numbered, known signers) (facts []view.Fact) {
 		add("Recorded as", v.Name)
 	}
 	for _, field := range v.Metadata.Fields() {
-		add(capitalised(field.Name), field.Value)
+		add(view.Capital(field.Name), field.Value)
 	}
 	return facts
 }

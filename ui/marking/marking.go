@@ -35,11 +35,11 @@ func (d *Dialogs) Propose(lesson string) { d.lesson = lesson }
 
 // Handout saves a lesson for printing.
 func (d *Dialogs) Handout() {
-	worksheet := widgets.NewCheck("A worksheet: no answers, and room for a student's", func(on bool) { d.worksheet = on })
+	worksheet := widgets.NewCheck("A worksheet, with no answers", func(on bool) { d.worksheet = on })
 	worksheet.Checked = d.worksheet
 	d.ask(question{
 		title: "Save a handout", verb: "Save…",
-		about: "A handout has a picture for each step, with its answer and explanation. Open it in a browser to print it.",
+		about: "A handout has a picture for each step, with its answer and explanation. Print it from a browser.",
 		items: []*widget.FormItem{widget.NewFormItem("", worksheet)},
 	}, func() {
 		suggested := d.stem() + "-handout.html"
@@ -63,7 +63,7 @@ func (d *Dialogs) Handout() {
 func (d *Dialogs) Pack() {
 	d.ask(question{
 		title: "Make a students' copy", verb: "Save…",
-		about: "The copy has no answers, explanations or solutions. Send it to your students, and keep the lesson for marking.",
+		about: "The copy has no answers, explanations or solutions. Send it out, and keep the lesson for marking.",
 	}, func() {
 		d.desk.ChooseTarget("Save the students' copy", d.stem()+"-homework.toml", func(path string) {
 			// Inputs beside the copy are replaced only with an earlier copy, which the user has agreed to.
@@ -88,8 +88,9 @@ func (d *Dialogs) Mark() {
 		items: []*widget.FormItem{widget.NewFormItem("Hand-ins", beside(folder, browse))},
 	}, func() {
 		d.folder = folder.Text
+		suggested := d.stem() + "-marks.csv"
 		grade := &scenariocmd.Grade{Lesson: d.lesson, Dir: d.desk.PathOf(d.folder)}
-		run(d.desk, "Marking", grade, func(graded *scenariocmd.Graded) { showMarks(d.desk, graded, d.stem()+"-marks.csv") })
+		run(d.desk, "Marking", grade, func(graded *scenariocmd.Graded) { showMarks(d.desk, graded, suggested) })
 	})
 }
 
@@ -126,7 +127,8 @@ func (d *Dialogs) ask(q question, confirmed func()) {
 		q.needs.OnChanged = func(string) { review() }
 	}
 	form := widget.NewForm(append([]*widget.FormItem{widget.NewFormItem("Lesson", picker)}, q.items...)...)
-	box := widgets.NewDialog(d.desk.Window, q.title, "Cancel", container.NewVBox(widgets.Paragraph(q.about), form), verb)
+	content := container.NewVBox(widgets.Paragraph(q.about), form)
+	box := widgets.NewDialog(d.desk.Window, q.title, "Cancel", content, verb)
 	size := fyne.NewSize(48*theme.TextSize(), 0)
 	box.Resize(size)
 	widgets.ShowDialog(d.desk.Window, box)

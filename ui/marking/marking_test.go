@@ -101,7 +101,8 @@ func TestAHandoutHasTheAnswersUnlessItIsAWorksheet(t *testing.T) {
 		u.Handout()
 		inDialog[*widgets.Check](u)[0].SetChecked(worksheet)
 		u.press("Save…")
-		if page := u.saveAs(name); strings.Contains(page, "Because") == worksheet || strings.Contains(page, "Name:") != worksheet {
+		page := u.saveAs(name)
+		if strings.Contains(page, "Because") == worksheet || strings.Contains(page, "Name:") != worksheet {
 			t.Errorf("%s is\n%s", name, page)
 		}
 	}
@@ -111,7 +112,8 @@ func TestHomeworkGoesFromTheCopyToTheMarks(t *testing.T) {
 	u := newTeacher(t)
 	u.Pack()
 	u.press("Save…")
-	if copied := u.saveAs("homework.toml"); strings.Contains(copied, "Because") || !strings.Contains(copied, "How many") {
+	copied := u.saveAs("homework.toml")
+	if strings.Contains(copied, "Because") || !strings.Contains(copied, "How many") {
 		t.Fatalf("the copy is\n%s", copied)
 	}
 	u.press("OK")
@@ -135,7 +137,8 @@ func TestHomeworkGoesFromTheCopyToTheMarks(t *testing.T) {
 		t.Errorf("the rows are %q and %q", broken, whole)
 	}
 	table.OnRow(1)
-	if !slices.ContainsFunc(inDialog[*widget.Label](u), func(l *widget.Label) bool { return strings.Contains(l.Text, "chose 2") }) {
+	tellsChoice := func(l *widget.Label) bool { return strings.Contains(l.Text, "chose 2") }
+	if !slices.ContainsFunc(inDialog[*widget.Label](u), tellsChoice) {
 		t.Errorf("the student's steps are not shown")
 	}
 	u.press("Save as CSV…")

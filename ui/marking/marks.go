@@ -28,7 +28,8 @@ func showMarks(d *desk.Desk, graded *scenariocmd.Graded, suggested string) {
 	v := graded.View()
 	sentence := widgets.Paragraph(view.Printable(v.Sentence))
 	sentence.TextStyle.Bold = true
-	head := container.NewVBox(container.NewBorder(nil, nil, widget.NewIcon(widgets.VerdictMark(v.Verdict)), nil, sentence))
+	verdict := widget.NewIcon(widgets.VerdictMark(v.Verdict))
+	head := container.NewVBox(container.NewBorder(nil, nil, verdict, nil, sentence))
 	for _, note := range v.Advice(view.Window) {
 		head.Add(widgets.Aside(widgets.Excerpt(note, 400)))
 	}
@@ -91,7 +92,8 @@ func stepsOf(s homework.Student) string {
 		if mark.Choice > 0 {
 			line += fmt.Sprintf(" · chose %d", mark.Choice)
 		}
-		lines = append(lines, line+view.When(mark.Run != "", " · "+mark.Run)+view.When(mark.Detail != "", " · "+mark.Detail))
+		line += view.When(mark.Run != "", " · "+mark.Run) + view.When(mark.Detail != "", " · "+mark.Detail)
+		lines = append(lines, line)
 	}
 	for i, line := range lines {
 		lines[i] = widgets.Excerpt(line, 600)

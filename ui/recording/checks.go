@@ -69,7 +69,8 @@ func newFigureRow() *figureRow {
 	r.value.Wrapping, r.value.Truncation = fyne.TextWrapOff, fyne.TextTruncateEllipsis
 	r.least.PlaceHolder, r.most.PlaceHolder = "at least", "at most"
 	text := container.New(layout.NewCustomPaddedVBoxLayout(-2*theme.InnerPadding()), r.name, r.value)
-	r.content = widgets.Columns([]float32{2, 0, 5.5, 5.5}, r.wanted, text, container.NewPadded(r.least), container.NewPadded(r.most))
+	least, most := container.NewPadded(r.least), container.NewPadded(r.most)
+	r.content = widgets.Columns([]float32{2, 0, 5.5, 5.5}, r.wanted, text, least, most)
 	r.ExtendBaseWidget(r)
 	return r
 }
@@ -78,7 +79,7 @@ func newFigureRow() *figureRow {
 func (r *figureRow) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.content) }
 
 func (r *figureRow) fill(s *step, c *claim) {
-	r.wanted.OnChanged, r.least.OnChanged, r.most.OnChanged = nil, nil, nil // they still belong to the row's last figure
+	r.wanted.OnChanged, r.least.OnChanged, r.most.OnChanged = nil, nil, nil // they are the last figure's
 	r.name.SetText(view.Printable(view.Capital(c.Name)))
 	r.wanted.SetChecked(c.wanted)
 	r.least.SetText(c.least)

@@ -43,9 +43,10 @@ func newEditor(d *draft, s *step, changed func()) fyne.CanvasObject {
 	}
 	switch {
 	case s.Refusal != nil:
-		return widgets.Between(head, widgets.Paragraph("Left out: "+view.Printable(view.Explain(s.Refusal, view.Window))), nil)
+		why := view.Printable(view.Explain(s.Refusal, view.Window))
+		return widgets.Between(head, widgets.Paragraph("Left out: "+why), nil)
 	case d.solvedBy(s) != nil:
-		return widgets.Between(head, widgets.Paragraph(d.partOf(s)+". It is no step of its own, and students do not see it."), nil)
+		return widgets.Between(head, widgets.Paragraph(d.partOf(s)+". Students do not see it."), nil)
 	}
 	e := &editor{draft: d, step: s, changed: changed, text: container.NewVScroll(nil), checks: container.NewStack()}
 	e.kinds = widgets.NewPills(e.setKind)

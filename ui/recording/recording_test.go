@@ -148,8 +148,9 @@ func TestAQuestionIsMadeMovedAndPreviewedAndTheDraftOutlivesThat(t *testing.T) {
 
 	steps := u.steps()
 	first, nodes := steps[0], func(e scenario.Expectation) bool { return e.Path == "nodes" }
-	if u.previewed.Title != "Rooms" || len(steps) != 2 || first.Run != "net info sample:rooms" || first.Say != "Count them." ||
-		first.Ask != "How many?" || !slices.Equal(first.Choices, []string{"12", "21"}) || first.Answer != 2 ||
+	if u.previewed.Title != "Rooms" || len(steps) != 2 || first.Run != "net info sample:rooms" ||
+		first.Say != "Count them." || first.Ask != "How many?" ||
+		!slices.Equal(first.Choices, []string{"12", "21"}) || first.Answer != 2 ||
 		first.Explain != "Relays count too." || steps[1].Run != "net info sample:chain" {
 		t.Errorf("the preview is\n%s", u.previewed.Text())
 	}
@@ -193,7 +194,8 @@ func TestATaskOfFlagsMustBeUnsolvedAtItsStartAndAllowItsSolution(t *testing.T) {
 	u.isRefused("allow forbids the solution")
 	u.ticks("workers")[0].SetChecked(true)
 	steps := u.steps()
-	if s := steps[0]; len(steps) != 1 || !s.Task || s.Goal != "Mend it." || !strings.Contains(s.Solution, "--workers 3") ||
+	if s := steps[0]; len(steps) != 1 || !s.Task || s.Goal != "Mend it." ||
+		!strings.Contains(s.Solution, "--workers 3") ||
 		!slices.Equal(s.Allow, []string{"policy", "workers"}) || len(s.Expect) != 1 || s.Expect[0].Min != 0.99 {
 		t.Errorf("the preview is\n%s", u.previewed.Text())
 	}

@@ -108,7 +108,8 @@ func (d *draft) annotate(played []*step, notes []recorder.Note) {
 
 func headingOf(note recorder.Note) string {
 	return [...]string{
-		recorder.LeftOut: "Left out:", recorder.Secrets: "Note:", recorder.Differs: "Does not repeat:", recorder.Unlit: "Focus:",
+		recorder.LeftOut: "Left out:", recorder.Secrets: "Note:",
+		recorder.Differs: "Does not repeat:", recorder.Unlit: "Focus:",
 	}[note.Kind]
 }
 
