@@ -45,7 +45,7 @@ func requestRows(b *bench) {
 	serving(b, "memory", contenders, bare, signer)
 	serving(b, "Redis", contenders, bare, signer)
 	requestCommandRows(b)
-	requestStageRow(b)
+	requestStageRows(b)
 }
 
 // verification has no target if that is 0.
@@ -100,13 +100,19 @@ func middle(figures []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(figures))[len(figures)/2]
 }
 
-// requestStageRow sets a frame of the requests' stage beside one of an empty raster of the same size.
-func requestStageRow(b *bench) {
+// requestStageRows sets a frame of the requests' stage beside one of an empty raster of the same size.
+// The large story is the longest that the tab keeps: further copies in a row are only counted.
+func requestStageRows(b *bench) {
 	play := b.framePlayer()
-	empty, ours := play().Frame, play("requests").Frame
-	row{
-		job: "A frame of the requests' stage, the paper's scheme", ours: short(ours) + " CPU",
-		peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),
-		target: "1.5 times its time", met: float64(ours) <= 1.5*float64(empty),
-	}.print()
+	for _, c := range []struct {
+		name, copies string
+		most         float64
+	}{{"the paper's scheme", "1", 1.5}, {"a story of 100 requests", "99", 2}} {
+		empty, ours := play().Frame, play("requests", c.copies).Frame
+		row{
+			job: "A frame of the requests' stage, " + c.name, ours: short(ours) + " CPU",
+			peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),
+			target: fmt.Sprintf("%v times its time", c.most), met: float64(ours) <= c.most*float64(empty),
+		}.print()
+	}
 }

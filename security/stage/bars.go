@@ -23,7 +23,7 @@ const (
 )
 
 func (l *layout) barsTop() float64 {
-	return l.area.Max.Y - barsHeight - (l.area.Max.Y-l.bottom-barsHeight)/3
+	return (l.bottom + l.area.Max.Y - barsHeight) / 2
 }
 
 // An axis places the times of a story from left to right.
@@ -123,47 +123,60 @@ func (p *painter) bars(current int, arrived, empty bool) {
 	for _, gap := range l.gaps {
 		const top = validY - barHeight + 3
 		band := scene.Rt(a.x(gap.from), p.barsTop()+top, max(a.x(gap.until)-a.x(gap.from), 2), axisY-2-top)
-		p.Fill(scene.Box{Rect: band}, scene.Mix(p.Background, p.Inks[attacker], 0.25))
+		p.Fill(scene.Box{Rect: band}, p.gapColour())
+	}
+	var marked []int
+	for i := kept; i <= current; i++ {
+		if r := &p.rows[i]; r.hostile() || i == kept && l.late() {
+			marked = append(marked, i)
+			p.moment(a.x(r.At), p.Ink(r.colour()))
+		}
 	}
 	p.validBar(l, a)
 	p.rememberedBar(l, a, &p.rows[kept])
 	crowded := p.nameGap(l, a)
 	p.axis(a)
-	for i := kept; i <= current; i++ {
-		r, words := &p.rows[i], "it arrives"
-		if r.hostile() {
-			words = "the attack"
-		} else if i != kept || !l.late() {
-			continue
-		}
-		if i != current || crowded {
-			words = ""
-		}
-		p.pointer(a.x(r.At), words, p.Ink(r.colour()), !crowded)
+	for _, i := range marked {
+		p.pointer(&p.rows[i], a.x(p.rows[i].At), crowded, i == current)
 	}
 }
 
-// pointer marks a moment across both bars. A tall one reaches above them, and has its words beside it.
-func (p *painter) pointer(x float64, words string, ink color.RGBA, tall bool) {
-	top := p.barsTop() + validY - barHeight/2 - 2
+// moment draws a line across both bars.
+func (p *painter) moment(x float64, ink color.RGBA) {
+	top := p.barsTop() + validY - barHeight/2
 	p.Line(scene.Pt(x, top), scene.Pt(x, p.barsTop()+axisY), scene.Pen{Colour: ink, Width: 2.5})
-	if !tall {
+}
+
+// pointer marks when a request arrives: above the bars or, if there are words there, on the first.
+func (p *painter) pointer(r *row, x float64, crowded, named bool) {
+	ink, tip := p.Ink(r.colour()), scene.Pt(x, p.barsTop()+validY-barHeight/2)
+	if crowded {
+		tip.Y += barHeight - 2
+	}
+	arrow := scene.Polygon{tip, tip.Add(scene.Pt(-8, -14)), tip.Add(scene.Pt(8, -14))}
+	p.Stroke(arrow, scene.Pen{Colour: p.Background, Width: 3})
+	p.Fill(arrow, ink)
+	if crowded || !named {
 		return
 	}
-	p.Fill(scene.Polygon{{X: x, Y: top + 2}, {X: x - 8, Y: top - 12}, {X: x + 8, Y: top - 12}}, ink)
-	at, text := scene.Pt(x+12, p.barsTop()+gapY), p.bold(bodySize, ink)
+	words, at, text := "it arrives", scene.Pt(x+12, p.barsTop()+gapY), p.bold(bodySize, ink)
+	if r.hostile() {
+		words = "the attack"
+	}
 	if at.X+p.Width(words, text.Font) > p.area.Max.X-margin {
 		at.X, text = x-12, text.aligned(scene.Right)
 	}
 	p.write(words, at, text, 0)
 }
 
+func (p *painter) gapColour() color.RGBA { return scene.Mix(p.Background, p.Inks[attacker], 0.25) }
+
 // cursor moves along the bars during a wait.
 func (p *painter) cursor(current int, at time.Duration) {
 	if r := &p.rows[current]; r.waited > 0 && !p.closed {
 		a := p.axisFor(r.kept)
 		a.left, a.right = p.barsAcross(&p.rows[r.kept])
-		p.pointer(a.x(r.clock(at)), "", p.Text, false)
+		p.moment(a.x(r.clock(at)), p.Text)
 	}
 }
 
@@ -242,14 +255,15 @@ func (p *painter) nameGap(l lifetime, a axis) (over bool) {
 	case fits(briefly):
 		words = briefly
 	default:
-		over = true
 		if l.expires {
 			words = "for " + inWords(gap.length()) + ": " + words
 		}
 		at = scene.Pt(min(at.X, p.area.Max.X-margin-p.Width(words, text.Font)/2), p.barsTop()+gapY)
+		p.write(words, at, text, 0)
+		return true
 	}
-	p.write(words, at, text, 0)
-	return over
+	p.label(words, at, text, p.gapColour())
+	return false
 }
 
 func (p *painter) axis(a axis) {

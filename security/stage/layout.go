@@ -112,7 +112,10 @@ func (d *Diagram) inSight(current int, room float64) (rows []int) {
 }
 
 func (d *Diagram) layout(area scene.Rect, current int) layout {
-	const mostSlack = 26
+	mostSlack := 26.0
+	if d.filmed != nil { // whose rows are all there from the start
+		mostSlack = 90
+	}
 	width := area.Max.X - area.Min.X
 	l := layout{area: area, lines: make(map[int]float64), bottom: area.Max.Y - d.foot()}
 	for i, share := range [...]float64{0.061, 0.29, 0.566, 0.681, 0.796, 0.938} {

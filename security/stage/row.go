@@ -201,8 +201,8 @@ func (p *painter) outcome(r *row, y float64) {
 			p.refusal(r, scene.Pt(p.lanes[r.to], y))
 		}
 		words := "refused: " + r.Answers[0].reason()
-		clear := p.guard.Min.X + pillPadding + p.Width(words, p.bold(headSize, p.Text).Font)/2 // of the deed
-		p.result(words, scene.Pt(max(p.lanes[r.to], clear), under), r.refusalColour())
+		leftmost := p.guard.Min.X + pillPadding + p.Width(words, p.bold(headSize, p.Text).Font)/2 // past the deed
+		p.result(words, scene.Pt(max(p.lanes[r.to], leftmost), under), r.refusalColour())
 		return
 	}
 	colour, bank := customer, p.lanes[bankLane]
@@ -214,6 +214,9 @@ func (p *painter) outcome(r *row, y float64) {
 		return
 	}
 	p.result(r.effect(), scene.Pt(bank, under), colour)
+	if trace := r.trace(); r.Change != "" && !r.race() && trace != nil && trace.Checks[1].Verdict == security.Passed {
+		p.sizedPill("the seal does not cover the change", scene.Pt(p.lanes[proofLane], under), attacker, false, headSize)
+	}
 	if ran > 1 {
 		words := p.bold(headSize, p.Ink(colour)).centred()
 		p.label("ran "+times(ran), scene.Pt(bank, y-18-r.spread()), words, p.Background)

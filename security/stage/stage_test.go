@@ -35,7 +35,7 @@ type example struct {
 }
 
 func examples(t *testing.T) []example {
-	const gap = "still valid"
+	const gap, uncovered = "still valid", "the seal does not cover the change"
 	unanswered := newBank(t, "off").pay(0).replay().closed()
 	unanswered.last().Answers[0] = stage.Answer{Status: 500}
 	staging := newBank(t, "paper").pay(0).restart().replay()
@@ -69,6 +69,11 @@ func examples(t *testing.T) []example {
 			[]string{"seed"},
 		},
 		{
+			"slow clock", newBank(t, "standard").pay(-30 * second),
+			[]string{"refused: too old", "for 10 seconds", "it arrives", "30 s"},
+			[]string{gap, "the attack"},
+		},
+		{
 			"early", newBank(t, "standard").pay(8 * second),
 			[]string{"refused: dated in the future", "Not until it runs"},
 			[]string{gap},
@@ -98,13 +103,13 @@ func examples(t *testing.T) []example {
 		},
 		{
 			"raised", newBank(t, "paper").intercept().raise(),
-			[]string{"a rehearsal", "holds it back", "move 500", "changed: amount 10 to 500", "990 to 490"},
+			[]string{"a rehearsal", "holds it back", "move 500", "changed: amount 10 to 500", "990 to 490", uncovered},
 			[]string{"keeps a copy"},
 		},
 		{
 			"raised in vain", newBank(t, "standard").intercept().raise(),
 			[]string{"refused: the body is not the sealed one"},
-			[]string{gap},
+			[]string{gap, uncovered},
 		},
 		{
 			"stripped", newBank(t, "standard").intercept().strip(),

@@ -2,7 +2,7 @@
 
 // Frames plays an election on the Network tab's stage, alone in a real window, and prints the CPU time
 // of a frame as JSON. With no argument it shows an empty raster, whose cost is the limit. With
-// "requests" it plays a replay on the Requests tab's stage, and with "queue PLACES" a flood on the Queue tab's.
+// "requests COPIES" it plays a replay on the Requests tab's stage, and with "queue PLACES" a flood on the Queue tab's.
 // With "queue-film" it plays a lesson's film of a retry storm.
 // With "files VERSIONS" it steps through a chain on the Files tab's.
 //
@@ -44,7 +44,7 @@ func main() {
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
 	case args[0] == "requests":
-		advance, frame = replay()
+		advance, frame = replay(must(strconv.Atoi(args[1])))
 	case args[0] == "files":
 		advance, frame = chain(must(strconv.Atoi(args[1])))
 	case args[0] == "queue":

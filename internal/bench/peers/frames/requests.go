@@ -18,8 +18,9 @@ import (
 	"github.com/trustbench/trustbench/security/stage"
 )
 
-// replay plays the stage's fullest picture: a copy that runs in the gap of the paper's scheme.
-func replay() (advance func(), frame func() image.Image) {
+// replay plays the stage's fullest picture: a copy that runs in the gap of the paper's scheme,
+// followed by any others, a second apart.
+func replay(copies int) (advance func(), frame func() image.Image) {
 	now, seed := time.Now(), must(paper.ParseSeed(strings.Repeat("TR", 50)))
 	story := stage.Story{Seed: seed}
 	guard := must(paper.NewGuard(paper.Config{
@@ -33,11 +34,13 @@ func replay() (advance func(), frame func() image.Image) {
 	})).Wrap(http.NotFoundHandler())
 	r := httptest.NewRequestWithContext(context.Background(), http.MethodPost, "http://bank.test/transfer", nil)
 	r.Header = must(paper.Signer{Seed: seed, Now: func() time.Time { return now.Add(8 * time.Second) }}.Sign(r)).Header
-	for range 2 {
+	guard.ServeHTTP(httptest.NewRecorder(), r)
+	now = now.Add(10 * time.Second)
+	for i := range copies {
+		now = now.Add(time.Second)
 		guard.ServeHTTP(httptest.NewRecorder(), r)
-		now = now.Add(11 * time.Second)
+		story.Events[i+1].Kind = stage.Copy
 	}
-	story.Events[1].Kind = stage.Copy
 
 	const scale = float64(width) / stage.IdealWidth
 	diagram, at := stage.NewDiagram(story), time.Duration(0)
