@@ -14,11 +14,12 @@ const shortestFilm, longestFilm = 4 * time.Second, 9 * time.Second
 
 // frameOf returns a frame that fills its room.
 func frameOf(look film.Look, paint func(*painter)) film.Frame {
-	return film.Frame{Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: func(c *scene.Canvas) {
+	draw := func(c *scene.Canvas) {
 		p := newPainter(c, look)
 		p.area.Max = look.Room
 		paint(p)
-	}}}
+	}
+	return film.Frame{Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: draw}}
 }
 
 // filming is the part of a diagram that a film shows.
@@ -52,7 +53,7 @@ func (s Story) Film(done int) film.Film {
 	left := float64(d.Length() - f.start)
 	length := min(max(time.Duration(left/usualPace), shortestFilm), longestFilm)
 	f.pace, d.filmed = left/float64(length), f
-	return film.Film{Length: length, Marks: d.filmMarks(), When: d.when, Frame: func(at time.Duration, look film.Look) film.Frame {
+	frameAt := func(at time.Duration, look film.Look) film.Frame {
 		at = f.start + time.Duration(film.Share(at, 0, length)*left)
 		area := scene.Rect{Max: look.Room}
 		frame := frameOf(look, func(p *painter) { d.paint(p.Canvas, look, area, at) })
@@ -61,7 +62,8 @@ func (s Story) Film(done int) film.Film {
 			frame.Clock = d.Elapsed(at)
 		}
 		return frame
-	}}
+	}
+	return film.Film{Length: length, Marks: d.filmMarks(), When: d.when, Frame: frameAt}
 }
 
 func (d *Diagram) filmMarks() (marks []film.Mark) {

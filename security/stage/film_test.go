@@ -33,7 +33,8 @@ func TestAFilmEndsAsItsDiagramDoes(t *testing.T) {
 				t.Errorf("%s: its end lacks %q:\n%s", e.name, words, last)
 			}
 		}
-		for _, outcome := range []string{"refused", "ran", " to 9", "forgets", "remembers", "still valid", "for ", "look up"} {
+		outcomes := []string{"refused", "ran", " to 9", "forgets", "remembers", "still valid", "for ", "look up"}
+		for _, outcome := range outcomes {
 			if strings.Contains(strings.ReplaceAll(first, "transfer", ""), outcome) {
 				t.Errorf("%s: its set-up says %q:\n%s", e.name, outcome, first)
 			}
@@ -105,7 +106,9 @@ func TestAFocusDimsTheRest(t *testing.T) {
 }
 
 func TestASizingTellsItsBoundOnlyWhenTheMemoryIsFull(t *testing.T) {
-	for memory, longest := range map[float64]string{32 << 30: "= 5,369 s", 1 << 20: "= 0.163 s", 64e15: "= 10,000,000,000 s"} {
+	for memory, longest := range map[float64]string{
+		32 << 30: "= 5,369 s", 1 << 20: "= 0.163 s", 64e15: "= 10,000,000,000 s",
+	} {
 		f := stage.Sizing{Sizing: paper.Sizing{Memory: memory, KeyBytes: 128, Rate: 50_000}}.Film()
 		full, _ := f.Find(film.Moment{Mark: "full"})
 		if strings.Contains(saidAt(f, full-1), longest) || !strings.Contains(saidAt(f, full), longest) {

@@ -215,7 +215,8 @@ func (p *painter) outcome(r *row, y float64) {
 	}
 	p.result(r.effect(), scene.Pt(bank, under), colour)
 	if trace := r.trace(); r.Change != "" && !r.race() && trace != nil && trace.Checks[1].Verdict == security.Passed {
-		p.sizedPill("the seal does not cover the change", scene.Pt(p.lanes[proofLane], under), attacker, false, headSize)
+		const why = "the seal does not cover the change"
+		p.sizedPill(why, scene.Pt(p.lanes[proofLane], under), attacker, false, headSize)
 	}
 	if ran > 1 {
 		words := p.bold(headSize, p.Ink(colour)).centred()

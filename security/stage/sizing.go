@@ -33,7 +33,8 @@ func (s Sizing) Film() film.Film {
 	return film.Film{
 		Length: length, Marks: []film.Mark{{Name: "full", At: filling}},
 		When: func(seconds float64) time.Duration {
-			return time.Duration(math.Pow(scene.Clamp(seconds*s.MemoryFor(1)/s.Memory, 0, 1), 1.0/power) * float64(filling))
+			full := scene.Clamp(s.MemoryFor(seconds)/s.Memory, 0, 1)
+			return time.Duration(math.Pow(full, 1.0/power) * float64(filling))
 		},
 		Frame: func(at time.Duration, look film.Look) film.Frame {
 			full, l := math.Pow(film.Share(at, 0, filling), power), sizingLayoutIn(look.Room)
@@ -45,7 +46,7 @@ func (s Sizing) Film() film.Film {
 					s.paintSum(p, l, bounds)
 				}
 			})
-			frame.Clock = "after " + inWords(time.Duration(min(full*bounds.Longest, forever.Seconds())*float64(time.Second)))
+			frame.Clock = "after " + humanize.CommafWithDigits(full*bounds.Longest, 1) + " s"
 			frame.Spots = []film.Spot{
 				{Name: requestsSpot, Box: l.requests, Colour: customer},
 				{Name: memorySpot, Box: l.memory},
@@ -140,7 +141,8 @@ func paintWindows(p *painter, box scene.Rect, bounds paper.Bounds, full float64)
 	}{{1, "1 second"}, {10, "10 s"}, {60, "1 minute"}, {600, "10 min"}, {3600, "1 hour"}, {86400, "1 day"}} {
 		at := scene.Pt(x(tick.seconds), box.Max.Y)
 		p.Line(at, at.Add(scene.Pt(0, 6)), scene.Pen{Colour: p.Faint, Width: 1.5})
-		p.write(tick.name, at.Add(scene.Pt(0, 19)), style{Font: scene.Font{Size: headSize}, Colour: p.Text}.centred(), 0)
+		text := style{Font: scene.Font{Size: headSize}, Colour: p.Text}
+		p.write(tick.name, at.Add(scene.Pt(0, 19)), text.centred(), 0)
 	}
 	p.write("Window", scene.Pt(box.Min.X, box.Max.Y+19), p.bold(headSize, p.Text), 0)
 	band(least, bounds.Shortest, caution, "too short")
