@@ -119,12 +119,13 @@ func (c Check) closeUp(row Checked) film.Film {
 		})
 		if row.Signs {
 			s.slot(cardPlace)
+			s.notes(row.Signed.Metadata, scene.Pt(filmMargin, pagePlace.Max.Y+16))
 			s.from(compared, func(s shot) {
 				s.card(cardPlace, signedCard)
 				from, to := scene.Pt(upper.Max.X+2, 42), scene.Pt(cardPlace.Min.X, onCard.Middle().Y)
 				s.Arrow(elbow(from, from.X+9, to), s.wire(), 7)
 				words := "recorded as version " + signedCard.title
-				s.write(words, scene.Pt(filmWidth/2, 208), s.large(verdictSize, scene.Blue, scene.Centre), filmWidth)
+				s.write(words, scene.Pt(filmWidth/2, 228), s.large(verdictSize, scene.Blue, scene.Centre), filmWidth)
 			})
 			s.flyStrip(fetched, compared-fetched, found, upper, onCard)
 			return
@@ -146,6 +147,15 @@ func (c Check) closeUp(row Checked) film.Film {
 		s.from(said, func(s shot) { s.verdict(scene.Pt(filmWidth/2, 226), fate, verdictSize+2, filmWidth) })
 	}
 	return s.film()
+}
+
+// notes writes the fields that are stated, in two lines at most.
+func (p painter) notes(m provenance.Metadata, at scene.Point) {
+	const columns, pitch = 4, (filmWidth - 2*filmMargin) / 4
+	for i, field := range m.Fields() {
+		place := at.Add(scene.Pt(float64(i%columns*pitch), float64(i/columns*lineHeight)))
+		p.write(field.Name+": "+field.Value, place, p.body(), pitch-8)
+	}
 }
 
 // why says what told an edit from damage.

@@ -58,7 +58,7 @@ func RecordFilm(v provenance.Numbered, texts Texts) film.Film {
 	}
 	joins := summed + 2
 
-	before, after := halves(panes)
+	before, after := halves(edits[0].place)
 	spots := []film.Spot{spot(v.Path, after)}
 	if parent := v.Parents[0]; parent.Path != v.Path {
 		spots = append(spots, spot(parent.Path, before))

@@ -2,6 +2,7 @@ package dnacmd
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -26,5 +27,16 @@ func TestAnyPathSurvivesJSON(t *testing.T) {
 func TestNamesThatAreNotUTF8ReadDifferently(t *testing.T) {
 	if got := nameOf("caf\xe9").Text; got != `caf\xe9` {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestASentenceTellsApartTwoFilesOfOneName(t *testing.T) {
+	own, twin := filepath.Join("archive", "a.csv"), filepath.Join("usb", "a.csv")
+	got := summarise([]Problem{
+		{Name: nameOf(filepath.Join("disks", own)), Kind: provenance.Corrupt},
+		{Name: nameOf(filepath.Join("disks", twin)), Kind: provenance.Missing},
+	})
+	if want := own + " is corrupt and " + twin + " is missing"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

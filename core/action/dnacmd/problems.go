@@ -84,8 +84,12 @@ func predicate(kind provenance.ProblemKind) string {
 func summarise(problems []Problem) string {
 	var parts []string
 	if len(problems) <= 2 {
+		short := func(n Name) string { return filepath.Base(n.Path()) }
+		if len(problems) == 2 && short(problems[0].Name) == short(problems[1].Name) {
+			short = Scope(each(problems, Problem.Path)).shortener()
+		}
 		for _, p := range problems {
-			parts = append(parts, filepath.Base(p.Path())+" "+predicate(p.Kind))
+			parts = append(parts, short(p.Name)+" "+predicate(p.Kind))
 		}
 		return strings.Join(parts, " and ")
 	}
