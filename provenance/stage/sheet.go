@@ -29,7 +29,14 @@ func sheetOf(f File, room int) sheet {
 	if before == nil {
 		before = f.Text
 	}
-	if hunks, isText := change.Hunks(before, f.Text); isText {
+	switch hunks, isText := change.Hunks(before, f.Text); {
+	case isText && len(hunks) == 0:
+		lines := splitLines(f.Text)
+		for i := range min(len(lines), room) {
+			goesOn := i == room-1 && len(lines) > room
+			s.rows = append(s.rows, row{kind: change.Unchanged, after: &lines[i], folded: goesOn})
+		}
+	case isText:
 		deleted := func(r row) bool { return r.after == nil && !r.folded }
 		s.rows = slices.DeleteFunc(rowsOf(before, f.Text, hunks, room), deleted)
 	}
@@ -46,7 +53,7 @@ func within(rows []row, room int) []row {
 }
 
 // linesIn returns how many lines a sheet of a height has room for.
-func linesIn(height float64) int { return int((height - paneHead - 2) / rowHeight) }
+func linesIn(height float64) int { return int((height - paneHead) / rowHeight) }
 
 func (p painter) sheet(r scene.Rect, s sheet, outline scene.Colour) {
 	width := r.Max.X - r.Min.X

@@ -96,12 +96,13 @@ func TestAFilmEndsWithWhatItsSetUpWithholds(t *testing.T) {
 func TestAFilmOfManyFilesShowsThoseThatAreWrong(t *testing.T) {
 	files := scenario.Contents{}
 	for i := range 20 {
-		files[fmt.Sprintf("own/%02d", i)], files[fmt.Sprintf("usb/%02d", i)] = fmt.Sprintln("file", i), fmt.Sprintln("file", i)
+		text := fmt.Sprintln("head\nfile", i)
+		files[fmt.Sprintf("own/%02d", i)], files[fmt.Sprintf("usb/%02d", i)] = text, text
 	}
 	play(t, files,
-		take{run: "dna record own", never: []string{"intact"}},
+		take{run: "dna record own", never: []string{"intact", "…"}},
 		take{run: "dna replica own usb", ends: []string{"intact"}},
-		take{run: "dna verify --all", rot: scenario.Contents{"own/17": "fele 17\n"}, ends: []string{"corrupt", "intact"}},
+		take{run: "dna verify --all", rot: scenario.Contents{"own/17": "head\nfele 17\n"}, ends: []string{"corrupt", "intact"}},
 		take{run: "dna repair own", ends: []string{"mended"}},
 		take{run: "dna repair usb", remove: "usb/12", ends: []string{"mended"}},
 		take{run: "dna verify usb/extra", write: scenario.Contents{"usb/extra": "x"}, ends: []string{"new"}, never: []string{"intact"}},
