@@ -15,7 +15,7 @@ const (
 
 // card draws a request above a line: what it asks, over its date and its nonce.
 func (p *painter) card(r *row, line float64) {
-	const dateWidth = 116
+	const dateWidth = 107
 	x, y, request := p.lanes[r.from]+6, line-cardHeight-6, r.Request
 	action, ink := request.action(), p.Ink(r.colour())
 	if r.Kind == Copy && request.Amount != 0 {

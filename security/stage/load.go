@@ -30,7 +30,7 @@ const clientsSpot, serverSpot = "clients", "server"
 func (l Load) Film() film.Film {
 	return film.Film{Length: shortestFilm, Frame: func(at time.Duration, look film.Look) film.Frame {
 		const side, width, height = 36, 200, 150
-		top := 14 + (look.Room.Y-film.Height)/2
+		top := 30 + (look.Room.Y-film.Height)/2
 		clients, server := scene.Rt(side, top, width, height), scene.Rt(look.Room.X-side-width, top, width, height)
 		share := film.Share(at, 0, shortestFilm)
 		frame := frameOf(look, func(p *painter) {

@@ -74,7 +74,7 @@ func (p *painter) pause(r *row, y float64, over bool) {
 		return
 	}
 	if r.expires {
-		p.pill("too old now", scene.Pt(p.lanes[timeLane], y), scene.Neutral, false)
+		p.pill("too old now", scene.Pt(p.lanes[timeLane]+8, y), scene.Neutral, false)
 	}
 	if r.Kind == Restart {
 		p.pill("forgets everything", scene.Pt(p.lanes[newLane], y), caution, false)
@@ -114,7 +114,8 @@ func (p *painter) flight(r *row, y, head float64) {
 	p.passes(r, y, head)
 	trace := r.trace()
 	if r.Kind == Original && head >= float64(newLane) && trace != nil && !trace.RememberedUntil.IsZero() {
-		p.pill("remembers "+r.Request.shortNonce(), scene.Pt(p.lanes[newLane], y+underLine), scene.Neutral, false)
+		at := scene.Pt(p.lanes[newLane]-16, y+underLine) // clear of the bank's result
+		p.pill("remembers "+r.Request.shortNonce(), at, scene.Neutral, false)
 	}
 }
 
@@ -133,7 +134,7 @@ func (p *painter) passes(r *row, y, head float64) {
 
 // captions draws the request itself, and the words that go with it.
 func (p *painter) captions(r *row, y, head float64) {
-	x := p.lanes[r.from] + 10
+	x := p.lanes[r.from] + 8
 	width := p.lanes[r.from+1] - x - 4
 	if r.Server != "" && head >= float64(timeLane) {
 		p.pill("at "+r.Server, scene.Pt(p.guard.Middle().X, y-underLine-r.spread()), scene.Neutral, false)
@@ -143,7 +144,7 @@ func (p *painter) captions(r *row, y, head float64) {
 		return
 	}
 	p.card(r, y-r.spread())
-	under, hostile := y+15+r.spread(), p.bold(smallSize+0.5, p.Ink(attacker))
+	under, hostile := y+15+r.spread(), p.bold(smallSize, p.Ink(attacker))
 	if r.hostile() {
 		p.write(r.deed(), scene.Pt(x, under), hostile, p.guard.Min.X-x)
 		return

@@ -39,7 +39,7 @@ type grid struct {
 }
 
 // namesWidth is the room for the attacks' names, in units of their size.
-const namesWidth = 17.5
+const namesWidth = 18.6
 
 func (s *Scoreboard) grid(room scene.Point) grid {
 	const heads, leastColumn, mostColumn, leastRow, mostRow = 42, 70, 150, 17.5, 52

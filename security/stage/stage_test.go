@@ -48,7 +48,7 @@ func examples(t *testing.T) []example {
 		{
 			"replay", newBank(t, "standard").pay(0).replay(),
 			[]string{
-				"move 10", "dated 12:00:00", "the seal covers all of it", "1,000 to 990",
+				"move 10", "date 12:00:00", "the seal covers all of it", "1,000 to 990",
 				"refused: seen before", "for 11 seconds",
 			},
 			[]string{gap, "990 to 980", "seed"},
@@ -81,7 +81,7 @@ func examples(t *testing.T) []example {
 		{
 			"clock ahead", newBank(t, "paper").pay(8 * second).wait(11 * second).replay(),
 			[]string{
-				"dated 12:00:08", "sealed: only date, nonce", "11 seconds later", "forgets",
+				"date 12:00:08", "sealed: only date, nonce", "11 seconds later", "forgets",
 				"990 to 980", "for 18 seconds", "for 10 seconds", gap,
 			},
 			[]string{"too old now", "refused"},

@@ -52,7 +52,7 @@ func (r Request) actionParts() security.Parts {
 func (r Request) date() string {
 	switch {
 	case !r.Dated.IsZero():
-		return "dated " + r.Dated.UTC().Format(time.TimeOnly)
+		return "date " + r.Dated.UTC().Format(time.TimeOnly)
 	case r.Covered.Has(security.PartDate):
 		return "a date"
 	}
