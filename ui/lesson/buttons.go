@@ -104,7 +104,7 @@ func (r *buttonRow) showChoices(s *step, width float32) (listed bool) {
 	l, longest := r.lesson, float32(0)
 	labels := make([]string, len(s.Choices))
 	for i, choice := range s.Choices {
-		labels[i] = fmt.Sprintf("%d   %s", i+1, view.Printable(prose.Plain(choice)))
+		labels[i] = fmt.Sprintf("%d)  %s", i+1, view.Printable(prose.Plain(choice)))
 		longest = max(longest, fyne.MeasureText(labels[i], buttonSize, fyne.TextStyle{Bold: true}).Width/buttonSize)
 	}
 	const frame = 3.2 // a button's icon and margins, in letters' sizes

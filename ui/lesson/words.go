@@ -55,10 +55,14 @@ func (s *step) taskWords(ended bool) []paragraph {
 		said = append(said, remark(view.Bad, "That does not count: "+widgets.Excerpt(t.refusal, longestRemark)))
 	case tried && t.bySolution:
 		said = append(said, remark(view.None, "One solution: "+widgets.Excerpt(t.last.Run, longestRemark)))
-	case tried && t.last.OK:
-		said = append(said, remark(view.None, widgets.Excerpt(t.last.Outcome.Result.View().Sentence, longestRemark)))
+	case tried && !t.last.OK && (s.Goal == "" || t.hinted): // a goal says it in better words than the claims do
+		said = append(said, remark(view.Bad, "Not yet: "+widgets.Excerpt(t.last.Detail, longestRemark)))
 	case tried:
-		said = append(said, remark(view.Bad, "This try: "+widgets.Excerpt(t.last.Detail, longestRemark)))
+		mark := view.Bad
+		if t.last.OK {
+			mark = view.None
+		}
+		said = append(said, remark(mark, "This try: "+widgets.Excerpt(t.last.Outcome.Result.View().Sentence, longestRemark)))
 	}
 	switch {
 	case tried && t.last.OK && t.refusal == "":
@@ -73,7 +77,7 @@ func (s *step) taskWords(ended bool) []paragraph {
 func listOf(choices []string) paragraph {
 	var list strings.Builder
 	for i, choice := range choices {
-		fmt.Fprintf(&list, "%d   %s\n", i+1, prose.Plain(choice))
+		fmt.Fprintf(&list, "%d)  %s\n", i+1, prose.Plain(choice))
 	}
 	return paragraph{runs: []prose.Run{{Text: list.String()}}, small: true}
 }
