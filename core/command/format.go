@@ -66,7 +66,8 @@ func defaultsOf(a action.Action) *kong.Node {
 	if path := pathTo(kind, reflect.TypeFor[Tree]()); path != nil {
 		grammar = Grammar(path)
 	} else if _, named := a.(Named); named {
-		grammar = reflect.New(reflect.StructOf([]reflect.StructField{{Name: "Only", Type: kind, Tag: `cmd:""`}})).Interface()
+		only := reflect.StructField{Name: "Only", Type: kind, Tag: `cmd:""`}
+		grammar = reflect.New(reflect.StructOf([]reflect.StructField{only})).Interface()
 	} else {
 		panic(fmt.Sprintf("%T is no command", a))
 	}

@@ -49,7 +49,7 @@ func Check(
 	case ctx.Err() != nil:
 		return Verdict{}, ctx.Err()
 	case err != nil:
-		return Verdict{}, fmt.Errorf("%s: the process that plays it up to step %d ended: %s", lesson.Name, step, c.end())
+		return Verdict{}, fmt.Errorf("%s: playing it up to step %d crashed: %s", lesson.Name, step, c.end())
 	case ready.LessonError != "":
 		return Verdict{}, errors.New(ready.LessonError)
 	}

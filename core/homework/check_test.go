@@ -45,14 +45,14 @@ func ownTemp(t *testing.T) string {
 
 func TestEachLimitStopsAnAttemptAndLeavesNothing(t *testing.T) {
 	ownTemp(t)
-	const ample = 1 << 30
+	const ample, ring = 1 << 30, "net generate ring --out x.graphml --nodes "
 	for _, each := range []struct {
 		want, run string
 		limits    Limits
 	}{
 		{"it ran for more than 50 ms", endless, Limits{50 * time.Millisecond, ample, ample}},
-		{"it needed more than 48 MiB of memory", "net generate ring --nodes 1000000 --out x.csv", Limits{time.Hour, 48 << 20, ample}},
-		{"it wrote more than 64 KiB", "net generate ring --nodes 5000 --out x.graphml", Limits{time.Hour, ample, 64 << 10}},
+		{"it needed more than 48 MiB of memory", ring + "1000000", Limits{time.Hour, 48 << 20, ample}},
+		{"it wrote more than 64 KiB", ring + "5000", Limits{time.Hour, ample, 64 << 10}},
 	} {
 		got, err := Check(t.Context(), testLesson(t), 3, scenario.Attempt{Run: each.run}, each.limits)
 		if err != nil || got != stopped(each.want) {
@@ -73,7 +73,8 @@ func TestCancellingEndsTheChild(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
-	if _, err := Check(ctx, testLesson(t), 3, scenario.Attempt{Run: endless}, DefaultLimits()); !errors.Is(err, context.Canceled) {
+	_, err := Check(ctx, testLesson(t), 3, scenario.Attempt{Run: endless}, DefaultLimits())
+	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }

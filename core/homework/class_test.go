@@ -43,7 +43,7 @@ func class(lesson *scenario.Scenario) (pupils []pupil) {
 	made := func(choice int, link string, workers int) pupil {
 		h := homework.New(lesson)
 		h.Name, h.Choices[1], h.Tasks[2] = fmt.Sprintf("Student %02d", len(pupils)+1), choice, linked(link)
-		h.Tasks[3] = scenario.Attempt{Run: fmt.Sprintf("queue sim --class high:1:200 --duration 2s --workers %d", workers)}
+		h.Tasks[3] = scenario.Attempt{Run: fmt.Sprint(lesson.Steps[2].Run, " --workers ", workers)}
 		return pupil{handIn: h, name: h.Name, spoil: func(text string) string { return text }}
 	}
 	for choice, first := range []int{0, 0, 1, 0} { // 0 is no answer
@@ -63,7 +63,8 @@ func class(lesson *scenario.Scenario) (pupils []pupil) {
 				1: {Run: "queue paper"}, 2: {Run: lesson.Steps[1].Solution}, 3: {Run: "serve"},
 			}
 			p.spoil = func(text string) string {
-				return strings.NewReplacer(`"name"`, `"score": 3, "name"`, `"run"`, `"solved": true, "run"`).Replace(text)
+				claims := strings.NewReplacer(`"name"`, `"score": 3, "name"`, `"run"`, `"solved": true, "run"`)
+				return claims.Replace(text)
 			}
 		},
 		func(p *pupil) {
@@ -101,7 +102,8 @@ func TestThirtyHandInsAreMarkedAndTheBadOnesSpoilNothing(t *testing.T) {
 		if err := p.handIn.Write(&text); err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%02d.json", i+1)), []byte(p.spoil(text.String())), 0o600); err != nil {
+		name := filepath.Join(dir, fmt.Sprintf("%02d.json", i+1))
+		if err := os.WriteFile(name, []byte(p.spoil(text.String())), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -133,7 +135,8 @@ func TestThirtyHandInsAreMarkedAndTheBadOnesSpoilNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows, err := csv.NewReader(strings.NewReader(string(sheet))).ReadAll()
-	if err != nil || len(rows) != 31 || !slices.Equal(rows[25], []string{"'" + formula, "25.json", "3", "3", "1", "1", "1", ""}) {
+	asText := []string{"'" + formula, "25.json", "3", "3", "1", "1", "1", ""}
+	if err != nil || len(rows) != 31 || !slices.Equal(rows[25], asText) {
 		t.Errorf("%s%v", sheet, err)
 	}
 }

@@ -55,20 +55,20 @@ func Read(r io.Reader) (*HandIn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return nil, errNoHandIn
+	if !bytes.Contains(text, []byte(`"trustbench_hand_in"`)) { // which tells a damaged one from another file
+		return nil, errors.New("it is not a hand-in")
 	}
 	file := document{HandIn: &HandIn{}}
 	err = json.Unmarshal(text, &file)
 	switch wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); {
 	case file.Format > formatVersion:
 		return nil, errors.New("a newer Trustbench made this hand-in")
-	case mistyped && file.Format == formatVersion:
+	case mistyped:
 		return nil, fmt.Errorf("the hand-in is damaged: the value before byte %d is of the wrong kind", wrong.Offset)
-	case err != nil && !mistyped:
+	case err != nil:
 		return nil, fmt.Errorf("the hand-in is damaged: %w", err)
 	case file.Format != formatVersion:
-		return nil, errNoHandIn
+		return nil, errors.New("the hand-in is damaged: it does not give its format")
 	case !utf8.Valid(text):
 		return nil, errors.New("the hand-in is damaged: it was saved in an encoding other than UTF-8")
 	}
@@ -84,8 +84,6 @@ func Read(r io.Reader) (*HandIn, error) {
 	}
 	return h, nil
 }
-
-var errNoHandIn = errors.New("it is not a hand-in")
 
 func (h *HandIn) checkName() error {
 	if utf8.RuneCountInString(h.Name) > maxNameRunes {

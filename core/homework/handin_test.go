@@ -14,7 +14,9 @@ import (
 func sample() *HandIn {
 	return &HandIn{
 		Name: "Étudiant <07>", Lesson: "A lesson", Fingerprint: "00ff", Choices: map[int]int{1: 2, 10: 1},
-		Tasks: map[int]scenario.Attempt{3: {Run: "net info 'a b.csv'", Files: map[string][]byte{"a b.csv": {0, 0xff, '\r'}}}},
+		Tasks: map[int]scenario.Attempt{
+			3: {Run: "net info 'a b.csv'", Files: map[string][]byte{"a b.csv": {0, 0xff, '\r'}}},
+		},
 	}
 }
 
@@ -52,12 +54,14 @@ func TestABadHandInIsNamed(t *testing.T) {
 		{`{"name": 7}`, "not a hand-in"},
 		{text[:len(text)/2], "damaged"},
 		{text + text, "damaged"},
+		{"```json\n" + text + "```", "damaged: invalid character '`'"},
+		{with(`hand_in": 1`, `hand_in": null`), "does not give its format"},
 		{with(`"1": 2`, `"1": "two"`), "of the wrong kind"},
 		{with("É", "\xc9"), "other than UTF-8"},
 		{with(`hand_in": 1`, `hand_in": 2`), "a newer Trustbench"},
 		{with("É", strings.Repeat("É", 200)), "more than 200 characters"},
 		{text + strings.Repeat(" ", sizeLimit), "larger than 8.0 MiB"},
-		{`{"a":` + strings.Repeat("[", 1<<20), "damaged"},
+		{`{"trustbench_hand_in":` + strings.Repeat("[", 1<<20), "damaged"},
 	} {
 		if _, err := Read(strings.NewReader(each[0])); err == nil || !strings.Contains(err.Error(), each[1]) {
 			t.Errorf("%.60q: got %v, want %s", each[0], err, each[1])

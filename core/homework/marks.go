@@ -2,7 +2,6 @@ package homework
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
@@ -124,7 +123,8 @@ func (m *Marks) Table() view.Table {
 	for _, mark := range m.Students[0].Steps {
 		columns = append(columns, view.Figures(fmt.Sprintf("Step %d %s", mark.Step, mark.Kind)))
 	}
-	return view.NewTable("", append(slices.Clip(columns), view.Words("Problem")), m.Students, func(s Student) []view.Cell {
+	columns = append(columns, view.Words("Problem"))
+	return view.NewTable("", columns, m.Students, func(s Student) []view.Cell {
 		row := []view.Cell{plain(s.Name), plain(s.File), view.Int(s.Score), view.Int(s.OutOf)}
 		for _, mark := range s.Steps {
 			row = append(row, view.Int(mark.Points))

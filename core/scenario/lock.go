@@ -15,7 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 )
 
-// AllowLinks, in a task's allow, lets the student add links to the network.
+// AllowLinks is the word of a task's allow that lets the student add links to the network.
 const AllowLinks = "links"
 
 // LockedError refuses an attempt that changes what its task does not allow. It is worded for the student.

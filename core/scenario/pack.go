@@ -87,9 +87,10 @@ func (s *Scenario) answerFiles() func(name string) bool {
 	text := strings.Join(told, "\n")
 	return func(name string) bool {
 		name = slashed(name)
-		covers := func(given string) bool { return given == "." || given == name || strings.HasPrefix(name, given+"/") }
+		covers := func(given string) bool { return given == "." || strings.HasPrefix(name+"/", given+"/") }
 		base := path.Base(name)
-		named := words[base] && path.Ext(base) != "" || strings.ContainsFunc(base, endsName) && strings.Contains(text, base)
+		named := words[base] && path.Ext(base) != "" ||
+			strings.ContainsFunc(base, endsName) && strings.Contains(text, base)
 		// A solution that reads the whole folder singles out no file.
 		inSolution := slices.ContainsFunc(solved, func(given string) bool { return given != "." && covers(given) })
 		return inSolution && !slices.ContainsFunc(run, covers) && !named

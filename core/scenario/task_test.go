@@ -186,7 +186,8 @@ func TestWithoutAllowAnythingMayChangeAndAttemptsAreApart(t *testing.T) {
 		{"unsolved", attemptOf("queue paper")},
 	})
 	for run, want := range map[string]bool{"dna audit a.txt": false, "dna record a.txt": true} {
-		if played, err := task.Try(t.Context(), Attempt{Run: run}); err != nil || task.IsAttempt(played.Outcome) != want {
+		played, err := task.Try(t.Context(), Attempt{Run: run})
+		if err != nil || task.IsAttempt(played.Outcome) != want {
 			t.Errorf("%s is an attempt: want %v (%v)", run, want, err)
 		}
 	}
@@ -272,7 +273,8 @@ func TestAnInputThatWasEditedInPlaceIsCarried(t *testing.T) {
 	s := read(t, linksTask)
 	s.Name, s.Files, s.Inputs = filepath.Join(dir, "s.toml"), nil, []string{"camp.csv", "ratings.csv"}
 	a, err := command.Parse([]string{
-		"net", "elect", filepath.Join(dir, "camp.csv"), "--kill", "relay@200", "--ratings", filepath.Join(dir, "ratings.csv"),
+		"net", "elect", filepath.Join(dir, "camp.csv"), "--kill", "relay@200",
+		"--ratings", filepath.Join(dir, "ratings.csv"),
 	})
 	if err != nil {
 		t.Fatal(err)

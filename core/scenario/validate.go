@@ -38,7 +38,7 @@ func (s *Scenario) validate() error {
 func (s Step) validate(packed bool) error {
 	switch {
 	case packed && (s.Answer != 0 || s.Explain != "" || s.Solution != "" || !s.Task && len(s.Expect) > 0):
-		return errors.New("a students' copy (packed = true) has no answer, explain or solution, and no expect but a task's")
+		return errors.New("a students' copy has no answer, explain or solution, and no expect but a task's")
 	case !s.Task && s.Run == "" && len(s.Expect) > 0:
 		return errors.New("expect needs a run")
 	case len(s.Expect) > maxClaims:
@@ -104,7 +104,7 @@ func (s Step) validateTask(packed bool) error {
 	case s.Task && !packed && (s.Solution == "" || len(s.Expect) == 0):
 		return errors.New("a task needs a solution and an expect")
 	case s.Allow != nil && len(s.Allow) == 0:
-		return errors.New("allow is empty, so nothing could be changed; name a flag, or leave allow out to lock nothing")
+		return errors.New("allow is empty, so all is locked; name a flag, or leave allow out to lock nothing")
 	case s.Allow != nil && s.Run == "":
 		return errors.New("allow needs a run, which the student starts from")
 	}

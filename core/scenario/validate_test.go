@@ -46,7 +46,8 @@ func TestAWrongQuestionOrTaskIsNamed(t *testing.T) {
 		{sim + "allow = 'policy'\nsolution = 'queue paper'", "allow forbids the solution: running queue paper"},
 	} {
 		_, err := Read("test.toml", strings.NewReader("[[step]]\n[[step]]\n"+each[0]))
-		if err == nil || !strings.HasPrefix(err.Error(), "test.toml: step 2: ") || !strings.Contains(err.Error(), each[1]) {
+		if err == nil || !strings.HasPrefix(err.Error(), "test.toml: step 2: ") ||
+			!strings.Contains(err.Error(), each[1]) {
 			t.Errorf("%.100q: got %v, want %s", each[0], err, each[1])
 		}
 	}

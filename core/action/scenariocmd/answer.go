@@ -176,7 +176,9 @@ func stepsText(numbers []int) string {
 }
 
 // addTasks plays the story as far as the last task, to see which of the student's files each one lacks.
-func (c *Answer) addTasks(ctx context.Context, env *action.Env, lesson *scenario.Scenario, h *homework.HandIn) (err error) {
+func (c *Answer) addTasks(
+	ctx context.Context, env *action.Env, lesson *scenario.Scenario, h *homework.HandIn,
+) (err error) {
 	actions, err := c.actions(env, lesson)
 	if err != nil || len(actions) == 0 {
 		return err
@@ -218,7 +220,7 @@ func (c *Answer) actions(env *action.Env, lesson *scenario.Scenario) (map[int]ac
 		}
 		for _, field := range command.LineOf(a).Fields {
 			if field.Path != command.NoPath && sameFile(env, field.Value, c.Out) {
-				return nil, fmt.Errorf("%s: the command of step %d uses this file; choose another name", c.Out, given.Step)
+				return nil, fmt.Errorf("%s: step %d uses this file; choose another name", c.Out, given.Step)
 			}
 		}
 		actions[given.Step] = a

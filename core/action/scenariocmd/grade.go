@@ -111,12 +111,13 @@ func (r *Graded) View() view.View {
 	sound := len(r.Students) - problems
 	v.Sentence = fmt.Sprintf("%s: marked %s", r.Title, view.Count(sound, "hand-in"))
 	if sound > 0 {
-		v.Sentence += fmt.Sprintf(", with a mean of %.1f out of %d", float64(points)/float64(sound), r.Students[0].OutOf)
+		mean := float64(points) / float64(sound)
+		v.Sentence += fmt.Sprintf(", with a mean of %.1f out of %d", mean, r.Students[0].OutOf)
 	}
 	v.Sentence += "."
 	doubt := func(sentence string) { v.Verdict, v.Sentence = view.Open, v.Sentence+" "+sentence }
 	if problems > 0 {
-		doubt(fmt.Sprintf("A problem with %s needs your eye.", view.Count(problems, view.When(sound > 0, "more ")+"file")))
+		doubt("A problem with " + view.Count(problems, view.When(sound > 0, "more ")+"file") + " needs your eye.")
 	}
 	if len(r.Faults) > 0 {
 		doubt("The lesson's own solution fails.")
@@ -147,12 +148,15 @@ func (r *Graded) View() view.View {
 // Scores is a table of each student's score, with those that have a problem first.
 func (r *Graded) Scores() view.Table {
 	students := slices.Clone(r.Students)
-	slices.SortStableFunc(students, func(a, b homework.Student) int { return min(len(b.Problem), 1) - min(len(a.Problem), 1) })
+	slices.SortStableFunc(students, func(a, b homework.Student) int {
+		return min(len(b.Problem), 1) - min(len(a.Problem), 1)
+	})
 	columns := []view.Column{
 		view.Words("Name"), view.Words("File"), view.Figures("Score"), view.Figures("Out of"), view.Words("Problem"),
 	}
 	return view.NewTable("", columns, students, func(s homework.Student) []view.Cell {
-		return []view.Cell{short(s.Name), short(s.File), view.Int(s.Score), view.Int(s.OutOf), view.Text(view.Printable(s.Problem))}
+		problem := view.Text(view.Printable(s.Problem))
+		return []view.Cell{short(s.Name), short(s.File), view.Int(s.Score), view.Int(s.OutOf), problem}
 	})
 }
 
@@ -177,6 +181,8 @@ func (r *Graded) Answers() view.Table {
 			})
 		}
 	}
-	columns := []view.Column{view.Figures("Step"), view.Words("Choice"), view.Figures("Chosen by"), view.Words("Answer")}
+	columns := []view.Column{
+		view.Figures("Step"), view.Words("Choice"), view.Figures("Chosen by"), view.Words("Answer"),
+	}
 	return view.NewTable("How many chose each answer", columns, rows, func(row []view.Cell) []view.Cell { return row })
 }

@@ -149,7 +149,9 @@ func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario, filmi
 }
 
 // playAll plays a scenario to its end, with the solutions that it has.
-func playAll(ctx context.Context, env *action.Env, s *scenario.Scenario, filming bool) (_ []scenario.Played, err error) {
+func playAll(
+	ctx context.Context, env *action.Env, s *scenario.Scenario, filming bool,
+) (_ []scenario.Played, err error) {
 	player, err := scenario.Start(ctx, env, s)
 	if err != nil {
 		return nil, err
