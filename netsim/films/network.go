@@ -106,7 +106,8 @@ func (n *Network) paint(look film.Look, area scene.Rect, paint func(*draw.Scene)
 	if n.fitted == nil || area != n.area {
 		n.area, n.fitted = area, fit(n.plain, area)
 	}
-	s, nodes := &n.painted, append(n.painted.Nodes[:0], n.fitted.Nodes...)
+	s, nodes := &n.painted, n.painted.Nodes[:0]
+	nodes = append(nodes, n.fitted.Nodes...)
 	*s = *n.fitted
 	s.Nodes = nodes
 	paint(s)
