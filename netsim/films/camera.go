@@ -246,13 +246,14 @@ func (c *camera) paintPlacing(s *draw.Scene, part election.Component) {
 		s.Nodes[node].Marks |= draw.Raised
 	}
 	switch {
+	case c.compared: // there is room for one caption
 	case part.Officer != election.Nobody && part.Officer != part.Leader:
 		caption(part.Officer, "officer")
 		c.paintHandOver(s, part.Officer, part.Leader)
 	case c.Centre != election.Nobody && hops(c.Centre) < hops(part.Leader):
 		caption(c.Centre, "centre")
 		s.Nodes[c.Centre].Marks |= draw.Selected
-	case !c.compared:
+	default:
 		for _, node := range c.Tied[:min(len(c.Tied), mostTied)] {
 			s.Nodes[node].Caption, s.Nodes[node].Marks = "tied", s.Nodes[node].Marks|draw.Raised
 		}
