@@ -163,7 +163,7 @@ func (s *step) solveWith(solution *step) {
 			changed = append(changed, c)
 		}
 	}
-	s.solution, s.allow, s.goals = solution, s.changesIn(solution), append(changed, same...)
+	s.solution, s.allow, s.goals = solution, s.changesIn(solution), slices.Concat(changed, same)
 }
 
 // changesIn returns what a task must allow for another run of its command to be an attempt.
