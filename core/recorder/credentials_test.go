@@ -35,7 +35,7 @@ func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
 			u := newUser(t)
 			u.write("trace", c.trace, 0)
 			u.write("rules.toml", "[[session]]\nname = \"gold\"\nlevel = 1\n"+c.condition+"\n", 0)
-			u.write("older", plain, 0)
+			u.write("older", "time_ms,path,User-Agent\n0,/older,z\n", 0)
 			u.do("net info sample:rooms", "queue inspect ~/older ~/trace --rules ~/rules.toml",
 				"queue replay ~/trace --rules ~/rules.toml --service fixed:10ms")
 			entries, _ := u.Entries()

@@ -86,10 +86,11 @@ func (r *figureRow) fill(s *step, c *claim) {
 	r.most.SetText(c.most)
 	update := func() {
 		r.value.SetText(s.describe(*c))
-		for _, end := range r.content.Objects[2:] {
-			end.(*fyne.Container).Hidden = !c.wanted || !c.Number
+		least, most := r.content.Objects[2].(*fyne.Container), r.content.Objects[3].(*fyne.Container)
+		if hidden := !c.wanted || !c.Number; hidden != least.Hidden {
+			least.Hidden, most.Hidden = hidden, hidden
+			r.content.Refresh()
 		}
-		r.content.Refresh()
 	}
 	update()
 	r.wanted.OnChanged = func(wanted bool) { c.wanted = wanted; update() }

@@ -66,9 +66,27 @@ func (u *teacher) write(name, content string) {
 	}
 }
 
+// within lists an object and all that it shows. Unlike [test.LaidOutObjects] it lays nothing out, which is slow.
+func within(o fyne.CanvasObject) []fyne.CanvasObject {
+	var parts []fyne.CanvasObject
+	switch o := o.(type) {
+	case *fyne.Container:
+		parts = o.Objects
+	case fyne.Widget:
+		parts = test.WidgetRenderer(o).Objects()
+	}
+	all := []fyne.CanvasObject{o}
+	for _, part := range parts {
+		if part.Visible() {
+			all = append(all, within(part)...)
+		}
+	}
+	return all
+}
+
 func find[W fyne.CanvasObject](u *teacher, fits func(W) bool) (found []W) {
 	u.Helper()
-	for _, o := range test.LaidOutObjects(u.window.Window.Canvas().Overlays().Top()) {
+	for _, o := range within(u.window.Window.Canvas().Overlays().Top()) {
 		if w, ok := o.(W); ok && fits(w) {
 			found = append(found, w)
 		}
