@@ -92,7 +92,9 @@ func (s *screen) show() {
 
 func (s *screen) showLinks(t *task) {
 	if t != nil && t.AddsLinks() {
-		s.stage.links, s.stage.onLinked = t.links, s.lesson.link
+		if s.stage.onLinked = s.lesson.link; t.last == nil { // a try's film draws them itself
+			s.stage.links = t.links
+		}
 	}
 }
 
