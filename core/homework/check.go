@@ -20,6 +20,7 @@ import (
 type Verdict struct {
 	Solved  bool
 	Stopped bool   // it passed a limit or crashed, so nobody knows whether it solves the task
+	Locked  bool   // it changes what the task does not allow, so it was not played
 	Detail  string // the result's sentence, or what is wrong
 }
 

@@ -94,7 +94,8 @@ func (j job) try(ctx context.Context, task *scenario.Task) Verdict {
 		case errors.Is(err, scenario.ErrScratchFull):
 			verdicts <- j.Limits.tooLarge()
 		case err != nil:
-			verdicts <- Verdict{Detail: abridged(view.Explain(err, view.Terminal))}
+			_, locked := errors.AsType[*scenario.LockedError](err)
+			verdicts <- Verdict{Locked: locked, Detail: abridged(view.Explain(err, view.Terminal))}
 		default:
 			verdicts <- Verdict{Solved: played.OK, Detail: abridged(played.Detail)}
 		}

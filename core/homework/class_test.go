@@ -13,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/scenariocmd"
 	"github.com/trustbench/trustbench/core/homework"
+	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
@@ -138,5 +139,35 @@ func TestThirtyHandInsAreMarkedAndTheBadOnesSpoilNothing(t *testing.T) {
 	asText := []string{"'" + formula, "25.json", "3", "3", "1", "1", "1", ""}
 	if err != nil || len(rows) != 31 || !slices.Equal(rows[25], asText) {
 		t.Errorf("%s%v", sheet, err)
+	}
+}
+
+func TestTheMarksTellOfAChangeToWhatIsLockedAndShowChoicesAsPlainWords(t *testing.T) {
+	t.Parallel()
+	lesson, err := scenario.Load(files.Host{}, lessonFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lesson.Steps[0].Choices[0] = "**One**, the `relay`"
+	h, dir := homework.New(lesson), t.TempDir()
+	h.Name, h.Choices[1], h.Tasks[2] = "Student 01", 2, scenario.Attempt{Run: "net elect camp.csv"}
+	err = files.Save(files.Host{}, filepath.Join(dir, "01.json"), files.SaveOptions{}, h.Write)
+	if err != nil {
+		t.Fatal(err)
+	}
+	marks, err := homework.Grade(t.Context(), action.NewEnv(nil), lesson, dir, homework.DefaultLimits())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, graded := marks.Students[0], scenariocmd.Graded{Marks: marks}
+	if got.Score != 1 || !strings.HasPrefix(got.Problem, "step 2 changes what is locked: changing --kill") {
+		t.Errorf("%+v", got)
+	}
+	var answers strings.Builder
+	if err := report.WriteCSV(t.Context(), &answers, graded.Answers()); err != nil {
+		t.Fatal(err)
+	}
+	if graded.View().Verdict != view.Open || !strings.Contains(answers.String(), "1. One, the relay") {
+		t.Errorf("%v\n%s", graded.View().Verdict, &answers)
 	}
 }

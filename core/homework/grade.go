@@ -173,6 +173,8 @@ func (g *grader) mark(ctx context.Context, h *HandIn, student *Student) error {
 			mark.Run, mark.Detail, won = abridged(attempt.Run), verdict.Detail, verdict.Solved
 			if verdict.Stopped {
 				student.addProblem(fmt.Sprintf("step %d was stopped: %s", mark.Step, verdict.Detail))
+			} else if verdict.Locked {
+				student.addProblem(fmt.Sprintf("step %d changes what is locked: %s", mark.Step, verdict.Detail))
 			}
 		}
 		if won {

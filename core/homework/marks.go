@@ -24,7 +24,7 @@ type Student struct {
 	OutOf int    `json:"out_of"`
 	Steps []Mark `json:"steps"` // one for each question and each task of the lesson
 	// Problem is why the score needs the teacher's eye: all or part of the hand-in could not be
-	// marked, or it is not clear whose it is.
+	// marked, it changes what a task locks, or it is not clear whose it is.
 	Problem string `json:"problem,omitempty"`
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/prose"
 )
 
 // Grade is `scenario grade`. A program that runs it must call [homework.ChildMain] first, as must a test.
@@ -176,8 +177,8 @@ func (r *Graded) Answers() view.Table {
 	for _, q := range r.Questions {
 		for i, choice := range q.Choices {
 			rows = append(rows, []view.Cell{
-				view.Int(q.Step), view.Text(fmt.Sprintf("%d. %s", i+1, choice.Text)), view.Int(choice.Count),
-				view.Text(view.When(i+1 == q.Answer, "right")),
+				view.Int(q.Step), view.Text(fmt.Sprintf("%d. %s", i+1, prose.Plain(choice.Text))),
+				view.Int(choice.Count), view.Text(view.When(i+1 == q.Answer, "right")),
 			})
 		}
 	}
