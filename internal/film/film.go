@@ -3,6 +3,7 @@
 package film
 
 import (
+	"image/color"
 	"slices"
 	"time"
 
@@ -35,6 +36,19 @@ type Look struct {
 
 // Lit reports whether a spot is drawn at its full strength.
 func (l Look) Lit(name string) bool { return len(l.Focus) == 0 || slices.Contains(l.Focus, name) }
+
+// Dimmed returns the palette of what is not lit.
+func (l Look) Dimmed() scene.Palette {
+	p := l.Palette
+	dim := func(c *color.RGBA, by float64) { *c = scene.Mix(*c, p.Background, by) }
+	dim(&p.Text, 0.45)
+	dim(&p.Faint, 0.3) // these two are pale already
+	dim(&p.Link, 0.3)
+	for i := range p.Inks {
+		dim(&p.Inks[i], 0.5)
+	}
+	return p
+}
 
 // Frame is one moment of a film.
 type Frame struct {

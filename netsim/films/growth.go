@@ -106,7 +106,7 @@ func growthFrame(columns []column, passed float64, look film.Look) film.Frame {
 		}
 		palette, name := look.Palette, count(c.Nodes, "node")
 		if !look.Lit(name) {
-			palette = dimmed(palette)
+			palette = look.Dimmed()
 		}
 		spots = append(spots, film.Spot{Name: name, Box: scene.Rt(left, 2, width-margin, across), Colour: draw.Blue})
 		layers = append(layers, band{words: name}.layer(scene.Rt(left, 4, width-margin, heading-4), palette))
@@ -126,14 +126,6 @@ func growthFrame(columns []column, passed float64, look film.Look) film.Frame {
 	}
 	layers[0].spots = spots
 	return frameOf(look, "", layers...)
-}
-
-func dimmed(p scene.Palette) scene.Palette {
-	p.Text, p.Link = scene.Mix(p.Text, p.Background, 0.45), scene.Mix(p.Link, p.Background, 0.45)
-	for i := range p.Inks {
-		p.Inks[i] = scene.Mix(p.Inks[i], p.Background, 0.5)
-	}
-	return p
 }
 
 func (c column) paintPath(hops int) func(*draw.Scene) {

@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"image/color"
-
 	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
 )
@@ -33,14 +31,7 @@ func newLights(look film.Look, groups []group) *lights {
 	if len(look.Focus) == 0 {
 		return nil
 	}
-	l := &lights{Look: look, dimmed: look.Palette}
-	dim := func(c *color.RGBA, strength float64) { *c = scene.Mix(look.Palette.Background, *c, strength) }
-	dim(&l.dimmed.Text, 0.55)
-	dim(&l.dimmed.Faint, 0.7)
-	dim(&l.dimmed.Link, 0.7)
-	for i := range l.dimmed.Inks {
-		dim(&l.dimmed.Inks[i], 0.5)
-	}
+	l := &lights{Look: look, dimmed: look.Dimmed()}
 	for _, g := range groups {
 		l.classes[g.look] = look.Lit(g.Name)
 	}

@@ -86,18 +86,9 @@ func newPainter(c *scene.Canvas, look film.Look) *painter {
 func (p *painter) about(names ...string) *painter {
 	other := *p
 	if other.Palette = p.look.Palette; !slices.ContainsFunc(names, p.look.Lit) {
-		other.Palette = dimmed(p.look.Palette)
+		other.Palette = p.look.Dimmed()
 	}
 	return &other
-}
-
-func dimmed(p scene.Palette) scene.Palette {
-	dim := func(c color.RGBA) color.RGBA { return scene.Mix(c, p.Background, 0.45) }
-	p.Text, p.Faint = dim(p.Text), dim(p.Faint)
-	for i, ink := range p.Inks {
-		p.Inks[i] = dim(ink)
-	}
-	return p
 }
 
 func (d *Diagram) paint(c *scene.Canvas, look film.Look, area scene.Rect, at time.Duration) {
