@@ -4,9 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/demo/bank"
+	"github.com/trustbench/trustbench/core/view"
 )
 
 func TestACopyHasABankOfItsOwnAndTheStoryWaits(t *testing.T) {
@@ -49,5 +51,21 @@ func TestACopyHasABankOfItsOwnAndTheStoryWaits(t *testing.T) {
 		if moved := clock.Now().Sub(paused); moved <= 0 || moved >= time.Hour {
 			t.Errorf("during a step, the story's clock moved by %v", moved)
 		}
+	}
+}
+
+func TestAStepsDrillsAreJudgedAlone(t *testing.T) {
+	player := start(t, &Scenario{Steps: []Step{{Run: "http drill --scheme paper --only late-replay"}}})
+	played, err := player.Next(t.Context(), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if v := played.Outcome.Result.View(); v.Verdict != view.Good {
+		t.Errorf("in a step: %v, %s", v.Verdict, v.Sentence)
+	}
+	env := action.NewEnv(nil)
+	defer env.Close()
+	if v := command.Run(t.Context(), env, played.Outcome.Action).Result.View(); v.Verdict != view.Open {
+		t.Errorf("on its own: %v, %s", v.Verdict, v.Sentence)
 	}
 }

@@ -32,7 +32,7 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 	if d.Redis != "" && env.Sandboxed() {
 		return nil, fmt.Errorf("cannot use Redis: %w", action.ErrNoSockets)
 	}
-	report := &DrillReport{offered: len(all), inRedis: d.Redis != ""}
+	report := &DrillReport{offered: len(all), inRedis: d.Redis != "", inScenario: env.Sandboxed()}
 	begin := drillProgress(env, len(drills)*len(protocols))
 	for _, protocol := range protocols {
 		outcomes, err := drill.Banks{Protocol: protocol, Redis: d.Redis, Dial: env.Sockets.Dial}.Run(ctx, drills, begin)

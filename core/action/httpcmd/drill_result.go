@@ -21,6 +21,8 @@ type DrillReport struct {
 
 	inRedis bool
 	offered int // how many drills the demo banks could have been given
+	// inScenario says that a step asks about the chosen drills alone, and not whether the scheme is sound.
+	inScenario bool
 }
 
 // under returns the outcomes for one scheme.
@@ -34,7 +36,7 @@ func (r *DrillReport) View() view.View {
 		return r.serviceView()
 	}
 	v, chosen, all := r.viewOfChosen(), len(r.Drills)/len(r.Schemes), r.offered
-	if v.Verdict == view.Good && chosen < all {
+	if v.Verdict == view.Good && chosen < all && !r.inScenario {
 		v.Verdict = view.Open
 		v.Sentence += " Not chosen: " + view.Count(all-chosen, "other drill") + "."
 	}
