@@ -20,30 +20,38 @@ type networked interface{ Network() *netcmd.Source }
 // networkParams names the parameters that say where a network is and how its file is read.
 func networkParams() []string { return []string{"file", "columns", "exact-ids"} }
 
-// checkNetwork refuses an attempt whose network is not the task's with links added.
-func (l *lock) checkNetwork(ctx context.Context, task, attempt *Scratch, a action.Action) error {
+// addedLinks returns the links that an attempt adds to the task's network, and refuses any other change to it.
+func (l *lock) addedLinks(ctx context.Context, task, attempt *Scratch, a action.Action) ([][2]string, error) {
 	if !l.links {
-		return nil
+		return nil, nil
 	}
 	if err := refuseKeyAsData(attempt.Env.Files, command.LineOf(a)); err != nil { // a refusal below names nodes
-		return err
+		return nil, err
 	}
 	source := *a.(networked).Network()
 	now, err := source.Load(ctx, attempt.Env)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// The attempt's ratings and radius have passed the lock already, so both networks get them.
 	start := l.start.(networked).Network()
 	source.File, source.Columns, source.ExactIDs = start.File, start.Columns, start.ExactIDs
 	was, err := source.Load(ctx, task.Env)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if change := beyondLinks(was, now); change != "" {
-		return l.refuse("%s", change)
+		return nil, l.refuse("%s", change)
 	}
-	return nil
+	var added [][2]string
+	for i, j := range now.AllLinks() {
+		ends := [2]string{now.Node(i).ID, now.Node(j).ID}
+		from, _ := was.Index(ends[0]) // both networks have the same nodes
+		if to, _ := was.Index(ends[1]); !was.Linked(from, to) {
+			added = append(added, ends)
+		}
+	}
+	return added, nil
 }
 
 // beyondLinks names a way in which a network has changed, other than by more links. A node

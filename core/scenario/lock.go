@@ -171,5 +171,6 @@ func (s Step) checkSolution(ctx context.Context, in *Scratch, solution action.Ac
 	if err := l.checkLine(solution); err != nil {
 		return err
 	}
-	return l.checkNetwork(ctx, in, in, solution)
+	_, err = l.addedLinks(ctx, in, in, solution)
+	return err
 }

@@ -31,6 +31,7 @@ type Played struct {
 	Outcome command.Outcome `json:"-"` // empty for a step that runs nothing
 	Film    *film.Film      `json:"-"` // nil too unless the player is filming
 	Chosen  int             `json:"-"` // the choice that a student made, from 1; 0 if none
+	Links   [][2]string     `json:"-"` // those that an attempt added to its task's network, by the ids of their ends
 }
 
 // StepError is why a step could not be played.

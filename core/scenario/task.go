@@ -81,12 +81,12 @@ func (t *Task) Try(ctx context.Context, attempt Attempt) (_ Played, err error) {
 			err = errors.Join(err, unclosed)
 		}
 	}()
+	played := Played{Run: attempt.Run}
 	if t.lock != nil {
-		if err := t.lock.checkNetwork(ctx, t.scratch, scratch, a); err != nil {
+		if played.Links, err = t.lock.addedLinks(ctx, t.scratch, scratch, a); err != nil {
 			return Played{}, err
 		}
 	}
-	played := Played{Run: attempt.Run}
 	setting := action.Setting{Action: a, Edits: t.edits, Task: t.Step.setting(t.scratch)}
 	if played.Outcome, played.Film, err = scratch.run(ctx, setting, t.filming); err != nil {
 		return Played{}, err

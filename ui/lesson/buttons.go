@@ -48,7 +48,7 @@ func (r *buttonRow) show(width, unit float32) (listed bool) {
 	r.ways.Objects, r.middle.Objects = r.waysOn(), nil
 	switch {
 	case s == nil:
-	case s.task != nil:
+	case s.isOpenTask():
 		if r.look.text *= 0.86; s.task.controls == nil {
 			s.task.controls = l.taskControls(s.task)
 		}
@@ -73,7 +73,7 @@ func (r *buttonRow) waysOn() (ways []fyne.CanvasObject) {
 	default:
 		r.next.Text = "  Play  "
 	}
-	if s != nil && s.task != nil {
+	if s != nil && s.isOpenTask() {
 		if s.Hint != "" {
 			ways = append(ways, r.hint)
 		}

@@ -85,7 +85,8 @@ func (c *Course) playNext(ctx context.Context, env *action.Env, earlier scenario
 	s.Played = c.player.Played[i]
 	if s.Task && earlier.Run != "" {
 		if played, err := s.task.Try(ctx, earlier); err == nil { // or else the student starts afresh
-			s.task.own, s.task.values = &played, s.task.ValuesOf(played.Outcome.Action)
+			s.task.own = &played
+			s.task.adopt(&played)
 		}
 	}
 	s.scratch, err = c.player.Scratch.Copy(ctx)
@@ -117,6 +118,9 @@ func (s *step) shown() scenario.Played {
 	}
 	return s.Played
 }
+
+// isOpenTask reports whether the step is a task to work on, which it is once its question, if any, has been put.
+func (s *step) isOpenTask() bool { return s.Task && (s.seen || !s.IsQuestion()) }
 
 func (s *step) pauses() []film.Moment {
 	if s.Task {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2/theme"
@@ -22,7 +23,9 @@ import (
 )
 
 // workFile is where the workspace keeps the progress in a students' copy, as a hand-in.
-func workFile(s *scenario.Scenario) string { return filepath.Join("homework", s.Fingerprint()+".toml") }
+func workFile(s *scenario.Scenario) string {
+	return filepath.Join("homework", s.Fingerprint()+homework.Extension)
+}
 
 func savedWork(w *workspace.Workspace, s *scenario.Scenario) (*homework.HandIn, error) {
 	if !s.Packed { // a teacher's next class starts afresh
@@ -36,7 +39,8 @@ func savedWork(w *workspace.Workspace, s *scenario.Scenario) (*homework.HandIn, 
 	}
 	work, err := homework.Read(bytes.NewReader(saved))
 	if err != nil {
-		return nil, fmt.Errorf("your answers so far cannot be read; to start again, delete %s: %w", filepath.Join(w.Dir(), workFile(s)), err)
+		path := filepath.Join(w.Dir(), workFile(s))
+		return nil, fmt.Errorf("your answers so far cannot be read; to start again, delete %s: %w", path, err)
 	}
 	return work, nil
 }
@@ -93,8 +97,8 @@ func (l *Lesson) HandIn() {
 	widgets.ShowForm(l.host.User.Window, "Hand in", "Hand in", 44*theme.TextSize(), func() {
 		l.work.Name = strings.TrimSpace(name.Text)
 		l.saveWork()
-		l.host.User.ChooseTarget("Save your hand-in", fileNameOf(l.work.Name)+".toml", l.saveHandIn)
-	}, widget.NewFormItem("Your name", name), widget.NewFormItem("So far", widgets.Paragraph(l.soFar())))
+		l.host.User.ChooseTarget("Save your hand-in", fileNameOf(l.work.Name)+homework.Extension, l.saveHandIn)
+	}, widget.NewFormItem("Your name", name), widget.NewFormItem("So far", widget.NewLabel(l.soFar())))
 }
 
 func (l *Lesson) saveHandIn(path string) {
@@ -116,18 +120,24 @@ func (l *Lesson) saveHandIn(path string) {
 func (c *Course) soFar() string {
 	var open []string
 	points := 0
+	count := func(step int, done bool) {
+		if points++; !done {
+			open = append(open, fmt.Sprint(step))
+		}
+	}
 	for i, s := range c.Steps {
-		if s.Task || len(s.Choices) > 0 {
-			points++
-			if solved := s.Task && i < len(c.played) && c.played[i].task.solved(); !solved && c.work.Choices[i+1] == 0 {
-				open = append(open, fmt.Sprint(i+1))
-			}
+		if s.IsQuestion() {
+			count(i+1, c.work.Choices[i+1] != 0)
+		}
+		if s.Task {
+			count(i+1, i < len(c.played) && c.played[i].task.solved())
 		}
 	}
 	if len(open) == 0 {
 		return "You have answered every question and solved every task."
 	}
-	return fmt.Sprintf("You have done %d of %d questions and tasks. Still open: step %s.", points-len(open), points, strings.Join(open, ", "))
+	done := fmt.Sprintf("You have done %d of %d questions and tasks.", points-len(open), points)
+	return done + "\nStill open: step " + widgets.Excerpt(strings.Join(slices.Compact(open), ", "), 40) + "."
 }
 
 func fileNameOf(name string) string {

@@ -123,10 +123,14 @@ func (l *Lesson) Next() {
 		l.playback.stopAt(l.playback.nextPause())
 	case l.beat == play:
 		l.playback.play()
-	case s.Task:
+	case s.isOpenTask():
 		l.try()
 	case l.beat == setUp && s.Ask != "":
 		l.goTo(l.at, predict)
+	case s.Task:
+		if l.reveal() {
+			l.goTo(l.at, setUp)
+		}
 	case l.reveal():
 		l.playback.play()
 	}
@@ -155,7 +159,8 @@ func (l *Lesson) goTo(at int, b beat) {
 		l.playOn()
 		return
 	}
-	if s.isOnlyWords() || s.task != nil && s.task.isFree() {
+	inTabs := s.isOpenTask() && s.task.isFree()
+	if s.isOnlyWords() || inTabs {
 		l.beat, s.seen = play, true
 	}
 	l.host.Desk.Env = s.scratch.Env
@@ -163,7 +168,7 @@ func (l *Lesson) goTo(at int, b beat) {
 	if l.beat == play {
 		l.playback.show(l.playback.length())
 	}
-	if s.task != nil && s.task.isFree() {
+	if inTabs {
 		l.Explore()
 	} else {
 		l.backToStage()
@@ -194,8 +199,11 @@ func (l *Lesson) playOn() {
 			l.refresh()
 			return
 		}
-		l.keepNext()
-		l.goTo(l.at, setUp)
+		first := setUp
+		if l.keepNext(); l.step() != nil && l.step().isOpenTask() && l.step().task.last != nil {
+			first = play // the student's try from another day, which its verdict is about
+		}
+		l.goTo(l.at, first)
 	})
 }
 

@@ -235,8 +235,11 @@ func TestHomeworkOutlastsTheWindowAndIsHandedIn(t *testing.T) {
 
 	c = begin(t, user, copied)
 	c.wants("Solved: ")
+	if own := c.step().task; !slices.Equal(own.links, []link{{"a2", "b3"}}) || c.Outcome().Result != own.own.Outcome.Result {
+		t.Errorf("“Solved” stands over another network, with the links %v", own.links)
+	}
 	c.work.Name = "Student 1"
-	path := filepath.Join(t.TempDir(), "1.toml")
+	path := filepath.Join(t.TempDir(), "1.json")
 	c.saveHandIn(path)
 	c.press()
 	saved, err := os.ReadFile(path)
@@ -246,6 +249,29 @@ func TestHomeworkOutlastsTheWindowAndIsHandedIn(t *testing.T) {
 	handIn, err := homework.Read(bytes.NewReader(saved))
 	if err != nil || handIn.Name != "Student 1" || handIn.Choices[2] != 1 || len(handIn.Tasks[3].Files) != 1 {
 		t.Errorf("the hand-in is %+v: %v", handIn, err)
+	}
+}
+
+func TestATaskWithChoicesPutsItsQuestionFirst(t *testing.T) {
+	user := desktest.New(t)
+	copied, _, err := read(t, camp+`ask = "Will one link do?"`+"\nchoices = ['Yes', 'No']\nanswer = 1").Pack(user.Env.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := begin(t, user, copied)
+	c.goToTask()
+	c.press(fyne.KeySpace, fyne.KeySpace)
+	if c.wants("Choose an answer first"); c.step().task.own != nil || c.step().task.controls != nil {
+		t.Fatal("the task was open before its question")
+	}
+	c.press("1", fyne.KeySpace)
+	if want := "You have done 2 of 3 questions and tasks.\nStill open: step 3."; c.soFar() != want {
+		t.Error(c.soFar())
+	}
+	c.link(link{"a2", "b3"})
+	c.press(fyne.KeySpace)
+	if c.finishStep(); c.work.Choices[3] != 1 || !c.step().task.solved() {
+		t.Errorf("the work is %+v", c.work)
 	}
 }
 

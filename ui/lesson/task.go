@@ -36,6 +36,11 @@ func (t *task) isFree() bool { return len(t.Controls()) == 0 && !t.AddsLinks() }
 
 func (t *task) solved() bool { return t.own != nil && t.own.OK }
 
+// adopt puts a try that was not made with the controls on the stage, and sets them to it.
+func (t *task) adopt(try *scenario.Played) {
+	t.last, t.values, t.links, t.controls = try, t.ValuesOf(try.Outcome.Action), slices.Clone(try.Links), nil
+}
+
 // toggle adds a link, or takes it away again.
 func (t *task) toggle(l link) {
 	if i := slices.IndexFunc(t.links, func(old link) bool { return old == l || old == link{l[1], l[0]} }); i >= 0 {
@@ -47,7 +52,7 @@ func (t *task) toggle(l link) {
 
 // currentTask returns the task that is shown and can be worked on now, or nil.
 func (l *Lesson) currentTask() *task {
-	if s := l.step(); s != nil && !l.busy {
+	if s := l.step(); s != nil && !l.busy && s.isOpenTask() {
 		return s.task
 	}
 	return nil
@@ -115,7 +120,10 @@ func (l *Lesson) attempt(bySolution bool, made func(context.Context) (scenario.A
 		default:
 			t.last, t.bySolution = &played, bySolution
 			if bySolution || l.exploring {
-				t.values, t.links, t.controls = t.ValuesOf(played.Outcome.Action), nil, nil
+				t.adopt(&played)
+			}
+			if bySolution {
+				t.links = nil // the student draws their own
 			}
 			if !bySolution && (played.OK || !t.solved()) {
 				t.own, l.work.Tasks[l.at+1] = &played, attempt
