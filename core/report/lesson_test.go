@@ -110,3 +110,10 @@ func TestAWorksheetTellsNothingEvenInItsSource(t *testing.T) {
 		t.Error("the worksheet depends on which choice is right")
 	}
 }
+
+func TestAChoiceIsMarkdownOnPaperAsOnTheStage(t *testing.T) {
+	s, steps := played(t, lesson, false)
+	s.Steps[0].Choices[0] = "**Two**, with `r1` <i>"
+	source := sourceOf(t, report.Worksheet(s, steps))
+	require(t, source, "<strong>Two</strong>, with <code>r1</code> &lt;i&gt;")
+}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"html/template"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -33,10 +32,18 @@ func (wordsOnly) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	}
 }
 
-// phrase renders a line of plain text, in which only a name in backticks is set apart.
-func phrase(text string) template.HTML {
-	escaped := template.HTMLEscapeString(printable(text))
-	return template.HTML(backticked.ReplaceAllString(escaped, "<code>$1</code>")) //nolint:gosec // it was escaped first
+// phrase renders Markdown on one line, with the words and styles that it has on the stage.
+func phrase(markdown string) template.HTML {
+	var out strings.Builder
+	for _, run := range prose.Runs(mask.PrivateKeys(markdown)) {
+		text := template.HTMLEscapeString(printable(strings.ReplaceAll(run.Text, "\n", " ")))
+		if run.Code {
+			text = "<code>" + text + "</code>"
+		}
+		if run.Strong {
+			text = "<strong>" + text + "</strong>"
+		}
+		out.WriteString(text)
+	}
+	return template.HTML(strings.TrimSpace(out.String())) //nolint:gosec // each run was escaped
 }
-
-var backticked = regexp.MustCompile("`([^`]+)`")

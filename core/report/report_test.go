@@ -116,8 +116,9 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 		}},
 		Stages: []view.Stage{{Title: p(), Legend: p(), Scene: func(context.Context) (scene.Scene, error) { return graph, nil }}},
 	}
+	md := func() string { return strings.ReplaceAll(p(), "&", "&amp;") } // Markdown has entities of its own
 	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{
-		Ask: p(), Choices: []string{p(), p()}, Answer: 1, Goal: p(), Hint: p(), Allow: scenario.Names{p()},
+		Ask: md(), Choices: []string{md(), md()}, Answer: 1, Goal: md(), Hint: md(), Allow: scenario.Names{p()},
 		Write: scenario.Contents{p(): ""}, Rot: scenario.Contents{p(): ""},
 	}}}
 	info := command.New[netcmd.Info]()
