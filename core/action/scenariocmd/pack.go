@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
@@ -30,7 +32,8 @@ type Packed struct {
 	Tasks     int      `json:"tasks"`
 	Inputs    []string `json:"inputs,omitempty"`   // beside Out, and to be sent with it
 	Withheld  []string `json:"withheld,omitempty"` // the files that only a solution reads
-	// Faults are what playing the lesson showed: a step that fails, or a task that is solved from the start.
+	// Faults are what playing the lesson showed: a step that fails, or a task that is solved
+	// from the start or whose solution another step runs.
 	Faults []string `json:"lesson_faults,omitempty"`
 }
 
@@ -103,9 +106,19 @@ func rehearse(ctx context.Context, env *action.Env, lesson *scenario.Scenario, t
 			faults = append(faults, fmt.Sprintf("step %d fails: %s", i+1, solved[i].Detail))
 		case step.Task && unsolved[i].OK:
 			faults = append(faults, fmt.Sprintf("step %d is a task that is solved from the start", i+1))
+		case step.Task:
+			same := func(other scenario.Played) bool { return sameCommand(other, solved[i]) }
+			if shown := slices.IndexFunc(unsolved, same); shown >= 0 && shown != i {
+				faults = append(faults, fmt.Sprintf("step %d shows the solution of step %d", shown+1, i+1))
+			}
 		}
 	}
 	return faults, nil
+}
+
+func sameCommand(a, b scenario.Played) bool {
+	return a.Outcome.Action != nil && b.Outcome.Action != nil &&
+		slices.Equal(command.LineOf(a.Outcome.Action).Args(), command.LineOf(b.Outcome.Action).Args())
 }
 
 // View implements [action.Result].
