@@ -2,6 +2,7 @@ package homework
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
@@ -110,6 +111,13 @@ func countChoices(lesson *scenario.Scenario, students []Student) []Question {
 		questions = append(questions, q)
 	}
 	return questions
+}
+
+// ProblemsFirst returns the students, with those who need the teacher's eye at the top.
+func (m *Marks) ProblemsFirst() []Student {
+	return slices.SortedStableFunc(slices.Values(m.Students), func(a, b Student) int {
+		return min(len(b.Problem), 1) - min(len(a.Problem), 1)
+	})
 }
 
 func leadingColumns() []string { return []string{"Name", "File", "Score", "Out of"} }

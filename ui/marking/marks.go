@@ -34,7 +34,7 @@ func showMarks(d *desk.Desk, graded *scenariocmd.Graded, suggested string) {
 		head.Add(widgets.Aside(widgets.Excerpt(note, 400)))
 	}
 
-	pages := []fyne.CanvasObject{studentsPage(graded.Students), answersPage(graded.Questions)}
+	pages := []fyne.CanvasObject{studentsPage(graded.ProblemsFirst()), answersPage(graded.Questions)}
 	page, names := container.NewStack(), []string{"Students", "How many chose each answer"}
 	pills := widgets.NewPills(nil)
 	pills.OnChosen = func(i int) {
@@ -55,15 +55,8 @@ func showMarks(d *desk.Desk, graded *scenariocmd.Graded, suggested string) {
 	widgets.ShowDialog(d.Window, box)
 }
 
-// studentsPage lists the students, those with a problem first, over what became of the steps of one.
-func studentsPage(all []homework.Student) fyne.CanvasObject {
-	sound := func(s homework.Student) bool { return s.Problem == "" }
-	students := slices.DeleteFunc(slices.Clone(all), sound)
-	for _, s := range all {
-		if sound(s) {
-			students = append(students, s)
-		}
-	}
+// studentsPage lists the students, over what became of the steps of one.
+func studentsPage(students []homework.Student) fyne.CanvasObject {
 	columns := []view.Column{
 		view.Words("Name"), view.Figures("Score"), view.Figures("Out of"), view.Words("File"), view.Words("Problem"),
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -99,7 +98,7 @@ func (r *Graded) View() view.View {
 	v := view.View{
 		Verdict: view.Good,
 		Basis:   []string{"every task played again", "each within " + r.limits.String()},
-		Tables:  []view.Table{r.Scores(), r.Answers()}, Appendix: []view.Table{r.Table()},
+		Tables:  []view.Table{r.scores(), r.Answers()}, Appendix: []view.Table{r.Table()},
 	}
 	problems, points := 0, 0
 	for _, student := range r.Students {
@@ -146,16 +145,12 @@ func (r *Graded) View() view.View {
 	return v
 }
 
-// Scores is a table of each student's score, with those that have a problem first.
-func (r *Graded) Scores() view.Table {
-	students := slices.Clone(r.Students)
-	slices.SortStableFunc(students, func(a, b homework.Student) int {
-		return min(len(b.Problem), 1) - min(len(a.Problem), 1)
-	})
+// scores is a table of each student's score, with those that have a problem first.
+func (r *Graded) scores() view.Table {
 	columns := []view.Column{
 		view.Words("Name"), view.Words("File"), view.Figures("Score"), view.Figures("Out of"), view.Words("Problem"),
 	}
-	return view.NewTable("", columns, students, func(s homework.Student) []view.Cell {
+	return view.NewTable("", columns, r.ProblemsFirst(), func(s homework.Student) []view.Cell {
 		problem := view.Text(view.Printable(s.Problem))
 		return []view.Cell{short(s.Name), short(s.File), view.Int(s.Score), view.Int(s.OutOf), problem}
 	})
