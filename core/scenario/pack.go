@@ -41,6 +41,7 @@ func (s *Scenario) Pack(sys files.System) (students *Scenario, withheld []string
 	}
 	students = new(*s)
 	students.Packed, students.Steps = true, slices.Clone(s.Steps)
+	students.Summary = "" // which may tell how it ends
 	for i := range students.Steps {
 		step := &students.Steps[i]
 		step.Answer, step.Explain, step.Solution = 0, "", ""
