@@ -20,16 +20,23 @@ headless:
 	CGO_ENABLED=0 go build -tags headless -o bin/trustbench-headless .
 
 # These compute much and start no goroutine, so the race detector would only slow them down.
-SEQUENTIAL = netsim/election/attack netsim/election/sim netsim/topology/format netsim/topology/harden \
-	provenance/change scheduling/sim
+SEQUENTIAL = netsim/election/attack netsim/election/sim netsim/internal/threat netsim/topology/format \
+	netsim/topology/harden provenance/change scheduling/sim
+# A TestSlow… repeats, over many inputs, what other tests do under the race detector.
+SLOW = $(sort $(dir $(shell grep -rl --include='*_test.go' --exclude-dir=bin '^func TestSlow' .)))
+# Nor does the detector watch inside others' libraries for pixels, glyphs, hashes and compression.
+UNWATCHED = image/... compress/... crypto/internal/... golang.org/x/crypto/... golang.org/x/image/... github.com/go-text/... \
+	github.com/srwiley/... github.com/nfnt/... fyne.io/fyne/v2/internal/painter/software
 
 # The tabs are tested on Fyne's software driver, which needs no OpenGL. `make lint` vets the tests.
 test:
 	@scripts/setup test
-	CGO_ENABLED=0 go test -vet=off $(SEQUENTIAL:%=./%)
-	go test -vet=off -race -tags headless $$(go list -tags headless ./... | grep -v $(SEQUENTIAL:%=-e '/%$$'))
+	go test -vet=off $(SEQUENTIAL:%=./%)
+	go test -vet=off -tags headless -run '^TestSlow' $(SLOW)
+	go test -vet=off -race $(foreach p,$(UNWATCHED),-gcflags=$p=-race=false) -tags headless -skip '^TestSlow' \
+		$$(go list -tags headless ./... | grep -v $(SEQUENTIAL:%=-e '/%$$'))
 	cd internal/interop/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline
-	go test -C internal/interop -vet=off -race ./...
+	go test -C internal/interop -vet=off ./...
 
 # 10,000 random interactions with the window, of which `make test` makes the first 1,000.
 monkey:

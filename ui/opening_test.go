@@ -32,7 +32,7 @@ func TestDroppedLogsAreOneTrace(t *testing.T) {
 	s, folder := startShell(t), t.TempDir()
 	var dropped []fyne.URI
 	for _, name := range []string{"access.log.1", "access.log-20260101", "access.log"} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(line), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(strings.Replace(line, "/a", "/"+name, 1)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		dropped = append(dropped, storage.NewFileURI(filepath.Join(folder, name)))

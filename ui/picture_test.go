@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestEveryPageHasAPicture(t *testing.T) {
+func TestSlowEveryPageHasAPicture(t *testing.T) {
 	s := startShell(t)
 	for _, name := range []string{"files", "requests", "queue"} {
 		p := s.own.named(name)

@@ -6,7 +6,7 @@ import (
 	"github.com/trustbench/trustbench/ui/desk"
 )
 
-func TestEachTabFitsTheScreenInPresentationMode(t *testing.T) {
+func TestSlowEachTabFitsTheScreenInPresentationMode(t *testing.T) {
 	s := startShell(t)
 	s.menus.look.set(desk.System, true)
 	fits := func() {

@@ -58,7 +58,7 @@ func TestEachTabAnswersAtOneClickAndCopiesItsCommand(t *testing.T) {
 	}
 }
 
-func TestExploreShowsEachResultOfEveryLessonInItsTab(t *testing.T) {
+func TestSlowExploreShowsEachResultOfEveryLessonInItsTab(t *testing.T) {
 	lessons, _ := scenario.Lessons()
 	s := startShell(t)
 	for _, each := range lessons {

@@ -38,7 +38,7 @@ type proof struct {
 	Given map[string]string // figures that are not the result's, and where they come from
 }
 
-func TestLessons(t *testing.T) {
+func TestSlowLessons(t *testing.T) {
 	lessons, err := Lessons()
 	if err != nil || len(lessons) == 0 {
 		t.Fatal(len(lessons), err)

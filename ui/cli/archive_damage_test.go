@@ -196,7 +196,7 @@ func (a archive) importArgs(i int) []string {
 	return []string{"dna", "import", a.path(fmt.Sprint("partner/", i)), a.path(fmt.Sprint("data/got/", i))}
 }
 
-func TestDamageToAnyOneFileLosesNoRecord(t *testing.T) {
+func TestSlowDamageToAnyOneFileLosesNoRecord(t *testing.T) {
 	a := newArchive(t)
 	a.longLife()
 	a.copyOver("sound", "workspace")
@@ -298,7 +298,7 @@ func TestDamageToAnyOneFileLosesNoRecord(t *testing.T) {
 }
 
 // Format 1 has no second copy, so a repair may have to refuse.
-func TestDamageToTheFirstFormatIsMendedOrLeftAlone(t *testing.T) {
+func TestSlowDamageToTheFirstFormatIsMendedOrLeftAlone(t *testing.T) {
 	a := newArchive(t)
 	a.must(os.CopyFS(a.path("sound"), os.DirFS("testdata/format1/workspace")))
 	a.copyOver("workspace", "sound")

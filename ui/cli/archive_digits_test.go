@@ -34,7 +34,7 @@ func scripted(random *rand.Rand, lines int, kinds string) (before, after string)
 	return string(old), string(edited)
 }
 
-func TestRandomEditScriptsGiveTheirDigits(t *testing.T) {
+func TestSlowRandomEditScriptsGiveTheirDigits(t *testing.T) {
 	a, random := newArchive(t), rand.New(rand.NewPCG(10, 10))
 	digits := map[string]string{"i": "01", "d": "03", "id": "04", "r": "05", "ir": "06", "dr": "08", "idr": "09"}
 	want, edits := map[string]string{}, map[string]string{}

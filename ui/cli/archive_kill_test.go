@@ -227,7 +227,7 @@ func replyOf(cmd *exec.Cmd) reply {
 	return reply{cmd.ProcessState.ExitCode(), fmt.Sprint(cmd.Stdout) + fmt.Sprint(cmd.Stderr)}
 }
 
-func TestKillsLoseNothingThatWasReported(t *testing.T) {
+func TestSlowKillsLoseNothingThatWasReported(t *testing.T) {
 	for name, prepare := range jobs() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -256,7 +256,7 @@ func TestKillsLoseNothingThatWasReported(t *testing.T) {
 }
 
 // A limit on the size of a file fails a write as a full disk does. It rises until the work is done.
-func TestAFullDiskLosesNothing(t *testing.T) {
+func TestSlowAFullDiskLosesNothing(t *testing.T) {
 	for name, prepare := range jobs() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

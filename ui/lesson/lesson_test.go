@@ -275,7 +275,7 @@ func TestATaskWithChoicesPutsItsQuestionFirst(t *testing.T) {
 	}
 }
 
-func TestEveryLessonPlaysToItsEndOnMostOfTheWindow(t *testing.T) {
+func TestSlowEveryLessonPlaysToItsEndOnMostOfTheWindow(t *testing.T) {
 	lessons, _ := scenario.Lessons()
 	for _, lesson := range lessons {
 		t.Run(lesson.Name, func(t *testing.T) {
