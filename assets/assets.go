@@ -8,7 +8,7 @@ import (
 )
 
 // Version is the program's version. FyneApp.toml states the same one.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 //go:embed icon.png
 var icon []byte

@@ -23,6 +23,9 @@ depends:
   - libegl1
 recommends:
   - libgl1-mesa-dri
+  # For Open With.
+  - shared-mime-info
+  - desktop-file-utils
   # For names in scripts that the bundled fonts lack.
   - fonts-dejavu-core
   - fonts-wqy-microhei | fonts-noto-cjk
@@ -31,6 +34,8 @@ contents:
   - { src: share/applications/, dst: /usr/share/applications }
   - { src: share/icons/, dst: /usr/share/icons, type: tree }
   - { src: share/doc/trustbench/copyright, dst: /usr/share/doc/trustbench/copyright }
+  - { src: share/man/man1/trustbench.1.gz, dst: /usr/share/man/man1/trustbench.1.gz }
+  - { src: mime.xml, dst: /usr/share/mime/packages/io.github.trustbench.xml }
   - { src: share/bash-completion/completions/trustbench, dst: /usr/share/bash-completion/completions/trustbench }
   - { src: share/zsh/site-functions/_trustbench, dst: /usr/share/zsh/vendor-completions/_trustbench }
   - { src: share/fish/vendor_completions.d/trustbench.fish, dst: /usr/share/fish/vendor_completions.d/trustbench.fish }

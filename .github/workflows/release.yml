@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 tests on three systems, builds every package and drafts
+# A tag such as v0.2.0 tests on three systems, builds every package and drafts
 # a release. Started by hand, it stops short of the draft.
 name: release
 

@@ -51,6 +51,7 @@ type grammar struct {
 	Open         open                 `cmd:"" help:"Open the window, as trustbench alone does, or open it on a file."`
 	Completion   completion           `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
 	Complete     complete             `cmd:"" hidden:""`
+	Manual       manual               `cmd:"" hidden:""`
 	Window       window               `cmd:"" default:"1" hidden:""`
 }
 
