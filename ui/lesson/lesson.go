@@ -154,6 +154,7 @@ func (s *step) isOnlyWords() bool { return s.Outcome.Result == nil && s.Ask == "
 // goTo shows a beat of a step, and first plays the steps up to it. The beat play is shown at its end.
 func (l *Lesson) goTo(at int, b beat) {
 	l.at, l.beat, l.notice = at, b, ""
+	l.host.User.Status("") // or its line would stay under the stage
 	s := l.step()
 	if s == nil {
 		l.playOn()
