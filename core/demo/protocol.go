@@ -11,9 +11,17 @@ import (
 	"github.com/trustbench/trustbench/security/webhook"
 )
 
-// Seed is the seed of the [Paper] scheme. As in the paper it has 50 of each
+// seedLetters are the seed of the [Paper] scheme. As in the paper it has 50 of each
 // letter and is shipped in every client, so it guards nothing but the demo bank.
-const Seed = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRTTTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
+const seedLetters = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRTTTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
+
+// Seed returns the demo bank's under [Paper], and the zero seed under any other scheme.
+func (s Scheme) Seed() (seed paper.Seed) {
+	if s == Paper {
+		seed, _ = paper.ParseSeed(seedLetters) // a constant
+	}
+	return seed
+}
 
 // PaperPause is how long a [Paper] guard waits between looking a key up and storing
 // it: long enough for copies sent together to overlap on a busy machine.
@@ -43,7 +51,7 @@ func (p Protocol) Sign(r *http.Request, key *security.Key, now time.Time) (*secu
 	if p.Webhook != nil {
 		return p.Webhook.Sign(r, key, now)
 	}
-	return p.sign(r, key, Seed, now)
+	return p.sign(r, key, p.Name.Seed(), now)
 }
 
 // Fresh returns a function that signs no two requests alike, where the scheme can
@@ -64,10 +72,11 @@ func (p Protocol) Forge(r *http.Request, key *security.Key, now time.Time) (*sec
 	case p.Webhook != nil:
 		return p.Fresh()(r, impostor, now)
 	}
-	return p.sign(r, impostor, strings.Repeat("TR", len(Seed)/2), now)
+	guess, _ := paper.ParseSeed(strings.Repeat("TR", len(seedLetters)/2)) // a constant
+	return p.sign(r, impostor, guess, now)
 }
 
-func (p Protocol) sign(r *http.Request, key *security.Key, letters string, now time.Time) (
+func (p Protocol) sign(r *http.Request, key *security.Key, seed paper.Seed, now time.Time) (
 	*security.SignedRequest, error,
 ) {
 	clock := func() time.Time { return now }
@@ -75,10 +84,6 @@ func (p Protocol) sign(r *http.Request, key *security.Key, letters string, now t
 	case Standard, "":
 		return security.Signer{Key: key, Now: clock}.Sign(r)
 	case Paper:
-		seed, err := paper.ParseSeed(letters)
-		if err != nil {
-			return nil, err
-		}
 		return paper.Signer{Seed: seed, Now: clock}.Sign(r)
 	case Off:
 		return security.Capture(r)
@@ -103,12 +108,8 @@ func (p Protocol) NewGuard(c security.Config, memory Memory) (gateway.Guard, err
 	case Standard, "":
 		return security.NewGuard(c)
 	case Paper:
-		seed, err := paper.ParseSeed(Seed)
-		if err != nil {
-			return nil, err
-		}
 		return paper.NewGuard(paper.Config{
-			Seed: seed, Cache: memory.Checksums, Window: c.Window, RoundTrip: PaperPause,
+			Seed: Paper.Seed(), Cache: memory.Checksums, Window: c.Window, RoundTrip: PaperPause,
 			Now: c.Now, Observe: c.Observe,
 		})
 	case Off:

@@ -19,7 +19,7 @@ type Scheme string
 // The schemes that are not webhooks. Only Standard is safe: the others show what it prevents.
 const (
 	Standard Scheme = "standard" // package security
-	Paper    Scheme = "paper"    // package paper, under [Seed]
+	Paper    Scheme = "paper"    // package paper, under [Scheme.Seed]
 	Off      Scheme = "off"      // nothing is signed or checked
 )
 

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
 	"github.com/trustbench/trustbench/security"
-	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/stage"
 )
 
@@ -101,11 +99,8 @@ func (b *bankRun) readSeal(ctx context.Context, held *request) error {
 func copied(change string) stage.Event { return stage.Event{Kind: stage.Copy, Change: change} }
 
 func (b *bankRun) story(d Drill) stage.Story {
-	story := stage.Story{Title: d.Title + ", under " + b.protocol.Name.Title(), Events: b.recording.events}
-	if b.protocol.Name == demo.Paper {
-		story.Seed, _ = paper.ParseSeed(demo.Seed) // the guard was made of it
-	}
-	return story
+	scheme := b.protocol.Name
+	return stage.Story{Title: d.Title + ", under " + scheme.Title(), Seed: scheme.Seed(), Events: b.recording.events}
 }
 
 func labelOf(r *request) stage.Request {

@@ -35,12 +35,8 @@ func (b *bankRun) guard(m memory, publicOrigin string) (gateway.Guard, error) {
 	if b.protocol.Name == demo.Paper {
 		// The barrier opens the race, so this guard needs none of the delay that
 		// the embedded server's has for that purpose.
-		seed, err := paper.ParseSeed(demo.Seed)
-		if err != nil {
-			return nil, err
-		}
 		return paper.NewGuard(paper.Config{
-			Seed: seed, Cache: heldCache{m.checksums, &b.barrier},
+			Seed: demo.Paper.Seed(), Cache: heldCache{m.checksums, &b.barrier},
 			Window: window, Now: b.clock.now, Observe: b.recording.observe,
 		})
 	}

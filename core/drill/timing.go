@@ -20,8 +20,8 @@ func (c *clock) now() time.Time { return c.start.Add(time.Duration(c.ahead.Load(
 
 func (c *clock) advance(d time.Duration) { c.ahead.Add(int64(d)) }
 
-// gatePatience ends the wait for copies that were refused before they reached the cache.
-const gatePatience = 3 * time.Second
+// barrierPatience ends the wait for copies that were refused before they reached the cache.
+const barrierPatience = 3 * time.Second
 
 // barrier holds the copies of a race at the cache until all are there. An attacker
 // gets this timing by trying often; a drill must get it every time. The zero
@@ -33,26 +33,26 @@ type barrier struct {
 }
 
 // expect closes the barrier until n requests have reached it.
-func (g *barrier) expect(n int) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.missing, g.opened = n, make(chan struct{})
+func (b *barrier) expect(n int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.missing, b.opened = n, make(chan struct{})
 }
 
-func (g *barrier) pass(ctx context.Context) {
-	g.mu.Lock()
-	if g.missing == 0 {
-		g.mu.Unlock()
+func (b *barrier) pass(ctx context.Context) {
+	b.mu.Lock()
+	if b.missing == 0 {
+		b.mu.Unlock()
 		return
 	}
-	opened := g.opened
-	if g.missing--; g.missing == 0 {
+	opened := b.opened
+	if b.missing--; b.missing == 0 {
 		close(opened)
 	}
-	g.mu.Unlock()
+	b.mu.Unlock()
 	select {
 	case <-opened:
 	case <-ctx.Done():
-	case <-time.After(gatePatience):
+	case <-time.After(barrierPatience):
 	}
 }

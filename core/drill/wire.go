@@ -166,7 +166,5 @@ func honestRefused(got answer) error {
 	return fmt.Errorf("%w, but it got %s", ErrHonestRefused, got)
 }
 
-// Judge says what an answer alone shows of a copy's fate. code is that of its problem document, if any.
-func Judge(status int, code security.Code) Verdict {
-	return answer{status: status, code: code}.verdict()
-}
+// Judge says what a status alone shows of a copy's fate.
+func Judge(status int) Verdict { return answer{status: status}.verdict() }

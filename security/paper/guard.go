@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/internal/checks"
 )
 
 // Config configures a [Guard]. Only Seed is required.
@@ -59,15 +60,9 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 			clock.ServeHTTP(w, r)
 			return
 		}
-		trace := g.judge(r)
-		if g.config.Observe != nil {
-			g.config.Observe(r, trace)
+		if g.judge(r).Admit(w, r, g.config.Observe) {
+			next.ServeHTTP(w, r)
 		}
-		if trace.Refusal != nil {
-			trace.Refusal.Write(w)
-			return
-		}
-		next.ServeHTTP(w, r)
 	})
 }
 
@@ -77,103 +72,87 @@ type token struct {
 	created                     time.Time
 }
 
-func readToken(header http.Header) (token, *security.Refusal) {
-	t := token{timestamp: header.Get(timestampHeader), random: header.Get(randomHeader), checksum: header.Get(checksumHeader)}
+func readToken(header http.Header) (token, error) {
+	t := token{
+		timestamp: header.Get(timestampHeader), random: header.Get(randomHeader), checksum: header.Get(checksumHeader),
+	}
 	if t.timestamp == "" || t.random == "" || t.checksum == "" {
-		return token{}, refuse(security.CodeMissingSignature, "the request needs %s, %s and %s headers", timestampHeader, randomHeader, checksumHeader)
+		return token{}, checks.Refuse(security.CodeMissingSignature, "the request needs %s, %s and %s headers",
+			timestampHeader, randomHeader, checksumHeader)
 	}
 	var err error
 	if t.created, err = time.Parse(timestampLayout, t.timestamp); err != nil || len(t.timestamp) != len(timestampLayout) {
-		return token{}, refuse(security.CodeMalformed, "%s must be a time in UTC, written like %s", timestampHeader, timestampLayout)
+		return token{}, checks.Refuse(security.CodeMalformed, "%s must be a time in UTC, written like %s",
+			timestampHeader, timestampLayout)
 	}
 	if len(t.random) != randomLength {
-		return token{}, refuse(security.CodeMalformed, "%s must be %d characters long", randomHeader, randomLength)
+		return token{}, checks.Refuse(security.CodeMalformed, "%s must be %d characters long",
+			randomHeader, randomLength)
 	}
 	return t, nil
 }
 
 // judge makes the checks in order, until one refuses. The trace has no Base:
 // the merged string would give the seed away.
-func (g *Guard) judge(r *http.Request) security.Trace {
-	trace := security.Trace{Checks: [...]security.Check{
-		{Name: "time", Verdict: security.Skipped},
-		{Name: "proof", Verdict: security.Skipped},
-		{Name: "new", Verdict: security.Skipped},
-	}}
-	timely, proof, fresh := &trace.Checks[0], &trace.Checks[1], &trace.Checks[2]
-	passes := func(check *security.Check, refusal *security.Refusal) bool {
-		check.Verdict, trace.Refusal = security.Passed, refusal
-		if refusal != nil {
-			check.Verdict = security.Failed
-			note(check, "reason", refusal.Detail)
-		}
-		return refusal == nil
-	}
-	t, refusal := readToken(r.Header)
-	trace.Nonce, trace.Now = t.random, g.config.Now()
-	if refusal != nil {
-		passes(proof, refusal)
+func (g *Guard) judge(r *http.Request) *checks.Trace {
+	trace, window := checks.Begin(g.config.Now()), g.config.Window
+	t, err := readToken(r.Header)
+	if err != nil {
+		trace.Conclude(checks.Proof, err)
 		return trace
 	}
-	trace.Created, trace.ValidFrom, trace.ValidUntil = t.created, t.created.Add(-g.config.Window), t.created.Add(g.config.Window)
-	trace.Covered = security.PartDate | security.PartNonce
-	if passes(timely, g.checkTime(t, trace.Now, timely)) && passes(proof, g.checkProof(t, proof)) &&
-		passes(fresh, g.checkNew(r.Context(), t, fresh)) {
-		trace.RememberedUntil = g.config.Now().Add(g.config.Window)
+	trace.Nonce, trace.Covered = t.random, security.PartDate|security.PartNonce
+	trace.Created, trace.ValidFrom, trace.ValidUntil = t.created, t.created.Add(-window), t.created.Add(window)
+	if trace.Conclude(checks.Time, g.checkTime(t, trace)) && trace.Conclude(checks.Proof, g.checkProof(t, trace)) &&
+		trace.Conclude(checks.New, g.checkNew(r.Context(), t, trace)) {
+		trace.RememberedUntil = g.config.Now().Add(window)
 	}
 	return trace
 }
 
-func (g *Guard) checkTime(t token, now time.Time, check *security.Check) *security.Refusal {
-	window := g.config.Window
-	age := now.Sub(t.created)
-	note(check, "timestamp", t.timestamp)
-	note(check, "server time", Timestamp(now))
-	note(check, "age", age.Round(time.Millisecond).String())
-	note(check, "allowed age", fmt.Sprintf("%s to %s", -window, window))
+func (g *Guard) checkTime(t token, trace *checks.Trace) error {
+	window, age := g.config.Window, trace.Now.Sub(t.created)
+	trace.Note(checks.Time, "timestamp", t.timestamp)
+	trace.Note(checks.Time, "server time", Timestamp(trace.Now))
+	trace.Note(checks.Time, "age", age.Round(time.Millisecond).String())
+	trace.Note(checks.Time, "allowed age", fmt.Sprintf("%s to %s", -window, window))
 	switch {
 	case age > window:
-		return refuse(security.CodeStale, "the timestamp is too old; the server's clock is at %s", security.TimePath)
+		return checks.Refuse(security.CodeStale, "the timestamp is too old; the server's clock is at %s",
+			security.TimePath)
 	case age < -window:
-		return refuse(security.CodeEarly, "the timestamp is too far in the future; the server's clock is at %s", security.TimePath)
+		return checks.Refuse(security.CodeEarly, "the timestamp is too far in the future; the server's clock is at %s",
+			security.TimePath)
 	}
 	return nil
 }
 
-func (g *Guard) checkProof(t token, check *security.Check) *security.Refusal {
-	note(check, "random string", t.random)
-	note(check, "checksum", fmt.Sprintf("%.64s", t.checksum))
-	note(check, "covers", "the timestamp and the random string alone")
+func (g *Guard) checkProof(t token, trace *checks.Trace) error {
+	trace.Note(checks.Proof, "random string", t.random)
+	trace.Note(checks.Proof, "checksum", fmt.Sprintf("%.64s", t.checksum))
+	trace.Note(checks.Proof, "covers", "the timestamp and the random string alone")
 	if subtle.ConstantTimeCompare([]byte(t.checksum), []byte(g.config.Seed.checksum(t.timestamp, t.random))) != 1 {
-		return refuse(security.CodeBadSignature, "the checksum does not match the timestamp and the random string")
+		return checks.Refuse(security.CodeBadSignature, "the checksum does not match the timestamp and the random string")
 	}
 	return nil
 }
 
 // checkNew holds the second gap, in how long the key is kept, and the third, in
 // that every copy which looks before the first has stored finds nothing.
-func (g *Guard) checkNew(ctx context.Context, t token, check *security.Check) *security.Refusal {
+func (g *Guard) checkNew(ctx context.Context, t token, trace *checks.Trace) error {
 	key := keyPrefix + t.checksum
-	note(check, "cache key", key)
+	trace.Note(checks.New, "cache key", key)
 	seen, err := g.config.Cache.Has(ctx, key)
 	if seen {
-		return refuse(security.CodeReplay, "this checksum has been used already")
+		return checks.Refuse(security.CodeReplay, "this checksum has been used already")
 	}
 	if err == nil {
 		time.Sleep(g.config.RoundTrip)
 		err = g.config.Cache.Put(ctx, key, g.config.Window)
 	}
 	if err != nil {
-		return refuse(security.CodeStoreUnavailable, "%v", security.CodeStoreUnavailable)
+		return checks.Refuse(security.CodeStoreUnavailable, "%v", security.CodeStoreUnavailable)
 	}
-	note(check, "kept for", g.config.Window.String())
+	trace.Note(checks.New, "kept for", g.config.Window.String())
 	return nil
-}
-
-func note(check *security.Check, name, text string) {
-	check.Values = append(check.Values, security.Value{Name: name, Text: text})
-}
-
-func refuse(code security.Code, format string, args ...any) *security.Refusal {
-	return &security.Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }

@@ -11,9 +11,9 @@ func Headers() []string { return []string{checksumHeader, timestampHeader, rando
 // Inspect returns the date of a request, and whether its checksum was made with the seed.
 // Its error says why the three headers cannot be read.
 func (s Seed) Inspect(header http.Header) (created time.Time, matches bool, err error) {
-	t, refusal := readToken(header)
-	if refusal != nil {
-		return time.Time{}, false, refusal
+	t, err := readToken(header)
+	if err != nil {
+		return time.Time{}, false, err
 	}
 	return t.created, t.checksum == s.checksum(t.timestamp, t.random), nil
 }

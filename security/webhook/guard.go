@@ -14,6 +14,7 @@ import (
 
 	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/internal/checks"
 )
 
 // maxBase is how much of the signed text a trace keeps, in bytes.
@@ -81,14 +82,10 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 		}
 		j := g.begin()
 		body, err := readBody(w, r)
-		if j.conclude(j.proof(), err) {
+		if j.trace.Conclude(checks.Proof, err) {
 			j.judge(r.Context(), g.asSigned(r, body))
 		}
-		if g.config.Observe != nil {
-			g.config.Observe(r, j.trace)
-		}
-		if j.trace.Refusal != nil {
-			j.trace.Refusal.Write(w)
+		if !j.trace.Admit(w, r, g.config.Observe) {
 			return
 		}
 		admitted := r.WithContext(r.Context())
@@ -100,9 +97,9 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, security.DefaultMaxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refuse(security.CodeTooLarge, "the body may be %d bytes at most", security.DefaultMaxBody)
+		return nil, checks.Refuse(security.CodeTooLarge, "the body may be %d bytes at most", security.DefaultMaxBody)
 	} else if err != nil {
-		return nil, refuse(security.CodeMalformed, "the body broke off before its end")
+		return nil, checks.Refuse(security.CodeMalformed, "the body broke off before its end")
 	}
 	return body, nil
 }
@@ -127,62 +124,41 @@ func (g *Guard) asSigned(r *http.Request, body []byte) *security.SignedRequest {
 // A judgement is the checking of one request.
 type judgement struct {
 	*Guard
-	trace security.Trace
+	trace *checks.Trace
 }
 
 func (g *Guard) begin() *judgement {
-	j := &judgement{Guard: g, trace: security.Trace{
-		Facts: security.Facts{Now: g.config.Now()},
-		Checks: [...]security.Check{
-			{Name: "time", Verdict: security.Skipped},
-			{Name: "proof", Verdict: security.Skipped},
-			{Name: "new", Verdict: security.Skipped},
-		},
-	}}
+	j := &judgement{Guard: g, trace: checks.Begin(g.config.Now())}
 	if g.scheme.window == 0 {
-		absent(j.timely(), "the scheme has no time, so a request never gets old")
+		j.trace.Absent(checks.Time, "the scheme has no time, so a request never gets old")
 	}
 	if g.scheme.remember == 0 {
-		absent(j.fresh(), "the scheme has no id, so a copy looks new")
+		j.trace.Absent(checks.New, "the scheme has no id, so a copy looks new")
 	}
 	return j
 }
-
-func (j *judgement) timely() *security.Check { return &j.trace.Checks[0] }
-func (j *judgement) proof() *security.Check  { return &j.trace.Checks[1] }
-func (j *judgement) fresh() *security.Check  { return &j.trace.Checks[2] }
 
 // judge makes the checks in order, until one refuses.
 func (j *judgement) judge(ctx context.Context, r *security.SignedRequest) {
 	s := j.scheme
 	p, err := s.Proof(r)
 	if err != nil {
-		j.conclude(j.proof(), err)
+		j.trace.Conclude(checks.Proof, err)
 		return
 	}
 	j.trace.Nonce, j.trace.Created, j.trace.Covered = p.ID, p.Created, s.Covers()
-	if s.window > 0 && !j.conclude(j.timely(), j.checkTime(p.Created)) {
+	if s.window > 0 && !j.trace.Conclude(checks.Time, j.checkTime(p.Created)) {
 		return
 	}
-	if !j.conclude(j.proof(), j.checkProof(p)) || s.remember == 0 {
+	if !j.trace.Conclude(checks.Proof, j.checkProof(p)) || s.remember == 0 {
 		return
 	}
 	if p.ID == "" && s.idField != "" {
 		j.trace.Covered &^= security.PartNonce
-		absent(j.fresh(), fmt.Sprintf("the body has no %q, so a copy looks new", s.idField))
+		j.trace.Absent(checks.New, fmt.Sprintf("the body has no %q, so a copy looks new", s.idField))
 		return
 	}
-	j.conclude(j.fresh(), j.checkNew(ctx, p.ID))
-}
-
-// conclude records a check's verdict, given nil or a refusal, and reports whether it passed.
-func (j *judgement) conclude(check *security.Check, err error) bool {
-	refusal, refused := errors.AsType[*security.Refusal](err)
-	if check.Verdict = security.Passed; refused {
-		check.Verdict, j.trace.Refusal = security.Failed, refusal
-		note(check, "reason", refusal.Detail)
-	}
-	return !refused
+	j.trace.Conclude(checks.New, j.checkNew(ctx, p.ID))
 }
 
 // checkTime counts in whole ticks, as the makers' libraries do.
@@ -198,33 +174,33 @@ func (j *judgement) checkTime(created time.Time) error {
 	if s.future {
 		allowed = fmt.Sprintf("up to %s, or any time ahead", s.window)
 	}
-	note(j.timely(), "created", created.Format(layout))
-	note(j.timely(), "server time", j.trace.Now.UTC().Format(layout))
-	note(j.timely(), "age", age.String())
-	note(j.timely(), "allowed age", allowed)
+	j.trace.Note(checks.Time, "created", created.Format(layout))
+	j.trace.Note(checks.Time, "server time", j.trace.Now.UTC().Format(layout))
+	j.trace.Note(checks.Time, "age", age.String())
+	j.trace.Note(checks.Time, "allowed age", allowed)
 	switch {
 	case age > s.window:
-		return refuse(security.CodeStale, "%v", security.CodeStale)
+		return checks.Refuse(security.CodeStale, "%v", security.CodeStale)
 	case age < -s.window && !s.future:
-		return refuse(security.CodeEarly, "%v", security.CodeEarly)
+		return checks.Refuse(security.CodeEarly, "%v", security.CodeEarly)
 	}
 	return nil
 }
 
 func (j *judgement) checkProof(p Proof) error {
-	note(j.proof(), "covers", j.scheme.Over())
-	note(j.proof(), "signature", fmt.Sprintf("%.128s", p.Signatures[0]))
+	j.trace.Note(checks.Proof, "covers", j.scheme.Over())
+	j.trace.Note(checks.Proof, "signature", fmt.Sprintf("%.128s", p.Signatures[0]))
 	if j.config.Observe != nil {
 		j.trace.Base = j.scheme.shown(p)
 	}
 	for _, key := range j.config.Keys.Keys() {
 		if secret, err := j.scheme.secret(key); err == nil && key.MayVerify() && j.scheme.matches(p, secret) {
 			j.trace.KeyID = key.ID()
-			note(j.proof(), "key", key.ID())
+			j.trace.Note(checks.Proof, "key", key.ID())
 			return nil
 		}
 	}
-	return refuse(security.CodeBadSignature, "%v", security.CodeBadSignature)
+	return checks.Refuse(security.CodeBadSignature, "%v", security.CodeBadSignature)
 }
 
 // shown returns the start of the signed text, with any credential in a header masked.
@@ -248,26 +224,17 @@ func (j *judgement) checkNew(ctx context.Context, id string) error {
 	if id == "" {
 		return s.errNoID()
 	}
-	note(j.fresh(), "id", id)
+	j.trace.Note(checks.New, "id", id)
 	if !j.trace.Covered.Has(security.PartNonce) {
-		note(j.fresh(), "signed", "no, so a copy can bring another")
+		j.trace.Note(checks.New, "signed", "no, so a copy can bring another")
 	}
 	switch added, err := j.config.Store.Add(ctx, id, s.remember); {
 	case err != nil:
-		return refuse(security.CodeStoreUnavailable, "%v", security.CodeStoreUnavailable)
+		return checks.Refuse(security.CodeStoreUnavailable, "%v", security.CodeStoreUnavailable)
 	case !added:
-		return refuse(security.CodeReplay, "this id has been used already")
+		return checks.Refuse(security.CodeReplay, "this id has been used already")
 	}
 	j.trace.RememberedUntil = j.config.Now().Add(s.remember)
-	note(j.fresh(), "kept for", s.remember.String())
+	j.trace.Note(checks.New, "kept for", s.remember.String())
 	return nil
-}
-
-func absent(check *security.Check, why string) {
-	check.Verdict = security.Absent
-	note(check, "reason", why)
-}
-
-func note(check *security.Check, name, text string) {
-	check.Values = append(check.Values, security.Value{Name: name, Text: text})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/security"
+	"github.com/trustbench/trustbench/security/internal/checks"
 )
 
 // maxID bounds, in bytes, what one request can put in a store.
@@ -29,9 +30,10 @@ func (s *Scheme) Proof(r *security.SignedRequest) (Proof, error) {
 	p := Proof{Signatures: s.find(r.Header, s.signature)}
 	switch {
 	case !s.Recognises(r.Header):
-		return Proof{}, refuse(security.CodeMissingSignature, "the request needs the header %s", s.signature.header)
+		return Proof{}, checks.Refuse(security.CodeMissingSignature, "the request needs the header %s",
+			s.signature.header)
 	case p.Signatures == nil:
-		return Proof{}, refuse(security.CodeMalformed, "the request needs %s", s.signature.describe("a signature"))
+		return Proof{}, checks.Refuse(security.CodeMalformed, "the request needs %s", s.signature.describe("a signature"))
 	}
 	var date string
 	if s.window > 0 {
@@ -41,7 +43,7 @@ func (s *Scheme) Proof(r *security.SignedRequest) (Proof, error) {
 			p.Created, ok = s.format.parse(date)
 		}
 		if !ok {
-			return Proof{}, refuse(security.CodeMalformed, "the request needs %s, as %s",
+			return Proof{}, checks.Refuse(security.CodeMalformed, "the request needs %s, as %s",
 				s.time.describe("one time"), s.format.kind)
 		}
 	}
@@ -52,17 +54,17 @@ func (s *Scheme) Proof(r *security.SignedRequest) (Proof, error) {
 		return Proof{}, s.errNoID()
 	}
 	if len(p.ID) > maxID {
-		return Proof{}, refuse(security.CodeMalformed, "an id may be %d bytes at most", maxID)
+		return Proof{}, checks.Refuse(security.CodeMalformed, "an id may be %d bytes at most", maxID)
 	}
 	var err error
 	if p.text, err = s.over.fill(r, date, p.ID); err != nil {
-		return Proof{}, refuse(security.CodeMalformed, "%v", err)
+		return Proof{}, checks.Refuse(security.CodeMalformed, "%v", err)
 	}
 	return p, nil
 }
 
 func (s *Scheme) errNoID() error {
-	return refuse(security.CodeMalformed, "the request needs %s", s.id.describe("one id"))
+	return checks.Refuse(security.CodeMalformed, "the request needs %s", s.id.describe("one id"))
 }
 
 func (p place) describe(what string) string {
@@ -84,7 +86,7 @@ func (s *Scheme) Verify(r *security.SignedRequest, key *security.Key) error {
 	}
 	p, err := s.Proof(r)
 	if err == nil && !s.matches(p, secret) {
-		return refuse(security.CodeBadSignature, "%v", security.CodeBadSignature)
+		return checks.Refuse(security.CodeBadSignature, "%v", security.CodeBadSignature)
 	}
 	return err
 }
@@ -93,8 +95,4 @@ func (s *Scheme) Verify(r *security.SignedRequest, key *security.Key) error {
 func (s *Scheme) matches(p Proof, secret []byte) bool {
 	want := []byte(s.mac(secret, p.text))
 	return slices.ContainsFunc(p.Signatures, func(got string) bool { return hmac.Equal([]byte(got), want) })
-}
-
-func refuse(code security.Code, format string, args ...any) error {
-	return &security.Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }

@@ -118,11 +118,7 @@ func (c *console) enableReplay(problem string) {
 	}
 	c.replay.DisableBecause(cmp.Or(problem, c.waiting()))
 	c.tamper.DisableBecause(cmp.Or(problem, c.waiting()))
-	if c.canWait() {
-		c.waits.Row.Show()
-	} else {
-		c.waits.Row.Hide()
-	}
+	widgets.SetVisible(c.waits.Row, c.canWait())
 }
 
 // canWait reports whether a replay can be put off. Only the embedded server's clock can be moved.

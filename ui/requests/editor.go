@@ -9,6 +9,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -134,8 +135,8 @@ func (e *editor) more() fyne.CanvasObject {
 	return frame.NewMore(append(rows, e.page.server.more...)...).Content
 }
 
-// copyButton returns a button that takes over the console's request.
-func (e *editor) copyButton(console *editor) *widgets.Button {
-	return newButton(e.page.desk, "Use the console's request",
-		"Copy the request from the console, such as one that you imported.", func() { e.set(console.draft()) })
+// consoleButton returns the button with which another page takes over the console's request.
+func consoleButton(d *desk.Desk, take func()) *widgets.Button {
+	return newButton(d, "Use the console's request",
+		"Copy the request from the console, such as one that you imported.", take)
 }

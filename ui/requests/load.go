@@ -35,7 +35,8 @@ func newLoadPage(d *desk.Desk, server *serverPanel, console *editor) *loadPage {
 		seconds(1, 2, 5, 10, 30, 60)...).Remembered()
 	duration.Check(func() error { return load.Plan{Connections: 1, Duration: p.test.Duration}.Check() })
 	p.Stage = p.results.under(p.editor)
-	p.Inspector = frame.Inspector(frame.Section("Load", connections.Row, duration.Row, p.editor.copyButton(console)),
+	fromConsole := consoleButton(d, func() { p.editor.set(console.draft()) })
+	p.Inspector = frame.Inspector(frame.Section("Load", connections.Row, duration.Row, fromConsole),
 		server.bank, server.guard, p.editor.more())
 	return p
 }

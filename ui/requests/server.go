@@ -147,13 +147,8 @@ func (s *serverPanel) enable() {
 	s.reset.DisableBecause(s.waiting())
 	s.connect.DisableBecause(cmp.Or(s.waiting(), noURL))
 	s.moveClock.DisableBecause(cmp.Or(s.waiting(), noStep))
-	for _, part := range []fyne.CanvasObject{s.redis.Row, s.connect} {
-		if s.wantsRedis {
-			part.Show()
-		} else {
-			part.Hide()
-		}
-	}
+	widgets.SetVisible(s.redis.Row, s.wantsRedis)
+	widgets.SetVisible(s.connect, s.wantsRedis)
 }
 
 // edited applies the choice that differs from the server's. It connects to no

@@ -74,11 +74,10 @@ func (p *servicePage) inspector(console *editor) fyne.CanvasObject {
 	wait := form.Entry(p.form, "Late replay", &p.wait, form.Optional(form.Span(time.Millisecond)).Like("Backdated")).
 		Hint("Really wait this long, and send a copy.")
 	p.form.OnChanged = p.edited
-	fromConsole := newButton(p.desk, "Use the console's request",
-		"Copy the request from the console, such as one that you imported.", func() {
-			p.stored.set(nil)
-			p.editor.set(console.draft())
-		})
+	fromConsole := consoleButton(p.desk, func() {
+		p.stored.set(nil)
+		p.editor.set(console.draft())
+	})
 	return frame.Inspector(
 		frame.Section("Requests", p.stored.choose, fromConsole),
 		frame.Section("Signature", scheme.Row, signed.Row, p.editor.keys.field.Row, p.editor.keys.create),
@@ -114,10 +113,7 @@ func (p *servicePage) useScheme(scheme demo.Scheme) {
 
 // arrange shows the stored requests if there are any, and otherwise the editor.
 func (p *servicePage) arrange() {
-	p.typed.Show()
-	if len(p.stored.numbers) > 0 {
-		p.typed.Hide()
-	}
+	widgets.SetVisible(p.typed, len(p.stored.numbers) == 0)
 	p.Stage.Refresh()
 	p.editor.changed()
 }

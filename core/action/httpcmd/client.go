@@ -14,6 +14,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/demo"
+	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/httpjson"
@@ -138,6 +139,9 @@ func (c *client) exchange(ctx context.Context, signed *security.SignedRequest, k
 // explain says what to do about the usual failures of a connection. The text of
 // any other may repeat the request or the answer, and is masked.
 func explain(err error) error {
+	if errors.Is(err, drill.ErrUnfinished) { // where "nothing was sent" would be untrue
+		return mask.Error(err)
+	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 		return fmt.Errorf("nothing was sent, since the server cannot be reached; is it running? (%w)", failed)
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/trustbench/trustbench/internal/rawurl"
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/security"
-	"github.com/trustbench/trustbench/security/paper"
 	"github.com/trustbench/trustbench/security/stage"
 )
 
@@ -33,9 +32,7 @@ func (d *Delivery) record(env *action.Env, of int) {
 	}
 	d.earlier.Title = fmt.Sprintf("Request %d to %s", original, serverName(d.Sent.Draft.URL))
 	d.earlier.Closed = !d.Sent.Draft.ForEmbedded()
-	if demo.Scheme(d.Sent.Draft.Scheme) == demo.Paper {
-		d.earlier.Seed, _ = paper.ParseSeed(demo.Seed) // a constant
-	}
+	d.earlier.Seed = demo.Scheme(d.Sent.Draft.Scheme).Seed()
 	d.event = stage.Event{At: env.Now(), Request: outline(d.Sent)}
 	if d.Sent.Source == history.Edited {
 		d.event.Change = "edited"
@@ -69,7 +66,7 @@ func (d *Delivery) Story() (story stage.Story, earlier int) {
 // told completes the event of a sending with its answer.
 func (r Response) told(e stage.Event) stage.Event {
 	answer := stage.Answer{Status: r.Status}
-	switch judged := drill.Judge(r.Status, security.Code(r.Code)); {
+	switch judged := drill.Judge(r.Status); {
 	case judged == drill.AcceptedAgain && !r.mayBeDropped:
 		answer.Outcome = stage.Ran
 	case judged == drill.Refused:

@@ -86,22 +86,22 @@ func (r *DrillReport) add(t *target) {
 		o.Request = t.Request
 		r.Drills = append(r.Drills, o)
 		if o.Flaw != nil {
-			r.Findings = append(r.Findings, r.FindingOf(o))
+			r.Findings = append(r.Findings, r.findingOf(o))
 		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Severity.Compare(b.Severity) })
 }
 
-// FindingOf returns the finding of a drill that was lost.
-func (r *DrillReport) FindingOf(o drill.Outcome) Finding {
+// findingOf returns the finding of a drill that was lost.
+func (r *DrillReport) findingOf(o drill.Outcome) Finding {
 	return Finding{
-		Flaw: *o.Flaw, Request: o.Request, Endpoint: r.EndpointOf(o.Request).name(), Drill: o.Name,
+		Flaw: *o.Flaw, Request: o.Request, Endpoint: r.endpointOf(o.Request).name(), Drill: o.Name,
 		Date: o.Evidence[len(o.Evidence)-1].Time, Detail: o.Detail, Confirmed: r.Probed, Evidence: o.Evidence,
 	}
 }
 
-// EndpointOf returns the endpoint of a drill or a finding.
-func (a *Audit) EndpointOf(request int) Endpoint {
+// endpointOf returns the endpoint of a drill or a finding.
+func (a *Audit) endpointOf(request int) Endpoint {
 	return a.Endpoints[slices.IndexFunc(a.Endpoints, func(e Endpoint) bool { return e.Request == request })]
 }
 

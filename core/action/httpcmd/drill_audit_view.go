@@ -16,7 +16,7 @@ import (
 func (r *DrillReport) serviceView() view.View {
 	v := view.View{Verdict: view.Open, Failed: r.undrilled() > 0}
 	for _, o := range r.Drills {
-		v.Verdict, v.Failed = max(v.Verdict, VerdictOf(o)), v.Failed || !o.Blocked
+		v.Verdict, v.Failed = max(v.Verdict, verdictOf(o)), v.Failed || !o.Blocked
 	}
 	v.Sentence, v.Basis = r.serviceSentence(), r.serviceBasis()
 	v.Notes, v.Remedies = r.serviceAdvice()
@@ -32,7 +32,7 @@ func (r *DrillReport) serviceView() view.View {
 		r.outcomeTable("Inconclusive", drill.Inconclusive), r.UntriedTable(), r.outcomeTable("Refused", drill.Refused))
 	if lead := outcomes[0]; len(lead.Story.Events) > 0 {
 		v.Stages = []view.Stage{{
-			Title: lead.Title + ", at " + r.EndpointOf(lead.Request).Title(), Legend: Story(lead),
+			Title: lead.Title + ", at " + r.endpointOf(lead.Request).Title(), Legend: Story(lead),
 			Scene: func(context.Context) (scene.Scene, error) { return stage.NewDiagram(lead.Story).Whole(), nil },
 		}}
 	}
@@ -131,7 +131,7 @@ func (r *DrillReport) FactsOf(o drill.Outcome) (facts []view.Fact) {
 	add := func(name, text string) {
 		facts = append(facts, view.Fact{Name: name, Value: view.Text(text)})
 	}
-	add("Endpoint", r.EndpointOf(o.Request).Title())
+	add("Endpoint", r.endpointOf(o.Request).Title())
 	if o.Flaw != nil {
 		add("Risk", o.Flaw.Risk)
 		add("Fix", view.SpellDurations(o.Flaw.Fix))
@@ -202,7 +202,7 @@ func (r *DrillReport) resultAt(e Endpoint) string {
 func (r *DrillReport) UntriedTable() view.Table {
 	var lines []drillLine
 	for _, u := range r.NotTried {
-		if r.EndpointOf(u.Request).Error != "" {
+		if r.endpointOf(u.Request).Error != "" {
 			u.Drill = "every drill"
 		}
 		lines = append(lines, drillLine{u.Request, u.Drill, view.SpellDurations(u.Why)})

@@ -72,7 +72,7 @@ func Scoreboard(drills []drill.Drill, schemes []demo.Scheme, outcomes []drill.Ou
 	for _, o := range outcomes {
 		row := slices.IndexFunc(drills, func(d drill.Drill) bool { return d.Name == o.Name })
 		if column := slices.Index(schemes, o.Scheme); row >= 0 && column >= 0 {
-			score := stage.Score{Outcome: results[o.Verdict], Words: BankResult(o), Why: o.Why}
+			score := stage.Score{Outcome: results[o.Verdict], Words: bankResult(o), Why: o.Why}
 			board.Scores[stage.Cell{Attack: row, Scheme: column}] = score
 		}
 	}

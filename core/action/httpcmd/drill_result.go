@@ -46,19 +46,19 @@ func (r *DrillReport) View() view.View {
 func (r *DrillReport) viewOfChosen() view.View {
 	var v view.View
 	for _, outcome := range r.Drills {
-		v.Verdict, v.Failed = max(v.Verdict, VerdictOf(outcome)), v.Failed || !outcome.Blocked
+		v.Verdict, v.Failed = max(v.Verdict, verdictOf(outcome)), v.Failed || !outcome.Blocked
 	}
 	v.Basis, v.Stages = r.bankBasis(), r.bankPictures()
 	if len(r.Schemes) == 1 {
-		v.Sentence, v.Tables = r.bankSentence()+r.inconclusive(), []view.Table{details(r.Drills, BankResult)}
+		v.Sentence, v.Tables = r.bankSentence()+r.inconclusive(), []view.Table{details(r.Drills)}
 		return v
 	}
 	v.Sentence, v.Tables = r.comparisonSentence()+r.inconclusive(), []view.Table{r.comparison(), r.reasons()}
 	return v
 }
 
-// VerdictOf says what one drill means for the defender.
-func VerdictOf(o drill.Outcome) view.Verdict {
+// verdictOf says what one drill means for the defender.
+func verdictOf(o drill.Outcome) view.Verdict {
 	switch o.Verdict {
 	case drill.AcceptedAgain:
 		return view.Bad
@@ -103,8 +103,8 @@ func (r *DrillReport) bankSentence() string {
 	return fmt.Sprintf("Under %s the bank lost %s, in %d of %s.", scheme, lost, failed, all)
 }
 
-// BankResult says in a word or two how a drill against a demo bank ended.
-func BankResult(o drill.Outcome) string {
+// bankResult says in a word or two how a drill against a demo bank ended.
+func bankResult(o drill.Outcome) string {
 	switch o.Verdict {
 	case drill.Refused:
 		return "blocked"
@@ -131,16 +131,16 @@ func (r *DrillReport) comparison() view.Table {
 	return view.Table{Title: "Drills", Columns: columns, Len: rows, Row: func(i int) []view.Cell {
 		row := []view.Cell{view.Text(r.Drills[i].Name)}
 		for ; i < len(r.Drills); i += rows {
-			row = append(row, view.Text(BankResult(r.Drills[i])))
+			row = append(row, view.Text(bankResult(r.Drills[i])))
 		}
 		return row
 	}}
 }
 
-func details(outcomes []drill.Outcome, result func(drill.Outcome) string) view.Table {
+func details(outcomes []drill.Outcome) view.Table {
 	columns := []view.Column{view.Words("Drill"), view.Words("Result"), view.Words("What happened")}
 	return view.NewTable("Drills", columns, outcomes, func(o drill.Outcome) []view.Cell {
-		return []view.Cell{view.Text(o.Name), view.Text(result(o)), view.Text(Story(o))}
+		return []view.Cell{view.Text(o.Name), view.Text(bankResult(o)), view.Text(Story(o))}
 	})
 }
 

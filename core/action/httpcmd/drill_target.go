@@ -66,7 +66,7 @@ func (t *target) run(ctx context.Context, drills []drill.Drill, begin func(drill
 	outcomes, err := t.service.Run(ctx, drills, begin)
 	switch {
 	case err != nil:
-		t.err, t.remedy = t.pattern.explain(err), t.remedyFor(err)
+		t.err, t.remedy = explain(err), t.remedyFor(err)
 		if t.remedy != (view.Remedy{}) {
 			t.err = t.remedy.For(t.err)
 		}

@@ -42,8 +42,7 @@ func webhookSeal(hook *webhook.Scheme, r *security.SignedRequest) seal {
 
 // paperSeal goes by the demo bank's seed whatever the key, since the scheme has none.
 func paperSeal(r *security.SignedRequest) seal {
-	seed, _ := paper.ParseSeed(demo.Seed) // a constant
-	created, matches, err := seed.Inspect(r.Header)
+	created, matches, err := demo.Paper.Seed().Inspect(r.Header)
 	s := seal{created: created, covered: security.PartDate | security.PartNonce, hasID: true, headers: paper.Headers()}
 	s.verify = func(*security.Key) error {
 		if matches {

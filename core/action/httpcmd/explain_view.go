@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/security"
@@ -65,12 +67,7 @@ func (x *Explanation) Check() string {
 	return "The signature does not match " + against + why
 }
 
-func inWords(names []string) string {
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return names[0]
-}
+func inWords(names []string) string { return english.WordSeries(names, "and") }
 
 // Table has a row for each part of the request, the signed ones first.
 func (x *Explanation) Table() view.Table {

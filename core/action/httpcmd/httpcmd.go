@@ -4,10 +4,13 @@
 package httpcmd
 
 import (
+	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/history"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
@@ -37,4 +40,18 @@ func serverName(target string) string {
 		return "your service"
 	}
 	return mask.Foreign.URL(parsed.Scheme + "://" + parsed.Host)
+}
+
+// plainInt is a number that names something, such as a status, and so has no thousands marked.
+func plainInt(n int) view.Cell { return view.Number(float64(n), strconv.Itoa(n)) }
+
+// excerpt fits a text into one line of a table. A body may take many megabytes,
+// so only the JSON result has all of it.
+func excerpt(text string) view.Cell {
+	const longest = 200
+	start := fmt.Sprintf("%.*s", longest, text)
+	if len(start) < len(text) {
+		start += "…"
+	}
+	return view.Text(strings.Join(strings.Fields(start), " "))
 }

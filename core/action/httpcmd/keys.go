@@ -14,8 +14,8 @@ import (
 	"github.com/trustbench/trustbench/security"
 )
 
-// DefaultKeyID names the key that a workspace is given when it first needs one.
-const DefaultKeyID = "default"
+// defaultKeyID names the key that a workspace is given when it first needs one.
+const defaultKeyID = "default"
 
 // ownKeys is the workspace's key set.
 const ownKeys = "http-keys.json"
@@ -72,7 +72,7 @@ func peekKeys(env *action.Env, file string) (*security.KeySet, error) {
 // none. It stores nothing.
 func SigningKeys(env *action.Env, file string) ([]string, error) {
 	if _, err := env.Workspace.ReadFile(ownKeys); file == "" && errors.Is(err, fs.ErrNotExist) {
-		return []string{DefaultKeyID}, nil
+		return []string{defaultKeyID}, nil
 	}
 	set, err := loadKeys(env, file)
 	if err != nil {
@@ -91,7 +91,7 @@ func loadKeys(env *action.Env, file string) (set *security.KeySet, err error) {
 		if set, err = decodeOwnKeys(env, old); err != nil || old != nil {
 			return nil, err
 		}
-		if _, err := set.Generate(DefaultKeyID, security.HMACSHA256); err != nil {
+		if _, err := set.Generate(defaultKeyID, security.HMACSHA256); err != nil {
 			return nil, err
 		}
 		return encodeKeys(set)
@@ -140,19 +140,10 @@ func signingIDs(set *security.KeySet) []string {
 }
 
 func readKeyFile(env *action.Env, name string) (*security.KeySet, error) {
-	file, err := files.Open(env.Files, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+	if info, err := env.Files.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		return new(security.KeySet), nil // as mktemp or touch leaves it
 	}
-	set, err := security.ReadKeySet(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return set, nil
+	return readFile(env, name, security.ReadKeySet)
 }
 
 func decodeOwnKeys(env *action.Env, content []byte) (*security.KeySet, error) {

@@ -3,13 +3,14 @@ package httpcmd
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/input"
 	"github.com/trustbench/trustbench/security"
 )
@@ -48,7 +49,7 @@ func (*KeyImport) Title() string { return "An imported secret" }
 
 // Run implements [action.Of].
 func (k *KeyImport) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
-	secret, err := readSecret(env, k.SecretFile)
+	secret, err := readFile(env, k.SecretFile, readSecret)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func (k *KeyImport) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
 		return nil, err
 	}
 	// A workspace gets its own key first, or another service's secret would sign whatever names no key.
-	if k.Keys == "" && k.ID != DefaultKeyID {
+	if k.Keys == "" && k.ID != defaultKeyID {
 		if _, err := loadKeys(env, ""); err != nil {
 			return nil, err
 		}
@@ -73,25 +74,20 @@ func (k *KeyImport) Run(_ context.Context, env *action.Env) (*KeyMade, error) {
 	return made, nil
 }
 
-func readSecret(env *action.Env, name string) ([]byte, error) {
-	file, err := files.Open(env.Files, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
+func readSecret(file io.Reader) ([]byte, error) {
 	secret, err := input.ReadText(file, maxSecretFile, "a secret")
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
 	if line, ended := bytes.CutSuffix(secret, []byte("\n")); ended {
 		secret = bytes.TrimSuffix(line, []byte("\r"))
 	}
 	switch _, notKeys := security.ReadKeySet(bytes.NewReader(secret)); {
 	case len(bytes.TrimSpace(secret)) == 0:
-		return nil, fmt.Errorf("%s: the secret is empty", name)
+		return nil, errors.New("the secret is empty")
 	case notKeys == nil, bytes.HasPrefix(secret, []byte("-----BEGIN ")):
 		// Whoever has a public key could sign with it, if it were taken for a secret.
-		return nil, fmt.Errorf("%s: this is a file of keys or certificates, not a shared secret", name)
+		return nil, errors.New("this is a file of keys or certificates, not a shared secret")
 	}
 	return secret, nil
 }

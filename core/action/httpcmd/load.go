@@ -63,7 +63,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 	}
 	// The first signature fetches the server's time, which is no part of the load.
 	if _, err := sign(); err != nil {
-		return nil, pattern.explain(err)
+		return nil, explain(err)
 	}
 	pattern.close()
 	start := time.Now()
@@ -74,7 +74,7 @@ func (l *Load) Run(ctx context.Context, env *action.Env) (*LoadReport, error) {
 	}
 	report, err := load.Run(ctx, plan)
 	if err != nil {
-		return nil, pattern.explain(err)
+		return nil, explain(err)
 	}
 	report.FirstError = mask.Message(report.FirstError)
 	return &LoadReport{

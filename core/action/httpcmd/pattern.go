@@ -3,7 +3,6 @@ package httpcmd
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
-	"github.com/trustbench/trustbench/internal/mask"
 	"github.com/trustbench/trustbench/security"
 )
 
@@ -125,12 +123,4 @@ func (p *pattern) serverTime(r *http.Request) (time.Time, error) {
 // summary names the request in a question to the user.
 func (p *pattern) summary() string {
 	return p.request.Method + " " + p.entry.Draft.Policy().URL(p.entry.Draft.URL)
-}
-
-// explain says what went wrong, without repeating the request or an answer.
-func (p *pattern) explain(err error) error {
-	if errors.Is(err, drill.ErrUnfinished) { // where "nothing was sent" would be untrue
-		return mask.Error(err)
-	}
-	return explain(err)
 }

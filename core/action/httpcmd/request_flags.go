@@ -124,15 +124,14 @@ func readAuthorities(env *action.Env, name string) ([]byte, error) {
 }
 
 // readFile puts the file's name before an error of read.
-func readFile(env *action.Env, name string, read func(io.Reader) ([]byte, error)) ([]byte, error) {
+func readFile[T any](env *action.Env, name string, read func(io.Reader) (T, error)) (content T, err error) {
 	file, err := files.Open(env.Files, name)
 	if err != nil {
-		return nil, err
+		return content, err
 	}
 	defer file.Close()
-	content, err := read(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if content, err = read(file); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
 	}
-	return content, nil
+	return content, err
 }

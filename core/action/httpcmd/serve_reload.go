@@ -8,7 +8,6 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/gateway"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/security"
 )
@@ -32,16 +31,7 @@ func (s *Serve) reloadKeys(env *action.Env) (*security.KeySet, error) {
 	if err := checkRereadable(env, name); err != nil {
 		return nil, err
 	}
-	file, err := files.Open(env.Files, name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	keys, err := security.ReadKeySet(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return keys, nil
+	return readFile(env, name, security.ReadKeySet)
 }
 
 func (s *Serve) reloadRules(env *action.Env) (*rules.Rules, error) {
