@@ -137,5 +137,11 @@ func (t trial) fates() []stage.Answer {
 			fates[i].Outcome = stage.Refused
 		}
 	}
+	for i := 0; i < len(fates) && ran < t.runs; i++ { // more ran than were answered with success
+		if fates[i].Outcome != stage.Ran {
+			fates[i].Outcome = stage.Ran
+			ran++
+		}
+	}
 	return fates
 }

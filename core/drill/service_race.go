@@ -58,7 +58,10 @@ func (v *serviceRun) judgeRace(ctx context.Context, raced trial) error {
 		r.detail += fmt.Sprintf(" It neither accepted nor refused %d; one got %s.", len(unclear), unclear[0])
 	}
 	v.results[Race] = r
-	if r.verdict == Refused || v.probe == nil && (v.Webhook == nil || accepted == 1) {
+	if r.verdict == Refused {
+		return v.checkRefusedCopies(ctx, r, raced)
+	}
+	if v.probe == nil && (v.Webhook == nil || accepted == 1) {
 		return nil
 	}
 	t, err := v.tryAgain(ctx)
@@ -75,19 +78,35 @@ func (v *serviceRun) judgeRace(ctx context.Context, raced trial) error {
 	return err
 }
 
-// countRuns compares how far the race moved the state with how far one request moves it.
+// runsOf compares how far a race moved the state with how far one request moves it, which
+// may take one more. It returns 0 runs if the probe cannot count them.
+func (v *serviceRun) runsOf(ctx context.Context, raced trial) (runs int, once []trial, err error) {
+	switch {
+	case raced.growth.single():
+		return 1, nil, nil
+	case v.Signer == nil || len(raced.growth) == 0:
+		return 0, nil, nil
+	}
+	t, err := v.sendHonest(ctx, v.try)
+	t.kind = stage.Rehearsal
+	return raced.growth.runs(t.growth), []trial{t}, err
+}
+
+// checkRefusedCopies finds a service that does the work first, and only then sees that a copy has beaten it.
+func (v *serviceRun) checkRefusedCopies(ctx context.Context, r *result, raced trial) error {
+	runs, once, err := v.runsOf(ctx, raced)
+	if runs > 1 {
+		r.executed, r.trials[0].runs = runs, runs
+		r.revise(AcceptedAgain, fmt.Sprintf("But the probe moved as far as %d requests move it.", runs), once...)
+	}
+	return err
+}
+
+// countRuns judges a race in which several copies were answered with success.
 func (v *serviceRun) countRuns(ctx context.Context, r *result, raced trial) error {
-	runs := 0
-	var once []trial
-	if raced.growth.single() {
-		runs = 1
-	} else if v.Signer != nil && len(raced.growth) > 0 {
-		t, err := v.sendHonest(ctx, v.try)
-		if err != nil {
-			return err
-		}
-		t.kind = stage.Rehearsal
-		runs, once = raced.growth.runs(t.growth), []trial{t}
+	runs, once, err := v.runsOf(ctx, raced)
+	if err != nil {
+		return err
 	}
 	r.executed, r.trials[0].runs = max(runs, 1), runs
 	switch unjudged := slices.ContainsFunc(raced.answers, answer.putOff); {

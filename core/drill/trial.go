@@ -47,7 +47,7 @@ type trial struct {
 	answer              // the best of them
 	effect  Effect
 	growth  growth
-	runs    int // how many of a race's successes ran, if their answers do not tell; else 0
+	runs    int // how many of a race's copies ran, if their answers do not tell; else 0
 }
 
 // uncounted is the runs of a race whose successes may or may not have run.

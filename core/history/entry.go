@@ -72,7 +72,7 @@ type Entry struct {
 	Authorities []byte
 	// SchemeText is the file of the user's own scheme, as it was when the request was signed.
 	SchemeText string
-	// Refused is set if its first sending failed, so that a refused replay proves nothing.
+	// Refused is set unless its first sending was seen to succeed, so that a refused replay proves nothing.
 	Refused bool
 }
 

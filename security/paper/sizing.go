@@ -30,7 +30,7 @@ func (s Sizing) MemoryFor(seconds float64) float64 {
 // Bounds are the limits that a cache puts on the window, in seconds.
 type Bounds struct {
 	Shortest float64 // the time in transit
-	Longest  float64 // in whole seconds, as in the paper, from the recommended window up
+	Longest  float64 // rounded as in the paper from 100 up, and else rounded down
 	// Recommended is the paper's window, or the longest in whole seconds that
 	// fits. It is 0 if no window lies between the bounds.
 	Recommended float64
@@ -40,6 +40,9 @@ type Bounds struct {
 func (s Sizing) Bounds() Bounds {
 	longest := s.Memory / (s.KeyBytes * s.Rate) // the window whose keys just fill the memory
 	b := Bounds{Shortest: transitTime.Seconds(), Longest: math.Round(longest), Recommended: recommendedWindow.Seconds()}
+	if longest < 100 { // where half a second too long would be felt
+		b.Longest = math.Floor(longest)
+	}
 	if longest < b.Recommended {
 		b.Longest = math.Floor(longest*1000) / 1000
 		b.Recommended = max(math.Floor(longest), b.Shortest)

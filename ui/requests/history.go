@@ -130,7 +130,7 @@ func (r row) title() string {
 func (r row) outcome() (string, widget.Importance) {
 	switch {
 	case r.answered():
-		return r.response().Outcome(), importanceOf(r.response().Verdict())
+		return r.response().Outcome(), importanceOf(r.delivery.VerdictOn(r.response()))
 	case r.Incomplete:
 		return "incomplete", widget.WarningImportance
 	case r.Source == history.Sent:

@@ -47,8 +47,11 @@ func including[T comparable](value *T, options ...T) func() []T {
 func itself[T ~string](text T) string { return string(text) }
 
 func schemeName(scheme demo.Scheme) string {
-	if scheme == httpcmd.AllSchemes {
+	switch scheme {
+	case httpcmd.AllSchemes:
 		return "All"
+	case chooseScheme:
+		return string(scheme)
 	}
 	return scheme.Label()
 }

@@ -7,6 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
 
@@ -36,5 +38,16 @@ func TestAPageThatHasNotRunSaysWhatToPress(t *testing.T) {
 	}
 	if hint := b.service.player.hint; !strings.Contains(hint, "press "+b.service.Primary.Text) {
 		t.Errorf("Your service says %q", hint)
+	}
+}
+
+func TestNoTwoSchemesInAMenuHaveOneName(t *testing.T) {
+	named := make(map[string]demo.Scheme)
+	for _, scheme := range append(demo.Schemes(), "", "acme.toml", chooseScheme, httpcmd.AllSchemes) {
+		name := serviceSchemeName(scheme)
+		if other, taken := named[name]; taken {
+			t.Errorf("%q and %q are both called %q", other, scheme, name)
+		}
+		named[name] = scheme
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/demo/bank"
-	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/history"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/stage"
 )
 
@@ -44,8 +44,8 @@ func (d *Delivery) View() view.View {
 		Verdict: d.verdict(), Sentence: d.sentence(), Basis: d.basis(),
 		Failed: slices.ContainsFunc(d.Responses, Response.Failed), Stages: []view.Stage{d.picture()},
 	}
-	if last.Verdict() == view.Good && v.Verdict == view.Open {
-		v.Sentence = strings.TrimSpace(v.Sentence + " " + d.doubt())
+	if doubt := d.doubt(last); doubt != "" && v.Verdict == view.Open {
+		v.Sentence += " " + doubt
 	}
 	if d.Saved != "" {
 		v.Sentence += " Saved as " + d.Saved + "."
@@ -81,16 +81,21 @@ func (d *Delivery) Only(i int) *Delivery {
 	return &only
 }
 
-// verdict is the worst of the copies'. That they were refused proves nothing if the original was too.
+// verdict is the worst of the copies'.
 func (d *Delivery) verdict() view.Verdict {
 	worst := view.None
 	for _, response := range d.Responses {
-		worst = max(worst, response.Verdict())
-	}
-	if worst == view.Good && d.doubt() != "" {
-		return view.Open
+		worst = max(worst, d.VerdictOn(response))
 	}
 	return worst
+}
+
+// VerdictOn judges one of the responses in the light of its original.
+func (d *Delivery) VerdictOn(r Response) view.Verdict {
+	if d.doubt(r) != "" {
+		return view.Open
+	}
+	return r.Verdict()
 }
 
 // markDuplicates marks the copies that a webhook receiver may have dropped. They are copies of request number of.
@@ -109,7 +114,7 @@ func (d *Delivery) markDuplicates(env *action.Env, of int) {
 		}
 	}
 	for i, r := range d.Responses {
-		d.Responses[i].mayBeDropped = r.Replay && drill.Judge(r.Status) == drill.AcceptedAgain
+		d.Responses[i].mayBeDropped = r.Replay && r.accepted()
 	}
 }
 
@@ -124,12 +129,18 @@ func webhookText(entry history.Entry) (text string, isWebhook bool) {
 }
 
 // doubt says why the refusal of a copy may have nothing to do with its being a copy.
-func (d *Delivery) doubt() string {
-	switch first := d.Responses[0]; {
-	case !first.Replay && first.Failed(), d.Sent.Refused:
-		return "The original was refused too, so this proves nothing."
-	case d.Sent.Source == history.Imported && first.Status != http.StatusConflict:
+func (d *Delivery) doubt(r Response) string {
+	draft := d.Sent.Draft
+	imported := draft.Scheme == "" && draft.KeyID == "" && d.Sent.Source != history.Sent // edited since, or not
+	switch {
+	case r.Verdict() != view.Good:
+	case d.Sent.Refused:
+		return "The original was not accepted either, so this proves nothing."
+	case r.Status == http.StatusConflict:
+	case imported:
 		return "It is not known whether the original would be accepted."
+	case !security.Code(r.Code).Known() && r.Status != http.StatusUnauthorized && r.Status != http.StatusForbidden:
+		return "That may be the service's own answer to a copy that no guard stopped."
 	}
 	return ""
 }
@@ -174,7 +185,8 @@ func (d *Delivery) sentence() string {
 	for i, outcome := range outcomes {
 		outcomes[i] = view.Figure(counts[outcome]) + " got " + outcome
 	}
-	sentence := fmt.Sprintf("Sent the same bytes %s times: %s.", view.Figure(len(d.Responses)), strings.Join(outcomes, ", "))
+	sentence := fmt.Sprintf("Sent the same bytes %s times: %s.",
+		view.Figure(len(d.Responses)), strings.Join(outcomes, ", "))
 	if slices.ContainsFunc(d.Responses, func(r Response) bool { return r.mayBeDropped }) {
 		return sentence + " " + droppedDoubt
 	}

@@ -27,8 +27,9 @@ type Endpoint struct {
 	Signed  bool        `json:"signed"`          // the drills had a key
 	Error   string      `json:"error,omitempty"` // why it has no drills; nothing is then known of it
 
-	server string
-	remedy view.Remedy // for its error, or else for a drill that it could not be given
+	server           string
+	webhook, refuses bool        // it receives webhooks; it refused some request
+	remedy           view.Remedy // for its error, or else for a drill that it could not be given
 }
 
 func (e Endpoint) name() string { return e.Method + " " + e.URL }
@@ -67,6 +68,7 @@ func (r *DrillReport) add(t *target) {
 	if t.err != nil {
 		t.Error = t.err.Error()
 	}
+	t.webhook, t.refuses = t.service.Webhook != nil, slices.ContainsFunc(t.outcomes, showsRefusal)
 	r.Endpoints = append(r.Endpoints, t.Endpoint)
 	for _, d := range drill.All() {
 		untried := Untried{Request: t.Request, Endpoint: t.name(), Drill: d.Name}
@@ -90,6 +92,12 @@ func (r *DrillReport) add(t *target) {
 		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Severity.Compare(b.Severity) })
+}
+
+func showsRefusal(o drill.Outcome) bool {
+	return slices.ContainsFunc(o.Evidence, func(e drill.Exchange) bool {
+		return slices.ContainsFunc(e.Replies, func(r drill.Reply) bool { return drill.Judge(r.Status) == drill.Refused })
+	})
 }
 
 // findingOf returns the finding of a drill that was lost.

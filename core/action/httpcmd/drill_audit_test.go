@@ -2,6 +2,7 @@ package httpcmd_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -150,6 +151,7 @@ func TestEachFlawOfAReceiverIsFoundAndNoOther(t *testing.T) {
 		{&receiver{scheme: "slack", undated: true, byEventID: true}, probed, "late-replay:medium", ""},
 		{&receiver{scheme: "slack", byEventID: true}, probed + " --only=replay --only=late-replay", "", ""},
 		{&receiver{scheme: "standard-webhooks", racy: true}, probed, "race:medium", "webhook-id"},
+		{&receiver{scheme: "standard-webhooks", racy: true, storesLast: true}, probed, "race:medium", "one step"},
 		{&receiver{scheme: "standard-webhooks", racy: true, duplicate: 409}, "", "race:medium", "one step"},
 		{&receiver{scheme: "github", byHeaderID: true}, probed, "changed-header:high", "a hash of the body"},
 		{&receiver{scheme: "shopify", byHeaderID: true, duplicate: 409}, "", "changed-header:high",
@@ -383,5 +385,24 @@ func TestOneCommandDrillsManyEndpoints(t *testing.T) {
 	v := audit(t, env, "--yes --key=hook --request=1 --request=2 --only=replay "+probed).View()
 	if v.Verdict != view.Open || !v.Failed {
 		t.Errorf("an endpoint that was not drilled passes for safe: %s", v.Sentence)
+	}
+}
+
+func TestAReceiverThatRefusesNothingIsNotSaidToHaveRunAnything(t *testing.T) {
+	t.Parallel()
+	for h, want := range map[*receiver]bool{{scheme: "stripe", silent: true}: true, {scheme: "stripe", optional: true}: false} {
+		v := h.audit(t, "").View()
+		if strings.Contains(v.Sentence, "only a probe") != want || strings.Contains(v.Tables[0].Title, "if confirmed") != want {
+			t.Errorf("silent: %v, but %q, with %q", h.silent, v.Sentence, v.Tables[0].Title)
+		}
+	}
+}
+
+func TestARefusedOriginalPointsAtTheSchemeAndTheKey(t *testing.T) {
+	t.Parallel()
+	line := fmt.Sprintf("http drill %s/hook -d %s --yes --key=hook", host(t, &receiver{scheme: "stripe"}), receiverBody)
+	err := commandtest.Run(t.Context(), envWithSecret(t), strings.Fields(line+" --scheme=github")).Err
+	if !errors.Is(err, drill.ErrHonestRefused) || !strings.Contains(view.Explain(err, view.Window), "Scheme and Key") {
+		t.Errorf("a Stripe receiver, drilled as GitHub's: %v", err)
 	}
 }

@@ -25,7 +25,8 @@ func (r *DrillReport) serviceView() view.View {
 	}
 	outcomes := r.WorstFirst()
 	for i, o := range outcomes[:len(r.Findings)] {
-		title := fmt.Sprintf("Finding %d, %s: %s", i+1, o.Flaw.Severity, o.Flaw.Problem)
+		title := fmt.Sprintf("Finding %d, %s%s: %s",
+			i+1, o.Flaw.Severity, view.When(r.unconfirmed(o.Request), " if confirmed"), o.Flaw.Problem)
 		v.Tables = append(v.Tables, view.Facts(title, r.FactsOf(o)...))
 	}
 	v.Tables = append(v.Tables,
@@ -37,6 +38,13 @@ func (r *DrillReport) serviceView() view.View {
 		}}
 	}
 	return v
+}
+
+// unconfirmed reports whether an endpoint's findings rest only on the answers of a webhook's
+// receiver that refused nothing. One that drops bad requests in silence gives the same.
+func (r *DrillReport) unconfirmed(request int) bool {
+	e := r.endpointOf(request)
+	return !r.Probed && e.webhook && !e.refuses
 }
 
 func (r *DrillReport) undrilled() (n int) {
@@ -58,7 +66,12 @@ func (r *DrillReport) serviceSentence() string {
 	switch lost, undecided := len(r.Findings), counts[drill.Inconclusive]; {
 	case lost > 0:
 		worst := r.Findings[0]
-		sentence = fmt.Sprintf("The service accepted a copied or altered request in %d of the %s. Worst: %s%s (%s).%s",
+		lead := "The service accepted a copied or altered request in %d of the %s. Worst: %s%s (%s).%s"
+		if r.unconfirmed(worst.Request) {
+			lead = "The service answers every request with success, so only a probe can show whether it lost " +
+				"%d of the %s. At worst, %s%s (%s).%s"
+		}
+		sentence = fmt.Sprintf(lead,
 			lost, tried, strings.ToLower(worst.Problem[:1]), worst.Problem[1:], worst.Severity, r.inconclusive())
 	case undecided > 0:
 		sentence = fmt.Sprintf("Inconclusive: a copy may have run in %d of the %s.", undecided, tried)

@@ -31,6 +31,7 @@ type receiver struct {
 	undated     bool // it does not check the date
 	forgetful   bool // it knows no repeat
 	racy        bool // it looks a request up, and stores it later
+	storesLast  bool // it is racy, and refuses a copy that it has run once it cannot store it
 	byHeaderID  bool // it knows a repeat by the id in a header, signed or not
 	byEventID   bool // it knows a repeat by a field that no drill renews
 	bySignature bool // it knows a repeat by the text of Stripe-Signature
@@ -41,7 +42,7 @@ type receiver struct {
 	delay     time.Duration // until a run shows
 	lags      bool          // a run shows only the second time that the state is asked for
 
-	seen         sync.Map
+	seen, stored sync.Map
 	runs, looked atomic.Int32
 	asked, shown atomic.Int32
 }
@@ -108,6 +109,13 @@ func (h *receiver) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		id += r.RequestURI
 	}
 	switch {
+	case h.storesLast:
+		if h.isNew(id) {
+			h.runs.Add(1)
+		}
+		if _, taken := h.stored.LoadOrStore(id, true); taken {
+			w.WriteHeader(http.StatusConflict)
+		}
 	case !h.forgetful && !h.isNew(id):
 		w.WriteHeader(max(h.duplicate, http.StatusOK))
 	case h.delay > 0:

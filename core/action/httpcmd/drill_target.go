@@ -101,6 +101,11 @@ func (t *target) remedyFor(err error) view.Remedy {
 		}
 	case blind:
 		return view.Remedy{Goal: "allow for a late effect", Flag: "give a longer --probe-wait", Control: "raise Wait"}
+	case refused && !t.pattern.entry.Draft.ForEmbedded():
+		return view.Remedy{
+			Goal: "have it accepted", Flag: "check that --scheme and --key are the service's own",
+			Control: "check that Scheme and Key are the service's own",
+		}
 	}
 	return view.Remedy{}
 }

@@ -37,6 +37,8 @@ const droppedDoubt = "A sound webhook receiver also answers so to a duplicate th
 // Failed reports whether the server refused the request or could not run it.
 func (r Response) Failed() bool { return r.Status >= http.StatusBadRequest }
 
+func (r Response) accepted() bool { return drill.Judge(r.Status) == drill.AcceptedAgain }
+
 // Outcome returns the status with the code, or else with its usual name: "409 replay", "200 OK".
 func (r Response) Outcome() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %.40s", r.Status, cmp.Or(r.Code, http.StatusText(r.Status))))
@@ -44,6 +46,7 @@ func (r Response) Outcome() string {
 
 // Verdict is from the defender's side: a copy that ran is bad, and one that was
 // refused is good. What became of a first sending is a plain fact.
+// See [Delivery.VerdictOn] for whether a refusal proves anything.
 func (r Response) Verdict() view.Verdict {
 	if !r.Replay {
 		return view.None

@@ -73,15 +73,16 @@ func (s *Send) send(ctx context.Context, env *action.Env) (*Delivery, error) {
 		return nil, err
 	}
 	delivery, err := pattern.deliver(ctx, sent, s.Repeat)
+	if err != nil || !slices.ContainsFunc(delivery.Responses, Response.accepted) {
+		sent.Refused = true
+		_ = env.History().NoteRefusal(sent) // a history that cannot be written must not cost the user the answer
+	}
 	if err != nil {
 		return nil, err
 	}
-	delivery.skew = s.Skew
+	delivery.Sent, delivery.skew = sent, s.Skew
 	delivery.markDuplicates(env, sent.Number)
 	delivery.record(env, sent.Number)
-	if !slices.ContainsFunc(delivery.Responses, func(r Response) bool { return !r.Failed() }) {
-		_ = env.History().NoteRefusal(sent) // a history that cannot be written must not cost the user the answer
-	}
 	return delivery, nil
 }
 

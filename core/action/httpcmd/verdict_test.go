@@ -4,8 +4,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -17,6 +19,18 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 		t.Cleanup(server.Close)
 		return "send --scheme off " + server.URL
 	}
+	// then accepts the first request, and gives every later one a status.
+	then := func(status int) string {
+		var seen atomic.Bool
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if seen.Swap(true) {
+				w.WriteHeader(status)
+			}
+		}))
+		t.Cleanup(server.Close)
+		return "send --scheme off " + server.URL
+	}
+	imported := "import --curl 'curl " + strings.Fields(answering(401))[3] + "'"
 	const transfer = `/transfer -d '{"from": "checking", "to": "savings", "amount": 600}'`
 	for _, c := range []struct {
 		steps  string // the last is judged
@@ -35,6 +49,13 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 		{answering(200) + "; replay", view.Bad, false},
 		{answering(401) + "; replay", view.Open, true}, // it refused the original too
 		{"send /ping --skew=-5m; replay", view.Open, true},
+		{answering(308) + " --repeat 2", view.Open, false}, // the original never ran
+		{then(409) + "; replay", view.Good, true},
+		{then(401) + "; replay -d changed", view.Good, true},
+		{then(404) + "; replay", view.Open, true},    // as a second DELETE gets
+		{then(422) + " --repeat 2", view.Open, true}, // as when only the lack of money stops it
+		{imported + "; replay 1", view.Open, true},
+		{imported + "; replay 1 -d changed", view.Open, true},
 		{answering(429) + "; replay", view.Open, true},
 		{answering(500) + "; replay", view.Open, true},
 		{"drill", view.Good, false},
@@ -62,5 +83,37 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 		if last.Verdict != c.want || last.Failed != c.failed || len(last.Basis) == 0 {
 			t.Errorf("%s: %q is %q, failed: %v, on the basis %q", c.steps, last.Sentence, last.Verdict, last.Failed, last.Basis)
 		}
+	}
+}
+
+func TestOneCopyOfSeveralIsNoBetterThanItsOriginalAllows(t *testing.T) {
+	d := delivered(t, newEnv(t), "send", "/ping", "--repeat=2", "--skew=-5m")
+	if alone, listed := d.Only(1).View().Verdict, d.VerdictOn(d.Responses[1]); alone != view.Open || listed != view.Open {
+		t.Errorf("the copy of a stale request is %q alone, and %q in a list", alone, listed)
+	}
+}
+
+func TestAReplayProvesNothingIfItsOriginalGotNoAnswer(t *testing.T) {
+	var up atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !up.Swap(true) {
+			panic(http.ErrAbortHandler)
+		}
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	env := newEnv(t)
+	if commandtest.Run(t.Context(), env, []string{"http", "send", "--scheme=off", server.URL}).Err == nil {
+		t.Fatal("the original was answered")
+	}
+	if v := delivered(t, env, "replay").View(); v.Verdict != view.Open {
+		t.Errorf("%q is %q", v.Sentence, v.Verdict)
+	}
+}
+
+func TestAShortWindowIsNotRoundedUpPastTheMemory(t *testing.T) {
+	o := commandtest.Run(t.Context(), newEnv(t), strings.Fields("http size --memory 1060B --bytes 100 --rate 1"))
+	if got := o.Result.(*httpcmd.WindowBounds).Longest; got != 10 {
+		t.Errorf("the longest window is %v s, and 10.6 s fit", got)
 	}
 }
