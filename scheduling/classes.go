@@ -42,7 +42,7 @@ func (q *Queue[T]) ForgetClass(index int) bool {
 func (q *Queue[T]) ResetCounts() {
 	for class := range q.lines {
 		l := &q.lines[class]
-		l.counts, l.waits = Counts{Arrived: l.length}, newWaits()
+		l.counts, l.waits = Counts{Arrived: l.length}, NewWaitHistogram()
 	}
 }
 
@@ -54,15 +54,15 @@ func (q *Queue[T]) Counts(class int) Counts {
 }
 
 // Waits returns how long a class's served requests had waited.
-func (q *Queue[T]) Waits(class int) Waits { return q.lines[class].waits.summary() }
+func (q *Queue[T]) Waits(class int) Waits { return q.lines[class].waits.Summary() }
 
 // Overall returns the counts and waits of all classes together.
 func (q *Queue[T]) Overall() (Counts, Waits) {
 	var sum Counts
-	merged := newWaits()
+	merged := NewWaitHistogram()
 	for class := range q.lines {
 		sum = sum.Plus(q.Counts(class))
-		_ = merged.sketch.MergeWith(q.lines[class].waits.sketch) // fails only if their accuracies differ
+		merged.Merge(q.lines[class].waits)
 	}
-	return sum, merged.summary()
+	return sum, merged.Summary()
 }

@@ -54,23 +54,34 @@ type Waits struct {
 
 const percentileAccuracy = 0.001
 
-// waits is a histogram whose size follows the range of the waits, not their number.
-// The sketch fails only on a bad accuracy, a value that is not finite, or a
-// percentile of nothing, and none of these reaches it.
-type waits struct {
+// A WaitHistogram sums up waits, in milliseconds. Its size follows their range, not their number.
+type WaitHistogram struct {
+	// It fails only on a bad or unlike accuracy, or a value that is not finite, and none of these reaches it.
 	sketch *ddsketch.DDSketchWithExactSummaryStatistics
 }
 
-func newWaits() waits {
+// NewWaitHistogram returns an empty one.
+func NewWaitHistogram() WaitHistogram {
 	sketch, _ := ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(percentileAccuracy)
-	return waits{sketch}
+	return WaitHistogram{sketch}
 }
 
-func (w waits) add(wait time.Duration) { _ = w.sketch.Add(Milliseconds(wait)) }
+// Add counts one wait.
+func (h WaitHistogram) Add(wait time.Duration) { _ = h.sketch.Add(Milliseconds(wait)) }
 
-func (w waits) summary() Waits {
-	if w.sketch.IsEmpty() {
+// Merge counts the waits of another too.
+func (h WaitHistogram) Merge(other WaitHistogram) { _ = h.sketch.MergeWith(other.sketch) }
+
+// Mean is exact, or NaN if there are no waits.
+func (h WaitHistogram) Mean() float64 { return h.sketch.GetSum() / h.sketch.GetCount() }
+
+// Quantile takes a share from 0 to 1. It is within 0.1%, or NaN if there are no waits.
+func (h WaitHistogram) Quantile(share float64) float64 { return percentile.Of(h.sketch, share) }
+
+// Summary returns the usual figures.
+func (h WaitHistogram) Summary() Waits {
+	if h.sketch.IsEmpty() {
 		return Waits{}
 	}
-	return Waits{Mean: w.sketch.GetSum() / w.sketch.GetCount(), P50: percentile.Of(w.sketch, 0.5), P99: percentile.Of(w.sketch, 0.99)}
+	return Waits{Mean: h.Mean(), P50: h.Quantile(0.5), P99: h.Quantile(0.99)}
 }

@@ -75,11 +75,11 @@ type line struct {
 	tenants  tenants
 	lastTurn uint64
 	counts   Counts
-	waits    waits
+	waits    WaitHistogram
 }
 
 func newLine(class Class) line {
-	return line{class: class, waits: newWaits()}
+	return line{class: class, waits: NewWaitHistogram()}
 }
 
 // NewQueue returns an empty queue. Its methods name a class by its index in classes.
@@ -199,7 +199,7 @@ func (q *Queue[T]) serve(now time.Duration, at int32, to *Request[T]) bool {
 	l := &q.lines[e.Class]
 	l.lastTurn = q.turns
 	l.counts.Served++
-	l.waits.add(now - e.Arrived)
+	l.waits.Add(now - e.Arrived)
 	l.tenants.noteTurn(e.tenant)
 	q.remove(at)
 	q.endOverloadIfEmpty()

@@ -52,7 +52,8 @@ type Upstream struct {
 // which may hold a password.
 func ParseUpstream(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil || u.RequestURI() != "/" {
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") ||
+		u.Hostname() == "" || u.User != nil || u.RequestURI() != "/" {
 		return nil, errors.New("it must be a scheme and a host alone, such as http://127.0.0.1:3000, since requests " +
 			"keep their own paths")
 	}

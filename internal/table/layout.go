@@ -76,14 +76,17 @@ func (l *layout) findHeader(isHeader HeaderFunc) (bool, error) {
 		switch {
 		case fits && filled(row.cells) > 1 && isHeader(row.cells, l.cellsFrom(i+1)):
 			l.header, l.body = row.cells, i+1
-			if i > 1 && !row.afterGap && !slices.ContainsFunc(l.rows[:i], func(r sampled) bool { return filled(r.cells) != filled(row.cells) }) {
-				return true, &Error{row.line, errors.New("this looks like the header, but there are rows above it; move it to the top")}
+			unlike := func(r sampled) bool { return filled(r.cells) != filled(row.cells) }
+			if i > 1 && !row.afterGap && !slices.ContainsFunc(l.rows[:i], unlike) {
+				return true, &Error{row.line,
+					errors.New("this looks like the header, but there are rows above it; move it to the top")}
 			}
 			return true, nil
 		case len(l.next(i)) == l.width+1 && lacksCorner(row.cells, l.cellsFrom(i+1), isHeader):
 			l.header, l.body, l.width = slices.Insert(slices.Clone(row.cells), 0, ""), i+1, l.width+1
 			return true, nil
-		case i == 0 && len(row.remark) == l.width && l.width > 1 && isHeader(row.remark, l.cellsFrom(i)) && !isHeader(l.next(i), nil):
+		case i == 0 && len(row.remark) == l.width && l.width > 1 &&
+			isHeader(row.remark, l.cellsFrom(i)) && !isHeader(l.next(i), nil):
 			l.header = row.remark
 			return true, nil
 		}
@@ -135,7 +138,8 @@ func likeliest(all []layout) (layout, error) {
 	}
 	tab, semicolon, comma, space := all[0], all[1], all[2], all[3]
 	plain := func(cells []string) bool {
-		return allNumbers(cells) || len(cells) == 3 && strings.HasPrefix(cells[2], "{") && !strings.ContainsAny(cells[0], ",;")
+		return allNumbers(cells) ||
+			len(cells) == 3 && strings.HasPrefix(cells[2], "{") && !strings.ContainsAny(cells[0], ",;")
 	}
 	gaps := slices.ContainsFunc(tab.rows, func(r sampled) bool { return slices.Contains(r.cells[:filled(r.cells)], "") })
 	switch {
@@ -156,7 +160,8 @@ func likeliest(all []layout) (layout, error) {
 }
 
 func (l *layout) ambiguous(rival string) error {
-	return &Error{l.rows[0].line, fmt.Errorf("the columns could be divided by commas or by %s; add a header that names them", rival)}
+	return &Error{l.rows[0].line,
+		fmt.Errorf("the columns could be divided by commas or by %s; add a header that names them", rival)}
 }
 
 func allNumbers(cells []string) bool {

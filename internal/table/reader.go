@@ -83,7 +83,8 @@ func NewReaderFunc(text io.Reader, isHeader HeaderFunc) (*Reader, error) {
 // declaredDelimiter reads Excel's first line, sep=;. Without one, any delimiter will do.
 func declaredDelimiter(text string) (delimiters string, declared bool) {
 	line := strings.Trim(text[:endOfLine(text, 0)], `"`)
-	if name, value, _ := strings.Cut(line, "="); strings.EqualFold(name, "sep") && value != "" && strings.Trim(value[1:], value[:1]+" ") == "" {
+	name, value, _ := strings.Cut(line, "=")
+	if strings.EqualFold(name, "sep") && value != "" && strings.Trim(value[1:], value[:1]+" ") == "" {
 		return value[:1], true
 	}
 	return anyDelimiter, false
@@ -163,7 +164,8 @@ func (r *Reader) checkComment() error {
 	if r.line < r.first || r.spaced || r.delimiter == spaces || len(r.cells) != r.Width() || filled(r.cells) < 2 {
 		return nil
 	}
-	return errors.New("this could be a comment or a row; put a space after the mark of a comment, or quote the first cell of a row")
+	return errors.New("this could be a comment or a row; " +
+		"put a space after the mark of a comment, or quote the first cell of a row")
 }
 
 // fit gives the row the table's width. Missing cells are empty, except between

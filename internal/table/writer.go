@@ -51,5 +51,6 @@ func isFormula(cell string) bool {
 
 // needsQuotes reports whether cell, left bare, would be split, trimmed or taken for a comment.
 func needsQuotes(cell string) bool {
-	return cell != "" && (strings.ContainsAny(cell, ",;\t\"\r\n") || strings.ContainsAny(cell[:1], "#%") || strings.TrimSpace(cell) != cell)
+	return cell != "" && (strings.ContainsAny(cell, ",;\t\"\r\n") || strings.ContainsAny(cell[:1], "#%") ||
+		strings.TrimSpace(cell) != cell)
 }

@@ -29,7 +29,7 @@ type Figures struct {
 	// Those above the calls are of attempts. These are nil unless clients retry or give up.
 	SucceededShare *trial.Estimate `json:"succeeded_share,omitempty"` // of the calls
 	WastedShare    *trial.Estimate `json:"wasted_share,omitempty"`    // of the attempts that were served
-	CallWait       *Waits          `json:"call_wait_ms,omitempty"`    // of the calls that succeeded, from their first attempts
+	CallWait       *Waits          `json:"call_wait_ms,omitempty"`    // of those that succeeded, from the first attempt
 }
 
 // Waits are in milliseconds, up to the start of service.
@@ -64,16 +64,17 @@ func Policies(ctx context.Context, t trial.Trial) (map[scheduling.Policy]Result,
 	classes, results := t.Load.Classes, map[scheduling.Policy]Result{}
 	byCalls := t.Load.Clients.React()
 	observe := func(s *sim.Simulator) func() []sample {
-		callWaits := new(trial.CallWaits)
+		var callWaits trial.CallWaits
 		if byCalls {
 			callWaits = trial.WatchCalls(s)
 		}
 		return func() (samples []sample) { // one for each class, and then one for all together
 			for class := range classes {
-				samples = append(samples, sample{s.Counts(class), s.Waits(class), s.Calls(class), callWaits.Summary(class)})
+				samples = append(samples,
+					sample{s.Counts(class), s.Waits(class), s.Calls(class), callWaits.Of(class).Summary()})
 			}
 			counts, waits := s.Overall()
-			return append(samples, sample{counts, waits, s.OverallCalls(), callWaits.Summary(trial.AllClasses)})
+			return append(samples, sample{counts, waits, s.OverallCalls(), callWaits.Of(trial.AllClasses).Summary()})
 		}
 	}
 	for _, policy := range scheduling.Policies() {

@@ -80,7 +80,7 @@ func TestServesExactlyAsSimulated(t *testing.T) {
 			simulator, err := sim.New(settings, classes, swell(t))
 			must(t, err)
 			var want []turn
-			simulator.Served = func(r sim.Request) { want = append(want, turn{r.Number, simulator.Now()}) }
+			simulator.Succeeded = func(r sim.Request) { want = append(want, turn{r.Number, simulator.Now()}) }
 			simulator.AdvanceTo(sim.Forever)
 
 			scheduler, err := live.New(settings, classes...)

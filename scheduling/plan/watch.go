@@ -11,7 +11,7 @@ import (
 // watch returns what reads the targets' figures once s has run: NaN where there is none. They are
 // of calls, which are the same as requests unless clients retry or give up.
 func watch(s *sim.Simulator, targets []Target) func() []float64 {
-	var waits *trial.CallWaits
+	var waits trial.CallWaits
 	if slices.ContainsFunc(targets, func(t Target) bool { return !t.IsShare() }) {
 		waits = trial.WatchCalls(s)
 	}
@@ -21,9 +21,9 @@ func watch(s *sim.Simulator, targets []Target) func() []float64 {
 			case shareServed:
 				figures = append(figures, succeededShare(s, class))
 			case meanWait:
-				figures = append(figures, waits.Mean(class))
+				figures = append(figures, waits.Of(class).Mean())
 			case percentileWait:
-				figures = append(figures, waits.Quantile(class, t.quantile))
+				figures = append(figures, waits.Of(class).Quantile(t.quantile))
 			}
 		}
 		return figures

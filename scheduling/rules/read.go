@@ -122,7 +122,8 @@ func (r *Rules) readList(name string, value any, paths *pathReader) ([]Rule, *fa
 			return nil, f
 		}
 		if i > 0 && len(list[i-1].conditions) == 0 {
-			return nil, at.fault("", errors.New("can never match, since the rule before it has no condition and takes every request"))
+			return nil, at.fault("",
+				errors.New("can never match, since the rule before it has no condition and takes every request"))
 		}
 		list = append(list, rule)
 	}

@@ -101,18 +101,25 @@ func (r *Rules) Groups() []Group {
 // Reserves returns the workers that rules keep for their requests, each named after its rule.
 func (r *Rules) Reserves() []scheduling.Reserve {
 	var reserves []scheduling.Reserve
+	for _, reserve := range r.Reservable() {
+		if reserve.Workers > 0 {
+			reserves = append(reserves, reserve)
+		}
+	}
+	return reserves
+}
+
+// Reservable is [Rules.Reserves] with an entry for every rule, also for one that keeps no worker.
+func (r *Rules) Reservable() (all []scheduling.Reserve) {
 	classes := r.Classes()
 	for _, group := range r.Groups() {
-		if group.Reserve == 0 {
-			continue
-		}
 		reserve := scheduling.Reserve{Name: group.Name, Workers: group.Reserve}
 		for _, class := range group.Classes {
 			reserve.Classes = append(reserve.Classes, classes[class].Name)
 		}
-		reserves = append(reserves, reserve)
+		all = append(all, reserve)
 	}
-	return reserves
+	return all
 }
 
 func className(content, session string) string {

@@ -41,8 +41,8 @@ func NewPoisson(rates []float64, service Service, seed uint64) (*Poisson, error)
 func (p *Poisson) restart(now time.Duration, rates []float64) error {
 	sums, sum := make([]float64, len(rates)), 0.0
 	for class, rate := range rates {
-		if err := scheduling.Require(0 <= rate && rate <= MaxRate, "rate", "must be from 0 to 1,000,000,000 a second"); err != nil {
-			return err
+		if !(0 <= rate && rate <= MaxRate) {
+			return &scheduling.SettingError{Setting: "rate", Problem: "must be from 0 to 1,000,000,000 a second"}
 		}
 		sum += rate
 		sums[class] = sum

@@ -25,12 +25,8 @@ type Request = scheduling.Request[Attempt]
 // the next. How it is stepped makes no difference to what happens, and its
 // memory does not grow with the length of a run. It is not safe for concurrent use.
 type Simulator struct {
-	// Served, if set, hears of each request as a worker takes it.
-	Served func(Request)
-	// Succeeded, if set, hears of those among them whose answer will be in time.
+	// Succeeded, if set, hears of each request as a worker takes it, if its answer will be in time.
 	Succeeded func(Request)
-	// Dropped, if set, hears of each request that leaves unserved.
-	Dropped func(Request, scheduling.Fate)
 	// Observe, if set, hears of all that happens to each request, when it happens.
 	Observe func(Event)
 
@@ -65,7 +61,8 @@ func New(settings scheduling.Settings, classes []scheduling.Class, source Source
 }
 
 func validate(s scheduling.Settings) error {
-	return cmp.Or(s.Validate(), scheduling.Require(s.Workers <= scheduling.MaxWorkers, "workers", "must be at most 1,000,000"))
+	return cmp.Or(s.Validate(),
+		scheduling.Require(s.Workers <= scheduling.MaxWorkers, "workers", "must be at most 1,000,000"))
 }
 
 // Configure changes the settings at once. A worker that is no longer wanted
@@ -195,9 +192,6 @@ func (s *Simulator) send(class int, tenant scheduling.Tenant, attempt Attempt) {
 }
 
 func (s *Simulator) dropped(r Request, fate scheduling.Fate) {
-	if s.Dropped != nil {
-		s.Dropped(r, fate)
-	}
 	switch {
 	case fate == scheduling.TimedOut:
 		s.tell(TimedOut, &r, 0)
@@ -238,11 +232,10 @@ func (s *Simulator) dispatch() {
 		if s.recorder.waits != nil {
 			s.recorder.waits[job.Class].add(s.now - job.Arrived)
 		}
-		if s.Served != nil {
-			s.Served(job.Request)
-		}
 		if s.Observe != nil {
-			s.Observe(Event{At: s.now, Kind: Started, Request: job.Request, Reason: job.Reason, Place: job.Place, Until: job.Until})
+			s.Observe(Event{
+				At: s.now, Kind: Started, Request: job.Request, Reason: job.Reason, Place: job.Place, Until: job.Until,
+			})
 		}
 	}
 }

@@ -26,7 +26,11 @@ func TestEveryRequestIsCountedOnceWhateverChanges(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		s := start(t, drawSettings(r), sim.Exponential, 100, 200)
 		var served [2]int
-		s.Served = func(request sim.Request) { served[request.Class]++ }
+		s.Observe = func(e sim.Event) {
+			if e.Kind == sim.Started {
+				served[e.Request.Class]++
+			}
+		}
 		for range 10 {
 			s.AdvanceTo(s.Now() + time.Duration(rapid.IntRange(0, 200).Draw(r, "ms"))*time.Millisecond)
 			s.Burst(rapid.IntRange(0, 1).Draw(r, "class"), rapid.IntRange(0, 30).Draw(r, "burst"), serviceTime)

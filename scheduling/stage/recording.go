@@ -179,7 +179,7 @@ func (r *Recording) clock(s *shot) string {
 	if s.now > 0 && s.now < 10*time.Second {
 		digits = 3
 	}
-	return fmt.Sprintf("%.*f of %s s", digits, s.now.Seconds(), threeDigits(r.givens.Span.Seconds()))
+	return fmt.Sprintf("%.*f of %s s", digits, s.now.Seconds(), ThreeDigits(r.givens.Span.Seconds()))
 }
 
 type simulation struct {

@@ -115,7 +115,7 @@ func (c trafficChart) label(p *painter) {
 	bold := scene.Font{Size: 15, Style: scene.Bold}
 	if givens.surges() {
 		p.Write(scene.Text{
-			String: "surge ×" + threeDigits(givens.Surge.Factor), At: scene.Pt(c.surge().Middle().X, under.Y),
+			String: "surge ×" + ThreeDigits(givens.Surge.Factor), At: scene.Pt(c.surge().Middle().X, under.Y),
 			Align: scene.Centre, Font: bold, Colour: p.Text,
 		})
 	}

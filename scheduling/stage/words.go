@@ -174,9 +174,10 @@ func workersBusy(s State, boxed bool) string {
 
 func number(n int) string { return humanize.Comma(int64(n)) }
 
-func perSecond(rate float64) string { return threeDigits(rate) + "/s" }
+func perSecond(rate float64) string { return ThreeDigits(rate) + "/s" }
 
-func threeDigits(value float64) string {
+// ThreeDigits rounds a figure to the digits that a percentile is good for.
+func ThreeDigits(value float64) string {
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 3, 64), 64)
 	return humanize.Commaf(value)
 }
@@ -206,5 +207,5 @@ func span(d time.Duration) string {
 	if d >= time.Second {
 		value, unit = d.Seconds(), " s"
 	}
-	return threeDigits(value) + unit
+	return ThreeDigits(value) + unit
 }

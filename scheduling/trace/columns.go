@@ -19,16 +19,13 @@ type Column struct {
 	Unit   time.Duration // what 1 stands for; 0 if the name or the values say
 }
 
-// A ServiceColumn says where a trace records how long each request took.
-type ServiceColumn = Column
-
-// ParseServiceColumn reads NAME, NAME:UNIT or N:UNIT. A unit is s, ms, us or ns,
+// ParseColumn reads NAME, NAME:UNIT or N:UNIT. A unit is s, ms, us or ns,
 // or a time such as 20ms for a column that counts tokens or rows.
 //
 // In a log, the names request_time (nginx), %D and %T (Apache) stand for the
 // number that follows the standard fields. They also say what the stamps are:
 // nginx writes the time at which a request ends, and Apache that at which it starts.
-func ParseServiceColumn(text string) (Column, error) {
+func ParseColumn(text string) (Column, error) {
 	name, unit, hasUnit := strings.Cut(text, ":")
 	c := Column{Name: strings.TrimPrefix(strings.TrimSpace(name), "$")}
 	if hasUnit {
@@ -49,7 +46,7 @@ func ParseServiceColumn(text string) (Column, error) {
 	return c, nil
 }
 
-// String returns what [ParseServiceColumn] reads. The zero Column has no text.
+// String returns what [ParseColumn] reads. The zero Column has no text.
 func (c Column) String() string {
 	if !c.wanted() {
 		return ""
@@ -79,7 +76,7 @@ func (c Column) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 func (c *Column) UnmarshalText(text []byte) (err error) {
 	*c = Column{}
 	if len(text) > 0 {
-		*c, err = ParseServiceColumn(string(text))
+		*c, err = ParseColumn(string(text))
 	}
 	return err
 }
@@ -116,7 +113,7 @@ func (c *Columns) Roles() []Role {
 }
 
 // ParseColumns reads a list such as time=ts,path=request.uri,service=duration:s.
-// Each column is written as for [ParseServiceColumn].
+// Each column is written as for [ParseColumn].
 func ParseColumns(text string) (Columns, error) {
 	var c Columns
 	roles := c.Roles()
@@ -135,7 +132,7 @@ func ParseColumns(text string) (Columns, error) {
 			return c, fmt.Errorf("%s is given twice", name)
 		}
 		var err error
-		if *roles[i].Column, err = ParseServiceColumn(column); err != nil {
+		if *roles[i].Column, err = ParseColumn(column); err != nil {
 			return c, fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -30,7 +30,7 @@ type Options struct {
 	AllowMissing bool
 	// Service, unless it is zero, gives each request its service time, and a line
 	// that has none there cannot be read. It goes before the Service of Columns.
-	Service ServiceColumn
+	Service Column
 	// Columns map a format that is not known, or overrule part of one that is.
 	Columns Columns
 	// From and To keep the requests that arrive at From or later, and before To.
@@ -56,15 +56,11 @@ func (r refusal) Unwrap() error { return r.error }
 // kind, or if a value has two readings. A fault that other columns may put right
 // is a [*ColumnsError].
 func Read(r io.Reader, options Options) (*Trace, error) {
-	return ReadContext(context.Background(), r, options)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
+	return ReadFiles(context.Background(), []File{{Open: open}}, options)
 }
 
-// ReadContext is [Read], but stops once ctx is done.
-func ReadContext(ctx context.Context, r io.Reader, options Options) (*Trace, error) {
-	return ReadFiles(ctx, []File{{Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}}, options)
-}
-
-// ReadFiles is [ReadContext] for several files, which are one trace in whatever order they come.
+// ReadFiles is [Read] for several files, which are one trace in whatever order they come. It stops once ctx is done.
 // It refuses two that have the same text, such as a log and its gzipped copy.
 func ReadFiles(ctx context.Context, files []File, options Options) (*Trace, error) {
 	reading := newReading(options)

@@ -30,7 +30,7 @@ func must[T any](value T, err error) T {
 func read(text, column string) (*trace.Trace, error) {
 	var options trace.Options
 	if column != "" {
-		options.Service = must(trace.ParseServiceColumn(column))
+		options.Service = must(trace.ParseColumn(column))
 	}
 	return trace.Read(strings.NewReader(text), options)
 }
@@ -190,7 +190,7 @@ func FuzzRead(f *testing.F) {
 	ruleSet := must(rules.Parse("[[content]]\nlevel = 1\npath = '/a'\ncolumn = {9 = 'a'}"))
 	f.Add(logLine+` "-" "a" 5.021 5.000, 0.020 : -`+"\n"+logLine+` "-" "a" 7 "r" "s" 75ms`, "11:s")
 	f.Fuzz(func(t *testing.T, text, column string) {
-		service, _ := trace.ParseServiceColumn(column)
+		service, _ := trace.ParseColumn(column)
 		got, err := trace.Read(strings.NewReader(text), trace.Options{Rules: ruleSet, Service: service})
 		if errors.As(err, new(*rules.MissingError)) {
 			got, err = trace.Read(strings.NewReader(text), trace.Options{Service: service})

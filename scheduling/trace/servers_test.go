@@ -195,7 +195,8 @@ func (c cancelling) Read(p []byte) (int, error) {
 func TestReadingStopsBetweenLinesThatAreAlreadyInMemory(t *testing.T) {
 	for _, text := range []string{logLine + "\n" + logLine, "time,n\n1,1\n2,1\n", "time\n1\n2\n", zip(logLine)} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := trace.ReadContext(ctx, cancelling{strings.NewReader(text), cancel}, trace.Options{})
+		open := func() (io.ReadCloser, error) { return io.NopCloser(cancelling{strings.NewReader(text), cancel}), nil }
+		_, err := trace.ReadFiles(ctx, []trace.File{{Open: open}}, trace.Options{})
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%q: %v", text, err)
 		}

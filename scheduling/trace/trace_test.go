@@ -38,7 +38,7 @@ func TestPublicTraces(t *testing.T) {
 	for name, want := range expected.Files {
 		options := trace.Options{Rules: ruleSet}
 		if want.Tokens > 0 {
-			options = trace.Options{Service: must(trace.ParseServiceColumn("GeneratedTokens:ms"))}
+			options = trace.Options{Service: must(trace.ParseColumn("GeneratedTokens:ms"))}
 		}
 		got := must(trace.Read(strings.NewReader(string(must(os.ReadFile(testenv.Corpus(t, "traces/"+name))))), options))
 		if !strings.HasSuffix(want.Format, string(got.Format)) || got.Len() != want.Requests || got.Skipped > 0 || !got.Start().Equal(want.First) ||
@@ -101,7 +101,7 @@ func TestFinerTimesStayPut(t *testing.T) {
 func Example() {
 	const log = `198.18.0.1 - - [01/Feb/2024:09:00:02 +0000] "GET /report HTTP/1.1" 200 512 250000
 198.18.0.2 - - [01/Feb/2024:09:00:00 +0000] "POST /transfer HTTP/1.1" 200 64 12000`
-	column, _ := trace.ParseServiceColumn("%D")
+	column, _ := trace.ParseColumn("%D")
 	t, err := trace.Read(strings.NewReader(log), trace.Options{Service: column})
 	if err != nil {
 		panic(err)

@@ -153,7 +153,7 @@ func (l *classList) set(classes []sim.Stream) {
 	*l.classes = classes
 	l.rebuild()
 	l.form.OnChanged()
-	widgets.FocusEntry(l.desk.Window, l.nameFields[len(classes)-1].Entry) // the button that had the focus has been made anew
+	widgets.FocusEntry(l.desk.Window, l.nameFields[len(classes)-1].Entry) // the focused button was made anew
 }
 
 // edited has the sliders follow the names, and the levels their switch.

@@ -47,7 +47,7 @@ func TestTheRequestThatRanksFirstUnderOverloadIsTheOneServed(t *testing.T) {
 	tab.choose(tab.load)
 	p, said := &tab.monitor.player, map[string]bool{}
 	var served sim.Request
-	p.feed.(*simFeed).simulator.Served = func(r sim.Request) { served = r }
+	p.feed.(*simFeed).simulator.Succeeded = func(r sim.Request) { served = r }
 	for range 1000 {
 		before := p.state
 		why := explain(p.selection(), before, true)

@@ -29,7 +29,7 @@ func newGatewaySource(d *desk.Desk) *gatewaySource {
 	s := &gatewaySource{desk: d}
 	s.sourceSettings = newSourceSettings(d.Prefs, "gateway", "Running gateway", 0)
 	address := form.Entry(s.form, "Metrics at", &s.address, form.Text().Like("127.0.0.1:9464")).Remembered()
-	address.Hint("The address given to serve --metrics. The gateway is only read: its settings cannot be changed from here.")
+	address.Hint("The address given to serve --metrics. The gateway is only read, and never changed from here.")
 	address.Check(func() error {
 		if strings.ContainsAny(s.address, "@?") { // it would be kept among the preferences
 			return errors.New("give an address with no password or query")

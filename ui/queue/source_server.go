@@ -39,7 +39,8 @@ func newServerSource(d *desk.Desk, useOwnRules func()) *serverSource {
 	}
 	f, a := s.form, &s.demo
 	server := s.serverFields(&a.Policy, &a.Workers, &a.Capacity, &a.Timeout)
-	work := form.Slider(f, "Extra work", &a.Service, form.Span(0), millis(0, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)...)
+	work := form.Slider(f, "Extra work", &a.Service, form.Span(0),
+		millis(0, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)...)
 	work.Hint("The bank is quick. For a queue to build, give it few workers and some extra work.").Check(func() error {
 		if a.Service > demo.MaxServiceTime {
 			return fmt.Errorf("give at most %s", view.Span(demo.MaxServiceTime))

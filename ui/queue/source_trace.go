@@ -56,9 +56,9 @@ func newTraceSource(d *desk.Desk, browse, inspect, run func()) *traceSource {
 	s.to = form.Entry(f, "To", &a.To, boundKind("end, 10m or a date"))
 	s.service = form.Entry(f, "Service time", &a.Service, form.Optional(textKind(parseService, "as logged, or exp:10ms")))
 	s.column = form.Entry(f, "or its column", &a.ServiceColumn,
-		form.Optional(textKind(trace.ParseServiceColumn, "request_time")))
+		form.Optional(textKind(trace.ParseColumn, "request_time")))
 	s.column.Check(func() error {
-		if a.Service != (sim.Service{}) && a.ServiceColumn != (trace.ServiceColumn{}) {
+		if a.Service != (sim.Service{}) && a.ServiceColumn != (trace.Column{}) {
 			return errors.New("give the service time or its column, not both")
 		}
 		return nil

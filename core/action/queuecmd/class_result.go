@@ -2,13 +2,11 @@ package queuecmd
 
 import (
 	"slices"
-	"strconv"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/sim"
+	"github.com/trustbench/trustbench/scheduling/stage"
 	"github.com/trustbench/trustbench/scheduling/trial"
 )
 
@@ -23,13 +21,7 @@ func newClassResult(counts scheduling.Counts, waits scheduling.Waits) ClassResul
 	return ClassResult{counts, counts.ServedShare(), waits}
 }
 
-// threeDigits rounds to the digits that a percentile is good for.
-func threeDigits(ms float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(ms, 'g', 3, 64), 64)
-	return humanize.Commaf(rounded)
-}
-
-func waitCell(ms float64) view.Cell { return view.Number(ms, threeDigits(ms)) }
+func waitCell(ms float64) view.Cell { return view.Number(ms, stage.ThreeDigits(ms)) }
 
 func waitColumns() []view.Column {
 	return []view.Column{view.Figures("Mean ms"), view.Figures("p50 ms"), view.Figures("p99 ms")}

@@ -29,7 +29,8 @@ type CompareResult struct {
 
 // View implements [action.Result].
 func (r *CompareResult) View() view.View {
-	v := view.View{Basis: r.basis(view.Count(r.Workers, "worker"), view.Count(r.Runs, "seed")), Notes: slices.Clone(r.notes)}
+	v := view.View{Notes: slices.Clone(r.notes)}
+	v.Basis = r.basis(view.Count(r.Workers, "worker"), view.Count(r.Runs, "seed"))
 	if len(r.ranked) == 0 {
 		v.Sentence = "No request arrived."
 		return v
@@ -56,7 +57,8 @@ func (r *CompareResult) View() view.View {
 	switch {
 	case !slices.ContainsFunc(scheduling.Policies(), func(p scheduling.Policy) bool { return serves(p, high) }):
 		v.Verdict = view.Bad
-		v.Notes = append(v.Notes, fmt.Sprintf("No policy serves 99%% of every class of the top level: %s.", strings.Join(r.ranked[:r.top], ", ")))
+		v.Notes = append(v.Notes,
+			"No policy serves 99% of every class of the top level: "+strings.Join(r.ranked[:r.top], ", ")+".")
 	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && serves(ranking.First.Policy, low):
 		v.Verdict = view.Good
 	default:
@@ -94,7 +96,7 @@ func describeRanking(whom string, r compare.Ranking) string {
 	a, b := r.First, r.Second
 	shares := view.Percent(a.Share.Mean) + " against " + view.Percent(b.Share.Mean)
 	waits := func(x, y trial.Estimate) string {
-		return threeDigits(x.Mean) + " against " + threeDigits(y.Mean) + " ms"
+		return stage.ThreeDigits(x.Mean) + " against " + stage.ThreeDigits(y.Mean) + " ms"
 	}
 	var text string
 	switch {
@@ -119,10 +121,10 @@ func describeRanking(whom string, r compare.Ranking) string {
 func describeBest(r compare.Ranking) string {
 	lead, last := r.First, r.Second
 	figures := fmt.Sprintf("serves %s after a median wait of %s ms",
-		view.Percent(lead.Share.Mean), threeDigits(lead.Median.Mean))
+		view.Percent(lead.Share.Mean), stage.ThreeDigits(lead.Median.Mean))
 	if lead.ServesMore(last) {
 		figures += fmt.Sprintf(", and %s %s after %s ms",
-			last.Policy, view.Percent(last.Share.Mean), threeDigits(last.Median.Mean))
+			last.Policy, view.Percent(last.Share.Mean), stage.ThreeDigits(last.Median.Mean))
 	}
 	var names []string
 	for _, policy := range r.Best {
@@ -171,7 +173,9 @@ func (r *CompareResult) table() view.Table {
 	}
 }
 
-func (r *CompareResult) bars(title, label string, scale float64, figure func(compare.Figures) *trial.Estimate) chart.Chart {
+func (r *CompareResult) bars(
+	title, label string, scale float64, figure func(compare.Figures) *trial.Estimate,
+) chart.Chart {
 	c := chart.Chart{Title: title, Y: chart.Axis{Label: label, Max: scale}}
 	for _, policy := range scheduling.Policies() {
 		c.Categories = append(c.Categories, string(policy))

@@ -121,7 +121,7 @@ func (r *PlanResult) decisive(row plan.Row) string {
 	case target.IsShare():
 		return target.Name + " " + finePercent(figure.Mean)
 	default:
-		return target.Name + " " + threeDigits(figure.Mean) + " ms"
+		return target.Name + " " + stage.ThreeDigits(figure.Mean) + " ms"
 	}
 }
 

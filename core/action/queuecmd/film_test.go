@@ -19,6 +19,7 @@ import (
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/plan"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
 func filmOf(t *testing.T, r action.Filmed) film.Film {
@@ -104,7 +105,7 @@ func TestTheSetUpIsTheSameWhateverTheOutcome(t *testing.T) {
 	}
 	short := hard.Rows[slices.IndexFunc(hard.Rows, func(row plan.Row) bool { return row.Workers == *hard.Workers-1 })]
 	wantAtEnd(t, filmOf(t, hard), view.Count(*hard.Workers, "worker"), view.Count(short.Workers, "worker"),
-		"p99 "+threeDigits(short.Figures["p99"].Mean)+" ms", "misses the goal")
+		"p99 "+stage.ThreeDigits(short.Figures["p99"].Mean)+" ms", "misses the goal")
 }
 
 func TestTheStormsFilmEndsOnTheMeansAndPlaysInAnyOrder(t *testing.T) {

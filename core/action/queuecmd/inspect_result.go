@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/chart"
+	"github.com/trustbench/trustbench/scheduling/stage"
 )
 
 // InspectResult is what a trace holds. Rates are in requests a second.
@@ -79,10 +80,10 @@ func (r *InspectResult) View() view.View {
 }
 
 func (r *InspectResult) basis() []string {
-	rate := "peak " + threeDigits(r.PeakRate) + " a second"
-	basis := []string{rate + view.When(r.MeanRate > 0, ", mean "+threeDigits(r.MeanRate)), "no service times"}
+	rate := "peak " + stage.ThreeDigits(r.PeakRate) + " a second"
+	basis := []string{rate + view.When(r.MeanRate > 0, ", mean "+stage.ThreeDigits(r.MeanRate)), "no service times"}
 	if s := r.Service; s != nil {
-		basis[1] = "mean service time " + threeDigits(s.Mean) + " ms, p99 " + threeDigits(s.P99) + " ms"
+		basis[1] = "mean service time " + stage.ThreeDigits(s.Mean) + " ms, p99 " + stage.ThreeDigits(s.P99) + " ms"
 	}
 	if r.Clients > 0 {
 		basis = append(basis, view.Count(r.Clients, "client"))
@@ -110,7 +111,9 @@ func clockTime(t time.Time) string { return t.Format("2006-01-02 15:04:05.999 UT
 func (r *InspectResult) figures() view.Table {
 	var facts []view.Fact
 	add := func(name string, value view.Cell) { facts = append(facts, view.Fact{Name: name, Value: value}) }
-	amount := func(value float64, unit string) view.Cell { return view.Number(value, threeDigits(value)+" "+unit) }
+	amount := func(value float64, unit string) view.Cell {
+		return view.Number(value, stage.ThreeDigits(value)+" "+unit)
+	}
 	add("Format", view.Text(string(r.Format)))
 	add("Requests", view.Int(r.Requests))
 	add("Skipped lines", view.Int(r.SkippedLines))

@@ -13,7 +13,6 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
-	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trial"
 )
@@ -23,9 +22,9 @@ type Load struct {
 	sim.Load
 	Summary LoadSummary
 
-	surge sim.Surge
-	rates []float64    // of a made-up load's classes
-	rules *rules.Rules // of a trace
+	surge      sim.Surge
+	rates      []float64            // of a made-up load's classes
+	reservable []scheduling.Reserve // of a trace's rules
 }
 
 // QueueFlags are the flags of every simulation.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/stage"
 	"github.com/trustbench/trustbench/scheduling/trace"
 )
 
@@ -33,13 +34,14 @@ type TraceSummary struct {
 func summarize(meanService time.Duration, origin string) LoadSummary {
 	var s LoadSummary
 	s.Service.Mean = scheduling.Milliseconds(meanService)
-	s.notes = []string{fmt.Sprintf("The mean service time is %s ms, %s.", threeDigits(s.Service.Mean), origin)}
+	s.notes = []string{fmt.Sprintf("The mean service time is %s ms, %s.", stage.ThreeDigits(s.Service.Mean), origin)}
 	return s
 }
 
 // basis returns the phrases that say what a result rests on: the load's, and then the given ones.
 func (s LoadSummary) basis(more ...string) []string {
-	return slices.Concat([]string{s.size}, s.clients, []string{"mean service time " + threeDigits(s.Service.Mean) + " ms"}, more)
+	service := "mean service time " + stage.ThreeDigits(s.Service.Mean) + " ms"
+	return slices.Concat([]string{s.size}, s.clients, []string{service}, more)
 }
 
 // qualified returns a result's view with the gaps of its trace, if it has one.

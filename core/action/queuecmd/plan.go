@@ -1,14 +1,12 @@
 package queuecmd
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/plan"
-	"github.com/trustbench/trustbench/scheduling/rules"
 )
 
 // Plan is the action "queue plan": the fewest workers that meet a goal.
@@ -43,25 +41,12 @@ func (p *Plan) Run(ctx context.Context, env *action.Env) (*PlanResult, error) {
 	t.Progress = func(of scheduling.Settings, done, total int64) {
 		env.Progress("Trying a reserve among "+view.Count(of.Workers, "worker"), done, total)
 	}
-	saving, err := plan.Reserve(ctx, t, found, load.reservable())
+	saving, err := plan.Reserve(ctx, t, found, load.reservable)
 	if err != nil {
 		return nil, err
 	}
 	return &PlanResult{
 		Workers: found.Workers, Goal: found.Goal, Policy: p.Policy, Runs: p.Runs, Rows: found.Rows, Reserve: saving,
-		LoadSummary: load.Summary, byCalls: load.Clients.React(), reserved: t.Settings.Reserved(),
-		impatient: load.Clients.Patience > 0, load: load, trial: p.trial(load, p.Policy, 0),
+		LoadSummary: load.Summary, load: load, trial: p.trial(load, p.Policy, 0),
 	}, nil
-}
-
-// reservable returns an entry for each rule, with the workers that it reserves, which may be none.
-func (l Load) reservable() (all []scheduling.Reserve) {
-	for _, group := range cmp.Or(l.rules, rules.None()).Groups() {
-		reserve := scheduling.Reserve{Name: group.Name, Workers: group.Reserve}
-		for _, class := range group.Classes {
-			reserve.Classes = append(reserve.Classes, l.Classes[class].Name)
-		}
-		all = append(all, reserve)
-	}
-	return all
 }

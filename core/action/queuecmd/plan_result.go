@@ -23,11 +23,8 @@ type PlanResult struct {
 	Reserve *plan.Saving      `json:"reserve,omitempty"` // if one meets the goal with fewer workers
 	LoadSummary
 
-	byCalls   bool // clients retry or give up
-	impatient bool
-	reserved  int // workers, by the rules as they are
-	load      Load
-	trial     trial.Trial
+	load  Load
+	trial trial.Trial
 }
 
 // View implements [action.Result].
@@ -43,7 +40,7 @@ func (r *PlanResult) View() view.View {
 		v.Remedies = []view.Remedy{{
 			Goal: "find a count", Flag: "raise --max-workers or ease --goal", Control: "raise Most workers or ease the goal",
 		}}
-		if r.impatient {
+		if r.load.Clients.Patience > 0 {
 			v.Notes = slices.Insert(v.Notes, 0,
 				"A call whose service takes longer than its client's patience fails with any count of workers.")
 		}
@@ -57,9 +54,9 @@ func (r *PlanResult) View() view.View {
 			}}
 		}
 	}
-	if r.reserved > 0 {
+	if reserved := r.trial.Settings.Reserved(); reserved > 0 {
 		v.Notes = append(v.Notes,
-			fmt.Sprintf("Each count includes %s that the rules reserve.", view.Count(r.reserved, "worker")))
+			fmt.Sprintf("Each count includes %s that the rules reserve.", view.Count(reserved, "worker")))
 	}
 	if r.Reserve != nil {
 		v.Sentence += " " + describeSaving(r.Reserve)
@@ -69,7 +66,7 @@ func (r *PlanResult) View() view.View {
 		}
 	}
 	measured := "Waits are of those served, up to the start of service."
-	if r.byCalls {
+	if r.load.Clients.React() {
 		measured = callsNote
 	}
 	v.Notes = append(v.Notes, measured, intervalNote(r.Runs))
@@ -102,7 +99,8 @@ func (r *PlanResult) table() view.Table {
 	for _, t := range r.Goal.Targets() {
 		columns = append(columns, view.Figures(heading(t)))
 	}
-	return view.NewTable("Counts tried", append(columns, view.Words("Meets the goal")), r.Rows, func(row plan.Row) []view.Cell {
+	columns = append(columns, view.Words("Meets the goal"))
+	return view.NewTable("Counts tried", columns, r.Rows, func(row plan.Row) []view.Cell {
 		cells := []view.Cell{view.Int(row.Workers)}
 		for _, t := range r.Goal.Targets() {
 			cell := waitCell
@@ -126,7 +124,7 @@ func (r *PlanResult) charts() (charts []chart.Chart) {
 	for _, t := range r.Goal.Targets() {
 		label, scale := "Wait (ms)", 1.0
 		if t.IsShare() {
-			label, scale = shareLabel(r.byCalls), 100
+			label, scale = shareLabel(r.load.Clients.React()), 100
 		}
 		line := chart.Series{Colour: 1}
 		for _, row := range r.Rows {

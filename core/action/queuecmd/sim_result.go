@@ -92,7 +92,7 @@ func (r *SimResult) sentence() string {
 	sentence := fmt.Sprintf("Under %s, %s served %s of %s", r.Policy, view.Count(r.Workers, "worker"),
 		view.Percent(r.Overall.ServedShare), view.Count(r.Overall.Arrived, "request"))
 	if len(arrived) == 1 {
-		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, threeDigits(r.Overall.Wait.P50))
+		return fmt.Sprintf("%s, after a median wait of %s ms.", sentence, stage.ThreeDigits(r.Overall.Wait.P50))
 	}
 	share := func(c classRow) string { return view.Percent(c.ServedShare) + " of " + c.name }
 	return fmt.Sprintf("%s: %s and %s.", sentence, share(arrived[0]), share(arrived[len(arrived)-1]))
@@ -125,7 +125,8 @@ func TimelineCharts(timeline []sim.Sample, classes []scheduling.Class, ranked []
 		}
 		outcomes.Series, waits.Series = append(outcomes.Series, served, dropped), append(waits.Series, median, p99)
 	}
-	outcomes.Series, waits.Series = append(outcomes.Series, dashedKey("dropped", x)), append(waits.Series, dashedKey("p99", x))
+	outcomes.Series = append(outcomes.Series, dashedKey("dropped", x))
+	waits.Series = append(waits.Series, dashedKey("p99", x))
 	return []chart.Chart{outcomes, waits}
 }
 

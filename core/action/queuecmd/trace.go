@@ -21,11 +21,11 @@ import (
 
 // ReadFlags say how to read the files of a trace.
 type ReadFlags struct {
-	Columns       trace.Columns       `placeholder:"time=ts,path=uri,service=took:ms" help:"Which field holds what, for a format that is not known: time (or end, for a time of completion), service, total, path, method, client, key, forwarded, host, destination and port."`
-	ServiceColumn trace.ServiceColumn `placeholder:"NAME|N:UNIT" help:"Where the trace has each request's service time: latency:ms, 10:s, request_time (nginx, whose times are ends) or %D (Apache). In a log, [...] and \"...\" are one field each."`
-	From          trace.Bound         `placeholder:"TIME" help:"Leave out the requests that arrive before this time: a date and time, or an offset from the first request such as 90s."`
-	To            trace.Bound         `placeholder:"TIME" help:"Leave out those that arrive at this time or later."`
-	Rules         string              `placeholder:"FILE" path:"in" help:"Rules file that gives the trace's requests their classes, and the weights and reserves."`
+	Columns       trace.Columns `placeholder:"time=ts,path=uri,service=took:ms" help:"Which field holds what, for a format that is not known: time (or end, for a time of completion), service, total, path, method, client, key, forwarded, host, destination and port."`
+	ServiceColumn trace.Column  `placeholder:"NAME|N:UNIT" help:"Where the trace has each request's service time: latency:ms, 10:s, request_time (nginx, whose times are ends) or %D (Apache). In a log, [...] and \"...\" are one field each."`
+	From          trace.Bound   `placeholder:"TIME" help:"Leave out the requests that arrive before this time: a date and time, or an offset from the first request such as 90s."`
+	To            trace.Bound   `placeholder:"TIME" help:"Leave out those that arrive at this time or later."`
+	Rules         string        `placeholder:"FILE" path:"in" help:"Rules file that gives the trace's requests their classes, and the weights and reserves."`
 }
 
 // TraceFlags say how a trace becomes a load.
@@ -45,7 +45,7 @@ func TraceName(paths []string) string {
 // read returns the load of a trace. Its files are read once, however often the load is run.
 func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, service sim.Service) (Load, error) {
 	given := service != sim.Service{}
-	if given && f.ServiceColumn != (trace.ServiceColumn{}) {
+	if given && f.ServiceColumn != (trace.Column{}) {
 		return Load{}, errors.New("give --service or --service-column, not both")
 	}
 	options, err := f.options(env)
@@ -80,7 +80,7 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, s
 	if t.HasTenants() {
 		load.Tenant = t.TenantName
 	}
-	return Load{Load: load, Summary: summary.withTrace(t, names, f.Speed), rules: ruleSet}, nil
+	return Load{Load: load, Summary: summary.withTrace(t, names, f.Speed), reservable: ruleSet.Reservable()}, nil
 }
 
 func serviceRemedy(goal string) view.Remedy {
@@ -92,7 +92,7 @@ func serviceRemedy(goal string) view.Remedy {
 }
 
 func (f ReadFlags) options(env *action.Env) (trace.Options, error) {
-	if none := (trace.Column{}); f.ServiceColumn != none && f.Columns.Service != none {
+	if f.ServiceColumn != (trace.Column{}) && f.Columns.Service != (trace.Column{}) {
 		return trace.Options{}, errors.New("give --service-column or service= in --columns, not both")
 	}
 	ruleSet, err := env.Rules(f.Rules)

@@ -65,7 +65,8 @@ func newAdder(status func(string), add func(rule string)) *adder {
 	a.form.OnChanged, a.form.OnSubmit = a.judge, a.button.Press
 	const mainRows = 8 // up to the key
 	rows := a.form.Rows()
-	a.content = container.NewVBox(container.NewVBox(rows[:mainRows]...), frame.NewMore(rows[mainRows:]...).Content, a.button)
+	more := frame.NewMore(rows[mainRows:]...)
+	a.content = container.NewVBox(container.NewVBox(rows[:mainRows]...), more.Content, a.button)
 	a.judge()
 	return a
 }
