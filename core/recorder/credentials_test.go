@@ -22,12 +22,16 @@ func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
 		trace, condition string
 		saved            bool
 	}{
-		"none":              {plain, `path = "/cookie"`, true},
-		"a plain header":    {plain, `header = {User-Agent = "x"}`, true},
-		"a cookie rule":     {cookies, `cookie = {sid = "hunter2"}`, false},
-		"a token rule":      {"time_ms,X-Api-Key\n1,a\n2,b\n", `header = {X-Api-Key = "hunter2"}`, false},
-		"a column":          {cookies, `path = "/"`, false},
-		"a gzipped column":  {zipped.String(), `path = "/"`, false},
+		"none":               {plain, `path = "/cookie"`, true},
+		"a plain header":     {plain, `header = {User-Agent = "x"}`, true},
+		"a cookie rule":      {cookies, `cookie = {sid = "hunter2"}`, false},
+		"a token rule":       {"time_ms,X-Api-Key\n1,a\n2,b\n", `header = {X-Api-Key = "hunter2"}`, false},
+		"a column":           {cookies, `path = "/"`, false},
+		"a gzipped column":   {zipped.String(), `path = "/"`, false},
+		"a token in a query": {"time_ms,path\n1,/in?a=1&access_token=hunter2\n2,/\n", `path = "/"`, false},
+		"a plain query":      {"time_ms,path\n1,/token?page=2\n2,/\n", `path = "/"`, true},
+		"a database's statements": {`{"timestamp":"2020-01-01 00:00:00.000 UTC","error_severity":"LOG","dbname":"shop",` +
+			`"message":"duration: 1.000 ms  statement: ALTER ROLE a PASSWORD 'hunter2'"}` + "\n", `path = "/shop"`, false},
 		"a JSON member":     {`{"time_iso8601":"2020-01-01T00:00:00Z","request_uri":"/","http_cookie":"sid=hunter2"}` + "\n", `path = "/"`, false},
 		"a field of a line": {`10.0.0.1 - - [01/Jan/2020:00:00:00 +0000] "GET / HTTP/1.1" 200 1 "-" "-" cookie="sid=hunter2"` + "\n", `path = "/"`, false},
 	} {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/rules"
 	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
@@ -54,6 +55,9 @@ func (s State) Total() (sum scheduling.Counts) {
 	}
 	return sum
 }
+
+// Unsorted reports whether no rules sort the requests, so that their one class has no name of the user's.
+func (s State) Unsorted() bool { return len(s.Classes) == 1 && s.Classes[0].Name == rules.Unmatched }
 
 // gone reports whether nobody waits for a request's answer any more.
 func (s State) gone(r Request) bool {

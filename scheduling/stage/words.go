@@ -127,7 +127,10 @@ func (s State) waste(e sim.Event) string {
 
 // name returns words such as "low request", or "low request from 192.0.2.7" where tenants count.
 func (s State) name(r sim.Request) string {
-	name := s.className(r) + " request"
+	name := "request"
+	if !s.Unsorted() {
+		name = s.className(r) + " request"
+	}
 	if s.Tenant != nil && s.Settings.Policy == scheduling.Adaptive {
 		name += " from " + brief(cmp.Or(s.Tenant(r.Tenant), "an unnamed client"))
 	}

@@ -139,14 +139,22 @@ func TestACopyOfAFileIsRefused(t *testing.T) {
 	for _, text := range []string{strings.Join(lines, ""), logLine, "time,n\n1,1\n2,1\n"} {
 		for _, copied := range []string{text, zip(text), "\ufeff" + text} {
 			_, err := readFiles(trace.Options{}, text, "", copied)
-			if err == nil || !strings.HasPrefix(err.Error(), "file2: it has the same text as file0") {
+			if err == nil || !strings.HasPrefix(err.Error(), "file2: it begins with the same text as file0") {
 				t.Errorf("%.30q: %v", copied, err)
 			}
 		}
 	}
-	most := strings.Join(lines[:11_998], "")
-	got, err := readFiles(trace.Options{}, most+lines[11_998], "", "", most+lines[11_999])
-	if err != nil || got.Len() != 2*11_999 {
-		t.Error("files that differ only at the end, or are empty, are no copies:", err)
+	for _, early := range []int{1, 100, 11_000} {
+		zipped, grown := zip(strings.Join(lines[:early], "")), strings.Join(lines, "")
+		for _, pair := range [][]string{{zipped, grown}, {grown, zipped}} {
+			if _, err := readFiles(trace.Options{}, pair...); err == nil {
+				t.Errorf("a log was taken beside a copy of its first %d lines", early)
+			}
+		}
+	}
+	most := strings.Join(lines[:98], "")
+	got, err := readFiles(trace.Options{}, most+lines[98], "", "", most+lines[99])
+	if err != nil || got.Len() != 2*99 {
+		t.Error("short files that differ only at the end, or are empty, are no copies:", err)
 	}
 }

@@ -2,30 +2,28 @@ package trace
 
 import (
 	"fmt"
-	"hash/maphash"
-	"io"
+	"strings"
 )
 
-// texts tells a file from those before it by its text, whatever its name, compression or encoding.
-type texts struct {
-	seed  maphash.Seed
-	names map[uint64]string // by the sum of the text
-}
+// openingSize is how much of two files must agree for one to repeat the other.
+const openingSize = 64 << 10
 
-func newTexts() texts { return texts{maphash.MakeSeed(), map[uint64]string{}} }
+// An opening is the first text of a file, whatever its compression, encoding or line ends.
+type opening struct{ file, text string }
 
-// summed returns the same text, and a function that gives the sum of what has been read of it.
-func (t texts) summed(text io.Reader) (io.Reader, func() uint64) {
-	sum := new(maphash.Hash)
-	sum.SetSeed(t.seed)
-	return io.TeeReader(text, sum), sum.Sum64
-}
+// openings are those of the files that had requests.
+type openings []opening
 
-// add refuses a text that an earlier file had.
-func (t texts) add(name string, sum uint64) error {
-	if earlier, ok := t.names[sum]; ok {
-		return fmt.Errorf("it has the same text as %s, so its requests would count twice; leave one out", earlier)
+// add refuses a file that begins as an earlier one does: a copy, or a log that has grown since it was copied.
+func (all *openings) add(file, top string) error {
+	text := withLF(top)
+	text = text[:min(len(text), openingSize)]
+	for _, earlier := range *all {
+		if strings.HasPrefix(text, earlier.text) || strings.HasPrefix(earlier.text, text) {
+			return fmt.Errorf("it begins with the same text as %s, so requests would count twice; "+
+				"leave one out", earlier.file)
+		}
 	}
-	t.names[sum] = name
+	*all = append(*all, opening{file, strings.Clone(text)})
 	return nil
 }

@@ -61,7 +61,7 @@ func Read(r io.Reader, options Options) (*Trace, error) {
 }
 
 // ReadFiles is [Read] for several files, which are one trace in whatever order they come. It stops once ctx is done.
-// It refuses two that have the same text, such as a log and its gzipped copy.
+// It refuses two that begin with the same text, such as a log and a gzipped copy of it.
 func ReadFiles(ctx context.Context, files []File, options Options) (*Trace, error) {
 	reading := newReading(options)
 	for i, file := range files {

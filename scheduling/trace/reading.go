@@ -27,14 +27,14 @@ type reading struct {
 	edges      []statement // of PostgreSQL's files
 	head       *head       // of the last file that had lines
 	header     string      // what that file's columns are, if it is a table
-	texts      texts       // of the files that had requests
+	openings   openings    // of the files that had requests
 }
 
 func newReading(options Options) *reading {
 	options.Rules = cmp.Or(options.Rules, rules.None())
 	options.Columns.Service = cmp.Or(options.Service, options.Columns.Service)
 	classes := len(options.Rules.Classes())
-	r := &reading{options: options, texts: newTexts(), trace: &Trace{
+	r := &reading{options: options, trace: &Trace{
 		Stamp: Start, Grain: time.Minute, tenants: tenantNames{},
 		classMeans: make([]time.Duration, classes), keepsService: options.Service.wanted(),
 	}}
@@ -54,7 +54,6 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 	if err == nil && len(h.lines) == 0 && len(top) < blockSize {
 		return nil
 	}
-	text, sum := r.texts.summed(text)
 	r.head, r.header = h, ""
 	for _, c := range r.collectors {
 		c.tally, c.dating.file = tally{}, name
@@ -82,7 +81,7 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 		return nil
 	}
 	r.formats = append(r.formats, string(h.format.name))
-	return r.texts.add(name, sum())
+	return r.openings.add(name, top)
 }
 
 func (r *reading) readText(ctx context.Context, text io.Reader) error {

@@ -24,6 +24,9 @@ type record struct {
 // 0 is kept as the least float above it, so that this packs into one byte.
 const untimed = 0
 
+// exactService is the time below which a record has it to the microsecond.
+const exactService = 16 * time.Second
+
 func toMicros(service time.Duration) float32 {
 	return max(float32(float64(service)/float64(time.Microsecond)), math.SmallestNonzeroFloat32)
 }

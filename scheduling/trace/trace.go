@@ -56,6 +56,8 @@ type Trace struct {
 	// Untimed counts the requests that have none, such as those that a queue dropped.
 	// If others have one, each is played with the mean of its class.
 	Untimed int
+	// Coarse says that so many service times were rounded down to 0 that they may hide a sixth of the work.
+	Coarse bool
 
 	Skipped          int        // lines that could not be read
 	FirstSkipped     *LineError // the first of them
@@ -105,16 +107,20 @@ func (t *Trace) records() iter.Seq[record] {
 func (t *Trace) setRuns(runs []run) {
 	t.runs, t.count, t.first, t.last, t.hasTenants = runs, 0, runs[0].first.at, runs[0].first.at, false
 	var all work
+	var rounding rounding
 	classes := make([]work, len(t.classMeans))
 	for r := range t.records() {
 		t.count, t.first, t.last = t.count+1, min(t.first, r.at), max(t.last, r.at)
 		t.hasTenants = t.hasTenants || r.tenant != noTenant
 		if r.micros != untimed {
-			all.add(fromMicros(r.micros))
-			classes[r.class].add(fromMicros(r.micros))
+			service := fromMicros(r.micros)
+			all.add(service)
+			classes[r.class].add(service)
+			rounding.add(service)
 		}
 	}
 	t.MeanService, t.Untimed = all.mean(), t.count-all.count
+	t.Coarse = 5*float64(rounding.zeros)*float64(rounding.unit()) > float64(all.count)*float64(t.MeanService)
 	for i, class := range classes {
 		t.classMeans[i] = cmp.Or(class.mean(), t.MeanService)
 	}
@@ -135,4 +141,29 @@ func (w *work) add(service time.Duration) {
 
 func (w *work) mean() time.Duration {
 	return time.Duration((float64(w.high)*(1<<lowBits)+float64(w.low))/float64(max(w.count, 1)) + 0.5)
+}
+
+// rounding is what service times show of how they were rounded.
+type rounding struct {
+	zeros          int
+	millis, micros bool // some have a fraction of a second, and of a millisecond
+}
+
+func (r *rounding) add(service time.Duration) {
+	if service == 0 {
+		r.zeros++
+	} else if !r.micros && service < exactService {
+		r.millis, r.micros = r.millis || service%time.Second != 0, service%time.Millisecond != 0
+	}
+}
+
+// unit returns the longest time that a 0 may stand for.
+func (r *rounding) unit() time.Duration {
+	switch {
+	case r.micros:
+		return time.Microsecond
+	case r.millis:
+		return time.Millisecond
+	}
+	return time.Second
 }

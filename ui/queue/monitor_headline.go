@@ -85,6 +85,9 @@ func wording(s state, ofRequests, ofCalls string) string {
 
 func shareOf(s state, class int) string {
 	name := shorten(s.Classes[class].Name, 30)
+	if s.Unsorted() {
+		name = "all"
+	}
 	return fmt.Sprintf("%s of %s %s", share(s, class), name, wording(s, "requests", "calls in time"))
 }
 

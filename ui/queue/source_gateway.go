@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -74,6 +75,14 @@ func (f *gatewayFeed) view(key stage.Key) view.View {
 	v.Basis = append(v.Basis, "since "+last.Started.Local().Format("2 Jan 15:04"), "percentiles are estimates")
 	if last.Refused > 0 {
 		v.Basis = append(v.Basis, view.Figure(last.Refused)+" more refused before the queue")
+	}
+	if served := f.counts().Total().Served; 100*last.Failed > served {
+		v.Verdict = max(v.Verdict, view.Open)
+		v.Sentence += " Its service gave no reply to " + view.Figure(last.Failed) + " of those served."
+	}
+	if arrived, dropped := f.lately(); v.Verdict == view.Good && 100*dropped > arrived {
+		v.Verdict = view.Open // the counts may go back for months
+		v.Sentence += fmt.Sprintf(" Of the latest %s, it dropped %s.", view.Figure(arrived), view.Figure(dropped))
 	}
 	if !last.StoreUp {
 		v.Verdict = max(v.Verdict, view.Open)

@@ -4,12 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/trustbench/trustbench/core/command/commandtest"
+	"github.com/trustbench/trustbench/core/gateway/metrics"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 // watchUntil plays frames until the headline holds a text.
@@ -54,5 +58,38 @@ func TestARunningGatewayIsWatchedAtItsMetrics(t *testing.T) {
 	watchUntil(t, tab, "could not be read")
 	if verdict := tab.monitor.Headline.Shown().Verdict; verdict != view.Open {
 		t.Errorf("a gateway that has gone has the verdict %v", verdict)
+	}
+}
+
+func TestAGatewayIsNotGoodWhileItsServiceFailsOrItDropsRequests(t *testing.T) {
+	for name, c := range map[string]struct {
+		failed, rejected int
+		want             view.Verdict
+	}{"sound": {0, 0, view.Good}, "no replies": {100_000, 0, view.Open}, "full of late": {0, 50, view.Open}} {
+		f := &gatewayFeed{countsFeed: newCountsFeed(nil)}
+		for _, rejected := range []int{0, c.rejected} {
+			scraped := &metrics.Snapshot{Failed: c.failed, State: metrics.State{StoreUp: true}}
+			counts := scheduling.Counts{Arrived: 100_000 + rejected, Served: 100_000, Rejected: rejected}
+			scraped.Classes = []metrics.Class{{Name: "all", Counts: counts}}
+			f.last.Store(scraped)
+			f.add(scraped.Live())
+		}
+		if v := f.view(nil); v.Verdict != c.want {
+			t.Errorf("%s is %v: %s", name, v.Verdict, v.Sentence)
+		}
+	}
+}
+
+func TestOpeningAnotherTraceClearsThePlan(t *testing.T) {
+	tab, d, _ := open(t)
+	tab.Show(runLine(t, d, "queue plan --class=all:0:10 --duration=5s --goal=p99=200ms"))
+	if tab.plan.Headline.Outcome().Result == nil {
+		t.Fatal("the plan is not on show")
+	}
+	path := filepath.Join(t.TempDir(), "times.csv")
+	must(t, os.WriteFile(path, []byte("time_ms,path\n1,/\n2,/\n"), 0o600))
+	tab.OpenTrace([]string{path})
+	if tab.plan.Headline.Outcome().Result != nil {
+		t.Error("the plan of another load can still be reported")
 	}
 }

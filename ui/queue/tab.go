@@ -92,9 +92,13 @@ func (t *Tab) sources() []source {
 	return append([]source{t.paper, t.load, t.trace, t.server, t.gateway}, t.samples...)
 }
 
+func (t *Tab) questions() []*questionPage {
+	return []*questionPage{t.compare.questionPage, t.plan.questionPage, t.inspect}
+}
+
 // question returns the page in front, if that is Compare, Plan or Inspect.
 func (t *Tab) question() *questionPage {
-	for _, q := range []*questionPage{t.compare.questionPage, t.plan.questionPage, t.inspect} {
+	for _, q := range t.questions() {
 		if q.Page == t.Front() {
 			return q
 		}
@@ -242,7 +246,9 @@ func (t *Tab) inspectTrace() {
 	t.trace.forget()
 	t.choose(t.trace)
 	t.TurnTo(t.inspect.Page)
-	t.inspect.clear()
+	for _, q := range t.questions() { // their answers were of other requests
+		q.clear()
+	}
 	t.Primary()
 }
 

@@ -31,7 +31,7 @@ func TestAnNginxLogIsPlannedFromItsArrivalsAndShowsItsServiceTime(t *testing.T) 
 	}
 	tab.TurnTo(tab.plan.Page)
 	tab.Primary()
-	if d.Settle(); !strings.HasSuffix(tab.sentence(), "takes 3 workers.") || !slices.Contains(basis(), mean) {
+	if d.Settle(); !strings.Contains(tab.sentence(), "takes 3 workers.") || !slices.Contains(basis(), mean) {
 		t.Errorf("the plan says %q, with %q", tab.sentence(), basis())
 	}
 }

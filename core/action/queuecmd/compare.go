@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"context"
+	"math"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/scheduling"
@@ -38,7 +39,7 @@ func (c *Compare) Run(ctx context.Context, env *action.Env) (*CompareResult, err
 	}
 	result := &CompareResult{Workers: c.Workers, Runs: c.Runs, Policies: policies, LoadSummary: load.Summary}
 	result.byCalls, result.load, result.trial = load.Clients.React(), load, c.trial(load, "", c.Workers)
-	var highest float64
+	highest := math.Inf(-1)
 	for _, i := range load.Weights.Ranked(load.Classes) {
 		class := load.Classes[i]
 		if policies[scheduling.FIFO].Classes[class.Name].Arrived == 0 {

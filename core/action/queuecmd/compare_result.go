@@ -37,12 +37,15 @@ func (r *CompareResult) View() view.View {
 	}
 	top := func(p scheduling.Policy) compare.Figures { return r.Policies[p].Classes[r.ranked[0]] }
 	ranking := compare.Rank(top)
-	v.Sentence = describeRanking(view.When(r.byCalls, "the calls of ")+r.ranked[0], ranking)
+	whom, everyone := r.ranked[0], "all requests"
+	if r.byCalls {
+		whom, everyone = "the calls of "+whom, "all calls"
+	}
+	if r.TraceSummary != nil && len(r.load.Classes) == 1 { // with no rules, the class has no name of the user's
+		whom = everyone
+	}
+	v.Sentence = describeRanking(whom, ranking)
 	if len(r.ranked) > 1 {
-		everyone := "all requests"
-		if r.byCalls {
-			everyone = "all calls"
-		}
 		overall := compare.Rank(func(p scheduling.Policy) compare.Figures { return r.Policies[p].Overall })
 		v.Notes = slices.Insert(v.Notes, 0, describeRanking(everyone, overall))
 	}
@@ -59,6 +62,8 @@ func (r *CompareResult) View() view.View {
 		v.Verdict = view.Bad
 		v.Notes = append(v.Notes,
 			"No policy serves 99% of every class of the top level: "+strings.Join(r.ranked[:r.top], ", ")+".")
+	case r.load.Whole && losesNothing(r.trial.Settings, r.load.Clients):
+		v.Verdict, v.Notes = view.Open, append(v.Notes, noLimits+" Go by the waits.")
 	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && serves(ranking.First.Policy, low):
 		v.Verdict = view.Good
 	default:

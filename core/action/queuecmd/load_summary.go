@@ -28,6 +28,9 @@ type LoadSummary struct {
 type TraceSummary struct {
 	TraceFacts
 	Speed float64 `json:"speed"`
+
+	grain time.Duration // of its stamps
+	doubt string        // why its own service times may be too short, if they are used
 }
 
 // summarize describes a load by its service time. origin says where that came from.
@@ -44,17 +47,24 @@ func (s LoadSummary) basis(more ...string) []string {
 	return slices.Concat([]string{s.size}, s.clients, []string{service}, more)
 }
 
-// qualified returns a result's view with the gaps of its trace, if it has one.
+// qualified returns a result's view with the doubts about its trace, if it has one.
 func (s LoadSummary) qualified(v view.View) view.View {
 	if s.TraceSummary == nil {
 		return v
+	}
+	if s.doubt != "" {
+		v = doubted(v, s.doubt)
+		v.Remedies = append(v.Remedies, view.Remedy{
+			Goal: "be sure", Flag: "log them all, and finely, or give --service,",
+			Control: "log them all, and finely, or set Service time,",
+		})
 	}
 	return s.withGaps(v)
 }
 
 // withTrace adds what was found in a trace.
 func (s LoadSummary) withTrace(t *trace.Trace, names []string, speed float64) LoadSummary {
-	s.TraceSummary = &TraceSummary{TraceFacts: factsOf(t, names), Speed: speed}
+	s.TraceSummary = &TraceSummary{TraceFacts: factsOf(t, names), Speed: speed, grain: t.Grain}
 	s.size = sizeOf(t)
 	if speed != 1 {
 		s.size += fmt.Sprintf(", played at %g times their speed", speed)

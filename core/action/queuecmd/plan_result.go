@@ -2,6 +2,7 @@ package queuecmd
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -30,7 +31,7 @@ type PlanResult struct {
 // View implements [action.Result].
 func (r *PlanResult) View() view.View {
 	v := view.View{
-		Verdict: view.Good, Basis: r.basis(view.Count(r.Runs, "seed")),
+		Verdict: view.Good, Basis: r.basis(describeLimits(r.trial.Settings.Config), view.Count(r.Runs, "seed")),
 		Notes: slices.Clone(r.notes), Tables: []view.Table{r.table()}, Charts: r.charts(),
 	}
 	if r.Workers == nil {
@@ -47,12 +48,12 @@ func (r *PlanResult) View() view.View {
 	} else {
 		v.Sentence = fmt.Sprintf("Under %s, the goal %s takes %s.", r.Policy, r.Goal, view.Count(*r.Workers, "worker"))
 		if slices.ContainsFunc(r.Rows, func(row plan.Row) bool { return row.Workers == *r.Workers && !row.Sure }) {
-			v.Verdict = view.Open
-			v.Sentence += " It is a close call: an interval reaches past the goal."
+			v = doubted(v, "It is a close call: an interval reaches past the goal.")
 			v.Remedies = []view.Remedy{{
 				Goal: "be sure", Flag: "add a worker or raise --runs", Control: "add a worker or raise Seeds",
 			}}
 		}
+		v = r.withDoubts(v)
 	}
 	if reserved := r.trial.Settings.Reserved(); reserved > 0 {
 		v.Notes = append(v.Notes,
@@ -71,6 +72,49 @@ func (r *PlanResult) View() view.View {
 	}
 	v.Notes = append(v.Notes, measured, intervalNote(r.Runs))
 	return r.qualified(v)
+}
+
+// withDoubts says where a count that meets the goal in the simulator is no promise, or more than the goal needs.
+func (r *PlanResult) withDoubts(v view.View) view.View {
+	settings, shortest := r.trial.Settings, math.Inf(1) // of the goal's waits, in milliseconds
+	for _, t := range r.Goal.Targets() {
+		if !t.IsShare() {
+			shortest = min(shortest, t.Limit)
+		}
+	}
+	if math.IsInf(shortest, 1) && losesNothing(settings, r.load.Clients) {
+		v.Remedies = append(v.Remedies, view.Remedy{
+			Goal: "test the count", Flag: "add a wait to --goal", Control: "add a wait to the goal",
+		})
+		return doubted(v, noLimits)
+	}
+	if timeout := scheduling.Milliseconds(settings.Timeout); timeout > 0 && timeout < shortest {
+		if !math.IsInf(shortest, 1) {
+			v.Sentence += " Requests are dropped after " + view.Span(settings.Timeout) + ", sooner than the goal's wait."
+			v.Remedies = append(v.Remedies, view.Remedy{
+				Goal: "let them wait that long", Flag: "raise --timeout", Control: "raise Timeout",
+			})
+		}
+		shortest = timeout
+	}
+	// Requests that came together are spread over their stamp, which hides any wait shorter than that.
+	if r.TraceSummary != nil && scheduling.Milliseconds(r.grain)/r.Speed > shortest {
+		const finer = "log finer times, such as nginx's $msec"
+		v.Remedies = append(v.Remedies, view.Remedy{Goal: "be sure", Flag: finer + ",", Control: finer + ","})
+		return doubted(v, "Times logged to "+view.Span(r.grain)+" may hide bursts that need more.")
+	}
+	return v
+}
+
+func describeLimits(c scheduling.Config) string {
+	places, timeout := "unlimited places", "no timeout"
+	if c.Capacity > 0 {
+		places = view.Count(c.Capacity, "place")
+	}
+	if c.Timeout > 0 {
+		timeout = "timeout " + view.Span(c.Timeout)
+	}
+	return places + ", " + timeout
 }
 
 func describeSaving(s *plan.Saving) string {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -70,15 +69,23 @@ func (d *Demo) Unshareable(env *action.Env) error { return refuseCredentials(env
 var credentialColumn = regexp.MustCompile(
 	`(?im)(^|[,;\s{(])"?([\w-]+[_-])?(cookies?|authorization)("?( *[,;\t\r=)]| *$)|" *:)`)
 
+// credentialParameter matches one with a value in the query of a logged URL, where JSON may write & as \u0026.
+var credentialParameter = regexp.MustCompile(
+	`(?i)([?&]|\\u0026)[\w-]*(token|passw(or)?d|secret|api[_-]?key|signature|session_?id)=[^&\s"]`)
+
 // refuseCredentials refuses a command whose rules or trace hold the values
 // of headers. Masking them would change which class a request is in.
 func refuseCredentials(sys files.System, rulesFile string, traces ...string) error {
-	holdsCredentials := func(name string) bool { return credentialColumn.MatchString(topOf(sys, name)) }
-	switch {
-	case listsCredentials(topOf(sys, rulesFile)):
+	if listsCredentials(topOf(sys, rulesFile)) {
 		return errors.New("its rules list the values of cookies or headers, which may be credentials")
-	case slices.ContainsFunc(traces, holdsCredentials):
-		return errors.New("its trace holds cookies or other credentials")
+	}
+	for _, name := range traces {
+		switch top := topOf(sys, name); {
+		case credentialColumn.MatchString(top), credentialParameter.MatchString(top):
+			return errors.New("its trace holds cookies or other credentials")
+		case strings.Contains(top, `"error_severity"`):
+			return errors.New("its trace is a database's log, whose statements hold the data that they name")
+		}
 	}
 	return nil
 }

@@ -74,6 +74,9 @@ func (r *SimResult) View() view.View {
 		v.Verdict, v.Notes = judge(r.rows, requests())
 		v.Tables = []view.Table{classTable("Requests", r.rows)}
 	}
+	if v.Verdict == view.Good && r.load.Whole && losesNothing(r.Simulator.Settings(), r.Simulator.Clients()) {
+		v.Verdict, v.Notes = view.Open, append(v.Notes, noLimits+" Go by the waits.")
+	}
 	v.Notes = append(v.Notes, r.notes...)
 	if r.Tenants != nil {
 		v.Tables = append(v.Tables, r.tenantTable())

@@ -6,14 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/shell"
 	"github.com/trustbench/trustbench/scheduling/sim"
 	"github.com/trustbench/trustbench/scheduling/trace"
@@ -80,7 +76,15 @@ func (f TraceFlags) read(ctx context.Context, env *action.Env, names []string, s
 	if t.HasTenants() {
 		load.Tenant = t.TenantName
 	}
-	return Load{Load: load, Summary: summary.withTrace(t, names, f.Speed), reservable: ruleSet.Reservable()}, nil
+	summary = summary.withTrace(t, names, f.Speed)
+	switch {
+	case given:
+	case t.Coarse:
+		summary.doubt = "Many of its service times are rounded down to 0, so the work may be more."
+	case 2*t.Untimed > t.Len():
+		summary.doubt = "Most of its requests have no service time, so the work is a guess."
+	}
+	return Load{Load: load, Summary: summary, reservable: ruleSet.Reservable()}, nil
 }
 
 func serviceRemedy(goal string) view.Remedy {
@@ -100,9 +104,6 @@ func (f ReadFlags) options(env *action.Env) (trace.Options, error) {
 }
 
 func readTrace(ctx context.Context, env *action.Env, names []string, options trace.Options) (*trace.Trace, error) {
-	if err := refuseRepeats(env.Files, names); err != nil {
-		return nil, err
-	}
 	var parts []trace.File
 	for i, name := range names {
 		doing := "Reading the trace" + view.When(len(names) > 1, fmt.Sprintf(", file %d of %d", i+1, len(names)))
@@ -122,22 +123,6 @@ func readTrace(ctx context.Context, env *action.Env, names []string, options tra
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return t, nil
-}
-
-// refuseRepeats refuses a file that is named twice, as patterns that overlap do, since its requests would count twice.
-func refuseRepeats(sys files.System, names []string) error {
-	var earlier []fs.FileInfo
-	for _, name := range names {
-		info, err := sys.Stat(name)
-		if err != nil {
-			continue // opening it says why
-		}
-		if slices.ContainsFunc(earlier, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
-			return fmt.Errorf("%s is given twice, and its requests would count twice", name)
-		}
-		earlier = append(earlier, info)
-	}
-	return nil
 }
 
 // An interruptible file is closed once its context is done, which ends a wait on a pipe.

@@ -42,8 +42,7 @@ func factsOf(t *trace.Trace, names []string) TraceFacts {
 // withGaps says in a view's sentence that the trace may lack requests, if so. Its verdict is then not good.
 func (f TraceFacts) withGaps(v view.View) view.View {
 	if lacking := f.SkippedLines + f.LostLines; lacking > 0 {
-		v.Verdict = max(v.Verdict, view.Open)
-		v.Sentence += " " + view.Count(lacking, "line") + " could not be read."
+		return doubted(v, view.Count(lacking, "line")+" could not be read.")
 	}
 	return v
 }

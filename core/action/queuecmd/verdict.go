@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/scheduling"
+	"github.com/trustbench/trustbench/scheduling/sim"
 )
 
 // toleratedLoss is the share of a class that may go unserved while it still counts
@@ -61,3 +63,17 @@ func judge(rows []classRow, by measure) (verdict view.Verdict, why []string) {
 	}
 	return view.Good, nil
 }
+
+// doubted adds to a view's sentence why its verdict is open at best.
+func doubted(v view.View, why string) view.View {
+	v.Verdict, v.Sentence = max(v.Verdict, view.Open), v.Sentence+" "+why
+	return v
+}
+
+// losesNothing reports whether every request is served in the end, however long it waits. A share
+// served then says nothing of the server.
+func losesNothing(settings scheduling.Settings, clients sim.Clients) bool {
+	return settings.Capacity == 0 && settings.Timeout == 0 && clients.Patience == 0
+}
+
+const noLimits = "With no limit on places or waits, no request can be lost."

@@ -1,6 +1,7 @@
 package queuecmd
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -34,11 +35,13 @@ func TestEachResultStatesItsVerdict(t *testing.T) {
 		"compare" + two + "2000":                               view.Good,
 		"compare --class=all:0:50 --duration=10s":              view.Open, // the policies cannot be told apart
 		"compare --class=a:1:1 --class=b:1:900 --duration=20s": view.Bad,  // b matters as much as a
+		"compare --class=all:-1:1000 --duration=10s":           view.Bad,
 		"compare --class=all:0:1000 --duration=10s":            view.Bad,
 
-		"plan --goal=served=0.9" + two + "10":                 view.Good,
-		"plan --goal=served=0.497 --runs=2" + two + "140":     view.Open,
-		"plan --goal=served=1 --max-workers=1" + two + "2000": view.Bad,
+		"plan --goal=served=1 --capacity=0 --timeout=0" + two + "140": view.Open, // it cannot be missed
+		"plan --goal=served=0.9" + two + "10":                         view.Good,
+		"plan --goal=served=0.497 --runs=2" + two + "140":             view.Open,
+		"plan --goal=served=1 --max-workers=1" + two + "2000":         view.Bad,
 	} {
 		result, err := run(t.Context(), &action.Env{Progress: func(string, int64, int64) {}}, parseAction(t, strings.Fields(line)...))
 		if err != nil {
@@ -51,5 +54,41 @@ func TestEachResultStatesItsVerdict(t *testing.T) {
 		if said := strings.Join(v.Advice(view.Window), " "); strings.Contains(v.Sentence+said, "--") {
 			t.Errorf("%s names a flag in the window: %s", line, said)
 		}
+	}
+}
+
+func TestATraceThatCannotShowAFaultIsNotGood(t *testing.T) {
+	// Twenty requests come together each second. The stamp has the second, and the row the rest.
+	traceOf := func(row string) string {
+		var text strings.Builder
+		text.WriteString("time,took\n")
+		for i := range 600 {
+			fmt.Fprintf(&text, "%d%s\n", 1_700_000_000+i/20, row)
+		}
+		return fileOf(t, "trace.csv", text.String())
+	}
+	const plan = "plan --goal=p99=50ms --service-column=took:s"
+	for _, c := range []struct {
+		line, row string
+		want      view.Verdict
+	}{
+		{plan, ".5,0.01", view.Good},
+		{plan, ",0.01", view.Open}, // the bursts are lost
+		{"plan --goal=p99=2s --timeout=5s --service-column=took:s", ",0.01", view.Good},
+		{plan, ".5,0", view.Open}, // the work is
+		{"replay --service-column=took:s", ".5,0", view.Open},
+		{"replay --service-column=took:s", ".5,0.01", view.Good},
+		{"replay --service=fixed:10ms --columns=service=took:s", ".5,0", view.Good},
+		{"replay --service-column=took:s --capacity=0 --timeout=0", ".5,9", view.Open},
+		{"compare --service-column=took:s --capacity=0 --timeout=0", ".5,9", view.Open},
+	} {
+		if v := answer[action.Result](t, c.line, traceOf(c.row)).View(); v.Verdict != c.want {
+			t.Errorf("%s on %q is %q, want %q: %s", c.line, c.row, v.Verdict, c.want, v.Sentence)
+		}
+	}
+	timed := fileOf(t, "timed.csv", "time,took\n1700000000.25,0.01\n")
+	v := answer[action.Result](t, "replay --columns=service=took:s", timed, traceOf(".5,-")).View()
+	if v.Verdict != view.Open {
+		t.Errorf("one service time in 601 is %q: %s", v.Verdict, v.Sentence)
 	}
 }

@@ -19,6 +19,7 @@ const Path = "/metrics"
 // The names of the metrics that both ends know.
 const (
 	requestsName   = "trustbench_requests_total"
+	refusalsName   = "trustbench_refusals_total"
 	waitingName    = "trustbench_waiting_requests"
 	runningName    = "trustbench_running_requests"
 	levelName      = "trustbench_class_level"

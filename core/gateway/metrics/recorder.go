@@ -42,7 +42,7 @@ func NewRecorder(state func() State, codes []string) *Recorder {
 	}
 	r := &Recorder{
 		state: state, started: time.Now(), registry: prometheus.NewRegistry(),
-		refusals: counter("trustbench_refusals_total", "Answers that the gateway gave in place of the service.", "code"),
+		refusals: counter(refusalsName, "Answers that the gateway gave in place of the service.", "code"),
 		reloads:  counter("trustbench_reloads_total", "Attempts to read a file again.", "file", "result"),
 		loaded: prometheus.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "trustbench_last_reload_ok", Help: "Whether the last attempt to read a file again put it in force.",

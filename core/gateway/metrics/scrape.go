@@ -36,6 +36,7 @@ type Snapshot struct {
 	State
 	Started time.Time
 	Refused int // requests that never reached the queue
+	Failed  int // requests that got a worker, and no reply from the service
 
 	// By class, for those that have had a request served.
 	Waits, ServiceTimes map[string]Histogram
@@ -116,6 +117,11 @@ func (f families) snapshot() *Snapshot {
 	for _, series := range f[requestsName].GetMetric() {
 		if label(series, "outcome") == refused {
 			s.Refused = int(series.GetCounter().GetValue())
+		}
+	}
+	for _, series := range f[refusalsName].GetMetric() {
+		if strings.HasPrefix(label(series, "code"), "upstream-") {
+			s.Failed += int(series.GetCounter().GetValue())
 		}
 	}
 	return s
