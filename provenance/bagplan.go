@@ -73,8 +73,8 @@ func (u *unpacking) locate(a *arrival, byName map[string]*arrival) {
 	dir, name := path.Dir(a.sent.Path), path.Base(a.sent.Path)
 	a.parent = byName[dir]
 	a.node, a.path = a.parent.node.Child(name), filepath.Join(a.parent.path, name)
-	for _, twin := range []string{norm.NFC.String(name), norm.NFD.String(name)} {
-		if twin == name || byName[path.Join(dir, twin)] != nil {
+	for _, twin := range scan.Spellings(name)[1:] {
+		if byName[path.Join(dir, twin)] != nil {
 			continue
 		}
 		if twinPath := filepath.Join(a.parent.path, twin); !u.exists(a.path) && u.exists(twinPath) {

@@ -235,8 +235,8 @@ func (d *delivery) checkEmptyFolders(list []sidecar.Entry) {
 		if e.Kind != Folder || e.Hash != empty {
 			continue
 		}
-		path, isThere := filepath.Join(d.folder, filepath.FromSlash(e.Path)), d.checker.ledger.isFolderOnDisk
-		if !isThere(path) && !isThere(norm.NFC.String(path)) && !isThere(norm.NFD.String(path)) {
+		path := filepath.Join(d.folder, filepath.FromSlash(e.Path))
+		if !slices.ContainsFunc(scan.Spellings(path), d.checker.ledger.isFolderOnDisk) {
 			d.result.Problems = append(d.result.Problems, Problem{Path: path, Kind: Missing, Detail: "it is an empty folder in the signed listing, and not here"})
 		}
 	}

@@ -53,8 +53,7 @@ type Fragment struct {
 	Source string
 	Lines  LineRange
 	Out    string
-	// Save makes the file at Out from what write gives it, since a ledger writes
-	// no files itself. If write fails, Save must leave Out as it was.
+	// Save makes the file at Out from what write gives it. If write fails, Save must leave Out as it was.
 	Save func(write func(io.Writer) error) error
 }
 

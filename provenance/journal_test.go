@@ -96,7 +96,7 @@ func TestMigrationJournalsAllOfTheFirstFormat(t *testing.T) {
 	_, err := s.NewKey(t.Context())
 	s.must(err)
 	s.wantSameCopies()
-	if s.must(s.CheckKey(t.Context())); s.log("merged").Latest().Sum != before {
+	if s.must(errors.Join(s.Check(t.Context()).Faults...)); s.log("merged").Latest().Sum != before {
 		t.Error("the chain has changed")
 	}
 }

@@ -52,9 +52,3 @@ func (l *Ledger) NewKey(ctx context.Context) (key PublicKey, err error) {
 	})
 	return key, err
 }
-
-// CheckKey reads every record, and returns an error that matches [ErrKeyMissing] if the
-// ledger could not sign its next. It makes no key, and one that never had any passes.
-func (l *Ledger) CheckKey(ctx context.Context) error {
-	return l.browse(ctx, history.Scope{All: true}, func(h *history.History) error { return h.Log().CheckKey() })
-}

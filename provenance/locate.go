@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // locate returns the node of a path that the user gave, and the path on disk.
@@ -37,9 +38,9 @@ func (l *Ledger) match(h *history.History, path string) (*history.Node, string) 
 	}
 	parent, dir := l.match(h, dir)
 	exact, path := parent.Child(name), filepath.Join(dir, name)
-	for _, spelling := range []string{norm.NFC.String(name), norm.NFD.String(name)} {
+	for _, spelling := range scan.Spellings(name)[1:] {
 		twin := parent.Child(spelling)
-		if twin == exact || twin.Tracked() == exact.Tracked() {
+		if twin.Tracked() == exact.Tracked() {
 			continue
 		}
 		recorded, twinPath := exact, filepath.Join(dir, spelling)

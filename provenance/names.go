@@ -14,6 +14,8 @@ import (
 // What is signed.
 type (
 	// A Version is one step in the life of an object. Versions are shared, and must not be modified.
+	// Its main fields are Path, Kind, Event, Size, Hash, Metadata, Parents, Time and Signer.
+	// Its method DNA gives that in hex, Numbers its two version numbers, and Chain its ancestry.
 	Version = record.Version
 	// A Hash is a SHA-256 sum.
 	Hash = record.Hash
@@ -27,7 +29,7 @@ type (
 	Event = record.Event
 	// PaperDNA is what a version carries under the paper's scheme.
 	PaperDNA = record.PaperDNA
-	// Metadata is the copyright and the paper's six semantic fields. An empty field is absent.
+	// Metadata is Copyright and the paper's What, When, Where, Who, How and Why. An empty field is absent.
 	Metadata = record.Metadata
 	// An Audit is a signed verdict on one version.
 	Audit = record.Audit
@@ -39,11 +41,11 @@ type (
 
 // How versions stand to each other.
 type (
-	// A Numbered is a version with its two version numbers.
+	// A Numbered is a version with its two version numbers, CVersion and MVersion.
 	Numbered = record.Numbered
-	// A Chain is a version and all its ancestors.
+	// A Chain is a version and all its ancestors: Versions along first parents, oldest first, and Merged.
 	Chain = record.Chain
-	// A Lineage says how a version A stands to a version B, by recorded parents.
+	// A Lineage says how a version A stands to a version B, by recorded parents: its Relation, and the Path.
 	Lineage = record.Lineage
 	// A Relation is what one version is to another.
 	Relation = record.Relation
@@ -59,7 +61,8 @@ type (
 	Database = history.Database
 	// A FileSystem is where the tracked files are.
 	FileSystem = scan.FileSystem
-	// Progress says how far a call has come. Its callback is never called from two goroutines at once.
+	// Progress says how far a call has come, in Files of TotalFiles and in Bytes.
+	// Its callback is never called from two goroutines at once.
 	Progress = scan.Progress
 	// A KeyStore holds a few small private files outside the database.
 	KeyStore = signedlog.KeyStore
@@ -75,7 +78,7 @@ type (
 
 // What can be wrong.
 type (
-	// A Problem is something that stands between a path and a pass.
+	// A Problem is something that stands between a path and a pass: its Path, its Kind and a Detail.
 	Problem = problem.Problem
 	// A ProblemKind says what is wrong with a path.
 	ProblemKind = problem.Kind

@@ -119,11 +119,7 @@ func (in *inspection) findCopies(ctx context.Context) error {
 	}
 	for i := range in.undecided {
 		if found := &in.undecided[i]; s.explains(*found) {
-			why := record.Copied
-			if found.Size < found.last().Size {
-				why = record.CopiedShort
-			}
-			in.hold(found, cmp.Or(found.hold, why))
+			in.hold(found, cmp.Or(found.hold, found.reasonInCopying()))
 		}
 	}
 	for _, n := range neighbours {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance/internal/history"
-	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // earlierChecks is how many of the checks before a pass its Verification holds.
@@ -42,16 +41,6 @@ type part struct {
 	problems  []Problem
 	repaired  []Repaired
 	copy      *copyVerifier
-}
-
-// A tally counts the files that passed.
-type tally struct {
-	intact, recent int
-	bytes          int64
-}
-
-func (t *tally) add(other tally) {
-	t.intact, t.recent, t.bytes = t.intact+other.intact, t.recent+other.recent, t.bytes+other.bytes
 }
 
 // plan loads the history of the paths, and sorts them by site.
@@ -287,15 +276,3 @@ func (p *pass) checkOf(pt *part, repair bool, now time.Time) *history.Check {
 	}
 	return c
 }
-
-// A tallies counts by tracked folder.
-type tallies map[ID]*tally
-
-func (t tallies) of(v *Version) *tally {
-	if t[v.TrackedFolder] == nil {
-		t[v.TrackedFolder] = new(tally)
-	}
-	return t[v.TrackedFolder]
-}
-
-func (t *tally) count(found scan.Content) { t.add(tally{intact: 1, bytes: found.Size}) }

@@ -4,19 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
+
+	"github.com/trustbench/trustbench/provenance/internal/problem"
 )
 
 // ErrNotRecorded reports a path that has no version.
 var ErrNotRecorded = errors.New("never recorded")
 
-func unreadable(path string, err error) Problem {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	return Problem{Path: path, Kind: Unreadable, Detail: err.Error()}
-}
+func unreadable(path string, err error) Problem { return problem.Refused(path, err) }
 
 func paperUnasked(path string) Problem {
 	return Problem{Path: path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which anyone can forge; ask for that scheme to check that it is consistent"}

@@ -64,6 +64,14 @@ func (r reading) mayBeDamagedCopy() bool {
 	return r.Size == size || r.Size < size && r.notes.Format == scan.BinaryFormat && !r.notes.Exempt.Has(record.BinaryAltered)
 }
 
+// reasonInCopying is for such a file once a copy has explained its new time.
+func (r reading) reasonInCopying() record.Reason {
+	if r.Size < r.last().Size {
+		return record.CopiedShort
+	}
+	return record.Copied
+}
+
 func (r reading) reasonInTime() record.Reason {
 	size, old := r.last().Size, r.notes.Stamp
 	switch same := old.SameTime(r.Modified); {

@@ -132,7 +132,7 @@ func TestADamagedRecordFailsOnlyThoseThatNeedIt(t *testing.T) {
 	s.wantVersions(s.record(RecordOptions{}, "near").Files, "near/a 015/022 edit", "near/b 0/0 create")
 	_, err = s.Ledger.Log(t.Context(), victim.Path)
 	wantBroken(t, err, Forged)
-	wantBroken(t, s.CheckKey(t.Context()), Forged)
+	wantBroken(t, errors.Join(s.Check(t.Context()).Faults...), Forged)
 }
 
 func TestADamagedOrStaleIndexHidesNothing(t *testing.T) {

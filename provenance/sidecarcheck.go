@@ -22,7 +22,7 @@ type SidecarOptions struct {
 // VerifySidecar checks a sidecar's signatures, then that all its signers are
 // trusted, and that it describes the file at path. It writes nothing, and needs
 // no record of the file. What it finds wrong is a Problem; XML that is broken or
-// of another kind is an error that matches errNotSidecar.
+// of another kind is an error.
 func (l *Ledger) VerifySidecar(ctx context.Context, document io.Reader, path string, options SidecarOptions) (*Verification, error) {
 	verdict, err := l.checkSidecar(ctx, document, path, options)
 	if err != nil {

@@ -54,10 +54,7 @@ func (c *copyVerifier) run(ctx context.Context) error {
 	for _, found := range c.undecided {
 		why := record.NoReason
 		if c.retimed.hasLike(timeChange{from: found.notes.Modified, to: found.Modified}) {
-			why = record.Copied
-			if found.Size < found.base.Size {
-				why = record.CopiedShort
-			}
+			why = found.reasonInCopying()
 		}
 		c.reportDifference(found, why)
 	}

@@ -11,10 +11,6 @@ import (
 // so that editing the list cannot hide a change.
 const IgnoreFile = scan.IgnoreFile
 
-// IgnoredByDefault reports whether a file or folder of this name is one that a
-// file manager, Git or an unfinished save leaves among the user's own.
-func IgnoredByDefault(name string) bool { return scan.IgnoredByDefault(name) }
-
 // Walk visits what a first record of a folder would look at, which is all
 // beneath it that no [IgnoreFile] within it excludes. Links are not followed.
 // For a folder, visit may return [fs.SkipDir].

@@ -55,15 +55,15 @@ func (db *DB) parseFormat(stored, again []byte) (int, error) {
 	return format, nil
 }
 
-// Format1Path returns where the file is kept as it was before its migration from format 1.
-func (db *DB) Format1Path() string { return db.path + format1Ending }
+// format1Path returns where the file is kept as it was before its migration from format 1.
+func (db *DB) format1Path() string { return db.path + format1Ending }
 
 // migrate ends the first transaction that writes to format 1. The file is still
 // as it was, since bbolt writes nothing before the commit.
 func (db *DB) migrate(tx *bolt.Tx, file io.ReaderAt) error {
 	files.RemoveLeftovers(files.Host{}, filepath.Dir(db.path))
 	options := files.SaveOptions{Overwrite: true, Private: true}
-	err := files.Save(files.Host{}, db.Format1Path(), options, func(w io.Writer) error {
+	err := files.Save(files.Host{}, db.format1Path(), options, func(w io.Writer) error {
 		_, err := io.Copy(w, io.NewSectionReader(file, 0, tx.Size()))
 		return err
 	})

@@ -162,11 +162,11 @@ func TestFormat1IsMigratedByTheFirstWriteThatSucceeds(t *testing.T) {
 		return format
 	}
 	failed := db.Update(func(*bolt.Tx) error { return os.ErrInvalid })
-	if failed == nil || formatOf(db) != 1 || present(db.Format1Path()) {
+	if failed == nil || formatOf(db) != 1 || present(db.format1Path()) {
 		t.Fatal("a write that failed has left a trace")
 	}
 	must(t, errors.Join(put(db, "b", "k", "v"), put(db, "b", "l", "w")))
-	kept := At(db.Format1Path())
+	kept := At(db.format1Path())
 	if formatOf(db) != 2 || formatOf(kept) != 1 || len(salvaged(t, kept)) != 0 || !db.Transient(kept.path) {
 		t.Errorf("formats %d and %d; the old file holds %v", formatOf(db), formatOf(kept), salvaged(t, kept))
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/internal/problem"
 	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
@@ -90,8 +91,5 @@ func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unl
 }
 
 func (c *checker) reportUnreadable(path string, err error) {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	c.report(path, provenance.Unreadable, err.Error())
+	c.found.Problems = append(c.found.Problems, problem.Refused(path, err))
 }

@@ -75,7 +75,7 @@ func (s Signers) sealOf(v *provenance.Version) seal {
 
 func cardOf(v provenance.Numbered, signers Signers) card {
 	const mostParents = 2
-	c := card{title: tail(v.CVersion, cardDigits), step: stepWords(v.Version), seal: signers.sealOf(v.Version)}
+	c := card{title: Tail(v.CVersion, cardDigits), step: stepWords(v.Version), seal: signers.sealOf(v.Version)}
 	c.strips = []strip{{"DNA", dnaOf(v.Version)}}
 	for _, parent := range v.Parents[:min(len(v.Parents), mostParents)] {
 		c.strips = append(c.strips, strip{"parent", dnaOf(parent)})

@@ -184,12 +184,12 @@ func (c Chain) drawCard(p painter, place scene.Rect, step int) {
 		drawn.outline = scene.Blue
 	}
 	if step > c.Latest {
-		drawn.title, drawn.name = tail(v.CVersion, chipDigits), nameOf(v.Version)
+		drawn.title, drawn.name = Tail(v.CVersion, chipDigits), nameOf(v.Version)
 		p.chip(place, drawn)
 		return
 	}
 	if c.way != nil || v.Name != c.Versions[c.Latest].Name {
-		drawn.title, drawn.name = tail(v.CVersion, chipDigits), nameOf(v.Version)
+		drawn.title, drawn.name = Tail(v.CVersion, chipDigits), nameOf(v.Version)
 	}
 	if v.Event != provenance.Removed {
 		drawn.strips = append(drawn.strips, strip{"content", v.Hash[:]})

@@ -138,7 +138,7 @@ func (t tile) drawSigned(s shot, signed []byte) {
 	}
 	number, _ := t.row.Signed.Numbers()
 	s.outline(frame, card{outline: scene.Blue})
-	s.write(tail(number, chipDigits), scene.Pt(frame.Middle().X, frame.Min.Y+13), centred(s.heading()), tableStrip)
+	s.write(Tail(number, chipDigits), scene.Pt(frame.Middle().X, frame.Min.Y+13), centred(s.heading()), tableStrip)
 	s.strip(t.their, signed)
 }
 

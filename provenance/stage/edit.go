@@ -49,7 +49,7 @@ func editOf(v provenance.Numbered, texts Texts, room int) edit {
 		digit: v.ContentDigit, outcome: "the new digit", panes: [2]string{"before", "after"},
 		why: whyNoText(v.Version, texts), footnote: metadataNote(v),
 	}
-	number := tail(v.CVersion, cardDigits)
+	number := Tail(v.CVersion, cardDigits)
 	after, known := texts[v.Hash]
 	known = known && v.Kind == provenance.File && v.Event != provenance.Removed
 	if len(v.Parents) == 0 {
@@ -61,7 +61,7 @@ func editOf(v provenance.Numbered, texts Texts, room int) edit {
 	}
 
 	parent := v.Parents[0]
-	e.heading = "From " + tail(v.CVersion[:len(v.CVersion)-1], cardDigits) + " to " + number
+	e.heading = "From " + Tail(v.CVersion[:len(v.CVersion)-1], cardDigits) + " to " + number
 	if parent.Name != v.Name {
 		e.panes = [2]string{"before, " + nameOf(parent), "after, " + nameOf(v.Version)}
 	}
@@ -84,7 +84,7 @@ func editOf(v provenance.Numbered, texts Texts, room int) edit {
 func (c Chain) editOnDisk(room int) edit {
 	latest := c.Versions[c.Latest]
 	e := edit{
-		heading: "From " + tail(latest.CVersion, cardDigits) + " to what is on disk", why: c.Disk.Detail,
+		heading: "From " + Tail(latest.CVersion, cardDigits) + " to what is on disk", why: c.Disk.Detail,
 		panes: [2]string{"signed", "on disk"}, footnote: "No signed version follows, so the chain ends here.",
 	}
 	if before, known := c.Texts[latest.Hash]; known && c.Disk.Hash != nil {
@@ -138,7 +138,7 @@ func metadataNote(v provenance.Numbered) string {
 		what += ": " + strings.Join(changed, ", ")
 	}
 	return fmt.Sprintf("The metadata gets a %d (%s), and its number is %s. Recorded on %s.",
-		v.MetadataDigit, what, tail(v.MVersion, cardDigits), v.Time.Local().Format("2 Jan 2006 at 15:04"))
+		v.MetadataDigit, what, Tail(v.MVersion, cardDigits), v.Time.Local().Format("2 Jan 2006 at 15:04"))
 }
 
 func (e edit) paneHeight() float64 {

@@ -35,7 +35,7 @@ func (k kin) index(v *provenance.Version) int {
 func (k kin) card(i int) card {
 	v := k.versions[i]
 	c := cardOf(v, nil)
-	c.title, c.name, c.boldName, c.seal = tail(v.CVersion, chipDigits), nameOf(v.Version), true, seal{}
+	c.title, c.name, c.boldName, c.seal = Tail(v.CVersion, chipDigits), nameOf(v.Version), true, seal{}
 	return c
 }
 

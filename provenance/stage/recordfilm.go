@@ -27,7 +27,7 @@ func rowOf(versions []provenance.Numbered, signers Signers) (cards []card) {
 	versions = lastOf(versions, rowCards)
 	for _, v := range versions {
 		c := cardOf(v, signers)
-		c.title, c.name = tail(v.CVersion, chipDigits), "metadata "+tail(v.MVersion, chipDigits)
+		c.title, c.name = Tail(v.CVersion, chipDigits), "metadata "+Tail(v.MVersion, chipDigits)
 		if versions[0].Name != versions[len(versions)-1].Name {
 			c.name, c.boldName = nameOf(v.Version), true
 		}

@@ -128,8 +128,8 @@ func elbow(a scene.Point, x float64, b scene.Point) scene.Polyline {
 	return scene.Polyline{a, {X: x, Y: a.Y}, {X: x, Y: b.Y}, b}
 }
 
-// tail shortens a version number to its latest digits.
-func tail(number string, most int) string {
+// Tail shortens a version number to its latest digits.
+func Tail(number string, most int) string {
 	if len(number) > most {
 		return "…" + number[len(number)-most+1:]
 	}

@@ -152,11 +152,11 @@ func TestAForgeryIsSealedCardByCardAsItsCheckFound(t *testing.T) {
 
 func TestTheWorkingHasTheValuesThatTheLedgerExplains(t *testing.T) {
 	signed := version("c", "3", change.Merge, version("a", "1", change.Create), version("b", "2", change.Create))
-	underPaper, known := textsOf("1", "2", "3").UnderPaper(signed)
-	if !known || underPaper.Paper.MD5 != md5.Sum([]byte("3")) {
-		t.Fatalf("under the paper's scheme it is %+v", underPaper)
+	UnderPaper, known := textsOf("1", "2", "3").UnderPaper(signed)
+	if !known || UnderPaper.Paper.MD5 != md5.Sum([]byte("3")) {
+		t.Fatalf("under the paper's scheme it is %+v", UnderPaper)
 	}
-	for _, v := range []*provenance.Version{signed, underPaper} {
+	for _, v := range []*provenance.Version{signed, UnderPaper} {
 		for _, step := range v.Workings() {
 			if step.Name != "Metadata" && (v.Paper != nil || !strings.HasSuffix(step.Name, "Version")) {
 				wantWritten(t, stage.Working(v.Numbered(), scene.Dark()), strings.TrimSpace(step.Value))

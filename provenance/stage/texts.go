@@ -8,7 +8,6 @@ import (
 
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/change"
-	"github.com/trustbench/trustbench/provenance/paper"
 )
 
 // Texts holds contents by their hash. A ledger keeps none, so they come from whoever owns the files, as a lesson does.
@@ -39,8 +38,7 @@ func (t Texts) UnderPaper(v *provenance.Version) (*provenance.Version, bool) {
 			}
 			twin.Parents = append(twin.Parents, parent)
 		}
-		cversion, mversion := v.Numbers()
-		twin.Paper.DNA = paper.DNA(cversion, mversion, twin.Paper.MD5, parentsPaperDNA(&twin)...)
+		twin.Paper.DNA = twin.PaperDNA()
 		copies[v] = &twin
 		return &twin
 	}

@@ -64,7 +64,7 @@ func parentBoxes(column, row int, parents []*provenance.Version) (boxes []*box) 
 			return append(boxes, textBox(column, row+i, "Other parents", fmt.Sprint(len(parents)-most, " more")))
 		}
 		cversion, _ := parent.Numbers()
-		label := "Parent " + tail(cversion, chipDigits) + ", " + nameOf(parent)
+		label := "Parent " + Tail(cversion, chipDigits) + ", " + nameOf(parent)
 		boxes = append(boxes, hashBox(column, row+i, label, dnaOf(parent)))
 	}
 	return boxes
@@ -93,7 +93,7 @@ func signedFigure(v provenance.Numbered) figure {
 	dna.result = true
 	head := textBox(2, 2, "Its seal: a signature by the key", v.Signer.String())
 	return figure{
-		title: "Signed DNA of version " + tail(v.CVersion, cardDigits),
+		title: "Signed DNA of version " + Tail(v.CVersion, cardDigits),
 		boxes: append([]*box{record, dna, head}, inputs...),
 		operations: []operation{
 			{"write", inputs, record}, {"SHA-256", []*box{record}, dna}, {"sign", []*box{record}, head},
@@ -109,13 +109,13 @@ func paperFigure6(v provenance.Numbered) figure {
 	key, mixed := paper.Key(v.CVersion, v.MVersion), paper.XOR(v.Paper.MD5, parents...)
 	result := paper.DNA(v.CVersion, v.MVersion, v.Paper.MD5, parents...)
 
-	numbers := textBox(0, 0, "Content and metadata versions", tail(v.CVersion, digits)+"  "+tail(v.MVersion, digits))
-	composite := textBox(1, 0, "Composite number", tail(paper.Composite(v.CVersion, v.MVersion), 2*digits))
+	numbers := textBox(0, 0, "Content and metadata versions", Tail(v.CVersion, digits)+"  "+Tail(v.MVersion, digits))
+	composite := textBox(1, 0, "Composite number", Tail(paper.Composite(v.CVersion, v.MVersion), 2*digits))
 	keyBox, block, dna := hashBox(2, 0, "Key", key[:]), hashBox(1, 1, "Block", mixed[:]), hashBox(2, 1, "DNA", result[:])
 	dna.result = true
 	inputs := append([]*box{hashBox(0, 1, "MD5 of the content", v.Paper.MD5[:])}, parentBoxes(0, 2, v.Parents)...)
 	return figure{
-		title: "The paper's figure 6: the DNA of version " + tail(v.CVersion, cardDigits),
+		title: "The paper's figure 6: the DNA of version " + Tail(v.CVersion, cardDigits),
 		boxes: append([]*box{numbers, composite, keyBox, block, dna}, inputs...),
 		operations: []operation{
 			{"XOR", []*box{numbers}, composite}, {"MD5", []*box{composite}, keyBox},

@@ -12,7 +12,6 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
-	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -131,7 +130,7 @@ func (p *browsePage) showAudit(a *dnacmd.Audited) {
 // showForgery puts a forgery on the stage, until another file is selected or another command has run.
 func (p *browsePage) showForgery(f *dnacmd.Forged) {
 	forgery := f.Drawing()
-	forgery.Signers = stage.Signers(p.x.signers)
+	forgery.Signers = p.x.signers
 	p.forged = f
 	p.chain.showForgery(forgery)
 }

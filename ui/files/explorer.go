@@ -29,7 +29,7 @@ type explorer struct {
 
 	model    model
 	tracked  []string // the workspace's tracked folders
-	signers  signers
+	signers  stage.Signers
 	standing *dnacmd.Standing // of the folder at the top of the tree, and its copies
 	loading  desk.Latest
 	dropped  []string // paths opened in the present event
@@ -156,7 +156,7 @@ func (x *explorer) load(wanted string, loaded func(), also ...*provenance.Versio
 
 // chainOf returns a graph as the stage draws it, with its latest version chosen.
 func (x *explorer) chainOf(g *stage.Graph) stage.Chain {
-	chain := stage.Chain{Graph: g, Signers: stage.Signers(x.signers), Step: g.Latest}
+	chain := stage.Chain{Graph: g, Signers: x.signers, Step: g.Latest}
 	if x.samples.holds(g.Versions[g.Latest].Path) {
 		chain.Texts = x.seen.texts
 	}

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/trustbench/trustbench/core/action/workspacecmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 	"github.com/trustbench/trustbench/ui/form"
 	"github.com/trustbench/trustbench/ui/frame"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -51,7 +54,7 @@ func newKeysPage(x *explorer) *keysPage {
 	p.Inspector = inspector
 	p.list(nil)
 	x.watch(func() {
-		if trusted := x.signers.sorted(); !slices.Equal(trusted, p.listed) {
+		if trusted := sortedSigners(x.signers); !slices.Equal(trusted, p.listed) {
 			p.list(trusted)
 		}
 	})
@@ -108,4 +111,11 @@ func (p *keysPage) askToRestore() {
 	f.Ask(x.desk.Window, "Restore from a backup",
 		"The backup's ledger, keys and trusted signers take the place of yours. Your present workspace is kept beside it.",
 		"Restore", func() { run(x.runner, restore) })
+}
+
+// sortedSigners puts our own keys, which have no name, before the others.
+func sortedSigners(all stage.Signers) []provenance.Signer {
+	return slices.SortedFunc(maps.Values(all), func(a, b provenance.Signer) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key))
+	})
 }

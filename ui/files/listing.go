@@ -10,13 +10,14 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
+	"github.com/trustbench/trustbench/provenance/stage"
 )
 
 // A listing is what the ledger has to show for a scope.
 type listing struct {
 	tree     *tree
 	tracked  []string // the workspace's tracked folders
-	signers  signers
+	signers  stage.Signers
 	standing *dnacmd.Standing
 	fresh    bool    // nothing in the scope has been recorded
 	preview  finding // the files that the scope held when it was last fresh
@@ -64,9 +65,11 @@ func list(
 		found = append(findings{others}, found...)
 	}
 	l.tree = newTree(root, versions, found)
-	if l.signers, err = signersOf(ledger); err != nil {
+	trusted, err := ledger.Trusted()
+	if err != nil {
 		return listing{}, err
 	}
+	l.signers = stage.SignersOf(trusted)
 	folders, err := ledger.Folders(ctx)
 	for _, folder := range folders {
 		l.tracked = append(l.tracked, folder.Path)

@@ -2,7 +2,6 @@ package files
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -41,7 +40,7 @@ func proposalsOf(r *dnacmd.Recorded) proposals {
 	for _, s := range slices.Concat(r.OwnFolders(), r.Files) {
 		words := dnacmd.Describe(s.Version)
 		if s.Event == provenance.Renamed {
-			words = "renamed from " + ps.short(s.Version.Parents[0].Path)
+			words = "renamed from " + relativeTo(ps.root, s.Version.Parents[0].Path)
 		}
 		if s.Version.Kind == provenance.Folder {
 			words = "a folder of " + view.Count(carried[s.Path()], "file") + ": " + words
@@ -50,13 +49,6 @@ func proposalsOf(r *dnacmd.Recorded) proposals {
 	}
 	slices.SortStableFunc(ps.rows, func(a, b proposal) int { return cmp.Compare(a.Path(), b.Path()) })
 	return ps
-}
-
-func (ps proposals) short(path string) string {
-	if short, err := filepath.Rel(ps.root, path); err == nil && filepath.IsLocal(short) {
-		return short
-	}
-	return path
 }
 
 func (ps proposals) toggle(i int) {

@@ -39,7 +39,7 @@ func newReviewPage(x *explorer) *reviewPage {
 		func() fyne.CanvasObject { return newProposalRow() },
 		func(i int, item fyne.CanvasObject) {
 			row := p.proposals.rows[i]
-			item.(*proposalRow).show(row, p.proposals.short(row.Path()))
+			item.(*proposalRow).show(row, relativeTo(p.proposals.root, row.Path()))
 		},
 	)
 	p.list.OnSelected = func(i int) {

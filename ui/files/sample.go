@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trustbench/trustbench/core/action/dnacmd"
+	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 )
 
@@ -24,9 +24,7 @@ type sandbox string
 
 const lessonSandbox sandbox = "."
 
-func sandboxIn(workspace string) sandbox {
-	return sandbox(filepath.Join(workspace, dnacmd.SamplesFolder))
-}
+func sandboxIn(dir string) sandbox { return sandbox(filepath.Join(dir, workspace.SamplesFolder)) }
 
 func (s sandbox) holds(path string) bool { return files.Within(string(s), path) }
 

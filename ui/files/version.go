@@ -99,7 +99,7 @@ func (v *versionView) fill() {
 	}
 }
 
-func factsOf(v provenance.Numbered, known signers) (facts []view.Fact) {
+func factsOf(v provenance.Numbered, known stage.Signers) (facts []view.Fact) {
 	add := func(name, value string) {
 		facts = append(facts, view.Fact{Name: name, Value: view.Text(widgets.Excerpt(value, 2000))})
 	}
@@ -115,7 +115,7 @@ func factsOf(v provenance.Numbered, known signers) (facts []view.Fact) {
 	add("DNA ("+string(v.Scheme())+")", v.DNA())
 	add("SHA-256 of "+humanize.IBytes(uint64(v.Size)), v.Hash.String())
 	add("Time, as the signer claims", v.Time.Local().Format("2 Jan 2006, 15:04:05 MST"))
-	add("Signer", known.nameOf(v.Signer)+", "+v.Signer.String())
+	add("Signer", signerName(known, v.Signer)+", "+v.Signer.String())
 	if v.Name != "." { // the tracked folder itself has no name within it
 		add("Recorded as", v.Name)
 	}
@@ -123,6 +123,17 @@ func factsOf(v provenance.Numbered, known signers) (facts []view.Fact) {
 		add(view.Capital(field.Name), field.Value)
 	}
 	return facts
+}
+
+func signerName(known stage.Signers, id provenance.ID) string {
+	switch signer, trusted := known[id]; {
+	case !trusted:
+		return "an unknown signer"
+	case signer.Own:
+		return "you"
+	default:
+		return view.Printable(signer.Name)
+	}
 }
 
 // spell writes a digit with its meaning. What a 2 or a 3 means depends on the event.
@@ -162,10 +173,4 @@ func fitted(value string) string {
 }
 
 // lastDigits keeps the number of a very long chain to a few lines.
-func lastDigits(number string) string {
-	const most = 96
-	if len(number) > most {
-		return "…" + number[len(number)-most:]
-	}
-	return number
-}
+func lastDigits(number string) string { return stage.Tail(number, 96) }

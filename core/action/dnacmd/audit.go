@@ -68,10 +68,8 @@ func (a *Audit) Run(ctx context.Context, env *action.Env) (*Audited, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Audited{Name: nameOf(resolve(env, a.Path)), Marks: report.Marks, Objects: report.Objects, Problems: []Finding{}}
-	for _, f := range report.Findings {
-		r.Problems = append(r.Problems, findingOf(f))
-	}
+	r := &Audited{Name: nameOf(resolve(env, a.Path)), Marks: report.Marks, Objects: report.Objects}
+	r.Problems = each(report.Findings, findingOf)
 	if leaf := report.Signed; leaf != nil {
 		r.Auditor, r.Hash, r.Time = jsonText(leaf.Auditor), leaf.Sum.String(), leaf.Time
 	}

@@ -27,13 +27,11 @@ func (e *Export) bag(ctx context.Context, env *action.Env, ledger *provenance.Le
 	if err != nil {
 		return err
 	}
-	done.Bagged = &Bagged{OK: len(bag.Problems) == 0, Unrecorded: []Name{}, Problems: problemsOf(bag.Problems)}
+	done.Bagged = &Bagged{OK: len(bag.Problems) == 0, Problems: problemsOf(bag.Problems)}
 	if done.OK {
 		done.Files, done.Bytes, done.Listed, done.StandIns = bag.Files, bag.Bytes, bag.Links, bag.StandIns
 	}
-	for _, path := range bag.Unrecorded {
-		done.Unrecorded = append(done.Unrecorded, nameOf(path))
-	}
+	done.Unrecorded = each(bag.Unrecorded, nameOf)
 	return nil
 }
 

@@ -22,17 +22,6 @@ func siteOf(s provenance.Site) Site {
 	return Site{nameOf(s.Path), jsonText(s.Name), jsonText(s.CopyOf)}
 }
 
-func sitesOf(all []provenance.Site) []Site { return each(all, siteOf) }
-
-// each converts a list. It is never nil, so that JSON has [] for none.
-func each[From, To any](all []From, convert func(From) To) []To {
-	converted := make([]To, len(all))
-	for i, item := range all {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 // IsCopy reports whether the site is a copy.
 func (s Site) IsCopy() bool { return s.CopyOf != "" }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance"
 )
@@ -37,9 +38,6 @@ type Commands struct {
 	Trust  Trust  `cmd:"" help:"Trust a partner's public key, list the trusted keys, or withdraw one."`
 }
 
-// SamplesFolder is the one folder in the workspace whose files may be recorded.
-const SamplesFolder = "samples"
-
 // OpenLedger returns the ledger of env's workspace, for work on the paths.
 func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
 	return provenance.Open(ledgerConfig(env, paths))
@@ -48,7 +46,7 @@ func OpenLedger(env *action.Env, paths ...string) *provenance.Ledger {
 func ledgerConfig(env *action.Env, paths []string) provenance.Config {
 	config := env.Workspace.Ledger()
 	config.Files, config.Now = env.Files, env.Now
-	samples := filepath.Join(env.Workspace.Dir(), SamplesFolder)
+	samples := filepath.Join(env.Workspace.Dir(), workspace.SamplesFolder)
 	notSample := func(path string) bool { return !files.Within(samples, path) }
 	// Among the samples there is no database or key for the ledger to keep clear of.
 	if len(paths) == 0 || slices.ContainsFunc(scopeOf(env, paths...), notSample) {
@@ -89,4 +87,13 @@ func leftOut(ignored, skipped int) (notes []string) {
 		notes = append(notes, "Skipped "+view.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")
 	}
 	return notes
+}
+
+// each converts a list. It is never nil, so that JSON has [] for none.
+func each[From, To any](all []From, convert func(From) To) []To {
+	converted := make([]To, len(all))
+	for i, item := range all {
+		converted[i] = convert(item)
+	}
+	return converted
 }

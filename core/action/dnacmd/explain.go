@@ -58,7 +58,7 @@ func (e *Explained) View() view.View {
 	return view.View{
 		Sentence: fmt.Sprintf("Version %s of %s has the %s DNA %s.", Brief(e.CVersion), filepath.Base(e.Path()), e.Scheme, e.DNA),
 		Basis:    []string{schemeWords(e.Scheme), "from the ledger alone"},
-		Stages:   []view.Stage{workingPicture(provenance.Numbered{Version: e.Version, CVersion: e.CVersion, MVersion: e.MVersion})},
+		Stages:   []view.Stage{workingPicture(e.numbered())},
 		Tables:   []view.Table{view.NewTable("How it is computed", columns, rows, slices.Clone)},
 	}
 }

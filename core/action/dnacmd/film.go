@@ -40,8 +40,7 @@ func (e *Extracted) Film(_ context.Context, step action.Setting) (film.Film, err
 }
 
 func (s Step) film(step action.Setting) film.Film {
-	v := provenance.Numbered{Version: s.Version, CVersion: s.CVersion, MVersion: s.MVersion}
-	return stage.RecordFilm(v, textsOf(step, s.Version, s.Version.Parents[0]))
+	return stage.RecordFilm(s.numbered(), textsOf(step, s.Version, s.Version.Parents[0]))
 }
 
 // Film implements [action.Filmed].

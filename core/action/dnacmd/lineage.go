@@ -36,14 +36,10 @@ func (l *Lineage) Run(ctx context.Context, env *action.Env) (*Kinship, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Kinship{
-		Relation: found.Relation, Path: []Step{}, Inferred: found.Inferred(),
+	return &Kinship{
+		Relation: found.Relation, Path: each(found.Path, stepOf), Inferred: found.Inferred(),
 		PaperTest: found.PaperRelation(), Lineage: found,
-	}
-	for _, v := range found.Path {
-		k.Path = append(k.Path, stepOf(v))
-	}
-	return k, nil
+	}, nil
 }
 
 // View implements [action.Result].

@@ -48,7 +48,7 @@ func (l *Log) Run(ctx context.Context, env *action.Env) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &History{Versions: entriesOf(chain.Versions), Merged: entriesOf(chain.Merged), Checks: checksOf(checks)}, nil
+	return &History{each(chain.Versions, entryOf), each(chain.Merged, entryOf), checksOf(checks)}, nil
 }
 
 func entryOf(v provenance.Numbered) Entry {
@@ -63,14 +63,6 @@ func entryOf(v provenance.Numbered) Entry {
 		e.Metadata[field.Name] = jsonText(field.Value)
 	}
 	return e
-}
-
-func entriesOf(versions []provenance.Numbered) []Entry {
-	entries := make([]Entry, len(versions))
-	for i, v := range versions {
-		entries[i] = entryOf(v)
-	}
-	return entries
 }
 
 // Latest returns the version whose history this is.

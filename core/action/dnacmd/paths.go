@@ -58,11 +58,7 @@ func resolve(env *action.Env, path string) string {
 }
 
 func scopeOf(env *action.Env, paths ...string) Scope {
-	scope := make(Scope, len(paths))
-	for i, path := range paths {
-		scope[i] = resolve(env, path)
-	}
-	return scope
+	return each(paths, func(path string) string { return resolve(env, path) })
 }
 
 // Covers reports whether path is at or under one of the scope's.

@@ -31,14 +31,6 @@ func problemOf(p provenance.Problem) Problem {
 	}
 }
 
-func problemsOf(found []provenance.Problem) []Problem {
-	problems := make([]Problem, len(found))
-	for i, p := range found {
-		problems[i] = problemOf(p)
-	}
-	return problems
-}
-
 // VerdictOf is bad for a problem that shows damage, loss or tampering, and open for
 // one that leaves the question unanswered.
 func VerdictOf(kind provenance.ProblemKind) view.Verdict {
@@ -114,3 +106,5 @@ func problemTable(scope Scope, problems []Problem) view.Table {
 		return []view.Cell{view.Text(short(p.Name)), view.Text(string(p.Kind)), view.Text(p.Detail)}
 	})
 }
+
+func problemsOf(found []provenance.Problem) []Problem { return each(found, problemOf) }

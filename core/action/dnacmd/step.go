@@ -4,6 +4,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/change"
+	"github.com/trustbench/trustbench/provenance/stage"
 )
 
 // A Step is one version of an object, and how it came about.
@@ -26,12 +27,12 @@ func stepOf(v provenance.Numbered) Step {
 	}
 }
 
+func (s Step) numbered() provenance.Numbered {
+	return provenance.Numbered{Version: s.Version, CVersion: s.CVersion, MVersion: s.MVersion}
+}
+
 func stepsOf(versions []*provenance.Version) []Step {
-	steps := make([]Step, len(versions))
-	for i, v := range versions {
-		steps[i] = stepOf(v.Numbered())
-	}
-	return steps
+	return each(versions, func(v *provenance.Version) Step { return stepOf(v.Numbered()) })
 }
 
 func stepColumns() []view.Column {
@@ -61,15 +62,6 @@ func dnaCell(dna string) view.Cell {
 	return view.Abridged(dna[:12]+"…", dna)
 }
 
-// Brief shortens a long version number to its latest digits.
-func Brief(number string) string {
-	const longest = 12
-	if len(number) > longest {
-		return "…" + number[len(number)-longest+1:]
-	}
-	return number
-}
-
 // Describe says in a few words what a version's step was.
 func Describe(v *provenance.Version) string {
 	words := v.ContentDigit.String()
@@ -92,3 +84,6 @@ func Describe(v *provenance.Version) string {
 	}
 	return words
 }
+
+// Brief shortens a long version number for a sentence or a table.
+func Brief(number string) string { return stage.Tail(number, 12) }

@@ -69,11 +69,9 @@ func (t *Trust) Run(_ context.Context, env *action.Env) (*Signers, error) {
 
 func trustedSigners(ledger *provenance.Ledger) ([]Signer, error) {
 	trusted, err := ledger.Trusted()
-	signers := make([]Signer, len(trusted))
-	for i, s := range trusted {
-		signers[i] = Signer{s.Name, s.Key.Fingerprint().String(), s.Key, s.Own}
-	}
-	return signers, err
+	return each(trusted, func(s provenance.Signer) Signer {
+		return Signer{s.Name, s.Key.Fingerprint().String(), s.Key, s.Own}
+	}), err
 }
 
 func withdraw(ledger *provenance.Ledger, who string) ([]Signer, error) {

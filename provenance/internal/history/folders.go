@@ -8,9 +8,9 @@ import (
 	"github.com/trustbench/trustbench/provenance/internal/record"
 )
 
-// ErrAttachedMeanwhile retires a history that is in use. Taking a move in would
+// errAttachedMeanwhile retires a history that is in use. Taking a move in would
 // change the paths of versions that have been handed out.
-var ErrAttachedMeanwhile = errors.New("a folder was attached meanwhile; try again")
+var errAttachedMeanwhile = errors.New("a folder was attached meanwhile; try again")
 
 // folderLeaf says where a tracked folder is. Being a leaf of its own, the path
 // is signed but stays out of the records that a partner gets to see.
@@ -47,7 +47,7 @@ func (b *Batch) Attach(from, to string) error {
 
 func (h *History) addAttachment(text string, position int64) error {
 	if position >= h.horizon {
-		return ErrAttachedMeanwhile
+		return errAttachedMeanwhile
 	}
 	r := canon.Reader{Rest: strings.TrimPrefix(text, attachTag)}
 	from, to := r.EscapedLine("from"), r.EscapedLine("to")

@@ -35,7 +35,7 @@ func (h *History) replay(leaves *signedlog.Reader, position int64) (row index.Ro
 
 // blame makes a leaf's fault a broken ledger, and names the file if it can.
 func (h *History) blame(err error, leaf signedlog.Leaf, position int64) error {
-	if err == nil || errors.Is(err, ErrAttachedMeanwhile) {
+	if err == nil || errors.Is(err, errAttachedMeanwhile) {
 		return err
 	}
 	fault, worded := errors.AsType[*problem.BrokenError](err)

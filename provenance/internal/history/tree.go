@@ -62,7 +62,7 @@ func (n *Node) Descend(name string) *Node {
 	return n
 }
 
-// NameIn is the reverse of descend.
+// NameIn is the reverse of Descend.
 func (n *Node) NameIn(folder *Node) string {
 	switch folder {
 	case n:

@@ -20,7 +20,7 @@ import (
 // Why a path was left as it is.
 var (
 	ErrNoSource = errors.New("no good copy was found")
-	ErrTouched  = errors.New("it was written to meanwhile")
+	errTouched  = errors.New("it was written to meanwhile")
 )
 
 // A batch shares one wait for the disk. Its bounds are those of what a kill wastes.

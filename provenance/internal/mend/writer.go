@@ -150,7 +150,7 @@ func (w *writer) copyFile(ctx context.Context, j *Job, source, staged string) (e
 	modified := cmp.Or(j.Modified, info.ModTime().UnixNano())
 	if j.Old != nil {
 		if info, err = w.target.Lstat(filepath.Base(j.Name)); err != nil {
-			return ErrTouched
+			return errTouched
 		}
 	}
 	copyOwner(to, info)
@@ -206,7 +206,7 @@ func (w *writer) keepOld(ctx context.Context, j *Job) error {
 	}
 	switch {
 	case errors.Is(err, errBadSource):
-		return ErrTouched
+		return errTouched
 	case err != nil:
 		return fmt.Errorf("its damaged bytes could not be kept: %w", err)
 	}
@@ -224,7 +224,7 @@ func (w *writer) finish(j *Job, failure error) error {
 	}
 	name := filepath.Base(j.Name)
 	if failure == nil && !j.asFound(w.target.Lstat(name)) {
-		failure = ErrTouched
+		failure = errTouched
 	}
 	if failure == nil {
 		failure = w.target.Rename(j.staged, name)

@@ -1,6 +1,11 @@
 // Package problem names what can stand between a path and a pass.
 package problem
 
+import (
+	"errors"
+	"io/fs"
+)
+
 // A Kind says what is wrong with a path.
 type Kind string
 
@@ -49,4 +54,12 @@ func (e *BrokenError) Error() string {
 // Broken returns a fault of the ledger that no one object is to blame for.
 func Broken(kind Kind, detail string) *BrokenError {
 	return &BrokenError{Problem{Kind: kind, Detail: detail, InLedger: true}}
+}
+
+// Refused reports a path that could not be read, without repeating the path in the detail.
+func Refused(path string, err error) Problem {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return Problem{Path: path, Kind: Unreadable, Detail: err.Error()}
 }

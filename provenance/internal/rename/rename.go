@@ -11,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
 // A Survey is how the disk differs from the log.
@@ -90,7 +89,7 @@ func (p planner) counterpart(child, folder *history.Node) *history.Node {
 	if exact := folder.Children[name]; p.Seen[exact] {
 		return exact
 	}
-	for _, spelling := range []string{norm.NFC.String(name), norm.NFD.String(name)} {
+	for _, spelling := range scan.Spellings(name)[1:] {
 		if n := folder.Children[spelling]; p.Seen[n] && child.Parent.Children[spelling] == nil {
 			return n
 		}
