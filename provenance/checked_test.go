@@ -6,8 +6,13 @@ import (
 	"fmt"
 	"runtime"
 	"testing"
+
 	"time"
 
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/provenance/internal/bucket"
+	"github.com/trustbench/trustbench/provenance/internal/notes"
 	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
@@ -69,4 +74,15 @@ func TestAnInterruptedPassResumes(t *testing.T) {
 	if err != nil || v.Recent < batchSize || v.Intact == 0 || v.Recent+v.Intact != total {
 		t.Errorf("got %+v, %v", v, err)
 	}
+}
+
+func TestNotesThatWereZeroedFailTheCheck(t *testing.T) {
+	s := newFixture(t)
+	s.write("a", "one\n")
+	s.recordAll()
+	s.must(errors.Join(s.Check(t.Context()).Faults...))
+	s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
+		return bucket.Put(tx, notes.FilesBucket, 0, make([]byte, len(bucket.Get(tx, notes.FilesBucket, 0))))
+	}))
+	wantBroken(t, errors.Join(s.Check(t.Context()).Faults...), Corrupt)
 }

@@ -88,3 +88,11 @@ func TestOnlyAFolderIsFrozen(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIgnoreFileCannotHideItselfInAFrozenFolder(t *testing.T) {
+	s := newFixture(t)
+	s.write("d/a", "one\n")
+	s.record(RecordOptions{Freeze: true}, "d")
+	s.write("d/"+IgnoreFile, "*\n", "d/added", "two\n")
+	s.wantProblems(s.verify("d").Problems, "d/"+IgnoreFile+" suspect")
+}

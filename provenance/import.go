@@ -83,7 +83,7 @@ func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, opt
 // refuseInPlace keeps a later record from signing a partner's content as our own edit.
 // Any other content may follow, such as the two combined.
 func refuseInPlace(h *history.History, b *history.Batch, ours *Version, theirs Hash) error {
-	if slices.ContainsFunc(h.Holds(), func(held record.Hold) bool { return held.Version == ours && !held.Lifted }) {
+	if h.IsHeld(ours) {
 		return nil
 	}
 	return b.Hold(record.Hold{Version: ours, Found: theirs, Reason: record.Conflicting, Lifted: true})

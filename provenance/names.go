@@ -142,6 +142,7 @@ const (
 	New           = problem.New
 	Moved         = problem.Moved
 	Behind        = problem.Behind
+	Shared        = problem.Shared
 	Unmounted     = problem.Unmounted
 	Unreadable    = problem.Unreadable
 	Forged        = problem.Forged

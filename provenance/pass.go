@@ -161,6 +161,9 @@ func (p *pass) findUnmounted(ctx context.Context) error {
 	p.paths = slices.DeleteFunc(p.paths, func(path string) bool {
 		resolved, _ := p.ledger.config.Files.Resolve(path)
 		pt := p.partAt(resolved)
+		if p.options.All { // its paths are those that were recorded, wherever they lead now
+			pt = p.partAt(path)
+		}
 		return pt != nil && pt.unmounted
 	})
 	return nil

@@ -103,6 +103,10 @@ func (l *Ledger) blankOf(ctx context.Context, h *history.History, s site) (notes
 	if l.holdsRecordedFile(s, s.top) {
 		return notes.Blank{}, nil
 	}
+	inner := filepath.Join(s.root(), filepath.Base(s.top.Path))
+	if l.isFolderOnDisk(inner) && l.holdsRecordedFile(site{s.top, &history.Replica{Path: inner}}, s.top) {
+		return notes.Blank{}, fmt.Errorf("%s: it only holds the copy; name %s", s.root(), inner)
+	}
 	found, err := l.surveyCopy(ctx, h, s, []*history.Node{s.top})
 	if err == nil && len(found.files) > 0 {
 		err = fmt.Errorf("%s: it holds other files, and none of %s", s.root(), s.top.Path)
@@ -117,17 +121,21 @@ func nameReplica(h *history.History, original *history.Node, path, name string) 
 			return r.Name == name && r.Path != path && h.Original(r) == original
 		})
 	}
-	switch known, base := h.ReplicaAt(path), filepath.Base(path); {
+	short := filepath.Base(path)
+	if short == filepath.Base(original.Path) { // as in /media/usb/archive, where the disk tells more
+		short = filepath.Base(filepath.Dir(path))
+	}
+	switch known := h.ReplicaAt(path); {
 	case taken(name):
 		return "", fmt.Errorf("another copy of %s is called %q", original.Path, name)
 	case name != "":
 		return name, nil
 	case known != nil:
 		return known.Name, nil
-	case taken(base) || base == filepath.Base(original.Path):
+	case taken(short) || short == "." || !filepath.IsLocal(short):
 		return path, nil
 	default:
-		return base, nil
+		return short, nil
 	}
 }
 

@@ -2,6 +2,9 @@ package provenance
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
@@ -120,4 +123,26 @@ func TestARebuiltLedgerStillTellsRotInACopyFromAnEdit(t *testing.T) {
 	}))
 	s.rot("usb/a", "onE\n")
 	s.wantProblems(s.verify("usb").Problems, "usb/a corrupt")
+}
+
+func TestAHardLinkIsNoCopy(t *testing.T) {
+	s := withCopy(t, "d/a", "one\n", "d/b", "two\n")
+	s.remove("usb/a")
+	s.must(os.Link(s.path("d/a"), s.path("usb/a")))
+	s.wantProblems(s.verify("d", "usb").Problems, "usb/a shared")
+	s.wantProblems(s.repair("usb").Problems, "usb/a shared")
+	s.wantOpen("d", "usb/a shared")
+}
+
+func TestACopyIsNamedAfterItsDiskAndFoundOnIt(t *testing.T) {
+	s := newFixture(t)
+	s.write("d/a", "one\n", "usb/d/a", "one\n")
+	s.record(RecordOptions{}, "d")
+	inner := filepath.Join("usb", "d")
+	if _, err := s.AddReplica(t.Context(), "d", "usb", ""); err == nil || !strings.HasSuffix(err.Error(), inner) {
+		t.Errorf("the disk itself gave %v, want to be pointed to %s", err, inner)
+	}
+	if added, err := s.AddReplica(t.Context(), "d", inner, ""); err != nil || added.Name != "usb" {
+		t.Errorf("the copy is called %q (%v), want usb", added.Name, err)
+	}
 }

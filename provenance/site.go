@@ -166,6 +166,9 @@ func (l *Ledger) mounted(ctx context.Context, h *history.History, s site) (bool,
 	if err != nil || !info.IsDir() {
 		return err != nil && !scan.Absent(err), nil // the survey words any other error
 	}
+	if resolved, _ := l.config.Files.Resolve(s.root()); s.replica == nil && resolved != s.root() {
+		return false, nil // a link now leads elsewhere, and the files there would be checked in its stead
+	}
 	if l.holdsRecordedFile(s, s.top) {
 		return true, nil
 	}

@@ -192,3 +192,17 @@ func TestAFileThatChangesWhileItIsReadIsReadAgainOrReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderThatBecameALinkToAnotherDoesNotPassForIt(t *testing.T) {
+	s := newFixture(t)
+	s.write("2025/a", "one\n", "2025/b", "two\n", "2026/a", "six\n")
+	s.config.Files = files.Host{} // a sandbox resolves no link
+	dir, err := s.config.Files.Resolve(s.dir)
+	s.must(err)
+	s.record(RecordOptions{}, s.path("2025"), s.path("2026"))
+	s.remove("2025")
+	s.must(os.Symlink("2026", s.path("2025")))
+	found, err := s.Verify(t.Context(), nil, VerifyOptions{All: true})
+	s.must(err)
+	s.wantProblems(found.Problems, dir+"/2025 unmounted")
+}

@@ -38,6 +38,7 @@ type Verification struct {
 	// Links counts the symbolic links among the intact, and DeadLinks those of them
 	// that lead nowhere. A link's content is the path that it names, not what is there.
 	Links, DeadLinks int
+	DeadLinkPaths    []string // in no order
 	// Recent counts the files that OlderThan passed over. They were not read,
 	// and are not among the intact.
 	Recent   int
@@ -80,7 +81,7 @@ func (v *Verification) countIntact(files FileSystem, found reading) {
 	}
 	v.Links++
 	if _, err := files.Stat(found.path); scan.Absent(err) || errors.Is(err, syscall.ELOOP) {
-		v.DeadLinks++
+		v.DeadLinks, v.DeadLinkPaths = v.DeadLinks+1, append(v.DeadLinkPaths, found.path)
 	}
 }
 

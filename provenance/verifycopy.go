@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -124,6 +125,8 @@ func (c *copyVerifier) take(readings []reading) error {
 		case !found.read:
 			c.part.recent++
 			c.pass.result.Recent++
+		case found.holds(found.base) && c.isOriginal(found):
+			c.fail(found.base, shared(found.path), record.NoReason)
 		case found.holds(found.base):
 			c.foundIntact(found)
 		default:
@@ -138,6 +141,23 @@ func (c *copyVerifier) take(readings []reading) error {
 		}
 	}
 	return nil
+}
+
+// isOriginal reports whether a file of the copy is the tracked one, and so no second copy of its bytes.
+func (c *copyVerifier) isOriginal(found reading) bool {
+	sys := c.pass.ledger.config.Files
+	original, err := sys.Lstat(found.node.Path)
+	if err != nil || found.kind != File || scan.InodeOf(original).Number != found.Inode.Number {
+		return false
+	}
+	own, err := sys.Lstat(found.path)
+	return err == nil && os.SameFile(original, own)
+}
+
+func shared(path string) Problem {
+	const detail = "it is the tracked file itself, through a link or a mount, so damage would reach both; " +
+		"make a copy with bytes of its own"
+	return Problem{Path: path, Kind: Shared, Detail: detail}
 }
 
 func (c *copyVerifier) report(p Problem) { c.part.problems = append(c.part.problems, p) }

@@ -44,7 +44,8 @@ func (e *Exported) bagView() view.View {
 		v.Tables = []view.Table{problemTable(e.Scope, e.Problems)}
 		return v
 	}
-	v.Sentence = "Wrote a signed bag of " + view.Count(e.Files, "file") + " to " + e.Out + "."
+	v.Sentence = "Wrote a signed bag of " + view.Count(e.Files, "file") +
+		view.When(e.Listed > 0, " and "+view.Count(e.Listed, "link")) + " to " + e.Out + "."
 	v.Basis = append(v.Basis, humanize.IBytes(uint64(e.Bytes)))
 	if e.Listed > 0 {
 		v.Notes = append(v.Notes, "The signed listing also holds "+view.Count(e.Listed, "symbolic link")+
@@ -59,9 +60,7 @@ func (e *Exported) bagView() view.View {
 	if len(e.Unrecorded) > 0 {
 		v.Verdict = view.Open
 		v.Sentence += " It lacks " + view.Count(len(e.Unrecorded), "file") + " that you have not recorded."
-		short := e.Scope.shortener()
-		v.Tables = []view.Table{view.NewTable("Left out", []view.Column{view.Words("Path")}, e.Unrecorded,
-			func(n Name) []view.Cell { return []view.Cell{view.Text(short(n))} })}
+		v.Tables = []view.Table{pathTable("Left out", e.Scope, e.Unrecorded)}
 	}
 	return v
 }

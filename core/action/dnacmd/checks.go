@@ -92,7 +92,7 @@ func timeCell(t time.Time) view.Cell {
 	if t.IsZero() {
 		return view.Text("never")
 	}
-	return view.Text(t.UTC().Format(time.RFC3339))
+	return view.Abridged(t.Local().Format("2 Jan 2006, 15:04 MST"), t.UTC().Format(time.RFC3339))
 }
 
 func sizeCell(bytes int64) view.Cell {
@@ -115,7 +115,9 @@ func CheckTable(title string, checks []Check) view.Table {
 
 // fixityTables returns the tables of a pass, and those that make its report a fixity report.
 func (v *Verified) fixityTables() (tables, appendix []view.Table) {
-	tables = []view.Table{problemTable(v.Scope, v.Problems)}
+	tables = []view.Table{
+		problemTable(v.Scope, v.Problems), pathTable("Links that lead nowhere", v.Scope, each(v.DeadLinkPaths, nameOf)),
+	}
 	if len(v.Checks) == 0 {
 		return tables, nil
 	}

@@ -112,7 +112,7 @@ func (h *History) View() view.View {
 	latest := h.Latest()
 	columns := append(stepColumns(), view.Words("Time"), view.Words("Name"))
 	row := func(e Entry) []view.Cell {
-		return append(e.cells(), view.Text(e.Time.UTC().Format(time.RFC3339)), view.Text(e.Version.Name))
+		return append(e.cells(), timeCell(e.Time), view.Text(e.Version.Name))
 	}
 	facts := []view.Fact{
 		{Name: "DNA (" + string(latest.Scheme) + ")", Value: view.Text(latest.DNA)},

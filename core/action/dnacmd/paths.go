@@ -91,3 +91,9 @@ func (s Scope) shortener() func(Name) string {
 		return n.Path()
 	}
 }
+
+func pathTable(title string, scope Scope, names []Name) view.Table {
+	short := scope.shortener()
+	row := func(n Name) []view.Cell { return []view.Cell{view.Text(short(n))} }
+	return view.NewTable(title, []view.Column{view.Words("Path")}, names, row)
+}

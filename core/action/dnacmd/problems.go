@@ -59,6 +59,8 @@ func predicate(kind provenance.ProblemKind) string {
 		return "was never recorded"
 	case provenance.Unmounted:
 		return "is not mounted"
+	case provenance.Shared:
+		return "is no second copy"
 	case provenance.Moved:
 		return "was moved"
 	case provenance.Conflict:

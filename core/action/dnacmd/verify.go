@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -48,8 +49,9 @@ type Verified struct {
 	UncheckedPGP     bool     `json:"pgp_signature_unchecked,omitempty"`
 	EmptyBag         bool     `json:"-"`
 
-	Scope  Scope    `json:"-"`
-	Passed []string `json:"-"` // as in [provenance.Verification]
+	Scope         Scope    `json:"-"`
+	DeadLinkPaths []string `json:"-"`
+	Passed        []string `json:"-"` // as in [provenance.Verification]
 }
 
 // A Basis is what files were checked against.
@@ -90,7 +92,8 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 		OK: found.OK(), Basis: basis, Intact: found.Intact, Consistent: found.Consistent, Recent: found.Recent,
 		Bytes: found.Bytes, Ignored: found.Ignored, Skipped: found.Skipped, Problems: problemsOf(found.Problems),
 		Links: found.Links, DeadLinks: found.DeadLinks,
-		Unlisted: found.Unlisted, UnknownManifests: found.UnknownManifests, EmptyBag: found.EmptyBag,
+		DeadLinkPaths: slices.Sorted(slices.Values(found.DeadLinkPaths)),
+		Unlisted:      found.Unlisted, UnknownManifests: found.UnknownManifests, EmptyBag: found.EmptyBag,
 		SignedBy: signer, UncheckedPGP: found.UncheckedPGP,
 		Scope: scopeOf(env, v.Paths...), Passed: found.Passed, All: v.All,
 		Signed: found.Signer != provenance.ID{}, Checks: checksOf(found.Checks), Earlier: checksOf(found.Earlier),

@@ -54,7 +54,7 @@ func (b Basis) words() string {
 	case BySidecar:
 		return "against sidecars"
 	case ByList:
-		return "against a partner's list"
+		return "against a partner's list, with no signature checked"
 	case BySignedBag:
 		return "against a bag's manifests and signatures"
 	default:

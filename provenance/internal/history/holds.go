@@ -30,6 +30,12 @@ func (h *History) Holds() (holds []record.Hold) {
 	return holds
 }
 
+// IsHeld reports whether a current version has a hold that is not lifted.
+func (h *History) IsHeld(v *record.Version) bool {
+	hold, held := h.holds[v]
+	return held && !hold.Lifted
+}
+
 // holdsOn returns a hold for each content that was found in a version's place. All but the last are lifted.
 func (h *History) holdsOn(v *record.Version) []record.Hold {
 	last, held := h.holds[v]

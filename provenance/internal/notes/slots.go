@@ -74,7 +74,8 @@ func (s *slots) flush() error {
 	return nil
 }
 
-// damaged counts the values that were written and fail their checksum. A run of the wrong length counts once.
+// damaged counts the values that were written and fail their checksum. A run of the wrong
+// length counts once, as does one of zeros, since none is stored without a value.
 func (s *slots) damaged() (count int) {
 	stored := s.tx.Bucket([]byte(s.bucket))
 	if stored == nil {
@@ -82,7 +83,7 @@ func (s *slots) damaged() (count int) {
 	}
 	never := make([]byte, s.size)
 	_ = stored.ForEach(func(key, run []byte) error {
-		if len(key) != 8 || int64(len(run)) != s.perRun()*s.size {
+		if len(key) != 8 || int64(len(run)) != s.perRun()*s.size || bytes.Count(run, []byte{0}) == len(run) {
 			count++
 			return nil
 		}

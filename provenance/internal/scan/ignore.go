@@ -28,7 +28,11 @@ type ignoreList struct {
 type Rules []ignoreList
 
 // Ignore reports whether the rules exclude a clean path in their folder.
+// They never exclude a list, or one that nobody has signed could hide itself along with other files.
 func (rules Rules) Ignore(path string, isFolder bool) bool {
+	if len(rules) > 0 && !isFolder && filepath.Base(path) == IgnoreFile {
+		return false
+	}
 	for _, list := range slices.Backward(rules) {
 		name := path
 		if list.folder != "." {
