@@ -30,7 +30,7 @@ func (e evidence) about() string {
 	return [...]string{
 		"A sidecar carries a file's whole signed ancestry. The file need not be recorded here.",
 		"A receipt that was kept elsewhere shows whether the history before it was rolled back or rewritten.",
-		"A list from md5sum, sha256sum, sha512sum or their like.",
+		"A list from sha256sum, hashdeep, an SFV tool, PowerShell or their like.",
 		"A bag is a folder that holds both the files and their list.",
 		"Passes over files that were found intact within this time, which also resumes a pass that was stopped.",
 	}[e]
@@ -70,7 +70,7 @@ func newCheckPage(s *selection) *checkPage {
 	list := x.paths.field(f, "List", &p.list, x.paths.file).Stacked()
 	bag := x.paths.field(f, "Bag", &p.bag, x.paths.folder).Stacked()
 	key := x.paths.optionalField(f, "Signer's key", &p.key, x.paths.file).Stacked()
-	key.Entry.PlaceHolder = "Only if you do not trust it already"
+	key.Entry.PlaceHolder = "If it is not on the Keys page"
 	age := form.Entry(f, "Older than", &p.age, form.Span(time.Second)).Hint("720 h is 30 days.")
 	paper := x.paperSwitch()
 	p.fields = map[*form.Field][]evidence{
@@ -183,19 +183,21 @@ func (p *checkPage) offerSidecar(sidecar string, of dnacmd.Scope) {
 	p.form.Show()
 }
 
-// offer fills in a file that was just exported.
+// offer turns to a file that was just exported.
 func (p *checkPage) offer(e *dnacmd.Exported) {
 	switch e.Format {
 	case dnacmd.FormatSidecar:
+		p.evidence = bySidecar
 		p.offerSidecar(e.Out, e.Scope)
 	case dnacmd.FormatReceipt:
-		p.receipt = e.Out
+		p.evidence, p.receipt = byReceipt, e.Out
 	case dnacmd.FormatSums:
-		p.list = e.Out
+		p.evidence, p.list = byList, e.Out
 	case dnacmd.FormatBag:
 		if e.OK {
-			p.bag = e.Out
+			p.evidence, p.bag = byBag, e.Out
 		}
 	}
 	p.form.Show()
+	p.arrange()
 }

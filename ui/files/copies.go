@@ -2,8 +2,10 @@ package files
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
@@ -19,12 +21,13 @@ type copiesPage struct {
 	table       *widgets.Table
 	listed      *dnacmd.Standing
 	add, repair *widgets.Button
+	advice      *widget.Label
 }
 
 func newCopiesPage(x *explorer) *copiesPage {
 	p := &copiesPage{
 		page: newPage(x.desk, "Copies", "A copy is checked against the same chains, and each can mend the other."),
-		x:    x, table: widgets.NewTable(),
+		x:    x, table: widgets.NewTable(), advice: widgets.Paragraph(""),
 	}
 	r := x.runner
 	p.Primary = r.buttonUnless(p.whyNoFolder, "Verify all", "Check every byte of the folder and of each copy.",
@@ -37,8 +40,9 @@ func newCopiesPage(x *explorer) *copiesPage {
 	p.Inspector = frame.Inspector(frame.Section("Copies of this folder",
 		widgets.Aside("A copy is read once as it is added. It may be an empty folder, which Repair fills."),
 		p.add,
-		r.buttonUnless(p.whyNoCopy, "Forget a copy…", "Stop checking a copy. Its files stay.", p.askToForget)))
-	p.onClear = func() { p.Drawer.SetPanels() }
+		r.buttonUnless(p.whyNoCopy, "Forget a copy…", "Stop checking a copy. Its files stay.", p.askToForget)),
+		p.advice)
+	p.onClear = func() { p.showTables(view.View{}) }
 	x.watch(func() {
 		if x.standing != p.listed {
 			p.listed = x.standing
@@ -65,9 +69,12 @@ func (p *copiesPage) everywhere() (paths []string) {
 	return paths
 }
 
-// showTables opens the drawer on the problems or repairs of a result, if it has any.
+// showTables says what to do next, and opens the drawer on the problems or repairs of a result, if it has any.
 func (p *copiesPage) showTables(v view.View) {
-	panels := frame.PanelsOf(v)
+	p.advice.SetText(view.Printable(strings.Join(view.View{Remedies: v.Remedies}.Advice(view.Window), " ")))
+	p.Inspector.Refresh()
+	onStage := func(panel frame.Panel) bool { return panel.Name == "Copies" }
+	panels := slices.DeleteFunc(frame.PanelsOf(v), onStage)
 	p.Drawer.SetPanels(panels...)
 	if v.Verdict != view.Good && len(panels) > 0 {
 		p.Drawer.Open("")

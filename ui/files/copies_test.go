@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 )
@@ -38,5 +39,47 @@ func TestAFlippedBitOutlastsARestartAndIsRepaired(t *testing.T) {
 	s.wantVerdict(view.Good)
 	if rows := s.copies.table.Data().Len; rows != 2 {
 		t.Errorf("the page lists %d sites, want the folder and its copy", rows)
+	}
+}
+
+// verifiedThenRotten returns the tab on a folder of two files, of which a.txt has rotted since both were found intact.
+func verifiedThenRotten(t *testing.T) (s tester, rotten string) {
+	dir := folderOfTwo(t)
+	s = newTester(t, desktest.New(t))
+	s.open(dir)
+	s.record()
+	s.tap(s.browse.Primary)
+	s.wantVerdict(view.Good)
+	rotten = filepath.Join(s.model.root(), "a.txt")
+	must(t, sandbox(s.model.root()).alter(s.desk.Env.Files, rotten, rot()))
+	return s, rotten
+}
+
+func TestAGoodVerdictDoesNotOutlastALaterFindingOnAnotherPage(t *testing.T) {
+	s, _ := verifiedThenRotten(t)
+	s.TurnTo(&s.copies.Page)
+	s.tap(s.copies.Primary)
+	s.wantVerdict(view.Bad)
+	s.TurnTo(&s.browse.Page)
+	s.wantVerdict(view.None)
+	s.wantHeadline("with 1 problem")
+}
+
+func TestATickGoesOnceAnythingHasFoundItsFileDamaged(t *testing.T) {
+	for name, find := range map[string]func(tester){
+		"a bag's export": func(s tester) {
+			run(s.runner, &dnacmd.Export{Path: s.model.root(), Format: dnacmd.FormatBag, Out: s.model.root() + ".bag"})
+		},
+		"another program": func(s tester) {
+			_, err := (&dnacmd.Verify{Paths: s.model.scope}).Run(t.Context(), s.desk.Env)
+			must(t, err)
+			s.load("", nil)
+		},
+	} {
+		s, rotten := verifiedThenRotten(t)
+		find(s)
+		if s.settle(); s.model.tree.byPath[rotten].state.verdict() != view.Bad {
+			t.Errorf("after %s the file is %q", name, s.model.tree.byPath[rotten].state)
+		}
 	}
 }

@@ -121,7 +121,7 @@ func (t *Tab) effectOf(o command.Outcome) effect {
 			t.paths.lastSidecar = sidecar
 		}}
 	case *dnacmd.Exported:
-		return effect{page: deliver, scope: r.Scope, show: func() {
+		return effect{page: deliver, scope: r.Scope, finding: findingOfExport(r), show: func() {
 			t.deliver.showExport(r)
 			t.check.offer(r)
 		}}

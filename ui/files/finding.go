@@ -1,6 +1,7 @@
 package files
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -152,6 +153,14 @@ func findingOfBag(i *dnacmd.Imported) finding {
 	return f
 }
 
+// findingOfExport has the files that kept a bag from being written.
+func findingOfExport(e *dnacmd.Exported) finding {
+	if e.Bagged == nil || e.OK {
+		return finding{}
+	}
+	return newFinding(e.Scope, unchecked, e.Problems)
+}
+
 func findingOfImport(i *dnacmd.Imported, sidecar string) finding {
 	if i.OK {
 		return finding{scope: i.Scope, rest: proved}
@@ -193,6 +202,15 @@ func (f finding) markOf(path string, v *provenance.Version) mark {
 	return mark{state: f.rest}
 }
 
+func (f finding) hasProblem() bool {
+	for _, m := range f.marks {
+		if m.state.isProblem() {
+			return true
+		}
+	}
+	return false
+}
+
 func (f finding) isBlocked(path string) bool {
 	for above := filepath.Dir(path); len(f.blocked) > 0 && above != path; above = filepath.Dir(path) {
 		if path = above; f.blocked[path] {
@@ -221,4 +239,14 @@ func (fs findings) markOf(path string, v *provenance.Version) mark {
 		}
 	}
 	return finding{rest: unchecked}.markOf(path, v)
+}
+
+// belied returns the part of some damage that the findings call intact. Another program has found that since.
+func (fs findings) belied(damage finding) finding {
+	damage.marks = maps.Clone(damage.marks)
+	maps.DeleteFunc(damage.marks, func(path string, _ mark) bool {
+		s := fs.markOf(path, &provenance.Version{Kind: provenance.File}).state
+		return s != intact && s != intactLately
+	})
+	return damage
 }

@@ -56,7 +56,8 @@ func list(
 	} else if err != nil {
 		return listing{}, err
 	}
-	l.preview, found = seen, append(findings{seen, knownDamage(root, l.standing)}, found...)
+	damage := knownDamage(root, l.standing)
+	l.preview, found = seen, slices.Concat(findings{seen, damage}, found, findings{found.belied(damage)})
 	if env.Sandboxed() {
 		others, err := unrecordedInLesson(env)
 		if err != nil {

@@ -73,7 +73,7 @@ func (r *row) show(o *object, open, ticked bool) {
 	default:
 		r.fold.Resource = theme.MenuExpandIcon()
 	}
-	r.name.TextStyle.Bold = o.isFolder()
+	r.name.TextStyle = fyne.TextStyle{Bold: o.isFolder(), Italic: o.state == unrecorded}
 	r.name.Text, r.number.Text = view.Printable(o.name()), ""
 	if o.version != nil {
 		cversion, _ := o.version.Numbers()
@@ -150,9 +150,9 @@ func (l rowLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	}
 	nameX := foldX + icon - pad
 	nameWidth := fyne.MeasureText(r.name.Text, text, r.name.TextStyle).Width + 2*pad
-	// A narrow row leaves out a word that asks for no attention, or that its mark can stand for.
+	// A narrow row leaves out a word that asks for no attention, or that would cut the name short.
 	quiet := r.shown.verdict == view.Good || r.shown.word == string(unchecked) || r.shown.word == string(unchanged)
-	crowded := nameX+nameWidth > nameEnd && r.shown.verdict != view.None
+	crowded := nameX+nameWidth > nameEnd
 	if r.state.Hidden = r.number.Hidden && (quiet || crowded); r.state.Hidden {
 		nameEnd = stateEnd + pad/2
 	}

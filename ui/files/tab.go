@@ -130,6 +130,15 @@ func (t *Tab) clearResults() {
 	}
 }
 
+// clearGoodResults is for when a later command has found a problem, which they would belie.
+func (t *Tab) clearGoodResults() {
+	for _, p := range t.pages() {
+		if p.Headline.Shown().Verdict == view.Good {
+			p.clear()
+		}
+	}
+}
+
 // ended takes the outcome of a command that the user ran. Its result counts for the tree
 // whichever folder is open by then, since a finding holds only within its own scope.
 func (t *Tab) ended(o command.Outcome) {
@@ -157,6 +166,9 @@ func (t *Tab) present(o command.Outcome, e effect) {
 	}
 	if e.finding.scope != nil {
 		t.model.findings = t.model.findings.with(e.finding)
+	}
+	if e.finding.hasProblem() {
+		t.clearGoodResults()
 	}
 	t.TurnTo(&e.page.Page)
 	e.page.Headline.Show(o)
