@@ -200,6 +200,7 @@ func (f *frame) label(i int32, backing float64) {
 			label, caption = first, second
 		}
 	}
+	caption = strings.ReplaceAll(caption, "\n", ", ") // a name beside its node leaves the caption one line
 	width := max(f.canvas.Width(label, f.font), f.canvas.Width(caption, f.font))
 	height := math.Round(f.font.LineHeight())
 	size := image.Pt(int(math.Ceil(width))+4, 0)
