@@ -94,7 +94,10 @@ func valuesOf(node *kong.Node) []*kong.Value {
 }
 
 func fieldOf(value *kong.Value, word string) Field {
-	field := Field{Name: value.Name, Value: word, Positional: value.Flag == nil, Switch: value.IsBool(), Path: roleOf(value)}
+	field := Field{
+		Name: value.Name, Value: word, Positional: value.Flag == nil, Switch: value.IsBool(),
+		Path: PathRole(value.Tag.Get("path")),
+	}
 	if value.Tag.Has("secret") {
 		field.secret = new(secretKind(value.Tag.Get("secret")))
 	}
@@ -115,8 +118,6 @@ func fieldOf(value *kong.Value, word string) Field {
 	}
 	return field
 }
-
-func roleOf(value *kong.Value) PathRole { return PathRole(value.Tag.Get("path")) }
 
 // wordsOf returns a word for each time that a flag or an argument must be given.
 func wordsOf(value *kong.Value) (words []string) {

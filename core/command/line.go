@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/internal/shell"
 )
 
@@ -25,6 +26,11 @@ type Field struct {
 	Path       PathRole
 
 	secret *secretKind // nil unless the field may hold a credential
+}
+
+// IsPath reports whether the field names a file or a folder, which a sample is not.
+func (f Field) IsPath() bool {
+	return f.Path != NoPath && f.Value != "" && !strings.HasPrefix(f.Value, netcmd.SamplePrefix)
 }
 
 // Lab returns the command's first word, such as "net".

@@ -25,7 +25,7 @@ func TestEveryFieldThatNamesAFileHasAPathTag(t *testing.T) {
 				return
 			}
 			checked++
-			if role := roleOf(value); !slices.Contains(roles, role) {
+			if role := PathRole(value.Tag.Get("path")); !slices.Contains(roles, role) {
 				t.Errorf("%s: %s has the path tag %q, want one of %q", leaf.Path(), value.Name, role, roles)
 			}
 		}

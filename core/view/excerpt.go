@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/trustbench/trustbench/internal/chart"
@@ -41,14 +40,10 @@ func (t Table) Head() Table {
 	for i := range rows {
 		rows[i] = slices.Clone(t.Row(i))
 		for c, cell := range rows[i] {
-			shown := fmt.Sprintf("%.*s", longestCell, cell.shown)
-			if len(shown) < len(cell.shown) {
-				shown += "…"
-			}
-			rows[i][c].shown, rows[i][c].whole = shown, ""
+			rows[i][c].shown, rows[i][c].whole = Cut(cell.shown, longestCell), ""
 		}
 	}
-	head := NewTable(t.Title, t.Columns, rows, func(row []Cell) []Cell { return row })
+	head := TableOf(t.Title, t.Columns, rows)
 	head.Omitted = t.Omitted + t.Len - head.Len
 	return head
 }

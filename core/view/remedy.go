@@ -1,6 +1,10 @@
 package view
 
-import "errors"
+import (
+	"errors"
+	"io/fs"
+	"strings"
+)
 
 // A FrontEnd is where advice is read. The terminal has flags, and the window controls.
 type FrontEnd uint8
@@ -37,8 +41,18 @@ func (e *remedied) Unwrap() error { return e.error }
 
 // Explain words an error for a front end, with its remedy if it has one there.
 func Explain(err error, in FrontEnd) string {
+	text := withoutSystemCall(err)
 	if e, ok := errors.AsType[*remedied](err); ok && e.remedy.how(in) != "" {
-		return err.Error() + "; " + e.remedy.how(in) + " to " + e.remedy.Goal
+		return text + "; " + e.remedy.how(in) + " to " + e.remedy.Goal
 	}
-	return err.Error()
+	return text
+}
+
+// withoutSystemCall turns "openat a.csv: no such file or directory" into "a.csv: no such file or directory".
+func withoutSystemCall(err error) string {
+	e, ok := errors.AsType[*fs.PathError](err)
+	if !ok || !strings.Contains(e.Op, "open") && !strings.Contains(e.Op, "stat") {
+		return err.Error()
+	}
+	return strings.Replace(err.Error(), e.Error(), e.Path+": "+e.Err.Error(), 1)
 }

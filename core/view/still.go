@@ -24,17 +24,19 @@ func Still(title string, v View) film.Film {
 		}
 	}
 	return film.Film{Length: length, Frame: func(at time.Duration, look film.Look) film.Frame {
-		return film.Frame{Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: func(c *scene.Canvas) {
+		draw := func(c *scene.Canvas) {
 			heading := scene.Text{
 				String: title, At: look.Room.Mul(0.5), Align: scene.Centre, MaxWidth: look.Room.X - 2*margin,
 				Font: scene.Font{Size: 22, Style: scene.Bold}, Colour: look.Palette.Text,
 			}
 			if at > 0 && len(rows) > 0 {
 				heading.At.Y = margin
-				writeRows(c, rows, scene.Between(scene.Pt(margin, 2.5*margin), look.Room.Sub(scene.Pt(margin, 0))), look.Palette)
+				area := scene.Between(scene.Pt(margin, 2.5*margin), look.Room.Sub(scene.Pt(margin, 0)))
+				writeRows(c, rows, area, look.Palette)
 			}
 			c.Write(heading)
-		}}}
+		}
+		return film.Frame{Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: draw}}
 	}}
 }
 
@@ -56,7 +58,8 @@ func writeRows(c *scene.Canvas, rows [][]string, area scene.Rect, palette scene.
 	for i, row := range rows {
 		at := scene.Pt(area.Middle().X-shrink*total/2, area.Min.Y+1.1*float64(i)*font.LineHeight())
 		for column, text := range row[:min(len(row), len(widths))] {
-			c.Write(scene.Text{String: text, At: at, Font: font, Colour: palette.Text, MaxWidth: shrink * (widths[column] - gap/2)})
+			width := shrink * (widths[column] - gap/2)
+			c.Write(scene.Text{String: text, At: at, Font: font, Colour: palette.Text, MaxWidth: width})
 			at.X += shrink * widths[column]
 		}
 	}

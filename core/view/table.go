@@ -29,6 +29,11 @@ func NewTable[T any](title string, columns []Column, items []T, row func(T) []Ce
 	return Table{Title: title, Columns: columns, Len: len(items), Row: func(i int) []Cell { return row(items[i]) }}
 }
 
+// TableOf returns a table of rows that are made already.
+func TableOf(title string, columns []Column, rows [][]Cell) Table {
+	return NewTable(title, columns, rows, func(row []Cell) []Cell { return row })
+}
+
 // A Fact is one named value.
 type Fact struct {
 	Name  string

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -31,5 +33,21 @@ func TestCellsSortByValueAndNotByTheirWords(t *testing.T) {
 	slices.SortFunc(cells, Cell.Compare)
 	if got, want := fmt.Sprint(cells), "[<0.1% 2.0 (1.0 to 3.0) 90 ± 3 1,200 none]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAMissingFileIsNamedWithoutTheSystemCall(t *testing.T) {
+	root, err := os.OpenRoot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	_, unopened := root.Open("gone.csv")
+	_, unseen := root.Stat("gone.csv")
+	_, onHost := os.Stat("gone.csv")
+	for _, err := range []error{unopened, unseen, onHost} {
+		if got := Explain(fmt.Errorf("step 2: %w", err), Window); !strings.HasPrefix(got, "step 2: gone.csv: ") {
+			t.Errorf("got %q", got)
+		}
 	}
 }

@@ -71,3 +71,12 @@ func When(applies bool, words string) string {
 	}
 	return ""
 }
+
+// Cut returns a text up to so many characters, with an ellipsis if it had more.
+func Cut(text string, longest int) string {
+	start := fmt.Sprintf("%.*s", longest, text)
+	if len(start) < len(text) {
+		start += "…"
+	}
+	return start
+}

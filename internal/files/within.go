@@ -20,3 +20,10 @@ func Within(folder, path string) bool {
 	same := head == folder || runtime.GOOS == "windows" && strings.EqualFold(head, folder)
 	return same && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
 }
+
+// Same reports whether two names lead to one file that exists.
+func Same(sys System, a, b string) bool {
+	first, errFirst := sys.Stat(a)
+	second, errSecond := sys.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

@@ -18,7 +18,8 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 func Join(args []string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
-		if words[i] = arg; !plainWord.MatchString(arg) {
+		words[i] = arg
+		if !plainWord.MatchString(arg) {
 			// Only a NUL cannot be quoted, and no command line can hold one.
 			words[i], _ = syntax.Quote(strings.ReplaceAll(arg, "\x00", ""), syntax.LangBash)
 		}

@@ -47,7 +47,8 @@ func dropCarets(line string) (string, error) {
 		case c == '"':
 			quoted = !quoted
 		case !quoted && strings.IndexByte("\n&|<>", c) >= 0:
-			return "", errors.New("expected one plain command: end each line but the last with ^, and put quotes around any & | < or >")
+			return "", errors.New("expected one plain command: end each line but the last with ^, " +
+				"and put quotes around any & | < or >")
 		}
 		if i < len(line) {
 			kept.WriteByte(line[i])
@@ -71,7 +72,8 @@ func windowsWord(line string) (word, rest string, err error) {
 			continue
 		}
 		text.WriteString(line[:slashes/2])
-		switch line = after[1:]; {
+		line = after[1:]
+		switch {
 		case slashes%2 == 1:
 			text.WriteByte('"')
 		case quoted && strings.HasPrefix(line, `"`):

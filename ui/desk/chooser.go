@@ -119,10 +119,8 @@ func (c *chooser) enter(folder string) {
 	c.typed.SetText("")
 	c.narrow()
 	c.note.SetText("")
-	c.up.Enable()
-	if parent, top := filepath.Dir(folder), c.desk.TopFolder; parent == folder || top != "" && !files.Within(top, parent) {
-		c.up.Disable()
-	}
+	parent, top := filepath.Dir(folder), c.desk.TopFolder
+	widgets.SetEnabled(c.up, parent != folder && (top == "" || files.Within(top, parent)))
 	var items []folderItem
 	var failure error // shown here, and not in a second dialog
 	wanted := c.reading.Begin()
@@ -134,7 +132,8 @@ func (c *chooser) enter(folder string) {
 			return
 		}
 		c.items = items
-		if c.narrow(); failure != nil {
+		c.narrow()
+		if failure != nil {
 			c.note.SetText(view.Printable(view.Explain(failure, view.Window)))
 		}
 	})
@@ -148,7 +147,9 @@ func readFolder(sys files.System, folder string, lists func(name string) bool) (
 	}
 	defer file.Close()
 	entries, err := file.ReadDir(-1)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name())) })
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int {
+		return cmp.Compare(strings.ToLower(a.Name()), strings.ToLower(b.Name()))
+	})
 	var folders, plain []folderItem
 	for _, entry := range entries {
 		isFolder := entry.IsDir()
@@ -173,11 +174,9 @@ func (c *chooser) narrow() {
 	})
 	c.list.Refresh()
 	c.list.Highlight(0)
-	c.all.Disable()
-	if part != "" && len(c.shownFiles()) > 1 {
-		c.all.Enable()
-	}
-	if c.note.SetText(""); len(c.shown) == 0 && part == "" && c.lists != nil {
+	widgets.SetEnabled(c.all, part != "" && len(c.shownFiles()) > 1)
+	c.note.SetText("")
+	if len(c.shown) == 0 && part == "" && c.lists != nil {
 		c.note.SetText("This folder has no file of the kind that is wanted.")
 	}
 }

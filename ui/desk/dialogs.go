@@ -2,7 +2,6 @@ package desk
 
 import (
 	"context"
-	"fmt"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -38,7 +37,8 @@ func (d *Desk) paragraph(text string) fyne.CanvasObject {
 // Ask puts a question, with verb on the button that says yes. The focus starts
 // on Cancel, so that a Return too many from the dialog before loses nothing.
 func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
-	box, yes := dialog.NewCustomWithoutButtons("Are you sure?", d.paragraph(widgets.Excerpt(question, 900)), d.Window), false
+	box := dialog.NewCustomWithoutButtons("Are you sure?", d.paragraph(widgets.Excerpt(question, 900)), d.Window)
+	yes := false
 	cancel := widgets.PlainButton("Cancel", box.Hide)
 	box.SetButtons([]fyne.CanvasObject{cancel, widgets.PlainButton(verb, func() { yes = true; box.Hide() }).AsPrimary()})
 	box.SetOnClosed(func() { answer(yes) })
@@ -64,8 +64,8 @@ func (d *Desk) AskToSave(editor Document, then func()) {
 		then()
 		return
 	}
-	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, "Save your changes?", "Cancel",
-		d.paragraph(fmt.Sprintf("Your changes to %s will be lost unless you save them.", widgets.Excerpt(editor.DocumentName(), 200))),
+	warning := "Your changes to " + widgets.Excerpt(editor.DocumentName(), 200) + " will be lost unless you save them."
+	widgets.ShowDialog(d.Window, widgets.NewDialog(d.Window, "Save your changes?", "Cancel", d.paragraph(warning),
 		widgets.PlainButton("Discard", func() { editor.Discard(); then() }),
 		widgets.PlainButton("Save", func() { editor.Save(then) }).AsPrimary()))
 }

@@ -46,10 +46,7 @@ func (d *Desk) askForPassphrase(isNew bool, answer func(passphrase string)) {
 		box.Hide()
 	}).AsPrimary()
 	review := func(string) {
-		confirm.Enable()
-		if first.Text == "" || isNew && second.Text != first.Text {
-			confirm.Disable()
-		}
+		widgets.SetEnabled(confirm, first.Text != "" && (!isNew || second.Text == first.Text))
 		mismatch.SetText("")
 		if !strings.HasPrefix(first.Text, second.Text) {
 			mismatch.SetText("The two differ.")

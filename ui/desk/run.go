@@ -19,7 +19,8 @@ type Done[R action.Result] struct {
 // done is called unless latest, which may be nil, has begun other work meanwhile.
 func Run[R action.Result](d *Desk, latest *Latest, a action.Of[R], done func(Done[R])) {
 	RunAside(d, latest, a, func(ended Done[R]) {
-		if done(ended); ended.Err == nil {
+		done(ended)
+		if ended.Err == nil {
 			d.OnRun(ended.Outcome)
 		}
 	})
@@ -31,23 +32,16 @@ func RunAside[R action.Result](d *Desk, latest *Latest, a action.Of[R], done fun
 		latest = new(Latest)
 	}
 	wanted := latest.Begin()
-	latest.Job = d.RunAny(a, func(o command.Outcome) {
-		if value, _ := o.Result.(R); wanted() {
-			done(Done[R]{o, value})
-		}
-	})
-}
-
-// RunAny is [RunAside] for an action whose type is not known, such as a lesson's.
-func (d *Desk) RunAny(a action.Action, done func(command.Outcome)) *Job {
 	var outcome command.Outcome
-	return d.Work(a.Title(), func(ctx context.Context, env *action.Env) error {
+	latest.Job = d.Work(a.Title(), func(ctx context.Context, env *action.Env) error {
 		outcome = d.Execute(ctx, env, a)
 		return outcome.Err
 	}, func(err error) {
 		if err != nil {
 			outcome = command.Outcome{Action: a, Err: err}
 		}
-		done(outcome)
+		if value, _ := outcome.Result.(R); wanted() {
+			done(Done[R]{outcome, value})
+		}
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,6 +57,26 @@ func (d *Desk) ChooseTarget(title, suggested string, chosen func(path string)) {
 			d.askForTarget(title, folder, suggested, chosen)
 		}
 	})
+}
+
+// Export asks for a file as [Desk.ChooseTarget] does, and fills it in the background.
+func (d *Desk) Export(title, suggested string, write func(context.Context, io.Writer) error) {
+	d.ChooseTarget(title, suggested, func(path string) {
+		d.Work("Exporting", func(ctx context.Context, env *action.Env) error {
+			options := files.SaveOptions{Overwrite: true}
+			return files.Save(env.Files, path, options, func(w io.Writer) error { return write(ctx, w) })
+		}, func(err error) {
+			if err == nil {
+				d.Status("Saved " + path)
+			}
+		})
+	})
+}
+
+// FileName makes a name for a file of words that a user has typed, or of other if there are none.
+func FileName(words, other, extension string) string {
+	parts := strings.FieldsFunc(words, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`/\:*?"<>|.~`, r) })
+	return fmt.Sprintf("%.60s%s", cmp.Or(strings.Join(parts, "-"), other), extension)
 }
 
 // untrackedFolder returns last, or else the folder above the tracked one, or else

@@ -19,7 +19,9 @@ func Entry[T any](f *Form, label string, value *T, kind Kind[T]) *Field {
 }
 
 // typed adds an entry within the control that around makes. follow is told of each new value.
-func typed[T any](f *Form, label string, value *T, kind Kind[T], around func(*widgets.Entry) fyne.CanvasObject, follow func()) *Field {
+func typed[T any](
+	f *Form, label string, value *T, kind Kind[T], around func(*widgets.Entry) fyne.CanvasObject, follow func(),
+) *Field {
 	entry := widgets.NewEntry("")
 	entry.PlaceHolder = kind.Example
 	field := f.add(label, around(entry), binding{

@@ -112,7 +112,8 @@ func (f *Form) Ask(window fyne.Window, title, about, verb string, submit func())
 	content.Resize(fyne.NewSize(width-4*theme.InnerPadding(), 0)) // so that its text is wrapped before it is measured
 	box.Resize(fyne.NewSize(width, 0))
 	widgets.ShowDialog(window, box)
-	if i := slices.IndexFunc(f.fields, func(field *Field) bool { return field.Entry != nil && field.Entry.Text == "" }); i > 0 {
+	empty := func(field *Field) bool { return field.Entry != nil && field.Entry.Text == "" }
+	if i := slices.IndexFunc(f.fields, empty); i > 0 {
 		widgets.FocusEntry(window, f.fields[i].Entry) // where there is something left to type
 	}
 }

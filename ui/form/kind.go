@@ -94,7 +94,8 @@ func Whole[T ~int | ~int32 | ~int64 | ~uint64](least, most T) Kind[T] {
 
 // Number is a number within bounds, with a decimal point or comma.
 func Number(least, most float64) Kind[float64] {
-	return decimal(func(v float64) bool { return least <= v && v <= most }, fmt.Sprintf("give a number from %g to %g", least, most))
+	within := func(v float64) bool { return least <= v && v <= most }
+	return decimal(within, fmt.Sprintf("give a number from %g to %g", least, most))
 }
 
 // Positive is any number above 0.

@@ -55,7 +55,8 @@ type Frame struct {
 func New(d *desk.Desk, source fyne.CanvasObject, pages ...*Page) *Frame {
 	f := &Frame{
 		window: d.Window, pages: pages,
-		buttons: container.NewHBox(), headline: container.NewStack(), middle: container.NewStack(), inspector: container.NewStack(),
+		buttons: container.NewHBox(), headline: container.NewStack(), middle: container.NewStack(),
+		inspector: container.NewStack(),
 	}
 	f.names = widgets.NewPills(func(i int) {
 		d.Status("") // which spoke of the page that is left
@@ -71,9 +72,10 @@ func New(d *desk.Desk, source fyne.CanvasObject, pages ...*Page) *Frame {
 	// The source and the pages scroll, so that the primary button is in sight at any width.
 	left := container.NewHScroll(container.NewHBox(widgets.Columns([]float32{sourceWidth}, source), f.names))
 	toolbar := container.New(layout.NewBorderLayout(nil, nil, nil, f.buttons), left, f.buttons)
-	edge := widget.NewSeparator()
-	f.sidebar = container.NewStack(widgets.NewTint(), container.NewBorder(nil, nil, edge, nil, container.NewVScroll(padded(f.inspector))))
-	top := container.New(layout.NewCustomPaddedVBoxLayout(0), padded(toolbar), widget.NewSeparator(), f.headline, widget.NewSeparator())
+	settings := container.NewVScroll(padded(f.inspector))
+	f.sidebar = container.NewStack(widgets.NewTint(), container.NewBorder(nil, nil, widget.NewSeparator(), nil, settings))
+	top := container.New(layout.NewCustomPaddedVBoxLayout(0),
+		padded(toolbar), widget.NewSeparator(), f.headline, widget.NewSeparator())
 	f.content = widgets.Flush(top, widgets.Columns([]float32{0, inspectorWidth}, f.middle, f.sidebar), nil)
 	f.front = pages[0]
 	f.arrange()

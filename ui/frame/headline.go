@@ -37,7 +37,8 @@ func NewHeadline(d *desk.Desk, prompt string) *Headline {
 	h := &Headline{mark: widget.NewIcon(nil), sentence: widgets.Paragraph(""), basis: widgets.Aside("")}
 	h.sentence.SizeName, h.sentence.TextStyle.Bold = theme.SizeNameSubHeadingText, true
 	h.words = &steadyLayout{rows: layout.NewCustomPaddedVBoxLayout(-2 * theme.InnerPadding())}
-	h.details = button("Details", "Show all of this result, with its reasons.", func() { widgets.ShowView(d.Window, h.shown) })
+	h.details = button("Details", "Show all of this result, with its reasons.",
+		func() { widgets.ShowView(d.Window, h.shown) })
 	h.report = button("Report", "Save this result as a page for others to read.", func() { d.Report(h.outcome) })
 	h.command = button("Command", "Copy the command line that gives this result.", func() { d.Copy(h.outcome) })
 

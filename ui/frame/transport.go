@@ -112,7 +112,8 @@ func NewTransport(d *desk.Desk, c Controls) *Transport {
 	}
 	t.events = container.New(eventLayout{t})
 	moves := container.NewHBox(t.Toggle, t.Back, t.Step, t.Skip)
-	line := widgets.Columns([]float32{0, wordsWidth, speedWidth}, container.NewStack(t.events, t.Timeline), t.words, t.speeds)
+	line := widgets.Columns([]float32{0, wordsWidth, speedWidth},
+		container.NewStack(t.events, t.Timeline), t.words, t.speeds)
 	row := container.New(layout.NewBorderLayout(nil, nil, moves, nil), moves, line) // in the order that Tab visits them
 	t.content = container.New(layout.NewCustomPaddedVBoxLayout(0), widget.NewSeparator(), padded(row))
 	t.Show(Position{WhyNot: "There is nothing to play yet."})
@@ -168,11 +169,7 @@ func (t *Transport) showButtons(p Position) {
 	t.Back.DisableBecause(cmp.Or(p.WhyNot, atStart))
 	t.Step.DisableBecause(cmp.Or(p.WhyNot, atEnd))
 	t.Skip.DisableBecause(cmp.Or(p.WhyNot, atEnd))
-	if t.canSeek && p.WhyNot == "" {
-		t.Timeline.Enable()
-	} else {
-		t.Timeline.Disable()
-	}
+	widgets.SetEnabled(t.Timeline, t.canSeek && p.WhyNot == "")
 }
 
 // eventLayout puts a mark over each event's place on the timeline.

@@ -44,11 +44,7 @@ func (b *Button) AsPrimary() *Button {
 // DisableBecause disables the button for a reason, or enables it if there is none.
 func (b *Button) DisableBecause(reason string) {
 	b.whyNot = reason
-	if reason == "" {
-		b.Enable()
-	} else {
-		b.Disable()
-	}
+	SetEnabled(b, reason == "")
 }
 
 // Press does what a click does, but leaves the focus where it is: Fyne's own

@@ -34,7 +34,8 @@ type pointer struct {
 func point(p fyne.Position) draw.Point { return draw.Point{X: float64(p.X), Y: float64(p.Y)} }
 
 func (c *Canvas) spot(p fyne.Position) Spot {
-	return Spot{At: c.view.ToScene(point(p)), Node: c.view.NodeAt(c.scene, point(p)), Link: draw.None, Shift: c.pointer.shift}
+	at := point(p)
+	return Spot{At: c.view.ToScene(at), Node: c.view.NodeAt(c.scene, at), Link: draw.None, Shift: c.pointer.shift}
 }
 
 // Tapped implements [fyne.Tappable].

@@ -104,7 +104,8 @@ func (p *columnPicker) width() int { return len(p.question.Rows[0]) }
 func (p *columnPicker) choose(reading int) {
 	r, last := p.question.Readings[reading], p.question.Readings[p.answer.Reading]
 	p.answer.Reading = reading
-	if p.answer.Columns != nil && slices.EqualFunc(r.Roles, last.Roles, func(a, b Role) bool { return a.Name == b.Name }) {
+	sameName := func(a, b Role) bool { return a.Name == b.Name }
+	if p.answer.Columns != nil && slices.EqualFunc(r.Roles, last.Roles, sameName) {
 		return
 	}
 	p.answer.Columns, p.answer.Units = slices.Clone(r.Likely), nil
@@ -161,7 +162,8 @@ func (p *columnPicker) list(options []string, first int, chosen *int) *Select {
 func (p *columnPicker) columnNames() []string {
 	names := make([]string, p.width())
 	for i, name := range p.question.Rows[0] {
-		if names[i] = fmt.Sprintf("Column %d", i+1); p.answer.HasHeader && name != "" {
+		names[i] = fmt.Sprintf("Column %d", i+1)
+		if p.answer.HasHeader && name != "" {
 			names[i] = fmt.Sprintf("%d: %s", i+1, Excerpt(name, 30))
 		}
 	}
@@ -188,11 +190,7 @@ func (p *columnPicker) showAnswer() {
 	}
 	p.preview.Set(view.NewTable("", columns, rows, textCells))
 	SetText(p.fault, fault)
-	if fault == "" {
-		p.open.Enable()
-	} else {
-		p.open.Disable()
-	}
+	SetEnabled(p.open, fault == "")
 }
 
 func textCells(row []string) []view.Cell {

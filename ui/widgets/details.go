@@ -44,19 +44,14 @@ func details(v view.View) fyne.CanvasObject {
 
 	sentence := Paragraph(view.Printable(v.Sentence))
 	sentence.TextStyle.Bold = true
-	head, shown := container.NewVBox(sentence), container.NewStack()
+	head := container.NewVBox(sentence)
 	if grounds := v.Grounds(); grounds != "" {
 		head.Add(Aside(view.Printable(grounds)))
 	}
-	if len(pages) > 0 {
-		row := NewPills(nil)
-		row.OnChosen = func(i int) {
-			row.Set(names, i)
-			shown.Objects = []fyne.CanvasObject{pages[i]}
-			shown.Refresh()
-		}
-		row.OnChosen(0)
-		head.Add(container.NewHScroll(row))
+	if len(pages) == 0 {
+		return head
 	}
+	row, shown := NewPages(names, pages)
+	head.Add(row)
 	return Between(head, shown, nil)
 }

@@ -9,7 +9,9 @@ import (
 
 // NewDialog returns a dialog for [ShowDialog], with a button that only closes it,
 // and then the verbs. A verb closes it too, before it acts.
-func NewDialog(window fyne.Window, title, dismiss string, content fyne.CanvasObject, verbs ...*Button) *dialog.CustomDialog {
+func NewDialog(
+	window fyne.Window, title, dismiss string, content fyne.CanvasObject, verbs ...*Button,
+) *dialog.CustomDialog {
 	box := dialog.NewCustomWithoutButtons(title, content, window)
 	cancel := PlainButton(dismiss, box.Hide)
 	if len(verbs) == 0 {
@@ -37,13 +39,7 @@ func ShowForm(window fyne.Window, title, verb string, width float32, confirmed f
 		}
 	}
 	form, confirm := widget.NewForm(items...), PlainButton(verb, confirmed).AsPrimary()
-	review := func(err error) {
-		if err != nil {
-			confirm.Disable()
-		} else {
-			confirm.Enable()
-		}
-	}
+	review := func(err error) { SetEnabled(confirm, err == nil) }
 	review(form.Validate())
 	form.SetOnValidationChanged(review)
 	box := NewDialog(window, title, "Cancel", form, confirm)

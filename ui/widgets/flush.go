@@ -1,16 +1,13 @@
 package widgets
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 )
 
 // Flush is [Between] with no gaps, so that the lines and tints of its parts meet. top and bottom may be nil.
 func Flush(top, middle, bottom fyne.CanvasObject) *fyne.Container {
-	parts := slices.DeleteFunc([]fyne.CanvasObject{top, middle, bottom}, func(o fyne.CanvasObject) bool { return o == nil })
-	return container.New(flush{middle}, parts...)
+	return container.New(flush{middle}, withoutNil(top, middle, bottom)...)
 }
 
 // flush stacks objects at their least heights, and gives the rest to one of them.

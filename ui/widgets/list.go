@@ -18,7 +18,9 @@ type List struct {
 }
 
 // NewList takes the arguments of [widget.NewList].
-func NewList(length func() int, create func() fyne.CanvasObject, update func(widget.ListItemID, fyne.CanvasObject)) *List {
+func NewList(
+	length func() int, create func() fyne.CanvasObject, update func(widget.ListItemID, fyne.CanvasObject),
+) *List {
 	l := &List{}
 	l.Length, l.CreateItem, l.UpdateItem = length, create, update
 	l.extend(l)
@@ -65,14 +67,6 @@ type Grid struct {
 	menuShutter
 	ring ring
 	cell widget.TableCellID // the one that the keys are on
-}
-
-// NewGrid takes the arguments of [widget.NewTable].
-func NewGrid(size func() (rows, columns int), create func() fyne.CanvasObject, update func(widget.TableCellID, fyne.CanvasObject)) *Grid {
-	g := &Grid{}
-	g.Length, g.CreateCell, g.UpdateCell = size, create, update
-	g.extend(g)
-	return g
 }
 
 func (g *Grid) extend(outer fyne.Widget) {
@@ -122,7 +116,8 @@ func (g *Grid) TypedKey(key *fyne.KeyEvent) {
 func rowAfter(key *fyne.KeyEvent, row, rows int) (next int, moves bool) {
 	const page = 10
 	step, moves := map[fyne.KeyName]int{
-		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -row, fyne.KeyEnd: rows,
+		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page,
+		fyne.KeyHome: -row, fyne.KeyEnd: rows,
 	}[key.Name]
 	return max(0, min(row+step, rows-1)), moves && rows > 0
 }

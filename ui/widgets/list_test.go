@@ -36,7 +36,6 @@ func TestRowsMayVanishWhileTheirScrollBarIsDragged(t *testing.T) {
 	}
 	for _, rows := range []fyne.CanvasObject{
 		table,
-		NewGrid(func() (int, int) { return count, 3 }, label, func(widget.TableCellID, fyne.CanvasObject) {}),
 		NewList(func() int { return count }, label, func(widget.ListItemID, fyne.CanvasObject) {}),
 	} {
 		fill(rows, 100)

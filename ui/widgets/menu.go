@@ -30,19 +30,24 @@ func KeyName(shortcut fyne.KeyboardShortcut) string {
 	for _, modifier := range []struct {
 		bit  fyne.KeyModifier
 		name string
-	}{{fyne.KeyModifierControl, "Ctrl"}, {fyne.KeyModifierSuper, "Cmd"}, {fyne.KeyModifierAlt, "Alt"}, {fyne.KeyModifierShift, "Shift"}} {
+	}{
+		{fyne.KeyModifierControl, "Ctrl"}, {fyne.KeyModifierSuper, "Cmd"},
+		{fyne.KeyModifierAlt, "Alt"}, {fyne.KeyModifierShift, "Shift"},
+	} {
 		if shortcut.Mod()&modifier.bit != 0 {
 			keys = append(keys, modifier.name)
 		}
 	}
-	engraved := strings.NewReplacer(string(fyne.KeyPageDown), "PageDown", string(fyne.KeyPageUp), "PageUp", string(fyne.KeyReturn), "Enter")
+	engraved := strings.NewReplacer(
+		string(fyne.KeyPageDown), "PageDown", string(fyne.KeyPageUp), "PageUp", string(fyne.KeyReturn), "Enter")
 	return strings.Join(append(keys, engraved.Replace(string(shortcut.Key()))), "+")
 }
 
 // shutMenuBehindDialog hears of a key's release. Fyne opens the menu bar on that
 // of Alt even behind a dialog, and only a new bar is a closed one.
 func shutMenuBehindDialog(key *fyne.KeyEvent) {
-	if window := onlyWindow(); window.Canvas().Overlays().Top() != nil && (key.Name == desktop.KeyAltLeft || key.Name == desktop.KeyAltRight) {
+	isAlt := key.Name == desktop.KeyAltLeft || key.Name == desktop.KeyAltRight
+	if window := onlyWindow(); isAlt && window.Canvas().Overlays().Top() != nil {
 		window.SetMainMenu(window.MainMenu())
 	}
 }

@@ -44,7 +44,8 @@ func (p *Pills) Turn(by int) {
 // Tapped implements [fyne.Tappable].
 func (p *Pills) Tapped(event *fyne.PointEvent) {
 	for i, end := 0, float32(0); i < len(p.names); i++ {
-		if end += p.pillSize(p.names[i]).Width; event.Position.X < end {
+		end += p.pillSize(p.names[i]).Width
+		if event.Position.X < end {
 			p.OnChosen(i)
 			return
 		}

@@ -2,7 +2,6 @@ package widgets
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -72,7 +71,7 @@ func (t *Table) dataRow(shown int) int {
 
 func newCell(style fyne.TextStyle) *widget.Label {
 	cell := &widget.Label{TextStyle: style, Truncation: fyne.TextTruncateEllipsis}
-	cell.ExtendBaseWidget(cell) // or the first Resize would not reach its text, and a number would end at the cell's left edge
+	cell.ExtendBaseWidget(cell) // or the first Resize would not reach its text, which would not align
 	return cell
 }
 
@@ -210,12 +209,3 @@ func (t *Table) fill(label *widget.Label, column int, text string) {
 
 // cellText keeps a cell to one line that is quick to lay out.
 func cellText(s string) string { return Excerpt(s, 240) }
-
-// Excerpt makes a text safe to show, and cuts it off after so many characters.
-func Excerpt(s string, longest int) string {
-	start := fmt.Sprintf("%.*s", longest, s)
-	if len(start) < len(s) {
-		start += "…"
-	}
-	return view.Printable(start)
-}

@@ -23,3 +23,12 @@ func SetVisible(o fyne.CanvasObject, visible bool) {
 		o.Hide()
 	}
 }
+
+// SetEnabled enables or disables a control.
+func SetEnabled(control fyne.Disableable, enabled bool) {
+	if enabled {
+		control.Enable()
+	} else {
+		control.Disable()
+	}
+}
