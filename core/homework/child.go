@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -104,10 +103,4 @@ func (j job) try(ctx context.Context, task *scenario.Task) Verdict {
 }
 
 // abridged bounds a text that a stranger had a hand in.
-func abridged(text string) string {
-	const most = 1000
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
+func abridged(text string) string { return view.Cut(text, 1000) }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,9 +77,11 @@ func (f folder) read(name string) (*HandIn, *Passed, error) {
 		return h, nil, nil
 	case hidden:
 		return nil, &Passed{File: name, Why: "hidden"}, nil
-	case f.isLesson(info):
+	case files.Same(f.sys, f.lesson.Name, path):
 		return nil, &Passed{File: name, Why: "the lesson"}, nil
-	case f.isStudentsCopy(path):
+	case f.lesson.Files[name] != "" && f.holds(path, f.lesson.Files[name]):
+		return nil, &Passed{File: name, Why: "a file of the lesson"}, nil
+	case f.holds(path, f.studentsCopy):
 		return nil, &Passed{File: name, Why: "the students' copy of the lesson, with no answers"}, nil
 	case f.isMarks(path):
 		return nil, &Passed{File: name, Why: "a table of marks"}, nil
@@ -109,27 +110,22 @@ func withoutPath(err error) error {
 
 // isInput reports whether an entry is or holds one of the lesson's inputs.
 func (f folder) isInput(path string) bool {
-	return slices.ContainsFunc(f.lesson.Inputs, func(name string) bool {
+	return slices.ContainsFunc(f.lesson.InputPaths(), func(name string) bool {
 		entry, errEntry := f.sys.Resolve(path)
-		in, errIn := f.sys.Resolve(filepath.Join(filepath.Dir(f.lesson.Name), name))
+		in, errIn := f.sys.Resolve(name)
 		return errEntry == nil && errIn == nil && files.Within(entry, in)
 	})
 }
 
-func (f folder) isLesson(info fs.FileInfo) bool {
-	own, err := f.sys.Stat(f.lesson.Name)
-	return err == nil && os.SameFile(own, info)
-}
-
-// isStudentsCopy compares bytes, so that no stranger's file is parsed as a scenario in this process.
-func (f folder) isStudentsCopy(path string) bool {
+// holds compares bytes, so that no stranger's file is parsed as a scenario in this process.
+func (f folder) holds(path, text string) bool {
 	file, err := files.Open(f.sys, path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	text, err := input.ReadText(file, 2*int64(len(f.studentsCopy)), "the students' copy")
-	return err == nil && strings.ReplaceAll(string(text), "\r\n", "\n") == f.studentsCopy
+	read, err := input.ReadText(file, 2*int64(len(text)), "a copy")
+	return err == nil && (string(read) == text || strings.ReplaceAll(string(read), "\r\n", "\n") == text)
 }
 
 // isMarks reports whether a file starts as the table of an earlier marking does.

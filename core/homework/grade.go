@@ -36,7 +36,7 @@ func Grade(ctx context.Context, env *action.Env, lesson *scenario.Scenario, dir 
 	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 2), 4))
 	marks := &Marks{PassedOver: []Passed{}}
 	group.Go(func() (err error) {
-		marks.Faults, err = g.checkSolutions(ctx)
+		marks.Faults, err = g.lessonFaults(ctx, env)
 		return err
 	})
 	students, passed := make([]Student, len(names)), make([]*Passed, len(names))
@@ -97,24 +97,6 @@ func newGrader(ctx context.Context, env *action.Env, lesson *scenario.Scenario, 
 	}
 	checked := map[attemptKey]func() (Verdict, error){}
 	return &grader{lesson: lesson, students: students, limits: limits, checked: checked}, nil
-}
-
-// checkSolutions names the tasks where a student who did as the teacher does would get no point.
-func (g *grader) checkSolutions(ctx context.Context) ([]string, error) {
-	faults := []string{}
-	for i, step := range g.lesson.Steps {
-		if !step.Task {
-			continue
-		}
-		verdict, err := Check(ctx, g.lesson, i+1, scenario.Attempt{Run: step.Solution}, g.limits)
-		if err != nil {
-			return nil, err
-		}
-		if !verdict.Solved {
-			faults = append(faults, fmt.Sprintf("step %d: %s", i+1, verdict.Detail))
-		}
-	}
-	return faults, nil
 }
 
 func (g *grader) markFile(ctx context.Context, name string) (Student, *Passed, error) {

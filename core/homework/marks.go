@@ -13,7 +13,8 @@ type Marks struct {
 	Students   []Student  `json:"students"` // in the order of their files
 	Questions  []Question `json:"questions"`
 	PassedOver []Passed   `json:"passed_over"`
-	// Faults are those of the lesson: a task that its own solution does not solve within the limits.
+	// Faults are those of the lesson: a question whose step fails, or a task that is solved
+	// from the start, or not by its own solution within the limits.
 	Faults []string `json:"lesson_faults"`
 }
 

@@ -81,29 +81,32 @@ func (s snapshot) find(path string) (f file, found bool) {
 	return file{}, false
 }
 
-func isPath(field command.Field) bool {
-	return field.Path != command.NoPath && field.Value != "" && !strings.HasPrefix(field.Value, "sample:")
+// renamed returns a line with other names for its files.
+func renamed(line command.Line, name func(path string) string) command.Line {
+	line.Fields = slices.Clone(line.Fields)
+	for i, field := range line.Fields {
+		if field.IsPath() {
+			line.Fields[i].Value = name(field.Value)
+		}
+	}
+	return line
 }
 
 // resolved gives each file one name, however it was typed.
 func resolved(env *action.Env, line command.Line) command.Line {
-	line.Fields = slices.Clone(line.Fields)
-	for i, field := range line.Fields {
-		if !isPath(field) {
-			continue
+	return renamed(line, func(typed string) string {
+		if path, err := env.Files.Resolve(typed); err == nil {
+			return path
 		}
-		if path, err := env.Files.Resolve(field.Value); err == nil {
-			line.Fields[i].Value = path
-		}
-	}
-	return line
+		return typed
+	})
 }
 
 // capture reads the paths of the line that have one of the roles.
 func capture(ctx context.Context, env *action.Env, line command.Line, roles ...command.PathRole) snapshot {
 	var s snapshot
 	for _, field := range line.Fields {
-		if !isPath(field) || !slices.Contains(roles, field.Path) {
+		if !field.IsPath() || !slices.Contains(roles, field.Path) {
 			continue
 		}
 		s.scope = append(s.scope, field.Value)
@@ -152,7 +155,8 @@ func ownFolder(env *action.Env) string {
 
 func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo) error {
 	f := file{path: path, size: info.Size(), time: info.ModTime()}
-	switch s.size += f.size; {
+	s.size += f.size
+	switch {
 	case len(s.files)+len(s.omitted) == maxFiles:
 		return fmt.Errorf("it reads more than %s", view.Count(maxFiles, "file"))
 	case s.size > maxCopied:
@@ -172,7 +176,8 @@ func (s *snapshot) addFile(sys files.System, path string, info fs.FileInfo) erro
 		s.omitted = append(s.omitted, filepath.Base(path))
 		return nil
 	}
-	if s.read += f.size; s.read > maxRead {
+	s.read += f.size
+	if s.read > maxRead {
 		return errors.New("it reads more than 8 MiB of small files")
 	}
 	f.content = unique.Make(text)

@@ -126,7 +126,8 @@ func exact(value gjson.Result) bool {
 		return value.Num == float64(value.Int())
 	case gjson.JSON:
 		items := value.Array()
-		return value.IsArray() && len(items) > 0 && !slices.ContainsFunc(items, func(item gjson.Result) bool { return !exact(item) })
+		inexact := func(item gjson.Result) bool { return !exact(item) }
+		return value.IsArray() && len(items) > 0 && !slices.ContainsFunc(items, inexact)
 	default:
 		return true
 	}

@@ -35,7 +35,8 @@ type layout struct {
 func newLayout(p *plan, own, folder string) layout {
 	l := layout{names: make(map[string]string)}
 	room := maxEmbedded
-	for _, f := range slices.SortedStableFunc(slices.Values(p.initial), func(a, b file) int { return cmp.Compare(a.size, b.size) }) {
+	bySize := func(a, b file) int { return cmp.Compare(a.size, b.size) }
+	for _, f := range slices.SortedStableFunc(slices.Values(p.initial), bySize) {
 		if f.isText() && f.size <= maxEmbeddedFile && embeddedSize(f) <= room {
 			l.embedded, room = append(l.embedded, f), room-embeddedSize(f)
 		} else {
@@ -44,12 +45,9 @@ func newLayout(p *plan, own, folder string) layout {
 	}
 	taken := map[string]bool{strings.ToLower(folder): true}
 	for _, top := range p.outermost() {
-		name := filepath.Base(top)
-		if parent := filepath.Dir(top); filepath.Dir(parent) == own { // a draft, whose name is a hash
-			name = filepath.Base(parent) + filepath.Ext(name)
-		}
-		// Some file systems ignore case, and some refuse a colon.
-		name = unused(strings.ReplaceAll(name, ":", "-"), func(name string) bool { return taken[strings.ToLower(name)] })
+		// Some file systems refuse a colon, and some ignore case.
+		name := strings.ReplaceAll(shortName(top, own), ":", "-")
+		name = unused(name, func(name string) bool { return taken[strings.ToLower(name)] })
 		taken[strings.ToLower(name)] = true
 		if slices.ContainsFunc(l.beside, func(f file) bool { return files.Within(top, f.path) }) {
 			name = path.Join(folder, name)
@@ -59,12 +57,21 @@ func newLayout(p *plan, own, folder string) layout {
 	return l
 }
 
+// shortName returns the last part of a path. A tab's own file in the workspace, whose name is a hash, is named
+// after its folder.
+func shortName(path, workspace string) string {
+	if parent := filepath.Dir(path); filepath.Dir(parent) == workspace {
+		return filepath.Base(parent) + filepath.Ext(path)
+	}
+	return filepath.Base(path)
+}
+
 // outermost returns the paths that the steps name and that lie in no other, in order of use.
 func (p *plan) outermost() []string {
 	var all []string
 	for _, s := range p.steps {
 		for _, field := range slices.Concat(s.adapted.Fields, s.solution.Fields) {
-			if isPath(field) && !slices.Contains(all, field.Value) {
+			if field.IsPath() && !slices.Contains(all, field.Value) {
 				all = append(all, field.Value)
 			}
 		}
@@ -114,8 +121,8 @@ func (l layout) scenario(title string, p *plan) *scenario.Scenario {
 	for _, each := range p.steps {
 		step := maskedScript(each.Script)
 		step.Write, step.Rot, step.Run = l.contents(each.write), l.contents(each.rot), l.line(each.adapted)
-		if step.Task = each.Solution != nil; step.Task {
-			step.Solution = l.line(each.solution)
+		if each.Solution != nil {
+			step.Task, step.Solution = true, l.line(each.solution)
 		}
 		s.Steps = append(s.Steps, step)
 	}
@@ -123,15 +130,7 @@ func (l layout) scenario(title string, p *plan) *scenario.Scenario {
 }
 
 // line returns a command with the scenario's paths.
-func (l layout) line(line command.Line) string {
-	line.Fields = slices.Clone(line.Fields)
-	for i, field := range line.Fields {
-		if isPath(field) {
-			line.Fields[i].Value = l.name(field.Value)
-		}
-	}
-	return shell.Join(line.Args())
-}
+func (l layout) line(line command.Line) string { return shell.Join(renamed(line, l.name).Args()) }
 
 // maskedScript takes any private key out of what the user has written.
 func maskedScript(step scenario.Step) scenario.Step {

@@ -119,7 +119,8 @@ func (p *plan) sortInputs(s *step) (initial []file, edits int, err error) {
 		default:
 			s.write = append(s.write, f)
 		}
-		if edits += embeddedSize(f); edits > maxEdits {
+		edits += embeddedSize(f)
+		if edits > maxEdits {
 			return nil, 0, errors.New("the changes to its files do not fit in a scenario")
 		}
 	}
@@ -144,6 +145,7 @@ func (p *plan) noteSecrets(s step, rekeyed bool) {
 		note("it uses the scenario's own keys in place of your key file")
 	}
 	if omitted := s.before.omitted; len(omitted) > 0 {
-		note(fmt.Sprintf("private keys, links and names that are not UTF-8 are not saved: %.200s", strings.Join(omitted, ", ")))
+		names := view.Cut(strings.Join(omitted, ", "), 200)
+		note("private keys, links and names that are not UTF-8 are not saved: " + names)
 	}
 }

@@ -34,9 +34,10 @@ type Entry struct {
 	Number  int // its place among all that were recorded, from 1
 	Title   string
 	Line    command.Line
-	View    view.View // an excerpt of the result's
-	Refusal error     // why a scenario cannot hold the action; nil if it can
-	Figures []Figure  // of the result, that a step may expect
+	Brief   command.Line // Line, with each file by its short name
+	View    view.View    // an excerpt of the result's
+	Refusal error        // why a scenario cannot hold the action; nil if it can
+	Figures []Figure     // of the result, that a step may expect
 
 	// Script is the step's text and what it expects, for the user to edit. [Save] adds its command and files.
 	Script scenario.Step
@@ -67,6 +68,8 @@ func (r *Recorder) Run(ctx context.Context, env *action.Env, a action.Action) co
 	}
 	entry.Line, entry.View = outcome.Saved(), outcome.MaskedView().Excerpt()
 	entry.resolved, entry.masked = resolved(env, entry.Line), !slices.Equal(line.Args(), entry.Line.Args())
+	own := ownFolder(env)
+	entry.Brief = renamed(entry.resolved, func(path string) string { return shortName(path, own) })
 	if entry.Refusal == nil { // else it is never saved, and what it wrote may be a backup of the keys
 		entry.Figures = figuresOf(outcome.Result, entry.masked)
 		entry.Script.Expect = usualClaims(entry.Figures)

@@ -112,7 +112,8 @@ func (d draft) try(ctx context.Context, entries []Entry) (saved Saved, done bool
 		}
 	}
 	differences, failed, err := playThrough(ctx, d.env, read, p.steps)
-	if maps.Copy(d.failed, failed); err != nil || len(failed) > 0 {
+	maps.Copy(d.failed, failed)
+	if err != nil || len(failed) > 0 {
 		return Saved{}, false, err
 	}
 	if err := playUnsolved(ctx, d.env, read, p.steps); err != nil {

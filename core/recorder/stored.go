@@ -17,7 +17,8 @@ type stored struct {
 // adapt returns the entry's line with the scenario's own numbers and keys.
 func (s *stored) adapt(e Entry) (line command.Line, rekeyed bool, err error) {
 	line = e.resolved
-	line.Fields = slices.DeleteFunc(slices.Clone(line.Fields), func(f command.Field) bool { return f.Path == command.PathKeys })
+	isKeySet := func(f command.Field) bool { return f.Path == command.PathKeys }
+	line.Fields = slices.DeleteFunc(slices.Clone(line.Fields), isKeySet)
 	rekeyed = len(line.Fields) < len(e.resolved.Fields)
 	if e.used == (action.Stored{}) {
 		return line, rekeyed, nil

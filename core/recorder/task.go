@@ -41,7 +41,7 @@ func (s *step) rename(f file) file {
 	name := strings.TrimSuffix(filepath.Base(original), extension) + "-solved" + extension
 	f.path = filepath.Join("solution", strconv.Itoa(s.index), name) // the user's paths are absolute
 	for i, field := range s.solution.Fields {
-		if isPath(field) && field.Value == original {
+		if field.IsPath() && field.Value == original {
 			s.solution.Fields[i].Value = f.path
 		}
 	}

@@ -46,7 +46,9 @@ func columnsOf(t view.Table) []column {
 	for i := range t.Len {
 		for j, cell := range t.Row(i) {
 			if c, m := &columns[j], cell.Measure; m != nil {
-				c.percent, c.interval, c.deviation = c.percent || m.Share, c.interval || m.Interval != nil, c.deviation || m.Deviation != nil
+				c.percent = c.percent || m.Share
+				c.interval = c.interval || m.Interval != nil
+				c.deviation = c.deviation || m.Deviation != nil
 			}
 		}
 	}

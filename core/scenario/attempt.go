@@ -67,7 +67,7 @@ type gathering struct {
 func (g *gathering) attempt(ctx context.Context, a action.Action) (Attempt, error) {
 	line := command.LineOf(a)
 	for i, field := range line.Fields {
-		if !isPath(field) {
+		if !field.IsPath() {
 			continue
 		}
 		if !filepath.IsLocal(field.Value) {

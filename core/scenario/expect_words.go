@@ -75,7 +75,9 @@ func spoken(path string) string {
 
 // singular knows only the collections whose members a lesson is likely to ask about.
 func singular(name string) string {
-	return cmp.Or(map[string]string{"classes": "class", "components": "component", "policies": "policy", "files": "file", "drills": "drill"}[name], name)
+	return cmp.Or(map[string]string{
+		"classes": "class", "components": "component", "policies": "policy", "files": "file", "drills": "drill",
+	}[name], name)
 }
 
 // quantity is [spoken] for a figure, where "nodes" or "served" alone would not read as one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/input"
 )
 
 // The limits on all of a scenario's inputs together.
@@ -50,24 +52,13 @@ func (s *Scenario) Survey(ctx context.Context, user *action.Env) ([]Input, error
 }
 
 func (s *Scenario) survey(ctx context.Context, user *action.Env) (inputs []Input, err error) {
-	if len(s.Inputs) == 0 {
-		return nil, nil
-	}
-	beside, err := user.Files.OpenRoot(filepath.Dir(s.Name))
-	if err != nil {
-		return nil, err
-	}
-	defer beside.Close()
 	var entries, bytes int64
 	for _, name := range s.Inputs {
 		var in Input
 		if in.Path, err = s.locate(user, name); err != nil {
 			return nil, err
 		}
-		err = fs.WalkDir(beside.FS(), slashed(name), func(_ string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				return err
-			}
+		err = s.walkInput(user.Files, name, func(_ string, entry fs.DirEntry) error {
 			info, err := entry.Info()
 			if err != nil {
 				return err
@@ -96,7 +87,7 @@ func slashed(name string) string { return filepath.ToSlash(filepath.Clean(name))
 // locate returns where an input really is. It refuses one that would bring in any
 // of the user's workspace, as a scenario saved in the home folder could ask for.
 func (s *Scenario) locate(user *action.Env, name string) (string, error) {
-	path := filepath.Join(filepath.Dir(s.Name), name)
+	path := s.beside(name)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -109,3 +100,60 @@ func (s *Scenario) locate(user *action.Env, name string) (string, error) {
 	}
 	return path, nil
 }
+
+func (s *Scenario) walkInput(sys files.System, in string, visit func(name string, entry fs.DirEntry) error) error {
+	beside, err := sys.OpenRoot(filepath.Dir(s.Name))
+	if err != nil {
+		return err
+	}
+	defer beside.Close()
+	return fs.WalkDir(beside.FS(), slashed(in), func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		return visit(name, entry)
+	})
+}
+
+// CopyInputs puts the scenario's inputs into a folder, where a copy of the scenario will find them.
+// A file that is there already with the same content is left alone.
+func (s *Scenario) CopyInputs(ctx context.Context, sys files.System, dir string, opt files.SaveOptions) error {
+	for _, in := range s.Inputs {
+		err := s.walkInput(sys, in, func(name string, entry fs.DirEntry) error {
+			from, to := s.beside(name), filepath.Join(dir, name)
+			if entry.IsDir() {
+				return sys.MkdirAll(to, 0o750)
+			}
+			if sameContent(sys, from, sys, to) {
+				return ctx.Err()
+			}
+			if err := sys.MkdirAll(filepath.Dir(to), 0o750); err != nil {
+				return err
+			}
+			source, err := files.Open(sys, from)
+			if err != nil {
+				return err
+			}
+			defer source.Close()
+			return files.Save(sys, to, opt, func(w io.Writer) error {
+				_, err := io.Copy(w, input.Cancellable(ctx, source))
+				return err
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// InputPaths returns where the scenario's inputs lie, which is beside its file.
+func (s *Scenario) InputPaths() []string {
+	paths := make([]string, len(s.Inputs))
+	for i, name := range s.Inputs {
+		paths[i] = s.beside(name)
+	}
+	return paths
+}
+
+func (s *Scenario) beside(name string) string { return filepath.Join(filepath.Dir(s.Name), name) }

@@ -9,9 +9,6 @@ import (
 	"github.com/trustbench/trustbench/assets"
 )
 
-// Labs returns the values of [Scenario.Lab], in the order that they are taught.
-func Labs() []string { return []string{"network", "files", "requests", "queue", "all"} }
-
 // Lesson returns one built-in scenario. An unknown name matches [fs.ErrNotExist].
 func Lesson(name string) (*Scenario, error) {
 	file, err := assets.Lessons().Open(name + ".toml")
@@ -36,8 +33,9 @@ func Lessons() ([]*Scenario, error) {
 			return nil, err
 		}
 	}
+	labs := []string{"network", "files", "requests", "queue", "all"}
 	slices.SortStableFunc(lessons, func(a, b *Scenario) int {
-		return cmp.Or(slices.Index(Labs(), a.Lab)-slices.Index(Labs(), b.Lab), a.Order-b.Order)
+		return cmp.Or(slices.Index(labs, a.Lab)-slices.Index(labs, b.Lab), a.Order-b.Order)
 	})
 	return lessons, nil
 }

@@ -96,8 +96,13 @@ func (t *Task) withLinks(ctx context.Context, a action.Action, links [][2]string
 	for _, ends := range links {
 		from, hasFrom := g.Index(ends[0])
 		to, hasTo := g.Index(ends[1])
-		if !hasFrom || !hasTo || from == to {
-			return Attempt{}, fmt.Errorf("%q and %q are not two nodes of the network", ends[0], ends[1])
+		switch {
+		case !hasFrom:
+			return Attempt{}, fmt.Errorf("the network has no node %q", ends[0])
+		case !hasTo:
+			return Attempt{}, fmt.Errorf("the network has no node %q", ends[1])
+		case from == to:
+			return Attempt{}, fmt.Errorf("%q cannot be linked to itself", ends[0])
 		}
 		if pair := [2]int32{min(from, to), max(from, to)}; !added[pair] && !g.Linked(from, to) {
 			added[pair] = true

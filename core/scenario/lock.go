@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/netcmd"
 	"github.com/trustbench/trustbench/core/command"
 )
 
@@ -124,22 +123,18 @@ func (l *lock) checkLine(a action.Action) error {
 // namesFile reports whether a parameter's words are paths and nothing else.
 func namesFile(line command.Line, name string) bool {
 	return slices.ContainsFunc(line.Fields, func(f command.Field) bool {
-		return f.Name == name && isPath(f) && f.Path != command.PathAt
+		return f.Name == name && f.IsPath() && f.Path != command.PathAt
 	})
 }
 
-func isPath(f command.Field) bool {
-	return f.Path != command.NoPath && f.Value != "" && !strings.HasPrefix(f.Value, netcmd.SamplePrefix)
-}
-
 // reads reports whether a field names a file or folder that its command reads.
-func reads(f command.Field) bool { return isPath(f) && f.Path != command.PathOut }
+func reads(f command.Field) bool { return f.IsPath() && f.Path != command.PathOut }
 
 // checkFile refuses a file of an attempt unless a free parameter names it and nothing locked can read it.
 // It may stand in for the file that the same parameter starts with, or else be new.
 func (l *lock) checkFile(task *Scratch, a action.Action, name string) error {
 	freely := func(f command.Field) bool { return reads(f) && l.frees(f.Name) && slashed(f.Value) == name }
-	locked := func(f command.Field) bool { return isPath(f) && !l.frees(f.Name) && reaches(f.Value, name) }
+	locked := func(f command.Field) bool { return f.IsPath() && !l.frees(f.Name) && reaches(f.Value, name) }
 	fields := command.LineOf(a).Fields
 	if slices.ContainsFunc(fields, freely) && !slices.ContainsFunc(fields, locked) {
 		top, _, _ := strings.Cut(name, "/")

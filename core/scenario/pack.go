@@ -1,27 +1,22 @@
 package scenario
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/internal/files"
-	"github.com/trustbench/trustbench/internal/input"
 )
 
-// ErrPacked refuses a students' copy where the teacher's lesson is needed.
-var ErrPacked = errors.New("this is the students' copy, which has no answers; give the lesson that it was packed from")
+var errPacked = errors.New("this is the students' copy, which has no answers; give the lesson that it was packed from")
 
 // Fingerprint names what a hand-in refers to: the order of the steps, and their questions, choices and commands.
 // It is the same for a students' copy, and stays when the teacher corrects an answer, an expect or other text.
@@ -37,7 +32,7 @@ func (s *Scenario) Fingerprint() string {
 // file that only a solution reads. It names those files. The copy keeps s's name, and so finds its inputs.
 func (s *Scenario) Pack(sys files.System) (students *Scenario, withheld []string, err error) {
 	if s.Packed {
-		return nil, nil, fmt.Errorf("%s: %w", s.Name, ErrPacked)
+		return nil, nil, fmt.Errorf("%s: %w", s.Name, errPacked)
 	}
 	students = new(*s)
 	students.Packed, students.Steps = true, slices.Clone(s.Steps)
@@ -154,50 +149,4 @@ func (s *Scenario) inputsWithout(sys files.System, withhold func(name string) bo
 		inputs = append(inputs, kept...)
 	}
 	return inputs, nil
-}
-
-func (s *Scenario) walkInput(sys files.System, in string, visit func(name string, entry fs.DirEntry) error) error {
-	beside, err := sys.OpenRoot(filepath.Dir(s.Name))
-	if err != nil {
-		return err
-	}
-	defer beside.Close()
-	return fs.WalkDir(beside.FS(), slashed(in), func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		return visit(name, entry)
-	})
-}
-
-// CopyInputs puts the scenario's inputs into a folder, where a copy of the scenario will find them.
-// A file that is there already with the same content is left alone.
-func (s *Scenario) CopyInputs(ctx context.Context, sys files.System, dir string, opt files.SaveOptions) error {
-	for _, in := range s.Inputs {
-		err := s.walkInput(sys, in, func(name string, entry fs.DirEntry) error {
-			from, to := filepath.Join(filepath.Dir(s.Name), name), filepath.Join(dir, name)
-			if entry.IsDir() {
-				return sys.MkdirAll(to, 0o750)
-			}
-			if sameContent(sys, from, sys, to) {
-				return ctx.Err()
-			}
-			if err := sys.MkdirAll(filepath.Dir(to), 0o750); err != nil {
-				return err
-			}
-			source, err := files.Open(sys, from)
-			if err != nil {
-				return err
-			}
-			defer source.Close()
-			return files.Save(sys, to, opt, func(w io.Writer) error {
-				_, err := io.Copy(w, input.Cancellable(ctx, source))
-				return err
-			})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

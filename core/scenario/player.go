@@ -167,7 +167,8 @@ func (s *Scratch) run(
 	clock := s.Env.Server.Clock()
 	clock.Resume()
 	defer clock.Pause()
-	if o = command.Run(ctx, s.Env, a); o.Err != nil {
+	o = command.Run(ctx, s.Env, a)
+	if o.Err != nil {
 		return o, nil, o.Err
 	}
 	if filming {

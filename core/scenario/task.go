@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -31,10 +30,7 @@ func (p *Player) Before(ctx context.Context) (*Task, error) {
 	if p.Done() || !p.Scenario.Steps[len(p.Played)].Task {
 		return nil, p.stepError(errors.New("it is no task"))
 	}
-	t := &Task{Step: p.Scenario.Steps[len(p.Played)], filming: p.Filming}
-	for _, name := range p.Scenario.Inputs {
-		t.inputs = append(t.inputs, filepath.Join(filepath.Dir(p.Scenario.Name), name))
-	}
+	t := &Task{Step: p.Scenario.Steps[len(p.Played)], filming: p.Filming, inputs: p.Scenario.InputPaths()}
 	var err error
 	if t.lock, err = t.Step.lock(); err != nil {
 		return nil, p.stepError(err)

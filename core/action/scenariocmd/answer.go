@@ -109,7 +109,8 @@ func (c *Answer) Run(ctx context.Context, env *action.Env) (*Answered, error) {
 		}
 	}
 	h := homework.New(lesson)
-	if h.Name = strings.TrimSpace(c.Name); h.Name == "" {
+	h.Name = strings.TrimSpace(c.Name)
+	if h.Name == "" {
 		return nil, errors.New("--name is empty")
 	}
 	if err := cmp.Or(keepLesson(env, given, c.Out), c.addChoices(lesson, h)); err != nil {
@@ -219,7 +220,7 @@ func (c *Answer) actions(env *action.Env, lesson *scenario.Scenario) (map[int]ac
 			return nil, fmt.Errorf("--task: step %d: %w", given.Step, err)
 		}
 		for _, field := range command.LineOf(a).Fields {
-			if field.Path != command.NoPath && sameFile(env, field.Value, c.Out) {
+			if field.Path != command.NoPath && files.Same(env.Files, field.Value, c.Out) {
 				return nil, fmt.Errorf("%s: step %d uses this file; choose another name", c.Out, given.Step)
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/homework"
@@ -120,10 +119,10 @@ func (r *Graded) View() view.View {
 		doubt("A problem with " + view.Count(problems, view.When(sound > 0, "more ")+"file") + " needs your eye.")
 	}
 	if len(r.Faults) > 0 {
-		doubt("The lesson's own solution fails.")
+		doubt("The lesson needs mending before these marks can stand.")
 	}
 	for _, fault := range r.Faults {
-		v.Notes = append(v.Notes, "The solution gets no point in "+strings.TrimSuffix(fault, ".")+".")
+		v.Notes = append(v.Notes, view.Capital(strings.TrimSuffix(fault, "."))+".")
 	}
 	var passed []string
 	folders := 0
@@ -158,12 +157,8 @@ func (r *Graded) scores() view.Table {
 
 // short keeps one long name from widening every row.
 func short(text string) view.Cell {
-	const most = 40
 	text = view.Printable(text)
-	if utf8.RuneCountInString(text) <= most {
-		return view.Text(text)
-	}
-	return view.Abridged(fmt.Sprintf("%.*s…", most-1, text), text)
+	return view.Abridged(view.Cut(text, 39), text)
 }
 
 // Answers is a table of how many chose each answer.
@@ -180,5 +175,5 @@ func (r *Graded) Answers() view.Table {
 	columns := []view.Column{
 		view.Figures("Step"), view.Words("Choice"), view.Figures("Chosen by"), view.Words("Answer"),
 	}
-	return view.NewTable("How many chose each answer", columns, rows, func(row []view.Cell) []view.Cell { return row })
+	return view.TableOf("How many chose each answer", columns, rows)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -155,21 +154,15 @@ func firstFew(names []string) string {
 
 // keepLesson refuses to write over a lesson or one of its inputs, even with leave to replace a file.
 func keepLesson(env *action.Env, lesson *scenario.Scenario, out string) error {
-	if sameFile(env, lesson.Name, out) {
+	if files.Same(env.Files, lesson.Name, out) {
 		return fmt.Errorf("%s: this is the lesson itself; choose another name", out)
 	}
-	for _, name := range lesson.Inputs {
-		in, errIn := env.Files.Resolve(filepath.Join(filepath.Dir(lesson.Name), name))
+	for _, name := range lesson.InputPaths() {
+		in, errIn := env.Files.Resolve(name)
 		path, errOut := env.Files.Resolve(out)
 		if errIn == nil && errOut == nil && files.Within(in, path) {
 			return fmt.Errorf("%s: this is among the lesson's inputs; choose another name", out)
 		}
 	}
 	return nil
-}
-
-func sameFile(env *action.Env, a, b string) bool {
-	first, errFirst := env.Files.Stat(a)
-	second, errSecond := env.Files.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

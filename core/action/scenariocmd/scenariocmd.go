@@ -86,6 +86,7 @@ type Playthrough struct {
 	Report  string `json:"report,omitempty"` // the file that was written
 
 	packed bool // so nothing was expected of a step that is no task
+	claims int  // in all the expects
 }
 
 // Title implements [action.Action].
@@ -137,6 +138,7 @@ func play(ctx context.Context, env *action.Env, loaded *scenario.Scenario, filmi
 		return nil, err
 	}
 	for i, played := range p.Steps {
+		p.claims += len(loaded.Steps[i].Expect)
 		switch {
 		case played.OK:
 		case loaded.Packed && loaded.Steps[i].Task:
@@ -185,11 +187,11 @@ func (p *Playthrough) View() view.View {
 				[]view.Cell{{}, {}, view.Text("  " + step.Detail)})
 		}
 	}
-	table := view.NewTable("", []view.Column{view.Figures(""), {}, {}}, rows, func(row []view.Cell) []view.Cell { return row })
+	table := view.TableOf("", []view.Column{view.Figures(""), {}, {}}, rows)
 	steps := view.Count(len(p.Steps), "step")
 	v := view.View{
 		Verdict: view.Good, Sentence: fmt.Sprintf("%s: %s went as expected.", p.Title, steps),
-		Basis:  []string{view.Count(commands, "command") + " run in a sandbox"},
+		Basis:  []string{view.Count(commands, "command") + " run in a sandbox", view.Count(p.claims, "claim") + " checked"},
 		Failed: !p.OK, Tables: []view.Table{table},
 	}
 	switch {
@@ -200,8 +202,8 @@ func (p *Playthrough) View() view.View {
 		v.Sentence = fmt.Sprintf("%s: played %s. Yours to solve: %s.", p.Title, steps, stepsText(p.ToSolve))
 	case p.packed:
 		v.Verdict, v.Sentence = view.None, fmt.Sprintf("%s: played %s of the students' copy.", p.Title, steps)
-	case commands == 0:
-		v.Verdict = view.None
+	case p.claims == 0:
+		v.Verdict, v.Sentence = view.None, fmt.Sprintf("%s: played %s, with no expect to check.", p.Title, steps)
 	}
 	if p.Report != "" {
 		v.Sentence += " The report is in " + p.Report + "."
