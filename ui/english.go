@@ -20,7 +20,9 @@ func speakEnglish() {
 	}
 	translation, _ := json.Marshal(words) // strings always encode
 	// The user's second language counts where Fyne does not know the first, so all that it knows are covered.
-	for _, locale := range []fyne.Locale{"cs", "de", "el", "es", "fr", "ja", "pl", "pt", "pt-BR", "ru", "sv", "ta", "uk", "zh-Hans"} {
+	for _, locale := range []fyne.Locale{
+		"cs", "de", "el", "es", "fr", "ja", "pl", "pt", "pt-BR", "ru", "sv", "ta", "uk", "zh-Hans",
+	} {
 		if lang.L("Cancel") == "Cancel" {
 			return
 		}

@@ -14,12 +14,10 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -32,23 +30,10 @@ type exporter struct {
 	clipboard fyne.Clipboard
 }
 
-// save asks for a file and fills it in the background.
-func (e *exporter) save(title, suggested string, write func(context.Context, io.Writer) error) {
-	e.desk.ChooseTarget(title, suggested, func(path string) {
-		e.desk.Work("Exporting", func(ctx context.Context, env *action.Env) error {
-			options := files.SaveOptions{Overwrite: true}
-			return files.Save(env.Files, path, options, func(w io.Writer) error { return write(ctx, w) })
-		}, func(err error) {
-			if err == nil {
-				e.desk.Status("Saved " + path)
-			}
-		})
-	})
-}
-
 // lastResult returns the result that is in sight, or says that there is none.
 func (e *exporter) lastResult() (last command.Outcome, ok bool) {
-	if last = e.tabs.outcome(); last.Result == nil {
+	last = e.tabs.outcome()
+	if last.Result == nil {
 		e.desk.Status("There is no result here yet.")
 	}
 	return last, last.Result != nil
@@ -62,7 +47,9 @@ func fileNameOf(o command.Outcome, extension string) string {
 func (e *exporter) picture() {
 	p := e.tabs.front().current()
 	picture := p.picture()
-	e.save("Export a picture", p.name+".png", func(_ context.Context, w io.Writer) error { return png.Encode(w, picture) })
+	e.desk.Export("Export a picture", p.name+".png", func(_ context.Context, w io.Writer) error {
+		return png.Encode(w, picture)
+	})
 }
 
 // picture returns the tab's own picture, or else the tab as it looks.
@@ -83,7 +70,7 @@ func (e *exporter) table() {
 		return
 	}
 	save := func(t view.Table) {
-		e.save("Export a table", fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error {
+		e.desk.Export("Export a table", fileNameOf(last, ".csv"), func(ctx context.Context, w io.Writer) error {
 			return report.WriteCSV(ctx, w, t)
 		})
 	}
@@ -119,7 +106,7 @@ func (e *exporter) saveReport(suggested string, r report.Report) {
 		e.desk.Status("There is nothing to report yet.")
 		return
 	}
-	e.save("Export a report", suggested, r.WriteHTML)
+	e.desk.Export("Export a report", suggested, r.WriteHTML)
 }
 
 func (e *exporter) reportResult() {

@@ -44,7 +44,9 @@ func showKeys(window fyne.Window, menus *fyne.MainMenu) {
 	}
 	table := widgets.NewTable()
 	columns := []view.Column{view.Words("Key"), view.Words("What it does")}
-	table.Set(view.NewTable("", columns, rows, func(k key) []view.Cell { return []view.Cell{view.Text(k.name), view.Text(k.does)} }))
+	table.Set(view.NewTable("", columns, rows, func(k key) []view.Cell {
+		return []view.Cell{view.Text(k.name), view.Text(k.does)}
+	}))
 	box := widgets.NewDialog(window, "Keyboard shortcuts", "Close", table)
 	size := window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.55, size.Height*0.9))

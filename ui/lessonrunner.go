@@ -81,7 +81,8 @@ func (r *lessonRunner) start(course *lesson.Course) {
 			r.status.setQuiet(true)
 		},
 		Explore: func(o command.Outcome) {
-			if l.tabs.bringUp(l.tabs.named(course.Lab)); o.Result != nil {
+			l.tabs.bringUp(l.tabs.named(course.Lab))
+			if o.Result != nil {
 				l.tabs.show(o)
 			}
 			r.status.setQuiet(false)

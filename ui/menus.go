@@ -118,7 +118,8 @@ func (m *menuBar) build() *fyne.MainMenu {
 // Ctrl+W closes the dialog instead, and the keys that move the focus act within it.
 func (m *menuBar) yieldToDialogs(item *fyne.MenuItem) {
 	shortcut, ok := item.Shortcut.(*desktop.CustomShortcut)
-	if !ok || item.IsQuit || slices.Contains([]fyne.KeyName{fyne.KeyTab, fyne.KeyPageDown, fyne.KeyPageUp}, shortcut.KeyName) {
+	focusKeys := []fyne.KeyName{fyne.KeyTab, fyne.KeyPageDown, fyne.KeyPageUp}
+	if !ok || item.IsQuit || slices.Contains(focusKeys, shortcut.KeyName) {
 		return
 	}
 	do := item.Action
@@ -265,7 +266,7 @@ func (m *menuBar) lessonMenu() *fyne.Menu {
 	}
 	return fyne.NewMenu("Lessons",
 		keyed(item("Choose a lesson…", m.lessons.choose), control, fyne.KeyL),
-		item("Open a scenario…", func() { m.desk.ChooseFile([]string{".toml"}, m.lessons.open) }),
+		item("Open a scenario or homework…", func() { m.desk.ChooseFile([]string{".toml"}, m.lessons.open) }),
 		fyne.NewMenuItemSeparator(),
 		keyed(item("Next step", next), alt, fyne.KeyRight),
 		keyed(item("Previous step", back), alt, fyne.KeyLeft),
@@ -274,16 +275,17 @@ func (m *menuBar) lessonMenu() *fyne.Menu {
 		item("Start again", again),
 		keyed(item("Close the lesson", leave), control, fyne.KeyW),
 		fyne.NewMenuItemSeparator(),
+		item("Make a lesson of what you have done…", m.recording.Show),
 		item("Save a handout…", m.onOpenLesson(m.marking.Handout)),
 		item("Make a students' copy…", m.onOpenLesson(m.marking.Pack)),
 		item("Mark hand-ins…", m.onOpenLesson(m.marking.Mark)),
 	)
 }
 
-// onOpenLesson has a dialog propose the lesson that is open, if one is.
+// onOpenLesson has a dialog propose the lesson that is open, unless that is a students' copy.
 func (m *menuBar) onOpenLesson(show func()) func() {
 	return func() {
-		if l := m.tabs.lesson; l != nil {
+		if l := m.tabs.lesson; l != nil && !l.Packed {
 			m.marking.Propose(l.Scenario.Name)
 		}
 		show()

@@ -27,10 +27,12 @@ func extensionOf(path string) string {
 // readerOf chooses the tab for a file: the one in front if it can read it, as
 // Files always can. Where two labs share an extension, the first lines decide.
 func (t *tabSet) readerOf(path, extension string) *slot {
-	able := slices.DeleteFunc(slices.Clone(t.slots), func(p *slot) bool { return !slices.Contains(p.extensions, extension) })
+	unable := func(p *slot) bool { return !slices.Contains(p.extensions, extension) }
+	able := slices.DeleteFunc(slices.Clone(t.slots), unable)
 	if len(able) > 1 {
 		head := headOf(path, 64<<10)
-		if sure := slices.DeleteFunc(slices.Clone(able), func(p *slot) bool { return !p.reads(path, head) }); len(sure) > 0 {
+		sure := slices.DeleteFunc(slices.Clone(able), func(p *slot) bool { return !p.reads(path, head) })
+		if len(sure) > 0 {
 			able = sure
 		}
 	}

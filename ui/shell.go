@@ -65,8 +65,12 @@ func newShell(app fyne.App, d *desk.Desk) *Shell {
 	s := &Shell{window: d.Window, prefs: d.Prefs, tabs: newTabArea()}
 	s.status = newStatusBar(d, s.tabs.jobs, func() { s.lessons.choose() })
 	s.export = &exporter{desk: d, tabs: s.tabs, recorder: new(recorder.Recorder), clipboard: app.Clipboard()}
-	s.lessons = &lessonRunner{desk: d, tabs: s.tabs, status: s.status, newTabSet: s.newTabSet, report: s.export.reportLesson}
-	s.menus = &menuBar{desk: d, tabs: s.tabs, lessons: s.lessons, export: s.export, look: look, open: s.open, quit: s.quit}
+	s.lessons = &lessonRunner{
+		desk: d, tabs: s.tabs, status: s.status, newTabSet: s.newTabSet, report: s.export.reportLesson,
+	}
+	s.menus = &menuBar{
+		desk: d, tabs: s.tabs, lessons: s.lessons, export: s.export, look: look, open: s.open, quit: s.quit,
+	}
 	s.menus.recording, s.menus.marking = recording.New(d, s.export.recorder, s.lessons.preview), marking.New(d)
 	s.menus.recording.OnSaved = s.menus.marking.Propose
 	s.tabs.own = s.newTabSet(d)

@@ -31,8 +31,9 @@ type statusBar struct {
 
 func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons func()) *statusBar {
 	b := &statusBar{
-		window: d.Window, jobs: jobs, message: &widget.Label{Importance: widget.LowImportance, Truncation: fyne.TextTruncateEllipsis},
-		what: widget.NewLabel(""), progress: widget.NewProgressBar(),
+		window: d.Window, jobs: jobs,
+		message: &widget.Label{Importance: widget.LowImportance, Truncation: fyne.TextTruncateEllipsis},
+		what:    widget.NewLabel(""), progress: widget.NewProgressBar(),
 	}
 	b.progress.TextFormatter = func() string { return "" } // on the bar, text is legible only over the part that is done
 	// Work that ends before the first poll never shows, so quick commands do not flicker.
@@ -81,7 +82,8 @@ func (b *statusBar) watch() {
 
 func (b *statusBar) poll() (busy bool) {
 	jobs := b.jobs()
-	if busy = len(jobs) > 0; busy {
+	busy = len(jobs) > 0
+	if busy {
 		what, done, total := jobs[len(jobs)-1].Progress()
 		words, share := view.Printable(what)+"…", 0.0
 		if total > 0 {

@@ -54,7 +54,8 @@ func newTabSet(d *desk.Desk, onSelect func()) *tabSet {
 	}
 	margins := layout.NewCustomPaddedLayout(0, 0, theme.Padding(), theme.InnerPadding())
 	row := container.New(margins, container.NewBorder(nil, nil, t.names, nil, t.question))
-	top := container.New(layout.NewCustomPaddedVBoxLayout(0), container.NewStack(widgets.NewTint(), row), widget.NewSeparator())
+	top := container.New(layout.NewCustomPaddedVBoxLayout(0),
+		container.NewStack(widgets.NewTint(), row), widget.NewSeparator())
 	t.content = widgets.Flush(top, t.panes, nil)
 	t.choose(t.slots[0])
 	return t

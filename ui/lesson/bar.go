@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -40,7 +41,8 @@ func newBar(l *Lesson) *bar {
 		button("Close", theme.CancelIcon(), "Go back to your own work.", l.host.Close),
 	), b.title)
 	side := 2 * theme.InnerPadding()
-	words := container.New(layout.NewCustomPaddedLayout(0, theme.Padding(), side, side), container.New(threeLines{}, b.caption))
+	words := container.New(layout.NewCustomPaddedLayout(0, theme.Padding(), side, side),
+		container.New(threeLines{}, b.caption))
 	top := container.New(layout.NewCustomPaddedLayout(theme.Padding(), 0, side/2, side/2), head)
 	b.content = container.NewStack(widgets.NewTint(), widgets.Flush(widget.NewSeparator(), top, words))
 	return b
@@ -56,14 +58,8 @@ func (b *bar) show() {
 	b.caption.largest = float64(theme.Size(theme.SizeNameSubHeadingText))
 	b.caption.set(text{said, l.playback.stage.frame})
 	b.hint.Hidden, b.solution.Hidden = s.Hint == "", s.Solution == ""
-	atEnd := func(is bool, reason string) string {
-		if is {
-			return reason
-		}
-		return ""
-	}
-	b.back.DisableBecause(atEnd(l.at == 0, "This is the first step."))
-	b.next.DisableBecause(atEnd(l.Finished(), "This is the last step."))
+	b.back.DisableBecause(view.When(l.at == 0, "This is the first step."))
+	b.next.DisableBecause(view.When(l.Finished(), "This is the last step."))
 	b.content.Refresh()
 }
 

@@ -33,11 +33,12 @@ func newButtonRow(l *Lesson) *buttonRow {
 	button := widgets.PlainButton
 	r := &buttonRow{
 		lesson: l, look: &largeTheme{text: buttonSize}, middle: container.NewStack(), ways: container.NewHBox(),
-		hint: button("Hint", l.hint), solution: button("Solution", l.solve), try: button("Try", l.try), next: button("", l.Next),
-		again: button("Start again", l.StartAgain), report: button("Save a report…", l.host.Report),
+		hint: button("Hint", l.hint), solution: button("Solution", l.solve), try: button("Try", l.try),
+		next: button("", l.Next), again: button("Start again", l.StartAgain), report: button("Save a report…", l.host.Report),
 		another: button("Lessons…", l.host.Choose), handIn: button("Hand in…", l.HandIn).AsPrimary(),
 	}
-	r.content = container.NewThemeOverride(container.New(layout.NewBorderLayout(nil, nil, nil, r.ways), r.middle, r.ways), r.look)
+	row := container.New(layout.NewBorderLayout(nil, nil, nil, r.ways), r.middle, r.ways)
+	r.content = container.NewThemeOverride(row, r.look)
 	return r
 }
 
@@ -49,7 +50,8 @@ func (r *buttonRow) show(width, unit float32) (listed bool) {
 	switch {
 	case s == nil:
 	case s.isOpenTask():
-		if r.look.text *= 0.86; s.task.controls == nil {
+		r.look.text *= 0.86
+		if s.task.controls == nil {
 			s.task.controls = l.taskControls(s.task)
 		}
 		r.middle.Objects = []fyne.CanvasObject{s.task.controls}
@@ -80,7 +82,8 @@ func (r *buttonRow) waysOn() (ways []fyne.CanvasObject) {
 		if s.Solution != "" {
 			ways = append(ways, r.solution)
 		}
-		if ways = append(ways, r.try); l.beat == setUp || !s.task.solved() {
+		ways = append(ways, r.try)
+		if l.beat == setUp || !s.task.solved() {
 			r.next.Importance, r.try.Importance = widget.MediumImportance, widget.HighImportance
 		}
 		if l.beat == setUp {
@@ -109,7 +112,8 @@ func (r *buttonRow) showChoices(s *step, width float32) (listed bool) {
 	}
 	const frame = 3.2 // a button's icon and margins, in letters' sizes
 	fitting := width / float32(len(labels)) / (longest + frame)
-	if listed = fitting < leastSize; !listed {
+	listed = fitting < leastSize
+	if !listed {
 		r.look.text = min(r.look.text, fitting)
 	}
 	if l.beat == setUp {

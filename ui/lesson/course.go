@@ -134,7 +134,9 @@ func (c *Course) Seen() (seen []scenario.Played) {
 	for _, s := range c.played {
 		switch {
 		case s.task != nil && s.task.own != nil:
-			seen = append(seen, *s.task.own)
+			own := *s.task.own
+			own.Chosen = s.Chosen
+			seen = append(seen, own)
 		case s.seen || s.Task:
 			seen = append(seen, s.Played)
 		default:

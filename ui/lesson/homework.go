@@ -19,6 +19,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -76,7 +77,8 @@ func (l *Lesson) StartAgain() {
 		l.host.Restart()
 		return
 	}
-	l.host.User.Ask("Your answers and your name will be forgotten. A hand-in that you have saved stays.", "Start again", func(yes bool) {
+	const warning = "Your answers and your name will be forgotten. A hand-in that you have saved stays."
+	l.host.User.Ask(warning, "Start again", func(yes bool) {
 		if yes {
 			l.work = homework.New(l.Scenario)
 			l.saveWork()
@@ -97,7 +99,8 @@ func (l *Lesson) HandIn() {
 	widgets.ShowForm(l.host.User.Window, "Hand in", "Hand in", 44*theme.TextSize(), func() {
 		l.work.Name = strings.TrimSpace(name.Text)
 		l.saveWork()
-		l.host.User.ChooseTarget("Save your hand-in", fileNameOf(l.work.Name)+homework.Extension, l.saveHandIn)
+		suggested := desk.FileName(l.work.Name, "hand-in", homework.Extension)
+		l.host.User.ChooseTarget("Save your hand-in", suggested, l.saveHandIn)
 	}, widget.NewFormItem("Your name", name), widget.NewFormItem("So far", widget.NewLabel(l.soFar())))
 }
 
@@ -121,7 +124,8 @@ func (c *Course) soFar() string {
 	var open []string
 	points := 0
 	count := func(step int, done bool) {
-		if points++; !done {
+		points++
+		if !done {
 			open = append(open, fmt.Sprint(step))
 		}
 	}
@@ -138,8 +142,4 @@ func (c *Course) soFar() string {
 	}
 	done := fmt.Sprintf("You have done %d of %d questions and tasks.", points-len(open), points)
 	return done + "\nStill open: step " + widgets.Excerpt(strings.Join(slices.Compact(open), ", "), 40) + "."
-}
-
-func fileNameOf(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`/\:*?"<>|.~`, r) }), "-")
 }

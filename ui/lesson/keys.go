@@ -2,7 +2,8 @@ package lesson
 
 import "fyne.io/fyne/v2"
 
-// TypedKey works the lesson with the keys that a clicker has, and a few more. Among the tabs, only Escape is the lesson's.
+// TypedKey works the lesson with the keys that a clicker has, and a few more.
+// Among the tabs, only Escape is the lesson's.
 func (l *Lesson) TypedKey(key fyne.KeyName) {
 	if key == fyne.KeyEscape {
 		l.host.User.Window.Canvas().Unfocus()

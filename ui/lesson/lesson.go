@@ -195,13 +195,15 @@ func (l *Lesson) playOn() {
 	l.host.Desk.Work("Playing the step", func(ctx context.Context, env *action.Env) error {
 		return l.playNext(ctx, env, earlier)
 	}, func(err error) {
-		if l.busy = false; err != nil {
+		l.busy = false
+		if err != nil {
 			l.at = len(l.played)
 			l.refresh()
 			return
 		}
+		l.keepNext()
 		first := setUp
-		if l.keepNext(); l.step() != nil && l.step().isOpenTask() && l.step().task.last != nil {
+		if s := l.step(); s != nil && s.isOpenTask() && s.task.last != nil {
 			first = play // the student's try from another day, which its verdict is about
 		}
 		l.goTo(l.at, first)

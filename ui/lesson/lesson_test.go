@@ -306,3 +306,24 @@ func TestALongCaptionScrollsAndLosesNoWord(t *testing.T) {
 		t.Errorf("the caption has %d bytes of %d, and the stage %v", len(c.caption()), len(long), c.playback.stage.Size())
 	}
 }
+
+func TestAMisspeltLinkIsRefusedAtOnceAndSpoilsNoTry(t *testing.T) {
+	c := begin(t, desktest.New(t), read(t, camp))
+	c.goToTask()
+	c.linkTyped(link{"a2", "B3"}, func() { t.Error("the fields were cleared") })
+	c.press()
+	c.wants(`the network has no node "B3"`)
+	c.linkTyped(link{"a2", "b3"}, func() {})
+	c.press(fyne.KeyReturn)
+	c.finishStep()
+	c.wants("Solved: ", "no node")
+}
+
+func TestAReportKeepsTheChoiceOfATaskThatWasTried(t *testing.T) {
+	c := begin(t, desktest.New(t), read(t, camp+"ask = 'Will one link do?'\nchoices = ['Yes', 'No']\nanswer = 1"))
+	c.goToTask()
+	c.press(fyne.KeySpace, "2", fyne.KeySpace, fyne.KeyReturn)
+	if seen := c.Seen(); c.step().task.own == nil || seen[2].Chosen != 2 {
+		t.Errorf("the report has the choice %d", seen[2].Chosen)
+	}
+}

@@ -69,7 +69,8 @@ func (s *screen) show() {
 			before.paragraphs = append(before.paragraphs, listOf(step.Choices))
 			after.paragraphs = append(after.paragraphs, listOf(step.Choices))
 		}
-		switch now = before; {
+		now = before
+		switch {
 		case l.ended():
 			now = after
 		case l.beat == setUp:
@@ -84,7 +85,8 @@ func (s *screen) show() {
 	s.caption.largest = float64(captionSize * unit)
 	s.arrange()
 	s.caption.set(now)
-	if s.stage.pointed = s.caption.page.names(); l.beat == play && !l.ended() {
+	s.stage.pointed = s.caption.page.names()
+	if l.beat == play && !l.ended() {
 		s.stage.pointed = nil
 	}
 	s.stage.Refresh()
@@ -92,7 +94,8 @@ func (s *screen) show() {
 
 func (s *screen) showLinks(t *task) {
 	if t != nil && t.AddsLinks() {
-		if s.stage.onLinked = s.lesson.link; t.last == nil { // a try's film draws them itself
+		s.stage.onLinked = s.lesson.link
+		if t.last == nil { // a try's film draws them itself
 			s.stage.links = t.links
 		}
 	}
@@ -126,7 +129,8 @@ func (s *screen) arrange() {
 // CreateRenderer implements [fyne.Widget].
 func (s *screen) CreateRenderer() fyne.WidgetRenderer {
 	transport := s.lesson.playback.transport.Content()
-	return widget.NewSimpleRenderer(container.New(screenLayout{}, s.panel, s.stage, s.caption, s.buttons.content, transport, s.title.content))
+	parts := []fyne.CanvasObject{s.panel, s.stage, s.caption, s.buttons.content, transport, s.title.content}
+	return widget.NewSimpleRenderer(container.New(screenLayout{}, parts...))
 }
 
 // Resize implements [fyne.CanvasObject].

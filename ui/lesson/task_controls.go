@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -8,7 +9,9 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -62,10 +65,11 @@ func (l *Lesson) linkControls(t *task) fyne.CanvasObject {
 	from.PlaceHolder, to.PlaceHolder = "from", "to"
 	add := widgets.PlainButton("Add", func() {
 		if from.Text != "" && to.Text != "" {
-			l.link(link{strings.TrimSpace(from.Text), strings.TrimSpace(to.Text)})
-			from.SetText("")
-			to.SetText("")
-			l.host.User.Window.Canvas().Unfocus()
+			l.linkTyped(link{strings.TrimSpace(from.Text), strings.TrimSpace(to.Text)}, func() {
+				from.SetText("")
+				to.SetText("")
+				l.host.User.Window.Canvas().Unfocus()
+			})
 		}
 	})
 	from.OnSubmitted = func(string) { l.host.User.Window.Canvas().Focus(to) }
@@ -83,4 +87,28 @@ func (l *Lesson) link(added link) {
 		t.toggle(added)
 		l.edited()
 	}
+}
+
+// linkTyped adds a link and calls taken, or says why not. One to a misspelt node could not be seen on the
+// stage, and would spoil every try.
+func (l *Lesson) linkTyped(typed link, taken func()) {
+	t := l.currentTask()
+	if t == nil {
+		return
+	}
+	var refusal error
+	l.host.Desk.Work("Adding the link", func(ctx context.Context, _ *action.Env) error {
+		_, refusal = t.With(ctx, nil, []link{typed})
+		return ctx.Err()
+	}, func(err error) {
+		switch {
+		case err != nil || l.currentTask() != t:
+		case refusal != nil:
+			t.refusal = view.Explain(refusal, view.Window)
+			l.refresh()
+		default:
+			l.link(typed)
+			taken()
+		}
+	})
 }

@@ -38,8 +38,8 @@ func newTitleBar(l *Lesson) *titleBar {
 	}
 	add("Explore", l.Explore)
 	add("Close", l.host.Close)
-	b.content = container.NewPadded(widgets.Columns([]float32{0, 22, 0},
-		name, container.NewCenter(b.dots), container.NewBorder(nil, nil, nil, container.NewThemeOverride(ways, &largeTheme{text: 15}))))
+	right := container.NewBorder(nil, nil, nil, container.NewThemeOverride(ways, &largeTheme{text: 15}))
+	b.content = container.NewPadded(widgets.Columns([]float32{0, 22, 0}, name, container.NewCenter(b.dots), right))
 	return b
 }
 

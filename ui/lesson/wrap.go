@@ -147,7 +147,8 @@ func (w *wrapper) addWord(word string, font scene.Font) {
 	}
 	width := w.measure(word, font)
 	// Words are written together, so that those of a script that reads from the right keep their order.
-	if n := len(w.pieces) - 1; n >= 0 && w.pieces[n].spot == nil && w.pieces[n].font == font && w.pieces[n].box.Min.Y == w.height {
+	n := len(w.pieces) - 1
+	if n >= 0 && w.pieces[n].spot == nil && w.pieces[n].font == font && w.pieces[n].box.Min.Y == w.height {
 		w.pieces[n].text += word
 	} else {
 		w.pieces = append(w.pieces, piece{text: word, font: font, box: scene.Rt(w.x, w.height, width, w.lineHeight)})
@@ -166,7 +167,8 @@ func (p page) draw(c *scene.Canvas, palette scene.Palette, from, to float64) {
 		if piece.spot != nil {
 			box.Min.Y, box.Max.Y = box.Min.Y+2, box.Max.Y-2
 			c.Fill(scene.Box{Rect: box, Radius: piece.font.Size}, scene.Mix(palette.Ink(piece.spot.Colour), palette.Text, 0.12))
-			text.At, text.Align, text.Colour, text.MaxWidth = box.Middle(), scene.Centre, palette.Background, box.Max.X-box.Min.X
+			text.At, text.Align = box.Middle(), scene.Centre
+			text.Colour, text.MaxWidth = palette.Background, box.Max.X-box.Min.X
 		}
 		c.Write(text)
 	}

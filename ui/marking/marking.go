@@ -109,11 +109,7 @@ type question struct {
 func (d *Dialogs) ask(q question, confirmed func()) {
 	verb := widgets.PlainButton(q.verb, confirmed).AsPrimary()
 	review := func() {
-		if d.lesson == "" || q.needs != nil && strings.TrimSpace(q.needs.Text) == "" {
-			verb.Disable()
-		} else {
-			verb.Enable()
-		}
+		widgets.SetEnabled(verb, d.lesson != "" && (q.needs == nil || strings.TrimSpace(q.needs.Text) != ""))
 	}
 	picker, err := newLessonPicker(d.desk, d.lesson, func(lesson string) {
 		d.lesson = lesson
@@ -123,7 +119,8 @@ func (d *Dialogs) ask(q question, confirmed func()) {
 		d.desk.Fail(err)
 		return
 	}
-	if review(); q.needs != nil {
+	review()
+	if q.needs != nil {
 		q.needs.OnChanged = func(string) { review() }
 	}
 	form := widget.NewForm(append([]*widget.FormItem{widget.NewFormItem("Lesson", picker)}, q.items...)...)

@@ -12,12 +12,10 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/action/scenariocmd"
 	"github.com/trustbench/trustbench/core/homework"
 	"github.com/trustbench/trustbench/core/report"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/internal/prose"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -35,20 +33,14 @@ func showMarks(d *desk.Desk, graded *scenariocmd.Graded, suggested string) {
 	}
 
 	pages := []fyne.CanvasObject{studentsPage(graded.ProblemsFirst()), answersPage(graded.Questions)}
-	page, names := container.NewStack(), []string{"Students", "How many chose each answer"}
-	pills := widgets.NewPills(nil)
-	pills.OnChosen = func(i int) {
-		pills.Set(names, i)
-		page.Objects = pages[i : i+1]
-		page.Refresh()
-	}
-	pills.OnChosen(0)
-	head.Add(container.NewHBox(pills))
+	names, page := widgets.NewPages([]string{"Students", "How many chose each answer"}, pages)
+	head.Add(names)
+	write := func(ctx context.Context, w io.Writer) error { return report.WriteCSV(ctx, w, graded.Table()) }
 
 	box := dialog.NewCustomWithoutButtons("The marks", widgets.Between(head, page, nil), d.Window)
 	box.SetButtons([]fyne.CanvasObject{
 		widgets.PlainButton("Close", box.Hide),
-		widgets.PlainButton("Save as CSV…", func() { saveMarks(d, graded.Table(), suggested) }).AsPrimary(),
+		widgets.PlainButton("Save as CSV…", func() { d.Export("Save the marks", suggested, write) }).AsPrimary(),
 	})
 	size := d.Window.Canvas().Size()
 	box.Resize(fyne.NewSize(size.Width*0.9, size.Height*0.9))
@@ -107,8 +99,8 @@ func answersPage(questions []homework.Question) fyne.CanvasObject {
 			class += choice.Count
 		}
 		for i, choice := range choices {
-			text := &widget.Label{Text: view.Printable(prose.Plain(choice.Text))}
-			if text.Truncation = fyne.TextTruncateEllipsis; i+1 == q.Answer {
+			text := &widget.Label{Text: view.Printable(prose.Plain(choice.Text)), Truncation: fyne.TextTruncateEllipsis}
+			if i+1 == q.Answer {
 				text.Text, text.Importance = text.Text+" (right)", widget.SuccessImportance
 			}
 			count := &widget.Label{Text: view.Figure(choice.Count), Alignment: fyne.TextAlignTrailing}
@@ -118,17 +110,4 @@ func answersPage(questions []homework.Question) fyne.CanvasObject {
 		}
 	}
 	return container.NewVScroll(page)
-}
-
-func saveMarks(d *desk.Desk, marks view.Table, suggested string) {
-	d.ChooseTarget("Save the marks", suggested, func(path string) {
-		d.Work("Saving the marks", func(ctx context.Context, env *action.Env) error {
-			write := func(w io.Writer) error { return report.WriteCSV(ctx, w, marks) }
-			return files.Save(env.Files, path, files.SaveOptions{Overwrite: true}, write)
-		}, func(err error) {
-			if err == nil {
-				d.Status("Saved " + path)
-			}
-		})
-	})
 }

@@ -138,11 +138,13 @@ func newAllowList(s *step) fyne.CanvasObject {
 	head()
 	first, rest := container.NewVBox(), container.NewVBox()
 	for _, flag := range flags {
-		if flag.Name = s.allowName(flag.Name); flag.Name == scenario.AllowLinks {
+		flag.Name = s.allowName(flag.Name)
+		if flag.Name == scenario.AllowLinks {
 			flag.Help = "Add links to the network."
 		}
 		tick := widgets.NewCheck(flag.Name, func(allowed bool) {
-			if s.allow = slices.DeleteFunc(s.allow, func(name string) bool { return name == flag.Name }); allowed {
+			s.allow = slices.DeleteFunc(s.allow, func(name string) bool { return name == flag.Name })
+			if allowed {
 				s.allow = append(s.allow, flag.Name)
 			}
 			head()
@@ -150,7 +152,8 @@ func newAllowList(s *step) fyne.CanvasObject {
 		help := widgets.Aside(flag.Help)
 		help.Wrapping, help.Truncation = fyne.TextWrapOff, fyne.TextTruncateEllipsis
 		row := widgets.Columns([]float32{10, 0}, tick, help)
-		if tick.Checked = slices.Contains(s.allow, flag.Name); tick.Checked {
+		tick.Checked = slices.Contains(s.allow, flag.Name)
+		if tick.Checked {
 			first.Add(row)
 		} else {
 			rest.Add(row)

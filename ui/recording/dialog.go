@@ -4,7 +4,6 @@ package recording
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +14,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/shell"
@@ -58,7 +56,8 @@ func (d *Dialog) Show() {
 	d.draft.takeIn(entries)
 	d.draft.forget(forgotten)
 	if len(d.draft.steps) == 0 {
-		d.desk.Status("There is nothing to save yet: run something in a tab first.")
+		d.desk.Tell("There is nothing to save yet", "Run each step of your lesson in its tab, and then come back here. "+
+			"For a task, run it once as the student finds it, and once solved.")
 		return
 	}
 	title := boundEntry(&d.draft.title, "What the scenario shows")
@@ -114,13 +113,8 @@ func (d *Dialog) edit(s *step) {
 	at := slices.Index(d.draft.steps, s)
 	d.list.Select(at)
 	d.list.Refresh()
-	for button, possible := range map[*widgets.Button]bool{d.up: at > 0, d.down: at < len(d.draft.steps)-1} {
-		if possible {
-			button.Enable()
-		} else {
-			button.Disable()
-		}
-	}
+	widgets.SetEnabled(d.up, at > 0)
+	widgets.SetEnabled(d.down, at < len(d.draft.steps)-1)
 }
 
 func (d *Dialog) move(by int) {
@@ -134,7 +128,8 @@ func (d *Dialog) move(by int) {
 
 // tell puts a line under the steps, or with "" takes it away.
 func (d *Dialog) tell(text string) {
-	if d.message.Hidden = text == ""; text != "" {
+	d.message.Hidden = text == ""
+	if text != "" {
 		d.message.Text = widgets.Excerpt(view.Capital(strings.TrimSuffix(text, "."))+".", 400)
 	}
 	d.box.Refresh()
@@ -170,11 +165,7 @@ func (d *Dialog) fill(row *stepRow, s *step) {
 	row.line.SetText(commandOf(s.Entry))
 	row.keep.OnChanged = nil // it still belongs to the row's last step
 	row.keep.SetChecked(inUse)
-	if s.Refusal != nil || d.draft.solvedBy(s) != nil {
-		row.keep.Disable()
-	} else {
-		row.keep.Enable()
-	}
+	widgets.SetEnabled(row.keep, s.Refusal == nil && d.draft.solvedBy(s) == nil)
 	row.keep.OnChanged = func(keep bool) {
 		s.dropped = !keep
 		d.edit(d.current)
@@ -196,16 +187,5 @@ func (d *draft) partOf(s *step) string {
 }
 
 func commandOf(entry recorder.Entry) string {
-	return widgets.Excerpt(shell.Join(shortened(entry.Line).Args()), 200)
-}
-
-// shortened names each file by its last part.
-func shortened(line command.Line) command.Line {
-	line.Fields = slices.Clone(line.Fields)
-	for i, field := range line.Fields {
-		if field.Path != command.NoPath && filepath.IsAbs(field.Value) {
-			line.Fields[i].Value = filepath.Base(field.Value)
-		}
-	}
-	return line
+	return widgets.Excerpt(shell.Join(entry.Brief.Args()), 200)
 }

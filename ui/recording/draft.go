@@ -137,10 +137,10 @@ func (d *draft) swap(i int) error {
 	return nil
 }
 
-// solutionsFor returns the other actions of the same command, but for those that have a part in a task.
+// solutionsFor returns the other actions of the same command, but for those that have another part.
 func (d *draft) solutionsFor(t *step) (candidates []*step) {
 	for _, s := range d.steps {
-		free := s == t.solution || s.kind != task && d.solvedBy(s) == nil
+		free := s == t.solution || s.kind == shown && d.solvedBy(s) == nil
 		if s != t && free && s.Refusal == nil && s.Line.Command == t.Line.Command {
 			candidates = append(candidates, s)
 		}
@@ -231,7 +231,8 @@ func (s *step) addQuestion(script *scenario.Step) error {
 		if choice = strings.TrimSpace(choice); choice == "" {
 			continue
 		}
-		if script.Choices = append(script.Choices, choice); s.answer == i+1 {
+		script.Choices = append(script.Choices, choice)
+		if s.answer == i+1 {
 			script.Answer = len(script.Choices)
 		}
 	}

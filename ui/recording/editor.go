@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -153,12 +154,16 @@ func (e *editor) solutions() fyne.CanvasObject {
 
 // difference says what another run of the step's command changed.
 func (s *step) difference(other *step) string {
-	changes, line := s.changesIn(other), shortened(other.Line)
+	changes := s.changesIn(other)
 	for i, name := range changes {
-		if name == scenario.AllowLinks {
+		given := slices.ContainsFunc(other.Brief.Fields, func(f command.Field) bool { return f.Name == name })
+		switch value := other.Brief.Value(name); {
+		case name == scenario.AllowLinks:
 			changes[i] = "another network"
-		} else {
-			changes[i] = strings.TrimSpace(name + " " + line.Value(name))
+		case !given && value == "":
+			changes[i] = "no " + name
+		default:
+			changes[i] = strings.TrimSpace(name + " " + value)
 		}
 	}
 	return widgets.Excerpt(cmp.Or(strings.Join(changes, ", "), "the same command"), 60)

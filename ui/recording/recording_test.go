@@ -14,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/scenario"
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
@@ -249,5 +250,31 @@ func TestAStepStaysAfterWhatItNeedsAndAWrongFocusIsNoted(t *testing.T) {
 	}
 	if steps := u.steps(); steps[2].Run != "http replay 1" || !strings.Contains(u.draft.steps[0].note, `no "nobody"`) {
 		t.Errorf("the note is %q, of\n%s", u.draft.steps[0].note, u.previewed.Text())
+	}
+}
+
+func TestASolutionIsNamedByWhatItChangesAndIsNoQuestion(t *testing.T) {
+	u := newTeacher(t)
+	u.do("net elect sample:rooms --kill r1@200", "net elect sample:rooms", "net elect sample:rooms --seed 2")
+	u.Show()
+	u.draft.steps[2].kind = question
+	u.makeIt(task)
+	offered := find(u, func(*widgets.Select) bool { return true })[0].Options
+	if !slices.Equal(offered, []string{"Row 2: no kill"}) {
+		t.Errorf("the solutions on offer are %q", offered)
+	}
+}
+
+func TestAnUnsavedDrawingIsNotListedByItsHash(t *testing.T) {
+	u := newTeacher(t)
+	env := u.window.Env
+	path, err := files.Keep(env.Files, u.window.OwnPath("drawings"), ".csv", []byte("source,target\na,b\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	u.do("net info " + path)
+	u.Show()
+	if line := commandOf(u.current.Entry); line != "net info drawings.csv" {
+		t.Errorf("the step is listed as %q", line)
 	}
 }

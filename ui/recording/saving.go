@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -13,6 +14,7 @@ import (
 	"github.com/trustbench/trustbench/core/action"
 	"github.com/trustbench/trustbench/core/recorder"
 	"github.com/trustbench/trustbench/core/view"
+	"github.com/trustbench/trustbench/ui/desk"
 )
 
 // finished returns an entry for each kept step. If one is unfinished, it shows that step and says what it lacks.
@@ -34,7 +36,7 @@ func (d *Dialog) finished() (entries []recorder.Entry, ok bool) {
 
 func (d *Dialog) askWhereToSave() {
 	if entries, ok := d.finished(); ok {
-		d.desk.ChooseTarget("Save the scenario", "scenario.toml", func(path string) {
+		d.desk.ChooseTarget("Save the scenario", desk.FileName(d.draft.title, "scenario", ".toml"), func(path string) {
 			d.save(path, entries, func(saved recorder.Saved) {
 				d.saved = d.draft.typed()
 				d.OnSaved(path)
@@ -115,7 +117,7 @@ func headingOf(note recorder.Note) string {
 
 func savedText(saved recorder.Saved, path string, entries []recorder.Entry) string {
 	var notes strings.Builder
-	verdict := "Played in a sandbox, every step gave the same result."
+	verdict := "Played in a sandbox, every step gave the figures that it expects."
 	for _, note := range saved.Notes {
 		fmt.Fprintf(&notes, "\n\n%s %s\n%s", headingOf(note), commandOf(entries[note.Entry]), view.Printable(note.Why))
 		if note.Kind == recorder.Differs {
@@ -127,6 +129,9 @@ func savedText(saved recorder.Saved, path string, entries []recorder.Entry) stri
 		view.Count(saved.Steps, "step"), view.Count(saved.Embedded, "file"), view.Printable(path))
 	if saved.Folder != "" {
 		text += fmt.Sprintf(" Keep the folder %s beside it.", view.Printable(saved.Folder))
+	}
+	if slices.ContainsFunc(entries, func(e recorder.Entry) bool { return e.Solution != nil || e.Script.Answer != 0 }) {
+		verdict += "\n\nIt holds the answers. To set it as homework, choose Lessons > Make a students' copy."
 	}
 	return text + " " + verdict + notes.String()
 }
