@@ -121,6 +121,9 @@ func (g *grader) markFile(ctx context.Context, name string) (Student, *Passed, e
 		student.addProblem(g.otherLesson(h))
 		return student, nil, nil
 	}
+	if h.Lesson != g.lesson.Title { // the same steps on other data are another lesson
+		student.addProblem(fmt.Sprintf("it was made for “%.100s”, which has the same steps", h.Lesson))
+	}
 	err := g.mark(ctx, h, &student)
 	return student, nil, err
 }

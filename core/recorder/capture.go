@@ -149,6 +149,9 @@ func (s *snapshot) addFolder(ctx context.Context, env *action.Env, folder string
 
 // ownFolder returns the workspace, which holds the user's keys and the tabs' drafts.
 func ownFolder(env *action.Env) string {
+	if env.Workspace == nil {
+		return ""
+	}
 	path, _ := env.Files.Resolve(env.Workspace.Dir()) // if it cannot be reached, no path leads into it
 	return path
 }

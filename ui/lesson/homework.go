@@ -3,6 +3,8 @@ package lesson
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,8 +26,10 @@ import (
 )
 
 // workFile is where the workspace keeps the progress in a students' copy, as a hand-in.
+// The title tells apart two lessons that have the same steps on other data.
 func workFile(s *scenario.Scenario) string {
-	return filepath.Join("homework", s.Fingerprint()+homework.Extension)
+	sum := sha256.Sum256([]byte(s.Fingerprint() + s.Title))
+	return filepath.Join("homework", hex.EncodeToString(sum[:16])+homework.Extension)
 }
 
 func savedWork(w *workspace.Workspace, s *scenario.Scenario) (*homework.HandIn, error) {

@@ -327,3 +327,16 @@ func TestAReportKeepsTheChoiceOfATaskThatWasTried(t *testing.T) {
 		t.Errorf("the report has the choice %d", seen[2].Chosen)
 	}
 }
+
+func TestHomeworkWithTheSameStepsAndAnotherTitleStartsAfresh(t *testing.T) {
+	user := desktest.New(t)
+	copied, _, err := read(t, camp).Pack(user.Env.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	begin(t, user, copied).goToTask()
+	copied.Title = "Another camp"
+	if c := begin(t, user, copied); len(c.work.Choices) > 0 || c.work.Lesson != copied.Title {
+		t.Errorf("it starts with %+v", c.work)
+	}
+}
