@@ -8,7 +8,7 @@ import (
 	"github.com/trustbench/trustbench/core/view"
 )
 
-// View implements [action.Result]. Its verdict is that of the election that fared worst.
+// View implements [action.Result]. Its verdict is no better than that of the election that fared worst.
 func (r *CompareResult) View() view.View {
 	first := r.Elections[0]
 	v := view.View{Basis: first.basis(), Tables: []view.Table{r.table()}}
@@ -18,11 +18,15 @@ func (r *CompareResult) View() view.View {
 		v.Notes = append(v.Notes, title+": "+e.sentence())
 		v.Stages = append(v.Stages, e.drawings(title)...)
 	}
+	doubt := view.When(v.Verdict != view.Bad, r.doubt())
+	if doubt != "" {
+		v.Verdict = view.Open
+	}
 	if !r.Designs {
-		v.Sentence = r.rulesSentence()
+		v.Sentence = r.rulesSentence() + doubt
 		return withCleanup(v, first.Graph)
 	}
-	v.Sentence = r.designsSentence()
+	v.Sentence = r.designsSentence() + doubt
 	v.Basis = slices.Concat([]string{r.Sides[0].Name + ", then " + r.Sides[1].Name, RulesTitle(first.Rules)},
 		disturbancesOf(first.Config, first.Graph), conditionsOf(first.Config))
 	for _, side := range r.Sides {
@@ -37,6 +41,17 @@ func (r *CompareResult) View() view.View {
 		}
 	}
 	return v
+}
+
+// doubt is a sentence, to follow another, on the last side that keeps the comparison from being good.
+func (r *CompareResult) doubt() string {
+	for i, e := range slices.Backward(r.Elections) {
+		if clause := e.doubt(); clause != "" {
+			return " " + r.SideTitle(i) + ": " + clause + "."
+		}
+	}
+	weaker := r.Designs && r.Sides[1].Exposure > r.Sides[0].Exposure
+	return view.When(weaker, " The second design depends more on single nodes.")
 }
 
 // SideTitle heads one of the elections.

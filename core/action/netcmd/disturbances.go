@@ -17,7 +17,7 @@ import (
 
 // Disturbances is the part of a command that says what befalls an election. Nodes are named by id.
 type Disturbances struct {
-	Attack []Capture `sep:"none" placeholder:"NODE=KIND[@TICK]" help:"Capture a node, from the start or at a tick: false-role, invent-neighbours, inflate, alter, phantom, equivocate, stall, late, drop, crash, hide-links or mixed. May be repeated."`
+	Attack []Capture `sep:"none" placeholder:"NODE=KIND[@TICK]" help:"Capture a node, from the start or at a tick: false-role, invent-neighbours, inflate, alter, phantom, equivocate, stall, late, drop, crash, hide-links, censor, hold-back, lure, silent-officer, hand-over-twice, name-accomplice or mixed. May be repeated."`
 	Kill   []Kill    `sep:"none" placeholder:"NODE@TICK" help:"Kill a node at a tick, which starts a new election. May be repeated."`
 	Cut    []Cut     `sep:"none" placeholder:"A,B@TICK" help:"Cut a link at a tick, which starts a new election. May be repeated."`
 }

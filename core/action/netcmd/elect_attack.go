@@ -18,6 +18,8 @@ type Attacker struct {
 	At      election.Tick `json:"at"`
 	Leads   bool          `json:"leads"`   // rightfully or not
 	Flagged bool          `json:"flagged"` // by at least one honest node
+
+	idle string // why the attack was not made in the last election, if it was not
 }
 
 // stallerOf returns an attack that can keep the vote from ending, or nil.
@@ -39,11 +41,34 @@ func (r *ElectResult) judge(outcome election.Outcome) {
 	r.judged = slices.IndexFunc(outcome.Components, func(c election.Component) bool { return c.Verdict == r.Verdict })
 	for _, a := range r.Config.Attacks {
 		r.Attackers = append(r.Attackers, Attacker{
-			Node: r.Graph.Node(a.Node).ID, Kind: a.Kind, At: a.At,
+			Node: r.Graph.Node(a.Node).ID, Kind: a.Kind, At: a.At, idle: r.whyIdle(a, outcome),
 			Leads:   slices.ContainsFunc(outcome.Components, func(c election.Component) bool { return c.Leader == a.Node }),
 			Flagged: slices.ContainsFunc(outcome.Flags, func(f election.Flag) bool { return f.Node == a.Node }),
 		})
 	}
+}
+
+// whyIdle says why an attack put the last election to no test. It is empty if it did test it.
+func (r *ElectResult) whyIdle(a sim.Attack, outcome election.Outcome) string {
+	midRun := a.At > 0 && r.Config.NextDisturbance(a.At-1) == election.Never
+	switch {
+	case slices.ContainsFunc(r.Config.Kills, func(k sim.Kill) bool { return k.Node == a.Node }):
+		return "It was killed, and so took no part in the last election."
+	case a.Kind.OnHandOver() && r.Rules != election.Hardened:
+		return "These rules have no hand-over for it to attack."
+	case a.Kind.AsOfficer() &&
+		!slices.ContainsFunc(outcome.Components, func(c election.Component) bool { return c.Officer == a.Node }):
+		return "It did not win the vote, and so had no chance to make this attack."
+	case midRun && a.Kind.OnRounds():
+		return "It was captured after the rounds had begun, and this attack is on the rounds."
+	case midRun && a.At >= outcome.LastChange && !a.Kind.Reopens():
+		return "It was captured after the nodes had agreed."
+	}
+	return ""
+}
+
+func (r *ElectResult) attackWasIdle() bool {
+	return slices.ContainsFunc(r.Attackers, func(a Attacker) bool { return a.idle != "" })
 }
 
 func (r *ElectResult) attackerLeads() bool {
@@ -59,8 +84,11 @@ func (r *ElectResult) verdictSentence() string {
 	if r.Verdict == election.Held && r.attackerLeads() {
 		return "The vote held, but its rightful leader is the captured node. " + r.leaderSentence()
 	}
+	if r.Verdict == election.Held && r.attackWasIdle() {
+		return "The vote held, but an attacker had no chance to attack. " + r.leaderSentence()
+	}
 	if r.Verdict == election.Held {
-		return "The vote held against this attack. " + r.leaderSentence()
+		return "The vote held against this attack. " + r.leaderSentence() + r.placeSentence()
 	}
 	if c.Leader == nil {
 		return fmt.Sprintf("%s was blocked, and nobody leads: %s.", vote, c.Reason)
@@ -105,12 +133,8 @@ func (r *ElectResult) attackNotes() (notes []string) {
 			note = fmt.Sprintf("The attacker %s was flagged by %s: %s.",
 				r.name(a.Node), r.someNames(accusers), strings.Join(grounds, "; "))
 		}
-		officer := func(c Choice) bool { return c.Officer != nil && *c.Officer == a.Node }
-		switch {
-		case a.Kind.OnHandOver() && r.Rules != election.Hardened:
-			note += " These rules have no hand-over for it to attack."
-		case a.Kind.AsOfficer() && !slices.ContainsFunc(r.Components, officer):
-			note += " It did not win the vote, and so had no chance to make this attack."
+		if a.idle != "" {
+			note += " " + a.idle
 		}
 		expected := func(c Choice) bool { return c.Expected != nil && *c.Expected == a.Node }
 		if a.Leads && slices.ContainsFunc(r.Components, expected) {

@@ -43,7 +43,7 @@ func (r *ElectResult) rating(id string) float64 {
 	return w.Trust*node.Trust + w.Resources*node.Resources
 }
 
-// placeSentence follows that of an election with no attacker, if there is more to say of the leader's place.
+// placeSentence follows that of an election that no attacker upset, if there is more to say of the leader's place.
 func (r *ElectResult) placeSentence() string {
 	c, p := r.Components[0], r.Placement
 	switch placing := r.placing(); {

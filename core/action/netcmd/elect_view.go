@@ -34,19 +34,42 @@ func (r *ElectResult) View() view.View {
 	return withCleanup(v, r.Graph)
 }
 
-// verdict is good if all the living nodes have settled on the one rightful leader, and no better place was overlooked.
+// verdict is good if all the living nodes have settled on the one rightful leader, and nothing is left in doubt.
 func (r *ElectResult) verdict() view.Verdict {
 	switch {
 	case len(r.Components) == 0:
 		return view.None
 	case r.Verdict.Broken() || r.countLeaders() != 1 || r.Components[0].Leader == nil || r.Components[0].Agreement < 1:
 		return view.Bad
-	case r.Verdict == election.Swayed || !r.Settled || len(r.Components) > 1 || r.attackerLeads():
-		return view.Open
-	case !r.Components[0].isExpected() || r.Placement.CentreSampled || r.placing() == offCentre:
+	case r.doubt() != "":
 		return view.Open
 	}
 	return view.Good
+}
+
+// doubt says, as a clause, what keeps an election that is not bad from being good.
+func (r *ElectResult) doubt() string {
+	switch {
+	case len(r.Components) == 0:
+		return "there is no node"
+	case r.Verdict == election.Swayed:
+		return "the vote is swayed"
+	case !r.Settled:
+		return "the vote has not settled"
+	case len(r.Components) > 1:
+		return "some nodes have no leader"
+	case r.attackerLeads():
+		return "the rightful leader is captured"
+	case r.attackWasIdle():
+		return "an attacker had no chance to attack"
+	case !r.Components[0].isExpected():
+		return "the officer's map was not whole"
+	case r.Placement.CentreSampled:
+		return "the centre was found by sampling"
+	case r.placing() == offCentre:
+		return "the leader is off the centre"
+	}
+	return ""
 }
 
 func (r *ElectResult) countLeaders() (count int) {

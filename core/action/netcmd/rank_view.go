@@ -1,6 +1,7 @@
 package netcmd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,10 +25,8 @@ func (r *RankResult) View() view.View {
 		v.Sentence = "There is no node to protect."
 		return v
 	}
-	v.Verdict, v.Sentence, v.Notes = r.verdict(), r.advice()+" "+r.threat(), append(r.leaders(), r.notes()...)
-	if r.Sampled {
-		v.Sentence += " Paths were sampled."
-	}
+	v.Verdict, v.Sentence, v.Notes = r.verdict(), r.sentence(), append(r.leaders(), r.notes()...)
+
 	if r.Tried < len(r.Nodes) {
 		all := strconv.Itoa(len(r.Nodes))
 		v.Remedies = []view.Remedy{{Goal: "try every node", Flag: "give --try " + all, Control: "set Nodes to try to " + all}}
@@ -36,7 +35,7 @@ func (r *RankResult) View() view.View {
 	if len(r.Links) > 0 {
 		v.Tables = append(v.Tables, r.LinkTable())
 	}
-	if r.Nodes[0].CutOff > 0 {
+	if r.Nodes[0].CutOff > 0 || r.Components > 1 {
 		v.Remedies = append(v.Remedies, view.Remedy{Goal: "find the links to add", Flag: "run net harden"})
 	}
 	v.Stages = r.drawings()
@@ -80,15 +79,24 @@ func (r *RankResult) drawings() []view.Stage {
 	})
 }
 
-// verdict is good only if no lone attacker can steal or split the vote, by any kind of attack.
+// verdict is good only if the whole network elects one leader, and no lone attacker can steal, split or block
+// that vote by any kind of attack.
 func (r *RankResult) verdict() view.Verdict {
 	switch {
-	case r.Count(election.Stolen)+r.Count(election.Split) > 0:
+	case r.Leader == nil || r.Components > 1 || r.harm() != "":
 		return view.Bad
 	case r.Attack != nil || r.Tried < len(r.Nodes) || r.Sampled:
 		return view.Open
 	}
 	return view.Good
+}
+
+func (r *RankResult) sentence() string {
+	parts := view.When(r.Components > 1, "The network is in "+view.Count(r.Components, "part")+", which vote apart. ")
+	if r.Leader == nil {
+		return parts + r.advice() + " Nobody may stand, so there is no vote to attack."
+	}
+	return parts + r.advice() + " " + r.threat() + view.When(r.Sampled, " Paths were sampled.")
 }
 
 func (r *RankResult) attacks() string {
@@ -107,32 +115,48 @@ func (r *RankResult) advice() string {
 	case first.Betweenness > 0:
 		return fmt.Sprintf("Protect %s first: no node lies on more shortest paths.", name)
 	}
-	return "No node depends on another to reach the rest."
+	return "No node depends on another to reach the rest" + view.When(r.Components > 1, " of its part") + "."
+}
+
+// harm counts the nodes that can steal, split or block the vote. It is empty if none was found to.
+func (r *RankResult) harm() string {
+	blockers := 0
+	for _, e := range r.Nodes {
+		if e.Blocks {
+			blockers++
+		}
+	}
+	var clauses []string
+	add := func(nodes int, verb string) {
+		if nodes > 0 && clauses == nil {
+			clauses = append(clauses, view.Count(nodes, "node")+" can "+verb+" the vote")
+		} else if nodes > 0 {
+			clauses = append(clauses, view.Figure(nodes)+" "+verb+" it")
+		}
+	}
+	add(r.Count(election.Stolen), "steal")
+	add(r.Count(election.Split), "split")
+	add(blockers, "block")
+	return strings.Join(clauses, ", and ")
 }
 
 // threat sums up what the attackers achieved, and says what that leaves open.
 func (r *RankResult) threat() string {
-	found, how := "None can steal or split the vote", ""
+	none, how := "None can steal or split the vote", ""
 	var untried []string
 	if r.Tried < len(r.Nodes) {
-		found = "None tried can steal or split the vote"
+		none = "None tried can steal or split the vote"
 		untried = append(untried, view.Count(len(r.Nodes)-r.Tried, "node"))
 	}
 	if r.Attack != nil {
 		how = " with " + r.Attack.String()
 		untried = append(untried, "other attacks")
 	}
-	switch steal, split := r.Count(election.Stolen), r.Count(election.Split); {
-	case steal > 0 && split > 0:
-		found = fmt.Sprintf("%s can steal the vote, and %s split it", view.Count(steal, "node"), view.Figure(split))
-	case steal > 0:
-		found = view.Count(steal, "node") + " can steal the vote"
-	case split > 0:
-		found = view.Count(split, "node") + " can split the vote"
-	case len(untried) == 0:
-		return "No lone attacker can steal or split the vote."
+	if r.harm() == "" && untried == nil {
+		return "No lone attacker can steal or split the vote" + view.When(r.Components > 1, " within a part") + "."
 	}
-	return fmt.Sprintf("%s%s. Not tried: %s.", found, how, strings.Join(append(untried, "several attackers"), ", "))
+	untried = append(untried, "several attackers")
+	return fmt.Sprintf("%s%s. Not tried: %s.", cmp.Or(r.harm(), none), how, strings.Join(untried, ", "))
 }
 
 // leaders names the two nodes on which an honest election rests.
@@ -187,6 +211,8 @@ func (r *RankResult) asAttacker(e protect.Exposure) string {
 		return fmt.Sprintf("steals the vote (%s)", e.Attack)
 	case *e.Verdict == election.Split:
 		return fmt.Sprintf("splits the vote (%s)", e.Attack)
+	case e.Blocks:
+		return fmt.Sprintf("leaves nobody to lead (%s)", e.Attack)
 	case *e.Verdict == election.Swayed:
 		return fmt.Sprintf("changes the leader (%s)", e.Attack)
 	case *e.Steals:

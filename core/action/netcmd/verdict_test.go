@@ -2,6 +2,7 @@ package netcmd_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -60,5 +61,54 @@ func TestDisturbancesKeepIDsThatHoldTheirOwnMarks(t *testing.T) {
 	}
 	if got, err := command.Parse(command.Format(want)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%q gives %+v, %v", command.Format(want), got, err)
+	}
+}
+
+func TestNoTickIsGreenOverAVoteThatFailsOrWasNotTested(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"two": "a--b--c--d--a; w--x--y--z--w", "lone": "a; b", "triangle": "a--b--c--a", "star": "a--b; a--c; a--d",
+		"square": "a--b--c--d--a", "empty": "",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name+".dot"), []byte("graph {"+text+"}"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Chdir(dir)
+	for _, c := range []struct {
+		line string
+		want view.Verdict
+		says string
+	}{
+		{"rank square.dot", view.Good, "No lone attacker"},
+		{"rank square.dot --kill a --kill c", view.Bad, "in 2 parts"},
+		{"rank two.dot", view.Bad, "in 2 parts"},
+		{"rank two.dot --kill w --kill x --kill y --kill z", view.Good, "No lone attacker"},
+		{"rank lone.dot", view.Bad, "Nobody may stand"},
+		{"rank sample:chain --tolerate 20", view.Bad, "Nobody may stand"},
+		{"rank triangle.dot", view.Bad, "3 nodes can block the vote"},
+		{"elect triangle.dot --attack a=crash", view.Bad, "was blocked"},
+		{"rank star.dot", view.Bad, "1 node can block the vote"},
+		{"elect sample:rooms --attack r1=censor", view.Good, "held against"},
+		{"elect sample:rooms --attack r1=censor --rules paper", view.Open, "no chance"},
+		{"elect sample:rooms --attack r1=silent-officer", view.Open, "no chance"},
+		{"elect sample:rooms --attack r1=phantom --kill r1@50", view.Open, "no chance"},
+		{"elect sample:rooms --attack r1=false-role@40 --rules unchecked", view.Open, "no chance"},
+		{"elect sample:rooms --attack r1=false-role@40 --rules unchecked --cut c1,c2@40", view.Bad, "stolen"},
+		{"elect sample:rooms --attack r1=drop@5000", view.Open, "no chance"},
+		{"elect sample:rooms --attack r1=phantom@5000", view.Good, "held against"},
+		{"compare sample:rooms --attack r1=censor", view.Open, "Paper's rules: an attacker had no chance"},
+		{"compare square.dot empty.dot", view.Open, "empty.dot: there is no node"},
+		{"compare square.dot star.dot", view.Open, "depends more on single nodes"},
+		{"compare star.dot square.dot", view.Good, "Exposure goes from 2 to 0"},
+	} {
+		env := &action.Env{Files: files.Host{}, Progress: func(string, int64, int64) {}}
+		o := commandtest.Run(t.Context(), env, strings.Fields("net "+c.line))
+		if o.Err != nil {
+			t.Fatalf("%s: %v", c.line, o.Err)
+		}
+		if v := o.Result.View(); v.Verdict != c.want || !strings.Contains(v.Sentence, c.says) {
+			t.Errorf("%s is %q, want %q and %q: %s", c.line, v.Verdict, c.want, c.says, v.Sentence)
+		}
 	}
 }

@@ -34,6 +34,12 @@ const (
 	Mixed
 )
 
+// OnRounds reports whether the attack is on the rounds alone, which come before the vote.
+func (k Kind) OnRounds() bool { return k == FalseRole || k == InventNeighbours || k == HideLinks }
+
+// Reopens reports whether the attack can upset an election that is over, by sending something new.
+func (k Kind) Reopens() bool { return k >= Inflate && k <= Stall || k == HandOverTwice || k == Mixed }
+
 // OnHandOver reports whether the attack is on the hand-over alone, which only the hardened rules have.
 func (k Kind) OnHandOver() bool { return k >= Censor && k < Mixed }
 

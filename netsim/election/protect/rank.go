@@ -39,6 +39,8 @@ type Ranking struct {
 	// the lead. They are the same node unless the rules are hardened, and null if nobody may stand.
 	Officer *string `json:"officer"`
 	Leader  *string `json:"leader"`
+	// Components counts the parts of the network, which vote apart.
+	Components int `json:"components"`
 	// Tried is how many nodes have a complete verdict.
 	Tried int `json:"tried"`
 	// Sampled says that betweenness and mean hops are estimates.
@@ -61,6 +63,8 @@ type Exposure struct {
 	// was not tried has no verdict, unless it is certain to split the vote at least.
 	Verdict *election.Verdict `json:"verdict"`
 	Attack  *attack.Kind      `json:"attack"`
+	// Blocks says that the verdict is swayed because the attack leaves nobody to lead.
+	Blocks bool `json:"blocks,omitempty"`
 }
 
 // A CriticalLink is one whose loss splits the network. Its nodes are named by id.
@@ -103,6 +107,11 @@ func Rank(ctx context.Context, whole *topology.Graph, config sim.Config, search 
 	if officer, leader := study.Rightful(); leader != election.Nobody && !dead[leader] {
 		r.Officer, r.Leader = new(g.Node(officer).ID), new(g.Node(leader).ID)
 	}
+	for part := range g.Parts() {
+		if !dead[part.Nodes[0]] {
+			r.Components++
+		}
+	}
 	for _, i := range order {
 		node, t := g.Node(i), &threats[i]
 		e := Exposure{
@@ -114,7 +123,7 @@ func Rank(ctx context.Context, whole *topology.Graph, config sim.Config, search 
 			e.Steals, e.Verdict = &t.Wins, &t.Verdict
 		}
 		if t.Verdict != election.Held {
-			e.Verdict, e.Attack = &t.Verdict, &t.By
+			e.Verdict, e.Attack, e.Blocks = &t.Verdict, &t.By, t.Blocks
 		}
 		r.Nodes = append(r.Nodes, e)
 	}

@@ -27,14 +27,17 @@ type Threat struct {
 	// Wins says that the node, or a phantom of its making, leads after some
 	// attack. The rightful leader wins without stealing.
 	Wins bool
+	// Blocks says that the verdict is swayed because nobody leads.
+	Blocks bool
 	// Complete is false while an attack that has not been tried might do worse.
 	Complete bool
 }
 
 // note takes in what came of one attack.
 func (t *Threat) note(attacker election.NodeID, kind attack.Kind, choice election.Component) {
-	if choice.Verdict > t.Verdict {
-		t.Verdict, t.By = choice.Verdict, kind
+	blocks := choice.Verdict == election.Swayed && choice.Leader == election.Nobody
+	if choice.Verdict > t.Verdict || blocks && t.Verdict == election.Swayed && !t.Blocks {
+		t.Verdict, t.By, t.Blocks = choice.Verdict, kind, blocks
 	}
 	t.Wins = t.Wins || choice.Leader == attacker || choice.Verdict == election.Stolen
 }
