@@ -82,5 +82,5 @@ func (p Projection) Unit(at Point) topology.Length {
 		return topology.Length{Value: 1}
 	}
 	latitude := min(math.Abs(p.ToPosition(at).Y), lastLatitude)
-	return p.surface.Length(topology.EarthRadius * radiansPerDegree * math.Cos(latitude*radiansPerDegree))
+	return p.surface.Length(topology.MetresPerDegree * math.Cos(latitude*radiansPerDegree))
 }

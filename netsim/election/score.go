@@ -22,8 +22,8 @@ func DefaultWeights() Weights {
 	return Weights{Trust: 0.4, Resources: 0.2, Centrality: 0.39, Clustering: 0.01}
 }
 
-// maxWeight leaves room for weights written as percentages.
-const maxWeight = 100
+// MaxWeight leaves room for weights written as percentages.
+const MaxWeight = 100
 
 func parseWeights(text string) (Weights, error) {
 	w := DefaultWeights()
@@ -47,8 +47,8 @@ func parseWeights(text string) (Weights, error) {
 			return Weights{}, fmt.Errorf("the weight of %s is given twice", names[i])
 		}
 		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if err != nil || !(value >= 0 && value <= maxWeight) { // which NaN is not
-			return Weights{}, fmt.Errorf("the weight of %s is %q, not a number from 0 to %d", names[i], number, maxWeight)
+		if err != nil || !(value >= 0 && value <= MaxWeight) { // which NaN is not
+			return Weights{}, fmt.Errorf("the weight of %s is %q, not a number from 0 to %d", names[i], number, MaxWeight)
 		}
 		*fields[i], given[i] = value, true
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Length is a distance with its unit, written as 300m, 5km or a bare number.
@@ -60,11 +62,7 @@ func (l Length) Rounded() string {
 	if value < 100 {
 		return strconv.FormatFloat(value, 'g', 3, 64) + unit
 	}
-	digits := strconv.FormatFloat(value, 'f', 0, 64)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits + unit
+	return humanize.Commaf(math.RoundToEven(value)) + unit
 }
 
 // MarshalText is [Length.String].

@@ -22,6 +22,9 @@ const EarthRadius = 6_371_008.8
 
 const radiansPerDegree = math.Pi / 180
 
+// MetresPerDegree is the length of a degree of latitude.
+const MetresPerDegree = EarthRadius * radiansPerDegree
+
 // Surface returns what g's positions lie on.
 func (g *Graph) Surface() Surface { return g.surface }
 

@@ -33,9 +33,6 @@ type settings struct {
 	conditions  []fyne.CanvasObject // the rows that few need
 }
 
-// heaviest leaves room for weights that are written as percentages.
-const heaviest = 100
-
 func newSettings(t *Tab) *settings {
 	usual := command.New[netcmd.Elect]()
 	f := form.New(t.desk.Prefs, "network")
@@ -48,14 +45,14 @@ func newSettings(t *Tab) *settings {
 
 	stops := []float64{0, .1, .2, .3, .4, .5, .6, .7, .8, .9, 1}
 	weight := func(label string, value *float64) *form.Field {
-		return form.Slider(f, label, value, form.Number(0, heaviest), stops...).Remembered()
+		return form.Slider(f, label, value, form.Number(0, election.MaxWeight), stops...).Remembered()
 	}
 	w := &s.weights
 	trust, resources := weight("Trust", &w.Trust), weight("Resources", &w.Resources)
 	centrality, clustering := weight("Centrality", &w.Centrality), weight("Clustering", &w.Clustering)
 	clustering.Hint("The vote splits Position into these two.")
 	s.sumPosition()
-	position := form.Slider(f, "Position", &s.position, form.Number(0, 2*heaviest), stops...)
+	position := form.Slider(f, "Position", &s.position, form.Number(0, 2*election.MaxWeight), stops...)
 	s.scoring = frame.Section("What makes a good leader", trust.Row, resources.Row, position.Check(s.checkWeights).Row)
 
 	hops := form.Optional(form.Whole(1, topology.MaxNodes).Like("as many as nodes"))

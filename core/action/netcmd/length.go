@@ -32,9 +32,9 @@ func withRadius(v view.View, g *topology.Graph) view.View {
 
 // withDegrees says, before all else, that a bare number on a map was not taken for metres.
 func withDegrees(v view.View, what string, l topology.Length, remedy view.Remedy) view.View {
-	degree := topology.Globe.Distance(topology.Point{}, topology.Point{Y: 1})
+
 	note := fmt.Sprintf("The %s has no unit, so it is in degrees: %v° is %s from north to south.",
-		what, l, topology.Globe.Length(l.Value*degree).Rounded())
+		what, l, topology.Globe.Length(l.Value*topology.MetresPerDegree).Rounded())
 	v.Notes, v.Remedies = slices.Concat([]string{note}, v.Notes), slices.Concat([]view.Remedy{remedy}, v.Remedies)
 	return v
 }

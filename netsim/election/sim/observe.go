@@ -102,15 +102,7 @@ func (s *Sim) Backs(id election.NodeID) election.NodeID {
 
 // InFlight yields the messages on their way, soonest due first.
 func (s *Sim) InFlight() iter.Seq[Delivery] {
-	return func(yield func(Delivery) bool) {
-		for due := s.now + 1; due <= s.now+s.host.MaxDelay; due++ {
-			for p := range s.medium.wheel.at(due) {
-				if !yield(s.delivery(p, due)) {
-					return
-				}
-			}
-		}
-	}
+	return s.InFlightTo(func(election.NodeID) bool { return true })
 }
 
 func (s *Sim) delivery(p packet, due election.Tick) Delivery {

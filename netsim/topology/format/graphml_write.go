@@ -26,22 +26,22 @@ func writeGraphML(out *bufio.Writer, g *topology.Graph) error {
 	w.declare(forFile, ofFile)
 	w.declareNodesAndLinks()
 
-	w.put(xml.Header, `<graphml xmlns="http://graphml.graphdrawing.org/xmlns"`)
+	put(w.out, xml.Header, `<graphml xmlns="http://graphml.graphdrawing.org/xmlns"`)
 	for _, a := range namespaces {
-		w.put(" ", a.Name, `="`, escape(a.Value), `"`)
+		put(w.out, " ", a.Name, `="`, escape(a.Value), `"`)
 	}
-	w.put(">\n")
+	put(w.out, ">\n")
 	for i, k := range w.keys {
 		w.check(k.name)
-		w.put("  ", k.declaration("d"+strconv.Itoa(i)), "\n")
+		put(w.out, "  ", k.declaration("d"+strconv.Itoa(i)), "\n")
 	}
-	w.put(`  <graph edgedefault="undirected">`)
+	put(w.out, `  <graph edgedefault="undirected">`)
 	w.data(forGraph, ofGraph)
-	w.put("\n")
+	put(w.out, "\n")
 	w.nodesAndLinks()
-	w.put("  </graph>")
+	put(w.out, "  </graph>")
 	w.data(forFile, ofFile)
-	w.put("\n</graphml>\n")
+	put(w.out, "\n</graphml>\n")
 	return w.err
 }
 
@@ -84,11 +84,11 @@ func (w *graphMLWriter) nodesAndLinks() {
 		n := foldIntoShape(w.graph.Node(int32(i)))
 		w.check(n.ID)
 		ids[i], as = escape(n.ID), flatten(as[:0], n, w.rated)
-		w.put(`    <node id="`, ids[i])
+		put(w.out, `    <node id="`, ids[i])
 		w.finish(forNode, as)
 	}
 	for a, b := range w.graph.AllLinks() {
-		w.put(`    <edge source="`, ids[a], `" target="`, ids[b])
+		put(w.out, `    <edge source="`, ids[a], `" target="`, ids[b])
 		w.finish(forEdge, w.graph.LinkAttrs(a, b))
 	}
 }
@@ -96,12 +96,12 @@ func (w *graphMLWriter) nodesAndLinks() {
 // finish ends a node or an edge whose last XML attribute lacks only its closing quote.
 func (w *graphMLWriter) finish(s scope, as attrs) {
 	if len(as) == 0 {
-		w.put("\"/>\n")
+		put(w.out, "\"/>\n")
 		return
 	}
-	w.put(`">`)
+	put(w.out, `">`)
 	w.data(s, as)
-	w.put("</", string(s), ">\n")
+	put(w.out, "</", string(s), ">\n")
 }
 
 func (w *graphMLWriter) data(s scope, as attrs) {
@@ -110,7 +110,7 @@ func (w *graphMLWriter) data(s scope, as attrs) {
 		if a.Kind != topology.XML {
 			a.Value = escape(a.Value)
 		}
-		w.put(`<data key="d`, strconv.Itoa(w.placeOf(s, a.Name)), `">`, a.Value, "</data>")
+		put(w.out, `<data key="d`, strconv.Itoa(w.placeOf(s, a.Name)), `">`, a.Value, "</data>")
 	}
 }
 
@@ -119,5 +119,3 @@ func (w *graphMLWriter) check(text string) {
 		w.err = fmt.Errorf("%.40q has a character that GraphML cannot hold; JSON can hold more", text)
 	}
 }
-
-func (w *graphMLWriter) put(pieces ...string) { put(w.out, pieces...) }

@@ -126,7 +126,7 @@ func (r *ruler) reach() float64 {
 	case !r.limited():
 		return math.Inf(1)
 	case r.surface == topology.Globe && !r.longest.Metres:
-		return margin * r.longest.Value * radiansPerDegree * topology.EarthRadius
+		return margin * r.longest.Value * topology.MetresPerDegree
 	}
 	return margin * r.longest.Value
 }

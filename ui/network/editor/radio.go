@@ -110,8 +110,7 @@ func pairsAt(sites []site, reach topology.Length) (iter.Seq2[int32, int32], erro
 	margin := draw.Point{X: 2 * reach.Value, Y: 2 * reach.Value} // twice, to be clear of rounding
 	if reach.Metres {
 		// Only a degree of latitude is the same length everywhere.
-		degree := topology.Globe.Distance(topology.Point{}, topology.Point{Y: 1})
-		margin = draw.Point{X: math.Inf(1), Y: margin.Y / degree}
+		margin = draw.Point{X: math.Inf(1), Y: margin.Y / topology.MetresPerDegree}
 	}
 	box := around.Bounds()
 	box = draw.Rect{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
