@@ -130,7 +130,7 @@ func (p *comparePage) run() {
 		if p.subject == anotherFile {
 			compare.Other = p.other
 			if source.File != t.Editor.Source() { // a copy in the workspace has no name worth showing
-				compare.Names = []string{"The drawing", filepath.Base(p.other)}
+				compare.Names = []string{t.Editor.Name(), filepath.Base(p.other)}
 			}
 		}
 		p.hold(compare)
@@ -168,7 +168,11 @@ func (p *comparePage) runBeforeAndAfter(compare *netcmd.Compare) {
 
 func (p *comparePage) hold(compare *netcmd.Compare) {
 	desk.Run(p.tab.desk, &p.running, compare, func(done desk.Done[*netcmd.CompareResult]) {
-		if done.Err == nil {
+		switch {
+		case done.Err != nil:
+		case p.tab.fileChanged(compare.File, done.Value.Elections[0].Graph):
+			p.tab.Show(done.Outcome)
+		default:
 			p.show(done.Outcome, done.Value)
 		}
 	})

@@ -57,11 +57,11 @@ func (p *electPage) run(from election.Tick) {
 				p.player.watch(v, from, true)
 			}
 		}
-		if t.Unsaved() || path != t.Editor.Source() || sameVote(v.graph, t.model.network) {
+		if !t.fileChanged(path, v.graph) {
 			play()
 			return
 		}
-		t.Load(v.graph, path, func() { // the file has changed since it was opened
+		t.Load(v.graph, path, func() {
 			t.model.plan = planOf(v.config, v.graph)
 			play()
 		})

@@ -33,7 +33,7 @@ type linksPanel struct {
 	table   *widgets.Table
 
 	aim, most, longest *form.Field
-	cost               *widget.Label
+	unplaced, cost     *widget.Label
 	changes            *fyne.Container
 	add, compare       *widgets.Button
 
@@ -62,6 +62,7 @@ func newLinksPanel(t *Tab) *linksPanel {
 		tab: t, form: f, options: command.New[netcmd.Harden](), table: widgets.NewTable(), cost: widgets.Aside(""),
 		changes: container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding())),
 	}
+	p.unplaced = widgets.Aside("For short links, join positions under More.")
 	aims := map[harden.Goal]string{harden.ByCount: "Fewest links", harden.ByLength: "Least length"}
 	p.aim = form.Choice(f, "Aim for", &p.options.By, []harden.Goal{harden.ByCount, harden.ByLength},
 		func(by harden.Goal) string { return aims[by] })
@@ -75,7 +76,7 @@ func newLinksPanel(t *Tab) *linksPanel {
 	p.add = widgets.NewButton(t.desk.Status, "", nil, "", p.addOrUndo)
 	p.compare = widgets.NewButton(t.desk.Status, "Compare", nil, "Hold the election without the links and with them",
 		func() { t.compare.turnTo(beforeAndAfter) })
-	p.content = frame.Section("Links to add", p.aim.Row, p.most.Row, p.longest.Row, p.changes, p.cost,
+	p.content = frame.Section("Links to add", p.aim.Row, p.most.Row, p.longest.Row, p.unplaced, p.changes, p.cost,
 		container.NewGridWithRows(1, p.add, p.compare))
 	p.table.OnRow = func(row int) {
 		link := p.shown.links.Plan.Links[row]
@@ -140,6 +141,7 @@ func (p *linksPanel) refresh() {
 	placed := m.network.Placed() > 0
 	widgets.SetVisible(p.aim.Row, placed)
 	widgets.SetVisible(p.longest.Row, placed)
+	widgets.SetVisible(p.unplaced, !placed)
 	if q := (query{m.network, m.losses(), *p.harden(netcmd.Source{})}); !q.same(p.sought) {
 		p.form.Recheck() // a length in metres suits only some networks
 		p.find(q)

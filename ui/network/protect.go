@@ -115,6 +115,8 @@ func (p *protectPage) run() {
 		}
 		desk.Run(t.desk, &p.ranking, rank, func(done desk.Done[*netcmd.RankResult]) {
 			switch {
+			case done.Err == nil && t.fileChanged(source.File, done.Value.Graph):
+				t.Show(done.Outcome)
 			case done.Err == nil:
 				p.show(done.Outcome, done.Value)
 			case p.onLinks:
@@ -204,7 +206,11 @@ func (p *protectPage) harden(run hardenRunner) {
 	}
 	t.withSource(&p.hardening, func(source netcmd.Source) {
 		run(t.desk, &p.hardening, p.links.harden(source), func(done desk.Done[*netcmd.HardenResult]) {
-			if done.Err == nil {
+			switch {
+			case done.Err != nil:
+			case t.fileChanged(source.File, done.Value.Graph):
+				t.Show(done.Outcome)
+			default:
 				p.showLinks(done.Outcome)
 			}
 		})

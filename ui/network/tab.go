@@ -185,3 +185,9 @@ func (t *Tab) withSource(latest *desk.Latest, then func(netcmd.Source)) {
 		}
 	})
 }
+
+// fileChanged reports whether an action has read g from the file on show, and found another network there.
+// Its result must then not be put over the old drawing.
+func (t *Tab) fileChanged(path string, g *topology.Graph) bool {
+	return !t.Unsaved() && path == t.Editor.Source() && !sameVote(g, t.model.network)
+}

@@ -254,3 +254,22 @@ func TestTheSourceListOpensASampleAndNamesWhatIsOnShow(t *testing.T) {
 		t.Errorf("the list shows %q of %q", list.Selected, list.Options)
 	}
 }
+
+func TestNoPagePutsAChangedFilesResultOverTheOldDrawing(t *testing.T) {
+	for name, press := range map[string]func(*user){
+		"rank":    func(s *user) { s.turnTo(&s.protect.Page) },
+		"harden":  func(s *user) { s.protect.turnToLinks() },
+		"compare": func(s *user) { s.turnTo(&s.compare.Page) },
+	} {
+		s := newUser(t)
+		path := writeFile(t, filepath.Join(t.TempDir(), "net.dot"), "graph {a--b--c--d}")
+		s.Open(path)
+		s.d.Settle()
+		writeFile(t, path, "graph {a--b--c--d--a}")
+		press(s)
+		s.d.Settle()
+		if links := s.model.network.Links(); links != 4 || s.Front().Headline.Outcome().Result == nil {
+			t.Errorf("after %s the drawing has %d links, under %q", name, links, s.sentence())
+		}
+	}
+}

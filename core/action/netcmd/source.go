@@ -25,7 +25,7 @@ const SamplePrefix = "sample:"
 type Source struct {
 	File     string           `arg:"" path:"in" help:"A topology (GraphML, GML, GEXF, DOT, Pajek, node-link JSON, NetJSON, meshviewer.json, GeoJSON, an edge list, an adjacency matrix or a table of positions), or a built-in one such as sample:rooms."`
 	Radius   topology.Length  `placeholder:"R" help:"Also link every two nodes that are at most this far apart: 300m or 5km with longitude and latitude, or a bare number in the units of the positions."`
-	Ratings  string           `placeholder:"CSV" path:"in" help:"A table that gives nodes a label, trust and resources, by id."`
+	Ratings  string           `placeholder:"CSV" path:"in" help:"A table that gives nodes, by id, any of a label, trust, resources, a position and other attributes."`
 	Columns  format.Columns   `placeholder:"source=A,target=B" help:"What the columns of a table hold, by name or by number from 1: source and target, or id with x and y or with lon and lat. Add header=yes or header=no to say what the first row is."`
 	ExactIDs bool             `name:"exact-ids" help:"In an edge list, take ids that differ only in spelling, such as Hall and hall, for different nodes."`
 	Weights  election.Weights `default:"0.4,0.2,0.39,0.01" help:"What trust, resources, centrality and clustering count for in a score: four numbers, or some by name, as in trust=0.6."`
@@ -46,9 +46,7 @@ func (s Source) name() string {
 func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, err error) {
 	g, err = s.read(ctx, env)
 	if err == nil && s.Ratings != "" {
-		g, err = readGraphFile(ctx, env, s.Ratings, func(r io.Reader) (*topology.Graph, error) {
-			return format.JoinRatings(g, s.Ratings, r)
-		})
+		g, err = JoinRatings(ctx, env, g, s.Ratings)
 	}
 	if err != nil || s.Radius.Value == 0 {
 		return g, err
@@ -61,6 +59,13 @@ func (s Source) Load(ctx context.Context, env *action.Env) (g *topology.Graph, e
 		return nil, fmt.Errorf("%s: %w", s.File, withCauseOfNoMetres(err, g))
 	}
 	return linked, nil
+}
+
+// JoinRatings is [format.JoinRatings] for the table in a file.
+func JoinRatings(ctx context.Context, env *action.Env, g *topology.Graph, table string) (*topology.Graph, error) {
+	return readGraphFile(ctx, env, table, func(r io.Reader) (*topology.Graph, error) {
+		return format.JoinRatings(g, table, r)
+	})
 }
 
 // read reads the network as its file has it.

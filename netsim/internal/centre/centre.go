@@ -13,8 +13,8 @@ import (
 	"github.com/trustbench/trustbench/netsim/topology"
 )
 
-// ExactUpTo is the largest component whose centre is not found by sampling.
-const ExactUpTo = 10_000
+// exactUpTo is the largest component whose centre is not found by sampling.
+const exactUpTo = 10_000
 
 // guidePivots are enough to start an exact search near the centre.
 const guidePivots = 8
@@ -83,7 +83,7 @@ func (m *Map) findLeast() {
 }
 
 // Sampled says that only the likeliest nodes are measured, so that a better one may exist.
-func (m *Map) Sampled() bool { return m.part.Len() > ExactUpTo }
+func (m *Map) Sampled() bool { return m.part.Len() > exactUpTo }
 
 // BestPlaced returns a node with the least mean hops to the others, and that mean.
 func (m *Map) BestPlaced() (election.NodeID, float64) {

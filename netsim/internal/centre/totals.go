@@ -30,7 +30,7 @@ func (t *totals) estimate(pivots int) []int64 {
 		// Even steps through the breadth-first order cover a component better than chance does.
 		sources[k] = int32((2*k + 1) * n / (2 * len(sources)))
 	}
-	if n <= ExactUpTo {
+	if n <= exactUpTo {
 		t.note(sources, t.from(sources, sums))
 		return sums
 	}

@@ -117,7 +117,7 @@ func (n *nodeRows) isTotal(node topology.Node) bool {
 
 // JoinRatings returns a copy of g with what the table in r, the content of the
 // file called name, says of its nodes. The header names an id column and any of
-// label, trust and resources; other columns become attributes. An empty cell
+// label, trust, resources and a position; other columns become attributes. An empty cell
 // changes nothing. Any error is an [*Error].
 func JoinRatings(g *topology.Graph, name string, r io.Reader) (*topology.Graph, error) {
 	rated, err := joinRatings(g, textOf(r))

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
@@ -57,4 +58,28 @@ func TestThePreviewCanTakeTheFirstRowForALink(t *testing.T) {
 	controls[*widgets.Check](s)[0].SetChecked(false)
 	s.answer("Open")
 	s.expect(4, 2)
+}
+
+func TestLinksAndSitesInTwoTablesMakeOneMap(t *testing.T) {
+	s := newUser(t)
+	s.open(s.file("fibre.csv", "Circuit,A end,B end\nC1,Perth,Oban\nC2,Oban,Wick\nC3,Wick,Perth\nC4,Wick,hut\n"))
+	s.answer("Open")
+	if name, saved := s.Name(), s.Saver.suggestedName(nativeExtension); name != "fibre.csv" || saved != "fibre.graphml" {
+		t.Errorf("it is called %s, and would be saved as %s", name, saved)
+	}
+	const sites = "Name,Latitude,Longitude,Kind\nPerth,56.4,-3.4,core\nOban,56.4,-5.5,pop\nWick,58.4,-3.1,pop\n"
+	s.commands.joinRatings(s.file("sites.csv", sites))
+	s.d.Settle()
+	g := s.Graph()
+	perth, hut := g.Node(0), g.Node(3)
+	if g.Surface() != topology.Globe || g.Placed() != 3 || perth.Pos != (topology.Point{X: -3.4, Y: -56.4}) ||
+		!slices.Contains(perth.Attrs, topology.Attr{Name: "Kind", Value: "core"}) {
+		t.Errorf("Perth is %v, among %d placed nodes; errors: %v", perth, g.Placed(), s.d.Errors)
+	}
+	if far := topology.Globe.Distance(hut.Pos, perth.Pos); !hut.Sketched || far > 1e6 {
+		t.Errorf("the hut, which has no position, is drawn %.0f m from Perth", far)
+	}
+	if s.Undo(); s.Graph().Placed() != 0 || s.Saver.Unsaved() {
+		t.Error("the positions were not undone")
+	}
 }

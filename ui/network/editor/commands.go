@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/trustbench/trustbench/core/action"
-	"github.com/trustbench/trustbench/core/action/netcmd"
-	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/netsim/topology"
 	"github.com/trustbench/trustbench/netsim/topology/layout"
@@ -24,8 +21,9 @@ type commands struct {
 
 // These edits move every node, so that the view must be fitted anew.
 const (
-	arrangeEdit = "arrange"
-	globeEdit   = "longitude and latitude"
+	arrangeEdit   = "arrange"
+	globeEdit     = "longitude and latitude"
+	positionsEdit = "join positions"
 )
 
 // arrange lays the whole network out afresh, as one edit. Where the nodes are on the globe is
@@ -139,25 +137,4 @@ func (c *commands) deleteSelected() {
 		e.selected = Selection{}
 		e.do(removeLink(g, a, b))
 	}
-}
-
-// joinRatings takes labels, trust and resources from a CSV file, as one edit.
-func (c *commands) joinRatings(table string) {
-	e := c.editor
-	was := e.Graph()
-	e.Saver.WithSnapshot(e.Graph(), func(path string) {
-		info := command.New[netcmd.Info]()
-		info.File, info.Ratings = path, table
-		desk.Run(c.desk, nil, info, func(done desk.Done[*netcmd.InfoResult]) {
-			if !e.stillIs(was, done.Err) {
-				return
-			}
-			change := rate(was, done.Value.Graph)
-			if len(change.after.nodes) > 0 {
-				e.do(change)
-			}
-			report := fmt.Sprintf("%s changed %s.", filepath.Base(table), view.Count(len(change.after.nodes), "node"))
-			c.desk.Status(withAdvice(report, done.Value))
-		})
-	})
 }

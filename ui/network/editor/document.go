@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,13 +125,18 @@ func (d *document) apply(e edit) error {
 func (d *document) title() string { return d.name() + view.When(d.unsaved(), " (not saved)") }
 
 func (d *document) name() string {
-	switch sample, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix); {
-	case d.source == "":
-		return "Drawing"
-	case isSample:
+	if sample, isSample := strings.CutPrefix(d.source, netcmd.SamplePrefix); isSample {
 		return sampleTitle(sample)
 	}
-	return filepath.Base(d.source)
+	return cmp.Or(d.fileName(), "Drawing")
+}
+
+// fileName is that of the file that the document came from, even if that is not its source. It is empty if none.
+func (d *document) fileName() string {
+	if path := cmp.Or(view.When(d.inFile(), d.source), d.origin.path); path != "" {
+		return filepath.Base(path)
+	}
+	return ""
 }
 
 func sampleTitle(name string) string { return "Sample: " + name }

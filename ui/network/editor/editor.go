@@ -205,7 +205,7 @@ func (e *Editor) travel(move func() (string, error), report, nothing string) {
 		e.desk.Status(nothing)
 		return
 	}
-	if name == arrangeEdit || name == globeEdit { // the two drawings need not be anywhere near each other
+	if name == arrangeEdit || name == globeEdit || name == positionsEdit {
 		e.canvas.Fit()
 	}
 	e.desk.Status(fmt.Sprintf(report, name))

@@ -165,20 +165,3 @@ func couldBeGlobe(g *topology.Graph) bool {
 	}
 	return g.Surface() == topology.Plane && g.Placed() > 0
 }
-
-// rate gives each node the label and ratings that it has in rated.
-func rate(g, rated *topology.Graph) edit {
-	e := edit{name: "join ratings"}
-	for i := range int32(g.Len()) {
-		now := g.Node(i)
-		if j, ok := rated.Index(now.ID); ok && !sameRatings(now, rated.Node(j)) {
-			now.Label, now.Trust, now.Resources = rated.Node(j).Label, rated.Node(j).Trust, rated.Node(j).Resources
-			e.change(g.Node(i), now)
-		}
-	}
-	return e
-}
-
-func sameRatings(a, b topology.Node) bool {
-	return a.Label == b.Label && a.Trust == b.Trust && a.Resources == b.Resources
-}

@@ -44,7 +44,7 @@ func (c *commands) menu() *fyne.Menu {
 	}
 	return fyne.NewMenu("", slices.Concat([]*fyne.MenuItem{
 		fyne.NewMenuItem("Save", func() { e.Saver.Save(func() {}) }),
-		fyne.NewMenuItem("Join ratings from a CSV file…", func() {
+		fyne.NewMenuItem("Join positions or ratings from a table…", func() {
 			c.desk.ChooseFile([]string{".csv", ".tsv", ".txt"}, c.joinRatings)
 		}),
 		{Label: "Export", ChildMenu: c.exportMenu()},

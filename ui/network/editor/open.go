@@ -79,6 +79,7 @@ func (o *Opener) show(from netcmd.Source, outcome command.Outcome) {
 	}
 	o.Load(read.Graph, "", func() {
 		o.editor.doc.origin = newOrigin(o.desk.Env, from.File, read.Graph)
+		o.editor.changed() // for its name
 		o.desk.OnOpened(from.File)
 		o.opened(outcome, read)
 	})

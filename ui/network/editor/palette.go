@@ -48,7 +48,7 @@ func newPalette(e *Editor) *palette {
 		p.tools = append(p.tools, button(words.name, nil, words.hint, func() { e.tools.use(tool(with)) }))
 		column.Add(p.tools[with])
 	}
-	more := button("More", nil, "Save, export, join ratings, find, duplicate, radio mode.", nil)
+	more := button("More", nil, "Save, export, join positions or ratings, find, duplicate, radio mode.", nil)
 	more.OnTapped = func() { e.commands.showMenu(more) }
 	column.Objects = append(column.Objects, widget.NewSeparator(), container.NewGridWithRows(1, p.undo, p.redo), more)
 	card := container.NewStack(widgets.NewTint(), container.NewPadded(column))

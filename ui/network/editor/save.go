@@ -2,6 +2,7 @@ package editor
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,12 +33,7 @@ type Saver struct {
 func (s *Saver) Unsaved() bool { return s.editor.doc.unsaved() }
 
 // DocumentName implements [desk.Editor].
-func (s *Saver) DocumentName() string {
-	if s.editor.doc.inFile() {
-		return filepath.Base(s.editor.doc.source)
-	}
-	return "the network"
-}
+func (s *Saver) DocumentName() string { return cmp.Or(s.editor.doc.fileName(), "the network") }
 
 // Save implements [desk.Editor]. It asks for a name rather than replace a file
 // with less than it holds.
@@ -55,10 +51,7 @@ func (s *Saver) SaveAs(saved func()) {
 }
 
 func (s *Saver) suggestedName(extension string) string {
-	if !s.editor.doc.inFile() {
-		return "network" + extension
-	}
-	name := filepath.Base(s.editor.doc.source)
+	name := cmp.Or(s.editor.doc.fileName(), "network")
 	return strings.TrimSuffix(name, filepath.Ext(name)) + extension
 }
 
