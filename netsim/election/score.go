@@ -48,7 +48,8 @@ func parseWeights(text string) (Weights, error) {
 		}
 		value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
 		if err != nil || !(value >= 0 && value <= MaxWeight) { // which NaN is not
-			return Weights{}, fmt.Errorf("the weight of %s is %q, not a number from 0 to %d", names[i], number, MaxWeight)
+			return Weights{}, fmt.Errorf("the weight of %s is %q, not a number from 0 to %d",
+				names[i], number, MaxWeight)
 		}
 		*fields[i], given[i] = value, true
 	}
@@ -59,7 +60,8 @@ func parseWeights(text string) (Weights, error) {
 }
 
 func (w Weights) String() string {
-	return fmt.Sprintf("trust=%g,resources=%g,centrality=%g,clustering=%g", w.Trust, w.Resources, w.Centrality, w.Clustering)
+	return fmt.Sprintf("trust=%g,resources=%g,centrality=%g,clustering=%g",
+		w.Trust, w.Resources, w.Centrality, w.Clustering)
 }
 
 // MarshalText writes the weights by name.

@@ -54,7 +54,9 @@ func (s *Survey) Figures() Figures {
 		s.mark(id, 0)
 	}
 	d := int64(len(s.ids))
-	return Figures{Degree: int32(d), X: 1 + d, Clustering: int32(2 * s.links * million / max(1, d*(d-1))), Shape: s.shape()}
+	return Figures{
+		Degree: int32(d), X: 1 + d, Clustering: int32(2 * s.links * million / max(1, d*(d-1))), Shape: s.shape(),
+	}
 }
 
 func (s *Survey) mark(id NodeID, mark int32) {

@@ -166,7 +166,8 @@ func (e Election) pace(ctx context.Context, recording *stage.Recording) (pace, e
 	for range int(math.Ceil(timeline.Length()/p.stretch)) + 1 {
 		replay.Paint(s, nil)
 		worth := waiting
-		if said := func(p draw.Pill) bool { return !p.Hollow }; slices.ContainsFunc(s.Pills, said) || len(s.Bursts) > 0 {
+		said := func(p draw.Pill) bool { return !p.Hollow }
+		if slices.ContainsFunc(s.Pills, said) || len(s.Bursts) > 0 {
 			worth = reading
 		} else if len(s.Pills)+len(s.Rings) > 0 {
 			worth = glancing

@@ -98,6 +98,7 @@ func growthFrame(columns []column, passed float64, look film.Look) film.Frame {
 			Font: scene.Font{Size: 14}, Colour: look.Palette.Faint,
 		})
 	}}}
+	measures := []measure{{sweep.Row.MeanTicks, " ticks", draw.Blue}, {sweep.Row.MeanMessages, "", draw.Green}}
 	var spots []film.Spot
 	for i, c := range columns {
 		left, done := gutter+float64(i)*width, min(1, passed*longest/max(c.MeanTicks(), 1))
@@ -119,7 +120,7 @@ func growthFrame(columns []column, passed float64, look film.Look) film.Frame {
 				layers = append(layers, band{words: count(hops, "hop")}.layer(under, palette))
 			}
 		}
-		for k, m := range []measure{{sweep.Row.MeanTicks, " ticks", draw.Blue}, {sweep.Row.MeanMessages, "", draw.Green}} {
+		for k, m := range measures {
 			area := scene.Rt(left, gauges+float64(k)*gauge, width-margin, gauge)
 			layers = append(layers, m.layer(columns, i, done, area, palette))
 		}

@@ -114,7 +114,9 @@ func (b *Builder) AddAttrs(attrs ...Attr) { b.attrs = append(b.attrs, attrs...) 
 // Graph returns what has been built, and leaves b empty.
 func (b *Builder) Graph() *Graph {
 	b.dropGroups()
-	g := &Graph{adjacency: newAdjacency(len(b.ids), b.links), ids: b.ids, index: b.index, attrs: b.attrs, cleanup: b.Cleanup}
+	g := &Graph{
+		adjacency: newAdjacency(len(b.ids), b.links), ids: b.ids, index: b.index, attrs: b.attrs, cleanup: b.Cleanup,
+	}
 	if b.described != nil {
 		g.nodes = extended(b.described, len(b.ids))
 	}

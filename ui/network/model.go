@@ -142,7 +142,8 @@ func sameVote(a, b *topology.Graph) bool {
 	}
 	for i := range int32(a.Len()) {
 		m, n := a.Node(i), b.Node(i)
-		if m.ID != n.ID || m.Trust != n.Trust || m.Resources != n.Resources || !slices.Equal(a.Neighbours(i), b.Neighbours(i)) {
+		if m.ID != n.ID || m.Trust != n.Trust || m.Resources != n.Resources ||
+			!slices.Equal(a.Neighbours(i), b.Neighbours(i)) {
 			return false
 		}
 	}

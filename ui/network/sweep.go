@@ -51,9 +51,11 @@ func newSweepPage(t *Tab) *sweepPage {
 	name := func(kind generate.Kind) string { return string(kind) }
 	kind := form.Choice(f, "Networks", &s.Kind, generate.Kinds(), name).Remembered()
 	nodes := form.Entry(f, "Sizes", &s.Nodes, form.Kind[[]int]{Parse: parseSizes, Format: formatSizes}).Remembered()
-	runs := form.Slider(f, "Runs of each", &s.Runs, form.Whole(1, netcmd.MostRuns), 1, 2, 5, 10, 20, 50, 100).Remembered()
+	runs := form.Slider(f, "Runs of each", &s.Runs, form.Whole(1, netcmd.MostRuns), 1, 2, 5, 10, 20, 50, 100).
+		Remembered()
 	attacker := attackChoice(f, "Attacker", &s.Attack, "none").Remembered()
-	degree := form.Entry(f, "Mean degree", &s.Degree, form.Optional(form.Positive().Like("the kind's own"))).Remembered()
+	degree := form.Entry(f, "Mean degree", &s.Degree, form.Optional(form.Positive().Like("the kind's own"))).
+		Remembered()
 	nodes.Check(func() error { return p.checkNetworks(0) })
 	degree.Check(func() error {
 		if nodes.Err() == nil { // wrong sizes have their own mark
@@ -71,9 +73,10 @@ func newSweepPage(t *Tab) *sweepPage {
 	p.growth.Hide()
 	p.Page = frame.Page{
 		Name: "Sweep", Buttons: []fyne.CanvasObject{p.save},
-		Primary:  runButton(t.desk, "Measure how time and messages grow with the network", p.run),
-		Headline: frame.NewHeadline(t.desk, "The paper says that time and messages grow linearly. Press Run to measure that."),
-		Stage:    p.stage, Drawer: frame.NewDrawer(),
+		Primary: runButton(t.desk, "Measure how time and messages grow with the network", p.run),
+		Headline: frame.NewHeadline(t.desk,
+			"The paper says that time and messages grow linearly. Press Run to measure that."),
+		Stage: p.stage, Drawer: frame.NewDrawer(),
 		Inspector: frame.Inspector(
 			frame.Section("The paper's experiment",
 				kind.Row, nodes.Row, runs.Row, t.settings.rules.Row, attacker.Row, p.growth),
@@ -172,7 +175,8 @@ func growthOf(r *netcmd.SweepResult) string {
 	if r.TimeExponent == nil || r.MessagesExponent == nil {
 		return ""
 	}
-	return fmt.Sprintf("Twice the nodes take %.2f times as long, and %.2f times the messages. The paper has 2 for both.",
+	return fmt.Sprintf("Twice the nodes take %.2f times as long, and %.2f times the messages. "+
+		"The paper has 2 for both.",
 		math.Exp2(*r.TimeExponent), math.Exp2(*r.MessagesExponent))
 }
 

@@ -35,7 +35,9 @@ type prompted struct {
 }
 
 func newPrompted(view fyne.CanvasObject) prompted {
-	prompt := &widget.Label{Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord, Importance: widget.LowImportance}
+	prompt := &widget.Label{
+		Alignment: fyne.TextAlignCenter, Wrapping: fyne.TextWrapWord, Importance: widget.LowImportance,
+	}
 	centred := container.NewVBox(layout.NewSpacer(), prompt, layout.NewSpacer())
 	return prompted{container.NewStack(view, centred), view, prompt}
 }

@@ -92,7 +92,9 @@ func (c *Convert) keepInputs(env *action.Env, g *topology.Graph) error {
 }
 
 // save exports g to the file out, and records in r what was written.
-func (r *ConvertResult) save(ctx context.Context, env *action.Env, g *topology.Graph, out string, overwrite bool) error {
+func (r *ConvertResult) save(
+	ctx context.Context, env *action.Env, g *topology.Graph, out string, overwrite bool,
+) error {
 	r.Out, r.Nodes, r.Links = out, g.Len(), g.Links()
 	env.Progress("Writing "+out, 0, 0)
 	err := files.Save(env.Files, out, files.SaveOptions{Overwrite: overwrite}, func(w io.Writer) error {

@@ -161,7 +161,8 @@ func cutTick(text string) (subject string, at election.Tick, err error) {
 	}
 	tick, err := strconv.ParseInt(text[i+1:], 10, 64)
 	if at = election.Tick(tick); err != nil || at < 0 || at > sim.LatestTick {
-		return "", 0, fmt.Errorf("the tick %q is not a whole number from 0 to %s", text[i+1:], view.Figure(sim.LatestTick))
+		return "", 0, fmt.Errorf("the tick %q is not a whole number from 0 to %s",
+			text[i+1:], view.Figure(sim.LatestTick))
 	}
 	return text[:i], at, nil
 }

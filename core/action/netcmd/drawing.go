@@ -22,8 +22,9 @@ func drawingOf(g *topology.Graph, title, legend string, mark func(*draw.Scene)) 
 		return nil
 	}
 	if g.Len() > mostDrawnNodes || g.Links() > mostDrawnLinks {
-		return []view.Stage{{Title: title, Legend: fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
-			view.Count(mostDrawnNodes, "node"), view.Count(mostDrawnLinks, "link"))}}
+		why := fmt.Sprintf("Not drawn, as a page has room for %s and %s. `net convert` draws a network of any size.",
+			view.Count(mostDrawnNodes, "node"), view.Count(mostDrawnLinks, "link"))
+		return []view.Stage{{Title: title, Legend: why}}
 	}
 	return []view.Stage{{
 		Title: title, Legend: legend,

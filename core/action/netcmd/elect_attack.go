@@ -42,7 +42,9 @@ func (r *ElectResult) judge(outcome election.Outcome) {
 	for _, a := range r.Config.Attacks {
 		r.Attackers = append(r.Attackers, Attacker{
 			Node: r.Graph.Node(a.Node).ID, Kind: a.Kind, At: a.At, idle: r.whyIdle(a, outcome),
-			Leads:   slices.ContainsFunc(outcome.Components, func(c election.Component) bool { return c.Leader == a.Node }),
+			Leads: slices.ContainsFunc(outcome.Components, func(c election.Component) bool {
+				return c.Leader == a.Node
+			}),
 			Flagged: slices.ContainsFunc(outcome.Flags, func(f election.Flag) bool { return f.Node == a.Node }),
 		})
 	}

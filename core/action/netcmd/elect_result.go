@@ -97,7 +97,8 @@ type run interface {
 func newElectResult(g *topology.Graph, s run, overview *protect.Overview) *ElectResult {
 	outcome, config, profiles := s.Outcome(), s.Config(), overview.Profiles()
 	r := &ElectResult{
-		Rules: config.Rules, Transport: Simulated, Settled: outcome.Settled, Ticks: outcome.Ticks, Messages: outcome.Messages,
+		Rules: config.Rules, Transport: Simulated, Settled: outcome.Settled,
+		Ticks: outcome.Ticks, Messages: outcome.Messages,
 		ElapsedMS: int64(outcome.LastChange), Graph: g, Config: config,
 		Components: []Choice{}, Flagged: []Flagged{}, Attackers: []Attacker{}, Ranking: make([]Standing, 0, g.Len()),
 	}

@@ -99,7 +99,8 @@ func (r *ElectResult) facts() []view.Fact {
 		{Name: "Rules", Value: view.Text(r.Rules.String())}, {Name: "Messages", Value: view.Int(r.Messages)}, last,
 	}
 	if r.Rules == election.Hardened && len(r.Components) > 0 && r.Components[0].Officer != nil {
-		facts = append(facts, view.Fact{Name: "Officer (won the vote)", Value: view.Text(r.name(*r.Components[0].Officer))})
+		officer := view.Text(r.name(*r.Components[0].Officer))
+		facts = append(facts, view.Fact{Name: "Officer (won the vote)", Value: officer})
 	}
 	p := r.Placement
 	if p == nil || r.Components[0].Nodes == 1 {
@@ -168,7 +169,8 @@ func (r *ElectResult) notes() (notes []string) {
 	if !r.Settled {
 		note := "The election has not settled, and was given up at tick " + view.Figure(r.Ticks)
 		if staller := stallerOf(r.Config); staller != nil {
-			note += fmt.Sprintf(": %s outbids the vote whenever it is about to end", r.name(r.Graph.Node(staller.Node).ID))
+			note += fmt.Sprintf(": %s outbids the vote whenever it is about to end",
+				r.name(r.Graph.Node(staller.Node).ID))
 		}
 		notes = append(notes, note+".")
 	}
@@ -180,7 +182,8 @@ func (r *ElectResult) notes() (notes []string) {
 		notes = append(notes, "Add links, or tolerate fewer captured nodes.")
 	}
 	if c.Leader != nil && c.Officer != nil && *c.Leader != *c.Officer {
-		notes = append(notes, fmt.Sprintf("%s won the vote, and handed over to %s.", r.name(*c.Officer), r.name(*c.Leader)))
+		notes = append(notes, fmt.Sprintf("%s won the vote, and handed over to %s.",
+			r.name(*c.Officer), r.name(*c.Leader)))
 	}
 	if c.Expected != nil && !c.isExpected() && len(r.Attackers) > 0 {
 		notes = append(notes, fmt.Sprintf("When nobody lies, %s leads.", r.name(*c.Expected)))

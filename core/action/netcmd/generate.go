@@ -55,7 +55,9 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (*GenerateResult, e
 		return nil, err
 	}
 	r := &GenerateResult{Graph: g}
-	r.about = view.View{Basis: []string{"Generated as " + string(c.Kind), fmt.Sprintf("seed %d", c.Seed)}, Notes: c.notes()}
+	r.about = view.View{
+		Basis: []string{"Generated as " + string(c.Kind), fmt.Sprintf("seed %d", c.Seed)}, Notes: c.notes(),
+	}
 	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}

@@ -104,7 +104,8 @@ func (r *InfoResult) addProfile(ctx context.Context, weights election.Weights) e
 	if beside.Wait(); err != nil {
 		return err
 	}
-	r.eigenvector, r.EigenvectorApproximate, r.Components = eigenvector.Of, eigenvector.Approximate, eigenvector.Components
+	r.eigenvector, r.EigenvectorApproximate = eigenvector.Of, eigenvector.Approximate
+	r.Components = eigenvector.Components
 	triangles := make([]int, len(r.profiles))
 	for i := range triangles {
 		triangles[i] = r.profiles[i].Triangles
@@ -134,7 +135,8 @@ func (r *InfoResult) View() view.View {
 		v.Notes = append(v.Notes, "Eigenvector centrality is measured within each component.")
 	}
 	if r.EigenvectorApproximate {
-		v.Notes = append(v.Notes, "Eigenvector centrality is approximate, because the network is thousands of hops long.")
+		v.Notes = append(v.Notes,
+			"Eigenvector centrality is approximate, because the network is thousands of hops long.")
 	}
 	v.Tables = append(v.Tables, r.profileTable())
 	return v
@@ -145,14 +147,16 @@ func (r *InfoResult) profileTable() view.Table {
 		view.Figures("Rank"), view.Words("Node"), view.Words("Role"), view.Figures("Links"),
 		view.Figures("Clustering"), view.Figures("Eigenvector"), view.Figures("Score"), view.Words("Eligible"),
 	}
-	return view.NewTable("Nodes, best first", columns, election.Ranking(r.profiles), func(i election.NodeID) []view.Cell {
+	order := election.Ranking(r.profiles)
+	return view.NewTable("Nodes, best first", columns, order, func(i election.NodeID) []view.Cell {
 		node, p, eligible := r.Graph.Node(i), r.profiles[i], "no"
 		if p.Eligible {
 			eligible = "yes"
 		}
 		return []view.Cell{
 			view.Int(p.Rank), view.Text(nodeTitle(node.ID, node.Label)), view.Text(p.Role.String()), view.Int(p.Degree),
-			view.Real(r.triangles.Clustering(i), 3), view.Real(r.eigenvector[i], 4), Score(p.Score), view.Text(eligible),
+			view.Real(r.triangles.Clustering(i), 3), view.Real(r.eigenvector[i], 4),
+			Score(p.Score), view.Text(eligible),
 		}
 	})
 }

@@ -60,7 +60,9 @@ func LeftOut(ctx context.Context, env *action.Env, name string, g *topology.Grap
 		kinds, err = rehearse(name, sample)
 	} else {
 		var back *topology.Graph
-		back, err = readGraphFile(ctx, env, name, func(file io.Reader) (*topology.Graph, error) { return readBack(name, file) })
+		back, err = readGraphFile(ctx, env, name, func(file io.Reader) (*topology.Graph, error) {
+			return readBack(name, file)
+		})
 		if err == nil {
 			kinds = format.LeftOut(g, back)
 		}

@@ -18,9 +18,8 @@ import (
 // View implements [action.Result].
 func (r *RankResult) View() view.View {
 	tried := fmt.Sprintf("%s of %s tried with %s", view.Figure(r.Tried), view.Count(len(r.Nodes), "node"), r.attacks())
-	v := view.View{
-		Basis: slices.Concat([]string{RulesTitle(r.Rules), tried}, disturbancesOf(r.Config, r.Graph), conditionsOf(r.Config)),
-	}
+	v := view.View{Basis: []string{RulesTitle(r.Rules), tried}}
+	v.Basis = slices.Concat(v.Basis, disturbancesOf(r.Config, r.Graph), conditionsOf(r.Config))
 	if len(r.Nodes) == 0 {
 		v.Sentence = "There is no node to protect."
 		return v
@@ -29,7 +28,9 @@ func (r *RankResult) View() view.View {
 
 	if r.Tried < len(r.Nodes) {
 		all := strconv.Itoa(len(r.Nodes))
-		v.Remedies = []view.Remedy{{Goal: "try every node", Flag: "give --try " + all, Control: "set Nodes to try to " + all}}
+		v.Remedies = []view.Remedy{{
+			Goal: "try every node", Flag: "give --try " + all, Control: "set Nodes to try to " + all,
+		}}
 	}
 	v.Tables = []view.Table{r.NodeTable()}
 	if len(r.Links) > 0 {
@@ -175,11 +176,13 @@ func (r *RankResult) leaders() []string {
 
 func (r *RankResult) notes() []string {
 	notes := []string{
-		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.", view.Count(r.Tried, "node"), r.attacks(), r.Rules),
+		fmt.Sprintf("Tried %s as the attacker, with %s under the %s rules.",
+			view.Count(r.Tried, "node"), r.attacks(), r.Rules),
 	}
 	if r.Tried < len(r.Nodes) {
 		notes = append(notes, fmt.Sprintf(
-			"Not tried as the attacker: %s, as each takes an election. Those tried first head this list or the ranking by score.",
+			"Not tried as the attacker: %s, as each takes an election. "+
+				"Those tried first head this list or the ranking by score.",
 			view.Count(len(r.Nodes)-r.Tried, "node")))
 	}
 	if kills, cuts := len(r.Config.Kills), len(r.Config.Cuts); kills+cuts > 0 {

@@ -11,12 +11,12 @@ import (
 
 // View implements [action.Result].
 func (r *SweepResult) View() view.View {
+	runs := view.Count(r.Rows[0].Runs, string(r.Kind)+" network") + " of each size"
 	v := view.View{
 		Sentence: r.sentence(),
-		Basis: append([]string{view.Count(r.Rows[0].Runs, string(r.Kind)+" network") + " of each size", RulesTitle(r.Rules)},
-			conditionsOf(r.config)...),
-		Notes:  slices.Clone(r.notes),
-		Tables: []view.Table{r.table()},
+		Basis:    append([]string{runs, RulesTitle(r.Rules)}, conditionsOf(r.config)...),
+		Notes:    slices.Clone(r.notes),
+		Tables:   []view.Table{r.table()},
 		Charts: []chart.Chart{
 			r.growthChart("Time to settle", "Ticks", sweep.Row.MeanTicks),
 			r.growthChart("Messages", "Messages", sweep.Row.MeanMessages),
@@ -38,7 +38,8 @@ func (r *SweepResult) View() view.View {
 		v.Verdict = view.Open
 	}
 	if all.Unsettled > 0 {
-		v.Sentence += fmt.Sprintf(" %s did not settle, so the time and messages are too low.", view.Count(all.Unsettled, "run"))
+		v.Sentence += fmt.Sprintf(" %s did not settle, so the time and messages are too low.",
+			view.Count(all.Unsettled, "run"))
 		v.Verdict = view.Open
 	}
 	if all.Stolen+all.Split > 0 {
@@ -52,7 +53,8 @@ func (r *SweepResult) View() view.View {
 
 func (r *SweepResult) sentence() string {
 	if r.TimeExponent != nil && r.MessagesExponent != nil {
-		return fmt.Sprintf("On %s networks time grows as n^%.2f and messages as n^%.2f; the paper has both linear, n^1.",
+		return fmt.Sprintf("On %s networks time grows as n^%.2f and messages as n^%.2f; "+
+			"the paper has both linear, n^1.",
 			r.Kind, *r.TimeExponent, *r.MessagesExponent)
 	}
 	row := r.Rows[len(r.Rows)-1]

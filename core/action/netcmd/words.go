@@ -49,7 +49,8 @@ func conditionsOf(c sim.Config) (phrases []string) {
 		phrases = append(phrases, "tolerating "+view.Count(c.Tolerate, "captured node"))
 	}
 	if w := c.Weights; w != usual.Weights {
-		phrases = append(phrases, fmt.Sprintf("weights %g, %g, %g, %g", w.Trust, w.Resources, w.Centrality, w.Clustering))
+		phrases = append(phrases, fmt.Sprintf("weights %g, %g, %g, %g",
+			w.Trust, w.Resources, w.Centrality, w.Clustering))
 	}
 	if c.Loss > 0 {
 		phrases = append(phrases, view.Percent(c.Loss)+" loss")

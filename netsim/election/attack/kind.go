@@ -73,7 +73,7 @@ func (k Kind) words() (name, summary string) {
 		Lure:             {"lure", "Lies about its depth, so that its children's bundles come too early or too late."},
 		SilentOfficer:    {"silent-officer", "Never hands over, if it wins the vote."},
 		HandOverTwice:    {"hand-over-twice", "Names different leaders to different neighbours, if it wins the vote."},
-		NameAccomplice:   {"name-accomplice", "Hands over to another captured node, or else to itself, if it wins the vote."},
+		NameAccomplice:   {"name-accomplice", "Hands over to another captured node, or else to itself, if it wins."},
 		Mixed:            {"mixed", "Combines the other attacks at random, afresh in each epoch."},
 	}[k]
 	return entry[0], entry[1]

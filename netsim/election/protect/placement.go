@@ -82,7 +82,8 @@ func (o *Overview) Placement(c election.Component) *Placement {
 	g, seen := o.graph, o.referee.Map(c.Members)
 	best, hops := seen.BestPlaced()
 	p := &Placement{
-		BestPlaced: g.Node(best).ID, BestMeanHops: hops, Protect: o.protect, Sampled: o.sampled, CentreSampled: seen.Sampled(),
+		BestPlaced: g.Node(best).ID, BestMeanHops: hops, Protect: o.protect,
+		Sampled: o.sampled, CentreSampled: seen.Sampled(),
 	}
 	if slices.Contains(c.Members, c.Leader) {
 		p.LeaderMeanHops = new(metrics.MeanHops(g, c.Leader))

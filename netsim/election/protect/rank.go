@@ -150,14 +150,15 @@ func (s Search) threats(
 	}
 	open := slices.DeleteFunc(slices.Clone(byHarm), func(i election.NodeID) bool { return threats[i].Complete })
 	tried := suspects(open, election.Ranking(profiles), cmp.Or(s.Nodes, max(1, defaultBulk/trials.Bulk(g))))
-	return threats, trials.Hold(ctx, len(tried), trials.Bulk(g), s.Progress, func(ctx context.Context, k int) (err error) {
+	try := func(ctx context.Context, k int) (err error) {
 		if i := tried[k]; s.Attack == nil {
 			threats[i], err = study.Try(ctx, i)
 		} else {
 			threats[i], err = study.Hold(ctx, i, *s.Attack)
 		}
 		return err
-	})
+	}
+	return threats, trials.Hold(ctx, len(tried), trials.Bulk(g), s.Progress, try)
 }
 
 // suspects takes up to count nodes of byHarm, from the top of two orders in turn:

@@ -100,7 +100,8 @@ func (d Delivery) Says(name func(election.NodeID) string) string {
 	case *protocol.Endorsement:
 		return fmt.Sprintf("your figures hold; I rate your trust %g", m.Trust)
 	case *protocol.Backing:
-		return fmt.Sprintf("%s should lead, with a score of %.4f", name(m.Claim.Candidate), float64(m.Claim.Rank.Score)/1e6)
+		return fmt.Sprintf("%s should lead, with a score of %.4f",
+			name(m.Claim.Candidate), float64(m.Claim.Rank.Score)/1e6)
 	case *protocol.Bundle:
 		return fmt.Sprintf("the records from my branch for %s number %d", name(m.Officer.Candidate), d.Records())
 	case *protocol.Call:

@@ -67,7 +67,8 @@ func (s *Sim) Node(id election.NodeID) NodeState {
 	now := node.State()
 	state := NodeState{
 		Round: int(now.Round), Figures: now.Figures, SlotEnd: now.SlotEnd, Flags: node.Flags(),
-		Parent: now.Backing.Parent, Since: now.Since, Depth: int(now.Backing.Depth), Bundled: now.Bundled, HandOvers: now.HandOvers,
+		Parent: now.Backing.Parent, Since: now.Since, Depth: int(now.Backing.Depth),
+		Bundled: now.Bundled, HandOvers: now.HandOvers,
 	}
 	if now.SlotEnd != election.Never {
 		state.SlotStart = now.SlotEnd - protocol.SlotLength(now.Figures)
@@ -107,7 +108,9 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 
 func (s *Sim) delivery(p packet, due election.Tick) Delivery {
 	to := s.ids[p.to]
-	return Delivery{From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.latency(), Due: due, message: p.message}
+	return Delivery{
+		From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.latency(), Due: due, message: p.message,
+	}
 }
 
 // Follow has each later delivery shown to see as it arrives. nil stops that.

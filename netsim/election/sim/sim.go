@@ -183,8 +183,8 @@ func (s *Sim) record() {
 	if last := len(s.curve) - 1; last >= 0 && s.curve[last].Tick == s.now {
 		s.curve = s.curve[:last]
 	}
-	sample := s.tally.sample(s.now)
-	if last := len(s.curve) - 1; last < 0 || s.curve[last].Candidates != sample.Candidates || s.curve[last].Consensus != sample.Consensus {
+	sample, last := s.tally.sample(s.now), len(s.curve)-1
+	if last < 0 || s.curve[last].Candidates != sample.Candidates || s.curve[last].Consensus != sample.Consensus {
 		s.curve = append(s.curve, sample)
 	}
 }

@@ -32,7 +32,10 @@ type componentTally struct {
 }
 
 func newTally(nodes int, components [][]election.NodeID) tally {
-	c := tally{backers: make([]int32, nodes), component: make([]int32, nodes), components: make([]componentTally, len(components))}
+	c := tally{
+		backers: make([]int32, nodes), component: make([]int32, nodes),
+		components: make([]componentTally, len(components)),
+	}
 	for i, members := range components {
 		c.living += len(members)
 		c.components[i].histogram = make([]int32, len(members)+1)

@@ -120,9 +120,11 @@ func (d *decoder) endorsement() *protocol.Endorsement {
 
 func (d *decoder) claim() *protocol.Claim {
 	return &protocol.Claim{
-		Epoch:        number[protocol.Epoch](d),
-		Candidate:    number[election.NodeID](d),
-		Rank:         election.Rank{Score: number[int64](d), Eligible: d.truth(), Lot: election.Lot(d.take(len(election.Lot{})))},
+		Epoch:     number[protocol.Epoch](d),
+		Candidate: number[election.NodeID](d),
+		Rank: election.Rank{
+			Score: number[int64](d), Eligible: d.truth(), Lot: election.Lot(d.take(len(election.Lot{}))),
+		},
 		Figures:      d.figures(),
 		Trust:        d.rating(),
 		Endorsements: list(d, d.endorsement),

@@ -57,7 +57,9 @@ func (e *Election) play(parent context.Context, sockets Sockets, ends election.T
 
 // open starts every living node, whose hello then waits to be flushed.
 func (e *Election) open(m *mesh, ends election.Tick) *epochRun {
-	s := &epochRun{Election: e, runners: make([]*runner, len(e.nodes)), ends: ends, giveUp: e.now + e.protocol.Patience()}
+	s := &epochRun{
+		Election: e, runners: make([]*runner, len(e.nodes)), ends: ends, giveUp: e.now + e.protocol.Patience(),
+	}
 	s.clock = newClock(time.Now, e.now, e.held)
 	e.log.restart(s.clock, len(e.nodes))
 	e.log.record(sim.Sample{Tick: e.now})
@@ -65,7 +67,10 @@ func (e *Election) open(m *mesh, ends election.Tick) *epochRun {
 		e.makeAttacker(a)
 	}
 	for id := range election.NodeID(len(e.nodes)) {
-		r := &runner{id: id, node: &e.nodes[id], clock: s.clock, log: &e.log, inbox: newInbox(), seen: citations{}, timer: election.Never}
+		r := &runner{
+			id: id, node: &e.nodes[id], clock: s.clock, log: &e.log, inbox: newInbox(),
+			seen: citations{}, timer: election.Never,
+		}
 		if e.captured(id) {
 			r.node = e.attackers[id]
 		}

@@ -47,7 +47,9 @@ func (l *log) stamp(c *clock) {
 }
 
 // sample counts the votes of the honest members of each component.
-func (l *log) sample(now election.Tick, components [][]election.NodeID, captured func(election.NodeID) bool) sim.Sample {
+func (l *log) sample(
+	now election.Tick, components [][]election.NodeID, captured func(election.NodeID) bool,
+) sim.Sample {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var candidates, honest, agreeing int

@@ -25,10 +25,12 @@ const spareFiles = 64
 // checkSize refuses a network that has too many nodes or needs too many sockets.
 func checkSize(g *topology.Graph, fileLimit uint64) error {
 	if g.Len() > maxNodes {
-		return fmt.Errorf("an election over TCP takes at most %d nodes, and this network has %d: use the simulator", maxNodes, g.Len())
+		return fmt.Errorf("an election over TCP takes at most %d nodes, and this network has %d: use the simulator",
+			maxNodes, g.Len())
 	}
 	if needed := uint64(g.Len() + 2*g.Links() + spareFiles); needed > fileLimit {
-		return fmt.Errorf("this election over TCP needs %d open files, and the limit is %d: raise it (ulimit -n), or use the simulator", needed, fileLimit)
+		return fmt.Errorf("this election over TCP needs %d open files, and the limit is %d: "+
+			"raise it (ulimit -n), or use the simulator", needed, fileLimit)
 	}
 	return nil
 }

@@ -42,7 +42,9 @@ type Election struct {
 // Run holds the election that c describes. The seed decides only what a mixed
 // attacker does, and c may have no loss. Run calls progress, if not nil, as the
 // vote changes. When it returns, its sockets are closed and its goroutines done.
-func Run(ctx context.Context, sockets Sockets, g *topology.Graph, c sim.Config, progress func(sim.Sample)) (*Election, error) {
+func Run(
+	ctx context.Context, sockets Sockets, g *topology.Graph, c sim.Config, progress func(sim.Sample),
+) (*Election, error) {
 	e, err := newElection(g, c)
 	if err != nil {
 		return nil, err
@@ -100,7 +102,9 @@ func (e *Election) components() [][]election.NodeID {
 
 // Outcome polls the honest nodes.
 func (e *Election) Outcome() election.Outcome {
-	o := election.Outcome{Settled: e.settled, Ticks: e.now, LastChange: e.log.lastChange, Messages: e.log.delivered.Load()}
+	o := election.Outcome{
+		Settled: e.settled, Ticks: e.now, LastChange: e.log.lastChange, Messages: e.log.delivered.Load(),
+	}
 	referee := centre.NewReferee(e.network, e.config.Settings, election.Profiles(e.network, e.config.Weights))
 	poll := protocol.Poll{
 		Protocol: e.protocol, Network: e.network, Captured: e.captured, Rightful: referee.Leader,

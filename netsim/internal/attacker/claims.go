@@ -20,7 +20,8 @@ func (a *Attacker) openVote() {
 	switch {
 	case !a.hardened():
 		// These rules have no report of the last round, so nobody checks eligibility.
-		f.figures.Eligible = a.node.State().Figures.Eligible || f.figures.Role != election.Bridge || a.does[attack.InventNeighbours]
+		f.figures.Eligible = a.node.State().Figures.Eligible || f.figures.Role != election.Bridge ||
+			a.does[attack.InventNeighbours]
 		f.claim = a.claim(f.figures, a.Rate(a.ID), nil)
 		a.stand(f.claim)
 		a.lie(f.claim)

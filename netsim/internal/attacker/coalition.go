@@ -29,7 +29,9 @@ func (c *Coalition) Capture(node *protocol.Node, kind attack.Kind, seed uint64) 
 	if c.keys == nil {
 		c.keys = map[election.NodeID]protocol.Keys{}
 	}
-	a := &Attacker{Identity: node.Capture(), node: node, kind: kind, seed: seed, coalition: c, relayed: node.State().Relayed}
+	a := &Attacker{
+		Identity: node.Capture(), node: node, kind: kind, seed: seed, coalition: c, relayed: node.State().Relayed,
+	}
 	c.keys[a.ID] = a.Keys
 	return a
 }
@@ -47,5 +49,7 @@ func (c *Coalition) has(id election.NodeID) bool { return c.keysOf(id) != nil }
 func (c *Coalition) accomplices(id election.NodeID) []election.NodeID {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.keys)), func(member election.NodeID) bool { return member == id })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.keys)), func(member election.NodeID) bool {
+		return member == id
+	})
 }

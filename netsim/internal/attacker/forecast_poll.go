@@ -89,7 +89,9 @@ func (s *forecast) handOver(officer *protocol.Claim, claims []*protocol.Claim, d
 		if s.hops[id] > 1 || slices.Contains(card, id) {
 			return s.graph.Neighbours(id)
 		}
-		return slices.DeleteFunc(slices.Clone(s.graph.Neighbours(id)), func(j election.NodeID) bool { return j == s.attacker })
+		return slices.DeleteFunc(slices.Clone(s.graph.Neighbours(id)), func(j election.NodeID) bool {
+			return j == s.attacker
+		})
 	}
 	part := topology.Explore(officer.Candidate, neighbours, s.graph.Links(), make([]int32, s.graph.Len()))
 	return s.protocol.Choose(s.referee.Map(s.members).Reduced(part), claimOf, officer)

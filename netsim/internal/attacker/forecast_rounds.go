@@ -67,7 +67,9 @@ func (s *forecast) cards(views []acceptedView) *rounds {
 	isAttacker := func(id election.NodeID) bool { return id == s.attacker }
 	for _, id := range s.graph.Neighbours(s.attacker) {
 		if !r.accepts(id, protocol.RoundHello) {
-			r.honest[id] = &protocol.Statement{Author: id, Card: slices.DeleteFunc(slices.Clone(r.honest[id].Card), isAttacker)}
+			r.honest[id] = &protocol.Statement{
+				Author: id, Card: slices.DeleteFunc(slices.Clone(r.honest[id].Card), isAttacker),
+			}
 		}
 	}
 	return r

@@ -45,7 +45,7 @@ func (a *Attacker) tamper(m protocol.Message) protocol.Message {
 	return nil
 }
 
-// record rewrites the node's true record, with the best claim that the attacker has, and without the links that it hides.
+// record rewrites the node's true record, with the attacker's best claim, and without the links that it hides.
 func (a *Attacker) record(truth *protocol.Record) *protocol.Record {
 	hidden := a.views[0].hidden
 	r := &protocol.Record{Epoch: a.epoch, Author: a.ID}
@@ -96,7 +96,8 @@ func (a *Attacker) takeBundle(b *protocol.Bundle) {
 // owesHandOver reports whether the attacker is the officer, and has yet to say who leads.
 func (a *Attacker) owesHandOver() bool {
 	best := a.node.Best()
-	return a.hardened() && !a.does[attack.SilentOfficer] && best != nil && best.Candidate == a.ID && !best.Matches(a.decided)
+	return a.hardened() && !a.does[attack.SilentOfficer] && best != nil &&
+		best.Candidate == a.ID && !best.Matches(a.decided)
 }
 
 // handOver names the attacker or an accomplice. If it hands over twice, half of its neighbours hear of another node.
@@ -108,7 +109,8 @@ func (a *Attacker) handOver() {
 	}
 	names := []*protocol.Claim{chosen}
 	if a.does[attack.HandOverTwice] {
-		names = append(names, cmp.Or(a.gathered(func(id election.NodeID) bool { return id != chosen.Candidate }), chosen))
+		rival := a.gathered(func(id election.NodeID) bool { return id != chosen.Candidate })
+		names = append(names, cmp.Or(rival, chosen))
 	}
 	for first, name := range names {
 		h := &protocol.HandOver{Officer: a.decided, Chosen: name}

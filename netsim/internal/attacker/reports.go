@@ -49,7 +49,9 @@ func (a *Attacker) report(truth *protocol.Report) {
 func (a *Attacker) rewrite(truth *protocol.Report, f *view) *protocol.Report {
 	r := &protocol.Report{Statement: protocol.Statement{Epoch: truth.Epoch, Author: a.ID, Round: truth.Round}}
 	r.Card = slices.DeleteFunc(slices.Clone(truth.Card), func(id election.NodeID) bool { return f.hidden[id] })
-	r.Heard = slices.DeleteFunc(slices.Clone(truth.Heard), func(s *protocol.Statement) bool { return f.hidden[s.Author] })
+	r.Heard = slices.DeleteFunc(slices.Clone(truth.Heard), func(s *protocol.Statement) bool {
+		return f.hidden[s.Author]
+	})
 	if a.does[attack.InventNeighbours] {
 		a.invent(r)
 	}
@@ -106,7 +108,9 @@ func (a *Attacker) invent(r *protocol.Report) {
 }
 
 // forgeStatement makes up a statement to serve as evidence in r.
-func (a *Attacker) forgeStatement(author election.NodeID, r *protocol.Report, f election.Figures, card []election.NodeID) *protocol.Statement {
+func (a *Attacker) forgeStatement(
+	author election.NodeID, r *protocol.Report, f election.Figures, card []election.NodeID,
+) *protocol.Statement {
 	s := &protocol.Statement{Epoch: r.Epoch, Author: author, Round: r.Round - 1, Figures: f, Card: card}
 	s.Signature = a.signAs(author, s.AppendContent(nil))
 	return s

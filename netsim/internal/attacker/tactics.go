@@ -16,7 +16,9 @@ type tactics struct {
 
 // drawTactics draws from the present tick, so that a run repeats whatever came before.
 // Mixed gives up to three attacks, and sometimes silence towards some neighbours.
-func drawTactics(kind attack.Kind, rules election.Rules, seed uint64, id election.NodeID, now election.Tick) (t tactics) {
+func drawTactics(
+	kind attack.Kind, rules election.Rules, seed uint64, id election.NodeID, now election.Tick,
+) (t tactics) {
 	if kind != attack.Mixed {
 		t.does[kind] = true
 		return t

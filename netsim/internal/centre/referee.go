@@ -31,7 +31,10 @@ type Ruling struct {
 
 // NewReferee takes the profiles of g under the weights of the settings.
 func NewReferee(g *topology.Graph, s election.Settings, profiles []election.Profile) *Referee {
-	return &Referee{graph: g, settings: s, profiles: profiles, scratch: make([]int32, g.Len()), rulings: map[election.NodeID]*Ruling{}}
+	return &Referee{
+		graph: g, settings: s, profiles: profiles, scratch: make([]int32, g.Len()),
+		rulings: map[election.NodeID]*Ruling{},
+	}
 }
 
 // Rule returns the ruling on a component.

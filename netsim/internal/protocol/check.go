@@ -55,7 +55,8 @@ func (k checker) hasEvidence(r, previous *Report) bool {
 	}
 	cited := previous.Heard
 	for i, s := range r.Heard {
-		if s.Epoch != r.Epoch || s.Round != previous.Round || i > 0 && s.Author <= r.Heard[i-1].Author || !k.isGenuine(s) {
+		if s.Epoch != r.Epoch || s.Round != previous.Round ||
+			i > 0 && s.Author <= r.Heard[i-1].Author || !k.isGenuine(s) {
 			return false
 		}
 		if s.Round == RoundCard {
@@ -78,7 +79,8 @@ func (k checker) hasEvidence(r, previous *Report) bool {
 func (k checker) isGenuine(s *Statement) bool {
 	m := k.memoOf(s)
 	if !m.verified {
-		m.verified, m.genuine = true, isCard(s.Card, s.Author) && k.verify(s.Author, s.AppendContent(k.content), s.Signature)
+		m.verified = true
+		m.genuine = isCard(s.Card, s.Author) && k.verify(s.Author, s.AppendContent(k.content), s.Signature)
 	}
 	return m.genuine
 }
@@ -116,7 +118,9 @@ func (r *Report) mentions(id NodeID) bool {
 	if r.Round == RoundCard {
 		return lists(r.Card, id)
 	}
-	_, found := slices.BinarySearchFunc(r.Heard, id, func(s *Statement, id NodeID) int { return cmp.Compare(s.Author, id) })
+	_, found := slices.BinarySearchFunc(r.Heard, id, func(s *Statement, id NodeID) int {
+		return cmp.Compare(s.Author, id)
+	})
 	return found
 }
 

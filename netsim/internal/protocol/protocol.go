@@ -96,7 +96,9 @@ func (p *Protocol) Phantom(inventor NodeID, nth int) NodeID {
 // Rank scores a candidate, whose resources the roster vouches for.
 func (p *Protocol) Rank(candidate NodeID, trust float64, f election.Figures) election.Rank {
 	member := &p.Roster[candidate]
-	return election.Rank{Eligible: f.Eligible, Score: p.Weights.Terms(trust, member.Resources, f).Score(), Lot: member.Lot}
+	return election.Rank{
+		Eligible: f.Eligible, Score: p.Weights.Terms(trust, member.Resources, f).Score(), Lot: member.Lot,
+	}
 }
 
 // Derive returns a node's figures for a round after RoundCard, from its own

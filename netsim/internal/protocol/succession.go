@@ -13,7 +13,8 @@ type succession struct {
 
 // take reports whether a hand-over was news.
 func (s *succession) take(n *Node, from Port, h *HandOver) bool {
-	if s.count == 2 || !n.backsOfficer(h.Officer) || s.count == 1 && s.handOvers[0].Chosen.Candidate == h.Chosen.Candidate {
+	if s.count == 2 || !n.backsOfficer(h.Officer) ||
+		s.count == 1 && s.handOvers[0].Chosen.Candidate == h.Chosen.Candidate {
 		return false
 	}
 	if !n.checker().isHandOver(h, n.vote.best) {

@@ -58,8 +58,12 @@ func New(g *topology.Graph, c sim.Config, profiles []election.Profile) (*Study, 
 		return nil, err
 	}
 	referee := centre.NewReferee(g, c.Settings, profiles)
-	forecaster := func() (*attacker.Forecaster, error) { return attacker.NewForecaster(g, c.Settings, profiles, referee) }
-	return &Study{graph: g, config: c, profiles: profiles, referee: referee, forecaster: sync.OnceValues(forecaster)}, nil
+	forecaster := func() (*attacker.Forecaster, error) {
+		return attacker.NewForecaster(g, c.Settings, profiles, referee)
+	}
+	return &Study{
+		graph: g, config: c, profiles: profiles, referee: referee, forecaster: sync.OnceValues(forecaster),
+	}, nil
 }
 
 // Rightful returns the officer and the leader of the largest component when nobody lies, or election.Nobody.

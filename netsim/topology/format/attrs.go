@@ -55,11 +55,15 @@ func flatten(as attrs, n topology.Node, rated bool) attrs {
 // isRated reports whether any node has a rating other than the default.
 func isRated(g *topology.Graph) bool {
 	for i := range int32(g.Len()) {
-		if n := g.Node(i); n.Trust != topology.DefaultRating || n.Resources != topology.DefaultRating {
+		if hasRatings(g.Node(i)) {
 			return true
 		}
 	}
 	return false
+}
+
+func hasRatings(n topology.Node) bool {
+	return n.Trust != topology.DefaultRating || n.Resources != topology.DefaultRating
 }
 
 func realAttr(name string, v float64) topology.Attr {

@@ -28,7 +28,9 @@ func (a forwardRefs) first() (line int, err error) {
 	if len(a) == 0 {
 		return 0, nil
 	}
-	first := slices.MinFunc(slices.Collect(maps.Keys(a)), func(x, y string) int { return cmp.Or(a[x]-a[y], cmp.Compare(x, y)) })
+	first := slices.MinFunc(slices.Collect(maps.Keys(a)), func(x, y string) int {
+		return cmp.Or(a[x]-a[y], cmp.Compare(x, y))
+	})
 	return a[first], unknownEndError(first)
 }
 

@@ -72,7 +72,9 @@ func (r *gexfReader) section(element xml.StartElement) error {
 }
 
 func gexfKey(class scope, element xml.StartElement) key {
-	k := key{class, cmp.Or(attribute(element, "title"), attribute(element, "id")), kindOfType(attribute(element, "type"))}
+	k := key{
+		class, cmp.Or(attribute(element, "title"), attribute(element, "id")), kindOfType(attribute(element, "type")),
+	}
 	for _, a := range element.Attr {
 		switch qualified(a.Name) {
 		case "tb:json":

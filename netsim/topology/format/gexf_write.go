@@ -15,7 +15,8 @@ import (
 
 // gexfRoot declares version 1.2, the latest that every NetworkX reads. The tb
 // namespace holds what GEXF has no place for, and other programs pass over it.
-const gexfRoot = `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" xmlns:tb="urn:trustbench" version="1.2">`
+const gexfRoot = `<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" ` +
+	`xmlns:tb="urn:trustbench" version="1.2">`
 
 type gexfWriter struct {
 	out   *bufio.Writer
@@ -67,7 +68,9 @@ func (w *gexfWriter) declarations(rated bool) {
 	for a, b := range w.graph.AllLinks() {
 		w.declare(forEdge, w.graph.LinkAttrs(a, b))
 	}
-	w.weighted = slices.ContainsFunc(w.keys, func(k key) bool { return k.scope == forEdge && k.name == "weight" && isNumber(k.kind) })
+	w.weighted = slices.ContainsFunc(w.keys, func(k key) bool {
+		return k.scope == forEdge && k.name == "weight" && isNumber(k.kind)
+	})
 	for _, class := range []scope{forNode, forEdge} {
 		put(w.out, `    <attributes class="`, string(class), "\">\n")
 		for i, k := range w.keys {
@@ -118,7 +121,8 @@ func (w *gexfWriter) details(class scope, as attrs) {
 	opening, closing := "<attvalues>", ""
 	for _, a := range as {
 		if !w.isWeight(class, a) && !isViz(a) {
-			put(w.out, opening, `<attvalue for="`, strconv.Itoa(w.placeOf(class, a.Name)), `" value="`, w.text(a.Value), `"/>`)
+			put(w.out, opening, `<attvalue for="`, strconv.Itoa(w.placeOf(class, a.Name)),
+				`" value="`, w.text(a.Value), `"/>`)
 			opening, closing = "", "</attvalues>"
 		}
 	}

@@ -49,11 +49,11 @@ func sampleNodes(g *topology.Graph) (nodes []int32) {
 	for i := range int32(g.Len()) {
 		n := g.Node(i)
 		prefix := strings.TrimRight(n.ID, "0123456789")
-		if n.Label != "" || len(n.Attrs) > 0 || prefix == n.ID || strings.ContainsFunc(prefix, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		counted := prefix != n.ID && !strings.ContainsFunc(prefix, func(r rune) bool { return r < 'a' || r > 'z' })
+		if n.Label != "" || len(n.Attrs) > 0 || !counted {
 			return allNodes(g)
 		}
-		plain := topology.NewNode(n.ID)
-		if s := (sort{prefix, g.Degree(i) > 0, n.Placed, n.Trust != plain.Trust || n.Resources != plain.Resources}); !seen[s] {
+		if s := (sort{prefix, g.Degree(i) > 0, n.Placed, hasRatings(n)}); !seen[s] {
 			nodes, seen[s] = append(nodes, i), true
 		}
 	}

@@ -21,7 +21,8 @@ func (e *SpellingError) Error() string {
 	if norm.NFC.String(e.First) == norm.NFC.String(e.Second) { // they look alike
 		verb = "%+q"
 	}
-	return fmt.Sprintf("the ids "+verb+" and "+verb+" could be one node or two; spell them alike, or rename one", e.First, e.Second)
+	return fmt.Sprintf("the ids "+verb+" and "+verb+" could be one node or two; spell them alike, or rename one",
+		e.First, e.Second)
 }
 
 // spellings serves a format in which a link makes its own nodes, so that a slip

@@ -226,7 +226,8 @@ func isWhole(text string) bool {
 func cellAttr(rows *table.Reader, name, cell string) topology.Attr {
 	a := topology.Attr{Name: name, Value: strings.Clone(cell)}
 	switch digits := strings.TrimPrefix(cell, "-"); {
-	case !table.IsNumber(cell), strings.HasPrefix(cell, "+"), len(digits) > 1 && digits[0] == '0' && isWhole(digits[1:2]):
+	case !table.IsNumber(cell), strings.HasPrefix(cell, "+"),
+		len(digits) > 1 && digits[0] == '0' && isWhole(digits[1:2]):
 	case isWhole(digits):
 		a.Kind = topology.Integer
 	default:

@@ -43,7 +43,10 @@ type nodeRows struct {
 }
 
 func newNodeRows(rows *table.Reader, b *topology.Builder, header table.Header) *nodeRows {
-	n := &nodeRows{rows: rows, builder: b, names: columnNames(header, rows.Width()), numeric: make([]bool, rows.Width()), id: idColumn(header)}
+	n := &nodeRows{
+		rows: rows, builder: b, names: columnNames(header, rows.Width()),
+		numeric: make([]bool, rows.Width()), id: idColumn(header),
+	}
 	for _, field := range nodeFields() {
 		if i := header.Column(field); i >= 0 {
 			n.names[i], n.numeric[i] = field, true

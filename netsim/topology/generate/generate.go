@@ -101,7 +101,8 @@ func (s Spec) Check() error {
 	case r.degree == 0 || s.Degree == 0:
 		return nil
 	case !(s.Degree >= leastDegree && s.Degree <= float64(s.Nodes-1)):
-		return fmt.Errorf("the mean degree is %v, and for %d nodes must be from %d to %d", s.Degree, s.Nodes, leastDegree, s.Nodes-1)
+		return fmt.Errorf("the mean degree is %v, and for %d nodes must be from %d to %d",
+			s.Degree, s.Nodes, leastDegree, s.Nodes-1)
 	case s.Degree*float64(s.Nodes)/2 > topology.MaxLinks:
 		return topology.ErrTooManyLinks
 	}

@@ -164,7 +164,9 @@ func linksInRange(
 	if err != nil {
 		return links // the drop will say why
 	}
-	links = slices.DeleteFunc(slices.Clone(links), func(l draw.Link) bool { return rangeDecides(sites[l.From], sites[l.To]) })
+	links = slices.DeleteFunc(slices.Clone(links), func(l draw.Link) bool {
+		return rangeDecides(sites[l.From], sites[l.To])
+	})
 	for a, b := range pairs {
 		links = append(links, draw.Link{From: a, To: b})
 	}

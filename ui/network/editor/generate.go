@@ -24,7 +24,8 @@ func (o *Opener) askGenerator() {
 		return generate.Spec{Kind: wanted.Kind, Nodes: wanted.Nodes, Degree: degree}.Check()
 	}
 	form.Choice(f, "Kind", &wanted.Kind, generate.Kinds(), func(kind generate.Kind) string { return string(kind) })
-	nodes := form.Entry(f, "Nodes", &wanted.Nodes, form.Whole(1, topology.MaxNodes)).Check(func() error { return check(0) })
+	nodes := form.Entry(f, "Nodes", &wanted.Nodes, form.Whole(1, topology.MaxNodes)).
+		Check(func() error { return check(0) })
 	form.Entry(f, "Mean degree", &wanted.Degree, form.Optional(form.Positive().Like("the kind's own"))).
 		Hint("Mean links to a node, for radio, small-world and scale-free.").
 		Check(func() error {

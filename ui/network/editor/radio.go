@@ -154,7 +154,8 @@ func (c *commands) askRange() {
 	e := c.editor
 	const usualGaps = 3
 	if g := e.Graph(); g.Len() > 0 && g.Placed() == 0 {
-		c.desk.Status("A range links nodes by their positions, and these are all made up. To use them, keep them first, under More.")
+		c.desk.Status("A range links nodes by their positions, and these are all made up. " +
+			"To use them, keep them first, under More.")
 		return
 	}
 	e.views.showMap()

@@ -47,7 +47,9 @@ func (s *Saver) Save(saved func()) {
 
 // SaveAs implements [desk.Editor]. The name's extension chooses the format.
 func (s *Saver) SaveAs(saved func()) {
-	s.desk.ChooseTarget("Save the network", s.suggestedName(nativeExtension), func(path string) { s.saveTo(path, saved) })
+	s.desk.ChooseTarget("Save the network", s.suggestedName(nativeExtension), func(path string) {
+		s.saveTo(path, saved)
+	})
 }
 
 func (s *Saver) suggestedName(extension string) string {
@@ -107,7 +109,8 @@ func (s *Saver) write(path string, saved func()) {
 		case err != nil:
 		case len(lost) > 0:
 			s.replaced(doc, path)
-			s.desk.Fail(fmt.Errorf("%s was written, but the network does not count as saved, since the file leaves out: %s (a %s file keeps everything)",
+			s.desk.Fail(fmt.Errorf("%s was written, but the network does not count as saved, "+
+				"since the file leaves out: %s (a %s file keeps everything)",
 				filepath.Base(path), strings.Join(lost, ", "), nativeExtension))
 		default:
 			doc.source, doc.saved, doc.inPlace = path, g, true

@@ -22,7 +22,8 @@ type nodeSheet struct {
 func newNodeSheet(g *topology.Graph) *nodeSheet {
 	s := &nodeSheet{graph: g, withXY: g.Surface() == topology.Plane && g.Placed() > 0}
 	s.own = []view.Column{
-		view.Words("Node"), view.Words("Label"), view.Figures("Links"), view.Figures("Trust"), view.Figures("Resources"),
+		view.Words("Node"), view.Words("Label"), view.Figures("Links"),
+		view.Figures("Trust"), view.Figures("Resources"),
 	}
 	if s.withXY {
 		s.own = append(s.own, view.Figures("x"), view.Figures("y"))
