@@ -93,11 +93,11 @@ func (r *RankResult) verdict() view.Verdict {
 }
 
 func (r *RankResult) sentence() string {
-	parts := view.When(r.Components > 1, "The network is in "+view.Count(r.Components, "part")+", which vote apart. ")
+	parts := view.When(r.Components > 1, " The network is already in "+view.Count(r.Components, "part")+".")
 	if r.Leader == nil {
-		return parts + r.advice() + " Nobody may stand, so there is no vote to attack."
+		return r.advice() + parts + " Nobody may stand, so there is no vote to attack."
 	}
-	return parts + r.advice() + " " + r.threat() + view.When(r.Sampled, " Paths were sampled.")
+	return r.advice() + parts + " " + r.threat() + view.When(r.Sampled, " Paths were sampled.")
 }
 
 func (r *RankResult) attacks() string {
