@@ -98,21 +98,30 @@ func (s *dotScanner) fail(cause string) { s.token, s.err = dotFault, errors.New(
 // skipGap passes spaces and comments. A pasted no-break space is a space too.
 func (s *dotScanner) skipGap() {
 	for s.at < len(s.source) {
-		switch c, rest := s.source[s.at], s.source[s.at:]; {
+		switch c := s.source[s.at]; {
 		case c == ' ' || c >= '\t' && c <= '\r':
 			s.at++
-		case c == '#' || strings.HasPrefix(rest, "//"):
-			comment, _, _ := strings.Cut(rest, "\n")
-			s.at, s.commented = s.at+len(comment), true
-		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
-			_, after, _ := strings.Cut(rest[2:], "*/")
-			s.at, s.commented = len(s.source)-len(after), true
-		case c >= utf8.RuneSelf && wideSpace(rest) > 0:
-			s.at += wideSpace(rest)
-		default:
+		case c != '#' && c != '/' && c < utf8.RuneSelf, !s.skipRareGap():
 			return
 		}
 	}
+}
+
+// skipRareGap passes a comment or a space that is not ASCII, and reports whether there was one.
+func (s *dotScanner) skipRareGap() bool {
+	switch rest := s.source[s.at:]; {
+	case rest[0] == '#' || strings.HasPrefix(rest, "//"):
+		comment, _, _ := strings.Cut(rest, "\n")
+		s.at, s.commented = s.at+len(comment), true
+	case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
+		_, after, _ := strings.Cut(rest[2:], "*/")
+		s.at, s.commented = len(s.source)-len(after), true
+	case wideSpace(rest) > 0:
+		s.at += wideSpace(rest)
+	default:
+		return false
+	}
+	return true
 }
 
 // wideSpace returns the length of the space that text begins with, or 0.
@@ -225,6 +234,10 @@ func (s *dotScanner) pastPlus() bool {
 // onePiece reads from a quote to the next. A backslash at the end of a line continues it.
 func (s *dotScanner) onePiece() {
 	rest := s.source[s.at:]
+	if end := 1 + plainInDOT(rest[1:]); end < len(rest) && rest[end] == '"' {
+		s.take(dotID, end+1)
+		return
+	}
 	end := closingQuote(rest)
 	switch {
 	case end < 0:
@@ -237,6 +250,16 @@ func (s *dotScanner) onePiece() {
 		s.take(dotID, end+1)
 		s.text = strings.NewReplacer(`\\`, `\\`, "\\\n", "").Replace(s.text)
 	}
+}
+
+// plainInDOT measures the start of text that has no quote, backslash or line break.
+func plainInDOT(text string) int {
+	for i := range len(text) {
+		if c := text[i]; c == '"' || c == '\\' || c == '\n' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // markup reads an HTML string.

@@ -151,6 +151,10 @@ func (r *gexfReader) edge(element xml.StartElement) error {
 	if err != nil {
 		return err
 	}
+	if len(element.Attr) == 3 && !r.directed && r.closing && isCount(attribute(element, "id"), r.links) {
+		r.links++
+		return r.addLink(source, target, nil) // most links are their number, their two ends and no more
+	}
 	if own := attribute(element, "type"); own == "directed" || own == "" && r.directed {
 		r.builder.Cleanup.Directed++
 	}

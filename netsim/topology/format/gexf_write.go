@@ -47,8 +47,12 @@ func writeGEXF(out *bufio.Writer, g *topology.Graph) error {
 	count := 0
 	for a, b := range g.AllLinks() {
 		put(out, `      <edge id="`, strconv.Itoa(count), `" source="`, ids[a], `" target="`, ids[b], `"`)
-		w.details(forEdge, g.LinkAttrs(a, b))
-		put(out, "</edge>\n")
+		if as := g.LinkAttrs(a, b); len(as) == 0 {
+			put(out, "/>\n")
+		} else {
+			w.details(forEdge, as)
+			put(out, "</edge>\n")
+		}
 		count++
 	}
 	put(out, "    </edges>\n  </graph>\n</gexf>\n")
