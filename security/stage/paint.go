@@ -30,7 +30,7 @@ const smallSize, bodySize, headSize, largeSize = 13, 15, 17, 22
 
 // Scene draws the diagram as it stands at a moment of its playing time. It takes more room if it must.
 func (d *Diagram) Scene(at time.Duration, room scene.Point, palette scene.Palette) scene.Scene {
-	size := scene.Pt(max(room.X, leastWidth), max(room.Y, leastHeight))
+	size := scene.Pt(max(room.X, leastWidth), max(room.Y, leastHeight-footHeight+d.foot()))
 	return scene.Scene{Size: size, Background: palette.Background, Draw: func(c *scene.Canvas) {
 		d.paint(c, film.Look{Palette: palette}, scene.Rect{Max: size}, at)
 	}}

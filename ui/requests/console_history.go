@@ -23,6 +23,7 @@ func (c *console) recall(r row) {
 	}
 	c.withCurrent(func(entry history.Entry) {
 		c.showStored(entry)
+		c.followScheme()
 		c.Headline.Prompt(fmt.Sprintf("Request %d, from the history. It is ready to send.", entry.Number))
 	})
 }
@@ -101,8 +102,15 @@ func (c *console) showImported(result *httpcmd.Imported) {
 		c.Drawer.Open(historyPanel)
 	case len(result.Signatures) == 1:
 		c.Drawer.Open(signaturePanel)
-		if signed := result.Signatures[0].Protocol(); signed.Webhook != nil {
-			c.server.follow(signed.Name)
-		}
+	}
+	c.followScheme()
+}
+
+// followScheme has Send sign the stored request on show as its sender did.
+// A scheme's file may be gone, and is left alone.
+func (c *console) followScheme() {
+	signature := c.transcript.signature
+	if x := signature.explained; x != nil && !x.Scheme.IsFile() && !signature.entry.Draft.ForEmbedded() {
+		c.server.follow(x.Scheme)
 	}
 }

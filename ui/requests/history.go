@@ -2,6 +2,7 @@ package requests
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -60,11 +61,15 @@ func (h *historyList) find() {
 	query, wanted := history.ParseQuery(h.search.Text), h.searching.Begin()
 	h.searched = len(h.rows)
 	var found []history.Summary
+	var stopped bool
 	h.searching.Job = h.desk.Work("Searching the history", func(ctx context.Context, env *action.Env) (err error) {
 		found, err = env.History().Search(ctx, query)
+		if stopped = errors.Is(err, context.Canceled); stopped {
+			return nil // each letter stops the search before it, which is no news
+		}
 		return err
 	}, func(err error) {
-		if err != nil || !wanted() {
+		if err != nil || stopped || !wanted() {
 			return
 		}
 		h.found = make(map[int]bool)

@@ -178,8 +178,7 @@ func (s *serverPanel) useRedis() {
 	s.change(&httpcmd.Demo{Redis: url})
 }
 
-// follow chooses the scheme of an imported webhook, so that Send signs it as its maker did.
-// It leaves the headline to the import.
+// follow chooses a scheme, and leaves the headline as it is.
 func (s *serverPanel) follow(scheme demo.Scheme) {
 	if !s.changing && scheme != s.scheme {
 		s.apply(&httpcmd.Demo{Scheme: scheme}, func(command.Outcome) {})

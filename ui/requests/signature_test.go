@@ -93,3 +93,15 @@ func TestAWebhookSchemeBringsItsOwnWindow(t *testing.T) {
 		}
 	}
 }
+
+func TestAWebhookFromTheHistoryIsSentUnderItsOwnScheme(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	b.pasteSigned("X-Hub-Signature-256: sha256=" + hubSignature)
+	b.server.change(&httpcmd.Demo{Scheme: demo.Standard})
+	b.d.Settle()
+	b.console.recall(b.console.history.rows[0])
+	b.d.Settle()
+	if b.server.scheme != "github" || !strings.Contains(b.sentence(), "ready to send") {
+		t.Errorf("under %s the tab says %q", b.server.scheme, b.sentence())
+	}
+}
