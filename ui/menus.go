@@ -286,7 +286,7 @@ func (m *menuBar) lessonMenu() *fyne.Menu {
 func (m *menuBar) onOpenLesson(show func()) func() {
 	return func() {
 		if l := m.tabs.lesson; l != nil && !l.Packed {
-			m.marking.Propose(l.Scenario.Name)
+			m.marking.Propose(l.Name)
 		}
 		show()
 	}

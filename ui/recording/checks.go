@@ -130,7 +130,7 @@ func newAllowList(s *step) fyne.CanvasObject {
 	heading := widgets.Heading("")
 	head := func() {
 		if len(s.allow) == 0 {
-			heading.SetText("The student may change anything, until you tick something")
+			heading.SetText("Until you tick, anything may change")
 		} else {
 			heading.SetText("The student may change only")
 		}
