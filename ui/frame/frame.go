@@ -77,6 +77,14 @@ func New(d *desk.Desk, source fyne.CanvasObject, pages ...*Page) *Frame {
 	top := container.New(layout.NewCustomPaddedVBoxLayout(0),
 		padded(toolbar), widget.NewSeparator(), f.headline, widget.NewSeparator())
 	f.content = widgets.Flush(top, widgets.Columns([]float32{0, inspectorWidth}, f.middle, f.sidebar), nil)
+	for _, p := range pages {
+		// Fyne forgets to lay a container out anew if a later part of it changes its size in the same frame.
+		p.Headline.onMisfit = func() {
+			if size := f.content.Size(); f.front.Headline == p.Headline && !size.IsZero() {
+				f.content.Layout.Layout(f.content.Objects, size)
+			}
+		}
+	}
 	f.front = pages[0]
 	f.arrange()
 	return f

@@ -26,6 +26,8 @@ type Headline struct {
 
 	outcome command.Outcome
 	shown   view.View
+
+	onMisfit func() // the words need another height than they have; may be nil
 }
 
 // NewHeadline returns a headline that says what to do first.
@@ -75,6 +77,9 @@ func (h *Headline) Tell(v view.View) {
 	h.shown = v
 	setText(h.sentence, v.Sentence)
 	setText(h.basis, strings.Join(v.Basis, " · "))
+	if h.onMisfit != nil && h.content.MinSize().Height != h.content.Size().Height {
+		h.onMisfit()
+	}
 	whyNot := ""
 	if h.outcome.Result == nil {
 		whyNot = "There is no result yet."
