@@ -2,9 +2,11 @@ package provenance
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -120,4 +122,22 @@ func (l *Ledger) resolveFolder(path string) (string, bool) {
 	}
 	dir, err := l.config.Files.Resolve(cmp.Or(dir, "."))
 	return filepath.Join(dir, name), err == nil
+}
+
+func withoutLastSeparator(path string) string {
+	return strings.TrimRight(path, `/`+string(filepath.Separator))
+}
+
+// checkNotRedirected refuses a recorded folder that has become a link, since another folder would pass in its stead.
+func (l *Ledger) checkNotRedirected(h *history.History, path string) error {
+	unfollowed, ok := l.resolveFolder(withoutLastSeparator(path))
+	if !ok || !h.Node(unfollowed).IsFolder() || h.ReplicaAt(unfollowed) != nil {
+		return nil
+	}
+	resolved, err := l.config.Files.Resolve(path)
+	if err != nil || resolved == unfollowed {
+		return err
+	}
+	return fmt.Errorf("%s: it was recorded as a folder, and is now a link to %s; restore it, or attach it there",
+		path, resolved)
 }

@@ -47,6 +47,9 @@ type part struct {
 func (l *Ledger) plan(ctx context.Context, paths []string, options VerifyOptions) (*pass, error) {
 	scope := l.beneath(paths...)
 	scope.All = options.All
+	for _, path := range paths {
+		scope.Paths = append(scope.Paths, l.resolveAll([]string{withoutLastSeparator(path)})...)
+	}
 	h, err := loadThroughCopies(scope, func(s history.Scope) (*history.History, error) {
 		return l.loadToVerify(ctx, s, options)
 	})
@@ -90,6 +93,9 @@ func (p *pass) addAll() {
 func (p *pass) add(path string) error {
 	if path == "" {
 		return errors.New("a path is empty")
+	}
+	if err := p.ledger.checkNotRedirected(p.history, path); err != nil {
+		return err
 	}
 	n, replica, err := p.ledger.locateThroughCopies(p.history, path)
 	if err != nil {

@@ -205,4 +205,9 @@ func TestAFolderThatBecameALinkToAnotherDoesNotPassForIt(t *testing.T) {
 	found, err := s.Verify(t.Context(), nil, VerifyOptions{All: true})
 	s.must(err)
 	s.wantProblems(found.Problems, dir+"/2025 unmounted")
+	for _, path := range []string{dir + "/2025", dir + "/2025/"} {
+		if _, err := s.Verify(t.Context(), []string{path}, VerifyOptions{}); err == nil {
+			t.Errorf("%s was checked, though it leads to 2026", path)
+		}
+	}
 }

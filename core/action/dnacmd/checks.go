@@ -116,7 +116,7 @@ func CheckTable(title string, checks []Check) view.Table {
 // fixityTables returns the tables of a pass, and those that make its report a fixity report.
 func (v *Verified) fixityTables() (tables, appendix []view.Table) {
 	tables = []view.Table{
-		problemTable(v.Scope, v.Problems), pathTable("Links that lead nowhere", v.Scope, each(v.DeadLinkPaths, nameOf)),
+		problemTable(v.Scope, v.Problems), pathTable("Dead links", v.Scope, each(v.DeadLinkPaths, nameOf)),
 	}
 	if len(v.Checks) == 0 {
 		return tables, nil

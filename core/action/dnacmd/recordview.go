@@ -115,5 +115,8 @@ func (r *Recorded) sentence() string {
 	if r.Unchanged > 0 {
 		sentence += "; " + view.Count(r.Unchanged, "file") + " unchanged"
 	}
+	for _, site := range r.Copies {
+		sentence += "; " + subject(site.Path()) + " is nearly all a copy of " + site.CopyOf
+	}
 	return sentence + "."
 }

@@ -95,7 +95,7 @@ func (r *Repaired) View() view.View {
 	if slices.ContainsFunc(r.Problems, needsName) {
 		v.Notes = []string{"A suspect file, or one that a tracked folder lacks, comes back only if named or frozen."}
 		v.Remedies = []view.Remedy{{
-			Goal: "put such a file back", Flag: "run dna repair on that file",
+			Goal: "put a missing or suspect file back", Flag: "run dna repair on that file",
 			Control: "select it on the Browse page and press Repair",
 		}}
 	}
