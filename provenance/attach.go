@@ -43,7 +43,8 @@ func (l *Ledger) Attach(ctx context.Context, oldPath, newPath string, options At
 		return nil, err
 	}
 	if 2*a.Matched < a.Sampled && !options.Force {
-		return nil, fmt.Errorf("%s: %w: of %d recorded files checked, it holds %d unchanged", newPath, ErrOtherFolder, a.Sampled, a.Matched)
+		return nil, fmt.Errorf("%s: %w: of %d recorded files checked, it holds %d unchanged", newPath, ErrOtherFolder,
+			a.Sampled, a.Matched)
 	}
 	err = l.change(ctx, history.Scope{Trees: []string{a.From, a.To}}, func(h *history.History, b *history.Batch) error {
 		if err := checkMove(h, h.Node(a.From), h.Node(a.To)); err != nil {

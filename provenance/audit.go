@@ -116,7 +116,9 @@ func (r *AuditReport) takeVerification(v *Verification) {
 	}
 	r.Findings = append(findings, r.Findings...)
 	order := []AuditPart{Integrity, Linkability, Traceability, Understandability}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return slices.Index(order, a.Part) - slices.Index(order, b.Part) })
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return slices.Index(order, a.Part) - slices.Index(order, b.Part)
+	})
 }
 
 // remedy completes the detail of a problem that does not say how to mend it.

@@ -50,7 +50,8 @@ func markObjects(n *history.Node, trusted []PublicKey) *AuditReport {
 		m.findings[i].Others = m.shared[f] - 1
 	}
 	count := len(objects)
-	mean := Marks{Linkability: sum.Linkability / count, Traceability: sum.Traceability / count, Understandability: sum.Understandability / count}
+	mean := Marks{Linkability: sum.Linkability / count, Traceability: sum.Traceability / count,
+		Understandability: sum.Understandability / count}
 	return &AuditReport{Marks: mean, Objects: count, Findings: m.findings}
 }
 
@@ -141,9 +142,12 @@ func contradiction(v *Version) string {
 	takesAll := v.Event == Removed || v.Event == Extracted
 	switch {
 	case same != (v.ContentDigit == change.Unchanged) && !takesAll:
-		return fmt.Sprintf("has the content digit %d (%v), which the two hashes contradict", v.ContentDigit, v.ContentDigit)
-	case v.ContentDigit == change.Insert && v.Size < parent.Size, v.ContentDigit == change.Delete && v.Size > parent.Size:
-		return fmt.Sprintf("has the content digit %d (%v), yet went from %d bytes to %d", v.ContentDigit, v.ContentDigit, parent.Size, v.Size)
+		return fmt.Sprintf("has the content digit %d (%v), which the two hashes contradict", v.ContentDigit,
+			v.ContentDigit)
+	case v.ContentDigit == change.Insert && v.Size < parent.Size,
+		v.ContentDigit == change.Delete && v.Size > parent.Size:
+		return fmt.Sprintf("has the content digit %d (%v), yet went from %d bytes to %d", v.ContentDigit,
+			v.ContentDigit, parent.Size, v.Size)
 	case v.MetadataDigit == change.Unchanged && v.Metadata != parent.Metadata:
 		return "calls its metadata unchanged, yet the fields differ"
 	}

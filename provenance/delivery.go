@@ -37,7 +37,9 @@ type deliveryItem struct {
 	recordedAs string // the name in its sidecar
 }
 
-func (l *Ledger) verifyDelivery(ctx context.Context, sidecars, path string, options VerifyOptions) (*Verification, error) {
+func (l *Ledger) verifyDelivery(
+	ctx context.Context, sidecars, path string, options VerifyOptions,
+) (*Verification, error) {
 	checker, err := l.newSidecarChecker(SidecarOptions{Scheme: options.Scheme, Trust: options.Trust})
 	if err != nil {
 		return nil, err
@@ -52,7 +54,9 @@ func (l *Ledger) verifyDelivery(ctx context.Context, sidecars, path string, opti
 		return nil, err
 	}
 	d := &delivery{checker: checker, folder: data.given[0].path}
-	d.result = &Verification{Ignored: data.ignored, Skipped: data.skipped, Problems: slices.Concat(held.problems, data.problems)}
+	d.result = &Verification{
+		Ignored: data.ignored, Skipped: data.skipped, Problems: slices.Concat(held.problems, data.problems),
+	}
 	list, err := d.readListing(filepath.Join(held.given[0].path, ListingName))
 	if err != nil {
 		return nil, err
@@ -170,7 +174,9 @@ func (i *deliveryItem) inPlace() bool {
 }
 
 func (d *delivery) judge() {
-	items := slices.SortedFunc(maps.Values(d.items), func(a, b *deliveryItem) int { return strings.Compare(a.path, b.path) })
+	items := slices.SortedFunc(maps.Values(d.items), func(a, b *deliveryItem) int {
+		return strings.Compare(a.path, b.path)
+	})
 	// A listed content that is not in its place may be in another's. Empty ones are all alike.
 	displaced := map[Hash][]*deliveryItem{}
 	for _, item := range items {
@@ -237,7 +243,9 @@ func (d *delivery) checkEmptyFolders(list []sidecar.Entry) {
 		}
 		path := filepath.Join(d.folder, filepath.FromSlash(e.Path))
 		if !slices.ContainsFunc(scan.Spellings(path), d.checker.ledger.isFolderOnDisk) {
-			d.result.Problems = append(d.result.Problems, Problem{Path: path, Kind: Missing, Detail: "it is an empty folder in the signed listing, and not here"})
+			d.result.Problems = append(d.result.Problems, Problem{
+				Path: path, Kind: Missing, Detail: "it is an empty folder in the signed listing, and not here",
+			})
 		}
 	}
 }

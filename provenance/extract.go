@@ -173,7 +173,9 @@ func copyLines(ctx context.Context, w io.Writer, r io.Reader, lines LineRange) (
 
 // recordFragment signs the file at path if it has the hash of what was written,
 // and gives the folders above it their next versions.
-func (l *Ledger) recordFragment(ctx context.Context, h *history.History, path string, source entry, written Hash) (*Version, error) {
+func (l *Ledger) recordFragment(
+	ctx context.Context, h *history.History, path string, source entry, written Hash,
+) (*Version, error) {
 	if err := l.noteIntact(ctx, h, source); err != nil {
 		return nil, err
 	}

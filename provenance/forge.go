@@ -45,15 +45,20 @@ func (l *Ledger) Forge(ctx context.Context, path string, scheme Scheme) (s *Side
 // invent makes two drafts that never existed, and then the content that was found.
 func (l *Ledger) invent(found reading, scheme Scheme, copied signedlog.Proof) *Sidecar {
 	s := &Sidecar{Proofs: map[*Version]signedlog.Proof{}}
-	options := RecordOptions{Scheme: scheme, Metadata: Metadata{Who: "a forger", Why: "to show that a history can be invented"}}
-	contents := []scan.Content{scan.ContentIn([]byte("first draft\n")), scan.ContentIn([]byte("second draft\n")), found.Content}
+	options := RecordOptions{
+		Scheme: scheme, Metadata: Metadata{Who: "a forger", Why: "to show that a history can be invented"},
+	}
+	contents := []scan.Content{
+		scan.ContentIn([]byte("first draft\n")), scan.ContentIn([]byte("second draft\n")), found.Content,
+	}
 	var parents []*Version
 	for i, c := range contents {
 		v := options.draft(found.kind, c, parents...)
 		if i > 0 {
 			v.ContentDigit = change.Replace
 		}
-		v.Object, v.Name, v.Signer = ID(found.Hash[:len(ID{})]), filepath.Base(found.path), copied.Head.Key.Fingerprint()
+		v.Object, v.Name = ID(found.Hash[:len(ID{})]), filepath.Base(found.path)
+		v.Signer = copied.Head.Key.Fingerprint()
 		v.Time = l.config.Now().AddDate(i-len(contents), 0, 0)
 		if scheme == Paper {
 			v.Paper.DNA = v.PaperDNA()

@@ -36,11 +36,14 @@ type Reception struct {
 // ancestry and proofs go into the log, and the file gets a version under our key
 // whose parent is the sidecar's. A history that the path had here is merged in,
 // but if the sidecar's version was made without its last edit, that is a [Conflict].
-func (l *Ledger) Import(ctx context.Context, sidecar io.Reader, path string, options ImportOptions) (*Reception, error) {
+func (l *Ledger) Import(
+	ctx context.Context, sidecar io.Reader, path string, options ImportOptions,
+) (*Reception, error) {
 	verdict, err := l.checkSidecar(ctx, sidecar, path, SidecarOptions{Trust: options.Trust})
 	s, found, problems := verdict.sidecar, verdict.found, verdict.problems
 	if s != nil && s.Latest().Scheme() == Paper {
-		problems = []Problem{{Path: found.path, Kind: UnknownSigner, Detail: "its DNA has the paper's scheme, which bears no signature and so cannot be imported"}}
+		problems = []Problem{{Path: found.path, Kind: UnknownSigner,
+			Detail: "its DNA has the paper's scheme, which bears no signature and so cannot be imported"}}
 	}
 	if err != nil || len(problems) > 0 {
 		return &Reception{Problems: problems}, err
@@ -109,8 +112,9 @@ func includes(theirs []*Version, ours *Version) bool {
 
 func conflict(path string, ours *Version) Problem {
 	cversion, _ := ours.Numbers()
-	return Problem{Path: path, Kind: Conflict, Detail: fmt.Sprintf("the partner's version was made without version %s, "+
-		"which was signed here; combine the two and record that, or accept theirs in place of yours", cversion)}
+	return Problem{Path: path, Kind: Conflict,
+		Detail: fmt.Sprintf("the partner's version was made without version %s, "+
+			"which was signed here; combine the two and record that, or accept theirs in place of yours", cversion)}
 }
 
 // A prover returns the proof that came with a partner's version.
@@ -133,10 +137,12 @@ func receive(h *history.History, b *history.Batch, theirs *Version, prove prover
 	base, sum := found.node.Current(), theirs.Sum
 	switch {
 	case base == nil:
-	case base.Hash == found.Hash && slices.ContainsFunc(base.ParentsFirst(), func(v *Version) bool { return v.Sum == sum }):
+	case base.Hash == found.Hash && slices.ContainsFunc(base.ParentsFirst(),
+		func(v *Version) bool { return v.Sum == sum }):
 		return nil, nil
 	case !joinable(base):
-		return nil, fmt.Errorf("%s has a history that a signed file's cannot join; import it under another name", found.path)
+		return nil, fmt.Errorf("%s has a history that a signed file's cannot join; import it under another name",
+			found.path)
 	}
 	v, err := draftReception(h, b, theirs, prove)
 	if err != nil {

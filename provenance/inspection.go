@@ -206,7 +206,9 @@ func (in *inspection) save() error {
 }
 
 func (in *inspection) put(b *history.Batch) error {
-	slices.SortStableFunc(in.newHolds, func(a, b record.Hold) int { return cmp.Compare(a.Version.Origin, b.Version.Origin) })
+	slices.SortStableFunc(in.newHolds, func(a, b record.Hold) int {
+		return cmp.Compare(a.Version.Origin, b.Version.Origin)
+	})
 	for _, h := range in.newHolds {
 		if err := b.Hold(h); err != nil {
 			return err

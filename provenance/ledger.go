@@ -49,7 +49,9 @@ func (l *Ledger) keyring() signedlog.Keyring {
 }
 
 func (l *Ledger) store() history.Store {
-	return history.Store{DB: l.config.DB, Keys: l.keyring(), Journal: signedlog.Journal(l.config.Journal), Now: l.config.Now}
+	return history.Store{
+		DB: l.config.DB, Keys: l.keyring(), Journal: signedlog.Journal(l.config.Journal), Now: l.config.Now,
+	}
 }
 
 func (l *Ledger) load(ctx context.Context, scope history.Scope) (*history.History, error) {
@@ -66,7 +68,9 @@ func (l *Ledger) browse(ctx context.Context, scope history.Scope, look func(*his
 }
 
 // change commits one batch to the history of a scope.
-func (l *Ledger) change(ctx context.Context, scope history.Scope, fill func(*history.History, *history.Batch) error) error {
+func (l *Ledger) change(
+	ctx context.Context, scope history.Scope, fill func(*history.History, *history.Batch) error,
+) error {
 	return l.browse(ctx, scope, func(h *history.History) error {
 		if err := h.Commit(func(b *history.Batch) error { return fill(h, b) }); err != nil {
 			return err

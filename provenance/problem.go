@@ -24,7 +24,8 @@ func neverRecorded(path string) Problem {
 
 func changed(e *entry, sizes string) Problem {
 	if e.kind != e.base.Kind {
-		return Problem{Path: e.path, Kind: Changed, Detail: fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
+		return Problem{Path: e.path, Kind: Changed,
+			Detail: fmt.Sprintf("it was recorded as a %s and is now a %s", e.base.Kind, e.kind)}
 	}
 	return Problem{Path: e.path, Kind: Changed, Detail: "it differs from its last version: " + sizes}
 }

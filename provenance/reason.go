@@ -61,7 +61,8 @@ func (r reading) reasonToHold(restored bool) record.Reason {
 // Text that got shorter is an everyday edit.
 func (r reading) mayBeDamagedCopy() bool {
 	size := r.last().Size
-	return r.Size == size || r.Size < size && r.notes.Format == scan.BinaryFormat && !r.notes.Exempt.Has(record.BinaryAltered)
+	return r.Size == size ||
+		r.Size < size && r.notes.Format == scan.BinaryFormat && !r.notes.Exempt.Has(record.BinaryAltered)
 }
 
 // reasonInCopying is for such a file once a copy has explained its new time.

@@ -23,7 +23,9 @@ type SidecarOptions struct {
 // trusted, and that it describes the file at path. It writes nothing, and needs
 // no record of the file. What it finds wrong is a Problem; XML that is broken or
 // of another kind is an error.
-func (l *Ledger) VerifySidecar(ctx context.Context, document io.Reader, path string, options SidecarOptions) (*Verification, error) {
+func (l *Ledger) VerifySidecar(
+	ctx context.Context, document io.Reader, path string, options SidecarOptions,
+) (*Verification, error) {
 	verdict, err := l.checkSidecar(ctx, document, path, options)
 	if err != nil {
 		return nil, err
@@ -52,7 +54,9 @@ func (v *Verification) takeVerdict(files FileSystem, verdict sidecarVerdict) {
 	}
 }
 
-func (l *Ledger) checkSidecar(ctx context.Context, document io.Reader, path string, options SidecarOptions) (sidecarVerdict, error) {
+func (l *Ledger) checkSidecar(
+	ctx context.Context, document io.Reader, path string, options SidecarOptions,
+) (sidecarVerdict, error) {
 	path, err := l.config.Files.Resolve(path)
 	if err != nil {
 		return sidecarVerdict{}, err
@@ -80,7 +84,9 @@ func (l *Ledger) newSidecarChecker(options SidecarOptions) (*sidecarChecker, err
 }
 
 // check takes a resolved path.
-func (c *sidecarChecker) check(ctx context.Context, files *scan.Reader, document io.Reader, path string) (sidecarVerdict, error) {
+func (c *sidecarChecker) check(
+	ctx context.Context, files *scan.Reader, document io.Reader, path string,
+) (sidecarVerdict, error) {
 	root, err := sidecar.Read(document)
 	if err != nil {
 		return sidecarVerdict{}, err
@@ -91,7 +97,8 @@ func (c *sidecarChecker) check(ctx context.Context, files *scan.Reader, document
 	}
 	found := c.ledger.readOne(ctx, files, path, scan.Want{Lines: true, MD5: s.Latest().Paper != nil})
 	found.base = s.Latest()
-	return sidecarVerdict{s, found, found.base.Paper != nil, append(c.strangers(s, path), found.mismatch()...)}, ctx.Err()
+	problems := append(c.strangers(s, path), found.mismatch()...)
+	return sidecarVerdict{s, found, found.base.Paper != nil, problems}, ctx.Err()
 }
 
 func forgedSidecar(path string, fault error) []Problem {

@@ -92,7 +92,9 @@ func (l *Ledger) Listing(ctx context.Context, folder string) (text []byte, err e
 	}
 	out := bytes.NewBufferString(xml.Header)
 	if list.Document().Write(out, ""); out.Len() > sidecar.MaxListing {
-		return nil, fmt.Errorf("%w: %w", ErrNoListing, &input.TooLargeError{What: "a listing", Limit: sidecar.MaxListing})
+		return nil, fmt.Errorf("%w: %w", ErrNoListing, &input.TooLargeError{
+			What: "a listing", Limit: sidecar.MaxListing,
+		})
 	}
 	return out.Bytes(), nil
 }

@@ -25,5 +25,6 @@ func (e *entry) hasRecordedSize(info fs.FileInfo) bool {
 
 // freshNotes returns the notes of a file that has, or is about to have, the content that was read.
 func (r reading) freshNotes() notes.File {
-	return notes.File{Stamp: notes.Stamp{Modified: r.Modified, Read: r.at}, Inode: r.Inode, Format: r.Format, Exempt: r.notes.Exempt}
+	return notes.File{Stamp: notes.Stamp{Modified: r.Modified, Read: r.at}, Inode: r.Inode, Format: r.Format,
+		Exempt: r.notes.Exempt}
 }

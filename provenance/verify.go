@@ -52,7 +52,8 @@ type Verification struct {
 	// Unlisted says that a folder of sidecars came without a signed listing, so
 	// that a file which is gone together with its sidecar was not noticed.
 	Unlisted bool
-	// SignedBy is the signer of a bag's listing, if the bag bears good signatures. A problem says if one is not trusted.
+	// SignedBy is the signer of a bag's listing, if the bag bears good signatures. A problem says if
+	// one is not trusted.
 	SignedBy *ID
 	// UncheckedPGP says that a list has a PGP signature, which was not checked.
 	UncheckedPGP bool
@@ -136,7 +137,9 @@ func (l *Ledger) verifyFiles(ctx context.Context, h *history.History, paths []st
 }
 
 // loadToVerify also believes a log that is signed by a key of the options.
-func (l *Ledger) loadToVerify(ctx context.Context, scope history.Scope, options VerifyOptions) (*history.History, error) {
+func (l *Ledger) loadToVerify(
+	ctx context.Context, scope history.Scope, options VerifyOptions,
+) (*history.History, error) {
 	store := l.store()
 	store.Keys.Also = options.Trust
 	h, err := history.Load(ctx, store, scope)

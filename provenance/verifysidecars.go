@@ -14,10 +14,13 @@ const SidecarSuffix = ".dna.xml"
 // against a tree of sidecars of the same shape, which may be the folder itself.
 // It is [Ledger.VerifySidecar] for each, and a file that has none is [New].
 // If the sidecars come with the folder's [Ledger.Listing], every name is checked against that.
-func (l *Ledger) VerifySidecars(ctx context.Context, sidecars, path string, options VerifyOptions) (*Verification, error) {
+func (l *Ledger) VerifySidecars(
+	ctx context.Context, sidecars, path string, options VerifyOptions,
+) (*Verification, error) {
 	switch many := l.isFolderOnDisk(sidecars); {
 	case many != l.isFolderOnDisk(path):
-		return nil, fmt.Errorf("%s and %s must be a file and its sidecar, or a folder and a folder of sidecars", path, sidecars)
+		return nil, fmt.Errorf("%s and %s must be a file and its sidecar, or a folder and a folder of sidecars", path,
+			sidecars)
 	case many:
 		return l.verifyDelivery(ctx, sidecars, path, options)
 	}

@@ -148,7 +148,8 @@ func (c *checker) checkOxum(b *bag) error {
 	}
 	stated, actual := tagValue(text, "Payload-Oxum"), fmt.Sprintf("%d.%d", c.found.Bytes, c.found.Intact)
 	if stated != "" && stated != actual {
-		c.report(b.pathOf(infoFile), provenance.Changed, fmt.Sprintf("Payload-Oxum (bytes.files) is %.40s, and the payload's is %s", stated, actual))
+		c.report(b.pathOf(infoFile), provenance.Changed,
+			fmt.Sprintf("Payload-Oxum (bytes.files) is %.40s, and the payload's is %s", stated, actual))
 	}
 	return nil
 }

@@ -45,7 +45,8 @@ func (c *checker) mismatch(broken *claim) string {
 	if algorithms := c.lastMatch.narrow(broken.algorithms); len(algorithms) == 1 {
 		return fmt.Sprintf("its %s is not the one in %s; ask for it again", algorithms[0].name, list)
 	}
-	return fmt.Sprintf("no known algorithm gives it the sum in %s; ask for it again, or ask how the list was made", list)
+	return fmt.Sprintf("no known algorithm gives it the sum in %s; ask for it again, or ask how the list was made",
+		list)
 }
 
 // reportStrays reports the files that are gone or not listed. One of each with
@@ -78,13 +79,15 @@ func (c *checker) reportStrays(ctx context.Context, f *folder, gone []*file, unl
 		}
 		listed := sought[stray.sums[i].sum][0].name
 		c.found.Problems = append(c.found.Problems, provenance.Problem{
-			Path: f.pathOf(stray.name), Kind: provenance.Moved, Detail: "it has the content listed for " + listed, From: f.pathOf(listed),
+			Path: f.pathOf(stray.name), Kind: provenance.Moved, Detail: "it has the content listed for " + listed,
+			From: f.pathOf(listed),
 		})
 		delete(sought, stray.sums[i].sum)
 	}
 	for _, file := range gone {
 		if first := file.claims[0]; sought[first.sum] != nil {
-			c.report(f.pathOf(file.name), provenance.Missing, filepath.Base(first.source)+" lists it, and it is not there")
+			c.report(f.pathOf(file.name), provenance.Missing,
+				filepath.Base(first.source)+" lists it, and it is not there")
 		}
 	}
 	return nil

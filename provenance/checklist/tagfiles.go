@@ -112,7 +112,9 @@ func (c *checker) readManifests(b *bag) error {
 		if err != nil {
 			return err
 		}
-		m := manifest{path: b.pathOf(name), algorithms: new(lookup).find(tag, 0), ofTags: ofTags, once: b.version == "1.0"}
+		m := manifest{
+			path: b.pathOf(name), algorithms: new(lookup).find(tag, 0), ofTags: ofTags, once: b.version == "1.0",
+		}
 		claims, err := m.parse(text)
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.path, err)

@@ -54,7 +54,8 @@ func Consistent(versions iter.Seq[*Version]) bool {
 // extendsFirstParent reports whether v's numbers are its first parent's and one digit more.
 func (v *Version) extendsFirstParent() bool {
 	extends := func(number, prefix string) bool { return number != "" && number[:len(number)-1] == prefix }
-	return len(v.Parents) > 0 && extends(v.CVersion, v.Parents[0].CVersion) && extends(v.MVersion, v.Parents[0].MVersion)
+	return len(v.Parents) > 0 && extends(v.CVersion, v.Parents[0].CVersion) &&
+		extends(v.MVersion, v.Parents[0].MVersion)
 }
 
 // keyStates holds, for each version, an MD5 that has taken in its composite.

@@ -75,8 +75,10 @@ func (a ancestry) entities(yield func(string, entity) bool) {
 	for _, v := range a {
 		m := &v.Metadata
 		if !yield(entityID(v), entity{
-			Label: text(v.Name), Object: v.Object.String(), Kind: v.Kind, DNA: v.DNA(), Scheme: v.Scheme(), Hash: v.Hash.String(), Size: v.Size,
-			Copyright: text(m.Copyright), What: text(m.What), When: text(m.When), Where: text(m.Where), Who: text(m.Who), How: text(m.How), Why: text(m.Why),
+			Label: text(v.Name), Object: v.Object.String(), Kind: v.Kind, DNA: v.DNA(), Scheme: v.Scheme(),
+			Hash: v.Hash.String(), Size: v.Size,
+			Copyright: text(m.Copyright), What: text(m.What), When: text(m.When), Where: text(m.Where),
+			Who: text(m.Who), How: text(m.How), Why: text(m.Why),
 		}) {
 			return
 		}

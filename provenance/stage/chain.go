@@ -197,7 +197,8 @@ func (c Chain) drawCard(p painter, place scene.Rect, step int) {
 	p.card(place, drawn)
 }
 
-// linkedInto returns the versions that a link in sight may lead to, so that a long chain costs no more than a short one.
+// linkedInto returns the versions that a link in sight may lead to, so that a long chain costs no
+// more than a short one.
 func (c Chain) linkedInto(w window) []int {
 	entering := sort.Search(c.Latest, func(step int) bool { return c.cells[step].column >= w.first })
 	steps := []int{entering}

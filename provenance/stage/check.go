@@ -103,7 +103,9 @@ func (c Check) closeUp(row Checked) film.Film {
 		signedCard.strips, signedCard.chosen = append(signedCard.strips[:1], strip{"content", signed}), row.Signs
 		onCard = signedCard.stripPlace(cardPlace, 1)
 	}
-	s := script{length: said + 0.8, marks: []film.Mark{mark("compared", timed)}, spots: fixed(spot(file.Path, pagePlace))}
+	s := script{
+		length: said + 0.8, marks: []film.Mark{mark("compared", timed)}, spots: fixed(spot(file.Path, pagePlace)),
+	}
 	if row.Signs {
 		s.length, s.marks = timed+0.4, []film.Mark{mark("fingerprint", fetched)}
 	}

@@ -76,7 +76,9 @@ func (c Check) tiles() (tiles []tile) {
 	}
 	for i, row := range c.Rows {
 		top, height := tableHead+float64(i)*pitch, pitch-tableGap
-		fingerprint := func(x float64) scene.Rect { return scene.Rt(x-tableStrip/2, top+max(26, height/2-22), tableStrip, 18) }
+		fingerprint := func(x float64) scene.Rect {
+			return scene.Rt(x-tableStrip/2, top+max(26, height/2-22), tableStrip, 18)
+		}
 		add := func(r Reading, left, x float64) {
 			tiles = append(tiles, tile{
 				Reading: r, row: row,

@@ -132,7 +132,8 @@ func rightAligned(s style) style {
 // slot draws the place of a card that is yet to come.
 func (p painter) slot(r scene.Rect) {
 	p.outline(r, card{unsigned: true})
-	p.write("?", r.Middle(), style{size: verdictSize, face: scene.Bold, colour: p.Faint, align: scene.Centre}, cardWidth)
+	p.write("?", r.Middle(), style{size: verdictSize, face: scene.Bold, colour: p.Faint, align: scene.Centre},
+		cardWidth)
 }
 
 // verdict draws a large disc and a word, with their middle at a point.

@@ -54,7 +54,9 @@ func ForgeryFilm(a Attempt, truth *provenance.Version, file File, signers Signer
 						s.link(place(i-1), r, s.wire(), 1)
 					}
 				})
-				s.from(checks+float64(i)*checkPace, func(s shot) { s.disc(scene.Pt(r.Max.X-22, r.Min.Y+19), 13, c.seal.colour) })
+				s.from(checks+float64(i)*checkPace, func(s shot) {
+					s.disc(scene.Pt(r.Max.X-22, r.Min.Y+19), 13, c.seal.colour)
+				})
 				from, token := sealPlace(truthPlace), "signature"
 				if a.Latest.Scheme() == provenance.Paper {
 					from, token = r.Min.Add(scene.Pt(cardPadding, 19)), "key of "+c.title

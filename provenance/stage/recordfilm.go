@@ -64,7 +64,8 @@ func RecordFilm(v provenance.Numbered, texts Texts) film.Film {
 		spots = append(spots, spot(parent.Path, before))
 	}
 	return script{
-		length: joins + 1.8, marks: []film.Mark{mark("sum", summed+0.1), mark("card", joins+0.4)}, spots: fixed(spots...),
+		length: joins + 1.8, marks: []film.Mark{mark("sum", summed+0.1), mark("card", joins+0.4)},
+		spots: fixed(spots...),
 		draw: func(s shot) {
 			for i, c := range cards[:last] {
 				s.card(place(i), c)

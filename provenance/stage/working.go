@@ -111,7 +111,8 @@ func paperFigure6(v provenance.Numbered) figure {
 
 	numbers := textBox(0, 0, "Content and metadata versions", Tail(v.CVersion, digits)+"  "+Tail(v.MVersion, digits))
 	composite := textBox(1, 0, "Composite number", Tail(paper.Composite(v.CVersion, v.MVersion), 2*digits))
-	keyBox, block, dna := hashBox(2, 0, "Key", key[:]), hashBox(1, 1, "Block", mixed[:]), hashBox(2, 1, "DNA", result[:])
+	keyBox, block := hashBox(2, 0, "Key", key[:]), hashBox(1, 1, "Block", mixed[:])
+	dna := hashBox(2, 1, "DNA", result[:])
 	dna.result = true
 	inputs := append([]*box{hashBox(0, 1, "MD5 of the content", v.Paper.MD5[:])}, parentBoxes(0, 2, v.Parents)...)
 	return figure{

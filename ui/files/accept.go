@@ -29,7 +29,8 @@ func acceptQuestion(m *model) string {
 }
 
 func isAcceptedWithFolder(o *object) bool {
-	return !o.byList && (o.state == state(provenance.Suspect) || o.state == state(provenance.Missing) && o.version != nil)
+	return !o.byList &&
+		(o.state == state(provenance.Suspect) || o.state == state(provenance.Missing) && o.version != nil)
 }
 
 func askToAccept(x *explorer) {

@@ -72,7 +72,8 @@ func (v *auditView) show(a *dnacmd.Audited) {
 // auditPart is a bar of the points that one part earned, under what it asks for.
 func auditPart(name, meaning string, points int) fyne.CanvasObject {
 	title, _ := frame.Fact(name, fmt.Sprintf("%d of %d", points, provenance.PartPoints))
-	bar := container.New(barLayout(float32(points)/provenance.PartPoints), widget.NewSeparator(), widgets.NewUnderline())
+	bar := container.New(barLayout(float32(points)/provenance.PartPoints), widget.NewSeparator(),
+		widgets.NewUnderline())
 	return container.NewPadded(container.NewVBox(tight(title, widgets.Aside(meaning)), bar))
 }
 

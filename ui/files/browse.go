@@ -138,7 +138,8 @@ func (p *browsePage) showForgery(f *dnacmd.Forged) {
 // forgeSample keeps the forged sidecar in the sandbox, for the user to verify against.
 func (p *browsePage) forgeSample() {
 	forge := command.New[dnacmd.Forge]()
-	forge.File, forge.Out, forge.Force = p.x.model.subject(), filepath.Join(string(p.x.samples), "forgery.dna.xml"), true
+	forge.File, forge.Force = p.x.model.subject(), true
+	forge.Out = filepath.Join(string(p.x.samples), "forgery.dna.xml")
 	run(p.x.runner, forge)
 }
 

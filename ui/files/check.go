@@ -57,7 +57,8 @@ func newCheckPage(s *selection) *checkPage {
 		page: newPage(x.desk, "Check", "Choose what to check the files against, and press Verify."),
 		x:    x, form: f, age: 30 * 24 * time.Hour,
 	}
-	p.against = form.Choice(f, "Against", &p.evidence, []evidence{bySidecar, byReceipt, byList, byBag, byAge}, evidence.String)
+	p.against = form.Choice(f, "Against", &p.evidence, []evidence{bySidecar, byReceipt, byList, byBag, byAge},
+		evidence.String)
 	extent := extentField(f, "Check", &p.extent)
 	sidecar := x.paths.field(f, "Sidecar", &p.sidecar, func(chosen func(string)) {
 		if x.paths.isFolder(p.subject()) {

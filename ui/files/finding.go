@@ -83,7 +83,9 @@ func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) findi
 		case provenance.Moved:
 			// A move is one problem, at the new name. The old name must not look intact.
 			if _, swapped := f.marks[p.From.Path()]; !swapped {
-				f.marks[p.From.Path()] = mark{state: movedAway, detail: "its content is now at " + p.Path(), other: p.Path()}
+				f.marks[p.From.Path()] = mark{
+					state: movedAway, detail: "its content is now at " + p.Path(), other: p.Path(),
+				}
 			}
 		}
 	}

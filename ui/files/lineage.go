@@ -118,7 +118,8 @@ func (d *deriver) askToExtract() {
 	x.paths.field(f, "New file", &extract.Out, func(chosen func(string)) {
 		x.paths.folder(func(folder string) { chosen(filepath.Join(folder, filepath.Base(extract.Out))) })
 	})
-	f.Ask(x.desk.Window, "Extract a fragment", "Writes some lines of a recorded file to a new file, and records that as its child.",
+	f.Ask(x.desk.Window, "Extract a fragment",
+		"Writes some lines of a recorded file to a new file, and records that as its child.",
 		"Extract", func() {
 			d.lines = extract.Lines
 			run(x.runner, extract)

@@ -33,18 +33,24 @@ func list(
 	ledger := dnacmd.OpenLedger(env, scope...)
 	versions, err := ledger.Latest(ctx, root)
 	if broken, ok := errors.AsType[*provenance.BrokenError](err); ok {
-		fault := finding{scope: dnacmd.Scope{root}, marks: map[string]mark{root: {state: state(broken.Kind), detail: broken.Error()}}}
+		fault := finding{scope: dnacmd.Scope{root}, marks: map[string]mark{
+			root: {state: state(broken.Kind), detail: broken.Error()},
+		}}
 		return listing{tree: newTree(root, nil, findings{fault}), standing: new(dnacmd.Standing), broken: broken}, nil
 	}
 	if err != nil {
 		return listing{}, err
 	}
 	if workspace := env.Workspace.Dir(); !files.Within(workspace, root) {
-		versions = slices.DeleteFunc(versions, func(v *provenance.Version) bool { return files.Within(workspace, v.Path) })
+		versions = slices.DeleteFunc(versions, func(v *provenance.Version) bool {
+			return files.Within(workspace, v.Path)
+		})
 	}
 	versions = append(versions, also...)
 
-	l := listing{fresh: !slices.ContainsFunc(versions, func(v *provenance.Version) bool { return scope.Covers(v.Path) })}
+	l := listing{
+		fresh: !slices.ContainsFunc(versions, func(v *provenance.Version) bool { return scope.Covers(v.Path) }),
+	}
 	if l.fresh {
 		if seen, err = preview(ctx, ledger, scope); err != nil {
 			return listing{}, err
@@ -94,7 +100,9 @@ func (l listing) greeting(scope dnacmd.Scope) view.View {
 		cause := view.Explain(action.WithDamageRemedy(l.broken), view.Window)
 		return view.View{Verdict: view.Bad, Sentence: view.Capital(cause) + "."}
 	case len(l.standing.Folders) == 0 && len(l.standing.Copies) > 0:
-		return view.View{Sentence: name + " is a copy of " + l.standing.Copies[0].CopyOf + ". Open that to work with it."}
+		return view.View{
+			Sentence: name + " is a copy of " + l.standing.Copies[0].CopyOf + ". Open that to work with it.",
+		}
 	case l.fresh:
 		return view.View{
 			Sentence: name + " is not recorded yet. Press Record to sign its first version.",

@@ -97,7 +97,8 @@ func (p *picker) sidecarSuffix(path string) string {
 func (p *picker) likelySidecar(path string) string {
 	last, own := p.lastSidecar, path+p.sidecarSuffix(path)
 	places := []string{
-		own, filepath.Join(last, relativeTo(p.model.root(), own)), filepath.Join(filepath.Dir(last), filepath.Base(own)),
+		own, filepath.Join(last, relativeTo(p.model.root(), own)),
+		filepath.Join(filepath.Dir(last), filepath.Base(own)),
 	}
 	if i := slices.IndexFunc(places, p.exists); i >= 0 {
 		return places[i]

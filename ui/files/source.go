@@ -34,9 +34,11 @@ func newSource(x *explorer) *source {
 		}
 	}
 	open := widgets.NewButton(func(text string) { x.desk.Status(text) }, "", theme.FolderOpenIcon(),
-		"Open a folder or a file of your own, or re-attach one that has moved. You can also drop them on the window.", nil)
+		"Open a folder or a file of your own, or re-attach one that has moved. You can also drop them on the window.",
+		nil)
 	open.OnTapped = func() {
-		widget.ShowPopUpMenuAtRelativePosition(s.menu(), x.desk.Window.Canvas(), fyne.NewPos(0, open.Size().Height), open)
+		widget.ShowPopUpMenuAtRelativePosition(s.menu(), x.desk.Window.Canvas(), fyne.NewPos(0, open.Size().Height),
+			open)
 	}
 	s.content = widgets.Columns([]float32{0, buttonWidth}, s.list, open)
 	x.watch(s.update)

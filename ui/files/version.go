@@ -160,7 +160,9 @@ func stepTitle(i int, step provenance.Working) fyne.CanvasObject {
 }
 
 func valueLabel(text string) fyne.CanvasObject {
-	return &widget.Label{Text: text, TextStyle: fyne.TextStyle{Monospace: true}, Wrapping: fyne.TextWrapBreak, Selectable: true}
+	return &widget.Label{
+		Text: text, TextStyle: fyne.TextStyle{Monospace: true}, Wrapping: fyne.TextWrapBreak, Selectable: true,
+	}
 }
 
 // fitted keeps each line of a value short enough to draw.

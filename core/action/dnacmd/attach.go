@@ -34,7 +34,8 @@ func (a *Attach) Run(ctx context.Context, env *action.Env) (*Attached, error) {
 	options := provenance.AttachOptions{Force: a.Force, Progress: progress(env, "Comparing")}
 	done, err := OpenLedger(env, a.New).Attach(ctx, a.Old, a.New, options)
 	if errors.Is(err, provenance.ErrOtherFolder) {
-		err = view.Remedy{Goal: "attach it all the same", Flag: "give --force", Control: "tick Even if it differs"}.For(err)
+		err = view.Remedy{Goal: "attach it all the same", Flag: "give --force",
+			Control: "tick Even if it differs"}.For(err)
 	}
 	if err != nil {
 		return nil, err

@@ -79,7 +79,9 @@ func (a *Audit) Run(ctx context.Context, env *action.Env) (*Audited, error) {
 // View implements [action.Result].
 func (a *Audited) View() view.View {
 	part := func(name string, points int) view.Fact {
-		return view.Fact{Name: name, Value: view.Number(float64(points), fmt.Sprintf("%d of %d", points, provenance.PartPoints))}
+		return view.Fact{
+			Name: name, Value: view.Number(float64(points), fmt.Sprintf("%d of %d", points, provenance.PartPoints)),
+		}
 	}
 	short := Scope{a.Path()}.shortener()
 	columns := []view.Column{view.Words("Path"), view.Words("Part"), view.Words("Problem")}
@@ -152,7 +154,8 @@ func (a *Audited) notes() (notes []string) {
 		notes = append(notes, "A failed integrity or DNA check makes the score 0, whatever else is filled in.")
 	}
 	if a.Objects > 1 {
-		notes = append(notes, "The marks are over "+view.Count(a.Objects, "object")+": the folder and all that it holds.")
+		notes = append(notes,
+			"The marks are over "+view.Count(a.Objects, "object")+": the folder and all that it holds.")
 	}
 	if a.Hash == "" {
 		return append(notes, "The audit was not signed, since the log cannot be believed.")

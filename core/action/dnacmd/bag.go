@@ -91,7 +91,9 @@ func (i *Import) bag(ctx context.Context, env *action.Env, options provenance.Im
 }
 
 func (i *Imported) bagView() view.View {
-	v := view.View{Verdict: worst(view.Good, i.Problems), Failed: !i.OK, Basis: []string{"against the bag's signatures"}}
+	v := view.View{
+		Verdict: worst(view.Good, i.Problems), Failed: !i.OK, Basis: []string{"against the bag's signatures"},
+	}
 	name := filepath.Base(i.Scope[0])
 	switch {
 	case i.Refused:

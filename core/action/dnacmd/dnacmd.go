@@ -84,7 +84,8 @@ func leftOut(ignored, skipped int) (notes []string) {
 			": system files, .git, the workspace, or patterns in "+provenance.IgnoreFile+".")
 	}
 	if skipped > 0 {
-		notes = append(notes, "Skipped "+view.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")
+		notes = append(notes,
+			"Skipped "+view.Count(skipped, "name")+": pipes, devices, or files that vanished meanwhile.")
 	}
 	return notes
 }

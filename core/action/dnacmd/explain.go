@@ -50,15 +50,18 @@ func (e *Explained) View() view.View {
 	var rows [][]view.Cell
 	for _, step := range e.Steps {
 		for line := range strings.Lines(step.Value) {
-			rows = append(rows, []view.Cell{view.Text(step.Name), view.Text(strings.TrimSuffix(line, "\n")), view.Text(step.How)})
+			rows = append(rows, []view.Cell{
+				view.Text(step.Name), view.Text(strings.TrimSuffix(line, "\n")), view.Text(step.How),
+			})
 			step.Name, step.How = "", ""
 		}
 	}
 	columns := []view.Column{view.Words("Step"), view.Words("Value"), view.Words("How")}
 	return view.View{
-		Sentence: fmt.Sprintf("Version %s of %s has the %s DNA %s.", Brief(e.CVersion), filepath.Base(e.Path()), e.Scheme, e.DNA),
-		Basis:    []string{schemeWords(e.Scheme), "from the ledger alone"},
-		Stages:   []view.Stage{workingPicture(e.numbered())},
-		Tables:   []view.Table{view.NewTable("How it is computed", columns, rows, slices.Clone)},
+		Sentence: fmt.Sprintf("Version %s of %s has the %s DNA %s.", Brief(e.CVersion), filepath.Base(e.Path()),
+			e.Scheme, e.DNA),
+		Basis:  []string{schemeWords(e.Scheme), "from the ledger alone"},
+		Stages: []view.Stage{workingPicture(e.numbered())},
+		Tables: []view.Table{view.NewTable("How it is computed", columns, rows, slices.Clone)},
 	}
 }

@@ -52,7 +52,8 @@ func (e *Export) Title() string { return "An export of " + subject(e.Path) }
 // Run implements [action.Of].
 func (e *Export) Run(ctx context.Context, env *action.Env) (*Exported, error) {
 	if !slices.Contains([]Format{FormatSidecar, FormatBag, FormatSums, FormatProv, FormatReceipt}, e.Format) {
-		return nil, fmt.Errorf("%q is not a format; the formats are sidecar, bag, sha256sum, prov and receipt", e.Format)
+		return nil, fmt.Errorf("%q is not a format; the formats are sidecar, bag, sha256sum, prov and receipt",
+			e.Format)
 	}
 	ledger := OpenLedger(env, e.Path)
 	done := &Exported{Format: e.Format, Out: e.Out, Scope: scopeOf(env, e.Path)}
@@ -113,14 +114,16 @@ func (e *Exported) View() view.View {
 			what += " and the folder's signed listing"
 		}
 	case FormatSums:
-		what, note = "the signed hashes of "+view.Count(e.Files, "file"), "Check it with sha256sum -c, run in the files' folder."
+		what, note = "the signed hashes of "+view.Count(e.Files, "file"),
+			"Check it with sha256sum -c, run in the files' folder."
 	case FormatProv:
 		what = view.Count(e.Versions, "version") + " as PROV-JSON"
 		note = "It describes the history and bears no signature; a sidecar proves it."
 	case FormatReceipt:
 		what, note = "a receipt for all records so far", "Keep it away from the workspace."
 		remedies = []view.Remedy{{
-			Goal: "expose a rollback", Flag: "give it to dna verify --receipt", Control: "verify against it on the Check page",
+			Goal: "expose a rollback", Flag: "give it to dna verify --receipt",
+			Control: "verify against it on the Check page",
 		}}
 	}
 	v := view.View{

@@ -31,7 +31,8 @@ type survey struct {
 // film falls back on the result's table if a problem is not that of one file, since a row would then claim too much.
 func (s survey) film(ctx context.Context, result action.Result) (film.Film, error) {
 	ofOneFile := []provenance.ProblemKind{
-		provenance.Changed, provenance.Corrupt, provenance.Suspect, provenance.Missing, provenance.New, provenance.Behind,
+		provenance.Changed, provenance.Corrupt, provenance.Suspect, provenance.Missing, provenance.New,
+		provenance.Behind,
 	}
 	if slices.ContainsFunc(s.problems, func(p Problem) bool { return !slices.Contains(ofOneFile, p.Kind) }) {
 		return still(s.step, result), nil

@@ -26,7 +26,8 @@ func problemOf(p provenance.Problem) Problem {
 		p.Detail = view.Explain(action.CheckWorkspace().For(errors.New(p.Detail)), view.Terminal)
 	}
 	return Problem{
-		Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From), Reason: jsonText(p.Reason),
+		Name: nameOf(p.Path), Kind: p.Kind, Detail: jsonText(p.Detail), From: nameOf(p.From),
+		Reason:   jsonText(p.Reason),
 		GoodCopy: jsonText(p.GoodCopy),
 	}
 }
@@ -35,7 +36,8 @@ func problemOf(p provenance.Problem) Problem {
 // one that leaves the question unanswered.
 func VerdictOf(kind provenance.ProblemKind) view.Verdict {
 	switch kind {
-	case provenance.Changed, provenance.Corrupt, provenance.Missing, provenance.Forged, provenance.RolledBack, provenance.Unlinked:
+	case provenance.Changed, provenance.Corrupt, provenance.Missing, provenance.Forged, provenance.RolledBack,
+		provenance.Unlinked:
 		return view.Bad
 	default:
 		return view.Open

@@ -115,7 +115,9 @@ func (s *Signers) View() view.View {
 		v.Sentence = s.Fingerprint + " is this workspace's own key, which is always trusted."
 	case s.Signer != nil:
 		v.Sentence = "Trusting " + s.Name + ", whose fingerprint is " + s.Fingerprint + "."
-		v.Notes = []string{"Compare the fingerprint with the one that the key's holder sees, by another way than the key came."}
+		v.Notes = []string{
+			"Compare the fingerprint with the one that the key's holder sees, by another way than the key came.",
+		}
 	case len(s.Withdrawn) > 0:
 		v.Sentence = "No longer trusting " + view.Count(len(s.Withdrawn), "key") + " of " + s.Withdrawn[0].Name + "."
 		v.Notes = []string{"Files that were imported meanwhile stay recorded, under this workspace's signature."}

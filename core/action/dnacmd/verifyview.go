@@ -40,7 +40,8 @@ func (v *Verified) View() view.View {
 
 // verdict is good only if every file was read, and stands on more than the paper's DNA.
 func (v *Verified) verdict() view.Verdict {
-	unanswered := v.Consistent+v.Recent+v.DeadLinks+v.Skipped+len(v.UnknownManifests) > 0 || v.Unlisted || v.UncheckedPGP
+	unanswered := v.Consistent+v.Recent+v.DeadLinks+v.Skipped+len(v.UnknownManifests) > 0 || v.Unlisted ||
+		v.UncheckedPGP
 	if unanswered || v.Intact == 0 && !v.EmptyBag {
 		return worst(view.Open, v.Problems)
 	}

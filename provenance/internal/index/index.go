@@ -118,7 +118,8 @@ func (t *Table) Refresh(tx *bolt.Tx, leaves int64) error {
 		run := t.Len() / rowsPerRun
 		value, sound := bucket.Unseal(run, bucket.Get(tx, Bucket, run))
 		if !sound || !t.decodeRun(run, value) || t.Len() != min(leaves, (run+1)*rowsPerRun) {
-			return problem.Broken(problem.Forged, fmt.Sprintf("the index is damaged or out of date from record %d", run*rowsPerRun))
+			return problem.Broken(problem.Forged,
+				fmt.Sprintf("the index is damaged or out of date from record %d", run*rowsPerRun))
 		}
 	}
 	t.stored = t.Len()

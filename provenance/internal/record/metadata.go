@@ -76,7 +76,9 @@ func CheckFieldNames(names []string) error {
 
 // IsPlaceholder reports whether a value says nothing, as "TBD" does.
 func IsPlaceholder(value string) bool {
-	word := strings.TrimFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	word := strings.TrimFunc(strings.ToLower(value), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r)
+	})
 	return slices.Contains([]string{"", "n/a", "none", "null", "tba", "tbd", "todo", "unknown", "xxx"}, word)
 }
 

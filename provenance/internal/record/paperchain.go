@@ -31,7 +31,9 @@ func (v *Version) PaperChainRecomputes() bool {
 func statedInPaper(graph []Numbered) map[*Version]*paper.Version {
 	stated := make(map[*Version]*paper.Version, len(graph))
 	for _, v := range graph {
-		stated[v.Version] = &paper.Version{CVersion: v.CVersion, MVersion: v.MVersion, MD5: v.Paper.MD5, DNA: v.Paper.DNA}
+		stated[v.Version] = &paper.Version{
+			CVersion: v.CVersion, MVersion: v.MVersion, MD5: v.Paper.MD5, DNA: v.Paper.DNA,
+		}
 		for _, parent := range v.Parents {
 			stated[v.Version].Parents = append(stated[v.Version].Parents, stated[parent])
 		}

@@ -133,7 +133,8 @@ func (v *Version) readStep(r *canon.Reader) {
 	r.HexLine("object", v.Object[:])
 	r.HexLine("folder", v.TrackedFolder[:])
 	v.Kind = OneOf(r.Line("kind"), File, Link, Folder)
-	v.Event = OneOf(r.Line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Extracted, Merged)
+	v.Event = OneOf(r.Line("event"), Created, Edited, Renamed, Received, Removed, Duplicated, Derived, Extracted,
+		Merged)
 	step, _ := strconv.ParseUint(r.Line("step"), 10, 8)
 	v.ContentDigit, v.MetadataDigit = change.Digit(step/10%10), change.Digit(step%10)
 	v.Inferred = r.Line("link") != ""

@@ -60,6 +60,7 @@ func (v *Version) paperWorkings(cversion, mversion string) []Working {
 		step("XOR", "MD5 XOR each parent's DNA", paper.XOR(sum, parents...)),
 		step("DNA", "AES-128(key, XOR)", dna),
 		step("Going back", back+" gives "+goal, paper.Back(cversion, mversion, sum, dna, others...)),
-		step("As printed", "section 4.3 has encrypt(key, MD5 XOR DNA), which does not lead back", paper.PrintedBack(cversion, mversion, sum, dna)),
+		step("As printed", "section 4.3 has encrypt(key, MD5 XOR DNA), which does not lead back",
+			paper.PrintedBack(cversion, mversion, sum, dna)),
 	}
 }

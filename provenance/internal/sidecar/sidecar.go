@@ -82,7 +82,8 @@ func (s *Sidecar) document() *xmltree.Element {
 		return xmltree.FromLines("proof", p.AppendPath(canon.Text(nil).Line("head", strconv.Itoa(numbers[p.Head]))))
 	}
 	for _, v := range s.Versions {
-		e := xmltree.Group("version", xmltree.FromLines("record", v.Record()[len(record.VersionTag):]), xmltree.FromLines("fields", v.MetadataText()))
+		e := xmltree.Group("version", xmltree.FromLines("record", v.Record()[len(record.VersionTag):]),
+			xmltree.FromLines("fields", v.MetadataText()))
 		if p, signed := s.Proofs[v]; signed {
 			e.Children = append(e.Children, proofElement(p))
 		}
@@ -103,15 +104,18 @@ func auditGroup(a *record.Audit) *xmltree.Element {
 	if a != nil {
 		auditor, hash, score = a.Auditor, a.Sum.String(), strconv.Itoa(a.Score)
 	}
-	return xmltree.Group("audit", xmltree.Value("Auditor", auditor), xmltree.Value("AuditHash", hash), xmltree.Value("AuditScore", score))
+	return xmltree.Group("audit", xmltree.Value("Auditor", auditor), xmltree.Value("AuditHash", hash),
+		xmltree.Value("AuditScore", score))
 }
 
 // correlation names each parent's DNA under the relation that the content digit stands for.
 func correlation(v *record.Version) *xmltree.Element {
 	relations := [...]string{
 		change.Insert: "InsertOn", change.Duplicate: "DuplicateFrom", change.Delete: "DeleteOn",
-		change.InsertDelete: "InsertAndDeleteOn", change.Replace: "ReplaceOn", change.InsertReplace: "InsertAndReplaceOn",
-		change.Merge: "MergeFrom", change.DeleteReplace: "DeleteAndReplaceOn", change.InsertDeleteReplace: "InsertDeleteAndReplaceOn",
+		change.InsertDelete: "InsertAndDeleteOn", change.Replace: "ReplaceOn",
+		change.InsertReplace: "InsertAndReplaceOn",
+		change.Merge:         "MergeFrom", change.DeleteReplace: "DeleteAndReplaceOn",
+		change.InsertDeleteReplace: "InsertDeleteAndReplaceOn",
 	}
 	e := xmltree.Group("correlation")
 	for _, name := range relations[change.Insert:] {
@@ -136,6 +140,7 @@ func headward(v *record.Version) *xmltree.Element {
 }
 
 func semantic(m record.Metadata) *xmltree.Element {
-	return xmltree.Group("semantic", xmltree.Value("what", m.What), xmltree.Value("when", m.When), xmltree.Value("where", m.Where),
+	return xmltree.Group("semantic", xmltree.Value("what", m.What), xmltree.Value("when", m.When),
+		xmltree.Value("where", m.Where),
 		xmltree.Value("who", m.Who), xmltree.Value("how", m.How), xmltree.Value("why", m.Why))
 }

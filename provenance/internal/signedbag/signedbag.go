@@ -91,7 +91,8 @@ func (c *Contents) writeTo(out io.Writer) error {
 	}
 	for _, s := range w.signings {
 		prove := func(index int64) signedlog.Proof { return c.Prove(s.versions[index]) }
-		_, _ = w.Write(signedlog.AppendMultiproof(canon.Text("\n"), s.head, slices.Sorted(maps.Keys(s.versions)), prove))
+		_, _ = w.Write(signedlog.AppendMultiproof(canon.Text("\n"), s.head, slices.Sorted(maps.Keys(s.versions)),
+			prove))
 	}
 	return w.Flush()
 }

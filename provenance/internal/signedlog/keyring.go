@@ -33,7 +33,8 @@ func (k KeyFolder) ReadFile(name string) ([]byte, error) {
 
 // WriteFile implements [KeyStore].
 func (k KeyFolder) WriteFile(name string, content []byte) error {
-	return files.SaveBytes(files.Host{}, filepath.Join(string(k), name), files.SaveOptions{Overwrite: true, Private: true}, content)
+	return files.SaveBytes(files.Host{}, filepath.Join(string(k), name),
+		files.SaveOptions{Overwrite: true, Private: true}, content)
 }
 
 // The files of the key store. They are written only while the database is held,
@@ -45,7 +46,8 @@ const (
 )
 
 // ErrKeyMissing reports that versions were signed with a key that is now gone.
-var ErrKeyMissing = errors.New("the signing key " + KeyFile + " is missing or damaged; restore it from a backup, or start a new key")
+var ErrKeyMissing = errors.New("the signing key " + KeyFile +
+	" is missing or damaged; restore it from a backup, or start a new key")
 
 // A Keyring is the ledger's own keys, in a key store.
 type Keyring struct {

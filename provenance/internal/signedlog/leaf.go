@@ -93,7 +93,8 @@ func (r *Reader) Leaf(position int64) (Leaf, error) {
 	}
 	leaf, intact := DecodeLeaf(value)
 	if !intact || leaf.Hash != tile.at(0, (position-t.first)%tileSize) {
-		return leaf, problem.Broken(problem.Forged, fmt.Sprintf("record %d of the log was altered after it was signed", position))
+		return leaf, problem.Broken(problem.Forged,
+			fmt.Sprintf("record %d of the log was altered after it was signed", position))
 	}
 	return leaf, nil
 }

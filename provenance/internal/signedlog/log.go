@@ -124,7 +124,8 @@ func (l *Log) openTree(r *Reader) error {
 	lines := canon.Reader{Rest: strings.TrimPrefix(string(leaf.Text), openingTag)}
 	t := newTree(PublicKey(lines.Line("key")), l.Size())
 	if !intact || len(leaf.Metadata) > 0 || !slices.Equal(t.openingLeaf(l.last()), leaf.Text) {
-		return problem.Broken(problem.Forged, fmt.Sprintf("record %d of the log does not follow from those before it", l.Size()))
+		return problem.Broken(problem.Forged, fmt.Sprintf("record %d of the log does not follow from those before it",
+			l.Size()))
 	}
 	t.add(leaf.Hash)
 	l.trees = append(l.trees, t)
