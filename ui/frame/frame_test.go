@@ -2,6 +2,7 @@ package frame
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -126,5 +127,16 @@ func TestTurningThePageClearsTheStatusLine(t *testing.T) {
 	show(d, fyne.NewSize(1280, 640), newPage(d, "First", nil), newPage(d, "Second", nil)).Turn(1)
 	if status != "" {
 		t.Errorf("the second page has the status %q", status)
+	}
+}
+
+func TestAHeadlineThatGrowsTakesItsRoomFromTheStage(t *testing.T) {
+	d := desktest.New(t)
+	page := newPage(d, "Page", nil)
+	show(d, fyne.NewSize(1280, 640), page)
+	before := page.Stage.Size().Height
+	page.Headline.Tell(view.View{Sentence: strings.Repeat("A sentence that needs more than one line. ", 6)})
+	if after := page.Stage.Size().Height; after >= before {
+		t.Errorf("the stage was %v high and is %v", before, after)
 	}
 }
