@@ -20,7 +20,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	var svg strings.Builder
-	if err := picture.WriteSVG(&svg, scene); err != nil {
+	if err := (picture.Figure{Scene: scene}).WriteSVG(&svg); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(len(scene.Nodes), "nodes and", len(scene.Links), "links in", svg.String()[:4]+">")

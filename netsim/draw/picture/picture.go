@@ -1,12 +1,11 @@
 // Package picture draws a network for a file or a report, with no window.
-// Start at [Scene], and write its result with [WriteSVG] or [WritePNG]. A [Figure] adds
-// a title and a legend, and [ColourBy] and [SizeBy] show a property of the nodes.
+// Start at [Scene], and write its result as a [Figure], which may add
+// a title and a legend. [ColourBy] and [SizeBy] show a property of the nodes.
 package picture
 
 import (
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"slices"
 
@@ -106,9 +105,3 @@ func ShowVote(s *draw.Scene, backs []election.NodeID, leaders ...election.NodeID
 		}
 	}
 }
-
-// WriteSVG is [Figure.WriteSVG] with no title and no legend.
-func WriteSVG(w io.Writer, s *draw.Scene) error { return Figure{Scene: s}.WriteSVG(w) }
-
-// WritePNG is [Figure.WritePNG] with no title and no legend.
-func WritePNG(w io.Writer, s *draw.Scene) error { return Figure{Scene: s}.WritePNG(w) }

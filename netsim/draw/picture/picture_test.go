@@ -43,7 +43,8 @@ func TestAPictureHasABoundedSize(t *testing.T) {
 		"empty": nil, "one": {{}}, "outlier": {{}, {At: draw.Point{X: 1}}, {At: draw.Point{X: 1e15}}},
 	} {
 		var out bytes.Buffer
-		if err := picture.WritePNG(&out, &draw.Scene{Nodes: nodes, Spacing: draw.Spacing(nodes)}); err != nil {
+		figure := picture.Figure{Scene: &draw.Scene{Nodes: nodes, Spacing: draw.Spacing(nodes)}}
+		if err := figure.WritePNG(&out); err != nil {
 			t.Fatal(err)
 		}
 		if size, err := png.DecodeConfig(&out); err != nil || size.Height != 480 || size.Width < 480 || size.Width > 4000 {
