@@ -64,7 +64,7 @@ func TestLinksAndSitesInTwoTablesMakeOneMap(t *testing.T) {
 	s := newUser(t)
 	s.open(s.file("fibre.csv", "Circuit,A end,B end\nC1,Perth,Oban\nC2,Oban,Wick\nC3,Wick,Perth\nC4,Wick,hut\n"))
 	s.answer("Open")
-	if name, saved := s.Name(), s.Saver.suggestedName(nativeExtension); name != "fibre.csv" || saved != "fibre.graphml" {
+	if name, saved := s.Name(), s.suggestedName(nativeExtension); name != "fibre.csv" || saved != "fibre.graphml" {
 		t.Errorf("it is called %s, and would be saved as %s", name, saved)
 	}
 	const sites = "Name,Latitude,Longitude,Kind\nPerth,56.4,-3.4,core\nOban,56.4,-5.5,pop\nWick,58.4,-3.1,pop\n"
@@ -79,7 +79,7 @@ func TestLinksAndSitesInTwoTablesMakeOneMap(t *testing.T) {
 	if far := topology.Globe.Distance(hut.Pos, perth.Pos); !hut.Sketched || far > 1e6 {
 		t.Errorf("the hut, which has no position, is drawn %.0f m from Perth", far)
 	}
-	if s.Undo(); s.Graph().Placed() != 0 || s.Saver.Unsaved() {
+	if s.Undo(); s.Graph().Placed() != 0 || s.Unsaved() {
 		t.Error("the positions were not undone")
 	}
 }
