@@ -125,7 +125,7 @@ func (l *Ledger) resolveFolder(path string) (string, bool) {
 }
 
 func withoutLastSeparator(path string) string {
-	return strings.TrimRight(path, `/`+string(filepath.Separator))
+	return strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator))
 }
 
 // checkNotRedirected refuses a recorded folder that has become a link, since another folder would pass in its stead.
