@@ -36,6 +36,9 @@ func (m *slab[E]) take() int32 {
 		m.free = m.free[:n-1]
 		return at
 	}
+	if n := len(m.slots); n == cap(m.slots) { // append would grow it by only a quarter, and copy it five times over
+		m.slots = append(make([]slot[E], 0, 2*n), m.slots...)
+	}
 	m.slots = append(m.slots, slot[E]{})
 	return int32(len(m.slots) - 1)
 }

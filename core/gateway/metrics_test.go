@@ -167,6 +167,9 @@ func TestTheServicesOwnCodesAreNoLabels(t *testing.T) {
 	} {
 		eventually(t, "the metrics have "+want, func() bool { return strings.Contains(f.metricsText(), want) })
 	}
+	if failed := f.scrape().Failed; failed != 1 {
+		t.Errorf("%d requests count as failed by the service, want 1", failed)
+	}
 	if strings.Contains(f.metricsText(), "chosen") {
 		t.Error("a reply has chosen a label")
 	}
