@@ -71,3 +71,11 @@ func TestNoPolicyServesMoreThanOneThatDoesBest(t *testing.T) {
 		}
 	})
 }
+
+func TestATraceWithNoRulesIsComparedForAllRequests(t *testing.T) {
+	log := fileOf(t, "times.csv", "time_ms,path\n1,/\n2,/\n")
+	sentence := answer[*CompareResult](t, "compare --service=fixed:1ms", log).View().Sentence
+	if !strings.HasPrefix(sentence, "For all requests, ") {
+		t.Error(sentence)
+	}
+}
