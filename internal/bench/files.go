@@ -41,7 +41,6 @@ func fileRows(b *bench) {
 	largeFile(b)
 	editRows(b)
 	chainRows(b)
-	fileStageRows(b)
 }
 
 func (b *bench) clear(name string) { check(os.RemoveAll(filepath.Join(b.dir, name))) }

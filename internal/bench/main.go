@@ -28,12 +28,20 @@ func groups() []group {
 		{name: "dna", run: fileRows},
 		{name: "http", run: requestRows},
 		{name: "queue", run: queueRows},
+		{name: "stage", run: stageRows},
 		{name: "gateway", run: gatewayRows},
 		{name: "predict", run: predictionRows},
 		{name: "workspace", run: workspaceRows},
 		{name: "start", run: startRows},
 		{name: "soak", run: soakRows, long: true},
 	}
+}
+
+func stageRows(b *bench) {
+	electionStageRows(b)
+	fileStageRows(b)
+	requestStageRows(b)
+	queueStageRows(b)
 }
 
 func main() {

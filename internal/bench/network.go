@@ -18,7 +18,6 @@ func networkRows(b *bench) {
 	electionRows(b)
 	panning(b, 10_000, 35*time.Millisecond)
 	panning(b, 100_000, 60*time.Millisecond)
-	stageRows(b)
 	readerRows(b)
 	writerRows(b)
 	generatorRows(b)

@@ -24,8 +24,8 @@ func (b *bench) framePlayer() func(args ...string) frames {
 	}
 }
 
-// stageRows sets a frame of the election's stage beside one of an empty raster of the same size.
-func stageRows(b *bench) {
+// electionStageRows sets a frame of the election's stage beside one of an empty raster of the same size.
+func electionStageRows(b *bench) {
 	play := b.framePlayer()
 	b.once(b.ours("net", "convert", "sample:rooms", "--out", "rooms.graphml", "--force")...)
 	for _, c := range []struct {

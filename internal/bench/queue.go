@@ -30,7 +30,6 @@ func queueRows(b *bench) {
 	crowdedQueue(b)
 	retryingClients(b)
 	traceRows(b)
-	queueStageRows(b)
 }
 
 func perCPUSecond(requests float64, s sample) (float64, string) {

@@ -45,7 +45,6 @@ func requestRows(b *bench) {
 	serving(b, "memory", contenders, bare, signer)
 	serving(b, "Redis", contenders, bare, signer)
 	requestCommandRows(b)
-	requestStageRows(b)
 }
 
 // verification has no target if that is 0.

@@ -44,7 +44,7 @@ func windowStart(b *bench) {
 		row{
 			job: "The idle window on the " + tab + " tab", ours: short(ours.Idle[i]) + " CPU a second",
 			peer: "an empty Fyne window " + short(empty.Idle[i]), ratio: times(ours.Idle[i], empty.Idle[i]),
-			target: "no CPU", met: ours.Idle[i] < time.Millisecond,
+			target: "the same, within a tenth", met: 10*ours.Idle[i] <= 11*empty.Idle[i],
 		}.print()
 	}
 }

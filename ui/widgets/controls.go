@@ -3,6 +3,7 @@ package widgets
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -30,6 +31,15 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 		passOn(key)
 	} else {
 		e.Entry.TypedKey(key)
+	}
+}
+
+// TypedShortcut implements [fyne.Shortcutable]. The window's own keys work while one types, with a menu bar or without.
+func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
+	e.Entry.TypedShortcut(shortcut)
+	_, custom := shortcut.(*desktop.CustomShortcut)
+	if window, ok := screen().(fyne.Shortcutable); ok && custom {
+		window.TypedShortcut(shortcut)
 	}
 }
 
