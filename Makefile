@@ -33,7 +33,7 @@ test:
 	@scripts/setup test
 	go test -vet=off $(SEQUENTIAL:%=./%)
 	go test -vet=off -tags headless -run '^TestSlow' $(SLOW)
-	go test -vet=off -race $(foreach p,$(UNWATCHED),-gcflags=$p=-race=false) -tags headless -skip '^TestSlow' \
+	GORACE=atexit_sleep_ms=0 go test -vet=off -race $(foreach p,$(UNWATCHED),-gcflags=$p=-race=false) -tags headless -skip '^TestSlow' \
 		$$(go list -tags headless ./... | grep -v $(SEQUENTIAL:%=-e '/%$$'))
 	cd internal/interop/node && npm ci --ignore-scripts --no-audit --no-fund --prefer-offline
 	go test -C internal/interop -vet=off ./...

@@ -17,7 +17,7 @@ func (a archive) edit(count, round int) {
 	}
 }
 
-func TestTwoCommandsAndAReaderShareAWorkspace(t *testing.T) {
+func TestSlowTwoCommandsAndAReaderShareAWorkspace(t *testing.T) {
 	const files, rounds = 300, 3
 	a := newArchive(t)
 	reader := a.ledger()

@@ -118,7 +118,7 @@ func (a archive) readOnly() {
 	}
 }
 
-func TestEachFormatSaysTheSameReadOnlyWrittenToAndRebuilt(t *testing.T) {
+func TestSlowEachFormatSaysTheSameReadOnlyWrittenToAndRebuilt(t *testing.T) {
 	for _, format := range []string{"format1", "format2"} {
 		fixture := func(t *testing.T) archive {
 			a := newArchive(t)

@@ -41,7 +41,7 @@ func TestCompleteFollowsTheGrammar(t *testing.T) {
 func sorted(words []string) []string { return slices.Sorted(slices.Values(words)) }
 
 // TestMain puts trustbench on the PATH that the shells inherit.
-func TestShellsRunTheirScripts(t *testing.T) {
+func TestSlowShellsRunTheirScripts(t *testing.T) {
 	for shell, script := range map[string]string{
 		"bash": `eval "$(trustbench completion bash)"; COMP_WORDS=(trustbench net el); COMP_CWORD=2; _trustbench; echo "${COMPREPLY[@]}"`,
 		"fish": `trustbench completion fish | source; complete -C 'trustbench net el'`,

@@ -57,7 +57,7 @@ func numbered(layout string, count int) string {
 
 // Most of the memory is for the race detector. A reader that took in a whole
 // file, or made room for a declared count, would still run out of it.
-func TestInputPastALimitIsRefusedByNameUnderACapOnMemoryAndTime(t *testing.T) {
+func TestSlowInputPastALimitIsRefusedByNameUnderACapOnMemoryAndTime(t *testing.T) {
 	const kibibytes, cpuSeconds = 2 << 20, 10
 	capped := fmt.Sprintf(`ulimit -d %d && ulimit -t %d && exec trustbench "$@"`, kibibytes, cpuSeconds)
 	for _, b := range breaches() {

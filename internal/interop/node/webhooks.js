@@ -8,6 +8,9 @@ import { createSHA256HMAC } from '@shopify/shopify-api/runtime';
 import slack from '@slack/bolt/dist/receivers/verify-request.js';
 import { Webhook } from 'standardwebhooks';
 import Stripe from 'stripe';
+import { webcrypto } from 'node:crypto';
+
+globalThis.crypto ??= webcrypto; // Debian 12's Node 18 has none, and Shopify's library needs it
 
 // verify returns false or throws to refuse. Slack's library cannot sign.
 const makers = {
