@@ -80,15 +80,11 @@ func (c *caption) arrange() {
 
 // paint draws only what is in sight, however long the text is.
 func (c *caption) paint(width, height int) image.Image {
-	scale, palette := float64(width)/float64(max(c.Size().Width, 1)), widgets.Palette()
-	if width <= 0 || height <= 0 {
-		return image.NewRGBA(image.Rect(0, 0, 1, 1))
-	}
-	size, top := scene.Pt(float64(width), float64(height)).Mul(1/scale), float64(c.pane.Offset.Y)
+	top := float64(c.pane.Offset.Y)
 	tint := color.RGBAModel.Convert(theme.Color(theme.ColorNameHeaderBackground)).(color.RGBA)
-	return c.renderer.Image(scene.Scene{Size: size, Background: tint, Draw: func(canvas *scene.Canvas) {
-		c.page.draw(canvas, palette, top, top+size.Y)
-	}}, scale)
+	return widgets.Paint(c.renderer, scene.Scene{Background: tint, Draw: func(canvas *scene.Canvas) {
+		c.page.draw(canvas, widgets.Palette(), top, top+float64(c.Size().Height))
+	}}, 1, c.Size(), image.Pt(width, height))
 }
 
 // Resize implements [fyne.CanvasObject].

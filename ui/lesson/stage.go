@@ -98,18 +98,15 @@ func (s *stage) Resize(size fyne.Size) {
 	}
 }
 
-// paint draws exactly width by height pixels, so that the screen need not resample them.
 func (s *stage) paint(width, height int) image.Image {
-	if s.frame.Scene.Draw == nil || width <= 0 || height <= 0 {
-		return image.NewRGBA(image.Rect(0, 0, 1, 1))
+	whole := s.frame.Scene
+	if beneath := whole.Draw; beneath != nil {
+		whole.Draw = func(c *scene.Canvas) {
+			beneath(c)
+			s.drawOver(c, widgets.Palette())
+		}
 	}
-	whole, scale := s.frame.Scene, s.zoom*float64(width)/float64(max(s.Size().Width, 1))
-	whole.Size = scene.Pt(float64(width), float64(height)).Mul(1 / scale)
-	whole.Draw = func(c *scene.Canvas) {
-		s.frame.Scene.Draw(c)
-		s.drawOver(c, widgets.Palette())
-	}
-	return s.renderer.Image(whole, scale)
+	return widgets.Paint(s.renderer, whole, s.zoom, s.Size(), image.Pt(width, height))
 }
 
 func (s *stage) drawOver(c *scene.Canvas, palette scene.Palette) {

@@ -62,14 +62,19 @@ func (d *Drawing) arrange() {
 	d.pane.Refresh()
 }
 
-// paint draws exactly width by height pixels, so that the screen need not resample them.
 func (d *Drawing) paint(width, height int) image.Image {
-	if d.shown.Draw == nil || width <= 0 || height <= 0 {
+	return Paint(d.renderer, d.shown, d.zoom, d.Size(), image.Pt(width, height))
+}
+
+// Paint draws a scene at a zoom for a widget of that size. It fills exactly so many pixels,
+// so that the screen need not resample them.
+func Paint(r *scene.Renderer, s scene.Scene, zoom float64, size fyne.Size, pixels image.Point) image.Image {
+	if s.Draw == nil || pixels.X <= 0 || pixels.Y <= 0 {
 		return image.NewRGBA(image.Rect(0, 0, 1, 1))
 	}
-	whole, scale := d.shown, d.zoom*float64(width)/float64(max(d.Size().Width, 1))
-	whole.Size = scene.Pt(float64(width), float64(height)).Mul(1 / scale)
-	return d.renderer.Image(whole, scale)
+	scale := zoom * float64(pixels.X) / float64(max(size.Width, 1))
+	s.Size = scene.Pt(float64(pixels.X), float64(pixels.Y)).Mul(1 / scale)
+	return r.Image(s, scale)
 }
 
 // Picture returns all of the scene, on white and at twice the size.
