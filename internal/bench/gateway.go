@@ -41,7 +41,7 @@ func gatewayRows(b *bench) {
 	ratio := times(middle(ours.cpu), middle(bare.cpu))
 	row{
 		job: "`serve --upstream`, guard and queue, requests a CPU second", ours: ours.rate(), memory: ours.peakMemory(),
-		peer: "a tuned, bare `httputil.ReverseProxy` " + bare.rate(), ratio: ratio, target: "0.6×", met: ratio >= 0.6,
+		peer: "a tuned, bare `httputil.ReverseProxy` " + bare.rate(), ratio: ratio, target: "0.75×", met: ratio >= 0.75,
 	}.print()
 	row{
 		job: "The same against a proxy in C", ours: ours.rate(),

@@ -31,7 +31,7 @@ func (b *bench) newRig() rig {
 func requestRows(b *bench) {
 	r := b.newRig()
 	guards, keyFile, signer := r.guards, r.keyFile, r.signer
-	verification(b, r, keyFile, "HMAC", 3)
+	verification(b, r, keyFile, "HMAC", 5)
 	edwards := keyFile + ".ed25519"
 	b.once(b.ours("http", "keygen", "bench", "--alg", "ed25519", "--keys", edwards)...)
 	verification(b, r, edwards, "Ed25519", 0)

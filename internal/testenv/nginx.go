@@ -24,12 +24,7 @@ http {
 func Nginx(t testing.TB, dir string, config func(address string) string) (address string) {
 	t.Helper()
 	program := Tool(t, "nginx")
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	address = probe.Addr().String()
-	_ = probe.Close()
+	address = "127.0.0.1:" + FreePort(t)
 	file := filepath.Join(dir, "nginx.conf")
 	if err := os.WriteFile(file, fmt.Appendf(nil, nginxFrame, config(address)), 0o600); err != nil {
 		t.Fatal(err)

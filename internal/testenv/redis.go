@@ -6,7 +6,6 @@ import (
 	"net"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -40,17 +39,6 @@ func startRedis(t testing.TB, args []string) *RedisServer {
 	t.Cleanup(s.Stop)
 	s.Start()
 	return s
-}
-
-// FreePort returns a port on loopback that nothing listens on.
-func FreePort(t testing.TB) string {
-	t.Helper()
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer probe.Close()
-	return strconv.Itoa(probe.Addr().(*net.TCPAddr).Port)
 }
 
 // Port returns the server's port.

@@ -1,8 +1,10 @@
 package testenv
 
 import (
+	"net"
 	"os"
 	"runtime"
+	"strconv"
 	"testing"
 )
 
@@ -36,4 +38,15 @@ func AnyNames(t testing.TB) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux takes any bytes for a file's name")
 	}
+}
+
+// FreePort returns a port on loopback that nothing listens on.
+func FreePort(t testing.TB) string {
+	t.Helper()
+	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer probe.Close()
+	return strconv.Itoa(probe.Addr().(*net.TCPAddr).Port)
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"image"
 
-	"fyne.io/fyne/v2/theme"
-
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/provenance"
 	"github.com/trustbench/trustbench/provenance/change"
@@ -35,9 +33,7 @@ func chain(versions int) (advance func(), frame func() image.Image) {
 	scale := width / (stage.Width(4) + 1)
 	shown, count := stage.Chain{Graph: stage.NewGraph(parents[0]), Texts: texts}, 0
 	look := stage.Look{Size: scene.Pt(width, height).Mul(1 / scale), Palette: scene.Light()}
-	renderer := must(scene.NewRenderer(scene.Fonts{
-		scene.Regular: theme.TextFont().Content(), scene.Bold: theme.TextBoldFont().Content(),
-	}))
+	renderer := newRenderer()
 	advance = func() { shown.Step, count = count*versions/frames, count+1 }
 	return advance, func() image.Image {
 		picture := shown.Picture(look).Scene

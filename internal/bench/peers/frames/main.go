@@ -25,6 +25,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election/sim"
@@ -89,15 +90,21 @@ func election(path string) (advance func(), frame func() image.Image) {
 	ctx := context.Background()
 	g := must(format.Read(path, bytes.NewReader(must(os.ReadFile(path)))))
 	replay := must(must(stage.Record(ctx, g, sim.DefaultConfig(), nil)).At(ctx, 0))
-	scene, view := must(picture.Scene(ctx, g)), draw.View{Size: draw.Point{X: width, Y: height}}
-	scene.Roomy = draw.ShortLabels(scene.Nodes)
-	view.Fit(scene)
+	shown, view := must(picture.Scene(ctx, g)), draw.View{Size: draw.Point{X: width, Y: height}}
+	shown.Roomy = draw.ShortLabels(shown.Nodes)
+	view.Fit(shown)
 	renderer := must(draw.NewRendererWithBold(theme.TextFont().Content(), theme.TextBoldFont().Content()))
 	advance = func() { replay.Advance(replay.Timeline().Length()/frames, func() bool { return false }) }
 	return advance, func() image.Image {
-		replay.Paint(scene, nil)
-		return renderer.Draw(scene, view, draw.Style{Palette: draw.Light(), Scale: 1, TextSize: 12})
+		replay.Paint(shown, nil)
+		return renderer.Draw(shown, view, draw.Style{Palette: draw.Light(), Scale: 1, TextSize: 12})
 	}
+}
+
+func newRenderer() *scene.Renderer {
+	return must(scene.NewRenderer(scene.Fonts{
+		scene.Regular: theme.TextFont().Content(), scene.Bold: theme.TextBoldFont().Content(),
+	}))
 }
 
 // cpu includes OpenGL, which under Xvfb is done in software, in this process.

@@ -7,8 +7,6 @@ import (
 	"image"
 	"time"
 
-	"fyne.io/fyne/v2/theme"
-
 	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/scheduling"
@@ -34,9 +32,7 @@ func flood(places int) (advance func(), frame func() image.Image) {
 	}
 
 	const scale = float64(width) / stage.IdealWidth
-	renderer := must(scene.NewRenderer(scene.Fonts{
-		scene.Regular: theme.TextFont().Content(), scene.Bold: theme.TextBoldFont().Content(),
-	}))
+	renderer := newRenderer()
 	advance = func() {
 		for _, s := range simulators {
 			s.AdvanceTo(s.Now() + time.Duration(speed*interval.Seconds()*float64(time.Second)))
@@ -66,9 +62,7 @@ func storm() (advance func(), frame func() image.Image) {
 	made := must(stage.Record(context.Background(), load, settings, 1, givens)).Film(nil)
 
 	const scale = float64(width) / film.Width
-	renderer := must(scene.NewRenderer(scene.Fonts{
-		scene.Regular: theme.TextFont().Content(), scene.Bold: theme.TextBoldFont().Content(),
-	}))
+	renderer := newRenderer()
 	look, at := film.Look{Room: scene.Pt(width, height).Mul(1 / scale), Palette: scene.Light()}, time.Duration(0)
 	return func() { at += made.Length / frames }, func() image.Image {
 		return renderer.Image(made.Frame(at, look).Scene, scale)

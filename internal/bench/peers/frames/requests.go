@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"fyne.io/fyne/v2/theme"
-
 	"github.com/trustbench/trustbench/internal/scene"
 	"github.com/trustbench/trustbench/security"
 	"github.com/trustbench/trustbench/security/paper"
@@ -44,9 +42,7 @@ func replay(copies int) (advance func(), frame func() image.Image) {
 
 	const scale = float64(width) / stage.IdealWidth
 	diagram, at := stage.NewDiagram(story), time.Duration(0)
-	renderer := must(scene.NewRenderer(scene.Fonts{
-		scene.Regular: theme.TextFont().Content(), scene.Bold: theme.TextBoldFont().Content(),
-	}))
+	renderer := newRenderer()
 	return func() { at += diagram.Length() / frames }, func() image.Image {
 		return renderer.Image(diagram.Scene(at, scene.Pt(width, height).Mul(1/scale), scene.Light()), scale)
 	}
