@@ -31,6 +31,8 @@ func newWatchedFront(t *testing.T) (f *front, release func()) {
 			<-held
 		case "/problem":
 			httpjson.Problem(w, http.StatusConflict, r.URL.RawQuery, "the service's own")
+		case "/broken":
+			w.WriteHeader(http.StatusInternalServerError)
 		case "/abort":
 			panic(http.ErrAbortHandler)
 		}
@@ -170,6 +172,8 @@ func TestTheServicesOwnCodesAreNoLabels(t *testing.T) {
 	if failed := f.scrape().Failed; failed != 1 {
 		t.Errorf("%d requests count as failed by the service, want 1", failed)
 	}
+	read(t, f.get("/broken"))
+	eventually(t, "a 5xx counts as a failure too", func() bool { return f.scrape().Failed == 2 })
 	if strings.Contains(f.metricsText(), "chosen") {
 		t.Error("a reply has chosen a label")
 	}

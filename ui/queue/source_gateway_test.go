@@ -61,20 +61,33 @@ func TestARunningGatewayIsWatchedAtItsMetrics(t *testing.T) {
 	}
 }
 
-func TestAGatewayIsNotGoodWhileItsServiceFailsOrItDropsRequests(t *testing.T) {
+func TestAGatewayIsNotGoodWhileRequestsGetNoGoodReply(t *testing.T) {
+	const before = 1_000_000 // served well, in the months before the first reading
 	for name, c := range map[string]struct {
-		failed, rejected int
-		want             view.Verdict
-	}{"sound": {0, 0, view.Good}, "no replies": {100_000, 0, view.Open}, "full of late": {0, 50, view.Open}} {
-		f := &gatewayFeed{countsFeed: newCountsFeed(nil)}
-		for _, rejected := range []int{0, c.rejected} {
-			scraped := &metrics.Snapshot{Failed: c.failed, State: metrics.State{StoreUp: true}}
-			counts := scheduling.Counts{Arrived: 100_000 + rejected, Served: 100_000, Rejected: rejected}
-			scraped.Classes = []metrics.Class{{Name: "all", Counts: counts}}
-			f.last.Store(scraped)
-			f.add(scraped.Live())
+		served, rejected, failed, refused, failedBefore int
+		expires                                         time.Time
+		want                                            string
+	}{
+		"sound":               {served: 200, failed: 1, refused: 5000, expires: time.Now().Add(time.Hour)},
+		"quiet":               {},
+		"a service that died": {served: 50, failed: 50, want: "Its service failed 50 of the latest 50."},
+		"one that was dead":   {failedBefore: before / 2, want: "Its service failed 500,000 of those served."},
+		"full of late":        {served: 10, rejected: 50, want: "It dropped 50 of the latest 60."},
+		"no key":              {refused: 50, want: "Of late it has refused every request"},
+		"an old certificate":  {expires: time.Now().Add(-time.Hour), want: "Its certificate has expired"},
+	} {
+		reading := func(served, rejected, failed, refused int) *metrics.Snapshot {
+			s := &metrics.Snapshot{Failed: c.failedBefore + failed, Refused: refused}
+			counts := scheduling.Counts{Arrived: before + served + rejected, Served: before + served, Rejected: rejected}
+			s.StoreUp, s.CertificateExpires, s.Classes = true, c.expires, []metrics.Class{{Name: "all", Counts: counts}}
+			return s
 		}
-		if v := f.view(nil); v.Verdict != c.want {
+		f := newGatewayFeed(nil)
+		for _, s := range []*metrics.Snapshot{reading(0, 0, 0, 0), reading(c.served, c.rejected, c.failed, c.refused)} {
+			f.note(s)
+			f.add(s.Live())
+		}
+		if v := f.view(nil); (v.Verdict == view.Good) != (c.want == "") || !strings.HasPrefix(v.Sentence, c.want) {
 			t.Errorf("%s is %v: %s", name, v.Verdict, v.Sentence)
 		}
 	}

@@ -69,18 +69,6 @@ func (t *tally) counts() stage.State {
 	return s
 }
 
-// lately returns how many requests arrived, and how many were dropped, in the time that the charts show.
-func (t *tally) lately() (arrived, dropped int) {
-	var before scheduling.Counts
-	if len(t.timeline) > 0 {
-		for _, counts := range t.timeline[0].Counts {
-			before = before.Plus(counts)
-		}
-	}
-	now := t.counts().Total()
-	return now.Arrived - before.Arrived, now.Dropped() - before.Dropped()
-}
-
 func (*tally) done() bool { return false }
 
 func (*tally) length() time.Duration { return 0 }

@@ -20,6 +20,7 @@ const Path = "/metrics"
 const (
 	requestsName   = "trustbench_requests_total"
 	refusalsName   = "trustbench_refusals_total"
+	repliesName    = "trustbench_replies_total"
 	waitingName    = "trustbench_waiting_requests"
 	runningName    = "trustbench_running_requests"
 	levelName      = "trustbench_class_level"

@@ -51,7 +51,7 @@ func NewRecorder(state func() State, codes []string) *Recorder {
 	for _, code := range codes {
 		r.refusals.WithLabelValues(code)
 	}
-	replies := counter("trustbench_replies_total", "Replies of the service, by the range of their status.", "status")
+	replies := counter(repliesName, "Replies of the service, by the range of their status.", "status")
 	for i := range r.replies {
 		r.replies[i] = replies.WithLabelValues(strconv.Itoa(i+1) + "xx")
 	}

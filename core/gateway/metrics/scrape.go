@@ -36,7 +36,7 @@ type Snapshot struct {
 	State
 	Started time.Time
 	Refused int // requests that never reached the queue
-	Failed  int // requests that got a worker, and no reply from the service
+	Failed  int // requests that got a worker, and from the service a 5xx or no reply
 
 	// By class, for those that have had a request served.
 	Waits, ServiceTimes map[string]Histogram
@@ -121,6 +121,11 @@ func (f families) snapshot() *Snapshot {
 	}
 	for _, series := range f[refusalsName].GetMetric() {
 		if strings.HasPrefix(label(series, "code"), "upstream-") {
+			s.Failed += int(series.GetCounter().GetValue())
+		}
+	}
+	for _, series := range f[repliesName].GetMetric() {
+		if label(series, "status") == "5xx" {
 			s.Failed += int(series.GetCounter().GetValue())
 		}
 	}
