@@ -33,8 +33,17 @@ type pupil struct {
 	problem string
 }
 
+func studentsCopy(t *testing.T, lesson *scenario.Scenario) *scenario.Scenario {
+	t.Helper()
+	students, err := lesson.StudentsCopy(t.Context(), files.Host{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return students
+}
+
 // class returns 24 honest hand-ins, of every mix of right and wrong, and six others.
-func class(lesson *scenario.Scenario) (pupils []pupil) {
+func class(lesson, students *scenario.Scenario) (pupils []pupil) {
 	linked := func(link string) scenario.Attempt {
 		return scenario.Attempt{
 			Run:   "net elect mine.csv --kill relay@200",
@@ -42,7 +51,7 @@ func class(lesson *scenario.Scenario) (pupils []pupil) {
 		}
 	}
 	made := func(choice int, link string, workers int) pupil {
-		h := homework.New(lesson)
+		h := homework.New(students)
 		h.Name, h.Choices[1], h.Tasks[2] = fmt.Sprintf("Student %02d", len(pupils)+1), choice, linked(link)
 		h.Tasks[3] = scenario.Attempt{Run: fmt.Sprint(lesson.Steps[2].Run, " --workers ", workers)}
 		return pupil{handIn: h, name: h.Name, spoil: func(text string) string { return text }}
@@ -97,7 +106,7 @@ func TestThirtyHandInsAreMarkedAndTheBadOnesSpoilNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir, pupils := t.TempDir(), class(lesson)
+	dir, pupils := t.TempDir(), class(lesson, studentsCopy(t, lesson))
 	for i, p := range pupils {
 		var text strings.Builder
 		if err := p.handIn.Write(&text); err != nil {
@@ -149,7 +158,7 @@ func TestTheMarksTellOfAChangeToWhatIsLockedAndShowChoicesAsPlainWords(t *testin
 		t.Fatal(err)
 	}
 	lesson.Steps[0].Choices[0] = "**One**, the `relay`"
-	h, dir := homework.New(lesson), t.TempDir()
+	h, dir := homework.New(studentsCopy(t, lesson)), t.TempDir()
 	h.Name, h.Choices[1], h.Tasks[2] = "Student 01", 2, scenario.Attempt{Run: "net elect camp.csv"}
 	err = files.Save(files.Host{}, filepath.Join(dir, "01.json"), files.SaveOptions{}, h.Write)
 	if err != nil {

@@ -88,7 +88,7 @@ func newGrader(ctx context.Context, env *action.Env, lesson *scenario.Scenario, 
 	if _, err := lesson.Survey(ctx, env); err != nil {
 		return nil, err
 	}
-	students, _, err := lesson.Pack(env.Files)
+	students, _, err := lesson.Pack(ctx, env.Files)
 	if err != nil {
 		return nil, err
 	}
@@ -121,8 +121,8 @@ func (g *grader) markFile(ctx context.Context, name string) (Student, *Passed, e
 		student.addProblem(g.otherLesson(h))
 		return student, nil, nil
 	}
-	if h.Lesson != g.lesson.Title { // the same steps on other data are another lesson
-		student.addProblem(fmt.Sprintf("it was made for “%.100s”, which has the same steps", h.Lesson))
+	if doubt := g.versionDoubt(h); doubt != "" {
+		student.addProblem(doubt)
 	}
 	err := g.mark(ctx, h, &student)
 	return student, nil, err
@@ -133,6 +133,20 @@ func (g *grader) otherLesson(h *HandIn) string {
 		return "not marked: it is for another version of this lesson, with other steps, questions or commands"
 	}
 	return fmt.Sprintf("not marked: it is for another lesson, “%.100s”", h.Lesson)
+}
+
+// versionDoubt says why a hand-in that fits the steps may answer another lesson. It is marked all the
+// same, since only the teacher knows whether a change was a correction.
+func (g *grader) versionDoubt(h *HandIn) string {
+	switch {
+	case h.Lesson != g.lesson.Title:
+		return fmt.Sprintf("it was made for “%.100s”, which has the same steps", h.Lesson)
+	case h.DataSum == g.students.DataSum:
+		return ""
+	case h.DataSum == "":
+		return "it does not show that it was made with this lesson's data files"
+	}
+	return "it was made with other data files than the lesson has now"
 }
 
 // mark goes by the lesson's steps, so whatever else a hand-in holds is never looked at.

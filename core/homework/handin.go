@@ -29,8 +29,9 @@ const (
 // HandIn is a student's work on one lesson. Steps and choices count from 1.
 type HandIn struct {
 	Name        string                   `json:"name"`
-	Lesson      string                   `json:"lesson"`      // its title, for people to read
-	Fingerprint string                   `json:"fingerprint"` // see [scenario.Scenario.Fingerprint]
+	Lesson      string                   `json:"lesson"`             // its title, for people to read
+	Fingerprint string                   `json:"fingerprint"`        // see [scenario.Scenario.Fingerprint]
+	DataSum     string                   `json:"data_sum,omitempty"` // see [scenario.Scenario.DataSum]
 	Choices     map[int]int              `json:"choices"`
 	Tasks       map[int]scenario.Attempt `json:"tasks"`
 }
@@ -41,10 +42,10 @@ type document struct {
 	*HandIn
 }
 
-// New returns a hand-in with no name and no answers.
-func New(lesson *scenario.Scenario) *HandIn {
+// New returns a hand-in for a students' copy, with no name and no answers.
+func New(students *scenario.Scenario) *HandIn {
 	return &HandIn{
-		Lesson: lesson.Title, Fingerprint: lesson.Fingerprint(),
+		Lesson: students.Title, Fingerprint: students.Fingerprint(), DataSum: students.DataSum,
 		Choices: map[int]int{}, Tasks: map[int]scenario.Attempt{},
 	}
 }

@@ -91,7 +91,7 @@ func (g *gathering) addAll(ctx context.Context, field command.Field, name string
 	case err != nil:
 		return err
 	case !info.IsDir():
-		return g.add(field.Value, name, info, free)
+		return g.add(ctx, field.Value, name, info, free)
 	}
 	top, err := g.from.Resolve(field.Value)
 	if err != nil {
@@ -109,16 +109,16 @@ func (g *gathering) addAll(ctx context.Context, field command.Field, name string
 		if err != nil {
 			return err
 		}
-		return g.add(file, path.Join(name, filepath.ToSlash(within)), info, free)
+		return g.add(ctx, file, path.Join(name, filepath.ToSlash(within)), info, free)
 	})
 }
 
-func (g *gathering) add(file, name string, info fs.FileInfo, free bool) error {
+func (g *gathering) add(ctx context.Context, file, name string, info fs.FileInfo, free bool) error {
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file", file)
 	}
 	fits := info.Size() <= int64(maxAttemptBytes-g.bytes) && len(g.files) < maxAttemptFiles
-	needed := !sameContent(g.task.scratch.Env.Files, name, g.from, file)
+	needed := !sameContent(ctx, g.task.scratch.Env.Files, name, g.from, file)
 	if g.isInput(file) {
 		// Here the task was laid out from this very file, which the student may have edited, so only the
 		// teacher's copy can tell. If the two differ, it is the story that has changed the task's.
@@ -173,24 +173,24 @@ func (s *Scratch) holds(name string, content []byte) bool {
 }
 
 // sameContent reports whether two files can be read and are equal.
-func sameContent(sysA files.System, a string, sysB files.System, b string) bool {
+func sameContent(ctx context.Context, sysA files.System, a string, sysB files.System, b string) bool {
 	infoA, errA := sysA.Stat(a)
 	infoB, errB := sysB.Stat(b)
 	if errA != nil || errB != nil || infoA.Size() != infoB.Size() || !infoA.Mode().IsRegular() {
 		return false
 	}
-	sumA, errA := digest(sysA, a)
-	sumB, errB := digest(sysB, b)
+	sumA, errA := digest(ctx, sysA, a)
+	sumB, errB := digest(ctx, sysB, b)
 	return errA == nil && errB == nil && bytes.Equal(sumA, sumB)
 }
 
-func digest(sys files.System, name string) ([]byte, error) {
+func digest(ctx context.Context, sys files.System, name string) ([]byte, error) {
 	file, err := files.Open(sys, name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	sum := sha256.New()
-	_, err = io.Copy(sum, file)
+	_, err = io.Copy(sum, input.Cancellable(ctx, file))
 	return sum.Sum(nil), err
 }

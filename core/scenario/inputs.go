@@ -124,7 +124,7 @@ func (s *Scenario) CopyInputs(ctx context.Context, sys files.System, dir string,
 			if entry.IsDir() {
 				return sys.MkdirAll(to, 0o750)
 			}
-			if sameContent(sys, from, sys, to) {
+			if sameContent(ctx, sys, from, sys, to) {
 				return ctx.Err()
 			}
 			if err := sys.MkdirAll(filepath.Dir(to), 0o750); err != nil {

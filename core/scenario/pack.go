@@ -1,8 +1,7 @@
 package scenario
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,19 +17,9 @@ import (
 
 var errPacked = errors.New("this is the students' copy, which has no answers; give the lesson that it was packed from")
 
-// Fingerprint names what a hand-in refers to: the order of the steps, and their questions, choices and commands.
-// It is the same for a students' copy, and stays when the teacher corrects an answer, an expect or other text.
-func (s *Scenario) Fingerprint() string {
-	sum := sha256.New()
-	for _, step := range s.Steps {
-		fmt.Fprintf(sum, "%q %q %q %t\n", step.Ask, step.Choices, step.Run, step.Task)
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:16])
-}
-
 // Pack returns the students' copy: no answer, explanation or solution, no expect but a task's, and no
 // file that only a solution reads. It names those files. The copy keeps s's name, and so finds its inputs.
-func (s *Scenario) Pack(sys files.System) (students *Scenario, withheld []string, err error) {
+func (s *Scenario) Pack(ctx context.Context, sys files.System) (students *Scenario, withheld []string, err error) {
 	if s.Packed {
 		return nil, nil, fmt.Errorf("%s: %w", s.Name, errPacked)
 	}
@@ -64,8 +53,20 @@ func (s *Scenario) Pack(sys files.System) (students *Scenario, withheld []string
 	if students.Inputs, err = s.inputsWithout(sys, withhold); err != nil {
 		return nil, nil, fmt.Errorf("%s: inputs: %w", s.Name, err)
 	}
+	if students.DataSum, err = students.sumData(ctx, sys); err != nil {
+		return nil, nil, fmt.Errorf("%s: inputs: %w", s.Name, err)
+	}
 	slices.Sort(withheld)
 	return students, slices.Compact(withheld), nil
+}
+
+// StudentsCopy returns s if it is one, and else packs it.
+func (s *Scenario) StudentsCopy(ctx context.Context, sys files.System) (*Scenario, error) {
+	if s.Packed {
+		return s, nil
+	}
+	students, _, err := s.Pack(ctx, sys)
+	return students, err
 }
 
 // answerFiles returns a test for the files that a solution reads, that no other command does, and that

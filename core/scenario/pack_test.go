@@ -1,6 +1,9 @@
 package scenario
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,7 +18,7 @@ import (
 // packed returns the students' copy as they will read it, and its text.
 func packed(t *testing.T, s *Scenario) (*Scenario, string) {
 	t.Helper()
-	students, _, err := s.Pack(files.Host{})
+	students, _, err := s.Pack(t.Context(), files.Host{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +66,7 @@ func TestOnlyTheSolutionsOwnFilesAreWithheld(t *testing.T) {
 		{"[[step]]\nrun = 'dna record .'", nil},
 	} {
 		s := read(t, linksTask+each.step)
-		students, withheld, err := s.Pack(files.Host{})
+		students, withheld, err := s.Pack(t.Context(), files.Host{})
 		gone := !strings.Contains(students.Text(), `"mended.csv" =`)
 		if err != nil || !slices.Equal(withheld, each.want) || gone != (each.want != nil) {
 			t.Errorf("%q: withheld %v, %v", each.step, withheld, err)
@@ -88,6 +91,48 @@ func TestTheFingerprintFollowsWhatAHandInRefersTo(t *testing.T) {
 		if got := changed.Fingerprint() == read(t, text).Fingerprint(); got != same {
 			t.Errorf("%q: the same is %v", change, got)
 		}
+	}
+}
+
+func TestTheDataSumFollowsEveryFileThatStudentsGet(t *testing.T) {
+	const text = `inputs = ["nets"]
+[files]
+"a.csv" = "a,b"
+"key.csv" = "a,key"
+[[step]]
+say = "Look"
+write = { "w.csv" = "a,w" }
+rot = { "a.csv" = "a,r" }
+[[step]]
+task = true
+run = "net info a.csv"
+solution = "net info key.csv"
+expect = { nodes = 2 }
+`
+	sum := func(text, inputName, input string) string {
+		dir := t.TempDir()
+		sys, s := files.Host{}, read(t, text)
+		s.Name = filepath.Join(dir, "lesson.toml")
+		err := errors.Join(os.Mkdir(filepath.Join(dir, "nets"), 0o700),
+			os.WriteFile(filepath.Join(dir, "nets", inputName), []byte(input), 0o600))
+		students, unpacked := s.StudentsCopy(t.Context(), sys)
+		if err := errors.Join(err, unpacked); err != nil {
+			t.Fatal(err)
+		}
+		return read(t, students.Text()).DataSum
+	}
+	first := sum(text, "n.csv", "a,n")
+	for change, same := range map[[2]string]bool{
+		{"Look", "See"}: true, {"a,key", "a,lock"}: true, {`"w.csv"`, `"./w.csv"`}: true,
+		{"a,b", "a,c"}: false, {"a,w", "a,x"}: false, {"a,r", "a,s"}: false, {"w.csv", "x.csv"}: false,
+		{"rot =", "[[step]]\nrot ="}: false,
+	} {
+		if got := sum(strings.Replace(text, change[0], change[1], 1), "n.csv", "a,n") == first; got != same {
+			t.Errorf("%q: the same is %v", change, got)
+		}
+	}
+	if sum(text, "n.csv", "a,m") == first || sum(text, "m.csv", "a,n") == first {
+		t.Error("the sum does not follow an input's content and name")
 	}
 }
 

@@ -42,6 +42,10 @@ type Scenario struct {
 	Files   Contents `toml:"files,omitempty"`
 	Steps   []Step   `toml:"step"`
 
+	// DataSum names the files that a students' copy was packed with. It is kept in the
+	// copy, and not worked out from them, since a task may have the student edit an input.
+	DataSum string `toml:"data_sum,omitempty"`
+
 	Name string `toml:"-"` // of the lesson, or the file's path
 }
 

@@ -21,6 +21,7 @@ func (s *Scenario) Text() string {
 	writeText(&b, "lab", s.Lab)
 	writeKey(&b, "order", s.Order != 0, strconv.Itoa(s.Order))
 	writeKey(&b, "packed", s.Packed, "true")
+	writeText(&b, "data_sum", s.DataSum)
 	if len(s.Inputs) > 0 {
 		b.WriteString("\n# Keep these files beside this one.\ninputs = [\n")
 		for _, name := range s.Inputs {

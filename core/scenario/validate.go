@@ -24,6 +24,9 @@ func (s *Scenario) validate() error {
 	if err := cmp.Or(checkText("title", s.Title), checkText("summary", s.Summary)); err != nil {
 		return err
 	}
+	if s.DataSum != "" && !s.Packed {
+		return errors.New("only a students' copy has a data_sum")
+	}
 	if err := allLocal(slices.Concat(s.Inputs, s.Files.paths())); err != nil {
 		return err
 	}

@@ -32,11 +32,11 @@ type step struct {
 // Begin lays out a scenario's files, and fetches what the student has done in it before. It touches no widget.
 func Begin(ctx context.Context, user *action.Env, s *scenario.Scenario) (c *Course, err error) {
 	c = &Course{Scenario: s}
-	if c.work, err = savedWork(user.Workspace, s); err != nil {
-		return nil, err
-	}
 	if c.player, err = scenario.Start(ctx, user, s); err != nil {
 		return nil, err
+	}
+	if c.work, err = savedWork(ctx, user, s); err != nil {
+		return nil, errors.Join(err, c.player.Close())
 	}
 	c.player.Filming = true
 	if c.first, err = c.player.Scratch.Copy(ctx); err != nil {

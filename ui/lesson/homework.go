@@ -19,23 +19,27 @@ import (
 	"github.com/trustbench/trustbench/core/homework"
 	"github.com/trustbench/trustbench/core/scenario"
 	"github.com/trustbench/trustbench/core/view"
-	"github.com/trustbench/trustbench/core/workspace"
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/ui/desk"
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
 // workFile is where the workspace keeps the progress in a students' copy, as a hand-in.
-// The title tells apart two lessons that have the same steps on other data.
+// Another lesson with the same steps, or this one on other data, starts afresh.
 func workFile(s *scenario.Scenario) string {
-	sum := sha256.Sum256([]byte(s.Fingerprint() + s.Title))
+	sum := sha256.Sum256([]byte(s.Fingerprint() + s.Title + s.DataSum))
 	return filepath.Join("homework", hex.EncodeToString(sum[:16])+homework.Extension)
 }
 
-func savedWork(w *workspace.Workspace, s *scenario.Scenario) (*homework.HandIn, error) {
+func savedWork(ctx context.Context, user *action.Env, s *scenario.Scenario) (*homework.HandIn, error) {
 	if !s.Packed { // a teacher's next class starts afresh
-		return homework.New(s), nil
+		students, err := s.StudentsCopy(ctx, user.Files)
+		if err != nil {
+			return nil, err
+		}
+		return homework.New(students), nil
 	}
+	w := user.Workspace
 	saved, err := w.ReadFile(workFile(s))
 	if errors.Is(err, fs.ErrNotExist) {
 		return homework.New(s), nil

@@ -217,7 +217,7 @@ func TestATaskKeepsItsGoalInSightAndCountsOnlyTheStudentsOwnWork(t *testing.T) {
 
 func TestHomeworkOutlastsTheWindowAndIsHandedIn(t *testing.T) {
 	user := desktest.New(t)
-	copied, _, err := read(t, camp).Pack(user.Env.Files)
+	copied, _, err := read(t, camp).Pack(t.Context(), user.Env.Files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -250,11 +250,16 @@ func TestHomeworkOutlastsTheWindowAndIsHandedIn(t *testing.T) {
 	if err != nil || handIn.Name != "Student 1" || handIn.Choices[2] != 1 || len(handIn.Tasks[3].Files) != 1 {
 		t.Errorf("the hand-in is %+v: %v", handIn, err)
 	}
+
+	copied.DataSum = "that of other files"
+	if c = begin(t, user, copied); len(c.work.Choices) > 0 || c.work.DataSum != copied.DataSum {
+		t.Errorf("the lesson on other data starts with %+v", c.work)
+	}
 }
 
 func TestATaskWithChoicesPutsItsQuestionFirst(t *testing.T) {
 	user := desktest.New(t)
-	copied, _, err := read(t, camp+`ask = "Will one link do?"`+"\nchoices = ['Yes', 'No']\nanswer = 1").Pack(user.Env.Files)
+	copied, _, err := read(t, camp+`ask = "Will one link do?"`+"\nchoices = ['Yes', 'No']\nanswer = 1").Pack(t.Context(), user.Env.Files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -330,7 +335,7 @@ func TestAReportKeepsTheChoiceOfATaskThatWasTried(t *testing.T) {
 
 func TestHomeworkWithTheSameStepsAndAnotherTitleStartsAfresh(t *testing.T) {
 	user := desktest.New(t)
-	copied, _, err := read(t, camp).Pack(user.Env.Files)
+	copied, _, err := read(t, camp).Pack(t.Context(), user.Env.Files)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -102,11 +102,9 @@ func (c *Answer) Run(ctx context.Context, env *action.Env) (*Answered, error) {
 	if _, err := given.Survey(ctx, env); err != nil {
 		return nil, err
 	}
-	lesson := given
-	if !given.Packed { // as in marking, the solution's files are not there
-		if lesson, _, err = given.Pack(env.Files); err != nil {
-			return nil, err
-		}
+	lesson, err := given.StudentsCopy(ctx, env.Files) // as in marking, the solution's files are not there
+	if err != nil {
+		return nil, err
 	}
 	h := homework.New(lesson)
 	h.Name = strings.TrimSpace(c.Name)

@@ -54,7 +54,7 @@ func (c *Pack) Run(ctx context.Context, env *action.Env) (*Packed, error) {
 	if err := keepLesson(env, lesson, c.Out); err != nil {
 		return nil, err
 	}
-	students, withheld, err := lesson.Pack(env.Files)
+	students, withheld, err := lesson.Pack(ctx, env.Files)
 	if err != nil {
 		return nil, err
 	}
