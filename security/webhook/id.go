@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 var newIDPattern = regexp.MustCompile(`^[\w-]{0,32}\{(uuid|random)\}$`)
@@ -28,17 +32,29 @@ type member struct{ start, end int }
 // findMember finds a member at the top of a JSON object. Of two with one name it
 // takes the last, as most JSON readers do. The member is zero if there is none.
 func findMember(body []byte, name string) (found member, isObject bool) {
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	if first, _ := decoder.Token(); first != json.Delim('{') || !json.Valid(body) {
+	// From a Buffer it reads in place. A body may take megabytes, and is read once.
+	d := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if first, err := d.ReadToken(); err != nil || first.Kind() != '{' {
 		return member{}, false
 	}
-	for decoder.More() {
-		var value json.RawMessage
-		key, _ := decoder.Token() // the text is valid
-		_ = decoder.Decode(&value)
-		if end := int(decoder.InputOffset()); key == name {
+	for {
+		key, err := d.ReadToken()
+		if err != nil {
+			return member{}, false
+		} else if key.Kind() == '}' {
+			break
+		}
+		wanted := key.String() == name
+		value, err := d.ReadValue()
+		if err != nil {
+			return member{}, false
+		}
+		if end := int(d.InputOffset()); wanted {
 			found = member{end - len(value), end}
 		}
+	}
+	if _, err := d.ReadToken(); !errors.Is(err, io.EOF) {
+		return member{}, false
 	}
 	return found, true
 }
@@ -74,7 +90,10 @@ func (s *Scheme) renewBodyID(body []byte) ([]byte, bool) {
 // AddID puts a new id at the start of a JSON object that lacks one, under a scheme
 // whose ids are in the body. It returns any other body as it is.
 func (s *Scheme) AddID(body []byte) []byte {
-	if at, isObject := findMember(body, s.idField); s.idField == "" || !isObject || at != (member{}) {
+	if s.idField == "" {
+		return body
+	}
+	if at, isObject := findMember(body, s.idField); !isObject || at != (member{}) {
 		return body
 	}
 	inside := bytes.IndexByte(body, '{') + 1
