@@ -32,6 +32,11 @@ func Schemes() []Scheme {
 	return append(schemes, Standard)
 }
 
+// Compared is [Schemes] without Svix's, which is Standard Webhooks under other headers and fares the same.
+func Compared() []Scheme {
+	return slices.DeleteFunc(Schemes(), func(s Scheme) bool { return s == "svix" })
+}
+
 // IsFile reports whether the scheme is the user's own.
 func (s Scheme) IsFile() bool { return strings.EqualFold(filepath.Ext(string(s)), ".toml") }
 

@@ -45,7 +45,7 @@ func checkLosses(t *testing.T, r Banks) {
 		want[scheme] = map[string]int64{ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, OtherService: 10, CacheRestart: 10}
 		maps.Copy(want[scheme], own)
 	}
-	for _, scheme := range demo.Schemes() {
+	for _, scheme := range demo.Compared() {
 		r.Protocol = load(t, scheme)
 		outcomes, err := r.Run(t.Context(), All(), func(Drill) {})
 		if err != nil {

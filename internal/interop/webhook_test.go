@@ -119,7 +119,7 @@ func newDelivery(scheme, secret, body string) delivery {
 func TestWebhooksAgreeWithTheirMakersLibraries(t *testing.T) {
 	t.Parallel()
 	m := startMakers(t)
-	for _, scheme := range webhook.Names() {
+	for _, scheme := range []string{"github", "shopify", "slack", "stripe", "standard-webhooks"} {
 		m.secretsAndBodies(scheme)
 		m.emptyBody(scheme)
 		m.edgesOfTheWindow(scheme)

@@ -1,6 +1,6 @@
 // Package webhook signs and checks requests as Stripe, Slack, Standard Webhooks,
-// GitHub and Shopify do. Each is an HMAC over a template, so a [Scheme] is data: a
-// small TOML file. Start at [Builtin] or [Read], then [Scheme.Sign] or [Scheme.Verify].
+// Svix, GitHub and Shopify do. Each is an HMAC over a template, so a [Scheme] is data:
+// a small TOML file. Start at [Builtin] or [Read], then [Scheme.Sign] or [Scheme.Verify].
 //
 // These schemes leave much of a request open, and a [Guard] is only as strict as
 // their makers advise. It does not make the promise of package security.
@@ -46,7 +46,9 @@ type Scheme struct {
 }
 
 // Names lists the built-in schemes.
-func Names() []string { return []string{"github", "shopify", "slack", "stripe", "standard-webhooks"} }
+func Names() []string {
+	return []string{"github", "shopify", "slack", "stripe", "standard-webhooks", "svix"}
+}
 
 // Builtin returns the scheme with one of the [Names].
 func Builtin(name string) (*Scheme, bool) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +28,16 @@ func TestTheMakersPublishedExamples(t *testing.T) {
 		if got := signed.Header.Get("Webhook-Signature"); got != "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=" {
 			t.Errorf("Standard Webhooks under %s: %s", text, got)
 		}
+	}
+}
+
+// So all that is tested of the one holds for the other.
+func TestSvixIsStandardWebhooksUnderOtherHeaders(t *testing.T) {
+	comments := regexp.MustCompile(`(?m)^#.*\n`)
+	renamed := strings.NewReplacer("Standard Webhooks", "Svix", `"webhook-`, `"svix-`)
+	want := renamed.Replace(comments.ReplaceAllString(builtin("standard-webhooks").Text(), ""))
+	if got := comments.ReplaceAllString(builtin("svix").Text(), ""); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

@@ -44,7 +44,7 @@ const (
 
 func newDrillsPage(d *desk.Desk) *drillsPage {
 	p := &drillsPage{
-		drills: drill.All(), schemes: demo.Schemes(), outcomes: make(map[stage.Cell]drill.Outcome),
+		drills: drill.All(), schemes: demo.Compared(), outcomes: make(map[stage.Cell]drill.Outcome),
 		against: httpcmd.AllSchemes,
 		title:   widgets.Paragraph(""), story: widgets.Paragraph("Click a cell to play its attack."),
 	}
@@ -107,10 +107,11 @@ func (p *drillsPage) attack(scheme demo.Scheme, only []string) {
 	run(p.page, drills, p.show, nil)
 }
 
-// set takes over an action's settings. A scheme's file takes the place of another of its name.
+// set takes over an action's settings, and gives its scheme a column. A scheme's file takes the
+// place of another of its name.
 func (p *drillsPage) set(made *httpcmd.Drill) {
 	p.against, p.only = cmp.Or(made.Scheme, demo.Standard), made.Only
-	if column := p.columnOf(p.against); p.against.IsFile() && column < 0 {
+	if column := p.columnOf(p.against); p.against != httpcmd.AllSchemes && column < 0 {
 		p.schemes = append(p.schemes, p.against)
 	} else if p.against.IsFile() {
 		p.schemes[column] = p.against

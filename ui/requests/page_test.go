@@ -24,7 +24,7 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 	b.d.Settle()
 	b.sees("nothing under", "  ", "1,000")
 	board := b.drills.board
-	for column, scheme := range demo.Schemes() {
+	for column, scheme := range demo.Compared() {
 		at, want := stage.Cell{Attack: 2, Scheme: column}, "blocked"
 		if scheme == demo.Off || scheme == demo.Paper {
 			want = "lost 500"

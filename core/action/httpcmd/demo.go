@@ -17,7 +17,7 @@ import (
 
 // Demo changes the embedded server, and tells how it then stands. Whatever is not given stays as it is.
 type Demo struct {
-	Scheme       demo.Scheme    `placeholder:"NAME" path:"toml" help:"Check requests by this scheme: standard, stripe, slack, standard-webhooks, github, shopify, your own FILE.toml, paper or off."`
+	Scheme       demo.Scheme    `placeholder:"NAME" path:"toml" help:"Check requests by this scheme: standard, stripe, slack, standard-webhooks, svix, github, shopify, your own FILE.toml, paper or off."`
 	Window       *time.Duration `placeholder:"D" help:"How old a request may be. A webhook scheme has its own window."`
 	Redis        string         `xor:"store" secret:"" placeholder:"URL" help:"Keep the cache in this Redis."`
 	InMemory     bool           `xor:"store" help:"Keep the cache in memory again."`

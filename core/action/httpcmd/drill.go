@@ -19,7 +19,7 @@ const AllSchemes demo.Scheme = "all"
 type Drill struct {
 	URL    string      `arg:"" optional:"" secret:"" help:"Your own service. Without it, the drills attack demo banks."`
 	Only   []string    `sep:"none" placeholder:"NAME" help:"Run only this drill, such as replay or race. Repeat it for more."`
-	Scheme demo.Scheme `placeholder:"NAME" path:"toml" help:"How requests are signed: standard, stripe, slack, standard-webhooks, github, shopify, your own FILE.toml or paper. By default, the webhook scheme whose header your request has, or else standard. For the demo banks also off, or all for a column each."`
+	Scheme demo.Scheme `placeholder:"NAME" path:"toml" help:"How requests are signed: standard, stripe, slack, standard-webhooks, svix, github, shopify, your own FILE.toml or paper. By default, the webhook scheme whose header your request has, or else standard. For the demo banks also off, or all for a column each."`
 	Redis  string      `secret:"" placeholder:"URL" help:"Keep the demo banks' nonces in this Redis, under keys of their own."`
 
 	Request []int `sep:"none" placeholder:"N" help:"Attack your service with this request of http history, in place of a URL. Repeat it for more endpoints."`

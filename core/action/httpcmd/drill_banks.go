@@ -47,7 +47,7 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 func (d *Drill) protocols(env *action.Env) (protocols []demo.Protocol, err error) {
 	schemes := []demo.Scheme{d.Scheme}
 	if d.Scheme == AllSchemes {
-		schemes = demo.Schemes()
+		schemes = demo.Compared()
 	}
 	for _, scheme := range schemes {
 		protocol, err := scheme.Load(env.Files)

@@ -19,6 +19,7 @@ func TestEverySchemeIsRecognisedByItsHeadersAndChecked(t *testing.T) {
 	for scheme, covers := range map[demo.Scheme]string{
 		demo.Standard: "body time id method host path query", demo.Paper: "time id", "stripe": "body time id",
 		"slack": "body time", "standard-webhooks": "body time id", "github": "body", "shopify": "body",
+		"svix": "body time id",
 	} {
 		protocol, _ := scheme.Load(nil)
 		explain := func(sign demo.SignFunc, change func(*history.Entry)) *Explanation {

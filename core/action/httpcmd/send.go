@@ -21,7 +21,7 @@ type Send struct {
 	RequestFlags
 	Key    string        `placeholder:"ID" help:"The key to sign with. By default, the first of the set."`
 	Repeat int           `default:"1" placeholder:"N" help:"Send the same bytes N times in all."`
-	Scheme demo.Scheme   `default:"standard" placeholder:"NAME" path:"toml" help:"How to sign: standard (RFC 9421), stripe, slack, standard-webhooks, github, shopify, your own FILE.toml, paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
+	Scheme demo.Scheme   `default:"standard" placeholder:"NAME" path:"toml" help:"How to sign: standard (RFC 9421), stripe, slack, standard-webhooks, svix, github, shopify, your own FILE.toml, paper (its checksum, for the demo bank) or off (not at all). The embedded server follows."`
 	Skew   time.Duration `placeholder:"D" help:"Date the request by a clock that is D ahead, or behind if D is negative, without asking the server's time."`
 	Out    string        `placeholder:"FILE" path:"out" help:"Save the body of the first response, byte for byte, if its status is 2xx."`
 	Force  bool          `help:"Replace the file if it exists."`
