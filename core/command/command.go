@@ -40,7 +40,7 @@ func Run(ctx context.Context, env *action.Env, a action.Action) Outcome {
 // Parse returns the action that args name. It reads no file and no environment
 // variable, and prints nothing.
 func Parse(args []string) (action.Action, error) {
-	parser, err := NewParser(Grammar(args), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
+	parser, err := NewParser(GrammarFor(args), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard))
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Parse(args []string) (action.Action, error) {
 
 // NewParser returns a parser for a [Tree] or a [Grammar], or for a struct that embeds
 // one and adds commands and flags of its own.
-func NewParser(grammar any, options ...kong.Option) (*kong.Kong, error) {
+func NewParser[G any](grammar *G, options ...kong.Option) (*kong.Kong, error) {
 	return kong.New(grammar, append([]kong.Option{
 		kong.Name("trustbench"),
 		kong.WithHyphenPrefixedParameters(true), // as in --skew -5s

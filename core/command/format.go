@@ -62,12 +62,12 @@ type Named interface{ Command() string }
 // for a type that is neither in the tree nor [Named], which is a mistake in the program.
 func defaultsOf(a action.Action) *kong.Node {
 	kind := reflect.TypeOf(a).Elem()
-	var grammar any
+	var grammar *Grammar
 	if path := pathTo(kind, reflect.TypeFor[Tree]()); path != nil {
-		grammar = Grammar(path)
+		grammar = GrammarFor(path)
 	} else if _, named := a.(Named); named {
 		only := reflect.StructField{Name: "Only", Type: kind, Tag: `cmd:""`}
-		grammar = reflect.New(reflect.StructOf([]reflect.StructField{only})).Interface()
+		grammar = grammarOf(reflect.StructOf([]reflect.StructField{only}))
 	} else {
 		panic(fmt.Sprintf("%T is no command", a))
 	}

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/action/netcmd"
@@ -27,10 +29,15 @@ type Tree struct {
 	Workspace workspacecmd.Commands `cmd:"" help:"Check, back up and restore your ledger, keys and history."`
 }
 
-// Grammar returns a pointer to as much of a [Tree] as the parser needs for args: the command or the group
-// that their first words name, or else all of it. Kong takes time for every command that it is given.
-func Grammar(args []string) any {
-	return reflect.New(narrowed(reflect.TypeFor[Tree](), args)).Interface()
+// Grammar is a [Tree], or a part of one, for [NewParser].
+type Grammar struct{ kong.Plugins }
+
+// GrammarFor returns as much of the tree as the parser needs for args: the command or the group that
+// their first words name, or else all of it. Kong takes time for every command that it is given.
+func GrammarFor(args []string) *Grammar { return grammarOf(narrowed(reflect.TypeFor[Tree](), args)) }
+
+func grammarOf(group reflect.Type) *Grammar {
+	return &Grammar{kong.Plugins{reflect.New(group).Interface()}}
 }
 
 // narrowed returns a group of commands without those that the words rule out.

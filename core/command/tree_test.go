@@ -48,7 +48,7 @@ func TestANarrowedGrammarHasOneCommandAsItIsInTheTree(t *testing.T) {
 	}
 	describe := func(n *kong.Node) string { return fmt.Sprint(n.Summary(), n.Help, n.Target.Type(), n.AllFlags(false)) }
 	for _, want := range whole.Model.Leaves(false) {
-		part, err := NewParser(Grammar(strings.Fields(want.Path())))
+		part, err := NewParser(GrammarFor(strings.Fields(want.Path())))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -46,7 +46,7 @@ type grammar struct {
 	Workspace string           `placeholder:"DIR" env:"TRUSTBENCH_WORKSPACE" help:"The folder that holds your ledger and keys."`
 	Version   kong.VersionFlag `help:"Print the version."`
 
-	kong.Plugins                      // the labs' commands, from command.Grammar
+	kong.Plugins                      // the labs' commands, from command.GrammarFor
 	Scenario     scenariocmd.Commands `cmd:"" help:"Run a lesson or a scenario file, and set and mark homework."`
 	Open         open                 `cmd:"" help:"Open the window, as trustbench alone does, or open it on a file."`
 	Completion   completion           `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
@@ -99,7 +99,7 @@ func (t Terminal) Main(args []string) int {
 
 func (t Terminal) run(ctx context.Context, args []string) (failed bool, err error) {
 	opener := open{window: t.OpenWindow}
-	line := grammar{Plugins: kong.Plugins{command.Grammar(args)}, Open: opener, Window: window{opener}}
+	line := grammar{Plugins: command.GrammarFor(args).Plugins, Open: opener, Window: window{opener}}
 	parsed, err := t.parse(&line, args)
 	if parsed == nil {
 		return false, err
