@@ -80,11 +80,7 @@ func unlit(f *film.Film, focus []string) (why string) {
 	if f == nil {
 		return ""
 	}
-	look := film.Look{Room: scene.Pt(film.Width, film.Height), Palette: scene.Light(), Focus: focus}
-	var names []string
-	for _, spot := range f.Frame(f.Length, look).Spots {
-		names = append(names, spot.Name)
-	}
+	names := spotNames(f, focus)
 	for _, name := range focus {
 		if len(names) == 0 {
 			return "its stage has nothing to focus on"
@@ -93,4 +89,52 @@ func unlit(f *film.Film, focus []string) (why string) {
 		}
 	}
 	return ""
+}
+
+// spotNames returns what a film shows at its end, each name once. A large picture may need the focus to show one.
+func spotNames(f *film.Film, focus []string) (names []string) {
+	look := film.Look{Room: scene.Pt(film.Width, film.Height), Palette: scene.Light(), Focus: focus}
+	seen := make(map[string]bool)
+	for _, spot := range f.Frame(f.Length, look).Spots {
+		if !seen[spot.Name] {
+			names, seen[spot.Name] = append(names, spot.Name), true
+		}
+	}
+	return names
+}
+
+// Focusable returns the names that the last of some entries can have in its focus. It saves
+// them at path, which is the caller's to remove, and plays them, since only a step has a film.
+func Focusable(ctx context.Context, env *action.Env, path string, entries []Entry) (_ []string, err error) {
+	bare := slices.Clone(entries)
+	for i := range bare {
+		bare[i].Script, bare[i].Solution = scenario.Step{}, nil
+	}
+	saved, err := Save(ctx, env, path, "", bare)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range saved.Notes {
+		if note.Kind == LeftOut && note.Entry == len(bare)-1 {
+			return nil, fmt.Errorf("this step is left out: %s", note.Why)
+		}
+	}
+	s, err := scenario.Load(env.Files, path)
+	if err != nil {
+		return nil, err
+	}
+	player, err := scenario.Start(ctx, env, s)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, player.Close()) }()
+	if err := player.SkipTo(ctx, len(s.Steps)); err != nil {
+		return nil, err
+	}
+	player.Filming = true
+	played, err := player.Next(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	return spotNames(played.Film, nil), nil
 }

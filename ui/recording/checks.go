@@ -42,8 +42,7 @@ func newFigureList(s *step) fyne.CanvasObject {
 	search.OnChanged = func(text string) {
 		found = nil
 		for i, c := range claims {
-			lacks := func(word string) bool { return !strings.Contains(strings.ToLower(c.Name), word) }
-			if !slices.ContainsFunc(strings.Fields(strings.ToLower(text)), lacks) {
+			if hasWords(c.Name, text) {
 				found = append(found, &claims[i])
 			}
 		}

@@ -108,7 +108,7 @@ func (d *Dialog) newStepList(forgotten int) fyne.CanvasObject {
 // edit shows a step beside the list.
 func (d *Dialog) edit(s *step) {
 	d.current = s
-	d.editor.Objects = []fyne.CanvasObject{newEditor(&d.draft, s, d.list.Refresh)}
+	d.editor.Objects = []fyne.CanvasObject{newEditor(&d.draft, s, d.list.Refresh, d.chooseFocus)}
 	d.editor.Refresh()
 	at := slices.Index(d.draft.steps, s)
 	d.list.Select(at)

@@ -39,10 +39,11 @@ const networkArgument = "file"
 // step is an action with its text. It keeps the text of every kind, so that a change of kind loses none.
 type step struct {
 	recorder.Entry
-	dropped             bool
-	kind                kind
-	say, explain, focus string
-	claims              []claim // about its own result
+	dropped      bool
+	kind         kind
+	say, explain string
+	focus        []string
+	claims       []claim // about its own result
 
 	ask     string
 	choices []string
@@ -95,7 +96,7 @@ func (d *draft) typed() string {
 
 func (s *step) typed() string {
 	say := view.When(s.say != s.Script.Say, s.say)
-	return say + s.explain + s.focus + s.ask + strings.Join(s.choices, "") + s.goal + s.hint
+	return say + s.explain + s.ask + strings.Join(slices.Concat(s.focus, s.choices), "") + s.goal + s.hint
 }
 
 // solvedBy returns the task whose solution a step is, or nil.
@@ -201,12 +202,7 @@ func (s *step) expected() []claim {
 
 // finished returns the step for the recorder to save, or what it still lacks.
 func (s *step) finished() (entry recorder.Entry, err error) {
-	script := scenario.Step{Say: strings.TrimSpace(s.say), Explain: strings.TrimSpace(s.explain)}
-	for name := range strings.SplitSeq(s.focus, ",") {
-		if name = strings.TrimSpace(name); name != "" {
-			script.Focus = append(script.Focus, name)
-		}
-	}
+	script := scenario.Step{Say: strings.TrimSpace(s.say), Explain: strings.TrimSpace(s.explain), Focus: s.focus}
 	if script.Expect, err = expectationsOf(s.expected()); err != nil {
 		return entry, err
 	}

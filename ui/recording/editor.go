@@ -23,15 +23,16 @@ const mostChoices = 6
 
 // editor is the controls of one step. Each writes straight into it.
 type editor struct {
-	draft   *draft
-	step    *step
-	changed func() // the step's part in the scenario has
-	kinds   *widgets.Pills
-	text    *container.Scroll
-	checks  *fyne.Container
+	draft       *draft
+	step        *step
+	changed     func() // the step's part in the scenario has
+	chooseFocus func()
+	kinds       *widgets.Pills
+	text        *container.Scroll
+	checks      *fyne.Container
 }
 
-func newEditor(d *draft, s *step, changed func()) fyne.CanvasObject {
+func newEditor(d *draft, s *step, changed, chooseFocus func()) fyne.CanvasObject {
 	line := &widget.Label{Text: commandOf(s.Entry), Truncation: fyne.TextTruncateEllipsis}
 	line.TextStyle.Monospace = true
 	result := &widget.Label{Text: view.Printable(s.View.Sentence), Truncation: fyne.TextTruncateEllipsis}
@@ -49,7 +50,10 @@ func newEditor(d *draft, s *step, changed func()) fyne.CanvasObject {
 	case d.solvedBy(s) != nil:
 		return widgets.Between(head, widgets.Paragraph(d.partOf(s)+". Students do not see it."), nil)
 	}
-	e := &editor{draft: d, step: s, changed: changed, text: container.NewVScroll(nil), checks: container.NewStack()}
+	e := &editor{
+		draft: d, step: s, changed: changed, chooseFocus: chooseFocus,
+		text: container.NewVScroll(nil), checks: container.NewStack(),
+	}
 	e.kinds = widgets.NewPills(e.setKind)
 	e.fill()
 	text := widgets.Between(container.NewHBox(e.kinds), e.text, nil)
@@ -82,10 +86,17 @@ func (e *editor) fill() {
 		fields.Append("Hint", boundEntry(&s.hint, "A nudge; optional"))
 	}
 	fields.Append("Explain", boundText(&s.explain, "Why it ended so; shown after the result"))
-	fields.Append("Focus", boundEntry(&s.focus, "What stays lit, such as a1, r1; optional"))
+	fields.Append("Focus", e.focus())
 	e.text.Content = container.NewPadded(fields)
 	e.text.Refresh()
 	e.fillChecks()
+}
+
+// focus says what stays lit, beside the button that chooses it.
+func (e *editor) focus() fyne.CanvasObject {
+	names := widgets.Excerpt(cmp.Or(strings.Join(e.step.focus, ", "), "The whole stage"), 200)
+	label := &widget.Label{Text: names, Truncation: fyne.TextTruncateEllipsis}
+	return container.NewBorder(nil, nil, nil, widgets.PlainButton("Choose…", e.chooseFocus), label)
 }
 
 func (e *editor) fillChecks() {

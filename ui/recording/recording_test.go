@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -234,7 +235,7 @@ func TestATaskOfLinksKeepsItsSolutionOutOfTheStudentsCopy(t *testing.T) {
 		!slices.Equal(s.Allow, []string{"links"}) {
 		t.Errorf("the preview is\n%s", u.previewed.Text())
 	}
-	if packed, _, err := u.previewed.Pack(u.window.Env.Files); err != nil || strings.Contains(packed.Text(), "a,d") {
+	if packed, _, err := u.previewed.Pack(t.Context(), u.window.Env.Files); err != nil || strings.Contains(packed.Text(), "a,d") {
 		t.Errorf("the students' copy has the link: %v", err)
 	}
 }
@@ -243,13 +244,37 @@ func TestAStepStaysAfterWhatItNeedsAndAWrongFocusIsNoted(t *testing.T) {
 	u := newTeacher(t)
 	u.do("net elect sample:rooms", "http send /ping", "http replay")
 	u.Show()
-	u.fillIn("What stays lit", "a1, nobody")
+	u.current.focus = []string{"a1", "nobody"}
 	u.list.Select(2)
 	if u.press("Up"); !strings.Contains(u.message.Text, "Step 3 must stay after step 2: it replays") {
 		t.Errorf("the dialog says %q", u.message.Text)
 	}
 	if steps := u.steps(); steps[2].Run != "http replay 1" || !strings.Contains(u.draft.steps[0].note, `no "nobody"`) {
 		t.Errorf("the note is %q, of\n%s", u.draft.steps[0].note, u.previewed.Text())
+	}
+}
+
+func TestAFocusIsChosenFromWhatTheStageShows(t *testing.T) {
+	u := newTeacher(t)
+	u.write("camp.csv", "source,target\n\"Hall, east\",mill\nmill,well\n")
+	u.do("http send /ping", "http replay", "net elect ~/camp.csv")
+	u.Show()
+	for i, name := range []string{"customer", "eavesdropper", "Hall, east"} {
+		u.list.Select(i)
+		u.current.kind = question // which is not yet written
+		u.press("Choose…")
+		u.fillIn("Find a name", name)
+		u.ticks(name)[0].SetChecked(true)
+		u.press("Keep lit")
+		u.press("Choose…")
+		u.ticks(name)[0].SetChecked(false)
+		u.press("Cancel")
+		u.current.kind = shown
+	}
+	steps := u.steps()
+	if got := fmt.Sprintf("%q", slices.Concat(steps[0].Focus, steps[1].Focus, steps[2].Focus)); got !=
+		`["customer" "eavesdropper" "Hall, east"]` || u.current.note != "" {
+		t.Errorf("the focus is %s, with the note %q", got, u.current.note)
 	}
 }
 
