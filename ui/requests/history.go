@@ -85,9 +85,9 @@ func (h *historyList) refresh() {
 	if len(query) > 0 && h.searched != len(h.rows) {
 		h.find()
 	}
-	h.listed = nil
+	h.listed = h.listed[:0]
 	for _, r := range slices.Backward(h.rows) {
-		if outcome, _ := r.outcome(); h.found[r.Number] || query.Matches(r.title(), outcome) {
+		if len(query) == 0 || h.found[r.Number] || r.matches(query) {
 			h.listed = append(h.listed, r)
 		}
 	}
@@ -119,6 +119,11 @@ func (h *historyList) fillRow(i widget.ListItemID, object fyne.CanvasObject) {
 	text, importance := r.outcome()
 	outcome.Importance = importance
 	outcome.SetText(view.Printable(text))
+}
+
+func (r row) matches(query history.Query) bool {
+	outcome, _ := r.outcome()
+	return query.Matches(r.title(), outcome)
 }
 
 func (r row) title() string {
