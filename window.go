@@ -21,7 +21,8 @@ import (
 var errNoDisplay = errors.New("there is no display to open the window on; `trustbench --help` lists the commands")
 
 func openWindow(ctx context.Context, env *action.Env, file string) (err error) {
-	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
+	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" &&
+		os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
 		return errNoDisplay
 	}
 	// Where the display does not answer, as after an SSH login has ended, Fyne's driver panics.

@@ -23,7 +23,8 @@ func gatewayRows(b *bench) {
 	watched := b.startGateway(r, upstream, "--window", "50s", "--metrics", "0")
 	defer watched.stop()
 	released := b.startServer([]string{
-		b.released(), "serve", "--keys", r.keyFile, "--listen", "127.0.0.1:0", "--upstream", upstream.url, "--window", "50s",
+		b.released(), "serve", "--keys", r.keyFile, "--listen", "127.0.0.1:0",
+		"--upstream", upstream.url, "--window", "50s",
 	}, false)
 	defer released.stop()
 	bare := b.startServer([]string{r.guards, "-keys", r.keyFile, "-upstream", upstream.url}, false)
@@ -41,7 +42,8 @@ func gatewayRows(b *bench) {
 	ratio := times(middle(ours.cpu), middle(bare.cpu))
 	row{
 		job: "`serve --upstream`, guard and queue, requests a CPU second", ours: ours.rate(), memory: ours.peakMemory(),
-		peer: "a tuned, bare `httputil.ReverseProxy` " + bare.rate(), ratio: ratio, target: "0.75×", met: ratio >= 0.75,
+		peer:  "a tuned, bare `httputil.ReverseProxy` " + bare.rate(),
+		ratio: ratio, target: "0.75×", met: ratio >= 0.75,
 	}.print()
 	row{
 		job: "The same against a proxy in C", ours: ours.rate(),

@@ -14,7 +14,8 @@ const release = "f3dc639"
 func (b *bench) released() string {
 	program := filepath.Join(b.dir, "release", "trustbench")
 	if _, err := os.Stat(program); err != nil {
-		const script = `mkdir release && git -C "$0" archive "$1" | tar -x -C release && go build -C release -o trustbench .`
+		const script = `mkdir release && git -C "$0" archive "$1" | tar -x -C release &&
+			go build -C release -o trustbench .`
 		b.once("sh", "-c", script, b.top, release)
 	}
 	return program

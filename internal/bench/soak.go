@@ -51,16 +51,18 @@ func soakRows(b *bench) {
 	var resident [soakMinutes]float64
 	for i := range resident {
 		resident[i] = gateway.meanResident(begin.Add(time.Duration(i+1) * time.Minute))
-		log.Printf("soak: minute %d, %.1f MB, %d served, %d dropped", i+1, resident[i]/1e6, s.served.Load(), s.dropped.Load())
+		log.Printf("soak: minute %d, %.1f MB, %d served, %d dropped",
+			i+1, resident[i]/1e6, s.served.Load(), s.dropped.Load())
 	}
 	clients.Wait()
 
 	served, dropped := int(s.served.Load()), int(s.dropped.Load())
 	early, late := resident[1], resident[soakMinutes-1]
 	row{
-		job:  fmt.Sprintf("`serve --upstream`, resident memory over ten minutes: %s requests served, %s dropped", thousands(served), thousands(dropped)),
-		ours: fmt.Sprintf("%.1f MB in minute 2; %.1f MB in minute 10", early/1e6, late/1e6), memory: gateway.peakMemory(),
-		target: "grows by under 5%", met: late < 1.05*early && served > 0 && dropped > 0,
+		job: fmt.Sprintf("`serve --upstream`, resident memory over ten minutes: %s requests served, %s dropped",
+			thousands(served), thousands(dropped)),
+		ours:   fmt.Sprintf("%.1f MB in minute 2; %.1f MB in minute 10", early/1e6, late/1e6),
+		memory: gateway.peakMemory(), target: "grows by under 5%", met: late < 1.05*early && served > 0 && dropped > 0,
 	}.print()
 }
 

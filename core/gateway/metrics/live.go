@@ -17,7 +17,8 @@ func (s *Snapshot) Live() live.Snapshot {
 	for _, c := range s.Classes {
 		if c.Counts.Arrived > 0 {
 			now.Classes = append(now.Classes, live.ClassState{
-				Class: scheduling.Class{Name: c.Name, Content: c.Level}, Counts: c.Counts, Waits: s.Waits[c.Name].waits(),
+				Class:  scheduling.Class{Name: c.Name, Content: c.Level},
+				Counts: c.Counts, Waits: s.Waits[c.Name].waits(),
 			})
 		}
 	}

@@ -105,8 +105,9 @@ func (f families) snapshot() *Snapshot {
 	s := &Snapshot{
 		State: State{StoreUp: f.gauge(storeName) == 1, Keys: int(f.gauge(keysName)), Queue: Queue{
 			Policy:  scheduling.Policy(label(f[policyName].GetMetric()[0], "policy")),
-			Workers: int(f.gauge(workersName)), Running: int(f.gauge(runningName)), Capacity: int(f.gauge(capacityName)),
-			Timeout: duration(f.gauge(timeoutName)), Overloaded: f.gauge(overloadedName) == 1, Classes: f.classes(),
+			Workers: int(f.gauge(workersName)), Running: int(f.gauge(runningName)),
+			Capacity: int(f.gauge(capacityName)), Timeout: duration(f.gauge(timeoutName)),
+			Overloaded: f.gauge(overloadedName) == 1, Classes: f.classes(),
 		}},
 		Started: time.Unix(0, 0).Add(duration(f.gauge(startName))).Round(time.Millisecond),
 		Waits:   f.histograms(waitName), ServiceTimes: f.histograms(serviceName),

@@ -50,7 +50,8 @@ func newPeer(keys []byte, host, redisURL string) *peer {
 			secret := slices.Concat(material, make([]byte, 64))[:64]
 			p.verifiers[key.KeyID] = must(httpsign.NewHMACSHA256Verifier(secret, config, covered))
 		case ed25519.PrivateKey:
-			p.verifiers[key.KeyID] = must(httpsign.NewEd25519Verifier(material.Public().(ed25519.PublicKey), config, covered))
+			public := material.Public().(ed25519.PublicKey)
+			p.verifiers[key.KeyID] = must(httpsign.NewEd25519Verifier(public, config, covered))
 		}
 	}
 	if redisURL != "" {
@@ -65,7 +66,8 @@ func newPeer(keys []byte, host, redisURL string) *peer {
 func (p *peer) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		details, err := httpsign.RequestDetails(label, r)
-		if err != nil || details.KeyID == nil || details.Nonce == nil || r.Host != p.host || p.prove(*details.KeyID, r) != nil {
+		if err != nil || details.KeyID == nil || details.Nonce == nil ||
+			r.Host != p.host || p.prove(*details.KeyID, r) != nil {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}

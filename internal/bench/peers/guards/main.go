@@ -66,7 +66,8 @@ func ping(delay time.Duration) http.Handler {
 }
 
 func ourGuard(keys []byte, host string, store security.NonceStore) *security.Guard {
-	guard := must(security.NewGuard(security.Config{Keys: keySet(keys), PublicURLs: []string{"http://" + host}, Store: store}))
+	config := security.Config{Keys: keySet(keys), PublicURLs: []string{"http://" + host}, Store: store}
+	guard := must(security.NewGuard(config))
 	check(guard.Ready(context.Background()))
 	return guard
 }

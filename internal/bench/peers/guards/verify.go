@@ -32,7 +32,9 @@ func timeVerification(keys []byte) costs {
 	const host = "bank.example"
 	key := keySet(keys).Keys()[0]
 	admitted := false
-	guarded := ourGuard(keys, host, forgetful{}).Wrap(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { admitted = true }))
+	guarded := ourGuard(keys, host, forgetful{}).Wrap(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		admitted = true
+	}))
 	w, theirs := httptest.NewRecorder(), newPeer(keys, host, "")
 	return costs{
 		Ours: cpuEach(key, host, func(r *http.Request) error {
