@@ -48,7 +48,7 @@ func (o *openProblems) take(c *history.Check) bool {
 		}
 		_, known := o.found[n]
 		if !known && (o.belongs(n) || own.unseen[n] && o.region.node.Within(n)) && o.stillOpen(c, f.Kind, n) {
-			detail := "found on " + c.Time.Format(time.RFC3339)
+			detail := "found on " + readableTime(c.Time)
 			o.found[n] = Problem{Path: o.region.pathOf(n), Kind: f.Kind, Detail: detail}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/trustbench/trustbench/provenance/internal/problem"
 )
@@ -47,3 +48,6 @@ func sortProblems(problems []Problem) {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind))
 	})
 }
+
+// readableTime is a time as the detail of a problem gives it.
+func readableTime(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04 MST") }

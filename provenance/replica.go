@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,12 +67,17 @@ func (l *Ledger) AddReplica(ctx context.Context, folder, path, name string) (add
 // checkReplica refuses a copy whose files would belong to two sites.
 func (l *Ledger) checkReplica(h *history.History, original *history.Node, path string) error {
 	overlaps := func(other string) bool { return files.Within(other, path) || files.Within(path, other) }
+	own, _ := l.config.Files.Stat(path) // blankOf reports a failure
+	isMountOf := func(other string) bool {
+		info, err := l.config.Files.Stat(other)
+		return err == nil && os.SameFile(info, own)
+	}
 	switch {
 	case h.ReplicaAt(original.Path) != nil:
 		return copyError(h, original.Path, h.ReplicaAt(original.Path))
 	case !original.IsFolder():
 		return fmt.Errorf("%s: %w as a folder; record it first", original.Path, ErrNotRecorded)
-	case overlaps(original.Path):
+	case overlaps(original.Path) || isMountOf(original.Path):
 		return fmt.Errorf("%s: a copy must lie apart from its folder", path)
 	case files.Within(l.config.Workspace, path):
 		return fmt.Errorf("%s: the workspace cannot hold a copy", path)
@@ -79,7 +85,8 @@ func (l *Ledger) checkReplica(h *history.History, original *history.Node, path s
 		return fmt.Errorf("%s: it lies within a tracked folder", path)
 	}
 	for _, r := range h.Replicas() {
-		if overlaps(r.Path) && (r.Path != path || h.Original(r) != original) {
+		same := overlaps(r.Path) || isMountOf(r.Path)
+		if same && (r.Path != path || h.Original(r) != original) {
 			return fmt.Errorf("%s: %s is a copy of %s already; forget that first", path, r.Path, h.Original(r).Path)
 		}
 		if overlaps(h.Original(r).Path) {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trustbench/trustbench/internal/testenv"
 )
 
 func TestRotInARenamedFolderIsRepairedBeforeTheRenameIsRecorded(t *testing.T) {
@@ -132,6 +134,36 @@ func TestAHardLinkIsNoCopy(t *testing.T) {
 	s.wantProblems(s.verify("d", "usb").Problems, "usb/a shared")
 	s.wantProblems(s.repair("usb").Problems, "usb/a shared")
 	s.wantOpen("d", "usb/a shared")
+}
+
+func TestTwoCopiesThatAreOneAreNotTwo(t *testing.T) {
+	testenv.Unix(t, "links")
+	s := withCopy(t, "d/a", "one\n", "d/b", "two\n")
+	s.write("nas/b", "two\n")
+	s.must(os.Link(s.path("usb/a"), s.path("nas/a")))
+	_, err := s.AddReplica(t.Context(), "d", "nas", "")
+	s.must(err)
+	s.wantProblems(s.verify("usb").Problems, "usb/a shared")
+	s.wantProblems(s.verify("nas").Problems, "nas/a shared")
+	s.wantOpen("d", "usb/a shared", "nas/a shared")
+
+	s.remove("nas/a")
+	s.repair("nas")
+	s.wantProblems(s.verify("d", "usb", "nas").Problems)
+
+	for _, disk := range []string{"disk", "other"} {
+		s.write(disk+"/d/a", "one\n", disk+"/d/b", "two\n")
+		_, err = s.AddReplica(t.Context(), "d", filepath.Join(disk, "d"), "")
+		s.must(err)
+	}
+	s.remove("disk")
+	s.must(os.Symlink("other", s.path("disk")))
+	all, err := s.Verify(t.Context(), nil, VerifyOptions{All: true})
+	s.must(err)
+	s.wantProblems(all.Problems, "disk/d/a shared", "disk/d/b shared", "other/d/a shared", "other/d/b shared")
+	if _, err := s.AddReplica(t.Context(), "d", filepath.Join("other", "d"), ""); err == nil {
+		t.Error("a folder that a known copy leads to was taken for another copy")
+	}
 }
 
 func TestACopyIsNamedAfterItsDiskAndFoundOnIt(t *testing.T) {

@@ -125,10 +125,12 @@ func (c *copyVerifier) take(readings []reading) error {
 		case !found.read:
 			c.part.recent++
 			c.pass.result.Recent++
-		case found.holds(found.base) && c.isOriginal(found):
-			c.fail(found.base, shared(found.path), record.NoReason)
 		case found.holds(found.base):
-			c.foundIntact(found)
+			if other, is := c.sharedWith(found); is {
+				c.fail(found.base, shared(found.path, other), record.NoReason)
+			} else {
+				c.foundIntact(found)
+			}
 		default:
 			c.judge(found)
 		}
@@ -143,21 +145,36 @@ func (c *copyVerifier) take(readings []reading) error {
 	return nil
 }
 
-// isOriginal reports whether a file of the copy is the tracked one, and so no second copy of its bytes.
-func (c *copyVerifier) isOriginal(found reading) bool {
+// sharedWith returns another site whose file is this very one, which is then no further copy of the bytes.
+// Nothing tells which of two copies was linked to the other, so each is reported when it is checked.
+func (c *copyVerifier) sharedWith(found reading) (site, bool) {
 	sys := c.pass.ledger.config.Files
-	original, err := sys.Lstat(found.node.Path)
-	if err != nil || found.kind != File || scan.InodeOf(original).Number != found.Inode.Number {
-		return false
+	isOwn := func(path string) bool {
+		other, err := sys.Lstat(path)
+		if err != nil || found.kind != File || scan.InodeOf(other).Number != found.Inode.Number {
+			return false
+		}
+		own, err := sys.Lstat(found.path)
+		return err == nil && os.SameFile(other, own)
 	}
-	own, err := sys.Lstat(found.path)
-	return err == nil && os.SameFile(original, own)
+	if isOwn(found.node.Path) {
+		return site{top: c.part.top}, true
+	}
+	for _, s := range c.pass.sites {
+		if s.replica != nil && s.replica != c.part.replica && found.node.Within(s.top) && isOwn(s.pathOf(found.node)) {
+			return s, true
+		}
+	}
+	return site{}, false
 }
 
-func shared(path string) Problem {
-	const detail = "it is the tracked file itself, through a link or a mount, so damage would reach both; " +
-		"make a copy with bytes of its own"
-	return Problem{Path: path, Kind: Shared, Detail: detail}
+func shared(path string, with site) Problem {
+	other := "the tracked file itself"
+	if with.replica != nil {
+		other = "the same file as in the copy “" + with.replica.Name + "”"
+	}
+	return Problem{Path: path, Kind: Shared, Detail: "it is " + other +
+		", through a link or a mount, so damage would reach both; make a copy with bytes of its own"}
 }
 
 func (c *copyVerifier) report(p Problem) { c.part.problems = append(c.part.problems, p) }
@@ -195,7 +212,7 @@ func (c *copyVerifier) foundIntact(found reading) {
 func (c *copyVerifier) judge(found reading) {
 	if earlier := found.earlierVersion(found.base); earlier != nil {
 		c.report(Problem{Path: found.path, Kind: Behind, Detail: fmt.Sprintf(
-			"it is the version of %s, and a later one was signed", earlier.Time.UTC().Format(time.RFC3339))})
+			"it is the version of %s, and a later one was signed", readableTime(earlier.Time))})
 		c.note(found.base, earlier, notes.Stamp{Modified: found.Modified, Read: found.at})
 		c.pass.differing[found.path] = found
 		return
