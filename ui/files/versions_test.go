@@ -14,7 +14,7 @@ func TestOneClickForgesThePapersChainAndFailsOnASignedOne(t *testing.T) {
 	s := newTester(t, desktest.New(t))
 	for range 2 {
 		s.tap(s.browse.forge)
-		s.wantHeadline("passes under the paper's scheme, and fails under the signed one")
+		s.wantHeadline("passes under the paper's scheme")
 	}
 	s.browse.chain.transport.Skip.Press()
 	s.wantDrawn("the paper's DNA: it passes", "signed DNA: it is caught")

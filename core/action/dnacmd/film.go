@@ -80,7 +80,7 @@ func (v *Verified) Film(ctx context.Context, step action.Setting) (film.Film, er
 
 // filmFor films a pass that has read every file against the ledger. For any other it shows the result's table.
 func (v *Verified) filmFor(ctx context.Context, step action.Setting, result action.Result) (film.Film, error) {
-	if len(v.Checks) == 0 || v.Recent > 0 {
+	if v.Basis != ByLedger && v.Basis != ByReceipt || v.Recent > 0 {
 		return still(step, result), nil
 	}
 	s := survey{step: step, problems: v.Problems}

@@ -74,6 +74,7 @@ func play(t *testing.T, files scenario.Contents, takes ...take) {
 
 func TestAFilmEndsWithWhatItsSetUpWithholds(t *testing.T) {
 	play(t, scenario.Contents{"a": "1\n2\n3\n", "b": "x\n"},
+		take{run: "dna verify a", ends: []string{"new"}, never: []string{"intact", "Problem"}},
 		take{run: "dna record a", ends: []string{"recorded as version 0"}},
 		take{run: "dna record a", write: scenario.Contents{"a": "2\n3\n4\n"}, ends: []string{"04", "= 4", "3  delete", "1  insert"}},
 		take{run: "dna record a --who me", ends: []string{"042", "= 2", "= 1"}},

@@ -107,24 +107,24 @@ func (f *Forged) Drawing() stage.Forgery {
 	}}
 }
 
-// View implements [action.Result]. Its verdict is that of the forgery that was written.
+// View implements [action.Result]. Its verdict and sentence are those of the forgery that was written.
 func (f *Forged) View() view.View {
 	columns := []view.Column{view.Words("Scheme"), view.Words("DNA"), view.Words("Check"), view.Words("Detail")}
 	verdict, control := view.Good, "verify against that sidecar on the Check page"
 	if f.written().OK {
 		verdict = view.Bad
 	}
+	other, why := f.Paper, "A signature can only be copied, and then covers other records."
 	if f.Scheme == provenance.Paper {
+		other, why = f.Signed, "The paper's key follows from the version numbers, so anyone can compute its DNA."
 		control += ", with Paper's DNA ticked"
 	}
 	return view.View{
-		Verdict: verdict,
-		Sentence: "An invented history of " + filepath.Base(f.Path()) + " " + f.Paper.fate() +
-			" under the paper's scheme, and " + f.Signed.fate() + " under the signed one.",
-		Basis: []string{"each checked as a partner would", "the one with " + schemeWords(f.Scheme) + " was written"},
+		Verdict:  verdict,
+		Sentence: "An invented history of " + filepath.Base(f.Path()) + " " + f.written().fate() + ".",
+		Basis:    []string{"checked as a partner would", "the same trick " + other.fate()},
 		Notes: []string{
-			"The paper's key follows from the version numbers, so anyone can compute its DNA. " +
-				"A signature can only be copied, and then covers other records.",
+			why,
 			"Wrote the " + string(f.Scheme) + " forgery to " + f.Out + ".",
 		},
 		Remedies: []view.Remedy{{
@@ -136,10 +136,14 @@ func (f *Forged) View() view.View {
 }
 
 func (f Forgery) fate() string {
-	if f.OK {
-		return "passes"
+	under := " under the signed scheme"
+	if f.Scheme == provenance.Paper {
+		under = " under the paper's scheme"
 	}
-	return "fails"
+	if f.OK {
+		return "passes" + under
+	}
+	return "fails" + under
 }
 
 func (f Forgery) cells() []view.Cell {
