@@ -55,6 +55,8 @@ type Verification struct {
 	// SignedBy is the signer of a bag's listing, if the bag bears good signatures. A problem says if
 	// one is not trusted.
 	SignedBy *ID
+	// UnsignedBag says that a bag bears no signatures, so that anyone could have written its manifests.
+	UnsignedBag bool
 	// UncheckedPGP says that a list has a PGP signature, which was not checked.
 	UncheckedPGP bool
 	// EmptyBag says that a bag's manifests list no file, which is valid.

@@ -139,17 +139,26 @@ func (c *checker) checkComplete(b *bag, f *folder, listed []*file) {
 // That catches a file dropped along with its line. After another problem a
 // difference would tell nothing more.
 func (c *checker) checkOxum(b *bag) error {
-	if _, ok := b.types[infoFile]; !ok || len(c.found.Problems) > 0 {
+	if len(c.found.Problems) > 0 {
 		return nil
 	}
-	text, err := c.readTagFile(b, infoFile)
+	stated, err := c.infoValue(b, "Payload-Oxum")
 	if err != nil {
 		return err
 	}
-	stated, actual := tagValue(text, "Payload-Oxum"), fmt.Sprintf("%d.%d", c.found.Bytes, c.found.Intact)
+	actual := fmt.Sprintf("%d.%d", c.found.Bytes, c.found.Intact)
 	if stated != "" && stated != actual {
 		c.report(b.pathOf(infoFile), provenance.Changed,
 			fmt.Sprintf("Payload-Oxum (bytes.files) is %.40s, and the payload's is %s", stated, actual))
 	}
 	return nil
+}
+
+// infoValue returns what the bag's info file, if it has one, says under a label.
+func (c *checker) infoValue(b *bag, label string) (string, error) {
+	if _, ok := b.types[infoFile]; !ok {
+		return "", nil
+	}
+	text, err := c.readTagFile(b, infoFile)
+	return tagValue(text, label), err
 }

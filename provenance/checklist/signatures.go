@@ -11,10 +11,7 @@ import (
 // readSignatures makes the signed listing one more manifest, which nobody but its signer can rewrite.
 func (c *checker) readSignatures(b *bag) error {
 	if _, signed := b.types[signedbag.TagFile]; !signed {
-		if len(c.Trust) > 0 {
-			c.report(b.path, provenance.UnknownSigner, signedbag.ErrUnsigned.Error())
-		}
-		return nil
+		return c.checkUnsigned(b)
 	}
 	trusted, err := c.trustedKeys()
 	if err != nil {
@@ -25,6 +22,24 @@ func (c *checker) readSignatures(b *bag) error {
 	if contents != nil {
 		b.signed, c.found.SignedBy = contents, &contents.Entries[0].Signer
 		b.addSignedClaims()
+	}
+	return err
+}
+
+// checkUnsigned tells a bag that nobody signed from one whose signatures were taken out.
+func (c *checker) checkUnsigned(b *bag) error {
+	c.found.UnsignedBag = true
+	if len(c.Trust) > 0 {
+		c.report(b.path, provenance.UnknownSigner, signedbag.ErrUnsigned.Error())
+	}
+	listed := func(tag claim) bool { return slices.Contains(tag.spellings, signedbag.TagFile) }
+	if slices.ContainsFunc(b.tags, listed) { // the tag manifest will miss it
+		return nil
+	}
+	agent, err := c.infoValue(b, signedbag.AgentLabel)
+	if agent == signedbag.Agent {
+		c.report(b.pathOf(signedbag.TagFile), provenance.Missing,
+			"Trustbench wrote this bag, and so signed it; its signatures were taken out")
 	}
 	return err
 }

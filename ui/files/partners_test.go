@@ -68,7 +68,7 @@ func TestABagIsCheckedAgainstItselfWhateverIsOpen(t *testing.T) {
 	bag, err := filepath.Abs("../../provenance/checklist/testdata/bag")
 	must(t, err)
 	s.verifyAgainst(byBag, "Bag", bag)
-	s.wantHeadline("All 4 files are intact")
+	s.wantHeadline("All 4 files match the bag's manifests")
 }
 
 func TestAMovedFolderIsReattachedAndPassesItsReceipt(t *testing.T) {

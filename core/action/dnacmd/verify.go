@@ -46,6 +46,7 @@ type Verified struct {
 	Unlisted         bool     `json:"completeness_unchecked,omitempty"` // a folder of sidecars has no signed listing
 	UnknownManifests []string `json:"unknown_manifests,omitempty"`
 	SignedBy         string   `json:"signed_by,omitempty"` // the signer of a bag's listing
+	UnsignedBag      bool     `json:"unsigned_bag,omitempty"`
 	UncheckedPGP     bool     `json:"pgp_signature_unchecked,omitempty"`
 	EmptyBag         bool     `json:"-"`
 
@@ -94,7 +95,7 @@ func (v *Verify) Run(ctx context.Context, env *action.Env) (*Verified, error) {
 		Links: found.Links, DeadLinks: found.DeadLinks,
 		DeadLinkPaths: slices.Sorted(slices.Values(found.DeadLinkPaths)),
 		Unlisted:      found.Unlisted, UnknownManifests: found.UnknownManifests, EmptyBag: found.EmptyBag,
-		SignedBy: signer, UncheckedPGP: found.UncheckedPGP,
+		SignedBy: signer, UnsignedBag: found.UnsignedBag, UncheckedPGP: found.UncheckedPGP,
 		Scope: scopeOf(env, v.Paths...), Passed: found.Passed, All: v.All,
 		Signed: found.Signer != provenance.ID{}, Checks: checksOf(found.Checks), Earlier: checksOf(found.Earlier),
 	}, nil

@@ -92,6 +92,9 @@ func (v *Verified) sentence() string {
 	if v.SignedBy != "" && v.OK {
 		clauses = append(clauses, "the bag is signed by "+v.SignedBy)
 	}
+	if v.UnsignedBag && v.OK {
+		clauses = append(clauses, "the bag is not signed, so anyone could have rewritten it")
+	}
 	if v.UncheckedPGP {
 		clauses = append(clauses, "the list's PGP signature was not checked")
 	}
@@ -127,6 +130,10 @@ func (v *Verified) tally() string {
 		passed = "No file was due for a check"
 	case v.Intact == 0:
 		passed = "no file passed"
+	case v.UnsignedBag:
+		passed = filesMatch(v.Intact) + " the bag's manifests"
+	case v.Basis == ByList:
+		passed = filesMatch(v.Intact) + " the list"
 	case signed == 0:
 		passed = filesAre(v.Consistent) + " consistent with the paper's DNA"
 	case v.Consistent > 0:
@@ -149,4 +156,11 @@ func filesAre(n int) string {
 		return "1 file is"
 	}
 	return view.Count(n, "file") + " are"
+}
+
+func filesMatch(n int) string {
+	if n == 1 {
+		return "1 file matches"
+	}
+	return view.Count(n, "file") + " match"
 }

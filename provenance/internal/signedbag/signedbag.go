@@ -40,6 +40,12 @@ const (
 	PayloadFolder   = "data"
 )
 
+// A bag that Trustbench wrote says so in its [InfoFile], and always has a [TagFile].
+const (
+	AgentLabel = "Bag-Software-Agent"
+	Agent      = "Trustbench"
+)
+
 const firstLine = "trustbench bag 1\n"
 
 // An Entry is a file, link or folder, with its latest version.

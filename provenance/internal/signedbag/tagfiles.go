@@ -21,8 +21,8 @@ func (c *Contents) WriteTagFiles(bag *files.Staging, now time.Time) error {
 			bytes, count = bytes+e.Size, count+1
 		}
 	}
-	info := fmt.Appendf(nil, "Bag-Software-Agent: Trustbench\nBagging-Date: %s\nPayload-Oxum: %d.%d\n",
-		now.Format(time.DateOnly), bytes, count)
+	info := fmt.Appendf(nil, "%s: %s\nBagging-Date: %s\nPayload-Oxum: %d.%d\n",
+		AgentLabel, Agent, now.Format(time.DateOnly), bytes, count)
 	for _, tag := range []struct {
 		name  string
 		write func(io.Writer) error
