@@ -94,7 +94,9 @@ func adoptCopy(h *history.History, b *history.Batch, from *history.Node, to stri
 // tryAttachment makes the move in a history of its own, and compares that with the disk.
 func (l *Ledger) tryAttachment(ctx context.Context, oldPath, newPath string, progress func(Progress),
 ) (*Attachment, *inspection, error) {
-	h, err := l.load(ctx, history.Scope{All: true})
+	scope := l.beneath(oldPath, newPath)
+	scope.Trees = append(scope.Trees, oldPath)
+	h, err := l.load(ctx, scope)
 	if err != nil {
 		return nil, nil, err
 	}

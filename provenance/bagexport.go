@@ -46,7 +46,7 @@ func (l *Ledger) ExportBag(ctx context.Context, folder, out string, progress fun
 	if err != nil {
 		return nil, err
 	}
-	p := &packing{sys: sys, contents: signedbag.Contents{Prove: h.Prove}}
+	p := &packing{sys: sys, contents: signedbag.Contents{Prove: h.Prove, Locate: h.Locate}}
 	if err := p.list(s); err != nil {
 		return nil, fmt.Errorf("%s: %w", folder, err)
 	}

@@ -49,7 +49,7 @@ func (l *Ledger) Import(
 		return &Reception{Problems: problems}, err
 	}
 	r := &recorder{ledger: l}
-	if r.history, err = l.load(ctx, history.Scope{All: true}); err != nil {
+	if r.history, err = l.load(ctx, l.beneath(path)); err != nil {
 		return nil, err
 	}
 	place, err := l.survey(ctx, r.history, []string{path})

@@ -3,6 +3,7 @@
 package canon
 
 import (
+	"encoding/base64"
 	"encoding/hex"
 	"net/url"
 	"strings"
@@ -20,6 +21,11 @@ func (t Text) Line(name, value string) Text {
 // HexLine adds bytes in lower-case hex.
 func (t Text) HexLine(name string, value []byte) Text {
 	return append(hex.AppendEncode(append(append(t, name...), ' '), value), '\n')
+}
+
+// Base64Line adds bytes in standard base64.
+func (t Text) Base64Line(name string, value []byte) Text {
+	return append(base64.StdEncoding.AppendEncode(append(append(t, name...), ' '), value), '\n')
 }
 
 // TimeLine adds a time in UTC, to the second.

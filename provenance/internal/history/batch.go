@@ -12,7 +12,6 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/trustbench/trustbench/provenance/internal/bucket"
-	"github.com/trustbench/trustbench/provenance/internal/canon"
 	"github.com/trustbench/trustbench/provenance/internal/index"
 	"github.com/trustbench/trustbench/provenance/internal/notes"
 	"github.com/trustbench/trustbench/provenance/internal/record"
@@ -172,7 +171,8 @@ func (b *Batch) Add(v *record.Version, at, home *Node) (err error) {
 		v.Paper.DNA = v.PaperDNA()
 	}
 	metadata := v.MetadataText()
-	text := v.AppendRecord(make(canon.Text, 0, 512), sha256.Sum256(metadata))
+	text := v.AppendRecord(b.history.scratch[:0], sha256.Sum256(metadata))
+	b.history.scratch = text
 	v.Sum = sha256.Sum256(text)
 	row, err := b.history.addVersion(v, b.nextPosition())
 	if err != nil {
@@ -194,16 +194,4 @@ func (b *Batch) trackedFolder(at, home *Node) (*Node, error) {
 		return nil, err
 	}
 	return home, b.append(folderLeaf(id, home.Path), nil)
-}
-
-// AddForeign signs another signer's version with its proof, unless the log has it.
-// Only a history of everything can tell.
-func (b *Batch) AddForeign(v *record.Version, p signedlog.Proof) error {
-	if b.history.versions[v.Sum] != nil {
-		return nil
-	}
-	if err := b.Begin(); err != nil {
-		return err
-	}
-	return b.append(foreignLeaf(v.Record(), p), v.MetadataText())
 }

@@ -18,6 +18,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/trustbench/trustbench/provenance/internal/bucket"
+	"github.com/trustbench/trustbench/provenance/internal/canon"
 	"github.com/trustbench/trustbench/provenance/internal/index"
 	"github.com/trustbench/trustbench/provenance/internal/problem"
 	"github.com/trustbench/trustbench/provenance/internal/record"
@@ -51,6 +52,7 @@ type History struct {
 	next      int64 // the first position that has been neither replayed nor passed over
 	horizon   int64 // the size of the log when it was first read
 	failure   error
+	scratch   canon.Text // for a leaf that is being written or compared
 
 	tops     map[string]*Node    // "/", a volume, or a sandbox's "."
 	folders  map[record.ID]*Node // where each tracked folder is
@@ -61,6 +63,7 @@ type History struct {
 	at            []*record.Version        // by position
 	ancestors     map[*record.Version]bool // the versions that are known only as parents, and are at no node
 	foreign       map[*record.Version]signedlog.Proof
+	unread        unreadForeign
 	audits        map[record.ID]*record.Audit // the latest of each object
 	holds         map[*record.Version]record.Hold
 	replacedHolds map[*record.Version][]record.Hold // see [History.holdsOn]
@@ -75,7 +78,7 @@ func newHistory(store Store, scope Scope) *History {
 		versions: map[record.Hash]*record.Version{}, ancestors: map[*record.Version]bool{},
 		foreign: map[*record.Version]signedlog.Proof{}, audits: map[record.ID]*record.Audit{},
 		holds: map[*record.Version]record.Hold{}, freezes: map[*Node]bool{},
-		replacedHolds: map[*record.Version][]record.Hold{},
+		replacedHolds: map[*record.Version][]record.Hold{}, unread: unreadForeign{byKey: map[int64][]int64{}},
 	}
 }
 
@@ -204,6 +207,14 @@ func (h *History) Prove(v *record.Version) signedlog.Proof {
 	return h.log.Prove(v.Position)
 }
 
+// Locate is [History.Prove] without the path, which takes most of the work.
+func (h *History) Locate(v *record.Version) (head signedlog.Head, index int64) {
+	if p, foreign := h.foreign[v]; foreign {
+		return p.Head, p.Index()
+	}
+	return h.log.Locate(v.Position)
+}
+
 // TracksFiles reports whether a file was ever recorded, in the scope or beyond it.
 func (h *History) TracksFiles() bool {
 	for position := range h.index.Len() {
@@ -219,7 +230,7 @@ func (h *History) FilesOfSize(ctx context.Context, sizes map[int64]bool) (files 
 	err = h.View(func(tx *bolt.Tx) error {
 		leaves := h.log.Reader(tx)
 		for position := range h.index.Len() {
-			if h.index.Class(position) != index.File || h.index.Successor(position) != 0 || !sizes[h.index.Row(position).Size] {
+			if h.index.Class(position) != index.File || h.index.Successor(position) != 0 || !sizes[h.index.Row(position).Key] {
 				continue
 			}
 			if err := cmp.Or(ctx.Err(), h.fetch(leaves, position)); err != nil {

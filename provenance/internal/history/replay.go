@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/trustbench/trustbench/provenance/internal/canon"
 	"github.com/trustbench/trustbench/provenance/internal/index"
 	"github.com/trustbench/trustbench/provenance/internal/problem"
 	"github.com/trustbench/trustbench/provenance/internal/record"
@@ -114,7 +112,7 @@ func (h *History) addVersion(v *record.Version, position int64) (index.Row, erro
 	case v.Event == record.Removed:
 		row.Class = index.Removal
 	case v.Kind == record.File:
-		row.Class, row.Size = index.File, v.Size
+		row.Class, row.Key = index.File, v.Size
 	}
 	if previous := v.Previous(); previous != nil && previous.Path != v.Path {
 		h.Node(previous.Path).place(nil, position)
@@ -170,28 +168,6 @@ func (h *History) fetch(leaves *signedlog.Reader, position int64) error {
 		}
 	}
 	return h.blame(err, leaf, position)
-}
-
-// foreignLeaf wraps another signer's record in the proof that it came with, so
-// that our log covers both and can hand them on.
-func foreignLeaf(text []byte, p signedlog.Proof) canon.Text {
-	return append(p.AppendPath(p.Head.AppendTo(canon.Text(foreignTag))), text...)
-}
-
-// addForeign takes in a version that belongs to no path here. Its proof was checked before we signed the leaf.
-func (h *History) addForeign(leaf signedlog.Leaf, position int64) (index.Row, error) {
-	r := &canon.Reader{Rest: strings.TrimPrefix(string(leaf.Text), foreignTag)}
-	p := signedlog.ReadProof(r, signedlog.ReadHead(r))
-	v, err := record.ParseVersion([]byte(r.Rest), leaf.Metadata, h.versions)
-	if err != nil {
-		return index.Row{}, err
-	}
-	if !slices.Equal(foreignLeaf([]byte(r.Rest), p), leaf.Text) {
-		return index.Row{}, record.ErrMalformed
-	}
-	v.Path, v.Position, v.Origin = v.Name, position, position
-	h.versions[v.Sum], h.at[position], h.foreign[v] = v, v, p
-	return index.Row{Class: index.Foreign, Parents: positionsOf(v.Parents)}, nil
 }
 
 // addAudit makes a record the latest audit of its object.

@@ -39,6 +39,9 @@ const (
 	classes
 )
 
+// IsVersion reports whether the leaf is a version of the log's own.
+func (c Class) IsVersion() bool { return c == File || c == Other || c == Removal }
+
 // A Place is a folder within a tracked folder. It stays the same when that is attached elsewhere.
 type Place struct {
 	Folder record.ID
@@ -49,7 +52,7 @@ type Place struct {
 type Row struct {
 	Class Class
 	Place Place // the folder that holds a version
-	Size  int64 // of a file's content
+	Key   int64 // finds a version without reading it: a file's size, or the start of a foreign version's sum
 	// Parents are the positions of the versions that the leaf names, and
 	// Replaces those of the versions that it takes from their paths.
 	Parents, Replaces []int64
@@ -57,7 +60,7 @@ type Row struct {
 
 // Equal reports whether two rows say the same.
 func (r Row) Equal(other Row) bool {
-	return r.Class == other.Class && r.Place == other.Place && r.Size == other.Size &&
+	return r.Class == other.Class && r.Place == other.Place && r.Key == other.Key &&
 		slices.Equal(r.Parents, other.Parents) && slices.Equal(r.Replaces, other.Replaces)
 }
 
@@ -71,10 +74,10 @@ type Table struct {
 
 // packedRow holds no pointer, and so costs the collector nothing.
 type packedRow struct {
-	size, successor int64
-	place, links    int32 // its links end where the next row's begin
-	class           Class
-	replaces        uint8
+	key, successor int64
+	place, links   int32 // its links end where the next row's begin
+	class          Class
+	replaces       uint8
 }
 
 // Len is the number of rows.
@@ -93,7 +96,7 @@ func (t *Table) Row(position int64) Row {
 	if position+1 < t.Len() {
 		links = t.links[p.links:t.rows[position+1].links]
 	}
-	return Row{p.class, t.places[p.place], p.size, links[p.replaces:], links[:p.replaces]}
+	return Row{p.class, t.places[p.place], p.key, links[p.replaces:], links[:p.replaces]}
 }
 
 // Append adds the row of the next leaf.
@@ -105,7 +108,7 @@ func (t *Table) Append(r Row) {
 		t.rows[replaced].successor = t.Len()
 	}
 	t.rows = append(t.rows, packedRow{
-		size: r.Size, place: int32(len(t.places) - 1), links: int32(len(t.links)),
+		key: r.Key, place: int32(len(t.places) - 1), links: int32(len(t.links)),
 		class: r.Class, replaces: uint8(len(r.Replaces)),
 	})
 	t.links = append(append(t.links, r.Replaces...), r.Parents...)

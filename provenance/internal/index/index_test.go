@@ -40,7 +40,7 @@ func TestRowsComeBackAsTheyWereWritten(t *testing.T) {
 
 func FuzzRowsLinkOnlyBackwards(f *testing.F) {
 	var seed Table
-	seed.Append(Row{Class: File, Place: Place{Name: "a"}, Size: 7})
+	seed.Append(Row{Class: File, Place: Place{Name: "a"}, Key: 7})
 	seed.Append(Row{Class: Removal, Parents: []int64{0}, Replaces: []int64{0}})
 	f.Add(seed.encodeRun(0))
 	f.Fuzz(func(t *testing.T, run []byte) {

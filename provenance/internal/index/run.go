@@ -27,7 +27,7 @@ func (t *Table) encodeRun(run int64) (b []byte) {
 			b[start] |= hasLinks
 			b = appendLinks(appendLinks(b, position, r.Replaces), position, r.Parents)
 		}
-		b = binary.AppendUvarint(b, uint64(r.Size))
+		b = binary.AppendUvarint(b, uint64(r.Key))
 	}
 	return b
 }
@@ -54,7 +54,7 @@ func (t *Table) decodeRun(run int64, b []byte) bool {
 			r.Replaces = d.links(r.Replaces, position)
 			r.Parents = d.links(r.Parents, position)
 		}
-		r.Size = int64(d.number())
+		r.Key = int64(d.number())
 		needsParent := r.Class == Audit || r.Class == Hold
 		if d.failed || r.Class >= classes || len(r.Replaces) > 2 || needsParent && len(r.Parents) != 1 {
 			return false

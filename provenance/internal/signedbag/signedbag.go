@@ -61,6 +61,8 @@ type Contents struct {
 	Entries []Entry
 	// Prove returns the proof of an entry's version or of an ancestor.
 	Prove func(*record.Version) signedlog.Proof
+	// Locate returns the head and index of that proof. Only writing needs it.
+	Locate func(*record.Version) (signedlog.Head, int64)
 }
 
 // A signing is the versions under one head, by their index in its log.
@@ -72,7 +74,7 @@ type signing struct {
 // A tagWriter numbers versions and heads as it first meets them.
 type tagWriter struct {
 	*bufio.Writer // whose Flush reports any failure
-	prove         func(*record.Version) signedlog.Proof
+	locate        func(*record.Version) (signedlog.Head, int64)
 	versions      map[*record.Version]int
 	heads         map[signedlog.Head]int
 	signings      []signing
@@ -81,7 +83,7 @@ type tagWriter struct {
 // writeTo writes the tag file.
 func (c *Contents) writeTo(out io.Writer) error {
 	w := &tagWriter{
-		Writer: bufio.NewWriterSize(out, 1<<16), prove: c.Prove,
+		Writer: bufio.NewWriterSize(out, 1<<16), locate: c.Locate,
 		versions: make(map[*record.Version]int, len(c.Entries)), heads: map[signedlog.Head]int{},
 	}
 	_, _ = w.WriteString(firstLine)
@@ -111,12 +113,12 @@ func (w *tagWriter) writeAncestry(v *record.Version) {
 		w.writeAncestry(parent)
 	}
 	w.versions[v] = len(w.versions)
-	p := w.prove(v)
-	head, known := w.heads[p.Head]
+	under, index := w.locate(v)
+	head, known := w.heads[under]
 	if !known {
 		head = len(w.signings)
-		w.heads[p.Head], w.signings = head, append(w.signings, signing{p.Head, map[int64]*record.Version{}})
+		w.heads[under], w.signings = head, append(w.signings, signing{under, map[int64]*record.Version{}})
 	}
-	w.signings[head].versions[p.Index()] = v
-	_, _ = fmt.Fprintf(w, "\nleaf %d %d\n%s%s", head, p.Index(), v.Record(), v.MetadataText())
+	w.signings[head].versions[index] = v
+	_, _ = fmt.Fprintf(w, "\nleaf %d %d\n%s%s", head, index, v.Record(), v.MetadataText())
 }

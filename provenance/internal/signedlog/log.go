@@ -62,6 +62,20 @@ func (l *Log) Prove(position int64) Proof {
 	return t.prove(position - t.first)
 }
 
+// Locate returns the head and the index that the proof of a leaf has.
+func (l *Log) Locate(position int64) (head Head, index int64) {
+	t := l.treeAt(position)
+	return t.parsedHead(), position - t.first
+}
+
+// PositionOf returns where a proof's leaf is, if one of this log's keys has signed so many.
+func (l *Log) PositionOf(p Proof) (position int64, own bool) {
+	if t := l.treeOf(p.Head.Key); t != nil && p.index >= 0 && p.index < t.size {
+		return t.first + p.index, true
+	}
+	return 0, false
+}
+
 func (l *Log) last() *tree {
 	if len(l.trees) == 0 {
 		return nil

@@ -39,7 +39,7 @@ func AppendMultiproof(text canon.Text, head Head, indexes []int64, prove func(in
 				return
 			}
 			path := prove(indexes[0]).path // whose leaf is in the other half
-			text = text.Line("hash", path[len(path)-1-depth].String())
+			text = text.Base64Line("hash", path[len(path)-1-depth][:])
 		}
 		half(lo, mid, indexes[:split])
 		half(mid, hi, indexes[split:])

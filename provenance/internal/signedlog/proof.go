@@ -68,7 +68,7 @@ func (p Proof) CheckLeaf(leaf []byte, signer record.ID) error {
 // AppendTo writes the head as lines.
 func (t Head) AppendTo(text canon.Text) canon.Text {
 	return text.EscapedLine("key", string(t.Key)).Line("size", strconv.FormatInt(t.size, 10)).
-		Line("root", t.root.String()).EscapedLine("signature", t.signature)
+		Base64Line("root", t.root[:]).EscapedLine("signature", t.signature)
 }
 
 // ReadHead reads what AppendTo writes, and checks nothing.
@@ -84,7 +84,7 @@ func ReadHead(r *canon.Reader) (t Head) {
 func (p Proof) AppendPath(text canon.Text) canon.Text {
 	text = text.Line("index", strconv.FormatInt(p.index, 10))
 	for _, hash := range p.path {
-		text = text.Line("hash", hash.String())
+		text = text.Base64Line("hash", hash[:])
 	}
 	return text
 }

@@ -56,6 +56,7 @@ type tree struct {
 	first  int64 // the position of its first leaf, among those of all trees
 	size   int64
 	head   string // the signed head that covers all of size
+	parsed Head   // the last that parsedHead gave
 
 	upper merkle // whose leaves are the full tiles
 	tiles map[int64]*merkle
@@ -150,6 +151,13 @@ func (t *tree) openingLeaf(before *tree) canon.Text {
 // prove returns the proof of the leaf at an index of the tree, under its last head.
 func (t *tree) prove(index int64) Proof {
 	path, _ := tlog.ProveRecord(t.size, index, t) // only an index outside the tree could fail
+	return Proof{t.parsedHead(), index, path}
+}
+
+func (t *tree) parsedHead() Head {
 	signature := strings.TrimSpace(t.head[strings.LastIndexByte(t.head, ' '):])
-	return Proof{Head{t.key, t.size, t.root(t.size), signature}, index, path}
+	if t.parsed.size != t.size || t.parsed.signature != signature {
+		t.parsed = Head{t.key, t.size, t.root(t.size), signature}
+	}
+	return t.parsed
 }

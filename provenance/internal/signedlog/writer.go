@@ -63,7 +63,7 @@ func (w *Writer) open() (key SigningKey, err error) {
 	return key, err
 }
 
-// Append adds a leaf, after Begin.
+// Append adds a leaf, after Begin. It keeps neither slice.
 func (w *Writer) Append(text, metadata []byte) error {
 	leaf, position := Leaf{tlog.RecordHash(text), text, metadata}, w.log.Size()
 	w.log.last().add(leaf.Hash)
