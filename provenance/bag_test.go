@@ -219,3 +219,42 @@ func TestABagChangesNeitherAFrozenFolderNorACopy(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnImportElsewhereStoresNoRecordTwice(t *testing.T) {
+	a, b := newFixture(t), newFixture(t)
+	a.write("d/a", "one\n")
+	a.record(RecordOptions{}, "d")
+	takeIn := func(s *fixture, folder string, from *fixture) (added int64) {
+		key, err := from.PublicKey()
+		s.must(err)
+		before := s.Check(t.Context()).Records
+		done, err := s.ImportBag(t.Context(), "bag", folder, ImportOptions{Trust: []PublicKey{key}})
+		s.must(err)
+		s.wantProblems(done.Problems)
+		after := s.Check(t.Context())
+		s.must(errors.Join(after.Faults...))
+		return after.Records - before
+	}
+	a.send(b)
+	takeIn(b, "d", a)
+	// A tracked folder, and a version each of it and its file.
+	if added := takeIn(b, "again", a); added != 3 {
+		t.Errorf("a second import of a bag added %d records, want 3", added)
+	}
+	b.send(a)
+	// The same, and the partner's two steps, whose parents were signed here.
+	if added := takeIn(a, "back", b); added != 5 {
+		t.Errorf("a bag that came back added %d records, want 5", added)
+	}
+}
+
+func TestAnImportKeepsLinesForTheNextEdit(t *testing.T) {
+	a, b := newFixture(t), newFixture(t)
+	a.write("d/a", "one\ntwo\n")
+	a.record(RecordOptions{}, "d")
+	a.send(b)
+	b.unpack()
+	b.clock = a.clock
+	b.write("d/a", "two\n")
+	b.wantVersions(b.record(RecordOptions{}, "d").Files, "d/a 023/022 edit")
+}

@@ -18,6 +18,9 @@ type signedCopy struct {
 	from    string
 	to      string // in the staging; empty if the file is only checked
 
+	// keep, if set, is given the content once the copy is whole, with the fingerprints of its lines.
+	keep func(scan.Content)
+
 	written error // a failure of the copy, which says nothing of the file
 	read    error
 	differs bool
@@ -28,7 +31,7 @@ func copySigned(
 	ctx context.Context, from FileSystem, to *files.Staging, copies []signedCopy, progress func(Progress),
 ) (faulty []*signedCopy, err error) {
 	err = scan.Pool[*signedCopy]{
-		Files: from, Progress: progress,
+		Files: from, Progress: progress, Apart: true,
 		Examine: func(ctx context.Context, r *scan.Reader, i int) *signedCopy {
 			copies[i].run(ctx, r, to)
 			return &copies[i]
@@ -50,7 +53,7 @@ func copySigned(
 
 func (c *signedCopy) run(ctx context.Context, r *scan.Reader, to *files.Staging) {
 	var file *files.StagedFile
-	want := scan.Want{Expect: &c.version.Hash}
+	want := scan.Want{Expect: &c.version.Hash, Lines: c.keep != nil}
 	if c.to != "" {
 		want.Tee = func(info fs.FileInfo) (io.Writer, error) {
 			file.Discard() // that of an earlier attempt
@@ -64,6 +67,9 @@ func (c *signedCopy) run(ctx context.Context, r *scan.Reader, to *files.Staging)
 		file.Discard()
 	} else if file != nil {
 		c.written = file.Finish(time.Unix(0, found.Modified))
+		if c.keep != nil {
+			c.keep(found)
+		}
 	}
 }
 

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 
 	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance/internal/history"
+	"github.com/trustbench/trustbench/provenance/internal/scan"
 	"github.com/trustbench/trustbench/provenance/internal/signedbag"
 )
 
@@ -57,6 +60,7 @@ type unpacking struct {
 	options ImportOptions
 
 	contents *signedbag.Contents
+	payload  payload
 	history  *history.History
 	arrivals []arrival // one for each entry of the contents
 	result   BagImport
@@ -66,8 +70,7 @@ func (u *unpacking) run(ctx context.Context, folder string) (err error) {
 	if err := u.readContents(); err != nil || u.result.Refused {
 		return err
 	}
-	// Only a history of everything knows which of the partner's records it has.
-	if u.history, err = u.ledger.load(ctx, history.Scope{All: true}); err != nil {
+	if u.history, err = u.ledger.load(ctx, u.ledger.beneath(folder)); err != nil {
 		return err
 	}
 	if err := u.plan(folder); err != nil {
@@ -87,6 +90,9 @@ func (u *unpacking) readContents() error {
 	if err != nil {
 		return err
 	}
+	var listing sync.WaitGroup
+	listing.Go(func() { u.payload = u.listPayload() })
+	defer listing.Wait()
 	var problems []Problem
 	u.contents, problems, err = signedbag.Read(u.bag.Root, u.bagPath, append(trusted, u.options.Trust...))
 	if errors.Is(err, signedbag.ErrUnsigned) {
@@ -146,11 +152,15 @@ func (u *unpacking) copyIn(ctx context.Context) error {
 	return staging.Sync() // before anything is signed to be here
 }
 
+// keptLines bounds the bytes of fingerprints that wait from copying until signing. Further files are read back.
+const keptLines = 64 << 20
+
 // stage copies what the folder lacks, and only reads the rest.
 func (u *unpacking) stage(ctx context.Context, staging *files.Staging) error {
-	var copies []signedCopy
+	var kept atomic.Int64
+	copies := make([]signedCopy, 0, len(u.arrivals))
 	for i, name := range u.contents.PayloadNames() {
-		switch a := u.arrivals[i]; {
+		switch a := &u.arrivals[i]; {
 		case a.kind == Folder && !a.blocked:
 			if err := staging.MkdirAll(a.staged()); err != nil {
 				return err
@@ -159,7 +169,11 @@ func (u *unpacking) stage(ctx context.Context, staging *files.Staging) error {
 			from := filepath.Join(signedbag.PayloadFolder, filepath.FromSlash(name))
 			c := signedCopy{version: a.sent.Version, from: from}
 			if a.lacking {
-				c.to = a.staged()
+				c.to, c.keep = a.staged(), func(found scan.Content) {
+					if kept.Add(int64(len(found.Lines))) <= keptLines {
+						a.copied = &found
+					}
+				}
 			}
 			copies = append(copies, c)
 		}

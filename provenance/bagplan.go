@@ -17,9 +17,10 @@ import (
 type arrival struct {
 	entry
 	sent    signedbag.Entry
-	parent  *arrival // nil for the folder itself
-	lacking bool     // nothing is at its path, so it is copied
-	blocked bool     // its path or one above it has a problem, so it is left out
+	parent  *arrival      // nil for the folder itself
+	lacking bool          // nothing is at its path, so it is copied
+	blocked bool          // its path or one above it has a problem, so it is left out
+	copied  *scan.Content // what was written to its copy, if that was kept in memory
 }
 
 // staged returns its name among the copies.
@@ -134,25 +135,41 @@ func (u *unpacking) dropsAnEdit(a *arrival) bool {
 	return ours != nil && !u.options.Accept && !includes(a.sent.ParentsFirst(), ours)
 }
 
+// A payload is the names that a bag's payload folder holds, without those of folders.
+type payload struct {
+	names      []string
+	unreadable []Problem
+}
+
+func (u *unpacking) listPayload() (p payload) {
+	_ = scan.Walk(u.bag, signedbag.PayloadFolder, func(name string, found fs.DirEntry, err error) error {
+		if err != nil {
+			p.unreadable = append(p.unreadable, unreadable(filepath.Join(u.bagPath, name), err))
+		} else if !found.IsDir() {
+			p.names = append(p.names, name)
+		}
+		return nil
+	})
+	return p
+}
+
 // unlisted reports what the payload has besides the signed files. It also gives each
 // of those the Unicode normal form that its name has got on the way.
-func (u *unpacking) unlisted(signed []signedCopy) (problems []Problem) {
+func (u *unpacking) unlisted(signed []signedCopy) []Problem {
 	byName := make(map[string]*signedCopy, len(signed))
 	for i := range signed {
 		byName[norm.NFC.String(signed[i].from)] = &signed[i]
 	}
-	_ = scan.Walk(u.bag, signedbag.PayloadFolder, func(name string, found fs.DirEntry, err error) error {
-		switch c, path := byName[norm.NFC.String(name)], filepath.Join(u.bagPath, name); {
-		case err != nil:
-			problems = append(problems, unreadable(path, err))
-		case found.IsDir():
-		case c != nil:
+	problems := u.payload.unreadable
+	for _, name := range u.payload.names {
+		form := norm.NFC.String(name)
+		if c := byName[form]; c != nil {
 			c.from = name
-			delete(byName, norm.NFC.String(name))
-		case !scan.IgnoredByDefault(found.Name()):
-			problems = append(problems, Problem{Path: path, Kind: New, Detail: "it is not in the signed listing"})
+			delete(byName, form)
+		} else if !scan.IgnoredByDefault(filepath.Base(name)) {
+			problems = append(problems,
+				Problem{Path: filepath.Join(u.bagPath, name), Kind: New, Detail: "it is not in the signed listing"})
 		}
-		return nil
-	})
+	}
 	return problems
 }

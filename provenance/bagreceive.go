@@ -8,7 +8,7 @@ import (
 	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
-// sign reads back what now stands in the folder, and goes on with the chain of all that has the bag's content.
+// sign looks at what now stands in the folder, and goes on with the chain of all that has the bag's content.
 func (u *unpacking) sign(ctx context.Context) error {
 	var entries, folders []entry
 	byNode := make(map[*history.Node]*arrival, len(u.arrivals))
@@ -24,6 +24,9 @@ func (u *unpacking) sign(ctx context.Context) error {
 	r := &recorder{ledger: u.ledger, history: u.history}
 	var restored []entry // the copies of tracked files that were gone
 	examine := func(ctx context.Context, files *scan.Reader, e *entry) reading {
+		if found, ok := u.asCopied(files, e, byNode[e.node].copied); ok {
+			return found
+		}
 		return u.ledger.readEntry(ctx, files, e, scan.Want{Lines: true})
 	}
 	err := u.ledger.readAll(ctx, entries, u.options.Progress, examine, func(readings []reading) error {
@@ -51,6 +54,20 @@ func (u *unpacking) sign(ctx context.Context) error {
 		return err
 	}
 	return u.signFolders(ctx, r, folders, byNode)
+}
+
+// asCopied returns the reading of a file that was hashed as it was written, if it has the size and time that it got.
+func (u *unpacking) asCopied(files *scan.Reader, e *entry, copied *scan.Content) (reading, bool) {
+	if copied == nil {
+		return reading{}, false
+	}
+	found := reading{entry: e, Content: *copied, read: true, at: u.ledger.config.Now().UnixNano()}
+	info, err := files.Lstat(e.path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != found.Size {
+		return reading{}, false
+	}
+	found.Inode = scan.InodeOf(info)
+	return found, info.ModTime().UnixNano() == found.Modified
 }
 
 func (u *unpacking) receiveFile(b *history.Batch, a *arrival, found reading) ([]*Version, error) {

@@ -225,16 +225,21 @@ func (p *pass) conclude(repair bool) (*Verification, error) {
 		sortProblems(pt.problems)
 		checks, tops = append(checks, p.checkOf(pt, repair, now)), append(tops, pt.top)
 	}
-	err := p.history.EachCheck(tops, func(c *history.Check) bool {
-		v.Earlier = append(v.Earlier, publicCheck(p.history, c, nil))
-		return len(v.Earlier) < earlierChecks
-	})
+	var err error
+	if !repair { // whose result lists no checks
+		err = p.history.EachCheck(tops, func(c *history.Check) bool {
+			v.Earlier = append(v.Earlier, publicCheck(p.history, c, nil))
+			return len(v.Earlier) < earlierChecks
+		})
+	}
 	if err == nil {
 		err = p.sign(checks)
 	}
 	for i, pt := range p.reached() {
 		v.Problems = append(v.Problems, pt.problems...)
-		v.Checks = append(v.Checks, publicCheck(p.history, checks[i], nil))
+		if !repair {
+			v.Checks = append(v.Checks, publicCheck(p.history, checks[i], nil))
+		}
 	}
 	sortProblems(v.Problems)
 	v.Time = now

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/trustbench/trustbench/internal/files"
+	"github.com/trustbench/trustbench/internal/testenv"
 )
 
 // withCopy records the folder d with the files, and fills usb as its copy.
@@ -163,4 +166,34 @@ func TestAFullDiskOrAStopLeavesTheOldFiles(t *testing.T) {
 		}
 	}
 	s.wantProblems(s.repair("d").Problems)
+}
+
+func TestAMissingFolderIsBuiltWholeOfWhatIsRight(t *testing.T) {
+	testenv.Unix(t, "links and modes")
+	s := newFixture(t)
+	for i := range 40 {
+		s.write(fmt.Sprintf("d/many/%d/%d", i%3, i), fmt.Sprintln(i))
+	}
+	s.write("d/few/a", "a\n", "d/many/bad", "good\n")
+	s.must(os.Mkdir(s.path("d/many/empty"), 0o755))
+	s.must(os.Symlink("bad", s.path("d/many/link")))
+	s.must(os.Chmod(s.path("d/many/1"), 0o700))
+	s.record(RecordOptions{}, "d")
+	s.rot("d/many/bad", "gooD\n")
+	s.must(os.Mkdir(s.path("usb"), 0o755))
+	_, err := s.AddReplica(t.Context(), "d", "usb", "")
+	s.must(err)
+	s.write("usb/"+files.UnfinishedName()+"/tree/many/0/0", "left by a kill")
+
+	done := s.repair("usb")
+	s.wantProblems(done.Problems, "usb/many/bad missing")
+	if len(done.Repaired) != 43 {
+		t.Errorf("%d paths were repaired, want 43", len(done.Repaired))
+	}
+	s.wantNames("usb", "few", "many")
+	s.wantNames("usb/many", "0", "1", "2", "empty", "link")
+	s.wantProblems(s.verify("usb").Problems, "usb/many/bad missing")
+	if info, err := os.Stat(s.path("usb/many/1")); err != nil || info.Mode().Perm() != 0o700 {
+		t.Errorf("a private folder came back as %v (%v)", info.Mode(), err)
+	}
 }

@@ -59,6 +59,9 @@ func rebase(path, from, to string) string {
 
 // nodeIn is the reverse of pathOf.
 func (l *Ledger) nodeIn(h *history.History, s site, path string) *history.Node {
+	if name := rebase(path, s.root(), "."); len(scan.Spellings(name)) == 1 {
+		return s.top.Descend(filepath.ToSlash(name))
+	}
 	n, _ := l.match(h, rebase(path, s.root(), s.top.Path))
 	return n
 }

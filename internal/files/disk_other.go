@@ -2,8 +2,11 @@
 
 package files
 
-import "os"
+import (
+	"errors"
+	"os"
+)
 
-func syncStaged(file *os.File) error { return file.Sync() }
+const canSyncDisk = false
 
-func syncDisk(on *os.File) error { return on.Sync() }
+func syncDisk(*os.File) error { return errors.ErrUnsupported }

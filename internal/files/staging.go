@@ -26,15 +26,16 @@ type Staging struct {
 	tree    string // the path of the tree
 	mark    *os.File
 	release func()
+	syncer  *Syncer
 }
 
 // NewStaging starts an empty tree in a folder, and removes those that killed programs have left there.
 func NewStaging(sys System, folder string) (_ *Staging, err error) {
-	s := &Staging{sys: sys, name: UnfinishedName(), release: func() {}}
+	s := &Staging{sys: sys, name: UnfinishedName(), release: func() {}, syncer: new(Syncer)}
 	if s.folder, err = sys.OpenRoot(folder); err != nil {
 		return nil, err
 	}
-	s.removeAbandoned(folder)
+	RemoveAbandonedStagings(sys, folder)
 	s.tree = filepath.Join(folder, s.name, stagedTree)
 	if err = sys.MkdirAll(s.tree, 0o777); err == nil {
 		s.mark, err = s.folder.Create(filepath.Join(s.name, stagingMark))
@@ -43,35 +44,45 @@ func NewStaging(sys System, folder string) (_ *Staging, err error) {
 		s.Close()
 		return nil, fmt.Errorf("%s cannot be written to: %w", folder, errors.Unwrap(err))
 	}
-	s.release = claim(s.mark)
+	s.release, s.syncer = claim(s.mark), NewSyncer(s.mark, syncDiskFrom)
 	return s, nil
 }
 
-func (s *Staging) removeAbandoned(folder string) {
-	entries, _ := fs.ReadDir(s.folder.FS(), ".") // what cannot be listed stays
+// RemoveAbandonedStagings removes the trees that killed programs have left in a folder, as far as it may.
+func RemoveAbandonedStagings(sys System, folder string) {
+	root, err := sys.OpenRoot(folder)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	entries, _ := fs.ReadDir(root.FS(), ".")
 	for _, entry := range entries {
 		if !entry.IsDir() || !Unfinished(entry.Name()) {
 			continue
 		}
 		mark := filepath.Join(folder, entry.Name(), stagingMark)
-		_, err := s.sys.Lstat(mark)
-		if errors.Is(err, fs.ErrNotExist) || abandoned(s.sys, mark) && s.sys.Remove(mark) == nil {
-			_ = s.folder.RemoveAll(entry.Name())
+		_, err := sys.Lstat(mark)
+		if errors.Is(err, fs.ErrNotExist) || abandoned(sys, mark) && sys.Remove(mark) == nil {
+			_ = root.RemoveAll(entry.Name())
 		}
 	}
 }
 
 // Close removes all that was not placed.
 func (s *Staging) Close() {
+	s.syncer.Stop()
 	s.release()
 	_ = s.mark.Close()
 	_ = s.folder.RemoveAll(s.name)
 	_ = s.folder.Close()
 }
 
+// Path returns where a staged name is, for a caller that writes and syncs by itself.
+func (s *Staging) Path(name string) string { return filepath.Join(s.tree, name) }
+
 // MkdirAll adds a folder, with those above it.
 func (s *Staging) MkdirAll(name string) error {
-	return s.sys.MkdirAll(filepath.Join(s.tree, name), 0o777)
+	return s.sys.MkdirAll(s.Path(name), 0o777)
 }
 
 // Symlink adds a link. Links come last, so that nothing is written through one.
@@ -82,28 +93,31 @@ func (s *Staging) Symlink(target, name string) error {
 // A StagedFile is a file that is being added to a [Staging].
 type StagedFile struct {
 	io.Writer
-	sys  System
+	in   *Staging
 	file *os.File
 	path string
 }
 
+// CreateFlags open a new file whose name must be free. O_NONBLOCK means
+// nothing to a file, and spares package os four system calls.
+const CreateFlags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | syscall.O_NONBLOCK
+
 // Create adds a file, whose name must be free.
 func (s *Staging) Create(name string, perm fs.FileMode) (*StagedFile, error) {
-	path := filepath.Join(s.tree, name)
-	// O_NONBLOCK means nothing to a file, and spares package os four system calls.
-	file, err := s.sys.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, perm)
+	path := s.Path(name)
+	file, err := s.sys.OpenFile(path, CreateFlags, perm)
 	if err != nil {
 		return nil, err
 	}
-	return &StagedFile{s.sys.Limit(file), s.sys, file, path}, nil
+	return &StagedFile{s.sys.Limit(file), s, file, path}, nil
 }
 
 // Finish closes the file and gives it a modification time, unless that is zero.
 func (f *StagedFile) Finish(modified time.Time) error {
-	if err := errors.Join(syncStaged(f.file), f.file.Close()); err != nil {
+	if err := errors.Join(f.in.syncer.Written(f.file), f.file.Close()); err != nil {
 		return err
 	}
-	_ = f.sys.Chtimes(f.path, time.Time{}, modified) // some file systems take no times
+	_ = f.in.sys.Chtimes(f.path, time.Time{}, modified) // some file systems take no times
 	return nil
 }
 
@@ -111,12 +125,17 @@ func (f *StagedFile) Finish(modified time.Time) error {
 func (f *StagedFile) Discard() {
 	if f != nil {
 		_ = f.file.Close()
-		_ = f.sys.Remove(f.path)
+		_ = f.in.sys.Remove(f.path)
 	}
 }
 
 // Sync puts on the disk all that was finished or placed so far.
-func (s *Staging) Sync() error { return syncDisk(s.mark) }
+func (s *Staging) Sync() error {
+	if s.syncer.Whole() {
+		return s.syncer.Sync()
+	}
+	return s.mark.Sync()
+}
 
 // Place renames a staged file or folder, or with "." the whole tree, to a name
 // in the staging's folder. One that is taken gives [ErrTaken].

@@ -7,44 +7,34 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/trustbench/trustbench/internal/files"
 	"github.com/trustbench/trustbench/provenance/internal/scan"
 )
 
-// syncAllFrom is the number of files from which syncing their file system is quicker than syncing each.
-const syncAllFrom = 32
-
 // A disk is the folder that a batch writes beneath. No name or link leads out of it.
 type disk struct {
+	*files.Syncer
 	files scan.FileSystem
 	top   *os.Root
-	whole bool // it is synced as a whole, and not file by file
+	dir   *os.File // the top, as the syncer needs it
 }
 
-func openDisk(files scan.FileSystem, top string, count int) (*disk, error) {
-	root, err := files.OpenRoot(top)
-	return &disk{files, root, canSyncFileSystem && count >= syncAllFrom}, err
-}
-
-func (d *disk) close() { _ = d.top.Close() }
-
-// syncFile comes after a file is written, and syncAll after all are. One of them does the work.
-func (d *disk) syncFile(file *os.File) error {
-	if d.whole {
-		return nil
-	}
-	return file.Sync()
-}
-
-func (d *disk) syncAll() error {
-	if !d.whole {
-		return nil
-	}
-	dir, err := d.top.Open(".")
+func openDisk(sys scan.FileSystem, top string, count int) (*disk, error) {
+	root, err := sys.OpenRoot(top)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer dir.Close()
-	return syncFileSystem(dir)
+	dir, err := root.Open(".")
+	if err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
+	return &disk{files.NewSyncer(dir, count), sys, root, dir}, nil
+}
+
+func (d *disk) close() {
+	d.Stop()
+	_ = d.dir.Close()
+	_ = d.top.Close()
 }
 
 // makeFolder makes a folder and those above it, each as private as its counterpart at or above like.

@@ -3,6 +3,7 @@
 //
 // Content is hashed as it is copied to a file beside the path, which is renamed only once it is known
 // to be right and on disk. So a kill at any point leaves the old file or the right one.
+// A folder that is missing altogether is built beside its path in the same way.
 package mend
 
 import (
@@ -19,15 +20,18 @@ import (
 
 // Why a path was left as it is.
 var (
-	ErrNoSource = errors.New("no good copy was found")
-	errTouched  = errors.New("it was written to meanwhile")
+	ErrNoSource   = errors.New("no good copy was found")
+	errTouched    = errors.New("it was written to meanwhile")
+	errLeftBehind = errors.New("a faulty copy could not be removed")
 )
 
 // A batch shares one wait for the disk. Its bounds are those of what a kill wastes.
 const (
-	batchFiles = 4000
+	batchFiles = 50_000
 	batchBytes = 256 << 20
 	maxWriters = 8
+
+	reportEvery = 256 // files
 )
 
 // A Job is one path to put a version at.
@@ -45,7 +49,9 @@ type Job struct {
 	Kept string // where the old bytes are
 	Err  error  // why it is not done, unless the run was stopped first
 
-	staged string // the name of the file beside the path
+	at          string // Name, or its like in a new folder
+	inNewFolder bool
+	staged      string // the name in the folder of at that has the content, once it is whole
 }
 
 // A Mender does jobs.
@@ -62,22 +68,28 @@ type Mender struct {
 // an error only if ctx ends, and what is done by then is on disk.
 func (m Mender) Run(ctx context.Context, jobs []*Job) error {
 	progress := scan.Progress{TotalFiles: len(jobs)}
+	var counting sync.Mutex
+	tried := func(j *Job) {
+		counting.Lock()
+		defer counting.Unlock()
+		progress.Files, progress.Bytes = progress.Files+1, progress.Bytes+j.Version.Size
+		due := progress.Files%reportEvery == 0 || progress.Files == progress.TotalFiles || j.Version.Size > scan.ChunkSize
+		if due && m.Progress != nil {
+			m.Progress(progress)
+		}
+	}
 	for len(jobs) > 0 && ctx.Err() == nil {
 		count, size := 0, int64(0)
 		for ; count < min(len(jobs), batchFiles) && size < batchBytes && jobs[count].Top == jobs[0].Top; count++ {
 			size += jobs[count].Version.Size
 		}
-		m.runBatch(ctx, jobs[:count])
+		m.runBatch(ctx, jobs[:count], tried)
 		jobs = jobs[count:]
-		progress.Files, progress.Bytes = progress.Files+count, progress.Bytes+size
-		if m.Progress != nil {
-			m.Progress(progress)
-		}
 	}
 	return ctx.Err()
 }
 
-func (m Mender) runBatch(ctx context.Context, jobs []*Job) {
+func (m Mender) runBatch(ctx context.Context, jobs []*Job, tried func(*Job)) {
 	disk, err := openDisk(m.Files, jobs[0].Top, len(jobs))
 	if err != nil {
 		for _, j := range jobs {
@@ -86,18 +98,29 @@ func (m Mender) runBatch(ctx context.Context, jobs []*Job) {
 		return
 	}
 	defer disk.close()
+	for _, j := range jobs {
+		j.at, j.inNewFolder, j.staged = j.Name, false, ""
+	}
+	folders, stagings := disk.startNewFolders(jobs)
 	m.each(jobs, disk, func(w *writer, j *Job) {
 		if ctx.Err() == nil {
 			j.Err = w.stage(ctx, j)
+			tried(j)
 		}
 	})
-	err = disk.syncAll()
+	err = disk.Sync()
 	m.each(jobs, disk, func(w *writer, j *Job) {
-		if j.staged != "" {
+		if j.staged != "" && !j.inNewFolder {
 			j.Err = w.finish(j, errors.Join(j.Err, err))
 		}
 	})
-	_ = disk.syncAll() // of the renames, without which the old files stand
+	for _, f := range folders {
+		f.finish(err)
+	}
+	for _, staging := range stagings {
+		staging.Close()
+	}
+	_ = disk.Sync() // of the renames, without which the old files stand
 }
 
 // each gives every core a stretch of the jobs, so that they seldom meet in one folder.
@@ -121,5 +144,6 @@ func RemoveLeftovers(sys scan.FileSystem, folder string) {
 	if root, err := sys.OpenRoot(folder); err == nil {
 		defer root.Close()
 		files.RemoveLeftovers(files.Sandbox{Root: root}, ".")
+		files.RemoveAbandonedStagings(files.Sandbox{Root: root}, ".")
 	}
 }

@@ -56,7 +56,7 @@ func (w *writer) close() {
 }
 
 func (w *writer) leaveTarget() {
-	if w.target.Root != nil && !w.disk.whole {
+	if w.target.Root != nil && !w.disk.Whole() {
 		files.SyncFolder(files.Sandbox{Root: w.target.Root}, ".")
 	}
 	w.target.close()
@@ -64,7 +64,7 @@ func (w *writer) leaveTarget() {
 
 // enterTarget opens the folder of a job. If that is missing, it is made like the source's.
 func (w *writer) enterTarget(j *Job, source string) error {
-	return w.target.enter(filepath.Dir(j.Name), func(name string) (*os.Root, error) {
+	return w.target.enter(filepath.Dir(j.at), func(name string) (*os.Root, error) {
 		if err := w.disk.makeFolder(name, filepath.Dir(source)); err != nil {
 			return nil, err
 		}
@@ -75,8 +75,10 @@ func (w *writer) enterTarget(j *Job, source string) error {
 // stage puts the content beside its path, and keeps the old bytes. An empty folder it simply makes.
 func (w *writer) stage(ctx context.Context, j *Job) error {
 	if j.Version.Kind == record.Folder {
-		err := w.disk.makeFolder(j.Name, j.Version.Path)
-		j.Done = err == nil
+		err := w.disk.makeFolder(j.at, j.Version.Path)
+		if j.Done = err == nil && !j.inNewFolder; err == nil && j.inNewFolder {
+			j.staged = filepath.Base(j.at)
+		}
 		return err
 	}
 	for _, source := range j.Sources {
@@ -98,7 +100,10 @@ func (w *writer) stageFrom(ctx context.Context, j *Job, source string) error {
 	if err := w.source.enter(filepath.Dir(source), w.Files.OpenRoot); err != nil {
 		return errBadSource
 	}
-	staged := files.UnfinishedName()
+	staged := filepath.Base(j.at)
+	if !j.inNewFolder {
+		staged = files.UnfinishedName()
+	}
 	var err error
 	if j.Version.Kind == record.Link {
 		err = w.copyLink(j, source, staged)
@@ -135,13 +140,13 @@ func (w *writer) copyFile(ctx context.Context, j *Job, source, staged string) (e
 	if err := w.enterTarget(j, source); err != nil {
 		return err
 	}
-	to, err := w.target.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	to, err := w.target.OpenFile(staged, files.CreateFlags, 0o600)
 	if err != nil {
 		return err
 	}
 	defer func() {
-		if err = cmp.Or(err, to.Close()); err != nil {
-			_ = w.target.Remove(staged)
+		if err = cmp.Or(err, to.Close()); err != nil && w.target.Remove(staged) != nil {
+			err = errLeftBehind
 		}
 	}()
 	if err := w.copyContent(ctx, w.Limit(to), from, j.Version.Size, j.Version.Hash); err != nil {
@@ -159,7 +164,7 @@ func (w *writer) copyFile(ctx context.Context, j *Job, source, staged string) (e
 		return err
 	}
 	j.Modified = modified
-	return w.disk.syncFile(to)
+	return w.disk.Written(to)
 }
 
 // copyContent copies so many bytes. It gives errBadSource unless they can be read and have the hash.

@@ -23,6 +23,9 @@ const (
 type Pool[R any] struct {
 	Files    FileSystem
 	Progress func(Progress) // may be nil
+	// Apart starts each reader in a stretch of its own. That is for work that makes files,
+	// since a folder takes one new file at a time. Otherwise the readers stay close, which suits a disk.
+	Apart bool
 	// Examine looks at the file with a number. It is called from many goroutines.
 	Examine func(ctx context.Context, r *Reader, number int) R
 	// Take gets the results a batch at a time, and never two batches at once; the other
@@ -34,14 +37,18 @@ type Pool[R any] struct {
 func (p Pool[R]) Run(ctx context.Context, count int) error {
 	m := &meter{total: count, callback: p.Progress}
 	defer m.report()
-	var next atomic.Int64
+	readers := min(runtime.GOMAXPROCS(0)+1, MaxReaders, count) // one more than cores, for the one that waits in Take
+	todo := newStretches(count, 1)
+	if p.Apart {
+		todo = newStretches(count, readers)
+	}
 	var taking sync.Mutex
 	var failed error // Take is not called again once it has failed
 	group, ctx := errgroup.WithContext(ctx)
-	fill := func(r *Reader, batch []R) []R {
+	fill := func(r *Reader, own int, batch []R) []R {
 		for start := r.bytes; len(batch) < BatchSize && r.bytes-start < BatchBytes && ctx.Err() == nil; {
-			i := int(next.Add(1)) - 1
-			if i >= count {
+			i, ok := todo.take(own)
+			if !ok {
 				break
 			}
 			batch = append(batch, p.Examine(ctx, r, i))
@@ -59,15 +66,14 @@ func (p Pool[R]) Run(ctx context.Context, count int) error {
 		}
 		return failed
 	}
-	// One reader more than cores covers for the one that waits in Take.
-	for range min(runtime.GOMAXPROCS(0)+1, MaxReaders, count) {
+	for own := range readers {
 		group.Go(func() error {
 			r := NewReader(p.Files)
 			r.meter = m
 			defer r.Close()
 			var batch []R
 			for {
-				batch = fill(r, batch[:0])
+				batch = fill(r, own, batch[:0])
 				if len(batch) == 0 || ctx.Err() != nil {
 					return ctx.Err()
 				}
@@ -79,4 +85,30 @@ func (p Pool[R]) Run(ctx context.Context, count int) error {
 		})
 	}
 	return group.Wait()
+}
+
+// stretches are numbers that several goroutines hand out among themselves, each number once.
+type stretches []struct {
+	next atomic.Int64
+	end  int64
+}
+
+func newStretches(count, parts int) stretches {
+	s := make(stretches, parts)
+	for i := range s {
+		s[i].next.Store(int64(i * count / parts))
+		s[i].end = int64((i + 1) * count / parts)
+	}
+	return s
+}
+
+// take returns the next number of one's own stretch, and after that helps with the others.
+func (s stretches) take(own int) (number int, ok bool) {
+	for i := range s {
+		from := &s[(own+i)%len(s)]
+		if n := from.next.Add(1) - 1; n < from.end {
+			return int(n), true
+		}
+	}
+	return 0, false
 }
