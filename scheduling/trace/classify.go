@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/trustbench/trustbench/scheduling"
 	"github.com/trustbench/trustbench/scheduling/rules"
 )
@@ -18,6 +20,7 @@ const forwardedFor = "X-Forwarded-For"
 type origin struct {
 	class  int32
 	tenant scheduling.Tenant
+	path   uint16 // a hash, for the file's [traffic]; 0 if there is none
 }
 
 // A classifier shows the current line to the rules, through one request that it fills anew.
@@ -112,8 +115,13 @@ func (c *classifier) classify() (o origin) {
 	case client != "":
 		o.tenant = c.to.tenants.named(client)
 	}
-	if c.hasRules {
+	if c.hasRules || c.to.traffic != nil {
 		c.describe()
+	}
+	if path, _, _ := strings.Cut(r.Target, "?"); path != "" && c.to.traffic != nil {
+		o.path = uint16(xxhash.Sum64String(path))
+	}
+	if c.hasRules {
 		c.to.coverage.Add(r)
 		o.class = int32(ruleSet.Classify(r))
 	}

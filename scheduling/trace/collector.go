@@ -14,10 +14,11 @@ type collector struct {
 	options *Options
 	classes int
 
-	tally        // of the file being read
-	line   int   // the one being read
-	entry  entry // room for its times
-	latest stamp // of the last request
+	tally            // of the file being read
+	traffic *traffic // likewise; nil if there is no other file to set it beside
+	line    int      // the one being read
+	entry   entry    // room for its times
+	latest  stamp    // of the last request
 
 	dating   dating
 	grain    time.Duration
@@ -76,6 +77,9 @@ func (c *collector) add(e *entry, o origin) error {
 	}
 	if e.ended {
 		r.at, c.ended = r.at-e.total, true
+	}
+	if c.traffic != nil {
+		c.traffic.add(e, r.at, o)
 	}
 	c.requests, c.grain, c.latest = c.requests+1, min(c.grain, e.stamp.grain), e.stamp
 	if err := c.dating.add(r, e.stamp, c.line, e.written); err != nil {

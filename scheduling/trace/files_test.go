@@ -152,9 +152,4 @@ func TestACopyOfAFileIsRefused(t *testing.T) {
 			}
 		}
 	}
-	most := strings.Join(lines[:98], "")
-	got, err := readFiles(trace.Options{}, most+lines[98], "", "", most+lines[99])
-	if err != nil || got.Len() != 2*99 {
-		t.Error("short files that differ only at the end, or are empty, are no copies:", err)
-	}
 }

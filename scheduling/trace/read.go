@@ -61,9 +61,9 @@ func Read(r io.Reader, options Options) (*Trace, error) {
 }
 
 // ReadFiles is [Read] for several files, which are one trace in whatever order they come. It stops once ctx is done.
-// It refuses two that begin with the same text, such as a log and a gzipped copy of it.
+// It refuses two that hold the same requests, such as a log and a gzipped copy of it, or one log in two formats.
 func ReadFiles(ctx context.Context, files []File, options Options) (*Trace, error) {
-	reading := newReading(options)
+	reading := newReading(options, len(files))
 	for i, file := range files {
 		if file.Name != "" && slices.ContainsFunc(files[:i], func(f File) bool { return f.Name == file.Name }) {
 			return nil, inFile(file.Name, errors.New("it is given twice, which would double its requests"))

@@ -28,13 +28,15 @@ type reading struct {
 	head       *head       // of the last file that had lines
 	header     string      // what that file's columns are, if it is a table
 	openings   openings    // of the files that had requests
+	traffics   traffics    // likewise, if there are several
+	several    bool
 }
 
-func newReading(options Options) *reading {
+func newReading(options Options, files int) *reading {
 	options.Rules = cmp.Or(options.Rules, rules.None())
 	options.Columns.Service = cmp.Or(options.Service, options.Columns.Service)
 	classes := len(options.Rules.Classes())
-	r := &reading{options: options, trace: &Trace{
+	r := &reading{options: options, several: files > 1, trace: &Trace{
 		Stamp: Start, Grain: time.Minute, tenants: tenantNames{},
 		classMeans: make([]time.Duration, classes), keepsService: options.Service.wanted(),
 	}}
@@ -57,6 +59,9 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 	r.head, r.header = h, ""
 	for _, c := range r.collectors {
 		c.tally, c.dating.file = tally{}, name
+		if r.several {
+			c.traffic = new(traffic)
+		}
 	}
 	if err == nil {
 		err = r.readText(ctx, text)
@@ -81,7 +86,10 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 		return nil
 	}
 	r.formats = append(r.formats, string(h.format.name))
-	return r.openings.add(name, top)
+	if err := r.openings.add(name, top); err != nil || !r.several {
+		return err
+	}
+	return r.traffics.add(name, r.collectors)
 }
 
 func (r *reading) readText(ctx context.Context, text io.Reader) error {
