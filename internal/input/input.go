@@ -2,8 +2,10 @@
 package input
 
 import (
+	"bufio"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
@@ -12,8 +14,28 @@ import (
 
 // Text drops a byte order mark, and decodes UTF-16 that has one. Without a mark
 // the bytes pass unchanged.
-func Text(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+func Text(r io.Reader) io.Reader { return &text{r: r} }
+
+// A text looks for the mark at its first read. A decoder copies all it reads twice,
+// 4 KiB at a time, so a file that begins with no mark does not go through one.
+type text struct {
+	r     io.Reader
+	begun bool
+}
+
+func (t *text) Read(p []byte) (int, error) {
+	if !t.begun {
+		buffered := bufio.NewReader(t.r)
+		first, err := buffered.Peek(1)
+		if err != nil {
+			return 0, err
+		}
+		t.r, t.begun = buffered, true
+		if first[0] >= utf8.RuneSelf {
+			t.r = transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+		}
+	}
+	return t.r.Read(p)
 }
 
 // TooLargeError reports input past a stated limit.

@@ -40,7 +40,7 @@ func (t *Trace) Play(p Playback) (sim.Source, error) {
 		return nil, err
 	}
 	random := rand.New(rand.NewPCG(p.Seed, p.Seed))
-	return &player{Playback: p, trace: t, draws: draws, ahead: newMerge(t.runs), random: random}, nil
+	return readAhead(&player{Playback: p, trace: t, draws: draws, ahead: newMerge(t.runs), random: random}), nil
 }
 
 type player struct {

@@ -6,6 +6,7 @@ import (
 	"container/heap"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -16,12 +17,12 @@ import (
 type record struct {
 	at     time.Duration // since 1970
 	micros float32       // of service: exact up to 16 s, and to seven digits beyond
-	class  int32
+	class  int32         // rules allow far fewer than 65,536
 	tenant scheduling.Tenant
 }
 
 // untimed is the micros of a record that has no service time. A service time of
-// 0 is kept as the least float above it, so that this packs into one byte.
+// 0 is kept as the least float above it, so that this needs no room.
 const untimed = 0
 
 // exactService is the time below which a record has it to the microsecond.
@@ -60,20 +61,30 @@ type sorter struct {
 	packed []byte   // room to pack them in
 }
 
-// A run is records in order: its first, and the rest packed as varints.
+// A run is records in order: its first, and the rest packed. Each of those is a tag, which says
+// how many bytes its fields take, and then the step in time, the service time, the class and the tenant.
 type run struct {
 	first  record
-	rest   []byte
+	rest   []byte // and then padding
 	recent recentTenants
+	totals *totals // of all that it began with
 }
 
-// recentTenants lets a tenant that was seen a moment ago be packed as one byte,
-// its slot. Any other is the byte newTenant, and then its number.
-type recentTenants [newTenant]scheduling.Tenant
+// The parts of a tag.
+const (
+	stepSize  = 0b1111 // the bytes of the step, from 0 to 8
+	hasMicros = 1 << 4
+	hasClass  = 1 << 5 // one that is not 0
+	newTenant = 1 << 6 // its size and its number follow, and not its slot
+)
 
-const newTenant = 255
+// padding lets a number of any size be read as eight bytes, with no loop.
+const padding = 8
 
-func slotOf(tenant scheduling.Tenant) byte { return byte(tenant % newTenant) }
+// recentTenants lets a tenant that was seen a moment ago be packed as one byte, its slot.
+type recentTenants [256]scheduling.Tenant
+
+func slotOf(tenant scheduling.Tenant) byte { return byte(tenant) }
 
 func (s *sorter) add(r record) {
 	if s.loose = append(s.loose, r); len(s.loose) == runLength {
@@ -90,43 +101,68 @@ func (s *sorter) pack() []run {
 	var recent recentTenants
 	packed := s.packed[:0]
 	for i, r := range s.loose[1:] {
-		packed = binary.AppendUvarint(packed, uint64(r.at-s.loose[i].at))
-		packed = binary.AppendUvarint(packed, uint64(r.class))
-		packed = binary.AppendUvarint(packed, uint64(math.Float32bits(r.micros)))
-		if slot := slotOf(r.tenant); recent[slot] == r.tenant {
-			packed = append(packed, slot)
-		} else {
-			recent[slot] = r.tenant
-			packed = binary.AppendUvarint(append(packed, newTenant), uint64(r.tenant))
-		}
+		packed = recent.pack(packed, r, r.at-s.loose[i].at)
 	}
-	s.runs = append(s.runs, run{first: s.loose[0], rest: bytes.Clone(packed)})
+	packed = append(packed, make([]byte, padding)...)
+	s.runs = append(s.runs, run{first: s.loose[0], rest: bytes.Clone(packed), totals: totalsOf(s.loose)})
 	s.loose, s.packed = s.loose[:0], packed
 	return s.runs
 }
 
-// shift drops the first record, and reports whether there was another.
-func (r *run) shift() bool {
-	if len(r.rest) == 0 {
-		return false
+// pack appends a record that comes a step after the one before.
+func (recent *recentTenants) pack(packed []byte, r record, step time.Duration) []byte {
+	tag := len(packed)
+	packed = appendNumber(packed, uint64(step))
+	if r.micros != untimed {
+		packed[tag] |= hasMicros
+		packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(r.micros))
 	}
-	r.first.at += time.Duration(r.number())
-	r.first.class = int32(r.number())
-	r.first.micros = math.Float32frombits(uint32(r.number()))
-	slot := r.rest[0]
-	if r.rest = r.rest[1:]; slot == newTenant {
-		tenant := scheduling.Tenant(r.number())
-		slot = slotOf(tenant)
-		r.recent[slot] = tenant
+	if r.class != 0 {
+		packed[tag] |= hasClass
+		packed = binary.LittleEndian.AppendUint16(packed, uint16(r.class))
 	}
-	r.first.tenant = r.recent[slot]
-	return true
+	slot := slotOf(r.tenant)
+	if recent[slot] == r.tenant {
+		return append(packed, slot)
+	}
+	packed[tag] |= newTenant
+	recent[slot] = r.tenant
+	return appendNumber(packed, uint64(r.tenant))
 }
 
-func (r *run) number() uint64 {
-	n, size := binary.Uvarint(r.rest)
-	r.rest = r.rest[size:]
-	return n
+// appendNumber appends how many bytes a number needs, and then those.
+func appendNumber(packed []byte, n uint64) []byte {
+	size := (bits.Len64(n) + 7) / 8
+	return binary.LittleEndian.AppendUint64(append(packed, byte(size)), n)[:len(packed)+1+size]
+}
+
+func cutNumber(packed []byte) (n uint64, rest []byte) {
+	size := packed[0] & stepSize
+	return binary.LittleEndian.Uint64(packed[1:]) & (1<<(8*size) - 1), packed[1+size:]
+}
+
+// shift drops the first record, and reports whether there was another.
+func (r *run) shift() bool {
+	if len(r.rest) == padding {
+		return false
+	}
+	tag := r.rest[0]
+	step, rest := cutNumber(r.rest)
+	r.first = record{at: r.first.at + time.Duration(step)}
+	if tag&hasMicros != 0 {
+		r.first.micros, rest = math.Float32frombits(binary.LittleEndian.Uint32(rest)), rest[4:]
+	}
+	if tag&hasClass != 0 {
+		r.first.class, rest = int32(binary.LittleEndian.Uint16(rest)), rest[2:]
+	}
+	if tag&newTenant == 0 {
+		r.first.tenant, r.rest = r.recent[rest[0]], rest[1:]
+		return true
+	}
+	tenant, rest := cutNumber(rest)
+	r.first.tenant, r.rest = scheduling.Tenant(tenant), rest
+	r.recent[slotOf(r.first.tenant)] = r.first.tenant
+	return true
 }
 
 // A merge gives the records of many runs in order. It is a [heap.Interface].

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/trustbench/trustbench/scheduling"
 )
 
 func TestAMergedSorterIsItsRecordsSorted(t *testing.T) {
@@ -13,6 +15,7 @@ func TestAMergedSorterIsItsRecordsSorted(t *testing.T) {
 	want := make([]record, 2*runLength+7)
 	for i := range want {
 		want[i] = record{at: time.Duration(random.IntN(5000)-100) * time.Hour, micros: float32(random.IntN(3)) / 3, class: random.Int32N(300)}
+		want[i].tenant = scheduling.Tenant(random.Uint64() >> random.IntN(65))
 		p.add(want[i])
 	}
 	slices.SortFunc(want, compareRecords)
@@ -32,7 +35,7 @@ func TestALogTakesFourBytesARequest(t *testing.T) {
 	for i := range runLength {
 		p.add(record{at: time.Duration(i/100) * time.Second, class: int32(i % 4)})
 	}
-	if size := len(p.pack()[0].rest); size > runLength*41/10 {
+	if size := len(p.pack()[0].rest); size > runLength*4 {
 		t.Errorf("%d bytes for %d requests", size, runLength)
 	}
 }

@@ -105,65 +105,18 @@ func (t *Trace) records() iter.Seq[record] {
 
 // setRuns gives the trace its requests, of which there must be some.
 func (t *Trace) setRuns(runs []run) {
-	t.runs, t.count, t.first, t.last, t.hasTenants = runs, 0, runs[0].first.at, runs[0].first.at, false
-	var all work
-	var rounding rounding
-	classes := make([]work, len(t.classMeans))
-	for r := range t.records() {
-		t.count, t.first, t.last = t.count+1, min(t.first, r.at), max(t.last, r.at)
-		t.hasTenants = t.hasTenants || r.tenant != noTenant
-		if r.micros != untimed {
-			service := fromMicros(r.micros)
-			all.add(service)
-			classes[r.class].add(service)
-			rounding.add(service)
-		}
+	sum := totals{first: runs[0].totals.first, last: runs[0].totals.last, classes: make([]work, len(t.classMeans))}
+	for _, r := range runs {
+		sum.merge(r.totals)
 	}
+	var all work
+	for _, class := range sum.classes {
+		all.merge(class)
+	}
+	t.runs, t.count, t.first, t.last, t.hasTenants = runs, sum.count, sum.first, sum.last, sum.hasTenants
 	t.MeanService, t.Untimed = all.mean(), t.count-all.count
-	t.Coarse = 5*float64(rounding.zeros)*float64(rounding.unit()) > float64(all.count)*float64(t.MeanService)
-	for i, class := range classes {
+	t.Coarse = 5*float64(sum.zeros)*float64(sum.unit()) > float64(all.count)*float64(t.MeanService)
+	for i, class := range sum.classes {
 		t.classMeans[i] = cmp.Or(class.mean(), t.MeanService)
 	}
-}
-
-// work is a sum of service times. It is exact, and so the same in any order, and
-// holds more than a [time.Duration] could.
-type work struct {
-	count     int
-	high, low time.Duration
-}
-
-const lowBits = 24
-
-func (w *work) add(service time.Duration) {
-	w.count, w.high, w.low = w.count+1, w.high+service>>lowBits, w.low+service&(1<<lowBits-1)
-}
-
-func (w *work) mean() time.Duration {
-	return time.Duration((float64(w.high)*(1<<lowBits)+float64(w.low))/float64(max(w.count, 1)) + 0.5)
-}
-
-// rounding is what service times show of how they were rounded.
-type rounding struct {
-	zeros          int
-	millis, micros bool // some have a fraction of a second, and of a millisecond
-}
-
-func (r *rounding) add(service time.Duration) {
-	if service == 0 {
-		r.zeros++
-	} else if !r.micros && service < exactService {
-		r.millis, r.micros = r.millis || service%time.Second != 0, service%time.Millisecond != 0
-	}
-}
-
-// unit returns the longest time that a 0 may stand for.
-func (r *rounding) unit() time.Duration {
-	switch {
-	case r.micros:
-		return time.Microsecond
-	case r.millis:
-		return time.Millisecond
-	}
-	return time.Second
 }
