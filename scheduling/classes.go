@@ -13,6 +13,7 @@ func (q *Queue[T]) AddClass(class Class) (int, error) {
 	}
 	q.lines = append(q.lines, newLine(class))
 	q.ranking.heads = append(q.ranking.heads, head{})
+	q.seniority.listed = append(q.seniority.listed, false)
 	q.relevel()
 	return len(q.lines) - 1, nil
 }

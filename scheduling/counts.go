@@ -55,32 +55,50 @@ type Waits struct {
 const percentileAccuracy = 0.001
 
 // A WaitHistogram sums up waits, in milliseconds. Its size follows their range, not their number.
+// Reading it changes it too, so it is not safe for concurrent use.
 type WaitHistogram struct {
 	// It fails only on a bad or unlike accuracy, or a value that is not finite, and none of these reaches it.
 	sketch *ddsketch.DDSketchWithExactSummaryStatistics
+	// pending are not in the sketch yet. The sketches of many classes do not all fit
+	// the processor's cache, so each is reached once for many waits.
+	pending []time.Duration
 }
 
 // NewWaitHistogram returns an empty one.
-func NewWaitHistogram() WaitHistogram {
+func NewWaitHistogram() *WaitHistogram {
 	sketch, _ := ddsketch.NewDefaultDDSketchWithExactSummaryStatistics(percentileAccuracy)
-	return WaitHistogram{sketch}
+	return &WaitHistogram{sketch: sketch}
 }
 
 // Add counts one wait.
-func (h WaitHistogram) Add(wait time.Duration) { _ = h.sketch.Add(Milliseconds(wait)) }
+func (h *WaitHistogram) Add(wait time.Duration) {
+	const batch = 512
+	if h.pending = append(h.pending, wait); len(h.pending) == batch {
+		h.whole()
+	}
+}
+
+// whole returns the sketch, with every wait in it.
+func (h *WaitHistogram) whole() *ddsketch.DDSketchWithExactSummaryStatistics {
+	for _, wait := range h.pending {
+		_ = h.sketch.Add(Milliseconds(wait))
+	}
+	h.pending = h.pending[:0]
+	return h.sketch
+}
 
 // Merge counts the waits of another too.
-func (h WaitHistogram) Merge(other WaitHistogram) { _ = h.sketch.MergeWith(other.sketch) }
+func (h *WaitHistogram) Merge(other *WaitHistogram) { _ = h.whole().MergeWith(other.whole()) }
 
 // Mean is exact, or NaN if there are no waits.
-func (h WaitHistogram) Mean() float64 { return h.sketch.GetSum() / h.sketch.GetCount() }
+func (h *WaitHistogram) Mean() float64 { return h.whole().GetSum() / h.whole().GetCount() }
 
 // Quantile takes a share from 0 to 1. It is within 0.1%, or NaN if there are no waits.
-func (h WaitHistogram) Quantile(share float64) float64 { return percentile.Of(h.sketch, share) }
+func (h *WaitHistogram) Quantile(share float64) float64 { return percentile.Of(h.whole(), share) }
 
 // Summary returns the usual figures.
-func (h WaitHistogram) Summary() Waits {
-	if h.sketch.IsEmpty() {
+func (h *WaitHistogram) Summary() Waits {
+	if h.whole().IsEmpty() {
 		return Waits{}
 	}
 	return Waits{Mean: h.Mean(), P50: h.Quantile(0.5), P99: h.Quantile(0.99)}

@@ -39,7 +39,7 @@ func (q *Queue[T]) beginOverload() {
 }
 
 func (q *Queue[T]) endOverloadIfEmpty() {
-	if q.overload.active && q.all.length == 0 {
+	if q.overload.active && q.waiting == 0 {
 		q.overload = overload{}
 		q.rerank()
 	}
@@ -108,7 +108,7 @@ func (q *Queue[T]) choose(now time.Duration, l *line) (int32, Reason) {
 		return l.oldest, reason
 	}
 	requests := &l.list
-	if l.tenants.tracked && len(l.tenants.byID) > 1 {
+	if l.tenants.tracked && l.tenants.byID.count > 1 {
 		requests, reason.Turn = q.chooseTenant(now, &l.tenants)
 	}
 	// A list that has fallen behind would serve each request just before its

@@ -14,20 +14,16 @@ type Request[T any] struct {
 	Value   T // the caller's own
 }
 
-// An entry is a waiting request. It is on lists that are all in order of arrival: that of
-// all requests, which finds the next to time out, that of its class, and that of its tenant.
+// An entry is a waiting request. It is on two lists, both in order of arrival: that of
+// its class, and that of its tenant.
 type entry[T any] struct {
 	Request[T]
-	// next is the next request of its class. With this copy, a long line gets its
-	// new head without waiting for a slot that has long left the processor's cache.
-	next   arrival
 	tenant int32 // in its line's tenants, while those are tracked
 }
 
 // The chains of an entry.
 const (
-	ofAll chain = iota
-	ofClass
+	ofClass chain = iota
 	ofTenant
 )
 
@@ -57,15 +53,18 @@ type Queue[T any] struct {
 	// neither a place nor a worker. It must not change the queue.
 	Abandoned func(Request[T]) bool
 
-	config   Config
-	slab     slab[entry[T]]
-	all      list
-	lines    []line
-	ranking  ranking
-	crowding crowding
-	arrivals uint64
-	turns    uint64
-	overload overload
+	config    Config
+	slab      slab[entry[T]]
+	waiting   int
+	lines     []line
+	ranking   ranking
+	crowding  crowding
+	seniority seniority
+	arrivals  uint64
+	turns     uint64
+	overload  overload
+
+	prefetcher prefetcher
 }
 
 // A line is the requests of one class, and what became of the earlier ones.
@@ -75,7 +74,7 @@ type line struct {
 	tenants  tenants
 	lastTurn uint64
 	counts   Counts
-	waits    WaitHistogram
+	waits    *WaitHistogram
 }
 
 func newLine(class Class) line {
@@ -88,8 +87,9 @@ func NewQueue[T any](config Config, classes []Class) (*Queue[T], error) {
 		return nil, err
 	}
 	q := &Queue[T]{
-		slab:    newSlab[entry[T]](),
-		ranking: ranking{heads: make([]head, len(classes))},
+		slab:      newSlab[entry[T]](),
+		ranking:   ranking{heads: make([]head, len(classes))},
+		seniority: seniority{listed: make([]bool, len(classes))},
 	}
 	for _, class := range classes {
 		if err := class.validate(); err != nil {
@@ -149,7 +149,7 @@ func (q *Queue[T]) push(now time.Duration, class int, tenant Tenant, value T, ca
 	r := &q.slab.at(at).Request // in place, since copying a request costs a simulation a tenth of its time
 	r.Number, r.Class, r.Tenant, r.Arrived, r.Value = q.arrivals, class, tenant, now, value
 
-	full := capacity > 0 && q.all.length >= capacity
+	full := capacity > 0 && q.waiting >= capacity
 	switch {
 	case q.abandoned(r):
 		return q.turnAway(at, Cancelled)
@@ -174,7 +174,7 @@ func (q *Queue[T]) turnAway(at int32, fate Fate) Ticket {
 // returns one that has timed out.
 func (q *Queue[T]) Pop(now time.Duration) (request Request[T], found bool) {
 	q.Expire(now)
-	for !found && q.all.length > 0 {
+	for !found && q.waiting > 0 {
 		at, _ := q.choose(now, q.nextLine())
 		q.spendTurn()
 		found = q.serve(now, at, &request)
@@ -209,8 +209,12 @@ func (q *Queue[T]) serve(now time.Duration, at int32, to *Request[T]) bool {
 // Expire drops the requests that have waited more than the timeout. Push and
 // Pop begin with it, so it is needed only while neither is called.
 func (q *Queue[T]) Expire(now time.Duration) {
-	for q.config.Timeout > 0 && q.all.length > 0 && q.waited(now, q.all.oldest) > q.config.Timeout {
-		q.dismiss(q.all.oldest, TimedOut)
+	for q.config.Timeout > 0 && q.waiting > 0 && now-q.seniority.bound().at > q.config.Timeout {
+		oldest := q.seniority.oldest(q.ranking.heads)
+		if now-oldest.at <= q.config.Timeout {
+			return
+		}
+		q.dismiss(q.lines[oldest.class].oldest, TimedOut)
 		q.beginOverload()
 		q.endOverloadIfEmpty()
 	}
@@ -219,10 +223,10 @@ func (q *Queue[T]) Expire(now time.Duration) {
 // UntilExpiry returns how long after now the next request will time out, or
 // false if none will.
 func (q *Queue[T]) UntilExpiry(now time.Duration) (time.Duration, bool) {
-	if q.config.Timeout == 0 || q.all.length == 0 {
+	if q.config.Timeout == 0 || q.waiting == 0 {
 		return 0, false
 	}
-	return q.config.Timeout - q.waited(now, q.all.oldest) + time.Nanosecond, true
+	return q.config.Timeout - (now - q.seniority.oldest(q.ranking.heads).at) + time.Nanosecond, true
 }
 
 // Cancel withdraws a request, and reports whether it was still waiting.
@@ -239,12 +243,12 @@ func (q *Queue[T]) Cancel(t Ticket) bool {
 func (q *Queue[T]) Overloaded() bool { return q.overload.active }
 
 // Len returns the number of waiting requests.
-func (q *Queue[T]) Len() int { return q.all.length }
+func (q *Queue[T]) Len() int { return q.waiting }
 
 // Next returns the request that a worker would take now, and why, or false if
 // none is waiting. It drops nothing, so call [Queue.Expire] first.
 func (q *Queue[T]) Next(now time.Duration) (Request[T], Reason, bool) {
-	if q.all.length == 0 {
+	if q.waiting == 0 {
 		return Request[T]{}, Reason{Criterion: q.criterion()}, false
 	}
 	at, reason := q.choose(now, q.nextLine())
@@ -270,19 +274,27 @@ func (q *Queue[T]) insert(at int32) {
 	request := &q.slab.at(at).Request
 	l := &q.lines[request.Class]
 	q.joinTenant(l, at)
-	q.follow(request.Class, l.newest, arrival{request.Arrived, request.Number})
-	q.slab.append(&q.all, ofAll, at)
+	if l.length == 0 {
+		q.ranking.update(request.Class, q.arrivalOf(at))
+		q.seniority.note(request.Class, q.arrivalOf(at))
+	}
+	q.waiting++
 	q.slab.append(&l.list, ofClass, at)
 	q.crowding.update(request.Class, l.length)
 }
 
 func (q *Queue[T]) remove(at int32) {
-	leaving := &q.slab.slots[at]
-	class := leaving.item.Class
+	class := q.slab.at(at).Class
 	l := &q.lines[class]
-	q.follow(class, leaving.links[ofClass].older, leaving.item.next)
-	q.slab.unlink(&q.all, ofAll, at)
+	wasOldest := at == l.oldest
+	q.waiting--
 	q.slab.unlink(&l.list, ofClass, at)
+	if wasOldest {
+		q.ranking.update(class, q.arrivalOf(l.oldest))
+		if l.length > 1 {
+			q.prefetchSecond(l)
+		}
+	}
 	if l.tenants.tracked {
 		q.leaveTenant(l, at)
 	}
@@ -293,17 +305,17 @@ func (q *Queue[T]) remove(at int32) {
 // dismiss drops a waiting request.
 func (q *Queue[T]) dismiss(at int32, fate Fate) {
 	request := q.slab.at(at).Request
+	if fate != Cancelled {
+		q.lines[request.Class].tenants.noteLoss(q.slab.at(at).tenant)
+	}
 	q.remove(at)
 	q.drop(request, fate)
 }
 
-// follow records who comes next in a class after a slot. After slot 0 comes its head.
-func (q *Queue[T]) follow(class int, after int32, next arrival) {
-	if after == 0 {
-		q.ranking.update(class, next)
-	} else {
-		q.slab.at(after).next = next
-	}
+// arrivalOf returns none for slot 0, which ends a list.
+func (q *Queue[T]) arrivalOf(at int32) arrival {
+	r := q.slab.at(at)
+	return arrival{r.Arrived, r.Number}
 }
 
 func (q *Queue[T]) drop(request Request[T], fate Fate) {

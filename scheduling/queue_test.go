@@ -136,7 +136,7 @@ func TestTenantsThatWaitAreToldApartWhenAdaptiveTakesOver(t *testing.T) {
 	for q.Len() > 0 {
 		q.Pop(0)
 	}
-	if ts := q.lines[0].tenants; len(ts.byID) > 0 || ts.most != 0 {
+	if ts := q.lines[0].tenants; ts.byID.count > 0 || ts.most != 0 {
 		t.Errorf("an empty queue still knows the tenants %v", ts.byID)
 	}
 }

@@ -163,11 +163,11 @@ func (s *Server[T]) PushFrom(now time.Duration, class int, tenant Tenant, value 
 // Start gives a waiting request to an idle worker, and says which in started. It
 // reports false if no idle worker may take any. The caller must [Server.Finish] it.
 func (s *Server[T]) Start(now time.Duration, started *Start[T]) bool {
-	if s.all.length == 0 || s.busy >= s.settings.Workers {
+	if s.waiting == 0 || s.busy >= s.settings.Workers {
 		return false
 	}
 	s.Expire(now)
-	for s.all.length > 0 {
+	for s.waiting > 0 {
 		common := s.hasCommonWorker()
 		var l *line
 		if common {

@@ -1,6 +1,6 @@
 package scheduling
 
-// A slab holds items on up to three doubly linked lists each, from anywhere in
+// A slab holds items on up to two doubly linked lists each, from anywhere in
 // which an item leaves in constant time.
 //
 // Slots are reused, so a slab allocates only when it is fuller than ever before.
@@ -12,7 +12,7 @@ type slab[E any] struct {
 
 type slot[E any] struct {
 	item  E
-	links [3]link // indexed by a list's chain
+	links [2]link // indexed by a list's chain
 }
 
 type link struct{ older, newer int32 }

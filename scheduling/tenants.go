@@ -13,7 +13,7 @@ type tenants struct {
 	sole    tenant // while they are not tracked; without its list
 
 	slab slab[tenant]
-	byID map[Tenant]int32
+	byID tenantIndex
 	// A tenant is on one of these two: in the order in which they began to wait
 	// if it has had no turn since, and else in the order of their last turns.
 	unserved, served list
@@ -22,9 +22,11 @@ type tenants struct {
 }
 
 type tenant struct {
-	id       Tenant
-	hadTurn  bool
-	requests list
+	id         Tenant
+	sameBucket int32 // the next in its [tenantIndex]
+	hadTurn    bool
+	hasLost    bool // a request, for want of time or room
+	requests   list
 }
 
 // The chains of a tenant.
@@ -53,20 +55,23 @@ func (q *Queue[T]) trackTenants(l *line) {
 	if ts.tracked || l.length == 0 {
 		return
 	}
-	if ts.tracked = true; ts.byID == nil {
-		ts.slab, ts.byID, ts.bySize = newSlab[tenant](), make(map[Tenant]int32), make([]list, 1)
+	if ts.tracked = true; ts.bySize == nil {
+		ts.slab, ts.byID, ts.bySize = newSlab[tenant](), newTenantIndex(), make([]list, 1)
 	}
 	for at := l.oldest; at != 0; at = q.slab.slots[at].links[ofClass].newer {
 		q.addToTenant(ts, at)
 	}
-	if sole, waits := ts.byID[ts.sole.id]; waits && ts.sole.hadTurn {
-		ts.noteTurn(sole)
+	if sole := ts.byID.find(&ts.slab, ts.sole.id); sole != 0 {
+		ts.slab.at(sole).hasLost = ts.sole.hasLost
+		if ts.sole.hadTurn {
+			ts.noteTurn(sole)
+		}
 	}
 }
 
 func (q *Queue[T]) addToTenant(ts *tenants, at int32) {
 	e := q.slab.at(at)
-	if e.tenant = ts.byID[e.Tenant]; e.tenant == 0 {
+	if e.tenant = ts.byID.find(&ts.slab, e.Tenant); e.tenant == 0 {
 		e.tenant = ts.admit(e.Tenant)
 	}
 	requests := &ts.slab.at(e.tenant).requests
@@ -88,14 +93,15 @@ func (q *Queue[T]) leaveTenant(l *line, at int32) {
 
 func (ts *tenants) admit(id Tenant) (at int32) {
 	at = ts.slab.take()
-	ts.slab.at(at).id, ts.byID[id] = id, at
+	ts.slab.at(at).id = id
+	ts.byID.add(&ts.slab, at)
 	ts.slab.append(&ts.unserved, inTurns, at)
 	return at
 }
 
 func (ts *tenants) forget(at int32) {
 	ts.slab.unlink(ts.turnsOf(at), inTurns, at)
-	delete(ts.byID, ts.slab.at(at).id)
+	ts.byID.remove(&ts.slab, at)
 	ts.slab.release(at)
 }
 
@@ -131,6 +137,15 @@ func (ts *tenants) noteTurn(at int32) {
 	ts.slab.unlink(ts.turnsOf(at), inTurns, at)
 	ts.slab.at(at).hadTurn = true
 	ts.slab.append(&ts.served, inTurns, at)
+}
+
+// noteLoss takes in that a tenant's request is being dropped.
+func (ts *tenants) noteLoss(at int32) {
+	if ts.tracked {
+		ts.slab.at(at).hasLost = true
+	} else {
+		ts.sole.hasLost = true
+	}
 }
 
 // ofFullestTenant returns the requests of the tenant that has most waiting; of two,

@@ -40,6 +40,11 @@ type Attempt struct {
 	Delay   time.Duration // from the call's first attempt to this one
 	Try     int16         // 0 for the first
 
+	patience // one field, since the compiler keeps a struct in registers only if it has four at most
+}
+
+// patience says whether the client of an attempt may give up.
+type patience struct {
 	impatient bool
 	ticket    uint32 // among the impatient; it wraps around
 }

@@ -2,7 +2,7 @@ package sim
 
 import (
 	"math/rand/v2"
-	"sort"
+	"slices"
 	"time"
 
 	"github.com/trustbench/trustbench/scheduling"
@@ -10,6 +10,10 @@ import (
 
 // MaxRate bounds a class's arrivals a second.
 const MaxRate = 1e9
+
+// partsPerClass makes it likely that the guide names an arrival's class at once. A binary
+// search would take a branch that cannot be predicted at every step.
+const partsPerClass = 16
 
 // Poisson is an endless [Source] in which each class arrives at random, at its
 // own mean rate. [Simulator.SetRates] changes the rates while it runs.
@@ -20,6 +24,7 @@ type Poisson struct {
 	random  *rand.Rand
 	service Service
 	sums    []float64 // of the rates up to each class
+	guide   []int32   // for each of so many equal parts of the total rate, the first class that reaches it
 	surge   Surge
 	clock   float64 // nanoseconds that the surge stretches, with the fraction that a high rate needs
 }
@@ -47,6 +52,12 @@ func (p *Poisson) restart(now time.Duration, rates []float64) error {
 		sum += rate
 		sums[class] = sum
 	}
+	parts := partsPerClass * len(rates)
+	p.guide = make([]int32, parts+1)
+	for part := range p.guide {
+		class, _ := slices.BinarySearch(sums, float64(part-1)/float64(parts)*sum) // a part early, for rounding
+		p.guide[part] = int32(class)
+	}
 	p.sums, p.clock = sums, p.surge.stretched(float64(now))
 	return nil
 }
@@ -62,7 +73,11 @@ func (p *Poisson) Next() (Arrival, bool) {
 	if !(at < float64(Forever)) {
 		return Arrival{}, false
 	}
-	class := sort.SearchFloat64s(p.sums, (1-p.random.Float64())*total)
+	share := 1 - p.random.Float64()
+	class := int(p.guide[int(share*float64(len(p.guide)-1))])
+	for p.sums[class] < share*total {
+		class++
+	}
 	return Arrival{At: time.Duration(at), Class: class, Service: p.service.Draw(p.random)}, true
 }
 

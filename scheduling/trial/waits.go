@@ -10,7 +10,7 @@ const AllClasses = -1
 
 // CallWaits are how long the calls that succeeded had waited, by class: from the first attempt
 // to the start of the service that answered.
-type CallWaits []scheduling.WaitHistogram
+type CallWaits []*scheduling.WaitHistogram
 
 // WatchCalls keeps the waits of a simulator that has yet to run.
 func WatchCalls(s *sim.Simulator) CallWaits {
@@ -23,7 +23,7 @@ func WatchCalls(s *sim.Simulator) CallWaits {
 }
 
 // Of returns the waits of a class, or of [AllClasses].
-func (w CallWaits) Of(class int) scheduling.WaitHistogram {
+func (w CallWaits) Of(class int) *scheduling.WaitHistogram {
 	sum := scheduling.NewWaitHistogram()
 	for i, own := range w {
 		if class == AllClasses || class == i {
