@@ -79,9 +79,10 @@ func (h *History) recall(tx *bolt.Tx, v *record.Version, p signedlog.Proof) erro
 			h.unread.byKey[key] = append(h.unread.byKey[key], at)
 		}
 	}
-	candidates := h.unread.byKey[foreignKey(v)]
+	candidates := slices.Concat(h.unread.byKey[foreignKey(v)], h.unread.byKey[index.NoKey])
+	delete(h.unread.byKey, index.NoKey) // they are all read at once
 	if at, own := h.log.PositionOf(p); own && h.index.Class(at).IsVersion() {
-		candidates = append(slices.Clip(candidates), at)
+		candidates = append(candidates, at)
 	}
 	if len(candidates) == 0 {
 		return nil

@@ -166,7 +166,7 @@ func (h *History) take(leaves *signedlog.Reader, position int64) error {
 		return err
 	case !indexed:
 		h.index.Append(row)
-	case h.selection.all && !row.Equal(h.index.Row(position)):
+	case h.selection.all && !h.index.Row(position).Describes(row):
 		return wrongRow(position)
 	}
 	return nil

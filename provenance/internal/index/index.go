@@ -58,9 +58,13 @@ type Row struct {
 	Parents, Replaces []int64
 }
 
-// Equal reports whether two rows say the same.
-func (r Row) Equal(other Row) bool {
-	return r.Class == other.Class && r.Place == other.Place && r.Key == other.Key &&
+// NoKey is the key of a foreign version that was stored without one, and so may be any.
+const NoKey = 0
+
+// Describes reports whether a stored row says what the leaf's own does.
+func (r Row) Describes(other Row) bool {
+	sameKey := r.Key == other.Key || r.Class == Foreign && r.Key == NoKey
+	return r.Class == other.Class && r.Place == other.Place && sameKey &&
 		slices.Equal(r.Parents, other.Parents) && slices.Equal(r.Replaces, other.Replaces)
 }
 

@@ -31,7 +31,7 @@ func TestRowsComeBackAsTheyWereWritten(t *testing.T) {
 			}
 		}
 		for i, want := range rows {
-			if got := read.Row(int64(i)); !got.Equal(want) {
+			if got := read.Row(int64(i)); !got.Describes(want) || !want.Describes(got) {
 				t.Fatalf("row %d is %v, want %v", i, got, want)
 			}
 		}
