@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 
 	"time"
@@ -77,12 +78,22 @@ func TestAnInterruptedPassResumes(t *testing.T) {
 }
 
 func TestNotesThatWereZeroedFailTheCheck(t *testing.T) {
-	s := newFixture(t)
-	s.write("a", "one\n")
-	s.recordAll()
-	s.must(errors.Join(s.Check(t.Context()).Faults...))
-	s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
-		return bucket.Put(tx, notes.FilesBucket, 0, make([]byte, len(bucket.Get(tx, notes.FilesBucket, 0))))
-	}))
-	wantBroken(t, errors.Join(s.Check(t.Context()).Faults...), Corrupt)
+	const slot = 54 // bytes
+	for name, zeroed := range map[string]func(run []byte) []byte{
+		"all":      func(run []byte) []byte { return run },
+		"one note": func(run []byte) []byte { return run[2*slot : 3*slot] },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newFixture(t)
+			s.write("a", "one\n", "b", "two\n")
+			s.recordAll()
+			s.must(errors.Join(s.Check(t.Context()).Faults...))
+			s.must(s.config.DB.Update(func(tx *bolt.Tx) error {
+				run := slices.Clone(bucket.Get(tx, notes.FilesBucket, 0))
+				clear(zeroed(run))
+				return bucket.Put(tx, notes.FilesBucket, 0, run)
+			}))
+			wantBroken(t, errors.Join(s.Check(t.Context()).Faults...), Corrupt)
+		})
+	}
 }

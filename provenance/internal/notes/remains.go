@@ -69,9 +69,10 @@ func putAll(tx *bolt.Tx, name string, values map[int64][]byte) (size uint64, err
 
 // setSound sets the values of a run that pass their checksums.
 func (s *slots) setSound(run int64, values []byte) {
-	if run > maxRun1 || int64(len(values)) != s.perRun()*s.size {
+	if run > maxRun1 {
 		return
 	}
+	values, _ = s.slotsOf(run, values)
 	n := run * s.perRun()
 	for slot := range slices.Chunk(values, int(s.size)) {
 		if value, sound := bucket.Unseal(n, slot); sound {

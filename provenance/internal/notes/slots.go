@@ -2,7 +2,6 @@ package notes
 
 import (
 	"bytes"
-	"encoding/binary"
 	"maps"
 	"slices"
 
@@ -30,13 +29,24 @@ func newSlots(tx *bolt.Tx, name string, size int64) *slots {
 
 func (s *slots) perRun() int64 { return runBytes / s.size }
 
+// slotsOf returns the slots of a stored run, or nil if it has the wrong length. It is sound unless it
+// fails the checksum of the whole, which alone tells a slot that was zeroed from one never written.
+// A run may have been stored without that checksum.
+func (s *slots) slotsOf(number int64, stored []byte) (run []byte, sound bool) {
+	switch int64(len(stored)) - s.perRun()*s.size {
+	case 0:
+		return stored, bytes.Count(stored, []byte{0}) < len(stored) // none is stored without a value
+	case bucket.SumSize:
+		return bucket.Unseal(number, stored)
+	}
+	return nil, false
+}
+
 // run returns nil for one that is absent or has the wrong length.
 func (s *slots) run(number int64) []byte {
 	run, known := s.read[number]
 	if !known {
-		if run = bucket.Get(s.tx, s.bucket, number); int64(len(run)) != s.perRun()*s.size {
-			run = nil
-		}
+		run, _ = s.slotsOf(number, bucket.Get(s.tx, s.bucket, number))
 		s.read[number] = run
 	}
 	return run
@@ -57,7 +67,7 @@ func (s *slots) get(n int64) []byte {
 func (s *slots) set(n int64, value []byte) {
 	number := n / s.perRun()
 	if s.changed[number] == nil {
-		run := make([]byte, s.perRun()*s.size)
+		run := make([]byte, s.perRun()*s.size, s.perRun()*s.size+bucket.SumSize)
 		copy(run, s.run(number))
 		s.read[number], s.changed[number] = run, run
 	}
@@ -67,34 +77,28 @@ func (s *slots) set(n int64, value []byte) {
 
 func (s *slots) flush() error {
 	for _, number := range slices.Sorted(maps.Keys(s.changed)) {
-		if err := bucket.Put(s.tx, s.bucket, number, s.changed[number]); err != nil {
+		if err := bucket.Put(s.tx, s.bucket, number, bucket.Seal(number, s.changed[number])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// damaged counts the values that were written and fail their checksum. A run of the wrong
-// length counts once, as does one of zeros, since none is stored without a value.
+// damaged counts the values that were written and fail their checksum, and once each other run that is not sound.
 func (s *slots) damaged() (count int) {
-	stored := s.tx.Bucket([]byte(s.bucket))
-	if stored == nil {
-		return 0
-	}
 	never := make([]byte, s.size)
-	_ = stored.ForEach(func(key, run []byte) error {
-		if len(key) != 8 || int64(len(run)) != s.perRun()*s.size || bytes.Count(run, []byte{0}) == len(run) {
-			count++
-			return nil
-		}
-		n := int64(binary.BigEndian.Uint64(key)) * s.perRun()
+	eachValue(s.tx, s.bucket, func(number int64, stored []byte) {
+		run, sound := s.slotsOf(number, stored)
+		failed, n := 0, number*s.perRun()
 		for slot := range slices.Chunk(run, int(s.size)) {
 			if _, sound := bucket.Unseal(n, slot); !sound && !bytes.Equal(slot, never) {
-				count++
+				failed++
 			}
 			n++
 		}
-		return nil
+		if count += failed; failed == 0 && !sound {
+			count++
+		}
 	})
 	return count
 }

@@ -19,7 +19,7 @@ const (
 	New           Kind = "new"            // there, and never recorded
 	Moved         Kind = "moved"          // a missing file's content under a new name
 	Behind        Kind = "behind"         // in a copy, an earlier version
-	Shared        Kind = "shared"         // in a copy, the tracked file itself
+	Shared        Kind = "shared"         // in a copy, the tracked file itself or another copy's
 	Unmounted     Kind = "unmounted"      // a tracked folder or a copy is gone, or holds none of its files
 	Unreadable    Kind = "unreadable"     // the system refused it, or it kept changing
 	Forged        Kind = "forged"         // a record or head is not what was signed
