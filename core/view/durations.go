@@ -3,6 +3,7 @@ package view
 import (
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -25,6 +26,9 @@ var goDuration = regexp.MustCompile(`\b(\d+h)?(\d+m)?\d+(\.\d+)?(s|ms|µs|ns)\b`
 // SpellDurations rewrites the Go durations in a library's text as [Span] does: "-2s to 2m0s"
 // becomes "-2 s to 2 minutes". The text itself is part of --json, and cannot change.
 func SpellDurations(text string) string {
+	if !strings.ContainsAny(text, "0123456789") { // as most have not, and the pattern is slow to say so
+		return text
+	}
 	return goDuration.ReplaceAllStringFunc(text, func(written string) string {
 		d, err := time.ParseDuration(written)
 		if err != nil {

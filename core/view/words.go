@@ -43,15 +43,24 @@ func Percent(share float64) string {
 // a file name or a label cannot break a line or drive a terminal.
 func Printable(s string) string {
 	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		piece := s[:size]
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError && size == 1 {
-			piece = strings.Trim(strconv.QuoteToASCII(piece), `"`)
+	written := 0
+	for i := 0; i < len(s); {
+		if ' ' <= s[i] && s[i] <= '~' {
+			i++
+			continue
 		}
-		b.WriteString(piece)
-		s = s[size:]
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError && size == 1 {
+			b.WriteString(s[written:i])
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(s[i:i+size]), `"`))
+			written = i + size
+		}
+		i += size
 	}
+	if written == 0 {
+		return s
+	}
+	b.WriteString(s[written:])
 	return b.String()
 }
 

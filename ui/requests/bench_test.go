@@ -2,6 +2,8 @@ package requests
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,14 +32,22 @@ func BenchmarkLargeResults(b *testing.B) {
 		}
 		return path
 	}
-	const entry, record = `{"request": {"method": "GET", "url": "https://shop.example/items"}}`, `{"name": "item", "token": "0123456789"}`
+	const entry = `{"request": {"method": "GET", "url": "https://shop.example/items"}}`
+	const record = `{"name": "item", "token": "0123456789"}`
 	archive := file("archive.har", fmt.Sprintf(`{"log": {"entries": [%s%s]}}`, strings.Repeat(entry+",", 499), entry))
-	body := file("body.json", "["+strings.Repeat(record+",", 100_000)+record+"]")
+	items := "[" + strings.Repeat(record+",", 100_000) + record + "]"
+	body := file("body.json", items)
+	hook := file("hook.txt", "curl https://shop.example/hooks -H 'Stripe-Signature: t=1,v1=00' "+
+		`-d '{"id": "evt_1", "items": `+items+"}'")
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer server.Close()
 	run("import", archive)
 	for name, outcome := range map[string]command.Outcome{
-		"500 imported":  run("import", archive),
-		"10,000 copies": run("send", "/ping", "--repeat=10000"),
-		"a 4 MB body":   run("send", "/ping", "--method=GET", "--data-file", body),
+		"500 imported":   run("import", archive),
+		"10,000 copies":  run("send", "/ping", "--repeat=10000"),
+		"a 4 MB body":    run("send", "/ping", "--method=GET", "--data-file", body),
+		"a 4 MB webhook": run("import", hook),
+		"a 4 MB answer":  run("send", server.URL+"/body.json"),
 	} {
 		tab := New(d.Desk)
 		d.Window.SetContent(tab.Content())

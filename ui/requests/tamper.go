@@ -29,19 +29,22 @@ type tampering struct {
 func showTampering(d *desk.Desk, entry history.Entry, replay func(*httpcmd.Replay)) *tampering {
 	t := &tampering{form: form.New(nil, "")}
 	t.requestFields = newRequestFields(t.form, 10, checkWireHeaders)
+	t.set(history.Draft{Method: entry.Signed.Method, URL: entry.Draft.URL})
+	t.parts.Offset = 0.35 // the proof takes many long headers
+	t.replay = widgets.PlainButton("Replay", func() { replay(t.edits()) }).AsPrimary()
+
+	about := widget.NewLabel("Change anything. The request is not signed again: it keeps the proof that it had.")
+	box := widgets.NewDialog(d.Window, "Edit and replay", "Cancel", container.NewVBox(about, t.content), t.replay)
+	box.Resize(fyne.NewSize(62*theme.TextSize(), 0))
+	widgets.ShowDialog(d.Window, box)
+
+	// The long texts come last, since an entry wraps its text anew at every width on the way to its own.
 	t.set(history.Draft{
 		Method: entry.Signed.Method, URL: entry.Draft.URL, Headers: history.HeaderLines(entry.Signed.Header),
 		Body: string(entry.Signed.Body), Incomplete: entry.Draft.Incomplete,
 	})
-	t.original, t.parts.Offset = t.draft(), 0.35 // the proof takes many long headers
-	t.replay = widgets.PlainButton("Replay", func() { replay(t.edits()) }).AsPrimary()
-	t.form.OnChanged = t.enable
+	t.original, t.form.OnChanged = t.draft(), t.enable
 	t.enable()
-
-	about := widget.NewLabel("Change anything. The request is not signed again: it goes out with the proof that it had.")
-	box := widgets.NewDialog(d.Window, "Edit and replay", "Cancel", container.NewVBox(about, t.content), t.replay)
-	box.Resize(fyne.NewSize(62*theme.TextSize(), 0))
-	widgets.ShowDialog(d.Window, box)
 	return t
 }
 

@@ -15,8 +15,9 @@ import (
 // An Entry freezes on more than a few pages.
 type Lines struct {
 	List
-	text string
-	rows []string
+	text    string
+	rows    []string
+	columns int // that the rows were broken at; 0 if they are of another text
 }
 
 // NewLines returns an empty view.
@@ -48,7 +49,7 @@ func (l *Lines) Text() string { return l.text }
 
 // SetText replaces the text.
 func (l *Lines) SetText(text string) {
-	l.text = text
+	l.text, l.columns = text, 0
 	l.ScrollToOffset(0)
 	l.Refresh()
 }
@@ -65,10 +66,12 @@ func (l *Lines) Resize(size fyne.Size) {
 // Refresh breaks the text at the current width, and redraws.
 func (l *Lines) Refresh() {
 	columns := max(int((l.Size().Width-theme.ScrollBarSize())/newLine().MinSize().Width), 20)
-	l.rows = l.rows[:0]
-	for line := range strings.Lines(l.text) {
-		line = view.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
-		l.rows = appendBroken(l.rows, line, columns)
+	if columns != l.columns { // every container around it refreshes it too
+		l.rows, l.columns = nil, columns
+		for line := range strings.Lines(l.text) {
+			line = view.Printable(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+			l.rows = appendBroken(l.rows, line, columns)
+		}
 	}
 	l.List.Refresh()
 }
@@ -76,19 +79,27 @@ func (l *Lines) Refresh() {
 // appendBroken adds a line in rows of at most so many characters. A row ends
 // after a space if its second half has one.
 func appendBroken(rows []string, line string, columns int) []string {
-	if len(line) <= columns {
-		return append(rows, line)
-	}
-	rest := []rune(line)
-	for len(rest) > columns {
-		end := columns
-		for end > columns/2 && rest[end-1] != ' ' {
-			end--
+	for len(line) > columns {
+		half := skip(line, 0, columns/2)
+		end := skip(line, half, columns-columns/2)
+		if end == len(line) {
+			break
 		}
-		if rest[end-1] != ' ' {
-			end = columns
+		if space := strings.LastIndexByte(line[half-1:end], ' '); space >= 0 {
+			end = half + space
 		}
-		rows, rest = append(rows, string(rest[:end])), rest[end:]
+		rows, line = append(rows, line[:end]), line[end:]
 	}
-	return append(rows, string(rest))
+	return append(rows, line)
+}
+
+// skip returns the place in a text that is so many characters after another, or its end.
+func skip(text string, from, characters int) int {
+	for i := range text[from:] {
+		if characters == 0 {
+			return from + i
+		}
+		characters--
+	}
+	return len(text)
 }

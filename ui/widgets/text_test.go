@@ -10,6 +10,7 @@ func TestALongLineBreaksAfterASpaceAndLosesNothing(t *testing.T) {
 		"":                  {""},
 		"alone, merged in":  {"alone, ", "merged in"},
 		"a 0123456789abcde": {"a 01234567", "89abcde"},
+		"éééé éééééééééééé": {"éééé ", "éééééééééé", "éé"},
 		"éééééééééé":        {"éééééééééé"},
 	} {
 		if got := appendBroken(nil, line, 10); !slices.Equal(got, want) {
