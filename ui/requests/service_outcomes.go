@@ -50,7 +50,7 @@ func (l *outcomeList) set(report *httpcmd.DrillReport, outcomes []drill.Outcome)
 	l.table.Set(view.NewTable("", columns, outcomes, func(o drill.Outcome) []view.Cell {
 		row := []view.Cell{view.Int(o.Request), view.Text(string(o.Verdict)), view.Text(o.Title)}
 		if o.Flaw != nil {
-			row[1], row[2] = view.Text(string(o.Flaw.Severity)), view.Text(o.Flaw.Problem)
+			row[1], row[2] = view.Text(report.SeverityAt(o.Request, o.Flaw.Severity)), view.Text(o.Flaw.Problem)
 		}
 		return row[len(row)-len(columns):]
 	}))
@@ -62,7 +62,9 @@ func (l *outcomeList) set(report *httpcmd.DrillReport, outcomes []drill.Outcome)
 func (l *outcomeList) choose(i int) {
 	l.chosen, l.facts.Objects = i, nil
 	facts := l.report.FactsOf(l.outcomes[i])
-	if advice := l.report.View().Advice(view.Window); !l.report.Probed && !l.outcomes[i].Blocked {
+	if !l.report.Probed && !l.outcomes[i].Blocked {
+		notes, remedies := l.report.ServiceAdvice()
+		advice := view.View{Notes: notes, Remedies: remedies}.Advice(view.Window)
 		facts = slices.Insert(facts, 1, view.Fact{Name: "Note", Value: view.Text(strings.Join(advice, " "))})
 	}
 	for _, fact := range facts {

@@ -1,6 +1,8 @@
 package requests
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/trustbench/trustbench/core/action/httpcmd"
 	"github.com/trustbench/trustbench/core/command"
+	"github.com/trustbench/trustbench/core/command/commandtest"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/ui/desk/desktest"
 	"github.com/trustbench/trustbench/ui/widgets"
@@ -46,5 +49,20 @@ func TestYourServiceDrillsStoredRequestsAndPlaysAResult(t *testing.T) {
 		if facts := words(p.every.facts); (p.player.diagram != nil) != plays || !strings.Contains(facts, name+": ") {
 			t.Errorf("a click on %s shows %q, and should play: %v", name, facts, plays)
 		}
+	}
+}
+
+func TestAFindingThatOnlyAProbeCouldConfirmSaysSo(t *testing.T) {
+	b := newTestTab(t, desktest.New(t))
+	silent := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer silent.Close()
+	line := "http drill " + silent.URL + " -d {} --scheme github --key default --only other-key --yes"
+	outcome := commandtest.Run(t.Context(), b.d.Env, strings.Fields(line))
+	if outcome.Err != nil {
+		t.Fatal(outcome.Err)
+	}
+	b.Show(outcome)
+	if shown := words(b.service.findings.table); !strings.Contains(shown, "critical if confirmed") {
+		t.Errorf("the findings are listed as %q", shown)
 	}
 }

@@ -28,8 +28,9 @@ type Endpoint struct {
 	Error   string      `json:"error,omitempty"` // why it has no drills; nothing is then known of it
 
 	server           string
-	webhook, refuses bool        // it receives webhooks; it refused some request
-	remedy           view.Remedy // for its error, or else for a drill that it could not be given
+	verdicts         map[drill.Verdict]int // how many drills got each
+	webhook, refuses bool                  // it receives webhooks; it refused some request
+	remedy           view.Remedy           // for its error, or else for a drill that it could not be given
 }
 
 func (e Endpoint) name() string { return e.Method + " " + e.URL }
@@ -69,6 +70,7 @@ func (r *DrillReport) add(t *target) {
 		t.Error = t.err.Error()
 	}
 	t.webhook, t.refuses = t.service.Webhook != nil, slices.ContainsFunc(t.outcomes, showsRefusal)
+	t.verdicts = countVerdicts(t.outcomes)
 	r.Endpoints = append(r.Endpoints, t.Endpoint)
 	for _, d := range drill.All() {
 		untried := Untried{Request: t.Request, Endpoint: t.name(), Drill: d.Name}
@@ -95,8 +97,9 @@ func (r *DrillReport) add(t *target) {
 }
 
 func showsRefusal(o drill.Outcome) bool {
+	refuses := func(r drill.Reply) bool { return drill.Judge(r.Status) == drill.Refused }
 	return slices.ContainsFunc(o.Evidence, func(e drill.Exchange) bool {
-		return slices.ContainsFunc(e.Replies, func(r drill.Reply) bool { return drill.Judge(r.Status) == drill.Refused })
+		return slices.ContainsFunc(e.Replies, refuses)
 	})
 }
 

@@ -19,14 +19,13 @@ func (r *DrillReport) serviceView() view.View {
 		v.Verdict, v.Failed = max(v.Verdict, verdictOf(o)), v.Failed || !o.Blocked
 	}
 	v.Sentence, v.Basis = r.serviceSentence(), r.serviceBasis()
-	v.Notes, v.Remedies = r.serviceAdvice()
+	v.Notes, v.Remedies = r.ServiceAdvice()
 	if len(r.Endpoints) > 1 {
 		v.Tables = append(v.Tables, r.EndpointTable())
 	}
 	outcomes := r.WorstFirst()
 	for i, o := range outcomes[:len(r.Findings)] {
-		title := fmt.Sprintf("Finding %d, %s%s: %s",
-			i+1, o.Flaw.Severity, view.When(r.unconfirmed(o.Request), " if confirmed"), o.Flaw.Problem)
+		title := fmt.Sprintf("Finding %d, %s: %s", i+1, r.SeverityAt(o.Request, o.Flaw.Severity), o.Flaw.Problem)
 		v.Tables = append(v.Tables, view.Facts(title, r.FactsOf(o)...))
 	}
 	v.Tables = append(v.Tables,
@@ -45,6 +44,11 @@ func (r *DrillReport) serviceView() view.View {
 func (r *DrillReport) unconfirmed(request int) bool {
 	e := r.endpointOf(request)
 	return !r.Probed && e.webhook && !e.refuses
+}
+
+// SeverityAt words how bad a finding at an endpoint is, with any doubt that it is real.
+func (r *DrillReport) SeverityAt(request int, severity drill.Severity) string {
+	return string(severity) + view.When(r.unconfirmed(request), " if confirmed")
 }
 
 func (r *DrillReport) undrilled() (n int) {
@@ -115,7 +119,8 @@ func (r *DrillReport) serviceBasis() []string {
 	return slices.Concat(servers, schemes, []string{view.Count(tried, "drill") + " tried", judgedBy})
 }
 
-func (r *DrillReport) serviceAdvice() (notes []string, remedies []view.Remedy) {
+// ServiceAdvice says what the drills of a service leave in doubt, and how to learn more.
+func (r *DrillReport) ServiceAdvice() (notes []string, remedies []view.Remedy) {
 	if len(r.Findings) > 0 && !r.Probed {
 		notes = append(notes,
 			"These findings go by the answers alone. A service may answer with success and do nothing.")
@@ -197,13 +202,11 @@ func (r *DrillReport) resultAt(e Endpoint) string {
 	if e.Error != "" {
 		return "Not drilled, so nothing is known: " + e.Error
 	}
-	counts := countVerdicts(slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool {
-		return o.Request != e.Request
-	}))
+	counts := e.verdicts
 	result := "No finding"
 	if at := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Request == e.Request }); at >= 0 {
 		result = fmt.Sprintf("%s, at worst %s", view.Count(counts[drill.AcceptedAgain], "finding"),
-			r.Findings[at].Severity)
+			r.SeverityAt(e.Request, r.Findings[at].Severity))
 	}
 	if n := counts[drill.Inconclusive]; n > 0 {
 		result += fmt.Sprintf("; %d inconclusive", n)
