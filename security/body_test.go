@@ -18,7 +18,9 @@ func (f *fixture) upload(url string, size int) *SignedRequest {
 
 func TestBodiesUpToTheLimitPass(t *testing.T) {
 	f := newBank()
-	for size, want := range map[int]Code{0: admitted, firstBuffer: admitted, DefaultMaxBody: admitted, DefaultMaxBody + 1: CodeTooLarge} {
+	for size, want := range map[int]Code{
+		0: admitted, firstBuffer: admitted, DefaultMaxBody: admitted, DefaultMaxBody + 1: CodeTooLarge,
+	} {
 		for _, length := range []int{size, -1} {
 			r := received(f.upload(bankURL, size))
 			r.ContentLength = int64(length)

@@ -42,7 +42,8 @@ func serverTime(ctx context.Context, via http.RoundTripper, r *http.Request) (ti
 	}
 	defer response.Body.Close()
 	var told timeDocument
-	if response.StatusCode == http.StatusOK && json.NewDecoder(io.LimitReader(response.Body, 1<<10)).Decode(&told) == nil {
+	if response.StatusCode == http.StatusOK &&
+		json.NewDecoder(io.LimitReader(response.Body, 1<<10)).Decode(&told) == nil {
 		return told.Time, nil
 	}
 	return time.Time{}, nil

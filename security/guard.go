@@ -51,7 +51,8 @@ func NewGuard(c Config) (*Guard, error) {
 	case c.Keys == nil:
 		return nil, errors.New("a guard needs a key set")
 	case len(c.Keys.Keys()) == 0 && len(c.Keys.Skipped()) > 0:
-		return nil, fmt.Errorf("none of the keys %q is for signing with %s, %s or %s", c.Keys.Skipped(), HMACSHA256, Ed25519, ECDSAP256)
+		return nil, fmt.Errorf("none of the keys %q is for signing with %s, %s or %s",
+			c.Keys.Skipped(), HMACSHA256, Ed25519, ECDSAP256)
 	case len(c.Keys.Keys()) > 0 && !slices.ContainsFunc(c.Keys.Keys(), (*Key).canVerify):
 		if first := c.Keys.Keys()[0]; first.TooShort() {
 			return nil, first.errTooShort()
@@ -171,7 +172,10 @@ func (g *Guard) check(r *http.Request, body *heldBody, trace *Trace) (Claim, err
 	if err != nil {
 		return Claim{}, trace.conclude(proofStep, err)
 	}
-	claim := Claim{KeyID: offered.KeyID, Nonce: offered.Nonce, Created: offered.Created, Expires: offered.Expires, Window: g.window}
+	claim := Claim{
+		KeyID: offered.KeyID, Nonce: offered.Nonce,
+		Created: offered.Created, Expires: offered.Expires, Window: g.window,
+	}
 	trace.noteOffer(offered, claim)
 	now := g.now()
 	if err := g.checkTime(claim, now, trace); err != nil {

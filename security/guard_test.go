@@ -34,8 +34,10 @@ func TestARequestRunsOnce(t *testing.T) {
 
 func TestCodesHaveTheirStatus(t *testing.T) {
 	for code, want := range map[Code]int{
-		"missing-signature": 401, "malformed": 401, "unknown-key": 401, "uncovered": 401, "wrong-host": 401, "stale": 401, "early": 401,
-		"bad-signature": 401, "bad-digest": 401, "replay": 409, "too-large": 413, "store-unavailable": 503, "overloaded": 503,
+		"missing-signature": 401, "malformed": 401, "unknown-key": 401, "uncovered": 401,
+		"wrong-host": 401, "stale": 401, "early": 401,
+		"bad-signature": 401, "bad-digest": 401, "replay": 409, "too-large": 413,
+		"store-unavailable": 503, "overloaded": 503,
 	} {
 		if code.status() != want || code.Error() == string(code) {
 			t.Errorf("%s has status %d and text %q", string(code), code.status(), code.Error())
@@ -199,7 +201,8 @@ func TestAStoresErrorStaysOnTheServer(t *testing.T) {
 	f := newFixture(Config{PublicURLs: []string{bankURL}, Store: brokenStore{}})
 	w := httptest.NewRecorder()
 	f.ServeHTTP(w, received(must(f.signer.Sign(transfer()))))
-	if w.Code != http.StatusServiceUnavailable || strings.Contains(w.Body.String(), "db.internal") || f.runs.Load() != 0 {
+	if w.Code != http.StatusServiceUnavailable || strings.Contains(w.Body.String(), "db.internal") ||
+		f.runs.Load() != 0 {
 		t.Errorf("got %d %s", w.Code, w.Body)
 	}
 }

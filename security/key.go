@@ -78,7 +78,8 @@ func validKeyID(id string) bool {
 
 func newKey(id string, material any) (*Key, error) {
 	if !validKeyID(id) {
-		return nil, fmt.Errorf("a key id must be 1 to %d printable ASCII characters, since it travels in a header", maxKeyID)
+		return nil, fmt.Errorf("a key id must be 1 to %d printable ASCII characters, since it travels in a header",
+			maxKeyID)
 	}
 	k := &Key{id: id, material: material}
 	switch m := material.(type) {

@@ -38,14 +38,18 @@ func TestSignaturesOfTheRFC(t *testing.T) {
 		rfc.Keys["test-key-ed25519"].JWK, rfc.Keys["test-key-ecc-p256"].JWK,
 		base64.RawURLEncoding.EncodeToString(rfc.Keys["test-shared-secret"].Secret)))))
 
-	examples := slices.DeleteFunc(append(rfc.Cases, rfc.Transformations...), func(c example) bool { return c.Algorithm == "rsa-pss-sha512" })
+	examples := slices.DeleteFunc(append(rfc.Cases, rfc.Transformations...), func(c example) bool {
+		return c.Algorithm == "rsa-pss-sha512"
+	})
 	if len(examples) != 9 {
 		t.Fatalf("%d examples, want 9", len(examples))
 	}
 	for _, c := range examples {
-		signature := must(httpsig.Find(http.Header{"Signature-Input": {c.Input}, "Signature": {c.Signature}}, func(string) bool { return true }))
+		signature := must(httpsig.Find(
+			http.Header{"Signature-Input": {c.Input}, "Signature": {c.Signature}}, func(string) bool { return true }))
 		key, _ := keys.Key(signature.KeyID)
-		if want := c.Valid == nil || *c.Valid; key.Algorithm() != c.Algorithm || key.verify([]byte(c.Base), signature.Value) != want {
+		if want := c.Valid == nil || *c.Valid; key.Algorithm() != c.Algorithm ||
+			key.verify([]byte(c.Base), signature.Value) != want {
 			t.Errorf("%s: want valid=%t under %s", c.Name, want, c.Algorithm)
 		}
 		if c.Deterministic && !bytes.Equal(must(key.sign([]byte(c.Base))), signature.Value) {
@@ -128,7 +132,8 @@ func TestAKeyThatIsNotForUsLeavesTheRestOfItsSet(t *testing.T) {
 			t.Errorf("%s: %v", odd, err)
 			continue
 		}
-		if skipped := keys.Skipped(); len(keys.Keys()) != 1 || len(skipped) != 1 || !strings.HasPrefix(skipped[0], name) {
+		if skipped := keys.Skipped(); len(keys.Keys()) != 1 || len(skipped) != 1 ||
+			!strings.HasPrefix(skipped[0], name) {
 			t.Errorf("%s: uses %v and skips %q", odd, keys.Keys(), skipped)
 		}
 		var file, compact bytes.Buffer

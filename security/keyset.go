@@ -41,7 +41,8 @@ func ReadKeySet(r io.Reader) (*KeySet, error) {
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal(text, &set.members); errors.As(err, &syntax) {
 		// The decoder's own message would quote a character of a secret.
-		return nil, fmt.Errorf("line %d: the key set is not valid JSON", 1+bytes.Count(text[:syntax.Offset], []byte("\n")))
+		return nil, fmt.Errorf("line %d: the key set is not valid JSON",
+			1+bytes.Count(text[:syntax.Offset], []byte("\n")))
 	}
 	var entries []json.RawMessage
 	if json.Unmarshal(set.members["keys"], &entries) != nil {

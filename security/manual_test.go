@@ -10,7 +10,9 @@ import (
 func TestTheManualShowsOnlyCodeThatIsCompiledOrRun(t *testing.T) {
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	manual := string(must(os.ReadFile("../docs/requests.md")))
-	for language, source := range map[string]string{"go": "example_test.go", "js": "../internal/interop/node/client.js"} {
+	for language, source := range map[string]string{
+		"go": "example_test.go", "js": "../internal/interop/node/client.js",
+	} {
 		snippets := regexp.MustCompile("(?s)```"+language+`\s(.*?)`+"```").FindAllStringSubmatch(manual, -1)
 		if len(snippets) == 0 {
 			t.Errorf("the manual shows no %s", language)

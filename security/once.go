@@ -10,7 +10,8 @@ import (
 	"sync/atomic"
 )
 
-var errNotResent = errors.New("the server dropped the request without an answer; it may have run, so it is not sent again")
+var errNotResent = errors.New(
+	"the server dropped the request without an answer; it may have run, so it is not sent again")
 
 // sendOnce sends r, and keeps net/http from sending it again by itself. If the
 // first copy had run, the caller would see only the second one's 409.
@@ -35,7 +36,9 @@ func sendOnce(via http.RoundTripper, r *http.Request) (*http.Response, error) {
 // hideIdempotencyKeys spells in lower case the headers that HTTP/1 would take for
 // leave to resend. They are still sent.
 func hideIdempotencyKeys(header http.Header) {
-	for name, lower := range map[string]string{"Idempotency-Key": "idempotency-key", "X-Idempotency-Key": "x-idempotency-key"} {
+	for name, lower := range map[string]string{
+		"Idempotency-Key": "idempotency-key", "X-Idempotency-Key": "x-idempotency-key",
+	} {
 		if values, ok := header[name]; ok {
 			delete(header, name)
 			header[lower] = values

@@ -26,7 +26,8 @@ func parseOrigins(urls []string) ([]origin, error) {
 		u, err := url.Parse(strings.TrimSpace(text))
 		if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" ||
 			u.User != nil || u.RequestURI() != "/" {
-			return nil, fmt.Errorf("public URL %q must be a scheme and a host alone, like https://api.example.com", text)
+			return nil, fmt.Errorf("public URL %q must be a scheme and a host alone, like https://api.example.com",
+				text)
 		}
 		host, err := httpguts.PunycodeHostPort(u.Host)
 		if err != nil {

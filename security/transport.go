@@ -10,7 +10,8 @@ import (
 
 // ErrRedirected is returned when a server redirects a request that changes
 // something, keeping its method. Signing it again could run it twice.
-var ErrRedirected = errors.New("not signing the redirected request, since the first may have run: send it to the new URL yourself")
+var ErrRedirected = errors.New(
+	"not signing the redirected request, since the first may have run: send it to the new URL yourself")
 
 // A Transport is an [http.RoundTripper] that signs each request, dating it by
 // the server's clock. It asks for the time at [TimePath] before its first

@@ -46,7 +46,9 @@ func TestTheDefaultAuthorityIsTheListenAddress(t *testing.T) {
 	server := httptest.NewServer(f)
 	defer server.Close()
 	port := server.URL[strings.LastIndex(server.URL, ":"):]
-	for host, want := range map[string]Code{"": admitted, "LocalHost" + port: admitted, "localhost": CodeWrongHost, "bank.test" + port: CodeWrongHost} {
+	for host, want := range map[string]Code{
+		"": admitted, "LocalHost" + port: admitted, "localhost": CodeWrongHost, "bank.test" + port: CodeWrongHost,
+	} {
 		r := get(server.URL)
 		r.Host = host
 		expectFetch(t, NewClient(f.signer.Key), r, want)
@@ -147,7 +149,8 @@ func TestAnEscapedSlashIsSignedAndSentAsItIs(t *testing.T) {
 	}
 	signed.URL = server.URL + typed                                // as an edit may leave it
 	expectAnswer(t, must(signed.Send(t.Context(), nil)), admitted) //nolint:bodyclose // expectAnswer closes it
-	if got := *checked.Load(); !strings.HasPrefix(got, want+"\n") || !strings.Contains(got, `"@path": /projects/g%2Fp/`) {
+	if got := *checked.Load(); !strings.HasPrefix(got, want+"\n") ||
+		!strings.Contains(got, `"@path": /projects/g%2Fp/`) {
 		t.Errorf("the guard saw %s", got)
 	}
 }

@@ -160,7 +160,8 @@ func TestAMenuSpellsItsKeysAndStillAnswersToThem(t *testing.T) {
 	}
 	s := startShell(t)
 	open, want := s.window.MainMenu().Items[0].Items[1], s.menus.build().Items[0].Items[1].Shortcut
-	if _, drawn := open.Shortcut.(fyne.KeyboardShortcut); drawn || !strings.HasSuffix(open.Label, "(Ctrl+O)") || open.Shortcut.ShortcutName() != want.ShortcutName() {
+	if _, drawn := open.Shortcut.(fyne.KeyboardShortcut); drawn || !strings.HasSuffix(open.Label, "(Ctrl+O)") ||
+		open.Shortcut.ShortcutName() != want.ShortcutName() {
 		t.Errorf("the item is %q, for %s", open.Label, open.Shortcut.ShortcutName())
 	}
 }

@@ -12,9 +12,9 @@ import (
 func speakEnglish() {
 	words := map[string]string{"file.name": "Name", "file.parent": "Parent"}
 	for _, word := range []string{
-		"Advanced", "Cancel", "Confirm", "Copy", "Create Folder", "Cut", "Enter filename", "Error", "Favourites", "File",
-		"Folder", "New Folder", "No", "OK", "Open", "Paste", "Quit", "Redo", "Save", "Select all", "Show Hidden Files",
-		"Undo", "Yes",
+		"Advanced", "Cancel", "Confirm", "Copy", "Create Folder", "Cut", "Enter filename", "Error", "Favourites",
+		"File", "Folder", "New Folder", "No", "OK", "Open", "Paste", "Quit", "Redo", "Save", "Select all",
+		"Show Hidden Files", "Undo", "Yes",
 	} {
 		words[word] = word
 	}

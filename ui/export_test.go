@@ -53,7 +53,8 @@ func TestAComparisonIsExportedWhole(t *testing.T) {
 	s := startShell(t)
 	s.own.current().tab.Turn(2)
 	s.settle()
-	if csv := s.saved(t, s.export.table); !bytes.Contains(csv, []byte("unchecked,a2")) || !bytes.Contains(csv, []byte("hardened,a2")) {
+	if csv := s.saved(t, s.export.table); !bytes.Contains(csv, []byte("unchecked,a2")) ||
+		!bytes.Contains(csv, []byte("hardened,a2")) {
 		t.Errorf("the file holds %s", csv)
 	}
 	page := s.saved(t, s.export.reportResult)

@@ -38,7 +38,8 @@ func showKeys(window fyne.Window, menus *fyne.MainMenu) {
 	for _, menu := range menus.Items {
 		for _, item := range menu.Items {
 			if shortcut, ok := item.Shortcut.(fyne.KeyboardShortcut); ok {
-				rows = append(rows, key{widgets.KeyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
+				rows = append(rows,
+					key{widgets.KeyName(shortcut), menu.Label + " > " + strings.TrimSuffix(item.Label, "…")})
 			}
 		}
 	}

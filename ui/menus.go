@@ -262,7 +262,8 @@ func (m *menuBar) viewMenu() *fyne.Menu {
 func (m *menuBar) lessonMenu() *fyne.Menu {
 	var next, back, explore, handIn, again, leave func()
 	if l := m.tabs.lesson; l != nil {
-		next, back, explore, handIn, again, leave = l.Next, l.Back, l.ToggleExplore, l.HandIn, l.StartAgain, m.lessons.close
+		next, back, explore = l.Next, l.Back, l.ToggleExplore
+		handIn, again, leave = l.HandIn, l.StartAgain, m.lessons.close
 	}
 	return fyne.NewMenu("Lessons",
 		keyed(item("Choose a lesson…", m.lessons.choose), control, fyne.KeyL),

@@ -62,7 +62,8 @@ func (m *monkey) workTheStage() {
 		m.useOne(visible(nil, m.lesson.Screen()))
 		return
 	}
-	key := oneOf[fyne.KeyName](m, fyne.KeySpace, fyne.KeyPageDown, fyne.KeyRight, fyne.KeyLeft, fyne.KeyReturn, "1", "3", "P", "H", "S", "E")
+	key := oneOf[fyne.KeyName](m, fyne.KeySpace, fyne.KeyPageDown, fyne.KeyRight,
+		fyne.KeyLeft, fyne.KeyReturn, "1", "3", "P", "H", "S", "E")
 	m.say("key %s", key)
 	m.lesson.TypedKey(key)
 }
@@ -191,7 +192,8 @@ func (m *monkey) key(o fyne.CanvasObject) {
 func (m *monkey) retype(o fyne.CanvasObject) {
 	value := oneOf(m, "1", "2", "3", "7", "20", "0.5", "10ms", "1s", "r1", "links.csv", "out")
 	if m.oneIn(3) {
-		value = oneOf(m, "", " ", "0", "-1", "1,5", "NaN", "1e999", "99999999999999999999", "-5s", "--json", "é\u202e字", "'\"<&%s", "a=[")
+		value = oneOf(m, "", " ", "0", "-1", "1,5", "NaN", "1e999", "99999999999999999999",
+			"-5s", "--json", "é\u202e字", "'\"<&%s", "a=[")
 	}
 	m.say("type %q over %T %.40q", value, o, textOf(o))
 	entry := o.(widgets.Typable)

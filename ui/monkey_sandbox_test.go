@@ -19,7 +19,9 @@ import (
 func startConfinedShell(t *testing.T) testShell {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	for _, name := range []string{"PATH", "HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TMPDIR"} {
+	for _, name := range []string{
+		"PATH", "HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "TMPDIR",
+	} {
 		t.Setenv(name, home)
 	}
 	t.Chdir(t.TempDir())

@@ -49,7 +49,8 @@ func TestAMonkeyBreaksNothingAndLosesNoWork(t *testing.T) {
 			ended := false
 			defer func() {
 				if !ended || t.Failed() { // a panic comes this way too
-					t.Logf("seed %d, after %d moves, of which the last were:\n%s", seed, len(m.moves), strings.Join(m.moves[max(0, len(m.moves)-30):], "\n"))
+					t.Logf("seed %d, after %d moves, of which the last were:\n%s",
+						seed, len(m.moves), strings.Join(m.moves[max(0, len(m.moves)-30):], "\n"))
 				}
 			}()
 			for len(m.moves) < *monkeyMoves {
@@ -57,7 +58,8 @@ func TestAMonkeyBreaksNothingAndLosesNoWork(t *testing.T) {
 				m.wait()
 			}
 			m.stopWork()
-			t.Logf("moves: %v; results: %v; versions recorded: %d; errors shown: %d", m.places, m.commands, len(m.recorded), len(m.desk.Errors))
+			t.Logf("moves: %v; results: %v; versions recorded: %d; errors shown: %d",
+				m.places, m.commands, len(m.recorded), len(m.desk.Errors))
 			m.wantDrawingRecovered()
 			m.wantLedgerWhole()
 			ended = true
@@ -149,7 +151,8 @@ func (m *monkey) wantLedgerWhole() {
 	must(m.t, err)
 	for _, want := range m.recorded {
 		chain, err := ledger.Log(m.t.Context(), want.Path)
-		if err != nil || !slices.ContainsFunc(chain.Versions, func(v provenance.Numbered) bool { return v.DNA() == want.DNA }) {
+		if err != nil ||
+			!slices.ContainsFunc(chain.Versions, func(v provenance.Numbered) bool { return v.DNA() == want.DNA }) {
 			m.t.Errorf("%+v was recorded and is lost: %v", want, err)
 		}
 	}

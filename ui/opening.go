@@ -73,7 +73,9 @@ func isRules(text []byte) bool {
 // ends of links, unless its header says that they are.
 func readsAsNetwork(name string, head []byte) bool {
 	if readsAsTrace(name, head) {
-		namesEnds := func(h table.Header) bool { return h.Column("source", "from") >= 0 && h.Column("target", "to") >= 0 }
+		namesEnds := func(h table.Header) bool {
+			return h.Column("source", "from") >= 0 && h.Column("target", "to") >= 0
+		}
 		rows, err := table.NewReader(bytes.NewReader(head), namesEnds)
 		return err == nil && namesEnds(rows.Header())
 	}

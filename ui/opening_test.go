@@ -22,8 +22,10 @@ func TestADroppedFileOpensInItsTabAndIsRemembered(t *testing.T) {
 	s.own.bringUp(s.own.named("queue"))
 	s.dropped(fyne.Position{}, []fyne.URI{storage.NewFileURI(path)})
 	s.settle()
-	if tab, ok := s.own.current().tab.(*network.Tab); !ok || tab.Editor.Graph().Links() != 2 || !slices.Equal(s.prefs.StringList(recentKey), []string{path}) {
-		t.Errorf("in %s, with the recent files %q and the errors %v", s.own.current().name, s.prefs.StringList(recentKey), s.desk.Errors)
+	if tab, ok := s.own.current().tab.(*network.Tab); !ok || tab.Editor.Graph().Links() != 2 ||
+		!slices.Equal(s.prefs.StringList(recentKey), []string{path}) {
+		t.Errorf("in %s, with the recent files %q and the errors %v",
+			s.own.current().name, s.prefs.StringList(recentKey), s.desk.Errors)
 	}
 }
 
@@ -72,7 +74,9 @@ func TestATableGoesToTheTabThatReadsIt(t *testing.T) {
 		timed     = "timestamp,method,path,ms\n1714557600,GET,/a,12\n1714557601,GET,/b,30\n"
 	)
 	s, path := startShell(t), filepath.Join(t.TempDir(), "table.csv")
-	for content, want := range map[string]string{links: "network", numbered: "network", positions: "network", requests: "queue", timed: "queue"} {
+	for content, want := range map[string]string{
+		links: "network", numbered: "network", positions: "network", requests: "queue", timed: "queue",
+	} {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -103,7 +107,8 @@ func TestRulesAreToldFromAScenario(t *testing.T) {
 		}
 		s.open(path)
 		s.settle()
-		if scenario := strings.Contains(content, "Hello"); scenario != (s.lesson != nil) || s.own.current().name != "queue" || len(s.desk.Errors) > 0 {
+		if scenario := strings.Contains(content, "Hello"); scenario != (s.lesson != nil) ||
+			s.own.current().name != "queue" || len(s.desk.Errors) > 0 {
 			t.Errorf("%q: lesson %v, tab %s, errors %v", content, s.lesson != nil, s.own.current().name, s.desk.Errors)
 		}
 	}

@@ -35,7 +35,8 @@ func newStatusBar(d *desk.Desk, jobs func() []*desk.Job, lessons func()) *status
 		message: &widget.Label{Importance: widget.LowImportance, Truncation: fyne.TextTruncateEllipsis},
 		what:    widget.NewLabel(""), progress: widget.NewProgressBar(),
 	}
-	b.progress.TextFormatter = func() string { return "" } // on the bar, text is legible only over the part that is done
+	// On the bar, text is legible only over the part that is done.
+	b.progress.TextFormatter = func() string { return "" }
 	// Work that ends before the first poll never shows, so quick commands do not flicker.
 	b.polling = d.NewAnimation(200*time.Millisecond, func(time.Duration) bool { return b.poll() })
 	quiet := func(text string, icon fyne.Resource, hint string, tapped func()) *widgets.Button {

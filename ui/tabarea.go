@@ -12,7 +12,8 @@ import (
 	"github.com/trustbench/trustbench/ui/widgets"
 )
 
-// tabArea is the window but for its status line. It shows the user's own tabs, or else a lesson: its stage, or its tabs.
+// tabArea is the window but for its status line. It shows the user's own tabs, or else a lesson:
+// its stage, or its tabs.
 type tabArea struct {
 	content *fyne.Container
 	own     *tabSet

@@ -14,7 +14,8 @@ import (
 func newWelcome(choose, dismiss func()) fyne.CanvasObject {
 	lessons, leave := widgets.PlainButton("Choose a lesson", choose), widgets.PlainButton("Close", dismiss)
 	lessons.Icon, leave.Icon = theme.HelpIcon(), theme.CancelIcon()
-	head := container.NewBorder(nil, nil, nil, container.NewHBox(lessons, leave), widgets.Heading("Welcome to Trustbench"))
+	head := container.NewBorder(nil, nil, nil, container.NewHBox(lessons, leave),
+		widgets.Heading("Welcome to Trustbench"))
 	words := widgets.Paragraph("Each tab opens on a sample: press its blue button for a first answer. " +
 		"Or take a lesson, which shows one point in a few minutes.")
 	margins := layout.NewCustomPaddedLayout(theme.InnerPadding(), 0, theme.InnerPadding(), theme.InnerPadding())

@@ -32,7 +32,8 @@ func TestAnInputShowsProgressAndCanBeCancelled(t *testing.T) {
 	if _, err := io.ReadAll(in); !errors.Is(err, context.Canceled) {
 		t.Errorf("once cancelled: %v", err)
 	}
-	if _, err := env.Open(t.Context(), filepath.Dir(name), "Reading"); err == nil || !strings.Contains(err.Error(), "a folder") {
+	if _, err := env.Open(t.Context(), filepath.Dir(name), "Reading"); err == nil ||
+		!strings.Contains(err.Error(), "a folder") {
 		t.Errorf("a folder: %v", err)
 	}
 }

@@ -34,7 +34,8 @@ func TestEveryActionGoesToALineAndBack(t *testing.T) {
 				t.Errorf("%q gives %+v (%v, %v), want %+v", args, got, unsplit, err, want)
 			}
 		}
-		if run := leaf.Target.Addr().MethodByName("Run"); !run.IsValid() || !run.Type().Out(0).Implements(reflect.TypeFor[action.Result]()) {
+		if run := leaf.Target.Addr().MethodByName("Run"); !run.IsValid() ||
+			!run.Type().Out(0).Implements(reflect.TypeFor[action.Result]()) {
 			t.Errorf("%s has no Run that gives a result", leaf.Path())
 		}
 	}
@@ -47,7 +48,8 @@ func drawAction(t *rapid.T, node *kong.Node) action.Action {
 	}
 	taken := map[string]bool{}
 	for _, flag := range node.Flags {
-		if slices.ContainsFunc(flag.Xor, func(group string) bool { return taken[group] }) || !flag.Required && rapid.Bool().Draw(t, flag.Name) {
+		if slices.ContainsFunc(flag.Xor, func(group string) bool { return taken[group] }) ||
+			!flag.Required && rapid.Bool().Draw(t, flag.Name) {
 			continue
 		}
 		drawValue(t, flag.Value, flag.Target)

@@ -44,7 +44,8 @@ func TestAUsageErrorRepeatsNoCredential(t *testing.T) {
 		"serve --window=redis://:hunter2@h",
 	} {
 		args, _ := shell.Split(line)
-		if _, err := Parse(args); err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), "****") {
+		if _, err := Parse(args); err == nil || strings.Contains(err.Error(), "hunter2") ||
+			!strings.Contains(err.Error(), "****") {
 			t.Errorf("%s: %v", line, err)
 		}
 	}

@@ -54,8 +54,10 @@ func TestRealCurlSendsWhatIsParsedAndWhatIsFormatted(t *testing.T) {
 	}
 	for _, command := range []string{
 		"curl URL",
-		"curl 'URL/a?b\\[\\]=1' \\\n  -H 'accept: a, b' \\\n  -b 'x=1; y=2' \\\n  --data-raw $'{\"it\\'s\":\"\\r\\n\\xff\\x21\"}'",
-		"curl --location --request PUT 'URL/a' \\\n--header 'Content-Type: text/plain' \\\n--data 'it'\\''s\n  two lines'",
+		"curl 'URL/a?b\\[\\]=1' \\\n  -H 'accept: a, b' \\\n  -b 'x=1; " +
+			"y=2' \\\n  --data-raw $'{\"it\\'s\":\"\\r\\n\\xff\\x21\"}'",
+		"curl --location --request PUT 'URL/a' \\\n--header 'Content-Type: " +
+			"text/plain' \\\n--data 'it'\\''s\n  two lines'",
 		"curl -sSXPATCH URL/a/../b/./c#d -da=1 -d b=2 -u ann:p:w -A probe -e http://localhost/",
 		"curl -G URL/q?x=1 --data-urlencode 'q=a b&c/é' --data-urlencode =d=e -d f",
 		`curl URL --json '{"a":' --json '1}' --url-query 'n=a b'`,
@@ -83,12 +85,16 @@ func TestRealCurlSendsWhatIsParsedAndWhatIsFormatted(t *testing.T) {
 func TestEveryQuotingGivesTheSameRequest(t *testing.T) {
 	const want = `POST http://h/?a=1&b=%20 map["Content-Type":["text/json"]] "{\"a\":\"b & 'c'\"}"`
 	for name, command := range map[string]string{
-		"Chrome, cmd":       "curl ^\"http://h/?a=1^&b=^%^20^\" ^\r\n  -H ^\"content-type: text/json^\" ^\r\n  --data-raw ^\"^{^\\^\"a^\\^\":^\\^\"b ^& 'c'^\\^\"^}^\"\r\n",
+		"Chrome, cmd": "curl ^\"http://h/?a=1^&b=^%^20^\" ^\r\n  -H ^\"content-type: " +
+			"text/json^\" ^\r\n  --data-raw ^\"^{^\\^\"a^\\^\":^\\^\"b ^& 'c'^\\^\"^}^\"\r\n",
 		"older Chrome, cmd": `curl "http://h/?a=1&b=^%^20" -H "content-type: text/json" --data-raw "^{^\^"a^\^":^\^"b & 'c'^\^"^}"`,
 		"Firefox, cmd":      `curl "http://h/?a=1&b="%"20" --compressed -X POST -H "Content-Type: text/json" --data-raw "{""a"":""b & 'c'""}"`,
-		"Postman, cmd":      "curl.exe --location \"http://h/?a=1&b=%20\" ^\n--header \"Content-Type: text/json\" ^\n--data \"{\\\"a\\\":\\\"b & 'c'\\\"}\"",
-		"bare returns":      "curl 'h/?a=1&b=%20' \\\r -H Content-Type:text/json \\\r -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\"\r",
-		"a manual":          "# Send it\r\n$ /usr/bin/curl 'h/?a=1&b=%20' \\\r\n  --header='Content-Type: text/json' \\\r\n  -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\";\r\n\r\n",
+		"Postman, cmd": "curl.exe --location \"http://h/?a=1&b=%20\" ^\n--header \"Content-Type: " +
+			"text/json\" ^\n--data \"{\\\"a\\\":\\\"b & 'c'\\\"}\"",
+		"bare returns": "curl 'h/?a=1&b=%20' \\\r -H Content-Type:text/json \\\r -d \"{\\\"a\\\":\\\"b & " +
+			"'c'\\\"}\"\r",
+		"a manual": "# Send it\r\n$ /usr/bin/curl 'h/?a=1&b=%20' \\\r\n  --header='Content-Type: " +
+			"text/json' \\\r\n  -d \"{\\\"a\\\":\\\"b & 'c'\\\"}\";\r\n\r\n",
 	} {
 		if r, err := curl.Parse(command); err != nil {
 			t.Errorf("%s: %v", name, err)

@@ -11,13 +11,14 @@ import (
 // The options that Parse knows. Each has its long name, after its letter if it has one.
 const (
 	shapingSwitches = "G:get I:head g:globoff path-as-is"
-	shapingValued   = "X:request H:header d:data data-ascii data-binary data-raw data-urlencode json F:form form-string " +
-		"url url-query u:user oauth2-bearer A:user-agent e:referer b:cookie r:range"
+	shapingValued   = "X:request H:header d:data data-ascii data-binary data-raw data-urlencode json F:form " +
+		"form-string url url-query u:user oauth2-bearer A:user-agent e:referer b:cookie r:range"
 
 	// These concern the connection, or what curl does with the answer.
-	idleSwitches = "s:silent S:show-error v:verbose i:include show-headers L:location location-trusted k:insecure f:fail " +
-		"fail-with-body compressed 0:http1.0 http1.1 http2 http2-prior-knowledge http3 4:ipv4 6:ipv6 N:no-buffer " +
-		"#:progress-bar no-progress-meter O:remote-name J:remote-header-name q:disable basic tlsv1.2 tlsv1.3 no-keepalive"
+	idleSwitches = "s:silent S:show-error v:verbose i:include show-headers L:location location-trusted " +
+		"k:insecure f:fail fail-with-body compressed 0:http1.0 http1.1 http2 http2-prior-knowledge http3 " +
+		"4:ipv4 6:ipv6 N:no-buffer #:progress-bar no-progress-meter O:remote-name J:remote-header-name " +
+		"q:disable basic tlsv1.2 tlsv1.3 no-keepalive"
 	idleValued = "o:output w:write-out D:dump-header c:cookie-jar m:max-time connect-timeout max-redirs limit-rate " +
 		"retry retry-delay retry-max-time trace trace-ascii stderr cacert"
 )

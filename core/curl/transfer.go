@@ -96,7 +96,8 @@ func (t *transfer) target() (string, error) {
 	target, _, _ := strings.Cut(t.urls[0], "#")
 	if !t.globOff {
 		if glob.MatchString(target) {
-			return "", errors.New("curl would expand the URL's { } or [ ] into several; write one URL, or add --globoff")
+			return "", errors.New(
+				"curl would expand the URL's { } or [ ] into several; write one URL, or add --globoff")
 		}
 		target = globEscape.ReplaceAllString(target, "$1")
 	}

@@ -126,5 +126,6 @@ func (s *Server) use(store security.NonceStore, cache paper.Cache) error {
 // newMemory needs no wait: the host name rules out other runs' requests, and the
 // switching store those that ran earlier in this one.
 func newMemory(clock *Clock) (security.NonceStore, paper.Cache) {
-	return security.NewMemoryStore(security.MemoryOptions{Now: clock.Now, FreshKeys: true}), paper.NewMemoryCache(clock.Now)
+	nonces := security.NewMemoryStore(security.MemoryOptions{Now: clock.Now, FreshKeys: true})
+	return nonces, paper.NewMemoryCache(clock.Now)
 }

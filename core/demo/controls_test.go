@@ -17,7 +17,8 @@ import (
 // signNow signs a transfer of 1 by the server's scheme and clock.
 func signNow(t *testing.T, server *demo.Server, key *security.Key, skew time.Duration) *security.SignedRequest {
 	t.Helper()
-	request, err := http.NewRequest(http.MethodPost, server.Origin()+"/transfer", strings.NewReader(`{"from":"checking","to":"savings","amount":1}`))
+	request, err := http.NewRequest(http.MethodPost, server.Origin()+"/transfer",
+		strings.NewReader(`{"from":"checking","to":"savings","amount":1}`))
 	must(t, err)
 	signed, err := server.Protocol().Sign(request, key, server.Clock().Now().Add(skew))
 	must(t, err)
@@ -84,7 +85,9 @@ func TestControlsWorkWithEitherCache(t *testing.T) {
 				must(t, server.UseRedis(t.Context(), testenv.Redis(t).URL, new(net.Dialer).DialContext))
 			}
 			must(t, server.Clock().Advance(time.Hour+time.Second/2))
-			for scheme, afterRestart := range map[demo.Scheme][2]int{demo.Paper: {200, 998}, demo.Standard: {503, 999}} {
+			for scheme, afterRestart := range map[demo.Scheme][2]int{
+				demo.Paper: {200, 998}, demo.Standard: {503, 999},
+			} {
 				must(t, server.SetScheme(demo.Protocol{Name: scheme}))
 				must(t, server.ResetBank())
 				signed := signNow(t, server, key, 0)
@@ -92,7 +95,8 @@ func TestControlsWorkWithEitherCache(t *testing.T) {
 				expect(t, server, signed, 409, 999)
 				entries, err := server.Entries(t.Context(), 10)
 				must(t, err)
-				if len(entries) != 1 || (entries[0].Expires.Sub(server.Clock().Now())-demo.DefaultWindow).Abs() > 10*time.Second {
+				if len(entries) != 1 ||
+					(entries[0].Expires.Sub(server.Clock().Now())-demo.DefaultWindow).Abs() > 10*time.Second {
 					t.Errorf("%s: at %v the cache holds %v", scheme, server.Clock().Now(), entries)
 				}
 				must(t, server.RestartCache(t.Context()))

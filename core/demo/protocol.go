@@ -13,7 +13,8 @@ import (
 
 // seedLetters are the seed of the [Paper] scheme. As in the paper it has 50 of each
 // letter and is shipped in every client, so it guards nothing but the demo bank.
-const seedLetters = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRTTTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
+const seedLetters = "TTTRRRTRRTTRRTTRRTTRRTTTRRTTTRTRTTTRRRRTRRTRRRRTRT" +
+	"TTTRTTRRRRTTTRTRTRTTTRTRRTRRRTRTTRTRRRTRRRTRTTTTTR"
 
 // Seed returns the demo bank's under [Paper], and the zero seed under any other scheme.
 func (s Scheme) Seed() (seed paper.Seed) {

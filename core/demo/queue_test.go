@@ -48,12 +48,14 @@ func TestOnlyAVerifiedKeyGivesALevel(t *testing.T) {
 	}
 
 	must(t, server.SetScheme(demo.Protocol{Name: demo.Off})) // the request still names the teller's key
-	response, err := signTransfer(t, server.Origin(), teller).Send(t.Context(), &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
+	response, err := signTransfer(t, server.Origin(), teller).Send(t.Context(),
+		&http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
 	must(t, err)
 	must(t, response.Body.Close())
 
 	want := []scheduling.Class{
-		{Name: "payment+gold", Content: 1, Session: 1}, {Name: "payment", Content: 1}, {Name: "staff", Session: 0.7}, {Name: rules.Unmatched},
+		{Name: "payment+gold", Content: 1, Session: 1}, {Name: "payment", Content: 1},
+		{Name: "staff", Session: 0.7}, {Name: rules.Unmatched},
 	}
 	if got := queued(server); !slices.Equal(got, want) {
 		t.Errorf("the queue saw %v, want %v", got, want)
@@ -68,12 +70,14 @@ func TestADroppedRequestIsOverloadedAndSpendsNoMoney(t *testing.T) {
 	config.Workers, config.Timeout = 1, time.Millisecond
 	must(t, scheduler.Configure(config))
 	must(t, scheduler.Do(t.Context(), scheduling.Class{Name: "hog"}, func(ctx context.Context) error {
-		response, err := signTransfer(t, server.Origin(), key).Send(ctx, &http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
+		response, err := signTransfer(t, server.Origin(), key).Send(ctx,
+			&http.Transport{DialContext: server.Dial, DisableKeepAlives: true})
 		must(t, err)
 		defer response.Body.Close()
 		var refusal security.Refusal
 		must(t, json.NewDecoder(response.Body).Decode(&refusal))
-		if response.StatusCode != http.StatusServiceUnavailable || refusal.Code != security.CodeOverloaded || response.Header.Get("Retry-After") == "" {
+		if response.StatusCode != http.StatusServiceUnavailable || refusal.Code != security.CodeOverloaded ||
+			response.Header.Get("Retry-After") == "" {
 			t.Errorf("got %s, %v and %v", response.Status, refusal, response.Header)
 		}
 		return nil
@@ -93,7 +97,8 @@ func TestServiceTimeBuildsAQueue(t *testing.T) {
 		}
 		handler := queue.Wrap(queue.Delay(http.NotFoundHandler()))
 		for range 5 {
-			go handler.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/", strings.NewReader("x")))
+			go handler.ServeHTTP(httptest.NewRecorder(),
+				httptest.NewRequest(http.MethodPost, "/", strings.NewReader("x")))
 		}
 		for _, want := range []int{3, 1, 0} {
 			synctest.Wait()

@@ -59,7 +59,8 @@ func expect(t *testing.T, server *demo.Server, signed *security.SignedRequest, s
 	})
 	must(t, err)
 	if got != status || seen.After.Checking != checking || (seen.Trace.Refusal == nil) != (status == http.StatusOK) {
-		t.Fatalf("status %d (%v) left %d in checking; want %d and %d", got, seen.Trace.Refusal, seen.After.Checking, status, checking)
+		t.Fatalf("status %d (%v) left %d in checking; want %d and %d",
+			got, seen.Trace.Refusal, seen.After.Checking, status, checking)
 	}
 }
 

@@ -35,7 +35,8 @@ func TestAnObservationIsOfItsOwnRequest(t *testing.T) {
 			return nil
 		})
 		must(t, err)
-		if got, moved := seen.Trace.Checks[2].Verdict, seen.Before.Checking-seen.After.Checking; got != want.nonce || moved != want.moved {
+		if got, moved := seen.Trace.Checks[2].Verdict, seen.Before.Checking-seen.After.Checking; got != want.nonce ||
+			moved != want.moved {
 			t.Errorf("the nonce's check %s and %d was moved, want %+v", got, moved, want)
 		}
 	}

@@ -32,7 +32,8 @@ func (b *bankRun) lateReplay(ctx context.Context) (string, error) {
 		return "", err
 	}
 	b.clock.advance(delay)
-	return b.attack(ctx, copied(""), paid, "A transfer of %d was sent again %s later, with %s", honestAmount, delay, b.windowInWords())
+	return b.attack(ctx, copied(""), paid, "A transfer of %d was sent again %s later, with %s",
+		honestAmount, delay, b.windowInWords())
 }
 
 func (b *bankRun) windowInWords() string {
@@ -52,7 +53,8 @@ func (b *bankRun) clockAhead(ctx context.Context) (string, error) {
 		return "", err
 	}
 	b.clock.advance(delay)
-	return b.attack(ctx, copied(""), paid, "A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s",
+	return b.attack(ctx, copied(""), paid,
+		"A transfer of %d from a clock %s ahead was sent again %s later, with a window of %s",
 		honestAmount, ahead, delay, b.window)
 }
 

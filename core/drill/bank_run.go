@@ -45,7 +45,9 @@ type bankRun struct {
 }
 
 func newBankRun(ctx context.Context, p demo.Protocol, c *clock, m memory) (_ *bankRun, err error) {
-	b := &bankRun{protocol: p, fresh: p.Fresh(), window: p.Window(window), clock: c, memory: m, transport: new(http.Transport)}
+	b := &bankRun{
+		protocol: p, fresh: p.Fresh(), window: p.Window(window), clock: c, memory: m, transport: new(http.Transport),
+	}
 	if b.key, err = security.GenerateKey("customer", security.HMACSHA256); err != nil {
 		return nil, err
 	}
@@ -74,7 +76,8 @@ func (b *bankRun) serve(ctx context.Context, publicOrigin string) (string, error
 
 // serveNothing is serve for a server with the same key, a memory of its own and no money.
 func (b *bankRun) serveNothing(ctx context.Context, publicOrigin string) (string, error) {
-	return b.listen(ctx, newMemory(b.clock), publicOrigin, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	return b.listen(ctx, newMemory(b.clock), publicOrigin,
+		http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 }
 
 func (b *bankRun) listen(ctx context.Context, m memory, publicOrigin string, logic http.Handler) (string, error) {
@@ -211,7 +214,8 @@ func (b *bankRun) judge(d Drill, done string) (Outcome, error) {
 	case outcome.Lost < 0:
 		return Outcome{}, fmt.Errorf("%w, but it moved no money", ErrHonestRefused)
 	case outcome.Lost == 0 && b.undecided:
-		outcome.Verdict, outcome.Detail = Inconclusive, done+". Nothing was lost, but the server did not judge the attack."
+		outcome.Verdict = Inconclusive
+		outcome.Detail = done + ". Nothing was lost, but the server did not judge the attack."
 	case outcome.Lost == 0:
 		outcome.Verdict, outcome.Blocked, outcome.Detail = Refused, true, done+". Nothing was lost."
 	default:

@@ -42,7 +42,9 @@ func checkLosses(t *testing.T, r Banks) {
 		"stripe": {}, "standard-webhooks": {ClockAhead: 10},
 	} {
 		// No webhook signs where it goes, or knows when its receiver has forgotten.
-		want[scheme] = map[string]int64{ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, OtherService: 10, CacheRestart: 10}
+		want[scheme] = map[string]int64{
+			ChangedMethod: 10, ChangedPath: 10, ChangedQuery: 10, OtherService: 10, CacheRestart: 10,
+		}
 		maps.Copy(want[scheme], own)
 	}
 	for _, scheme := range demo.Compared() {
@@ -100,7 +102,8 @@ func TestTheReasonIsTheSchemesOwn(t *testing.T) {
 		drill, why string
 	}{
 		{"github", ChangedHeader, "is not signed"}, {"github", LateReplay, "has no date"}, {"slack", Race, "has no id"},
-		{"stripe", LateReplay, "has run out"}, {"stripe", ChangedPath, "not cover the path"}, {"stripe", Race, "one step"},
+		{"stripe", LateReplay, "has run out"}, {"stripe", ChangedPath, "not cover the path"},
+		{"stripe", Race, "one step"},
 		{"standard-webhooks", ClockAhead, "valid for longer"}, {demo.Paper, Race, "two steps"},
 		{demo.Standard, CacheRestart, "older than its memory"}, {demo.Standard, OtherService, "covers the host"},
 	} {
@@ -138,7 +141,8 @@ func TestDrillsInRedisDisturbNobodyElse(t *testing.T) {
 	if keysAfter, markerAfter := snapshot(); !slices.Equal(keys, keysAfter) || !maps.Equal(marker, markerAfter) {
 		t.Errorf("Redis held %q and %v, and now holds %q and %v", keys, marker, keysAfter, markerAfter)
 	}
-	if stats := client.InfoMap(t.Context(), "commandstats").Val()["Commandstats"]; stats["cmdstat_get"] == "" || stats["cmdstat_del"] == "" {
+	if stats := client.InfoMap(t.Context(), "commandstats").Val()["Commandstats"]; stats["cmdstat_get"] == "" ||
+		stats["cmdstat_del"] == "" {
 		t.Errorf("the drills did not use Redis: %v", stats)
 	}
 }
@@ -149,7 +153,8 @@ func (refusingStore) Claim(context.Context, security.Claim) error { return secur
 
 func TestABankThatRefusesEverythingPassesNoDrill(t *testing.T) {
 	for _, d := range Common() {
-		_, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), d, newClock(time.Now()), memory{nonces: refusingStore{}})
+		_, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), d,
+			newClock(time.Now()), memory{nonces: refusingStore{}})
 		if !errors.Is(err, ErrHonestRefused) {
 			t.Errorf("%s: %v", d.Name, err)
 		}
@@ -170,7 +175,8 @@ func (s *failingStore) Claim(context.Context, security.Claim) error {
 }
 
 func TestABankWhoseStoreGoesDownHasBlockedNothing(t *testing.T) {
-	got, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), Common()[0], newClock(time.Now()), memory{nonces: new(failingStore)})
+	got, err := Banks{Protocol: load(t, demo.Standard)}.runOne(t.Context(), Common()[0],
+		newClock(time.Now()), memory{nonces: new(failingStore)})
 	if err != nil || got.Verdict != Inconclusive || got.Blocked {
 		t.Errorf("%+v, %v", got, err)
 	}
@@ -185,7 +191,8 @@ func TestTheBalanceDecidesAndNotTheStatus(t *testing.T) {
 		return b.attack(ctx, copied(""), held, "A look at the accounts")
 	}}
 	got, err := Banks{Protocol: load(t, demo.Off)}.inMemory(t.Context(), accepted)
-	if want := "A look at the accounts; it got 200 OK. Nothing was lost."; err != nil || !got.Blocked || got.Detail != want {
+	if want := "A look at the accounts; it got 200 OK. Nothing was lost."; err != nil ||
+		!got.Blocked || got.Detail != want {
 		t.Errorf("%+v, %v", got, err)
 	}
 }

@@ -24,7 +24,8 @@ type change struct {
 
 // unreadable reports whether a refusal may say no more than that the change broke the request.
 func (c change) unreadable(t trial) bool {
-	return c.mayBreak && t.verdict() == Refused && t.status != http.StatusUnauthorized && t.status != http.StatusForbidden
+	return c.mayBreak && t.verdict() == Refused && t.status != http.StatusUnauthorized &&
+		t.status != http.StatusForbidden
 }
 
 // of returns a changed copy of r.
@@ -123,7 +124,9 @@ func cutQuery(url string) (path, query string) {
 
 func methodChange(r *request) change {
 	if r.Method != http.MethodGet {
-		return change{drill: ChangedMethod, obstacle: "Another method could destroy something, so only a GET is changed."}
+		return change{
+			drill: ChangedMethod, obstacle: "Another method could destroy something, so only a GET is changed.",
+		}
 	}
 	return change{drill: ChangedMethod, how: "as HEAD", label: "GET to HEAD", apply: func(r *request) {
 		r.Method = http.MethodHead
@@ -184,7 +187,9 @@ func otherValues(value string) [2]string {
 // nextValue steps the last letter or digit on, so that hex stays hex.
 func nextValue(value string) string {
 	for i := len(value) - 1; i >= 0; i-- {
-		for _, cycle := range []string{"01234567890", "abcdefa", "ABCDEFA", "ghijklmnopqrstuvwxyzg", "GHIJKLMNOPQRSTUVWXYZG"} {
+		for _, cycle := range []string{
+			"01234567890", "abcdefa", "ABCDEFA", "ghijklmnopqrstuvwxyzg", "GHIJKLMNOPQRSTUVWXYZG",
+		} {
 			if at := strings.IndexByte(cycle, value[i]); at >= 0 {
 				return value[:i] + cycle[at+1:at+2] + value[i+1:]
 			}

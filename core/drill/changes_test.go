@@ -40,7 +40,9 @@ func TestAnotherIDHasTheSameForm(t *testing.T) {
 }
 
 func TestEachHeaderIsChangedAloneButNoneThatFrames(t *testing.T) {
-	r := &request{Header: http.Header{"Content-Type": {"text/plain"}, "Connection": {"close"}, "A": {"", "x"}, "B": {"9"}}}
+	r := &request{
+		Header: http.Header{"Content-Type": {"text/plain"}, "Connection": {"close"}, "A": {"", "x"}, "B": {"9"}},
+	}
 	var got []string
 	for _, c := range headerChanges(r) {
 		changed := c.of(r).Header

@@ -59,7 +59,8 @@ func (a answer) verdict() Verdict {
 		return AcceptedAgain
 	case a.status/100 == 4 && !a.putOff():
 		return Refused
-	case a.status == http.StatusMovedPermanently, a.status == http.StatusTemporaryRedirect, a.status == http.StatusPermanentRedirect:
+	case a.status == http.StatusMovedPermanently, a.status == http.StatusTemporaryRedirect,
+		a.status == http.StatusPermanentRedirect:
 		return Refused // it was sent elsewhere, as a path with one more slash often is
 	}
 	return Inconclusive
@@ -94,7 +95,8 @@ func send(ctx context.Context, via http.RoundTripper, r *request) answer {
 func sendKeeping(ctx context.Context, via http.RoundTripper, r *request, keep int64) (got answer) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { got.connected = true }})
+	ctx = httptrace.WithClientTrace(ctx,
+		&httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { got.connected = true }})
 	response, err := r.Send(ctx, via)
 	if err != nil {
 		got.failure = err

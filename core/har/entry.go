@@ -145,7 +145,8 @@ func (p *PostData) fill(wire *security.SignedRequest) (err error) {
 		for i, param := range p.Params {
 			fields[i] = url.QueryEscape(param.Name) + "=" + url.QueryEscape(param.Value)
 		}
-		wire.Body, contentType = []byte(strings.Join(fields, "&")), cmp.Or(contentType, "application/x-www-form-urlencoded")
+		wire.Body = []byte(strings.Join(fields, "&"))
+		contentType = cmp.Or(contentType, "application/x-www-form-urlencoded")
 	}
 	if contentType != "" {
 		wire.Header.Set("Content-Type", contentType)
@@ -166,7 +167,8 @@ func (p *PostData) multipart(boundary string) (body []byte, contentType string, 
 			disposition["filename"], param.Value = cmp.Or(param.FileName, param.Name), ""
 		}
 		header := textproto.MIMEHeader{"Content-Disposition": {mime.FormatMediaType("form-data", disposition)}}
-		if _, _, err := mime.ParseMediaType(param.ContentType); err == nil && !strings.ContainsAny(param.ContentType, "\r\n") {
+		_, _, unreadable := mime.ParseMediaType(param.ContentType)
+		if unreadable == nil && !strings.ContainsAny(param.ContentType, "\r\n") {
 			header.Set("Content-Type", param.ContentType)
 		}
 		if _, err := parts.CreatePart(header); err != nil {

@@ -60,7 +60,8 @@ func (f *Figures) count(entry *Entry) {
 	if slices.ContainsFunc(request.Headers, func(h Pair) bool { return strings.HasPrefix(h.Name, ":") }) {
 		f.WithPseudoHeaders++
 	}
-	if len(request.Cookies) > 0 || slices.ContainsFunc(request.Headers, func(h Pair) bool { return strings.EqualFold(h.Name, "Cookie") }) {
+	if len(request.Cookies) > 0 ||
+		slices.ContainsFunc(request.Headers, func(h Pair) bool { return strings.EqualFold(h.Name, "Cookie") }) {
 		f.WithCookies++
 	}
 	if started := entry.Time(); !started.IsZero() {

@@ -20,7 +20,9 @@ var errNotHAR = errors.New("it is no HAR file: it has no log with a list of entr
 // It holds one entry in memory at a time. An odd entry is visited like any other,
 // and [Entry.Wire] says what is wrong with it.
 func Read(r io.Reader, visit func(*Entry) error) (*Figures, error) {
-	a := archive{json: json.NewDecoder(input.Text(input.Limit(r, MaxBytes, "a HAR file"))), figures: newFigures(), visit: visit}
+	a := archive{
+		json: json.NewDecoder(input.Text(input.Limit(r, MaxBytes, "a HAR file"))), figures: newFigures(), visit: visit,
+	}
 	err := a.members(func(name string) error {
 		if name == "log" {
 			return a.members(a.logMember)

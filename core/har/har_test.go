@@ -64,8 +64,9 @@ func TestARequestIsRebuiltOrTheCauseIsGiven(t *testing.T) {
 		archive(`"headers": 1`):       `entry 1: "request.headers" cannot be a JSON number`,
 		archive(`"bodySize": 0`)[:50]: "entry 1: the file is cut short; export it again",
 		`{"log": {"entries": [{}]}}`:  "entry 1: it has no request with a method and a URL",
-		`{"log": {"entries": []}} {}`: "after byte 26: more follows the end of the archive; import one archive at a time",
-		`{"item": []}`:                "it is no HAR file: it has no log with a list of entries",
+		`{"log": {"entries": []}} {}`: "after byte 26: more follows the end of the archive; " +
+			"import one archive at a time",
+		`{"item": []}`: "it is no HAR file: it has no log with a list of entries",
 	} {
 		if got := read(text); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
@@ -74,7 +75,8 @@ func TestARequestIsRebuiltOrTheCauseIsGiven(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(archive(`"cookies": [{"name": "a"}], "postData": {"mimeType": "multipart/form-data", "params": [{"name": "a"}]}`))
+	f.Add(archive(
+		`"cookies": [{"name": "a"}], "postData": {"mimeType": "multipart/form-data", "params": [{"name": "a"}]}`))
 	f.Fuzz(func(t *testing.T, text string) {
 		visited := 0
 		figures, err := har.Read(strings.NewReader(text), func(e *har.Entry) error {

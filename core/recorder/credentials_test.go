@@ -31,7 +31,8 @@ func TestAQueueStepWithCredentialsIsLeftOut(t *testing.T) {
 		"a token in a query": {"time_ms,path\n1,/in?a=1&access_token=hunter2\n2,/\n", `path = "/"`, false},
 		"a plain query":      {"time_ms,path\n1,/token?page=2\n2,/\n", `path = "/"`, true},
 		"a database's statements": {`{"timestamp":"2020-01-01 00:00:00.000 UTC","error_severity":"LOG","dbname":"shop",` +
-			`"message":"duration: 1.000 ms  statement: ALTER ROLE a PASSWORD 'hunter2'"}` + "\n", `path = "/shop"`, false},
+			`"message":"duration: 1.000 ms  statement: ALTER ROLE a PASSWORD 'hunter2'"}` + "\n",
+			`path = "/shop"`, false},
 		"a JSON member":     {`{"time_iso8601":"2020-01-01T00:00:00Z","request_uri":"/","http_cookie":"sid=hunter2"}` + "\n", `path = "/"`, false},
 		"a field of a line": {`10.0.0.1 - - [01/Jan/2020:00:00:00 +0000] "GET / HTTP/1.1" 200 1 "-" "-" cookie="sid=hunter2"` + "\n", `path = "/"`, false},
 	} {
@@ -79,7 +80,8 @@ func TestNoKindOfKeyFileIsSaved(t *testing.T) {
 
 	beside, err := os.ReadDir(filepath.Dir(path))
 	u.must(err)
-	if saved.Embedded != 1 || len(beside) != 1 || strings.Contains(written, "PRIVATE") || strings.Contains(written, "kty") {
+	if saved.Embedded != 1 || len(beside) != 1 || strings.Contains(written, "PRIVATE") ||
+		strings.Contains(written, "kty") {
 		t.Errorf("%+v, and in the folder %v:\n%s", saved, beside, written)
 	}
 	if want := (Note{Entry: 2, Kind: LeftOut, Why: "large.txt holds a private key"}); !slices.Contains(saved.Notes, want) {

@@ -113,7 +113,8 @@ func (p *plan) sortInputs(s *step) (initial []file, edits int, err error) {
 			initial = append(initial, f)
 			continue
 		case !f.isText():
-			return nil, 0, fmt.Errorf("%s had changed, and a step can write only small text files", filepath.Base(f.path))
+			return nil, 0, fmt.Errorf("%s had changed, and a step can write only small text files",
+				filepath.Base(f.path))
 		case known && old.looksLike(f):
 			s.rot = append(s.rot, f)
 		default:

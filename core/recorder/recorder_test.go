@@ -82,10 +82,12 @@ func TestARecordingRepeatsElsewhere(t *testing.T) {
 	u.write("rules.toml", "[[content]]\nname = \"payment\"\npath = \"/transfer\"\nlevel = 1\n", 0)
 	u.write("trace.csv", "time_ms,path\n"+strings.Repeat("1,/transfer\n2,/"+strings.Repeat("x", 999)+"\n", 300), 0)
 	u.write("trace.1.csv", "time_ms,path\n0,/transfer\n", 0)
-	u.do("net elect --rules=paper -- ~/workspace/drawings/0123abcd.csv", "net generate ring --nodes 9 --out ~/ring.json", "net info ~/ring.json", "dna record ~/data")
+	u.do("net elect --rules=paper -- ~/workspace/drawings/0123abcd.csv",
+		"net generate ring --nodes 9 --out ~/ring.json", "net info ~/ring.json", "dna record ~/data")
 	u.write("data/notes.txt", "alpha\n\"beta\"\n", 1)
 	u.write("data/new.txt", "new", 1)
-	u.do("dna record ~/data", "dna export ~/data/notes.txt --format sidecar --out ~/notes.dna", "dna verify ~/data/notes.txt --sidecar ~/notes.dna")
+	u.do("dna record ~/data", "dna export ~/data/notes.txt --format sidecar --out ~/notes.dna",
+		"dna verify ~/data/notes.txt --sidecar ~/notes.dna")
 	u.write("data/new.txt", "NEW", 1)
 	u.do("dna verify ~/data", "http send /ping", "http replay 3 -d x", "http replay 4", "http replay",
 		"queue inspect ~/trace.csv ~/trace.1.csv --from 1ms",
@@ -115,7 +117,8 @@ func TestARecordingRepeatsElsewhere(t *testing.T) {
 	for i, entry := range entries {
 		played, err := player.Next(t.Context(), true)
 		u.must(err)
-		if step := loaded.Steps[i]; !played.OK || len(step.Expect) == 0 || step.Say != "Look: "+entry.Script.Say || played.Outcome.Result.View().Failed != entry.View.Failed {
+		if step := loaded.Steps[i]; !played.OK || len(step.Expect) == 0 || step.Say != "Look: "+entry.Script.Say ||
+			played.Outcome.Result.View().Failed != entry.View.Failed {
 			t.Errorf("%s: %s, and when it was recorded: %s", played.Run, played.Detail, entry.View.Sentence)
 		}
 	}
@@ -141,8 +144,11 @@ func TestWhatCannotRepeatIsNamedAndNoSecretIsSaved(t *testing.T) {
 	for _, note := range saved.Notes {
 		kinds[note.Entry] = append(kinds[note.Entry], note.Kind)
 	}
-	want := [][]Kind{{LeftOut}, {LeftOut}, {Secrets}, {Secrets, Secrets}, {Secrets, Differs}, {Differs}, {LeftOut}, {LeftOut}}
-	if !slices.EqualFunc(kinds, want, slices.Equal) || strings.Contains(written, "hunter2") || strings.Contains(written, "kty") {
+	want := [][]Kind{
+		{LeftOut}, {LeftOut}, {Secrets}, {Secrets, Secrets}, {Secrets, Differs}, {Differs}, {LeftOut}, {LeftOut},
+	}
+	if !slices.EqualFunc(kinds, want, slices.Equal) || strings.Contains(written, "hunter2") ||
+		strings.Contains(written, "kty") {
 		t.Errorf("%+v\n%s", saved.Notes, written)
 	}
 }
@@ -197,7 +203,8 @@ func TestEveryResultStatesItsFiguresOrHasNone(t *testing.T) {
 		a := node.Target.Addr()
 		result := a.MethodByName("Run").Type().Out(0)
 		states := result.Implements(reflect.TypeFor[action.Repeatable]())
-		if !states && action.SandboxRefusal(a.Interface().(action.Action)) == nil && !slices.Contains(none, node.Path()) {
+		if !states && action.SandboxRefusal(a.Interface().(action.Action)) == nil &&
+			!slices.Contains(none, node.Path()) {
 			t.Errorf("a recording of %s would expect nothing", node.Path())
 		}
 	}

@@ -14,7 +14,9 @@ import (
 
 func TestFiguresBecomeExactNumbers(t *testing.T) {
 	one := func(cells ...view.Cell) view.Table {
-		return view.NewTable("", []view.Column{view.Figures("N")}, cells, func(cell view.Cell) []view.Cell { return []view.Cell{cell} })
+		return view.NewTable("", []view.Column{view.Figures("N")}, cells, func(cell view.Cell) []view.Cell {
+			return []view.Cell{cell}
+		})
 	}
 	n := view.Int[int]
 	for want, table := range map[string]view.Table{
@@ -22,8 +24,10 @@ func TestFiguresBecomeExactNumbers(t *testing.T) {
 		"N (%)\n99.5\n0.074\n":                     one(view.Share(0.995), view.Share(0.00074)),
 		"N,\"N, deviation\"\n1200,30\n":            one(n(1200).PlusMinus(n(30))),
 		"N,\"N, low\",\"N, high\"\n2,1,3\n4,4,4\n": one(n(2).Within(n(1), n(3)), n(4).Within(n(4), n(4))),
-		"N\n\"1,200\"\n'=1+1\nabcdef\n":            one(view.Text("1,200"), view.Text("=1+1"), view.Abridged("ab", "abcdef")),
-		"Messages,1200\nServed,50%\n":              view.Facts("", view.Fact{Name: "Messages", Value: n(1200)}, view.Fact{Name: "Served", Value: view.Share(0.5)}),
+		"N\n\"1,200\"\n'=1+1\nabcdef\n": one(
+			view.Text("1,200"), view.Text("=1+1"), view.Abridged("ab", "abcdef")),
+		"Messages,1200\nServed,50%\n": view.Facts(
+			"", view.Fact{Name: "Messages", Value: n(1200)}, view.Fact{Name: "Served", Value: view.Share(0.5)}),
 	} {
 		var got strings.Builder
 		if err := report.WriteCSV(t.Context(), &got, table); err != nil || got.String() != want {
@@ -34,8 +38,10 @@ func TestFiguresBecomeExactNumbers(t *testing.T) {
 
 func BenchmarkLargeCSV(b *testing.B) {
 	table := view.Table{
-		Columns: []view.Column{view.Words("Node"), view.Figures("Links"), view.Figures("Score"), view.Figures("Served")},
-		Len:     100_000,
+		Columns: []view.Column{
+			view.Words("Node"), view.Figures("Links"), view.Figures("Score"), view.Figures("Served"),
+		},
+		Len: 100_000,
 		Row: func(i int) []view.Cell {
 			return []view.Cell{view.Text("node"), view.Int(i % 30), view.Int(i * 7), view.Share(float64(i) / 1e5)}
 		},
@@ -48,7 +54,8 @@ func BenchmarkLargeCSV(b *testing.B) {
 }
 
 func TestAnExportHoldsTheWholeDNA(t *testing.T) {
-	story, err := scenario.Read("test", strings.NewReader("files.a = 'a'\n[[step]]\nrun = 'dna record a'\n[[step]]\nrun = 'dna log a'\n"))
+	story, err := scenario.Read("test",
+		strings.NewReader("files.a = 'a'\n[[step]]\nrun = 'dna record a'\n[[step]]\nrun = 'dna log a'\n"))
 	if err != nil {
 		t.Fatal(err)
 	}

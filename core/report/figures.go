@@ -30,7 +30,8 @@ func figuresOf(ctx context.Context, v view.View) (figures []figure, err error) {
 		figures = append(figures, next)
 	}
 	for _, c := range v.Charts { // a chart draws its own title
-		figures = append(figures, figure{SVG: inline(&renderer, c.Scene(chart.Look{Width: 600, Height: 250, Scale: 1}))})
+		figures = append(figures,
+			figure{SVG: inline(&renderer, c.Scene(chart.Look{Width: 600, Height: 250, Scale: 1}))})
 	}
 	return figures, ctx.Err()
 }

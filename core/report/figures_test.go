@@ -80,7 +80,8 @@ func TestNoPartOfAPrivateKeyIsDrawn(t *testing.T) {
 	v := canned(result.View())
 	v.Charts = []chart.Chart{{Title: "Waits", Categories: []string{key, key, key}}}
 	story := &scenario.Scenario{Steps: make([]scenario.Step, 1)}
-	_, drawn := textOf(t, report.OfScenario(story, []scenario.Played{{Outcome: command.Outcome{Action: info, Result: v}}}))
+	_, drawn := textOf(t,
+		report.OfScenario(story, []scenario.Played{{Outcome: command.Outcome{Action: info, Result: v}}}))
 	require(t, drawn, "gate", "Waits")
 	for i := len("AGE-SECRET-KEY-1"); i+8 <= len(key); i++ {
 		if strings.Contains(drawn, key[i:i+8]) {

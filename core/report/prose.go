@@ -28,7 +28,9 @@ type wordsOnly struct{}
 // RegisterFuncs implements [renderer.NodeRenderer].
 func (wordsOnly) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage} {
-		r.Register(kind, func(util.BufWriter, []byte, ast.Node, bool) (ast.WalkStatus, error) { return ast.WalkContinue, nil })
+		r.Register(kind, func(util.BufWriter, []byte, ast.Node, bool) (ast.WalkStatus, error) {
+			return ast.WalkContinue, nil
+		})
 	}
 }
 

@@ -47,7 +47,8 @@ func textOf(t *testing.T, r report.Report) (prose, drawn string) {
 			inside.WriteString(n.Data)
 		case n.Type == html.TextNode:
 			outside.WriteString(n.Data)
-		case n.Type == html.ElementNode && (!slices.Contains(elements, n.Data) || n.Data == "style" && n.Parent.Data != "head"):
+		case n.Type == html.ElementNode &&
+			(!slices.Contains(elements, n.Data) || n.Data == "style" && n.Parent.Data != "head"):
 			t.Errorf("the page has a <%s>", n.Data)
 		}
 		for _, a := range n.Attr {
@@ -114,7 +115,9 @@ func TestMarkupStaysTextInEveryPlace(t *testing.T) {
 			Title: svg(), X: chart.Axis{Label: svg()}, Y: chart.Axis{Label: svg()}, Categories: []string{svg()},
 			Series: []chart.Series{{Name: svg(), Style: chart.Bars, Points: []chart.Point{{Y: 1}}}},
 		}},
-		Stages: []view.Stage{{Title: p(), Legend: p(), Scene: func(context.Context) (scene.Scene, error) { return graph, nil }}},
+		Stages: []view.Stage{
+			{Title: p(), Legend: p(), Scene: func(context.Context) (scene.Scene, error) { return graph, nil }},
+		},
 	}
 	md := func() string { return strings.ReplaceAll(p(), "&", "&amp;") } // Markdown has entities of its own
 	story := &scenario.Scenario{Title: p(), Summary: p(), Steps: []scenario.Step{{
@@ -152,7 +155,8 @@ run = "net elect '<b>.csv'"
 run = "net generate radio --nodes 1001 --seed 7 --out big.graphml"
 [[step]]
 run = "net elect big.graphml"`))
-	require(t, prose, "trustbench net elect '<b>.csv'", "Seed 1", "Seed 7", "The first 50 of 1,001 rows.", "Not drawn", assets.Version)
+	require(t, prose, "trustbench net elect '<b>.csv'", "Seed 1", "Seed 7",
+		"The first 50 of 1,001 rows.", "Not drawn", assets.Version)
 	require(t, drawn, "<a>")
 }
 
@@ -179,7 +183,8 @@ func TestAReportLeadsWithItsVerdictAndPictureAndEndsWithItsCommand(t *testing.T)
 	rest, _ := textOf(t, report.OfView("Who leads", o.Masked(), v))
 	rest = rest[strings.LastIndex(rest, "}"):] // after the style sheet
 	for _, next := range []string{
-		"Who leads", time.Now().Format("January 2006"), "Bad", "It was stolen.", "by a test · on purpose", v.Stages[0].Title,
+		"Who leads", time.Now().Format("January 2006"), "Bad", "It was stolen.",
+		"by a test · on purpose", v.Stages[0].Title,
 		"A table", "Inputs: sample:rooms", assets.Version, "trustbench net elect sample:rooms",
 	} {
 		var found bool

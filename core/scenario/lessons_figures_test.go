@@ -19,7 +19,8 @@ type figure struct {
 }
 
 var (
-	numberWords = strings.Fields("three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen")
+	numberWords = strings.Fields(
+		"three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen")
 	// A digit that is part of a name, as in a2, is no figure.
 	figures = regexp.MustCompile(`(?i)\b(\d+(?:,\d{3})*(?:\.\d+)?)(%?)|\b(` + strings.Join(numberWords, "|") + `)\b`)
 )
@@ -70,7 +71,8 @@ func checkFigures(t *testing.T, lesson *Scenario, given map[string]string) {
 	inputs, unused := slices.Collect(maps.Values(lesson.Files)), maps.Clone(given)
 	var claims Expectations
 	for i, step := range lesson.Steps {
-		inputs = slices.AppendSeq(slices.AppendSeq(append(inputs, step.Run, step.Solution), maps.Values(step.Write)), maps.Values(step.Rot))
+		inputs = slices.AppendSeq(slices.AppendSeq(append(inputs, step.Run, step.Solution), maps.Values(step.Write)),
+			maps.Values(step.Rot))
 		claims = append(claims, step.Expect...)
 		stated := []string{step.Say, step.Ask, step.Explain, step.Goal, step.Hint}
 		if step.Answer > 0 {
@@ -90,7 +92,9 @@ func checkFigures(t *testing.T, lesson *Scenario, given map[string]string) {
 
 func TestAFigureIsPinnedOnlyByAClaimThatRoundsToIt(t *testing.T) {
 	share := Expectation{Min: 0.705, Max: 0.714}
-	for text, want := range map[string]bool{"71%": true, "70%": false, "71.0%": false, "0.71": true, "71": false, "seven": false} {
+	for text, want := range map[string]bool{
+		"71%": true, "70%": false, "71.0%": false, "0.71": true, "71": false, "seven": false,
+	} {
 		if got := figuresIn(text)[0].pinnedBy(share); got != want {
 			t.Errorf("%s: pinned is %v", text, got)
 		}

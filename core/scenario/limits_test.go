@@ -65,7 +65,8 @@ func TestAStepIsStoppedWhileItWrites(t *testing.T) {
 }
 
 func TestAReplacedFileGivesItsRoomBack(t *testing.T) {
-	player := start(t, read(t, strings.Repeat("[[step]]\nrun = 'net generate ring --nodes 50 --out a.json --force'\n", 10)))
+	player := start(t,
+		read(t, strings.Repeat("[[step]]\nrun = 'net generate ring --nodes 50 --out a.json --force'\n", 10)))
 	allow(t, player.Scratch, 40<<10)
 	for !player.Done() {
 		if _, err := player.Next(t.Context(), true); err != nil {

@@ -34,7 +34,8 @@ func TestACopyHasABankOfItsOwnAndTheStoryWaits(t *testing.T) {
 			if o.Err != nil {
 				t.Fatal(o.Err)
 			}
-			if got := o.Result.(*httpcmd.Delivery).Responses[0]; got.Outcome() != try.outcome || got.After.Checking != try.checking {
+			if got := o.Result.(*httpcmd.Delivery).Responses[0]; got.Outcome() != try.outcome ||
+				got.After.Checking != try.checking {
 				t.Errorf("%s: %s: %s", scheme, try.line, got.Sentence())
 			}
 		}

@@ -185,7 +185,8 @@ func TestEveryCommandIsTriedAgainstTheSandbox(t *testing.T) {
 	reachNothing := []string{"http history", "queue paper", "queue sim"}
 	for _, leaf := range parser.Model.Leaves(false) {
 		name := leaf.Path()
-		if _, refused := ParseLine(name); !errors.Is(refused, action.ErrNotALab) && !slices.Contains(reachNothing, name) && !strings.Contains(tried, name+" ") {
+		if _, refused := ParseLine(name); !errors.Is(refused, action.ErrNotALab) &&
+			!slices.Contains(reachNothing, name) && !strings.Contains(tried, name+" ") {
 			t.Errorf("%s is not tried", name)
 		}
 	}
@@ -198,7 +199,8 @@ func TestInputsCannotTakeInTheWorkspace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, input := range []string{".", "data", "data/trustbench/dna.key"} {
-		_, err := Start(t.Context(), action.NewEnv(ws), &Scenario{Name: filepath.Join(home, "s.toml"), Inputs: []string{input}})
+		_, err := Start(t.Context(), action.NewEnv(ws),
+			&Scenario{Name: filepath.Join(home, "s.toml"), Inputs: []string{input}})
 		if err == nil || !strings.Contains(err.Error(), "your workspace") {
 			t.Errorf("%s: got %v", input, err)
 		}

@@ -95,7 +95,8 @@ func TestJudge(t *testing.T) {
 }
 
 func TestWriteAdvancesTimeRotKeepsItAndACopyIsApart(t *testing.T) {
-	player := start(t, read(t, "[files]\r\n'd/a' = '''\r\n1\r\n'''\r\n[[step]]\nrot = {'d/a' = '2'}\n[[step]]\nwrite = {'d/a' = '3'}"))
+	player := start(t,
+		read(t, "[files]\r\n'd/a' = '''\r\n1\r\n'''\r\n[[step]]\nrot = {'d/a' = '2'}\n[[step]]\nwrite = {'d/a' = '3'}"))
 	before, err := player.Scratch.Copy(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -124,7 +125,9 @@ func TestOnlyListedInputsAreCopiedAndNoLinkLeadsOut(t *testing.T) {
 	}
 	s := &Scenario{Name: filepath.Join("mail", "s.toml"), Inputs: []string{"listed"}}
 	sandbox := start(t, s).Scratch.Env.Files
-	for name, reachable := range map[string]bool{"listed": true, "unlisted": false, "../workspace": false, filepath.Join(top, "private"): false} {
+	for name, reachable := range map[string]bool{
+		"listed": true, "unlisted": false, "../workspace": false, filepath.Join(top, "private"): false,
+	} {
 		if _, err := sandbox.Stat(name); (err == nil) != reachable {
 			t.Errorf("%s: %v", name, err)
 		}

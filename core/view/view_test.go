@@ -29,7 +29,9 @@ func TestARemedyIsWordedForItsFrontEnd(t *testing.T) {
 }
 
 func TestCellsSortByValueAndNotByTheirWords(t *testing.T) {
-	cells := []Cell{Text("none"), Int(1200), Share(0.0004), Int(90).PlusMinus(Int(3)), Real(2, 1).Within(Real(1, 1), Real(3, 1))}
+	cells := []Cell{
+		Text("none"), Int(1200), Share(0.0004), Int(90).PlusMinus(Int(3)), Real(2, 1).Within(Real(1, 1), Real(3, 1)),
+	}
 	slices.SortFunc(cells, Cell.Compare)
 	if got, want := fmt.Sprint(cells), "[<0.1% 2.0 (1.0 to 3.0) 90 ± 3 1,200 none]"; got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -16,7 +16,9 @@ func TestPrintable(t *testing.T) {
 }
 
 func TestPercentNeverRoundsToAllOrNothing(t *testing.T) {
-	for share, want := range map[float64]string{0: "0%", 0.00001: "<0.1%", 0.256: "25.6%", 0.99999: ">99.9%", 1: "100%"} {
+	for share, want := range map[float64]string{
+		0: "0%", 0.00001: "<0.1%", 0.256: "25.6%", 0.99999: ">99.9%", 1: "100%",
+	} {
 		if got := Percent(share); got != want {
 			t.Errorf("Percent(%v) = %s, want %s", share, got, want)
 		}

@@ -84,7 +84,8 @@ func serving(b *bench, store string, contenders [][]string, bare *server, signer
 	guard, peer, serve := servers[0], servers[1], servers[2]
 	ratio := times(middle(guard.cpu), middle(peer.cpu))
 	row{
-		job: "Guarded `/ping`, server CPU a request, nonces in " + store, ours: guard.cost(), memory: guard.peakMemory(),
+		job:  "Guarded `/ping`, server CPU a request, nonces in " + store,
+		ours: guard.cost(), memory: guard.peakMemory(),
 		peer:  fmt.Sprintf("httpsign %s; bare `net/http` %s", peer.cost(), bare.cost()),
 		ratio: ratio, target: "2×", met: ratio >= 2,
 	}.print()

@@ -31,7 +31,8 @@ func requestCommandRows(b *bench) {
 			return timed(append(job.command, "input")...)
 		}
 		small, large := on(job.size/10), on(job.size)
-		row{job: job.name, ours: fmt.Sprintf("%s; %s for a tenth", short(large.wall), short(small.wall)), memory: large.memory}.print()
+		times := fmt.Sprintf("%s; %s for a tenth", short(large.wall), short(small.wall))
+		row{job: job.name, ours: times, memory: large.memory}.print()
 	}
 
 	check(os.WriteFile(filepath.Join(b.dir, "input"), archive(25e6), 0o644))
@@ -41,11 +42,18 @@ func requestCommandRows(b *bench) {
 	}
 	listed, drilled := timed("history"), timed("drill")
 	count := len(answer[struct{ Requests []struct{} }](listed).Requests)
-	row{job: "`http history`, full with " + thousands(count) + " requests", ours: short(listed.wall), memory: listed.memory}.print()
-	row{job: "`http drill`, every attack on a bank of its own", ours: short(drilled.wall), memory: drilled.memory}.print()
+	row{
+		job:  "`http history`, full with " + thousands(count) + " requests",
+		ours: short(listed.wall), memory: listed.memory,
+	}.print()
+	row{
+		job: "`http drill`, every attack on a bank of its own", ours: short(drilled.wall), memory: drilled.memory,
+	}.print()
 	audited := timed("drill", "/transfer", `--data={"from": "checking", "to": "savings", "amount": 1}`,
 		"--key=default", "--scheme=stripe", "--probe=/accounts")
-	row{job: "`http drill URL`, a Stripe receiver with a probe", ours: short(audited.wall), memory: audited.memory}.print()
+	row{
+		job: "`http drill URL`, a Stripe receiver with a probe", ours: short(audited.wall), memory: audited.memory,
+	}.print()
 	b.once(b.ours("http", "history", "--clear")...)
 	check(os.Remove(filepath.Join(b.dir, "input")))
 }
@@ -55,8 +63,10 @@ func archive(size int) []byte {
 	random := rand.New(rand.NewPCG(7, 7))
 	text := []byte(`{"log": {"version": "1.2", "entries": [`)
 	for i := 0; len(text) < size; i++ {
-		text = fmt.Appendf(text, `{"startedDateTime": "2026-01-02T03:04:05.678Z", "request": {"method": "POST", "url": "https://shop.example/items/%d",
-			"headers": [{"name": "Accept", "value": "*/*"}, {"name": "Cookie", "value": "session=%x"}], "postData": {"text": %q}},
+		text = fmt.Appendf(text, `{"startedDateTime": "2026-01-02T03:04:05.678Z",
+			"request": {"method": "POST", "url": "https://shop.example/items/%d",
+			"headers": [{"name": "Accept", "value": "*/*"}, {"name": "Cookie", "value": "session=%x"}],
+			"postData": {"text": %q}},
 			"response": {"status": 200, "content": {"text": %q}}},`,
 			i, random.Uint64(), records(200), strings.Repeat("show(\"item\");\n", random.IntN(2000)))
 	}
@@ -64,7 +74,8 @@ func archive(size int) []byte {
 }
 
 func curlCommand(size int) []byte {
-	return fmt.Appendf(nil, "curl https://shop.example/items -H 'Content-Type: application/json' --data-raw '%s'", records(size))
+	return fmt.Appendf(nil, "curl https://shop.example/items -H 'Content-Type: application/json' --data-raw '%s'",
+		records(size))
 }
 
 // records is a JSON list of about size bytes.

@@ -38,8 +38,10 @@ func (b *bench) startServer(args []string, withRedis bool) *server {
 	s := new(server)
 	if withRedis {
 		address := freeAddress()
-		s.redis = b.command([]string{"redis-server", "--bind", "127.0.0.1", "--port", strconv.Itoa(address.Port), "--save", ""})
-		for lines := bufio.NewReader(start(s.redis)); !strings.Contains(must(lines.ReadString('\n')), "Ready to accept"); {
+		s.redis = b.command(
+			[]string{"redis-server", "--bind", "127.0.0.1", "--port", strconv.Itoa(address.Port), "--save", ""})
+		lines := bufio.NewReader(start(s.redis))
+		for !strings.Contains(must(lines.ReadString('\n')), "Ready to accept") {
 			continue
 		}
 		args = append(args[:len(args):len(args)], "--redis", "redis://"+address.String())
@@ -175,7 +177,8 @@ func (s *server) peakMemory() int64 { return s.memory("VmHWM") }
 
 // memory returns a figure of the process's status, in bytes.
 func (s *server) memory(field string) int64 {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))), field+":")
+	status := must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))
+	_, rest, _ := strings.Cut(string(status), field+":")
 	var kilobytes int64
 	if _, err := fmt.Sscan(rest, &kilobytes); err != nil {
 		log.Panicf("reading the memory of %q: %v", s.process.Args, err)

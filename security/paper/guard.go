@@ -81,7 +81,8 @@ func readToken(header http.Header) (token, error) {
 			timestampHeader, randomHeader, checksumHeader)
 	}
 	var err error
-	if t.created, err = time.Parse(timestampLayout, t.timestamp); err != nil || len(t.timestamp) != len(timestampLayout) {
+	t.created, err = time.Parse(timestampLayout, t.timestamp)
+	if err != nil || len(t.timestamp) != len(timestampLayout) {
 		return token{}, checks.Refuse(security.CodeMalformed, "%s must be a time in UTC, written like %s",
 			timestampHeader, timestampLayout)
 	}
@@ -132,7 +133,8 @@ func (g *Guard) checkProof(t token, trace *checks.Trace) error {
 	trace.Note(checks.Proof, "checksum", fmt.Sprintf("%.64s", t.checksum))
 	trace.Note(checks.Proof, "covers", "the timestamp and the random string alone")
 	if subtle.ConstantTimeCompare([]byte(t.checksum), []byte(g.config.Seed.checksum(t.timestamp, t.random))) != 1 {
-		return checks.Refuse(security.CodeBadSignature, "the checksum does not match the timestamp and the random string")
+		return checks.Refuse(security.CodeBadSignature,
+			"the checksum does not match the timestamp and the random string")
 	}
 	return nil
 }

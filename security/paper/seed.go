@@ -43,7 +43,8 @@ func ParseSeed(letters string) (Seed, error) {
 	case t+r != len(letters):
 		return Seed{}, errors.New("a seed is made of the letters T and R alone")
 	case t < len(timestampLayout):
-		return Seed{}, fmt.Errorf("a seed needs %d letters T to cover the timestamp, but has %d", len(timestampLayout), t)
+		return Seed{}, fmt.Errorf("a seed needs %d letters T to cover the timestamp, but has %d",
+			len(timestampLayout), t)
 	case r < randomLength:
 		return Seed{}, fmt.Errorf("a seed needs %d letters R to cover the random string, but has %d", randomLength, r)
 	}

@@ -20,7 +20,8 @@ func ExampleOpen() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	guard, err := security.NewGuard(security.Config{Keys: &keys, Store: store, PublicURLs: []string{"https://api.example.com"}})
+	guard, err := security.NewGuard(
+		security.Config{Keys: &keys, Store: store, PublicURLs: []string{"https://api.example.com"}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -184,7 +184,8 @@ func TestRedissNeverSpeaksInTheClear(t *testing.T) {
 		first <- b[0]
 		server.Close()
 	}()
-	_, err := Open(t.Context(), "rediss://:hunter2@127.0.0.1:1", func(context.Context, string, string) (net.Conn, error) { return client, nil })
+	_, err := Open(t.Context(), "rediss://:hunter2@127.0.0.1:1",
+		func(context.Context, string, string) (net.Conn, error) { return client, nil })
 	const tlsHandshake = 22
 	if b := <-first; err == nil || b != tlsHandshake {
 		t.Errorf("the first byte was %q, and Open gave %v", b, err)

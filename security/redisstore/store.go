@@ -118,7 +118,8 @@ func (s *Store) inspect(ctx context.Context) error {
 		}
 		policy := info.Item("Memory", "maxmemory_policy")
 		if policy != "noeviction" && info.Item("Memory", "maxmemory") != "0" {
-			return fmt.Errorf("%s may evict them: set its maxmemory-policy to noeviction, not %q", server.Options().Addr, policy)
+			return fmt.Errorf("%s may evict them: set its maxmemory-policy to noeviction, not %q",
+				server.Options().Addr, policy)
 		}
 	}
 	for _, p := range s.partitions {

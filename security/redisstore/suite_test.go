@@ -168,7 +168,8 @@ func keepsANonceForItsLifetime(t *testing.T, s subject) {
 	expect(t, s.second, c, nil)
 	entries, err := s.first.Entries(t.Context(), 10)
 	want := c.Created.Add(window + time.Second)
-	if len(entries) != 1 || entries[0].KeyID != "app" || entries[0].Nonce != c.Nonce || !entries[0].Expires.Equal(want) {
+	if len(entries) != 1 || entries[0].KeyID != "app" || entries[0].Nonce != c.Nonce ||
+		!entries[0].Expires.Equal(want) {
 		t.Errorf("listed %v (%v), want one that ends at %v", entries, err, want)
 	}
 }

@@ -34,7 +34,9 @@ func TestWhatEachSchemeDoesWithACopy(t *testing.T) {
 			return r.gets(signed)
 		}
 		const late = 6 * time.Minute
-		got := codes{second(0, 0, false), second(0, 0, true), second(0, late, false), second(4*time.Minute, late, false)}
+		got := codes{
+			second(0, 0, false), second(0, 0, true), second(0, late, false), second(4*time.Minute, late, false),
+		}
 		if got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
@@ -48,11 +50,14 @@ func TestTheTraceTellsWhatTheGuardWentBy(t *testing.T) {
 	signed := must(scheme.Sign(post(event), secret("s"), created))
 	_ = r.gets(signed)
 	want := security.Facts{
-		Now: noon(), Created: created, ValidFrom: created.Add(-5 * time.Minute), ValidUntil: created.Add(5 * time.Minute),
-		RememberedUntil: noon().Add(5 * time.Minute), Covered: security.PartBody | security.PartDate | security.PartNonce,
+		Now: noon(), Created: created, ValidFrom: created.Add(-5 * time.Minute),
+		ValidUntil:      created.Add(5 * time.Minute),
+		RememberedUntil: noon().Add(5 * time.Minute),
+		Covered:         security.PartBody | security.PartDate | security.PartNonce,
 	}
 	id := signed.Header.Get("Webhook-Id")
-	if got := r.trace; got.Facts != want || got.KeyID != "hook" || got.Nonce != id || got.Base != id+".1700000060."+event {
+	if got := r.trace; got.Facts != want || got.KeyID != "hook" || got.Nonce != id ||
+		got.Base != id+".1700000060."+event {
 		t.Errorf("got %+v", got)
 	}
 
@@ -137,7 +142,9 @@ func FuzzHeaders(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, signature, date, id, body string) {
 		for _, scheme := range schemes {
-			r := &security.SignedRequest{Method: http.MethodPost, URL: origin, Header: http.Header{}, Body: []byte(body)}
+			r := &security.SignedRequest{
+				Method: http.MethodPost, URL: origin, Header: http.Header{}, Body: []byte(body),
+			}
 			for i, name := range scheme.Headers() {
 				r.Header.Set(name, []string{signature, date, id}[i])
 			}

@@ -33,7 +33,8 @@ func (s *Scheme) Proof(r *security.SignedRequest) (Proof, error) {
 		return Proof{}, checks.Refuse(security.CodeMissingSignature, "the request needs the header %s",
 			s.signature.header)
 	case p.Signatures == nil:
-		return Proof{}, checks.Refuse(security.CodeMalformed, "the request needs %s", s.signature.describe("a signature"))
+		return Proof{}, checks.Refuse(security.CodeMalformed, "the request needs %s",
+			s.signature.describe("a signature"))
 	}
 	var date string
 	if s.window > 0 {

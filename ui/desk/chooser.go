@@ -92,7 +92,8 @@ func (c *chooser) build() fyne.CanvasObject {
 	c.typed.PlaceHolder, c.typed.OnChanged = "Type a path, or part of a name", func(string) { c.narrow() }
 	c.list = widgets.NewList(func() int { return len(c.shown) },
 		func() fyne.CanvasObject {
-			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil, &widget.Label{Truncation: fyne.TextTruncateEllipsis})
+			return container.NewBorder(nil, nil, widget.NewIcon(nil), nil,
+				&widget.Label{Truncation: fyne.TextTruncateEllipsis})
 		},
 		func(i widget.ListItemID, row fyne.CanvasObject) {
 			parts, icon := row.(*fyne.Container).Objects, theme.FileIcon()
@@ -170,7 +171,8 @@ func readFolder(sys files.System, folder string, lists func(name string) bool) (
 func (c *chooser) narrow() {
 	part := strings.ToLower(strings.TrimSpace(c.typed.Text))
 	c.shown = slices.DeleteFunc(slices.Clone(c.items), func(item folderItem) bool {
-		return !strings.Contains(strings.ToLower(item.name), part) || item.name[0] == '.' && !strings.HasPrefix(part, ".")
+		return !strings.Contains(strings.ToLower(item.name), part) ||
+			item.name[0] == '.' && !strings.HasPrefix(part, ".")
 	})
 	c.list.Refresh()
 	c.list.Highlight(0)

@@ -40,7 +40,8 @@ func (d *Desk) Ask(question, verb string, answer func(yes bool)) {
 	box := dialog.NewCustomWithoutButtons("Are you sure?", d.paragraph(widgets.Excerpt(question, 900)), d.Window)
 	yes := false
 	cancel := widgets.PlainButton("Cancel", box.Hide)
-	box.SetButtons([]fyne.CanvasObject{cancel, widgets.PlainButton(verb, func() { yes = true; box.Hide() }).AsPrimary()})
+	confirm := widgets.PlainButton(verb, func() { yes = true; box.Hide() }).AsPrimary()
+	box.SetButtons([]fyne.CanvasObject{cancel, confirm})
 	box.SetOnClosed(func() { answer(yes) })
 	widgets.ShowDialog(d.Window, box)
 	d.Window.Canvas().Focus(cancel)

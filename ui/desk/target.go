@@ -93,7 +93,9 @@ func untrackedFolder(ctx context.Context, env *action.Env, last string) string {
 			return "" // a damaged ledger must not keep the user from saving
 		}
 		// Where only single files were recorded, the folders beneath are free.
-		tracked = slices.DeleteFunc(tracked, func(f provenance.TrackedFolder) bool { return !f.Whole && f.Path != path })
+		tracked = slices.DeleteFunc(tracked, func(f provenance.TrackedFolder) bool {
+			return !f.Whole && f.Path != path
+		})
 		switch {
 		case files.Within(env.Workspace.Dir(), path):
 			folder = home
@@ -129,8 +131,11 @@ func (d *Desk) askForTarget(title, proposed, suggested string, chosen func(path 
 			path += filepath.Ext(suggested)
 		}
 		d.Prefs.SetString(lastFolderKey, filepath.Dir(path))
-		d.confirmReplace(path, chosen, func() { d.askForTarget(title, filepath.Dir(path), filepath.Base(path), chosen) })
-	}, widget.NewFormItem("Name", name), widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folder)))
+		d.confirmReplace(path, chosen, func() {
+			d.askForTarget(title, filepath.Dir(path), filepath.Base(path), chosen)
+		})
+	}, widget.NewFormItem("Name", name),
+		widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folder)))
 }
 
 func (d *Desk) confirmReplace(path string, chosen func(path string), declined func()) {

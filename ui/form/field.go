@@ -47,7 +47,8 @@ func (f *Form) add(label string, control fyne.CanvasObject, b binding) *Field {
 	field := &Field{form: f, label: label, Control: control, binding: b, note: widgets.Aside("")}
 	line := control
 	if _, labelsItself := control.(*widgets.Check); !labelsItself {
-		line = widgets.Columns([]float32{labelWidth, 0}, &widget.Label{Text: label, Wrapping: fyne.TextWrapWord}, control)
+		line = widgets.Columns([]float32{labelWidth, 0},
+			&widget.Label{Text: label, Wrapping: fyne.TextWrapWord}, control)
 	}
 	field.Row = container.New(layout.NewCustomPaddedVBoxLayout(0), line, field.note)
 	f.fields = append(f.fields, field)

@@ -31,7 +31,8 @@ func PanelsOf(v view.View) (panels []Panel) {
 		}
 	}
 	for _, data := range v.Charts {
-		panels = append(panels, Panel{Name: widgets.Excerpt(cmp.Or(data.Title, "Chart"), 40), Content: widgets.NewChart(data)})
+		panels = append(panels,
+			Panel{Name: widgets.Excerpt(cmp.Or(data.Title, "Chart"), 40), Content: widgets.NewChart(data)})
 	}
 	return panels
 }

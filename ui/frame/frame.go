@@ -73,7 +73,8 @@ func New(d *desk.Desk, source fyne.CanvasObject, pages ...*Page) *Frame {
 	left := container.NewHScroll(container.NewHBox(widgets.Columns([]float32{sourceWidth}, source), f.names))
 	toolbar := container.New(layout.NewBorderLayout(nil, nil, nil, f.buttons), left, f.buttons)
 	settings := container.NewVScroll(padded(f.inspector))
-	f.sidebar = container.NewStack(widgets.NewTint(), container.NewBorder(nil, nil, widget.NewSeparator(), nil, settings))
+	f.sidebar = container.NewStack(widgets.NewTint(),
+		container.NewBorder(nil, nil, widget.NewSeparator(), nil, settings))
 	top := container.New(layout.NewCustomPaddedVBoxLayout(0),
 		padded(toolbar), widget.NewSeparator(), f.headline, widget.NewSeparator())
 	f.content = widgets.Flush(top, widgets.Columns([]float32{0, inspectorWidth}, f.middle, f.sidebar), nil)

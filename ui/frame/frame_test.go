@@ -51,7 +51,8 @@ func TestThePageInFrontHasThePrimaryButtonAndTheOutcome(t *testing.T) {
 	}
 	f.Turn(1)
 	f.Primary()
-	if f.Outcome().Result != result || first.Headline.report.Disabled() || !slices.Equal(ran, []string{"second", "first"}) {
+	if f.Outcome().Result != result || first.Headline.report.Disabled() ||
+		!slices.Equal(ran, []string{"second", "first"}) {
 		t.Errorf("back on the first page the outcome is %v, after running %v", f.Outcome(), ran)
 	}
 }
@@ -79,7 +80,8 @@ func TestTheDrawerStartsClosedAndFiltersTheTableInFront(t *testing.T) {
 	page := newPage(d, "Page", nil)
 	panels := func() []Panel {
 		fruit := view.Facts("Fruit", view.Fact{Name: "fig"}, view.Fact{Name: "pear"})
-		return append(PanelsOf(view.View{Tables: []view.Table{fruit}}), Panel{Name: "Text", Content: widget.NewLabel("")})
+		return append(PanelsOf(view.View{Tables: []view.Table{fruit}}),
+			Panel{Name: "Text", Content: widget.NewLabel("")})
 	}
 	drawer := NewDrawer(panels()...)
 	page.Drawer = drawer

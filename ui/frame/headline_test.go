@@ -22,7 +22,8 @@ func TestALongHeadlineWrapsAndKeepsItsHeightDuringAPlayback(t *testing.T) {
 
 	h.Tell(view.View{Sentence: strings.Repeat("The bank lost nothing. ", 7)})
 	underSeveral := stageHeight()
-	if got := h.sentence.Size().Height; got <= oneLine || got < h.sentence.MinSize().Height || underSeveral >= underOneLine {
+	if got := h.sentence.Size().Height; got <= oneLine || got < h.sentence.MinSize().Height ||
+		underSeveral >= underOneLine {
 		t.Errorf("a long sentence is %v high, and a short one %v", got, oneLine)
 	}
 	left := fyne.CurrentApp().Driver().AbsolutePositionForObject(page.Primary).X

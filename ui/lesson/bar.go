@@ -37,7 +37,8 @@ func newBar(l *Lesson) *bar {
 	b.next.IconPlacement = widget.ButtonIconTrailingText
 	head := container.NewBorder(nil, nil, nil, container.NewHBox(
 		b.hint, b.solution, b.back, b.next,
-		button("Back to the stage", theme.ViewFullScreenIcon(), "Hide the controls again (Escape).", l.backToStage).AsPrimary(),
+		button("Back to the stage", theme.ViewFullScreenIcon(), "Hide the controls again (Escape).",
+			l.backToStage).AsPrimary(),
 		button("Close", theme.CancelIcon(), "Go back to your own work.", l.host.Close),
 	), b.title)
 	side := 2 * theme.InnerPadding()

@@ -34,7 +34,8 @@ func newButtonRow(l *Lesson) *buttonRow {
 	r := &buttonRow{
 		lesson: l, look: &largeTheme{text: buttonSize}, middle: container.NewStack(), ways: container.NewHBox(),
 		hint: button("Hint", l.hint), solution: button("Solution", l.solve), try: button("Try", l.try),
-		next: button("", l.Next), again: button("Start again", l.StartAgain), report: button("Save a report…", l.host.Report),
+		next: button("", l.Next), again: button("Start again", l.StartAgain),
+		report:  button("Save a report…", l.host.Report),
 		another: button("Lessons…", l.host.Choose), handIn: button("Hand in…", l.HandIn).AsPrimary(),
 	}
 	row := container.New(layout.NewBorderLayout(nil, nil, nil, r.ways), r.middle, r.ways)

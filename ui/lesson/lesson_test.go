@@ -117,7 +117,8 @@ func (c class) caption() (text string) {
 func (c class) wants(shown string, hidden ...string) {
 	c.t.Helper()
 	text := c.caption()
-	if !strings.Contains(text, shown) || slices.ContainsFunc(hidden, func(h string) bool { return strings.Contains(text, h) }) {
+	if !strings.Contains(text, shown) ||
+		slices.ContainsFunc(hidden, func(h string) bool { return strings.Contains(text, h) }) {
 		c.t.Errorf("step %d says %q; want %q and none of %q", c.at+1, text, shown, hidden)
 	}
 }
@@ -129,7 +130,8 @@ func TestAStepHasThreeBeatsAndItsQuestionStandsOverNoResult(t *testing.T) {
 	old := c.playback.stage.film
 	wantSetUp := func() {
 		t.Helper()
-		if s := c.playback.stage; s.film == old || s.at != 0 || c.Outcome().Result != nil || c.playback.transport.Content().Visible() {
+		if s := c.playback.stage; s.film == old || s.at != 0 || c.Outcome().Result != nil ||
+			c.playback.transport.Content().Visible() {
 			t.Errorf("the stage is at %v, or shows something of a result", s.at)
 		}
 	}
@@ -137,7 +139,8 @@ func TestAStepHasThreeBeatsAndItsQuestionStandsOverNoResult(t *testing.T) {
 	c.wants("dies.", "How many", "One leader", "Each part")
 	wantSetUp()
 	if c.step().Chosen != 0 || !slices.Equal(c.playback.stage.pointed, []string{"r1"}) {
-		t.Errorf("before the question, %d is chosen; the caption points at %q", c.step().Chosen, c.playback.stage.pointed)
+		t.Errorf("before the question, %d is chosen; the caption points at %q",
+			c.step().Chosen, c.playback.stage.pointed)
 	}
 	c.press(fyne.KeyRight, "1", "7")
 	c.wants("How many leaders?", "Each part")
@@ -150,7 +153,8 @@ func TestAStepHasThreeBeatsAndItsQuestionStandsOverNoResult(t *testing.T) {
 	c.wants("How many leaders?", "Each part")
 	c.press(fyne.KeySpace, fyne.KeySpace)
 	c.wants("Each part has its own.", "How many")
-	if row := c.screen.buttons; row.choices[0].Icon == nil || row.choices[0].Icon == row.choices[1].Icon || c.step().Chosen != 1 {
+	if row := c.screen.buttons; row.choices[0].Icon == nil ||
+		row.choices[0].Icon == row.choices[1].Icon || c.step().Chosen != 1 {
 		t.Error("the wrong answer and the right one are not marked")
 	}
 
@@ -194,7 +198,8 @@ func TestATaskKeepsItsGoalInSightAndCountsOnlyTheStudentsOwnWork(t *testing.T) {
 		return fyne.NewPos(float32(at.X), float32(at.Y))
 	}
 	from, to := middle("a3"), middle("b3")
-	stage.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
+	stage.Dragged(
+		&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
 	stage.DragEnd()
 	c.press(fyne.KeyReturn)
 	c.wants("Not yet solved", "second way")
@@ -235,7 +240,8 @@ func TestHomeworkOutlastsTheWindowAndIsHandedIn(t *testing.T) {
 
 	c = begin(t, user, copied)
 	c.wants("Solved: ")
-	if own := c.step().task; !slices.Equal(own.links, []link{{"a2", "b3"}}) || c.Outcome().Result != own.own.Outcome.Result {
+	if own := c.step().task; !slices.Equal(own.links, []link{{"a2", "b3"}}) ||
+		c.Outcome().Result != own.own.Outcome.Result {
 		t.Errorf("“Solved” stands over another network, with the links %v", own.links)
 	}
 	c.work.Name = "Student 1"
@@ -288,8 +294,10 @@ func TestSlowEveryLessonPlaysToItsEndOnMostOfTheWindow(t *testing.T) {
 			for ; !c.Finished() && len(c.user.Errors) == 0; c.press(fyne.KeyPageDown) {
 				page, room := c.screen.caption.page, c.screen.caption.Size()
 				large := slices.ContainsFunc(page.pieces, func(p piece) bool { return p.font.Size >= 0.88*captionSize })
-				if share := c.playback.stage.Size().Height / usualHeight; share < 0.6 || !large || page.height > float64(room.Height)+1 {
-					t.Errorf("step %d: the stage has %.2f of the height, and the caption needs %.0f of %v", c.at+1, share, page.height, room)
+				if share := c.playback.stage.Size().Height / usualHeight; share < 0.6 ||
+					!large || page.height > float64(room.Height)+1 {
+					t.Errorf("step %d: the stage has %.2f of the height, and the caption needs %.0f of %v",
+						c.at+1, share, page.height, room)
 				}
 			}
 			if len(c.user.Errors) > 0 {
@@ -308,7 +316,8 @@ func TestALongCaptionScrollsAndLosesNoWord(t *testing.T) {
 		}
 	}
 	if c.caption() != long || c.playback.stage.Size().Height < 0.6*usualHeight || !c.Finished() {
-		t.Errorf("the caption has %d bytes of %d, and the stage %v", len(c.caption()), len(long), c.playback.stage.Size())
+		t.Errorf("the caption has %d bytes of %d, and the stage %v",
+			len(c.caption()), len(long), c.playback.stage.Size())
 	}
 }
 

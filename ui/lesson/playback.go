@@ -43,7 +43,9 @@ func (p *playback) load(f *film.Film, pauseAt []film.Moment) {
 			}
 		}
 		slices.Sort(p.pauses)
-		kinds := [...]frame.EventKind{film.Milestone: frame.Milestone, film.Attack: frame.Attack, film.Fault: frame.Fault}
+		kinds := [...]frame.EventKind{
+			film.Milestone: frame.Milestone, film.Attack: frame.Attack, film.Fault: frame.Fault,
+		}
 		for _, mark := range f.Marks {
 			p.events = append(p.events, frame.Event{At: float64(mark.At.Milliseconds()), Kind: kinds[mark.Kind]})
 		}

@@ -80,12 +80,13 @@ func (s *stage) Refresh() {
 	if s.film != nil {
 		s.frame = s.film.Frame(s.at, look)
 	} else {
-		s.frame = film.Frame{Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: func(c *scene.Canvas) {
+		title := func(c *scene.Canvas) {
 			c.Write(scene.Text{
 				String: s.title, At: look.Room.Mul(0.5), Align: scene.Centre, MaxWidth: 0.9 * look.Room.X,
 				Font: scene.Font{Size: 34, Style: scene.Bold}, Colour: look.Palette.Faint,
 			})
-		}}}
+		}
+		s.frame = film.Frame{Scene: scene.Scene{Size: look.Room, Background: look.Palette.Background, Draw: title}}
 	}
 	s.raster.Refresh()
 }

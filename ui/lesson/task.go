@@ -96,7 +96,9 @@ func (l *Lesson) judge(o command.Outcome) {
 	if t == nil || !t.IsAttempt(o) {
 		return
 	}
-	l.attempt(false, func(ctx context.Context) (scenario.Attempt, error) { return t.AttemptOf(ctx, o.Action, s.scratch) })
+	l.attempt(false, func(ctx context.Context) (scenario.Attempt, error) {
+		return t.AttemptOf(ctx, o.Action, s.scratch)
+	})
 }
 
 // attempt plays an attempt from the task's start, just as marking will.

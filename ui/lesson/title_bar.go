@@ -55,7 +55,9 @@ func (b *titleBar) show() {
 		segment(strings.Repeat("● ", min(all-done, mostDots)), theme.ColorNameInputBorder),
 	}
 	if all > mostDots {
-		b.dots.Segments = []widget.RichTextSegment{segment(fmt.Sprintf("Step %d of %d", done, all), theme.ColorNameDisabled)}
+		b.dots.Segments = []widget.RichTextSegment{
+			segment(fmt.Sprintf("Step %d of %d", done, all), theme.ColorNameDisabled),
+		}
 	}
 	b.dots.Refresh()
 }

@@ -62,7 +62,8 @@ func (s *step) taskWords(ended bool) []paragraph {
 		if t.last.OK {
 			mark = view.None
 		}
-		said = append(said, remark(mark, "This try: "+widgets.Excerpt(t.last.Outcome.Result.View().Sentence, longestRemark)))
+		said = append(said,
+			remark(mark, "This try: "+widgets.Excerpt(t.last.Outcome.Result.View().Sentence, longestRemark)))
 	}
 	switch {
 	case tried && t.last.OK && t.refusal == "":

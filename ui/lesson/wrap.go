@@ -163,10 +163,13 @@ func (p page) draw(c *scene.Canvas, palette scene.Palette, from, to float64) {
 			continue
 		}
 		box := scene.Rect{Min: piece.box.Min.Sub(scene.Pt(0, from)), Max: piece.box.Max.Sub(scene.Pt(0, from))}
-		text := scene.Text{String: piece.text, At: scene.Pt(box.Min.X, box.Middle().Y), Font: piece.font, Colour: palette.Text}
+		text := scene.Text{
+			String: piece.text, At: scene.Pt(box.Min.X, box.Middle().Y), Font: piece.font, Colour: palette.Text,
+		}
 		if piece.spot != nil {
 			box.Min.Y, box.Max.Y = box.Min.Y+2, box.Max.Y-2
-			c.Fill(scene.Box{Rect: box, Radius: piece.font.Size}, scene.Mix(palette.Ink(piece.spot.Colour), palette.Text, 0.12))
+			c.Fill(scene.Box{Rect: box, Radius: piece.font.Size},
+				scene.Mix(palette.Ink(piece.spot.Colour), palette.Text, 0.12))
 			text.At, text.Align = box.Middle(), scene.Centre
 			text.Colour, text.MaxWidth = palette.Background, box.Max.X-box.Min.X
 		}

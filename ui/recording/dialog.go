@@ -56,8 +56,9 @@ func (d *Dialog) Show() {
 	d.draft.takeIn(entries)
 	d.draft.forget(forgotten)
 	if len(d.draft.steps) == 0 {
-		d.desk.Tell("There is nothing to save yet", "Run each step of your lesson in its tab, and then come back here. "+
-			"For a task, run it once as the student finds it, and once solved.")
+		d.desk.Tell("There is nothing to save yet",
+			"Run each step of your lesson in its tab, and then come back here. "+
+				"For a task, run it once as the student finds it, and once solved.")
 		return
 	}
 	title := boundEntry(&d.draft.title, "What the scenario shows")

@@ -235,7 +235,8 @@ func TestATaskOfLinksKeepsItsSolutionOutOfTheStudentsCopy(t *testing.T) {
 		!slices.Equal(s.Allow, []string{"links"}) {
 		t.Errorf("the preview is\n%s", u.previewed.Text())
 	}
-	if packed, _, err := u.previewed.Pack(t.Context(), u.window.Env.Files); err != nil || strings.Contains(packed.Text(), "a,d") {
+	if packed, _, err := u.previewed.Pack(t.Context(), u.window.Env.Files); err != nil ||
+		strings.Contains(packed.Text(), "a,d") {
 		t.Errorf("the students' copy has the link: %v", err)
 	}
 }

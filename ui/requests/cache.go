@@ -84,7 +84,8 @@ func (c *cacheView) draw() bool {
 	case protocol.Webhook != nil && protocol.Webhook.Remember() == 0:
 		note = "This scheme has no ids, so the server remembers nothing."
 	case protocol.Webhook != nil && len(c.entries) == 0:
-		note = "The cache is empty. Each accepted request leaves its id for " + view.Span(protocol.Webhook.Remember()) + "."
+		note = "The cache is empty. Each accepted request leaves its id for " +
+			view.Span(protocol.Webhook.Remember()) + "."
 	case len(c.entries) == 0:
 		note = "The cache is empty. Each accepted request leaves an entry, which expires with the window."
 	case len(c.entries) == mostEntries:

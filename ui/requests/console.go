@@ -60,7 +60,8 @@ func newConsole(d *desk.Desk, server *serverPanel) *console {
 	c.cache = newCacheView(d, func() bool { return c.shown && c.inFront && c.Drawer.Showing(cachePanel) })
 
 	c.clock = form.Slider(c.form, "Clock", &c.skew, form.Span(-24*time.Hour),
-		seconds(-600, -300, -180, -125, -115, -60, -30, -15, -8, -3, -1, 0, 1, 3, 8, 15, 30, 60, 115, 125, 180, 300, 600)...)
+		seconds(-600, -300, -180, -125, -115, -60, -30, -15, -8, -3, -1, 0,
+			1, 3, 8, 15, 30, 60, 115, 125, 180, 300, 600)...)
 	c.clock.Hint("How far it runs ahead, or behind if negative.")
 	replayForm := form.New(nil, "")
 	replayForm.OnChanged = c.enable

@@ -89,7 +89,8 @@ func TestTheCacheCountsDownOnlyInSight(t *testing.T) {
 		t.Helper()
 		b.d.Settle()
 		if len(b.console.cache.entries) != entries || b.console.cache.countdown.Running() != counting {
-			t.Fatalf("%s: %d entries, counting: %v", when, len(b.console.cache.entries), b.console.cache.countdown.Running())
+			t.Fatalf("%s: %d entries, counting: %v",
+				when, len(b.console.cache.entries), b.console.cache.countdown.Running())
 		}
 	}
 	b.console.Drawer.Open(cachePanel)
@@ -128,7 +129,8 @@ func TestHistoryOutlivesTheTabUntilItIsCleared(t *testing.T) {
 	b.sees("409 replay", "passed passed failed", "1,000")
 	b.console.clearStored()
 	d.Settle()
-	if rows := newTestTab(t, d).console.history.rows; len(rows)+len(b.console.history.rows) > 0 || !b.console.replay.Disabled() {
+	if rows := newTestTab(t, d).console.history.rows; len(rows)+len(b.console.history.rows) > 0 ||
+		!b.console.replay.Disabled() {
 		t.Errorf("after clearing, the history holds %v", rows)
 	}
 }
@@ -207,7 +209,8 @@ func TestAPastedCredentialIsSentButListedAndCopiedOnlyIfRevealed(t *testing.T) {
 	}
 	secrets := func() int {
 		b.tap(b.console.transcript.copyCurl)
-		return strings.Count(b.console.history.at.title()+b.console.transcript.request.Text()+clipboard.Content(), "hunter2")
+		return strings.Count(b.console.history.at.title()+b.console.transcript.request.Text()+clipboard.Content(),
+			"hunter2")
 	}
 	masked := secrets()
 	b.console.transcript.reveal.SetChecked(true)

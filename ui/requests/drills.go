@@ -48,12 +48,15 @@ func newDrillsPage(d *desk.Desk) *drillsPage {
 		against: httpcmd.AllSchemes,
 		title:   widgets.Paragraph(""), story: widgets.Paragraph("Click a cell to play its attack."),
 	}
-	p.page = newPage(d, "Drills", "Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
+	p.page = newPage(d, "Drills",
+		"Press Run drills to attack a scratch bank under each scheme, and count what it loses.",
 		newButton(d, "Run drills", "Attack scratch banks. The console's is left alone.", p.start))
 	which := form.ChoiceOf(p.form, "Drill", &p.only, p.choices, p.nameOf).Unlabelled().Remembered()
 	against := form.ChoiceOf(p.form, "Scheme", &p.against, p.schemeChoices, schemeName).Remembered()
 	own := newButton(d, "Add your own scheme…", "Give a webhook scheme's TOML file a column.", func() {
-		d.ChooseFile([]string{".toml"}, func(path string) { p.set(&httpcmd.Drill{Scheme: demo.Scheme(path), Only: p.only}) })
+		d.ChooseFile([]string{".toml"}, func(path string) {
+			p.set(&httpcmd.Drill{Scheme: demo.Scheme(path), Only: p.only})
+		})
 	})
 	p.title.TextStyle.Bold, p.title.Hidden = true, true
 	p.board = newScoreboardView(p.tell, p.open)

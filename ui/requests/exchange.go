@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/trustbench/trustbench/core/action"
@@ -63,5 +62,6 @@ func requestText(entry history.Entry, revealed bool) string {
 		return mask.Message(err.Error())
 	}
 	lines := []string{wire.Method + " " + target.RequestURI(), "Host: " + cmp.Or(wire.Host, target.Host)}
-	return strings.Join(slices.Concat(lines, history.HeaderLines(wire.Header), []string{"", string(wire.Body) + note}), "\n")
+	lines = append(lines, history.HeaderLines(wire.Header)...)
+	return strings.Join(lines, "\n") + "\n\n" + string(wire.Body) + note
 }

@@ -17,7 +17,9 @@ func TestASearchOfTheHistoryFindsBodiesAndAnswers(t *testing.T) {
 	b.console.editor.set(history.Draft{Method: http.MethodGet, URL: "/accounts"})
 	b.tap(b.console.Primary)
 	list := b.console.history
-	for words, want := range map[string][]int{"SAVINGS post": {1, 1}, "409": {1}, "accounts": {2}, "nowhere": nil, " ": {2, 1, 1}} {
+	for words, want := range map[string][]int{
+		"SAVINGS post": {1, 1}, "409": {1}, "accounts": {2}, "nowhere": nil, " ": {2, 1, 1},
+	} {
 		list.search.SetText(words)
 		b.d.Settle()
 		var got []int

@@ -45,7 +45,8 @@ func (k *keysDialog) show() {
 	d := k.desk
 	tools := besideTools(k.list,
 		newButton(d, "New key…", "Make a new key to sign with.", k.askForKey),
-		newButton(d, "Import a secret…", "Store a secret that a service gave you, such as a webhook's.", k.askForSecret),
+		newButton(d, "Import a secret…", "Store a secret that a service gave you, such as a webhook's.",
+			k.askForSecret),
 		newButton(d, "Save public halves…", "Write a key set that can check signatures, and make none.", func() {
 			d.ChooseTarget("Save the public halves", "public-keys.json", k.savePublic)
 		}),
@@ -113,7 +114,9 @@ func (k *keysDialog) makeKey(keygen httpcmd.Keygen) {
 func (k *keysDialog) askForSecret() {
 	from, f := new(httpcmd.KeyImport), form.New(nil, "")
 	form.Entry(f, "Name", &from.ID, form.Required())
-	form.Path(f, "File", &from.SecretFile, form.Required(), func(chosen func(string)) { k.desk.ChooseFile(nil, chosen) })
+	form.Path(f, "File", &from.SecretFile, form.Required(), func(chosen func(string)) {
+		k.desk.ChooseFile(nil, chosen)
+	})
 	const about = "Save the secret in a file, just as the service shows it, such as whsec_… for Stripe."
 	f.Ask(k.desk.Window, "Import a secret", about, "Import", func() { k.importSecret(*from) })
 }

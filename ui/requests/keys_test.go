@@ -25,11 +25,13 @@ func TestTheKeysDialogImportsPublishesAndRevokes(t *testing.T) {
 	keys.importSecret(httpcmd.KeyImport{ID: " hook ", SecretFile: secret})
 	b.d.Settle()
 	if len(keys.keys) != 2 || chooser.id != "hook" || !strings.Contains(keys.said.Text, "9 bytes") {
-		t.Fatalf("after an import the set has %v, %q signs, and the dialog says %q", keys.keys, chooser.id, keys.said.Text)
+		t.Fatalf("after an import the set has %v, %q signs, and the dialog says %q",
+			keys.keys, chooser.id, keys.said.Text)
 	}
 	keys.savePublic(public)
 	b.d.Settle()
-	if saved, err := os.ReadFile(public); !strings.Contains(string(saved), "teller") || strings.Contains(string(saved), "hook") {
+	if saved, err := os.ReadFile(public); !strings.Contains(string(saved), "teller") ||
+		strings.Contains(string(saved), "hook") {
 		t.Errorf("the public halves are %s, %v", saved, err)
 	}
 	changeKeys(keys, &httpcmd.KeyRevoke{ID: "hook"}, "")

@@ -33,7 +33,8 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 			t.Errorf("under %s the cell says %q, want %q", scheme, got, want)
 		}
 	}
-	if story := b.drills.story.Text; !strings.Contains(story, "does not cover the body") || b.drills.player.diagram != nil {
+	if story := b.drills.story.Text; !strings.Contains(story, "does not cover the body") ||
+		b.drills.player.diagram != nil {
 		t.Errorf("the table should be on show, with the paper's loss, but the story is %q", story)
 	}
 	board.typedKey(fyne.KeyReturn)
@@ -45,7 +46,8 @@ func TestTheDrillTableHasAColumnPerScheme(t *testing.T) {
 	board.typedKey(fyne.KeyDown)
 	board.typedKey(fyne.KeyReturn)
 	b.d.Settle()
-	if got := board.board.Scores[stage.Cell{Attack: 3, Scheme: 1}].Words; got != "lost 10" || b.drills.player.diagram == nil {
+	if got := board.board.Scores[stage.Cell{Attack: 3, Scheme: 1}].Words; got != "lost 10" ||
+		b.drills.player.diagram == nil {
 		t.Errorf("an empty cell should be run and played, but it says %q", got)
 	}
 }

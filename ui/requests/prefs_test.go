@@ -17,7 +17,8 @@ func TestThePagesOpenOnTheirLastGoodInputs(t *testing.T) {
 	before.pick(before.drills.form, "Scheme", "Off")
 
 	after := newTestTab(t, d)
-	got := fmt.Sprintln(after.sizing.size.Memory, after.sizing.size.Rate, after.load.test.Connections, after.drills.only, after.drills.against)
+	got := fmt.Sprintln(after.sizing.size.Memory, after.sizing.size.Rate,
+		after.load.test.Connections, after.drills.only, after.drills.against)
 	if want := "64MiB 50000 3 [changed-body] off\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

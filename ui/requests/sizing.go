@@ -77,7 +77,9 @@ func (p *sizingPage) set(made *httpcmd.Size) {
 
 func (p *sizingPage) show(bounds *httpcmd.WindowBounds) {
 	v := bounds.View()
-	p.stage.Objects = []fyne.CanvasObject{widgets.Between(widgets.Paragraph(aboutSizing), widgets.NewChart(v.Charts[0]), nil)}
+	p.stage.Objects = []fyne.CanvasObject{
+		widgets.Between(widgets.Paragraph(aboutSizing), widgets.NewChart(v.Charts[0]), nil),
+	}
 	p.stage.Refresh()
 	p.Drawer.SetPanels(frame.PanelsOf(view.View{Tables: v.Tables})...)
 }

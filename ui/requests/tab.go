@@ -83,7 +83,8 @@ func (t *Tab) pasteCurl() {
 	t.TurnTo(&t.console.Page)
 	pasted := strings.TrimSpace(fyne.CurrentApp().Clipboard().Content())
 	if pasted == "" {
-		t.console.Headline.Prompt("The clipboard is empty. Copy a curl command first, as with a browser's Copy as cURL.")
+		t.console.Headline.Prompt(
+			"The clipboard is empty. Copy a curl command first, as with a browser's Copy as cURL.")
 		return
 	}
 	t.console.importRequests(&httpcmd.Import{Curl: pasted})

@@ -62,7 +62,8 @@ func (b testTab) sees(headline, verdicts, checking string) {
 	b.t.Helper()
 	words := strings.Fields(b.server.accounts.checking.Text)
 	balance := words[len(words)-1]
-	if !strings.Contains(b.sentence(), headline) || b.verdicts() != verdicts || balance != checking || len(b.d.Errors) > 0 {
+	if !strings.Contains(b.sentence(), headline) || b.verdicts() != verdicts ||
+		balance != checking || len(b.d.Errors) > 0 {
 		b.t.Fatalf("the tab shows %q, %q, %s and errors %v; want %q, %q, %s",
 			b.sentence(), b.verdicts(), balance, b.d.Errors, headline, verdicts, checking)
 	}
@@ -130,7 +131,9 @@ func TestTheSameHoldsInRedis(t *testing.T) {
 
 func TestAWrongFieldBlocksSend(t *testing.T) {
 	b := newTestTab(t, desktest.New(t))
-	for field, right := range map[*textField]string{b.console.editor.fields.url: "/ping", b.console.editor.fields.headers: "Accept: */*\n"} {
+	for field, right := range map[*textField]string{
+		b.console.editor.fields.url: "/ping", b.console.editor.fields.headers: "Accept: */*\n",
+	} {
 		field.Entry.SetText("--wrong")
 		blocked := b.console.Primary.Disabled()
 		field.Entry.SetText(right)
@@ -148,10 +151,12 @@ func TestANewKeySignsAndCredentialsStayOutOfSight(t *testing.T) {
 	b.console.editor.fields.headers.Type("authorization: Bearer hunter2")
 	b.tap(b.console.Primary)
 	b.sees("200 OK", "passed passed passed", "1,000")
-	if request := b.console.transcript.request.Text(); !strings.Contains(request, `keyid="-teller"`) || strings.Contains(request, "hunter2") {
+	if request := b.console.transcript.request.Text(); !strings.Contains(request, `keyid="-teller"`) ||
+		strings.Contains(request, "hunter2") {
 		t.Errorf("the request is shown as\n%s", request)
 	}
-	if next := New(b.desk).console.editor.draft(); next.URL != "/ping" || next.KeyID != "-teller" || next.Headers != nil {
+	if next := New(b.desk).console.editor.draft(); next.URL != "/ping" ||
+		next.KeyID != "-teller" || next.Headers != nil {
 		t.Errorf("the next start opens on %+v", next)
 	}
 }
@@ -177,7 +182,9 @@ func TestALessonsResultSetsTheControls(t *testing.T) {
 
 	b.Show(first)
 	b.sees("1 got 200 OK", "passed passed failed", "700")
-	want := history.Draft{Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default"}
+	want := history.Draft{
+		Method: "POST", URL: "/transfer", Headers: []string{"Accept: a, b"}, Body: body, KeyID: "default",
+	}
 	if got := b.console.editor.draft(); !reflect.DeepEqual(got, want) || len(b.console.history.rows) != 2 {
 		t.Errorf("after Back the editor holds %+v, with %d exchanges", got, len(b.console.history.rows))
 	}
@@ -234,7 +241,8 @@ func TestTheWindowNamesNoFlag(t *testing.T) {
 	b.Open(archive)
 	b.d.Settle()
 	shown += strings.Join(b.console.Headline.Shown().Advice(view.Window), " ")
-	if strings.Contains(shown, "--") || !strings.Contains(shown, "Certificates") || !strings.Contains(shown, "Left out") {
+	if strings.Contains(shown, "--") || !strings.Contains(shown, "Certificates") ||
+		!strings.Contains(shown, "Left out") {
 		t.Errorf("the window says %q", shown)
 	}
 }

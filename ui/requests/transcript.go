@@ -109,7 +109,8 @@ func (t *transcript) show(e exchange) {
 	case scheme == demo.Off:
 		t.base.SetText("With the scheme off, nothing is signed.")
 	case scheme == demo.Paper:
-		t.base.SetText("The paper's checksum is made from the timestamp and the random string alone, merged in a secret order.")
+		t.base.SetText(
+			"The paper's checksum is made from the timestamp and the random string alone, merged in a secret order.")
 	case response.Trace == nil || response.Trace.Base == "":
 		t.base.SetText("The server answered before it came to the signature.")
 	default:

@@ -102,7 +102,8 @@ func (b *Button) TypedKey(key *fyne.KeyEvent) {
 // CreateRenderer implements [fyne.Widget].
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
 	return b.ring.around(restyle(b.Button.CreateRenderer(), func(parts []fyne.CanvasObject) {
-		outline(parts[0], b.Importance == widget.MediumImportance || b.Importance != widget.LowImportance && b.Disabled())
+		outline(parts[0], b.Importance == widget.MediumImportance ||
+			b.Importance != widget.LowImportance && b.Disabled())
 	}))
 }
 

@@ -27,16 +27,20 @@ func press(window fyne.Canvas, keys ...fyne.KeyName) {
 func TestTheKeysChooseTheSameRowsOfAListAndATable(t *testing.T) {
 	test.NewTempApp(t)
 	var chosen []int
-	list := NewList(func() int { return 30 }, func() fyne.CanvasObject { return widget.NewLabel("row") }, func(int, fyne.CanvasObject) {})
+	list := NewList(func() int { return 30 }, func() fyne.CanvasObject { return widget.NewLabel("row") },
+		func(int, fyne.CanvasObject) {})
 	table := NewTable()
-	table.Set(view.NewTable("", []view.Column{{Name: "A"}}, make([]int, 30), func(int) []view.Cell { return []view.Cell{{}} }))
+	table.Set(view.NewTable("", []view.Column{{Name: "A"}}, make([]int, 30), func(int) []view.Cell {
+		return []view.Cell{{}}
+	}))
 	list.OnSelected = func(row int) { chosen = append(chosen, row) }
 	table.OnRow = list.OnSelected
 	for _, rows := range []fyne.CanvasObject{list, table} {
 		chosen = nil
 		window := showing(t, rows)
 		window.FocusNext()
-		press(window, fyne.KeyDown, fyne.KeyReturn, fyne.KeyPageDown, fyne.KeySpace, fyne.KeyEnd, fyne.KeyDown, fyne.KeyEnter, fyne.KeyHome, fyne.KeyUp, fyne.KeyReturn)
+		press(window, fyne.KeyDown, fyne.KeyReturn, fyne.KeyPageDown, fyne.KeySpace, fyne.KeyEnd,
+			fyne.KeyDown, fyne.KeyEnter, fyne.KeyHome, fyne.KeyUp, fyne.KeyReturn)
 		if want := []int{1, 11, 29, 0}; !slices.Equal(chosen, want) {
 			t.Errorf("%T chose %v, want %v", rows, chosen, want)
 		}

@@ -134,7 +134,8 @@ func (t *Table) reorder() {
 func (t *Table) MinSize() fyne.Size {
 	least := t.Grid.MinSize()
 	if rows := min(t.LeastRows, t.data.Len); rows > 0 {
-		row := fyne.MeasureText("0", theme.TextSize(), fyne.TextStyle{}).Height + 2*theme.InnerPadding() + theme.Padding()
+		row := fyne.MeasureText("0", theme.TextSize(), fyne.TextStyle{}).Height +
+			2*theme.InnerPadding() + theme.Padding()
 		least.Height = float32(1+rows) * row // with the header
 	}
 	return least

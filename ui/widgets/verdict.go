@@ -19,6 +19,7 @@ func VerdictMark(v view.Verdict) fyne.Resource {
 	}[v]
 	return fyne.NewStaticResource(fmt.Sprintf("verdict-%d.svg", v), fmt.Appendf(nil,
 		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><circle cx="12" cy="12" r="11" fill="%s"/>`+
-			`<path d="%s" fill="none" stroke="#fff" stroke-width="2.2" stroke-linecap="round" stroke-linejoin="round"/></svg>`,
+			`<path d="%s" fill="none" stroke="#fff" stroke-width="2.2" `+
+			`stroke-linecap="round" stroke-linejoin="round"/></svg>`,
 		mark.colour, mark.sign))
 }

@@ -85,7 +85,8 @@ func (d *Demo) check(env *action.Env, protocol demo.Protocol) error {
 	case d.Redis != "" && env.Sandboxed():
 		return fmt.Errorf("cannot use Redis: %w", action.ErrNoSockets)
 	case d.Window != nil && protocol.Webhook != nil:
-		return fmt.Errorf("the window cannot be set under %s: a webhook scheme's file decides it", protocol.Name.Title())
+		return fmt.Errorf("the window cannot be set under %s: a webhook scheme's file decides it",
+			protocol.Name.Title())
 	case d.Window != nil:
 		return gateway.CheckWindow(*d.Window)
 	}

@@ -390,9 +390,12 @@ func TestOneCommandDrillsManyEndpoints(t *testing.T) {
 
 func TestAReceiverThatRefusesNothingIsNotSaidToHaveRunAnything(t *testing.T) {
 	t.Parallel()
-	for h, want := range map[*receiver]bool{{scheme: "stripe", silent: true}: true, {scheme: "stripe", optional: true}: false} {
+	for h, want := range map[*receiver]bool{
+		{scheme: "stripe", silent: true}: true, {scheme: "stripe", optional: true}: false,
+	} {
 		v := h.audit(t, "").View()
-		if strings.Contains(v.Sentence, "only a probe") != want || strings.Contains(v.Tables[0].Title, "if confirmed") != want {
+		if strings.Contains(v.Sentence, "only a probe") != want ||
+			strings.Contains(v.Tables[0].Title, "if confirmed") != want {
 			t.Errorf("silent: %v, but %q, with %q", h.silent, v.Sentence, v.Tables[0].Title)
 		}
 	}

@@ -39,7 +39,8 @@ func (d *Drill) attackBanks(ctx context.Context, env *action.Env) (*DrillReport,
 		if err != nil {
 			return nil, err
 		}
-		report.Schemes, report.Drills = append(report.Schemes, protocol.Name.Short()), append(report.Drills, outcomes...)
+		report.Schemes = append(report.Schemes, protocol.Name.Short())
+		report.Drills = append(report.Drills, outcomes...)
 	}
 	return report, nil
 }
@@ -110,7 +111,9 @@ func (r *DrillReport) bankPictures() (pictures []view.Stage) {
 }
 
 func (r *DrillReport) lost() []drill.Outcome {
-	return slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool { return o.Verdict != drill.AcceptedAgain })
+	return slices.DeleteFunc(slices.Clone(r.Drills), func(o drill.Outcome) bool {
+		return o.Verdict != drill.AcceptedAgain
+	})
 }
 
 // reasons has a row for each reason for which a scheme lost, with the drills that it cost.

@@ -85,7 +85,8 @@ func keyFile(t *testing.T) (*security.KeySet, string) {
 
 func guardedBy(t *testing.T, keys *security.KeySet, next http.Handler) http.Handler {
 	t.Helper()
-	guard, err := security.NewGuard(security.Config{Keys: keys, Store: security.NewMemoryStore(security.MemoryOptions{FreshKeys: true})})
+	guard, err := security.NewGuard(
+		security.Config{Keys: keys, Store: security.NewMemoryStore(security.MemoryOptions{FreshKeys: true})})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,20 +123,32 @@ func TestADrillTellsServicesApart(t *testing.T) {
 		accepted []string
 		err      string
 	}{
-		"replayable":               {take: takeAll, accepted: unsigned},
-		"replayable, signed":       {take: takeAll, flags: "--key=k", accepted: signed},
-		"replayable, probed":       {take: takeAll, flags: "--key=k --probe=/state", accepted: signed},
-		"replayable later":         {take: takeAll, flags: "--wait=1ms --only=late-replay", accepted: []string{drill.LateReplay}},
-		"runs once":                {take: takeFirst(http.StatusConflict, false), flags: "--only=replay --only=race"},
-		"idempotent":               {take: takeFirst(http.StatusOK, false), accepted: unsigned},
-		"idempotent, probed":       {take: takeFirst(http.StatusOK, false), flags: "--key=k --probe=/state", accepted: []string{drill.ChangedBody}},
-		"says no but runs, probed": {take: takeFirst(http.StatusConflict, true), flags: "--probe=/state", accepted: unsigned},
-		"refuses everything":       {take: func(*http.Request, int) (int, bool) { return http.StatusForbidden, false }, err: "must succeed"},
-		"redirects to a login":     {take: func(*http.Request, int) (int, bool) { return http.StatusFound, false }, err: "must succeed"},
-		"blind probe":              {take: takeAll, flags: "--probe=/constant", err: "did not change"},
-		"restless probe":           {take: takeAll, flags: "--probe=/ticking", err: "changes by itself"},
-		"nothing applies":          {take: takeAll, flags: "--only=other-key", err: "nothing was sent, since no chosen drill applies"},
-		"nothing turns out to":     {take: takeAll, flags: "--only=changed-header", err: "ran, but no chosen drill applies"},
+		"replayable":         {take: takeAll, accepted: unsigned},
+		"replayable, signed": {take: takeAll, flags: "--key=k", accepted: signed},
+		"replayable, probed": {take: takeAll, flags: "--key=k --probe=/state", accepted: signed},
+		"replayable later": {
+			take: takeAll, flags: "--wait=1ms --only=late-replay", accepted: []string{drill.LateReplay},
+		},
+		"runs once":          {take: takeFirst(http.StatusConflict, false), flags: "--only=replay --only=race"},
+		"idempotent":         {take: takeFirst(http.StatusOK, false), accepted: unsigned},
+		"idempotent, probed": {take: takeFirst(http.StatusOK, false), flags: "--key=k --probe=/state", accepted: []string{drill.ChangedBody}},
+		"says no but runs, probed": {
+			take: takeFirst(http.StatusConflict, true), flags: "--probe=/state", accepted: unsigned,
+		},
+		"refuses everything": {
+			take: func(*http.Request, int) (int, bool) { return http.StatusForbidden, false }, err: "must succeed",
+		},
+		"redirects to a login": {
+			take: func(*http.Request, int) (int, bool) { return http.StatusFound, false }, err: "must succeed",
+		},
+		"blind probe":    {take: takeAll, flags: "--probe=/constant", err: "did not change"},
+		"restless probe": {take: takeAll, flags: "--probe=/ticking", err: "changes by itself"},
+		"nothing applies": {
+			take: takeAll, flags: "--only=other-key", err: "nothing was sent, since no chosen drill applies",
+		},
+		"nothing turns out to": {
+			take: takeAll, flags: "--only=changed-header", err: "ran, but no chosen drill applies",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			args := append(strings.Fields(c.flags), host(t, &shop{take: c.take})+"/order", "-d", "{}", "--yes")
@@ -157,7 +170,8 @@ func TestAGuardedServiceRefusesEveryDrill(t *testing.T) {
 	keys, file := keyFile(t)
 	service := &shop{take: takeAll}
 	url := host(t, guardedBy(t, keys, service))
-	got, err := drilled(t, newEnv(t), url+"/order?a=b c", "-d", "{}", "--yes", "--keys", file, "--key=k", "--probe", url+"/state")
+	got, err := drilled(t, newEnv(t), url+"/order?a=b c", "-d", "{}", "--yes",
+		"--keys", file, "--key=k", "--probe", url+"/state")
 	if err != nil || len(got[drill.Refused]) != 9 || service.orders != 2 { // one copy in the race, and the last honest request
 		t.Errorf("%v, %v, with %d orders", got, err, service.orders)
 	}
@@ -189,7 +203,8 @@ func TestADrillAsksFirstAndSignsOnlyWithAKey(t *testing.T) {
 		t.Errorf("it asked %q", asked)
 	}
 	if signatures.Load() != 1 || leaks.Load() != 0 {
-		t.Errorf("%d signatures, of which send made 1; %d credentials went to the probe's host", signatures.Load(), leaks.Load())
+		t.Errorf("%d signatures, of which send made 1; %d credentials went to the probe's host",
+			signatures.Load(), leaks.Load())
 	}
 }
 

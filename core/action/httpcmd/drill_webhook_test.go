@@ -129,15 +129,19 @@ func hookCases() map[string]hookCase {
 	notOurs := verdicts{drill.StrippedSignature: skipped, drill.OtherKey: skipped}
 	keyUndecided := verdicts{drill.LateReplay: unclear, drill.StrippedSignature: unclear, drill.OtherKey: unclear}
 	return map[string]hookCase{
-		"sound":         {hook: answering(409, false), want: allRefused, withKey: notOurs, runs: 1},
-		"sound, probed": {hook: answering(409, false), flags: "--probe=/state", want: allRefused, withKey: notOurs, runs: 1},
+		"sound": {hook: answering(409, false), want: allRefused, withKey: notOurs, runs: 1},
+		"sound, probed": {
+			hook: answering(409, false), flags: "--probe=/state", want: allRefused, withKey: notOurs, runs: 1,
+		},
 		"sound and idempotent, probed": {
 			hook: answering(200, false), flags: "--probe=/state", withKey: notOurs, runs: 1,
 			want: verdicts{drill.Race: refused, drill.Replay: refused, drill.ChangedHeader: refused},
 		},
 		"signs the body, and drops repeats by an unsigned id": {
-			hook:    func() *webhook { return &webhook{signs: bodyAlone, repeat: 409} },
-			want:    verdicts{drill.ChangedHeader: lost, drill.ChangedQuery: lost, drill.Replay: refused, drill.Race: skipped},
+			hook: func() *webhook { return &webhook{signs: bodyAlone, repeat: 409} },
+			want: verdicts{
+				drill.ChangedHeader: lost, drill.ChangedQuery: lost, drill.Replay: refused, drill.Race: skipped,
+			},
 			withKey: notOurs, runs: 2,
 		},
 		"the same, with that drill alone": {
@@ -152,7 +156,8 @@ func hookCases() map[string]hookCase {
 				drill.ChangedBody: lost, drill.ChangedQuery: skipped, drill.ChangedPath: skipped, drill.Race: skipped,
 				drill.Replay: refused, drill.ChangedHeader: refused,
 			},
-			withKey: verdicts{drill.ChangedQuery: refused, drill.ChangedPath: refused, drill.OtherKey: skipped}, runs: 1,
+			withKey: verdicts{drill.ChangedQuery: refused, drill.ChangedPath: refused, drill.OtherKey: skipped},
+			runs:    1,
 		},
 		"looks its nonce up, and then stores it": {
 			hook: func() *webhook { return &webhook{signs: signsAll, racy: true, repeat: 409} },
@@ -186,7 +191,9 @@ func hookCases() map[string]hookCase {
 		"is known for GitHub's by its header, and drops repeats by an unsigned id": {
 			hook:  func() *webhook { return &webhook{header: "X-Hub-Signature-256", signs: bodyAlone, repeat: 200} },
 			flags: "--probe=/state", keyless: true, runs: 2,
-			want: verdicts{drill.ChangedHeader: lost, drill.ChangedQuery: skipped, drill.Replay: refused, drill.Race: refused},
+			want: verdicts{
+				drill.ChangedHeader: lost, drill.ChangedQuery: skipped, drill.Replay: refused, drill.Race: refused,
+			},
 		},
 	}
 }
@@ -235,8 +242,10 @@ func checkVerdicts(t *testing.T, o command.Outcome, want verdicts) {
 func TestTheSentenceCountsWhatWasTriedAndWhatCouldNotBe(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]string{
-		"sound":                               "The service refused every copy in the 6 drills tried. 9 more could not be tried.",
-		"runs the copy, and then answers 500": "Inconclusive: a copy may have run in 2 of the 5 drills tried. 10 more could not be tried.",
+		"sound": "The service refused every copy in the 6 drills tried. " +
+			"9 more could not be tried.",
+		"runs the copy, and then answers 500": "Inconclusive: a copy may have run in 2 of the 5 drills tried. " +
+			"10 more could not be tried.",
 		"has a nonce, and does not sign the body": "The service accepted a copied or altered request in 1 of the 3 drills tried. " +
 			"Worst: a request runs with its body changed (high). 12 drills could not be tried.",
 	} {
@@ -281,7 +290,8 @@ func TestNoServiceRunsARequestMoreOftenThanTheWarningSays(t *testing.T) {
 func TestAServiceThatCannotBeReachedIsNoVerdict(t *testing.T) {
 	server := httptest.NewTLSServer(http.NotFoundHandler()) // whose certificate nobody trusts
 	defer server.Close()
-	if _, err := drilled(t, newEnv(t), server.URL+"/order", "--yes"); err == nil || !strings.Contains(err.Error(), "nothing was sent") {
+	if _, err := drilled(t, newEnv(t), server.URL+"/order", "--yes"); err == nil ||
+		!strings.Contains(err.Error(), "nothing was sent") {
 		t.Error(err)
 	}
 }
@@ -301,7 +311,8 @@ func TestABrokenBinaryBodyIsNoProofOfASignature(t *testing.T) {
 	t.Parallel()
 	_, keys := keyFile(t)
 	run := func(url string, flags ...string) command.Outcome {
-		return commandtest.Run(t.Context(), newEnv(t), append([]string{"http", "drill", url + "/pay", "-d", "\x08\x01", "--yes"}, flags...))
+		return commandtest.Run(t.Context(), newEnv(t),
+			append([]string{"http", "drill", url + "/pay", "-d", "\x08\x01", "--yes"}, flags...))
 	}
 	open := strictService(t, func(*http.Request) int { return http.StatusOK })
 	checkVerdicts(t, run(open, "--only=changed-body"), verdicts{drill.ChangedBody: drill.Inconclusive})

@@ -40,7 +40,8 @@ func TestEverySchemeIsRecognisedByItsHeadersAndChecked(t *testing.T) {
 		unchanged := func(*history.Entry) {}
 		x := explain(protocol.Sign, unchanged)
 		if x.Scheme != scheme || strings.Join(x.Covers, " ") != covers || len(x.Covers)+len(x.Open) != 7 || !*x.Matches ||
-			!slices.Equal(x.OpenHeaders, []string{"X-Topic"}) || x.Created.Equal(created) != strings.Contains(covers, "time") {
+			!slices.Equal(x.OpenHeaders, []string{"X-Topic"}) ||
+			x.Created.Equal(created) != strings.Contains(covers, "time") {
 			t.Errorf("%s: %+v", scheme, x)
 		}
 		if *explain(protocol.Forge, unchanged).Matches {

@@ -45,9 +45,13 @@ func TestASummaryThatWasStoredHalfMaskedIsListedMasked(t *testing.T) {
 
 func TestAServersOwnErrorIsNotCalledARefusal(t *testing.T) {
 	for want, response := range map[string]httpcmd.Response{
-		"Refused with 403 no: why.":                                       {Status: 403, Code: "no", Detail: "why"},
-		"Refused with 503 overloaded: why.":                               {Status: 503, Code: "overloaded", Detail: "why"},
-		"The server answered 502 upstream-failed: why.":                   {Status: 502, Code: "upstream-failed", Detail: "why"},
+		"Refused with 403 no: why.": {Status: 403, Code: "no", Detail: "why"},
+		"Refused with 503 overloaded: why.": {
+			Status: 503, Code: "overloaded", Detail: "why",
+		},
+		"The server answered 502 upstream-failed: why.": {
+			Status: 502, Code: "upstream-failed", Detail: "why",
+		},
 		"Internal Server Error. That does not show whether the copy ran.": {Status: 500, Replay: true},
 	} {
 		if got := response.Sentence(); !strings.HasSuffix(got, want) {

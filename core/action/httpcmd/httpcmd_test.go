@@ -61,7 +61,8 @@ func serve(t *testing.T, env action.Env, flags ...string) (url string, stop func
 	reader, writer := io.Pipe()
 	env.Out = writer
 	go func() {
-		writer.CloseWithError(commandtest.Run(ctx, &env, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)).Err)
+		writer.CloseWithError(
+			commandtest.Run(ctx, &env, append([]string{"serve", "--listen=127.0.0.1:0"}, flags...)).Err)
 	}()
 	out := bufio.NewReader(reader)
 	line, err := out.ReadBytes('\n')
@@ -148,12 +149,14 @@ func TestEveryCopyIsTheSameOnTheWire(t *testing.T) {
 	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := commandtest.Run(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil || !strings.Contains(view.Explain(err, view.Terminal), "--cacert") {
+	if err := commandtest.Run(t.Context(), env, []string{"http", "send", server.URL}).Err; err == nil ||
+		!strings.Contains(view.Explain(err, view.Terminal), "--cacert") {
 		t.Fatalf("an unknown authority gave %v", err)
 	}
 
 	const redirect = "307 Temporary Redirect"
-	expect(t, env, redirect, "send", server.URL+"/a%2Fb?x=1&x=", "-d", "[1]", "-H", "Accept: a, b", "--cacert", authority, "--repeat=2")
+	expect(t, env, redirect, "send", server.URL+"/a%2Fb?x=1&x=",
+		"-d", "[1]", "-H", "Accept: a, b", "--cacert", authority, "--repeat=2")
 	expect(t, env, redirect, "replay")
 	original := <-received
 	for _, want := range []string{"POST /a%2Fb?x=1&x= HTTP/1.1", "Accept: a, b", "Content-Type: application/json", "Signature-Input: ", "\r\n\r\n[1]"} {
@@ -170,11 +173,14 @@ func TestEveryCopyIsTheSameOnTheWire(t *testing.T) {
 
 func TestASandboxReachesOnlyItsOwnServer(t *testing.T) {
 	t.Parallel()
-	outside := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the sandbox was left") }))
+	outside := httptest.NewServer(
+		http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the sandbox was left") }))
 	defer outside.Close()
 	env := newEnv(t)
 	env.Sockets = action.NoSockets{}
-	for _, args := range [][]string{{"http", "send", outside.URL}, {"serve", "--redis=redis://" + outside.Listener.Addr().String()}} {
+	for _, args := range [][]string{
+		{"http", "send", outside.URL}, {"serve", "--redis=redis://" + outside.Listener.Addr().String()},
+	} {
 		if err := commandtest.Run(t.Context(), env, args).Err; !errors.Is(err, action.ErrNoSockets) {
 			t.Errorf("%q gave %v", args, err)
 		}

@@ -209,7 +209,8 @@ func (r *Imported) View() view.View {
 		v.Notes = append(v.Notes, fmt.Sprintf("Left out %s: one import keeps at most %d requests and %d MiB.",
 			view.Count(r.LeftOut, "request"), maxImported, maxImportedBytes>>20))
 		v.Remedies = append(v.Remedies, view.Remedy{
-			Goal: "choose among them", Flag: "give --match TEXT", Control: "filter the browser's list before you save it",
+			Goal: "choose among them", Flag: "give --match TEXT",
+			Control: "filter the browser's list before you save it",
 		})
 	}
 	if len(r.Requests) > 0 {

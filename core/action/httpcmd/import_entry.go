@@ -54,7 +54,8 @@ func settleTarget(wire *security.SignedRequest) error {
 	}
 	if user := target.User; user != nil && wire.Header["Authorization"] == nil {
 		password, _ := user.Password()
-		wire.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+		wire.Header.Set("Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
 	}
 	target.User = nil
 	wire.URL = target.String()

@@ -85,7 +85,8 @@ func TestWhichBodiesAreIncomplete(t *testing.T) {
 			`"headers": [{"name": "content-length", "value": "%d"}], "postData": {"text": %q}`, length, text))
 	}
 	fields := func(param string) string {
-		return archive("POST", `"bodySize": 900, "postData": {"mimeType": "multipart/form-data", "params": [`+param+`]}`)
+		return archive("POST",
+			`"bodySize": 900, "postData": {"mimeType": "multipart/form-data", "params": [`+param+`]}`)
 	}
 	upload := func(file, content string) string {
 		return `curl h -H 'Content-Type: multipart/form-data; boundary=B' --data-raw $'--B\r\n` +

@@ -38,7 +38,8 @@ func editKeys(env *action.Env, file string, edit func(*security.KeySet) error) (
 		if err != nil || file == "" {
 			return content, err
 		}
-		return nil, files.SaveBytes(env.Files, file, files.SaveOptions{Overwrite: true, Private: true, KeySet: true}, content)
+		options := files.SaveOptions{Overwrite: true, Private: true, KeySet: true}
+		return nil, files.SaveBytes(env.Files, file, options, content)
 	})
 	return held, err
 }
@@ -171,5 +172,7 @@ func keysPath(env *action.Env, file string) string {
 }
 
 func addKey() view.Remedy {
-	return view.Remedy{Goal: "add one", Flag: "run http keygen or http keys import", Control: "press Keys, under More settings,"}
+	return view.Remedy{
+		Goal: "add one", Flag: "run http keygen or http keys import", Control: "press Keys, under More settings,",
+	}
 }

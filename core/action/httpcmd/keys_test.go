@@ -21,7 +21,9 @@ func TestASecretIsTheSameHoweverItsFileWasSaved(t *testing.T) {
 		"s3\n\n":                                 "s3\n", " s3 \n": " s3 ", "\x80\x00\xff\r": "\x80\x00\xff\r",
 		"": "", "\r\n": "", "-----BEGIN PUBLIC KEY-----\n": "", strings.Repeat("x", 5000): "",
 	} {
-		from := &httpcmd.KeyImport{ID: "hook", SecretFile: filepath.Join(dir, "secret"), Keys: filepath.Join(t.TempDir(), "keys")}
+		from := &httpcmd.KeyImport{
+			ID: "hook", SecretFile: filepath.Join(dir, "secret"), Keys: filepath.Join(t.TempDir(), "keys"),
+		}
 		if err := os.WriteFile(from.SecretFile, []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -86,7 +86,8 @@ func (l *Load) ask(env *action.Env, p *pattern) error {
 	if l.Yes || p.entry.Draft.ForEmbedded() || isLoopback(p.request.URL.Hostname()) {
 		return nil
 	}
-	question := fmt.Sprintf("This sends %s as fast as %s allow, for %s. It can overwhelm a server. Is this one yours to load?",
+	question := fmt.Sprintf("This sends %s as fast as %s allow, for %s. It can overwhelm a server. "+
+		"Is this one yours to load?",
 		p.summary(), view.Count(l.Connections, "connection"), view.Span(l.Duration))
 	if !env.Confirm(question) {
 		return view.Remedy{Goal: "say that it is yours to load", Flag: "add --yes"}.

@@ -21,7 +21,8 @@ import (
 
 func loaded(t *testing.T, env *action.Env, args ...string) *httpcmd.LoadReport {
 	t.Helper()
-	o := commandtest.Run(t.Context(), env, append([]string{"http", "load", "--connections=3", "--duration=150ms"}, args...))
+	o := commandtest.Run(t.Context(), env,
+		append([]string{"http", "load", "--connections=3", "--duration=150ms"}, args...))
 	if o.Err != nil {
 		t.Fatal(o.Err)
 	}
@@ -52,7 +53,8 @@ func TestLoadCountsWhatAGuardedServerRan(t *testing.T) {
 		t.Fatal(err)
 	}
 	report := loaded(t, newEnv(t), server.URL, "-d", "{}", "--keys", file, "--cacert", authority)
-	if n := int(ran.Load()); n < 3 || report.Requests != n || report.Statuses[http.StatusAccepted] != n || report.View().Failed {
+	if n := int(ran.Load()); n < 3 || report.Requests != n ||
+		report.Statuses[http.StatusAccepted] != n || report.View().Failed {
 		t.Errorf("the server ran %d; the report is %+v", n, report)
 	}
 	if n := connections.Load(); n != 4 {
@@ -70,7 +72,8 @@ func TestLoadCountsRefusalsAndBrokenConnections(t *testing.T) {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	}))
 	report := loaded(t, newEnv(t), url)
-	if report.Errors != 1 || report.Statuses[http.StatusServiceUnavailable] != int(requests.Load())-2 || !report.View().Failed {
+	if report.Errors != 1 || report.Statuses[http.StatusServiceUnavailable] != int(requests.Load())-2 ||
+		!report.View().Failed {
 		t.Errorf("the server saw %d; the report is %+v", requests.Load(), report)
 	}
 }
@@ -132,7 +135,8 @@ func TestLoadAsksBeforeItLeavesLoopback(t *testing.T) {
 		if c.flag != "" {
 			args = append(args, c.flag)
 		}
-		if o := commandtest.Run(t.Context(), env, args); o.Err == nil || asked != c.asks || (sockets.dials.Load() > 0) != c.dialed {
+		if o := commandtest.Run(t.Context(), env, args); o.Err == nil || asked != c.asks ||
+			(sockets.dials.Load() > 0) != c.dialed {
 			t.Errorf("%+v: asked %v, dialled %d times: %v", c, asked, sockets.dials.Load(), o.Err)
 		}
 	}

@@ -88,8 +88,8 @@ func (d *Delivery) Needs() string {
 	if !d.Responses[0].Replay || !d.Sent.Draft.ForEmbedded() {
 		return ""
 	}
-	return "This replay needs the demo bank that got the request, so it runs only in a scenario, after its http send. " +
-		"In a terminal, add --repeat 2 to that send."
+	return "This replay needs the demo bank that got the request, so it runs only in a scenario, " +
+		"after its http send. In a terminal, add --repeat 2 to that send."
 }
 
 // Stores implements [action.Storer].

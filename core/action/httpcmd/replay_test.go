@@ -58,7 +58,8 @@ func TestAnImportSendsNothingUntilItIsReplayedByNumber(t *testing.T) {
 func TestAnImportedDraftAsksForNoCompression(t *testing.T) {
 	const line = "curl localhost -H 'Accept-Encoding: br' -b a=1 -b 'b=2;'"
 	entry := commandtest.Run(t.Context(), newEnv(t), []string{"http", "import", "--curl", line}).Result.(*httpcmd.Imported).Stored[0]
-	if drafted := strings.Join(entry.Draft.Headers, "|"); drafted != "Cookie: a=1;b=2" || entry.Signed.Header.Get("Accept-Encoding") != "br" {
+	if drafted := strings.Join(entry.Draft.Headers, "|"); drafted != "Cookie: a=1;b=2" ||
+		entry.Signed.Header.Get("Accept-Encoding") != "br" {
 		t.Errorf("the draft has %s, and the copy for a replay %v", drafted, entry.Signed.Header)
 	}
 }

@@ -166,7 +166,8 @@ func TestAReplayIsEditedAsCurlWouldBeTold(t *testing.T) {
 	t.Parallel()
 	tap, env, dir := newWiretap(t), newEnv(t), requestFiles(t)
 	for _, flags := range []string{
-		`-d x=0 -d @DIR/form`, `-d ''`, `--data-raw @a`, `-d a -H 'X;'`, `-d a -H Content-Type:`, `-d a -H @DIR/headers`,
+		`-d x=0 -d @DIR/form`, `-d ''`, `--data-raw @a`, `-d a -H 'X;'`,
+		`-d a -H Content-Type:`, `-d a -H @DIR/headers`,
 	} {
 		want := tap.hears(t, env, words(t, "send "+tap.URL+" "+flags, dir)...)
 		tap.hears(t, env, "send", tap.URL, "-d", "old", "-H", "Old: 1")

@@ -52,12 +52,14 @@ func TestServeUnderTheUnsafeSchemes(t *testing.T) {
 
 func TestSizeUsesTheMeasuredKey(t *testing.T) {
 	t.Parallel()
-	o := commandtest.Run(t.Context(), newEnv(t), []string{"http", "size", "--memory=1GB", "--rate=1", "--redis", testenv.Redis(t).URL})
+	o := commandtest.Run(t.Context(), newEnv(t),
+		[]string{"http", "size", "--memory=1GB", "--rate=1", "--redis", testenv.Redis(t).URL})
 	if o.Err != nil {
 		t.Fatal(o.Err)
 	}
 	const keyLength = 68
-	if b := o.Result.(*httpcmd.WindowBounds); b.MeasuredBytes <= keyLength || int64(1e9/b.Longest+0.5) != b.MeasuredBytes {
+	if b := o.Result.(*httpcmd.WindowBounds); b.MeasuredBytes <= keyLength ||
+		int64(1e9/b.Longest+0.5) != b.MeasuredBytes {
 		t.Errorf("got %+v", b)
 	}
 }

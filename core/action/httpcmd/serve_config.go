@@ -81,7 +81,9 @@ func (s *Serve) certificate(env *action.Env) (*tls.Certificate, error) {
 	if cutShort(chain) {
 		return nil, fmt.Errorf("%s: a certificate in it is cut short or damaged", s.TLSCert)
 	}
-	key, err := readFile(env, s.TLSKey, func(r io.Reader) ([]byte, error) { return input.ReadText(r, maxPEM, "a private key") })
+	key, err := readFile(env, s.TLSKey, func(r io.Reader) ([]byte, error) {
+		return input.ReadText(r, maxPEM, "a private key")
+	})
 	if err != nil {
 		return nil, err
 	}

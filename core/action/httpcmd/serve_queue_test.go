@@ -21,11 +21,14 @@ func TestServeFlagsReachTheScheduler(t *testing.T) {
 		t.Fatal(err)
 	}
 	set := live.Config{Workers: 2_000_000, Config: scheduling.Config{
-		Policy: scheduling.FIFO, Weights: scheduling.Weights{Content: 0.3, Session: 0.3, Wait: 1}, Capacity: 3, Timeout: 4 * time.Second,
+		Policy: scheduling.FIFO, Weights: scheduling.Weights{Content: 0.3, Session: 0.3, Wait: 1},
+		Capacity: 3, Timeout: 4 * time.Second,
 	}}
 	for want, flags := range map[*live.Config][]string{
 		new(live.DefaultConfig()): nil,
-		&set:                      {"--rules", file, "--policy=fifo", "--workers=2000000", "--capacity=3", "--timeout=4s"},
+		&set: {
+			"--rules", file, "--policy=fifo", "--workers=2000000", "--capacity=3", "--timeout=4s",
+		},
 	} {
 		var serve Serve
 		if _, err := kong.Must(&serve).Parse(flags); err != nil {

@@ -56,7 +56,8 @@ func TestServeTakesRulesAndQueueSettings(t *testing.T) {
 		t.Fatal(err)
 	}
 	env := newEnv(t)
-	url, stop := serve(t, *env, "--rules", file, "--workers", "1", "--capacity", "0", "--timeout", "0", "--policy", "strict")
+	url, stop := serve(t, *env, "--rules", file, "--workers", "1", "--capacity",
+		"0", "--timeout", "0", "--policy", "strict")
 	defer stop()
 	expect(t, env, "200 OK", "send", url+"/ping")
 }

@@ -35,7 +35,8 @@ func TestServeSpeaksTLSOnBothSides(t *testing.T) {
 	}
 
 	env := newEnv(t)
-	url, _ := serve(t, *env, "--upstream", service.URL, "--upstream-cacert", both, "--tls-cert", both, "--tls-key", both)
+	url, _ := serve(t, *env, "--upstream", service.URL, "--upstream-cacert",
+		both, "--tls-cert", both, "--tls-key", both)
 	expect(t, env, "201 Created", "send", url+"/orders", "--cacert", both)
 	expect(t, env, "409 replay", "replay")
 

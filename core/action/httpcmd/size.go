@@ -106,7 +106,8 @@ func (b *WindowBounds) View() view.View {
 	}
 	if b.MeasuredBytes > 0 {
 		v.Notes = append(v.Notes, fmt.Sprintf(
-			"Redis gives a key %d bytes by MEMORY USAGE, which leaves out its record of the key's expiry.", b.MeasuredBytes))
+			"Redis gives a key %d bytes by MEMORY USAGE, "+
+				"which leaves out its record of the key's expiry.", b.MeasuredBytes))
 	}
 	exact := func(value float64) view.Cell { return view.Number(value, humanize.Commaf(value)) }
 	v.Tables = []view.Table{view.Facts("Working",
@@ -126,7 +127,9 @@ func (b *WindowBounds) chart() chart.Chart {
 		Title: "The memory that a window takes",
 		X:     chart.Axis{Label: "Window (s)"}, Y: chart.Axis{Label: "Memory (MiB)"},
 		Series: []chart.Series{
-			{Name: "taken by keys", Points: []chart.Point{{}, {X: end, Y: b.sizing().MemoryFor(end) / humanize.MiByte}}},
+			{Name: "taken by keys", Points: []chart.Point{
+				{}, {X: end, Y: b.sizing().MemoryFor(end) / humanize.MiByte},
+			}},
 			{Name: "in the cache", Style: chart.Dashed, Points: []chart.Point{{Y: memory}, {X: end, Y: memory}}},
 		},
 	}

@@ -15,7 +15,8 @@ import (
 
 func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 	answering := func(status int) string {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+		server := httptest.NewServer(
+			http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
 		t.Cleanup(server.Close)
 		return "send --scheme off " + server.URL
 	}
@@ -81,14 +82,16 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 			last = outcome.Result.View()
 		}
 		if last.Verdict != c.want || last.Failed != c.failed || len(last.Basis) == 0 {
-			t.Errorf("%s: %q is %q, failed: %v, on the basis %q", c.steps, last.Sentence, last.Verdict, last.Failed, last.Basis)
+			t.Errorf("%s: %q is %q, failed: %v, on the basis %q",
+				c.steps, last.Sentence, last.Verdict, last.Failed, last.Basis)
 		}
 	}
 }
 
 func TestOneCopyOfSeveralIsNoBetterThanItsOriginalAllows(t *testing.T) {
 	d := delivered(t, newEnv(t), "send", "/ping", "--repeat=2", "--skew=-5m")
-	if alone, listed := d.Only(1).View().Verdict, d.VerdictOn(d.Responses[1]); alone != view.Open || listed != view.Open {
+	if alone, listed := d.Only(1).View().Verdict, d.VerdictOn(d.Responses[1]); alone != view.Open ||
+		listed != view.Open {
 		t.Errorf("the copy of a stale request is %q alone, and %q in a list", alone, listed)
 	}
 }

@@ -99,7 +99,8 @@ func (r *Run) Run(ctx context.Context, env *action.Env) (*Playthrough, error) {
 		return nil, err
 	}
 	if r.Report == "" && r.Worksheet {
-		return nil, view.Remedy{Goal: "name it", Flag: "give --report FILE.html"}.For(errors.New("a worksheet needs a file"))
+		remedy := view.Remedy{Goal: "name it", Flag: "give --report FILE.html"}
+		return nil, remedy.For(errors.New("a worksheet needs a file"))
 	}
 	if r.Report == "" {
 		return play(ctx, env, loaded, false)
@@ -191,7 +192,9 @@ func (p *Playthrough) View() view.View {
 	steps := view.Count(len(p.Steps), "step")
 	v := view.View{
 		Verdict: view.Good, Sentence: fmt.Sprintf("%s: %s went as expected.", p.Title, steps),
-		Basis:  []string{view.Count(commands, "command") + " run in a sandbox", view.Count(p.claims, "claim") + " checked"},
+		Basis: []string{
+			view.Count(commands, "command") + " run in a sandbox", view.Count(p.claims, "claim") + " checked",
+		},
 		Failed: !p.OK, Tables: []view.Table{table},
 	}
 	switch {

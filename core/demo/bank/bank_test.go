@@ -120,7 +120,8 @@ func FuzzTransferKeepsTheTotal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		status := call(b, "POST", "/transfer", body).Code
 		got, err := b.Balances()
-		if err != nil || status >= 500 || got.Checking < 0 || got.Savings < 0 || got.Checking+got.Savings != bank.OpeningBalance {
+		if err != nil || status >= 500 || got.Checking < 0 || got.Savings < 0 ||
+			got.Checking+got.Savings != bank.OpeningBalance {
 			t.Fatalf("status %d left %+v, %v", status, got, err)
 		}
 	})

@@ -17,7 +17,9 @@ func TestPercentilesOfAKnownSeries(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := report.Latency
-	for want, got := range map[float64]float64{25_000: report.Rate, 50.0005: got.Mean, 50: got.P50, 90: got.P90, 99: got.P99, 100: got.Max} {
+	for want, got := range map[float64]float64{
+		25_000: report.Rate, 50.0005: got.Mean, 50: got.P50, 90: got.P90, 99: got.P99, 100: got.Max,
+	} {
 		if math.Abs(got-want) > want*0.0011 {
 			t.Errorf("got %v, want %v", got, want)
 		}

@@ -34,8 +34,10 @@ func TestTargetsAreTakenAsSent(t *testing.T) {
 func TestComponentsWithoutOneValueFail(t *testing.T) {
 	for _, component := range []string{
 		`"absent"`, `"Dict"`, `dict`, `""`, `"@unknown"`, `"@signature-params"`, `"@status"`, `"dict" "dict"`,
-		`"latin"`, `"broken"`, `"dict";key="z"`, `"dict";key=1`, `"dict";bs;sf`, `"dict";sf=?0`, `"dict";req`, `"dict";tr`,
-		`"@method";sf`, `"@query-param"`, `"@query-param";name="twice"`, `"@query-param";name="absent"`, `"dict";name="a"`,
+		`"latin"`, `"broken"`, `"dict";key="z"`, `"dict";key=1`, `"dict";bs;sf`,
+		`"dict";sf=?0`, `"dict";req`, `"dict";tr`,
+		`"@method";sf`, `"@query-param"`, `"@query-param";name="twice"`,
+		`"@query-param";name="absent"`, `"dict";name="a"`,
 	} {
 		if line, err := lineOf(component, sample("/?twice=1&twice=2")); err == nil {
 			t.Errorf("%s gave %q", component, line)
@@ -66,7 +68,8 @@ func TestDigestNeedsASoundAlgorithm(t *testing.T) {
 // it has been written out and read again.
 func FuzzFind(f *testing.F) {
 	f.Add(`s=("@method" "@target-uri" "dict";key="a");created=1;keyid="k";nonce="n"`, "s=:AA==:", "a=1", "/p?q")
-	f.Add(`a=();x=@1;y=%"%c3%a9", b=( "dict";sf  "dict";bs "@query-param";name="q" );keyid="k";z=1.50`, "b=::", "a, (b c)", "http://h?q=%")
+	f.Add(`a=();x=@1;y=%"%c3%a9", b=( "dict";sf  "dict";bs "@query-param";name="q" );keyid="k";z=1.50`,
+		"b=::", "a, (b c)", "http://h?q=%")
 	f.Add(`s=("dict");keyid="k"`, "s=::", Digest(nil), "*")
 	f.Fuzz(func(t *testing.T, input, value, field, target string) {
 		_ = CheckDigest([]string{field}, nil)
@@ -106,8 +109,10 @@ func FuzzPlain(f *testing.F) {
 	f.Add(`s=("dict");keyid="k", s=();keyid="k"`, "s=:AA==:, s=:AQ==:")
 	f.Add(`s=("dict");keyid="k"`, "s= :AA==:")
 	for _, params := range []string{
-		`created=1618884473;expires=2;nonce="a b";alg="x"`, `created=01`, `created=+1`, `created=1;created=2`, `created=1000000000000000`,
-		`nonce="";nonce="a"`, `nonce="a;alg="b"`, `nonce="a\"b"`, `nonce="\\"`, "nonce=\"\x7f\"", `keyid="j"`, `nonce`, ` nonce="a"`, ``,
+		`created=1618884473;expires=2;nonce="a b";alg="x"`, `created=01`, `created=+1`,
+		`created=1;created=2`, `created=1000000000000000`,
+		`nonce="";nonce="a"`, `nonce="a;alg="b"`, `nonce="a\"b"`, `nonce="\\"`,
+		"nonce=\"\x7f\"", `keyid="j"`, `nonce`, ` nonce="a"`, ``,
 	} {
 		f.Add(`sig-1=("@method" "dict");keyid="k";`+params, "sig-1=:AA==:")
 	}

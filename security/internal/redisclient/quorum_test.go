@@ -30,7 +30,8 @@ func TestAPrimaryAndItsSuccessorAreNeverBothConfirmed(t *testing.T) {
 			old, successor := clusterOf("old", "new", neighbours, loyal), clusterOf("new", "old", neighbours, ^loyal)
 			old.current[0], successor.current[0] = "old", "old"
 			if keeps, gains := old.byCluster(0).id == "old", successor.byCluster(0).id == "new"; keeps == gains {
-				t.Fatalf("with %0*b loyal, the old keeps the slot: %t, and the new gains it: %t", neighbours, loyal, keeps, gains)
+				t.Fatalf("with %0*b loyal, the old keeps the slot: %t, and the new gains it: %t",
+					neighbours, loyal, keeps, gains)
 			}
 		}
 	}

@@ -160,7 +160,8 @@ func (c *Client) checkMode(ctx context.Context, addr string) error {
 	case c.mode == Standalone && redis.HasErrorPrefix(err, "unknown command"):
 		return nil // a proxy, or an old Redis
 	case redis.IsAuthError(err) && c.mode == Sentinel:
-		return errors.New("it wants another user or password; a sentinel's go in ?sentinel_username= and sentinel_password=")
+		return errors.New(
+			"it wants another user or password; a sentinel's go in ?sentinel_username= and sentinel_password=")
 	case redis.HasErrorPrefix(err, "NOAUTH"):
 		return errors.New("it wants a password, which goes before the host, as in redis://user:password@host")
 	case err != nil:

@@ -54,7 +54,8 @@ func TestAWrongURLIsToldWhatToUse(t *testing.T) {
 	} {
 		_, err := reach(t, fill(url))
 		got := fmt.Sprint(err)
-		if !strings.Contains(got, fill(want)) || strings.Contains(got, testenv.RedisPassword) || strings.Contains(got, "\n") {
+		if !strings.Contains(got, fill(want)) || strings.Contains(got, testenv.RedisPassword) ||
+			strings.Contains(got, "\n") {
 			t.Errorf("%s gave %q, want %q", url, got, fill(want))
 		}
 	}

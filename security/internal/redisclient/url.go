@@ -22,13 +22,14 @@ const (
 
 // No error repeats any part of a URL: in one that is mistyped, any part may be the password.
 var (
-	errPlainURL    = errors.New("a Redis URL looks like redis://[user:password@]host:6379[/0]")
-	errClusterURL  = errors.New("a Redis Cluster's URL looks like redis+cluster://[user:password@]host:6379[,host:6379]")
+	errPlainURL   = errors.New("a Redis URL looks like redis://[user:password@]host:6379[/0]")
+	errClusterURL = errors.New(
+		"a Redis Cluster's URL looks like redis+cluster://[user:password@]host:6379[,host:6379]")
 	errSentinelURL = errors.New("a Sentinel URL looks like " +
 		"redis+sentinel://[user:password@]host:26379[,host:26379]/name[/0][?sentinel_password=password]")
 	errSeveral = errors.New("a Redis URL with several addresses begins with redis+cluster:// or redis+sentinel://")
-	errScheme  = errors.New("a Redis URL begins with redis://, redis+cluster:// or redis+sentinel:// (rediss for TLS), " +
-		"or with unix://")
+	errScheme  = errors.New("a Redis URL begins with redis://, redis+cluster:// or redis+sentinel:// " +
+		"(rediss for TLS), or with unix://")
 )
 
 // A target is what a URL says.
