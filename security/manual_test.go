@@ -9,7 +9,7 @@ import (
 
 func TestTheManualShowsOnlyCodeThatIsCompiledOrRun(t *testing.T) {
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	manual := string(must(os.ReadFile("../docs/requests.md")))
+	manual := string(must(os.ReadFile("../docs/guard.md")))
 	for language, source := range map[string]string{
 		"go": "example_test.go", "js": "../internal/interop/node/client.js",
 	} {

@@ -118,7 +118,7 @@ const (
 // RedisACL returns the rules of the ACL SETUSER command that the manual gives after a comment.
 func RedisACL(t testing.TB, comment string) []any {
 	t.Helper()
-	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "requests.md"))
+	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "guard.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
