@@ -222,5 +222,6 @@ func (b *bankRun) judge(d Drill, done string) (Outcome, error) {
 		outcome.Verdict, outcome.Detail = AcceptedAgain, fmt.Sprintf("%s. Checking lost %d.", done, outcome.Lost)
 	}
 	outcome.Why = why(outcome)
+	outcome.markStory()
 	return outcome, nil
 }

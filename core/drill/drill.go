@@ -46,6 +46,13 @@ type Outcome struct {
 	Flaw     *Flaw      `json:"-"` // set if the drill was lost
 }
 
+// markStory keeps the stage from showing as a success a refusal that decided nothing.
+func (o *Outcome) markStory() {
+	for i := range o.Story.Events {
+		o.Story.Events[i].Inconclusive = o.Verdict == Inconclusive || o.Verdict == NotApplicable
+	}
+}
+
 // The drills' names.
 const (
 	Replay            = "replay"

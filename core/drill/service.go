@@ -174,6 +174,7 @@ func (s Service) outcome(d Drill, r *result) Outcome {
 	o.Blocked = o.Verdict == Refused || o.Verdict == NotApplicable
 	if len(r.trials) > 0 {
 		o.Evidence, o.Story = s.evidence(r.trials), s.story(d, r.trials)
+		o.markStory()
 	}
 	if o.Verdict == AcceptedAgain {
 		o.Flaw = s.flaw(d.Name, r)

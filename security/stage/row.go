@@ -272,7 +272,7 @@ func (p *painter) answer(r *row, y float64, ran int) {
 }
 
 func (r *row) refusalColour() scene.Colour {
-	if r.hostile() {
+	if r.hostile() && !r.Inconclusive {
 		return held
 	}
 	return caution

@@ -252,6 +252,18 @@ func TestOnlyAnAttackHasTheAttackersColour(t *testing.T) {
 	}
 }
 
+func TestAnInconclusiveRefusalIsNotGreen(t *testing.T) {
+	for _, inconclusive := range []bool{false, true} {
+		b := newBank(t, "standard").pay(time.Minute).replay().closed()
+		b.last().Inconclusive = inconclusive
+		d, green := stage.NewDiagram(b.story), scene.Light().Ink(scene.Green)
+		picture := new(scene.Renderer).Image(d.Scene(d.Length(), ideal(), scene.Light()), 1)
+		if bytes.Contains(picture.Pix, []byte{green.R, green.G, green.B, green.A}) == inconclusive {
+			t.Errorf("a refusal that is inconclusive (%t) has the wrong colour", inconclusive)
+		}
+	}
+}
+
 func TestWhatATraceComparedIsNotDrawn(t *testing.T) {
 	b := newBank(t, "standard").pay(0)
 	b.trace.Base, b.trace.KeyID = "secret", "secret"

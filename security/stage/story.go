@@ -58,6 +58,8 @@ type Event struct {
 	Answers []Answer
 	// Times, if above 1, is how often the copy was sent in a row, each time with this answer.
 	Times int
+	// Inconclusive is set if a refusal may have another cause than the attack, so that it is no success.
+	Inconclusive bool
 	// Balance is nil if no bank was seen.
 	Balance *Balance
 }

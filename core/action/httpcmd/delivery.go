@@ -152,6 +152,9 @@ func (d *Delivery) basis() []string {
 	if scheme != "" {
 		basis = append(basis, scheme.Title())
 	}
+	if !draft.ForEmbedded() && scheme != demo.Off && draft.KeyID != "" { // the first thing to check after a 401
+		basis = append(basis, fmt.Sprintf("key %q", draft.KeyID))
+	}
 	if draft.ForEmbedded() && scheme != demo.Off && d.window > 0 {
 		basis = append(basis, "window "+view.Span(d.window))
 	}

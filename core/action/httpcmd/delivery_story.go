@@ -58,7 +58,9 @@ func (d *Delivery) Story() (story stage.Story, earlier int) {
 			}
 			continue
 		}
-		story.Events = append(story.Events, r.told(d.event))
+		event := r.told(d.event)
+		event.Inconclusive = d.VerdictOn(r) == view.Open
+		story.Events = append(story.Events, event)
 	}
 	return story, earlier
 }

@@ -80,6 +80,11 @@ func TestVerdictsAreFromTheDefendersSide(t *testing.T) {
 				t.Fatalf("%s: %v", c.steps, outcome.Err)
 			}
 			last = outcome.Result.View()
+			if d, ok := outcome.Result.(*httpcmd.Delivery); ok {
+				if story, _ := d.Story(); story.Events[len(story.Events)-1].Inconclusive != (last.Verdict == view.Open) {
+					t.Errorf("%s: the stage does not agree with the verdict %q", c.steps, last.Verdict)
+				}
+			}
 		}
 		if last.Verdict != c.want || last.Failed != c.failed || len(last.Basis) == 0 {
 			t.Errorf("%s: %q is %q, failed: %v, on the basis %q",
