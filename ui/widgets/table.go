@@ -170,10 +170,11 @@ func (t *Table) Refresh() {
 	if t.order.direction != unsorted {
 		widths[t.order.column] += theme.IconInlineSize() + theme.Padding()
 	}
+	widestStyle := fyne.TextStyle{Bold: t.Marked != nil} // any row may come to be marked
 	for i := range min(t.shownRows(), sampled) {
-		measure(t.data.Shown(t.dataRow(i)), fyne.TextStyle{})
+		measure(t.data.Shown(t.dataRow(i)), widestStyle)
 		if last := t.shownRows() - 1 - i; last >= sampled {
-			measure(t.data.Shown(t.dataRow(last)), fyne.TextStyle{})
+			measure(t.data.Shown(t.dataRow(last)), widestStyle)
 		}
 	}
 	old := t.widths

@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -52,6 +53,18 @@ func TestATableSortsByValueAndFiltersAndStillNamesTheOriginalRow(t *testing.T) {
 		if got := chosenRows(table); !slices.Equal(got, step.want) {
 			t.Errorf("after %s the rows are %v, want %v", step.name, got, step.want)
 		}
+	}
+}
+
+func TestAMarkedRowHasRoomForItsBoldLetters(t *testing.T) {
+	test.NewTempApp(t)
+	text := strings.Repeat("An old request still runs. ", 2)
+	table := NewTable()
+	table.Marked = func(int) bool { return true }
+	table.Set(view.Facts("", view.Fact{Name: text}))
+	needed := widget.NewLabelWithStyle(text, fyne.TextAlignLeading, fyne.TextStyle{Bold: true}).MinSize().Width
+	if table.widths[0] < needed {
+		t.Errorf("the column is %g wide, and needs %g", table.widths[0], needed)
 	}
 }
 
