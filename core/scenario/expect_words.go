@@ -77,6 +77,7 @@ func spoken(path string) string {
 func singular(name string) string {
 	return cmp.Or(map[string]string{
 		"classes": "class", "components": "component", "policies": "policy", "files": "file", "drills": "drill",
+		"responses": "response", "checks": "check",
 	}[name], name)
 }
 
@@ -84,7 +85,7 @@ func singular(name string) string {
 func quantity(path string) string {
 	name := path[strings.LastIndex(path, ".")+1:]
 	switch {
-	case strings.Contains(name, "_"), name == "seed":
+	case strings.Contains(name, "_"), name == "seed", name == "savings":
 	case strings.HasSuffix(name, "ed"):
 		return "number " + spoken(path)
 	case strings.HasSuffix(name, "s") && !strings.HasSuffix(name, "ss") && !strings.HasSuffix(name, "us"):

@@ -46,9 +46,6 @@ func (d *Dialog) chooseFocus() {
 		case failure != nil:
 			d.Show()
 			d.tell(view.Explain(failure, view.Window))
-		case len(names) == 0:
-			d.Show()
-			d.tell("This step's stage has nothing to focus on")
 		default:
 			d.offerFocus(s, names)
 		}
@@ -83,12 +80,15 @@ func (d *Dialog) offerFocus(s *step, onStage []string) {
 	search.PlaceHolder = "Find a name"
 	search.OnChanged = func(text string) {
 		found = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !hasWords(name, text) })
+		if typed := strings.TrimSpace(text); len(found) == 0 && typed != "" {
+			found = []string{typed} // saving says so if the stage does not have it after all
+		}
 		list.Refresh()
 		list.ScrollToTop()
 	}
 	search.OnChanged("")
 
-	about := widgets.Aside("The rest of the stage is dimmed. With no tick, all of it is lit.")
+	about := widgets.Aside("The rest of the stage is dimmed. A large stage lists only some of its names; type any other in full.")
 	keep := widgets.PlainButton("Keep lit", func() {
 		s.focus = lit
 		d.edit(s)

@@ -245,7 +245,10 @@ func TestAStepStaysAfterWhatItNeedsAndAWrongFocusIsNoted(t *testing.T) {
 	u := newTeacher(t)
 	u.do("net elect sample:rooms", "http send /ping", "http replay")
 	u.Show()
-	u.current.focus = []string{"a1", "nobody"}
+	u.press("Choose…")
+	u.fillIn("Find a name", "nobody")
+	u.ticks("nobody")[0].SetChecked(true)
+	u.press("Keep lit")
 	u.list.Select(2)
 	if u.press("Up"); !strings.Contains(u.message.Text, "Step 3 must stay after step 2: it replays") {
 		t.Errorf("the dialog says %q", u.message.Text)
