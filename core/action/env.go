@@ -38,6 +38,9 @@ type Env struct {
 	// and again when it is over. It may be called from any goroutine.
 	Waiting func(waiting bool)
 
+	// Filming says that the result will be played, so an action may keep what saves its film from running it again.
+	Filming bool
+
 	// Out and Log take what an action that goes on running, as serve does, has
 	// to say meanwhile. In a terminal they are standard output and standard error.
 	Out, Log io.Writer

@@ -167,7 +167,9 @@ func (s *Scratch) run(
 	clock := s.Env.Server.Clock()
 	clock.Resume()
 	defer clock.Pause()
-	o = command.Run(ctx, s.Env, a)
+	env := *s.Env
+	env.Filming = filming
+	o = command.Run(ctx, &env, a)
 	if o.Err != nil {
 		return o, nil, o.Err
 	}

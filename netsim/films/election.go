@@ -3,9 +3,12 @@ package films
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"sort"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trustbench/trustbench/internal/film"
 	"github.com/trustbench/trustbench/internal/scene"
@@ -19,9 +22,11 @@ import (
 type Election struct {
 	Network *Network
 	Config  sim.Config
-	Title   string            // says what is set up, such as the rules
-	Centre  election.NodeID   // the best-placed node at the end, or election.Nobody
-	Tied    []election.NodeID // those that lose to the leader only by lot
+	// Recording is that of the same network and Config. If it is nil, the election is held once more to make it.
+	Recording *stage.Recording
+	Title     string            // says what is set up, such as the rules
+	Centre    election.NodeID   // the best-placed node at the end, or election.Nobody
+	Tied      []election.NodeID // those that lose to the leader only by lot
 
 	compared bool // with another, so that its leader's mean hops matter
 }
@@ -49,14 +54,21 @@ func (e Election) Film(ctx context.Context) (film.Film, error) {
 func SideBySide(ctx context.Context, elections ...Election) (film.Film, error) {
 	var f film.Film
 	reels := make([]reel, len(elections))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, e := range elections {
-		var err error
 		e.compared = true
-		if reels[i], err = e.shoot(ctx); err != nil {
-			return f, err
-		}
-		if reels[i].length > f.Length {
-			f.Length, f.Marks = reels[i].length, reels[i].marks()
+		group.Go(func() (err error) {
+			reels[i], err = e.shoot(ctx)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return f, err
+	}
+	for _, r := range reels {
+		if r.length > f.Length {
+			f.Length, f.Marks = r.length, r.marks()
 		}
 	}
 	f.Frame = func(at time.Duration, look film.Look) film.Frame {
@@ -107,12 +119,14 @@ func (r reel) marks() (marks []film.Mark) {
 func (e Election) shoot(ctx context.Context) (reel, error) {
 	// A large network gets fewer shots, which bounds the memory.
 	const shotsASecond, fewestShots, budget = 60, 24, 1_000_000
-	g := e.Network.graph
-	ended, err := stage.Record(ctx, g, e.Config, nil)
-	if err != nil {
-		return reel{}, err
+	g, recording := e.Network.graph, e.Recording
+	if recording == nil {
+		ended, err := stage.Record(ctx, g, e.Config, nil)
+		if err != nil {
+			return reel{}, err
+		}
+		recording = ended.Recording
 	}
-	recording := ended.Recording
 	pace, err := e.pace(ctx, recording)
 	if err != nil {
 		return reel{}, err

@@ -89,7 +89,7 @@ func (c *Elect) hold(
 		return live, nil, err
 	}
 	progress := voteProgress(env, g.Len(), config, config.MaxDelay())
-	if !c.Record {
+	if !c.Record && !env.Filming {
 		simulated, err := simulate(ctx, g, config, progress)
 		return simulated, nil, err
 	}

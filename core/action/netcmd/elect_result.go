@@ -34,7 +34,7 @@ type ElectResult struct {
 	// Given to sim.New, these two play a simulated run again.
 	Graph  *topology.Graph `json:"-"`
 	Config sim.Config      `json:"-"`
-	// Recording is nil unless [Elect.Record] asked for it.
+	// Recording is nil unless [Elect.Record] or a lesson asked for it.
 	Recording *stage.Recording `json:"-"`
 
 	judged  int               // the first component with the verdict

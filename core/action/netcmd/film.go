@@ -27,7 +27,9 @@ func (r *ElectResult) Film(ctx context.Context, step action.Setting) (film.Film,
 }
 
 func (r *ElectResult) filmed(network *films.Network, title string) films.Election {
-	e := films.Election{Network: network, Config: r.Config, Title: title, Centre: election.Nobody}
+	e := films.Election{
+		Network: network, Config: r.Config, Recording: r.Recording, Title: title, Centre: election.Nobody,
+	}
 	if r.Placement != nil {
 		e.Centre, _ = r.Graph.Index(r.Placement.BestPlaced)
 		for _, id := range r.Components[0].Tied {

@@ -82,7 +82,7 @@ func TestFollowSeesEveryDelivery(t *testing.T) {
 	g := shapes.Ring(9)
 	s := must(sim.New(g, sim.DefaultConfig()))
 	var seen int64
-	s.Follow(func(d sim.Delivery) {
+	s.Follow(func(d *sim.Delivery) {
 		if seen++; d.Due != s.Now() || !g.Linked(d.From, d.To) {
 			t.Errorf("at tick %d came %+v", s.Now(), d)
 		}

@@ -41,7 +41,12 @@ func (s *Sim) InFlightTo(wanted func(election.NodeID) bool) iter.Seq[Delivery] {
 	return func(yield func(Delivery) bool) {
 		for due := s.now + 1; due <= s.now+s.host.MaxDelay; due++ {
 			for p := range s.medium.wheel.at(due) {
-				if wanted(s.ids[p.to]) && !yield(s.delivery(p, due)) {
+				if !wanted(s.ids[p.to]) {
+					continue
+				}
+				var d Delivery
+				s.describe(&d, p, s.sender(p), due)
+				if !yield(d) {
 					return
 				}
 			}

@@ -34,7 +34,7 @@ const (
 )
 
 // Kind returns the type of the message.
-func (d Delivery) Kind() Kind {
+func (d *Delivery) Kind() Kind {
 	switch m := d.message.(type) {
 	case *protocol.Report:
 		if m.Round == protocol.RoundCard {
@@ -58,7 +58,7 @@ func (d Delivery) Kind() Kind {
 }
 
 // Candidate is the node that the message says should lead, or election.Nobody.
-func (d Delivery) Candidate() election.NodeID {
+func (d *Delivery) Candidate() election.NodeID {
 	switch m := d.message.(type) {
 	case *protocol.Backing:
 		return m.Claim.Candidate
@@ -69,7 +69,7 @@ func (d Delivery) Candidate() election.NodeID {
 }
 
 // Officer is the node that signed a call or a hand-over, and election.Nobody for any other message.
-func (d Delivery) Officer() election.NodeID {
+func (d *Delivery) Officer() election.NodeID {
 	switch m := d.message.(type) {
 	case *protocol.Call:
 		return m.Officer.Candidate
@@ -80,7 +80,7 @@ func (d Delivery) Officer() election.NodeID {
 }
 
 // Records counts those that a bundle or a batch carries, which takes time in step with their number.
-func (d Delivery) Records() (count int) {
+func (d *Delivery) Records() (count int) {
 	switch m := d.message.(type) {
 	case *protocol.Bundle:
 		for range m.Records() {
@@ -93,7 +93,7 @@ func (d Delivery) Records() (count int) {
 }
 
 // Says puts the message in words, given the names of the nodes.
-func (d Delivery) Says(name func(election.NodeID) string) string {
+func (d *Delivery) Says(name func(election.NodeID) string) string {
 	switch m := d.message.(type) {
 	case *protocol.Report:
 		return statementSays(&m.Statement)

@@ -30,7 +30,7 @@ func checkCentre(t *testing.T, g *topology.Graph) {
 	s := must(sim.New(g, sim.DefaultConfig()))
 	var voteMessages int64
 	var voteTicks election.Tick
-	s.Follow(func(d sim.Delivery) {
+	s.Follow(func(d *sim.Delivery) {
 		if kind := d.Kind(); kind != sim.KindBundle && kind != sim.KindHandOver && kind != sim.KindCall && kind != sim.KindRecords {
 			voteMessages, voteTicks = voteMessages+1, d.Due
 		}

@@ -85,8 +85,10 @@ func newMedium(g *topology.Graph, memoryOrder memoryOrder, c Config, now electio
 	return m
 }
 
+func (m *medium) arcsOf(at position) []arc { return m.arcs[m.first[at]:m.first[at+1]] }
+
 func (m *medium) send(now election.Tick, from position, s protocol.Send) {
-	arcs := m.arcs[m.first[from]:m.first[from+1]]
+	arcs := m.arcsOf(from)
 	if s.To != protocol.Everyone {
 		arcs = arcs[s.To : s.To+1]
 	}

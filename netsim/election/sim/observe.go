@@ -106,15 +106,16 @@ func (s *Sim) InFlight() iter.Seq[Delivery] {
 	return s.InFlightTo(func(election.NodeID) bool { return true })
 }
 
-func (s *Sim) delivery(p packet, due election.Tick) Delivery {
-	to := s.ids[p.to]
-	return Delivery{
-		From: s.network.Neighbours(to)[p.port()], To: to, Sent: due - p.latency(), Due: due, message: p.message,
-	}
+// describe fills d in place, which for millions of deliveries is much quicker than to copy one.
+func (s *Sim) describe(d *Delivery, p packet, from election.NodeID, due election.Tick) {
+	d.From, d.To, d.Sent, d.Due, d.message = from, s.ids[p.to], due-p.latency(), due, p.message
 }
 
-// Follow has each later delivery shown to see as it arrives. nil stops that.
-func (s *Sim) Follow(see func(Delivery)) { s.follow = see }
+// sender follows the receiver's own arc back, which lies nearer in memory than its list of neighbours.
+func (s *Sim) sender(p packet) election.NodeID { return s.ids[s.medium.arcsOf(p.to)[p.port()].to] }
+
+// Follow has each later delivery lent to see as it arrives. nil stops that.
+func (s *Sim) Follow(see func(*Delivery)) { s.follow = see }
 
 // Messages counts the deliveries so far.
 func (s *Sim) Messages() int64 { return s.delivered }

@@ -23,8 +23,12 @@ func (p Phase) String() string {
 }
 
 // Phase is the earliest phase that some honest node is still in. A late claim takes it back to Voting.
-// It takes time in step with the size of the network.
+// It may take a pass over the nodes.
 func (s *Sim) Phase() Phase {
+	// Past the horizon every honest node has its endorsements, so no phase is earlier than the vote.
+	if s.now-s.began > s.host.Horizon() && s.claimInFlight() {
+		return Voting
+	}
 	phase, handedOver := Gathering, false
 	if s.config.Rules != election.Hardened {
 		phase = Voting
@@ -46,16 +50,22 @@ func (s *Sim) Phase() Phase {
 			phase = min(phase, Voting)
 		}
 	}
-	if phase < Gathering {
+	switch {
+	case phase < Gathering:
 		return phase
-	}
-	for d := range s.InFlight() {
-		if d.Kind() == KindClaim {
-			return Voting
-		}
-	}
-	if handedOver {
+	case s.claimInFlight():
+		return Voting
+	case handedOver:
 		return HandingOver
 	}
 	return Gathering
+}
+
+func (s *Sim) claimInFlight() bool {
+	for d := range s.InFlight() {
+		if d.Kind() == KindClaim {
+			return true
+		}
+	}
+	return false
 }

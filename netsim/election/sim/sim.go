@@ -24,7 +24,10 @@ type Sim struct {
 	delivered  int64
 	lastChange election.Tick
 	curve      []Sample
-	follow     func(Delivery)
+
+	follow   func(*Delivery)
+	followed Delivery          // the one that follow is lent
+	senders  []election.NodeID // of the tick's deliveries, if they are followed
 
 	memoryOrder
 	captures
@@ -126,7 +129,13 @@ func (s *Sim) Step() {
 
 func (s *Sim) deliver(packets []packet) {
 	s.delivered += int64(len(packets))
-	for _, p := range packets {
+	if s.follow != nil { // in a loop of their own, the processor waits for many at once
+		s.senders = s.senders[:0]
+		for _, p := range packets {
+			s.senders = append(s.senders, s.sender(p))
+		}
+	}
+	for i, p := range packets {
 		if a := s.attacker(p.to); a != nil {
 			timer := a.Timer()
 			s.applyAttacker(p.to, timer, a.Receive(s.now, p.port(), p.message))
@@ -136,9 +145,9 @@ func (s *Sim) deliver(packets []packet) {
 			s.apply(p.to, backs, timer, node.Receive(s.now, p.port(), p.message))
 		}
 		if s.follow != nil {
-			d := s.delivery(p, s.now)
-			d.Refused = s.attacker(p.to) == nil && s.host.Refused()
-			s.follow(d)
+			s.describe(&s.followed, p, s.senders[i], s.now)
+			s.followed.Refused = s.attacker(p.to) == nil && s.host.Refused()
+			s.follow(&s.followed)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func newRecorder(o *Recording, s *sim.Sim) *recorder {
 }
 
 // see follows a delivery.
-func (r *recorder) see(d sim.Delivery) {
+func (r *recorder) see(d *sim.Delivery) {
 	switch kind := d.Kind(); {
 	case d.Refused:
 	case kind == sim.KindClaim && !election.IsPhantom(r.graph, d.Candidate()):

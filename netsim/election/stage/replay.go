@@ -38,7 +38,7 @@ func Record(ctx context.Context, g *topology.Graph, config sim.Config, progress 
 		return nil, err
 	}
 	recorder := newRecorder(r.Recording, r.sim)
-	r.sim.Follow(func(d sim.Delivery) {
+	r.sim.Follow(func(d *sim.Delivery) {
 		r.witness.see(d)
 		recorder.see(d)
 	})
@@ -143,7 +143,10 @@ func (r *Replay) Log() []sim.Delivery { return r.witness.latest() }
 
 // Backs is the candidate that a node backs, or election.Nobody. It may be a phantom.
 func (r *Replay) Backs(node election.NodeID) election.NodeID {
-	if !r.sim.Alive(node) {
+	switch {
+	case r.counted == r.sim.Now():
+		return r.votes[node]
+	case !r.sim.Alive(node):
 		return election.Nobody
 	}
 	return r.sim.Backs(node)
@@ -165,7 +168,7 @@ func (r *Replay) Heard(node election.NodeID) (from election.NodeID, at election.
 	if state.Holds == nil || state.Holds.Candidate == r.sim.Backs(node) {
 		return state.Parent, state.Since
 	}
-	if told, ok := r.witness.handedOver[node]; ok && state.Parent != election.Nobody {
+	if told, ok := r.witness.told(node); ok && state.Parent != election.Nobody {
 		return told.from, told.at
 	}
 	return election.Nobody, state.Since
