@@ -81,7 +81,7 @@ func (b *Builder) AddNode(n Node) (int32, error) {
 	if err != nil {
 		return 0, err
 	}
-	if b.described = extended(b.described, int(i)+1); b.described[i].ID != "" {
+	if b.described = extended(b.described, len(b.ids)); b.described[i].ID != "" {
 		return 0, fmt.Errorf("two nodes have the id %q", n.ID)
 	}
 	n.ID = b.ids[i]

@@ -44,6 +44,9 @@ func (n Node) AtCoordinates(longitude, latitude float64) Node {
 
 // coordinateAttrs returns places in n.Attrs, or -1.
 func (n Node) coordinateAttrs() (longitude, latitude int) {
+	if len(n.Attrs) == 0 {
+		return -1, -1
+	}
 	find := func(names ...string) int {
 		for _, name := range names {
 			if i := slices.IndexFunc(n.Attrs, func(a Attr) bool { return strings.EqualFold(a.Name, name) }); i >= 0 {

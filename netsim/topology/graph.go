@@ -144,10 +144,17 @@ func (g *Graph) Components() [][]int32 {
 		leastID string
 	}
 	var found []component
-	for p := range g.Parts() {
-		slices.Sort(p.Nodes)
-		least := slices.MinFunc(p.Nodes, func(a, b int32) int { return compareIDs(g.ids[a], g.ids[b]) })
-		found = append(found, component{p.Nodes, g.ids[least]})
+	first, sizes := g.firstOfComponents()
+	// Each component takes its slice from what those before it have left of this one.
+	room, place := make([]int32, g.Len()), make([]int32, g.Len())
+	for i, id := range g.ids {
+		if size := sizes[i]; size > 0 {
+			place[i], found, room = int32(len(found)), append(found, component{room[:0:size], id}), room[size:]
+		}
+		c := &found[place[first[i]]]
+		if c.nodes = append(c.nodes, int32(i)); compareIDs(id, c.leastID) < 0 {
+			c.leastID = id
+		}
 	}
 	slices.SortFunc(found, func(a, b component) int {
 		return cmp.Or(len(b.nodes)-len(a.nodes), compareIDs(a.leastID, b.leastID))
@@ -157,4 +164,32 @@ func (g *Graph) Components() [][]int32 {
 		components[i] = c.nodes
 	}
 	return components
+}
+
+// firstOfComponents returns, for each node, the first node of its component, and for each such first node, the
+// component's size. It merges sets link by link, which reads the links in order where a search would jump about.
+func (g *Graph) firstOfComponents() (first, sizes []int32) {
+	first, sizes = make([]int32, g.Len()), make([]int32, g.Len())
+	root := func(i int32) int32 {
+		for first[i] != i {
+			first[i], i = first[first[i]], first[first[i]]
+		}
+		return i
+	}
+	for a := range int32(g.Len()) {
+		first[a] = a
+		own := a
+		for _, b := range g.Neighbours(a) {
+			if b > a {
+				break
+			}
+			other := root(b)
+			first[max(own, other)], own = min(own, other), min(own, other)
+		}
+	}
+	for i := range first { // an earlier node already points at its root
+		first[i] = first[first[i]]
+		sizes[first[i]]++
+	}
+	return first, sizes
 }

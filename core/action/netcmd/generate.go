@@ -61,7 +61,7 @@ func (c *Generate) Run(ctx context.Context, env *action.Env) (*GenerateResult, e
 	if err := r.save(ctx, env, g, c.Out, c.Force); err != nil {
 		return nil, err
 	}
-	if r.Components = countComponents(g); r.Components > 1 {
+	if r.Components = len(g.Components()); r.Components > 1 {
 		r.about.Notes = append(r.about.Notes, fmt.Sprintf("It has %s.", view.Count(r.Components, "component")))
 		r.about.Remedies = []view.Remedy{{
 			Goal: "join them", Flag: "give a higher --degree", Control: "choose a higher mean degree",

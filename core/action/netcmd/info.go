@@ -81,19 +81,12 @@ func (c *Info) Run(ctx context.Context, env *action.Env) (*InfoResult, error) {
 		r.DanglingLinks = append(r.DanglingLinks, DanglingLink(l))
 	}
 	if !c.Profile {
-		r.triangles, r.Components = metrics.CountTriangles(g), countComponents(g)
+		r.triangles, r.Components = metrics.CountTriangles(g), len(g.Components())
 	} else if err := r.addProfile(ctx, c.Weights); err != nil {
 		return nil, err
 	}
 	r.Triangles, r.AverageClustering = r.triangles.Total(), r.triangles.AverageClustering()
 	return r, nil
-}
-
-func countComponents(g *topology.Graph) (count int) {
-	for range g.Parts() {
-		count++
-	}
-	return count
 }
 
 // addProfile finds the triangles and the components too, which come with it at no cost.

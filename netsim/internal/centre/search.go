@@ -16,6 +16,7 @@ type search struct {
 	nodes   []reach
 	front   []wave
 	reached []int32
+	set     []uint64 // for sort, and empty outside it
 }
 
 // reach says which sources have come to a node, and which of them in the present step.
@@ -28,7 +29,8 @@ type wave struct {
 }
 
 func newSearch(part *topology.Part) *search {
-	return &search{part: part, nodes: make([]reach, part.Len()), reached: make([]int32, part.Len()+1)}
+	n := part.Len()
+	return &search{part: part, nodes: make([]reach, n), reached: make([]int32, n+1), set: make([]uint64, n/64+1)}
 }
 
 // from returns each source's total of hops to the other nodes. If sums is not nil,
@@ -41,6 +43,9 @@ func (s *search) from(sources []int32, sums []int64) (totals [batch]int64) {
 	}
 	for hops := int64(1); len(s.front) > 0; hops++ {
 		reached := s.step()
+		if len(reached) > len(s.set) { // a wide front is cheap to sort, and the next step then reads memory in order
+			s.sort(reached)
+		}
 		s.front = s.front[:0]
 		var count counters
 		for _, i := range reached {
@@ -71,6 +76,19 @@ func (s *search) step() []int32 {
 		}
 	}
 	return reached[:count]
+}
+
+// sort takes distinct nodes, and a step for each and for every word of the set.
+func (s *search) sort(nodes []int32) {
+	for _, i := range nodes {
+		s.set[i/64] |= 1 << (i & 63)
+	}
+	nodes = nodes[:0]
+	for k, word := range s.set {
+		for s.set[k] = 0; word != 0; word &= word - 1 {
+			nodes = append(nodes, int32(64*k+bits.TrailingZeros64(word)))
+		}
+	}
 }
 
 func nonZero(x uint64) int { return int((x | -x) >> 63) }

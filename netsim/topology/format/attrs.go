@@ -17,6 +17,9 @@ type attrs []topology.Attr
 // or a latitude, also stays as it was.
 func describe(id string, as attrs) (topology.Node, error) {
 	n := topology.NewNode(id)
+	if len(as) == 0 {
+		return n, nil
+	}
 	var err error
 	if n.Trust, err = as.takeRating("trust"); err == nil {
 		n.Resources, err = as.takeRating("resources")

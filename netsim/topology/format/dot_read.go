@@ -210,7 +210,7 @@ func (r *dotReader) chain(first string, within *subgraph) error {
 		return err
 	}
 	r.groups = append(r.groups, len(r.chained))
-	if read := (dotChain{r.chained, r.groups[outerGroups:]}); read.groups() > 1 {
+	if read := (&dotChain{r.chained, r.groups[outerGroups:]}); read.groups() > 1 {
 		err = r.link(read, within.defaults(dotEdgeKeyword), given)
 	} else {
 		err = r.describeLater(read.group(0), given)
@@ -302,7 +302,7 @@ func (r *dotReader) describeNodes() (line int, err error) {
 	return 0, nil
 }
 
-func (r *dotReader) link(c dotChain, defaults layers, given []dotAttr) error {
+func (r *dotReader) link(c *dotChain, defaults layers, given []dotAttr) error {
 	if r.links += c.links(); r.links > topology.MaxLinks {
 		return topology.ErrTooManyLinks
 	}

@@ -26,7 +26,7 @@ type gexfReader struct {
 
 func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
 	r := gexfReader{xmlNetwork: newXMLNetwork(b)}
-	return r.read(text, "GEXF", func(root xml.StartElement) error {
+	return r.read(text, "GEXF", func(root *xml.StartElement) error {
 		if root.Name.Local != "gexf" {
 			return unreadXML(root.Name.Local)
 		}
@@ -35,7 +35,7 @@ func readGEXF(text io.Reader, b *topology.Builder) (int, error) {
 }
 
 // section reads an element that is outside any node or edge.
-func (r *gexfReader) section(element xml.StartElement) error {
+func (r *gexfReader) section(element *xml.StartElement) error {
 	switch name := element.Name.Local; name {
 	case "graph":
 		if r.graphs++; r.graphs > 1 {
@@ -52,7 +52,7 @@ func (r *gexfReader) section(element xml.StartElement) error {
 		return r.children(r.section)
 	case "attributes":
 		class := cmp.Or(scope(attribute(element, "class")), forNode)
-		return r.children(func(child xml.StartElement) error { return r.declare(class, child) })
+		return r.children(func(child *xml.StartElement) error { return r.declare(class, child) })
 	case "node":
 		return r.node(element, "")
 	case "edge":
@@ -71,7 +71,7 @@ func (r *gexfReader) section(element xml.StartElement) error {
 	}
 }
 
-func gexfKey(class scope, element xml.StartElement) key {
+func gexfKey(class scope, element *xml.StartElement) key {
 	k := key{
 		class, cmp.Or(attribute(element, "title"), attribute(element, "id")), kindOfType(attribute(element, "type")),
 	}
@@ -86,13 +86,13 @@ func gexfKey(class scope, element xml.StartElement) key {
 	return k
 }
 
-func (r *gexfReader) declare(class scope, element xml.StartElement) error {
+func (r *gexfReader) declare(class scope, element *xml.StartElement) error {
 	k := &declared{key: gexfKey(class, element)}
 	r.keys.byID[scopedID{class, attribute(element, "id")}] = k
 	if isSpecialType(attribute(element, "type")) {
 		r.passedOver |= feature.Declarations
 	}
-	return r.children(func(child xml.StartElement) error {
+	return r.children(func(child *xml.StartElement) error {
 		content, _, err := r.content()
 		switch {
 		case content == "":
@@ -106,7 +106,7 @@ func (r *gexfReader) declare(class scope, element xml.StartElement) error {
 }
 
 // node reads a <node>. Those nested in it join the same network, and name it as their pid.
-func (r *gexfReader) node(element xml.StartElement, parent string) error {
+func (r *gexfReader) node(element *xml.StartElement, parent string) error {
 	node := xmlNode{id: attribute(element, "id"), line: r.line()}
 	var as attrs
 	if label := attribute(element, "label"); label != "" {
@@ -126,7 +126,7 @@ func (r *gexfReader) node(element xml.StartElement, parent string) error {
 }
 
 // position reads the viz:position of a node, whose y grows upwards, and appends any height to as.
-func (r *gexfReader) position(element xml.StartElement, node *xmlNode, as attrs) (attrs, error) {
+func (r *gexfReader) position(element *xml.StartElement, node *xmlNode, as attrs) (attrs, error) {
 	x, hasX := parseReal(attribute(element, "x"))
 	y, hasY := parseReal(attribute(element, "y"))
 	if !hasX || !hasY {
@@ -146,7 +146,7 @@ func (r *gexfReader) position(element xml.StartElement, node *xmlNode, as attrs)
 	return as, nil
 }
 
-func (r *gexfReader) edge(element xml.StartElement) error {
+func (r *gexfReader) edge(element *xml.StartElement) error {
 	source, target, err := r.ends(element)
 	if err != nil {
 		return err
@@ -178,14 +178,14 @@ func isCount(text string, count int) bool {
 
 // details appends the rest of a node or an edge to as: its children, and then its
 // XML attributes other than the structural ones. node is nil for an edge.
-func (r *gexfReader) details(element xml.StartElement, node *xmlNode, as attrs, structural ...string) (attrs, error) {
+func (r *gexfReader) details(element *xml.StartElement, node *xmlNode, as attrs, structural ...string) (attrs, error) {
 	r.noteTimes(element)
 	class := forEdge
 	if node != nil {
 		class = forNode
 	}
-	var visit func(xml.StartElement) error
-	visit = func(child xml.StartElement) (err error) {
+	var visit func(*xml.StartElement) error
+	visit = func(child *xml.StartElement) (err error) {
 		switch name := child.Name.Local; {
 		case name == "attvalues" || name == "nodes" || name == "edges":
 			return r.children(visit)
@@ -231,7 +231,7 @@ func featureOfChild(name string) feature.Set {
 }
 
 // noteTimes records that an element holds only for a time, which a graph cannot say.
-func (r *gexfReader) noteTimes(element xml.StartElement) {
+func (r *gexfReader) noteTimes(element *xml.StartElement) {
 	for _, a := range element.Attr {
 		switch a.Name.Local {
 		case "start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals":
@@ -242,7 +242,7 @@ func (r *gexfReader) noteTimes(element xml.StartElement) {
 
 // viz reads an element of the drawing module. A colour in hexadecimal becomes
 // r, g and b, which is all that the version that is written knows.
-func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
+func (r *gexfReader) viz(element *xml.StartElement) topology.Attr {
 	members := r.withPlainAttrs(nil, element)
 	if i := members.find("hex"); i >= 0 && members.find("r", "g", "b") < 0 {
 		if rgb, err := hex.DecodeString(strings.TrimPrefix(members[i].Value, "#")); err == nil && len(rgb) == 3 {
@@ -261,7 +261,7 @@ func (r *gexfReader) viz(element xml.StartElement) topology.Attr {
 
 // attValue reads an <attvalue>. Of a value that changes over time the first
 // has the plain name, and the others are named by when they hold.
-func (r *gexfReader) attValue(class scope, element xml.StartElement, earlier attrs) topology.Attr {
+func (r *gexfReader) attValue(class scope, element *xml.StartElement, earlier attrs) topology.Attr {
 	k := r.keys.lookUp(class, cmp.Or(attribute(element, "for"), attribute(element, "id")))
 	when := cmp.Or(attribute(element, "start"), attribute(element, "timestamp"), attribute(element, "end"))
 	if when != "" && earlier.find(k.name) >= 0 {

@@ -51,7 +51,7 @@ type declared struct {
 }
 
 // declare reads a <key>.
-func (ks *keys) declare(doc *document, element xml.StartElement) error {
+func (ks *keys) declare(doc *document, element *xml.StartElement) error {
 	id, typeName := attribute(element, "id"), attribute(element, "attr.type")
 	k := &declared{key: key{
 		scope: cmp.Or(scope(attribute(element, "for")), forAll),
@@ -68,7 +68,7 @@ func (ks *keys) declare(doc *document, element xml.StartElement) error {
 		doc.passedOver |= feature.Declarations
 	}
 	ks.byID[scopedID{k.scope, id}] = k
-	return doc.children(func(child xml.StartElement) error {
+	return doc.children(func(child *xml.StartElement) error {
 		content, isMarkup, err := doc.content()
 		switch {
 		case content == "":

@@ -25,14 +25,14 @@ func readGraphML(text io.Reader, b *topology.Builder) (int, error) {
 	return r.read(text, "GraphML", r.root)
 }
 
-func (r *graphMLReader) root(element xml.StartElement) error {
+func (r *graphMLReader) root(element *xml.StartElement) error {
 	if element.Name.Local != "graphml" {
 		return unreadXML(element.Name.Local)
 	}
 	r.keepNamespaces(element)
 	r.passOverOthers(feature.Markup, element)
 	var as attrs
-	err := r.children(func(child xml.StartElement) error {
+	err := r.children(func(child *xml.StartElement) error {
 		switch child.Name.Local {
 		case "key":
 			return r.keys.declare(r.document, child)
@@ -55,11 +55,11 @@ func (r *graphMLReader) root(element xml.StartElement) error {
 
 // graph reads a <graph>. The nodes of a nested one, such as a group in yEd,
 // join the same network.
-func (r *graphMLReader) graph(element xml.StartElement, as *attrs) error {
+func (r *graphMLReader) graph(element *xml.StartElement, as *attrs) error {
 	r.keepNamespaces(element)
 	r.passOverOthers(feature.Markup, element, "id", "edgedefault")
 	directed := attribute(element, "edgedefault") == "directed"
-	return r.children(func(child xml.StartElement) error {
+	return r.children(func(child *xml.StartElement) error {
 		switch child.Name.Local {
 		case "node":
 			return r.node(child)
@@ -70,7 +70,7 @@ func (r *graphMLReader) graph(element xml.StartElement, as *attrs) error {
 	})
 }
 
-func (r *graphMLReader) node(element xml.StartElement) error {
+func (r *graphMLReader) node(element *xml.StartElement) error {
 	node, room := xmlNode{id: attribute(element, "id"), line: r.line()}, r.spare
 	r.spare = nil // a node inside this one needs room of its own
 	var err error
@@ -81,7 +81,7 @@ func (r *graphMLReader) node(element xml.StartElement) error {
 	return r.addNode(node)
 }
 
-func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
+func (r *graphMLReader) edge(element *xml.StartElement, directed bool) error {
 	source, target, err := r.ends(element)
 	if err != nil {
 		return err
@@ -104,9 +104,9 @@ func (r *graphMLReader) edge(element xml.StartElement, directed bool) error {
 
 // appendAttrs reads the rest of a node or an edge: its data, and then its XML
 // attributes other than the structural ones.
-func (r *graphMLReader) appendAttrs(as attrs, element xml.StartElement, s scope, structural ...string) (attrs, error) {
+func (r *graphMLReader) appendAttrs(as attrs, element *xml.StartElement, s scope, structural ...string) (attrs, error) {
 	r.keepNamespaces(element)
-	err := r.children(func(child xml.StartElement) error {
+	err := r.children(func(child *xml.StartElement) error {
 		if child.Name.Local != "graph" {
 			return r.data(child, s, &as)
 		}
@@ -121,7 +121,7 @@ func (r *graphMLReader) appendAttrs(as attrs, element xml.StartElement, s scope,
 
 // data reads a child that is no part of the structure. It refuses one that is,
 // but is misplaced or has no meaning here, rather than lose nodes or links.
-func (r *graphMLReader) data(element xml.StartElement, within scope, as *attrs) error {
+func (r *graphMLReader) data(element *xml.StartElement, within scope, as *attrs) error {
 	var k key
 	switch name := element.Name.Local; name {
 	case "data":
@@ -144,7 +144,7 @@ func (r *graphMLReader) data(element xml.StartElement, within scope, as *attrs) 
 	return err
 }
 
-func (r *graphMLReader) keepNamespaces(element xml.StartElement) {
+func (r *graphMLReader) keepNamespaces(element *xml.StartElement) {
 	for _, a := range element.Attr {
 		// xsi serves only to name the schema.
 		if prefix := a.Name.Local; a.Name.Space == "xmlns" && prefix != "xsi" && !r.namespaces[prefix] {

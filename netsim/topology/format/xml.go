@@ -90,9 +90,12 @@ func (d *document) decoded(token xmlToken) (string, error) {
 }
 
 // children visits each child of the element just opened, or each root if none
-// is open. What visit leaves unread of a child is skipped.
-func (d *document) children(visit func(xml.StartElement) error) error {
+// is open. What visit leaves unread of a child is skipped, and the child is only lent.
+func (d *document) children(visit func(*xml.StartElement) error) error {
 	for depth := len(d.open); len(d.open) >= depth; {
+		if !d.closing {
+			d.skipIndent()
+		}
 		token, err := d.next()
 		switch {
 		case err != nil:
@@ -100,7 +103,7 @@ func (d *document) children(visit func(xml.StartElement) error) error {
 				return nil
 			}
 		case token == xmlStart && len(d.open) == depth+1:
-			err = visit(d.innermost().StartElement)
+			err = visit(&d.innermost().StartElement)
 		case token == xmlStart:
 			d.passedOver |= feature.Markup
 		case (token == xmlText || token == xmlCDATA) && pastXMLSpace(d.text, 0) < len(d.text):
@@ -152,7 +155,7 @@ func (d *document) content() (content string, isMarkup bool, err error) {
 }
 
 // passOverOthers records a feature if the element has an XML attribute beside the known ones.
-func (d *document) passOverOthers(f feature.Set, element xml.StartElement, known ...string) {
+func (d *document) passOverOthers(f feature.Set, element *xml.StartElement, known ...string) {
 	for _, a := range element.Attr {
 		if !isBookkeeping(a.Name) && !slices.Contains(known, qualified(a.Name)) {
 			d.passedOver |= f
@@ -168,7 +171,7 @@ func isBookkeeping(name xml.Name) bool {
 
 // withPlainAttrs appends the XML attributes of a node or an edge, but for the
 // structural ones. A child of the same name prevails over one.
-func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural ...string) attrs {
+func (d *document) withPlainAttrs(as attrs, element *xml.StartElement, structural ...string) attrs {
 	children := as
 	for i := range element.Attr {
 		a := &element.Attr[i]
@@ -184,7 +187,7 @@ func (d *document) withPlainAttrs(as attrs, element xml.StartElement, structural
 }
 
 // attribute returns the value of an XML attribute, or "" without it.
-func attribute(element xml.StartElement, name string) string {
+func attribute(element *xml.StartElement, name string) string {
 	for i := range element.Attr {
 		if a := &element.Attr[i]; a.Name.Local == name && a.Name.Space == "" {
 			return a.Value

@@ -28,7 +28,7 @@ func newXMLNetwork(b *topology.Builder) xmlNetwork {
 }
 
 // read hands the root element to the reader of the named format, and then completes the network.
-func (r *xmlNetwork) read(text io.Reader, format string, root func(xml.StartElement) error) (line int, err error) {
+func (r *xmlNetwork) read(text io.Reader, format string, root func(*xml.StartElement) error) (line int, err error) {
 	scanner, err := newXMLScanner(text)
 	if err != nil {
 		return 0, err
@@ -107,7 +107,7 @@ func (r *xmlNetwork) addLink(source, target int32, as attrs) error {
 }
 
 // ends returns the nodes of an <edge>.
-func (r *xmlNetwork) ends(edge xml.StartElement) (source, target int32, err error) {
+func (r *xmlNetwork) ends(edge *xml.StartElement) (source, target int32, err error) {
 	if source, err = r.end(attribute(edge, "source"), "source"); err == nil {
 		target, err = r.end(attribute(edge, "target"), "target")
 	}

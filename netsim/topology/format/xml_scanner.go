@@ -85,6 +85,13 @@ func (s *xmlScanner) scan() (xmlToken, error) {
 	}
 }
 
+// skipIndent passes white space that has only a tag after it, which saves making a token of it.
+func (s *xmlScanner) skipIndent() {
+	if at := pastXMLSpace(s.block, s.at); at < len(s.block) && s.block[at] == '<' {
+		s.at = at
+	}
+}
+
 // refill starts a new block with what is left of the present one.
 func (s *xmlScanner) refill() error {
 	s.line()
@@ -201,7 +208,9 @@ func (s *xmlScanner) attr(text string) (length int, err error) {
 	} else if value, err = unescape(value[:length]); err != nil {
 		return 0, err
 	}
-	s.attrs = append(s.attrs, xml.Attr{Name: name, Value: value})
+	s.attrs = append(s.attrs, xml.Attr{})
+	a := &s.attrs[len(s.attrs)-1] // filled in place, since copying one that was just written stalls the processor
+	a.Name.Space, a.Name.Local, a.Value = name.Space, name.Local, value
 	return opening + length + len(`""`), nil
 }
 

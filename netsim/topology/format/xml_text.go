@@ -68,8 +68,9 @@ func qualified(name xml.Name) string {
 
 // plainLength measures the start of text that needs no checks and no decoding, up to any quote.
 func plainLength(text string) int {
+	const special = 1<<' ' - 1 | 1<<'"' | 1<<'&' | 1<<'\'' | 1<<'<' // a bit for each byte below 64
 	for i := range len(text) {
-		if c := text[i]; c <= '\'' && (c < ' ' || c >= '&' || c == '"') || c >= utf8.RuneSelf || c == '<' {
+		if c := text[i]; uint64(special)>>c&1|uint64(c>>7) != 0 {
 			return i
 		}
 	}

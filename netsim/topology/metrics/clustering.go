@@ -20,14 +20,17 @@ func CountTriangles(g *topology.Graph) Triangles {
 	start, above := upwardLinks(g)
 	at := make([]int, g.Len())
 	marked := make([]uint8, g.Len()) // 1 for the nodes above a: a number, since adding it beats a branch
+	var rows [][]int32
 	for a := range at {
 		aboveA := above[start[a]:start[a+1]]
+		rows = rows[:0]
 		for _, b := range aboveA {
 			marked[b] = 1
+			rows = append(rows, above[start[b]:start[b+1]]) // now, so that the processor fetches them all at once
 		}
-		for _, b := range aboveA {
+		for k, b := range aboveA {
 			closed := 0
-			for _, c := range above[start[b]:start[b+1]] {
+			for _, c := range rows[k] {
 				closed += int(marked[c])
 				at[c] += int(marked[c])
 			}
@@ -43,15 +46,17 @@ func CountTriangles(g *topology.Graph) Triangles {
 
 // upwardLinks is an adjacency array that lists each link only at its end of lesser degree.
 func upwardLinks(g *topology.Graph) (start, above []int32) {
-	start, above = make([]int32, g.Len()+1), make([]int32, 0, g.Links())
+	start, above = make([]int32, g.Len()+1), make([]int32, g.Links()+1)
+	order := func(i int32) int64 { return int64(g.Degree(i))<<32 | int64(i) }
+	kept := int32(0)
 	for a := range int32(g.Len()) {
-		degree := g.Degree(a)
+		own := order(a)
 		for _, b := range g.Neighbours(a) {
-			if other := g.Degree(b); other > degree || other == degree && b > a {
-				above = append(above, b)
-			}
+			// Each is written down, and kept only if it counts. That beats a branch on each.
+			above[kept] = b
+			kept += int32(uint64(own-order(b)) >> 63)
 		}
-		start[a+1] = int32(len(above))
+		start[a+1] = kept
 	}
 	return start, above
 }
