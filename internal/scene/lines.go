@@ -16,11 +16,12 @@ type stroke struct {
 	steep         bool // the steps are rows
 }
 
-// strokeOf returns false for a line that misses the surface.
-func (s surface) strokeOf(a, b Point, p Pen) (stroke, bool) {
+// set makes k the line from a to b, in place since a frame may have tens of thousands. It reports
+// whether the line is on the surface.
+func (k *stroke) set(s surface, a, b Point, p *Pen) bool {
 	enter, leave := s.area().Grown(p.Width).Clip(a, b)
 	if !(enter <= leave) {
-		return stroke{}, false
+		return false
 	}
 	a, b = a.Toward(b, enter), a.Toward(b, leave)
 	steps, steep := s.Rect.Dx(), math.Abs(b.Y-a.Y) > math.Abs(b.X-a.X)
@@ -33,11 +34,10 @@ func (s surface) strokeOf(a, b Point, p Pen) (stroke, bool) {
 	slope := (b.Y - a.Y) / (b.X - a.X)
 	thickness := p.Width * math.Sqrt(1+slope*slope)
 	first, last := max(int(a.X+0.5), 0), min(int(b.X+0.5), steps)
-	return stroke{
-		top:  int((a.Y + (float64(first)+0.5-a.X)*slope - thickness/2) * one),
-		rise: int32(slope * one), across: int32(thickness * one), first: int32(first), last: int32(last),
-		opacity: int32((1 - p.Fade) * 256), dash: int32(math.Ceil(p.Dash)), paint: inkOf(p.Colour), steep: steep,
-	}, first < last
+	k.top = int((a.Y + (float64(first)+0.5-a.X)*slope - thickness/2) * one)
+	k.rise, k.across, k.first, k.last = int32(slope*one), int32(thickness*one), int32(first), int32(last)
+	k.opacity, k.dash, k.paint, k.steep = int32((1-p.Fade)*256), int32(math.Ceil(p.Dash)), inkOf(p.Colour), steep
+	return first < last
 }
 
 // rows returns the first and the last row that k may touch.
@@ -49,13 +49,16 @@ func (k *stroke) rows() (first, last int) {
 	return min(k.top, end) / one, (max(k.top, end) + int(k.across)) / one
 }
 
+// shortStroke is how many steps take less time to try than to rule out.
+const shortStroke = 16
+
 // stepsIn returns the steps of k that may touch the rows from upper to just above lower.
 func (k *stroke) stepsIn(upper, lower int) (from, to int) {
 	first, last := int(k.first), int(k.last)
 	switch {
 	case k.steep:
 		return max(first, upper), min(last, lower)
-	case k.rise == 0:
+	case k.rise == 0 || last-first <= shortStroke:
 		return first, last
 	}
 	a, b := (upper*one-int(k.across)-k.top)/int(k.rise), (lower*one-k.top)/int(k.rise)
@@ -102,8 +105,11 @@ const bandRows = 32
 
 // line draws from a to b, at the latest by the next flush.
 func (h *strokes) line(on surface, a, b Point, p Pen) {
-	k, visible := on.strokeOf(a, b, p)
-	if !visible {
+	place := len(h.held)
+	h.held = append(h.held, stroke{})
+	k := &h.held[place]
+	if !k.set(on, a, b, &p) {
+		h.held = h.held[:place]
 		return
 	}
 	for len(h.bands)*bandRows < on.Rect.Dy() {
@@ -111,9 +117,9 @@ func (h *strokes) line(on surface, a, b Point, p Pen) {
 	}
 	first, last := k.rows()
 	for band := max(first, 0) / bandRows; band <= min(last, on.Rect.Dy()-1)/bandRows; band++ {
-		h.bands[band] = append(h.bands[band], uint16(len(h.held)))
+		h.bands[band] = append(h.bands[band], uint16(place))
 	}
-	if h.held = append(h.held, k); len(h.held) > math.MaxUint16 {
+	if len(h.held) > math.MaxUint16 {
 		h.flush(on)
 	}
 }

@@ -47,7 +47,7 @@ func TestLinesDrawnInBandsHaveNoSeams(t *testing.T) {
 		for i := range 3 {
 			a, b, p := anywhere(), anywhere(), Pen{rgb(0xffffff >> (8 * i)), 4 * random.Float64(), float64(3 * i), 0.5}
 			lines.line(banded, a, b, p)
-			if k, visible := whole.strokeOf(a, b, p); visible {
+			if k := (stroke{}); k.set(whole, a, b, &p) {
 				whole.draw(&k, 0, side)
 			}
 		}

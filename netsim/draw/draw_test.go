@@ -263,6 +263,28 @@ func TestALinkGoesAroundANodeAndSoDoesWhatTravelsIt(t *testing.T) {
 	}
 }
 
+func TestALargeCaptionLeavesACrowdRatherThanHideANode(t *testing.T) {
+	scene := &Scene{Nodes: []Node{{Marks: Ring}}, Radius: 6, Spacing: 1}
+	for i := range 49 {
+		if at := (Point{X: float64(i%7-3) * 20, Y: float64(i/7-3) * 20}); at != (Point{}) {
+			scene.Nodes = append(scene.Nodes, Node{At: at, Colour: Green})
+		}
+	}
+	view, large := View{Size: Point{X: 400, Y: 300}, Zoom: 1}, style(1)
+	large.Large = true
+	green := func(picture *image.RGBA) int {
+		ink := Light().Inks[Green]
+		return bytes.Count(picture.Pix, []byte{ink.R, ink.G, ink.B, ink.A})
+	}
+	bare := newRenderer(t).Draw(scene, view, large)
+	scene.Nodes[0].Caption = "rival leader"
+	captioned := newRenderer(t).Draw(scene, view, large)
+	const underLine = 60 // pixels of the nodes that the line to the caption may cross
+	if lost := green(bare) - green(captioned); lost > underLine || bytes.Equal(bare.Pix, captioned.Pix) {
+		t.Errorf("the caption is missing, or hides %d pixels of nodes", lost)
+	}
+}
+
 func TestACaptionTakesTheSideThatHidesNoNode(t *testing.T) {
 	scene := &Scene{Nodes: []Node{{Marks: Ring, Caption: "leader"}, {At: Point{Y: 32}, Colour: Green}}}
 	picture := newRenderer(t).Draw(scene, View{Size: Point{X: 200, Y: 200}, Zoom: 1}, style(1))

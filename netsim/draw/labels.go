@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -42,8 +41,8 @@ type space struct {
 }
 
 func (s *space) reset(bounds image.Rectangle) {
-	s.bounds, s.columns = bounds, bounds.Dx()/cellSize+1
-	s.taken = resize(s.taken, s.columns*(bounds.Dy()/cellSize+1))
+	s.bounds, s.columns = bounds, bounds.Max.X/cellSize+1
+	s.taken = resize(s.taken, s.columns*(bounds.Max.Y/cellSize+1))
 	clear(s.taken)
 }
 
@@ -62,7 +61,7 @@ func (s *space) cells(box image.Rectangle) func(yield func(*bool) bool) {
 }
 
 // clearSpace frees all of the picture.
-func (f *frame) clearSpace() { f.space.reset(image.Rect(0, 0, int(f.view.Size.X), int(f.view.Size.Y))) }
+func (f *frame) clearSpace() { f.space.reset(cellsOf(Between(f.Inset, f.view.Size))) }
 
 func (s *space) take(box image.Rectangle) {
 	for cell := range s.cells(box) {
@@ -80,20 +79,22 @@ func (s *space) overlap(box image.Rectangle) (count int) {
 	return count
 }
 
+func (s *space) isFree(box image.Rectangle) bool {
+	for cell := range s.cells(box) {
+		if *cell {
+			return false
+		}
+	}
+	return true
+}
+
 // claim takes the first of the boxes that is wholly in the picture and free.
 func (s *space) claim(boxes ...image.Rectangle) (image.Rectangle, bool) {
-next:
 	for _, box := range boxes {
-		if !box.In(s.bounds) {
-			continue
+		if box.In(s.bounds) && s.isFree(box) {
+			s.take(box)
+			return box, true
 		}
-		for cell := range s.cells(box) {
-			if *cell {
-				continue next
-			}
-		}
-		s.take(box)
-		return box, true
 	}
 	return image.Rectangle{}, false
 }
@@ -108,10 +109,11 @@ func (f *frame) labels() {
 	if len(f.plain) <= mostLabels { // among more, no side is clear
 		f.takeNodes(&f.crowd, f.plain)
 	}
+	f.signs.reset(f.space.bounds)
 	if f.Large {
-		f.takeSigns(&f.crowd)
+		f.takeSigns(&f.signs)
 	}
-	f.labelAll(f.marked, 0.9) // these may cover plain nodes, but as few as they can
+	f.labelAll(f.marked, 0.9) // where no room is clear, these cover as few plain nodes as they can
 	// A map is dense in its towns and empty between them, so its usual gap says little.
 	if f.view.gap(f.graph) >= labelGap || f.graph.Scaled && len(f.plain) <= mostOnMap {
 		f.labelAll(f.plain, 0.72)
@@ -177,18 +179,6 @@ func (f *frame) findPulls(nodes []int32) {
 	}
 }
 
-// sidesFor returns the four sides of a node, starting with the one that its
-// links leave clearest. Text reads best below, and then above.
-func sidesFor(pull Point) [4]image.Point {
-	sides := [4]image.Point{{0, 1}, {0, -1}, {1, 0}, {-1, 0}}
-	crowding := func(side image.Point) float64 {
-		const below, upright = 0.2, 1.1
-		return pull.Dot(pointOf(side)) - below*float64(side.Y) - upright*float64(side.Y*side.Y)
-	}
-	slices.SortStableFunc(sides[:], func(a, b image.Point) int { return cmp.Compare(crowding(a), crowding(b)) })
-	return sides
-}
-
 // label writes a node's texts on the best side of it that is free.
 func (f *frame) label(i int32, backing float64) {
 	n := &f.graph.Nodes[i]
@@ -212,27 +202,7 @@ func (f *frame) label(i int32, backing float64) {
 	if size.Y == 0 {
 		return
 	}
-	away := int(f.reach(n)) + cellSize + 1
-	boxes := make([]image.Rectangle, 0, 12)
-	offer := func(side image.Point, off image.Point) {
-		centre := f.rounded(i).Add(image.Pt(side.X*(off.X+size.X/2), side.Y*(off.Y+size.Y/2)))
-		boxes = append(boxes, image.Rectangle{Max: size}.Add(centre.Sub(size.Div(2))))
-	}
-	for _, side := range sidesFor(f.pull[i]) {
-		offer(side, image.Pt(away, away))
-	}
-	if f.Large { // long words may fit only at a corner
-		for _, corner := range []image.Point{{1, 1}, {-1, 1}, {1, -1}, {-1, -1}} {
-			offer(corner, image.Pt(-away/3, away))
-			offer(corner, image.Pt(3*away/4, 3*away/4))
-		}
-	}
-	if n.Marks.standOut() {
-		slices.SortStableFunc(boxes, func(a, b image.Rectangle) int {
-			return f.crowd.overlap(a) - f.crowd.overlap(b)
-		})
-	}
-	box, ok := f.space.claim(boxes...)
+	box, ok := f.placeLabel(i, size)
 	if !ok {
 		return
 	}

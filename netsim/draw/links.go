@@ -21,6 +21,9 @@ const (
 
 // tints washes the area of the tinted nodes. The wash is opaque, so that it is even where its strokes overlap.
 func (f *frame) tints() {
+	if f.marks&Tinted == 0 {
+		return
+	}
 	tinted := func(i int32) bool { return f.graph.Nodes[i].Marks&Tinted != 0 }
 	colour, radius := scene.Mix(f.Background, f.Inks[Yellow], 0.3), 1.3*f.radius+4
 	wash, washed := f.canvas.Stamp(disc, radius), false
@@ -54,8 +57,8 @@ func (f *frame) links() {
 	share := min(1, linkBudget/work)
 	// A crowd of links fades, so that the nodes stand out from it.
 	opacity := scene.Clamp(1.1-work/linkBudget, 0.45, 1)
-	for i, l := range f.graph.Links {
-		if (f.EveryLink || l.Bold || sampled(i, share)) && f.sides[l.From]&f.sides[l.To] == 0 {
+	for i := range f.graph.Links {
+		if l := &f.graph.Links[i]; (f.EveryLink || l.Bold || sampled(i, share)) && f.sides[l.From]&f.sides[l.To] == 0 {
 			f.link(l, opacity)
 		}
 	}
@@ -66,10 +69,11 @@ func (f *frame) linkWork() float64 {
 	const samples = 20_000
 	share := min(1, samples/float64(len(f.graph.Links)))
 	area, work := f.screen, 0.0
-	for i, l := range f.graph.Links {
+	for i := range f.graph.Links {
 		if !sampled(i, share) {
 			continue
 		}
+		l := &f.graph.Links[i]
 		a, b := f.at[l.From], f.at[l.To]
 		if enter, leave := area.Clip(a, b); enter <= leave {
 			work += linkSetUp + (leave-enter)*b.Sub(a).Length()
@@ -84,7 +88,7 @@ func sampled(i int, share float64) bool {
 	return float64(uint32(i)*0x9e3779b9) < share*(math.MaxUint32+1)
 }
 
-func (f *frame) link(l Link, opacity float64) {
+func (f *frame) link(l *Link, opacity float64) {
 	p := scene.Pen{Colour: f.Link, Width: scene.Clamp(f.radius/6.5, 1, 1.5), Fade: 1 - opacity}
 	if l.Colour != Neutral {
 		p.Colour = f.Inks[l.Colour]
@@ -94,13 +98,17 @@ func (f *frame) link(l Link, opacity float64) {
 		if f.Large {
 			p.Width *= 1.3
 		}
-	} else if f.graph.Nodes[l.From].Marks&f.graph.Nodes[l.To].Marks&Dimmed != 0 {
+	} else if f.marks&Dimmed != 0 && f.graph.Nodes[l.From].Marks&f.graph.Nodes[l.To].Marks&Dimmed != 0 {
 		p.Fade = 1 - opacity/2
 	}
 	if l.Dashed {
 		p.Dash = max(dashLength, 1.6*p.Width)
 	}
 	a, b := f.at[l.From], f.at[l.To]
+	if !l.Directed && !l.Bowed && len(f.bows) == 0 { // as every link of a crowd is
+		f.canvas.Line(a, b, p)
+		return
+	}
 	length := b.Sub(a).Length()
 	// A line is cut to the screen before it is dashed, and a curve is not.
 	bowed := (l.Bowed || f.bowed(l.From, l.To)) && length < 10*f.view.Size.Length()

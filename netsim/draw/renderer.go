@@ -19,6 +19,8 @@ type Style struct {
 	EveryLink bool
 	// Large is for the back of a room: lines are thicker, and words are bold.
 	Large bool
+	// Inset is the room at the left and at the top that belongs to another picture, and gets no labels.
+	Inset Point
 }
 
 // Renderer draws scenes. It keeps its image and working space from one frame
@@ -64,7 +66,7 @@ func (r *Renderer) Stage(s *Scene, view View, style Style) scene.Scene {
 // buffers is the memory that one frame leaves for the next.
 type buffers struct {
 	space         space
-	crowd         space          // what the plain nodes cover
+	crowd, signs  space          // what the plain nodes cover, and what routes and bursts do
 	seed          maphash.Seed   // of fingerprints
 	at            []Point        // where each node is on the screen
 	sides         []uint8        // which sides of the screen each node lies beyond
@@ -100,14 +102,15 @@ type frame struct {
 	screen Rect
 	font   scene.Font
 	radius float64 // of a node
+	marks  Mark    // all that any node has
 }
 
 func (f *frame) draw() {
 	f.locate()
 	f.findBows()
 	f.backdrop()
-	for _, route := range f.graph.Routes {
-		f.link(route, 1)
+	for i := range f.graph.Routes {
+		f.link(&f.graph.Routes[i], 1)
 	}
 	f.guides()
 	specks := f.radius < leastRimmed // they would bury what travels between them
@@ -154,7 +157,7 @@ func (f *frame) locate() {
 	for i := range nodes {
 		at := f.view.ToScreen(nodes[i].At)
 		f.at[i], f.sides[i] = at, area.Sides(at)
-		f.places = hashNode(f.places, &nodes[i], at)
+		f.places, f.marks = hashNode(f.places, &nodes[i], at), f.marks|nodes[i].Marks
 		switch {
 		case f.sides[i] != 0:
 		case !nodes[i].Marks.standOut():

@@ -161,18 +161,20 @@ func (s *Scene) Bounds() Rect {
 // is somewhere else. It is 0 when all the nodes are in one place.
 func Spacing(nodes []Node) float64 {
 	const samples = 32
-	var gaps []float64
+	var places []Point
 	for i := 0; i < len(nodes); i += len(nodes)/samples + 1 {
-		nearest := math.Inf(1)
-		for j := range nodes {
-			if d := squaredDistance(nodes[j].At, nodes[i].At); d > 0 && d < nearest {
-				nearest = d
+		places = append(places, nodes[i].At)
+	}
+	gaps := slices.Repeat([]float64{math.Inf(1)}, len(places))
+	for i := range nodes { // once, since a crowd does not fit the processor's cache
+		at := nodes[i].At
+		for k, place := range places {
+			if d := squaredDistance(at, place); d < gaps[k] && d > 0 {
+				gaps[k] = d
 			}
 		}
-		if !math.IsInf(nearest, 1) {
-			gaps = append(gaps, nearest)
-		}
 	}
+	gaps = slices.DeleteFunc(gaps, func(gap float64) bool { return math.IsInf(gap, 1) })
 	if len(gaps) == 0 {
 		return 0
 	}

@@ -74,7 +74,7 @@ func (c *camera) shoot(last bool) shot {
 	}
 	marks := c.newMarks()
 	if last {
-		b.words = c.paintOutcome(s)
+		b.words = c.paintOutcome(s, b.shares)
 	}
 	taken := shotOf(s)
 	taken.tick, taken.band, taken.marks = now, b, marks
@@ -190,7 +190,7 @@ func (c *camera) newMarks() (marks []film.Mark) {
 }
 
 // paintOutcome adds what a still picture needs to show why the vote ended so, and sums it up.
-func (c *camera) paintOutcome(s *draw.Scene) (words string) {
+func (c *camera) paintOutcome(s *draw.Scene, tally []share) (words string) {
 	outcome := c.replay.Sim().Outcome()
 	s.Bursts, s.Dots, s.Pills = c.refused, nil, nil
 	for _, l := range s.Links {
@@ -229,14 +229,14 @@ func (c *camera) paintOutcome(s *draw.Scene) (words string) {
 	case leaders > 1:
 		return count(leaders, "leader")
 	case len(c.Config.Attacks) == 0:
-		c.paintPlacing(s, outcome.Components[0])
+		c.paintPlacing(s, outcome.Components[0], tally)
 	}
 	return "Agreed at tick " + figure(outcome.LastChange)
 }
 
 // paintPlacing sets the leader's mean hops beside those of the officer, or else of a better-placed node.
-func (c *camera) paintPlacing(s *draw.Scene, part election.Component) {
-	const mostTied = 3
+func (c *camera) paintPlacing(s *draw.Scene, part election.Component, tally []share) {
+	const mostTied, mostInPanel = 3, 30
 	if part.Leader == election.Nobody {
 		return
 	}
@@ -246,6 +246,10 @@ func (c *camera) paintPlacing(s *draw.Scene, part election.Component) {
 		s.Nodes[node].Marks |= draw.Raised
 	}
 	switch {
+	case c.compared && len(s.Nodes) > mostInPanel && len(tally) == 1: // any caption would hide nodes
+		tally[0].words += fmt.Sprintf(", %.2f hops", hops(part.Leader))
+		s.Nodes[part.Leader].Caption = ""
+		return
 	case c.compared: // there is room for one caption
 	case part.Officer != election.Nobody && part.Officer != part.Leader:
 		caption(part.Officer, "officer")

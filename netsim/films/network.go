@@ -86,7 +86,7 @@ func (n *Network) layer(look film.Look, area scene.Rect, paint func(*draw.Scene)
 		n.painting.Lock()
 		defer n.painting.Unlock()
 		view := draw.View{Size: area.Max, Centre: area.Max.Mul(0.5), Zoom: 1}
-		style := draw.Style{Palette: look.Palette, TextSize: textSize, Large: true}
+		style := draw.Style{Palette: look.Palette, TextSize: textSize, Large: true, Inset: area.Min}
 		n.renderer.Stage(n.paint(look, area, paint), view, style).Draw(c)
 	}}
 	if n.graph.Len() > mostNamed {
