@@ -13,7 +13,7 @@ type placing uint8
 const (
 	// central is as near the centre as the rules ask, or says that there is no leader to judge.
 	central placing = iota
-	// betterRated is further out, and has better ratings than the best-placed node.
+	// betterRated is further out, and has better ratings than the best-placed node, by enough to make up for it.
 	betterRated
 	// offCentre is further out, for no such reason.
 	offCentre
@@ -28,7 +28,7 @@ func (r *ElectResult) placing() placing {
 		return central
 	}
 	switch {
-	case r.rating(*r.Components[0].Leader) > r.rating(p.BestPlaced):
+	case r.rating(*r.Components[0].Leader) > r.rating(p.BestPlaced) && !p.Outscored:
 		return betterRated
 	case *p.LeaderMeanHops > centralWithin*p.BestMeanHops:
 		return offCentre

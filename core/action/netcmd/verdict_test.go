@@ -112,3 +112,30 @@ func TestNoTickIsGreenOverAVoteThatFailsOrWasNotTested(t *testing.T) {
 		}
 	}
 }
+
+func TestRatingsExcuseALeaderOffTheCentreOnlyIfTheyMakeUpForIt(t *testing.T) {
+	dir := t.TempDir()
+	// The vote goes to the room, which is far from the middle of the tail.
+	network := "graph { a--{b c d e}; b--{c d e}; c--{d e}; d--e; e--1--2--3--4--5--6--7--8--9--10--11--12; %s }"
+	for ratings, want := range map[string]view.Verdict{
+		"":                                   view.Open,
+		"{a b c d e}[trust=0.51]":            view.Open,
+		"3[trust=0]; 4[trust=0]; 5[trust=0]": view.Open, // their neighbours are almost as well placed
+		"d[trust=1]":                         view.Good,
+	} {
+		for _, rules := range []string{"paper", "unchecked"} {
+			file := filepath.Join(dir, "tail.dot")
+			if err := os.WriteFile(file, fmt.Appendf(nil, network, ratings), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			env := &action.Env{Files: files.Host{}, Progress: func(string, int64, int64) {}}
+			o := commandtest.Run(t.Context(), env, []string{"net", "elect", file, "--rules", rules})
+			if o.Err != nil {
+				t.Fatal(o.Err)
+			}
+			if v := o.Result.View(); v.Verdict != want {
+				t.Errorf("under %s with %q it is %s, want %s: %s", rules, ratings, v.Verdict, want, v.Sentence)
+			}
+		}
+	}
+}

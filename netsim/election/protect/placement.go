@@ -27,6 +27,8 @@ type Placement struct {
 	// node may exist. Mean hops and stranded nodes are exact all the same.
 	Sampled       bool `json:"sampled"`
 	CentreSampled bool `json:"centre_sampled"`
+	// Outscored says that no hand-over was held, and that the leader's ratings do not make up for its place.
+	Outscored bool `json:"-"`
 }
 
 // KeyNode is a node that the network hangs on.
@@ -38,16 +40,18 @@ type KeyNode struct {
 
 // Overview is the central view of the network that an election leaves.
 type Overview struct {
-	graph    *topology.Graph
-	profiles []election.Profile
-	referee  *centre.Referee
-	protect  []KeyNode
-	sampled  bool
+	graph     *topology.Graph
+	profiles  []election.Profile
+	referee   *centre.Referee
+	protect   []KeyNode
+	sampled   bool
+	handsOver bool
 }
 
 // NewOverview measures g. It needs no vote, and so can be made while one is held.
 func NewOverview(ctx context.Context, g *topology.Graph, s election.Settings) (*Overview, error) {
 	o := &Overview{graph: g, profiles: election.Profiles(g, s.Weights), protect: []KeyNode{}}
+	o.handsOver = s.Rules == election.Hardened
 	o.referee = centre.NewReferee(g, s, o.profiles)
 	if components := g.Components(); len(components) > 0 {
 		o.referee.Map(components[0]) // the referee keeps it for Placement
@@ -90,6 +94,8 @@ func (o *Overview) Placement(c election.Component) *Placement {
 		// The leader wins a tie, and may beat the pick of a sample.
 		if *p.LeaderMeanHops <= p.BestMeanHops {
 			p.BestPlaced, p.BestMeanHops = g.Node(c.Leader).ID, *p.LeaderMeanHops
+		} else if !o.handsOver {
+			p.Outscored = o.referee.Outscored(c.Members, c.Leader)
 		}
 	}
 	return p

@@ -89,6 +89,19 @@ func (r *Referee) explore(root election.NodeID, members []election.NodeID) *Map 
 // Leader returns the rightful leader of a component, or election.Nobody.
 func (r *Referee) Leader(members []election.NodeID) election.NodeID { return r.Rule(members).Leader }
 
+// Outscored reports whether an officer would find a better node than one of a component's members, by more
+// than being ineligible costs. Under rules with no hand-over it tells whether ratings make up for a place.
+func (r *Referee) Outscored(members []election.NodeID, member election.NodeID) bool {
+	anyDegree := r.settings
+	anyDegree.Tolerate = 0
+	best := r.Map(members).Best(anyDegree, func(id election.NodeID) (Rating, bool) {
+		rating, _ := r.rate(id)
+		rating.Eligible = id == member
+		return rating, true
+	})
+	return !slices.Contains(best, member)
+}
+
 func (r *Referee) rate(id election.NodeID) (Rating, bool) {
 	node := r.graph.Node(id)
 	return Rating{Trust: node.Trust, Resources: node.Resources, Eligible: r.profiles[id].Eligible}, true
