@@ -97,6 +97,9 @@ func (r *PlanResult) withDoubts(v view.View) view.View {
 		}
 		shortest = timeout
 	}
+	if patience := r.load.Clients.Patience; patience > 0 {
+		shortest = min(shortest, scheduling.Milliseconds(patience))
+	}
 	// Requests that came together are spread over their stamp, which hides any wait shorter than that.
 	if r.TraceSummary != nil && scheduling.Milliseconds(r.grain)/r.Speed > shortest {
 		const finer = "log finer times, such as nginx's $msec"

@@ -75,6 +75,7 @@ func TestATraceThatCannotShowAFaultIsNotGood(t *testing.T) {
 		{plan, ".5,0.01", view.Good},
 		{plan, ",0.01", view.Open}, // the bursts are lost
 		{"plan --goal=p99=2s --timeout=5s --service-column=took:s", ",0.01", view.Good},
+		{"plan --goal=served=0.99 --timeout=5s --patience=300ms --service-column=took:s", ",0.01", view.Open},
 		{plan, ".5,0", view.Open}, // the work is
 		{"replay --service-column=took:s", ".5,0", view.Open},
 		{"replay --service-column=took:s", ".5,0.01", view.Good},
