@@ -28,6 +28,7 @@ type machineView struct {
 func newMachineView(p *player, onPick func()) *machineView {
 	v := &machineView{player: p}
 	v.drawing = widgets.NewDrawing(v.arrange().IdealRoom(), v.draw)
+	v.drawing.KeepWhole = true
 	v.drawing.OnTapped = func(at scene.Point) {
 		const near = 18
 		v.spots().tap(&p.playback, fyne.NewPos(float32(at.X), float32(at.Y)), near)

@@ -20,6 +20,9 @@ type Drawing struct {
 	OnTapped   func(at scene.Point)
 	OnTypedKey func(fyne.KeyName) (used bool)
 	OnFocused  func()
+	// KeepWhole is for a scene whose parts are watched together. On a dense screen, where
+	// smaller text is still sharp, it shrinks further before it scrolls.
+	KeepWhole bool
 
 	ideal scene.Point
 	draw  func(room scene.Point, palette scene.Palette) scene.Scene
@@ -47,7 +50,7 @@ func (d *Drawing) SetIdeal(ideal scene.Point) { d.ideal = ideal }
 
 // arrange asks for the scene, and chooses the zoom.
 func (d *Drawing) arrange() {
-	const usualText, least, most = 14, 0.75, 1.6
+	const usualText, least, leastWhole, most = 14, 0.75, 0.55, 1.6
 	room, unit := scene.Pt(float64(d.Size().Width), float64(d.Size().Height)), float64(theme.TextSize())/usualText
 	if room.X <= 0 || room.Y <= 0 {
 		return
@@ -55,8 +58,12 @@ func (d *Drawing) arrange() {
 	d.zoom = scene.Clamp(min(room.X/d.ideal.X, room.Y/d.ideal.Y), least*unit, most*unit)
 	d.shown = d.draw(room.Mul(1/d.zoom), Palette())
 	d.zoom = min(d.zoom, room.X/d.shown.Size.X)
-	if overflow := d.shown.Size.Y * d.zoom / room.Y; overflow > 1 && d.zoom/overflow >= least*unit {
-		d.zoom /= overflow
+	switch whole := room.Y / d.shown.Size.Y; {
+	case whole >= d.zoom:
+	case whole >= least*unit:
+		d.zoom = whole
+	case d.KeepWhole && whole >= max(least/float64(screen().Scale()), leastWhole)*unit:
+		d.zoom, d.shown = whole, d.draw(room.Mul(1/whole), Palette())
 	}
 	d.raster.SetMinSize(fyne.NewSize(0, float32(int(d.shown.Size.Y*d.zoom))))
 	d.pane.Refresh()
