@@ -2,9 +2,13 @@ package queue
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
+	"github.com/trustbench/trustbench/core/action/queuecmd"
+	"github.com/trustbench/trustbench/core/command"
 	"github.com/trustbench/trustbench/ui/desk"
 )
 
@@ -20,6 +24,34 @@ func BenchmarkLargeQueue(b *testing.B) {
 			tab.monitor.Drawer.Open(chartsPanel)
 			watch(b, p, 20*time.Second)
 			for p.playing = true; b.Loop(); {
+				tab.monitor.frame(desk.FrameInterval)
+				tab.monitor.refresh()
+			}
+		})
+	}
+}
+
+// BenchmarkLargeTrace is the gestures on a log of a million lines that has been read, each with its frame.
+func BenchmarkLargeTrace(b *testing.B) {
+	text := []byte("time,client,took_ms\n")
+	for i := range 1_000_000 {
+		text = fmt.Appendf(text, "%d.%02d,198.18.%d.%d,%d\n", 1_700_000_000+i/100, i%100, i%251, i%241, i%19)
+	}
+	path := filepath.Join(b.TempDir(), "trace.csv")
+	must(b, os.WriteFile(path, text, 0o600))
+	replay, err := command.Parse([]string{"queue", "replay", path, "--service-column=took_ms"})
+	must(b, err)
+	tab, d, _ := open(b)
+	result, err := replay.(*queuecmd.Replay).Run(b.Context(), d.Env)
+	must(b, err)
+	for name, gesture := range map[string]func(){
+		"show":    func() { tab.Show(command.Outcome{Action: replay, Result: result}) },
+		"restart": tab.monitor.restart,
+		"seek":    func() { tab.monitor.restart(); tab.monitor.seek(timelineSteps/2, true) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for tab.Show(command.Outcome{Action: replay, Result: result}); b.Loop(); {
+				gesture()
 				tab.monitor.frame(desk.FrameInterval)
 				tab.monitor.refresh()
 			}
