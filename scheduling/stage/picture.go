@@ -152,6 +152,9 @@ func (p *painter) legend(at scene.Point, edge float64) {
 				g.Name = fmt.Sprintf("other (%d classes)", n)
 			}
 		}
+		if p.m.state.Unsorted() {
+			g.Name = "a request"
+		}
 		entry(figure{look: g.look}, g.Name)
 	}
 	if p.m.state.Clients.Patience > 0 {

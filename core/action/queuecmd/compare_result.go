@@ -60,8 +60,10 @@ func (r *CompareResult) View() view.View {
 	switch {
 	case !slices.ContainsFunc(scheduling.Policies(), func(p scheduling.Policy) bool { return serves(p, high) }):
 		v.Verdict = view.Bad
-		v.Notes = append(v.Notes,
-			"No policy serves 99% of every class of the top level: "+strings.Join(r.ranked[:r.top], ", ")+".")
+		v.Sentence += " No policy serves 99%" + view.When(r.top > 1, " of every class of the top level") + "."
+		if r.top > 1 {
+			v.Notes = append(v.Notes, "The top level is "+strings.Join(r.ranked[:r.top], ", ")+".")
+		}
 	case r.load.Whole && losesNothing(r.trial.Settings, r.load.Clients):
 		v.Verdict, v.Notes = view.Open, append(v.Notes, noLimits+" Go by the waits.")
 	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && serves(ranking.First.Policy, low):
