@@ -21,7 +21,7 @@ type collector struct {
 	latest  stamp    // of the last request
 
 	dating   dating
-	grain    time.Duration
+	grain    time.Duration // of the file being read
 	ended    bool
 	tenants  tenantNames
 	coverage *rules.Coverage
@@ -51,7 +51,7 @@ type unfilled struct {
 
 func newCollector(options *Options, classes int) *collector {
 	c := &collector{
-		options: options, classes: classes, grain: time.Minute, tenants: tenantNames{},
+		options: options, classes: classes, tenants: tenantNames{},
 		coverage: options.Rules.NewCoverage(),
 	}
 	for _, role := range options.Columns.Roles() {

@@ -70,10 +70,13 @@ func (t *Trace) cut(from, to Bound) error {
 		return nil
 	}
 	var kept sorter
-	for r := range t.records() {
-		if begin <= r.at && r.at < end {
-			kept.add(r)
+	for _, run := range t.runs {
+		for r := range run.records {
+			if begin <= r.at && r.at < end {
+				kept.add(r)
+			}
 		}
+		kept.seal(run.grain)
 	}
 	runs, before := kept.pack(), t.count
 	if len(runs) == 0 {

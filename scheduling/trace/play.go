@@ -60,7 +60,7 @@ func (p *player) Next() (sim.Arrival, bool) {
 		switch {
 		case p.ahead.Len() == 0:
 			return sim.Arrival{}, false
-		case p.trace.Stamp == End && p.trace.Grain > 0:
+		case p.trace.Stamp == End && p.trace.Grain > 0, p.trace.mixed:
 			p.nextGrain()
 		default:
 			p.nextStamp()
@@ -98,12 +98,15 @@ func (p *player) nextStamp() {
 
 // nextGrain is nextStamp for starts that were worked out from rounded ends. Each
 // is the earliest that its stamp allows, and may be up to a grain later, so the
-// stretches that they are spread over overlap.
+// stretches that they are spread over overlap. So do those of files that differ in grain.
 func (p *player) nextGrain() {
 	p.spread = append(p.spread[:0], p.late...)
 	for end := p.ahead.peek().at + p.trace.Grain; p.ahead.Len() > 0 && p.ahead.peek().at < end; {
+		grain := p.ahead.grain()
 		r := p.ahead.take()
-		r.at += time.Duration(p.random.Int64N(int64(p.trace.Grain)))
+		if grain > 0 {
+			r.at += time.Duration(p.random.Int64N(int64(grain)))
+		}
 		p.spread = append(p.spread, r)
 	}
 	slices.SortFunc(p.spread, compareRecords)

@@ -37,7 +37,7 @@ func newReading(options Options, files int) *reading {
 	options.Columns.Service = cmp.Or(options.Service, options.Columns.Service)
 	classes := len(options.Rules.Classes())
 	r := &reading{options: options, several: files > 1, trace: &Trace{
-		Stamp: Start, Grain: time.Minute, tenants: tenantNames{},
+		Stamp: Start, tenants: tenantNames{},
 		classMeans: make([]time.Duration, classes), keepsService: options.Service.wanted(),
 	}}
 	for range min(runtime.GOMAXPROCS(0), maxCollectors) {
@@ -58,7 +58,7 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 	}
 	r.head, r.header = h, ""
 	for _, c := range r.collectors {
-		c.tally, c.dating.file = tally{}, name
+		c.tally, c.dating.file, c.grain = tally{}, name, time.Minute
 		if r.several {
 			c.traffic = new(traffic)
 		}
@@ -66,10 +66,7 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 	if err == nil {
 		err = r.readText(ctx, text)
 	}
-	var lines tally
-	for _, c := range r.collectors {
-		lines.merge(c.tally)
-	}
+	lines := r.endFile()
 	if err == nil && lines.requests+lines.refused == 0 && lines.skipped > lines.other {
 		err = columnFault{error: fmt.Errorf("no line can be read; %w", lines.firstSkipped)}
 	}
@@ -90,6 +87,21 @@ func (r *reading) readFile(ctx context.Context, name string, file io.Reader) err
 		return err
 	}
 	return r.traffics.add(name, r.collectors)
+}
+
+// endFile gives a file's requests the grain that they have in common, and returns the tally of its lines.
+func (r *reading) endFile() (lines tally) {
+	grain := time.Minute
+	for _, c := range r.collectors {
+		lines.merge(c.tally)
+		grain = min(grain, c.grain)
+	}
+	for _, c := range r.collectors {
+		for i := range c.dating.sorters {
+			c.dating.sorters[i].seal(grain)
+		}
+	}
+	return lines
 }
 
 func (r *reading) readText(ctx context.Context, text io.Reader) error {
@@ -155,13 +167,13 @@ func (r *reading) finish() (*Trace, error) {
 	t, all := r.trace, r.collectors[0]
 	joinEdges(r.edges, all)
 	for _, c := range r.collectors {
-		if t.Grain = min(t.Grain, c.grain); c.ended {
+		if c.ended {
 			t.Stamp = End
 		}
 		maps.Copy(t.tenants, c.tenants)
 	}
 	runs, err := settleDates(r.collectors)
-	if err = cmp.Or(err, r.checkColumns(len(runs) > 0)); err != nil {
+	if err = cmp.Or(err, r.checkColumns(len(runs) > 0), r.traffics.checkSums()); err != nil {
 		return nil, err
 	}
 	if len(runs) == 0 {

@@ -59,6 +59,7 @@ type sorter struct {
 	runs   []run
 	loose  []record // in no run yet
 	packed []byte   // room to pack them in
+	sealed int      // how many of the runs have their grain
 }
 
 // A run is records in order: its first, and the rest packed. Each of those is a tag, which says
@@ -67,7 +68,8 @@ type run struct {
 	first  record
 	rest   []byte // and then padding
 	recent recentTenants
-	totals *totals // of all that it began with
+	totals *totals       // of all that it began with
+	grain  time.Duration // of its file's stamps
 }
 
 // The parts of a tag.
@@ -107,6 +109,22 @@ func (s *sorter) pack() []run {
 	s.runs = append(s.runs, run{first: s.loose[0], rest: bytes.Clone(packed), totals: totalsOf(s.loose)})
 	s.loose, s.packed = s.loose[:0], packed
 	return s.runs
+}
+
+// seal gives a grain to all that was added since the last call.
+func (s *sorter) seal(grain time.Duration) {
+	for s.pack(); s.sealed < len(s.runs); s.sealed++ {
+		s.runs[s.sealed].grain = grain
+	}
+}
+
+// records yields the run's records in order.
+func (r run) records(yield func(record) bool) {
+	for yield(r.first) {
+		if !r.shift() {
+			return
+		}
+	}
 }
 
 // pack appends a record that comes a step after the one before.
@@ -180,6 +198,9 @@ func newMerge(runs []run) *merge {
 // peek returns the earliest record. The merge must not be empty.
 func (m merge) peek() record { return m[0].first }
 
+// grain returns that of the earliest record.
+func (m merge) grain() time.Duration { return m[0].grain }
+
 // take removes and returns the earliest record.
 func (m *merge) take() record {
 	earliest := m.peek()
@@ -191,10 +212,14 @@ func (m *merge) take() record {
 	return earliest
 }
 
-func (m merge) Len() int           { return len(m) }
-func (m merge) Less(i, j int) bool { return compareRecords(m[i].first, m[j].first) < 0 }
-func (m merge) Swap(i, j int)      { m[i], m[j] = m[j], m[i] }
-func (m *merge) Push(r any)        { *m = append(*m, r.(*run)) }
+func (m merge) Len() int      { return len(m) }
+func (m merge) Swap(i, j int) { m[i], m[j] = m[j], m[i] }
+func (m *merge) Push(r any)   { *m = append(*m, r.(*run)) }
+
+func (m merge) Less(i, j int) bool {
+	order := compareRecords(m[i].first, m[j].first)
+	return order < 0 || order == 0 && m[i].grain < m[j].grain
+}
 
 func (m *merge) Pop() any {
 	last := (*m)[len(*m)-1]

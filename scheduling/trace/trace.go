@@ -50,7 +50,7 @@ type Trace struct {
 	Format Format
 	Stamp  Stamp // End if any line's is
 	// Grain is a second if every time is a whole second, a minute if none has
-	// seconds at all, and otherwise 0.
+	// seconds at all, and otherwise 0. Of several files it is the coarsest.
 	Grain       time.Duration
 	MeanService time.Duration // of the requests that have a service time
 	// Untimed counts the requests that have none, such as those that a queue dropped.
@@ -76,6 +76,7 @@ type Trace struct {
 	keepsService bool            // whether its service times go before a playback's
 	tenants      tenantNames
 	hasTenants   bool
+	mixed        bool // whether its files differ in grain
 }
 
 // Len returns the number of requests, which is at least 1.
@@ -93,9 +94,9 @@ func (t *Trace) Span() time.Duration { return t.last - t.first }
 // records yields every record, in no order.
 func (t *Trace) records() iter.Seq[record] {
 	return func(yield func(record) bool) {
-		for _, r := range t.runs {
-			for more := true; more; more = r.shift() {
-				if !yield(r.first) {
+		for _, run := range t.runs {
+			for r := range run.records {
+				if !yield(r) {
 					return
 				}
 			}
@@ -106,8 +107,10 @@ func (t *Trace) records() iter.Seq[record] {
 // setRuns gives the trace its requests, of which there must be some.
 func (t *Trace) setRuns(runs []run) {
 	sum := totals{first: runs[0].totals.first, last: runs[0].totals.last, classes: make([]work, len(t.classMeans))}
+	t.Grain, t.mixed = 0, false
 	for _, r := range runs {
 		sum.merge(r.totals)
+		t.Grain, t.mixed = max(t.Grain, r.grain), t.mixed || r.grain != runs[0].grain
 	}
 	var all work
 	for _, class := range sum.classes {

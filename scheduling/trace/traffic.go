@@ -85,6 +85,18 @@ func (all seconds) between(first, last uint32) seconds {
 	return all[place(first):place(max(first, last+1))]
 }
 
+// without returns some of the seconds, less the part of them that one file has.
+func (all seconds) without(part seconds) (rest seconds) {
+	for _, s := range all {
+		p := part.take(s.at)
+		s.add(second{s.at, -p.requests, -p.tenants, -p.paths, -p.millis, -p.took})
+		if s.requests > 0 {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}
+
 // take removes the first second if it is the one at a time. Otherwise that one has no requests.
 func (all *seconds) take(at uint32) (s second) {
 	if len(*all) > 0 && (*all)[0].at == at {
@@ -93,13 +105,16 @@ func (all *seconds) take(at uint32) (s second) {
 	return s
 }
 
+// leastMatches is how many seconds must match, unless all do. Rotated logs meet within one.
+const leastMatches = 3
+
 // repeats reports whether two files have the same requests in nine of ten seconds of the time that both cover.
 //
 // Servers behind one balancer come close: their counts differ by one at most, they may see no client but the
 // balancer, and its health checks reach both at once. So a second that is just like the last match is no
 // more evidence, and any that differs counts against.
 func (all seconds) repeats(other seconds) bool {
-	const leastMatches, plainlyUnlike = 3, 100
+	const plainlyUnlike = 100
 	if len(all) == 0 || len(other) == 0 {
 		return false
 	}
@@ -146,20 +161,51 @@ func (s second) matches(t, before second) bool {
 // traffics are those of the files that had requests.
 type traffics []traffic
 
-// add takes what the collectors have of a file, and refuses it if it repeats an earlier one.
-func (all *traffics) add(file string, collectors []*collector) error {
-	t := traffic{file: file}
-	for _, c := range collectors {
-		t.stamps, t.starts = append(t.stamps, c.traffic.stamps...), append(t.starts, c.traffic.starts...)
+// sum returns the traffic of several parts together.
+func (all traffics) sum() (t traffic) {
+	for _, part := range all {
+		t.stamps, t.starts = append(t.stamps, part.stamps...), append(t.starts, part.starts...)
 	}
 	t.stamps.sort()
 	t.starts.sort()
+	return t
+}
+
+func countsTwice(other string) error {
+	return fmt.Errorf("it has the same requests as %s, second for second, so they would count twice; "+
+		"leave it out, or join the files if they are of different servers", other)
+}
+
+// add takes what the collectors have of a file, and refuses it if it repeats an earlier one.
+func (all *traffics) add(file string, collectors []*collector) error {
+	var parts traffics
+	for _, c := range collectors {
+		parts = append(parts, *c.traffic)
+	}
+	t := parts.sum()
+	t.file = file
 	for _, earlier := range *all {
 		if t.stamps.repeats(earlier.stamps) || t.starts.repeats(earlier.starts) {
-			return fmt.Errorf("it has the same requests as %s, second for second, so they would count twice; "+
-				"leave one out, or join the two files if they are of different servers", earlier.file)
+			return countsTwice(earlier.file)
 		}
 	}
 	*all = append(*all, t)
+	return nil
+}
+
+// checkSums refuses a file that repeats the others together, as a balancer's log does those of its servers.
+func (all traffics) checkSums() error {
+	if len(all) < 3 {
+		return nil
+	}
+	repeatsRest := func(own, sum seconds) bool {
+		return len(own) >= leastMatches && own.repeats(sum.between(own[0].at, own[len(own)-1].at).without(own))
+	}
+	sum := all.sum()
+	for _, t := range all {
+		if repeatsRest(t.stamps, sum.stamps) || repeatsRest(t.starts, sum.starts) {
+			return inFile(t.file, countsTwice("the other files together"))
+		}
+	}
 	return nil
 }

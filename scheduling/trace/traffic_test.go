@@ -122,3 +122,55 @@ func TestHealthChecksAndSteadyRatesAreNoRepeats(t *testing.T) {
 	addUp(t, "idle", idle[0], idle[1])
 	addUp(t, "steady", steady[0], steady[1])
 }
+
+func TestABalancersLogIsRefusedBesideThoseOfItsServers(t *testing.T) {
+	for name, hits := range someTraffic(1) {
+		var servers [3][]hit
+		for i, h := range hits {
+			servers[i%3] = append(servers[i%3], h)
+		}
+		logs := []string{written(servers[0], asNginx), written(servers[1], asNginx), written(servers[2], asNginx)}
+		if got, err := readFiles(trace.Options{}, logs...); err != nil || got.Len() != len(hits) {
+			t.Errorf("%s: %v", name, err)
+		}
+		_, err := readFiles(trace.Options{}, append(logs, written(hits, asCombined))...)
+		if err == nil || !strings.HasPrefix(err.Error(), "file3: it has the same requests as the other files together") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestWholeSecondsAreSpreadBesideAFileOfFineTimes(t *testing.T) {
+	const fine = 7 * ms // a service time that marks that file's requests
+	rough, exact := "time,took_ms\n", "time,took_ms\n"
+	for i := range 200 {
+		rough += fmt.Sprintf("%d,1\n", 1_700_000_000+i/100)
+		exact += fmt.Sprintf("%d.%02d,7\n", 1_700_000_000+i/50, i%50*2)
+	}
+	for _, to := range []string{"", "3s"} {
+		options := trace.Options{Service: trace.Column{Name: "took_ms", Unit: ms}}
+		if err := options.To.UnmarshalText([]byte(to)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := readFiles(options, rough, exact)
+		if err != nil || got.Grain != time.Second {
+			t.Fatal(got, err)
+		}
+		var last, nextExact time.Duration
+		moments := map[time.Duration]bool{}
+		for _, a := range recorded(got) {
+			switch {
+			case a.At < last, a.Service == fine && a.At != nextExact, a.Service != fine && a.At >= 2*time.Second:
+				t.Fatalf("%+v is out of place", a)
+			case a.Service == fine:
+				nextExact += 20 * ms
+			default:
+				moments[a.At] = true
+			}
+			last = a.At
+		}
+		if len(moments) != 200 {
+			t.Errorf("200 requests of two seconds come at %d moments", len(moments))
+		}
+	}
+}
