@@ -31,7 +31,7 @@ type job struct {
 func jobs() map[string]func(archive) job {
 	return map[string]func(archive) job{
 		"record": recording, "import": importing, "import of a bag": importingBag, "migration": migrating,
-		"workspace repair": repairingWorkspace, "dna repair": repairingFiles,
+		"workspace repair": repairingWorkspace, "dna repair": repairingFiles, "filling a copy": fillingCopy,
 	}
 }
 
@@ -213,6 +213,39 @@ func repairingFiles(a archive) job {
 			a.want(0, "dna", "repair", a.path("data"))
 			if got := a.parse(a.want(0, "dna", "verify", a.path("data"))); got.Intact != files {
 				a.Fatalf("%+v", got)
+			}
+		},
+	}
+}
+
+// Enough files are missing for their folder to be built whole. It is there with all of them, or not at all.
+func fillingCopy(a archive) job {
+	const files = 40
+	for i := range files {
+		a.write(fmt.Sprint("data/many/", i), fmt.Sprintln("line", i))
+	}
+	a.write("data/kept", "kept\n")
+	a.write("copy/kept", "kept\n")
+	a.want(0, "dna", "record", a.path("data"))
+	a.ask("dna", "replica", a.path("data"), a.path("copy"))
+	a.copyOver("sound", "workspace")
+	line := []string{"dna", "repair", a.path("copy")}
+	return job{
+		next: func(int) []string {
+			a.copyOver("workspace", "sound")
+			a.must(os.RemoveAll(a.path("copy/many")))
+			return line
+		},
+		after: func(r reply) {
+			_, absent := os.Stat(a.path("copy/many"))
+			for i := 0; i < files && (absent == nil || r.code == 0); i++ {
+				if name := fmt.Sprint("/many/", i); !bytes.Equal(a.read("copy"+name), a.read("data"+name)) {
+					a.Fatalf("%s is half there after %+v", name, r)
+				}
+			}
+			a.want(0, line...)
+			if left, err := os.ReadDir(a.path("copy")); len(left) != 2 {
+				a.Fatalf("the copy holds %v (%v)", left, err)
 			}
 		},
 	}
