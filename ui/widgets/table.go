@@ -81,6 +81,11 @@ func (t *Table) Set(data view.Table) {
 	if c >= min(len(data.Columns), len(t.data.Columns)) || data.Columns[c] != t.data.Columns[c] {
 		t.order.direction = unsorted
 	}
+	const few = 100
+	if data.Len > few && t.Size().IsZero() {
+		// With no room for a row, Fyne takes all rows to be in sight, and makes a separator for each.
+		t.Resize(fyne.NewSquareSize(100))
+	}
 	t.data, t.ShowHeaderRow, t.rows = data, data.Headed(), nil
 	t.reorder()
 }

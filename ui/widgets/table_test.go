@@ -108,3 +108,14 @@ func TestPillsFollowClicksAndArrows(t *testing.T) {
 		t.Errorf("chose %v, want %v", chosen, want)
 	}
 }
+
+func TestALongTableThatIsNotYetShownMakesNothingForEachRow(t *testing.T) {
+	test.NewTempApp(t)
+	const rows = 100_000
+	data := view.NewTable("", []view.Column{view.Figures("N")}, make([]int, rows), func(n int) []view.Cell {
+		return []view.Cell{view.Int(n)}
+	})
+	if made := testing.AllocsPerRun(1, func() { NewTable().Set(data) }); made > rows/2 {
+		t.Errorf("%.0f allocations for %d rows", made, rows)
+	}
+}
