@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/trustbench/trustbench/core/action/dnacmd"
 	"github.com/trustbench/trustbench/core/view"
@@ -68,6 +69,42 @@ type finding struct {
 	rest    state           // of the recorded files that have no mark
 	partial bool            // it says nothing of a path that has no mark
 	blocked map[string]bool // paths that could not be read, so nothing is known beneath them
+
+	// passed are the paths that all have the mark passedAs. They may be very many, so the
+	// set is made when it is first needed, which is in the background. It may be nil.
+	passed   func() map[string]bool
+	passedAs mark
+}
+
+// withPassed gives one mark to those of so many paths that pathOf does not leave empty.
+func (f finding) withPassed(as mark, count int, pathOf func(i int) string) finding {
+	f.passedAs, f.passed = as, sync.OnceValue(func() map[string]bool {
+		set := make(map[string]bool, count)
+		for i := range count {
+			set[pathOf(i)] = true
+		}
+		delete(set, "")
+		return set
+	})
+	return f
+}
+
+// ownMark returns the mark that the finding has for this very path.
+func (f finding) ownMark(path string) (m mark, ok bool) {
+	if f.passed != nil && f.passed()[path] {
+		return f.passedAs, true
+	}
+	m, ok = f.marks[path]
+	return m, ok
+}
+
+// paths returns all that have a mark of their own.
+func (f finding) paths() []string {
+	paths := slices.Collect(maps.Keys(f.marks))
+	if f.passed != nil {
+		paths = slices.AppendSeq(paths, maps.Keys(f.passed()))
+	}
+	return paths
 }
 
 func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) finding {
@@ -94,12 +131,9 @@ func newFinding(scope dnacmd.Scope, rest state, problems []dnacmd.Problem) findi
 
 func findingOfRecord(r *dnacmd.Recorded) finding {
 	f := newFinding(r.Scope, unchanged, slices.Concat(r.Problems, r.Left))
-	for _, step := range r.Files {
-		if step.Event != provenance.Removed {
-			f.marks[step.Path()] = mark{state: recorded}
-		}
-	}
-	return f
+	return f.withPassed(mark{state: recorded}, len(r.Files), func(i int) string {
+		return view.When(r.Files[i].Event != provenance.Removed, r.Files[i].Path())
+	})
 }
 
 func findingOfVerify(v *dnacmd.Verified) finding {
@@ -124,16 +158,15 @@ func findingOfEvidence(v *dnacmd.Verified, passed state) finding {
 	if v.Consistent > 0 {
 		passed = consistent
 	}
-	for _, path := range v.Passed {
-		if _, faulty := f.marks[path]; !faulty {
-			f.marks[path] = mark{state: passed}
-		}
-	}
-	return f
+	return f.withPassed(mark{state: passed}, len(v.Passed), func(i int) string {
+		_, faulty := f.marks[v.Passed[i]]
+		return view.When(!faulty, v.Passed[i])
+	})
 }
 
 func findingOfList(v *dnacmd.Verified) finding {
 	f := findingOfEvidence(v, agrees)
+	f.passedAs.byList = true
 	for path, m := range f.marks {
 		m.byList = true
 		f.marks[path] = m
@@ -149,10 +182,7 @@ func findingOfBag(i *dnacmd.Imported) finding {
 		m.byList = true // the file that is here is not the partner's, so there is nothing to accept
 		f.marks[path] = m
 	}
-	for _, step := range i.Recorded {
-		f.marks[step.Path()] = mark{state: proved}
-	}
-	return f
+	return f.withPassed(mark{state: proved}, len(i.Recorded), func(n int) string { return i.Recorded[n].Path() })
 }
 
 // findingOfExport has the files that kept a bag from being written.
@@ -190,7 +220,7 @@ func findingOfAudit(a *dnacmd.Audited) finding {
 }
 
 func (f finding) markOf(path string, v *provenance.Version) mark {
-	if m, ok := f.marks[path]; ok && (m.state != unrecorded || v == nil) {
+	if m, ok := f.ownMark(path); ok && (m.state != unrecorded || v == nil) {
 		return m
 	}
 	switch {
@@ -236,7 +266,7 @@ func (fs findings) with(latest finding) findings {
 
 func (fs findings) markOf(path string, v *provenance.Version) mark {
 	for _, f := range slices.Backward(fs) {
-		if _, marked := f.marks[path]; f.scope.Covers(path) && (marked || !f.partial) {
+		if _, marked := f.ownMark(path); f.scope.Covers(path) && (marked || !f.partial) {
 			return f.markOf(path, v)
 		}
 	}

@@ -17,38 +17,46 @@ import (
 
 // A proposal is a version that Record would sign.
 type proposal struct {
-	dnacmd.Step
-	words  string // what the step was
+	*dnacmd.Step
 	ticked bool
 }
 
 // proposals are the rows of a review, sorted by path. What is in a renamed folder is ticked only if the renaming is.
 type proposals struct {
-	root string
-	rows []proposal
+	root    string
+	rows    []proposal
+	carried map[string]int // how many files each renamed folder holds
 }
 
 func proposalsOf(r *dnacmd.Recorded) proposals {
-	ps := proposals{root: r.Scope.Parent()}
+	ps := proposals{root: r.Scope.Parent(), carried: map[string]int{}}
 	if len(r.Scope) == 1 && len(r.Folders) > 0 && r.Scope.Covers(r.Folders[len(r.Folders)-1].Path()) {
 		ps.root = r.Scope[0]
 	}
-	carried := map[string]int{}
 	for _, folder := range r.Renamed {
-		carried[folder.Path()] = folder.Files
+		ps.carried[folder.Path()] = folder.Files
 	}
-	for _, s := range slices.Concat(r.OwnFolders(), r.Files) {
-		words := dnacmd.Describe(s.Version)
-		if s.Event == provenance.Renamed {
-			words = "renamed from " + relativeTo(ps.root, s.Version.Parents[0].Path)
+	folders := r.OwnFolders()
+	ps.rows = make([]proposal, 0, len(folders)+len(r.Files))
+	for _, steps := range [][]dnacmd.Step{folders, r.Files} {
+		for i := range steps {
+			ps.rows = append(ps.rows, proposal{&steps[i], true})
 		}
-		if s.Version.Kind == provenance.Folder {
-			words = "a folder of " + view.Count(carried[s.Path()], "file") + ": " + words
-		}
-		ps.rows = append(ps.rows, proposal{s, words, true})
 	}
 	slices.SortStableFunc(ps.rows, func(a, b proposal) int { return cmp.Compare(a.Path(), b.Path()) })
 	return ps
+}
+
+// words says what a step was. Only the rows in sight are asked about.
+func (ps proposals) words(p proposal) string {
+	words := dnacmd.Describe(p.Version)
+	if p.Event == provenance.Renamed {
+		words = "renamed from " + relativeTo(ps.root, p.Version.Parents[0].Path)
+	}
+	if p.Version.Kind == provenance.Folder {
+		words = "a folder of " + view.Count(ps.carried[p.Path()], "file") + ": " + words
+	}
+	return words
 }
 
 func (ps proposals) toggle(i int) {
@@ -64,6 +72,15 @@ func (ps proposals) tickAll(ticked bool) {
 	for i := range ps.rows {
 		ps.rows[i].ticked = ticked
 	}
+}
+
+func (ps proposals) ticked() (count int) {
+	for _, row := range ps.rows {
+		if row.ticked {
+			count++
+		}
+	}
+	return count
 }
 
 func (ps proposals) unticked() (paths []string) {
@@ -99,10 +116,10 @@ func proposalHeading() *proposalRow {
 	return r
 }
 
-func (r *proposalRow) show(p proposal, path string) {
+func (r *proposalRow) show(p proposal, path, words string) {
 	r.tick.Resource = tickIcon(p.ticked)
 	before, digit := p.CVersion[:len(p.CVersion)-1], p.CVersion[len(p.CVersion)-1:]
-	r.path.Text, r.words.Text = view.Printable(path), view.Printable(p.words)
+	r.path.Text, r.words.Text = view.Printable(path), view.Printable(words)
 	r.number.Text, r.digit.Text = dnacmd.Brief(p.CVersion), digit
 	if before != "" {
 		r.number.Text = dnacmd.Brief(before) + " to " + r.number.Text

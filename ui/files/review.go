@@ -39,7 +39,7 @@ func newReviewPage(x *explorer) *reviewPage {
 		func() fyne.CanvasObject { return newProposalRow() },
 		func(i int, item fyne.CanvasObject) {
 			row := p.proposals.rows[i]
-			item.(*proposalRow).show(row, relativeTo(p.proposals.root, row.Path()))
+			item.(*proposalRow).show(row, relativeTo(p.proposals.root, row.Path()), p.proposals.words(row))
 		},
 	)
 	p.list.OnSelected = func(i int) {
@@ -107,17 +107,15 @@ func (p *reviewPage) show(r *dnacmd.Recorded) {
 	p.update()
 }
 
-func (p *reviewPage) ticked() int { return len(p.proposals.rows) - len(p.proposals.unticked()) }
-
 func (p *reviewPage) update() {
 	rows := len(p.proposals.rows)
 	widgets.SetVisible(p.table, rows > 0)
 	widgets.SetVisible(p.empty, rows == 0)
 	widgets.SetVisible(p.all, rows > 0)
 	p.list.Refresh()
-	p.all.Checked = p.ticked() == rows
+	p.all.Checked = p.proposals.ticked() == rows
 	p.all.Refresh()
-	p.Primary.SetText("Record" + counted(p.ticked(), 1))
+	p.Primary.SetText("Record" + counted(p.proposals.ticked(), 1))
 	verb, words := "Freeze…", "Freeze a folder that should never change. Every change in it is then suspect."
 	if p.seen != nil && p.seen.InFrozen {
 		verb, words = "Thaw…", "This folder is frozen. Every change in it is suspect, until you accept it."
@@ -133,7 +131,7 @@ func (p *reviewPage) whyNotRecord() string {
 		return "Wait for the list, or press Look again."
 	case rows == 0 && len(p.seen.Folders)+len(p.seen.Problems) == 0:
 		return "Nothing is new or has changed."
-	case rows > 0 && p.ticked() == 0:
+	case rows > 0 && p.proposals.ticked() == 0:
 		return "Tick a row to sign."
 	}
 	return ""
@@ -163,7 +161,7 @@ func (p *reviewPage) askToFreeze() {
 	if record.Thaw {
 		verb, question = "Thaw", "Thaw "+name+"? Edits can then be signed again. Files that are held stay held."
 	}
-	if ticked := p.ticked(); ticked > 0 {
+	if ticked := p.proposals.ticked(); ticked > 0 {
 		question += " This also signs " + view.Count(ticked, "ticked row") + "."
 	}
 	p.x.desk.Ask(question, verb, func(yes bool) {

@@ -12,7 +12,7 @@ func (s tester) wantProposals(want ...string) {
 	var got []string
 	for _, row := range s.review.proposals.rows {
 		if row.ticked {
-			got = append(got, filepath.ToSlash(relativeTo(s.review.proposals.root, row.Path())+" "+row.CVersion+" "+row.words))
+			got = append(got, filepath.ToSlash(relativeTo(s.review.proposals.root, row.Path())+" "+row.CVersion+" "+s.review.proposals.words(row)))
 		}
 	}
 	if s.Front() != &s.review.Page || !slices.Equal(got, want) {

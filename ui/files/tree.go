@@ -69,7 +69,7 @@ func newTree(root string, versions []*provenance.Version, found findings) *tree 
 		}
 	}
 	for _, f := range found {
-		for path := range f.marks {
+		for _, path := range f.paths() {
 			if t.byPath[path] != nil || !files.Within(root, path) {
 				continue
 			}
