@@ -169,12 +169,12 @@ func (c *copyVerifier) sharedWith(found reading) (site, bool) {
 }
 
 func shared(path string, with site) Problem {
-	other := "the tracked file itself"
+	other := "the tracked folder"
 	if with.replica != nil {
-		other = "the same file as in the copy “" + with.replica.Name + "”"
+		other = "“" + with.replica.Name + "”"
 	}
-	return Problem{Path: path, Kind: Shared, Detail: "it is " + other +
-		", through a link or a mount, so damage would reach both; make a copy with bytes of its own"}
+	detail := "it is the same file as in " + other + ", by a link or mount; it needs bytes of its own"
+	return Problem{Path: path, Kind: Shared, Detail: detail}
 }
 
 func (c *copyVerifier) report(p Problem) { c.part.problems = append(c.part.problems, p) }

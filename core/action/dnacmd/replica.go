@@ -85,7 +85,8 @@ func (r *Replicas) View() view.View {
 		v.Sentence = fmt.Sprintf("“%s” is a known copy of %s: %s", r.Added.Called, subject(r.Added.CopyOf),
 			strings.Replace(r.FirstPass.sentence(), "All ", "all ", 1))
 		v.Failed, v.Tables = false, append(v.Tables, copies)
-		if len(r.FirstPass.Problems) > 0 {
+		mendable := func(p Problem) bool { return p.Kind != provenance.Shared && p.Kind != provenance.New }
+		if slices.ContainsFunc(r.FirstPass.Problems, mendable) {
 			v.Remedies = []view.Remedy{{
 				Goal: "bring it up to date", Flag: "run dna repair " + shell.Join([]string{r.Added.Path()}),
 				Control: "press Repair",
