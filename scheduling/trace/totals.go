@@ -9,7 +9,7 @@ type totals struct {
 	first, last time.Duration
 	hasTenants  bool
 	classes     []work // up to the last class that has any
-	rounding
+	rounding    rounding
 }
 
 // totalsOf takes records that are in order.
@@ -34,7 +34,7 @@ func totalsOf(records []record) *totals {
 func (t *totals) merge(more *totals) {
 	t.count, t.first, t.last = t.count+more.count, min(t.first, more.first), max(t.last, more.last)
 	t.hasTenants = t.hasTenants || more.hasTenants
-	t.rounding = rounding{t.zeros + more.zeros, t.millis || more.millis, t.micros || more.micros}
+	t.rounding.merge(more.rounding)
 	for class, w := range more.classes {
 		t.classes[class].merge(w)
 	}
@@ -73,6 +73,10 @@ func (r *rounding) add(service time.Duration) {
 	} else if !r.micros && service < exactService {
 		r.millis, r.micros = r.millis || service%time.Second != 0, service%time.Millisecond != 0
 	}
+}
+
+func (r *rounding) merge(more rounding) {
+	r.zeros, r.millis, r.micros = r.zeros+more.zeros, r.millis || more.millis, r.micros || more.micros
 }
 
 // unit returns the longest time that a 0 may stand for.

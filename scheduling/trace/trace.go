@@ -118,7 +118,7 @@ func (t *Trace) setRuns(runs []run) {
 	}
 	t.runs, t.count, t.first, t.last, t.hasTenants = runs, sum.count, sum.first, sum.last, sum.hasTenants
 	t.MeanService, t.Untimed = all.mean(), t.count-all.count
-	t.Coarse = 5*float64(sum.zeros)*float64(sum.unit()) > float64(all.count)*float64(t.MeanService)
+	t.Coarse = 5*float64(sum.rounding.zeros)*float64(sum.rounding.unit()) > float64(all.count)*float64(t.MeanService)
 	for i, class := range sum.classes {
 		t.classMeans[i] = cmp.Or(class.mean(), t.MeanService)
 	}

@@ -117,7 +117,8 @@ func TestHealthChecksAndSteadyRatesAreNoRepeats(t *testing.T) {
 	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	for i := range 2000 {
 		idle[i%2] = append(idle[i%2], hit{start.Add(time.Duration(i/2) * 2 * time.Second), ms, "198.19.0.1", "/health"})
-		steady[i%2] = append(steady[i%2], hit{start.Add(time.Duration(i) * 10 * ms), ms, "198.19.0.1", fmt.Sprint("/", i%7)})
+		at := start.Add(time.Duration(i) * 10 * ms)
+		steady[i%2] = append(steady[i%2], hit{at, ms, "198.19.0.1", fmt.Sprint("/", i%7)})
 	}
 	addUp(t, "idle", idle[0], idle[1])
 	addUp(t, "steady", steady[0], steady[1])

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/trustbench/trustbench/internal/scene"
@@ -19,7 +20,7 @@ func TestADrawingThatIsKeptWholeShrinksFurtherOnADenseScreen(t *testing.T) {
 			return scene.Scene{Size: scene.Pt(max(room.X, 880), max(room.Y, 326))}
 		})
 		d.KeepWhole = c.keepWhole
-		screen().(test.WindowlessCanvas).SetScale(c.scale)
+		screen().(software.WindowlessCanvas).SetScale(c.scale)
 		d.Resize(fyne.NewSize(671, c.height))
 		if scrolls := d.raster.MinSize().Height > c.height; scrolls != c.scrolls {
 			t.Errorf("%+v: it is %v high", c, d.raster.MinSize().Height)
