@@ -44,7 +44,8 @@ func (s *storedRequests) set(numbers []int) {
 		names = append(names, fmt.Sprint("#", number))
 	}
 	s.numbers, s.content.Hidden = numbers, len(numbers) == 0
-	s.line.SetText(view.Count(len(numbers), "request") + " from the history: " + strings.Join(names, ", "))
+	listed := widgets.Excerpt(strings.Join(names, ", "), 200)
+	s.line.SetText(view.Count(len(numbers), "request") + " from the history: " + listed)
 	s.onChanged()
 }
 

@@ -3,9 +3,11 @@ package httpcmd
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/trustbench/trustbench/core/demo"
 	"github.com/trustbench/trustbench/core/drill"
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/scene"
@@ -97,26 +99,28 @@ func (r *DrillReport) serviceSentence() string {
 }
 
 func (r *DrillReport) serviceBasis() []string {
-	var servers, schemes []string
+	servers, schemes := make(map[string]bool), make(map[demo.Scheme]bool)
 	for _, e := range r.Endpoints {
-		if !slices.Contains(servers, e.server) {
-			servers = append(servers, e.server)
-		}
-		if e.Scheme != "" && !slices.Contains(schemes, e.Scheme.Title()) {
-			schemes = append(schemes, e.Scheme.Title())
+		servers[e.server] = true
+		if e.Scheme != "" {
+			schemes[e.Scheme] = true
 		}
 	}
-	for noun, names := range map[string]*[]string{"server": &servers, "scheme": &schemes} {
-		if len(*names) > 1 {
-			*names = []string{view.Count(len(*names), noun)}
-		}
+	basis := []string{r.Endpoints[0].server}
+	if len(servers) > 1 {
+		basis[0] = view.Count(len(servers), "server")
+	}
+	if used := slices.Collect(maps.Keys(schemes)); len(used) == 1 {
+		basis = append(basis, used[0].Title())
+	} else if len(used) > 1 {
+		basis = append(basis, view.Count(len(used), "scheme"))
 	}
 	judgedBy := "judged by its answers"
 	if r.Probed {
 		judgedBy = "judged by a probe of its state"
 	}
 	tried := len(r.Drills) - countVerdicts(r.Drills)[drill.NotApplicable]
-	return slices.Concat(servers, schemes, []string{view.Count(tried, "drill") + " tried", judgedBy})
+	return append(basis, view.Count(tried, "drill")+" tried", judgedBy)
 }
 
 // ServiceAdvice says what the drills of a service leave in doubt, and how to learn more.
