@@ -2,11 +2,13 @@ package widgets
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+	"golang.org/x/text/width"
 
 	"github.com/trustbench/trustbench/core/view"
 )
@@ -76,7 +78,7 @@ func (l *Lines) Refresh() {
 	l.List.Refresh()
 }
 
-// appendBroken adds a line in rows of at most so many characters. A row ends
+// appendBroken adds a line in rows of about so many columns. A row ends
 // after a space if its second half has one.
 func appendBroken(rows []string, line string, columns int) []string {
 	for len(line) > columns {
@@ -93,13 +95,20 @@ func appendBroken(rows []string, line string, columns int) []string {
 	return append(rows, line)
 }
 
-// skip returns the place in a text that is so many characters after another, or its end.
-func skip(text string, from, characters int) int {
-	for i := range text[from:] {
-		if characters == 0 {
+// skip returns the place in a text that is so many columns after another, or its end.
+// An East Asian character takes two.
+func skip(text string, from, columns int) int {
+	for i, r := range text[from:] {
+		if columns <= 0 {
 			return from + i
 		}
-		characters--
+		columns--
+		if r < utf8.RuneSelf {
+			continue
+		}
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns--
+		}
 	}
 	return len(text)
 }
