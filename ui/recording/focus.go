@@ -88,7 +88,8 @@ func (d *Dialog) offerFocus(s *step, onStage []string) {
 	}
 	search.OnChanged("")
 
-	about := widgets.Aside("The rest of the stage is dimmed. A large stage lists only some of its names; type any other in full.")
+	about := widgets.Aside("The rest of the stage is dimmed. " +
+		"A large stage lists only some of its names; type any other in full.")
 	keep := widgets.PlainButton("Keep lit", func() {
 		s.focus = lit
 		d.edit(s)
