@@ -44,6 +44,8 @@ type linksPanel struct {
 	added   *netcmd.HardenResult
 }
 
+const withoutLosses = "That leaves out the kills and cuts."
+
 // query is all that a weakness depends on.
 type query struct {
 	network *topology.Graph
@@ -171,6 +173,7 @@ func (p *linksPanel) find(q query) {
 func (p *linksPanel) show(w *weakness) {
 	p.shown, p.changes.Objects = w, nil
 	var table view.Table
+	caveat := view.When(len(p.tab.model.losses()) > 0, " "+withoutLosses)
 	switch {
 	case w == nil:
 		say(p.cost, "")
@@ -179,14 +182,14 @@ func (p *linksPanel) show(w *weakness) {
 	case w.refusal != nil:
 		say(p.cost, "No plan: "+view.Explain(w.refusal, view.Window)+".")
 	case len(w.links.Links) == 0:
-		say(p.cost, w.links.View().Sentence)
+		say(p.cost, w.links.View().Sentence+caveat)
 	default:
 		table = w.links.LinkTable()
 		state := "Dashed: "
 		if w.added {
 			state = "Added: "
 		}
-		say(p.cost, state+w.links.Cost())
+		say(p.cost, state+w.links.Cost()+caveat)
 		p.changes.Add(changeRow("", "Before", "After", widgets.Aside))
 		for _, c := range w.links.Changes()[1:] { // the cost counts the links
 			p.changes.Add(changeRow(c.Name, view.Figure(c.Before), view.Figure(c.After), widgets.Heading))

@@ -220,6 +220,15 @@ func (p *protectPage) harden(run hardenRunner) {
 func (p *protectPage) showLinks(o command.Outcome) {
 	p.onLinks = true
 	p.Headline.Show(o)
+	p.Headline.Tell(p.besideLosses(p.Headline.Shown()))
+}
+
+// besideLosses qualifies what is said of a plan, which is for the whole network, if the stage shows less.
+func (p *protectPage) besideLosses(v view.View) view.View {
+	if len(p.tab.model.losses()) > 0 {
+		v.Verdict, v.Sentence = max(v.Verdict, view.Open), v.Sentence+" "+withoutLosses
+	}
+	return v
 }
 
 // tellAdded says what the links have done. It is no result, since the network that had one is gone.
@@ -233,7 +242,7 @@ func (p *protectPage) tellAdded(r *netcmd.HardenResult) {
 		v.Sentence = "Added " + view.Count(len(r.Links), "link") + ", and " + r.Left() + "."
 	}
 	p.Headline.Prompt("")
-	p.Headline.Tell(v)
+	p.Headline.Tell(p.besideLosses(v))
 }
 
 func (p *protectPage) resetRanking() {

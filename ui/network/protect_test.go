@@ -86,6 +86,22 @@ func TestTheProposedLinksAreAddedByOnePressAndUndoneByOne(t *testing.T) {
 	expect("added and taken out", 4, 1, "Add 1 link")
 }
 
+func TestAPlanGetsNoTickOverAKillThatItLeavesOut(t *testing.T) {
+	s := newUser(t)
+	s.show("net rank sample:chain --kill b2")
+	expect := func(when string) {
+		t.Helper()
+		s.d.Settle()
+		if v := s.Front().Headline.Shown(); v.Verdict != view.Open || !strings.HasSuffix(v.Sentence, withoutLosses) {
+			t.Errorf("%s, the headline is %s: %s", when, v.Verdict, v.Sentence)
+		}
+	}
+	s.protect.turnToLinks()
+	expect("proposed")
+	s.press(s.protect.links.add)
+	expect("added")
+}
+
 func TestProtectShelvesAnUnfinishedPlayback(t *testing.T) {
 	s := newUser(t)
 	s.press(s.Front().Primary)

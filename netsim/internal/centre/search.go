@@ -43,7 +43,8 @@ func (s *search) from(sources []int32, sums []int64) (totals [batch]int64) {
 	}
 	for hops := int64(1); len(s.front) > 0; hops++ {
 		reached := s.step()
-		if len(reached) > len(s.set) { // a wide front is cheap to sort, and the next step then reads memory in order
+		// Where the part outgrows the cache, a wide front is worth sorting: the next step then reads memory in order.
+		if len(s.nodes) > exactUpTo && len(reached) > len(s.set) {
 			s.sort(reached)
 		}
 		s.front = s.front[:0]
