@@ -115,6 +115,20 @@ func TestComponentsComeLargestFirstThenByLeastID(t *testing.T) {
 	}
 }
 
+func TestComponentsAreThePartsThatASearchFinds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := shapes.Random(t)
+		var want [][]int32
+		for part := range g.Parts() {
+			want = append(want, slices.Sorted(slices.Values(part.Nodes)))
+		}
+		got := slices.SortedFunc(slices.Values(g.Components()), slices.Compare)
+		if !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
 // The reference is the graph library over its own store.
 func TestEditsMatchTheLibrarysOwnStore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

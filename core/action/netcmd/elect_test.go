@@ -34,3 +34,17 @@ func TestSandboxRefusesTCP(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnElectionRecordsItselfOnlyForAFilm(t *testing.T) {
+	for _, filming := range []bool{false, true} {
+		env := &action.Env{Filming: filming, Progress: func(string, int64, int64) {}}
+		elect := Elect{Source: Source{File: "sample:rooms", Weights: election.DefaultWeights()}}
+		r, err := elect.Run(t.Context(), env)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if recorded := r.Recording != nil; recorded != filming {
+			t.Errorf("filming: %v; recorded: %v", filming, recorded)
+		}
+	}
+}

@@ -28,8 +28,12 @@ type Search struct {
 	Progress func(done, total int64)
 }
 
-// defaultBulk is the bulk of all the elections of a search that names no number of nodes.
-const defaultBulk = 3_000_000
+// The bounds of a search that names no number of nodes.
+const (
+	defaultBulk = 3_000_000 // of all its elections
+	// Above floodedUpTo nodes, an election is given up once a call has flooded defaultFlood records.
+	floodedUpTo, defaultFlood = 10_000, 10_000_000
+)
 
 // A Ranking lists the nodes to protect.
 type Ranking struct {
@@ -145,6 +149,9 @@ func (s Search) threats(
 	ctx context.Context, g *topology.Graph, study *threat.Study, profiles []election.Profile, byHarm []election.NodeID,
 ) ([]threat.Threat, error) {
 	threats := make([]threat.Threat, g.Len())
+	if s.Nodes == 0 && g.Len() > floodedUpTo {
+		study.MostFlooded = defaultFlood
+	}
 	if s.Attack == nil {
 		threats = study.Deduce()
 	}

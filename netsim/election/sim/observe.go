@@ -120,6 +120,10 @@ func (s *Sim) Follow(see func(*Delivery)) { s.follow = see }
 // Messages counts the deliveries so far.
 func (s *Sim) Messages() int64 { return s.delivered }
 
+// Flooded counts the records that nodes have passed on in answer to calls. It can reach the square of
+// the nodes in few messages, so it says better than they do what such a run has cost.
+func (s *Sim) Flooded() int64 { return s.host.Flooded }
+
 // Curve returns a sample for tick 0, for each tick that changed the vote, and
 // for the present. A sample holds until the next one.
 func (s *Sim) Curve() []Sample {

@@ -11,6 +11,8 @@ type Host struct {
 	// For numberOf.
 	numbers  []int32
 	numbered int32
+	// Flooded counts the records that the nodes have taken to pass on, in answer to calls.
+	Flooded int64
 
 	// For the call in progress.
 	now     Tick

@@ -51,6 +51,7 @@ func (g *gathering) takeBatch(n *Node, from Port, b *Batch) (news bool) {
 func (r *recall) add(n *Node, record *Record) {
 	r.seen.add(n.host.numberOf(record.Author))
 	r.pending = append(r.pending, record)
+	n.host.Flooded++
 }
 
 func (r *recall) advance(n *Node) {

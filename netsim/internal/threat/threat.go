@@ -8,6 +8,7 @@ package threat
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -44,6 +45,9 @@ func (t *Threat) note(attacker election.NodeID, kind attack.Kind, choice electio
 
 // Study examines one network under one configuration. It is safe for concurrent use.
 type Study struct {
+	// MostFlooded, if not 0, gives up an election whose calls have flooded more records. Its attacker stays incomplete.
+	MostFlooded int64
+
 	graph    *topology.Graph
 	config   sim.Config
 	profiles []election.Profile
@@ -91,6 +95,13 @@ func (s *Study) Try(ctx context.Context, attacker election.NodeID) (Threat, erro
 		return t, nil
 	}
 	choice, err := s.elect(ctx, attacker, attack.Mixed)
+	switch {
+	case errors.Is(err, errFlooded) && t.Verdict == election.Split:
+		t.Complete = false
+		return t, nil
+	case errors.Is(err, errFlooded):
+		return Threat{}, nil
+	}
 	t.note(attacker, attack.Mixed, choice)
 	return t, err
 }
@@ -102,9 +113,14 @@ func (s *Study) Hold(ctx context.Context, attacker election.NodeID, kind attack.
 		return t, nil // alone, it has nobody to deceive
 	}
 	choice, err := s.elect(ctx, attacker, kind)
+	if errors.Is(err, errFlooded) {
+		return Threat{}, nil
+	}
 	t.note(attacker, kind, choice)
 	return t, err
 }
+
+var errFlooded = errors.New("the election's calls flood too many records")
 
 // elect returns the choice of the attacker's component.
 func (s *Study) elect(ctx context.Context, attacker election.NodeID, kind attack.Kind) (election.Component, error) {
@@ -116,13 +132,17 @@ func (s *Study) elect(ctx context.Context, attacker election.NodeID, kind attack
 	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
+	flooded := func() bool { return s.MostFlooded > 0 && run.Flooded() > s.MostFlooded }
 	err = run.Run(running, func(now sim.Sample) {
-		if hasWon(run, now, attacker) {
+		if flooded() || hasWon(run, now, attacker) {
 			stop()
 		}
 	})
 	if err != nil && ctx.Err() != nil {
 		return election.Component{}, err
+	}
+	if flooded() {
+		return election.Component{}, errFlooded
 	}
 	components := run.Outcome().Components
 	holds := func(c election.Component) bool { return slices.Contains(c.Members, attacker) }

@@ -123,6 +123,19 @@ func TestReasoningAgreesWithElections(t *testing.T) {
 	}
 }
 
+func TestAnElectionThatFloodsTooMuchLeavesItsAttackerUntried(t *testing.T) {
+	g, c := shapes.Ring(40), sim.DefaultConfig()
+	study := must(threat.New(g, c, election.Profiles(g, c.Weights)))
+	officer, _ := study.Rightful()
+	beside := g.Neighbours(officer)[0] // half of the records pass it
+	for most, complete := range map[int64]bool{0: true, 50: false, 1_000_000: true} {
+		study.MostFlooded = most
+		if got := must(study.Hold(t.Context(), beside, attack.Censor)); got.Complete != complete {
+			t.Errorf("with at most %d records, found %+v", most, got)
+		}
+	}
+}
+
 func TestAPhantomBeatsTheOtherRulesEverywhere(t *testing.T) {
 	for seed := range uint64(*networks) {
 		g, c, random := draw(seed)
