@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -8,4 +9,12 @@ import (
 
 const canSyncDisk = true
 
-func syncDisk(on *os.File) error { return os.NewSyscallError("syncfs", unix.Syncfs(int(on.Fd()))) }
+// syncDisk keeps the descriptor valid, though the file be closed meanwhile.
+func syncDisk(on *os.File) error {
+	conn, err := on.SyscallConn()
+	if err != nil {
+		return err
+	}
+	closed := conn.Control(func(fd uintptr) { err = unix.Syncfs(int(fd)) })
+	return cmp.Or(closed, os.NewSyscallError("syncfs", err))
+}

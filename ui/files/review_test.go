@@ -12,7 +12,8 @@ func (s tester) wantProposals(want ...string) {
 	var got []string
 	for _, row := range s.review.proposals.rows {
 		if row.ticked {
-			got = append(got, filepath.ToSlash(relativeTo(s.review.proposals.root, row.Path())+" "+row.CVersion+" "+s.review.proposals.words(row)))
+			path, words := relativeTo(s.review.proposals.root, row.Path()), s.review.proposals.words(row)
+			got = append(got, filepath.ToSlash(path+" "+row.CVersion+" "+words))
 		}
 	}
 	if s.Front() != &s.review.Page || !slices.Equal(got, want) {

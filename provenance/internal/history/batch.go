@@ -98,7 +98,7 @@ func (b *Batch) Begin() error {
 	}
 	opening, err := b.log.Begin()
 	if err == nil && opening != nil {
-		err = b.append(opening, nil)
+		err = b.append(opening)
 	}
 	if err != nil || b.history.store.DryRun {
 		return err
@@ -114,15 +114,15 @@ func (b *Batch) Append(text []byte) error {
 	if err := b.Begin(); err != nil {
 		return err
 	}
-	return b.append(text, nil)
+	return b.append(text)
 }
 
-func (b *Batch) append(text, metadata []byte) error {
-	row, err := b.history.apply(signedlog.Leaf{Text: text, Metadata: metadata}, b.nextPosition())
+func (b *Batch) append(text []byte) error {
+	row, err := b.history.apply(signedlog.Leaf{Text: text}, b.nextPosition())
 	if err != nil {
 		return fmt.Errorf("a new record %w", err)
 	}
-	return b.store(row, text, metadata)
+	return b.store(row, text, nil)
 }
 
 // nextPosition makes room for a leaf.
@@ -193,5 +193,5 @@ func (b *Batch) trackedFolder(at, home *Node) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return home, b.append(folderLeaf(id, home.Path), nil)
+	return home, b.append(folderLeaf(id, home.Path))
 }

@@ -42,7 +42,7 @@ func (b *Batch) Attach(from, to string) error {
 		return err
 	}
 	b.history.horizon = b.history.log.Size() + 1
-	return b.append(attachLeaf(from, to), nil)
+	return b.append(attachLeaf(from, to))
 }
 
 func (h *History) addAttachment(text string, position int64) error {

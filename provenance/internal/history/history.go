@@ -230,7 +230,8 @@ func (h *History) FilesOfSize(ctx context.Context, sizes map[int64]bool) (files 
 	err = h.View(func(tx *bolt.Tx) error {
 		leaves := h.log.Reader(tx)
 		for position := range h.index.Len() {
-			if h.index.Class(position) != index.File || h.index.Successor(position) != 0 || !sizes[h.index.Row(position).Key] {
+			latest := h.index.Class(position) == index.File && h.index.Successor(position) == 0
+			if !latest || !sizes[h.index.Row(position).Key] {
 				continue
 			}
 			if err := cmp.Or(ctx.Err(), h.fetch(leaves, position)); err != nil {

@@ -138,7 +138,7 @@ func (b *Batch) signFormat1Holds() error {
 		return nil
 	}
 	for _, hold := range b.history.Holds() {
-		if err := b.append(hold.Record(), nil); err != nil {
+		if err := b.append(hold.Record()); err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,7 @@ func (b *Batch) Trust(key signedlog.PublicKey, name string) error {
 func (b *Batch) signFormat1Trust() error {
 	listed, err := b.history.unsignedTrust()
 	for _, s := range listed {
-		err = cmp.Or(err, b.append(trustLeaf(s), nil))
+		err = cmp.Or(err, b.append(trustLeaf(s)))
 	}
 	return err
 }

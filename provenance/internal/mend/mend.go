@@ -73,8 +73,8 @@ func (m Mender) Run(ctx context.Context, jobs []*Job) error {
 		counting.Lock()
 		defer counting.Unlock()
 		progress.Files, progress.Bytes = progress.Files+1, progress.Bytes+j.Version.Size
-		due := progress.Files%reportEvery == 0 || progress.Files == progress.TotalFiles || j.Version.Size > scan.ChunkSize
-		if due && m.Progress != nil {
+		due := progress.Files%reportEvery == 0 || progress.Files == progress.TotalFiles
+		if (due || j.Version.Size > scan.ChunkSize) && m.Progress != nil {
 			m.Progress(progress)
 		}
 	}

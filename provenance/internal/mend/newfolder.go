@@ -30,7 +30,8 @@ func (d *disk) startNewFolders(jobs []*Job) (folders []*newFolder, stagings map[
 	for _, f := range d.missingFolders(jobs) {
 		parent := filepath.Dir(f.name)
 		if len(f.jobs) >= newFolderFrom && stagings[parent] == nil {
-			if staging, err := files.NewStaging(files.Sandbox{Root: d.top}, parent); err == nil { // or each job will say why
+			// If this fails, the jobs go on one by one, and each says what is wrong.
+			if staging, err := files.NewStaging(files.Sandbox{Root: d.top}, parent); err == nil {
 				stagings[parent] = staging
 			}
 		}

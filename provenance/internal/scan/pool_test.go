@@ -16,7 +16,11 @@ func TestAPoolExaminesEachNumberOnce(t *testing.T) {
 				Take:    func(numbers []int) error { got = append(got, numbers...); return nil },
 			}.Run(t.Context(), count)
 			slices.Sort(got)
-			if err != nil || len(got) != count || len(slices.Compact(got)) != count || count > 0 && got[count-1] != count-1 {
+			want := make([]int, count)
+			for i := range want {
+				want[i] = i
+			}
+			if err != nil || !slices.Equal(got, want) {
 				t.Errorf("of %d, apart %t: examined %v (%v)", count, apart, got, err)
 			}
 		}
