@@ -35,24 +35,16 @@ func (f Figures) Centrality() float64 {
 // figures follow. A neighbour that is left out counts as zero, and not core.
 type Around struct {
 	x, clustering int64
-	rooms         int // the neighbours that are in a room
-	roomsNext     int // those that are next to one
+	room          bool // a neighbour is in a room
+	roomNext      bool // a neighbour is next to one
 }
 
 // Add takes in one neighbour's figures.
 func (a *Around) Add(f *Figures) {
 	a.x += f.X
 	a.clustering += int64(f.Clustering)
-	a.rooms += one(f.Role == Core) & one(f.Degree >= roomDegree)
-	a.roomsNext += one(f.RoomNext)
-}
-
-// one counts a condition without a branch, which the processor could not predict.
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
+	a.room = a.room || f.Role == Core && f.Degree >= roomDegree
+	a.roomNext = a.roomNext || f.RoomNext
 }
 
 // steps is how many times [Figures.Next] follows a [Survey].
@@ -67,9 +59,9 @@ func (f Figures) Next(step int, around Around) Figures {
 		f.Role = decideRole(f, around.clustering).role()
 	case 1:
 		f.X += around.x
-		f.RoomNext = around.rooms > 0
+		f.RoomNext = around.room
 	default:
-		f.Eligible = f.Role != Bridge || !f.RoomNext && around.roomsNext == 0
+		f.Eligible = f.Role != Bridge || !f.RoomNext && !around.roomNext
 	}
 	return f
 }

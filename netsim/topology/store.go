@@ -53,19 +53,18 @@ func (s *store) freeze() *Graph {
 		adjacency: adjacency{start: make([]int32, 1, len(s.index)+1), adjacent: make([]int32, 0, s.arcs)},
 	}
 	number := make([]int32, len(s.slots))
-	for i, sl := range s.slots {
-		if sl.node.ID != "" {
+	for i := range s.slots {
+		if n := &s.slots[i].node; n.ID != "" {
 			number[i] = int32(len(g.nodes))
-			g.index.add(sl.node.ID, number[i])
-			g.ids, g.nodes = append(g.ids, sl.node.ID), append(g.nodes, sl.node)
+			g.index.add(n.ID, number[i])
+			g.ids, g.nodes = append(g.ids, n.ID), append(g.nodes, *n)
+			g.adjacent = append(g.adjacent, s.slots[i].neighbours...)
+			g.start = append(g.start, int32(len(g.adjacent)))
 		}
 	}
-	for _, sl := range s.slots {
-		if sl.node.ID != "" {
-			for _, j := range sl.neighbours {
-				g.adjacent = append(g.adjacent, number[j])
-			}
-			g.start = append(g.start, int32(len(g.adjacent)))
+	if len(g.nodes) < len(s.slots) {
+		for k, j := range g.adjacent {
+			g.adjacent[k] = number[j]
 		}
 	}
 	given := make([]attributed, 0, len(s.linkAttrs))

@@ -8,6 +8,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/election"
@@ -40,8 +41,16 @@ func ShortNames(g *topology.Graph, longest int) []string {
 // Sketch returns the labelled nodes of g, in order and where g puts them, and its links.
 // Among nodes with real positions, those whose place was made up are marked with dashes.
 func Sketch(g *topology.Graph) *draw.Scene {
-	s := &draw.Scene{Nodes: make([]draw.Node, g.Len()), Links: make([]draw.Link, 0, g.Links())}
+	s := &draw.Scene{Nodes: make([]draw.Node, g.Len())}
 	s.Projection, s.Scaled = draw.ProjectionOf(g), g.Surface() == topology.Globe
+	var beside sync.WaitGroup // the window waits for this after every edit
+	beside.Go(func() {
+		links := make([]draw.Link, 0, g.Links())
+		for a, b := range g.AllLinks() {
+			links = append(links, draw.Link{From: a, To: b})
+		}
+		s.Links = links
+	})
 	somePlaced := g.Placed() > 0
 	for i, label := range ShortNames(g, draw.LongestLabel) {
 		node := g.Node(int32(i))
@@ -50,10 +59,8 @@ func Sketch(g *topology.Graph) *draw.Scene {
 			s.Nodes[i].Marks = draw.Dashes
 		}
 	}
-	for a, b := range g.AllLinks() {
-		s.Links = append(s.Links, draw.Link{From: a, To: b})
-	}
 	s.Spacing = draw.Spacing(s.Nodes)
+	beside.Wait()
 	s.BowLinks()
 	return s
 }
