@@ -54,6 +54,9 @@ func (s *Syncer) syncMeanwhile(stop <-chan struct{}) {
 // Whole reports whether [Syncer.Sync] covers everything, new names in folders too.
 func (s *Syncer) Whole() bool { return s.on != nil }
 
+// Covers reports whether that is so for a folder, which a file system that is mounted further down is not.
+func (s *Syncer) Covers(folder *os.Root) bool { return s.Whole() && sameDisk(s.on, folder) }
+
 // Written is told of each file before it is closed. It may be called from many goroutines.
 func (s *Syncer) Written(file *os.File) error {
 	if s.Whole() {

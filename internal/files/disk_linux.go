@@ -3,6 +3,7 @@ package files
 import (
 	"cmp"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,4 +18,13 @@ func syncDisk(on *os.File) error {
 	}
 	closed := conn.Control(func(fd uintptr) { err = unix.Syncfs(int(fd)) })
 	return cmp.Or(closed, os.NewSyscallError("syncfs", err))
+}
+
+func sameDisk(file *os.File, folder *os.Root) bool {
+	one, err := file.Stat()
+	if err != nil {
+		return false
+	}
+	other, err := folder.Stat(".")
+	return err == nil && one.Sys().(*syscall.Stat_t).Dev == other.Sys().(*syscall.Stat_t).Dev
 }

@@ -10,3 +10,5 @@ import (
 const canSyncDisk = false
 
 func syncDisk(*os.File) error { return errors.ErrUnsupported }
+
+func sameDisk(*os.File, *os.Root) bool { return false }

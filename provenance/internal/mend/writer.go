@@ -25,6 +25,7 @@ type writer struct {
 	Mender
 	disk           *disk
 	target, source openFolder
+	covered        bool // the disk's sync takes in the target; else the writer syncs it, and each file
 	buffer         []byte
 }
 
@@ -56,7 +57,7 @@ func (w *writer) close() {
 }
 
 func (w *writer) leaveTarget() {
-	if w.target.Root != nil && !w.disk.Whole() {
+	if w.target.Root != nil && !w.covered {
 		files.SyncFolder(files.Sandbox{Root: w.target.Root}, ".")
 	}
 	w.target.close()
@@ -64,11 +65,16 @@ func (w *writer) leaveTarget() {
 
 // enterTarget opens the folder of a job. If that is missing, it is made like the source's.
 func (w *writer) enterTarget(j *Job, source string) error {
+	if j.inNewFolder && w.target.name != filepath.Dir(j.at) { // finish will not come back to sync it
+		w.leaveTarget()
+	}
 	return w.target.enter(filepath.Dir(j.at), func(name string) (*os.Root, error) {
 		if err := w.disk.makeFolder(name, filepath.Dir(source)); err != nil {
 			return nil, err
 		}
-		return w.disk.top.OpenRoot(name)
+		folder, err := w.disk.top.OpenRoot(name)
+		w.covered = err == nil && w.disk.Covers(folder)
+		return folder, err
 	})
 }
 
@@ -164,6 +170,9 @@ func (w *writer) copyFile(ctx context.Context, j *Job, source, staged string) (e
 		return err
 	}
 	j.Modified = modified
+	if !w.covered {
+		return to.Sync()
+	}
 	return w.disk.Written(to)
 }
 
