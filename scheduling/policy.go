@@ -109,13 +109,7 @@ func (q *Queue[T]) choose(now time.Duration, l *line) (int32, Reason) {
 	}
 	requests := &l.list
 	if l.tenants.tracked && l.tenants.byID.count > 1 {
-		var whose *tenant
-		whose, reason.Turn = q.chooseTenant(now, &l.tenants)
-		requests = &whose.requests
-		// A tenant that has lost nothing is within its share and will catch up, unless its oldest is left to time out.
-		if !whose.hasLost && q.urgent(now, requests) {
-			return requests.oldest, reason
-		}
+		requests, reason.Turn = q.chooseTenant(now, &l.tenants)
 	}
 	// A list that has fallen behind would serve each request just before its
 	// timeout. Taking the newest serves as many, and serves them at once.
@@ -125,27 +119,22 @@ func (q *Queue[T]) choose(now time.Duration, l *line) (int32, Reason) {
 	return requests.oldest, reason
 }
 
-// chooseTenant returns the tenant whose turn it is. Plain rotation would
+// chooseTenant returns the requests of the tenant whose turn it is. Plain rotation would
 // be FIFO among clients that ask only once, so those that have had no turn follow the
 // same rule as requests do: the newest, once the oldest is stale.
-func (q *Queue[T]) chooseTenant(now time.Duration, ts *tenants) (*tenant, TenantTurn) {
+func (q *Queue[T]) chooseTenant(now time.Duration, ts *tenants) (*list, TenantTurn) {
 	if ts.unserved.length == 0 {
-		return ts.slab.at(ts.served.oldest), InRotation
+		return &ts.slab.at(ts.served.oldest).requests, InRotation
 	}
-	longest := ts.slab.at(ts.unserved.oldest)
-	if ts.unserved.length > 1 && q.stale(now, &longest.requests) {
-		return ts.slab.at(ts.unserved.newest), NewestUnserved
+	longest := &ts.slab.at(ts.unserved.oldest).requests
+	if ts.unserved.length > 1 && q.stale(now, longest) {
+		return &ts.slab.at(ts.unserved.newest).requests, NewestUnserved
 	}
 	return longest, LongestUnserved
 }
 
 func (q *Queue[T]) stale(now time.Duration, requests *list) bool {
 	return q.waited(now, requests.oldest) > q.staleAfter()
-}
-
-// urgent reports whether the oldest of some requests has used up two thirds of the timeout.
-func (q *Queue[T]) urgent(now time.Duration, requests *list) bool {
-	return q.config.Timeout > 0 && q.waited(now, requests.oldest) > q.config.Timeout/3*2
 }
 
 func (q *Queue[T]) staleAfter() time.Duration {

@@ -141,22 +141,6 @@ func TestTenantsThatWaitAreToldApartWhenAdaptiveTakesOver(t *testing.T) {
 	}
 }
 
-func TestATenantThatHasLostNothingIsNotLeftToTimeOut(t *testing.T) {
-	const flood, quiet, ms = 1, 2, time.Millisecond
-	q := mustQueue(t, Config{Policy: Adaptive, Capacity: 7, Timeout: 300 * ms}, Class{})
-	for i, tenant := range []Tenant{flood, flood, flood, flood, quiet, quiet, quiet, flood} {
-		q.PushFrom(0, 0, tenant, i) // the last makes the flood lose its first
-	}
-	var served []int
-	for _, now := range []time.Duration{100 * ms, 100 * ms, 250 * ms, 250 * ms} {
-		r, _ := q.Pop(now)
-		served = append(served, r.Value)
-	}
-	if want := []int{6, 7, 4, 3}; !slices.Equal(served, want) {
-		t.Errorf("served %v, want each tenant's newest, then quiet's oldest, then the flood's newest: %v", served, want)
-	}
-}
-
 func mustQueue(t testing.TB, config Config, classes ...Class) *Queue[int] {
 	t.Helper()
 	q, err := NewQueue[int](config, classes)

@@ -31,12 +31,8 @@ type tenantOf struct {
 	tenant Tenant
 }
 
-// tenantTimes says when a tenant began to wait, last had a turn, and last changed in size, and
-// whether it has lost a request.
-type tenantTimes struct {
-	began, turn, resized int
-	lost                 bool
-}
+// tenantTimes says when a tenant began to wait, last had a turn, and last changed in size.
+type tenantTimes struct{ began, turn, resized int }
 
 func (s *scan) times(r Request[int]) *tenantTimes { return s.tenants[tenantOf{r.Class, r.Tenant}] }
 
@@ -90,9 +86,6 @@ func (s *scan) settle() {
 }
 
 func (s *scan) drop(r Request[int], fate Fate) {
-	if times := s.times(r); times != nil {
-		times.lost = true
-	}
 	s.remove(r.Number)
 	s.dropped = append(s.dropped, dropped{r.Number, fate})
 	s.overloaded = s.policy == Adaptive
@@ -153,9 +146,6 @@ func (s *scan) next(now time.Duration) (Request[int], Reason) {
 	}
 	if line := s.of(best.Class); len(s.alike(best)) < len(line) {
 		best, reason.Turn = s.nextTenant(now, line)
-		if !s.times(best).lost && s.timeout > 0 && 3*(now-best.Arrived) > 2*s.timeout {
-			return best, reason
-		}
 	}
 	if own := s.alike(best); s.stale(now, best) {
 		best, reason.Newest = own[len(own)-1], len(own) > 1
