@@ -68,6 +68,7 @@ func (r *CompareResult) View() view.View {
 		v.Verdict, v.Notes = view.Open, append(v.Notes, noLimits+" Go by the waits.")
 	case len(ranking.Best) == 1 && ranking.Trade == compare.NoTrade && serves(ranking.First.Policy, low):
 		v.Verdict = view.Good
+		v = r.withCoarseStamps(v, longestWait(r.trial.Settings, r.load.Clients), "would be dropped")
 	default:
 		v.Verdict = view.Open
 	}

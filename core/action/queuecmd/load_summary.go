@@ -62,6 +62,17 @@ func (s LoadSummary) qualified(v view.View) view.View {
 	return s.withGaps(v)
 }
 
+// withCoarseStamps doubts a result that rests on a wait, in milliseconds, which is shorter than the trace's stamps.
+// Requests that came together are spread over their stamp, and that hides such a wait.
+func (s LoadSummary) withCoarseStamps(v view.View, wait float64, harm string) view.View {
+	if s.TraceSummary == nil || scheduling.Milliseconds(s.grain)/s.Speed <= wait {
+		return v
+	}
+	const finer = "log finer times, such as nginx's $msec,"
+	v.Remedies = append(v.Remedies, view.Remedy{Goal: "be sure", Flag: finer, Control: finer})
+	return doubted(v, "Times logged to "+view.Span(s.grain)+" may hide bursts that "+harm+".")
+}
+
 // withTrace adds what was found in a trace.
 func (s LoadSummary) withTrace(t *trace.Trace, names []string, speed float64) LoadSummary {
 	s.TraceSummary = &TraceSummary{TraceFacts: factsOf(t, names), Speed: speed, grain: t.Grain}

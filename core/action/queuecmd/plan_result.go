@@ -88,25 +88,14 @@ func (r *PlanResult) withDoubts(v view.View) view.View {
 		})
 		return doubted(v, noLimits)
 	}
-	if timeout := scheduling.Milliseconds(settings.Timeout); timeout > 0 && timeout < shortest {
-		if !math.IsInf(shortest, 1) {
-			v.Sentence += " Requests are dropped after " + view.Span(settings.Timeout) + ", sooner than the goal's wait."
-			v.Remedies = append(v.Remedies, view.Remedy{
-				Goal: "let them wait that long", Flag: "raise --timeout", Control: "raise Timeout",
-			})
-		}
-		shortest = timeout
+	timeout := scheduling.Milliseconds(settings.Timeout)
+	if timeout > 0 && timeout < shortest && !math.IsInf(shortest, 1) {
+		v.Sentence += " Requests are dropped after " + view.Span(settings.Timeout) + ", sooner than the goal's wait."
+		v.Remedies = append(v.Remedies, view.Remedy{
+			Goal: "let them wait that long", Flag: "raise --timeout", Control: "raise Timeout",
+		})
 	}
-	if patience := r.load.Clients.Patience; patience > 0 {
-		shortest = min(shortest, scheduling.Milliseconds(patience))
-	}
-	// Requests that came together are spread over their stamp, which hides any wait shorter than that.
-	if r.TraceSummary != nil && scheduling.Milliseconds(r.grain)/r.Speed > shortest {
-		const finer = "log finer times, such as nginx's $msec"
-		v.Remedies = append(v.Remedies, view.Remedy{Goal: "be sure", Flag: finer + ",", Control: finer + ","})
-		return doubted(v, "Times logged to "+view.Span(r.grain)+" may hide bursts that need more.")
-	}
-	return v
+	return r.withCoarseStamps(v, min(shortest, longestWait(settings, r.load.Clients)), "need more")
 }
 
 func describeLimits(c scheduling.Config) string {

@@ -77,6 +77,9 @@ func (r *SimResult) View() view.View {
 	if v.Verdict == view.Good && r.load.Whole && losesNothing(r.Simulator.Settings(), r.Simulator.Clients()) {
 		v.Verdict, v.Notes = view.Open, append(v.Notes, noLimits+" Go by the waits.")
 	}
+	if v.Verdict == view.Good {
+		v = r.withCoarseStamps(v, longestWait(r.Simulator.Settings(), r.Simulator.Clients()), "would be dropped")
+	}
 	v.Notes = append(v.Notes, r.notes...)
 	if r.Tenants != nil {
 		v.Tables = append(v.Tables, r.tenantTable())

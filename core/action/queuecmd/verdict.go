@@ -2,6 +2,8 @@ package queuecmd
 
 import (
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/scheduling"
@@ -77,3 +79,14 @@ func losesNothing(settings scheduling.Settings, clients sim.Clients) bool {
 }
 
 const noLimits = "With no limit on places or waits, no request can be lost."
+
+// longestWait is how long a request may wait and not be lost, in milliseconds.
+func longestWait(settings scheduling.Settings, clients sim.Clients) float64 {
+	longest := math.Inf(1)
+	for _, limit := range []time.Duration{settings.Timeout, clients.Patience} {
+		if limit > 0 {
+			longest = min(longest, scheduling.Milliseconds(limit))
+		}
+	}
+	return longest
+}

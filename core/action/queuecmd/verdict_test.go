@@ -79,6 +79,9 @@ func TestATraceThatCannotShowAFaultIsNotGood(t *testing.T) {
 		{plan, ".5,0", view.Open}, // the work is
 		{"replay --service-column=took:s", ".5,0", view.Open},
 		{"replay --service-column=took:s", ".5,0.01", view.Good},
+		{"replay --service-column=took:s --timeout=100ms", ".5,0.01", view.Bad},
+		{"replay --service-column=took:s --timeout=100ms", ",0.01", view.Open}, // the same bursts, spread out
+		{"replay --service-column=took:s --timeout=5s", ",0.01", view.Good},
 		{"replay --service=fixed:10ms --columns=service=took:s", ".5,0", view.Good},
 		{"replay --service-column=took:s --capacity=0 --timeout=0", ".5,9", view.Open},
 		{"compare --service-column=took:s --capacity=0 --timeout=0", ".5,9", view.Open},
