@@ -1,6 +1,7 @@
 package files
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -39,6 +40,37 @@ func TestAFlippedBitOutlastsARestartAndIsRepaired(t *testing.T) {
 	s.wantVerdict(view.Good)
 	if rows := s.copies.table.Data().Len; rows != 2 {
 		t.Errorf("the page lists %d sites, want the folder and its copy", rows)
+	}
+}
+
+func TestAFolderIsRepairedOfAllThatItHasLost(t *testing.T) {
+	dir, usb := folderOfTwo(t), t.TempDir()
+	write(t, filepath.Join(dir, "photos"), "c.txt", "four\n")
+	write(t, filepath.Join(dir, "photos"), "d.txt", "five\n")
+	s := newTester(t, desktest.New(t))
+	s.open(dir)
+	s.record()
+	dir = s.model.root()
+	must(t, os.CopyFS(usb, os.DirFS(dir)))
+	_, err := dnacmd.OpenLedger(s.desk.Env).AddReplica(t.Context(), dir, usb, "usb")
+	must(t, err)
+	for selected, lost := range map[string][]string{"photos": {"photos"}, ".": {"photos", "a.txt"}} {
+		s.reveal(filepath.Join(dir, selected))
+		if s.settle(); s.browse.fixity.repair.Visible() {
+			t.Errorf("%s is sound, and its repair is offered", selected)
+		}
+		for _, name := range lost {
+			must(t, os.RemoveAll(filepath.Join(dir, name)))
+		}
+		s.tap(s.browse.Primary)
+		s.wantVerdict(view.Bad)
+		s.reveal(filepath.Join(dir, selected))
+		if s.settle(); !s.browse.fixity.repair.Visible() {
+			t.Fatalf("%s has lost %v, and no repair is offered", selected, lost)
+		}
+		s.tap(s.browse.fixity.repair)
+		s.tap(s.browse.Primary)
+		s.wantHeadline("All 4 files are intact")
 	}
 }
 

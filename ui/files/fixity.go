@@ -37,6 +37,7 @@ type fixity struct {
 	good      []string // the names of the copies that had it intact at their last check
 	copies    int
 	isOneFile bool
+	mendable  bool // it has a problem that a good copy would mend
 }
 
 func newFixityView(x *explorer) *fixityView {
@@ -46,7 +47,7 @@ func newFixityView(x *explorer) *fixityView {
 	copiesRow, v.copies = frame.Fact("Good copies", "")
 	v.facts, v.panel = tight(intactRow, copiesRow), frame.Panel{Name: "Checks", Content: v.checks}
 	v.repair = x.runner.button("Repair", "Put the signed bytes back. The damaged ones are kept in the workspace.",
-		func() { run(x.runner, &dnacmd.Repair{Paths: []string{x.model.subject()}}) })
+		func() { run(x.runner, &dnacmd.Repair{Paths: v.pathsToRepair()}) })
 	v.show(fixity{})
 	return v
 }
@@ -66,7 +67,7 @@ func (v *fixityView) follow(shown func()) {
 	}
 	var found fixity
 	v.loading.Job = v.x.desk.Work("Reading the ledger", func(ctx context.Context, env *action.Env) error {
-		found = fixityOf(ctx, env, o.path, o.version)
+		found = fixityOf(ctx, env, o)
 		return nil
 	}, func(error) {
 		if current() {
@@ -77,23 +78,24 @@ func (v *fixityView) follow(shown func()) {
 }
 
 // fixityOf gives what it can, since the listing tells what is wrong with the ledger.
-func fixityOf(ctx context.Context, env *action.Env, path string, version *provenance.Version) (f fixity) {
-	log, err := (&dnacmd.Log{Path: path}).Run(ctx, env)
+func fixityOf(ctx context.Context, env *action.Env, o *object) (f fixity) {
+	log, err := (&dnacmd.Log{Path: o.path}).Run(ctx, env)
 	if err != nil {
 		return f
 	}
 	f.checks = log.Checks
 	slices.Reverse(f.checks)
-	if version.Kind == provenance.Folder {
+	f.mendable = o.state.isHeld() || o.first(isLostOrCorrupt) != nil
+	if o.isFolder() && !f.mendable {
 		return f
 	}
-	standing, err := (&dnacmd.Status{Path: path}).Run(ctx, env)
+	standing, err := (&dnacmd.Status{Path: o.path}).Run(ctx, env)
 	if err != nil || len(standing.Folders) == 0 {
 		return f
 	}
-	f.isOneFile, f.intact, f.copies = true, standing.Folders[0].Oldest, len(standing.Copies)
+	f.isOneFile, f.intact, f.copies = !o.isFolder(), standing.Folders[0].Oldest, len(standing.Copies)
 	if f.intact.IsZero() { // it has failed a check since, or has only been recorded
-		f.intact = version.Time
+		f.intact = o.version.Time
 		for _, c := range f.checks {
 			if !c.IsCopy() && len(c.Problems)+c.Recent == 0 && c.Time.After(f.intact) {
 				f.intact = c.Time
@@ -124,7 +126,24 @@ func (v *fixityView) show(f fixity) {
 	if len(f.good) > 0 {
 		v.repair.SetText("Repair from “" + widgets.Excerpt(f.good[0], 18) + "”")
 	}
-	widgets.SetVisible(v.repair, f.copies > 0 && (v.shown.state.isHeld() || v.shown.state == state(provenance.Missing)))
+	widgets.SetVisible(v.repair, f.copies > 0 && f.mendable)
+}
+
+func isLostOrCorrupt(o *object) bool {
+	return o.state == state(provenance.Missing) || o.state == state(provenance.Corrupt)
+}
+
+// pathsToRepair names the object and what it has lost, which comes back only if it is named.
+// A suspect file within a folder is not named, since it may be an edit.
+func (v *fixityView) pathsToRepair() (paths []string) {
+	v.shown.walk(func(o *object) bool {
+		lost := o.state == state(provenance.Missing) || o.isFolder() && o.problems > 0 && !v.x.paths.isFolder(o.path)
+		if lost || o == v.shown {
+			paths = append(paths, o.path)
+		}
+		return !lost
+	})
+	return paths
 }
 
 // knownDamage is what earlier checks have found damaged or lost, for the tree to show before any has run.
