@@ -162,7 +162,9 @@ func (v *verifier) checkNames(h *history.History, s *survey) {
 		case h.Frozen(e.node):
 			v.report(frozenProblem(&e))
 		case e.base == nil:
-			v.report(neverRecorded(e.path))
+			p := neverRecorded(e.path)
+			p.EmptyFolder = true
+			v.report(p)
 		default:
 			v.report(changed(&e, ""))
 		}

@@ -58,6 +58,7 @@ type mark struct {
 	state  state
 	detail string
 	byList bool   // a partner's list was checked, which says nothing of the chain
+	folder bool   // it is one, though nothing beneath it shows that
 	reason string // why a corrupt or suspect file is held
 	other  string // the other name of a moved file, or the sidecar of a conflict
 }

@@ -146,7 +146,7 @@ func preview(ctx context.Context, ledger *provenance.Ledger, scope dnacmd.Scope)
 	for _, p := range seen.Problems {
 		f.marks[p.Path] = mark{state: state(p.Kind), detail: p.Detail}
 		if p.Kind == provenance.New {
-			f.marks[p.Path] = mark{state: unrecorded}
+			f.marks[p.Path] = mark{state: unrecorded, folder: p.EmptyFolder}
 		}
 	}
 	return f, nil

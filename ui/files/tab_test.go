@@ -179,6 +179,13 @@ func TestTheSampleAnswersInOneClickAndShowsTheDigits(t *testing.T) {
 	s.wantDrawn("before", "# note 1")
 }
 
+func TestAnEmptyFolderIsNoFileBeforeItIsRecordedEither(t *testing.T) {
+	s, dir := newTester(t, desktest.New(t)), folderOfTwo(t)
+	must(t, os.Mkdir(filepath.Join(dir, "empty"), 0o700))
+	s.open(dir)
+	wantRows(t, &s.model, "data: 2 files", " empty: 0 files", " a.txt: not recorded", " b.txt: not recorded")
+}
+
 func TestRecordEditVerifyAndRestart(t *testing.T) {
 	d, dir := desktest.New(t), folderOfTwo(t)
 	s := newTester(t, d)

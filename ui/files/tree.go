@@ -38,7 +38,7 @@ func baseName(path string) string {
 
 func (o *object) isFolder() bool {
 	if o.version == nil {
-		return len(o.children) > 0 || o.parent == nil
+		return len(o.children) > 0 || o.parent == nil || o.folder
 	}
 	return len(o.children) > 0 || o.version.Kind == provenance.Folder
 }
@@ -135,7 +135,7 @@ func (o *object) settle(found findings) {
 	if o.state.isProblem() {
 		o.problems, o.gravest = 1, o.state.verdict()
 	} else if o.isFolder() {
-		o.mark = mark{}
+		o.mark = mark{folder: true}
 	}
 	if !o.isFolder() && o.state != "" {
 		o.files++

@@ -37,6 +37,8 @@ type Problem struct {
 	GoodCopy string `json:"good_copy,omitempty"`
 	// Reason is why a corrupt or suspect file is held: its Detail without the advice.
 	Reason string `json:"-"`
+	// EmptyFolder says that what is new is a folder with nothing in it.
+	EmptyFolder bool `json:"-"`
 	// InLedger says that the fault is in one of the ledger's own files.
 	InLedger bool `json:"-"`
 }
