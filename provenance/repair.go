@@ -43,6 +43,7 @@ type Repair struct {
 	Consistent int       // those of them that have the paper's DNA
 	Bytes      int64     // in the repaired files
 	Problems   []Problem // those that are left
+	Unnamed    int       // those of them that were not tried, and would be if their files were named
 }
 
 // Repair verifies the paths, and puts back each corrupt file; a missing or suspect one only if it is among the
@@ -101,6 +102,9 @@ func (r *repairer) prepare(ctx context.Context) error {
 				f.node = found.node // that of the old name, if its folder was renamed
 			}
 			if !r.mends(f, meant) {
+				if r.mends(f, true) {
+					r.result.Unnamed++
+				}
 				return false
 			}
 			r.faults = append(r.faults, f)

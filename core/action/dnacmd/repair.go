@@ -27,6 +27,8 @@ type Repaired struct {
 
 	Scope      Scope `json:"-"`
 	Consistent int   `json:"-"` // those of the intact files that have only the paper's DNA
+
+	unnamed int // the problems that were left because their files were not named
 }
 
 // Restored is a file that was put back.
@@ -61,6 +63,7 @@ func (r *Repair) Run(ctx context.Context, env *action.Env) (*Repaired, error) {
 	return &Repaired{
 		Files: each(done.Repaired, restoredOf), Intact: done.Intact, Bytes: done.Bytes,
 		Problems: problemsOf(done.Problems), Scope: scopeOf(env, r.Paths...), Consistent: done.Consistent,
+		unnamed: done.Unnamed,
 	}, nil
 }
 
@@ -91,12 +94,11 @@ func (r *Repaired) View() view.View {
 		v.Verdict = max(v.Verdict, view.Open)
 		v.Basis = append(v.Basis, view.Figure(r.Consistent)+" with the paper's DNA, which anyone can forge")
 	}
-	needsName := func(p Problem) bool { return p.Kind == provenance.Missing || p.Kind == provenance.Suspect }
-	if slices.ContainsFunc(r.Problems, needsName) {
-		v.Notes = []string{"A suspect file, or one that a tracked folder lacks, comes back only if named or frozen."}
+	if r.unnamed > 0 {
+		v.Notes = []string{"A file that may have been changed or removed on purpose comes back only if named or frozen."}
 		v.Remedies = []view.Remedy{{
-			Goal: "put a missing or suspect file back", Flag: "run dna repair on that file",
-			Control: "select it on the Browse page and press Repair",
+			Goal: "put such a file back", Flag: "run dna repair on that file",
+			Control: "select it on the Browse page, or the folder that has lost it, and press Repair",
 		}}
 	}
 	return v
