@@ -64,8 +64,10 @@ func (t windowTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) 
 		return pick(0xffffff, 0x14171c)
 	case theme.ColorNameHeaderBackground:
 		return pick(0xf4f6fa, 0x1d222b)
-	case theme.ColorNameOverlayBackground, theme.ColorNameMenuBackground:
+	case theme.ColorNameOverlayBackground:
 		return pick(0xffffff, 0x1d222b)
+	case theme.ColorNameMenuBackground: // in the dark no shadow shows where a menu ends
+		return pick(0xffffff, 0x343d4c)
 	case theme.ColorNameButton, theme.ColorNameInputBackground:
 		return pick(0xffffff, 0x252b36)
 	case theme.ColorNameDisabledButton:
