@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/trustbench/trustbench/core/view"
 	"github.com/trustbench/trustbench/internal/mask"
 )
 
@@ -59,7 +60,7 @@ func spoken(path string) string {
 		case last >= 0 && err == nil:
 			parts[last] = singular(parts[last]) + " " + strconv.Itoa(place+1)
 		case last >= 0 && part == "#":
-			parts[last] = "number of " + parts[last]
+			parts[last] = "number " + view.When(!strings.HasSuffix(parts[last], "ed"), "of ") + parts[last]
 		case last >= 0 && i < len(keys)-1 && singular(keys[i-1]) != keys[i-1]:
 			parts[last] = singular(parts[last]) + " " + part
 		default:

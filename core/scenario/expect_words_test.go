@@ -14,6 +14,7 @@ func TestABrokenClaimInWords(t *testing.T) {
 		{"overall.served", "7", "the number served overall is 7, and should be 0.99 to 1"},
 		{"policies.fifo.classes.low.arrived", "7", "the number arrived in class low in policy fifo is 7, and should be 0.99 to 1"},
 		{"status", "401", "the status is 401, and should be 0.99 to 1"},
+		{"flagged.#", "2", "the number flagged is 2, and should be 0.99 to 1"},
 		{"files.#", "", "the result has no number of files"},
 	} {
 		if got := (Expectation{Path: c.path, Min: 0.99, Max: 1}).inWords(gjson.Parse(c.got)); got != c.want {

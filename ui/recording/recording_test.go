@@ -134,6 +134,9 @@ func (u *teacher) isRefused(why string) {
 
 func (u *teacher) steps() []scenario.Step {
 	u.Helper()
+	if _, ok := u.finished(); ok && u.message.Visible() {
+		u.Errorf("the draft is finished, and the dialog still says %q", u.message.Text)
+	}
 	if u.press("Preview"); u.previewed == nil {
 		u.Fatalf("there is no preview: %s", u.message.Text)
 	}

@@ -19,6 +19,7 @@ import (
 
 // finished returns an entry for each kept step. If one is unfinished, it shows that step and says what it lacks.
 func (d *Dialog) finished() (entries []recorder.Entry, ok bool) {
+	d.tell("")
 	for i, s := range d.draft.kept() {
 		entry, err := s.finished()
 		if err != nil {

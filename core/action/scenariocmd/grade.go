@@ -108,12 +108,11 @@ func (r *Graded) View() view.View {
 		}
 	}
 	sound := len(r.Students) - problems
-	v.Sentence = fmt.Sprintf("%s: marked %s", r.Title, view.Count(sound, "hand-in"))
+	v.Sentence = r.Title + ": no mark stands yet."
 	if sound > 0 {
-		mean := float64(points) / float64(sound)
-		v.Sentence += fmt.Sprintf(", with a mean of %.1f out of %d", mean, r.Students[0].OutOf)
+		v.Sentence = fmt.Sprintf("%s: marked %s, with a mean of %.1f out of %d.",
+			r.Title, view.Count(sound, "hand-in"), float64(points)/float64(sound), r.Students[0].OutOf)
 	}
-	v.Sentence += "."
 	doubt := func(sentence string) { v.Verdict, v.Sentence = view.Open, v.Sentence+" "+sentence }
 	if problems > 0 {
 		doubt("A problem with " + view.Count(problems, view.When(sound > 0, "more ")+"file") + " needs your eye.")
