@@ -251,6 +251,9 @@ func (p *protectPage) resetRanking() {
 	p.leaveLinks()
 	p.table.Set(view.Table{})
 	p.critical.Set(view.Table{})
+	if m := p.tab.model; m != nil { // there is none until the first network is open
+		m.firstToProtect = ""
+	}
 }
 
 func (p *protectPage) reset() {

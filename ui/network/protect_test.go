@@ -54,6 +54,19 @@ func TestProtectShadesWhatALossStrands(t *testing.T) {
 	}
 }
 
+func TestTheNodeToProtectIsPointedOutWhereNoLossStrandsAnother(t *testing.T) {
+	s := newUser(t)
+	s.show("net rank " + writeFile(t, filepath.Join(t.TempDir(), "fan.csv"),
+		"source,target\np,q\nq,r\nr,s\nhub,p\nhub,q\nhub,r\nhub,s\n"))
+	hub := func() draw.Node { return s.stage.canvas.Scene().Nodes[s.index("hub")] }
+	if hub().Caption != "protect first" || hub().Marks&draw.Raised == 0 {
+		t.Errorf("under %q the hub is %+v", s.sentence(), hub())
+	}
+	if s.settingsChanged(); hub().Caption != "" {
+		t.Errorf("without a ranking the hub is %+v", hub())
+	}
+}
+
 func TestTheProposedLinksAreAddedByOnePressAndUndoneByOne(t *testing.T) {
 	s := newUser(t)
 	s.show("net harden " + writeFile(t, filepath.Join(t.TempDir(), "star.csv"), "source,target\nh,p\nh,q\nh,r\nh,s\n"))

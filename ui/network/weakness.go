@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/trustbench/trustbench/core/action/netcmd"
+	"github.com/trustbench/trustbench/netsim/draw"
 	"github.com/trustbench/trustbench/netsim/draw/picture"
 	"github.com/trustbench/trustbench/netsim/election/sim"
 	"github.com/trustbench/trustbench/netsim/topology"
@@ -45,6 +46,7 @@ func findWeakness(
 }
 
 // paintWeakness shades what the loss of the selected node or link would strand, or else that of the weakest node.
+// Where no loss strands anything, it points out the node that the ranking names.
 func paintWeakness(m *model) {
 	w, s := m.weakness, m.scene
 	picture.ShowCutVertices(s, w.cutOff)
@@ -68,6 +70,9 @@ func paintWeakness(m *model) {
 	}
 	if chosen {
 		picture.ShowLoss(s, lost, metrics.Stranded(w.remains, lost))
+	} else if first, ranked := m.network.Index(m.firstToProtect); ranked {
+		s.Nodes[first].Marks |= draw.Raised
+		s.Nodes[first].Caption = "protect first"
 	}
 }
 
