@@ -110,7 +110,7 @@ func (r *Repaired) sentence() string {
 	case len(r.Files) == 1 && r.Files[0].From != "":
 		sentence = "Repaired " + subject(r.Files[0].Path()) + " from " + filepath.Dir(r.Files[0].From)
 	case len(r.Files) > 0:
-		sentence = "Repaired " + view.Count(len(r.Files), "file")
+		sentence = "Repaired " + r.counted()
 	case len(r.Problems) > 0:
 		sentence = "Nothing was repaired"
 	default:
@@ -120,6 +120,24 @@ func (r *Repaired) sentence() string {
 		sentence += "; " + summarise(r.Problems)
 	}
 	return sentence + "."
+}
+
+// counted tells the empty folders, which come from no copy, from the files.
+func (r *Repaired) counted() string {
+	folders := 0
+	for _, f := range r.Files {
+		if f.From == "" {
+			folders++
+		}
+	}
+	files, empty := view.Count(len(r.Files)-folders, "file"), view.Count(folders, "empty folder")
+	switch folders {
+	case 0:
+		return files
+	case len(r.Files):
+		return empty
+	}
+	return files + " and " + empty
 }
 
 // goodCopyClause names a copy that had every damaged or lost file intact, to follow a sentence.
