@@ -5,16 +5,16 @@ package main
 import (
 	"fmt"
 	"strconv"
+	"time"
 )
 
 // fileStageRows sets a frame of the files' stage beside one of an empty raster of the same size.
-func fileStageRows(b *bench) {
-	play := b.framePlayer()
+func fileStageRows(b *bench, play player, empty time.Duration) {
 	for _, c := range []struct {
 		versions int
 		most     float64
 	}{{4, 1.5}, {100_000, 2}} {
-		empty, ours := play().Frame, play("files", strconv.Itoa(c.versions)).Frame
+		ours := play("files", strconv.Itoa(c.versions)).Frame
 		row{
 			job: "A frame of the files' stage, " + thousands(c.versions) + " versions", ours: short(ours) + " CPU",
 			peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),

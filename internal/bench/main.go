@@ -38,10 +38,12 @@ func groups() []group {
 }
 
 func stageRows(b *bench) {
-	electionStageRows(b)
-	fileStageRows(b)
-	requestStageRows(b)
-	queueStageRows(b)
+	play := b.framePlayer()
+	empty := play().Frame
+	electionStageRows(b, play, empty)
+	fileStageRows(b, play, empty)
+	requestStageRows(b, play, empty)
+	queueStageRows(b, play, empty)
 }
 
 func main() {

@@ -3,8 +3,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -14,19 +16,26 @@ type frames struct {
 	Simulator time.Duration `json:"simulator_ns"`
 }
 
+// A player plays the stage that its arguments name, or with none an empty raster.
+type player func(args ...string) frames
+
 // framePlayer builds the program that plays a stage in a real window, and returns a way to run it.
-func (b *bench) framePlayer() func(args ...string) frames {
+// That keeps the quickest of three runs, since one run's frames may all take a third longer than the next's.
+func (b *bench) framePlayer() player {
 	program := filepath.Join(b.dir, "frames")
 	b.once("go", "build", "-C", b.peer("frames"), "-o", program)
 	return func(args ...string) frames {
 		command := []string{filepath.Join(b.top, "scripts", "with-display"), program}
-		return answer[frames](b.once(append(command, args...)...))
+		runs := make([]frames, 3)
+		for i := range runs {
+			runs[i] = answer[frames](b.once(append(command, args...)...))
+		}
+		return slices.MinFunc(runs, func(a, b frames) int { return cmp.Compare(a.Frame, b.Frame) })
 	}
 }
 
 // electionStageRows sets a frame of the election's stage beside one of an empty raster of the same size.
-func electionStageRows(b *bench) {
-	play := b.framePlayer()
+func electionStageRows(b *bench, play player, empty time.Duration) {
 	b.once(b.ours("net", "convert", "sample:rooms", "--out", "rooms.graphml", "--force")...)
 	for _, c := range []struct {
 		name, file string
@@ -35,7 +44,7 @@ func electionStageRows(b *bench) {
 		{"the sample", "rooms.graphml", 1.5},
 		{"100,000 nodes", b.generate("radio", 100_000, ".graphml"), 2},
 	} {
-		empty, ours := play().Frame, play(c.file)
+		ours := play(c.file)
 		row{
 			job:  "A frame of the election's stage, " + c.name,
 			ours: fmt.Sprintf("%s CPU, and %s in the simulator", short(ours.Frame), short(ours.Simulator)),

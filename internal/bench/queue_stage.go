@@ -2,11 +2,13 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // queueStageRows sets a frame of the queue's stage beside one of an empty raster of the same size.
-func queueStageRows(b *bench) {
-	play := b.framePlayer()
+func queueStageRows(b *bench, play player, empty time.Duration) {
 	for _, c := range []struct {
 		name string
 		args []string
@@ -15,7 +17,7 @@ func queueStageRows(b *bench) {
 		{"the sample flood", []string{"queue", "100"}, 1.5}, {"a million waiting", []string{"queue", "1000000"}, 2},
 		{"a lesson's retry storm", []string{"queue-film"}, 1.5},
 	} {
-		empty, ours := play().Frame, play(c.args...).Frame
+		ours := play(c.args...).Frame
 		row{
 			job: "A frame of the queue's stage, " + c.name, ours: short(ours) + " CPU",
 			peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),

@@ -102,13 +102,12 @@ func middle(figures []time.Duration) time.Duration {
 
 // requestStageRows sets a frame of the requests' stage beside one of an empty raster of the same size.
 // The large story is the longest that the tab keeps: further copies in a row are only counted.
-func requestStageRows(b *bench) {
-	play := b.framePlayer()
+func requestStageRows(b *bench, play player, empty time.Duration) {
 	for _, c := range []struct {
 		name, copies string
 		most         float64
 	}{{"the paper's scheme", "1", 1.5}, {"a story of 100 requests", "99", 2}} {
-		empty, ours := play().Frame, play("requests", c.copies).Frame
+		ours := play("requests", c.copies).Frame
 		row{
 			job: "A frame of the requests' stage, " + c.name, ours: short(ours) + " CPU",
 			peer: "an empty raster " + short(empty) + " CPU", ratio: times(ours, empty),

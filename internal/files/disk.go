@@ -1,6 +1,7 @@
 package files
 
 import (
+	"io/fs"
 	"os"
 	"sync/atomic"
 	"time"
@@ -17,7 +18,8 @@ const (
 // many times faster than a sync of each small file. That also goes on while they are written, so little is left
 // to wait for at the end.
 type Syncer struct {
-	on      *os.File // nil if each file is synced by itself
+	on      *os.File    // nil if each file is synced by itself
+	top     fs.FileInfo // of on
 	stop    chan struct{}
 	failed  chan error
 	written atomic.Bool // since the last sync
@@ -25,10 +27,11 @@ type Syncer struct {
 
 // NewSyncer starts to sync about so many files, on the file system of one that stays open until [Syncer.Stop].
 func NewSyncer(on *os.File, count int) *Syncer {
-	if !canSyncDisk || count < syncDiskFrom {
+	top, err := on.Stat()
+	if !canSyncDisk || count < syncDiskFrom || err != nil {
 		return new(Syncer)
 	}
-	s := &Syncer{on: on, stop: make(chan struct{}), failed: make(chan error, 1)}
+	s := &Syncer{on: on, top: top, stop: make(chan struct{}), failed: make(chan error, 1)}
 	go s.syncMeanwhile(s.stop)
 	return s
 }
@@ -54,8 +57,10 @@ func (s *Syncer) syncMeanwhile(stop <-chan struct{}) {
 // Whole reports whether [Syncer.Sync] covers everything, new names in folders too.
 func (s *Syncer) Whole() bool { return s.on != nil }
 
-// Covers reports whether that is so for a folder, which a file system that is mounted further down is not.
-func (s *Syncer) Covers(folder *os.Root) bool { return s.Whole() && sameDisk(s.on, folder) }
+// Covers reports whether that is so for what a Stat has found, which may be on a file system mounted further down.
+func (s *Syncer) Covers(info fs.FileInfo, err error) bool {
+	return s.Whole() && err == nil && sameDisk(s.top, info)
+}
 
 // Written is told of each file before it is closed. It may be called from many goroutines.
 func (s *Syncer) Written(file *os.File) error {

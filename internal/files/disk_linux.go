@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"syscall"
 
@@ -20,11 +21,6 @@ func syncDisk(on *os.File) error {
 	return cmp.Or(closed, os.NewSyscallError("syncfs", err))
 }
 
-func sameDisk(file *os.File, folder *os.Root) bool {
-	one, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	other, err := folder.Stat(".")
-	return err == nil && one.Sys().(*syscall.Stat_t).Dev == other.Sys().(*syscall.Stat_t).Dev
+func sameDisk(a, b fs.FileInfo) bool {
+	return a.Sys().(*syscall.Stat_t).Dev == b.Sys().(*syscall.Stat_t).Dev
 }

@@ -2,6 +2,7 @@ package files
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -14,13 +15,26 @@ func TestASyncerCoversOnlyItsOwnFileSystem(t *testing.T) {
 	many, few := NewSyncer(top, syncDiskFrom), NewSyncer(top, 1)
 	defer many.Stop()
 	for folder, want := range map[string]bool{t.TempDir(): true, "/proc": false} {
-		root, err := os.OpenRoot(folder)
-		if err != nil {
-			t.Fatal(err)
+		if byMany, byFew := many.Covers(os.Stat(folder)), few.Covers(os.Stat(folder)); byMany != want || byFew {
+			t.Errorf("%s is covered: %v for many files, %v for few", folder, byMany, byFew)
 		}
-		if many.Covers(root) != want || few.Covers(root) {
-			t.Errorf("%s is covered: %v for many files, %v for few", folder, many.Covers(root), few.Covers(root))
+	}
+}
+
+func TestOnlyANewFileWaitsForTheSyncOfMany(t *testing.T) {
+	dir := t.TempDir()
+	top, err := os.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer top.Close()
+	many := NewSyncer(top, syncDiskFrom)
+	many.Stop()
+	<-many.failed // so that nothing else looks at what was written
+	for _, isNew := range []bool{true, false} {
+		err := SaveBytes(Host{}, filepath.Join(dir, "a"), SaveOptions{Overwrite: true, Among: many}, []byte("a"))
+		if waits := many.written.Swap(false); err != nil || waits != isNew {
+			t.Errorf("a file that is new (%v) waits (%v): %v", isNew, waits, err)
 		}
-		_ = root.Close()
 	}
 }

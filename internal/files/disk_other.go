@@ -4,6 +4,7 @@ package files
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 )
 
@@ -11,4 +12,4 @@ const canSyncDisk = false
 
 func syncDisk(*os.File) error { return errors.ErrUnsupported }
 
-func sameDisk(*os.File, *os.Root) bool { return false }
+func sameDisk(_, _ fs.FileInfo) bool { return false }

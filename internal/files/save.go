@@ -19,7 +19,9 @@ type SaveOptions struct {
 	Overwrite bool // replace a file that is already there
 	Private   bool // only the owner may read it
 	KeySet    bool // it is the key set that is there, with a key added
-	OneOfMany bool // the caller will [SyncFolder] once, when it has saved the rest
+
+	// Among makes it one of many. The caller calls its Sync, and [SyncFolder], once it has saved the rest.
+	Among *Syncer
 }
 
 // Save writes a file beside name and renames it into place, so that a failure
@@ -30,7 +32,9 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 		return err
 	}
 	var perm fs.FileMode // 0 leaves a new file's mode to the umask
+	sync := opt.syncNew
 	if old, err := sys.Lstat(name); err == nil {
+		sync = (*os.File).Sync // before the old content goes
 		switch {
 		case !opt.Overwrite:
 			return fmt.Errorf("%s: %w", name, ErrTaken)
@@ -45,14 +49,14 @@ func Save(sys System, name string, opt SaveOptions, write func(io.Writer) error)
 	}
 	dir, _ := filepath.Split(name) // not cleaned, which would misread ".." after a link
 	beside := dir + UnfinishedName()
-	if err := writeAndRename(sys, beside, name, perm, write); err != nil {
+	if err := writeAndRename(sys, beside, name, perm, write, sync); err != nil {
 		_ = sys.Remove(beside) // it may never have been made
 		if failed, ok := errors.AsType[*fs.PathError](err); ok && filepath.Base(failed.Path) == filepath.Base(beside) {
 			return &fs.PathError{Op: "save", Path: name, Err: failed.Err}
 		}
 		return err
 	}
-	if !opt.OneOfMany {
+	if opt.Among == nil {
 		SyncFolder(sys, cmp.Or(dir, "."))
 	}
 	return nil
@@ -75,7 +79,17 @@ func SyncFolder(sys System, dir string) {
 	}
 }
 
-func writeAndRename(sys System, beside, name string, perm fs.FileMode, write func(io.Writer) error) error {
+// syncNew sees to it that a file which replaces none gets to the disk.
+func (opt SaveOptions) syncNew(file *os.File) error {
+	if opt.Among != nil && opt.Among.Covers(file.Stat()) {
+		return opt.Among.Written(file)
+	}
+	return file.Sync()
+}
+
+func writeAndRename(
+	sys System, beside, name string, perm fs.FileMode, write func(io.Writer) error, sync func(*os.File) error,
+) error {
 	file, err := sys.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
 	if err != nil {
 		return err
@@ -93,7 +107,7 @@ func writeAndRename(sys System, beside, name string, perm fs.FileMode, write fun
 	if err := buffer.Flush(); err != nil {
 		return err
 	}
-	if err := file.Sync(); err != nil {
+	if err := sync(file); err != nil {
 		return err
 	}
 	if err := file.Close(); err != nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/trustbench/trustbench/provenance"
 )
 
-// sidecarWriters is well above the number of cores, since each file waits for
-// the disk, which can then sync many at once.
+// sidecarWriters is well above the number of cores, since a file that replaces
+// another waits for the disk, which can then sync many at once.
 const sidecarWriters = 32
 
 // sidecars writes a file's sidecar, or for a folder a tree of the same shape
@@ -111,16 +111,21 @@ func (e *Export) saveSidecars(
 		}
 		defer files.SyncFolder(env.Files, folder) // once all its files are in
 	}
+	top, err := files.Open(env.Files, e.Out)
+	if err != nil {
+		return err
+	}
+	defer top.Close()
+	options := files.SaveOptions{Overwrite: e.Force, Among: files.NewSyncer(top, len(outs))}
+	defer options.Among.Stop()
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(sidecarWriters)
-	err := ledger.EachSidecar(ctx, versions, func(i int, sidecar *provenance.Sidecar) error {
+	err = ledger.EachSidecar(ctx, versions, func(i int, sidecar *provenance.Sidecar) error {
 		env.Progress("Writing sidecars", int64(i), int64(len(outs)))
-		writers.Go(func() error {
-			return saveSidecar(env, sidecar, outs[i], files.SaveOptions{Overwrite: e.Force, OneOfMany: true})
-		})
+		writers.Go(func() error { return saveSidecar(env, sidecar, outs[i], options) })
 		return ctx.Err()
 	})
-	return cmp.Or(writers.Wait(), err)
+	return cmp.Or(writers.Wait(), err, options.Among.Sync())
 }
 
 func saveSidecar(env *action.Env, sidecar *provenance.Sidecar, out string, options files.SaveOptions) error {

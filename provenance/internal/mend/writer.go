@@ -73,7 +73,7 @@ func (w *writer) enterTarget(j *Job, source string) error {
 			return nil, err
 		}
 		folder, err := w.disk.top.OpenRoot(name)
-		w.covered = err == nil && w.disk.Covers(folder)
+		w.covered = err == nil && w.disk.Covers(folder.Stat("."))
 		return folder, err
 	})
 }
