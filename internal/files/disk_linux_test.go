@@ -30,7 +30,9 @@ func TestOnlyANewFileWaitsForTheSyncOfMany(t *testing.T) {
 	defer top.Close()
 	many := NewSyncer(top, syncDiskFrom)
 	many.Stop()
-	<-many.failed // so that nothing else looks at what was written
+	if err := <-many.failed; err != nil { // from here on nothing else looks at what was written
+		t.Fatal(err)
+	}
 	for _, isNew := range []bool{true, false} {
 		err := SaveBytes(Host{}, filepath.Join(dir, "a"), SaveOptions{Overwrite: true, Among: many}, []byte("a"))
 		if waits := many.written.Swap(false); err != nil || waits != isNew {
