@@ -9,7 +9,7 @@ import (
 )
 
 // fileStageRows sets a frame of the files' stage beside one of an empty raster of the same size.
-func fileStageRows(b *bench, play player, empty time.Duration) {
+func fileStageRows(play player, empty time.Duration) {
 	for _, c := range []struct {
 		versions int
 		most     float64

@@ -41,9 +41,9 @@ func stageRows(b *bench) {
 	play := b.framePlayer()
 	empty := play().Frame
 	electionStageRows(b, play, empty)
-	fileStageRows(b, play, empty)
-	requestStageRows(b, play, empty)
-	queueStageRows(b, play, empty)
+	fileStageRows(play, empty)
+	requestStageRows(play, empty)
+	queueStageRows(play, empty)
 }
 
 func main() {

@@ -8,7 +8,7 @@ import (
 )
 
 // queueStageRows sets a frame of the queue's stage beside one of an empty raster of the same size.
-func queueStageRows(b *bench, play player, empty time.Duration) {
+func queueStageRows(play player, empty time.Duration) {
 	for _, c := range []struct {
 		name string
 		args []string

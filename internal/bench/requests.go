@@ -102,7 +102,7 @@ func middle(figures []time.Duration) time.Duration {
 
 // requestStageRows sets a frame of the requests' stage beside one of an empty raster of the same size.
 // The large story is the longest that the tab keeps: further copies in a row are only counted.
-func requestStageRows(b *bench, play player, empty time.Duration) {
+func requestStageRows(play player, empty time.Duration) {
 	for _, c := range []struct {
 		name, copies string
 		most         float64
