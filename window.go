@@ -40,6 +40,20 @@ func openWindow(ctx context.Context, env *action.Env, file string) (err error) {
 	defer shell.Close()
 	defer context.AfterFunc(ctx, func() { fyne.Do(application.Quit) })()
 	shell.Start(file)
+	savePreferences := takeStopHook(application)
 	application.Run()
+	savePreferences()
 	return nil
+}
+
+// takeStopHook takes from Fyne what it does once it has stopped, which is to save the preferences.
+// Fyne 2.8 sends that to its main loop as the loop ends, and now and then waits for it for ever.
+func takeStopHook(application fyne.App) func() {
+	lifecycle := application.Lifecycle().(interface {
+		OnStopped() func()
+		SetOnStoppedHookExecuted(func())
+	})
+	hook := lifecycle.OnStopped()
+	lifecycle.SetOnStoppedHookExecuted(nil)
+	return hook
 }
